@@ -1,0 +1,77 @@
+// Builds the CLI (one bundle, split by command), the library and its type declarations.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { markBuilt, root, run } from './checkout.js';
+
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.20',
+  logLevel: 'warning',
+};
+
+// Ink loads React's developer tools only when asked to; they are not shipped.
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(builder) {
+    builder.onLoad({ filter: /ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
+  },
+};
+
+// ink-table calls require() on Ink, which has top-level await. An ES module in between makes that legal.
+const inkForInkTable = {
+  name: 'ink-for-ink-table',
+  setup(builder) {
+    builder.onResolve({ filter: /^ink$/ }, ({ kind }) =>
+      kind === 'require-call' ? { path: 'ink', namespace: 'ink-components' } : undefined,
+    );
+    builder.onLoad({ filter: /.*/, namespace: 'ink-components' }, () => ({
+      resolveDir: join(root, 'node_modules/ink/build/components'),
+      contents: "export { default as Box } from './Box.js'; export { default as Text } from './Text.js';",
+    }));
+  },
+};
+
+function licencesOf(inputs) {
+  const folders = new Set(
+    inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+    const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
+    const text = file ? readFileSync(join(root, folder, file), 'utf8').trim() : '';
+    return `${name} ${version} (${license})\n\n${text}\n`;
+  });
+  return notices.join(`\n${'-'.repeat(80)}\n\n`);
+}
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+
+// Packages are inlined in the CLI because loading them file by file doubles its start-up time.
+const cli = await build({
+  ...shared,
+  entryPoints: { main: 'src/cli/main.ts' },
+  outdir: 'dist/cli',
+  external: ['@photostructure/sqlite', 'pg'],
+  define: { 'process.env.NODE_ENV': '"production"' },
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+  plugins: [withoutDevtools, inkForInkTable],
+  metafile: true,
+});
+writeFileSync(join(root, 'dist/cli/THIRD-PARTY-LICENSES.txt'), licencesOf(Object.keys(cli.metafile.inputs)));
+
+await build({
+  ...shared,
+  entryPoints: { index: 'src/index.ts', contracts: 'src/core/contracts/index.ts' },
+  outdir: 'dist/lib',
+  packages: 'external',
+});
+
+run(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json']);
+markBuilt();

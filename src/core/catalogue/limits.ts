@@ -1,0 +1,25 @@
+const MEBIBYTE = 1024 * 1024;
+
+/** What a scan uses unless it is told otherwise. */
+export const SCAN_DEFAULTS = {
+  /** Requests a second to one host that is not loopback. */
+  rate: 150,
+  /** Bare port connects a second to one host that is not loopback. */
+  connectRate: 1000,
+  timeoutSeconds: 10,
+  depth: 10,
+  maxPages: 5000,
+} as const;
+
+export const LIMITS = {
+  hostsPerScan: 65_536,
+  targetListBytes: 16 * MEBIBYTE,
+  /** Of one reply, after decompression. */
+  bodyBytes: 12 * MEBIBYTE,
+  urlLength: 4096,
+  linksPerDocument: 50_000,
+  redirects: 10,
+  placesPerFinding: 100,
+  refusalsListed: 2000,
+  daysBeforePurge: 30,
+} as const;

@@ -1,0 +1,8 @@
+import * as z from 'zod';
+import { STEP_IDS } from '../catalogue/steps.js';
+
+export const stepIdSchema = z.enum(STEP_IDS);
+
+export const timestampSchema = z.iso.datetime();
+
+export const portSchema = z.int().min(1).max(65_535);

@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import { portSchema } from './common.js';
+import { tlsEndpointSchema } from './tls.js';
+
+export const subdomainSchema = z.object({ name: z.string(), addresses: z.array(z.string()) });
+export type Subdomain = z.infer<typeof subdomainSchema>;
+
+/** How the ports of one host answered a sweep. */
+export const hostSchema = z.object({
+  host: z.string(),
+  address: z.string(),
+  open: z.int(),
+  closed: z.int(),
+  filtered: z.int(),
+  /** Ports whose state could not be learnt, through a fault on the scanner's side or an early stop. */
+  untested: z.int(),
+  /** The filtered ports in `-p` syntax, or null when they are too scattered to list. */
+  filtered_ports: z.string().nullable(),
+  /** The host accepts connections whatever the port, so an accepted one proves nothing. */
+  unreliable: z.boolean(),
+});
+export type Host = z.infer<typeof hostSchema>;
+
+export const openPortSchema = z.object({
+  host: z.string(),
+  port: portSchema,
+  /** Recognised from what the port said, never from its number; otherwise `unknown`. */
+  service: z.string(),
+  product: z.string().nullable(),
+  version: z.string().nullable(),
+  /** The service speaks TLS from its first byte. */
+  tls: z.boolean(),
+  banner: z.string().nullable(),
+});
+export type OpenPort = z.infer<typeof openPortSchema>;
+
+export const parameterSchema = z.object({
+  name: z.string(),
+  in: z.enum(['query', 'body']),
+  /** The kind of form control, for a parameter that came from one. */
+  type: z.string().nullable(),
+});
+export type Parameter = z.infer<typeof parameterSchema>;
+
+export const crawledUrlSchema = z.object({
+  url: z.string(),
+  method: z.string(),
+  /** Null when no reply was read, as for a form that was not submitted. */
+  status: z.int().nullable(),
+  content_type: z.string().nullable(),
+  parameters: z.array(parameterSchema),
+  found_on: z.string().nullable(),
+});
+export type CrawledUrl = z.infer<typeof crawledUrlSchema>;
+
+export const formSchema = z.object({
+  action: z.string(),
+  method: z.string(),
+  enctype: z.string(),
+  parameters: z.array(parameterSchema),
+  found_on: z.string(),
+});
+export type Form = z.infer<typeof formSchema>;
+
+/** Something that the scan met and did not contact. */
+export const refusalSchema = z.object({
+  place: z.string(),
+  reason: z.string(),
+  found_on: z.string().nullable(),
+  /** The flag that would have allowed it, where one would. */
+  allow_with: z.string().nullable(),
+});
+export type Refusal = z.infer<typeof refusalSchema>;
+
+/** An origin that joined the scope because the target's first redirect led there. */
+export const admittedOriginSchema = z.object({ origin: z.string(), redirected_from: z.string() });
+export type AdmittedOrigin = z.infer<typeof admittedOriginSchema>;
+
+export const observationSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('subdomain'), data: subdomainSchema }),
+  z.object({ kind: z.literal('host'), data: hostSchema }),
+  z.object({ kind: z.literal('port'), data: openPortSchema }),
+  z.object({ kind: z.literal('tls'), data: tlsEndpointSchema }),
+  z.object({ kind: z.literal('url'), data: crawledUrlSchema }),
+  z.object({ kind: z.literal('form'), data: formSchema }),
+  z.object({ kind: z.literal('refusal'), data: refusalSchema }),
+  z.object({ kind: z.literal('origin'), data: admittedOriginSchema }),
+]);
+export type Observation = z.infer<typeof observationSchema>;
+export type ObservationKind = Observation['kind'];
+export type ObservationData<Kind extends ObservationKind> = Extract<Observation, { kind: Kind }>['data'];

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { timestampSchema } from './common.js';
+
+export const projectNameSchema = z
+  .string()
+  .trim()
+  .min(1, 'must not be empty')
+  .max(100, 'must be at most 100 characters')
+  .regex(/^[^\p{Cc}\p{Cf}]*$/u, 'must not contain control characters');
+
+/** Rules of engagement. No option of a scan widens them. */
+export const projectRulesSchema = z.object({
+  /** Hosts, wildcards, ranges and URLs. Empty allows all. */
+  allow: z.array(z.string()),
+  /** Windows such as `Mon-Fri 09:00-17:00`. Empty allows any time. */
+  hours: z.array(z.string()),
+  timezone: z.string(),
+});
+export type ProjectRules = z.infer<typeof projectRulesSchema>;
+
+export const projectSchema = z.object({
+  id: z.string(),
+  name: projectNameSchema,
+  description: z.string(),
+  rules: projectRulesSchema,
+  created_at: timestampSchema,
+});
+export type Project = z.infer<typeof projectSchema>;
+
+export const authorizationSchema = z.object({
+  /** A host, wildcard or range. */
+  subject: z.string(),
+  confirmed_by: z.string(),
+  confirmed_at: timestampSchema,
+});
+export type Authorization = z.infer<typeof authorizationSchema>;

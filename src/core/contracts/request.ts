@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { SCAN_TYPE_IDS } from '../catalogue/presets.js';
+
+const perSecond = z.number().min(0.01).max(1_000_000);
+
+/** The options of a scan that are bounds or pacing, and reach the engine as they are. */
+export const scanTuningSchema = z.strictObject({
+  /** Requests a second to each host. */
+  rate: perSecond.optional(),
+  /** Bare port connects a second to each host. */
+  connect_rate: perSecond.optional(),
+  /** Requests a second to all hosts together. */
+  global_rate: perSecond.optional(),
+  /** Seconds for the whole scan. */
+  max_time: z.number().positive().max(2_000_000).optional(),
+  /** Seconds to wait for one reply. */
+  timeout: z.number().min(0.1).max(600).optional(),
+  /** Links to follow from the start page. */
+  depth: z.int().min(0).optional(),
+  /** URLs to request from each origin. */
+  max_pages: z.int().positive().optional(),
+  /** False submits no form. */
+  forms: z.boolean().optional(),
+  /** `IP` or `IP:PORT` of the DNS server to use instead of the system's. */
+  resolver: z.string().optional(),
+});
+
+export const scanRequestSchema = scanTuningSchema.extend({
+  targets: z.array(z.string()),
+  project: z.string().optional(),
+  steps: z.array(z.string()).optional(),
+  type: z.enum(SCAN_TYPE_IDS).optional(),
+  preset: z.string().optional(),
+  /** In nmap's `-p` syntax. */
+  ports: z.string().optional(),
+  scope: z.array(z.string()).optional(),
+  exclude: z.array(z.string()).optional(),
+  /** Each as `Name: value`. Sent to the targets alone. */
+  headers: z.array(z.string()).optional(),
+  /** The caller confirms being authorised to test the public hosts named here. */
+  authorized: z.boolean().optional(),
+});
+export type ScanRequest = z.infer<typeof scanRequestSchema>;

@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import { stepIdSchema, timestampSchema } from './common.js';
+import { coverageStatusSchema } from './coverage.js';
+import { severitySchema } from './finding.js';
+
+export const scanStatusSchema = z.enum([
+  'pending',
+  'running',
+  'completed',
+  'partial_success',
+  'failed',
+  'cancelled',
+]);
+export type ScanStatus = z.infer<typeof scanStatusSchema>;
+
+export function isActive(status: ScanStatus): boolean {
+  return status === 'pending' || status === 'running';
+}
+
+/** The badge that a monitor shows for a scan. */
+export function badgeOf(status: ScanStatus): string {
+  if (isActive(status)) return 'SCANNING';
+  if (status === 'completed') return 'COMPLETED';
+  if (status === 'partial_success') return `COMPLETED (${status})`;
+  return status === 'failed' ? 'FAILED' : `FAILED (${status})`;
+}
+
+export const stepStateSchema = z.object({
+  id: stepIdSchema,
+  status: z.enum(['pending', 'running', ...coverageStatusSchema.options]),
+  reason: z.string().nullable(),
+});
+export type StepState = z.infer<typeof stepStateSchema>;
+
+export const scanSchema = z.object({
+  id: z.string(),
+  project: z.string(),
+  targets: z.array(z.string()),
+  status: scanStatusSchema,
+  /** Why the scan is not simply complete. */
+  reason: z.string().nullable(),
+  created_at: timestampSchema,
+  started_at: timestampSchema.nullable(),
+  finished_at: timestampSchema.nullable(),
+  /** HTTP requests, service probes and TLS handshakes, retries included. */
+  requests: z.int(),
+  /** Bare port connects. */
+  connects: z.int(),
+  steps: z.array(stepStateSchema),
+  finding_counts: z.record(severitySchema, z.int()),
+});
+export type Scan = z.infer<typeof scanSchema>;
+
+export const progressSchema = z.object({
+  requests: z.int(),
+  connects: z.int(),
+  elapsed_ms: z.int(),
+  /** `total` grows as a step discovers more work. */
+  steps: z.array(z.object({ id: stepIdSchema, done: z.int(), total: z.int() })),
+});
+export type Progress = z.infer<typeof progressSchema>;

@@ -1,0 +1,68 @@
+import { ParapetError } from '../support/errors.js';
+import type { Destination } from './host.js';
+import { RuleSet, ruleOfTarget } from './rules.js';
+import { parseTarget } from './target.js';
+
+export interface Header {
+  name: string;
+  value: string;
+}
+
+/** Headers, and the targets that they were given for. */
+export interface HeaderGrant {
+  targets: readonly string[];
+  headers: readonly Header[];
+}
+
+const MANAGED_HEADERS = /^(?:connection|content-length|expect|keep-alive|transfer-encoding|upgrade)$/i;
+const HARMLESS_HEADERS =
+  /^(?:accept.*|cache-control|content-type|host|origin|pragma|referer|sec-.*|user-agent|x-forwarded-.*|x-requested-with)$/i;
+const CREDENTIAL_HEADERS = /auth|token|key|secret|session|cookie|pass|jwt|csrf|sig|credential/i;
+
+export function parseHeader(text: string): Header {
+  const [, name, value] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:(.*)$/s.exec(text) ?? [];
+  // The text is not repeated: it may be a credential.
+  if (name === undefined || value === undefined) throw new ParapetError("Write a header as 'Name: value'.");
+  if (/[^\t\x20-\x7e\xa0-\xff]/.test(value.trim())) {
+    throw new ParapetError(
+      `The value of the ${name} header has a line break or a character that HTTP cannot carry.`,
+    );
+  }
+  if (MANAGED_HEADERS.test(name)) throw new ParapetError(`The ${name} header is set by the scanner itself.`);
+  return { name, value: value.trim() };
+}
+
+export function basicAuthorization(userinfo: string): Header {
+  const pair = userinfo.includes(':') ? userinfo : `${userinfo}:`;
+  return { name: 'Authorization', value: `Basic ${Buffer.from(pair).toString('base64')}` };
+}
+
+/** The parts of a header that must never be shown. Short parts are left, or common words would vanish. */
+export function secretsOf({ name, value }: Header): string[] {
+  if (HARMLESS_HEADERS.test(name)) return [];
+  if (!CREDENTIAL_HEADERS.test(name)) return value.length >= 10 ? [value] : [];
+
+  const parts = [/^\S+ +(\S+)$/.exec(value)?.[1] ?? ''];
+  if (/^basic /i.test(value)) {
+    const pair = Buffer.from(value.slice(6), 'base64').toString();
+    parts.push(pair, pair.slice(pair.indexOf(':') + 1) || pair.slice(0, -1));
+  }
+  for (const [, part = ''] of value.matchAll(/=\s*"?([^;,"]{8,})/g)) parts.push(part.trim());
+  return [...(value.length >= 4 ? [value] : []), ...parts.filter((part) => part.length >= 6)];
+}
+
+/** Binds headers to the targets they were given for: never to `--scope`, nor to where a redirect leads. */
+export class Credentials {
+  private readonly grants: { targets: RuleSet; headers: readonly Header[] }[];
+
+  constructor(grants: readonly HeaderGrant[]) {
+    this.grants = grants.map(({ targets, headers }) => ({
+      targets: new RuleSet(targets.map((text) => ruleOfTarget(parseTarget(text)))),
+      headers,
+    }));
+  }
+
+  headersFor(destination: Destination): Header[] {
+    return this.grants.flatMap(({ targets, headers }) => (targets.matches(destination) ? headers : []));
+  }
+}

@@ -1,0 +1,77 @@
+import type { Refusal } from '../contracts/observations.js';
+import { AddressBook } from './address-book.js';
+import type { Credentials } from './credentials.js';
+import type { Resolve } from './dns.js';
+import type { Destination } from './host.js';
+import { HttpClient } from './http/client.js';
+import { Knocker, type Traffic } from './knocker.js';
+import { HostPacing, type Rates } from './pacing.js';
+import { Router } from './router.js';
+import type { Scope } from './scope.js';
+import { socketBudget } from './socket-budget.js';
+import { Wire } from './wire.js';
+
+export interface GateOptions {
+  scope: Scope;
+  credentials: Credentials;
+  rates: Rates;
+  resolve: Resolve;
+  /** For one connection or one reply. */
+  timeoutMs: number;
+  /** Ends everything that is under way. */
+  signal: AbortSignal;
+  /** For refusals that fail no request, such as a changed DNS answer. */
+  onRefusal(refusal: Refusal): void;
+}
+
+/** The only way to a target. Whatever passes is in scope, paced, counted, bounded and cancellable. */
+export class Gate {
+  readonly traffic: Traffic = { requests: 0, connects: 0 };
+  readonly scope: Scope;
+  readonly timeoutMs: number;
+  readonly http: HttpClient;
+  private readonly router: Router;
+
+  constructor(private readonly options: GateOptions) {
+    this.scope = options.scope;
+    this.timeoutMs = options.timeoutMs;
+    this.router = new Router(
+      options.scope,
+      new AddressBook(options.resolve, options.onRefusal, options.signal),
+    );
+    this.http = new HttpClient({ ...options, router: this.router, traffic: this.traffic });
+  }
+
+  async knocker(host: string): Promise<Knocker> {
+    return new Knocker(host, await this.router.routeHost(host), this.scope, this.options.rates, this.traffic);
+  }
+
+  /** Opens a raw connection, which counts as one request, and closes it when `conversation` ends. */
+  async converse<Result>(
+    destination: Destination,
+    conversation: (wire: Wire) => Promise<Result>,
+    signal: AbortSignal = this.options.signal,
+  ): Promise<Result> {
+    const [address] = await this.router.route(destination);
+    const ticket = await new HostPacing(address, this.options.rates).request(signal);
+    let release: (() => void) | undefined;
+    let wire: Wire | undefined;
+    try {
+      release = await socketBudget.acquire(signal);
+      this.traffic.requests++;
+      const startedAt = performance.now();
+      const socket = await this.router.connect(destination, this.timeoutMs, signal);
+      ticket.sent();
+      wire = new Wire(socket, destination.host, performance.now() - startedAt, signal);
+      return await conversation(wire);
+    } finally {
+      wire?.close();
+      release?.();
+      ticket.done();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.http.close();
+  }
+}

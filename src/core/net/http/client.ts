@@ -1,0 +1,189 @@
+import type { Socket } from 'node:net';
+import { Agent } from 'undici';
+import { sleep } from '../../support/abort.js';
+import { VERSION } from '../../support/version.js';
+import type { Credentials } from '../credentials.js';
+import { NetError, type NetErrorKind } from '../errors.js';
+import { destinationOf } from '../host.js';
+import type { Traffic } from '../knocker.js';
+import { HostPacing, type Rates } from '../pacing.js';
+import type { Router } from '../router.js';
+import { secure } from '../tls.js';
+import { CookieStore } from './cookies.js';
+import { ACCEPT_ENCODING } from './decompress.js';
+import { exchange } from './exchange.js';
+import { OriginHealth } from './health.js';
+import { type HttpReply, type ReplyHead, retryAfterMs } from './reply.js';
+
+export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
+
+const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
+const ATTEMPTS_WHEN_BUSY = 4;
+const LONGEST_PAUSE_MS = 120_000;
+
+interface HttpClientOptions {
+  router: Router;
+  credentials: Credentials;
+  rates: Rates;
+  traffic: Traffic;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export interface GetOptions {
+  /** By default every body is read. */
+  wantsBody?: (head: ReplyHead) => boolean;
+  /** A redirect led here, so the name is resolved and checked anew. */
+  redirected?: boolean;
+}
+
+interface Attempt {
+  reply: HttpReply;
+  failure: NetError | undefined;
+}
+
+/** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
+export class HttpClient {
+  private readonly agent: Agent;
+  private readonly cookies = new CookieStore();
+  private readonly health = new OriginHealth((url) => this.stillAnswers(url));
+  /** Origins that asked for a longer pause than a scan waits, and until when. */
+  private readonly barredUntil = new Map<string, number>();
+
+  constructor(private readonly options: HttpClientOptions) {
+    this.agent = new Agent({
+      connect: ({ protocol, host, hostname }, callback) => {
+        this.connect(new URL(`${protocol}//${host ?? hostname}`)).then(
+          (socket) => callback(null, socket),
+          (error: Error) => callback(error, null),
+        );
+      },
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      keepAliveTimeout: 2000,
+      keepAliveMaxTimeout: 2000,
+      maxHeaderSize: 128 * 1024,
+    });
+  }
+
+  /** Retries what is worth retrying. Throws `RefusedError`, `NetError`, or the reason of the scan's stop. */
+  async get(url: URL, options: GetOptions = {}): Promise<HttpReply> {
+    await this.options.router.route(destinationOf(url), options.redirected);
+    await this.health.assertUp(url);
+
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const { reply, failure } = await this.attempt(url, options);
+        const isWorthRetrying = failure?.kind === 'reset' || (isBusy(reply) && !this.isBarred(url));
+        if (!isWorthRetrying || attempt >= ATTEMPTS_WHEN_BUSY) return reply;
+      } catch (error) {
+        if (!(error instanceof NetError)) throw error;
+        if (attempt >= (ATTEMPTS[error.kind] ?? 1)) {
+          this.health.noteFailure(url);
+          throw error;
+        }
+      }
+      await sleep(25 * 2 ** attempt, this.options.signal);
+    }
+  }
+
+  /** Whether requests to this URL carry headers of the user's. */
+  sendsUserHeaders(url: URL): boolean {
+    return this.options.credentials.headersFor(destinationOf(url)).length > 0;
+  }
+
+  close(): Promise<void> {
+    return this.agent.destroy();
+  }
+
+  private async attempt(url: URL, { wantsBody }: GetOptions): Promise<Attempt> {
+    const { router, rates, traffic, timeoutMs, signal } = this.options;
+    if (this.isBarred(url))
+      throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
+    const [address] = await router.route(destinationOf(url));
+    const pacing = new HostPacing(address, rates);
+    const ticket = await pacing.request(signal);
+
+    const onHead = (head: ReplyHead): boolean => {
+      ticket.done();
+      this.cookies.keep(head);
+      this.noteAnswer(head, pacing);
+      return wantsBody?.(head) ?? true;
+    };
+    try {
+      traffic.requests++;
+      ticket.sent();
+      const { headers, userHeaders } = this.headersFor(url);
+      const { bytes, failure, ...head } = await exchange(this.agent, {
+        url,
+        headers,
+        timeoutMs,
+        signal,
+        onHead,
+      });
+      return { reply: { ...head, body: bytes, cut: failure?.message ?? null, userHeaders }, failure };
+    } catch (error) {
+      // A refused connection costs the host nothing, and is no sign of load.
+      if (error instanceof NetError && ['reset', 'timeout'].includes(error.kind))
+        pacing.requests.noteOutcome(false);
+      throw error;
+    } finally {
+      ticket.done();
+    }
+  }
+
+  private noteAnswer(head: ReplyHead, pacing: HostPacing): void {
+    if (!isBusy(head)) {
+      pacing.requests.noteOutcome(true);
+      this.health.noteAnswer(head.url);
+      return;
+    }
+    const pauseMs = retryAfterMs(head) ?? (head.status === 429 ? 1000 : 0);
+    if (pauseMs > LONGEST_PAUSE_MS && head.status === 429)
+      this.barredUntil.set(head.url.origin, Date.now() + pauseMs);
+    pacing.requests.backOff(pauseMs > LONGEST_PAUSE_MS ? 0 : pauseMs);
+  }
+
+  private isBarred(url: URL): boolean {
+    return (this.barredUntil.get(url.origin) ?? 0) > Date.now();
+  }
+
+  private headersFor(url: URL): { headers: Record<string, string>; userHeaders: string[] } {
+    const own = new Map<string, string>();
+    const given = this.options.credentials.headersFor(destinationOf(url));
+    for (const { name, value } of given) {
+      const key = name.toLowerCase();
+      own.set(key, own.has(key) ? [own.get(key), value].join(key === 'cookie' ? '; ' : ', ') : value);
+    }
+    const cookie = this.cookies.headerFor(url, own.get('cookie'));
+    const headers = {
+      'user-agent': USER_AGENT,
+      accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+      'accept-encoding': ACCEPT_ENCODING,
+      ...Object.fromEntries(own),
+      ...(cookie ? { cookie } : {}),
+    };
+    return { headers, userHeaders: given.map(({ name }) => name) };
+  }
+
+  private async connect(origin: URL): Promise<Socket> {
+    const { router, timeoutMs, signal } = this.options;
+    const { scheme, host, port } = destinationOf(origin);
+    const socket = await router.connect({ scheme, host, port }, timeoutMs, signal);
+    return scheme === 'https' ? secure(socket, host, timeoutMs, signal) : socket;
+  }
+
+  private async stillAnswers(url: URL): Promise<boolean> {
+    try {
+      await this.attempt(url, { wantsBody: () => false });
+      return true;
+    } catch (error) {
+      if (error instanceof NetError) return false;
+      throw error;
+    }
+  }
+}
+
+function isBusy(head: ReplyHead): boolean {
+  return head.status === 429 || head.status === 503;
+}

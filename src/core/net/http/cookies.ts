@@ -1,0 +1,32 @@
+import { Cookie, CookieJar } from 'tough-cookie';
+import { headerValues, type ReplyHead } from './reply.js';
+
+const MOST_COOKIES = 50;
+const LONGEST_COOKIE = 4096;
+
+/** Keeps the cookies that sites set, each origin's apart, as some serve nothing without them. */
+export class CookieStore {
+  private readonly byOrigin = new Map<string, { jar: CookieJar; names: Set<string> }>();
+
+  keep(head: ReplyHead): void {
+    for (const line of headerValues(head, 'set-cookie')) {
+      const cookie = line.length <= LONGEST_COOKIE ? Cookie.parse(line) : undefined;
+      if (!cookie) continue;
+      const store = this.byOrigin.get(head.url.origin) ?? { jar: new CookieJar(), names: new Set<string>() };
+      this.byOrigin.set(head.url.origin, store);
+
+      const name = `${cookie.key} ${cookie.path}`;
+      if (store.names.size >= MOST_COOKIES && !store.names.has(name)) continue;
+      store.names.add(name);
+      store.jar.setCookieSync(cookie, head.url.href, { ignoreError: true });
+    }
+  }
+
+  /** The `Cookie` header for a request. The user's own cookies are never replaced. */
+  headerFor(url: URL, ownCookies: string | undefined): string | undefined {
+    const kept = this.byOrigin.get(url.origin)?.jar.getCookiesSync(url.href) ?? [];
+    const own = ownCookies?.split(';').map((pair) => pair.trim()) ?? [];
+    const added = kept.filter(({ key }) => !own.some((pair) => pair.startsWith(`${key}=`)));
+    return [...own, ...added.map((cookie) => cookie.cookieString())].join('; ') || undefined;
+  }
+}

@@ -1,0 +1,42 @@
+import { NetError } from '../errors.js';
+
+const FAILURES_BEFORE_DOUBT = 5;
+const VERDICT_HOLDS_MS = 5000;
+
+interface OriginState {
+  failuresInARow: number;
+  lastGoodUrl: URL;
+  verdict?: { isUp: Promise<boolean>; at: number };
+}
+
+/**
+ * Tells an origin that has died from one with some bad pages, by asking again for a page that worked.
+ * Requests to a dead one fail at once, each with its reason, instead of each waiting out its time-outs.
+ */
+export class OriginHealth {
+  private readonly origins = new Map<string, OriginState>();
+
+  constructor(private readonly stillAnswers: (url: URL) => Promise<boolean>) {}
+
+  noteAnswer(url: URL): void {
+    this.origins.set(url.origin, { failuresInARow: 0, lastGoodUrl: url });
+  }
+
+  noteFailure(url: URL): void {
+    const state = this.origins.get(url.origin);
+    if (state) state.failuresInARow++;
+  }
+
+  async assertUp(url: URL): Promise<void> {
+    const state = this.origins.get(url.origin);
+    if (!state || state.failuresInARow < FAILURES_BEFORE_DOUBT) return;
+
+    if (!state.verdict || performance.now() - state.verdict.at > VERDICT_HOLDS_MS) {
+      const verdict = { isUp: this.stillAnswers(state.lastGoodUrl), at: Number.POSITIVE_INFINITY };
+      state.verdict = verdict;
+      await verdict.isUp;
+      verdict.at = performance.now();
+    }
+    if (!(await state.verdict.isUp)) throw new NetError('unreachable', 'The server has stopped answering');
+  }
+}

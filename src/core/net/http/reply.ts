@@ -1,0 +1,44 @@
+export type ReplyHeaders = Readonly<Record<string, string | string[] | undefined>>;
+
+export interface ReplyHead {
+  url: URL;
+  status: number;
+  /** By lower-case name. */
+  headers: ReplyHeaders;
+}
+
+export interface HttpReply extends ReplyHead {
+  /** Decompressed. Empty when the caller did not want it. */
+  body: Buffer;
+  /** Why the body was not read to its end. */
+  cut: string | null;
+  /** The names of the user's own headers that the request carried. */
+  userHeaders: string[];
+}
+
+export function headerValues(head: Pick<ReplyHead, 'headers'>, name: string): string[] {
+  const value = Object.hasOwn(head.headers, name) ? head.headers[name] : undefined;
+  return value === undefined ? [] : [value].flat();
+}
+
+/** The first value of a header. */
+export function headerValue(head: Pick<ReplyHead, 'headers'>, name: string): string | undefined {
+  return headerValues(head, name)[0];
+}
+
+/** The content type without its parameters, in lower case. */
+export function mediaTypeOf(head: ReplyHead): string | undefined {
+  return headerValues(head, 'content-type').at(-1)?.split(';')[0]?.trim().toLowerCase() || undefined;
+}
+
+export function isRedirect(head: ReplyHead): boolean {
+  return [301, 302, 303, 307, 308].includes(head.status) && headerValue(head, 'location') !== undefined;
+}
+
+/** How long a reply asks us to wait, if it does. */
+export function retryAfterMs(head: ReplyHead): number | undefined {
+  const value = headerValue(head, 'retry-after')?.trim();
+  if (!value) return undefined;
+  const wait = /^\d+(?:\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}

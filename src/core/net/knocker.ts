@@ -1,0 +1,101 @@
+import { classifyAddress } from './address.js';
+import { NetError, RefusedError } from './errors.js';
+import { formatEndpoint } from './host.js';
+import { HostPacing, type Rates } from './pacing.js';
+import { onePerFamily } from './router.js';
+import type { Denial, Scope } from './scope.js';
+import { socketBudget } from './socket-budget.js';
+import { dial } from './tcp.js';
+
+export type Knock =
+  | { state: 'open' | 'closed'; roundTripMs: number }
+  /** Nothing came back, or a router said that nothing will. */
+  | { state: 'silent' | 'rejected' }
+  /** A fault on this machine: nothing is known of the port. */
+  | { state: 'unknown'; reason: string };
+
+export interface Traffic {
+  requests: number;
+  connects: number;
+}
+
+/** Connects to the ports of one host, and sends nothing. */
+export class Knocker {
+  readonly address: string;
+  /** A local server often listens on only one of the two addresses of localhost. */
+  private secondLoopback: string | undefined;
+  private readonly pacing: HostPacing;
+
+  constructor(
+    private readonly host: string,
+    addresses: readonly [string, ...string[]],
+    private readonly scope: Scope,
+    rates: Rates,
+    private readonly traffic: Traffic,
+  ) {
+    this.address = addresses[0];
+    this.secondLoopback = onePerFamily(
+      addresses.filter((address) => classifyAddress(address) === 'loopback'),
+    )[1];
+    this.pacing = new HostPacing(this.address, rates);
+  }
+
+  denialOf(port: number, address = this.address): Denial | undefined {
+    const destination = { host: this.host, port };
+    return this.scope.check(destination) ?? this.scope.checkAddress(destination, address);
+  }
+
+  /** @param timeoutMs Read when the connect starts, which may be long after this call. */
+  async knock(port: number, timeoutMs: () => number, signal: AbortSignal): Promise<Knock> {
+    const denial = this.denialOf(port);
+    if (denial) throw new RefusedError(formatEndpoint({ host: this.host, port }), denial);
+
+    const first = await this.knockOn(this.address, port, timeoutMs, signal);
+    if (first.state !== 'closed' || !this.secondLoopback || this.denialOf(port, this.secondLoopback))
+      return first;
+    const second = await this.knockOn(this.secondLoopback, port, timeoutMs, signal);
+    if (second.state === 'rejected') this.secondLoopback = undefined;
+    return second.state === 'open' ? second : first;
+  }
+
+  private async knockOn(
+    address: string,
+    port: number,
+    timeoutMs: () => number,
+    signal: AbortSignal,
+  ): Promise<Knock> {
+    const ticket = await this.pacing.connect(signal);
+    let release: (() => void) | undefined;
+    let startedAt = 0;
+    try {
+      release = await socketBudget.acquire(signal);
+      this.traffic.connects++;
+      ticket.sent();
+      startedAt = performance.now();
+      (await dial(address, port, timeoutMs(), signal)).destroy();
+      return { state: 'open', roundTripMs: performance.now() - startedAt };
+    } catch (error) {
+      if (!(error instanceof NetError)) throw error;
+      return knockOfFailure(error, performance.now() - startedAt);
+    } finally {
+      release?.();
+      ticket.done();
+    }
+  }
+}
+
+function knockOfFailure(error: NetError, roundTripMs: number): Knock {
+  switch (error.kind) {
+    case 'refused':
+      return { state: 'closed', roundTripMs };
+    // Only a connection that was accepted can be reset.
+    case 'reset':
+      return { state: 'open', roundTripMs };
+    case 'timeout':
+      return { state: 'silent' };
+    case 'unreachable':
+      return { state: 'rejected' };
+    default:
+      return { state: 'unknown', reason: error.message };
+  }
+}

@@ -1,0 +1,77 @@
+import { SCAN_DEFAULTS } from '../catalogue/limits.js';
+import { classifyAddress } from './address.js';
+import { Pacer, type Ticket } from './pacer.js';
+
+/** Each a second. Null takes the default, which is no limit on loopback. */
+export interface Rates {
+  rate: number | null;
+  connectRate: number | null;
+  globalRate: number | null;
+}
+
+const PACERS_KEPT = 2048;
+
+// Shared by every scan of this process, so that two scans of one host keep its limit together.
+const pacers = new Map<string, Pacer>();
+const everyHost = new Pacer();
+
+function pacerFor(key: string): Pacer {
+  const existing = pacers.get(key);
+  if (existing) return existing;
+  if (pacers.size > 0 && pacers.size % PACERS_KEPT === 0) {
+    for (const [name, pacer] of pacers) if (pacer.isIdle) pacers.delete(name);
+  }
+  const pacer = new Pacer();
+  pacers.set(key, pacer);
+  return pacer;
+}
+
+/** One scan's view of the pacers of one address. */
+export class HostPacing {
+  private readonly isLoopback: boolean;
+
+  constructor(
+    private readonly address: string,
+    private readonly rates: Rates,
+  ) {
+    this.isLoopback = classifyAddress(address) === 'loopback';
+  }
+
+  get requests(): Pacer {
+    return pacerFor(`requests ${this.address}`);
+  }
+
+  /** For anything that sends data: an HTTP request, a service probe, a TLS handshake. */
+  async request(signal: AbortSignal): Promise<Ticket> {
+    const ofHost = await this.requests.take(this.rates.rate ?? this.defaultOf(SCAN_DEFAULTS.rate), signal);
+    try {
+      const ofAll = await everyHost.take(this.rates.globalRate ?? Number.POSITIVE_INFINITY, signal);
+      return bothOf(ofHost, ofAll);
+    } catch (error) {
+      ofHost.done();
+      throw error;
+    }
+  }
+
+  connect(signal: AbortSignal): Promise<Ticket> {
+    const rate = this.rates.connectRate ?? this.defaultOf(SCAN_DEFAULTS.connectRate);
+    return pacerFor(`connects ${this.address}`).take(rate, signal);
+  }
+
+  private defaultOf(rate: number): number {
+    return this.isLoopback ? Number.POSITIVE_INFINITY : rate;
+  }
+}
+
+function bothOf(first: Ticket, second: Ticket): Ticket {
+  return {
+    sent() {
+      first.sent();
+      second.sent();
+    },
+    done() {
+      first.done();
+      second.done();
+    },
+  };
+}

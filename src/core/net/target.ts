@@ -1,0 +1,143 @@
+import { isIPv6 } from 'node:net';
+import { unescape as percentDecode } from 'node:querystring';
+import { LIMITS } from '../catalogue/limits.js';
+import { ParapetError } from '../support/errors.js';
+import { Redactor } from '../support/redact.js';
+import { truncate } from '../support/text.js';
+import {
+  type AddressRange,
+  addressAt,
+  countAddresses,
+  formatRange,
+  isAddress,
+  rangeOfAddress,
+} from './address.js';
+import { bracketed, DEFAULT_PORTS, formatEndpoint, originOf, parseHost, type WebScheme } from './host.js';
+import { parsePort } from './ports.js';
+import { parseRange } from './range.js';
+
+export interface UrlTarget {
+  kind: 'url';
+  /** Null when it was typed without one; the scan then asks the server. */
+  scheme: WebScheme | null;
+  host: string;
+  port: number | null;
+  path: string;
+  /** `user:password`, when the URL held them. */
+  userinfo: string | null;
+}
+
+export type Target =
+  | UrlTarget
+  | { kind: 'service'; host: string; port: number }
+  | { kind: 'host'; host: string }
+  | { kind: 'range'; range: AddressRange };
+
+export class InvalidTargetError extends ParapetError {
+  constructor(text: string, problem: string) {
+    super(`"${truncate(new Redactor().text(text), 80)}" is not a target: ${problem}`);
+  }
+}
+
+/** The one parser of targets, behind every entry point. */
+export function parseTarget(text: string): Target {
+  try {
+    return parseTidy(tidy(text));
+  } catch (error) {
+    throw error instanceof ParapetError ? new InvalidTargetError(text, error.message) : error;
+  }
+}
+
+/** Drops what copying and pasting adds: spaces, invisible marks, and quotes around the whole. */
+export function tidy(text: string): string {
+  return text
+    .replace(/[\u200b\u200e\u200f\u2060\ufeff]/g, '')
+    .trim()
+    .replace(/^["'“‘<](.*)["'”’>]$/, '$1')
+    .trim();
+}
+
+function parseTidy(text: string): Target {
+  if (text === '') throw new ParapetError('it is empty');
+  if (text.length > LIMITS.urlLength)
+    throw new ParapetError(`it is longer than ${LIMITS.urlLength} characters`);
+  if (text.startsWith('-')) throw new ParapetError('it looks like an option');
+  if (text.startsWith('*.'))
+    throw new ParapetError('give the domain as the target and the wildcard to --scope');
+  if (/\p{Cc}/u.test(text)) throw new ParapetError('it contains a control character');
+
+  const range = parseRange(text);
+  if (range && range.first === range.last)
+    return { kind: 'host', host: addressAt(range.family, range.first) };
+  if (range) return { kind: 'range', range };
+
+  const [, prefix, schemeText, authority = '', rest = ''] =
+    /^((?:([a-z][a-z\d+.-]*):)?\/\/)?([^/?#\\]*)(.*)$/is.exec(text) ?? [];
+  const scheme = parseScheme(schemeText);
+  const at = authority.lastIndexOf('@');
+  if (at >= 0 && !scheme)
+    throw new ParapetError('a user name needs a URL that starts with http:// or https://');
+  if (!prefix && /^https?:?$/i.test(authority) && rest)
+    throw new ParapetError('a URL starts with http:// or https://');
+
+  const { host, port } = parseAuthority(authority.slice(at + 1));
+  if (!prefix && rest === '') return port === null ? { kind: 'host', host } : { kind: 'service', host, port };
+
+  const { pathname, search } = new URL(`http://target.invalid${rest}`);
+  const userinfo = at > 0 ? percentDecode(authority.slice(0, at)) : null;
+  return { kind: 'url', scheme, host, port, path: pathname + search, userinfo };
+}
+
+function parseScheme(text: string | undefined): WebScheme | null {
+  const scheme = text?.toLowerCase();
+  if (scheme === undefined) return null;
+  if (scheme === 'http' || scheme === 'https') return scheme;
+  throw new ParapetError(`only http and https URLs are understood; give a ${scheme} service as host:port`);
+}
+
+function parseAuthority(authority: string): { host: string; port: number | null } {
+  const withPort = isIPv6(authority) ? null : /^(\[.*\]|[^:]*):([^:]*)$/.exec(authority);
+  if (!withPort) return { host: parseHost(authority), port: null };
+  return { host: parseHost(withPort[1] ?? ''), port: parsePort(withPort[2] ?? '') };
+}
+
+/** The canonical text of a target, without credentials. It parses back to the same target. */
+export function formatTarget(target: Target): string {
+  switch (target.kind) {
+    case 'host':
+      return target.host;
+    case 'service':
+      return formatEndpoint(target);
+    case 'range':
+      return formatRange(target.range);
+    case 'url': {
+      const { scheme, host, port, path } = target;
+      if (scheme) return originOf(scheme, host, port ?? DEFAULT_PORTS[scheme]) + path;
+      const schemeless = (port ? formatEndpoint({ host, port }) : bracketed(host)) + path;
+      return /^\/[\d.]+$/.test(path) ? `//${schemeless}` : schemeless;
+    }
+  }
+}
+
+/** The ports that a URL can mean, the preferred one first. */
+export function portsOfUrl({ scheme, port }: UrlTarget): number[] {
+  if (port) return [port];
+  return scheme ? [DEFAULT_PORTS[scheme]] : [DEFAULT_PORTS.https, DEFAULT_PORTS.http];
+}
+
+/** Refuses too many hosts by arithmetic, before any range is expanded. */
+export function assertHostLimit(targets: readonly Target[]): void {
+  const names = new Set<string>();
+  const ranges: AddressRange[] = [];
+  for (const target of targets) {
+    if (target.kind === 'range') ranges.push(target.range);
+    else if (isAddress(target.host)) ranges.push(rangeOfAddress(target.host));
+    else names.add(target.host);
+  }
+  const count = BigInt(names.size) + countAddresses(ranges);
+  if (count <= BigInt(LIMITS.hostsPerScan)) return;
+  throw new ParapetError(
+    `The targets hold at least ${count.toLocaleString('en-US')} hosts, and one scan takes at most ` +
+      `${LIMITS.hostsPerScan.toLocaleString('en-US')}. Split them into several scans.`,
+  );
+}

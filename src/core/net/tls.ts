@@ -1,0 +1,53 @@
+import { constants } from 'node:crypto';
+import type { Socket } from 'node:net';
+import { connect, createSecureContext, type SecureContext, type TLSSocket } from 'node:tls';
+import { onAbort, startDeadline } from '../support/abort.js';
+import { isAddress } from './address.js';
+import { NetError, toNetError } from './errors.js';
+
+let lenientContext: SecureContext | undefined;
+
+/** Accepts any server that OpenSSL can still talk to: judging it is the TLS analysis's job. */
+function context(): SecureContext {
+  lenientContext ??= createSecureContext({
+    // With no roots to add, the peer's chain stays as the server sent it.
+    ca: [],
+    minVersion: 'TLSv1',
+    ciphers: 'ALL:COMPLEMENTOFALL:@SECLEVEL=0',
+    secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
+  });
+  return lenientContext;
+}
+
+/** Runs a TLS handshake over an open connection, which is closed if the handshake fails. */
+export function secure(
+  socket: Socket,
+  host: string,
+  timeoutMs: number,
+  signal: AbortSignal,
+): Promise<TLSSocket> {
+  return new Promise((resolve, reject) => {
+    const servername = isAddress(host) ? undefined : host;
+    const secured = connect({ socket, servername, secureContext: context(), rejectUnauthorized: false });
+    const fail = (error: unknown): void => {
+      cancelDeadline();
+      stopListening();
+      secured.destroy();
+      reject(error);
+    };
+    const cancelDeadline = startDeadline(timeoutMs, () =>
+      fail(new NetError('timeout', 'The TLS handshake timed out')),
+    );
+    const stopListening = onAbort(signal, () => fail(signal.reason));
+
+    secured.on('error', (error) => fail(toNetError(error)));
+    secured.once('close', () =>
+      fail(new NetError('reset', 'The server closed the connection during the TLS handshake')),
+    );
+    secured.once('secureConnect', () => {
+      cancelDeadline();
+      stopListening();
+      resolve(secured);
+    });
+  });
+}

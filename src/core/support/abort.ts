@@ -1,0 +1,74 @@
+import { setMaxListeners } from 'node:events';
+
+const callbacksBySignal = new WeakMap<AbortSignal, Set<() => void>>();
+
+/**
+ * Calls back when the signal aborts, and returns the way to stop listening.
+ * Thousands of sockets share one signal, and its own listener list takes linear time to change.
+ */
+export function onAbort(signal: AbortSignal, callback: () => void): () => void {
+  if (signal.aborted) {
+    queueMicrotask(callback);
+    return () => {};
+  }
+  const callbacks = callbacksBySignal.get(signal) ?? listenTo(signal);
+  callbacks.add(callback);
+  return () => callbacks.delete(callback);
+}
+
+function listenTo(signal: AbortSignal): Set<() => void> {
+  const callbacks = new Set<() => void>();
+  callbacksBySignal.set(signal, callbacks);
+  setMaxListeners(0, signal);
+  signal.addEventListener('abort', () => {
+    for (const callback of [...callbacks]) callback();
+  });
+  return callbacks;
+}
+
+/** Runs `work` with a signal that aborts with `parent`, or once the work is over. */
+export async function withChildSignal<Result>(
+  parent: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const child = new AbortController();
+  const stopListening = onAbort(parent, () => child.abort(parent.reason));
+  try {
+    return await work(child.signal);
+  } finally {
+    stopListening();
+    child.abort();
+  }
+}
+
+/** Stops waiting for a promise that cannot itself be cancelled. */
+export function unlessAborted<Result>(promise: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const stopListening = onAbort(signal, () => reject(signal.reason));
+    promise.then(resolve, reject).finally(stopListening);
+  });
+}
+
+export async function sleep(milliseconds: number, signal: AbortSignal): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    await unlessAborted(new Promise((resolve) => (timer = setTimeout(resolve, milliseconds))), signal);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * A time-out that lets pending I/O be read first, so that a busy scanner does not mistake its own
+ * delay for a silent target. Returns the way to cancel it.
+ */
+export function startDeadline(milliseconds: number, onExpiry: () => void): () => void {
+  let afterIo: NodeJS.Immediate | undefined;
+  const timer = setTimeout(() => {
+    afterIo = setImmediate(onExpiry);
+  }, milliseconds);
+  return () => {
+    clearTimeout(timer);
+    clearImmediate(afterIo);
+  };
+}

@@ -1,0 +1,61 @@
+import { randomBytes } from 'node:crypto';
+
+/** A copy that shares no memory with its source. In V8 a slice keeps the whole parent string alive. */
+export function detach(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+export function truncate(text: string, length: number): string {
+  return detach(text.length > length ? `${text.slice(0, length - 1)}…` : text);
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`;
+}
+
+/** Joins the first few items and counts the rest. */
+export function listSome(items: readonly string[], most: number): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${(items.length - most).toLocaleString('en-US')} more` : shown;
+}
+
+/** Orders text so that `10.0.0.9` comes before `10.0.0.10`, the same on every machine. */
+export const compareNaturally: (a: string, b: string) => number = (a, b) => {
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(a, b);
+};
+let collator: Intl.Collator | undefined;
+
+// Controls, and the marks that reorder or break the text around them.
+const UNPRINTABLE = /[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
+
+/** Spells out every character that a terminal would obey rather than show. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => {
+    const code = character.charCodeAt(0);
+    return code < 0x100 ? `\\x${code.toString(16).padStart(2, '0')}` : unicodeEscape(character);
+  });
+}
+
+/** JSON that is safe to show on a terminal: `JSON.stringify` leaves DEL and the C1 controls raw. */
+export function printableJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(UNPRINTABLE, (character) =>
+    character === '\n' ? character : unicodeEscape(character),
+  );
+}
+
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Quotes one argument for a POSIX shell. */
+export function shellQuote(argument: string): string {
+  return /^[\w@%+=:,./-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
+}
+
+const ID_ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
+
+/** Sixty random bits, short enough to type. */
+export function newId(): string {
+  return [...randomBytes(12)].map((byte) => ID_ALPHABET[byte % ID_ALPHABET.length]).join('');
+}
