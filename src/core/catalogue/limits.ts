@@ -7,7 +7,7 @@ export const SCAN_DEFAULTS = {
   /** Bare port connects a second to one host that is not loopback. */
   connectRate: 1000,
   timeoutSeconds: 10,
-  depth: 10,
+  depth: 20,
   maxPages: 5000,
 } as const;
 

@@ -42,6 +42,11 @@ export class Gate {
     this.http = new HttpClient({ ...options, router: this.router, traffic: this.traffic });
   }
 
+  /** The addresses of a host that may be contacted. Only the resolver is asked. */
+  addressesOf(host: string): Promise<string[]> {
+    return this.router.routeHost(host);
+  }
+
   async knocker(host: string): Promise<Knocker> {
     return new Knocker(host, await this.router.routeHost(host), this.scope, this.options.rates, this.traffic);
   }

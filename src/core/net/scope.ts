@@ -72,29 +72,10 @@ export class Scope {
 
   /** Judges the kind of address that a host has, whatever the port. */
   checkAddressClass(host: string, address: string): Denial | undefined {
-    const deny = (reason: string, allowWith: string | null = null): Denial => ({
-      reason,
-      allowWith,
-      planned: false,
-    });
-    switch (classifyAddress(address)) {
-      case 'unusable':
-        return deny(`${address} is not the address of one host; for this machine, use 127.0.0.1`);
-      case 'restricted':
-        if (this.allowedRestricted.coversHost(address)) return undefined;
-        return deny(
-          `${address} is a link-local or cloud metadata address. ` +
-            `An admin can allow it with "parapet config set allow_restricted ${address}"`,
-        );
-      case 'public':
-        if (this.authorized.coversHost(host)) return undefined;
-        return deny(
-          `${address} is public, and nobody has confirmed being authorised to test it`,
-          '--authorized',
-        );
-      default:
-        return undefined;
-    }
+    if (classifyAddress(address) !== 'public') return denyForbiddenAddress(address, this.allowedRestricted);
+    if (this.authorized.coversHost(host)) return undefined;
+    const reason = `${address} is public, and nobody has confirmed being authorised to test it`;
+    return { reason, allowWith: '--authorized', planned: false };
   }
 
   /** Whether the whole host is in scope, and not just some of its ports. */
@@ -124,6 +105,19 @@ export class Scope {
     if (this.authorized.coversHost(destinationOf(new URL(redirectedFrom)).host))
       this.authorized.add({ host });
   }
+}
+
+/** Denies the addresses that no flag opens: those of no single host, and restricted ones not allowed. */
+export function denyForbiddenAddress(address: string, allowedRestricted: RuleSet): Denial | undefined {
+  const deny = (reason: string): Denial => ({ reason, allowWith: null, planned: false });
+  const kind = classifyAddress(address);
+  if (kind === 'unusable')
+    return deny(`${address} is not the address of one host; for this machine, use 127.0.0.1`);
+  if (kind !== 'restricted' || allowedRestricted.coversHost(address)) return undefined;
+  return deny(
+    `${address} is a link-local or cloud metadata address. ` +
+      `An admin can allow it with "parapet config set allow_restricted ${address}"`,
+  );
 }
 
 /** Whether a redirect only moves the same site to `https` or to `www.`. */

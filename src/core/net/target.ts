@@ -125,8 +125,16 @@ export function portsOfUrl({ scheme, port }: UrlTarget): number[] {
   return scheme ? [DEFAULT_PORTS[scheme]] : [DEFAULT_PORTS.https, DEFAULT_PORTS.http];
 }
 
-/** Refuses too many hosts by arithmetic, before any range is expanded. */
-export function assertHostLimit(targets: readonly Target[]): void {
+/** Parts what was typed as one argument at its commas and spaces, unless it is a URL that may hold its own. */
+export function splitTargets(text: string): string[] {
+  const separator = /\/[^\d/]|\?/.test(text.replace(/\/\//g, ''))
+    ? /[,\s]+(?=https?:\/\/)|,\s+/i
+    : /,|(?<![-–\s])\s+(?![-–\s])/;
+  return text.split(separator).filter((part) => part.trim() !== '');
+}
+
+/** By arithmetic, without expanding any range. */
+export function countHosts(targets: readonly Target[]): bigint {
   const names = new Set<string>();
   const ranges: AddressRange[] = [];
   for (const target of targets) {
@@ -134,7 +142,11 @@ export function assertHostLimit(targets: readonly Target[]): void {
     else if (isAddress(target.host)) ranges.push(rangeOfAddress(target.host));
     else names.add(target.host);
   }
-  const count = BigInt(names.size) + countAddresses(ranges);
+  return BigInt(names.size) + countAddresses(ranges);
+}
+
+export function assertHostLimit(targets: readonly Target[]): void {
+  const count = countHosts(targets);
   if (count <= BigInt(LIMITS.hostsPerScan)) return;
   throw new ParapetError(
     `The targets hold at least ${count.toLocaleString('en-US')} hosts, and one scan takes at most ` +

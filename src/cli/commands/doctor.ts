@@ -1,0 +1,99 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { socketCapacity } from '../../core/net/socket-budget.js';
+import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
+import { createHome, homeFolder } from '../../core/store/home.js';
+import { versionOf } from '../../core/store/migrate.js';
+import { withStore } from '../../core/store/store.js';
+import { messageOf } from '../../core/support/errors.js';
+import { compareNaturally, shellQuote } from '../../core/support/text.js';
+import { MINIMUM_NODE, VERSION } from '../../core/support/version.js';
+import { loadLayers } from '../config/layers.js';
+import { EXIT } from '../exit.js';
+import { printListing } from '../listing.js';
+import type { Flags } from '../options.js';
+
+const SOCKETS_FOR_FULL_SPEED = 500;
+
+interface Diagnosis {
+  status: 'ok' | 'warning' | 'error';
+  detail: string;
+}
+
+const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnosis>> = {
+  Parapet: () => ({ status: 'ok', detail: `${VERSION}, with ${RUNNABLE_STEPS.join(', ')}` }),
+
+  Node() {
+    const version = process.versions.node;
+    if (compareNaturally(version, MINIMUM_NODE) >= 0) return { status: 'ok', detail: version };
+    return { status: 'error', detail: `${version} is too old; Parapet needs ${MINIMUM_NODE} or later` };
+  },
+
+  'Data folder'() {
+    const home = homeFolder();
+    createHome(home);
+    accessSync(home, constants.W_OK);
+    const isPrivate = process.platform === 'win32' || (statSync(home).mode & 0o077) === 0;
+    return isPrivate
+      ? { status: 'ok', detail: home }
+      : { status: 'warning', detail: `Others can open it: chmod 700 ${shellQuote(home)}` };
+  },
+
+  Database: () =>
+    withStore(async ({ db, location }) => ({
+      status: 'ok',
+      detail: `${location}, format ${await versionOf(db)}`,
+    })),
+
+  Encryption: () =>
+    withStore(async ({ db, vault }) => {
+      const latest = await db
+        .selectFrom('scan_plans')
+        .innerJoin('scans', 'scans.id', 'scan_id')
+        .select('plan')
+        .orderBy('created_at', 'desc')
+        .limit(1)
+        .executeTakeFirst();
+      vault.open(latest?.plan ?? vault.seal(''));
+      return { status: 'ok', detail: latest ? 'The key opens the latest scan' : 'The key is ready' };
+    }),
+
+  async Settings(flags) {
+    const layers = await loadLayers({ config: flags.config });
+    const used = layers.filter(({ settings }) =>
+      Object.values(settings).some((value) => value !== undefined),
+    );
+    return { status: 'ok', detail: used.map(({ source }) => source).join(', ') || 'Defaults' };
+  },
+
+  Sockets() {
+    const sockets = socketCapacity();
+    if (sockets >= SOCKETS_FOR_FULL_SPEED) return { status: 'ok', detail: `${sockets} at once` };
+    return {
+      status: 'warning',
+      detail: `Only ${sockets} at once, which slows port scans; raise "ulimit -n"`,
+    };
+  },
+};
+
+export async function doctor(_: string[], flags: Flags): Promise<number> {
+  const items: (Diagnosis & { check: string })[] = [];
+  for (const [check, examine] of Object.entries(EXAMINATIONS)) {
+    try {
+      items.push({ check, ...(await examine(flags)) });
+    } catch (error) {
+      items.push({ check, status: 'error', detail: messageOf(error) });
+    }
+  }
+  await printListing(
+    {
+      items,
+      columns: {
+        Check: ({ check }) => check,
+        Status: ({ status }) => status,
+        Detail: ({ detail }) => detail,
+      },
+    },
+    flags,
+  );
+  return items.some(({ status }) => status === 'error') ? EXIT.error : EXIT.done;
+}

@@ -1,0 +1,78 @@
+import { LIMITS } from '../../core/catalogue/limits.js';
+import type { ScanRequest } from '../../core/contracts/request.js';
+import { splitTargets } from '../../core/net/target.js';
+import { parseTargetList } from '../../core/net/target-list/index.js';
+import { planScan } from '../../core/scans/plan-scan.js';
+import { buildReport } from '../../core/scans/report.js';
+import { runScan } from '../../core/scans/run-scan.js';
+import { submitScan } from '../../core/scans/submit.js';
+import { withStore } from '../../core/store/store.js';
+import { listSome } from '../../core/support/text.js';
+import { ask, isYes } from '../ask.js';
+import { loadSettings } from '../config/layers.js';
+import { detach } from '../detach.js';
+import { printPlan } from '../dry-run.js';
+import { EXIT } from '../exit.js';
+import { follow } from '../follow.js';
+import { type Flags, textsOf } from '../options.js';
+import { deliver, planOutput } from '../output.js';
+import { nameOfInput, readInput } from '../read-input.js';
+import { canAsk, canDraw, print, tell } from '../terminal.js';
+
+export async function scan(operands: string[], flags: Flags): Promise<number> {
+  const { format, fail_on: failOn, skipDeleteConfirmation: _, ...options } = await loadSettings(flags);
+  const output = planOutput(flags, { format });
+  const lists = textsOf(flags.list) ?? [];
+  let request: ScanRequest = {
+    ...options,
+    targets: [...operands.flatMap(splitTargets), ...(await readLists(lists))],
+  };
+
+  if (operands.length + lists.length === 0 && canAsk() && canDraw()) {
+    const { fillInForm } = await import('../ui/scan-form.js');
+    request = await fillInForm(request);
+  }
+
+  return withStore(async (store) => {
+    if (flags.dryRun) {
+      await printPlan(await planScan(store.db, request), output.format);
+      return EXIT.done;
+    }
+    const scanId = await submitScan(store, request, { confirm: canAsk() ? confirmAuthorised : undefined });
+    if (!flags.detach) {
+      return follow(store.db, {
+        scanId,
+        updates: (signal) => runScan(store, scanId, signal),
+        ownsScan: true,
+        output,
+        failOn,
+      });
+    }
+
+    await detach(store.db, scanId);
+    if (output.format === 'json') await deliver(store.db, await buildReport(store.db, scanId), output);
+    else await print(`${scanId}\n`);
+    tell(`The scan runs in the background. Follow it with: parapet scans watch ${scanId}`);
+    return EXIT.done;
+  });
+}
+
+async function readLists(paths: readonly string[]): Promise<string[]> {
+  const lists: string[][] = [];
+  for (const path of paths) {
+    const { targets, notices } = parseTargetList(
+      await readInput(path, LIMITS.targetListBytes),
+      nameOfInput(path),
+    );
+    tell(...notices);
+    lists.push(targets);
+  }
+  return lists.flat();
+}
+
+async function confirmAuthorised(subjects: string[]): Promise<boolean> {
+  tell(`This is the project's first scan of ${listSome(subjects, 10)}.`);
+  return isYes(
+    await ask('Do you own these systems, or have permission to test them? Your answer is recorded. [y/N]'),
+  );
+}

@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { decodeFile } from '../../core/support/decode-file.js';
+import { ParapetError } from '../../core/support/errors.js';
+import { readInput } from '../read-input.js';
+import { tell } from '../terminal.js';
+import { isSameKey, parseSettings, requireKey, type Settings } from './keys.js';
+
+const FILE_NAMES = ['parapet.yaml', 'parapet.yml'];
+const LARGEST_FILE_BYTES = 1024 * 1024;
+
+/** A file that merely lies in the folder, perhaps a cloned one, must not steer a scan or widen it. */
+const NEEDS_A_NAMED_FILE = ['server', 'proxy', 'scope', 'authorized', 'resolver'];
+
+/** The settings of the named file, or else of the one in the working folder, if there is one. */
+export async function readConfigFile(
+  named: string | undefined,
+): Promise<{ source: string; settings: Settings } | undefined> {
+  const source = named ?? FILE_NAMES.find((name) => existsSync(name));
+  if (source === undefined) return undefined;
+
+  const entries = Object.entries(
+    await parseYaml(decodeFile(await readInput(source, LARGEST_FILE_BYTES)), source),
+  );
+  const values = entries.flatMap(([name, value]) => {
+    if (named === undefined && NEEDS_A_NAMED_FILE.some((key) => isSameKey(key, name))) {
+      tell(`Ignored "${name}" in ${source}: only a file named with --config may set it.`);
+      return [];
+    }
+    return [[requireKey(name, `in ${source}`), value ?? undefined]];
+  });
+  return { source, settings: parseSettings(Object.fromEntries(values), (key) => `${key} in ${source}`) };
+}
+
+async function parseYaml(text: string, source: string): Promise<object> {
+  const { parseDocument } = await import('yaml');
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'));
+  const [error] = document.errors;
+  // Only the first line of the message: the rest quotes the file, which may hold a credential.
+  if (error)
+    throw new ParapetError(`${source} is not valid YAML: ${error.message.split('\n')[0]?.replace(/:$/, '')}`);
+
+  let content: unknown;
+  try {
+    content = document.toJS() ?? {};
+  } catch {
+    throw new ParapetError(
+      `${source} has a YAML alias that cannot be read. Put quotes around a value that starts with *.`,
+    );
+  }
+  if (typeof content === 'object' && content !== null && !Array.isArray(content)) return content;
+  throw new ParapetError(`${source} must hold settings, one "name: value" a line.`);
+}

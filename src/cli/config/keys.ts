@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import { SCAN_TYPE_IDS } from '../../core/catalogue/presets.js';
+import { severitySchema } from '../../core/contracts/finding.js';
+import { scanTuningSchema } from '../../core/contracts/request.js';
+import { REPORT_FORMATS } from '../../core/formats/export/formats.js';
+import { ParapetError } from '../../core/support/errors.js';
+import { truncate } from '../../core/support/text.js';
+
+// Flags and variables are text, and YAML makes numbers of ports: each value is read leniently, then checked.
+const tuning = scanTuningSchema.shape;
+
+function number<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess(
+    (value) => (typeof value === 'string' && /^\s*-?[\d.]+\s*$/.test(value) ? Number(value) : value),
+    schema,
+  );
+}
+
+function word<Schema extends z.ZodType>(schema: Schema) {
+  return z
+    .preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), schema)
+    .optional();
+}
+
+const scalar = z.union([z.string(), z.number()]).transform(String);
+const list = z.union([scalar.transform((one) => [one]), z.array(scalar)]);
+const yesOrNo = z.union([z.boolean(), scalar.pipe(z.stringbool())], 'expected true or false').optional();
+// A URL or a path may hold a comma of its own, so only a comma before another such entry parts them.
+const commaList = list.transform((entries) =>
+  entries
+    .flatMap((entry) => entry.split(/\/\D/.test(entry) ? /,(?=\s|\/|https?:)/ : ','))
+    .map((entry) => entry.trim())
+    .filter(Boolean),
+);
+
+export const settingsSchema = z.strictObject({
+  project: scalar.optional(),
+  format: word(z.enum(REPORT_FORMATS)),
+  fail_on: word(severitySchema),
+  steps: commaList.optional(),
+  type: word(z.enum(SCAN_TYPE_IDS)),
+  preset: z.string().optional(),
+  ports: list.transform((ports) => ports.join()).optional(),
+  scope: commaList.optional(),
+  exclude: commaList.optional(),
+  headers: list.optional(),
+  authorized: yesOrNo,
+  rate: number(tuning.rate).optional(),
+  connect_rate: number(tuning.connect_rate).optional(),
+  global_rate: number(tuning.global_rate).optional(),
+  max_time: number(tuning.max_time).optional(),
+  timeout: number(tuning.timeout).optional(),
+  depth: number(tuning.depth).optional(),
+  max_pages: number(tuning.max_pages).optional(),
+  forms: yesOrNo,
+  resolver: tuning.resolver,
+  skipDeleteConfirmation: yesOrNo,
+});
+export type Settings = z.infer<typeof settingsSchema>;
+export type SettingKey = keyof Settings;
+
+export const SETTING_KEYS = Object.keys(settingsSchema.shape) as SettingKey[];
+
+/** Whether two spellings name one key, such as `max-time`, `maxTime` and `MAX_TIME`. */
+export function isSameKey(a: string, b: string): boolean {
+  const letters = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+  return letters(a) === letters(b);
+}
+
+export function findKey(name: string): SettingKey | undefined {
+  return SETTING_KEYS.find((key) => isSameKey(key, name));
+}
+
+export function requireKey(name: string, source = ''): SettingKey {
+  const key = findKey(name);
+  if (key) return key;
+  throw new ParapetError(
+    `There is no setting "${truncate(name, 40)}"${source && ` (${source})`}. Settings: ${SETTING_KEYS.join(', ')}.`,
+  );
+}
+
+/** @param nameOf What the user calls a key in this source, for messages. */
+export function parseSettings(
+  values: Partial<Record<SettingKey, unknown>>,
+  nameOf: (key: string) => string,
+): Settings {
+  const result = settingsSchema.safeParse(values);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(
+    ({ path, message }) =>
+      `${nameOf(String(path[0]))}: ${message.replace(/^Invalid (?:input|option): /, '')}`,
+  );
+  throw new ParapetError(`Invalid ${problems.join('; ')}`);
+}

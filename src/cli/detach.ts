@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { executeScan } from '../core/engine/execute.js';
+import { failPendingScan, loadPlan } from '../core/scans/lifecycle.js';
+import { getScan } from '../core/scans/queries.js';
+import { stepsOf } from '../core/steps/registry.js';
+import { homeFolder } from '../core/store/home.js';
+import type { Database } from '../core/store/sql.js';
+import { withStore } from '../core/store/store.js';
+import { ParapetError } from '../core/support/errors.js';
+import { interruptible } from './interrupt.js';
+
+// Every chunk of the built CLI sits beside its entry point.
+const ENTRY = fileURLToPath(new URL('main.js', import.meta.url));
+const NOT_STARTED = 'The background process could not be started';
+
+/** Hands a pending scan to a process of its own, and returns once that has taken it up. */
+export async function detach(db: Database, scanId: string): Promise<void> {
+  const child = spawn(process.execPath, [ENTRY, 'run-detached', scanId], {
+    detached: true,
+    stdio: 'ignore',
+    env: { ...process.env, PARAPET_HOME: homeFolder() },
+  });
+  let isGone = false;
+  for (const event of ['exit', 'error']) child.once(event, () => (isGone = true));
+
+  while (!isGone && (await getScan(db, scanId)).status === 'pending') await delay(25);
+  child.unref();
+  if ((await getScan(db, scanId)).started_at !== null) return;
+  await failPendingScan(db, scanId, NOT_STARTED);
+  throw new ParapetError(`${NOT_STARTED}.`);
+}
+
+export function runDetached([scanId = '']: string[]): Promise<void> {
+  return withStore(async (store) => {
+    const plan = await loadPlan(store, scanId);
+    await interruptible((signal) => executeScan(store, scanId, plan, stepsOf(plan), { signal }));
+  });
+}

@@ -1,0 +1,35 @@
+import { isAtLeast, type Severity } from '../core/contracts/finding.js';
+import type { Report } from '../core/contracts/report.js';
+import { ParapetError, TierError } from '../core/support/errors.js';
+import { tell } from './terminal.js';
+
+export const EXIT = {
+  done: 0,
+  error: 1,
+  threshold: 2,
+  incomplete: 3,
+  notAllowed: 4,
+  interrupted: 130,
+} as const;
+
+/** The user pressed Ctrl-C at a question. */
+export class Interrupted extends Error {}
+
+export function exitCodeOf({ scan, findings }: Report, failOn: Severity | undefined): number {
+  const counting = findings.filter(
+    ({ status, confidence }) => ['open', 'investigating'].includes(status) && confidence !== 'possible',
+  );
+  if (failOn && counting.some(({ severity }) => isAtLeast(severity, failOn))) return EXIT.threshold;
+  return scan.status === 'completed' ? EXIT.done : EXIT.incomplete;
+}
+
+/** Tells the user what went wrong, and gives the exit code. */
+export function reportError(error: unknown): number {
+  if (error instanceof Interrupted) return EXIT.interrupted;
+  if (error instanceof ParapetError) {
+    tell(...`Error: ${error.message}`.split('\n'));
+    return error instanceof TierError ? EXIT.notAllowed : EXIT.error;
+  }
+  tell(...`Unexpected error: ${error instanceof Error ? error.stack : error}`.split('\n'));
+  return EXIT.error;
+}

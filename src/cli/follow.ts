@@ -1,0 +1,85 @@
+import { STEP_CATALOGUE } from '../core/catalogue/steps.js';
+import type { ScanUpdate } from '../core/contracts/events.js';
+import type { Severity } from '../core/contracts/finding.js';
+import { badgeOf } from '../core/contracts/scan.js';
+import { toJsonLine } from '../core/formats/export/json.js';
+import { formatDuration } from '../core/formats/export/summary.js';
+import { buildReport } from '../core/scans/report.js';
+import type { Database } from '../core/store/sql.js';
+import { listSome, plural } from '../core/support/text.js';
+import { EXIT, exitCodeOf } from './exit.js';
+import { interruptible } from './interrupt.js';
+import { deliver, type Output } from './output.js';
+import { type LogLine, ScanView } from './scan-view.js';
+import { canDraw, print, tell } from './terminal.js';
+
+const PLAIN_PROGRESS_MS = 10_000;
+
+export interface Monitor {
+  show(update: ScanUpdate, line: LogLine | undefined): void;
+  close(): Promise<void>;
+}
+
+export interface Following {
+  scanId: string;
+  updates(signal: AbortSignal): AsyncIterable<ScanUpdate>;
+  /** Whether Ctrl-C stops the scan, or only the watching of it. */
+  ownsScan: boolean;
+  output: Output;
+  failOn: Severity | undefined;
+}
+
+/** Shows a scan as it goes, delivers its report, and gives the exit code. */
+export function follow(
+  db: Database,
+  { scanId, updates, ownsScan, output, failOn }: Following,
+): Promise<number> {
+  return interruptible(async (signal) => {
+    const view = new ScanView(scanId);
+    const streams = output.format === 'jsonl';
+    const hint = ownsScan
+      ? 'Ctrl-C stops the scan and keeps what was found'
+      : 'Ctrl-C stops watching; the scan goes on';
+    const draws = canDraw() && !(streams && process.stdout.isTTY);
+    const monitor = draws ? (await import('./ui/monitor.js')).startMonitor(view, hint) : plainMonitor(view);
+    try {
+      for await (const update of updates(signal)) {
+        monitor.show(update, view.apply(update));
+        if (streams && update.type !== 'progress') await print(toJsonLine(update));
+      }
+    } finally {
+      await monitor.close();
+    }
+
+    if (signal.aborted && !ownsScan) return EXIT.interrupted;
+    const report = await buildReport(db, scanId);
+    await deliver(db, report, output, streams);
+    return signal.aborted && report.scan.status === 'cancelled'
+      ? EXIT.interrupted
+      : exitCodeOf(report, failOn);
+  });
+}
+
+/** Whole lines on stderr, for pipes and logs. */
+function plainMonitor(view: ScanView): Monitor {
+  let toldAt = 0;
+  const lineOf = (update: ScanUpdate): string | undefined => {
+    if (update.type === 'scan_started')
+      return `[${badgeOf(view.status)}] ${listSome(update.targets, 3)} (scan ${view.scanId})`;
+    if (update.type === 'scan_finished') return `[${badgeOf(update.status)}] ${update.reason ?? ''}`.trim();
+    if (update.type === 'step_finished')
+      return `[step] ${STEP_CATALOGUE[update.step.id].name}: ${update.step.status}`;
+    if (update.type !== 'progress' || update.elapsed_ms - toldAt < PLAIN_PROGRESS_MS) return undefined;
+    toldAt = update.elapsed_ms;
+    const steps = update.steps.map(({ id, done, total }) => `${id} ${done}/${total}`);
+    return `[progress] ${formatDuration(toldAt)}, ${plural(update.requests, 'request')}, ${steps.join(', ')}`;
+  };
+
+  return {
+    show(update, line) {
+      const text = line ? `[${line.tag}] ${line.text}` : lineOf(update);
+      if (text) tell(text);
+    },
+    close: async () => {},
+  };
+}

@@ -1,0 +1,30 @@
+import { toCsv } from '../core/formats/export/csv.js';
+import { toJson, toJsonLine } from '../core/formats/export/json.js';
+import { tableAsLines } from '../core/formats/export/text.js';
+import type { Flags } from './options.js';
+import { isTerminal, print, tell, widthOf } from './terminal.js';
+
+export interface Listing<Item> {
+  items: readonly Item[];
+  /** For a table and for CSV. JSON holds the items whole. */
+  columns: Record<string, (item: Item) => string>;
+  whenEmpty?: string;
+}
+
+export async function printListing<Item>(
+  { items, columns, whenEmpty }: Listing<Item>,
+  { format }: Flags,
+): Promise<void> {
+  if (format === 'json') return print(toJson(items));
+  if (format === 'jsonl') return print(items.map(toJsonLine).join(''));
+
+  const table = {
+    columns: Object.keys(columns),
+    rows: items.map((item) => Object.values(columns).map((cell) => cell(item))),
+  };
+  if (format === 'csv') return print(toCsv([table.columns, ...table.rows]));
+  if (items.length === 0) return tell(whenEmpty ?? 'Nothing to list.');
+  if (!isTerminal(process.stdout)) return print(`${tableAsLines(table).join('\n')}\n`);
+  const { drawTable } = await import('./ui/summary.js');
+  return print(drawTable(table, widthOf(process.stdout)));
+}

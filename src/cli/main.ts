@@ -1,0 +1,18 @@
+import { createProgram } from './program.js';
+
+// Ink's colours do not heed NO_COLOR by themselves.
+if (process.env.NO_COLOR) process.env.FORCE_COLOR = '0';
+
+// A reader that leaves early, such as head, is no error.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+  });
+}
+
+createProgram()
+  .parseAsync()
+  .catch(async (error: unknown) => {
+    const { reportError } = await import('./exit.js');
+    process.exitCode = reportError(error);
+  });

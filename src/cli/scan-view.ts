@@ -1,0 +1,107 @@
+import { STEP_CATALOGUE, type StepId } from '../core/catalogue/steps.js';
+import type { ScanEvent, ScanUpdate } from '../core/contracts/events.js';
+import { SEVERITIES, type Severity } from '../core/contracts/finding.js';
+import type { Observation } from '../core/contracts/observations.js';
+import type { Progress, Scan, ScanStatus, StepState } from '../core/contracts/scan.js';
+import { formatEndpoint } from '../core/net/host.js';
+import { printable } from '../core/support/text.js';
+
+export interface LogLine {
+  tag: Severity | 'port' | 'tls' | 'name' | 'gap' | 'note';
+  /** Safe to show. */
+  text: string;
+}
+
+const RATE_WINDOW_MS = 2000;
+const MOST_GAPS_LOGGED = 20;
+
+/** What a scan's events add up to so far, for any monitor to show. */
+export class ScanView {
+  status: ScanStatus = 'pending';
+  targets: string[] = [];
+  readonly steps = new Map<StepId, StepState>();
+  readonly counts = Object.fromEntries(SEVERITIES.map((severity) => [severity, 0])) as Scan['finding_counts'];
+  progress: Progress = { requests: 0, connects: 0, elapsed_ms: 0, steps: [] };
+  private readonly recent: Progress[] = [];
+  private gaps = 0;
+
+  constructor(readonly scanId: string) {}
+
+  /** Gives the line that the update adds to the log, if it adds one. */
+  apply(update: ScanUpdate): LogLine | undefined {
+    if (update.type === 'progress') {
+      this.progress = update;
+      this.recent.push(update);
+      while (update.elapsed_ms - (this.recent[1]?.elapsed_ms ?? update.elapsed_ms) > RATE_WINDOW_MS)
+        this.recent.shift();
+      return undefined;
+    }
+    const line = this.applyEvent(update);
+    return line && { ...line, text: printable(line.text) };
+  }
+
+  /** A second, over the last few seconds. */
+  rateOf(counter: 'requests' | 'connects'): number {
+    const since =
+      this.recent.length > 1 && this.recent[0] ? this.recent[0] : { requests: 0, connects: 0, elapsed_ms: 0 };
+    const elapsed = this.progress.elapsed_ms - since.elapsed_ms;
+    return elapsed > 0 ? Math.round((1000 * (this.progress[counter] - since[counter])) / elapsed) : 0;
+  }
+
+  private applyEvent(event: ScanEvent): LogLine | undefined {
+    switch (event.type) {
+      case 'scan_started':
+        this.status = 'running';
+        this.targets = event.targets;
+        for (const id of event.steps) this.steps.set(id, { id, status: 'pending', reason: null });
+        return undefined;
+      case 'step_started':
+        this.steps.set(event.step, { id: event.step, status: 'running', reason: null });
+        return undefined;
+      case 'step_finished':
+        this.steps.set(event.step.id, event.step);
+        return undefined;
+      case 'scan_finished':
+        this.status = event.status;
+        return undefined;
+      case 'finding': {
+        const { severity, title, parameter, location } = event.finding;
+        this.counts[severity]++;
+        return { tag: severity, text: `${title}${parameter ? `: ${parameter}` : ''}  ${location}` };
+      }
+      case 'coverage':
+        if (++this.gaps > MOST_GAPS_LOGGED) return undefined;
+        return {
+          tag: 'gap',
+          text: `${STEP_CATALOGUE[event.coverage.step].name}, ${event.coverage.place}: ${event.coverage.reason}`,
+        };
+      case 'notice':
+        return { tag: 'note', text: event.message };
+      case 'observation':
+        return lineOf(event.observation);
+    }
+  }
+}
+
+function lineOf({ kind, data }: Observation): LogLine | undefined {
+  switch (kind) {
+    case 'port':
+      return {
+        tag: 'port',
+        text: [formatEndpoint(data), data.service, data.product, data.version].filter(Boolean).join(' '),
+      };
+    case 'tls': {
+      const versions = data.protocols.map(({ version }) => version).join(' ');
+      return { tag: 'tls', text: `${formatEndpoint(data)} grade ${data.grade ?? 'unknown'}, ${versions}` };
+    }
+    case 'subdomain':
+      return { tag: 'name', text: `${data.name} ${data.addresses.join(' ')}` };
+    case 'origin':
+      return {
+        tag: 'note',
+        text: `${data.redirected_from} redirects to ${data.origin}, which stays in scope.`,
+      };
+    default:
+      return undefined;
+  }
+}

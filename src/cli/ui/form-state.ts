@@ -1,0 +1,123 @@
+import type { Key } from 'ink';
+import { PRESETS } from '../../core/catalogue/presets.js';
+import { STEP_CATALOGUE, type StepId } from '../../core/catalogue/steps.js';
+import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
+import { assertHostLimit, parseTarget, splitTargets } from '../../core/net/target.js';
+import { NO_STEPS, tierRefusal } from '../../core/scans/choose-steps.js';
+import { NO_TARGET } from '../../core/scans/plan-scan.js';
+import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
+import { ParapetError } from '../../core/support/errors.js';
+
+export type Row =
+  | { kind: 'target' | 'start' }
+  | { kind: 'preset'; label: string; steps: readonly StepId[]; tierRequired: Tier }
+  | { kind: 'step'; id: StepId }
+  | { kind: 'bulk'; label: 'Select Available' | 'Clear All' };
+
+export const ROWS: readonly Row[] = [
+  { kind: 'target' },
+  ...PRESETS.map(({ name, steps, tierRequired }): Row => {
+    return {
+      kind: 'preset',
+      label: name,
+      steps: RUNNABLE_STEPS.filter((id) => steps.includes(id)),
+      tierRequired,
+    };
+  }),
+  ...RUNNABLE_STEPS.map((id): Row => ({ kind: 'step', id })),
+  { kind: 'bulk', label: 'Select Available' },
+  { kind: 'bulk', label: 'Clear All' },
+  { kind: 'start' },
+];
+
+export interface FormState {
+  tier: Tier;
+  row: number;
+  target: string;
+  cursor: number;
+  /** Undefined until the user chooses: the scan then runs what fits the target. */
+  chosen: readonly StepId[] | undefined;
+  problem: string | undefined;
+  isSubmitted: boolean;
+}
+
+export function blankForm(tier: Tier, chosen: readonly StepId[] | undefined): FormState {
+  return { tier, row: 0, target: '', cursor: 0, chosen, problem: undefined, isSubmitted: false };
+}
+
+export function isAllowed(id: StepId, tier: Tier): boolean {
+  return tierAllows(tier, STEP_CATALOGUE[id].tierRequired);
+}
+
+/** The ticked steps. Left to itself, a URL gets no port scan, as on the command line. */
+export function tickedSteps({ chosen, target, tier }: FormState): readonly StepId[] {
+  const isUrl = /^\s*https?:/i.test(target);
+  return chosen ?? RUNNABLE_STEPS.filter((id) => isAllowed(id, tier) && !(isUrl && id === 'port_scan'));
+}
+
+export function press(before: FormState, input: string, key: Partial<Key>): FormState {
+  const state = { ...before, problem: undefined };
+  const row = ROWS[state.row] ?? { kind: 'target' };
+  if (key.upArrow || key.downArrow || key.tab) {
+    const step = key.upArrow || (key.tab && key.shift) ? -1 : 1;
+    return { ...state, row: (state.row + step + ROWS.length) % ROWS.length };
+  }
+  if (row.kind !== 'target') return key.return || input === ' ' ? activate(state, row) : before;
+
+  // Pasted text arrives in one piece, and may end in its own Enter.
+  const edited = edit(state, input.replace(/[\r\n]+$/, '').replace(/\p{Cc}+/gu, ' '), key);
+  return key.return || /[\r\n]$/.test(input) ? submit(edited) : edited;
+}
+
+function edit(state: FormState, typed: string, key: Partial<Key>): FormState {
+  const { target, cursor } = state;
+  const replace = (from: number, text: string): FormState => ({
+    ...state,
+    target: target.slice(0, from) + text + target.slice(cursor),
+    cursor: from + text.length,
+  });
+  if (key.leftArrow) return { ...state, cursor: Math.max(0, cursor - 1) };
+  if (key.rightArrow) return { ...state, cursor: Math.min(target.length, cursor + 1) };
+  if (key.home || (key.ctrl && typed === 'a')) return { ...state, cursor: 0 };
+  if (key.end || (key.ctrl && typed === 'e')) return { ...state, cursor: target.length };
+  // Most terminals send the code of Delete for Backspace.
+  if (key.backspace || key.delete) return replace(Math.max(0, cursor - 1), '');
+  if (key.ctrl && typed === 'u') return replace(0, '');
+  return key.ctrl || key.meta ? state : replace(cursor, typed);
+}
+
+function activate(state: FormState, row: Row): FormState {
+  const ticked = tickedSteps(state);
+  switch (row.kind) {
+    case 'preset':
+      if (!tierAllows(state.tier, row.tierRequired))
+        return { ...state, problem: tierRefusal(row.tierRequired) };
+      return { ...state, chosen: row.steps.filter((id) => isAllowed(id, state.tier)) };
+    case 'step':
+      if (!isAllowed(row.id, state.tier))
+        return { ...state, problem: tierRefusal(STEP_CATALOGUE[row.id].tierRequired) };
+      return {
+        ...state,
+        chosen: ticked.includes(row.id) ? ticked.filter((id) => id !== row.id) : [...ticked, row.id],
+      };
+    case 'bulk':
+      return {
+        ...state,
+        chosen: row.label === 'Clear All' ? [] : RUNNABLE_STEPS.filter((id) => isAllowed(id, state.tier)),
+      };
+    default:
+      return submit(state);
+  }
+}
+
+function submit(state: FormState): FormState {
+  try {
+    const targets = splitTargets(state.target).map(parseTarget);
+    if (targets.length === 0) throw new ParapetError(NO_TARGET);
+    assertHostLimit(targets);
+  } catch (error) {
+    if (error instanceof ParapetError) return { ...state, row: 0, problem: error.message };
+    throw error;
+  }
+  return tickedSteps(state).length === 0 ? { ...state, problem: NO_STEPS } : { ...state, isSubmitted: true };
+}

@@ -1,0 +1,120 @@
+import { Box, render, Static, Text } from 'ink';
+import type { ReactElement } from 'react';
+import { STEP_CATALOGUE } from '../../core/catalogue/steps.js';
+import { badgeOf, isActive, type StepState } from '../../core/contracts/scan.js';
+import { formatCounts, formatDuration } from '../../core/formats/export/summary.js';
+import { listSome, plural, printable } from '../../core/support/text.js';
+import { VERSION } from '../../core/support/version.js';
+import type { Monitor } from '../follow.js';
+import type { LogLine, ScanView } from '../scan-view.js';
+import { colourOfStatus, SEVERITY_COLOURS } from './colours.js';
+
+const FRAME_MS = 100;
+const BAR_WIDTH = 20;
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+const TAG_COLOURS: Record<LogLine['tag'], string> = {
+  ...SEVERITY_COLOURS,
+  port: 'green',
+  tls: 'green',
+  name: 'green',
+  gap: 'magenta',
+  note: 'cyan',
+};
+
+const STEP_LOOKS: Record<StepState['status'], { mark: string; colour: string }> = {
+  pending: { mark: '·', colour: 'gray' },
+  running: { mark: '', colour: 'cyan' },
+  completed: { mark: '✓', colour: 'green' },
+  skipped: { mark: '–', colour: 'gray' },
+  partial: { mark: '!', colour: 'yellow' },
+  failed: { mark: '✗', colour: 'red' },
+};
+
+interface ScanMonitorProps {
+  view: ScanView;
+  log: LogLine[];
+  hint: string;
+}
+
+/** The log scrolls away above a panel that is redrawn in place. */
+export function ScanMonitor({ view, log, hint }: ScanMonitorProps): ReactElement {
+  const colour = colourOfStatus(view.status);
+  return (
+    <>
+      <Static items={log}>{(line, index) => <LogRow key={index} line={line} />}</Static>
+      <Box flexDirection="column" borderStyle="round" borderColor={colour} paddingX={1}>
+        <Text wrap="truncate">
+          <Text inverse bold color={colour}>{` ${badgeOf(view.status)} `}</Text>{' '}
+          <Text bold>{printable(listSome(view.targets, 2))}</Text>
+        </Text>
+        {[...view.steps.values()].map((step) => (
+          <StepRow key={step.id} step={step} view={view} />
+        ))}
+        <Text wrap="truncate">{trafficOf(view)}</Text>
+        <Text wrap="truncate">
+          Findings: {formatCounts(view.counts) || (isActive(view.status) ? 'none yet' : 'none')}
+        </Text>
+        <Text dimColor wrap="truncate">
+          Parapet v{VERSION} · {isActive(view.status) ? hint : `scan ${view.scanId}`}
+        </Text>
+      </Box>
+    </>
+  );
+}
+
+function LogRow({ line }: { line: LogLine }): ReactElement {
+  return (
+    <Text>
+      <Text bold color={TAG_COLOURS[line.tag]}>
+        {line.tag.toUpperCase().padEnd(9)}
+      </Text>
+      {line.text}
+    </Text>
+  );
+}
+
+function StepRow({ step, view }: { step: StepState; view: ScanView }): ReactElement {
+  const { done = 0, total = 0 } = view.progress.steps.find(({ id }) => id === step.id) ?? {};
+  const filled = total === 0 ? 0 : Math.floor((BAR_WIDTH * done) / total);
+  const { mark, colour } = STEP_LOOKS[step.status];
+  const spinner = SPINNER[Math.floor(view.progress.elapsed_ms / FRAME_MS) % SPINNER.length];
+  return (
+    <Text wrap="truncate">
+      <Text color={colour}>{mark || spinner}</Text> {STEP_CATALOGUE[step.id].name.padEnd(18)}
+      <Text color={colour}>{'█'.repeat(filled)}</Text>
+      <Text dimColor>{'░'.repeat(BAR_WIDTH - filled)}</Text> {total > 0 && `${done}/${total} `}
+      <Text color={colour}>{step.status === 'pending' ? 'waiting' : step.status}</Text>
+    </Text>
+  );
+}
+
+function trafficOf(view: ScanView): string {
+  const { requests, connects, elapsed_ms } = view.progress;
+  const rate = (counter: 'requests' | 'connects'): string =>
+    isActive(view.status) ? ` (${view.rateOf(counter)}/s)` : '';
+  const parts = [formatDuration(elapsed_ms), plural(requests, 'request') + rate('requests')];
+  if (connects > 0) parts.push(plural(connects, 'connect') + rate('connects'));
+  return parts.join(' · ');
+}
+
+/** Draws on a clock of its own, so that a burst of events costs one frame. */
+export function startMonitor(view: ScanView, hint: string): Monitor {
+  const log: LogLine[] = [];
+  const frame = (): ReactElement => <ScanMonitor view={view} log={[...log]} hint={hint} />;
+  const app = render(frame(), { stdout: process.stderr, exitOnCtrlC: false, patchConsole: false });
+  const clock = setInterval(() => app.rerender(frame()), FRAME_MS);
+  const exited = app.waitUntilExit();
+
+  return {
+    show(_, line) {
+      if (line) log.push(line);
+    },
+    async close() {
+      clearInterval(clock);
+      app.rerender(frame());
+      app.unmount();
+      await exited;
+    },
+  };
+}

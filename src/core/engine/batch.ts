@@ -1,0 +1,24 @@
+import type { Coverage } from '../contracts/coverage.js';
+import type { EventBody } from '../contracts/events.js';
+import type { Observation } from '../contracts/observations.js';
+import type { StepState } from '../contracts/scan.js';
+import type { Sighting, SightingPlace } from '../findings/sightings.js';
+import type { UnitRow } from '../store/schema.js';
+
+/** Results that are committed in one transaction. Under one key, the last entry counts. */
+export class Batch {
+  readonly units = new Map<string, Omit<UnitRow, 'scan_id'>>();
+  readonly observations = new Map<string, Observation>();
+  readonly coverage = new Map<string, Coverage>();
+  readonly steps = new Map<string, StepState>();
+  readonly sightings: Sighting[] = [];
+  readonly places: SightingPlace[] = [];
+  /** A finding's event is known only once the finding is stored, so its fingerprint holds its place. */
+  readonly events: (EventBody | { type: 'sighting'; fingerprint: string })[] = [];
+
+  get size(): number {
+    return (
+      this.units.size + this.coverage.size + this.steps.size + this.events.length + this.observations.size
+    );
+  }
+}

@@ -1,0 +1,32 @@
+import type { Confidence, Evidence, Severity } from '../contracts/finding.js';
+
+/** One kind of flaw, and the pure function that recognises it in what a collector saw. */
+export interface Check<Subject> {
+  /** Part of every fingerprint, so it never changes. */
+  id: string;
+  title: string;
+  description: string;
+  severity: Severity;
+  cwe: readonly number[];
+  remediation: string;
+  judge(subject: Subject): Detection[];
+}
+
+export interface Detection {
+  /** With the parameter, this identifies the finding. For a weakness of a whole site, its origin. */
+  location: string;
+  parameter?: string;
+  /** Identifies the finding in place of the location, where many pages show one cause. */
+  cause?: string;
+  /** Where it was seen, when that is narrower than the location. */
+  place?: string;
+  evidence: Evidence;
+  /** By default, the check's own. */
+  severity?: Severity;
+  /** By default, `confirmed`. */
+  confidence?: Confidence;
+}
+
+export function idsOf(checks: readonly { id: string }[]): string[] {
+  return checks.map(({ id }) => id);
+}

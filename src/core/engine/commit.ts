@@ -1,0 +1,151 @@
+import type { EventBody } from '../contracts/events.js';
+import type { Progress, ScanStatus } from '../contracts/scan.js';
+import { recordPlaces, recordSightings } from '../findings/sightings.js';
+import { type Database, inChunks, now, storable } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import type { Batch } from './batch.js';
+
+/** The right to write one scan's results. */
+export interface Lease {
+  scanId: string;
+  projectId: string;
+  runner: string;
+}
+
+export interface Ending {
+  status: ScanStatus;
+  reason: string | null;
+}
+
+export class LeaseLostError extends ParapetError {
+  constructor() {
+    super('The scan was ended by another process.');
+  }
+}
+
+/** Writes a batch with its events and the heartbeat, all or nothing. Says whether to cancel. */
+export function commitBatch(
+  db: Database,
+  lease: Lease,
+  batch: Batch,
+  progress: Progress,
+  ending?: Ending,
+): Promise<{ isCancelRequested: boolean }> {
+  const at = now();
+  return db.transaction().execute(async (trx) => {
+    const scan = await trx
+      .updateTable('scans')
+      .set({ heartbeat_at: at, progress: JSON.stringify(progress) })
+      .set((eb) => ({ last_event: eb('last_event', '+', batch.events.length) }))
+      .$if(ending !== undefined, (update) =>
+        update.set({
+          status: ending?.status,
+          reason: storable(ending?.reason ?? null),
+          finished_at: at,
+          runner: null,
+        }),
+      )
+      .where('id', '=', lease.scanId)
+      .where('runner', '=', lease.runner)
+      .returning(['last_event', 'cancel_requested_at'])
+      .executeTakeFirst();
+    if (!scan) throw new LeaseLostError();
+
+    await writeUnits(trx, lease.scanId, batch);
+    await writeObservations(trx, lease.scanId, batch);
+    await writeCoverage(trx, lease.scanId, batch);
+    await writeSteps(trx, lease.scanId, batch);
+    const bodies = await writeFindings(trx, { ...lease, at }, batch);
+
+    const first = scan.last_event - bodies.length + 1;
+    const events = bodies.map((body, index) => ({
+      scan_id: lease.scanId,
+      seq: first + index,
+      at,
+      body: JSON.stringify(body),
+    }));
+    await inChunks(events, (chunk) => trx.insertInto('events').values(chunk).execute());
+    return { isCancelRequested: scan.cancel_requested_at !== null };
+  });
+}
+
+function writeUnits(trx: Database, scanId: string, batch: Batch): Promise<void> {
+  return inChunks([...batch.units.values()], (chunk) =>
+    trx
+      .insertInto('units')
+      .values(chunk.map((unit) => ({ ...unit, scan_id: scanId, place: storable(unit.place) })))
+      .onConflict((conflict) =>
+        conflict.columns(['scan_id', 'key']).doUpdateSet((eb) => ({
+          status: eb.ref('excluded.status'),
+          checkpoint: eb.ref('excluded.checkpoint'),
+        })),
+      )
+      .execute(),
+  );
+}
+
+function writeObservations(trx: Database, scanId: string, batch: Batch): Promise<void> {
+  return inChunks([...batch.observations], (chunk) =>
+    trx
+      .insertInto('observations')
+      .values(
+        chunk.map(([key, { kind, data }]) => ({ scan_id: scanId, key, kind, data: JSON.stringify(data) })),
+      )
+      .onConflict((conflict) =>
+        conflict.columns(['scan_id', 'key']).doUpdateSet((eb) => ({ data: eb.ref('excluded.data') })),
+      )
+      .execute(),
+  );
+}
+
+function writeCoverage(trx: Database, scanId: string, batch: Batch): Promise<void> {
+  const rows = [...batch.coverage].map(([key, { step, checks, place, status, reason }]) => ({
+    scan_id: scanId,
+    key,
+    step,
+    checks: JSON.stringify(checks),
+    place: storable(place),
+    status,
+    reason: storable(reason),
+  }));
+  return inChunks(rows, (chunk) =>
+    trx
+      .insertInto('coverage')
+      .values(chunk)
+      .onConflict((conflict) =>
+        conflict
+          .columns(['scan_id', 'key'])
+          .doUpdateSet((eb) => ({ status: eb.ref('excluded.status'), reason: eb.ref('excluded.reason') })),
+      )
+      .execute(),
+  );
+}
+
+async function writeSteps(trx: Database, scanId: string, batch: Batch): Promise<void> {
+  for (const { id, status, reason } of batch.steps.values()) {
+    await trx
+      .updateTable('scan_steps')
+      .set({ status, reason: storable(reason) })
+      .where('scan_id', '=', scanId)
+      .where('step', '=', id)
+      .execute();
+  }
+}
+
+/** Gives the batch's events, with each finding in its place. */
+async function writeFindings(
+  trx: Database,
+  seen: Lease & { at: string },
+  batch: Batch,
+): Promise<EventBody[]> {
+  const findings = await recordSightings(trx, seen, batch.sightings);
+  await recordPlaces(trx, batch.places);
+
+  const byFingerprint = new Map(findings.map((finding) => [finding.fingerprint, finding]));
+  return batch.events.map((event) => {
+    if (event.type !== 'sighting') return event;
+    const finding = byFingerprint.get(event.fingerprint);
+    if (!finding) throw new Error(`The finding ${event.fingerprint} was not stored`);
+    return { type: 'finding', finding };
+  });
+}

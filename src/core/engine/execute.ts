@@ -1,0 +1,99 @@
+import { testingHours } from '../projects/hours.js';
+import { type Database, now } from '../store/sql.js';
+import type { Store } from '../store/store.js';
+import { onAbort } from '../support/abort.js';
+import { Alarm } from '../support/alarm.js';
+import { messageOf, ParapetError } from '../support/errors.js';
+import { newId } from '../support/text.js';
+import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
+import type { Plan } from './plan.js';
+import { ScanRun } from './scan-run.js';
+import type { Step } from './step.js';
+import { CANCELLED, ScanStop } from './stop.js';
+
+const COMMIT_INTERVAL_MS = 100;
+
+export interface ExecuteOptions {
+  /** Cancels the scan. What was found is kept. */
+  signal?: AbortSignal;
+  onCommit?(): void;
+}
+
+/** Runs a stored, pending scan to its end in this process. Every commit is also its heartbeat. */
+export async function executeScan(
+  store: Store,
+  scanId: string,
+  plan: Plan,
+  steps: readonly Step[],
+  options: ExecuteOptions = {},
+): Promise<void> {
+  const run = new ScanRun(plan, steps, store.vault);
+  const lease = await claim(store.db, scanId, plan, steps);
+  const stopWatching = watchLimits(run, options.signal);
+  const isOpen = testingHours(plan.rules);
+  const alarm = new Alarm();
+  let finished: Ending | undefined;
+  const over = run.run().then((ending) => {
+    finished = ending;
+    alarm.ring();
+  });
+
+  try {
+    for (;;) {
+      await alarm.wait(COMMIT_INTERVAL_MS);
+      const ending = finished;
+      const { isCancelRequested } = await commitBatch(
+        store.db,
+        lease,
+        run.recorder.takeBatch(),
+        run.progress,
+        ending,
+      );
+      options.onCommit?.();
+      if (ending) return;
+      if (isCancelRequested) run.stop(new ScanStop('cancelled', CANCELLED));
+      if (!isOpen(new Date())) run.stop(new ScanStop('limit', "The project's testing hours ended"));
+    }
+  } catch (error) {
+    run.stop(new ScanStop('fault', messageOf(error)));
+    await over;
+    if (error instanceof LeaseLostError) throw error;
+    throw new ParapetError(`The scan stopped because its results could not be stored: ${messageOf(error)}`);
+  } finally {
+    stopWatching();
+  }
+}
+
+async function claim(db: Database, scanId: string, plan: Plan, steps: readonly Step[]): Promise<Lease> {
+  const runner = newId();
+  await db.transaction().execute(async (trx) => {
+    const { numUpdatedRows } = await trx
+      .updateTable('scans')
+      .set({ status: 'running', runner, started_at: now(), heartbeat_at: now() })
+      .where('id', '=', scanId)
+      .where('status', '=', 'pending')
+      .executeTakeFirstOrThrow();
+    if (numUpdatedRows === 0n) throw new ParapetError(`Scan ${scanId} is not waiting to be run.`);
+
+    const tasks = steps.flatMap((step) => step.tasks);
+    const rows = tasks.map(({ id, step, checks }) => ({
+      scan_id: scanId,
+      task: id,
+      checks: JSON.stringify(plan.steps.includes(step) ? checks : []),
+    }));
+    await trx.insertInto('scan_tasks').values(rows).execute();
+  });
+  return { scanId, projectId: plan.project.id, runner };
+}
+
+function watchLimits(run: ScanRun, signal: AbortSignal | undefined): () => void {
+  const seconds = run.plan.maxTimeSeconds;
+  const outOfTime = (): void =>
+    run.stop(new ScanStop('limit', `The time limit of ${seconds} s (--max-time) was reached`));
+  const timer = seconds === null ? undefined : setTimeout(outOfTime, seconds * 1000);
+  const stopListening = signal && onAbort(signal, () => run.stop(new ScanStop('cancelled', CANCELLED)));
+  return () => {
+    clearTimeout(timer);
+    stopListening?.();
+  };
+}

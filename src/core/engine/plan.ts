@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { stepIdSchema } from '../contracts/common.js';
+import { projectRulesSchema } from '../contracts/project.js';
+
+const texts = z.array(z.string());
+
+/** Everything that a scan needs to run, with every choice made. Stored encrypted, as it holds credentials. */
+export const planSchema = z.object({
+  project: z.object({ id: z.string(), name: z.string() }),
+  /** In their canonical spelling. */
+  targets: texts,
+  steps: z.array(stepIdSchema),
+  /** Steps that were not chosen, but whose collectors the chosen ones need. */
+  supportingSteps: z.array(stepIdSchema),
+  /** In `-p` syntax; null takes the common ports. */
+  ports: z.string().nullable(),
+  /** Whether the hosts of URL targets are port scanned too. */
+  sweepsUrlHosts: z.boolean(),
+  /** What `--scope` added. */
+  widenedBy: texts,
+  exclude: texts,
+  rules: projectRulesSchema,
+  allowRestricted: texts,
+  authorized: texts,
+  headerGrants: z.array(
+    z.object({ targets: texts, headers: z.array(z.object({ name: z.string(), value: z.string() })) }),
+  ),
+  /** Each a second; null takes the default for the kind of address. */
+  rates: z.object({
+    rate: z.number().nullable(),
+    connectRate: z.number().nullable(),
+    globalRate: z.number().nullable(),
+  }),
+  maxTimeSeconds: z.number().nullable(),
+  timeoutSeconds: z.number(),
+  depth: z.int(),
+  maxPages: z.int(),
+  submitsForms: z.boolean(),
+  resolver: z.string().nullable(),
+  notices: texts,
+});
+export type Plan = z.infer<typeof planSchema>;

@@ -1,0 +1,208 @@
+import { LIMITS } from '../catalogue/limits.js';
+import type { StepId } from '../catalogue/steps.js';
+import { type Coverage, isGap } from '../contracts/coverage.js';
+import type { EventBody } from '../contracts/events.js';
+import type { Observation } from '../contracts/observations.js';
+import type { StepState } from '../contracts/scan.js';
+import { fingerprintOf } from '../findings/fingerprint.js';
+import type { UnitRow } from '../store/schema.js';
+import { keyOf } from '../store/sql.js';
+import type { Vault } from '../store/vault.js';
+import type { Redactor } from '../support/redact.js';
+import { newId } from '../support/text.js';
+import { Batch } from './batch.js';
+import type { Check, Detection } from './check.js';
+import type { Task } from './step.js';
+
+/** A unit of work, as the engine holds it. */
+export interface Job {
+  key: string;
+  task: Task<unknown>;
+  input: unknown;
+  host: string;
+  place: string;
+  size: number;
+}
+
+/** Gathers a scan's results into batches. Everything that is stored passes here, and is redacted here. */
+export class Recorder {
+  private batch = new Batch();
+  private readonly sightings = new Map<string, { sightingId: string; places: Set<string> }>();
+  private readonly observed = new Set<string>();
+  private readonly noticed = new Set<string>();
+  private refusals = 0;
+
+  constructor(
+    private readonly redactor: Redactor,
+    private readonly vault: Vault,
+  ) {}
+
+  get backlog(): number {
+    return this.batch.size;
+  }
+
+  takeBatch(): Batch {
+    const batch = this.batch;
+    this.batch = new Batch();
+    return batch;
+  }
+
+  event(body: EventBody): void {
+    this.batch.events.push(body);
+  }
+
+  notice(message: string): void {
+    if (this.noticed.has(message)) return;
+    this.noticed.add(message);
+    this.event({ type: 'notice', message: this.redactor.text(message) });
+  }
+
+  step(state: StepState): void {
+    this.batch.steps.set(state.id, state);
+    this.event(
+      state.status === 'running'
+        ? { type: 'step_started', step: state.id }
+        : { type: 'step_finished', step: state },
+    );
+  }
+
+  unit(job: Job, status: UnitRow['status'], checkpoint: unknown = null): void {
+    this.batch.units.set(job.key, {
+      key: job.key,
+      step: job.task.step,
+      task: job.task.id,
+      host: job.host,
+      place: this.redactor.text(job.place),
+      input: this.storableInput(job),
+      checkpoint: checkpoint === null ? null : JSON.stringify(checkpoint),
+      status,
+    });
+  }
+
+  /** Says whether it is news. */
+  observation(observation: Observation, isProvisional = false): boolean {
+    const redacted = redactObservation(observation, this.redactor);
+    const key = keyOf(observation.kind, ...identityOf(redacted));
+    if (this.observed.has(key) || (observation.kind === 'refusal' && !this.hasRoomForRefusal())) return false;
+
+    this.batch.observations.set(key, redacted);
+    if (isProvisional) return false;
+    this.observed.add(key);
+    this.event({ type: 'observation', observation: redacted });
+    return true;
+  }
+
+  /** Gives the coverage as it is stored. */
+  coverage({ place, reason, ...rest }: Coverage): Coverage {
+    const coverage = {
+      ...rest,
+      place: this.redactor.text(place),
+      reason: reason && this.redactor.text(reason),
+    };
+    this.batch.coverage.set(keyOf(rest.step, place, rest.status, ...rest.checks), coverage);
+    if (isGap(coverage)) this.event({ type: 'coverage', coverage });
+    return coverage;
+  }
+
+  /** The first detection of a fingerprint gives the evidence; later ones add their places. */
+  detection(job: Job, check: Check<never>, detection: Detection): void {
+    const location = this.redactor.text(detection.location);
+    const parameter = detection.parameter === undefined ? null : this.redactor.text(detection.parameter);
+    const fingerprint = fingerprintOf(check.id, this.redactor.text(detection.cause ?? location), parameter);
+
+    const place = this.redactor.text(detection.place ?? detection.location);
+
+    let sighting = this.sightings.get(fingerprint);
+    if (!sighting) {
+      sighting = { sightingId: newId(), places: new Set() };
+      this.sightings.set(fingerprint, sighting);
+      this.batch.sightings.push({
+        ...describe(job.task.step, check, detection),
+        sightingId: sighting.sightingId,
+        firstPlace: place,
+        fingerprint,
+        location,
+        parameter,
+        evidence: this.redactor.value(detection.evidence),
+        task: job.task.id,
+        input: this.storableInput(job),
+      });
+      this.batch.events.push({ type: 'sighting', fingerprint });
+    }
+
+    if (sighting.places.size >= LIMITS.placesPerFinding) return;
+    if (!sighting.places.has(place)) this.batch.places.push({ sightingId: sighting.sightingId, place });
+    sighting.places.add(place);
+  }
+
+  /** An input must stay whole to be run again, so one that holds a secret is encrypted instead. */
+  private storableInput(job: Job): string {
+    const json = JSON.stringify(job.input);
+    return this.redactor.text(json) === json ? json : this.vault.seal(json);
+  }
+
+  private hasRoomForRefusal(): boolean {
+    if (this.refusals++ < LIMITS.refusalsListed) return true;
+    this.notice(`More than ${LIMITS.refusalsListed} places were left alone; only the first are listed.`);
+    return false;
+  }
+}
+
+function describe(step: StepId, check: Check<never>, detection: Detection) {
+  return {
+    step,
+    check: check.id,
+    title: check.title,
+    description: check.description,
+    severity: detection.severity ?? check.severity,
+    confidence: detection.confidence ?? 'confirmed',
+    cwe: [...check.cwe],
+    cve: [],
+    cvss: null,
+    exploit_available: false,
+    remediation: check.remediation,
+  };
+}
+
+function identityOf(observation: Observation): (string | number)[] {
+  switch (observation.kind) {
+    case 'subdomain':
+      return [observation.data.name];
+    case 'host':
+      return [observation.data.host];
+    case 'port':
+    case 'tls':
+      return [observation.data.host, observation.data.port];
+    case 'url':
+      return [observation.data.method, observation.data.url];
+    case 'form':
+      return [
+        observation.data.method,
+        observation.data.action,
+        ...observation.data.parameters.map(({ name }) => name),
+      ];
+    case 'refusal':
+      return [observation.data.place];
+    case 'origin':
+      return [observation.data.origin];
+  }
+}
+
+/** Only where a target can echo a secret: a short one could otherwise spoil a keyword or a date. */
+function redactObservation(observation: Observation, redactor: Redactor): Observation {
+  const echoing = [
+    'url',
+    'action',
+    'found_on',
+    'place',
+    'allow_with',
+    'content_type',
+    'name',
+    'banner',
+    'product',
+    'version',
+  ];
+  const redact = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && echoing.includes(key) ? redactor.text(value) : value;
+  return observation.kind === 'tls' ? observation : JSON.parse(JSON.stringify(observation, redact));
+}

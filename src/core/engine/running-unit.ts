@@ -1,0 +1,132 @@
+import type { Observation } from '../contracts/observations.js';
+import { NetError, RefusedError, refusalOf } from '../net/errors.js';
+import type { Gate } from '../net/gate.js';
+import type { Scope } from '../net/scope.js';
+import { messageOf } from '../support/errors.js';
+import type { Redactor } from '../support/redact.js';
+import type { Check } from './check.js';
+import type { Plan } from './plan.js';
+import type { Job, Recorder } from './recorder.js';
+import type { CoverageNote, Task, Unit, Workplace } from './step.js';
+
+/** What the units of one scan share. */
+export interface Site extends Workplace {
+  gate: Gate;
+  signal: AbortSignal;
+  redactor: Redactor;
+  recorder: Recorder;
+  observe(observation: Observation): void;
+  cover(job: Job, note: CoverageNote): void;
+  advance(job: Job, amount: number): void;
+}
+
+/** Runs one job. What it yields is held back until it ends or checkpoints, so that it commits together. */
+export class RunningUnit implements Unit {
+  readonly plan: Plan;
+  readonly scope: Scope;
+  readonly gate: Gate;
+  readonly signal: AbortSignal;
+  readonly redactor: Redactor;
+  private held: (() => void)[] = [];
+  private hasCovered = false;
+  private advanced = 0;
+  private lastCheckpoint: unknown = null;
+
+  constructor(
+    private readonly job: Job,
+    private readonly site: Site,
+  ) {
+    this.plan = site.plan;
+    this.scope = site.scope;
+    this.gate = site.gate;
+    this.signal = site.signal;
+    this.redactor = site.redactor;
+  }
+
+  async run(): Promise<void> {
+    let isInterrupted = false;
+    try {
+      await this.job.task.run(this.job.input, this);
+      if (!this.hasCovered) this.cover({ status: 'completed' });
+    } catch (error) {
+      isInterrupted = this.signal.aborted;
+      this.coverFailure(error);
+    }
+    if (!isInterrupted) this.advance(this.job.size);
+    this.release();
+    this.site.recorder.unit(
+      this.job,
+      isInterrupted ? 'interrupted' : 'done',
+      isInterrupted ? this.lastCheckpoint : null,
+    );
+  }
+
+  enqueue<Input>(task: Task<Input>, input: Input): void {
+    this.held.push(() => this.site.enqueue(task, input));
+  }
+
+  observe(observation: Observation): void {
+    this.held.push(() => this.site.observe(observation));
+  }
+
+  observeProvisionally(observation: Observation): void {
+    this.held.push(() => this.site.recorder.observation(observation, true));
+  }
+
+  judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {
+    // A step that only supports another collects for it, and reports nothing of its own.
+    if (!this.plan.steps.includes(this.job.task.step)) return;
+    for (const check of checks) {
+      try {
+        for (const found of check.judge(subject))
+          this.held.push(() => this.site.recorder.detection(this.job, check, found));
+      } catch (error) {
+        const note: CoverageNote = { status: 'failed', reason: internalError(error), checks: [check.id] };
+        this.held.push(() => this.site.cover(this.job, note));
+      }
+    }
+  }
+
+  cover(note: CoverageNote): void {
+    if (note.place === undefined) this.hasCovered = true;
+    this.held.push(() => this.site.cover(this.job, note));
+  }
+
+  notice(message: string): void {
+    this.held.push(() => this.site.recorder.notice(message));
+  }
+
+  advance(amount: number): void {
+    const counted = Math.min(amount, this.job.size - this.advanced);
+    this.advanced += counted;
+    this.site.advance(this.job, counted);
+  }
+
+  checkpoint(state: unknown): void {
+    this.lastCheckpoint = state;
+    this.release();
+    this.site.recorder.unit(this.job, 'pending', state);
+  }
+
+  private release(): void {
+    for (const action of this.held.splice(0)) action();
+  }
+
+  private coverFailure(error: unknown): void {
+    if (this.signal.aborted) {
+      if (!this.hasCovered) this.cover({ status: 'partial', reason: messageOf(this.signal.reason) });
+    } else if (error instanceof RefusedError) {
+      this.observe({ kind: 'refusal', data: refusalOf(error.place, error.denial, null) });
+      this.cover({ status: error.denial.planned ? 'skipped' : 'failed', reason: error.message });
+    } else {
+      this.cover({
+        status: 'failed',
+        reason: error instanceof NetError ? error.message : internalError(error),
+      });
+    }
+  }
+}
+
+function internalError(error: unknown): string {
+  return `An error in Parapet: ${messageOf(error)}`;
+}

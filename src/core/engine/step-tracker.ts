@@ -1,0 +1,107 @@
+import type { StepId } from '../catalogue/steps.js';
+import type { Progress } from '../contracts/scan.js';
+import type { Outcomes } from './outcomes.js';
+import type { Plan } from './plan.js';
+import type { Job, Recorder } from './recorder.js';
+import type { Step } from './step.js';
+
+interface Tracked {
+  step: Step;
+  state: 'waiting' | 'running' | 'finished';
+  openUnits: number;
+  done: number;
+  total: number;
+}
+
+/** Follows each step's units, and announces when the step starts and when nothing can add to it. */
+export class StepTracker {
+  private readonly tracked: Map<StepId, Tracked>;
+
+  constructor(
+    steps: readonly Step[],
+    private readonly plan: Plan,
+    private readonly recorder: Recorder,
+    private readonly outcomes: Outcomes,
+  ) {
+    this.tracked = new Map(
+      steps.map((step) => [step.id, { step, state: 'waiting', openUnits: 0, done: 0, total: 0 }]),
+    );
+  }
+
+  get progress(): Progress['steps'] {
+    return [...this.tracked.values()].map(({ step, done, total }) => ({ id: step.id, done, total }));
+  }
+
+  opened(job: Job): void {
+    const tracked = this.of(job);
+    tracked.openUnits++;
+    tracked.total += job.size;
+    if (tracked.state !== 'running' && this.isChosen(tracked)) {
+      this.recorder.step({ id: tracked.step.id, status: 'running', reason: null });
+    }
+    tracked.state = 'running';
+  }
+
+  advanced(job: Job, amount: number): void {
+    this.of(job).done += amount;
+  }
+
+  closed(job: Job): void {
+    this.of(job).openUnits--;
+  }
+
+  /** Finishes the steps that have no work left and can get no more. */
+  settle(): void {
+    for (const tracked of this.tracked.values()) {
+      if (tracked.state === 'finished' || this.isBusy(tracked.step.id, new Set())) continue;
+      const gap = tracked.step.overallGap?.(this.outcomes.of(tracked.step.id));
+      if (gap) {
+        const coverage = {
+          step: tracked.step.id,
+          checks: [],
+          place: 'All targets',
+          status: 'failed' as const,
+          reason: gap,
+        };
+        this.outcomes.add(this.recorder.coverage(coverage));
+      }
+      this.finish(tracked);
+    }
+  }
+
+  /** After a stop: a step that had not finished did not run to its end. */
+  abandon(reason: string): void {
+    for (const tracked of this.tracked.values()) {
+      if (tracked.state === 'finished' || !this.isChosen(tracked)) continue;
+      this.recorder.step({
+        id: tracked.step.id,
+        status: tracked.state === 'running' ? 'partial' : 'failed',
+        reason,
+      });
+    }
+  }
+
+  private finish(tracked: Tracked): void {
+    tracked.state = 'finished';
+    if (this.isChosen(tracked)) this.recorder.step(this.outcomes.stateOf(tracked.step));
+  }
+
+  private isBusy(id: StepId, visited: Set<StepId>): boolean {
+    const tracked = this.tracked.get(id);
+    if (!tracked || visited.has(id)) return false;
+    visited.add(id);
+    return (
+      tracked.openUnits > 0 || tracked.step.follows(this.plan).some((other) => this.isBusy(other, visited))
+    );
+  }
+
+  private isChosen({ step }: Tracked): boolean {
+    return this.plan.steps.includes(step.id);
+  }
+
+  private of(job: Job): Tracked {
+    const tracked = this.tracked.get(job.task.step);
+    if (!tracked) throw new Error(`The step ${job.task.step} is not part of this scan`);
+    return tracked;
+  }
+}

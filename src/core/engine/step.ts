@@ -1,0 +1,95 @@
+import type * as z from 'zod';
+import type { StepId } from '../catalogue/steps.js';
+import type { CoverageStatus } from '../contracts/coverage.js';
+import type { Observation } from '../contracts/observations.js';
+import type { Gate } from '../net/gate.js';
+import type { Scope } from '../net/scope.js';
+import type { Target } from '../net/target.js';
+import type { Redactor } from '../support/redact.js';
+import type { Check } from './check.js';
+import type { Plan } from './plan.js';
+
+/** An id of the catalogue, built: its tasks, and what sets them off. */
+export interface Step {
+  id: StepId;
+  tasks: readonly Task<unknown>[];
+  /** Steps whose collectors find the places for this one. They run even when not chosen. */
+  needs: readonly StepId[];
+  /** Steps whose discoveries can add work, so that this one is not over before they are. */
+  follows(plan: Plan): readonly StepId[];
+  /** Why the step is skipped when it meets nothing to work on. */
+  nothingToDo: string;
+  start(targets: readonly Target[], work: Workplace): void;
+  onObservation?(observation: Observation, work: Workplace): void;
+  /** Sees how many places ended in each way, and may name a gap that no single unit could see. */
+  overallGap?(outcomes: readonly Outcome[]): string | undefined;
+}
+
+export interface Outcome {
+  status: CoverageStatus;
+  reason: string | null;
+  places: number;
+}
+
+/** A kind of work. With an input it makes a unit, which is stored and can safely be run again. */
+export interface Task<Input> {
+  id: string;
+  step: StepId;
+  input: z.ZodType<Input>;
+  /** The ids of the checks that its coverage speaks for. */
+  checks: readonly string[];
+  concurrency: { total: number; perHost: number };
+  describe(input: Input, plan: Plan): UnitDescription;
+  /** Bounds that fold endless work. A unit over any of them is left out, and coverage says so. */
+  quotas?(input: Input, plan: Plan): Quota[];
+  /** If it throws, or says nothing of its coverage, the engine records the outcome for it. */
+  run(input: Input, unit: Unit): Promise<void>;
+}
+
+export interface UnitDescription {
+  host: string;
+  place: string;
+  /** Two units of a task with the same identity are one. By default, the place. */
+  identity?: string;
+  /** Its share of the step's progress. By default, 1. */
+  size?: number;
+}
+
+export interface Quota {
+  /** Units that name the same place and reason count together. */
+  place: string;
+  reason: string;
+  limit: number;
+}
+
+export interface CoverageNote {
+  status: CoverageStatus;
+  reason?: string;
+  /** By default, the unit's own place and its task's checks. */
+  place?: string;
+  checks?: readonly string[];
+}
+
+export interface Workplace {
+  plan: Plan;
+  scope: Scope;
+  enqueue<Input>(task: Task<Input>, input: Input): void;
+}
+
+/** What a running task works with. All that it yields is committed together. */
+export interface Unit extends Workplace {
+  gate: Gate;
+  signal: AbortSignal;
+  redactor: Redactor;
+  observe(observation: Observation): void;
+  /** Stores an observation that a later unit will replace, without announcing it or acting on it. */
+  observeProvisionally(observation: Observation): void;
+  /** Runs passive checks on what was collected. */
+  judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void;
+  cover(note: CoverageNote): void;
+  notice(message: string): void;
+  /** Counts part of the unit's size as done. */
+  advance(amount: number): void;
+  /** Commits what has been yielded so far, with a note of how far the work has come. */
+  checkpoint(state: unknown): void;
+}

@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { selfSignedCertificate } from './certificate.js';
+import { type PracticeReply, practicePages } from './pages.js';
+
+const ADDRESS = '127.0.0.1';
+
+export interface PracticeSite {
+  /** One for HTTP and one for HTTPS. */
+  origins: string[];
+  close(): void;
+}
+
+/** Serves the practice site on two free loopback ports. */
+export async function startPracticeSite(): Promise<PracticeSite> {
+  const plain = createServer();
+  const secure = createSecureServer(await selfSignedCertificate(ADDRESS));
+  const origins = [await listen(plain, 'http'), await listen(secure, 'https')];
+  const pages = practicePages(origins[0] ?? '');
+  plain.on('request', serve(pages.http));
+  secure.on('request', serve(pages.https));
+
+  const close = (): void => {
+    for (const server of [plain, secure]) server.close().closeAllConnections();
+  };
+  return { origins, close };
+}
+
+async function listen(server: Server, scheme: string): Promise<string> {
+  await once(server.listen(0, ADDRESS), 'listening');
+  return `${scheme}://${ADDRESS}:${(server.address() as AddressInfo).port}`;
+}
+
+function serve(pages: ReadonlyMap<string, (url: URL) => PracticeReply>): RequestListener {
+  return (request, response) => {
+    const address = `http://${ADDRESS}${request.url}`;
+    const url = URL.canParse(address) ? new URL(address) : undefined;
+    const {
+      status = 200,
+      headers,
+      body,
+    } = (url && pages.get(url.pathname)?.(url)) ?? { status: 404, body: 'Not found' };
+    response.writeHead(status, {
+      server: 'PracticeServer/1.0',
+      'content-type': 'text/html; charset=utf-8',
+      ...headers,
+    });
+    response.end(body);
+  };
+}

@@ -1,0 +1,125 @@
+import {
+  type Project,
+  type ProjectRules,
+  projectNameSchema,
+  projectRulesSchema,
+} from '../contracts/project.js';
+import { parseScopeRule } from '../net/rules.js';
+import type { ProjectRow } from '../store/schema.js';
+import { type Database, now, storable } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { compareNaturally, newId, shellQuote } from '../support/text.js';
+import { validate } from '../support/validate.js';
+import { clockOf, parseWindow } from './hours.js';
+
+export const DEFAULT_PROJECT = 'default';
+
+/** Keeps the practice site's findings apart from real ones. */
+export const DEMO_PROJECT = 'demo';
+
+const NO_RULES: ProjectRules = { allow: [], hours: [], timezone: 'UTC' };
+
+/** What is left out stays as it is. */
+export interface ProjectChanges extends Partial<ProjectRules> {
+  name?: string;
+  description?: string;
+}
+
+export async function listProjects(db: Database): Promise<Project[]> {
+  await ensureProject(db, DEFAULT_PROJECT);
+  const rows = await db.selectFrom('projects').selectAll().execute();
+  return rows.map(projectOf).sort((a, b) => compareNaturally(a.name, b.name));
+}
+
+/** A mistyped name must not start a new project, which would have none of the intended one's rules. */
+export async function getProject(db: Database, name: string = DEFAULT_PROJECT): Promise<Project> {
+  if (keyOfName(name) === DEFAULT_PROJECT) return ensureProject(db, DEFAULT_PROJECT);
+  const project = await findProject(db, name);
+  if (project) return project;
+  throw new ParapetError(
+    `There is no project "${name}". Create it with: parapet projects create ${shellQuote(name)}`,
+  );
+}
+
+export async function ensureProject(db: Database, name: string): Promise<Project> {
+  return (await findProject(db, name)) ?? (await insertProject(db, name, {})) ?? getProject(db, name);
+}
+
+export async function createProject(
+  db: Database,
+  name: string,
+  changes: ProjectChanges = {},
+): Promise<Project> {
+  await ensureProject(db, DEFAULT_PROJECT);
+  const project = await insertProject(db, name, changes);
+  if (!project) throw nameTaken(name);
+  return project;
+}
+
+export function updateProject(db: Database, name: string, changes: ProjectChanges): Promise<Project> {
+  return db.transaction().execute(async (trx) => {
+    const before = await getProject(trx, name);
+    const row = rowOf(before, changes);
+    if (row.name_key !== keyOfName(before.name) && (await findProject(trx, row.name)))
+      throw nameTaken(row.name);
+    await trx.updateTable('projects').set(row).where('id', '=', row.id).execute();
+    return projectOf(row);
+  });
+}
+
+export async function findProject(db: Database, name: string): Promise<Project | undefined> {
+  const row = await db
+    .selectFrom('projects')
+    .selectAll()
+    .where('name_key', '=', keyOfName(name))
+    .executeTakeFirst();
+  return row && projectOf(row);
+}
+
+async function insertProject(
+  db: Database,
+  name: string,
+  changes: ProjectChanges,
+): Promise<Project | undefined> {
+  const blank = { id: newId(), name, description: '', rules: NO_RULES, created_at: now() };
+  const row = await db
+    .insertInto('projects')
+    .values(rowOf(blank, changes))
+    .onConflict((conflict) => conflict.column('name_key').doNothing())
+    .returningAll()
+    .executeTakeFirst();
+  return row && projectOf(row);
+}
+
+function rowOf(project: Project, changes: ProjectChanges): ProjectRow {
+  const name = validate(projectNameSchema, changes.name ?? project.name, 'project name');
+  const {
+    allow = project.rules.allow,
+    hours = project.rules.hours,
+    timezone = project.rules.timezone,
+  } = changes;
+  for (const entry of allow) parseScopeRule(entry);
+  for (const window of hours) parseWindow(window);
+  if (changes.timezone !== undefined) clockOf(timezone);
+
+  return {
+    id: project.id,
+    name,
+    name_key: keyOfName(name),
+    description: storable(changes.description ?? project.description),
+    rules: JSON.stringify({ allow, hours, timezone }),
+    created_at: project.created_at,
+  };
+}
+
+function projectOf({ id, name, description, rules, created_at }: ProjectRow): Project {
+  return { id, name, description, rules: projectRulesSchema.parse(JSON.parse(rules)), created_at };
+}
+
+function keyOfName(name: string): string {
+  return storable(name.trim().normalize('NFC').toLowerCase());
+}
+
+function nameTaken(name: string): ParapetError {
+  return new ParapetError(`There is a project "${name.trim()}" already.`);
+}

@@ -1,0 +1,71 @@
+import { parse as parseDomain } from 'tldts';
+import type { Plan } from '../engine/plan.js';
+import { type AddressRange, addressAt, classifyAddress, isAddress } from '../net/address.js';
+import { createResolve, type Resolve } from '../net/dns.js';
+import { NetError } from '../net/errors.js';
+import { parseScopeRule, RuleSet } from '../net/rules.js';
+import { formatTarget, parseTarget } from '../net/target.js';
+import { recordAuthorizations } from '../projects/authorizations.js';
+import type { Database } from '../store/sql.js';
+import { forEachConcurrently } from '../support/semaphore.js';
+
+const LOOKUPS_AT_ONCE = 32;
+
+/** The targets that are public and that nobody has confirmed for this project. Only the resolver is asked. */
+export async function unconfirmedTargets(plan: Plan, signal: AbortSignal): Promise<string[]> {
+  const resolve = createResolve(plan.resolver);
+  const subjects = candidateSubjects(plan);
+  const harmless = new Set<string>();
+  await forEachConcurrently(subjects, LOOKUPS_AT_ONCE, async (subject) => {
+    const isName = parseTarget(subject).kind === 'host' && !isAddress(subject);
+    if (isName && !(await isPublicName(subject, resolve, signal))) harmless.add(subject);
+  });
+  return subjects.filter((subject) => !harmless.has(subject));
+}
+
+/** Records the user's word for the plan's targets and for what `--scope` adds, and gives the plan with it. */
+export async function confirmAuthorization(db: Database, plan: Plan, confirmedBy: string): Promise<Plan> {
+  const subjects = [...new Set([...candidateSubjects(plan), ...plan.widenedBy.map(subjectOfScope)])];
+  await recordAuthorizations(db, plan.project.id, subjects, confirmedBy);
+  return { ...plan, authorized: [...plan.authorized, ...subjects] };
+}
+
+/** The hosts and ranges that are not confirmed yet, and not plainly private. */
+function candidateSubjects(plan: Plan): string[] {
+  const confirmed = new RuleSet(plan.authorized.map(parseScopeRule));
+  const subjects = plan.targets.map(parseTarget).flatMap((target) => {
+    if (target.kind === 'range') {
+      return confirmed.coversRange(target.range) || !reachesPublic(target.range)
+        ? []
+        : [formatTarget(target)];
+    }
+    const isPrivate = isAddress(target.host) ? !isPublic(target.host) : target.host === 'localhost';
+    return isPrivate || confirmed.coversHost(target.host) ? [] : [target.host];
+  });
+  return [...new Set(subjects)];
+}
+
+function subjectOfScope(entry: string): string {
+  const { host, under, range } = parseScopeRule(entry);
+  if (range) return formatTarget({ kind: 'range', range });
+  return host ?? `*.${under}`;
+}
+
+async function isPublicName(name: string, resolve: Resolve, signal: AbortSignal): Promise<boolean> {
+  if (name.endsWith('.invalid')) return false;
+  try {
+    return (await resolve(name, signal)).some(isPublic);
+  } catch (error) {
+    if (!(error instanceof NetError)) throw error;
+    // It may resolve a moment later, so a name under a real top-level domain counts as public.
+    return parseDomain(name).isIcann === true;
+  }
+}
+
+function reachesPublic({ family, first, last }: AddressRange): boolean {
+  return isPublic(addressAt(family, first)) || isPublic(addressAt(family, last));
+}
+
+function isPublic(address: string): boolean {
+  return classifyAddress(address) === 'public';
+}

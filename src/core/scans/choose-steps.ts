@@ -1,0 +1,72 @@
+import { findPreset, PRESETS, SCAN_TYPES } from '../catalogue/presets.js';
+import { findStepId, STEP_CATALOGUE, type StepId } from '../catalogue/steps.js';
+import { type Tier, tierAllows } from '../catalogue/tiers.js';
+import type { ScanRequest } from '../contracts/request.js';
+import type { Target } from '../net/target.js';
+import { RUNNABLE_STEPS } from '../steps/registry.js';
+import { ParapetError, TierError } from '../support/errors.js';
+import { truncate } from '../support/text.js';
+
+export interface StepChoice {
+  steps: StepId[];
+  /** Whether the user asked for a port scan, as opposed to getting one by default. */
+  asksForPorts: boolean;
+  notices: string[];
+}
+
+type Wish = Pick<ScanRequest, 'steps' | 'type' | 'preset' | 'ports'>;
+
+export const NO_STEPS = 'No Steps or Files Selected: Please select at least one scan step or upload a file';
+
+export function tierRefusal(required: Tier): string {
+  return `Feature Not Available: This feature requires ${required} tier or higher. Please upgrade your subscription.`;
+}
+
+const AVAILABLE = `Available steps: ${RUNNABLE_STEPS.join(', ')}.`;
+
+export function chooseSteps(wish: Wish, targets: readonly Target[], tier: Tier): StepChoice {
+  if ([wish.steps, wish.type, wish.preset].filter((way) => way !== undefined).length > 1) {
+    throw new ParapetError('Choose the steps in one way: --steps, --type or --preset.');
+  }
+  const asked = askedSteps(wish);
+  const hasPorts = wish.ports !== undefined;
+  if (!asked) {
+    const wantsPorts = hasPorts || targets.some(({ kind }) => kind !== 'url');
+    const fitting = RUNNABLE_STEPS.filter((id) => id !== 'port_scan' || wantsPorts);
+    const steps = fitting.filter((id) => tierAllows(tier, STEP_CATALOGUE[id].tierRequired));
+    if (steps.length === 0) for (const id of fitting) assertTier(id, tier);
+    return { steps, asksForPorts: hasPorts, notices: [] };
+  }
+
+  const steps = RUNNABLE_STEPS.filter((id) => asked.includes(id));
+  const missing = asked.filter((id) => !steps.includes(id)).join(', ');
+  if (missing && (wish.steps || steps.length === 0)) {
+    throw new ParapetError(`This version of Parapet cannot run ${missing}. ${AVAILABLE}`);
+  }
+  for (const id of steps) assertTier(id, tier);
+  const notices = missing ? [`Left out, since this version cannot run them: ${missing}.`] : [];
+  return { steps, asksForPorts: hasPorts || steps.includes('port_scan'), notices };
+}
+
+function askedSteps({ steps, type, preset }: Wish): readonly StepId[] | undefined {
+  if (type) return SCAN_TYPES[type];
+  if (preset !== undefined) {
+    const found = findPreset(preset);
+    if (found) return found.steps;
+    const names = PRESETS.map(({ id }) => id).join(', ');
+    throw new ParapetError(`There is no preset "${truncate(preset, 60)}". Presets: ${names}.`);
+  }
+  if (steps?.length === 0) {
+    throw new ParapetError(NO_STEPS);
+  }
+  return steps?.map((name) => {
+    const id = findStepId(name);
+    if (!id) throw new ParapetError(`There is no step "${truncate(name, 60)}". ${AVAILABLE}`);
+    return id;
+  });
+}
+
+function assertTier(id: StepId, tier: Tier): void {
+  const required = STEP_CATALOGUE[id].tierRequired;
+  if (!tierAllows(tier, required)) throw new TierError(tierRefusal(required));
+}

@@ -1,0 +1,140 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { LIMITS } from '../catalogue/limits.js';
+import type { EventBody } from '../contracts/events.js';
+import { isActive, type Progress, type Scan } from '../contracts/scan.js';
+import type { Ending } from '../engine/commit.js';
+import { type Plan, planSchema } from '../engine/plan.js';
+import { redactorOf } from '../engine/plan-gate.js';
+import { CANCELLED } from '../engine/stop.js';
+import { testingHours } from '../projects/hours.js';
+import { type Database, now } from '../store/sql.js';
+import type { Store } from '../store/store.js';
+import { ParapetError } from '../support/errors.js';
+import { newId } from '../support/text.js';
+import { getScan, isAbandoned, noSuchScan } from './queries.js';
+
+const NO_PROGRESS: Progress = { requests: 0, connects: 0, elapsed_ms: 0, steps: [] };
+const CANCEL_POLL_MS = 50;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** Stores a scan as pending, for this or another process to run, and gives its id. */
+export async function createScan(store: Store, plan: Plan): Promise<string> {
+  if (!testingHours(plan.rules)(new Date())) {
+    throw new ParapetError(
+      `Project "${plan.project.name}" may be tested only during ${plan.rules.hours.join('; ')} (${plan.rules.timezone}).`,
+    );
+  }
+  const id = newId();
+  const sealed = store.vault.seal(JSON.stringify(plan));
+  const targets = JSON.stringify(redactorOf(plan).value(plan.targets));
+  const times = { created_at: now(), heartbeat_at: now() };
+
+  await purgeDeletedScans(store.db);
+  await store.db.transaction().execute(async (trx) => {
+    await trx
+      .insertInto('scans')
+      .values({
+        id,
+        project_id: plan.project.id,
+        status: 'pending',
+        progress: JSON.stringify(NO_PROGRESS),
+        last_event: 0,
+        ...times,
+      })
+      .execute();
+    await trx.insertInto('scan_plans').values({ scan_id: id, targets, plan: sealed }).execute();
+    await trx
+      .insertInto('scan_steps')
+      .values(plan.steps.map((step, position) => ({ scan_id: id, step, position, status: 'pending' })))
+      .execute();
+  });
+  return id;
+}
+
+export async function loadPlan(store: Store, id: string): Promise<Plan> {
+  const row = await store.db
+    .selectFrom('scan_plans')
+    .select('plan')
+    .where('scan_id', '=', id)
+    .executeTakeFirst();
+  if (!row) throw noSuchScan(id);
+  return planSchema.parse(JSON.parse(store.vault.open(row.plan)));
+}
+
+/** Asks a scan's process to stop and waits until it has. A scan that has no process is closed here. */
+export async function cancelScan(db: Database, id: string): Promise<Scan> {
+  await db
+    .updateTable('scans')
+    .set({ cancel_requested_at: now() })
+    .where('id', '=', id)
+    .where('status', 'in', ['pending', 'running'])
+    .execute();
+
+  for (;;) {
+    const row = await db
+      .selectFrom('scans')
+      .select(['status', 'heartbeat_at'])
+      .where('id', '=', id)
+      .executeTakeFirst();
+    if (!row || !isActive(row.status)) return getScan(db, id);
+    if (row.status === 'pending' || isAbandoned(row))
+      await endScan(db, id, row, { status: 'cancelled', reason: CANCELLED });
+    else await delay(CANCEL_POLL_MS);
+  }
+}
+
+/** For a scan whose process could not be started. */
+export async function failPendingScan(db: Database, id: string, reason: string): Promise<void> {
+  await endScan(db, id, { status: 'pending' }, { status: 'failed', reason });
+}
+
+/** Ends a scan from outside its process, unless it has moved on since it was seen. */
+function endScan(
+  db: Database,
+  id: string,
+  seen: Pick<Scan, 'status'> & { heartbeat_at?: string },
+  ending: Ending,
+): Promise<void> {
+  const at = now();
+  return db.transaction().execute(async (trx) => {
+    const ended = await trx
+      .updateTable('scans')
+      .set((eb) => ({ ...ending, finished_at: at, runner: null, last_event: eb('last_event', '+', 1) }))
+      .where((eb) => eb.and({ id, ...seen }))
+      .returning('last_event')
+      .executeTakeFirst();
+    if (!ended) return;
+    const body: EventBody = { type: 'scan_finished', ...ending };
+    await trx
+      .insertInto('events')
+      .values({ scan_id: id, seq: ended.last_event, at, body: JSON.stringify(body) })
+      .execute();
+  });
+}
+
+/** Hides a scan, after cancelling it if it runs. It can be restored until it is purged. */
+export async function deleteScan(db: Database, id: string): Promise<void> {
+  await cancelScan(db, id);
+  await db.updateTable('scans').set({ deleted_at: now() }).where('id', '=', id).execute();
+}
+
+export async function restoreScan(db: Database, id: string): Promise<void> {
+  await db.updateTable('scans').set({ deleted_at: null }).where('id', '=', id).execute();
+}
+
+/** Removes for good the scans that were deleted long enough ago, and the findings that only they saw. */
+export async function purgeDeletedScans(db: Database): Promise<void> {
+  const cutoff = new Date(Date.now() - LIMITS.daysBeforePurge * DAY_MS).toISOString();
+  const due = await db.selectFrom('scans').select('id').where('deleted_at', '<', cutoff).execute();
+  for (const { id } of due) {
+    await db.transaction().execute(async (trx) => {
+      const sightings = trx.selectFrom('sightings').select('finding_id');
+      await trx
+        .deleteFrom('findings')
+        .where('id', 'in', sightings.where('scan_id', '=', id))
+        .where('id', 'not in', sightings.where('scan_id', '!=', id))
+        .execute();
+      await trx.deleteFrom('scans').where('id', '=', id).execute();
+    });
+  }
+}

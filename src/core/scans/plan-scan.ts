@@ -1,0 +1,85 @@
+import { SCAN_DEFAULTS } from '../catalogue/limits.js';
+import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
+import { type ScanRequest, scanRequestSchema } from '../contracts/request.js';
+import type { Plan } from '../engine/plan.js';
+import { basicAuthorization, parseHeader } from '../net/credentials.js';
+import { parseResolver } from '../net/dns.js';
+import { formatPorts, parsePorts } from '../net/ports.js';
+import { parseExcludeRule, parseScopeRule } from '../net/rules.js';
+import { assertHostLimit, formatTarget, parseTarget, type Target } from '../net/target.js';
+import { listAuthorizations } from '../projects/authorizations.js';
+import { getProject } from '../projects/projects.js';
+import { allowedRestrictedAddresses } from '../settings/settings.js';
+import { supportingSteps } from '../steps/registry.js';
+import type { Database } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { validate } from '../support/validate.js';
+import { chooseSteps } from './choose-steps.js';
+import { assertAllowed, assertNotRestricted } from './refuse-early.js';
+
+export const NO_TARGET = 'Target Required: Please enter a target URL or IP address';
+
+/** Checks a request and makes every choice in it. It sends nothing and stores no scan. */
+export async function planScan(db: Database, input: ScanRequest, tier: Tier = OWNER_TIER): Promise<Plan> {
+  const request = validate(scanRequestSchema, input, 'scan options');
+  const targets = parseTargets(request.targets);
+  const texts = [...new Set(targets.map(formatTarget))];
+  const { steps, asksForPorts, notices } = chooseSteps(request, targets, tier);
+  const { scope = [], exclude = [] } = request;
+  for (const entry of scope) parseScopeRule(entry);
+  for (const entry of exclude) parseExcludeRule(entry);
+
+  const project = await getProject(db, request.project);
+  const allowRestricted = await allowedRestrictedAddresses(db);
+  assertAllowed(targets, project);
+  assertNotRestricted(targets, allowRestricted);
+  return {
+    project: { id: project.id, name: project.name },
+    targets: texts,
+    steps,
+    supportingSteps: supportingSteps(steps),
+    ports: request.ports === undefined ? null : formatPorts(parsePorts(request.ports)),
+    sweepsUrlHosts: asksForPorts,
+    widenedBy: scope,
+    exclude,
+    rules: project.rules,
+    allowRestricted,
+    authorized: (await listAuthorizations(db, project.id)).map(({ subject }) => subject),
+    headerGrants: grantsOf(request.headers ?? [], targets, texts),
+    rates: {
+      rate: request.rate ?? null,
+      connectRate: request.connect_rate ?? null,
+      globalRate: request.global_rate ?? null,
+    },
+    maxTimeSeconds: request.max_time ?? null,
+    timeoutSeconds: request.timeout ?? SCAN_DEFAULTS.timeoutSeconds,
+    depth: request.depth ?? SCAN_DEFAULTS.depth,
+    maxPages: request.max_pages ?? SCAN_DEFAULTS.maxPages,
+    submitsForms: request.forms ?? true,
+    resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
+    notices,
+  };
+}
+
+function parseTargets(texts: readonly string[]): Target[] {
+  const targets = texts.filter((text) => text.trim() !== '').map(parseTarget);
+  if (targets.length === 0) throw new ParapetError(NO_TARGET);
+  assertHostLimit(targets);
+  return targets;
+}
+
+function grantsOf(
+  headerTexts: readonly string[],
+  targets: readonly Target[],
+  texts: string[],
+): Plan['headerGrants'] {
+  const headers = headerTexts.map(parseHeader);
+  const grants = headers.length > 0 ? [{ targets: texts, headers }] : [];
+  if (headers.some(({ name }) => name.toLowerCase() === 'authorization')) return grants;
+
+  for (const target of targets) {
+    if (target.kind !== 'url' || target.userinfo === null) continue;
+    grants.push({ targets: [formatTarget(target)], headers: [basicAuthorization(target.userinfo)] });
+  }
+  return grants;
+}

@@ -1,0 +1,39 @@
+import type { Project } from '../contracts/project.js';
+import { addressAt, isAddress } from '../net/address.js';
+import { parseScopeRule, RuleSet } from '../net/rules.js';
+import { denyForbiddenAddress } from '../net/scope.js';
+import { formatTarget, type Target } from '../net/target.js';
+import { ParapetError } from '../support/errors.js';
+import { listSome } from '../support/text.js';
+
+// These refuse what can be told without DNS. The gate judges every connection again.
+
+export function assertNotRestricted(targets: readonly Target[], allowRestricted: readonly string[]): void {
+  const allowed = new RuleSet(allowRestricted.map(parseScopeRule));
+  for (const target of targets) {
+    const ends =
+      target.kind === 'range'
+        ? [target.range.first, target.range.last].map((value) => addressAt(target.range.family, value))
+        : [target.host];
+    const denials = ends.map((host) => (isAddress(host) ? denyForbiddenAddress(host, allowed) : undefined));
+    if (denials.every(Boolean)) throw new ParapetError(`Refused: ${denials[0]?.reason}.`);
+  }
+}
+
+export function assertAllowed(targets: readonly Target[], { name, rules }: Project): void {
+  if (rules.allow.length === 0) return;
+  const entries = rules.allow.map(parseScopeRule);
+  const allowed = new RuleSet(entries);
+  const listsAddresses = entries.some(({ host, range }) => range || (host && isAddress(host)));
+
+  const outside = targets.filter((target) => {
+    if (target.kind === 'range') return !listsAddresses;
+    return allowed.forHost(target.host).length === 0 && (isAddress(target.host) || !listsAddresses);
+  });
+  if (outside.length === 0) return;
+  const hosts = outside.map((target) => (target.kind === 'range' ? formatTarget(target) : target.host));
+  throw new ParapetError(
+    `The allow-list of project "${name}" does not cover ${listSome([...new Set(hosts)], 5)}. ` +
+      'Its owner can change it with "parapet projects set".',
+  );
+}

@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import { portSchema } from '../../contracts/common.js';
+import type { OpenPort } from '../../contracts/observations.js';
+import type { Task } from '../../engine/step.js';
+import { formatEndpoint } from '../../net/host.js';
+import { identify } from './identify.js';
+
+const inputSchema = z.object({ host: z.string(), port: portSchema });
+
+export const SERVICE_CHECKS = ['service-identity'];
+
+export const identifyTask: Task<z.infer<typeof inputSchema>> = {
+  id: 'port_scan.identify',
+  step: 'port_scan',
+  input: inputSchema,
+  checks: SERVICE_CHECKS,
+  concurrency: { total: 128, perHost: 32 },
+  describe: (endpoint) => ({ host: endpoint.host, place: formatEndpoint(endpoint) }),
+
+  async run(endpoint, unit) {
+    const identity = await identify(endpoint, unit);
+    unit.observe({ kind: 'port', data: { ...endpoint, ...identity } });
+  },
+};
+
+export function unidentified(host: string, port: number): OpenPort {
+  return { host, port, service: 'unknown', product: null, version: null, tls: false, banner: null };
+}

@@ -1,0 +1,69 @@
+import {
+  findProduct,
+  firstLine,
+  type ProductPatterns,
+  type Recognition,
+  type Service,
+  textOf,
+} from './service.js';
+
+const FTP_PRODUCTS: ProductPatterns = [
+  ['vsftpd', /vsftpd(?: (\d[\w.]*))?/i],
+  ['ProFTPD', /ProFTPD(?: (\d[\w.]*))?/i],
+  ['Pure-FTPd', /Pure-FTPd(?: (\d[\w.]*))?/i],
+  ['FileZilla Server', /FileZilla Server(?: (?:version |v)?(\d[\w.]*))?/i],
+  ['Microsoft FTP Service', /Microsoft FTP Service(?: \(Version (\d[\d.]*))?/i],
+  ['Serv-U', /Serv-U(?: FTP[ -]Server)?(?: v(\d[\w.]*))?/i],
+  ['WU-FTPD', /\(Version wu-(\d[\w.]*)/i],
+  ['WS_FTP Server', /WS_FTP Server(?: (\d[\w.]*))?/i],
+  ['pyftpdlib', /pyftpdlib(?: (\d[\w.]*))?/i],
+  ['MikroTik RouterOS', /\(MikroTik (\d[\w.]*)/i],
+  ['SFTPGo', /SFTPGo(?: (\d[\w.]*))?/i],
+  ['CrushFTP', /CrushFTP/i],
+  ['Cerberus FTP Server', /Cerberus FTP/i],
+  ['GNU inetutils', /GNU inetutils (\d[\w.]*)/i],
+];
+
+const SMTP_PRODUCTS: ProductPatterns = [
+  ['Postfix', /\bPostfix\b(?:[ (/]+(\d+\.[\d.]*\d))?/],
+  ['Exim', /\bExim\b(?: (\d[\w.]*))?/],
+  ['Sendmail', /\bSendmail\b(?: (\d[\w.]*))?/],
+  ['OpenSMTPD', /OpenSMTPD/],
+  ['Microsoft ESMTP', /Microsoft ESMTP MAIL Service(?:, Version: (\d[\d.]*))?/],
+  ['Haraka', /Haraka(?:[ /](\d[\w.]*))?/],
+  ['MDaemon', /MDaemon(?: (\d[\w.]*))?/],
+  ['MailEnable', /MailEnable(?: Service, Version: (\d[\d.]*))?/],
+  ['CommuniGate Pro', /CommuniGate Pro(?: (\d[\w.]*))?/],
+  ['Kerio Connect', /Kerio Connect(?: (\d[\w.]*))?/],
+  ['Domino', /Domino Release (\d[\w.]*)/],
+  ['aiosmtpd', /Python SMTP (\d[\w.]*)/],
+  ['Mailpit', /Mailpit/],
+  ['MailHog', /MailHog/],
+];
+
+const UNDECIDED = 'unknown';
+
+/** Both greet with a three-digit code, so they are told apart by their words or by a question. */
+export const ftpAndSmtp: Service = {
+  name: UNDECIDED,
+
+  recognise(reply) {
+    const text = textOf(reply);
+    if (!/^(?:220|421|554)(?:[ -].*)?\r?\n/.test(text)) return undefined;
+    const banner = firstLine(text);
+    // A word of its own: ftp.example.com is also a fine name for a mail server.
+    if (/(?<![\w.-])E?SMTP(?![\w-]|\.\w)/.test(text))
+      return { service: 'smtp', banner, ...findProduct(text, SMTP_PRODUCTS) };
+    const ftp = findProduct(text, FTP_PRODUCTS);
+    if (ftp.product || /(?<![\w.-])FTP(?![\w-]|\.\w)/i.test(text)) return { service: 'ftp', banner, ...ftp };
+    return { banner, ...findProduct(text, SMTP_PRODUCTS) };
+  },
+
+  async enquire(known, ask): Promise<Recognition | undefined> {
+    if (known.service) return undefined;
+    const answerTo = async (command: string): Promise<string> =>
+      textOf(await ask(Buffer.from(`${command}\r\n`), { afterGreeting: true }));
+    if ((await answerTo('EHLO parapet.invalid')).startsWith('250')) return { service: 'smtp' };
+    return /^(?:215|530)/.test(await answerTo('SYST')) ? { service: 'ftp' } : undefined;
+  },
+};

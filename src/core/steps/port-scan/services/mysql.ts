@@ -1,0 +1,29 @@
+import type { Service } from './service.js';
+
+const HANDSHAKE = 10;
+const ERROR = 0xff;
+
+export const mysql: Service = {
+  name: 'mysql',
+
+  recognise(reply) {
+    // A packet: three bytes of length, the sequence number 0, and its payload.
+    const length = reply.length > 4 && reply[3] === 0 ? reply.readUIntLE(0, 3) : 0;
+    if (length < 4 || length > 1024 || reply.length < 4 + length) return undefined;
+    const payload = reply.toString('latin1', 5, 4 + length);
+
+    if (reply[4] === ERROR) {
+      const code = reply.readUInt16LE(5);
+      if (code < 1000 || code > 4999 || !/MySQL|MariaDB|mysqladmin|connections/i.test(payload))
+        return undefined;
+      return { product: /MariaDB|MySQL/.exec(payload)?.[0] ?? null, banner: payload.slice(2) };
+    }
+    const banner = payload.slice(0, Math.max(0, payload.indexOf('\0')));
+    if (reply[4] !== HANDSHAKE || !/^\d+\.\d+/.test(banner)) return undefined;
+
+    // MariaDB 10 puts a false 5.5.5 first, for the sake of old replicas.
+    const isMariaDb = /mariadb/i.test(banner);
+    const version = /^\d[\d.]*[a-z]?/.exec(isMariaDb ? banner.replace(/^5\.5\.5-(?=\d)/, '') : banner)?.[0];
+    return { product: isMariaDb ? 'MariaDB' : 'MySQL', version, banner };
+  },
+};

@@ -1,0 +1,41 @@
+import { findProduct, firstLine, fromHex, type ProductPatterns, type Service, textOf } from './service.js';
+
+const CONNECTION_CONFIRM = 0xd0;
+
+export const rdp: Service = {
+  name: 'rdp',
+  // A TPKT header, an X.224 connection request, and an offer of TLS or CredSSP.
+  probe: fromHex('03 00 0013', '0e e0 0000 0000 00', '01 00 0800 03000000'),
+  recognise: (reply) =>
+    reply.length >= 11 && reply.readUInt16BE(0) === 0x0300 && reply[5] === CONNECTION_CONFIRM
+      ? {}
+      : undefined,
+};
+
+export const vnc: Service = {
+  name: 'vnc',
+
+  recognise(reply) {
+    const [banner, major, minor] = /^RFB (\d{3})\.(\d{3})(?=\n)/.exec(textOf(reply)) ?? [];
+    // The greeting names the protocol's version and not the program.
+    return banner ? { product: 'VNC', version: `${Number(major)}.${Number(minor)}`, banner } : undefined;
+  },
+};
+
+const TELNET_NEGOTIATION = /\xff[\xfb-\xfe].|\xff\xfa.*?\xff\xf0/gs;
+const TELNET_PRODUCTS: ProductPatterns = [
+  ['BusyBox', /BusyBox(?: v(\d[\d.]*))?/],
+  ['Microsoft Telnet Service', /Microsoft Telnet/],
+  ['MikroTik RouterOS', /MikroTik v(\d[\w.]*)/],
+];
+
+export const telnet: Service = {
+  name: 'telnet',
+
+  recognise(reply) {
+    const text = textOf(reply);
+    if (!/^[\r\n]*\xff[\xfb-\xfe]./s.test(text)) return undefined;
+    const said = text.replace(TELNET_NEGOTIATION, '').trim();
+    return { banner: firstLine(said), ...findProduct(said, TELNET_PRODUCTS) };
+  },
+};

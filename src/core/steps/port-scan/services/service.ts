@@ -1,0 +1,50 @@
+export interface Software {
+  product: string | null;
+  version: string | null;
+}
+
+export interface Recognition extends Partial<Software> {
+  /** Overrides the service's own name, for protocols that greet alike. */
+  service?: string;
+  banner?: string;
+}
+
+/** Sends a message on a new connection and gives the reply, which is empty if none came. */
+export type Ask = (message: Buffer, options?: { afterGreeting: boolean }) => Promise<Buffer>;
+
+/** A protocol, and how to know it by what it says. */
+export interface Service {
+  name: string;
+  /** Its usual name when it runs inside TLS, if it has one. */
+  nameOverTls?: string;
+  /** Makes it speak, if it waits for the client. Harmless to any other service too. */
+  probe?: Buffer;
+  /** Sees every reply, to whichever probe. Undefined while the reply is too short to tell. */
+  recognise(reply: Buffer): Recognition | undefined;
+  /** Asks for what the first reply left open. */
+  enquire?(known: Recognition, ask: Ask): Promise<Recognition | undefined>;
+}
+
+/** Each pattern's first group, if it has one, is the version. */
+export type ProductPatterns = readonly (readonly [product: string, pattern: RegExp])[];
+
+export function findProduct(text: string, patterns: ProductPatterns): Partial<Software> {
+  for (const [product, pattern] of patterns) {
+    const match = pattern.exec(text);
+    if (match) return { product, version: match[1] ?? null };
+  }
+  return {};
+}
+
+/** The start of a reply as text, one character a byte. */
+export function textOf(reply: Buffer): string {
+  return reply.toString('latin1', 0, 8192);
+}
+
+export function firstLine(text: string): string {
+  return /^[^\r\n]*/.exec(text)?.[0].trim() ?? '';
+}
+
+export function fromHex(...parts: string[]): Buffer {
+  return Buffer.from(parts.join('').replaceAll(' ', ''), 'hex');
+}

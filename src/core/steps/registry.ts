@@ -1,0 +1,26 @@
+import { STEP_IDS, type StepId } from '../catalogue/steps.js';
+import type { Plan } from '../engine/plan.js';
+import type { Step } from '../engine/step.js';
+import { portScan } from './port-scan/step.js';
+import { sslAnalysis } from './ssl-analysis/step.js';
+import { webCrawl } from './web-crawl/step.js';
+
+const BUILT_STEPS: readonly Step[] = [portScan, sslAnalysis, webCrawl];
+
+/** The steps of the catalogue that this version can run, in the catalogue's order. */
+export const RUNNABLE_STEPS: readonly StepId[] = STEP_IDS.filter((id) =>
+  BUILT_STEPS.some((step) => step.id === id),
+);
+
+/** What the chosen steps need, and what that needs in turn. */
+export function supportingSteps(chosen: readonly StepId[]): StepId[] {
+  const all = new Set(chosen);
+  for (const id of all) {
+    for (const needed of BUILT_STEPS.find((step) => step.id === id)?.needs ?? []) all.add(needed);
+  }
+  return [...all].filter((id) => !chosen.includes(id));
+}
+
+export function stepsOf(plan: Plan): Step[] {
+  return BUILT_STEPS.filter(({ id }) => plan.steps.includes(id) || plan.supportingSteps.includes(id));
+}

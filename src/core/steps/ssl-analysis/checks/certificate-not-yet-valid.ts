@@ -1,0 +1,16 @@
+import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+
+export const certificateNotYetValid: TlsCheck = {
+  id: 'tls-certificate-not-yet-valid',
+  title: 'TLS certificate is not valid yet',
+  description: 'Clients refuse a certificate whose period of validity has not begun.',
+  severity: 'medium',
+  cwe: [295],
+  remediation: "Check the issuer's clock and issue the certificate again.",
+  judge: (facts) =>
+    judgeCertificates(facts, ({ not_before }) =>
+      new Date(not_before) > facts.at
+        ? { summary: `The certificate is not valid before ${not_before}`, grading: 'F' }
+        : undefined,
+    ),
+};

@@ -1,0 +1,17 @@
+import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+
+export const certificateSelfSigned: TlsCheck = {
+  id: 'tls-certificate-self-signed',
+  title: 'Self-signed TLS certificate',
+  description:
+    'Nobody vouches for the certificate, so anyone on the path can present one that looks as good.',
+  severity: 'medium',
+  cwe: [295],
+  remediation: 'Use a certificate from a public authority, or from a private one that your clients trust.',
+  judge: (facts) =>
+    judgeCertificates(facts, ({ self_signed, trusted }) =>
+      self_signed && !trusted
+        ? { summary: 'The certificate is self-signed', grading: 'distrust' }
+        : undefined,
+    ),
+};

@@ -1,0 +1,19 @@
+import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+
+export const certificateUntrusted: TlsCheck = {
+  id: 'tls-certificate-untrusted',
+  title: 'Untrusted TLS certificate chain',
+  description:
+    'The certificates that the server sends do not lead to a trusted root, so clients cannot verify it.',
+  severity: 'medium',
+  cwe: [296],
+  remediation:
+    'Send every intermediate certificate, from an authority that your clients trust. ' +
+    'To have Parapet trust a private authority, name its file in NODE_EXTRA_CA_CERTS.',
+  judge: (facts) =>
+    judgeCertificates(facts, ({ self_signed, trusted, trust_problem }) =>
+      trusted || self_signed
+        ? undefined
+        : { summary: `The certificate is not trusted: ${trust_problem}`, grading: 'distrust' },
+    ),
+};

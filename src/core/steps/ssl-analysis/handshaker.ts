@@ -1,0 +1,130 @@
+import type { StarttlsProtocol } from '../../contracts/tls.js';
+import { NetError } from '../../net/errors.js';
+import type { Gate } from '../../net/gate.js';
+import type { Wire } from '../../net/wire.js';
+import { sleep } from '../../support/abort.js';
+import { Semaphore } from '../../support/semaphore.js';
+import { clientHello, type RecordVersion, VERSION_NUMBERS } from './client-hello.js';
+import { type Flight, readFlight } from './server-flight.js';
+import { isSsl2Complete, readSsl2Hello, ssl2ClientHello } from './ssl2.js';
+import { negotiateStarttls } from './starttls.js';
+
+const CONNECTIONS_AT_ONCE = 4;
+const TRIES = { reset: 3, timeout: 2, refused: 2 } as Partial<Record<NetError['kind'], number>>;
+const REST_OF_FLIGHT_MS = 1000;
+// A server of a later version may take an SSL 2 hello for the start of a long record, and wait.
+const SSL2_REPLY_MS = 2000;
+
+export interface TlsPlace {
+  host: string;
+  port: number;
+  starttls: StarttlsProtocol | null;
+}
+
+export interface Accepted extends Flight {
+  suite: number;
+}
+
+/** The server closed the connection in place of answering a hello: a refusal for some, a fault for others. */
+class HungUp extends NetError {
+  constructor() {
+    super('reset', 'The server closed the connection instead of answering a ClientHello');
+  }
+}
+
+/** Starts handshakes with one endpoint and reads the server's choice. It never finishes one of its own. */
+export class Handshaker {
+  /** Whether a hang-up has been taken for a refusal. */
+  hasHungUp = false;
+  /** Whether anything came back in TLS, if only an alert. */
+  hasSpokenTls = false;
+  private readonly turns = new Semaphore(CONNECTIONS_AT_ONCE);
+
+  constructor(
+    private readonly gate: Gate,
+    private readonly place: TlsPlace,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Undefined when the server takes none of these suites in this version. */
+  async offer(version: RecordVersion, suites: readonly number[]): Promise<Accepted | undefined> {
+    const flight = await this.unlessHungUp((wire) =>
+      this.exchange(wire, clientHello({ host: this.place.host, version, suites })),
+    );
+    const hello = flight?.hello;
+    if (hello || flight?.end === 'alert') this.hasSpokenTls = true;
+    // An alert after the hello means that the server chose a suite and then could not use it.
+    if (!flight || !hello || flight.end === 'alert' || hello.version !== VERSION_NUMBERS[version])
+      return undefined;
+    return suites.includes(hello.suite) ? { ...flight, suite: hello.suite } : undefined;
+  }
+
+  offerSsl2(): Promise<ReturnType<typeof readSsl2Hello>> {
+    return this.unlessHungUp(async (wire) => {
+      wire.write(ssl2ClientHello());
+      const waitMs = Math.min(this.gate.timeoutMs, SSL2_REPLY_MS + 4 * wire.roundTripMs);
+      const { data, end } = await wire.read(isSsl2Complete, waitMs);
+      if (end === 'closed' && data.length === 0) throw new HungUp();
+      return readSsl2Hello(data);
+    });
+  }
+
+  /** TLS 1.3 encrypts the certificates, so this one handshake is left to OpenSSL. */
+  certificatesByFullHandshake(): Promise<Buffer[]> {
+    return this.converse(async (wire) => {
+      await wire.startTls(this.gate.timeoutMs);
+      return wire.peerCertificates();
+    });
+  }
+
+  private async exchange(wire: Wire, hello: Buffer): Promise<Flight> {
+    wire.write(hello);
+    const first = await wire.read(
+      (data) => Boolean(readFlight(data).end ?? readFlight(data).hello),
+      this.gate.timeoutMs,
+    );
+    if (first.end === 'timeout') throw new NetError('timeout', 'The server did not answer a ClientHello');
+    if (first.end === 'closed') throw new HungUp();
+    const flight = readFlight(first.data);
+    if (flight.end) return flight;
+
+    const withRest = (rest: Buffer): Flight => readFlight(Buffer.concat([first.data, rest]));
+    const rest = await wire.read(
+      (data) => withRest(data).end !== undefined,
+      REST_OF_FLIGHT_MS + 4 * wire.roundTripMs,
+    );
+    return withRest(rest.data);
+  }
+
+  private async unlessHungUp<Result>(
+    conversation: (wire: Wire) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    try {
+      return await this.converse(conversation);
+    } catch (error) {
+      if (!(error instanceof HungUp)) throw error;
+      this.hasHungUp = true;
+      return undefined;
+    }
+  }
+
+  /** One lost connection must not cut a list of suites short, so each is tried again. */
+  private async converse<Result>(conversation: (wire: Wire) => Promise<Result>): Promise<Result> {
+    const { host, port, starttls } = this.place;
+    const fromStart = async (wire: Wire): Promise<Result> => {
+      if (starttls) await negotiateStarttls(wire, starttls, this.gate.timeoutMs);
+      return conversation(wire);
+    };
+    for (let tries = 1; ; tries++) {
+      const release = await this.turns.acquire(this.signal);
+      try {
+        return await this.gate.converse({ host, port }, fromStart, this.signal);
+      } catch (error) {
+        if (!(error instanceof NetError) || tries >= (TRIES[error.kind] ?? 1)) throw error;
+      } finally {
+        release();
+      }
+      await sleep(20 * tries, this.signal);
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import { judgeCookies } from './cookies.js';
+import type { PageCheck } from './page-check.js';
+
+export const cookieWithoutSameSite: PageCheck = {
+  id: 'cookie-without-samesite',
+  title: 'Cookie without a SameSite attribute',
+  description:
+    'Some browsers send the cookie with requests that other sites start, which helps request forgery.',
+  severity: 'low',
+  cwe: [1275],
+  remediation:
+    'Add SameSite=Lax or SameSite=Strict. Where other sites must send it, use SameSite=None with Secure.',
+  judge: (page) =>
+    judgeCookies(page, ({ sameSite, secure }) => {
+      if (sameSite === undefined) return 'is set without SameSite';
+      return sameSite === 'none' && !secure ? 'has SameSite=None without Secure' : undefined;
+    }),
+};

@@ -1,0 +1,15 @@
+import { judgeCookies } from './cookies.js';
+import type { PageCheck } from './page-check.js';
+
+export const cookieWithoutSecure: PageCheck = {
+  id: 'cookie-without-secure',
+  title: 'Cookie without the Secure flag',
+  description: 'Browsers also send the cookie over plain HTTP, where anyone on the path can read it.',
+  severity: 'low',
+  cwe: [614],
+  remediation: 'Add the Secure attribute to the cookie.',
+  judge: (page) =>
+    page.url.protocol === 'https:'
+      ? judgeCookies(page, ({ secure }) => (secure ? undefined : 'is set without Secure'))
+      : [],
+};

@@ -1,0 +1,22 @@
+import { ofOrigin, type PageCheck } from './page-check.js';
+
+export const missingCsp: PageCheck = {
+  id: 'missing-content-security-policy',
+  title: 'Missing Content-Security-Policy header',
+  description: 'Without a policy, a script that is injected into a page runs with nothing to hold it back.',
+  severity: 'low',
+  cwe: [693],
+  remediation: "Send a Content-Security-Policy. Start from default-src 'self' and add what the pages need.",
+  judge(page) {
+    if (!page.isDocument || page.contentSecurityPolicy !== '') return [];
+    const onlyReports = page.header('content-security-policy-report-only') !== undefined;
+    return [
+      ofOrigin(
+        page,
+        onlyReports
+          ? 'The policy only reports, and enforces nothing'
+          : 'The page has no Content-Security-Policy',
+      ),
+    ];
+  },
+};

@@ -1,0 +1,16 @@
+import { ofOrigin, type PageCheck } from './page-check.js';
+
+export const missingNosniff: PageCheck = {
+  id: 'missing-x-content-type-options',
+  title: 'Missing X-Content-Type-Options header',
+  description:
+    'Browsers may guess the type of a reply, and run as a script or a page what was meant as data.',
+  severity: 'low',
+  cwe: [693],
+  remediation: 'Send "X-Content-Type-Options: nosniff" with every reply.',
+  judge(page) {
+    const applies = page.isDocument || (page.context.isStart && page.isSuccess);
+    if (!applies || /^\s*nosniff\s*(?:,|$)/i.test(page.header('x-content-type-options') ?? '')) return [];
+    return [ofOrigin(page, 'The reply has no "X-Content-Type-Options: nosniff" header')];
+  },
+};

@@ -1,0 +1,15 @@
+import { ofOrigin, type PageCheck } from './page-check.js';
+
+export const missingReferrerPolicy: PageCheck = {
+  id: 'missing-referrer-policy',
+  title: 'Missing Referrer-Policy header',
+  description:
+    'Current browsers have a safe default, but older ones tell other sites the full URL of the page.',
+  severity: 'info',
+  cwe: [200],
+  remediation: 'Send "Referrer-Policy: strict-origin-when-cross-origin", or a stricter one.',
+  judge(page) {
+    if (!page.isDocument || page.header('referrer-policy') || page.document.meta.has('referrer')) return [];
+    return [ofOrigin(page, 'The page has no Referrer-Policy')];
+  },
+};

@@ -1,0 +1,44 @@
+import type { Detection } from '../../../engine/check.js';
+import { ofOrigin, type PageCheck } from './page-check.js';
+
+const HEADERS = ['Server', 'X-Powered-By', 'X-AspNet-Version', 'X-AspNetMvc-Version', 'X-Generator'];
+const VERSION = /\d\.\d|\/\d/;
+const ERROR_PAGE_FOOTER = /<(?:center|address|h3)>((?:nginx|openresty|Apache(?: Tomcat)?)\/\d[\w.]{1,20})/i;
+
+export const versionDisclosure: PageCheck = {
+  id: 'version-disclosure',
+  title: 'Software version disclosed',
+  description:
+    'The site names the exact version of its software, which tells an attacker which known flaws to try.',
+  severity: 'low',
+  cwe: [200],
+  remediation:
+    'Remove the version ("server_tokens off" in nginx, "ServerTokens Prod" in Apache, "expose_php = Off" in PHP).',
+  judge(page) {
+    const detections: Detection[] = HEADERS.flatMap((name) => {
+      const value = page.header(name.toLowerCase()) ?? '';
+      return VERSION.test(value)
+        ? [ofOrigin(page, `The ${name} header says ${page.quote(value)}`, name)]
+        : [];
+    });
+    const inBody = (parameter: string, summary: string, excerpt: string): Detection => ({
+      ...ofOrigin(page, summary, parameter),
+      evidence: page.evidence(summary, excerpt),
+    });
+
+    const generator = page.quote(page.document.meta.get('generator') ?? '');
+    if (VERSION.test(generator)) {
+      detections.push(
+        inBody(
+          'generator',
+          `The page's generator tag says ${generator}`,
+          `<meta name="generator" content="${generator}">`,
+        ),
+      );
+    }
+    const footer = page.status >= 400 ? ERROR_PAGE_FOOTER.exec(page.text.slice(-2000))?.[1] : undefined;
+    if (footer && !page.header('server')?.includes(footer))
+      detections.push(inBody('error page', `An error page says ${footer}`, footer));
+    return detections;
+  },
+};

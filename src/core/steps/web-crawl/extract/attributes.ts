@@ -1,0 +1,84 @@
+import { extractCss } from './css.js';
+import type { Document, Reference, Use } from './document.js';
+import { extractScript } from './script.js';
+import type { Attributes } from './tags.js';
+import { looksLikeUrl } from './text.js';
+
+const URL_ATTRIBUTES = new Set(
+  'href src data poster background cite longdesc manifest codebase profile icon lowsrc dynsrc xlink:href hx-get'.split(
+    ' ',
+  ),
+);
+const URL_LIST_ATTRIBUTES = new Set(['ping', 'archive']);
+// Forms have a reader of their own, and the rest hold names that merely look like URLs.
+const NOT_LINKS =
+  /^(?:action|formaction|xmlns.*|itemtype|vocab|prefix|placeholder|pattern|hx-(?:post|put|patch|delete))$/;
+const ACTIVE_TAGS = new Set(['script', 'iframe', 'frame', 'object', 'embed', 'applet']);
+const PASSIVE_ATTRIBUTES = new Set(['src', 'poster', 'background', 'lowsrc', 'dynsrc']);
+const LABEL_ATTRIBUTES = ['title', 'aria-label', 'alt', 'value', 'id', 'class', 'rel'];
+
+/** Finds the URLs in one tag. Gives those that a click would follow, which the tag's text will label. */
+export function extractAttributes(tag: string, attributes: Attributes, document: Document): Reference[] {
+  const first = document.references.length;
+  for (const [name, raw] of attributes) {
+    const value = raw.trim();
+    if (NOT_LINKS.test(name) || (tag === 'base' && name === 'href')) continue;
+    if (name === 'style') extractCss(value, document);
+    else if (name.startsWith('on') || /^javascript:/i.test(value)) extractScript(value, document);
+    else if (name.endsWith('srcset')) extractSrcset(value, document);
+    else if (URL_LIST_ATTRIBUTES.has(name))
+      for (const url of value.split(/[\s,]+/, 20)) document.add({ url, use: 'mention' });
+    else if (URL_ATTRIBUTES.has(name)) addUrl(value, useOf(tag, name, attributes), document);
+    else if (looksLikeUrl(value) && !isProse(tag, name)) document.add({ url: value, use: 'mention' });
+    else if (name.startsWith('data-') && /^[[{]/.test(value)) extractScript(value, document);
+  }
+
+  const clickable = document.references.slice(first).filter(({ use }) => use === 'link' || use === 'mention');
+  for (const reference of clickable) {
+    reference.labels = labelsOf(attributes);
+    reference.isAction = isAction(attributes);
+  }
+  return clickable;
+}
+
+export function labelsOf(attributes: Attributes): string[] {
+  return LABEL_ATTRIBUTES.flatMap((name) => attributes.get(name)?.slice(0, 200) ?? []);
+}
+
+function addUrl(url: string, use: Use, document: Document): void {
+  // Each link is kept, repeated or not: any one of its labels may show that it signs the user out.
+  document.add(use === 'link' ? { url, use, labels: [] } : { url, use });
+}
+
+function useOf(tag: string, name: string, attributes: Attributes): Use {
+  if (tag === 'a' || tag === 'area' || name === 'hx-get') return 'link';
+  if (tag === 'link') {
+    const rel = attributes.get('rel')?.toLowerCase() ?? '';
+    if (/stylesheet|preload|manifest/.test(rel)) return 'active';
+    return rel.includes('icon') ? 'passive' : 'mention';
+  }
+  if (ACTIVE_TAGS.has(tag) && name !== 'longdesc') return 'active';
+  return PASSIVE_ATTRIBUTES.has(name) || tag === 'image' ? 'passive' : 'mention';
+}
+
+function isProse(tag: string, name: string): boolean {
+  return (
+    ['alt', 'title', 'download', 'name', 'id', 'class'].includes(name) ||
+    (tag === 'textarea' && name === 'value')
+  );
+}
+
+function isAction(attributes: Attributes): boolean {
+  const method = attributes.get('data-method') ?? attributes.get('data-turbo-method') ?? 'get';
+  const asksFirst = ['data-confirm', 'data-turbo-confirm', 'hx-confirm'].some((name) => attributes.has(name));
+  return (
+    method.toLowerCase() !== 'get' || asksFirst || /\bconfirm\s*\(/.test(attributes.get('onclick') ?? '')
+  );
+}
+
+/** A URL in a `srcset` may itself hold commas; only one at its end parts it from the next. */
+function extractSrcset(value: string, document: Document): void {
+  for (const candidate of value.slice(0, 16_384).split(/,\s+|(?<=\s[\d.]{1,8}[wx]),/)) {
+    document.add({ url: candidate.trim().split(/\s/)[0] ?? '', use: 'passive' });
+  }
+}

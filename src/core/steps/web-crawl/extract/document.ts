@@ -1,0 +1,65 @@
+import { LIMITS } from '../../../catalogue/limits.js';
+
+/** How a browser would use a URL: follow it, run it in the page, show it, or none of these by itself. */
+export type Use = 'link' | 'active' | 'passive' | 'mention';
+
+export interface Reference {
+  /** As written, and not yet resolved. */
+  url: string;
+  use: Use;
+  /** What the page calls it: the text of a link, its title, its classes. */
+  labels?: string[];
+  /** The page sends it with a method that changes something, or asks for confirmation first. */
+  isAction?: boolean;
+  /** A string in a script file is relative to the page that runs the script. */
+  isRelativeToPage?: boolean;
+  isSitemap?: boolean;
+}
+
+export interface Field {
+  name: string;
+  type: string;
+  value: string;
+}
+
+export interface HtmlForm {
+  action: string;
+  method: string;
+  enctype: string;
+  fields: Field[];
+  /** The texts of its buttons. */
+  labels: string[];
+}
+
+const MOST_FORMS = 200;
+
+/** What a reply holds, gathered within bounds. */
+export class Document {
+  readonly references: Reference[] = [];
+  readonly forms: HtmlForm[] = [];
+  /** By lower-case `name` or `http-equiv`. */
+  readonly meta = new Map<string, string>();
+  base: string | undefined;
+  title: string | undefined;
+  /** It holds more than the bounds allow, and the rest was passed over. */
+  isOverfull = false;
+  private readonly seen = new Set<string>();
+
+  /** Gives the reference as kept, to which labels can still be added. */
+  add(reference: Reference): Reference | undefined {
+    const { url, use, labels } = reference;
+    if (url.length > LIMITS.urlLength || url.trim() === '') return undefined;
+    if (!labels && this.seen.has(use + url)) return undefined;
+    if (this.references.length >= LIMITS.linksPerDocument) {
+      this.isOverfull = true;
+      return undefined;
+    }
+    if (!labels) this.seen.add(use + url);
+    this.references.push(reference);
+    return reference;
+  }
+
+  addForm(form: HtmlForm): void {
+    if (this.forms.length < MOST_FORMS) this.forms.push(form);
+  }
+}

@@ -1,0 +1,125 @@
+import { extractAttributes, labelsOf } from './attributes.js';
+import { extractCss } from './css.js';
+import type { Document, Reference } from './document.js';
+import { FormReader } from './forms.js';
+import { refreshTarget } from './headers.js';
+import { extractScript } from './script.js';
+import { type Attributes, readTags, type TagHandler, TextRun } from './tags.js';
+import { extractUrls, extractUrlsAndPaths } from './text.js';
+
+const DEEPEST_EMBEDDING = 2;
+const MOST_LABELS = 20;
+const MOST_META = 100;
+// The tokenizer hands their content over as text, although it is markup.
+const FALLBACK_TAGS = new Set(['iframe', 'noembed', 'noframes']);
+
+export function extractHtml(html: string, document: Document, embedding = 0): void {
+  if (embedding > DEEPEST_EMBEDDING) return;
+  const reader = new HtmlReader(document, embedding);
+  readTags(html, reader);
+  reader.finish();
+}
+
+class HtmlReader implements TagHandler {
+  private readonly forms: FormReader;
+  private readonly run = new TextRun();
+  private lastOpened = '';
+  /** The link or button that the reader is inside, and what a click on it would follow. */
+  private clicked: { tag: string; references: Reference[] } | undefined;
+
+  constructor(
+    private readonly document: Document,
+    private readonly embedding: number,
+  ) {
+    this.forms = new FormReader(document);
+  }
+
+  open(tag: string, attributes: Attributes): void {
+    this.endText();
+    this.lastOpened = tag;
+    this.forms.open(tag, attributes);
+    if (attributes.size === 0) return;
+
+    const references = extractAttributes(tag, attributes, this.document);
+    if (tag === 'a' || (references.length > 0 && this.clicked?.tag !== 'a'))
+      this.clicked = { tag, references };
+    else this.label(...labelsOf(attributes));
+
+    if (tag === 'base') this.document.base ??= attributes.get('href');
+    if (tag === 'meta') this.readMeta(attributes);
+    const srcdoc = attributes.get('srcdoc');
+    if (srcdoc) extractHtml(srcdoc, this.document, this.embedding + 1);
+  }
+
+  close(tag: string): void {
+    this.endText();
+    this.lastOpened = '';
+    this.forms.close(tag);
+    if (tag === this.clicked?.tag) this.clicked = undefined;
+  }
+
+  text(text: string): void {
+    this.run.add(text);
+  }
+
+  /** A browser does nothing with what is commented out, so its URLs are mere mentions. */
+  comment(text: string): void {
+    this.endText();
+    const [references, forms, base] = [
+      this.document.references.length,
+      this.document.forms.length,
+      this.document.base,
+    ];
+    if (text.includes('<')) extractHtml(text, this.document, this.embedding + 1);
+    for (const reference of this.document.references.slice(references)) reference.use = 'mention';
+    for (const { action, labels } of this.document.forms.splice(forms))
+      this.document.add({ url: action, use: 'mention', labels });
+    this.document.base = base;
+    extractUrlsAndPaths(text, this.document);
+  }
+
+  declaration(text: string): void {
+    extractScript(text, this.document);
+  }
+
+  finish(): void {
+    this.endText();
+    this.forms.finish();
+  }
+
+  private endText(): void {
+    const text = this.run.take();
+    if (text.trim() === '') return;
+    if (this.lastOpened === 'script') extractScript(text, this.document);
+    else if (this.lastOpened === 'style') extractCss(text, this.document);
+    else if (FALLBACK_TAGS.has(this.lastOpened)) extractHtml(text, this.document, this.embedding + 1);
+    else this.readProse(text);
+  }
+
+  private readProse(text: string): void {
+    if (this.lastOpened === 'title' && this.embedding === 0)
+      this.document.title ??= text.trim().slice(0, 1000);
+    this.label(text.trim().slice(0, 200));
+    this.forms.text(text);
+    extractUrls(text, this.document);
+  }
+
+  private label(...labels: string[]): void {
+    // A tag such as <input> is never closed, and has no text of its own.
+    if (!this.clicked || ['input', 'img', 'meta', 'link', 'area', 'body', 'html'].includes(this.clicked.tag))
+      return;
+    for (const reference of this.clicked.references) {
+      if (reference.labels && reference.labels.length < MOST_LABELS) reference.labels.push(...labels);
+    }
+    // The text of a large container labels nothing.
+    if (!['a', 'button'].includes(this.clicked.tag)) this.clicked = undefined;
+  }
+
+  private readMeta(attributes: Attributes): void {
+    const name = (attributes.get('http-equiv') ?? attributes.get('name'))?.trim().toLowerCase();
+    const content = attributes.get('content');
+    if (name === undefined || content === undefined) return;
+    if (this.embedding === 0 && this.document.meta.size < MOST_META) this.document.meta.set(name, content);
+    if (name === 'refresh') this.document.add({ url: refreshTarget(content), use: 'link' });
+  }
+}

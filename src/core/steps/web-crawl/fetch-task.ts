@@ -1,0 +1,80 @@
+import { idsOf } from '../../engine/check.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { RefusedError } from '../../net/errors.js';
+import { destinationOf } from '../../net/host.js';
+import { isRedirect, mediaTypeOf, type ReplyHead } from '../../net/http/reply.js';
+import { discoverName } from '../discover-name.js';
+import { barrierAt } from './barrier.js';
+import { PAGE_CHECKS } from './checks/registry.js';
+import { kindOf } from './extract/index.js';
+import { Frontier, hazardOf, queryParameters } from './frontier.js';
+import { Page } from './page.js';
+import { followRedirect } from './redirect.js';
+import { quotasOf } from './shape.js';
+import { type Visit, visitOf, visitSchema } from './visit.js';
+
+const GUESSED_FILES = ['/robots.txt', '/sitemap.xml'];
+
+/** Requests one URL, judges the reply and queues what it leads to. */
+export const fetchTask: Task<Visit> = {
+  id: 'web_crawl.fetch',
+  step: 'web_crawl',
+  input: visitSchema,
+  checks: idsOf(PAGE_CHECKS),
+  concurrency: { total: 64, perHost: 12 },
+
+  describe: ({ url, redirects }) => ({
+    host: destinationOf(new URL(url)).host,
+    place: url,
+    identity: redirects.includes(url) ? `${url} again` : url,
+  }),
+
+  quotas({ url, role, foundOn, depth }, plan) {
+    return role === 'start'
+      ? []
+      : quotasOf(new URL(url), foundOn === null ? undefined : new URL(foundOn), depth, plan);
+  },
+
+  async run(visit, unit) {
+    const url = new URL(visit.url);
+    // Its label may have been read only after it was queued.
+    const hazard = visit.role === 'start' ? undefined : hazardOf(url, unit.plan);
+    if (hazard) throw new RefusedError(visit.url, { reason: hazard, allowWith: null, planned: true });
+    if (visit.foundOn !== null && new URL(visit.foundOn).hostname !== url.hostname) {
+      await discoverName(destinationOf(url).host, visit.foundOn, unit);
+    }
+
+    const wantsBody = (head: ReplyHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
+    const reply = await unit.gate.http.get(url, { wantsBody, redirected: visit.redirects.length > 0 });
+    examine(new Page(reply, { ...visit, isStart: visit.role === 'start' }, unit.redactor), visit, unit);
+  },
+};
+
+function examine(page: Page, visit: Visit, unit: Unit): void {
+  const { reply, url } = page;
+  if (visit.role !== 'guess' || reply.status < 400) {
+    const type = mediaTypeOf(reply);
+    const seen = { status: reply.status, content_type: type ? page.quote(type, 100) : null };
+    unit.observe({
+      kind: 'url',
+      data: {
+        url: url.href,
+        method: 'GET',
+        ...seen,
+        parameters: queryParameters(url),
+        found_on: visit.foundOn,
+      },
+    });
+  }
+  unit.judge(PAGE_CHECKS, page);
+
+  const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
+  const gap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : barrierAt(page, visit);
+  if (gap) unit.cover(gap);
+  frontier.followAll();
+
+  const isNewOrigin = visit.role === 'start' || new URL(visit.foundOn ?? url).origin !== url.origin;
+  for (const path of isNewOrigin ? GUESSED_FILES : []) {
+    unit.enqueue(fetchTask, visitOf(url.origin + path, 'guess', { depth: 1 }));
+  }
+}

@@ -1,0 +1,86 @@
+import type { Plan } from '../../engine/plan.js';
+import type { Quota } from '../../engine/step.js';
+
+/** How many URLs of each kind are requested before the rest are folded into one line of coverage. */
+const FOLD_AFTER = {
+  /** One shape, where each leads to the next or holds a date: calendars and endless paging. */
+  generated: 25,
+  /** One shape, such as the records of a list. */
+  alike: 100,
+  /** One path, whatever the query: searches and filters in every combination. */
+  queries: 250,
+  /** Paths that keep growing from the page that links to them. */
+  growing: 100,
+  /** The entries of one folder. */
+  siblings: 1000,
+};
+const MOST_REPEATS = 2;
+const LONG_PATH = 6;
+
+const DATE = /(?:19|2\d)\d\d[-/.]\d\d?(?!\d)|\b(?:year|month|week|day|date)=/i;
+const MONTH =
+  /^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?$/i;
+
+/** A URL with its numbers, dates and tokens replaced by `{n}`. URLs of one shape are one page of the program. */
+export function shapeOf(url: URL): string {
+  const parameters = new Set(
+    [...url.searchParams].map(([name, value]) => `${shapeOfPart(name)}=${shapeOfPart(value)}`),
+  );
+  const query = parameters.size > 0 ? `?${[...parameters].sort().join('&')}` : '';
+  return url.origin + url.pathname.split('/').map(shapeOfPart).join('/') + query;
+}
+
+function shapeOfPart(part: string): string {
+  return part
+    .replace(/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi, '0')
+    .replace(/[a-z\d]+/gi, (word) => (isToken(word) || MONTH.test(word) ? '0' : word))
+    .replace(/-?\d+(?:\.\d+)*/g, '{n}');
+}
+
+function isToken(word: string): boolean {
+  return (
+    word.length >= 20 ||
+    (word.length >= 6 && (/\d[a-z]/i.test(word) || /^[a-f\d]+$/i.test(word)) && /\d/.test(word))
+  );
+}
+
+/** The bounds that keep a crawl finite, the narrowest first. */
+export function quotasOf(url: URL, foundOn: URL | undefined, depth: number, plan: Plan): Quota[] {
+  const shape = shapeOf(url);
+  const segments = url.pathname.split('/').filter(Boolean);
+  const branch = `${url.origin}/${shapeOfPart(segments[0] ?? '')}/…`;
+  const fold = (place: string, limit: number, what: string): Quota => ({
+    place,
+    limit,
+    reason: `Folded after ${limit} ${what}`,
+  });
+  const quotas: Quota[] = [];
+
+  if (depth > plan.depth)
+    quotas.push({ place: `${url.origin}/…`, limit: 0, reason: `Deeper than --depth ${plan.depth}` });
+  if (repeats(segments)) quotas.push({ place: branch, limit: 0, reason: 'Folded: the path repeats itself' });
+  if (segments.length > LONG_PATH && foundOn && url.pathname.startsWith(foundOn.pathname)) {
+    quotas.push(fold(branch, FOLD_AFTER.growing, 'ever longer paths'));
+  }
+  if (DATE.test(url.pathname + url.search) || (foundOn && shapeOf(foundOn) === shape)) {
+    quotas.push(fold(shape, FOLD_AFTER.generated, 'URLs in a series'));
+  }
+  quotas.push(fold(shape, FOLD_AFTER.alike, 'URLs of this shape'));
+  if (url.search) quotas.push(fold(`${url.origin}${url.pathname}?…`, FOLD_AFTER.queries, 'queries'));
+  if (segments.length > 1)
+    quotas.push(fold(`${url.origin}/${segments.slice(0, -1).join('/')}/*`, FOLD_AFTER.siblings, 'entries'));
+  quotas.push({
+    place: `${url.origin}/…`,
+    limit: plan.maxPages,
+    reason: `More than --max-pages ${plan.maxPages}`,
+  });
+  return quotas;
+}
+
+function repeats(segments: readonly string[]): boolean {
+  const counts = new Map<string, number>();
+  for (const segment of segments) {
+    if (!/^\d+$/.test(segment)) counts.set(segment, (counts.get(segment) ?? 0) + 1);
+  }
+  return [...counts.values()].some((count) => count > MOST_REPEATS);
+}

@@ -1,0 +1,30 @@
+import type { Step } from '../../engine/step.js';
+import { originOf } from '../../net/host.js';
+import { formatTarget } from '../../net/target.js';
+import { fetchTask } from './fetch-task.js';
+import { schemeTask } from './scheme-task.js';
+import { visitOf } from './visit.js';
+
+export const webCrawl: Step = {
+  id: 'web_crawl',
+  tasks: [fetchTask, schemeTask],
+  needs: ['port_scan'],
+  follows: (plan) => (plan.widenedBy.length > 0 ? ['port_scan', 'ssl_analysis'] : ['port_scan']),
+  nothingToDo: 'No web service was found',
+
+  start(targets, work) {
+    for (const target of targets.filter((candidate) => candidate.kind === 'url')) {
+      const { scheme, host, port, path } = target;
+      if (scheme) work.enqueue(fetchTask, visitOf(formatTarget(target), 'start'));
+      else work.enqueue(schemeTask, { host, port, path, isGuess: false });
+    }
+  },
+
+  onObservation({ kind, data }, work) {
+    if (kind === 'port' && (data.service === 'http' || data.service === 'https')) {
+      work.enqueue(fetchTask, visitOf(`${originOf(data.service, data.host, data.port)}/`, 'start'));
+    } else if (kind === 'subdomain' && !work.plan.steps.includes('port_scan')) {
+      work.enqueue(schemeTask, { host: data.name, port: null, path: '/', isGuess: true });
+    }
+  },
+};

@@ -1,0 +1,19 @@
+import * as z from 'zod';
+
+/** One URL to request, and how the crawl came to it. */
+export const visitSchema = z.object({
+  url: z.string(),
+  /** `start`: a target, or where it redirected to. `guess`: a file that sites often have. */
+  role: z.enum(['start', 'found', 'guess']),
+  depth: z.int(),
+  foundOn: z.string().nullable(),
+  /** The URLs that redirected here, in order. */
+  redirects: z.array(z.string()),
+  listingRoot: z.string().nullable(),
+  isSitemap: z.boolean(),
+});
+export type Visit = z.infer<typeof visitSchema>;
+
+export function visitOf(url: string, role: Visit['role'], rest: Partial<Visit> = {}): Visit {
+  return { url, role, depth: 0, foundOn: null, redirects: [], listingRoot: null, isSitemap: false, ...rest };
+}

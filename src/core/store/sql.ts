@@ -1,0 +1,34 @@
+import { createHash } from 'node:crypto';
+import type { Kysely } from 'kysely';
+import type { Tables } from './schema.js';
+
+/** A connection or a transaction. */
+export type Database = Kysely<Tables>;
+
+export type Engine = 'sqlite' | 'postgres';
+
+// Keeps the widest table under both databases' limits on the parameters of one statement.
+const ROWS_PER_STATEMENT = 500;
+
+export async function inChunks<Row>(
+  rows: readonly Row[],
+  write: (chunk: Row[]) => Promise<unknown>,
+): Promise<void> {
+  for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+    await write(rows.slice(start, start + ROWS_PER_STATEMENT));
+  }
+}
+
+export function now(): string {
+  return new Date().toISOString();
+}
+
+/** Text for a column. PostgreSQL refuses a NUL, and SQLite's driver cuts the text there. */
+export function storable<Text extends string | null>(text: Text): Text {
+  return (text === null ? null : text.replaceAll('\0', '\ufffd')) as Text;
+}
+
+/** A short key for a row. PostgreSQL cannot index text as long as a URL may be. */
+export function keyOf(...parts: readonly (string | number | null)[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest().toString('base64url', 0, 16);
+}

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { Kysely } from 'kysely';
+import { codeOf, messageOf, ParapetError } from '../support/errors.js';
+import { createHome, homeFolder } from './home.js';
+import { migrate } from './migrate.js';
+import { postgresDialect } from './postgres.js';
+import type { Tables } from './schema.js';
+import type { Database, Engine } from './sql.js';
+import { sqliteDialect } from './sqlite.js';
+import { Vault } from './vault.js';
+
+export interface Store {
+  db: Database;
+  engine: Engine;
+  /** Where the data is, fit to show: it holds no password. */
+  location: string;
+  vault: Vault;
+  close(): Promise<void>;
+}
+
+export interface StoreOptions {
+  /** By default `PARAPET_HOME`, or the system's data folder. */
+  home?: string;
+  /** By default `PARAPET_DATABASE_URL`. Without one, SQLite in the home folder. */
+  databaseUrl?: string;
+}
+
+/** Opens the store, creating and migrating it as needed. */
+export async function openStore(options: StoreOptions = {}): Promise<Store> {
+  const { home = homeFolder(), databaseUrl = process.env.PARAPET_DATABASE_URL } = options;
+  createHome(home);
+  const engine = databaseUrl ? 'postgres' : 'sqlite';
+  const location = databaseUrl ? withoutSecrets(databaseUrl) : join(home, 'parapet.db');
+
+  let opened: Database | undefined;
+  try {
+    const dialect = await (databaseUrl ? postgresDialect(databaseUrl) : sqliteDialect(location));
+    const db = new Kysely<Tables>({ dialect });
+    opened = db;
+    await migrate(db, engine);
+    return { db, engine, location, vault: new Vault(join(home, 'secret.key')), close: () => db.destroy() };
+  } catch (error) {
+    await opened?.destroy();
+    if (error instanceof ParapetError) throw error;
+    throw new ParapetError(`The database ${location} cannot be opened: ${messageOf(error) || codeOf(error)}`);
+  }
+}
+
+export async function withStore<Result>(
+  work: (store: Store) => Promise<Result>,
+  options?: StoreOptions,
+): Promise<Result> {
+  const store = await openStore(options);
+  try {
+    return await work(store);
+  } finally {
+    await store.close();
+  }
+}
+
+function withoutSecrets(url: string): string {
+  return url.replace(/\/\/.*@/s, '//').replace(/\?.*/s, '');
+}

@@ -1,0 +1,66 @@
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { codeOf, ParapetError } from '../support/errors.js';
+import { newId } from '../support/text.js';
+
+const PREFIX = 'sealed1:';
+const CIPHER = 'aes-256-gcm';
+const KEY_BYTES = 32;
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/** Encrypts stored credentials, with a key that is made on first use and kept outside the database. */
+export class Vault {
+  private loadedKey: Buffer | undefined;
+
+  constructor(private readonly keyFile: string) {}
+
+  seal(text: string): string {
+    if (!this.loadedKey && !existsSync(this.keyFile)) createKey(this.keyFile);
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, this.key(), nonce);
+    const encrypted = Buffer.concat([cipher.update(text), cipher.final()]);
+    return PREFIX + Buffer.concat([nonce, cipher.getAuthTag(), encrypted]).toString('base64');
+  }
+
+  /** Text that was never sealed comes back as it is. */
+  open(stored: string): string {
+    if (!stored.startsWith(PREFIX)) return stored;
+    const bytes = Buffer.from(stored.slice(PREFIX.length), 'base64');
+    try {
+      const decipher = createDecipheriv(CIPHER, this.key(), bytes.subarray(0, NONCE_BYTES));
+      decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
+      return Buffer.concat([
+        decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)),
+        decipher.final(),
+      ]).toString();
+    } catch {
+      throw new ParapetError(
+        `Stored data cannot be decrypted: ${this.keyFile} is not the key it was written with.`,
+      );
+    }
+  }
+
+  private key(): Buffer {
+    const key = this.loadedKey ?? Buffer.from(readFileSync(this.keyFile, 'utf8').trim(), 'hex');
+    if (key.length !== KEY_BYTES) {
+      throw new ParapetError(`${this.keyFile} is damaged. Restore it, or remove it to have a new key made.`);
+    }
+    this.loadedKey = key;
+    return key;
+  }
+}
+
+/** A link appears whole or not at all, and fails if another process was first. */
+function createKey(keyFile: string): void {
+  const draft = `${keyFile}.${newId()}`;
+  writeFileSync(draft, `${randomBytes(KEY_BYTES).toString('hex')}\n`, { mode: 0o600, flush: true });
+  try {
+    linkSync(draft, keyFile);
+  } catch (error) {
+    // Some file systems have no links.
+    if (codeOf(error) !== 'EEXIST' && !existsSync(keyFile)) renameSync(draft, keyFile);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

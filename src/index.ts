@@ -1,0 +1,47 @@
+import type { Report, ScanRequest, ScanUpdate } from './core/contracts/index.js';
+import { buildReport } from './core/scans/report.js';
+import { runScan } from './core/scans/run-scan.js';
+import { submitScan } from './core/scans/submit.js';
+import { withStore } from './core/store/store.js';
+
+export * from './core/contracts/index.js';
+export { AuthorizationRequiredError, ParapetError, TierError } from './core/support/errors.js';
+
+export interface ScanOptions extends ScanRequest {
+  /** The data folder. By default `PARAPET_HOME`, or the system's. */
+  home?: string;
+  /** Cancels the scan. The report then holds what was found until then. */
+  signal?: AbortSignal;
+  /** Called with each event, and with the progress between events. */
+  onEvent?(event: ScanUpdate): void;
+}
+
+/**
+ * Scans, stores the results and resolves to the report. Bad options reject with a `ParapetError`;
+ * a target that cannot be reached does not, and shows in `report.scan.status` and `report.coverage`.
+ */
+export function scan(options: ScanOptions): Promise<Report>;
+export function scan(
+  targets: string | readonly string[],
+  options?: Omit<ScanOptions, 'targets'>,
+): Promise<Report>;
+export async function scan(
+  subject: ScanOptions | string | readonly string[],
+  options: Omit<ScanOptions, 'targets'> = {},
+): Promise<Report> {
+  const { home, signal, onEvent, ...request } = isTargets(subject)
+    ? { ...options, targets: [subject].flat() }
+    : subject;
+  return withStore(
+    async (store) => {
+      const id = await submitScan(store, request, { signal });
+      for await (const event of runScan(store, id, signal)) onEvent?.(event);
+      return buildReport(store.db, id);
+    },
+    { home },
+  );
+}
+
+function isTargets(subject: ScanOptions | string | readonly string[]): subject is string | readonly string[] {
+  return typeof subject === 'string' || Array.isArray(subject);
+}
