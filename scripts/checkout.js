@@ -7,7 +7,6 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
-const installStamp = join(root, 'node_modules/.parapet-installed');
 const buildStamp = join(root, 'dist/.built-from');
 
 function digest(paths) {
@@ -25,10 +24,6 @@ function sourceDigest() {
   return digest([...sources.sort(), 'package.json', 'package-lock.json', 'scripts/build.js']);
 }
 
-function stampMatches(stamp, expected) {
-  return existsSync(stamp) && readFileSync(stamp, 'utf8') === expected;
-}
-
 /** Runs a command with its output on stderr, so that stdout carries only the product's results. */
 export function run(command, args, options = {}) {
   const { status, error } = spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], ...options });
@@ -36,9 +31,20 @@ export function run(command, args, options = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+function readJson(...path) {
+  return existsSync(join(root, ...path)) ? JSON.parse(readFileSync(join(root, ...path), 'utf8')) : undefined;
+}
+
+/** Asks the packages themselves, so that an install made in any way counts and is not repeated. */
+function isInstalled() {
+  return Object.entries(readJson('package-lock.json').packages).every(
+    ([path, { version, optional }]) =>
+      path === '' || optional || readJson(path, 'package.json')?.version === version,
+  );
+}
+
 export function ensureInstalled() {
-  const lock = digest(['package-lock.json']);
-  if (stampMatches(installStamp, lock)) return;
+  if (isInstalled()) return;
   console.error('Installing dependencies...');
   // During a global install from git, npm passes its own destination down through the environment.
   const here = ['--global=false', '--location=project', '--dry-run=false', `--prefix=${root}`];
@@ -46,15 +52,14 @@ export function ensureInstalled() {
   const npm = process.env.npm_execpath;
   if (npm?.endsWith('npm-cli.js')) run(process.execPath, [npm, ...args]);
   else run('npm', args);
-  markInstalled();
 }
 
-export function markInstalled() {
-  writeFileSync(installStamp, digest(['package-lock.json']));
+export function isBuilt() {
+  return existsSync(buildStamp) && readFileSync(buildStamp, 'utf8') === sourceDigest();
 }
 
 export function ensureBuilt() {
-  if (stampMatches(buildStamp, sourceDigest())) return;
+  if (isBuilt()) return;
   console.error('Building...');
   run(process.execPath, ['scripts/build.js']);
 }

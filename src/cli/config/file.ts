@@ -32,8 +32,8 @@ export async function readConfigFile(
 }
 
 async function parseYaml(text: string, source: string): Promise<object> {
-  const { parseDocument } = await import('yaml');
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'));
+  const { default: yaml } = await import('yaml');
+  const document = yaml.parseDocument(text.replace(/\r\n?/g, '\n'));
   const [error] = document.errors;
   // Only the first line of the message: the rest quotes the file, which may hold a credential.
   if (error)

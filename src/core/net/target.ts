@@ -127,9 +127,8 @@ export function portsOfUrl({ scheme, port }: UrlTarget): number[] {
 
 /** Parts what was typed as one argument at its commas and spaces, unless it is a URL that may hold its own. */
 export function splitTargets(text: string): string[] {
-  const separator = /\/[^\d/]|\?/.test(text.replace(/\/\//g, ''))
-    ? /[,\s]+(?=https?:\/\/)|,\s+/i
-    : /,|(?<![-–\s])\s+(?![-–\s])/;
+  const hasPath = /:\/\/[^/,\s]*\/|[^/:]\/[^\d/]|\?/.test(text);
+  const separator = hasPath ? /[,\s]+(?=https?:\/\/)|,\s+/i : /,|(?<![-–\s])\s+(?![-–\s])/;
   return text.split(separator).filter((part) => part.trim() !== '');
 }
 

@@ -4,7 +4,9 @@ import { NetError, RefusedError, refusalOf } from '../net/errors.js';
 
 /** Hands a name that a step came across to the other steps, if `--scope` covers it and it resolves. */
 export async function discoverName(name: string, foundOn: string, unit: Unit): Promise<void> {
-  if (unit.plan.widenedBy.length === 0 || isAddress(name) || !unit.scope.coversHost(name)) return;
+  const { widenedBy, targets } = unit.plan;
+  if (widenedBy.length === 0 || isAddress(name) || !unit.scope.coversHost(name) || targets.includes(name))
+    return;
   try {
     unit.observe({ kind: 'subdomain', data: { name, addresses: await unit.gate.addressesOf(name) } });
   } catch (error) {

@@ -12,8 +12,9 @@ import {
 } from 'kysely';
 import { messageOf } from '../support/errors.js';
 
-const BUSY_TIMEOUT_MS = 15_000;
-const WAL_ATTEMPTS = 100;
+const SETTINGS = 'pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on';
+const LONGEST_WAIT_MS = 60_000;
+const LONGEST_PAUSE_MS = 25;
 
 /** The part of `node:sqlite` that is used here. */
 interface NativeDatabase {
@@ -27,8 +28,16 @@ interface NativeDatabase {
   };
 }
 
-/** Takes the write lock at the start: a transaction that asks for it midway fails instead of waiting. */
-class ImmediateDriver extends SqliteDriver {
+class PatientDriver extends SqliteDriver {
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    const connection = await super.acquireConnection();
+    return {
+      executeQuery: (query) => whenUnlocked(() => connection.executeQuery(query)),
+      streamQuery: (query, chunkSize) => connection.streamQuery(query, chunkSize),
+    };
+  }
+
+  /** Takes the write lock at the start: a transaction that asks for it midway cannot wait for it. */
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw('begin immediate'));
   }
@@ -43,7 +52,7 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   const database = adapt(await openDatabase(file));
   return new (class extends SqliteDialect {
     override createDriver(): Driver {
-      return new ImmediateDriver({ database });
+      return new PatientDriver({ database });
     }
   })({ database });
 }
@@ -61,9 +70,7 @@ async function openDatabase(file: string): Promise<NativeDatabase> {
   createPrivately(file);
   const database = new DatabaseSync(file);
   try {
-    database.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
-    await useWriteAheadLog(database);
-    database.exec('pragma synchronous = normal; pragma foreign_keys = on');
+    await whenUnlocked(async () => database.exec(SETTINGS));
     return database;
   } catch (error) {
     database.close();
@@ -80,15 +87,18 @@ function createPrivately(file: string): void {
   }
 }
 
-/** The switch ignores the busy time-out, so two first runs at once must retry by hand. */
-async function useWriteAheadLog(database: NativeDatabase): Promise<void> {
+/**
+ * Waits for another writer without blocking. SQLite's own busy time-out would stall the event loop, and
+ * with it the very writer that it waits for, if that is another scan in this process.
+ */
+async function whenUnlocked<Result>(statement: () => Promise<Result>): Promise<Result> {
+  const giveUpAt = performance.now() + LONGEST_WAIT_MS;
   for (let attempt = 1; ; attempt++) {
     try {
-      database.exec('pragma journal_mode = wal');
-      return;
+      return await statement();
     } catch (error) {
-      if (attempt === WAL_ATTEMPTS || !messageOf(error).includes('locked')) throw error;
-      await delay(20);
+      if (!messageOf(error).includes('database is locked') || performance.now() > giveUpAt) throw error;
+      await delay(Math.min(attempt, LONGEST_PAUSE_MS));
     }
   }
 }

@@ -1,5 +1,4 @@
 import type { Socket } from 'node:net';
-import { Agent } from 'undici';
 import { sleep } from '../../support/abort.js';
 import { VERSION } from '../../support/version.js';
 import type { Credentials } from '../credentials.js';
@@ -14,6 +13,7 @@ import { ACCEPT_ENCODING } from './decompress.js';
 import { exchange } from './exchange.js';
 import { OriginHealth } from './health.js';
 import { type HttpReply, type ReplyHead, retryAfterMs } from './reply.js';
+import { Transport } from './transport.js';
 
 export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
 
@@ -44,27 +44,13 @@ interface Attempt {
 
 /** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
 export class HttpClient {
-  private readonly agent: Agent;
+  private readonly transport = new Transport((origin) => this.connect(origin));
   private readonly cookies = new CookieStore();
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
   private readonly barredUntil = new Map<string, number>();
 
-  constructor(private readonly options: HttpClientOptions) {
-    this.agent = new Agent({
-      connect: ({ protocol, host, hostname }, callback) => {
-        this.connect(new URL(`${protocol}//${host ?? hostname}`)).then(
-          (socket) => callback(null, socket),
-          (error: Error) => callback(error, null),
-        );
-      },
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      keepAliveTimeout: 2000,
-      keepAliveMaxTimeout: 2000,
-      maxHeaderSize: 128 * 1024,
-    });
-  }
+  constructor(private readonly options: HttpClientOptions) {}
 
   /** Retries what is worth retrying. Throws `RefusedError`, `NetError`, or the reason of the scan's stop. */
   async get(url: URL, options: GetOptions = {}): Promise<HttpReply> {
@@ -72,13 +58,15 @@ export class HttpClient {
     await this.health.assertUp(url);
 
     for (let attempt = 1; ; attempt++) {
+      const wasSloppy = this.transport.isSloppy(url);
       try {
         const { reply, failure } = await this.attempt(url, options);
         const isWorthRetrying = failure?.kind === 'reset' || (isBusy(reply) && !this.isBarred(url));
         if (!isWorthRetrying || attempt >= ATTEMPTS_WHEN_BUSY) return reply;
       } catch (error) {
         if (!(error instanceof NetError)) throw error;
-        if (attempt >= (ATTEMPTS[error.kind] ?? 1)) {
+        const deservesLenience = !wasSloppy && this.transport.isSloppy(url);
+        if (!deservesLenience && attempt >= (ATTEMPTS[error.kind] ?? 1)) {
           this.health.noteFailure(url);
           throw error;
         }
@@ -93,7 +81,7 @@ export class HttpClient {
   }
 
   close(): Promise<void> {
-    return this.agent.destroy();
+    return this.transport.close();
   }
 
   private async attempt(url: URL, { wantsBody }: GetOptions): Promise<Attempt> {
@@ -114,7 +102,7 @@ export class HttpClient {
       traffic.requests++;
       ticket.sent();
       const { headers, userHeaders } = this.headersFor(url);
-      const { bytes, failure, ...head } = await exchange(this.agent, {
+      const { bytes, failure, ...head } = await exchange(this.transport, {
         url,
         headers,
         timeoutMs,

@@ -1,8 +1,9 @@
-import type { Dispatcher } from 'undici';
+import { finished } from 'node:stream/promises';
 import { onAbort, startDeadline } from '../../support/abort.js';
 import { NetError, RefusedError, toNetError } from '../errors.js';
 import { type Body, readBody } from './body.js';
 import { headerValues, type ReplyHead } from './reply.js';
+import type { Transport } from './transport.js';
 
 // A body may take this many reply time-outs in all, however steadily it drips.
 const BODY_TIMEOUTS = 2;
@@ -19,7 +20,7 @@ export interface ExchangeRequest {
 }
 
 /** One GET and its reply, within the time and size limits. It neither retries nor follows redirects. */
-export async function exchange(dispatcher: Dispatcher, request: ExchangeRequest): Promise<ReplyHead & Body> {
+export async function exchange(transport: Transport, request: ExchangeRequest): Promise<ReplyHead & Body> {
   const { url, headers, timeoutMs, signal } = request;
   const abort = new AbortController();
   const stopListening = onAbort(signal, () => abort.abort(signal.reason));
@@ -33,19 +34,13 @@ export async function exchange(dispatcher: Dispatcher, request: ExchangeRequest)
 
   try {
     allow(timeoutMs, 'No reply');
-    const path = url.pathname + url.search;
-    const reply = await dispatcher.request({
-      origin: url.origin,
-      path,
-      method: 'GET',
-      headers,
-      signal: abort.signal,
-    });
+    const reply = await transport.get(url, headers, abort.signal);
     reply.body.on('error', () => {});
-    const head = { url, status: reply.statusCode, headers: reply.headers };
+    const head = { url, status: reply.status, headers: reply.headers };
 
     if (!request.onHead(head)) {
-      if (Number(reply.headers['content-length']) <= DRAINED_BYTES) await reply.body.dump().catch(() => {});
+      if (Number(reply.headers['content-length']) <= DRAINED_BYTES)
+        await finished(reply.body.resume()).catch(() => {});
       return { ...head, bytes: Buffer.alloc(0), failure: undefined };
     }
     const clock = {

@@ -25,7 +25,7 @@ class HtmlReader implements TagHandler {
   private readonly run = new TextRun();
   private lastOpened = '';
   /** The link or button that the reader is inside, and what a click on it would follow. */
-  private clicked: { tag: string; references: Reference[] } | undefined;
+  private clicked: { tag: string; references: Reference[]; text: string } | undefined;
 
   constructor(
     private readonly document: Document,
@@ -42,7 +42,7 @@ class HtmlReader implements TagHandler {
 
     const references = extractAttributes(tag, attributes, this.document);
     if (tag === 'a' || (references.length > 0 && this.clicked?.tag !== 'a'))
-      this.clicked = { tag, references };
+      this.clicked = { tag, references, text: '' };
     else this.label(...labelsOf(attributes));
 
     if (tag === 'base') this.document.base ??= attributes.get('href');
@@ -99,7 +99,13 @@ class HtmlReader implements TagHandler {
   private readProse(text: string): void {
     if (this.lastOpened === 'title' && this.embedding === 0)
       this.document.title ??= text.trim().slice(0, 1000);
-    this.label(text.trim().slice(0, 200));
+    if (this.clicked) {
+      // Each piece is a label, and so is the whole: "Sign <b>out</b>".
+      const piece = text.trim().slice(0, 200);
+      const whole = `${this.clicked.text} ${piece}`.trim().slice(0, 200);
+      this.clicked.text = whole;
+      this.label(...new Set([piece, whole]));
+    }
     this.forms.text(text);
     extractUrls(text, this.document);
   }

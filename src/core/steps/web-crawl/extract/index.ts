@@ -48,7 +48,8 @@ export function kindOf(head: ReplyHead): ContentKind {
 }
 
 export function readContent(reply: HttpReply): Content {
-  const declared = kindOf(reply);
+  // A binary body is read only when something has said that it is a sitemap.
+  const declared = kindOf(reply) === 'binary' && reply.body.length > 0 ? 'text' : kindOf(reply);
   const encoding = encodingOf(reply);
   const text = declared === 'binary' ? '' : iconv.decode(reply.body, encoding);
   const kind = declared === 'text' && !mediaTypeOf(reply) ? sniff(text) : declared;

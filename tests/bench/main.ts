@@ -1,0 +1,112 @@
+import assert from 'node:assert/strict';
+import { cpus } from 'node:os';
+import { execa } from 'execa';
+import { tableAsLines } from '../../src/core/formats/export/text.js';
+import { formatPorts } from '../../src/core/net/ports.js';
+import { COMMON_PORTS } from '../../src/core/steps/port-scan/common-ports.js';
+import { certificate } from '../labs/certificates.js';
+import { nginx, redis, sshd } from '../labs/daemons.js';
+import { hostileSite } from '../labs/hostile-site.js';
+import { nmap, sslscan } from '../labs/peers.js';
+import { BIN, Cli } from '../support/cli.js';
+import { lacks } from '../support/programs.js';
+import { stopEverything } from '../support/resources.js';
+
+const rows: string[][] = [];
+
+/** Times both in turn, so that a busy moment hits both, and compares their medians. */
+async function compare(
+  what: string,
+  peer: string,
+  contest: { runs: number; goal?: number; ours(): Promise<unknown>; theirs(): Promise<unknown> },
+) {
+  const times: number[][] = [[], []];
+  for (let run = 0; run < contest.runs; run++) {
+    for (const [side, contestant] of [contest.ours, contest.theirs].entries()) {
+      const startedAt = performance.now();
+      await contestant();
+      times[side]!.push((performance.now() - startedAt) / 1000);
+    }
+  }
+  const [ours, theirs] = times.map((all) => all.sort((a, b) => a - b)[all.length >> 1]!) as [number, number];
+  rows.push([
+    what,
+    `${ours.toFixed(3)} s`,
+    `${peer}: ${theirs.toFixed(3)} s`,
+    `${(ours / theirs).toFixed(2)}×`,
+    verdict(ours / theirs, contest.goal, '×'),
+  ]);
+}
+
+function verdict(value: number, goal: number | undefined, unit: string): string {
+  if (goal === undefined) return '';
+  if (value > goal) process.exitCode = 1;
+  return `${value > goal ? 'MISSED' : 'met'}: at most ${goal}${unit}`;
+}
+
+async function bench(): Promise<void> {
+  const cli = new Cli();
+  await compare('--help', 'bare Node', {
+    runs: 41,
+    goal: 2,
+    ours: () => execa(process.execPath, [BIN, '--help']),
+    theirs: () => execa(process.execPath, ['-e', '0']),
+  });
+
+  // Before the servers start there is nothing to identify, so this is the sweep alone, with the start-up.
+  const portScan = ['127.0.0.1', '--steps', 'port_scan'];
+  for (const [name, ports] of [
+    [`${COMMON_PORTS.length} common`, formatPorts(COMMON_PORTS)],
+    ['all', '1-65535'],
+  ] as const) {
+    await compare(`Bare sweep, ${name} ports`, 'nmap -sT, same ports', {
+      runs: 3,
+      ours: async () => assert.deepEqual((await cli.scan([...portScan, '-p', ports])).ports, []),
+      theirs: () => nmap('-p', ports),
+    });
+  }
+
+  const tls = {
+    port: 443,
+    identities: [await certificate({ rsaBits: 2048 })],
+    directives: 'ssl_protocols TLSv1.2 TLSv1.3;',
+  };
+  await Promise.all([nginx([{ port: 80 }, tls]), sshd(22), redis(6379)]);
+  const services = ({ ports }: { ports: { port: number; service: string }[] }) =>
+    ports.map(({ port, service }) => `${port} ${service}`).join();
+  await compare('Common ports with services', 'nmap -sT -sV', {
+    runs: 3,
+    goal: 0.5,
+    ours: async () => assert.equal(services(await cli.scan(portScan)), '22 ssh,80 http,443 https,6379 redis'),
+    theirs: async () =>
+      assert.equal(
+        services({ ports: await nmap('-sV', '-p', formatPorts(COMMON_PORTS)) }),
+        '22 ssh,80 http,443 http,6379 redis',
+      ),
+  });
+  await compare('TLS versions and suites', 'sslscan', {
+    runs: 5,
+    ours: () => cli.scan(['https://127.0.0.1', '--steps', 'ssl_analysis']),
+    theirs: () => sslscan(443),
+  });
+
+  const { megabytes } = await cli.scanMeasured([(await hostileSite()).origin, '--timeout', 4]);
+  rows.push([
+    'Peak memory, hostile site',
+    `${megabytes.toFixed(0)} MB`,
+    '',
+    '',
+    verdict(megabytes, 300, ' MB'),
+  ]);
+}
+
+if (!process.env.PARAPET_SEALED)
+  throw new Error('The benchmarks sweep loopback, so they run only in a network namespace.');
+if (lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan'))
+  throw new Error('The benchmarks need the peers and the servers.');
+await bench().finally(stopEverything);
+
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. Medians of whole processes.\n`,
+);
+console.log(tableAsLines({ columns: ['Case', 'Parapet', 'Peer', 'Ratio', 'Goal'], rows }).join('\n'));

@@ -1,0 +1,41 @@
+import { render } from 'ink-testing-library';
+import { expect, test } from 'vitest';
+import { blankForm, type FormState, press, ROWS, tickedSteps } from '../../src/cli/ui/form-state.js';
+import { ScanForm } from '../../src/cli/ui/scan-form.js';
+
+function choose(state: FormState, name: string): FormState {
+  const row = ROWS.findIndex((candidate) => Object.values(candidate).includes(name));
+  return press({ ...state, row }, ' ', {});
+}
+
+const typed = (text: string, tier: FormState['tier'] = 'Enterprise') =>
+  press(blankForm(tier, undefined), text, {});
+
+test('it starts only with a valid target and a step', () => {
+  expect(choose(typed(''), 'start').problem).toBe('Target Required: Please enter a target URL or IP address');
+  expect(choose(typed('10.0.0.999'), 'start').problem).toContain('is not a target');
+  expect(choose(choose(typed('a.test'), 'Clear All'), 'start').problem).toContain(
+    'No Steps or Files Selected',
+  );
+  expect(typed('a.test\r')).toMatchObject({ target: 'a.test', isSubmitted: true });
+});
+
+test('a preset ticks its steps, and a URL starts without a port scan', () => {
+  expect(tickedSteps(choose(typed('a.test'), 'Vulnerability Assessment'))).toEqual([
+    'port_scan',
+    'ssl_analysis',
+  ]);
+  expect(tickedSteps(typed('https://a.test'))).toEqual(['ssl_analysis', 'web_crawl']);
+  expect(tickedSteps(choose(typed('https://a.test'), 'Select Available'))).toContain('port_scan');
+});
+
+test('a step above the tier is marked, and cannot be ticked', () => {
+  const state = choose(typed('a.test', 'Free'), 'port_scan');
+  expect(tickedSteps(choose(state, 'Select Available'))).toEqual([]);
+
+  const { lastFrame, unmount } = render(<ScanForm initial={state} onSubmit={() => {}} />);
+  expect(lastFrame()).toMatch(
+    /Port Scanning.*Starter\+ Required[\s\S]*Feature Not Available: This feature requires Starter tier/,
+  );
+  unmount();
+});

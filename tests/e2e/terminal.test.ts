@@ -1,0 +1,74 @@
+import stringWidth from 'string-width';
+import { describe, expect, test } from 'vitest';
+import { greeter, links, site } from '../labs/servers.js';
+import { Cli } from '../support/cli.js';
+import { lacks } from '../support/programs.js';
+import { Terminal } from '../support/terminal.js';
+
+describe.skipIf(lacks('tmux'))('in a terminal', () => {
+  test('the monitor shows findings while the scan runs, and Ctrl-C ends in a summary', async () => {
+    const lab = await site({ '/': links('/stalled'), '/stalled': () => undefined });
+    const terminal = await Terminal.open(new Cli(), ['scan', lab.origin, '--timeout', '600']);
+
+    await terminal.shows(
+      /LOW +Missing Content-Security-Policy[\s\S]*SCANNING[\s\S]*Web Crawling +█+░+ 3\/4 running[\s\S]*requests \(\d+\/s\)/,
+    );
+    await terminal.press('C-c');
+    const screen = await terminal.shows(/exit 130/);
+    expect(screen).toMatch(
+      /FAILED \(cancelled\)[\s\S]*│ LOW +│ Missing Content-Security-Policy[\s\S]*Not fully tested/,
+    );
+    expect(screen).not.toContain('SCANNING');
+  });
+
+  test('with no target, a form asks for one and for the steps', async () => {
+    const [cli, lab] = [new Cli(), await greeter('SSH-2.0-OpenSSH_9.6\r\n')];
+    const terminal = await Terminal.open(cli, ['scan']);
+    await terminal.shows(/Start New Scan[\s\S]*Basic Reconnaissance[\s\S]*\[x\] Port Scanning/);
+    await terminal.press('Enter');
+    await terminal.shows(/Target Required/);
+
+    await terminal.press(`${lab.endpoint}x`, 'BSpace', 'Down', 'Down', 'Space');
+    await terminal.shows(/\[ \] Web Crawling/);
+    await terminal.press('Up', 'Up', 'Enter');
+    expect(await terminal.shows(/exit 0/)).toMatch(/│ ssh +│ OpenSSH +│ 9\.6/);
+    expect((await cli.json(['report'])).scan.steps.map(({ id }: any) => id)).toEqual([
+      'port_scan',
+      'ssl_analysis',
+    ]);
+  });
+
+  test("a narrow table stays whole, a target's text is not obeyed, and NO_COLOR holds", async () => {
+    const lab = await site({ '/': `${links('/a')}<input type="password" name="暗証番号\x1b]2;owned\x07">` });
+    const terminal = await Terminal.open(new Cli(), ['scan', lab.origin], {
+      columns: 60,
+      env: ['NO_COLOR=1'],
+    });
+    const screen = await terminal.shows(/exit 0/);
+
+    expect(screen).toContain('暗証番号\\x1b]2;');
+    const table = screen
+      .slice(screen.lastIndexOf('\nFindings\n'))
+      .split('\n')
+      .filter((line) => /^[┌│├└]/.test(line));
+    expect([...new Set(table.map((line) => stringWidth(line)))]).toEqual([60]);
+    expect(await terminal.tmux('display-message', '-p', '#{pane_title}')).not.toContain('owned');
+    expect(await terminal.screen('-e')).not.toContain('\x1b[3');
+  });
+
+  test('deleting asks first, until told not to', async () => {
+    const [cli, lab] = [new Cli(), await site({ '/': 'x' })];
+    const [first, second] = [(await cli.scan([lab.origin])).scan.id, (await cli.scan([lab.origin])).scan.id];
+    for (const [answer, outcome] of [
+      ['n', /Nothing was deleted/],
+      ['a', /Scan Deleted/],
+    ] as const) {
+      const terminal = await Terminal.open(cli, ['scans', 'delete', first]);
+      await terminal.shows(/Don't remind me again/);
+      await terminal.press(answer, 'Enter');
+      await terminal.shows(outcome);
+    }
+    await (await Terminal.open(cli, ['scans', 'delete', second])).shows(/Scan Deleted/);
+    expect(await cli.json(['scans', 'list'])).toEqual([]);
+  });
+});

@@ -1,0 +1,126 @@
+import { getDiffieHellman } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { programPath } from '../support/programs.js';
+import { atEnd, scratchFolder, waitFor } from '../support/resources.js';
+import type { Identity } from './certificates.js';
+import { accepts, freePort } from './ports.js';
+
+// Each of these is the real program, on loopback, with all its files in a scratch folder.
+
+async function start(
+  program: string,
+  args: string[],
+  port: number,
+  killSignal: NodeJS.Signals = 'SIGTERM',
+): Promise<number> {
+  const child = execa(programPath(program)!, args, { reject: false, all: true, stdin: 'ignore', killSignal });
+  atEnd(() => child.kill() && child);
+  const exited = child.then(({ all }) => Promise.reject(new Error(`${program} ended: ${all}`)));
+  await Promise.race([exited, waitFor(program, () => accepts(port))]);
+  exited.catch(() => {});
+  return port;
+}
+
+function file(name: string, content: string): string {
+  const path = join(scratchFolder(), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+export interface NginxServer {
+  port: number;
+  identities?: Identity[];
+  directives?: string;
+}
+
+export async function nginx(
+  servers: NginxServer[],
+  root = join(file('index.html', '<h1>Hello</h1>'), '..'),
+): Promise<void> {
+  const folder = scratchFolder();
+  const blocks = servers.map(({ port, identities = [], directives = '' }) => {
+    const keys = identities.map(
+      ({ certFile, keyFile }) => `ssl_certificate ${certFile}; ssl_certificate_key ${keyFile};`,
+    );
+    return `server { listen 127.0.0.1:${port} ${keys.length > 0 ? 'ssl' : ''}; root ${root}; ${keys.join(' ')} ${directives} }`;
+  });
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+    (kind) => `${kind}_temp_path ${folder};`,
+  );
+  const config = `daemon off; master_process off; pid ${folder}/pid; error_log stderr crit; events { worker_connections 2048; }
+    http { access_log off; default_type text/html; ${temporary.join(' ')} ${blocks.join('\n')} }`;
+  await start(
+    'nginx',
+    ['-e', 'stderr', '-p', folder, '-c', file('nginx.conf', config)],
+    servers.at(-1)!.port,
+  );
+}
+
+/** The 1024-bit group of RFC 2409, as a file for `ssl_dhparam`. */
+export function weakDhParameters(): string {
+  const der = Buffer.concat([
+    Buffer.from('30818702818100', 'hex'),
+    getDiffieHellman('modp2').getPrime(),
+    Buffer.of(2, 1, 2),
+  ]);
+  const lines = der.toString('base64').replace(/.{64}/g, '$&\n');
+  return file('dh.pem', `-----BEGIN DH PARAMETERS-----\n${lines}\n-----END DH PARAMETERS-----\n`);
+}
+
+export async function sshd(port: number): Promise<number> {
+  const key = join(scratchFolder(), 'host_key');
+  await execa('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  const config = file('sshd_config', `ListenAddress 127.0.0.1:${port}\nHostKey ${key}\nPidFile none\n`);
+  return start('sshd', ['-D', '-e', '-f', config], port);
+}
+
+export function redis(port: number, ...options: string[]): Promise<number> {
+  return start(
+    'redis-server',
+    ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '', '--dir', scratchFolder(), ...options],
+    port,
+  );
+}
+
+export function memcached(port: number): Promise<number> {
+  return start('memcached', ['-l', '127.0.0.1', '-p', `${port}`, '-U', '0'], port);
+}
+
+/** @param identity With one, it offers TLS. */
+export async function postgres(
+  identity?: Identity,
+): Promise<{ port: number; url(database?: string): string }> {
+  const [data, port] = [join(scratchFolder(), 'data'), await freePort()];
+  await execa(programPath('initdb')!, [
+    '-D',
+    data,
+    '-U',
+    'parapet',
+    '-A',
+    'trust',
+    '-E',
+    'UTF8',
+    '--no-locale',
+    '--no-sync',
+  ]);
+  const tls = identity
+    ? ['ssl=on', `ssl_cert_file=${identity.certFile}`, `ssl_key_file=${identity.keyFile}`]
+    : [];
+  const settings = [
+    `port=${port}`,
+    'listen_addresses=127.0.0.1',
+    'unix_socket_directories=',
+    'fsync=off',
+    ...tls,
+  ];
+  await start('postgres', ['-D', data, ...settings.flatMap((setting) => ['-c', setting])], port, 'SIGINT');
+
+  const ready = () =>
+    execa(programPath('pg_isready')!, ['-h', '127.0.0.1', '-p', `${port}`, '-U', 'parapet'], {
+      reject: false,
+    });
+  await waitFor('PostgreSQL', async () => (await ready()).exitCode === 0);
+  return { port, url: (database = 'postgres') => `postgres://parapet@127.0.0.1:${port}/${database}` };
+}

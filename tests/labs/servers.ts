@@ -1,0 +1,117 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
+import { createServer as createTcpServer, type Server, type Socket } from 'node:net';
+import { createServer as createTlsServer, type TlsOptions } from 'node:tls';
+import { atEnd } from '../support/resources.js';
+import { freePort } from './ports.js';
+
+export interface Lab {
+  port: number;
+  /** `host:port` */
+  endpoint: string;
+  connections: number;
+  stop(): void;
+}
+
+export interface Where {
+  host?: string;
+  port?: number;
+  tls?: TlsOptions;
+}
+
+async function listen(server: Server, { host = '127.0.0.1', port }: Where): Promise<Lab> {
+  const sockets = new Set<Socket>();
+  const chosen = port ?? (await freePort());
+  const lab = {
+    port: chosen,
+    endpoint: `${host.includes(':') ? `[${host}]` : host}:${chosen}`,
+    connections: 0,
+    stop() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+  server.on('connection', (socket: Socket) => {
+    lab.connections++;
+    sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
+  });
+  await once(server.listen(chosen, host), 'listening');
+  atEnd(lab.stop);
+  return lab;
+}
+
+export function tcpLab(onConnection: (socket: Socket) => void, where: Where = {}): Promise<Lab> {
+  const guarded = (socket: Socket) => onConnection(socket.on('error', () => {}));
+  return listen(where.tls ? createTlsServer(where.tls, guarded) : createTcpServer(guarded), where);
+}
+
+export function greeter(greeting: string | Buffer, where?: Where): Promise<Lab> {
+  return tcpLab(
+    (socket) =>
+      socket.resume().write(typeof greeting === 'string' ? Buffer.from(greeting, 'latin1') : greeting),
+    where,
+  );
+}
+
+export type Reply =
+  string | { status?: number; headers?: Record<string, string | string[]>; body?: string | Buffer };
+/** A handler that returns nothing answers by itself, or never. */
+export type Handler = (url: URL, request: IncomingMessage, response: ServerResponse) => Reply | undefined;
+
+export interface Site extends Lab {
+  origin: string;
+  requests: { path: string; method: string; headers: IncomingMessage['headers']; at: number }[];
+  paths(): string[];
+}
+
+/** Headers that leave the passive checks nothing to find. */
+export const HARDENED = {
+  'content-security-policy': "default-src 'self'; frame-ancestors 'none'",
+  'strict-transport-security': 'max-age=31536000',
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+};
+
+/** A web site from its pages by path. `*` answers for every other path. */
+export async function site(pages: Record<string, Reply | Handler>, where: Where = {}): Promise<Site> {
+  const requests: Site['requests'] = [];
+  const server = where.tls ? createHttpsServer(where.tls) : createServer();
+  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+    requests.push({
+      path: request.url!,
+      method: request.method!,
+      headers: request.headers,
+      at: performance.now(),
+    });
+    const url = new URL(`http://lab.invalid${request.url}`);
+    const page = pages[url.pathname] ?? pages['*'] ?? { status: 404 };
+    const reply = typeof page === 'function' ? page(url, request, response) : page;
+    if (reply === undefined) return;
+    const { status = 200, headers = {}, body = '' } = typeof reply === 'string' ? { body: reply } : reply;
+    response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(body);
+  });
+  const lab = await listen(server, where);
+  const origin = `${where.tls ? 'https' : 'http'}://${lab.endpoint}`;
+  return Object.assign(lab, { origin, requests, paths: () => requests.map(({ path }) => path) });
+}
+
+export function links(...urls: string[]): string {
+  return urls.map((url) => `<a href="${url}">a link</a>`).join('\n');
+}
+
+export function typed(type: string, body: string | Buffer, headers = {}): Reply {
+  return { headers: { 'content-type': type, ...headers }, body };
+}
+
+export function redirect(location: string, headers = {}): Reply {
+  return { status: 302, headers: { location, ...headers } };
+}
+
+/** Paths that differ in their letters, which no crawler can fold by shape. */
+export function wordPaths(count: number): string[] {
+  return Array.from(
+    { length: count },
+    (_, index) => `/p${String(index).replace(/\d/g, (digit) => 'ghijklmnop'[Number(digit)]!)}`,
+  );
+}

@@ -1,0 +1,11 @@
+import { afterAll } from 'vitest';
+import { scratchFolder, stopEverything } from './resources.js';
+
+// No test may see the user's settings, or touch the user's data.
+for (const name of Object.keys(process.env)) {
+  if (name.startsWith('PARAPET_') && !['PARAPET_SEALED', 'PARAPET_SAMPLES'].includes(name))
+    delete process.env[name];
+}
+process.env.PARAPET_HOME = scratchFolder();
+
+afterAll(stopEverything);
