@@ -1,4 +1,4 @@
-// Builds the CLI (one bundle, split by command), the library and its type declarations.
+// Builds the CLI (a small entry point, and a bundle split by command), the library and its type declarations.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -36,6 +36,19 @@ const inkForInkTable = {
   },
 };
 
+// commander loads node:child_process for a feature that is not used here, at a tenth of the time of --help.
+const lazyChildProcess = {
+  name: 'lazy-child-process',
+  setup(builder) {
+    builder.onResolve({ filter: /^node:child_process$/ }, ({ importer, path }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'lazy' } : undefined,
+    );
+    builder.onLoad({ filter: /.*/, namespace: 'lazy' }, () => ({
+      contents: "exports.spawn = (...args) => require('node:child_process').spawn(...args);",
+    }));
+  },
+};
+
 function licencesOf(inputs) {
   const folders = new Set(
     inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
@@ -51,10 +64,34 @@ function licencesOf(inputs) {
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 
-// Packages are inlined in the CLI because loading them file by file doubles its start-up time.
-const cli = await build({
+// Whatever the entry point imports lazily becomes an entry point of the second build.
+const lazyModules = new Set();
+const keepLazyImports = {
+  name: 'keep-lazy-imports',
+  setup(builder) {
+    builder.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      lazyModules.add(join(resolveDir, path.replace(/\.js$/, '.ts')));
+      return { path, external: true };
+    });
+  },
+};
+
+const main = await build({
   ...shared,
-  entryPoints: { main: 'src/cli/main.ts' },
+  entryPoints: ['src/cli/main.ts'],
+  outfile: 'dist/cli/main.cjs',
+  format: 'cjs',
+  splitting: false,
+  plugins: [keepLazyImports, lazyChildProcess],
+  metafile: true,
+});
+
+// Packages are inlined because loading them file by file doubles the start-up time.
+const commands = await build({
+  ...shared,
+  entryPoints: [...lazyModules],
+  outbase: 'src/cli',
   outdir: 'dist/cli',
   external: ['@photostructure/sqlite', 'pg'],
   define: { 'process.env.NODE_ENV': '"production"' },
@@ -64,7 +101,8 @@ const cli = await build({
   plugins: [withoutDevtools, inkForInkTable],
   metafile: true,
 });
-writeFileSync(join(root, 'dist/cli/THIRD-PARTY-LICENSES.txt'), licencesOf(Object.keys(cli.metafile.inputs)));
+const inlined = [main, commands].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(join(root, 'dist/cli/THIRD-PARTY-LICENSES.txt'), licencesOf(inlined));
 
 await build({
   ...shared,

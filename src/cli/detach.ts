@@ -12,7 +12,7 @@ import { ParapetError } from '../core/support/errors.js';
 import { interruptible } from './interrupt.js';
 
 // Every chunk of the built CLI sits beside its entry point.
-const ENTRY = fileURLToPath(new URL('main.js', import.meta.url));
+const ENTRY = fileURLToPath(new URL('main.cjs', import.meta.url));
 const NOT_STARTED = 'The background process could not be started';
 
 /** Hands a pending scan to a process of its own, and returns once that has taken it up. */

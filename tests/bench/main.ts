@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
-import { execa } from 'execa';
 import { tableAsLines } from '../../src/core/formats/export/text.js';
 import { formatPorts } from '../../src/core/net/ports.js';
 import { COMMON_PORTS } from '../../src/core/steps/port-scan/common-ports.js';
@@ -11,6 +11,9 @@ import { nmap, sslscan } from '../labs/peers.js';
 import { BIN, Cli } from '../support/cli.js';
 import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
+
+// Reading extra certificates slows every start of Node alike, which would flatter the ratios.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 const rows: string[][] = [];
 
@@ -49,8 +52,8 @@ async function bench(): Promise<void> {
   await compare('--help', 'bare Node', {
     runs: 41,
     goal: 2,
-    ours: () => execa(process.execPath, [BIN, '--help']),
-    theirs: () => execa(process.execPath, ['-e', '0']),
+    ours: async () => execFileSync(process.execPath, [BIN, '--help']),
+    theirs: async () => execFileSync(process.execPath, ['-e', '0']),
   });
 
   // Before the servers start there is nothing to identify, so this is the sweep alone, with the start-up.

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../catalogue/limits.js';
+import { reclaimMemory } from '../../support/reclaim.js';
 import { type Release, Semaphore } from '../../support/semaphore.js';
 import { NetError, toNetError } from '../errors.js';
 import { decompress } from './decompress.js';
@@ -28,6 +29,8 @@ export async function readBody(
   signal: AbortSignal,
 ): Promise<Body> {
   const chunks: Buffer[] = [];
+  /** A large body is gathered in one piece, whose pages cost nothing until written, so that its chunks die young. */
+  let large: Buffer | undefined;
   let size = 0;
   let release: Release | undefined;
   let failure: NetError | undefined;
@@ -35,7 +38,8 @@ export async function readBody(
   clock.start();
   try {
     for await (const chunk of decompress(source, contentEncoding)) {
-      chunks.push(chunk);
+      if (large) chunk.copy(large, size);
+      else chunks.push(chunk);
       size += chunk.length;
       if (size > LIMITS.bodyBytes) {
         throw new NetError(
@@ -47,6 +51,9 @@ export async function readBody(
         clock.stop();
         release = await largeBodies.acquire(signal);
         clock.start();
+        reclaimMemory();
+        large = Buffer.allocUnsafeSlow(LIMITS.bodyBytes);
+        Buffer.concat(chunks.splice(0)).copy(large);
       }
     }
   } catch (error) {
@@ -54,5 +61,6 @@ export async function readBody(
   } finally {
     release?.();
   }
-  return { bytes: Buffer.concat(chunks, Math.min(size, LIMITS.bodyBytes)), failure };
+  if (large) reclaimMemory();
+  return { bytes: large?.subarray(0, size) ?? Buffer.concat(chunks), failure };
 }

@@ -5,6 +5,7 @@ import { rootCertificates } from 'node:tls';
 export const SELF_SIGNED = 'it is self-signed';
 
 let bundledRoots: X509Certificate[] | undefined;
+const extraRootsByFile = new Map<string, X509Certificate[]>();
 
 /** Why a certificate does not lead to a trusted root, or null if it does. Its own dates are judged apart. */
 export function trustProblemOf(
@@ -64,15 +65,23 @@ function isCurrent({ validFrom, validTo }: X509Certificate, now: Date): boolean 
   return new Date(validFrom) <= now && now <= new Date(validTo);
 }
 
-/** A private authority is trusted as in any Node program. Node itself warns of a file that it cannot read. */
+/** A private authority is trusted as in any Node program. */
 function extraRoots(): X509Certificate[] {
   const file = process.env.NODE_EXTRA_CA_CERTS;
+  if (!file) return [];
+  const roots = extraRootsByFile.get(file) ?? readRoots(file);
+  extraRootsByFile.set(file, roots);
+  return roots;
+}
+
+function readRoots(file: string): X509Certificate[] {
   try {
-    const blocks = file
-      ? readFileSync(file, 'utf8').match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g)
-      : [];
+    const blocks = readFileSync(file, 'utf8').match(
+      /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g,
+    );
     return (blocks ?? []).map((pem) => new X509Certificate(pem));
   } catch {
+    // Node itself has warned of it.
     return [];
   }
 }

@@ -1,0 +1,27 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+const LEAST_GROWTH_BYTES = 16 * 1024 * 1024;
+const GROWTH_SHARE = 0.25;
+
+let collectGarbage: (() => void) | undefined;
+let inUseAfterLast = 0;
+
+/**
+ * For just before a large allocation. Left alone, V8 lets a hundred megabytes of dead pages pile up before it
+ * collects them. Waiting for a share of growth keeps the cost in proportion, however large the heap.
+ */
+export function reclaimMemory(): void {
+  if (inUse() - inUseAfterLast < Math.max(LEAST_GROWTH_BYTES, GROWTH_SHARE * inUseAfterLast)) return;
+  if (!collectGarbage) {
+    setFlagsFromString('--expose-gc');
+    collectGarbage = runInNewContext('gc');
+  }
+  collectGarbage?.();
+  inUseAfterLast = inUse();
+}
+
+function inUse(): number {
+  const { used_heap_size, external_memory } = getHeapStatistics();
+  return used_heap_size + external_memory;
+}
