@@ -8,6 +8,8 @@ interface OldServer {
   ssl2Ciphers?: number[];
   /** Refuses by hanging up instead of with an alert, as Windows does. */
   hangsUp?: boolean;
+  /** Suites that it prefers and then cannot use. */
+  broken?: number[];
   /** Drops the connections for which this is true, counted from 1. */
   drops?(connection: number): boolean;
 }
@@ -31,7 +33,11 @@ export function oldTlsLab(server: OldServer): Promise<Lab> {
   });
 }
 
-function answerTls({ suites = {}, certificate, hangsUp }: OldServer, hello: Buffer, socket: Socket): void {
+function answerTls(
+  { suites = {}, certificate, hangsUp, broken }: OldServer,
+  hello: Buffer,
+  socket: Socket,
+): void {
   const listAt = 44 + hello[43]!;
   const offered = Array.from({ length: hello.readUInt16BE(listAt) / 2 }, (_, index) =>
     hello.readUInt16BE(listAt + 2 + 2 * index),
@@ -44,6 +50,10 @@ function answerTls({ suites = {}, certificate, hangsUp }: OldServer, hello: Buff
   const suite = suites[version]?.find((id) => offered.includes(id));
   if (suite === undefined) {
     socket.end(hangsUp ? '' : Buffer.of(21, 3, 0, 0, 2, 2, 40));
+    return;
+  }
+  if (broken?.includes(suite)) {
+    socket.end(Buffer.of(21, 3, 0, 0, 2, 2, 80));
     return;
   }
   const flight = Buffer.concat([

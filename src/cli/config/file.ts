@@ -33,7 +33,7 @@ export async function readConfigFile(
 
 async function parseYaml(text: string, source: string): Promise<object> {
   const { default: yaml } = await import('yaml');
-  const document = yaml.parseDocument(text.replace(/\r\n?/g, '\n'));
+  const document = yaml.parseDocument(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '));
   const [error] = document.errors;
   // Only the first line of the message: the rest quotes the file, which may hold a credential.
   if (error)

@@ -130,6 +130,15 @@ describe('protocols and suites that OpenSSL no longer has', async () => {
     ]);
   });
 
+  test('a key exchange that the server prefers and cannot do hides no other', async () => {
+    const lab = oldTlsLab({
+      certificate: der,
+      suites: { 771: [0x009f, 0x009d, 0xc030, 0x002f] },
+      broken: [0x009f],
+    });
+    expect((await analyse(lab)).protocols[0]!.cipher_ids).toEqual(['0x009D', '0xC030', '0x002F']);
+  });
+
   test('dropped connections lose no suite', async () => {
     const { protocols } = await analyse(
       oldTlsLab({ certificate: der, suites: { 771: order }, drops: (count) => count % 11 === 0 }),

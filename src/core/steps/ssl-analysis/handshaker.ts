@@ -11,6 +11,8 @@ import { negotiateStarttls } from './starttls.js';
 
 const CONNECTIONS_AT_ONCE = 4;
 const TRIES = { reset: 3, timeout: 2, refused: 2 } as Partial<Record<NetError['kind'], number>>;
+// The alerts handshake_failure, protocol_version and insufficient_security.
+const PLAIN_REFUSALS: readonly (number | undefined)[] = [40, 70, 71];
 const REST_OF_FLIGHT_MS = 1000;
 // A server of a later version may take an SSL 2 hello for the start of a long record, and wait.
 const SSL2_REPLY_MS = 2000;
@@ -48,15 +50,25 @@ export class Handshaker {
 
   /** Undefined when the server takes none of these suites in this version. */
   async offer(version: RecordVersion, suites: readonly number[]): Promise<Accepted | undefined> {
+    const answer = await this.answerTo(version, suites);
+    return typeof answer === 'string' ? undefined : answer;
+  }
+
+  /** `stumbled`: it did not go on, but neither did it say that it has none of these suites. */
+  async answerTo(
+    version: RecordVersion,
+    suites: readonly number[],
+  ): Promise<Accepted | 'refused' | 'stumbled'> {
     const flight = await this.unlessHungUp((wire) =>
       this.exchange(wire, clientHello({ host: this.place.host, version, suites })),
     );
-    const hello = flight?.hello;
-    if (hello || flight?.end === 'alert') this.hasSpokenTls = true;
-    // An alert after the hello means that the server chose a suite and then could not use it.
-    if (!flight || !hello || flight.end === 'alert' || hello.version !== VERSION_NUMBERS[version])
-      return undefined;
-    return suites.includes(hello.suite) ? { ...flight, suite: hello.suite } : undefined;
+    if (!flight) return 'stumbled';
+    const { hello, end, alert } = flight;
+    if (hello || end === 'alert') this.hasSpokenTls = true;
+    if (hello && (hello.version !== VERSION_NUMBERS[version] || !suites.includes(hello.suite)))
+      return 'refused';
+    if (end === 'alert') return hello || !PLAIN_REFUSALS.includes(alert) ? 'stumbled' : 'refused';
+    return hello ? { ...flight, suite: hello.suite } : 'refused';
   }
 
   offerSsl2(): Promise<ReturnType<typeof readSsl2Hello>> {

@@ -13,11 +13,13 @@ export interface Flight {
   keyExchange?: Buffer;
   /** `foreign`: it is not TLS. Undefined while more is to come. */
   end?: 'done' | 'alert' | 'foreign';
+  /** The alert's code. */
+  alert?: number;
 }
 
 export function readFlight(data: Buffer): Flight {
-  const flight: Flight = { certificates: [] };
-  const { handshake, end } = readRecords(data);
+  const { handshake, end, alert } = readRecords(data);
+  const flight: Flight = { certificates: [], alert };
   try {
     for (let at = 0; at + 4 <= handshake.length && !flight.end; ) {
       const next = at + 4 + handshake.readUIntBE(at + 1, 3);
@@ -34,9 +36,10 @@ export function readFlight(data: Buffer): Flight {
 }
 
 /** A message may span records, and a record may hold several messages. */
-function readRecords(data: Buffer): { handshake: Buffer; end?: Flight['end'] } {
+function readRecords(data: Buffer): Pick<Flight, 'end' | 'alert'> & { handshake: Buffer } {
   const fragments: Buffer[] = [];
   let end: Flight['end'];
+  let alert: number | undefined;
   for (let at = 0; at < data.length && !end; ) {
     const type = data.readUInt8(at);
     if (!Object.values(RECORD).includes(type) || (data[at + 1] ?? 3) !== 3) end = 'foreign';
@@ -46,10 +49,13 @@ function readRecords(data: Buffer): { handshake: Buffer; end?: Flight['end'] } {
     if (type === RECORD.handshake) fragments.push(fragment);
     // After a warning about the name, the handshake goes on.
     const isNameWarning = fragment[0] === WARNING && fragment[1] === UNRECOGNISED_NAME;
-    if (type === RECORD.alert && fragment.length >= 2 && !isNameWarning) end = 'alert';
+    if (type === RECORD.alert && fragment.length >= 2 && !isNameWarning) {
+      end = 'alert';
+      alert = fragment[1];
+    }
     at = next;
   }
-  return { handshake: Buffer.concat(fragments), end };
+  return { handshake: Buffer.concat(fragments), end, alert };
 }
 
 function readMessage(type: number, body: Buffer, flight: Flight): void {

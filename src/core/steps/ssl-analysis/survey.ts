@@ -65,9 +65,8 @@ export class Survey {
   }
 
   private async surveyVersion(version: RecordVersion): Promise<void> {
-    const lists = await allSettled(
-      suiteGroups(version).map((group, index) => this.eliminate(version, group, index === 0)),
-    );
+    const groups = suiteGroups(version).map((group, index) => this.eliminate(version, group, index === 0));
+    const lists = (await allSettled(groups)).flat();
     const found = this.found.get(version);
     if (!found) return;
     found.suites = lists.flat();
@@ -75,23 +74,30 @@ export class Survey {
     if (found.serverOrder) found.suites = await this.merge(version, lists);
   }
 
-  /** Offers a group again and again, each time without the suite just chosen. */
+  /** Offers a group again and again, each time without the suite just chosen. Gives lists in the order chosen. */
   private async eliminate(
     version: RecordVersion,
     group: readonly number[],
     isEveryday: boolean,
-  ): Promise<number[]> {
+  ): Promise<number[][]> {
     const chosen: number[] = [];
-    while (chosen.length < group.length) {
-      const accepted = await this.handshaker.offer(
-        version,
-        group.filter((id) => !chosen.includes(id)),
-      );
-      if (!accepted) break;
-      this.keep(version, accepted, isEveryday && chosen.length === 0);
-      chosen.push(accepted.suite);
+    for (let rest = group; rest.length > 0; rest = rest.filter((id) => !chosen.includes(id))) {
+      const answer = await this.handshaker.answerTo(version, rest);
+      if (answer === 'stumbled' && isEveryday) return [chosen, ...(await this.eliminateApart(version, rest))];
+      if (typeof answer === 'string') break;
+      this.keep(version, answer, isEveryday && chosen.length === 0);
+      chosen.push(answer.suite);
     }
-    return chosen;
+    return [chosen];
+  }
+
+  /** A server may pick a key exchange that it then cannot do, such as DHE without a group, and hide the rest. */
+  private async eliminateApart(version: RecordVersion, suites: readonly number[]): Promise<number[][]> {
+    const exchangeOf = (id: number): string => keyExchangeOf(nameOfSuite(id));
+    const exchanges = [...new Set(suites.map(exchangeOf))];
+    if (exchanges.length < 2) return [];
+    const groups = exchanges.map((exchange) => suites.filter((id) => exchangeOf(id) === exchange));
+    return (await allSettled(groups.map((group) => this.eliminate(version, group, false)))).flat();
   }
 
   /** Offers two suites both ways round. ChaCha20 is left out if possible, as it may have a rule of its own. */

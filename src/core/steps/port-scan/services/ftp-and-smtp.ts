@@ -4,13 +4,14 @@ import {
   type ProductPatterns,
   type Recognition,
   type Service,
+  type Software,
   textOf,
 } from './service.js';
 
 const FTP_PRODUCTS: ProductPatterns = [
   ['vsftpd', /vsftpd(?: (\d[\w.]*))?/i],
   ['ProFTPD', /ProFTPD(?: (\d[\w.]*))?/i],
-  ['Pure-FTPd', /Pure-FTPd(?: (\d[\w.]*))?/i],
+  ['Pure-FTPd', /Pure-?FTPd(?: (\d[\w.]*))?/i],
   ['FileZilla Server', /FileZilla Server(?: (?:version |v)?(\d[\w.]*))?/i],
   ['Microsoft FTP Service', /Microsoft FTP Service(?: \(Version (\d[\d.]*))?/i],
   ['Serv-U', /Serv-U(?: FTP[ -]Server)?(?: v(\d[\w.]*))?/i],
@@ -27,7 +28,7 @@ const FTP_PRODUCTS: ProductPatterns = [
 const SMTP_PRODUCTS: ProductPatterns = [
   ['Postfix', /\bPostfix\b(?:[ (/]+(\d+\.[\d.]*\d))?/],
   ['Exim', /\bExim\b(?: (\d[\w.]*))?/],
-  ['Sendmail', /\bSendmail\b(?: (\d[\w.]*))?/],
+  ['Sendmail', /\bSendmail\b(?: +(\d[\w.]*))?/],
   ['OpenSMTPD', /OpenSMTPD/],
   ['Microsoft ESMTP', /Microsoft ESMTP MAIL Service(?:, Version: (\d[\d.]*))?/],
   ['Haraka', /Haraka(?:[ /](\d[\w.]*))?/],
@@ -41,7 +42,19 @@ const SMTP_PRODUCTS: ProductPatterns = [
   ['MailHog', /MailHog/],
 ];
 
+// A word and a dotted number that is no IPv4 address, such as "bftpd 2.2".
+const NAME_AND_VERSION =
+  /(?<![\w.-])([a-z][\w-]{2,30})[ /](?:version |v)?(?!(?:\d+\.){3}\d)(\d+(?:\.\d+)+)(?![\w.-]*[a-z]{2})/i;
+const NOT_A_NAME =
+  /^(?:version|revision|server|service|release|ready|ftpd?|e?smtpd?|rfc|build|level|from|the)$/i;
+
 const UNDECIDED = 'unknown';
+
+function softwareIn(text: string, products: ProductPatterns): Partial<Software> {
+  const known = findProduct(text, products);
+  const [, product, version] = NAME_AND_VERSION.exec(firstLine(text)) ?? [];
+  return known.product || !product || NOT_A_NAME.test(product) ? known : { product, version };
+}
 
 /** Both greet with a three-digit code, so they are told apart by their words or by a question. */
 export const ftpAndSmtp: Service = {
@@ -53,9 +66,10 @@ export const ftpAndSmtp: Service = {
     const banner = firstLine(text);
     // A word of its own: ftp.example.com is also a fine name for a mail server.
     if (/(?<![\w.-])E?SMTP(?![\w-]|\.\w)/.test(text))
-      return { service: 'smtp', banner, ...findProduct(text, SMTP_PRODUCTS) };
+      return { service: 'smtp', banner, ...softwareIn(text, SMTP_PRODUCTS) };
     const ftp = findProduct(text, FTP_PRODUCTS);
-    if (ftp.product || /(?<![\w.-])FTP(?![\w-]|\.\w)/i.test(text)) return { service: 'ftp', banner, ...ftp };
+    if (ftp.product || /(?<![\w.-])FTP(?![\w-]|\.\w)/i.test(text))
+      return { service: 'ftp', banner, ...softwareIn(text, FTP_PRODUCTS) };
     return { banner, ...findProduct(text, SMTP_PRODUCTS) };
   },
 

@@ -21,9 +21,10 @@ export const mysql: Service = {
     const banner = payload.slice(0, Math.max(0, payload.indexOf('\0')));
     if (reply[4] !== HANDSHAKE || !/^\d+\.\d+/.test(banner)) return undefined;
 
-    // MariaDB 10 puts a false 5.5.5 first, for the sake of old replicas.
-    const isMariaDb = /mariadb/i.test(banner);
-    const version = /^\d[\d.]*[a-z]?/.exec(isMariaDb ? banner.replace(/^5\.5\.5-(?=\d)/, '') : banner)?.[0];
+    // MariaDB from 10 on may put a false MySQL version first, for the sake of old clients.
+    const isMariaDb = /mariadb|^5\.5\.5-1\d\./i.test(banner);
+    const own = isMariaDb ? /(?:^|^5\.\d+\.\d+-|mariadb-1:)(1\d\.\d+\.\d+)/i.exec(banner)?.[1] : undefined;
+    const version = own ?? /^\d[\d.]*(?:[a-z](?![a-z]))?/.exec(banner)?.[0];
     return { product: isMariaDb ? 'MariaDB' : 'MySQL', version, banner };
   },
 };

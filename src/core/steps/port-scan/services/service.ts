@@ -31,7 +31,7 @@ export type ProductPatterns = readonly (readonly [product: string, pattern: RegE
 export function findProduct(text: string, patterns: ProductPatterns): Partial<Software> {
   for (const [product, pattern] of patterns) {
     const match = pattern.exec(text);
-    if (match) return { product, version: match[1] ?? null };
+    if (match) return { product, version: match[1]?.replace(/\.$/, '') ?? null };
   }
   return {};
 }

@@ -7,15 +7,26 @@ const PRODUCT_NAMES = new Map([
   ['rosssh', 'MikroTik RouterOS'],
 ]);
 
+const VERSION = String.raw`v?(?<version>\d+(?:[._]\d+)*(?:[a-z][a-z\d]*)?)`;
+
+/** `OpenSSH_9.6p1 Ubuntu`, `Name 2.0.1`, and `4.0.3 Name`. */
+const SPELLINGS = [
+  new RegExp(String.raw`^(?<name>[^\d\s]\S*?)[_/-]${VERSION}`, 'i'),
+  new RegExp(String.raw`^(?<name>[a-z][a-z ]*?)[ /](?=v?\d+\.\d)${VERSION}`, 'i'),
+  new RegExp(String.raw`^${VERSION} (?<name>[a-z][a-z -]*)`, 'i'),
+];
+
 export const ssh: Service = {
   name: 'ssh',
 
   recognise(reply) {
     // A server may send other lines first (RFC 4253, section 4.2).
     const text = textOf(reply);
-    const [, banner, software = ''] = /^(SSH-\d\.\d+-(\S*).*)\r?\n/m.exec(text) ?? [];
+    const [, banner, software = ''] = /^(SSH-\d\.\d+-(.*))\r?\n/m.exec(text) ?? [];
     if (!banner || text.startsWith('HTTP/')) return undefined;
-    const [, name = software, version = null] = /^(\D.*?)[_/-]v?(\d[\w.]*)/.exec(software) ?? [];
-    return { product: PRODUCT_NAMES.get(name.toLowerCase()) ?? (name || null), version, banner };
+    const { name = software.split(' ')[0] ?? '', version } =
+      SPELLINGS.map((spelling) => spelling.exec(software.slice(0, 255))).find(Boolean)?.groups ?? {};
+    const product = PRODUCT_NAMES.get(name.toLowerCase()) ?? name.trim();
+    return { product, version: version?.replaceAll('_', '.'), banner };
   },
 };
