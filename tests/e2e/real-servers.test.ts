@@ -82,13 +82,14 @@ describe.skipIf(lacks('nginx', 'sshd', 'redis-server', 'memcached', 'postgres', 
       }));
       expect(ours).toEqual(theirs.map(({ port, service, tls }) => ({ port, service, tls })));
 
-      for (const port of [ports.http, ports.modern, ports.ssh, ports.memcached]) {
+      for (const port of [ports.http, ports.modern, ports.ssh]) {
         expect(portAt(port).version).toMatch(/^\d/);
         expect(portAt(port).version).toBe(theirs.find((open) => open.port === port)!.version);
       }
-      // nmap gives no version for this Redis, so the program itself is asked.
+      // nmap gives no version for these two, so the programs themselves are asked.
       const { stdout } = await execa('redis-server', ['--version']);
       expect(stdout).toContain(` v=${portAt(ports.redis).version} `);
+      expect((await execa('memcached', ['--version'])).stdout).toBe(`memcached ${portAt(ports.memcached).version}`);
       const products = [ports.http, ports.ssh, ports.lockedRedis, ports.postgres].map(
         (port) => portAt(port).product,
       );

@@ -4,6 +4,7 @@ import type { Store } from '../store/store.js';
 import { onAbort } from '../support/abort.js';
 import { Alarm } from '../support/alarm.js';
 import { messageOf, ParapetError } from '../support/errors.js';
+import { reclaimMemoryIfGrown } from '../support/reclaim.js';
 import { newId } from '../support/text.js';
 import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
 import type { Plan } from './plan.js';
@@ -51,6 +52,7 @@ export async function executeScan(
       );
       options.onCommit?.();
       if (ending) return;
+      reclaimMemoryIfGrown();
       if (isCancelRequested) run.stop(new ScanStop('cancelled', CANCELLED));
       if (!isOpen(new Date())) run.stop(new ScanStop('limit', "The project's testing hours ended"));
     }

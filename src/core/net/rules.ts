@@ -129,7 +129,8 @@ export class RuleSet {
   }
 
   /** The rules that apply to at least some port of the host. */
-  forHost(host: string): Rule[] {
+  forHost(host: string): readonly Rule[] {
+    if (this.others.length === 0) return this.byHost.get(host) ?? [];
     const address =
       this.others.some((rule) => rule.range) && isAddress(host) ? rangeOfAddress(host) : undefined;
     const applies = ({ under, range }: Rule): boolean => {

@@ -2,6 +2,7 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 const LEAST_GROWTH_BYTES = 16 * 1024 * 1024;
+const GROWN_BYTES = 200 * 1024 * 1024;
 const GROWTH_SHARE = 0.25;
 
 let collectGarbage: (() => void) | undefined;
@@ -19,6 +20,11 @@ export function reclaimMemory(): void {
   }
   collectGarbage?.();
   inUseAfterLast = inUse();
+}
+
+/** For a long run of small allocations, which needs no help until the process has grown. */
+export function reclaimMemoryIfGrown(): void {
+  if (process.memoryUsage.rss() > GROWN_BYTES && inUse() > 1.5 * inUseAfterLast + LEAST_GROWTH_BYTES) reclaimMemory();
 }
 
 function inUse(): number {

@@ -8,7 +8,7 @@ import { NO_ANSWER, planPorts, type SweepInput, sweepTask } from './sweep-task.j
 
 // Up to this many connects, sweeping dead hosts in full costs under a minute.
 const SMALL_RANGE_CONNECTS = 50_000;
-const CONNECTS_IN_FLIGHT = 8192;
+const CONNECTS_IN_FLIGHT = 4096;
 const WIDEST_SWEEP = 1024;
 
 export const portScan: Step = {

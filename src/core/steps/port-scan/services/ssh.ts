@@ -13,7 +13,7 @@ const VERSION = String.raw`v?(?<version>\d+(?:[._]\d+)*(?:[a-z][a-z\d]*)?)`;
 const SPELLINGS = [
   new RegExp(String.raw`^(?<name>[^\d\s]\S*?)[_/-]${VERSION}`, 'i'),
   new RegExp(String.raw`^(?<name>[a-z][a-z ]*?)[ /](?=v?\d+\.\d)${VERSION}`, 'i'),
-  new RegExp(String.raw`^${VERSION} (?<name>[a-z][a-z -]*)`, 'i'),
+  new RegExp(`^${VERSION} (?<name>[a-z][a-z -]*)`, 'i'),
 ];
 
 export const ssh: Service = {

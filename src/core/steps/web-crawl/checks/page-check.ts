@@ -9,6 +9,9 @@ export function ofOrigin(page: Page, summary: string, parameter?: string): Detec
     location: `${page.url.origin}/`,
     place: page.url.href,
     parameter,
-    evidence: page.evidence(summary),
+    // Only the first of what may be thousands is ever read.
+    get evidence() {
+      return page.evidence(summary);
+    },
   };
 }
