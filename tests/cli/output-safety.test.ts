@@ -24,7 +24,7 @@ test('a credential reaches its target, and no output, file or database field', a
       const trace = `Traceback (most recent call last):\n  File "/app.py", line 1\n${echo(given)} ${headers.authorization}`;
       return {
         headers: { server: `echo/1.0 ${given}`, 'x-echo': given, 'set-cookie': `copy=${given}` },
-        body: `${links(`/next/${encodeURIComponent(given)}`, `http://elsewhere.invalid/?k=${given}`)}<form method="post"><input name="${given}"></form>${trace}`,
+        body: `${links(`/next/${encodeURIComponent(given)}`, `http://elsewhere.invalid/?k=${given}`)}<a href="/delete/${encodeURIComponent(given)}">x</a><form method="post" enctype="${given}"><input name="a" type="${given}"><input name="${given}"></form>${trace}`,
       };
     },
   });
@@ -54,7 +54,7 @@ test('a credential reaches its target, and no output, file or database field', a
     runs.map(({ stdout, stderr }) => stdout + stderr).join() + everyFileOf(cli.home, cli.cwd);
   expect(everything).toContain('Traceback');
   for (const secret of ['Canary', basic, Buffer.from(token).toString('base64').slice(0, 16)])
-    expect(everything).not.toContain(secret);
+    expect(everything.toLowerCase()).not.toContain(secret.toLowerCase());
 });
 
 test("a target's text reaches no output as an escape sequence", async () => {

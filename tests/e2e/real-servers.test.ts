@@ -89,7 +89,9 @@ describe.skipIf(lacks('nginx', 'sshd', 'redis-server', 'memcached', 'postgres', 
       // nmap gives no version for these two, so the programs themselves are asked.
       const { stdout } = await execa('redis-server', ['--version']);
       expect(stdout).toContain(` v=${portAt(ports.redis).version} `);
-      expect((await execa('memcached', ['--version'])).stdout).toBe(`memcached ${portAt(ports.memcached).version}`);
+      expect((await execa('memcached', ['--version'])).stdout).toBe(
+        `memcached ${portAt(ports.memcached).version}`,
+      );
       const products = [ports.http, ports.ssh, ports.lockedRedis, ports.postgres].map(
         (port) => portAt(port).product,
       );

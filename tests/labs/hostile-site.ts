@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { links, type Site, site, typed } from './servers.js';
+import { links, type Site, site, typed, wordPaths } from './servers.js';
 
 /** Gzip members may follow one another, so a gigabyte costs one megabyte to make. */
 function gigabyteOfGzip(): Buffer {
@@ -11,7 +11,18 @@ export function hostileSite(): Promise<Site> {
   const bomb = typed('text/html', gigabyteOfGzip(), { 'content-encoding': 'gzip' });
   const bombs = ['/bomb', '/bomb-two', '/bomb-three', '/bomb-four'];
   return site({
-    '/': links('/endless', '/stalled', '/drip', ...bombs, '/nested', '/one-line.js', '/crowded', '/honest'),
+    '/': links(
+      '/endless',
+      '/stalled',
+      '/drip',
+      ...bombs,
+      '/nested',
+      '/one-line.js',
+      '/crowded',
+      '/long-base',
+      '/hazards',
+      '/honest',
+    ),
     ...Object.fromEntries(bombs.map((path) => [path, bomb])),
     '/endless': (_url, _request, response) => {
       const chunk = Buffer.alloc(65_536, '<p>more</p>');
@@ -34,6 +45,8 @@ export function hostileSite(): Promise<Site> {
       `${'var a="x",b=\'/\';'.repeat(600_000)}fetch("/end-of-the-line")`,
     ),
     '/crowded': links(...Array.from({ length: 100_000 }, (_, index) => `/item/${index}`)),
+    '/long-base': `<base href="/${'a'.repeat(3900)}/">${links(...wordPaths(49_000).map((path) => path.slice(1)))}`,
+    '/hazards': links(...wordPaths(14_000).map((path) => `${path}/delete`)),
     '/honest': '<form method="post"><input type="password" name="pin"></form>',
   });
 }

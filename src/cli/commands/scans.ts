@@ -62,6 +62,9 @@ export async function watch([given]: string[], flags: Flags): Promise<number> {
         ? (await all()).find(({ status }) => isActive(status))?.id
         : await resolve(db, given, flags);
     if (!scanId) {
+      // A pipeline that wants a verdict or a file must not take "nothing to watch" for success.
+      if (settings.fail_on || output.files.length > 0)
+        throw new ParapetError('No active scans found. Name the scan.');
       tell('No active scans found. Start one with "parapet scan TARGET --detach".');
       return EXIT.done;
     }

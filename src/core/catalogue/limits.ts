@@ -18,8 +18,12 @@ export const LIMITS = {
   bodyBytes: 12 * MEBIBYTE,
   urlLength: 4096,
   linksPerDocument: 50_000,
+  /** All the URLs of one document together, once resolved. */
+  linkBytesPerDocument: 6 * MEBIBYTE,
   redirects: 10,
   placesPerFinding: 100,
+  findingsPerPlace: 100,
   refusalsListed: 2000,
+  formsListed: 10_000,
   daysBeforePurge: 30,
 } as const;

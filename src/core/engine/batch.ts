@@ -15,10 +15,4 @@ export class Batch {
   readonly places: SightingPlace[] = [];
   /** A finding's event is known only once the finding is stored, so its fingerprint holds its place. */
   readonly events: (EventBody | { type: 'sighting'; fingerprint: string })[] = [];
-
-  get size(): number {
-    return (
-      this.units.size + this.coverage.size + this.steps.size + this.events.length + this.observations.size
-    );
-  }
 }

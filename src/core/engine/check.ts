@@ -9,6 +9,8 @@ export interface Check<Subject> {
   severity: Severity;
   cwe: readonly number[];
   remediation: string;
+  /** Where it does not, the check is not run and coverage does not name it. By default, everywhere. */
+  appliesTo?(subject: Subject): boolean;
   judge(subject: Subject): Detection[];
 }
 
@@ -25,6 +27,10 @@ export interface Detection {
   severity?: Severity;
   /** By default, `confirmed`. */
   confidence?: Confidence;
+}
+
+export function applicable<Subject>(checks: readonly Check<Subject>[], subject: Subject): Check<Subject>[] {
+  return checks.filter((check) => check.appliesTo?.(subject) ?? true);
 }
 
 export function idsOf(checks: readonly { id: string }[]): string[] {

@@ -2,6 +2,7 @@ import { LIMITS } from '../catalogue/limits.js';
 import type { StepId } from '../catalogue/steps.js';
 import { type Coverage, isGap } from '../contracts/coverage.js';
 import type { EventBody } from '../contracts/events.js';
+import type { Finding } from '../contracts/finding.js';
 import type { Observation } from '../contracts/observations.js';
 import type { StepState } from '../contracts/scan.js';
 import { fingerprintOf } from '../findings/fingerprint.js';
@@ -12,6 +13,7 @@ import type { Redactor } from '../support/redact.js';
 import { newId } from '../support/text.js';
 import { Batch } from './batch.js';
 import type { Check, Detection } from './check.js';
+import { type BoundedList, boundedListOf, identityOf, redactObservation } from './observations.js';
 import type { Task } from './step.js';
 
 /** A unit of work, as the engine holds it. */
@@ -24,22 +26,20 @@ export interface Job {
   size: number;
 }
 
+type Placed = 'id' | 'fingerprint' | 'change' | 'status' | 'location' | 'parameter' | 'places' | 'evidence';
+
 /** Gathers a scan's results into batches. Everything that is stored passes here, and is redacted here. */
 export class Recorder {
   private batch = new Batch();
   private readonly sightings = new Map<string, { sightingId: string; places: Set<string> }>();
   private readonly observed = new Set<string>();
   private readonly noticed = new Set<string>();
-  private refusals = 0;
+  private readonly listed = new Map<string, number>();
 
   constructor(
     private readonly redactor: Redactor,
     private readonly vault: Vault,
   ) {}
-
-  get backlog(): number {
-    return this.batch.size;
-  }
 
   takeBatch(): Batch {
     const batch = this.batch;
@@ -81,9 +81,12 @@ export class Recorder {
 
   /** Says whether it is news. */
   observation(observation: Observation, isProvisional = false): boolean {
+    const list = boundedListOf(observation);
+    if (list && this.isFull(list)) return false;
     const redacted = redactObservation(observation, this.redactor);
     const key = keyOf(observation.kind, ...identityOf(redacted));
-    if (this.observed.has(key) || (observation.kind === 'refusal' && !this.hasRoomForRefusal())) return false;
+    if (this.observed.has(key)) return false;
+    if (list) this.count(list);
 
     this.batch.observations.set(key, redacted);
     if (isProvisional) return false;
@@ -108,12 +111,15 @@ export class Recorder {
   detection(job: Job, check: Check<never>, detection: Detection): void {
     const location = this.redactor.text(detection.location);
     const parameter = detection.parameter === undefined ? null : this.redactor.text(detection.parameter);
-    const fingerprint = fingerprintOf(check.id, this.redactor.text(detection.cause ?? location), parameter);
-
+    // From the location as it is, so that the fingerprint does not change with the user's credentials.
+    const fingerprint = fingerprintOf(check.id, detection.cause ?? detection.location, parameter);
     const place = this.redactor.text(detection.place ?? detection.location);
 
     let sighting = this.sightings.get(fingerprint);
     if (!sighting) {
+      const list = { name: `findings of ${check.id} at ${location}`, limit: LIMITS.findingsPerPlace };
+      if (this.isFull(list)) return;
+      this.count(list);
       sighting = { sightingId: newId(), places: new Set() };
       this.sightings.set(fingerprint, sighting);
       this.batch.sightings.push({
@@ -141,14 +147,18 @@ export class Recorder {
     return this.redactor.text(json) === json ? json : this.vault.seal(json);
   }
 
-  private hasRoomForRefusal(): boolean {
-    if (this.refusals++ < LIMITS.refusalsListed) return true;
-    this.notice(`More than ${LIMITS.refusalsListed} places were left alone; only the first are listed.`);
-    return false;
+  private isFull({ name, limit }: BoundedList): boolean {
+    const isFull = (this.listed.get(name) ?? 0) >= limit;
+    if (isFull) this.notice(`There are more than ${limit} ${name}; only the first are listed.`);
+    return isFull;
+  }
+
+  private count({ name }: BoundedList): void {
+    this.listed.set(name, (this.listed.get(name) ?? 0) + 1);
   }
 }
 
-function describe(step: StepId, check: Check<never>, detection: Detection) {
+function describe(step: StepId, check: Check<never>, detection: Detection): Omit<Finding, Placed> {
   return {
     step,
     check: check.id,
@@ -162,47 +172,4 @@ function describe(step: StepId, check: Check<never>, detection: Detection) {
     exploit_available: false,
     remediation: check.remediation,
   };
-}
-
-function identityOf(observation: Observation): (string | number)[] {
-  switch (observation.kind) {
-    case 'subdomain':
-      return [observation.data.name];
-    case 'host':
-      return [observation.data.host];
-    case 'port':
-    case 'tls':
-      return [observation.data.host, observation.data.port];
-    case 'url':
-      return [observation.data.method, observation.data.url];
-    case 'form':
-      return [
-        observation.data.method,
-        observation.data.action,
-        ...observation.data.parameters.map(({ name }) => name),
-      ];
-    case 'refusal':
-      return [observation.data.place];
-    case 'origin':
-      return [observation.data.origin];
-  }
-}
-
-/** Only where a target can echo a secret: a short one could otherwise spoil a keyword or a date. */
-function redactObservation(observation: Observation, redactor: Redactor): Observation {
-  const echoing = [
-    'url',
-    'action',
-    'found_on',
-    'place',
-    'allow_with',
-    'content_type',
-    'name',
-    'banner',
-    'product',
-    'version',
-  ];
-  const redact = (key: string, value: unknown): unknown =>
-    typeof value === 'string' && echoing.includes(key) ? redactor.text(value) : value;
-  return observation.kind === 'tls' ? observation : JSON.parse(JSON.stringify(observation, redact));
 }

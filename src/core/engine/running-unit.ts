@@ -4,7 +4,7 @@ import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
-import type { Check } from './check.js';
+import { applicable, type Check } from './check.js';
 import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
 import type { CoverageNote, Task, Unit, Workplace } from './step.js';
@@ -76,7 +76,7 @@ export class RunningUnit implements Unit {
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {
     // A step that only supports another collects for it, and reports nothing of its own.
     if (!this.plan.steps.includes(this.job.task.step)) return;
-    for (const check of checks) {
+    for (const check of applicable(checks, subject)) {
       try {
         for (const found of check.judge(subject))
           this.held.push(() => this.site.recorder.detection(this.job, check, found));

@@ -1,3 +1,4 @@
+import { LIMITS } from '../catalogue/limits.js';
 import type { Observation } from '../contracts/observations.js';
 import type { Progress } from '../contracts/scan.js';
 import type { Gate } from '../net/gate.js';
@@ -31,6 +32,8 @@ export class ScanRun implements Site {
   private readonly admission: Admission;
   private readonly tracker: StepTracker;
   private readonly startedAt = performance.now();
+  /** Places that units passed over. A site can name any number of them. */
+  private readonly skippedPlaces = new Set<string>();
   private stopped: ScanStop | undefined;
 
   constructor(
@@ -44,9 +47,11 @@ export class ScanRun implements Site {
     this.gate = gateOf(plan, this.signal, (data) => this.observe({ kind: 'refusal', data }));
     this.scope = this.gate.scope;
     this.tracker = new StepTracker(steps, plan, this.recorder, this.outcomes);
-    this.admission = new Admission(plan, (job, { place, reason }) =>
-      this.cover(job, { status: 'skipped', place, reason }),
-    );
+    this.admission = new Admission(plan, (job, { place, reason }) => {
+      // A secret that has been folded into a pattern can no longer be recognised and removed.
+      const holdsSecret = this.redactor.text(job.place) !== job.place;
+      this.cover(job, { status: 'skipped', place: holdsSecret ? job.place : place, reason });
+    });
   }
 
   get progress(): Progress {
@@ -97,9 +102,12 @@ export class ScanRun implements Site {
 
   cover(job: Job, { status, reason, place = job.place, checks = job.task.checks }: CoverageNote): void {
     const step = job.task.step;
+    const isAside = status === 'skipped' && place !== job.place;
+    if (isAside && this.skippedPlaces.size < LIMITS.refusalsListed) this.skippedPlaces.add(place);
+    const listed = isAside && !this.skippedPlaces.has(place) ? 'Further places' : place;
     const checksRun = this.plan.steps.includes(step) ? [...checks] : [];
     this.outcomes.add(
-      this.recorder.coverage({ step, checks: checksRun, place, status, reason: reason ?? null }),
+      this.recorder.coverage({ step, checks: checksRun, place: listed, status, reason: reason ?? null }),
     );
   }
 

@@ -47,7 +47,11 @@ export function secretsOf({ name, value }: Header): string[] {
     const pair = Buffer.from(value.slice(6), 'base64').toString();
     parts.push(pair, pair.slice(pair.indexOf(':') + 1) || pair.slice(0, -1));
   }
-  for (const [, part = ''] of value.matchAll(/=\s*"?([^;,"]{8,})/g)) parts.push(part.trim());
+  for (const [, key = '', part = ''] of value.matchAll(/([\w.-]*)=\s*"?([^;,"]{8,})/g)) {
+    // A cookie such as view=dashboard is a preference, and its word is all over the site.
+    if (CREDENTIAL_HEADERS.test(key) || /id$/i.test(key) || !/^[a-z]{1,15}$/.test(part.trim()))
+      parts.push(part.trim());
+  }
   return [...(value.length >= 4 ? [value] : []), ...parts.filter((part) => part.length >= 6)];
 }
 

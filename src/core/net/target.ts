@@ -2,7 +2,7 @@ import { isIPv6 } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import { LIMITS } from '../catalogue/limits.js';
 import { ParapetError } from '../support/errors.js';
-import { Redactor } from '../support/redact.js';
+import { REDACTED, Redactor } from '../support/redact.js';
 import { truncate } from '../support/text.js';
 import {
   type AddressRange,
@@ -35,7 +35,11 @@ export type Target =
 
 export class InvalidTargetError extends ParapetError {
   constructor(text: string, problem: string) {
-    super(`"${truncate(new Redactor().text(text), 80)}" is not a target: ${problem}`);
+    // Whatever stands before an @ may be a password, however malformed the rest is.
+    const shown = new Redactor().text(text.replace(/^(\s*[a-z]+:\/\/)?.*@/is, `$1${REDACTED}@`));
+    super(
+      `"${truncate(shown, 80)}" is not a target: ${text.includes('@') ? problem.replace(/^".*"/s, 'its port') : problem}`,
+    );
   }
 }
 

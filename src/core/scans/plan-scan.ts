@@ -5,7 +5,7 @@ import type { Plan } from '../engine/plan.js';
 import { basicAuthorization, parseHeader } from '../net/credentials.js';
 import { parseResolver } from '../net/dns.js';
 import { formatPorts, parsePorts } from '../net/ports.js';
-import { parseExcludeRule, parseScopeRule } from '../net/rules.js';
+import { parseScopeRule } from '../net/rules.js';
 import { assertHostLimit, formatTarget, parseTarget, type Target } from '../net/target.js';
 import { listAuthorizations } from '../projects/authorizations.js';
 import { getProject } from '../projects/projects.js';
@@ -15,7 +15,7 @@ import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import { chooseSteps } from './choose-steps.js';
-import { assertAllowed, assertNotRestricted } from './refuse-early.js';
+import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 
 export const NO_TARGET = 'Target Required: Please enter a target URL or IP address';
 
@@ -27,7 +27,7 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
   const { steps, asksForPorts, notices } = chooseSteps(request, targets, tier);
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);
-  for (const entry of exclude) parseExcludeRule(entry);
+  assertExclusionsAreMeant(exclude, targets);
 
   const project = await getProject(db, request.project);
   const allowRestricted = await allowedRestrictedAddresses(db);
@@ -57,8 +57,26 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
     maxPages: request.max_pages ?? SCAN_DEFAULTS.maxPages,
     submitsForms: request.forms ?? true,
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
-    notices,
+    notices: [...notices, ...noticesOfReach(targets, asksForPorts, request.headers ?? [])],
   };
+}
+
+/** Where a scan goes further than the user may expect, perhaps through a settings file. */
+function noticesOfReach(
+  targets: readonly Target[],
+  asksForPorts: boolean,
+  headers: readonly string[],
+): string[] {
+  const has = (...kinds: Target['kind'][]): boolean => targets.some(({ kind }) => kinds.includes(kind));
+  const notices = [];
+  if (asksForPorts && has('url'))
+    notices.push("A port scan was chosen, which puts each URL's whole host in scope.");
+  if (headers.length > 0 && has('host', 'range')) {
+    notices.push(
+      'Your headers go to every web service of the hosts named, over plain HTTP too. Name a URL to narrow that.',
+    );
+  }
+  return notices;
 }
 
 function parseTargets(texts: readonly string[]): Target[] {

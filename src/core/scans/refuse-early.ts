@@ -1,6 +1,6 @@
 import type { Project } from '../contracts/project.js';
 import { addressAt, isAddress } from '../net/address.js';
-import { parseScopeRule, RuleSet } from '../net/rules.js';
+import { parseExcludeRule, parseScopeRule, RuleSet } from '../net/rules.js';
 import { denyForbiddenAddress } from '../net/scope.js';
 import { formatTarget, type Target } from '../net/target.js';
 import { ParapetError } from '../support/errors.js';
@@ -36,4 +36,25 @@ export function assertAllowed(targets: readonly Target[], { name, rules }: Proje
     `The allow-list of project "${name}" does not cover ${listSome([...new Set(hosts)], 5)}. ` +
       'Its owner can change it with "parapet projects set".',
   );
+}
+
+const FILE_ENDING =
+  /(?:^|\.)(?:php|aspx?|jsp|cgi|do|html?|pdf|zip|js|css|json|xml|txt|csv|png|jpe?g|gif|svg)$/;
+
+/** `admin` and `*.pdf` are read as hosts, and would leave unprotected the very pages that they were meant for. */
+export function assertExclusionsAreMeant(entries: readonly string[], targets: readonly Target[]): void {
+  const hosts = targets.flatMap((target) => (target.kind === 'range' ? [] : [target.host]));
+  // In a range, a bare name can stand for one of its addresses.
+  const hasRange = hosts.length < targets.length;
+  for (const entry of entries) {
+    const rule = parseExcludeRule(entry);
+    const name = rule.host ?? rule.under ?? '';
+    const isBareWord = /^[^.:]+$/.test(name) && name !== 'localhost' && !hasRange;
+    if (!isBareWord && !FILE_ENDING.test(name)) continue;
+    const rules = new RuleSet([rule]);
+    if (hosts.some((host) => rules.forHost(host).length > 0)) continue;
+    throw new ParapetError(
+      `--exclude "${entry}" names no host of this scan. For a path, write "/${entry.trim()}".`,
+    );
+  }
 }

@@ -72,3 +72,12 @@ export function startDeadline(milliseconds: number, onExpiry: () => void): () =>
     clearImmediate(afterIo);
   };
 }
+
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** Lets long synchronous jobs run one at a time, with timers and Ctrl-C heard in between. */
+export async function ownTurn(signal: AbortSignal): Promise<void> {
+  lastTurn = lastTurn.then(() => new Promise((resolve) => setImmediate(resolve)));
+  await lastTurn;
+  signal.throwIfAborted();
+}

@@ -65,6 +65,7 @@ describe('a host that was not scanned does not look clean', () => {
         report: { scan: { status: 'failed' }, findings: [] },
       });
     }
+    expect((await scanned(`127.0.0.1:${port}/app`, '--steps', 'ssl_analysis')).exitCode).toBe(3);
     expect((await cli.run(['report'])).stdout).toContain('No findings, but not everything was tested');
   });
 

@@ -82,6 +82,13 @@ describe('targets as people type them', () => {
     );
   });
 
+  test.for(['admin:S3cret@a.test', 'http://admin:S3cret/x@a.test/'])(
+    'the error for %s holds no password',
+    (text) => {
+      expect(() => parseTarget(text)).toThrow(/^(?!.*S3cret).*is not a target/);
+    },
+  );
+
   test('one argument may hold several, but a URL keeps its commas', () => {
     expect(splitTargets('a.test, 10.0.0.0/30,b.test:80 c.test')).toEqual([
       'a.test',
@@ -133,6 +140,21 @@ describe('lists as people save them', () => {
       '10.0.0.1',
       'https://b.test/',
     ]);
+  });
+
+  test.for([
+    ['Hostname,IP Address,Gateway,DNS\nweb01,10.0.0.11,10.0.0.1,10.0.0.53', ['10.0.0.11']],
+    ['Hostname,Domain,IP\nweb01,corp.test,10.0.0.11', ['10.0.0.11']],
+    ['Domain,IP\nshop.test,10.0.0.11', ['shop.test']],
+    ['db\nwiki\nserver\n10.0.0.5', ['db', 'wiki', 'server', '10.0.0.5']],
+  ] as const)('the right targets are taken from %j', ([content, targets]) => {
+    expect(parseTargetList(Buffer.from(content), 'list').targets).toEqual(targets);
+  });
+
+  test('a port beside a range is not dropped in silence', () => {
+    expect(() => parseTargetList(Buffer.from('Host,Port\n10.0.0.0/30,8080'), 'list')).toThrow(
+      'line 2: a range',
+    );
   });
 
   test('a bad line is named with its number', () => {

@@ -84,6 +84,8 @@ test.for<[Partial<ScanRequest>, string]>([
   [{ targets: ['169.254.0.0/24'] }, 'link-local'],
   [{ targets: ['0.0.0.0'] }, 'not the address of one host'],
   [{ headers: ['X-A: b\r\nX-Injected: c'] }, 'line break'],
+  [{ exclude: ['admin'] }, 'write "/admin"'],
+  [{ exclude: ['*.pdf'] }, 'write "/*.pdf"'],
   [{ rate: 0 }, 'rate'],
   [{ project: 'mistyped' }, 'There is no project'],
 ])('%j is refused', ([request, message]) => expect(plan(request)).rejects.toThrow(message));

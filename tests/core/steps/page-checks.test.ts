@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { applicable } from '../../../src/core/engine/check.js';
 import { PAGE_CHECKS } from '../../../src/core/steps/web-crawl/checks/registry.js';
 import { Page } from '../../../src/core/steps/web-crawl/page.js';
 import { Redactor } from '../../../src/core/support/redact.js';
@@ -32,7 +33,9 @@ function tripped({
     context,
     new Redactor(),
   );
-  return PAGE_CHECKS.filter((check) => check.judge(page).length > 0).map(({ id }) => id);
+  return applicable(PAGE_CHECKS, page)
+    .filter((check) => check.judge(page).length > 0)
+    .map(({ id }) => id);
 }
 
 const cookie = (line: string): Sample => ({ headers: { 'set-cookie': line } });
@@ -64,6 +67,7 @@ const CASES: Record<string, { flawed: Sample[]; safe: Sample[] }> = {
   },
   'missing-x-frame-options': {
     flawed: [
+      { headers: { 'content-security-policy': 'frame-ancestors *' } },
       { headers: { 'content-security-policy': "default-src 'self'", 'x-frame-options': 'ALLOW-FROM x' } },
     ],
     safe: [{ headers: { 'content-security-policy': "default-src 'self'", 'x-frame-options': 'sameorigin' } }],
@@ -97,7 +101,9 @@ const CASES: Record<string, { flawed: Sample[]; safe: Sample[] }> = {
   },
   'mixed-active-content': {
     flawed: [
-      { body: '<script src="http://b.test/a.js"></script>' },
+      {
+        body: '<!-- <script src="http://b.test/a.js"></script> --><script src="http://b.test/a.js"></script>',
+      },
       { body: '<link rel=stylesheet href=http://b.test/a>' },
     ],
     safe: [
@@ -110,6 +116,7 @@ const CASES: Record<string, { flawed: Sample[]; safe: Sample[] }> = {
   'mixed-passive-content': {
     flawed: [{ body: '<img src="http://b.test/a.png">' }],
     safe: [
+      { body: '<style>@namespace svg url(http://b.test/svg); /* url(http://b.test/a.png) */</style>' },
       {
         body: '<meta http-equiv="content-security-policy" content="upgrade-insecure-requests"><img src="http://b.test/a.png">',
       },

@@ -161,6 +161,13 @@ describe.concurrent('services are known by what they say', () => {
     expect(await identified(slow)).toBe('ssh | OpenSSH | 9.6');
   });
 
+  test('a web server that is slow to answer', async ({ expect }) => {
+    const lab = tcpLab((socket) =>
+      socket.once('data', () => setTimeout(() => socket.end('HTTP/1.0 200 OK\r\n\r\n'), 5000)),
+    );
+    expect(await identified(lab)).toBe('http');
+  });
+
   test('RDP', async ({ expect }) => {
     const confirm = Buffer.from('030000130ed000001234000200080002000000', 'hex');
     expect(await identified(answering((message) => message[0] === 3 && message[5] === 0xe0 && confirm))).toBe(

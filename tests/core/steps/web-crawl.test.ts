@@ -285,6 +285,8 @@ describe('traps', () => {
 
 test.for<[string, Record<string, Reply>]>([
   ['a 403', { '*': { status: 403 } }],
+  ['a 400', { '*': { status: 400 } }],
+  ['403s behind the start page', { '/': links(...wordPaths(30)), '*': { status: 403 } }],
   ['a challenge', { '/': '<title>Just a moment...</title>' }],
   [
     'a sign-in page',
@@ -295,4 +297,32 @@ test.for<[string, Record<string, Reply>]>([
   ],
 ])('meeting only %s is not a complete scan', async ([, pages]) => {
   expect((await scan((await site(pages)).origin, { steps })).scan.status).toBe('partial_success');
+});
+
+test('a protected page leaves the scan complete; being blocked midway, or signed out, does not', async () => {
+  const statusOf = async (pages: Parameters<typeof site>[0], headers: string[] = []) =>
+    (await scan((await site(pages)).origin, { steps, headers })).scan.status;
+  let homeServed = 0;
+  const blocking = { '/': () => (++homeServed === 1 ? links('/a') : { status: 403 }), '/a': { status: 403 } };
+  const members = { '/': links('/a'), '/a': redirect('/login?next=/a'), '/login': 'Sign in' };
+
+  expect(await statusOf({ '/': links('/a'), '/a': { status: 403 } })).toBe('completed');
+  expect(await statusOf(blocking)).toBe('partial_success');
+  expect(await statusOf(members)).toBe('completed');
+  expect(await statusOf(members, ['Cookie: session=expired-long-ago'])).toBe('partial_success');
+});
+
+test('coverage names only the checks that ran on a page', async () => {
+  const { origin } = await site({ '/': links('/gone') });
+  const { coverage } = await scan(origin, { steps });
+  const ranAt = (path: string) => coverage.find(({ place }) => place === origin + path)!.checks;
+  expect(ranAt('/')).toContain('missing-content-security-policy');
+  expect(ranAt('/gone')).not.toContain('missing-content-security-policy');
+});
+
+test('a page is fetched although another link deletes it, or removes its filters', async () => {
+  const body = `${links('/posts/1')}<a href="/posts/1" data-method="delete">Destroy</a><a href="/shop" class="btn drop">Remove filters</a>`;
+  const lab = await site({ '/': body });
+  await scan(lab.origin, { steps });
+  expect(lab.paths()).toEqual(expect.arrayContaining(['/posts/1', '/shop']));
 });

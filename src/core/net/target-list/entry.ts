@@ -1,7 +1,12 @@
 import { InvalidTargetError, parseTarget, tidy } from '../target.js';
 
 /** What one line of a list turned out to be. */
-export type Entry = { line: number } & ({ target: string } | { problem: string } | { title: string });
+export type Entry = { line: number } & (
+  | { target: string }
+  | { problem: string }
+  | { title: string }
+  | { notice: string }
+);
 
 /** A bare word can be a host, but it can as well be a heading or a remark. This cannot. */
 export function isUnmistakable(text: string): boolean {

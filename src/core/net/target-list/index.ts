@@ -29,6 +29,10 @@ export function parseTargetList(bytes: Buffer, name: string): TargetList {
 
   const take = (entry: Entry): string | undefined => {
     if ('problem' in entry) return entry.problem;
+    if ('notice' in entry) {
+      notices.push(`${name}, line ${entry.line}: ${entry.notice}`);
+      return undefined;
+    }
     if ('title' in entry) {
       notices.push(
         `${name}, line ${entry.line}: read as a title, not a target: ${truncate(entry.title, 60)}`,

@@ -1,20 +1,30 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { ParapetError } from '../../support/errors.js';
 import { bracketed } from '../host.js';
+import { parseTarget } from '../target.js';
 import { type Entry, isUnmistakable } from './entry.js';
 import { splitLine } from './plain.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINES_TO_SEARCH = 30;
 
-// Headings of a column of targets, the most exact kind first.
-const TARGET_HEADINGS = [
-  /^(?:target|site|web)?(?:url|uri)s?$/,
-  /^(?:scan)?targets?$/,
-  /^(?:target)?(?:host(?:name)?|fqdn|dns(?:name)?|(?:sub)?domain(?:name)?|(?:web)?site)s?$/,
-  /^(?:target|host)?(?:ip(?:v[46])?(?:addr(?:ess(?:es)?)?)?s?|address(?:es)?|cidrs?|subnets?|(?:ip)?ranges?)$/,
-  /^(?:endpoint|asset|server|network|scope|identifier)s?$/,
-];
+const URLS = /^(?:target|site|web)?(?:url|uri)s?$/;
+const TARGETS = /^(?:scan)?targets?$/;
+const HOSTS = /^(?:target)?(?:host(?:name)?|fqdn|dnsname|subdomain(?:name)?)s?$/;
+const DOMAINS = /^(?:target)?(?:domain(?:name)?|(?:web)?site)s?$/;
+const ADDRESSES =
+  /^(?:target|host)?(?:ip(?:v[46])?(?:addr(?:ess(?:es)?)?)?s?|address(?:es)?|cidrs?|subnets?|(?:ip)?ranges?)$/;
+const VAGUE = /^(?:endpoint|asset|server|network|scope|identifier)s?$/;
+
+/** The columns that hold targets, by their headings, the most exact kind first. */
+function targetColumnsOf(headings: readonly string[]): number[] {
+  const columnsOf = (...kinds: RegExp[]): number[] =>
+    kinds.flatMap((kind) => headings.flatMap((heading, column) => (kind.test(heading) ? [column] : [])));
+  // Beside a host's name, "Domain" is the domain that it belongs to; beside anything, "DNS" is its resolver.
+  const names = columnsOf(HOSTS).length > 0 ? HOSTS : DOMAINS;
+  const columns = columnsOf(URLS, TARGETS, names, ADDRESSES, VAGUE);
+  return columns.length > 0 ? columns : columnsOf(/^dns$/);
+}
 
 export interface TableLayout {
   delimiter: string;
@@ -36,12 +46,12 @@ export function findTable(lines: readonly string[]): TableLayout | undefined {
     if (cells.some(isUnmistakable)) return guessed && withTargetColumn(guessed, cells);
 
     const headings = cells.map((cell) => cell.toLowerCase().replace(/\(.*\)|[^a-z0-9]/g, ''));
-    const targetColumns = TARGET_HEADINGS.flatMap((pattern) =>
-      headings.flatMap((heading, column) => (pattern.test(heading) ? [column] : [])),
-    );
+    const targetColumns = targetColumnsOf(headings);
     const portColumn = headings.findIndex((heading) => /^(?:tcp)?ports?(?:number)?$/.test(heading));
     const layout = { delimiter, headerLine: index + 1, targetColumns, portColumn };
     const isTitleOfWiderTable = cells.filter(Boolean).length === 1 && isHeaderRow(top.slice(index + 1));
+    // Below other single words, "server" is one more host.
+    if (cells.length === 1 && top.slice(0, index).some((above) => /^[\w-]+$/.test(above.trim()))) continue;
     if (targetColumns.length > 0 && !isTitleOfWiderTable) return layout;
     if (cells.filter(Boolean).length > 1) guessed = layout;
   }
@@ -71,6 +81,17 @@ function splitRow(line: string): { delimiter: string; cells: string[] } {
 export function* readTable(lines: readonly string[], layout: TableLayout): Generator<Entry> {
   const header = splitRow(lines[layout.headerLine - 1] ?? '').cells;
   const isOneColumn = header.length === 1;
+  for (const [index, line] of lines.slice(0, layout.headerLine - 1).entries()) {
+    const title = splitLine(line).join(', ');
+    if (title !== '') yield { line: index + 1, title };
+  }
+  if (layout.targetColumns.length > 1) {
+    const names = layout.targetColumns.map((column) => `"${header[column]}"`).join(', then ');
+    yield {
+      line: layout.headerLine,
+      notice: `each row's target is its first full name or address in ${names}`,
+    };
+  }
 
   for (const { line, cells } of parseRows(lines, layout)) {
     const isRepeatedHeader = cells.join().toLowerCase() === header.join().toLowerCase();
@@ -87,9 +108,16 @@ export function* readTable(lines: readonly string[], layout: TableLayout): Gener
       continue;
     }
     for (const text of cell.split('\n').flatMap(splitLine)) {
-      for (const target of withPorts(text, cells[layout.portColumn] ?? '')) yield { line, target };
+      const portCell = cells[layout.portColumn] ?? '';
+      if (/\d/.test(portCell) && isRange(text))
+        yield { line, problem: 'a range cannot have a port here; give it with -p' };
+      else for (const target of withPorts(text, portCell)) yield { line, target };
     }
   }
+}
+
+function isRange(text: string): boolean {
+  return isUnmistakable(text) && parseTarget(text).kind === 'range';
 }
 
 function withPorts(target: string, portCell: string): string[] {

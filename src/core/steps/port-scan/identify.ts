@@ -76,7 +76,12 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
       resolve();
     };
   });
-  const opening = prober.put({ listenMs: GREETING_MS, probe: http.probe, replyMs, onSilence }, signal);
+  // A web application may take its time over a page.
+  const pageMs = patience === 'full' ? prober.timeoutMs : replyMs;
+  const opening = prober.put(
+    { listenMs: GREETING_MS, probe: http.probe, replyMs: pageMs, onSilence },
+    signal,
+  );
   await Promise.race([opening, silence]);
 
   // A TLS port may answer plain HTTP with an HTTP error or a redirect, so only success is taken at its word.

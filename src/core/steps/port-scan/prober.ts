@@ -38,6 +38,10 @@ export class Prober {
     readonly overTls: boolean,
   ) {}
 
+  get timeoutMs(): number {
+    return this.gate.timeoutMs;
+  }
+
   put({ listenMs, probe, replyMs, onSilence }: Question, signal: AbortSignal): Promise<Answer> {
     return this.converse(signal, async (wire) => {
       const greeting = listenMs === undefined ? undefined : await this.hear(wire, listenMs);

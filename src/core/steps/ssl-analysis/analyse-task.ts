@@ -38,13 +38,16 @@ export const analyseTask: Task<z.infer<typeof inputSchema>> = {
       (error: Error) => error,
     );
 
+    // A guessed port that cannot be reached is no fault only if the crawl will tell whether the target can.
+    const isPlain =
+      !handshaker.hasSpokenTls && (handshaker.hasConnected || unit.plan.steps.includes('web_crawl'));
     if (survey.protocols.length > 0) {
       await conclude(place, survey, failure, unit);
     } else if (failure instanceof StarttlsRefused) {
       unit.judge([starttlsMissing], { ...place, request: failure.request, reply: failure.reply });
       unit.cover({ status: 'completed', checks: [starttlsMissing.id] });
       unit.cover({ status: 'skipped', reason: failure.message, checks: idsOf(TLS_CHECKS) });
-    } else if (isGuess && !handshaker.hasSpokenTls && (!failure || failure instanceof NetError)) {
+    } else if (isGuess && isPlain && (!failure || failure instanceof NetError)) {
       unit.cover({ status: 'skipped', reason: 'Nothing speaks TLS here' });
     } else {
       const reason = handshaker.hasSpokenTls

@@ -40,6 +40,7 @@ export class Handshaker {
   hasHungUp = false;
   /** Whether anything came back in TLS, if only an alert. */
   hasSpokenTls = false;
+  hasConnected = false;
   private readonly turns = new Semaphore(CONNECTIONS_AT_ONCE);
 
   constructor(
@@ -124,6 +125,7 @@ export class Handshaker {
   private async converse<Result>(conversation: (wire: Wire) => Promise<Result>): Promise<Result> {
     const { host, port, starttls } = this.place;
     const fromStart = async (wire: Wire): Promise<Result> => {
+      this.hasConnected = true;
       if (starttls) await negotiateStarttls(wire, starttls, this.gate.timeoutMs);
       return conversation(wire);
     };

@@ -1,43 +1,106 @@
-import { LIMITS } from '../../catalogue/limits.js';
-import type { CoverageNote } from '../../engine/step.js';
-import type { Page } from './page.js';
+import type { CoverageNote, Outcome, Unit } from '../../engine/step.js';
+import { NetError } from '../../net/errors.js';
+import { headerValue, isRedirect } from '../../net/http/reply.js';
+import { Page } from './page.js';
 import type { Visit } from './visit.js';
 
 const DENIED = [401, 403, 407];
 const NOT_SERVED = [429, 502, 503, 504];
 const BLOCK_PAGE_TITLE =
   /^(?:just a moment|attention required|access denied|request (?:rejected|blocked))|captcha|verify (?:that )?you are (?:a )?human/i;
-const PART_OF_SIGNING_IN = /log.?[io]n|sign.?(?:in|up)|regist|forgot|reset|passw|auth|sso/i;
-// A sign-in page that a target redirects to may still link to its terms and its help.
-const LINKS_OF_A_SIGN_IN_PAGE = 3;
+const SIGN_IN_PATH = /(?:^|[/_.-])(?:log.?[io]n|sign.?in|sso|authorize)(?:$|[/_.;?-])/i;
+const AROUND_SIGNING_IN =
+  /log.?[io]n|sign.?(?:in|up)|regist|forgot|reset|passw|auth|sso|privacy|terms|legal|imprint|cookie/i;
+// A block page, or a sign-in page that a target redirects to, may still link to a little else.
+const FEW_LINKS = 3;
+// So many shut pages for each open one, and the scan has seen little but the door.
+const MOSTLY_SHUT = { pages: 5, forEachOpen: 4 };
+
+const SHUT_OUT = 'Shut out';
 
 /** What kept the checks from the page that was asked for, or from all of it. */
-export function barrierAt(page: Page, visit: Visit): CoverageNote | undefined {
-  const { status, reply, document } = page;
+export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<CoverageNote | undefined> {
+  const { status, reply, document, url } = page;
   const isStart = visit.role === 'start';
+  const door = doorAt(page);
+  if (door && !(isStart && isRedirect(reply))) return judgeDoor(door, page, visit, unit);
 
-  if (NOT_SERVED.includes(status) || (isStart && status >= 500)) {
+  // A site may well have no page at its root; any other error there means that the target was not seen.
+  const isStartMissed = isStart && status >= 400 && !(status === 404 && url.pathname === '/');
+  if (isStartMissed || NOT_SERVED.includes(status)) {
+    const hint = status === 400 && url.protocol === 'http:' ? '; it may expect https' : '';
     return {
       status: isStart ? 'partial' : 'failed',
-      reason: `The server answered ${status} in place of the page`,
+      reason: `The server answered ${status} in place of the page${hint}`,
     };
-  }
-  if (DENIED.includes(status)) {
-    const reason = `The server answered ${status}: it blocks the scan or wants a sign-in (see -H)`;
-    return { status: isStart ? 'partial' : 'skipped', reason };
-  }
-  if (
-    BLOCK_PAGE_TITLE.test(document.title ?? '') &&
-    page.links.filter(({ use }) => use === 'link').length <= LINKS_OF_A_SIGN_IN_PAGE
-  ) {
-    return { status: isStart ? 'partial' : 'skipped', reason: 'Only a block page was met' };
   }
   if (isStart && isOnlySignIn(page, visit))
     return { status: 'partial', reason: 'Only a sign-in page was met (see -H)' };
   if (reply.cut) return { status: 'partial', reason: reply.cut };
-  if (document.isOverfull)
-    return { status: 'partial', reason: `Only its first ${LIMITS.linksPerDocument} URLs were read` };
-  return undefined;
+  return document.isOverfull
+    ? { status: 'partial', reason: 'It holds more URLs than are read from one page' }
+    : undefined;
+}
+
+/** A few shut pages are part of any site; little else is a gap. */
+export function mostlyShutOut(outcomes: readonly Outcome[]): string | undefined {
+  const placesOf = (test: (outcome: Outcome) => unknown): number =>
+    outcomes.filter(test).reduce((sum, { places }) => sum + places, 0);
+  const shut = placesOf(({ status, reason }) => status === 'skipped' && reason?.startsWith(SHUT_OUT));
+  const open = placesOf(({ status }) => status === 'completed');
+  const isMost = shut >= MOSTLY_SHUT.pages && shut > MOSTLY_SHUT.forEachOpen * open;
+  return isMost ? 'Nearly every page was blocked or wanted a sign-in (see -H)' : undefined;
+}
+
+export function isShut(page: Page): boolean {
+  return doorAt(page) !== undefined;
+}
+
+/** How the reply keeps its visitor out, if it does. */
+function doorAt({ status, reply, document, links, url }: Page): string | undefined {
+  if (DENIED.includes(status)) return `the server answered ${status}`;
+  if (isRedirect(reply)) {
+    const isToSignIn = SIGN_IN_PATH.test(headerValue(reply, 'location')?.split('?')[0] ?? '');
+    return isToSignIn && !AROUND_SIGNING_IN.test(url.pathname) ? 'it redirects to a sign-in page' : undefined;
+  }
+  const isBlockPage =
+    BLOCK_PAGE_TITLE.test(document.title ?? '') &&
+    links.filter(({ use }) => use === 'link').length <= FEW_LINKS;
+  return isBlockPage ? 'it is a block page' : undefined;
+}
+
+async function judgeDoor(door: string, page: Page, visit: Visit, unit: Unit): Promise<CoverageNote> {
+  if (visit.role === 'start') return { status: 'partial', reason: `${SHUT_OUT}: ${door} (see -H)` };
+  if (visit.role === 'found' && page.reply.userHeaders.length > 0 && page.status !== 403) {
+    return { status: 'partial', reason: `${SHUT_OUT} despite the given headers: ${door}` };
+  }
+  const wasOpen = visit.canRecheck && visit.redirects.length === 0 ? visit.foundOn : null;
+  if (wasOpen !== null && (await isShutNow(wasOpen, unit))) {
+    return { status: 'failed', reason: `${SHUT_OUT}, now also from pages that had been open: ${door}` };
+  }
+  return { status: 'skipped', reason: `${SHUT_OUT}: ${door} (see -H)` };
+}
+
+const rechecks = new WeakMap<Unit['gate'], Map<string, Promise<boolean>>>();
+
+/** Asks again for a page that was served, which tells a protected page from a scan that has been blocked. */
+function isShutNow(url: string, { gate, redactor }: Unit): Promise<boolean> {
+  const underWay = rechecks.get(gate) ?? new Map<string, Promise<boolean>>();
+  rechecks.set(gate, underWay);
+  const ask = async (): Promise<boolean> => {
+    try {
+      const reply = await gate.http.get(new URL(url));
+      return isShut(new Page(reply, { foundOn: null, isStart: false, listingRoot: null }, redactor));
+    } catch (error) {
+      if (error instanceof NetError) return true;
+      throw error;
+    } finally {
+      underWay.delete(url);
+    }
+  };
+  const answer = underWay.get(url) ?? ask();
+  underWay.set(url, answer);
+  return answer;
 }
 
 function isOnlySignIn({ forms, links, url }: Page, { redirects }: Visit): boolean {
@@ -47,7 +110,7 @@ function isOnlySignIn({ forms, links, url }: Page, { redirects }: Visit): boolea
     .map((link) => link.url.pathname);
   const asked = new URL(redirects[0] ?? url).pathname;
   const elsewhere = new Set(
-    paths.filter((path) => ![url.pathname, asked].includes(path) && !PART_OF_SIGNING_IN.test(path)),
+    paths.filter((path) => ![url.pathname, asked].includes(path) && !AROUND_SIGNING_IN.test(path)),
   );
-  return elsewhere.size <= (asked === url.pathname ? 0 : LINKS_OF_A_SIGN_IN_PAGE);
+  return elsewhere.size <= (asked === url.pathname ? 0 : FEW_LINKS);
 }

@@ -1,18 +1,20 @@
-import { idsOf } from '../../engine/check.js';
+import { applicable, idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { RefusedError } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import { isRedirect, mediaTypeOf, type ReplyHead } from '../../net/http/reply.js';
+import { ownTurn } from '../../support/abort.js';
 import { discoverName } from '../discover-name.js';
 import { barrierAt } from './barrier.js';
 import { PAGE_CHECKS } from './checks/registry.js';
 import { kindOf } from './extract/index.js';
-import { Frontier, hazardOf, queryParameters } from './frontier.js';
+import { denialFor, Frontier, hazardOf, queryParameters } from './frontier.js';
 import { Page } from './page.js';
 import { followRedirect } from './redirect.js';
 import { quotasOf } from './shape.js';
 import { type Visit, visitOf, visitSchema } from './visit.js';
 
+const HEAVY_PAGE_BYTES = 100_000;
 const GUESSED_FILES = ['/robots.txt', '/sitemap.xml'];
 
 /** Requests one URL, judges the reply and queues what it leads to. */
@@ -39,18 +41,19 @@ export const fetchTask: Task<Visit> = {
     const url = new URL(visit.url);
     // Its label may have been read only after it was queued.
     const hazard = visit.role === 'start' ? undefined : hazardOf(url, unit.plan);
-    if (hazard) throw new RefusedError(visit.url, { reason: hazard, allowWith: null, planned: true });
+    if (hazard) throw new RefusedError(visit.url, denialFor(hazard));
     if (visit.foundOn !== null && new URL(visit.foundOn).hostname !== url.hostname) {
       await discoverName(destinationOf(url).host, visit.foundOn, unit);
     }
 
     const wantsBody = (head: ReplyHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
     const reply = await unit.gate.http.get(url, { wantsBody, redirected: visit.redirects.length > 0 });
-    examine(new Page(reply, { ...visit, isStart: visit.role === 'start' }, unit.redactor), visit, unit);
+    if (reply.body.length > HEAVY_PAGE_BYTES) await ownTurn(unit.signal);
+    await examine(new Page(reply, { ...visit, isStart: visit.role === 'start' }, unit.redactor), visit, unit);
   },
 };
 
-function examine(page: Page, visit: Visit, unit: Unit): void {
+async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   const { reply, url } = page;
   if (visit.role !== 'guess' || reply.status < 400) {
     const type = mediaTypeOf(reply);
@@ -69,9 +72,10 @@ function examine(page: Page, visit: Visit, unit: Unit): void {
   unit.judge(PAGE_CHECKS, page);
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
-  const gap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : barrierAt(page, visit);
-  if (gap) unit.cover(gap);
+  const redirectGap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : undefined;
   frontier.followAll();
+  const gap = redirectGap ?? (await barrierAt(page, visit, unit));
+  unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
 
   const isNewOrigin = visit.role === 'start' || new URL(visit.foundOn ?? url).origin !== url.origin;
   for (const path of isNewOrigin ? GUESSED_FILES : []) {

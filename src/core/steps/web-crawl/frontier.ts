@@ -4,10 +4,10 @@ import type { Plan } from '../../engine/plan.js';
 import type { Unit } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
-import { type Denial, EXCLUDED } from '../../net/scope.js';
-import { detach, truncate } from '../../support/text.js';
+import type { Denial } from '../../net/scope.js';
+import { isShut } from './barrier.js';
 import { isListing } from './checks/directory-listing.js';
-import { CHANGES_DATA, hazardOfLabels, hazardOfUrl } from './hazards.js';
+import { CHANGES_DATA, hazardOfLabels, hazardOfUrl, SIGNS_OUT } from './hazards.js';
 import type { Link, Page, PageForm } from './page.js';
 import { shapeOf } from './shape.js';
 import { type Visit, visitOf } from './visit.js';
@@ -26,6 +26,10 @@ const labelledHazards = new WeakMap<Plan, Map<string, string>>();
 /** Why a URL is to be left alone, by its own words or by what any page of this scan has called it. */
 export function hazardOf(url: URL, plan: Plan): string | undefined {
   return labelledHazards.get(plan)?.get(url.href) ?? hazardOfUrl(url);
+}
+
+export function denialFor(hazard: string): Denial {
+  return { reason: hazard, allowWith: null, planned: true };
 }
 
 export function queryParameters(url: URL): Parameter[] {
@@ -49,13 +53,18 @@ export class Frontier {
 
   followAll(): void {
     for (const link of this.page.links) this.noteLabels(link);
+    const canRecheck = this.page.isSuccess && !isShut(this.page);
     const listing = isListing(this.page) ? (this.visit.listingRoot ?? this.foundOn) : null;
-    for (const { url, isSitemap = false } of this.page.links) {
+    for (const { url, isSitemap = false, usesOtherMethod } of this.page.links) {
+      if (usesOtherMethod) continue;
       const listingRoot =
         listing !== null && url.href.startsWith(listing.replace(/\?.*/, '')) ? listing : null;
       // The pages of a sitemap are as near to the start as the sitemap is.
       const depth = this.visit.role === 'guess' || this.visit.isSitemap ? 1 : this.visit.depth + 1;
-      this.follow(url, { depth, listingRoot, isSitemap });
+      this.follow(url, { depth, listingRoot, isSitemap, canRecheck });
+    }
+    for (const { url, usesOtherMethod } of this.page.links) {
+      if (usesOtherMethod && !this.handled.has(url.href)) this.leaveAlone(url, denialFor(CHANGES_DATA));
     }
     for (const form of this.page.forms) this.followForm(form);
   }
@@ -67,19 +76,23 @@ export class Frontier {
 
     const outside = this.unit.scope.check(destinationOf(url));
     const hazard = outside ? undefined : hazardOf(url, this.unit.plan);
-    const denial = hazard === undefined ? outside : { reason: hazard, allowWith: null, planned: true };
-    if (!denial) {
-      this.enqueue(visitOf(url.href, 'found', { foundOn: this.foundOn, ...how }));
-      return undefined;
-    }
-    this.unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, this.foundOn) });
-    if (hazard || denial === EXCLUDED) this.skip(url, denial.reason);
+    const denial = hazard === undefined ? outside : denialFor(hazard);
+    if (denial) this.leaveAlone(url, denial);
+    else this.enqueue(visitOf(url.href, 'found', { foundOn: this.foundOn, ...how }));
     return denial;
   }
 
-  private noteLabels({ url, labels, isAction }: Link): void {
+  private leaveAlone(url: URL, denial: Denial): void {
+    this.unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, this.foundOn) });
+    // What is out of scope is no part of the scan, and so of its coverage.
+    if (denial.planned && denial.allowWith === null) this.skip(url, denial.reason);
+  }
+
+  private noteLabels({ url, labels, asksFirst, usesOtherMethod }: Link): void {
     if (!labels || url.href === this.foundOn) return;
-    const hazard = isAction ? CHANGES_DATA : hazardOfLabels(labels, url);
+    const hazard = hazardOfLabels(labels, url) ?? (asksFirst ? CHANGES_DATA : undefined);
+    // DELETE /posts/1 says nothing against a plain link to /posts/1.
+    if (usesOtherMethod && hazard !== SIGNS_OUT) return;
     const known = labelledHazards.get(this.unit.plan) ?? new Map<string, string>();
     labelledHazards.set(this.unit.plan, known);
     if (hazard && known.size < LIMITS.linksPerDocument) known.set(url.href, hazard);
@@ -88,11 +101,11 @@ export class Frontier {
   private followForm(form: PageForm): void {
     const { action, method } = form;
     if (method === 'SCRIPT' || method === 'DIALOG') return;
-    const parameters = parametersOf(form);
+    const parameters = parametersOf(form, this.page);
     const found = { parameters, method, found_on: this.foundOn };
     this.unit.observe({
       kind: 'form',
-      data: { ...found, action: action.href, enctype: truncate(form.enctype, 100) },
+      data: { ...found, action: action.href, enctype: this.page.quote(form.enctype, 100) },
     });
     if (this.unit.scope.check(destinationOf(action))) {
       this.follow(action, {});
@@ -124,17 +137,19 @@ export class Frontier {
   }
 
   private skip(url: URL, reason: string): void {
-    this.unit.cover({ status: 'skipped', place: shapeOf(url), reason });
+    // A secret that has been folded into a shape can no longer be recognised and removed.
+    const holdsSecret = this.unit.redactor.removeKnown(url.href) !== url.href;
+    this.unit.cover({ status: 'skipped', place: holdsSecret ? url.href : shapeOf(url), reason });
   }
 }
 
-function parametersOf({ fields, method, action }: PageForm): Parameter[] {
+function parametersOf({ fields, method, action }: PageForm, page: Page): Parameter[] {
   const byName = new Map(fields.filter(({ name }) => name !== '').map(({ name, type }) => [name, type]));
   const own = [...byName].map(
     ([name, type]): Parameter => ({
-      name: detach(name.slice(0, LIMITS.urlLength)),
+      name: page.quote(name),
       in: method === 'GET' ? 'query' : 'body',
-      type: truncate(type, 20),
+      type: page.quote(type, 20),
     }),
   );
   return method === 'GET' ? own : [...queryParameters(action), ...own];

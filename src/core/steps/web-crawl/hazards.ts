@@ -4,13 +4,13 @@ export const SIGNS_OUT = 'It looks like a sign-out link';
 export const CHANGES_DATA = 'It looks as if it deletes or changes something';
 
 const SIGN_OUT =
-  /\b(?:do|user|admin)?(?:log|sign) ?(?:me )?(?:out|off)\b|\blogout|\bend session\b|\b(?:abmelden|ausloggen|deconnexion|(?:se )?deconnecter|cerrar sesion|salir|sair|esci|uitloggen|afmelden|wyloguj)\b|выйти|выход|ログアウト|退出|登出|로그아웃/u;
+  /\b(?:do|user|admin)?(?:log|sign) ?(?:me )?(?:out|off)\b|\blogout|\bend ?session\b|\b(?:abmelden|ausloggen|deconnexion|(?:se )?deconnecter|cerrar sesion|salir|sair|esci|uitloggen|afmelden|wyloguj)\b|выйти|выход|ログアウト|退出|登出|로그아웃/u;
 const VERBS = new Set(
   `delete remove destroy erase purge truncate unsubscribe deactivate revoke terminate uninstall shutdown reboot
   loschen loeschen entfernen supprimer eliminar borrar excluir elimina verwijderen`.split(/\s+/),
 );
 /** Also everyday words ("mapa del sitio", "drop us a line"), so they count only in the shortest of phrases. */
-const LOOSE_VERBS = new Set(['del', 'drop', 'trash', 'wipe', 'disable', 'restart']);
+const LOOSE_VERBS = new Set(['del', 'trash', 'wipe', 'disable', 'restart']);
 const JOINED_VERB = /^(?:do)?(?:delete|remove|destroy)(?!d|rs?$|ed$|ers?$)|^(?:удалить|削除|删除|삭제)/u;
 const DESTRUCTIVE_PHRASE =
   /\b(?:(?:close|cancel) (?:my |your |this )?(?:account|order|subscription)|(?:empty|clear) (?:cart|all|data|cache|logs?)|(?:factory reset|reset (?:all|data|database|db)))\b/;
@@ -32,7 +32,7 @@ export function hazardOfUrl(url: URL): string | undefined {
 /** The same, judged by what the page calls a link or a form. */
 export function hazardOfLabels(labels: readonly string[], url: URL): string | undefined {
   if (STATIC_FILE.test(url.pathname) && url.search === '') return undefined;
-  // A list of classes is judged class by class; "drop" there is a menu, and "disable" a style.
+  // A list of classes is judged class by class.
   const parts = labels.flatMap((label) =>
     /^[\w\s-]*\w[_-]\w[\w\s-]*$/.test(label) ? [label, ...label.split(/\s+/)] : [label],
   );
@@ -47,8 +47,11 @@ function firstHazard(texts: readonly string[], longestCommand: number): string |
     const words = wordsOf(text);
     const phrase = words.join(' ');
     if (words.length <= LONGEST_COMMAND.signOut && SIGN_OUT.test(phrase)) return SIGNS_OUT;
+    if (/\b(?:filters?|sort(?:ing)?)$/.test(phrase)) continue;
     const isVerb = (word: string): boolean =>
-      VERBS.has(word) || JOINED_VERB.test(word) || (words.length <= 2 && LOOSE_VERBS.has(word));
+      VERBS.has(word) ||
+      JOINED_VERB.test(word) ||
+      (words.length <= 2 && (LOOSE_VERBS.has(word) || words[0] === 'drop'));
     if (words.length <= longestCommand && (words.some(isVerb) || DESTRUCTIVE_PHRASE.test(phrase))) {
       return CHANGES_DATA;
     }

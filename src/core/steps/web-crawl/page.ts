@@ -1,3 +1,4 @@
+import { LIMITS } from '../../catalogue/limits.js';
 import type { Evidence } from '../../contracts/finding.js';
 import { type HttpReply, headerValues } from '../../net/http/reply.js';
 import { REDACTED, type Redactor } from '../../support/redact.js';
@@ -57,6 +58,11 @@ export class Page {
     return this.kind === 'html' && this.isSuccess && this.text !== '';
   }
 
+  /** Also the start page, whatever it holds: an API may have no document at all. */
+  get isDocumentOrStart(): boolean {
+    return this.isDocument || (this.context.isStart && this.isSuccess);
+  }
+
   get isSuccess(): boolean {
     return this.status >= 200 && this.status < 300;
   }
@@ -110,8 +116,15 @@ export class Page {
     const foundOn = this.context.foundOn === null ? undefined : new URL(this.context.foundOn);
     const runningPage = foundOn?.origin === this.url.origin ? foundOn : base;
 
+    // A long base makes every short link long, so it is the resolved URLs that are counted.
+    let bytes = 0;
     for (const reference of document.references) {
       const url = resolveUrl(reference.url, reference.isRelativeToPage ? runningPage : base, encoding);
+      bytes += url?.href.length ?? base.href.length;
+      if (bytes > LIMITS.linkBytesPerDocument) {
+        document.isOverfull = true;
+        break;
+      }
       if (url) this.links.push({ ...reference, url });
     }
     for (const form of document.forms) {

@@ -1,6 +1,9 @@
 import iconv from 'iconv-lite';
 import { LIMITS } from '../../catalogue/limits.js';
 
+// Path segments and parameters together. Each costs time to judge, and no real link has so many.
+const MOST_PARTS = 120;
+
 /** The `http` or `https` URL that a browser would request for a reference, without fragment or credentials. */
 export function resolveUrl(reference: string, base: URL, encoding = 'UTF-8'): URL | undefined {
   const text = withQueryIn(reference.trim(), encoding);
@@ -13,7 +16,8 @@ export function resolveUrl(reference: string, base: URL, encoding = 'UTF-8'): UR
   url.password = '';
   if (url.search === '') url.search = '';
   if (url.hostname.endsWith('.')) url.hostname = url.hostname.slice(0, -1);
-  return url.href.length <= LIMITS.urlLength ? url : undefined;
+  const parts = url.href.split(/[/&]/, MOST_PARTS + 1).length;
+  return url.href.length <= LIMITS.urlLength && parts <= MOST_PARTS ? url : undefined;
 }
 
 /** A browser encodes a path in UTF-8, but a query in the encoding of the page. */

@@ -1,6 +1,7 @@
 import type { Step } from '../../engine/step.js';
 import { originOf } from '../../net/host.js';
 import { formatTarget } from '../../net/target.js';
+import { mostlyShutOut } from './barrier.js';
 import { fetchTask } from './fetch-task.js';
 import { schemeTask } from './scheme-task.js';
 import { visitOf } from './visit.js';
@@ -10,6 +11,7 @@ export const webCrawl: Step = {
   tasks: [fetchTask, schemeTask],
   needs: ['port_scan'],
   follows: (plan) => (plan.widenedBy.length > 0 ? ['port_scan', 'ssl_analysis'] : ['port_scan']),
+  overallGap: mostlyShutOut,
   nothingToDo: 'No web service was found',
 
   start(targets, work) {

@@ -11,9 +11,21 @@ export const visitSchema = z.object({
   redirects: z.array(z.string()),
   listingRoot: z.string().nullable(),
   isSitemap: z.boolean(),
+  /** The page that it was found on was served, so asking for that again shows whether the scan is blocked. */
+  canRecheck: z.boolean(),
 });
 export type Visit = z.infer<typeof visitSchema>;
 
 export function visitOf(url: string, role: Visit['role'], rest: Partial<Visit> = {}): Visit {
-  return { url, role, depth: 0, foundOn: null, redirects: [], listingRoot: null, isSitemap: false, ...rest };
+  return {
+    url,
+    role,
+    depth: 0,
+    foundOn: null,
+    redirects: [],
+    listingRoot: null,
+    isSitemap: false,
+    canRecheck: false,
+    ...rest,
+  };
 }

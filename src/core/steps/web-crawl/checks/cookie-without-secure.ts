@@ -8,8 +8,6 @@ export const cookieWithoutSecure: PageCheck = {
   severity: 'low',
   cwe: [614],
   remediation: 'Add the Secure attribute to the cookie.',
-  judge: (page) =>
-    page.url.protocol === 'https:'
-      ? judgeCookies(page, ({ secure }) => (secure ? undefined : 'is set without Secure'))
-      : [],
+  appliesTo: (page) => page.url.protocol === 'https:',
+  judge: (page) => judgeCookies(page, ({ secure }) => (secure ? undefined : 'is set without Secure')),
 };

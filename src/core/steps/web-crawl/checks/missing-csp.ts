@@ -7,8 +7,9 @@ export const missingCsp: PageCheck = {
   severity: 'low',
   cwe: [693],
   remediation: "Send a Content-Security-Policy. Start from default-src 'self' and add what the pages need.",
+  appliesTo: (page) => page.isDocument,
   judge(page) {
-    if (!page.isDocument || page.contentSecurityPolicy !== '') return [];
+    if (page.contentSecurityPolicy !== '') return [];
     const onlyReports = page.header('content-security-policy-report-only') !== undefined;
     return [
       ofOrigin(

@@ -8,11 +8,14 @@ export const missingFrameOptions: PageCheck = {
   severity: 'low',
   cwe: [1021],
   remediation: 'Send "X-Frame-Options: DENY", or frame-ancestors in the Content-Security-Policy header.',
+  appliesTo: (page) => page.isDocument,
   judge(page) {
     // Browsers heed neither in a <meta> tag.
     const hasOptions = /(?:^|,)\s*(?:deny|sameorigin)\s*(?:,|$)/i.test(page.header('x-frame-options') ?? '');
-    const hasPolicy = /(?:^|[;,])\s*frame-ancestors\b/i.test(page.header('content-security-policy') ?? '');
-    if (!page.isDocument || hasOptions || hasPolicy) return [];
+    const hasPolicy = /(?:^|[;,])\s*frame-ancestors\b(?![^;,]*\s(?:\*|https?:)\s*(?:[;,\s]|$))/i.test(
+      page.header('content-security-policy') ?? '',
+    );
+    if (hasOptions || hasPolicy) return [];
     return [
       ofOrigin(page, 'The page has neither a valid X-Frame-Options header nor a frame-ancestors policy'),
     ];

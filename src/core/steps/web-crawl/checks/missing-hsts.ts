@@ -9,9 +9,8 @@ export const missingHsts: PageCheck = {
   cwe: [319],
   remediation:
     'Send "Strict-Transport-Security: max-age=31536000; includeSubDomains" with every HTTPS reply.',
+  appliesTo: (page) => page.url.protocol === 'https:' && page.isDocumentOrStart,
   judge(page) {
-    if (page.url.protocol !== 'https:' || !(page.isDocument || (page.context.isStart && page.isSuccess)))
-      return [];
     // Browsers heed only the first such header.
     const header = headerValue(page.reply, 'strict-transport-security');
     if (Number(/(?:^|;)\s*max-age\s*=\s*"?(\d+)/i.exec(header ?? '')?.[1]) > 0) return [];

@@ -8,9 +8,9 @@ export const missingNosniff: PageCheck = {
   severity: 'low',
   cwe: [693],
   remediation: 'Send "X-Content-Type-Options: nosniff" with every reply.',
+  appliesTo: (page) => page.isDocumentOrStart,
   judge(page) {
-    const applies = page.isDocument || (page.context.isStart && page.isSuccess);
-    if (!applies || /^\s*nosniff\s*(?:,|$)/i.test(page.header('x-content-type-options') ?? '')) return [];
+    if (/^\s*nosniff\s*(?:,|$)/i.test(page.header('x-content-type-options') ?? '')) return [];
     return [ofOrigin(page, 'The reply has no "X-Content-Type-Options: nosniff" header')];
   },
 };

@@ -8,8 +8,9 @@ export const missingReferrerPolicy: PageCheck = {
   severity: 'info',
   cwe: [200],
   remediation: 'Send "Referrer-Policy: strict-origin-when-cross-origin", or a stricter one.',
+  appliesTo: (page) => page.isDocument,
   judge(page) {
-    if (!page.isDocument || page.header('referrer-policy') || page.document.meta.has('referrer')) return [];
+    if (page.header('referrer-policy') || page.document.meta.has('referrer')) return [];
     return [ofOrigin(page, 'The page has no Referrer-Policy')];
   },
 };

@@ -14,6 +14,7 @@ export const mixedActiveContent: PageCheck = {
   severity: 'medium',
   cwe: [319],
   remediation: REMEDIATION,
+  appliesTo: isRenderedSecurely,
   judge: (page) => judgeMixed(page, [...urlsUsed(page, 'active'), ...page.forms.map(({ action }) => action)]),
 };
 
@@ -24,8 +25,13 @@ export const mixedPassiveContent: PageCheck = {
   severity: 'low',
   cwe: [319],
   remediation: REMEDIATION,
+  appliesTo: isRenderedSecurely,
   judge: (page) => judgeMixed(page, urlsUsed(page, 'passive')),
 };
+
+function isRenderedSecurely({ url, kind }: Page): boolean {
+  return url.protocol === 'https:' && (kind === 'html' || kind === 'css');
+}
 
 function urlsUsed(page: Page, use: 'active' | 'passive'): URL[] {
   return page.links.filter((link) => link.use === use).map(({ url }) => url);
@@ -33,13 +39,7 @@ function urlsUsed(page: Page, use: 'active' | 'passive'): URL[] {
 
 /** One finding for each insecure source, however many pages use it. */
 function judgeMixed(page: Page, urls: readonly URL[]): Detection[] {
-  const isRendered = page.kind === 'html' || page.kind === 'css';
-  if (
-    page.url.protocol !== 'https:' ||
-    !isRendered ||
-    /upgrade-insecure-requests/i.test(page.contentSecurityPolicy)
-  )
-    return [];
+  if (/upgrade-insecure-requests/i.test(page.contentSecurityPolicy)) return [];
 
   const bySource = new Map(
     urls

@@ -7,6 +7,7 @@ export const passwordOverHttp: PageCheck = {
   severity: 'medium',
   cwe: [319, 523],
   remediation: 'Serve the form, and receive it, over HTTPS only.',
+  appliesTo: (page) => page.kind === 'html',
   judge: (page) =>
     page.forms.flatMap(({ fields, action }) => {
       const field = fields.find(({ type }) => type === 'password');

@@ -8,18 +8,12 @@ const LINKS_OF_AN_ARTICLE = 5;
 const TRACES: readonly [platform: string, pattern: RegExp][] = [
   ['Python', /Traceback \(most recent call last\):?\s{1,40}File "[^"\n]{1,300}", line \d+/],
   ['Django', /Exception Location:\s{0,40}\S{1,300},? (?:in \S{1,80}, )?line \d+/],
-  [
-    'Java',
-    /(?:Exception|Error)\b[^\n]{0,300}\s{1,40}(?:at )?[\w$./]{3,200}\.[\w$<>]{1,80}\([\w$]{1,80}\.(?:java|kt|scala|groovy):\d+\)/,
-  ],
+  ['Java', /(?:\bat |\n\t)[\w$./<>]{3,280}\([\w$]{1,80}\.(?:java|kt|scala|groovy):\d+\)/],
   [
     '.NET',
     /\bat [\w.`<>+]{3,200}\([^()\n]{0,300}\) in [^\n]{1,260}\.(?:cs|vb|cshtml):line \d+|\[[\w.]{1,80}Exception\b[^\n]{0,300}\]\s{1,40}[\w.]{3,200}\([^()\n]{0,300}\)[^\n]{0,260} \+?\d+/,
   ],
-  [
-    'Node.js',
-    /Error\b[^\n]{0,300}\s{1,40}at (?:[^\n()]{1,120} \()?(?:file:\/\/|node:|[A-Z]:\\|\/)[^\s()]{1,300}:\d+:\d+/,
-  ],
+  ['Node.js', /(?:\n| {2})\s?at (?:[^\n()]{1,120} \()?(?:file:\/\/|node:|[A-Z]:\\|\/)[^\s()]{1,300}:\d+:\d+/],
   [
     'PHP',
     /(?:Fatal error|Parse error|Warning|Notice|Deprecated): [^\n]{1,400}? in (?:\/|[A-Z]:\\)[^\s]{1,300}?(?: on line |:)\d+|#0 (?:\/|[A-Z]:\\)\S{1,300}\.php\(\d+\): /,
@@ -39,13 +33,15 @@ export const stackTrace: PageCheck = {
   severity: 'medium',
   cwe: [209],
   remediation: 'Turn debug output off, show a plain error page, and log the details on the server.',
+  appliesTo: (page) => ['html', 'text', 'json', 'xml'].includes(page.kind),
   judge(page) {
-    if (!['html', 'text', 'json', 'xml'].includes(page.kind)) return [];
     const text = readableText(page);
     for (const [platform, pattern] of TRACES) {
       const at = pattern.exec(text)?.index;
       if (at === undefined) continue;
-      const excerpt = text.slice(Math.max(text.lastIndexOf('\n', at) + 1, at - 80), at + 600);
+      // From the line before, which names the error.
+      const start = text.lastIndexOf('\n', text.lastIndexOf('\n', at) - 1) + 1;
+      const excerpt = text.slice(Math.max(start, at - 200), at + 600).trim();
       const evidence = page.evidence(`The reply holds a ${platform} stack trace`, excerpt);
       return [{ location: page.url.href, evidence, confidence: page.status >= 400 ? 'confirmed' : 'likely' }];
     }

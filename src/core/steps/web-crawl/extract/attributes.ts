@@ -36,7 +36,8 @@ export function extractAttributes(tag: string, attributes: Attributes, document:
   const clickable = document.references.slice(first).filter(({ use }) => use === 'link' || use === 'mention');
   for (const reference of clickable) {
     reference.labels = labelsOf(attributes);
-    reference.isAction = isAction(attributes);
+    reference.asksFirst = asksFirst(attributes);
+    reference.usesOtherMethod = usesOtherMethod(attributes);
   }
   return clickable;
 }
@@ -68,11 +69,16 @@ function isProse(tag: string, name: string): boolean {
   );
 }
 
-function isAction(attributes: Attributes): boolean {
-  const method = attributes.get('data-method') ?? attributes.get('data-turbo-method') ?? 'get';
-  const asksFirst = ['data-confirm', 'data-turbo-confirm', 'hx-confirm'].some((name) => attributes.has(name));
+function asksFirst(attributes: Attributes): boolean {
+  const hasQuestion = ['data-confirm', 'data-turbo-confirm', 'hx-confirm'].some((name) =>
+    attributes.has(name),
+  );
+  return hasQuestion || /\bconfirm\s*\(/.test(attributes.get('onclick') ?? '');
+}
+
+function usesOtherMethod(attributes: Attributes): boolean {
   return (
-    method.toLowerCase() !== 'get' || asksFirst || /\bconfirm\s*\(/.test(attributes.get('onclick') ?? '')
+    (attributes.get('data-method') ?? attributes.get('data-turbo-method') ?? 'get').toLowerCase() !== 'get'
   );
 }
 

@@ -9,8 +9,10 @@ export interface Reference {
   use: Use;
   /** What the page calls it: the text of a link, its title, its classes. */
   labels?: string[];
-  /** The page sends it with a method that changes something, or asks for confirmation first. */
-  isAction?: boolean;
+  /** The page asks for confirmation before following it. */
+  asksFirst?: boolean;
+  /** A script sends it with another method than GET, which may mean something else at the same URL. */
+  usesOtherMethod?: boolean;
   /** A string in a script file is relative to the page that runs the script. */
   isRelativeToPage?: boolean;
   isSitemap?: boolean;

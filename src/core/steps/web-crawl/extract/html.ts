@@ -1,6 +1,6 @@
 import { extractAttributes, labelsOf } from './attributes.js';
 import { extractCss } from './css.js';
-import type { Document, Reference } from './document.js';
+import { Document, type Reference } from './document.js';
 import { FormReader } from './forms.js';
 import { refreshTarget } from './headers.js';
 import { extractScript } from './script.js';
@@ -65,16 +65,13 @@ class HtmlReader implements TagHandler {
   /** A browser does nothing with what is commented out, so its URLs are mere mentions. */
   comment(text: string): void {
     this.endText();
-    const [references, forms, base] = [
-      this.document.references.length,
-      this.document.forms.length,
-      this.document.base,
-    ];
-    if (text.includes('<')) extractHtml(text, this.document, this.embedding + 1);
-    for (const reference of this.document.references.slice(references)) reference.use = 'mention';
-    for (const { action, labels } of this.document.forms.splice(forms))
-      this.document.add({ url: action, use: 'mention', labels });
-    this.document.base = base;
+    if (text.includes('<')) {
+      const hidden = new Document();
+      extractHtml(text, hidden, this.embedding + 1);
+      for (const reference of hidden.references) this.document.add({ ...reference, use: 'mention' });
+      for (const { action, labels } of hidden.forms)
+        this.document.add({ url: action, use: 'mention', labels });
+    }
     extractUrlsAndPaths(text, this.document);
   }
 

@@ -1,7 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { getEncoding } from 'encoding-sniffer';
 import iconv from 'iconv-lite';
-import { type HttpReply, headerValues, mediaTypeOf, type ReplyHead } from '../../../net/http/reply.js';
+import { LIMITS } from '../../../catalogue/limits.js';
+import {
+  type HttpReply,
+  headerValue,
+  headerValues,
+  mediaTypeOf,
+  type ReplyHead,
+} from '../../../net/http/reply.js';
 import { extractCss } from './css.js';
 import { Document } from './document.js';
 import { extractHeaders } from './headers.js';
@@ -26,7 +33,7 @@ const KINDS_BY_TYPE: readonly [RegExp, ContentKind][] = [
   [/(?:java|ecma)script/, 'script'],
   [/json$/, 'json'],
   [/[/+]xml$/, 'xml'],
-  [/^text\/event-stream$/, 'binary'],
+  [/^text\/(?:event-stream|csv|tab-separated-values|calendar)$/, 'binary'],
 ];
 const KINDS_BY_ENDING: readonly [RegExp, ContentKind][] = [
   [/\.css$/i, 'css'],
@@ -38,6 +45,10 @@ const KINDS_BY_ENDING: readonly [RegExp, ContentKind][] = [
 
 /** By the declared type, or where that says little, by the file's ending. */
 export function kindOf(head: ReplyHead): ContentKind {
+  // A download is shown by no browser, and may be of any size.
+  const isLarge = Number(headerValue(head, 'content-length')) > LIMITS.bodyBytes;
+  if (isLarge && /^\s*attachment/i.test(headerValue(head, 'content-disposition') ?? '')) return 'binary';
+
   const type = mediaTypeOf(head) ?? 'text/plain';
   const declared = KINDS_BY_TYPE.find(([pattern]) => pattern.test(type))?.[1];
   const isVague = /^text\/|octet-stream|gzip/.test(type);

@@ -1,0 +1,51 @@
+import { LIMITS } from '../catalogue/limits.js';
+import type { Observation } from '../contracts/observations.js';
+import type { Redactor } from '../support/redact.js';
+
+/** The fields that hold our own words. A short secret could spoil them, and no target can write to them. */
+const OWN_FIELDS = new Set(['kind', 'host', 'address', 'service', 'method', 'in', 'reason']);
+
+export interface BoundedList {
+  name: string;
+  limit: number;
+}
+
+/** What costs a site no request to multiply has a bound of its own. */
+export function boundedListOf({ kind, data }: Observation): BoundedList | undefined {
+  if (kind === 'refusal') return { name: 'places that were left alone', limit: LIMITS.refusalsListed };
+  if (kind === 'form') return { name: 'forms', limit: LIMITS.formsListed };
+  const isUnsent = kind === 'url' && data.status === null;
+  return isUnsent ? { name: 'URLs of unsent forms', limit: LIMITS.formsListed } : undefined;
+}
+
+/** Two observations of a kind with the same identity are one. */
+export function identityOf(observation: Observation): (string | number)[] {
+  switch (observation.kind) {
+    case 'subdomain':
+      return [observation.data.name];
+    case 'host':
+      return [observation.data.host];
+    case 'port':
+    case 'tls':
+      return [observation.data.host, observation.data.port];
+    case 'url':
+      return [observation.data.method, observation.data.url];
+    case 'form':
+      return [
+        observation.data.method,
+        observation.data.action,
+        ...observation.data.parameters.map(({ name }) => name),
+      ];
+    case 'refusal':
+      return [observation.data.place];
+    case 'origin':
+      return [observation.data.origin];
+  }
+}
+
+export function redactObservation(observation: Observation, redactor: Redactor): Observation {
+  const redact = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && !OWN_FIELDS.has(key) ? redactor.text(value) : value;
+  // A handshake comes before any credential is sent.
+  return observation.kind === 'tls' ? observation : JSON.parse(JSON.stringify(observation, redact));
+}
