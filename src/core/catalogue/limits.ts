@@ -17,7 +17,10 @@ export const LIMITS = {
   /** Of one reply, after decompression. */
   bodyBytes: 12 * MEBIBYTE,
   urlLength: 4096,
-  linksPerDocument: 50_000,
+  /** As many as a sitemap may hold. */
+  urlsPerDocument: 50_000,
+  /** Of those, the ones to click on, which cost more to judge. */
+  linksPerPage: 20_000,
   /** All the URLs of one document together, once resolved. */
   linkBytesPerDocument: 6 * MEBIBYTE,
   redirects: 10,

@@ -15,6 +15,8 @@ let inUseAfterLast = 0;
 export function reclaimMemory(): void {
   if (inUse() - inUseAfterLast < Math.max(LEAST_GROWTH_BYTES, GROWTH_SHARE * inUseAfterLast)) return;
   if (!collectGarbage) {
+    // From the first heavy load on, V8 also keeps its heap tight, which costs a little speed.
+    setFlagsFromString('--optimize-for-size');
     setFlagsFromString('--expose-gc');
     collectGarbage = runInNewContext('gc');
   }

@@ -61,6 +61,5 @@ export async function readBody(
   } finally {
     release?.();
   }
-  if (large) reclaimMemory();
   return { bytes: large?.subarray(0, size) ?? Buffer.concat(chunks), failure };
 }

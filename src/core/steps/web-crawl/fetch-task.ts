@@ -4,6 +4,7 @@ import { RefusedError } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import { isRedirect, mediaTypeOf, type ReplyHead } from '../../net/http/reply.js';
 import { ownTurn } from '../../support/abort.js';
+import { reclaimMemory } from '../../support/reclaim.js';
 import { discoverName } from '../discover-name.js';
 import { barrierAt } from './barrier.js';
 import { PAGE_CHECKS } from './checks/registry.js';
@@ -48,7 +49,10 @@ export const fetchTask: Task<Visit> = {
 
     const wantsBody = (head: ReplyHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
     const reply = await unit.gate.http.get(url, { wantsBody, redirected: visit.redirects.length > 0 });
-    if (reply.body.length > HEAVY_PAGE_BYTES) await ownTurn(unit.signal);
+    if (reply.body.length > HEAVY_PAGE_BYTES) {
+      await ownTurn(unit.signal);
+      reclaimMemory();
+    }
     await examine(new Page(reply, { ...visit, isStart: visit.role === 'start' }, unit.redactor), visit, unit);
   },
 };

@@ -95,7 +95,7 @@ export class Frontier {
     if (usesOtherMethod && hazard !== SIGNS_OUT) return;
     const known = labelledHazards.get(this.unit.plan) ?? new Map<string, string>();
     labelledHazards.set(this.unit.plan, known);
-    if (hazard && known.size < LIMITS.linksPerDocument) known.set(url.href, hazard);
+    if (hazard && known.size < LIMITS.urlsPerDocument) known.set(url.href, hazard);
   }
 
   private followForm(form: PageForm): void {

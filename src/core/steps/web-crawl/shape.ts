@@ -32,7 +32,7 @@ export function shapeOf(url: URL): string {
 
 function shapeOfPart(part: string): string {
   return part
-    .replace(/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi, '0')
+    .replace(/(?<![\da-f])[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi, '0')
     .replace(/[a-z\d]+/gi, (word) => (isToken(word) || MONTH.test(word) ? '0' : word))
     .replace(/-?\d+(?:\.\d+)*/g, '{n}');
 }
@@ -62,7 +62,7 @@ export function quotasOf(url: URL, foundOn: URL | undefined, depth: number, plan
   if (segments.length > LONG_PATH && foundOn && url.pathname.startsWith(foundOn.pathname)) {
     quotas.push(fold(branch, FOLD_AFTER.growing, 'ever longer paths'));
   }
-  if (DATE.test(url.pathname + url.search) || (foundOn && shapeOf(foundOn) === shape)) {
+  if (DATE.test(url.pathname + url.search) || (foundOn && shapeOfPage(foundOn) === shape)) {
     quotas.push(fold(shape, FOLD_AFTER.generated, 'URLs in a series'));
   }
   quotas.push(fold(shape, FOLD_AFTER.alike, 'URLs of this shape'));
@@ -75,6 +75,14 @@ export function quotasOf(url: URL, foundOn: URL | undefined, depth: number, plan
     reason: `More than --max-pages ${plan.maxPages}`,
   });
   return quotas;
+}
+
+let lastPage = { href: '', shape: '' };
+
+/** All the links of one page ask in a row. */
+function shapeOfPage(url: URL): string {
+  if (lastPage.href !== url.href) lastPage = { href: url.href, shape: shapeOf(url) };
+  return lastPage.shape;
 }
 
 function repeats(segments: readonly string[]): boolean {

@@ -45,6 +45,7 @@ export class Document {
   title: string | undefined;
   /** It holds more than the bounds allow, and the rest was passed over. */
   isOverfull = false;
+  private links = 0;
   private readonly seen = new Set<string>();
 
   /** Gives the reference as kept, to which labels can still be added. */
@@ -52,7 +53,9 @@ export class Document {
     const { url, use, labels } = reference;
     if (url.length > LIMITS.urlLength || url.trim() === '') return undefined;
     if (!labels && this.seen.has(use + url)) return undefined;
-    if (this.references.length >= LIMITS.linksPerDocument) {
+    const hasRoom =
+      this.references.length < LIMITS.urlsPerDocument && (!labels || this.links++ < LIMITS.linksPerPage);
+    if (!hasRoom) {
       this.isOverfull = true;
       return undefined;
     }
