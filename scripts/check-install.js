@@ -62,8 +62,12 @@ try {
   const global = install('global', tarball, '--global');
   assertScans('globally from a tarball', join(global, 'bin/parapet'), 'demo', '-f', 'json');
 
-  const project = install('project', `git+${pathToFileURL(root).href.replace(/\/$/, '')}`);
+  const gitUrl = `git+${pathToFileURL(root).href.replace(/\/$/, '')}`;
+  const project = install('project', gitUrl);
   assertScans('from a git URL', join(project, 'node_modules/.bin/parapet'), 'demo', '-f', 'json');
+
+  const globalFromGit = install('global-git', gitUrl, '--global', '--install-links');
+  assertScans('globally from a git URL', join(globalFromGit, 'bin/parapet'), 'demo', '-f', 'json');
 
   writeFileSync(join(project, 'use.ts'), USES_THE_LIBRARY);
   const types = ['--types', 'node', '--typeRoots', join(root, 'node_modules/@types')];
