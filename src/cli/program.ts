@@ -56,6 +56,12 @@ function declareScan(program: Command): void {
     .option('--exclude <entry>', 'never contact this host, range, port or path', collect)
     .option('--authorized', 'confirm that you may test the public hosts named')
     .option('-H, --header <header>', "send 'Name: value' to the targets alone", collect)
+    .optionsGroup('What to test with:')
+    .option('--openapi <file|url>', 'an OpenAPI, Swagger or HAR description of the target', collect)
+    .option('--wordlist <file>', 'paths for content discovery, in place of the built-in ones')
+    .option('--templates <dir>', "more signatures, in nuclei's format", collect)
+    .option('--js-file <file>', 'a script, or a JSON list of scripts, to analyse', collect)
+    .option('--allow-writes', 'also send PUT, PATCH and DELETE')
     .optionsGroup('Limits:')
     .option('--rate <n>', `requests a second to each host (default: ${SCAN_DEFAULTS.rate}; none on loopback)`)
     .option(

@@ -17,6 +17,7 @@ import { follow } from '../follow.js';
 import { type Flags, textsOf } from '../options.js';
 import { deliver, planOutput } from '../output.js';
 import { nameOfInput, readInput } from '../read-input.js';
+import { readScanFiles } from '../scan-files.js';
 import { canAsk, canDraw, print, tell } from '../terminal.js';
 
 export async function scan(operands: string[], flags: Flags): Promise<number> {
@@ -25,6 +26,8 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
   const lists = textsOf(flags.list) ?? [];
   let request: ScanRequest = {
     ...options,
+    ...(await readScanFiles(flags)),
+    allow_writes: flags.allowWrites === true,
     targets: [...operands.flatMap(splitTargets), ...(await readLists(lists))],
   };
 

@@ -14,6 +14,8 @@ export const SCAN_DEFAULTS = {
 export const LIMITS = {
   hostsPerScan: 65_536,
   targetListBytes: 16 * MEBIBYTE,
+  /** A word list, a description of an API, a script, or all templates together. */
+  inputFileBytes: 64 * MEBIBYTE,
   /** Of one reply, after decompression. */
   bodyBytes: 12 * MEBIBYTE,
   urlLength: 4096,

@@ -3,6 +3,14 @@ import { SCAN_TYPE_IDS } from '../catalogue/presets.js';
 
 const perSecond = z.number().min(0.01).max(1_000_000);
 
+/** A file's text, and the name to call it by in messages. */
+export const inputFileSchema = z.strictObject({ name: z.string(), content: z.string() });
+export type InputFile = z.infer<typeof inputFileSchema>;
+
+/** OpenAPI, Swagger or HAR: a file, or a URL in scope to fetch it from. */
+export const apiDescriptionSchema = z.union([inputFileSchema, z.strictObject({ url: z.string() })]);
+export type ApiDescription = z.infer<typeof apiDescriptionSchema>;
+
 /** The options of a scan that are bounds or pacing, and reach the engine as they are. */
 export const scanTuningSchema = z.strictObject({
   /** Requests a second to each host. */
@@ -37,6 +45,14 @@ export const scanRequestSchema = scanTuningSchema.extend({
   exclude: z.array(z.string()).optional(),
   /** Each as `Name: value`. Sent to the targets alone. */
   headers: z.array(z.string()).optional(),
+  /** Allows PUT, PATCH and DELETE. */
+  allow_writes: z.boolean().optional(),
+  /** For content discovery, in place of the built-in list. */
+  wordlist: inputFileSchema.optional(),
+  /** Signatures in nuclei's format, beside the built-in ones. */
+  templates: z.array(inputFileSchema).optional(),
+  js_files: z.array(inputFileSchema).optional(),
+  openapi: z.array(apiDescriptionSchema).optional(),
   /** The caller confirms being authorised to test the public hosts named here. */
   authorized: z.boolean().optional(),
 });

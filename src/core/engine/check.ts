@@ -1,7 +1,7 @@
 import type { Confidence, Evidence, Severity } from '../contracts/finding.js';
 
-/** One kind of flaw, and the pure function that recognises it in what a collector saw. */
-export interface Check<Subject> {
+/** One kind of flaw. */
+export interface CheckInfo {
   /** Part of every fingerprint, so it never changes. */
   id: string;
   title: string;
@@ -9,6 +9,10 @@ export interface Check<Subject> {
   severity: Severity;
   cwe: readonly number[];
   remediation: string;
+}
+
+/** A passive check: a pure function that recognises the flaw in what a collector saw. */
+export interface Check<Subject> extends CheckInfo {
   /** Where it does not, the check is not run and coverage does not name it. By default, everywhere. */
   appliesTo?(subject: Subject): boolean;
   judge(subject: Subject): Detection[];

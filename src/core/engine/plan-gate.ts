@@ -28,6 +28,7 @@ export function gateOf(plan: Plan, signal: AbortSignal, onRefusal: (refusal: Ref
     scope: scopeOf(plan),
     credentials: new Credentials(plan.headerGrants),
     rates: plan.rates,
+    allowsWrites: plan.allowsWrites,
     resolve: createResolve(plan.resolver),
     timeoutMs: plan.timeoutSeconds * 1000,
     signal,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { stepIdSchema } from '../contracts/common.js';
 import { projectRulesSchema } from '../contracts/project.js';
+import { apiDescriptionSchema, inputFileSchema } from '../contracts/request.js';
 
 const texts = z.array(z.string());
 
@@ -36,6 +37,12 @@ export const planSchema = z.object({
   depth: z.int(),
   maxPages: z.int(),
   submitsForms: z.boolean(),
+  allowsWrites: z.boolean().default(false),
+  /** Null takes the built-in one. */
+  wordlist: inputFileSchema.nullable().default(null),
+  templates: z.array(inputFileSchema).default([]),
+  scriptFiles: z.array(inputFileSchema).default([]),
+  apiDescriptions: z.array(apiDescriptionSchema).default([]),
   resolver: z.string().nullable(),
   notices: texts,
 });

@@ -12,7 +12,7 @@ import type { Vault } from '../store/vault.js';
 import type { Redactor } from '../support/redact.js';
 import { newId } from '../support/text.js';
 import { Batch } from './batch.js';
-import type { Check, Detection } from './check.js';
+import type { CheckInfo, Detection } from './check.js';
 import { type BoundedList, boundedListOf, identityOf, redactObservation } from './observations.js';
 import type { Task } from './step.js';
 
@@ -108,7 +108,7 @@ export class Recorder {
   }
 
   /** The first detection of a fingerprint gives the evidence; later ones add their places. */
-  detection(job: Job, check: Check<never>, detection: Detection): void {
+  detection(job: Job, check: CheckInfo, detection: Detection): void {
     const location = this.redactor.text(detection.location);
     const parameter = detection.parameter === undefined ? null : this.redactor.text(detection.parameter);
     // From the location as it is, so that the fingerprint does not change with the user's credentials.
@@ -158,7 +158,7 @@ export class Recorder {
   }
 }
 
-function describe(step: StepId, check: Check<never>, detection: Detection): Omit<Finding, Placed> {
+function describe(step: StepId, check: CheckInfo, detection: Detection): Omit<Finding, Placed> {
   return {
     step,
     check: check.id,

@@ -4,10 +4,10 @@ import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
-import { applicable, type Check } from './check.js';
+import { applicable, type Check, type CheckInfo, type Detection } from './check.js';
 import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
-import type { CoverageNote, Task, Unit, Workplace } from './step.js';
+import type { CoverageNote, Lead, Task, Unit, Workplace } from './step.js';
 
 /** What the units of one scan share. */
 export interface Site extends Workplace {
@@ -16,6 +16,7 @@ export interface Site extends Workplace {
   redactor: Redactor;
   recorder: Recorder;
   observe(observation: Observation): void;
+  share(lead: Lead): void;
   cover(job: Job, note: CoverageNote): void;
   advance(job: Job, amount: number): void;
 }
@@ -78,13 +79,21 @@ export class RunningUnit implements Unit {
     if (!this.plan.steps.includes(this.job.task.step)) return;
     for (const check of applicable(checks, subject)) {
       try {
-        for (const found of check.judge(subject))
-          this.held.push(() => this.site.recorder.detection(this.job, check, found));
+        for (const found of check.judge(subject)) this.report(check, found);
       } catch (error) {
         const note: CoverageNote = { status: 'failed', reason: internalError(error), checks: [check.id] };
         this.held.push(() => this.site.cover(this.job, note));
       }
     }
+  }
+
+  report(check: CheckInfo, detection: Detection): void {
+    if (!this.plan.steps.includes(this.job.task.step)) return;
+    this.held.push(() => this.site.recorder.detection(this.job, check, detection));
+  }
+
+  share(lead: Lead): void {
+    this.held.push(() => this.site.share(lead));
   }
 
   cover(note: CoverageNote): void {

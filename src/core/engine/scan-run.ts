@@ -15,7 +15,7 @@ import { gateOf, redactorOf } from './plan-gate.js';
 import { type Job, Recorder } from './recorder.js';
 import { RunningUnit, type Site } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
-import type { CoverageNote, Step, Task } from './step.js';
+import type { CoverageNote, Lead, Step, Task } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import { ScanStop } from './stop.js';
 
@@ -98,6 +98,10 @@ export class ScanRun implements Site {
   observe(observation: Observation): void {
     if (!this.recorder.observation(observation)) return;
     for (const step of this.steps) step.onObservation?.(observation, this);
+  }
+
+  share(lead: Lead): void {
+    for (const step of this.steps) step.onLead?.(lead, this);
   }
 
   cover(job: Job, { status, reason, place = job.place, checks = job.task.checks }: CoverageNote): void {

@@ -6,7 +6,7 @@ import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
 import type { Target } from '../net/target.js';
 import type { Redactor } from '../support/redact.js';
-import type { Check } from './check.js';
+import type { Check, CheckInfo, Detection } from './check.js';
 import type { Plan } from './plan.js';
 
 /** An id of the catalogue, built: its tasks, and what sets them off. */
@@ -19,11 +19,23 @@ export interface Step {
   follows(plan: Plan): readonly StepId[];
   /** Why the step is skipped when it meets nothing to work on. */
   nothingToDo: string;
+  /** Reads the user's files before anything is sent. Gives notices, or throws a `ParapetError`. */
+  vet?(plan: Plan): string[];
   start(targets: readonly Target[], work: Workplace): void;
   onObservation?(observation: Observation, work: Workplace): void;
+  onLead?(lead: Lead, work: Workplace): void;
   /** Sees how many places ended in each way, and may name a gap that no single unit could see. */
   overallGap?(outcomes: readonly Outcome[]): string | undefined;
 }
+
+/**
+ * What one step hands to the others without storing it: a page as it was read, or a request with its values.
+ * The units that come of it are stored. Each kind is declared where it is made, by adding to this interface.
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: the steps add to it
+export interface LeadKinds {}
+
+export type Lead = { [Kind in keyof LeadKinds]: { kind: Kind; data: LeadKinds[Kind] } }[keyof LeadKinds];
 
 export interface Outcome {
   status: CoverageStatus;
@@ -86,6 +98,9 @@ export interface Unit extends Workplace {
   observeProvisionally(observation: Observation): void;
   /** Runs passive checks on what was collected. */
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void;
+  /** Reports what an active check has shown. */
+  report(check: CheckInfo, detection: Detection): void;
+  share(lead: Lead): void;
   cover(note: CoverageNote): void;
   notice(message: string): void;
   /** Counts part of the unit's size as done. */

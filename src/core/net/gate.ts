@@ -16,6 +16,8 @@ export interface GateOptions {
   credentials: Credentials;
   rates: Rates;
   resolve: Resolve;
+  /** Whether PUT, PATCH and DELETE may be sent. */
+  allowsWrites: boolean;
   /** For one connection or one reply. */
   timeoutMs: number;
   /** Ends everything that is under way. */

@@ -10,7 +10,7 @@ import { assertHostLimit, formatTarget, parseTarget, type Target } from '../net/
 import { listAuthorizations } from '../projects/authorizations.js';
 import { getProject } from '../projects/projects.js';
 import { allowedRestrictedAddresses } from '../settings/settings.js';
-import { supportingSteps } from '../steps/registry.js';
+import { stepsOf, supportingSteps } from '../steps/registry.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
@@ -33,7 +33,7 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
   const allowRestricted = await allowedRestrictedAddresses(db);
   assertAllowed(targets, project);
   assertNotRestricted(targets, allowRestricted);
-  return {
+  const plan: Plan = {
     project: { id: project.id, name: project.name },
     targets: texts,
     steps,
@@ -56,9 +56,16 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
     depth: request.depth ?? SCAN_DEFAULTS.depth,
     maxPages: request.max_pages ?? SCAN_DEFAULTS.maxPages,
     submitsForms: request.forms ?? true,
+    allowsWrites: request.allow_writes ?? false,
+    wordlist: request.wordlist ?? null,
+    templates: request.templates ?? [],
+    scriptFiles: request.js_files ?? [],
+    apiDescriptions: request.openapi ?? [],
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
     notices: [...notices, ...noticesOfReach(targets, asksForPorts, request.headers ?? [])],
   };
+  plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
+  return plan;
 }
 
 /** Where a scan goes further than the user may expect, perhaps through a settings file. */

@@ -29,7 +29,14 @@ function tripped({
   };
   const context = { foundOn: null, isStart: false, listingRoot: null };
   const page = new Page(
-    { ...head, body: Buffer.from(body), cut: null, userHeaders: [] },
+    {
+      ...head,
+      body: Buffer.from(body),
+      request: { url: head.url },
+      elapsedMs: 0,
+      cut: null,
+      userHeaders: [],
+    },
     context,
     new Redactor(),
   );

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { sleep } from '../../support/abort.js';
 import { VERSION } from '../../support/version.js';
 import type { Credentials } from '../credentials.js';
-import { NetError, type NetErrorKind } from '../errors.js';
+import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
 import { destinationOf } from '../host.js';
 import type { Traffic } from '../knocker.js';
 import { HostPacing, type Rates } from '../pacing.js';
@@ -12,10 +12,12 @@ import { CookieStore } from './cookies.js';
 import { ACCEPT_ENCODING } from './decompress.js';
 import { exchange } from './exchange.js';
 import { OriginHealth } from './health.js';
-import { type HttpReply, type ReplyHead, retryAfterMs } from './reply.js';
+import { type HttpReply, type HttpRequest, type ReplyHead, retryAfterMs } from './reply.js';
 import { Transport } from './transport.js';
 
 export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
+
+const HARMLESS_METHODS = ['GET', 'HEAD', 'POST', 'OPTIONS', 'TRACE'];
 
 const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
 const ATTEMPTS_WHEN_BUSY = 4;
@@ -26,11 +28,12 @@ interface HttpClientOptions {
   credentials: Credentials;
   rates: Rates;
   traffic: Traffic;
+  allowsWrites: boolean;
   timeoutMs: number;
   signal: AbortSignal;
 }
 
-export interface GetOptions {
+export interface SendOptions {
   /** By default every body is read. */
   wantsBody?: (head: ReplyHead) => boolean;
   /** A redirect led here, so the name is resolved and checked anew. */
@@ -52,15 +55,24 @@ export class HttpClient {
 
   constructor(private readonly options: HttpClientOptions) {}
 
+  get(url: URL, options?: SendOptions): Promise<HttpReply> {
+    return this.send({ url }, options);
+  }
+
   /** Retries what is worth retrying. Throws `RefusedError`, `NetError`, or the reason of the scan's stop. */
-  async get(url: URL, options: GetOptions = {}): Promise<HttpReply> {
+  async send(request: HttpRequest, options: SendOptions = {}): Promise<HttpReply> {
+    const { url, method = 'GET' } = request;
+    if (!this.options.allowsWrites && !HARMLESS_METHODS.includes(method)) {
+      const denial = { reason: `Nothing is sent with ${method}`, allowWith: '--allow-writes', planned: true };
+      throw new RefusedError(`${method} ${url.href}`, denial);
+    }
     await this.options.router.route(destinationOf(url), options.redirected);
     await this.health.assertUp(url);
 
     for (let attempt = 1; ; attempt++) {
       const wasSloppy = this.transport.isSloppy(url);
       try {
-        const { reply, failure } = await this.attempt(url, options);
+        const { reply, failure } = await this.attempt(request, options);
         const isWorthRetrying = failure?.kind === 'reset' || (isBusy(reply) && !this.isBarred(url));
         if (!isWorthRetrying || attempt >= ATTEMPTS_WHEN_BUSY) return reply;
       } catch (error) {
@@ -84,7 +96,8 @@ export class HttpClient {
     return this.transport.close();
   }
 
-  private async attempt(url: URL, { wantsBody }: GetOptions): Promise<Attempt> {
+  private async attempt(request: HttpRequest, { wantsBody }: SendOptions): Promise<Attempt> {
+    const { url, isAnonymous } = request;
     const { router, rates, traffic, timeoutMs, signal } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
@@ -92,24 +105,29 @@ export class HttpClient {
     const pacing = new HostPacing(address, rates);
     const ticket = await pacing.request(signal);
 
+    const sentAt = performance.now();
+    let elapsedMs = 0;
     const onHead = (head: ReplyHead): boolean => {
+      elapsedMs = performance.now() - sentAt;
       ticket.done();
-      this.cookies.keep(head);
+      if (!isAnonymous) this.cookies.keep(head);
       this.noteAnswer(head, pacing);
       return wantsBody?.(head) ?? true;
     };
     try {
       traffic.requests++;
       ticket.sent();
-      const { headers, userHeaders } = this.headersFor(url);
+      const { headers, userHeaders } = this.headersFor(request);
       const { bytes, failure, ...head } = await exchange(this.transport, {
-        url,
-        headers,
+        message: { ...request, headers },
         timeoutMs,
         signal,
         onHead,
       });
-      return { reply: { ...head, body: bytes, cut: failure?.message ?? null, userHeaders }, failure };
+      return {
+        reply: { ...head, request, elapsedMs, body: bytes, cut: failure?.message ?? null, userHeaders },
+        failure,
+      };
     } catch (error) {
       // A refused connection costs the host nothing, and is no sign of load.
       if (error instanceof NetError && ['reset', 'timeout'].includes(error.kind))
@@ -136,20 +154,24 @@ export class HttpClient {
     return (this.barredUntil.get(url.origin) ?? 0) > Date.now();
   }
 
-  private headersFor(url: URL): { headers: Record<string, string>; userHeaders: string[] } {
+  private headersFor({ url, headers: asked, isAnonymous }: HttpRequest): {
+    headers: Record<string, string>;
+    userHeaders: string[];
+  } {
     const own = new Map<string, string>();
-    const given = this.options.credentials.headersFor(destinationOf(url));
+    const given = isAnonymous ? [] : this.options.credentials.headersFor(destinationOf(url));
     for (const { name, value } of given) {
       const key = name.toLowerCase();
       own.set(key, own.has(key) ? [own.get(key), value].join(key === 'cookie' ? '; ' : ', ') : value);
     }
-    const cookie = this.cookies.headerFor(url, own.get('cookie'));
+    const cookie = isAnonymous ? undefined : this.cookies.headerFor(url, own.get('cookie'));
     const headers = {
       'user-agent': USER_AGENT,
       accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
       'accept-encoding': ACCEPT_ENCODING,
       ...Object.fromEntries(own),
       ...(cookie ? { cookie } : {}),
+      ...asked,
     };
     return { headers, userHeaders: given.map(({ name }) => name) };
   }
@@ -163,7 +185,7 @@ export class HttpClient {
 
   private async stillAnswers(url: URL): Promise<boolean> {
     try {
-      await this.attempt(url, { wantsBody: () => false });
+      await this.attempt({ url }, { wantsBody: () => false });
       return true;
     } catch (error) {
       if (error instanceof NetError) return false;

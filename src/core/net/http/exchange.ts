@@ -2,7 +2,7 @@ import { finished } from 'node:stream/promises';
 import { onAbort, startDeadline } from '../../support/abort.js';
 import { NetError, RefusedError, toNetError } from '../errors.js';
 import { type Body, readBody } from './body.js';
-import { headerValues, type ReplyHead } from './reply.js';
+import { type HttpRequest, headerValues, type ReplyHead } from './reply.js';
 import type { Transport } from './transport.js';
 
 // A body may take this many reply time-outs in all, however steadily it drips.
@@ -11,17 +11,17 @@ const BODY_TIMEOUTS = 2;
 const DRAINED_BYTES = 64 * 1024;
 
 export interface ExchangeRequest {
-  url: URL;
-  headers: Record<string, string>;
+  /** With every header that is to be sent. */
+  message: HttpRequest;
   timeoutMs: number;
   signal: AbortSignal;
   /** Called when the head arrives; says whether the body is wanted. */
   onHead(head: ReplyHead): boolean;
 }
 
-/** One GET and its reply, within the time and size limits. It neither retries nor follows redirects. */
+/** One request and its reply, within the time and size limits. It neither retries nor follows redirects. */
 export async function exchange(transport: Transport, request: ExchangeRequest): Promise<ReplyHead & Body> {
-  const { url, headers, timeoutMs, signal } = request;
+  const { message, timeoutMs, signal } = request;
   const abort = new AbortController();
   const stopListening = onAbort(signal, () => abort.abort(signal.reason));
   let cancelDeadline = (): void => {};
@@ -34,9 +34,9 @@ export async function exchange(transport: Transport, request: ExchangeRequest): 
 
   try {
     allow(timeoutMs, 'No reply');
-    const reply = await transport.get(url, headers, abort.signal);
+    const reply = await transport.send(message, abort.signal);
     reply.body.on('error', () => {});
-    const head = { url, status: reply.status, headers: reply.headers };
+    const head = { url: message.url, status: reply.status, headers: reply.headers };
 
     if (!request.onHead(head)) {
       if (Number(reply.headers['content-length']) <= DRAINED_BYTES)

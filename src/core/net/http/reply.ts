@@ -7,7 +7,21 @@ export interface ReplyHead {
   headers: ReplyHeaders;
 }
 
+export interface HttpRequest {
+  url: URL;
+  /** By default GET. */
+  method?: string;
+  /** By lower-case name. They take the place of the scanner's own. */
+  headers?: Readonly<Record<string, string>>;
+  body?: string;
+  /** Without the user's headers and the site's cookies, as a stranger would ask. */
+  isAnonymous?: boolean;
+}
+
 export interface HttpReply extends ReplyHead {
+  request: HttpRequest;
+  /** From sending the request to the head of the reply, without any wait for the pacer. */
+  elapsedMs: number;
   /** Decompressed. Empty when the caller did not want it. */
   body: Buffer;
   /** Why the body was not read to its end. */

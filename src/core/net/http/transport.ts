@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { Agent, errors } from 'undici';
-import type { ReplyHeaders } from './reply.js';
+import type { HttpRequest, ReplyHeaders } from './reply.js';
 
 const LARGEST_HEAD_BYTES = 128 * 1024;
 
@@ -39,11 +39,12 @@ export class Transport {
   }
 
   /** A reply that breaks the protocol fails this request, and the origin's next ones are read leniently. */
-  async get(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<RawReply> {
+  async send(message: HttpRequest, signal: AbortSignal): Promise<RawReply> {
+    const { url, method = 'GET', headers, body } = message;
     const path = url.pathname + url.search;
-    if (this.isSloppy(url)) return this.getLeniently(url, path, headers, signal);
+    if (this.isSloppy(url)) return this.sendLeniently(message, signal);
     try {
-      const reply = await this.agent.request({ origin: url.origin, path, method: 'GET', headers, signal });
+      const reply = await this.agent.request({ origin: url.origin, path, method, headers, body, signal });
       return { status: reply.statusCode, headers: reply.headers, body: reply.body };
     } catch (error) {
       if (error instanceof errors.HTTPParserError) this.sloppyOrigins.add(url.origin);
@@ -55,12 +56,11 @@ export class Transport {
     return this.agent.destroy();
   }
 
-  private async getLeniently(
-    url: URL,
-    path: string,
-    own: Record<string, string>,
+  private async sendLeniently(
+    { url, method, headers: own, body: sent }: HttpRequest,
     signal: AbortSignal,
   ): Promise<RawReply> {
+    const path = url.pathname + url.search;
     const socket = await this.connect(url);
     if (signal.aborted) socket.destroy();
     signal.throwIfAborted();
@@ -68,6 +68,7 @@ export class Transport {
     const parser = { insecureHTTPParser: true, maxHeaderSize: LARGEST_HEAD_BYTES };
     const options = {
       ...parser,
+      method,
       path,
       headers: { host: url.host, ...own },
       signal,
@@ -79,7 +80,7 @@ export class Transport {
       )
         .on('error', reject)
         .on('close', () => reject(Object.assign(new Error('closed'), { code: 'ECONNRESET' })))
-        .end();
+        .end(sent);
     });
   }
 }

@@ -74,6 +74,7 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
     });
   }
   unit.judge(PAGE_CHECKS, page);
+  unit.share({ kind: 'page', data: page });
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
   const redirectGap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : undefined;

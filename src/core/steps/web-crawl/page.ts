@@ -1,16 +1,19 @@
 import { LIMITS } from '../../catalogue/limits.js';
 import type { Evidence } from '../../contracts/finding.js';
 import { type HttpReply, headerValues } from '../../net/http/reply.js';
-import { REDACTED, type Redactor } from '../../support/redact.js';
-import { shellQuote, truncate } from '../../support/text.js';
+import type { Redactor } from '../../support/redact.js';
+import { truncate } from '../../support/text.js';
+import { evidenceOf } from '../http/evidence.js';
 import type { Document, HtmlForm, Reference } from './extract/document.js';
 import { type Content, type ContentKind, readContent } from './extract/index.js';
 import { resolveUrl } from './resolve-url.js';
 
-const MOST_HEADERS_SHOWN = 40;
-const LONGEST_LINE = 400;
-const LONGEST_EXCERPT = 800;
-const SECRET_HEADER = /auth(?!enticate)|token|secret|session|key|csrf/i;
+declare module '../../engine/step.js' {
+  interface LeadKinds {
+    /** Every reply that the crawl has read. It must not be kept: it may hold megabytes. */
+    page: Page;
+  }
+}
 
 export interface Link extends Omit<Reference, 'url'> {
   url: URL;
@@ -86,29 +89,7 @@ export class Page {
 
   /** The request and the head of the reply, and the telling part of the body if there is one. */
   evidence(summary: string, excerpt?: string): Evidence {
-    const { url, reply } = this;
-    const ownHeaders = reply.userHeaders.map((name) => `${name}: ${REDACTED}`);
-    const request = [`GET ${url.pathname}${url.search} HTTP/1.1`, `Host: ${url.host}`, ...ownHeaders].join(
-      '\n',
-    );
-    const body = excerpt === undefined ? [] : ['', this.quote(excerpt, LONGEST_EXCERPT)];
-    const response = [`HTTP/1.1 ${reply.status}`, ...this.headerLines(), ...body].join('\n');
-    const flags = [
-      url.protocol === 'https:' ? '-sigk' : '-sig',
-      ...ownHeaders.flatMap((header) => ['-H', header]),
-    ];
-    const command = ['curl', ...flags, this.redactor.text(url.href)].map(shellQuote).join(' ');
-    return { summary, exchanges: [{ request, response }], command };
-  }
-
-  private headerLines(): string[] {
-    const lines = Object.keys(this.reply.headers).flatMap((name) =>
-      headerValues(this.reply, name).map((value) => {
-        if (name === 'set-cookie') return `${name}: ${value.replace(/^([^=;]*=)?[^;]*/, `$1${REDACTED}`)}`;
-        return `${name}: ${SECRET_HEADER.test(name) ? REDACTED : value}`;
-      }),
-    );
-    return lines.slice(0, MOST_HEADERS_SHOWN).map((line) => this.quote(line, LONGEST_LINE));
+    return evidenceOf(summary, [{ reply: this.reply, excerpt }], this.redactor);
   }
 
   private resolveAll({ document, encoding }: Content): void {

@@ -10,7 +10,12 @@ export const webCrawl: Step = {
   id: 'web_crawl',
   tasks: [fetchTask, schemeTask],
   needs: ['port_scan'],
-  follows: (plan) => (plan.widenedBy.length > 0 ? ['port_scan', 'ssl_analysis'] : ['port_scan']),
+  follows: (plan) => [
+    'port_scan',
+    'js_scan',
+    'content_discovery',
+    ...(plan.widenedBy.length > 0 ? (['ssl_analysis'] as const) : []),
+  ],
   overallGap: mostlyShutOut,
   nothingToDo: 'No web service was found',
 

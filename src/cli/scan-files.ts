@@ -1,0 +1,58 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LIMITS } from '../core/catalogue/limits.js';
+import type { InputFile, ScanRequest } from '../core/contracts/request.js';
+import { decodeFile } from '../core/support/decode-file.js';
+import { ParapetError } from '../core/support/errors.js';
+import { type Flags, textOf, textsOf } from './options.js';
+import { describeFileError, nameOfInput, readInput } from './read-input.js';
+
+type ScanFiles = Pick<ScanRequest, 'wordlist' | 'templates' | 'js_files' | 'openapi'>;
+
+/** Reads the files that a scan's flags name. Their steps make sense of them. */
+export async function readScanFiles(flags: Flags): Promise<ScanFiles> {
+  const wordlist = textOf(flags.wordlist);
+  const description = (place: string): Promise<InputFile> | { url: string } =>
+    /^https?:\/\//i.test(place) ? { url: place } : readTextFile(place);
+  return {
+    wordlist: wordlist === undefined ? undefined : await readTextFile(wordlist),
+    templates: await readTemplates(textsOf(flags.templates) ?? []),
+    js_files: await Promise.all((textsOf(flags.jsFile) ?? []).map(readTextFile)),
+    openapi: await Promise.all((textsOf(flags.openapi) ?? []).map(description)),
+  };
+}
+
+async function readTextFile(path: string): Promise<InputFile> {
+  return { name: nameOfInput(path), content: decodeFile(await readInput(path, LIMITS.inputFileBytes)) };
+}
+
+async function readTemplates(places: readonly string[]): Promise<InputFile[]> {
+  const templates: InputFile[] = [];
+  let length = 0;
+  for (const place of places) {
+    for (const path of await yamlFilesAt(place)) {
+      const template = await readTextFile(path);
+      length += template.content.length;
+      if (length > LIMITS.inputFileBytes) {
+        throw new ParapetError(
+          `The templates are larger than ${LIMITS.inputFileBytes / 2 ** 20} MiB in all.`,
+        );
+      }
+      templates.push(template);
+    }
+  }
+  return templates;
+}
+
+async function yamlFilesAt(place: string): Promise<string[]> {
+  const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
+  if (isYaml(place)) return [place];
+  const names = await readdir(place, { recursive: true }).catch((error: unknown) => {
+    throw new ParapetError(`${place} cannot be read: ${describeFileError(error)}.`);
+  });
+  if (!names.some(isYaml)) throw new ParapetError(`${place} holds no .yaml templates.`);
+  return names
+    .filter(isYaml)
+    .sort()
+    .map((name) => join(place, name));
+}

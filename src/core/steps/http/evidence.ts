@@ -1,0 +1,69 @@
+import type { Evidence } from '../../contracts/finding.js';
+import { type HttpReply, headerValues } from '../../net/http/reply.js';
+import { REDACTED, type Redactor } from '../../support/redact.js';
+import { shellQuote, truncate } from '../../support/text.js';
+
+const MOST_HEADERS_SHOWN = 40;
+const LONGEST_LINE = 400;
+const LONGEST_EXCERPT = 800;
+const LONGEST_BODY = 4000;
+const SECRET_HEADER = /auth(?!enticate)|token|secret|session|key|csrf/i;
+
+/** A reply to show, and the telling part of its body if it has one. */
+export interface Exhibit {
+  reply: HttpReply;
+  excerpt?: string;
+}
+
+/** The first exhibit is the probe, which the `curl` line repeats; controls follow it. */
+export function evidenceOf(
+  summary: string,
+  exhibits: readonly [Exhibit, ...Exhibit[]],
+  redactor: Redactor,
+): Evidence {
+  // Redacted before it is cut, or half of a secret could stay.
+  const quote = (text: string, length: number): string => truncate(redactor.text(text), length);
+
+  const exchanges = exhibits.map(({ reply, excerpt }) => {
+    const { url, method = 'GET', headers, body } = reply.request;
+    const host = headers?.host === undefined ? [`Host: ${url.host}`] : [];
+    const sent = body === undefined ? [] : ['', quote(body, LONGEST_BODY)];
+    const head = responseHeaders(reply).map((line) => quote(line, LONGEST_LINE));
+    const told = excerpt === undefined ? [] : ['', quote(excerpt, LONGEST_EXCERPT)];
+    return {
+      request: [
+        `${method} ${url.pathname}${url.search} HTTP/1.1`,
+        ...host,
+        ...requestHeaders(reply),
+        ...sent,
+      ].join('\n'),
+      response: [`HTTP/1.1 ${reply.status}`, ...head, ...told].join('\n'),
+    };
+  });
+  return { summary, exchanges, command: curlOf(exhibits[0].reply, redactor) };
+}
+
+function curlOf(reply: HttpReply, redactor: Redactor): string {
+  const { url, method = 'GET', body } = reply.request;
+  const words = ['curl', url.protocol === 'https:' ? '-sigk' : '-sig'];
+  if (method === 'HEAD') words.push('--head');
+  else if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', method);
+  for (const header of requestHeaders(reply)) words.push('-H', header);
+  if (body !== undefined) words.push('--data-raw', redactor.text(body));
+  return [...words, redactor.text(url.href)].map(shellQuote).join(' ');
+}
+
+function requestHeaders({ request, userHeaders }: HttpReply): string[] {
+  const own = Object.entries(request.headers ?? {}).map(([name, value]) => `${name}: ${value}`);
+  return [...userHeaders.map((name) => `${name}: ${REDACTED}`), ...own];
+}
+
+function responseHeaders(reply: HttpReply): string[] {
+  const lines = Object.keys(reply.headers).flatMap((name) =>
+    headerValues(reply, name).map((value) => {
+      if (name === 'set-cookie') return `${name}: ${value.replace(/^([^=;]*=)?[^;]*/, `$1${REDACTED}`)}`;
+      return `${name}: ${SECRET_HEADER.test(name) ? REDACTED : value}`;
+    }),
+  );
+  return lines.slice(0, MOST_HEADERS_SHOWN);
+}

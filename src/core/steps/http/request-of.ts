@@ -1,0 +1,32 @@
+import type { HttpRequest } from '../../net/http/reply.js';
+import type { Field, Operation } from './operation.js';
+
+const BOUNDARY = 'parapet-boundary-7d3f9a';
+
+export function requestOf({ method, url, headers, body }: Operation): HttpRequest {
+  const request = { method, url: new URL(url), headers };
+  if (!body) return request;
+  const withBody = (type: string, text: string): HttpRequest => ({
+    ...request,
+    headers: { 'content-type': type, ...headers },
+    body: text,
+  });
+
+  if (body.type === 'json') return withBody('application/json', JSON.stringify(body.value));
+  if (body.type === 'multipart') {
+    return withBody(
+      `multipart/form-data; boundary=${BOUNDARY}`,
+      `${body.fields.map(partOf).join('')}--${BOUNDARY}--\r\n`,
+    );
+  }
+  const pairs = body.fields.map(({ name, value }): [string, string] => [name, value]);
+  return withBody('application/x-www-form-urlencoded', new URLSearchParams(pairs).toString());
+}
+
+/** A file field is sent as a browser sends it when no file is chosen. */
+function partOf({ name, value, type }: Field): string {
+  const quoted = name.replace(/["\r\n]/g, encodeURIComponent);
+  const rest =
+    type === 'file' ? '; filename=""\r\nContent-Type: application/octet-stream\r\n\r\n' : `\r\n\r\n${value}`;
+  return `--${BOUNDARY}\r\nContent-Disposition: form-data; name="${quoted}"${rest}\r\n`;
+}
