@@ -76,6 +76,14 @@ export type Refusal = z.infer<typeof refusalSchema>;
 export const admittedOriginSchema = z.object({ origin: z.string(), redirected_from: z.string() });
 export type AdmittedOrigin = z.infer<typeof admittedOriginSchema>;
 
+/** An operation that was sent test values, which it may have stored. */
+export const leftoverSchema = z.object({
+  method: z.string(),
+  url: z.string(),
+  /** What the made-up values start with. Others are the form's own values with a probe added. */
+  marker: z.string(),
+});
+
 export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('subdomain'), data: subdomainSchema }),
   z.object({ kind: z.literal('host'), data: hostSchema }),
@@ -84,6 +92,7 @@ export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('url'), data: crawledUrlSchema }),
   z.object({ kind: z.literal('form'), data: formSchema }),
   z.object({ kind: z.literal('refusal'), data: refusalSchema }),
+  z.object({ kind: z.literal('leftover'), data: leftoverSchema }),
   z.object({ kind: z.literal('origin'), data: admittedOriginSchema }),
 ]);
 export type Observation = z.infer<typeof observationSchema>;

@@ -5,6 +5,7 @@ import {
   crawledUrlSchema,
   formSchema,
   hostSchema,
+  leftoverSchema,
   openPortSchema,
   refusalSchema,
   subdomainSchema,
@@ -26,6 +27,7 @@ export const reportSchema = z.object({
   findings: z.array(findingSchema),
   coverage: z.array(coverageSchema),
   refused: z.array(refusalSchema),
+  cleanup: z.array(leftoverSchema),
   analysis: z.looseObject({}),
 });
 export type Report = z.infer<typeof reportSchema>;

@@ -29,6 +29,7 @@ export function identityOf(observation: Observation): (string | number)[] {
     case 'tls':
       return [observation.data.host, observation.data.port];
     case 'url':
+    case 'leftover':
       return [observation.data.method, observation.data.url];
     case 'form':
       return [

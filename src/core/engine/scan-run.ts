@@ -67,7 +67,7 @@ export class ScanRun implements Site {
     this.guard(() => {
       const targets = plan.targets.map(parseTarget);
       for (const step of this.steps) step.start(targets, this);
-      this.tracker.settle();
+      this.tracker.settle(this);
     });
 
     await this.scheduler.idle();
@@ -122,7 +122,7 @@ export class ScanRun implements Site {
   private async runJob(job: Job): Promise<void> {
     await new RunningUnit(job, this).run().catch((error: unknown) => this.fail(error));
     this.tracker.closed(job);
-    if (!this.stopped) this.guard(() => this.tracker.settle());
+    if (!this.stopped) this.guard(() => this.tracker.settle(this));
   }
 
   private guard(action: () => void): void {

@@ -3,11 +3,12 @@ import type { Progress } from '../contracts/scan.js';
 import type { Outcomes } from './outcomes.js';
 import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
-import type { Step } from './step.js';
+import type { Step, Workplace } from './step.js';
 
 interface Tracked {
   step: Step;
   state: 'waiting' | 'running' | 'finished';
+  hasRunDry?: boolean;
   openUnits: number;
   done: number;
   total: number;
@@ -51,9 +52,14 @@ export class StepTracker {
   }
 
   /** Finishes the steps that have no work left and can get no more. */
-  settle(): void {
+  settle(work: Workplace): void {
     for (const tracked of this.tracked.values()) {
       if (tracked.state === 'finished' || this.isBusy(tracked.step.id, new Set())) continue;
+      if (!tracked.hasRunDry) {
+        tracked.hasRunDry = true;
+        tracked.step.afterwards?.(work);
+        if (tracked.openUnits > 0) continue;
+      }
       const gap = tracked.step.overallGap?.(this.outcomes.of(tracked.step.id));
       if (gap) {
         const coverage = {

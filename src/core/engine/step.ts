@@ -24,6 +24,8 @@ export interface Step {
   start(targets: readonly Target[], work: Workplace): void;
   onObservation?(observation: Observation, work: Workplace): void;
   onLead?(lead: Lead, work: Workplace): void;
+  /** Called once, when the step and those that it follows have run dry, for work that must come last. */
+  afterwards?(work: Workplace): void;
   /** Sees how many places ended in each way, and may name a gap that no single unit could see. */
   overallGap?(outcomes: readonly Outcome[]): string | undefined;
 }

@@ -27,6 +27,7 @@ export async function buildReport(db: Database, scanId: string): Promise<Report>
     findings: await findingsOfScan(db, scanId),
     coverage: sortedBy(await coverageOf(db, scan), ({ step, place }) => `${step} ${place}`),
     refused: await observed('refusal', ({ place }) => place),
+    cleanup: await observed('leftover', ({ url, method }) => `${url} ${method}`),
     analysis: {},
   };
 }

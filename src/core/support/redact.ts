@@ -7,7 +7,7 @@ const SECRET_PARAMETER = new RegExp(
   'gi',
 );
 const URL_PASSWORD = /(:\/\/[^\s/:@"'<>]{0,100}:)[^\s/@"'<>]{1,200}@/g;
-const JSON_WEB_TOKEN = /(?<![\w-])eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{0,2000}/g;
+export const JSON_WEB_TOKEN = /(?<![\w-])(eyJ[\w-]{8,2000})\.(eyJ[\w-]{8,8000})\.[\w-]{0,2000}/g;
 
 /** Removes credentials from text before it is stored or shown. */
 export class Redactor {

@@ -27,7 +27,7 @@ const MOST_LISTED = 15;
 
 /** A report for people to read, apart from how it is drawn. */
 export function summarise(report: Report): Summary {
-  const sections = [steps, ports, tls, crawl, findings, gaps].map((section) => section(report));
+  const sections = [steps, ports, tls, crawl, findings, gaps, cleanup].map((section) => section(report));
   return {
     heading: headingOf(report.scan),
     sections: sections.filter(({ rows, notes }) => rows.length + notes.length > 0),
@@ -147,6 +147,13 @@ function gaps({ coverage }: Report): Section {
       ? [`and ${plural(all.length - rows.length, 'more place')}; "-f json" lists them under coverage.`]
       : [];
   return { title: 'Not fully tested', columns: ['Step', 'Place', 'Reason'], rows, notes };
+}
+
+function cleanup(report: Report): Section {
+  const notes = report.cleanup.map(
+    ({ method, url, marker }) => `${method} ${url} may have stored test values ("${marker}…")`,
+  );
+  return { title: 'To clean up', columns: [], rows: [], notes: firstOf(notes, 'operation') };
 }
 
 function firstOf(lines: readonly string[], noun: string): string[] {

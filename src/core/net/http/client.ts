@@ -92,6 +92,21 @@ export class HttpClient {
     return this.options.credentials.headersFor(destinationOf(url)).length > 0;
   }
 
+  /** Whether requests to this URL carry anything that could be a session. */
+  isSignedIn(url: URL): boolean {
+    return this.sendsUserHeaders(url) || this.cookies.keptFor(url).length > 0;
+  }
+
+  /** Whether a browser in our place would add credentials to a form that another site posts here. */
+  hasCrossSiteCredentials(url: URL): boolean {
+    const given = this.options.credentials.headersFor(destinationOf(url));
+    const isAmbient = given.some(({ name, value }) => /^cookie$/i.test(name) || /^basic /i.test(value));
+    return (
+      isAmbient ||
+      this.cookies.keptFor(url).some(({ sameSite }) => sameSite !== 'lax' && sameSite !== 'strict')
+    );
+  }
+
   close(): Promise<void> {
     return this.transport.close();
   }

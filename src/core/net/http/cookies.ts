@@ -22,9 +22,13 @@ export class CookieStore {
     }
   }
 
+  keptFor(url: URL): Cookie[] {
+    return this.byOrigin.get(url.origin)?.jar.getCookiesSync(url.href) ?? [];
+  }
+
   /** The `Cookie` header for a request. The user's own cookies are never replaced. */
   headerFor(url: URL, ownCookies: string | undefined): string | undefined {
-    const kept = this.byOrigin.get(url.origin)?.jar.getCookiesSync(url.href) ?? [];
+    const kept = this.keptFor(url);
     const own = ownCookies?.split(';').map((pair) => pair.trim()) ?? [];
     const added = kept.filter(({ key }) => !own.some((pair) => pair.startsWith(`${key}=`)));
     return [...own, ...added.map((cookie) => cookie.cookieString())].join('; ') || undefined;

@@ -10,6 +10,7 @@ import { barrierAt } from './barrier.js';
 import { PAGE_CHECKS } from './checks/registry.js';
 import { kindOf } from './extract/index.js';
 import { denialFor, Frontier, hazardOf, queryParameters } from './frontier.js';
+import { operationOfPage } from './operations.js';
 import { Page } from './page.js';
 import { followRedirect } from './redirect.js';
 import { quotasOf } from './shape.js';
@@ -75,6 +76,8 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   }
   unit.judge(PAGE_CHECKS, page);
   unit.share({ kind: 'page', data: page });
+  const operation = visit.role === 'guess' ? undefined : operationOfPage(page);
+  if (operation) unit.share({ kind: 'operation', data: operation });
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
   const redirectGap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : undefined;

@@ -8,6 +8,7 @@ import type { Denial } from '../../net/scope.js';
 import { isShut } from './barrier.js';
 import { isListing } from './checks/directory-listing.js';
 import { CHANGES_DATA, hazardOfLabels, hazardOfUrl, SIGNS_OUT } from './hazards.js';
+import { operationOfForm } from './operations.js';
 import type { Link, Page, PageForm } from './page.js';
 import { shapeOf } from './shape.js';
 import { type Visit, visitOf } from './visit.js';
@@ -123,6 +124,7 @@ export class Frontier {
     } as const;
     if (reason === undefined) {
       this.unit.observe(unsent);
+      this.unit.share({ kind: 'operation', data: operationOfForm(form, this.page) });
     } else {
       // A link may yet lead to the same URL, and its reply then takes this entry's place.
       this.unit.observeProvisionally(unsent);

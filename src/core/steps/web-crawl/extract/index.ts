@@ -77,8 +77,12 @@ export function readContent(reply: HttpReply): Content {
   return { kind, text, encoding, document };
 }
 
+export function decodeBody(reply: HttpReply): string {
+  return iconv.decode(reply.body, encodingOf(reply));
+}
+
 /** As a browser decides: a byte order mark, the header, a tag near the start, and then a guess. */
-export function encodingOf(reply: HttpReply): string {
+function encodingOf(reply: HttpReply): string {
   const label = /charset\s*=\s*["']?([\w.:-]+)/i.exec(headerValues(reply, 'content-type').at(-1) ?? '')?.[1];
   const guess = isUtf8(reply.body) || reply.cut !== null ? 'UTF-8' : 'windows-1252';
   const encoding = getEncoding(reply.body.subarray(0, 4096), {

@@ -1,0 +1,88 @@
+import type { StepId } from '../../catalogue/steps.js';
+import { idsOf } from '../../engine/check.js';
+import type { Lead, Quota, Task, Unit, Workplace } from '../../engine/step.js';
+import { destinationOf } from '../../net/host.js';
+import { shapeOf } from '../web-crawl/shape.js';
+import { type Input, inputSchema, inputsOf, withValue } from './inputs.js';
+import { type InputCheck, Probe } from './probe.js';
+import { runChecks } from './run-checks.js';
+import { isWrite, noteLeftovers } from './sender.js';
+
+/** The steps whose discoveries the active checks work on. */
+export const OPERATION_SOURCES: readonly StepId[] = ['web_crawl', 'js_scan', 'api_endpoint_discovery'];
+
+// The same input beside other values, as in ?page=a&id= and ?page=b&id=, may be other code. Records are not.
+const VARIANTS_OF_AN_INPUT = 12;
+const RECORDS_OF_AN_INPUT = 3;
+
+interface InputTaskOptions {
+  id: string;
+  step: StepId;
+  checks: readonly InputCheck[];
+  perHost?: number;
+  /** Called with the ids of the checks that found something. */
+  afterwards?(input: Input, found: readonly string[], unit: Unit): void;
+}
+
+/** A task that runs checks on one input. */
+export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTaskOptions): Task<Input> {
+  return {
+    id,
+    step,
+    input: inputSchema,
+    checks: idsOf(checks),
+    concurrency: { total: 32, perHost },
+    describe: (input) => ({
+      host: destinationOf(new URL(input.operation.url)).host,
+      place: placeOf(input),
+      identity: JSON.stringify([input.operation.method, input.in, input.name, blanked(input).href]),
+    }),
+    quotas: quotasOf,
+
+    async run(input, unit) {
+      noteLeftovers(input.operation, unit);
+      const probe = new Probe(input, unit);
+      const found = await runChecks(checks, unit, (check) => check.run(input, probe));
+      afterwards?.(input, found, unit);
+    },
+  };
+}
+
+/** For `onLead`: one unit for each input of an operation. */
+export function enqueueInputs(task: Task<Input>, lead: Lead, work: Workplace): void {
+  if (lead.kind !== 'operation') return;
+  const isForbidden = isWrite(lead.data) && !work.plan.submitsForms;
+  const operation = isForbidden ? { ...lead.data, hazard: 'Not submitted: --no-forms' } : lead.data;
+  for (const input of inputsOf(operation)) work.enqueue(task, input);
+}
+
+export function placeOf({ operation, name }: Input): string {
+  return `${operation.method} ${operation.url} (${name})`;
+}
+
+/** Its URL without its own value. A path input is the same whatever the query. */
+function blanked(input: Input): URL {
+  const url = new URL(withValue(input, '-').url);
+  if (input.in === 'path') url.search = '';
+  url.searchParams.sort();
+  return url;
+}
+
+function quotasOf(input: Input): Quota[] {
+  const url = blanked(input);
+  const placeAt = (shape: string): string =>
+    placeOf({ ...input, operation: { ...input.operation, url: shape } });
+  const shape = shapeOf(url);
+  return [
+    {
+      place: placeAt(shape),
+      limit: RECORDS_OF_AN_INPUT,
+      reason: `Folded after ${RECORDS_OF_AN_INPUT} records`,
+    },
+    {
+      place: placeAt(shape.replace(/\?.*/, '')),
+      limit: VARIANTS_OF_AN_INPUT,
+      reason: `Folded after ${VARIANTS_OF_AN_INPUT} variants`,
+    },
+  ];
+}

@@ -1,0 +1,86 @@
+import { unescape as percentDecode } from 'node:querystring';
+import * as z from 'zod';
+import { type Field, type Operation, operationSchema } from './operation.js';
+
+const MOST_INPUTS = 60;
+const DEEPEST_JSON = 6;
+const NOT_INPUTS = ['submit', 'image', 'file'];
+
+const ANTI_FORGERY_FIELD =
+  /[cx]srf|token|nonce|sectok|sesskey|__(?:viewstate|eventvalidation)|form_(?:key|build_id)/i;
+
+/** One value of an operation that its sender chooses. */
+export const inputSchema = z.object({
+  operation: operationSchema,
+  in: z.enum(['query', 'path', 'field', 'json']),
+  name: z.string(),
+  /** The segment, the field's index, or the keys that lead to it. For a query, nothing. */
+  at: z.array(z.union([z.string(), z.int()])),
+  value: z.string(),
+});
+export type Input = z.infer<typeof inputSchema>;
+
+type Json = z.infer<ReturnType<typeof z.json>>;
+
+/** A hidden field that ties a form to its page. */
+export function isGuard({ type, name }: Pick<Field, 'type' | 'name'>): boolean {
+  return type === 'hidden' && ANTI_FORGERY_FIELD.test(name);
+}
+
+export function inputsOf(operation: Operation): Input[] {
+  const url = new URL(operation.url);
+  const segments = url.pathname.split('/');
+  const { body } = operation;
+  const inputs: Omit<Input, 'operation'>[] = [];
+
+  for (const name of new Set(url.searchParams.keys())) {
+    inputs.push({ in: 'query', name, at: [], value: url.searchParams.get(name) ?? '' });
+  }
+  for (const { name, segment } of operation.pathInputs) {
+    inputs.push({ in: 'path', name, at: [segment], value: percentDecode(segments[segment] ?? '') });
+  }
+  if (body?.type === 'json') inputs.push(...leavesOf(body.value, []));
+  for (const [index, { name, value, type }] of (body && body.type !== 'json' ? body.fields : []).entries()) {
+    if (!isGuard({ type, name }) && !NOT_INPUTS.includes(type))
+      inputs.push({ in: 'field', name, at: [index], value });
+  }
+  return inputs.slice(0, MOST_INPUTS).map((input) => ({ ...input, operation }));
+}
+
+/** The operation with one input changed. */
+export function withValue({ operation, in: where, name, at }: Input, value: string): Operation {
+  const { body } = operation;
+  if (body?.type === 'json' && where === 'json')
+    return { ...operation, body: { ...body, value: replaced(body.value, at, value) } };
+  if (body && body.type !== 'json' && where === 'field') {
+    const fields = body.fields.map((field, index) => (index === at[0] ? { ...field, value } : field));
+    return { ...operation, body: { ...body, fields } };
+  }
+
+  const url = new URL(operation.url);
+  if (where === 'query') url.searchParams.set(name, value);
+  else url.pathname = url.pathname.split('/').with(Number(at[0]), encodeURIComponent(value)).join('/');
+  return { ...operation, url: url.href };
+}
+
+function leavesOf(json: Json, at: Input['at']): Omit<Input, 'operation'>[] {
+  if (typeof json === 'string' || typeof json === 'number') {
+    return [
+      {
+        in: 'json',
+        name: at.filter((key) => typeof key === 'string').join('.') || 'body',
+        at,
+        value: String(json),
+      },
+    ];
+  }
+  if (json === null || typeof json === 'boolean' || at.length >= DEEPEST_JSON) return [];
+  if (Array.isArray(json)) return json[0] === undefined ? [] : leavesOf(json[0], [...at, 0]);
+  return Object.entries(json).flatMap(([key, value]) => leavesOf(value, [...at, key]));
+}
+
+function replaced(json: Json, [key, ...rest]: Input['at'], value: string): Json {
+  if (key === undefined || json === null || typeof json !== 'object') return value;
+  if (Array.isArray(json)) return json.with(Number(key), replaced(json[Number(key)] ?? null, rest, value));
+  return { ...json, [key]: replaced(json[key] ?? null, rest, value) };
+}

@@ -1,0 +1,17 @@
+import { randomInt } from 'node:crypto';
+
+/** Every value that a probe makes up starts with this, so that whatever was stored can be found again. */
+export const MARKER_PREFIX = 'parapet';
+
+export const MARKER = new RegExp(`${MARKER_PREFIX}[a-z]{6}`, 'g');
+
+/** Lower-case letters only: a valid tag, attribute, identifier and host label, which no filter minds. */
+export function newMarker(): string {
+  return MARKER_PREFIX + String.fromCharCode(...Array.from({ length: 6 }, () => randomInt(97, 123)));
+}
+
+/** A product that no page holds by chance, and the sum that gives it. */
+export function newProduct(): { sum: string; result: string } {
+  const [a, b] = [randomInt(11_111, 44_444), randomInt(11_111, 44_444)];
+  return { sum: `${a}*${b}`, result: String(a * b) };
+}

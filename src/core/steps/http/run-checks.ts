@@ -1,0 +1,30 @@
+import type { CheckInfo, Detection } from '../../engine/check.js';
+import type { Unit } from '../../engine/step.js';
+import { NetError } from '../../net/errors.js';
+
+/** Runs active checks in turn, and gives the ids of those that found something. One that fails spares the rest. */
+export async function runChecks<Check extends CheckInfo>(
+  checks: readonly Check[],
+  unit: Unit,
+  run: (check: Check) => Promise<Detection | undefined>,
+): Promise<string[]> {
+  const [completed, found] = [[], []] as [string[], string[]];
+  for (const [index, check] of checks.entries()) {
+    try {
+      const detection = await run(check);
+      if (detection) {
+        unit.report(check, detection);
+        found.push(check.id);
+      }
+      completed.push(check.id);
+    } catch (error) {
+      if (!(error instanceof NetError)) throw error;
+      // After a time-out, each further check would only wait as long again.
+      const failed = error.kind === 'reset' ? [check] : checks.slice(index);
+      unit.cover({ status: 'failed', reason: error.message, checks: failed.map(({ id }) => id) });
+      if (error.kind !== 'reset') break;
+    }
+  }
+  if (completed.length > 0) unit.cover({ status: 'completed', checks: completed });
+  return found;
+}

@@ -1,0 +1,37 @@
+import type { CheckInfo } from '../../../engine/check.js';
+import type { InputCheck } from '../../http/probe.js';
+import { proveArithmetic, type Syntax } from './arithmetic.js';
+
+export const COMMAND_INJECTION: CheckInfo = {
+  id: 'command-injection',
+  title: 'OS command injection',
+  description: 'This input reaches a shell, so an attacker can run commands on the server.',
+  severity: 'critical',
+  cwe: [78],
+  remediation:
+    'Start the program directly with an array of arguments, without a shell, and check the value against a strict pattern.',
+};
+
+/** Adds a command whether the value stands bare, in single quotes or in double quotes. */
+export function inAnyQuotes(value: string, separator: string, command: string): string {
+  return value + ['', "'", '"'].map((quote) => `${quote}${separator}${command} #`).join('');
+}
+
+export const commandInjection: InputCheck = {
+  ...COMMAND_INJECTION,
+
+  async run({ value }, probe) {
+    const syntaxes: Syntax[] = [
+      ...[';', '|', '\n'].map((separator) => ({
+        interpreter: 'A shell',
+        write: (sum: string) => inAnyQuotes(value, separator, `echo $((${sum}))`),
+      })),
+      { interpreter: "Windows's command interpreter", write: (sum) => `${value}&set /a ${sum}` },
+    ];
+    for (const syntax of syntaxes) {
+      const proof = await proveArithmetic(syntax, probe);
+      if (proof) return probe.found(proof);
+    }
+    return undefined;
+  },
+};

@@ -1,0 +1,63 @@
+import { randomInt } from 'node:crypto';
+import type { Answer, Probe } from '../../http/probe.js';
+
+// A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
+const PAIRS = 10;
+const MOST_WORDS = 20_000;
+
+export interface Pair {
+  yes: string;
+  no: string;
+}
+
+export interface Difference {
+  /** The first pair, and the last. */
+  answers: [Answer, Answer, Answer, Answer];
+  /** A word, or a status, that came with every yes and no no, or the other way round. */
+  sign: string;
+}
+
+/**
+ * Sends fresh pairs of values in random order, and keeps the words that tell every yes from every no.
+ * Time stamps, tokens and rotating content drop out within a pair or two, which ends the test.
+ */
+export async function findDifference(probe: Probe, newPair: () => Pair): Promise<Difference | undefined> {
+  let signs: Map<string, boolean> | undefined;
+  let first: [Answer, Answer] | undefined;
+
+  for (let round = 1; ; round++) {
+    const pair = newPair();
+    const isYesFirst = randomInt(2) === 0;
+    const earlier = await probe.send(isYesFirst ? pair.yes : pair.no);
+    const later = await probe.send(isYesFirst ? pair.no : pair.yes);
+    const [yes, no] = isYesFirst ? [earlier, later] : [later, earlier];
+    first ??= [yes, no];
+
+    const echoes = new Set(wordsIn(`${pair.yes} ${pair.no}`));
+    const [ofYes, ofNo] = [signsOf(yes, echoes), signsOf(no, echoes)];
+    const candidates = signs
+      ? [...signs]
+      : [...ofYes, ...ofNo].map((word): [string, boolean] => [word, ofYes.has(word)]);
+    signs = new Map(
+      candidates.filter(([word, isOfYes]) => ofYes.has(word) === isOfYes && ofNo.has(word) !== isOfYes),
+    );
+
+    const [sign] = signs.keys();
+    if (sign === undefined) return undefined;
+    if (round === PAIRS) return { answers: [...first, yes, no], sign };
+  }
+}
+
+function signsOf({ reply, text }: Answer, echoes: ReadonlySet<string>): Set<string> {
+  // An echo may come back percent-encoded, which would glue its words to the codes.
+  const words = wordsIn(text.replace(/%(?:25)?[\da-f]{2}/gi, ' ')).filter((word) => !echoes.has(word));
+  return new Set([
+    `status ${reply.status}`,
+    `path ${reply.url.pathname.replace(/%.*/, '')}`,
+    ...words.slice(0, MOST_WORDS),
+  ]);
+}
+
+function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\d]{1,40}/gu) ?? [];
+}

@@ -1,0 +1,92 @@
+import type { Answer, InputCheck, Probe, Proof } from '../../http/probe.js';
+import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
+import { contextsOf, SQL_INJECTION } from './sql.js';
+
+/** Pauses in seconds after the first. The zeros are the controls. */
+const CONFIRMATION = [0, 2, 0, 1, 0];
+const TOLERANCE_MS = 300;
+// A statement may be run more than once for one page.
+const MOST_RUNS = 3;
+
+type Pause = (seconds: number) => string;
+
+// Each pauses once, however many rows there are, and costs the database no work.
+const SQL_PAUSES: readonly Pause[] = [
+  (seconds) => `0=(SELECT s FROM (SELECT SLEEP(${seconds}) s) t)`,
+  (seconds) => `1=(SELECT 1 FROM PG_SLEEP(${seconds}))`,
+];
+
+export const timedSqlInjection: InputCheck = {
+  ...SQL_INJECTION,
+  async run(input, probe) {
+    const contexts = contextsOf(input).filter((context) => !context('').includes('"'));
+    const quote = /^\d+$/.test(input.value) ? '' : "'";
+    const pauses: Pause[] = [
+      ...contexts.flatMap((context) =>
+        SQL_PAUSES.map(
+          (pause): Pause =>
+            (seconds) =>
+              context(pause(seconds)),
+        ),
+      ),
+      // SQL Server pauses only in a statement of its own, which cuts off the rest of the first: safe in a read alone.
+      ...(input.operation.method === 'GET'
+        ? [(seconds: number) => `${input.value}${quote};WAITFOR DELAY '0:0:${seconds}'--`]
+        : []),
+    ];
+    const proof = await findPause(pauses, probe);
+    return proof && probe.found(proof);
+  },
+};
+
+export const timedCommandInjection: InputCheck = {
+  ...COMMAND_INJECTION,
+  async run({ value }, probe) {
+    const pauses: Pause[] = [
+      (seconds) => inAnyQuotes(value, ';', `sleep ${seconds}`),
+      (seconds) => `${value}$(sleep ${seconds})`,
+    ];
+    const proof = await findPause(pauses, probe);
+    return proof && probe.found(proof);
+  },
+};
+
+async function findPause(pauses: readonly Pause[], probe: Probe): Promise<Proof | undefined> {
+  for (const pause of pauses) {
+    const first = await probe.send(pause(1));
+    // Other traffic may upset one series, so a second is allowed.
+    const proof =
+      first.reply.elapsedMs >= 1000 &&
+      ((await confirm(pause, first, probe)) ?? (await confirmAgain(pause, probe)));
+    if (proof) return proof;
+  }
+  return undefined;
+}
+
+async function confirmAgain(pause: Pause, probe: Probe): Promise<Proof | undefined> {
+  const first = await probe.send(pause(1));
+  return first.reply.elapsedMs >= 1000 ? confirm(pause, first, probe) : undefined;
+}
+
+/** A slow or erratic server fails this: every time must lie on one straight line through the pauses asked for. */
+async function confirm(pause: Pause, first: Answer, probe: Probe): Promise<Proof | undefined> {
+  const timed = [{ seconds: 1, reply: first.reply }];
+  let line: { base: number; runs: number } | undefined;
+  for (const seconds of CONFIRMATION) {
+    const { reply } = await probe.send(pause(seconds));
+    timed.push({ seconds, reply });
+    line ??= { base: reply.elapsedMs, runs: Math.round((first.reply.elapsedMs - reply.elapsedMs) / 1000) };
+    const { base, runs } = line;
+    const fits = timed.every(
+      (one) => Math.abs(one.reply.elapsedMs - base - 1000 * runs * one.seconds) <= TOLERANCE_MS,
+    );
+    if (runs < 1 || runs > MOST_RUNS || !fits) return undefined;
+  }
+  const times = timed.map(
+    ({ seconds, reply }) => `${seconds} s asked, ${(reply.elapsedMs / 1000).toFixed(2)} s taken`,
+  );
+  return {
+    summary: `The reply waits as long as the probe says: ${times.join('; ')}`,
+    exhibits: [{ reply: first.reply }, ...timed.slice(1)],
+  };
+}

@@ -1,0 +1,123 @@
+import * as z from 'zod';
+import { applicable, type Check, idsOf } from '../../engine/check.js';
+import type { Step, Task } from '../../engine/step.js';
+import { destinationOf } from '../../net/host.js';
+import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../http/input-task.js';
+import { type Operation, operationSchema } from '../http/operation.js';
+import { runChecks } from '../http/run-checks.js';
+import { noteLeftovers, pageOf } from '../http/sender.js';
+import type { Page } from '../web-crawl/page.js';
+import { shapeOf } from '../web-crawl/shape.js';
+import { cacheablePrivatePage } from './checks/cacheable-private-page.js';
+import { clickjacking } from './checks/clickjacking.js';
+import { permissiveCors } from './checks/cors.js';
+import { csrf } from './checks/csrf.js';
+import { headerInjection } from './checks/header-injection.js';
+import { hostHeaderInjection } from './checks/host-header.js';
+import { openRedirect } from './checks/open-redirect.js';
+import { traceMethod, writeMethods } from './checks/risky-methods.js';
+import { weakCsp } from './checks/weak-csp.js';
+import { weakJwt } from './checks/weak-jwt.js';
+import type { PageProbe } from './page-probe.js';
+
+const step = 'web_security_advanced';
+
+interface PageTaskOptions {
+  id: string;
+  probes: readonly PageProbe[];
+  passive?: readonly Check<Page>[];
+  groupOf(url: URL): string;
+  /** Groups of one origin. */
+  limit: number;
+}
+
+const urlSchema = z.object({ url: z.string() });
+
+/** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
+function pageTask({
+  id,
+  probes,
+  passive = [],
+  groupOf,
+  limit,
+}: PageTaskOptions): Task<z.infer<typeof urlSchema>> {
+  return {
+    id: `${step}.${id}`,
+    step,
+    input: urlSchema,
+    checks: idsOf([...probes, ...passive]),
+    concurrency: { total: 32, perHost: 6 },
+    describe: ({ url }) => ({
+      host: destinationOf(new URL(url)).host,
+      place: url,
+      identity: groupOf(new URL(url)),
+    }),
+    quotas: ({ url }) => [
+      { place: `${new URL(url).origin}/…`, limit, reason: `Folded after ${limit} ${id}` },
+    ],
+
+    async run({ url }, unit) {
+      const page = pageOf(await unit.gate.http.get(new URL(url)), unit);
+      unit.judge(passive, page);
+      const judged = idsOf(applicable(passive, page));
+      if (judged.length > 0) unit.cover({ status: 'completed', checks: judged });
+      await runChecks(probes, unit, (probe) => probe.run(page, unit));
+    },
+  };
+}
+
+const pagesTask = pageTask({
+  id: 'pages',
+  probes: [permissiveCors, hostHeaderInjection, cacheablePrivatePage],
+  passive: [weakCsp, clickjacking, weakJwt],
+  groupOf: (url) => shapeOf(url).replace(/\?.*/, ''),
+  limit: 300,
+});
+const foldersTask = pageTask({
+  id: 'folders',
+  probes: [traceMethod, writeMethods],
+  groupOf: (url) => shapeOf(new URL('.', url)),
+  limit: 25,
+});
+const inputsTask = inputTask({ id: `${step}.inputs`, step, checks: [openRedirect, headerInjection] });
+
+const formTask: Task<Operation> = {
+  id: `${step}.forms`,
+  step,
+  input: operationSchema,
+  checks: [csrf.id],
+  concurrency: { total: 16, perHost: 2 },
+  describe: ({ method, url }) => ({
+    host: destinationOf(new URL(url)).host,
+    place: `${method} ${url}`,
+    identity: shapeOf(new URL(url)),
+  }),
+  async run(operation, unit) {
+    noteLeftovers(operation, unit);
+    await runChecks([csrf], unit, (check) => check.run(operation, unit));
+  },
+};
+
+export const webSecurity: Step = {
+  id: step,
+  tasks: [pagesTask, foldersTask, inputsTask, formTask],
+  needs: ['web_crawl', 'api_endpoint_discovery'],
+  follows: () => OPERATION_SOURCES,
+  nothingToDo: 'No web service was found',
+  start() {},
+
+  onLead(lead, work) {
+    enqueueInputs(inputsTask, lead, work);
+    if (lead.kind === 'page' && isWorthProbing(lead.data)) {
+      for (const task of [pagesTask, foldersTask]) work.enqueue(task, { url: lead.data.url.href });
+    } else if (lead.kind === 'operation' && lead.data.method === 'GET' && lead.data.hazard === null) {
+      work.enqueue(pagesTask, { url: lead.data.url });
+    } else if (lead.kind === 'operation' && lead.data.formOn !== null && work.plan.submitsForms) {
+      work.enqueue(formTask, lead.data);
+    }
+  },
+};
+
+function isWorthProbing({ status, kind, context }: Page): boolean {
+  return context.isStart || (status < 400 && !['css', 'script', 'binary'].includes(kind));
+}

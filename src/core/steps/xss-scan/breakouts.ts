@@ -1,0 +1,88 @@
+import { type Landing, landingsOf } from './landings.js';
+import { runsMarker, tokenAt } from './script-context.js';
+
+/** Makes the value that would leave a context. It is inert: an unknown element, event or function. */
+export type Breakout = (marker: string) => string;
+
+const element: Breakout = (marker) => `<${marker} on${marker}=1>`;
+const after =
+  (closing: string): Breakout =>
+  (marker) =>
+    closing + element(marker);
+
+// The first suits all three ways of quoting; the others are for filters that reject one kind of quote.
+const OUT_OF_ATTRIBUTE: Breakout[] = [
+  (marker) => `x"' on${marker}=1 y='"`,
+  (marker) => `x" on${marker}="1`,
+  (marker) => `x' on${marker}='1`,
+  (marker) => `x on${marker}=1`,
+  after(`x"'>`),
+];
+
+/** The ways out of the context in which a plain marker landed, the likeliest first. */
+export function breakoutsFrom(landing: Landing, plain: string): Breakout[] {
+  switch (landing.context) {
+    case 'text':
+      // The second is for filters that take out whole tags, once, or those that are closed.
+      return [element, (marker) => `<${marker}/on${marker}=1 `];
+    case 'comment':
+      return [after('-->'), after('--!>')];
+    case 'raw text':
+      return [after(`</${landing.tag}>`)];
+    case 'script':
+      return [...outOfCode(landing.code, plain), after('</script>')];
+    case 'event handler':
+      return [...outOfCode(landing.code, plain), ...OUT_OF_ATTRIBUTE];
+    case 'URL attribute':
+      return [
+        ...(landing.value.startsWith(plain) ? [(marker: string) => `javascript:${marker}(1)`] : []),
+        ...OUT_OF_ATTRIBUTE,
+      ];
+    case 'script source':
+      return [
+        ...(landing.value.startsWith(plain) ? [(marker: string) => `//${marker}.invalid/`] : []),
+        ...OUT_OF_ATTRIBUTE,
+      ];
+    case 'srcdoc':
+      return [element, ...OUT_OF_ATTRIBUTE];
+    case 'tag':
+      return [(marker) => `x on${marker}=1 y`, after('x>')];
+    default:
+      return OUT_OF_ATTRIBUTE;
+  }
+}
+
+function outOfCode(code: string, plain: string): Breakout[] {
+  const token = tokenAt(code, plain);
+  if (token?.kind === 'Identifier') return [(marker) => `${marker}(1)`];
+  if (token?.kind === 'TemplateLiteral') return [(marker) => `\${${marker}(1)}`];
+  if (token?.kind !== 'StringLiteral') {
+    return [(marker) => `\n${marker}(1)//`, (marker) => `*/${marker}(1)/*`];
+  }
+  const quote = token.text.charAt(0);
+  // The last two are for code that escapes the quote but not the backslash.
+  return [
+    (marker) => `${quote}-${marker}(1)-${quote}`,
+    (marker) => `\\${quote}-${marker}(1)//`,
+    (marker) => `\\${quote}-${marker}(1))//`,
+  ];
+}
+
+/** Whether a browser would take part of the probe for markup or code. */
+export function hasBrokenOut(html: string, marker: string, depth = 0): boolean {
+  return landingsOf(html, marker).some((landing) => {
+    switch (landing.context) {
+      case 'handler of our own':
+        return true;
+      case 'script':
+      case 'event handler':
+        return runsMarker(landing.code, marker);
+      case 'script source':
+        return landing.value.startsWith(`//${marker}.invalid/`);
+      case 'srcdoc':
+        return depth === 0 && hasBrokenOut(landing.value, marker, 1);
+      default:
+        return false;
+    }
+  });
+}

@@ -1,0 +1,51 @@
+import { headerValue, isRedirect, mediaTypeOf } from '../../net/http/reply.js';
+import { newMarker } from '../http/marker.js';
+import { type Answer, type Proof, showing } from '../http/probe.js';
+import { breakoutsFrom, hasBrokenOut } from './breakouts.js';
+import { landingsOf } from './landings.js';
+
+const MOST_BREAKOUTS = 12;
+
+/** Puts a value into the input, and gives the page on which it would show. */
+export type Show = (value: string) => Promise<Answer>;
+
+/** One plain marker decides whether, and how, to go on. A way out counts once it has worked twice. */
+export async function findEscape(show: Show, where: string): Promise<Proof | undefined> {
+  const plain = newMarker();
+  const control = await show(plain);
+  if (!isRendered(control) || !control.text.toLowerCase().includes(plain)) return undefined;
+
+  const tried = new Set<string>();
+  for (const landing of landingsOf(control.text, plain)) {
+    for (const breakout of breakoutsFrom(landing, plain)) {
+      if (tried.has(breakout(plain)) || tried.size >= MOST_BREAKOUTS) continue;
+      tried.add(breakout(plain));
+
+      const attempt = async (marker = newMarker()) => {
+        const answer = await show(breakout(marker));
+        return isRendered(answer) && hasBrokenOut(answer.text, marker) ? showing(answer, marker) : undefined;
+      };
+      const probe = await attempt();
+      const repeat = probe && (await attempt());
+      if (!probe || !repeat) continue;
+      const summary = `The value lands in ${landing.context} context ${where}, and can leave it to become markup or code`;
+      return { summary, exhibits: [probe, showing(control, plain), repeat] };
+    }
+  }
+  return undefined;
+}
+
+/** Whether a browser would show the reply as a page. With no type, it guesses from the first bytes. */
+export function isRendered({ reply, text }: Answer): boolean {
+  if (isRedirect(reply) || /^\s*attachment/i.test(headerValue(reply, 'content-disposition') ?? ''))
+    return false;
+  const type = mediaTypeOf(reply);
+  if (type) return ['text/html', 'application/xhtml+xml', 'image/svg+xml'].includes(type);
+  const mayGuess = !/nosniff/i.test(headerValue(reply, 'x-content-type-options') ?? '');
+  return (
+    mayGuess &&
+    /^\s*<(?:!doctype html|html|head|body|script|iframe|h1|div|font|table|a|style|title|b|br|p|!--)[ >]/i.test(
+      text,
+    )
+  );
+}

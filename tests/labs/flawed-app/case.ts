@@ -1,0 +1,29 @@
+import type { IncomingMessage } from 'node:http';
+import type { Reply } from '../servers.js';
+
+export interface Context {
+  /** Of the one input, `v`. */
+  value: string;
+  /** The twin takes the safe branch. */
+  isSafe: boolean;
+  request: IncomingMessage;
+  fields: URLSearchParams;
+  /** What this case, and not its twin, has been sent to keep. */
+  stored: string[];
+}
+
+/** A flaw and its safe twin: one handler, served at two paths that look alike. */
+export interface Case {
+  check: string;
+  name: string;
+  /** How the input is sent. By default in the query; `none` is a page without one. */
+  via?: 'query' | 'form' | 'guarded form' | 'multipart' | 'json' | 'path' | 'none';
+  sample?: string;
+  answer(context: Context): Reply | { raw: string } | Promise<Reply>;
+  /** A second page, which shows what was stored. */
+  shows?(context: Context): Reply;
+}
+
+export function escaped(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

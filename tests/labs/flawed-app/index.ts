@@ -1,0 +1,146 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { unescape as percentDecode } from 'node:querystring';
+import { text as bodyOf } from 'node:stream/consumers';
+import { HARDENED, links, type Reply, type Site, site, wordPaths } from '../servers.js';
+import type { Case } from './case.js';
+import { INJECTION_CASES } from './injection.js';
+import { WEB_CASES } from './web.js';
+import { XSS_CASES } from './xss.js';
+
+export const CASES = [...XSS_CASES, ...INJECTION_CASES, ...WEB_CASES];
+
+export interface Twin extends Case {
+  path: string;
+  isSafe: boolean;
+  stored: string[];
+}
+
+export interface FlawedApp extends Site {
+  twins: Twin[];
+  /** The twin that a URL belongs to. */
+  twinAt(url: string): Twin | undefined;
+}
+
+/** Serves every case and its safe twin at paths that say nothing of which is which. */
+export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
+  const paths = wordPaths(2 * cases.length);
+  const twins = paths.map(
+    (path, index): Twin => ({
+      ...cases[index >> 1]!,
+      path,
+      isSafe: (index + (index >> 1)) % 2 === 0,
+      stored: [],
+    }),
+  );
+  const twinAt = (url: string) =>
+    twins.find(({ path }) => new URL(url, 'http://lab.invalid').pathname.split('/')[1] === path.slice(1));
+  const tokens = new Set<string>();
+
+  async function answer(twin: Twin, url: URL, request: IncomingMessage): Promise<Reply | { raw: string }> {
+    const [, , part, inPath = ''] = url.pathname.split('/');
+    const body = await bodyOf(request);
+    const fields = fieldsOf(twin, body, url);
+    const context = {
+      value: twin.via === 'path' ? percentDecode(inPath) : (fields.get('v') ?? ''),
+      isSafe: twin.isSafe,
+      request,
+      fields,
+      stored: twin.stored,
+    };
+    if (part === undefined) return entrance(twin, tokens);
+    if (part === 'list.html') return twin.shows?.(context) ?? { status: 404 };
+    if (twin.via === 'guarded form' && !tokens.delete(fields.get('csrf') ?? ''))
+      return { status: 403, body: 'Bad token.' };
+    // Only the case that is about forgery is open to it.
+    const isForged = request.method === 'POST' && request.headers['sec-fetch-site'] === 'cross-site';
+    return isForged && twin.check !== 'csrf' ? { status: 403 } : twin.answer(context);
+  }
+
+  const lab = await site({
+    '/': {
+      headers: { ...HARDENED, 'set-cookie': 'session=lab; HttpOnly; SameSite=None; Path=/' },
+      body: links(...paths),
+    },
+    '/openapi.json': () => ({ headers: { 'content-type': 'application/json' }, body: description(twins) }),
+    '*'(url, request, response) {
+      const twin = twinAt(url.href);
+      if (!twin) return { status: 404 };
+      answer(twin, url, request).then(
+        (reply) => send(reply, response),
+        () => response.writeHead(400).end(),
+      );
+      return undefined;
+    },
+  });
+  return Object.assign(lab, { twins, twinAt });
+}
+
+function entrance({ path, via = 'query', sample = 'hello', shows }: Twin, tokens: Set<string>): string {
+  if (via === 'query') return links(`${path}/do.html?v=${encodeURIComponent(sample)}`);
+  if (via === 'path') return links(`${path}/do.html/${sample}`);
+  if (via === 'none') return links(`${path}/do.html`);
+  if (via === 'json') return 'See the description of the API.';
+  const token = randomUUID();
+  if (via === 'guarded form') tokens.add(token);
+  return `<form method="post" action="${path}/do.html" ${via === 'multipart' ? 'enctype="multipart/form-data"' : ''}>
+    ${via === 'guarded form' ? `<input type="hidden" name="csrf" value="${token}">` : ''}
+    <input name="v" value="${shows ? '' : sample}"><button>Send</button></form>${shows ? links(`${path}/list.html`) : ''}`;
+}
+
+function fieldsOf({ via }: Twin, body: string, url: URL): URLSearchParams {
+  if (body === '') return url.searchParams;
+  if (via === 'json') return new URLSearchParams({ v: String(JSON.parse(body).v) });
+  return new URLSearchParams(
+    via === 'multipart' ? { v: /name="v"\r\n\r\n(.*?)\r\n--/s.exec(body)?.[1] ?? '' } : body,
+  );
+}
+
+function description(twins: Twin[]): string {
+  const operations = twins
+    .filter(({ via }) => via === 'json')
+    .map(({ path, sample = 'hello' }) => {
+      const schema = { type: 'object', properties: { v: { type: 'string', example: sample } } };
+      return [
+        `${path}/do.html`,
+        { post: { requestBody: { content: { 'application/json': { schema } } }, responses: {} } },
+      ];
+    });
+  return JSON.stringify({
+    openapi: '3.0.3',
+    info: { title: 'Lab', version: '1' },
+    paths: Object.fromEntries(operations),
+  });
+}
+
+function send(reply: Reply | { raw: string }, response: ServerResponse): void {
+  if (typeof reply !== 'string' && 'raw' in reply) {
+    response.socket?.end(reply.raw);
+    return;
+  }
+  const { status = 200, headers = {}, body = '' } = typeof reply === 'string' ? { body: reply } : reply;
+  response
+    .writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...HARDENED, ...headers })
+    .end(body);
+}
+
+/** Which flawed cases a scanner found, and where it raised an alarm that is none. */
+export function score(app: FlawedApp, findings: { check: string; location: string }[]) {
+  const checks = new Set(app.twins.map(({ check }) => check));
+  const alarms = findings
+    .filter(({ check }) => checks.has(check))
+    .map(({ check, location }) => ({ check, location, twin: app.twinAt(location) }));
+  const flawed = app.twins.filter(({ isSafe }) => !isSafe);
+  return {
+    flawed: flawed.length,
+    missed: flawed
+      .filter((twin) => !alarms.some((alarm) => alarm.twin === twin && alarm.check === twin.check))
+      .map(({ check, name }) => `${check}: ${name}`),
+    onTwins: alarms
+      .filter(({ twin }) => twin?.isSafe !== false)
+      .map(({ check, twin, location }) => `${check} at ${twin?.name ?? location}`),
+    ofAnotherClass: alarms
+      .filter(({ twin, check }) => twin?.isSafe === false && twin.check !== check)
+      .map(({ check, twin }) => `${check} at ${twin!.check}: ${twin!.name}`),
+  };
+}
