@@ -1,5 +1,6 @@
 import { isAtLeast, type Severity } from '../core/contracts/finding.js';
 import type { Report } from '../core/contracts/report.js';
+import { SIGN_IN_FAILED } from '../core/sign-in/form-session.js';
 import { ParapetError, TierError } from '../core/support/errors.js';
 import { tell } from './terminal.js';
 
@@ -20,6 +21,7 @@ export function exitCodeOf({ scan, findings }: Report, failOn: Severity | undefi
     ({ status, confidence }) => ['open', 'investigating'].includes(status) && confidence !== 'possible',
   );
   if (failOn && counting.some(({ severity }) => isAtLeast(severity, failOn))) return EXIT.threshold;
+  if (scan.reason?.startsWith(SIGN_IN_FAILED)) return EXIT.notAllowed;
   return scan.status === 'completed' ? EXIT.done : EXIT.incomplete;
 }
 

@@ -7,14 +7,25 @@ import { ParapetError } from '../core/support/errors.js';
 import { type Flags, textOf, textsOf } from './options.js';
 import { describeFileError, nameOfInput, readInput } from './read-input.js';
 
-type ScanFiles = Pick<ScanRequest, 'wordlist' | 'templates' | 'js_files' | 'openapi'>;
+type ScanFiles = Pick<
+  ScanRequest,
+  'wordlist' | 'templates' | 'js_files' | 'openapi' | 'client_certificate' | 'ca'
+>;
 
 /** Reads the files that a scan's flags name. Their steps make sense of them. */
 export async function readScanFiles(flags: Flags): Promise<ScanFiles> {
   const wordlist = textOf(flags.wordlist);
   const description = (place: string): Promise<InputFile> | { url: string } =>
     /^https?:\/\//i.test(place) ? { url: place } : readTextFile(place);
+  const [cert, key, ca] = await Promise.all(
+    [flags.clientCert, flags.clientKey, flags.ca].map(async (path) =>
+      typeof path === 'string' ? (await readTextFile(path)).content : undefined,
+    ),
+  );
+  if (key !== undefined && cert === undefined) throw new ParapetError('--client-key needs --client-cert.');
   return {
+    client_certificate: cert === undefined ? undefined : { cert, key: key ?? cert },
+    ca,
     wordlist: wordlist === undefined ? undefined : await readTextFile(wordlist),
     templates: await readTemplates(textsOf(flags.templates) ?? []),
     js_files: await Promise.all((textsOf(flags.jsFile) ?? []).map(readTextFile)),

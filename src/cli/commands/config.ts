@@ -27,6 +27,9 @@ const ALLOW_RESTRICTED = 'allow_restricted';
 
 const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   headers: 'it may hold credentials',
+  proxy: 'it may hold credentials, and would divert every scan',
+  login_url: 'it belongs to one target',
+  login_user: 'it belongs to one target',
   authorized: 'it is confirmed host by host',
   scope: 'it would widen every scan',
 };
@@ -86,6 +89,7 @@ async function entries({ project, config }: Flags): Promise<Entry[]> {
   const merged = mergeLayers(layers);
   const settings = {
     ...merged,
+    proxy: merged.proxy?.replace(/[^/]*@/, `${REDACTED}@`),
     headers: merged.headers?.map((header) => header.replace(/(:|^(?=[^:]*$)).*/s, `$1 ${REDACTED}`)),
   };
   const sourceOf = (key: SettingKey): string | undefined =>

@@ -7,6 +7,7 @@ import { buildReport } from '../../core/scans/report.js';
 import { runScan } from '../../core/scans/run-scan.js';
 import { submitScan } from '../../core/scans/submit.js';
 import { withStore } from '../../core/store/store.js';
+import { ParapetError } from '../../core/support/errors.js';
 import { listSome } from '../../core/support/text.js';
 import { ask, isYes } from '../ask.js';
 import { loadSettings } from '../config/layers.js';
@@ -21,12 +22,20 @@ import { readScanFiles } from '../scan-files.js';
 import { canAsk, canDraw, print, tell } from '../terminal.js';
 
 export async function scan(operands: string[], flags: Flags): Promise<number> {
-  const { format, fail_on: failOn, skipDeleteConfirmation: _, ...options } = await loadSettings(flags);
+  const {
+    format,
+    fail_on: failOn,
+    skipDeleteConfirmation: _,
+    login_url,
+    login_user,
+    ...options
+  } = await loadSettings(flags);
   const output = planOutput(flags, { format });
   const lists = textsOf(flags.list) ?? [];
   let request: ScanRequest = {
     ...options,
     ...(await readScanFiles(flags)),
+    login: loginOf(login_url, login_user),
     allow_writes: flags.allowWrites === true,
     targets: [...operands.flatMap(splitTargets), ...(await readLists(lists))],
   };
@@ -58,6 +67,18 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
     tell(`The scan runs in the background. Follow it with: parapet scans watch ${scanId}`);
     return EXIT.done;
   });
+}
+
+/** The password has no flag, which every user of the machine could read. */
+function loginOf(url: string | undefined, user: string | undefined): ScanRequest['login'] {
+  if (url === undefined && user === undefined) return undefined;
+  const password = process.env.PARAPET_LOGIN_PASSWORD;
+  if (url === undefined || user === undefined || !password) {
+    throw new ParapetError(
+      'A sign-in needs --login-url, --login-user and the variable PARAPET_LOGIN_PASSWORD.',
+    );
+  }
+  return { url, user, password };
 }
 
 async function readLists(paths: readonly string[]): Promise<string[]> {

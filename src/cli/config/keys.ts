@@ -53,6 +53,9 @@ export const settingsSchema = z.strictObject({
   depth: number(tuning.depth).optional(),
   max_pages: number(tuning.max_pages).optional(),
   forms: yesOrNo,
+  proxy: z.string().optional(),
+  login_url: z.string().optional(),
+  login_user: scalar.optional(),
   resolver: tuning.resolver,
   skipDeleteConfirmation: yesOrNo,
 });

@@ -11,6 +11,11 @@ export type InputFile = z.infer<typeof inputFileSchema>;
 export const apiDescriptionSchema = z.union([inputFileSchema, z.strictObject({ url: z.string() })]);
 export type ApiDescription = z.infer<typeof apiDescriptionSchema>;
 
+export const loginSchema = z.strictObject({ url: z.string(), user: z.string(), password: z.string().min(1) });
+
+/** Both in PEM. */
+export const clientCertificateSchema = z.strictObject({ cert: z.string(), key: z.string() });
+
 /** The options of a scan that are bounds or pacing, and reach the engine as they are. */
 export const scanTuningSchema = z.strictObject({
   /** Requests a second to each host. */
@@ -45,6 +50,13 @@ export const scanRequestSchema = scanTuningSchema.extend({
   exclude: z.array(z.string()).optional(),
   /** Each as `Name: value`. Sent to the targets alone. */
   headers: z.array(z.string()).optional(),
+  /** A form to sign in through. */
+  login: loginSchema.optional(),
+  /** An HTTP proxy, for the web steps. */
+  proxy: z.string().optional(),
+  client_certificate: clientCertificateSchema.optional(),
+  /** Further roots for the TLS analysis to trust, in PEM. */
+  ca: z.string().optional(),
   /** Allows PUT, PATCH and DELETE. */
   allow_writes: z.boolean().optional(),
   /** For content discovery, in place of the built-in list. */

@@ -4,6 +4,7 @@ import { createResolve } from '../net/dns.js';
 import { Gate } from '../net/gate.js';
 import { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
+import { FormSession } from '../sign-in/form-session.js';
 import { Redactor } from '../support/redact.js';
 import type { Plan } from './plan.js';
 
@@ -17,16 +18,29 @@ export function scopeOf(plan: Plan): Scope {
 
 export function redactorOf(plan: Plan): Redactor {
   const secrets = plan.headerGrants.flatMap(({ headers }) => headers.flatMap(secretsOf));
+  if (plan.login) secrets.push(...secretsOf({ name: 'Password', value: plan.login.password }));
+  if (plan.proxy?.authorization)
+    secrets.push(...secretsOf({ name: 'Authorization', value: plan.proxy.authorization }));
   // A password such as "localhost" must not blot out the name of the host in every result.
   const hosts =
     secrets.length > 0 ? plan.targets.map((target) => target.replace(/(?<=[^/])\/(?!\/).*/, '')) : [];
   return new Redactor(secrets.filter((secret) => !hosts.some((host) => host.includes(secret.toLowerCase()))));
 }
 
-export function gateOf(plan: Plan, signal: AbortSignal, onRefusal: (refusal: Refusal) => void): Gate {
+interface GateListeners {
+  onRefusal(refusal: Refusal): void;
+  onSignInFailure(reason: string): void;
+}
+
+export function gateOf(plan: Plan, signal: AbortSignal, { onRefusal, onSignInFailure }: GateListeners): Gate {
+  const identity = plan.clientCertificate
+    ? { targets: plan.targets, certificate: plan.clientCertificate }
+    : undefined;
   return new Gate({
     scope: scopeOf(plan),
-    credentials: new Credentials(plan.headerGrants),
+    credentials: new Credentials(plan.headerGrants, identity),
+    session: plan.login ? new FormSession(plan.login, onSignInFailure) : undefined,
+    proxy: plan.proxy ?? undefined,
     rates: plan.rates,
     allowsWrites: plan.allowsWrites,
     resolve: createResolve(plan.resolver),

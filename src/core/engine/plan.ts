@@ -1,7 +1,12 @@
 import * as z from 'zod';
 import { stepIdSchema } from '../contracts/common.js';
 import { projectRulesSchema } from '../contracts/project.js';
-import { apiDescriptionSchema, inputFileSchema } from '../contracts/request.js';
+import {
+  apiDescriptionSchema,
+  clientCertificateSchema,
+  inputFileSchema,
+  loginSchema,
+} from '../contracts/request.js';
 
 const texts = z.array(z.string());
 
@@ -43,6 +48,14 @@ export const planSchema = z.object({
   templates: z.array(inputFileSchema).default([]),
   scriptFiles: z.array(inputFileSchema).default([]),
   apiDescriptions: z.array(apiDescriptionSchema).default([]),
+  login: loginSchema.nullable().default(null),
+  proxy: z
+    .object({ host: z.string(), port: z.int(), authorization: z.string().nullable() })
+    .nullable()
+    .default(null),
+  clientCertificate: clientCertificateSchema.nullable().default(null),
+  /** Further roots to trust, in PEM. */
+  authorities: z.string().nullable().default(null),
   resolver: z.string().nullable(),
   notices: texts,
 });

@@ -44,7 +44,10 @@ export class ScanRun implements Site {
     this.signal = this.abort.signal;
     this.redactor = redactorOf(plan);
     this.recorder = new Recorder(this.redactor, vault);
-    this.gate = gateOf(plan, this.signal, (data) => this.observe({ kind: 'refusal', data }));
+    this.gate = gateOf(plan, this.signal, {
+      onRefusal: (data) => this.observe({ kind: 'refusal', data }),
+      onSignInFailure: (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
+    });
     this.scope = this.gate.scope;
     this.tracker = new StepTracker(steps, plan, this.recorder, this.outcomes);
     this.admission = new Admission(plan, (job, { place, reason }) => {

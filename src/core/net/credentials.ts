@@ -2,6 +2,7 @@ import { ParapetError } from '../support/errors.js';
 import type { Destination } from './host.js';
 import { RuleSet, ruleOfTarget } from './rules.js';
 import { parseTarget } from './target.js';
+import type { ClientCertificate } from './tls.js';
 
 export interface Header {
   name: string;
@@ -59,14 +60,28 @@ export function secretsOf({ name, value }: Header): string[] {
 export class Credentials {
   private readonly grants: { targets: RuleSet; headers: readonly Header[] }[];
 
-  constructor(grants: readonly HeaderGrant[]) {
+  private readonly certified: RuleSet;
+
+  constructor(
+    grants: readonly HeaderGrant[],
+    private readonly identity?: { targets: readonly string[]; certificate: ClientCertificate },
+  ) {
+    this.certified = rulesOf(identity?.targets ?? []);
     this.grants = grants.map(({ targets, headers }) => ({
-      targets: new RuleSet(targets.map((text) => ruleOfTarget(parseTarget(text)))),
+      targets: rulesOf(targets),
       headers,
     }));
+  }
+
+  certificateFor(destination: Destination): ClientCertificate | undefined {
+    return this.certified.matches(destination) ? this.identity?.certificate : undefined;
   }
 
   headersFor(destination: Destination): Header[] {
     return this.grants.flatMap(({ targets, headers }) => (targets.matches(destination) ? headers : []));
   }
+}
+
+function rulesOf(targets: readonly string[]): RuleSet {
+  return new RuleSet(targets.map((text) => ruleOfTarget(parseTarget(text))));
 }

@@ -4,8 +4,10 @@ import type { Credentials } from './credentials.js';
 import type { Resolve } from './dns.js';
 import type { Destination } from './host.js';
 import { HttpClient } from './http/client.js';
+import type { Session } from './http/session.js';
 import { Knocker, type Traffic } from './knocker.js';
 import { HostPacing, type Rates } from './pacing.js';
+import type { HttpProxy } from './proxy.js';
 import { Router } from './router.js';
 import type { Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
@@ -18,6 +20,9 @@ export interface GateOptions {
   resolve: Resolve;
   /** Whether PUT, PATCH and DELETE may be sent. */
   allowsWrites: boolean;
+  session?: Session;
+  /** For HTTP only. */
+  proxy?: HttpProxy;
   /** For one connection or one reply. */
   timeoutMs: number;
   /** Ends everything that is under way. */

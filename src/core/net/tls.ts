@@ -5,18 +5,28 @@ import { onAbort, startDeadline } from '../support/abort.js';
 import { isAddress } from './address.js';
 import { NetError, toNetError } from './errors.js';
 
-let lenientContext: SecureContext | undefined;
+export interface ClientCertificate {
+  cert: string;
+  key: string;
+}
+
+const NO_CERTIFICATE = {};
+const contexts = new WeakMap<object, SecureContext>();
 
 /** Accepts any server that OpenSSL can still talk to: judging it is the TLS analysis's job. */
-function context(): SecureContext {
-  lenientContext ??= createSecureContext({
-    // With no roots to add, the peer's chain stays as the server sent it.
-    ca: [],
-    minVersion: 'TLSv1',
-    ciphers: 'ALL:COMPLEMENTOFALL:@SECLEVEL=0',
-    secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
-  });
-  return lenientContext;
+function context(certificate: ClientCertificate | typeof NO_CERTIFICATE = NO_CERTIFICATE): SecureContext {
+  const made =
+    contexts.get(certificate) ??
+    createSecureContext({
+      ...certificate,
+      // With no roots to add, the peer's chain stays as the server sent it.
+      ca: [],
+      minVersion: 'TLSv1',
+      ciphers: 'ALL:COMPLEMENTOFALL:@SECLEVEL=0',
+      secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
+    });
+  contexts.set(certificate, made);
+  return made;
 }
 
 /** Runs a TLS handshake over an open connection, which is closed if the handshake fails. */
@@ -25,10 +35,16 @@ export function secure(
   host: string,
   timeoutMs: number,
   signal: AbortSignal,
+  certificate?: ClientCertificate,
 ): Promise<TLSSocket> {
   return new Promise((resolve, reject) => {
     const servername = isAddress(host) ? undefined : host;
-    const secured = connect({ socket, servername, secureContext: context(), rejectUnauthorized: false });
+    const secured = connect({
+      socket,
+      servername,
+      secureContext: context(certificate),
+      rejectUnauthorized: false,
+    });
     const fail = (error: unknown): void => {
       cancelDeadline();
       stopListening();

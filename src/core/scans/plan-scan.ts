@@ -15,6 +15,7 @@ import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import { chooseSteps } from './choose-steps.js';
+import { planAccess } from './plan-access.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 
 export const NO_TARGET = 'Target Required: Please enter a target URL or IP address';
@@ -61,9 +62,12 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
     templates: request.templates ?? [],
     scriptFiles: request.js_files ?? [],
     apiDescriptions: request.openapi ?? [],
+    ...planAccess(request, targets),
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
     notices: [...notices, ...noticesOfReach(targets, asksForPorts, request.headers ?? [])],
   };
+  if (plan.proxy)
+    plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
   plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
   return plan;
 }

@@ -2,10 +2,12 @@ import type { Socket } from 'node:net';
 import { sleep } from '../../support/abort.js';
 import { VERSION } from '../../support/version.js';
 import type { Credentials } from '../credentials.js';
+import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
 import { destinationOf } from '../host.js';
 import type { Traffic } from '../knocker.js';
 import { HostPacing, type Rates } from '../pacing.js';
+import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
 import { secure } from '../tls.js';
 import { CookieStore } from './cookies.js';
@@ -13,6 +15,7 @@ import { ACCEPT_ENCODING } from './decompress.js';
 import { exchange } from './exchange.js';
 import { OriginHealth } from './health.js';
 import { type HttpReply, type HttpRequest, type ReplyHead, retryAfterMs } from './reply.js';
+import type { Session } from './session.js';
 import { Transport } from './transport.js';
 
 export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
@@ -29,6 +32,8 @@ interface HttpClientOptions {
   rates: Rates;
   traffic: Traffic;
   allowsWrites: boolean;
+  session?: Session;
+  proxy?: HttpProxy;
   timeoutMs: number;
   signal: AbortSignal;
 }
@@ -40,6 +45,10 @@ export interface SendOptions {
   redirected?: boolean;
 }
 
+interface AttemptOptions extends SendOptions {
+  keepsCookies?(): boolean;
+}
+
 interface Attempt {
   reply: HttpReply;
   failure: NetError | undefined;
@@ -47,20 +56,33 @@ interface Attempt {
 
 /** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
 export class HttpClient {
-  private readonly transport = new Transport((origin) => this.connect(origin));
+  private readonly transport: Transport;
   private readonly cookies = new CookieStore();
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
   private readonly barredUntil = new Map<string, number>();
 
-  constructor(private readonly options: HttpClientOptions) {}
+  constructor(private readonly options: HttpClientOptions) {
+    this.transport = new Transport((origin) => this.connect(origin), options.proxy);
+  }
 
   get(url: URL, options?: SendOptions): Promise<HttpReply> {
     return this.send({ url }, options);
   }
 
-  /** Retries what is worth retrying. Throws `RefusedError`, `NetError`, or the reason of the scan's stop. */
-  async send(request: HttpRequest, options: SendOptions = {}): Promise<HttpReply> {
+  /** Throws `RefusedError`, `NetError`, or the reason of the scan's stop. */
+  send(request: HttpRequest, options: SendOptions = {}): Promise<HttpReply> {
+    const { session } = this.options;
+    if (request.isAnonymous || !session?.covers(request.url)) return this.sendPatiently(request, options);
+    return session.send(
+      request,
+      (own, keepsCookies) => this.sendPatiently(own, { ...options, keepsCookies }),
+      (other, keepsCookies) => this.sendPatiently(other, { keepsCookies }),
+    );
+  }
+
+  /** Retries what is worth retrying. */
+  private async sendPatiently(request: HttpRequest, options: AttemptOptions): Promise<HttpReply> {
     const { url, method = 'GET' } = request;
     if (!this.options.allowsWrites && !HARMLESS_METHODS.includes(method)) {
       const denial = { reason: `Nothing is sent with ${method}`, allowWith: '--allow-writes', planned: true };
@@ -111,7 +133,7 @@ export class HttpClient {
     return this.transport.close();
   }
 
-  private async attempt(request: HttpRequest, { wantsBody }: SendOptions): Promise<Attempt> {
+  private async attempt(request: HttpRequest, { wantsBody, keepsCookies }: AttemptOptions): Promise<Attempt> {
     const { url, isAnonymous } = request;
     const { router, rates, traffic, timeoutMs, signal } = this.options;
     if (this.isBarred(url))
@@ -125,7 +147,7 @@ export class HttpClient {
     const onHead = (head: ReplyHead): boolean => {
       elapsedMs = performance.now() - sentAt;
       ticket.done();
-      if (!isAnonymous) this.cookies.keep(head);
+      if (!isAnonymous && (keepsCookies?.() ?? true)) this.cookies.keep(head);
       this.noteAnswer(head, pacing);
       return wantsBody?.(head) ?? true;
     };
@@ -188,14 +210,21 @@ export class HttpClient {
       ...(cookie ? { cookie } : {}),
       ...asked,
     };
-    return { headers, userHeaders: given.map(({ name }) => name) };
+    const hasSession = cookie !== undefined && !own.has('cookie') && this.options.session?.covers(url);
+    return { headers, userHeaders: [...given.map(({ name }) => name), ...(hasSession ? ['Cookie'] : [])] };
   }
 
   private async connect(origin: URL): Promise<Socket> {
-    const { router, timeoutMs, signal } = this.options;
+    const { router, credentials, proxy, timeoutMs, signal } = this.options;
     const { scheme, host, port } = destinationOf(origin);
-    const socket = await router.connect({ scheme, host, port }, timeoutMs, signal);
-    return scheme === 'https' ? secure(socket, host, timeoutMs, signal) : socket;
+    const destination = { scheme, host, port };
+    // A proxy's own name is this machine's business, not the scan's resolver's.
+    const socket = await (proxy
+      ? connectThrough(proxy, destination, { resolve: createResolve(null), timeoutMs, signal })
+      : router.connect(destination, timeoutMs, signal));
+    return scheme === 'https'
+      ? secure(socket, host, timeoutMs, signal, credentials.certificateFor(destination))
+      : socket;
   }
 
   private async stillAnswers(url: URL): Promise<boolean> {

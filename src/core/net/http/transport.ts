@@ -2,6 +2,7 @@ import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { Agent, errors } from 'undici';
+import type { HttpProxy } from '../proxy.js';
 import type { HttpRequest, ReplyHeaders } from './reply.js';
 
 const LARGEST_HEAD_BYTES = 128 * 1024;
@@ -16,9 +17,13 @@ export interface RawReply {
 export class Transport {
   private readonly agent: Agent;
   /** Devices and old servers bend the protocol in ways that browsers forgive and the fast parser does not. */
-  private readonly sloppyOrigins = new Set<string>();
+  private readonly sloppyPlaces = new Set<string>();
+  private readonly soundOrigins = new Set<string>();
 
-  constructor(private readonly connect: (origin: URL) => Promise<Socket>) {
+  constructor(
+    private readonly connect: (origin: URL) => Promise<Socket>,
+    private readonly proxy?: HttpProxy,
+  ) {
     this.agent = new Agent({
       connect: ({ protocol, host, hostname }, callback) => {
         connect(new URL(`${protocol}//${host ?? hostname}`)).then(
@@ -35,19 +40,27 @@ export class Transport {
   }
 
   isSloppy(url: URL): boolean {
-    return this.sloppyOrigins.has(url.origin);
+    return this.sloppyPlaces.has(url.origin) || this.sloppyPlaces.has(url.origin + url.pathname);
   }
 
   /** A reply that breaks the protocol fails this request, and the origin's next ones are read leniently. */
   async send(message: HttpRequest, signal: AbortSignal): Promise<RawReply> {
-    const { url, method = 'GET', headers, body } = message;
-    const path = url.pathname + url.search;
-    if (this.isSloppy(url)) return this.sendLeniently(message, signal);
+    const { url, method = 'GET', body } = message;
+    // A proxy is given the whole URL, unless it only sees a tunnel.
+    const proxy = url.protocol === 'http:' ? this.proxy : undefined;
+    const path = (proxy ? url.origin : '') + url.pathname + url.search;
+    const headers = proxy?.authorization
+      ? { ...message.headers, 'proxy-authorization': proxy.authorization }
+      : message.headers;
+    if (this.isSloppy(url)) return this.sendLeniently({ ...message, headers }, path, signal);
     try {
       const reply = await this.agent.request({ origin: url.origin, path, method, headers, body, signal });
+      this.soundOrigins.add(url.origin);
       return { status: reply.statusCode, headers: reply.headers, body: reply.body };
     } catch (error) {
-      if (error instanceof errors.HTTPParserError) this.sloppyOrigins.add(url.origin);
+      // On a server that is otherwise sound it is one page's fault, perhaps provoked by a probe.
+      const place = this.soundOrigins.has(url.origin) ? url.origin + url.pathname : url.origin;
+      if (error instanceof errors.HTTPParserError) this.sloppyPlaces.add(place);
       throw error;
     }
   }
@@ -58,9 +71,9 @@ export class Transport {
 
   private async sendLeniently(
     { url, method, headers: own, body: sent }: HttpRequest,
+    path: string,
     signal: AbortSignal,
   ): Promise<RawReply> {
-    const path = url.pathname + url.search;
     const socket = await this.connect(url);
     if (signal.aborted) socket.destroy();
     signal.throwIfAborted();

@@ -20,9 +20,10 @@ export async function runChecks<Check extends CheckInfo>(
     } catch (error) {
       if (!(error instanceof NetError)) throw error;
       // After a time-out, each further check would only wait as long again.
-      const failed = error.kind === 'reset' ? [check] : checks.slice(index);
+      const goesOn = error.kind === 'reset' || error.kind === 'protocol';
+      const failed = goesOn ? [check] : checks.slice(index);
       unit.cover({ status: 'failed', reason: error.message, checks: failed.map(({ id }) => id) });
-      if (error.kind !== 'reset') break;
+      if (!goesOn) break;
     }
   }
   if (completed.length > 0) unit.cover({ status: 'completed', checks: completed });

@@ -65,7 +65,7 @@ async function conclude(
   unit: Unit,
 ): Promise<void> {
   const at = new Date();
-  const described = survey.chains.map((chain) => describeChain(chain, place.host, at));
+  const described = survey.chains.map((chain) => describeChain(chain, place.host, at, unit.plan.authorities));
   const [certificate = null, ...others] = described.filter((chain) => chain !== undefined);
   const isAnonymous = survey.protocols.every(({ ciphers }) =>
     ciphers.every((suite) => /_anon_|_PSK_|_SRP_/.test(suite)),

@@ -9,11 +9,16 @@ const LONGEST_CHAIN = 10;
 const MOST_NAMES = 500;
 
 /** Describes a chain as a server sent it. Undefined if the server's own certificate cannot be read. */
-export function describeChain(chain: readonly Buffer[], host: string, now: Date): Certificate | undefined {
+export function describeChain(
+  chain: readonly Buffer[],
+  host: string,
+  now: Date,
+  authorities: string | null,
+): Certificate | undefined {
   const [leaf, ...rest] = chain.slice(0, LONGEST_CHAIN).map(parse);
   if (!leaf) return undefined;
   const issuers = rest.filter((issuer) => issuer !== undefined);
-  const problem = trustProblemOf(leaf, issuers, now);
+  const problem = trustProblemOf(leaf, issuers, now, authorities);
   const matched = isAddress(host) ? leaf.checkIP(host) : leaf.checkHost(host, { partialWildcards: false });
   return {
     ...summarise(leaf),

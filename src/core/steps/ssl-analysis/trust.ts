@@ -12,8 +12,12 @@ export function trustProblemOf(
   leaf: X509Certificate,
   sent: readonly X509Certificate[],
   now: Date,
+  authorities: string | null,
 ): string | null {
-  const extra = extraRoots();
+  const extra = [
+    ...extraRoots(),
+    ...pemCertificatesIn(authorities ?? '').map((pem) => new X509Certificate(pem)),
+  ];
   if (extra.some((root) => root.raw.equals(leaf.raw))) return null;
   if (isSelfSigned(leaf)) return SELF_SIGNED;
   bundledRoots ??= rootCertificates.map((pem) => new X509Certificate(pem));
@@ -76,12 +80,13 @@ function extraRoots(): X509Certificate[] {
 
 function readRoots(file: string): X509Certificate[] {
   try {
-    const blocks = readFileSync(file, 'utf8').match(
-      /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g,
-    );
-    return (blocks ?? []).map((pem) => new X509Certificate(pem));
+    return pemCertificatesIn(readFileSync(file, 'utf8')).map((pem) => new X509Certificate(pem));
   } catch {
     // Node itself has warned of it.
     return [];
   }
+}
+
+export function pemCertificatesIn(text: string): string[] {
+  return text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
 }

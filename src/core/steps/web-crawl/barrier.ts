@@ -8,7 +8,7 @@ const DENIED = [401, 403, 407];
 const NOT_SERVED = [429, 502, 503, 504];
 const BLOCK_PAGE_TITLE =
   /^(?:just a moment|attention required|access denied|request (?:rejected|blocked))|captcha|verify (?:that )?you are (?:a )?human/i;
-const SIGN_IN_PATH = /(?:^|[/_.-])(?:log.?[io]n|sign.?in|sso|authorize)(?:$|[/_.;?-])/i;
+export const SIGN_IN_PATH = /(?:^|[/_.-])(?:log.?[io]n|sign.?in|sso|authorize)(?:$|[/_.;?-])/i;
 const AROUND_SIGNING_IN =
   /log.?[io]n|sign.?(?:in|up)|regist|forgot|reset|passw|auth|sso|privacy|terms|legal|imprint|cookie/i;
 // A block page, or a sign-in page that a target redirects to, may still link to a little else.

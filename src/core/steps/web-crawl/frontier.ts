@@ -124,7 +124,10 @@ export class Frontier {
     } as const;
     if (reason === undefined) {
       this.unit.observe(unsent);
-      this.unit.share({ kind: 'operation', data: operationOfForm(form, this.page) });
+      this.unit.share({
+        kind: 'operation',
+        data: operationOfForm(form, this.page, this.unit.plan.login !== null),
+      });
     } else {
       // A link may yet lead to the same URL, and its reply then takes this entry's place.
       this.unit.observeProvisionally(unsent);

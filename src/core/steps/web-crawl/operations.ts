@@ -41,7 +41,7 @@ export function operationOfPage({ url, status }: Page): Operation | undefined {
 }
 
 /** A form with a body, filled in as a user would and sent by its first button. */
-export function operationOfForm(form: PageForm, page: Page): Operation {
+export function operationOfForm(form: PageForm, page: Page, isSignedIn: boolean): Operation {
   const firstButton = form.fields.find(({ type }) => type === 'submit');
   const sent = form.fields.filter(
     (field) => field.name !== '' && (field.type !== 'submit' || field === firstButton),
@@ -59,15 +59,16 @@ export function operationOfForm(form: PageForm, page: Page): Operation {
   return operationOf(form.method, form.action.href, {
     body,
     formOn: page.url.href,
-    hazard: hazardOfForm(form) ?? null,
+    hazard: hazardOfForm(form, isSignedIn) ?? null,
   });
 }
 
-function hazardOfForm({ action, labels, fields }: PageForm): string | undefined {
+function hazardOfForm({ action, labels, fields }: PageForm, isSignedIn: boolean): string | undefined {
   const passwords = fields.filter(({ type }) => type === 'password').length;
   const words = [action.pathname, ...labels, ...fields.map(({ name }) => name)];
   if (passwords > 1 || words.some((word) => CHANGES_CREDENTIALS.test(word)))
     return 'It looks as if it changes credentials';
+  if (passwords === 1 && isSignedIn) return "A wrong password here could end the scan's own session";
   const overridden = fields.find(isMethodOverride)?.value.toUpperCase();
   if (overridden) return `It stands for ${overridden}`;
   const commands = fields

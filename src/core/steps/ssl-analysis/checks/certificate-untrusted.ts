@@ -9,7 +9,7 @@ export const certificateUntrusted: TlsCheck = {
   cwe: [296],
   remediation:
     'Send every intermediate certificate, from an authority that your clients trust. ' +
-    'To have Parapet trust a private authority, name its file in NODE_EXTRA_CA_CERTS.',
+    'To have Parapet trust a private authority, name its file with --ca.',
   judge: (facts) =>
     judgeCertificates(facts, ({ self_signed, trusted, trust_problem }) =>
       trusted || self_signed

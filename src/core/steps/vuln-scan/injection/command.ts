@@ -1,4 +1,5 @@
 import type { CheckInfo } from '../../../engine/check.js';
+import { NetError } from '../../../net/errors.js';
 import type { InputCheck } from '../../http/probe.js';
 import { proveArithmetic, type Syntax } from './arithmetic.js';
 
@@ -29,7 +30,12 @@ export const commandInjection: InputCheck = {
       { interpreter: "Windows's command interpreter", write: (sum) => `${value}&set /a ${sum}` },
     ];
     for (const syntax of syntaxes) {
-      const proof = await proveArithmetic(syntax, probe);
+      const proof = await proveArithmetic(syntax, probe).catch((error: unknown) => {
+        // A line break that lands in a header garbles the reply, which is another check's finding.
+        if (error instanceof NetError && error.kind === 'protocol' && syntax.write('').includes('\n'))
+          return undefined;
+        throw error;
+      });
       if (proof) return probe.found(proof);
     }
     return undefined;

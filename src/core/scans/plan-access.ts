@@ -1,0 +1,43 @@
+import { X509Certificate } from 'node:crypto';
+import { createSecureContext } from 'node:tls';
+import type { ScanRequest } from '../contracts/request.js';
+import type { Plan } from '../engine/plan.js';
+import { parseProxy } from '../net/proxy.js';
+import { formatTarget, parseTarget, type Target } from '../net/target.js';
+import { pemCertificatesIn } from '../steps/ssl-analysis/trust.js';
+import { ParapetError } from '../support/errors.js';
+
+type Access = Pick<Plan, 'login' | 'proxy' | 'clientCertificate' | 'authorities'>;
+
+/** Checks how a scan is to reach its application: sign-in, proxy and certificates. */
+export function planAccess(request: ScanRequest, targets: readonly Target[]): Access {
+  const { login, proxy, client_certificate: clientCertificate, ca } = request;
+  if (clientCertificate)
+    assertReadable('The client certificate and its key', () => createSecureContext(clientCertificate));
+  if (ca !== undefined)
+    assertReadable('The CA file', () => new X509Certificate(pemCertificatesIn(ca)[0] ?? ''));
+  return {
+    login: login ? { ...login, url: loginUrlOf(login.url, targets) } : null,
+    proxy: proxy === undefined ? null : parseProxy(proxy),
+    clientCertificate: clientCertificate ?? null,
+    authorities: ca ?? null,
+  };
+}
+
+/** A path alone is taken to lie at the first target. */
+function loginUrlOf(text: string, targets: readonly Target[]): string {
+  const [first] = targets;
+  if (text.startsWith('/') && first?.kind === 'url' && first.scheme)
+    return new URL(text, formatTarget(first)).href;
+  const target = /^https?:\/\//i.test(text) ? parseTarget(text) : undefined;
+  if (!target) throw new ParapetError('--login-url must start with http:// or https://.');
+  return formatTarget(target);
+}
+
+function assertReadable(what: string, read: () => unknown): void {
+  try {
+    read();
+  } catch {
+    throw new ParapetError(`${what} cannot be read. Use PEM, and a key without a passphrase.`);
+  }
+}

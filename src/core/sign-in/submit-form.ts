@@ -1,0 +1,89 @@
+import type { Plan } from '../engine/plan.js';
+import { type HttpReply, type HttpRequest, headerValue, isRedirect } from '../net/http/reply.js';
+import { operationOf } from '../steps/http/operation.js';
+import { requestOf } from '../steps/http/request-of.js';
+import type { Field } from '../steps/web-crawl/extract/document.js';
+import { Page, type PageForm } from '../steps/web-crawl/page.js';
+import { resolveUrl } from '../steps/web-crawl/resolve-url.js';
+import { Redactor } from '../support/redact.js';
+
+const MOST_REDIRECTS = 8;
+const NAMES_A_USER = /user|login|mail|name|account|^u$/i;
+
+export type Login = NonNullable<Plan['login']>;
+export type Send = (request: HttpRequest) => Promise<HttpReply>;
+
+export interface SignedIn {
+  /** Where the site sent us afterwards. */
+  landing: URL;
+  passwordField: string;
+}
+
+export class SignInRefused extends Error {}
+
+/**
+ * Loads the form, with its hidden tokens, and submits it once. Throws `SignInRefused` if the site says no.
+ * After the first time, a page without the form means that the session still stands, and gives undefined.
+ */
+export async function submitSignIn(
+  { url, user, password }: Login,
+  send: Send,
+  isFirst: boolean,
+): Promise<SignedIn | undefined> {
+  const page = await visit({ url: new URL(url) }, send);
+  const form = signInFormOf(page);
+  const passwordField = form?.fields.find(({ type }) => type === 'password');
+  if (!form && !isFirst && page.isSuccess) return undefined;
+  if (!form || !passwordField?.name) {
+    throw new SignInRefused(
+      `${url} (status ${page.status}) has no sign-in form that works without JavaScript`,
+    );
+  }
+  if (form.method !== 'POST') throw new SignInRefused('the form is not sent by POST');
+  if (form.action.origin !== new URL(url).origin) {
+    throw new SignInRefused(
+      `the form would send the password to ${form.action.origin}, which --login-url does not name`,
+    );
+  }
+
+  const typed = form.fields.filter(({ type }) => type === 'text' || type === 'email');
+  const userField = typed.find(({ name }) => NAMES_A_USER.test(name)) ?? typed[0];
+  const button = form.fields.find(({ type }) => type === 'submit');
+  const filled = (field: Field): Field => ({
+    ...field,
+    value: field === passwordField ? password : field === userField ? user : field.value,
+  });
+  const fields = form.fields
+    .filter((field) => field.type !== 'checkbox' && (field.type !== 'submit' || field === button))
+    .map(filled);
+  const body = { type: form.enctype.includes('multipart') ? 'multipart' : 'form', fields } as const;
+  const headers = { origin: page.url.origin, referer: page.url.href };
+
+  const landing = await visit(
+    requestOf(operationOf('POST', form.action.href, { body, headers })),
+    send,
+    form.action.origin,
+  );
+  if (landing.status >= 400 && landing.status !== 404)
+    throw new SignInRefused(`the site answered ${landing.status}`);
+  if (signInFormOf(landing)?.fields.some(({ name }) => name === passwordField.name)) {
+    throw new SignInRefused('the site showed its sign-in form again; check the user name and the password');
+  }
+  return { landing: landing.url, passwordField: passwordField.name };
+}
+
+/** A form with two password fields makes an account or changes a password. */
+function signInFormOf({ forms }: Page): PageForm | undefined {
+  return forms.find(({ fields }) => fields.filter(({ type }) => type === 'password').length === 1);
+}
+
+/** Follows redirects with GET, and with `within` no further than that origin. */
+async function visit(request: HttpRequest, send: Send, within?: string): Promise<Page> {
+  let reply = await send(request);
+  for (let hops = 0; isRedirect(reply) && hops < MOST_REDIRECTS; hops++) {
+    const url = resolveUrl(headerValue(reply, 'location') ?? '', reply.url);
+    if (!url || (within !== undefined && url.origin !== within)) break;
+    reply = await send({ url });
+  }
+  return new Page(reply, { foundOn: null, isStart: false, listingRoot: null }, new Redactor());
+}
