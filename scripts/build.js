@@ -93,7 +93,7 @@ const commands = await build({
   entryPoints: [...lazyModules],
   outbase: 'src/cli',
   outdir: 'dist/cli',
-  external: ['@photostructure/sqlite', 'pg'],
+  external: ['@photostructure/sqlite', 'pg', 'playwright-core'],
   define: { 'process.env.NODE_ENV': '"production"' },
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

@@ -84,7 +84,7 @@ function declareScan(program: Command): void {
     .optionsGroup('How to run:')
     .option('--resolver <ip[:port]>', "ask this DNS server instead of the system's")
     .option('--offline', 'contact no public source (no step of this version does)')
-    .option('--no-browser', 'start no browser (no step of this version does)')
+    .option('--no-browser', 'render no page, even where Chromium is installed')
     .option('--dry-run', 'show the plan, and send nothing')
     .addOption(
       new Option('--detach', 'run in the background, and print the id').conflicts([

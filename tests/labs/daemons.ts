@@ -9,7 +9,7 @@ import { accepts, freePort } from './ports.js';
 
 // Each of these is the real program, on loopback, with all its files in a scratch folder.
 
-async function start(
+export async function start(
   program: string,
   args: string[],
   port: number,

@@ -7,5 +7,7 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
 }
 process.env.PARAPET_HOME = scratchFolder();
+// Only the browser's own tests start one.
+process.env.PARAPET_CHROMIUM = '/nonexistent';
 
 afterAll(stopEverything);

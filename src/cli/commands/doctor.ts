@@ -1,4 +1,5 @@
 import { accessSync, constants, statSync } from 'node:fs';
+import { findChromium } from '../../core/net/browser/find-chromium.js';
 import { socketCapacity } from '../../core/net/socket-budget.js';
 import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
 import { createHome, homeFolder } from '../../core/store/home.js';
@@ -63,6 +64,13 @@ const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnos
       Object.values(settings).some((value) => value !== undefined),
     );
     return { status: 'ok', detail: used.map(({ source }) => source).join(', ') || 'Defaults' };
+  },
+
+  Browser() {
+    const path = findChromium();
+    return path
+      ? { status: 'ok', detail: path }
+      : { status: 'warning', detail: 'No Chromium: pages are not rendered, and DOM XSS is not tested' };
   },
 
   Sockets() {

@@ -36,6 +36,7 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
     ...options,
     ...(await readScanFiles(flags)),
     login: loginOf(login_url, login_user),
+    browser: flags.browser !== false,
     allow_writes: flags.allowWrites === true,
     targets: [...operands.flatMap(splitTargets), ...(await readLists(lists))],
   };

@@ -57,6 +57,8 @@ export const scanRequestSchema = scanTuningSchema.extend({
   client_certificate: clientCertificateSchema.optional(),
   /** Further roots for the TLS analysis to trust, in PEM. */
   ca: z.string().optional(),
+  /** False renders no page, even where Chromium is installed. */
+  browser: z.boolean().optional(),
   /** Allows PUT, PATCH and DELETE. */
   allow_writes: z.boolean().optional(),
   /** For content discovery, in place of the built-in list. */

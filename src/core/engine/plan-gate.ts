@@ -40,6 +40,7 @@ export function gateOf(plan: Plan, signal: AbortSignal, { onRefusal, onSignInFai
     scope: scopeOf(plan),
     credentials: new Credentials(plan.headerGrants, identity),
     session: plan.login ? new FormSession(plan.login, onSignInFailure) : undefined,
+    chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
     proxy: plan.proxy ?? undefined,
     rates: plan.rates,
     allowsWrites: plan.allowsWrites,

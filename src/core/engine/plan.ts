@@ -56,6 +56,11 @@ export const planSchema = z.object({
   clientCertificate: clientCertificateSchema.nullable().default(null),
   /** Further roots to trust, in PEM. */
   authorities: z.string().nullable().default(null),
+  /** Null when none is installed. */
+  browser: z
+    .union([z.literal('off'), z.object({ path: z.string() })])
+    .nullable()
+    .default(null),
   resolver: z.string().nullable(),
   notices: texts,
 });

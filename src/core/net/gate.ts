@@ -1,5 +1,6 @@
 import type { Refusal } from '../contracts/observations.js';
 import { AddressBook } from './address-book.js';
+import { Browser } from './browser/browser.js';
 import type { Credentials } from './credentials.js';
 import type { Resolve } from './dns.js';
 import type { Destination } from './host.js';
@@ -23,6 +24,8 @@ export interface GateOptions {
   session?: Session;
   /** For HTTP only. */
   proxy?: HttpProxy;
+  /** The path of Chromium, if one may be used. */
+  chromium?: string;
   /** For one connection or one reply. */
   timeoutMs: number;
   /** Ends everything that is under way. */
@@ -38,6 +41,7 @@ export class Gate {
   readonly timeoutMs: number;
   readonly http: HttpClient;
   private readonly router: Router;
+  private startedBrowser: Browser | undefined;
 
   constructor(private readonly options: GateOptions) {
     this.scope = options.scope;
@@ -83,7 +87,14 @@ export class Gate {
     }
   }
 
-  close(): Promise<void> {
-    return this.http.close();
+  /** Started when its first tab is opened. */
+  browser(): Browser {
+    if (this.options.chromium === undefined) throw new Error('This scan has no browser');
+    this.startedBrowser ??= new Browser(this.options.chromium, this.options.signal);
+    return this.startedBrowser;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.startedBrowser?.close(), this.http.close()]);
   }
 }

@@ -2,25 +2,28 @@ import { X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import type { ScanRequest } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
+import { findChromium } from '../net/browser/find-chromium.js';
 import { parseProxy } from '../net/proxy.js';
 import { formatTarget, parseTarget, type Target } from '../net/target.js';
 import { pemCertificatesIn } from '../steps/ssl-analysis/trust.js';
 import { ParapetError } from '../support/errors.js';
 
-type Access = Pick<Plan, 'login' | 'proxy' | 'clientCertificate' | 'authorities'>;
+type Access = Pick<Plan, 'login' | 'proxy' | 'clientCertificate' | 'authorities' | 'browser'>;
 
-/** Checks how a scan is to reach its application: sign-in, proxy and certificates. */
+/** Checks how a scan is to reach its application: sign-in, proxy, certificates and browser. */
 export function planAccess(request: ScanRequest, targets: readonly Target[]): Access {
   const { login, proxy, client_certificate: clientCertificate, ca } = request;
   if (clientCertificate)
     assertReadable('The client certificate and its key', () => createSecureContext(clientCertificate));
   if (ca !== undefined)
     assertReadable('The CA file', () => new X509Certificate(pemCertificatesIn(ca)[0] ?? ''));
+  const chromium = findChromium();
   return {
     login: login ? { ...login, url: loginUrlOf(login.url, targets) } : null,
     proxy: proxy === undefined ? null : parseProxy(proxy),
     clientCertificate: clientCertificate ?? null,
     authorities: ca ?? null,
+    browser: request.browser === false ? 'off' : chromium === undefined ? null : { path: chromium },
   };
 }
 

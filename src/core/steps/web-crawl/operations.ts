@@ -8,6 +8,7 @@ const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|tt
 const RECORD = /^(?:\d+|[\da-f-]{24,})$/i;
 const CHANGES_CREDENTIALS =
   /(?:new|old|current|confirm|repeat).?(?:pass|pwd|e?mail)|(?:change|reset|update|set).?(?:pass|pwd|e.?mail)|2fa|totp/i;
+const NEW_CREDENTIALS = 'It looks as if it changes credentials';
 const DESTRUCTIVE_VALUE = /^(?:delete|remove|destroy|purge|logout)$/i;
 const LONGEST_VALUE = 8192;
 
@@ -63,11 +64,15 @@ export function operationOfForm(form: PageForm, page: Page, isSignedIn: boolean)
   });
 }
 
+/** By the names of a request's path and fields. */
+export function hazardOfFields(names: readonly string[]): string | undefined {
+  return names.some((name) => CHANGES_CREDENTIALS.test(name)) ? NEW_CREDENTIALS : undefined;
+}
+
 function hazardOfForm({ action, labels, fields }: PageForm, isSignedIn: boolean): string | undefined {
   const passwords = fields.filter(({ type }) => type === 'password').length;
   const words = [action.pathname, ...labels, ...fields.map(({ name }) => name)];
-  if (passwords > 1 || words.some((word) => CHANGES_CREDENTIALS.test(word)))
-    return 'It looks as if it changes credentials';
+  if (passwords > 1 || hazardOfFields(words)) return NEW_CREDENTIALS;
   if (passwords === 1 && isSignedIn) return "A wrong password here could end the scan's own session";
   const overridden = fields.find(isMethodOverride)?.value.toUpperCase();
   if (overridden) return `It stands for ${overridden}`;

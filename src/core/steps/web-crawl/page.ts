@@ -27,6 +27,8 @@ export interface PageContext {
   foundOn: string | null;
   /** It is a target, or where a target redirected to. */
   isStart: boolean;
+  /** Links from the start page. */
+  depth?: number;
   /** The topmost directory listing that led here. */
   listingRoot: string | null;
 }

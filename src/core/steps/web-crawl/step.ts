@@ -3,12 +3,13 @@ import { originOf } from '../../net/host.js';
 import { formatTarget } from '../../net/target.js';
 import { mostlyShutOut } from './barrier.js';
 import { fetchTask } from './fetch-task.js';
+import { hasScripts, renderTask } from './render-task.js';
 import { schemeTask } from './scheme-task.js';
 import { visitOf } from './visit.js';
 
 export const webCrawl: Step = {
   id: 'web_crawl',
-  tasks: [fetchTask, schemeTask],
+  tasks: [fetchTask, schemeTask, renderTask],
   needs: ['port_scan'],
   follows: (plan) => [
     'port_scan',
@@ -25,6 +26,11 @@ export const webCrawl: Step = {
       if (scheme) work.enqueue(fetchTask, visitOf(formatTarget(target), 'start'));
       else work.enqueue(schemeTask, { host, port, path, isGuess: false });
     }
+  },
+
+  onLead({ kind, data }, work) {
+    if (kind === 'page' && hasScripts(data))
+      work.enqueue(renderTask, { url: data.url.href, depth: data.context.depth ?? 0 });
   },
 
   onObservation({ kind, data }, work) {

@@ -3,7 +3,9 @@ import type { Lead, Step } from '../../engine/step.js';
 import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../http/input-task.js';
 import type { Operation } from '../http/operation.js';
 import { isWrite } from '../http/sender.js';
+import { hasScripts } from '../web-crawl/render-task.js';
 import { shapeOf } from '../web-crawl/shape.js';
+import { domXssTask } from './dom-xss.js';
 import { reflectedXss } from './reflected-xss.js';
 import { storedEscapeTask, storedSearchTask } from './stored-xss.js';
 
@@ -21,7 +23,7 @@ const sitesByScan = new WeakMap<Plan, Map<string, Site>>();
 
 export const xssScan: Step = {
   id: 'xss_scan',
-  tasks: [reflectedTask, storedSearchTask, storedEscapeTask],
+  tasks: [reflectedTask, storedSearchTask, storedEscapeTask, domXssTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   // The other active steps too: what they submit would overwrite the stored markers.
   follows: () => [...OPERATION_SOURCES, 'vuln_scan', 'web_security_advanced'],
@@ -30,6 +32,8 @@ export const xssScan: Step = {
 
   onLead(lead, work) {
     enqueueInputs(reflectedTask, lead, work);
+    if (lead.kind === 'page' && hasScripts(lead.data)) work.enqueue(domXssTask, { url: lead.data.url.href });
+    if (lead.kind === 'route') work.enqueue(domXssTask, { url: lead.data });
     if (work.plan.submitsForms) remember(lead, work.plan);
   },
 

@@ -1,0 +1,153 @@
+import * as z from 'zod';
+import type { Task, Unit } from '../../engine/step.js';
+import { destinationOf } from '../../net/host.js';
+import type { HttpRequest } from '../../net/http/reply.js';
+import { type Operation, operationOf } from '../http/operation.js';
+import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
+import { fetchTask } from './fetch-task.js';
+import { Frontier, queryParameters } from './frontier.js';
+import { hazardOfLabels, hazardOfUrl } from './hazards.js';
+import { hazardOfFields } from './operations.js';
+import { Page } from './page.js';
+import { shapeOf } from './shape.js';
+import { visitOf } from './visit.js';
+
+export const PAGES_RENDERED = 40;
+const MOST_CLICKS = 25;
+const LONGEST_DOM = 2_000_000;
+
+// These run in the page. Its answers are a target's, and are checked like any other.
+const CLICKABLE = `[...document.querySelectorAll('button, summary, [onclick], [role=button], [role=tab], [role=menuitem], a')]
+  .filter((element) => !element.form && (!element.matches('a[href]') || /^(#|javascript:)/.test(element.getAttribute('href'))))`;
+const LIST_CLICKABLE = `${CLICKABLE}.slice(0, 200).map((element) =>
+  [element.textContent, ...['href', 'id', 'class', 'title', 'aria-label'].map((name) => element.getAttribute(name))]
+    .map((label) => (label ?? '').trim().slice(0, 200)))`;
+const READ_DOM = `document.documentElement.outerHTML.slice(0, ${LONGEST_DOM})`;
+
+declare module '../../engine/step.js' {
+  interface LeadKinds {
+    /** A URL with a fragment, which a page's own scripts show as a view. */
+    route: string;
+  }
+}
+
+const inputSchema = z.object({ url: z.string(), depth: z.int() });
+
+/** Runs a page's scripts, clicks through it, and hands what it shows and asks for back to the crawl. */
+export const renderTask: Task<z.infer<typeof inputSchema>> = {
+  id: 'web_crawl.render',
+  step: 'web_crawl',
+  input: inputSchema,
+  checks: ['rendering'],
+  concurrency: { total: 2, perHost: 2 },
+  describe: ({ url }) => ({
+    host: destinationOf(new URL(url)).host,
+    place: url,
+    identity: shapeOf(new URL(url)),
+  }),
+  quotas: ({ url }) => [
+    {
+      place: `${new URL(url).origin}/…`,
+      limit: PAGES_RENDERED,
+      reason: `Folded after ${PAGES_RENDERED} rendered pages`,
+    },
+  ],
+
+  async run({ url, depth }, unit) {
+    const reason = whyNoBrowser(unit.plan);
+    if (reason)
+      return unit.cover({
+        status: 'skipped',
+        reason: `What its scripts add to the page was not seen: ${reason}`,
+      });
+
+    const explore = async (visitor: Visitor): Promise<void> => {
+      const reply = await visitor.open(url);
+      const clicked = new Set<string>();
+      let lastDom = '';
+      do {
+        const dom = z.string().parse(await visitor.tab.evaluate(READ_DOM));
+        const shown = {
+          ...reply,
+          headers: { 'content-type': 'text/html; charset=utf-8' },
+          body: Buffer.from(dom),
+        };
+        if (dom !== lastDom)
+          follow(
+            new Page(shown, { foundOn: null, isStart: false, listingRoot: null }, unit.redactor),
+            depth,
+            unit,
+          );
+        if (/#./.test(visitor.tab.url())) unit.share({ kind: 'route', data: visitor.tab.url() });
+        lastDom = dom;
+      } while (clicked.size < MOST_CLICKS && (await clickNext(visitor, clicked)));
+    };
+    await inTab(unit, explore, (request, kind) => record(request, kind, { url, depth }, unit));
+  },
+};
+
+/** A page whose scripts may well build it. One with no script, or with only data in its tags, is not. */
+export function hasScripts({ isDocument, text }: Page): boolean {
+  return isDocument && /<script\b(?![^<>]{0,200}type\s*=\s*["']?application\/(?:ld\+)?json)/i.test(text);
+}
+
+function follow(page: Page, depth: number, unit: Unit): void {
+  new Frontier(page, visitOf(page.url.href, 'found', { depth }), unit, (next) =>
+    unit.enqueue(fetchTask, next),
+  ).followAll();
+}
+
+/** Clicks the first control that has not been clicked and does not look like a hazard. */
+async function clickNext({ tab, settle }: Visitor, clicked: Set<string>): Promise<boolean> {
+  const controls = z.array(z.array(z.string())).parse(await tab.evaluate(LIST_CLICKABLE));
+  const anywhere = new URL('http://page.invalid/');
+  const index = controls.findIndex(
+    (labels) => !clicked.has(labels.join()) && !hazardOfLabels(labels, anywhere),
+  );
+  if (index < 0) return false;
+  clicked.add(controls[index]?.join() ?? '');
+  await tab.evaluate(`${CLICKABLE}[${index}]?.click()`);
+  await settle();
+  return true;
+}
+
+function record(request: HttpRequest, kind: string, from: z.infer<typeof inputSchema>, unit: Unit): void {
+  const { url, method = 'GET' } = request;
+  if (method === 'GET') {
+    unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn: from.url, depth: from.depth + 1 }));
+    return;
+  }
+  if (kind !== 'xhr' && kind !== 'fetch') return;
+  const body = bodyOf(request);
+  const names =
+    body?.type === 'json' ? Object.keys(body.value ?? {}) : (body?.fields.map(({ name }) => name) ?? []);
+  const parameters = [
+    ...queryParameters(url),
+    ...names.map((name) => ({ name, in: 'body' as const, type: null })),
+  ];
+  unit.observe({
+    kind: 'url',
+    data: { url: url.href, method, status: null, content_type: null, parameters, found_on: from.url },
+  });
+  const hazard =
+    hazardOfUrl(url) ??
+    hazardOfFields([url.pathname, ...names]) ??
+    (/\bmutation\b/.test(request.body ?? '') ? 'It is a GraphQL mutation' : null);
+  unit.share({ kind: 'operation', data: operationOf(method, url.href, { body, hazard }) });
+}
+
+function bodyOf({ headers, body = '' }: HttpRequest): Operation['body'] {
+  const type = headers?.['content-type'] ?? '';
+  if (body.length > 65_536) return null;
+  if (type.includes('urlencoded')) {
+    return {
+      type: 'form',
+      fields: [...new URLSearchParams(body)].map(([name, value]) => ({ name, value, type: 'text' })),
+    };
+  }
+  try {
+    return { type: 'json', value: JSON.parse(body) };
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import type { CheckInfo } from '../../engine/check.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { destinationOf } from '../../net/host.js';
+import { evidenceOf } from '../http/evidence.js';
+import { newMarker } from '../http/marker.js';
+import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
+import { decodeBody } from '../web-crawl/extract/index.js';
+import { PAGES_RENDERED } from '../web-crawl/render-task.js';
+import { shapeOf } from '../web-crawl/shape.js';
+import { hasBrokenOut } from './breakouts.js';
+
+const MOST_SOURCES = 8;
+const NAMED_PARAMETER = /\.get\(\s*["']([\w-]{1,40})["']\s*\)/g;
+
+const domXss: CheckInfo = {
+  id: 'dom-xss',
+  title: 'DOM cross-site scripting (XSS)',
+  description:
+    "The page's own script turns part of its URL into markup or code, so a crafted link runs a script for its visitor.",
+  severity: 'high',
+  cwe: [79],
+  remediation:
+    'Write text with textContent, never with innerHTML or document.write, and pass no input to eval or a timer.',
+};
+
+/** A part of the URL that the page's scripts can read. */
+interface Source {
+  name: string;
+  holding(value: string): string;
+}
+
+/** Inert: an element with an event that does not exist, and a call that only leaves a note. */
+const PAYLOADS = [
+  (marker: string) => `x"'><${marker} on${marker}=1>`,
+  (marker: string) => `self.${marker}=1`,
+  (marker: string) => `'-(self.${marker}=1)-'`,
+];
+
+export const domXssTask: Task<{ url: string }> = {
+  id: 'xss_scan.dom',
+  step: 'xss_scan',
+  input: z.object({ url: z.string() }),
+  checks: [domXss.id],
+  concurrency: { total: 2, perHost: 2 },
+  describe: ({ url }) => ({
+    host: destinationOf(new URL(url)).host,
+    place: url,
+    identity: shapeOf(new URL(url)) + new URL(url).hash.replace(/=[^&]*|\d+/g, ''),
+  }),
+  quotas: ({ url }) => [
+    {
+      place: `${new URL(url).origin}/…`,
+      limit: PAGES_RENDERED,
+      reason: `Folded after ${PAGES_RENDERED} rendered pages`,
+    },
+  ],
+
+  async run({ url }, unit) {
+    const reason = whyNoBrowser(unit.plan);
+    if (reason) return unit.cover({ status: 'skipped', reason: `DOM XSS was not tested: ${reason}` });
+
+    await inTab(unit, async (visitor) => {
+      const code: Promise<string>[] = [];
+      visitor.tab.on('response', (response) => code.push(response.text().catch(() => '')));
+      await visitor.open(url);
+      const scripts = (await Promise.all(code)).join('\n');
+      // A page that never reads its own address cannot be misled by it.
+      if (!/location|document\.(?:URL|documentURI|baseURI)/.test(scripts)) return;
+      for (const source of sourcesOf(new URL(url), scripts)) await test(source, url, visitor, unit);
+    });
+  },
+};
+
+function sourcesOf(url: URL, scripts: string): Source[] {
+  const page = url.href.replace(/#.*/s, '');
+  const [route = '', routeQuery] = url.hash.split('?');
+  const asked = [...scripts.matchAll(NAMED_PARAMETER)].map(([, name = '']) => name);
+  const replacing = (query: string, name: string, value: string): string => {
+    const parameters = new URLSearchParams(query);
+    parameters.set(name, value);
+    return parameters.toString().replaceAll('+', '%20');
+  };
+
+  const inRoute = [...new URLSearchParams(routeQuery).keys()].map((name) => ({
+    name: `#${name}`,
+    holding: (value: string) => `${page}${route}?${replacing(routeQuery ?? '', name, value)}`,
+  }));
+  const inQuery = [...new Set([...url.searchParams.keys(), ...asked])].map((name) => ({
+    name,
+    holding: (value: string) =>
+      `${url.origin}${url.pathname}?${replacing(url.search, name, value)}${url.hash}`,
+  }));
+  const fragment = { name: '#', holding: (value: string) => new URL(`#${value}`, page).href };
+  return (url.hash ? inRoute : [fragment, ...inQuery]).slice(0, MOST_SOURCES);
+}
+
+async function test(source: Source, url: string, { tab, open }: Visitor, unit: Unit): Promise<void> {
+  for (const payload of PAYLOADS) {
+    const attempt = async (marker = newMarker()) => {
+      const address = source.holding(payload(marker));
+      const reply = await open(address);
+      const seen = await tab.evaluate(
+        `document.querySelector('[on${marker}]')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,
+      );
+      // What the server itself wrote is reflected XSS, and is found as that.
+      const isServers = hasBrokenOut(decodeBody(reply), marker) || decodeBody(reply).includes(`.${marker}=1`);
+      return typeof seen === 'string' && !isServers
+        ? { address, reply, excerpt: `In the browser: ${seen}` }
+        : undefined;
+    };
+    const probe = await attempt();
+    const repeat = probe && (await attempt());
+    if (!probe || !repeat) continue;
+    const evidence = evidenceOf(
+      `Opened in a browser, ${probe.address} becomes markup or code`,
+      [probe, { reply: await open(url) }, repeat],
+      unit.redactor,
+    );
+    // curl runs no script.
+    unit.report(domXss, { location: url, parameter: source.name, evidence: { ...evidence, command: null } });
+    return;
+  }
+}
