@@ -1,0 +1,34 @@
+import * as z from 'zod';
+import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
+import { destinationOf } from '../../net/host.js';
+import type { HttpReply } from '../../net/http/reply.js';
+import { isUnserved } from './fetch.js';
+import type { Reading } from './publish.js';
+
+const CANDIDATES_PER_ORIGIN = 100;
+
+/** A URL that may be a description or a GraphQL service. */
+export const candidateSchema = z.object({ url: z.string() });
+export type Candidate = z.infer<typeof candidateSchema>;
+
+export function describeCandidate({ url }: Candidate): UnitDescription {
+  return { host: destinationOf(new URL(url)).host, place: url };
+}
+
+export function candidateQuotas({ url }: Candidate): Quota[] {
+  const reason = `Folded after ${CANDIDATES_PER_ORIGIN} possible descriptions`;
+  return [{ place: `${new URL(url).origin}/…`, limit: CANDIDATES_PER_ORIGIN, reason }];
+}
+
+/** The coverage of a candidate that turned out to be neither. */
+export function coverageOfMiss(reply: HttpReply): CoverageNote {
+  if (isUnserved(reply)) return { status: 'failed', reason: `The server answered ${reply.status}` };
+  const isShut = reply.status === 401 || reply.status === 403;
+  if (isShut) return { status: 'skipped', reason: `Shut out: the server answered ${reply.status} (see -H)` };
+  return { status: 'completed' };
+}
+
+export function coverageOfReading({ omissions }: Reading): CoverageNote {
+  if (omissions.length === 0) return { status: 'completed' };
+  return { status: 'partial', reason: `Not all of it was read: ${omissions.join('; ')}` };
+}

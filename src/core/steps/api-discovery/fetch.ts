@@ -1,0 +1,31 @@
+import { LIMITS } from '../../catalogue/limits.js';
+import type { Unit } from '../../engine/step.js';
+import { destinationOf } from '../../net/host.js';
+import { type HttpReply, headerValue, isRedirect, type ReplyHead } from '../../net/http/reply.js';
+import { hazardOf } from '../web-crawl/frontier.js';
+import { resolveUrl } from '../web-crawl/resolve-url.js';
+
+/** Many APIs answer a browser's `Accept` with a page about themselves. */
+export const ACCEPT_JSON = 'application/json, */*;q=0.8';
+
+export function isSuccess({ status }: ReplyHead): boolean {
+  return status >= 200 && status < 300;
+}
+
+/** The server was too busy or broken to say what is there. */
+export function isUnserved({ status }: ReplyHead): boolean {
+  return [429, 502, 503, 504].includes(status);
+}
+
+/** Follows the redirects that stay in scope and look harmless, and gives the last reply. */
+export async function fetchDocument(start: URL, unit: Unit): Promise<HttpReply> {
+  let url = start;
+  for (let hop = 0; ; hop++) {
+    const request = { url, headers: { accept: ACCEPT_JSON } };
+    const reply = await unit.gate.http.send(request, { wantsBody: isSuccess, redirected: hop > 0 });
+    const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', url) : undefined;
+    if (!next || hop >= LIMITS.redirects) return reply;
+    if (unit.scope.check(destinationOf(next)) || hazardOf(next, unit.plan)) return reply;
+    url = next;
+  }
+}

@@ -1,0 +1,95 @@
+import type { Operation } from '../http/operation.js';
+import { CHANGES_DATA, hazardOfLabels, hazardOfUrl } from '../web-crawl/hazards.js';
+import { PASSWORD_FIELD } from './credentials.js';
+import { parametersOf } from './parameters.js';
+
+export const CHANGES_CREDENTIALS = 'It looks as if it changes credentials';
+export const NO_FORMS = 'Nothing is posted with --no-forms';
+
+const READS = /^(?:get|list|find|search|read|fetch|show|view|return|retrieve|query|count|check|look|lookup)$/;
+/** Of an operation that claims only to read. */
+const WRITES = /^(?:create|update|populate|seed|send|set|insert|import|initiali[sz]e)$/;
+const DRASTIC =
+  /^(?:reset|clear|flush|cancel|refund|transfer|withdraw|pay|charge|ban|suspend|kill|stop|restore|rollback)$/;
+const CREDENTIAL_CHANGE =
+  /\b(?:change|update|set|forgot|recover|rotate|regenerate|renew|enable|enrol+)\b(?: \w+){0,2} (?:password|credential|secret|key|email|mfa|totp)s?\b/;
+const CREDENTIAL_PATH = /passw|credential|(?:api|access).?key|\/(?:mfa|2fa|totp|e-?mail)\/?$/i;
+const NEW_PASSWORD = /new|old|current|confirm|repeat/i;
+const SIGNS_IN =
+  /\b(?:logs? ?(?:\w+ )?(?:in|on|into)|sign ?in|authenticate|auth|token|sessions?)$|\b(?:login|signin)\b/;
+const COMMAND_FIELD = /^_?(?:action|op|operation|command|cmd|method|do)$/i;
+const NO_PLACE = new URL('http://parapet.invalid/');
+
+/** What a description calls an operation. */
+export interface Labels {
+  /** Its id, whose verb may stand anywhere, as in `UsersController_remove`. */
+  name?: string;
+  /** A sentence, which starts with its verb. */
+  summary?: string;
+}
+
+/** Why an operation is not to be sent, going by its path, its labels and its fields. */
+export function hazardOfOperation(
+  operation: Operation,
+  { name = '', summary = '' }: Labels,
+): string | undefined {
+  const url = new URL(operation.url);
+  const isReading = ['GET', 'HEAD', 'OPTIONS'].includes(operation.method);
+  const segments = url.pathname.split('/').map(wordsOf);
+  const fields = parametersOf(operation).map((parameter) => parameter.name.split('.').at(-1) ?? '');
+  const phrases = [wordsOf(name), wordsOf(summary), ...segments].map((words) => words.join(' '));
+
+  const passwords = fields.filter((field) => PASSWORD_FIELD.test(field));
+  const isSignIn = phrases.some((phrase) => SIGNS_IN.test(phrase)) && !/regist|sign.?up/i.test(url.pathname);
+  const changesCredentials =
+    passwords.some((field) => NEW_PASSWORD.test(field)) ||
+    phrases.some((phrase) => CREDENTIAL_CHANGE.test(phrase)) ||
+    (!isReading && (CREDENTIAL_PATH.test(url.pathname) || (passwords.length > 0 && !isSignIn)));
+  if (changesCredentials) return CHANGES_CREDENTIALS;
+
+  const opening = wordsOf(summary)
+    .slice(0, 3)
+    .map((word, at) => (at === 0 ? word.replace(/s$/, '') : word));
+  if (isReading && [opening[0], wordsOf(name)[0]].some((verb = '') => WRITES.test(verb))) return CHANGES_DATA;
+  const commands = [
+    wordsOf(name),
+    opening,
+    ...(isReading ? [] : [...segments, ...commandsIn(operation).map(wordsOf)]),
+  ];
+  return (
+    hazardOfUrl(url) ??
+    commands.map(hazardOfCommand).find(Boolean) ??
+    (isReading ? undefined : hazardOfLabels(fields, NO_PLACE))
+  );
+}
+
+/** Whether a value, such as one of an enumeration, reads like a destructive command. */
+export function isDangerousWord(text: string): boolean {
+  return hazardOfCommand(wordsOf(text)) !== undefined;
+}
+
+function hazardOfCommand(words: readonly string[]): string | undefined {
+  // "List the trash" reads; "find and delete" does not.
+  if (READS.test(words[0] ?? '') && !words.includes('and')) return undefined;
+  const pairs = words.map((_, at) => words.slice(at, at + 2).join(' '));
+  return (
+    hazardOfLabels(pairs, NO_PLACE) ?? (words.some((word) => DRASTIC.test(word)) ? CHANGES_DATA : undefined)
+  );
+}
+
+/** The values of fields such as `action`, which choose what the request does. */
+function commandsIn({ body }: Operation): string[] {
+  if (!body) return [];
+  const pairs: [string, unknown][] =
+    body.type === 'json'
+      ? Object.entries(body.value ?? {})
+      : body.fields.map(({ name, value }) => [name, value]);
+  return pairs.flatMap(([name, value]) =>
+    COMMAND_FIELD.test(name) && typeof value === 'string' ? [value] : [],
+  );
+}
+
+function wordsOf(text: string): string[] {
+  const spaced = text.slice(0, 200).replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2');
+  return spaced.toLowerCase().match(/\p{L}+/gu) ?? [];
+}

@@ -1,0 +1,134 @@
+import type { Plan } from '../../engine/plan.js';
+import type { CoverageNote, Outcome, Task, Unit } from '../../engine/step.js';
+import { destinationOf } from '../../net/host.js';
+import { mediaTypeOf } from '../../net/http/reply.js';
+import { newId, truncate } from '../../support/text.js';
+import { isUnserved } from '../api-discovery/fetch.js';
+import { type Endpoint, endpointSchema } from '../api-discovery/leads.js';
+import { parametersOf } from '../api-discovery/parameters.js';
+import { evidenceOf } from '../http/evidence.js';
+import type { Operation } from '../http/operation.js';
+import { requestOf } from '../http/request-of.js';
+import { Answer } from './answer.js';
+import { missingAuthentication } from './checks/missing-authentication.js';
+
+const WRITES = ['PUT', 'PATCH', 'DELETE'];
+const NOT_FOUND = 'Cannot tell: the server answered 404';
+const TOO_MANY_MISSES = 3;
+
+/** Calls an operation as a stranger, where its description asks for authentication. */
+export const authenticationTask: Task<Endpoint> = {
+  id: 'api_security.authentication',
+  step: 'api_security',
+  input: endpointSchema,
+  checks: [missingAuthentication.id],
+  concurrency: { total: 32, perHost: 6 },
+
+  describe({ operation }) {
+    const url = new URL(operation.url);
+    return { host: destinationOf(url).host, place: `${operation.method} ${locationOf(operation)}` };
+  },
+
+  async run(endpoint, unit) {
+    const reason = reasonNotToSend(endpoint.operation, unit.plan);
+    unit.cover(reason ? skipped(reason) : await examine(endpoint, unit));
+  },
+};
+
+/** A sample id that no record has is normal; nothing but misses means that the API is elsewhere. */
+export function nothingWasFound(outcomes: readonly Outcome[]): string | undefined {
+  const misses = outcomes.find(({ reason }) => reason === NOT_FOUND)?.places ?? 0;
+  const isAllMissed = misses >= TOO_MANY_MISSES && !outcomes.some(({ status }) => status === 'completed');
+  return isAllMissed
+    ? 'No operation could be judged, and several answered 404: check the base path in the description'
+    : undefined;
+}
+
+async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
+  const { operation, schemes } = endpoint;
+  const probe = await ask(operation, unit, 'stranger');
+  recordReply(endpoint, probe, unit);
+  if (probe.kind === 'refusal') return { status: 'completed' };
+  if (isUnserved(probe.reply))
+    return { status: 'failed', reason: `The server answered ${probe.reply.status}` };
+
+  // Only a read can be repeated with the user's credentials at no cost to their data.
+  const isRead = operation.method === 'GET' || operation.method === 'HEAD';
+  const canCompare = isRead && unit.gate.http.sendsUserHeaders(probe.reply.url);
+  const signedIn = canCompare ? await ask(operation, unit, 'user') : undefined;
+  const userGetsData = signedIn?.kind === 'data';
+  const isAsForUser = signedIn?.resembles(probe) ?? false;
+  const holdsResult = probe.kind === 'data' && !probe.isRemark;
+  if (userGetsData && !holdsResult && !isAsForUser) return { status: 'completed' };
+  if (probe.reply.status === 404) return skipped(NOT_FOUND);
+  if (probe.kind === 'error') {
+    return skipped(
+      `Cannot tell: the sample request met an error or a redirect (${probe.reply.status}), not a refusal`,
+    );
+  }
+  if (probe.kind === 'page') return skipped('Cannot tell: the reply is a web page, not a result');
+  if (isRead && probe.kind === 'empty') return skipped('Cannot tell: the reply holds no data');
+
+  const control = await ask(withUnknownPath(operation), unit, 'stranger');
+  if (isUnserved(control.reply))
+    return { status: 'failed', reason: `The server answered ${control.reply.status}` };
+  if (control.resembles(probe))
+    return skipped('Cannot tell: a path that does not exist gets the same answer');
+
+  const repeat = await ask(operation, unit, 'stranger');
+  const isAccepted = [201, 202, 204].includes(probe.reply.status);
+  const isShown = (holdsResult || isAccepted) && repeat.isServed && (!userGetsData || isAsForUser);
+  const summary =
+    `${operation.method} is declared to need ${schemes.join(' or ')}, but answered ${probe.reply.status} without ` +
+    `credentials, and ${repeat.reply.status} when repeated. A path that does not exist answered differently ` +
+    `(${control.reply.status}). The values in the replies are not kept.`;
+  const exhibit = ({ reply, outline }: Answer) => ({ reply, excerpt: outline });
+  unit.report(missingAuthentication, {
+    location: locationOf(operation),
+    parameter: operation.method,
+    confidence: isShown ? 'confirmed' : 'likely',
+    evidence: evidenceOf(summary, [exhibit(probe), exhibit(control)], unit.redactor),
+  });
+  return { status: 'completed' };
+}
+
+function reasonNotToSend({ method, hazard }: Operation, plan: Plan): string | undefined {
+  if (hazard) return hazard;
+  if (method === 'OPTIONS') return 'Browsers send OPTIONS without credentials';
+  const isForbidden = WRITES.includes(method) && !plan.allowsWrites;
+  return isForbidden ? `Nothing is sent with ${method} (allow it with --allow-writes)` : undefined;
+}
+
+async function ask(operation: Operation, unit: Unit, as: 'stranger' | 'user'): Promise<Answer> {
+  return new Answer(await unit.gate.http.send({ ...requestOf(operation), isAnonymous: as === 'stranger' }));
+}
+
+/** The same request, with the last fixed segment of its path replaced by one that no route has. */
+function withUnknownPath(operation: Operation): Operation {
+  const url = new URL(operation.url);
+  const segments = url.pathname.split('/');
+  const isFixed = (text: string, at: number): boolean =>
+    text !== '' && !operation.pathInputs.some(({ segment }) => segment === at);
+  const fixed = segments.findLastIndex(isFixed);
+  const unknown = `parapet-${newId()}`;
+  url.pathname = (fixed < 0 ? [...segments, unknown] : segments.with(fixed, unknown)).join('/');
+  return { ...operation, url: url.href };
+}
+
+function recordReply({ operation, foundOn }: Endpoint, { reply }: Answer, unit: Unit): void {
+  const { url, method } = operation;
+  const type = mediaTypeOf(reply);
+  const seen = { status: reply.status, content_type: type ? truncate(type, 100) : null };
+  unit.observe({
+    kind: 'url',
+    data: { url, method, ...seen, parameters: parametersOf(operation), found_on: foundOn },
+  });
+}
+
+function locationOf({ url }: Operation): string {
+  return url.replace(/\?.*/, '');
+}
+
+function skipped(reason: string): CoverageNote {
+  return { status: 'skipped', reason };
+}
