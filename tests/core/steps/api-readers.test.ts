@@ -145,6 +145,11 @@ describe('OpenAPI', () => {
     expect(omissions).toEqual([expect.stringContaining('GET /../c')]);
   });
 
+  test('a parameter in an unknown place is named, not passed over', () => {
+    const { omissions } = read(openApi({ '/a': { get: { parameters: [{ name: 'q', in: 'Query' }] } } }));
+    expect(omissions).toEqual([expect.stringContaining('q of GET /a')]);
+  });
+
   test('Swagger 2 bodies and forms', () => {
     const paths = {
       '/a': { post: { parameters: [{ name: 'body', in: 'body', schema: { $ref: '#/definitions/A~1B' } }] } },

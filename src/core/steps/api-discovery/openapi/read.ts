@@ -14,6 +14,7 @@ import { carrierOf, keyCarriersOf, schemesOf } from './security.js';
 import { serversOf } from './servers.js';
 
 const METHODS = ['get', 'head', 'options', 'post', 'put', 'patch', 'delete'];
+const PLACES: readonly unknown[] = ['path', 'query', 'header', 'cookie', 'body', 'formData'];
 
 export interface Placement {
   /** Where the description is served, or the root of the target for a file. */
@@ -39,6 +40,7 @@ class OpenApiReader {
   private readonly sampler: Sampler;
   private readonly keyCarriers: Set<string>;
   private readonly unusable: string[] = [];
+  private readonly misplaced = new Set<string>();
 
   constructor(
     private readonly document: Entries,
@@ -76,6 +78,9 @@ class OpenApiReader {
     }
     if (this.unusable.length > 0)
       omissions.push(`no usable URL can be made for ${listSome(this.unusable, 3)}`);
+    if (this.misplaced.size > 0) {
+      omissions.push(`a parameter has no valid "in": ${listSome([...this.misplaced], 3)}`);
+    }
     if (this.sampler.isExhausted) omissions.push('its schemas are too large to be read in full');
     return { endpoints, omissions };
   }
@@ -85,6 +90,9 @@ class OpenApiReader {
     const declared = recordOf(item[key]);
     const method = key.toUpperCase();
     const parameters = this.parametersOf(item, declared);
+    for (const { name } of parameters.filter((parameter) => !PLACES.includes(parameter.in))) {
+      this.misplaced.add(truncate(`${name} of ${method} ${template}`, 80));
+    }
     // A made-up key would take the place of the user's real one.
     const ordinary = parameters.filter((parameter) => !this.keyCarriers.has(carrierOf(parameter)));
     const base = placement.chooseBase(serversOf(document, item, declared, placement.home));
