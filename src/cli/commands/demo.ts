@@ -32,6 +32,7 @@ export async function demo(_: string[], flags: Flags): Promise<number> {
       const project = flags.project ?? (await ensureProject(store.db, DEMO_PROJECT)).name;
       const scanId = await submitScan(store, {
         project,
+        browser: false,
         targets: site.origins.map((origin) => new URL(origin).host),
       });
       const updates = (signal: AbortSignal) => runScan(store, scanId, signal);

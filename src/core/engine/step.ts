@@ -19,7 +19,7 @@ export interface Step {
   follows(plan: Plan): readonly StepId[];
   /** Why the step is skipped when it meets nothing to work on. */
   nothingToDo: string;
-  /** Reads the user's files before anything is sent. Gives notices, or throws a `ParapetError`. */
+  /** Reads the user's files before anything is sent, and may scrub them in the plan. Gives notices, or throws. */
   vet?(plan: Plan): string[];
   start(targets: readonly Target[], work: Workplace): void;
   onObservation?(observation: Observation, work: Workplace): void;

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { messageOf } from '../support/errors.js';
+import { BOOKS, type FindBook } from './books.js';
 
 export interface PracticeReply {
   status?: number;
   headers?: Record<string, string>;
   body: string;
 }
-
-const BOOKS = ['Walls and Towers', 'A Field Guide to Moats', 'Keeping the Gate'];
 
 const TRACE = `TypeError: Cannot read properties of undefined (reading 'total')
     at renderOrder (/srv/bookshop/orders.js:41:27)
@@ -23,14 +23,38 @@ function file(type: string, body: string): PracticeReply {
   return { headers: { 'content-type': type }, body };
 }
 
+const API = {
+  openapi: '3.0.3',
+  info: { title: 'Practice bookshop', version: '1' },
+  components: { securitySchemes: { staff: { type: 'http', scheme: 'bearer' } } },
+  paths: {
+    '/api/customers': {
+      get: { security: [{ staff: [] }], responses: { 200: { description: 'Customers' } } },
+    },
+  },
+};
+
+/** A template engine that knows nothing but products. */
+function workOutProducts(text: string): string {
+  return text.replace(/\{\{(\d+)\*(\d+)\}\}/g, (_, a, b) => String(a * b)).replace(/[&<>]/g, '');
+}
+
 function numberIn(url: URL, name: string): number {
   return Number.parseInt(url.searchParams.get(name) ?? '', 10) || 1;
 }
 
-/** A shop with its secure side done badly in some ways, and its plain side in others. Nothing is stored or run. */
+/** A shop with its secure side done badly in some ways, and its plain side in others. Nothing is stored, and no file or shell is within reach. */
 export function practicePages(
   plainOrigin: string,
+  findBook: FindBook,
 ): Record<'http' | 'https', Map<string, (url: URL) => PracticeReply>> {
+  const bookPage = (id: string): PracticeReply => {
+    try {
+      return page(findBook(id) ?? 'Out of print', '<a href="/">Back</a>');
+    } catch (error) {
+      return { status: 500, ...file('text/plain', messageOf(error)) };
+    }
+  };
   const http = {
     '/': () =>
       page(
@@ -38,11 +62,31 @@ export function practicePages(
         `<p>A harmless site with deliberate weaknesses, for Parapet to find.</p>
         <ul>${BOOKS.map((title, index) => `<li><a href="/book?id=${index + 1}">${title}</a></li>`).join('')}</ul>
         <form action="/search"><input name="q" aria-label="Search"><button>Search</button></form>
+        <a href="/greeting?name=reader">A card</a> <a href="/leave?to=/">Partners</a>
         <a href="/calendar?month=1">Events</a> <a href="/login">Sign in</a> <a href="/logout">Sign out</a>
         <script src="/shop.js"></script>`,
       ),
-    '/book': (url: URL) => page(BOOKS[numberIn(url, 'id') - 1] ?? 'Out of print', '<a href="/">Back</a>'),
-    '/search': () => page('Search', '<p>Nothing matches.</p>'),
+    '/book': (url: URL) => bookPage(url.searchParams.get('id') ?? ''),
+    '/search': (url: URL) => ({
+      ...page('Search', `<p>Nothing matches ${url.searchParams.get('q')}.</p>`),
+      // The flaw is real, and this keeps it from running anything in a visitor's browser.
+      headers: { 'content-security-policy': "default-src 'self'" },
+    }),
+    '/greeting': (url: URL) =>
+      page('Greeting card', `<p>${workOutProducts(url.searchParams.get('name') ?? '')}</p>`),
+    '/leave': (url: URL) => ({
+      status: 302,
+      headers: { location: encodeURI(url.searchParams.get('to') ?? '/') },
+      body: '',
+    }),
+    '/.env': () =>
+      file(
+        'text/plain',
+        'APP_ENV=practice\nDB_HOST=localhost\nDB_USER=practice\nDB_PASSWORD=not-a-real-one\n',
+      ),
+    '/admin/': () => page('Staff', '<p>Nothing links here.</p>'),
+    '/openapi.json': () => file('application/json', JSON.stringify(API)),
+    '/api/customers': () => file('application/json', '[{"id":1,"plan":"practice"}]'),
     '/calendar': (url: URL) =>
       page('Events', `<a href="/calendar?month=${numberIn(url, 'month') + 1}">Next month</a>`),
     '/login': () => ({
@@ -58,7 +102,11 @@ export function practicePages(
     '/backups/notes.txt': () => file('text/plain', 'Nothing secret here.\n'),
     '/api/orders': () => ({ status: 500, ...file('text/plain', TRACE) }),
     '/robots.txt': () => file('text/plain', 'User-agent: *\nDisallow: /backups/\n'),
-    '/shop.js': () => file('text/javascript', "const loadOrders = () => fetch('/api/orders');\n"),
+    '/shop.js': () =>
+      file(
+        'text/javascript',
+        "const loadOrders = () => fetch('/api/orders');\nconst showNote = (box) => { box.innerHTML = location.hash; };\n",
+      ),
     '/shop.css': () =>
       file('text/css', 'body { font-family: sans-serif; margin: 2rem auto; max-width: 40rem }\n'),
   };

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { openBooks } from './books.js';
 import { selfSignedCertificate } from './certificate.js';
 import { type PracticeReply, practicePages } from './pages.js';
 
@@ -18,7 +19,7 @@ export async function startPracticeSite(): Promise<PracticeSite> {
   const plain = createServer();
   const secure = createSecureServer(await selfSignedCertificate(ADDRESS));
   const origins = [await listen(plain, 'http'), await listen(secure, 'https')];
-  const pages = practicePages(origins[0] ?? '');
+  const pages = practicePages(origins[0] ?? '', await openBooks());
   plain.on('request', serve(pages.http));
   secure.on('request', serve(pages.https));
 

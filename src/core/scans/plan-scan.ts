@@ -1,4 +1,5 @@
 import { SCAN_DEFAULTS } from '../catalogue/limits.js';
+import type { StepId } from '../catalogue/steps.js';
 import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
 import { type ScanRequest, scanRequestSchema } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
@@ -19,6 +20,13 @@ import { planAccess } from './plan-access.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 
 export const NO_TARGET = 'Target Required: Please enter a target URL or IP address';
+
+const FILE_READERS = [
+  ['wordlist', '--wordlist', 'content_discovery'],
+  ['templates', '--templates', 'vuln_scan'],
+  ['scriptFiles', '--js-file', 'js_scan'],
+  ['apiDescriptions', '--openapi', 'api_endpoint_discovery'],
+] as const;
 
 /** Checks a request and makes every choice in it. It sends nothing and stores no scan. */
 export async function planScan(db: Database, input: ScanRequest, tier: Tier = OWNER_TIER): Promise<Plan> {
@@ -68,6 +76,7 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
   };
   if (plan.proxy)
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
+  plan.notices.push(...dropUnusedFiles(plan));
   plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
   return plan;
 }
@@ -86,6 +95,19 @@ function noticesOfReach(
     notices.push(
       'Your headers go to every web service of the hosts named, over plain HTTP too. Name a URL to narrow that.',
     );
+  }
+  return notices;
+}
+
+/** A file that no step will read is not stored, and the user is told that it had no effect. */
+function dropUnusedFiles(plan: Plan): string[] {
+  const runs = (step: StepId): boolean => plan.steps.includes(step) || plan.supportingSteps.includes(step);
+  const notices = [];
+  for (const [field, flag, step] of FILE_READERS) {
+    const files = plan[field];
+    if (runs(step) || files === null || (Array.isArray(files) && files.length === 0)) continue;
+    notices.push(`${flag} has no effect, since ${step} was not chosen.`);
+    Object.assign(plan, { [field]: Array.isArray(files) ? [] : null });
   }
   return notices;
 }

@@ -1,6 +1,8 @@
 import { STEP_IDS, type StepId } from '../catalogue/steps.js';
 import type { Plan } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
+import { apiDiscovery } from './api-discovery/step.js';
+import { apiSecurity } from './api-security/step.js';
 import { portScan } from './port-scan/step.js';
 import { sslAnalysis } from './ssl-analysis/step.js';
 import { vulnScan } from './vuln-scan/step.js';
@@ -8,7 +10,16 @@ import { webCrawl } from './web-crawl/step.js';
 import { webSecurity } from './web-security/step.js';
 import { xssScan } from './xss-scan/step.js';
 
-const BUILT_STEPS: readonly Step[] = [portScan, sslAnalysis, webCrawl, xssScan, vulnScan, webSecurity];
+const BUILT_STEPS: readonly Step[] = [
+  portScan,
+  sslAnalysis,
+  webCrawl,
+  xssScan,
+  vulnScan,
+  webSecurity,
+  apiDiscovery,
+  apiSecurity,
+];
 
 /** The steps of the catalogue that this version can run, in the catalogue's order. */
 export const RUNNABLE_STEPS: readonly StepId[] = STEP_IDS.filter((id) =>

@@ -8,6 +8,8 @@ import { truncate } from '../../support/text.js';
 import { NetError, RefusedError } from '../errors.js';
 import { type HttpReply, type HttpRequest, headerValue, headerValues, isRedirect } from '../http/reply.js';
 
+export class BrowserUnavailable extends Error {}
+
 export type Tab = Page;
 
 /** Answers a request of the browser's, through the gate, or with undefined to block it. */
@@ -53,7 +55,9 @@ export class Browser {
   ): Promise<Result> {
     const release = await this.tabs.acquire(this.signal);
     try {
-      this.started ??= this.start();
+      this.started ??= this.start().catch((error: unknown) => {
+        throw new BrowserUnavailable(`Chromium could not be started: ${firstLineOf(error)}`);
+      });
       const context = await (await this.started).newContext({
         serviceWorkers: 'block',
         acceptDownloads: false,
@@ -79,11 +83,8 @@ export class Browser {
       }
     } catch (error) {
       this.signal.throwIfAborted();
-      if (error instanceof NetError || error instanceof RefusedError) throw error;
-      throw new NetError(
-        'local',
-        `The browser failed: ${truncate(messageOf(error).split('\n')[0] ?? '', 160)}`,
-      );
+      if ([NetError, RefusedError, BrowserUnavailable].some((kind) => error instanceof kind)) throw error;
+      throw new NetError('local', `The browser failed: ${firstLineOf(error)}`);
     } finally {
       release();
     }
@@ -147,4 +148,8 @@ function headersOf(reply: HttpReply): Record<string, string> {
   return Object.fromEntries(
     names.map((name) => [name, headerValues(reply, name).join(name === 'set-cookie' ? '\n' : ', ')]),
   );
+}
+
+function firstLineOf(error: unknown): string {
+  return truncate(messageOf(error).split('\n')[0] ?? '', 160);
 }

@@ -73,6 +73,8 @@ function quotasOf(input: Input): Quota[] {
   const placeAt = (shape: string): string =>
     placeOf({ ...input, operation: { ...input.operation, url: shape } });
   const shape = shapeOf(url);
+  // A form that stands on every page differs only in the page's own query.
+  const variants = input.operation.formOn === null ? VARIANTS_OF_AN_INPUT : RECORDS_OF_AN_INPUT;
   return [
     {
       place: placeAt(shape),
@@ -81,8 +83,8 @@ function quotasOf(input: Input): Quota[] {
     },
     {
       place: placeAt(shape.replace(/\?.*/, '')),
-      limit: VARIANTS_OF_AN_INPUT,
-      reason: `Folded after ${VARIANTS_OF_AN_INPUT} variants`,
+      limit: variants,
+      reason: `Folded after ${variants} variants`,
     },
   ];
 }

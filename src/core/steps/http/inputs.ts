@@ -44,7 +44,9 @@ export function inputsOf(operation: Operation): Input[] {
     if (!isGuard({ type, name }) && !NOT_INPUTS.includes(type))
       inputs.push({ in: 'field', name, at: [index], value });
   }
-  return inputs.slice(0, MOST_INPUTS).map((input) => ({ ...input, operation }));
+  // A GraphQL document is no value; its variables are.
+  const values = inputs.filter(({ name, value }) => name !== 'query' || !/^\s*(?:query\b.*)?\{/s.test(value));
+  return values.slice(0, MOST_INPUTS).map((input) => ({ ...input, operation }));
 }
 
 /** The operation with one input changed. */

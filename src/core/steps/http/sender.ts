@@ -71,6 +71,6 @@ export function noteLeftovers(operation: Operation, unit: Unit): void {
   if (!isWrite(operation) || !isSent) return;
   unit.observe({
     kind: 'leftover',
-    data: { method: operation.method, url: operation.url, marker: MARKER_PREFIX },
+    data: { method: operation.method, url: operation.url.replace(/\?.*/s, ''), marker: MARKER_PREFIX },
   });
 }

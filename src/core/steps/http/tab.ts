@@ -1,6 +1,6 @@
 import type { Plan } from '../../engine/plan.js';
 import type { Unit } from '../../engine/step.js';
-import type { Tab } from '../../net/browser/browser.js';
+import { BrowserUnavailable, type Tab } from '../../net/browser/browser.js';
 import { NetError, RefusedError, refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
@@ -29,11 +29,11 @@ export function whyNoBrowser({ browser }: Plan): string | undefined {
  * Runs work in a browser tab that only reads: it sends GETs in scope that are no hazard, and nothing else.
  * @param onRequest Sees every request in scope that the page tries, whether or not it is sent.
  */
-export function inTab<Result>(
+export async function inTab(
   unit: Unit,
-  work: (visitor: Visitor) => Promise<Result>,
+  work: (visitor: Visitor) => Promise<void>,
   onRequest?: (request: HttpRequest, kind: string) => void,
-): Promise<Result> {
+): Promise<void> {
   const { gate, scope, plan } = unit;
   const traffic = { sent: 0, underWay: 0, lastAt: 0 };
   const scripts = new Map<string, HttpReply>();
@@ -77,7 +77,7 @@ export function inTab<Result>(
     );
   };
 
-  return gate.browser().withTab(fetch, TAB_TIMEOUTS * gate.timeoutMs, (tab) => {
+  const visit = (tab: Tab): Promise<void> => {
     tab.on('dialog', (dialog) => dialog.dismiss().catch(() => {}));
     tab.on('popup', (popup) => popup.close().catch(() => {}));
     const open = async (url: string): Promise<HttpReply> => {
@@ -94,5 +94,14 @@ export function inTab<Result>(
       return opening.reply;
     };
     return work({ tab, open, settle });
-  });
+  };
+
+  try {
+    await gate.browser().withTab(fetch, TAB_TIMEOUTS * gate.timeoutMs, visit);
+  } catch (error) {
+    // As where it may not have its sandbox. That is the same as having no browser.
+    if (!(error instanceof BrowserUnavailable)) throw error;
+    unit.notice(error.message);
+    unit.cover({ status: 'skipped', reason: error.message });
+  }
 }

@@ -22,6 +22,11 @@ const SHUT_OUT = 'Shut out';
 export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<CoverageNote | undefined> {
   const { status, reply, document, url } = page;
   const isStart = visit.role === 'start';
+  const isApiBase = isStart && unit.plan.apiDescriptions.length > 0 && [401, 404, 405].includes(status);
+  // A 401 despite the user's headers may mean that they are wrong.
+  if (isApiBase && (status !== 401 || reply.userHeaders.length === 0)) {
+    return { status: 'skipped', reason: `The API answered ${status} here; its description is used` };
+  }
   const door = doorAt(page);
   if (door && !(isStart && isRedirect(reply))) return judgeDoor(door, page, visit, unit);
 

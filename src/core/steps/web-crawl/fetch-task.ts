@@ -5,6 +5,7 @@ import { destinationOf } from '../../net/host.js';
 import { isRedirect, mediaTypeOf, type ReplyHead } from '../../net/http/reply.js';
 import { ownTurn } from '../../support/abort.js';
 import { reclaimMemory } from '../../support/reclaim.js';
+import { looksLikeOpenApi } from '../api-discovery/description.js';
 import { discoverName } from '../discover-name.js';
 import { barrierAt } from './barrier.js';
 import { PAGE_CHECKS } from './checks/registry.js';
@@ -81,7 +82,8 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
   const redirectGap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : undefined;
-  frontier.followAll();
+  // Its paths are operations, of which only the description can tell the dangerous ones.
+  if (page.kind === 'script' || !looksLikeOpenApi(page.text)) frontier.followAll();
   const gap = redirectGap ?? (await barrierAt(page, visit, unit));
   unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
 

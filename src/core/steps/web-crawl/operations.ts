@@ -7,7 +7,8 @@ import type { Page, PageForm } from './page.js';
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf)$/i;
 const RECORD = /^(?:\d+|[\da-f-]{24,})$/i;
 const CHANGES_CREDENTIALS =
-  /(?:new|old|current|confirm|repeat).?(?:pass|pwd|e?mail)|(?:change|reset|update|set).?(?:pass|pwd|e.?mail)|2fa|totp/i;
+  /(?:new|old|current|confirm|repeat).?(?:pass|pwd|e?mail)|(?:change|reset|update|set).?(?:pass|pwd|e.?mail)|resendpwd|forgot|2fa|totp/i;
+const MAKES_AN_ACCOUNT = /regist(?:er|ration)|sign.?up|create.?account/i;
 const NEW_CREDENTIALS = 'It looks as if it changes credentials';
 const DESTRUCTIVE_VALUE = /^(?:delete|remove|destroy|purge|logout)$/i;
 const LONGEST_VALUE = 8192;
@@ -71,8 +72,9 @@ export function hazardOfFields(names: readonly string[]): string | undefined {
 
 function hazardOfForm({ action, labels, fields }: PageForm, isSignedIn: boolean): string | undefined {
   const passwords = fields.filter(({ type }) => type === 'password').length;
-  const words = [action.pathname, ...labels, ...fields.map(({ name }) => name)];
+  const words = [action.pathname, action.search, ...labels, ...fields.map(({ name }) => name)];
   if (passwords > 1 || hazardOfFields(words)) return NEW_CREDENTIALS;
+  if (words.some((word) => MAKES_AN_ACCOUNT.test(word))) return 'It looks as if it makes an account';
   if (passwords === 1 && isSignedIn) return "A wrong password here could end the scan's own session";
   const overridden = fields.find(isMethodOverride)?.value.toUpperCase();
   if (overridden) return `It stands for ${overridden}`;

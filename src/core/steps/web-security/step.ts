@@ -87,10 +87,13 @@ const formTask: Task<Operation> = {
   input: operationSchema,
   checks: [csrf.id],
   concurrency: { total: 16, perHost: 2 },
-  describe: ({ method, url }) => ({
+  describe: ({ method, url, body }) => ({
     host: destinationOf(new URL(url)).host,
     place: `${method} ${url}`,
-    identity: shapeOf(new URL(url)),
+    identity: [
+      shapeOf(new URL(url)).replace(/\?.*/, ''),
+      ...(body && body.type !== 'json' ? body.fields.map(({ name }) => name) : []),
+    ].join(' '),
   }),
   async run(operation, unit) {
     noteLeftovers(operation, unit);

@@ -56,7 +56,7 @@ function remember(lead: Lead, plan: Plan): void {
     const { operations } = siteOf(url, plan);
     const names =
       lead.data.body && lead.data.body.type !== 'json' ? lead.data.body.fields.map(({ name }) => name) : [];
-    const key = [lead.data.method, shapeOf(url), ...names].join(' ');
+    const key = [lead.data.method, shapeOf(url).replace(/\?.*/, ''), ...names].join(' ');
     if (operations.size < MOST_KEPT.operations && !operations.has(key)) operations.set(key, lead.data);
   }
 }

@@ -10,6 +10,7 @@ import { sendOperation } from '../../http/sender.js';
 const REFUSAL =
   /[cx]srf|forg(?:ery|ed)|(?:invalid|missing|bad|expired|security) (?:\w+ )?(?:token|origin|refer)|forbidden/gi;
 const ONLY_READS = /search|filter|query|lookup|log.?in|sign.?in/i;
+const SEARCH_FIELD = /^(?:q|query|search|keywords?)$/i;
 const LOOKS_RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+/=.:-]{16,}$/i;
 
 export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<Detection | undefined> } = {
@@ -26,6 +27,7 @@ export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<
     const { body } = operation;
     const url = new URL(operation.url);
     if (!body || body.type === 'json' || ONLY_READS.test(url.pathname)) return undefined;
+    if (body.fields.some(({ name }) => SEARCH_FIELD.test(name))) return undefined;
     // A forger knows no password, and gains nothing where the browser adds no credentials.
     if (body.fields.some(({ type }) => type === 'password') || !unit.gate.http.hasCrossSiteCredentials(url))
       return undefined;
