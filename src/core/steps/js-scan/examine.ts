@@ -1,0 +1,73 @@
+import iconv from 'iconv-lite';
+import { idsOf } from '../../engine/check.js';
+import type { CoverageNote, Unit } from '../../engine/step.js';
+import type { HttpReply } from '../../net/http/reply.js';
+import { reclaimMemory } from '../../support/reclaim.js';
+import { encodingOf } from '../web-crawl/extract/index.js';
+import { analyse } from './analyse.js';
+import { exposedSourceMap } from './checks/exposed-source-map.js';
+import { SCRIPT_CHECKS } from './checks/registry.js';
+import { feedBack, type Setting } from './feed-back.js';
+import { evidenceFrom, type Provenance, Script } from './script.js';
+import { embeddedMapOf, mapReferenceIn, readSourceMap } from './source-map.js';
+
+const HEAVY_BYTES = 100_000;
+const NO_CODE = /\.(?:css|s[ac]ss|less|html?|json|svg|md)(?:\?|$)/;
+
+export const ALL_CHECKS = idsOf([...SCRIPT_CHECKS, exposedSourceMap]);
+
+export function textOf(reply: HttpReply): string {
+  if (reply.body.length > HEAVY_BYTES) reclaimMemory();
+  return iconv.decode(reply.body, encodingOf(reply));
+}
+
+export function coverageOf(gap: string | null | undefined): CoverageNote {
+  return gap ? { status: 'partial', reason: gap } : { status: 'completed' };
+}
+
+/** Judges texts for one unit, and passes on what they lead to. Each method gives what it may have missed. */
+export class Examiner {
+  constructor(
+    private readonly setting: Setting,
+    private readonly unit: Unit,
+  ) {}
+
+  /** With the source map that it embeds, if it does. */
+  async script(text: string, provenance: Provenance): Promise<string | undefined> {
+    const gap = await this.judge(text, true, provenance);
+    const embedded = embeddedMapOf(mapReferenceIn(text) ?? '');
+    const mapGap = embedded === undefined ? undefined : await this.sourceMap(embedded, provenance);
+    return gap ?? mapGap;
+  }
+
+  /** Text that is not run: a data block, or a licence file. */
+  async data(text: string, provenance: Provenance): Promise<void> {
+    await this.judge(text, false, provenance);
+  }
+
+  /** Does nothing if the text is no source map. */
+  async sourceMap(text: string, provenance: Provenance): Promise<string | undefined> {
+    const map = readSourceMap(text);
+    if (!map) return undefined;
+    const { location, reply } = provenance;
+    const evidence = (summary: string, excerpt: string) =>
+      evidenceFrom(provenance, summary, excerpt, this.unit.redactor);
+    // A file of the user's own shows nothing about what a site serves.
+    if (reply) this.unit.judge([exposedSourceMap], { map, location, evidence });
+
+    for (const { path, content, isThirdParty } of map.sources) {
+      // A source in another language, such as TypeScript, is no gap: what it compiles to has been parsed.
+      if (content)
+        await this.judge(content, !isThirdParty && !NO_CODE.test(path), { ...provenance, part: path });
+    }
+    return map.isCut ? 'The source map is too large to read whole' : undefined;
+  }
+
+  private async judge(text: string, isCode: boolean, provenance: Provenance): Promise<string | undefined> {
+    const { unit } = this;
+    const analysis = await analyse(text, isCode, unit.signal);
+    unit.judge(SCRIPT_CHECKS, new Script(analysis, provenance, unit.redactor));
+    feedBack(analysis.endpoints, this.setting, provenance.reply?.url.href ?? null, unit);
+    return analysis.gap;
+  }
+}

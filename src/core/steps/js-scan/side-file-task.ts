@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import type { Task, Unit } from '../../engine/step.js';
+import { RefusedError } from '../../net/errors.js';
+import { destinationOf } from '../../net/host.js';
+import { type HttpReply, headerValue, isRedirect, mediaTypeOf } from '../../net/http/reply.js';
+import { denialFor, hazardOf } from '../web-crawl/frontier.js';
+import { resolveUrl } from '../web-crawl/resolve-url.js';
+import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
+import { isInScope, settingSchema } from './feed-back.js';
+
+const MOST_REDIRECTS = 3;
+
+const sideFileSchema = z.object({
+  kind: z.enum(['map', 'licence']),
+  url: z.string(),
+  script: z.string(),
+  setting: settingSchema,
+});
+export type SideFile = z.infer<typeof sideFileSchema>;
+
+/** Fetches the source map or the licence file of a script. */
+export const sideFileTask: Task<SideFile> = {
+  id: 'js_scan.side_file',
+  step: 'js_scan',
+  input: sideFileSchema,
+  checks: ALL_CHECKS,
+  concurrency: { total: 2, perHost: 2 },
+
+  describe: ({ url, kind }) => ({
+    host: destinationOf(new URL(url)).host,
+    place: url,
+    identity: `${kind} ${url}`,
+  }),
+
+  async run({ kind, url, script, setting }, unit) {
+    const reply = await fetchFollowing(new URL(url), unit);
+    if (reply.status === 429 || reply.status >= 500) {
+      unit.cover({ status: 'failed', reason: `The server answered with status ${reply.status}` });
+      return;
+    }
+    // A file that is not served is not exposed.
+    if (reply.status >= 300) return;
+
+    const examiner = new Examiner(setting, unit);
+    const provenance = { location: reply.url.href, belongsTo: script, reply };
+    const text = textOf(reply);
+    const isPage = mediaTypeOf(reply) === 'text/html' && /^\s*</.test(text.slice(0, 500));
+    if (kind === 'licence' && !isPage) await examiner.data(text, provenance);
+    const gap = kind === 'map' ? await examiner.sourceMap(text, provenance) : undefined;
+    unit.cover(coverageOf(reply.cut ?? gap));
+  },
+};
+
+async function fetchFollowing(url: URL, unit: Unit, redirects = 0): Promise<HttpReply> {
+  const hazard = hazardOf(url, unit.plan);
+  if (hazard) throw new RefusedError(url.href, denialFor(hazard));
+  const reply = await unit.gate.http.get(url, { redirected: redirects > 0 });
+  const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', url) : undefined;
+  if (!next || redirects >= MOST_REDIRECTS || !isInScope(next, url.href, unit)) return reply;
+  return fetchFollowing(next, unit, redirects + 1);
+}

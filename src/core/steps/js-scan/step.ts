@@ -1,0 +1,67 @@
+import type { Plan } from '../../engine/plan.js';
+import type { Step, Workplace } from '../../engine/step.js';
+import type { Page, PageContext } from '../web-crawl/page.js';
+import { resolveUrl } from '../web-crawl/resolve-url.js';
+import { textOf } from './examine.js';
+import { fileTask } from './file-task.js';
+import { inlineScriptsOf } from './inline-scripts.js';
+import { inlineTask } from './inline-task.js';
+import { scriptTask } from './script-task.js';
+import { sideFileTask } from './side-file-task.js';
+import { entriesOf } from './user-files.js';
+
+const MOST_REMEMBERED = 100_000;
+
+/** The inline scripts that a unit of the scan has been given, by origin and digest. */
+const assignedScripts = new WeakMap<Plan, Set<string>>();
+
+export const jsScan: Step = {
+  id: 'js_scan',
+  tasks: [scriptTask, inlineTask, sideFileTask, fileTask],
+  needs: ['web_crawl'],
+  follows: () => ['web_crawl'],
+  nothingToDo: 'No script was found',
+
+  vet(plan) {
+    for (const file of plan.scriptFiles) entriesOf(file);
+    return [];
+  },
+
+  start(_targets, work) {
+    for (const file of work.plan.scriptFiles.keys()) work.enqueue(fileTask, { file });
+  },
+
+  onLead(lead, work) {
+    if (lead.kind !== 'page') return;
+    const page = lead.data;
+    if (page.kind === 'html') enqueueInline(page, work);
+    if (page.kind === 'script' && page.isSuccess) {
+      const setting = { page: page.context.foundOn ?? page.url.href, depth: depthOf(page) };
+      work.enqueue(scriptTask, { url: page.url.href, setting });
+    }
+  },
+};
+
+function enqueueInline(page: Page, work: Workplace): void {
+  const { url, status, document } = page;
+  if (!/<script/i.test(page.text)) return;
+  const assigned = assignedScripts.get(work.plan) ?? new Set<string>();
+  assignedScripts.set(work.plan, assigned);
+
+  const digests = inlineScriptsOf(textOf(page.reply)).scripts.map(({ digest }) => digest);
+  const elsewhere = digests.filter((digest) => assigned.has(url.origin + digest));
+  if (elsewhere.length === digests.length) return;
+  if (assigned.size < MOST_REMEMBERED) for (const digest of digests) assigned.add(url.origin + digest);
+  const base = resolveUrl(document.base ?? '', url) ?? url;
+  work.enqueue(inlineTask, {
+    url: url.href,
+    status,
+    elsewhere,
+    setting: { page: base.href, depth: depthOf(page) },
+  });
+}
+
+/** The crawl makes a page's context from its visit. */
+function depthOf({ context }: { context: PageContext & { depth?: number } }): number {
+  return context.depth ?? 0;
+}
