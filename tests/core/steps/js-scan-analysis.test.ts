@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are scripts
 import { describe, expect, test } from 'vitest';
 import { type Analysis, analyse } from '../../../src/core/steps/js-scan/analyse.js';
 import { HOLE } from '../../../src/core/steps/js-scan/syntax/fold.js';
@@ -141,6 +142,11 @@ describe('a flow is reported, and its safe look-alike is not', () => {
       'addEventListener("message", (e) => { el.innerHTML = e.data.html })',
       'addEventListener("message", (e) => { if (e.origin === O) el.innerHTML = e.data.html }); ws.addEventListener("message", (e) => { el.innerHTML = e.data })',
     ],
+    [
+      'location.href → innerHTML',
+      'el.innerHTML = "<p>" + location.href.split("?")[1]',
+      'var u = location.href; el.innerHTML = "<a href=" + u.split("?")[0] + u.substr(0, u.indexOf("?"))',
+    ],
     ['window.name → Function', 'new Function(window.name)', 'new Function(user.name)'],
   ])('%s: %s', async (expected, flawed, safe) => {
     expect((await analysed(flawed)).flows.map(({ source, sink }) => `${source} → ${sink}`)).toEqual([
@@ -210,6 +216,7 @@ describe('libraries', () => {
       [],
     ],
     ['var v = "1.12.4"; j.fn = { jquery: v, constructor: j, toArray() {} }', ['jquery@1.12.4']],
+    ['t.widget = w; t.ui.version = "1.13.2"; app.ui.version = "2.0.0"', ['jquery-ui@1.13.2']],
     ['manifest = { dependencies: { jquery: "1.12.4" } }; app.version = "1.0.0"', []],
   ])('%s', async (code, expected) => {
     expect((await analysed(code)).libraries.map(({ name, version }) => `${name}@${version}`)).toEqual(
@@ -225,6 +232,8 @@ describe('what does not parse whole', () => {
   test.each([
     ['a syntax error', `var = ; ${working}`],
     ['nested too deeply', `x = ${'['.repeat(200_000)}${']'.repeat(200_000)}; ${working}`],
+    ['too large', `${'a;'.repeat(400_000)}${working}`],
+    ['too large', `x = \`${'a'.repeat(10_000_000)}\`; ${working}`],
     ['too large', `${'a=1;'.repeat(2_500_000)}${working}`],
   ])('is searched piece by piece: %s', async (reason, code) => {
     const { gap, flows, endpoints, text } = await analysed(code);

@@ -131,6 +131,16 @@ test('a credential is neither stored nor sent', async () => {
   ).toBe(false);
 });
 
+test('the crawl leaves alone a URL that holds a credential', async () => {
+  const lab = await site({
+    '/': loading('/app.js'),
+    '/app.js': script(`fetch("/me?k=${TOKEN}"); fetch("https://hooks.lab.invalid/${TOKEN}")`),
+  });
+  const report = await scanned(lab);
+  expect(findingsOf(report, 'js-exposed-credential')).toHaveLength(1);
+  expect(JSON.stringify([report, lab.paths()])).not.toContain(SECRET);
+});
+
 describe('source maps', () => {
   test('are recognised by their content, and their sources examined', async () => {
     const lab = await site({

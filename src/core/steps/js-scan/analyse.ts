@@ -10,6 +10,8 @@ import { Tree } from './syntax/tree.js';
 
 const HEAVY_CHARACTERS = 100_000;
 const LONGEST_TURN_MS = 50;
+const FRAGMENTS_TIME_MS = 20_000;
+const MOST_LIBRARIES = 200;
 const MOST_FLOWS = 200;
 const MOST_ENDPOINTS = 2000;
 
@@ -44,7 +46,9 @@ export async function analyse(original: string, isCode: boolean, signal: AbortSi
   if (obstacle === undefined) return analysis;
   analysis.gap = `The script was searched only piece by piece, as ${obstacle}`;
   await pause();
+  const deadline = performance.now() + FRAGMENTS_TIME_MS;
   for (const fragment of fragmentsOf(text)) {
+    if (performance.now() > deadline) return { ...analysis, gap: `${analysis.gap}, and not to its end` };
     if (fragment) search(fragment.code, fragment.offset, analysis);
     if (performance.now() - turnStarted > LONGEST_TURN_MS) await pause();
   }
@@ -59,9 +63,8 @@ function search(code: string, offset: number, analysis: Analysis): string | unde
   };
   try {
     const program = parseWhole(code);
-    if (code.length > HEAVY_CHARACTERS) reclaimMemory();
     const tree = new Tree(program);
-    analysis.libraries.push(...findVersions(tree, offset));
+    add(analysis.libraries, findVersions(tree, offset), MOST_LIBRARIES, 'libraries');
     add(analysis.flows, findFlows(tree, offset), MOST_FLOWS, 'unsafe flows');
     add(analysis.endpoints, findEndpoints(tree), MOST_ENDPOINTS, 'endpoints');
     return undefined;

@@ -41,6 +41,7 @@ export function feedBack(
     const { method, body, pathInputs } = operation;
     if (method === 'GET' && hazard) {
       unit.observe({ kind: 'refusal', data: refusalOf(url.href, denialFor(hazard), foundOn) });
+      unit.cover({ status: 'skipped', place: url.href, reason: hazard });
     } else if (method === 'GET') {
       unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn, depth: setting.depth + 1 }));
     } else {

@@ -42,6 +42,8 @@ export function findFlows(tree: Tree, offset: number): Flow[] {
       const taint = search.find(value, needsStart);
       if (!taint || (needsStart && (taint.isPrefixed || !taint.isCut))) continue;
       const { source, isDecoded } = taint;
+      // The page's own address, as the action of a form or in a link.
+      if (taint.isHead && !taint.isCut && !isDecoded) continue;
       flows.push({ source, sink: name, kind, isDecoded, from: spanOf(taint.node), to: spanOf(node) });
     }
   }

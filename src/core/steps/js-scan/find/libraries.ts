@@ -59,7 +59,8 @@ export function findBanners(text: string): Library[] {
     const isListed = known !== undefined && (startsComment || (opening.endsWith('*') && joint.endsWith('v')));
     const isOwnBanner =
       startsBanner && !/\b(?:version|requires?|needs|for|since|copyright|license)\b/.test(lowered);
-    if (!isListed && !isOwnBanner) continue;
+    // Each widget of jQuery UI has a banner of its own.
+    if ((!isListed && !isOwnBanner) || lowered.startsWith('jquery ui ')) continue;
     const name = detach(known ?? lowered);
     libraries.push({ name, version: detach(version), proof: detach(proof.trim()), at: index + 1 });
     if (libraries.length >= MOST_LIBRARIES) break;
@@ -70,6 +71,7 @@ export function findBanners(text: string): Library[] {
 /** A version belongs to a library only on an object that also has these members, which are the library's own. */
 const SHAPES: readonly { name: string; key: string; beside: readonly string[] }[] = [
   { name: 'jquery', key: 'jquery', beside: ['constructor', 'toArray'] },
+  { name: 'jquery-migrate', key: 'migrateVersion', beside: ['migrateWarnings'] },
   { name: 'moment', key: 'version', beside: ['isMoment', 'duration'] },
   { name: 'lodash', key: 'VERSION', beside: ['flattenDeep', 'cloneDeep'] },
   { name: 'underscore', key: 'VERSION', beside: ['mapObject', 'pluck'] },
@@ -97,7 +99,7 @@ export function findVersions(tree: Tree, offset: number): Library[] {
     // A custom build of jQuery lists what it leaves out after the version.
     const version = name && constantOf(value, tree)?.split(' ')[0];
     if (!name || !version || !WHOLE_VERSION.test(version)) return;
-    const proof = `${key}: "${version}" (beside ${named ? 'rendererPackageName' : shape?.beside.join(', ')})`;
+    const proof = `${key}: "${version}"${shape ? ` (beside ${shape.beside.join(', ')})` : ''}`;
     libraries.push({ name, version: detach(version), proof: detach(proof), at: offset + startOf(value) });
   };
 
@@ -105,6 +107,7 @@ export function findVersions(tree: Tree, offset: number): Library[] {
     if (left.type !== 'MemberExpression' || !VERSION_KEYS.has(nameOf(left))) continue;
     const members = left.object.type === 'Identifier' ? tree.variableOf(left.object)?.members : undefined;
     if (members) consider(nameOf(left), right, members);
+    if (isJqueryUi(left.object, tree)) consider(nameOf(left), right, new Map(), 'jquery-ui');
   }
   for (const object of tree.objects) {
     for (const part of object.properties) {
@@ -115,4 +118,10 @@ export function findVersions(tree: Tree, offset: number): Library[] {
     }
   }
   return libraries.slice(0, MOST_LIBRARIES);
+}
+
+/** `$.ui`, where the same `$` is given the widget factory. */
+function isJqueryUi(node: Node, tree: Tree): boolean {
+  if (node.type !== 'MemberExpression' || keyOf(node) !== 'ui') return false;
+  return tree.variableOf(node.object)?.members?.has('widget') ?? false;
 }

@@ -34,6 +34,8 @@ export interface Taint {
   isDecoded: boolean;
   /** The fixed start of the source, such as `#` or the page's own origin, has been taken off. */
   isCut: boolean;
+  /** Its end, where the query and the fragment are, has been taken off. */
+  isHead?: boolean;
   /** The script has put text of its own in front. */
   isPrefixed: boolean;
 }
@@ -163,7 +165,7 @@ export class TaintSearch {
     if (taint) return taint;
 
     const whole = this.of(node.object, frames);
-    if (!whole || key === '0') return whole;
+    if (!whole || key === '0') return changed(whole, { isHead: true });
     if (key === undefined || /^\d+$/.test(key)) return changed(whole, { isCut: true });
     // Of a URL, the other members are the site's own. Those of a message or of parsed data are all foreign.
     return whole.isCut || /^(?:hash|search|searchParams|href)$/.test(key) ? whole : undefined;
@@ -198,7 +200,10 @@ export class TaintSearch {
       return changed(this.of(receiver, frames), { isDecoded: true, isCut: true });
     if (CUTTING_METHODS.test(name)) {
       const keepsStart = first?.type === 'Literal' && first.value === 0;
-      return changed(this.of(receiver, frames), keepsStart ? {} : { isCut: true });
+      return changed(
+        this.of(receiver, frames),
+        keepsStart ? { isHead: second !== undefined } : { isCut: true },
+      );
     }
     if (!first) return undefined;
     if (name === 'match' || name === 'exec') {

@@ -6,8 +6,6 @@ const REQUEST = String.raw`(?:\bfetch|\baxios(?:\.\w{3,7})?|(?:\$|\bjQuery)\.(?:
 const START = new RegExp(`(${FUNCTION})|${REQUEST}`, 'g');
 /** Most fragments are short, and a window is copied for each try. */
 const WINDOWS = [4000, 250_000];
-const MOST_TRIES = 30_000;
-const MOST_TOKENS = 5_000_000;
 /** Makes an expression of what follows, so that a function needs no name. */
 const PREFIX = '0,';
 const CLOSED = Symbol('closed');
@@ -20,17 +18,14 @@ export interface Fragment {
 
 /**
  * The outermost functions and request calls that parse by themselves, for a script that does not parse whole.
- * It yields `undefined` after a failed try, so that the caller can pause.
+ * It yields `undefined` after a failed try, so that the caller can pause or give up.
  */
 export function* fragmentsOf(text: string): Generator<Fragment | undefined> {
   const starts = new RegExp(START);
-  const spent = { tokens: 0 };
-  for (let tries = 0; tries < MOST_TRIES && spent.tokens < MOST_TOKENS; tries++) {
-    const start = starts.exec(text);
-    if (!start) return;
+  for (let start = starts.exec(text); start; start = starts.exec(text)) {
     let code: string | undefined;
     for (const size of WINDOWS) {
-      code ??= upToClosing(PREFIX + text.slice(start.index, start.index + size), start[1] ? '}' : ')', spent);
+      code ??= upToClosing(PREFIX + text.slice(start.index, start.index + size), start[1] ? '}' : ')');
     }
     const offset = start.index - PREFIX.length;
     if (code !== undefined) starts.lastIndex = offset + code.length;
@@ -39,11 +34,10 @@ export function* fragmentsOf(text: string): Generator<Fragment | undefined> {
 }
 
 /** The parser does the counting, as only it can tell a bracket from one in a string or a pattern. */
-function upToClosing(window: string, closing: string, spent: { tokens: number }): string | undefined {
+function upToClosing(window: string, closing: string): string | undefined {
   let depth = 0;
   let length: number | undefined;
   const onToken = (type: string, start: number, end: number): void => {
-    spent.tokens++;
     const mark = type === 'Punctuator' && end - start === 1 ? window.charAt(start) : ' ';
     if (mark === '(' || mark === '{') depth++;
     if ((mark === ')' || mark === '}') && --depth === 0 && mark === closing) {
