@@ -242,6 +242,12 @@ describe('what does not parse whole', () => {
     expect(endpoints.map(({ url }) => url)).toEqual(['/a/b']);
   });
 
+  test('a script that spells endless endpoints gives a bounded number, and says so', async () => {
+    const { endpoints, gap } = await analysed(`var u = c ? "/a" : "/b"; ${'fetch(u + u + u);'.repeat(1000)}`);
+    expect(endpoints).toHaveLength(2000);
+    expect(gap).toContain('endpoints');
+  });
+
   test('values that double at every step, or stand for each other, come to an end', async () => {
     const doubling = Array.from({ length: 60 }, (_, n) => `var a${n + 1} = a${n} + a${n};`).join('');
     const code = `var a0 = "/x"; ${doubling} fetch(a60); function f() { b = c; } function g() { c = b; eval(c) } ${working}`;

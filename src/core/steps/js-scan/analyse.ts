@@ -57,9 +57,14 @@ export async function analyse(original: string, isCode: boolean, signal: AbortSi
 
 /** Adds what the code's tree shows, or says what stood in the way. It never waits, so one tree exists at a time. */
 function search(code: string, offset: number, analysis: Analysis): string | undefined {
-  const add = <Item>(list: Item[], found: readonly Item[], most: number, noun: string): void => {
-    if (list.length + found.length > most) analysis.gap ??= `Only the first ${most} ${noun} were kept`;
-    list.push(...found.slice(0, most - list.length));
+  const add = <Item>(list: Item[], found: Iterable<Item>, most: number, noun: string): void => {
+    for (const item of found) {
+      if (list.length >= most) {
+        analysis.gap ??= `Only the first ${most} ${noun} were kept`;
+        return;
+      }
+      list.push(item);
+    }
   };
   try {
     const program = parseWhole(code);

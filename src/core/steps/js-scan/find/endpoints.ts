@@ -16,6 +16,7 @@ const ROUTE_KEYS = [
   'lazy',
 ];
 const DEEPEST_ROUTE = 8;
+const LARGEST_PAYLOAD = 8000;
 
 /** A request that a script makes, or a page that its router knows. */
 export interface Endpoint {
@@ -33,14 +34,17 @@ interface Request {
   payload?: Payload;
 }
 
-export function findEndpoints(tree: Tree): Endpoint[] {
+/** One at a time, so that the caller can stop: a short script can spell any number of them. */
+export function* findEndpoints(tree: Tree): Generator<Endpoint> {
   const reader = new RequestReader(tree);
-  const requests = tree.calls.flatMap((call): Endpoint[] => {
+  for (const call of tree.calls) {
     const { method, url, base = '', payload } = reader.read(call) ?? {};
-    if (!url || !method || !METHOD.test(method)) return [];
-    return fold(url, tree).map((text) => ({ method, url: joined(base, text), payload }));
-  });
-  return [...requests, ...routesOf(tree).map((url) => ({ method: 'GET', url, payload: undefined }))];
+    if (!url || !method || !METHOD.test(method)) continue;
+    const size = payload ? JSON.stringify(payload).length : 0;
+    const sent = size <= LARGEST_PAYLOAD ? payload : undefined;
+    for (const text of fold(url, tree)) yield { method, url: joined(base, text), payload: sent };
+  }
+  for (const url of routesOf(tree)) yield { method: 'GET', url, payload: undefined };
 }
 
 function joined(base: string, path: string): string {

@@ -4,6 +4,8 @@ import type { Tree } from '../syntax/tree.js';
 
 const MOST_FIELDS = 40;
 const DEEPEST = 3;
+/** Of one payload, however its objects are nested and shared. */
+const MOST_VALUES = 100;
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
@@ -19,6 +21,8 @@ export function sampleFor(name: string): string {
 }
 
 export class PayloadReader {
+  private values = 0;
+
   /** @param callsOn Gives the `append` and `set` calls made on a variable. */
   constructor(
     private readonly tree: Tree,
@@ -28,6 +32,7 @@ export class PayloadReader {
   /** @param objectType How the client at hand sends a plain object. */
   read(given: Node | undefined, objectType: Payload['type']): Payload | undefined {
     if (!given) return undefined;
+    this.values = 0;
     const payload = this.recognise(given, objectType);
     return Object.keys(payload.fields).length > 0 ? payload : undefined;
   }
@@ -63,7 +68,11 @@ export class PayloadReader {
   }
 
   private fieldsOf(object: Node | undefined, depth: number): Record<string, Json> {
-    const properties = [...(this.tree.propertiesOf(object) ?? [])].slice(0, MOST_FIELDS);
+    const properties = [...(this.tree.propertiesOf(object) ?? [])].slice(
+      0,
+      Math.min(MOST_FIELDS, MOST_VALUES - this.values),
+    );
+    this.values += properties.length;
     return Object.fromEntries(
       properties.map(([name, value]) => [name, this.valueOf(name, value, depth + 1)]),
     );

@@ -5,6 +5,7 @@ const DEEPEST = 24;
 const MOST_STEPS = 400;
 const MOST_SPELLINGS = 40;
 const LONGEST_TEXT = 2048;
+const CHARACTERS_PER_EFFORT = 8;
 const KEEPS_TEXT = /^(?:encodeURI|encodeURIComponent|String)$/;
 
 /** Stands in a folded text for a part that is known only at run time, and holds its name. */
@@ -38,7 +39,8 @@ class Folding {
     const node = unwrapped(wrapped);
     this.tree.spend();
     const texts = depth > DEEPEST || ++this.steps > MOST_STEPS ? [] : this.known(node, depth + 1);
-    const distinct = [...new Set(texts)].filter((text) => text.length <= LONGEST_TEXT);
+    const distinct = [...new Set(texts.filter((text) => text.length <= LONGEST_TEXT))];
+    for (const { length } of distinct) this.tree.spend(length / CHARACTERS_PER_EFFORT);
     return distinct.length > 0 ? distinct.slice(0, MOST_SPELLINGS) : [holeNamed(nameOf(node))];
   }
 
