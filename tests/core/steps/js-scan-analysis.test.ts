@@ -216,7 +216,10 @@ describe('libraries', () => {
       [],
     ],
     ['var v = "1.12.4"; j.fn = { jquery: v, constructor: j, toArray() {} }', ['jquery@1.12.4']],
-    ['t.widget = w; t.ui.version = "1.13.2"; app.ui.version = "2.0.0"', ['jquery-ui@1.13.2']],
+    [
+      't.widget("ui.menu", { version: "1.13.2" }); t.widget("ui.own", { version: "2.0.0" })',
+      ['jquery-ui@1.13.2'],
+    ],
     ['manifest = { dependencies: { jquery: "1.12.4" } }; app.version = "1.0.0"', []],
   ])('%s', async (code, expected) => {
     expect((await analysed(code)).libraries.map(({ name, version }) => `${name}@${version}`)).toEqual(

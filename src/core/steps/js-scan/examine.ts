@@ -34,8 +34,11 @@ export class Examiner {
 
   /** With the source map that it embeds, if it does. */
   async script(text: string, provenance: Provenance): Promise<string | undefined> {
-    const gap = await this.judge(text, true, provenance);
-    const embedded = embeddedMapOf(mapReferenceIn(text) ?? '');
+    const reference = mapReferenceIn(text) ?? '';
+    const embedded = embeddedMapOf(reference);
+    // The map is often larger than the code, and must not count towards its size.
+    const code = embedded === undefined ? text : text.replace(reference, '');
+    const gap = await this.judge(code, true, provenance);
     const mapGap = embedded === undefined ? undefined : await this.sourceMap(embedded, provenance);
     return gap ?? mapGap;
   }

@@ -83,6 +83,8 @@ const SHAPES: readonly { name: string; key: string; beside: readonly string[] }[
   { name: 'angular', key: 'full', beside: ['major', 'dot', 'codeName'] },
   { name: 'core-js', key: 'version', beside: ['mode', 'copyright'] },
 ];
+/** Plugins borrow the `ui` namespace, so only these widgets speak for jQuery UI. */
+const JQUERY_UI_WIDGET = /^ui\.(?:mouse|dialog|menu|tabs|accordion|autocomplete|tooltip)$/;
 const VERSION_KEYS = new Set(SHAPES.map(({ key }) => key));
 
 /** Libraries by the version that they give themselves, which outlives the banner in a minified bundle. */
@@ -107,7 +109,12 @@ export function findVersions(tree: Tree, offset: number): Library[] {
     if (left.type !== 'MemberExpression' || !VERSION_KEYS.has(nameOf(left))) continue;
     const members = left.object.type === 'Identifier' ? tree.variableOf(left.object)?.members : undefined;
     if (members) consider(nameOf(left), right, members);
-    if (isJqueryUi(left.object, tree)) consider(nameOf(left), right, new Map(), 'jquery-ui');
+  }
+  for (const { callee, arguments: given } of tree.calls) {
+    const isWidget = nameOf(callee) === 'widget' && JQUERY_UI_WIDGET.test(stringOf(given[0]) ?? '');
+    const members = isWidget ? tree.propertiesOf(given.at(-1)) : undefined;
+    const version = members?.get('version');
+    if (members && version) consider('version', version, members, 'jquery-ui');
   }
   for (const object of tree.objects) {
     for (const part of object.properties) {
@@ -118,10 +125,4 @@ export function findVersions(tree: Tree, offset: number): Library[] {
     }
   }
   return libraries.slice(0, MOST_LIBRARIES);
-}
-
-/** `$.ui`, where the same `$` is given the widget factory. */
-function isJqueryUi(node: Node, tree: Tree): boolean {
-  if (node.type !== 'MemberExpression' || keyOf(node) !== 'ui') return false;
-  return tree.variableOf(node.object)?.members?.has('widget') ?? false;
 }
