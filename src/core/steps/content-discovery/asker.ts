@@ -1,0 +1,53 @@
+import type { Unit } from '../../engine/step.js';
+import { NetError, RefusedError } from '../../net/errors.js';
+import { destinationOf } from '../../net/host.js';
+import type { SendOptions } from '../../net/http/client.js';
+import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
+import { hazardOf } from '../web-crawl/frontier.js';
+
+const NOT_SERVED = [429, 502, 503, 504];
+/** Each failure adds one and each answer takes a little off, so a server that mostly stalls is left too. */
+const PATIENCE = { failures: 12, forgivenByAnswer: 0.25 };
+
+/** Asks for guessed paths, and notices when the server is no longer worth asking. */
+export class Asker {
+  lastFailure: string | undefined;
+  private strain = 0;
+  private isExhausted = false;
+
+  constructor(private readonly unit: Unit) {}
+
+  get hasGivenUp(): boolean {
+    return this.isExhausted;
+  }
+
+  /** Why a URL must not be requested, if it must not. */
+  objectionTo(url: URL): string | undefined {
+    return this.unit.scope.check(destinationOf(url))?.reason ?? hazardOf(url, this.unit.plan);
+  }
+
+  /** Throws `NetError` unless the server itself has answered. */
+  async ask(request: HttpRequest, options: SendOptions): Promise<HttpReply> {
+    if (this.isExhausted) throw new NetError('unreachable', 'The server has stopped answering');
+    try {
+      const reply = await this.unit.gate.http.send(request, options);
+      if (NOT_SERVED.includes(reply.status)) {
+        throw new NetError('unreachable', `The server answered ${reply.status}`);
+      }
+      if (reply.cut !== null && reply.body.length === 0) throw new NetError('timeout', reply.cut);
+      this.strain = Math.max(0, this.strain - PATIENCE.forgivenByAnswer);
+      return reply;
+    } catch (error) {
+      if (error instanceof NetError) {
+        this.lastFailure = error.message;
+        this.isExhausted ||= ++this.strain >= PATIENCE.failures;
+      }
+      throw error;
+    }
+  }
+}
+
+/** A failure of one path, after which the others are still worth trying. */
+export function isPathFailure(error: unknown): error is NetError | RefusedError {
+  return error instanceof NetError || error instanceof RefusedError;
+}

@@ -1,0 +1,45 @@
+import { RE2JS } from 're2js';
+import type { CheckInfo } from '../../../engine/check.js';
+import { truncate } from '../../../support/text.js';
+import type { Template } from './template.js';
+
+/** A template, ready to run. */
+export interface Signature {
+  check: CheckInfo;
+  template: Template;
+  /** Built-in patterns stop short of values, so what they match may be quoted. A user's may match a secret. */
+  isBuiltIn: boolean;
+  /** Each pattern is compiled once, to an automaton that takes linear time whatever a reply holds. */
+  regex(pattern: string): RE2JS;
+}
+
+export function signatureOf(template: Template, isBuiltIn: boolean): Signature {
+  const { name, description, remediation, severity, classification } = template.info;
+  const compiled = new Map<string, RE2JS>();
+  return {
+    template,
+    isBuiltIn,
+    check: {
+      id: isBuiltIn ? template.id : `template:${template.id}`,
+      title: truncate(name.trim(), 200),
+      description: truncate(description?.trim() || `The template ${template.id} matched.`, 2000),
+      severity: severity === 'unknown' ? 'info' : severity,
+      cwe: (classification?.['cwe-id'] ?? []).flatMap((id) => id.match(/\d{1,5}/g) ?? []).map(Number),
+      remediation: truncate(
+        remediation?.trim() || 'Remove what the template found, or restrict access to it.',
+        2000,
+      ),
+    },
+    regex(pattern) {
+      const regex = compiled.get(pattern) ?? RE2JS.compile(pattern);
+      compiled.set(pattern, regex);
+      return regex;
+    },
+  };
+}
+
+export function patternsOf({ http }: Template): string[] {
+  return http
+    .flatMap(({ matchers, extractors }) => [...matchers, ...extractors])
+    .flatMap((operator) => (operator.type === 'regex' ? operator.regex : []));
+}

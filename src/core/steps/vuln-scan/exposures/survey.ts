@@ -1,0 +1,105 @@
+import type { Detection } from '../../../engine/check.js';
+import type { Unit } from '../../../engine/step.js';
+import { RefusedError } from '../../../net/errors.js';
+import { forEachConcurrently } from '../../../support/semaphore.js';
+import { plural } from '../../../support/text.js';
+import { Asker, isPathFailure } from '../../content-discovery/asker.js';
+import type { Rule } from './match.js';
+import type { Probe } from './probes.js';
+import { Trial } from './trial.js';
+
+const PROBES_AT_ONCE = 8;
+/** So many refusals at the end, from a server that had been saying "not found", are a block. */
+const REFUSALS_OF_A_BLOCK = 30;
+
+/** Runs the probes of one folder, and accounts for every signature. */
+export class Survey {
+  private readonly asker: Asker;
+  private readonly matches = new Map<Probe, [Rule, Detection][]>();
+  private readonly unanswered: Probe[] = [];
+  private readonly leftAlone = new Map<Probe, string>();
+  private refusedInARow: Probe[] = [];
+  private hasSaidNotFound = false;
+
+  constructor(
+    private readonly probes: readonly Probe[],
+    private readonly unit: Unit,
+  ) {
+    this.asker = new Asker(unit);
+  }
+
+  async run(): Promise<void> {
+    try {
+      await forEachConcurrently(this.probes, PROBES_AT_ONCE, (probe) => this.send(probe));
+    } finally {
+      // Also after a stop: what was found so far is kept.
+      this.report();
+    }
+    this.cover();
+  }
+
+  private async send(probe: Probe): Promise<void> {
+    const objection = this.asker.objectionTo(probe.request.url);
+    if (objection !== undefined) {
+      this.leftAlone.set(probe, objection);
+      return;
+    }
+    try {
+      const trial = new Trial(probe, this.asker, this.unit.redactor);
+      const { status } = await trial.reply();
+      this.hasSaidNotFound ||= status === 404;
+      if (status === 403) this.refusedInARow.push(probe);
+      else this.refusedInARow = [];
+
+      for (const rule of probe.rules) {
+        const detection = await trial.judge(rule);
+        if (detection) this.matches.set(probe, [...(this.matches.get(probe) ?? []), [rule, detection]]);
+      }
+    } catch (error) {
+      if (!isPathFailure(error)) throw error;
+      if (error instanceof RefusedError) this.leftAlone.set(probe, error.message);
+      else this.unanswered.push(probe);
+    }
+  }
+
+  /** In the order of the paths, so that "the first match" does not depend on which reply came first. */
+  private report(): void {
+    const reported = new Set<Rule['signature']>();
+    for (const probe of this.probes) {
+      for (const [{ signature, request }, detection] of this.matches.get(probe) ?? []) {
+        const wantsOne = request['stop-at-first-match'] || signature.template['stop-at-first-match'];
+        if (!wantsOne || !reported.has(signature)) this.unit.report(signature.check, detection);
+        reported.add(signature);
+      }
+    }
+  }
+
+  private cover(): void {
+    for (const [probe, reason] of this.leftAlone) {
+      this.unit.cover({
+        status: 'skipped',
+        reason,
+        place: probe.request.url.href,
+        checks: checksOf([probe]),
+      });
+    }
+    const isBlocked = this.hasSaidNotFound && this.refusedInARow.length >= REFUSALS_OF_A_BLOCK;
+    const missed = [...this.unanswered, ...(isBlocked ? this.refusedInARow : [])];
+    const incomplete = new Set(checksOf(missed));
+    if (missed.length > 0) {
+      const cause = isBlocked ? 'The server began to answer 403 to everything' : this.asker.lastFailure;
+      const reason = `${missed.length} of ${plural(this.probes.length, 'path')} could not be tested: ${cause}`;
+      const status = missed.length + this.leftAlone.size < this.probes.length ? 'partial' : 'failed';
+      this.unit.cover({ status, reason, checks: [...incomplete] });
+    }
+    const sent = this.probes.filter((probe) => !this.leftAlone.has(probe));
+    const checks = checksOf(sent).filter((id) => !incomplete.has(id));
+    if (checks.length > 0) this.unit.cover({ status: 'completed', checks });
+    if (sent.length === 0)
+      this.unit.cover({ status: 'skipped', reason: 'None of its paths may be requested' });
+  }
+}
+
+function checksOf(probes: readonly Probe[]): string[] {
+  return [...new Set(probes.flatMap(({ rules }) => rules.map(({ signature }) => signature.check.id)))];
+}

@@ -1,0 +1,21 @@
+import * as z from 'zod';
+import type { Task } from '../../../engine/step.js';
+import { destinationOf } from '../../../net/host.js';
+import { signaturesOf } from './catalogue.js';
+import { probesOf } from './probes.js';
+import { BUILT_IN_TEMPLATES } from './signatures/index.js';
+import { Survey } from './survey.js';
+
+const inputSchema = z.object({ folder: z.string() });
+
+/** Tries every signature in one folder. */
+export const exposuresTask: Task<z.infer<typeof inputSchema>> = {
+  id: 'vuln_scan.exposures',
+  step: 'vuln_scan',
+  input: inputSchema,
+  checks: BUILT_IN_TEMPLATES.map(({ id }) => String(id)),
+  concurrency: { total: 8, perHost: 2 },
+  describe: ({ folder }) => ({ host: destinationOf(new URL(folder)).host, place: folder }),
+
+  run: ({ folder }, unit) => new Survey(probesOf(signaturesOf(unit.plan), new URL(folder)), unit).run(),
+};

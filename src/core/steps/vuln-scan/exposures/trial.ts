@@ -1,0 +1,81 @@
+import type { Detection } from '../../../engine/check.js';
+import type { HttpReply } from '../../../net/http/reply.js';
+import type { Redactor } from '../../../support/redact.js';
+import type { Asker } from '../../content-discovery/asker.js';
+import { redirectOf } from '../../content-discovery/folders.js';
+import { partsOf, randomStem, siblingOf } from '../../content-discovery/sibling.js';
+import { type Exhibit, evidenceOf } from '../../http/evidence.js';
+import { match, type Rule } from './match.js';
+import { type Probe, redirectsAllowedBy } from './probes.js';
+import { Specimen } from './specimen.js';
+
+type Round = 'first' | 'control' | 'repeat';
+
+/** Sends one probe and tests its matches. Its rules share the reply, the control and the repeat. */
+export class Trial {
+  private readonly specimens = new Map<string, Specimen>();
+  private readonly controlStem = randomStem();
+
+  constructor(
+    private readonly probe: Probe,
+    private readonly asker: Asker,
+    private readonly redactor: Redactor,
+  ) {}
+
+  /** The reply to the probe itself. */
+  async reply(): Promise<HttpReply> {
+    return (await this.fetch('first', this.probe.request.url)).reply;
+  }
+
+  async judge(rule: Rule): Promise<Detection | undefined> {
+    const { url } = this.probe.request;
+    const first = await this.follow('first', url, rule);
+    const signs = match(rule, first);
+    if (!signs) return undefined;
+
+    // A template about the folder's own page guesses no name, so there is no sibling to compare with.
+    const isGuess = url.pathname !== '/' && url.origin + url.pathname !== `${rule.variables.BaseURL}/`;
+    const control = isGuess
+      ? await this.follow('control', siblingOf(url, this.controlStem), rule)
+      : undefined;
+    if (control && match(rule, control)) return undefined;
+    const isRepeated = match(rule, await this.follow('repeat', url, rule)) !== undefined;
+
+    const exhibits: [Exhibit, ...Exhibit[]] = [{ reply: first.reply, excerpt: signs.join('\n') }];
+    if (control) exhibits.push({ reply: control.reply, excerpt: 'The control does not match.' });
+    const summary = [
+      `${url.pathname} matched ${isRepeated ? 'twice' : 'in one of two requests'}`,
+      control ? ', and a made-up name beside it did not.' : '.',
+    ].join('');
+    return {
+      location: url.href,
+      confidence: isRepeated && control ? 'confirmed' : 'likely',
+      evidence: evidenceOf(summary, exhibits, this.redactor),
+    };
+  }
+
+  private async follow(round: Round, url: URL, rule: Rule): Promise<Specimen> {
+    let specimen = await this.fetch(round, url);
+    for (let left = redirectsAllowedBy(rule.request); left > 0; left--) {
+      const next = redirectOf(specimen.reply);
+      if (next?.origin !== url.origin || this.asker.objectionTo(next)) break;
+      specimen = await this.fetch(round, next);
+    }
+    return specimen;
+  }
+
+  private async fetch(round: Round, url: URL): Promise<Specimen> {
+    const key = `${round} ${url.href}`;
+    const known = this.specimens.get(key);
+    if (known) return known;
+
+    const { request, firstBytes, isOwnRange } = this.probe;
+    const reply = await this.asker.ask({ ...request, url }, { firstBytes });
+    // With the real name put back, a page that only echoes its path matches as the probe did.
+    const unmask = (text: string): string =>
+      text.replaceAll(this.controlStem, () => partsOf(request.url).stem);
+    const specimen = new Specimen(reply, isOwnRange, round === 'control' ? unmask : undefined);
+    this.specimens.set(key, specimen);
+    return specimen;
+  }
+}
