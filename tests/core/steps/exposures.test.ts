@@ -1,4 +1,8 @@
+import { randomBytes } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { builtInSignatures } from '../../../src/core/steps/vuln-scan/exposures/catalogue.js';
@@ -11,8 +15,12 @@ import { expand, variablesOf } from '../../../src/core/steps/vuln-scan/exposures
 import { hazardOfUrl } from '../../../src/core/steps/web-crawl/hazards.js';
 import { type Report, scan } from '../../../src/index.js';
 import { CATCH_ALLS } from '../../labs/catch-alls.js';
+import { nginx } from '../../labs/daemons.js';
+import { freePort } from '../../labs/ports.js';
 import { type Reply, redirect, site, typed } from '../../labs/servers.js';
+import { lacks } from '../../support/programs.js';
 import { gapsIn } from '../../support/reports.js';
+import { scratchFolder } from '../../support/resources.js';
 
 const steps = ['vuln_scan'];
 const SECRET = 'canary9f8e7d6c5b';
@@ -150,6 +158,28 @@ describe.concurrent('proof', () => {
   });
 });
 
+test.skipIf(lacks('nginx', 'git', 'tar'))(
+  'real files are found behind nginx with an app fallback',
+  async () => {
+    const [root, port] = [scratchFolder(), await freePort()];
+    writeFileSync(join(root, 'index.html'), '<!doctype html><title>App</title>');
+    writeFileSync(join(root, 'photo'), randomBytes(300_000));
+    await execa('git', ['init', '-q'], { cwd: root });
+    await execa('tar', ['czf', 'site.tar.gz', 'photo'], { cwd: root });
+    const directives =
+      'gzip on; location / { try_files $uri /index.html; } location = /status { stub_status; }';
+    await nginx([{ port, directives }], root);
+
+    const report = await scan(`http://127.0.0.1:${port}`, { steps });
+    expect(exposed(report)).toEqual([
+      'exposed-git /.git/HEAD',
+      'exposed-nginx-status /status',
+      'exposed-tar-backup /site.tar.gz',
+    ]);
+    expect(report.scan.status).toBe('completed');
+  },
+);
+
 describe.concurrent('places and coverage', () => {
   test.for(['/shop/', '/shop', '/shop/index.php'])(
     '%s is searched at the root and in its folder',
@@ -164,6 +194,11 @@ describe.concurrent('places and coverage', () => {
     const lab = await site({ '/': 'Home', '/.git/HEAD': text('ref: refs/heads/main') });
     const report = await scan(lab.origin, { steps, exclude: ['/.git'] });
     expect(lab.paths().filter((path) => path.startsWith('/.git/'))).toEqual([]);
+    const vouchedFor = report.coverage.flatMap(({ status, checks }) =>
+      status === 'completed' ? checks : [],
+    );
+    expect(vouchedFor).toContain('exposed-env-file');
+    expect(vouchedFor).not.toContain('exposed-git');
     expect(report.scan.status).toBe('completed');
   });
 

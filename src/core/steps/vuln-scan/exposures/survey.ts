@@ -92,11 +92,12 @@ export class Survey {
       const status = missed.length + this.leftAlone.size < this.probes.length ? 'partial' : 'failed';
       this.unit.cover({ status, reason, checks: [...incomplete] });
     }
-    const sent = this.probes.filter((probe) => !this.leftAlone.has(probe));
-    const checks = checksOf(sent).filter((id) => !incomplete.has(id));
+    // A check that had to leave a path alone cannot vouch for the folder either.
+    const untried = new Set(checksOf([...this.leftAlone.keys()]));
+    const checks = checksOf(this.probes).filter((id) => !incomplete.has(id) && !untried.has(id));
     if (checks.length > 0) this.unit.cover({ status: 'completed', checks });
-    if (sent.length === 0)
-      this.unit.cover({ status: 'skipped', reason: 'None of its paths may be requested' });
+    else if (missed.length === 0)
+      this.unit.cover({ status: 'skipped', reason: 'Its paths may not be requested' });
   }
 }
 
