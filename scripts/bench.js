@@ -12,4 +12,4 @@ await build({
   format: 'esm',
   platform: 'node',
 });
-run(process.execPath, ['scripts/sealed.js', 'node', outfile], { stdio: 'inherit' });
+run(process.execPath, ['scripts/sealed.js', 'node', outfile, ...process.argv.slice(2)], { stdio: 'inherit' });

@@ -11,6 +11,8 @@ import { nmap, sslscan } from '../labs/peers.js';
 import { BIN, Cli } from '../support/cli.js';
 import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
+import { contentDiscoveryContest } from './content-discovery.js';
+import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
 
 // Reading extra certificates slows every start of Node alike, which would flatter the ratios.
 delete process.env.NODE_EXTRA_CA_CERTS;
@@ -45,6 +47,39 @@ function verdict(value: number, goal: number | undefined, unit: string): string 
   if (goal === undefined) return '';
   if (value > goal) process.exitCode = 1;
   return `${value > goal ? 'MISSED' : 'met'}: at most ${goal}${unit}`;
+}
+
+async function benchWebFlaws(): Promise<void> {
+  const [ours, theirs] = [await parapetOnTheLab(), await wapitiOnTheLab()];
+  const ratio = (what: string, measure: 'requests' | 'seconds', goal: number) => {
+    const share = ours[measure] / theirs[measure];
+    rows.push([
+      what,
+      ours[measure].toFixed(0),
+      `Wapiti: ${theirs[measure].toFixed(0)}`,
+      `${share.toFixed(2)}×`,
+      verdict(share, goal, '×'),
+    ]);
+  };
+  const missedShare = Math.round(100 - (100 * ours.found) / ours.flawed);
+  rows.push(
+    [
+      `Lab: found of ${ours.flawed} flaws`,
+      `${ours.found}`,
+      `Wapiti: ${theirs.found}`,
+      '',
+      verdict(missedShare, 5, '% missed'),
+    ],
+    [
+      'Lab: alarms on safe twins',
+      `${ours.falseAlarms}`,
+      `Wapiti: ${theirs.falseAlarms}`,
+      '',
+      verdict(ours.falseAlarms, 0, ''),
+    ],
+  );
+  ratio('Lab: requests', 'requests', 0.2);
+  ratio('Lab: seconds', 'seconds', 0.25);
 }
 
 async function bench(): Promise<void> {
@@ -93,7 +128,17 @@ async function bench(): Promise<void> {
     theirs: () => sslscan(443),
   });
 
-  const { megabytes } = await cli.scanMeasured([(await hostileSite()).origin, '--timeout', 4]);
+  const discovery = await contentDiscoveryContest();
+  await compare('Content discovery, 50,000 words', 'ffuf', discovery);
+
+  const { megabytes } = await cli.scanMeasured([
+    (await hostileSite()).origin,
+    '--steps',
+    'web_crawl',
+    '--no-browser',
+    '--timeout',
+    4,
+  ]);
   rows.push([
     'Peak memory, hostile site',
     `${megabytes.toFixed(0)} MB`,
@@ -105,9 +150,16 @@ async function bench(): Promise<void> {
 
 if (!process.env.PARAPET_SEALED)
   throw new Error('The benchmarks sweep loopback, so they run only in a network namespace.');
-if (lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan'))
+if (lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', 'wapiti'))
   throw new Error('The benchmarks need the peers and the servers.');
-await bench().finally(stopEverything);
+// Wapiti alone takes minutes, so either half can be asked for: "npm run bench -- network" or "-- web".
+const [only] = process.argv.slice(2);
+try {
+  if (only !== 'web') await bench();
+  if (only !== 'network') await benchWebFlaws();
+} finally {
+  await stopEverything();
+}
 
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. Medians of whole processes.\n`,

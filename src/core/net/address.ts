@@ -30,7 +30,15 @@ export function canonicalAddress(address: string): string {
   return ipaddr.process(address).toString();
 }
 
+let lastClassified: { address: string; kind: AddressClass } | undefined;
+
+/** Every request asks several times, and mostly about the same address as the one before. */
 export function classifyAddress(address: string): AddressClass {
+  if (lastClassified?.address !== address) lastClassified = { address, kind: classOf(address) };
+  return lastClassified.kind;
+}
+
+function classOf(address: string): AddressClass {
   const parsed = ipaddr.process(address);
   if (METADATA_ADDRESSES.has(parsed.toString())) return 'restricted';
   const tunnelled = tunnelledAddress(parsed);

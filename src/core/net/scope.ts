@@ -63,7 +63,7 @@ export class Scope {
 
   /** Judges the port and address that a connection would really go to. */
   checkAddress(destination: Destination, address: string): Denial | undefined {
-    const byAddress = { ...destination, host: address };
+    const byAddress = address === destination.host ? destination : { ...destination, host: address };
     if (this.excluded.matches(byAddress)) return EXCLUDED;
     if (this.allowed.isEmpty || this.allowed.matches(destination) || this.allowed.matches(byAddress))
       return undefined;

@@ -3,6 +3,8 @@ import type { Plan } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
 import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
+import { contentDiscovery } from './content-discovery/step.js';
+import { jsScan } from './js-scan/step.js';
 import { portScan } from './port-scan/step.js';
 import { sslAnalysis } from './ssl-analysis/step.js';
 import { vulnScan } from './vuln-scan/step.js';
@@ -19,6 +21,8 @@ const BUILT_STEPS: readonly Step[] = [
   webSecurity,
   apiDiscovery,
   apiSecurity,
+  jsScan,
+  contentDiscovery,
 ];
 
 /** The steps of the catalogue that this version can run, in the catalogue's order. */

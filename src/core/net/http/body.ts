@@ -27,6 +27,7 @@ export async function readBody(
   contentEncoding: string,
   clock: BodyClock,
   signal: AbortSignal,
+  firstBytes = Number.POSITIVE_INFINITY,
 ): Promise<Body> {
   const chunks: Buffer[] = [];
   /** A large body is gathered in one piece, whose pages cost nothing until written, so that its chunks die young. */
@@ -41,6 +42,7 @@ export async function readBody(
       if (large) chunk.copy(large, size);
       else chunks.push(chunk);
       size += chunk.length;
+      if (size >= firstBytes) break;
       if (size > LIMITS.bodyBytes) {
         throw new NetError(
           'protocol',
@@ -61,5 +63,5 @@ export async function readBody(
   } finally {
     release?.();
   }
-  return { bytes: large?.subarray(0, size) ?? Buffer.concat(chunks), failure };
+  return { bytes: (large ?? Buffer.concat(chunks)).subarray(0, Math.min(size, firstBytes)), failure };
 }

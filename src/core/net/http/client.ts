@@ -41,6 +41,8 @@ interface HttpClientOptions {
 export interface SendOptions {
   /** By default every body is read. */
   wantsBody?: (head: ReplyHead) => boolean;
+  /** Reading stops after this much of the body, which does not count as being cut. */
+  firstBytes?: number;
   /** A redirect led here, so the name is resolved and checked anew. */
   redirected?: boolean;
 }
@@ -133,7 +135,10 @@ export class HttpClient {
     return this.transport.close();
   }
 
-  private async attempt(request: HttpRequest, { wantsBody, keepsCookies }: AttemptOptions): Promise<Attempt> {
+  private async attempt(
+    request: HttpRequest,
+    { wantsBody, firstBytes, keepsCookies }: AttemptOptions,
+  ): Promise<Attempt> {
     const { url, isAnonymous } = request;
     const { router, rates, traffic, timeoutMs, signal } = this.options;
     if (this.isBarred(url))
@@ -155,14 +160,30 @@ export class HttpClient {
       traffic.requests++;
       ticket.sent();
       const { headers, userHeaders } = this.headersFor(request);
-      const { bytes, failure, ...head } = await exchange(this.transport, {
-        message: { ...request, headers },
+      // Fields are named and not spread, which here would cost V8 a new shape for every request.
+      const {
+        status,
+        headers: replied,
+        bytes,
+        failure,
+      } = await exchange(this.transport, {
+        message: { url, method: request.method, headers, body: request.body },
         timeoutMs,
         signal,
+        firstBytes,
         onHead,
       });
       return {
-        reply: { ...head, request, elapsedMs, body: bytes, cut: failure?.message ?? null, userHeaders },
+        reply: {
+          url,
+          status,
+          headers: replied,
+          request,
+          elapsedMs,
+          body: bytes,
+          cut: failure?.message ?? null,
+          userHeaders,
+        },
         failure,
       };
     } catch (error) {

@@ -1,20 +1,20 @@
-import { finished } from 'node:stream/promises';
 import { onAbort, startDeadline } from '../../support/abort.js';
 import { NetError, RefusedError, toNetError } from '../errors.js';
 import { type Body, readBody } from './body.js';
+import { Cancellation } from './cancellation.js';
 import { type HttpRequest, headerValues, type ReplyHead } from './reply.js';
 import type { Transport } from './transport.js';
 
 // A body may take this many reply time-outs in all, however steadily it drips.
 const BODY_TIMEOUTS = 2;
-// An unwanted body up to this size is read anyway, which is cheaper than a new connection.
-const DRAINED_BYTES = 64 * 1024;
+const NO_BYTES = Buffer.alloc(0);
 
 export interface ExchangeRequest {
   /** With every header that is to be sent. */
   message: HttpRequest;
   timeoutMs: number;
   signal: AbortSignal;
+  firstBytes?: number;
   /** Called when the head arrives; says whether the body is wanted. */
   onHead(head: ReplyHead): boolean;
 }
@@ -22,46 +22,42 @@ export interface ExchangeRequest {
 /** One request and its reply, within the time and size limits. It neither retries nor follows redirects. */
 export async function exchange(transport: Transport, request: ExchangeRequest): Promise<ReplyHead & Body> {
   const { message, timeoutMs, signal } = request;
-  const abort = new AbortController();
-  const stopListening = onAbort(signal, () => abort.abort(signal.reason));
+  const cancellation = new Cancellation();
+  const stopListening = onAbort(signal, () => cancellation.cancel(signal.reason));
   let cancelDeadline = (): void => {};
   const allow = (milliseconds: number, what: string): void => {
     cancelDeadline();
     cancelDeadline = startDeadline(milliseconds, () =>
-      abort.abort(new NetError('timeout', `${what} within ${milliseconds / 1000} s`)),
+      cancellation.cancel(new NetError('timeout', `${what} within ${milliseconds / 1000} s`)),
     );
   };
 
   try {
     allow(timeoutMs, 'No reply');
-    const reply = await transport.send(message, abort.signal);
-    reply.body.on('error', () => {});
-    const head = { url: message.url, status: reply.status, headers: reply.headers };
+    const head = await transport.send(message, cancellation, request.onHead);
+    const { url, status, headers, body: stream } = head;
+    if (!stream) return { url, status, headers, bytes: NO_BYTES, failure: undefined };
 
-    if (!request.onHead(head)) {
-      if (Number(reply.headers['content-length']) <= DRAINED_BYTES)
-        await finished(reply.body.resume()).catch(() => {});
-      return { ...head, bytes: Buffer.alloc(0), failure: undefined };
-    }
     const clock = {
       start: () => allow(BODY_TIMEOUTS * timeoutMs, 'The body did not end'),
       stop: () => cancelDeadline(),
     };
     const body = await readBody(
-      reply.body,
+      stream,
       headerValues(head, 'content-encoding').join(),
       clock,
-      abort.signal,
+      cancellation.signal,
+      request.firstBytes,
     );
     signal.throwIfAborted();
-    return { ...head, ...body };
+    return { url, status, headers, ...body };
   } catch (error) {
     signal.throwIfAborted();
-    throw error instanceof RefusedError ? error : toNetError(abort.signal.reason ?? error);
+    throw error instanceof RefusedError ? error : toNetError(cancellation.reason ?? error);
   } finally {
     cancelDeadline();
     stopListening();
-    abort.abort(FINISHED);
+    cancellation.cancel(FINISHED);
   }
 }
 

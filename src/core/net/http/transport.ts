@@ -1,17 +1,12 @@
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
-import type { Readable } from 'node:stream';
 import { Agent, errors } from 'undici';
 import type { HttpProxy } from '../proxy.js';
-import type { HttpRequest, ReplyHeaders } from './reply.js';
+import type { Cancellation } from './cancellation.js';
+import { type RawReply, Receiver } from './receiver.js';
+import type { HttpRequest, ReplyHead } from './reply.js';
 
 const LARGEST_HEAD_BYTES = 128 * 1024;
-
-export interface RawReply {
-  status: number;
-  headers: ReplyHeaders;
-  body: Readable;
-}
 
 /** Speaks HTTP/1.1 over the connections that it is given. */
 export class Transport {
@@ -44,7 +39,11 @@ export class Transport {
   }
 
   /** A reply that breaks the protocol fails this request, and the origin's next ones are read leniently. */
-  async send(message: HttpRequest, signal: AbortSignal): Promise<RawReply> {
+  async send(
+    message: HttpRequest,
+    cancellation: Cancellation,
+    wantsBody: (head: ReplyHead) => boolean,
+  ): Promise<RawReply> {
     const { url, method = 'GET', body } = message;
     // A proxy is given the whole URL, unless it only sees a tunnel.
     const proxy = url.protocol === 'http:' ? this.proxy : undefined;
@@ -52,11 +51,22 @@ export class Transport {
     const headers = proxy?.authorization
       ? { ...message.headers, 'proxy-authorization': proxy.authorization }
       : message.headers;
-    if (this.isSloppy(url)) return this.sendLeniently({ ...message, headers }, path, signal);
+    if (this.isSloppy(url)) {
+      const { body: stream, ...head } = await this.sendLeniently(
+        { ...message, headers },
+        path,
+        cancellation.signal,
+      );
+      stream?.on('error', () => {});
+      return wantsBody(head) ? { ...head, body: stream } : head;
+    }
     try {
-      const reply = await this.agent.request({ origin: url.origin, path, method, headers, body, signal });
+      const reply = await new Promise<RawReply>((resolve, reject) => {
+        const receiver = new Receiver(url, cancellation, wantsBody, resolve, reject);
+        this.agent.dispatch({ origin: url.origin, path, method, headers, body }, receiver);
+      });
       this.soundOrigins.add(url.origin);
-      return { status: reply.statusCode, headers: reply.headers, body: reply.body };
+      return reply;
     } catch (error) {
       // On a server that is otherwise sound it is one page's fault, perhaps provoked by a probe.
       const place = this.soundOrigins.has(url.origin) ? url.origin + url.pathname : url.origin;
@@ -89,7 +99,7 @@ export class Transport {
     };
     return new Promise((resolve, reject) => {
       request(options, (body) =>
-        resolve({ status: body.statusCode ?? 0, headers: body.headersDistinct, body }),
+        resolve({ url, status: body.statusCode ?? 0, headers: body.headersDistinct, body }),
       )
         .on('error', reject)
         .on('close', () => reject(Object.assign(new Error('closed'), { code: 'ECONNRESET' })))

@@ -1,10 +1,10 @@
 import type { SendOptions } from '../../net/http/client.js';
 import type { ReplyHead } from '../../net/http/reply.js';
+import type { Asker } from '../http/asker.js';
+import { addsSlash } from '../http/folders.js';
+import { partsOf, randomStem, siblingOf } from '../http/sibling.js';
 import { kindOf } from '../web-crawl/extract/index.js';
-import type { Asker } from './asker.js';
-import { addsSlash } from './folders.js';
 import { Look } from './look.js';
-import { partsOf, randomStem, siblingOf } from './sibling.js';
 
 const ABSENT = [400, 404, 410, 414];
 /** In bytes. They differ, so that a page which echoes the name shows how much it can vary. */

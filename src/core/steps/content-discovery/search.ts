@@ -1,9 +1,9 @@
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { RefusedError } from '../../net/errors.js';
 import { plural } from '../../support/text.js';
+import { type Asker, isPathFailure } from '../http/asker.js';
 import { fetchTask } from '../web-crawl/fetch-task.js';
 import { visitOf } from '../web-crawl/visit.js';
-import { type Asker, isPathFailure } from './asker.js';
 import type { Calibration } from './calibration.js';
 
 const WORDS_AT_ONCE = 24;
@@ -59,7 +59,10 @@ export class Search {
     }
     try {
       if (await this.calibration.exists(url)) {
-        this.unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn: this.folder, depth: 1 }));
+        this.unit.enqueue(
+          fetchTask,
+          visitOf(url.href, 'found', { isUnlinked: true, foundOn: this.folder, depth: 1 }),
+        );
       }
       this.answered++;
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { Step } from '../../engine/step.js';
-import { foldersOf, redirectOf, targetFolderOf } from './folders.js';
+import { foldersOf, redirectOf, targetFolderOf } from '../http/folders.js';
 import { searchTask } from './search-task.js';
 import { vetWordList } from './word-list.js';
 

@@ -1,6 +1,6 @@
 import type { Plan } from '../../engine/plan.js';
 import type { Step, Workplace } from '../../engine/step.js';
-import type { Page, PageContext } from '../web-crawl/page.js';
+import type { Page } from '../web-crawl/page.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
 import { textOf } from './examine.js';
 import { fileTask } from './file-task.js';
@@ -36,7 +36,7 @@ export const jsScan: Step = {
     const page = lead.data;
     if (page.kind === 'html') enqueueInline(page, work);
     if (page.kind === 'script' && page.isSuccess) {
-      const setting = { page: page.context.foundOn ?? page.url.href, depth: depthOf(page) };
+      const setting = { page: page.context.foundOn ?? page.url.href, depth: page.context.depth ?? 0 };
       work.enqueue(scriptTask, { url: page.url.href, setting });
     }
   },
@@ -57,11 +57,6 @@ function enqueueInline(page: Page, work: Workplace): void {
     url: url.href,
     status,
     elsewhere,
-    setting: { page: base.href, depth: depthOf(page) },
+    setting: { page: base.href, depth: page.context.depth ?? 0 },
   });
-}
-
-/** The crawl makes a page's context from its visit. */
-function depthOf({ context }: { context: PageContext & { depth?: number } }): number {
-  return context.depth ?? 0;
 }

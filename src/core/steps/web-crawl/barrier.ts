@@ -76,6 +76,8 @@ function doorAt({ status, reply, document, links, url }: Page): string | undefin
 
 async function judgeDoor(door: string, page: Page, visit: Visit, unit: Unit): Promise<CoverageNote> {
   if (visit.role === 'start') return { status: 'partial', reason: `${SHUT_OUT}: ${door} (see -H)` };
+  // Trying words turns up many protected paths, which says nothing against the scan.
+  if (visit.isUnlinked) return { status: 'skipped', reason: `Protected: ${door}` };
   if (visit.role === 'found' && page.reply.userHeaders.length > 0 && page.status !== 403) {
     return { status: 'partial', reason: `${SHUT_OUT} despite the given headers: ${door}` };
   }

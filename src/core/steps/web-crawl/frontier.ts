@@ -5,6 +5,7 @@ import type { Unit } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import type { Denial } from '../../net/scope.js';
+import { MASK, maskCredentials } from '../js-scan/find/credentials.js';
 import { isShut } from './barrier.js';
 import { isListing } from './checks/directory-listing.js';
 import { CHANGES_DATA, hazardOfLabels, hazardOfUrl, SIGNS_OUT } from './hazards.js';
@@ -75,6 +76,12 @@ export class Frontier {
     if (this.handled.has(url.href) && !how.redirects) return undefined;
     this.handled.add(url.href);
 
+    const { masked } = maskCredentials(url.href);
+    if (masked !== url.href) {
+      const withheld = denialFor('It holds a credential');
+      this.leaveAlone(new URL(masked.replace(new RegExp(`${MASK}+`, 'g'), 'redacted')), withheld);
+      return withheld;
+    }
     const outside = this.unit.scope.check(destinationOf(url));
     const hazard = outside ? undefined : hazardOf(url, this.unit.plan);
     const denial = hazard === undefined ? outside : denialFor(hazard);

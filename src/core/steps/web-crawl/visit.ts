@@ -11,6 +11,8 @@ export const visitSchema = z.object({
   redirects: z.array(z.string()),
   listingRoot: z.string().nullable(),
   isSitemap: z.boolean(),
+  /** Content discovery found it. */
+  isUnlinked: z.boolean().optional(),
   /** The page that it was found on was served, so asking for that again shows whether the scan is blocked. */
   canRecheck: z.boolean(),
 });

@@ -1,5 +1,5 @@
 import type { Step } from '../../../engine/step.js';
-import { targetFolderOf } from '../../content-discovery/folders.js';
+import { targetFolderOf } from '../../http/folders.js';
 import { userTemplatesOf } from './catalogue.js';
 import { noticesOf } from './read-templates.js';
 import { exposuresTask } from './task.js';

@@ -3,7 +3,7 @@ import type { Unit } from '../../../engine/step.js';
 import { RefusedError } from '../../../net/errors.js';
 import { forEachConcurrently } from '../../../support/semaphore.js';
 import { plural } from '../../../support/text.js';
-import { Asker, isPathFailure } from '../../content-discovery/asker.js';
+import { Asker, isPathFailure } from '../../http/asker.js';
 import type { Rule } from './match.js';
 import type { Probe } from './probes.js';
 import { Trial } from './trial.js';

@@ -12,7 +12,7 @@ const URL_ATTRIBUTES = new Set(
 const URL_LIST_ATTRIBUTES = new Set(['ping', 'archive']);
 // Forms have a reader of their own, and the rest hold names that merely look like URLs.
 const NOT_LINKS =
-  /^(?:action|formaction|xmlns.*|itemtype|vocab|prefix|placeholder|pattern|hx-(?:post|put|patch|delete))$/;
+  /^(?:action|formaction|xmlns.*|itemtype|vocab|prefix|placeholder|pattern|nonce|integrity|hx-(?:post|put|patch|delete))$/;
 const ACTIVE_TAGS = new Set(['script', 'iframe', 'frame', 'object', 'embed', 'applet']);
 const PASSIVE_ATTRIBUTES = new Set(['src', 'poster', 'background', 'lowsrc', 'dynsrc']);
 const LABEL_ATTRIBUTES = ['title', 'aria-label', 'alt', 'value', 'id', 'class', 'rel'];

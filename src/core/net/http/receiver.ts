@@ -1,0 +1,61 @@
+import { Readable } from 'node:stream';
+import type { Dispatcher } from 'undici';
+import type { Cancellation } from './cancellation.js';
+import type { ReplyHead, ReplyHeaders } from './reply.js';
+
+// An unwanted body up to this size is read anyway, which is cheaper than a new connection.
+const DRAINED_BYTES = 64 * 1024;
+
+export interface RawReply extends ReplyHead {
+  /** Absent when it is not wanted. */
+  body?: Readable;
+}
+
+/** Takes one reply from undici. It builds a stream only for a body that is wanted. */
+export class Receiver implements Dispatcher.DispatchHandler {
+  private reply: RawReply | undefined;
+  private isOver = false;
+
+  constructor(
+    private readonly url: URL,
+    private readonly cancellation: Cancellation,
+    private readonly wantsBody: (head: ReplyHead) => boolean,
+    private readonly resolve: (reply: RawReply) => void,
+    private readonly reject: (error: Error) => void,
+  ) {}
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.cancellation.listen((reason) => {
+      if (!this.isOver) controller.abort(reason);
+    });
+  }
+
+  onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ReplyHeaders): void {
+    if (status < 200) return;
+    const head = { url: this.url, status, headers };
+    const body = this.wantsBody(head)
+      ? new Readable({ highWaterMark: DRAINED_BYTES, read: () => controller.resume() }).on('error', () => {})
+      : undefined;
+    this.reply = { url: this.url, status, headers, body };
+    const isDrained = !body && Number(headers['content-length']) <= DRAINED_BYTES;
+    if (!isDrained) this.resolve(this.reply);
+  }
+
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (this.reply?.body?.push(chunk) === false) controller.pause();
+  }
+
+  onResponseEnd(): void {
+    this.isOver = true;
+    this.reply?.body?.push(null);
+    if (this.reply) this.resolve(this.reply);
+  }
+
+  onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
+    this.isOver = true;
+    const body = this.reply?.body;
+    if (body) queueMicrotask(() => body.destroy(error));
+    if (this.reply) this.resolve(this.reply);
+    else this.reject(error);
+  }
+}
