@@ -1,5 +1,6 @@
 import type { CheckInfo } from '../../../engine/check.js';
 import { NetError } from '../../../net/errors.js';
+import type { HttpReply } from '../../../net/http/reply.js';
 import type { InputCheck } from '../../http/probe.js';
 import { proveArithmetic, type Syntax } from './arithmetic.js';
 
@@ -27,8 +28,13 @@ export const commandInjection: InputCheck = {
         interpreter: 'A shell',
         write: (sum: string) => inAnyQuotes(value, separator, `echo $((${sum}))`),
       })),
-      { interpreter: "Windows's command interpreter", write: (sum) => `${value}&set /a ${sum}` },
     ];
+    if (looksLikeWindows((await probe.baseline()).reply)) {
+      syntaxes.push({
+        interpreter: "Windows's command interpreter",
+        write: (sum) => `${value}&set /a ${sum}`,
+      });
+    }
     for (const syntax of syntaxes) {
       const proof = await proveArithmetic(syntax, probe).catch((error: unknown) => {
         // A line break that lands in a header garbles the reply, which is another check's finding.
@@ -41,3 +47,10 @@ export const commandInjection: InputCheck = {
     return undefined;
   },
 };
+
+function looksLikeWindows({ headers, url }: HttpReply): boolean {
+  return (
+    /microsoft|asp\.?net|kestrel|win(?:32|64)/i.test(JSON.stringify(headers)) ||
+    /\.as[pmh]x?$/i.test(url.pathname)
+  );
+}

@@ -48,9 +48,20 @@ export async function findDifference(probe: Probe, newPair: () => Pair): Promise
   }
 }
 
+/** Whether two answers have the same words in the same order, whatever their punctuation. */
+export function isAlike(a: Answer, b: Answer): boolean {
+  const gistOf = ({ reply, text }: Answer): string =>
+    [reply.status, ...wordsIn(withoutCodes(text))].join(' ');
+  return gistOf(a) === gistOf(b);
+}
+
+/** An echo may come back encoded, which would glue its words to the codes. */
+function withoutCodes(text: string): string {
+  return text.replace(/%(?:25)?[\da-f]{2}|&#?\w{1,8};|\\u[\da-f]{4}/gi, ' ');
+}
+
 function signsOf({ reply, text }: Answer, echoes: ReadonlySet<string>): Set<string> {
-  // An echo may come back percent-encoded, which would glue its words to the codes.
-  const words = wordsIn(text.replace(/%(?:25)?[\da-f]{2}/gi, ' ')).filter((word) => !echoes.has(word));
+  const words = wordsIn(withoutCodes(text)).filter((word) => !echoes.has(word));
   return new Set([
     `status ${reply.status}`,
     `path ${reply.url.pathname.replace(/%.*/, '')}`,

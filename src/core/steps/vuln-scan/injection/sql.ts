@@ -3,7 +3,7 @@ import type { CheckInfo } from '../../../engine/check.js';
 import type { Input } from '../../http/inputs.js';
 import { MARKER_PREFIX } from '../../http/marker.js';
 import { type InputCheck, type Probe, type Proof, showing } from '../../http/probe.js';
-import { findDifference, type Pair } from './differential.js';
+import { findDifference, isAlike, type Pair } from './differential.js';
 
 export const SQL_INJECTION: CheckInfo = {
   id: 'sql-injection',
@@ -38,6 +38,10 @@ const SYNTAX_ERROR = new RegExp(
 /** Wraps a condition so that the statement stays valid. Always AND: OR could widen an UPDATE or a DELETE. */
 export type Context = (condition: string) => string;
 
+function isMadeUp(value: string): boolean {
+  return value === 'test' || value === MARKER_PREFIX;
+}
+
 export function contextsOf({ value }: Input): Context[] {
   // LIKE closes a pattern's string as well as a plain one.
   const quoted =
@@ -47,7 +51,7 @@ export function contextsOf({ value }: Input): Context[] {
   const contexts = [quoted(value, "'"), quoted(value, '"')];
   if (/^-?\d+(?:\.\d+)?$/.test(value)) contexts.unshift((condition) => `${value} AND ${condition}`);
   // A made-up search word matches no row, and then no condition shows. An empty one matches all.
-  if (value === 'test' || value === MARKER_PREFIX) contexts.push(quoted('', "'"));
+  if (isMadeUp(value)) contexts.push(quoted('', "'"));
   return contexts;
 }
 
@@ -58,9 +62,11 @@ export const sqlInjection: InputCheck = {
     const [baseline, broken] = [await probe.baseline(), await probe.send(`${input.value}'"`)];
     const hasNewError = SYNTAX_ERROR.test(broken.text) && !SYNTAX_ERROR.test(baseline.text);
     const isUpset = broken.reply.status >= 500 && baseline.reply.status < 500;
+    // If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with.
+    const mayShow = isMadeUp(input.value) || !isAlike(baseline, broken);
     const proof =
       (hasNewError ? await byError(input, probe) : undefined) ??
-      (await byPairs(input, probe, trueAndFalse, 'True and false conditions')) ??
+      (mayShow ? await byPairs(input, probe, trueAndFalse, 'True and false conditions') : undefined) ??
       (isUpset || hasNewError
         ? await byPairs(input, probe, validAndInvalid, 'Valid and invalid SQL')
         : undefined);

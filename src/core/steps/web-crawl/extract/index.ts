@@ -82,7 +82,7 @@ export function decodeBody(reply: HttpReply): string {
 }
 
 /** As a browser decides: a byte order mark, the header, a tag near the start, and then a guess. */
-function encodingOf(reply: HttpReply): string {
+export function encodingOf(reply: HttpReply): string {
   const label = /charset\s*=\s*["']?([\w.:-]+)/i.exec(headerValues(reply, 'content-type').at(-1) ?? '')?.[1];
   const guess = isUtf8(reply.body) || reply.cut !== null ? 'UTF-8' : 'windows-1252';
   const encoding = getEncoding(reply.body.subarray(0, 4096), {

@@ -14,21 +14,20 @@ export const permissiveCors: PageProbe = {
   async run({ url, reply: control }, { gate, redactor }) {
     const spellings = [
       (stranger: string) => `https://${stranger}.invalid`,
-      () => 'null',
       // For checks that look only at the start of the origin, or anywhere in it.
       (stranger: string) => `${url.protocol}//${url.hostname}.${stranger}.invalid`,
       (stranger: string) => `${url.origin}.${stranger}.invalid`,
+      () => 'null',
     ];
     const ask = (origin: string): Promise<HttpReply> =>
       gate.http.send({ url, headers: { origin } }, { wantsBody: () => false });
 
-    for (const [index, spell] of spellings.entries()) {
+    // Every loose check passes one of the last two, so they decide whether to go on.
+    const openers = await Promise.all(spellings.slice(-2).map((spell) => ask(spell(newMarker()))));
+    if (!openers.some(isAllowed)) return undefined;
+
+    for (const spell of spellings) {
       const reply = await ask(spell(newMarker()));
-      // A server that checks origins shows that only to one that passes, so its own is the test of whether it does.
-      if (index === 0 && !isAllowed(reply) && !speaksCors(reply) && !speaksCors(await ask(url.origin))) {
-        const ofNull = await ask('null');
-        if (!speaksCors(ofNull)) return undefined;
-      }
       const repeat = isAllowed(reply) ? await ask(spell(newMarker())) : undefined;
       if (!repeat || !isAllowed(repeat)) continue;
       const summary = `The origin ${reply.request.headers?.origin} may read the reply, with credentials`;
@@ -45,11 +44,4 @@ export const permissiveCors: PageProbe = {
 function isAllowed(reply: HttpReply): boolean {
   const isNamed = headerValue(reply, 'access-control-allow-origin') === reply.request.headers?.origin;
   return isNamed && headerValue(reply, 'access-control-allow-credentials') === 'true';
-}
-
-function speaksCors(reply: HttpReply): boolean {
-  return (
-    Object.keys(reply.headers).some((name) => name.startsWith('access-control-')) ||
-    /origin/i.test(headerValue(reply, 'vary') ?? '')
-  );
 }
