@@ -212,11 +212,8 @@ describe('settings', () => {
 
 test('steps lists only what can run', async () => {
   const cli = new Cli();
-  expect((await cli.json(['steps'])).map(({ id }: any) => id)).toEqual([
-    'port_scan',
-    'ssl_analysis',
-    'web_crawl',
-  ]);
+  const ids = (await cli.json(['steps'])).map(({ id }: any) => id);
+  expect([ids.length, ids.includes('xss_scan'), ids.includes('mobile_security')]).toEqual([10, true, false]);
   expect(await cli.json(['steps', '--all'])).toHaveLength(19);
 });
 
@@ -238,7 +235,15 @@ test('demo really scans its practice site, and stores the report', async () => {
   const report = await cli.json(['demo']);
   expect(report.ports.map(({ service }: any) => service).sort()).toEqual(['http', 'https']);
   expect(checksIn(report)).toEqual(
-    expect.arrayContaining(['directory-listing', 'stack-trace', 'tls-certificate-self-signed']),
+    expect.arrayContaining([
+      'directory-listing',
+      'stack-trace',
+      'tls-certificate-self-signed',
+      'sql-injection',
+      'reflected-xss',
+      'js-unsafe-sink',
+      'api-missing-authentication',
+    ]),
   );
   expect(await cli.json(['scans', 'list'])).toMatchObject([
     { id: report.scan.id, project: 'demo', status: 'completed', connects: 2 },

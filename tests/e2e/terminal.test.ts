@@ -35,6 +35,7 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     expect((await cli.json(['report'])).scan.steps.map(({ id }: any) => id)).toEqual([
       'port_scan',
       'ssl_analysis',
+      'vuln_scan',
     ]);
   });
 

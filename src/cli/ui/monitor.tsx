@@ -81,7 +81,7 @@ function StepRow({ step, view }: { step: StepState; view: ScanView }): ReactElem
   const spinner = SPINNER[Math.floor(view.progress.elapsed_ms / FRAME_MS) % SPINNER.length];
   return (
     <Text wrap="truncate">
-      <Text color={colour}>{mark || spinner}</Text> {STEP_CATALOGUE[step.id].name.padEnd(18)}
+      <Text color={colour}>{mark || spinner}</Text> {STEP_CATALOGUE[step.id].name.padEnd(24)}
       <Text color={colour}>{'█'.repeat(filled)}</Text>
       <Text dimColor>{'░'.repeat(BAR_WIDTH - filled)}</Text> {total > 0 && `${done}/${total} `}
       <Text color={colour}>{step.status === 'pending' ? 'waiting' : step.status}</Text>

@@ -81,7 +81,7 @@ function RowContent({
     case 'preset':
       return (
         <Text>
-          {row.label.padEnd(26)}
+          {row.label.padEnd(28)}
           {note(row.tierRequired, row.steps.map((id) => STEP_CATALOGUE[id].name).join(', '))}
         </Text>
       );
@@ -89,7 +89,7 @@ function RowContent({
       const { name, description, tierRequired } = STEP_CATALOGUE[row.id];
       return (
         <Text>
-          [{tickedSteps(state).includes(row.id) ? 'x' : ' '}] {name.padEnd(22)}
+          [{tickedSteps(state).includes(row.id) ? 'x' : ' '}] {name.padEnd(24)}
           {note(tierRequired, description)}
         </Text>
       );

@@ -31,9 +31,9 @@ export class Outcomes {
   }
 
   /** A gap in a step that it needs is a gap in this one: places may be missing. */
-  stateOf(step: Step): StepState {
+  stateOf(step: Step, needed: readonly StepId[]): StepState {
     const own = this.of(step.id);
-    const inherited = step.needs.flatMap((needed) => this.of(needed));
+    const inherited = needed.flatMap((id) => this.of(id));
     const gaps = own.some(isGap) ? own.filter(isGap) : inherited.filter(isGap);
     if (gaps.length > 0) {
       const hasWorked = own.some(isWork) || (!own.some(isGap) && inherited.some(isWork));

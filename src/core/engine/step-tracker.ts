@@ -89,7 +89,8 @@ export class StepTracker {
 
   private finish(tracked: Tracked): void {
     tracked.state = 'finished';
-    if (this.isChosen(tracked)) this.recorder.step(this.outcomes.stateOf(tracked.step));
+    if (this.isChosen(tracked))
+      this.recorder.step(this.outcomes.stateOf(tracked.step, this.neededBy(tracked.step)));
   }
 
   private isBusy(id: StepId, visited: Set<StepId>): boolean {
@@ -99,6 +100,13 @@ export class StepTracker {
     return (
       tracked.openUnits > 0 || tracked.step.follows(this.plan).some((other) => this.isBusy(other, visited))
     );
+  }
+
+  /** Directly, or through another step. */
+  private neededBy(step: Step): StepId[] {
+    const needed = new Set(step.needs);
+    for (const id of needed) for (const next of this.tracked.get(id)?.step.needs ?? []) needed.add(next);
+    return [...needed];
   }
 
   private isChosen({ step }: Tracked): boolean {

@@ -46,7 +46,7 @@ describe('a host that was not scanned does not look clean', () => {
       ...gapsIn(report).map(({ place }) => place),
     ]);
     expect(paths.filter((path) => !places.has(lab.origin + path))).toEqual([]);
-    expect(gapsIn(report)[0]).toMatchObject({
+    expect(gapsIn(report).find(({ step }) => step === 'web_crawl')).toMatchObject({
       status: 'failed',
       checks: expect.arrayContaining(['stack-trace']),
     });

@@ -5,6 +5,8 @@ import { dnsLab } from '../../labs/dns.js';
 import { links, redirect, site, tcpLab, typed, wordPaths } from '../../labs/servers.js';
 import { gapsIn } from '../../support/reports.js';
 
+const steps = ['port_scan', 'ssl_analysis', 'web_crawl'];
+
 /** The most that fall within any one second. */
 function busiestSecond(times: number[]): number {
   return Math.max(
@@ -68,7 +70,8 @@ describe('scope does not leak', () => {
     const keysByHost = new Map(
       lab.requests.map(({ headers }) => [headers.host!.split(':')[0], headers['x-api-key']]),
     );
-    expect(Object.fromEntries(keysByHost)).toEqual({ 'app.test': 'abcdef123456', 'api.app.test': undefined });
+    expect([...keysByHost].filter(([, key]) => key)).toEqual([['app.test', 'abcdef123456']]);
+    expect(keysByHost.has('api.app.test')).toBe(true);
     expect(lab.paths()).not.toContain('/private/x');
     expect(report.scan.status).toBe('completed');
   });
@@ -80,6 +83,7 @@ describe('scope does not leak', () => {
       { tls: await certificate({ names: ['app.test', 'shop.app.test', 'gone.app.test', 'other.test'] }) },
     );
     const report = await scan('app.test', {
+      steps,
       scope: ['*.app.test'],
       ports: `${lab.port}`,
       resolver: dns.resolver,
@@ -132,8 +136,8 @@ describe('rate limits', () => {
     });
 
     const reports = await Promise.all([
-      scan([web.endpoint, mail.endpoint], { rate: 5 }),
-      scan(web.origin, { rate: 5 }),
+      scan([web.endpoint, mail.endpoint], { steps, rate: 5 }),
+      scan(web.origin, { steps: ['web_crawl'], rate: 5 }),
     ]);
     expect(times.length).toBeGreaterThan(20);
     expect(busiestSecond(times)).toBeLessThanOrEqual(5);
@@ -148,7 +152,7 @@ describe('rate limits', () => {
     );
     await scan(
       labs.map(({ origin }) => origin),
-      { rate: 5, global_rate: 6 },
+      { steps: ['web_crawl'], rate: 5, global_rate: 6 },
     );
 
     const times = labs.map(({ requests }) => requests.map(({ at }) => at));
@@ -163,7 +167,7 @@ describe('rate limits', () => {
       { host: '127.0.0.5' },
     );
     const other = await site({ '/': links('/a'), '/a': links('/b'), '/b': 'end' }, { host: '127.0.0.6' });
-    const report = await scan([busy.origin, other.origin]);
+    const report = await scan([busy.origin, other.origin], { steps: ['web_crawl'] });
 
     const [refused, retried] = busy.requests;
     expect(retried!.at - refused!.at).toBeGreaterThanOrEqual(2990);

@@ -12,6 +12,7 @@ import { createProject } from '../../../src/core/projects/projects.js';
 import { confirmAuthorization, unconfirmedTargets } from '../../../src/core/scans/authorize.js';
 import { createScan } from '../../../src/core/scans/lifecycle.js';
 import { planScan } from '../../../src/core/scans/plan-scan.js';
+import { RUNNABLE_STEPS } from '../../../src/core/steps/registry.js';
 import { openStore } from '../../../src/core/store/store.js';
 import { TierError } from '../../../src/core/support/errors.js';
 import { dnsLab } from '../../labs/dns.js';
@@ -38,7 +39,7 @@ describe('the choice of steps', () => {
   test('a URL gets no port scan unless asked', async () => {
     const targets = ['https://a.test'];
     expect(await plan({ targets })).toMatchObject({
-      steps: ['ssl_analysis', 'web_crawl'],
+      steps: RUNNABLE_STEPS.filter((id) => id !== 'port_scan'),
       sweepsUrlHosts: false,
     });
     expect(await plan({ targets, ports: '80' })).toMatchObject({
@@ -63,9 +64,9 @@ describe('the choice of steps', () => {
       'cannot run mobile_security',
     );
     await expect(plan({ type: 'quick' })).rejects.toThrow('cannot run passive_recon');
-    expect(await plan({ type: 'web' })).toMatchObject({
-      steps: ['web_crawl'],
-      notices: [expect.stringContaining('xss_scan')],
+    expect(await plan({ type: 'vuln' })).toMatchObject({
+      steps: ['port_scan', 'ssl_analysis', 'vuln_scan'],
+      notices: [expect.stringContaining('network_penetration')],
     });
   });
 

@@ -39,7 +39,8 @@ async function operationsOf(lab: Site, options: Omit<ScanOptions, 'targets'> = {
   await scanned(lab, options);
   const operations = listener.mock.calls.flatMap(([lead]) => (lead.kind === 'operation' ? [lead.data] : []));
   listener.mockRestore();
-  return operations;
+  // The crawl shares each GET once more, when it has fetched it.
+  return operations.filter(({ url }, index) => operations.findIndex((other) => other.url === url) === index);
 }
 
 describe('endpoints', () => {

@@ -77,13 +77,14 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   }
   unit.judge(PAGE_CHECKS, page);
   unit.share({ kind: 'page', data: page });
-  const operation = visit.role === 'guess' ? undefined : operationOfPage(page);
+  const isDescription = page.kind !== 'script' && looksLikeOpenApi(page.text);
+  const operation = visit.role === 'guess' || isDescription ? undefined : operationOfPage(page);
   if (operation) unit.share({ kind: 'operation', data: operation });
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
   const redirectGap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : undefined;
   // Its paths are operations, of which only the description can tell the dangerous ones.
-  if (page.kind === 'script' || !looksLikeOpenApi(page.text)) frontier.followAll();
+  if (!isDescription) frontier.followAll();
   const gap = redirectGap ?? (await barrierAt(page, visit, unit));
   unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
 

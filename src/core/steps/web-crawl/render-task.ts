@@ -131,6 +131,7 @@ function record(request: HttpRequest, kind: string, from: z.infer<typeof inputSc
   });
   const hazard =
     hazardOfUrl(url) ??
+    hazardOfLabels(request.body?.slice(0, 4096).match(/[a-z_-]{3,40}/gi) ?? [], url) ??
     hazardOfFields([url.pathname, ...names]) ??
     (/\bmutation\b/.test(request.body ?? '') ? 'It is a GraphQL mutation' : null);
   unit.share({ kind: 'operation', data: operationOf(method, url.href, { body, hazard }) });

@@ -23,7 +23,12 @@ export const hostHeaderInjection: PageProbe = {
 
     for (const header of ['host', 'x-forwarded-host']) {
       const attempt = async (host = `${newMarker()}.invalid`): Promise<Exhibit | undefined> => {
-        const reply = await unit.gate.http.send({ url, headers: { [header]: host } });
+        // Another Host may reach another application, which must not be given the user's credentials.
+        const reply = await unit.gate.http.send({
+          url,
+          headers: { [header]: host },
+          isAnonymous: header === 'host',
+        });
         const { links, forms } = pageOf(reply, unit);
         const urls = [
           resolveUrl(headerValue(reply, 'location') ?? '', url),
