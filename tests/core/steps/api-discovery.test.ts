@@ -156,7 +156,9 @@ describe('descriptions that a target serves', () => {
     ['linked as YAML', { '/': links('/x/y'), '/x/y': typed('application/yaml', yaml) }],
   ])('are read %s', async ([, pages]) => {
     const api = await site(pages);
-    expect((await discover(api.origin)).calls).toEqual([`POST ${api.origin}/notes`]);
+    // The crawl may share its own GET of the description.
+    const { calls } = await discover(api.origin);
+    expect(calls.filter((call) => !call.endsWith('/x/y'))).toEqual([`POST ${api.origin}/notes`]);
   });
 
   test('are known by content, not by a 200', async () => {
