@@ -40,3 +40,12 @@ test('a step above the tier is marked, and cannot be ticked', () => {
   );
   unmount();
 });
+
+test('on a short terminal the target and the focused row both show', () => {
+  const { lastFrame, unmount } = render(
+    <ScanForm initial={{ ...typed('a.test'), row: ROWS.length - 1 }} height={20} onSubmit={() => {}} />,
+  );
+  expect(lastFrame()).toMatch(/Target: a\.test[\s\S]*❯ Start Scan/);
+  expect(lastFrame()!.split('\n').length).toBeLessThan(20);
+  unmount();
+});

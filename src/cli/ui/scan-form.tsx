@@ -11,12 +11,17 @@ import { blankForm, type FormState, press, ROWS, type Row, tickedSteps } from '.
 
 const HEADINGS: Partial<Record<Row['kind'], string>> = { preset: 'Presets', step: 'Steps', start: '' };
 
+// The border, title, target, headings, problem and help, and one line to spare.
+const FRAME_LINES = 12;
+
 interface ScanFormProps {
   initial: FormState;
+  /** Of the terminal, in lines. */
+  height?: number;
   onSubmit(state: FormState): void;
 }
 
-export function ScanForm({ initial, onSubmit }: ScanFormProps): ReactElement {
+export function ScanForm({ initial, height = Infinity, onSubmit }: ScanFormProps): ReactElement {
   const { exit } = useApp();
   const [state, onKey] = useReducer(
     (before: FormState, [input, key]: [string, Key]) => press(before, input, key),
@@ -30,10 +35,15 @@ export function ScanForm({ initial, onSubmit }: ScanFormProps): ReactElement {
   }, [state, onSubmit, exit]);
 
   if (state.isSubmitted) return <Box />;
+  // The target always shows; on a short terminal the rest scrolls with the focus.
+  const room = Math.max(3, height - FRAME_LINES);
+  const first = Math.max(1, state.row - room + 1);
+  const isShown = (index: number): boolean => index === 0 || (index >= first && index < first + room);
   return (
     <Box flexDirection="column" borderStyle="round" borderColor="cyan" paddingX={1}>
       <Text bold>Start New Scan</Text>
       {ROWS.map((row, index) => {
+        if (!isShown(index)) return null;
         const heading = ROWS[index - 1]?.kind === row.kind ? undefined : HEADINGS[row.kind];
         const isFocused = index === state.row;
         return (
@@ -47,7 +57,9 @@ export function ScanForm({ initial, onSubmit }: ScanFormProps): ReactElement {
         );
       })}
       <Text color="red">{printable(state.problem ?? ' ')}</Text>
-      <Text dimColor>↑↓ move · Space choose · Enter start · Esc quit</Text>
+      <Text dimColor>
+        ↑↓ move · Space choose · Enter start · Esc quit{isShown(ROWS.length - 1) ? '' : ' · more below'}
+      </Text>
     </Box>
   );
 }
@@ -110,9 +122,12 @@ export async function fillInForm({ steps, type, preset, ...request }: ScanReques
   const onSubmit = (state: FormState): void => {
     answers = state;
   };
-  await render(<ScanForm initial={blankForm(OWNER_TIER, chosen)} onSubmit={onSubmit} />, {
-    stdout: process.stderr,
-  }).waitUntilExit();
+  await render(
+    <ScanForm initial={blankForm(OWNER_TIER, chosen)} height={process.stderr.rows} onSubmit={onSubmit} />,
+    {
+      stdout: process.stderr,
+    },
+  ).waitUntilExit();
   if (!answers) throw new Interrupted();
   return { ...request, targets: splitTargets(answers.target), steps: answers.chosen && [...answers.chosen] };
 }

@@ -74,7 +74,7 @@ export const STEP_CATALOGUE = {
   },
   vuln_scan: {
     name: 'Vulnerability Scanning',
-    description: 'Injection flaws, exposed files and known vulnerabilities',
+    description: 'Injection flaws, and exposed files and consoles',
     tierRequired: 'Professional',
   },
   web_security_advanced: {
