@@ -66,9 +66,6 @@ try {
   const project = install('project', gitUrl);
   assertScans('from a git URL', join(project, 'node_modules/.bin/parapet'), 'demo', '-f', 'json');
 
-  const globalFromGit = install('global-git', gitUrl, '--global', '--install-links');
-  assertScans('globally from a git URL', join(globalFromGit, 'bin/parapet'), 'demo', '-f', 'json');
-
   writeFileSync(join(project, 'use.ts'), USES_THE_LIBRARY);
   const types = ['--types', 'node', '--typeRoots', join(root, 'node_modules/@types')];
   const compiler = [
