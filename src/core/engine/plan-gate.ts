@@ -30,16 +30,21 @@ export function redactorOf(plan: Plan): Redactor {
 interface GateListeners {
   onRefusal(refusal: Refusal): void;
   onSignInFailure(reason: string): void;
+  onSecrets(secrets: string[]): void;
 }
 
-export function gateOf(plan: Plan, signal: AbortSignal, { onRefusal, onSignInFailure }: GateListeners): Gate {
+export function gateOf(
+  plan: Plan,
+  signal: AbortSignal,
+  { onRefusal, onSignInFailure, onSecrets }: GateListeners,
+): Gate {
   const identity = plan.clientCertificate
     ? { targets: plan.targets, certificate: plan.clientCertificate }
     : undefined;
   return new Gate({
     scope: scopeOf(plan),
     credentials: new Credentials(plan.headerGrants, identity),
-    session: plan.login ? new FormSession(plan.login, onSignInFailure) : undefined,
+    session: plan.login ? new FormSession(plan.login, onSignInFailure, onSecrets) : undefined,
     chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
     proxy: plan.proxy ?? undefined,
     rates: plan.rates,

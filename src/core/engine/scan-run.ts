@@ -46,6 +46,7 @@ export class ScanRun implements Site {
     this.recorder = new Recorder(this.redactor, vault);
     this.gate = gateOf(plan, this.signal, {
       onRefusal: (data) => this.observe({ kind: 'refusal', data }),
+      onSecrets: (secrets) => this.redactor.learn(secrets),
       onSignInFailure: (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
     });
     this.scope = this.gate.scope;

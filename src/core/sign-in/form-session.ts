@@ -1,10 +1,19 @@
 import { NetError, RefusedError } from '../net/errors.js';
-import { type HttpReply, type HttpRequest, headerValue, isRedirect } from '../net/http/reply.js';
+import {
+  type HttpReply,
+  type HttpRequest,
+  headerValue,
+  headerValues,
+  isRedirect,
+} from '../net/http/reply.js';
 import type { Session, SessionSend } from '../net/http/session.js';
 import { SIGN_IN_PATH } from '../steps/web-crawl/barrier.js';
 import { type Login, type SignedIn, SignInRefused, submitSignIn } from './submit-form.js';
 
 export const SIGN_IN_FAILED = 'The sign-in failed';
+
+// Shorter values are preferences, whose words may be all over the site.
+const SESSION_VALUE = /^[^=;]*="?([^;"]{16,1024})/;
 
 const TRIES_OF_A_REQUEST = 8;
 // Until a page is known to need the session, only signing in again shows whether it was lost.
@@ -25,6 +34,7 @@ export class FormSession implements Session {
   constructor(
     private readonly login: Login,
     private readonly onFailure: (reason: string) => void,
+    private readonly onSecrets: (secrets: string[]) => void,
   ) {
     this.loginUrl = new URL(login.url);
   }
@@ -71,7 +81,8 @@ export class FormSession implements Session {
     try {
       const isFirst = this.generation === 0;
       this.signedIn =
-        (await submitSignIn(this.login, (request) => send(request, () => true), isFirst)) ?? this.signedIn;
+        (await submitSignIn(this.login, (request) => this.sendToSignIn(request, send), isFirst)) ??
+        this.signedIn;
       this.generation++;
       const landing = isFirst ? this.signedIn?.landing : undefined;
       if (landing && this.looksSignedOut(await send({ url: landing, isAnonymous: true }, () => false)))
@@ -82,6 +93,13 @@ export class FormSession implements Session {
       if (isKnown) this.onFailure(`${SIGN_IN_FAILED}: ${error.message}`);
       throw error;
     }
+  }
+
+  private async sendToSignIn(request: HttpRequest, send: SessionSend): Promise<HttpReply> {
+    const reply = await send(request, () => true);
+    const values = headerValues(reply, 'set-cookie').flatMap((line) => SESSION_VALUE.exec(line)?.[1] ?? []);
+    if (values.length > 0) this.onSecrets(values);
+    return reply;
   }
 
   private looksSignedOut(reply: HttpReply): boolean {

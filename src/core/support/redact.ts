@@ -1,5 +1,7 @@
 export const REDACTED = '[redacted]';
 
+const MOST_LEARNT = 24;
+
 const SECRET_NAME =
   'token|secret|passw(?:or)?d|pwd|api[-_]?key|access[-_]?key|sess(?:ion)?[-_]?id|signature|jwt';
 const SECRET_PARAMETER = new RegExp(
@@ -11,12 +13,20 @@ export const JSON_WEB_TOKEN = /(?<![\w-])(eyJ[\w-]{8,2000})\.(eyJ[\w-]{8,8000})\
 
 /** Removes credentials from text before it is stored or shown. */
 export class Redactor {
-  private readonly known: RegExp | undefined;
+  private known: RegExp | undefined;
+  private learnt: string[] = [];
 
   /** @param secrets Values that the user gave, which are removed however a target spells them back. */
-  constructor(secrets: readonly string[] = []) {
-    const spellings = [...new Set(secrets.flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
-    this.known = spellings.length > 0 ? new RegExp(spellings.map(patternOf).join('|'), 'gi') : undefined;
+  constructor(private readonly secrets: readonly string[] = []) {
+    this.learn([]);
+  }
+
+  /** Adds secrets that came later, such as a session's cookies. Those of long-lost sessions are forgotten. */
+  learn(secrets: readonly string[]): void {
+    this.learnt = [...new Set([...this.learnt, ...secrets])].slice(-MOST_LEARNT);
+    const spellings = [...new Set([...this.secrets, ...this.learnt].flatMap(spellingsOf))];
+    const patterns = spellings.sort((a, b) => b.length - a.length).map(patternOf);
+    this.known = patterns.length > 0 ? new RegExp(patterns.join('|'), 'gi') : undefined;
   }
 
   /** Removes the user's own secrets only. Cheap enough for whole pages. */

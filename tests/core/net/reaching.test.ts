@@ -47,7 +47,9 @@ async function membersSite(landing: string) {
       sessions.set(cookie, left - 1);
       seen.served.add(url.pathname);
       if (url.pathname === '/') return `${links(...pages, '/logout')}<a href="/x9">Sign out</a>`;
-      return url.pathname === pages.at(-1) ? links('/echo?q=1') : `Hello ${url.searchParams.get('q')}`;
+      return url.pathname === pages.at(-1)
+        ? links('/echo?q=1')
+        : `Hello ${url.searchParams.get('q')}, ${cookie}`;
     },
   });
   return { lab, seen, pages };
@@ -68,6 +70,7 @@ describe('signing in through a form', () => {
       expect([checksIn(report), report.scan.status]).toEqual([['reflected-xss'], 'completed']);
       expect(seen.signIns).toBeGreaterThanOrEqual(3);
       expect(JSON.stringify(report)).not.toContain(PASSWORD);
+      expect(report.findings[0]!.evidence.exchanges[0]!.response).toContain(', id=[redacted]');
     },
   );
 
