@@ -1,6 +1,6 @@
 import { isAtLeast, type Severity } from '../core/contracts/finding.js';
 import type { Report } from '../core/contracts/report.js';
-import { SIGN_IN_FAILED } from '../core/sign-in/form-session.js';
+import { SIGN_IN_FAILED } from '../core/contracts/scan.js';
 import { ParapetError, TierError } from '../core/support/errors.js';
 import { tell } from './terminal.js';
 

@@ -13,6 +13,9 @@ export const scanStatusSchema = z.enum([
 ]);
 export type ScanStatus = z.infer<typeof scanStatusSchema>;
 
+/** How the reason of a scan starts when its sign-in was refused. */
+export const SIGN_IN_FAILED = 'The sign-in failed';
+
 export function isActive(status: ScanStatus): boolean {
   return status === 'pending' || status === 'running';
 }

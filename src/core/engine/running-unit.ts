@@ -1,10 +1,12 @@
 import type { Observation } from '../contracts/observations.js';
 import { NetError, RefusedError, refusalOf } from '../net/errors.js';
 import type { Gate } from '../net/gate.js';
+import type { Http } from '../net/http/client.js';
 import type { Scope } from '../net/scope.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
 import { applicable, type Check, type CheckInfo, type Detection } from './check.js';
+import type { Notebook } from './notebook.js';
 import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
 import type { CoverageNote, Lead, Task, Unit, Workplace } from './step.js';
@@ -25,7 +27,9 @@ export interface Site extends Workplace {
 export class RunningUnit implements Unit {
   readonly plan: Plan;
   readonly scope: Scope;
+  readonly notes: Notebook;
   readonly gate: Gate;
+  readonly http: Http;
   readonly signal: AbortSignal;
   readonly redactor: Redactor;
   private held: (() => void)[] = [];
@@ -39,7 +43,9 @@ export class RunningUnit implements Unit {
   ) {
     this.plan = site.plan;
     this.scope = site.scope;
+    this.notes = site.notes;
     this.gate = site.gate;
+    this.http = site.gate.http;
     this.signal = site.signal;
     this.redactor = site.redactor;
   }

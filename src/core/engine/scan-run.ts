@@ -9,6 +9,7 @@ import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
 import { Admission } from './admission.js';
 import type { Ending } from './commit.js';
+import { Notebook } from './notebook.js';
 import { Outcomes } from './outcomes.js';
 import type { Plan } from './plan.js';
 import { gateOf, redactorOf } from './plan-gate.js';
@@ -23,6 +24,7 @@ import { ScanStop } from './stop.js';
 export class ScanRun implements Site {
   readonly gate: Gate;
   readonly scope: Scope;
+  readonly notes = new Notebook(() => {});
   readonly signal: AbortSignal;
   readonly redactor: Redactor;
   readonly recorder: Recorder;

@@ -2,11 +2,13 @@ import type * as z from 'zod';
 import type { StepId } from '../catalogue/steps.js';
 import type { CoverageStatus } from '../contracts/coverage.js';
 import type { Observation } from '../contracts/observations.js';
-import type { Gate } from '../net/gate.js';
+import type { RawGate } from '../net/gate.js';
+import type { Http } from '../net/http/client.js';
 import type { Scope } from '../net/scope.js';
 import type { Target } from '../net/target.js';
 import type { Redactor } from '../support/redact.js';
 import type { Check, CheckInfo, Detection } from './check.js';
+import type { Notebook } from './notebook.js';
 import type { Plan } from './plan.js';
 
 /** An id of the catalogue, built: its tasks, and what sets them off. */
@@ -87,12 +89,15 @@ export interface CoverageNote {
 export interface Workplace {
   plan: Plan;
   scope: Scope;
+  notes: Notebook;
   enqueue<Input>(task: Task<Input>, input: Input): void;
 }
 
 /** What a running task works with. All that it yields is committed together. */
 export interface Unit extends Workplace {
-  gate: Gate;
+  gate: RawGate;
+  /** The gate's HTTP, as this unit is to use it. */
+  http: Http;
   signal: AbortSignal;
   redactor: Redactor;
   observe(observation: Observation): void;

@@ -98,3 +98,6 @@ export class Gate {
     await Promise.all([this.startedBrowser?.close(), this.http.close()]);
   }
 }
+
+/** All of the gate but its HTTP. */
+export type RawGate = Omit<Gate, 'http'>;

@@ -65,3 +65,8 @@ export function destinationOf(url: URL): Required<Destination> {
 export function formatDestination({ scheme, host, port, path = '' }: Destination): string {
   return scheme ? originOf(scheme, host, port) + path : formatEndpoint({ host, port });
 }
+
+/** The host of an `http:` or `https:` URL, in its canonical spelling. */
+export function hostOf(url: string): string {
+  return destinationOf(new URL(url)).host;
+}

@@ -1,3 +1,4 @@
+import { SIGN_IN_FAILED } from '../contracts/scan.js';
 import { NetError, RefusedError } from '../net/errors.js';
 import {
   type HttpReply,
@@ -9,8 +10,6 @@ import {
 import type { Session, SessionSend } from '../net/http/session.js';
 import { SIGN_IN_PATH } from '../steps/web-crawl/barrier.js';
 import { type Login, type SignedIn, SignInRefused, submitSignIn } from './submit-form.js';
-
-export const SIGN_IN_FAILED = 'The sign-in failed';
 
 // Shorter values are preferences, whose words may be all over the site.
 const SESSION_VALUE = /^[^=;]*="?([^;"]{16,1024})/;

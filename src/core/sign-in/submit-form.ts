@@ -3,7 +3,7 @@ import { type HttpReply, type HttpRequest, headerValue, isRedirect } from '../ne
 import { operationOf } from '../steps/http/operation.js';
 import { requestOf } from '../steps/http/request-of.js';
 import type { Field } from '../steps/web-crawl/extract/document.js';
-import { Page, type PageForm } from '../steps/web-crawl/page.js';
+import { type Page, type PageForm, pageOf } from '../steps/web-crawl/page.js';
 import { resolveUrl } from '../steps/web-crawl/resolve-url.js';
 import { Redactor } from '../support/redact.js';
 
@@ -85,5 +85,5 @@ async function visit(request: HttpRequest, send: Send, within?: string): Promise
     if (!url || (within !== undefined && url.origin !== within)) break;
     reply = await send({ url });
   }
-  return new Page(reply, { foundOn: null, isStart: false, listingRoot: null }, new Redactor());
+  return pageOf(reply, { redactor: new Redactor() });
 }

@@ -56,6 +56,11 @@ interface Attempt {
   failure: NetError | undefined;
 }
 
+export type Http = Pick<
+  HttpClient,
+  'get' | 'send' | 'sendsUserHeaders' | 'isSignedIn' | 'hasCrossSiteCredentials'
+>;
+
 /** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
 export class HttpClient {
   private readonly transport: Transport;

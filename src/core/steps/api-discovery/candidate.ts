@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
+import { hostOf } from '../../net/host.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import { isUnserved } from './fetch.js';
 import type { Reading } from './publish.js';
@@ -12,7 +12,7 @@ export const candidateSchema = z.object({ url: z.string() });
 export type Candidate = z.infer<typeof candidateSchema>;
 
 export function describeCandidate({ url }: Candidate): UnitDescription {
-  return { host: destinationOf(new URL(url)).host, place: url };
+  return { host: hostOf(url), place: url };
 }
 
 export function candidateQuotas({ url }: Candidate): Quota[] {

@@ -22,10 +22,10 @@ export async function fetchDocument(start: URL, unit: Unit): Promise<HttpReply> 
   let url = start;
   for (let hop = 0; ; hop++) {
     const request = { url, headers: { accept: ACCEPT_JSON } };
-    const reply = await unit.gate.http.send(request, { wantsBody: isSuccess, redirected: hop > 0 });
+    const reply = await unit.http.send(request, { wantsBody: isSuccess, redirected: hop > 0 });
     const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', url) : undefined;
     if (!next || hop >= LIMITS.redirects) return reply;
-    if (unit.scope.check(destinationOf(next)) || hazardOf(next, unit.plan)) return reply;
+    if (unit.scope.check(destinationOf(next)) || hazardOf(next, unit)) return reply;
     url = next;
   }
 }

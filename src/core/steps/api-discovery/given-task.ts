@@ -3,7 +3,7 @@ import type { ApiDescription } from '../../contracts/request.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { RefusedError, refusalOf } from '../../net/errors.js';
-import { destinationOf } from '../../net/host.js';
+import { hostOf } from '../../net/host.js';
 import { decodeFile } from '../../support/decode-file.js';
 import { ParapetError } from '../../support/errors.js';
 import { coverageOfReading } from './candidate.js';
@@ -29,7 +29,7 @@ export const givenTask: Task<Given> = {
   describe({ index, origin }, plan) {
     const source = sourceAt(index, plan);
     return {
-      host: destinationOf(new URL(origin)).host,
+      host: hostOf(origin),
       place: `${'url' in source ? source.url : source.name} for ${origin}`,
       identity: `${index} ${origin}`,
     };

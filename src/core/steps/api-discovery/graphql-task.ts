@@ -53,5 +53,5 @@ export const graphqlTask: Task<Candidate> = {
 };
 
 function introspect(service: GraphqlService, unit: Unit): Promise<HttpReply> {
-  return unit.gate.http.send(requestOf(graphqlOperation(service, INTROSPECTION_QUERY)));
+  return unit.http.send(requestOf(graphqlOperation(service, INTROSPECTION_QUERY)));
 }

@@ -54,7 +54,7 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
 
   // Only a read can be repeated with the user's credentials at no cost to their data.
   const isRead = operation.method === 'GET' || operation.method === 'HEAD';
-  const canCompare = isRead && unit.gate.http.sendsUserHeaders(probe.reply.url);
+  const canCompare = isRead && unit.http.sendsUserHeaders(probe.reply.url);
   const signedIn = canCompare ? await ask(operation, unit, 'user') : undefined;
   const userGetsData = signedIn?.kind === 'data';
   const isAsForUser = signedIn?.resembles(probe) ?? false;
@@ -100,7 +100,7 @@ function reasonNotToSend({ method, hazard }: Operation, plan: Plan): string | un
 }
 
 async function ask(operation: Operation, unit: Unit, as: 'stranger' | 'user'): Promise<Answer> {
-  return new Answer(await unit.gate.http.send({ ...requestOf(operation), isAnonymous: as === 'stranger' }));
+  return new Answer(await unit.http.send({ ...requestOf(operation), isAnonymous: as === 'stranger' }));
 }
 
 /** The same request, with the last fixed segment of its path replaced by one that no route has. */

@@ -17,7 +17,7 @@ export const descriptionTask: Task<Candidate> = {
 
   async run({ url }, unit) {
     const request = { url: new URL(url), headers: { accept: ACCEPT_JSON }, isAnonymous: true };
-    const reply = await unit.gate.http.send(request, { wantsBody: isSuccess });
+    const reply = await unit.http.send(request, { wantsBody: isSuccess });
     if (isUnserved(reply))
       return unit.cover({ status: 'failed', reason: `The server answered ${reply.status}` });
     const text = decodeFile(reply.body);

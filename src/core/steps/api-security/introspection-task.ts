@@ -22,15 +22,15 @@ export const introspectionTask: Task<GraphqlService> = {
 
   async run(service, unit) {
     const request = requestOf(graphqlOperation(service, TYPE_NAMES));
-    const askers = unit.gate.http.sendsUserHeaders(request.url) ? [true, false] : [true];
+    const askers = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
     for (const isAnonymous of askers) {
-      const reply = await unit.gate.http.send({ ...request, isAnonymous });
+      const reply = await unit.http.send({ ...request, isAnonymous });
       if (isUnserved(reply))
         return unit.cover({ status: 'failed', reason: `The server answered ${reply.status}` });
       const types = countTypes(reply);
       if (types === 0) continue;
 
-      const repeat = await unit.gate.http.send({ ...request, isAnonymous });
+      const repeat = await unit.http.send({ ...request, isAnonymous });
       const summary = `The service lists its ${types} types to ${isAnonymous ? 'anyone' : 'a signed-in user'}`;
       const excerpt = `{"data": {"__schema": {"types": [… ${types} types]}}}`;
       return unit.report(graphqlIntrospection, {

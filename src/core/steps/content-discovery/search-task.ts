@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Quota, Task } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
+import { hostOf } from '../../net/host.js';
 import { plural } from '../../support/text.js';
 import { Asker } from '../http/asker.js';
 import { shapeOf } from '../web-crawl/shape.js';
@@ -29,7 +29,7 @@ export const searchTask: Task<z.infer<typeof inputSchema>> = {
   concurrency: { total: 4, perHost: 1 },
 
   describe: ({ folder }, plan) => ({
-    host: destinationOf(new URL(folder)).host,
+    host: hostOf(folder),
     place: folder,
     size: wordsOf(plan).length,
   }),

@@ -23,14 +23,14 @@ export class Asker {
 
   /** Why a URL must not be requested, if it must not. */
   objectionTo(url: URL): string | undefined {
-    return this.unit.scope.check(destinationOf(url))?.reason ?? hazardOf(url, this.unit.plan);
+    return this.unit.scope.check(destinationOf(url))?.reason ?? hazardOf(url, this.unit);
   }
 
   /** Throws `NetError` unless the server itself has answered. */
   async ask(request: HttpRequest, options: SendOptions): Promise<HttpReply> {
     if (this.isExhausted) throw new NetError('unreachable', 'The server has stopped answering');
     try {
-      const reply = await this.unit.gate.http.send(request, options);
+      const reply = await this.unit.http.send(request, options);
       if (NOT_SERVED.includes(reply.status)) {
         throw new NetError('unreachable', `The server answered ${reply.status}`);
       }

@@ -1,8 +1,8 @@
 import type { StepId } from '../../catalogue/steps.js';
 import { idsOf } from '../../engine/check.js';
 import type { Lead, Quota, Task, Unit, Workplace } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
-import { shapeOf } from '../web-crawl/shape.js';
+import { hostOf } from '../../net/host.js';
+import { pathShapeOf, shapeOf } from '../web-crawl/shape.js';
 import { type Input, inputSchema, inputsOf, withValue } from './inputs.js';
 import { type InputCheck, Probe } from './probe.js';
 import { runChecks } from './run-checks.js';
@@ -33,7 +33,7 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
     checks: idsOf(checks),
     concurrency: { total: 32, perHost },
     describe: (input) => ({
-      host: destinationOf(new URL(input.operation.url)).host,
+      host: hostOf(input.operation.url),
       place: placeOf(input),
       identity: JSON.stringify([input.operation.method, input.in, input.name, blanked(input).href]),
     }),
@@ -72,17 +72,17 @@ function quotasOf(input: Input): Quota[] {
   const url = blanked(input);
   const placeAt = (shape: string): string =>
     placeOf({ ...input, operation: { ...input.operation, url: shape } });
-  const shape = shapeOf(url);
+
   // A form that stands on every page differs only in the page's own query.
   const variants = input.operation.formOn === null ? VARIANTS_OF_AN_INPUT : RECORDS_OF_AN_INPUT;
   return [
     {
-      place: placeAt(shape),
+      place: placeAt(shapeOf(url)),
       limit: RECORDS_OF_AN_INPUT,
       reason: `Folded after ${RECORDS_OF_AN_INPUT} records`,
     },
     {
-      place: placeAt(shape.replace(/\?.*/, '')),
+      place: placeAt(pathShapeOf(url)),
       limit: variants,
       reason: `Folded after ${variants} variants`,
     },

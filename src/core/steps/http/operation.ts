@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { pathShapeOf } from '../web-crawl/shape.js';
 
 const fieldSchema = z.object({
   name: z.string(),
@@ -38,4 +39,10 @@ declare module '../../engine/step.js' {
 
 export function operationOf(method: string, url: string, rest: Partial<Operation> = {}): Operation {
   return { method, url, pathInputs: [], headers: {}, body: null, formOn: null, hazard: null, ...rest };
+}
+
+/** The same for a form on every page and for every record that it stands on. */
+export function formShapeOf({ url, body }: Operation): string {
+  const names = body && body.type !== 'json' ? body.fields.map(({ name }) => name) : [];
+  return [pathShapeOf(new URL(url)), ...names].join(' ');
 }

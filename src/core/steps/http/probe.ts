@@ -54,7 +54,7 @@ export class Probe {
   }
 
   async get(url: string): Promise<Answer> {
-    return this.answerTo(this.unit.gate.http.get(new URL(url)), false);
+    return this.answerTo(this.unit.http.get(new URL(url)), false);
   }
 
   found({ summary, exhibits, ...rest }: Proof): Detection {

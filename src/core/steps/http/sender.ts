@@ -1,11 +1,10 @@
 import type { Unit } from '../../engine/step.js';
 import { RefusedError } from '../../net/errors.js';
-import type { Gate } from '../../net/gate.js';
 import { destinationOf } from '../../net/host.js';
 import { type HttpReply, headerValue, isRedirect } from '../../net/http/reply.js';
 import { Semaphore } from '../../support/semaphore.js';
 import { denialFor, hazardOf } from '../web-crawl/frontier.js';
-import { Page } from '../web-crawl/page.js';
+import { pageOf } from '../web-crawl/page.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
 import { isGuard } from './inputs.js';
 import { MARKER_PREFIX } from './marker.js';
@@ -13,14 +12,10 @@ import type { Field, Operation } from './operation.js';
 import { requestOf } from './request-of.js';
 
 // Loading a form may void the token of its last load, so one form of a scan is loaded and sent at a time.
-const tokenTurns = new WeakMap<Gate, Semaphore>();
+const tokenTurns = new WeakMap<Unit['gate'], Semaphore>();
 
 export function isWrite({ method }: Operation): boolean {
   return !['GET', 'HEAD', 'OPTIONS'].includes(method);
-}
-
-export function pageOf(reply: HttpReply, unit: Unit): Page {
-  return new Page(reply, { foundOn: null, isStart: false, listingRoot: null }, unit.redactor);
 }
 
 /** Sends an operation as its page would, with fresh anti-forgery tokens, unless it is a hazard. */
@@ -28,13 +23,13 @@ export async function sendOperation(operation: Operation, unit: Unit): Promise<H
   const { body, formOn, hazard } = operation;
   if (hazard !== null) throw new RefusedError(`${operation.method} ${operation.url}`, denialFor(hazard));
   if (!body || body.type === 'json' || formOn === null || !body.fields.some(isGuard))
-    return send(operation, unit);
+    return unit.http.send(requestOf(operation));
 
   const turns = tokenTurns.get(unit.gate) ?? new Semaphore(1);
   tokenTurns.set(unit.gate, turns);
   const release = await turns.acquire(unit.signal);
   try {
-    const { forms } = pageOf(await unit.gate.http.get(new URL(formOn)), unit);
+    const { forms } = pageOf(await unit.http.get(new URL(formOn)), unit);
     const path = new URL(operation.url).pathname;
     const fresh = forms.toSorted(
       (a, b) => Number(b.action.pathname === path) - Number(a.action.pathname === path),
@@ -42,7 +37,7 @@ export async function sendOperation(operation: Operation, unit: Unit): Promise<H
     const tokenFor = (field: Field): Field | undefined =>
       fresh.flatMap(({ fields }) => fields).find(({ name }) => name === field.name);
     const fields = body.fields.map((field) => (isGuard(field) ? (tokenFor(field) ?? field) : field));
-    return await send({ ...operation, body: { ...body, fields } }, unit);
+    return await unit.http.send(requestOf({ ...operation, body: { ...body, fields } }));
   } finally {
     release();
   }
@@ -55,14 +50,10 @@ export async function landingOf(reply: HttpReply, unit: Unit): Promise<HttpReply
     next &&
     next.origin === reply.url.origin &&
     !unit.scope.check(destinationOf(next)) &&
-    !hazardOf(next, unit.plan);
+    !hazardOf(next, unit);
   if (!isSafe) return reply;
-  const landing = await unit.gate.http.get(next, { redirected: true });
+  const landing = await unit.http.get(next, { redirected: true });
   return { ...landing, request: reply.request, elapsedMs: reply.elapsedMs + landing.elapsedMs };
-}
-
-function send(operation: Operation, unit: Unit): Promise<HttpReply> {
-  return unit.gate.http.send(requestOf(operation));
 }
 
 /** Lists an operation for clean-up, if it is one that may store what it is sent. */

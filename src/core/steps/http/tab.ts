@@ -34,7 +34,7 @@ export async function inTab(
   work: (visitor: Visitor) => Promise<void>,
   onRequest?: (request: HttpRequest, kind: string) => void,
 ): Promise<void> {
-  const { gate, scope, plan } = unit;
+  const { gate, http, scope } = unit;
   const traffic = { sent: 0, underWay: 0, lastAt: 0 };
   const scripts = new Map<string, HttpReply>();
   let loading: { url: string; reply?: HttpReply; failure?: unknown } | undefined;
@@ -42,7 +42,7 @@ export async function inTab(
   const fetch = async (request: HttpRequest, kind: string): Promise<HttpReply | undefined> => {
     const { url, method = 'GET' } = request;
     const opened = kind === 'document' && loading?.url === url.href && !loading.reply ? loading : undefined;
-    const hazard = opened ? undefined : hazardOf(url, plan);
+    const hazard = opened ? undefined : hazardOf(url, unit);
     const denial = scope.check(destinationOf(url)) ?? (hazard === undefined ? undefined : denialFor(hazard));
     if (denial) {
       unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, loading?.url ?? null) });
@@ -54,7 +54,7 @@ export async function inTab(
 
     traffic.underWay++;
     try {
-      const reply = scripts.get(url.href) ?? (await gate.http.send(request));
+      const reply = scripts.get(url.href) ?? (await http.send(request));
       if (kind === 'script' || kind === 'stylesheet') scripts.set(url.href, reply);
       if (opened) opened.reply = reply;
       return reply;

@@ -37,7 +37,7 @@ export function feedBack(
 
     const url = new URL(operation.url);
     if (!isInScope(url, foundOn, unit)) continue;
-    const hazard = hazardOf(url, unit.plan) ?? hazardOfPayload(endpoint, url) ?? null;
+    const hazard = hazardOf(url, unit) ?? hazardOfPayload(endpoint, url) ?? null;
     const { method, body, pathInputs } = operation;
     if (method === 'GET' && hazard) {
       unit.observe({ kind: 'refusal', data: refusalOf(url.href, denialFor(hazard), foundOn) });

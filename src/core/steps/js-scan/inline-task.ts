@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { idsOf } from '../../engine/check.js';
 import type { Task } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
+import { hostOf } from '../../net/host.js';
 import { SCRIPT_CHECKS } from './checks/registry.js';
 import { coverageOf, Examiner, textOf } from './examine.js';
 import { settingSchema } from './feed-back.js';
@@ -24,10 +24,10 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
   checks: idsOf(SCRIPT_CHECKS),
   concurrency: { total: 4, perHost: 4 },
 
-  describe: ({ url }) => ({ host: destinationOf(new URL(url)).host, place: url }),
+  describe: ({ url }) => ({ host: hostOf(url), place: url }),
 
   async run({ url, status, elsewhere, setting }, unit) {
-    const reply = await unit.gate.http.get(new URL(url));
+    const reply = await unit.http.get(new URL(url));
     const { scripts, isOverfull } = inlineScriptsOf(textOf(reply));
     if (reply.status !== status || scripts.length === 0) {
       unit.cover({ status: 'failed', reason: `Asked again, it gave another page (status ${reply.status})` });

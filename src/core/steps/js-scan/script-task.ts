@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Task, Unit } from '../../engine/step.js';
 import { RefusedError } from '../../net/errors.js';
-import { destinationOf } from '../../net/host.js';
+import { hostOf } from '../../net/host.js';
 import { type HttpReply, headerValue, isRedirect } from '../../net/http/reply.js';
 import { fetchTask } from '../web-crawl/fetch-task.js';
 import { denialFor, hazardOf } from '../web-crawl/frontier.js';
@@ -27,12 +27,12 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
   // Each may hold megabytes, and they are parsed one at a time in any case.
   concurrency: { total: 2, perHost: 2 },
 
-  describe: ({ url }) => ({ host: destinationOf(new URL(url)).host, place: url }),
+  describe: ({ url }) => ({ host: hostOf(url), place: url }),
 
   async run({ url, setting }, unit) {
-    const hazard = hazardOf(new URL(url), unit.plan);
+    const hazard = hazardOf(new URL(url), unit);
     if (hazard) throw new RefusedError(url, denialFor(hazard));
-    const reply = await unit.gate.http.get(new URL(url));
+    const reply = await unit.http.get(new URL(url));
     if (isRedirect(reply)) {
       unit.enqueue(fetchTask, visitOf(url, 'found', { foundOn: setting.page, depth: setting.depth }));
       unit.cover({ status: 'skipped', reason: 'It redirects, and is left to the crawl' });

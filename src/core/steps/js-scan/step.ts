@@ -1,4 +1,3 @@
-import type { Plan } from '../../engine/plan.js';
 import type { Step, Workplace } from '../../engine/step.js';
 import type { Page } from '../web-crawl/page.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
@@ -13,7 +12,7 @@ import { entriesOf } from './user-files.js';
 const MOST_REMEMBERED = 100_000;
 
 /** The inline scripts that a unit of the scan has been given, by origin and digest. */
-const assignedScripts = new WeakMap<Plan, Set<string>>();
+const ASSIGNED = 'assigned scripts';
 
 export const jsScan: Step = {
   id: 'js_scan',
@@ -45,13 +44,12 @@ export const jsScan: Step = {
 function enqueueInline(page: Page, work: Workplace): void {
   const { url, status, document } = page;
   if (!/<script/i.test(page.text)) return;
-  const assigned = assignedScripts.get(work.plan) ?? new Set<string>();
-  assignedScripts.set(work.plan, assigned);
-
+  const assigned = work.notes.on(ASSIGNED);
   const digests = inlineScriptsOf(textOf(page.reply)).scripts.map(({ digest }) => digest);
   const elsewhere = digests.filter((digest) => assigned.has(url.origin + digest));
   if (elsewhere.length === digests.length) return;
-  if (assigned.size < MOST_REMEMBERED) for (const digest of digests) assigned.add(url.origin + digest);
+  for (const digest of digests)
+    work.notes.write({ topic: ASSIGNED, key: url.origin + digest, value: '' }, MOST_REMEMBERED);
   const base = resolveUrl(document.base ?? '', url) ?? url;
   work.enqueue(inlineTask, {
     url: url.href,

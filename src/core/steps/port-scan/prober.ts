@@ -1,5 +1,5 @@
 import { NetError } from '../../net/errors.js';
-import type { Gate } from '../../net/gate.js';
+import type { RawGate } from '../../net/gate.js';
 import type { Wire } from '../../net/wire.js';
 import { type Match, recognise } from './services/registry.js';
 import type { Ask } from './services/service.js';
@@ -33,7 +33,7 @@ export interface Answer {
 /** Puts questions to one port, each on a connection of its own, in the clear or inside TLS. */
 export class Prober {
   constructor(
-    private readonly gate: Gate,
+    private readonly gate: RawGate,
     readonly endpoint: Endpoint,
     readonly overTls: boolean,
   ) {}

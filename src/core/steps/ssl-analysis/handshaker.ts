@@ -1,6 +1,6 @@
 import type { StarttlsProtocol } from '../../contracts/tls.js';
 import { NetError } from '../../net/errors.js';
-import type { Gate } from '../../net/gate.js';
+import type { RawGate } from '../../net/gate.js';
 import type { Wire } from '../../net/wire.js';
 import { sleep } from '../../support/abort.js';
 import { Semaphore } from '../../support/semaphore.js';
@@ -44,7 +44,7 @@ export class Handshaker {
   private readonly turns = new Semaphore(CONNECTIONS_AT_ONCE);
 
   constructor(
-    private readonly gate: Gate,
+    private readonly gate: RawGate,
     private readonly place: TlsPlace,
     private readonly signal: AbortSignal,
   ) {}

@@ -1,7 +1,7 @@
 import type { CoverageNote, Outcome, Unit } from '../../engine/step.js';
 import { NetError } from '../../net/errors.js';
 import { headerValue, isRedirect } from '../../net/http/reply.js';
-import { Page } from './page.js';
+import { type Page, pageOf } from './page.js';
 import type { Visit } from './visit.js';
 
 const DENIED = [401, 403, 407];
@@ -91,13 +91,12 @@ async function judgeDoor(door: string, page: Page, visit: Visit, unit: Unit): Pr
 const rechecks = new WeakMap<Unit['gate'], Map<string, Promise<boolean>>>();
 
 /** Asks again for a page that was served, which tells a protected page from a scan that has been blocked. */
-function isShutNow(url: string, { gate, redactor }: Unit): Promise<boolean> {
-  const underWay = rechecks.get(gate) ?? new Map<string, Promise<boolean>>();
-  rechecks.set(gate, underWay);
+function isShutNow(url: string, unit: Unit): Promise<boolean> {
+  const underWay = rechecks.get(unit.gate) ?? new Map<string, Promise<boolean>>();
+  rechecks.set(unit.gate, underWay);
   const ask = async (): Promise<boolean> => {
     try {
-      const reply = await gate.http.get(new URL(url));
-      return isShut(new Page(reply, { foundOn: null, isStart: false, listingRoot: null }, redactor));
+      return isShut(pageOf(await unit.http.get(new URL(url)), unit));
     } catch (error) {
       if (error instanceof NetError) return true;
       throw error;

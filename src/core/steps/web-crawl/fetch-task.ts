@@ -1,7 +1,7 @@
 import { applicable, idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { RefusedError } from '../../net/errors.js';
-import { destinationOf } from '../../net/host.js';
+import { destinationOf, hostOf } from '../../net/host.js';
 import { isRedirect, mediaTypeOf, type ReplyHead } from '../../net/http/reply.js';
 import { ownTurn } from '../../support/abort.js';
 import { reclaimMemory } from '../../support/reclaim.js';
@@ -29,7 +29,7 @@ export const fetchTask: Task<Visit> = {
   concurrency: { total: 64, perHost: 12 },
 
   describe: ({ url, redirects }) => ({
-    host: destinationOf(new URL(url)).host,
+    host: hostOf(url),
     place: url,
     identity: redirects.includes(url) ? `${url} again` : url,
   }),
@@ -43,14 +43,14 @@ export const fetchTask: Task<Visit> = {
   async run(visit, unit) {
     const url = new URL(visit.url);
     // Its label may have been read only after it was queued.
-    const hazard = visit.role === 'start' ? undefined : hazardOf(url, unit.plan);
+    const hazard = visit.role === 'start' ? undefined : hazardOf(url, unit);
     if (hazard) throw new RefusedError(visit.url, denialFor(hazard));
     if (visit.foundOn !== null && new URL(visit.foundOn).hostname !== url.hostname) {
       await discoverName(destinationOf(url).host, visit.foundOn, unit);
     }
 
     const wantsBody = (head: ReplyHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
-    const reply = await unit.gate.http.get(url, { wantsBody, redirected: visit.redirects.length > 0 });
+    const reply = await unit.http.get(url, { wantsBody, redirected: visit.redirects.length > 0 });
     if (reply.body.length > HEAVY_PAGE_BYTES) {
       await ownTurn(unit.signal);
       reclaimMemory();

@@ -1,7 +1,6 @@
 import { LIMITS } from '../../catalogue/limits.js';
 import type { Parameter } from '../../contracts/observations.js';
-import type { Plan } from '../../engine/plan.js';
-import type { Unit } from '../../engine/step.js';
+import type { Unit, Workplace } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import type { Denial } from '../../net/scope.js';
@@ -23,11 +22,11 @@ const TYPED_IN = new Map([
 ]);
 
 // A link that one page labels "Sign out" is just as dangerous where a script or a sitemap names it bare.
-const labelledHazards = new WeakMap<Plan, Map<string, string>>();
+const LABELLED_HAZARDS = 'labelled hazards';
 
 /** Why a URL is to be left alone, by its own words or by what any page of this scan has called it. */
-export function hazardOf(url: URL, plan: Plan): string | undefined {
-  return labelledHazards.get(plan)?.get(url.href) ?? hazardOfUrl(url);
+export function hazardOf(url: URL, { notes }: Workplace): string | undefined {
+  return notes.on(LABELLED_HAZARDS).get(url.href) ?? hazardOfUrl(url);
 }
 
 export function denialFor(hazard: string): Denial {
@@ -83,7 +82,7 @@ export class Frontier {
       return withheld;
     }
     const outside = this.unit.scope.check(destinationOf(url));
-    const hazard = outside ? undefined : hazardOf(url, this.unit.plan);
+    const hazard = outside ? undefined : hazardOf(url, this.unit);
     const denial = hazard === undefined ? outside : denialFor(hazard);
     if (denial) this.leaveAlone(url, denial);
     else this.enqueue(visitOf(url.href, 'found', { foundOn: this.foundOn, ...how }));
@@ -101,9 +100,11 @@ export class Frontier {
     const hazard = hazardOfLabels(labels, url) ?? (asksFirst ? CHANGES_DATA : undefined);
     // DELETE /posts/1 says nothing against a plain link to /posts/1.
     if (usesOtherMethod && hazard !== SIGNS_OUT) return;
-    const known = labelledHazards.get(this.unit.plan) ?? new Map<string, string>();
-    labelledHazards.set(this.unit.plan, known);
-    if (hazard && known.size < LIMITS.urlsPerDocument) known.set(url.href, hazard);
+    if (hazard)
+      this.unit.notes.write(
+        { topic: LABELLED_HAZARDS, key: url.href, value: hazard },
+        LIMITS.urlsPerDocument,
+      );
   }
 
   private followForm(form: PageForm): void {

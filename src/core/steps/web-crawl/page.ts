@@ -117,3 +117,8 @@ export class Page {
     }
   }
 }
+
+/** A reply read on its own, outside the crawl. */
+export function pageOf(reply: HttpReply, { redactor }: { redactor: Redactor }): Page {
+  return new Page(reply, { foundOn: null, isStart: false, listingRoot: null }, redactor);
+}

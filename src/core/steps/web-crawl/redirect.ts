@@ -42,7 +42,7 @@ function admitSameSite(page: Page, next: URL, redirects: readonly string[], unit
 
   unit.scope.admit(next.origin, page.url.href);
   unit.observe({ kind: 'origin', data: { origin: next.origin, redirected_from: page.url.href } });
-  if (page.reply.userHeaders.length > 0 && !unit.gate.http.sendsUserHeaders(next)) {
+  if (page.reply.userHeaders.length > 0 && !unit.http.sendsUserHeaders(next)) {
     unit.notice(
       `Your headers were given for ${page.url.origin} and are not sent to ${next.origin}. To send them, scan that URL.`,
     );

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Task, Unit } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
+import type { Quota, Task, Unit } from '../../engine/step.js';
+import { hostOf } from '../../net/host.js';
 import type { HttpRequest } from '../../net/http/reply.js';
 import { type Operation, operationOf } from '../http/operation.js';
 import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
@@ -8,11 +8,11 @@ import { fetchTask } from './fetch-task.js';
 import { Frontier, queryParameters } from './frontier.js';
 import { hazardOfLabels, hazardOfUrl } from './hazards.js';
 import { hazardOfFields } from './operations.js';
-import { Page } from './page.js';
+import { type Page, pageOf } from './page.js';
 import { shapeOf } from './shape.js';
 import { visitOf } from './visit.js';
 
-export const PAGES_RENDERED = 40;
+const PAGES_RENDERED = 40;
 const MOST_CLICKS = 25;
 const LONGEST_DOM = 2_000_000;
 
@@ -41,17 +41,11 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
   checks: ['rendering'],
   concurrency: { total: 2, perHost: 2 },
   describe: ({ url }) => ({
-    host: destinationOf(new URL(url)).host,
+    host: hostOf(url),
     place: url,
     identity: shapeOf(new URL(url)),
   }),
-  quotas: ({ url }) => [
-    {
-      place: `${new URL(url).origin}/…`,
-      limit: PAGES_RENDERED,
-      reason: `Folded after ${PAGES_RENDERED} rendered pages`,
-    },
-  ],
+  quotas: renderQuotas,
 
   async run({ url, depth }, unit) {
     const reason = whyNoBrowser(unit.plan);
@@ -72,12 +66,7 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
           headers: { 'content-type': 'text/html; charset=utf-8' },
           body: Buffer.from(dom),
         };
-        if (dom !== lastDom)
-          follow(
-            new Page(shown, { foundOn: null, isStart: false, listingRoot: null }, unit.redactor),
-            depth,
-            unit,
-          );
+        if (dom !== lastDom) follow(pageOf(shown, unit), depth, unit);
         if (/#./.test(visitor.tab.url())) unit.share({ kind: 'route', data: visitor.tab.url() });
         lastDom = dom;
       } while (clicked.size < MOST_CLICKS && (await clickNext(visitor, clicked)));
@@ -85,6 +74,11 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
     await inTab(unit, explore, (request, kind) => record(request, kind, { url, depth }, unit));
   },
 };
+
+export function renderQuotas({ url }: { url: string }): Quota[] {
+  const reason = `Folded after ${PAGES_RENDERED} rendered pages`;
+  return [{ place: `${new URL(url).origin}/…`, limit: PAGES_RENDERED, reason }];
+}
 
 /** A page whose scripts may well build it. One with no script, or with only data in its tags, is not. */
 export function hasScripts({ isDocument, text }: Page): boolean {

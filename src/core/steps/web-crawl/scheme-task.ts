@@ -30,7 +30,7 @@ export const schemeTask: Task<z.infer<typeof inputSchema>> = {
     for (const scheme of ['https', 'http'] as const) {
       const url = originOf(scheme, host, port ?? DEFAULT_PORTS[scheme]) + path;
       try {
-        await unit.gate.http.get(new URL(url), { wantsBody: () => false });
+        await unit.http.get(new URL(url), { wantsBody: () => false });
         unit.enqueue(fetchTask, visitOf(url, 'start'));
         return;
       } catch (error) {

@@ -92,3 +92,8 @@ function repeats(segments: readonly string[]): boolean {
   }
   return [...counts.values()].some((count) => count > MOST_REPEATS);
 }
+
+/** The shape without its query. */
+export function pathShapeOf(url: URL): string {
+  return shapeOf(url).replace(/\?.*/, '');
+}

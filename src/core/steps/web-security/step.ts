@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
 import type { Step, Task } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
+import { hostOf } from '../../net/host.js';
 import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../http/input-task.js';
-import { type Operation, operationSchema } from '../http/operation.js';
+import { formShapeOf, type Operation, operationSchema } from '../http/operation.js';
 import { runChecks } from '../http/run-checks.js';
-import { noteLeftovers, pageOf } from '../http/sender.js';
-import type { Page } from '../web-crawl/page.js';
-import { shapeOf } from '../web-crawl/shape.js';
+import { noteLeftovers } from '../http/sender.js';
+import { type Page, pageOf } from '../web-crawl/page.js';
+import { pathShapeOf, shapeOf } from '../web-crawl/shape.js';
 import { cacheablePrivatePage } from './checks/cacheable-private-page.js';
 import { clickjacking } from './checks/clickjacking.js';
 import { permissiveCors } from './checks/cors.js';
@@ -48,7 +48,7 @@ function pageTask({
     checks: idsOf([...probes, ...passive]),
     concurrency: { total: 32, perHost: 6 },
     describe: ({ url }) => ({
-      host: destinationOf(new URL(url)).host,
+      host: hostOf(url),
       place: url,
       identity: groupOf(new URL(url)),
     }),
@@ -57,7 +57,7 @@ function pageTask({
     ],
 
     async run({ url }, unit) {
-      const page = pageOf(await unit.gate.http.get(new URL(url)), unit);
+      const page = pageOf(await unit.http.get(new URL(url)), unit);
       unit.judge(passive, page);
       const judged = idsOf(applicable(passive, page));
       if (judged.length > 0) unit.cover({ status: 'completed', checks: judged });
@@ -70,7 +70,7 @@ const pagesTask = pageTask({
   id: 'pages',
   probes: [permissiveCors, hostHeaderInjection, cacheablePrivatePage],
   passive: [weakCsp, clickjacking, weakJwt],
-  groupOf: (url) => shapeOf(url).replace(/\?.*/, ''),
+  groupOf: pathShapeOf,
   limit: 300,
 });
 const foldersTask = pageTask({
@@ -87,14 +87,12 @@ const formTask: Task<Operation> = {
   input: operationSchema,
   checks: [csrf.id],
   concurrency: { total: 16, perHost: 2 },
-  describe: ({ method, url, body }) => ({
-    host: destinationOf(new URL(url)).host,
-    place: `${method} ${url}`,
-    identity: [
-      shapeOf(new URL(url)).replace(/\?.*/, ''),
-      ...(body && body.type !== 'json' ? body.fields.map(({ name }) => name) : []),
-    ].join(' '),
+  describe: (operation) => ({
+    host: hostOf(operation.url),
+    place: `${operation.method} ${operation.url}`,
+    identity: formShapeOf(operation),
   }),
+
   async run(operation, unit) {
     noteLeftovers(operation, unit);
     await runChecks([csrf], unit, (check) => check.run(operation, unit));

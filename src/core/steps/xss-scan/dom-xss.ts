@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import type { CheckInfo } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
+import { hostOf } from '../../net/host.js';
 import { evidenceOf } from '../http/evidence.js';
 import { newMarker } from '../http/marker.js';
 import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
-import { PAGES_RENDERED } from '../web-crawl/render-task.js';
+import { renderQuotas } from '../web-crawl/render-task.js';
 import { shapeOf } from '../web-crawl/shape.js';
 import { hasBrokenOut } from './breakouts.js';
 
@@ -44,17 +44,11 @@ export const domXssTask: Task<{ url: string }> = {
   checks: [domXss.id],
   concurrency: { total: 2, perHost: 2 },
   describe: ({ url }) => ({
-    host: destinationOf(new URL(url)).host,
+    host: hostOf(url),
     place: url,
     identity: shapeOf(new URL(url)) + new URL(url).hash.replace(/=[^&]*|\d+/g, ''),
   }),
-  quotas: ({ url }) => [
-    {
-      place: `${new URL(url).origin}/…`,
-      limit: PAGES_RENDERED,
-      reason: `Folded after ${PAGES_RENDERED} rendered pages`,
-    },
-  ],
+  quotas: renderQuotas,
 
   async run({ url }, unit) {
     const reason = whyNoBrowser(unit.plan);

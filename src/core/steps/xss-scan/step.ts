@@ -1,7 +1,6 @@
-import type { Plan } from '../../engine/plan.js';
-import type { Lead, Step } from '../../engine/step.js';
+import type { Lead, Step, Workplace } from '../../engine/step.js';
 import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../http/input-task.js';
-import type { Operation } from '../http/operation.js';
+import { formShapeOf, operationSchema } from '../http/operation.js';
 import { isWrite } from '../http/sender.js';
 import { hasScripts } from '../web-crawl/render-task.js';
 import { shapeOf } from '../web-crawl/shape.js';
@@ -10,16 +9,9 @@ import { reflectedXss } from './reflected-xss.js';
 import { storedEscapeTask, storedSearchTask } from './stored-xss.js';
 
 const MOST_KEPT = { operations: 200, pages: 500 };
+const SITES_THAT_MAY_STORE = 'sites that may store';
 
 const reflectedTask = inputTask({ id: 'xss_scan.reflected', step: 'xss_scan', checks: [reflectedXss] });
-
-/** One of each shape. */
-interface Site {
-  operations: Map<string, Operation>;
-  pages: Map<string, string>;
-}
-
-const sitesByScan = new WeakMap<Plan, Map<string, Site>>();
 
 export const xssScan: Step = {
   id: 'xss_scan',
@@ -34,36 +26,27 @@ export const xssScan: Step = {
     enqueueInputs(reflectedTask, lead, work);
     if (lead.kind === 'page' && hasScripts(lead.data)) work.enqueue(domXssTask, { url: lead.data.url.href });
     if (lead.kind === 'route') work.enqueue(domXssTask, { url: lead.data });
-    if (work.plan.submitsForms) remember(lead, work.plan);
+    if (work.plan.submitsForms) remember(lead, work);
   },
 
   afterwards(work) {
-    for (const [origin, site] of sitesByScan.get(work.plan) ?? []) {
-      const operations = [...site.operations.values()];
-      if (operations.length > 0)
-        work.enqueue(storedSearchTask, { origin, operations, pages: [...site.pages.values()] });
+    for (const origin of work.notes.on(SITES_THAT_MAY_STORE).keys()) {
+      const noted = (what: string): string[] => [...work.notes.on(`${what} of ${origin}`).values()];
+      const operations = noted('operations').map((json) => operationSchema.parse(JSON.parse(json)));
+      work.enqueue(storedSearchTask, { origin, operations, pages: noted('pages') });
     }
   },
 };
 
-function remember(lead: Lead, plan: Plan): void {
-  if (lead.kind === 'page' && lead.data.isDocument) {
-    const { url } = lead.data;
-    const { pages } = siteOf(url, plan);
-    if (pages.size < MOST_KEPT.pages && !pages.has(shapeOf(url))) pages.set(shapeOf(url), url.href);
-  } else if (lead.kind === 'operation' && isWrite(lead.data) && lead.data.hazard === null) {
-    const url = new URL(lead.data.url);
-    const { operations } = siteOf(url, plan);
-    const names =
-      lead.data.body && lead.data.body.type !== 'json' ? lead.data.body.fields.map(({ name }) => name) : [];
-    const key = [lead.data.method, shapeOf(url).replace(/\?.*/, ''), ...names].join(' ');
-    if (operations.size < MOST_KEPT.operations && !operations.has(key)) operations.set(key, lead.data);
+/** Keeps one page and one operation of each shape. */
+function remember({ kind, data }: Lead, { notes }: Workplace): void {
+  if (kind === 'page' && data.isDocument) {
+    const { url } = data;
+    notes.write({ topic: `pages of ${url.origin}`, key: shapeOf(url), value: url.href }, MOST_KEPT.pages);
+  } else if (kind === 'operation' && isWrite(data) && data.hazard === null) {
+    const { origin } = new URL(data.url);
+    const key = `${data.method} ${formShapeOf(data)}`;
+    notes.write({ topic: SITES_THAT_MAY_STORE, key: origin, value: '' }, Infinity);
+    notes.write({ topic: `operations of ${origin}`, key, value: JSON.stringify(data) }, MOST_KEPT.operations);
   }
-}
-
-function siteOf({ origin }: URL, plan: Plan): Site {
-  const sites = sitesByScan.get(plan) ?? new Map<string, Site>();
-  const site = sites.get(origin) ?? { operations: new Map(), pages: new Map() };
-  sitesByScan.set(plan, sites.set(origin, site));
-  return site;
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { CheckInfo } from '../../engine/check.js';
 import type { Task } from '../../engine/step.js';
 import { NetError, RefusedError } from '../../net/errors.js';
-import { destinationOf } from '../../net/host.js';
+import { hostOf } from '../../net/host.js';
 import { forEachConcurrently } from '../../support/semaphore.js';
 import { plural } from '../../support/text.js';
 import { placeOf } from '../http/input-task.js';
@@ -40,7 +40,7 @@ export const storedSearchTask: Task<z.infer<typeof searchSchema>> = {
   input: searchSchema,
   checks: [storedXss.id],
   concurrency: { total: 8, perHost: 1 },
-  describe: ({ origin }) => ({ host: destinationOf(new URL(origin)).host, place: `${origin}/…` }),
+  describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/…` }),
 
   async run({ operations, pages }, unit) {
     const planted = new Map<string, { input: Input; pages: Set<string> }>();
@@ -98,7 +98,7 @@ export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
   // One at a time, or two inputs of a form would overwrite each other.
   concurrency: { total: 8, perHost: 1 },
   describe: ({ input }) => ({
-    host: destinationOf(new URL(input.operation.url)).host,
+    host: hostOf(input.operation.url),
     place: placeOf(input),
   }),
 

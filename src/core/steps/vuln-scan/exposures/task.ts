@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Task } from '../../../engine/step.js';
-import { destinationOf } from '../../../net/host.js';
+import { hostOf } from '../../../net/host.js';
 import { signaturesOf } from './catalogue.js';
 import { probesOf } from './probes.js';
 import { BUILT_IN_TEMPLATES } from './signatures/index.js';
@@ -15,7 +15,7 @@ export const exposuresTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: BUILT_IN_TEMPLATES.map(({ id }) => String(id)),
   concurrency: { total: 8, perHost: 2 },
-  describe: ({ folder }) => ({ host: destinationOf(new URL(folder)).host, place: folder }),
+  describe: ({ folder }) => ({ host: hostOf(folder), place: folder }),
 
   run: ({ folder }, unit) => new Survey(probesOf(signaturesOf(unit.plan), new URL(folder)), unit).run(),
 };

@@ -1,6 +1,6 @@
 import { evidenceOf } from '../../http/evidence.js';
-import { pageOf } from '../../http/sender.js';
 import { isShut } from '../../web-crawl/barrier.js';
+import { pageOf } from '../../web-crawl/page.js';
 import type { PageProbe } from '../page-probe.js';
 
 export const cacheablePrivatePage: PageProbe = {
@@ -15,10 +15,10 @@ export const cacheablePrivatePage: PageProbe = {
   async run(page, unit) {
     const policy = page.header('cache-control') ?? '';
     const isContent = page.isSuccess && (page.kind === 'html' || page.kind === 'json');
-    if (!isContent || /no-store|private|no-cache/i.test(policy) || !unit.gate.http.isSignedIn(page.url))
+    if (!isContent || /no-store|private|no-cache/i.test(policy) || !unit.http.isSignedIn(page.url))
       return undefined;
 
-    const reply = await unit.gate.http.send({ url: page.url, isAnonymous: true });
+    const reply = await unit.http.send({ url: page.url, isAnonymous: true });
     if (!isShut(pageOf(reply, unit))) return undefined;
     const summary = `A stranger is kept out, but the page has ${policy ? `"Cache-Control: ${page.quote(policy)}"` : 'no Cache-Control'}`;
     const evidence = evidenceOf(summary, [{ reply: page.reply }, { reply }], unit.redactor);

@@ -11,7 +11,7 @@ export const permissiveCors: PageProbe = {
   cwe: [942, 346],
   remediation: 'Compare the Origin header with a fixed list of whole origins, and never allow "null".',
 
-  async run({ url, reply: control }, { gate, redactor }) {
+  async run({ url, reply: control }, { http, redactor }) {
     const spellings = [
       (stranger: string) => `https://${stranger}.invalid`,
       // For checks that look only at the start of the origin, or anywhere in it.
@@ -20,7 +20,7 @@ export const permissiveCors: PageProbe = {
       () => 'null',
     ];
     const ask = (origin: string): Promise<HttpReply> =>
-      gate.http.send({ url, headers: { origin } }, { wantsBody: () => false });
+      http.send({ url, headers: { origin } }, { wantsBody: () => false });
 
     // Every loose check passes one of the last two, so they decide whether to go on.
     const openers = await Promise.all(spellings.slice(-2).map((spell) => ask(spell(newMarker()))));

@@ -29,7 +29,7 @@ export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<
     if (!body || body.type === 'json' || ONLY_READS.test(url.pathname)) return undefined;
     if (body.fields.some(({ name }) => SEARCH_FIELD.test(name))) return undefined;
     // A forger knows no password, and gains nothing where the browser adds no credentials.
-    if (body.fields.some(({ type }) => type === 'password') || !unit.gate.http.hasCrossSiteCredentials(url))
+    if (body.fields.some(({ type }) => type === 'password') || !unit.http.hasCrossSiteCredentials(url))
       return undefined;
 
     const from = (origin: string, site: string): Operation['headers'] => ({

@@ -1,7 +1,7 @@
 import { headerValue } from '../../../net/http/reply.js';
 import { type Exhibit, evidenceOf } from '../../http/evidence.js';
 import { newMarker } from '../../http/marker.js';
-import { pageOf } from '../../http/sender.js';
+import { pageOf } from '../../web-crawl/page.js';
 import { resolveUrl } from '../../web-crawl/resolve-url.js';
 import type { PageProbe } from '../page-probe.js';
 
@@ -24,7 +24,7 @@ export const hostHeaderInjection: PageProbe = {
     for (const header of ['host', 'x-forwarded-host']) {
       const attempt = async (host = `${newMarker()}.invalid`): Promise<Exhibit | undefined> => {
         // Another Host may reach another application, which must not be given the user's credentials.
-        const reply = await unit.gate.http.send({
+        const reply = await unit.http.send({
           url,
           headers: { [header]: host },
           isAnonymous: header === 'host',

@@ -11,9 +11,9 @@ export const traceMethod: PageProbe = {
   cwe: [749],
   remediation: 'Turn TRACE off ("TraceEnable off" in Apache).',
 
-  async run({ url }, { gate, redactor }) {
+  async run({ url }, { http, redactor }) {
     const attempt = async (marker = newMarker()) => {
-      const reply = await gate.http.send({
+      const reply = await http.send({
         url,
         method: 'TRACE',
         headers: { 'x-echo': marker },
@@ -44,13 +44,10 @@ export const writeMethods: PageProbe = {
   remediation:
     'Turn these methods, and WebDAV, off wherever they are not needed, and require a sign-in elsewhere.',
 
-  async run({ url, isDocument }, { gate, redactor }) {
+  async run({ url, isDocument }, { http, redactor }) {
     // In an API these methods are the design.
     if (!isDocument) return undefined;
-    const reply = await gate.http.send(
-      { url, method: 'OPTIONS', isAnonymous: true },
-      { wantsBody: () => false },
-    );
+    const reply = await http.send({ url, method: 'OPTIONS', isAnonymous: true }, { wantsBody: () => false });
     const offered = headerValues(reply, 'allow')
       .join()
       .match(/\b(?:PUT|DELETE)\b/g);
