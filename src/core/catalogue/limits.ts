@@ -30,5 +30,8 @@ export const LIMITS = {
   findingsPerPlace: 100,
   refusalsListed: 2000,
   formsListed: 10_000,
+  attachmentBytes: 10 * MEBIBYTE,
+  attachmentsPerFinding: 20,
+  logoBytes: 2 * MEBIBYTE,
   daysBeforePurge: 30,
 } as const;

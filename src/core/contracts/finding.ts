@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { stepIdSchema } from './common.js';
+import { daySchema, stepIdSchema, timestampSchema } from './common.js';
 
 /** Worst first. */
 export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'info'] as const;
@@ -23,8 +23,11 @@ export const findingStatusSchema = z.enum([
 ]);
 export type FindingStatus = z.infer<typeof findingStatusSchema>;
 
-/** How a scan changed what the project knew about a finding. */
-export const findingChangeSchema = z.enum(['new', 'unchanged']);
+/** The statuses of a finding that still wants work. */
+export const OPEN_STATUSES: readonly FindingStatus[] = ['open', 'investigating'];
+
+/** How a scan changed what was known about a finding. The last two are earlier findings that it did not see. */
+export const findingChangeSchema = z.enum(['new', 'unchanged', 'reopened', 'resolved', 'not_retested']);
 export type FindingChange = z.infer<typeof findingChangeSchema>;
 
 export const evidenceSchema = z.object({
@@ -37,27 +40,123 @@ export const evidenceSchema = z.object({
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-export const findingSchema = z.object({
+/** The source of what Parapet's own checks find, and of what a person records. Others are the names of tools. */
+export const OWN_SOURCE = 'parapet';
+export const MANUAL_SOURCE = 'manual';
+
+export const componentSchema = z.object({
+  name: z.string(),
+  version: z.string().nullable(),
+  fixed_version: z.string().nullable(),
+});
+export type Component = z.infer<typeof componentSchema>;
+
+export const attachmentSchema = z.object({
   id: z.string(),
+  name: z.string(),
+  /** Told from the content, never from the name. */
+  media_type: z.string(),
+  size: z.int(),
+  sha256: z.string(),
+});
+export type Attachment = z.infer<typeof attachmentSchema>;
+
+export const verdictSchema = z.enum(['fixed', 'still_there', 'cannot_tell']);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const retestSchema = z.object({
+  verdict: verdictSchema,
+  reason: z.string(),
+  at: timestampSchema,
+  before: evidenceSchema,
+  /** Null when nothing could be sent, or the check speaks no HTTP. */
+  after: evidenceSchema.nullable(),
+});
+export type Retest = z.infer<typeof retestSchema>;
+
+/** What a scan, another tool or a person says of a flaw. */
+export const reportedFlawSchema = z.object({
   fingerprint: z.string(),
-  change: findingChangeSchema,
   check: z.string(),
-  step: stepIdSchema,
+  /** Null for what was imported or recorded by hand. */
+  step: stepIdSchema.nullable(),
   title: z.string(),
   description: z.string(),
   severity: severitySchema,
   confidence: confidenceSchema,
-  status: findingStatusSchema,
-  /** A URL, `host:port`, or a host alone. */
+  /** A URL, `host:port`, a host alone, or a file path with perhaps `:line`. */
   location: z.string(),
+  /** The name that stands for the location's origin in the fingerprint, from `--asset`. */
+  asset: z.string().nullable(),
   parameter: z.string().nullable(),
-  /** Where a weakness of a whole origin was seen. */
-  places: z.array(z.string()),
+  component: componentSchema.nullable(),
   cwe: z.array(z.int()),
   cve: z.array(z.string()),
   cvss: z.number().nullable(),
+  cvss_vector: z.string().nullable(),
   exploit_available: z.boolean(),
   evidence: evidenceSchema,
   remediation: z.string(),
+  references: z.array(z.string()),
+});
+export type ReportedFlaw = z.infer<typeof reportedFlawSchema>;
+
+export const findingSchema = z.object({
+  id: z.string(),
+  change: findingChangeSchema,
+  /** For `resolved` and `not_retested`: what was tested, or why nothing was. */
+  change_reason: z.string().nullable(),
+  status: findingStatusSchema,
+  ...reportedFlawSchema.shape,
+  /** Where a weakness of a whole origin was seen. */
+  places: z.array(z.string()),
+  sources: z.array(z.string()),
+  /** Of a resolved finding: whether a test showed it gone, or a person only said so. Otherwise null. */
+  verified: z.boolean().nullable(),
+  /** Both are null unless a person has changed the severity. */
+  original_severity: severitySchema.nullable(),
+  severity_reason: z.string().nullable(),
+  assignee: z.string().nullable(),
+  accepted_until: daySchema.nullable(),
+  first_seen_at: timestampSchema,
+  last_seen_at: timestampSchema,
+  /** Null unless it is open, and its severity has a deadline. */
+  due_at: daySchema.nullable(),
+  attachments: z.array(attachmentSchema),
+  /** The entry of the settings file that keeps it from failing a build. */
+  suppression: z.object({ reason: z.string(), expires: daySchema }).nullable(),
+  /** In the report of a retest. */
+  retest: retestSchema.nullable(),
 });
 export type Finding = z.infer<typeof findingSchema>;
+
+/** Whether the scan itself showed the finding, as opposed to listing an earlier one. */
+export function wasSeen({ change }: Pick<Finding, 'change'>): boolean {
+  return change !== 'resolved' && change !== 'not_retested';
+}
+
+/** Whether a finding counts as a risk today: nothing has shown it gone, and nobody has set it aside. */
+export function isOutstanding({ status, change }: Pick<Finding, 'status' | 'change'>): boolean {
+  return OPEN_STATUSES.includes(status) && change !== 'resolved';
+}
+
+export const historyEntrySchema = z.object({
+  at: timestampSchema,
+  /** A person's name, or a source. */
+  actor: z.string(),
+  field: z.enum(['status', 'severity', 'assignee', 'note', 'attachment']),
+  /** What the field became. */
+  value: z.string().nullable(),
+  note: z.string().nullable(),
+  /** The scan, retest or import that showed it. */
+  scan_id: z.string().nullable(),
+});
+export type HistoryEntry = z.infer<typeof historyEntrySchema>;
+
+export const findingDetailSchema = findingSchema.extend({
+  project: z.string(),
+  /** Both oldest first. */
+  history: z.array(historyEntrySchema),
+  sightings: z.array(z.object({ at: timestampSchema, source: z.string(), scan_id: z.string().nullable() })),
+});
+export type FindingDetail = z.infer<typeof findingDetailSchema>;

@@ -1,4 +1,5 @@
 export * from '../catalogue/index.js';
+export * from './analysis.js';
 export * from './common.js';
 export * from './coverage.js';
 export * from './events.js';

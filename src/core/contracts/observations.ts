@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { analysisSchema } from './analysis.js';
 import { portSchema } from './common.js';
 import { tlsEndpointSchema } from './tls.js';
 
@@ -94,6 +95,7 @@ export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('refusal'), data: refusalSchema }),
   z.object({ kind: z.literal('leftover'), data: leftoverSchema }),
   z.object({ kind: z.literal('origin'), data: admittedOriginSchema }),
+  z.object({ kind: z.literal('analysis'), data: analysisSchema }),
 ]);
 export type Observation = z.infer<typeof observationSchema>;
 export type ObservationKind = Observation['kind'];

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { timestampSchema } from './common.js';
+import { severitySchema } from './finding.js';
 
 export const projectNameSchema = z
   .string()
@@ -18,11 +19,18 @@ export const projectRulesSchema = z.object({
 });
 export type ProjectRules = z.infer<typeof projectRulesSchema>;
 
+/** Days from a finding's opening to its due date. Null sets none. */
+export const dueDaysSchema = z.record(severitySchema, z.int().min(0).max(3650).nullable());
+export type DueDays = z.infer<typeof dueDaysSchema>;
+
+export const DEFAULT_DUE_DAYS: DueDays = { critical: 7, high: 30, medium: 90, low: 180, info: null };
+
 export const projectSchema = z.object({
   id: z.string(),
   name: projectNameSchema,
   description: z.string(),
   rules: projectRulesSchema,
+  due_days: dueDaysSchema,
   created_at: timestampSchema,
 });
 export type Project = z.infer<typeof projectSchema>;

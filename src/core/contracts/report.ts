@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { type Analysis, analysisSchema } from './analysis.js';
+import { daySchema, timestampSchema } from './common.js';
 import { coverageSchema } from './coverage.js';
-import { findingSchema } from './finding.js';
+import { findingSchema, severitySchema } from './finding.js';
 import {
   crawledUrlSchema,
   formSchema,
@@ -15,9 +17,46 @@ import { tlsEndpointSchema } from './tls.js';
 
 export const REPORT_SCHEMA_VERSION = 1;
 
+export const scopeSummarySchema = z.object({
+  /** What `--scope` added to the targets. */
+  included: z.array(z.string()),
+  excluded: z.array(z.string()),
+  /** In `-p` syntax; null for the common ports, or none. */
+  ports: z.string().nullable(),
+  /** How the scan was signed in, such as `form sign-in as alice`. */
+  identities: z.array(z.string()),
+});
+export type ScopeSummary = z.infer<typeof scopeSummarySchema>;
+
+/** For the title page. */
+export const engagementSchema = z.object({
+  client: z.string().nullable(),
+  tester: z.string().nullable(),
+  start: daySchema.nullable(),
+  end: daySchema.nullable(),
+  /** A PNG or JPEG image, as a `data:` URL. */
+  logo: z.string().nullable(),
+});
+export type Engagement = z.infer<typeof engagementSchema>;
+
+export const importSummarySchema = z.object({
+  format: z.string(),
+  records: z.int(),
+  new: z.int(),
+  merged: z.int(),
+  skipped: z.int(),
+});
+export type ImportSummary = z.infer<typeof importSummarySchema>;
+
 export const reportSchema = z.object({
   schema: z.literal(REPORT_SCHEMA_VERSION),
   scan: scanSchema,
+  /** In a project's report: the scans and imports that it draws on, newest first. */
+  scans: z.array(scanSchema),
+  scope: scopeSummarySchema,
+  engagement: engagementSchema,
+  /** The advisory data that versions were matched against. Empty when there was none. */
+  advisories: z.array(z.object({ name: z.string(), updated_at: timestampSchema })),
   subdomains: z.array(subdomainSchema),
   hosts: z.array(hostSchema),
   ports: z.array(openPortSchema),
@@ -28,6 +67,16 @@ export const reportSchema = z.object({
   coverage: z.array(coverageSchema),
   refused: z.array(refusalSchema),
   cleanup: z.array(leftoverSchema),
-  analysis: z.looseObject({}),
+  /** Empty unless the `ai` step ran. */
+  analysis: z.union([analysisSchema, z.strictObject({})]),
+  /** With `--fail-on`: the ids of the findings that fail the build. */
+  gate: z.object({ fail_on: severitySchema, failing: z.array(z.string()) }).nullable(),
+  /** With `--baseline`: the scan of the report that each `change` refers to. */
+  baseline: z.string().nullable(),
+  import: importSummarySchema.optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
+
+export function analysisOf({ analysis }: Pick<Report, 'analysis'>): Analysis | undefined {
+  return 'risk_level' in analysis ? (analysis as Analysis) : undefined;
+}

@@ -34,6 +34,8 @@ export const scanTuningSchema = z.strictObject({
   max_pages: z.int().positive().optional(),
   /** False submits no form. */
   forms: z.boolean().optional(),
+  /** Seconds to wait for the targets to answer before scanning them. */
+  wait: z.number().min(0).max(86_400).optional(),
   /** `IP` or `IP:PORT` of the DNS server to use instead of the system's. */
   resolver: z.string().optional(),
 });
@@ -67,6 +69,16 @@ export const scanRequestSchema = scanTuningSchema.extend({
   templates: z.array(inputFileSchema).optional(),
   js_files: z.array(inputFileSchema).optional(),
   openapi: z.array(apiDescriptionSchema).optional(),
+  /** A name that stands for the target's host and port, so that its findings stay the same when it moves. */
+  asset: z
+    .string()
+    .trim()
+    .regex(/^[\p{L}\d][\p{L}\d._/-]{0,99}$/u, 'expected up to 100 letters, digits and . _ / -')
+    .optional(),
+  /** Adds no finding to the project, and closes or reopens none. */
+  ephemeral: z.boolean().optional(),
+  /** Contacts no public source. */
+  offline: z.boolean().optional(),
   /** The caller confirms being authorised to test the public hosts named here. */
   authorized: z.boolean().optional(),
 });

@@ -37,7 +37,15 @@ export type StepState = z.infer<typeof stepStateSchema>;
 
 export const scanSchema = z.object({
   id: z.string(),
+  /** `project` is no stored scan: it heads a report of a project's current findings. */
+  kind: z.enum(['scan', 'retest', 'import', 'project']),
   project: z.string(),
+  /** What `--asset` called the target. */
+  asset: z.string().nullable(),
+  /** It left the project's findings as they were. */
+  ephemeral: z.boolean(),
+  /** It stopped early, and `scans resume` can go on with it. */
+  resumable: z.boolean(),
   targets: z.array(z.string()),
   status: scanStatusSchema,
   /** Why the scan is not simply complete. */
@@ -50,6 +58,7 @@ export const scanSchema = z.object({
   /** Bare port connects. */
   connects: z.int(),
   steps: z.array(stepStateSchema),
+  /** Of the findings that it saw. */
   finding_counts: z.record(severitySchema, z.int()),
 });
 export type Scan = z.infer<typeof scanSchema>;

@@ -2,6 +2,7 @@ import type { Coverage } from '../contracts/coverage.js';
 import type { EventBody } from '../contracts/events.js';
 import type { Observation } from '../contracts/observations.js';
 import type { StepState } from '../contracts/scan.js';
+import type { Absence } from '../findings/absences.js';
 import type { Sighting, SightingPlace } from '../findings/sightings.js';
 import type { UnitRow } from '../store/schema.js';
 
@@ -9,10 +10,12 @@ import type { UnitRow } from '../store/schema.js';
 export class Batch {
   readonly units = new Map<string, Omit<UnitRow, 'scan_id'>>();
   readonly observations = new Map<string, Observation>();
-  readonly coverage = new Map<string, Coverage>();
+  readonly coverage = new Map<string, Coverage & { unit: string | null }>();
   readonly steps = new Map<string, StepState>();
   readonly sightings: Sighting[] = [];
   readonly places: SightingPlace[] = [];
+  readonly absences = new Map<string, Absence>();
+  readonly notes: { position: number; note: string }[] = [];
   /** A finding's event is known only once the finding is stored, so its fingerprint holds its place. */
   readonly events: (EventBody | { type: 'sighting'; fingerprint: string })[] = [];
 }

@@ -1,5 +1,8 @@
 import type { EventBody } from '../contracts/events.js';
+import { OWN_SOURCE } from '../contracts/finding.js';
 import type { Progress, ScanStatus } from '../contracts/scan.js';
+import { recordAbsences } from '../findings/absences.js';
+import { describeFindings } from '../findings/describe.js';
 import { recordPlaces, recordSightings } from '../findings/sightings.js';
 import { type Database, inChunks, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
@@ -10,6 +13,7 @@ export interface Lease {
   scanId: string;
   projectId: string;
   runner: string;
+  isEphemeral: boolean;
 }
 
 export interface Ending {
@@ -55,7 +59,13 @@ export function commitBatch(
     await writeObservations(trx, lease.scanId, batch);
     await writeCoverage(trx, lease.scanId, batch);
     await writeSteps(trx, lease.scanId, batch);
-    const bodies = await writeFindings(trx, { ...lease, at }, batch);
+    await inChunks(batch.notes, (chunk) =>
+      trx
+        .insertInto('notes')
+        .values(chunk.map((note) => ({ ...note, scan_id: lease.scanId })))
+        .execute(),
+    );
+    const bodies = await writeFindings(trx, lease, at, batch);
 
     const first = scan.last_event - bodies.length + 1;
     const events = bodies.map((body, index) => ({
@@ -99,7 +109,8 @@ function writeObservations(trx: Database, scanId: string, batch: Batch): Promise
 }
 
 function writeCoverage(trx: Database, scanId: string, batch: Batch): Promise<void> {
-  const rows = [...batch.coverage].map(([key, { step, checks, place, status, reason }]) => ({
+  const rows = [...batch.coverage].map(([key, { unit, step, checks, place, status, reason }]) => ({
+    unit,
     scan_id: scanId,
     key,
     step,
@@ -135,12 +146,24 @@ async function writeSteps(trx: Database, scanId: string, batch: Batch): Promise<
 /** Gives the batch's events, with each finding in its place. */
 async function writeFindings(
   trx: Database,
-  seen: Lease & { at: string },
+  { scanId, projectId, isEphemeral }: Lease,
+  at: string,
   batch: Batch,
 ): Promise<EventBody[]> {
-  const findings = await recordSightings(trx, seen, batch.sightings);
+  const seen = {
+    scanId,
+    projectId,
+    at,
+    source: OWN_SOURCE,
+    mode: isEphemeral ? 'ephemeral' : 'live',
+  } as const;
+  await recordSightings(trx, seen, batch.sightings);
   await recordPlaces(trx, batch.places);
-
+  await recordAbsences(trx, seen, [...batch.absences.values()]);
+  const findings = await describeFindings(
+    trx,
+    batch.sightings.map(({ id }) => ({ sightingId: id })),
+  );
   const byFingerprint = new Map(findings.map((finding) => [finding.fingerprint, finding]));
   return batch.events.map((event) => {
     if (event.type !== 'sighting') return event;

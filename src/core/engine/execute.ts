@@ -1,13 +1,14 @@
 import { testingHours } from '../projects/hours.js';
+import { buildReport } from '../scans/report.js';
 import { type Database, now } from '../store/sql.js';
 import type { Store } from '../store/store.js';
-import { onAbort } from '../support/abort.js';
+import { onAbort, unlessAborted } from '../support/abort.js';
 import { Alarm } from '../support/alarm.js';
 import { messageOf, ParapetError } from '../support/errors.js';
 import { reclaimMemoryIfGrown } from '../support/reclaim.js';
-import { newId } from '../support/text.js';
 import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
 import type { Plan } from './plan.js';
+import { newRunner } from './runner.js';
 import { ScanRun } from './scan-run.js';
 import type { Step } from './step.js';
 import { CANCELLED, ScanStop } from './stop.js';
@@ -28,11 +29,21 @@ export async function executeScan(
   steps: readonly Step[],
   options: ExecuteOptions = {},
 ): Promise<void> {
-  const run = new ScanRun(plan, steps, store.vault);
+  const alarm = new Alarm();
+  const awaitingCommit: (() => void)[] = [];
+  const run: ScanRun = new ScanRun(plan, steps, store.vault, async () => {
+    await unlessAborted(
+      new Promise<void>((resolve) => {
+        awaitingCommit.push(resolve);
+        alarm.ring();
+      }),
+      run.signal,
+    );
+    return buildReport(store.db, scanId);
+  });
   const lease = await claim(store.db, scanId, plan, steps);
   const stopWatching = watchLimits(run, options.signal);
   const isOpen = testingHours(plan.rules);
-  const alarm = new Alarm();
   let finished: Ending | undefined;
   const over = run.run().then((ending) => {
     finished = ending;
@@ -43,6 +54,7 @@ export async function executeScan(
     for (;;) {
       await alarm.wait(COMMIT_INTERVAL_MS);
       const ending = finished;
+      const waiters = awaitingCommit.splice(0);
       const { isCancelRequested } = await commitBatch(
         store.db,
         lease,
@@ -50,6 +62,7 @@ export async function executeScan(
         run.progress,
         ending,
       );
+      for (const resolve of waiters) resolve();
       options.onCommit?.();
       if (ending) return;
       reclaimMemoryIfGrown();
@@ -67,7 +80,7 @@ export async function executeScan(
 }
 
 async function claim(db: Database, scanId: string, plan: Plan, steps: readonly Step[]): Promise<Lease> {
-  const runner = newId();
+  const runner = newRunner();
   await db.transaction().execute(async (trx) => {
     const { numUpdatedRows } = await trx
       .updateTable('scans')
@@ -85,7 +98,7 @@ async function claim(db: Database, scanId: string, plan: Plan, steps: readonly S
     }));
     await trx.insertInto('scan_tasks').values(rows).execute();
   });
-  return { scanId, projectId: plan.project.id, runner };
+  return { scanId, projectId: plan.project.id, runner, isEphemeral: plan.isEphemeral };
 }
 
 function watchLimits(run: ScanRun, signal: AbortSignal | undefined): () => void {

@@ -19,7 +19,7 @@ export function boundedListOf({ kind, data }: Observation): BoundedList | undefi
 }
 
 /** Two observations of a kind with the same identity are one. */
-export function identityOf(observation: Observation): (string | number)[] {
+export function keyPartsOf(observation: Observation): (string | number)[] {
   switch (observation.kind) {
     case 'subdomain':
       return [observation.data.name];
@@ -41,6 +41,8 @@ export function identityOf(observation: Observation): (string | number)[] {
       return [observation.data.place];
     case 'origin':
       return [observation.data.origin];
+    case 'analysis':
+      return [];
   }
 }
 

@@ -7,6 +7,7 @@ import {
   inputFileSchema,
   loginSchema,
 } from '../contracts/request.js';
+import { assetSchema } from '../findings/asset.js';
 
 const texts = z.array(z.string());
 
@@ -62,6 +63,14 @@ export const planSchema = z.object({
     .nullable()
     .default(null),
   resolver: z.string().nullable(),
+  asset: assetSchema.nullable(),
+  isEphemeral: z.boolean(),
+  /** Seconds to wait for the targets to be ready. */
+  waitSeconds: z.number().nullable(),
+  /** Public sources, a hosted language model among them, are not contacted. */
+  isOffline: z.boolean(),
+  /** For a retest: the ids of its findings, and nothing else is run. */
+  retests: texts.nullable(),
   notices: texts,
 });
 export type Plan = z.infer<typeof planSchema>;

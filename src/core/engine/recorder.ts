@@ -2,9 +2,10 @@ import { LIMITS } from '../catalogue/limits.js';
 import type { StepId } from '../catalogue/steps.js';
 import { type Coverage, isGap } from '../contracts/coverage.js';
 import type { EventBody } from '../contracts/events.js';
-import type { Finding } from '../contracts/finding.js';
+import type { ReportedFlaw } from '../contracts/finding.js';
 import type { Observation } from '../contracts/observations.js';
 import type { StepState } from '../contracts/scan.js';
+import { assetNameAt } from '../findings/asset.js';
 import { fingerprintOf } from '../findings/fingerprint.js';
 import type { UnitRow } from '../store/schema.js';
 import { keyOf } from '../store/sql.js';
@@ -13,7 +14,9 @@ import type { Redactor } from '../support/redact.js';
 import { newId } from '../support/text.js';
 import { Batch } from './batch.js';
 import type { CheckInfo, Detection } from './check.js';
-import { type BoundedList, boundedListOf, identityOf, redactObservation } from './observations.js';
+import { identityOf } from './identity.js';
+import { type BoundedList, boundedListOf, keyPartsOf, redactObservation } from './observations.js';
+import type { Plan } from './plan.js';
 import type { Task } from './step.js';
 
 /** A unit of work, as the engine holds it. */
@@ -24,9 +27,11 @@ export interface Job {
   host: string;
   place: string;
   size: number;
+  /** Where an earlier run of the scan left it. */
+  checkpoint?: unknown;
 }
 
-type Placed = 'id' | 'fingerprint' | 'change' | 'status' | 'location' | 'parameter' | 'places' | 'evidence';
+type Placed = 'fingerprint' | 'location' | 'asset' | 'parameter' | 'evidence';
 
 /** Gathers a scan's results into batches. Everything that is stored passes here, and is redacted here. */
 export class Recorder {
@@ -36,10 +41,15 @@ export class Recorder {
   private readonly noticed = new Set<string>();
   private readonly listed = new Map<string, number>();
 
+  private readonly identity: string;
+
   constructor(
+    private readonly plan: Plan,
     private readonly redactor: Redactor,
     private readonly vault: Vault,
-  ) {}
+  ) {
+    this.identity = identityOf(plan);
+  }
 
   takeBatch(): Batch {
     const batch = this.batch;
@@ -73,7 +83,7 @@ export class Recorder {
       task: job.task.id,
       host: job.host,
       place: this.redactor.text(job.place),
-      input: this.storableInput(job),
+      input: this.storable(job.input),
       checkpoint: checkpoint === null ? null : JSON.stringify(checkpoint),
       status,
     });
@@ -84,7 +94,7 @@ export class Recorder {
     const list = boundedListOf(observation);
     if (list && this.isFull(list)) return false;
     const redacted = redactObservation(observation, this.redactor);
-    const key = keyOf(observation.kind, ...identityOf(redacted));
+    const key = keyOf(observation.kind, ...keyPartsOf(redacted));
     if (this.observed.has(key)) return false;
     if (list) this.count(list);
 
@@ -96,13 +106,13 @@ export class Recorder {
   }
 
   /** Gives the coverage as it is stored. */
-  coverage({ place, reason, ...rest }: Coverage): Coverage {
+  coverage({ place, reason, ...rest }: Coverage, unit: string | null = null): Coverage {
     const coverage = {
       ...rest,
       place: this.redactor.text(place),
       reason: reason && this.redactor.text(reason),
     };
-    this.batch.coverage.set(keyOf(rest.step, place, rest.status, ...rest.checks), coverage);
+    this.batch.coverage.set(keyOf(rest.step, place, rest.status, ...rest.checks), { ...coverage, unit });
     if (isGap(coverage)) this.event({ type: 'coverage', coverage });
     return coverage;
   }
@@ -112,7 +122,9 @@ export class Recorder {
     const location = this.redactor.text(detection.location);
     const parameter = detection.parameter === undefined ? null : this.redactor.text(detection.parameter);
     // From the location as it is, so that the fingerprint does not change with the user's credentials.
-    const fingerprint = fingerprintOf(check.id, detection.cause ?? detection.location, parameter);
+    const cause = detection.cause ?? detection.location;
+    const asset = assetNameAt(cause, this.plan.asset);
+    const fingerprint = fingerprintOf(check.id, cause, parameter, asset);
     const place = this.redactor.text(detection.place ?? detection.location);
 
     let sighting = this.sightings.get(fingerprint);
@@ -122,28 +134,33 @@ export class Recorder {
       this.count(list);
       sighting = { sightingId: newId(), places: new Set() };
       this.sightings.set(fingerprint, sighting);
-      this.batch.sightings.push({
+      const evidence = this.redactor.value(detection.evidence);
+      const flaw = {
         ...describe(job.task.step, check, detection),
-        sightingId: sighting.sightingId,
-        firstPlace: place,
         fingerprint,
         location,
+        asset,
         parameter,
-        evidence: this.redactor.value(detection.evidence),
-        task: job.task.id,
-        input: this.storableInput(job),
-      });
+        evidence,
+      };
+      this.batch.sightings.push({ id: sighting.sightingId, flaw });
       this.batch.events.push({ type: 'sighting', fingerprint });
     }
 
-    if (sighting.places.size >= LIMITS.placesPerFinding) return;
-    if (!sighting.places.has(place)) this.batch.places.push({ sightingId: sighting.sightingId, place });
+    if (sighting.places.size >= LIMITS.placesPerFinding || sighting.places.has(place)) return;
     sighting.places.add(place);
+    this.batch.places.push({
+      sighting_id: sighting.sightingId,
+      place,
+      task: job.task.id,
+      input: this.storable(job.input),
+      identity: this.identity,
+    });
   }
 
   /** An input must stay whole to be run again, so one that holds a secret is encrypted instead. */
-  private storableInput(job: Job): string {
-    const json = JSON.stringify(job.input);
+  private storable(value: unknown): string {
+    const json = JSON.stringify(value);
     return this.redactor.text(json) === json ? json : this.vault.seal(json);
   }
 
@@ -158,7 +175,7 @@ export class Recorder {
   }
 }
 
-function describe(step: StepId, check: CheckInfo, detection: Detection): Omit<Finding, Placed> {
+function describe(step: StepId, check: CheckInfo, detection: Detection): Omit<ReportedFlaw, Placed> {
   return {
     step,
     check: check.id,
@@ -169,6 +186,9 @@ function describe(step: StepId, check: CheckInfo, detection: Detection): Omit<Fi
     cwe: [...check.cwe],
     cve: [],
     cvss: null,
+    cvss_vector: null,
+    component: null,
+    references: [],
     exploit_available: false,
     remediation: check.remediation,
   };

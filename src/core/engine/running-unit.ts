@@ -1,4 +1,5 @@
 import type { Observation } from '../contracts/observations.js';
+import type { Report } from '../contracts/report.js';
 import { NetError, RefusedError, refusalOf } from '../net/errors.js';
 import type { Gate } from '../net/gate.js';
 import type { Http } from '../net/http/client.js';
@@ -21,6 +22,7 @@ export interface Site extends Workplace {
   share(lead: Lead): void;
   cover(job: Job, note: CoverageNote): void;
   advance(job: Job, amount: number): void;
+  results(): Promise<Report>;
 }
 
 /** Runs one job. What it yields is held back until it ends or checkpoints, so that it commits together. */
@@ -32,6 +34,8 @@ export class RunningUnit implements Unit {
   readonly http: Http;
   readonly signal: AbortSignal;
   readonly redactor: Redactor;
+  readonly resumesFrom: unknown;
+  readonly onlyCheck = undefined;
   private held: (() => void)[] = [];
   private hasCovered = false;
   private advanced = 0;
@@ -48,6 +52,7 @@ export class RunningUnit implements Unit {
     this.http = site.gate.http;
     this.signal = site.signal;
     this.redactor = site.redactor;
+    this.resumesFrom = job.checkpoint ?? null;
   }
 
   async run(): Promise<void> {
@@ -105,6 +110,10 @@ export class RunningUnit implements Unit {
   cover(note: CoverageNote): void {
     if (note.place === undefined) this.hasCovered = true;
     this.held.push(() => this.site.cover(this.job, note));
+  }
+
+  results(): Promise<Report> {
+    return this.site.results();
   }
 
   notice(message: string): void {

@@ -1,5 +1,6 @@
 import { LIMITS } from '../catalogue/limits.js';
 import type { Observation } from '../contracts/observations.js';
+import type { Report } from '../contracts/report.js';
 import type { Progress } from '../contracts/scan.js';
 import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
@@ -42,10 +43,11 @@ export class ScanRun implements Site {
     readonly plan: Plan,
     private readonly steps: readonly Step[],
     vault: Vault,
+    readonly results: () => Promise<Report>,
   ) {
     this.signal = this.abort.signal;
     this.redactor = redactorOf(plan);
-    this.recorder = new Recorder(this.redactor, vault);
+    this.recorder = new Recorder(plan, this.redactor, vault);
     this.gate = gateOf(plan, this.signal, {
       onRefusal: (data) => this.observe({ kind: 'refusal', data }),
       onSecrets: (secrets) => this.redactor.learn(secrets),

@@ -55,6 +55,7 @@ export class StepTracker {
   settle(work: Workplace): void {
     for (const tracked of this.tracked.values()) {
       if (tracked.state === 'finished' || this.isBusy(tracked.step.id, new Set())) continue;
+      if (tracked.step.isLast && !this.isAllElseOver()) continue;
       if (!tracked.hasRunDry) {
         tracked.hasRunDry = true;
         tracked.step.afterwards?.(work);
@@ -91,6 +92,10 @@ export class StepTracker {
     tracked.state = 'finished';
     if (this.isChosen(tracked))
       this.recorder.step(this.outcomes.stateOf(tracked.step, this.neededBy(tracked.step)));
+  }
+
+  private isAllElseOver(): boolean {
+    return [...this.tracked.values()].every(({ step, state }) => step.isLast || state === 'finished');
   }
 
   private isBusy(id: StepId, visited: Set<StepId>): boolean {

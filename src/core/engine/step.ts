@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { StepId } from '../catalogue/steps.js';
 import type { CoverageStatus } from '../contracts/coverage.js';
 import type { Observation } from '../contracts/observations.js';
+import type { Report } from '../contracts/report.js';
 import type { RawGate } from '../net/gate.js';
 import type { Http } from '../net/http/client.js';
 import type { Scope } from '../net/scope.js';
@@ -19,6 +20,8 @@ export interface Step {
   needs: readonly StepId[];
   /** Steps whose discoveries can add work, so that this one is not over before they are. */
   follows(plan: Plan): readonly StepId[];
+  /** It starts only once all else is over, the revisits of earlier findings included. */
+  isLast?: boolean;
   /** Why the step is skipped when it meets nothing to work on. */
   nothingToDo: string;
   /** Reads the user's files before anything is sent, and may scrub them in the plan. Gives notices, or throws. */
@@ -55,6 +58,8 @@ export interface Task<Input> {
   /** The ids of the checks that its coverage speaks for. */
   checks: readonly string[];
   concurrency: { total: number; perHost: number };
+  /** It shares leads, which are not stored, so it runs again for steps that are added to its scan later. */
+  givesLeads?: boolean;
   describe(input: Input, plan: Plan): UnitDescription;
   /** Bounds that fold endless work. A unit over any of them is left out, and coverage says so. */
   quotas?(input: Input, plan: Plan): Quota[];
@@ -100,6 +105,12 @@ export interface Unit extends Workplace {
   http: Http;
   signal: AbortSignal;
   redactor: Redactor;
+  /** What the unit's last checkpoint held, when a resumed scan runs it again. Otherwise null. */
+  resumesFrom: unknown;
+  /** When an earlier finding is tested again: its check, which is the only one worth running. */
+  onlyCheck: string | undefined;
+  /** The scan's report, with all that has been found until now. */
+  results(): Promise<Report>;
   observe(observation: Observation): void;
   /** Stores an observation that a later unit will replace, without announcing it or acting on it. */
   observeProvisionally(observation: Observation): void;

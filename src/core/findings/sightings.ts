@@ -1,63 +1,66 @@
-import {
-  evidenceSchema,
-  type Finding,
-  type FindingChange,
-  type FindingStatus,
-  SEVERITIES,
-} from '../contracts/finding.js';
-import type { SightingRow } from '../store/schema.js';
+import { type FindingChange, type ReportedFlaw, SEVERITIES } from '../contracts/finding.js';
+import type { FindingRow, PlaceRow } from '../store/schema.js';
 import { type Database, inChunks, keyOf, storable } from '../store/sql.js';
-import { compareNaturally, newId } from '../support/text.js';
+import { newId } from '../support/text.js';
+import { addHistory } from './history.js';
+import { IN_INVENTORY } from './inventory.js';
+import { siteOf } from './location.js';
 
-const SOURCE = 'parapet';
-
-/** A finding as a scan saw it, before the project has given it an identity. */
-export interface Sighting extends Omit<Finding, 'id' | 'change' | 'status' | 'places'> {
-  sightingId: string;
-  firstPlace: string;
-  /** The unit that saw it. */
-  task: string;
-  input: string;
+export interface Sighting {
+  id: string;
+  flaw: ReportedFlaw;
 }
 
-export interface SightingPlace {
-  sightingId: string;
-  place: string;
-}
+export type SightingPlace = Pick<PlaceRow, 'sighting_id' | 'place'> & Partial<Omit<PlaceRow, 'key'>>;
 
-interface Seen {
+/** Who saw something, and when. */
+export interface Seen {
   projectId: string;
-  scanId: string;
+  /** Null for a person. */
+  scanId: string | null;
+  source: string;
+  /** For the history. By default, the source. */
+  actor?: string;
   at: string;
+  /** `staged` changes nothing in the inventory until `countSightings`; `ephemeral` never does. */
+  mode: 'live' | 'staged' | 'ephemeral';
 }
 
-/** Stores what a scan saw, each fingerprint at most once a scan, and gives the findings. */
+export interface Recorded {
+  findingId: string;
+  change: FindingChange;
+}
+
+/** Stores what was seen, each fingerprint at most once a scan. Gives each fingerprint's finding. */
 export async function recordSightings(
   trx: Database,
   seen: Seen,
   sightings: readonly Sighting[],
-): Promise<Finding[]> {
-  const findings: Finding[] = [];
+): Promise<Map<string, Recorded>> {
+  const recorded = new Map<string, Recorded>();
   // One order for every writer, or two scans could each wait for a row that the other holds.
-  const ordered = sightings.toSorted((a, b) => (a.fingerprint < b.fingerprint ? -1 : 1));
-
+  const ordered = sightings.toSorted((a, b) => (a.flaw.fingerprint < b.flaw.fingerprint ? -1 : 1));
   await inChunks(ordered, async (chunk) => {
-    const identities = await identify(trx, seen, chunk);
-    const rows: SightingRow[] = [];
-    for (const sighting of chunk) {
-      const identity = identities.get(sighting.fingerprint);
-      if (!identity) throw new Error(`The finding ${sighting.fingerprint} was not stored`);
-      const row = rowOf(sighting, identity, seen);
-      rows.push(row);
-      findings.push(
-        findingOf({ ...row, ...identity, fingerprint: sighting.fingerprint, check_id: sighting.check }, [
-          sighting.firstPlace,
-        ]),
-      );
-    }
+    for (const [fingerprint, finding] of await identify(trx, seen, chunk)) recorded.set(fingerprint, finding);
+    const rows = chunk.map(({ id, flaw }) => {
+      const finding = recorded.get(flaw.fingerprint);
+      if (!finding) throw new Error(`The finding ${flaw.fingerprint} was not stored`);
+      return {
+        id,
+        finding_id: finding.findingId,
+        scan_id: seen.scanId,
+        source: storable(seen.source),
+        seen_at: seen.at,
+        change: finding.change,
+        severity: flaw.severity,
+        flaw: JSON.stringify(flaw),
+      };
+    });
     await trx.insertInto('sightings').values(rows).execute();
+    const ids = rows.map(({ id }) => id);
+    if (seen.mode === 'live') await countSightings(trx, seen, ids);
   });
-  return findings;
+  return recorded;
 }
 
 export async function recordPlaces(trx: Database, places: readonly SightingPlace[]): Promise<void> {
@@ -65,10 +68,13 @@ export async function recordPlaces(trx: Database, places: readonly SightingPlace
     trx
       .insertInto('sighting_places')
       .values(
-        chunk.map(({ sightingId, place }) => ({
-          sighting_id: sightingId,
+        chunk.map(({ sighting_id, place, task = null, input = null, identity = null }) => ({
+          sighting_id,
           key: keyOf(place),
           place: storable(place),
+          task,
+          input,
+          identity: storable(identity),
         })),
       )
       .onConflict((conflict) => conflict.doNothing())
@@ -76,33 +82,39 @@ export async function recordPlaces(trx: Database, places: readonly SightingPlace
   );
 }
 
-/** A scan's findings as it saw them, with today's status, worst first. */
-export async function findingsOfScan(db: Database, scanId: string): Promise<Finding[]> {
-  const rows = await db
-    .selectFrom('sightings')
-    .innerJoin('findings', 'findings.id', 'sightings.finding_id')
-    .selectAll('sightings')
-    .select(['findings.fingerprint', 'findings.check_id', 'findings.status'])
-    .where('scan_id', '=', scanId)
-    .execute();
-  const places = await db
-    .selectFrom('sighting_places')
-    .innerJoin('sightings', 'sightings.id', 'sighting_places.sighting_id')
-    .select(['sighting_id', 'place'])
-    .where('scan_id', '=', scanId)
-    .execute();
+/**
+ * Lets sightings act on the findings that the project had already: those that were resolved reopen, and each takes
+ * the severity that was seen. Triage is left alone.
+ * @param sightingIds By default, all of the scan's.
+ */
+export async function countSightings(
+  trx: Database,
+  seen: Seen,
+  sightingIds?: readonly string[],
+): Promise<void> {
+  const all = trx.selectFrom('sightings').select('finding_id');
+  const sighted = sightingIds ? all.where('id', 'in', sightingIds) : all.where('scan_id', '=', seen.scanId);
+  const update = trx.updateTable('findings');
 
-  const placesBySighting = new Map<string, string[]>(rows.map(({ id }) => [id, []]));
-  for (const { sighting_id, place } of places) placesBySighting.get(sighting_id)?.push(place);
-  return rows
-    .map((row) => findingOf(row, placesBySighting.get(row.id)?.sort(compareNaturally) ?? []))
-    .sort(worstFirst);
-}
-
-interface Identity {
-  finding_id: string;
-  status: FindingStatus;
-  change: FindingChange;
+  await update
+    .set({ hinges_on: null })
+    .where('id', 'in', sighted)
+    .where('hinges_on', '<>', seen.scanId ?? '')
+    .execute();
+  for (const [rank, severity] of SEVERITIES.entries()) {
+    await update
+      .set({ reported_rank: rank })
+      .where('id', 'in', sighted.where('severity', '=', severity))
+      .where('reported_rank', '<>', rank)
+      .execute();
+  }
+  const reopened = await update
+    .set({ status: 'open', verified: 0, opened_at: seen.at })
+    .where('id', 'in', sighted)
+    .where('status', '=', 'resolved')
+    .returning('id')
+    .execute();
+  await noteOpening(trx, seen, reopened, 'Seen again');
 }
 
 /** Finds or creates the project's finding for each fingerprint. */
@@ -110,103 +122,66 @@ async function identify(
   trx: Database,
   seen: Seen,
   sightings: readonly Sighting[],
-): Promise<Map<string, Identity>> {
-  const candidates = sightings.map(({ fingerprint, check }) => ({
+): Promise<Map<string, Recorded>> {
+  const created = await trx
+    .insertInto('findings')
+    .values(sightings.map(({ flaw }) => newFinding(flaw, seen)))
+    .onConflict((conflict) => conflict.columns(['project_id', 'fingerprint']).doNothing())
+    .returning('id')
+    .execute();
+  await noteOpening(trx, seen, created, null);
+
+  const createdIds = new Set(created.map(({ id }) => id));
+  const stored = await trx
+    .selectFrom('findings')
+    .select((eb) => ['id', 'fingerprint', 'status', eb.parens(IN_INVENTORY).as('isListed')])
+    .where('project_id', '=', seen.projectId)
+    .where(
+      'fingerprint',
+      'in',
+      sightings.map(({ flaw }) => flaw.fingerprint),
+    )
+    .execute();
+  return new Map(
+    stored.map(({ id, fingerprint, status, isListed }) => {
+      // One preview may be compared with another, although the inventory knows of neither.
+      const isNew = createdIds.has(id) || (!isListed && seen.mode !== 'ephemeral');
+      const change = isNew ? 'new' : status === 'resolved' ? 'reopened' : 'unchanged';
+      return [fingerprint, { findingId: id, change }];
+    }),
+  );
+}
+
+function newFinding(flaw: ReportedFlaw, seen: Seen): FindingRow {
+  return {
     id: newId(),
     project_id: seen.projectId,
-    fingerprint,
-    check_id: check,
-    status: 'open' as const,
+    fingerprint: flaw.fingerprint,
+    check_id: storable(flaw.check),
+    hinges_on: seen.mode === 'live' ? null : seen.scanId,
+    title: storable(flaw.title),
+    location: storable(flaw.location),
+    host: siteOf(flaw.location)?.host ?? null,
+    asset: storable(flaw.asset),
+    reported_rank: SEVERITIES.indexOf(flaw.severity),
+    chosen_rank: null,
+    severity_reason: null,
+    status: 'open',
+    verified: 0,
+    accepted_until: null,
+    assignee: null,
     first_seen_at: seen.at,
-    last_seen_at: seen.at,
-  }));
-  const stored = await trx
-    .insertInto('findings')
-    .values(candidates)
-    .onConflict((conflict) =>
-      conflict.columns(['project_id', 'fingerprint']).doUpdateSet({ last_seen_at: seen.at }),
-    )
-    .returning(['id', 'fingerprint', 'status'])
-    .execute();
-
-  const offered = new Set(candidates.map(({ id }) => id));
-  const opened = stored
-    .filter(({ id }) => offered.has(id))
-    .map(({ id, status }) => ({
-      id: newId(),
-      finding_id: id,
-      status,
-      at: seen.at,
-      actor: SOURCE,
-      scan_id: seen.scanId,
-    }));
-  if (opened.length > 0) await trx.insertInto('finding_history').values(opened).execute();
-
-  return new Map(
-    stored.map(({ id, fingerprint, status }) => [
-      fingerprint,
-      { finding_id: id, status, change: offered.has(id) ? 'new' : 'unchanged' },
-    ]),
-  );
-}
-
-function rowOf(sighting: Sighting, { finding_id, change }: Identity, seen: Seen): SightingRow {
-  return {
-    id: sighting.sightingId,
-    finding_id,
-    scan_id: seen.scanId,
-    source: SOURCE,
-    seen_at: seen.at,
-    change,
-    step: sighting.step,
-    title: storable(sighting.title),
-    description: storable(sighting.description),
-    severity: sighting.severity,
-    confidence: sighting.confidence,
-    location: storable(sighting.location),
-    parameter: storable(sighting.parameter),
-    cwe: JSON.stringify(sighting.cwe),
-    cve: JSON.stringify(sighting.cve),
-    cvss: JSON.stringify(sighting.cvss),
-    exploit_available: sighting.exploit_available ? 1 : 0,
-    evidence: JSON.stringify(sighting.evidence),
-    remediation: storable(sighting.remediation),
-    task: sighting.task,
-    input: sighting.input,
+    opened_at: seen.at,
   };
 }
 
-function findingOf(
-  row: SightingRow & { fingerprint: string; check_id: string; status: FindingStatus },
-  places: string[],
-): Finding {
-  return {
-    id: row.finding_id,
-    fingerprint: row.fingerprint,
-    change: row.change,
-    check: row.check_id,
-    step: row.step,
-    title: row.title,
-    description: row.description,
-    severity: row.severity,
-    confidence: row.confidence,
-    status: row.status,
-    location: row.location,
-    parameter: row.parameter,
-    places,
-    cwe: JSON.parse(row.cwe),
-    cve: JSON.parse(row.cve),
-    cvss: JSON.parse(row.cvss),
-    exploit_available: row.exploit_available === 1,
-    evidence: evidenceSchema.parse(JSON.parse(row.evidence)),
-    remediation: row.remediation,
-  };
-}
-
-function worstFirst(a: Finding, b: Finding): number {
-  return (
-    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-    compareNaturally(a.location, b.location) ||
-    compareNaturally(`${a.check} ${a.parameter}`, `${b.check} ${b.parameter}`)
-  );
+function noteOpening(
+  trx: Database,
+  seen: Seen,
+  findings: { id: string }[],
+  note: string | null,
+): Promise<void> {
+  const { at, source, actor = source, scanId } = seen;
+  const ids = findings.map(({ id }) => id);
+  return addHistory(trx, ids, { at, actor, field: 'status', value: 'open', note, scan_id: scanId });
 }

@@ -38,6 +38,10 @@ export function basicAuthorization(userinfo: string): Header {
   return { name: 'Authorization', value: `Basic ${Buffer.from(pair).toString('base64')}` };
 }
 
+export function isCredential({ name }: Header): boolean {
+  return !HARMLESS_HEADERS.test(name) && CREDENTIAL_HEADERS.test(name);
+}
+
 /** The parts of a header that must never be shown. Short parts are left, or common words would vanish. */
 export function secretsOf({ name, value }: Header): string[] {
   if (HARMLESS_HEADERS.test(name)) return [];

@@ -1,4 +1,7 @@
 import {
+  DEFAULT_DUE_DAYS,
+  type DueDays,
+  dueDaysSchema,
   type Project,
   type ProjectRules,
   projectNameSchema,
@@ -23,6 +26,7 @@ const NO_RULES: ProjectRules = { allow: [], hours: [], timezone: 'UTC' };
 export interface ProjectChanges extends Partial<ProjectRules> {
   name?: string;
   description?: string;
+  due_days?: Partial<DueDays>;
 }
 
 export async function listProjects(db: Database): Promise<Project[]> {
@@ -81,17 +85,24 @@ async function insertProject(
   name: string,
   changes: ProjectChanges,
 ): Promise<Project | undefined> {
-  const blank = { id: newId(), name, description: '', rules: NO_RULES, created_at: now() };
+  const blank = {
+    id: newId(),
+    name,
+    description: '',
+    rules: NO_RULES,
+    due_days: DEFAULT_DUE_DAYS,
+    created_at: now(),
+  };
   const row = await db
     .insertInto('projects')
-    .values(rowOf(blank, changes))
+    .values({ ...rowOf(blank, changes), engagement: '{}' })
     .onConflict((conflict) => conflict.column('name_key').doNothing())
     .returningAll()
     .executeTakeFirst();
   return row && projectOf(row);
 }
 
-function rowOf(project: Project, changes: ProjectChanges): ProjectRow {
+function rowOf(project: Project, changes: ProjectChanges): Omit<ProjectRow, 'engagement'> {
   const name = validate(projectNameSchema, changes.name ?? project.name, 'project name');
   const {
     allow = project.rules.allow,
@@ -108,12 +119,29 @@ function rowOf(project: Project, changes: ProjectChanges): ProjectRow {
     name_key: keyOfName(name),
     description: storable(changes.description ?? project.description),
     rules: JSON.stringify({ allow, hours, timezone }),
+    due_days: JSON.stringify(
+      validate(dueDaysSchema, { ...project.due_days, ...changes.due_days }, 'due dates'),
+    ),
     created_at: project.created_at,
   };
 }
 
-function projectOf({ id, name, description, rules, created_at }: ProjectRow): Project {
-  return { id, name, description, rules: projectRulesSchema.parse(JSON.parse(rules)), created_at };
+function projectOf({
+  id,
+  name,
+  description,
+  rules,
+  due_days,
+  created_at,
+}: Omit<ProjectRow, 'engagement'>): Project {
+  return {
+    id,
+    name,
+    description,
+    rules: projectRulesSchema.parse(JSON.parse(rules)),
+    due_days: dueDaysSchema.parse(JSON.parse(due_days)),
+    created_at,
+  };
 }
 
 function keyOfName(name: string): string {

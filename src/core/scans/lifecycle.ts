@@ -1,11 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LIMITS } from '../catalogue/limits.js';
 import type { EventBody } from '../contracts/events.js';
+import type { ScopeSummary } from '../contracts/report.js';
 import { isActive, type Progress, type Scan } from '../contracts/scan.js';
 import type { Ending } from '../engine/commit.js';
+import { ANONYMOUS, identityOf } from '../engine/identity.js';
 import { type Plan, planSchema } from '../engine/plan.js';
 import { redactorOf } from '../engine/plan-gate.js';
 import { CANCELLED } from '../engine/stop.js';
+import { DAY_MS } from '../findings/dates.js';
+import { eraseScan, rehinge } from '../findings/inventory.js';
 import { testingHours } from '../projects/hours.js';
 import { type Database, now } from '../store/sql.js';
 import type { Store } from '../store/store.js';
@@ -13,20 +17,14 @@ import { ParapetError } from '../support/errors.js';
 import { newId } from '../support/text.js';
 import { getScan, isAbandoned, noSuchScan } from './queries.js';
 
-const NO_PROGRESS: Progress = { requests: 0, connects: 0, elapsed_ms: 0, steps: [] };
+export const NO_PROGRESS: Progress = { requests: 0, connects: 0, elapsed_ms: 0, steps: [] };
 const CANCEL_POLL_MS = 50;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Stores a scan as pending, for this or another process to run, and gives its id. */
 export async function createScan(store: Store, plan: Plan): Promise<string> {
-  if (!testingHours(plan.rules)(new Date())) {
-    throw new ParapetError(
-      `Project "${plan.project.name}" may be tested only during ${plan.rules.hours.join('; ')} (${plan.rules.timezone}).`,
-    );
-  }
+  assertTestingHours(plan);
   const id = newId();
-  const sealed = store.vault.seal(JSON.stringify(plan));
-  const targets = JSON.stringify(redactorOf(plan).value(plan.targets));
+  const stored = storedPlan(store, plan);
   const times = { created_at: now(), heartbeat_at: now() };
 
   await purgeDeletedScans(store.db);
@@ -36,19 +34,48 @@ export async function createScan(store: Store, plan: Plan): Promise<string> {
       .values({
         id,
         project_id: plan.project.id,
+        kind: plan.retests ? 'retest' : 'scan',
+        asset: plan.asset?.name ?? null,
+        in_inventory: plan.isEphemeral ? 0 : 1,
         status: 'pending',
         progress: JSON.stringify(NO_PROGRESS),
         last_event: 0,
         ...times,
       })
       .execute();
-    await trx.insertInto('scan_plans').values({ scan_id: id, targets, plan: sealed }).execute();
+    await trx
+      .insertInto('scan_plans')
+      .values({ scan_id: id, ...stored })
+      .execute();
     await trx
       .insertInto('scan_steps')
       .values(plan.steps.map((step, position) => ({ scan_id: id, step, position, status: 'pending' })))
       .execute();
   });
   return id;
+}
+
+export function assertTestingHours({ rules, project }: Plan): void {
+  if (testingHours(rules)(new Date())) return;
+  throw new ParapetError(
+    `Project "${project.name}" may be tested only during ${rules.hours.join('; ')} (${rules.timezone}).`,
+  );
+}
+
+/** The plan sealed, and what reports show of it in the clear. */
+export function storedPlan({ vault }: Store, plan: Plan): { targets: string; scope: string; plan: string } {
+  const redactor = redactorOf(plan);
+  const scope: ScopeSummary = {
+    included: plan.widenedBy,
+    excluded: plan.exclude,
+    ports: plan.ports,
+    identities: [identityOf(plan)].filter((identity) => identity !== ANONYMOUS),
+  };
+  return {
+    targets: JSON.stringify(redactor.value(plan.targets)),
+    scope: JSON.stringify(redactor.value(scope)),
+    plan: vault.seal(JSON.stringify(plan)),
+  };
 }
 
 export async function loadPlan(store: Store, id: string): Promise<Plan> {
@@ -73,12 +100,17 @@ export async function cancelScan(db: Database, id: string): Promise<Scan> {
   for (;;) {
     const row = await db
       .selectFrom('scans')
-      .select(['status', 'heartbeat_at'])
+      .select(['status', 'heartbeat_at', 'runner'])
       .where('id', '=', id)
       .executeTakeFirst();
     if (!row || !isActive(row.status)) return getScan(db, id);
     if (row.status === 'pending' || isAbandoned(row))
-      await endScan(db, id, row, { status: 'cancelled', reason: CANCELLED });
+      await endScan(
+        db,
+        id,
+        { status: row.status, heartbeat_at: row.heartbeat_at },
+        { status: 'cancelled', reason: CANCELLED },
+      );
     else await delay(CANCEL_POLL_MS);
   }
 }
@@ -115,26 +147,23 @@ function endScan(
 /** Hides a scan, after cancelling it if it runs. It can be restored until it is purged. */
 export async function deleteScan(db: Database, id: string): Promise<void> {
   await cancelScan(db, id);
-  await db.updateTable('scans').set({ deleted_at: now() }).where('id', '=', id).execute();
+  await setDeleted(db, id, now());
 }
 
 export async function restoreScan(db: Database, id: string): Promise<void> {
-  await db.updateTable('scans').set({ deleted_at: null }).where('id', '=', id).execute();
+  await setDeleted(db, id, null);
+}
+
+function setDeleted(db: Database, id: string, at: string | null): Promise<void> {
+  return db.transaction().execute(async (trx) => {
+    await trx.updateTable('scans').set({ deleted_at: at }).where('id', '=', id).execute();
+    await rehinge(trx, id);
+  });
 }
 
 /** Removes for good the scans that were deleted long enough ago, and the findings that only they saw. */
 export async function purgeDeletedScans(db: Database): Promise<void> {
   const cutoff = new Date(Date.now() - LIMITS.daysBeforePurge * DAY_MS).toISOString();
   const due = await db.selectFrom('scans').select('id').where('deleted_at', '<', cutoff).execute();
-  for (const { id } of due) {
-    await db.transaction().execute(async (trx) => {
-      const sightings = trx.selectFrom('sightings').select('finding_id');
-      await trx
-        .deleteFrom('findings')
-        .where('id', 'in', sightings.where('scan_id', '=', id))
-        .where('id', 'not in', sightings.where('scan_id', '!=', id))
-        .execute();
-      await trx.deleteFrom('scans').where('id', '=', id).execute();
-    });
-  }
+  for (const { id } of due) await db.transaction().execute((trx) => eraseScan(trx, id));
 }

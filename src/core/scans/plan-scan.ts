@@ -3,6 +3,7 @@ import type { StepId } from '../catalogue/steps.js';
 import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
 import { type ScanRequest, scanRequestSchema } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
+import { assetOf } from '../findings/asset.js';
 import { basicAuthorization, parseHeader } from '../net/credentials.js';
 import { parseResolver } from '../net/dns.js';
 import { formatPorts, parsePorts } from '../net/ports.js';
@@ -72,6 +73,11 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
     apiDescriptions: request.openapi ?? [],
     ...planAccess(request, targets),
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
+    asset: request.asset === undefined ? null : assetOf(request.asset, targets),
+    isEphemeral: request.ephemeral ?? false,
+    waitSeconds: request.wait ?? null,
+    isOffline: request.offline ?? false,
+    retests: null,
     notices: [...notices, ...noticesOfReach(targets, asksForPorts, request.headers ?? [])],
   };
   if (plan.proxy)

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { SEVERITIES, type Severity } from '../contracts/finding.js';
 import { isActive, type Progress, progressSchema, type Scan, type StepState } from '../contracts/scan.js';
+import { isRunnerGone } from '../engine/runner.js';
 import type { ScanRow } from '../store/schema.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
@@ -18,11 +19,14 @@ export interface ScanFilter {
   limit?: number;
 }
 
-type Liveness = Pick<ScanRow, 'status' | 'heartbeat_at'>;
+type Liveness = Pick<ScanRow, 'status' | 'heartbeat_at' | 'runner'>;
 
 /** Judged at reading, and not written: a laptop that slept carries on where it was. */
-export function isAbandoned({ status, heartbeat_at }: Liveness): boolean {
-  return isActive(status) && Date.now() - Date.parse(heartbeat_at) > HEARTBEAT_LAPSE_MS;
+export function isAbandoned({ status, heartbeat_at, runner }: Liveness): boolean {
+  if (!isActive(status)) return false;
+  return (
+    Date.now() - Date.parse(heartbeat_at) > HEARTBEAT_LAPSE_MS || (runner !== null && isRunnerGone(runner))
+  );
 }
 
 export function progressOf(row: Pick<ScanRow, 'progress'>): Progress {
@@ -98,21 +102,32 @@ async function describeScans(
     .execute();
   const counts = await db
     .selectFrom('sightings')
-    .select((eb) => ['scan_id', 'severity', eb.fn.countAll().as('count')])
+    .innerJoin('findings', 'findings.id', 'sightings.finding_id')
+    .select((eb) => ['scan_id', 'severity', 'chosen_rank', eb.fn.countAll().as('count')])
     .where('scan_id', 'in', ids)
-    .groupBy(['scan_id', 'severity'])
+    .groupBy(['scan_id', 'severity', 'chosen_rank'])
     .execute();
 
   return rows.map((row) => {
     const isLost = isAbandoned(row);
     const { requests, connects } = progressOf(row);
     const countOf = (severity: Severity): number =>
-      Number(counts.find((count) => count.scan_id === row.id && count.severity === severity)?.count ?? 0);
+      counts
+        .filter(
+          (count) =>
+            count.scan_id === row.id && (SEVERITIES[count.chosen_rank ?? -1] ?? count.severity) === severity,
+        )
+        .reduce((sum, { count }) => sum + Number(count), 0);
+    const status = isLost ? 'failed' : row.status;
     return {
       id: row.id,
+      kind: row.kind,
       project: row.project,
+      asset: row.asset,
+      ephemeral: row.kind !== 'import' && row.in_inventory === 0,
+      resumable: row.kind === 'scan' && !isActive(status) && status !== 'completed',
       targets: z.array(z.string()).parse(JSON.parse(row.targets)),
-      status: isLost ? 'failed' : row.status,
+      status,
       reason: isLost ? PROCESS_LOST : row.reason,
       created_at: row.created_at,
       started_at: row.started_at,

@@ -1,15 +1,30 @@
 import { type Coverage, coverageSchema } from '../contracts/coverage.js';
 import { type ObservationData, type ObservationKind, observationSchema } from '../contracts/observations.js';
-import { REPORT_SCHEMA_VERSION, type Report } from '../contracts/report.js';
+import { REPORT_SCHEMA_VERSION, type Report, scopeSummarySchema } from '../contracts/report.js';
 import { isActive, type Scan } from '../contracts/scan.js';
-import { findingsOfScan } from '../findings/sightings.js';
+import { expireAcceptances } from '../findings/acceptances.js';
+import { findingsOfScan } from '../findings/of-scan.js';
+import { engagementOf } from '../projects/engagement.js';
 import type { Database } from '../store/sql.js';
 import { compareNaturally } from '../support/text.js';
 import { getScan } from './queries.js';
 
 /** A scan's results, as far as they go. Every format is rendered from this. */
 export async function buildReport(db: Database, scanId: string): Promise<Report> {
-  const scan = await getScan(db, scanId);
+  await expireAcceptances(db);
+  const report = await buildSurvey(db, await getScan(db, scanId));
+  return { ...report, findings: await findingsOfScan(db, report.scan) };
+}
+
+/** A scan's report without its findings. */
+export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
+  const scanId = scan.id;
+  const { scope, project_id } = await db
+    .selectFrom('scans')
+    .innerJoin('scan_plans', 'scan_plans.scan_id', 'scans.id')
+    .select(['scope', 'project_id'])
+    .where('id', '=', scanId)
+    .executeTakeFirstOrThrow();
   const observed = <Kind extends ObservationKind>(
     kind: Kind,
     sortKey: (data: ObservationData<Kind>) => string,
@@ -18,21 +33,27 @@ export async function buildReport(db: Database, scanId: string): Promise<Report>
   return {
     schema: REPORT_SCHEMA_VERSION,
     scan,
+    scans: [],
+    scope: scopeSummarySchema.parse(JSON.parse(scope)),
+    engagement: await engagementOf(db, project_id),
+    advisories: [],
     subdomains: await observed('subdomain', ({ name }) => name),
     hosts: await observed('host', ({ host }) => host),
     ports: await observed('port', ({ host, port }) => `${host} ${port}`),
     tls: await observed('tls', ({ host, port }) => `${host} ${port}`),
     urls: await observed('url', ({ url, method }) => `${url} ${method}`),
     forms: await observed('form', ({ action, method }) => `${action} ${method}`),
-    findings: await findingsOfScan(db, scanId),
+    findings: [],
     coverage: sortedBy(await coverageOf(db, scan), ({ step, place }) => `${step} ${place}`),
     refused: await observed('refusal', ({ place }) => place),
     cleanup: await observed('leftover', ({ url, method }) => `${url} ${method}`),
-    analysis: {},
+    analysis: (await observationsOf(db, scanId, 'analysis'))[0] ?? {},
+    gate: null,
+    baseline: null,
   };
 }
 
-async function observationsOf<Kind extends ObservationKind>(
+export async function observationsOf<Kind extends ObservationKind>(
   db: Database,
   scanId: string,
   kind: Kind,

@@ -1,8 +1,14 @@
 import type { StepId } from '../catalogue/steps.js';
 import type { CoverageStatus } from '../contracts/coverage.js';
-import type { Confidence, FindingChange, FindingStatus, Severity } from '../contracts/finding.js';
+import type {
+  Attachment,
+  FindingChange,
+  FindingStatus,
+  HistoryEntry,
+  Severity,
+} from '../contracts/finding.js';
 import type { ObservationKind } from '../contracts/observations.js';
-import type { ScanStatus, StepState } from '../contracts/scan.js';
+import type { Scan, ScanStatus, StepState } from '../contracts/scan.js';
 
 // Only text and integers, which SQLite and PostgreSQL treat alike.
 type Json = string;
@@ -18,12 +24,18 @@ export interface ProjectRow {
   name_key: string;
   description: string;
   rules: Json;
+  due_days: Json;
+  engagement: Json;
   created_at: Timestamp;
 }
 
 export interface ScanRow {
   id: string;
   project_id: string;
+  kind: Exclude<Scan['kind'], 'project'>;
+  asset: string | null;
+  /** Whether what it saw counts for the project: never for an ephemeral scan, and for an import once it is whole. */
+  in_inventory: 0 | 1;
   status: ScanStatus;
   reason: string | null;
   created_at: Timestamp;
@@ -54,6 +66,8 @@ export interface UnitRow {
 export interface CoverageRow {
   scan_id: string;
   key: string;
+  /** The key of the unit that recorded it, which records it anew if it runs again. */
+  unit: string | null;
   step: StepId;
   checks: Json;
   place: string;
@@ -66,35 +80,67 @@ export interface FindingRow {
   project_id: string;
   fingerprint: string;
   check_id: string;
+  /** While set, the finding is in the project's inventory only as long as this scan is. */
+  hinges_on: string | null;
+  /** These four repeat the first sighting, for filters. */
+  title: string;
+  location: string;
+  host: string | null;
+  asset: string | null;
+  /** Of the latest sighting. A rank is a place in `SEVERITIES`. */
+  reported_rank: number;
+  /** The severity that a person chose. */
+  chosen_rank: number | null;
+  severity_reason: string | null;
   status: FindingStatus;
+  /** Whether a test resolved it. */
+  verified: 0 | 1;
+  accepted_until: string | null;
+  assignee: string | null;
   first_seen_at: Timestamp;
-  last_seen_at: Timestamp;
+  /** When it was found or last came back, from which its due date counts. */
+  opened_at: Timestamp;
 }
 
-/** What one scan saw of a finding. Never updated. */
+export interface HistoryRow extends HistoryEntry {
+  finding_id: string;
+  /** Orders the entries of one moment. */
+  id: string;
+}
+
+/** What one scan, import or person saw of a finding. Never updated. */
 export interface SightingRow {
   id: string;
   finding_id: string;
-  scan_id: string;
+  /** Null for what a person recorded. */
+  scan_id: string | null;
   source: string;
   seen_at: Timestamp;
   change: FindingChange;
-  step: StepId;
-  title: string;
-  description: string;
   severity: Severity;
-  confidence: Confidence;
-  location: string;
-  parameter: string | null;
-  cwe: Json;
-  cve: Json;
-  cvss: Json;
-  exploit_available: 0 | 1;
-  evidence: Json;
-  remediation: string;
-  /** The task and input that found it: running them again is a retest. */
-  task: string;
-  input: string;
+  /** A `ReportedFlaw`. */
+  flaw: Json;
+}
+
+export interface PlaceRow {
+  sighting_id: string;
+  key: string;
+  place: string;
+  /** The unit that showed it there: running that again is a retest. Null where no check of ours did. */
+  task: string | null;
+  input: string | null;
+  /** Who the scan was signed in as. */
+  identity: string | null;
+}
+
+/** An earlier finding that a scan, a retest or a complete import did not see. */
+export interface AbsenceRow {
+  scan_id: string;
+  finding_id: string;
+  change: Extract<FindingChange, 'resolved' | 'not_retested'>;
+  reason: string;
+  evidence: Json | null;
+  at: Timestamp;
 }
 
 export interface Tables {
@@ -104,7 +150,7 @@ export interface Tables {
   authorizations: { project_id: string; subject: string; confirmed_by: string; confirmed_at: Timestamp };
   scans: ScanRow;
   /** Apart from `scans`, whose row is rewritten at every heartbeat, since a plan can run to megabytes. */
-  scan_plans: { scan_id: string; targets: Json; plan: Sealed };
+  scan_plans: { scan_id: string; targets: Json; scope: Json; plan: Sealed };
   scan_steps: {
     scan_id: string;
     step: StepId;
@@ -115,19 +161,17 @@ export interface Tables {
   /** The checks that each task stood for when the scan ran, to name those of units that never did. */
   scan_tasks: { scan_id: string; task: string; checks: Json };
   units: UnitRow;
+  /** JSON, sealed where it holds a secret. */
+  notes: { scan_id: string; position: number; note: string };
+  contacts: { scan_id: string; key: string; data: Json };
   observations: { scan_id: string; key: string; kind: ObservationKind; data: Json };
   coverage: CoverageRow;
   events: { scan_id: string; seq: number; at: Timestamp; body: Json };
   findings: FindingRow;
-  finding_history: {
-    id: string;
-    finding_id: string;
-    status: FindingStatus;
-    at: Timestamp;
-    actor: string;
-    scan_id: string | null;
-    note: string | null;
-  };
+  finding_history: HistoryRow;
+  /** The content is in base64. */
+  attachments: Attachment & { finding_id: string; added_at: Timestamp; content: string };
   sightings: SightingRow;
-  sighting_places: { sighting_id: string; key: string; place: string };
+  sighting_places: PlaceRow;
+  absences: AbsenceRow;
 }

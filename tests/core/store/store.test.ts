@@ -194,7 +194,11 @@ describe.for(['SQLite', 'PostgreSQL'])('the store on %s', (engine) => {
     ]);
     expect(await buildReport(store.db, first.scan.id)).toEqual(first);
     expect(
-      await store.db.selectFrom('finding_history').select('status').where('finding_id', '=', id).execute(),
+      await store.db
+        .selectFrom('finding_history')
+        .select('value as status')
+        .where('finding_id', '=', id)
+        .execute(),
     ).toEqual([{ status: 'open' }]);
   });
 
@@ -217,7 +221,7 @@ describe.for(['SQLite', 'PostgreSQL'])('the store on %s', (engine) => {
   it("stores a target's odd text", async () => {
     const long = `http://a.test/${Array.from({ length: 330 }, newId).join('')}`;
     const { findings } = await finding(await open(), ["a\0b'); drop table scans; -- 😀", long]);
-    expect(findings.map(({ location }) => location)).toEqual(["a\ufffdb'); drop table scans; -- 😀", long]);
+    expect(findings.map(({ location }) => location)).toEqual(["a\0b'); drop table scans; -- 😀", long]);
     expect(findings[0]!.evidence.summary).toContain('a\0b');
   });
 

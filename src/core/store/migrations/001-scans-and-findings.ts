@@ -8,6 +8,8 @@ export const scansAndFindings: readonly string[] = [
     name_key text not null unique,
     description text not null,
     rules text not null,
+    due_days text not null,
+    engagement text not null,
     created_at text not null
   )`,
   `create table authorizations (
@@ -21,6 +23,9 @@ export const scansAndFindings: readonly string[] = [
   `create table scans (
     id text primary key,
     project_id text not null references projects on delete cascade,
+    kind text not null,
+    asset text,
+    in_inventory integer not null,
     status text not null,
     reason text,
     created_at text not null,
@@ -37,6 +42,7 @@ export const scansAndFindings: readonly string[] = [
   `create table scan_plans (
     scan_id text primary key references scans on delete cascade,
     targets text not null,
+    scope text not null,
     plan text not null
   )`,
   `create table scan_steps (
@@ -65,6 +71,18 @@ export const scansAndFindings: readonly string[] = [
     status text not null,
     primary key (scan_id, key)
   )`,
+  `create table notes (
+    scan_id text not null references scans on delete cascade,
+    position integer not null,
+    note text not null,
+    primary key (scan_id, position)
+  )`,
+  `create table contacts (
+    scan_id text not null references scans on delete cascade,
+    key text not null,
+    data text not null,
+    primary key (scan_id, key)
+  )`,
   `create table observations (
     scan_id text not null references scans on delete cascade,
     key text not null,
@@ -75,6 +93,7 @@ export const scansAndFindings: readonly string[] = [
   `create table coverage (
     scan_id text not null references scans on delete cascade,
     key text not null,
+    unit text,
     step text not null,
     checks text not null,
     place text not null,
@@ -95,51 +114,81 @@ export const scansAndFindings: readonly string[] = [
     project_id text not null references projects on delete cascade,
     fingerprint text not null,
     check_id text not null,
+    hinges_on text,
+    title text not null,
+    location text not null,
+    host text,
+    asset text,
+    reported_rank integer not null,
+    chosen_rank integer,
+    severity_reason text,
     status text not null,
+    verified integer not null,
+    accepted_until text,
+    assignee text,
     first_seen_at text not null,
-    last_seen_at text not null,
+    opened_at text not null,
     unique (project_id, fingerprint)
   )`,
+  'create index findings_by_severity on findings (project_id, (coalesce(chosen_rank, reported_rank)), id)',
+  'create index findings_by_host on findings (project_id, host)',
+  'create index acceptances on findings (accepted_until) where accepted_until is not null',
+
   `create table finding_history (
-    id text primary key,
     finding_id text not null references findings on delete cascade,
-    status text not null,
+    id text not null,
     at text not null,
     actor text not null,
-    scan_id text references scans on delete set null,
-    note text
+    field text not null,
+    value text,
+    note text,
+    scan_id text,
+    primary key (finding_id, id)
   )`,
-  'create index history_by_finding on finding_history (finding_id)',
-  'create index history_by_scan on finding_history (scan_id)',
+
+  `create table attachments (
+    id text primary key,
+    finding_id text not null references findings on delete cascade,
+    name text not null,
+    media_type text not null,
+    size integer not null,
+    sha256 text not null,
+    added_at text not null,
+    content text not null
+  )`,
+  'create index attachments_by_finding on attachments (finding_id)',
+
   `create table sightings (
     id text primary key,
     finding_id text not null references findings on delete cascade,
-    scan_id text not null references scans on delete cascade,
+    scan_id text references scans on delete cascade,
     source text not null,
     seen_at text not null,
     change text not null,
-    step text not null,
-    title text not null,
-    description text not null,
     severity text not null,
-    confidence text not null,
-    location text not null,
-    parameter text,
-    cwe text not null,
-    cve text not null,
-    cvss text not null,
-    exploit_available integer not null,
-    evidence text not null,
-    remediation text not null,
-    task text not null,
-    input text not null,
+    flaw text not null,
     unique (scan_id, finding_id)
   )`,
-  'create index sightings_by_finding on sightings (finding_id)',
+  'create index sightings_by_finding on sightings (finding_id, seen_at)',
+
   `create table sighting_places (
     sighting_id text not null references sightings on delete cascade,
     key text not null,
     place text not null,
+    task text,
+    input text,
+    identity text,
     primary key (sighting_id, key)
   )`,
+
+  `create table absences (
+    scan_id text not null references scans on delete cascade,
+    finding_id text not null references findings on delete cascade,
+    change text not null,
+    reason text not null,
+    evidence text,
+    at text not null,
+    primary key (scan_id, finding_id)
+  )`,
+  'create index absences_by_finding on absences (finding_id)',
 ];

@@ -1,0 +1,171 @@
+import {
+  type Attachment,
+  type Finding,
+  type FindingChange,
+  OPEN_STATUSES,
+  type ReportedFlaw,
+  reportedFlawSchema,
+  SEVERITIES,
+} from '../contracts/finding.js';
+import { type DueDays, dueDaysSchema } from '../contracts/project.js';
+import type { FindingRow } from '../store/schema.js';
+import { type Database, inChunks } from '../store/sql.js';
+import { groupBy } from '../support/group.js';
+import { compareNaturally } from '../support/text.js';
+import { dueDayOf } from './dates.js';
+import { counts } from './inventory.js';
+
+/** A finding, by the sighting that is to speak for it. */
+export interface Shown {
+  sightingId: string;
+  /** By default, the sighting's own. */
+  change?: FindingChange;
+  reason?: string;
+}
+
+type Row = FindingRow & {
+  sighting_id: string;
+  flaw: string;
+  change: FindingChange;
+  source: string;
+  seen_at: string;
+};
+
+/** Joins sightings with today's triage, in the order given. */
+export async function describeFindings(db: Database, shown: readonly Shown[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const flawOf = flawReader();
+  await inChunks(shown, async (chunk) => {
+    const sightingIds = chunk.map(({ sightingId }) => sightingId);
+    const rows = await db
+      .selectFrom('sightings')
+      .innerJoin('findings', 'findings.id', 'sightings.finding_id')
+      .selectAll('findings')
+      .select(['sightings.id as sighting_id', 'flaw', 'change', 'source', 'seen_at'])
+      .where('sightings.id', 'in', sightingIds)
+      .execute();
+    if (rows.length === 0) return;
+
+    const around = await surroundingsOf(db, rows);
+    const bySighting = new Map(rows.map((row) => [row.sighting_id, row]));
+    for (const { sightingId, change, reason } of chunk) {
+      const row = bySighting.get(sightingId);
+      if (row)
+        findings.push(findingOf({ ...row, change: change ?? row.change }, flawOf(row.flaw), reason, around));
+    }
+  });
+  return findings;
+}
+
+export function worstFirst(a: Finding, b: Finding): number {
+  return (
+    Number(a.change === 'resolved') - Number(b.change === 'resolved') ||
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    compareNaturally(a.location, b.location) ||
+    compareNaturally(`${a.check} ${a.parameter}`, `${b.check} ${b.parameter}`)
+  );
+}
+
+interface Surroundings {
+  places: Map<string, { place: string }[]>;
+  sources: Map<string, { source: string }[]>;
+  attachments: Map<string, (Attachment & { finding_id: string })[]>;
+  dueDays: Map<string, DueDays>;
+}
+
+async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Surroundings> {
+  const ids = rows.map(({ id }) => id);
+  const places = await db
+    .selectFrom('sighting_places')
+    .select(['sighting_id', 'place'])
+    .where(
+      'sighting_id',
+      'in',
+      rows.map(({ sighting_id }) => sighting_id),
+    )
+    .execute();
+  const sources = await db
+    .selectFrom('sightings')
+    .select(['finding_id', 'source'])
+    .where('finding_id', 'in', ids)
+    .where(counts('sightings.scan_id'))
+    .groupBy(['finding_id', 'source'])
+    .execute();
+  const attachments = await db
+    .selectFrom('attachments')
+    .select(['finding_id', 'id', 'name', 'media_type', 'size', 'sha256'])
+    .where('finding_id', 'in', ids)
+    .orderBy('added_at')
+    .orderBy('name')
+    .execute();
+  const projects = await db
+    .selectFrom('projects')
+    .select(['id', 'due_days'])
+    .where('id', 'in', [...new Set(rows.map(({ project_id }) => project_id))])
+    .execute();
+  return {
+    places: groupBy(places, ({ sighting_id }) => sighting_id),
+    sources: groupBy(sources, ({ finding_id }) => finding_id),
+    attachments: groupBy(attachments, ({ finding_id }) => finding_id),
+    dueDays: new Map(projects.map(({ id, due_days }) => [id, dueDaysSchema.parse(JSON.parse(due_days))])),
+  };
+}
+
+function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, around: Surroundings): Finding {
+  const chosen = row.chosen_rank === null ? undefined : SEVERITIES[row.chosen_rank];
+  const severity = chosen ?? flaw.severity;
+  const sources = [...(around.sources.get(row.id) ?? []), row];
+  const dueDays = OPEN_STATUSES.includes(row.status) ? around.dueDays.get(row.project_id) : undefined;
+  // Named one by one: V8 gives an object that is spread together a table of its own, thrice the size.
+  return {
+    id: row.id,
+    fingerprint: flaw.fingerprint,
+    change: row.change,
+    change_reason: reason ?? null,
+    check: flaw.check,
+    step: flaw.step,
+    title: flaw.title,
+    description: flaw.description,
+    severity,
+    confidence: flaw.confidence,
+    status: row.status,
+    location: flaw.location,
+    asset: flaw.asset,
+    parameter: flaw.parameter,
+    places: (around.places.get(row.sighting_id) ?? []).map(({ place }) => place).sort(compareNaturally),
+    component: flaw.component,
+    cwe: flaw.cwe,
+    cve: flaw.cve,
+    cvss: flaw.cvss,
+    cvss_vector: flaw.cvss_vector,
+    exploit_available: flaw.exploit_available,
+    evidence: flaw.evidence,
+    remediation: flaw.remediation,
+    references: flaw.references,
+    sources: [...new Set(sources.map(({ source }) => source))].sort(),
+    verified: row.status === 'resolved' ? row.verified === 1 : null,
+    original_severity: chosen ? flaw.severity : null,
+    severity_reason: row.severity_reason,
+    assignee: row.assignee,
+    accepted_until: row.accepted_until,
+    first_seen_at: row.first_seen_at,
+    last_seen_at: row.seen_at,
+    due_at: dueDays ? dueDayOf(row.opened_at, severity, dueDays) : null,
+    attachments: (around.attachments.get(row.id) ?? []).map(({ finding_id: _, ...attachment }) => attachment),
+    suppression: null,
+    retest: null,
+  };
+}
+
+/** Thousands of findings share a check's long texts, which are then held once. */
+function flawReader(): (json: string) => ReportedFlaw {
+  const texts = new Map<string, string>();
+  return (json) => {
+    const flaw = reportedFlawSchema.parse(JSON.parse(json));
+    for (const field of ['title', 'description', 'remediation'] as const) {
+      flaw[field] = texts.get(flaw[field]) ?? flaw[field];
+      texts.set(flaw[field], flaw[field]);
+    }
+    return flaw;
+  };
+}

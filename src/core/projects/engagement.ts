@@ -1,0 +1,50 @@
+import { LIMITS } from '../catalogue/limits.js';
+import { type Engagement, engagementSchema } from '../contracts/report.js';
+import type { Database } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { mediaTypeOfContent } from '../support/media-type.js';
+import { validate } from '../support/validate.js';
+
+const BLANK: Engagement = { client: null, tester: null, start: null, end: null, logo: null };
+
+export async function engagementOf(db: Database, projectId: string): Promise<Engagement> {
+  const row = await db
+    .selectFrom('projects')
+    .select('engagement')
+    .where('id', '=', projectId)
+    .executeTakeFirst();
+  return engagementSchema.parse({ ...BLANK, ...JSON.parse(row?.engagement ?? '{}') });
+}
+
+export async function saveEngagement(
+  db: Database,
+  projectId: string,
+  changes: Partial<Engagement>,
+): Promise<void> {
+  const engagement = JSON.stringify(amended(await engagementOf(db, projectId), changes));
+  await db.updateTable('projects').set({ engagement }).where('id', '=', projectId).execute();
+}
+
+/** What is left out stays as it is. */
+export function amended(engagement: Engagement, changes: Partial<Engagement>): Engagement {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const result = validate(
+    engagementSchema,
+    { ...engagement, ...Object.fromEntries(given) },
+    'report details',
+  );
+  if (result.start !== null && result.end !== null && result.end < result.start) {
+    throw new ParapetError(`The engagement would end (${result.end}) before it starts (${result.start}).`);
+  }
+  return result;
+}
+
+export function logoOf(image: Buffer): string {
+  const type = mediaTypeOfContent(image);
+  if ((type !== 'image/png' && type !== 'image/jpeg') || image.length > LIMITS.logoBytes) {
+    throw new ParapetError(
+      `A logo must be a PNG or JPEG image of at most ${LIMITS.logoBytes / 2 ** 20} MiB.`,
+    );
+  }
+  return `data:${type};base64,${image.toString('base64')}`;
+}
