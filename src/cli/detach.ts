@@ -27,7 +27,7 @@ export async function detach(db: Database, scanId: string): Promise<void> {
 
   while (!isGone && (await getScan(db, scanId)).status === 'pending') await delay(25);
   child.unref();
-  if ((await getScan(db, scanId)).started_at !== null) return;
+  if ((await getScan(db, scanId)).status !== 'pending') return;
   await failPendingScan(db, scanId, NOT_STARTED);
   throw new ParapetError(`${NOT_STARTED}.`);
 }

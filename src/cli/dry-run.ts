@@ -28,6 +28,8 @@ export function printPlan(plan: Plan, format: ReportFormat): Promise<void> {
     rate: plan.rates.rate,
     max_time: plan.maxTimeSeconds,
     depth: plan.depth,
+    asset: plan.asset?.name ?? null,
+    wait: plan.waitSeconds,
     notices: plan.notices,
   });
   if (format === 'json' || format === 'jsonl') return print((format === 'json' ? toJson : toJsonLine)(shown));

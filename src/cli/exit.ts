@@ -1,4 +1,3 @@
-import { isAtLeast, type Severity } from '../core/contracts/finding.js';
 import type { Report } from '../core/contracts/report.js';
 import { SIGN_IN_FAILED } from '../core/contracts/scan.js';
 import { ParapetError, TierError } from '../core/support/errors.js';
@@ -16,11 +15,8 @@ export const EXIT = {
 /** The user pressed Ctrl-C at a question. */
 export class Interrupted extends Error {}
 
-export function exitCodeOf({ scan, findings }: Report, failOn: Severity | undefined): number {
-  const counting = findings.filter(
-    ({ status, confidence }) => ['open', 'investigating'].includes(status) && confidence !== 'possible',
-  );
-  if (failOn && counting.some(({ severity }) => isAtLeast(severity, failOn))) return EXIT.threshold;
+export function exitCodeOf({ scan, gate }: Report): number {
+  if (gate?.failing.length) return EXIT.threshold;
   if (scan.reason?.startsWith(SIGN_IN_FAILED)) return EXIT.notAllowed;
   return scan.status === 'completed' ? EXIT.done : EXIT.incomplete;
 }

@@ -1,6 +1,6 @@
 import { STEP_CATALOGUE } from '../core/catalogue/steps.js';
+import type { Policy } from '../core/ci/policy.js';
 import type { ScanUpdate } from '../core/contracts/events.js';
-import type { Severity } from '../core/contracts/finding.js';
 import { badgeOf } from '../core/contracts/scan.js';
 import { toJsonLine } from '../core/formats/export/json.js';
 import { formatDuration } from '../core/formats/export/summary.js';
@@ -9,9 +9,11 @@ import type { Database } from '../core/store/sql.js';
 import { listSome, plural } from '../core/support/text.js';
 import { EXIT, exitCodeOf } from './exit.js';
 import { interruptible } from './interrupt.js';
-import { deliver, type Output } from './output.js';
+import { writeLog } from './log-file.js';
+import type { Output } from './output.js';
 import { type LogLine, ScanView } from './scan-view.js';
 import { canDraw, print, tell } from './terminal.js';
+import { deliverJudged } from './verdict.js';
 
 const PLAIN_PROGRESS_MS = 10_000;
 
@@ -26,13 +28,15 @@ export interface Following {
   /** Whether Ctrl-C stops the scan, or only the watching of it. */
   ownsScan: boolean;
   output: Output;
-  failOn: Severity | undefined;
+  policy: Policy;
+  /** Where to write the engagement log. */
+  log?: string;
 }
 
 /** Shows a scan as it goes, delivers its report, and gives the exit code. */
 export function follow(
   db: Database,
-  { scanId, updates, ownsScan, output, failOn }: Following,
+  { scanId, updates, ownsScan, output, policy, log }: Following,
 ): Promise<number> {
   return interruptible(async (signal) => {
     const view = new ScanView(scanId);
@@ -52,11 +56,9 @@ export function follow(
     }
 
     if (signal.aborted && !ownsScan) return EXIT.interrupted;
-    const report = await buildReport(db, scanId);
-    await deliver(db, report, output, streams);
-    return signal.aborted && report.scan.status === 'cancelled'
-      ? EXIT.interrupted
-      : exitCodeOf(report, failOn);
+    const report = await deliverJudged(db, await buildReport(db, scanId), policy, output, streams);
+    await writeLog(db, [scanId], log);
+    return signal.aborted && report.scan.status === 'cancelled' ? EXIT.interrupted : exitCodeOf(report);
   });
 }
 

@@ -1,5 +1,5 @@
 import { toCsv } from '../core/formats/export/csv.js';
-import { toJson, toJsonLine } from '../core/formats/export/json.js';
+import { arrayAsJson, toJsonLine } from '../core/formats/export/json.js';
 import { tableAsLines } from '../core/formats/export/text.js';
 import type { Flags } from './options.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';
@@ -15,7 +15,10 @@ export async function printListing<Item>(
   { items, columns, whenEmpty }: Listing<Item>,
   { format }: Flags,
 ): Promise<void> {
-  if (format === 'json') return print(toJson(items));
+  if (format === 'json') {
+    for (const piece of arrayAsJson(items)) await print(piece);
+    return print('\n');
+  }
   if (format === 'jsonl') return print(items.map(toJsonLine).join(''));
 
   const table = {

@@ -8,3 +8,21 @@ export function textsOf(flag: unknown): string[] | undefined {
 export function textOf(flag: unknown): string | undefined {
   return typeof flag === 'string' ? flag : undefined;
 }
+
+/** The values of a flag that may be repeated, or list them with commas. */
+export function itemsOf(flag: unknown): string[] | undefined {
+  return textsOf(flag)
+    ?.flatMap((text) => text.split(','))
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+/** `False-Positive` and `false positive` are `false_positive`. */
+export function wordOf(flag: unknown): string | undefined {
+  return textOf(flag)?.trim().toLowerCase().replace(/[ -]/g, '_');
+}
+
+/** Text that is no number stays text, for its schema to refuse. */
+export function numberOf(flag: unknown): unknown {
+  return typeof flag === 'string' && /^\s*\d+(?:\.\d+)?\s*$/.test(flag) ? Number(flag) : flag;
+}

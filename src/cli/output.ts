@@ -4,7 +4,7 @@ import { dirname, extname } from 'node:path';
 import type { Report } from '../core/contracts/report.js';
 import { reportAsCsv } from '../core/formats/export/csv.js';
 import { FORMATS_BY_ENDING, type ReportFormat } from '../core/formats/export/formats.js';
-import { toJson, toJsonLine } from '../core/formats/export/json.js';
+import { reportAsJson, toJsonLine } from '../core/formats/export/json.js';
 import { reportAsText } from '../core/formats/export/text.js';
 import { watchScan } from '../core/scans/watch.js';
 import type { Database } from '../core/store/sql.js';
@@ -58,8 +58,9 @@ export async function deliver(
 }
 
 async function* render(db: Database, report: Report, format: ReportFormat): AsyncGenerator<string> {
+  if (format === 'json') return yield* reportAsJson(report);
   if (format !== 'jsonl') {
-    yield { table: reportAsText, json: toJson, csv: reportAsCsv }[format](report);
+    yield { table: reportAsText, csv: reportAsCsv }[format](report);
     return;
   }
   for await (const event of watchScan(db, report.scan.id, { follows: false })) {
@@ -74,15 +75,19 @@ function formatOfFile(path: string, fallback: ReportFormat | undefined): ReportF
       `The format of ${path} cannot be told from its ending. Use ${[...FORMATS_BY_ENDING.keys()].join(', ')}, or give -f.`,
     );
   }
+  assertWritable(path);
+  return format;
+}
+
+export function assertWritable(path: string): void {
   try {
     if (existsSync(path) && statSync(path).isDirectory()) throw new Error('it is a folder');
     accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
   } catch (error) {
     throw new ParapetError(cannotWrite(path, error));
   }
-  return format;
 }
 
-function cannotWrite(path: string, error: unknown): string {
+export function cannotWrite(path: string, error: unknown): string {
   return `${path} cannot be written: ${describeFileError(error)}.`;
 }

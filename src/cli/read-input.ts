@@ -3,6 +3,7 @@ import { codeOf, messageOf, ParapetError } from '../core/support/errors.js';
 
 const PROBLEMS = new Map([
   ['ENOENT', 'there is no such file or folder'],
+  ['EEXIST', 'it exists already'],
   ['EISDIR', 'it is a folder'],
   ['EACCES', 'permission is denied'],
   ['ENOSPC', 'the disk is full'],

@@ -31,6 +31,9 @@ const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   login_url: 'it belongs to one target',
   login_user: 'it belongs to one target',
   authorized: 'it is confirmed host by host',
+  asset: 'it belongs to one target',
+  baseline: 'it belongs to one target',
+  suppressions: 'they belong in parapet.yaml, where they can be reviewed',
   scope: 'it would widen every scan',
 };
 
@@ -106,5 +109,8 @@ async function entries({ project, config }: Flags): Promise<Entry[]> {
 }
 
 function shown(value: unknown): string {
-  return [value ?? ''].flat().join(', ');
+  return [value ?? '']
+    .flat()
+    .map((item) => (typeof item === 'object' ? JSON.stringify(item) : item))
+    .join(', ');
 }

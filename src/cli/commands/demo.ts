@@ -36,7 +36,7 @@ export async function demo(_: string[], flags: Flags): Promise<number> {
         targets: site.origins.map((origin) => new URL(origin).host),
       });
       const updates = (signal: AbortSignal) => runScan(store, scanId, signal);
-      const exitCode = await follow(store.db, { scanId, updates, ownsScan: true, output, failOn: undefined });
+      const exitCode = await follow(store.db, { scanId, updates, ownsScan: true, output, policy: {} });
       tell(
         '',
         `The proof of each finding: parapet report ${scanId} -f json`,

@@ -1,6 +1,9 @@
+import { severitySchema } from '../../core/contracts/finding.js';
 import type { Project } from '../../core/contracts/project.js';
+import type { Engagement } from '../../core/contracts/report.js';
 import { toJson } from '../../core/formats/export/json.js';
 import { listAuthorizations } from '../../core/projects/authorizations.js';
+import { saveEngagement } from '../../core/projects/engagement.js';
 import {
   createProject,
   DEFAULT_PROJECT,
@@ -8,12 +11,14 @@ import {
   type ProjectChanges,
   updateProject,
 } from '../../core/projects/projects.js';
+import type { Database } from '../../core/store/sql.js';
 import { withStore } from '../../core/store/store.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { parseSettings } from '../config/keys.js';
 import { loadSettings } from '../config/layers.js';
+import { engagementIn } from '../engagement.js';
 import { printListing } from '../listing.js';
-import { type Flags, textOf, textsOf } from '../options.js';
+import { type Flags, itemsOf, textOf, textsOf } from '../options.js';
 import { print } from '../terminal.js';
 
 const COLUMNS = {
@@ -38,16 +43,42 @@ export async function list(_: string[], flags: Flags): Promise<void> {
 }
 
 export async function create([name = '']: string[], flags: Flags): Promise<void> {
-  await printProject(await withStore(({ db }) => createProject(db, name, changesIn(flags))), flags);
+  await save(flags, await engagementIn(flags), (db) => createProject(db, name, changesIn(flags)));
 }
 
 export async function set([given]: string[], flags: Flags): Promise<void> {
   const name = given ?? (await loadSettings(flags)).project ?? DEFAULT_PROJECT;
   const changes = changesIn(flags);
-  if (Object.values(changes).every((value) => value === undefined)) {
+  const details = await engagementIn(flags);
+  if (Object.values({ ...changes, ...details }).every((value) => value === undefined)) {
     throw new ParapetError('Nothing to change. See "parapet projects set --help".');
   }
-  await printProject(await withStore(({ db }) => updateProject(db, name, changes)), flags);
+  await save(flags, details, (db) => updateProject(db, name, changes));
+}
+
+async function save(
+  flags: Flags,
+  details: Partial<Engagement>,
+  write: (trx: Database) => Promise<Project>,
+): Promise<void> {
+  const project = await withStore(({ db }) =>
+    db.transaction().execute(async (trx) => {
+      const written = await write(trx);
+      await saveEngagement(trx, written.id, details);
+      return written;
+    }),
+  );
+  await printProject(project, flags);
+}
+
+function dueDaysIn(flags: Flags): ProjectChanges['due_days'] {
+  const entries = itemsOf(flags.due)?.map((item) => {
+    const [, name = '', days] = /^(\w+) ?= ?(\d+|none)$/.exec(item.toLowerCase()) ?? [];
+    if (!severitySchema.safeParse(name).success)
+      throw new ParapetError(`--due "${item}": write it like high=14 or low=none.`);
+    return [name, days === 'none' ? null : Number(days)];
+  });
+  return entries && Object.fromEntries(entries);
 }
 
 function changesIn(flags: Flags): ProjectChanges {
@@ -60,6 +91,7 @@ function changesIn(flags: Flags): ProjectChanges {
     allow: flags.clearAllow ? [] : allow,
     hours: flags.clearHours ? [] : textsOf(flags.hours),
     timezone: textOf(flags.timezone),
+    due_days: dueDaysIn(flags),
   };
 }
 

@@ -1,26 +1,26 @@
 import { LIMITS } from '../../core/catalogue/limits.js';
 import { isActive, type Scan } from '../../core/contracts/scan.js';
+import { CHANGE_COLUMNS, countChanges } from '../../core/formats/export/finding-rows.js';
 import { formatCounts } from '../../core/formats/export/summary.js';
-import { DEMO_PROJECT, findProject, getProject } from '../../core/projects/projects.js';
+import { diffScans } from '../../core/scans/diff.js';
 import { cancelScan, deleteScan, purgeDeletedScans, restoreScan } from '../../core/scans/lifecycle.js';
-import { getScan, listScans, resolveScanId } from '../../core/scans/queries.js';
-import { buildReport } from '../../core/scans/report.js';
+import { getScan, listScans } from '../../core/scans/queries.js';
 import { watchScan } from '../../core/scans/watch.js';
-import type { Database } from '../../core/store/sql.js';
 import { withStore } from '../../core/store/store.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { listSome } from '../../core/support/text.js';
 import { ask, isYes } from '../ask.js';
+import { chooseScan, chooseScans, NO_SCANS, projectsInView } from '../choose.js';
 import { loadSettings } from '../config/layers.js';
 import { savePreference } from '../config/preferences.js';
 import { EXIT } from '../exit.js';
 import { follow } from '../follow.js';
 import { printListing } from '../listing.js';
+import { planLog } from '../log-file.js';
 import type { Flags } from '../options.js';
-import { deliver, planOutput } from '../output.js';
+import { planOutput } from '../output.js';
 import { canAsk, tell } from '../terminal.js';
-
-const NO_SCANS = 'No scans yet. Start one with "parapet scan TARGET", or try "parapet demo".';
+import { loadPolicy } from '../verdict.js';
 
 export async function list(_: string[], flags: Flags): Promise<void> {
   const { project } = await loadSettings(flags);
@@ -31,36 +31,50 @@ export async function list(_: string[], flags: Flags): Promise<void> {
   });
   const columns = {
     Id: ({ id }: Scan) => id,
+    Kind: ({ kind, ephemeral }: Scan) => (ephemeral ? 'ephemeral' : kind),
     Project: (scan: Scan) => scan.project,
     Targets: ({ targets }: Scan) => listSome(targets, 1),
-    Status: ({ status }: Scan) => status,
+    Status: ({ status, resumable }: Scan) =>
+      resumable && status !== 'partial_success' ? `${status} (resumable)` : status,
     Findings: ({ finding_counts }: Scan) => formatCounts(finding_counts) || '0',
     'Started (UTC)': ({ created_at }: Scan) => created_at.slice(0, 16).replace('T', ' '),
   };
   await printListing({ items, columns, whenEmpty: flags.deleted ? 'No deleted scans.' : NO_SCANS }, flags);
 }
 
-export async function show([given]: string[], flags: Flags): Promise<void> {
-  const settings = await loadSettings(flags);
-  const output = planOutput(flags, settings);
-  await withStore(async ({ db }) => {
-    const latest = async () =>
-      listScans(db, { projectIds: await projectsInView(db, settings.project), limit: 1 });
-    const scanId = given === undefined ? (await latest())[0]?.id : await resolve(db, given, flags);
-    if (!scanId) throw new ParapetError(NO_SCANS);
-    await deliver(db, await buildReport(db, scanId), output);
+export async function diff(given: string[], flags: Flags): Promise<void> {
+  const { project } = await loadSettings(flags);
+  const items = await withStore(async ({ db }) => {
+    const [first, second] = await Promise.all(given.map((text) => chooseScan(db, text, flags)));
+    if (first && second) return diffScans(db, first, second);
+
+    const scans = await listScans(db, { projectIds: await projectsInView(db, project) });
+    const later = first ? await getScan(db, first) : scans.find(({ kind }) => kind === 'scan');
+    if (!later) throw new ParapetError(NO_SCANS);
+    const subjectOf = (scan: Scan): string =>
+      JSON.stringify([scan.project, scan.kind, scan.asset ?? scan.targets]);
+    const earlier = scans.find(
+      (scan) => scan.created_at < later.created_at && subjectOf(scan) === subjectOf(later),
+    );
+    if (!earlier)
+      throw new ParapetError(`Scan ${later.id} is the first of its targets. Name two scans to compare.`);
+    tell(`From scan ${earlier.id} to scan ${later.id}:`);
+    return diffScans(db, earlier.id, later.id);
   });
+  await printListing({ items, columns: CHANGE_COLUMNS, whenEmpty: 'Neither scan has a finding.' }, flags);
+  if (items.length > 0) tell(countChanges(items));
 }
 
 export async function watch([given]: string[], flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);
   const output = planOutput(flags, settings);
+  const [policy, log] = [await loadPolicy(settings), planLog(flags)];
   return withStore(async ({ db }) => {
     const all = async () => listScans(db, { projectIds: await projectsInView(db, settings.project) });
     const scanId =
       given === undefined
         ? (await all()).find(({ status }) => isActive(status))?.id
-        : await resolve(db, given, flags);
+        : await chooseScan(db, given, flags);
     if (!scanId) {
       // A pipeline that wants a verdict or a file must not take "nothing to watch" for success.
       if (settings.fail_on || output.files.length > 0)
@@ -69,13 +83,13 @@ export async function watch([given]: string[], flags: Flags): Promise<number> {
       return EXIT.done;
     }
     const updates = (signal: AbortSignal) => watchScan(db, scanId, { signal });
-    return follow(db, { scanId, updates, ownsScan: false, output, failOn: settings.fail_on });
+    return follow(db, { scanId, updates, ownsScan: false, output, policy, log });
   });
 }
 
 export function cancel(given: string[], flags: Flags): Promise<void> {
   return withStore(async ({ db }) => {
-    for (const id of await resolveAll(db, given, flags)) {
+    for (const id of await chooseScans(db, given, flags)) {
       const wasActive = isActive((await getScan(db, id)).status);
       const { status } = await cancelScan(db, id);
       tell(
@@ -90,7 +104,7 @@ export function cancel(given: string[], flags: Flags): Promise<void> {
 export async function remove(given: string[], flags: Flags): Promise<void> {
   const { skipDeleteConfirmation } = await loadSettings(flags);
   await withStore(async ({ db }) => {
-    const ids = await resolveAll(db, given, flags);
+    const ids = await chooseScans(db, given, flags);
     if (!flags.yes && !skipDeleteConfirmation && canAsk() && !(await confirmDeletion(ids))) {
       tell('Nothing was deleted.');
       return;
@@ -106,7 +120,7 @@ export async function remove(given: string[], flags: Flags): Promise<void> {
 
 export function restore(given: string[], flags: Flags): Promise<void> {
   return withStore(async ({ db }) => {
-    for (const id of await resolveAll(db, given, flags, true)) {
+    for (const id of await chooseScans(db, given, flags, true)) {
       await restoreScan(db, id);
       tell(`Scan ${id} was restored.`);
     }
@@ -118,26 +132,4 @@ async function confirmDeletion(ids: readonly string[]): Promise<boolean> {
   const isAlways = answer === 'a' || answer === 'always';
   if (isAlways) await savePreference('skipDeleteConfirmation', true);
   return isAlways || isYes(answer);
-}
-
-/** With no project chosen, the demo's scans are shown too: a newcomer's first scan must not seem lost. */
-async function projectsInView(db: Database, name: string | undefined): Promise<string[]> {
-  const demo = name === undefined ? await findProject(db, DEMO_PROJECT) : undefined;
-  return [(await getProject(db, name)).id, ...(demo ? [demo.id] : [])];
-}
-
-/** An id is unique across projects, so only the flag itself narrows the search. */
-async function resolve(db: Database, given: string, { project }: Flags, deleted = false): Promise<string> {
-  const projectIds = project === undefined ? undefined : [(await getProject(db, project)).id];
-  return resolveScanId(db, given, { projectIds, deleted });
-}
-
-/** All are looked up before any is changed. */
-async function resolveAll(
-  db: Database,
-  given: readonly string[],
-  flags: Flags,
-  deleted = false,
-): Promise<string[]> {
-  return [...new Set(await Promise.all(given.map((text) => resolve(db, text, flags, deleted))))];
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { SCAN_TYPE_IDS } from '../../core/catalogue/presets.js';
 import { severitySchema } from '../../core/contracts/finding.js';
+import { suppressionSchema } from '../../core/contracts/policy.js';
 import { scanTuningSchema } from '../../core/contracts/request.js';
 import { REPORT_FORMATS } from '../../core/formats/export/formats.js';
 import { ParapetError } from '../../core/support/errors.js';
@@ -37,6 +38,13 @@ export const settingsSchema = z.strictObject({
   project: scalar.optional(),
   format: word(z.enum(REPORT_FORMATS)),
   fail_on: word(severitySchema),
+  fail_on_possible: yesOrNo,
+  baseline: z.string().optional(),
+  suppressions: z.array(suppressionSchema).optional(),
+  asset: scalar.optional(),
+  ephemeral: yesOrNo,
+  wait: number(tuning.wait).optional(),
+  offline: yesOrNo,
   steps: commaList.optional(),
   type: word(z.enum(SCAN_TYPE_IDS)),
   preset: z.string().optional(),
@@ -91,7 +99,13 @@ export function parseSettings(
   if (result.success) return result.data;
   const problems = result.error.issues.map(
     ({ path, message }) =>
-      `${nameOf(String(path[0]))}: ${message.replace(/^Invalid (?:input|option): /, '')}`,
+      `${nameOf(String(path[0]))}${withinOf(path)}: ${message.replace(/^Invalid (?:input|option): /, '')}`,
   );
   throw new ParapetError(`Invalid ${problems.join('; ')}`);
+}
+
+/** Which entry of a list, and which field of it. */
+function withinOf([, index, field]: PropertyKey[]): string {
+  if (typeof index !== 'number') return '';
+  return `, entry ${index + 1}${field === undefined ? '' : `, ${String(field)}`}`;
 }

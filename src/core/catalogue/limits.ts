@@ -32,6 +32,7 @@ export const LIMITS = {
   formsListed: 10_000,
   attachmentBytes: 10 * MEBIBYTE,
   attachmentsPerFinding: 20,
+  baselineBytes: 400 * MEBIBYTE,
   logoBytes: 2 * MEBIBYTE,
   daysBeforePurge: 30,
 } as const;

@@ -83,3 +83,12 @@ export const scanRequestSchema = scanTuningSchema.extend({
   authorized: z.boolean().optional(),
 });
 export type ScanRequest = z.infer<typeof scanRequestSchema>;
+
+/** What may be given anew when a stored scan is run again. */
+export const freshCredentialsSchema = scanRequestSchema.pick({
+  headers: true,
+  login: true,
+  proxy: true,
+  client_certificate: true,
+});
+export type FreshCredentials = z.infer<typeof freshCredentialsSchema>;

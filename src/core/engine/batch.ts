@@ -4,16 +4,18 @@ import type { Observation } from '../contracts/observations.js';
 import type { StepState } from '../contracts/scan.js';
 import type { Absence } from '../findings/absences.js';
 import type { Sighting, SightingPlace } from '../findings/sightings.js';
+import type { Contact } from '../net/traffic.js';
 import type { UnitRow } from '../store/schema.js';
 
 /** Results that are committed in one transaction. Under one key, the last entry counts. */
 export class Batch {
   readonly units = new Map<string, Omit<UnitRow, 'scan_id'>>();
-  readonly observations = new Map<string, Observation>();
+  readonly observations = new Map<string, { observation: Observation; isProvisional: boolean }>();
   readonly coverage = new Map<string, Coverage & { unit: string | null }>();
   readonly steps = new Map<string, StepState>();
   readonly sightings: Sighting[] = [];
   readonly places: SightingPlace[] = [];
+  contacts = new Map<string, Contact>();
   readonly absences = new Map<string, Absence>();
   readonly notes: { position: number; note: string }[] = [];
   /** A finding's event is known only once the finding is stored, so its fingerprint holds its place. */

@@ -9,8 +9,6 @@ export interface CheckInfo {
   severity: Severity;
   cwe: readonly number[];
   remediation: string;
-  /** The flaw is that something can be had at all, so that refusing or removing it is a fix. */
-  isExposure?: boolean;
 }
 
 /** A passive check: a pure function that recognises the flaw in what a collector saw. */

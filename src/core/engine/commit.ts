@@ -7,6 +7,7 @@ import { recordPlaces, recordSightings } from '../findings/sightings.js';
 import { type Database, inChunks, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import type { Batch } from './batch.js';
+import { writeResults } from './write-results.js';
 
 /** The right to write one scan's results. */
 export interface Lease {
@@ -55,16 +56,7 @@ export function commitBatch(
       .executeTakeFirst();
     if (!scan) throw new LeaseLostError();
 
-    await writeUnits(trx, lease.scanId, batch);
-    await writeObservations(trx, lease.scanId, batch);
-    await writeCoverage(trx, lease.scanId, batch);
-    await writeSteps(trx, lease.scanId, batch);
-    await inChunks(batch.notes, (chunk) =>
-      trx
-        .insertInto('notes')
-        .values(chunk.map((note) => ({ ...note, scan_id: lease.scanId })))
-        .execute(),
-    );
+    await writeResults(trx, lease.scanId, batch);
     const bodies = await writeFindings(trx, lease, at, batch);
 
     const first = scan.last_event - bodies.length + 1;
@@ -77,70 +69,6 @@ export function commitBatch(
     await inChunks(events, (chunk) => trx.insertInto('events').values(chunk).execute());
     return { isCancelRequested: scan.cancel_requested_at !== null };
   });
-}
-
-function writeUnits(trx: Database, scanId: string, batch: Batch): Promise<void> {
-  return inChunks([...batch.units.values()], (chunk) =>
-    trx
-      .insertInto('units')
-      .values(chunk.map((unit) => ({ ...unit, scan_id: scanId, place: storable(unit.place) })))
-      .onConflict((conflict) =>
-        conflict.columns(['scan_id', 'key']).doUpdateSet((eb) => ({
-          status: eb.ref('excluded.status'),
-          checkpoint: eb.ref('excluded.checkpoint'),
-        })),
-      )
-      .execute(),
-  );
-}
-
-function writeObservations(trx: Database, scanId: string, batch: Batch): Promise<void> {
-  return inChunks([...batch.observations], (chunk) =>
-    trx
-      .insertInto('observations')
-      .values(
-        chunk.map(([key, { kind, data }]) => ({ scan_id: scanId, key, kind, data: JSON.stringify(data) })),
-      )
-      .onConflict((conflict) =>
-        conflict.columns(['scan_id', 'key']).doUpdateSet((eb) => ({ data: eb.ref('excluded.data') })),
-      )
-      .execute(),
-  );
-}
-
-function writeCoverage(trx: Database, scanId: string, batch: Batch): Promise<void> {
-  const rows = [...batch.coverage].map(([key, { unit, step, checks, place, status, reason }]) => ({
-    unit,
-    scan_id: scanId,
-    key,
-    step,
-    checks: JSON.stringify(checks),
-    place: storable(place),
-    status,
-    reason: storable(reason),
-  }));
-  return inChunks(rows, (chunk) =>
-    trx
-      .insertInto('coverage')
-      .values(chunk)
-      .onConflict((conflict) =>
-        conflict
-          .columns(['scan_id', 'key'])
-          .doUpdateSet((eb) => ({ status: eb.ref('excluded.status'), reason: eb.ref('excluded.reason') })),
-      )
-      .execute(),
-  );
-}
-
-async function writeSteps(trx: Database, scanId: string, batch: Batch): Promise<void> {
-  for (const { id, status, reason } of batch.steps.values()) {
-    await trx
-      .updateTable('scan_steps')
-      .set({ status, reason: storable(reason) })
-      .where('scan_id', '=', scanId)
-      .where('step', '=', id)
-      .execute();
-  }
 }
 
 /** Gives the batch's events, with each finding in its place. */

@@ -1,3 +1,4 @@
+import { expireAcceptances } from '../findings/acceptances.js';
 import { testingHours } from '../projects/hours.js';
 import { buildReport } from '../scans/report.js';
 import { type Database, now } from '../store/sql.js';
@@ -7,7 +8,9 @@ import { Alarm } from '../support/alarm.js';
 import { messageOf, ParapetError } from '../support/errors.js';
 import { reclaimMemoryIfGrown } from '../support/reclaim.js';
 import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
+import { loadEarlierWork } from './earlier-work.js';
 import type { Plan } from './plan.js';
+import { loadEarlierFindings } from './revisit/earlier-findings.js';
 import { newRunner } from './runner.js';
 import { ScanRun } from './scan-run.js';
 import type { Step } from './step.js';
@@ -29,9 +32,11 @@ export async function executeScan(
   steps: readonly Step[],
   options: ExecuteOptions = {},
 ): Promise<void> {
+  await expireAcceptances(store.db);
+  const earlierFindings = await loadEarlierFindings(store, scanId, plan);
   const alarm = new Alarm();
   const awaitingCommit: (() => void)[] = [];
-  const run: ScanRun = new ScanRun(plan, steps, store.vault, async () => {
+  const run: ScanRun = new ScanRun(plan, steps, store.vault, earlierFindings, async () => {
     await unlessAborted(
       new Promise<void>((resolve) => {
         awaitingCommit.push(resolve);
@@ -42,10 +47,12 @@ export async function executeScan(
     return buildReport(store.db, scanId);
   });
   const lease = await claim(store.db, scanId, plan, steps);
-  const stopWatching = watchLimits(run, options.signal);
+
   const isOpen = testingHours(plan.rules);
   let finished: Ending | undefined;
-  const over = run.run().then((ending) => {
+  const earlierWork = await loadEarlierWork(store, scanId);
+  const stopWatching = watchLimits(run, options.signal);
+  const over = run.run(earlierWork).then((ending) => {
     finished = ending;
     alarm.ring();
   });
@@ -55,13 +62,7 @@ export async function executeScan(
       await alarm.wait(COMMIT_INTERVAL_MS);
       const ending = finished;
       const waiters = awaitingCommit.splice(0);
-      const { isCancelRequested } = await commitBatch(
-        store.db,
-        lease,
-        run.recorder.takeBatch(),
-        run.progress,
-        ending,
-      );
+      const { isCancelRequested } = await commitBatch(store.db, lease, run.takeBatch(), run.progress, ending);
       for (const resolve of waiters) resolve();
       options.onCommit?.();
       if (ending) return;
@@ -84,7 +85,12 @@ async function claim(db: Database, scanId: string, plan: Plan, steps: readonly S
   await db.transaction().execute(async (trx) => {
     const { numUpdatedRows } = await trx
       .updateTable('scans')
-      .set({ status: 'running', runner, started_at: now(), heartbeat_at: now() })
+      .set((eb) => ({
+        status: 'running',
+        runner,
+        started_at: eb.fn.coalesce('started_at', eb.val(now())),
+        heartbeat_at: now(),
+      }))
       .where('id', '=', scanId)
       .where('status', '=', 'pending')
       .executeTakeFirstOrThrow();
@@ -96,6 +102,7 @@ async function claim(db: Database, scanId: string, plan: Plan, steps: readonly S
       task: id,
       checks: JSON.stringify(plan.steps.includes(step) ? checks : []),
     }));
+    await trx.deleteFrom('scan_tasks').where('scan_id', '=', scanId).execute();
     await trx.insertInto('scan_tasks').values(rows).execute();
   });
   return { scanId, projectId: plan.project.id, runner, isEphemeral: plan.isEphemeral };

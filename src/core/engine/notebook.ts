@@ -8,10 +8,9 @@ export interface Note {
 export class Notebook {
   private readonly topics = new Map<string, Map<string, string>>();
 
-  constructor(
-    private readonly onWrite: (note: Note) => void,
-    earlier: readonly Note[] = [],
-  ) {
+  constructor(private readonly onWrite: (note: Note) => void) {}
+
+  recall(earlier: readonly Note[]): void {
     for (const { topic, key, value } of earlier) this.pageOf(topic).set(key, value);
   }
 

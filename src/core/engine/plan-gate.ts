@@ -4,6 +4,7 @@ import { createResolve } from '../net/dns.js';
 import { Gate } from '../net/gate.js';
 import { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
+import type { Traffic } from '../net/traffic.js';
 import { FormSession } from '../sign-in/form-session.js';
 import { Redactor } from '../support/redact.js';
 import type { Plan } from './plan.js';
@@ -36,6 +37,7 @@ interface GateListeners {
 export function gateOf(
   plan: Plan,
   signal: AbortSignal,
+  traffic: Traffic,
   { onRefusal, onSignInFailure, onSecrets }: GateListeners,
 ): Gate {
   const identity = plan.clientCertificate
@@ -51,6 +53,7 @@ export function gateOf(
     allowsWrites: plan.allowsWrites,
     resolve: createResolve(plan.resolver),
     timeoutMs: plan.timeoutSeconds * 1000,
+    traffic,
     signal,
     onRefusal,
   });

@@ -5,6 +5,7 @@ import type { EventBody } from '../contracts/events.js';
 import type { ReportedFlaw } from '../contracts/finding.js';
 import type { Observation } from '../contracts/observations.js';
 import type { StepState } from '../contracts/scan.js';
+import type { Absence } from '../findings/absences.js';
 import { assetNameAt } from '../findings/asset.js';
 import { fingerprintOf } from '../findings/fingerprint.js';
 import type { UnitRow } from '../store/schema.js';
@@ -14,9 +15,12 @@ import type { Redactor } from '../support/redact.js';
 import { newId } from '../support/text.js';
 import { Batch } from './batch.js';
 import type { CheckInfo, Detection } from './check.js';
+import type { EarlierWork } from './earlier-work.js';
 import { identityOf } from './identity.js';
+import type { Note } from './notebook.js';
 import { type BoundedList, boundedListOf, keyPartsOf, redactObservation } from './observations.js';
 import type { Plan } from './plan.js';
+import { shutStatusIn } from './revisit/replies.js';
 import type { Task } from './step.js';
 
 /** A unit of work, as the engine holds it. */
@@ -38,6 +42,9 @@ export class Recorder {
   private batch = new Batch();
   private readonly sightings = new Map<string, { sightingId: string; places: Set<string> }>();
   private readonly observed = new Set<string>();
+  /** Observations of an earlier run. A unit that runs again may complete them, but they are no news. */
+  private readonly announced = new Set<string>();
+  private notesWritten = 0;
   private readonly noticed = new Set<string>();
   private readonly listed = new Map<string, number>();
 
@@ -49,6 +56,17 @@ export class Recorder {
     private readonly vault: Vault,
   ) {
     this.identity = identityOf(plan);
+  }
+
+  recall({ observations, sightings, notes }: EarlierWork): void {
+    for (const [key, observation] of observations) {
+      this.announced.add(key);
+      const list = boundedListOf(observation);
+      if (list) this.count(list);
+    }
+    for (const { id, fingerprint, places } of sightings)
+      this.sightings.set(fingerprint, { sightingId: id, places: new Set(places) });
+    this.notesWritten = notes.length;
   }
 
   takeBatch(): Batch {
@@ -95,18 +113,20 @@ export class Recorder {
     if (list && this.isFull(list)) return false;
     const redacted = redactObservation(observation, this.redactor);
     const key = keyOf(observation.kind, ...keyPartsOf(redacted));
-    if (this.observed.has(key)) return false;
-    if (list) this.count(list);
+    const isAnnounced = this.announced.has(key);
+    if (this.observed.has(key) || (isAnnounced && isProvisional)) return false;
+    if (list && !isAnnounced) this.count(list);
 
-    this.batch.observations.set(key, redacted);
+    this.batch.observations.set(key, { observation: redacted, isProvisional });
     if (isProvisional) return false;
     this.observed.add(key);
+    if (isAnnounced) return false;
     this.event({ type: 'observation', observation: redacted });
     return true;
   }
 
   /** Gives the coverage as it is stored. */
-  coverage({ place, reason, ...rest }: Coverage, unit: string | null = null): Coverage {
+  coverage({ place, reason, ...rest }: Coverage, unit: string | null): Coverage {
     const coverage = {
       ...rest,
       place: this.redactor.text(place),
@@ -117,14 +137,31 @@ export class Recorder {
     return coverage;
   }
 
+  note(note: Note): void {
+    this.batch.notes.push({ position: this.notesWritten++, note: this.storable(note) });
+  }
+
+  absence(absence: Absence): void {
+    const { reason, evidence } = this.redactor.value(absence);
+    this.batch.absences.set(absence.findingId, { ...absence, reason, evidence });
+  }
+
+  hasSeen(fingerprint: string): boolean {
+    return this.sightings.has(fingerprint);
+  }
+
+  /** From the location as it is, so that the fingerprint does not change with the user's credentials. */
+  fingerprintOf(check: CheckInfo, { cause, location, parameter }: Detection): string {
+    const place = cause ?? location;
+    const redacted = parameter === undefined ? null : this.redactor.text(parameter);
+    return fingerprintOf(check.id, place, redacted, assetNameAt(place, this.plan.asset));
+  }
+
   /** The first detection of a fingerprint gives the evidence; later ones add their places. */
-  detection(job: Job, check: CheckInfo, detection: Detection): void {
+  detection(job: Job, check: CheckInfo, detection: Detection, identity = this.identity): void {
     const location = this.redactor.text(detection.location);
     const parameter = detection.parameter === undefined ? null : this.redactor.text(detection.parameter);
-    // From the location as it is, so that the fingerprint does not change with the user's credentials.
-    const cause = detection.cause ?? detection.location;
-    const asset = assetNameAt(cause, this.plan.asset);
-    const fingerprint = fingerprintOf(check.id, cause, parameter, asset);
+    const fingerprint = this.fingerprintOf(check, detection);
     const place = this.redactor.text(detection.place ?? detection.location);
 
     let sighting = this.sightings.get(fingerprint);
@@ -135,6 +172,7 @@ export class Recorder {
       sighting = { sightingId: newId(), places: new Set() };
       this.sightings.set(fingerprint, sighting);
       const evidence = this.redactor.value(detection.evidence);
+      const asset = assetNameAt(detection.cause ?? detection.location, this.plan.asset);
       const flaw = {
         ...describe(job.task.step, check, detection),
         fingerprint,
@@ -154,7 +192,8 @@ export class Recorder {
       place,
       task: job.task.id,
       input: this.storable(job.input),
-      identity: this.identity,
+      identity: this.redactor.text(identity),
+      shut_status: shutStatusIn(detection.evidence),
     });
   }
 

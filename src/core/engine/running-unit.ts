@@ -12,6 +12,9 @@ import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
 import type { CoverageNote, Lead, Task, Unit, Workplace } from './step.js';
 
+/** The work that a note of coverage is about. With a key, the note is dropped if that unit runs again. */
+export type Covered = Pick<Job, 'task' | 'place'> & { key: string | null };
+
 /** What the units of one scan share. */
 export interface Site extends Workplace {
   gate: Gate;
@@ -20,7 +23,7 @@ export interface Site extends Workplace {
   recorder: Recorder;
   observe(observation: Observation): void;
   share(lead: Lead): void;
-  cover(job: Job, note: CoverageNote): void;
+  cover(job: Covered, note: CoverageNote): void;
   advance(job: Job, amount: number): void;
   results(): Promise<Report>;
 }
@@ -35,11 +38,11 @@ export class RunningUnit implements Unit {
   readonly signal: AbortSignal;
   readonly redactor: Redactor;
   readonly resumesFrom: unknown;
-  readonly onlyCheck = undefined;
+  readonly onlyChecks = undefined;
   private held: (() => void)[] = [];
   private hasCovered = false;
   private advanced = 0;
-  private lastCheckpoint: unknown = null;
+  private lastCheckpoint: unknown;
 
   constructor(
     private readonly job: Job,
@@ -53,6 +56,7 @@ export class RunningUnit implements Unit {
     this.signal = site.signal;
     this.redactor = site.redactor;
     this.resumesFrom = job.checkpoint ?? null;
+    this.lastCheckpoint = this.resumesFrom;
   }
 
   async run(): Promise<void> {
@@ -143,12 +147,14 @@ export class RunningUnit implements Unit {
       this.observe({ kind: 'refusal', data: refusalOf(error.place, error.denial, null) });
       this.cover({ status: error.denial.planned ? 'skipped' : 'failed', reason: error.message });
     } else {
-      this.cover({
-        status: 'failed',
-        reason: error instanceof NetError ? error.message : internalError(error),
-      });
+      this.cover({ status: 'failed', reason: reasonOfFailure(error, this.signal) });
     }
   }
+}
+
+export function reasonOfFailure(error: unknown, signal: AbortSignal): string {
+  if (signal.aborted) return messageOf(signal.reason);
+  return error instanceof NetError || error instanceof RefusedError ? error.message : internalError(error);
 }
 
 function internalError(error: unknown): string {

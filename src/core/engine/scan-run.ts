@@ -5,17 +5,24 @@ import type { Progress } from '../contracts/scan.js';
 import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
+import { Traffic } from '../net/traffic.js';
 import type { Vault } from '../store/vault.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
+import { listSome } from '../support/text.js';
 import { Admission } from './admission.js';
+import type { Batch } from './batch.js';
 import type { Ending } from './commit.js';
+import type { EarlierWork } from './earlier-work.js';
 import { Notebook } from './notebook.js';
 import { Outcomes } from './outcomes.js';
 import type { Plan } from './plan.js';
 import { gateOf, redactorOf } from './plan-gate.js';
+import { awaitTargets } from './readiness.js';
 import { type Job, Recorder } from './recorder.js';
-import { RunningUnit, type Site } from './running-unit.js';
+import type { EarlierFinding } from './revisit/earlier-findings.js';
+import { type RevisitJob, Revisits } from './revisit/revisits.js';
+import { type Covered, RunningUnit, type Site } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
 import type { CoverageNote, Lead, Step, Task } from './step.js';
 import { StepTracker } from './step-tracker.js';
@@ -25,16 +32,18 @@ import { ScanStop } from './stop.js';
 export class ScanRun implements Site {
   readonly gate: Gate;
   readonly scope: Scope;
-  readonly notes = new Notebook(() => {});
+  readonly notes: Notebook;
   readonly signal: AbortSignal;
   readonly redactor: Redactor;
   readonly recorder: Recorder;
   private readonly abort = new AbortController();
   private readonly outcomes = new Outcomes();
-  private readonly scheduler = new Scheduler<Job>((job) => this.runJob(job));
+  private readonly scheduler = new Scheduler<Job | RevisitJob>((job) => this.runJob(job));
   private readonly admission: Admission;
   private readonly tracker: StepTracker;
-  private readonly startedAt = performance.now();
+  private readonly revisits: Revisits;
+  private readonly traffic = new Traffic();
+  private startedAt = performance.now();
   /** Places that units passed over. A site can name any number of them. */
   private readonly skippedPlaces = new Set<string>();
   private stopped: ScanStop | undefined;
@@ -43,18 +52,19 @@ export class ScanRun implements Site {
     readonly plan: Plan,
     private readonly steps: readonly Step[],
     vault: Vault,
+    earlierFindings: readonly EarlierFinding[],
     readonly results: () => Promise<Report>,
   ) {
     this.signal = this.abort.signal;
     this.redactor = redactorOf(plan);
     this.recorder = new Recorder(plan, this.redactor, vault);
-    this.gate = gateOf(plan, this.signal, {
-      onRefusal: (data) => this.observe({ kind: 'refusal', data }),
-      onSecrets: (secrets) => this.redactor.learn(secrets),
-      onSignInFailure: (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
-    });
+    this.notes = new Notebook((note) => this.recorder.note(note));
+    this.gate = this.openGate();
     this.scope = this.gate.scope;
-    this.tracker = new StepTracker(steps, plan, this.recorder, this.outcomes);
+    this.revisits = new Revisits(earlierFindings, this, (job) => this.schedule(job));
+    this.tracker = new StepTracker(steps, plan, this.recorder, this.outcomes, (step) =>
+      this.revisits.start(step),
+    );
     this.admission = new Admission(plan, (job, { place, reason }) => {
       // A secret that has been folded into a pattern can no longer be recognised and removed.
       const holdsSecret = this.redactor.text(job.place) !== job.place;
@@ -64,22 +74,31 @@ export class ScanRun implements Site {
 
   get progress(): Progress {
     const elapsed = Math.round(performance.now() - this.startedAt);
-    return { ...this.gate.traffic, elapsed_ms: elapsed, steps: this.tracker.progress };
+    const { requests, connects } = this.traffic;
+    return { requests, connects, elapsed_ms: elapsed, steps: this.tracker.progress };
+  }
+
+  takeBatch(): Batch {
+    const batch = this.recorder.takeBatch();
+    batch.contacts = this.traffic.takeContacts();
+    return batch;
   }
 
   /** Resolves when the work is over, however it ended. It never rejects. */
-  async run(): Promise<Ending> {
+  async run(earlier: EarlierWork): Promise<Ending> {
     const { plan, recorder } = this;
     recorder.event({ type: 'scan_started', targets: this.redactor.value(plan.targets), steps: plan.steps });
     for (const notice of plan.notices) recorder.notice(notice);
+    this.guard(() => this.recall(earlier));
+    if (plan.waitSeconds !== null) await this.awaitTargets();
     this.guard(() => {
       const targets = plan.targets.map(parseTarget);
-      for (const step of this.steps) step.start(targets, this);
-      this.tracker.settle(this);
+      for (const step of plan.retests ? [] : this.steps) step.start(targets, this);
+      if (!this.stopped) this.tracker.settle(this);
     });
-
     await this.scheduler.idle();
     if (this.stopped) this.tracker.abandon(this.stopped.message);
+    this.revisits.close(this.stopped?.message);
     const ending = this.outcomes.ending(this.stopped);
     recorder.event({ type: 'scan_finished', ...ending });
     this.abort.abort(new ScanStop('limit', 'The scan is over'));
@@ -98,9 +117,8 @@ export class ScanRun implements Site {
   enqueue<Input>(task: Task<Input>, input: Input): void {
     const job = this.admission.admit(task, input);
     if (!job) return;
-    this.tracker.opened(job);
     this.recorder.unit(job, 'pending');
-    this.scheduler.add(job);
+    this.schedule(job);
   }
 
   observe(observation: Observation): void {
@@ -112,14 +130,17 @@ export class ScanRun implements Site {
     for (const step of this.steps) step.onLead?.(lead, this);
   }
 
-  cover(job: Job, { status, reason, place = job.place, checks = job.task.checks }: CoverageNote): void {
+  cover(job: Covered, { status, reason, place = job.place, checks = job.task.checks }: CoverageNote): void {
     const step = job.task.step;
     const isAside = status === 'skipped' && place !== job.place;
     if (isAside && this.skippedPlaces.size < LIMITS.refusalsListed) this.skippedPlaces.add(place);
     const listed = isAside && !this.skippedPlaces.has(place) ? 'Further places' : place;
     const checksRun = this.plan.steps.includes(step) ? [...checks] : [];
     this.outcomes.add(
-      this.recorder.coverage({ step, checks: checksRun, place: listed, status, reason: reason ?? null }),
+      this.recorder.coverage(
+        { step, checks: checksRun, place: listed, status, reason: reason ?? null },
+        job.key,
+      ),
     );
   }
 
@@ -127,8 +148,61 @@ export class ScanRun implements Site {
     this.tracker.advanced(job, amount);
   }
 
-  private async runJob(job: Job): Promise<void> {
-    await new RunningUnit(job, this).run().catch((error: unknown) => this.fail(error));
+  private openGate(): Gate {
+    return gateOf(this.plan, this.signal, this.traffic, {
+      onRefusal: (data) => this.observe({ kind: 'refusal', data }),
+      onSecrets: (secrets) => this.redactor.learn(secrets),
+      onSignInFailure: (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
+    });
+  }
+
+  /** Takes up where an earlier run stopped: what it finished is not run again. */
+  private recall(earlier: EarlierWork): void {
+    this.recorder.recall(earlier);
+    this.notes.recall(earlier.notes);
+    this.traffic.requests = earlier.progress.requests;
+    this.traffic.connects = earlier.progress.connects;
+    this.startedAt -= earlier.progress.elapsed_ms;
+    for (const coverage of earlier.coverage) this.outcomes.add(coverage);
+
+    const tasks = new Map(this.steps.flatMap((step) => step.tasks).map((task) => [task.id, task]));
+    for (const { task: id, input, checkpoint, isDone } of earlier.units) {
+      const task = tasks.get(id);
+      const job = task && this.admission.admit(task, task.input.parse(input));
+      if (job && isDone) this.tracker.recall(job);
+      else if (job) this.schedule({ ...job, checkpoint });
+    }
+    // For steps that were added since. The others propose units that are known already.
+    for (const observation of earlier.observations.values()) {
+      if (observation.kind === 'origin')
+        this.scope.admit(observation.data.origin, observation.data.redirected_from);
+      for (const step of this.steps) step.onObservation?.(observation, this);
+    }
+  }
+
+  private async awaitTargets(): Promise<void> {
+    try {
+      const silent = await awaitTargets(this.plan, () => this.openGate(), this.signal);
+      if (silent.length > 0)
+        this.recorder.notice(
+          `Still not ready after ${this.plan.waitSeconds} s (--wait): ${listSome(silent, 3)}.`,
+        );
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private schedule(job: Job | RevisitJob): void {
+    this.tracker.opened(job);
+    this.scheduler.add(job);
+  }
+
+  private async runJob(job: Job | RevisitJob): Promise<void> {
+    const running =
+      'witness' in job
+        ? this.revisits.run(job).then(() => this.advance(job, 1))
+        : new RunningUnit(job, this).run();
+    await running.catch((error: unknown) => this.fail(error));
     this.tracker.closed(job);
     if (!this.stopped) this.guard(() => this.tracker.settle(this));
   }

@@ -8,7 +8,8 @@ import type { Step, Workplace } from './step.js';
 interface Tracked {
   step: Step;
   state: 'waiting' | 'running' | 'finished';
-  hasRunDry?: boolean;
+  /** What is still to be started when it next runs dry, in order. */
+  epilogues: ((work: Workplace) => void)[];
   openUnits: number;
   done: number;
   total: number;
@@ -23,10 +24,14 @@ export class StepTracker {
     private readonly plan: Plan,
     private readonly recorder: Recorder,
     private readonly outcomes: Outcomes,
+    revisit: (step: Step) => void,
   ) {
-    this.tracked = new Map(
-      steps.map((step) => [step.id, { step, state: 'waiting', openUnits: 0, done: 0, total: 0 }]),
-    );
+    const track = (step: Step): Tracked => {
+      const epilogues = [(work: Workplace) => step.afterwards?.(work)];
+      if (plan.steps.includes(step.id)) epilogues.push(() => revisit(step));
+      return { step, state: 'waiting', epilogues, openUnits: 0, done: 0, total: 0 };
+    };
+    this.tracked = new Map(steps.map((step) => [step.id, track(step)]));
   }
 
   get progress(): Progress['steps'] {
@@ -43,6 +48,13 @@ export class StepTracker {
     tracked.state = 'running';
   }
 
+  /** Counts a unit that an earlier run has done. */
+  recall(job: Job): void {
+    const tracked = this.of(job);
+    tracked.total += job.size;
+    tracked.done += job.size;
+  }
+
   advanced(job: Job, amount: number): void {
     this.of(job).done += amount;
   }
@@ -56,11 +68,9 @@ export class StepTracker {
     for (const tracked of this.tracked.values()) {
       if (tracked.state === 'finished' || this.isBusy(tracked.step.id, new Set())) continue;
       if (tracked.step.isLast && !this.isAllElseOver()) continue;
-      if (!tracked.hasRunDry) {
-        tracked.hasRunDry = true;
-        tracked.step.afterwards?.(work);
-        if (tracked.openUnits > 0) continue;
-      }
+      while (tracked.openUnits === 0 && tracked.epilogues.length > 0) tracked.epilogues.shift()?.(work);
+      if (tracked.openUnits > 0) continue;
+
       const gap = tracked.step.overallGap?.(this.outcomes.of(tracked.step.id));
       if (gap) {
         const coverage = {
@@ -70,7 +80,7 @@ export class StepTracker {
           status: 'failed' as const,
           reason: gap,
         };
-        this.outcomes.add(this.recorder.coverage(coverage));
+        this.outcomes.add(this.recorder.coverage(coverage, null));
       }
       this.finish(tracked);
     }

@@ -20,6 +20,8 @@ export interface Step {
   needs: readonly StepId[];
   /** Steps whose discoveries can add work, so that this one is not over before they are. */
   follows(plan: Plan): readonly StepId[];
+  /** It shares leads, which are not stored, so it runs again for steps that are added to its scan later. */
+  givesLeads?: boolean;
   /** It starts only once all else is over, the revisits of earlier findings included. */
   isLast?: boolean;
   /** Why the step is skipped when it meets nothing to work on. */
@@ -58,8 +60,8 @@ export interface Task<Input> {
   /** The ids of the checks that its coverage speaks for. */
   checks: readonly string[];
   concurrency: { total: number; perHost: number };
-  /** It shares leads, which are not stored, so it runs again for steps that are added to its scan later. */
-  givesLeads?: boolean;
+  /** Whether a check's flaw is that something can be had at all, so that refusing it is a fix. */
+  isExposure?(check: string): boolean;
   describe(input: Input, plan: Plan): UnitDescription;
   /** Bounds that fold endless work. A unit over any of them is left out, and coverage says so. */
   quotas?(input: Input, plan: Plan): Quota[];
@@ -107,8 +109,8 @@ export interface Unit extends Workplace {
   redactor: Redactor;
   /** What the unit's last checkpoint held, when a resumed scan runs it again. Otherwise null. */
   resumesFrom: unknown;
-  /** When an earlier finding is tested again: its check, which is the only one worth running. */
-  onlyCheck: string | undefined;
+  /** When earlier findings are tested again: their checks, which alone are worth running. */
+  onlyChecks: ReadonlySet<string> | undefined;
   /** The scan's report, with all that has been found until now. */
   results(): Promise<Report>;
   observe(observation: Observation): void;

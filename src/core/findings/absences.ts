@@ -1,7 +1,8 @@
-import { type Evidence, OPEN_STATUSES } from '../contracts/finding.js';
+import type { Evidence } from '../contracts/finding.js';
 import type { AbsenceRow } from '../store/schema.js';
 import { type Database, inChunks, storable } from '../store/sql.js';
 import { addHistory } from './history.js';
+import { UNSETTLED } from './inventory.js';
 import type { Seen } from './sightings.js';
 
 /** What a scan can say of an earlier finding that it did not see. */
@@ -52,8 +53,7 @@ export async function recordAbsences(
         .updateTable('findings')
         .set({ status: 'resolved', verified: 1 })
         .where('id', 'in', ids)
-        .where('status', 'in', [...OPEN_STATUSES, 'resolved'])
-        .where('verified', '=', 0)
+        .where(UNSETTLED)
         .returning('id')
         .execute();
       const entry = { at, actor, field: 'status', value: 'resolved', note: reason, scan_id: scanId } as const;

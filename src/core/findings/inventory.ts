@@ -1,4 +1,5 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
+import { OPEN_STATUSES } from '../contracts/finding.js';
 import type { Database } from '../store/sql.js';
 
 /** Whether a scan counts for its project. Ephemeral and deleted scans, and unfinished imports, do not. Null does. */
@@ -10,6 +11,10 @@ export function counts(scanIdColumn: string): Expression<SqlBool> {
 
 /** For a query of `findings`. */
 export const IN_INVENTORY: Expression<SqlBool> = counts('findings.hinges_on');
+
+/** For a query of `findings`: open, under investigation, or resolved without a test. */
+export const UNSETTLED: Expression<SqlBool> = sql`(findings.verified = 0
+  and findings.status in (${sql.join([...OPEN_STATUSES, 'resolved'])}))`;
 
 /** After a scan was deleted or restored: its findings stay in the inventory while any sighting of them counts. */
 export async function rehinge(db: Database, scanId: string): Promise<void> {

@@ -12,7 +12,10 @@ export function latestSighting(findingIdColumn: string, condition = sql`1 = 1`):
 }
 
 /** What a scan saw, and the earlier findings that it did not see, with today's triage. Worst first. */
-export async function findingsOfScan(db: Database, scan: Pick<Scan, 'id' | 'kind'>): Promise<Finding[]> {
+export async function findingsOfScan(
+  db: Database,
+  scan: Pick<Scan, 'id' | 'kind' | 'ephemeral'>,
+): Promise<Finding[]> {
   const sightings = db.selectFrom('sightings').where('scan_id', '=', scan.id);
   const seen = await sightings.select('id as sightingId').execute();
   const absences = await db
@@ -27,6 +30,11 @@ export async function findingsOfScan(db: Database, scan: Pick<Scan, 'id' | 'kind
   const findings = await describeFindings(db, [...seen, ...unseen]);
   if (scan.kind === 'retest')
     for (const finding of findings) finding.retest = await retestOf(db, scan.id, finding);
+  // It has reopened nothing in the project, but what it saw is there.
+  for (const finding of scan.ephemeral ? findings : []) {
+    if (finding.change === 'reopened' && finding.status === 'resolved')
+      Object.assign(finding, { status: 'open', verified: null });
+  }
   return findings.sort(worstFirst);
 }
 

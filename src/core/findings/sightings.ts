@@ -68,14 +68,17 @@ export async function recordPlaces(trx: Database, places: readonly SightingPlace
     trx
       .insertInto('sighting_places')
       .values(
-        chunk.map(({ sighting_id, place, task = null, input = null, identity = null }) => ({
-          sighting_id,
-          key: keyOf(place),
-          place: storable(place),
-          task,
-          input,
-          identity: storable(identity),
-        })),
+        chunk.map(
+          ({ sighting_id, place, task = null, input = null, identity = null, shut_status = null }) => ({
+            sighting_id,
+            key: keyOf(place),
+            place: storable(place),
+            task,
+            input,
+            identity: storable(identity),
+            shut_status,
+          }),
+        ),
       )
       .onConflict((conflict) => conflict.doNothing())
       .execute(),

@@ -1,17 +1,18 @@
 import type { Refusal } from '../contracts/observations.js';
 import { AddressBook } from './address-book.js';
 import { Browser } from './browser/browser.js';
-import type { Credentials } from './credentials.js';
+import { Credentials } from './credentials.js';
 import type { Resolve } from './dns.js';
 import type { Destination } from './host.js';
-import { HttpClient } from './http/client.js';
+import { type Http, HttpClient } from './http/client.js';
 import type { Session } from './http/session.js';
-import { Knocker, type Traffic } from './knocker.js';
+import { Knocker } from './knocker.js';
 import { HostPacing, type Rates } from './pacing.js';
 import type { HttpProxy } from './proxy.js';
 import { Router } from './router.js';
 import type { Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
+import { Traffic } from './traffic.js';
 import { Wire } from './wire.js';
 
 export interface GateOptions {
@@ -26,6 +27,8 @@ export interface GateOptions {
   proxy?: HttpProxy;
   /** The path of Chromium, if one may be used. */
   chromium?: string;
+  /** To count on from, where a scan has more than one gate. */
+  traffic?: Traffic;
   /** For one connection or one reply. */
   timeoutMs: number;
   /** Ends everything that is under way. */
@@ -36,7 +39,7 @@ export interface GateOptions {
 
 /** The only way to a target. Whatever passes is in scope, paced, counted, bounded and cancellable. */
 export class Gate {
-  readonly traffic: Traffic = { requests: 0, connects: 0 };
+  readonly traffic: Traffic;
   readonly scope: Scope;
   readonly timeoutMs: number;
   readonly http: HttpClient;
@@ -44,6 +47,7 @@ export class Gate {
   private startedBrowser: Browser | undefined;
 
   constructor(private readonly options: GateOptions) {
+    this.traffic = options.traffic ?? new Traffic();
     this.scope = options.scope;
     this.timeoutMs = options.timeoutMs;
     this.router = new Router(
@@ -74,7 +78,7 @@ export class Gate {
     let wire: Wire | undefined;
     try {
       release = await socketBudget.acquire(signal);
-      this.traffic.requests++;
+      this.traffic.request('probe', destination.host, address, destination.port);
       const startedAt = performance.now();
       const socket = await this.router.connect(destination, this.timeoutMs, signal);
       ticket.sent();
@@ -84,6 +88,19 @@ export class Gate {
       wire?.close();
       release?.();
       ticket.done();
+    }
+  }
+
+  /** Runs work as a visitor who has no cookies yet. A form session is the exception: signing in once is enough. */
+  async asNewVisitor<Result>(isSignedIn: boolean, work: (http: Http) => Promise<Result>): Promise<Result> {
+    if (isSignedIn && this.options.session) return work(this.http);
+    const credentials = isSignedIn ? this.options.credentials : new Credentials([]);
+    const { router, traffic } = this;
+    const http = new HttpClient({ ...this.options, credentials, session: undefined, router, traffic });
+    try {
+      return await work(http);
+    } finally {
+      await http.close();
     }
   }
 

@@ -6,6 +6,7 @@ import { onePerFamily } from './router.js';
 import type { Denial, Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
 import { dial } from './tcp.js';
+import type { Traffic } from './traffic.js';
 
 export type Knock =
   | { state: 'open' | 'closed'; roundTripMs: number }
@@ -13,11 +14,6 @@ export type Knock =
   | { state: 'silent' | 'rejected' }
   /** A fault on this machine: nothing is known of the port. */
   | { state: 'unknown'; reason: string };
-
-export interface Traffic {
-  requests: number;
-  connects: number;
-}
 
 /** Connects to the ports of one host, and sends nothing. */
 export class Knocker {
@@ -69,7 +65,7 @@ export class Knocker {
     let startedAt = 0;
     try {
       release = await socketBudget.acquire(signal);
-      this.traffic.connects++;
+      this.traffic.connect(this.host, address, port);
       ticket.sent();
       startedAt = performance.now();
       (await dial(address, port, timeoutMs(), signal)).destroy();

@@ -9,7 +9,7 @@ import {
 } from '../contracts/project.js';
 import { parseScopeRule } from '../net/rules.js';
 import type { ProjectRow } from '../store/schema.js';
-import { type Database, now, storable } from '../store/sql.js';
+import { type Database, inTransaction, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { compareNaturally, newId, shellQuote } from '../support/text.js';
 import { validate } from '../support/validate.js';
@@ -45,6 +45,18 @@ export async function getProject(db: Database, name: string = DEFAULT_PROJECT): 
   );
 }
 
+export async function getProjectById(db: Database, id: string): Promise<Project> {
+  return projectOf(
+    await db.selectFrom('projects').selectAll().where('id', '=', id).executeTakeFirstOrThrow(),
+  );
+}
+
+export async function isUnused(db: Database, id: string): Promise<boolean> {
+  const any = (table: 'scans' | 'findings'): Promise<unknown> =>
+    db.selectFrom(table).select('id').where('project_id', '=', id).limit(1).executeTakeFirst();
+  return !(await any('scans')) && !(await any('findings'));
+}
+
 export async function ensureProject(db: Database, name: string): Promise<Project> {
   return (await findProject(db, name)) ?? (await insertProject(db, name, {})) ?? getProject(db, name);
 }
@@ -61,7 +73,7 @@ export async function createProject(
 }
 
 export function updateProject(db: Database, name: string, changes: ProjectChanges): Promise<Project> {
-  return db.transaction().execute(async (trx) => {
+  return inTransaction(db, async (trx) => {
     const before = await getProject(trx, name);
     const row = rowOf(before, changes);
     if (row.name_key !== keyOfName(before.name) && (await findProject(trx, row.name)))

@@ -125,7 +125,7 @@ function parseTargets(texts: readonly string[]): Target[] {
   return targets;
 }
 
-function grantsOf(
+export function grantsOf(
   headerTexts: readonly string[],
   targets: readonly Target[],
   texts: string[],

@@ -1,7 +1,7 @@
-import { userInfo } from 'node:os';
 import type { ScanRequest } from '../contracts/request.js';
 import type { Store } from '../store/store.js';
 import { AuthorizationRequiredError } from '../support/errors.js';
+import { ownerName } from '../support/owner.js';
 import { confirmAuthorization, unconfirmedTargets } from './authorize.js';
 import { createScan } from './lifecycle.js';
 import { planScan } from './plan-scan.js';
@@ -26,13 +26,4 @@ export async function submitScan(
       throw new AuthorizationRequiredError(subjects);
   }
   return createScan(store, await confirmAuthorization(store.db, plan, ownerName()));
-}
-
-function ownerName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run under a user id that has no name.
-    return 'owner';
-  }
 }

@@ -1,5 +1,6 @@
 import { SIGN_IN_FAILED } from '../contracts/scan.js';
 import { NetError, RefusedError } from '../net/errors.js';
+import { SIGN_IN_PATH } from '../net/http/doors.js';
 import {
   type HttpReply,
   type HttpRequest,
@@ -8,7 +9,6 @@ import {
   isRedirect,
 } from '../net/http/reply.js';
 import type { Session, SessionSend } from '../net/http/session.js';
-import { SIGN_IN_PATH } from '../steps/web-crawl/barrier.js';
 import { type Login, type SignedIn, SignInRefused, submitSignIn } from './submit-form.js';
 
 // Shorter values are preferences, whose words may be all over the site.

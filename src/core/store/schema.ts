@@ -1,3 +1,4 @@
+import type { Generated } from 'kysely';
 import type { StepId } from '../catalogue/steps.js';
 import type { CoverageStatus } from '../contracts/coverage.js';
 import type {
@@ -75,6 +76,19 @@ export interface CoverageRow {
   reason: string | null;
 }
 
+export interface ContactRow {
+  scan_id: string;
+  key: string;
+  kind: string;
+  host: string;
+  address: string;
+  lowest_port: number;
+  highest_port: number;
+  count: number;
+  first_at: Timestamp;
+  last_at: Timestamp;
+}
+
 export interface FindingRow {
   id: string;
   project_id: string;
@@ -131,6 +145,8 @@ export interface PlaceRow {
   input: string | null;
   /** Who the scan was signed in as. */
   identity: string | null;
+  /** Its status, if the flaw showed on a page that was an error or a refusal even then. */
+  shut_status: number | null;
 }
 
 /** An earlier finding that a scan, a retest or a complete import did not see. */
@@ -163,8 +179,14 @@ export interface Tables {
   units: UnitRow;
   /** JSON, sealed where it holds a secret. */
   notes: { scan_id: string; position: number; note: string };
-  contacts: { scan_id: string; key: string; data: Json };
-  observations: { scan_id: string; key: string; kind: ObservationKind; data: Json };
+  contacts: ContactRow;
+  observations: {
+    scan_id: string;
+    key: string;
+    kind: ObservationKind;
+    is_provisional: Generated<0 | 1>;
+    data: Json;
+  };
   coverage: CoverageRow;
   events: { scan_id: string; seq: number; at: Timestamp; body: Json };
   findings: FindingRow;

@@ -19,6 +19,14 @@ export async function inChunks<Row>(
   }
 }
 
+/** In the caller's transaction if there is one, or else in a new one. */
+export function inTransaction<Result>(
+  db: Database,
+  work: (trx: Database) => Promise<Result>,
+): Promise<Result> {
+  return db.isTransaction ? work(db) : db.transaction().execute(work);
+}
+
 export function now(): string {
   return new Date().toISOString();
 }

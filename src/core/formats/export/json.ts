@@ -1,3 +1,4 @@
+import type { Report } from '../../contracts/report.js';
 import { printableJson } from '../../support/text.js';
 
 export function toJson(value: unknown): string {
@@ -6,4 +7,25 @@ export function toJson(value: unknown): string {
 
 export function toJsonLine(value: unknown): string {
   return `${printableJson(value)}\n`;
+}
+
+const ITEMS_A_PIECE = 200;
+
+/** What `toJson` gives, in pieces: the text of a large report is several times the report's own size. */
+export function* reportAsJson(report: Report): Generator<string> {
+  const fields = Object.entries(report).filter(([, value]) => value !== undefined);
+  for (const [index, [name, value]] of fields.entries()) {
+    yield `${index === 0 ? '{' : ','}\n  "${name}": `;
+    for (const piece of Array.isArray(value) ? arrayAsJson(value) : [printableJson(value, 2)])
+      yield piece.replaceAll('\n', '\n  ');
+  }
+  yield '\n}\n';
+}
+
+export function* arrayAsJson(items: readonly unknown[]): Generator<string> {
+  for (let start = 0; start < items.length; start += ITEMS_A_PIECE) {
+    const inner = printableJson(items.slice(start, start + ITEMS_A_PIECE), 2).slice(1, -2);
+    yield `${start === 0 ? '[' : ','}${inner}`;
+  }
+  yield items.length === 0 ? '[]' : '\n]';
 }

@@ -1,10 +1,13 @@
 import { STEP_CATALOGUE } from '../../catalogue/steps.js';
 import { isGap } from '../../contracts/coverage.js';
-import { SEVERITIES } from '../../contracts/finding.js';
+import { type Finding, SEVERITIES } from '../../contracts/finding.js';
 import type { Report } from '../../contracts/report.js';
+import { analysisOf } from '../../contracts/report.js';
 import { badgeOf, type Scan } from '../../contracts/scan.js';
 import { formatEndpoint } from '../../net/host.js';
+import { groupBy } from '../../support/group.js';
 import { listSome, plural } from '../../support/text.js';
+import { countChanges, spaced, statusOf, titleOf } from './finding-rows.js';
 
 /** Its cells may hold a target's text as it came; whoever shows them makes them printable. */
 export interface Table {
@@ -23,11 +26,15 @@ export interface Summary {
   sections: Section[];
 }
 
+const KINDS = { scan: 'Scan', retest: 'Retest', import: 'Import' };
 const MOST_LISTED = 15;
+const MOST_RECOMMENDED = 5;
 
 /** A report for people to read, apart from how it is drawn. */
 export function summarise(report: Report): Summary {
-  const sections = [steps, ports, tls, crawl, findings, gaps, cleanup].map((section) => section(report));
+  const sections = [steps, ports, tls, crawl, findings, risk, gaps, cleanup].map((section) =>
+    section(report),
+  );
   return {
     heading: headingOf(report.scan),
     sections: sections.filter(({ rows, notes }) => rows.length + notes.length > 0),
@@ -53,12 +60,17 @@ function headingOf(scan: Scan): string[] {
   const { started_at: started, finished_at: finished } = scan;
   const facts = [
     `project ${scan.project}`,
-    started && finished ? formatDuration(Date.parse(finished) - Date.parse(started)) : '',
+    started && finished && scan.kind !== 'project'
+      ? formatDuration(Date.parse(finished) - Date.parse(started))
+      : '',
     plural(scan.requests, 'request'),
     scan.connects > 0 ? plural(scan.connects, 'port connect') : '',
   ];
-  const title = `Scan ${scan.id} of ${listSome(scan.targets, 3)}: ${badgeOf(scan.status)}`;
-  return [title, facts.filter(Boolean).join(', '), ...(scan.reason ? [scan.reason] : [])];
+  const name =
+    scan.kind === 'project' ? `Project ${scan.project}, covering` : `${KINDS[scan.kind]} ${scan.id} of`;
+  const title = `${name} ${listSome(scan.targets, 3) || 'no target'}: ${badgeOf(scan.status)}`;
+  const resume = scan.resumable ? [`To go on with it: parapet scans resume ${scan.id}`] : [];
+  return [title, facts.filter(Boolean).join(', '), ...(scan.reason ? [scan.reason] : []), ...resume];
 }
 
 function steps({ scan }: Report): Section {
@@ -114,29 +126,61 @@ function crawl({ urls, forms, refused }: Report): Section {
     urls.length > 0
       ? [`${plural(urls.length, 'URL')} and ${plural(forms.length, 'form')}; "-f json" lists them.`]
       : [];
-  const byReason = new Map<string, string[]>();
-  for (const { reason, place } of refused)
-    byReason
-      .set(reason, byReason.get(reason) ?? [])
-      .get(reason)
-      ?.push(place);
+  const byReason = groupBy(refused, ({ reason }) => reason);
   const leftAlone = [...byReason].map(
-    ([reason, places]) => `Not contacted: ${listSome(places, 2)} (${reason})`,
+    ([reason, places]) =>
+      `Not contacted: ${listSome(
+        places.map(({ place }) => place),
+        2,
+      )} (${reason})`,
   );
   return { title: 'Discovered', columns: [], rows: [], notes: [...notes, ...firstOf(leftAlone, 'reason')] };
 }
 
 function findings(report: Report): Section {
-  const rows = report.findings.map(({ severity, title, parameter, location }) => [
-    severity.toUpperCase(),
-    parameter ? `${title}: ${parameter}` : title,
-    location,
+  const isFirstLook = report.baseline === null && report.findings.every(({ change }) => change === 'new');
+  const rows = report.findings.map((finding) => [
+    finding.severity.toUpperCase(),
+    titleOf(finding),
+    finding.location,
+    isFirstLook ? '' : spaced(finding.change),
+    remarkOn(finding),
   ]);
   const wasTested =
     report.scan.status === 'completed' && report.scan.steps.some(({ status }) => status === 'completed');
   const none = wasTested ? 'No findings.' : 'No findings, but not everything was tested.';
   const notes = [formatCounts(report.scan.finding_counts) || none];
-  return { title: 'Findings', columns: ['Severity', 'Finding', 'Location'], rows, notes };
+  if (!isFirstLook && rows.length > 0) notes.push(countChanges(report.findings));
+  return { title: 'Findings', columns: ['Severity', 'Finding', 'Location', 'Change', 'Status'], rows, notes };
+}
+
+/** Where there is more to say than the change does. */
+function remarkOn(finding: Finding): string {
+  if (finding.suppression) return `suppressed until ${finding.suppression.expires}`;
+  return finding.status === 'open' || (finding.verified && finding.change === 'resolved')
+    ? ''
+    : statusOf(finding);
+}
+
+function risk(report: Report): Section {
+  const analysis = analysisOf(report);
+  if (!analysis) return { title: 'Risk', columns: [], rows: [], notes: [] };
+  const rows = analysis.recommendations
+    .slice(0, MOST_RECOMMENDED)
+    .map(({ rank, title, score, findings: ids }) => [
+      String(rank),
+      title,
+      score.toFixed(1),
+      String(ids.length),
+    ]);
+  const author =
+    analysis.written_by === null ? '' : ` (Written by the language model ${analysis.written_by}.)`;
+  return {
+    title: `Risk: ${analysis.risk_level}, ${analysis.overall_risk_score.toFixed(1)} of 10`,
+    columns: ['#', 'Fix first', 'Score', 'Findings'],
+    rows,
+    notes: [analysis.executive_summary + author],
+  };
 }
 
 function gaps({ coverage }: Report): Section {

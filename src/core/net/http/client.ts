@@ -5,11 +5,11 @@ import type { Credentials } from '../credentials.js';
 import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
 import { destinationOf } from '../host.js';
-import type { Traffic } from '../knocker.js';
 import { HostPacing, type Rates } from '../pacing.js';
 import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
 import { secure } from '../tls.js';
+import type { Traffic } from '../traffic.js';
 import { CookieStore } from './cookies.js';
 import { ACCEPT_ENCODING } from './decompress.js';
 import { exchange } from './exchange.js';
@@ -148,7 +148,8 @@ export class HttpClient {
     const { router, rates, traffic, timeoutMs, signal } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
-    const [address] = await router.route(destinationOf(url));
+    const destination = destinationOf(url);
+    const [address] = await router.route(destination);
     const pacing = new HostPacing(address, rates);
     const ticket = await pacing.request(signal);
 
@@ -162,7 +163,12 @@ export class HttpClient {
       return wantsBody?.(head) ?? true;
     };
     try {
-      traffic.requests++;
+      traffic.request(
+        `${destination.scheme} ${request.method ?? 'GET'}`,
+        destination.host,
+        address,
+        destination.port,
+      );
       ticket.sent();
       const { headers, userHeaders } = this.headersFor(request);
       // Fields are named and not spread, which here would cost V8 a new shape for every request.

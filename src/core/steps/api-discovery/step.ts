@@ -40,6 +40,7 @@ export const apiDiscovery: Step = {
   tasks: [givenTask, servedTask, graphqlTask],
   needs: ['web_crawl'],
   follows: () => ['web_crawl'],
+  givesLeads: true,
   nothingToDo: 'No web service was found',
   vet: vetDescriptions,
 

@@ -22,6 +22,7 @@ export const authenticationTask: Task<Endpoint> = {
   step: 'api_security',
   input: endpointSchema,
   checks: [missingAuthentication.id],
+  isExposure: () => true,
   concurrency: { total: 32, perHost: 6 },
 
   describe({ operation }) {

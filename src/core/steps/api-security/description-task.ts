@@ -12,6 +12,7 @@ export const descriptionTask: Task<Candidate> = {
   step: 'api_security',
   input: candidateSchema,
   checks: [publicDescription.id],
+  isExposure: () => true,
   concurrency: { total: 16, perHost: 4 },
   describe: describeCandidate,
 

@@ -17,6 +17,7 @@ export const introspectionTask: Task<GraphqlService> = {
   step: 'api_security',
   input: graphqlServiceSchema,
   checks: [graphqlIntrospection.id],
+  isExposure: () => true,
   concurrency: { total: 16, perHost: 4 },
   describe: describeCandidate,
 

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { RefusedError } from '../../net/errors.js';
 import { plural } from '../../support/text.js';
@@ -7,13 +8,16 @@ import { visitOf } from '../web-crawl/visit.js';
 import type { Calibration } from './calibration.js';
 
 const WORDS_AT_ONCE = 24;
-const CHECKPOINT_MS = 500;
+const CHECKPOINT_MS = 100;
+
+const checkpointSchema = z.object({ offset: z.int() }).catch({ offset: 0 });
 
 /** Tries a list of words in one folder. It keeps counts, and nothing for each word. */
 export class Search {
   private next = 0;
   private readonly underWay = new Set<number>();
   private answered = 0;
+  private firstMissed = Infinity;
   private readonly leftAlone = new Map<string, number>();
 
   constructor(
@@ -25,7 +29,12 @@ export class Search {
   ) {}
 
   async run(): Promise<void> {
-    const checkpoint = (): void => this.unit.checkpoint({ offset: Math.min(this.next, ...this.underWay) });
+    this.next = checkpointSchema.parse(this.unit.resumesFrom).offset;
+    this.answered = this.next;
+    this.unit.advance(this.next);
+
+    const checkpoint = (): void =>
+      this.unit.checkpoint({ offset: Math.min(this.next, this.firstMissed, ...this.underWay) });
     const timer = setInterval(checkpoint, CHECKPOINT_MS);
     const ends = await Promise.allSettled(Array.from({ length: WORDS_AT_ONCE }, () => this.work()));
     clearInterval(timer);
@@ -45,13 +54,13 @@ export class Search {
       if (word === undefined) return;
       const offset = this.next++;
       this.underWay.add(offset);
-      await this.try(new URL(this.folder + this.calibration.spell(word)));
+      await this.try(new URL(this.folder + this.calibration.spell(word)), offset);
       this.underWay.delete(offset);
       this.unit.advance(1);
     }
   }
 
-  private async try(url: URL): Promise<void> {
+  private async try(url: URL, offset: number): Promise<void> {
     const objection = this.asker.objectionTo(url);
     if (objection !== undefined) {
       this.leaveAlone(objection);
@@ -68,6 +77,7 @@ export class Search {
     } catch (error) {
       if (!isPathFailure(error)) throw error;
       if (error instanceof RefusedError) this.leaveAlone(error.message);
+      else this.firstMissed = Math.min(this.firstMissed, offset);
     }
   }
 

@@ -2,10 +2,10 @@ import type { Unit } from '../../engine/step.js';
 import { NetError, RefusedError } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import type { SendOptions } from '../../net/http/client.js';
+import { NOT_SERVED } from '../../net/http/doors.js';
 import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
 import { hazardOf } from '../web-crawl/frontier.js';
 
-const NOT_SERVED = [429, 502, 503, 504];
 /** Each failure adds one and each answer takes a little off, so a server that mostly stalls is left too. */
 const PATIENCE = { failures: 12, forgivenByAnswer: 0.25 };
 

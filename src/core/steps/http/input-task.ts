@@ -42,7 +42,10 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
     async run(input, unit) {
       noteLeftovers(input.operation, unit);
       const probe = new Probe(input, unit);
+      // The control of a retest: the input's own value must still be served.
+      if (unit.onlyChecks) await probe.baseline();
       const found = await runChecks(checks, unit, (check) => check.run(input, probe));
+      probe.doubtRefusals(idsOf(checks.filter((check) => !check.isMendedByRefusal)));
       afterwards?.(input, found, unit);
     },
   };

@@ -8,10 +8,13 @@ import { type Input, withValue } from './inputs.js';
 import { landingOf, sendOperation } from './sender.js';
 
 const SEARCHED_BYTES = 2 * 1024 * 1024;
+const FIREWALL_STATUSES = [403, 406];
 const AROUND_EXCERPT = 100;
 
 /** An active check of one input. A retest is the same call. */
 export interface InputCheck extends CheckInfo {
+  /** Applications commonly mend this flaw by answering 403, so that is no sign of a firewall. */
+  isMendedByRefusal?: boolean;
   run(input: Input, probe: Probe): Promise<Detection | undefined>;
 }
 
@@ -31,6 +34,7 @@ export interface Proof {
 
 /** Sends one input's operation with other values, through the gate, and turns replies into evidence. */
 export class Probe {
+  private refusal: number | undefined;
   private unchanged: Promise<Answer> | undefined;
 
   constructor(
@@ -57,6 +61,13 @@ export class Probe {
     return this.answerTo(this.unit.http.get(new URL(url)), false);
   }
 
+  /** In a retest, a probe that was turned away may never have reached the flaw. */
+  doubtRefusals(checks: readonly string[]): void {
+    if (!this.unit.onlyChecks || this.refusal === undefined) return;
+    const reason = `A probe was refused with ${this.refusal}, perhaps by a firewall in front of the flaw`;
+    this.unit.cover({ status: 'partial', reason, checks });
+  }
+
   found({ summary, exhibits, ...rest }: Proof): Detection {
     const { operation, name } = this.input;
     return {
@@ -69,6 +80,7 @@ export class Probe {
 
   private async answerTo(sent: Promise<HttpReply>, follows: boolean): Promise<Answer> {
     const reply = follows ? await landingOf(await sent, this.unit) : await sent;
+    if (FIREWALL_STATUSES.includes(reply.status)) this.refusal = reply.status;
     const text = decodeBody({ ...reply, body: reply.body.subarray(0, SEARCHED_BYTES) });
     return { reply, text: this.unit.redactor.removeKnown(text) };
   }

@@ -4,10 +4,11 @@ import { NetError } from '../../net/errors.js';
 
 /** Runs active checks in turn, and gives the ids of those that found something. One that fails spares the rest. */
 export async function runChecks<Check extends CheckInfo>(
-  checks: readonly Check[],
+  all: readonly Check[],
   unit: Unit,
   run: (check: Check) => Promise<Detection | undefined>,
 ): Promise<string[]> {
+  const checks = all.filter(({ id }) => unit.onlyChecks?.has(id) ?? true);
   const [completed, found] = [[], []] as [string[], string[]];
   for (const [index, check] of checks.entries()) {
     try {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { InputFile } from '../../contracts/request.js';
 import { idsOf } from '../../engine/check.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Task, Unit } from '../../engine/step.js';
@@ -12,7 +13,7 @@ import { holdsCredential, maskCredentials } from './find/credentials.js';
 import { scriptTask } from './script-task.js';
 import { entriesOf } from './user-files.js';
 
-const inputSchema = z.object({ file: z.int() });
+const inputSchema = z.object({ name: z.string() });
 
 /** Examines one of the user's files. Its text stays in the plan, which is stored encrypted. */
 export const fileTask: Task<z.infer<typeof inputSchema>> = {
@@ -22,32 +23,33 @@ export const fileTask: Task<z.infer<typeof inputSchema>> = {
   checks: idsOf(SCRIPT_CHECKS),
   concurrency: { total: 1, perHost: 1 },
 
-  describe: ({ file }, plan) => ({
-    host: '',
-    place: plan.scriptFiles[file]?.name ?? '',
-    identity: String(file),
-  }),
+  describe: ({ name }) => ({ host: '', place: name }),
 
-  async run(input, unit) {
-    const file = unit.plan.scriptFiles[input.file];
-    if (!file) throw new Error('The plan has no such script file');
-    const page = firstPageOf(unit.plan);
-    const examiner = new Examiner({ page, depth: 0 }, unit);
-    const entries = entriesOf(file);
-    let gap: string | undefined;
-    for (const [index, entry] of entries.entries()) {
-      if ('url' in entry) {
-        gap = enqueueListed(entry.url, page, unit) ?? gap;
-        continue;
-      }
-      const name = entry.name ?? (entries.length > 1 ? `entry ${index + 1}` : undefined);
-      const part = name && truncate(maskCredentials(name).masked, 200);
-      const location = part ? `${file.name}#${part}` : file.name;
-      gap = (await examiner.script(entry.source, { location })) ?? gap;
-    }
-    unit.cover(coverageOf(gap));
+  async run({ name }, unit) {
+    const files = unit.plan.scriptFiles.filter((file) => file.name === name);
+    if (files.length === 0)
+      unit.cover({ status: 'skipped', reason: 'Scan with --js-file to test the file again' });
+    for (const file of files) await examine(file, unit);
   },
 };
+
+async function examine(file: InputFile, unit: Unit): Promise<void> {
+  const page = firstPageOf(unit.plan);
+  const examiner = new Examiner({ page, depth: 0 }, unit);
+  const entries = entriesOf(file);
+  let gap: string | undefined;
+  for (const [index, entry] of entries.entries()) {
+    if ('url' in entry) {
+      gap = enqueueListed(entry.url, page, unit) ?? gap;
+      continue;
+    }
+    const name = entry.name ?? (entries.length > 1 ? `entry ${index + 1}` : undefined);
+    const part = name && truncate(maskCredentials(name).masked, 200);
+    const location = part ? `${file.name}#${part}` : file.name;
+    gap = (await examiner.script(entry.source, { location })) ?? gap;
+  }
+  unit.cover(coverageOf(gap));
+}
 
 /** The first target that is a whole URL, which the relative URLs of the user's files go by. */
 function firstPageOf(plan: Plan): string | null {

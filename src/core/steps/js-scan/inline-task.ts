@@ -29,7 +29,7 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
   async run({ url, status, elsewhere, setting }, unit) {
     const reply = await unit.http.get(new URL(url));
     const { scripts, isOverfull } = inlineScriptsOf(textOf(reply));
-    if (reply.status !== status || scripts.length === 0) {
+    if (reply.status !== status || (scripts.length === 0 && !unit.onlyChecks)) {
       unit.cover({ status: 'failed', reason: `Asked again, it gave another page (status ${reply.status})` });
       return;
     }

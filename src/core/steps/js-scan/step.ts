@@ -19,6 +19,7 @@ export const jsScan: Step = {
   tasks: [scriptTask, inlineTask, sideFileTask, fileTask],
   needs: ['web_crawl'],
   follows: () => ['web_crawl'],
+  givesLeads: true,
   nothingToDo: 'No script was found',
 
   vet(plan) {
@@ -27,7 +28,7 @@ export const jsScan: Step = {
   },
 
   start(_targets, work) {
-    for (const file of work.plan.scriptFiles.keys()) work.enqueue(fileTask, { file });
+    for (const { name } of work.plan.scriptFiles) work.enqueue(fileTask, { name });
   },
 
   onLead(lead, work) {

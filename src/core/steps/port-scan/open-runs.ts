@@ -14,7 +14,7 @@ export interface OpenRun {
 /** Hands out a sweep's open ports as it goes, holding each back until it is clear what company it keeps. */
 export class OpenRuns {
   /** Every port before this index has been read. */
-  position = 0;
+  private position = 0;
   private current: number[] = [];
   private startedAt = 0;
   private lastOpenAt = 0;

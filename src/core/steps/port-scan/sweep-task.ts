@@ -7,6 +7,7 @@ import { formatEndpoint } from '../../net/host.js';
 import type { Knocker } from '../../net/knocker.js';
 import { formatPorts, parsePorts } from '../../net/ports.js';
 import { messageOf } from '../../support/errors.js';
+import { groupBy } from '../../support/group.js';
 import { plural, truncate } from '../../support/text.js';
 import { unreliableHost } from './checks/unreliable-host.js';
 import { COMMON_PORTS, SENTINEL_PORTS } from './common-ports.js';
@@ -34,6 +35,11 @@ const inputSchema = z.object({
 });
 export type SweepInput = z.infer<typeof inputSchema>;
 
+/** In `-p` syntax. Open ports are few, and are tried again. */
+const checkpointSchema = z
+  .object({ closed: z.string(), filtered: z.string() })
+  .catch({ closed: '', filtered: '' });
+
 export const sweepTask: Task<SweepInput> = {
   id: 'port_scan.sweep',
   step: 'port_scan',
@@ -54,6 +60,12 @@ export const sweepTask: Task<SweepInput> = {
       longestWaitMs: unit.gate.timeoutMs,
       signal: unit.signal,
     });
+    const earlier = checkpointSchema.parse(unit.resumesFrom);
+    for (const state of ['closed', 'filtered'] as const) {
+      const settled = earlier[state] === '' ? [] : parsePorts(earlier[state]);
+      sweep.recall(settled, state);
+      unit.advance(settled.length);
+    }
     if (input.range === 'large' && (await looksDead(sweep, ports, unit))) {
       const reason = `${NO_ANSWER} among the likeliest; name the host as a target to sweep it in full`;
       unit.cover({ status: 'skipped', reason });
@@ -64,7 +76,9 @@ export const sweepTask: Task<SweepInput> = {
     const blanket: number[] = [];
     const checkpoints = setInterval(() => {
       handOver(runs.take(false), input.host, blanket, unit);
-      unit.checkpoint({ swept: runs.position });
+      const inState = (state: PortState): string =>
+        formatPorts(ports.filter((port) => sweep.stateOf(port) === state));
+      unit.checkpoint({ closed: inState('closed'), filtered: inState('filtered') });
     }, CHECKPOINT_MS);
     try {
       await sweep.run(ports, () => unit.advance(1));
@@ -95,21 +109,18 @@ function portsOf(input: SweepInput, text: string | null): readonly number[] {
 
 function permittedPorts(input: SweepInput, knocker: Knocker, unit: Unit): number[] {
   const permitted: number[] = [];
-  const deniedByReason = new Map<string, number[]>();
+  const denied: { port: number; reason: string }[] = [];
   const wanted = portsOf(input, unit.plan.ports);
   for (const port of wanted) {
     const reason = knocker.denialOf(port)?.reason;
     if (reason === undefined) permitted.push(port);
-    else
-      deniedByReason
-        .set(reason, deniedByReason.get(reason) ?? [])
-        .get(reason)
-        ?.push(port);
+    else denied.push({ port, reason });
   }
 
   const denial = permitted.length === 0 ? knocker.denialOf(wanted[0] ?? 0) : undefined;
   if (denial) throw new RefusedError(input.host, denial);
-  for (const [reason, ports] of deniedByReason) {
+  for (const [reason, alike] of groupBy(denied, (one) => one.reason)) {
+    const ports = alike.map(({ port }) => port);
     unit.cover({
       status: 'skipped',
       reason,

@@ -27,6 +27,11 @@ export class Sweep {
     return this.states.get(port);
   }
 
+  /** Takes over what an earlier run has learnt. */
+  recall(ports: readonly number[], state: PortState): void {
+    for (const port of ports) this.states.set(port, state);
+  }
+
   get hasAnswered(): boolean {
     for (const state of this.states.values()) if (state === 'open' || state === 'closed') return true;
     return false;

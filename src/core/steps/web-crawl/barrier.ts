@@ -1,14 +1,10 @@
 import type { CoverageNote, Outcome, Unit } from '../../engine/step.js';
 import { NetError } from '../../net/errors.js';
+import { BLOCK_PAGE_TITLE, DENIED, leadsToSignIn, NOT_SERVED } from '../../net/http/doors.js';
 import { headerValue, isRedirect } from '../../net/http/reply.js';
 import { type Page, pageOf } from './page.js';
 import type { Visit } from './visit.js';
 
-const DENIED = [401, 403, 407];
-const NOT_SERVED = [429, 502, 503, 504];
-const BLOCK_PAGE_TITLE =
-  /^(?:just a moment|attention required|access denied|request (?:rejected|blocked))|captcha|verify (?:that )?you are (?:a )?human/i;
-export const SIGN_IN_PATH = /(?:^|[/_.-])(?:log.?[io]n|sign.?in|sso|authorize)(?:$|[/_.;?-])/i;
 const AROUND_SIGNING_IN =
   /log.?[io]n|sign.?(?:in|up)|regist|forgot|reset|passw|auth|sso|privacy|terms|legal|imprint|cookie/i;
 // A block page, or a sign-in page that a target redirects to, may still link to a little else.
@@ -65,7 +61,7 @@ export function isShut(page: Page): boolean {
 function doorAt({ status, reply, document, links, url }: Page): string | undefined {
   if (DENIED.includes(status)) return `the server answered ${status}`;
   if (isRedirect(reply)) {
-    const isToSignIn = SIGN_IN_PATH.test(headerValue(reply, 'location')?.split('?')[0] ?? '');
+    const isToSignIn = leadsToSignIn(headerValue(reply, 'location') ?? '');
     return isToSignIn && !AROUND_SIGNING_IN.test(url.pathname) ? 'it redirects to a sign-in page' : undefined;
   }
   const isBlockPage =

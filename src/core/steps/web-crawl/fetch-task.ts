@@ -8,6 +8,7 @@ import { reclaimMemory } from '../../support/reclaim.js';
 import { looksLikeOpenApi } from '../api-discovery/description.js';
 import { discoverName } from '../discover-name.js';
 import { barrierAt } from './barrier.js';
+import { directoryListing } from './checks/directory-listing.js';
 import { PAGE_CHECKS } from './checks/registry.js';
 import { kindOf } from './extract/index.js';
 import { denialFor, Frontier, hazardOf, queryParameters } from './frontier.js';
@@ -26,6 +27,7 @@ export const fetchTask: Task<Visit> = {
   step: 'web_crawl',
   input: visitSchema,
   checks: idsOf(PAGE_CHECKS),
+  isExposure: (check) => check === directoryListing.id,
   concurrency: { total: 64, perHost: 12 },
 
   describe: ({ url, redirects }) => ({
@@ -55,7 +57,9 @@ export const fetchTask: Task<Visit> = {
       await ownTurn(unit.signal);
       reclaimMemory();
     }
-    await examine(new Page(reply, { ...visit, isStart: visit.role === 'start' }, unit.redactor), visit, unit);
+    const page = new Page(reply, { ...visit, isStart: visit.role === 'start' }, unit.redactor);
+    if (unit.onlyChecks) unit.judge(PAGE_CHECKS, page);
+    else await examine(page, visit, unit);
   },
 };
 

@@ -18,6 +18,7 @@ export const webCrawl: Step = {
     ...(plan.widenedBy.length > 0 ? (['ssl_analysis'] as const) : []),
   ],
   overallGap: mostlyShutOut,
+  givesLeads: true,
   nothingToDo: 'No web service was found',
 
   start(targets, work) {

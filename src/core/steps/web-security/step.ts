@@ -95,6 +95,11 @@ const formTask: Task<Operation> = {
 
   async run(operation, unit) {
     noteLeftovers(operation, unit);
+    // A retest has not crawled, and so has yet to get the cookies that a forged form would ride on.
+    for (const page of unit.onlyChecks ? [operation.formOn ?? '/', '/'] : []) {
+      const url = new URL(page, operation.url);
+      if (!unit.http.hasCrossSiteCredentials(url)) await unit.http.get(url);
+    }
     await runChecks([csrf], unit, (check) => check.run(operation, unit));
   },
 };

@@ -114,5 +114,6 @@ export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
       const proof = await findEscape(show, `on ${page}`);
       if (proof) return unit.report(storedXss, { ...probe.found(proof), place: page });
     }
+    probe.doubtRefusals([storedXss.id]);
   },
 };

@@ -80,13 +80,21 @@ export const scansAndFindings: readonly string[] = [
   `create table contacts (
     scan_id text not null references scans on delete cascade,
     key text not null,
-    data text not null,
+    kind text not null,
+    host text not null,
+    address text not null,
+    lowest_port integer not null,
+    highest_port integer not null,
+    count integer not null,
+    first_at text not null,
+    last_at text not null,
     primary key (scan_id, key)
   )`,
   `create table observations (
     scan_id text not null references scans on delete cascade,
     key text not null,
     kind text not null,
+    is_provisional integer not null default 0,
     data text not null,
     primary key (scan_id, key)
   )`,
@@ -178,6 +186,7 @@ export const scansAndFindings: readonly string[] = [
     task text,
     input text,
     identity text,
+    shut_status integer,
     primary key (sighting_id, key)
   )`,
 

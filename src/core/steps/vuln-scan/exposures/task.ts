@@ -14,8 +14,17 @@ export const exposuresTask: Task<z.infer<typeof inputSchema>> = {
   step: 'vuln_scan',
   input: inputSchema,
   checks: BUILT_IN_TEMPLATES.map(({ id }) => String(id)),
+  isExposure: () => true,
   concurrency: { total: 8, perHost: 2 },
   describe: ({ folder }) => ({ host: hostOf(folder), place: folder }),
 
-  run: ({ folder }, unit) => new Survey(probesOf(signaturesOf(unit.plan), new URL(folder)), unit).run(),
+  async run({ folder }, unit) {
+    const signatures = signaturesOf(unit.plan).filter(({ check }) => unit.onlyChecks?.has(check.id) ?? true);
+    const missing = [...(unit.onlyChecks ?? [])].filter(
+      (id) => !signatures.some(({ check }) => check.id === id),
+    );
+    if (missing.length > 0)
+      unit.cover({ status: 'skipped', reason: 'Its template was not given', checks: missing });
+    if (signatures.length > 0) await new Survey(probesOf(signatures, new URL(folder)), unit).run();
+  },
 };

@@ -21,6 +21,7 @@ export const pathTraversal: InputCheck = {
     "This input names a file, and can leave its folder, so an attacker can read the server's files.",
   severity: 'high',
   cwe: [22],
+  isMendedByRefusal: true,
   remediation:
     'Map the input to a fixed list of files, or resolve the path and refuse it unless it lies in the folder meant.',
 

@@ -9,7 +9,7 @@ export function ofOrigin(page: Page, summary: string, parameter?: string): Detec
     location: `${page.url.origin}/`,
     place: page.url.href,
     parameter,
-    // Only the first of what may be thousands is ever read.
+    // Only the first few of what may be thousands are ever read.
     get evidence() {
       return page.evidence(summary);
     },

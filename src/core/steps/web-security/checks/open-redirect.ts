@@ -17,6 +17,7 @@ export const openRedirect: InputCheck = {
     'This input sends the visitor to any site, which lends your name to phishing links and can leak tokens.',
   severity: 'medium',
   cwe: [601],
+  isMendedByRefusal: true,
   remediation:
     'Resolve the destination as a URL, and redirect only if its origin is your own or on a fixed list.',
 

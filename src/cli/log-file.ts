@@ -1,0 +1,44 @@
+import { writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { toCsv } from '../core/formats/export/csv.js';
+import { toJson, toJsonLine } from '../core/formats/export/json.js';
+import { tableAsLines } from '../core/formats/export/text.js';
+import { engagementLog, type LogEntry } from '../core/scans/engagement-log.js';
+import type { Database } from '../core/store/sql.js';
+import { ParapetError } from '../core/support/errors.js';
+import { type Flags, textOf } from './options.js';
+import { assertWritable, cannotWrite } from './output.js';
+
+const COLUMNS = ['at', 'until', 'action', 'place', 'address', 'count', 'detail'] as const;
+
+/** The file of `--log`, once it is known to be writable. */
+export function planLog(flags: Flags): string | undefined {
+  const path = textOf(flags.log);
+  if (path !== undefined) assertWritable(path);
+  return path;
+}
+
+/** Writes the engagement log of some scans, as its ending says: CSV, JSON, JSON Lines, or else plain text. */
+export async function writeLog(
+  db: Database,
+  scanIds: readonly string[],
+  path: string | undefined,
+): Promise<void> {
+  if (path === undefined) return;
+  const logs: LogEntry[][] = [];
+  for (const id of scanIds) logs.push(await engagementLog(db, id));
+  await writeFile(path, render(logs.flat(), extname(path).toLowerCase()), { mode: 0o600 }).catch(
+    (error: unknown) => {
+      throw new ParapetError(cannotWrite(path, error));
+    },
+  );
+}
+
+function render(entries: readonly LogEntry[], ending: string): string {
+  if (ending === '.json') return toJson(entries);
+  if (ending === '.jsonl' || ending === '.ndjson') return entries.map(toJsonLine).join('');
+  const rows = entries.map((entry) => COLUMNS.map((column) => String(entry[column] ?? '')));
+  return ending === '.csv'
+    ? toCsv([[...COLUMNS], ...rows])
+    : `${tableAsLines({ columns: [...COLUMNS], rows }).join('\n')}\n`;
+}

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { findingChangeSchema, findingSchema } from '../contracts/finding.js';
+import type { InputFile } from '../contracts/request.js';
+import type { Earlier } from '../findings/compare.js';
+import { ParapetError } from '../support/errors.js';
+
+export interface Baseline {
+  scanId: string;
+  asset: string | null;
+  findings: Earlier[];
+}
+
+// Asks for little, so that a report of any release will do.
+const baselineSchema = z.object({
+  schema: z.int(),
+  scan: z.object({ id: z.string(), asset: z.string().nullable().default(null) }),
+  findings: z.array(z.looseObject({ fingerprint: z.string(), change: findingChangeSchema.catch('new') })),
+});
+
+export function readBaseline({ name, content }: InputFile): Baseline {
+  const parsed = baselineSchema.safeParse(jsonIn(content, name));
+  if (!parsed.success) {
+    throw new ParapetError(
+      `${name} is no report of Parapet's. Make a baseline with: parapet scan TARGET -o baseline.json`,
+    );
+  }
+  const { scan, findings } = parsed.data;
+  return {
+    scanId: scan.id,
+    asset: scan.asset,
+    findings: findings.map((finding) => ({
+      fingerprint: finding.fingerprint,
+      change: finding.change,
+      whole: findingSchema.safeParse(finding).data,
+    })),
+  };
+}
+
+function jsonIn(content: string, name: string): unknown {
+  try {
+    return JSON.parse(content);
+  } catch {
+    const cause = content.trim() === '' ? 'it is empty' : 'it is not JSON, or it is cut short';
+    throw new ParapetError(`${name} cannot be a baseline: ${cause}.`);
+  }
+}

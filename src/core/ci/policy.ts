@@ -1,0 +1,53 @@
+import { type Finding, isAtLeast, isOutstanding, type Severity, wasSeen } from '../contracts/finding.js';
+import type { Suppression } from '../contracts/policy.js';
+import type { Report } from '../contracts/report.js';
+import { compareFindings } from '../findings/compare.js';
+import { dayOf } from '../findings/dates.js';
+import { plural } from '../support/text.js';
+import type { Baseline } from './baseline.js';
+import { suppresses } from './suppressions.js';
+
+/** What a pipeline asks of a report. It needs nothing stored, and stores nothing. */
+export interface Policy {
+  failOn?: Severity;
+  failsOnPossible?: boolean;
+  baseline?: Baseline;
+  suppressions?: readonly Suppression[];
+}
+
+/** The report as the policy sees it, and what the user should know of that. */
+export function applyPolicy(stored: Report, policy: Policy): { report: Report; notices: string[] } {
+  const { failOn, baseline, suppressions = [] } = policy;
+  const today = dayOf();
+  const standing = suppressions.filter(({ expires }) => expires >= today);
+
+  const compared = baseline ? compareFindings(baseline.findings, stored) : stored.findings;
+  const findings = compared.map((finding): Finding => {
+    const match = standing.find((suppression) => suppresses(suppression, finding));
+    return match ? { ...finding, suppression: { reason: match.reason, expires: match.expires } } : finding;
+  });
+  const counts = (finding: Finding): boolean =>
+    isOutstanding(finding) &&
+    (wasSeen(finding) || (stored.scan.kind === 'project' && !baseline)) &&
+    finding.suppression === null &&
+    (finding.confidence !== 'possible' || policy.failsOnPossible === true) &&
+    !(baseline && finding.change === 'unchanged');
+  const failing =
+    failOn && findings.filter((finding) => counts(finding) && isAtLeast(finding.severity, failOn));
+  const gate = failOn && failing ? { fail_on: failOn, failing: failing.map(({ id }) => id) } : null;
+
+  const notices = suppressions
+    .filter(({ expires }) => expires < today)
+    .map((expired) => {
+      const back = findings.filter(
+        (finding) => wasSeen(finding) && !finding.suppression && suppresses(expired, finding),
+      );
+      return `The suppression "${expired.reason}" expired on ${expired.expires}, and no longer covers ${plural(back.length, 'finding')}.`;
+    });
+  if (baseline && baseline.asset !== stored.scan.asset && stored.scan.kind === 'scan') {
+    notices.push(
+      'The baseline was made with another --asset than this scan, so none of its findings can match.',
+    );
+  }
+  return { report: { ...stored, findings, gate, baseline: baseline?.scanId ?? null }, notices };
+}

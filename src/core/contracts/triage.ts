@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import { daySchema } from './common.js';
+import { confidenceSchema, findingStatusSchema, severitySchema } from './finding.js';
+
+const line = (most: number) => z.string().trim().min(1, 'must not be empty').max(most);
+
+/** What is left out stays as it is. */
+export const triageSchema = z.strictObject({
+  status: findingStatusSchema.optional(),
+  /** The last day of an acceptance. */
+  until: daySchema.optional(),
+  /** `reported` goes back to the severity that the finding came with. */
+  severity: z.enum([...severitySchema.options, 'reported']).optional(),
+  /** Why the status or the severity changes. */
+  reason: line(2000).optional(),
+  assignee: line(200).nullable().optional(),
+  note: line(20_000).optional(),
+});
+export type Triage = z.infer<typeof triageSchema>;
+
+export const manualFindingSchema = z.strictObject({
+  title: line(300),
+  severity: severitySchema,
+  location: line(4096),
+  parameter: line(300).optional(),
+  confidence: confidenceSchema.optional(),
+  description: line(20_000).optional(),
+  evidence: line(100_000).optional(),
+  remediation: line(20_000).optional(),
+  cwe: z.array(z.int().positive()).optional(),
+  cve: z.array(z.string().regex(/^CVE-\d{4}-\d{4,}$/, 'expected an id such as CVE-2021-44228')).optional(),
+  cvss: z.number().min(0).max(10).optional(),
+});
+export type ManualFinding = z.infer<typeof manualFindingSchema>;
+
+export const findingFilterSchema = z.strictObject({
+  status: z.array(findingStatusSchema).optional(),
+  severity: z.array(severitySchema).optional(),
+  assignee: z.string().optional(),
+  check: z.string().optional(),
+  source: z.string().optional(),
+  host: z.string().optional(),
+  /** In the title or the location. */
+  search: z.string().optional(),
+  overdue: z.boolean().optional(),
+  /** Open, under investigation, or resolved without a test. */
+  unsettled: z.boolean().optional(),
+  limit: z.int().positive().optional(),
+});
+export type FindingFilter = z.infer<typeof findingFilterSchema>;

@@ -1,0 +1,135 @@
+import { sql } from 'kysely';
+import { LIMITS } from '../../catalogue/limits.js';
+import { OWN_SOURCE } from '../../contracts/finding.js';
+import { assetNameAt } from '../../findings/asset.js';
+import { counts, IN_INVENTORY, UNSETTLED } from '../../findings/inventory.js';
+import { parseScopeRule, RuleSet, ruleOfTarget } from '../../net/rules.js';
+import { parseTarget } from '../../net/target.js';
+import { inChunks } from '../../store/sql.js';
+import type { Store } from '../../store/store.js';
+import { groupBy } from '../../support/group.js';
+import { ANONYMOUS, identityOf } from '../identity.js';
+import type { Plan } from '../plan.js';
+import { redactorOf } from '../plan-gate.js';
+import { relocation } from './relocate.js';
+
+// One scan may have seen only some of a finding's places.
+const SIGHTINGS_CONSULTED = 3;
+
+/** A unit that once showed a finding at one place. */
+export interface Witness {
+  place: string;
+  task: string;
+  input: unknown;
+  identity: string;
+  shutStatus: number | null;
+}
+
+export interface EarlierFinding {
+  id: string;
+  fingerprint: string;
+  check: string;
+  witnesses: [Witness, ...Witness[]];
+}
+
+/** The findings that a scan may have something to say of: those of a retest, or the unsettled ones on its hosts. */
+export async function loadEarlierFindings(
+  { db, vault }: Store,
+  scanId: string,
+  plan: Plan,
+): Promise<EarlierFinding[]> {
+  const query = db
+    .selectFrom('findings')
+    .select(['id', 'fingerprint', 'check_id', 'host', 'location', 'asset'])
+    .where('project_id', '=', plan.project.id)
+    .where(IN_INVENTORY)
+    .where(
+      'id',
+      'not in',
+      db
+        .selectFrom('absences')
+        .select('finding_id')
+        .where('scan_id', '=', scanId)
+        .where('change', '=', 'resolved'),
+    )
+    .where(
+      sql<boolean>`exists (select 1 from sightings where finding_id = findings.id and source = ${OWN_SOURCE})`,
+    );
+  const candidates = plan.retests ? [] : (await query.where(UNSETTLED).execute()).filter(concernOf(plan));
+  await inChunks(plan.retests ?? [], async (ids) =>
+    candidates.push(...(await query.where('id', 'in', ids).execute())),
+  );
+
+  const identity = redactorOf(plan).text(identityOf(plan));
+  const preference = (witness: Witness): number => [ANONYMOUS, identity].lastIndexOf(witness.identity);
+  const findings: EarlierFinding[] = [];
+  await inChunks(candidates, async (chunk) => {
+    const recent = db
+      .selectFrom('sightings')
+      .select([
+        'id',
+        'finding_id',
+        sql<number>`row_number() over (partition by finding_id order by seen_at desc)`.as('age'),
+      ])
+      .where(
+        'finding_id',
+        'in',
+        chunk.map(({ id }) => id),
+      )
+      .where('source', '=', OWN_SOURCE)
+      .where(counts('sightings.scan_id'));
+    const rows = await db
+      .selectFrom(recent.as('recent'))
+      .innerJoin('sighting_places', 'sighting_places.sighting_id', 'recent.id')
+      .select(['finding_id', 'place', 'task', 'input', 'identity', 'shut_status'])
+      .where('age', '<=', SIGHTINGS_CONSULTED)
+      .orderBy('age')
+      .execute();
+    const byFinding = groupBy(rows, ({ finding_id }) => finding_id);
+
+    for (const { id, fingerprint, check_id: check, asset } of chunk) {
+      const all = (byFinding.get(id) ?? []).flatMap(
+        ({ place, task, input, identity: who, shut_status }): Witness[] => {
+          if (task === null || input === null) return [];
+          const moved = relocation(place, asset, plan);
+          const parsed: unknown = JSON.parse(vault.open(input));
+          return [
+            {
+              place: String(moved(place)),
+              task,
+              input: moved(parsed),
+              identity: who ?? ANONYMOUS,
+              shutStatus: shut_status,
+            },
+          ];
+        },
+      );
+      const places = [...groupBy(all, ({ place }) => place).values()].slice(0, LIMITS.placesPerFinding);
+      const [first, ...rest] = places.flatMap(
+        (alike) => alike.toSorted((a, b) => preference(b) - preference(a))[0] ?? [],
+      );
+      if (first) findings.push({ id, fingerprint, check, witnesses: [first, ...rest] });
+    }
+  });
+  return findings;
+}
+
+/** Rough, since a redirect may yet add to the scope. A finding of another asset, or of none, has another fingerprint. */
+function concernOf(
+  plan: Plan,
+): (finding: { host: string | null; location: string; asset: string | null }) => boolean {
+  const rules = new RuleSet([
+    ...plan.targets.map(parseTarget).map(ruleOfTarget),
+    ...plan.widenedBy.map(parseScopeRule),
+  ]);
+  return ({ host, location, asset }) => {
+    if (asset !== null) return asset.replace(/:\d+$/, '') === plan.asset?.name;
+    if (isGivenFile(location, plan)) return true;
+    if (host === null || assetNameAt(location, plan.asset) !== null) return false;
+    return [host, host.replace(/^www\./, '')].some((name) => rules.forHost(name).length > 0);
+  };
+}
+
+export function isGivenFile(location: string, { scriptFiles }: Plan): boolean {
+  return scriptFiles.some(({ name }) => location === name || location.startsWith(`${name}#`));
+}

@@ -1,0 +1,107 @@
+import { isSameSiteRedirect } from '../../net/scope.js';
+import { groupBy } from '../../support/group.js';
+import { destinationOfRedirect } from './replies.js';
+import type { Watched } from './watched-http.js';
+
+/** `open`: the check reached the place, and its own outcome stands. `ended`: the place itself is no more. */
+export type Way = { is: 'open' } | { is: 'ended' | 'barred'; reason: string };
+
+export interface Circumstances {
+  isExposure: boolean;
+  /** The check judges pages as they come, so that moving them to HTTPS ends what it found on HTTP. */
+  isPassive: boolean;
+  shutStatus: number | null;
+  /** Asks for the site's root, which tells one shut page from a site that is shut or down. */
+  control(url: URL): Promise<Watched>;
+}
+
+const OPEN: Way = { is: 'open' };
+// Refusing these is what a mended server does.
+const ASKED_ON_PURPOSE = ['TRACE', 'OPTIONS'];
+
+/** Whether a check that found nothing could have found it, judged by the replies that it got. */
+export async function wayTo(seen: readonly Watched[], circumstances: Circumstances): Promise<Way> {
+  const blocked = blockIn(seen);
+  if (blocked) return barred(blocked);
+
+  const direct = seen.filter(
+    ({ isLanding, reply }) => !isLanding && !ASKED_ON_PURPOSE.includes(methodOf(reply)),
+  );
+  const own = direct.filter(({ reply }) => !reply.request.isAnonymous);
+  // A form's page may be open while the form itself is not.
+  const groups = groupBy(own.length > 0 ? own : direct, ({ reply }) => methodOf(reply));
+  let way: Way = OPEN;
+  for (const group of groups.values()) {
+    const next = await judge(group, circumstances);
+    if (next.is === 'barred') return next;
+    if (next.is === 'ended') way = next;
+  }
+  return way;
+}
+
+export function blockIn(seen: readonly Watched[]): string | undefined {
+  const blocked = seen.find(({ kind }) => kind === 'blocked');
+  if (blocked)
+    return `A block or maintenance page (status ${blocked.reply.status}) came in place of the reply`;
+  return seen.find(({ reply }) => reply.cut !== null)?.reply.cut ?? undefined;
+}
+
+async function judge(group: readonly Watched[], circumstances: Circumstances): Promise<Way> {
+  const { isExposure, isPassive, shutStatus, control } = circumstances;
+  if (group.some(({ kind, reply }) => kind === 'served' || reply.status === shutStatus)) return OPEN;
+
+  const byWeight = ['redirected', 'error', 'sign-in', 'denied', 'moved', 'gone'];
+  const [worst] = group.toSorted((a, b) => byWeight.indexOf(a.kind) - byWeight.indexOf(b.kind));
+  if (!worst) return OPEN;
+  const { kind, reply } = worst;
+  const { url, status } = reply;
+  const next = destinationOfRedirect(reply);
+
+  switch (kind) {
+    case 'redirected': {
+      const ofRoot = url.pathname === '/' ? undefined : destinationOfRedirect((await control(url)).reply);
+      const isAllSentThere = ofRoot !== undefined && ofRoot.pathname === next?.pathname;
+      return isAllSentThere ? barred(`The whole site redirects to ${ofRoot.pathname}`) : OPEN;
+    }
+    case 'moved':
+      return isPassive && next && isSameSiteRedirect(url, next)
+        ? ended(`It now redirects to ${next.origin}`)
+        : barred(`It now redirects to ${next?.origin}, where the flaw may live on`);
+    case 'gone':
+      if (isExposure || isOpen(await control(url))) return ended(`It is gone (${status})`);
+      return barred(
+        `It answers ${status}, but the site's root is not served either, so the application may be down`,
+      );
+    case 'error':
+      return barred(`The server answered ${status} to every request`);
+    default: {
+      const how = kind === 'denied' ? `the server answered ${status}` : 'it asks for a sign-in';
+      const wantsSignIn = kind === 'sign-in' || status === 401;
+      const isSignInLost = wantsSignIn && reply.userHeaders.length > 0;
+      if (isSignInLost) return barred(`The sign-in is no longer accepted: ${how}. Give fresh credentials`);
+      const isMended =
+        isExposure && ((wantsSignIn && reply.request.isAnonymous) || !isShut(await control(url)));
+      return isMended ? ended(`It is no longer served: ${how}`) : barred(`Shut out: ${how}`);
+    }
+  }
+}
+
+function isOpen({ kind }: Watched): boolean {
+  return kind === 'served' || kind === 'redirected' || kind === 'sign-in';
+}
+
+function isShut({ kind }: Watched): boolean {
+  return kind !== 'served' && kind !== 'redirected' && kind !== 'gone';
+}
+
+function methodOf({ request }: Watched['reply']): string {
+  return request.method ?? 'GET';
+}
+
+function ended(reason: string): Way {
+  return { is: 'ended', reason };
+}
+
+function barred(reason: string): Way {
+  return { is: 'barred', reason };
+}

@@ -1,0 +1,152 @@
+import type { Evidence } from '../../contracts/finding.js';
+import type { Report } from '../../contracts/report.js';
+import type { Gate } from '../../net/gate.js';
+import type { Scope } from '../../net/scope.js';
+import { evidenceOf } from '../../steps/http/evidence.js';
+import type { Redactor } from '../../support/redact.js';
+import { applicable, type Check, type CheckInfo, type Detection } from '../check.js';
+import type { Notebook } from '../notebook.js';
+import type { Plan } from '../plan.js';
+import type { Job } from '../recorder.js';
+import { reasonOfFailure, type Site } from '../running-unit.js';
+import type { CoverageNote, Task, Unit } from '../step.js';
+import { blockIn, wayTo } from './obstacle.js';
+import type { Watched, WatchedHttp } from './watched-http.js';
+
+/** What one unit can say of a check that showed nothing. */
+export interface Testimony {
+  isClear: boolean;
+  reason: string;
+  evidence?: Evidence;
+}
+
+export interface Hearing {
+  checks: ReadonlySet<string>;
+  shutStatus: number | null;
+  /** Another unit of the same revisit proposed it, and has vouched for the way there. */
+  isFollowUp: boolean;
+  onDetection(check: CheckInfo, detection: Detection): void;
+  onFollowUp(task: Task<unknown>, input: unknown): void;
+}
+
+/** Runs a unit again for the findings that it once showed. It adds nothing else to the scan. */
+export class RevisitUnit implements Unit {
+  readonly plan: Plan;
+  readonly scope: Scope;
+  readonly notes: Notebook;
+  readonly gate: Gate;
+  readonly signal: AbortSignal;
+  readonly redactor: Redactor;
+  readonly onlyChecks: ReadonlySet<string>;
+  readonly resumesFrom = null;
+  private readonly coverage: CoverageNote[] = [];
+  private failure: string | undefined;
+  private rootReply: Promise<Watched> | undefined;
+  private seen: readonly Watched[] = [];
+
+  constructor(
+    private readonly job: Job,
+    private readonly site: Site,
+    readonly http: WatchedHttp,
+    private readonly hearing: Hearing,
+  ) {
+    this.plan = site.plan;
+    this.scope = site.scope;
+    this.notes = site.notes;
+    this.gate = site.gate;
+    this.signal = site.signal;
+    this.redactor = site.redactor;
+    this.onlyChecks = hearing.checks;
+  }
+
+  async run(): Promise<Map<string, Testimony>> {
+    await this.job.task.run(this.job.input, this).catch((error: unknown) => {
+      this.failure = reasonOfFailure(error, this.signal);
+    });
+    this.seen = [...this.http.seen];
+
+    const testimonies = new Map<string, Testimony>();
+    for (const check of this.onlyChecks) {
+      const { isClear, reason } = await this.testify(check).catch((error: unknown) => ({
+        isClear: false,
+        reason: reasonOfFailure(error, this.signal),
+      }));
+      testimonies.set(check, { isClear, reason, evidence: this.evidence(reason) });
+    }
+    return testimonies;
+  }
+
+  /** Only another way to show the same flaw is followed, as timing is for an injection. */
+  enqueue<Input>(task: Task<Input>, input: Input): void {
+    const isOtherWay = task.id !== this.job.task.id && task.checks.some((id) => this.onlyChecks.has(id));
+    if (isOtherWay && !this.hearing.isFollowUp) this.hearing.onFollowUp(task, input);
+  }
+
+  observe: Unit['observe'] = (observation) => {
+    if (observation.kind === 'leftover') this.site.recorder.observation(observation);
+  };
+
+  judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {
+    for (const check of applicable(checks, subject)) {
+      for (const found of check.judge(subject)) this.report(check, found);
+    }
+  }
+
+  report(check: CheckInfo, detection: Detection): void {
+    this.hearing.onDetection(check, detection);
+  }
+
+  cover(note: CoverageNote): void {
+    this.coverage.push(note);
+  }
+
+  results(): Promise<Report> {
+    return this.site.results();
+  }
+
+  observeProvisionally(): void {}
+  share(): void {}
+  notice(): void {}
+  advance(): void {}
+  checkpoint(): void {}
+
+  private async testify(check: string): Promise<Testimony> {
+    const doubt = this.failure ?? blockIn(this.seen);
+    if (doubt !== undefined) return { isClear: false, reason: doubt };
+
+    if (!this.hearing.isFollowUp) {
+      const way = await wayTo(this.seen, {
+        isExposure: this.job.task.isExposure?.(check) ?? false,
+        isPassive: this.job.task.step === 'web_crawl',
+        shutStatus: this.hearing.shutStatus,
+        control: (url) => this.askForRoot(url),
+      });
+      if (way.is !== 'open') return { isClear: way.is === 'ended', reason: way.reason };
+    }
+
+    // A note of another place that names no check is about a link that was not followed.
+    const gap = this.coverage.find(
+      ({ status, place, checks }) =>
+        status !== 'completed' && (checks ? checks.includes(check) : place === undefined),
+    );
+    if (gap) return { isClear: false, reason: gap.reason ?? 'The check did not run to its end' };
+    return { isClear: true, reason: 'The check ran again, and no longer shows it' };
+  }
+
+  private askForRoot(url: URL): Promise<Watched> {
+    const ask = async (): Promise<Watched> => {
+      await this.http.get(new URL('/', url));
+      return this.http.seen.at(-1) as Watched;
+    };
+    this.rootReply ??= ask();
+    return this.rootReply;
+  }
+
+  /** The last request, which is a probe where there is one, and the first, which is its control. */
+  private evidence(summary: string): Evidence | undefined {
+    const direct = this.seen.filter(({ isLanding }) => !isLanding);
+    const [first, last] = [direct[0], direct.at(-1)];
+    if (!first || !last) return undefined;
+    return evidenceOf(summary, first === last ? [last] : [last, first], this.redactor);
+  }
+}

@@ -1,0 +1,199 @@
+import { STEP_CATALOGUE, type StepId } from '../../catalogue/steps.js';
+import { siteOf } from '../../findings/location.js';
+import { parsePorts } from '../../net/ports.js';
+import { parseTarget, portsOfUrl } from '../../net/target.js';
+import { keyOf } from '../../store/sql.js';
+import { plural } from '../../support/text.js';
+import { ANONYMOUS, identityOf } from '../identity.js';
+import type { Job } from '../recorder.js';
+import type { Site } from '../running-unit.js';
+import type { Step, Task } from '../step.js';
+import { type EarlierFinding, isGivenFile, type Witness } from './earlier-findings.js';
+import { RevisitUnit, type Testimony } from './revisit-unit.js';
+import { WatchedHttp } from './watched-http.js';
+
+/** Their checks see the same whoever is signed in. */
+const BELOW_HTTP: readonly StepId[] = ['port_scan', 'ssl_analysis'];
+
+interface Case {
+  finding: EarlierFinding;
+  /** Units that have yet to speak. */
+  awaited: number;
+  testimonies: (Testimony & { place: string })[];
+}
+
+export interface RevisitJob extends Job {
+  witness: Witness;
+  cases: Set<Case>;
+  isFollowUp: boolean;
+}
+
+/**
+ * Goes back to the earlier findings that a scan has not seen by itself, and runs the units that once showed them.
+ * A finding is resolved only if every one of them ran to its end and showed nothing.
+ */
+export class Revisits {
+  private readonly undecided: Set<EarlierFinding>;
+  private readonly fingerprints: Set<string>;
+  private readonly identity: string;
+  private readonly isPortScanned: (port: number) => boolean;
+
+  constructor(
+    findings: readonly EarlierFinding[],
+    private readonly site: Site,
+    private readonly schedule: (job: RevisitJob) => void,
+  ) {
+    const { plan } = site;
+    this.undecided = new Set(findings);
+    this.fingerprints = new Set(findings.map(({ fingerprint }) => fingerprint));
+    this.identity = site.redactor.text(identityOf(plan));
+    const named = plan.targets.map(parseTarget).flatMap((target) => {
+      if (target.kind === 'url') return portsOfUrl(target);
+      return target.kind === 'service' ? [target.port] : [];
+    });
+    const ports = plan.ports === null ? undefined : new Set([...parsePorts(plan.ports), ...named]);
+    this.isPortScanned = (port) => ports?.has(port) ?? true;
+  }
+
+  /** For when the step has no work of its own left. Findings that share a unit share its run. */
+  start(step: Step): void {
+    const jobs = new Map<string, RevisitJob>();
+    for (const finding of this.unseen().filter((one) => stepOf(one) === step.id)) {
+      const hearing: Case = { finding, awaited: 0, testimonies: [] };
+      for (const witness of finding.witnesses) {
+        const job = this.jobFor(witness, step);
+        if (typeof job === 'string') {
+          hearing.testimonies.push({ isClear: false, reason: job, place: witness.place });
+          continue;
+        }
+        const shared = jobs.get(job.key) ?? job;
+        jobs.set(job.key, shared);
+        if (!shared.cases.has(hearing)) hearing.awaited++;
+        shared.cases.add(hearing);
+      }
+      if (hearing.awaited === 0) this.decide(hearing);
+    }
+    for (const job of jobs.values()) this.schedule(job);
+  }
+
+  async run(job: RevisitJob): Promise<void> {
+    const { site } = this;
+    const isSignedIn = job.witness.identity !== ANONYMOUS;
+    const cases = [...job.cases].filter(
+      ({ finding }) => !job.isFollowUp || !site.recorder.hasSeen(finding.fingerprint),
+    );
+    const testimonies = await site.gate.asNewVisitor(isSignedIn, async (http) => {
+      const watched = new WatchedHttp(http, { isSignedIn, submitsForms: site.plan.submitsForms });
+      const unit = new RevisitUnit(job, site, watched, {
+        checks: new Set(cases.map(({ finding }) => finding.check)),
+        shutStatus: job.witness.shutStatus,
+        isFollowUp: job.isFollowUp,
+        onDetection: (check, detection) => {
+          if (this.fingerprints.has(site.recorder.fingerprintOf(check, detection)))
+            site.recorder.detection(job, check, detection, job.witness.identity);
+        },
+        onFollowUp: (task, input) => this.followUp(job, task, input),
+      });
+      return cases.length > 0 ? unit.run() : new Map<string, Testimony>();
+    });
+
+    for (const [check, { isClear, reason }] of testimonies) this.cover(job, check, isClear, reason);
+    for (const hearing of job.cases) {
+      const testimony = testimonies.get(hearing.finding.check);
+      if (testimony) hearing.testimonies.push({ ...testimony, place: job.witness.place });
+      if (--hearing.awaited === 0) this.decide(hearing);
+    }
+  }
+
+  /** At the end of the scan: whatever was neither seen nor decided was not retested. */
+  close(stopReason: string | undefined): void {
+    for (const finding of this.unseen()) {
+      const step = stepOf(finding);
+      const isChosen = this.site.plan.steps.some((id) => id === step);
+      const name = step in STEP_CATALOGUE ? STEP_CATALOGUE[step as StepId].name : step;
+      const reason = isChosen && stopReason ? stopReason : `${name} was not run`;
+      this.site.recorder.absence({ findingId: finding.id, change: 'not_retested', reason });
+    }
+  }
+
+  private unseen(): EarlierFinding[] {
+    const { recorder, plan } = this.site;
+    return [...this.undecided].filter(
+      (finding) =>
+        !recorder.hasSeen(finding.fingerprint) && (plan.retests !== null || this.isInScope(finding)),
+    );
+  }
+
+  /** What is excluded still belongs to the scan's targets, and shows as not retested. */
+  private isInScope({ witnesses }: EarlierFinding): boolean {
+    const { scope, plan } = this.site;
+    return witnesses.some(({ place }) => {
+      const site = siteOf(place);
+      if (isGivenFile(place, plan)) return true;
+      if (site?.port === undefined) return site !== undefined && scope.coversHost(site.host);
+      return !scope.check({ ...site, port: site.port })?.allowWith;
+    });
+  }
+
+  /** Or the reason why the unit cannot speak for the finding in this scan. */
+  private jobFor(witness: Witness, step: Step): RevisitJob | string {
+    const task = step.tasks.find(({ id }) => id === witness.task);
+    const input = task?.input.safeParse(witness.input);
+    if (!task || !input?.success) return 'This version of Parapet cannot repeat the check that found it';
+
+    const port = siteOf(witness.place)?.port;
+    if (port !== undefined && !this.site.plan.retests && !this.isPortScanned(port))
+      return `Port ${port} was not scanned`;
+    const identity = BELOW_HTTP.includes(step.id) ? ANONYMOUS : witness.identity;
+    if (identity !== ANONYMOUS && identity !== this.identity) {
+      return `It was found signed in as ${identity}, and this scan is signed in as ${this.identity}`;
+    }
+    return this.newJob(task, input.data, { ...witness, identity }, false);
+  }
+
+  private newJob(task: Task<unknown>, input: unknown, witness: Witness, isFollowUp: boolean): RevisitJob {
+    const { host, place } = task.describe(input, this.site.plan);
+    const key = keyOf('revisit', task.id, witness.identity, witness.shutStatus, JSON.stringify(input));
+    return { key, task, input, host, place, size: 1, witness, cases: new Set(), isFollowUp };
+  }
+
+  private followUp(job: RevisitJob, task: Task<unknown>, input: unknown): void {
+    const cases = new Set([...job.cases].filter(({ finding }) => task.checks.includes(finding.check)));
+    for (const hearing of cases) hearing.awaited++;
+    this.schedule({ ...this.newJob(task, input, job.witness, true), cases });
+  }
+
+  /** A scan is not incomplete for a place that only an earlier one knew. A retest is. */
+  private cover(job: RevisitJob, check: string, isClear: boolean, reason: string): void {
+    const status = this.site.plan.retests ? 'failed' : 'skipped';
+    // Under no unit, so that a resumed scan drops the note and tries again.
+    const unit = { ...job, key: isClear ? job.key : null };
+    this.site.cover(
+      unit,
+      isClear
+        ? { status: 'completed', checks: [check] }
+        : { status, checks: [check], reason: `Not retested: ${reason}` },
+    );
+  }
+
+  private decide({ finding, testimonies }: Case): void {
+    this.undecided.delete(finding);
+    const doubt = testimonies.find(({ isClear }) => !isClear);
+    const telling = doubt ?? testimonies[0];
+    if (!telling || this.site.recorder.hasSeen(finding.fingerprint)) return;
+
+    const places = finding.witnesses.length;
+    const where = doubt ? telling.place : plural(places, 'place');
+    this.site.recorder.absence({
+      findingId: finding.id,
+      change: doubt ? 'not_retested' : 'resolved',
+      reason: places > 1 ? `${telling.reason} (${where})` : telling.reason,
+      evidence: telling.evidence,
+    });
+  }
+}
+
+/** A task's id starts with its step's. */
+function stepOf({ witnesses }: EarlierFinding): string {
+  return witnesses[0].task.replace(/\..*/, '');
+}

@@ -1,0 +1,59 @@
+import { RefusedError } from '../../net/errors.js';
+import type { Http, SendOptions } from '../../net/http/client.js';
+import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
+import { kindOf, type ReplyKind } from './replies.js';
+
+export interface Watched {
+  /** Without its body. */
+  reply: HttpReply;
+  kind: ReplyKind;
+  /** It was asked for because a redirect led there. */
+  isLanding: boolean;
+}
+
+/** Lets a check run as it always does, and keeps what the server said to it. */
+export class WatchedHttp implements Http {
+  readonly seen: Watched[] = [];
+
+  constructor(
+    private readonly http: Http,
+    private readonly options: { isSignedIn: boolean; submitsForms: boolean },
+  ) {}
+
+  get(url: URL, options?: SendOptions): Promise<HttpReply> {
+    return this.send({ url }, options);
+  }
+
+  async send(request: HttpRequest, options?: SendOptions): Promise<HttpReply> {
+    if (request.method === 'POST' && !this.options.submitsForms) {
+      throw new RefusedError(request.url.href, {
+        reason: 'Not submitted: --no-forms',
+        allowWith: null,
+        planned: true,
+      });
+    }
+    // A refusal's body is read even if the check has no use for it: it may be a block page.
+    const wantsBody: SendOptions['wantsBody'] = (head) =>
+      head.status >= 400 || (options?.wantsBody?.(head) ?? true);
+    const reply = await this.http.send(request, { ...options, wantsBody });
+    const kind = kindOf(reply, this.options.isSignedIn && !request.isAnonymous);
+    this.seen.push({
+      reply: { ...reply, body: Buffer.alloc(0) },
+      kind,
+      isLanding: options?.redirected === true,
+    });
+    return reply;
+  }
+
+  sendsUserHeaders(url: URL): boolean {
+    return this.http.sendsUserHeaders(url);
+  }
+
+  isSignedIn(url: URL): boolean {
+    return this.http.isSignedIn(url);
+  }
+
+  hasCrossSiteCredentials(url: URL): boolean {
+    return this.http.hasCrossSiteCredentials(url);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Coverage } from '../contracts/coverage.js';
+import { type Finding, wasSeen } from '../contracts/finding.js';
+import type { Report } from '../contracts/report.js';
+import { groupBy } from '../support/group.js';
+import { worstFirst } from './describe.js';
+import { canonicalPlace } from './fingerprint.js';
+import { siteOf } from './location.js';
+
+/** All that a comparison needs of an earlier finding. With the whole of it, it can be listed too. */
+export interface Earlier extends Pick<Finding, 'fingerprint' | 'change'> {
+  whole?: Finding;
+}
+
+/** A report's findings with `change` told against earlier ones, and those of them that it did not see. */
+export function compareFindings(earlier: readonly Earlier[], report: Report): Finding[] {
+  const before = new Map(earlier.map((finding) => [finding.fingerprint, finding]));
+  const now = new Map(report.findings.map((finding) => [finding.fingerprint, finding]));
+
+  const isPresent = (finding: Finding): boolean =>
+    report.scan.kind === 'project' ? finding.change !== 'resolved' : wasSeen(finding);
+  const seen = report.findings.filter(isPresent).map((finding): Finding => {
+    const was = before.get(finding.fingerprint)?.change;
+    const change = was === undefined ? 'new' : was === 'resolved' ? 'reopened' : 'unchanged';
+    return { ...finding, change, change_reason: null };
+  });
+
+  const wasRetested = retestsIn(report);
+  const unseen = [...before.values()].flatMap(({ fingerprint, change, whole }): Finding[] => {
+    const stored = now.get(fingerprint);
+    if (change === 'resolved' || (stored && isPresent(stored))) return [];
+    if (stored) return [stored];
+    if (!whole) return [];
+    const verdict = wasRetested(whole)
+      ? ({ change: 'resolved', change_reason: 'The check ran there again, and no longer shows it' } as const)
+      : ({ change: 'not_retested', change_reason: 'The check did not run there to its end' } as const);
+    return [{ ...whole, ...verdict, suppression: null, retest: null }];
+  });
+  return [...seen, ...unseen].sort(worstFirst);
+}
+
+/** For findings that the store could not send the scan back to. Only a complete scan's coverage is believed. */
+function retestsIn({ scan, coverage }: Report): (finding: Finding) => boolean {
+  const byCheck = groupBy(
+    coverage.flatMap((entry) =>
+      entry.status === 'completed' ? entry.checks.map((check) => ({ check, entry })) : [],
+    ),
+    ({ check }) => check,
+  );
+  return (finding) => {
+    const isElsewhere = finding.asset !== null && finding.asset !== scan.asset;
+    if (scan.status !== 'completed' || isElsewhere || finding.places.length === 0) return false;
+    const entries = byCheck.get(finding.check) ?? [];
+    return finding.places.every((place) => entries.some(({ entry }) => covers(entry, place, finding)));
+  };
+}
+
+/** Coverage names a place as `URL`, `METHOD URL`, `METHOD URL (input)` or `host:port`. */
+function covers(entry: Coverage, place: string, { asset, parameter, step }: Finding): boolean {
+  const [, covered = '', input] = /^(?:[A-Z]+ )?(\S+)(?: \((.*)\))?$/.exec(entry.place) ?? [];
+  if (!siteOf(covered) || (input !== undefined && input !== parameter)) return false;
+  const [[endpoint, path], [ownEndpoint, ownPath]] = [canonicalPlace(covered), canonicalPlace(place)];
+  // Signatures are tried a folder at a time.
+  const isFolderOfIt =
+    step === 'vuln_scan' && input === undefined && `${ownPath}/`.startsWith(path && `${path}/`);
+  return (asset !== null || endpoint === ownEndpoint) && (path === ownPath || isFolderOfIt);
+}

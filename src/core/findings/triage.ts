@@ -1,0 +1,96 @@
+import { type HistoryEntry, SEVERITIES } from '../contracts/finding.js';
+import { type Triage, triageSchema } from '../contracts/triage.js';
+import type { FindingRow } from '../store/schema.js';
+import { type Database, now, storable } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { validate } from '../support/validate.js';
+import { expireAcceptances } from './acceptances.js';
+import { attach, type Upload } from './attachments.js';
+import { dayOf } from './dates.js';
+import { addHistory } from './history.js';
+
+interface Change extends Pick<HistoryEntry, 'field' | 'value'> {
+  note?: string;
+  set?: Partial<FindingRow>;
+}
+
+/** Records a person's decisions on findings, all or nothing. No scan or import overrules them. */
+export async function triage(
+  db: Database,
+  ids: readonly string[],
+  input: Triage,
+  { actor, uploads = [] }: { actor: string; uploads?: readonly Upload[] },
+): Promise<void> {
+  const wish = validate(triageSchema, input, 'change');
+  assertSensible(wish);
+  await expireAcceptances(db);
+
+  await db.transaction().execute(async (trx) => {
+    for (const id of ids) {
+      const at = now();
+      const finding = await trx
+        .selectFrom('findings')
+        .selectAll()
+        .where('id', '=', id)
+        .executeTakeFirstOrThrow();
+      const changes = [
+        statusChange(finding, wish, at),
+        severityChange(finding, wish),
+        assigneeChange(finding, wish),
+      ];
+      const made: Change[] = changes.filter((change) => change !== undefined);
+      // A reason that explains no change is still something that the person wanted kept.
+      const notes = [made.some(({ note }) => note) ? undefined : wish.reason, wish.note];
+      for (const note of notes) if (note) made.push({ field: 'note', value: null, note });
+
+      for (const { set, ...entry } of made) {
+        if (set) await trx.updateTable('findings').set(set).where('id', '=', id).execute();
+        await addHistory(trx, [id], { ...entry, at, actor });
+      }
+      await attach(trx, id, uploads, actor);
+    }
+  });
+}
+
+function assertSensible({ status, until, severity, reason }: Triage): void {
+  if (status === 'accepted' && until === undefined) {
+    throw new ParapetError('A risk is accepted until a date: add --until YYYY-MM-DD.');
+  }
+  if (until !== undefined && status !== 'accepted')
+    throw new ParapetError('--until goes with --status accepted.');
+  if (until !== undefined && until < dayOf()) throw new ParapetError(`--until ${until} is in the past.`);
+  if (severity !== undefined && severity !== 'reported' && reason === undefined) {
+    throw new ParapetError('A changed severity needs its reason: add --reason.');
+  }
+}
+
+function statusChange(
+  finding: FindingRow,
+  { status, until, reason }: Triage,
+  at: string,
+): Change | undefined {
+  if (status === undefined || (status === finding.status && (until ?? null) === finding.accepted_until))
+    return undefined;
+  const remark = status === 'resolved' ? 'Not verified' : until && `Until ${until}`;
+  const opened_at = finding.status === 'resolved' ? at : finding.opened_at;
+  return {
+    field: 'status',
+    value: status,
+    note: [remark, reason].filter(Boolean).join(': ') || undefined,
+    set: { status, verified: 0, accepted_until: until ?? null, opened_at },
+  };
+}
+
+function severityChange(finding: FindingRow, { severity, reason }: Triage): Change | undefined {
+  if (severity === undefined) return undefined;
+  const chosen_rank = severity === 'reported' ? null : SEVERITIES.indexOf(severity);
+  const severity_reason = chosen_rank === null ? null : storable(reason ?? null);
+  if (chosen_rank === finding.chosen_rank && severity_reason === finding.severity_reason) return undefined;
+  const value = SEVERITIES[chosen_rank ?? finding.reported_rank] ?? null;
+  return { field: 'severity', value, note: reason, set: { chosen_rank, severity_reason } };
+}
+
+function assigneeChange(finding: FindingRow, { assignee }: Triage): Change | undefined {
+  if (assignee === undefined || assignee === finding.assignee) return undefined;
+  return { field: 'assignee', value: assignee, set: { assignee: storable(assignee) } };
+}

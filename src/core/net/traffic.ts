@@ -1,0 +1,60 @@
+/** Traffic of one kind to one place. */
+export interface Contact {
+  /** An HTTP method with its scheme, `probe` for a raw conversation, or `connect` for a port scan. */
+  kind: string;
+  host: string;
+  address: string;
+  lowestPort: number;
+  highestPort: number;
+  count: number;
+  firstAt: number;
+  lastAt: number;
+}
+
+const CONNECT = 'connect';
+
+/** Counts what passes the gate, and sums it up by place for the engagement log. */
+export class Traffic {
+  requests = 0;
+  connects = 0;
+  private contacts = new Map<string, Contact>();
+
+  request(kind: string, host: string, address: string, port: number): void {
+    this.requests++;
+    this.note(`${kind} ${host} ${address} ${port}`, kind, host, address, port);
+  }
+
+  connect(host: string, address: string, port: number): void {
+    this.connects++;
+    this.note(`${host} ${address}`, CONNECT, host, address, port);
+  }
+
+  /** What has passed since the last call. A place keeps its key from call to call. */
+  takeContacts(): Map<string, Contact> {
+    const { contacts } = this;
+    this.contacts = new Map();
+    return contacts;
+  }
+
+  private note(key: string, kind: string, host: string, address: string, port: number): void {
+    const at = Date.now();
+    const contact = this.contacts.get(key);
+    if (!contact) {
+      this.contacts.set(key, {
+        kind,
+        host,
+        address,
+        lowestPort: port,
+        highestPort: port,
+        count: 1,
+        firstAt: at,
+        lastAt: at,
+      });
+      return;
+    }
+    contact.count++;
+    contact.lastAt = at;
+    contact.lowestPort = Math.min(contact.lowestPort, port);
+    contact.highestPort = Math.max(contact.highestPort, port);
+  }
+}

@@ -1,0 +1,168 @@
+import { STEP_IDS } from '../catalogue/steps.js';
+import { type Finding, findingStatusSchema, SEVERITIES } from '../contracts/finding.js';
+import type { Project } from '../contracts/project.js';
+import { REPORT_SCHEMA_VERSION, type Report } from '../contracts/report.js';
+import { isActive, type Scan, type StepState } from '../contracts/scan.js';
+import { worstFirst } from '../findings/describe.js';
+import { listFindings } from '../findings/queries.js';
+import { engagementOf } from '../projects/engagement.js';
+import { getProjectById } from '../projects/projects.js';
+import type { Database } from '../store/sql.js';
+import { compareNaturally, plural } from '../support/text.js';
+import { listScans } from './queries.js';
+import { buildSurvey } from './report.js';
+
+const WORST_FIRST: readonly StepState['status'][] = ['failed', 'partial', 'completed', 'skipped'];
+
+/**
+ * A project's current findings, with what its latest scans say was and was not tested.
+ * @param includesClosed Also the false positives, and the findings that a test has shown fixed.
+ */
+export async function buildProjectReport(
+  db: Database,
+  project: Project,
+  includesClosed = false,
+): Promise<Report> {
+  const status = findingStatusSchema.options.filter((one) => includesClosed || one !== 'false_positive');
+  const findings = (await listFindings(db, project, { status }))
+    .filter(({ verified }) => includesClosed || verified !== true)
+    .sort(worstFirst);
+  const all = await listScans(db, { projectIds: [project.id] });
+  const history = all.filter(({ ephemeral, status: state }) => !ephemeral && !isActive(state));
+  const report = await combineScans(db, project.id, latestOfEach(history), findings);
+
+  const { start, end } = report.engagement;
+  const [first, last] = [history.at(-1)?.created_at, history[0]?.finished_at];
+  const engagement = {
+    ...report.engagement,
+    start: start ?? first?.slice(0, 10) ?? null,
+    end: end ?? last?.slice(0, 10) ?? null,
+  };
+  return { ...report, engagement };
+}
+
+/** One report from several scans, newest first. Each speaks only for the steps that it lists. */
+export async function combineScans(
+  db: Database,
+  projectId: string,
+  scans: Scan[],
+  findings: Finding[],
+): Promise<Report> {
+  const surveys: Report[] = [];
+  for (const scan of scans) surveys.push(await buildSurvey(db, scan));
+  const newest = <Item>(itemsOf: (survey: Report) => Item[], keyOf: (item: Item) => string): Item[] => {
+    const items = new Map(
+      surveys
+        .toReversed()
+        .flatMap(itemsOf)
+        .map((item) => [keyOf(item), item]),
+    );
+    return [...items].sort(([a], [b]) => compareNaturally(a, b)).map(([, item]) => item);
+  };
+  const texts = (itemsOf: (survey: Report) => string[]): string[] => newest(itemsOf, (text) => text);
+
+  return {
+    schema: REPORT_SCHEMA_VERSION,
+    scan: headOf(await getProjectById(db, projectId), scans, findings),
+    scans,
+    scope: {
+      included: texts(({ scope }) => scope.included),
+      excluded: texts(({ scope }) => scope.excluded),
+      ports: texts(({ scope }) => (scope.ports === null ? [] : [scope.ports])).join() || null,
+      identities: texts(({ scope }) => scope.identities),
+    },
+    engagement: await engagementOf(db, projectId),
+    advisories: newest(
+      ({ advisories }) => advisories,
+      ({ name }) => name,
+    ),
+    subdomains: newest(
+      ({ subdomains }) => subdomains,
+      ({ name }) => name,
+    ),
+    hosts: newest(
+      ({ hosts }) => hosts,
+      ({ host }) => host,
+    ),
+    ports: newest(
+      ({ ports }) => ports,
+      ({ host, port }) => `${host} ${port}`,
+    ),
+    tls: newest(
+      ({ tls }) => tls,
+      ({ host, port }) => `${host} ${port}`,
+    ),
+    urls: newest(
+      ({ urls }) => urls,
+      ({ url, method }) => `${url} ${method}`,
+    ),
+    forms: newest(
+      ({ forms }) => forms,
+      ({ action, method }) => `${action} ${method}`,
+    ),
+    findings,
+    coverage: surveys.flatMap(({ scan, coverage }) =>
+      coverage.filter(({ step }) => scan.steps.some(({ id }) => id === step)),
+    ),
+    refused: newest(
+      ({ refused }) => refused,
+      ({ place }) => place,
+    ),
+    cleanup: newest(
+      ({ cleanup }) => cleanup,
+      ({ url, method }) => `${url} ${method}`,
+    ),
+    analysis: {},
+    gate: null,
+    baseline: null,
+  };
+}
+
+/** The scans that are the latest to have run some step on their targets, with those steps alone. */
+function latestOfEach(newestFirst: readonly Scan[]): Scan[] {
+  const spokenFor = new Set<string>();
+  return newestFirst.flatMap((scan) => {
+    if (scan.kind === 'retest') return [];
+    const isLatest = (what: string): boolean => {
+      const key = JSON.stringify([scan.asset ?? scan.targets, what]);
+      return !spokenFor.has(key) && Boolean(spokenFor.add(key));
+    };
+    const steps = scan.steps.filter(({ id }) => isLatest(id));
+    return steps.length > 0 || (scan.kind === 'import' && isLatest(scan.kind)) ? [{ ...scan, steps }] : [];
+  });
+}
+
+function headOf(project: Project, scans: readonly Scan[], findings: readonly Finding[]): Scan {
+  const states = scans
+    .flatMap(({ steps }) => steps)
+    .sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+  const incomplete = scans.filter(({ steps }) =>
+    steps.some(({ status }) => status === 'failed' || status === 'partial'),
+  );
+  const present = findings.filter(({ status }) => status !== 'resolved' && status !== 'false_positive');
+  const countOf = (severity: string): number =>
+    present.filter((finding) => finding.severity === severity).length;
+  return {
+    id: project.id,
+    kind: 'project',
+    project: project.name,
+    asset: null,
+    ephemeral: false,
+    resumable: false,
+    targets: [...new Set(scans.flatMap(({ targets }) => targets))].sort(compareNaturally),
+    status: incomplete.length > 0 ? 'partial_success' : 'completed',
+    reason:
+      incomplete.length > 0
+        ? `${plural(incomplete.length, 'scan')} of those that it draws on did not test everything`
+        : null,
+    created_at: project.created_at,
+    started_at: scans.at(-1)?.started_at ?? null,
+    finished_at: scans[0]?.finished_at ?? null,
+    requests: scans.reduce((sum, { requests }) => sum + requests, 0),
+    connects: scans.reduce((sum, { connects }) => sum + connects, 0),
+    steps: STEP_IDS.flatMap((id) => states.find((state) => state.id === id) ?? []),
+    finding_counts: Object.fromEntries(
+      SEVERITIES.map((severity) => [severity, countOf(severity)]),
+    ) as Scan['finding_counts'],
+  };
+}

@@ -1,0 +1,155 @@
+import { STEP_IDS, type StepId } from '../catalogue/steps.js';
+import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
+import type { FreshCredentials } from '../contracts/request.js';
+import { isActive, type Scan } from '../contracts/scan.js';
+import type { Plan } from '../engine/plan.js';
+import { parseTarget } from '../net/target.js';
+import { stepsOf, supportingSteps } from '../steps/registry.js';
+import { type Database, now } from '../store/sql.js';
+import type { Store } from '../store/store.js';
+import { ParapetError } from '../support/errors.js';
+import { chooseSteps } from './choose-steps.js';
+import { assertTestingHours, loadPlan, storedPlan } from './lifecycle.js';
+import { getScan, isAbandoned } from './queries.js';
+import { renewPlan } from './renew-plan.js';
+
+export interface ReopenOptions {
+  credentials?: FreshCredentials;
+  /** Seconds for this run. The limit that stopped an earlier one does not carry over. */
+  maxTime?: number;
+  tier?: Tier;
+}
+
+/** Makes a stopped scan pending again, with the work that it has not done, or that failed. */
+export async function resumeScan(store: Store, id: string, options: ReopenOptions = {}): Promise<void> {
+  const scan = await stoppedScan(store.db, id);
+  if (!scan.resumable) throw new ParapetError(`Scan ${id} is complete, so there is nothing to resume.`);
+  const plan = await planFor(store, id, options);
+  chooseSteps({ steps: plan.steps }, [], options.tier ?? OWNER_TIER);
+  await reopen(store, id, plan, []);
+}
+
+/** Makes a scan pending again, with further steps. What it has not done of its own is done too. */
+export async function addSteps(
+  store: Store,
+  id: string,
+  names: string[],
+  options: ReopenOptions = {},
+): Promise<void> {
+  await stoppedScan(store.db, id);
+  const before = await planFor(store, id, options);
+  const choice = chooseSteps({ steps: names }, before.targets.map(parseTarget), options.tier ?? OWNER_TIER);
+  const added = choice.steps.filter((step) => !before.steps.includes(step));
+  if (added.length === 0) throw new ParapetError(`Scan ${id} has run ${choice.steps.join(', ')} already.`);
+
+  const steps = STEP_IDS.filter((step) => added.includes(step) || before.steps.includes(step));
+  const sweepsUrlHosts = before.sweepsUrlHosts || added.includes('port_scan');
+  const plan = { ...before, steps, supportingSteps: supportingSteps(steps), sweepsUrlHosts };
+
+  const ran = stepsOf(before);
+  const wantsLeads = stepsOf(plan).some(
+    (step) => step.onLead && (!ran.includes(step) || added.includes(step.id)),
+  );
+  // A step that only collected for others has yet to judge what it saw. The port scan has nothing to judge.
+  const again = ran.filter(
+    (step) => (wantsLeads && step.givesLeads) || (added.includes(step.id) && step.onLead),
+  );
+  await reopen(
+    store,
+    id,
+    plan,
+    again.map((step) => step.id),
+  );
+}
+
+async function stoppedScan(db: Database, id: string): Promise<Scan> {
+  const scan = await getScan(db, id);
+  if (scan.kind !== 'scan')
+    throw new ParapetError(`${id} is ${scan.kind === 'import' ? 'an import' : 'a retest'}, not a scan.`);
+  if (isActive(scan.status)) throw stillRunning(id);
+  return scan;
+}
+
+async function planFor(
+  store: Store,
+  id: string,
+  { credentials = {}, maxTime }: ReopenOptions,
+): Promise<Plan> {
+  const plan = await renewPlan(store.db, await loadPlan(store, id), credentials);
+  assertTestingHours(plan);
+  return { ...plan, maxTimeSeconds: maxTime ?? null };
+}
+
+/** @param again The steps whose finished units are to run again too. */
+async function reopen(store: Store, id: string, plan: Plan, again: readonly StepId[]): Promise<void> {
+  const stored = storedPlan(store, plan);
+  const last = stepsOf(plan).flatMap((step) => (step.isLast ? [step.id] : []));
+
+  await store.db.transaction().execute(async (trx) => {
+    const seen = await trx
+      .selectFrom('scans')
+      .select(['status', 'heartbeat_at', 'runner'])
+      .where('id', '=', id)
+      .executeTakeFirstOrThrow();
+    if (isActive(seen.status) && !isAbandoned(seen)) throw stillRunning(id);
+    const { numUpdatedRows } = await trx
+      .updateTable('scans')
+      .set({
+        status: 'pending',
+        reason: null,
+        finished_at: null,
+        runner: null,
+        cancel_requested_at: null,
+        heartbeat_at: now(),
+      })
+      .where((eb) => eb.and({ id, status: seen.status, heartbeat_at: seen.heartbeat_at }))
+      .executeTakeFirstOrThrow();
+    if (numUpdatedRows === 0n) throw stillRunning(id);
+
+    await trx.updateTable('scan_plans').set(stored).where('scan_id', '=', id).execute();
+    await trx.deleteFrom('scan_steps').where('scan_id', '=', id).execute();
+    await trx
+      .insertInto('scan_steps')
+      .values(plan.steps.map((step, position) => ({ scan_id: id, step, position, status: 'pending' })))
+      .execute();
+    // Their units are proposed anew when all else is over; a pending one would run at once.
+    for (const step of last) {
+      await trx
+        .deleteFrom('units')
+        .where((eb) => eb.and({ scan_id: id, step }))
+        .execute();
+      await trx
+        .deleteFrom('coverage')
+        .where((eb) => eb.and({ scan_id: id, step }))
+        .execute();
+    }
+    await resetUnits(trx, id, again);
+  });
+}
+
+async function resetUnits(trx: Database, scanId: string, steps: readonly StepId[]): Promise<void> {
+  const gaps = trx
+    .selectFrom('coverage')
+    .select('unit')
+    .where('scan_id', '=', scanId)
+    .where('status', 'in', ['partial', 'failed']);
+  const units = trx.updateTable('units').set({ status: 'pending' }).where('scan_id', '=', scanId);
+  await units.where((eb) => eb.or([eb('status', '=', 'interrupted'), eb('key', 'in', gaps)])).execute();
+  if (steps.length > 0) await units.where('step', 'in', steps).execute();
+
+  const pending = trx
+    .selectFrom('units')
+    .select('key')
+    .where('scan_id', '=', scanId)
+    .where('status', '=', 'pending');
+  await trx
+    .deleteFrom('coverage')
+    .where('scan_id', '=', scanId)
+    .where((eb) => eb.or([eb('unit', 'is', null), eb('unit', 'in', pending)]))
+    .execute();
+  await trx.deleteFrom('observations').where('scan_id', '=', scanId).where('kind', '=', 'analysis').execute();
+}
+
+function stillRunning(id: string): ParapetError {
+  return new ParapetError(`Scan ${id} is still running. Follow it with: parapet scans watch ${id}`);
+}

@@ -1,0 +1,141 @@
+import { sql } from 'kysely';
+import { STEP_IDS } from '../catalogue/steps.js';
+import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
+import { type Finding, OWN_SOURCE } from '../contracts/finding.js';
+import type { Report } from '../contracts/report.js';
+import type { FreshCredentials } from '../contracts/request.js';
+import { ANONYMOUS, identityOf } from '../engine/identity.js';
+import type { Plan } from '../engine/plan.js';
+import { worstFirst } from '../findings/describe.js';
+import { latestSighting } from '../findings/of-scan.js';
+import { hostOf } from '../net/host.js';
+import { parseScopeRule, RuleSet } from '../net/rules.js';
+import { type Database, inChunks, now } from '../store/sql.js';
+import type { Store } from '../store/store.js';
+import { ParapetError } from '../support/errors.js';
+import { groupBy } from '../support/group.js';
+import { listSome } from '../support/text.js';
+import { chooseSteps } from './choose-steps.js';
+import { assertTestingHours, loadPlan } from './lifecycle.js';
+import { combineScans } from './project-report.js';
+import { getScan } from './queries.js';
+import { hasCredentials, renewPlan } from './renew-plan.js';
+import { buildReport, observationsOf } from './report.js';
+
+interface Origin {
+  findingId: string;
+  scanId: string;
+  task: string;
+}
+
+/**
+ * One plan for each scan that last saw some of the findings, with its scope, pacing and sign-in.
+ * What no check of ours has seen gets none, so its host is never contacted.
+ */
+export async function planRetests(
+  store: Store,
+  findingIds: readonly string[],
+  credentials: FreshCredentials = {},
+  tier: Tier = OWNER_TIER,
+): Promise<Plan[]> {
+  const sources = [];
+  for (const [scanId, origins] of groupBy(await originsOf(store.db, findingIds), (origin) => origin.scanId)) {
+    sources.push({ scanId, origins, plan: await loadPlan(store, scanId) });
+  }
+  const signedIn = sources.filter(({ plan }) => identityOf(plan) !== ANONYMOUS);
+  const recipients = signedIn.length > 0 ? signedIn : sources;
+  const applications = new Set(recipients.map(({ plan }) => plan.targets.join(', ')));
+  if (hasCredentials(credentials) && applications.size > 1) {
+    throw new ParapetError(
+      `These findings come from scans of different targets (${listSome([...applications], 3)}), and credentials ` +
+        'go only to the one that they are for. Retest one target at a time, as with --scan.',
+    );
+  }
+
+  const plans: Plan[] = [];
+  for (const source of sources) {
+    const { scanId, origins } = source;
+    const given = recipients.includes(source) ? credentials : { proxy: credentials.proxy };
+    const plan = await withAdmittedOrigins(store.db, scanId, await renewPlan(store.db, source.plan, given));
+    const steps = STEP_IDS.filter((step) => origins.some(({ task }) => task.startsWith(`${step}.`)));
+    assertTestingHours(plan);
+    plans.push({
+      ...plan,
+      steps: chooseSteps({ steps }, [], tier).steps,
+      supportingSteps: [],
+      retests: origins.map(({ findingId }) => findingId),
+      maxTimeSeconds: null,
+      waitSeconds: null,
+      wordlist: null,
+      // The stored copy of a file says nothing of the file as it is today.
+      scriptFiles: [],
+      apiDescriptions: [],
+    });
+  }
+  return plans;
+}
+
+/** The before-and-after report of some findings, from the retests that were run for them. */
+export async function buildRetestReport(
+  db: Database,
+  projectId: string,
+  asked: readonly Finding[],
+  scanIds: readonly string[],
+): Promise<Report> {
+  const reports: Report[] = [];
+  for (const id of scanIds) reports.push(await buildReport(db, id));
+  const tested = new Map(reports.flatMap(({ findings }) => findings).map((finding) => [finding.id, finding]));
+  const findings = asked.map((finding) => tested.get(finding.id) ?? untested(finding)).sort(worstFirst);
+
+  const [only, other] = reports;
+  const scans = await Promise.all(scanIds.map((id) => getScan(db, id)));
+  const frame = only && !other ? only : await combineScans(db, projectId, scans, findings);
+  return { ...frame, scan: { ...frame.scan, kind: 'retest' }, findings };
+}
+
+function untested(finding: Finding): Finding {
+  const reason = finding.step
+    ? 'No scan in this project has shown it, so there is nothing to repeat'
+    : `No check of Parapet's found it (source: ${finding.sources.join(', ')})`;
+  const retest = {
+    verdict: 'cannot_tell',
+    reason,
+    at: now(),
+    before: finding.evidence,
+    after: null,
+  } as const;
+  return { ...finding, change: 'not_retested', change_reason: reason, retest };
+}
+
+async function originsOf(db: Database, findingIds: readonly string[]): Promise<Origin[]> {
+  const isRepeatable = sql`latest.source = ${OWN_SOURCE}
+    and exists (select 1 from sighting_places where sighting_id = latest.id and task is not null)`;
+  const origins: Origin[] = [];
+  await inChunks(findingIds, async (chunk) => {
+    const rows = await db
+      .selectFrom('findings')
+      .innerJoin('sightings', (join) =>
+        join.on('sightings.id', '=', latestSighting('findings.id', isRepeatable)),
+      )
+      .innerJoin('sighting_places', 'sighting_places.sighting_id', 'sightings.id')
+      .select((eb) => ['findings.id as findingId', 'scan_id as scanId', eb.fn.min('task').as('task')])
+      .where('findings.id', 'in', chunk)
+      .groupBy(['findings.id', 'scan_id'])
+      .$narrowType<Origin>()
+      .execute();
+    origins.push(...rows);
+  });
+  return origins;
+}
+
+/** A retest follows no redirect from the target, so it takes over the origins that the scan was led to. */
+async function withAdmittedOrigins(db: Database, scanId: string, plan: Plan): Promise<Plan> {
+  const admitted = await observationsOf(db, scanId, 'origin');
+  const confirmed = new RuleSet(plan.authorized.map(parseScopeRule));
+  const inheriting = admitted.filter(({ redirected_from }) => confirmed.coversHost(hostOf(redirected_from)));
+  return {
+    ...plan,
+    widenedBy: [...plan.widenedBy, ...admitted.map(({ origin }) => origin)],
+    authorized: [...plan.authorized, ...inheriting.map(({ origin }) => hostOf(origin))],
+  };
+}
