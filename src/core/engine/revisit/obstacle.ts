@@ -3,8 +3,11 @@ import { groupBy } from '../../support/group.js';
 import { destinationOfRedirect } from './replies.js';
 import type { Watched } from './watched-http.js';
 
-/** `open`: the check reached the place, and its own outcome stands. `ended`: the place itself is no more. */
-export type Way = { is: 'open' } | { is: 'ended' | 'barred'; reason: string };
+/**
+ * `open`: the check reached the place, and its own outcome stands. `ended`: the place itself is no more.
+ * `withdrawn`: it is no longer offered, which alone shows nothing. `barred`: something stood in the way.
+ */
+export type Way = { is: 'open' } | { is: 'ended' | 'withdrawn' | 'barred'; reason: string };
 
 export interface Circumstances {
   isExposure: boolean;
@@ -21,9 +24,6 @@ const ASKED_ON_PURPOSE = ['TRACE', 'OPTIONS'];
 
 /** Whether a check that found nothing could have found it, judged by the replies that it got. */
 export async function wayTo(seen: readonly Watched[], circumstances: Circumstances): Promise<Way> {
-  const blocked = blockIn(seen);
-  if (blocked) return barred(blocked);
-
   const direct = seen.filter(
     ({ isLanding, reply }) => !isLanding && !ASKED_ON_PURPOSE.includes(methodOf(reply)),
   );
@@ -33,7 +33,7 @@ export async function wayTo(seen: readonly Watched[], circumstances: Circumstanc
   let way: Way = OPEN;
   for (const group of groups.values()) {
     const next = await judge(group, circumstances);
-    if (next.is === 'barred') return next;
+    if (next.is === 'barred' || next.is === 'withdrawn') return next;
     if (next.is === 'ended') way = next;
   }
   return way;
@@ -41,9 +41,7 @@ export async function wayTo(seen: readonly Watched[], circumstances: Circumstanc
 
 export function blockIn(seen: readonly Watched[]): string | undefined {
   const blocked = seen.find(({ kind }) => kind === 'blocked');
-  if (blocked)
-    return `A block or maintenance page (status ${blocked.reply.status}) came in place of the reply`;
-  return seen.find(({ reply }) => reply.cut !== null)?.reply.cut ?? undefined;
+  return blocked && `A block or maintenance page (status ${blocked.reply.status}) came in place of the reply`;
 }
 
 async function judge(group: readonly Watched[], circumstances: Circumstances): Promise<Way> {
@@ -66,10 +64,10 @@ async function judge(group: readonly Watched[], circumstances: Circumstances): P
     case 'moved':
       return isPassive && next && isSameSiteRedirect(url, next)
         ? ended(`It now redirects to ${next.origin}`)
-        : barred(`It now redirects to ${next?.origin}, where the flaw may live on`);
+        : withdrawn(`It now redirects to ${next?.origin}, where the flaw may live on`);
     case 'gone':
       if (isExposure || isOpen(await control(url))) return ended(`It is gone (${status})`);
-      return barred(
+      return withdrawn(
         `It answers ${status}, but the site's root is not served either, so the application may be down`,
       );
     case 'error':
@@ -81,7 +79,8 @@ async function judge(group: readonly Watched[], circumstances: Circumstances): P
       if (isSignInLost) return barred(`The sign-in is no longer accepted: ${how}. Give fresh credentials`);
       const isMended =
         isExposure && ((wantsSignIn && reply.request.isAnonymous) || !isShut(await control(url)));
-      return isMended ? ended(`It is no longer served: ${how}`) : barred(`Shut out: ${how}`);
+      if (isMended) return ended(`It is no longer served: ${how}`);
+      return (reply.userHeaders.length > 0 ? barred : withdrawn)(`Shut out: ${how}`);
     }
   }
 }
@@ -100,6 +99,10 @@ function methodOf({ request }: Watched['reply']): string {
 
 function ended(reason: string): Way {
   return { is: 'ended', reason };
+}
+
+function withdrawn(reason: string): Way {
+  return { is: 'withdrawn', reason };
 }
 
 function barred(reason: string): Way {

@@ -16,6 +16,8 @@ import type { Watched, WatchedHttp } from './watched-http.js';
 /** What one unit can say of a check that showed nothing. */
 export interface Testimony {
   isClear: boolean;
+  /** The place is no longer offered. That holds no finding open whose other places are clear. */
+  isWithdrawn?: boolean;
   reason: string;
   evidence?: Evidence;
 }
@@ -40,6 +42,9 @@ export class RevisitUnit implements Unit {
   readonly onlyChecks: ReadonlySet<string>;
   readonly resumesFrom = null;
   private readonly coverage: CoverageNote[] = [];
+  /** What passive checks saw, which counts only if the page that they judged was the application's. */
+  private readonly judged: [CheckInfo, Detection][] = [];
+  private readonly barred = new Set<string>();
   private failure: string | undefined;
   private rootReply: Promise<Watched> | undefined;
   private seen: readonly Watched[] = [];
@@ -67,12 +72,13 @@ export class RevisitUnit implements Unit {
 
     const testimonies = new Map<string, Testimony>();
     for (const check of this.onlyChecks) {
-      const { isClear, reason } = await this.testify(check).catch((error: unknown) => ({
+      const testimony = await this.testify(check).catch((error: unknown) => ({
         isClear: false,
         reason: reasonOfFailure(error, this.signal),
       }));
-      testimonies.set(check, { isClear, reason, evidence: this.evidence(reason) });
+      testimonies.set(check, { ...testimony, evidence: this.evidence(testimony.reason) });
     }
+    for (const [check, found] of this.judged) if (!this.barred.has(check.id)) this.report(check, found);
     return testimonies;
   }
 
@@ -88,7 +94,8 @@ export class RevisitUnit implements Unit {
 
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {
     for (const check of applicable(checks, subject)) {
-      for (const found of check.judge(subject)) this.report(check, found);
+      for (const found of this.onlyChecks.has(check.id) ? check.judge(subject) : [])
+        this.judged.push([check, found]);
     }
   }
 
@@ -111,8 +118,10 @@ export class RevisitUnit implements Unit {
   checkpoint(): void {}
 
   private async testify(check: string): Promise<Testimony> {
-    const doubt = this.failure ?? blockIn(this.seen);
-    if (doubt !== undefined) return { isClear: false, reason: doubt };
+    const block = blockIn(this.seen);
+    if (block !== undefined) this.barred.add(check);
+    const doubt = this.failure ?? block ?? this.seen.find(({ reply }) => reply.cut !== null)?.reply.cut;
+    if (doubt) return { isClear: false, reason: doubt };
 
     if (!this.hearing.isFollowUp) {
       const way = await wayTo(this.seen, {
@@ -121,7 +130,9 @@ export class RevisitUnit implements Unit {
         shutStatus: this.hearing.shutStatus,
         control: (url) => this.askForRoot(url),
       });
-      if (way.is !== 'open') return { isClear: way.is === 'ended', reason: way.reason };
+      if (way.is === 'barred' || way.is === 'withdrawn') this.barred.add(check);
+      if (way.is !== 'open')
+        return { isClear: way.is === 'ended', isWithdrawn: way.is === 'withdrawn', reason: way.reason };
     }
 
     // A note of another place that names no check is about a link that was not followed.

@@ -97,7 +97,7 @@ export class Revisits {
       return cases.length > 0 ? unit.run() : new Map<string, Testimony>();
     });
 
-    for (const [check, { isClear, reason }] of testimonies) this.cover(job, check, isClear, reason);
+    for (const [check, testimony] of testimonies) this.cover(job, check, testimony);
     for (const hearing of job.cases) {
       const testimony = testimonies.get(hearing.finding.check);
       if (testimony) hearing.testimonies.push({ ...testimony, place: job.witness.place });
@@ -164,8 +164,9 @@ export class Revisits {
   }
 
   /** A scan is not incomplete for a place that only an earlier one knew. A retest is. */
-  private cover(job: RevisitJob, check: string, isClear: boolean, reason: string): void {
-    const status = this.site.plan.retests ? 'failed' : 'skipped';
+  private cover(job: RevisitJob, check: string, { isClear, isWithdrawn, reason }: Testimony): void {
+    const isOneOfMany = isWithdrawn && [...job.cases].every(({ finding }) => finding.witnesses.length > 1);
+    const status = this.site.plan.retests && !isOneOfMany ? 'failed' : 'skipped';
     // Under no unit, so that a resumed scan drops the note and tries again.
     const unit = { ...job, key: isClear ? job.key : null };
     this.site.cover(
@@ -178,8 +179,9 @@ export class Revisits {
 
   private decide({ finding, testimonies }: Case): void {
     this.undecided.delete(finding);
-    const doubt = testimonies.find(({ isClear }) => !isClear);
-    const telling = doubt ?? testimonies[0];
+    const clear = testimonies.find(({ isClear }) => isClear);
+    const doubt = testimonies.find(({ isClear, isWithdrawn }) => !isClear && !(isWithdrawn && clear));
+    const telling = doubt ?? clear;
     if (!telling || this.site.recorder.hasSeen(finding.fingerprint)) return;
 
     const places = finding.witnesses.length;
