@@ -5,9 +5,13 @@ import { isActive, type Scan } from '../contracts/scan.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { findingsOfScan } from '../findings/of-scan.js';
 import { engagementOf } from '../projects/engagement.js';
+import type { CoverageRow } from '../store/schema.js';
 import type { Database } from '../store/sql.js';
+import { reclaimMemoryIfGrown } from '../support/reclaim.js';
 import { compareNaturally } from '../support/text.js';
 import { getScan } from './queries.js';
+
+const ROWS_A_PAGE = 2000;
 
 /** A scan's results, as far as they go. Every format is rendered from this. */
 export async function buildReport(db: Database, scanId: string): Promise<Report> {
@@ -58,39 +62,71 @@ export async function observationsOf<Kind extends ObservationKind>(
   scanId: string,
   kind: Kind,
 ): Promise<ObservationData<Kind>[]> {
-  const rows = await db
+  const query = db
     .selectFrom('observations')
-    .select('data')
+    .select(['key', 'data'])
     .where('scan_id', '=', scanId)
-    .where('kind', '=', kind)
-    .execute();
-  return rows.map(
+    .where('kind', '=', kind);
+  return readInPages(
+    (after, size) => query.where('key', '>', after).orderBy('key').limit(size).execute(),
     ({ data }) => observationSchema.parse({ kind, data: JSON.parse(data) }).data as ObservationData<Kind>,
   );
 }
 
 /** What was recorded, and a gap for each unit that never ran: not tested is never shown as clean. */
 async function coverageOf(db: Database, scan: Scan): Promise<Coverage[]> {
-  const recorded = await db
+  // Thousands of places share one list of checks.
+  const lists = new Map<string, string[]>();
+  const coverageIn = ({
+    step,
+    checks,
+    place,
+    status,
+    reason,
+  }: Omit<CoverageRow, 'scan_id' | 'key' | 'unit'>): Coverage => {
+    const list = lists.get(checks) ?? coverageSchema.shape.checks.parse(JSON.parse(checks));
+    lists.set(checks, list);
+    return { step, checks: list, place, status, reason };
+  };
+
+  const recorded = db
     .selectFrom('coverage')
-    .select(['step', 'checks', 'place', 'status', 'reason'])
-    .where('scan_id', '=', scan.id)
-    .execute();
-  const pending = await db
+    .select(['key', 'step', 'checks', 'place', 'status', 'reason'])
+    .where('scan_id', '=', scan.id);
+  const pending = db
     .selectFrom('units')
     .innerJoin('scan_tasks', (join) =>
       join.onRef('scan_tasks.scan_id', '=', 'units.scan_id').onRef('scan_tasks.task', '=', 'units.task'),
     )
-    .select(['step', 'checks', 'place'])
+    .select(['key', 'step', 'checks', 'place'])
     .where('units.scan_id', '=', scan.id)
-    .where('status', '=', 'pending')
-    .execute();
-
+    .where('status', '=', 'pending');
   const reason = isActive(scan.status) ? 'Not run yet' : `Not run: ${scan.reason}`;
-  const notRun = pending.map((unit) => ({ ...unit, status: 'failed', reason }));
-  return [...recorded, ...notRun].map((row) =>
-    coverageSchema.parse({ ...row, checks: JSON.parse(row.checks) }),
-  );
+  return [
+    ...(await readInPages(
+      (after, size) => recorded.where('key', '>', after).orderBy('key').limit(size).execute(),
+      coverageIn,
+    )),
+    ...(await readInPages(
+      (after, size) => pending.where('key', '>', after).orderBy('key').limit(size).execute(),
+      (unit) => coverageIn({ ...unit, status: 'failed', reason }),
+    )),
+  ];
+}
+
+/** Holds a page of rows at a time, and not all of them beside what they become. */
+async function readInPages<Row extends { key: string }, Item>(
+  read: (afterKey: string, size: number) => Promise<Row[]>,
+  itemOf: (row: Row) => Item,
+): Promise<Item[]> {
+  const items: Item[] = [];
+  for (let after = ''; ; ) {
+    const rows = await read(after, ROWS_A_PAGE);
+    items.push(...rows.map(itemOf));
+    if (rows.length < ROWS_A_PAGE) return items;
+    after = rows.at(-1)?.key ?? '';
+    reclaimMemoryIfGrown();
+  }
 }
 
 function sortedBy<Item>(items: Item[], sortKey: (item: Item) => string): Item[] {

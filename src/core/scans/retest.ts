@@ -28,8 +28,20 @@ interface Origin {
   task: string;
 }
 
+const NOTHING_TO_SCAN = {
+  steps: [],
+  supportingSteps: [],
+  retests: [],
+  maxTimeSeconds: null,
+  waitSeconds: null,
+  wordlist: null,
+  // The stored copy of a file says nothing of the file as it is today.
+  scriptFiles: [],
+  apiDescriptions: [],
+} satisfies Partial<Plan>;
+
 /**
- * One plan for each scan that last saw some of the findings, with its scope, pacing and sign-in.
+ * Plans with the scope, pacing and sign-in of the scans that last saw the findings.
  * What no check of ours has seen gets none, so its host is never contacted.
  */
 export async function planRetests(
@@ -52,27 +64,25 @@ export async function planRetests(
     );
   }
 
-  const plans: Plan[] = [];
+  const renewed = [];
   for (const source of sources) {
-    const { scanId, origins } = source;
     const given = recipients.includes(source) ? credentials : { proxy: credentials.proxy };
-    const plan = await withAdmittedOrigins(store.db, scanId, await renewPlan(store.db, source.plan, given));
-    const steps = STEP_IDS.filter((step) => origins.some(({ task }) => task.startsWith(`${step}.`)));
+    const plan = await withAdmittedOrigins(
+      store.db,
+      source.scanId,
+      await renewPlan(store.db, source.plan, given),
+    );
     assertTestingHours(plan);
-    plans.push({
-      ...plan,
-      steps: chooseSteps({ steps }, [], tier).steps,
-      supportingSteps: [],
-      retests: origins.map(({ findingId }) => findingId),
-      maxTimeSeconds: null,
-      waitSeconds: null,
-      wordlist: null,
-      // The stored copy of a file says nothing of the file as it is today.
-      scriptFiles: [],
-      apiDescriptions: [],
-    });
+    renewed.push({ origins: source.origins, plan: { ...plan, ...NOTHING_TO_SCAN } });
   }
-  return plans;
+
+  // Scans that were set up alike need one retest, and one sign-in.
+  return [...groupBy(renewed, ({ plan }) => JSON.stringify(plan)).values()].flatMap((alike) => {
+    const origins = alike.flatMap((source) => source.origins);
+    const used = STEP_IDS.filter((step) => origins.some(({ task }) => task.startsWith(`${step}.`)));
+    const { steps } = chooseSteps({ steps: used }, [], tier);
+    return alike[0] ? [{ ...alike[0].plan, steps, retests: origins.map(({ findingId }) => findingId) }] : [];
+  });
 }
 
 /** The before-and-after report of some findings, from the retests that were run for them. */
