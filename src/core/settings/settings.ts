@@ -16,10 +16,14 @@ export async function allowedRestrictedAddresses(db: Database): Promise<string[]
 
 export async function allowRestrictedAddresses(db: Database, entries: readonly string[]): Promise<void> {
   for (const entry of entries) parseScopeRule(entry);
-  const value = JSON.stringify(entries);
+  await saveSetting(db, ALLOW_RESTRICTED, entries);
+}
+
+export async function saveSetting(db: Database, key: string, given: unknown): Promise<void> {
+  const value = JSON.stringify(given);
   await db
     .insertInto('settings')
-    .values({ key: ALLOW_RESTRICTED, value })
+    .values({ key, value })
     .onConflict((conflict) => conflict.column('key').doUpdateSet({ value }))
     .execute();
 }

@@ -1,4 +1,6 @@
-export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+import type { Json } from '../../support/parse-json.js';
+
+export { type Json, parseJson } from '../../support/parse-json.js';
 export type Entries = Readonly<Record<string, unknown>>;
 
 // Real descriptions break their specification in small ways, so a part of the wrong type reads as absent.
@@ -17,14 +19,6 @@ export function listOf(value: unknown): readonly unknown[] {
 
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
-}
-
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A value as a path, a query or a form spells it. */

@@ -1,0 +1,24 @@
+import * as z from 'zod';
+
+export const MODEL_PROVIDERS = ['openai', 'anthropic', 'ollama', 'llama.cpp'] as const;
+
+const text = z.string().trim();
+
+/** It is shown in listings and messages, so it may hold no credential. */
+const baseUrl = text
+  .pipe(z.url({ protocol: /^https?$/, error: 'expected a URL that starts with http:// or https://' }))
+  .refine((url) => !/[@?#]/.test(url), 'expected a URL without a user name, password or query');
+
+/** Where outside services are, and how to use them. Only an admin sets these: no flag, file or request does. */
+export const OUTSIDE_SCHEMAS = {
+  ai_provider: text
+    .toLowerCase()
+    .pipe(z.enum(MODEL_PROVIDERS, `expected one of ${MODEL_PROVIDERS.join(', ')}`)),
+  ai_base_url: baseUrl,
+  ai_model: text.regex(/^[\x21-\x7e]{1,200}$/, 'expected the name of a model, without spaces'),
+  ai_timeout: z.coerce.number('expected a number of seconds').min(1).max(3600),
+  ai_api_key: text.regex(/^[\x21-\x7e]+$/, 'expected a key, without spaces'),
+};
+
+export type OutsideKey = keyof typeof OUTSIDE_SCHEMAS;
+export const OUTSIDE_KEYS = Object.keys(OUTSIDE_SCHEMAS) as OutsideKey[];
