@@ -11,6 +11,7 @@ import { nmap, sslscan } from '../labs/peers.js';
 import { BIN, Cli } from '../support/cli.js';
 import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
+import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
 
@@ -130,6 +131,8 @@ async function bench(): Promise<void> {
 
   const discovery = await contentDiscoveryContest();
   await compare('Content discovery, 50,000 words', 'ffuf', discovery);
+
+  await compare('Risk analysis of 100,000 findings', '10,000', analysisContest());
 
   const { megabytes } = await cli.scanMeasured([
     (await hostileSite()).origin,

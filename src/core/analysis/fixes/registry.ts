@@ -1,0 +1,20 @@
+import { APPLICATION_FIXES } from './application.js';
+import { EXPOSURE_FIXES } from './exposures.js';
+import type { Fix } from './fix.js';
+import { HEADER_FIXES } from './headers.js';
+import { INJECTION_FIXES } from './injection.js';
+import { SERVER_FIXES } from './server.js';
+import { TLS_FIXES } from './tls.js';
+
+const FIXES = [
+  INJECTION_FIXES,
+  APPLICATION_FIXES,
+  HEADER_FIXES,
+  SERVER_FIXES,
+  TLS_FIXES,
+  EXPOSURE_FIXES,
+].flat();
+
+export const FIX_OF_CHECK: ReadonlyMap<string, Fix> = new Map(
+  FIXES.flatMap((fix) => fix.checks.map((check) => [check, fix] as const)),
+);
