@@ -1,3 +1,4 @@
+import { describeModel } from '../core/analysis/narrative/language-model.js';
 import type { Plan } from '../core/engine/plan.js';
 import { redactorOf } from '../core/engine/plan-gate.js';
 import type { ReportFormat } from '../core/formats/export/formats.js';
@@ -30,6 +31,7 @@ export function printPlan(plan: Plan, format: ReportFormat): Promise<void> {
     depth: plan.depth,
     asset: plan.asset?.name ?? null,
     wait: plan.waitSeconds,
+    model: plan.languageModel && plan.languageModel !== 'off' ? describeModel(plan.languageModel) : null,
     notices: plan.notices,
   });
   if (format === 'json' || format === 'jsonl') return print((format === 'json' ? toJson : toJsonLine)(shown));

@@ -2,6 +2,11 @@ import { OWNER_TIER } from '../../core/catalogue/tiers.js';
 import { parseResolver } from '../../core/net/dns.js';
 import { parsePorts } from '../../core/net/ports.js';
 import { parseExcludeRule } from '../../core/net/rules.js';
+import {
+  forgetOutsideSetting,
+  listOutsideSettings,
+  saveOutsideSetting,
+} from '../../core/outside/settings.js';
 import { chooseSteps } from '../../core/scans/choose-steps.js';
 import { allowedRestrictedAddresses, allowRestrictedAddresses } from '../../core/settings/settings.js';
 import { withStore } from '../../core/store/store.js';
@@ -9,6 +14,7 @@ import { ParapetError } from '../../core/support/errors.js';
 import { REDACTED } from '../../core/support/redact.js';
 import { printable } from '../../core/support/text.js';
 import {
+  findOutsideKey,
   isSameKey,
   parseSettings,
   requireKey,
@@ -53,7 +59,9 @@ export async function list(_: string[], flags: Flags): Promise<void> {
 }
 
 export async function get([name = '']: string[], flags: Flags): Promise<void> {
-  const key = isSameKey(name, ALLOW_RESTRICTED) ? ALLOW_RESTRICTED : requireKey(name);
+  const key = isSameKey(name, ALLOW_RESTRICTED)
+    ? ALLOW_RESTRICTED
+    : (findOutsideKey(name) ?? requireKey(name));
   await print(`${printable(shown((await entries(flags)).find((entry) => entry.key === key)?.value))}\n`);
 }
 
@@ -62,6 +70,8 @@ export async function set([name = '', ...values]: string[]): Promise<void> {
     const { scope = [] } = parseSettings({ scope: values }, () => ALLOW_RESTRICTED);
     return withStore(({ db }) => allowRestrictedAddresses(db, scope));
   }
+  const outsideKey = findOutsideKey(name);
+  if (outsideKey) return withStore(({ db }) => saveOutsideSetting(db, outsideKey, values.join(' ')));
   const key = requireKey(name);
   if (NEVER_SAVED[key])
     throw new ParapetError(`${key} cannot be saved as a preference: ${NEVER_SAVED[key]}.`);
@@ -72,6 +82,8 @@ export async function set([name = '', ...values]: string[]): Promise<void> {
 
 export function unset([name = '']: string[]): Promise<void> {
   if (isSameKey(name, ALLOW_RESTRICTED)) return withStore(({ db }) => allowRestrictedAddresses(db, []));
+  const outsideKey = findOutsideKey(name);
+  if (outsideKey) return withStore(({ db }) => forgetOutsideSetting(db, outsideKey));
   return savePreference(requireKey(name), undefined);
 }
 
@@ -105,6 +117,7 @@ async function entries({ project, config }: Flags): Promise<Entry[]> {
       source: (settings[key] !== undefined && sourceOf(key)) || 'default',
     })),
     { key: ALLOW_RESTRICTED, value: restricted, source: restricted.length > 0 ? 'database' : 'default' },
+    ...(await withStore(({ db }) => listOutsideSettings(db))),
   ];
 }
 

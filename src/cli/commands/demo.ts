@@ -33,6 +33,7 @@ export async function demo(_: string[], flags: Flags): Promise<number> {
       const scanId = await submitScan(store, {
         project,
         browser: false,
+        narrative: false,
         targets: site.origins.map((origin) => new URL(origin).host),
       });
       const updates = (signal: AbortSignal) => runScan(store, scanId, signal);

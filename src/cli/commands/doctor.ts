@@ -1,4 +1,5 @@
 import { accessSync, constants, statSync } from 'node:fs';
+import { configuredModel, describeModel } from '../../core/analysis/narrative/language-model.js';
 import { findChromium } from '../../core/net/browser/find-chromium.js';
 import { socketCapacity } from '../../core/net/socket-budget.js';
 import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
@@ -71,6 +72,13 @@ const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnos
     return path
       ? { status: 'ok', detail: path }
       : { status: 'warning', detail: 'No Chromium: pages are not rendered, and DOM XSS is not tested' };
+  },
+
+  async 'Language model'() {
+    const model = await withStore(({ db }) => configuredModel(db));
+    if (!model) return { status: 'ok', detail: 'None: rules write the analysis' };
+    const key = model.key === null ? 'without a key' : 'with a key';
+    return { status: 'ok', detail: `${describeModel(model)}, ${key}; not contacted` };
   },
 
   Sockets() {

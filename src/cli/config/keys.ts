@@ -4,6 +4,7 @@ import { severitySchema } from '../../core/contracts/finding.js';
 import { suppressionSchema } from '../../core/contracts/policy.js';
 import { scanTuningSchema } from '../../core/contracts/request.js';
 import { REPORT_FORMATS } from '../../core/formats/export/formats.js';
+import { OUTSIDE_KEYS, type OutsideKey } from '../../core/outside/setting-keys.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { truncate } from '../../core/support/text.js';
 
@@ -80,6 +81,10 @@ export function isSameKey(a: string, b: string): boolean {
 
 export function findKey(name: string): SettingKey | undefined {
   return SETTING_KEYS.find((key) => isSameKey(key, name));
+}
+
+export function findOutsideKey(name: string): OutsideKey | undefined {
+  return OUTSIDE_KEYS.find((key) => isSameKey(key, name));
 }
 
 export function requireKey(name: string, source = ''): SettingKey {

@@ -61,6 +61,8 @@ export const scanRequestSchema = scanTuningSchema.extend({
   ca: z.string().optional(),
   /** False renders no page, even where Chromium is installed. */
   browser: z.boolean().optional(),
+  /** False keeps the admin's language model out of the `ai` step. */
+  narrative: z.boolean().optional(),
   /** Allows PUT, PATCH and DELETE. */
   allow_writes: z.boolean().optional(),
   /** For content discovery, in place of the built-in list. */

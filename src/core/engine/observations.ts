@@ -49,6 +49,8 @@ export function keyPartsOf(observation: Observation): (string | number)[] {
 export function redactObservation(observation: Observation, redactor: Redactor): Observation {
   const redact = (key: string, value: unknown): unknown =>
     typeof value === 'string' && !OWN_FIELDS.has(key) ? redactor.text(value) : value;
+  // An analysis is made from what is stored, and its step redacts the rest.
+  if (observation.kind === 'analysis') return observation;
   // A handshake comes before any credential is sent.
   return observation.kind === 'tls' ? observation : JSON.parse(JSON.stringify(observation, redact));
 }

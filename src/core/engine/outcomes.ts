@@ -53,7 +53,7 @@ export class Outcomes {
   }
 }
 
-function isWork({ status }: Outcome): boolean {
+export function isWork({ status }: Pick<Outcome, 'status'>): boolean {
   return status === 'completed' || status === 'partial';
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { languageModelSchema } from '../analysis/narrative/language-model.js';
 import { stepIdSchema } from '../contracts/common.js';
 import { projectRulesSchema } from '../contracts/project.js';
 import {
@@ -60,6 +61,11 @@ export const planSchema = z.object({
   /** Null when none is installed. */
   browser: z
     .union([z.literal('off'), z.object({ path: z.string() })])
+    .nullable()
+    .default(null),
+  /** It words the analysis. Null when none is set up. */
+  languageModel: z
+    .union([z.literal('off'), languageModelSchema])
     .nullable()
     .default(null),
   resolver: z.string().nullable(),

@@ -18,6 +18,7 @@ import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import { chooseSteps } from './choose-steps.js';
 import { planAccess } from './plan-access.js';
+import { withLanguageModel } from './plan-model.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 
 export const NO_TARGET = 'Target Required: Please enter a target URL or IP address';
@@ -72,6 +73,7 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
     scriptFiles: request.js_files ?? [],
     apiDescriptions: request.openapi ?? [],
     ...planAccess(request, targets),
+    languageModel: request.narrative === false ? 'off' : null,
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
     asset: request.asset === undefined ? null : assetOf(request.asset, targets),
     isEphemeral: request.ephemeral ?? false,
@@ -84,7 +86,7 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
   plan.notices.push(...dropUnusedFiles(plan));
   plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
-  return plan;
+  return withLanguageModel(db, plan);
 }
 
 /** Where a scan goes further than the user may expect, perhaps through a settings file. */

@@ -10,6 +10,7 @@ import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { chooseSteps } from './choose-steps.js';
 import { assertTestingHours, loadPlan, storedPlan } from './lifecycle.js';
+import { withLanguageModel } from './plan-model.js';
 import { getScan, isAbandoned } from './queries.js';
 import { renewPlan } from './renew-plan.js';
 
@@ -82,7 +83,7 @@ async function planFor(
 
 /** @param again The steps whose finished units are to run again too. */
 async function reopen(store: Store, id: string, plan: Plan, again: readonly StepId[]): Promise<void> {
-  const stored = storedPlan(store, plan);
+  const stored = storedPlan(store, await withLanguageModel(store.db, plan));
   const last = stepsOf(plan).flatMap((step) => (step.isLast ? [step.id] : []));
 
   await store.db.transaction().execute(async (trx) => {

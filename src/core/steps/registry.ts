@@ -1,6 +1,7 @@
 import { STEP_IDS, type StepId } from '../catalogue/steps.js';
 import type { Plan } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
+import { ai } from './ai/step.js';
 import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
 import { contentDiscovery } from './content-discovery/step.js';
@@ -23,6 +24,7 @@ const BUILT_STEPS: readonly Step[] = [
   apiSecurity,
   jsScan,
   contentDiscovery,
+  ai,
 ];
 
 /** The steps of the catalogue that this version can run, in the catalogue's order. */

@@ -38,7 +38,7 @@ describe('states', () => {
   test('a host that never answers is not clean', async () => {
     const report = await scan('127.0.0.1', { ports: `${await filteredPort()}`, timeout: 0.3 });
     expect(report.scan.status).toBe('failed');
-    expect(report.scan.steps.filter(({ status }) => status !== 'failed')).toEqual([]);
+    expect(report.scan.steps.filter(({ id, status }) => id !== 'ai' && status !== 'failed')).toEqual([]);
   });
 
   test('many hosts, IPv6 among them, and no connection to an excluded one', async () => {
