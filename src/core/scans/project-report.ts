@@ -10,7 +10,7 @@ import { getProjectById } from '../projects/projects.js';
 import type { Database } from '../store/sql.js';
 import { compareNaturally, plural } from '../support/text.js';
 import { listScans } from './queries.js';
-import { buildSurvey } from './report.js';
+import { buildSurvey, withAnalysis } from './report.js';
 
 const WORST_FIRST: readonly StepState['status'][] = ['failed', 'partial', 'completed', 'skipped'];
 
@@ -38,7 +38,7 @@ export async function buildProjectReport(
     start: start ?? first?.slice(0, 10) ?? null,
     end: end ?? last?.slice(0, 10) ?? null,
   };
-  return { ...report, engagement };
+  return withAnalysis({ ...report, engagement });
 }
 
 /** One report from several scans, newest first. Each speaks only for the steps that it lists. */

@@ -1,7 +1,9 @@
+import { analyse } from '../analysis/analyse.js';
 import { type Coverage, coverageSchema } from '../contracts/coverage.js';
 import { type ObservationData, type ObservationKind, observationSchema } from '../contracts/observations.js';
-import { REPORT_SCHEMA_VERSION, type Report, scopeSummarySchema } from '../contracts/report.js';
+import { analysisOf, REPORT_SCHEMA_VERSION, type Report, scopeSummarySchema } from '../contracts/report.js';
 import { isActive, type Scan } from '../contracts/scan.js';
+import { isWork } from '../engine/outcomes.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { findingsOfScan } from '../findings/of-scan.js';
 import { engagementOf } from '../projects/engagement.js';
@@ -17,7 +19,17 @@ const ROWS_A_PAGE = 2000;
 export async function buildReport(db: Database, scanId: string): Promise<Report> {
   await expireAcceptances(db);
   const report = await buildSurvey(db, await getScan(db, scanId));
-  return { ...report, findings: await findingsOfScan(db, report.scan) };
+  report.findings = await findingsOfScan(db, report.scan);
+  // A scan that was stopped never came to its last step, but the rules need nothing more than the report.
+  const wasCutOff =
+    report.scan.resumable && report.scan.steps.some(({ id }) => id === 'ai') && !analysisOf(report);
+  return wasCutOff ? withAnalysis(report) : report;
+}
+
+/** With the analysis by rules, unless nothing was tested or found: a score of 0 would read as clean. */
+export function withAnalysis(report: Report): Report {
+  const hasSubject = report.findings.length > 0 || report.coverage.some(isWork);
+  return hasSubject ? { ...report, analysis: analyse(report) } : report;
 }
 
 /** A scan's report without its findings. */
@@ -105,7 +117,7 @@ async function coverageOf(db: Database, scan: Scan): Promise<Coverage[]> {
   return [
     ...(await readInPages(
       (after, size) => recorded.where('key', '>', after).orderBy('key').limit(size).execute(),
-      coverageIn,
+      (row) => coverageIn(row),
     )),
     ...(await readInPages(
       (after, size) => pending.where('key', '>', after).orderBy('key').limit(size).execute(),

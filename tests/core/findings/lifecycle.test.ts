@@ -251,6 +251,11 @@ describe('the project', () => {
     expect(report.engagement).toMatchObject({ client: 'Tea & Co', tester: 'Red team', start: dayIn(0) });
     expect(report.scan).toMatchObject({ kind: 'project', status: 'partial_success', targets: { length: 2 } });
     expect(changesIn(report.findings)).toEqual({ csp: 'not_retested' });
+    expect(report.analysis).toMatchObject({
+      risk_level: 'LOW',
+      caveat: expect.any(String),
+      recommendations: { length: 1 },
+    });
     expect(report.coverage).toContainEqual(
       expect.objectContaining({ place: `${down.origin}/`, status: 'failed' }),
     );
