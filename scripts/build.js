@@ -1,6 +1,7 @@
 // Builds the CLI (a small entry point, and a bundle split by command), the library and its type declarations.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { markBuilt, root, run } from './checkout.js';
 
@@ -55,11 +56,28 @@ function licencesOf(inputs) {
   );
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
-    const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
-    const text = file ? readFileSync(join(root, folder, file), 'utf8').trim() : '';
+    const files = readdirSync(join(root, folder)).filter((entry) => /^licen[cs]e/i.test(entry));
+    const text = files.map((file) => readFileSync(join(root, folder, file), 'utf8').trim()).join('\n\n');
     return `${name} ${version} (${license})\n\n${text}\n`;
   });
   return notices.join(`\n${'-'.repeat(80)}\n\n`);
+}
+
+// The font packages hold 160 MB of weights and styles. Only the files that PDF reports use are shipped.
+function packFonts() {
+  const families = JSON.parse(
+    readFileSync(join(root, 'src/core/formats/export/pdf/font-files.json'), 'utf8'),
+  );
+  const paths = Object.values(families).flatMap((files) => files.map((file) => `node_modules/${file}`));
+  const folder = join(root, 'dist/fonts');
+  mkdirSync(folder, { recursive: true });
+  for (const path of paths) {
+    writeFileSync(
+      join(folder, `${basename(path)}.gz`),
+      gzipSync(readFileSync(join(root, path)), { level: 3 }),
+    );
+  }
+  writeFileSync(join(folder, 'LICENSES.txt'), licencesOf(paths));
 }
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
@@ -103,6 +121,7 @@ const commands = await build({
 });
 const inlined = [main, commands].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(root, 'dist/cli/THIRD-PARTY-LICENSES.txt'), licencesOf(inlined));
+packFonts();
 
 await build({
   ...shared,

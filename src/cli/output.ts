@@ -1,33 +1,52 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
-import { dirname, extname } from 'node:path';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join, sep } from 'node:path';
 import type { Report } from '../core/contracts/report.js';
-import { reportAsCsv } from '../core/formats/export/csv.js';
-import { FORMATS_BY_ENDING, type ReportFormat } from '../core/formats/export/formats.js';
-import { reportAsJson, toJsonLine } from '../core/formats/export/json.js';
-import { reportAsText } from '../core/formats/export/text.js';
-import { watchScan } from '../core/scans/watch.js';
+import { reportFileName } from '../core/formats/export/file-name.js';
+import {
+  FORMATS_BY_ENDING,
+  findFormat,
+  formatOfFileName,
+  LISTING_FORMATS,
+  type ReportFormat,
+} from '../core/formats/export/formats.js';
+import { renderReport } from '../core/formats/export/render.js';
 import type { Database } from '../core/store/sql.js';
 import { ParapetError } from '../core/support/errors.js';
 import type { Settings } from './config/keys.js';
 import { type Flags, textsOf } from './options.js';
 import { describeFileError } from './read-input.js';
-import { isTerminal, print, widthOf } from './terminal.js';
+import { isTerminal, print, tell, widthOf } from './terminal.js';
 
 /** Where a report goes. */
 export interface Output {
   /** Of stdout. */
   format: ReportFormat;
-  files: { path: string; format: ReportFormat }[];
+  files: Destination[];
+}
+
+interface Destination {
+  path: string;
+  format: ReportFormat;
+  /** The file is named once there is a report. */
+  isFolder: boolean;
 }
 
 /** Finds a file that cannot be written now, and not after an hour of scanning. */
-export function planOutput(flags: Flags, { format }: Pick<Settings, 'format'>): Output {
-  const files = (textsOf(flags.output) ?? []).filter((path) => path !== '-');
-  return {
-    format: format ?? 'table',
-    files: files.map((path) => ({ path, format: formatOfFile(path, flags.format ? format : undefined) })),
-  };
+export function planOutput(flags: Flags, settings: Pick<Settings, 'format'> = {}): Output {
+  const flagged = flags.format === undefined ? undefined : findFormat(flags.format);
+  const paths = textsOf(flags.output) ?? [];
+  const files = paths.filter((path) => path !== '-').map((path) => destinationOf(path, flagged));
+  const format = flagged ?? settings.format ?? 'table';
+
+  // "-f html -o reports/" asks for a file, and not for a screenful of markup as well.
+  const isFiled = !paths.includes('-') && files.some((file) => file.format === format);
+  const isForFiles = !LISTING_FORMATS.some((listing) => listing === format);
+  if (isFiled && isForFiles && (format === 'pdf' || process.stdout.isTTY)) return { format: 'table', files };
+  if (format === 'pdf' && process.stdout.isTTY) {
+    throw new ParapetError('A PDF cannot be shown in a terminal. Write it to a file, as with -o report.pdf.');
+  }
+  return { format, files };
 }
 
 /** @param hasStreamed The events have been printed as they came. */
@@ -41,47 +60,44 @@ export async function deliver(
     const { drawReport } = await import('./ui/summary.js');
     await print(drawReport(report, widthOf(process.stdout)));
   } else if (!hasStreamed) {
-    for await (const piece of render(db, report, output.format)) await print(piece);
+    for await (const piece of renderReport(db, report, output.format)) await print(piece);
   }
 
   const failures: string[] = [];
-  for (const { path, format } of output.files) {
-    await writeFile(path, render(db, report, format), { mode: 0o600 }).catch((error: unknown) =>
-      failures.push(cannotWrite(path, error)),
-    );
+  for (const file of output.files) {
+    await write(db, report, file).catch((error: unknown) => failures.push(cannotWrite(file.path, error)));
   }
   if (failures.length > 0) {
-    throw new ParapetError(
-      [...failures, `The results are stored: parapet report ${report.scan.id}`].join('\n'),
-    );
+    const stored =
+      report.scan.kind === 'project' ? [] : [`The results are stored: parapet report ${report.scan.id}`];
+    throw new ParapetError([...failures, ...stored].join('\n'));
   }
 }
 
-async function* render(db: Database, report: Report, format: ReportFormat): AsyncGenerator<string> {
-  if (format === 'json') return yield* reportAsJson(report);
-  if (format !== 'jsonl') {
-    yield { table: reportAsText, csv: reportAsCsv }[format](report);
-    return;
-  }
-  for await (const event of watchScan(db, report.scan.id, { follows: false })) {
-    if (event.type !== 'progress') yield toJsonLine(event);
-  }
+async function write(db: Database, report: Report, { path, format, isFolder }: Destination): Promise<void> {
+  const file = isFolder ? join(path, reportFileName(report, format)) : path;
+  if (isFolder) await mkdir(path, { recursive: true });
+  await writeFile(file, renderReport(db, report, format), { mode: 0o600 });
+  if (isFolder) tell(`Wrote ${file}`);
 }
 
-function formatOfFile(path: string, fallback: ReportFormat | undefined): ReportFormat {
-  const format = FORMATS_BY_ENDING.get(extname(path).toLowerCase()) ?? fallback;
+function destinationOf(path: string, flagged: ReportFormat | undefined): Destination {
+  const isFolder = existsSync(path) ? statSync(path).isDirectory() : path.endsWith('/') || path.endsWith(sep);
+  assertWritable(path, isFolder);
+  if (isFolder) return { path, isFolder, format: flagged && flagged !== 'table' ? flagged : 'text' };
+
+  const format = formatOfFileName(path) ?? flagged;
   if (!format) {
     throw new ParapetError(
       `The format of ${path} cannot be told from its ending. Use ${[...FORMATS_BY_ENDING.keys()].join(', ')}, or give -f.`,
     );
   }
-  assertWritable(path);
-  return format;
+  return { path, format, isFolder };
 }
 
-export function assertWritable(path: string): void {
+export function assertWritable(path: string, mayBeFolder = false): void {
   try {
-    if (existsSync(path) && statSync(path).isDirectory()) throw new Error('it is a folder');
+    if (!mayBeFolder && existsSync(path) && statSync(path).isDirectory()) throw new Error('it is a folder');
     accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
   } catch (error) {
     throw new ParapetError(cannotWrite(path, error));

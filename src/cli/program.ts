@@ -1,7 +1,7 @@
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS, SCAN_DEFAULTS } from '../core/catalogue/limits.js';
 import { PRESETS, SCAN_TYPE_IDS } from '../core/catalogue/presets.js';
-import { REPORT_FORMATS } from '../core/formats/export/formats.js';
+import { findFormat, LISTING_FORMATS, REPORT_FORMATS } from '../core/formats/export/formats.js';
 import { VERSION } from '../core/support/version.js';
 import type { Flags } from './options.js';
 
@@ -267,15 +267,23 @@ function declareConfig(program: Command): void {
 }
 
 function withFormat(command: Command): Command {
-  return command.addOption(new Option('-f, --format <format>', 'how to print it').choices(REPORT_FORMATS));
+  return command.addOption(new Option('-f, --format <format>', 'how to print it').choices(LISTING_FORMATS));
 }
 
 function withOutput(command: Command): Command {
-  return withFormat(command).option(
-    '-o, --output <file>',
-    'also write a file, in the format of its ending',
-    collect,
-  );
+  return command
+    .option('-f, --format <format>', `how to print it: ${REPORT_FORMATS.join(', ')}`, reportFormat)
+    .option(
+      '-o, --output <file>',
+      'also write a file, in the format of its ending, or into a folder',
+      collect,
+    );
+}
+
+function reportFormat(name: string): string {
+  const format = findFormat(name);
+  if (!format) throw new InvalidArgumentError(`Allowed choices are ${REPORT_FORMATS.join(', ')}.`);
+  return format;
 }
 
 function withGate(command: Command): Command {

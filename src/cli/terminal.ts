@@ -7,7 +7,7 @@ export function tell(...lines: string[]): void {
 }
 
 /** Writes results, and waits for a slow reader. */
-export function print(text: string): Promise<void> {
+export function print(text: string | Uint8Array): Promise<void> {
   return new Promise((resolve) => process.stdout.write(text, () => resolve()));
 }
 

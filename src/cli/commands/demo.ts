@@ -4,7 +4,6 @@ import { DEMO_PROJECT, ensureProject } from '../../core/projects/projects.js';
 import { runScan } from '../../core/scans/run-scan.js';
 import { submitScan } from '../../core/scans/submit.js';
 import { withStore } from '../../core/store/store.js';
-import { parseSettings } from '../config/keys.js';
 import { EXIT } from '../exit.js';
 import { follow } from '../follow.js';
 import { interruptible } from '../interrupt.js';
@@ -14,10 +13,7 @@ import { print, tell } from '../terminal.js';
 
 /** It reads no settings, so that nothing can point it away from its own two ports. */
 export async function demo(_: string[], flags: Flags): Promise<number> {
-  const output = planOutput(
-    flags,
-    parseSettings({ format: flags.format }, () => '--format'),
-  );
+  const output = planOutput(flags);
   const site = await startPracticeSite();
   try {
     if (flags.serve) {

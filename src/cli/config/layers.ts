@@ -1,3 +1,4 @@
+import { LISTING_FORMATS } from '../../core/formats/export/formats.js';
 import type { Flags } from '../options.js';
 import { readConfigFile } from './file.js';
 import { findKey, parseSettings, SETTING_KEYS, type SettingKey, type Settings } from './keys.js';
@@ -52,9 +53,11 @@ export function mergeLayers(layers: readonly Layer[]): Settings {
   };
 }
 
-function settingsInFlags({ header, forms, ...rest }: Flags): Partial<Record<SettingKey, unknown>> {
+function settingsInFlags({ header, forms, format, ...rest }: Flags): Partial<Record<SettingKey, unknown>> {
+  // -f takes more formats than the setting does, and planOutput reads those from the flag.
+  const listed = LISTING_FORMATS.find((name) => name === format);
   // For --no-forms, commander says true when the flag is absent.
-  return { ...known(rest), headers: header, forms: forms === false ? false : undefined };
+  return { ...known(rest), format: listed, headers: header, forms: forms === false ? false : undefined };
 }
 
 function known(values: Record<string, unknown>): Partial<Record<SettingKey, unknown>> {

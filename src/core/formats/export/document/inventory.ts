@@ -1,0 +1,76 @@
+import type { Report } from '../../../contracts/report.js';
+import { formatEndpoint } from '../../../net/host.js';
+import { plural } from '../../../support/text.js';
+import { type Block, type Column, heading, paragraphs, type Section, table } from './blocks.js';
+
+const MOST_ROWS = 2000;
+
+export function inventorySections(report: Report): Section[] {
+  return [
+    {
+      id: 'services',
+      title: 'Ports and Services',
+      blocks: [...ports(report), ...tls(report), ...names(report)],
+    },
+    { id: 'cleanup', title: 'To Clean Up', blocks: cleanup(report) },
+  ];
+}
+
+/** Nothing when there are no rows. */
+export function titledTable(title: string, columns: Column[], rows: string[][], most = MOST_ROWS): Block[] {
+  if (rows.length === 0) return [];
+  const rest = rows.length > most ? `The JSON report holds ${plural(rows.length - most, 'more row')}.` : '';
+  return [heading(title), table(columns, rows.slice(0, most)), ...paragraphs(rest, 'note')];
+}
+
+function ports(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Port', width: 34, kind: 'code' },
+    { name: 'Service', width: 16 },
+    { name: 'Product', width: 30 },
+    { name: 'Version', width: 20 },
+  ];
+  const rows = report.ports.map((port) => [
+    formatEndpoint(port),
+    port.service,
+    port.product ?? '',
+    port.version ?? '',
+  ]);
+  return titledTable('Open ports', columns, rows);
+}
+
+function tls(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Port', width: 26, kind: 'code' },
+    { name: 'Grade', width: 9 },
+    { name: 'Protocols', width: 20 },
+    { name: 'Expires', width: 14 },
+    { name: 'Why', width: 31 },
+  ];
+  const rows = report.tls.map((endpoint) => [
+    formatEndpoint(endpoint),
+    endpoint.grade ?? 'None',
+    endpoint.protocols.map(({ version }) => version).join(', '),
+    endpoint.certificate?.not_after.slice(0, 10) ?? '',
+    endpoint.grade_reasons.join('; '),
+  ]);
+  return titledTable('TLS', columns, rows);
+}
+
+function names({ subdomains }: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Name', width: 55, kind: 'code' },
+    { name: 'Addresses', width: 45, kind: 'code' },
+  ];
+  const rows = subdomains.map(({ name, addresses }) => [name, addresses.join(', ')]);
+  return titledTable('Subdomains', columns, rows);
+}
+
+function cleanup(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Operation', width: 72, kind: 'code' },
+    { name: 'Values start with', width: 28, kind: 'code' },
+  ];
+  const rows = report.cleanup.map(({ method, url, marker }) => [`${method} ${url}`, marker]);
+  return titledTable('Operations that may have stored test values', columns, rows);
+}

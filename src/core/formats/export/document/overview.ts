@@ -1,0 +1,134 @@
+import { type Finding, isOutstanding, SEVERITIES, verdictSchema } from '../../../contracts/finding.js';
+import { analysisOf, type Report } from '../../../contracts/report.js';
+import { siteOf } from '../../../findings/location.js';
+import { groupBy } from '../../../support/group.js';
+import { plural } from '../../../support/text.js';
+import { incompletenessOf, isComplete } from '../statements.js';
+import { formatCounts } from '../summary.js';
+import { isResolved, isShownGone, VERDICT_NAMES } from '../wording.js';
+import { type Block, type Counts, line, paragraphs, type Section, type Tile } from './blocks.js';
+
+const MOST_BARS = 6;
+
+export function overviewSection(report: Report): Section {
+  const open = report.findings.filter(isOutstanding);
+  const blocks: Block[] = [
+    ...paragraphs(isComplete(report) ? undefined : incompletenessOf(report), 'warning'),
+    { type: 'tiles', tiles: tilesOf(report, open) },
+    ...paragraphs(retestsOf(report)),
+    ...paragraphs([headlineOf(report, open), ...othersOf(report, open)].join(' ')),
+    ...paragraphs(gateOf(report)),
+    ...(open.length > 0 ? [chartsOf(open)] : []),
+  ];
+  return { id: 'overview', title: 'Scan Overview', blocks };
+}
+
+function countsOf(findings: readonly Finding[]): Counts {
+  const counts = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
+  for (const { severity } of findings) counts[severity]++;
+  return counts;
+}
+
+function tilesOf(report: Report, open: Finding[]): Tile[] {
+  const { ports, hosts } = report;
+  const services = new Set(ports.map(({ service }) => service).filter((service) => service !== 'unknown'));
+  const wasSwept = hosts.length + ports.length > 0;
+  const swept = (label: string, count: number, note: string): Tile =>
+    wasSwept
+      ? { label, value: count.toLocaleString('en-US'), note }
+      : { label, value: '–', note: 'not scanned' };
+  return [
+    { label: 'Vulnerabilities', value: open.length.toLocaleString('en-US'), note: 'open' },
+    swept('Open Ports', ports.length, `on ${plural(new Set(ports.map(({ host }) => host)).size, 'host')}`),
+    swept('Services', services.size, 'recognised'),
+    { label: 'Risk Level', ...riskOf(report, open) },
+  ];
+}
+
+function riskOf(report: Report, open: Finding[]): Omit<Tile, 'label'> {
+  const analysis = analysisOf(report);
+  if (open.length === 0 && !isComplete(report)) return { value: 'Unknown', note: 'testing is incomplete' };
+  if (analysis) {
+    const severity = SEVERITIES.find((name) => name === analysis.risk_level.toLowerCase());
+    return {
+      value: analysis.risk_level,
+      note: `score ${analysis.overall_risk_score.toFixed(1)} of 10`,
+      severity,
+    };
+  }
+  const counts = countsOf(open);
+  const severity = SEVERITIES.find((name) => counts[name] > 0);
+  return severity
+    ? { value: severity.toUpperCase(), note: 'the worst open finding', severity }
+    : { value: '–', note: 'no open findings' };
+}
+
+function headlineOf(report: Report, open: Finding[]): string {
+  if (open.length > 0) {
+    return `${plural(open.length, 'finding is', 'findings are')} open: ${formatCounts(countsOf(open))}.`;
+  }
+  return isComplete(report)
+    ? 'No finding is open. This holds for what was tested: see Scope and Limits.'
+    : 'No finding is open, but not everything was tested: see Scope and Limits.';
+}
+
+function othersOf({ findings, scan, baseline }: Report, open: Finding[]): string[] {
+  const resolved = findings.filter(isResolved);
+  const aside = findings.filter((finding) => !isResolved(finding) && !isOutstanding(finding));
+  const changed = (to: Finding['change']): Finding[] => open.filter(({ change }) => change === to);
+  const hasPast = baseline !== null || findings.some(({ change }) => change !== 'new');
+  const fresh = hasPast && scan.kind !== 'project' ? changed('new') : [];
+  const since = baseline === null ? '' : ' since the baseline';
+  return [
+    tally('Of these', [
+      [fresh, `new${since}`],
+      [changed('reopened'), 'reopened'],
+      [changed('not_retested'), 'found earlier and not retested'],
+    ]),
+    tally('Not counted', [
+      [resolved.filter(isShownGone), 'resolved'],
+      [resolved.filter((finding) => !isShownGone(finding)), 'resolved but not verified'],
+      [aside.filter(({ status }) => status === 'accepted'), 'accepted'],
+      [aside.filter(({ status }) => status === 'false_positive'), 'marked as false positive'],
+    ]),
+  ].filter(Boolean);
+}
+
+function retestsOf({ findings }: Report): string {
+  return tally(
+    'Retested',
+    verdictSchema.options.map((verdict) => [
+      findings.filter(({ retest }) => retest?.verdict === verdict),
+      VERDICT_NAMES[verdict].toLowerCase(),
+    ]),
+  );
+}
+
+/** Empty when every group is. */
+function tally(opening: string, groups: [Finding[], string][]): string {
+  const parts = groups.flatMap(([{ length }, name]) => (length > 0 ? [plural(length, name, name)] : []));
+  return parts.length > 0 ? `${opening}: ${parts.join(', ')}.` : '';
+}
+
+function gateOf({ gate }: Report): string | undefined {
+  if (!gate) return undefined;
+  const failing = plural(gate.failing.length, 'finding fails', 'findings fail');
+  return `With the threshold at ${gate.fail_on}, ${failing} the build.`;
+}
+
+/** The bars compare hosts where there are several, and otherwise kinds of finding. */
+function chartsOf(open: Finding[]): Block {
+  const byHost = groupBy(open, ({ location, asset }) => asset ?? siteOf(location)?.host ?? 'Files');
+  const groups = [...(byHost.size > 1 ? byHost : groupBy(open, ({ title }) => title))];
+  const bars = groups.map(([name, findings]) => ({ label: line(name, 60), counts: countsOf(findings) }));
+  bars.sort((a, b) => SEVERITIES.reduce((order, name) => order || b.counts[name] - a.counts[name], 0));
+  const noun = byHost.size > 1 ? 'host' : 'kind';
+  return {
+    type: 'charts',
+    ringTitle: 'Open findings by severity',
+    counts: countsOf(open),
+    barsTitle:
+      bars.length > MOST_BARS ? `The worst ${MOST_BARS} of ${plural(bars.length, noun)}` : `By ${noun}`,
+    bars: bars.slice(0, MOST_BARS),
+  };
+}

@@ -1,0 +1,131 @@
+import { createHash } from 'node:crypto';
+import type { Block, BlockOf, Column, Entry, Image, ReportDocument, Row } from '../document/blocks.js';
+import { chartsAsHtml } from './charts.js';
+import { html, Markup } from './markup.js';
+import { STYLE } from './style.js';
+
+/** The file runs nothing and fetches nothing, whatever a target put into it. */
+const POLICY = [
+  "default-src 'none'",
+  `style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`,
+  'img-src data:',
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+export function* documentAsHtml(document: ReportDocument): Generator<string> {
+  for (const { source } of pageOf(document)) yield `${source}\n`;
+}
+
+function* pageOf({ title, subject, logo, facts, credit, sections }: ReportDocument): Generator<Markup> {
+  const contents = sections.map((section) => html`<li><a href="#${section.id}">${section.title}</a></li>`);
+  yield html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${new Markup(POLICY)}">
+<meta name="referrer" content="no-referrer">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}: ${subject}</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<header>
+${logo && imageOf(logo, 'Logo')}
+<h1>${title}</h1>
+<p class="subject"><bdi>${subject}</bdi></p>
+${factsOf(facts)}
+<nav aria-label="Contents"><ol>${contents}</ol></nav>
+</header>
+<main>`;
+  for (const section of sections) {
+    yield html`<section id="${section.id}"><h2>${section.title}</h2>`;
+    for (const block of section.blocks) yield* block.type === 'entry' ? entryOf(block) : [markupOf(block)];
+    yield html`</section>`;
+  }
+  yield html`</main>\n<footer>Made with ${credit}.</footer>\n</body>\n</html>`;
+}
+
+function* entryOf({ id, title, severity, isMuted, blocks }: Entry): Generator<Markup> {
+  yield html`<article id="${id}" class="${isMuted ? 'muted' : severity}">
+<h3><a href="#${id}">${id}</a> <bdi>${title}</bdi> ${badgeOf(severity)}</h3>`;
+  for (const block of blocks()) {
+    if (block.type === 'heading') yield html`<h4>${block.text}</h4>`;
+    else if (block.type !== 'entry') yield markupOf(block);
+  }
+  yield html`</article>`;
+}
+
+function markupOf(block: Exclude<Block, Entry>): Markup {
+  switch (block.type) {
+    case 'heading':
+      return html`<h3>${block.text}</h3>`;
+    case 'label':
+      return html`<h5>${block.text}</h5>`;
+    case 'paragraph':
+      return html`<p class="${block.tone}">${block.text}</p>`;
+    case 'list':
+      return listOf(block);
+    case 'facts':
+      return factsOf(block);
+    case 'table':
+      return tableOf(block);
+    case 'code':
+      return html`<pre>${block.text}</pre>`;
+    case 'exchange':
+      return html`<details${block.isFirst && html` open`}><summary>${block.title}</summary>
+<div class="exchange"><pre>${block.request}</pre><pre>${block.response}</pre></div></details>`;
+    case 'image':
+      return html`<figure>${imageOf(block.image, block.caption)}<figcaption>${block.caption}</figcaption></figure>`;
+    case 'tiles':
+      return html`<div class="tiles">${block.tiles.map(
+        ({ label, value, note, severity }) =>
+          html`<div class="${severity}"><span>${label}</span> <b>${value}</b> <span>${note}</span></div>`,
+      )}</div>`;
+    case 'charts':
+      return chartsAsHtml(block);
+  }
+}
+
+function badgeOf(severity: string): Markup {
+  return html`<span class="badge ${severity}">${severity}</span>`;
+}
+
+function imageOf({ mediaType, content }: Image, description: string): Markup {
+  return html`<img alt="${description}" src="data:${mediaType};base64,${content.toString('base64')}">`;
+}
+
+function textOf(text: string, isCode: boolean): Markup {
+  return isCode ? html`<code>${text}</code>` : html`<bdi>${text}</bdi>`;
+}
+
+function listOf({ items, isNumbered }: BlockOf<'list'>): Markup {
+  const shown = items.map(
+    ({ text, link }) =>
+      html`<li>${link ? html`<a href="${link}" rel="noreferrer">${text}</a>` : textOf(text, false)}</li>`,
+  );
+  return isNumbered ? html`<ol>${shown}</ol>` : html`<ul>${shown}</ul>`;
+}
+
+function factsOf({ facts }: BlockOf<'facts'>): Markup {
+  const shown = facts.map(
+    ({ label, value, isCode, isWide }) =>
+      html`<div${isWide && html` class="wide"`}><dt>${label}</dt><dd>${textOf(value, isCode)}</dd></div>`,
+  );
+  return html`<dl>${shown}</dl>`;
+}
+
+function tableOf({ columns, rows }: BlockOf<'table'>): Markup {
+  const names = columns.map(({ name, width }) => html`<th scope="col" width="${width}%">${name}</th>`);
+  const body = rows.map(
+    (row) => html`<tr>${columns.map((column, index) => cellOf(row, column, index))}</tr>\n`,
+  );
+  return html`<div class="table"><table><thead><tr>${names}</tr></thead><tbody>\n${body}</tbody></table></div>`;
+}
+
+function cellOf({ cells, target }: Row, { kind }: Column, index: number): Markup {
+  const text = cells[index] ?? '';
+  if (kind === 'severity') return html`<td>${badgeOf(text)}</td>`;
+  const shown = textOf(text, kind === 'code');
+  return html`<td>${target && kind === 'link' ? html`<a href="#${target}">${shown}</a>` : shown}</td>`;
+}
