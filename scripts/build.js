@@ -111,7 +111,8 @@ const commands = await build({
   entryPoints: [...lazyModules],
   outbase: 'src/cli',
   outdir: 'dist/cli',
-  external: ['@photostructure/sqlite', 'pg', 'playwright-core'],
+  // These read files that lie beside them.
+  external: ['@photostructure/sqlite', 'fontkit', 'linebreak', 'pdfkit', 'pg', 'playwright-core'],
   define: { 'process.env.NODE_ENV': '"production"' },
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

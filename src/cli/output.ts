@@ -7,7 +7,7 @@ import {
   FORMATS_BY_ENDING,
   findFormat,
   formatOfFileName,
-  LISTING_FORMATS,
+  isListingFormat,
   type ReportFormat,
 } from '../core/formats/export/formats.js';
 import { renderReport } from '../core/formats/export/render.js';
@@ -41,7 +41,7 @@ export function planOutput(flags: Flags, settings: Pick<Settings, 'format'> = {}
 
   // "-f html -o reports/" asks for a file, and not for a screenful of markup as well.
   const isFiled = !paths.includes('-') && files.some((file) => file.format === format);
-  const isForFiles = !LISTING_FORMATS.some((listing) => listing === format);
+  const isForFiles = !isListingFormat(format);
   if (isFiled && isForFiles && (format === 'pdf' || process.stdout.isTTY)) return { format: 'table', files };
   if (format === 'pdf' && process.stdout.isTTY) {
     throw new ParapetError('A PDF cannot be shown in a terminal. Write it to a file, as with -o report.pdf.');

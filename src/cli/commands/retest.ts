@@ -3,6 +3,7 @@ import { verdictSchema, wasSeen } from '../../core/contracts/finding.js';
 import { findingsOfScan } from '../../core/findings/of-scan.js';
 import { getFindingDetail, getFindings, listFindings } from '../../core/findings/queries.js';
 import { spaced, VERDICT_COLUMNS } from '../../core/formats/export/finding-rows.js';
+import { isListingFormat } from '../../core/formats/export/formats.js';
 import { getProject } from '../../core/projects/projects.js';
 import { createScan } from '../../core/scans/lifecycle.js';
 import { getScan } from '../../core/scans/queries.js';
@@ -22,8 +23,6 @@ import { planLog, writeLog } from '../log-file.js';
 import { type Flags, textOf } from '../options.js';
 import { deliver, planOutput } from '../output.js';
 import { tell } from '../terminal.js';
-
-const LISTING_FORMATS = ['table', 'json', 'jsonl', 'csv'];
 
 export async function retest(given: string[], flags: Flags): Promise<number> {
   if ([given.length > 0, flags.scan, flags.all].filter(Boolean).length !== 1) {
@@ -57,7 +56,7 @@ export async function retest(given: string[], flags: Flags): Promise<number> {
     });
 
     const report = await buildRetestReport(db, (await getProject(db, project)).id, findings, scanIds);
-    const isListing = LISTING_FORMATS.includes(output.format);
+    const isListing = isListingFormat(output.format);
     const items = report.findings.map((finding) => ({ verdict: finding.retest?.verdict, ...finding }));
     if (isListing)
       await printListing(

@@ -1,4 +1,4 @@
-import { LISTING_FORMATS } from '../../core/formats/export/formats.js';
+import { isListingFormat } from '../../core/formats/export/formats.js';
 import type { Flags } from '../options.js';
 import { readConfigFile } from './file.js';
 import { findKey, parseSettings, SETTING_KEYS, type SettingKey, type Settings } from './keys.js';
@@ -55,7 +55,7 @@ export function mergeLayers(layers: readonly Layer[]): Settings {
 
 function settingsInFlags({ header, forms, format, ...rest }: Flags): Partial<Record<SettingKey, unknown>> {
   // -f takes more formats than the setting does, and planOutput reads those from the flag.
-  const listed = LISTING_FORMATS.find((name) => name === format);
+  const listed = isListingFormat(format) ? format : undefined;
   // For --no-forms, commander says true when the flag is absent.
   return { ...known(rest), format: listed, headers: header, forms: forms === false ? false : undefined };
 }

@@ -1,13 +1,13 @@
 import type { Report } from '../../contracts/report.js';
 import { FORMATS, type ReportFormat } from './formats.js';
-import { periodOf, toSeconds } from './statements.js';
+import { asOf, toSeconds } from './statements.js';
 
 const LONGEST_SUBJECT = 50;
 
 /** `security-report-{target}-{timestamp}` and the format's ending, safe on every file system. */
 export function reportFileName({ scan }: Pick<Report, 'scan'>, format: ReportFormat): string {
   const target = scan.kind === 'project' ? scan.project : (scan.asset ?? scan.targets[0] ?? scan.project);
-  const timestamp = `${toSeconds(periodOf(scan).end).replaceAll(':', '-')}Z`;
+  const timestamp = `${toSeconds(asOf(scan)).replaceAll(':', '-')}Z`;
   return `security-report-${slugOf(target) || scan.id}-${timestamp}${FORMATS[format].endings[0] ?? '.txt'}`;
 }
 

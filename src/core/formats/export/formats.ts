@@ -1,5 +1,9 @@
 export const LISTING_FORMATS = ['table', 'json', 'jsonl', 'csv'] as const;
 
+export function isListingFormat(name: unknown): boolean {
+  return LISTING_FORMATS.some((format) => format === name);
+}
+
 interface FormatDefinition {
   /** The first is given to a file that Parapet names. */
   endings: readonly string[];

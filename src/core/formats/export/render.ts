@@ -44,9 +44,9 @@ export async function* renderReport(
   if (text !== '') yield text;
 }
 
-/** A scan's events. A project and an import have none, and give their findings. */
-async function* reportAsJsonLines({ scan, findings }: Report, db: Database): AsyncGenerator<string> {
-  if (scan.kind === 'project' || scan.kind === 'import') {
+/** A scan's events. An import, and a report that combines scans, have none and give their findings. */
+async function* reportAsJsonLines({ scan, scans, findings }: Report, db: Database): AsyncGenerator<string> {
+  if (scan.kind === 'project' || scan.kind === 'import' || scans.length > 0) {
     for (const finding of findings) yield toJsonLine(finding);
     return;
   }

@@ -3,6 +3,7 @@ import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../catalogue/steps.js'
 import { type Coverage, isGap } from '../../contracts/coverage.js';
 import type { Report } from '../../contracts/report.js';
 import { isActive, type Scan, type ScanStatus } from '../../contracts/scan.js';
+import { DAY_MS } from '../../findings/dates.js';
 import { groupBy } from '../../support/group.js';
 import { listSome, plural, truncate } from '../../support/text.js';
 
@@ -12,7 +13,6 @@ const MOST_ENTRIES = 50;
 const MOST_PLACES = 3;
 const MOST_REASONS_A_STEP = 20;
 const LONGEST_PLACE = 200;
-const DAY_MS = 86_400_000;
 
 export type Fact = [label: string, value: string];
 
@@ -42,6 +42,11 @@ export function factsOf(values: Record<string, string | null | undefined | false
 export function periodOf(scan: Scan): { start: string; end: string } {
   const start = scan.started_at ?? scan.created_at;
   return { start, end: scan.finished_at ?? start };
+}
+
+/** The moment that a report speaks of. A project's tells how things stand now. */
+export function asOf(scan: Scan): string {
+  return scan.kind === 'project' ? new Date().toISOString() : periodOf(scan).end;
 }
 
 /** In UTC, with no fraction and no zone. */
@@ -117,7 +122,7 @@ export function advisoryAgeOf({ scan, advisories }: Report): string {
     return `No advisory data was used, so ${PRODUCT} did not match versions against known vulnerabilities.`;
   }
   const ages = advisories.map(({ name, updated_at }) => {
-    const days = Math.floor((Date.parse(periodOf(scan).end) - Date.parse(updated_at)) / DAY_MS);
+    const days = Math.floor((Date.parse(asOf(scan)) - Date.parse(updated_at)) / DAY_MS);
     return `${name} of ${updated_at.slice(0, 10)} (${plural(Math.max(0, days), 'day')} old)`;
   });
   return `Advisory data: ${ages.join(', ')}.`;

@@ -1,5 +1,6 @@
 // What every format says of a finding.
 import { type Finding, MANUAL_SOURCE, OWN_SOURCE, type Verdict } from '../../contracts/finding.js';
+import { dueOf, spaced } from './finding-rows.js';
 import { capitalised, type Fact, factsOf, PRODUCT, sentence } from './statements.js';
 
 export const VERDICT_NAMES: Record<Verdict, string> = {
@@ -28,8 +29,8 @@ export function stateOf(finding: Finding): string {
   if (isResolved(finding)) return isShownGone(finding) ? 'Resolved' : 'Resolved, not verified';
   if (status === 'false_positive') return 'False positive';
   if (status === 'accepted') return until ? `Accepted until ${until}` : 'Accepted';
-  const remark = { not_retested: 'not retested', reopened: 'reopened' }[change as string];
-  return remark ? `${capitalised(status)}, ${remark}` : capitalised(status);
+  const isNotable = change === 'not_retested' || change === 'reopened';
+  return capitalised(isNotable ? `${status}, ${spaced(change)}` : status);
 }
 
 /** Why a finding that is not resolved is still no reason to fail a build. */
@@ -61,7 +62,7 @@ export function detailsOf(finding: Finding): Fact[] {
     CVSS: [finding.cvss?.toFixed(1), finding.cvss_vector].filter(Boolean).join(' '),
     Exploit: finding.exploit_available && 'Available',
     Assignee: finding.assignee,
-    Due: !isResolved(finding) && finding.due_at,
+    Due: !isResolved(finding) && dueOf(finding),
     Seen: [...new Set([finding.first_seen_at, finding.last_seen_at].map((at) => at.slice(0, 10)))].join(
       ' to ',
     ),

@@ -2,19 +2,11 @@ import type { Report } from '../../../contracts/report.js';
 import type { Scan } from '../../../contracts/scan.js';
 import { listSome } from '../../../support/text.js';
 import { VERSION } from '../../../support/version.js';
-import {
-  capitalised,
-  type Fact,
-  factsOf,
-  PRODUCT,
-  periodOf,
-  STATUS_NAMES,
-  toSeconds,
-} from '../statements.js';
+import { asOf, capitalised, type Fact, factsOf, PRODUCT, STATUS_NAMES, toSeconds } from '../statements.js';
 import { analysisSection } from './analysis.js';
 import { facts, type Image, line, type ReportDocument } from './blocks.js';
 import { findingSections, groupFindings } from './findings.js';
-import { imageOf } from './images.js';
+import { imageOfDataUrl } from './images.js';
 import { inventorySections } from './inventory.js';
 import { overviewSection } from './overview.js';
 import { scopeSection } from './scope.js';
@@ -44,26 +36,32 @@ export function composeDocument(
   return {
     title: TITLES[scan.kind],
     subject: line(engagement.client || tested || scan.project, 120),
-    logo: engagement.logo ? imageOf(engagement.logo.slice(engagement.logo.indexOf(',') + 1)) : undefined,
+    logo: engagement.logo ? imageOfDataUrl(engagement.logo) : undefined,
     facts: facts(coverFacts(report)),
     credit: `${PRODUCT} ${VERSION}`,
     sections: sections.filter(({ blocks }) => blocks.length > 0),
   };
 }
 
+function datesOf(start: string | null, end: string | null): string | null {
+  if (start === end) return start;
+  if (start === null) return `Until ${end}`;
+  return end === null ? `From ${start}` : `${start} to ${end}`;
+}
+
 function coverFacts({ scan, engagement: { client, tester, start, end }, baseline }: Report): Fact[] {
   const isStored = scan.kind !== 'project';
-  const dates = start && end ? `${start} to ${end}` : (start && `From ${start}`) || (end && `Until ${end}`);
+
   const values = factsOf({
     Client: client,
     Tester: tester,
-    Engagement: dates,
+    Engagement: datesOf(start, end),
     Project: scan.project,
     [scan.kind === 'import' ? 'Imported' : 'Targets']: listSome(scan.targets, 3),
     [capitalised(isStored ? scan.kind : 'scan')]: isStored && scan.id,
     Baseline: baseline,
     Status: isStored && STATUS_NAMES[scan.status],
-    Date: `${toSeconds(periodOf(scan).end).slice(0, -3).replace('T', ' ')} UTC`,
+    Date: `${toSeconds(asOf(scan)).slice(0, -3).replace('T', ' ')} UTC`,
   });
   return values.map(([name, value]) => [name, line(value, 200)]);
 }

@@ -3,7 +3,7 @@ import { analysisOf, type Report } from '../../../contracts/report.js';
 import { groupBy } from '../../../support/group.js';
 import { plural, truncate } from '../../../support/text.js';
 import { factsOf, sentence, somePlaces } from '../statements.js';
-import { detailsOf, isResolved, stateOf, VERDICT_NAMES } from '../wording.js';
+import { detailsOf, isResolved, isShownGone, stateOf, VERDICT_NAMES } from '../wording.js';
 import {
   type Block,
   type Column,
@@ -114,14 +114,12 @@ function rowOf({ id, findings }: Issue): Row {
 function* blocksOf({ id, findings }: Issue, extras: Extras): Generator<Block> {
   const [first] = findings;
   yield* paragraphs(first.description);
-  if (findings.length === 1) yield* occurrence(first, true, extras);
+  if (findings.length === 1) {
+    yield* [factsAbout(first, extras), ...adviceOf(findings), ...proofOf(first, true, extras)];
+    return;
+  }
 
-  if (first.remediation.trim() && !isResolved(first))
-    yield* [label('How to fix'), ...paragraphs(first.remediation)];
-  const references = [...new Set(findings.flatMap((finding) => finding.references))];
-  if (references.length > 0) yield* [label('References'), list(references.slice(0, MOST_REFERENCES))];
-  if (findings.length === 1) return;
-
+  yield* adviceOf(findings);
   if (
     findings.slice(PLACES_WITH_EXCHANGES).some(({ evidence, retest }) => !retest && evidence.exchanges[0])
   ) {
@@ -130,23 +128,36 @@ function* blocksOf({ id, findings }: Issue, extras: Extras): Generator<Block> {
   }
   for (const [index, finding] of findings.entries()) {
     yield heading(`${id}, place ${index + 1} of ${findings.length}`);
-    yield* occurrence(finding, index < PLACES_WITH_EXCHANGES, extras);
+    yield factsAbout(finding, extras);
+    yield* proofOf(finding, index < PLACES_WITH_EXCHANGES, extras);
   }
 }
 
-function* occurrence(finding: Finding, withExchanges: boolean, extras: Extras): Generator<Block> {
-  const { id, location, parameter, retest } = finding;
+function adviceOf(findings: Issue['findings']): Block[] {
+  const fix = findings.every(isShownGone) ? [] : paragraphs(findings[0].remediation);
+  const references = [...new Set(findings.flatMap((finding) => finding.references))];
+  return [
+    ...(fix.length > 0 ? [label('How to fix'), ...fix] : []),
+    ...(references.length > 0 ? [label('References'), list(references.slice(0, MOST_REFERENCES))] : []),
+  ];
+}
+
+function factsAbout(finding: Finding, { scores, failing }: Extras): Block {
+  const { id, location, parameter } = finding;
   const elsewhere = finding.places.filter((place) => place !== location);
-  const score = isOutstanding(finding) ? extras.scores.get(id) : undefined;
+  const score = isOutstanding(finding) ? scores.get(id) : undefined;
   const judged = factsOf({
     'Risk score': score !== undefined && `${score.toFixed(1)} of 10`,
-    Build: extras.failing.has(id) && 'Fails it',
+    'CI gate': failing.has(id) && 'Fails the build',
   });
-  yield facts(
+  return facts(
     [...detailsOf(finding), ...judged],
     factsOf({ Location: location, Parameter: parameter, 'Also at': somePlaces(elsewhere) }),
   );
+}
 
+function* proofOf(finding: Finding, withExchanges: boolean, extras: Extras): Generator<Block> {
+  const { retest } = finding;
   if (retest) {
     yield* evidenceOf('Before', retest.before, true);
     yield* retest.after

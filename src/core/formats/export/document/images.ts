@@ -1,5 +1,6 @@
 import type { Report } from '../../../contracts/report.js';
-import { type Database, inChunks } from '../../../store/sql.js';
+import { contentOfAttachment } from '../../../findings/attachments.js';
+import type { Database } from '../../../store/sql.js';
 import { mediaTypeOfContent } from '../../../support/media-type.js';
 import type { Image } from './blocks.js';
 
@@ -7,25 +8,18 @@ const SHOWN_TYPES = ['image/png', 'image/jpeg'];
 
 /** The attachments that a document can show, by id. */
 export async function readImages(db: Database, { findings }: Report): Promise<Map<string, Image>> {
-  const attachments = findings.flatMap((finding) => finding.attachments);
-  const ids = attachments.filter(({ media_type }) => SHOWN_TYPES.includes(media_type)).map(({ id }) => id);
   const images = new Map<string, Image>();
-  await inChunks(ids, async (chunk) => {
-    const rows = await db
-      .selectFrom('attachments')
-      .select(['id', 'content'])
-      .where('id', 'in', chunk)
-      .execute();
-    for (const { id, content } of rows) {
-      const image = imageOf(content);
-      if (image) images.set(id, image);
-    }
-  });
+  for (const { id, media_type: mediaType } of findings.flatMap(({ attachments }) => attachments)) {
+    if (!SHOWN_TYPES.includes(mediaType)) continue;
+    // A finding that came from a baseline may name an attachment of another store.
+    const content = await contentOfAttachment(db, id).catch(() => undefined);
+    if (content) images.set(id, { mediaType, content });
+  }
   return images;
 }
 
-export function imageOf(base64: string): Image | undefined {
-  const content = Buffer.from(base64, 'base64');
+export function imageOfDataUrl(url: string): Image | undefined {
+  const content = Buffer.from(url.slice(url.indexOf(',') + 1), 'base64');
   const mediaType = mediaTypeOfContent(content);
   return SHOWN_TYPES.includes(mediaType) ? { mediaType, content } : undefined;
 }

@@ -16,7 +16,13 @@ const LINK = { ...STYLES.small, colour: COLOURS.link };
 export function* stripsOf(type: Typesetter, block: Block): Generator<Strip> {
   if (block.type === 'entry') {
     yield* entryHeadOf(type, block);
-    for (const inner of block.blocks()) yield* stripsOf(type, inner);
+    let isOpening = true;
+    for (const inner of block.blocks()) {
+      // A title and its description do not end a page by themselves.
+      const holdsOn = isOpening && inner.type === 'paragraph';
+      for (const strip of stripsOf(type, inner)) yield holdsOn ? { ...strip, keepsWithNext: true } : strip;
+      isOpening = false;
+    }
   } else {
     yield* contentOf(type, block);
     yield space(block.type === 'label' ? 2 : GAP);

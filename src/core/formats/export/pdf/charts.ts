@@ -19,7 +19,7 @@ const TILE = { height: 62, gap: 8, inset: 9 };
 const CAPTION_HEIGHT = 22;
 const ROW_HEIGHT = 17;
 const LEGEND = { x: 114, width: 82 };
-const BARS = { x: 222, labelWidth: 160, length: 72 };
+const BARS = { x: 222, widestLabel: 160, countWidth: 34 };
 const FIGURE = { ...STYLES.small, family: 'bold' } as const;
 
 export function tilesOf(type: Typesetter, tiles: Tile[]): Strip {
@@ -48,9 +48,7 @@ export function chartsOf(type: Typesetter, { ringTitle, counts, barsTitle, bars 
     drawText(type, { text: barsTitle, style: STYLES.label, x: BARS.x, width: BODY_WIDTH - BARS.x }, top + 9);
     drawRing(type, counts, top + CAPTION_HEIGHT);
     drawLegend(type, counts, top + CAPTION_HEIGHT);
-    for (const [index, bar] of bars.entries()) {
-      drawBar(type, bar, longestOf(bars), top + CAPTION_HEIGHT + index * ROW_HEIGHT + 10);
-    }
+    drawBars(type, bars, top + CAPTION_HEIGHT);
   };
   return { height: CAPTION_HEIGHT + Math.max(RING_SIZE, bars.length * ROW_HEIGHT), paint };
 }
@@ -82,13 +80,19 @@ function drawLegend(type: Typesetter, counts: Counts, top: number): void {
   }
 }
 
-function drawBar(type: Typesetter, { label, counts }: Bar, longest: number, baseline: number): void {
-  const x = BARS.x + BARS.labelWidth + 6;
-  drawText(type, { text: label, style: STYLES.small, x: BARS.x, width: BARS.labelWidth }, baseline);
-  for (const { severity, start, length } of sharesOf(counts, longest)) {
-    type.pdf.rect(PAGE.left + x + start * BARS.length, baseline - 7.5, length * BARS.length, 9);
-    type.pdf.fill(SEVERITY_COLOURS[severity].fill);
+function drawBars(type: Typesetter, bars: Bar[], top: number): void {
+  const widest = Math.max(...bars.map(({ label }) => type.widthOf(label, STYLES.small)));
+  const labelWidth = Math.min(widest + 1, BARS.widestLabel);
+  const x = BARS.x + labelWidth + 8;
+  const room = BODY_WIDTH - BARS.countWidth - x;
+  for (const [index, { label, counts }] of bars.entries()) {
+    const baseline = top + 10 + index * ROW_HEIGHT;
+    drawText(type, { text: label, style: STYLES.small, x: BARS.x, width: labelWidth }, baseline);
+    for (const { severity, start, length } of sharesOf(counts, longestOf(bars))) {
+      type.pdf.rect(PAGE.left + x + start * room, baseline - 7.5, length * room, 9);
+      type.pdf.fill(SEVERITY_COLOURS[severity].fill);
+    }
+    const text = totalOf(counts).toLocaleString('en-US');
+    drawText(type, { text, style: FIGURE, x, width: BODY_WIDTH - x, align: 'right' }, baseline);
   }
-  const text = totalOf(counts).toLocaleString('en-US');
-  drawText(type, { text, style: FIGURE, x, width: BODY_WIDTH - x, align: 'right' }, baseline);
 }

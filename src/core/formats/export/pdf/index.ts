@@ -19,7 +19,7 @@ export async function* documentAsPdf(document: ReportDocument): AsyncGenerator<U
     size: [PAGE.width, PAGE.height],
     margin: 0,
     autoFirstPage: false,
-    // Without this, PDFKit loads Helvetica from a file that the bundle lacks.
+    // No default font: every text names its own.
     font: '',
     pdfVersion: '1.7',
     lang: 'en',

@@ -20,8 +20,8 @@ export type Page = { strip: Strip; top: number }[];
 /** A longer chain of strips is broken wherever the page ends, which leaves no page mostly blank. */
 const TALLEST_KEPT = (PAGE.bottom - PAGE.top) * 0.7;
 
-export function space(height: number, keepsWithNext = false): Strip {
-  return { height, keepsWithNext };
+export function space(height: number): Strip {
+  return { height };
 }
 
 export function* pagesOf(strips: Iterable<Strip>): Generator<Page> {
@@ -52,7 +52,7 @@ function* chainsOf(strips: Iterable<Strip>): Generator<Strip[]> {
   let chain: Strip[] = [];
   for (const strip of strips) {
     // Space after a heading does not end the heading's hold on what follows.
-    const isHeld = strip.keepsWithNext || (!strip.paint && chain.at(-1)?.keepsWithNext);
+    const isHeld = strip.keepsWithNext || (!strip.paint && chain.length > 0);
     chain.push(strip);
     if (isHeld) continue;
     yield chain;

@@ -84,7 +84,7 @@ export class Typesetter {
     if (this.widthOf(paragraph, style) <= width) return [paragraph];
     const lines: string[] = [];
     let [line, used] = ['', 0];
-    for (const { substring: word } of new LineBreaker(paragraph)) {
+    for (const word of wordsOf(paragraph, style.family)) {
       const needed = this.widthOf(word.trimEnd(), style);
       if (needed > width) {
         const pieces = this.#cut(line + word, style, width);
@@ -155,6 +155,12 @@ export class Typesetter {
     const places = new Map(bidi.getReorderedIndices(text, embedding).map((index, place) => [index, place]));
     return runs.sort((a, b) => (places.get(a.start) ?? 0) - (places.get(b.start) ?? 0));
   }
+}
+
+/** Code breaks at spaces alone, which keeps a URL that fits on a line whole. */
+function wordsOf(paragraph: string, family: Family): string[] {
+  if (family === 'mono') return paragraph.split(/(?<= )(?! )/);
+  return [...new LineBreaker(paragraph)].map(({ substring }) => substring);
 }
 
 function directionOf(paragraph: string): Line['direction'] {
