@@ -11,6 +11,7 @@ import {
   type ReportFormat,
 } from '../core/formats/export/formats.js';
 import { renderReport } from '../core/formats/export/render.js';
+import { isCombined } from '../core/formats/export/statements.js';
 import type { Database } from '../core/store/sql.js';
 import { ParapetError } from '../core/support/errors.js';
 import type { Settings } from './config/keys.js';
@@ -68,8 +69,7 @@ export async function deliver(
     await write(db, report, file).catch((error: unknown) => failures.push(cannotWrite(file.path, error)));
   }
   if (failures.length > 0) {
-    const stored =
-      report.scan.kind === 'project' ? [] : [`The results are stored: parapet report ${report.scan.id}`];
+    const stored = isCombined(report) ? [] : [`The results are stored: parapet report ${report.scan.id}`];
     throw new ParapetError([...failures, ...stored].join('\n'));
   }
 }

@@ -23,7 +23,8 @@ export function escapeMarkdown(text: string): string {
   return text
     .trim()
     .replace(/[\\`*_[\]<>|~&#!$@{]|:(?=\/\/|\w+:)|(?<=www)\./gi, '\\$&')
-    .replace(/^[-+=:]|(?<=^\d+)[.)]/, '\\$&');
+    .replace(/^[-+=:]/, '\\$&')
+    .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
 }
 
 /** The same for text of several lines, which keeps its paragraphs and line breaks. */

@@ -5,6 +5,7 @@ import { composeDocument } from './document/compose.js';
 import { readImages } from './document/images.js';
 import type { ReportFormat } from './formats.js';
 import { reportAsJson, toJsonLine } from './json.js';
+import { isCombined } from './statements.js';
 
 type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
@@ -45,12 +46,12 @@ export async function* renderReport(
 }
 
 /** A scan's events. An import, and a report that combines scans, have none and give their findings. */
-async function* reportAsJsonLines({ scan, scans, findings }: Report, db: Database): AsyncGenerator<string> {
-  if (scan.kind === 'project' || scan.kind === 'import' || scans.length > 0) {
-    for (const finding of findings) yield toJsonLine(finding);
+async function* reportAsJsonLines(report: Report, db: Database): AsyncGenerator<string> {
+  if (isCombined(report) || report.scan.kind === 'import') {
+    for (const finding of report.findings) yield toJsonLine(finding);
     return;
   }
-  for await (const event of watchScan(db, scan.id, { follows: false })) {
+  for await (const event of watchScan(db, report.scan.id, { follows: false })) {
     if (event.type !== 'progress') yield toJsonLine(event);
   }
 }

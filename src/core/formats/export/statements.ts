@@ -39,14 +39,19 @@ export function factsOf(values: Record<string, string | null | undefined | false
   return Object.entries(values).flatMap(([label, value]): Fact[] => (value ? [[label, value]] : []));
 }
 
+/** Whether the report speaks for several scans, or for none, so that its `scan` is no stored one. */
+export function isCombined({ scan, scans }: Report): boolean {
+  return scan.kind === 'project' || scans.length > 0 || (scan.kind === 'retest' && scan.started_at === null);
+}
+
 export function periodOf(scan: Scan): { start: string; end: string } {
   const start = scan.started_at ?? scan.created_at;
   return { start, end: scan.finished_at ?? start };
 }
 
-/** The moment that a report speaks of. A project's tells how things stand now. */
+/** The moment that a report speaks of. For a project, and a scan that has not ended, that is now. */
 export function asOf(scan: Scan): string {
-  return scan.kind === 'project' ? new Date().toISOString() : periodOf(scan).end;
+  return (scan.kind !== 'project' && scan.finished_at) || new Date().toISOString();
 }
 
 /** In UTC, with no fraction and no zone. */
@@ -56,19 +61,20 @@ export function toSeconds(timestamp: string): string {
 
 export function scopeOf({ scan, scope }: Report): Fact[] {
   const some = (entries: string[]): string => listSome(entries, MOST_ENTRIES);
-  const sentRequests = scan.kind === 'scan' || scan.kind === 'retest';
+
   return factsOf({
     [scan.kind === 'import' ? 'Imported' : 'Targets']: some(scan.targets) || 'None',
     Asset: scan.asset,
     'Also in scope': some(scope.included),
     Excluded: some(scope.excluded),
     Ports: scope.ports,
-    'Signed in': some(scope.identities) || (sentRequests && 'No'),
+    'Signed in': some(scope.identities) || (scan.requests > 0 && 'No'),
   });
 }
 
-export function isComplete({ scan, coverage }: Report): boolean {
-  return scan.status === 'completed' && !coverage.some(isGap);
+export function isComplete({ scan, coverage, findings }: Report): boolean {
+  const isUndecided = findings.some(({ retest }) => retest?.verdict === 'cannot_tell');
+  return scan.status === 'completed' && !coverage.some(isGap) && !isUndecided;
 }
 
 /** For a report that is not complete. */

@@ -26,6 +26,7 @@ export interface Row {
   cells: string[];
   /** The id of the entry that the row stands for. */
   target?: string;
+  isMuted?: boolean;
 }
 
 export interface ShownFact {
@@ -94,7 +95,7 @@ export interface ReportDocument {
 }
 
 export function line(text: string, longest = LONGEST_LINE): string {
-  return printable(withoutDirectionMarks(truncate(text, longest)).replace(/\s*\n\s*/g, ' '));
+  return printable(withoutDirectionMarks(truncate(text, longest)).replace(/[ \t\r\n]+/g, ' '));
 }
 
 function prose(text: string): string {

@@ -2,7 +2,16 @@ import type { Report } from '../../../contracts/report.js';
 import type { Scan } from '../../../contracts/scan.js';
 import { listSome } from '../../../support/text.js';
 import { VERSION } from '../../../support/version.js';
-import { asOf, capitalised, type Fact, factsOf, PRODUCT, STATUS_NAMES, toSeconds } from '../statements.js';
+import {
+  asOf,
+  capitalised,
+  type Fact,
+  factsOf,
+  isCombined,
+  PRODUCT,
+  STATUS_NAMES,
+  toSeconds,
+} from '../statements.js';
 import { analysisSection } from './analysis.js';
 import { facts, type Image, line, type ReportDocument } from './blocks.js';
 import { findingSections, groupFindings } from './findings.js';
@@ -49,8 +58,9 @@ function datesOf(start: string | null, end: string | null): string | null {
   return end === null ? `From ${start}` : `${start} to ${end}`;
 }
 
-function coverFacts({ scan, engagement: { client, tester, start, end }, baseline }: Report): Fact[] {
-  const isStored = scan.kind !== 'project';
+function coverFacts(report: Report): Fact[] {
+  const { scan, engagement, baseline } = report;
+  const { client, tester, start, end } = engagement;
 
   const values = factsOf({
     Client: client,
@@ -58,9 +68,9 @@ function coverFacts({ scan, engagement: { client, tester, start, end }, baseline
     Engagement: datesOf(start, end),
     Project: scan.project,
     [scan.kind === 'import' ? 'Imported' : 'Targets']: listSome(scan.targets, 3),
-    [capitalised(isStored ? scan.kind : 'scan')]: isStored && scan.id,
+    [`${capitalised(scan.kind)} id`]: !isCombined(report) && scan.id,
     Baseline: baseline,
-    Status: isStored && STATUS_NAMES[scan.status],
+    Status: scan.kind !== 'project' && STATUS_NAMES[scan.status],
     Date: `${toSeconds(asOf(scan)).slice(0, -3).replace('T', ' ')} UTC`,
   });
   return values.map(([name, value]) => [name, line(value, 200)]);

@@ -108,7 +108,11 @@ function rowOf({ id, findings }: Issue): Row {
   );
   const more = findings.length > 1 ? ` and ${plural(findings.length - 1, 'more', 'more')}` : '';
   const where = truncate(location, LONGEST_LISTED) + more;
-  return { target: id, cells: [id, severity, truncate(title, LONGEST_LISTED), where, states.join('; ')] };
+  return {
+    target: id,
+    isMuted: !isOutstanding(findings[0]),
+    cells: [id, severity, truncate(title, LONGEST_LISTED), where, states.join('; ')],
+  };
 }
 
 function* blocksOf({ id, findings }: Issue, extras: Extras): Generator<Block> {

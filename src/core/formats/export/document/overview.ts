@@ -9,13 +9,17 @@ import { isResolved, isShownGone, VERDICT_NAMES } from '../wording.js';
 import { type Block, type Counts, line, paragraphs, type Section, type Tile } from './blocks.js';
 
 const MOST_BARS = 6;
+const VERDICT_NOTES = {
+  fixed: 'shown to be gone',
+  still_there: 'shown again',
+  cannot_tell: 'may still be there',
+};
 
 export function overviewSection(report: Report): Section {
   const open = report.findings.filter(isOutstanding);
   const blocks: Block[] = [
     ...paragraphs(isComplete(report) ? undefined : incompletenessOf(report), 'warning'),
-    { type: 'tiles', tiles: tilesOf(report, open) },
-    ...paragraphs(retestsOf(report)),
+    { type: 'tiles', tiles: report.scan.kind === 'retest' ? verdictTilesOf(report) : tilesOf(report, open) },
     ...paragraphs([headlineOf(report, open), ...othersOf(report, open)].join(' ')),
     ...paragraphs(gateOf(report)),
     ...(open.length > 0 ? [chartsOf(open)] : []),
@@ -43,6 +47,15 @@ function tilesOf(report: Report, open: Finding[]): Tile[] {
     swept('Services', services.size, 'recognised'),
     { label: 'Risk Level', ...riskOf(report, open) },
   ];
+}
+
+function verdictTilesOf({ findings }: Report): Tile[] {
+  const tiles = verdictSchema.options.map((verdict) => ({
+    label: VERDICT_NAMES[verdict],
+    value: findings.filter(({ retest }) => retest?.verdict === verdict).length.toLocaleString('en-US'),
+    note: VERDICT_NOTES[verdict],
+  }));
+  return [{ label: 'Findings', value: findings.length.toLocaleString('en-US'), note: 'to retest' }, ...tiles];
 }
 
 function riskOf(report: Report, open: Finding[]): Omit<Tile, 'label'> {
@@ -92,16 +105,6 @@ function othersOf({ findings, scan, baseline }: Report, open: Finding[]): string
       [aside.filter(({ status }) => status === 'false_positive'), 'marked as false positive'],
     ]),
   ].filter(Boolean);
-}
-
-function retestsOf({ findings }: Report): string {
-  return tally(
-    'Retested',
-    verdictSchema.options.map((verdict) => [
-      findings.filter(({ retest }) => retest?.verdict === verdict),
-      VERDICT_NAMES[verdict].toLowerCase(),
-    ]),
-  );
 }
 
 /** Empty when every group is. */

@@ -50,23 +50,25 @@ function effortOf(scan: Scan): [string, string][] {
 
 function scansOf({ scans }: Report): Block[] {
   const columns = [
-    { name: 'Date', width: 15 },
-    { name: 'Kind', width: 11 },
-    { name: 'Of', width: 37, kind: 'code' as const },
-    { name: 'Status', width: 20 },
-    { name: 'Id', width: 17, kind: 'code' as const },
+    { name: 'Date', width: 13 },
+    { name: 'Of', width: 27, kind: 'code' as const },
+    { name: 'Used for', width: 32 },
+    { name: 'Status', width: 13 },
+    { name: 'Id', width: 15, kind: 'code' as const },
   ];
   const rows = scans.map((scan) => [
     periodOf(scan).start.slice(0, 10),
-    capitalised(scan.kind),
     listSome(scan.targets, 3),
+    scan.steps.map(({ id }) => STEP_CATALOGUE[id].name).join(', ') || capitalised(scan.kind),
     STATUS_NAMES[scan.status],
     scan.id,
   ]);
   return titledTable('Scans and imports that this report draws on', columns, rows, MOST_SCANS);
 }
 
-function stepsOf({ steps }: Scan): Block[] {
+function stepsOf({ kind, steps }: Scan): Block[] {
+  // A retest borrows single checks from steps, and covers none of them.
+  if (kind === 'retest') return [];
   const columns = [
     { name: 'Step', width: 28 },
     { name: 'Status', width: 14 },

@@ -19,9 +19,10 @@ export function chartsAsHtml({ ringTitle, counts, barsTitle, bars }: BlockOf<'ch
     (severity) =>
       html`<li><i class="${severity}"></i>${capitalised(severity)}<b>${counts[severity].toLocaleString('en-US')}</b></li>`,
   );
+  const shown = bars.map((bar) => barOf(bar, longestOf(bars)));
   return html`<div class="charts">
 <figure><figcaption>${ringTitle}</figcaption><div class="ring">${ringOf(counts)}<ul>${legend}</ul></div></figure>
-<figure><figcaption>${barsTitle}</figcaption>${bars.map((bar) => barOf(bar, longestOf(bars)))}</figure>
+<figure><figcaption>${barsTitle}</figcaption><div class="bars">${shown}</div></figure>
 </div>`;
 }
 
@@ -40,7 +41,7 @@ function barOf({ label, counts }: Bar, longest: number): Markup {
     const { fill } = SEVERITY_COLOURS[severity];
     return html`<rect x="${percent(start)}" width="${percent(length)}" height="100%" fill="${fill}"/>`;
   });
-  return html`<div class="bar"><span title="${label}">${label}</span>
+  return html`<span title="${label}">${label}</span>
 <svg role="img" aria-label="${formatCounts(counts)}">${parts}</svg>
-<b>${totalOf(counts).toLocaleString('en-US')}</b></div>`;
+<b>${totalOf(counts).toLocaleString('en-US')}</b>`;
 }

@@ -118,7 +118,8 @@ function factsOf({ facts }: BlockOf<'facts'>): Markup {
 function tableOf({ columns, rows }: BlockOf<'table'>): Markup {
   const names = columns.map(({ name, width }) => html`<th scope="col" width="${width}%">${name}</th>`);
   const body = rows.map(
-    (row) => html`<tr>${columns.map((column, index) => cellOf(row, column, index))}</tr>\n`,
+    (row) =>
+      html`<tr${row.isMuted && html` class="muted"`}>${columns.map((column, index) => cellOf(row, column, index))}</tr>\n`,
   );
   return html`<div class="table"><table><thead><tr>${names}</tr></thead><tbody>\n${body}</tbody></table></div>`;
 }

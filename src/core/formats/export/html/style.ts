@@ -67,9 +67,10 @@ figure { min-width: 0; margin: 0; }
 .ring li { display: flex; gap: .5em; align-items: center; line-height: 1.9; }
 .ring i { flex: none; width: .8em; height: .8em; border-radius: 2px; background: var(--fill); }
 .ring b { margin-left: auto; }
-.bar { display: grid; grid-template-columns: 55% 1fr 3.4em; gap: .6em; align-items: center; font-size: .9em; line-height: 1.9; }
-.bar span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.bar svg { width: 100%; height: 1em; }
+.bars { display: grid; grid-template-columns: fit-content(60%) 1fr auto; gap: .35em .8em; align-items: center; font-size: .9em; }
+.bars span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.bars svg { width: 100%; height: 1em; }
+.bars b { white-space: nowrap; text-align: right; }
 
 article { margin: 1.6em 0; padding: 1em 1.3em; border: 1px solid ${rule}; border-left: 5px solid var(--fill); border-radius: 4px; }
 article > h3 { display: flex; gap: .7em; align-items: baseline; margin: .2em 0 .7em; }
@@ -80,6 +81,7 @@ summary { margin: .4em 0; color: ${muted}; font-size: .88em; cursor: pointer; br
 .exchange { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: .6em; }
 .exchange pre { margin: 0 0 .4em; font-size: .8em; }
 
+@media screen { article { content-visibility: auto; contain-intrinsic-size: auto 36rem; } }
 @media screen and (max-width: 44rem) {
   body { padding: 1.5rem 1rem; }
   dl, .charts, .exchange { grid-template-columns: minmax(0, 1fr); }
@@ -96,10 +98,10 @@ summary { margin: .4em 0; color: ${muted}; font-size: .88em; cursor: pointer; br
   header dl { grid-template-columns: 1fr; font-size: 1.1em; }
   nav ol { display: block; margin-top: 4em; line-height: 2; }
   section:first-child h2 { margin-top: 0; }
-  #open { break-before: page; }
-  #open h2 { margin-top: 0; }
   .badge { font-size: 7pt; }
   article { padding: 0 0 0 1em; border-width: 0 0 0 4px; border-radius: 0; }
+  article dl, details { break-inside: avoid; }
+  article > h3 + p { break-after: avoid; }
   summary { list-style: none; }
   ::details-content { content-visibility: visible; }
 }

@@ -118,7 +118,7 @@ export function factsOf(type: Typesetter, facts: ShownFact[]): Strip[] {
         width: width - LABEL_WIDTH,
       },
     ]);
-    return rowOf(type, cells, { padding: 0.8, keepsWithNext: rowIndex < Math.min(3, rows.length - 1) });
+    return rowOf(type, cells, { padding: 0.8, keepsWithNext: rowIndex < rows.length - 1 });
   });
 }
 
@@ -139,7 +139,7 @@ function* tableOf(type: Typesetter, { columns, rows }: BlockOf<'table'>): Genera
   const header = rowOf(type, names, { padding: CELL_INSET, keepsWithNext: true });
   const badgeIndex = columns.findIndex(({ kind }) => kind === 'severity');
 
-  const stripsOfRow = ({ cells, target }: Row): Strip[] => {
+  const stripsOfRow = ({ cells, target, isMuted }: Row): Strip[] => {
     const shown = placed.map(({ kind, x, width }, index): Cell => {
       const link = kind === 'link' && target ? `#${target}` : undefined;
       const style = kind === 'code' ? STYLES.code : link ? LINK : STYLES.small;
@@ -148,7 +148,7 @@ function* tableOf(type: Typesetter, { columns, rows }: BlockOf<'table'>): Genera
     });
     const decorate = (baseline: number): void => {
       const badge = shown[badgeIndex];
-      if (badge) drawBadge(type, severitySchema.parse(cells[badgeIndex]), badge.x, baseline);
+      if (badge) drawBadge(type, severitySchema.parse(cells[badgeIndex]), badge.x, baseline, isMuted);
     };
     return rowOf(type, shown, { padding: CELL_INSET, rule: COLOURS.rule, decorate });
   };

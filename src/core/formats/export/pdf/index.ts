@@ -55,7 +55,7 @@ function* stripsOfDocument(
 ): Generator<Strip> {
   yield* coverOf(type, document, pageNumbers);
   for (const [index, { id, title, blocks }] of document.sections.entries()) {
-    const startsPage = index === 0 || id === 'open';
+    const startsPage = index === 0;
     if (!startsPage) yield space(22);
     yield { height: 0, paint: () => {}, anchor: id, keepsWithNext: true, startsPage };
     yield* rowOf(type, [fullWidth(title, STYLES.section)], {
