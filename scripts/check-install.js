@@ -39,12 +39,14 @@ function install(name, source, ...options) {
   return folder;
 }
 
-function assertScans(what, ...command) {
+function runSealed(...command) {
   const noUserData = ['env', '-u', 'PARAPET_HOME', '-u', 'PARAPET_DATABASE_URL', '-u', 'XDG_DATA_HOME'];
   const home = ['sh', '-c', 'HOME=$(mktemp -d) exec "$@"', 'sh'];
-  const report = JSON.parse(
-    output(process.execPath, ['scripts/sealed.js', ...noUserData, ...home, ...command], root),
-  );
+  return output(process.execPath, ['scripts/sealed.js', ...noUserData, ...home, ...command], root);
+}
+
+function assertScans(what, ...command) {
+  const report = JSON.parse(runSealed(...command));
   assert.equal(report.scan.status, 'completed');
   assert.ok(report.findings.some(({ check }) => check === 'missing-content-security-policy'));
   console.log(`It scans, installed ${what}.`);
@@ -61,6 +63,10 @@ try {
   );
   const global = install('global', tarball, '--global');
   assertScans('globally from a tarball', join(global, 'bin/parapet'), 'demo', '-f', 'json');
+
+  const pdf = runSealed(join(global, 'bin/parapet'), 'demo', '-f', 'pdf');
+  assert.match(pdf, /^%PDF-.*%%EOF\n$/s);
+  console.log('It finds its fonts, and writes a PDF.');
 
   const gitUrl = `git+${pathToFileURL(root).href.replace(/\/$/, '')}`;
   const project = install('project', gitUrl);

@@ -7,6 +7,7 @@ import { greeter, links, site } from '../labs/servers.js';
 import { Cli } from '../support/cli.js';
 
 const FORMATS = ['table', 'json', 'jsonl', 'csv'];
+const ENDINGS = ['.txt', '.md', '.html', '.json', '.jsonl', '.csv', '.sarif', '.xml', '.gitlab.json'];
 
 function everyFileOf(...folders: string[]): string {
   return folders
@@ -37,7 +38,7 @@ test('a credential reaches its target, and no output, file or database field', a
   ];
   const runs = [
     await cli.run([...args, '--dry-run']),
-    await cli.run([...args, ...['a.txt', 'a.json', 'a.jsonl', 'a.csv'].flatMap((name) => ['-o', name])]),
+    await cli.run([...args, ...ENDINGS.flatMap((ending) => ['-o', `a${ending}`])]),
   ];
   runs.push(
     await cli.run(['scans', 'list', '-f', 'json']),

@@ -22,7 +22,7 @@ export function escapeMarkup(text: string): string {
 export function escapeMarkdown(text: string): string {
   return text
     .trim()
-    .replace(/[\\`*_[\]<>|~&#!$@{]|:(?=\/\/|\w+:)|(?<=www)\./gi, '\\$&')
+    .replace(/[\\`*_[\]<>|~&#!$@{]|\/(?=\/)|:(?=\w+:)|(?<=www)\./gi, '\\$&')
     .replace(/^[-+=:]/, '\\$&')
     .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
 }

@@ -103,7 +103,7 @@ function identifiersOf({ check, fingerprint, cve, cwe }: Finding): object[] {
       type: 'cve',
       name: id,
       value: id,
-      url: `https://www.cve.org/CVERecord?id=${encodeURIComponent(id)}`,
+      url: `https://www.cve.org/CVERecord?${new URLSearchParams({ id })}`,
     })),
     ...cwe.map((id) => ({
       type: 'cwe',

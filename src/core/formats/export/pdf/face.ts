@@ -18,7 +18,8 @@ type Placed = [glyph: Pick<Glyph, 'id' | 'codePoints' | 'advanceWidth'>, positio
 
 /** One font file. */
 export class Face {
-  readonly #advances = new Map<number, number>();
+  /** Of single characters, and of texts that needed shaping. */
+  readonly #advances = new Map<string, number>();
 
   constructor(
     readonly name: string,
@@ -32,8 +33,7 @@ export class Face {
   /** In ems. */
   widthOf(text: string): number {
     let width = 0;
-    if (NEEDS_SHAPING.test(text)) for (const [, { xAdvance }] of this.#place(text)) width += xAdvance;
-    else for (const character of text) width += this.#advanceOf(character.codePointAt(0) ?? 0);
+    for (const piece of NEEDS_SHAPING.test(text) ? [text] : text) width += this.#advanceOf(piece);
     return width / this.font.unitsPerEm;
   }
 
@@ -59,9 +59,12 @@ export class Face {
     });
   }
 
-  #advanceOf(codePoint: number): number {
-    const advance = this.#advances.get(codePoint) ?? this.font.glyphForCodePoint(codePoint).advanceWidth;
-    this.#advances.set(codePoint, advance);
+  #advanceOf(text: string): number {
+    let advance = this.#advances.get(text);
+    if (advance === undefined) {
+      advance = this.#place(text).reduce((width, [, { xAdvance }]) => width + xAdvance, 0);
+      this.#advances.set(text, advance);
+    }
     return advance;
   }
 

@@ -70,14 +70,31 @@ export class Typesetter {
     for (const { face, text, drawn, level } of this.#runsOf(line, style.family)) {
       const isRightToLeft = level % 2 === 1;
       const needsOwnText = !isRightToLeft && (drawn !== text || REORDERED_SCRIPTS.test(text));
-      if (needsOwnText) this.pdf.markContent('Span', { actual: text });
+
       this.pdf.font(face.name, style.size).fillColor(style.colour);
       // With features, PDFKit shapes the run whole instead of word by word from the left.
       const features = isRightToLeft ? [] : undefined;
-      this.pdf.text(drawn, x, baseline, { lineBreak: false, baseline: 'alphabetic', features });
-      if (needsOwnText) this.pdf.endMarkedContent();
+      const paint = (): unknown =>
+        this.pdf.text(drawn, x, baseline, { lineBreak: false, baseline: 'alphabetic', features });
+      if (needsOwnText) this.#paintAs(text, style.size, paint);
+      else paint();
       x += face.widthOf(drawn) * style.size;
     }
+  }
+
+  /**
+   * Says what the glyphs stand for. Poppler places that text by the font and the axes in force around it, where
+   * PDFKit has no font and is upside down.
+   */
+  #paintAs(actual: string, size: number, paint: () => unknown): void {
+    const { pdf } = this;
+    const flip = (): unknown => pdf.save().transform(1, 0, 0, -1, 0, pdf.page.height);
+    flip();
+    pdf.addContent(`/${(pdf as unknown as { _font: { id: string } })._font.id} ${size} Tf`);
+    pdf.markContent('Span', { actual });
+    flip();
+    paint();
+    pdf.restore().endMarkedContent().restore();
   }
 
   #break(paragraph: string, style: TextStyle, width: number): string[] {
