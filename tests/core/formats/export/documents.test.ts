@@ -191,7 +191,7 @@ describe.skipIf(lacksPoppler)('PDF', () => {
 
 /** The character maps of the embedded fonts. */
 function mappedCharactersOf(pdf: Buffer): string {
-  const streams = [...pdf.toString('latin1').matchAll(/\nstream\n(.*?)\nendstream/gs)];
+  const streams = [...pdf.toString('latin1').matchAll(/FlateDecode[^>]*>>\nstream\n(.*?)\nendstream/gs)];
   const texts = streams.map(([, data]) => inflateSync(Buffer.from(data!, 'latin1')).toString('latin1'));
   return texts.filter((text) => text.includes('beginbfrange')).join();
 }
