@@ -77,11 +77,15 @@ export function analysisFor({ findings, scan }: Report, text: string, writtenBy:
     critical_vulnerabilities: scan.finding_counts.critical,
     high_vulnerabilities: scan.finding_counts.high,
     counts: scan.finding_counts,
+    caveat: null,
     executive_summary: text,
     written_by: writtenBy,
     recommendations: findings.slice(0, 3).map(({ id, severity }, index) => {
       return {
         rank: index + 1,
+        action: text,
+        place: null,
+        stack: [],
         title: text,
         description: text,
         severity,
@@ -90,7 +94,7 @@ export function analysisFor({ findings, scan }: Report, text: string, writtenBy:
         steps: [text],
       };
     }),
-    scores: findings.map(({ id }) => ({ finding: id, score: 8, explanation: text })),
+    scores: findings.map(({ id }) => ({ finding: id, score: 8, difficulty: null, explanation: text })),
   };
 }
 

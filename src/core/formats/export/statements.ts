@@ -1,7 +1,7 @@
 // What every format says of a report's scope and limits.
 import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../catalogue/steps.js';
 import { type Coverage, isGap } from '../../contracts/coverage.js';
-import type { Report } from '../../contracts/report.js';
+import { analysisOf, type Report } from '../../contracts/report.js';
 import { isActive, type Scan, type ScanStatus } from '../../contracts/scan.js';
 import { DAY_MS } from '../../findings/dates.js';
 import { groupBy } from '../../support/group.js';
@@ -113,12 +113,14 @@ export function describeUntested({ step, isGap, reason, places }: Untested): str
 }
 
 /** The testing that was never attempted. */
-export function notAttemptedIn({ scan, scans }: Report): string | undefined {
+export function notAttemptedIn(report: Report): string | undefined {
+  const { scan, scans } = report;
   if (scan.kind === 'import') return `${PRODUCT} tested nothing itself: these findings were imported.`;
   if (scan.kind === 'retest')
     return 'Only the listed findings were tested again. No new ones were looked for.';
   const whole = [scan, ...scans.filter(({ kind }) => kind === 'scan')];
   const chosen = new Set(whole.flatMap(({ steps }) => steps.map(({ id }) => id)));
+  if (analysisOf(report)) chosen.add('ai');
   const others = STEP_IDS.filter((id) => !chosen.has(id)).map((id) => STEP_CATALOGUE[id].name);
   return others.length > 0 ? `These steps were not run: ${others.join(', ')}.` : undefined;
 }

@@ -1,7 +1,7 @@
 import { STEP_CATALOGUE } from '../../../catalogue/steps.js';
 import type { Analysis, Recommendation } from '../../../contracts/analysis.js';
 import { analysisOf, type Report } from '../../../contracts/report.js';
-import { listSome, plural } from '../../../support/text.js';
+import { compareNaturally, listSome, plural } from '../../../support/text.js';
 import { type Block, facts, heading, line, list, paragraphs, type Section } from './blocks.js';
 import type { Chapters } from './findings.js';
 
@@ -45,7 +45,7 @@ function blocksOf(analysis: Analysis, chapters: Chapters): Block[] {
 function entryOf(recommendation: Recommendation, entryIds: ReadonlyMap<string, string>): Block {
   const { rank, title, severity, score, description, steps, findings } = recommendation;
   const entries = [...new Set(findings.flatMap((id) => entryIds.get(id) ?? []))];
-  const ends = [plural(findings.length, 'finding'), listSome(entries, 12)].filter(Boolean).join(': ');
+  const where = entries.length > 0 ? ` See ${listSome(entries.sort(compareNaturally), 12)}.` : '';
   return {
     type: 'entry',
     id: `R${rank}`,
@@ -53,9 +53,9 @@ function entryOf(recommendation: Recommendation, entryIds: ReadonlyMap<string, s
     severity,
     isMuted: false,
     blocks: () => [
+      ...paragraphs(`Score ${score.toFixed(1)} of 10.${where}`, 'note'),
       ...paragraphs(description),
       ...(steps.length > 0 ? [list(steps, true)] : []),
-      ...paragraphs(`Score ${score.toFixed(1)} of 10. Ends ${ends}.`, 'note'),
     ],
   };
 }

@@ -19,9 +19,8 @@ export function* stripsOf(type: Typesetter, block: Block): Generator<Strip> {
     let isOpening = true;
     for (const inner of block.blocks()) {
       // A title and its description do not end a page by themselves.
-      const holdsOn = isOpening && inner.type === 'paragraph';
-      for (const strip of stripsOf(type, inner)) yield holdsOn ? { ...strip, keepsWithNext: true } : strip;
-      isOpening = false;
+      isOpening &&= inner.type === 'paragraph';
+      for (const strip of stripsOf(type, inner)) yield isOpening ? { ...strip, keepsWithNext: true } : strip;
     }
   } else {
     yield* contentOf(type, block);
@@ -86,16 +85,20 @@ function paragraphOf(type: Typesetter, { text, tone }: BlockOf<'paragraph'>): St
 function listOf(type: Typesetter, { items, isNumbered }: BlockOf<'list'>): Strip[] {
   const indent = 22;
   return items.flatMap(({ text, link }, index) =>
-    rowOf(type, [
-      {
-        text: isNumbered ? `${index + 1}.` : '•',
-        style: STYLES.body,
-        x: 0,
-        width: indent - 5,
-        align: 'right',
-      },
-      { text, link, style: link ? LINK : STYLES.body, x: indent, width: BODY_WIDTH - indent },
-    ]),
+    rowOf(
+      type,
+      [
+        {
+          text: isNumbered ? `${index + 1}.` : '•',
+          style: STYLES.body,
+          x: 0,
+          width: indent - 5,
+          align: 'right',
+        },
+        { text, link, style: link ? LINK : STYLES.body, x: indent, width: BODY_WIDTH - indent },
+      ],
+      { keepsWithNext: index < items.length - 1 },
+    ),
   );
 }
 
