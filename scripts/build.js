@@ -82,15 +82,16 @@ function packFonts() {
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 
-// Whatever the entry point imports lazily becomes an entry point of the second build.
-const lazyModules = new Set();
+// Whatever the entry point imports lazily becomes an entry point of a later build, beside it in dist/cli.
+const lazyModules = new Map();
 const keepLazyImports = {
   name: 'keep-lazy-imports',
   setup(builder) {
     builder.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       if (kind !== 'dynamic-import') return undefined;
-      lazyModules.add(join(resolveDir, path.replace(/\.js$/, '.ts')));
-      return { path, external: true };
+      const name = basename(path, '.js');
+      lazyModules.set(name, join(resolveDir, path.replace(/\.js$/, '.ts')));
+      return { path: `./${name}.js`, external: true };
     });
   },
 };
@@ -106,21 +107,26 @@ const main = await build({
 });
 
 // Packages are inlined because loading them file by file doubles the start-up time.
-const commands = await build({
-  ...shared,
-  entryPoints: [...lazyModules],
-  outbase: 'src/cli',
-  outdir: 'dist/cli',
-  // These read files that lie beside them.
-  external: ['@photostructure/sqlite', 'fontkit', 'linebreak', 'pdfkit', 'pg', 'playwright-core'],
-  define: { 'process.env.NODE_ENV': '"production"' },
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
-  plugins: [withoutDevtools, inkForInkTable],
-  metafile: true,
-});
-const inlined = [main, commands].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const buildCommands = (names) =>
+  build({
+    ...shared,
+    entryPoints: Object.fromEntries(names.map((name) => [name, lazyModules.get(name)])),
+    outdir: 'dist/cli',
+    // These read files that lie beside them.
+    external: ['@photostructure/sqlite', 'fontkit', 'linebreak', 'pdfkit', 'pg', 'playwright-core'],
+    define: { 'process.env.NODE_ENV': '"production"' },
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    plugins: [withoutDevtools, inkForInkTable],
+    metafile: true,
+  });
+// Shared with the other commands, scan would be some seventy chunks, which Node opens all at once.
+const commands = await Promise.all([
+  buildCommands(['scan']),
+  buildCommands([...lazyModules.keys()].filter((name) => name !== 'scan')),
+]);
+const inlined = [main, ...commands].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(root, 'dist/cli/THIRD-PARTY-LICENSES.txt'), licencesOf(inlined));
 packFonts();
 

@@ -38,6 +38,7 @@ export function madeFinding(fields: Partial<Finding> = {}): Finding {
     original_severity: null,
     severity_reason: null,
     assignee: null,
+    status_reason: null,
     accepted_until: null,
     first_seen_at: AT,
     last_seen_at: AT,

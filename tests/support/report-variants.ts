@@ -104,7 +104,7 @@ export function filledWith(report: Report, text: string): Report {
   const fields: Partial<Finding> = {
     ...{ check: text, title: text, description: text, remediation: text, parameter: text, evidence },
     ...{ places: [text], sources: [text], cve: [text], cvss_vector: text, assignee: text },
-    ...{ original_severity: 'info', severity_reason: text, change_reason: text },
+    ...{ original_severity: 'info', severity_reason: text, status_reason: text, change_reason: text },
     references: [text, 'javascript:alert(1)'],
     component: { name: text, version: text, fixed_version: text },
     suppression: { reason: text, expires: '2099-01-31' },

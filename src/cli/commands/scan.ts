@@ -10,14 +10,19 @@ import { ask, isYes } from '../ask.js';
 import { loadSettings } from '../config/layers.js';
 import { loginOf } from '../credentials.js';
 import { printPlan } from '../dry-run.js';
-import { EXIT } from '../exit.js';
+import { EXIT, reportError } from '../exit.js';
 import { launch, planLaunch } from '../launch.js';
 import { type Flags, textsOf } from '../options.js';
 import { nameOfInput, readInput } from '../read-input.js';
 import { readScanFiles } from '../scan-files.js';
 import { canAsk, canDraw, tell } from '../terminal.js';
 
-export async function scan(operands: string[], flags: Flags): Promise<number> {
+/** It is bundled apart, so only its own copy of `reportError` knows its errors. */
+export function scan(operands: string[], flags: Flags): Promise<number> {
+  return run(operands, flags).catch(reportError);
+}
+
+async function run(operands: string[], flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);
   const launching = await planLaunch(flags, settings);
   const options = Object.entries(settings).filter(([key]) => key in scanRequestSchema.shape);

@@ -3,7 +3,7 @@ import { SCAN_TYPE_IDS } from '../../core/catalogue/presets.js';
 import { severitySchema } from '../../core/contracts/finding.js';
 import { suppressionSchema } from '../../core/contracts/policy.js';
 import { scanTuningSchema } from '../../core/contracts/request.js';
-import { LISTING_FORMATS } from '../../core/formats/export/formats.js';
+import { REPORT_FORMATS } from '../../core/formats/export/formats.js';
 import { OUTSIDE_KEYS, type OutsideKey } from '../../core/outside/setting-keys.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { truncate } from '../../core/support/text.js';
@@ -37,7 +37,7 @@ const commaList = list.transform((entries) =>
 
 export const settingsSchema = z.strictObject({
   project: scalar.optional(),
-  format: word(z.enum(LISTING_FORMATS)),
+  format: word(z.enum(REPORT_FORMATS)),
   fail_on: word(severitySchema),
   fail_on_possible: yesOrNo,
   baseline: z.string().optional(),

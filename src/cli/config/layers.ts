@@ -1,4 +1,3 @@
-import { isListingFormat } from '../../core/formats/export/formats.js';
 import type { Flags } from '../options.js';
 import { readConfigFile } from './file.js';
 import { findKey, parseSettings, SETTING_KEYS, type SettingKey, type Settings } from './keys.js';
@@ -53,11 +52,9 @@ export function mergeLayers(layers: readonly Layer[]): Settings {
   };
 }
 
-function settingsInFlags({ header, forms, format, ...rest }: Flags): Partial<Record<SettingKey, unknown>> {
-  // -f takes more formats than the setting does, and planOutput reads those from the flag.
-  const listed = isListingFormat(format) ? format : undefined;
+function settingsInFlags({ header, forms, ...rest }: Flags): Partial<Record<SettingKey, unknown>> {
   // For --no-forms, commander says true when the flag is absent.
-  return { ...known(rest), format: listed, headers: header, forms: forms === false ? false : undefined };
+  return { ...known(rest), headers: header, forms: forms === false ? false : undefined };
 }
 
 function known(values: Record<string, unknown>): Partial<Record<SettingKey, unknown>> {

@@ -117,6 +117,8 @@ export const findingSchema = z.object({
   original_severity: severitySchema.nullable(),
   severity_reason: z.string().nullable(),
   assignee: z.string().nullable(),
+  /** Why it is accepted or a false positive, if a reason was given. */
+  status_reason: z.string().nullable(),
   accepted_until: daySchema.nullable(),
   first_seen_at: timestampSchema,
   last_seen_at: timestampSchema,

@@ -147,6 +147,7 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
     original_severity: chosen ? flaw.severity : null,
     severity_reason: row.severity_reason,
     assignee: row.assignee,
+    status_reason: row.status === 'accepted' || row.status === 'false_positive' ? row.status_reason : null,
     accepted_until: row.accepted_until,
     first_seen_at: row.first_seen_at,
     last_seen_at: row.seen_at,

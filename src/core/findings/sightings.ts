@@ -171,6 +171,7 @@ function newFinding(flaw: ReportedFlaw, seen: Seen): FindingRow {
     severity_reason: null,
     status: 'open',
     verified: 0,
+    status_reason: null,
     accepted_until: null,
     assignee: null,
     first_seen_at: seen.at,

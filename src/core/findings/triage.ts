@@ -77,7 +77,13 @@ function statusChange(
     field: 'status',
     value: status,
     note: [remark, reason].filter(Boolean).join(': ') || undefined,
-    set: { status, verified: 0, accepted_until: until ?? null, opened_at },
+    set: {
+      status,
+      status_reason: storable(reason ?? null),
+      verified: 0,
+      accepted_until: until ?? null,
+      opened_at,
+    },
   };
 }
 

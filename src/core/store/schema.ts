@@ -109,6 +109,8 @@ export interface FindingRow {
   status: FindingStatus;
   /** Whether a test resolved it. */
   verified: 0 | 1;
+  /** Why a person last set the status. */
+  status_reason: string | null;
   accepted_until: string | null;
   assignee: string | null;
   first_seen_at: Timestamp;

@@ -116,7 +116,12 @@ describe('triage', () => {
         assignee: 'web team',
         due_at: dayIn(7),
       },
-      { status: 'accepted', accepted_until: dayIn(30), due_at: null },
+      {
+        status: 'accepted',
+        status_reason: 'Goes with the relaunch',
+        accepted_until: dayIn(30),
+        due_at: null,
+      },
       { status: 'false_positive' },
     ]);
     const { history } = await cli.json(['findings', 'show', idOf(first, CSP)]);

@@ -33,10 +33,14 @@ export function stateOf(finding: Finding): string {
   return capitalised(isNotable ? `${status}, ${spaced(change)}` : status);
 }
 
+function stateWithReason(finding: Finding): string {
+  return [stateOf(finding), finding.status_reason].filter(Boolean).join(': ');
+}
+
 /** Why a finding that is not resolved is still no reason to fail a build. */
 export function excuseOf(finding: Finding): string | undefined {
   const { status, suppression } = finding;
-  if (status === 'accepted' || status === 'false_positive') return stateOf(finding);
+  if (status === 'accepted' || status === 'false_positive') return stateWithReason(finding);
   return suppression ? `Suppressed until ${suppression.expires}: ${suppression.reason}` : undefined;
 }
 
@@ -50,7 +54,7 @@ export function detailsOf(finding: Finding): Fact[] {
   const isRetested = finding.change !== 'not_retested';
   const fixedIn = component?.fixed_version && `(fixed in ${component.fixed_version})`;
   return factsOf({
-    Status: stateOf(finding),
+    Status: stateWithReason(finding),
     Confidence: capitalised(finding.confidence),
     Retest: retest && `${VERDICT_NAMES[retest.verdict]} on ${retest.at.slice(0, 10)}: ${retest.reason}`,
     [isRetested ? 'Shown by' : 'Not retested']: !retest && finding.change_reason,

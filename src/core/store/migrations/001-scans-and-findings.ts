@@ -132,6 +132,7 @@ export const scansAndFindings: readonly string[] = [
     severity_reason text,
     status text not null,
     verified integer not null,
+    status_reason text,
     accepted_until text,
     assignee text,
     first_seen_at text not null,
