@@ -23,6 +23,7 @@ export function createProgram(): Command {
   declareFindings(program);
   declareRetest(program);
   declareReport(program);
+  declareImport(program);
   declareProjects(program);
   declareConfig(program);
 
@@ -216,6 +217,20 @@ function declareReport(program: Command): void {
     .option('--all', "in a project's report, also fixed findings and false positives");
   withGate(withLog(withOutput(withEngagement(report)))).action(
     lazy(async () => (await import('./commands/report.js')).report),
+  );
+}
+
+function declareImport(program: Command): void {
+  const command = program
+    .command('import <files...>')
+    .summary("add other tools' results to the project")
+    .description(
+      'Add the results of nmap, nuclei, ZAP, Burp, Nessus, OpenVAS, Trivy, Parapet or any tool that writes SARIF. ' +
+        'The format is told from the content; - is stdin. Either every file is imported, or none.',
+    )
+    .option('--complete', "close the tool's earlier findings that are missing, on the hosts that it scanned");
+  withGate(withOutput(command)).action(
+    lazy(async () => (await import('./commands/import.js')).importResults),
   );
 }
 

@@ -18,6 +18,10 @@ export const LIMITS = {
   inputFileBytes: 64 * MEBIBYTE,
   /** Of one reply, after decompression. */
   bodyBytes: 12 * MEBIBYTE,
+  /** One file of another tool's results. */
+  importBytes: 1024 * MEBIBYTE,
+  importRecordBytes: 32 * MEBIBYTE,
+  importDepth: 200,
   urlLength: 4096,
   /** As many as a sitemap may hold. */
   urlsPerDocument: 50_000,

@@ -25,6 +25,8 @@ export type Host = z.infer<typeof hostSchema>;
 export const openPortSchema = z.object({
   host: z.string(),
   port: portSchema,
+  /** Only where it is not TCP, which takes an import. */
+  protocol: z.string().optional(),
   /** Recognised from what the port said, never from its number; otherwise `unknown`. */
   service: z.string(),
   product: z.string().nullable(),

@@ -86,10 +86,11 @@ async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Surro
     .execute();
   const sources = await db
     .selectFrom('sightings')
-    .select(['finding_id', 'source'])
+    .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
+    .select((eb) => ['finding_id', eb.fn.coalesce('tools.source', 'sightings.source').as('source')])
+    .distinct()
     .where('finding_id', 'in', ids)
     .where(counts('sightings.scan_id'))
-    .groupBy(['finding_id', 'source'])
     .execute();
   const attachments = await db
     .selectFrom('attachments')

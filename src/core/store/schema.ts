@@ -138,6 +138,18 @@ export interface SightingRow {
   flaw: Json;
 }
 
+/** A tool behind an imported sighting. One import may hold several tools' word on the same finding. */
+export interface SourceRow {
+  sighting_id: string;
+  /** Stands for the project, the tool, and the host or file that it scanned. */
+  subject_key: string;
+  source: string;
+  /** The fingerprint that the finding would have under its host's other name. */
+  alias: string | null;
+  /** A later, complete import from the tool did not list it. */
+  withdrawn: 0 | 1;
+}
+
 export interface PlaceRow {
   sighting_id: string;
   key: string;
@@ -196,6 +208,7 @@ export interface Tables {
   /** The content is in base64. */
   attachments: Attachment & { finding_id: string; added_at: Timestamp; content: string };
   sightings: SightingRow;
+  sighting_sources: SourceRow;
   sighting_places: PlaceRow;
   absences: AbsenceRow;
 }

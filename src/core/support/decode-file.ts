@@ -6,7 +6,7 @@ export function decodeFile(bytes: Buffer): string {
   return iconv.decode(bytes, encodingOf(bytes));
 }
 
-function encodingOf(bytes: Buffer): string {
+export function encodingOf(bytes: Buffer): string {
   const start = bytes.subarray(0, 4).toString('hex');
   if (start === 'fffe0000') return 'utf-32le';
   if (start === '0000feff') return 'utf-32be';

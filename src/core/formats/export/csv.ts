@@ -20,6 +20,18 @@ const COLUMNS: Record<string, (finding: Finding) => string | number | null> = {
   command: ({ evidence }) => evidence.command,
   remediation: ({ remediation }) => remediation,
   fingerprint: ({ fingerprint }) => fingerprint,
+  change: ({ change }) => change,
+  sources: ({ sources }) => sources.join(' '),
+  step: ({ step }) => step,
+  asset: ({ asset }) => asset,
+  component: ({ component }) => component?.name ?? null,
+  version: ({ component }) => component?.version ?? null,
+  fixed_version: ({ component }) => component?.fixed_version ?? null,
+  cvss_vector: ({ cvss_vector }) => cvss_vector,
+  exploit_available: ({ exploit_available }) => (exploit_available ? 'yes' : 'no'),
+  references: ({ references }) => references.join(' '),
+  assignee: ({ assignee }) => assignee,
+  accepted_until: ({ accepted_until }) => accepted_until,
 };
 
 /** One row a finding. */

@@ -180,6 +180,18 @@ export const scansAndFindings: readonly string[] = [
   )`,
   'create index sightings_by_finding on sightings (finding_id, seen_at)',
 
+  `create table sighting_sources (
+    sighting_id text not null references sightings on delete cascade,
+    subject_key text not null,
+    source text not null,
+    alias text,
+    withdrawn integer not null,
+    primary key (sighting_id, subject_key)
+  )`,
+  'create index sources_by_subject on sighting_sources (subject_key)',
+  'create index sources_by_alias on sighting_sources (alias) where alias is not null',
+  "create unique index one_import_at_a_time on scans (project_id) where kind = 'import' and in_inventory = 0",
+
   `create table sighting_places (
     sighting_id text not null references sightings on delete cascade,
     key text not null,

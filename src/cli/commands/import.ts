@@ -1,0 +1,109 @@
+import { createReadStream } from 'node:fs';
+import { access, constants, stat } from 'node:fs/promises';
+import { findingChangeSchema } from '../../core/contracts/finding.js';
+import { formatCounts } from '../../core/formats/export/summary.js';
+import { changesOfImport, type Imported, importFiles } from '../../core/imports/import-files.js';
+import type { ImportFile } from '../../core/imports/read-file.js';
+import { getScan } from '../../core/scans/queries.js';
+import { buildReport, observationsOf } from '../../core/scans/report.js';
+import type { Database } from '../../core/store/sql.js';
+import { type Store, withStore } from '../../core/store/store.js';
+import { ParapetError } from '../../core/support/errors.js';
+import { listSome, plural, printable } from '../../core/support/text.js';
+import { loadSettings } from '../config/layers.js';
+import { EXIT, exitCodeOf, Interrupted } from '../exit.js';
+import { ImportMeter } from '../import-meter.js';
+import { interruptible } from '../interrupt.js';
+import type { Flags } from '../options.js';
+import { deliver, planOutput } from '../output.js';
+import { describeFileError, nameOfInput } from '../read-input.js';
+import { print, tell } from '../terminal.js';
+
+export async function importResults(paths: string[], flags: Flags): Promise<number> {
+  const settings = await loadSettings(flags);
+  const output = planOutput(flags, settings);
+  const files = await Promise.all([...new Set(paths)].map(fileAt));
+
+  return withStore(async (store) => {
+    const { db } = store;
+    const imported = await importWithProgress(store, files, settings.project, flags.complete === true);
+    tell(...imported.notices);
+    const isSummary = output.format === 'table';
+    if (isSummary) await print(await summaryOf(db, imported));
+    if (isSummary && output.files.length === 0 && !settings.fail_on) return EXIT.done;
+
+    const report = { ...(await buildReport(db, imported.scanId)), import: imported.summary };
+    // The summary has taken the table's place, as streamed events do that of JSON Lines.
+    await deliver(db, report, isSummary ? { ...output, format: 'jsonl' } : output, isSummary);
+    return exitCodeOf(report, settings.fail_on);
+  });
+}
+
+function importWithProgress(
+  store: Store,
+  files: readonly ImportFile[],
+  project: string | undefined,
+  isComplete: boolean,
+): Promise<Imported> {
+  const meter = new ImportMeter();
+  return interruptible(async (signal) => {
+    try {
+      return await importFiles(store, files, {
+        project,
+        isComplete,
+        signal,
+        onProgress: (progress) => meter.show(progress),
+        onWait: () => tell('Waiting for another import of this project to end.'),
+      }).finally(() => meter.close());
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      tell('Interrupted. Nothing was changed.');
+      throw new Interrupted();
+    } finally {
+      // A writer that goes on, or has stalled, must not keep this process alive.
+      if (files.some(({ name }) => name === nameOfInput('-'))) process.stdin.destroy();
+    }
+  });
+}
+
+/** Finds a file that cannot be read now, and not after the others have been. It is opened in its turn. */
+async function fileAt(path: string): Promise<ImportFile> {
+  const name = nameOfInput(path);
+  const cannotRead = (error: unknown): never => {
+    throw new ParapetError(`${name} cannot be read: ${describeFileError(error)}.`);
+  };
+  async function* bytes(): AsyncGenerator<Buffer> {
+    try {
+      yield* path === '-' ? process.stdin : createReadStream(path);
+    } catch (error) {
+      cannotRead(error);
+    }
+  }
+  if (path === '-') return { name, bytes: bytes() };
+  const status = await access(path, constants.R_OK).then(() => stat(path), cannotRead);
+  return { name, bytes: bytes(), size: status.isFile() ? status.size : undefined };
+}
+
+async function summaryOf(db: Database, { scanId, summary }: Imported): Promise<string> {
+  const scan = await getScan(db, scanId);
+  const changes = await changesOfImport(db, scanId);
+  const ports = await observationsOf(db, scanId, 'port');
+  const count = (number: number, what: string): string => plural(number, what, what);
+  const changed = findingChangeSchema.options.flatMap((change) => {
+    const number = changes.get(change);
+    return number ? [count(number, change.replace('_', ' '))] : [];
+  });
+  const outcomes = (['new', 'merged', 'skipped'] as const).map((outcome) => count(summary[outcome], outcome));
+  const facts = {
+    Records: `${plural(summary.records, 'record')} of ${summary.format}: ${outcomes.join(', ')}`,
+    Findings: changed.join(', ') || 'none',
+    Severity: formatCounts(scan.finding_counts),
+    'Open ports': ports.length > 0 ? ports.length.toLocaleString('en-US') : '',
+  };
+  const lines = [
+    `Import ${scanId} of ${listSome(scan.targets, 3)}, into project ${scan.project}`,
+    ...Object.entries(facts).flatMap(([label, fact]) => (fact ? [`  ${label.padEnd(12)}${fact}`] : [])),
+    `See them with: parapet report ${scanId}`,
+  ];
+  return lines.map((line) => `${printable(line)}\n`).join('');
+}

@@ -1,0 +1,105 @@
+import type { Component, Confidence, Evidence, ReportedFlaw, Severity } from '../../contracts/finding.js';
+import { fingerprintOf } from '../../findings/fingerprint.js';
+import { isUrl } from '../../findings/location.js';
+import { bestRating, type Rating } from './cvss.js';
+import type { Claim, Subject } from './entry.js';
+import { locationOf, type Place } from './place.js';
+import { oneLine, scrub, scrubCommand, scrubUrl, tidy } from './scrub.js';
+
+export const LONGEST_NAME = 300;
+const LONGEST_PROSE = 8000;
+const LONGEST_CAPTURE = 4000;
+const MOST_EXCHANGES = 2;
+const MOST_REFERENCES = 20;
+
+/** One result, in its tool's own words. */
+export interface Alert {
+  source: string;
+  /** The tool's id for what it tested. */
+  rule: string;
+  place: Place;
+  subject: Subject;
+  parameter?: string;
+  /** What else tells it from the rule's other results at the place. Never a title, which tools reword. */
+  variant?: readonly (string | number)[];
+  title: string;
+  description: string;
+  severity: Severity;
+  /** By default `likely`: no check of ours has shown it. */
+  confidence?: Confidence;
+  /** By default, the location if it is a URL. */
+  places?: readonly string[];
+  component?: Component;
+  cve?: string[];
+  cwe?: number[];
+  /** The best first. */
+  ratings?: readonly Rating[];
+  hasExploit?: boolean;
+  evidence: string;
+  exchanges?: Evidence['exchanges'];
+  command?: string;
+  remediation?: string;
+  references?: readonly string[];
+}
+
+/**
+ * The findings that an alert stands for. On the network each CVE is a finding of its own, known by its host and
+ * port alone: tools bundle CVEs differently, and only so do they all arrive at the same fingerprints.
+ */
+export function claimsOf(alert: Alert): Claim[] {
+  const { source, subject, place } = alert;
+  const { endpoint, otherHost } = place;
+  const flaw = flawOf(alert);
+  const places = (alert.places ?? [place.location].filter(isUrl)).map(scrubUrl);
+  const shared = { sources: [source] as const, subject, places };
+  if (!endpoint || flaw.cve.length === 0) return [{ ...shared, flaw, alias: null }];
+
+  return flaw.cve.map((cve) => {
+    const fingerprintOn = (host: string): string =>
+      fingerprintOf(cve, locationOf({ ...endpoint, host }), null);
+    const title = flaw.title.includes(cve) ? flaw.title : `${flaw.title} (${cve})`;
+    return {
+      ...shared,
+      flaw: { ...flaw, fingerprint: fingerprintOn(endpoint.host), check: cve, cve: [cve], title },
+      alias: otherHost && otherHost !== endpoint.host ? fingerprintOn(otherHost) : null,
+    };
+  });
+}
+
+function flawOf(alert: Alert): ReportedFlaw {
+  const { source, place, parameter = '', variant = [], exchanges = [], references = [] } = alert;
+  const check = oneLine(`${source}:${alert.rule}`, LONGEST_NAME);
+  const { score, vector } = bestRating(alert.ratings ?? []);
+  const particulars = JSON.stringify([alert.rule, parameter, ...variant]);
+  return {
+    fingerprint: fingerprintOf(check, place.identity ?? place.location, particulars),
+    check,
+    step: null,
+    title: oneLine(alert.title || alert.rule, LONGEST_NAME),
+    description: tidy(alert.description, LONGEST_PROSE),
+    severity: alert.severity,
+    confidence: alert.confidence ?? 'likely',
+    location: scrubUrl(place.location),
+    asset: null,
+    parameter: scrubUrl(oneLine(parameter, LONGEST_NAME)) || null,
+    component: alert.component ?? null,
+    cwe: alert.cwe ?? [],
+    cve: alert.cve ?? [],
+    cvss: score,
+    cvss_vector: vector,
+    exploit_available: alert.hasExploit ?? false,
+    evidence: {
+      summary: scrub(alert.evidence, LONGEST_CAPTURE) || `Reported by ${source}, without details.`,
+      exchanges: exchanges
+        .filter(({ request, response }) => request !== '' || response !== '')
+        .slice(0, MOST_EXCHANGES)
+        .map(({ request, response }) => ({
+          request: scrub(request, LONGEST_CAPTURE),
+          response: scrub(response, LONGEST_CAPTURE),
+        })),
+      command: scrubCommand(alert.command ?? '', LONGEST_CAPTURE),
+    },
+    remediation: tidy(alert.remediation ?? '', LONGEST_PROSE),
+    references: references.slice(0, MOST_REFERENCES),
+  };
+}

@@ -1,0 +1,222 @@
+import * as z from 'zod';
+import { LIMITS } from '../../catalogue/limits.js';
+import { coverageSchema } from '../../contracts/coverage.js';
+import { findingSchema, OWN_SOURCE, reportedFlawSchema, wasSeen } from '../../contracts/finding.js';
+import { observationSchema } from '../../contracts/observations.js';
+import { REPORT_SCHEMA_VERSION } from '../../contracts/report.js';
+import { fingerprintOf } from '../../findings/fingerprint.js';
+import { siteOf } from '../../findings/location.js';
+import { Redactor } from '../../support/redact.js';
+import { LONGEST_NAME } from './claims.js';
+import { scoreOf, vectorOf } from './cvss.js';
+import {
+  BadRecord,
+  type Entry,
+  type RecordContents,
+  recordOf,
+  recordsOfRows,
+  type Subject,
+} from './entry.js';
+import { cvesIn, cwesIn, isYes } from './fields.js';
+import { locationOf } from './place.js';
+import type { CsvRow } from './read/csv.js';
+import { JsonCursor } from './read/json.js';
+import { isObject, object, text } from './read/loose.js';
+import { BadFile } from './read/problems.js';
+import type { Text } from './read/text.js';
+import { oneLine } from './scrub.js';
+
+const OBSERVATION_LISTS = new Map([
+  ['subdomains', 'subdomain'],
+  ['hosts', 'host'],
+  ['ports', 'port'],
+  ['tls', 'tls'],
+  ['urls', 'url'],
+  ['forms', 'form'],
+]);
+
+const entrySchema = z.object({
+  ...reportedFlawSchema.shape,
+  ...findingSchema.pick({ change: true, status: true, accepted_until: true, assignee: true, places: true })
+    .shape,
+  fingerprint: z.string().regex(/^(?:v\d+:[\da-f]{32})?$/),
+  check: z.string().min(1).max(LONGEST_NAME),
+  location: z
+    .string()
+    .min(1)
+    .max(2 * LIMITS.urlLength),
+  cvss: z.number().min(0).max(10).nullable(),
+  sources: z.array(z.string().min(1).max(LONGEST_NAME)),
+});
+
+/** For what an earlier release did not write, or a person took out. */
+const DEFAULTS = {
+  fingerprint: '',
+  change: 'new',
+  status: 'open',
+  confidence: 'likely',
+  step: null,
+  description: '',
+  asset: null,
+  parameter: null,
+  component: null,
+  cwe: [],
+  cve: [],
+  cvss: null,
+  cvss_vector: null,
+  exploit_available: false,
+  evidence: { summary: '', exchanges: [], command: null },
+  remediation: '',
+  references: [],
+  places: [],
+  sources: [],
+  accepted_until: null,
+  assignee: null,
+} satisfies Partial<z.infer<typeof entrySchema>>;
+
+const headSchema = object({ status: text });
+const redactor = new Redactor();
+
+/** A report, or a list of findings. A record is a finding. */
+export async function* readParapetJson(file: Text): AsyncGenerator<Entry> {
+  const json = new JsonCursor(file);
+  if ((await json.peek()) === '[') yield* findingsIn(json);
+  else yield* reportIn(json);
+  await json.end();
+}
+
+async function* reportIn(json: JsonCursor): AsyncGenerator<Entry> {
+  for await (const key of json.keys()) {
+    const kind = OBSERVATION_LISTS.get(key);
+    if (kind) yield* observationsIn(json, kind);
+    else if (key === 'findings') yield* findingsIn(json);
+    else if (key === 'coverage') yield* coverageIn(json);
+    else if (key === 'schema' && Number(await json.value()) > REPORT_SCHEMA_VERSION)
+      throw new BadFile('a newer release of Parapet wrote it');
+    else if (key === 'scan' && headSchema.parse(await json.value()).status !== 'completed')
+      yield { kind: 'unfinished', reason: 'its scan was not completed' };
+  }
+}
+
+async function* findingsIn(json: JsonCursor): AsyncGenerator<Entry> {
+  let number = 0;
+  for await (const value of json.values()) yield recordOf(`finding ${++number}`, () => readFinding(value));
+}
+
+async function* observationsIn(json: JsonCursor, kind: string): AsyncGenerator<Entry> {
+  for await (const data of json.values()) {
+    const observation = observationSchema.safeParse({ kind, data }).data;
+    if (observation) yield { kind: 'extra', observations: [observation] };
+  }
+}
+
+/** A finding is within a scan's reach where its own check ran to the end, on its host and port. */
+async function* coverageIn(json: JsonCursor): AsyncGenerator<Entry> {
+  const checksAt = new Map<string, Set<string>>();
+  for await (const value of json.values()) {
+    const coverage = coverageSchema.safeParse(value).data;
+    if (coverage?.status !== 'completed') continue;
+    const { name } = subjectAt(coverage.place);
+    checksAt.set(name, new Set([...(checksAt.get(name) ?? []), ...coverage.checks]));
+  }
+  for (const [name, checks] of checksAt) {
+    yield {
+      kind: 'scanned',
+      source: OWN_SOURCE,
+      subject: subjectAt(name),
+      reaches: ({ check }) => checks.has(check),
+    };
+  }
+}
+
+export function isParapetHeader(has: (...headings: string[]) => boolean): boolean {
+  return ['check', 'title', 'severity', 'location'].every((heading) => has(heading));
+}
+
+export function readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {
+  return recordsOfRows(rows, (row) => {
+    // The export guards against formulas with an apostrophe, and spells out line breaks and tabs.
+    const cell = (heading: string): string => row.cell(heading).replace(/^'(?=[-=+@＝＋－＠])/, '');
+    const prose = (heading: string): string =>
+      cell(heading).replace(/\\x0([9ad])/g, (_, code: string) =>
+        String.fromCharCode(Number.parseInt(code, 16)),
+      );
+    const optional = (heading: string): string | undefined => cell(heading) || undefined;
+    const keyword = (heading: string): string | undefined => optional(heading)?.toLowerCase();
+    const words = (heading: string): string[] => cell(heading).split(/\s+/).filter(Boolean);
+    const fields = {
+      fingerprint: keyword('fingerprint'),
+      check: cell('check'),
+      title: cell('title'),
+      location: cell('location'),
+      severity: keyword('severity'),
+      confidence: keyword('confidence'),
+      status: keyword('status'),
+      change: keyword('change'),
+      step: keyword('step'),
+      asset: optional('asset'),
+      parameter: optional('parameter'),
+      description: prose('description'),
+      remediation: prose('remediation'),
+      evidence: { summary: prose('evidence'), exchanges: [], command: prose('command') || null },
+      component: optional('component') && {
+        name: cell('component'),
+        version: optional('version') ?? null,
+        fixed_version: optional('fixedversion') ?? null,
+      },
+      cwe: cwesIn(cell('cwe')),
+      cve: cvesIn(cell('cve')),
+      cvss: scoreOf(cell('cvss')),
+      cvss_vector: optional('cvssvector'),
+      exploit_available: isYes(cell('exploitavailable')),
+      references: words('references'),
+      sources: words('sources'),
+      accepted_until: optional('accepteduntil'),
+      assignee: optional('assignee'),
+    };
+    return readFinding(Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)));
+  });
+}
+
+function readFinding(value: unknown): RecordContents {
+  if (!isObject(value)) throw new BadRecord('it is not a JSON object');
+  const parsed = entrySchema.safeParse({ ...DEFAULTS, ...value });
+  if (!parsed.success)
+    throw new BadRecord(`its ${parsed.error.issues[0]?.path.join('.')} is missing or not valid`);
+
+  const { change, status, accepted_until, assignee, places, sources, ...given } = redactor.value(parsed.data);
+  if (change === 'resolved') return { skipped: 'the scan showed it to be gone' };
+  const flaw = {
+    ...given,
+    fingerprint:
+      given.fingerprint || fingerprintOf(given.check, given.location, given.parameter, given.asset),
+    title: oneLine(given.title, LONGEST_NAME) || given.check,
+    cvss_vector: vectorOf(given.cvss_vector ?? ''),
+  };
+  const [source = OWN_SOURCE, ...others] = sources;
+  // An acceptance without its date would never expire.
+  const isAccepted = status === 'accepted' && accepted_until !== null;
+  const triage = {
+    status: status === 'accepted' && !isAccepted ? 'open' : status,
+    accepted_until: isAccepted ? accepted_until : null,
+    assignee,
+  };
+  return {
+    claims: [
+      { flaw, sources: [source, ...others], subject: subjectAt(flaw.location), alias: null, places, triage },
+    ],
+    skipped: wasSeen({ change })
+      ? status === 'resolved'
+        ? 'it is resolved'
+        : undefined
+      : 'the scan did not see it',
+  };
+}
+
+function subjectAt(location: string): Subject {
+  const site = siteOf(location);
+  return {
+    name: site ? locationOf({ host: site.host, port: site.port }) : location,
+    isTarget: site !== undefined,
+  };
+}

@@ -1,0 +1,137 @@
+import { truncate } from '../../support/text.js';
+import { readBurp } from './burp.js';
+import type { Entry } from './entry.js';
+import { isNessusHeader, readNessusCsv, readNessusXml } from './nessus.js';
+import { readNmap } from './nmap.js';
+import { readNucleiJson, readNucleiLines } from './nuclei.js';
+import { isOpenvasHeader, readOpenvasCsv, readOpenvasXml } from './openvas.js';
+import { isParapetHeader, readParapetCsv, readParapetJson } from './parapet.js';
+import { csvRows, layoutsOf } from './read/csv.js';
+import { leadingKeysOf } from './read/json.js';
+import { BadFile, cutShort } from './read/problems.js';
+import { decodeStream, peek, type Text } from './read/text.js';
+import { xmlRootOf } from './read/xml.js';
+import { readSarif } from './sarif.js';
+import { readTrivy } from './trivy.js';
+import { readZapJson, readZapXml } from './zap.js';
+
+const HEAD_LENGTH = 256 * 1024;
+const KNOWN =
+  'These are read: nmap XML, nuclei JSON, ZAP XML and JSON, Burp XML, Nessus XML and CSV, OpenVAS XML and CSV, ' +
+  "SARIF, Trivy JSON, and Parapet's JSON and CSV";
+
+export interface Format {
+  name: string;
+  read(text: Text): AsyncIterable<Entry>;
+  /** A finding on a host does not show that the tool's other findings there were looked for. */
+  needsCoverage?: boolean;
+}
+
+const XML_FORMATS: (Format & { roots: string[] })[] = [
+  { name: 'nmap-xml', roots: ['nmaprun'], read: readNmap, needsCoverage: true },
+  { name: 'zap-xml', roots: ['OWASPZAPReport'], read: readZapXml },
+  { name: 'burp-xml', roots: ['issues'], read: readBurp },
+  { name: 'nessus-xml', roots: ['NessusClientData_v2'], read: readNessusXml },
+  {
+    name: 'openvas-xml',
+    roots: ['report', 'get_reports_response', 'get_results_response'],
+    read: readOpenvasXml,
+  },
+];
+
+const NUCLEI_LINE = /^\{.*"template(?:-id|ID|_id)"\s*:.*\}\s*$/m;
+const NUCLEI_KEYS = [['template-id'], ['templateID'], ['template_id'], ['matched-at'], ['curl-command']];
+const NUCLEI_LINES: Format = { name: 'nuclei-jsonl', read: readNucleiLines };
+const NUCLEI_LIST: Format = { name: 'nuclei-json', read: readNucleiJson };
+
+/** Each of `keys` is a set that marks the format. There are several, as only a file's start is seen. */
+const JSON_FORMATS: (Format & { keys: string[][] })[] = [
+  { name: 'sarif', keys: [['runs']], read: readSarif },
+  {
+    name: 'zap-json',
+    keys: [['site', '@version'], ['site', '@generated'], ['@programName']],
+    read: readZapJson,
+  },
+  {
+    name: 'trivy-json',
+    keys: [
+      ['ArtifactName'],
+      ['SchemaVersion'],
+      ['ClusterName'],
+      ['Target', 'Type'],
+      ['Target', 'Vulnerabilities'],
+    ],
+    read: readTrivy,
+  },
+  {
+    name: 'parapet-json',
+    keys: [
+      ['schema', 'scan'],
+      ['cleanup', 'coverage'],
+      ['fingerprint', 'check'],
+    ],
+    read: readParapetJson,
+    needsCoverage: true,
+  },
+];
+
+const CSV_FORMATS = [
+  { name: 'openvas-csv', isHeader: isOpenvasHeader, readRows: readOpenvasCsv },
+  { name: 'nessus-csv', isHeader: isNessusHeader, readRows: readNessusCsv },
+  { name: 'parapet-csv', isHeader: isParapetHeader, readRows: readParapetCsv, needsCoverage: true },
+];
+
+/** Tells a file's format from its content, and starts to read it. */
+export async function openResults(
+  bytes: AsyncIterable<Buffer>,
+): Promise<{ format: Format; entries: AsyncIterable<Entry> }> {
+  const [pieces, text] = await peek(decodeStream(bytes), HEAD_LENGTH);
+  const format = await formatOf(pieces.join(''));
+  return { format, entries: format.read(text) };
+}
+
+async function formatOf(head: string): Promise<Format> {
+  const start = head.trimStart();
+  // That is what nuclei leaves when it finds nothing.
+  if (start === '' && head.length < HEAD_LENGTH) return NUCLEI_LINES;
+  if (start.startsWith('<')) return xmlFormatOf(start);
+  if (/^(?:\{|\[\s*(?:[[{\]]|$))/.test(start)) return jsonFormatOf(start);
+
+  for (const layout of layoutsOf(head)) {
+    const has = (...headings: string[]): boolean => headings.some((each) => layout.headings.includes(each));
+    const format = CSV_FORMATS.find(({ isHeader }) => isHeader(has));
+    if (format) return { ...format, read: (text) => format.readRows(csvRows(text, layout)) };
+  }
+  // Its log may have gone to the same file.
+  if (NUCLEI_LINE.test(head)) return NUCLEI_LINES;
+  throw unknown('it is not XML or JSON, and has no CSV header that is known');
+}
+
+function xmlFormatOf(head: string): Format {
+  const root = xmlRootOf(head);
+  if (root === undefined && head.length < HEAD_LENGTH) throw cutShort('before its first element');
+  const format = XML_FORMATS.find(({ roots }) => roots.includes(root ?? ''));
+  // Other tools' reports go by these plain names too.
+  const isLookalike =
+    (root === 'issues' && !/burpVersion|<serialNumber/.test(head)) ||
+    (root === 'report' && !/<(?:results|gmp|omp|scan_run_status)\b|\bformat_id=/.test(head));
+  if (!format || isLookalike) throw unknown(`it is XML that starts with <${truncate(root ?? '', 40)}>`);
+  return format;
+}
+
+async function jsonFormatOf(head: string): Promise<Format> {
+  const isList = head.startsWith('[');
+  if (/^\[\s*\]\s*$/.test(head)) return NUCLEI_LIST;
+  if (!isList && NUCLEI_LINE.test(head)) return NUCLEI_LINES;
+
+  const found = await leadingKeysOf(head);
+  const isMarked = (sets: string[][]): boolean => sets.some((keys) => keys.every((key) => found.has(key)));
+  if (isMarked(NUCLEI_KEYS)) return isList ? NUCLEI_LIST : { ...NUCLEI_LINES, read: readNucleiJson };
+  const format = JSON_FORMATS.find(({ keys }) => isMarked(keys));
+  if (format) return format;
+  throw unknown(`it is JSON with the keys ${truncate([...found].join(', '), 100) || 'of no report'}`);
+}
+
+function unknown(seen: string): BadFile {
+  return new BadFile(`its format is not recognised: ${seen}. ${KNOWN}`);
+}

@@ -1,0 +1,138 @@
+import { LIMITS } from '../catalogue/limits.js';
+import type { Entry, Subject } from '../formats/import/entry.js';
+import { BadFile, tooLarge } from '../formats/import/read/problems.js';
+import { type Format, openResults } from '../formats/import/recognise.js';
+import { ownTurn, unlessAborted } from '../support/abort.js';
+import { ParapetError } from '../support/errors.js';
+import { detach } from '../support/text.js';
+import { Reach } from './reach.js';
+import { Skips } from './skips.js';
+import type { Stager } from './stager.js';
+
+export interface ImportFile {
+  /** For messages. The format is never told from it. */
+  name: string;
+  bytes: AsyncIterable<Buffer>;
+  /** Where it is known, for progress and an early refusal. */
+  size?: number | undefined;
+}
+
+export interface ImportProgress {
+  name: string;
+  bytesRead: number;
+  size: number | undefined;
+  /** Of all files so far. */
+  records: number;
+}
+
+export interface ReadingOptions {
+  projectId: string;
+  isComplete: boolean;
+  signal: AbortSignal;
+  onProgress?(progress: ImportProgress): void;
+}
+
+export function refusalOf({ name }: ImportFile, { message }: BadFile): ParapetError {
+  return new ParapetError(`${name} cannot be imported: ${message}.\nNothing was changed.`);
+}
+
+/** Reads one file into an import. */
+export class FileReading {
+  format = '';
+  readonly reach: Reach;
+  /** The hosts and sites that it speaks of. */
+  readonly targets = new Set<string>();
+  private readonly skips = new Skips();
+  private bytesRead = 0;
+  private readable = 0;
+  private firstUnreadable: string | undefined;
+
+  constructor(
+    readonly file: ImportFile,
+    private readonly stager: Stager,
+    private readonly options: ReadingOptions,
+  ) {
+    this.reach = new Reach(options.projectId);
+  }
+
+  async run(): Promise<void> {
+    const bytes = this.file.bytes[Symbol.asyncIterator]();
+    try {
+      const { format, entries } = await openResults(this.counted(bytes));
+      this.format = format.name;
+      for await (const entry of entries) {
+        this.take(entry, format);
+        if (this.stager.isFull) await this.flush();
+      }
+      if (this.firstUnreadable && this.readable === 0)
+        throw new BadFile(
+          `it looks like ${format.name}, but no record can be read (${this.firstUnreadable})`,
+        );
+      await this.flush();
+    } catch (error) {
+      throw error instanceof BadFile ? refusalOf(this.file, error) : error;
+    } finally {
+      // Not awaited: a stream that waits for more would never answer.
+      bytes.return?.().catch(() => {});
+    }
+  }
+
+  notices(): string[] {
+    const caveat = this.options.isComplete ? this.reach.caveat() : undefined;
+    const notices = [this.bytesRead === 0 ? 'it is empty' : undefined, ...this.skips.describe(), caveat];
+    return notices.flatMap((notice) => (notice ? [`${this.file.name}: ${notice}`] : []));
+  }
+
+  private async *counted(bytes: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
+    for (;;) {
+      const next = await unlessAborted(bytes.next(), this.options.signal);
+      if (next.done) return;
+      this.bytesRead += next.value.length;
+      if (this.bytesRead > LIMITS.importBytes) throw tooLarge();
+      yield next.value;
+    }
+  }
+
+  private take(entry: Entry, format: Format): void {
+    if (entry.kind === 'scanned') {
+      this.noteTarget(entry.subject);
+      if (this.options.isComplete) this.reach.add(entry);
+    } else if (entry.kind === 'unfinished') {
+      this.reach.distrust(entry.reason, entry.subject);
+    } else if (entry.kind === 'unreadable') {
+      this.firstUnreadable ??= `${entry.label}: ${entry.reason}`;
+      this.reach.distrust('not every record could be read');
+      this.skips.add(entry.label, entry.reason);
+      this.stager.skip({});
+    } else {
+      this.takeResults(entry, format);
+    }
+  }
+
+  private takeResults(entry: Extract<Entry, { kind: 'record' | 'extra' }>, format: Format): void {
+    for (const { sources, subject } of entry.claims ?? []) {
+      this.noteTarget(subject);
+      if (this.options.isComplete && !format.needsCoverage) this.reach.add({ source: sources[0], subject });
+    }
+    if (entry.kind === 'record') this.readable++;
+    if (entry.kind === 'record' && entry.skipped) {
+      this.skips.add(entry.label, entry.skipped);
+      this.stager.skip(this.options.isComplete ? entry : {});
+    } else {
+      this.stager.add(entry, entry.kind === 'record');
+    }
+  }
+
+  private noteTarget({ name, isTarget }: Subject): void {
+    const hasRoom = this.targets.size < LIMITS.hostsPerScan;
+    if (isTarget && hasRoom && !this.targets.has(name)) this.targets.add(detach(name));
+  }
+
+  private async flush(): Promise<void> {
+    // SQLite answers at once, so without this a server would hear nothing else, and Ctrl-C would go unnoticed.
+    await ownTurn(this.options.signal);
+    await this.stager.flush();
+    const { name, size } = this.file;
+    this.options.onProgress?.({ name, size, bytesRead: this.bytesRead, records: this.stager.tally.records });
+  }
+}
