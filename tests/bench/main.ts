@@ -13,6 +13,7 @@ import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
+import { importContests } from './import.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
 
 // Reading extra certificates slows every start of Node alike, which would flatter the ratios.
@@ -48,6 +49,14 @@ function verdict(value: number, goal: number | undefined, unit: string): string 
   if (goal === undefined) return '';
   if (value > goal) process.exitCode = 1;
   return `${value > goal ? 'MISSED' : 'met'}: at most ${goal}${unit}`;
+}
+
+async function benchImports(): Promise<void> {
+  for (const contest of importContests()) {
+    await compare(`Import of 100,000 findings, ${contest.format}`, '10,000', contest);
+    const peak = contest.peakMegabytes();
+    rows.push([`Peak memory, ${contest.format}`, `${peak.toFixed(0)} MB`, '', '', verdict(peak, 400, ' MB')]);
+  }
 }
 
 async function benchWebFlaws(): Promise<void> {
@@ -153,13 +162,13 @@ async function bench(): Promise<void> {
 
 if (!process.env.PARAPET_SEALED)
   throw new Error('The benchmarks sweep loopback, so they run only in a network namespace.');
-if (lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', 'wapiti'))
-  throw new Error('The benchmarks need the peers and the servers.');
-// Wapiti alone takes minutes, so either half can be asked for: "npm run bench -- network" or "-- web".
+// Wapiti alone takes minutes, so one part can be asked for: "npm run bench -- network", "-- web" or "-- import".
 const [only] = process.argv.slice(2);
+if (only !== 'import' && lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', 'wapiti'))
+  throw new Error('The benchmarks need the peers and the servers.');
 try {
-  if (only !== 'web') await bench();
-  if (only !== 'network') await benchWebFlaws();
+  const parts = { network: bench, web: benchWebFlaws, import: benchImports };
+  for (const [name, run] of Object.entries(parts)) if (only === undefined || only === name) await run();
 } finally {
   await stopEverything();
 }

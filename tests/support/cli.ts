@@ -38,11 +38,16 @@ export class Cli {
   }
 
   /** Also gives the peak resident memory of the process, in MB. */
-  async scanMeasured(args: (string | number)[]): Promise<{ report: Report; megabytes: number }> {
+  async runMeasured(args: (string | number)[]): Promise<{ stdout: string; megabytes: number }> {
     const probe = "process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))";
     const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(probe)}` };
-    const { stdout, stderr } = await this.run(['scan', ...args, '-f', 'json'], { env });
-    return { report: JSON.parse(stdout), megabytes: (Number(/^peak (\d+)$/m.exec(stderr)![1]) * 1024) / 1e6 };
+    const { stdout, stderr } = await this.run(args, { env });
+    return { stdout, megabytes: (Number(/^peak (\d+)$/m.exec(stderr)![1]) * 1024) / 1e6 };
+  }
+
+  async scanMeasured(args: (string | number)[]): Promise<{ report: Report; megabytes: number }> {
+    const { stdout, megabytes } = await this.runMeasured(['scan', ...args, '-f', 'json']);
+    return { report: JSON.parse(stdout), megabytes };
   }
 }
 
