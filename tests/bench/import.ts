@@ -13,7 +13,9 @@ const WRITERS: Record<string, (count: number) => string> = {
   'Nessus CSV': (count) => nessusCsv(manyFlaws(count)),
   nuclei: (count) => nucleiLines(manyFlaws(count)),
   SARIF: (count) =>
-    sarif(Array.from({ length: count }, (_, index) => sarifResult('sql', `src/${index % 2000}.js`, index + 1))),
+    sarif(
+      Array.from({ length: count }, (_, index) => sarifResult('sql', `src/${index % 2000}.js`, index + 1)),
+    ),
 };
 
 export interface ImportContest {
@@ -39,6 +41,13 @@ export function* importContests(): Generator<ImportContest> {
       peak = Math.max(peak, megabytes);
       rmSync(cli.home, { recursive: true });
     };
-    yield { format, runs: 3, goal: 12, ours: () => run(MANY), theirs: () => run(FEW), peakMegabytes: () => peak };
+    yield {
+      format,
+      runs: 3,
+      goal: 12,
+      ours: () => run(MANY),
+      theirs: () => run(FEW),
+      peakMegabytes: () => peak,
+    };
   }
 }

@@ -18,7 +18,16 @@ export interface Flaw {
 const WORDS = ['info', 'low', 'medium', 'high', 'critical'];
 
 function filled(flaw: Flaw): Required<Flaw> {
-  return { port: 443, rule: 1001, title: 'A flaw', cves: [], level: 3, ip: '', output: 'It answered.', ...flaw };
+  return {
+    port: 443,
+    rule: 1001,
+    title: 'A flaw',
+    cves: [],
+    level: 3,
+    ip: '',
+    output: 'It answered.',
+    ...flaw,
+  };
 }
 
 export function nessusXml(flaws: Flaw[], scanned: string[] = []): string {
@@ -41,11 +50,13 @@ function nessusItem({ port, rule, title, cves, level, output }: Required<Flaw>):
 }
 
 export function nessusCsv(flaws: Flaw[]): string {
-  const rows = flaws.map(filled).flatMap(({ host, port, rule, title, cves, level, output }) =>
-    (cves.length > 0 ? cves : ['']).map(
-      (cve) => `${rule},${cve},7.5,${WORDS[level]},${host},tcp,${port},"${title}",Upgrade it.,"${output}"`,
-    ),
-  );
+  const rows = flaws
+    .map(filled)
+    .flatMap(({ host, port, rule, title, cves, level, output }) =>
+      (cves.length > 0 ? cves : ['']).map(
+        (cve) => `${rule},${cve},7.5,${WORDS[level]},${host},tcp,${port},"${title}",Upgrade it.,"${output}"`,
+      ),
+    );
   return `${['Plugin ID,CVE,CVSS,Risk,Host,Protocol,Port,Name,Solution,Plugin Output', ...rows].join('\n')}\n`;
 }
 
@@ -65,7 +76,12 @@ export function nucleiResult(flaw: Flaw): Record<string, unknown> {
   const { host, ip, port, rule, title, cves, level, output } = filled(flaw);
   return {
     'template-id': `template-${rule}`,
-    info: { name: title, severity: WORDS[level], description: 'It is flawed.', classification: { 'cve-id': cves } },
+    info: {
+      name: title,
+      severity: WORDS[level],
+      description: 'It is flawed.',
+      classification: { 'cve-id': cves },
+    },
     type: 'http',
     host: `https://${host}:${port}`,
     'matched-at': `https://${host}:${port}/admin`,
@@ -90,8 +106,13 @@ export function sarifResult(ruleId: string, uri: string, line: number, rest: obj
 
 /** With its keys in alphabetical order, which puts the results before the rules that explain them. */
 export function sarif(results: object[], run: object = {}): string {
-  const rules = [{ id: 'sql', shortDescription: { text: 'SQL injection' }, defaultConfiguration: { level: 'error' } }];
-  return JSON.stringify({ runs: [{ results, tool: { driver: { name: 'Lint', rules } }, ...run }], version: '2.1.0' });
+  const rules = [
+    { id: 'sql', shortDescription: { text: 'SQL injection' }, defaultConfiguration: { level: 'error' } },
+  ];
+  return JSON.stringify({
+    runs: [{ results, tool: { driver: { name: 'Lint', rules } }, ...run }],
+    version: '2.1.0',
+  });
 }
 
 /** Different findings, fifty to a host, half of them with a CVE. */

@@ -15,13 +15,15 @@ import { EXIT, exitCodeOf, Interrupted } from '../exit.js';
 import { ImportMeter } from '../import-meter.js';
 import { interruptible } from '../interrupt.js';
 import type { Flags } from '../options.js';
-import { deliver, planOutput } from '../output.js';
+import { planOutput } from '../output.js';
 import { describeFileError, nameOfInput } from '../read-input.js';
 import { print, tell } from '../terminal.js';
+import { deliverJudged, loadPolicy } from '../verdict.js';
 
 export async function importResults(paths: string[], flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);
   const output = planOutput(flags, settings);
+  const policy = await loadPolicy(settings);
   const files = await Promise.all([...new Set(paths)].map(fileAt));
 
   return withStore(async (store) => {
@@ -30,12 +32,12 @@ export async function importResults(paths: string[], flags: Flags): Promise<numb
     tell(...imported.notices);
     const isSummary = output.format === 'table';
     if (isSummary) await print(await summaryOf(db, imported));
-    if (isSummary && output.files.length === 0 && !settings.fail_on) return EXIT.done;
+    if (isSummary && output.files.length === 0 && !policy.failOn) return EXIT.done;
 
     const report = { ...(await buildReport(db, imported.scanId)), import: imported.summary };
     // The summary has taken the table's place, as streamed events do that of JSON Lines.
-    await deliver(db, report, isSummary ? { ...output, format: 'jsonl' } : output, isSummary);
-    return exitCodeOf(report, settings.fail_on);
+    const rest = isSummary ? { ...output, format: 'jsonl' as const } : output;
+    return exitCodeOf(await deliverJudged(db, report, policy, rest, isSummary));
   });
 }
 

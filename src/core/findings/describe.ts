@@ -13,7 +13,7 @@ import { type Database, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
 import { compareNaturally } from '../support/text.js';
 import { dueDayOf } from './dates.js';
-import { counts } from './inventory.js';
+import { counts, SOURCE } from './inventory.js';
 
 /** A finding, by the sighting that is to speak for it. */
 export interface Shown {
@@ -87,7 +87,7 @@ async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Surro
   const sources = await db
     .selectFrom('sightings')
     .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
-    .select((eb) => ['finding_id', eb.fn.coalesce('tools.source', 'sightings.source').as('source')])
+    .select(['finding_id', SOURCE.as('source')])
     .distinct()
     .where('finding_id', 'in', ids)
     .where(counts('sightings.scan_id'))

@@ -1,4 +1,4 @@
-import { type Expression, type SqlBool, sql } from 'kysely';
+import { type Expression, type RawBuilder, type SqlBool, sql } from 'kysely';
 import { OPEN_STATUSES } from '../contracts/finding.js';
 import type { Database } from '../store/sql.js';
 
@@ -15,6 +15,9 @@ export const IN_INVENTORY: Expression<SqlBool> = counts('findings.hinges_on');
 /** For a query of `findings`: open, under investigation, or resolved without a test. */
 export const UNSETTLED: Expression<SqlBool> = sql`(findings.verified = 0
   and findings.status in (${sql.join([...OPEN_STATUSES, 'resolved'])}))`;
+
+/** For `sightings`, left-joined with `sighting_sources as tools`: each source that is behind a sighting. */
+export const SOURCE: RawBuilder<string> = sql`coalesce(tools.source, sightings.source)`;
 
 /** After a scan was deleted or restored: its findings stay in the inventory while any sighting of them counts. */
 export async function rehinge(db: Database, scanId: string): Promise<void> {

@@ -10,7 +10,7 @@ import { expireAcceptances } from './acceptances.js';
 import { DAY_MS, dayOf } from './dates.js';
 import { describeFindings, type Shown } from './describe.js';
 import { historyOf } from './history.js';
-import { counts, IN_INVENTORY, UNSETTLED } from './inventory.js';
+import { counts, IN_INVENTORY, SOURCE, UNSETTLED } from './inventory.js';
 import { siteOf } from './location.js';
 import { latestSighting } from './of-scan.js';
 
@@ -82,7 +82,9 @@ export async function getFindingDetail(db: Database, id: string): Promise<Findin
     .executeTakeFirstOrThrow();
   const sightings = await db
     .selectFrom('sightings')
-    .select(['seen_at as at', 'source', 'scan_id'])
+    .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
+    .select(['seen_at as at', SOURCE.as('source'), 'scan_id'])
+    .distinct()
     .where('finding_id', '=', id)
     .where(counts('sightings.scan_id'))
     .orderBy('seen_at')
@@ -125,8 +127,8 @@ function filtered(query: Query, project: Project, filter: FindingFilter): Query 
     check && sql<SqlBool>`lower(check_id) = lower(${check})`,
     host && sql<SqlBool>`(host = ${siteOf(host)?.host ?? host} or asset = ${host})`,
     source &&
-      sql<SqlBool>`exists (select 1 from sightings where finding_id = findings.id
-        and lower(source) = lower(${source}) and ${counts('sightings.scan_id')})`,
+      sql<SqlBool>`exists (select 1 from sightings left join sighting_sources tools on tools.sighting_id = sightings.id
+        where finding_id = findings.id and lower(${SOURCE}) = lower(${source}) and ${counts('sightings.scan_id')})`,
     pattern && sql<SqlBool>`lower(title || ' ' || location) like lower(${pattern}) escape '!'`,
     unsettled && UNSETTLED,
     overdue && isOverdue(project),

@@ -1,4 +1,4 @@
-import { IN_INVENTORY } from '../findings/inventory.js';
+import { IN_INVENTORY, SOURCE } from '../findings/inventory.js';
 import type { Claim } from '../formats/import/entry.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
@@ -46,11 +46,7 @@ async function lookUp(
     .selectFrom('findings')
     .innerJoin('sightings', 'sightings.finding_id', 'findings.id')
     .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
-    .select((eb) => [
-      'project_id',
-      'fingerprint',
-      eb.fn.coalesce('tools.source', 'sightings.source').as('source'),
-    ])
+    .select(['project_id', 'fingerprint', SOURCE.as('source')])
     .distinct()
     .where((eb) => eb.or([IN_INVENTORY, eb('hinges_on', '=', scanId)]));
 

@@ -1,5 +1,5 @@
 import { type Absence, recordAbsences } from '../findings/absences.js';
-import { counts } from '../findings/inventory.js';
+import { counts, SOURCE } from '../findings/inventory.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
 import type { Reached } from './reach.js';
@@ -101,7 +101,7 @@ async function sourcesStandingBy(
     .selectFrom('findings')
     .innerJoin('sightings', 'sightings.finding_id', 'findings.id')
     .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
-    .select((eb) => ['findings.id', eb.fn.coalesce('tools.source', 'sightings.source').as('source')])
+    .select(['findings.id', SOURCE.as('source')])
     .distinct()
     .where('findings.id', 'in', ids)
     .whereRef('seen_at', '>=', 'opened_at')

@@ -86,7 +86,7 @@ export async function combineScans(
     ),
     ports: newest(
       ({ ports }) => ports,
-      ({ host, port }) => `${host} ${port}`,
+      ({ host, port, protocol = '' }) => `${host} ${port} ${protocol}`,
     ),
     tls: newest(
       ({ tls }) => tls,

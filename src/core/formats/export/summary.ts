@@ -80,7 +80,7 @@ function steps({ scan }: Report): Section {
 
 function ports(report: Report): Section {
   const rows = report.ports.map((port) => [
-    formatEndpoint(port),
+    formatEndpoint(port) + (port.protocol ? `/${port.protocol}` : ''),
     port.service,
     port.product ?? '',
     port.version ?? '',

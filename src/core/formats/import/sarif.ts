@@ -25,6 +25,7 @@ import { oneLine } from './scrub.js';
 
 const RUN_KEYS = ['tool', 'invocations', 'versionControlProvenance', 'automationDetails'];
 const NOWHERE = '(no location)';
+const LINK_TO_LOCATION = /\[([^[\]]*)\]\(\d+\)/g;
 const LEVELS = new Map<string, Severity>([
   ['error', 'high'],
   ['warning', 'medium'],
@@ -251,7 +252,9 @@ function marksOf({ fingerprints, partialFingerprints }: Result): string {
 
 function messageOf({ message }: Result, rule: Rule): string {
   const template = message.text || message.markdown || rule.messageStrings.get(message.id)?.text || '';
-  return template.replace(/\{(\d+)\}/g, (whole, index: string) => at(message.arguments, index) ?? whole);
+  return template
+    .replace(/\{(\d+)\}/g, (whole, index: string) => at(message.arguments, index) ?? whole)
+    .replace(LINK_TO_LOCATION, '$1');
 }
 
 function severityOf(result: Result, rule: Rule): Severity {

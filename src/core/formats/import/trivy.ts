@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Alert, claimsOf, LONGEST_NAME } from './claims.js';
 import type { Rating } from './cvss.js';
 import { type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
@@ -138,9 +139,9 @@ function targetOf(names: Names): Target {
   const owner = named('ArtifactType') === 'container_image' ? withoutTag(artifact) : artifact;
   const part = image === undefined ? target : `${withoutTag(image)} (system)`;
 
-  const isWhole = artifact === '' || artifact === '.' || artifact === (image ?? target);
+  const isWhole = artifact === '' || artifact === (image ?? target) || resource.endsWith(`/${target}`);
   return {
-    path: isWhole ? target : `${artifact}/${target.replace(/^\//, '')}`,
+    path: isWhole ? resource || target : posix.join(artifact, target),
     subject: { name: [named('ClusterName'), owner, part].filter(Boolean).join(' '), isTarget: false },
   };
 }

@@ -42,7 +42,7 @@ export class XmlElement {
   }
 
   text(path?: string): string {
-    return ((path === undefined ? this : this.first(path))?.ownText ?? '').trim();
+    return unindented(((path === undefined ? this : this.first(path))?.ownText ?? '').trim());
   }
 
   texts(path: string): string[] {
@@ -147,6 +147,14 @@ class XmlReader {
     this.current.ownText += kept;
     this.record.textLength += kept.length;
   }
+}
+
+/** An editor that lays XML out indents the later lines of each text alike. */
+function unindented(text: string): string {
+  const indents = text.match(/\n[ \t]*(?=\S)/g) ?? [];
+  const least = indents.reduce((fewest, indent) => Math.min(fewest, indent.length - 1), text.length);
+  if (indents.length === 0 || least === 0) return text;
+  return text.replace(/\n[ \t]+/g, (indent) => `\n${indent.slice(1 + least)}`);
 }
 
 function pathOf({ parent, name }: XmlElement): string {
