@@ -95,6 +95,48 @@ export function nucleiLines(flaws: Flaw[]): string {
   return flaws.map((flaw) => `${JSON.stringify(nucleiResult(flaw))}\n`).join('');
 }
 
+/** A scan of the listed ports, with the `vulners` script unless `args` says otherwise. */
+export function nmapXml(flaws: Flaw[], { args = '--script vulners', ports = '1-9000' } = {}): string {
+  const hosts = flaws.map(filled).map(({ host, ip, port, cves }) => {
+    const matches = cves.map(
+      (cve) => `<table><elem key="id">${cve}</elem><elem key="cvss">7.5</elem></table>`,
+    );
+    return `<host><status state="up"/><address addr="${ip || '10.0.0.1'}" addrtype="ipv4"/>
+<hostnames><hostname name="${host}" type="user"/></hostnames>
+<ports><port protocol="tcp" portid="${port}"><state state="open"/><service name="http" method="probed"/>
+<script id="vulners"><table key="cpe:/a:apache:http_server:2.4.49">${matches.join('')}</table></script></port></ports></host>`;
+  });
+  return `<nmaprun args="nmap ${args}"><scaninfo protocol="tcp" services="${ports}"/>${hosts.join('\n')}</nmaprun>`;
+}
+
+export function burpXml(issues: Record<string, string>[]): string {
+  const written = issues.map(
+    ({ name = 'SQL injection', host = 'https://a.test', location = '/', severity = 'High', response = '' }) =>
+      `<issue><type>1049088</type><name>${name}</name><host>${host}</host><path>/</path>` +
+      `<location>${location}</location><severity>${severity}</severity>` +
+      `<requestresponse><response base64="false"><![CDATA[${response}]]></response></requestresponse></issue>`,
+  );
+  return `<issues burpVersion="2025.1">\n${written.join('\n')}\n</issues>`;
+}
+
+export function zapJson(site: string, alerts: object[]): string {
+  const whole = alerts.map((alert) => ({
+    pluginid: '6',
+    name: 'An alert',
+    riskcode: '2',
+    confidence: '2',
+    ...alert,
+  }));
+  return JSON.stringify({ '@version': '2.16.1', site: [{ '@name': site, alerts: whole }] });
+}
+
+export function trivyJson(image: string, cves: string[]): string {
+  const library = { PkgName: 'zlib', InstalledVersion: '1.2', FixedVersion: '1.3', Severity: 'HIGH' };
+  const Vulnerabilities = cves.map((VulnerabilityID) => ({ VulnerabilityID, ...library }));
+  const Results = [{ Vulnerabilities, Target: `${image} (alpine 3.20)` }];
+  return JSON.stringify({ SchemaVersion: 2, Results, ArtifactName: image, ArtifactType: 'container_image' });
+}
+
 export function sarifResult(ruleId: string, uri: string, line: number, rest: object = {}): object {
   return {
     ruleId,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { type Report, reportSchema } from '../../src/core/contracts/report.js';
 import { scratchFolder } from './resources.js';
@@ -7,7 +8,7 @@ export const BIN = resolve('bin/parapet.js');
 
 interface RunOptions {
   env?: Record<string, string>;
-  input?: string | Buffer;
+  input?: string | Buffer | Readable;
   /** A command that runs Node in its turn. */
   through?: string[];
 }

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, fstatSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { findingChangeSchema } from '../../core/contracts/finding.js';
 import { formatCounts } from '../../core/formats/export/summary.js';
@@ -81,8 +81,7 @@ async function fileAt(path: string): Promise<ImportFile> {
       cannotRead(error);
     }
   }
-  if (path === '-') return { name, bytes: bytes() };
-  const status = await access(path, constants.R_OK).then(() => stat(path), cannotRead);
+  const status = path === '-' ? fstatSync(0) : await access(path, constants.R_OK).then(() => stat(path), cannotRead);
   return { name, bytes: bytes(), size: status.isFile() ? status.size : undefined };
 }
 

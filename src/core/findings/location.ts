@@ -16,6 +16,8 @@ export function siteOf(location: string): Site | undefined {
     const { scheme, host, port } = destinationOf(new URL(location));
     return { scheme, host, port };
   }
+  // Most paths are spared the cost of an error.
+  if (location.includes('/')) return undefined;
   const [, host = location, port] = /^(\[.*\]|[^:]*):(\d{1,5})$/.exec(location) ?? [];
   try {
     return { host: parseHost(host), port: port === undefined ? undefined : Number(port) };

@@ -6,6 +6,8 @@ import { addHistory } from './history.js';
 import { IN_INVENTORY } from './inventory.js';
 import { siteOf } from './location.js';
 
+const MANY_AT_ONCE = 200;
+
 export interface Sighting {
   id: string;
   flaw: ReportedFlaw;
@@ -126,9 +128,11 @@ async function identify(
   seen: Seen,
   sightings: readonly Sighting[],
 ): Promise<Map<string, Recorded>> {
+  // Ids that start alike share the pages of five indexes, which spares a large import most of its writes.
+  const start = sightings.length > MANY_AT_ONCE ? newId().slice(0, 3) : '';
   const created = await trx
     .insertInto('findings')
-    .values(sightings.map(({ flaw }) => newFinding(flaw, seen)))
+    .values(sightings.map(({ flaw }) => newFinding(start + newId().slice(start.length), flaw, seen)))
     .onConflict((conflict) => conflict.columns(['project_id', 'fingerprint']).doNothing())
     .returning('id')
     .execute();
@@ -155,9 +159,9 @@ async function identify(
   );
 }
 
-function newFinding(flaw: ReportedFlaw, seen: Seen): FindingRow {
+function newFinding(id: string, flaw: ReportedFlaw, seen: Seen): FindingRow {
   return {
-    id: newId(),
+    id,
     project_id: seen.projectId,
     fingerprint: flaw.fingerprint,
     check_id: storable(flaw.check),

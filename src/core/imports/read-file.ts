@@ -1,9 +1,10 @@
 import { LIMITS } from '../catalogue/limits.js';
-import type { Entry, Subject } from '../formats/import/entry.js';
+import { BadRecord, type Entry, type Subject } from '../formats/import/entry.js';
 import { BadFile, tooLarge } from '../formats/import/read/problems.js';
 import { type Format, openResults } from '../formats/import/recognise.js';
 import { ownTurn, unlessAborted } from '../support/abort.js';
 import { ParapetError } from '../support/errors.js';
+import { reclaimMemoryIfGrown } from '../support/reclaim.js';
 import { detach } from '../support/text.js';
 import { Reach } from './reach.js';
 import { Skips } from './skips.js';
@@ -32,7 +33,7 @@ export interface ReadingOptions {
   onProgress?(progress: ImportProgress): void;
 }
 
-export function refusalOf({ name }: ImportFile, { message }: BadFile): ParapetError {
+export function refusalOf({ name }: ImportFile, { message }: Error): ParapetError {
   return new ParapetError(`${name} cannot be imported: ${message}.\nNothing was changed.`);
 }
 
@@ -70,7 +71,7 @@ export class FileReading {
         );
       await this.flush();
     } catch (error) {
-      throw error instanceof BadFile ? refusalOf(this.file, error) : error;
+      throw error instanceof BadFile || error instanceof BadRecord ? refusalOf(this.file, error) : error;
     } finally {
       // Not awaited: a stream that waits for more would never answer.
       bytes.return?.().catch(() => {});
@@ -132,6 +133,7 @@ export class FileReading {
     // SQLite answers at once, so without this a server would hear nothing else, and Ctrl-C would go unnoticed.
     await ownTurn(this.options.signal);
     await this.stager.flush();
+    reclaimMemoryIfGrown();
     const { name, size } = this.file;
     this.options.onProgress?.({ name, size, bytesRead: this.bytesRead, records: this.stager.tally.records });
   }

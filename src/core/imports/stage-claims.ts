@@ -6,7 +6,6 @@ import { recordPlaces, recordSightings, type Seen } from '../findings/sightings.
 import type { Claim } from '../formats/import/entry.js';
 import { type Database, inChunks, storable } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
-import { newId } from '../support/text.js';
 import { type Account, mergeAccounts } from './merge.js';
 import { subjectKeyOf } from './reach.js';
 import type { Turn } from './turn.js';
@@ -28,7 +27,7 @@ export async function stageClaims(trx: Database, turn: Turn, claims: readonly Cl
   const batch = new Map<string, Staged>();
   for (const [fingerprint, alike] of groupBy(claims, ({ flaw }) => flaw.fingerprint)) {
     const account = alike.map(({ flaw, sources }) => ({ flaw, source: sources[0] })).reduce(mergeAccounts);
-    batch.set(fingerprint, { sightingId: newId(), account, claims: alike, placesStored: 0 });
+    batch.set(fingerprint, { sightingId: turn.nextId(), account, claims: alike, placesStored: 0 });
   }
 
   const earlier = await mergeWithEarlierBatches(trx, turn, batch);

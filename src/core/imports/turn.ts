@@ -21,6 +21,7 @@ export class Turn {
   /** When the wait ended. Everything that the import sees is seen then. */
   at = now();
   private readonly runner = newRunner();
+  private idsMade = 0;
   private heartbeat: NodeJS.Timeout | undefined;
 
   constructor(
@@ -45,6 +46,11 @@ export class Turn {
     }
     // For a slow upload. Should a beat fail, the next write says why.
     this.heartbeat = setInterval(() => this.write(async () => {}).catch(() => {}), HEARTBEAT_MS).unref();
+  }
+
+  /** Ascending, so that the rows of a batch share the pages of an index. */
+  nextId(): string {
+    return this.scanId + (this.idsMade++).toString(36).padStart(5, '0');
   }
 
   /** One transaction, unless the turn has been lost. */

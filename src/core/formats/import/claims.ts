@@ -2,7 +2,8 @@ import type { Component, Confidence, Evidence, ReportedFlaw, Severity } from '..
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { isUrl } from '../../findings/location.js';
 import { bestRating, type Rating } from './cvss.js';
-import type { Claim, Subject } from './entry.js';
+import { plural } from '../../support/text.js';
+import { BadRecord, type Claim, type Subject } from './entry.js';
 import { locationOf, type Place } from './place.js';
 import { oneLine, scrub, scrubCommand, scrubUrl, tidy } from './scrub.js';
 
@@ -11,6 +12,7 @@ const LONGEST_PROSE = 8000;
 const LONGEST_CAPTURE = 4000;
 const MOST_EXCHANGES = 2;
 const MOST_REFERENCES = 20;
+const MOST_CVES = 10_000;
 
 /** One result, in its tool's own words. */
 export interface Alert {
@@ -50,6 +52,7 @@ export function claimsOf(alert: Alert): Claim[] {
   const { source, subject, place } = alert;
   const { endpoint, otherHost } = place;
   const flaw = flawOf(alert);
+  if (flaw.cve.length > MOST_CVES) throw new BadRecord(`it lists more than ${plural(MOST_CVES, 'CVE')}`);
   const places = (alert.places ?? [place.location].filter(isUrl)).map(scrubUrl);
   const shared = { sources: [source] as const, subject, places };
   if (!endpoint || flaw.cve.length === 0) return [{ ...shared, flaw, alias: null }];

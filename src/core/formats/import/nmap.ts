@@ -149,7 +149,7 @@ type Told = Omit<Alert, keyof Whereabouts | 'rule'>;
 
 /** `vulners` lists the CVEs of a CPE, among exploits and vendors' advisories that repeat them. */
 function matchesOfVersion(table: XmlElement): Told[] {
-  const product = table.attribute('key');
+  const product = oneLine(table.attribute('key'), LONGEST_NAME);
   const [, , , name = product, version] = product.split(':');
   return table.all('table').flatMap((match) => {
     const [id, score] = [valueIn(match, 'id'), valueIn(match, 'cvss')];

@@ -7,7 +7,8 @@ import { readNucleiJson, readNucleiLines } from './nuclei.js';
 import { isOpenvasHeader, readOpenvasCsv, readOpenvasXml } from './openvas.js';
 import { isParapetHeader, readParapetCsv, readParapetJson } from './parapet.js';
 import { csvRows, layoutsOf } from './read/csv.js';
-import { leadingKeysOf } from './read/json.js';
+import { leadingKeysOf, parseJsonLine } from './read/json.js';
+import { isObject } from './read/loose.js';
 import { BadFile, cutShort } from './read/problems.js';
 import { decodeStream, peek, type Text } from './read/text.js';
 import { xmlRootOf } from './read/xml.js';
@@ -39,8 +40,7 @@ const XML_FORMATS: (Format & { roots: string[] })[] = [
   },
 ];
 
-const NUCLEI_LINE = /^\{.*"template(?:-id|ID|_id)"\s*:.*\}\s*$/m;
-const NUCLEI_KEYS = [['template-id'], ['templateID'], ['template_id'], ['matched-at'], ['curl-command']];
+const NUCLEI_KEYS = ['template-id', 'templateID', 'template_id', 'matched-at', 'curl-command'];
 const NUCLEI_LINES: Format = { name: 'nuclei-jsonl', read: readNucleiLines };
 const NUCLEI_LIST: Format = { name: 'nuclei-json', read: readNucleiJson };
 
@@ -103,7 +103,7 @@ async function formatOf(head: string): Promise<Format> {
     if (format) return { ...format, read: (text) => format.readRows(csvRows(text, layout)) };
   }
   // Its log may have gone to the same file.
-  if (NUCLEI_LINE.test(head)) return NUCLEI_LINES;
+  if (hasNucleiLine(head)) return NUCLEI_LINES;
   throw unknown('it is not XML or JSON, and has no CSV header that is known');
 }
 
@@ -122,14 +122,21 @@ function xmlFormatOf(head: string): Format {
 async function jsonFormatOf(head: string): Promise<Format> {
   const isList = head.startsWith('[');
   if (/^\[\s*\]\s*$/.test(head)) return NUCLEI_LIST;
-  if (!isList && NUCLEI_LINE.test(head)) return NUCLEI_LINES;
+  if (!isList && hasNucleiLine(head)) return NUCLEI_LINES;
 
   const found = await leadingKeysOf(head);
   const isMarked = (sets: string[][]): boolean => sets.some((keys) => keys.every((key) => found.has(key)));
-  if (isMarked(NUCLEI_KEYS)) return isList ? NUCLEI_LIST : { ...NUCLEI_LINES, read: readNucleiJson };
+  if (NUCLEI_KEYS.some((key) => found.has(key))) return isList ? NUCLEI_LIST : { ...NUCLEI_LINES, read: readNucleiJson };
   const format = JSON_FORMATS.find(({ keys }) => isMarked(keys));
   if (format) return format;
   throw unknown(`it is JSON with the keys ${truncate([...found].join(', '), 100) || 'of no report'}`);
+}
+
+function hasNucleiLine(head: string): boolean {
+  return (head.match(/(?<=^|\n)\{[^\n]*/g) ?? []).some((line) => {
+    const value = parseJsonLine(line);
+    return isObject(value) && NUCLEI_KEYS.some((key) => key in value);
+  });
 }
 
 function unknown(seen: string): BadFile {

@@ -1,7 +1,7 @@
 import type { Severity } from '../../contracts/finding.js';
 import { isUrl } from '../../findings/location.js';
 import { keyOf } from '../../store/sql.js';
-import { compareNaturally } from '../../support/text.js';
+import { compareNaturally, detach } from '../../support/text.js';
 import { claimsOf } from './claims.js';
 import { bestRating, severityOfScore } from './cvss.js';
 import { type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
@@ -196,7 +196,7 @@ class RunReader {
       rule,
       place,
       likeness: keyOf(ruleId, place.identity ?? place.location.replace(/\?.*/s, ''), anchor),
-      position: `${start} ${keyOf(messageOf(result, rule), place.location).slice(0, 8)}`,
+      position: detach(`${start} ${keyOf(messageOf(result, rule), place.location).slice(0, 8)}`),
       snippet,
     };
   }
@@ -221,7 +221,8 @@ class RunReader {
     if (place.endpoint) return siteSubject(place);
     if (!this.repository) return { name: place.identity ?? place.location, isTarget: false };
     // Up to its last slash, the id names the kind of analysis; the rest names this run of it.
-    const category = this.run.automationDetails.id.replace(/[^/]*$/, '');
+    const { id } = this.run.automationDetails;
+    const category = id.slice(0, id.lastIndexOf('/') + 1);
     return { name: `${this.repository} ${category}`.trim(), isTarget: true };
   }
 }

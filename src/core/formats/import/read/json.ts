@@ -205,7 +205,8 @@ export async function leadingKeysOf(head: string): Promise<Set<string>> {
   const keys = new Set<string>();
   try {
     for await (const _ of json.items()) {
-      for await (const key of json.keys()) keys.add(key);
+      if ((await json.peek()) !== '{') await json.value();
+      else for await (const key of json.keys()) keys.add(key);
       break;
     }
   } catch (error) {

@@ -1,0 +1,92 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { expect, test } from 'vitest';
+import { scanEventSchema } from '../../src/core/contracts/events.js';
+import { reportSchema } from '../../src/core/contracts/report.js';
+import { withStore } from '../../src/core/store/store.js';
+import { site } from '../labs/servers.js';
+import { manyFlaws, nessusCsv, nessusXml, nucleiLines } from '../labs/tool-reports.js';
+import { Cli } from '../support/cli.js';
+import { waitFor } from '../support/resources.js';
+
+const FLAW = { host: 'a.test', title: 'Red \x1b[31m text' };
+
+test('import sums up, writes files, names what it skips, and gates a build', async () => {
+  const cli = new Cli();
+  writeFileSync(join(cli.cwd, 'results.dat'), `${nessusCsv([FLAW])}7,,5,Dire,a.test,tcp,80,A,,\n`);
+  const first = await cli.run(['import', 'results.dat', '-o', 'out.json']);
+  expect(first.stdout).toMatch(/2 records of nessus-csv: 1 new, 0 merged, 1 skipped\n +Findings +1 new/);
+  expect(first.stderr).toBe('results.dat: skipped row 3: "Dire" is no severity');
+  expect(first.exitCode).toBe(0);
+  const report = reportSchema.parse(JSON.parse(readFileSync(join(cli.cwd, 'out.json'), 'utf8')));
+  expect(report.import).toEqual({ format: 'nessus-csv', records: 2, new: 1, merged: 0, skipped: 1 });
+  expect(report.scan).toMatchObject({ kind: 'import', status: 'completed', targets: ['a.test'] });
+
+  const gated = await cli.run(['import', '-', '--fail-on', 'high', '-f', 'jsonl'], {
+    input: nessusCsv([FLAW]),
+  });
+  const events = gated.stdout.split('\n').map((line) => scanEventSchema.parse(JSON.parse(line)).type);
+  expect(events).toEqual(['scan_started', 'observation', 'finding', 'scan_finished']);
+  expect(gated.exitCode).toBe(2);
+  expect(gated.stdout + gated.stderr).not.toContain('\x1b');
+  expect(
+    (await cli.run(['import', 'results.dat', '--fail-on', 'high', '--baseline', 'out.json'])).exitCode,
+  ).toBe(0);
+  expect((await cli.json(['doctor'])).filter(({ status }: any) => status === 'error')).toEqual([]);
+});
+
+test('a missing or unknown file is named, and nothing is imported', async () => {
+  const cli = new Cli();
+  writeFileSync(join(cli.cwd, 'good.nessus'), nessusXml([FLAW]));
+  writeFileSync(join(cli.cwd, 'notes.txt'), 'Nothing much.');
+  for (const [file, message] of [
+    ['gone.xml', /gone.xml cannot be read: there is no such file/],
+    ['.', /\. cannot be read: it is a folder/],
+    ['notes.txt', /notes.txt cannot be imported: its format is not recognised/],
+  ] as const) {
+    expect(await cli.run(['import', 'good.nessus', file])).toMatchObject({
+      exitCode: 1,
+      stdout: '',
+      stderr: expect.stringMatching(message),
+    });
+  }
+  expect(await cli.json(['findings', 'list'])).toEqual([]);
+});
+
+test("an imported host is not contacted, and a scan's own report merges with the scan", async () => {
+  const [cli, lab] = [new Cli(), await site({ '/': { body: '<h1>Home</h1>' } })];
+  await cli.run(['import', '-'], { input: nessusCsv([{ host: '127.0.0.1', port: lab.port }]) });
+  const retest = await cli.run(['retest', '--all', '-f', 'json']);
+  expect(JSON.parse(retest.stdout)).toMatchObject([{ retest: { verdict: 'cannot_tell' } }]);
+  expect(lab.requests).toEqual([]);
+
+  const elsewhere = await new Cli().scan([`http://127.0.0.1:${lab.port}/`, '--steps', 'web_crawl']);
+  await cli.run(['import', '-'], { input: JSON.stringify(elsewhere) });
+  const { findings } = await cli.scan([`http://127.0.0.1:${lab.port}/`, '--steps', 'web_crawl']);
+  expect(elsewhere.findings.length).toBeGreaterThan(0);
+  expect(findings.map(({ change }) => change)).toEqual(elsewhere.findings.map(() => 'unchanged'));
+});
+
+test.for(['SIGKILL', 'SIGINT'] as const)(
+  'a long import shows progress, and %s leaves nothing of it',
+  async (signal) => {
+    const [cli, input] = [new Cli(), new PassThrough()];
+    const rows = () =>
+      withStore(({ db }) => db.selectFrom('findings').select('id').execute(), { home: cli.home });
+    const running = cli.run(['import', '-'], { input });
+    let told = '';
+    running.stderr.on('data', (text) => (told += text));
+    input.write(nucleiLines(manyFlaws(signal === 'SIGKILL' ? 10_500 : 1500)));
+    await waitFor('progress', async () =>
+      signal === 'SIGKILL' ? told.includes('[progress] 10,000 records') : (await rows()).length,
+    );
+    running.kill(signal);
+    expect((await running).exitCode).toBe(signal === 'SIGINT' ? 130 : undefined);
+
+    expect([await cli.json(['findings', 'list']), await cli.json(['scans', 'list'])]).toEqual([[], []]);
+    const next = await cli.json(['import', '-'], { input: nucleiLines(manyFlaws(2)) });
+    expect(next.import).toMatchObject({ records: 2, new: 2 });
+    expect(await rows()).toHaveLength(2);
+  },
+);
