@@ -81,7 +81,8 @@ async function fileAt(path: string): Promise<ImportFile> {
       cannotRead(error);
     }
   }
-  const status = path === '-' ? fstatSync(0) : await access(path, constants.R_OK).then(() => stat(path), cannotRead);
+  const status =
+    path === '-' ? fstatSync(0) : await access(path, constants.R_OK).then(() => stat(path), cannotRead);
   return { name, bytes: bytes(), size: status.isFile() ? status.size : undefined };
 }
 

@@ -1,8 +1,8 @@
 import type { Component, Confidence, Evidence, ReportedFlaw, Severity } from '../../contracts/finding.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { isUrl } from '../../findings/location.js';
-import { bestRating, type Rating } from './cvss.js';
 import { plural } from '../../support/text.js';
+import { bestRating, type Rating } from './cvss.js';
 import { BadRecord, type Claim, type Subject } from './entry.js';
 import { locationOf, type Place } from './place.js';
 import { oneLine, scrub, scrubCommand, scrubUrl, tidy } from './scrub.js';

@@ -126,7 +126,8 @@ async function jsonFormatOf(head: string): Promise<Format> {
 
   const found = await leadingKeysOf(head);
   const isMarked = (sets: string[][]): boolean => sets.some((keys) => keys.every((key) => found.has(key)));
-  if (NUCLEI_KEYS.some((key) => found.has(key))) return isList ? NUCLEI_LIST : { ...NUCLEI_LINES, read: readNucleiJson };
+  if (NUCLEI_KEYS.some((key) => found.has(key)))
+    return isList ? NUCLEI_LIST : { ...NUCLEI_LINES, read: readNucleiJson };
   const format = JSON_FORMATS.find(({ keys }) => isMarked(keys));
   if (format) return format;
   throw unknown(`it is JSON with the keys ${truncate([...found].join(', '), 100) || 'of no report'}`);
