@@ -123,6 +123,12 @@ describe('a file that cannot be read', () => {
     ['a web page', '<!doctype html><html><body>Sign in</body></html>', /not recognised: .*<html>/],
     ['other JSON', '{"name":"x","version":"1"}', /not recognised: .*name, version/],
     ['other CSV', 'name,age\nx,3\n', /not recognised/],
+    [
+      'CSV without a column',
+      'Plugin ID,Risk,Name\n1,Low,A\n',
+      /would be nessus-csv, but has no column "Host"/,
+    ],
+    ['JSON cut before it shows its format', '{"$schema":"https://', /cut short/],
     ['gzip', gzipSync(FILES.sarif), /gzip/],
     [
       'a row that stops early',

@@ -82,7 +82,8 @@ export function vectorOf(text: string): string | null {
 
 /** From 0 to 10, with a decimal point or comma. Any other number has lost its point, and is not guessed at. */
 export function scoreOf(text: string): number | null {
-  const score = /^\d+(?:[.,]\d+)?$/.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
+  const written = text.normalize('NFKC').replace(',', '.');
+  const score = /^\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(written) ? Number(written) : Number.NaN;
   return score <= 10 ? Math.round(score * 10) / 10 : null;
 }
 

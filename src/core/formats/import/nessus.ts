@@ -22,7 +22,7 @@ import {
   placeOnHost,
   portNumbered,
 } from './place.js';
-import type { CsvRow } from './read/csv.js';
+import type { Columns, CsvRow } from './read/csv.js';
 import type { Text } from './read/text.js';
 import { type XmlElement, xmlElements } from './read/xml.js';
 import { oneLine } from './scrub.js';
@@ -103,9 +103,11 @@ function itemOfElement(element: XmlElement, properties: ReadonlyMap<string, stri
   };
 }
 
-export function isNessusHeader(has: (...headings: string[]) => boolean): boolean {
-  return has('pluginid', 'plugin') && has('host', 'ipaddress') && has('risk', 'severity', 'riskfactor');
-}
+export const NESSUS_COLUMNS: Columns = [
+  ['Plugin ID', 'Plugin'],
+  ['Host', 'IP Address', 'DNS Name'],
+  ['Risk', 'Severity', 'Risk Factor'],
+];
 
 /** The exports of Nessus, Tenable.io and Tenable.sc, whose columns the user chooses. */
 export async function* readNessusCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {

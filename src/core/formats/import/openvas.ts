@@ -3,7 +3,7 @@ import { type Rating, scoreOf, severityOfScore } from './cvss.js';
 import { type Entry, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
 import { cvesIn, paragraphs, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import { hostNamed, hostSubject, openPortAt, otherProtocol, placeOnHost, portNumbered } from './place.js';
-import type { CsvRow } from './read/csv.js';
+import type { Columns, CsvRow } from './read/csv.js';
 import type { Text } from './read/text.js';
 import { type XmlElement, xmlElements } from './read/xml.js';
 import { oneLine } from './scrub.js';
@@ -87,9 +87,7 @@ function resultOfElement(element: XmlElement): Result {
   };
 }
 
-export function isOpenvasHeader(has: (...headings: string[]) => boolean): boolean {
-  return has('nvtoid') && has('ip', 'hostname');
-}
+export const OPENVAS_COLUMNS: Columns = [['NVT OID'], ['IP', 'Hostname'], ['Severity', 'CVSS']];
 
 export function readOpenvasCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {
   return recordsOfRows(rows, ({ cell }) =>

@@ -19,7 +19,7 @@ import {
 } from './entry.js';
 import { cvesIn, cwesIn, isYes } from './fields.js';
 import { locationOf } from './place.js';
-import type { CsvRow } from './read/csv.js';
+import type { Columns, CsvRow } from './read/csv.js';
 import { JsonCursor } from './read/json.js';
 import { isObject, object, text } from './read/loose.js';
 import { BadFile } from './read/problems.js';
@@ -129,9 +129,7 @@ async function* coverageIn(json: JsonCursor): AsyncGenerator<Entry> {
   }
 }
 
-export function isParapetHeader(has: (...headings: string[]) => boolean): boolean {
-  return ['check', 'title', 'severity', 'location'].every((heading) => has(heading));
-}
+export const PARAPET_COLUMNS: Columns = [['check'], ['title'], ['severity'], ['location']];
 
 export function readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {
   return recordsOfRows(rows, (row) => {

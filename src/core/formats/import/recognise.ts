@@ -1,12 +1,12 @@
 import { truncate } from '../../support/text.js';
 import { readBurp } from './burp.js';
 import type { Entry } from './entry.js';
-import { isNessusHeader, readNessusCsv, readNessusXml } from './nessus.js';
+import { NESSUS_COLUMNS, readNessusCsv, readNessusXml } from './nessus.js';
 import { readNmap } from './nmap.js';
 import { readNucleiJson, readNucleiLines } from './nuclei.js';
-import { isOpenvasHeader, readOpenvasCsv, readOpenvasXml } from './openvas.js';
-import { isParapetHeader, readParapetCsv, readParapetJson } from './parapet.js';
-import { csvRows, layoutsOf } from './read/csv.js';
+import { OPENVAS_COLUMNS, readOpenvasCsv, readOpenvasXml } from './openvas.js';
+import { PARAPET_COLUMNS, readParapetCsv, readParapetJson } from './parapet.js';
+import { csvRows, layoutsOf, missingColumns } from './read/csv.js';
 import { leadingKeysOf, parseJsonLine } from './read/json.js';
 import { isObject } from './read/loose.js';
 import { BadFile, cutShort } from './read/problems.js';
@@ -76,9 +76,9 @@ const JSON_FORMATS: (Format & { keys: string[][] })[] = [
 ];
 
 const CSV_FORMATS = [
-  { name: 'openvas-csv', isHeader: isOpenvasHeader, readRows: readOpenvasCsv },
-  { name: 'nessus-csv', isHeader: isNessusHeader, readRows: readNessusCsv },
-  { name: 'parapet-csv', isHeader: isParapetHeader, readRows: readParapetCsv, needsCoverage: true },
+  { name: 'openvas-csv', columns: OPENVAS_COLUMNS, readRows: readOpenvasCsv },
+  { name: 'nessus-csv', columns: NESSUS_COLUMNS, readRows: readNessusCsv },
+  { name: 'parapet-csv', columns: PARAPET_COLUMNS, readRows: readParapetCsv, needsCoverage: true },
 ];
 
 /** Tells a file's format from its content, and starts to read it. */
@@ -96,15 +96,20 @@ async function formatOf(head: string): Promise<Format> {
   if (start === '' && head.length < HEAD_LENGTH) return NUCLEI_LINES;
   if (start.startsWith('<')) return xmlFormatOf(start);
   if (/^(?:\{|\[\s*(?:[[{\]]|$))/.test(start)) return jsonFormatOf(start);
+  // nuclei's log may have gone to the same file.
+  return hasNucleiLine(head) ? NUCLEI_LINES : csvFormatOf(head);
+}
 
+function csvFormatOf(head: string): Format {
+  let nearest: string | undefined;
   for (const layout of layoutsOf(head)) {
-    const has = (...headings: string[]): boolean => headings.some((each) => layout.headings.includes(each));
-    const format = CSV_FORMATS.find(({ isHeader }) => isHeader(has));
-    if (format) return { ...format, read: (text) => format.readRows(csvRows(text, layout)) };
+    for (const format of CSV_FORMATS) {
+      const [missing, another] = missingColumns(format.columns, layout);
+      if (!missing) return { ...format, read: (text) => format.readRows(csvRows(text, layout)) };
+      if (!another) nearest ??= `it would be ${format.name}, but has no column "${missing}"`;
+    }
   }
-  // Its log may have gone to the same file.
-  if (hasNucleiLine(head)) return NUCLEI_LINES;
-  throw unknown('it is not XML or JSON, and has no CSV header that is known');
+  throw unknown(nearest ?? 'it is not XML or JSON, and has no CSV header that is known');
 }
 
 function xmlFormatOf(head: string): Format {
@@ -124,12 +129,14 @@ async function jsonFormatOf(head: string): Promise<Format> {
   if (/^\[\s*\]\s*$/.test(head)) return NUCLEI_LIST;
   if (!isList && hasNucleiLine(head)) return NUCLEI_LINES;
 
-  const found = await leadingKeysOf(head);
+  const { keys: found, problem } = await leadingKeysOf(head);
   const isMarked = (sets: string[][]): boolean => sets.some((keys) => keys.every((key) => found.has(key)));
   if (NUCLEI_KEYS.some((key) => found.has(key)))
     return isList ? NUCLEI_LIST : { ...NUCLEI_LINES, read: readNucleiJson };
   const format = JSON_FORMATS.find(({ keys }) => isMarked(keys));
   if (format) return format;
+  // A long file's head is bound to end somewhere, which is no fault of the file.
+  if (problem && (head.length < HEAD_LENGTH || found.size === 0)) throw problem;
   throw unknown(`it is JSON with the keys ${truncate([...found].join(', '), 100) || 'of no report'}`);
 }
 

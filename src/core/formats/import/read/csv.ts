@@ -26,6 +26,15 @@ export interface CsvRow {
   cell(...headings: string[]): string;
 }
 
+/** The columns that a format cannot do without, each by the names that it goes by. */
+export type Columns = readonly (readonly [string, ...string[]])[];
+
+export function missingColumns(columns: Columns, { headings }: CsvLayout): string[] {
+  return columns
+    .filter((names) => !names.some((name) => headings.includes(headingOf(name))))
+    .map(([name]) => name);
+}
+
 /** Each way to take one of a file's first lines as its header. */
 export function* layoutsOf(head: string): Generator<CsvLayout> {
   for (const [linesAbove, line] of head.split(LINE_BREAK, LINES_TO_SEARCH).entries()) {

@@ -196,7 +196,7 @@ export function parseJsonLine(line: string): unknown {
 }
 
 /** The keys of a document's object, or of the first object in its list, as far as `head` shows them. */
-export async function leadingKeysOf(head: string): Promise<Set<string>> {
+export async function leadingKeysOf(head: string): Promise<{ keys: Set<string>; problem?: BadFile }> {
   const json = new JsonCursor(
     (async function* () {
       yield head;
@@ -210,10 +210,10 @@ export async function leadingKeysOf(head: string): Promise<Set<string>> {
       break;
     }
   } catch (error) {
-    // The head is bound to end somewhere. A real fault is met again when the file is read.
-    if (!(error instanceof BadFile) || keys.size === 0) throw error;
+    if (!(error instanceof BadFile)) throw error;
+    return { keys, problem: error };
   }
-  return keys;
+  return { keys };
 }
 
 function lineBreaksIn(text: string): number {
