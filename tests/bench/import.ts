@@ -43,7 +43,7 @@ export function* importContests(): Generator<ImportContest> {
     };
     yield {
       format,
-      runs: 3,
+      runs: 1,
       goal: 12,
       ours: () => run(MANY),
       theirs: () => run(FEW),

@@ -10,6 +10,9 @@ import { Reach } from './reach.js';
 import { Skips } from './skips.js';
 import type { Stager } from './stager.js';
 
+/** Above what most imports ever take, since keeping the heap tight slows them. */
+const GROWN_BYTES = 280 * 1024 * 1024;
+
 export interface ImportFile {
   /** For messages. The format is never told from it. */
   name: string;
@@ -133,7 +136,7 @@ export class FileReading {
     // SQLite answers at once, so without this a server would hear nothing else, and Ctrl-C would go unnoticed.
     await ownTurn(this.options.signal);
     await this.stager.flush();
-    reclaimMemoryIfGrown();
+    reclaimMemoryIfGrown(GROWN_BYTES);
     const { name, size } = this.file;
     this.options.onProgress?.({ name, size, bytesRead: this.bytesRead, records: this.stager.tally.records });
   }

@@ -37,7 +37,7 @@ export class Turn {
         .selectAll()
         .where((eb) => eb.and({ project_id: this.projectId, kind: 'import', in_inventory: 0 }))
         .executeTakeFirst();
-      if (holder && isAbandoned(holder)) await erase(this.db, holder);
+      if (holder && (holder.status !== 'running' || isAbandoned(holder))) await erase(this.db, holder);
       else if (holder) {
         if (!hasTold) onWait?.();
         hasTold = true;
@@ -120,7 +120,8 @@ async function erase(
   const beat = (trx: Database) =>
     trx.updateTable('scans').set({ runner: eraser, heartbeat_at: now() }).where('id', '=', id);
   const taken = await beat(db)
-    .where('runner', '=', runner)
+    .where('in_inventory', '=', 0)
+    .where('runner', 'is not distinct from', runner)
     .$if(heartbeat_at !== undefined, (query) => query.where('heartbeat_at', '=', heartbeat_at ?? ''))
     .returning('id')
     .executeTakeFirst();

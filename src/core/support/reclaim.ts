@@ -25,8 +25,8 @@ export function reclaimMemory(): void {
 }
 
 /** For a long run of small allocations, which needs no help until the process has grown. */
-export function reclaimMemoryIfGrown(): void {
-  if (process.memoryUsage.rss() > GROWN_BYTES && inUse() > 1.5 * inUseAfterLast + LEAST_GROWTH_BYTES)
+export function reclaimMemoryIfGrown(grownBytes: number = GROWN_BYTES): void {
+  if (process.memoryUsage.rss() > grownBytes && inUse() > 1.5 * inUseAfterLast + LEAST_GROWTH_BYTES)
     reclaimMemory();
 }
 

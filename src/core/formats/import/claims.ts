@@ -54,15 +54,17 @@ export function claimsOf(alert: Alert): Claim[] {
   const flaw = flawOf(alert);
   if (flaw.cve.length > MOST_CVES) throw new BadRecord(`it lists more than ${plural(MOST_CVES, 'CVE')}`);
   const places = (alert.places ?? [place.location].filter(isUrl)).map(scrubUrl);
-  const shared = { sources: [source] as const, subject, places };
-  if (!endpoint || flaw.cve.length === 0) return [{ ...shared, flaw, alias: null }];
+  const sources = [source] as const;
+  if (!endpoint || flaw.cve.length === 0) return [{ sources, subject, places, flaw, alias: null }];
 
   return flaw.cve.map((cve) => {
     const fingerprintOn = (host: string): string =>
       fingerprintOf(cve, locationOf({ ...endpoint, host }), null);
     const title = flaw.title.includes(cve) ? flaw.title : `${flaw.title} (${cve})`;
     return {
-      ...shared,
+      sources,
+      subject,
+      places,
       flaw: { ...flaw, fingerprint: fingerprintOn(endpoint.host), check: cve, cve: [cve], title },
       alias: otherHost && otherHost !== endpoint.host ? fingerprintOn(otherHost) : null,
     };

@@ -168,9 +168,15 @@ function readItem(item: Item): RecordContents {
   if (result === 'PASSED') return { skipped: 'the check passed' };
 
   const claims = claimsOf({
-    ...item,
     source: SOURCE,
     rule,
+    title: item.title,
+    description: item.description,
+    evidence: item.evidence,
+    cve: item.cve,
+    cwe: item.cwe,
+    ratings: item.ratings,
+    hasExploit: item.hasExploit,
     variant: [otherProtocol(item.protocol), item.auditCheck],
     // A scan of a web application has URLs for hosts.
     place: isUrl(item.host) ? placeAt(item.host) : placeOnHost(endpoint.host, endpoint.port, item.otherHost),

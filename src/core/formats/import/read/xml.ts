@@ -38,7 +38,7 @@ export class XmlElement {
   }
 
   first(path: string): XmlElement | undefined {
-    return this.all(path)[0];
+    return path.includes('/') ? this.all(path)[0] : this.children.find(({ name }) => name === path);
   }
 
   text(path?: string): string {
