@@ -230,7 +230,7 @@ test('credentials in captured requests, replies, commands and URLs are redacted'
     ...nucleiResult({ host: 'a.test' }),
     'matched-at': `https://admin:${secret}@a.test/x?access_token=${secret}&page=2`,
     request: `POST /x HTTP/1.1\r\nAuthorization: Bearer ${secret}\r\nCookie: a=${secret}\r\nX-Api-Key: ${secret}\r\n\r\npassword=${secret}&user=ann`,
-    response: `HTTP/1.1 200 OK\r\nSet-Cookie: sid=${secret}; Path=/\r\n\r\n{"refresh_token": "${secret}", "id": "${webToken({ sub: secret })}"}<password>${secret}</password>`,
+    response: `HTTP/1.1 200 OK\r\nSet-Cookie: sid=${secret}; Path=/\r\n\r\nHello, ${secret}. {"refresh_token": "${secret}", "id": "${webToken({ sub: secret })}"}<password>${secret}</password>`,
     'curl-command': `curl -u ann:${secret} -H 'Cookie: a=${secret}' -d '{"password":"${secret}"}' 'https://a.test/x'`,
   };
   const leak = { ...nucleiResult({ host: 'a.test', output: secret }), 'extracted-results': [secret] };
@@ -311,6 +311,22 @@ test('Burp tells inputs apart, and may hold raw control characters', async () =>
 });
 
 describe('SARIF', () => {
+  test("of Parapet's own keeps the fingerprint and the true location", async () => {
+    const properties = {
+      check: 'sql',
+      title: 'SQL injection',
+      severity: 'critical',
+      location: 'https://a.test/q',
+    };
+    const fingerprint = fingerprintOf('sql', properties.location, null, 'shop');
+    const result = sarifResult('sql/critical', 'shop/q', 1, {
+      properties,
+      partialFingerprints: { primaryLocationLineHash: fingerprint },
+    });
+    const { flaws } = await read(sarif([result], { tool: { driver: { name: 'Parapet' } } }));
+    expect(flaws).toMatchObject([{ ...properties, fingerprint }]);
+  });
+
   test('skips what is suppressed, passed or gone, and keeps a rejected suppression', async () => {
     const kinds = [
       { suppressions: [{ kind: 'inSource' }] },

@@ -5,7 +5,7 @@ import { plural } from '../../support/text.js';
 import { bestRating, type Rating } from './cvss.js';
 import { BadRecord, type Claim, type Subject } from './entry.js';
 import { locationOf, type Place } from './place.js';
-import { oneLine, scrub, scrubCommand, scrubUrl, tidy } from './scrub.js';
+import { oneLine, scrub, scrubCommand, scrubUrl, secretsIn, tidy } from './scrub.js';
 
 export const LONGEST_NAME = 300;
 const LONGEST_PROSE = 8000;
@@ -72,7 +72,7 @@ export function claimsOf(alert: Alert): Claim[] {
 }
 
 function flawOf(alert: Alert): ReportedFlaw {
-  const { source, place, parameter = '', variant = [], exchanges = [], references = [] } = alert;
+  const { source, place, parameter = '', variant = [], references = [] } = alert;
   const check = oneLine(`${source}:${alert.rule}`, LONGEST_NAME);
   const { score, vector } = bestRating(alert.ratings ?? []);
   const particulars = JSON.stringify([alert.rule, parameter, ...variant]);
@@ -93,18 +93,21 @@ function flawOf(alert: Alert): ReportedFlaw {
     cvss: score,
     cvss_vector: vector,
     exploit_available: alert.hasExploit ?? false,
-    evidence: {
-      summary: scrub(alert.evidence, LONGEST_CAPTURE) || `Reported by ${source}, without details.`,
-      exchanges: exchanges
-        .filter(({ request, response }) => request !== '' || response !== '')
-        .slice(0, MOST_EXCHANGES)
-        .map(({ request, response }) => ({
-          request: scrub(request, LONGEST_CAPTURE),
-          response: scrub(response, LONGEST_CAPTURE),
-        })),
-      command: scrubCommand(alert.command ?? '', LONGEST_CAPTURE),
-    },
+    evidence: evidenceOf(alert),
     remediation: tidy(alert.remediation ?? '', LONGEST_PROSE),
     references: references.slice(0, MOST_REFERENCES),
+  };
+}
+
+function evidenceOf({ source, evidence, exchanges = [], command = '' }: Alert): Evidence {
+  const shown = exchanges
+    .filter(({ request, response }) => request !== '' || response !== '')
+    .slice(0, MOST_EXCHANGES);
+  const secrets = shown.flatMap(({ request, response }) => [...secretsIn(request), ...secretsIn(response)]);
+  const clean = (text: string): string => scrub(text, LONGEST_CAPTURE, secrets);
+  return {
+    summary: clean(evidence) || `Reported by ${source}, without details.`,
+    exchanges: shown.map(({ request, response }) => ({ request: clean(request), response: clean(response) })),
+    command: scrubCommand(command, LONGEST_CAPTURE, secrets),
   };
 }

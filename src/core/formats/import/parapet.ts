@@ -176,7 +176,7 @@ export function readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entr
   });
 }
 
-function readFinding(value: unknown): RecordContents {
+export function readFinding(value: unknown): RecordContents {
   if (!isObject(value)) throw new BadRecord('it is not a JSON object');
   const parsed = entrySchema.safeParse({ ...DEFAULTS, ...value });
   if (!parsed.success)

@@ -1,4 +1,4 @@
-import type { Severity } from '../../contracts/finding.js';
+import { OWN_SOURCE, type Severity } from '../../contracts/finding.js';
 import { isUrl } from '../../findings/location.js';
 import { keyOf } from '../../store/sql.js';
 import { compareNaturally, detach } from '../../support/text.js';
@@ -6,9 +6,10 @@ import { claimsOf } from './claims.js';
 import { bestRating, severityOfScore } from './cvss.js';
 import { type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
 import { cvesIn, cwesIn, paragraphs, severityOfWord, urlsIn } from './fields.js';
+import { readFinding } from './parapet.js';
 import { type Place, placeAt, placeInFile, siteSubject } from './place.js';
 import { JsonCursor } from './read/json.js';
-import { text } from './read/loose.js';
+import { isObject, text } from './read/loose.js';
 import { BadFile } from './read/problems.js';
 import { Spool } from './read/spool.js';
 import type { Text } from './read/text.js';
@@ -69,12 +70,14 @@ async function* readRun(json: JsonCursor, runNumber: number): AsyncGenerator<Ent
 
     const run = new RunReader(runSchema.parse(Object.fromEntries(parts)), artifacts);
     if (!hasResults || run.hasFailed) yield { kind: 'unfinished', reason: `the run of ${run.source} failed` };
+    if (run.isOwn) yield { kind: 'unfinished', reason: "Parapet's SARIF does not show which checks ran" };
     for (const subject of run.subjects()) yield { kind: 'scanned', source: run.source, subject };
     for await (const value of results.items()) run.note(resultSchema.parse(value));
     let number = 0;
     for await (const value of results.items()) {
       const label = `${runNumber > 1 ? `run ${runNumber} ` : ''}result ${++number}`;
-      yield recordOf(label, () => run.read(resultSchema.parse(value)));
+      const result = resultSchema.parse(value);
+      yield recordOf(label, () => (run.isOwn ? run.readOwn(result, value) : run.read(result)));
     }
   } finally {
     await results.close();
@@ -111,6 +114,10 @@ class RunReader {
     this.rules = new Map(
       [...extensions, driver].flatMap(({ rules }) => rules.map((rule) => [rule.id, rule])),
     );
+  }
+
+  get isOwn(): boolean {
+    return this.source === OWN_SOURCE;
   }
 
   /** What the run shows that it analysed, whether or not it found anything there. */
@@ -175,6 +182,18 @@ class RunReader {
       result.suppressions.length > 0 &&
       result.suppressions.every(({ status }) => ['', 'accepted'].includes(status));
     return { claims, skipped: isSuppressed ? 'suppressed' : undefined };
+  }
+
+  /** Our own export holds each finding's fields as the properties of its result. */
+  readOwn(result: Result, written: unknown): RecordContents {
+    const fields = isObject(written) && isObject(written.properties) ? written.properties : {};
+    const rule = this.ruleOf(result);
+    return readFinding({
+      ...fields,
+      fingerprint: result.partialFingerprints.get('primaryLocationLineHash') ?? '',
+      description: rule.fullDescription.text,
+      evidence: { summary: messageOf(result, rule), exchanges: [], command: fields.command ?? null },
+    });
   }
 
   private locate(result: Result): Located {
