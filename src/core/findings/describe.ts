@@ -11,6 +11,7 @@ import { type DueDays, dueDaysSchema } from '../contracts/project.js';
 import type { FindingRow } from '../store/schema.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
+import { reclaimMemoryIfGrown } from '../support/reclaim.js';
 import { compareNaturally } from '../support/text.js';
 import { dueDayOf } from './dates.js';
 import { counts, SOURCE } from './inventory.js';
@@ -53,6 +54,7 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
       if (row)
         findings.push(findingOf({ ...row, change: change ?? row.change }, flawOf(row.flaw), reason, around));
     }
+    reclaimMemoryIfGrown();
   });
   return findings;
 }
@@ -164,7 +166,7 @@ function flawReader(): (json: string) => ReportedFlaw {
   const texts = new Map<string, string>();
   return (json) => {
     const flaw = reportedFlawSchema.parse(JSON.parse(json));
-    for (const field of ['title', 'description', 'remediation'] as const) {
+    for (const field of ['check', 'title', 'description', 'remediation'] as const) {
       flaw[field] = texts.get(flaw[field]) ?? flaw[field];
       texts.set(flaw[field], flaw[field]);
     }

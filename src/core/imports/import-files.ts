@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { LIMITS } from '../catalogue/limits.js';
 import type { EventBody } from '../contracts/events.js';
 import type { FindingChange } from '../contracts/finding.js';
@@ -92,7 +93,9 @@ export async function changesOfImport(db: Database, scanId: string): Promise<Map
 
 /** A file that speaks of no host stands for itself. */
 function targetsOf(readings: readonly FileReading[]): string[] {
-  const names = readings.flatMap(({ targets, file }) => (targets.size > 0 ? [...targets] : [file.name]));
+  const names = readings.flatMap(({ targets, file }) =>
+    targets.size > 0 ? [...targets] : [basename(file.name)],
+  );
   return [...new Set(names)].sort(compareNaturally);
 }
 
