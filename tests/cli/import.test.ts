@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
-import { scanEventSchema } from '../../src/core/contracts/events.js';
+import { findingSchema } from '../../src/core/contracts/finding.js';
 import { reportSchema } from '../../src/core/contracts/report.js';
 import { withStore } from '../../src/core/store/store.js';
 import { site } from '../labs/servers.js';
@@ -26,8 +26,7 @@ test('import sums up, writes files, names what it skips, and gates a build', asy
   const gated = await cli.run(['import', '-', '--fail-on', 'high', '-f', 'jsonl'], {
     input: nessusCsv([FLAW]),
   });
-  const events = gated.stdout.split('\n').map((line) => scanEventSchema.parse(JSON.parse(line)).type);
-  expect(events).toEqual(['scan_started', 'observation', 'finding', 'scan_finished']);
+  expect(findingSchema.parse(JSON.parse(gated.stdout))).toMatchObject({ change: 'unchanged' });
   expect(gated.exitCode).toBe(2);
   expect(gated.stdout + gated.stderr).not.toContain('\x1b');
   expect(

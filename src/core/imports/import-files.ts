@@ -114,4 +114,5 @@ async function describeImport(
     return { scan_id: scanId, seq: index + 1, at, body: JSON.stringify(body) };
   });
   await inChunks(events, (chunk) => trx.insertInto('events').values(chunk).execute());
+  await trx.updateTable('scans').set({ last_event: events.length }).where('id', '=', scanId).execute();
 }

@@ -1,6 +1,5 @@
 import { eventBodySchema, type ScanUpdate } from '../contracts/events.js';
 import { isActive } from '../contracts/scan.js';
-import { eventsOfImport } from '../imports/events.js';
 import type { Database } from '../store/sql.js';
 import { Alarm } from '../support/alarm.js';
 import { isAbandoned, noSuchScan, progressOf } from './queries.js';
@@ -32,7 +31,6 @@ export async function* watchScan(
   while (!signal?.aborted) {
     const scan = await db.selectFrom('scans').selectAll().where('id', '=', scanId).executeTakeFirst();
     if (!scan) throw noSuchScan(scanId);
-    if (scan.kind === 'import') return yield* eventsOfImport(db, scanId, seen);
     // A scan in this process is known to be alive, however long the machine slept.
     const isOver = !isActive(scan.status) || (!options.alarm && isAbandoned(scan));
     if (scan.progress !== lastProgress) yield { type: 'progress', ...progressOf(scan) };
