@@ -23,7 +23,7 @@ export class FormSession implements Session {
   private readonly loginUrl: URL;
   private signedIn: SignedIn | undefined;
   /** Counts sign-ins. A reply to a request of an earlier one says nothing of the present. */
-  private generation = 0;
+  generation = 0;
   private underWay: Promise<unknown> | undefined;
   /** A page that is open with the session and shut without. */
   private proof: URL | undefined;

@@ -58,7 +58,13 @@ interface Attempt {
 
 export type Http = Pick<
   HttpClient,
-  'get' | 'send' | 'sendsUserHeaders' | 'isSignedIn' | 'hasCrossSiteCredentials'
+  | 'get'
+  | 'send'
+  | 'sendsUserHeaders'
+  | 'isSignedIn'
+  | 'signIns'
+  | 'credentialsFor'
+  | 'hasCrossSiteCredentials'
 >;
 
 /** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
@@ -124,6 +130,17 @@ export class HttpClient {
   /** Whether requests to this URL carry anything that could be a session. */
   isSignedIn(url: URL): boolean {
     return this.sendsUserHeaders(url) || this.cookies.keptFor(url).length > 0;
+  }
+
+  /** How often the scan has signed in through a form. */
+  get signIns(): number {
+    return this.options.session?.generation ?? 0;
+  }
+
+  /** The values of the user's headers and of the site's cookies that requests to this URL carry. */
+  credentialsFor(url: URL): string[] {
+    const given = this.options.credentials.headersFor(destinationOf(url));
+    return [...given, ...this.cookies.keptFor(url)].map(({ value }) => value);
   }
 
   /** Whether a browser in our place would add credentials to a form that another site posts here. */

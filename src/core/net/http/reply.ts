@@ -28,6 +28,8 @@ export interface HttpReply extends ReplyHead {
   cut: string | null;
   /** The names of the user's own headers that the request carried. */
   userHeaders: string[];
+  /** It is the page that a redirect led to, given in place of the reply to `request`. */
+  isLanding?: boolean;
 }
 
 export function headerValues(head: Pick<ReplyHead, 'headers'>, name: string): string[] {

@@ -3,6 +3,7 @@ import { idsOf } from '../../engine/check.js';
 import type { Lead, Quota, Task, Unit, Workplace } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import { pathShapeOf, shapeOf } from '../web-crawl/shape.js';
+import { isGuardHeader } from './guards.js';
 import { type Input, inputSchema, inputsOf, withValue } from './inputs.js';
 import { type InputCheck, Probe } from './probe.js';
 import { runChecks } from './run-checks.js';
@@ -35,7 +36,7 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
     describe: (input) => ({
       host: hostOf(input.operation.url),
       place: placeOf(input),
-      identity: JSON.stringify([input.operation.method, input.in, input.name, blanked(input).href]),
+      identity: identityOf(input),
     }),
     quotas: quotasOf,
 
@@ -44,7 +45,12 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
       const probe = new Probe(input, unit);
       // The control of a retest: the input's own value must still be served.
       if (unit.onlyChecks) await probe.baseline();
-      const found = await runChecks(checks, unit, (check) => check.run(input, probe));
+      const found = await runChecks(
+        checks,
+        unit,
+        (check) => check.run(input, probe),
+        () => probe.barrier(),
+      );
       probe.doubtRefusals(idsOf(checks.filter((check) => !check.isMendedByRefusal)));
       afterwards?.(input, found, unit);
     },
@@ -61,6 +67,13 @@ export function enqueueInputs(task: Task<Input>, lead: Lead, work: Workplace): v
 
 export function placeOf({ operation, name }: Input): string {
   return `${operation.method} ${operation.url} (${name})`;
+}
+
+function identityOf(input: Input): string {
+  const { method, headers } = input.operation;
+  // A request as a browser sent it, with its token, may get further than the same one as read from a script.
+  const guards = Object.keys(headers).filter(isGuardHeader);
+  return JSON.stringify([method, input.in, input.name, blanked(input).href, ...guards]);
 }
 
 /** Its URL without its own value. A path input is the same whatever the query. */

@@ -1,13 +1,11 @@
 import { unescape as percentDecode } from 'node:querystring';
 import * as z from 'zod';
-import { type Field, type Operation, operationSchema } from './operation.js';
+import { isGuard } from './guards.js';
+import { type Operation, operationSchema } from './operation.js';
 
 const MOST_INPUTS = 60;
 const DEEPEST_JSON = 6;
 const NOT_INPUTS = ['submit', 'image', 'file'];
-
-const ANTI_FORGERY_FIELD =
-  /[cx]srf|token|nonce|sectok|sesskey|__(?:viewstate|eventvalidation)|form_(?:key|build_id)/i;
 
 /** One value of an operation that its sender chooses. */
 export const inputSchema = z.object({
@@ -22,11 +20,6 @@ export type Input = z.infer<typeof inputSchema>;
 
 type Json = z.infer<ReturnType<typeof z.json>>;
 
-/** A hidden field that ties a form to its page. */
-export function isGuard({ type, name }: Pick<Field, 'type' | 'name'>): boolean {
-  return type === 'hidden' && ANTI_FORGERY_FIELD.test(name);
-}
-
 export function inputsOf(operation: Operation): Input[] {
   const url = new URL(operation.url);
   const segments = url.pathname.split('/');
@@ -34,14 +27,16 @@ export function inputsOf(operation: Operation): Input[] {
   const inputs: Omit<Input, 'operation'>[] = [];
 
   for (const name of new Set(url.searchParams.keys())) {
-    inputs.push({ in: 'query', name, at: [], value: url.searchParams.get(name) ?? '' });
+    const value = url.searchParams.get(name) ?? '';
+    // A bare number, as in ?1700000000, only gets round caches, and would be a new input every second.
+    if (value !== '' || !/^[\d.]+$/.test(name)) inputs.push({ in: 'query', name, at: [], value });
   }
   for (const { name, segment } of operation.pathInputs) {
     inputs.push({ in: 'path', name, at: [segment], value: percentDecode(segments[segment] ?? '') });
   }
   if (body?.type === 'json') inputs.push(...leavesOf(body.value, []));
   for (const [index, { name, value, type }] of (body && body.type !== 'json' ? body.fields : []).entries()) {
-    if (!isGuard({ type, name }) && !NOT_INPUTS.includes(type))
+    if (!isGuard({ type, name, value }) && !NOT_INPUTS.includes(type))
       inputs.push({ in: 'field', name, at: [index], value });
   }
   // A GraphQL document is no value; its variables are.

@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 
 /** Every value that a probe makes up starts with this, so that whatever was stored can be found again. */
 export const MARKER_PREFIX = 'parapet';
@@ -8,6 +8,12 @@ export const MARKER = new RegExp(`${MARKER_PREFIX}[a-z]{6}`, 'g');
 /** Lower-case letters only: a valid tag, attribute, identifier and host label, which no filter minds. */
 export function newMarker(): string {
   return MARKER_PREFIX + String.fromCharCode(...Array.from({ length: 6 }, () => randomInt(97, 123)));
+}
+
+/** The same marker for the same name, so that one step can recognise what another has sent. */
+export function markerFor(name: string): string {
+  const digest = createHash('sha256').update(name).digest().subarray(0, 6);
+  return MARKER_PREFIX + String.fromCharCode(...digest.map((byte) => 97 + (byte % 26)));
 }
 
 /** A product that no page holds by chance, and the sum that gives it. */

@@ -1,5 +1,5 @@
 import type { CheckInfo, Detection } from '../../engine/check.js';
-import type { Unit } from '../../engine/step.js';
+import type { CoverageNote, Unit } from '../../engine/step.js';
 import { NetError } from '../../net/errors.js';
 
 /** Runs active checks in turn, and gives the ids of those that found something. One that fails spares the rest. */
@@ -7,6 +7,7 @@ export async function runChecks<Check extends CheckInfo>(
   all: readonly Check[],
   unit: Unit,
   run: (check: Check) => Promise<Detection | undefined>,
+  barrier?: () => Promise<CoverageNote | undefined>,
 ): Promise<string[]> {
   const checks = all.filter(({ id }) => unit.onlyChecks?.has(id) ?? true);
   const [completed, found] = [[], []] as [string[], string[]];
@@ -27,6 +28,9 @@ export async function runChecks<Check extends CheckInfo>(
       if (!goesOn) break;
     }
   }
-  if (completed.length > 0) unit.cover({ status: 'completed', checks: completed });
+  if (completed.length > 0) {
+    const gap = found.length === 0 ? await barrier?.() : undefined;
+    unit.cover({ status: 'completed', ...gap, checks: completed });
+  }
   return found;
 }

@@ -6,10 +6,12 @@ import { Semaphore } from '../../support/semaphore.js';
 import { denialFor, hazardOf } from '../web-crawl/frontier.js';
 import { pageOf } from '../web-crawl/page.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
-import { isGuard } from './inputs.js';
+import { isGuarded, withGuardsOf } from './guards.js';
 import { MARKER_PREFIX } from './marker.js';
-import type { Field, Operation } from './operation.js';
+import type { Operation } from './operation.js';
 import { requestOf } from './request-of.js';
+
+const TRIES_WITH_A_TOKEN = 3;
 
 // Loading a form may void the token of its last load, so one form of a scan is loaded and sent at a time.
 const tokenTurns = new WeakMap<Unit['gate'], Semaphore>();
@@ -18,33 +20,36 @@ export function isWrite({ method }: Operation): boolean {
   return !['GET', 'HEAD', 'OPTIONS'].includes(method);
 }
 
-/** Sends an operation as its page would, with fresh anti-forgery tokens, unless it is a hazard. */
-export async function sendOperation(operation: Operation, unit: Unit): Promise<HttpReply> {
-  const { body, formOn, hazard } = operation;
+/**
+ * Sends an operation as its page would, with fresh anti-forgery tokens, unless it is a hazard.
+ * @param follows Whether to give the page that a redirect within the site leads to.
+ */
+export async function sendOperation(operation: Operation, unit: Unit, follows = false): Promise<HttpReply> {
+  const { formOn, hazard } = operation;
   if (hazard !== null) throw new RefusedError(`${operation.method} ${operation.url}`, denialFor(hazard));
-  if (!body || body.type === 'json' || formOn === null || !body.fields.some(isGuard))
-    return unit.http.send(requestOf(operation));
+  const send = async (ready: Operation): Promise<HttpReply> => {
+    const reply = await unit.http.send(requestOf(ready));
+    return follows ? landingOf(reply, unit) : reply;
+  };
+  if (formOn === null || !isGuarded(operation)) return send(operation);
 
   const turns = tokenTurns.get(unit.gate) ?? new Semaphore(1);
   tokenTurns.set(unit.gate, turns);
   const release = await turns.acquire(unit.signal);
   try {
-    const { forms } = pageOf(await unit.http.get(new URL(formOn)), unit);
-    const path = new URL(operation.url).pathname;
-    const fresh = forms.toSorted(
-      (a, b) => Number(b.action.pathname === path) - Number(a.action.pathname === path),
-    );
-    const tokenFor = (field: Field): Field | undefined =>
-      fresh.flatMap(({ fields }) => fields).find(({ name }) => name === field.name);
-    const fields = body.fields.map((field) => (isGuard(field) ? (tokenFor(field) ?? field) : field));
-    return await unit.http.send(requestOf({ ...operation, body: { ...body, fields } }));
+    for (let tries = 1; ; tries++) {
+      const { signIns } = unit.http;
+      const reply = await send(withGuardsOf(pageOf(await unit.http.get(new URL(formOn)), unit), operation));
+      // A token dies with its session, so a renewal in between has voided this one.
+      if (unit.http.signIns === signIns || tries === TRIES_WITH_A_TOKEN) return reply;
+    }
   } finally {
     release();
   }
 }
 
 /** The page that a browser would end on, one redirect later. Its request stays the one that led there. */
-export async function landingOf(reply: HttpReply, unit: Unit): Promise<HttpReply> {
+async function landingOf(reply: HttpReply, unit: Unit): Promise<HttpReply> {
   const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', reply.url) : undefined;
   const isSafe =
     next &&
@@ -53,13 +58,21 @@ export async function landingOf(reply: HttpReply, unit: Unit): Promise<HttpReply
     !hazardOf(next, unit);
   if (!isSafe) return reply;
   const landing = await unit.http.get(next, { redirected: true });
-  return { ...landing, request: reply.request, elapsedMs: reply.elapsedMs + landing.elapsedMs };
+  return {
+    ...landing,
+    request: reply.request,
+    isLanding: true,
+    elapsedMs: reply.elapsedMs + landing.elapsedMs,
+  };
 }
 
 /** Lists an operation for clean-up, if it is one that may store what it is sent. */
 export function noteLeftovers(operation: Operation, unit: Unit): void {
   const isSent = operation.hazard === null && (operation.method === 'POST' || unit.plan.allowsWrites);
-  if (!isWrite(operation) || !isSent) return;
+  if (isWrite(operation) && isSent) listForCleanup(operation, unit);
+}
+
+export function listForCleanup(operation: Operation, unit: Unit): void {
   unit.observe({
     kind: 'leftover',
     data: { method: operation.method, url: operation.url.replace(/\?.*/s, ''), marker: MARKER_PREFIX },

@@ -13,13 +13,20 @@ const NEW_CREDENTIALS = 'It looks as if it changes credentials';
 const DESTRUCTIVE_VALUE = /^(?:delete|remove|destroy|purge|logout)$/i;
 const LONGEST_VALUE = 8192;
 
-const FILLERS = new Map([
+/** What is typed into an empty control of each type. */
+export const TYPED_VALUES = new Map([
+  ['text', MARKER_PREFIX],
+  ['search', MARKER_PREFIX],
+  ['textarea', MARKER_PREFIX],
   ['email', `${MARKER_PREFIX}@${MARKER_PREFIX}.invalid`],
   ['url', `https://${MARKER_PREFIX}.invalid/`],
   ['number', '1'],
   ['range', '1'],
   ['tel', '5550100'],
   ['date', '2020-01-01'],
+]);
+const FILLERS = new Map([
+  ...TYPED_VALUES,
   ['checkbox', 'on'],
   ['radio', 'on'],
   ['hidden', ''],
@@ -55,7 +62,7 @@ export function operationOfForm(form: PageForm, page: Page, isSignedIn: boolean)
       type,
       value:
         value.slice(0, LONGEST_VALUE) ||
-        (FILLERS.get(type) ?? (/e.?mail/i.test(name) ? (FILLERS.get('email') ?? '') : MARKER_PREFIX)),
+        (FILLERS.get(type === 'text' && /e.?mail/i.test(name) ? 'email' : type) ?? MARKER_PREFIX),
     }));
   const body = { type: form.enctype.includes('multipart') ? 'multipart' : 'form', fields } as const;
   return operationOf(form.method, form.action.href, {

@@ -2,12 +2,14 @@ import * as z from 'zod';
 import type { Quota, Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import type { HttpRequest } from '../../net/http/reply.js';
+import { isGuardHeader } from '../http/guards.js';
+import { MARKER_PREFIX } from '../http/marker.js';
 import { type Operation, operationOf } from '../http/operation.js';
 import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
 import { fetchTask } from './fetch-task.js';
 import { Frontier, queryParameters } from './frontier.js';
 import { hazardOfLabels, hazardOfUrl } from './hazards.js';
-import { hazardOfFields } from './operations.js';
+import { hazardOfFields, TYPED_VALUES } from './operations.js';
 import { type Page, pageOf } from './page.js';
 import { shapeOf } from './shape.js';
 import { visitOf } from './visit.js';
@@ -17,8 +19,19 @@ const MOST_CLICKS = 25;
 const LONGEST_DOM = 2_000_000;
 
 // These run in the page. Its answers are a target's, and are checked like any other.
-const CLICKABLE = `[...document.querySelectorAll('button, summary, [onclick], [role=button], [role=tab], [role=menuitem], a')]
-  .filter((element) => !element.form && (!element.matches('a[href]') || /^(#|javascript:)/.test(element.getAttribute('href'))))`;
+const CLICKABLE = `[...document.querySelectorAll('button, input[type=submit], input[type=button], summary, [onclick], [role=button], [role=tab], [role=menuitem], a')]
+  .filter((element) => !element.form || (self.${MARKER_PREFIX}Fills && !element.form.querySelector('[type=password]')))
+  .filter((element) => !element.matches('a[href]') || /^(#|javascript:)/.test(element.getAttribute('href')))`;
+// Only a form's own scripts are to run: a form that the browser itself would send is the crawl's to judge.
+const ALLOW_FORMS = `self.${MARKER_PREFIX}Fills = true; addEventListener('submit', (event) => event.preventDefault())`;
+// Through the prototype's setter and with events, or a framework would not notice.
+const FILL_IN = `for (const field of [...document.querySelectorAll('input, textarea')].slice(0, 200)) {
+  const value = ${JSON.stringify(Object.fromEntries(TYPED_VALUES))}[field.type];
+  if (!value || field.value || field.readOnly || field.disabled) continue;
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), 'value').set.call(field, value);
+  for (const name of ['input', 'change']) field.dispatchEvent(new Event(name, { bubbles: true }));
+  if (field.form) field.form.noValidate = true;
+}`;
 const LIST_CLICKABLE = `${CLICKABLE}.slice(0, 200).map((element) =>
   [element.textContent, ...['href', 'id', 'class', 'title', 'aria-label'].map((name) => element.getAttribute(name))]
     .map((label) => (label ?? '').trim().slice(0, 200)))`;
@@ -59,6 +72,7 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
       const reply = await visitor.open(url);
       const clicked = new Set<string>();
       let lastDom = '';
+      if (unit.plan.submitsForms) await visitor.tab.evaluate(ALLOW_FORMS);
       do {
         const dom = z.string().parse(await visitor.tab.evaluate(READ_DOM));
         const shown = {
@@ -69,7 +83,10 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
         if (dom !== lastDom) follow(pageOf(shown, unit), depth, unit);
         if (/#./.test(visitor.tab.url())) unit.share({ kind: 'route', data: visitor.tab.url() });
         lastDom = dom;
+        if (unit.plan.submitsForms) await visitor.tab.evaluate(FILL_IN);
       } while (clicked.size < MOST_CLICKS && (await clickNext(visitor, clicked)));
+      // What was typed last may have set off a request.
+      if (unit.plan.submitsForms) await visitor.settle();
     };
     await inTab(unit, explore, (request, kind) => record(request, kind, { url, depth }, unit));
   },
@@ -128,7 +145,13 @@ function record(request: HttpRequest, kind: string, from: z.infer<typeof inputSc
     hazardOfLabels(request.body?.slice(0, 4096).match(/[a-z_-]{3,40}/gi) ?? [], url) ??
     hazardOfFields([url.pathname, ...names]) ??
     (/\bmutation\b/.test(request.body ?? '') ? 'It is a GraphQL mutation' : null);
-  unit.share({ kind: 'operation', data: operationOf(method, url.href, { body, hazard }) });
+  const headers = Object.fromEntries(
+    Object.entries(request.headers ?? {}).filter(
+      ([name]) => isGuardHeader(name) || name === 'x-requested-with',
+    ),
+  );
+  const formOn = Object.keys(headers).some(isGuardHeader) ? from.url : null;
+  unit.share({ kind: 'operation', data: operationOf(method, url.href, { body, hazard, headers, formOn }) });
 }
 
 function bodyOf({ headers, body = '' }: HttpRequest): Operation['body'] {

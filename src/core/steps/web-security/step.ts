@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
-import type { Step, Task } from '../../engine/step.js';
+import type { Step, Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
+import type { HttpReply } from '../../net/http/reply.js';
 import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../http/input-task.js';
 import { formShapeOf, type Operation, operationSchema } from '../http/operation.js';
 import { runChecks } from '../http/run-checks.js';
@@ -10,14 +11,14 @@ import { type Page, pageOf } from '../web-crawl/page.js';
 import { pathShapeOf, shapeOf } from '../web-crawl/shape.js';
 import { cacheablePrivatePage } from './checks/cacheable-private-page.js';
 import { clickjacking } from './checks/clickjacking.js';
-import { permissiveCors } from './checks/cors.js';
+import { fetchFromSandbox, permissiveCors } from './checks/cors.js';
 import { csrf } from './checks/csrf.js';
 import { headerInjection } from './checks/header-injection.js';
 import { hostHeaderInjection } from './checks/host-header.js';
 import { openRedirect } from './checks/open-redirect.js';
 import { traceMethod, writeMethods } from './checks/risky-methods.js';
 import { weakCsp } from './checks/weak-csp.js';
-import { weakJwt } from './checks/weak-jwt.js';
+import { type SignedInVisit, weakJwt } from './checks/weak-jwt.js';
 import type { PageProbe } from './page-probe.js';
 
 const step = 'web_security_advanced';
@@ -26,6 +27,8 @@ interface PageTaskOptions {
   id: string;
   probes: readonly PageProbe[];
   passive?: readonly Check<Page>[];
+  ofSession?: readonly Check<SignedInVisit>[];
+  fetch?(url: URL, unit: Unit): Promise<HttpReply>;
   groupOf(url: URL): string;
   /** Groups of one origin. */
   limit: number;
@@ -38,6 +41,8 @@ function pageTask({
   id,
   probes,
   passive = [],
+  ofSession = [],
+  fetch = (url, { http }) => http.get(url),
   groupOf,
   limit,
 }: PageTaskOptions): Task<z.infer<typeof urlSchema>> {
@@ -45,7 +50,7 @@ function pageTask({
     id: `${step}.${id}`,
     step,
     input: urlSchema,
-    checks: idsOf([...probes, ...passive]),
+    checks: idsOf([...probes, ...passive, ...ofSession]),
     concurrency: { total: 32, perHost: 6 },
     describe: ({ url }) => ({
       host: hostOf(url),
@@ -57,9 +62,11 @@ function pageTask({
     ],
 
     async run({ url }, unit) {
-      const page = pageOf(await unit.http.get(new URL(url)), unit);
+      const page = pageOf(await fetch(new URL(url), unit), unit);
+      const visit = { page, credentials: unit.http.credentialsFor(page.url) };
       unit.judge(passive, page);
-      const judged = idsOf(applicable(passive, page));
+      unit.judge(ofSession, visit);
+      const judged = idsOf([...applicable(passive, page), ...ofSession]);
       if (judged.length > 0) unit.cover({ status: 'completed', checks: judged });
       await runChecks(probes, unit, (probe) => probe.run(page, unit));
     },
@@ -69,7 +76,9 @@ function pageTask({
 const pagesTask = pageTask({
   id: 'pages',
   probes: [permissiveCors, hostHeaderInjection, cacheablePrivatePage],
-  passive: [weakCsp, clickjacking, weakJwt],
+  passive: [weakCsp, clickjacking],
+  ofSession: [weakJwt],
+  fetch: fetchFromSandbox,
   groupOf: pathShapeOf,
   limit: 300,
 });

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { type Landing, landingsOf } from './landings.js';
 import { runsMarker, tokenAt } from './script-context.js';
 
@@ -5,26 +6,35 @@ import { runsMarker, tokenAt } from './script-context.js';
 export type Breakout = (marker: string) => string;
 
 const element: Breakout = (marker) => `<${marker} on${marker}=1>`;
+const script: Breakout = (marker) => `<script>${marker}(1)</script>`;
 const after =
   (closing: string): Breakout =>
   (marker) =>
     closing + element(marker);
 
-// The first suits all three ways of quoting; the others are for filters that reject one kind of quote.
+// The first suits all three ways of quoting; the others are for filters that reject a quote, spaces or handlers.
 const OUT_OF_ATTRIBUTE: Breakout[] = [
   (marker) => `x"' on${marker}=1 y='"`,
-  (marker) => `x" on${marker}="1`,
-  (marker) => `x' on${marker}='1`,
+  (marker) => `x"on${marker}="1`,
+  (marker) => `x'on${marker}='1`,
   (marker) => `x on${marker}=1`,
   after(`x"'>`),
+  (marker) => `x"'>${script(marker)}`,
+];
+
+// After the first: for filters that take out closed tags, that allow some tags with any attribute, or that take out handlers.
+const OUT_OF_TEXT: Breakout[] = [
+  element,
+  (marker) => `<${marker}/on${marker}=1 `,
+  (marker) => ['b', 'a', 'p'].map((tag) => `<${tag} on${marker}=1></${tag}>`).join(''),
+  script,
 ];
 
 /** The ways out of the context in which a plain marker landed, the likeliest first. */
 export function breakoutsFrom(landing: Landing, plain: string): Breakout[] {
   switch (landing.context) {
     case 'text':
-      // The second is for filters that take out whole tags, once, or those that are closed.
-      return [element, (marker) => `<${marker}/on${marker}=1 `];
+      return OUT_OF_TEXT;
     case 'comment':
       return [after('-->'), after('--!>')];
     case 'raw text':
@@ -66,6 +76,15 @@ function outOfCode(code: string, plain: string): Breakout[] {
     (marker) => `\\${quote}-${marker}(1)//`,
     (marker) => `\\${quote}-${marker}(1))//`,
   ];
+}
+
+/** Whether every copy of a probe with markup in it came back whole, as mere data. Other ways out would too. */
+export function isEncoded(probe: string, copies: readonly Landing[]): boolean {
+  const isWhole = (copy: Landing): boolean =>
+    ['text', 'attribute', 'URL attribute'].includes(copy.context) &&
+    'value' in copy &&
+    [copy.value, percentDecode(copy.value.replaceAll('+', ' '))].some((value) => value.includes(probe));
+  return /[<"]/.test(probe) && copies.every(isWhole);
 }
 
 /** Whether a browser would take part of the probe for markup or code. */

@@ -35,6 +35,7 @@ const PAYLOADS = [
   (marker: string) => `x"'><${marker} on${marker}=1>`,
   (marker: string) => `self.${marker}=1`,
   (marker: string) => `'-(self.${marker}=1)-'`,
+  (marker: string) => `javascript:void(self.${marker}=1)`,
 ];
 
 export const domXssTask: Task<{ url: string }> = {
@@ -94,8 +95,9 @@ async function test(source: Source, url: string, { tab, open }: Visitor, unit: U
     const attempt = async (marker = newMarker()) => {
       const address = source.holding(payload(marker));
       const reply = await open(address);
+      const made = `[on${marker}], a[href^="javascript:void(self.${marker}"]`;
       const seen = await tab.evaluate(
-        `document.querySelector('[on${marker}]')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,
+        `document.querySelector('${made}')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,
       );
       // What the server itself wrote is reflected XSS, and is found as that.
       const isServers = hasBrokenOut(decodeBody(reply), marker) || decodeBody(reply).includes(`.${marker}=1`);

@@ -1,8 +1,8 @@
 import { headerValue, isRedirect, mediaTypeOf } from '../../net/http/reply.js';
 import { newMarker } from '../http/marker.js';
 import { type Answer, type Proof, showing } from '../http/probe.js';
-import { breakoutsFrom, hasBrokenOut } from './breakouts.js';
-import { landingsOf } from './landings.js';
+import { breakoutsFrom, hasBrokenOut, isEncoded } from './breakouts.js';
+import { type Landing, landingsOf } from './landings.js';
 
 const MOST_BREAKOUTS = 12;
 
@@ -10,20 +10,26 @@ const MOST_BREAKOUTS = 12;
 export type Show = (value: string) => Promise<Answer>;
 
 /** One plain marker decides whether, and how, to go on. A way out counts once it has worked twice. */
-export async function findEscape(show: Show, where: string): Promise<Proof | undefined> {
-  const plain = newMarker();
+export async function findEscape(show: Show, where: string, plain = newMarker()): Promise<Proof | undefined> {
   const control = await show(plain);
   if (!isRendered(control) || !control.text.toLowerCase().includes(plain)) return undefined;
 
+  const landings = landingsOf(control.text, plain);
   const tried = new Set<string>();
-  for (const landing of landingsOf(control.text, plain)) {
+  const closed = new Set<Landing['context']>();
+  for (const landing of landings) {
+    const inContext = (all: Landing[]): Landing[] => all.filter(({ context }) => context === landing.context);
     for (const breakout of breakoutsFrom(landing, plain)) {
-      if (tried.has(breakout(plain)) || tried.size >= MOST_BREAKOUTS) continue;
+      if (closed.has(landing.context) || tried.has(breakout(plain)) || tried.size >= MOST_BREAKOUTS) continue;
       tried.add(breakout(plain));
 
       const attempt = async (marker = newMarker()) => {
         const answer = await show(breakout(marker));
-        return isRendered(answer) && hasBrokenOut(answer.text, marker) ? showing(answer, marker) : undefined;
+        if (isRendered(answer) && hasBrokenOut(answer.text, marker)) return showing(answer, marker);
+        const copies = inContext(landingsOf(answer.text, marker));
+        if (copies.length >= inContext(landings).length && isEncoded(breakout(marker), copies))
+          closed.add(landing.context);
+        return undefined;
       };
       const probe = await attempt();
       const repeat = probe && (await attempt());

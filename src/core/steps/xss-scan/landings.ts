@@ -15,11 +15,11 @@ const MOST_LANDINGS = 50;
 
 /** A place in a page where a marker came back. */
 export type Landing =
-  | { context: 'text' | 'comment' | 'tag' }
+  | { context: 'comment' | 'tag' }
   | { context: 'raw text'; tag: string }
   /** `code` is as the script engine gets it, after any entities are decoded. */
   | { context: 'script' | 'event handler'; code: string }
-  | { context: 'attribute' | 'URL attribute' | 'script source' | 'srcdoc'; value: string }
+  | { context: 'text' | 'attribute' | 'URL attribute' | 'script source' | 'srcdoc'; value: string }
   /** Not a place, but a result: an element or attribute of the probe's own making. */
   | { context: 'handler of our own' };
 
@@ -67,7 +67,9 @@ function landingInText(text: string, inside: { tag: string; attributes: Attribut
     tag === 'script' &&
     /^(?:|module|.*(?:java|ecma)script)$/i.test(inside?.attributes.get('type')?.trim() ?? '');
   if (isCode) return { context: 'script', code: text };
-  return tag === 'script' || RAW_TEXT.has(tag) ? { context: 'raw text', tag } : { context: 'text' };
+  return tag === 'script' || RAW_TEXT.has(tag)
+    ? { context: 'raw text', tag }
+    : { context: 'text', value: text };
 }
 
 function landingInAttribute(tag: string, name: string, value: string): Landing {

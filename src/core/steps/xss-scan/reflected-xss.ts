@@ -1,9 +1,18 @@
+import type { Input } from '../http/inputs.js';
+import { markerFor } from '../http/marker.js';
+import { formShapeOf } from '../http/operation.js';
 import type { InputCheck } from '../http/probe.js';
+import { isWrite } from '../http/sender.js';
 import { findEscape } from './escape.js';
 
 export const XSS_REMEDIATION =
   'Encode the value for the context in which it is written (HTML, attribute, script or URL), ' +
   "best through the template engine's automatic escaping. Allow only http and https in links.";
+
+/** A site may keep what a mere read sends it, as in a list of recent searches. This tells whose it was. */
+export function markerOfRead({ operation, name }: Input): string {
+  return markerFor(`${formShapeOf(operation)} ${name}`);
+}
 
 export const reflectedXss: InputCheck = {
   id: 'reflected-xss',
@@ -14,11 +23,16 @@ export const reflectedXss: InputCheck = {
   cwe: [79],
   remediation: XSS_REMEDIATION,
 
-  async run({ operation }, probe) {
+  async run(input, probe) {
+    const { operation } = input;
     // Where a write redirects, what shows there was stored.
     const show = (value: string) =>
       operation.method === 'GET' ? probe.send(value) : probe.sendWithoutFollowing(value);
-    const proof = await findEscape(show, 'in the reply');
+    const proof = await findEscape(
+      show,
+      'in the reply',
+      isWrite(operation) ? undefined : markerOfRead(input),
+    );
     return proof && probe.found(proof);
   },
 };

@@ -1,5 +1,6 @@
 import type { Lead, Step, Workplace } from '../../engine/step.js';
 import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../http/input-task.js';
+import { inputsOf } from '../http/inputs.js';
 import { formShapeOf, operationSchema } from '../http/operation.js';
 import { isWrite } from '../http/sender.js';
 import { hasScripts } from '../web-crawl/render-task.js';
@@ -32,7 +33,9 @@ export const xssScan: Step = {
   afterwards(work) {
     for (const origin of work.notes.on(SITES_THAT_MAY_STORE).keys()) {
       const noted = (what: string): string[] => [...work.notes.on(`${what} of ${origin}`).values()];
-      const operations = noted('operations').map((json) => operationSchema.parse(JSON.parse(json)));
+      const operations = [...noted('writes'), ...noted('reads')].map((json) =>
+        operationSchema.parse(JSON.parse(json)),
+      );
       work.enqueue(storedSearchTask, { origin, operations, pages: noted('pages') });
     }
   },
@@ -43,10 +46,15 @@ function remember({ kind, data }: Lead, { notes }: Workplace): void {
   if (kind === 'page' && data.isDocument) {
     const { url } = data;
     notes.write({ topic: `pages of ${url.origin}`, key: shapeOf(url), value: url.href }, MOST_KEPT.pages);
-  } else if (kind === 'operation' && isWrite(data) && data.hazard === null) {
+  } else if (kind === 'operation' && data.hazard === null) {
     const { origin } = new URL(data.url);
-    const key = `${data.method} ${formShapeOf(data)}`;
+    const key = [
+      data.method,
+      formShapeOf(data),
+      ...(isWrite(data) ? [] : inputsOf(data).map(({ name }) => name)),
+    ].join(' ');
     notes.write({ topic: SITES_THAT_MAY_STORE, key: origin, value: '' }, Infinity);
-    notes.write({ topic: `operations of ${origin}`, key, value: JSON.stringify(data) }, MOST_KEPT.operations);
+    const topic = `${isWrite(data) ? 'writes' : 'reads'} of ${origin}`;
+    notes.write({ topic, key, value: JSON.stringify(data) }, MOST_KEPT.operations);
   }
 }

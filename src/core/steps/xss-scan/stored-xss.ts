@@ -1,21 +1,17 @@
 import * as z from 'zod';
 import type { CheckInfo } from '../../engine/check.js';
 import type { Task } from '../../engine/step.js';
-import { NetError, RefusedError } from '../../net/errors.js';
 import { hostOf } from '../../net/host.js';
-import { forEachConcurrently } from '../../support/semaphore.js';
 import { plural } from '../../support/text.js';
 import { placeOf } from '../http/input-task.js';
-import { type Input, inputSchema, inputsOf } from '../http/inputs.js';
-import { MARKER, newMarker } from '../http/marker.js';
+import { inputSchema } from '../http/inputs.js';
 import { operationSchema } from '../http/operation.js';
-import { type Answer, Probe } from '../http/probe.js';
-import { noteLeftovers } from '../http/sender.js';
-import { findEscape, isRendered } from './escape.js';
+import { Probe } from '../http/probe.js';
+import { listForCleanup } from '../http/sender.js';
+import { findEscape } from './escape.js';
 import { XSS_REMEDIATION } from './reflected-xss.js';
-
-const PAGES_AT_ONCE = 8;
-const PAGES_FOR_AN_INPUT = 5;
+import { StoredSearch } from './stored-search.js';
+import { showIn, viewSchema } from './views.js';
 
 export const storedXss: CheckInfo = {
   id: 'stored-xss',
@@ -43,51 +39,17 @@ export const storedSearchTask: Task<z.infer<typeof searchSchema>> = {
   describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/…` }),
 
   async run({ operations, pages }, unit) {
-    const planted = new Map<string, { input: Input; pages: Set<string> }>();
-    let failures = 0;
-    const sparingFailures = (work: Promise<unknown>): Promise<unknown> =>
-      work.catch((error: unknown) => {
-        if (error instanceof NetError) failures++;
-        else if (!(error instanceof RefusedError)) throw error;
-      });
-    const lookOn = async (url: string, probe: Probe): Promise<void> => {
-      const answer = await probe.get(url);
-      for (const [marker] of isRendered(answer) ? answer.text.matchAll(MARKER) : [])
-        planted.get(marker)?.pages.add(url);
-    };
-
-    let reader: Probe | undefined;
-    for (const input of operations.flatMap(inputsOf)) {
-      const [marker, probe] = [newMarker(), new Probe(input, unit)];
-      reader = probe;
-      planted.set(marker, { input, pages: new Set() });
-      noteLeftovers(input.operation, unit);
-      // The next submission may overwrite this one, so the pages nearest to the form are read at once.
-      const plant = async (): Promise<void> => {
-        const { reply } = await probe.send(marker);
-        const nearby = [
-          reply.request.url.href === reply.url.href ? null : reply.url.href,
-          input.operation.formOn,
-        ];
-        for (const url of new Set(nearby)) if (url !== null) await lookOn(url, probe);
-      };
-      await sparingFailures(plant());
+    const search = new StoredSearch(unit);
+    for (const stored of await search.run(operations, pages)) {
+      listForCleanup(stored.input.operation, unit);
+      unit.enqueue(storedEscapeTask, stored);
     }
-    await forEachConcurrently(
-      pages,
-      PAGES_AT_ONCE,
-      async (url) => void (reader && (await sparingFailures(lookOn(url, reader)))),
-    );
-
-    for (const { input, pages: shownOn } of planted.values()) {
-      if (shownOn.size > 0)
-        unit.enqueue(storedEscapeTask, { input, pages: [...shownOn].slice(0, PAGES_FOR_AN_INPUT) });
-    }
-    if (failures > 0) unit.cover({ status: 'partial', reason: `${plural(failures, 'request')} failed` });
+    if (search.failures > 0)
+      unit.cover({ status: 'partial', reason: `${plural(search.failures, 'request')} failed` });
   },
 };
 
-const escapeSchema = z.object({ input: inputSchema, pages: z.array(z.string()) });
+const escapeSchema = z.object({ input: inputSchema, views: z.array(viewSchema) });
 
 /** Tries to leave the contexts in which a stored marker was seen. */
 export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
@@ -102,17 +64,15 @@ export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
     place: placeOf(input),
   }),
 
-  async run({ input, pages }, unit) {
+  async run({ input, views }, unit) {
     const probe = new Probe(input, unit);
-    for (const page of pages) {
-      // The evidence shows the request that stored the value, and the page that wrote it out.
-      const show = async (value: string): Promise<Answer> => {
-        const { reply: stored } = await probe.sendWithoutFollowing(value);
-        const { reply, text } = await probe.get(page);
-        return { reply: { ...reply, request: stored.request }, text };
-      };
-      const proof = await findEscape(show, `on ${page}`);
-      if (proof) return unit.report(storedXss, { ...probe.found(proof), place: page });
+    for (const view of views) {
+      const page = view.page ?? 'the page that follows the submission';
+      const proof = await findEscape(
+        showIn(view, probe),
+        `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
+      );
+      if (proof) return unit.report(storedXss, { ...probe.found(proof), place: view.page ?? undefined });
     }
     probe.doubtRefusals([storedXss.id]);
   },

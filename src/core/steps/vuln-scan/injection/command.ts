@@ -14,21 +14,21 @@ export const COMMAND_INJECTION: CheckInfo = {
     'Start the program directly with an array of arguments, without a shell, and check the value against a strict pattern.',
 };
 
-/** Adds a command whether the value stands bare, in single quotes or in double quotes. */
-export function inAnyQuotes(value: string, separator: string, command: string): string {
-  return value + ['', "'", '"'].map((quote) => `${quote}${separator}${command} #`).join('');
+/** Adds commands whether the value stands bare, in single quotes or in double quotes. */
+export function inAnyQuotes(value: string, commands: string): string {
+  return value + ['', "'", '"'].map((quote) => `${quote}${commands} #`).join('');
 }
 
 export const commandInjection: InputCheck = {
   ...COMMAND_INJECTION,
 
   async run({ value }, probe) {
-    const syntaxes: Syntax[] = [
-      ...[';', '|', '\n'].map((separator) => ({
-        interpreter: 'A shell',
-        write: (sum: string) => inAnyQuotes(value, separator, `echo $((${sum}))`),
-      })),
-    ];
+    // The first outlives a filter that takes out either of its marks; the second, one that refuses both.
+    const syntaxes: Syntax[] = [[';', ' |'], ['\n']].map((separators) => ({
+      interpreter: 'A shell',
+      write: (sum) =>
+        inAnyQuotes(value, separators.map((separator) => `${separator}echo $((${sum}))`).join('')),
+    }));
     if (looksLikeWindows((await probe.baseline()).reply)) {
       syntaxes.push({
         interpreter: "Windows's command interpreter",

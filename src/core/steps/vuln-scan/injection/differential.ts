@@ -1,9 +1,9 @@
 import { randomInt } from 'node:crypto';
 import type { Answer, Probe } from '../../http/probe.js';
+import { signsOf } from '../../http/words.js';
 
 // A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
 const PAIRS = 10;
-const MOST_WORDS = 20_000;
 
 export interface Pair {
   yes: string;
@@ -33,7 +33,7 @@ export async function findDifference(probe: Probe, newPair: () => Pair): Promise
     const [yes, no] = isYesFirst ? [earlier, later] : [later, earlier];
     first ??= [yes, no];
 
-    const echoes = new Set(wordsIn(`${pair.yes} ${pair.no}`));
+    const echoes = `${pair.yes} ${pair.no}`;
     const [ofYes, ofNo] = [signsOf(yes, echoes), signsOf(no, echoes)];
     const candidates = signs
       ? [...signs]
@@ -46,29 +46,4 @@ export async function findDifference(probe: Probe, newPair: () => Pair): Promise
     if (sign === undefined) return undefined;
     if (round === PAIRS) return { answers: [...first, yes, no], sign };
   }
-}
-
-/** Whether two answers have the same words in the same order, whatever their punctuation. */
-export function isAlike(a: Answer, b: Answer): boolean {
-  const gistOf = ({ reply, text }: Answer): string =>
-    [reply.status, ...wordsIn(withoutCodes(text))].join(' ');
-  return gistOf(a) === gistOf(b);
-}
-
-/** An echo may come back encoded, which would glue its words to the codes. */
-function withoutCodes(text: string): string {
-  return text.replace(/%(?:25)?[\da-f]{2}|&#?\w{1,8};|\\u[\da-f]{4}/gi, ' ');
-}
-
-function signsOf({ reply, text }: Answer, echoes: ReadonlySet<string>): Set<string> {
-  const words = wordsIn(withoutCodes(text)).filter((word) => !echoes.has(word));
-  return new Set([
-    `status ${reply.status}`,
-    `path ${reply.url.pathname.replace(/%.*/, '')}`,
-    ...words.slice(0, MOST_WORDS),
-  ]);
-}
-
-function wordsIn(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\d]{1,40}/gu) ?? [];
 }

@@ -1,9 +1,19 @@
 import { randomInt } from 'node:crypto';
 import type { CheckInfo } from '../../../engine/check.js';
 import type { Input } from '../../http/inputs.js';
-import { MARKER_PREFIX } from '../../http/marker.js';
-import { type InputCheck, type Probe, type Proof, showing } from '../../http/probe.js';
-import { findDifference, isAlike, type Pair } from './differential.js';
+import { type Answer, type InputCheck, type Probe, type Proof, showing } from '../../http/probe.js';
+import { isAlike } from '../../http/words.js';
+import { findDifference, type Pair } from './differential.js';
+import {
+  type Context,
+  inBracketedString,
+  inNumber,
+  inOrder,
+  inString,
+  isMadeUp,
+  isNumber,
+  namesAnOrder,
+} from './sql-contexts.js';
 
 export const SQL_INJECTION: CheckInfo = {
   id: 'sql-injection',
@@ -35,44 +45,47 @@ const SYNTAX_ERROR = new RegExp(
   'i',
 );
 
-/** Wraps a condition so that the statement stays valid. Always AND: OR could widen an UPDATE or a DELETE. */
-export type Context = (condition: string) => string;
-
-function isMadeUp(value: string): boolean {
-  return value === 'test' || value === MARKER_PREFIX;
-}
-
-export function contextsOf({ value }: Input): Context[] {
-  // LIKE closes a pattern's string as well as a plain one.
-  const quoted =
-    (start: string, quote: string): Context =>
-    (condition) =>
-      `${start}${quote} AND ${condition} AND ${quote}a${quote} LIKE ${quote}a`;
-  const contexts = [quoted(value, "'"), quoted(value, '"')];
-  if (/^-?\d+(?:\.\d+)?$/.test(value)) contexts.unshift((condition) => `${value} AND ${condition}`);
-  // A made-up search word matches no row, and then no condition shows. An empty one matches all.
-  if (isMadeUp(value)) contexts.push(quoted('', "'"));
-  return contexts;
-}
-
 export const sqlInjection: InputCheck = {
   ...SQL_INJECTION,
 
   async run(input, probe) {
     const [baseline, broken] = [await probe.baseline(), await probe.send(`${input.value}'"`)];
     const hasNewError = SYNTAX_ERROR.test(broken.text) && !SYNTAX_ERROR.test(baseline.text);
-    const isUpset = broken.reply.status >= 500 && baseline.reply.status < 500;
-    // If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with.
-    const mayShow = isMadeUp(input.value) || !isAlike(baseline, broken);
     const proof =
-      (hasNewError ? await byError(input, probe) : undefined) ??
-      (mayShow ? await byPairs(input, probe, trueAndFalse, 'True and false conditions') : undefined) ??
-      (isUpset || hasNewError
-        ? await byPairs(input, probe, validAndInvalid, 'Valid and invalid SQL')
-        : undefined);
+      (hasNewError ? await byError(input, probe) : undefined) ?? (await byConditions(input, broken, probe));
     return proof && probe.found(proof);
   },
 };
+
+/** If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with. */
+function contextsOf(input: Input, showsBreak: boolean): Context[] {
+  const { value } = input;
+  const ofEmpty = isMadeUp(value) ? [inString(''), inBracketedString('')] : [];
+  if (!showsBreak) return ofEmpty;
+  const mayBeColumn = namesAnOrder(input) || (/^[a-z][\w.]*$/i.test(value) && !isMadeUp(value));
+  return [
+    ...(isNumber(value) ? [inNumber(input)] : []),
+    ...ofEmpty,
+    inString(value),
+    inString(value, '"'),
+    ...(isMadeUp(value) ? [] : [inBracketedString(value)]),
+    ...(mayBeColumn ? [inOrder(value)] : []),
+  ];
+}
+
+async function byConditions(input: Input, broken: Answer, probe: Probe): Promise<Proof | undefined> {
+  const showsBreak = !isAlike(await probe.baseline(), broken);
+  for (const context of contextsOf(input, showsBreak)) {
+    // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
+    const opener = context(trueAndFalse().yes);
+    if (isAlike(await probe.send(opener), broken, `${opener} ${input.value}`)) continue;
+    const proof =
+      (await byPairs(context, probe, trueAndFalse, 'True and false conditions')) ??
+      (await byPairs(context, probe, validAndInvalid, 'Valid and invalid SQL'));
+    if (proof) return proof;
+  }
+  return undefined;
+}
 
 /** An error counts only if mending the SQL mends it: a page may show one for any odd value. */
 async function byError({ value }: Input, probe: Probe): Promise<Proof | undefined> {
@@ -97,27 +110,24 @@ async function byError({ value }: Input, probe: Probe): Promise<Proof | undefine
 }
 
 async function byPairs(
-  input: Input,
+  context: Context,
   probe: Probe,
   newConditions: () => Pair,
   what: string,
 ): Promise<Proof | undefined> {
-  for (const context of contextsOf(input)) {
-    const difference = await findDifference(probe, () => {
-      const { yes, no } = newConditions();
-      return { yes: context(yes), no: context(no) };
-    });
-    if (!difference) continue;
-    const [first, ...rest] = difference.answers;
-    // The sign alone is shown: the rows around it are no part of the proof.
-    const exhibit = ({ reply, text }: typeof first) => ({
-      reply,
-      excerpt: text.toLowerCase().includes(difference.sign) ? `…${difference.sign}…` : undefined,
-    });
-    const summary = `${what} give different replies ("${difference.sign}"), alike in ten pairs sent in random order`;
-    return { summary, exhibits: [exhibit(first), ...rest.map(exhibit)] };
-  }
-  return undefined;
+  const difference = await findDifference(probe, () => {
+    const { yes, no } = newConditions();
+    return { yes: context(yes), no: context(no) };
+  });
+  if (!difference) return undefined;
+  const [first, ...rest] = difference.answers;
+  // The sign alone is shown: the rows around it are no part of the proof.
+  const exhibit = ({ reply, text }: Answer) => ({
+    reply,
+    excerpt: text.toLowerCase().includes(difference.sign) ? `…${difference.sign}…` : undefined,
+  });
+  const summary = `${what} give different replies ("${difference.sign}"), alike in ten pairs sent in random order`;
+  return { summary, exhibits: [exhibit(first), ...rest.map(exhibit)] };
 }
 
 /** The two differ in one number, and only working out the sum tells which is which. */
@@ -126,7 +136,8 @@ function trueAndFalse(): Pair {
   return { yes: `${a}+${b}=${a + b}`, no: `${a}+${b}=${a + b + (randomInt(2) ? 1 : -1)}` };
 }
 
+/** The same characters, words and commas, so that only a reader of SQL tells them apart. */
 function validAndInvalid(): Pair {
   const number = randomInt(2000, 9000);
-  return { yes: `${number}=COALESCE(NULL,${number})`, no: `${number}=COALESCE(NULL ${number})` };
+  return { yes: `${number}=COALESCE(NULL,0 +${number})`, no: `${number}=COALESCE(NULL+,0 ${number})` };
 }

@@ -1,9 +1,12 @@
+import type { Input } from '../../http/inputs.js';
 import type { Answer, InputCheck, Probe, Proof } from '../../http/probe.js';
+import { isWrite } from '../../http/sender.js';
 import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
-import { contextsOf, SQL_INJECTION } from './sql.js';
+import { SQL_INJECTION } from './sql.js';
+import { inNumber, inOrder, inString, isMadeUp, isNumber, namesAnOrder } from './sql-contexts.js';
 
 /** Pauses in seconds after the first. The zeros are the controls. */
-const CONFIRMATION = [0, 2, 0, 1, 0];
+const CONFIRMATION = [0, 0, 2, 0, 1, 0];
 const TOLERANCE_MS = 300;
 // A statement may be run more than once for one page.
 const MOST_RUNS = 3;
@@ -19,32 +22,40 @@ const SQL_PAUSES: readonly Pause[] = [
 export const timedSqlInjection: InputCheck = {
   ...SQL_INJECTION,
   async run(input, probe) {
-    const contexts = contextsOf(input).filter((context) => !context('').includes('"'));
-    const quote = /^\d+$/.test(input.value) ? '' : "'";
-    const pauses: Pause[] = [
-      ...contexts.flatMap((context) =>
-        SQL_PAUSES.map(
-          (pause): Pause =>
-            (seconds) =>
-              context(pause(seconds)),
-        ),
-      ),
-      // SQL Server pauses only in a statement of its own, which cuts off the rest of the first: safe in a read alone.
-      ...(input.operation.method === 'GET'
-        ? [(seconds: number) => `${input.value}${quote};WAITFOR DELAY '0:0:${seconds}'--`]
-        : []),
-    ];
-    const proof = await findPause(pauses, probe);
+    const proof = await findPause(sqlPausesFor(input), probe);
     return proof && probe.found(proof);
   },
 };
+
+function sqlPausesFor(input: Input): Pause[] {
+  const { value, operation } = input;
+  const contexts = [
+    ...(isNumber(value) ? [inNumber(input)] : []),
+    ...(namesAnOrder(input) ? [inOrder(value)] : []),
+    inString(isMadeUp(value) ? '' : value),
+  ];
+  const asConditions = contexts.flatMap((context) =>
+    SQL_PAUSES.map(
+      (pause): Pause =>
+        (seconds) =>
+          context(pause(seconds)),
+    ),
+  );
+  // PostgreSQL takes no condition for a text that is to be stored. Where || means OR, there is no PG_SLEEP.
+  const inStoredText: Pause = (seconds) => `${value}'||(SELECT '' FROM PG_SLEEP(${seconds}))||'`;
+  // SQL Server pauses only in a statement of its own, which cuts off the rest of the first: safe in a read alone.
+  const asStatement: Pause = (seconds) =>
+    `${value}${isNumber(value) ? '' : "'"};WAITFOR DELAY '0:0:${seconds}'--`;
+  return [...asConditions, isWrite(operation) ? inStoredText : asStatement];
+}
 
 export const timedCommandInjection: InputCheck = {
   ...COMMAND_INJECTION,
   async run({ value }, probe) {
     const pauses: Pause[] = [
-      (seconds) => inAnyQuotes(value, ';', `sleep ${seconds}`),
-      (seconds) => `${value}$(sleep ${seconds})`,
+      // The two of a pipeline pause side by side, and either does if the other's mark is filtered out.
+      (seconds) => inAnyQuotes(value, `;sleep ${seconds} |sleep ${seconds}`),
+      (seconds) => `${value}\`sleep ${seconds}\`"$(sleep ${seconds})"`,
     ];
     const proof = await findPause(pauses, probe);
     return proof && probe.found(proof);

@@ -4,6 +4,7 @@ import type { Attributes } from './tags.js';
 
 const MOST_FIELDS = 500;
 const MOST_LABELS = 20;
+const LONGEST_TEXT = 200;
 const CONTROLS = new Set(['input', 'select', 'textarea', 'button']);
 
 /** Gathers a page's forms from its tags. */
@@ -17,25 +18,32 @@ export class FormReader {
   /** Password fields outside any form, which a script will send. */
   private readonly formless: HtmlForm = { action: '', method: 'SCRIPT', enctype: '', fields: [], labels: [] };
   private select: Field | undefined;
+  /** A list whose chosen option has its text for a value. */
+  private takesText: Field | undefined;
   private buttonLabels: string[] | undefined;
 
   constructor(private readonly document: Document) {}
 
   open(tag: string, attributes: Attributes): void {
+    this.endText();
     if (tag === 'form') this.openForm(attributes);
     else if (CONTROLS.has(tag)) this.openControl(tag, attributes);
     else if (tag === 'option' && this.select && (this.select.value === '' || attributes.has('selected'))) {
       this.select.value = attributes.get('value') ?? '';
+      if (!attributes.has('value')) this.takesText = this.select;
     }
   }
 
   close(tag: string): void {
+    this.endText();
     if (tag === 'form') this.current = undefined;
     if (tag === 'select') this.select = undefined;
     if (tag === 'button' || tag === 'form') this.buttonLabels = undefined;
   }
 
   text(text: string): void {
+    if (this.takesText && this.takesText.value.length < LONGEST_TEXT)
+      this.takesText.value += text.slice(0, LONGEST_TEXT);
     if (this.buttonLabels && this.buttonLabels.length < MOST_LABELS)
       this.buttonLabels.push(text.slice(0, 200));
   }
@@ -52,6 +60,11 @@ export class FormReader {
       });
     }
     if (this.formless.fields.length > 0) this.document.addForm(this.formless);
+  }
+
+  private endText(): void {
+    if (this.takesText) this.takesText.value = this.takesText.value.trim();
+    this.takesText = undefined;
   }
 
   private openForm(attributes: Attributes): void {

@@ -1,7 +1,17 @@
+import type { Unit } from '../../../engine/step.js';
 import { type HttpReply, headerValue } from '../../../net/http/reply.js';
 import { evidenceOf } from '../../http/evidence.js';
-import { newMarker } from '../../http/marker.js';
 import type { PageProbe } from '../page-probe.js';
+import { newStranger } from '../stranger.js';
+
+/** The origin of a sandboxed frame, which any site can make. */
+const SANDBOXED = 'null';
+
+/** Fetches a page so that the same request opens this check. A server may refuse that, and is then asked plainly. */
+export async function fetchFromSandbox(url: URL, { http }: Unit): Promise<HttpReply> {
+  const reply = await http.send({ url, headers: { origin: SANDBOXED } });
+  return reply.status >= 400 && reply.status !== 404 && !isAllowed(reply) ? http.get(url) : reply;
+}
 
 export const permissiveCors: PageProbe = {
   id: 'cors-misconfiguration',
@@ -11,25 +21,25 @@ export const permissiveCors: PageProbe = {
   cwe: [942, 346],
   remediation: 'Compare the Origin header with a fixed list of whole origins, and never allow "null".',
 
-  async run({ url, reply: control }, { http, redactor }) {
+  async run({ url, reply: first }, { http, redactor }) {
     const spellings = [
-      (stranger: string) => `https://${stranger}.invalid`,
+      (stranger: string) => `https://${stranger}`,
       // For checks that look only at the start of the origin, or anywhere in it.
-      (stranger: string) => `${url.protocol}//${url.hostname}.${stranger}.invalid`,
-      (stranger: string) => `${url.origin}.${stranger}.invalid`,
-      () => 'null',
+      (stranger: string) => `${url.protocol}//${url.hostname}.${stranger}`,
+      (stranger: string) => `${url.origin}.${stranger}`,
+      () => SANDBOXED,
     ];
     const ask = (origin: string): Promise<HttpReply> =>
       http.send({ url, headers: { origin } }, { wantsBody: () => false });
 
     // Every loose check passes one of the last two, so they decide whether to go on.
-    const openers = await Promise.all(spellings.slice(-2).map((spell) => ask(spell(newMarker()))));
-    if (!openers.some(isAllowed)) return undefined;
+    if (!isAllowed(first) && !isAllowed(await ask(`${url.origin}.${newStranger()}`))) return undefined;
 
     for (const spell of spellings) {
-      const reply = await ask(spell(newMarker()));
-      const repeat = isAllowed(reply) ? await ask(spell(newMarker())) : undefined;
+      const reply = await ask(spell(newStranger()));
+      const repeat = isAllowed(reply) ? await ask(spell(newStranger())) : undefined;
       if (!repeat || !isAllowed(repeat)) continue;
+      const control = await http.get(url, { wantsBody: () => false });
       const summary = `The origin ${reply.request.headers?.origin} may read the reply, with credentials`;
       return {
         location: url.href,

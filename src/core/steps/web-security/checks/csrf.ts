@@ -1,17 +1,15 @@
 import type { CheckInfo, Detection } from '../../../engine/check.js';
 import type { Unit } from '../../../engine/step.js';
-import { type HttpReply, headerValue } from '../../../net/http/reply.js';
 import { evidenceOf } from '../../http/evidence.js';
-import { isGuard } from '../../http/inputs.js';
-import { newMarker } from '../../http/marker.js';
-import type { Field, Operation } from '../../http/operation.js';
+import { isGuard, isGuardHeader } from '../../http/guards.js';
+import type { Operation } from '../../http/operation.js';
+import { type Answer, answerOf, showing } from '../../http/probe.js';
 import { sendOperation } from '../../http/sender.js';
+import { signsOf } from '../../http/words.js';
+import { newStranger } from '../stranger.js';
 
-const REFUSAL =
-  /[cx]srf|forg(?:ery|ed)|(?:invalid|missing|bad|expired|security) (?:\w+ )?(?:token|origin|refer)|forbidden/gi;
 const ONLY_READS = /search|filter|query|lookup|log.?in|sign.?in/i;
 const SEARCH_FIELD = /^(?:q|query|search|keywords?)$/i;
-const LOOKS_RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+/=.:-]{16,}$/i;
 
 export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<Detection | undefined> } = {
   id: 'csrf',
@@ -27,6 +25,8 @@ export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<
     const { body } = operation;
     const url = new URL(operation.url);
     if (!body || body.type === 'json' || ONLY_READS.test(url.pathname)) return undefined;
+    // A form of another site cannot set a header.
+    if (Object.keys(operation.headers).some(isGuardHeader)) return undefined;
     if (body.fields.some(({ name }) => SEARCH_FIELD.test(name))) return undefined;
     // A forger knows no password, and gains nothing where the browser adds no credentials.
     if (body.fields.some(({ type }) => type === 'password') || !unit.http.hasCrossSiteCredentials(url))
@@ -37,44 +37,39 @@ export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<
       referer: `${origin}/`,
       'sec-fetch-site': site,
     });
-    const control = await sendOperation({ ...operation, headers: from(url.origin, 'same-origin') }, unit);
-    if (control.status >= 400) return undefined;
+    const send = async (changes: Partial<Operation>): Promise<Answer> =>
+      answerOf(await sendOperation({ ...operation, ...changes }, unit, true), unit);
+    const submit = (): Promise<Answer> => send({ headers: from(url.origin, 'same-origin') });
+    const forge = (): Promise<Answer> =>
+      send({
+        headers: from(`https://${newStranger()}`, 'cross-site'),
+        body: { ...body, fields: body.fields.filter((field) => !isGuard(field)) },
+      });
 
-    const fields = body.fields.filter((field) => !isToken(field));
-    const forge = (): Promise<HttpReply> =>
-      sendOperation(
-        {
-          ...operation,
-          headers: from(`https://${newMarker()}.invalid`, 'cross-site'),
-          body: { ...body, fields },
-        },
-        unit,
-      );
+    const control = await submit();
+    if (control.reply.status >= 400) return undefined;
     const forged = await forge();
-    const repeat = isAlike(forged, control) ? await forge() : undefined;
-    if (!repeat || !isAlike(repeat, control)) return undefined;
+    if (forged.reply.status !== control.reply.status) return undefined;
+    // In this order, what the page gains or loses meanwhile is not taken for a difference.
+    const repeat = await forge();
+    if (isToldApart([forged, repeat], [control, await submit()])) return undefined;
 
     const summary =
       'Sent from another origin and with no token, the form gets the same reply as from its own page';
-    const evidence = evidenceOf(
-      summary,
-      [{ reply: forged }, { reply: control }, { reply: repeat }],
-      unit.redactor,
-    );
+    const evidence = evidenceOf(summary, [showing(forged), showing(control), showing(repeat)], unit.redactor);
     // That it changed something cannot be seen from outside.
     return { location: operation.url, confidence: 'likely', evidence };
   },
 };
 
-function isToken(field: Field): boolean {
-  return isGuard(field) || (field.type === 'hidden' && LOOKS_RANDOM.test(field.value));
-}
-
-function isAlike(forged: HttpReply, control: HttpReply): boolean {
-  const outcomeOf = (reply: HttpReply): string => {
-    const refusals = reply.body.toString('latin1', 0, 200_000).match(REFUSAL)?.length ?? 0;
-    return [reply.status, headerValue(reply, 'location')?.replace(/\d+/g, ''), refusals].join();
+/** Whether some word is in both answers of one pair and in neither of the other, as the words of a refusal are. */
+function isToldApart(forged: Answer[], genuine: Answer[]): boolean {
+  const hasOwnSign = (ours: Answer[], theirs: Answer[]): boolean => {
+    const [first = [], ...others] = ours.map((answer) => signsOf(answer));
+    const foreign = theirs.map((answer) => signsOf(answer));
+    return [...first].some(
+      (sign) => others.every((signs) => signs.has(sign)) && !foreign.some((signs) => signs.has(sign)),
+    );
   };
-  const lengths = [forged.body.length, control.body.length];
-  return outcomeOf(forged) === outcomeOf(control) && Math.min(...lengths) >= 0.8 * Math.max(...lengths);
+  return hasOwnSign(forged, genuine) || hasOwnSign(genuine, forged);
 }

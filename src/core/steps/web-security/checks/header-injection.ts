@@ -1,6 +1,7 @@
-import { headerValue } from '../../../net/http/reply.js';
-import { newMarker } from '../../http/marker.js';
+import { headerValue, isRedirect } from '../../../net/http/reply.js';
+import { MARKER_PREFIX, newMarker } from '../../http/marker.js';
 import type { InputCheck } from '../../http/probe.js';
+import { answerToStranger, seemsADestination } from '../stranger.js';
 
 export const headerInjection: InputCheck = {
   id: 'crlf-injection',
@@ -11,7 +12,12 @@ export const headerInjection: InputCheck = {
   cwe: [113, 93],
   remediation: 'Refuse or percent-encode line breaks in any value that is written to a header.',
 
-  async run({ value }, probe) {
+  async run(input, probe) {
+    const { value } = input;
+    const { reply: opening } = await answerToStranger(probe);
+    const mayReach = JSON.stringify(opening.headers).includes(MARKER_PREFIX) || isRedirect(opening);
+    if (!mayReach && !seemsADestination(input)) return undefined;
+
     const plain = newMarker();
     const control = await probe.sendWithoutFollowing(value + plain);
     if (!JSON.stringify(control.reply.headers).includes(plain)) return undefined;

@@ -1,9 +1,9 @@
 import { headerValue } from '../../../net/http/reply.js';
 import { type Exhibit, evidenceOf } from '../../http/evidence.js';
-import { newMarker } from '../../http/marker.js';
 import { pageOf } from '../../web-crawl/page.js';
 import { resolveUrl } from '../../web-crawl/resolve-url.js';
 import type { PageProbe } from '../page-probe.js';
+import { newStranger } from '../stranger.js';
 
 export const hostHeaderInjection: PageProbe = {
   id: 'host-header-injection',
@@ -22,7 +22,7 @@ export const hostHeaderInjection: PageProbe = {
       return undefined;
 
     for (const header of ['host', 'x-forwarded-host']) {
-      const attempt = async (host = `${newMarker()}.invalid`): Promise<Exhibit | undefined> => {
+      const attempt = async (host = newStranger()): Promise<Exhibit | undefined> => {
         // Another Host may reach another application, which must not be given the user's credentials.
         const reply = await unit.http.send({
           url,

@@ -1,14 +1,13 @@
 import { headerValue, isRedirect } from '../../../net/http/reply.js';
-import { newMarker } from '../../http/marker.js';
 import { type Answer, type InputCheck, showing } from '../../http/probe.js';
 import { refreshTarget } from '../../web-crawl/extract/headers.js';
 import { resolveUrl } from '../../web-crawl/resolve-url.js';
+import { answerToStranger, newStranger, seemsADestination } from '../stranger.js';
 
 const META_REFRESH =
   /<meta\b(?=[^<>]{0,500}http-equiv\s*=\s*["']?refresh)[^<>]{0,500}?content\s*=\s*(?:"([^"]*)"|'([^']*)')/i;
 const SCRIPTED =
   /<script[^<>]{0,200}>\s*(?:window\.|document\.|top\.)?location(?:\.href\s*=|\s*=|\.(?:replace|assign)\()\s*["']([^"']{1,500})/i;
-const NAMES_A_DESTINATION = /url|uri|next|redir|return|dest|goto|continue|target|^to$/i;
 
 export const openRedirect: InputCheck = {
   id: 'open-redirect',
@@ -21,11 +20,15 @@ export const openRedirect: InputCheck = {
   remediation:
     'Resolve the destination as a URL, and redirect only if its origin is your own or on a fixed list.',
 
-  async run({ name, value, operation }, probe) {
+  async run(input, probe) {
+    const { value, operation } = input;
+    const opening = destinationOf(await answerToStranger(probe));
+    if (!opening && !seemsADestination(input)) return undefined;
+
     const own = new URL(operation.url);
     const trusted = URL.canParse(value) ? new URL(value) : own;
     const spellings = [
-      (host: string) => `https://${host}/`,
+      ...(opening?.hostname.endsWith('.invalid') ? [(host: string) => `https://${host}/`] : []),
       (host: string) => `//${host}/`,
       (host: string) => `/\\${host}/`,
       (host: string) => `${trusted.protocol}//${trusted.host}@${host}/`,
@@ -33,14 +36,13 @@ export const openRedirect: InputCheck = {
       (host: string) => `https://${host}/?${trusted.href}`,
     ];
     const attempt = async (spell: (host: string) => string) => {
-      const host = `${newMarker()}.invalid`;
+      const host = newStranger();
       const answer = await probe.sendWithoutFollowing(spell(host));
       return { answer, host, destination: destinationOf(answer), exhibit: showing(answer, host) };
     };
 
     for (const spell of spellings) {
       const { host, destination, exhibit } = await attempt(spell);
-      if (!destination && !NAMES_A_DESTINATION.test(name) && !/^(?:\/|https?:)/.test(value)) return undefined;
       if (!destination?.hostname.endsWith(host)) continue;
       const repeat = await attempt(spell);
       if (!repeat.destination?.hostname.endsWith(repeat.host)) continue;

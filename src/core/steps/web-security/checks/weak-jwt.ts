@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Severity } from '../../../contracts/finding.js';
+import type { Check } from '../../../engine/check.js';
 import { JSON_WEB_TOKEN } from '../../../support/redact.js';
-import type { PageCheck } from '../../web-crawl/checks/page-check.js';
+import type { Page } from '../../web-crawl/page.js';
 
 const SECRET_CLAIM = /^(?:pass(?:word|wd)?(?:_?hash)?|pwd|secret|api_?key|ssn|credit_?card)$/i;
 const YEAR_SECONDS = 366 * 24 * 60 * 60;
@@ -32,18 +33,25 @@ const WEAKNESSES: readonly {
   },
 ];
 
-export const weakJwt: PageCheck = {
+export interface SignedInVisit {
+  page: Page;
+  /** What the request carried: the user's headers, and the cookies that a sign-in gave. */
+  credentials: readonly string[];
+}
+
+export const weakJwt: Check<SignedInVisit> = {
   id: 'weak-jwt',
   title: 'Weak JSON Web Token (JWT)',
-  description: 'The site hands out a token whose own content shows a weakness. No token was forged or tried.',
+  description: 'The site uses a token whose own content shows a weakness. No token was forged or tried.',
   severity: 'low',
   cwe: [347, 613],
   remediation:
     'Sign tokens with a fixed, strong algorithm, give them a short life, and keep secrets out of their claims.',
-  judge(page) {
+  judge({ page, credentials }) {
     // A token in a page's text may be an example; one in a header or in JSON is being issued.
     const issued =
-      JSON.stringify(page.reply.headers) + (page.kind === 'json' ? page.text.slice(0, 200_000) : '');
+      JSON.stringify([credentials, page.reply.headers]) +
+      (page.kind === 'json' ? page.text.slice(0, 200_000) : '');
     return [...issued.matchAll(JSON_WEB_TOKEN)].slice(0, MOST_TOKENS).flatMap(([, ...parts]) => {
       const [header, claims] = parts.map(decode);
       if (!header || !claims) return [];

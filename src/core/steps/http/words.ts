@@ -1,0 +1,32 @@
+import type { Answer } from './probe.js';
+
+const MOST_WORDS = 20_000;
+
+export function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\d]{1,40}/gu) ?? [];
+}
+
+/** An echo may come back encoded, which would glue its words to the codes. */
+function wordsShownIn({ text }: Answer): string[] {
+  return wordsIn(text.replace(/%(?:25)?[\da-f]{2}|&#?\w{1,8};|\\u[\da-f]{4}/gi, ' '));
+}
+
+/** Whether two answers have the same words in the same order, whatever their punctuation. */
+export function isAlike(a: Answer, b: Answer, echoed = ''): boolean {
+  const echoes = new Set(wordsIn(echoed));
+  const gistOf = (answer: Answer): string =>
+    [answer.reply.status, ...wordsShownIn(answer).filter((word) => !echoes.has(word))].join(' ');
+  return gistOf(a) === gistOf(b);
+}
+
+/** What could tell this answer from another: its status, where it ended, and its words. */
+export function signsOf(answer: Answer, echoed = ''): Set<string> {
+  const { status, url } = answer.reply;
+  const echoes = new Set(wordsIn(echoed));
+  const words = wordsShownIn(answer).filter((word) => !echoes.has(word));
+  return new Set([
+    `status ${status}`,
+    `path ${url.pathname.replace(/%.*/, '')}`,
+    ...words.slice(0, MOST_WORDS),
+  ]);
+}

@@ -1,0 +1,111 @@
+import type { Unit } from '../../engine/step.js';
+import { NetError, RefusedError } from '../../net/errors.js';
+import { forEachConcurrently } from '../../support/semaphore.js';
+import { type Input, inputsOf, withValue } from '../http/inputs.js';
+import { newMarker } from '../http/marker.js';
+import type { Operation } from '../http/operation.js';
+import { type Answer, answerOf, Probe } from '../http/probe.js';
+import { isWrite, noteLeftovers, sendOperation } from '../http/sender.js';
+import { markerOfRead } from './reflected-xss.js';
+import { markersIn, safeLinksOf, type View } from './views.js';
+
+const PAGES_AT_ONCE = 8;
+const VIEWS_OF_AN_INPUT = 5;
+const FREE_TEXT = ['text', 'textarea', 'search'];
+
+/** Finds out where a site shows what it is sent, with one plain marker for each input. */
+export class StoredSearch {
+  failures = 0;
+  private readonly owners = new Map<string, Input>();
+  /** By their JSON, to hold each once. */
+  private readonly views = new Map<Input | Operation, Map<string, View>>();
+
+  constructor(private readonly unit: Unit) {}
+
+  /** Gives the inputs that may be stored, each with its own views first and then those of its fellows. */
+  async run(
+    operations: readonly Operation[],
+    pages: readonly string[],
+  ): Promise<{ input: Input; views: View[] }[]> {
+    const inputs = operations.flatMap(inputsOf);
+    for (const input of inputs) {
+      if (isWrite(input.operation)) await this.sparingFailures(this.plant(input));
+      else this.owners.set(markerOfRead(input), input);
+    }
+    for (const operation of operations.filter(isWrite)) {
+      await this.sparingFailures(this.plantAll(inputs.filter((input) => input.operation === operation)));
+    }
+    await forEachConcurrently(pages, PAGES_AT_ONCE, (url) => this.sparingFailures(this.read(url)));
+
+    return inputs.flatMap((input) => {
+      const views = new Map([input, input.operation].flatMap((owner) => [...(this.views.get(owner) ?? [])]));
+      return views.size > 0 ? [{ input, views: [...views.values()].slice(0, VIEWS_OF_AN_INPUT) }] : [];
+    });
+  }
+
+  /** The next submission may overwrite this one, so the pages nearest to the form are read at once. */
+  private async plant(input: Input): Promise<void> {
+    const { operation } = input;
+    noteLeftovers(operation, this.unit);
+    const marker = this.newMarkerOf(input);
+    const answer = await new Probe(input, this.unit).send(marker);
+    if (answer.reply.isLanding && markersIn(answer).includes(marker))
+      this.note(input, { page: null, isBehindLink: false });
+    if (operation.formOn === null) return;
+
+    const before = safeLinksOf(await this.read(operation.formOn), this.unit);
+    const namesARecord = safeLinksOf(answer, this.unit).some((link) => !before.includes(link));
+    if (namesARecord) this.note(input, { page: null, isBehindLink: true });
+  }
+
+  /** A form that overwrites keeps only its last submission, so that one has a marker in every free text. */
+  private async plantAll(inputs: readonly Input[]): Promise<void> {
+    const [first, ...others] = inputs.filter(isFreeText);
+    if (!first || inputs.length === 1) return;
+    const filled = [first, ...others].reduce(
+      (operation, input) => withValue({ ...input, operation }, this.newMarkerOf(input)),
+      first.operation,
+    );
+    await sendOperation(filled, this.unit);
+  }
+
+  private async read(page: string): Promise<Answer> {
+    const answer = answerOf(await this.unit.http.get(new URL(page)), this.unit);
+    const shown = markersIn(answer).flatMap((marker) => this.owners.get(marker) ?? []);
+    const hasLinks = shown.length > 0 && safeLinksOf(answer, this.unit).length > 0;
+    for (const input of shown) {
+      this.note(input, { page, isBehindLink: false });
+      if (!isWrite(input.operation)) continue;
+      // The other fields of the form may be shown here too, or on the page of the record.
+      this.note(input.operation, { page, isBehindLink: false });
+      if (hasLinks) this.note(input.operation, { page, isBehindLink: true });
+    }
+    return answer;
+  }
+
+  private newMarkerOf(input: Input): string {
+    const marker = newMarker();
+    this.owners.set(marker, input);
+    return marker;
+  }
+
+  private note(owner: Input | Operation, view: View): void {
+    this.views.set(owner, (this.views.get(owner) ?? new Map()).set(JSON.stringify(view), view));
+  }
+
+  private async sparingFailures(work: Promise<unknown>): Promise<void> {
+    try {
+      await work;
+    } catch (error) {
+      if (error instanceof NetError) this.failures++;
+      else if (!(error instanceof RefusedError)) throw error;
+    }
+  }
+}
+
+/** Not a number, an address or a choice, which a marker would make invalid. */
+function isFreeText({ operation: { body }, in: where, at, value }: Input): boolean {
+  const type =
+    where === 'field' && body && body.type !== 'json' ? body.fields[Number(at[0])]?.type : undefined;
+  return (where === 'json' || FREE_TEXT.includes(type ?? '')) && !/[\d@]/.test(value);
+}
