@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isAtLeast, scan } from '../../src/index.js';
 import { dokuwiki, hasDokuwiki, WIKI_USER } from '../labs/dokuwiki.js';
+import { lacksShop, phpShop, SHOP_FLAWS, SHOP_USER } from '../labs/php-shop/index.js';
 import { HARDENED, links, site } from '../labs/servers.js';
 import { lacks } from '../support/programs.js';
 
@@ -37,3 +38,23 @@ test('a hardened site that answers 200 to every path has nothing of medium or ab
   expect(report.findings.filter(({ severity }) => isAtLeast(severity, 'medium'))).toEqual([]);
   expect(report.scan.status).toBe('completed');
 });
+
+test.skipIf(lacksShop()).concurrent.for([
+  ['flawed', false, SHOP_FLAWS],
+  ['mended', true, []],
+] as const)(
+  'signed in to the %s PHP shop, whose sessions run out, exactly its flaws are found',
+  { timeout: 240_000 },
+  async ([, isSafe, flaws], { expect }) => {
+    const origin = await phpShop({ isSafe });
+    const steps = ['xss_scan', 'vuln_scan', 'web_security_advanced'];
+    const report = await scan(origin, { steps, login: { ...SHOP_USER, url: `${origin}/login` } });
+    const found = report.findings
+      .filter(({ severity, check }) => isAtLeast(severity, 'medium') && check !== 'password-over-http')
+      .map(({ check, location, parameter }) => `${check} ${new URL(location).pathname} ${parameter}`);
+    expect([found.sort(), report.scan.status]).toEqual([flaws, 'completed']);
+    expect(report.cleanup.map(({ url }) => url)).toEqual(
+      expect.arrayContaining([`${origin}/find`, `${origin}/notes`]),
+    );
+  },
+);

@@ -119,7 +119,9 @@ describe.skipIf(lacks('nginx', 'sshd', 'redis-server', 'memcached', 'postgres', 
       expect(tlsAt(ports.modern).protocols.map(({ server_order }) => server_order)).toEqual([false, false]);
     });
 
-    test('the careless server is graded below the careful one, with reasons', () => {
+    test('the careless server is graded below the careful one, with reasons', async () => {
+      // Some builds of OpenSSL have no finite-field suites, and then neither has nginx.
+      const hasDhe = (await sslscan(ports.legacy, '--tls12'))['TLSv1.2']!.includes('0x009E');
       expect(tlsAt(ports.modern)).toMatchObject({
         grade: 'C',
         grade_reasons: [expect.stringContaining('self-signed')],
@@ -132,7 +134,7 @@ describe.skipIf(lacks('nginx', 'sshd', 'redis-server', 'memcached', 'postgres', 
       expect(tlsAt(ports.postgres).starttls).toBe('postgresql');
       expect(tlsAt(ports.legacy)).toMatchObject({
         grade: 'F',
-        dh_bits: 1024,
+        dh_bits: hasDhe ? 1024 : null,
         other_certificates: [{ key_type: 'RSA' }],
       });
 
@@ -143,7 +145,7 @@ describe.skipIf(lacks('nginx', 'sshd', 'redis-server', 'memcached', 'postgres', 
         'tls-obsolete-protocol TLSv1.1',
         'tls-weak-cipher NULL',
         'tls-weak-cipher anonymous',
-        'tls-weak-dh-group',
+        ...(hasDhe ? ['tls-weak-dh-group'] : []),
       ]);
     });
 

@@ -5,6 +5,8 @@ interface OldServer {
   certificate: Buffer;
   /** By version number, the favourite first. */
   suites?: Record<number, number[]>;
+  /** The prime of its Diffie-Hellman group. */
+  prime?: Buffer;
   ssl2Ciphers?: number[];
   /** Refuses by hanging up instead of with an alert, as Windows does. */
   hangsUp?: boolean;
@@ -34,7 +36,7 @@ export function oldTlsLab(server: OldServer): Promise<Lab> {
 }
 
 function answerTls(
-  { suites = {}, certificate, hangsUp, broken }: OldServer,
+  { suites = {}, certificate, hangsUp, broken, prime }: OldServer,
   hello: Buffer,
   socket: Socket,
 ): void {
@@ -59,6 +61,9 @@ function answerTls(
   const flight = Buffer.concat([
     message(2, Buffer.concat([uint16(version), Buffer.alloc(33), uint16(suite), Buffer.of(0)])),
     message(11, sized(3, sized(3, certificate))),
+    prime
+      ? message(12, Buffer.concat([prime, Buffer.of(2), prime].map((part) => sized(2, part))))
+      : Buffer.of(),
     message(14, Buffer.of()),
   ]);
   // In small records, so that messages span them.

@@ -1,12 +1,14 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type Server } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { finished } from 'node:stream/promises';
 import { openBooks } from './books.js';
 import { selfSignedCertificate } from './certificate.js';
-import { type PracticeReply, practicePages } from './pages.js';
+import { type PracticePages, practicePages } from './pages.js';
 
 const ADDRESS = '127.0.0.1';
+const LONGEST_FORM = 8192;
 
 export interface PracticeSite {
   /** One for HTTP and one for HTTPS. */
@@ -34,15 +36,19 @@ async function listen(server: Server, scheme: string): Promise<string> {
   return `${scheme}://${ADDRESS}:${(server.address() as AddressInfo).port}`;
 }
 
-function serve(pages: ReadonlyMap<string, (url: URL) => PracticeReply>): RequestListener {
-  return (request, response) => {
+function serve(pages: PracticePages): RequestListener {
+  return async (request, response) => {
     const address = `http://${ADDRESS}${request.url}`;
     const url = URL.canParse(address) ? new URL(address) : undefined;
+    const form = request.method === 'POST' ? await formOf(request) : undefined;
     const {
       status = 200,
       headers,
       body,
-    } = (url && pages.get(url.pathname)?.(url)) ?? { status: 404, body: 'Not found' };
+    } = (url && pages.get(url.pathname)?.({ url, form, origin: request.headers.origin })) ?? {
+      status: 404,
+      body: 'Not found',
+    };
     response.writeHead(status, {
       server: 'PracticeServer/1.0',
       'content-type': 'text/html; charset=utf-8',
@@ -50,4 +56,13 @@ function serve(pages: ReadonlyMap<string, (url: URL) => PracticeReply>): Request
     });
     response.end(body);
   };
+}
+
+async function formOf(request: IncomingMessage): Promise<URLSearchParams> {
+  let body = '';
+  request.on('data', (chunk: Buffer) => {
+    body = (body + chunk.toString()).slice(0, LONGEST_FORM);
+  });
+  await finished(request).catch(() => {});
+  return new URLSearchParams(body);
 }

@@ -3,6 +3,7 @@ import { text as bodyOf } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { type Report, scan } from '../../../src/index.js';
+import { ALPHANUMERIC, noise, webToken } from '../../labs/fake-credentials.js';
 import { type FlawedApp, flawedApp, score } from '../../labs/flawed-app/index.js';
 import { HARDENED, type Handler, links, type Reply, redirect, site } from '../../labs/servers.js';
 import { lacks } from '../../support/programs.js';
@@ -90,6 +91,39 @@ describe('noise is no injection', () => {
     const lab = await site({ '/': links('/item?id=1'), '/item': handler });
     expect((await scan(lab.origin, { steps: ['vuln_scan'] })).findings).toEqual([]);
   });
+});
+
+test('an input that turns every request away is not called clean', async () => {
+  const lab = await site({
+    '/': '<form method="post" action="/save"><input name="a"></form>',
+    '/save': { status: 403 },
+  });
+  const { coverage } = await scan(lab.origin, { steps });
+  const outcomes = coverage
+    .filter(({ place }) => place.endsWith('(a)'))
+    .map(({ status, reason }) => `${status}: ${reason}`);
+  expect([...new Set(outcomes)]).toEqual(['skipped: Shut out: the server answered 403 (see -H)']);
+});
+
+test('a credential beside a finding is masked, even where the excerpt cuts through it', async () => {
+  const keys = ['before', 'after'].map((seed) => `ghp_${noise(36, ALPHANUMERIC, seed)}`);
+  const lab = await site({
+    '/': links('/find?q=a'),
+    '/find': (url) => `${keys[0]} ${'.'.repeat(75)} ${url.searchParams.get('q')} ${keys[1]}`,
+  });
+  const report = await scan(lab.origin, { steps: ['xss_scan'] });
+  expect(findingsOf(report, 'reflected-xss')).toHaveLength(1);
+  for (const key of keys) expect(JSON.stringify(report)).not.toContain(key.slice(-12));
+});
+
+test("a weak token of the user's own is reported, and not shown", async () => {
+  const token = webToken({ sub: 'someone' });
+  const report = await scan((await site({ '/': 'Hello' })).origin, {
+    steps: ['web_security_advanced'],
+    headers: [`Authorization: Bearer ${token}`],
+  });
+  expect(findingsOf(report, 'weak-jwt')).toMatchObject([{ parameter: 'never expires' }]);
+  expect(JSON.stringify(report)).not.toContain(token.slice(-20));
 });
 
 describe('forms that must not be sent', () => {

@@ -109,6 +109,16 @@ describe("the user's descriptions", () => {
     expect(api.connections).toBe(0);
   });
 
+  test('say which requests of a HAR file have no known method', async () => {
+    const api = await site({});
+    const entries = [' get ', 'PSOT', 'OPTIONS'].map((method) => ({
+      request: { method, url: 'https://app.example.com/a' },
+    }));
+    const { report, calls } = await discover(api.origin, { openapi: [fileOf({ log: { entries } })] });
+    expect(calls).toEqual([`GET ${api.origin}/a`]);
+    expect(JSON.stringify(report)).toContain('left out 1 request with an unknown method (\\"PSOT\\")');
+  });
+
   test('keep no credential of a HAR file, in the plan or in the operations', async () => {
     const third = await site({});
     const api = await site({});

@@ -31,6 +31,14 @@ async function examine(
 }
 
 describe.concurrent('declared authentication', () => {
+  test('what was posted is listed for clean-up', async () => {
+    const { api, report } = await examine(
+      { '/notes': json({ id: 1 }, 201) },
+      { '/notes': { post: {}, put: {} } },
+    );
+    expect(report.cleanup).toMatchObject([{ method: 'POST', url: `${api.origin}/notes` }]);
+  });
+
   test('an open operation is confirmed, with probe and control and none of its data', async () => {
     const pages = {
       '/': { headers: { 'set-cookie': 'visit=1' } },

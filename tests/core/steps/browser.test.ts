@@ -1,5 +1,6 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { text as bodyOf } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { scan } from '../../../src/index.js';
 import { links, redirect, site, typed } from '../../labs/servers.js';
@@ -48,6 +49,34 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
     expect([gapsIn(report), report.scan.requests]).toEqual([[], lab.requests.length]);
   });
 
+  test('a form that only a script sends is filled in, and its request is probed with a fresh token', async () => {
+    const tokens = new Set<unknown>();
+    const lab = await site({
+      '/': () => {
+        const token = crypto.randomUUID();
+        tokens.add(token);
+        return `<meta name="csrf-token" content="${token}">${script(`
+          app.innerHTML = '<form><input name="term" required><button>Find</button></form>';
+          app.onsubmit = ({ target }) => target.term.value && fetch(at('api', 'find'), {
+            method: 'POST',
+            headers: { 'X-CSRF-Token': document.querySelector('meta').content },
+            body: JSON.stringify({ term: target.term.value }),
+          })`)}`;
+      },
+      '/api/find'(_, request, response) {
+        const isGenuine = tokens.delete(request.headers['x-csrf-token']);
+        bodyOf(request).then((body) =>
+          response
+            .writeHead(isGenuine ? 200 : 403)
+            .end(/etc\/passwd/.test(body) && isGenuine ? 'root:x:0:0:' : '[]'),
+        );
+        return undefined;
+      },
+    });
+    const report = await scan(lab.origin, { steps: ['vuln_scan'] });
+    expect(findingsOf(report, 'path-traversal')).toMatchObject([{ parameter: 'term' }]);
+  });
+
   test('the browser reaches nothing outside the scope, by any means', async () => {
     const other = await site({ '*': 'other' });
     let datagrams = 0;
@@ -81,6 +110,7 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
     const pages: Record<string, string> = {
       '/route': routed('innerHTML'),
       '/route-twin': routed('textContent'),
+      '/link': script(`app.appendChild(document.createElement('a')).href = ${sources.query}`),
       '/code': script(`setTimeout(${sources.query})`),
     };
     for (const [name, source] of Object.entries(sources)) {
@@ -94,9 +124,19 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
     const found = findingsOf(report, 'dom-xss').map(
       ({ location, parameter }) => `${new URL(location).pathname} ${parameter}`,
     );
-    expect(found.sort()).toEqual(['/code name', '/fragment #', '/query name', '/route #term']);
+    expect(found.sort()).toEqual(['/code name', '/fragment #', '/link name', '/query name', '/route #term']);
     expect(gapsIn(report)).toEqual([]);
   }, 180_000);
+
+  test('a time limit ends the scan whatever its tabs are doing', async () => {
+    const pages = ['/a', '/b', '/c', '/d'];
+    const lab = await site({
+      '/': links(...pages),
+      '*': script('location.hash; setTimeout(() => { for (;;); }, 50)'),
+    });
+    const report = await scan(lab.origin, { steps: ['xss_scan'], max_time: 3 });
+    expect(report.scan.status).toBe('partial_success');
+  });
 
   test('a script that never ends is a gap, and the scan goes on', async () => {
     const lab = await site({ '/': links('/a') + script('for (;;);'), '/a': 'a' });

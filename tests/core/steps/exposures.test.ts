@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
@@ -16,6 +15,7 @@ import { hazardOfUrl } from '../../../src/core/steps/web-crawl/hazards.js';
 import { type Report, scan } from '../../../src/index.js';
 import { CATCH_ALLS } from '../../labs/catch-alls.js';
 import { nginx } from '../../labs/daemons.js';
+import { SECRET, SPECIMENS } from '../../labs/exposed-files.js';
 import { freePort } from '../../labs/ports.js';
 import { type Reply, redirect, site, typed } from '../../labs/servers.js';
 import { lacks } from '../../support/programs.js';
@@ -23,7 +23,6 @@ import { gapsIn } from '../../support/reports.js';
 import { scratchFolder } from '../../support/resources.js';
 
 const steps = ['vuln_scan'];
-const SECRET = 'canary9f8e7d6c5b';
 const ENV = typed('application/octet-stream', `# settings\nAPP_ENV=production\nDB_PASSWORD=${SECRET}\n`);
 const text = (body: string | Buffer) => typed('text/plain', body);
 
@@ -78,43 +77,22 @@ describe.concurrent('the built-in signatures', () => {
     expect(matching).toEqual([]);
   });
 
-  test('recognise files of every family, and keep their values out of the report', async () => {
-    const files: [string, string, string | Buffer][] = [
-      ['git', '/.git/HEAD', 'ref: refs/heads/main\n'],
-      ['env-file', '/.env.local', `export STRIPE_KEY="${SECRET}"\r\n`],
-      ['private-key', '/id_rsa', `-----BEGIN OPENSSH PRIVATE KEY-----\n${SECRET}\n`],
-      ['aws-credentials', '/.aws/credentials', `[default]\naws_secret_access_key = ${SECRET}\n`],
-      ['git-credentials', '/.git-credentials', `https://${SECRET}@git.invalid\n`],
-      ['htpasswd', '/.htpasswd', `${SECRET}:$apr1$${SECRET}\n`],
-      ['npm-token', '/.npmrc', `//registry.invalid/:_authToken=${SECRET}\n`],
-      [
-        'wordpress-config',
-        '/wp-config.php~',
-        `<?php\ndefine('DB_NAME','a');define('DB_PASSWORD','${SECRET}');`,
-      ],
-      ['json-config', '/config.json', `{"db": {"password": "${SECRET}"}}`],
-      ['ds-store', '/.DS_Store', '\0\0\0\x01Bud1\0\0'],
-      ['zip-backup', '/127.0.0.1.zip', `PK\x03\x04${SECRET}`],
-      ['tar-backup', '/backup.tar.gz', gzipSync(`${'site/'.padEnd(257, '\0')}ustar\0${SECRET}`)],
-      ['sql-dump', '/db.sql.gz', gzipSync(`--\n-- PostgreSQL database dump\n${SECRET}`)],
-      ['7z-backup', '/backup.7z', Buffer.from('377abcaf271c0004', 'hex')],
-      ['sql-dump', '/dump.sql', `-- MySQL dump 10.13\nINSERT INTO users VALUES ('${SECRET}');`],
-      ['laravel-log', '/storage/logs/laravel.log', `[2024-05-01 10:00:00] production.ERROR: ${SECRET}`],
-      [
-        'phpinfo',
-        '/info.php',
-        `<html><title>PHP 8.2.7 - phpinfo()</title><h1>PHP Version 8.2.7</h1>${SECRET}`,
-      ],
-      ['spring-environment', '/actuator/env', `{"activeProfiles":[],"propertySources":["${SECRET}"]}`],
-      ['elasticsearch', '/_cluster/health', `{"cluster_name":"${SECRET}","number_of_data_nodes":1}`],
-    ];
+  test('each recognise their own file, and keep its values out of the report', async () => {
+    const specimens = Object.entries(SPECIMENS).map(([id, [path, body]]) => ({
+      check: `exposed-${id}`,
+      path: `/${path}`,
+      body,
+    }));
+    expect(specimens.map(({ check }) => check).sort()).toEqual(
+      signatures.map(({ check }) => check.id).sort(),
+    );
     const lab = await site({
       '/': 'Home',
       '/.git/config': text('[core]\n\trepositoryformatversion = 0\n'),
-      ...Object.fromEntries(files.map(([, path, body]) => [path, text(body)])),
+      ...Object.fromEntries(specimens.map(({ path, body }) => [path, text(body)])),
     });
     const report = await scan(lab.origin, { steps });
-    expect(exposed(report)).toEqual(files.map(([id, path]) => `exposed-${id} ${path}`).sort());
+    expect(exposed(report)).toEqual(specimens.map(({ check, path }) => `${check} ${path}`).sort());
     expect(JSON.stringify(report)).not.toContain(SECRET);
   });
 });

@@ -1,3 +1,4 @@
+import { getDiffieHellman, X509Certificate } from 'node:crypto';
 import { createSecureContext, TLSSocket, type TlsOptions } from 'node:tls';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { scan } from '../../../src/index.js';
@@ -100,6 +101,7 @@ describe('protocols and suites that OpenSSL no longer has', async () => {
       certificate: der,
       hangsUp,
       ssl2Ciphers: [0x010080, 0x0700c0],
+      prime: getDiffieHellman('modp14').getPrime(),
       suites: { 768: [0x0004], 769: order },
     });
     const { protocols, grade, report } = await analyse(lab);
@@ -204,5 +206,31 @@ test('an https URL on a plain port fails; an http URL is skipped', async () => {
   expect((await scan(lab.origin, { steps })).scan).toMatchObject({
     status: 'completed',
     steps: [{ status: 'skipped' }],
+  });
+});
+
+describe('a Diffie-Hellman group', () => {
+  const DHE_RSA_AES_128_GCM = 0x009e;
+  const withPrime = (prime?: Buffer) =>
+    analyse(
+      oldTlsLab({
+        certificate: new X509Certificate(root.cert).raw,
+        suites: { 771: [DHE_RSA_AES_128_GCM] },
+        prime,
+      }),
+    );
+
+  test.for([
+    ['modp2', 1024, true],
+    ['modp14', 2048, false],
+  ] as const)('%s is measured', async ([group, bits, isWeak]) => {
+    const { dh_bits, checks } = await withPrime(getDiffieHellman(group).getPrime());
+    expect([dh_bits, checks.includes('tls-weak-dh-group')]).toEqual([bits, isWeak]);
+  });
+
+  test('that never arrives is a gap, and no clean result', async () => {
+    expect(gapsIn((await withPrime()).report)).toMatchObject([
+      { reason: expect.stringContaining('Diffie-Hellman') },
+    ]);
   });
 });

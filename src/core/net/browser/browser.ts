@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
 import type { Browser as Chromium, Page, Route } from 'playwright-core';
-import { onAbort } from '../../support/abort.js';
+import { startDeadline, unlessAborted } from '../../support/abort.js';
 import { messageOf } from '../../support/errors.js';
 import { Semaphore } from '../../support/semaphore.js';
 import { truncate } from '../../support/text.js';
@@ -15,6 +15,7 @@ export type Tab = Page;
 /** Answers a request of the browser's, through the gate, or with undefined to block it. */
 export type Fetcher = (request: HttpRequest, kind: string) => Promise<HttpReply | undefined>;
 
+const CLOSING_MS = 10_000;
 const TABS_AT_ONCE = 2;
 const MOST_REDIRECTS = 5;
 const NEVER_LOADED = ['image', 'media', 'font', 'eventsource', 'websocket', 'ping'];
@@ -58,15 +59,12 @@ export class Browser {
       this.started ??= this.start().catch((error: unknown) => {
         throw new BrowserUnavailable(`Chromium could not be started: ${firstLineOf(error)}`);
       });
-      const context = await (await this.started).newContext({
+      const opening = (await unlessAborted(this.started, this.signal)).newContext({
         serviceWorkers: 'block',
         acceptDownloads: false,
       });
-      const close = (): Promise<void> => context.close().catch(() => {});
-      // Closing is the only way to interrupt a script that never ends.
-      const timer = setTimeout(close, timeoutMs);
-      const stopListening = onAbort(this.signal, close);
-      try {
+      const visit = async (): Promise<Result> => {
+        const context = await opening;
         await context.route(
           () => true,
           (route) => answer(route, fetch),
@@ -75,11 +73,17 @@ export class Browser {
           () => true,
           (socket) => socket.close(),
         );
-        return await work(await context.newPage());
+        return work(await context.newPage());
+      };
+      try {
+        // A call to a page that is being closed may never return, so the work is not waited for past its time.
+        return await unlessAborted(within(timeoutMs, visit()), this.signal);
       } finally {
-        clearTimeout(timer);
-        stopListening();
-        await close();
+        // Closing is the only way to interrupt a script that never ends.
+        await within(
+          CLOSING_MS,
+          opening.then((context) => context.close()),
+        ).catch(() => {});
       }
     } catch (error) {
       this.signal.throwIfAborted();
@@ -91,7 +95,9 @@ export class Browser {
   }
 
   async close(): Promise<void> {
-    await this.started?.then((chromium) => chromium.close()).catch(() => {});
+    // One that does not close in time is killed by Playwright when the process exits.
+    const closing = this.started?.then((chromium) => chromium.close());
+    if (closing) await within(CLOSING_MS, closing).catch(() => {});
     this.deadEnd?.close();
   }
 
@@ -111,6 +117,15 @@ export class Browser {
       handleSIGHUP: false,
     });
   }
+}
+
+function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const cancel = startDeadline(milliseconds, () =>
+      reject(new Error(`it took over ${milliseconds / 1000} s`)),
+    );
+    work.then(resolve, reject).finally(cancel);
+  });
 }
 
 async function answer(route: Route, fetch: Fetcher): Promise<void> {

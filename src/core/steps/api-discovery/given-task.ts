@@ -10,7 +10,7 @@ import { coverageOfReading } from './candidate.js';
 import { type Description, readDescription } from './description.js';
 import { fetchDocument, isSuccess } from './fetch.js';
 import { readHar } from './har/read.js';
-import { recordedRequests } from './har/recording.js';
+import { recordedRequests, unknownMethodsIn } from './har/recording.js';
 import { readOpenApi, rebased } from './openapi/read.js';
 import { publish, type Reading } from './publish.js';
 
@@ -56,7 +56,10 @@ export const givenTask: Task<Given> = {
 
 /** The operations of a description, with the target in place of the origin that it names. */
 export function readFor({ format, document }: Description, origin: string, servedAt: URL | null): Reading {
-  if (format === 'har') return readHar(recordedRequests(document), origin);
+  if (format === 'har') {
+    const { endpoints, omissions } = readHar(recordedRequests(document), origin);
+    return { endpoints, omissions: [...unknownMethodsIn(document), ...omissions] };
+  }
   return readOpenApi(document, {
     home: servedAt ?? new URL(origin),
     foundOn: servedAt?.href ?? null,

@@ -5,7 +5,7 @@ import { plural } from '../../support/text.js';
 import { readDescription } from './description.js';
 import { readFor } from './given-task.js';
 import { applicationOrigin } from './har/read.js';
-import { harOf, recordedRequests } from './har/recording.js';
+import { harOf, recordedRequests, unknownMethodsIn } from './har/recording.js';
 import type { Entries } from './json.js';
 
 const ANY_ORIGIN = 'http://parapet.invalid';
@@ -47,7 +47,9 @@ function vetRecording(file: InputFile, document: Entries, plan: Plan): string[] 
     /^https?:/.test(text) && URL.canParse(text) ? [new URL(text).origin] : [],
   );
   const origin = applicationOrigin(requests, targets);
-  if (origin === undefined) throw new ParapetError('it records no request to the application itself');
+  const omissions = unknownMethodsIn(document);
+  if (origin === undefined)
+    throw new ParapetError(['it records no request to the application itself', ...omissions].join('; '));
 
   const kept = requests.filter(({ url }) => [origin, ...targets].includes(new URL(url).origin));
   // With the others gone, no referer is needed to tell whose requests these are.
@@ -56,5 +58,6 @@ function vetRecording(file: InputFile, document: Entries, plan: Plan): string[] 
   );
   const others = requests.length - kept.length;
   const dropped = others > 0 ? `, and drops ${plural(others, 'request')} to other origins` : '';
-  return [`${file.name}: the scan uses what was sent to ${origin}, without its credentials${dropped}.`];
+  const use = `the scan uses what was sent to ${origin}, without its credentials${dropped}`;
+  return [use, ...omissions].map((notice) => `${file.name}: ${notice}.`);
 }

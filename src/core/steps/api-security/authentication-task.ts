@@ -9,6 +9,7 @@ import { parametersOf } from '../api-discovery/parameters.js';
 import { evidenceOf } from '../http/evidence.js';
 import type { Operation } from '../http/operation.js';
 import { requestOf } from '../http/request-of.js';
+import { noteLeftovers } from '../http/sender.js';
 import { Answer } from './answer.js';
 import { missingAuthentication } from './checks/missing-authentication.js';
 
@@ -47,6 +48,7 @@ export function nothingWasFound(outcomes: readonly Outcome[]): string | undefine
 
 async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const { operation, schemes } = endpoint;
+  noteLeftovers(operation, unit);
   const probe = await ask(operation, unit, 'stranger');
   recordReply(endpoint, probe, unit);
   if (probe.kind === 'refusal') return { status: 'completed' };

@@ -2,11 +2,13 @@ import type { Evidence } from '../../contracts/finding.js';
 import { type HttpReply, headerValues } from '../../net/http/reply.js';
 import { REDACTED, type Redactor } from '../../support/redact.js';
 import { shellQuote, truncate } from '../../support/text.js';
+import { maskCredentials } from '../js-scan/find/credentials.js';
 
 const MOST_HEADERS_SHOWN = 40;
 const LONGEST_LINE = 400;
 const LONGEST_EXCERPT = 800;
 const LONGEST_BODY = 4000;
+const LONGEST_CREDENTIAL = 8192;
 const SECRET_HEADER = /auth(?!enticate)|token|secret|session|key|csrf/i;
 
 /** A reply to show, and the telling part of its body if it has one. */
@@ -22,7 +24,7 @@ export function evidenceOf(
   redactor: Redactor,
 ): Evidence {
   // Redacted before it is cut, or half of a secret could stay.
-  const quote = (text: string, length: number): string => truncate(redactor.text(text), length);
+  const quote = (text: string, length: number): string => truncate(withoutSecrets(text, redactor), length);
 
   const exchanges = exhibits.map(({ reply, excerpt }) => {
     const { url, method = 'GET', headers, body } = reply.request;
@@ -32,7 +34,7 @@ export function evidenceOf(
     const told = excerpt === undefined ? [] : ['', quote(excerpt, LONGEST_EXCERPT)];
     return {
       request: [
-        `${method} ${url.pathname}${url.search} HTTP/1.1`,
+        `${method} ${withoutSecrets(url.pathname + url.search, redactor)} HTTP/1.1`,
         ...host,
         ...requestHeaders(reply),
         ...sent,
@@ -43,14 +45,25 @@ export function evidenceOf(
   return { summary, exchanges, command: curlOf(exhibits[0].reply, redactor) };
 }
 
+/** A part of a text, in which a credential is masked even if only one end of it is in that part. */
+export function excerptOf(text: string, from: number, to: number): string {
+  const start = Math.max(0, from - LONGEST_CREDENTIAL);
+  const { masked } = maskCredentials(text.slice(start, to + LONGEST_CREDENTIAL));
+  return masked.slice(Math.max(0, from) - start, to - start);
+}
+
+function withoutSecrets(text: string, redactor: Redactor): string {
+  return redactor.text(maskCredentials(text).masked);
+}
+
 function curlOf(reply: HttpReply, redactor: Redactor): string {
   const { url, method = 'GET', body } = reply.request;
   const words = ['curl', url.protocol === 'https:' ? '-sigk' : '-sig'];
   if (method === 'HEAD') words.push('--head');
   else if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', method);
   for (const header of requestHeaders(reply)) words.push('-H', header);
-  if (body !== undefined) words.push('--data-raw', redactor.text(body));
-  return [...words, redactor.text(url.href)].map(shellQuote).join(' ');
+  if (body !== undefined) words.push('--data-raw', withoutSecrets(body, redactor));
+  return [...words, withoutSecrets(url.href, redactor)].map(shellQuote).join(' ');
 }
 
 function requestHeaders({ request, userHeaders }: HttpReply): string[] {

@@ -4,7 +4,7 @@ import type { CoverageNote, Unit } from '../../engine/step.js';
 import { DENIED, NOT_SERVED, SIGN_IN_PATH } from '../../net/http/doors.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
-import { type Exhibit, evidenceOf } from './evidence.js';
+import { type Exhibit, evidenceOf, excerptOf } from './evidence.js';
 import { redirectOf } from './folders.js';
 import { type Input, withValue } from './inputs.js';
 import { sendOperation } from './sender.js';
@@ -126,6 +126,6 @@ export function showing({ reply, text }: Answer, telling?: string): Exhibit {
   if (telling === undefined || at < 0) return { reply };
   return {
     reply,
-    excerpt: text.slice(Math.max(0, at - AROUND_EXCERPT), at + telling.length + AROUND_EXCERPT),
+    excerpt: excerptOf(text, at - AROUND_EXCERPT, at + telling.length + AROUND_EXCERPT),
   };
 }

@@ -16,6 +16,7 @@ interface Found {
 /** Learns every version and suite that an endpoint accepts. What it has learnt stands if it is cut short. */
 export class Survey {
   dhBits: number | null = null;
+  private usesPrime = false;
   private readonly found = new Map<TlsVersion, Found>();
   /** By the server's own certificate, in base64. */
   private readonly chainsSeen = new Map<string, { chain: Buffer[]; rank: number }>();
@@ -55,6 +56,8 @@ export class Survey {
     if (this.found.has('TLSv1.3') && this.chainsSeen.size === 0) {
       this.keepChain(await this.handshaker.certificatesByFullHandshake(), 0);
     }
+    if (this.usesPrime && this.dhBits === null)
+      throw new NetError('protocol', "The server's Diffie-Hellman group could not be read");
   }
 
   private async surveySsl2(): Promise<void> {
@@ -145,6 +148,7 @@ export class Survey {
     this.keepChain(certificates, 2 * TLS_VERSIONS.indexOf(version) + Number(isFavourite));
 
     const hasPrime = /^(?:DHE_(?:RSA|DSS)|DH_anon)/.test(keyExchangeOf(nameOfSuite(suite)));
+    this.usesPrime ||= hasPrime;
     const bits = hasPrime && keyExchange ? primeBitsOf(keyExchange) : undefined;
     if (bits) this.dhBits = Math.min(bits, this.dhBits ?? bits);
   }

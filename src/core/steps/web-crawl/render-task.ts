@@ -11,10 +11,11 @@ import { Frontier, queryParameters } from './frontier.js';
 import { hazardOfLabels, hazardOfUrl } from './hazards.js';
 import { hazardOfFields, TYPED_VALUES } from './operations.js';
 import { type Page, pageOf } from './page.js';
-import { shapeOf } from './shape.js';
+import { pathShapeOf, shapeOf } from './shape.js';
 import { visitOf } from './visit.js';
 
 const PAGES_RENDERED = 40;
+const QUERIES_RENDERED = 12;
 const MOST_CLICKS = 25;
 const LONGEST_DOM = 2_000_000;
 
@@ -93,8 +94,24 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
 };
 
 export function renderQuotas({ url }: { url: string }): Quota[] {
-  const reason = `Folded after ${PAGES_RENDERED} rendered pages`;
-  return [{ place: `${new URL(url).origin}/…`, limit: PAGES_RENDERED, reason }];
+  const page = new URL(url);
+  return [
+    // Routes in the fragment all share one path.
+    ...(page.hash
+      ? []
+      : [
+          {
+            place: `${pathShapeOf(page)}?…`,
+            limit: QUERIES_RENDERED,
+            reason: `Folded after ${QUERIES_RENDERED} rendered queries`,
+          },
+        ]),
+    {
+      place: `${page.origin}/…`,
+      limit: PAGES_RENDERED,
+      reason: `Folded after ${PAGES_RENDERED} rendered pages`,
+    },
+  ];
 }
 
 /** A page whose scripts may well build it. One with no script, or with only data in its tags, is not. */

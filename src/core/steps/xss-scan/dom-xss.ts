@@ -8,7 +8,7 @@ import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
 import { renderQuotas } from '../web-crawl/render-task.js';
 import { shapeOf } from '../web-crawl/shape.js';
-import { hasBrokenOut } from './breakouts.js';
+import { landingsOf } from './landings.js';
 
 const MOST_SOURCES = 8;
 const NAMED_PARAMETER = /\.get\(\s*["']([\w-]{1,40})["']\s*\)/g;
@@ -30,13 +30,18 @@ interface Source {
   holding(value: string): string;
 }
 
-/** Inert: an element with an event that does not exist, and a call that only leaves a note. */
-const PAYLOADS = [
-  (marker: string) => `x"'><${marker} on${marker}=1>`,
-  (marker: string) => `self.${marker}=1`,
-  (marker: string) => `'-(self.${marker}=1)-'`,
-  (marker: string) => `javascript:void(self.${marker}=1)`,
-];
+type Payload = (marker: string) => string;
+
+/**
+ * Inert: an element with an event that does not exist, and code that only leaves a note. A page load is costly,
+ * so this one value works as a link, a statement, in either kind of string, in an attribute and in text.
+ */
+const FOR_MOST_SINKS: Payload = (marker) => {
+  const note = `(self.${marker}=1)`;
+  return `javascript:void${note}//'-${note}-'"-${note}-"><${marker} on${marker}=1>`;
+};
+const AS_EXPRESSION: Payload = (marker) => `self.${marker}=1`;
+const EVALUATES = /\b(?:eval|Function)\s*\(|\bset(?:Timeout|Interval)\s*\(\s*["'`]/;
 
 export const domXssTask: Task<{ url: string }> = {
   id: 'xss_scan.dom',
@@ -57,12 +62,16 @@ export const domXssTask: Task<{ url: string }> = {
 
     await inTab(unit, async (visitor) => {
       const code: Promise<string>[] = [];
-      visitor.tab.on('response', (response) => code.push(response.text().catch(() => '')));
+      const keep = (response: { text(): Promise<string> }) => code.push(response.text().catch(() => ''));
+      visitor.tab.on('response', keep);
       await visitor.open(url);
+      visitor.tab.off('response', keep);
       const scripts = (await Promise.all(code)).join('\n');
       // A page that never reads its own address cannot be misled by it.
       if (!/location|document\.(?:URL|documentURI|baseURI)/.test(scripts)) return;
-      for (const source of sourcesOf(new URL(url), scripts)) await test(source, url, visitor, unit);
+
+      const payloads = [FOR_MOST_SINKS, ...(EVALUATES.test(scripts) ? [AS_EXPRESSION] : [])];
+      for (const source of sourcesOf(new URL(url), scripts)) await test(source, payloads, url, visitor, unit);
     });
   },
 };
@@ -90,8 +99,14 @@ function sourcesOf(url: URL, scripts: string): Source[] {
   return (url.hash ? inRoute : [fragment, ...inQuery]).slice(0, MOST_SOURCES);
 }
 
-async function test(source: Source, url: string, { tab, open }: Visitor, unit: Unit): Promise<void> {
-  for (const payload of PAYLOADS) {
+async function test(
+  source: Source,
+  payloads: Payload[],
+  url: string,
+  { tab, open }: Visitor,
+  unit: Unit,
+): Promise<void> {
+  for (const payload of payloads) {
     const attempt = async (marker = newMarker()) => {
       const address = source.holding(payload(marker));
       const reply = await open(address);
@@ -100,7 +115,7 @@ async function test(source: Source, url: string, { tab, open }: Visitor, unit: U
         `document.querySelector('${made}')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,
       );
       // What the server itself wrote is reflected XSS, and is found as that.
-      const isServers = hasBrokenOut(decodeBody(reply), marker) || decodeBody(reply).includes(`.${marker}=1`);
+      const isServers = isWrittenBy(decodeBody(reply), marker);
       return typeof seen === 'string' && !isServers
         ? { address, reply, excerpt: `In the browser: ${seen}` }
         : undefined;
@@ -117,4 +132,11 @@ async function test(source: Source, url: string, { tab, open }: Visitor, unit: U
     unit.report(domXss, { location: url, parameter: source.name, evidence: { ...evidence, command: null } });
     return;
   }
+}
+
+/** Whether the server's own markup holds the probe as an element, a link or code. An escaped echo in text does not count. */
+function isWrittenBy(html: string, marker: string): boolean {
+  return landingsOf(html, marker).some(({ context }) =>
+    ['handler of our own', 'event handler', 'script', 'srcdoc'].includes(context),
+  );
 }

@@ -1,9 +1,12 @@
+import { listSome, plural, printable, truncate } from '../../../support/text.js';
 import { resolveUrl } from '../../web-crawl/resolve-url.js';
 import { BOUNDS } from '../bounds.js';
 import { type Entries, type Json, listOf, parseJson, recordOf, textOf } from '../json.js';
 import { pairsOf, Scrubber } from './scrubber.js';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
+/** A browser sends these by itself, and they are no operations. */
+const METHODS_OF_THE_WIRE = ['OPTIONS', 'CONNECT', 'TRACE'];
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|wasm)$/i;
 /** Any other header could be a credential. */
 const KEPT_HEADER = /^(?:accept|x-requested-with|(?:x-)?(?:api|accept)-version)$/;
@@ -32,13 +35,27 @@ export function recordedRequests(document: Entries): RecordedRequest[] {
   return entries.flatMap((entry) => scrubRequest(recordOf(recordOf(entry).request), scrubber) ?? []);
 }
 
+/** Says which requests are left out because their method is not one that can be replayed. */
+export function unknownMethodsIn(document: Entries): string[] {
+  const methods = listOf(recordOf(document.log).entries)
+    .map((entry) => methodOf(recordOf(recordOf(entry).request)))
+    .filter((method) => ![...METHODS, ...METHODS_OF_THE_WIRE].includes(method));
+  if (methods.length === 0) return [];
+  const names = [...new Set(methods)].map((method) => `"${printable(truncate(method, 20))}"`);
+  return [`left out ${plural(methods.length, 'request')} with an unknown method (${listSome(names, 5)})`];
+}
+
+function methodOf(request: Entries): string {
+  return textOf(request.method)?.trim().toUpperCase() ?? '';
+}
+
 /** A HAR file that holds these requests and nothing else. */
 export function harOf(requests: readonly RecordedRequest[]): string {
   return JSON.stringify({ log: { entries: requests.map((request) => ({ request })) } });
 }
 
 function scrubRequest(request: Entries, scrubber: Scrubber): RecordedRequest | undefined {
-  const method = textOf(request.method)?.toUpperCase() ?? '';
+  const method = methodOf(request);
   const url = absoluteUrl(textOf(request.url));
   if (!url || !METHODS.includes(method) || STATIC_FILE.test(url.pathname)) return undefined;
   const postData = recordOf(request.postData);

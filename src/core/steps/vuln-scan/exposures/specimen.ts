@@ -1,4 +1,5 @@
 import { type HttpReply, headerValues } from '../../../net/http/reply.js';
+import { decodeFile } from '../../../support/decode-file.js';
 import type { Part } from './template.js';
 
 /** A reply in the parts that templates look at. */
@@ -14,7 +15,7 @@ export class Specimen {
   ) {
     // The template did not ask for a range, and so expects the status of the whole file.
     this.status = isOwnRange && reply.status === 206 ? 200 : reply.status;
-    this.text = rewrite(reply.body.toString());
+    this.text = rewrite(hasByteOrderMark(reply.body) ? decodeFile(reply.body) : reply.body.toString());
   }
 
   textOf(part: Part): string {
@@ -43,4 +44,9 @@ export class Specimen {
     });
     return this.rewrite(lines.join(''));
   }
+}
+
+/** Files that were saved on Windows begin with one, which would defeat every pattern that is tied to the start. */
+function hasByteOrderMark(body: Buffer): boolean {
+  return /^(?:efbbbf|fffe|feff)/.test(body.toString('hex', 0, 3));
 }

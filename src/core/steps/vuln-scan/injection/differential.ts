@@ -4,6 +4,7 @@ import { signsOf } from '../../http/words.js';
 
 // A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
 const PAIRS = 10;
+const PLAIN_SIGN = /^(?:(?:status|path) .*|\p{L}{1,14}|\d{1,4})$/u;
 
 export interface Pair {
   yes: string;
@@ -42,8 +43,10 @@ export async function findDifference(probe: Probe, newPair: () => Pair): Promise
       candidates.filter(([word, isOfYes]) => ofYes.has(word) === isOfYes && ofNo.has(word) !== isOfYes),
     );
 
-    const [sign] = signs.keys();
-    if (sign === undefined) return undefined;
-    if (round === PAIRS) return { answers: [...first, yes, no], sign };
+    if (signs.size === 0) return undefined;
+    if (round < PAIRS) continue;
+    // It goes into the report, so it must not be a row's key or hash.
+    const sign = [...signs.keys()].find((word) => PLAIN_SIGN.test(word)) ?? 'a value that is not shown';
+    return { answers: [...first, yes, no], sign };
   }
 }

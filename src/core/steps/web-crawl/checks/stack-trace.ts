@@ -1,3 +1,4 @@
+import { excerptOf } from '../../http/evidence.js';
 import type { Page } from '../page.js';
 import type { PageCheck } from './page-check.js';
 
@@ -41,7 +42,7 @@ export const stackTrace: PageCheck = {
       if (at === undefined) continue;
       // From the line before, which names the error.
       const start = text.lastIndexOf('\n', text.lastIndexOf('\n', at) - 1) + 1;
-      const excerpt = text.slice(Math.max(start, at - 200), at + 600).trim();
+      const excerpt = excerptOf(text, Math.max(start, at - 200), at + 600).trim();
       const evidence = page.evidence(`The reply holds a ${platform} stack trace`, excerpt);
       return [{ location: page.url.href, evidence, confidence: page.status >= 400 ? 'confirmed' : 'likely' }];
     }

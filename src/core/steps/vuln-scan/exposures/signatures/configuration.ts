@@ -53,7 +53,7 @@ export const CONFIGURATION: TemplateSource[] = family(
       risk: 'The server sends it as text, with the passwords in it.',
       paths:
         'config.php.bak config.php~ config.php.old config.php.save config.inc config.inc.php.bak db.php.bak database.php.bak settings.php.bak',
-      patterns: ['^\\x{FEFF}?\\s*<\\?php'],
+      patterns: ['^\\s*<\\?php'],
       isEachPath: true,
     },
     {

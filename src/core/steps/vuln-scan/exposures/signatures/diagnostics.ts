@@ -108,7 +108,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       severity: 'low',
       risk: 'They list every route and its handler.',
       paths: 'actuator/mappings',
-      words: ['"contexts"', '"dispatcherServlets"'],
+      words: ['"contexts"'],
+      patterns: ['"dispatcher(?:Servlets|Handlers)"'],
     },
     {
       id: 'spring-http-trace',
@@ -140,7 +141,7 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       severity: 'high',
       risk: 'It shows requests, queries and mail.',
       paths: 'telescope/requests',
-      words: ['<title>Telescope', 'window.Telescope'],
+      patterns: ['<title>Telescope(?: - |<)', 'window\\.Telescope|content="noindex, nofollow"'],
     },
     {
       id: 'laravel-ignition',

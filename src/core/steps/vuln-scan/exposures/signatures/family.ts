@@ -28,8 +28,7 @@ export interface Entry {
   isEachPath?: boolean;
 }
 
-const HTML_PAGE =
-  '(?i)^\\x{FEFF}?\\s*(?:<\\?xml[^>]*>\\s*)?<(?:!doctype html|html|head|body|h1|div|p|pre|title)\\b';
+const HTML_PAGE = '(?i)^\\s*(?:<\\?xml[^>]*>\\s*)?<(?:!doctype html|html|head|body|h1|div|p|pre|title)\\b';
 
 /** Spells entries out as templates. */
 export function family({ cwe, remediation, firstBytes, isFile }: Family, entries: Entry[]): TemplateSource[] {

@@ -18,7 +18,7 @@ export const SECRETS: TemplateSource[] = family(
       paths:
         '.env .env.local .env.production .env.prod .env.development .env.dev .env.staging .env.bak .env.backup .env.old .env.save .envrc api/.env backend/.env config/.env',
       patterns: [
-        '(?m)^\\x{FEFF}?(?:export +)?(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|PASSWORD|SECRET|TOKEN|DEBUG|PORT|(?:db|app|api|secret|database)_[a-z_]+) ?=',
+        '(?m)^(?:export +)?(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|PASSWORD|SECRET|TOKEN|DEBUG|PORT|(?:db|app|api|secret|database)_[a-z_]+) ?=',
       ],
       names: '(?m)^(?:export +)?([A-Z][A-Z0-9]*_[A-Z0-9_]+) ?=',
       isEachPath: true,
@@ -38,7 +38,7 @@ export const SECRETS: TemplateSource[] = family(
       severity: 'low',
       risk: 'It shows who may sign in, and that a home folder is being served.',
       paths: '.ssh/authorized_keys',
-      patterns: ['(?m)^(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\\d+) AAAA'],
+      patterns: ['(?m)(?:^| )(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\\d+) AAAA'],
     },
     {
       id: 'git-credentials',
@@ -103,7 +103,7 @@ export const SECRETS: TemplateSource[] = family(
       severity: 'high',
       risk: 'It holds a sign-in for publishing packages.',
       paths: '.pypirc',
-      patterns: ['(?m)^\\[(?:distutils|pypi|testpypi)\\]', '(?m)^password\\s*[=:]'],
+      patterns: ['(?m)^\\[(?:distutils|pypi|testpypi)\\]', '(?m)^\\s*password\\s*[=:]'],
     },
     {
       id: 'composer-credentials',

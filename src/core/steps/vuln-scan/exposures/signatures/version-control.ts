@@ -58,7 +58,7 @@ export const VERSION_CONTROL: TemplateSource[] = family(
       severity: 'medium',
       risk: 'It names the repository and the files under its control.',
       paths: 'CVS/Root CVS/Entries',
-      patterns: ['^(?::(?:pserver|ext|local):|/[\\w.-]+/\\d+\\.\\d+[\\d.]*/\\w{3} \\w{3} )'],
+      patterns: ['(?m)^(?::(?:pserver|ext|local):|/[\\w.-]+/\\d+\\.\\d+[\\d.]*/\\w{3} \\w{3} )'],
     },
     {
       id: 'fossil',
