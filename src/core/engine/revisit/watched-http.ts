@@ -53,6 +53,14 @@ export class WatchedHttp implements Http {
     return this.http.isSignedIn(url);
   }
 
+  get signIns(): number {
+    return this.http.signIns;
+  }
+
+  credentialsFor(url: URL): string[] {
+    return this.http.credentialsFor(url);
+  }
+
   hasCrossSiteCredentials(url: URL): boolean {
     return this.http.hasCrossSiteCredentials(url);
   }
