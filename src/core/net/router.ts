@@ -27,10 +27,15 @@ export class Router {
     if (denial) throw new RefusedError(formatDestination(destination), denial);
 
     const addresses = await this.addressBook.addressesOf(destination.host, recheck);
-    const reached = this.lastReached.get(formatEndpoint(destination));
-    const ordered = addresses.toSorted((a, b) => Number(b === reached) - Number(a === reached));
-    return this.permitted(destination.host, formatDestination(destination), ordered, (address) =>
-      this.scope.checkAddress(destination, address),
+    const reached = addresses.length > 1 ? this.lastReached.get(formatEndpoint(destination)) : undefined;
+    const ordered = reached
+      ? addresses.toSorted((a, b) => Number(b === reached) - Number(a === reached))
+      : addresses;
+    return this.permitted(
+      destination.host,
+      () => formatDestination(destination),
+      ordered,
+      (address) => this.scope.checkAddress(destination, address),
     );
   }
 
@@ -41,7 +46,12 @@ export class Router {
     if (host.endsWith('.invalid'))
       throw new NetError('dns', `${host} has no address: .invalid names never do`);
     const addresses = await this.addressBook.addressesOf(host);
-    return this.permitted(host, host, addresses, () => undefined);
+    return this.permitted(
+      host,
+      () => host,
+      addresses,
+      () => undefined,
+    );
   }
 
   /** Tries the addresses in turn, since a name may have one that does not answer. */
@@ -62,7 +72,7 @@ export class Router {
 
   private permitted(
     host: string,
-    place: string,
+    place: () => string,
     addresses: readonly string[],
     check: (address: string) => Denial | undefined,
   ): [string, ...string[]] {
@@ -74,7 +84,7 @@ export class Router {
 
     const reason = `Its address ${exclusion} is excluded with --exclude`;
     const denial = exclusion === undefined ? denials[0] : undefined;
-    throw new RefusedError(place, denial ?? { reason, allowWith: null, planned: true });
+    throw new RefusedError(place(), denial ?? { reason, allowWith: null, planned: true });
   }
 
   private resolveExclusions(): Promise<void> {

@@ -4,7 +4,7 @@ import { VERSION } from '../../support/version.js';
 import type { Credentials } from '../credentials.js';
 import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
-import { destinationOf } from '../host.js';
+import { type Destination, destinationOf } from '../host.js';
 import { HostPacing, type Rates } from '../pacing.js';
 import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
@@ -20,6 +20,11 @@ import { Transport } from './transport.js';
 
 export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
 
+const USUAL_HEADERS = {
+  'user-agent': USER_AGENT,
+  accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+  'accept-encoding': ACCEPT_ENCODING,
+};
 const HARMLESS_METHODS = ['GET', 'HEAD', 'POST', 'OPTIONS', 'TRACE'];
 
 const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
@@ -49,6 +54,11 @@ export interface SendOptions {
 
 interface AttemptOptions extends SendOptions {
   keepsCookies?(): boolean;
+}
+
+interface Route {
+  destination: Required<Destination>;
+  address: string;
 }
 
 interface Attempt {
@@ -101,13 +111,13 @@ export class HttpClient {
       const denial = { reason: `Nothing is sent with ${method}`, allowWith: '--allow-writes', planned: true };
       throw new RefusedError(`${method} ${url.href}`, denial);
     }
-    await this.options.router.route(destinationOf(url), options.redirected);
+    const route = await this.routeTo(url, options.redirected);
     await this.health.assertUp(url);
 
     for (let attempt = 1; ; attempt++) {
       const wasSloppy = this.transport.isSloppy(url);
       try {
-        const { reply, failure } = await this.attempt(request, options);
+        const { reply, failure } = await this.attempt(request, route, options);
         const isWorthRetrying = failure?.kind === 'reset' || (isBusy(reply) && !this.isBarred(url));
         if (!isWorthRetrying || attempt >= ATTEMPTS_WHEN_BUSY) return reply;
       } catch (error) {
@@ -157,16 +167,22 @@ export class HttpClient {
     return this.transport.close();
   }
 
+  /** Throws unless the URL may be asked for. Each new connection is checked again. */
+  private async routeTo(url: URL, recheck?: boolean): Promise<Route> {
+    const destination = destinationOf(url);
+    const [address] = await this.options.router.route(destination, recheck);
+    return { destination, address };
+  }
+
   private async attempt(
     request: HttpRequest,
+    { destination, address }: Route,
     { wantsBody, firstBytes, keepsCookies }: AttemptOptions,
   ): Promise<Attempt> {
     const { url, isAnonymous } = request;
-    const { router, rates, traffic, timeoutMs, signal } = this.options;
+    const { rates, traffic, timeoutMs, signal } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
-    const destination = destinationOf(url);
-    const [address] = await router.route(destination);
     const pacing = new HostPacing(address, rates);
     const ticket = await pacing.request(signal);
 
@@ -187,7 +203,7 @@ export class HttpClient {
         destination.port,
       );
       ticket.sent();
-      const { headers, userHeaders } = this.headersFor(request);
+      const { headers, userHeaders } = this.headersFor(request, destination);
       // Fields are named and not spread, which here would cost V8 a new shape for every request.
       const {
         status,
@@ -237,24 +253,28 @@ export class HttpClient {
   }
 
   private isBarred(url: URL): boolean {
-    return (this.barredUntil.get(url.origin) ?? 0) > Date.now();
+    return this.barredUntil.size > 0 && (this.barredUntil.get(url.origin) ?? 0) > Date.now();
   }
 
-  private headersFor({ url, headers: asked, isAnonymous }: HttpRequest): {
+  private headersFor(
+    { url, headers: asked, isAnonymous }: HttpRequest,
+    destination: Destination,
+  ): {
     headers: Record<string, string>;
     userHeaders: string[];
   } {
+    const given = isAnonymous ? [] : this.options.credentials.headersFor(destination);
+    if (given.length === 0 && !asked && !this.cookies.hasAnyFor(url))
+      return { headers: USUAL_HEADERS, userHeaders: [] };
+
     const own = new Map<string, string>();
-    const given = isAnonymous ? [] : this.options.credentials.headersFor(destinationOf(url));
     for (const { name, value } of given) {
       const key = name.toLowerCase();
       own.set(key, own.has(key) ? [own.get(key), value].join(key === 'cookie' ? '; ' : ', ') : value);
     }
     const cookie = isAnonymous ? undefined : this.cookies.headerFor(url, own.get('cookie'));
     const headers = {
-      'user-agent': USER_AGENT,
-      accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
-      'accept-encoding': ACCEPT_ENCODING,
+      ...USUAL_HEADERS,
       ...Object.fromEntries(own),
       ...(cookie ? { cookie } : {}),
       ...asked,
@@ -278,7 +298,7 @@ export class HttpClient {
 
   private async stillAnswers(url: URL): Promise<boolean> {
     try {
-      await this.attempt({ url }, { wantsBody: () => false });
+      await this.attempt({ url }, await this.routeTo(url), { wantsBody: () => false });
       return true;
     } catch (error) {
       if (error instanceof NetError) return false;

@@ -22,6 +22,10 @@ export class CookieStore {
     }
   }
 
+  hasAnyFor(url: URL): boolean {
+    return this.byOrigin.size > 0 && this.byOrigin.has(url.origin);
+  }
+
   keptFor(url: URL): Cookie[] {
     return this.byOrigin.get(url.origin)?.jar.getCookiesSync(url.href) ?? [];
   }

@@ -35,6 +35,7 @@ export class Transport {
   }
 
   isSloppy(url: URL): boolean {
+    if (this.sloppyPlaces.size === 0) return false;
     return this.sloppyPlaces.has(url.origin) || this.sloppyPlaces.has(url.origin + url.pathname);
   }
 

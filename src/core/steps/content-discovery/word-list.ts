@@ -5,6 +5,8 @@ import { listSome, plural } from '../../support/text.js';
 import { BUILT_IN_WORDS } from './built-in-words.js';
 
 const LONGEST_WORD = 512;
+/** Nearly every line is one, and needs no tidying. */
+const PLAIN_WORD = /^[\w-][\w.-]*$/;
 
 export interface WordList {
   /** Paths relative to a folder, each once, in the order of the file. */
@@ -45,6 +47,7 @@ export function vetWordList({ name, content }: InputFile): string[] {
 }
 
 function wordOf(line: string): string {
+  if (PLAIN_WORD.test(line)) return line;
   return line
     .replace(/[\u200b\ufeff]/g, '')
     .replace(/(?:^|\s)#.*/, '')

@@ -16,15 +16,17 @@ const DESTRUCTIVE_PHRASE =
   /\b(?:(?:close|cancel) (?:my |your |this )?(?:account|order|subscription)|(?:empty|clear) (?:cart|all|data|cache|logs?)|(?:factory reset|reset (?:all|data|database|db)))\b/;
 // Longer than this, it is an article about deleting and not a command.
 const LONGEST_COMMAND = { inUrl: 3, inLabel: 4, signOut: 5 };
+const PLAIN_TEXT = /^[a-z\d_. -]{0,200}$/;
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|pdf)$/i;
 
 /** Why merely requesting a URL might end the session or change data, if it might. */
 export function hazardOfUrl(url: URL): string | undefined {
   if (STATIC_FILE.test(url.pathname) && url.search === '') return undefined;
   // A value with a slash, as in ?next=/logout, names another URL, which is judged if it is ever reached.
-  const query = [...url.searchParams].flat().filter((part) => !part.includes('/'));
+  const query = url.search === '' ? [] : [...url.searchParams].flat().filter((part) => !part.includes('/'));
   const segments = url.pathname
     .split('/')
+    .filter(Boolean)
     .map((segment) => percentDecode(segment).replace(/\.[a-z]{2,5}$/i, ''));
   return firstHazard([...segments, ...query], LONGEST_COMMAND.inUrl);
 }
@@ -61,6 +63,8 @@ function firstHazard(texts: readonly string[], longestCommand: number): string |
 
 /** In lower case, with camelCase parted and the accents of Latin letters dropped. */
 function wordsOf(text: string): string[] {
+  // Most of a word list takes this way, at a fraction of the cost.
+  if (PLAIN_TEXT.test(text)) return text.match(/[a-z]+/g) ?? [];
   const spaced = text
     .slice(0, 200)
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
