@@ -216,6 +216,13 @@ describe.concurrent('weaknesses of a whole site', () => {
     expect([await found(false), await found(true)]).toEqual([[check], []]);
   });
 
+  test('a form that only shows something is not called forgeable', async ({ expect }) => {
+    const comparing =
+      '<form method="post"><input type="hidden" name="do" value="diff"><input name="with"></form>';
+    const lab = await site({ '/': withHeaders({ 'set-cookie': 'id=1' }, comparing) });
+    expect(checksIn(await scan(lab.origin, { steps: ['web_security_advanced'] }))).toEqual([]);
+  });
+
   test('a token that is checked stops forgery; one that is only there does not', async ({ expect }) => {
     const found = async (isChecked: boolean) => {
       const lab = await site({

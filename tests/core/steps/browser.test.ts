@@ -111,6 +111,8 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
       '/route': routed('innerHTML'),
       '/route-twin': routed('textContent'),
       '/link': script(`app.appendChild(document.createElement('a')).href = ${sources.query}`),
+      '/sum': script(`try { eval('(1+' + ${sources.query} + ')') } catch {}`),
+      '/leave': script(`if (${sources.query}) location = ${sources.query}`),
       '/code': script(`setTimeout(${sources.query})`),
     };
     for (const [name, source] of Object.entries(sources)) {
@@ -124,7 +126,15 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
     const found = findingsOf(report, 'dom-xss').map(
       ({ location, parameter }) => `${new URL(location).pathname} ${parameter}`,
     );
-    expect(found.sort()).toEqual(['/code name', '/fragment #', '/link name', '/query name', '/route #term']);
+    expect(found.sort()).toEqual([
+      '/code name',
+      '/fragment #',
+      '/leave name',
+      '/link name',
+      '/query name',
+      '/route #term',
+      '/sum name',
+    ]);
     expect(gapsIn(report)).toEqual([]);
   }, 180_000);
 

@@ -17,7 +17,7 @@ const CREDENTIAL_PATH = /passw|credential|(?:api|access).?key|\/(?:mfa|2fa|totp|
 const NEW_PASSWORD = /new|old|current|confirm|repeat/i;
 const SIGNS_IN =
   /\b(?:logs? ?(?:\w+ )?(?:in|on|into)|sign ?in|authenticate|auth|token|sessions?)$|\b(?:login|signin)\b/;
-const COMMAND_FIELD = /^_?(?:action|op|operation|command|cmd|method|do)$/i;
+export const COMMAND_FIELD = /^_?(?:action|op|operation|command|cmd|method|do)$/i;
 const NO_PLACE = new URL('http://parapet.invalid/');
 
 /** What a description calls an operation. */

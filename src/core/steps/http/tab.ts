@@ -8,6 +8,7 @@ import { sleep } from '../../support/abort.js';
 import { denialFor, hazardOf } from '../web-crawl/frontier.js';
 
 const MOST_REQUESTS = 300;
+const POLL_MS = 25;
 const QUIET_MS = 150;
 const LONGEST_SETTLING_MS = 5000;
 const TAB_TIMEOUTS = 6;
@@ -88,7 +89,8 @@ export async function inTab(
       await tab.goto(url, { waitUntil: 'commit', timeout: 0 }).catch((error: unknown) => {
         if (!opening.reply) throw opening.failure ?? error;
       });
-      await tab.waitForLoadState('domcontentloaded', { timeout: gate.timeoutMs });
+      // A page whose script tries to leave it stops loading there, and never says that its content has loaded.
+      while (await tab.evaluate("document.readyState === 'loading'")) await sleep(POLL_MS, unit.signal);
       await settle();
       if (!opening.reply) throw opening.failure;
       return opening.reply;

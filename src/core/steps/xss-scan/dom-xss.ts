@@ -3,7 +3,7 @@ import type { CheckInfo } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import { evidenceOf } from '../http/evidence.js';
-import { newMarker } from '../http/marker.js';
+import { MARKER_PREFIX, newMarker } from '../http/marker.js';
 import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
 import { renderQuotas } from '../web-crawl/render-task.js';
@@ -34,14 +34,13 @@ type Payload = (marker: string) => string;
 
 /**
  * Inert: an element with an event that does not exist, and code that only leaves a note. A page load is costly,
- * so this one value works as a link, a statement, in either kind of string, in an attribute and in text.
+ * so this one value works as code, in either kind of string, in an attribute and in text.
  */
 const FOR_MOST_SINKS: Payload = (marker) => {
   const note = `(self.${marker}=1)`;
-  return `javascript:void${note}//'-${note}-'"-${note}-"><${marker} on${marker}=1>`;
+  return `${note}/*'-${note}-'"-${note}-"><${marker} on${marker}=1>*/`;
 };
-const AS_EXPRESSION: Payload = (marker) => `self.${marker}=1`;
-const EVALUATES = /\b(?:eval|Function)\s*\(|\bset(?:Timeout|Interval)\s*\(\s*["'`]/;
+const FOR_LINKS: Payload = (marker) => `javascript:void(self.${marker}=1)`;
 
 export const domXssTask: Task<{ url: string }> = {
   id: 'xss_scan.dom',
@@ -60,7 +59,8 @@ export const domXssTask: Task<{ url: string }> = {
     const reason = whyNoBrowser(unit.plan);
     if (reason) return unit.cover({ status: 'skipped', reason: `DOM XSS was not tested: ${reason}` });
 
-    await inTab(unit, async (visitor) => {
+    const navigations: string[] = [];
+    const examine = async (visitor: Visitor): Promise<void> => {
       const code: Promise<string>[] = [];
       const keep = (response: { text(): Promise<string> }) => code.push(response.text().catch(() => ''));
       visitor.tab.on('response', keep);
@@ -70,9 +70,20 @@ export const domXssTask: Task<{ url: string }> = {
       // A page that never reads its own address cannot be misled by it.
       if (!/location|document\.(?:URL|documentURI|baseURI)/.test(scripts)) return;
 
-      const payloads = [FOR_MOST_SINKS, ...(EVALUATES.test(scripts) ? [AS_EXPRESSION] : [])];
-      for (const source of sourcesOf(new URL(url), scripts)) await test(source, payloads, url, visitor, unit);
-    });
+      for (const source of sourcesOf(new URL(url), scripts)) {
+        navigations.length = 0;
+        if (await test(source, FOR_MOST_SINKS, url, visitor, unit)) continue;
+        const isDestination =
+          navigations.some((path) => path.includes(MARKER_PREFIX)) ||
+          (await visitor.tab.evaluate(`!!document.querySelector('a[href^="(self.${MARKER_PREFIX}"]')`));
+        if (isDestination) await test(source, FOR_LINKS, url, visitor, unit);
+      }
+    };
+    await inTab(
+      unit,
+      examine,
+      (request, kind) => kind === 'document' && navigations.push(request.url.pathname),
+    );
   },
 };
 
@@ -99,39 +110,37 @@ function sourcesOf(url: URL, scripts: string): Source[] {
   return (url.hash ? inRoute : [fragment, ...inQuery]).slice(0, MOST_SOURCES);
 }
 
+/** Reports the source, and says so, if the payload takes effect twice. */
 async function test(
   source: Source,
-  payloads: Payload[],
+  payload: Payload,
   url: string,
   { tab, open }: Visitor,
   unit: Unit,
-): Promise<void> {
-  for (const payload of payloads) {
-    const attempt = async (marker = newMarker()) => {
-      const address = source.holding(payload(marker));
-      const reply = await open(address);
-      const made = `[on${marker}], a[href^="javascript:void(self.${marker}"]`;
-      const seen = await tab.evaluate(
-        `document.querySelector('${made}')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,
-      );
-      // What the server itself wrote is reflected XSS, and is found as that.
-      const isServers = isWrittenBy(decodeBody(reply), marker);
-      return typeof seen === 'string' && !isServers
-        ? { address, reply, excerpt: `In the browser: ${seen}` }
-        : undefined;
-    };
-    const probe = await attempt();
-    const repeat = probe && (await attempt());
-    if (!probe || !repeat) continue;
-    const evidence = evidenceOf(
-      `Opened in a browser, ${probe.address} becomes markup or code`,
-      [probe, { reply: await open(url) }, repeat],
-      unit.redactor,
+): Promise<boolean> {
+  const attempt = async (marker = newMarker()) => {
+    const address = source.holding(payload(marker));
+    const reply = await open(address);
+    const made = `[on${marker}], a[href^="javascript:void(self.${marker}"]`;
+    const seen = await tab.evaluate(
+      `document.querySelector('${made}')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,
     );
-    // curl runs no script.
-    unit.report(domXss, { location: url, parameter: source.name, evidence: { ...evidence, command: null } });
-    return;
-  }
+    // What the server itself wrote is reflected XSS, and is found as that.
+    return typeof seen === 'string' && !isWrittenBy(decodeBody(reply), marker)
+      ? { address, reply, excerpt: `In the browser: ${seen}` }
+      : undefined;
+  };
+  const probe = await attempt();
+  const repeat = probe && (await attempt());
+  if (!probe || !repeat) return false;
+  const evidence = evidenceOf(
+    `Opened in a browser, ${probe.address} becomes markup or code`,
+    [probe, { reply: await open(url) }, repeat],
+    unit.redactor,
+  );
+  // curl runs no script.
+  unit.report(domXss, { location: url, parameter: source.name, evidence: { ...evidence, command: null } });
+  return true;
 }
 
 /** Whether the server's own markup holds the probe as an element, a link or code. An escaped echo in text does not count. */

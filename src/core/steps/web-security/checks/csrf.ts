@@ -1,8 +1,9 @@
 import type { CheckInfo, Detection } from '../../../engine/check.js';
 import type { Unit } from '../../../engine/step.js';
+import { COMMAND_FIELD } from '../../api-discovery/hazards.js';
 import { evidenceOf } from '../../http/evidence.js';
 import { isGuard, isGuardHeader } from '../../http/guards.js';
-import type { Operation } from '../../http/operation.js';
+import type { Field, Operation } from '../../http/operation.js';
 import { type Answer, answerOf, showing } from '../../http/probe.js';
 import { sendOperation } from '../../http/sender.js';
 import { signsOf } from '../../http/words.js';
@@ -10,6 +11,8 @@ import { newStranger } from '../stranger.js';
 
 const ONLY_READS = /search|filter|query|lookup|log.?in|sign.?in/i;
 const SEARCH_FIELD = /^(?:q|query|search|keywords?)$/i;
+const READING_COMMAND =
+  /\b(?:diff|compare|preview|search|filter|sort|view|show|recent|revisions|look.?up|calculate)\b/i;
 
 export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<Detection | undefined> } = {
   id: 'csrf',
@@ -27,7 +30,7 @@ export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<
     if (!body || body.type === 'json' || ONLY_READS.test(url.pathname)) return undefined;
     // A form of another site cannot set a header.
     if (Object.keys(operation.headers).some(isGuardHeader)) return undefined;
-    if (body.fields.some(({ name }) => SEARCH_FIELD.test(name))) return undefined;
+    if (body.fields.some(onlyReads)) return undefined;
     // A forger knows no password, and gains nothing where the browser adds no credentials.
     if (body.fields.some(({ type }) => type === 'password') || !unit.http.hasCrossSiteCredentials(url))
       return undefined;
@@ -61,6 +64,12 @@ export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<
     return { location: operation.url, confidence: 'likely', evidence };
   },
 };
+
+/** A search box, or a button or a hidden command that only shows something. */
+function onlyReads({ name, type, value }: Field): boolean {
+  const isCommand = type === 'submit' || (type === 'hidden' && COMMAND_FIELD.test(name));
+  return SEARCH_FIELD.test(name) || (isCommand && READING_COMMAND.test(`${name} ${value}`));
+}
 
 /** Whether some word is in both answers of one pair and in neither of the other, as the words of a refusal are. */
 function isToldApart(forged: Answer[], genuine: Answer[]): boolean {
