@@ -1,9 +1,10 @@
 import { randomInt } from 'node:crypto';
 import type { Answer, Probe } from '../../http/probe.js';
+import { signsOf } from '../../http/words.js';
 
 // A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
 const PAIRS = 10;
-const MOST_WORDS = 20_000;
+const PLAIN_SIGN = /^(?:(?:status|path) .*|\p{L}{1,14}|\d{1,4})$/u;
 
 export interface Pair {
   yes: string;
@@ -33,7 +34,7 @@ export async function findDifference(probe: Probe, newPair: () => Pair): Promise
     const [yes, no] = isYesFirst ? [earlier, later] : [later, earlier];
     first ??= [yes, no];
 
-    const echoes = new Set(wordsIn(`${pair.yes} ${pair.no}`));
+    const echoes = `${pair.yes} ${pair.no}`;
     const [ofYes, ofNo] = [signsOf(yes, echoes), signsOf(no, echoes)];
     const candidates = signs
       ? [...signs]
@@ -42,33 +43,10 @@ export async function findDifference(probe: Probe, newPair: () => Pair): Promise
       candidates.filter(([word, isOfYes]) => ofYes.has(word) === isOfYes && ofNo.has(word) !== isOfYes),
     );
 
-    const [sign] = signs.keys();
-    if (sign === undefined) return undefined;
-    if (round === PAIRS) return { answers: [...first, yes, no], sign };
+    if (signs.size === 0) return undefined;
+    if (round < PAIRS) continue;
+    // It goes into the report, so it must not be a row's key or hash.
+    const sign = [...signs.keys()].find((word) => PLAIN_SIGN.test(word)) ?? 'a value that is not shown';
+    return { answers: [...first, yes, no], sign };
   }
-}
-
-/** Whether two answers have the same words in the same order, whatever their punctuation. */
-export function isAlike(a: Answer, b: Answer): boolean {
-  const gistOf = ({ reply, text }: Answer): string =>
-    [reply.status, ...wordsIn(withoutCodes(text))].join(' ');
-  return gistOf(a) === gistOf(b);
-}
-
-/** An echo may come back encoded, which would glue its words to the codes. */
-function withoutCodes(text: string): string {
-  return text.replace(/%(?:25)?[\da-f]{2}|&#?\w{1,8};|\\u[\da-f]{4}/gi, ' ');
-}
-
-function signsOf({ reply, text }: Answer, echoes: ReadonlySet<string>): Set<string> {
-  const words = wordsIn(withoutCodes(text)).filter((word) => !echoes.has(word));
-  return new Set([
-    `status ${reply.status}`,
-    `path ${reply.url.pathname.replace(/%.*/, '')}`,
-    ...words.slice(0, MOST_WORDS),
-  ]);
-}
-
-function wordsIn(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\d]{1,40}/gu) ?? [];
 }
