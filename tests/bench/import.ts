@@ -22,7 +22,7 @@ export interface ImportContest {
   format: string;
   runs: number;
   goal: number;
-  /** Imports 100,000 findings into an empty project. */
+  /** Imports 100,000 findings into an empty project, and writes them out as JSON. */
   ours(): Promise<void>;
   /** The same with 10,000. */
   theirs(): Promise<void>;
@@ -36,10 +36,16 @@ export function* importContests(): Generator<ImportContest> {
     let peak = 0;
     const run = async (count: number): Promise<void> => {
       const cli = new Cli();
-      const { stdout, megabytes } = await cli.runMeasured(['import', join(folder, String(count))]);
+      const file = join(folder, String(count));
+      const { stdout, megabytes } = await cli.runMeasured([
+        'import',
+        file,
+        '-o',
+        join(cli.cwd, 'report.json'),
+      ]);
       assert.match(stdout, new RegExp(`Findings +${count.toLocaleString('en-US')} new$`, 'm'));
       peak = Math.max(peak, megabytes);
-      rmSync(cli.home, { recursive: true });
+      for (const used of [cli.home, cli.cwd]) rmSync(used, { recursive: true });
     };
     yield {
       format,

@@ -16,6 +16,8 @@ import { compareNaturally } from '../support/text.js';
 import { dueDayOf } from './dates.js';
 import { counts, SOURCE } from './inventory.js';
 
+const MOST_REMEMBERED = 20_000;
+
 /** A finding, by the sighting that is to speak for it. */
 export interface Shown {
   sightingId: string;
@@ -35,7 +37,7 @@ type Row = FindingRow & {
 /** Joins sightings with today's triage, in the order given. */
 export async function describeFindings(db: Database, shown: readonly Shown[]): Promise<Finding[]> {
   const findings: Finding[] = [];
-  const flawOf = flawReader();
+  const share = sharer();
   await inChunks(shown, async (chunk) => {
     const sightingIds = chunk.map(({ sightingId }) => sightingId);
     const rows = await db
@@ -51,8 +53,9 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
     const bySighting = new Map(rows.map((row) => [row.sighting_id, row]));
     for (const { sightingId, change, reason } of chunk) {
       const row = bySighting.get(sightingId);
-      if (row)
-        findings.push(findingOf({ ...row, change: change ?? row.change }, flawOf(row.flaw), reason, around));
+      if (!row) continue;
+      const flaw = reportedFlawSchema.parse(JSON.parse(row.flaw));
+      findings.push(share(findingOf({ ...row, change: change ?? row.change }, flaw, reason, around)));
     }
     reclaimMemoryIfGrown();
   });
@@ -161,15 +164,24 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
   };
 }
 
-/** Thousands of findings share a check's long texts, which are then held once. */
-function flawReader(): (json: string) => ReportedFlaw {
-  const texts = new Map<string, string>();
-  return (json) => {
-    const flaw = reportedFlawSchema.parse(JSON.parse(json));
-    for (const field of ['check', 'title', 'description', 'remediation'] as const) {
-      flaw[field] = texts.get(flaw[field]) ?? flaw[field];
-      texts.set(flaw[field], flaw[field]);
-    }
-    return flaw;
+const OFTEN_ALIKE = [
+  ...(['check', 'title', 'description', 'remediation', 'change', 'status', 'location'] as const),
+  ...(['first_seen_at', 'last_seen_at', 'due_at', 'cvss_vector'] as const),
+  ...(['cwe', 'references', 'sources', 'attachments', 'places'] as const),
+];
+
+/** Thousands of findings have the same texts and lists, which are then held once. */
+function sharer(): (finding: Finding) => Finding {
+  const known = new Map<unknown, unknown>();
+  const share = <Field extends keyof Finding>(finding: Finding, field: Field): void => {
+    const value = finding[field];
+    const key = Array.isArray(value) ? `\0${JSON.stringify(value)}` : value;
+    if (known.has(key)) finding[field] = known.get(key) as Finding[Field];
+    // Forgetting now and then keeps what is never repeated from filling the map.
+    else if (known.set(key, value).size > MOST_REMEMBERED) known.clear();
+  };
+  return (finding) => {
+    for (const field of OFTEN_ALIKE) share(finding, field);
+    return finding;
   };
 }

@@ -7,6 +7,7 @@ import {
   projectNameSchema,
   projectRulesSchema,
 } from '../contracts/project.js';
+import { IN_INVENTORY } from '../findings/inventory.js';
 import { parseScopeRule } from '../net/rules.js';
 import type { ProjectRow } from '../store/schema.js';
 import { type Database, inTransaction, now, storable } from '../store/sql.js';
@@ -51,10 +52,16 @@ export async function getProjectById(db: Database, id: string): Promise<Project>
   );
 }
 
+/** It has neither a finding nor a scan to show. */
 export async function isUnused(db: Database, id: string): Promise<boolean> {
-  const any = (table: 'scans' | 'findings'): Promise<unknown> =>
-    db.selectFrom(table).select('id').where('project_id', '=', id).limit(1).executeTakeFirst();
-  return !(await any('scans')) && !(await any('findings'));
+  const scans = db
+    .selectFrom('scans')
+    .select('id')
+    .where('project_id', '=', id)
+    .where('deleted_at', 'is', null)
+    .where((eb) => eb.or([eb('kind', '<>', 'import'), eb('in_inventory', '=', 1)]));
+  const findings = db.selectFrom('findings').select('id').where('project_id', '=', id).where(IN_INVENTORY);
+  return !(await scans.limit(1).executeTakeFirst()) && !(await findings.limit(1).executeTakeFirst());
 }
 
 export async function ensureProject(db: Database, name: string): Promise<Project> {

@@ -1,6 +1,12 @@
 import { setMaxListeners } from 'node:events';
 
-const callbacksBySignal = new WeakMap<AbortSignal, Set<() => void>>();
+/** Slots, and not a Set: V8 chains a busy Set's old tables, which keeps every finished request alive for a while. */
+interface Listeners {
+  slots: ((() => void) | undefined)[];
+  free: number[];
+}
+
+const listenersBySignal = new WeakMap<AbortSignal, Listeners>();
 
 /**
  * Calls back when the signal aborts, and returns the way to stop listening.
@@ -11,19 +17,25 @@ export function onAbort(signal: AbortSignal, callback: () => void): () => void {
     queueMicrotask(callback);
     return () => {};
   }
-  const callbacks = callbacksBySignal.get(signal) ?? listenTo(signal);
-  callbacks.add(callback);
-  return () => callbacks.delete(callback);
+  const { slots, free } = listenersBySignal.get(signal) ?? listenTo(signal);
+  let slot: number | undefined = free.pop() ?? slots.length;
+  slots[slot] = callback;
+  return () => {
+    if (slot === undefined) return;
+    slots[slot] = undefined;
+    free.push(slot);
+    slot = undefined;
+  };
 }
 
-function listenTo(signal: AbortSignal): Set<() => void> {
-  const callbacks = new Set<() => void>();
-  callbacksBySignal.set(signal, callbacks);
+function listenTo(signal: AbortSignal): Listeners {
+  const listeners: Listeners = { slots: [], free: [] };
+  listenersBySignal.set(signal, listeners);
   setMaxListeners(0, signal);
   signal.addEventListener('abort', () => {
-    for (const callback of [...callbacks]) callback();
+    for (const callback of [...listeners.slots]) callback?.();
   });
-  return callbacks;
+  return listeners;
 }
 
 /** Runs `work` with a signal that aborts with `parent`, or once the work is over. */

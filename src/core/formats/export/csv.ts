@@ -1,7 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Finding } from '../../contracts/finding.js';
 import type { Report } from '../../contracts/report.js';
-import { printable } from '../../support/text.js';
+import { printable, truncate } from '../../support/text.js';
+import { type Statement, statementsOf } from './statements.js';
 
 const COLUMNS: Record<string, (finding: Finding) => string | number | null> = {
   id: ({ id }) => id,
@@ -32,14 +33,31 @@ const COLUMNS: Record<string, (finding: Finding) => string | number | null> = {
   references: ({ references }) => references.join(' '),
   assignee: ({ assignee }) => assignee,
   accepted_until: ({ accepted_until }) => accepted_until,
+  due_at: ({ due_at }) => due_at,
 };
 
-/** One row a finding. */
-export function reportAsCsv({ findings }: Report): string {
-  return toCsv([
-    Object.keys(COLUMNS),
-    ...findings.map((finding) => Object.values(COLUMNS).map((cell) => cell(finding))),
+/** What holds for the whole report. A row of its own would be taken for a finding. */
+const REPORT_COLUMNS: Record<string, Statement['topic'][]> = {
+  report_scope: ['scope'],
+  report_not_tested: ['incomplete', 'gap', 'skipped', 'not-attempted'],
+  report_advisory_data: ['advisories'],
+};
+
+// A spreadsheet's cell holds 32,767 characters.
+const LONGEST_STATEMENT = 30_000;
+
+/** One row a finding. The first also has the report's scope and limits. */
+export function reportAsCsv(report: Report): string {
+  const statements = statementsOf(report);
+  const ofReport = Object.values(REPORT_COLUMNS).map((topics) => {
+    const texts = statements.flatMap(({ topic, text }) => (topics.includes(topic) ? text : []));
+    return truncate(texts.join(' '), LONGEST_STATEMENT);
+  });
+  const rows = report.findings.map((finding, index) => [
+    ...Object.values(COLUMNS).map((cell) => cell(finding)),
+    ...ofReport.map((text) => (index === 0 ? text : null)),
   ]);
+  return toCsv([[...Object.keys(COLUMNS), ...Object.keys(REPORT_COLUMNS)], ...rows]);
 }
 
 export function toCsv([header = [], ...rows]: readonly (string | number | null)[][]): string {

@@ -7,7 +7,7 @@ import { fetchTask } from '../web-crawl/fetch-task.js';
 import { visitOf } from '../web-crawl/visit.js';
 import type { Calibration } from './calibration.js';
 
-const WORDS_AT_ONCE = 24;
+const WORDS_AT_ONCE = 40;
 const CHECKPOINT_MS = 100;
 
 const checkpointSchema = z.object({ offset: z.int() }).catch({ offset: 0 });

@@ -1,0 +1,100 @@
+import { type Command, Option } from 'commander';
+import {
+  collect,
+  lazy,
+  withCredentials,
+  withEngagement,
+  withFormat,
+  withGate,
+  withLog,
+  withOutput,
+} from './shared.js';
+
+export function declareFindings(program: Command): void {
+  const findings = program.command('findings').description('list, show, triage and add findings');
+  const load = () => import('../commands/findings.js');
+  const attachment = ['--attach <file>', 'keep this file with the finding, such as a screenshot'] as const;
+
+  withFormat(
+    findings
+      .command('list', { isDefault: true })
+      .description("list the project's findings, the open ones first"),
+  )
+    .option('--status <statuses>', 'open, investigating, resolved, false_positive, accepted', collect)
+    .option('--severity <severities>', 'critical, high, medium, low, info', collect)
+    .option('--assignee <name>', 'assigned to this person')
+    .option('--check <id>', 'of this check')
+    .option('--source <name>', 'seen by parapet, by this tool, or manual')
+    .option('--host <name>', 'on this host or asset')
+    .option('--search <text>', 'with this in the title or the location')
+    .option('--overdue', 'past their due date')
+    .option('--limit <n>', 'at most this many')
+    .action(lazy(async () => (await load()).list));
+  withFormat(findings.command('show <finding>').description('print a finding with its proof and its history'))
+    .option('--save-attachments <folder>', 'also write its attachments there')
+    .action(lazy(async () => (await load()).show));
+  withFormat(
+    findings.command('set <findings...>').description('triage findings; no rescan or import undoes it'),
+  )
+    .option('--status <status>', 'open, investigating, resolved, false_positive or accepted')
+    .option('--until <date>', 'the last day of an acceptance, as YYYY-MM-DD')
+    .option('--severity <severity>', 'another severity, or "reported" for the original one')
+    .option('--reason <text>', 'why; needed for a severity')
+    .option('--assignee <name>', 'who is to fix it')
+    .addOption(new Option('--unassign', 'remove the assignee').conflicts('assignee'))
+    .option('--note <text>', 'add a note')
+    .option(...attachment, collect)
+    .action(lazy(async () => (await load()).set));
+  withFormat(findings.command('add').description('record a finding that was made by hand'))
+    .requiredOption('--title <text>', 'what the flaw is')
+    .requiredOption('--severity <severity>', 'critical, high, medium, low or info')
+    .requiredOption('--location <place>', 'a URL, host:port or file')
+    .option('--parameter <name>', 'the input that it concerns')
+    .option('--description <text>', 'what it lets an attacker do')
+    .option('--evidence <text>', 'how it was shown')
+    .option('--remediation <text>', 'how to fix it')
+    .option('--confidence <level>', 'confirmed (the default), likely or possible')
+    .option('--cwe <ids>', 'such as 639', collect)
+    .option('--cve <ids>', 'such as CVE-2021-44228', collect)
+    .option('--cvss <score>', 'from 0 to 10')
+    .option(...attachment, collect)
+    .action(lazy(async () => (await load()).add));
+}
+
+export function declareRetest(program: Command): void {
+  const retest = program
+    .command('retest [findings...]')
+    .summary('test findings again')
+    .description(
+      'Run the checks of findings again. Exits with 0 if all are fixed, 2 if one is still there, 3 if it cannot tell.',
+    )
+    .option('--scan <id>', 'all that this scan found')
+    .option('--all', "all of the project's open findings, and those resolved by hand");
+  withLog(withOutput(withCredentials(retest))).action(
+    lazy(async () => (await import('../commands/retest.js')).retest),
+  );
+}
+
+export function declareReport(program: Command): void {
+  const report = program
+    .command('report [scan]')
+    .description("report on a scan, or with none on the project's current findings")
+    .option('--all', "in a project's report, also fixed findings and false positives");
+  withGate(withLog(withOutput(withEngagement(report)))).action(
+    lazy(async () => (await import('../commands/report.js')).report),
+  );
+}
+
+export function declareImport(program: Command): void {
+  const command = program
+    .command('import <files...>')
+    .summary("add other tools' results to the project")
+    .description(
+      'Add the results of nmap, nuclei, ZAP, Burp, Nessus, OpenVAS, Trivy, Parapet or any tool that writes SARIF. ' +
+        'The format is told from the content; - is stdin. Either every file is imported, or none.',
+    )
+    .option('--complete', "close the tool's earlier findings that are missing, on the hosts that it scanned");
+  withGate(withOutput(command)).action(
+    lazy(async () => (await import('../commands/import.js')).importResults),
+  );
+}

@@ -1,0 +1,116 @@
+import type { Command } from 'commander';
+import { LIMITS, SCAN_DEFAULTS } from '../../core/catalogue/limits.js';
+import { PRESETS, SCAN_TYPE_IDS } from '../../core/catalogue/presets.js';
+import {
+  collect,
+  detachOption,
+  lazy,
+  withCredentials,
+  withFormat,
+  withGate,
+  withLog,
+  withOutput,
+} from './shared.js';
+
+export function declareScan(program: Command): void {
+  const scan = program
+    .command('scan [targets...]')
+    .summary('scan URLs, hosts or ranges')
+    .description('Scan URLs, hosts, host:port pairs or ranges. With no target, on a terminal, a form opens.')
+    .optionsGroup('What to scan:')
+    .option('-l, --list <file>', 'read targets from a file, or - for stdin', collect)
+    .option('--steps <ids>', 'steps, separated by commas (see "parapet steps")', collect)
+    .option('--type <type>', SCAN_TYPE_IDS.join(', '))
+    .option('--preset <name>', PRESETS.map(({ id }) => id).join(', '))
+    .option('-p, --ports <ports>', 'such as 22,80,8000-8100, or - for all (default: common ports)')
+    .option('--scope <entry>', 'also allow this host, *.domain, range or origin', collect)
+    .option('--exclude <entry>', 'never contact this host, range, port or path', collect)
+    .option('--authorized', 'confirm that you may test the public hosts named')
+    .optionsGroup('How to reach it:');
+  withCredentials(scan)
+    .option('--ca <file>', 'also trust these authorities, in PEM')
+    .optionsGroup('What to test with:')
+    .option('--openapi <file|url>', 'an OpenAPI, Swagger or HAR description of the target', collect)
+    .option('--wordlist <file>', 'paths for content discovery, in place of the built-in ones')
+    .option('--templates <dir>', "more signatures, in nuclei's format", collect)
+    .option('--js-file <file>', 'a script, or a JSON list of scripts, to analyse', collect)
+    .option('--allow-writes', 'also send PUT, PATCH and DELETE')
+    .optionsGroup('Limits:')
+    .option('--rate <n>', `requests a second to each host (default: ${SCAN_DEFAULTS.rate}; none on loopback)`)
+    .option(
+      '--connect-rate <n>',
+      `port connects a second to each host (default: ${SCAN_DEFAULTS.connectRate}; none on loopback)`,
+    )
+    .option('--global-rate <n>', 'requests a second to all hosts together')
+    .option('--max-time <seconds>', 'stop after this long, and keep what was found')
+    .option('--timeout <seconds>', `wait this long for one reply (default: ${SCAN_DEFAULTS.timeoutSeconds})`)
+    .option('--depth <n>', `links to follow from the start page (default: ${SCAN_DEFAULTS.depth})`)
+    .option('--max-pages <n>', `URLs to request from each origin (default: ${SCAN_DEFAULTS.maxPages})`)
+    .option('--no-forms', 'submit no form')
+    .optionsGroup('How to run:')
+    .option('--resolver <ip[:port]>', "ask this DNS server instead of the system's")
+    .option('--offline', 'contact no public source, such as a hosted language model')
+    .option('--no-browser', 'render no page, even where Chromium is installed')
+    .option('--dry-run', 'show the plan, and send nothing')
+    .addOption(detachOption())
+    .optionsGroup('In a pipeline:')
+    .option('--wait <seconds>', 'first wait this long for the targets to answer')
+    .option('--asset <name>', 'stands for the host and port, so that findings stay the same when they change')
+    .option('--ephemeral', "add nothing to the project's findings, and close none");
+  withGate(scan).optionsGroup('Results:');
+  withLog(withOutput(scan)).action(lazy(async () => (await import('../commands/scan.js')).scan));
+}
+
+export function declareScans(program: Command): void {
+  const scans = program.command('scans').description('list, show, compare, watch, resume and delete scans');
+  const load = () => import('../commands/scans.js');
+  withFormat(scans.command('list', { isDefault: true }).description('list scans, newest first'))
+    .option('--all', 'of every project')
+    .option('--deleted', 'the deleted ones')
+    .action(lazy(async () => (await load()).list));
+  withGate(
+    withLog(
+      withOutput(scans.command('show [scan]').description("print a scan's results, by default the latest")),
+    ),
+  ).action(lazy(async () => (await import('../commands/report.js')).showScan));
+  withGate(
+    withLog(
+      withOutput(
+        scans.command('watch [scan]').description('follow a scan, by default the latest active one'),
+      ),
+    ),
+  ).action(lazy(async () => (await load()).watch));
+  withFormat(
+    scans
+      .command('diff [first] [second]')
+      .description('what changed between two scans; by default, the latest and the one before it'),
+  ).action(lazy(async () => (await load()).diff));
+
+  const reopening = (command: Command): Command =>
+    withGate(withLog(withOutput(withCredentials(command))))
+      .option('--max-time <seconds>', 'stop after this long, and keep what was found')
+      .addOption(detachOption());
+  reopening(
+    scans
+      .command('resume [scan]')
+      .description('go on with a scan that stopped early, by default the latest such'),
+  ).action(lazy(async () => (await import('../commands/reopen.js')).resume));
+  reopening(
+    scans.command('add-steps <scan> [steps...]').description('run further steps as part of a finished scan'),
+  )
+    .option('--steps <ids>', 'the steps, separated by commas', collect)
+    .action(lazy(async () => (await import('../commands/reopen.js')).addSteps));
+  scans
+    .command('cancel <scans...>')
+    .description('stop scans, and keep what they found')
+    .action(lazy(async () => (await load()).cancel));
+  scans
+    .command('delete <scans...>')
+    .description(`hide scans; they are purged after ${LIMITS.daysBeforePurge} days`)
+    .option('-y, --yes', 'do not ask')
+    .action(lazy(async () => (await load()).remove));
+  scans
+    .command('restore <scans...>')
+    .description('bring back deleted scans')
+    .action(lazy(async () => (await load()).restore));
+}

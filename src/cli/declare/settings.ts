@@ -1,0 +1,49 @@
+import { type Command, Option } from 'commander';
+import { collect, lazy, withEngagement, withFormat } from './shared.js';
+
+export function declareProjects(program: Command): void {
+  const projects = program
+    .command('projects')
+    .description('list projects, and set their rules of engagement');
+  const load = () => import('../commands/projects.js');
+  const withRules = (command: Command): Command =>
+    withEngagement(withFormat(command))
+      .option('--due <severity=days>', 'days to fix a finding in, such as high=14 or low=none', collect)
+      .option('--description <text>', 'what the project is for')
+      .option('--allow <entry>', 'scans may reach only these hosts, *.domains, ranges or origins', collect)
+      .option('--hours <window>', 'scans may run only then, such as "Mon-Fri 09:00-17:00"', collect)
+      .option('--timezone <zone>', 'of the hours (default: UTC)');
+
+  withFormat(projects.command('list', { isDefault: true }).description('list projects')).action(
+    lazy(async () => (await load()).list),
+  );
+  withRules(projects.command('create <name>').description('create a project')).action(
+    lazy(async () => (await load()).create),
+  );
+  withRules(
+    projects.command('set [name]').description('change a project; a list that is given replaces the old one'),
+  )
+    .option('--name <name>', 'rename it')
+    .addOption(new Option('--clear-allow', 'remove the allow-list').conflicts('allow'))
+    .addOption(new Option('--clear-hours', 'remove the testing hours').conflicts('hours'))
+    .action(lazy(async () => (await load()).set));
+}
+
+export function declareConfig(program: Command): void {
+  const config = program.command('config').description('show and change preferences');
+  const load = () => import('../commands/config.js');
+  withFormat(
+    config.command('list', { isDefault: true }).description('every setting, and where its value comes from'),
+  ).action(lazy(async () => (await load()).list));
+  for (const [usage, description, action] of [
+    ['get <key>', 'print one setting', 'get'],
+    ['set <key> <values...>', 'save a preference', 'set'],
+    ['unset <key>', 'forget a preference', 'unset'],
+    ['path', 'print where the preferences are saved', 'path'],
+  ] as const) {
+    config
+      .command(usage)
+      .description(description)
+      .action(lazy(async () => (await load())[action]));
+  }
+}
