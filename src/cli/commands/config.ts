@@ -93,6 +93,8 @@ export function path(): Promise<void> {
 
 /** A bad preference would otherwise surface in every later scan. */
 function assertUsable(settings: Settings): void {
+  if (settings.format === 'pdf')
+    throw new ParapetError('A PDF cannot be shown in a terminal, so it cannot be the usual format.');
   chooseSteps(settings, [], OWNER_TIER);
   if (settings.ports !== undefined) parsePorts(settings.ports);
   if (settings.resolver !== undefined) parseResolver(settings.resolver);
