@@ -1,19 +1,19 @@
 import * as z from 'zod';
 import { findingChangeSchema, findingSchema } from '../contracts/finding.js';
 import type { InputFile } from '../contracts/request.js';
-import type { Earlier } from '../findings/compare.js';
+import type { EarlierScan } from '../findings/compare.js';
 import { ParapetError } from '../support/errors.js';
 
-export interface Baseline {
+export interface Baseline extends EarlierScan {
   scanId: string;
   asset: string | null;
-  findings: Earlier[];
 }
 
 // Asks for little, so that a report of any release will do.
 const baselineSchema = z.object({
   schema: z.int(),
   scan: z.object({ id: z.string(), asset: z.string().nullable().default(null) }),
+  scope: z.object({ identities: z.array(z.string()) }).catch({ identities: [] }),
   findings: z.array(z.looseObject({ fingerprint: z.string(), change: findingChangeSchema.catch('new') })),
 });
 
@@ -24,10 +24,11 @@ export function readBaseline({ name, content }: InputFile): Baseline {
       `${name} is no report of Parapet's. Make a baseline with: parapet scan TARGET -o baseline.json`,
     );
   }
-  const { scan, findings } = parsed.data;
+  const { scan, scope, findings } = parsed.data;
   return {
     scanId: scan.id,
     asset: scan.asset,
+    identities: scope.identities,
     findings: findings.map((finding) => ({
       fingerprint: finding.fingerprint,
       change: finding.change,

@@ -21,7 +21,7 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
   const today = dayOf();
   const standing = suppressions.filter(({ expires }) => expires >= today);
 
-  const compared = baseline ? compareFindings(baseline.findings, stored) : stored.findings;
+  const compared = baseline ? compareFindings(baseline, stored) : stored.findings;
   const findings = compared.map((finding): Finding => {
     const match = standing.find((suppression) => suppresses(suppression, finding));
     return match ? { ...finding, suppression: { reason: match.reason, expires: match.expires } } : finding;

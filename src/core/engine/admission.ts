@@ -15,9 +15,13 @@ export class Admission {
     private readonly onExceeded: (job: Job, quota: Quota) => void,
   ) {}
 
+  /** Lets a unit be admitted once more. */
+  forget<Input>(task: Task<Input>, input: Input): void {
+    this.admitted.delete(this.jobOf(task, input).key);
+  }
+
   admit<Input>(task: Task<Input>, input: Input): Job | undefined {
-    const { host, place, identity = place, size = 1 } = task.describe(input, this.plan);
-    const job = { key: keyOf(task.id, identity), task, input, host, place, size };
+    const job = this.jobOf(task, input);
     if (this.admitted.has(job.key)) return undefined;
 
     const quotas = (task.quotas?.(input, this.plan) ?? []).map((quota) => ({
@@ -33,5 +37,10 @@ export class Admission {
     for (const { key } of quotas) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
     this.admitted.add(job.key);
     return job;
+  }
+
+  private jobOf<Input>(task: Task<Input>, input: Input): Job {
+    const { host, place, identity = place, size = 1 } = task.describe(input, this.plan);
+    return { key: keyOf(task.id, identity), task, input, host, place, size };
   }
 }

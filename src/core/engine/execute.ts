@@ -56,6 +56,8 @@ export async function executeScan(
     finished = ending;
     alarm.ring();
   });
+  // The start is on record before the first request.
+  alarm.ring();
 
   try {
     for (;;) {

@@ -6,6 +6,8 @@ import type { Plan } from './plan.js';
 
 export const ANONYMOUS = 'nobody';
 
+const LOOKS_LIKE_KEY = /^(?=.*\d|.*[a-z].*[A-Z])[\w+/=-]{16,}$/;
+
 /**
  * Who a scan is signed in as, in words that hold no secret and stay the same when a token is renewed.
  * An opaque token does not say whose it is, so only its header's name counts.
@@ -23,8 +25,8 @@ export function identityOf({ login, headerGrants, clientCertificate }: Plan): st
 function bearerOf({ name, value }: Header): string {
   if (/^basic /i.test(value)) {
     const [user, password] = Buffer.from(value.slice(6), 'base64').toString().split(':');
-    // With no password, the name is the secret.
-    if (password) return `user ${user}`;
+    // With no password, or a key in its place as in `KEY:X`, the name is the secret.
+    if (password && !LOOKS_LIKE_KEY.test(user ?? '')) return `user ${user}`;
   }
   const subject = subjectOfToken(value);
   return subject === undefined ? `the holder of the ${name.toLowerCase()} header` : `user ${subject}`;

@@ -43,6 +43,12 @@ export class Outcomes {
     return { id: step.id, status: 'skipped', reason: own.length > 0 ? explain(own) : step.nothingToDo };
   }
 
+  /** Whether the step and those that find its places have done some work, and missed none. */
+  isThorough(step: Step): boolean {
+    const all = [step.id, ...step.needs].flatMap((id) => this.of(id));
+    return all.some(isWork) && !all.some(isGap);
+  }
+
   ending(stop: ScanStop | undefined): Ending {
     if (stop?.kind === 'cancelled') return { status: 'cancelled', reason: stop.message };
     if (stop) return { status: stop.kind === 'fault' ? 'failed' : 'partial_success', reason: stop.message };

@@ -141,9 +141,9 @@ export class Recorder {
     this.batch.notes.push({ position: this.notesWritten++, note: this.storable(note) });
   }
 
-  absence(absence: Absence): void {
+  absence(fingerprint: string, absence: Absence): void {
     const { reason, evidence } = this.redactor.value(absence);
-    this.batch.absences.set(absence.findingId, { ...absence, reason, evidence });
+    this.batch.absences.set(fingerprint, { ...absence, reason, evidence });
   }
 
   hasSeen(fingerprint: string): boolean {
@@ -183,6 +183,8 @@ export class Recorder {
       };
       this.batch.sightings.push({ id: sighting.sightingId, flaw });
       this.batch.events.push({ type: 'sighting', fingerprint });
+      // A revisit for another finding may come upon one that has just been found absent.
+      this.batch.absences.delete(fingerprint);
     }
 
     if (sighting.places.size >= LIMITS.placesPerFinding || sighting.places.has(place)) return;

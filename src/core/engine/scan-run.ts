@@ -6,6 +6,7 @@ import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
 import { Traffic } from '../net/traffic.js';
+import { keyOf } from '../store/sql.js';
 import type { Vault } from '../store/vault.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
@@ -13,6 +14,7 @@ import { listSome } from '../support/text.js';
 import { Admission } from './admission.js';
 import type { Batch } from './batch.js';
 import type { Ending } from './commit.js';
+import { noteCookiePage, regainCookies } from './cookie-pages.js';
 import type { EarlierWork } from './earlier-work.js';
 import { Notebook } from './notebook.js';
 import { Outcomes } from './outcomes.js';
@@ -24,7 +26,7 @@ import type { EarlierFinding } from './revisit/earlier-findings.js';
 import { type RevisitJob, Revisits } from './revisit/revisits.js';
 import { type Covered, RunningUnit, type Site } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
-import type { CoverageNote, Lead, Step, Task } from './step.js';
+import type { CoverageNote, Lead, Step, Task, Workplace } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import { ScanStop } from './stop.js';
 
@@ -47,6 +49,8 @@ export class ScanRun implements Site {
   /** Places that units passed over. A site can name any number of them. */
   private readonly skippedPlaces = new Set<string>();
   private stopped: ScanStop | undefined;
+  /** Digests of the units of earlier runs, with their whole inputs. */
+  private readonly recalledInputs = new Set<string>();
 
   constructor(
     readonly plan: Plan,
@@ -63,7 +67,7 @@ export class ScanRun implements Site {
     this.scope = this.gate.scope;
     this.revisits = new Revisits(earlierFindings, this, (job) => this.schedule(job));
     this.tracker = new StepTracker(steps, plan, this.recorder, this.outcomes, (step) =>
-      this.revisits.start(step),
+      this.revisits.start(step, this.outcomes.isThorough(step)),
     );
     this.admission = new Admission(plan, (job, { place, reason }) => {
       // A secret that has been folded into a pattern can no longer be recognised and removed.
@@ -91,10 +95,12 @@ export class ScanRun implements Site {
     for (const notice of plan.notices) recorder.notice(notice);
     this.guard(() => this.recall(earlier));
     if (plan.waitSeconds !== null) await this.awaitTargets();
+    await regainCookies(this.notes, this.gate.http);
     this.guard(() => {
+      this.takeUp(earlier);
       const targets = plan.targets.map(parseTarget);
       for (const step of plan.retests ? [] : this.steps) step.start(targets, this);
-      if (!this.stopped) this.tracker.settle(this);
+      if (!this.stopped) this.tracker.settle(this.lastWork);
     });
     await this.scheduler.idle();
     if (this.stopped) this.tracker.abandon(this.stopped.message);
@@ -127,6 +133,7 @@ export class ScanRun implements Site {
   }
 
   share(lead: Lead): void {
+    if (lead.kind === 'page') noteCookiePage(lead.data, this);
     for (const step of this.steps) step.onLead?.(lead, this);
   }
 
@@ -148,6 +155,15 @@ export class ScanRun implements Site {
     this.tracker.advanced(job, amount);
   }
 
+  /** A step's last work draws on all that came before it, so it runs again if this run has added to that. */
+  private get lastWork(): Workplace {
+    const enqueue: Workplace['enqueue'] = (task, input) => {
+      if (!this.recalledInputs.has(keyOf(task.id, JSON.stringify(input)))) this.admission.forget(task, input);
+      this.enqueue(task, input);
+    };
+    return { plan: this.plan, scope: this.scope, notes: this.notes, enqueue };
+  }
+
   private openGate(): Gate {
     return gateOf(this.plan, this.signal, this.traffic, {
       onRefusal: (data) => this.observe({ kind: 'refusal', data }),
@@ -156,7 +172,6 @@ export class ScanRun implements Site {
     });
   }
 
-  /** Takes up where an earlier run stopped: what it finished is not run again. */
   private recall(earlier: EarlierWork): void {
     this.recorder.recall(earlier);
     this.notes.recall(earlier.notes);
@@ -164,18 +179,22 @@ export class ScanRun implements Site {
     this.traffic.connects = earlier.progress.connects;
     this.startedAt -= earlier.progress.elapsed_ms;
     for (const coverage of earlier.coverage) this.outcomes.add(coverage);
+    for (const { kind, data } of earlier.observations.values())
+      if (kind === 'origin') this.scope.admit(data.origin, data.redirected_from);
+  }
 
+  /** Goes on where an earlier run stopped: what it finished is not run again. */
+  private takeUp(earlier: EarlierWork): void {
     const tasks = new Map(this.steps.flatMap((step) => step.tasks).map((task) => [task.id, task]));
     for (const { task: id, input, checkpoint, isDone } of earlier.units) {
       const task = tasks.get(id);
+      this.recalledInputs.add(keyOf(id, JSON.stringify(input)));
       const job = task && this.admission.admit(task, task.input.parse(input));
       if (job && isDone) this.tracker.recall(job);
       else if (job) this.schedule({ ...job, checkpoint });
     }
     // For steps that were added since. The others propose units that are known already.
     for (const observation of earlier.observations.values()) {
-      if (observation.kind === 'origin')
-        this.scope.admit(observation.data.origin, observation.data.redirected_from);
       for (const step of this.steps) step.onObservation?.(observation, this);
     }
   }
@@ -204,7 +223,7 @@ export class ScanRun implements Site {
         : new RunningUnit(job, this).run();
     await running.catch((error: unknown) => this.fail(error));
     this.tracker.closed(job);
-    if (!this.stopped) this.guard(() => this.tracker.settle(this));
+    if (!this.stopped) this.guard(() => this.tracker.settle(this.lastWork));
   }
 
   private guard(action: () => void): void {

@@ -17,6 +17,7 @@ function writeUnits(trx: Database, scanId: string, batch: Batch): Promise<void> 
       .onConflict((conflict) =>
         conflict.columns(['scan_id', 'key']).doUpdateSet((eb) => ({
           status: eb.ref('excluded.status'),
+          input: eb.ref('excluded.input'),
           checkpoint: eb.ref('excluded.checkpoint'),
         })),
       )

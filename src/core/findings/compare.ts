@@ -11,8 +11,14 @@ export interface Earlier extends Pick<Finding, 'fingerprint' | 'change'> {
   whole?: Finding;
 }
 
+export interface EarlierScan {
+  findings: readonly Earlier[];
+  /** Who it was signed in as. */
+  identities: readonly string[];
+}
+
 /** A report's findings with `change` told against earlier ones, and those of them that it did not see. */
-export function compareFindings(earlier: readonly Earlier[], report: Report): Finding[] {
+export function compareFindings({ findings: earlier, identities }: EarlierScan, report: Report): Finding[] {
   const before = new Map(earlier.map((finding) => [finding.fingerprint, finding]));
   const now = new Map(report.findings.map((finding) => [finding.fingerprint, finding]));
 
@@ -24,15 +30,24 @@ export function compareFindings(earlier: readonly Earlier[], report: Report): Fi
     return { ...finding, change, change_reason: null };
   });
 
+  // Another visitor is shown other pages at the same addresses.
+  const isSameVisitor = identities.join() === report.scope.identities.join();
   const wasRetested = retestsIn(report);
+  const doubt = isSameVisitor
+    ? 'The check did not run there to its end'
+    : 'The two scans were not signed in alike';
   const unseen = [...before.values()].flatMap(({ fingerprint, change, whole }): Finding[] => {
     const stored = now.get(fingerprint);
     if (change === 'resolved' || (stored && isPresent(stored))) return [];
     if (stored) return [stored];
     if (!whole) return [];
-    const verdict = wasRetested(whole)
-      ? ({ change: 'resolved', change_reason: 'The check ran there again, and no longer shows it' } as const)
-      : ({ change: 'not_retested', change_reason: 'The check did not run there to its end' } as const);
+    const verdict =
+      isSameVisitor && wasRetested(whole)
+        ? ({
+            change: 'resolved',
+            change_reason: 'The check ran there again, and no longer shows it',
+          } as const)
+        : ({ change: 'not_retested', change_reason: doubt } as const);
     return [{ ...whole, ...verdict, suppression: null, retest: null }];
   });
   return [...seen, ...unseen].sort(worstFirst);

@@ -8,6 +8,10 @@ const VERSION = 1;
 // Frozen with the version above, so deliberately not shared with the crawler's idea of a URL's shape.
 const IDENTIFIER = /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
 
+// As in main.3f9a1c2e.chunk.js, index-DiwrgTda.js.map and 3f9a1c2e77d0b415.js.
+const BUILD_HASH =
+  /(?<=^|[.-])(?:[\da-f]{8,}|(?<=[.-])(?=[\w-]{0,7}\d|[\w-]{1,7}[A-Z])[\w-]{8})(?=(?:\.(?:chunk|bundle|min))?\.[cm]?js(?:\.map)?$)/;
+
 /**
  * The same flaw in the same place has the same fingerprint, whichever scan or record shows it.
  * @param asset Stands for the host and port.
@@ -19,15 +23,28 @@ export function fingerprintOf(
   asset: string | null = null,
 ): string {
   const [endpoint, path] = canonicalPlace(location);
-  const identity = JSON.stringify([check, asset === null ? endpoint : `@${asset}`, path, parameter]);
+  const identity = JSON.stringify(
+    asset === null
+      ? [check, endpoint, path, parameter]
+      : [check, `@${asset}`, path, withoutOwnSite(parameter, location)],
+  );
   return `v${VERSION}:${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;
 }
 
-/** The host and port, and the path without its record numbers, session markers and query. */
+/** A parameter may be an origin, as the source of mixed content is, and that may move with the asset. */
+function withoutOwnSite(parameter: string | null, location: string): string | null {
+  if (parameter === null || !isUrl(parameter) || !isUrl(location)) return parameter;
+  const { hostname, protocol, pathname } = new URL(parameter);
+  return hostname === new URL(location).hostname ? `${protocol}//@${pathname}` : parameter;
+}
+
+/** The host and port, and the path without its record numbers, build hashes, session markers and query. */
 export function canonicalPlace(location: string): [endpoint: string, path: string] {
   if (!isUrl(location)) return [location, ''];
   const url = new URL(location);
   const segments = url.pathname.split('/').map((segment) => segment.replace(/;.*/, ''));
-  const path = segments.filter(Boolean).map((segment) => (IDENTIFIER.test(segment) ? '{id}' : segment));
+  const path = segments
+    .filter(Boolean)
+    .map((segment) => (IDENTIFIER.test(segment) ? '{id}' : segment.replace(BUILD_HASH, '{hash}')));
   return [formatEndpoint(destinationOf(url)), path.join('/')];
 }

@@ -47,7 +47,7 @@ export async function getFindings(db: Database, ids: readonly string[]): Promise
     const sightings = await db
       .selectFrom('findings')
       .innerJoin('sightings', (join) => join.on('sightings.id', '=', latestSighting('findings.id')))
-      .select(['findings.id', 'sightings.id as sightingId', 'seen_at'])
+      .select(['findings.id', 'status', 'sightings.id as sightingId', 'seen_at'])
       .where('findings.id', 'in', chunk)
       .execute();
     const absences = await db
@@ -62,9 +62,11 @@ export async function getFindings(db: Database, ids: readonly string[]): Promise
     for (const id of chunk) {
       const [sighting, absence] = [lastSighting.get(id), lastAbsence.get(id)];
       if (!sighting) continue;
-      const { change, reason } =
-        absence && absence.at > sighting.seen_at ? absence : { change: undefined, reason: undefined };
-      shown.push({ sightingId: sighting.sightingId, change, reason });
+      // A person, or the end of an acceptance, may have opened it since.
+      const isOverruled =
+        absence?.change === 'resolved' && OPEN_STATUSES.some((open) => open === sighting.status);
+      const last = absence && absence.at > sighting.seen_at && !isOverruled ? absence : undefined;
+      shown.push({ sightingId: sighting.sightingId, change: last?.change, reason: last?.reason });
     }
   });
   return describeFindings(db, shown);

@@ -1,11 +1,14 @@
 import { sql } from 'kysely';
 import { LIMITS } from '../../catalogue/limits.js';
-import { OWN_SOURCE } from '../../contracts/finding.js';
+import { OWN_SOURCE, reportedFlawSchema } from '../../contracts/finding.js';
+import { observationSchema } from '../../contracts/observations.js';
 import { assetNameAt } from '../../findings/asset.js';
+import { fingerprintOf } from '../../findings/fingerprint.js';
 import { counts, IN_INVENTORY, UNSETTLED } from '../../findings/inventory.js';
+import { isUrl } from '../../findings/location.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../net/rules.js';
 import { parseTarget } from '../../net/target.js';
-import { inChunks } from '../../store/sql.js';
+import { type Database, inChunks, keyOf } from '../../store/sql.js';
 import type { Store } from '../../store/store.js';
 import { groupBy } from '../../support/group.js';
 import { ANONYMOUS, identityOf } from '../identity.js';
@@ -23,12 +26,19 @@ export interface Witness {
   input: unknown;
   identity: string;
   shutStatus: number | null;
+  /** A scan has been served the root of the place's site. */
+  hadRoot: boolean;
 }
 
 export interface EarlierFinding {
   id: string;
   fingerprint: string;
   check: string;
+  parameter: string | null;
+  /** It is one finding wherever on its origin it shows. */
+  isOfOrigin: boolean;
+  /** Its evidence has a reply that is a redirect. */
+  showedOnRedirect: boolean;
   witnesses: [Witness, ...Witness[]];
 }
 
@@ -86,6 +96,18 @@ export async function loadEarlierFindings(
       .orderBy('age')
       .execute();
     const byFinding = groupBy(rows, ({ finding_id }) => finding_id);
+    const hadRoot = await servedRoots(
+      db,
+      plan,
+      rows.map(({ place }) => place),
+    );
+    const latest = await db
+      .selectFrom(recent.as('recent'))
+      .innerJoin('sightings', 'sightings.id', 'recent.id')
+      .select(['recent.finding_id', 'flaw'])
+      .where('age', '=', 1)
+      .execute();
+    const flaws = new Map(latest.map(({ finding_id, flaw }) => [finding_id, flaw]));
 
     for (const { id, fingerprint, check_id: check, asset } of chunk) {
       const all = (byFinding.get(id) ?? []).flatMap(
@@ -100,6 +122,7 @@ export async function loadEarlierFindings(
               input: moved(parsed),
               identity: who ?? ANONYMOUS,
               shutStatus: shut_status,
+              hadRoot: hadRoot(place),
             },
           ];
         },
@@ -108,10 +131,45 @@ export async function loadEarlierFindings(
       const [first, ...rest] = places.flatMap(
         (alike) => alike.toSorted((a, b) => preference(b) - preference(a))[0] ?? [],
       );
-      if (first) findings.push({ id, fingerprint, check, witnesses: [first, ...rest] });
+      if (!first) continue;
+      const { location, parameter, evidence } = reportedFlawSchema.parse(JSON.parse(flaws.get(id) ?? ''));
+      findings.push({
+        id,
+        fingerprint,
+        check,
+        parameter,
+        isOfOrigin:
+          isUrl(location) && fingerprintOf(check, new URL(location).origin, parameter, asset) === fingerprint,
+        showedOnRedirect: evidence.exchanges.some(({ response }) => response.startsWith('HTTP/1.1 3')),
+        witnesses: [first, ...rest],
+      });
     }
   });
   return findings;
+}
+
+/** Gives a way to tell whether a scan of the project was ever served the root of a place's site. */
+async function servedRoots(
+  db: Database,
+  plan: Plan,
+  places: readonly string[],
+): Promise<(place: string) => boolean> {
+  const keyOfRoot = (place: string): string =>
+    isUrl(place) ? keyOf('url', 'GET', new URL('/', place).href) : '';
+  const served = new Set<string>();
+  await inChunks([...new Set(places.map(keyOfRoot))], async (keys) => {
+    const rows = await db
+      .selectFrom('observations')
+      .select(['key', 'kind', 'data'])
+      .where('scan_id', 'in', db.selectFrom('scans').select('id').where('project_id', '=', plan.project.id))
+      .where('key', 'in', keys)
+      .execute();
+    for (const { key, kind, data } of rows) {
+      const root = observationSchema.parse({ kind, data: JSON.parse(data) });
+      if (root.kind === 'url' && (root.data.status ?? 404) < 400) served.add(key);
+    }
+  });
+  return (place) => served.has(keyOfRoot(place));
 }
 
 /** Rough, since a redirect may yet add to the scope. A finding of another asset, or of none, has another fingerprint. */

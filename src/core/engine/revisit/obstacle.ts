@@ -14,6 +14,10 @@ export interface Circumstances {
   /** The check judges pages as they come, so that moving them to HTTPS ends what it found on HTTP. */
   isPassive: boolean;
   shutStatus: number | null;
+  /** The path at which the flaw showed. */
+  path: string | undefined;
+  /** The site's root used to be served. */
+  hadRoot: boolean;
   /** Asks for the site's root, which tells one shut page from a site that is shut or down. */
   control(url: URL): Promise<Watched>;
 }
@@ -29,9 +33,14 @@ export async function wayTo(seen: readonly Watched[], circumstances: Circumstanc
   );
   const own = direct.filter(({ reply }) => !reply.request.isAnonymous);
   // A form's page may be open while the form itself is not.
-  const groups = groupBy(own.length > 0 ? own : direct, ({ reply }) => methodOf(reply));
+  // So may other paths, while the one that showed the flaw is not.
+  const telling = own.length > 0 ? own : direct;
+  const atPath = telling.filter(({ reply }) => reply.url.pathname === circumstances.path);
+  const groups = [telling, atPath].flatMap((some) => [
+    ...groupBy(some, ({ reply }) => methodOf(reply)).values(),
+  ]);
   let way: Way = OPEN;
-  for (const group of groups.values()) {
+  for (const group of groups) {
     const next = await judge(group, circumstances);
     if (next.is === 'barred' || next.is === 'withdrawn') return next;
     if (next.is === 'ended') way = next;
@@ -66,7 +75,8 @@ async function judge(group: readonly Watched[], circumstances: Circumstances): P
         ? ended(`It now redirects to ${next.origin}`)
         : withdrawn(`It now redirects to ${next?.origin}, where the flaw may live on`);
     case 'gone':
-      if (isExposure || isOpen(await control(url))) return ended(`It is gone (${status})`);
+      if (isExposure ? !(await seemsDown(url, circumstances)) : isOpen(await control(url)))
+        return ended(`It is gone (${status})`);
       return withdrawn(
         `It answers ${status}, but the site's root is not served either, so the application may be down`,
       );
@@ -83,6 +93,12 @@ async function judge(group: readonly Watched[], circumstances: Circumstances): P
       return (reply.userHeaders.length > 0 ? barred : withdrawn)(`Shut out: ${how}`);
     }
   }
+}
+
+/** An API may never have had a root, and a root that was a listing is rightly refused or gone. */
+async function seemsDown(url: URL, { hadRoot, control }: Circumstances): Promise<boolean> {
+  if (!hadRoot || url.pathname === '/') return false;
+  return ['gone', 'error', 'blocked'].includes((await control(url)).kind);
 }
 
 function isOpen({ kind }: Watched): boolean {

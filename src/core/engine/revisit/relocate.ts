@@ -28,11 +28,22 @@ export function relocation(place: string, assetName: string | null, plan: Plan):
       return { ...moved, host: to.host, ...('port' in value ? { port: to.port } : {}) };
     }
     if (typeof value !== 'string') return value;
-    if (oldOrigin && `${value}/`.startsWith(`${oldOrigin}/`)) {
+    if (oldOrigin && liesOn(value, oldOrigin)) {
       return originOf(scheme, to.host, to.port) + value.slice(oldOrigin.length);
     }
     if (value !== place) return value;
     return from.port === undefined ? to.host : formatEndpoint(to);
   };
   return move;
+}
+
+/** A place, or a unit's input, with every URL of one origin moved to another. */
+export function onOrigin<Value>(value: Value, from: string, to: string): Value {
+  return JSON.parse(JSON.stringify(value), (_, item: unknown) =>
+    typeof item === 'string' && liesOn(item, from) ? to + item.slice(from.length) : item,
+  );
+}
+
+function liesOn(text: string, origin: string): boolean {
+  return `${text}/`.startsWith(`${origin}/`);
 }

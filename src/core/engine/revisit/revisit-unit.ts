@@ -1,8 +1,10 @@
 import type { Evidence } from '../../contracts/finding.js';
 import type { Report } from '../../contracts/report.js';
+import { isUrl } from '../../findings/location.js';
 import type { Gate } from '../../net/gate.js';
 import type { Scope } from '../../net/scope.js';
 import { evidenceOf } from '../../steps/http/evidence.js';
+import { sideFileTask } from '../../steps/js-scan/side-file-task.js';
 import type { Redactor } from '../../support/redact.js';
 import { applicable, type Check, type CheckInfo, type Detection } from '../check.js';
 import type { Notebook } from '../notebook.js';
@@ -10,21 +12,25 @@ import type { Plan } from '../plan.js';
 import type { Job } from '../recorder.js';
 import { reasonOfFailure, type Site } from '../running-unit.js';
 import type { CoverageNote, Task, Unit } from '../step.js';
-import { blockIn, wayTo } from './obstacle.js';
+import type { Witness } from './earlier-findings.js';
+import { blockIn, type Way, wayTo } from './obstacle.js';
 import type { Watched, WatchedHttp } from './watched-http.js';
+import { worseThan } from './worse.js';
 
 /** What one unit can say of a check that showed nothing. */
 export interface Testimony {
   isClear: boolean;
   /** The place is no longer offered. That holds no finding open whose other places are clear. */
   isWithdrawn?: boolean;
+  /** How the place answered, if nothing else went wrong. */
+  way?: Way['is'];
   reason: string;
   evidence?: Evidence;
 }
 
 export interface Hearing {
   checks: ReadonlySet<string>;
-  shutStatus: number | null;
+  witness: Witness;
   /** Another unit of the same revisit proposed it, and has vouched for the way there. */
   isFollowUp: boolean;
   onDetection(check: CheckInfo, detection: Detection): void;
@@ -45,6 +51,8 @@ export class RevisitUnit implements Unit {
   /** What passive checks saw, which counts only if the page that they judged was the application's. */
   private readonly judged: [CheckInfo, Detection][] = [];
   private readonly barred = new Set<string>();
+  /** By check: the title of the graver flaw that has taken its flaw's place. */
+  private readonly worsened = new Map<string, string>();
   private failure: string | undefined;
   private rootReply: Promise<Watched> | undefined;
   private seen: readonly Watched[] = [];
@@ -97,6 +105,10 @@ export class RevisitUnit implements Unit {
       for (const found of this.onlyChecks.has(check.id) ? check.judge(subject) : [])
         this.judged.push([check, found]);
     }
+    for (const check of checks.filter(({ id }) => this.onlyChecks.has(id))) {
+      const worse = worseThan(check, subject);
+      if (worse) this.worsened.set(check.id, worse.title);
+    }
   }
 
   report(check: CheckInfo, detection: Detection): void {
@@ -124,15 +136,24 @@ export class RevisitUnit implements Unit {
     if (doubt) return { isClear: false, reason: doubt };
 
     if (!this.hearing.isFollowUp) {
+      const { place, shutStatus, hadRoot } = this.hearing.witness;
       const way = await wayTo(this.seen, {
-        isExposure: this.job.task.isExposure?.(check) ?? false,
+        // Whatever a source map gave away is withheld with it.
+        isExposure: this.job.task.id === sideFileTask.id || (this.job.task.isExposure?.(check) ?? false),
         isPassive: this.job.task.step === 'web_crawl',
-        shutStatus: this.hearing.shutStatus,
+        shutStatus,
+        hadRoot,
+        path: isUrl(place) ? new URL(place).pathname : undefined,
         control: (url) => this.askForRoot(url),
       });
       if (way.is === 'barred' || way.is === 'withdrawn') this.barred.add(check);
       if (way.is !== 'open')
-        return { isClear: way.is === 'ended', isWithdrawn: way.is === 'withdrawn', reason: way.reason };
+        return {
+          isClear: way.is === 'ended',
+          isWithdrawn: way.is === 'withdrawn',
+          way: way.is,
+          reason: way.reason,
+        };
     }
 
     // A note of another place that names no check is about a link that was not followed.
@@ -140,16 +161,14 @@ export class RevisitUnit implements Unit {
       ({ status, place, checks }) =>
         status !== 'completed' && (checks ? checks.includes(check) : place === undefined),
     );
-    if (gap) return { isClear: false, reason: gap.reason ?? 'The check did not run to its end' };
-    return { isClear: true, reason: 'The check ran again, and no longer shows it' };
+    if (gap) return { isClear: false, way: 'open', reason: gap.reason ?? 'The check did not run to its end' };
+    const worse = this.worsened.get(check);
+    if (worse) return { isClear: false, reason: `It has given way to something worse: ${worse}` };
+    return { isClear: true, way: 'open', reason: 'The check ran again, and no longer shows it' };
   }
 
   private askForRoot(url: URL): Promise<Watched> {
-    const ask = async (): Promise<Watched> => {
-      await this.http.get(new URL('/', url));
-      return this.http.seen.at(-1) as Watched;
-    };
-    this.rootReply ??= ask();
+    this.rootReply ??= this.http.control(new URL('/', url));
     return this.rootReply;
   }
 

@@ -1,6 +1,8 @@
 import { STEP_CATALOGUE, type StepId } from '../../catalogue/steps.js';
 import { siteOf } from '../../findings/location.js';
+import { destinationOf } from '../../net/host.js';
 import { parsePorts } from '../../net/ports.js';
+import { isSameSiteRedirect } from '../../net/scope.js';
 import { parseTarget, portsOfUrl } from '../../net/target.js';
 import { keyOf } from '../../store/sql.js';
 import { plural } from '../../support/text.js';
@@ -8,9 +10,13 @@ import { ANONYMOUS, identityOf } from '../identity.js';
 import type { Job } from '../recorder.js';
 import type { Site } from '../running-unit.js';
 import type { Step, Task } from '../step.js';
+import { Caveats } from './caveats.js';
 import { type EarlierFinding, isGivenFile, type Witness } from './earlier-findings.js';
+import { type Visitor, withTodaysForm } from './refresh-form.js';
+import { onOrigin } from './relocate.js';
+import { destinationOfRedirect } from './replies.js';
 import { RevisitUnit, type Testimony } from './revisit-unit.js';
-import { WatchedHttp } from './watched-http.js';
+import { type Watched, WatchedHttp } from './watched-http.js';
 
 /** Their checks see the same whoever is signed in. */
 const BELOW_HTTP: readonly StepId[] = ['port_scan', 'ssl_analysis'];
@@ -20,12 +26,16 @@ interface Case {
   /** Units that have yet to speak. */
   awaited: number;
   testimonies: (Testimony & { place: string })[];
+  /** The scan has looked everywhere else for the flaw. */
+  wasSought: boolean;
 }
 
 export interface RevisitJob extends Job {
   witness: Witness;
   cases: Set<Case>;
   isFollowUp: boolean;
+  /** It runs on the origin to which its place now redirects, where a flaw has another fingerprint. */
+  hasMoved?: boolean;
 }
 
 /**
@@ -56,10 +66,15 @@ export class Revisits {
   }
 
   /** For when the step has no work of its own left. Findings that share a unit share its run. */
-  start(step: Step): void {
+  start(step: Step, isThorough: boolean): void {
     const jobs = new Map<string, RevisitJob>();
     for (const finding of this.unseen().filter((one) => stepOf(one) === step.id)) {
-      const hearing: Case = { finding, awaited: 0, testimonies: [] };
+      const hearing: Case = {
+        finding,
+        awaited: 0,
+        testimonies: [],
+        wasSought: isThorough && !this.site.plan.retests,
+      };
       for (const witness of finding.witnesses) {
         const job = this.jobFor(witness, step);
         if (typeof job === 'string') {
@@ -77,29 +92,21 @@ export class Revisits {
   }
 
   async run(job: RevisitJob): Promise<void> {
-    const { site } = this;
+    const { gate, recorder } = this.site;
     const isSignedIn = job.witness.identity !== ANONYMOUS;
     const cases = [...job.cases].filter(
-      ({ finding }) => !job.isFollowUp || !site.recorder.hasSeen(finding.fingerprint),
+      ({ finding }) => !job.isFollowUp || !recorder.hasSeen(finding.fingerprint),
     );
-    const testimonies = await site.gate.asNewVisitor(isSignedIn, async (http) => {
-      const watched = new WatchedHttp(http, { isSignedIn, submitsForms: site.plan.submitsForms });
-      const unit = new RevisitUnit(job, site, watched, {
-        checks: new Set(cases.map(({ finding }) => finding.check)),
-        shutStatus: job.witness.shutStatus,
-        isFollowUp: job.isFollowUp,
-        onDetection: (check, detection) => {
-          if (this.fingerprints.has(site.recorder.fingerprintOf(check, detection)))
-            site.recorder.detection(job, check, detection, job.witness.identity);
-        },
-        onFollowUp: (task, input) => this.followUp(job, task, input),
-      });
-      return cases.length > 0 ? unit.run() : new Map<string, Testimony>();
-    });
+    const testimonies =
+      cases.length === 0
+        ? new Map<Case, Testimony>()
+        : await gate.asNewVisitor(isSignedIn, (http) =>
+            this.hear(job, cases, { http, isSignedIn, redactor: this.site.redactor }),
+          );
 
-    for (const [check, testimony] of testimonies) this.cover(job, check, testimony);
+    for (const [{ finding }, testimony] of testimonies) this.cover(job, finding.check, testimony);
     for (const hearing of job.cases) {
-      const testimony = testimonies.get(hearing.finding.check);
+      const testimony = testimonies.get(hearing);
       if (testimony) hearing.testimonies.push({ ...testimony, place: job.witness.place });
       if (--hearing.awaited === 0) this.decide(hearing);
     }
@@ -112,8 +119,60 @@ export class Revisits {
       const isChosen = this.site.plan.steps.some((id) => id === step);
       const name = step in STEP_CATALOGUE ? STEP_CATALOGUE[step as StepId].name : step;
       const reason = isChosen && stopReason ? stopReason : `${name} was not run`;
-      this.site.recorder.absence({ findingId: finding.id, change: 'not_retested', reason });
+      this.site.recorder.absence(finding.fingerprint, {
+        findingId: finding.id,
+        change: 'not_retested',
+        reason,
+      });
     }
+  }
+
+  private async hear(stored: RevisitJob, cases: Case[], visitor: Visitor): Promise<Map<Case, Testimony>> {
+    const { recorder, plan } = this.site;
+    const job = { ...stored, input: await withTodaysForm(stored.input, visitor) };
+    const watched = new WatchedHttp(visitor.http, {
+      isSignedIn: visitor.isSignedIn,
+      submitsForms: plan.submitsForms,
+    });
+    const shown = new Set<string>();
+    const unit = new RevisitUnit(job, this.site, watched, {
+      checks: new Set(cases.map(({ finding }) => finding.check)),
+      witness: job.witness,
+      isFollowUp: job.isFollowUp,
+      onDetection: (check, detection) => {
+        shown.add(check.id);
+        if (this.fingerprints.has(recorder.fingerprintOf(check, detection)))
+          recorder.detection(job, check, detection, job.witness.identity);
+      },
+      onFollowUp: (task, input) => this.followUp(job, task, input),
+    });
+    const byCheck = await unit.run();
+    if ([...byCheck.values()].every(({ way }) => way === 'withdrawn'))
+      this.followMove(job, watched.seen, visitor);
+
+    const caveats = new Caveats(job, watched);
+    const byCase = new Map<Case, Testimony>();
+    for (const hearing of cases) {
+      const { finding, wasSought } = hearing;
+      const testimony = byCheck.get(finding.check);
+      if (job.hasMoved && shown.has(finding.check))
+        byCase.set(hearing, { isClear: false, reason: `It has moved to ${job.witness.place}` });
+      else if (testimony) byCase.set(hearing, await caveats.weigh(testimony, finding, wasSought));
+    }
+    return byCase;
+  }
+
+  /** A place that has gone over to HTTPS or to `www.` is tested there, where that is in scope. */
+  private followMove(job: RevisitJob, seen: readonly Watched[], { http, isSignedIn }: Visitor): void {
+    const reply = seen.find(({ kind }) => kind === 'moved')?.reply;
+    const next = reply && destinationOfRedirect(reply);
+    if (!reply || !next || job.hasMoved || !isSameSiteRedirect(reply.url, next)) return;
+    // Credentials stay with their origin, and a stranger cannot speak for the user.
+    if (this.site.scope.check(destinationOf(next)) || (isSignedIn && !http.sendsUserHeaders(next))) return;
+
+    const [input, witness] = onOrigin([job.input, job.witness] as const, reply.url.origin, next.origin);
+    for (const hearing of job.cases) hearing.awaited++;
+    this.schedule({ ...this.newJob(job.task, input, witness, false), cases: job.cases, hasMoved: true });
   }
 
   private unseen(): EarlierFinding[] {
@@ -153,14 +212,21 @@ export class Revisits {
 
   private newJob(task: Task<unknown>, input: unknown, witness: Witness, isFollowUp: boolean): RevisitJob {
     const { host, place } = task.describe(input, this.site.plan);
-    const key = keyOf('revisit', task.id, witness.identity, witness.shutStatus, JSON.stringify(input));
+    const key = keyOf(
+      'revisit',
+      task.id,
+      witness.identity,
+      witness.shutStatus,
+      witness.place,
+      JSON.stringify(input),
+    );
     return { key, task, input, host, place, size: 1, witness, cases: new Set(), isFollowUp };
   }
 
   private followUp(job: RevisitJob, task: Task<unknown>, input: unknown): void {
     const cases = new Set([...job.cases].filter(({ finding }) => task.checks.includes(finding.check)));
     for (const hearing of cases) hearing.awaited++;
-    this.schedule({ ...this.newJob(task, input, job.witness, true), cases });
+    this.schedule({ ...this.newJob(task, input, job.witness, true), cases, hasMoved: job.hasMoved });
   }
 
   /** A scan is not incomplete for a place that only an earlier one knew. A retest is. */
@@ -186,7 +252,7 @@ export class Revisits {
 
     const places = finding.witnesses.length;
     const where = doubt ? telling.place : plural(places, 'place');
-    this.site.recorder.absence({
+    this.site.recorder.absence(finding.fingerprint, {
       findingId: finding.id,
       change: doubt ? 'not_retested' : 'resolved',
       reason: places > 1 ? `${telling.reason} (${where})` : telling.reason,

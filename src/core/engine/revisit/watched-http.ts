@@ -1,4 +1,4 @@
-import { RefusedError } from '../../net/errors.js';
+import { NetError, RefusedError } from '../../net/errors.js';
 import type { Http, SendOptions } from '../../net/http/client.js';
 import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
 import { kindOf, type ReplyKind } from './replies.js';
@@ -14,6 +14,8 @@ export interface Watched {
 /** Lets a check run as it always does, and keeps what the server said to it. */
 export class WatchedHttp implements Http {
   readonly seen: Watched[] = [];
+  /** What was asked for and brought no reply. */
+  readonly unanswered: URL[] = [];
 
   constructor(
     private readonly http: Http,
@@ -22,6 +24,13 @@ export class WatchedHttp implements Http {
 
   get(url: URL, options?: SendOptions): Promise<HttpReply> {
     return this.send({ url }, options);
+  }
+
+  /** A request of the revisit's own, which is not counted among what the check saw. */
+  async control(url: URL): Promise<Watched> {
+    const aside = new WatchedHttp(this.http, this.options);
+    await aside.get(url);
+    return aside.seen[0] as Watched;
   }
 
   async send(request: HttpRequest, options?: SendOptions): Promise<HttpReply> {
@@ -35,7 +44,10 @@ export class WatchedHttp implements Http {
     // A refusal's body is read even if the check has no use for it: it may be a block page.
     const wantsBody: SendOptions['wantsBody'] = (head) =>
       head.status >= 400 || (options?.wantsBody?.(head) ?? true);
-    const reply = await this.http.send(request, { ...options, wantsBody });
+    const reply = await this.http.send(request, { ...options, wantsBody }).catch((error: unknown) => {
+      if (error instanceof NetError) this.unanswered.push(request.url);
+      throw error;
+    });
     const kind = kindOf(reply, this.options.isSignedIn && !request.isAnonymous);
     this.seen.push({
       reply: { ...reply, body: Buffer.alloc(0) },
