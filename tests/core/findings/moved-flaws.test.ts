@@ -90,6 +90,8 @@ describe('a weakness of a whole origin', () => {
 
     deploy(pages, { '/': links('/basket'), '/basket': cookie });
     expect(await verdicts(found)).toEqual(['cannot_tell']);
+    const shallow = await scan(app.origin, ['web_crawl'], { depth: 0 });
+    expect(changesOf(shallow, 'cookie-without-httponly')).toEqual(['not_retested']);
     pages['/basket'] = 'Cart';
     expect(changesOf(await scan(app.origin, ['web_crawl']), 'cookie-without-httponly')).toEqual(['resolved']);
   });

@@ -1,3 +1,4 @@
+import { SCAN_DEFAULTS } from '../../catalogue/limits.js';
 import { STEP_CATALOGUE, type StepId } from '../../catalogue/steps.js';
 import { siteOf } from '../../findings/location.js';
 import { destinationOf } from '../../net/host.js';
@@ -7,6 +8,7 @@ import { parseTarget, portsOfUrl } from '../../net/target.js';
 import { keyOf } from '../../store/sql.js';
 import { plural } from '../../support/text.js';
 import { ANONYMOUS, identityOf } from '../identity.js';
+import type { Plan } from '../plan.js';
 import type { Job } from '../recorder.js';
 import type { Site } from '../running-unit.js';
 import type { Step, Task } from '../step.js';
@@ -73,7 +75,7 @@ export class Revisits {
         finding,
         awaited: 0,
         testimonies: [],
-        wasSought: isThorough && !this.site.plan.retests,
+        wasSought: isThorough && looksEverywhere(this.site.plan),
       };
       for (const witness of finding.witnesses) {
         const job = this.jobFor(witness, step);
@@ -259,6 +261,10 @@ export class Revisits {
       evidence: telling.evidence,
     });
   }
+}
+
+function looksEverywhere({ retests, depth, maxPages }: Plan): boolean {
+  return retests === null && depth >= SCAN_DEFAULTS.depth && maxPages >= SCAN_DEFAULTS.maxPages;
 }
 
 /** A task's id starts with its step's. */
