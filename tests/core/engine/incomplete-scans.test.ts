@@ -66,7 +66,10 @@ describe('a host that was not scanned does not look clean', () => {
       });
     }
     expect((await scanned(`127.0.0.1:${port}/app`, '--steps', 'ssl_analysis')).exitCode).toBe(3);
-    expect((await cli.run(['report'])).stdout).toContain('No findings, but not everything was tested');
+    const [latest] = await cli.json(['scans', 'list']);
+    expect((await cli.run(['report', latest.id])).stdout).toContain(
+      'No findings, but not everything was tested',
+    );
   });
 
   test('one dead target among live ones makes the scan partial; --fail-on outranks that', async () => {
@@ -87,7 +90,15 @@ describe('a time limit stops the scan and discards nothing', () => {
       '/stalled': () => undefined,
     });
     // A stalled request outlasts the test, so only the limit can end this scan.
-    const { exitCode, report } = await scanned(lab.origin, '--max-time', 3, '--timeout', 600);
+    const { exitCode, report } = await scanned(
+      lab.origin,
+      '--steps',
+      'web_crawl',
+      '--max-time',
+      3,
+      '--timeout',
+      600,
+    );
 
     expect([exitCode, report.scan.status, report.scan.reason]).toEqual([
       3,

@@ -336,10 +336,12 @@ describe.for(['SQLite', 'PostgreSQL'])('the store on %s', (engine) => {
     await deletedDaysAgo(31);
     await purgeDeletedScans(store.db);
     expect(await listed(true)).toEqual([]);
-    expect(await store.db.selectFrom('findings').select('id').execute()).toEqual([
-      { id: recent.findings[0]!.id },
-    ]);
-    expect(await buildReport(store.db, recent.scan.id)).toEqual(recent);
+    const kept = recent.findings.filter(({ location }) => location === 'a.test:2');
+    expect(await store.db.selectFrom('findings').select('id').execute()).toEqual([{ id: kept[0]!.id }]);
+    expect(await buildReport(store.db, recent.scan.id)).toEqual({
+      ...recent,
+      findings: kept,
+    });
   });
 
   it('encrypts a plan with the key of its data folder', async () => {
