@@ -26,6 +26,7 @@ export interface Site extends Workplace {
   cover(job: Covered, note: CoverageNote): void;
   advance(job: Job, amount: number): void;
   results(): Promise<Report>;
+  endsAt: number;
 }
 
 /** Runs one job. What it yields is held back until it ends or checkpoints, so that it commits together. */
@@ -36,6 +37,7 @@ export class RunningUnit implements Unit {
   readonly gate: Gate;
   readonly http: Http;
   readonly signal: AbortSignal;
+  readonly endsAt: number;
   readonly redactor: Redactor;
   readonly resumesFrom: unknown;
   readonly onlyChecks = undefined;
@@ -54,6 +56,7 @@ export class RunningUnit implements Unit {
     this.gate = site.gate;
     this.http = site.gate.http;
     this.signal = site.signal;
+    this.endsAt = site.endsAt;
     this.redactor = site.redactor;
     this.resumesFrom = job.checkpoint ?? null;
     this.lastCheckpoint = this.resumesFrom;

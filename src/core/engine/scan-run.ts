@@ -36,6 +36,7 @@ export class ScanRun implements Site {
   readonly scope: Scope;
   readonly notes: Notebook;
   readonly signal: AbortSignal;
+  readonly endsAt: number;
   readonly redactor: Redactor;
   readonly recorder: Recorder;
   private readonly abort = new AbortController();
@@ -60,6 +61,7 @@ export class ScanRun implements Site {
     readonly results: () => Promise<Report>,
   ) {
     this.signal = this.abort.signal;
+    this.endsAt = performance.now() + 1000 * (plan.maxTimeSeconds ?? Infinity);
     this.redactor = redactorOf(plan);
     this.recorder = new Recorder(plan, this.redactor, vault);
     this.notes = new Notebook((note) => this.recorder.note(note));

@@ -111,6 +111,8 @@ export interface Unit extends Workplace {
   resumesFrom: unknown;
   /** When earlier findings are tested again: their checks, which alone are worth running. */
   onlyChecks: ReadonlySet<string> | undefined;
+  /** When `--max-time` stops this run of the scan, by `performance.now()`. Without a limit, infinity. */
+  endsAt: number;
   /** The scan's report, with all that has been found until now. */
   results(): Promise<Report>;
   observe(observation: Observation): void;

@@ -44,6 +44,7 @@ export class RevisitUnit implements Unit {
   readonly notes: Notebook;
   readonly gate: Gate;
   readonly signal: AbortSignal;
+  readonly endsAt: number;
   readonly redactor: Redactor;
   readonly onlyChecks: ReadonlySet<string>;
   readonly resumesFrom = null;
@@ -68,6 +69,7 @@ export class RevisitUnit implements Unit {
     this.notes = site.notes;
     this.gate = site.gate;
     this.signal = site.signal;
+    this.endsAt = site.endsAt;
     this.redactor = site.redactor;
     this.onlyChecks = hearing.checks;
   }

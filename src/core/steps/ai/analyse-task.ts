@@ -47,7 +47,8 @@ async function reworded(
 ): Promise<Analysis> {
   const { plan, redactor, signal } = unit;
   try {
-    const timeoutSeconds = Math.min(model.timeoutSeconds, secondsLeft(report, plan.maxTimeSeconds));
+    const secondsLeft = Math.floor((unit.endsAt - performance.now()) / 1000) - SECONDS_TO_FINISH;
+    const timeoutSeconds = Math.min(model.timeoutSeconds, secondsLeft);
     if (timeoutSeconds <= 0) throw new OutsideError('--max-time leaves no time for the language model');
     return await narrate(analysis, report, {
       model: { ...model, timeoutSeconds },
@@ -59,10 +60,4 @@ async function reworded(
     unit.notice(`${messageOf(error).replace(/\.$/, '')}. The analysis keeps its rule-based text.`);
     return analysis;
   }
-}
-
-function secondsLeft({ scan }: Report, maxTimeSeconds: number | null): number {
-  if (maxTimeSeconds === null) return Number.POSITIVE_INFINITY;
-  const elapsedSeconds = (Date.now() - Date.parse(scan.started_at ?? scan.created_at)) / 1000;
-  return Math.floor(maxTimeSeconds - elapsedSeconds - SECONDS_TO_FINISH);
 }
