@@ -114,9 +114,13 @@ describe("the user's descriptions", () => {
     const entries = [' get ', 'PSOT', 'OPTIONS'].map((method) => ({
       request: { method, url: 'https://app.example.com/a' },
     }));
-    const { report, calls } = await discover(api.origin, { openapi: [fileOf({ log: { entries } })] });
+    const notices: string[] = [];
+    const { calls } = await discover(api.origin, {
+      openapi: [fileOf({ log: { entries } })],
+      onEvent: (event) => void (event.type === 'notice' && notices.push(event.message)),
+    });
     expect(calls).toEqual([`GET ${api.origin}/a`]);
-    expect(JSON.stringify(report)).toContain('left out 1 request with an unknown method (\\"PSOT\\")');
+    expect(notices.join()).toContain('left out 1 request with an unknown method ("PSOT")');
   });
 
   test('keep no credential of a HAR file, in the plan or in the operations', async () => {
