@@ -93,12 +93,12 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (engine) => {
 });
 
 /** A guest book at /book that writes its entries out as they came, beside a form that is harmless. */
-async function guestBook(isUp: () => boolean) {
+async function guestBook(isUp: () => boolean, entriesShown = () => Infinity) {
   const entries: string[] = [];
   const book: Handler = (_, request, response) => {
     if (!isUp()) return { status: 502 };
     if (request.method !== 'POST')
-      return `<form method=post><input name=entry></form><p>${entries.join('<p>')}`;
+      return `<form method=post><input name=entry></form><p>${entries.slice(0, entriesShown()).join('<p>')}`;
     request.on('data', (body) => entries.push(new URLSearchParams(`${body}`).get('entry') ?? ''));
     request.on('end', () => response.writeHead(204).end());
     return undefined;
@@ -122,6 +122,21 @@ test('a resumed scan looks for stored XSS in the forms that it has only now reac
   isUp = true;
   await resumeScan(store, id);
   expect(findingsOf(await run(id), 'stored-xss')).toHaveLength(1);
+});
+
+test('a stored XSS is not fixed merely because new entries land on a later page', async () => {
+  let entriesShown = Infinity;
+  const [app, { scan, verdicts }] = [
+    await guestBook(
+      () => true,
+      () => entriesShown,
+    ),
+    await engagement(),
+  ];
+  const stored = findingsOf(await scan(app.origin, ['xss_scan']), 'stored-xss');
+  expect(await verdicts(stored)).toEqual(['still_there']);
+  entriesShown = 1;
+  expect(await verdicts(stored)).toEqual(['cannot_tell']);
 });
 
 test('no table, log or retest holds a credential that the site has written into its pages', async () => {

@@ -3,7 +3,7 @@ import { scriptTask } from '../../steps/js-scan/script-task.js';
 import { sideFileTask } from '../../steps/js-scan/side-file-task.js';
 import { passwordOverHttp } from '../../steps/web-crawl/checks/password-over-http.js';
 import { domXssTask } from '../../steps/xss-scan/dom-xss.js';
-import { storedXss } from '../../steps/xss-scan/stored-xss.js';
+import { NOT_SHOWN, storedXss } from '../../steps/xss-scan/stored-xss.js';
 import type { Job } from '../recorder.js';
 import type { EarlierFinding, Witness } from './earlier-findings.js';
 import type { Testimony } from './revisit-unit.js';
@@ -59,7 +59,7 @@ export class Caveats {
       const wasRead = isScript(first) || (way === 'open' && isClear);
       return isSiteUp && !wasRead ? 'The script is no longer served under that name' : undefined;
     }
-    if (!isClear) return undefined;
+    if (!isClear) return reason === NOT_SHOWN ? reason : undefined;
     if (task.id === sideFileTask.id)
       return (await this.isOwnerServed()) ? undefined : 'Its script is no longer served under that name';
 

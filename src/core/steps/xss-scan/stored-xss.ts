@@ -5,10 +5,11 @@ import { hostOf } from '../../net/host.js';
 import { plural } from '../../support/text.js';
 import { placeOf } from '../http/input-task.js';
 import { inputSchema } from '../http/inputs.js';
+import { newMarker } from '../http/marker.js';
 import { operationSchema } from '../http/operation.js';
 import { Probe } from '../http/probe.js';
 import { listForCleanup } from '../http/sender.js';
-import { findEscape } from './escape.js';
+import { findEscape, type Show } from './escape.js';
 import { XSS_REMEDIATION } from './reflected-xss.js';
 import { StoredSearch } from './stored-search.js';
 import { showIn, viewSchema } from './views.js';
@@ -22,6 +23,8 @@ export const storedXss: CheckInfo = {
   cwe: [79],
   remediation: XSS_REMEDIATION,
 };
+
+export const NOT_SHOWN = 'A stored value no longer shows where it did';
 
 const searchSchema = z.object({
   origin: z.string(),
@@ -66,14 +69,24 @@ export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
 
   async run({ input, views }, unit) {
     const probe = new Probe(input, unit);
+    let wasShown = false;
     for (const view of views) {
       const page = view.page ?? 'the page that follows the submission';
+      const [plain, showValue] = [newMarker(), showIn(view, probe)];
+      const show: Show = async (value) => {
+        const answer = await showValue(value);
+        wasShown ||= answer.text.toLowerCase().includes(plain);
+        return answer;
+      };
       const proof = await findEscape(
-        showIn(view, probe),
+        show,
         `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
+        plain,
       );
       if (proof) return unit.report(storedXss, { ...probe.found(proof), place: view.page ?? undefined });
     }
     probe.doubtRefusals([storedXss.id]);
+    // As when a list has grown, and new entries land on its next page.
+    if (unit.onlyChecks && !wasShown) unit.cover({ status: 'skipped', reason: NOT_SHOWN });
   },
 };
