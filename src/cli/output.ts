@@ -50,17 +50,17 @@ export function planOutput(flags: Flags, settings: Pick<Settings, 'format'> = {}
   return { format, files };
 }
 
-/** @param hasStreamed The events have been printed as they came. */
+/** @param isPrinted The command has written to stdout in its own way, so only the files are left. */
 export async function deliver(
   db: Database,
   report: Report,
   output: Output,
-  hasStreamed = false,
+  isPrinted = false,
 ): Promise<void> {
-  if (output.format === 'table' && isTerminal(process.stdout)) {
+  if (!isPrinted && output.format === 'table' && isTerminal(process.stdout)) {
     const { drawReport } = await import('./ui/summary.js');
     await print(drawReport(report, widthOf(process.stdout)));
-  } else if (!hasStreamed) {
+  } else if (!isPrinted) {
     for await (const piece of renderReport(db, report, output.format)) await print(piece);
   }
 

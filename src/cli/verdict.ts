@@ -31,10 +31,10 @@ export async function deliverJudged(
   stored: Report,
   policy: Policy,
   output: Output,
-  hasStreamed = false,
+  isPrinted = false,
 ): Promise<Report> {
   const { report, notices } = applyPolicy(stored, policy);
-  await deliver(db, report, output, hasStreamed);
+  await deliver(db, report, output, isPrinted);
   tell(...notices, ...reasonsToFail(report));
   return report;
 }

@@ -35,9 +35,7 @@ export async function importResults(paths: string[], flags: Flags): Promise<numb
     if (isSummary && output.files.length === 0 && !policy.failOn) return EXIT.done;
 
     const report = { ...(await buildReport(db, imported.scanId)), import: imported.summary };
-    // The summary has taken the table's place, as streamed events do that of JSON Lines.
-    const rest = isSummary ? { ...output, format: 'jsonl' as const } : output;
-    return exitCodeOf(await deliverJudged(db, report, policy, rest, isSummary));
+    return exitCodeOf(await deliverJudged(db, report, policy, output, isSummary));
   });
 }
 

@@ -1,7 +1,8 @@
 import type { Finding, Verdict } from '../../core/contracts/finding.js';
 import { verdictSchema, wasSeen } from '../../core/contracts/finding.js';
+import { expireAcceptances } from '../../core/findings/acceptances.js';
 import { findingsOfScan } from '../../core/findings/of-scan.js';
-import { getFindingDetail, getFindings, listFindings } from '../../core/findings/queries.js';
+import { getFindings, listFindings, projectNameOf } from '../../core/findings/queries.js';
 import { spaced, VERDICT_COLUMNS } from '../../core/formats/export/finding-rows.js';
 import { isListingFormat } from '../../core/formats/export/formats.js';
 import { getProject } from '../../core/projects/projects.js';
@@ -63,7 +64,7 @@ export async function retest(given: string[], flags: Flags): Promise<number> {
         { items, columns: VERDICT_COLUMNS, whenEmpty: 'No finding needs a retest.' },
         { format: output.format },
       );
-    await deliver(db, report, isListing ? { ...output, format: 'jsonl' } : output, isListing);
+    await deliver(db, report, output, isListing);
     await writeLog(db, scanIds, log);
 
     const countOf = (verdict: Verdict): number => items.filter((item) => item.verdict === verdict).length;
@@ -96,8 +97,9 @@ async function choose(
     };
 
   const ids = await chooseFindings(db, given, flags);
+  await expireAcceptances(db);
   const projects = new Set<string>();
-  for (const id of ids) projects.add((await getFindingDetail(db, id)).project);
+  for (const id of ids) projects.add(await projectNameOf(db, id));
   if (projects.size > 1)
     throw new ParapetError('These findings belong to different projects. Retest one project at a time.');
   return { project: [...projects][0], findings: await getFindings(db, ids) };

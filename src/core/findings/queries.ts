@@ -76,12 +76,7 @@ export async function getFindingDetail(db: Database, id: string): Promise<Findin
   await expireAcceptances(db);
   const [finding] = await getFindings(db, [id]);
   if (!finding) throw noSuchFinding(id);
-  const { project } = await db
-    .selectFrom('findings')
-    .innerJoin('projects', 'projects.id', 'findings.project_id')
-    .select('projects.name as project')
-    .where('findings.id', '=', id)
-    .executeTakeFirstOrThrow();
+  const project = await projectNameOf(db, id);
   const sightings = await db
     .selectFrom('sightings')
     .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
@@ -92,6 +87,16 @@ export async function getFindingDetail(db: Database, id: string): Promise<Findin
     .orderBy('seen_at')
     .execute();
   return { ...finding, project, history: await historyOf(db, id), sightings };
+}
+
+export async function projectNameOf(db: Database, findingId: string): Promise<string> {
+  const { name } = await db
+    .selectFrom('findings')
+    .innerJoin('projects', 'projects.id', 'findings.project_id')
+    .select('projects.name')
+    .where('findings.id', '=', findingId)
+    .executeTakeFirstOrThrow();
+  return name;
 }
 
 /** The finding that a user means by its id, the start of its id, or its fingerprint. */

@@ -1,9 +1,9 @@
+import { DAY_MS } from '../findings/dates.js';
 import 'reflect-metadata';
 import { KeyObject, webcrypto } from 'node:crypto';
 import { SubjectAlternativeNameExtension, X509CertificateGenerator } from '@peculiar/x509';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** A fresh key and certificate, in PEM. They never reach the disk. */
 export async function selfSignedCertificate(address: string): Promise<{ key: string; cert: string }> {

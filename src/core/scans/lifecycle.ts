@@ -47,12 +47,16 @@ export async function createScan(store: Store, plan: Plan): Promise<string> {
       .insertInto('scan_plans')
       .values({ scan_id: id, ...stored })
       .execute();
-    await trx
-      .insertInto('scan_steps')
-      .values(plan.steps.map((step, position) => ({ scan_id: id, step, position, status: 'pending' })))
-      .execute();
+    await insertSteps(trx, id, plan);
   });
   return id;
+}
+
+export async function insertSteps(trx: Database, scanId: string, { steps }: Plan): Promise<void> {
+  await trx
+    .insertInto('scan_steps')
+    .values(steps.map((step, position) => ({ scan_id: scanId, step, position, status: 'pending' })))
+    .execute();
 }
 
 export function assertTestingHours({ rules, project }: Plan): void {

@@ -9,7 +9,7 @@ import { type Database, now } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { chooseSteps } from './choose-steps.js';
-import { assertTestingHours, loadPlan, storedPlan } from './lifecycle.js';
+import { assertTestingHours, insertSteps, loadPlan, storedPlan } from './lifecycle.js';
 import { withLanguageModel } from './plan-model.js';
 import { getScan, isAbandoned } from './queries.js';
 import { renewPlan } from './renew-plan.js';
@@ -109,10 +109,7 @@ async function reopen(store: Store, id: string, plan: Plan, again: readonly Step
 
     await trx.updateTable('scan_plans').set(stored).where('scan_id', '=', id).execute();
     await trx.deleteFrom('scan_steps').where('scan_id', '=', id).execute();
-    await trx
-      .insertInto('scan_steps')
-      .values(plan.steps.map((step, position) => ({ scan_id: id, step, position, status: 'pending' })))
-      .execute();
+    await insertSteps(trx, id, plan);
     // Their units are proposed anew when all else is over; a pending one would run at once.
     for (const step of last) {
       await trx

@@ -18,7 +18,6 @@ import { listSome } from '../support/text.js';
 import { chooseSteps } from './choose-steps.js';
 import { assertTestingHours, loadPlan } from './lifecycle.js';
 import { combineScans } from './project-report.js';
-import { getScan } from './queries.js';
 import { hasCredentials, renewPlan } from './renew-plan.js';
 import { buildReport, observationsOf } from './report.js';
 
@@ -98,7 +97,7 @@ export async function buildRetestReport(
   const findings = asked.map((finding) => tested.get(finding.id) ?? untested(finding)).sort(worstFirst);
 
   const [only, other] = reports;
-  const scans = await Promise.all(scanIds.map((id) => getScan(db, id)));
+  const scans = reports.map(({ scan }) => scan);
   const frame = only && !other ? only : await combineScans(db, projectId, scans, findings);
   return { ...frame, scan: { ...frame.scan, kind: 'retest' }, findings };
 }

@@ -1,13 +1,7 @@
 import { SIGN_IN_FAILED } from '../contracts/scan.js';
 import { NetError, RefusedError } from '../net/errors.js';
 import { SIGN_IN_PATH } from '../net/http/doors.js';
-import {
-  type HttpReply,
-  type HttpRequest,
-  headerValue,
-  headerValues,
-  isRedirect,
-} from '../net/http/reply.js';
+import { type HttpReply, type HttpRequest, headerValues, isRedirect, redirectOf } from '../net/http/reply.js';
 import type { Session, SessionSend } from '../net/http/session.js';
 import { type Login, type SignedIn, SignInRefused, submitSignIn } from './submit-form.js';
 
@@ -107,8 +101,7 @@ export class FormSession implements Session {
     if (isLoginPage(reply.url)) return false;
     if (reply.status === 401 || reply.status === 403) return true;
     if (isRedirect(reply)) {
-      const location = headerValue(reply, 'location') ?? '';
-      const next = URL.canParse(location, reply.url.href) ? new URL(location, reply.url) : undefined;
+      const next = redirectOf(reply);
       return next !== undefined && (isLoginPage(next) || SIGN_IN_PATH.test(next.pathname));
     }
     const inputs =

@@ -38,7 +38,7 @@ export class Caveats {
       ? { isClear: true, reason: `${lapse}, and the scan met the flaw nowhere else on this origin`, evidence }
       : {
           isClear: false,
-          isWithdrawn: true,
+          way: 'withdrawn',
           reason: `${lapse}, so the flaw may only have moved. A complete scan can tell`,
           evidence,
         };

@@ -1,6 +1,6 @@
+import { redirectOf } from '../../net/http/reply.js';
 import { isSameSiteRedirect } from '../../net/scope.js';
 import { groupBy } from '../../support/group.js';
-import { destinationOfRedirect } from './replies.js';
 import type { Watched } from './watched-http.js';
 
 /**
@@ -62,11 +62,11 @@ async function judge(group: readonly Watched[], circumstances: Circumstances): P
   if (!worst) return OPEN;
   const { kind, reply } = worst;
   const { url, status } = reply;
-  const next = destinationOfRedirect(reply);
+  const next = redirectOf(reply);
 
   switch (kind) {
     case 'redirected': {
-      const ofRoot = url.pathname === '/' ? undefined : destinationOfRedirect((await control(url)).reply);
+      const ofRoot = url.pathname === '/' ? undefined : redirectOf((await control(url)).reply);
       const isAllSentThere = ofRoot !== undefined && ofRoot.pathname === next?.pathname;
       return isAllSentThere ? barred(`The whole site redirects to ${ofRoot.pathname}`) : OPEN;
     }

@@ -1,6 +1,6 @@
 import type { Evidence } from '../../contracts/finding.js';
 import { BLOCK_PAGE_TITLE, DENIED, leadsToSignIn, NOT_SERVED, SIGN_IN_PATH } from '../../net/http/doors.js';
-import { type HttpReply, headerValue, isRedirect } from '../../net/http/reply.js';
+import { type HttpReply, redirectOf } from '../../net/http/reply.js';
 
 const READ_BYTES = 64 * 1024;
 const SHORT_PAGE_BYTES = 600;
@@ -26,7 +26,7 @@ export function kindOf(reply: HttpReply, isSignedIn: boolean): ReplyKind {
   if (status >= 500) return 'error';
 
   const isSigningIn = SIGN_IN_PATH.test(url.pathname) || /pass|pwd/i.test(request.body ?? '');
-  const next = destinationOfRedirect(reply);
+  const next = redirectOf(reply);
   if (next) {
     if (leadsToSignIn(next.href) && !isSigningIn) return 'sign-in';
     if (next.origin !== url.origin) return 'moved';
@@ -34,13 +34,6 @@ export function kindOf(reply: HttpReply, isSignedIn: boolean): ReplyKind {
   }
   const expectsContent = isSignedIn || url.search !== '' || request.body !== undefined;
   return expectsContent && !isSigningIn && isSignInForm(text, isSignedIn) ? 'sign-in' : 'served';
-}
-
-export function destinationOfRedirect(reply: HttpReply): URL | undefined {
-  const location = isRedirect(reply) ? headerValue(reply, 'location') : undefined;
-  return location !== undefined && URL.canParse(location, reply.url.href)
-    ? new URL(location, reply.url)
-    : undefined;
 }
 
 /** The status, if a flaw showed on nothing but errors and refusals. Meeting those again is then no obstacle. */

@@ -4,7 +4,6 @@ import { isUrl } from '../../findings/location.js';
 import type { Gate } from '../../net/gate.js';
 import type { Scope } from '../../net/scope.js';
 import { evidenceOf } from '../../steps/http/evidence.js';
-import { sideFileTask } from '../../steps/js-scan/side-file-task.js';
 import type { Redactor } from '../../support/redact.js';
 import { applicable, type Check, type CheckInfo, type Detection } from '../check.js';
 import type { Notebook } from '../notebook.js';
@@ -20,9 +19,7 @@ import { worseThan } from './worse.js';
 /** What one unit can say of a check that showed nothing. */
 export interface Testimony {
   isClear: boolean;
-  /** The place is no longer offered. That holds no finding open whose other places are clear. */
-  isWithdrawn?: boolean;
-  /** How the place answered, if nothing else went wrong. */
+  /** How the place answered, if nothing else went wrong. One that is withdrawn yields to places that are clear. */
   way?: Way['is'];
   reason: string;
   evidence?: Evidence;
@@ -140,8 +137,7 @@ export class RevisitUnit implements Unit {
     if (!this.hearing.isFollowUp) {
       const { place, shutStatus, hadRoot } = this.hearing.witness;
       const way = await wayTo(this.seen, {
-        // Whatever a source map gave away is withheld with it.
-        isExposure: this.job.task.id === sideFileTask.id || (this.job.task.isExposure?.(check) ?? false),
+        isExposure: this.job.task.isExposure?.(check) ?? false,
         isPassive: this.job.task.step === 'web_crawl',
         shutStatus,
         hadRoot,
@@ -152,7 +148,6 @@ export class RevisitUnit implements Unit {
       if (way.is !== 'open')
         return {
           isClear: way.is === 'ended',
-          isWithdrawn: way.is === 'withdrawn',
           way: way.is,
           reason: way.reason,
         };

@@ -2,6 +2,7 @@ import { SCAN_DEFAULTS } from '../../catalogue/limits.js';
 import { STEP_CATALOGUE, type StepId } from '../../catalogue/steps.js';
 import { siteOf } from '../../findings/location.js';
 import { destinationOf } from '../../net/host.js';
+import { redirectOf } from '../../net/http/reply.js';
 import { parsePorts } from '../../net/ports.js';
 import { isSameSiteRedirect } from '../../net/scope.js';
 import { parseTarget, portsOfUrl } from '../../net/target.js';
@@ -16,7 +17,6 @@ import { Caveats } from './caveats.js';
 import { type EarlierFinding, isGivenFile, type Witness } from './earlier-findings.js';
 import { type Visitor, withTodaysForm } from './refresh-form.js';
 import { onOrigin } from './relocate.js';
-import { destinationOfRedirect } from './replies.js';
 import { RevisitUnit, type Testimony } from './revisit-unit.js';
 import { type Watched, WatchedHttp } from './watched-http.js';
 
@@ -48,7 +48,8 @@ export class Revisits {
   private readonly undecided: Set<EarlierFinding>;
   private readonly fingerprints: Set<string>;
   private readonly identity: string;
-  private readonly isPortScanned: (port: number) => boolean;
+  /** Undefined where `-p` sets no bound. */
+  private readonly ports: ReadonlySet<number> | undefined;
 
   constructor(
     findings: readonly EarlierFinding[],
@@ -59,12 +60,7 @@ export class Revisits {
     this.undecided = new Set(findings);
     this.fingerprints = new Set(findings.map(({ fingerprint }) => fingerprint));
     this.identity = site.redactor.text(identityOf(plan));
-    const named = plan.targets.map(parseTarget).flatMap((target) => {
-      if (target.kind === 'url') return portsOfUrl(target);
-      return target.kind === 'service' ? [target.port] : [];
-    });
-    const ports = plan.ports === null ? undefined : new Set([...parsePorts(plan.ports), ...named]);
-    this.isPortScanned = (port) => ports?.has(port) ?? true;
+    this.ports = portsOf(plan);
   }
 
   /** For when the step has no work of its own left. Findings that share a unit share its run. */
@@ -167,7 +163,7 @@ export class Revisits {
   /** A place that has gone over to HTTPS or to `www.` is tested there, where that is in scope. */
   private followMove(job: RevisitJob, seen: readonly Watched[], { http, isSignedIn }: Visitor): void {
     const reply = seen.find(({ kind }) => kind === 'moved')?.reply;
-    const next = reply && destinationOfRedirect(reply);
+    const next = reply && redirectOf(reply);
     if (!reply || !next || job.hasMoved || !isSameSiteRedirect(reply.url, next)) return;
     // Credentials stay with their origin, and a stranger cannot speak for the user.
     if (this.site.scope.check(destinationOf(next)) || (isSignedIn && !http.sendsUserHeaders(next))) return;
@@ -203,7 +199,7 @@ export class Revisits {
     if (!task || !input?.success) return 'This version of Parapet cannot repeat the check that found it';
 
     const port = siteOf(witness.place)?.port;
-    if (port !== undefined && !this.site.plan.retests && !this.isPortScanned(port))
+    if (port !== undefined && !this.site.plan.retests && this.ports?.has(port) === false)
       return `Port ${port} was not scanned`;
     const identity = BELOW_HTTP.includes(step.id) ? ANONYMOUS : witness.identity;
     if (identity !== ANONYMOUS && identity !== this.identity) {
@@ -232,8 +228,9 @@ export class Revisits {
   }
 
   /** A scan is not incomplete for a place that only an earlier one knew. A retest is. */
-  private cover(job: RevisitJob, check: string, { isClear, isWithdrawn, reason }: Testimony): void {
-    const isOneOfMany = isWithdrawn && [...job.cases].every(({ finding }) => finding.witnesses.length > 1);
+  private cover(job: RevisitJob, check: string, { isClear, way, reason }: Testimony): void {
+    const isOneOfMany =
+      way === 'withdrawn' && [...job.cases].every(({ finding }) => finding.witnesses.length > 1);
     const status = this.site.plan.retests && !isOneOfMany ? 'failed' : 'skipped';
     // Under no unit, so that a resumed scan drops the note and tries again.
     const unit = { ...job, key: isClear ? job.key : null };
@@ -248,7 +245,7 @@ export class Revisits {
   private decide({ finding, testimonies }: Case): void {
     this.undecided.delete(finding);
     const clear = testimonies.find(({ isClear }) => isClear);
-    const doubt = testimonies.find(({ isClear, isWithdrawn }) => !isClear && !(isWithdrawn && clear));
+    const doubt = testimonies.find(({ isClear, way }) => !isClear && !(way === 'withdrawn' && clear));
     const telling = doubt ?? clear;
     if (!telling || this.site.recorder.hasSeen(finding.fingerprint)) return;
 
@@ -261,6 +258,15 @@ export class Revisits {
       evidence: telling.evidence,
     });
   }
+}
+
+function portsOf({ ports, targets }: Plan): Set<number> | undefined {
+  if (ports === null) return undefined;
+  const named = targets.map(parseTarget).flatMap((target) => {
+    if (target.kind === 'url') return portsOfUrl(target);
+    return target.kind === 'service' ? [target.port] : [];
+  });
+  return new Set([...parsePorts(ports), ...named]);
 }
 
 function looksEverywhere({ retests, depth, maxPages }: Plan): boolean {

@@ -51,6 +51,14 @@ export function isRedirect(head: ReplyHead): boolean {
   return [301, 302, 303, 307, 308].includes(head.status) && headerValue(head, 'location') !== undefined;
 }
 
+/** Where a reply redirects to, if it does. */
+export function redirectOf(head: ReplyHead): URL | undefined {
+  const location = isRedirect(head) ? headerValue(head, 'location') : undefined;
+  return location !== undefined && URL.canParse(location, head.url.href)
+    ? new URL(location, head.url)
+    : undefined;
+}
+
 /** How long a reply asks us to wait, if it does. */
 export function retryAfterMs(head: ReplyHead): number | undefined {
   const value = headerValue(head, 'retry-after')?.trim();

@@ -1,6 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { type HttpReply, mediaTypeOf } from '../../net/http/reply.js';
-import { redirectOf } from '../http/folders.js';
+import { type HttpReply, mediaTypeOf, redirectOf } from '../../net/http/reply.js';
 
 const LONG_TOKEN = /[\w+/=-]{20,}/g;
 const WORD = /[\p{L}\p{N}]+/gu;

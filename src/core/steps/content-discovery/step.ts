@@ -1,5 +1,6 @@
 import type { Step } from '../../engine/step.js';
-import { foldersOf, redirectOf, targetFolderOf } from '../http/folders.js';
+import { redirectOf } from '../../net/http/reply.js';
+import { foldersOf, targetFolderOf } from '../http/folders.js';
 import { searchTask } from './search-task.js';
 import { vetWordList } from './word-list.js';
 

@@ -1,13 +1,5 @@
-import { headerValue, isRedirect, type ReplyHead } from '../../net/http/reply.js';
+import { type ReplyHead, redirectOf } from '../../net/http/reply.js';
 import type { Page } from '../web-crawl/page.js';
-
-/** Where a reply redirects to, if it does. */
-export function redirectOf(head: ReplyHead): URL | undefined {
-  const location = isRedirect(head) ? headerValue(head, 'location') : undefined;
-  return location !== undefined && URL.canParse(location, head.url.href)
-    ? new URL(location, head.url)
-    : undefined;
-}
 
 /** How servers say that a name is a folder. */
 export function addsSlash(head: ReplyHead): boolean {

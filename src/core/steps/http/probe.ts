@@ -3,9 +3,9 @@ import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { DENIED, NOT_SERVED, SIGN_IN_PATH } from '../../net/http/doors.js';
 import type { HttpReply } from '../../net/http/reply.js';
+import { redirectOf } from '../../net/http/reply.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
 import { type Exhibit, evidenceOf, excerptOf } from './evidence.js';
-import { redirectOf } from './folders.js';
 import { type Input, withValue } from './inputs.js';
 import { sendOperation } from './sender.js';
 

@@ -5,7 +5,6 @@ import { hostOf } from '../../net/host.js';
 import { type HttpReply, headerValue, isRedirect, mediaTypeOf } from '../../net/http/reply.js';
 import { denialFor, hazardOf } from '../web-crawl/frontier.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
-import { exposedSourceMap } from './checks/exposed-source-map.js';
 import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
 import { isInScope, settingSchema } from './feed-back.js';
 
@@ -25,7 +24,8 @@ export const sideFileTask: Task<SideFile> = {
   step: 'js_scan',
   input: sideFileSchema,
   checks: ALL_CHECKS,
-  isExposure: (check) => check === exposedSourceMap.id,
+  // Whatever a source map gave away is withheld with it.
+  isExposure: () => true,
   concurrency: { total: 2, perHost: 2 },
 
   describe: ({ url, kind }) => ({

@@ -1,9 +1,9 @@
 import type { Detection } from '../../../engine/check.js';
 import type { HttpReply } from '../../../net/http/reply.js';
+import { redirectOf } from '../../../net/http/reply.js';
 import type { Redactor } from '../../../support/redact.js';
 import type { Asker } from '../../http/asker.js';
 import { type Exhibit, evidenceOf } from '../../http/evidence.js';
-import { redirectOf } from '../../http/folders.js';
 import { partsOf, randomStem, siblingOf } from '../../http/sibling.js';
 import { match, type Rule } from './match.js';
 import { type Probe, redirectsAllowedBy } from './probes.js';
