@@ -132,9 +132,12 @@ describe('a time limit stops the scan and discards nothing', () => {
   });
 });
 
-test('endless, stalled, compressed and nested replies leave the scan running, under 300 MB', async () => {
+test('endless, stalled, compressed and nested replies leave the scan running, under 300 MB', {
+  timeout: 240_000,
+}, async () => {
   const lab = await hostileSite();
-  const { report, megabytes } = await cli.scanMeasured([lab.origin, '--timeout', 4]);
+  // Long enough that, on a busy machine too, a bomb reaches the size limit before the time limit.
+  const { report, megabytes } = await cli.scanMeasured([lab.origin, '--timeout', 10]);
 
   expect(checksIn(report)).toContain('password-over-http');
   expect(lab.paths()).toEqual(expect.arrayContaining(['/under-the-nest', '/end-of-the-line']));
