@@ -1,7 +1,7 @@
 import { describeModel } from '../core/analysis/narrative/language-model.js';
+import type { ReportFormat } from '../core/catalogue/formats.js';
 import type { Plan } from '../core/engine/plan.js';
 import { redactorOf } from '../core/engine/plan-gate.js';
-import type { ReportFormat } from '../core/formats/export/formats.js';
 import { toJson, toJsonLine } from '../core/formats/export/json.js';
 import { countHosts, parseTarget } from '../core/net/target.js';
 import { COMMON_PORTS } from '../core/steps/port-scan/common-ports.js';

@@ -1,9 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
+import type { LogEntry } from '../core/contracts/report.js';
 import { toCsv } from '../core/formats/export/csv.js';
 import { toJson, toJsonLine } from '../core/formats/export/json.js';
 import { tableAsLines } from '../core/formats/export/text.js';
-import { engagementLog, type LogEntry } from '../core/scans/engagement-log.js';
+import { engagementLog } from '../core/scans/engagement-log.js';
 import type { Database } from '../core/store/sql.js';
 import { ParapetError } from '../core/support/errors.js';
 import { type Flags, textOf } from './options.js';

@@ -1,15 +1,15 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import type { Report } from '../core/contracts/report.js';
-import { reportFileName } from '../core/formats/export/file-name.js';
 import {
   FORMATS_BY_ENDING,
   findFormat,
   formatOfFileName,
   isListingFormat,
   type ReportFormat,
-} from '../core/formats/export/formats.js';
+} from '../core/catalogue/formats.js';
+import type { Report } from '../core/contracts/report.js';
+import { reportFileName } from '../core/formats/export/file-name.js';
 import { renderReport } from '../core/formats/export/render.js';
 import { isCombined } from '../core/formats/export/statements.js';
 import type { Database } from '../core/store/sql.js';

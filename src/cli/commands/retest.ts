@@ -1,10 +1,10 @@
+import { isListingFormat } from '../../core/catalogue/formats.js';
 import type { Finding, Verdict } from '../../core/contracts/finding.js';
 import { verdictSchema, wasSeen } from '../../core/contracts/finding.js';
 import { expireAcceptances } from '../../core/findings/acceptances.js';
 import { findingsOfScan } from '../../core/findings/of-scan.js';
 import { getFindings, listFindings, projectNameOf } from '../../core/findings/queries.js';
 import { spaced, VERDICT_COLUMNS } from '../../core/formats/export/finding-rows.js';
-import { isListingFormat } from '../../core/formats/export/formats.js';
 import { getProject } from '../../core/projects/projects.js';
 import { createScan } from '../../core/scans/lifecycle.js';
 import { getScan } from '../../core/scans/queries.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { REPORT_FORMATS } from '../../core/catalogue/formats.js';
 import { SCAN_TYPE_IDS } from '../../core/catalogue/presets.js';
 import { severitySchema } from '../../core/contracts/finding.js';
 import { suppressionSchema } from '../../core/contracts/policy.js';
 import { scanTuningSchema } from '../../core/contracts/request.js';
-import { REPORT_FORMATS } from '../../core/formats/export/formats.js';
 import { OUTSIDE_KEYS, type OutsideKey } from '../../core/outside/setting-keys.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { truncate } from '../../core/support/text.js';

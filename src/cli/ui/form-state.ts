@@ -1,10 +1,9 @@
 import type { Key } from 'ink';
+import { lineOf, MESSAGES, tierMessage } from '../../core/catalogue/messages.js';
 import { PRESETS } from '../../core/catalogue/presets.js';
 import { STEP_CATALOGUE, type StepId } from '../../core/catalogue/steps.js';
 import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
 import { assertHostLimit, parseTarget, splitTargets } from '../../core/net/target.js';
-import { NO_STEPS, tierRefusal } from '../../core/scans/choose-steps.js';
-import { NO_TARGET } from '../../core/scans/plan-scan.js';
 import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
 import { ParapetError } from '../../core/support/errors.js';
 
@@ -91,11 +90,11 @@ function activate(state: FormState, row: Row): FormState {
   switch (row.kind) {
     case 'preset':
       if (!tierAllows(state.tier, row.tierRequired))
-        return { ...state, problem: tierRefusal(row.tierRequired) };
+        return { ...state, problem: lineOf(tierMessage(row.tierRequired)) };
       return { ...state, chosen: row.steps.filter((id) => isAllowed(id, state.tier)) };
     case 'step':
       if (!isAllowed(row.id, state.tier))
-        return { ...state, problem: tierRefusal(STEP_CATALOGUE[row.id].tierRequired) };
+        return { ...state, problem: lineOf(tierMessage(STEP_CATALOGUE[row.id].tierRequired)) };
       return {
         ...state,
         chosen: ticked.includes(row.id) ? ticked.filter((id) => id !== row.id) : [...ticked, row.id],
@@ -113,11 +112,13 @@ function activate(state: FormState, row: Row): FormState {
 function submit(state: FormState): FormState {
   try {
     const targets = splitTargets(state.target).map(parseTarget);
-    if (targets.length === 0) throw new ParapetError(NO_TARGET);
+    if (targets.length === 0) throw new ParapetError(lineOf(MESSAGES.noTarget));
     assertHostLimit(targets);
   } catch (error) {
     if (error instanceof ParapetError) return { ...state, row: 0, problem: error.message };
     throw error;
   }
-  return tickedSteps(state).length === 0 ? { ...state, problem: NO_STEPS } : { ...state, isSubmitted: true };
+  return tickedSteps(state).length === 0
+    ? { ...state, problem: lineOf(MESSAGES.noSteps) }
+    : { ...state, isSubmitted: true };
 }

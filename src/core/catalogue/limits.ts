@@ -39,4 +39,17 @@ export const LIMITS = {
   baselineBytes: 400 * MEBIBYTE,
   logoBytes: 2 * MEBIBYTE,
   daysBeforePurge: 30,
+  /** The body of a request to the server, and of one that may hold files. */
+  requestBytes: MEBIBYTE,
+  largeRequestBytes: 100 * MEBIBYTE,
+  filesPerImport: 1000,
+  projectsPerUser: 200,
+  tokensPerUser: 100,
+  sessionsPerUser: 100,
+  /** Of each, the newest are kept. */
+  uploadsPerUser: 50,
+  reportsPerProject: 50,
+  /** Compressed. */
+  storedReportBytes: 32 * MEBIBYTE,
+  eventStreamsPerUser: 50,
 } as const;

@@ -1,5 +1,7 @@
 export * from '../catalogue/index.js';
+export * from './account.js';
 export * from './analysis.js';
+export * from './api/index.js';
 export * from './common.js';
 export * from './coverage.js';
 export * from './events.js';
@@ -12,3 +14,4 @@ export * from './request.js';
 export * from './scan.js';
 export * from './tls.js';
 export * from './triage.js';
+export * from './upload.js';

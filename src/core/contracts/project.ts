@@ -1,13 +1,8 @@
 import * as z from 'zod';
-import { timestampSchema } from './common.js';
+import { labelSchema, timestampSchema } from './common.js';
 import { severitySchema } from './finding.js';
 
-export const projectNameSchema = z
-  .string()
-  .trim()
-  .min(1, 'must not be empty')
-  .max(100, 'must be at most 100 characters')
-  .regex(/^[^\p{Cc}\p{Cf}]*$/u, 'must not contain control characters');
+export const projectNameSchema = labelSchema;
 
 /** Rules of engagement. No option of a scan widens them. */
 export const projectRulesSchema = z.object({

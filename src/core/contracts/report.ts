@@ -80,3 +80,16 @@ export type Report = z.infer<typeof reportSchema>;
 export function analysisOf({ analysis }: Pick<Report, 'analysis'>): Analysis | undefined {
   return 'risk_level' in analysis ? (analysis as Analysis) : undefined;
 }
+
+/** A line of the engagement log. */
+export const logEntrySchema = z.object({
+  at: timestampSchema,
+  /** For traffic that is summed up: when the last of it was sent. */
+  until: timestampSchema.nullable(),
+  action: z.enum(['authorized', 'started', 'contacted', 'fetched', 'submitted', 'refused', 'finished']),
+  place: z.string(),
+  address: z.string().nullable(),
+  count: z.int().nullable(),
+  detail: z.string(),
+});
+export type LogEntry = z.infer<typeof logEntrySchema>;

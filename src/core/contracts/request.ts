@@ -69,6 +69,8 @@ export const scanRequestSchema = scanTuningSchema.extend({
   wordlist: inputFileSchema.optional(),
   /** Signatures in nuclei's format, beside the built-in ones. */
   templates: z.array(inputFileSchema).optional(),
+  /** Names to scan beside the targets, as far as they are in scope. */
+  subdomains: z.array(z.string()).optional(),
   js_files: z.array(inputFileSchema).optional(),
   openapi: z.array(apiDescriptionSchema).optional(),
   /** A name that stands for the target's host and port, so that its findings stay the same when it moves. */

@@ -45,6 +45,10 @@ export const findingFilterSchema = z.strictObject({
   overdue: z.boolean().optional(),
   /** Open, under investigation, or resolved without a test. */
   unsettled: z.boolean().optional(),
+  /** `priority` is the open ones first, then by severity, location and title. */
+  sort: z.enum(['priority', 'severity', 'first_seen_at', 'title', 'location', 'status']).optional(),
+  /** Ascending severity is the worst first. */
+  order: z.enum(['asc', 'desc']).optional(),
   limit: z.int().positive().optional(),
 });
 export type FindingFilter = z.infer<typeof findingFilterSchema>;

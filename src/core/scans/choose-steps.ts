@@ -1,3 +1,4 @@
+import { lineOf, MESSAGES, tierMessage } from '../catalogue/messages.js';
 import { findPreset, PRESETS, SCAN_TYPES } from '../catalogue/presets.js';
 import { findStepId, STEP_CATALOGUE, type StepId } from '../catalogue/steps.js';
 import { type Tier, tierAllows } from '../catalogue/tiers.js';
@@ -15,12 +16,6 @@ export interface StepChoice {
 }
 
 type Wish = Pick<ScanRequest, 'steps' | 'type' | 'preset' | 'ports'>;
-
-export const NO_STEPS = 'No Steps or Files Selected: Please select at least one scan step or upload a file';
-
-export function tierRefusal(required: Tier): string {
-  return `Feature Not Available: This feature requires ${required} tier or higher. Please upgrade your subscription.`;
-}
 
 const AVAILABLE = `Available steps: ${RUNNABLE_STEPS.join(', ')}.`;
 
@@ -57,7 +52,7 @@ function askedSteps({ steps, type, preset }: Wish): readonly StepId[] | undefine
     throw new ParapetError(`There is no preset "${truncate(preset, 60)}". Presets: ${names}.`);
   }
   if (steps?.length === 0) {
-    throw new ParapetError(NO_STEPS);
+    throw new ParapetError(lineOf(MESSAGES.noSteps));
   }
   return steps?.map((name) => {
     const id = findStepId(name);
@@ -68,5 +63,5 @@ function askedSteps({ steps, type, preset }: Wish): readonly StepId[] | undefine
 
 function assertTier(id: StepId, tier: Tier): void {
   const required = STEP_CATALOGUE[id].tierRequired;
-  if (!tierAllows(tier, required)) throw new TierError(tierRefusal(required));
+  if (!tierAllows(tier, required)) throw new TierError(lineOf(tierMessage(required)));
 }

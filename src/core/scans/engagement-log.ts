@@ -1,20 +1,10 @@
 import { eventBodySchema } from '../contracts/events.js';
+import type { LogEntry } from '../contracts/report.js';
 import { formatEndpoint } from '../net/host.js';
 import { listAuthorizations } from '../projects/authorizations.js';
 import type { ContactRow } from '../store/schema.js';
 import type { Database } from '../store/sql.js';
 import { plural } from '../support/text.js';
-
-export interface LogEntry {
-  at: string;
-  /** For traffic that is summed up: when the last of it was sent. */
-  until: string | null;
-  action: 'authorized' | 'started' | 'contacted' | 'fetched' | 'submitted' | 'refused' | 'finished';
-  place: string;
-  address: string | null;
-  count: number | null;
-  detail: string;
-}
 
 /** What a scan contacted and what it refused to, in order of time. */
 export async function engagementLog(db: Database, scanId: string): Promise<LogEntry[]> {

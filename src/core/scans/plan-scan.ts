@@ -1,4 +1,5 @@
 import { SCAN_DEFAULTS } from '../catalogue/limits.js';
+import { lineOf, MESSAGES } from '../catalogue/messages.js';
 import type { StepId } from '../catalogue/steps.js';
 import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
 import { type ScanRequest, scanRequestSchema } from '../contracts/request.js';
@@ -20,8 +21,6 @@ import { chooseSteps } from './choose-steps.js';
 import { planAccess } from './plan-access.js';
 import { withLanguageModel } from './plan-model.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
-
-export const NO_TARGET = 'Target Required: Please enter a target URL or IP address';
 
 const FILE_READERS = [
   ['wordlist', '--wordlist', 'content_discovery'],
@@ -122,7 +121,7 @@ function dropUnusedFiles(plan: Plan): string[] {
 
 function parseTargets(texts: readonly string[]): Target[] {
   const targets = texts.filter((text) => text.trim() !== '').map(parseTarget);
-  if (targets.length === 0) throw new ParapetError(NO_TARGET);
+  if (targets.length === 0) throw new ParapetError(lineOf(MESSAGES.noTarget));
   assertHostLimit(targets);
   return targets;
 }

@@ -1,5 +1,5 @@
+import { FORMATS, type ReportFormat } from '../../catalogue/formats.js';
 import type { Report } from '../../contracts/report.js';
-import { FORMATS, type ReportFormat } from './formats.js';
 import { asOf, toSeconds } from './statements.js';
 
 const LONGEST_SUBJECT = 50;

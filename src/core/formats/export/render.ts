@@ -1,9 +1,9 @@
+import type { ReportFormat } from '../../catalogue/formats.js';
 import type { Report } from '../../contracts/report.js';
 import { watchScan } from '../../scans/watch.js';
 import type { Database } from '../../store/sql.js';
 import { composeDocument } from './document/compose.js';
 import { readImages } from './document/images.js';
-import type { ReportFormat } from './formats.js';
 import { reportAsJson, toJsonLine } from './json.js';
 import { isCombined } from './statements.js';
 

@@ -1,0 +1,13 @@
+/** Lowest first. A moderator reads and triages everyone's findings, and administers nothing. */
+export const ROLES = ['user', 'moderator', 'admin'] as const;
+
+export type Role = (typeof ROLES)[number];
+
+export function isModerator(role: Role): boolean {
+  return role !== 'user';
+}
+
+/** Narrowest first. `admin` has effect only while the token's user is one. */
+export const TOKEN_SCOPES = ['read', 'write', 'admin'] as const;
+
+export type TokenScope = (typeof TOKEN_SCOPES)[number];

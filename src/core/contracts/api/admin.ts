@@ -1,0 +1,126 @@
+import * as z from 'zod';
+import {
+  apiTokenSchema,
+  auditEntrySchema,
+  emailSchema,
+  hourlyLimitsSchema,
+  roleSchema,
+  tierSchema,
+  userSchema,
+} from '../account.js';
+import { nameSchema, timestampSchema } from '../common.js';
+import { DONE, type Endpoints, idSchema, NOTHING, PAGED, PAGING } from './endpoint.js';
+
+/** An id, an e-mail address, or `owner`. */
+const user = z.string().min(1).max(254);
+
+const linkSchema = z.object({ link: z.string(), expires_at: timestampSchema });
+
+export const settingEntrySchema = z.object({
+  key: z.string(),
+  /** A secret is masked. */
+  value: z.unknown(),
+  source: z.enum(['default', 'database', 'environment']),
+});
+export type SettingEntry = z.infer<typeof settingEntrySchema>;
+
+export const ADMIN = {
+  listUsers: {
+    method: 'GET',
+    path: '/auth/v1/admin/users',
+    summary: 'The accounts, oldest first',
+    access: 'admin',
+    input: z.strictObject({ ...PAGING, search: z.string().max(254).optional(), role: roleSchema.optional() }),
+    reply: z.object({ users: z.array(userSchema), ...PAGED }),
+  },
+  createUser: {
+    method: 'POST',
+    path: '/auth/v1/admin/users',
+    summary: 'Make an account, and the link with which its user sets a password',
+    access: 'admin',
+    input: z.strictObject({
+      email: emailSchema,
+      full_name: nameSchema.optional(),
+      role: roleSchema.optional(),
+      tier: tierSchema.optional(),
+    }),
+    reply: linkSchema.extend({ user: userSchema }),
+  },
+  updateUser: {
+    method: 'PUT',
+    path: '/auth/v1/admin/users/:user',
+    summary: "Change an account's role, tier, name or address, or turn its two-factor sign-in off",
+    access: 'admin',
+    input: z.strictObject({
+      user,
+      email: emailSchema.optional(),
+      full_name: nameSchema.optional(),
+      role: roleSchema.optional(),
+      tier: tierSchema.optional(),
+      reset_two_factor: z.boolean().optional(),
+    }),
+    reply: userSchema,
+  },
+  deleteUser: {
+    method: 'DELETE',
+    path: '/auth/v1/admin/users/:user',
+    summary: 'Delete an account, with the projects that nobody else is a member of',
+    access: 'admin',
+    isHeavy: true,
+    input: z.strictObject({ user }),
+    reply: DONE,
+  },
+  issueLink: {
+    method: 'POST',
+    path: '/auth/v1/admin/generate_link',
+    summary: "A link that sets a new password. The owner's signs in, and is issued only at the data folder",
+    access: 'admin',
+    input: z.strictObject({ user }),
+    reply: linkSchema,
+  },
+  setTokenLimits: {
+    method: 'PUT',
+    path: '/api/v1/admin/tokens/:id',
+    summary: "Give anyone's API token hourly limits of its own",
+    access: 'admin',
+    input: z.strictObject({ id: idSchema, limits: hourlyLimitsSchema }),
+    reply: apiTokenSchema,
+  },
+  listSettings: {
+    method: 'GET',
+    path: '/api/v1/settings',
+    summary: 'The settings that bind this installation',
+    access: 'admin',
+    input: NOTHING,
+    reply: z.object({ settings: z.array(settingEntrySchema) }),
+  },
+  saveSetting: {
+    method: 'PUT',
+    path: '/api/v1/settings/:key',
+    summary: 'Change a setting',
+    access: 'admin',
+    input: z.strictObject({ key: idSchema, value: z.unknown() }),
+    reply: settingEntrySchema,
+  },
+  resetSetting: {
+    method: 'DELETE',
+    path: '/api/v1/settings/:key',
+    summary: 'Put a setting back to its default',
+    access: 'admin',
+    input: z.strictObject({ key: idSchema }),
+    reply: settingEntrySchema,
+  },
+  listAudit: {
+    method: 'GET',
+    path: '/api/v1/audit',
+    summary: 'The audit log, newest first',
+    access: 'admin',
+    input: z.strictObject({
+      ...PAGING,
+      actor: z.string().max(254).optional(),
+      /** A whole action such as `user.role`, or its kind such as `user`. */
+      action: z.string().max(100).optional(),
+    }),
+    reply: z.object({ entries: z.array(auditEntrySchema), ...PAGED }),
+  },
+} as const satisfies Endpoints;

@@ -1,0 +1,111 @@
+import * as z from 'zod';
+import type { RateAction } from '../../catalogue/rate-limits.js';
+
+/**
+ * Who may call. `session` is a signed-in user and no API token, so that a token cannot widen or renew itself.
+ * Which projects a caller sees is decided beyond this, by membership.
+ */
+export const ACCESS_LEVELS = ['public', 'user', 'session', 'admin'] as const;
+
+export type Access = (typeof ACCESS_LEVELS)[number];
+
+/** One call of the API. The routes, the clients, the OpenAPI document and the CLI's calls all come from these. */
+export interface Endpoint {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** With `:name` for each field of the input that goes there. The rest is the query of a GET, or the body. */
+  path: string;
+  summary: string;
+  access: Access;
+  input: z.ZodObject;
+  /** JSON, a download, or server-sent events. */
+  reply: z.ZodType | 'file' | 'events';
+  /** The hourly limit that it counts towards, where that is not the usual one. Null is none. */
+  action?: RateAction | null;
+  /** It changes nothing, whatever its method. */
+  onlyReads?: true;
+  /** It may take seconds of processor time, so a server runs it in another process. */
+  isHeavy?: true;
+  /** Its body may hold files, up to `LIMITS.largeRequestBytes`. */
+  isLarge?: true;
+  /** Its body is `multipart/form-data` with files, and its input is in the query. */
+  takesFiles?: true;
+}
+
+export type Endpoints = Record<string, Endpoint>;
+
+export const NOTHING = z.strictObject({});
+export const DONE = z.object({ ok: z.literal(true) });
+
+export const idSchema = z.string().min(1).max(200);
+
+/** A name or an id. Left out, it is the caller's default project. */
+export const projectRefSchema = z.string().max(400).optional();
+
+export const MOST_PER_PAGE = 1000;
+
+export const PAGING = {
+  page: z.int().min(1).max(1_000_000).default(1),
+  limit: z.int().min(1).max(MOST_PER_PAGE).default(50),
+};
+
+export const PAGED = { total: z.int(), page: z.int(), limit: z.int() };
+
+export const orderSchema = z.enum(['asc', 'desc']);
+
+export const ERROR_STATUSES = {
+  invalid: 400,
+  /** Public hosts need the caller's word. `subjects` lists them. */
+  authorization_required: 400,
+  unauthenticated: 401,
+  code_required: 401,
+  forbidden: 403,
+  tier: 403,
+  quota: 403,
+  not_found: 404,
+  too_large: 413,
+  rate_limited: 429,
+  internal: 500,
+  unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUSES;
+
+export const errorBodySchema = z.object({
+  error: z.object({
+    code: z.enum(Object.keys(ERROR_STATUSES) as ErrorCode[]),
+    message: z.string(),
+    subjects: z.array(z.string()).optional(),
+    /** Seconds, as in the header. */
+    retry_after: z.int().optional(),
+  }),
+});
+export type ErrorBody = z.infer<typeof errorBodySchema>;
+
+export function changesNothing({ method, onlyReads }: Endpoint): boolean {
+  return method === 'GET' || onlyReads === true;
+}
+
+export function pathParametersOf({ path }: Endpoint): string[] {
+  return [...path.matchAll(/:(\w+)/g)].map(([, name = '']) => name);
+}
+
+export function hasInputInQuery({ method, takesFiles }: Endpoint): boolean {
+  return method === 'GET' || takesFiles === true;
+}
+
+/** The path with its query, and the JSON body, that carry an input. */
+export function requestOf(endpoint: Endpoint, input: object): { path: string; body: string | undefined } {
+  const fields: Record<string, unknown> = { ...input };
+  const path = endpoint.path.replace(/:(\w+)/g, (_, name: string) => {
+    const value = String(fields[name]);
+    delete fields[name];
+    return encodeURIComponent(value);
+  });
+  if (!hasInputInQuery(endpoint)) return { path, body: JSON.stringify(fields) };
+
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(fields)) {
+    for (const item of [value ?? []].flat()) query.append(name, String(item));
+  }
+  return { path: query.size > 0 ? `${path}?${query}` : path, body: undefined };
+}

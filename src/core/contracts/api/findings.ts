@@ -1,0 +1,135 @@
+import * as z from 'zod';
+import { evidenceSchema, findingChangeSchema, findingDetailSchema, findingSchema } from '../finding.js';
+import { importSummarySchema } from '../report.js';
+import { freshCredentialsSchema } from '../request.js';
+import { findingFilterSchema, manualFindingSchema, triageSchema } from '../triage.js';
+import { type Endpoints, idSchema, MOST_PER_PAGE, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { scanEntrySchema } from './scans.js';
+
+/** Each an id, the start of one, or a fingerprint. */
+const findingIds = z.array(idSchema).min(1).max(10_000);
+
+const attachments = z.array(z.strictObject({ name: z.string().max(4096), content: z.base64() })).optional();
+
+export const POC_OUTCOMES = {
+  still_there: 'Reproduced',
+  fixed: 'Not reproduced',
+  cannot_tell: 'Could not tell',
+} as const;
+
+export const FINDINGS = {
+  listFindings: {
+    method: 'GET',
+    path: '/api/v1/findings',
+    summary: "A project's findings as they stand, by default the open and the worst first",
+    access: 'user',
+    input: findingFilterSchema.extend({ ...PAGING, project: projectRefSchema }),
+    reply: z.object({ findings: z.array(findingSchema), ...PAGED }),
+  },
+  listRecentFindings: {
+    method: 'GET',
+    path: '/api/v1/findings/recent',
+    summary: "A project's newest findings, each with the scan that last saw it",
+    access: 'user',
+    input: z.strictObject({
+      project: projectRefSchema,
+      limit: z.int().min(1).max(MOST_PER_PAGE).default(15),
+    }),
+    reply: z.object({ findings: z.array(findingSchema.extend({ scan_id: z.string().nullable() })) }),
+  },
+  getFinding: {
+    method: 'GET',
+    path: '/api/v1/findings/:id',
+    summary: 'A finding with its proof and history. With `scan`, as that scan saw it',
+    access: 'user',
+    input: z.strictObject({ id: idSchema, project: projectRefSchema, scan: idSchema.optional() }),
+    reply: findingDetailSchema,
+  },
+  addFinding: {
+    method: 'POST',
+    path: '/api/v1/findings',
+    summary: 'Record a finding that was made by hand',
+    access: 'user',
+    isLarge: true,
+    input: manualFindingSchema.extend({ project: projectRefSchema, attachments }),
+    reply: findingDetailSchema,
+  },
+  triageFindings: {
+    method: 'PATCH',
+    path: '/api/v1/findings',
+    summary: 'Triage findings, all or none',
+    access: 'user',
+    isLarge: true,
+    isHeavy: true,
+    input: triageSchema.extend({ findings: findingIds, project: projectRefSchema, attachments }),
+    reply: z.object({ findings: z.array(findingSchema) }),
+  },
+  getAttachment: {
+    method: 'GET',
+    path: '/api/v1/attachments/:id',
+    summary: 'An attachment, as a download',
+    access: 'user',
+    input: z.strictObject({ id: idSchema }),
+    reply: 'file',
+  },
+  startRetest: {
+    method: 'POST',
+    path: '/api/v1/retests',
+    summary: "Queue the retest of some findings, of a scan's, or of all that are unsettled",
+    access: 'user',
+    isHeavy: true,
+    input: z.strictObject({
+      findings: findingIds.optional(),
+      scan: idSchema.optional(),
+      all: z.boolean().optional(),
+      project: projectRefSchema,
+      credentials: freshCredentialsSchema.optional(),
+    }),
+    reply: z.object({
+      project_id: z.string(),
+      findings: z.array(z.string()),
+      /** One for each way in which the findings' scans were set up. None where no check of ours found any. */
+      scans: z.array(scanEntrySchema.extend({ retests: z.int() })),
+    }),
+  },
+  generatePoc: {
+    method: 'POST',
+    path: '/api/v1/poc/generate',
+    summary: "Replay a finding's recorded, harmless proof",
+    access: 'user',
+    input: z.strictObject({
+      vulnerability_id: idSchema,
+      /** Seconds to wait for the outcome. */
+      wait: z.number().min(0).max(120).default(30),
+    }),
+    reply: z.object({
+      vulnerability: findingSchema,
+      proof: evidenceSchema,
+      /** The retest that replays it. Null where no check of ours found it. */
+      scan_id: z.string().nullable(),
+      /** Both are null while the replay goes on. */
+      outcome: z.enum(Object.values(POC_OUTCOMES)).nullable(),
+      reason: z.string().nullable(),
+    }),
+  },
+  importResults: {
+    method: 'POST',
+    path: '/api/v1/imports',
+    summary: "Add other tools' results to a project: those of all the files, or none",
+    access: 'user',
+    isHeavy: true,
+    takesFiles: true,
+    input: z.strictObject({
+      project: projectRefSchema,
+      /** The files hold all that their tools found, so what they no longer list is closed. */
+      complete: z.boolean().optional(),
+    }),
+    reply: z.object({
+      scan: scanEntrySchema,
+      summary: importSummarySchema,
+      changes: z.partialRecord(findingChangeSchema, z.int()),
+      open_ports: z.int(),
+      notices: z.array(z.string()),
+    }),
+  },
+} as const satisfies Endpoints;

@@ -1,0 +1,76 @@
+import type * as z from 'zod';
+import type { ScanUpdate } from '../events.js';
+import { ADMIN } from './admin.js';
+import type { Endpoint } from './endpoint.js';
+import { FINDINGS } from './findings.js';
+import { IDENTITY } from './identity.js';
+import { PROJECTS } from './projects.js';
+import { REPORTS } from './reports.js';
+import { SCANS } from './scans.js';
+import { SITE } from './site.js';
+import { STATISTICS } from './statistics.js';
+
+export { type SettingEntry, settingEntrySchema } from './admin.js';
+export * from './endpoint.js';
+export { POC_OUTCOMES } from './findings.js';
+export { type ProjectEntry, projectEntrySchema } from './projects.js';
+export { type FindingRow, findingRowSchema, type ScanOverview, type StoredReport } from './reports.js';
+export {
+  type ScanEntry,
+  type ScanOrder,
+  type ScanPhase,
+  type ScanPreview,
+  scanEntrySchema,
+} from './scans.js';
+export type { KnownTarget, Statistics } from './statistics.js';
+
+export const API_GROUPS = {
+  site: SITE,
+  identity: IDENTITY,
+  projects: PROJECTS,
+  scans: SCANS,
+  findings: FINDINGS,
+  reports: REPORTS,
+  statistics: STATISTICS,
+  admin: ADMIN,
+};
+
+export type ApiGroup = keyof typeof API_GROUPS;
+
+export const API = {
+  ...SITE,
+  ...IDENTITY,
+  ...PROJECTS,
+  ...SCANS,
+  ...FINDINGS,
+  ...REPORTS,
+  ...STATISTICS,
+  ...ADMIN,
+};
+
+export type CallName = keyof typeof API;
+
+export const CALL_NAMES = Object.keys(API) as CallName[];
+
+export function endpointOf(name: CallName): Endpoint {
+  return API[name];
+}
+
+export interface Download {
+  name: string;
+  mediaType: string;
+  content: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+}
+
+export type InputOf<Name extends CallName> = z.input<(typeof API)[Name]['input']>;
+
+export type ReplyOf<Name extends CallName> = (typeof API)[Name]['reply'] extends infer Reply
+  ? Reply extends 'events'
+    ? AsyncIterable<ScanUpdate>
+    : Reply extends 'file'
+      ? Download
+      : z.output<Reply>
+  : never;
+
+/** The last of the server-sent events of a scan. A stream that closes without it was cut, and can be resumed. */
+export const END_OF_EVENTS = 'end';

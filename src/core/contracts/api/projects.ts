@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { severitySchema } from '../finding.js';
+import { authorizationSchema, dueDaysSchema, projectRulesSchema, projectSchema } from '../project.js';
+import { engagementSchema } from '../report.js';
+import { type Endpoints, idSchema, projectRefSchema } from './endpoint.js';
+
+export const projectEntrySchema = projectSchema.extend({
+  /** The e-mail address of the account that it belongs to, or `owner`. */
+  owner: z.string(),
+  is_own: z.boolean(),
+  /** False where the caller sees it as a moderator, and may only read and triage. */
+  can_change: z.boolean(),
+  /** It has neither a scan nor a finding. */
+  is_empty: z.boolean(),
+  /** Beside its owner. */
+  members: z.array(z.string()),
+  authorizations: z.array(authorizationSchema),
+});
+export type ProjectEntry = z.infer<typeof projectEntrySchema>;
+
+const changes = {
+  ...projectRulesSchema.partial().shape,
+  description: z.string().max(2000).optional(),
+  due_days: z.partialRecord(severitySchema, dueDaysSchema.valueType).optional(),
+  engagement: engagementSchema.partial().optional(),
+  /** E-mail addresses. Only an admin sets them, since a refusal would tell which have an account. */
+  members: z.array(z.string()).max(1000).optional(),
+};
+
+export const PROJECTS = {
+  listProjects: {
+    method: 'GET',
+    path: '/api/v1/projects',
+    summary: "The caller's projects. With `all`, a moderator or admin gets everyone's",
+    access: 'user',
+    input: z.strictObject({ all: z.boolean().optional() }),
+    reply: z.object({ projects: z.array(projectEntrySchema) }),
+  },
+  getProject: {
+    method: 'GET',
+    path: '/api/v1/project',
+    summary: 'A project by its name or id, or else the default one',
+    access: 'user',
+    input: z.strictObject({ project: projectRefSchema }),
+    reply: projectEntrySchema,
+  },
+  createProject: {
+    method: 'POST',
+    path: '/api/v1/projects',
+    summary: 'Create a project',
+    access: 'user',
+    isLarge: true,
+    input: z.strictObject({ name: z.string(), ...changes }),
+    reply: projectEntrySchema,
+  },
+  updateProject: {
+    method: 'PATCH',
+    path: '/api/v1/projects/:id',
+    summary: 'Change a project. What is left out stays as it is',
+    access: 'user',
+    isLarge: true,
+    input: z.strictObject({ id: idSchema, name: z.string().optional(), ...changes }),
+    reply: projectEntrySchema,
+  },
+} as const satisfies Endpoints;

@@ -1,0 +1,157 @@
+import * as z from 'zod';
+import { REPORT_FORMATS } from '../../catalogue/formats.js';
+import { analysisSchema } from '../analysis.js';
+import { timestampSchema } from '../common.js';
+import { findingSchema } from '../finding.js';
+import { logEntrySchema, reportSchema } from '../report.js';
+import { type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+
+const format = z.enum(REPORT_FORMATS);
+
+/** Also the false positives, and the findings that a test has shown fixed. */
+const all = z.boolean().optional();
+
+/** Enough of a finding for a row of a table. */
+export const findingRowSchema = findingSchema.pick({
+  id: true,
+  change: true,
+  check: true,
+  step: true,
+  title: true,
+  severity: true,
+  confidence: true,
+  status: true,
+  verified: true,
+  location: true,
+  parameter: true,
+  cve: true,
+  cvss: true,
+  exploit_available: true,
+  assignee: true,
+  due_at: true,
+});
+export type FindingRow = z.infer<typeof findingRowSchema>;
+
+export const scanOverviewSchema = reportSchema.extend({
+  findings: z.array(findingRowSchema),
+  /** By the rules, whether or not the `ai` step ran. Null where nothing was tested. */
+  risk: analysisSchema.pick({ risk_level: true, overall_risk_score: true, caveat: true }).nullable(),
+});
+export type ScanOverview = z.infer<typeof scanOverviewSchema>;
+
+export const storedReportSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  format,
+  scan_id: z.string().nullable(),
+  size: z.int(),
+  created_by: z.string(),
+  created_at: timestampSchema,
+});
+export type StoredReport = z.infer<typeof storedReportSchema>;
+
+const reading = { method: 'GET', access: 'user', isHeavy: true } as const;
+
+const results = {
+  ...reading,
+  summary: "A scan's results, as far as they go",
+  input: z.strictObject({ id: idSchema }),
+  reply: reportSchema,
+} as const;
+
+export const REPORTS = {
+  getResults: { ...results, path: '/scan/results/:id' },
+  getDirectResults: { ...results, path: '/scan/results/direct/:id' },
+  getScanOverview: {
+    ...results,
+    path: '/api/v1/scans/:id/overview',
+    summary: "A scan's results with one short row for each finding",
+    reply: scanOverviewSchema,
+  },
+  diffScans: {
+    ...reading,
+    path: '/api/v1/scans/:id/diff',
+    summary: 'What changed from an earlier scan, by default the one before it of the same targets',
+    input: z.strictObject({ id: idSchema, from: idSchema.optional() }),
+    reply: z.object({ from: z.string(), to: z.string(), findings: z.array(findingSchema) }),
+  },
+  getEngagementLog: {
+    ...reading,
+    path: '/api/v1/scans/:id/log',
+    summary: 'What a scan contacted and what it refused to',
+    input: z.strictObject({ id: idSchema }),
+    reply: z.object({ entries: z.array(logEntrySchema) }),
+  },
+  listScanFiles: {
+    ...reading,
+    path: '/api/v1/scans/:id/files',
+    summary: "The names of a scan's files: its reports, its log, and for members what it was given",
+    input: z.strictObject({ id: idSchema }),
+    reply: z.object({ files: z.array(z.string()) }),
+  },
+  getScanFile: {
+    ...reading,
+    path: '/scan/file/:id/:name',
+    summary: "One of a scan's files",
+    input: z.strictObject({ id: idSchema, name: z.string().max(300) }),
+    reply: 'file',
+  },
+  getProjectReport: {
+    ...reading,
+    path: '/api/v1/project/report',
+    summary: "A project's current findings, with what its latest scans did and did not test",
+    input: z.strictObject({ project: projectRefSchema, all }),
+    reply: reportSchema,
+  },
+  getRetestReport: {
+    method: 'POST',
+    path: '/api/v1/retests/report',
+    summary: 'The verdicts of a retest, from what starting it gave',
+    access: 'user',
+    onlyReads: true,
+    isHeavy: true,
+    isLarge: true,
+    input: z.strictObject({
+      project: projectRefSchema,
+      findings: z.array(idSchema),
+      scans: z.array(idSchema),
+    }),
+    reply: reportSchema,
+  },
+  downloadReport: {
+    ...reading,
+    path: '/api/v1/reports/download',
+    summary: 'The report of a scan, or else of a project, in any format',
+    input: z.strictObject({ scan_id: idSchema.optional(), project: projectRefSchema, all, format }),
+    reply: 'file',
+  },
+  generateReport: {
+    method: 'POST',
+    path: '/api/v1/reports/generate',
+    summary: 'Keep a report of a scan, or else of a project, as it stands now',
+    access: 'user',
+    isHeavy: true,
+    input: z.strictObject({
+      scan_id: idSchema.optional(),
+      project: projectRefSchema,
+      all,
+      format: format.default('pdf'),
+    }),
+    reply: storedReportSchema,
+  },
+  listReports: {
+    method: 'GET',
+    path: '/api/v1/reports',
+    summary: "A project's kept reports, newest first",
+    access: 'user',
+    input: z.strictObject({ ...PAGING, project: projectRefSchema }),
+    reply: z.object({ reports: z.array(storedReportSchema), ...PAGED }),
+  },
+  getStoredReport: {
+    ...reading,
+    path: '/api/v1/reports/:id',
+    summary: 'A kept report, as a download',
+    input: z.strictObject({ id: idSchema }),
+    reply: 'file',
+  },
+} as const satisfies Endpoints;

@@ -1,0 +1,231 @@
+import * as z from 'zod';
+import { SCAN_TYPE_IDS } from '../../catalogue/presets.js';
+import { stepIdSchema, timestampSchema } from '../common.js';
+import { freshCredentialsSchema, scanRequestSchema, scanTuningSchema } from '../request.js';
+import { scanSchema, scanStatusSchema } from '../scan.js';
+import { uploadKindSchema } from '../upload.js';
+import {
+  DONE,
+  type Endpoints,
+  idSchema,
+  NOTHING,
+  orderSchema,
+  PAGED,
+  PAGING,
+  projectRefSchema,
+} from './endpoint.js';
+
+/** A request for a scan, with the other spellings that the API accepts. */
+export const scanOrderSchema = scanRequestSchema.extend({
+  targets: z.array(z.string()).optional(),
+  /** One or more, as typed into a form, or the path of an uploaded list of scripts. */
+  target: z.string().optional(),
+  modules: z.array(z.string()).optional(),
+  /** `comprehensive` is every step that fits the target and the tier. */
+  scan_type: z.enum([...SCAN_TYPE_IDS, 'comprehensive']).optional(),
+  /** Paths that `POST /api/v1/uploads` gave. */
+  uploads: z.array(z.string()).max(10).optional(),
+});
+export type ScanOrder = z.infer<typeof scanOrderSchema>;
+
+export const scanEntrySchema = scanSchema.extend({
+  /** Both repeat `id`. */
+  job_id: z.string(),
+  scan_id: z.string(),
+  project_id: z.string(),
+  started_by: z.string().nullable(),
+  /** The first of `targets`. */
+  target: z.string(),
+  /** These two repeat `kind` and `created_at`. */
+  type: scanSchema.shape.kind,
+  started: timestampSchema,
+  findings: z.int(),
+  critical_findings: z.int(),
+  /** The share of the work known so far that is done, in percent. It can fall as more is discovered. */
+  progress: z.int(),
+});
+export type ScanEntry = z.infer<typeof scanEntrySchema>;
+
+export const scanPreviewSchema = z.object({
+  dry_run: z.literal(true),
+  project: z.string(),
+  targets: z.array(z.string()),
+  hosts: z.int(),
+  steps: z.array(stepIdSchema),
+  ports: z.string().nullable(),
+  scope: z.array(z.string()),
+  exclude: z.array(z.string()),
+  allow: z.array(z.string()),
+  hours: z.array(z.string()),
+  /** Only their names. */
+  headers: z.array(z.string()),
+  rate: z.number().nullable(),
+  max_time: z.number().nullable(),
+  depth: z.int(),
+  asset: z.string().nullable(),
+  wait: z.number().nullable(),
+  model: z.string().nullable(),
+  notices: z.array(z.string()),
+});
+export type ScanPreview = z.infer<typeof scanPreviewSchema>;
+
+export const scanPhaseSchema = z.object({
+  name: z.string(),
+  status: z.enum(['pending', 'running', 'completed', 'partial', 'failed', 'skipped']),
+});
+export type ScanPhase = z.infer<typeof scanPhaseSchema>;
+
+const scanId = z.strictObject({ id: idSchema });
+
+const start = {
+  method: 'POST',
+  summary: 'Queue a scan',
+  access: 'user',
+  isHeavy: true,
+  isLarge: true,
+  input: scanOrderSchema,
+  reply: scanEntrySchema,
+} as const;
+
+const status = {
+  method: 'GET',
+  summary: "A scan's status, progress and phases",
+  access: 'user',
+  input: scanId,
+  reply: scanEntrySchema.extend({ hostname: z.string(), phases: z.array(scanPhaseSchema) }),
+} as const;
+
+const reopening = {
+  id: idSchema,
+  credentials: freshCredentialsSchema.optional(),
+  max_time: scanTuningSchema.shape.max_time,
+};
+
+export const SCANS = {
+  startScan: { ...start, path: '/api/v1/scans' },
+  startLiveScan: { ...start, path: '/api/v1/scan/start' },
+  startJob: { ...start, path: '/scan' },
+  previewScan: {
+    ...start,
+    path: '/api/v1/scan/preview',
+    summary: 'What a scan would do. Nothing is sent or stored',
+    reply: scanPreviewSchema,
+  },
+  startPracticeScan: {
+    method: 'POST',
+    path: '/api/v1/scan/practice',
+    summary: "Scan the server's practice site, in the caller's project `demo`, whatever the tier and quota",
+    access: 'user',
+    input: NOTHING,
+    reply: scanEntrySchema,
+  },
+  upload: {
+    method: 'POST',
+    path: '/api/v1/uploads',
+    summary: 'Store a JSON list of scripts or subdomains, for a scan to name',
+    access: 'user',
+    isLarge: true,
+    input: z.strictObject({
+      kind: uploadKindSchema,
+      name: z.string().max(255),
+      type: z.string().max(255).default(''),
+      content: z.string(),
+    }),
+    reply: z.object({ path: z.string() }),
+  },
+  listScans: {
+    method: 'GET',
+    path: '/api/v1/scans',
+    summary: 'Scans, retests and imports, by default the newest first',
+    access: 'user',
+    input: z.strictObject({
+      ...PAGING,
+      project: z.array(projectRefSchema.unwrap()).max(100).optional(),
+      /** Of every project that the caller can see. */
+      all: z.boolean().optional(),
+      deleted: z.boolean().optional(),
+      status: z.array(scanStatusSchema).optional(),
+      kind: z.array(scanSchema.shape.kind.exclude(['project'])).optional(),
+      /** In the targets. */
+      search: z.string().max(400).optional(),
+      sort: z.enum(['created_at', 'status', 'target']).optional(),
+      order: orderSchema.optional(),
+    }),
+    reply: z.object({ scans: z.array(scanEntrySchema), ...PAGED, completed_today: z.int() }),
+  },
+  listActiveScans: {
+    method: 'GET',
+    path: '/scan/active',
+    summary: "What is pending or running in the caller's own projects, newest first",
+    access: 'user',
+    input: NOTHING,
+    reply: z.object({ scans: z.array(scanEntrySchema) }),
+  },
+  getScan: {
+    method: 'GET',
+    path: '/api/v1/scans/:id',
+    summary: 'A scan, by its id or the start of it',
+    access: 'user',
+    input: scanId.extend({ project: projectRefSchema, deleted: z.boolean().optional() }),
+    reply: scanEntrySchema,
+  },
+  getLiveStatus: { ...status, path: '/api/v1/scan/:id/status' },
+  getJobStatus: { ...status, path: '/scan/status/:id' },
+  watchScan: {
+    method: 'GET',
+    path: '/api/v1/scans/:id/events',
+    summary: "A scan's events and progress until it ends, from the start or after `Last-Event-ID`",
+    access: 'user',
+    input: scanId.extend({
+      after: z.int().min(0).max(2_000_000_000).optional(),
+      /** False gives the events so far, and ends. */
+      follow: z.boolean().optional(),
+    }),
+    reply: 'events',
+  },
+  cancelScan: {
+    method: 'POST',
+    path: '/api/v1/scans/:id/cancel',
+    summary: 'Stop a scan, and keep what it found',
+    access: 'user',
+    action: null,
+    input: scanId,
+    reply: scanEntrySchema,
+  },
+  resumeScan: {
+    method: 'POST',
+    path: '/api/v1/scans/:id/resume',
+    summary: 'Go on with a scan that stopped early',
+    access: 'user',
+    isHeavy: true,
+    input: z.strictObject(reopening),
+    reply: scanEntrySchema,
+  },
+  addSteps: {
+    method: 'POST',
+    path: '/api/v1/scans/:id/steps',
+    summary: 'Run further steps as part of a finished scan',
+    access: 'user',
+    isHeavy: true,
+    input: z.strictObject({ ...reopening, steps: z.array(z.string()) }),
+    reply: scanEntrySchema,
+  },
+  deleteScan: {
+    method: 'DELETE',
+    path: '/api/v1/scans/:id',
+    summary: 'Hide a scan until it is purged',
+    access: 'user',
+    isHeavy: true,
+    input: scanId,
+    reply: DONE,
+  },
+  restoreScan: {
+    method: 'POST',
+    path: '/api/v1/scans/:id/restore',
+    summary: 'Bring back a deleted scan',
+    access: 'user',
+    isHeavy: true,
+    input: scanId,
+    reply: scanEntrySchema,
+  },
+} as const satisfies Endpoints;

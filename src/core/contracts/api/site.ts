@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { tierSchema } from '../account.js';
+import { stepIdSchema } from '../common.js';
+import { type Endpoints, NOTHING } from './endpoint.js';
+
+export const SITE = {
+  getHealth: {
+    method: 'GET',
+    path: '/api/v1/health',
+    summary: 'Whether the server can reach its database',
+    access: 'public',
+    input: NOTHING,
+    reply: z.object({ status: z.literal('ok'), version: z.string() }),
+  },
+  getOpenApi: {
+    method: 'GET',
+    path: '/api/v1/openapi.json',
+    summary: 'This description',
+    access: 'public',
+    input: NOTHING,
+    reply: z.looseObject({ openapi: z.string() }),
+  },
+  getSite: {
+    method: 'GET',
+    path: '/api/v1/site',
+    summary: 'What this server offers a visitor',
+    access: 'public',
+    input: NOTHING,
+    reply: z.object({
+      version: z.string(),
+      /** Whether the request carried a valid session, and whether it carried the cookie to renew one. */
+      is_signed_in: z.boolean(),
+      can_refresh: z.boolean(),
+      registration_enabled: z.boolean(),
+      tier_changes_enabled: z.boolean(),
+      sends_mail: z.boolean(),
+      password_min_length: z.int(),
+      /** The steps that this version can run. */
+      steps: z.array(stepIdSchema),
+    }),
+  },
+  listSteps: {
+    method: 'GET',
+    path: '/scan/available-steps',
+    summary: 'The catalogue of steps, and which of them the caller may run',
+    access: 'user',
+    input: NOTHING,
+    reply: z.object({
+      tier: tierSchema,
+      steps: z.array(
+        z.object({
+          id: stepIdSchema,
+          name: z.string(),
+          description: z.string(),
+          tierRequired: tierSchema,
+          /** This version has it. */
+          runnable: z.boolean(),
+          /** It is above the caller's tier. */
+          locked: z.boolean(),
+        }),
+      ),
+    }),
+  },
+} as const satisfies Endpoints;

@@ -1,0 +1,118 @@
+import * as z from 'zod';
+import { analysisSchema } from '../analysis.js';
+import { daySchema, timestampSchema } from '../common.js';
+import { findingStatusSchema, severitySchema } from '../finding.js';
+import { openPortSchema } from '../observations.js';
+import { type Endpoints, NOTHING, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+
+const bySeverity = z.record(severitySchema, z.int());
+
+export const statisticsSchema = z.object({
+  /** Imports and retests are not counted as scans. */
+  total_scans: z.int(),
+  active_scans: z.int(),
+  completed_scans: z.int(),
+  /** Completed of all, in percent. Null without a scan. */
+  success_rate: z.int().nullable(),
+  last_scan_at: timestampSchema.nullable(),
+  total_findings: z.int(),
+  /** These three count what is open or under investigation. */
+  open_findings: z.int(),
+  critical_vulnerabilities: z.int(),
+  open_by_severity: bySeverity,
+  by_status: z.record(findingStatusSchema, z.int()),
+  /** Hosts that answered a scan, or that a finding names. */
+  total_assets: z.int(),
+  /** From 0 to 10. Both are null while nothing has been scanned or found. */
+  risk_score: z.number().nullable(),
+  risk_level: analysisSchema.shape.risk_level.nullable(),
+});
+export type Statistics = z.infer<typeof statisticsSchema>;
+
+export const knownTargetSchema = z.object({
+  hostname: z.string(),
+  ip: z.string().nullable(),
+  /** Only where a banner names one. */
+  os: z.string().nullable(),
+  /** From its services, such as `Web Server`. */
+  type: z.string(),
+  services: z.array(openPortSchema),
+  /** Its open findings. */
+  known_vulnerabilities: z.int(),
+  last_seen_at: timestampSchema.nullable(),
+});
+export type KnownTarget = z.infer<typeof knownTargetSchema>;
+
+const inProject = z.strictObject({ project: projectRefSchema });
+
+const figures = {
+  method: 'GET',
+  summary: "A project's figures",
+  access: 'user',
+  input: inProject,
+  reply: statisticsSchema,
+} as const;
+
+const targets = {
+  method: 'GET',
+  summary: 'The hosts that a project knows of, by name',
+  access: 'user',
+  isHeavy: true,
+  input: inProject.extend({ ...PAGING, search: z.string().max(400).optional() }),
+  reply: z.object({ targets: z.array(knownTargetSchema), ...PAGED }),
+} as const;
+
+export const STATISTICS = {
+  getStatistics: { ...figures, path: '/api/v1/dashboard/stats' },
+  getScanStatistics: { ...figures, path: '/scan/stats/overview' },
+  listTargets: { ...targets, path: '/api/v1/targets' },
+  listScannedTargets: { ...targets, path: '/scan/targets' },
+  getThreatOverview: {
+    ...figures,
+    path: '/api/v1/dashboard/threat-overview',
+    summary: "A project's open findings by severity, and the checks that most come from",
+    isHeavy: true,
+    reply: z.object({
+      open_by_severity: bySeverity,
+      top_checks: z.array(
+        z.object({ check: z.string(), title: z.string(), severity: severitySchema, count: z.int() }),
+      ),
+    }),
+  },
+  getAssetOverview: {
+    ...figures,
+    path: '/api/v1/dashboard/asset-overview',
+    summary: "A project's hosts by their worst open finding, and those most at risk",
+    isHeavy: true,
+    reply: z.object({
+      total_assets: z.int(),
+      by_worst_severity: bySeverity,
+      most_at_risk: z.array(z.object({ hostname: z.string(), severity: severitySchema, count: z.int() })),
+    }),
+  },
+  getRiskTrends: {
+    ...figures,
+    path: '/api/v1/dashboard/risk-trends',
+    summary: "How many findings were open at the end of each day (UTC), by today's severity",
+    isHeavy: true,
+    input: inProject.extend({ days: z.int().min(1).max(730).default(30) }),
+    reply: z.object({
+      trends: z.array(z.object({ date: daySchema, open: z.int(), by_severity: bySeverity })),
+    }),
+  },
+  getSiteFigures: {
+    method: 'GET',
+    path: '/api/v1/site/figures',
+    summary: "This installation's four figures, over all projects",
+    access: 'user',
+    isHeavy: true,
+    input: NOTHING,
+    reply: z.object({
+      targets_scanned: z.int(),
+      vulnerabilities_found: z.int(),
+      /** The findings that nobody has marked a false positive, in percent. */
+      accuracy_rate: z.number().nullable(),
+      average_scan_seconds: z.number().nullable(),
+    }),
+  },
+} as const satisfies Endpoints;
