@@ -106,6 +106,9 @@ const main = await build({
   metafile: true,
 });
 
+// The server's child processes.
+for (const name of ['scan-process', 'call-process']) lazyModules.set(name, `src/server/processes/${name}.ts`);
+
 // Packages are inlined because loading them file by file doubles the start-up time.
 const buildCommands = (names) =>
   build({
@@ -113,7 +116,18 @@ const buildCommands = (names) =>
     entryPoints: Object.fromEntries(names.map((name) => [name, lazyModules.get(name)])),
     outdir: 'dist/cli',
     // These read files that lie beside them.
-    external: ['@photostructure/sqlite', 'fontkit', 'linebreak', 'pdfkit', 'pg', 'playwright-core'],
+    external: [
+      '@fastify/*',
+      '@node-rs/argon2',
+      '@photostructure/sqlite',
+      'fastify',
+      'fontkit',
+      'linebreak',
+      'nodemailer',
+      'pdfkit',
+      'pg',
+      'playwright-core',
+    ],
     define: { 'process.env.NODE_ENV': '"production"' },
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
@@ -121,10 +135,11 @@ const buildCommands = (names) =>
     plugins: [withoutDevtools, inkForInkTable],
     metafile: true,
   });
-// Shared with the other commands, scan would be some seventy chunks, which Node opens all at once.
+// Shared with the other commands, each would be some seventy chunks, which Node opens all at once.
+const APART = ['scan', 'scan-process'];
 const commands = await Promise.all([
-  buildCommands(['scan']),
-  buildCommands([...lazyModules.keys()].filter((name) => name !== 'scan')),
+  ...APART.map((name) => buildCommands([name])),
+  buildCommands([...lazyModules.keys()].filter((name) => !APART.includes(name))),
 ]);
 const inlined = [main, ...commands].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(root, 'dist/cli/THIRD-PARTY-LICENSES.txt'), licencesOf(inlined));
@@ -132,7 +147,11 @@ packFonts();
 
 await build({
   ...shared,
-  entryPoints: { index: 'src/index.ts', contracts: 'src/core/contracts/index.ts' },
+  entryPoints: {
+    index: 'src/index.ts',
+    contracts: 'src/core/contracts/index.ts',
+    server: 'src/server/index.ts',
+  },
   outdir: 'dist/lib',
   packages: 'external',
 });

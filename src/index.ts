@@ -4,8 +4,22 @@ import { runScan } from './core/scans/run-scan.js';
 import { submitScan } from './core/scans/submit.js';
 import { withStore } from './core/store/store.js';
 
+export {
+  ApiClient,
+  type ClientOptions,
+  type SessionStore,
+  type SessionTokens,
+} from './core/clients/api-client.js';
+export { EnterpriseClient } from './core/clients/enterprise-client.js';
+export { ApiError, ConnectionError } from './core/clients/errors.js';
+export { ScannerClient } from './core/clients/scanner-client.js';
 export * from './core/contracts/index.js';
-export { AuthorizationRequiredError, ParapetError, TierError } from './core/support/errors.js';
+export {
+  AuthorizationRequiredError,
+  ParapetError,
+  RateLimitError,
+  TierError,
+} from './core/support/errors.js';
 
 export interface ScanOptions extends ScanRequest {
   /** The data folder. By default `PARAPET_HOME`, or the system's. */

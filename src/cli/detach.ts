@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { executeScan } from '../core/engine/execute.js';
-import { failPendingScan, loadPlan } from '../core/scans/lifecycle.js';
+import { failScan, loadPlan } from '../core/scans/lifecycle.js';
 import { getScan } from '../core/scans/queries.js';
 import { stepsOf } from '../core/steps/registry.js';
 import { homeFolder } from '../core/store/home.js';
@@ -28,7 +28,7 @@ export async function detach(db: Database, scanId: string): Promise<void> {
   while (!isGone && (await getScan(db, scanId)).status === 'pending') await delay(25);
   child.unref();
   if ((await getScan(db, scanId)).status !== 'pending') return;
-  await failPendingScan(db, scanId, NOT_STARTED);
+  await failScan(db, scanId, NOT_STARTED);
   throw new ParapetError(`${NOT_STARTED}.`);
 }
 

@@ -1,6 +1,7 @@
+import type { ErrorCode } from '../core/contracts/api/index.js';
 import type { Report } from '../core/contracts/report.js';
 import { SIGN_IN_FAILED } from '../core/contracts/scan.js';
-import { ParapetError, TierError } from '../core/support/errors.js';
+import { ParapetError } from '../core/support/errors.js';
 import { tell } from './terminal.js';
 
 export const EXIT = {
@@ -11,6 +12,15 @@ export const EXIT = {
   notAllowed: 4,
   interrupted: 130,
 } as const;
+
+const NOT_ALLOWED: readonly ErrorCode[] = [
+  'unauthenticated',
+  'code_required',
+  'forbidden',
+  'tier',
+  'quota',
+  'rate_limited',
+];
 
 /** The user pressed Ctrl-C at a question. */
 export class Interrupted extends Error {}
@@ -26,7 +36,7 @@ export function reportError(error: unknown): number {
   if (error instanceof Interrupted) return EXIT.interrupted;
   if (error instanceof ParapetError) {
     tell(...`Error: ${error.message}`.split('\n'));
-    return error instanceof TierError ? EXIT.notAllowed : EXIT.error;
+    return NOT_ALLOWED.includes(error.kind) ? EXIT.notAllowed : EXIT.error;
   }
   tell(...`Unexpected error: ${error instanceof Error ? error.stack : error}`.split('\n'));
   return EXIT.error;

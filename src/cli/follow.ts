@@ -4,8 +4,6 @@ import type { ScanUpdate } from '../core/contracts/events.js';
 import { badgeOf } from '../core/contracts/scan.js';
 import { toJsonLine } from '../core/formats/export/json.js';
 import { formatDuration } from '../core/formats/export/summary.js';
-import { buildReport } from '../core/scans/report.js';
-import type { Database } from '../core/store/sql.js';
 import { listSome, plural } from '../core/support/text.js';
 import { EXIT, exitCodeOf } from './exit.js';
 import { interruptible } from './interrupt.js';
@@ -14,6 +12,7 @@ import type { Output } from './output.js';
 import { type LogLine, ScanView } from './scan-view.js';
 import { canDraw, print, tell } from './terminal.js';
 import { deliverJudged } from './verdict.js';
+import type { Workspace } from './workspace/workspace.js';
 
 const PLAIN_PROGRESS_MS = 10_000;
 
@@ -24,7 +23,6 @@ export interface Monitor {
 
 export interface Following {
   scanId: string;
-  updates(signal: AbortSignal): AsyncIterable<ScanUpdate>;
   /** Whether Ctrl-C stops the scan, or only the watching of it. */
   ownsScan: boolean;
   output: Output;
@@ -35,8 +33,8 @@ export interface Following {
 
 /** Shows a scan as it goes, delivers its report, and gives the exit code. */
 export function follow(
-  db: Database,
-  { scanId, updates, ownsScan, output, policy, log }: Following,
+  workspace: Workspace,
+  { scanId, ownsScan, output, policy, log }: Following,
 ): Promise<number> {
   return interruptible(async (signal) => {
     const view = new ScanView(scanId);
@@ -47,7 +45,10 @@ export function follow(
     const draws = canDraw() && !(streams && process.stdout.isTTY);
     const monitor = draws ? (await import('./ui/monitor.js')).startMonitor(view, hint) : plainMonitor(view);
     try {
-      for await (const update of updates(signal)) {
+      const updates = ownsScan
+        ? workspace.run(scanId, signal)
+        : await workspace.call('watchScan', { id: scanId }, { signal });
+      for await (const update of updates) {
         monitor.show(update, view.apply(update));
         if (streams && update.type !== 'progress') await print(toJsonLine(update));
       }
@@ -56,8 +57,14 @@ export function follow(
     }
 
     if (signal.aborted && !ownsScan) return EXIT.interrupted;
-    const report = await deliverJudged(db, await buildReport(db, scanId), policy, output, streams);
-    await writeLog(db, [scanId], log);
+    const report = await deliverJudged(
+      workspace,
+      await workspace.call('getResults', { id: scanId }),
+      policy,
+      output,
+      streams,
+    );
+    await writeLog(workspace, [scanId], log);
     return signal.aborted && report.scan.status === 'cancelled' ? EXIT.interrupted : exitCodeOf(report);
   });
 }

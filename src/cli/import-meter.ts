@@ -12,7 +12,7 @@ export class ImportMeter {
 
   show({ name, bytesRead, size, records }: ImportProgress): void {
     const share = size ? `${Math.min(100, Math.floor((100 * bytesRead) / size))}% of ` : '';
-    const line = `[progress] ${plural(records, 'record')}, ${share}${name}`;
+    const line = `[progress] ${records > 0 ? `${plural(records, 'record')}, ` : ''}${share}${name}`;
     if (this.draws) {
       process.stderr.write(ERASE_LINE + truncate(printable(line), widthOf(process.stderr) - 1));
     } else if (records - this.toldAt >= RECORDS_PER_PLAIN_LINE) {

@@ -1,9 +1,5 @@
 import type { Policy } from '../core/ci/policy.js';
-import { buildReport } from '../core/scans/report.js';
-import { runScan } from '../core/scans/run-scan.js';
-import type { Store } from '../core/store/store.js';
 import type { Settings } from './config/keys.js';
-import { detach } from './detach.js';
 import { EXIT } from './exit.js';
 import { follow } from './follow.js';
 import { planLog } from './log-file.js';
@@ -11,6 +7,7 @@ import type { Flags } from './options.js';
 import { deliver, type Output, planOutput } from './output.js';
 import { print, tell } from './terminal.js';
 import { loadPolicy } from './verdict.js';
+import type { Workspace } from './workspace/workspace.js';
 
 /** How a scan is to be run and reported. */
 export interface Launch {
@@ -33,17 +30,17 @@ export async function planLaunch(flags: Flags, settings: Settings): Promise<Laun
 
 /** Runs a pending scan, here or in the background, and gives the exit code. */
 export async function launch(
-  store: Store,
+  workspace: Workspace,
   scanId: string,
   { isDetached, ...reporting }: Launch,
 ): Promise<number> {
   if (!isDetached) {
-    const updates = (signal: AbortSignal) => runScan(store, scanId, signal);
-    return follow(store.db, { scanId, updates, ownsScan: true, ...reporting });
+    if (workspace.server) tell(`Scan ${scanId} is queued on ${workspace.server}.`);
+    return follow(workspace, { scanId, ownsScan: true, ...reporting });
   }
-  await detach(store.db, scanId);
+  await workspace.detach(scanId);
   if (reporting.output.format === 'json')
-    await deliver(store.db, await buildReport(store.db, scanId), reporting.output);
+    await deliver(workspace, await workspace.call('getResults', { id: scanId }), reporting.output);
   else await print(`${scanId}\n`);
   tell(`The scan runs in the background. Follow it with: parapet scans watch ${scanId}`);
   return EXIT.done;

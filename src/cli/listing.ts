@@ -31,3 +31,7 @@ export async function printListing<Item>(
   const { drawTable } = await import('./ui/summary.js');
   return print(drawTable(table, widthOf(process.stdout)));
 }
+
+export function minuteOf(timestamp: string | null): string | undefined {
+  return timestamp?.slice(0, 16).replace('T', ' ');
+}

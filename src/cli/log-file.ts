@@ -1,11 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
+import type { Api } from '../core/api/context.js';
 import type { LogEntry } from '../core/contracts/report.js';
 import { toCsv } from '../core/formats/export/csv.js';
 import { toJson, toJsonLine } from '../core/formats/export/json.js';
 import { tableAsLines } from '../core/formats/export/text.js';
-import { engagementLog } from '../core/scans/engagement-log.js';
-import type { Database } from '../core/store/sql.js';
 import { ParapetError } from '../core/support/errors.js';
 import { type Flags, textOf } from './options.js';
 import { assertWritable, cannotWrite } from './output.js';
@@ -21,13 +20,13 @@ export function planLog(flags: Flags): string | undefined {
 
 /** Writes the engagement log of some scans, as its ending says: CSV, JSON, JSON Lines, or else plain text. */
 export async function writeLog(
-  db: Database,
+  api: Api,
   scanIds: readonly string[],
   path: string | undefined,
 ): Promise<void> {
   if (path === undefined) return;
   const logs: LogEntry[][] = [];
-  for (const id of scanIds) logs.push(await engagementLog(db, id));
+  for (const id of scanIds) logs.push((await api.call('getEngagementLog', { id })).entries);
   await writeFile(path, render(logs.flat(), extname(path).toLowerCase()), { mode: 0o600 }).catch(
     (error: unknown) => {
       throw new ParapetError(cannotWrite(path, error));

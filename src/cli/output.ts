@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
+import type { Api } from '../core/api/context.js';
 import {
   FORMATS_BY_ENDING,
   findFormat,
@@ -12,12 +13,12 @@ import type { Report } from '../core/contracts/report.js';
 import { reportFileName } from '../core/formats/export/file-name.js';
 import { renderReport } from '../core/formats/export/render.js';
 import { isCombined } from '../core/formats/export/statements.js';
-import type { Database } from '../core/store/sql.js';
 import { ParapetError } from '../core/support/errors.js';
 import type { Settings } from './config/keys.js';
 import { type Flags, textsOf } from './options.js';
 import { describeFileError } from './read-input.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';
+import { sourcesOf } from './workspace/workspace.js';
 
 /** Where a report goes. */
 export interface Output {
@@ -51,22 +52,17 @@ export function planOutput(flags: Flags, settings: Pick<Settings, 'format'> = {}
 }
 
 /** @param isPrinted The command has written to stdout in its own way, so only the files are left. */
-export async function deliver(
-  db: Database,
-  report: Report,
-  output: Output,
-  isPrinted = false,
-): Promise<void> {
+export async function deliver(api: Api, report: Report, output: Output, isPrinted = false): Promise<void> {
   if (!isPrinted && output.format === 'table' && isTerminal(process.stdout)) {
     const { drawReport } = await import('./ui/summary.js');
     await print(drawReport(report, widthOf(process.stdout)));
   } else if (!isPrinted) {
-    for await (const piece of renderReport(db, report, output.format)) await print(piece);
+    for await (const piece of renderReport(sourcesOf(api), report, output.format)) await print(piece);
   }
 
   const failures: string[] = [];
   for (const file of output.files) {
-    await write(db, report, file).catch((error: unknown) => failures.push(cannotWrite(file.path, error)));
+    await write(api, report, file).catch((error: unknown) => failures.push(cannotWrite(file.path, error)));
   }
   if (failures.length > 0) {
     const stored = isCombined(report) ? [] : [`The results are stored: parapet report ${report.scan.id}`];
@@ -74,10 +70,10 @@ export async function deliver(
   }
 }
 
-async function write(db: Database, report: Report, { path, format, isFolder }: Destination): Promise<void> {
+async function write(api: Api, report: Report, { path, format, isFolder }: Destination): Promise<void> {
   const file = isFolder ? join(path, reportFileName(report, format)) : path;
   if (isFolder) await mkdir(path, { recursive: true });
-  await writeFile(file, renderReport(db, report, format), { mode: 0o600 });
+  await writeFile(file, renderReport(sourcesOf(api), report, format), { mode: 0o600 });
   if (isFolder) tell(`Wrote ${file}`);
 }
 

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../core/support/version.js';
 import { declareFindings, declareImport, declareReport, declareRetest } from './declare/findings.js';
 import { declareScan, declareScans } from './declare/scans.js';
+import { declareDashboard, declareLogin, declareToken, declareUsers } from './declare/server.js';
 import { declareConfig, declareProjects } from './declare/settings.js';
 import { lazy, withFormat, withOutput } from './declare/shared.js';
 
@@ -11,6 +12,7 @@ export function createProgram(): Command {
     .description('Scan systems that you own or are authorised to test, and keep what is found.')
     .version(VERSION)
     .option('--project <name>', 'the project to work in (default: "default")')
+    .option('--server <url>', 'work on this server, or with "local" in the data folder')
     .option('--config <file>', 'read settings from this file instead of ./parapet.yaml')
     .option('--no-color', 'no colours; NO_COLOR does the same')
     .configureHelp({ showGlobalOptions: true })
@@ -23,6 +25,10 @@ export function createProgram(): Command {
   declareReport(program);
   declareImport(program);
   declareProjects(program);
+  declareDashboard(program);
+  declareLogin(program);
+  declareToken(program);
+  declareUsers(program);
   declareConfig(program);
 
   withFormat(program.command('steps').description('list the steps that a scan can run'))

@@ -1,8 +1,8 @@
+import type { Api } from '../core/api/context.js';
 import { LIMITS } from '../core/catalogue/limits.js';
 import { readBaseline } from '../core/ci/baseline.js';
 import { applyPolicy, type Policy } from '../core/ci/policy.js';
 import type { Report } from '../core/contracts/report.js';
-import type { Database } from '../core/store/sql.js';
 import { decodeFile } from '../core/support/decode-file.js';
 import { plural } from '../core/support/text.js';
 import type { Settings } from './config/keys.js';
@@ -27,14 +27,14 @@ export async function loadPolicy({
 
 /** Delivers a report as the policy sees it, says why the gate fails if it does, and gives that report. */
 export async function deliverJudged(
-  db: Database,
+  api: Api,
   stored: Report,
   policy: Policy,
   output: Output,
   isPrinted = false,
 ): Promise<Report> {
   const { report, notices } = applyPolicy(stored, policy);
-  await deliver(db, report, output, isPrinted);
+  await deliver(api, report, output, isPrinted);
   tell(...notices, ...reasonsToFail(report));
   return report;
 }

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { getFindings } from '../../src/core/findings/queries.js';
-import { getProject } from '../../src/core/projects/projects.js';
 import { createScan } from '../../src/core/scans/lifecycle.js';
 import { buildReport } from '../../src/core/scans/report.js';
-import { buildRetestReport, planRetests } from '../../src/core/scans/retest.js';
+import { planRetests } from '../../src/core/scans/retest.js';
+import { buildRetestReport } from '../../src/core/scans/retest-report.js';
 import { runScan } from '../../src/core/scans/run-scan.js';
 import { submitScan } from '../../src/core/scans/submit.js';
 import { openStore } from '../../src/core/store/store.js';
 import type { Finding, Report, ScanRequest } from '../../src/index.js';
+import { getProject } from './projects.js';
 import { atEnd, scratchFolder } from './resources.js';
 
 /** A fresh store, with scans and retests that run in this process. */
@@ -31,7 +31,7 @@ export async function engagement(databaseUrl?: string) {
     for (const plan of await planRetests(store, ids))
       scanIds.push((await run(await createScan(store, plan))).scan.id);
     const project = await getProject(db);
-    return (await buildRetestReport(db, project.id, await getFindings(db, ids), scanIds)).findings;
+    return (await buildRetestReport(db, project.id, ids, scanIds)).findings;
   }
 
   async function verdicts(findings: readonly Finding[]) {

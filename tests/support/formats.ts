@@ -8,6 +8,7 @@ import { expect } from 'vitest';
 import type { ReportFormat } from '../../src/core/catalogue/formats.js';
 import { type Report, reportSchema } from '../../src/core/contracts/report.js';
 import { renderReport } from '../../src/core/formats/export/render.js';
+import { sourcesIn } from '../../src/core/reports/download.js';
 import { withStore } from '../../src/core/store/store.js';
 import { Cli } from './cli.js';
 import { lacks } from './programs.js';
@@ -29,7 +30,7 @@ export async function demoReport(): Promise<Report> {
 export function rendered(report: Report, format: ReportFormat): Promise<Buffer> {
   return withStore(async ({ db }) => {
     const chunks: Buffer[] = [];
-    for await (const piece of renderReport(db, report, format)) chunks.push(Buffer.from(piece));
+    for await (const piece of renderReport(sourcesIn(db), report, format)) chunks.push(Buffer.from(piece));
     return Buffer.concat(chunks);
   });
 }

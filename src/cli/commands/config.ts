@@ -2,34 +2,24 @@ import { OWNER_TIER } from '../../core/catalogue/tiers.js';
 import { parseResolver } from '../../core/net/dns.js';
 import { parsePorts } from '../../core/net/ports.js';
 import { parseExcludeRule } from '../../core/net/rules.js';
-import {
-  forgetOutsideSetting,
-  listOutsideSettings,
-  saveOutsideSetting,
-} from '../../core/outside/settings.js';
 import { chooseSteps } from '../../core/scans/choose-steps.js';
-import { allowedRestrictedAddresses, allowRestrictedAddresses } from '../../core/settings/settings.js';
-import { withStore } from '../../core/store/store.js';
-import { ParapetError } from '../../core/support/errors.js';
+import { isErrorOfKind, ParapetError } from '../../core/support/errors.js';
 import { REDACTED } from '../../core/support/redact.js';
 import { printable } from '../../core/support/text.js';
 import {
-  findOutsideKey,
-  isSameKey,
+  findInstallationKey,
   parseSettings,
   requireKey,
   SETTING_KEYS,
   type SettingKey,
   type Settings,
 } from '../config/keys.js';
-import { loadLayers, mergeLayers } from '../config/layers.js';
+import { type Layer, loadLayers, mergeLayers } from '../config/layers.js';
 import { preferencesFile, savePreference } from '../config/preferences.js';
 import { printListing } from '../listing.js';
 import type { Flags } from '../options.js';
 import { print } from '../terminal.js';
-
-/** It binds every scan of this installation, so it lives in the database and no flag or file sets it. */
-const ALLOW_RESTRICTED = 'allow_restricted';
+import { inWorkspace, withWorkspace } from '../workspace/open.js';
 
 const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   headers: 'it may hold credentials',
@@ -55,23 +45,31 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     Value: ({ value }: Entry) => shown(value),
     Source: ({ source }: Entry) => source,
   };
-  await printListing({ items: await entries(flags), columns }, flags);
+  const layers = await layersOf(flags);
+  // Whoever is no admin of the server still has their own preferences.
+  const installation = await installationEntries(layers).catch((error: unknown) => {
+    if (isErrorOfKind(error, 'forbidden')) return [];
+    throw error;
+  });
+  await printListing({ items: [...preferenceEntries(layers), ...installation], columns }, flags);
 }
 
 export async function get([name = '']: string[], flags: Flags): Promise<void> {
-  const key = isSameKey(name, ALLOW_RESTRICTED)
-    ? ALLOW_RESTRICTED
-    : (findOutsideKey(name) ?? requireKey(name));
-  await print(`${printable(shown((await entries(flags)).find((entry) => entry.key === key)?.value))}\n`);
+  const installationKey = findInstallationKey(name);
+  const key = installationKey ?? requireKey(name);
+  const layers = await layersOf(flags);
+  const all = installationKey ? await installationEntries(layers) : preferenceEntries(layers);
+  await print(`${printable(shown(all.find((entry) => entry.key === key)?.value))}\n`);
 }
 
-export async function set([name = '', ...values]: string[]): Promise<void> {
-  if (isSameKey(name, ALLOW_RESTRICTED)) {
-    const { scope = [] } = parseSettings({ scope: values }, () => ALLOW_RESTRICTED);
-    return withStore(({ db }) => allowRestrictedAddresses(db, scope));
+export async function set([name = '', ...values]: string[], flags: Flags): Promise<void> {
+  const installationKey = findInstallationKey(name);
+  if (installationKey) {
+    await inWorkspace(flags, (api) =>
+      api.call('saveSetting', { key: installationKey, value: values.join(' ') }),
+    );
+    return;
   }
-  const outsideKey = findOutsideKey(name);
-  if (outsideKey) return withStore(({ db }) => saveOutsideSetting(db, outsideKey, values.join(' ')));
   const key = requireKey(name);
   if (NEVER_SAVED[key])
     throw new ParapetError(`${key} cannot be saved as a preference: ${NEVER_SAVED[key]}.`);
@@ -80,11 +78,10 @@ export async function set([name = '', ...values]: string[]): Promise<void> {
   await savePreference(key, settings[key]);
 }
 
-export function unset([name = '']: string[]): Promise<void> {
-  if (isSameKey(name, ALLOW_RESTRICTED)) return withStore(({ db }) => allowRestrictedAddresses(db, []));
-  const outsideKey = findOutsideKey(name);
-  if (outsideKey) return withStore(({ db }) => forgetOutsideSetting(db, outsideKey));
-  return savePreference(requireKey(name), undefined);
+export async function unset([name = '']: string[], flags: Flags): Promise<void> {
+  const key = findInstallationKey(name);
+  if (key) await inWorkspace(flags, (api) => api.call('resetSetting', { key }));
+  else await savePreference(requireKey(name), undefined);
 }
 
 export function path(): Promise<void> {
@@ -101,8 +98,15 @@ function assertUsable(settings: Settings): void {
   for (const entry of settings.exclude ?? []) parseExcludeRule(entry);
 }
 
-async function entries({ project, config }: Flags): Promise<Entry[]> {
-  const layers = await loadLayers({ project, config });
+function layersOf({ project, server, config }: Flags): Promise<Layer[]> {
+  return loadLayers({ project, server, config });
+}
+
+async function installationEntries(layers: readonly Layer[]): Promise<Entry[]> {
+  return (await withWorkspace(mergeLayers(layers), (api) => api.call('listSettings', {}))).settings;
+}
+
+function preferenceEntries(layers: readonly Layer[]): Entry[] {
   const merged = mergeLayers(layers);
   const settings = {
     ...merged,
@@ -111,16 +115,11 @@ async function entries({ project, config }: Flags): Promise<Entry[]> {
   };
   const sourceOf = (key: SettingKey): string | undefined =>
     layers.find((layer) => layer.settings[key] !== undefined)?.source;
-  const restricted = await withStore(({ db }) => allowedRestrictedAddresses(db));
-  return [
-    ...SETTING_KEYS.map((key) => ({
-      key,
-      value: settings[key] ?? null,
-      source: (settings[key] !== undefined && sourceOf(key)) || 'default',
-    })),
-    { key: ALLOW_RESTRICTED, value: restricted, source: restricted.length > 0 ? 'database' : 'default' },
-    ...(await withStore(({ db }) => listOutsideSettings(db))),
-  ];
+  return SETTING_KEYS.map((key) => ({
+    key,
+    value: settings[key] ?? null,
+    source: (settings[key] !== undefined && sourceOf(key)) || 'default',
+  }));
 }
 
 function shown(value: unknown): string {

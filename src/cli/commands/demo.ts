@@ -1,19 +1,28 @@
 import { once } from 'node:events';
 import { startPracticeSite } from '../../core/practice/site.js';
-import { DEMO_PROJECT, ensureProject } from '../../core/projects/projects.js';
-import { runScan } from '../../core/scans/run-scan.js';
-import { submitScan } from '../../core/scans/submit.js';
-import { withStore } from '../../core/store/store.js';
+import { ownerAtFolder } from '../../core/scans/requester.js';
+import { submitPracticeScan } from '../../core/scans/submit.js';
+import { LOCAL, parseSettings } from '../config/keys.js';
 import { EXIT } from '../exit.js';
 import { follow } from '../follow.js';
 import { interruptible } from '../interrupt.js';
 import type { Flags } from '../options.js';
-import { planOutput } from '../output.js';
+import { type Output, planOutput } from '../output.js';
 import { print, tell } from '../terminal.js';
+import { openFolder } from '../workspace/folder.js';
+import { withWorkspace } from '../workspace/open.js';
+import type { Workspace } from '../workspace/workspace.js';
 
-/** It reads no settings, so that nothing can point it away from its own two ports. */
+/** It reads no settings, so that nothing can point it away from its own two ports. Only `--server` moves it. */
 export async function demo(_: string[], flags: Flags): Promise<number> {
   const output = planOutput(flags);
+  const { server = LOCAL } = parseSettings({ server: flags.server }, () => '--server');
+  if (server !== LOCAL && !flags.serve) {
+    return withWorkspace({ server }, async (workspace) =>
+      show(workspace, (await workspace.call('startPracticeScan', {})).id, output),
+    );
+  }
+
   const site = await startPracticeSite();
   try {
     if (flags.serve) {
@@ -22,26 +31,22 @@ export async function demo(_: string[], flags: Flags): Promise<number> {
       await interruptible((signal) => once(signal, 'abort'));
       return EXIT.interrupted;
     }
-
     tell(`Scanning a practice site with deliberate weaknesses, at ${site.origins.join(' and ')}.`);
-    return await withStore(async (store) => {
-      const project = flags.project ?? (await ensureProject(store.db, DEMO_PROJECT)).name;
-      const scanId = await submitScan(store, {
-        project,
-        browser: false,
-        narrative: false,
-        targets: site.origins.map((origin) => new URL(origin).host),
-      });
-      const updates = (signal: AbortSignal) => runScan(store, scanId, signal);
-      const exitCode = await follow(store.db, { scanId, updates, ownsScan: true, output, policy: {} });
-      tell(
-        '',
-        `The proof of each finding: parapet report ${scanId} -f json`,
-        'Scan a server of your own: parapet scan http://localhost:3000',
-      );
-      return exitCode;
-    });
+    const folder = await openFolder();
+    return await submitPracticeScan(folder.store, site.origins, ownerAtFolder(), flags.project)
+      .then((scanId) => show(folder, scanId, output))
+      .finally(folder.close);
   } finally {
     site.close();
   }
+}
+
+async function show(workspace: Workspace, scanId: string, output: Output): Promise<number> {
+  const exitCode = await follow(workspace, { scanId, ownsScan: true, output, policy: {} });
+  tell(
+    '',
+    `The proof of each finding: parapet report ${scanId} -f json`,
+    'Scan a server of your own: parapet scan http://localhost:3000',
+  );
+  return exitCode;
 }

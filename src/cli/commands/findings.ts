@@ -1,31 +1,26 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Api } from '../../core/api/context.js';
 import { LIMITS } from '../../core/catalogue/limits.js';
 import type { FindingDetail } from '../../core/contracts/finding.js';
 import { findingFilterSchema, manualFindingSchema, triageSchema } from '../../core/contracts/triage.js';
-import { contentOfAttachment, type Upload } from '../../core/findings/attachments.js';
-import { addManualFinding } from '../../core/findings/manual.js';
-import { getFindingDetail, getFindings, listFindings } from '../../core/findings/queries.js';
-import { triage } from '../../core/findings/triage.js';
 import { STATUS_COLUMNS } from '../../core/formats/export/finding-rows.js';
 import { findingAsText } from '../../core/formats/export/finding-text.js';
 import { toJson } from '../../core/formats/export/json.js';
-import { getProject } from '../../core/projects/projects.js';
-import type { Database } from '../../core/store/sql.js';
-import { withStore } from '../../core/store/store.js';
 import { ParapetError } from '../../core/support/errors.js';
-import { ownerName } from '../../core/support/owner.js';
 import { validate } from '../../core/support/validate.js';
-import { chooseFindings, projectInView } from '../choose.js';
-import { loadSettings } from '../config/layers.js';
+import { projectInView } from '../choose.js';
+import { loadGlobalSettings } from '../config/layers.js';
 import { printListing } from '../listing.js';
 import { type Flags, itemsOf, numberOf, textOf, textsOf, wordOf } from '../options.js';
 import { cannotWrite } from '../output.js';
 import { readInput } from '../read-input.js';
 import { print, tell } from '../terminal.js';
+import { inWorkspace, withWorkspace } from '../workspace/open.js';
+import { everyPage, sourcesOf } from '../workspace/workspace.js';
 
 export async function list(_: string[], flags: Flags): Promise<void> {
-  const { project } = await loadSettings({ project: flags.project, config: flags.config });
+  const settings = await loadGlobalSettings(flags);
   const { assignee, check, source, host, search, overdue } = flags;
   const given = {
     ...{ assignee, check, source, host, search, overdue },
@@ -33,8 +28,18 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     severity: itemsOf(flags.severity)?.map(wordOf),
     limit: numberOf(flags.limit),
   };
-  const filter = validate(findingFilterSchema, given, 'filter');
-  const items = await withStore(async ({ db }) => listFindings(db, await projectInView(db, project), filter));
+  const { limit, ...filter } = validate(
+    findingFilterSchema,
+    { ...given, sort: wordOf(flags.sort), order: wordOf(flags.order) },
+    'filter',
+  );
+  const items = await withWorkspace(settings, async (api) => {
+    const project = (await projectInView(api, settings.project)).id;
+    return everyPage(
+      async (paging) => (await api.call('listFindings', { project, ...filter, ...paging })).findings,
+      limit,
+    );
+  });
   const isFiltered = Object.values(given).some((value) => value !== undefined);
   const whenEmpty = isFiltered
     ? 'No finding fits.'
@@ -42,13 +47,12 @@ export async function list(_: string[], flags: Flags): Promise<void> {
   await printListing({ items, columns: STATUS_COLUMNS, whenEmpty }, flags);
 }
 
-export function show(given: string[], flags: Flags): Promise<void> {
-  return withStore(async ({ db }) => {
-    const [id = ''] = await chooseFindings(db, given, flags);
-    const finding = await getFindingDetail(db, id);
+export function show([id = '']: string[], flags: Flags): Promise<void> {
+  return inWorkspace(flags, async (api) => {
+    const finding = await api.call('getFinding', { id, project: flags.project });
     await printFinding(finding, flags);
     const folder = textOf(flags.saveAttachments);
-    if (folder !== undefined) await saveAttachments(db, finding, folder);
+    if (folder !== undefined) await saveAttachments(api, finding, folder);
   });
 }
 
@@ -60,15 +64,17 @@ export async function set(given: string[], flags: Flags): Promise<void> {
     severity: wordOf(flags.severity),
     assignee: flags.assignee === '' || flags.unassign ? null : flags.assignee,
   };
-  const uploads = await uploadsOf(flags);
-  if (uploads.length === 0 && Object.values(wish).every((value) => value === undefined)) {
+  const attachments = await attachmentsIn(flags);
+  if (attachments.length === 0 && Object.values(wish).every((value) => value === undefined)) {
     throw new ParapetError('Nothing to change. See "parapet findings set --help".');
   }
-  const items = await withStore(async ({ db }) => {
-    const ids = await chooseFindings(db, given, flags);
-    await triage(db, ids, validate(triageSchema, wish, 'change'), { actor: ownerName(), uploads });
-    return getFindings(db, ids);
-  });
+  const change = {
+    ...validate(triageSchema, wish, 'change'),
+    findings: given,
+    project: flags.project,
+    attachments,
+  };
+  const { findings: items } = await inWorkspace(flags, (api) => api.call('triageFindings', change));
   await printListing({ items, columns: STATUS_COLUMNS }, flags);
   if (wish.status === 'resolved' && items.some(({ verified, step }) => !verified && step !== null)) {
     tell(`To verify the fix: parapet retest ${items.map(({ id }) => id).join(' ')}`);
@@ -76,7 +82,7 @@ export async function set(given: string[], flags: Flags): Promise<void> {
 }
 
 export async function add(_: string[], flags: Flags): Promise<void> {
-  const { project } = await loadSettings({ project: flags.project, config: flags.config });
+  const settings = await loadGlobalSettings(flags);
   const { title, location, parameter, description, evidence, remediation } = flags;
   const given = {
     ...{ title, location, parameter, description, evidence, remediation },
@@ -87,14 +93,8 @@ export async function add(_: string[], flags: Flags): Promise<void> {
     cvss: numberOf(flags.cvss),
   };
   const finding = validate(manualFindingSchema, given, 'finding');
-  const uploads = await uploadsOf(flags);
-  await withStore(async ({ db }) => {
-    const id = await addManualFinding(db, (await getProject(db, project)).id, finding, {
-      actor: ownerName(),
-      uploads,
-    });
-    await printFinding(await getFindingDetail(db, id), flags);
-  });
+  const input = { ...finding, project: settings.project, attachments: await attachmentsIn(flags) };
+  await printFinding(await withWorkspace(settings, (api) => api.call('addFinding', input)), flags);
 }
 
 function printFinding(finding: FindingDetail, flags: Flags): Promise<void> {
@@ -105,18 +105,21 @@ function printFinding(finding: FindingDetail, flags: Flags): Promise<void> {
     : printListing({ items: [finding], columns: STATUS_COLUMNS }, flags);
 }
 
-function uploadsOf(flags: Flags): Promise<Upload[]> {
+function attachmentsIn(flags: Flags): Promise<{ name: string; content: string }[]> {
   const paths = textsOf(flags.attach) ?? [];
   return Promise.all(
-    paths.map(async (name) => ({ name, content: await readInput(name, LIMITS.attachmentBytes) })),
+    paths.map(async (name) => ({
+      name,
+      content: (await readInput(name, LIMITS.attachmentBytes)).toString('base64'),
+    })),
   );
 }
 
-async function saveAttachments(db: Database, { attachments }: FindingDetail, folder: string): Promise<void> {
+async function saveAttachments(api: Api, { attachments }: FindingDetail, folder: string): Promise<void> {
   for (const { id, name } of attachments) {
     const isNameShared = attachments.some((other) => other.id !== id && other.name === name);
     const path = join(folder, isNameShared ? `${id}-${name}` : name);
-    const content = await contentOfAttachment(db, id);
+    const content = await sourcesOf(api).attachment(id);
     try {
       await mkdir(folder, { recursive: true });
       await writeFile(path, content, { mode: 0o600, flag: 'wx' });

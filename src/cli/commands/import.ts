@@ -1,13 +1,10 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
+import type { Api } from '../../core/api/context.js';
+import type { ReplyOf } from '../../core/contracts/api/index.js';
 import { findingChangeSchema } from '../../core/contracts/finding.js';
 import { formatCounts } from '../../core/formats/export/summary.js';
-import { changesOfImport, type Imported, importFiles } from '../../core/imports/import-files.js';
 import type { ImportFile } from '../../core/imports/read-file.js';
-import { getScan } from '../../core/scans/queries.js';
-import { buildReport, observationsOf } from '../../core/scans/report.js';
-import type { Database } from '../../core/store/sql.js';
-import { type Store, withStore } from '../../core/store/store.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { listSome, plural, printable } from '../../core/support/text.js';
 import { loadSettings } from '../config/layers.js';
@@ -19,6 +16,9 @@ import { planOutput } from '../output.js';
 import { describeFileError, nameOfInput } from '../read-input.js';
 import { print, tell } from '../terminal.js';
 import { deliverJudged, loadPolicy } from '../verdict.js';
+import { withWorkspace } from '../workspace/open.js';
+
+type Imported = ReplyOf<'importResults'>;
 
 export async function importResults(paths: string[], flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);
@@ -26,35 +26,39 @@ export async function importResults(paths: string[], flags: Flags): Promise<numb
   const policy = await loadPolicy(settings);
   const files = await Promise.all([...new Set(paths)].map(fileAt));
 
-  return withStore(async (store) => {
-    const { db } = store;
-    const imported = await importWithProgress(store, files, settings.project, flags.complete === true);
+  return withWorkspace(settings, async (api) => {
+    const imported = await importWithProgress(api, files, settings.project, flags.complete === true);
     tell(...imported.notices);
     const isSummary = output.format === 'table';
-    if (isSummary) await print(await summaryOf(db, imported));
+    if (isSummary) await print(summaryOf(imported));
     if (isSummary && output.files.length === 0 && !policy.failOn) return EXIT.done;
 
-    const report = { ...(await buildReport(db, imported.scanId)), import: imported.summary };
-    return exitCodeOf(await deliverJudged(db, report, policy, output, isSummary));
+    const report = { ...(await api.call('getResults', { id: imported.scan.id })), import: imported.summary };
+    return exitCodeOf(await deliverJudged(api, report, policy, output, isSummary));
   });
 }
 
 function importWithProgress(
-  store: Store,
+  api: Api,
   files: readonly ImportFile[],
   project: string | undefined,
-  isComplete: boolean,
+  complete: boolean,
 ): Promise<Imported> {
   const meter = new ImportMeter();
   return interruptible(async (signal) => {
     try {
-      return await importFiles(store, files, {
-        project,
-        isComplete,
-        signal,
-        onProgress: (progress) => meter.show(progress),
-        onWait: () => tell('Waiting for another import of this project to end.'),
-      }).finally(() => meter.close());
+      return await api
+        .call(
+          'importResults',
+          { project, complete },
+          {
+            files,
+            signal,
+            onProgress: (progress) => meter.show(progress),
+            onWait: () => tell('Waiting for another import of this project to end.'),
+          },
+        )
+        .finally(() => meter.close());
     } catch (error) {
       if (!signal.aborted) throw error;
       tell('Interrupted. Nothing was changed.');
@@ -84,13 +88,10 @@ async function fileAt(path: string): Promise<ImportFile> {
   return { name, bytes: bytes(), size: status.isFile() ? status.size : undefined };
 }
 
-async function summaryOf(db: Database, { scanId, summary }: Imported): Promise<string> {
-  const scan = await getScan(db, scanId);
-  const changes = await changesOfImport(db, scanId);
-  const ports = await observationsOf(db, scanId, 'port');
+function summaryOf({ scan, summary, changes, open_ports }: Imported): string {
   const count = (number: number, what: string): string => plural(number, what, what);
   const changed = findingChangeSchema.options.flatMap((change) => {
-    const number = changes.get(change);
+    const number = changes[change];
     return number ? [count(number, change.replace('_', ' '))] : [];
   });
   const outcomes = (['new', 'merged', 'skipped'] as const).map((outcome) => count(summary[outcome], outcome));
@@ -98,12 +99,12 @@ async function summaryOf(db: Database, { scanId, summary }: Imported): Promise<s
     Records: `${plural(summary.records, 'record')} of ${summary.format}: ${outcomes.join(', ')}`,
     Findings: changed.join(', ') || 'none',
     Severity: formatCounts(scan.finding_counts),
-    'Open ports': ports.length > 0 ? ports.length.toLocaleString('en-US') : '',
+    'Open ports': open_ports > 0 ? open_ports.toLocaleString('en-US') : '',
   };
   const lines = [
-    `Import ${scanId} of ${listSome(scan.targets, 3)}, into project ${scan.project}`,
+    `Import ${scan.id} of ${listSome(scan.targets, 3)}, into project ${scan.project}`,
     ...Object.entries(facts).flatMap(([label, fact]) => (fact ? [`  ${label.padEnd(12)}${fact}`] : [])),
-    `See them with: parapet report ${scanId}`,
+    `See them with: parapet report ${scan.id}`,
   ];
   return lines.map((line) => `${printable(line)}\n`).join('');
 }

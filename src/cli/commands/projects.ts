@@ -1,73 +1,47 @@
+import type { InputOf, ProjectEntry } from '../../core/contracts/api/index.js';
 import { severitySchema } from '../../core/contracts/finding.js';
-import type { Project } from '../../core/contracts/project.js';
-import type { Engagement } from '../../core/contracts/report.js';
 import { toJson } from '../../core/formats/export/json.js';
-import { listAuthorizations } from '../../core/projects/authorizations.js';
-import { saveEngagement } from '../../core/projects/engagement.js';
-import {
-  createProject,
-  DEFAULT_PROJECT,
-  listProjects,
-  type ProjectChanges,
-  updateProject,
-} from '../../core/projects/projects.js';
-import type { Database } from '../../core/store/sql.js';
-import { withStore } from '../../core/store/store.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { parseSettings } from '../config/keys.js';
-import { loadSettings } from '../config/layers.js';
+import { loadGlobalSettings } from '../config/layers.js';
 import { engagementIn } from '../engagement.js';
 import { printListing } from '../listing.js';
 import { type Flags, itemsOf, textOf, textsOf } from '../options.js';
 import { print } from '../terminal.js';
+import { inWorkspace, withWorkspace } from '../workspace/open.js';
+
+type ProjectChanges = Omit<InputOf<'updateProject'>, 'id'>;
 
 const COLUMNS = {
-  Name: ({ name }: Project) => name,
-  'Allow-list': ({ rules }: Project) => rules.allow.join(', ') || 'any host',
-  'Testing hours': ({ rules }: Project) =>
+  Name: ({ name, owner, is_own }: ProjectEntry) => (is_own ? name : `${owner}/${name}`),
+  'Allow-list': ({ rules }: ProjectEntry) => rules.allow.join(', ') || 'any host',
+  'Testing hours': ({ rules }: ProjectEntry) =>
     rules.hours.length > 0 ? `${rules.hours.join('; ')} (${rules.timezone})` : 'any time',
-  Description: ({ description }: Project) => description,
+  Description: ({ description }: ProjectEntry) => description,
 };
 
 export async function list(_: string[], flags: Flags): Promise<void> {
-  const items = await withStore(async ({ db }) => {
-    const projects = await listProjects(db);
-    return Promise.all(
-      projects.map(async (project) => ({
-        ...project,
-        authorizations: await listAuthorizations(db, project.id),
-      })),
-    );
-  });
-  await printListing({ items, columns: COLUMNS }, flags);
+  const { projects } = await inWorkspace(flags, (api) =>
+    api.call('listProjects', { all: flags.all === true }),
+  );
+  await printListing({ items: projects, columns: COLUMNS }, flags);
 }
 
 export async function create([name = '']: string[], flags: Flags): Promise<void> {
-  await save(flags, await engagementIn(flags), (db) => createProject(db, name, changesIn(flags)));
+  const wanted = { ...changesIn(flags), name, engagement: await engagementIn(flags) };
+  await printProject(await inWorkspace(flags, (api) => api.call('createProject', wanted)), flags);
 }
 
 export async function set([given]: string[], flags: Flags): Promise<void> {
-  const name = given ?? (await loadSettings(flags)).project ?? DEFAULT_PROJECT;
-  const changes = changesIn(flags);
-  const details = await engagementIn(flags);
-  if (Object.values({ ...changes, ...details }).every((value) => value === undefined)) {
+  const settings = await loadGlobalSettings(flags);
+  const [changes, engagement] = [changesIn(flags), await engagementIn(flags)];
+  if (Object.values({ ...changes, ...engagement }).every((value) => value === undefined)) {
     throw new ParapetError('Nothing to change. See "parapet projects set --help".');
   }
-  await save(flags, details, (db) => updateProject(db, name, changes));
-}
-
-async function save(
-  flags: Flags,
-  details: Partial<Engagement>,
-  write: (trx: Database) => Promise<Project>,
-): Promise<void> {
-  const project = await withStore(({ db }) =>
-    db.transaction().execute(async (trx) => {
-      const written = await write(trx);
-      await saveEngagement(trx, written.id, details);
-      return written;
-    }),
-  );
+  const project = await withWorkspace(settings, async (api) => {
+    const { id } = await api.call('getProject', { project: given ?? settings.project });
+    return api.call('updateProject', { id, ...changes, engagement });
+  });
   await printProject(project, flags);
 }
 
@@ -92,10 +66,11 @@ function changesIn(flags: Flags): ProjectChanges {
     hours: flags.clearHours ? [] : textsOf(flags.hours),
     timezone: textOf(flags.timezone),
     due_days: dueDaysIn(flags),
+    members: itemsOf(flags.members),
   };
 }
 
-function printProject(project: Project, flags: Flags): Promise<void> {
+function printProject(project: ProjectEntry, flags: Flags): Promise<void> {
   return flags.format === 'json'
     ? print(toJson(project))
     : printListing({ items: [project], columns: COLUMNS }, flags);

@@ -1,43 +1,47 @@
-import { listScans } from '../../core/scans/queries.js';
-import { addSteps as addStepsTo, type ReopenOptions, resumeScan } from '../../core/scans/reopen.js';
-import { type Store, withStore } from '../../core/store/store.js';
+import type { InputOf, ScanEntry } from '../../core/contracts/api/index.js';
 import { ParapetError } from '../../core/support/errors.js';
-import { chooseScan, projectsInView } from '../choose.js';
+import { chooseScan, scansInView } from '../choose.js';
 import { loadLayers, mergeLayers } from '../config/layers.js';
 import { freshCredentials } from '../credentials.js';
 import { launch, planLaunch } from '../launch.js';
 import { type Flags, itemsOf, textsOf } from '../options.js';
+import { withWorkspace } from '../workspace/open.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+type Options = Omit<InputOf<'resumeScan'>, 'id'>;
 
 export function resume([given]: string[], flags: Flags): Promise<number> {
-  return reopen(flags, async (store, options, project) => {
-    const stopped = async () =>
-      (await listScans(store.db, { projectIds: await projectsInView(store.db, project) })).find(
-        ({ resumable }) => resumable,
+  return reopen(flags, async (workspace, options, project) => {
+    const stopped = (): Promise<ScanEntry[]> =>
+      scansInView(
+        workspace,
+        project,
+        { kind: ['scan'], status: ['partial_success', 'failed', 'cancelled'] },
+        1,
       );
-    const id = given === undefined ? (await stopped())?.id : await chooseScan(store.db, given, flags);
-    if (id === undefined) throw new ParapetError('No scan is waiting to be resumed.');
-    await resumeScan(store, id, options);
-    return id;
+    const [scan] = given === undefined ? await stopped() : [await chooseScan(workspace, given, flags)];
+    if (!scan) throw new ParapetError('No scan is waiting to be resumed.');
+    return workspace.call('resumeScan', { id: scan.id, ...options });
   });
 }
 
-export function addSteps([given = '', ...steps]: string[], flags: Flags): Promise<number> {
-  return reopen(flags, async (store, options) => {
-    const id = await chooseScan(store.db, given, flags);
-    await addStepsTo(store, id, itemsOf([...steps, ...(textsOf(flags.steps) ?? [])]) ?? [], options);
-    return id;
+export function addSteps([given = '', ...names]: string[], flags: Flags): Promise<number> {
+  return reopen(flags, async (workspace, options) => {
+    const { id } = await chooseScan(workspace, given, flags);
+    const steps = itemsOf([...names, ...(textsOf(flags.steps) ?? [])]) ?? [];
+    return workspace.call('addSteps', { id, steps, ...options });
   });
 }
 
 async function reopen(
   flags: Flags,
-  makePending: (store: Store, options: ReopenOptions, project: string | undefined) => Promise<string>,
+  makePending: (workspace: Workspace, options: Options, project: string | undefined) => Promise<ScanEntry>,
 ): Promise<number> {
   const layers = await loadLayers(flags);
   const settings = mergeLayers(layers);
   const launching = await planLaunch(flags, settings);
-  const options = { credentials: await freshCredentials(flags, layers), maxTime: settings.max_time };
-  return withStore(async (store) =>
-    launch(store, await makePending(store, options, settings.project), launching),
+  const options = { credentials: await freshCredentials(flags, layers), max_time: settings.max_time };
+  return withWorkspace(settings, async (workspace) =>
+    launch(workspace, (await makePending(workspace, options, settings.project)).id, launching),
   );
 }

@@ -1,13 +1,8 @@
+import type { Api } from '../../core/api/context.js';
 import type { Report } from '../../core/contracts/report.js';
 import { amended } from '../../core/projects/engagement.js';
-import { isUnused } from '../../core/projects/projects.js';
-import { buildProjectReport } from '../../core/scans/project-report.js';
-import { listScans } from '../../core/scans/queries.js';
-import { buildReport } from '../../core/scans/report.js';
-import type { Database } from '../../core/store/sql.js';
-import { withStore } from '../../core/store/store.js';
 import { ParapetError } from '../../core/support/errors.js';
-import { chooseScan, NO_SCANS, projectInView, projectsInView } from '../choose.js';
+import { chooseScan, NO_SCANS, projectInView, scansInView } from '../choose.js';
 import { loadSettings } from '../config/layers.js';
 import { engagementIn } from '../engagement.js';
 import { EXIT, exitCodeOf } from '../exit.js';
@@ -15,50 +10,51 @@ import { planLog, writeLog } from '../log-file.js';
 import type { Flags } from '../options.js';
 import { planOutput } from '../output.js';
 import { deliverJudged, loadPolicy } from '../verdict.js';
+import { withWorkspace } from '../workspace/open.js';
 
 export function report([given]: string[], flags: Flags): Promise<number> {
-  return print(flags, async (db, name) => {
-    if (given !== undefined) return buildReport(db, await chooseScan(db, given, flags));
-    const project = await projectInView(db, name);
-    if (await isUnused(db, project.id)) throw new ParapetError(NO_SCANS);
-    return buildProjectReport(db, project, flags.all === true);
+  return print(flags, async (api, name) => {
+    if (given !== undefined) return api.call('getResults', { id: (await chooseScan(api, given, flags)).id });
+    const project = await projectInView(api, name);
+    if (project.is_empty) throw new ParapetError(NO_SCANS);
+    return api.call('getProjectReport', { project: project.id, all: flags.all === true });
   });
 }
 
 export function showScan([given]: string[], flags: Flags): Promise<number> {
-  return print(flags, async (db, name) => {
-    const latest = async () => listScans(db, { projectIds: await projectsInView(db, name), limit: 1 });
-    const scanId = given === undefined ? (await latest())[0]?.id : await chooseScan(db, given, flags);
-    if (!scanId) throw new ParapetError(NO_SCANS);
-    return buildReport(db, scanId);
+  return print(flags, async (api, name) => {
+    const [scan] =
+      given === undefined ? await scansInView(api, name, {}, 1) : [await chooseScan(api, given, flags)];
+    if (!scan) throw new ParapetError(NO_SCANS);
+    return api.call('getResults', { id: scan.id });
   });
 }
 
 async function print(
   flags: Flags,
-  build: (db: Database, project: string | undefined) => Promise<Report>,
+  build: (api: Api, project: string | undefined) => Promise<Report>,
 ): Promise<number> {
   const settings = await loadSettings(flags);
   const [output, log] = [planOutput(flags, settings), planLog(flags)];
   const policy = await loadPolicy(settings);
   const details = await engagementIn(flags);
 
-  return withStore(async ({ db }) => {
-    const stored = await build(db, settings.project);
+  return withWorkspace(settings, async (api) => {
+    const stored = await build(api, settings.project);
     const judged = await deliverJudged(
-      db,
+      api,
       { ...stored, engagement: amended(stored.engagement, details) },
       policy,
       output,
     );
-    if (log !== undefined) await writeLog(db, await scansBehind(db, stored), log);
+    if (log !== undefined) await writeLog(api, await scansBehind(api, stored), log);
     // Printing a report is no gate, unless this very command was asked to be one.
     return flags.failOn === undefined ? EXIT.done : exitCodeOf(judged);
   });
 }
 
 /** A project's log tells of all that was ever sent for it, oldest first. */
-async function scansBehind(db: Database, { scan }: Report): Promise<string[]> {
+async function scansBehind(api: Api, { scan }: Report): Promise<string[]> {
   if (scan.kind !== 'project') return [scan.id];
-  return (await listScans(db, { projectIds: [scan.id] })).map(({ id }) => id).reverse();
+  return (await scansInView(api, scan.id, { order: 'asc' })).map(({ id }) => id);
 }

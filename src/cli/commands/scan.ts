@@ -1,21 +1,22 @@
+import type { Api } from '../../core/api/context.js';
 import { LIMITS } from '../../core/catalogue/limits.js';
+import type { ScanEntry } from '../../core/contracts/api/index.js';
 import { type ScanRequest, scanRequestSchema } from '../../core/contracts/request.js';
 import { splitTargets } from '../../core/net/target.js';
 import { parseTargetList } from '../../core/net/target-list/index.js';
-import { planScan } from '../../core/scans/plan-scan.js';
-import { submitScan } from '../../core/scans/submit.js';
-import { withStore } from '../../core/store/store.js';
+import { AuthorizationRequiredError } from '../../core/support/errors.js';
 import { listSome } from '../../core/support/text.js';
 import { ask, isYes } from '../ask.js';
 import { loadSettings } from '../config/layers.js';
 import { loginOf } from '../credentials.js';
-import { printPlan } from '../dry-run.js';
+import { printPreview } from '../dry-run.js';
 import { EXIT, reportError } from '../exit.js';
 import { launch, planLaunch } from '../launch.js';
-import { type Flags, textsOf } from '../options.js';
+import { type Flags, textOf, textsOf } from '../options.js';
 import { nameOfInput, readInput } from '../read-input.js';
 import { readScanFiles } from '../scan-files.js';
 import { canAsk, canDraw, tell } from '../terminal.js';
+import { withWorkspace } from '../workspace/open.js';
 
 /** It is bundled apart, so only its own copy of `reportError` knows its errors. */
 export function scan(operands: string[], flags: Flags): Promise<number> {
@@ -27,28 +28,40 @@ async function run(operands: string[], flags: Flags): Promise<number> {
   const launching = await planLaunch(flags, settings);
   const options = Object.entries(settings).filter(([key]) => key in scanRequestSchema.shape);
   const lists = textsOf(flags.list) ?? [];
-  let request: ScanRequest = {
+  const given: ScanRequest = {
     ...Object.fromEntries(options),
     ...(await readScanFiles(flags)),
+    subdomains: await readLists([textOf(flags.subdomains) ?? []].flat()),
     login: loginOf(settings),
     browser: flags.browser !== false,
     allow_writes: flags.allowWrites === true,
     targets: [...operands.flatMap(splitTargets), ...(await readLists(lists))],
   };
 
-  if (operands.length + lists.length === 0 && canAsk() && canDraw()) {
-    const { fillInForm } = await import('../ui/scan-form.js');
-    request = await fillInForm(request);
-  }
-
-  return withStore(async (store) => {
+  return withWorkspace(settings, async (workspace) => {
+    const wantsForm = operands.length + lists.length === 0 && canAsk() && canDraw();
+    const request = wantsForm ? await askForScan(workspace, given) : given;
     if (flags.dryRun) {
-      await printPlan(await planScan(store.db, request), launching.output.format);
+      await printPreview(await workspace.call('previewScan', request), launching.output.format);
       return EXIT.done;
     }
-    const scanId = await submitScan(store, request, { confirm: canAsk() ? confirmAuthorised : undefined });
-    return launch(store, scanId, launching);
+    return launch(workspace, (await start(workspace, request)).id, launching);
   });
+}
+
+async function askForScan(api: Api, request: ScanRequest): Promise<ScanRequest> {
+  const { tier } = await api.call('listSteps', {});
+  return (await import('../ui/scan-form.js')).fillInForm(request, tier);
+}
+
+async function start(api: Api, request: ScanRequest): Promise<ScanEntry> {
+  try {
+    return await api.call('startScan', request);
+  } catch (error) {
+    const mayAsk = error instanceof AuthorizationRequiredError && canAsk();
+    if (!mayAsk || !(await confirmAuthorised([...error.subjects, ...(request.scope ?? [])]))) throw error;
+    return api.call('startScan', { ...request, authorized: true });
+  }
 }
 
 async function readLists(paths: readonly string[]): Promise<string[]> {

@@ -1,17 +1,16 @@
-import { STEP_CATALOGUE, STEP_IDS } from '../../core/catalogue/steps.js';
-import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
 import { printListing } from '../listing.js';
 import type { Flags } from '../options.js';
+import { inWorkspace } from '../workspace/open.js';
 
-export function listSteps(_: string[], flags: Flags): Promise<void> {
-  const ids = flags.all ? STEP_IDS : RUNNABLE_STEPS;
+export async function listSteps(_: string[], flags: Flags): Promise<void> {
+  const { steps } = await inWorkspace(flags, (api) => api.call('listSteps', {}));
   return printListing(
     {
-      items: ids.map((id) => ({ id, ...STEP_CATALOGUE[id], runnable: RUNNABLE_STEPS.includes(id) })),
+      items: steps.filter(({ runnable }) => runnable || flags.all),
       columns: {
         Id: ({ id }) => id,
         Name: ({ name }) => name,
-        Tier: ({ tierRequired }) => tierRequired,
+        Tier: ({ tierRequired, locked }) => (locked ? `${tierRequired}+ Required` : tierRequired),
         Description: ({ description, runnable }) => (runnable ? description : 'Not in this version'),
       },
     },

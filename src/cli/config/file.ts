@@ -3,7 +3,7 @@ import { decodeFile } from '../../core/support/decode-file.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { readInput } from '../read-input.js';
 import { tell } from '../terminal.js';
-import { findOutsideKey, isSameKey, parseSettings, requireKey, type Settings } from './keys.js';
+import { findInstallationKey, isSameKey, parseSettings, requireKey, type Settings } from './keys.js';
 
 const FILE_NAMES = ['parapet.yaml', 'parapet.yml'];
 const LARGEST_FILE_BYTES = 1024 * 1024;
@@ -26,8 +26,10 @@ export async function readConfigFile(
       tell(`Ignored "${name}" in ${source}: only a file named with --config may set it.`);
       return [];
     }
-    if (findOutsideKey(name)) {
-      tell(`Ignored "${name}" in ${source}: only its variable or "parapet config set" may set it.`);
+    if (findInstallationKey(name)) {
+      tell(
+        `Ignored "${name}" in ${source}: it binds the whole installation, and is set with "parapet config set".`,
+      );
       return [];
     }
     return [[requireKey(name, `in ${source}`), value ?? undefined]];

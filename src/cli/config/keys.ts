@@ -4,7 +4,8 @@ import { SCAN_TYPE_IDS } from '../../core/catalogue/presets.js';
 import { severitySchema } from '../../core/contracts/finding.js';
 import { suppressionSchema } from '../../core/contracts/policy.js';
 import { scanTuningSchema } from '../../core/contracts/request.js';
-import { OUTSIDE_KEYS, type OutsideKey } from '../../core/outside/setting-keys.js';
+import { baseUrlSchema, OUTSIDE_KEYS } from '../../core/outside/setting-keys.js';
+import { SERVER_KEYS } from '../../core/settings/server-keys.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { truncate } from '../../core/support/text.js';
 
@@ -35,7 +36,20 @@ const commaList = list.transform((entries) =>
     .filter(Boolean),
 );
 
+/** As a server, it means the data folder, whatever else is saved. */
+export const LOCAL = 'local';
+
+const server = z
+  .string()
+  .trim()
+  .refine(
+    (text) => text === LOCAL || baseUrlSchema.safeParse(text).success,
+    'expected an http(s) URL, or "local"',
+  )
+  .transform((text) => (text === LOCAL ? text : new URL(text).href.replace(/\/+$/, '')));
+
 export const settingsSchema = z.strictObject({
+  server: server.optional(),
   project: scalar.optional(),
   format: word(z.enum(REPORT_FORMATS)),
   fail_on: word(severitySchema),
@@ -83,8 +97,9 @@ export function findKey(name: string): SettingKey | undefined {
   return SETTING_KEYS.find((key) => isSameKey(key, name));
 }
 
-export function findOutsideKey(name: string): OutsideKey | undefined {
-  return OUTSIDE_KEYS.find((key) => isSameKey(key, name));
+/** A setting that binds a whole installation. It lives in the database, and no flag or file sets it. */
+export function findInstallationKey(name: string): string | undefined {
+  return [...SERVER_KEYS, ...OUTSIDE_KEYS].find((key) => isSameKey(key, name));
 }
 
 export function requireKey(name: string, source = ''): SettingKey {

@@ -14,6 +14,11 @@ export async function loadSettings(flags: Flags): Promise<Settings> {
   return mergeLayers(await loadLayers(flags));
 }
 
+/** For a command whose own flags, such as a token's `--scope`, are no settings. */
+export function loadGlobalSettings({ project, server, config }: Flags): Promise<Settings> {
+  return loadSettings({ project, server, config });
+}
+
 /** The strongest first: flags, variables, the file, preferences. */
 export async function loadLayers(flags: Flags): Promise<Layer[]> {
   const file = await readConfigFile(flags.config ?? (process.env.PARAPET_CONFIG || undefined));

@@ -28,6 +28,8 @@ export function declareFindings(program: Command): void {
     .option('--host <name>', 'on this host or asset')
     .option('--search <text>', 'with this in the title or the location')
     .option('--overdue', 'past their due date')
+    .option('--sort <key>', 'priority (the default), severity, first_seen_at, title, location or status')
+    .option('--order <order>', 'asc or desc')
     .option('--limit <n>', 'at most this many')
     .action(lazy(async () => (await load()).list));
   withFormat(findings.command('show <finding>').description('print a finding with its proof and its history'))

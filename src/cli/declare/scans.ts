@@ -19,6 +19,7 @@ export function declareScan(program: Command): void {
     .description('Scan URLs, hosts, host:port pairs or ranges. With no target, on a terminal, a form opens.')
     .optionsGroup('What to scan:')
     .option('-l, --list <file>', 'read targets from a file, or - for stdin', collect)
+    .option('--subdomains <file>', 'also scan the names in this file, as far as they are in scope')
     .option('--steps <ids>', 'steps, separated by commas (see "parapet steps")', collect)
     .option('--type <type>', SCAN_TYPE_IDS.join(', '))
     .option('--preset <name>', PRESETS.map(({ id }) => id).join(', '))

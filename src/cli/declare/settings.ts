@@ -9,14 +9,15 @@ export function declareProjects(program: Command): void {
   const withRules = (command: Command): Command =>
     withEngagement(withFormat(command))
       .option('--due <severity=days>', 'days to fix a finding in, such as high=14 or low=none', collect)
+      .option('--members <emails>', 'for admins: who shares it with its owner; empty for nobody', collect)
       .option('--description <text>', 'what the project is for')
       .option('--allow <entry>', 'scans may reach only these hosts, *.domains, ranges or origins', collect)
       .option('--hours <window>', 'scans may run only then, such as "Mon-Fri 09:00-17:00"', collect)
       .option('--timezone <zone>', 'of the hours (default: UTC)');
 
-  withFormat(projects.command('list', { isDefault: true }).description('list projects')).action(
-    lazy(async () => (await load()).list),
-  );
+  withFormat(projects.command('list', { isDefault: true }).description('list projects'))
+    .option('--all', "for moderators and admins: everyone's")
+    .action(lazy(async () => (await load()).list));
   withRules(projects.command('create <name>').description('create a project')).action(
     lazy(async () => (await load()).create),
   );
@@ -30,15 +31,17 @@ export function declareProjects(program: Command): void {
 }
 
 export function declareConfig(program: Command): void {
-  const config = program.command('config').description('show and change preferences');
+  const config = program
+    .command('config')
+    .description("show and change preferences, and for admins the installation's settings");
   const load = () => import('../commands/config.js');
   withFormat(
     config.command('list', { isDefault: true }).description('every setting, and where its value comes from'),
   ).action(lazy(async () => (await load()).list));
   for (const [usage, description, action] of [
     ['get <key>', 'print one setting', 'get'],
-    ['set <key> <values...>', 'save a preference', 'set'],
-    ['unset <key>', 'forget a preference', 'unset'],
+    ['set <key> <values...>', 'save a setting', 'set'],
+    ['unset <key>', 'forget a setting', 'unset'],
     ['path', 'print where the preferences are saved', 'path'],
   ] as const) {
     config

@@ -6,6 +6,7 @@ import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
 import { assertHostLimit, parseTarget, splitTargets } from '../../core/net/target.js';
 import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
 import { ParapetError } from '../../core/support/errors.js';
+import { editLine } from './text-input.js';
 
 export type Row =
   | { kind: 'target' | 'start' }
@@ -63,26 +64,9 @@ export function press(before: FormState, input: string, key: Partial<Key>): Form
   }
   if (row.kind !== 'target') return key.return || input === ' ' ? activate(state, row) : before;
 
-  // Pasted text arrives in one piece, and may end in its own Enter.
-  const edited = edit(state, input.replace(/[\r\n]+$/, '').replace(/\p{Cc}+/gu, ' '), key);
-  return key.return || /[\r\n]$/.test(input) ? submit(edited) : edited;
-}
-
-function edit(state: FormState, typed: string, key: Partial<Key>): FormState {
-  const { target, cursor } = state;
-  const replace = (from: number, text: string): FormState => ({
-    ...state,
-    target: target.slice(0, from) + text + target.slice(cursor),
-    cursor: from + text.length,
-  });
-  if (key.leftArrow) return { ...state, cursor: Math.max(0, cursor - 1) };
-  if (key.rightArrow) return { ...state, cursor: Math.min(target.length, cursor + 1) };
-  if (key.home || (key.ctrl && typed === 'a')) return { ...state, cursor: 0 };
-  if (key.end || (key.ctrl && typed === 'e')) return { ...state, cursor: target.length };
-  // Most terminals send the code of Delete for Backspace.
-  if (key.backspace || key.delete) return replace(Math.max(0, cursor - 1), '');
-  if (key.ctrl && typed === 'u') return replace(0, '');
-  return key.ctrl || key.meta ? state : replace(cursor, typed);
+  const { text, cursor, isEntered } = editLine({ text: state.target, cursor: state.cursor }, input, key);
+  const edited = { ...state, target: text, cursor };
+  return isEntered ? submit(edited) : edited;
 }
 
 function activate(state: FormState, row: Row): FormState {

@@ -1,7 +1,7 @@
 import { Box, type Key, render, Text, useApp, useInput } from 'ink';
 import { type ReactElement, useEffect, useReducer } from 'react';
 import { STEP_CATALOGUE } from '../../core/catalogue/steps.js';
-import { OWNER_TIER, type Tier, tierAllows } from '../../core/catalogue/tiers.js';
+import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
 import type { ScanRequest } from '../../core/contracts/request.js';
 import { splitTargets } from '../../core/net/target.js';
 import { chooseSteps } from '../../core/scans/choose-steps.js';
@@ -114,16 +114,19 @@ function RowContent({
 }
 
 /** Asks for the target and the steps. Whatever else the request says stays. */
-export async function fillInForm({ steps, type, preset, ...request }: ScanRequest): Promise<ScanRequest> {
+export async function fillInForm(
+  { steps, type, preset, ...request }: ScanRequest,
+  tier: Tier,
+): Promise<ScanRequest> {
   const hasChosen = [steps, type, preset].some((way) => way !== undefined);
-  const chosen = hasChosen ? chooseSteps({ steps, type, preset }, [], OWNER_TIER).steps : undefined;
+  const chosen = hasChosen ? chooseSteps({ steps, type, preset }, [], tier).steps : undefined;
 
   let answers: FormState | undefined;
   const onSubmit = (state: FormState): void => {
     answers = state;
   };
   await render(
-    <ScanForm initial={blankForm(OWNER_TIER, chosen)} height={process.stderr.rows} onSubmit={onSubmit} />,
+    <ScanForm initial={blankForm(tier, chosen)} height={process.stderr.rows} onSubmit={onSubmit} />,
     {
       stdout: process.stderr,
     },

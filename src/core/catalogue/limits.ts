@@ -53,3 +53,5 @@ export const LIMITS = {
   storedReportBytes: 32 * MEBIBYTE,
   eventStreamsPerUser: 50,
 } as const;
+
+export const DEFAULT_SERVER = { host: '127.0.0.1', port: 7272 } as const;

@@ -30,8 +30,8 @@ export type ScopeSummary = z.infer<typeof scopeSummarySchema>;
 
 /** For the title page. */
 export const engagementSchema = z.object({
-  client: z.string().nullable(),
-  tester: z.string().nullable(),
+  client: z.string().max(1000).nullable(),
+  tester: z.string().max(1000).nullable(),
   start: daySchema.nullable(),
   end: daySchema.nullable(),
   /** A PNG or JPEG image, as a `data:` URL. */

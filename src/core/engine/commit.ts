@@ -3,6 +3,7 @@ import { OWN_SOURCE } from '../contracts/finding.js';
 import type { Progress, ScanStatus } from '../contracts/scan.js';
 import { recordAbsences } from '../findings/absences.js';
 import { describeFindings } from '../findings/describe.js';
+import { answeringHostOf, recordHosts } from '../findings/seen-hosts.js';
 import { recordPlaces, recordSightings } from '../findings/sightings.js';
 import { type Database, inChunks, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
@@ -57,6 +58,11 @@ export function commitBatch(
     if (!scan) throw new LeaseLostError();
 
     await writeResults(trx, lease.scanId, batch);
+    await recordHosts(
+      trx,
+      lease,
+      [...batch.observations.values()].map(({ observation }) => answeringHostOf(observation)),
+    );
     const bodies = await writeFindings(trx, lease, at, batch);
 
     const first = scan.last_event - bodies.length + 1;

@@ -2,6 +2,7 @@ import type { Refusal } from '../contracts/observations.js';
 import { Credentials, secretsOf } from '../net/credentials.js';
 import { createResolve } from '../net/dns.js';
 import { Gate } from '../net/gate.js';
+import type { ReachDefinition } from '../net/reach.js';
 import { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
 import type { Traffic } from '../net/traffic.js';
@@ -14,7 +15,16 @@ export function scopeOf(plan: Plan): Scope {
     if (target.kind === 'url' && plan.sweepsUrlHosts) return [target.host];
     return target.kind === 'service' && plan.ports !== null ? [target.host] : [];
   });
-  return new Scope({ ...plan, include: [...plan.widenedBy, ...sweptHosts], allow: plan.rules.allow });
+  return new Scope({
+    ...plan,
+    include: [...plan.widenedBy, ...sweptHosts],
+    allow: plan.rules.allow,
+    reach: plan.reach && reachOf(plan, plan.reach),
+  });
+}
+
+export function reachOf({ resolver, proxy }: Plan, entries: readonly string[]): ReachDefinition {
+  return { entries, hasOwnResolver: resolver !== null, hasProxy: proxy !== null };
 }
 
 export function redactorOf(plan: Plan): Redactor {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { OWNER_ID } from '../accounts/actor.js';
 import { languageModelSchema } from '../analysis/narrative/language-model.js';
 import { stepIdSchema } from '../contracts/common.js';
 import { projectRulesSchema } from '../contracts/project.js';
@@ -17,6 +18,11 @@ export const planSchema = z.object({
   project: z.object({ id: z.string(), name: z.string() }),
   /** In their canonical spelling. */
   targets: texts,
+  /** How many of them came from a list of subdomains. */
+  listedNames: z.int().default(0),
+  /** The user whose credentials it holds. */
+  createdBy: z.string().default(OWNER_ID),
+  isPractice: z.boolean().default(false),
   steps: z.array(stepIdSchema),
   /** Steps that were not chosen, but whose collectors the chosen ones need. */
   supportingSteps: z.array(stepIdSchema),
@@ -29,6 +35,8 @@ export const planSchema = z.object({
   exclude: texts,
   rules: projectRulesSchema,
   allowRestricted: texts,
+  /** The server's allow-list, for a user who is no admin. */
+  reach: texts.nullable().default(null),
   authorized: texts,
   headerGrants: z.array(
     z.object({ targets: texts, headers: z.array(z.object({ name: z.string(), value: z.string() })) }),

@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
+import type { Actor } from '../accounts/actor.js';
 import { LIMITS } from '../catalogue/limits.js';
-import { type Database, now } from '../store/sql.js';
+import type { Download } from '../contracts/api/index.js';
+import { isVisible } from '../projects/access.js';
+import { type Database, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { mediaTypeOfContent } from '../support/media-type.js';
-import { newId, truncate } from '../support/text.js';
+import { newId, safeFileName, truncate } from '../support/text.js';
 import { addHistory } from './history.js';
 
 export interface Upload {
@@ -27,7 +30,7 @@ export async function attach(
   const digests = new Set(stored.map(({ sha256 }) => sha256));
 
   for (const { name: given, content } of uploads) {
-    const name = fileNameOf(given);
+    const name = safeFileName(given) || 'attachment';
     const sha256 = createHash('sha256').update(content).digest('hex');
     if (digests.has(sha256)) continue;
     if (content.length > LIMITS.attachmentBytes) {
@@ -63,8 +66,14 @@ export async function contentOfAttachment(db: Database, id: string): Promise<Buf
   return Buffer.from(content, 'base64');
 }
 
-/** Safe to save under on any system: no folder, and no hidden file. */
-function fileNameOf(path: string): string {
-  const name = path.replace(/.*[/\\]/s, '').replace(/[\p{Cc}\p{Cf}<>:"|?*]|^\./gu, '_');
-  return truncate(name, 120) || 'attachment';
+export async function readAttachment(db: Database, actor: Actor, id: string): Promise<Download> {
+  const row = await db
+    .selectFrom('attachments')
+    .innerJoin('findings', 'findings.id', 'finding_id')
+    .select(['name', 'media_type'])
+    .where('attachments.id', '=', storable(id))
+    .where(isVisible(actor, 'findings.project_id'))
+    .executeTakeFirst();
+  if (!row) throw new ParapetError(`There is no attachment "${truncate(id, 40)}".`, 'not_found');
+  return { name: row.name, mediaType: row.media_type, content: [await contentOfAttachment(db, id)] };
 }

@@ -1,10 +1,8 @@
 import type { HistoryEntry } from '../contracts/finding.js';
 import { type Database, inChunks, storable } from '../store/sql.js';
-import { newId } from '../support/text.js';
+import { nextId } from '../support/text.js';
 
 type NewEntry = Omit<HistoryEntry, 'note' | 'scan_id'> & Partial<HistoryEntry>;
-
-let entriesMade = 0;
 
 /** Adds the same entry to the history of each finding. */
 export async function addHistory(
@@ -13,7 +11,7 @@ export async function addHistory(
   entry: NewEntry,
 ): Promise<void> {
   const row = {
-    id: `${(entriesMade++).toString(36).padStart(8, '0')}${newId()}`,
+    id: nextId(),
     at: entry.at,
     actor: storable(entry.actor),
     field: entry.field,

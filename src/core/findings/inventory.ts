@@ -43,5 +43,9 @@ export async function eraseScan(trx: Database, scanId: string): Promise<void> {
     )
     .execute();
   await rehinge(trx, scanId);
+  await trx.deleteFrom('seen_hosts').where('scan_id', '=', scanId).execute();
   await trx.deleteFrom('scans').where('id', '=', scanId).execute();
 }
+
+/** For a query of `findings`: the place of its severity in `SEVERITIES`. */
+export const RANK: RawBuilder<number> = sql`coalesce(findings.chosen_rank, findings.reported_rank)`;

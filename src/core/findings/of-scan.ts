@@ -15,14 +15,17 @@ export function latestSighting(findingIdColumn: string, condition = sql`1 = 1`):
 export async function findingsOfScan(
   db: Database,
   scan: Pick<Scan, 'id' | 'kind' | 'ephemeral'>,
+  onlyId?: string,
 ): Promise<Finding[]> {
-  const sightings = db.selectFrom('sightings').where('scan_id', '=', scan.id);
+  const isWanted = onlyId === undefined ? sql<boolean>`1 = 1` : sql<boolean>`finding_id = ${onlyId}`;
+  const sightings = db.selectFrom('sightings').where('scan_id', '=', scan.id).where(isWanted);
   const seen = await sightings.select('id as sightingId').execute();
   const absences = await db
     .selectFrom('absences')
     .select(['change', 'reason'])
     .select(latestSighting('absences.finding_id', sql`latest.seen_at <= absences.at`).as('sightingId'))
     .where('scan_id', '=', scan.id)
+    .where(isWanted)
     .where('finding_id', 'not in', sightings.select('finding_id'))
     .execute();
   const unseen = absences.flatMap(({ sightingId, ...rest }) => (sightingId ? [{ sightingId, ...rest }] : []));

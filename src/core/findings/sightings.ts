@@ -5,6 +5,7 @@ import { newId } from '../support/text.js';
 import { addHistory } from './history.js';
 import { IN_INVENTORY } from './inventory.js';
 import { siteOf } from './location.js';
+import { recordHosts } from './seen-hosts.js';
 
 const MANY_AT_ONCE = 200;
 
@@ -130,9 +131,15 @@ async function identify(
 ): Promise<Map<string, Recorded>> {
   // Ids that start alike share the pages of five indexes, which spares a large import most of its writes.
   const start = sightings.length > MANY_AT_ONCE ? newId().slice(0, 3) : '';
+  const rows = sightings.map(({ flaw }) => newFinding(start + newId().slice(start.length), flaw, seen));
+  await recordHosts(
+    trx,
+    seen,
+    rows.map(({ host }) => host),
+  );
   const created = await trx
     .insertInto('findings')
-    .values(sightings.map(({ flaw }) => newFinding(start + newId().slice(start.length), flaw, seen)))
+    .values(rows)
     .onConflict((conflict) => conflict.columns(['project_id', 'fingerprint']).doNothing())
     .returning('id')
     .execute();

@@ -1,4 +1,6 @@
 import { basename } from 'node:path';
+import { type Actor, folderOwner } from '../accounts/actor.js';
+import { audit } from '../accounts/audit.js';
 import { LIMITS } from '../catalogue/limits.js';
 import type { EventBody } from '../contracts/events.js';
 import type { FindingChange } from '../contracts/finding.js';
@@ -6,10 +8,10 @@ import type { ImportSummary, ScopeSummary } from '../contracts/report.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { countSightings } from '../findings/sightings.js';
 import { tooLarge } from '../formats/import/read/problems.js';
-import { getProject } from '../projects/projects.js';
+import { chooseProject } from '../projects/access.js';
 import { type Database, inChunks } from '../store/sql.js';
 import type { Store } from '../store/store.js';
-import { compareNaturally } from '../support/text.js';
+import { compareNaturally, listSome } from '../support/text.js';
 import { closeMissing } from './close.js';
 import { FileReading, type ImportFile, type ImportProgress, refusalOf } from './read-file.js';
 import { seenBy } from './stage-claims.js';
@@ -19,6 +21,7 @@ import { Turn } from './turn.js';
 const NO_SCOPE: ScopeSummary = { included: [], excluded: [], ports: null, identities: [] };
 
 export interface ImportOptions {
+  actor?: Actor;
   project?: string | undefined;
   /** The files hold all that their tools found, so what they no longer list is closed. */
   isComplete?: boolean;
@@ -41,13 +44,18 @@ export async function importFiles(
   files: readonly ImportFile[],
   options: ImportOptions = {},
 ): Promise<Imported> {
-  const { isComplete = false, signal = new AbortController().signal, onProgress } = options;
+  const {
+    actor = folderOwner(),
+    isComplete = false,
+    signal = new AbortController().signal,
+    onProgress,
+  } = options;
   const oversized = files.find(({ size = 0 }) => size > LIMITS.importBytes);
   if (oversized) throw refusalOf(oversized, tooLarge());
-  const { id: projectId } = await getProject(store.db, options.project);
+  const { id: projectId } = await chooseProject(store.db, actor, options.project, 'change');
   await expireAcceptances(store.db);
 
-  const turn = new Turn(store.db, projectId);
+  const turn = new Turn(store.db, projectId, actor.id);
   await turn.take(signal, options.onWait);
   try {
     const stager = new Stager(turn);
@@ -63,6 +71,16 @@ export async function importFiles(
     signal.throwIfAborted();
     await turn.finish(async (trx) => {
       await describeImport(trx, turn, { targets: targetsOf(readings), plan, notices });
+      await audit(
+        trx,
+        actor,
+        'scan.import',
+        turn.scanId,
+        listSome(
+          files.map(({ name }) => name),
+          5,
+        ),
+      );
       await countSightings(trx, seenBy(turn, 'import'));
       if (isComplete) await closeMissing(trx, turn, reached, stager.setAside);
     });

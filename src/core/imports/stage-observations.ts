@@ -1,6 +1,7 @@
 import type { Observation } from '../contracts/observations.js';
 import { keyPartsOf } from '../engine/observations.js';
 import { counts } from '../findings/inventory.js';
+import { answeringHostOf, recordHosts } from '../findings/seen-hosts.js';
 import { type Database, inChunks, keyOf } from '../store/sql.js';
 import type { Turn } from './turn.js';
 
@@ -23,6 +24,7 @@ export async function stageObservations(
     if (!held || (isUnrecognised(held) && !isUnrecognised(observation))) byKey.set(key, observation);
   }
 
+  await recordHosts(trx, { projectId, scanId }, observations.map(answeringHostOf));
   const added = new Set(byKey.keys());
   const scans = trx
     .selectFrom('scans')

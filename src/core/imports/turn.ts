@@ -27,6 +27,7 @@ export class Turn {
   constructor(
     private readonly db: Database,
     readonly projectId: string,
+    private readonly userId: string,
   ) {}
 
   /** Waits for the project's running import, or clears away one whose process died. */
@@ -100,6 +101,7 @@ export class Turn {
         runner: this.runner,
         progress: JSON.stringify(NO_PROGRESS),
         last_event: 0,
+        started_by: this.userId,
         created_at: this.at,
         started_at: this.at,
         heartbeat_at: this.at,

@@ -1,6 +1,7 @@
 import { shellQuote } from '../support/text.js';
 import { classifyAddress, isAddress } from './address.js';
 import { DEFAULT_PORTS, type Destination, destinationOf, formatDestination } from './host.js';
+import { Reach, type ReachDefinition, WHO_EXTENDS_REACH } from './reach.js';
 import { parseExcludeRule, parseScopeRule, type Rule, RuleSet, ruleOfTarget } from './rules.js';
 import { parseTarget } from './target.js';
 
@@ -12,6 +13,8 @@ export interface ScopeDefinition {
   exclude: readonly string[];
   /** The project's allow-list. Empty allows all. */
   allow: readonly string[];
+  /** The server's allow-list, where it binds. Empty allows nothing. */
+  reach?: ReachDefinition | null;
   /** The restricted addresses that an admin has allowed. */
   allowRestricted: readonly string[];
   /** The hosts that the user has confirmed being authorised to test. */
@@ -29,6 +32,12 @@ export interface Denial {
 export const EXCLUDED: Denial = { reason: 'Excluded with --exclude', allowWith: null, planned: true };
 const NOT_ALLOWED: Denial = { reason: "Outside the project's allow-list", allowWith: null, planned: true };
 
+const OUT_OF_REACH: Denial = {
+  reason: `Outside this server's allow-list. ${WHO_EXTENDS_REACH}`,
+  allowWith: null,
+  planned: false,
+};
+
 /** Decides whether a destination may be contacted. It does no I/O. */
 export class Scope {
   private readonly included: RuleSet;
@@ -37,6 +46,7 @@ export class Scope {
   /** Applies to hosts given by address only: another name on a shared address is another site. */
   private readonly excludedByName = new RuleSet();
   private readonly allowed: RuleSet;
+  private readonly reach: Reach | undefined;
   private readonly allowedRestricted: RuleSet;
   private readonly authorized: RuleSet;
 
@@ -46,6 +56,7 @@ export class Scope {
     this.exclusions = definition.exclude.map(parseExcludeRule);
     this.excluded = new RuleSet(this.exclusions);
     this.allowed = new RuleSet(definition.allow.map(parseScopeRule));
+    this.reach = definition.reach ? new Reach(definition.reach) : undefined;
     this.allowedRestricted = new RuleSet(definition.allowRestricted.map(parseScopeRule));
     this.authorized = new RuleSet(definition.authorized.map(parseScopeRule));
   }
@@ -65,6 +76,7 @@ export class Scope {
   checkAddress(destination: Destination, address: string): Denial | undefined {
     const byAddress = address === destination.host ? destination : { ...destination, host: address };
     if (this.excluded.matches(byAddress)) return EXCLUDED;
+    if (this.reach && !this.reach.allows(destination, address)) return OUT_OF_REACH;
     if (this.allowed.isEmpty || this.allowed.matches(destination) || this.allowed.matches(byAddress))
       return undefined;
     return NOT_ALLOWED;

@@ -1,11 +1,13 @@
 import * as z from 'zod';
+import { emailSchema } from '../contracts/account.js';
+import { portSchema } from '../contracts/common.js';
 
 export const MODEL_PROVIDERS = ['openai', 'anthropic', 'ollama', 'llama.cpp'] as const;
 
 const text = z.string().trim();
 
 /** It is shown in listings and messages, so it may hold no credential. */
-const baseUrl = text
+export const baseUrlSchema = text
   .pipe(z.url({ protocol: /^https?$/, error: 'expected a URL that starts with http:// or https://' }))
   .refine((url) => !/[@?#]/.test(url), 'expected a URL without a user name, password or query');
 
@@ -14,10 +16,15 @@ export const OUTSIDE_SCHEMAS = {
   ai_provider: text
     .toLowerCase()
     .pipe(z.enum(MODEL_PROVIDERS, `expected one of ${MODEL_PROVIDERS.join(', ')}`)),
-  ai_base_url: baseUrl,
+  ai_base_url: baseUrlSchema,
   ai_model: text.regex(/^[\x21-\x7e]{1,200}$/, 'expected the name of a model, without spaces'),
   ai_timeout: z.coerce.number('expected a number of seconds').min(1).max(3600),
   ai_api_key: text.regex(/^[\x21-\x7e]+$/, 'expected a key, without spaces'),
+  smtp_host: text.regex(/^[\w.:-]{1,253}$/, 'expected a host name or an address'),
+  smtp_port: z.coerce.number('expected a port').pipe(portSchema),
+  smtp_user: text.min(1),
+  smtp_password: z.string(),
+  mail_from: emailSchema,
 };
 
 export type OutsideKey = keyof typeof OUTSIDE_SCHEMAS;

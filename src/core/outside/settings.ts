@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { SettingEntry } from '../contracts/api/index.js';
 import { saveSetting } from '../settings/settings.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
@@ -13,7 +14,7 @@ export interface OutsideSetting<Key extends OutsideKey> {
 
 /** A secret comes from its variable alone, since every user of a machine can read a command line. */
 function isSecretKey(key: OutsideKey): boolean {
-  return key.endsWith('_api_key');
+  return /_(?:api_key|password)$/.test(key);
 }
 
 export function outsideVariableOf(key: OutsideKey): string {
@@ -37,9 +38,7 @@ export async function readOutsideSetting<Key extends OutsideKey>(
 }
 
 /** Without the values of secrets. */
-export function listOutsideSettings(
-  db: Database,
-): Promise<{ key: string; value: unknown; source: string }[]> {
+export function listOutsideSettings(db: Database): Promise<SettingEntry[]> {
   return Promise.all(
     OUTSIDE_KEYS.map(async (key) => {
       const { value = null, source } = await readOutsideSetting(db, key);
@@ -48,13 +47,9 @@ export function listOutsideSettings(
   );
 }
 
-export async function saveOutsideSetting(db: Database, key: OutsideKey, given: string): Promise<void> {
+export async function saveOutsideSetting(db: Database, key: OutsideKey, given: unknown): Promise<void> {
   if (isSecretKey(key)) {
     throw new ParapetError(`${key} is never saved. Put it in the variable ${outsideVariableOf(key)}.`);
   }
   await saveSetting(db, key, validate<unknown>(OUTSIDE_SCHEMAS[key], given, key));
-}
-
-export async function forgetOutsideSetting(db: Database, key: OutsideKey): Promise<void> {
-  await db.deleteFrom('settings').where('key', '=', key).execute();
 }

@@ -16,11 +16,11 @@ export interface PracticeSite {
   close(): void;
 }
 
-/** Serves the practice site on two free loopback ports. */
-export async function startPracticeSite(): Promise<PracticeSite> {
+/** Serves the practice site on two loopback ports: those of `earlier` if they are free, or else any. */
+export async function startPracticeSite(earlier: readonly string[] = []): Promise<PracticeSite> {
   const plain = createServer();
   const secure = createSecureServer(await selfSignedCertificate(ADDRESS));
-  const origins = [await listen(plain, 'http'), await listen(secure, 'https')];
+  const origins = [await listen(plain, 'http', earlier[0]), await listen(secure, 'https', earlier[1])];
   const pages = practicePages(origins[0] ?? '', await openBooks());
   plain.on('request', serve(pages.http));
   secure.on('request', serve(pages.https));
@@ -31,8 +31,9 @@ export async function startPracticeSite(): Promise<PracticeSite> {
   return { origins, close };
 }
 
-async function listen(server: Server, scheme: string): Promise<string> {
-  await once(server.listen(0, ADDRESS), 'listening');
+async function listen(server: Server, scheme: string, earlier: string | undefined): Promise<string> {
+  const on = (port: number): Promise<unknown> => once(server.listen(port, ADDRESS), 'listening');
+  await on(earlier ? Number(new URL(earlier).port) : 0).catch(() => on(0));
   return `${scheme}://${ADDRESS}:${(server.address() as AddressInfo).port}`;
 }
 

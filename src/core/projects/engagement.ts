@@ -33,6 +33,8 @@ export function amended(engagement: Engagement, changes: Partial<Engagement>): E
     { ...engagement, ...Object.fromEntries(given) },
     'report details',
   );
+  if (changes.logo)
+    result.logo = logoOf(Buffer.from(changes.logo.slice(changes.logo.indexOf(',') + 1), 'base64'));
   if (result.start !== null && result.end !== null && result.end < result.start) {
     throw new ParapetError(`The engagement would end (${result.end}) before it starts (${result.start}).`);
   }

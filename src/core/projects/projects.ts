@@ -1,3 +1,5 @@
+import { OWNER_ID } from '../accounts/actor.js';
+import { DEFAULT_PROJECT } from '../catalogue/projects.js';
 import {
   DEFAULT_DUE_DAYS,
   type DueDays,
@@ -12,14 +14,9 @@ import { parseScopeRule } from '../net/rules.js';
 import type { ProjectRow } from '../store/schema.js';
 import { type Database, inTransaction, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
-import { compareNaturally, newId, shellQuote } from '../support/text.js';
+import { newId, shellQuote, truncate } from '../support/text.js';
 import { validate } from '../support/validate.js';
 import { clockOf, parseWindow } from './hours.js';
-
-export const DEFAULT_PROJECT = 'default';
-
-/** Keeps the practice site's findings apart from real ones. */
-export const DEMO_PROJECT = 'demo';
 
 const NO_RULES: ProjectRules = { allow: [], hours: [], timezone: 'UTC' };
 
@@ -30,19 +27,11 @@ export interface ProjectChanges extends Partial<ProjectRules> {
   due_days?: Partial<DueDays>;
 }
 
-export async function listProjects(db: Database): Promise<Project[]> {
-  await ensureProject(db, DEFAULT_PROJECT);
-  const rows = await db.selectFrom('projects').selectAll().execute();
-  return rows.map(projectOf).sort((a, b) => compareNaturally(a.name, b.name));
-}
-
-/** A mistyped name must not start a new project, which would have none of the intended one's rules. */
-export async function getProject(db: Database, name: string = DEFAULT_PROJECT): Promise<Project> {
-  if (keyOfName(name) === DEFAULT_PROJECT) return ensureProject(db, DEFAULT_PROJECT);
-  const project = await findProject(db, name);
-  if (project) return project;
-  throw new ParapetError(
-    `There is no project "${name}". Create it with: parapet projects create ${shellQuote(name)}`,
+export function noSuchProject(name: string): ParapetError {
+  const shown = truncate(name, 100);
+  return new ParapetError(
+    `There is no project "${shown}". Create it with: parapet projects create ${shellQuote(shown)}`,
+    'not_found',
   );
 }
 
@@ -64,37 +53,48 @@ export async function isUnused(db: Database, id: string): Promise<boolean> {
   return !(await scans.limit(1).executeTakeFirst()) && !(await findings.limit(1).executeTakeFirst());
 }
 
-export async function ensureProject(db: Database, name: string): Promise<Project> {
-  return (await findProject(db, name)) ?? (await insertProject(db, name, {})) ?? getProject(db, name);
+export async function ensureProject(db: Database, name: string, ownerId: string): Promise<Project> {
+  return (
+    (await findProject(db, name, ownerId)) ??
+    (await insertProject(db, name, {}, ownerId)) ??
+    ensureProject(db, name, ownerId)
+  );
 }
 
 export async function createProject(
   db: Database,
   name: string,
   changes: ProjectChanges = {},
+  ownerId: string = OWNER_ID,
 ): Promise<Project> {
-  await ensureProject(db, DEFAULT_PROJECT);
-  const project = await insertProject(db, name, changes);
+  await ensureProject(db, DEFAULT_PROJECT, ownerId);
+  const project = await insertProject(db, name, changes, ownerId);
   if (!project) throw nameTaken(name);
   return project;
 }
 
-export function updateProject(db: Database, name: string, changes: ProjectChanges): Promise<Project> {
+export function updateProject(db: Database, id: string, changes: ProjectChanges): Promise<Project> {
   return inTransaction(db, async (trx) => {
-    const before = await getProject(trx, name);
-    const row = rowOf(before, changes);
-    if (row.name_key !== keyOfName(before.name) && (await findProject(trx, row.name)))
+    const before = await trx
+      .selectFrom('projects')
+      .selectAll()
+      .where('id', '=', id)
+      .executeTakeFirstOrThrow();
+    const row = rowOf(projectOf(before), changes, before.owner_id);
+    if (row.name_key !== before.name_key && (await findProject(trx, row.name, row.owner_id)))
       throw nameTaken(row.name);
-    await trx.updateTable('projects').set(row).where('id', '=', row.id).execute();
+    await trx.updateTable('projects').set(row).where('id', '=', id).execute();
     return projectOf(row);
   });
 }
 
-export async function findProject(db: Database, name: string): Promise<Project | undefined> {
+/** Each user's names are their own, so that no refusal tells of another's projects. */
+export async function findProject(db: Database, name: string, ownerId: string): Promise<Project | undefined> {
   const row = await db
     .selectFrom('projects')
     .selectAll()
-    .where('name_key', '=', keyOfName(name))
+    .where('name_key', '=', keyOfName(name, ownerId))
+    .where('owner_id', '=', ownerId)
     .executeTakeFirst();
   return row && projectOf(row);
 }
@@ -103,6 +103,7 @@ async function insertProject(
   db: Database,
   name: string,
   changes: ProjectChanges,
+  ownerId: string,
 ): Promise<Project | undefined> {
   const blank = {
     id: newId(),
@@ -114,14 +115,14 @@ async function insertProject(
   };
   const row = await db
     .insertInto('projects')
-    .values({ ...rowOf(blank, changes), engagement: '{}' })
+    .values({ ...rowOf(blank, changes, ownerId), engagement: '{}' })
     .onConflict((conflict) => conflict.column('name_key').doNothing())
     .returningAll()
     .executeTakeFirst();
   return row && projectOf(row);
 }
 
-function rowOf(project: Project, changes: ProjectChanges): Omit<ProjectRow, 'engagement'> {
+function rowOf(project: Project, changes: ProjectChanges, ownerId: string): Omit<ProjectRow, 'engagement'> {
   const name = validate(projectNameSchema, changes.name ?? project.name, 'project name');
   const {
     allow = project.rules.allow,
@@ -135,7 +136,8 @@ function rowOf(project: Project, changes: ProjectChanges): Omit<ProjectRow, 'eng
   return {
     id: project.id,
     name,
-    name_key: keyOfName(name),
+    owner_id: ownerId,
+    name_key: keyOfName(name, ownerId),
     description: storable(changes.description ?? project.description),
     rules: JSON.stringify({ allow, hours, timezone }),
     due_days: JSON.stringify(
@@ -145,14 +147,14 @@ function rowOf(project: Project, changes: ProjectChanges): Omit<ProjectRow, 'eng
   };
 }
 
-function projectOf({
+export function projectOf({
   id,
   name,
   description,
   rules,
   due_days,
   created_at,
-}: Omit<ProjectRow, 'engagement'>): Project {
+}: Omit<ProjectRow, 'engagement' | 'name_key' | 'owner_id'>): Project {
   return {
     id,
     name,
@@ -163,8 +165,14 @@ function projectOf({
   };
 }
 
-function keyOfName(name: string): string {
-  return storable(name.trim().normalize('NFC').toLowerCase());
+export function isNamed(project: { name: string }, name: string): boolean {
+  return keyOfName(project.name, OWNER_ID) === keyOfName(name, OWNER_ID);
+}
+
+/** No name holds a tab. */
+export function keyOfName(name: string, ownerId: string): string {
+  const key = storable(name.trim().normalize('NFC').toLowerCase());
+  return ownerId === OWNER_ID ? key : `${ownerId}\t${key}`;
 }
 
 function nameTaken(name: string): ParapetError {

@@ -2,6 +2,8 @@ import type { Finding } from '../contracts/finding.js';
 import { compareFindings } from '../findings/compare.js';
 import { worstFirst } from '../findings/describe.js';
 import type { Database } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { selectScans } from './queries.js';
 import { buildReport } from './report.js';
 
 /** The findings of two scans, each with its `change` from the first to the second. */
@@ -29,4 +31,20 @@ export async function diffScans(db: Database, firstId: string, secondId: string)
         : finding;
     })
     .sort(worstFirst);
+}
+
+/** The latest earlier scan of the same kind and targets, in the same project. */
+export async function scanBefore(db: Database, id: string): Promise<string> {
+  const later = await selectScans(db).where('scans.id', '=', id).executeTakeFirstOrThrow();
+  const alike = selectScans(db)
+    .where((eb) => eb.and({ project_id: later.project_id, kind: later.kind }))
+    .where('deleted_at', 'is', null)
+    .where('scans.created_at', '<', later.created_at);
+  const same =
+    later.asset === null
+      ? alike.where('asset', 'is', null).where('targets', '=', later.targets)
+      : alike.where('asset', '=', later.asset);
+  const earlier = await same.orderBy('scans.created_at', 'desc').limit(1).executeTakeFirst();
+  if (!earlier) throw new ParapetError(`Scan ${id} is the first of its targets. Name two scans to compare.`);
+  return earlier.id;
 }

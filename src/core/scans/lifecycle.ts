@@ -1,4 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { type Actor, folderOwner } from '../accounts/actor.js';
+import { audit } from '../accounts/audit.js';
 import { LIMITS } from '../catalogue/limits.js';
 import type { EventBody } from '../contracts/events.js';
 import type { ScopeSummary } from '../contracts/report.js';
@@ -11,17 +13,26 @@ import { CANCELLED } from '../engine/stop.js';
 import { DAY_MS } from '../findings/dates.js';
 import { eraseScan, rehinge } from '../findings/inventory.js';
 import { testingHours } from '../projects/hours.js';
-import { type Database, now } from '../store/sql.js';
+import { type Database, now, storable } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { newId } from '../support/text.js';
-import { getScan, isAbandoned, noSuchScan } from './queries.js';
+import { getScan, isSilent, noSuchScan } from './queries.js';
+import { ownerAtFolder, type Requester } from './requester.js';
 
 export const NO_PROGRESS: Progress = { requests: 0, connects: 0, elapsed_ms: 0, steps: [] };
 const CANCEL_POLL_MS = 50;
 
-/** Stores a scan as pending, for this or another process to run, and gives its id. */
-export async function createScan(store: Store, plan: Plan): Promise<string> {
+/**
+ * Stores a scan as pending, for this or another process to run, and gives its id.
+ * @param admit Runs first in the same transaction, and refuses the scan by throwing.
+ */
+export async function createScan(
+  store: Store,
+  plan: Plan,
+  { actor, isQueued }: Requester = ownerAtFolder(),
+  admit?: (trx: Database, scanId: string) => Promise<void>,
+): Promise<string> {
   assertTestingHours(plan);
   const id = newId();
   const stored = storedPlan(store, plan);
@@ -29,6 +40,7 @@ export async function createScan(store: Store, plan: Plan): Promise<string> {
 
   await purgeDeletedScans(store.db);
   await store.db.transaction().execute(async (trx) => {
+    await admit?.(trx, id);
     await trx
       .insertInto('scans')
       .values({
@@ -40,6 +52,8 @@ export async function createScan(store: Store, plan: Plan): Promise<string> {
         status: 'pending',
         progress: JSON.stringify(NO_PROGRESS),
         last_event: 0,
+        started_by: actor.id,
+        is_queued: isQueued ? 1 : 0,
         ...times,
       })
       .execute();
@@ -108,7 +122,7 @@ export async function cancelScan(db: Database, id: string): Promise<Scan> {
       .where('id', '=', id)
       .executeTakeFirst();
     if (!row || !isActive(row.status)) return getScan(db, id);
-    if (row.status === 'pending' || isAbandoned(row))
+    if (row.status === 'pending' || isSilent(row))
       await endScan(
         db,
         id,
@@ -119,9 +133,10 @@ export async function cancelScan(db: Database, id: string): Promise<Scan> {
   }
 }
 
-/** For a scan whose process could not be started. */
-export async function failPendingScan(db: Database, id: string, reason: string): Promise<void> {
-  await endScan(db, id, { status: 'pending' }, { status: 'failed', reason });
+/** For a scan whose process could not be started, or has died. */
+export async function failScan(db: Database, id: string, reason: string): Promise<void> {
+  for (const status of ['pending', 'running'] as const)
+    await endScan(db, id, { status }, { status: 'failed', reason });
 }
 
 /** Ends a scan from outside its process, unless it has moved on since it was seen. */
@@ -135,7 +150,13 @@ function endScan(
   return db.transaction().execute(async (trx) => {
     const ended = await trx
       .updateTable('scans')
-      .set((eb) => ({ ...ending, finished_at: at, runner: null, last_event: eb('last_event', '+', 1) }))
+      .set((eb) => ({
+        status: ending.status,
+        reason: storable(ending.reason),
+        finished_at: at,
+        runner: null,
+        last_event: eb('last_event', '+', 1),
+      }))
       .where((eb) => eb.and({ id, ...seen }))
       .returning('last_event')
       .executeTakeFirst();
@@ -149,19 +170,20 @@ function endScan(
 }
 
 /** Hides a scan, after cancelling it if it runs. It can be restored until it is purged. */
-export async function deleteScan(db: Database, id: string): Promise<void> {
+export async function deleteScan(db: Database, id: string, actor: Actor = folderOwner()): Promise<void> {
   await cancelScan(db, id);
-  await setDeleted(db, id, now());
+  await setDeleted(db, id, now(), actor);
 }
 
-export async function restoreScan(db: Database, id: string): Promise<void> {
-  await setDeleted(db, id, null);
+export async function restoreScan(db: Database, id: string, actor: Actor = folderOwner()): Promise<void> {
+  await setDeleted(db, id, null, actor);
 }
 
-function setDeleted(db: Database, id: string, at: string | null): Promise<void> {
+function setDeleted(db: Database, id: string, at: string | null, actor: Actor): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await trx.updateTable('scans').set({ deleted_at: at }).where('id', '=', id).execute();
     await rehinge(trx, id);
+    await audit(trx, actor, at === null ? 'scan.restore' : 'scan.delete', id);
   });
 }
 

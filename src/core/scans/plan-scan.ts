@@ -1,7 +1,7 @@
+import { type Actor, folderOwner } from '../accounts/actor.js';
 import { SCAN_DEFAULTS } from '../catalogue/limits.js';
 import { lineOf, MESSAGES } from '../catalogue/messages.js';
 import type { StepId } from '../catalogue/steps.js';
-import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
 import { type ScanRequest, scanRequestSchema } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
 import { assetOf } from '../findings/asset.js';
@@ -10,17 +10,20 @@ import { parseResolver } from '../net/dns.js';
 import { formatPorts, parsePorts } from '../net/ports.js';
 import { parseScopeRule } from '../net/rules.js';
 import { assertHostLimit, formatTarget, parseTarget, type Target } from '../net/target.js';
+import { chooseProject } from '../projects/access.js';
 import { listAuthorizations } from '../projects/authorizations.js';
-import { getProject } from '../projects/projects.js';
-import { allowedRestrictedAddresses } from '../settings/settings.js';
+import { readSettings } from '../settings/settings.js';
 import { stepsOf, supportingSteps } from '../steps/registry.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import { chooseSteps } from './choose-steps.js';
+import { confine } from './confine.js';
+import { withListedNames } from './listed-names.js';
 import { planAccess } from './plan-access.js';
 import { withLanguageModel } from './plan-model.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
+import { tierFor } from './requester.js';
 
 const FILE_READERS = [
   ['wordlist', '--wordlist', 'content_discovery'],
@@ -30,22 +33,30 @@ const FILE_READERS = [
 ] as const;
 
 /** Checks a request and makes every choice in it. It sends nothing and stores no scan. */
-export async function planScan(db: Database, input: ScanRequest, tier: Tier = OWNER_TIER): Promise<Plan> {
+export async function planScan(
+  db: Database,
+  input: ScanRequest,
+  actor: Actor = folderOwner(),
+  isPractice = false,
+): Promise<Plan> {
   const request = validate(scanRequestSchema, input, 'scan options');
   const targets = parseTargets(request.targets);
   const texts = [...new Set(targets.map(formatTarget))];
-  const { steps, asksForPorts, notices } = chooseSteps(request, targets, tier);
+  const { steps, asksForPorts, notices } = chooseSteps(request, targets, tierFor(actor, { isPractice }));
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);
   assertExclusionsAreMeant(exclude, targets);
 
-  const project = await getProject(db, request.project);
-  const allowRestricted = await allowedRestrictedAddresses(db);
+  const project = await chooseProject(db, actor, request.project, 'change');
+  const allowRestricted = (await readSettings(db)).allow_restricted;
   assertAllowed(targets, project);
   assertNotRestricted(targets, allowRestricted);
   const plan: Plan = {
     project: { id: project.id, name: project.name },
     targets: texts,
+    listedNames: 0,
+    createdBy: actor.id,
+    isPractice,
     steps,
     supportingSteps: supportingSteps(steps),
     ports: request.ports === undefined ? null : formatPorts(parsePorts(request.ports)),
@@ -54,6 +65,7 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
     exclude,
     rules: project.rules,
     allowRestricted,
+    reach: null,
     authorized: (await listAuthorizations(db, project.id)).map(({ subject }) => subject),
     headerGrants: grantsOf(request.headers ?? [], targets, texts),
     rates: {
@@ -85,7 +97,7 @@ export async function planScan(db: Database, input: ScanRequest, tier: Tier = OW
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
   plan.notices.push(...dropUnusedFiles(plan));
   plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
-  return withLanguageModel(db, plan);
+  return withLanguageModel(db, await confine(db, withListedNames(plan, request.subdomains ?? []), actor));
 }
 
 /** Where a scan goes further than the user may expect, perhaps through a settings file. */

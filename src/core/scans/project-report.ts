@@ -1,10 +1,11 @@
 import { STEP_IDS } from '../catalogue/steps.js';
-import { type Finding, findingStatusSchema, SEVERITIES } from '../contracts/finding.js';
+import { type Finding, findingStatusSchema } from '../contracts/finding.js';
 import type { Project } from '../contracts/project.js';
 import { REPORT_SCHEMA_VERSION, type Report } from '../contracts/report.js';
 import { isActive, type Scan, type StepState } from '../contracts/scan.js';
 import { worstFirst } from '../findings/describe.js';
-import { listFindings } from '../findings/queries.js';
+import { listFindings } from '../findings/list.js';
+import { bySeverity } from '../findings/tallies.js';
 import { engagementOf } from '../projects/engagement.js';
 import { getProjectById } from '../projects/projects.js';
 import type { Database } from '../store/sql.js';
@@ -161,8 +162,6 @@ function headOf(project: Project, scans: readonly Scan[], findings: readonly Fin
     requests: scans.reduce((sum, { requests }) => sum + requests, 0),
     connects: scans.reduce((sum, { connects }) => sum + connects, 0),
     steps: STEP_IDS.flatMap((id) => states.find((state) => state.id === id) ?? []),
-    finding_counts: Object.fromEntries(
-      SEVERITIES.map((severity) => [severity, countOf(severity)]),
-    ) as Scan['finding_counts'],
+    finding_counts: bySeverity(countOf),
   };
 }

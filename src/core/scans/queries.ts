@@ -1,7 +1,16 @@
+import { type RawBuilder, type Selectable, sql } from 'kysely';
 import * as z from 'zod';
-import { SEVERITIES, type Severity } from '../contracts/finding.js';
-import { isActive, type Progress, progressSchema, type Scan, type StepState } from '../contracts/scan.js';
+import { SEVERITIES } from '../contracts/finding.js';
+import {
+  isActive,
+  type Progress,
+  progressSchema,
+  type Scan,
+  type ScanStatus,
+  type StepState,
+} from '../contracts/scan.js';
 import { isRunnerGone } from '../engine/runner.js';
+import { bySeverity } from '../findings/tallies.js';
 import type { ScanRow } from '../store/schema.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
@@ -16,17 +25,43 @@ export interface ScanFilter {
   projectIds?: readonly string[];
   /** Deleted scans instead of the others. */
   deleted?: boolean;
-  limit?: number;
 }
+
+type StoredScan = Selectable<ScanRow>;
 
 type Liveness = Pick<ScanRow, 'status' | 'heartbeat_at' | 'runner'>;
 
-/** Judged at reading, and not written: a laptop that slept carries on where it was. */
-export function isAbandoned({ status, heartbeat_at, runner }: Liveness): boolean {
+/** No process is known to be at work on it. Judged at reading, and not written: a laptop that slept carries on. */
+export function isSilent({ status, heartbeat_at, runner }: Liveness): boolean {
   if (!isActive(status)) return false;
   return (
     Date.now() - Date.parse(heartbeat_at) > HEARTBEAT_LAPSE_MS || (runner !== null && isRunnerGone(runner))
   );
+}
+
+/** Silent, and no server will take it up again. */
+export function isAbandoned(row: Liveness & Pick<StoredScan, 'is_queued'>): boolean {
+  return row.is_queued === 0 && isSilent(row);
+}
+
+/** For a query of `scans`: its status as it is shown, which for a silent one is not the stored one. */
+export async function shownStatus(db: Database): Promise<RawBuilder<ScanStatus>> {
+  const active = await db
+    .selectFrom('scans')
+    .select(['id', 'status', 'heartbeat_at', 'runner', 'is_queued'])
+    .where('status', 'in', ['pending', 'running'])
+    .execute();
+  const cases = active
+    .filter((row) => statusOf(row) !== row.status)
+    .map((row) => sql`when ${row.id} then ${statusOf(row)}`);
+  return cases.length === 0
+    ? sql`scans.status`
+    : sql`case scans.id ${sql.join(cases, sql` `)} else scans.status end`;
+}
+
+function statusOf(row: Liveness & Pick<StoredScan, 'is_queued'>): ScanStatus {
+  if (!isSilent(row)) return row.status;
+  return row.is_queued ? 'pending' : 'failed';
 }
 
 export function progressOf(row: Pick<ScanRow, 'progress'>): Progress {
@@ -38,7 +73,6 @@ export async function listScans(db: Database, filter: ScanFilter = {}): Promise<
   const rows = await selectScans(db)
     .where('deleted_at', filter.deleted ? 'is not' : 'is', null)
     .$if(filter.projectIds !== undefined, (query) => query.where('project_id', 'in', filter.projectIds ?? []))
-    .$if(filter.limit !== undefined, (query) => query.limit(filter.limit ?? 0))
     .orderBy('scans.created_at', 'desc')
     .execute();
   const scans: Scan[] = [];
@@ -52,45 +86,24 @@ export async function getScan(db: Database, id: string): Promise<Scan> {
   return scan;
 }
 
-/** The id that a user means by a whole id or by the start of one. */
-export async function resolveScanId(db: Database, text: string, filter: ScanFilter = {}): Promise<string> {
-  const prefix = text.trim().toLowerCase();
-  if (!/^[a-z\d]+$/.test(prefix)) throw noSuchScan(text);
-  const rows = await db
-    .selectFrom('scans')
-    .select(['id', 'deleted_at'])
-    .where('id', 'like', `${prefix}%`)
-    .$if(filter.projectIds !== undefined, (query) => query.where('project_id', 'in', filter.projectIds ?? []))
-    .execute();
-
-  const [first, second] = rows.filter(({ deleted_at }) => (deleted_at !== null) === Boolean(filter.deleted));
-  if (second) throw new ParapetError(`More than one scan starts with "${prefix}". Give more of its id.`);
-  if (first) return first.id;
-  if (!rows[0]) throw noSuchScan(text);
-  const { id } = rows[0];
-  throw new ParapetError(
-    filter.deleted
-      ? `Scan ${id} is not deleted.`
-      : `Scan ${id} was deleted. Bring it back with: parapet scans restore ${id}`,
-  );
-}
-
 export function noSuchScan(text: string): ParapetError {
-  return new ParapetError(`There is no scan "${truncate(text, 40)}". See "parapet scans list".`);
+  return new ParapetError(`There is no scan "${truncate(text, 40)}". See "parapet scans list".`, 'not_found');
 }
 
-function selectScans(db: Database) {
+export function selectScans(db: Database) {
   return db
     .selectFrom('scans')
     .innerJoin('projects', 'projects.id', 'scans.project_id')
     .innerJoin('scan_plans', 'scan_plans.scan_id', 'scans.id')
+    .leftJoin('users', 'users.id', 'scans.started_by')
     .selectAll('scans')
-    .select(['projects.name as project', 'scan_plans.targets']);
+    .select(['projects.name as project', 'scan_plans.targets'])
+    .select((eb) => eb.fn.coalesce('users.email', 'users.id').as('starter'));
 }
 
-async function describeScans(
+export async function describeScans(
   db: Database,
-  rows: (ScanRow & { project: string; targets: string })[],
+  rows: (StoredScan & { project: string; targets: string })[],
 ): Promise<Scan[]> {
   const ids = rows.map(({ id }) => id);
   if (ids.length === 0) return [];
@@ -100,25 +113,12 @@ async function describeScans(
     .where('scan_id', 'in', ids)
     .orderBy('position')
     .execute();
-  const counts = await db
-    .selectFrom('sightings')
-    .innerJoin('findings', 'findings.id', 'sightings.finding_id')
-    .select((eb) => ['scan_id', 'severity', 'chosen_rank', eb.fn.countAll().as('count')])
-    .where('scan_id', 'in', ids)
-    .groupBy(['scan_id', 'severity', 'chosen_rank'])
-    .execute();
+  const counts = await countSightings(db, ids);
 
   return rows.map((row) => {
-    const isLost = isAbandoned(row);
+    const status = statusOf(row);
+    const isLost = status === 'failed' && row.status !== 'failed';
     const { requests, connects } = progressOf(row);
-    const countOf = (severity: Severity): number =>
-      counts
-        .filter(
-          (count) =>
-            count.scan_id === row.id && (SEVERITIES[count.chosen_rank ?? -1] ?? count.severity) === severity,
-        )
-        .reduce((sum, { count }) => sum + Number(count), 0);
-    const status = isLost ? 'failed' : row.status;
     return {
       id: row.id,
       kind: row.kind,
@@ -139,15 +139,41 @@ async function describeScans(
         .map(({ step, status, reason }) =>
           settled({ id: step, status, reason }, isLost ? PROCESS_LOST : undefined, row),
         ),
-      finding_counts: Object.fromEntries(
-        SEVERITIES.map((severity) => [severity, countOf(severity)]),
-      ) as Scan['finding_counts'],
+      finding_counts: bySeverity((severity) => counts.get(`${row.id} ${severity}`) ?? 0),
     };
   });
 }
 
+/** By scan and severity. Few findings have a severity that a person chose, so only those are read. */
+async function countSightings(db: Database, scanIds: readonly string[]): Promise<Map<string, number>> {
+  const reported = await db
+    .selectFrom('sightings')
+    .select((eb) => ['scan_id', 'severity', eb.fn.countAll().as('count')])
+    .where('scan_id', 'in', scanIds)
+    .groupBy(['scan_id', 'severity'])
+    .execute();
+  const changed = await db
+    .selectFrom('findings')
+    .crossJoin('sightings')
+    .select(['scan_id', 'severity', 'chosen_rank'])
+    .where('chosen_rank', 'is not', null)
+    .whereRef('finding_id', '=', 'findings.id')
+    .where('scan_id', 'in', scanIds)
+    .execute();
+
+  const counts = new Map(
+    reported.map(({ scan_id, severity, count }) => [`${scan_id} ${severity}`, Number(count)]),
+  );
+  const add = (key: string, amount: number): unknown => counts.set(key, (counts.get(key) ?? 0) + amount);
+  for (const { scan_id, severity, chosen_rank } of changed) {
+    add(`${scan_id} ${severity}`, -1);
+    add(`${scan_id} ${SEVERITIES[chosen_rank ?? -1]}`, 1);
+  }
+  return counts;
+}
+
 /** No step stays "running" in a scan that is over. */
-function settled(step: StepState, lostBecause: string | undefined, scan: ScanRow): StepState {
+function settled(step: StepState, lostBecause: string | undefined, scan: StoredScan): StepState {
   const isOver = lostBecause !== undefined || !isActive(scan.status);
   if (!isOver || (step.status !== 'pending' && step.status !== 'running')) return step;
   return {

@@ -1,11 +1,14 @@
+import { type Actor, isAtFolder } from '../accounts/actor.js';
 import { type FreshCredentials, freshCredentialsSchema } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
 import { parseTarget } from '../net/target.js';
 import { listAuthorizations } from '../projects/authorizations.js';
 import { getProjectById } from '../projects/projects.js';
-import { allowedRestrictedAddresses } from '../settings/settings.js';
+import { readSettings } from '../settings/settings.js';
 import type { Database } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
+import { confine } from './confine.js';
 import { planAccess } from './plan-access.js';
 import { grantsOf } from './plan-scan.js';
 
@@ -13,11 +16,34 @@ export function hasCredentials({ headers, login }: FreshCredentials): boolean {
   return login !== undefined || (headers?.length ?? 0) > 0;
 }
 
-/** A stored plan for running again: under today's rules of engagement, and with any credentials given anew. */
-export async function renewPlan(db: Database, plan: Plan, given: FreshCredentials): Promise<Plan> {
-  const fresh = validate(freshCredentialsSchema, given, 'credentials');
+/** A stored plan under today's rules of engagement. */
+export async function renewPlanRules(db: Database, plan: Plan): Promise<Plan> {
   const project = await getProjectById(db, plan.project.id);
   const confirmed = (await listAuthorizations(db, project.id)).map(({ subject }) => subject);
+  return {
+    ...plan,
+    project: { id: project.id, name: project.name },
+    rules: project.rules,
+    allowRestricted: (await readSettings(db)).allow_restricted,
+    authorized: [...new Set([...plan.authorized, ...confirmed])],
+  };
+}
+
+/** A stored plan for a user to run again, with any credentials given anew. */
+export async function renewPlan(
+  db: Database,
+  plan: Plan,
+  given: FreshCredentials,
+  actor: Actor,
+): Promise<Plan> {
+  const fresh = validate(freshCredentialsSchema, given, 'credentials');
+  const isOthers = plan.createdBy !== actor.id && !isAtFolder(actor);
+  if (isOthers && fresh.proxy !== undefined && (plan.login !== null || plan.headerGrants.length > 0)) {
+    throw new ParapetError(
+      "The scan holds another user's credentials, which a proxy of yours would see.",
+      'forbidden',
+    );
+  }
   const targets = plan.targets.map(parseTarget);
   const access = planAccess({ ...fresh, targets: plan.targets, browser: plan.browser !== 'off' }, targets);
 
@@ -30,12 +56,10 @@ export async function renewPlan(db: Database, plan: Plan, given: FreshCredential
       headers: grant.headers.filter(({ name }) => !replaced.has(name.toLowerCase())),
     }))
     .filter(({ headers }) => headers.length > 0);
-  return {
-    ...plan,
-    project: { id: project.id, name: project.name },
-    rules: project.rules,
-    allowRestricted: await allowedRestrictedAddresses(db),
-    authorized: [...new Set([...plan.authorized, ...confirmed])],
+  const renewed = {
+    ...(await renewPlanRules(db, plan)),
+    // With two users' credentials in it, it is neither's.
+    createdBy: isOthers && hasCredentials(fresh) ? '' : plan.createdBy,
     headerGrants: [...kept, ...grantsOf(fresh.headers ?? [], [], plan.targets)],
     login: access.login ?? plan.login,
     proxy: access.proxy ?? plan.proxy,
@@ -43,4 +67,5 @@ export async function renewPlan(db: Database, plan: Plan, given: FreshCredential
     browser: access.browser,
     notices: [],
   };
+  return confine(db, renewed, actor);
 }

@@ -1,5 +1,7 @@
+import { type AuditAction, audit } from '../accounts/audit.js';
+import { countAction } from '../accounts/rate-limits.js';
+import { NO_STEPS_TO_ADD } from '../catalogue/messages.js';
 import { STEP_IDS, type StepId } from '../catalogue/steps.js';
-import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
 import type { FreshCredentials } from '../contracts/request.js';
 import { isActive, type Scan } from '../contracts/scan.js';
 import type { Plan } from '../engine/plan.js';
@@ -11,23 +13,37 @@ import { ParapetError } from '../support/errors.js';
 import { chooseSteps } from './choose-steps.js';
 import { assertTestingHours, insertSteps, loadPlan, storedPlan } from './lifecycle.js';
 import { withLanguageModel } from './plan-model.js';
-import { getScan, isAbandoned } from './queries.js';
+import { getScan, isSilent } from './queries.js';
 import { renewPlan } from './renew-plan.js';
+import { assertRoomInQueue, ownerAtFolder, type Requester, tierFor } from './requester.js';
 
 export interface ReopenOptions {
   credentials?: FreshCredentials;
   /** Seconds for this run. The limit that stopped an earlier one does not carry over. */
   maxTime?: number;
-  tier?: Tier;
+  requester?: Requester;
 }
 
 /** Makes a stopped scan pending again, with the work that it has not done, or that failed. */
 export async function resumeScan(store: Store, id: string, options: ReopenOptions = {}): Promise<void> {
   const scan = await stoppedScan(store.db, id);
   if (!scan.resumable) throw new ParapetError(`Scan ${id} is complete, so there is nothing to resume.`);
-  const plan = await planFor(store, id, options);
-  chooseSteps({ steps: plan.steps }, [], options.tier ?? OWNER_TIER);
-  await reopen(store, id, plan, []);
+  const { requester = ownerAtFolder() } = options;
+  const plan = await planFor(store, id, options, requester);
+  await reopen(store, id, plan, [], (trx) => admit(trx, id, plan, requester, 'scan.resume'));
+}
+
+/** Puts a queued scan whose process is gone back in its queue, with what it has done. */
+export async function requeueScan(store: Store, id: string): Promise<void> {
+  await reopen(store, id, await loadPlan(store, id), [], async (trx) => {
+    const scan = await trx
+      .selectFrom('scans')
+      .select(['status', 'cancel_requested_at'])
+      .where('id', '=', id)
+      .executeTakeFirst();
+    if (scan?.status !== 'running' || scan.cancel_requested_at !== null)
+      throw new ParapetError(`Scan ${id} was ended meanwhile.`, 'unavailable');
+  });
 }
 
 /** Makes a scan pending again, with further steps. What it has not done of its own is done too. */
@@ -37,9 +53,15 @@ export async function addSteps(
   names: string[],
   options: ReopenOptions = {},
 ): Promise<void> {
+  if (names.length === 0) throw new ParapetError(NO_STEPS_TO_ADD);
   await stoppedScan(store.db, id);
-  const before = await planFor(store, id, options);
-  const choice = chooseSteps({ steps: names }, before.targets.map(parseTarget), options.tier ?? OWNER_TIER);
+  const { requester = ownerAtFolder() } = options;
+  const before = await planFor(store, id, options, requester);
+  const choice = chooseSteps(
+    { steps: names },
+    before.targets.map(parseTarget),
+    tierFor(requester.actor, before),
+  );
   const added = choice.steps.filter((step) => !before.steps.includes(step));
   if (added.length === 0) throw new ParapetError(`Scan ${id} has run ${choice.steps.join(', ')} already.`);
 
@@ -60,6 +82,7 @@ export async function addSteps(
     id,
     plan,
     again.map((step) => step.id),
+    (trx) => admit(trx, id, plan, requester, 'scan.add_steps'),
   );
 }
 
@@ -75,14 +98,40 @@ async function planFor(
   store: Store,
   id: string,
   { credentials = {}, maxTime }: ReopenOptions,
+  { actor }: Requester,
 ): Promise<Plan> {
-  const plan = await renewPlan(store.db, await loadPlan(store, id), credentials);
+  const plan = await renewPlan(store.db, await loadPlan(store, id), credentials, actor);
+  // Whatever its steps left undone is run too, so the tier must still cover them.
+  chooseSteps({ steps: plan.steps }, [], tierFor(actor, plan));
   assertTestingHours(plan);
   return { ...plan, maxTimeSeconds: maxTime ?? null };
 }
 
+async function admit(
+  trx: Database,
+  id: string,
+  plan: Plan,
+  { actor, isQueued }: Requester,
+  action: AuditAction,
+): Promise<void> {
+  await assertRoomInQueue(trx, actor);
+  await countAction(trx, actor, 'scan');
+  await trx
+    .updateTable('scans')
+    .set({ started_by: actor.id, is_queued: isQueued ? 1 : 0 })
+    .where('id', '=', id)
+    .execute();
+  await audit(trx, actor, action, id, plan.steps.join(', '));
+}
+
 /** @param again The steps whose finished units are to run again too. */
-async function reopen(store: Store, id: string, plan: Plan, again: readonly StepId[]): Promise<void> {
+async function reopen(
+  store: Store,
+  id: string,
+  plan: Plan,
+  again: readonly StepId[],
+  first: (trx: Database) => Promise<void>,
+): Promise<void> {
   const stored = storedPlan(store, await withLanguageModel(store.db, plan));
   const last = stepsOf(plan).flatMap((step) => (step.isLast ? [step.id] : []));
 
@@ -92,7 +141,8 @@ async function reopen(store: Store, id: string, plan: Plan, again: readonly Step
       .select(['status', 'heartbeat_at', 'runner'])
       .where('id', '=', id)
       .executeTakeFirstOrThrow();
-    if (isActive(seen.status) && !isAbandoned(seen)) throw stillRunning(id);
+    if (isActive(seen.status) && !isSilent(seen)) throw stillRunning(id);
+    await first(trx);
     const { numUpdatedRows } = await trx
       .updateTable('scans')
       .set({

@@ -1,25 +1,23 @@
 import { sql } from 'kysely';
+import { type Actor, folderOwner } from '../accounts/actor.js';
 import { STEP_IDS } from '../catalogue/steps.js';
-import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
-import { type Finding, OWN_SOURCE } from '../contracts/finding.js';
-import type { Report } from '../contracts/report.js';
+import { OWN_SOURCE } from '../contracts/finding.js';
 import type { FreshCredentials } from '../contracts/request.js';
 import { ANONYMOUS, identityOf } from '../engine/identity.js';
 import type { Plan } from '../engine/plan.js';
-import { worstFirst } from '../findings/describe.js';
 import { latestSighting } from '../findings/of-scan.js';
 import { hostOf } from '../net/host.js';
 import { parseScopeRule, RuleSet } from '../net/rules.js';
-import { type Database, inChunks, now } from '../store/sql.js';
+import { type Database, inChunks } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { groupBy } from '../support/group.js';
 import { listSome } from '../support/text.js';
 import { chooseSteps } from './choose-steps.js';
 import { assertTestingHours, loadPlan } from './lifecycle.js';
-import { combineScans } from './project-report.js';
 import { hasCredentials, renewPlan } from './renew-plan.js';
-import { buildReport, observationsOf } from './report.js';
+import { observationsOf } from './report.js';
+import { tierFor } from './requester.js';
 
 interface Origin {
   findingId: string;
@@ -47,7 +45,7 @@ export async function planRetests(
   store: Store,
   findingIds: readonly string[],
   credentials: FreshCredentials = {},
-  tier: Tier = OWNER_TIER,
+  actor: Actor = folderOwner(),
 ): Promise<Plan[]> {
   const sources = [];
   for (const [scanId, origins] of groupBy(await originsOf(store.db, findingIds), (origin) => origin.scanId)) {
@@ -69,7 +67,7 @@ export async function planRetests(
     const plan = await withAdmittedOrigins(
       store.db,
       source.scanId,
-      await renewPlan(store.db, source.plan, given),
+      await renewPlan(store.db, source.plan, given, actor),
     );
     assertTestingHours(plan);
     renewed.push({ origins: source.origins, plan: { ...plan, ...NOTHING_TO_SCAN } });
@@ -79,41 +77,11 @@ export async function planRetests(
   return [...groupBy(renewed, ({ plan }) => JSON.stringify(plan)).values()].flatMap((alike) => {
     const origins = alike.flatMap((source) => source.origins);
     const used = STEP_IDS.filter((step) => origins.some(({ task }) => task.startsWith(`${step}.`)));
-    const { steps } = chooseSteps({ steps: used }, [], tier);
-    return alike[0] ? [{ ...alike[0].plan, steps, retests: origins.map(({ findingId }) => findingId) }] : [];
+    const plan = alike[0]?.plan;
+    if (!plan) return [];
+    const { steps } = chooseSteps({ steps: used }, [], tierFor(actor, plan));
+    return [{ ...plan, steps, retests: origins.map(({ findingId }) => findingId) }];
   });
-}
-
-/** The before-and-after report of some findings, from the retests that were run for them. */
-export async function buildRetestReport(
-  db: Database,
-  projectId: string,
-  asked: readonly Finding[],
-  scanIds: readonly string[],
-): Promise<Report> {
-  const reports: Report[] = [];
-  for (const id of scanIds) reports.push(await buildReport(db, id));
-  const tested = new Map(reports.flatMap(({ findings }) => findings).map((finding) => [finding.id, finding]));
-  const findings = asked.map((finding) => tested.get(finding.id) ?? untested(finding)).sort(worstFirst);
-
-  const [only, other] = reports;
-  const scans = reports.map(({ scan }) => scan);
-  const frame = only && !other ? only : await combineScans(db, projectId, scans, findings);
-  return { ...frame, scan: { ...frame.scan, kind: 'retest' }, findings };
-}
-
-function untested(finding: Finding): Finding {
-  const reason = finding.step
-    ? 'No scan in this project has shown it, so there is nothing to repeat'
-    : `No check of Parapet's found it (source: ${finding.sources.join(', ')})`;
-  const retest = {
-    verdict: 'cannot_tell',
-    reason,
-    at: now(),
-    before: finding.evidence,
-    after: null,
-  } as const;
-  return { ...finding, change: 'not_retested', change_reason: reason, retest };
 }
 
 async function originsOf(db: Database, findingIds: readonly string[]): Promise<Origin[]> {

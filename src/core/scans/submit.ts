@@ -1,29 +1,63 @@
+import { audit } from '../accounts/audit.js';
+import { countTargets } from '../accounts/quota.js';
+import { countAction } from '../accounts/rate-limits.js';
+import { DEMO_PROJECT } from '../catalogue/projects.js';
 import type { ScanRequest } from '../contracts/request.js';
+import type { Plan } from '../engine/plan.js';
+import { redactorOf } from '../engine/plan-gate.js';
+import { ensureProject } from '../projects/projects.js';
 import type { Store } from '../store/store.js';
 import { AuthorizationRequiredError } from '../support/errors.js';
-import { ownerName } from '../support/owner.js';
+import { listSome } from '../support/text.js';
 import { confirmAuthorization, unconfirmedTargets } from './authorize.js';
 import { createScan } from './lifecycle.js';
 import { planScan } from './plan-scan.js';
+import { assertRoomInQueue, ownerAtFolder, type Requester } from './requester.js';
 
 export interface SubmitOptions {
+  requester?: Requester;
   signal?: AbortSignal;
-  /** Asks the user whether they are authorised to test these public hosts. */
-  confirm?(subjects: string[]): Promise<boolean>;
 }
 
-/** Turns the owner's request into a pending scan, and gives its id. */
+/** Turns a request into a pending scan, and gives its id. */
 export async function submitScan(
   store: Store,
   request: ScanRequest,
   options: SubmitOptions = {},
 ): Promise<string> {
-  const plan = await planScan(store.db, request);
-  if (!request.authorized) {
-    const subjects = await unconfirmedTargets(plan, options.signal ?? new AbortController().signal);
-    if (subjects.length === 0) return createScan(store, plan);
-    if (!(await options.confirm?.([...subjects, ...plan.widenedBy])))
-      throw new AuthorizationRequiredError(subjects);
+  const { requester = ownerAtFolder(), signal = new AbortController().signal } = options;
+  const plan = await planScan(store.db, request, requester.actor);
+  if (request.authorized) {
+    return admit(store, await confirmAuthorization(store.db, plan, requester.actor.name), requester);
   }
-  return createScan(store, await confirmAuthorization(store.db, plan, ownerName()));
+  const subjects = await unconfirmedTargets(plan, signal);
+  if (subjects.length > 0) throw new AuthorizationRequiredError(subjects);
+  return admit(store, plan, requester);
+}
+
+/** Nothing of the request is the user's, so that nothing can point it away from the site's own ports. */
+export async function submitPracticeScan(
+  store: Store,
+  origins: readonly string[],
+  requester: Requester,
+  project?: string,
+): Promise<string> {
+  const request = {
+    project: project ?? (await ensureProject(store.db, DEMO_PROJECT, requester.actor.id)).name,
+    targets: origins.map((origin) => new URL(origin).host),
+    browser: false,
+    narrative: false,
+  };
+  return admit(store, await planScan(store.db, request, requester.actor, true), requester);
+}
+
+/** A scan that is refused uses up nothing. */
+function admit(store: Store, plan: Plan, requester: Requester): Promise<string> {
+  const { actor } = requester;
+  return createScan(store, plan, requester, async (trx, id) => {
+    await assertRoomInQueue(trx, actor);
+    await countAction(trx, actor, 'scan');
+    if (!plan.isPractice) await countTargets(trx, actor, plan.targets.length - plan.listedNames);
+    await audit(trx, actor, 'scan.start', id, redactorOf(plan).text(listSome(plan.targets, 5)));
+  });
 }

@@ -1,22 +1,25 @@
 import * as z from 'zod';
-import { parseScopeRule } from '../net/rules.js';
 import type { Database } from '../store/sql.js';
+import { SERVER_KEYS, type ServerSettings, serverSettingsSchema } from './server-keys.js';
 
-const ALLOW_RESTRICTED = 'allow_restricted';
+const SERVING = 'serving';
 
-/** The link-local and metadata addresses that an admin has allowed scans to reach. */
-export async function allowedRestrictedAddresses(db: Database): Promise<string[]> {
-  const row = await db
-    .selectFrom('settings')
-    .select('value')
-    .where('key', '=', ALLOW_RESTRICTED)
-    .executeTakeFirst();
-  return row ? z.array(z.string()).parse(JSON.parse(row.value)) : [];
+const servingSchema = z.object({
+  url: z.string(),
+  isExposed: z.boolean(),
+  practiceOrigins: z.array(z.string()),
+});
+
+/** How the server was last started, for the processes beside it. */
+export type Serving = z.infer<typeof servingSchema>;
+
+export async function readSettings(db: Database): Promise<ServerSettings> {
+  return serverSettingsSchema.parse(await storedValues(db, SERVER_KEYS));
 }
 
-export async function allowRestrictedAddresses(db: Database, entries: readonly string[]): Promise<void> {
-  for (const entry of entries) parseScopeRule(entry);
-  await saveSetting(db, ALLOW_RESTRICTED, entries);
+export async function storedValues(db: Database, keys: readonly string[]): Promise<Record<string, unknown>> {
+  const rows = await db.selectFrom('settings').selectAll().where('key', 'in', keys).execute();
+  return Object.fromEntries(rows.map(({ key, value }) => [key, JSON.parse(value)]));
 }
 
 export async function saveSetting(db: Database, key: string, given: unknown): Promise<void> {
@@ -26,4 +29,16 @@ export async function saveSetting(db: Database, key: string, given: unknown): Pr
     .values({ key, value })
     .onConflict((conflict) => conflict.column('key').doUpdateSet({ value }))
     .execute();
+}
+
+export async function forgetSetting(db: Database, key: string): Promise<void> {
+  await db.deleteFrom('settings').where('key', '=', key).execute();
+}
+
+export async function readServing(db: Database): Promise<Serving | undefined> {
+  return servingSchema.optional().parse((await storedValues(db, [SERVING]))[SERVING]);
+}
+
+export function saveServing(db: Database, serving: Serving): Promise<void> {
+  return saveSetting(db, SERVING, serving);
 }

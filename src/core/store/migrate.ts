@@ -28,9 +28,10 @@ export async function migrate(
           `${migrations.length}). Upgrade Parapet. Nothing was changed.`,
       );
     }
-    for (const [index, { name, statements }] of migrations.entries()) {
+    for (const [index, { name, statements, byEngine }] of migrations.entries()) {
       if (index < current) continue;
-      for (const statement of statements) await sql.raw(statement).execute(trx);
+      for (const statement of [...statements, ...(byEngine?.[engine] ?? [])])
+        await sql.raw(statement).execute(trx);
       await trx
         .insertInto('migrations')
         .values({ version: index + 1, name, applied_at: now() })

@@ -10,18 +10,14 @@ import type {
 } from '../contracts/finding.js';
 import type { ObservationKind } from '../contracts/observations.js';
 import type { Scan, ScanStatus, StepState } from '../contracts/scan.js';
-
-// Only text and integers, which SQLite and PostgreSQL treat alike.
-type Json = string;
-/** ISO 8601 in UTC, so that text order is time order. */
-type Timestamp = string;
-/** Written by `Vault.seal`. */
-type Sealed = string;
+import type { AccountTables } from './account-tables.js';
+import type { Json, Sealed, Timestamp } from './columns.js';
 
 export interface ProjectRow {
   id: string;
   name: string;
-  /** The name in lower case: `Acme` and `acme` are one project. */
+  owner_id: string;
+  /** The name in lower case, and its owner unless that is the data folder's: `Acme` and `acme` are one project. */
   name_key: string;
   description: string;
   rules: Json;
@@ -49,6 +45,10 @@ export interface ScanRow {
   progress: Json;
   last_event: number;
   deleted_at: Timestamp | null;
+  /** The user who last set it going. */
+  started_by: string | null;
+  /** A server runs it, and takes it up again after a restart. */
+  is_queued: Generated<0 | 1>;
 }
 
 export interface UnitRow {
@@ -173,7 +173,7 @@ export interface AbsenceRow {
   at: Timestamp;
 }
 
-export interface Tables {
+export interface Tables extends AccountTables {
   migrations: { version: number; name: string; applied_at: Timestamp };
   settings: { key: string; value: Json };
   projects: ProjectRow;
@@ -204,6 +204,16 @@ export interface Tables {
   coverage: CoverageRow;
   events: { scan_id: string; seq: number; at: Timestamp; body: Json };
   findings: FindingRow;
+  /** How many findings there are of each kind. `hinges_on` is empty for none. It is only ever read. */
+  finding_tallies: {
+    project_id: string;
+    status: FindingStatus;
+    rank: number;
+    hinges_on: string;
+    count: number;
+  };
+  /** The hosts that answered a scan or that a finding names. `scan_id` is empty for a person's finding. */
+  seen_hosts: { project_id: string; host: string; scan_id: string };
   finding_history: HistoryRow;
   /** The content is in base64. */
   attachments: Attachment & { finding_id: string; added_at: Timestamp; content: string };

@@ -31,6 +31,10 @@ export function now(): string {
   return new Date().toISOString();
 }
 
+export function fromNow(milliseconds: number): string {
+  return new Date(Date.now() + milliseconds).toISOString();
+}
+
 /** Text for a column. PostgreSQL refuses a NUL, and SQLite's driver cuts the text there. */
 export function storable<Text extends string | null>(text: Text): Text {
   return (text === null ? null : text.replaceAll('\0', '\ufffd')) as Text;

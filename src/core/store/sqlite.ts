@@ -28,23 +28,58 @@ interface NativeDatabase {
   };
 }
 
+/**
+ * One connection, which a statement or a transaction holds only while it has the database's lock. Reads therefore go
+ * on while a write waits for another process.
+ */
 class PatientDriver extends SqliteDriver {
+  private readonly transactions = new Map<DatabaseConnection, DatabaseConnection>();
+
   override async acquireConnection(): Promise<DatabaseConnection> {
-    const connection = await super.acquireConnection();
-    return {
-      executeQuery: (query) => whenUnlocked(() => connection.executeQuery(query)),
-      streamQuery: (query, chunkSize) => connection.streamQuery(query, chunkSize),
+    const handle: DatabaseConnection = {
+      executeQuery: (query) =>
+        this.transactions.get(handle)?.executeQuery(query) ??
+        whenUnlocked(async () =>
+          (await super.acquireConnection())
+            .executeQuery<never>(query)
+            .finally(() => super.releaseConnection()),
+        ),
+      streamQuery: () => {
+        throw new Error('Queries are read in pages, not streamed');
+      },
     };
+    return handle;
   }
+
+  override async releaseConnection(): Promise<void> {}
 
   /** Takes the write lock at the start: a transaction that asks for it midway cannot wait for it. */
-  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
-    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  override beginTransaction(handle: DatabaseConnection): Promise<void> {
+    return whenUnlocked(async () => {
+      const connection = await super.acquireConnection();
+      try {
+        await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+        this.transactions.set(handle, connection);
+      } catch (error) {
+        await super.releaseConnection();
+        throw error;
+      }
+    });
   }
 
-  override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+  override async commitTransaction(handle: DatabaseConnection): Promise<void> {
+    await super.commitTransaction(handle);
+    await this.leave(handle);
+  }
+
+  override async rollbackTransaction(handle: DatabaseConnection): Promise<void> {
     // On a full disk SQLite has rolled back already, and this error would hide the real one.
-    await super.rollbackTransaction(connection).catch(() => {});
+    if (this.transactions.has(handle)) await super.rollbackTransaction(handle).catch(() => {});
+    await this.leave(handle);
+  }
+
+  private async leave(handle: DatabaseConnection): Promise<void> {
+    if (this.transactions.delete(handle)) await super.releaseConnection();
   }
 }
 

@@ -59,3 +59,15 @@ const ID_ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
 export function newId(): string {
   return [...randomBytes(12)].map((byte) => ID_ALPHABET[byte % ID_ALPHABET.length]).join('');
 }
+
+let idsMade = 0;
+
+/** An id that orders the entries that this process makes in one moment. */
+export function nextId(): string {
+  return `${(idsMade++).toString(36).padStart(8, '0')}${newId()}`;
+}
+
+/** Safe to save under on any system: no folder, and no hidden file. */
+export function safeFileName(path: string): string {
+  return truncate(path.replace(/.*[/\\]/s, '').replace(/[\p{Cc}\p{Cf}<>:"|?*]|^\./gu, '_'), 120);
+}

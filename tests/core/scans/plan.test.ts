@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { folderOwner } from '../../../src/core/accounts/actor.js';
 import {
   PRESETS,
   SCAN_TYPES,
@@ -71,9 +72,9 @@ describe('the choice of steps', () => {
   });
 
   test('the tier is enforced in the core', async () => {
-    await expect(planScan(store.db, { targets: ['a.test'], steps: ['port_scan'] }, 'Free')).rejects.toThrow(
-      TierError,
-    );
+    await expect(
+      planScan(store.db, { targets: ['a.test'], steps: ['port_scan'] }, { ...folderOwner(), tier: 'Free' }),
+    ).rejects.toThrow(TierError);
   });
 });
 

@@ -1,9 +1,11 @@
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
+import { folderOwner } from '../../../src/core/accounts/actor.js';
 import type { FindingFilter } from '../../../src/core/contracts/triage.js';
-import { getFindingDetail, listFindings, resolveFindingId } from '../../../src/core/findings/queries.js';
+import { chooseFinding } from '../../../src/core/findings/choose.js';
+import { listFindings } from '../../../src/core/findings/list.js';
+import { getFindingDetail } from '../../../src/core/findings/queries.js';
 import { triage } from '../../../src/core/findings/triage.js';
-import { getProject } from '../../../src/core/projects/projects.js';
 import { diffScans } from '../../../src/core/scans/diff.js';
 import { engagementLog } from '../../../src/core/scans/engagement-log.js';
 import { deleteScan, purgeDeletedScans, restoreScan } from '../../../src/core/scans/lifecycle.js';
@@ -16,6 +18,7 @@ import { type Handler, links, redirect, site } from '../../labs/servers.js';
 import { shop } from '../../labs/shop.js';
 import { engagement } from '../../support/engagement.js';
 import { lacks } from '../../support/programs.js';
+import { getProject } from '../../support/projects.js';
 import { checksIn, findingsOf } from '../../support/reports.js';
 
 const changesIn = (findings: Finding[]) => findings.map(({ check, change }) => `${check} ${change}`).sort();
@@ -44,7 +47,9 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (engine) => {
     const [xss, listing] = first.findings as [Finding, Finding];
 
     const change = { status: 'investigating', severity: 'low', reason: 'Internal', assignee: 'Web' } as const;
-    await triage(db, [await resolveFindingId(db, xss.id.slice(0, 8))], change, { actor: 'owner' });
+    await triage(db, [(await chooseFinding(db, folderOwner(), xss.id.slice(0, 8))).id], change, {
+      actor: 'owner',
+    });
     await db.updateTable('findings').set({ opened_at: '2001-01-01T00:00:00.000Z' }).execute();
     expect(
       await listed({

@@ -4,17 +4,14 @@ import { sql } from 'kysely';
 import pg from 'pg';
 import { beforeAll, describe, expect, test } from 'vitest';
 import * as z from 'zod';
+import { folderOwner } from '../../../src/core/accounts/actor.js';
+import { localApi } from '../../../src/core/api/local.js';
 import type { ScanUpdate } from '../../../src/core/contracts/events.js';
 import type { Check } from '../../../src/core/engine/check.js';
 import { executeScan } from '../../../src/core/engine/execute.js';
 import type { Step, Task, Unit } from '../../../src/core/engine/step.js';
 import { listAuthorizations, recordAuthorizations } from '../../../src/core/projects/authorizations.js';
-import {
-  createProject,
-  getProject,
-  listProjects,
-  updateProject,
-} from '../../../src/core/projects/projects.js';
+import { createProject, updateProject } from '../../../src/core/projects/projects.js';
 import {
   cancelScan,
   createScan,
@@ -23,8 +20,9 @@ import {
   purgeDeletedScans,
   restoreScan,
 } from '../../../src/core/scans/lifecycle.js';
+import { chooseScan } from '../../../src/core/scans/list.js';
 import { planScan } from '../../../src/core/scans/plan-scan.js';
-import { getScan, listScans, resolveScanId } from '../../../src/core/scans/queries.js';
+import { getScan, listScans } from '../../../src/core/scans/queries.js';
 import { buildReport } from '../../../src/core/scans/report.js';
 import { runScan } from '../../../src/core/scans/run-scan.js';
 import { watchScan } from '../../../src/core/scans/watch.js';
@@ -36,6 +34,7 @@ import { newId } from '../../../src/core/support/text.js';
 import { postgres } from '../../labs/daemons.js';
 import { links, site } from '../../labs/servers.js';
 import { lacks } from '../../support/programs.js';
+import { getProject } from '../../support/projects.js';
 import { atEnd, scratchFolder, waitFor } from '../../support/resources.js';
 
 const flaw: Check<string> = {
@@ -140,19 +139,20 @@ describe.for(['SQLite', 'PostgreSQL'])('the store on %s', (engine) => {
   });
 
   it('keeps projects, their rules and their confirmations', async () => {
-    const { db } = await open();
+    const store = await open();
+    const { db } = store;
     const { id } = await createProject(db, "O'Brien; Zürich", { allow: ['10.0.0.0/24'] });
-    await updateProject(db, "o'brien; zürich", { hours: ['Mon-Fri 09:00-17:00'] });
+    await updateProject(db, (await getProject(db, "o'brien; zürich")).id, { hours: ['Mon-Fri 09:00-17:00'] });
     await recordAuthorizations(db, id, ['a.test'], 'first');
     await recordAuthorizations(db, id, ['a.test'], 'second');
 
-    expect(await listProjects(db)).toMatchObject([
+    expect((await (await localApi(store)).call('listProjects', {})).projects).toMatchObject([
       { name: 'default' },
       { id, rules: { allow: ['10.0.0.0/24'], hours: ['Mon-Fri 09:00-17:00'] } },
     ]);
     expect(await listAuthorizations(db, id)).toMatchObject([{ subject: 'a.test', confirmed_by: 'first' }]);
     await expect(createProject(db, "O'BRIEN; ZÜRICH")).rejects.toThrow('already');
-    await expect(updateProject(db, 'default', { allow: ['not a host'] })).rejects.toThrow('not a target');
+    await expect(updateProject(db, id, { allow: ['not a host'] })).rejects.toThrow('not a target');
   });
 
   it('holds a real scan, whose events are numbered and replay as they came', async () => {
@@ -327,7 +327,9 @@ describe.for(['SQLite', 'PostgreSQL'])('the store on %s', (engine) => {
 
     await deleteScan(store.db, old.scan.id);
     expect([await listed(), await listed(true)]).toEqual([[recent.scan.id], [old.scan.id]]);
-    await expect(resolveScanId(store.db, old.scan.id.slice(0, 6))).rejects.toThrow('scans restore');
+    await expect(
+      chooseScan(store.db, folderOwner(), { id: old.scan.id.slice(0, 6) }, 'read'),
+    ).rejects.toThrow('scans restore');
     await deletedDaysAgo(29);
     await purgeDeletedScans(store.db);
     await restoreScan(store.db, old.scan.id);

@@ -1,6 +1,6 @@
+import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
 import type { Report } from '../../contracts/report.js';
 import { isAddress } from '../../net/address.js';
-import { DEFAULT_PROJECT } from '../../projects/projects.js';
 import { Places } from '../places.js';
 
 const WITHHELD = '[withheld]';

@@ -25,6 +25,8 @@ export interface Endpoint {
   onlyReads?: true;
   /** It may take seconds of processor time, so a server runs it in another process. */
   isHeavy?: true;
+  /** It waits for a scan. */
+  waits?: true;
   /** Its body may hold files, up to `LIMITS.largeRequestBytes`. */
   isLarge?: true;
   /** Its body is `multipart/form-data` with files, and its input is in the query. */
@@ -35,6 +37,8 @@ export type Endpoints = Record<string, Endpoint>;
 
 export const NOTHING = z.strictObject({});
 export const DONE = z.object({ ok: z.literal(true) });
+
+export const OK = { ok: true } as const;
 
 export const idSchema = z.string().min(1).max(200);
 

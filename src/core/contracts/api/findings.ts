@@ -97,6 +97,7 @@ export const FINDINGS = {
     path: '/api/v1/poc/generate',
     summary: "Replay a finding's recorded, harmless proof",
     access: 'user',
+    waits: true,
     input: z.strictObject({
       vulnerability_id: idSchema,
       /** Seconds to wait for the outcome. */

@@ -56,6 +56,12 @@ export function endpointOf(name: CallName): Endpoint {
   return API[name];
 }
 
+export function groupOf(name: CallName): ApiGroup {
+  const group = (Object.keys(API_GROUPS) as ApiGroup[]).find((candidate) => name in API_GROUPS[candidate]);
+  if (!group) throw new Error(`There is no call ${name}`);
+  return group;
+}
+
 export interface Download {
   name: string;
   mediaType: string;

@@ -85,7 +85,8 @@ export const REPORTS = {
   listScanFiles: {
     ...reading,
     path: '/api/v1/scans/:id/files',
-    summary: "The names of a scan's files: its reports, its log, and for members what it was given",
+    summary:
+      "The names of a scan's files: its reports, its log, and for whoever started it what it was given",
     input: z.strictObject({ id: idSchema }),
     reply: z.object({ files: z.array(z.string()) }),
   },

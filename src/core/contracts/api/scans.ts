@@ -189,6 +189,7 @@ export const SCANS = {
     summary: 'Stop a scan, and keep what it found',
     access: 'user',
     action: null,
+    waits: true,
     input: scanId,
     reply: scanEntrySchema,
   },

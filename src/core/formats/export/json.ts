@@ -29,3 +29,23 @@ export function* arrayAsJson(items: readonly unknown[]): Generator<string> {
   }
   yield items.length === 0 ? '[]' : '\n]';
 }
+
+/** What `JSON.stringify` gives for an object, in pieces, since its lists may be longer than a string can be. */
+export function* compactJson(value: object): Generator<string> {
+  let text = '{';
+  for (const [index, [name, field]] of Object.entries(value)
+    .filter(([, each]) => each !== undefined)
+    .entries()) {
+    text += `${index === 0 ? '' : ','}${JSON.stringify(name)}:`;
+    if (!Array.isArray(field) || field.length <= ITEMS_A_PIECE) {
+      text += JSON.stringify(field);
+      continue;
+    }
+    for (let start = 0; start < field.length; start += ITEMS_A_PIECE) {
+      yield `${text}${start === 0 ? '[' : ','}${JSON.stringify(field.slice(start, start + ITEMS_A_PIECE)).slice(1, -1)}`;
+      text = '';
+    }
+    text = ']';
+  }
+  yield `${text}}`;
+}

@@ -1,27 +1,36 @@
 import type { ReportFormat } from '../../catalogue/formats.js';
+import type { ScanUpdate } from '../../contracts/events.js';
 import type { Report } from '../../contracts/report.js';
-import { watchScan } from '../../scans/watch.js';
-import type { Database } from '../../store/sql.js';
 import { composeDocument } from './document/compose.js';
 import { readImages } from './document/images.js';
 import { reportAsJson, toJsonLine } from './json.js';
 import { isCombined } from './statements.js';
 
+/** What a report refers to and does not hold. */
+export interface ReportSources {
+  attachment(id: string): Promise<Buffer>;
+  events(scanId: string): Promise<AsyncIterable<ScanUpdate>>;
+}
+
 type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 const CHUNK_LENGTH = 65_536;
 
-const RENDERERS: Record<ReportFormat, (report: Report, db: Database) => Promise<Pieces>> = {
+const RENDERERS: Record<ReportFormat, (report: Report, sources: ReportSources) => Promise<Pieces>> = {
   table: async (report) => [(await import('./text.js')).reportAsText(report)],
   text: async (report) => (await import('./text-report.js')).documentAsText(composeDocument(report)),
   markdown: async (report) => (await import('./markdown.js')).documentAsMarkdown(composeDocument(report)),
-  html: async (report, db) =>
-    (await import('./html/index.js')).documentAsHtml(composeDocument(report, await readImages(db, report))),
-  pdf: async (report, db) =>
-    (await import('./pdf/index.js')).documentAsPdf(composeDocument(report, await readImages(db, report))),
+  html: async (report, sources) =>
+    (await import('./html/index.js')).documentAsHtml(
+      composeDocument(report, await readImages(sources.attachment, report)),
+    ),
+  pdf: async (report, sources) =>
+    (await import('./pdf/index.js')).documentAsPdf(
+      composeDocument(report, await readImages(sources.attachment, report)),
+    ),
   csv: async (report) => [(await import('./csv.js')).reportAsCsv(report)],
   json: async (report) => reportAsJson(report),
-  jsonl: async (report, db) => reportAsJsonLines(report, db),
+  jsonl: async (report, sources) => reportAsJsonLines(report, sources),
   sarif: async (report) => (await import('./sarif/index.js')).reportAsSarif(report),
   junit: async (report) => (await import('./junit.js')).reportAsJunit(report),
   gitlab: async (report) => (await import('./gitlab.js')).reportAsGitlab(report),
@@ -29,12 +38,12 @@ const RENDERERS: Record<ReportFormat, (report: Report, db: Database) => Promise<
 
 /** A report in any format, as chunks for a file or a reply. A format's code is loaded when it is first used. */
 export async function* renderReport(
-  db: Database,
+  sources: ReportSources,
   report: Report,
   format: ReportFormat,
 ): AsyncGenerator<string | Uint8Array> {
   let text = '';
-  for await (const piece of await RENDERERS[format](report, db)) {
+  for await (const piece of await RENDERERS[format](report, sources)) {
     if (typeof piece === 'string') text += piece;
     else yield piece;
     if (text.length >= CHUNK_LENGTH) {
@@ -46,12 +55,12 @@ export async function* renderReport(
 }
 
 /** A scan's events. An import, and a report that combines scans, have none and give their findings. */
-async function* reportAsJsonLines(report: Report, db: Database): AsyncGenerator<string> {
+async function* reportAsJsonLines(report: Report, sources: ReportSources): AsyncGenerator<string> {
   if (isCombined(report) || report.scan.kind === 'import') {
     for (const finding of report.findings) yield toJsonLine(finding);
     return;
   }
-  for await (const event of watchScan(db, report.scan.id, { follows: false })) {
+  for await (const event of await sources.events(report.scan.id)) {
     if (event.type !== 'progress') yield toJsonLine(event);
   }
 }

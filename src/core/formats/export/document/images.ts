@@ -1,18 +1,19 @@
 import type { Report } from '../../../contracts/report.js';
-import { contentOfAttachment } from '../../../findings/attachments.js';
-import type { Database } from '../../../store/sql.js';
 import { mediaTypeOfContent } from '../../../support/media-type.js';
 import type { Image } from './blocks.js';
 
 const SHOWN_TYPES = ['image/png', 'image/jpeg'];
 
 /** The attachments that a document can show, by id. */
-export async function readImages(db: Database, { findings }: Report): Promise<Map<string, Image>> {
+export async function readImages(
+  read: (id: string) => Promise<Buffer>,
+  { findings }: Report,
+): Promise<Map<string, Image>> {
   const images = new Map<string, Image>();
   for (const { id, media_type: mediaType } of findings.flatMap(({ attachments }) => attachments)) {
     if (!SHOWN_TYPES.includes(mediaType)) continue;
     // A finding that came from a baseline may name an attachment of another store.
-    const content = await contentOfAttachment(db, id).catch(() => undefined);
+    const content = await read(id).catch(() => undefined);
     if (content) images.set(id, { mediaType, content });
   }
   return images;

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { create, type Font } from 'fontkit';
+import { packageFile } from '../../../support/package-file.js';
 import { Face } from './face.js';
 import FONT_FILES from './font-files.json' with { type: 'json' };
 
 export type Family = keyof typeof FONT_FILES;
 
 /** The build packs the files of `font-files.json` into this folder. */
-const FOLDER = join(dirname(createRequire(import.meta.url).resolve('parapet/package.json')), 'dist/fonts');
+const FOLDER = packageFile('dist/fonts');
 
 /** A monospaced font would pull joined letters apart. */
 const JOINED = /\p{Script=Arabic}/u;

@@ -1,0 +1,100 @@
+import type { Command } from 'commander';
+import { DEFAULT_SERVER } from '../../core/catalogue/limits.js';
+import { ROLES, TOKEN_SCOPES } from '../../core/catalogue/roles.js';
+import { TIERS } from '../../core/catalogue/tiers.js';
+import { collect, lazy, withFormat } from './shared.js';
+
+export function declareDashboard(program: Command): void {
+  program
+    .command('dashboard')
+    .summary('serve the dashboard and the API')
+    .description('Serve the dashboard and the API on the data folder, and run the scans that users queue.')
+    .option('--host <address>', `listen on this address (default: ${DEFAULT_SERVER.host})`)
+    .option('--port <n>', `and this port; 0 takes a free one (default: ${DEFAULT_SERVER.port})`)
+    .option('--no-open', 'open no browser')
+    .option('--no-link', 'print no sign-in link, as where the output is logged')
+    .option('--demo', 'begin with a scan of the practice site')
+    .optionsGroup('For a team:')
+    .option('--url <url>', 'where users reach it, for links and the Host check')
+    .option('--allow-host <name>', 'also answer to this name', collect)
+    .option('--tls-cert <file>', 'serve HTTPS with this certificate, in PEM')
+    .option('--tls-key <file>', 'its key, if that is in a file of its own')
+    .option('--trust-proxy <address>', 'believe the X-Forwarded headers of this address or range', collect)
+    .option('--log-level <level>', 'debug, info, warn, error or silent (default: info; warn on a terminal)')
+    .action(lazy(async () => (await import('../commands/dashboard.js')).dashboard));
+}
+
+export function declareLogin(program: Command): void {
+  const load = () => import('../commands/login.js');
+  program
+    .command('login [server|link]')
+    .summary('sign in to a server')
+    .description('Sign in to a server, by its URL or a one-time link. Commands then run there.')
+    .option('--email <address>', 'of your account')
+    .option('--password-stdin', 'read the password from stdin, and show no form')
+    .option('--code <code>', 'of your authenticator, or a recovery code')
+    .option('--sign-up', 'make the account first')
+    .action(lazy(async () => (await load()).login));
+  program
+    .command('logout')
+    .description('sign out, and work in the data folder again')
+    .option('--all', 'end all of your sessions')
+    .action(lazy(async () => (await load()).logout));
+  withFormat(program.command('whoami').description('your account, tier and usage')).action(
+    lazy(async () => (await load()).whoami),
+  );
+}
+
+export function declareToken(program: Command): void {
+  const token = program.command('token').description('create, list and revoke API tokens');
+  const load = () => import('../commands/token.js');
+  withFormat(token.command('create [name]').description('print a new token, this once'))
+    .option('--name <name>', 'what it is for')
+    .option('--scope <scope>', `${TOKEN_SCOPES.join(', ')} (default: write)`)
+    .option('--expires <days>', 'or never (default: 90)')
+    .option('--limit <action=n>', 'for admins: an hourly limit of its own, such as scan=100', collect)
+    .action(lazy(async () => (await load()).create));
+  withFormat(token.command('list', { isDefault: true }).description('list your tokens')).action(
+    lazy(async () => (await load()).list),
+  );
+  token
+    .command('revoke <tokens...>')
+    .description('revoke tokens, by id or name')
+    .action(lazy(async () => (await load()).revoke));
+}
+
+export function declareUsers(program: Command): void {
+  const users = program.command('users').description('for admins: accounts, roles and tiers');
+  const load = () => import('../commands/users.js');
+  const withDetails = (command: Command): Command =>
+    withFormat(command)
+      .option('--role <role>', ROLES.join(', '))
+      .option('--tier <tier>', TIERS.join(', '))
+      .option('--name <name>', 'their full name');
+
+  withFormat(users.command('list', { isDefault: true }).description('list accounts'))
+    .option('--search <text>', 'with this in the address or the name')
+    .option('--role <role>', 'of this role')
+    .action(lazy(async () => (await load()).list));
+  withDetails(
+    users.command('add <email>').description('make an account, and print the link that sets its password'),
+  ).action(lazy(async () => (await load()).add));
+  withDetails(users.command('set <user>').description('change an account'))
+    .option('--email <address>', 'a new address')
+    .option('--reset-two-factor', 'turn two-factor sign-in off, as after a lost phone')
+    .action(lazy(async () => (await load()).set));
+  withFormat(
+    users.command('link <user>').description('print a link that sets a new password, or signs "owner" in'),
+  ).action(lazy(async () => (await load()).link));
+  users
+    .command('delete <user>')
+    .description('delete an account for good')
+    .option('-y, --yes', 'do not ask')
+    .action(lazy(async () => (await load()).remove));
+
+  withFormat(program.command('audit').description('for admins: sign-ins, changes, scans and deletions'))
+    .option('--actor <email>', 'by this user')
+    .option('--action <action>', 'such as user.role, or all of a kind such as scan')
+    .option('--limit <n>', 'the newest so many (default: 100)')
+    .action(lazy(async () => (await load()).audit));
+}

@@ -1,0 +1,17 @@
+import { localApi } from '../../core/api/local.js';
+import { openStore, type Store } from '../../core/store/store.js';
+import type { Workspace } from './workspace.js';
+
+export async function openFolder(): Promise<Workspace & { store: Store }> {
+  const store = await openStore();
+  return {
+    ...(await localApi(store)),
+    store,
+    server: undefined,
+    async *run(scanId, signal) {
+      yield* (await import('../../core/scans/run-scan.js')).runScan(store, scanId, signal);
+    },
+    detach: async (scanId) => (await import('../detach.js')).detach(store.db, scanId),
+    close: store.close,
+  };
+}

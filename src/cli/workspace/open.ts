@@ -1,0 +1,33 @@
+import { ParapetError } from '../../core/support/errors.js';
+import { LOCAL, type Settings } from '../config/keys.js';
+import { loadGlobalSettings } from '../config/layers.js';
+import type { Flags } from '../options.js';
+import type { Workspace } from './workspace.js';
+
+export async function withWorkspace<Result>(
+  { server }: Pick<Settings, 'server'>,
+  work: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  if (server === undefined && process.env.PARAPET_TOKEN) {
+    throw new ParapetError(
+      'PARAPET_TOKEN is set, but no server. Add --server URL, or --server local for the data folder.',
+    );
+  }
+  const workspace =
+    server === undefined || server === LOCAL
+      ? await (await import('./folder.js')).openFolder()
+      : (await import('./remote.js')).openServer(server);
+  try {
+    return await work(workspace);
+  } finally {
+    await workspace.close();
+  }
+}
+
+/** For a command that needs no other setting. */
+export async function inWorkspace<Result>(
+  flags: Flags,
+  work: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  return withWorkspace(await loadGlobalSettings(flags), work);
+}

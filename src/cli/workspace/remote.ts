@@ -1,0 +1,55 @@
+import type { Api } from '../../core/api/context.js';
+import { ApiClient } from '../../core/clients/api-client.js';
+import { ApiError } from '../../core/clients/errors.js';
+import { endpointOf } from '../../core/contracts/api/index.js';
+import { onAbort } from '../../core/support/abort.js';
+import { ParapetError, RateLimitError } from '../../core/support/errors.js';
+import { plural } from '../../core/support/text.js';
+import { savedSession } from '../config/session.js';
+import type { Workspace } from './workspace.js';
+
+/** @param token By default `PARAPET_TOKEN`. Without one, the sign-in that is saved for this very server. */
+export function openServer(
+  server: string,
+  token: string | null = process.env.PARAPET_TOKEN?.trim() || null,
+): Workspace {
+  const client = new ApiClient({ baseUrl: server, token: token ?? undefined, session: savedSession(server) });
+  const api: Api = {
+    call: (name, input, options) =>
+      client.call(name, input, options).catch((error: unknown) => {
+        if (!(error instanceof ApiError) || !error.refusal) throw error;
+        const needsSignIn = error.refusal.kind === 'unauthenticated' && endpointOf(name).access !== 'public';
+        throw needsSignIn ? signInNeeded(error.refusal, server, token) : withWait(error.refusal);
+      }),
+  };
+  return {
+    ...api,
+    server,
+    async *run(id, signal) {
+      const failure = new AbortController();
+      const stopListening = onAbort(signal, () => {
+        api.call('cancelScan', { id }).catch((error: unknown) => failure.abort(error));
+      });
+      try {
+        yield* await api.call('watchScan', { id }, { signal: failure.signal });
+        failure.signal.throwIfAborted();
+      } finally {
+        stopListening();
+      }
+    },
+    detach: async () => {},
+    close: () => client.close(),
+  };
+}
+
+function signInNeeded({ message, kind }: ParapetError, server: string, token: string | null): ParapetError {
+  const advice =
+    token === null ? `Sign in with: parapet login ${server}` : 'PARAPET_TOKEN is wrong, revoked or expired.';
+  return new ParapetError(`${message}\n${advice}`, kind);
+}
+
+function withWait(error: ParapetError): ParapetError {
+  if (!(error instanceof RateLimitError)) return error;
+  const seconds = error.retryAfterSeconds;
+  return new RateLimitError(`${error.message} (${plural(Math.ceil(seconds / 60), 'minute')})`, seconds);
+}

@@ -1,0 +1,42 @@
+import type { Api } from '../../core/api/context.js';
+import { MOST_PER_PAGE } from '../../core/contracts/api/index.js';
+import type { ScanUpdate } from '../../core/contracts/events.js';
+import type { ReportSources } from '../../core/formats/export/render.js';
+
+/** Where commands work: the data folder, or a server. They do not know which. */
+export interface Workspace extends Api {
+  /** The server's URL, if it is one. */
+  server: string | undefined;
+  /** Sees a pending scan through to its end. The signal cancels it. */
+  run(scanId: string, signal: AbortSignal): AsyncIterable<ScanUpdate>;
+  /** Leaves a pending scan to run in the background. */
+  detach(scanId: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function sourcesOf(api: Api): ReportSources {
+  return {
+    async attachment(id) {
+      const chunks: Uint8Array[] = [];
+      for await (const chunk of (await api.call('getAttachment', { id })).content)
+        chunks.push(Buffer.from(chunk));
+      return Buffer.concat(chunks);
+    },
+    events: (id) => api.call('watchScan', { id, follow: false }),
+  };
+}
+
+/** The items of every page, or the first `most`. One that moves to a later page meanwhile is given once. */
+export async function everyPage<Item extends { id: string }>(
+  read: (paging: { page: number; limit: number }) => Promise<Item[]>,
+  most = Infinity,
+): Promise<Item[]> {
+  const items = new Map<string, Item>();
+  const limit = Math.min(most, MOST_PER_PAGE);
+  for (let page = 1; items.size < most; page++) {
+    const some = await read({ page, limit });
+    for (const item of some) items.set(item.id, item);
+    if (some.length < limit) break;
+  }
+  return [...items.values()].slice(0, most);
+}

@@ -1,0 +1,38 @@
+import type { Actor } from '../accounts/actor.js';
+import { countAction, countVisitorAction } from '../accounts/rate-limits.js';
+import type { RateAction } from '../catalogue/rate-limits.js';
+import { changesNothing, type Endpoint } from '../contracts/api/index.js';
+import type { Database } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import type { Caller } from './context.js';
+
+/** Refuses a caller who may not make this call, or not so often. It needs no input, so no body is read before it. */
+export async function admit(db: Database, { actor, source }: Caller, endpoint: Endpoint): Promise<void> {
+  const action = actionOf(endpoint);
+  if (endpoint.access === 'public') return action ? countVisitorAction(db, source, action) : undefined;
+  if (!actor) {
+    throw new ParapetError(
+      'Authentication Required: Please log in, or give a valid API token.',
+      'unauthenticated',
+    );
+  }
+  const denial = denialOf(actor, endpoint);
+  if (denial) throw new ParapetError(`Access Denied: ${denial}`, 'forbidden');
+  if (action) await countAction(db, actor, action);
+}
+
+function denialOf({ role, credential }: Actor, endpoint: Endpoint): string | undefined {
+  const { access } = endpoint;
+  if (access === 'admin' && role !== 'admin')
+    return "You don't have administrator privileges to access this area.";
+  if (credential.kind !== 'token') return undefined;
+  if (access === 'session') return 'An API token cannot manage its account. Sign in with "parapet login".';
+  if (access === 'admin' && credential.scope !== 'admin') return 'This needs a token with the admin scope.';
+  return credential.scope === 'read' && !changesNothing(endpoint) ? 'This token may only read.' : undefined;
+}
+
+function actionOf(endpoint: Endpoint): RateAction | null {
+  if (endpoint.action !== undefined) return endpoint.action;
+  if (changesNothing(endpoint)) return null;
+  return endpoint.access === 'admin' ? 'admin-action' : 'api-call';
+}

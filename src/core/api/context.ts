@@ -1,0 +1,59 @@
+import type * as z from 'zod';
+import type { Actor } from '../accounts/actor.js';
+import type { Visitor } from '../accounts/sessions.js';
+import type { API, API_GROUPS, ApiGroup, CallName, InputOf, ReplyOf } from '../contracts/api/index.js';
+import type { ImportFile, ImportProgress } from '../imports/read-file.js';
+import type { Requester } from '../scans/requester.js';
+import type { Serving } from '../settings/settings.js';
+import type { Store } from '../store/store.js';
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** For an import. */
+  files?: readonly ImportFile[];
+  onProgress?(progress: ImportProgress): void;
+  /** Another import of the project has to end first. Only a data folder tells. */
+  onWait?(): void;
+}
+
+/** What commands see. One implementation calls the services of a data folder, and the other a server. */
+export interface Api {
+  call<Name extends CallName>(
+    name: Name,
+    input: InputOf<Name>,
+    options?: CallOptions,
+  ): Promise<ReplyOf<Name>>;
+}
+
+/** The part of a call's circumstances that can be sent to another process. */
+export interface Caller extends Visitor {
+  actor: Actor | undefined;
+  site: Serving;
+  /** From a browser's cookie. */
+  refreshToken?: string;
+}
+
+export interface Context extends Caller, CallOptions {
+  store: Store;
+  /** Hands a pending scan to a server's dispatcher. Without it, the caller runs the scan. */
+  dispatch?(scanId: string): void;
+  /** Runs work after the reply. */
+  defer(work: () => Promise<void>): void;
+}
+
+export interface UserContext extends Context {
+  actor: Actor;
+}
+
+type Handler<Name extends CallName> = (
+  context: (typeof API)[Name]['access'] extends 'public' ? Context : UserContext,
+  input: z.output<(typeof API)[Name]['input']>,
+) => Promise<ReplyOf<Name>>;
+
+export type Handlers<Group extends ApiGroup> = {
+  [Name in keyof (typeof API_GROUPS)[Group] & CallName]: Handler<Name>;
+};
+
+export function requesterOf({ actor, dispatch }: UserContext): Requester {
+  return { actor, isQueued: dispatch !== undefined };
+}

@@ -1,0 +1,134 @@
+import { POC_OUTCOMES } from '../../contracts/api/index.js';
+import { isActive } from '../../contracts/scan.js';
+import { readAttachment, type Upload } from '../../findings/attachments.js';
+import { chooseFinding, chooseFindings } from '../../findings/choose.js';
+import { listFindings, pageOfFindings } from '../../findings/list.js';
+import { addManualFinding } from '../../findings/manual.js';
+import { findingsOfScan } from '../../findings/of-scan.js';
+import { getFindingDetail, getFindingInScan, getFindings, lastScansOf } from '../../findings/queries.js';
+import { triage } from '../../findings/triage.js';
+import { chooseProject } from '../../projects/access.js';
+import { chooseScan, getScanEntry } from '../../scans/list.js';
+import { observationsOf } from '../../scans/report.js';
+import type { RetestWish } from '../../scans/start-retest.js';
+import { watchScan } from '../../scans/watch.js';
+import { listed } from '../../store/paging.js';
+import { ParapetError } from '../../support/errors.js';
+import { type Handlers, requesterOf, type UserContext } from '../context.js';
+
+export const handlers: Handlers<'findings'> = {
+  listFindings: async ({ store: { db }, actor }, { project, ...filter }) =>
+    listed('findings', await pageOfFindings(db, await chooseProject(db, actor, project, 'read'), filter)),
+
+  async listRecentFindings({ store: { db }, actor }, { project, limit }) {
+    const chosen = await chooseProject(db, actor, project, 'read');
+    const findings = await listFindings(db, chosen, { sort: 'first_seen_at', order: 'desc', limit });
+    const scanIds = await lastScansOf(
+      db,
+      findings.map(({ id }) => id),
+    );
+    return {
+      findings: findings.map((finding) => ({ ...finding, scan_id: scanIds.get(finding.id) ?? null })),
+    };
+  },
+
+  async getFinding({ store: { db }, actor }, { id, project, scan }) {
+    if (scan !== undefined) {
+      return getFindingInScan(
+        db,
+        id,
+        await getScanEntry(db, await chooseScan(db, actor, { id: scan }, 'read')),
+      );
+    }
+    const [chosen] = await chooseFindings(db, actor, [id], project);
+    return getFindingDetail(db, chosen?.id ?? id);
+  },
+
+  async addFinding({ store: { db }, actor }, { project, attachments, ...finding }) {
+    const { id: projectId } = await chooseProject(db, actor, project, 'change');
+    const id = await addManualFinding(db, projectId, finding, {
+      actor: actor.name,
+      uploads: uploadsOf(attachments),
+    });
+    return getFindingDetail(db, id);
+  },
+
+  async triageFindings({ store: { db }, actor }, { findings, project, attachments, ...wish }) {
+    const ids = (await chooseFindings(db, actor, findings, project)).map(({ id }) => id);
+    await triage(db, ids, wish, { actor: actor.name, uploads: uploadsOf(attachments) });
+    return { findings: await getFindings(db, ids) };
+  },
+
+  getAttachment: ({ store, actor }, { id }) => readAttachment(store.db, actor, id),
+
+  async startRetest(context, wish) {
+    const { projectId, findingIds, scans } = await startRetest(context, wish);
+    const entries = scans.map(async ({ id, retests }) => ({
+      ...(await getScanEntry(context.store.db, id)),
+      retests,
+    }));
+    return { project_id: projectId, findings: findingIds, scans: await Promise.all(entries) };
+  },
+
+  async generatePoc(context, { vulnerability_id, wait }) {
+    const { db } = context.store;
+    const { id } = await chooseFinding(db, context.actor, vulnerability_id);
+    const vulnerability = await getFindingDetail(db, id);
+    const [replay] = (await startRetest(context, { findings: [id] })).scans;
+    const poc = { vulnerability, proof: vulnerability.evidence, scan_id: replay?.id ?? null };
+    if (!replay)
+      return {
+        ...poc,
+        outcome: POC_OUTCOMES.cannot_tell,
+        reason: "No check of Parapet's found it, so there is nothing to replay",
+      };
+
+    const signals = [
+      AbortSignal.timeout(Math.round(wait * 1000)),
+      ...(context.signal ? [context.signal] : []),
+    ];
+    if (wait > 0) for await (const _ of watchScan(db, replay.id, { signal: AbortSignal.any(signals) }));
+    const scan = await getScanEntry(db, replay.id);
+    if (isActive(scan.status)) return { ...poc, outcome: null, reason: null };
+    const retest = (await findingsOfScan(db, scan)).find((finding) => finding.id === id)?.retest;
+    return {
+      ...poc,
+      outcome: POC_OUTCOMES[retest?.verdict ?? 'cannot_tell'],
+      reason: retest?.reason ?? scan.reason,
+    };
+  },
+
+  async importResults(
+    { store, actor, files = [], signal, onProgress, onWait },
+    { project, complete: isComplete },
+  ) {
+    if (files.length === 0) throw new ParapetError('Give at least one file to import.');
+    const { changesOfImport, importFiles } = await import('../../imports/import-files.js');
+    const { scanId, ...imported } = await importFiles(store, files, {
+      actor,
+      project,
+      isComplete,
+      signal,
+      onProgress,
+      onWait,
+    });
+    return {
+      ...imported,
+      scan: await getScanEntry(store.db, scanId),
+      changes: Object.fromEntries(await changesOfImport(store.db, scanId)),
+      open_ports: (await observationsOf(store.db, scanId, 'port')).length,
+    };
+  },
+};
+
+/** Planning a retest loads the scanners, which reading findings does without. */
+async function startRetest(context: UserContext, wish: RetestWish) {
+  const retests = await import('../../scans/start-retest.js');
+  const started = await retests.startRetest(context.store, requesterOf(context), wish);
+  for (const { id } of started.scans) context.dispatch?.(id);
+  return started;
+}
+
+function uploadsOf(attachments: readonly { name: string; content: string }[] = []): Upload[] {
+  return attachments.map(({ name, content }) => ({ name, content: Buffer.from(content, 'base64') }));
+}

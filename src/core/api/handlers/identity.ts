@@ -1,0 +1,107 @@
+import { isAtFolder } from '../../accounts/actor.js';
+import { audit } from '../../accounts/audit.js';
+import { redeemLink } from '../../accounts/links.js';
+import { changeUser } from '../../accounts/manage-users.js';
+import { usageOf } from '../../accounts/quota.js';
+import { securityStateOf } from '../../accounts/rate-limits.js';
+import { changeOwnAccount, type Reception, requestRecovery, signUp } from '../../accounts/self-service.js';
+import { endSessions, listSessions, refreshSession, revokeSession } from '../../accounts/sessions.js';
+import { confirmIdentity, signIn } from '../../accounts/sign-in.js';
+import { createToken, listTokens, revokeToken } from '../../accounts/tokens.js';
+import { assertOwnFactor, enrolFactor, turnOffFactor, turnOnFactor } from '../../accounts/two-factor.js';
+import { describeUser, getUser } from '../../accounts/users.js';
+import { type Account, securityChecksOf } from '../../contracts/account.js';
+import { OK } from '../../contracts/api/index.js';
+import { ParapetError } from '../../support/errors.js';
+import type { Context, Handlers, UserContext } from '../context.js';
+import { siteOf } from '../site.js';
+
+export const handlers: Handlers<'identity'> = {
+  async signUp(context, application) {
+    if (!(await siteOf(context)).allowsSignUp) {
+      throw new ParapetError('Sign-up is off on this server. Ask an admin for an account.', 'forbidden');
+    }
+    return { confirm_by_mail: await signUp(context.store.db, application, await receptionOf(context)) };
+  },
+
+  signIn: (context, input) =>
+    input.grant_type === 'password'
+      ? signIn(context.store, input, context)
+      : refreshSession(context.store.db, input.refresh_token ?? context.refreshToken ?? '', context),
+
+  redeemLink: (context, input) => redeemLink(context.store, input, context),
+
+  async recover(context, { email }) {
+    await requestRecovery(context.store.db, email, await receptionOf(context));
+    return OK;
+  },
+
+  async signOut({ store, actor }, { scope }) {
+    await endSessions(store.db, actor, scope);
+    await audit(store.db, actor, 'session.sign_out', actor.name, scope);
+    return OK;
+  },
+
+  getAccount: accountOf,
+
+  async updateAccount(context, changes) {
+    await changeOwnAccount(context.store, context.actor, changes);
+    return accountOf(context);
+  },
+
+  async changeTier(context, { tier }) {
+    const { store, actor } = context;
+    if (actor.role !== 'admin' && !(await siteOf(context)).allowsTierChanges) {
+      throw new ParapetError('On this server an admin changes tiers. Ask one.', 'forbidden');
+    }
+    await changeUser(store.db, actor, actor.id, { tier });
+    return accountOf(context);
+  },
+
+  async getSecurity({ store, actor }) {
+    const state = await securityStateOf(store.db, actor);
+    return { ...state, checks: securityChecksOf(state) };
+  },
+
+  listSessions: async ({ store, actor }) => ({ sessions: await listSessions(store.db, actor) }),
+
+  async revokeSession({ store, actor }, { id }) {
+    await revokeSession(store.db, actor, id);
+    return OK;
+  },
+
+  async enrolFactor({ store, actor }, { password }) {
+    await confirmIdentity(store, actor, { password });
+    return enrolFactor(store, actor);
+  },
+
+  verifyFactor: async ({ store, actor }, { id, code }) => ({
+    recovery_codes: await turnOnFactor(store, actor, id, code),
+  }),
+
+  async removeFactor({ store, actor }, { id, ...secrets }) {
+    await assertOwnFactor(store.db, actor, id);
+    await confirmIdentity(store, actor, secrets);
+    await turnOffFactor(store.db, actor);
+    return OK;
+  },
+
+  listTokens: async ({ store, actor }) => ({ tokens: await listTokens(store.db, actor) }),
+
+  createToken: ({ store, actor }, wish) => createToken(store.db, actor, wish),
+
+  async revokeToken({ store, actor }, { id }) {
+    await revokeToken(store.db, actor, id);
+    return OK;
+  },
+};
+
+async function accountOf({ store: { db }, actor }: UserContext): Promise<Account> {
+  const stored = await getUser(db, actor.id);
+  const user = isAtFolder(actor) ? { ...stored, role: actor.role, tier: actor.tier } : stored;
+  return { ...(await describeUser(db, user)), usage: await usageOf(db, user) };
+}
+
+async function receptionOf(context: Context): Promise<Reception> {
+  return { siteUrl: (await siteOf(context)).url, source: context.source, defer: context.defer };
+}

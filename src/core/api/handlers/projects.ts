@@ -1,0 +1,106 @@
+import { type Actor, isAtFolder, nameOfUser } from '../../accounts/actor.js';
+import { audit } from '../../accounts/audit.js';
+import { LIMITS } from '../../catalogue/limits.js';
+import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
+import type { InputOf, ProjectEntry } from '../../contracts/api/index.js';
+import { canChange, chooseProject, isMember, isVisible } from '../../projects/access.js';
+import { listAuthorizations } from '../../projects/authorizations.js';
+import { saveEngagement } from '../../projects/engagement.js';
+import { listMembers, setMembers } from '../../projects/members.js';
+import { createProject, ensureProject, isUnused, projectOf, updateProject } from '../../projects/projects.js';
+import { countOf } from '../../store/paging.js';
+import type { Database } from '../../store/sql.js';
+import { ParapetError } from '../../support/errors.js';
+import { compareNaturally } from '../../support/text.js';
+import type { Handlers } from '../context.js';
+
+export const handlers: Handlers<'projects'> = {
+  async listProjects({ store: { db }, actor }, { all }) {
+    await ensureProject(db, DEFAULT_PROJECT, actor.id);
+    const rows = await db
+      .selectFrom('projects')
+      .select('id')
+      .where((all ? isVisible : isMember)(actor, 'projects.id'))
+      .execute();
+    const projects: ProjectEntry[] = [];
+    for (const { id } of rows) projects.push(await entryOf(db, actor, id));
+    projects.sort(
+      (a, b) =>
+        Number(b.is_own) - Number(a.is_own) ||
+        compareNaturally(a.owner, b.owner) ||
+        compareNaturally(a.name, b.name),
+    );
+    return { projects };
+  },
+
+  getProject: async ({ store: { db }, actor }, { project }) =>
+    entryOf(db, actor, (await chooseProject(db, actor, project, 'read')).id),
+
+  createProject: ({ store, actor }, { name, ...changes }) =>
+    store.db.transaction().execute(async (trx) => {
+      const owned = trx.selectFrom('projects').where('owner_id', '=', actor.id);
+      if (!isAtFolder(actor) && (await countOf(owned)) >= LIMITS.projectsPerUser) {
+        throw new ParapetError(`An account holds at most ${LIMITS.projectsPerUser} projects.`, 'quota');
+      }
+      const project = await createProject(trx, name, changes, actor.id);
+      await audit(trx, actor, 'project.create', project.name, JSON.stringify(project.rules));
+      return saveDetails(trx, actor, project.id, changes);
+    }),
+
+  updateProject: ({ store, actor }, { id, ...changes }) =>
+    store.db.transaction().execute(async (trx) => {
+      const before = await entryOf(trx, actor, (await chooseProject(trx, actor, id, 'change')).id);
+      if (!before.is_own && actor.role !== 'admin') {
+        throw new ParapetError(
+          `Only ${before.owner} or an admin can change this project and its rules.`,
+          'forbidden',
+        );
+      }
+      const project = await updateProject(trx, before.id, changes);
+      await audit(trx, actor, 'project.change', project.name, JSON.stringify(project.rules));
+      return saveDetails(trx, actor, project.id, changes);
+    }),
+};
+
+async function saveDetails(
+  trx: Database,
+  actor: Actor,
+  id: string,
+  { engagement = {}, members }: Pick<InputOf<'createProject'>, 'engagement' | 'members'>,
+): Promise<ProjectEntry> {
+  await saveEngagement(trx, id, engagement);
+  if (members === undefined) return entryOf(trx, actor, id);
+  if (actor.role !== 'admin')
+    throw new ParapetError("Ask an admin to change a project's members.", 'forbidden');
+  await setMembers(trx, id, members);
+  const entry = await entryOf(trx, actor, id);
+  await audit(trx, actor, 'project.members', entry.name, entry.members.join(', ') || 'none');
+  return entry;
+}
+
+async function entryOf(db: Database, actor: Actor, id: string): Promise<ProjectEntry> {
+  const row = await db
+    .selectFrom('projects')
+    .innerJoin('users', 'users.id', 'owner_id')
+    .select([
+      'projects.id',
+      'name',
+      'description',
+      'rules',
+      'due_days',
+      'projects.created_at',
+      'owner_id',
+      'email',
+    ])
+    .where('projects.id', '=', id)
+    .executeTakeFirstOrThrow();
+  return {
+    ...projectOf(row),
+    owner: nameOfUser(row),
+    is_own: row.owner_id === actor.id,
+    can_change: await canChange(db, actor, id),
+    is_empty: await isUnused(db, id),
+    members: (await listMembers(db, id)).map(nameOfUser),
+    authorizations: await listAuthorizations(db, id),
+  };
+}

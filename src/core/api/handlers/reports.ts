@@ -1,0 +1,110 @@
+import { findingRowSchema } from '../../contracts/api/index.js';
+import { analysisOf, type Report } from '../../contracts/report.js';
+import { expireAcceptances } from '../../findings/acceptances.js';
+import { idsInProject } from '../../findings/queries.js';
+import type { Need } from '../../projects/access.js';
+import { chooseProject } from '../../projects/access.js';
+import { reportAsDownload } from '../../reports/download.js';
+import { keepReport, listKeptReports, readKeptReport } from '../../reports/kept.js';
+import { filesOfScan } from '../../reports/scan-files.js';
+import { diffScans, scanBefore } from '../../scans/diff.js';
+import { engagementLog } from '../../scans/engagement-log.js';
+import { loadPlan } from '../../scans/lifecycle.js';
+import { chooseScan, getScanEntry } from '../../scans/list.js';
+import { buildProjectReport } from '../../scans/project-report.js';
+import { buildReport, withAnalysis } from '../../scans/report.js';
+import { buildRetestReport } from '../../scans/retest-report.js';
+import { listed } from '../../store/paging.js';
+import { ParapetError } from '../../support/errors.js';
+import { truncate } from '../../support/text.js';
+import type { Handlers, UserContext } from '../context.js';
+
+export const handlers: Handlers<'reports'> = {
+  getResults: resultsOf,
+  getDirectResults: resultsOf,
+
+  async getScanOverview(context, wanted) {
+    const report = await resultsOf(context, wanted);
+    const rated = analysisOf(withAnalysis(report));
+    return {
+      ...report,
+      findings: report.findings.map((finding) => findingRowSchema.parse(finding)),
+      risk: rated
+        ? { risk_level: rated.risk_level, overall_risk_score: rated.overall_risk_score, caveat: rated.caveat }
+        : null,
+    };
+  },
+
+  async diffScans(context, { id, from: given }) {
+    const { db } = context.store;
+    const to = await readable(context, id);
+    const from = given === undefined ? await scanBefore(db, to) : await readable(context, given);
+    return { from, to, findings: await diffScans(db, from, to) };
+  },
+
+  getEngagementLog: async (context, { id }) => ({
+    entries: await engagementLog(context.store.db, await readable(context, id)),
+  }),
+
+  listScanFiles: async (context, { id }) => ({ files: [...(await filesOf(context, id)).keys()] }),
+
+  async getScanFile(context, { id, name }) {
+    const read = (await filesOf(context, id)).get(name);
+    if (!read) throw new ParapetError(`The scan has no file "${truncate(name, 60)}".`, 'not_found');
+    return read();
+  },
+
+  getProjectReport: async (context, wanted) => (await reportOf(context, wanted, 'read')).report,
+
+  async getRetestReport({ store: { db }, actor }, { project, findings, scans }) {
+    const { id } = await chooseProject(db, actor, project, 'read');
+    const scanIds = await Promise.all(
+      scans.map((scan) => chooseScan(db, actor, { id: scan, project: id }, 'read')),
+    );
+    await expireAcceptances(db);
+    return buildRetestReport(db, id, await idsInProject(db, id, findings), scanIds);
+  },
+
+  downloadReport: async (context, { format, ...wanted }) =>
+    reportAsDownload(context.store.db, (await reportOf(context, wanted, 'read')).report, format),
+
+  generateReport: async (context, { format, ...wanted }) =>
+    keepReport(context.store.db, context.actor, { ...(await reportOf(context, wanted, 'change')), format }),
+
+  listReports: async ({ store: { db }, actor }, { project, ...paging }) =>
+    listed(
+      'reports',
+      await listKeptReports(db, (await chooseProject(db, actor, project, 'read')).id, paging),
+    ),
+
+  getStoredReport: ({ store, actor }, { id }) => readKeptReport(store.db, actor, id),
+};
+
+function readable({ store, actor }: UserContext, id: string): Promise<string> {
+  return chooseScan(store.db, actor, { id }, 'read');
+}
+
+async function resultsOf(context: UserContext, { id }: { id: string }): Promise<Report> {
+  return buildReport(context.store.db, await readable(context, id));
+}
+
+async function reportOf(
+  { store: { db }, actor }: UserContext,
+  { scan_id, project, all }: { scan_id?: string; project?: string; all?: boolean },
+  need: Need,
+): Promise<{ projectId: string; report: Report }> {
+  if (scan_id === undefined) {
+    const chosen = await chooseProject(db, actor, project, need);
+    return { projectId: chosen.id, report: await buildProjectReport(db, chosen, all) };
+  }
+  const scan = await getScanEntry(db, await chooseScan(db, actor, { id: scan_id, project }, need));
+  return { projectId: scan.project_id, report: await buildReport(db, scan.id) };
+}
+
+async function filesOf(context: UserContext, id: string): ReturnType<typeof filesOfScan> {
+  const { store, actor } = context;
+  const scan = await getScanEntry(store.db, await readable(context, id));
+  // What a scan was given may hold its user's credentials, as a HAR file does.
+  const isOwn = scan.kind !== 'import' && (await loadPlan(store, scan.id)).createdBy === actor.id;
+  return filesOfScan(store, scan.id, isOwn);
+}

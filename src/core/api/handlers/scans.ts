@@ -1,0 +1,123 @@
+import { audit } from '../../accounts/audit.js';
+import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
+import {
+  MOST_PER_PAGE,
+  OK,
+  type ReplyOf,
+  type ScanEntry,
+  type ScanOrder,
+} from '../../contracts/api/index.js';
+import { isActive } from '../../contracts/scan.js';
+import { siteOf } from '../../findings/location.js';
+import { chooseProject, isMember } from '../../projects/access.js';
+import { cancelScan, deleteScan, purgeDeletedScans, restoreScan } from '../../scans/lifecycle.js';
+import { chooseScan, getScanEntry, searchScans } from '../../scans/list.js';
+import { requestOfOrder } from '../../scans/order.js';
+import { phasesOf } from '../../scans/phases.js';
+import { planScan } from '../../scans/plan-scan.js';
+import { previewOf } from '../../scans/preview.js';
+import { addSteps, resumeScan } from '../../scans/reopen.js';
+import { submitPracticeScan, submitScan } from '../../scans/submit.js';
+import { storeUpload } from '../../scans/uploads.js';
+import { watchScan } from '../../scans/watch.js';
+import { listed } from '../../store/paging.js';
+import { ParapetError } from '../../support/errors.js';
+import { type Handlers, requesterOf, type UserContext } from '../context.js';
+
+export const handlers: Handlers<'scans'> = {
+  startScan: start,
+  startLiveScan: start,
+  startJob: start,
+
+  previewScan: async ({ store, actor }, order) =>
+    previewOf(await planScan(store.db, await requestOfOrder(store, actor, order), actor)),
+
+  async startPracticeScan(context) {
+    const { store, site, dispatch } = context;
+    if (!dispatch) throw new ParapetError('Only a server has a practice site. Run "parapet demo".');
+    return handOver(context, await submitPracticeScan(store, site.practiceOrigins, requesterOf(context)));
+  },
+
+  upload: async ({ store, actor }, upload) => ({ path: await storeUpload(store, actor, upload) }),
+
+  async listScans({ store: { db }, actor }, { project = [DEFAULT_PROJECT], all, ...search }) {
+    if (search.deleted) await purgeDeletedScans(db);
+    const projects = all
+      ? undefined
+      : await Promise.all(project.map((given) => chooseProject(db, actor, given, 'read')));
+    const { completedToday, ...page } = await searchScans(db, actor, {
+      ...search,
+      projectIds: projects?.map(({ id }) => id),
+    });
+    return { ...listed('scans', page), completed_today: completedToday };
+  },
+
+  async listActiveScans({ store: { db }, actor }) {
+    const own = await db.selectFrom('projects').select('id').where(isMember(actor, 'projects.id')).execute();
+    const search = {
+      projectIds: own.map(({ id }) => id),
+      status: ['pending', 'running'],
+      page: 1,
+      limit: MOST_PER_PAGE,
+    } as const;
+    return { scans: (await searchScans(db, actor, search)).items };
+  },
+
+  getScan: async ({ store: { db }, actor }, wanted) =>
+    getScanEntry(db, await chooseScan(db, actor, wanted, 'read')),
+
+  getLiveStatus: statusOf,
+  getJobStatus: statusOf,
+
+  watchScan: async ({ store: { db }, actor, signal }, { id, after, follow }) =>
+    watchScan(db, await chooseScan(db, actor, { id }, 'read'), { signal, after, follows: follow }),
+
+  async cancelScan({ store: { db }, actor }, wanted) {
+    const id = await chooseScan(db, actor, wanted, 'change');
+    if (isActive((await getScanEntry(db, id)).status)) await audit(db, actor, 'scan.cancel', id);
+    await cancelScan(db, id);
+    return getScanEntry(db, id);
+  },
+
+  async resumeScan(context, { credentials, max_time: maxTime, ...wanted }) {
+    const id = await chooseScan(context.store.db, context.actor, wanted, 'change');
+    await resumeScan(context.store, id, { credentials, maxTime, requester: requesterOf(context) });
+    return handOver(context, id);
+  },
+
+  async addSteps(context, { credentials, max_time: maxTime, steps, ...wanted }) {
+    const id = await chooseScan(context.store.db, context.actor, wanted, 'change');
+    await addSteps(context.store, id, steps, { credentials, maxTime, requester: requesterOf(context) });
+    return handOver(context, id);
+  },
+
+  async deleteScan({ store: { db }, actor }, wanted) {
+    await deleteScan(db, await chooseScan(db, actor, wanted, 'change'), actor);
+    return OK;
+  },
+
+  async restoreScan({ store: { db }, actor }, wanted) {
+    const id = await chooseScan(db, actor, { ...wanted, deleted: true }, 'change');
+    await restoreScan(db, id, actor);
+    return getScanEntry(db, id);
+  },
+};
+
+async function start(context: UserContext, order: ScanOrder): Promise<ScanEntry> {
+  const { store, actor, signal } = context;
+  const request = await requestOfOrder(store, actor, order);
+  return handOver(context, await submitScan(store, request, { requester: requesterOf(context), signal }));
+}
+
+function handOver({ store, dispatch }: UserContext, scanId: string): Promise<ScanEntry> {
+  dispatch?.(scanId);
+  return getScanEntry(store.db, scanId);
+}
+
+async function statusOf(
+  { store: { db }, actor }: UserContext,
+  wanted: { id: string },
+): Promise<ReplyOf<'getJobStatus'>> {
+  const scan = await getScanEntry(db, await chooseScan(db, actor, wanted, 'read'));
+  return { ...scan, hostname: siteOf(scan.target)?.host ?? scan.target, phases: phasesOf(scan) };
+}

@@ -1,0 +1,47 @@
+import { STEP_CATALOGUE, STEP_IDS } from '../../catalogue/steps.js';
+import { tierAllows } from '../../catalogue/tiers.js';
+import { canSendMail } from '../../outside/mail.js';
+import { readSettings } from '../../settings/settings.js';
+import { RUNNABLE_STEPS } from '../../steps/registry.js';
+import { versionOf } from '../../store/migrate.js';
+import { ParapetError } from '../../support/errors.js';
+import { VERSION } from '../../support/version.js';
+import type { Handlers } from '../context.js';
+import { openApiDocument } from '../openapi.js';
+import { siteOf } from '../site.js';
+
+export const handlers: Handlers<'site'> = {
+  async getHealth({ store }) {
+    await versionOf(store.db).catch(() =>
+      Promise.reject(new ParapetError('The database does not answer.', 'unavailable')),
+    );
+    return { status: 'ok', version: VERSION };
+  },
+
+  getOpenApi: async (context) => openApiDocument((await siteOf(context)).url),
+
+  async getSite(context) {
+    const { db } = context.store;
+    const { allowsSignUp, allowsTierChanges } = await siteOf(context);
+    return {
+      version: VERSION,
+      is_signed_in: context.actor !== undefined,
+      can_refresh: context.refreshToken !== undefined,
+      registration_enabled: allowsSignUp,
+      tier_changes_enabled: allowsTierChanges || context.actor?.role === 'admin',
+      sends_mail: await canSendMail(db),
+      password_min_length: (await readSettings(db)).password_min_length,
+      steps: [...RUNNABLE_STEPS],
+    };
+  },
+
+  listSteps: async ({ actor: { tier } }) => ({
+    tier,
+    steps: STEP_IDS.map((id) => ({
+      id,
+      ...STEP_CATALOGUE[id],
+      runnable: RUNNABLE_STEPS.includes(id),
+      locked: !tierAllows(tier, STEP_CATALOGUE[id].tierRequired),
+    })),
+  }),
+};

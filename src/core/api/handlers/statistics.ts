@@ -1,0 +1,41 @@
+import type { ReplyOf, Statistics } from '../../contracts/api/index.js';
+import type { Project } from '../../contracts/project.js';
+import { chooseProject } from '../../projects/access.js';
+import { siteFigures, statisticsOf } from '../../statistics/figures.js';
+import { assetOverview, riskTrends, threatOverview } from '../../statistics/overviews.js';
+import { listTargets } from '../../statistics/targets.js';
+import { listed, type Paging } from '../../store/paging.js';
+import type { Handlers, UserContext } from '../context.js';
+
+interface InProject {
+  project?: string;
+}
+
+export const handlers: Handlers<'statistics'> = {
+  getStatistics: statistics,
+  getScanStatistics: statistics,
+  listTargets: targets,
+  listScannedTargets: targets,
+  getThreatOverview: async (context, input) =>
+    threatOverview(context.store.db, (await projectOf(context, input)).id),
+  getAssetOverview: async (context, input) =>
+    assetOverview(context.store.db, (await projectOf(context, input)).id),
+  getRiskTrends: async (context, input) =>
+    riskTrends(context.store.db, (await projectOf(context, input)).id, input.days),
+  getSiteFigures: ({ store }) => siteFigures(store.db),
+};
+
+function projectOf({ store, actor }: UserContext, { project }: InProject): Promise<Project> {
+  return chooseProject(store.db, actor, project, 'read');
+}
+
+async function statistics(context: UserContext, input: InProject): Promise<Statistics> {
+  return statisticsOf(context.store.db, await projectOf(context, input));
+}
+
+async function targets(
+  context: UserContext,
+  input: InProject & Paging & { search?: string },
+): Promise<ReplyOf<'listTargets'>> {
+  return listed('targets', await listTargets(context.store.db, (await projectOf(context, input)).id, input));
+}

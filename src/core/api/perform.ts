@@ -1,0 +1,30 @@
+import { type ApiGroup, type CallName, endpointOf, groupOf, type ReplyOf } from '../contracts/api/index.js';
+import { validate } from '../support/validate.js';
+import type { Context, Handlers } from './context.js';
+
+// Loaded by group, so that listing findings does not load the scanners.
+const HANDLERS: { [Group in ApiGroup]: () => Promise<{ handlers: Handlers<Group> }> } = {
+  site: () => import('./handlers/site.js'),
+  identity: () => import('./handlers/identity.js'),
+  projects: () => import('./handlers/projects.js'),
+  scans: () => import('./handlers/scans.js'),
+  findings: () => import('./handlers/findings.js'),
+  reports: () => import('./handlers/reports.js'),
+  statistics: () => import('./handlers/statistics.js'),
+  admin: () => import('./handlers/admin.js'),
+};
+
+/** Checks a call's input and makes the call, for a caller whom `admit` has let in. */
+export async function perform<Name extends CallName>(
+  context: Context,
+  name: Name,
+  input: unknown,
+): Promise<ReplyOf<Name>> {
+  const { handlers } = await HANDLERS[groupOf(name)]();
+  // Each group's type has checked its handlers against the contracts. A name alone cannot carry that over.
+  const handler = (handlers as Record<Name, unknown>)[name] as (
+    context: Context,
+    input: unknown,
+  ) => Promise<ReplyOf<Name>>;
+  return handler(context, validate(endpointOf(name).input, input, 'request'));
+}

@@ -1,0 +1,5 @@
+/** Every user has one, so that nobody has to think about projects. */
+export const DEFAULT_PROJECT = 'default';
+
+/** Keeps the practice site's findings apart from real ones. */
+export const DEMO_PROJECT = 'demo';

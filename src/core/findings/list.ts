@@ -1,0 +1,114 @@
+import { type Expression, type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
+import { type Finding, findingStatusSchema, OPEN_STATUSES, SEVERITIES } from '../contracts/finding.js';
+import type { Project } from '../contracts/project.js';
+import type { FindingFilter } from '../contracts/triage.js';
+import { contains, countOf, offsetOf, type Page, type Paging } from '../store/paging.js';
+import type { Tables } from '../store/schema.js';
+import { type Database, storable } from '../store/sql.js';
+import { expireAcceptances } from './acceptances.js';
+import { DAY_MS, dayOf } from './dates.js';
+import { counts, IN_INVENTORY, RANK, SOURCE, UNSETTLED } from './inventory.js';
+import { siteOf } from './location.js';
+import { getFindings } from './queries.js';
+import { sumOf, talliesOf } from './tallies.js';
+
+type Query = SelectQueryBuilder<Tables, 'findings', { id: string }>;
+
+// An index serves these only while they are spelled just as in its migration.
+const IS_CLOSED = sql`case when status in (${sql.join(OPEN_STATUSES.map((status) => sql.lit(status)))}) then 0 else 1 end`;
+const PRIORITY = [IS_CLOSED, RANK, sql`substr(location, 1, 150)`, sql`substr(title, 1, 50)`];
+
+const SORTS: Record<NonNullable<FindingFilter['sort']>, RawBuilder<unknown>[]> = {
+  priority: PRIORITY,
+  severity: [RANK],
+  first_seen_at: [sql`first_seen_at`],
+  title: [sql`lower(title)`],
+  location: [sql`location`],
+  status: [sql`status`, RANK],
+};
+
+/** A project's findings as they stand: by default those that want work first, and the worst of them first. */
+export async function listFindings(
+  db: Database,
+  project: Project,
+  filter: FindingFilter = {},
+): Promise<Finding[]> {
+  await expireAcceptances(db);
+  const query = select(db, project, filter);
+  return findingsOf(db, filter.limit === undefined ? query : query.limit(filter.limit));
+}
+
+export async function pageOfFindings(
+  db: Database,
+  project: Project,
+  filter: FindingFilter & Paging,
+): Promise<Page<Finding>> {
+  await expireAcceptances(db);
+  const { page, limit } = filter;
+  const query = select(db, project, filter);
+  const items = await findingsOf(db, query.limit(limit).offset(offsetOf(filter)));
+  const isWhole = page === 1 && items.length < limit;
+  if (isWhole) return { items, total: items.length, page, limit };
+
+  const isTallied = otherConditions(project, filter).length === 0;
+  const total = isTallied ? sumOf(await talliesOf(db, project.id), filter) : await countOf(query);
+  return { items, total, page, limit };
+}
+
+async function findingsOf(db: Database, query: Query): Promise<Finding[]> {
+  return getFindings(
+    db,
+    (await query.execute()).map(({ id }) => id),
+  );
+}
+
+function select(db: Database, project: Project, filter: FindingFilter): Query {
+  const { sort = 'priority', order = 'asc', status, severity } = filter;
+  let query = db.selectFrom('findings').select('id').where('project_id', '=', project.id).where(IN_INVENTORY);
+  if (status?.length) query = query.where('status', 'in', status);
+  if (severity?.length)
+    query = query.where(
+      RANK,
+      'in',
+      severity.map((one) => SEVERITIES.indexOf(one)),
+    );
+  if (sort === 'priority' && (status?.length || severity?.length)) {
+    // It follows from the statuses, and lets the index be entered at the right place.
+    const wanted = status?.length ? status : findingStatusSchema.options;
+    query = query.where(IS_CLOSED, 'in', [
+      ...new Set(wanted.map((one) => Number(!OPEN_STATUSES.includes(one)))),
+    ]);
+  }
+  for (const condition of otherConditions(project, filter)) query = query.where(condition);
+  for (const key of SORTS[sort]) query = query.orderBy(key, order);
+  return query.orderBy('id', order);
+}
+
+/** All but status and severity. */
+function otherConditions(project: Project, filter: FindingFilter): Expression<SqlBool>[] {
+  const [assignee, check, source, host] = [filter.assignee, filter.check, filter.source, filter.host].map(
+    (text) => text && storable(text),
+  );
+  const conditions = [
+    assignee && sql<SqlBool>`lower(assignee) = lower(${assignee})`,
+    check && sql<SqlBool>`lower(check_id) = lower(${check})`,
+    host && sql<SqlBool>`(host = ${siteOf(host)?.host ?? host} or asset = ${host})`,
+    source &&
+      sql<SqlBool>`exists (select 1 from sightings left join sighting_sources tools on tools.sighting_id = sightings.id
+        where finding_id = findings.id and lower(${SOURCE}) = lower(${source}) and ${counts('sightings.scan_id')})`,
+    filter.search && contains(sql`title || ' ' || location`, filter.search),
+    filter.unsettled && UNSETTLED,
+    filter.overdue && isOverdue(project),
+  ];
+  return conditions.filter((condition) => typeof condition === 'object');
+}
+
+function isOverdue({ due_days }: Project): Expression<SqlBool> {
+  const cases = SEVERITIES.map((severity, rank) => {
+    const days = due_days[severity];
+    return days === null
+      ? sql`1 = 0`
+      : sql`(${RANK} = ${rank} and opened_at < ${dayOf(Date.now() - days * DAY_MS)})`;
+  });
+  return sql`(status in (${sql.join(OPEN_STATUSES)}) and (${sql.join(cases, sql` or `)}))`;
+}

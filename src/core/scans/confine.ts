@@ -1,0 +1,79 @@
+import type { Actor } from '../accounts/actor.js';
+import type { Plan } from '../engine/plan.js';
+import { reachOf } from '../engine/plan-gate.js';
+import { createResolve, type Resolve } from '../net/dns.js';
+import { NetError } from '../net/errors.js';
+import { formatEndpoint } from '../net/host.js';
+import { Reach, WHO_EXTENDS_REACH } from '../net/reach.js';
+import { countHosts, formatTarget, parseTarget, portsOfUrl, type Target } from '../net/target.js';
+import { readServing, readSettings } from '../settings/settings.js';
+import type { Database } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { forEachConcurrently } from '../support/semaphore.js';
+import { listSome, plural } from '../support/text.js';
+
+const LOOKUPS_AT_ONCE = 32;
+const LOOKUPS_MS = 20_000;
+
+/** Stands for the address of a name that has none yet, so that the name alone is judged. */
+const NO_ADDRESS = '0.0.0.0';
+
+/**
+ * The plan as this user may run it today: for anyone but an admin, bound to the server's allow-list.
+ * It refuses what can be told beforehand. The gate judges every connection again.
+ */
+export async function confine(db: Database, plan: Plan, { role }: Pick<Actor, 'role'>): Promise<Plan> {
+  if (role === 'admin') return { ...plan, reach: null };
+  const { allow_list, max_hosts_per_scan } = await readSettings(db);
+  const practice = ((await readServing(db))?.practiceOrigins ?? []).map((origin) => new URL(origin).host);
+  const entries = [...allow_list, ...practice];
+  const reach = new Reach(reachOf(plan, entries));
+
+  const targets = plan.targets.map(parseTarget);
+  if (countHosts(targets) > max_hosts_per_scan) {
+    throw new ParapetError(
+      `A scan on this server takes at most ${plural(max_hosts_per_scan, 'host')}. An admin can raise max_hosts_per_scan.`,
+      'quota',
+    );
+  }
+  if (plan.proxy && !reach.lists(plan.proxy)) throw outOfReach(`the proxy ${formatEndpoint(plan.proxy)}`);
+  const resolver = plan.resolver === null ? undefined : parseTarget(plan.resolver);
+  if (resolver && !(resolver.kind === 'service' && reach.lists(resolver)))
+    throw outOfReach(`the resolver ${plan.resolver}`);
+
+  const outside: string[] = [];
+  const [resolve, signal] = [createResolve(plan.resolver), AbortSignal.timeout(LOOKUPS_MS)];
+  await forEachConcurrently(targets, LOOKUPS_AT_ONCE, async (target) => {
+    if (!(await isInReach(target, reach, resolve, signal))) outside.push(formatTarget(target));
+  });
+  if (outside.length > 0) throw outOfReach(listSome(outside.sort(), 5));
+  return { ...plan, reach: entries };
+}
+
+async function isInReach(
+  target: Target,
+  reach: Reach,
+  resolve: Resolve,
+  signal: AbortSignal,
+): Promise<boolean> {
+  if (target.kind === 'range') return reach.allowsRange(target.range);
+  const { host } = target;
+  const addresses = await resolve(host, signal).catch((error: unknown) => {
+    if (error instanceof NetError || signal.aborted) return [NO_ADDRESS];
+    throw error;
+  });
+  return addresses.some((address) => {
+    if (target.kind === 'host') return reach.allowsSomePort(host, address);
+    if (target.kind === 'service') return reach.allows(target, address);
+    return portsOfUrl(target).some((port) =>
+      reach.allows({ host, port, scheme: target.scheme ?? undefined }, address),
+    );
+  });
+}
+
+function outOfReach(what: string): ParapetError {
+  return new ParapetError(
+    `This server's allow-list does not cover ${what}. ${WHO_EXTENDS_REACH}`,
+    'forbidden',
+  );
+}

@@ -1,0 +1,39 @@
+import { getUser } from '../accounts/users.js';
+import { executeScan } from '../engine/execute.js';
+import type { Plan } from '../engine/plan.js';
+import { readSettings } from '../settings/settings.js';
+import { stepsOf } from '../steps/registry.js';
+import type { Store } from '../store/store.js';
+import { ParapetError } from '../support/errors.js';
+import { confine } from './confine.js';
+import { assertTestingHours, failScan, loadPlan } from './lifecycle.js';
+import { renewPlanRules } from './renew-plan.js';
+
+/** Runs a queued scan, under the rules of the moment it starts: it may have waited long. */
+export async function runQueuedScan(store: Store, scanId: string): Promise<void> {
+  let plan: Plan;
+  try {
+    plan = await planOfToday(store, scanId);
+  } catch (error) {
+    if (!(error instanceof ParapetError)) throw error;
+    return failScan(store.db, scanId, error.message);
+  }
+  await executeScan(store, scanId, plan, stepsOf(plan));
+}
+
+async function planOfToday(store: Store, scanId: string): Promise<Plan> {
+  const { db } = store;
+  const { started_by } = await db
+    .selectFrom('scans')
+    .select('started_by')
+    .where('id', '=', scanId)
+    .executeTakeFirstOrThrow();
+  if (started_by === null) throw new ParapetError('The account that started it was deleted');
+  const user = await getUser(db, started_by);
+  const plan = await confine(db, await renewPlanRules(db, await loadPlan(store, scanId)), user);
+  assertTestingHours(plan);
+
+  const { scan_timeout } = await readSettings(db);
+  const asked = plan.maxTimeSeconds ?? scan_timeout;
+  return { ...plan, maxTimeSeconds: user.role === 'admin' ? asked : Math.min(asked, scan_timeout) };
+}

@@ -1,0 +1,96 @@
+import { type RawBuilder, sql } from 'kysely';
+import { combine, levelOf, scoreOf } from '../analysis/model.js';
+import { Places } from '../analysis/places.js';
+import { scoreFindings } from '../analysis/score.js';
+import type { ReplyOf, Statistics } from '../contracts/api/index.js';
+import { findingStatusSchema, OPEN_STATUSES } from '../contracts/finding.js';
+import type { Project } from '../contracts/project.js';
+import { isActive, type ScanStatus } from '../contracts/scan.js';
+import { counts } from '../findings/inventory.js';
+import { listFindings } from '../findings/list.js';
+import { bySeverity, sumOf, talliesOf } from '../findings/tallies.js';
+import { progressOf, shownStatus } from '../scans/queries.js';
+import type { Database } from '../store/sql.js';
+
+/** Beyond so many, further findings no longer move the score. */
+const FINDINGS_SCORED = 50;
+
+const RECENT_SCANS_TIMED = 1000;
+
+export async function statisticsOf(db: Database, project: Project): Promise<Statistics> {
+  const worst = await listFindings(db, project, { status: [...OPEN_STATUSES], limit: FINDINGS_SCORED });
+  const tallies = await talliesOf(db, project.id);
+  const open = bySeverity((severity) => sumOf(tallies, { status: OPEN_STATUSES, severity: [severity] }));
+  const scans = await scansByStatus(db, project.id);
+  const scansThat = (fits: (status: ScanStatus) => boolean): number =>
+    scans.reduce((sum, { status, count }) => sum + (fits(status) ? Number(count) : 0), 0);
+  const [total, completed] = [scansThat(() => true), scansThat((status) => status === 'completed')];
+  const assets = await countHosts(db, project.id);
+
+  // Where no host has answered, a score of 0 would read as clean.
+  const hasSubject = assets > 0 || tallies.length > 0;
+  const scored = scoreFindings(worst, new Places({ hosts: [], subdomains: [] }), {});
+  const points = combine(scored.map((finding) => finding.points));
+  return {
+    total_scans: total,
+    active_scans: scansThat(isActive),
+    completed_scans: completed,
+    success_rate: total === 0 ? null : Math.round((100 * completed) / total),
+    last_scan_at:
+      scans
+        .map(({ latest }) => latest)
+        .sort()
+        .at(-1) ?? null,
+    total_findings: sumOf(tallies),
+    open_findings: sumOf(tallies, { status: OPEN_STATUSES }),
+    critical_vulnerabilities: open.critical,
+    open_by_severity: open,
+    by_status: Object.fromEntries(
+      findingStatusSchema.options.map((status) => [status, sumOf(tallies, { status: [status] })]),
+    ) as Statistics['by_status'],
+    total_assets: assets,
+    risk_score: hasSubject ? scoreOf(points) : null,
+    risk_level: hasSubject ? levelOf(points) : null,
+  };
+}
+
+export async function siteFigures(db: Database): Promise<ReplyOf<'getSiteFigures'>> {
+  const tallies = await talliesOf(db, undefined);
+  const [all, wrong] = [sumOf(tallies), sumOf(tallies, { status: ['false_positive'] })];
+  const scans = await db
+    .selectFrom('scans')
+    .select('progress')
+    .where((eb) => eb.and({ kind: 'scan', status: 'completed' }))
+    .where('deleted_at', 'is', null)
+    .orderBy('created_at', 'desc')
+    .limit(RECENT_SCANS_TIMED)
+    .execute();
+  const seconds = scans.reduce((sum, row) => sum + progressOf(row).elapsed_ms / 1000, 0);
+  return {
+    targets_scanned: await countHosts(db, undefined),
+    vulnerabilities_found: all - wrong,
+    accuracy_rate: all === 0 ? null : Math.floor((1000 * (all - wrong)) / all) / 10,
+    average_scan_seconds: scans.length === 0 ? null : Math.round((10 * seconds) / scans.length) / 10,
+  };
+}
+
+export async function countHosts(db: Database, projectId: string | undefined): Promise<number> {
+  const { count } = await db
+    .selectFrom('seen_hosts')
+    .select((eb) => eb.fn.count('host').distinct().as('count'))
+    .$if(projectId !== undefined, (query) => query.where('project_id', '=', projectId ?? ''))
+    .where(counts('seen_hosts.scan_id'))
+    .executeTakeFirstOrThrow();
+  return Number(count);
+}
+
+async function scansByStatus(db: Database, projectId: string) {
+  const status: RawBuilder<ScanStatus> = await shownStatus(db);
+  return db
+    .selectFrom('scans')
+    .select((eb) => [status.as('status'), eb.fn.countAll().as('count'), eb.fn.max('created_at').as('latest')])
+    .where((eb) => eb.and({ project_id: projectId, kind: 'scan' }))
+    .where('deleted_at', 'is', null)
+    .groupBy(sql`1`)
+    .execute();
+}

@@ -1,0 +1,34 @@
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { ERROR_STATUSES, type ErrorBody } from '../../core/contracts/api/index.js';
+import { describeError, ParapetError } from '../../core/support/errors.js';
+
+/** Every failure is an `ErrorBody`. What went wrong inside is logged, and not told. */
+export function answerErrors(app: FastifyInstance): void {
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    if (error instanceof ParapetError) return sendError(reply, describeError(error));
+    if (error.statusCode === 413)
+      return sendError(reply, { code: 'too_large', message: 'The request is too large.' });
+    if (error.statusCode && error.statusCode < 500) {
+      return sendError(reply, { code: 'invalid', message: error.message }, error.statusCode);
+    }
+    if (!reply.raw.destroyed) request.log.error({ err: error }, 'A request failed');
+    return sendError(reply, {
+      code: 'internal',
+      message: `An unexpected error occurred (request ${request.id}).`,
+    });
+  });
+}
+
+export function answerNotFound(_: FastifyRequest, reply: FastifyReply): FastifyReply {
+  return sendError(reply, { code: 'not_found', message: 'There is no such path. See /api/v1/openapi.json.' });
+}
+
+function sendError(
+  reply: FastifyReply,
+  error: ErrorBody['error'],
+  status: number = ERROR_STATUSES[error.code],
+): FastifyReply {
+  if (error.retry_after !== undefined) reply.header('retry-after', error.retry_after);
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  return reply.removeHeader('content-disposition').code(status).type('application/json').send({ error });
+}

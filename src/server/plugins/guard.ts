@@ -1,0 +1,56 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Actor } from '../../core/accounts/actor.js';
+import { authenticate } from '../../core/accounts/authenticate.js';
+import type { Caller } from '../../core/api/context.js';
+import { ACCESS_LEVELS, type Access } from '../../core/contracts/api/index.js';
+import { classifyAddress, isAddress } from '../../core/net/address.js';
+import type { Serving } from '../../core/settings/settings.js';
+import type { Database } from '../../core/store/sql.js';
+import type { ParapetOptions } from '../options.js';
+import { cookieOf } from './cookies.js';
+import { assertKnownHost } from './origins.js';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** Who may use a route of Parapet's. One that does not say cannot be added. */
+    access?: Access;
+  }
+}
+
+const SIGNS_OF_A_PROXY = [
+  'forwarded',
+  'x-forwarded-for',
+  'x-forwarded-host',
+  'x-forwarded-proto',
+  'x-real-ip',
+  'via',
+];
+
+export function guardRoutes(app: FastifyInstance, db: Database, options: ParapetOptions): void {
+  app.addHook('onRoute', ({ method, url, config }) => {
+    if (!ACCESS_LEVELS.some((level) => level === config?.access))
+      throw new Error(`${method} ${url} declares no access`);
+  });
+  app.addHook('onRequest', (request) => assertKnownHost(request, db, options));
+}
+
+export async function callerOf(request: FastifyRequest, db: Database, serving: Serving): Promise<Caller> {
+  // A proxy in front of a loopback server exposes it, whether or not anyone said so.
+  const isLocal = isAddress(request.ip) && classifyAddress(request.ip) === 'loopback';
+  const isExposed =
+    serving.isExposed || !isLocal || SIGNS_OF_A_PROXY.some((header) => header in request.headers);
+  return {
+    actor: await actorOf(request, db),
+    site: { ...serving, isExposed },
+    source: request.ip,
+    userAgent: request.headers['user-agent'] ?? '',
+    refreshToken: cookieOf(request, 'refresh'),
+  };
+}
+
+export async function actorOf(request: FastifyRequest, db: Database): Promise<Actor | undefined> {
+  // Another scheme may be that of a proxy's own sign-in.
+  const secret =
+    /^Bearer +(\S*)/i.exec(request.headers.authorization ?? '')?.[1] ?? cookieOf(request, 'access');
+  return secret ? authenticate(db, secret, request.ip) : undefined;
+}

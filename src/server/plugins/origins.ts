@@ -1,0 +1,61 @@
+import type { FastifyRequest } from 'fastify';
+import { isAddress } from '../../core/net/address.js';
+import { readSettings } from '../../core/settings/settings.js';
+import type { Database } from '../../core/store/sql.js';
+import { ParapetError } from '../../core/support/errors.js';
+import { truncate } from '../../core/support/text.js';
+import type { ParapetOptions } from '../options.js';
+import { cookieOf } from './cookies.js';
+
+/**
+ * A web page can point a name of its own at this server's address, and then read the replies as its own.
+ * It cannot do so with an address or with `localhost`, so only other names must be known.
+ */
+export async function assertKnownHost(
+  request: FastifyRequest,
+  db: Database,
+  options: ParapetOptions,
+): Promise<void> {
+  for (const given of new Set([request.headers.host, request.host])) {
+    const name = hostnameOf(`http://${given}`);
+    const known = [
+      'localhost',
+      hostnameOf(options.url),
+      ...(options.hosts ?? []).map((host) => host.toLowerCase()),
+    ];
+    if (name !== undefined && (isAddress(name) || known.includes(name))) continue;
+    if (name !== undefined && name === hostnameOf((await readSettings(db)).site_url)) continue;
+    throw new ParapetError(
+      `This server does not answer to the name "${truncate(name ?? '', 80)}". An admin can start it with --url or --allow-host.`,
+      'forbidden',
+    );
+  }
+}
+
+/** SameSite is not enough, since every port of a host is the same site. */
+export async function assertOwnOrigin(
+  request: FastifyRequest,
+  db: Database,
+  options: ParapetOptions,
+): Promise<void> {
+  const { origin, authorization, 'sec-fetch-site': site } = request.headers;
+  if (origin === undefined) {
+    const usesCookie =
+      authorization === undefined && (cookieOf(request, 'access') ?? cookieOf(request, 'refresh'));
+    const isSafe = ['GET', 'HEAD'].includes(request.method);
+    const isOwn = site === 'same-origin' || (isSafe && (site === undefined || site === 'none'));
+    if (!usesCookie || isOwn) return;
+  } else if (URL.canParse(origin)) {
+    const { host, protocol } = new URL(origin);
+    if (host === request.host.toLowerCase() && (protocol === 'https:' || request.protocol === 'http')) return;
+    const urls = [options.url, (await readSettings(db)).site_url];
+    if (urls.some((url) => url !== undefined && new URL(url).origin === origin)) return;
+  }
+  throw new ParapetError('A page of another origin cannot call this server.', 'forbidden');
+}
+
+function hostnameOf(url: string | undefined): string | undefined {
+  return url !== undefined && URL.canParse(url)
+    ? new URL(url).hostname.replace(/^\[|\]$|\.$/g, '')
+    : undefined;
+}

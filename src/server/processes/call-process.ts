@@ -1,0 +1,55 @@
+// Makes the heavy calls of the API, one at a time, so that the server's own thread stays free.
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { perform } from '../../core/api/perform.js';
+import { type Download, endpointOf } from '../../core/contracts/api/index.js';
+import { compactJson } from '../../core/formats/export/json.js';
+import { openStore } from '../../core/store/store.js';
+import { describeError, ParapetError } from '../../core/support/errors.js';
+import type { CallOrder, CallOutcome, FromCallProcess, ToCallProcess } from './call-messages.js';
+
+const opening = openStore();
+let current: AbortController | undefined;
+
+process.on('disconnect', () => process.exit());
+process.on('message', (message: ToCallProcess) => {
+  if (message === 'abort') return current?.abort();
+  current = new AbortController();
+  void call(message, current.signal).catch(outcomeOfError).then(tell);
+});
+
+function tell(message: FromCallProcess): void {
+  process.send?.(message);
+}
+
+async function call(
+  { name, caller, input, files, replyPath }: CallOrder,
+  signal: AbortSignal,
+): Promise<CallOutcome> {
+  const context = {
+    ...caller,
+    store: await opening,
+    signal,
+    files: files.map(({ path, ...file }) => ({ ...file, bytes: bytesOf(path) })),
+    dispatch: (scanId: string) => tell({ kind: 'dispatch', scanId }),
+    defer: (work: () => Promise<void>) => void work().catch(console.error),
+  };
+  const reply = await perform(context, name, input);
+  if (endpointOf(name).reply !== 'file') {
+    await writeFile(replyPath, compactJson(reply), { signal });
+    return { kind: 'done' };
+  }
+  const { content, ...download } = reply as Download;
+  await writeFile(replyPath, content, { signal });
+  return { kind: 'done', download };
+}
+
+/** A file is opened in its turn. */
+async function* bytesOf(path: string): AsyncGenerator<Buffer> {
+  yield* createReadStream(path);
+}
+
+function outcomeOfError(error: unknown): CallOutcome {
+  if (error instanceof ParapetError) return { kind: 'refused', error: describeError(error) };
+  return { kind: 'failed', stack: (error instanceof Error && error.stack) || String(error) };
+}

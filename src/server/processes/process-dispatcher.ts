@@ -1,0 +1,142 @@
+import type { ChildProcess } from 'node:child_process';
+import type { Dispatcher } from '../../core/scans/dispatcher.js';
+import { cancelScan, failScan } from '../../core/scans/lifecycle.js';
+import { isSilent, PROCESS_LOST } from '../../core/scans/queries.js';
+import { requeueScan } from '../../core/scans/reopen.js';
+import { readSettings } from '../../core/settings/settings.js';
+import type { Store } from '../../core/store/store.js';
+import { Alarm } from '../../core/support/alarm.js';
+import { messageOf, ParapetError } from '../../core/support/errors.js';
+import { EXIT_SUSPENDED, endOf, type Parent, spawnProcess } from './spawn.js';
+
+const ROUND_MS = 1000;
+const STOP_WITHIN_MS = 5000;
+
+interface Job {
+  child: ChildProcess;
+  ended: Promise<void>;
+  /** Since when its scan has been over, as far as the store knows. */
+  unwantedSince?: number;
+}
+
+type Queued = Awaited<ReturnType<ProcessDispatcher['readQueue']>>[number];
+
+/** Runs each queued scan in a child process of its own, so that a crash in one touches no other. */
+export class ProcessDispatcher implements Dispatcher {
+  private readonly jobs = new Map<string, Job>();
+  private readonly alarm = new Alarm();
+  private rounds: Promise<void> | undefined;
+  private isClosing = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly parent: Parent,
+  ) {}
+
+  async start(): Promise<void> {
+    this.rounds = this.keepLooking();
+  }
+
+  dispatch(): void {
+    this.alarm.ring();
+  }
+
+  async close(): Promise<void> {
+    this.isClosing = true;
+    this.alarm.ring();
+    await this.rounds;
+    await Promise.all(
+      [...this.jobs.values()].map(async ({ child, ended }) => {
+        const lastResort = setTimeout(() => child.kill('SIGKILL'), STOP_WITHIN_MS);
+        child.kill('SIGTERM');
+        await ended;
+        clearTimeout(lastResort);
+      }),
+    );
+  }
+
+  private async keepLooking(): Promise<void> {
+    while (!this.isClosing) {
+      await this.round().catch((err: unknown) =>
+        this.parent.log.error({ err }, 'The queue could not be read'),
+      );
+      await this.alarm.wait(ROUND_MS);
+    }
+  }
+
+  private async round(): Promise<void> {
+    // A job that ends while the queue is read may have left its row out of date.
+    const known = new Set(this.jobs.keys());
+    const queue = await this.readQueue();
+    this.killUnwanted(new Set(queue.map(({ id }) => id)));
+    const others = queue.filter(({ id }) => !known.has(id));
+    for (const lost of others.filter((scan) => scan.status === 'running' && isSilent(scan)))
+      await this.recover(lost);
+
+    const running = queue.filter(
+      (scan) => known.has(scan.id) || (scan.status === 'running' && !isSilent(scan)),
+    );
+    const waiting = others.filter(({ status }) => status === 'pending');
+    if (waiting.length === 0) return;
+    const { max_concurrent_scans } = await readSettings(this.store.db);
+    const loadOf = ({ started_by }: Queued): number =>
+      running.filter((scan) => scan.started_by === started_by).length;
+    while (running.length < max_concurrent_scans && !this.isClosing) {
+      // The oldest scan of whoever has the fewest running, so that one user's batch does not hold up the rest.
+      const [next] = waiting.toSorted((a, b) => loadOf(a) - loadOf(b));
+      if (!next) return;
+      running.push(...waiting.splice(waiting.indexOf(next), 1));
+      this.launch(next.id);
+    }
+  }
+
+  private readQueue() {
+    return this.store.db
+      .selectFrom('scans')
+      .select(['id', 'status', 'started_by', 'heartbeat_at', 'runner', 'cancel_requested_at'])
+      .where('status', 'in', ['pending', 'running'])
+      .where('is_queued', '=', 1)
+      .orderBy('heartbeat_at')
+      .execute();
+  }
+
+  private launch(scanId: string): void {
+    const { log } = this.parent;
+    const child = spawnProcess('scan-process', [scanId], this.parent);
+    log.info({ scanId, scanPid: child.pid }, 'Scan started');
+    const ended = endOf(child)
+      .then(async () => {
+        const { exitCode, signalCode } = child;
+        log.info({ scanId, exitCode, signalCode }, 'Scan process ended');
+        const goesOn = this.isClosing || exitCode === EXIT_SUSPENDED || signalCode === 'SIGTERM';
+        // Trying again could crash again, for ever. The user can resume it.
+        if (exitCode !== 0 && !goesOn) await failScan(this.store.db, scanId, PROCESS_LOST);
+      })
+      .catch((err: unknown) => log.error({ err, scanId }, 'The end of a scan could not be stored'))
+      .finally(() => {
+        this.jobs.delete(scanId);
+        this.alarm.ring();
+      });
+    this.jobs.set(scanId, { child, ended });
+  }
+
+  private async recover({ id, cancel_requested_at }: Queued): Promise<void> {
+    if (cancel_requested_at !== null) return void (await cancelScan(this.store.db, id));
+    try {
+      await requeueScan(this.store, id);
+      this.parent.log.info({ scanId: id }, 'Scan taken up again');
+      this.alarm.ring();
+    } catch (error) {
+      if (error instanceof ParapetError && error.kind === 'unavailable') return;
+      await failScan(this.store.db, id, messageOf(error));
+    }
+  }
+
+  /** A process that hangs does not notice that its scan was cancelled. */
+  private killUnwanted(wanted: ReadonlySet<string>): void {
+    for (const [scanId, job] of this.jobs) {
+      job.unwantedSince = wanted.has(scanId) ? undefined : (job.unwantedSince ?? performance.now());
+      if (performance.now() - (job.unwantedSince ?? Infinity) > STOP_WITHIN_MS) job.child.kill('SIGKILL');
+    }
+  }
+}

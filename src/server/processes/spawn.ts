@@ -1,0 +1,48 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { setPriority } from 'node:os';
+import { createInterface } from 'node:readline';
+import type { FastifyBaseLogger } from 'fastify';
+import type { StoreOptions } from '../../core/store/store.js';
+import { packageFile } from '../../core/support/package-file.js';
+
+/** Below the server's own, so that pages stay quick while the processors are busy. */
+const NICENESS = 10;
+
+/** A scan's process was told to stop from outside, and its scan is to go on later. */
+export const EXIT_SUSPENDED = 75;
+
+export interface Parent {
+  storage: Required<StoreOptions>;
+  log: FastifyBaseLogger;
+}
+
+export function spawnProcess(
+  entry: 'scan-process' | 'call-process',
+  args: string[],
+  { storage, log }: Parent,
+): ChildProcess {
+  const child = fork(packageFile(`dist/cli/${entry}.js`), args, {
+    // In a group of its own, it is spared the terminal's Ctrl-C, and is stopped in good order by the server.
+    detached: true,
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    env: { ...process.env, PARAPET_HOME: storage.home, PARAPET_DATABASE_URL: storage.databaseUrl },
+  });
+  child.on('error', (err) => log.error({ err, entry }, 'A process failed'));
+  if (child.stderr) createInterface(child.stderr).on('line', (line) => log.error({ entry, args }, line));
+  try {
+    if (child.pid !== undefined) setPriority(child.pid, NICENESS);
+  } catch {
+    // It has ended already, or the server runs at a lower priority still.
+  }
+  return child;
+}
+
+/** Resolves when the process is gone, or could not be started. */
+export function endOf(child: ChildProcess): Promise<void> {
+  return new Promise((resolve) => {
+    child.once('exit', () => resolve());
+    child.once('error', () => child.pid === undefined && resolve());
+  });
+}

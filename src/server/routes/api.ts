@@ -1,0 +1,109 @@
+import { Readable } from 'node:stream';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { admit } from '../../core/api/admit.js';
+import type { Caller, Context } from '../../core/api/context.js';
+import { perform } from '../../core/api/perform.js';
+import { LIMITS } from '../../core/catalogue/limits.js';
+import { type Grant, grantSchema } from '../../core/contracts/account.js';
+import { CALL_NAMES, type CallName, type Download, endpointOf } from '../../core/contracts/api/index.js';
+import type { ScanUpdate } from '../../core/contracts/events.js';
+import type { Serving } from '../../core/settings/settings.js';
+import type { ParapetOptions } from '../options.js';
+import { clearCookies, moveIntoCookies } from '../plugins/cookies.js';
+import { actorOf, callerOf } from '../plugins/guard.js';
+import { assertOwnOrigin } from '../plugins/origins.js';
+import type { Runtime } from '../runtime.js';
+import { EventStreams } from './events.js';
+import { inputOf, receiveFiles } from './input.js';
+
+/** One route for each endpoint of the contracts. What a call does is the core's business. */
+export function addApiRoutes(
+  app: FastifyInstance,
+  runtime: Runtime,
+  options: ParapetOptions,
+  serving: () => Promise<Serving>,
+): void {
+  const { store } = runtime;
+  const callers = new WeakMap<FastifyRequest, Caller>();
+  const streams = new EventStreams(runtime.closing);
+
+  for (const name of CALL_NAMES) {
+    const endpoint = endpointOf(name);
+    app.route({
+      method: endpoint.method,
+      url: endpoint.path,
+      config: { access: endpoint.access },
+      exposeHeadRoute: false,
+      bodyLimit: endpoint.isLarge ? LIMITS.largeRequestBytes : LIMITS.requestBytes,
+      async onRequest(request, reply) {
+        reply.header('cache-control', 'no-store');
+        await assertOwnOrigin(request, store.db, options);
+        const caller = await callerOf(request, store.db, await serving());
+        if (caller.actor) request.log = reply.log = request.log.child({ userId: caller.actor.id });
+        await admit(store.db, caller, endpoint);
+        callers.set(request, caller);
+      },
+      handler(request, reply) {
+        const caller = callers.get(request);
+        if (!caller) throw new Error(`${name} was not admitted`);
+        return answer(name, caller, reply);
+      },
+    });
+  }
+
+  async function answer(name: CallName, caller: Caller, reply: FastifyReply): Promise<unknown> {
+    const { request } = reply;
+    const endpoint = endpointOf(name);
+    const input = inputOf(request, endpoint);
+    const stop = new AbortController();
+    reply.raw.once('close', () => stop.abort());
+
+    if (endpoint.isHeavy) {
+      const heavy = await runtime.heavyCalls.call({ name, caller, input }, stop.signal, (folder) =>
+        receiveFiles(request, folder),
+      );
+      if (heavy.download) offerAsDownload(reply, heavy.download);
+      else reply.type('application/json; charset=utf-8');
+      return reply.header('content-length', heavy.size).send(heavy.body);
+    }
+
+    const context: Context = {
+      ...caller,
+      store,
+      signal: stop.signal,
+      dispatch: (scanId) => runtime.dispatcher.dispatch(scanId),
+      defer: (work) => runtime.defer(work),
+    };
+    const result = await perform(context, name, input);
+    if (endpoint.reply === 'events') {
+      const isStillAllowed = async (): Promise<boolean> => {
+        const actor = await actorOf(request, store.db);
+        return actor !== undefined && Boolean(await perform({ ...context, actor }, name, input));
+      };
+      return streams.send(reply, result as AsyncIterable<ScanUpdate>, {
+        userId: caller.actor?.id ?? '',
+        stop,
+        isStillAllowed,
+      });
+    }
+    if (endpoint.reply === 'file')
+      return offerAsDownload(reply, result as Download).send(Readable.from((result as Download).content));
+    if (endpoint.reply === grantSchema && wantsCookies(input)) return moveIntoCookies(reply, result as Grant);
+    if (name === 'signOut' && input.scope !== 'others') clearCookies(reply);
+    return result;
+  }
+}
+
+/** A session that came from a cookie goes back into one, so that no script can draw it out. */
+function wantsCookies({ cookies, grant_type, refresh_token }: Record<string, unknown>): boolean {
+  return cookies === true || (grant_type === 'refresh_token' && refresh_token === undefined);
+}
+
+/** What users and targets wrote is never shown in this origin. */
+function offerAsDownload(reply: FastifyReply, { name, mediaType }: Omit<Download, 'content'>): FastifyReply {
+  const escaped = [...Buffer.from(name)].map((byte) => `%${byte.toString(16).padStart(2, '0')}`).join('');
+  return reply.type(mediaType.startsWith('text/') ? `${mediaType}; charset=utf-8` : mediaType).headers({
+    'content-disposition': `attachment; filename="${name.replace(/[^\w.-]/g, '_')}"; filename*=UTF-8''${escaped}`,
+    'content-security-policy': "default-src 'none'; sandbox",
+  });
+}

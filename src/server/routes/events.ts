@@ -1,0 +1,61 @@
+import { PassThrough } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { FastifyReply } from 'fastify';
+import { LIMITS } from '../../core/catalogue/limits.js';
+import { END_OF_EVENTS } from '../../core/contracts/api/index.js';
+import type { ScanUpdate } from '../../core/contracts/events.js';
+import { RateLimitError } from '../../core/support/errors.js';
+
+/** Keeps proxies from closing a quiet stream, and ends one whose caller was signed out. */
+const CHECK_EVERY_MS = 15_000;
+const RECONNECT_MS = 1000;
+
+interface Watcher {
+  userId: string;
+  stop: AbortController;
+  isStillAllowed(): Promise<boolean>;
+}
+
+/** Sends scans' updates as server-sent events. An event's id is its number, from which a client can resume. */
+export class EventStreams {
+  private readonly open = new Set<Watcher>();
+
+  constructor(closing: AbortSignal) {
+    closing.addEventListener('abort', () => {
+      for (const { stop } of this.open) stop.abort();
+    });
+  }
+
+  send(reply: FastifyReply, updates: AsyncIterable<ScanUpdate>, watcher: Watcher): FastifyReply {
+    if (
+      [...this.open].filter(({ userId }) => userId === watcher.userId).length >= LIMITS.eventStreamsPerUser
+    ) {
+      throw new RateLimitError(`At most ${LIMITS.eventStreamsPerUser} scans can be watched at once.`, 10);
+    }
+    const stream = new PassThrough();
+    const checks = setInterval(async () => {
+      if (!(await watcher.isStillAllowed().catch(() => false))) watcher.stop.abort();
+      else if (stream.writable) stream.write(':\n\n');
+    }, CHECK_EVERY_MS);
+    this.open.add(watcher);
+    // A failure destroys the stream, which Fastify logs.
+    void pipeline(framesOf(updates, watcher.stop.signal), stream)
+      .catch(() => {})
+      .finally(() => {
+        clearInterval(checks);
+        this.open.delete(watcher);
+      });
+    return reply
+      .type('text/event-stream')
+      .headers({ 'x-accel-buffering': 'no', connection: 'close' })
+      .send(stream);
+  }
+}
+
+async function* framesOf(updates: AsyncIterable<ScanUpdate>, signal: AbortSignal): AsyncGenerator<string> {
+  yield `retry: ${RECONNECT_MS}\n\n`;
+  for await (const update of updates) {
+    yield `${update.type === 'progress' ? '' : `id: ${update.seq}\n`}data: ${JSON.stringify(update)}\n\n`;
+  }
+  if (!signal.aborted) yield `event: ${END_OF_EVENTS}\ndata: {}\n\n`;
+}

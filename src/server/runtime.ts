@@ -1,0 +1,90 @@
+import { resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { FastifyBaseLogger } from 'fastify';
+import { forgetExpired } from '../core/accounts/authenticate.js';
+import { type PracticeSite, startPracticeSite } from '../core/practice/site.js';
+import type { Dispatcher } from '../core/scans/dispatcher.js';
+import { readServing, type Serving, saveServing } from '../core/settings/settings.js';
+import { homeFolder } from '../core/store/home.js';
+import { openStore, type Store, type StoreOptions } from '../core/store/store.js';
+import { HeavyCalls } from './processes/heavy-calls.js';
+import { ProcessDispatcher } from './processes/process-dispatcher.js';
+import type { Parent } from './processes/spawn.js';
+
+const TIDY_EVERY_MS = 3_600_000;
+
+/** All that a server keeps running beside its routes. */
+export class Runtime {
+  readonly dispatcher: Dispatcher;
+  readonly heavyCalls: HeavyCalls;
+  private readonly closer = new AbortController();
+  private readonly deferred = new Set<Promise<void>>();
+  private started: Promise<Serving> | undefined;
+  private practiceSite: PracticeSite | undefined;
+  private tidying: NodeJS.Timeout | undefined;
+
+  static async open(options: StoreOptions, log: FastifyBaseLogger): Promise<Runtime> {
+    const storage = {
+      home: resolve(options.home ?? homeFolder()),
+      databaseUrl: options.databaseUrl ?? process.env.PARAPET_DATABASE_URL ?? '',
+    };
+    return new Runtime(await openStore(storage), { storage, log });
+  }
+
+  private constructor(
+    readonly store: Store,
+    private readonly parent: Parent,
+  ) {
+    this.dispatcher = new ProcessDispatcher(store, parent);
+    this.heavyCalls = new HeavyCalls(parent, (scanId) => this.dispatcher.dispatch(scanId));
+  }
+
+  /** Aborts when the server begins to close. */
+  get closing(): AbortSignal {
+    return this.closer.signal;
+  }
+
+  /** Only once the server listens: one whose port is taken must not take over the queue. */
+  start(describe: () => Omit<Serving, 'practiceOrigins'>): Promise<Serving> {
+    this.started ??= this.begin(describe()).catch((error: unknown) => {
+      this.started = undefined;
+      throw error;
+    });
+    return this.started;
+  }
+
+  defer(work: () => Promise<void>): void {
+    const done: Promise<void> = delay(0)
+      .then(work)
+      .catch((err: unknown) => this.parent.log.error({ err }, 'Work in the background failed'))
+      .finally(() => this.deferred.delete(done));
+    this.deferred.add(done);
+  }
+
+  beginClosing(): void {
+    this.closer.abort();
+  }
+
+  async close(): Promise<void> {
+    this.beginClosing();
+    await this.started?.catch(() => {});
+    clearInterval(this.tidying);
+    await Promise.all([this.dispatcher.close(), this.heavyCalls.close(), ...this.deferred]);
+    this.practiceSite?.close();
+    await this.store.close();
+  }
+
+  private async begin(site: Omit<Serving, 'practiceOrigins'>): Promise<Serving> {
+    const { db } = this.store;
+    // On its old ports, its findings stay the same ones, and can be retested.
+    this.practiceSite ??= await startPracticeSite((await readServing(db))?.practiceOrigins);
+    const serving = { ...site, practiceOrigins: this.practiceSite.origins };
+    await saveServing(db, serving);
+    await this.dispatcher.start();
+
+    const tidy = (): void => this.defer(() => forgetExpired(db).then(() => this.heavyCalls.sweep()));
+    this.tidying = setInterval(tidy, TIDY_EVERY_MS).unref();
+    tidy();
+    return serving;
+  }
+}
