@@ -14,6 +14,7 @@ import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
 import { importContests } from './import.js';
+import { serverRatios } from './server.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
 
 // Reading extra certificates slows every start of Node alike, which would flatter the ratios.
@@ -56,6 +57,19 @@ async function benchImports(): Promise<void> {
     await compare(`Import of 100,000 findings, ${contest.format}`, '10,000', contest);
     const peak = contest.peakMegabytes();
     rows.push([`Peak memory, ${contest.format}`, `${peak.toFixed(0)} MB`, '', '', verdict(peak, 400, ' MB')]);
+  }
+}
+
+async function benchServer(): Promise<void> {
+  for (const { what, ours, peer, theirs, goal } of await serverRatios()) {
+    const ratio = ours / theirs;
+    rows.push([
+      `${what}, p95`,
+      `${ours.toFixed(1)} ms`,
+      `${peer}: ${theirs.toFixed(1)} ms`,
+      `${ratio.toFixed(2)}×`,
+      verdict(ratio, goal, '×'),
+    ]);
   }
 }
 
@@ -162,12 +176,15 @@ async function bench(): Promise<void> {
 
 if (!process.env.PARAPET_SEALED)
   throw new Error('The benchmarks sweep loopback, so they run only in a network namespace.');
-// Wapiti alone takes minutes, so one part can be asked for: "npm run bench -- network", "-- web" or "-- import".
+// Wapiti alone takes minutes, so one part can be asked for: "npm run bench -- network".
 const [only] = process.argv.slice(2);
-if (only !== 'import' && lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', 'wapiti'))
+if (
+  [undefined, 'network', 'web'].includes(only) &&
+  lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', 'wapiti')
+)
   throw new Error('The benchmarks need the peers and the servers.');
 try {
-  const parts = { network: bench, web: benchWebFlaws, import: benchImports };
+  const parts = { network: bench, web: benchWebFlaws, import: benchImports, server: benchServer };
   for (const [name, run] of Object.entries(parts)) if (only === undefined || only === name) await run();
 } finally {
   await stopEverything();

@@ -1,8 +1,10 @@
+import { TOTP } from 'otpauth';
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
 import { greeter, links, site } from '../labs/servers.js';
 import { Cli } from '../support/cli.js';
 import { lacks } from '../support/programs.js';
+import { PASSWORD, testServer } from '../support/server.js';
 import { Terminal } from '../support/terminal.js';
 
 describe.skipIf(lacks('tmux'))('in a terminal', () => {
@@ -19,6 +21,29 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
       /FAILED \(cancelled\)[\s\S]*│ LOW +│ Missing Content-Security-Policy[\s\S]*Not fully tested/,
     );
     expect(screen).not.toContain('SCANNING');
+  });
+
+  test('a colleague signs in with a code, sees what the tier locks, and watches a scan on the server', async () => {
+    const [cli, server, lab] = [new Cli(), await testServer(), await site({ '/': '<p>' })];
+    await server.allow(lab.origin);
+    const user = await server.user({ tier: 'Starter' });
+    const { id, secret } = await user.call('enrolFactor', { password: PASSWORD });
+    const { recovery_codes } = await user.call('verifyFactor', { id, code: new TOTP({ secret }).generate() });
+
+    const login = await Terminal.open(cli, ['login', server.url]);
+    await login.shows(/Sign in to http[\s\S]*Email:/);
+    await login.press(user.email, 'Enter', 'mistyped', 'Enter');
+    await login.shows(/Login Failed: Invalid login credentials/);
+    await login.press(PASSWORD, 'Enter');
+    expect(await login.shows(/Password: +•{21}[\s\S]*Code:/)).not.toContain('horse');
+    await login.press(recovery_codes[0]!, 'Enter');
+    await login.shows(/Login Successful[\s\S]*exit 0/);
+
+    const scan = await Terminal.open(cli, ['scan']);
+    await scan.shows(/\[x\] Web Crawling[\s\S]*\[ \] XSS Scanning +Professional\+ Required/);
+    await scan.press(lab.origin, 'Enter');
+    await scan.shows(/is queued on http[\s\S]*COMPLETED[\s\S]*Missing Content-Security-Policy[\s\S]*exit 0/);
+    expect((await user.call('listScans', {})).total).toBe(1);
   });
 
   test('with no target, a form asks for one and for the steps', async () => {

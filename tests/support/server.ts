@@ -1,11 +1,15 @@
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { localApi } from '../../src/core/api/local.js';
 import { openStore } from '../../src/core/store/store.js';
+import type { Download } from '../../src/index.js';
 import { ApiClient, type InputOf, isActive, type ScanEntry, type User } from '../../src/index.js';
 import { type ServerOptions, startServer } from '../../src/server/index.js';
+import { postgres } from '../labs/daemons.js';
 import { BIN } from './cli.js';
+import { lacks } from './programs.js';
 import { atEnd, scratchFolder, waitFor } from './resources.js';
 
 export const PASSWORD = 'correct horse battery';
@@ -103,3 +107,28 @@ export function finished(client: ApiClient, { id }: { id: string }): Promise<Sca
     return isActive(scan.status) ? undefined : scan;
   });
 }
+
+/** For `importResults`. */
+export function fileOf(text: string, name = 'results.jsonl') {
+  return { files: [{ name, bytes: Readable.from([Buffer.from(text)]) }] };
+}
+
+export async function textOf({ content }: Download): Promise<string> {
+  const chunks = [];
+  for await (const chunk of content) chunks.push(Buffer.from(chunk));
+  return Buffer.concat(chunks).toString();
+}
+
+/** The status that a call is answered with. */
+export function statusOf(call: Promise<unknown>): Promise<number> {
+  return call.then(
+    () => 200,
+    (error) => error.status ?? Promise.reject(error),
+  );
+}
+
+/** For `describe.for`: each database, and how to get an empty one. */
+export const DATABASES = [
+  { engine: 'SQLite', isMissing: () => false, url: async () => '' },
+  { engine: 'PostgreSQL', isMissing: () => lacks('postgres'), url: async () => (await postgres()).url() },
+];

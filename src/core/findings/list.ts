@@ -1,5 +1,11 @@
 import { type Expression, type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
-import { type Finding, findingStatusSchema, OPEN_STATUSES, SEVERITIES } from '../contracts/finding.js';
+import {
+  type Finding,
+  type FindingStatus,
+  findingStatusSchema,
+  OPEN_STATUSES,
+  SEVERITIES,
+} from '../contracts/finding.js';
 import type { Project } from '../contracts/project.js';
 import type { FindingFilter } from '../contracts/triage.js';
 import { contains, countOf, offsetOf, type Page, type Paging } from '../store/paging.js';
@@ -72,16 +78,21 @@ function select(db: Database, project: Project, filter: FindingFilter): Query {
       'in',
       severity.map((one) => SEVERITIES.indexOf(one)),
     );
-  if (sort === 'priority' && (status?.length || severity?.length)) {
-    // It follows from the statuses, and lets the index be entered at the right place.
-    const wanted = status?.length ? status : findingStatusSchema.options;
-    query = query.where(IS_CLOSED, 'in', [
-      ...new Set(wanted.map((one) => Number(!OPEN_STATUSES.includes(one)))),
-    ]);
-  }
   for (const condition of otherConditions(project, filter)) query = query.where(condition);
-  for (const key of SORTS[sort]) query = query.orderBy(key, order);
+
+  // The index is entered at the right place only when told which half holds the statuses, and SQLite uses its order
+  // only when the keys that have one value are left out.
+  const halves = new Set((status?.length ? status : findingStatusSchema.options).map(isClosed));
+  if (sort === 'priority' && (halves.size === 1 || severity?.length))
+    query = query.where(IS_CLOSED, 'in', [...halves]);
+  const isFixed = (key: unknown): boolean =>
+    (key === IS_CLOSED && halves.size === 1) || (key === RANK && severity?.length === 1);
+  for (const key of SORTS[sort]) if (!isFixed(key)) query = query.orderBy(key, order);
   return query.orderBy('id', order);
+}
+
+function isClosed(status: FindingStatus): number {
+  return OPEN_STATUSES.includes(status) ? 0 : 1;
 }
 
 /** All but status and severity. */

@@ -58,7 +58,7 @@ export function addApiRoutes(
     const stop = new AbortController();
     reply.raw.once('close', () => stop.abort());
 
-    if (endpoint.isHeavy) {
+    if (endpoint.isHeavy || endpoint.isHeavyWith?.some((field) => field in input)) {
       const heavy = await runtime.heavyCalls.call({ name, caller, input }, stop.signal, (folder) =>
         receiveFiles(request, folder),
       );

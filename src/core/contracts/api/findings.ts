@@ -23,6 +23,7 @@ export const FINDINGS = {
     path: '/api/v1/findings',
     summary: "A project's findings as they stand, by default the open and the worst first",
     access: 'user',
+    isHeavyWith: ['search', 'source', 'check', 'assignee', 'overdue', 'unsettled', 'sort'],
     input: findingFilterSchema.extend({ ...PAGING, project: projectRefSchema }),
     reply: z.object({ findings: z.array(findingSchema), ...PAGED }),
   },
