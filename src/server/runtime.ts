@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
+import { folderOwner } from '../core/accounts/actor.js';
 import { forgetExpired } from '../core/accounts/authenticate.js';
 import { type PracticeSite, startPracticeSite } from '../core/practice/site.js';
 import type { Dispatcher } from '../core/scans/dispatcher.js';
+import { scansDueForPurge } from '../core/scans/lifecycle.js';
 import { readServing, type Serving, saveServing } from '../core/settings/settings.js';
 import { homeFolder } from '../core/store/home.js';
 import { openStore, type Store, type StoreOptions } from '../core/store/store.js';
@@ -82,9 +84,19 @@ export class Runtime {
     await saveServing(db, serving);
     await this.dispatcher.start();
 
-    const tidy = (): void => this.defer(() => forgetExpired(db).then(() => this.heavyCalls.sweep()));
+    const tidy = (): void => this.defer(() => this.tidy(serving));
     this.tidying = setInterval(tidy, TIDY_EVERY_MS).unref();
     tidy();
     return serving;
+  }
+
+  private async tidy(site: Serving): Promise<void> {
+    await forgetExpired(this.store.db);
+    await this.heavyCalls.sweep();
+    if ((await scansDueForPurge(this.store.db)).length === 0 || this.closing.aborted) return;
+    // Listing deleted scans purges them first, and does so away from this thread.
+    const caller = { actor: folderOwner(), site, source: '', userAgent: '' };
+    const order = { name: 'listScans', caller, input: { deleted: true } } as const;
+    (await this.heavyCalls.call(order, this.closing, async () => [])).body.destroy();
   }
 }

@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest';
 import type { ScanUpdate } from '../../src/index.js';
 import { freePort } from '../labs/ports.js';
 import { links, site, wordPaths } from '../labs/servers.js';
+import { nucleiLines } from '../labs/tool-reports.js';
 import { Cli } from '../support/cli.js';
 import { scratchFolder, waitFor } from '../support/resources.js';
-import { clientOf, finished, installation, serverProcess, testServer } from '../support/server.js';
+import { clientOf, fileOf, finished, installation, serverProcess, testServer } from '../support/server.js';
 
 /** A site whose last page answers only once it is let go. */
 async function heldSite() {
@@ -181,4 +182,21 @@ test('a second server on a taken port says so, and leaves the first as it was', 
   );
   const user = await server.user();
   expect((await user.call('startPracticeScan', {})).status).toMatch(/pending|running/);
+});
+
+test('a server purges what was deleted long ago, without being asked', async () => {
+  const base = await installation();
+  const { scan } = await base.folder.call('importResults', {}, fileOf(nucleiLines([{ host: 'a.test' }])));
+  await base.db
+    .updateTable('scans')
+    .set({ deleted_at: '2020-01-01T00:00:00.000Z' })
+    .where('id', '=', scan.id)
+    .execute();
+  await testServer({ home: base.home });
+
+  await waitFor(
+    'the purge',
+    async () => !(await base.db.selectFrom('scans').select('id').executeTakeFirst()),
+  );
+  expect(await base.db.selectFrom('finding_tallies').selectAll().execute()).toEqual([]);
 });

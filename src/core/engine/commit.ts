@@ -24,8 +24,8 @@ export interface Ending {
 }
 
 export class LeaseLostError extends ParapetError {
-  constructor() {
-    super('The scan was ended by another process.');
+  constructor(message = 'The scan was ended by another process.') {
+    super(message);
   }
 }
 

@@ -96,7 +96,7 @@ async function claim(db: Database, scanId: string, plan: Plan, steps: readonly S
       .where('id', '=', scanId)
       .where('status', '=', 'pending')
       .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) throw new ParapetError(`Scan ${scanId} is not waiting to be run.`);
+    if (numUpdatedRows === 0n) throw new LeaseLostError(`Scan ${scanId} is not waiting to be run.`);
 
     const tasks = steps.flatMap((step) => step.tasks);
     const rows = tasks.map(({ id, step, checks }) => ({

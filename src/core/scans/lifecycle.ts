@@ -13,7 +13,7 @@ import { CANCELLED } from '../engine/stop.js';
 import { DAY_MS } from '../findings/dates.js';
 import { eraseScan, rehinge } from '../findings/inventory.js';
 import { testingHours } from '../projects/hours.js';
-import { type Database, now, storable } from '../store/sql.js';
+import { type Database, fromNow, now, storable } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { newId } from '../support/text.js';
@@ -189,7 +189,12 @@ function setDeleted(db: Database, id: string, at: string | null, actor: Actor): 
 
 /** Removes for good the scans that were deleted long enough ago, and the findings that only they saw. */
 export async function purgeDeletedScans(db: Database): Promise<void> {
-  const cutoff = new Date(Date.now() - LIMITS.daysBeforePurge * DAY_MS).toISOString();
-  const due = await db.selectFrom('scans').select('id').where('deleted_at', '<', cutoff).execute();
-  for (const { id } of due) await db.transaction().execute((trx) => eraseScan(trx, id));
+  for (const id of await scansDueForPurge(db)) await db.transaction().execute((trx) => eraseScan(trx, id));
+}
+
+export async function scansDueForPurge(db: Database): Promise<string[]> {
+  const cutoff = fromNow(-LIMITS.daysBeforePurge * DAY_MS);
+  return (await db.selectFrom('scans').select('id').where('deleted_at', '<', cutoff).execute()).map(
+    ({ id }) => id,
+  );
 }

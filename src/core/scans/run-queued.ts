@@ -1,4 +1,5 @@
 import { getUser } from '../accounts/users.js';
+import { LeaseLostError } from '../engine/commit.js';
 import { executeScan } from '../engine/execute.js';
 import type { Plan } from '../engine/plan.js';
 import { readSettings } from '../settings/settings.js';
@@ -18,7 +19,10 @@ export async function runQueuedScan(store: Store, scanId: string): Promise<void>
     if (!(error instanceof ParapetError)) throw error;
     return failScan(store.db, scanId, error.message);
   }
-  await executeScan(store, scanId, plan, stepsOf(plan));
+  await executeScan(store, scanId, plan, stepsOf(plan)).catch((error: unknown) => {
+    // It was cancelled, and may be pending again already: that is no failure of this scan.
+    if (!(error instanceof LeaseLostError)) throw error;
+  });
 }
 
 async function planOfToday(store: Store, scanId: string): Promise<Plan> {

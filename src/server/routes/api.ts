@@ -8,6 +8,7 @@ import { type Grant, grantSchema } from '../../core/contracts/account.js';
 import { CALL_NAMES, type CallName, type Download, endpointOf } from '../../core/contracts/api/index.js';
 import type { ScanUpdate } from '../../core/contracts/events.js';
 import type { Serving } from '../../core/settings/settings.js';
+import { onAbort } from '../../core/support/abort.js';
 import type { ParapetOptions } from '../options.js';
 import { clearCookies, moveIntoCookies } from '../plugins/cookies.js';
 import { actorOf, callerOf } from '../plugins/guard.js';
@@ -15,6 +16,7 @@ import { assertOwnOrigin } from '../plugins/origins.js';
 import type { Runtime } from '../runtime.js';
 import { EventStreams } from './events.js';
 import { inputOf, receiveFiles } from './input.js';
+import { LargeBodies, signalOfClose } from './large-bodies.js';
 
 /** One route for each endpoint of the contracts. What a call does is the core's business. */
 export function addApiRoutes(
@@ -25,6 +27,7 @@ export function addApiRoutes(
 ): void {
   const { store } = runtime;
   const callers = new WeakMap<FastifyRequest, Caller>();
+  const largeBodies = new LargeBodies();
   const streams = new EventStreams(runtime.closing);
 
   for (const name of CALL_NAMES) {
@@ -41,6 +44,7 @@ export function addApiRoutes(
         const caller = await callerOf(request, store.db, await serving());
         if (caller.actor) request.log = reply.log = request.log.child({ userId: caller.actor.id });
         await admit(store.db, caller, endpoint);
+        if (endpoint.isLarge && caller.actor) await largeBodies.waitForTurn(reply, caller.actor.id);
         callers.set(request, caller);
       },
       handler(request, reply) {
@@ -56,9 +60,9 @@ export function addApiRoutes(
     const endpoint = endpointOf(name);
     const input = inputOf(request, endpoint);
     const stop = new AbortController();
-    reply.raw.once('close', () => stop.abort());
+    onAbort(signalOfClose(reply), () => stop.abort());
 
-    if (endpoint.isHeavy || endpoint.isHeavyWith?.some((field) => field in input)) {
+    if (endpoint.isHeavy || endpoint.isHeavyWith?.some((field) => input[field])) {
       const heavy = await runtime.heavyCalls.call({ name, caller, input }, stop.signal, (folder) =>
         receiveFiles(request, folder),
       );

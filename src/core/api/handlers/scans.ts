@@ -1,3 +1,4 @@
+import { isAtFolder } from '../../accounts/actor.js';
 import { audit } from '../../accounts/audit.js';
 import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
 import {
@@ -41,7 +42,7 @@ export const handlers: Handlers<'scans'> = {
   upload: async ({ store, actor }, upload) => ({ path: await storeUpload(store, actor, upload) }),
 
   async listScans({ store: { db }, actor }, { project = [DEFAULT_PROJECT], all, ...search }) {
-    if (search.deleted) await purgeDeletedScans(db);
+    if (search.deleted || isAtFolder(actor)) await purgeDeletedScans(db);
     const projects = all
       ? undefined
       : await Promise.all(project.map((given) => chooseProject(db, actor, given, 'read')));

@@ -25,7 +25,7 @@ export interface Endpoint {
   onlyReads?: true;
   /** It may take seconds of processor time, so a server runs it in another process. */
   isHeavy?: true;
-  /** It is heavy only when one of these fields is given, since no index serves them. */
+  /** It is heavy only when one of these fields is given. */
   isHeavyWith?: readonly string[];
   /** It waits for a scan. */
   waits?: true;

@@ -52,6 +52,7 @@ export const FINDINGS = {
     summary: 'Record a finding that was made by hand',
     access: 'user',
     isLarge: true,
+    isHeavyWith: ['attachments'],
     input: manualFindingSchema.extend({ project: projectRefSchema, attachments }),
     reply: findingDetailSchema,
   },

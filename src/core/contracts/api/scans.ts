@@ -116,6 +116,7 @@ export const SCANS = {
     path: '/api/v1/scan/practice',
     summary: "Scan the server's practice site, in the caller's project `demo`, whatever the tier and quota",
     access: 'user',
+    isHeavy: true,
     input: NOTHING,
     reply: scanEntrySchema,
   },
@@ -138,6 +139,7 @@ export const SCANS = {
     path: '/api/v1/scans',
     summary: 'Scans, retests and imports, by default the newest first',
     access: 'user',
+    isHeavyWith: ['deleted'],
     input: z.strictObject({
       ...PAGING,
       project: z.array(projectRefSchema.unwrap()).max(100).optional(),
