@@ -251,6 +251,12 @@ describe('against a remote user', () => {
     }
   });
 
+  test('a body that is too deep to hand to a helper process is refused', async () => {
+    const body = `{"scans": [], "findings": ${'['.repeat(100_000)}${']'.repeat(100_000)}}`;
+    const { status, text } = await send('POST', '/api/v1/retests/report', bearer(), body);
+    expect([status, JSON.parse(text).error.message]).toEqual([400, 'The request is nested too deeply.']);
+  });
+
   test('an archive or an entity is not expanded', async () => {
     const entities = `<?xml version="1.0"?><!DOCTYPE nmaprun [<!ENTITY a SYSTEM "file://${server.home}/secret.key">]><nmaprun args="&a;"></nmaprun>`;
     for (const content of ['PK\x03\x04'.padEnd(200, '\0'), entities]) {

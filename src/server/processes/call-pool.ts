@@ -80,7 +80,15 @@ export class CallPool {
         finish(message);
       };
       child.on('message', onMessage).once('close', onClose);
-      send(order);
+      try {
+        send(order);
+      } catch {
+        // Copying it overflowed the stack. The process has heard nothing, and is free for the next call.
+        onMessage({
+          kind: 'refused',
+          error: { code: 'invalid', message: 'The request is nested too deeply.' },
+        });
+      }
     });
   }
 }
