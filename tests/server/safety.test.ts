@@ -257,6 +257,16 @@ describe('against a remote user', () => {
     expect([status, JSON.parse(text).error.message]).toEqual([400, 'The request is nested too deeply.']);
   });
 
+  test("a project's rules are bounded, and a refusal lists only the first faults", async () => {
+    const allow = Array.from({ length: 10_001 }, (_, index) => `host${index}.test`);
+    expect(await statusOf(admin.call('createProject', { name: 'long', allow }))).toBe(400);
+    const { text } = await send('POST', '/api/v1/projects', bearer(), {
+      name: 'a',
+      hours: Array(50).fill(1),
+    });
+    expect(JSON.parse(text).error.message).toMatch(/hours\.9: [^;]+; and 40 more$/);
+  });
+
   test('an archive or an entity is not expanded', async () => {
     const entities = `<?xml version="1.0"?><!DOCTYPE nmaprun [<!ENTITY a SYSTEM "file://${server.home}/secret.key">]><nmaprun args="&a;"></nmaprun>`;
     for (const content of ['PK\x03\x04'.padEnd(200, '\0'), entities]) {

@@ -44,6 +44,8 @@ export const LIMITS = {
   largeRequestBytes: 100 * MEBIBYTE,
   filesPerImport: 1000,
   projectsPerUser: 200,
+  /** Of its allow-list, and of its testing hours. */
+  rulesPerProject: 10_000,
   tokensPerUser: 100,
   sessionsPerUser: 100,
   /** Of each, the newest are kept. */

@@ -52,7 +52,7 @@ export const FINDINGS = {
     summary: 'Record a finding that was made by hand',
     access: 'user',
     isLarge: true,
-    isHeavyWith: ['attachments'],
+    isHeavyWith: ['attachments', 'cwe', 'cve'],
     input: manualFindingSchema.extend({ project: projectRefSchema, attachments }),
     reply: findingDetailSchema,
   },

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LIMITS } from '../../catalogue/limits.js';
 import { severitySchema } from '../finding.js';
 import { authorizationSchema, dueDaysSchema, projectRulesSchema, projectSchema } from '../project.js';
 import { engagementSchema } from '../report.js';
@@ -18,14 +19,21 @@ export const projectEntrySchema = projectSchema.extend({
 });
 export type ProjectEntry = z.infer<typeof projectEntrySchema>;
 
+const rules = z.array(z.string().max(LIMITS.urlLength)).max(LIMITS.rulesPerProject).optional();
+
 const changes = {
-  ...projectRulesSchema.partial().shape,
+  allow: rules,
+  hours: rules,
+  timezone: projectRulesSchema.shape.timezone.optional(),
   description: z.string().max(2000).optional(),
   due_days: z.partialRecord(severitySchema, dueDaysSchema.valueType).optional(),
   engagement: engagementSchema.partial().optional(),
   /** E-mail addresses. Only an admin sets them, since a refusal would tell which have an account. */
   members: z.array(z.string()).max(1000).optional(),
 };
+
+/** Every item is checked before their number is, which in a large body takes long. */
+const LISTS = ['allow', 'hours', 'due_days', 'members'];
 
 export const PROJECTS = {
   listProjects: {
@@ -50,6 +58,7 @@ export const PROJECTS = {
     summary: 'Create a project',
     access: 'user',
     isLarge: true,
+    isHeavyWith: LISTS,
     input: z.strictObject({ name: z.string(), ...changes }),
     reply: projectEntrySchema,
   },
@@ -59,6 +68,7 @@ export const PROJECTS = {
     summary: 'Change a project. What is left out stays as it is',
     access: 'user',
     isLarge: true,
+    isHeavyWith: LISTS,
     input: z.strictObject({ id: idSchema, name: z.string().optional(), ...changes }),
     reply: projectEntrySchema,
   },
