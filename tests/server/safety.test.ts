@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -300,6 +301,12 @@ describe('where it runs', () => {
     const everywhere = await testServer({ host: '0.0.0.0' });
     const { port } = everywhere.app.server.address() as { port: number };
     expect(await isOpen({ ...everywhere, url: `http://127.0.0.1:${port}` })).toBe(false);
+  });
+
+  test('a proxy that adds no header, as nginx by default, turns them off too', async () => {
+    const socket = connect(Number(new URL(server.url).port), '127.0.0.1');
+    socket.write('GET /api/v1/site HTTP/1.0\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n');
+    expect(await text(socket)).toContain('"registration_enabled":false,"tier_changes_enabled":false');
   });
 
   test('it serves TLS from certificate files, which a client verifies', async () => {

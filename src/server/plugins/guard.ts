@@ -37,8 +37,7 @@ export function guardRoutes(app: FastifyInstance, db: Database, options: Parapet
 export async function callerOf(request: FastifyRequest, db: Database, serving: Serving): Promise<Caller> {
   // A proxy in front of a loopback server exposes it, whether or not anyone said so.
   const isLocal = isAddress(request.ip) && classifyAddress(request.ip) === 'loopback';
-  const isExposed =
-    serving.isExposed || !isLocal || SIGNS_OF_A_PROXY.some((header) => header in request.headers);
+  const isExposed = serving.isExposed || !isLocal || showsProxy(request);
   return {
     actor: await actorOf(request, db),
     site: { ...serving, isExposed },
@@ -53,4 +52,9 @@ export async function actorOf(request: FastifyRequest, db: Database): Promise<Ac
   const secret =
     /^Bearer +(\S*)/i.exec(request.headers.authorization ?? '')?.[1] ?? cookieOf(request, 'access');
   return secret ? authenticate(db, secret, request.ip) : undefined;
+}
+
+/** Unless it is told otherwise nginx adds no header, but it speaks HTTP/1.0, as no browser does. */
+function showsProxy({ headers, raw }: FastifyRequest): boolean {
+  return raw.httpVersion === '1.0' || SIGNS_OF_A_PROXY.some((header) => header in headers);
 }
