@@ -89,6 +89,8 @@ describe('against a web page', () => {
     expect(await write(own)).toBe(200);
     for (const origin of ['http://elsewhere.test', 'http://127.0.0.1:1', 'null'])
       expect(await write({ origin })).toBe(403);
+    const ofProxy = { cookie, authorization: `Basic ${btoa('a:made-up')}`, 'sec-fetch-site': 'same-site' };
+    expect((await send('GET', '/auth/v1/user', ofProxy)).status).toBe(403);
     expect(await write({})).toBe(403);
     expect((await send('GET', '/auth/v1/user', { cookie, 'sec-fetch-site': 'same-site' })).status).toBe(403);
     expect(

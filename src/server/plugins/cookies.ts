@@ -9,6 +9,11 @@ export function cookieOf(request: FastifyRequest, kind: Kind): string | undefine
   return request.cookies[nameOf(request, kind)] || undefined;
 }
 
+/** It takes the place of the cookie. Another scheme does not, as it may be that of a proxy's own sign-in. */
+export function bearerOf(request: FastifyRequest): string | undefined {
+  return /^Bearer +(\S*)/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
 /** Gives the grant without its tokens, which no script is to see. */
 export function moveIntoCookies(reply: FastifyReply, grant: Grant): Grant {
   const options = { ...optionsOf(reply.request), maxAge: LONGEST_SESSION_MS / 1000 };

@@ -7,7 +7,7 @@ import { classifyAddress, isAddress } from '../../core/net/address.js';
 import type { Serving } from '../../core/settings/settings.js';
 import type { Database } from '../../core/store/sql.js';
 import type { ParapetOptions } from '../options.js';
-import { cookieOf } from './cookies.js';
+import { bearerOf, cookieOf } from './cookies.js';
 import { assertKnownHost } from './origins.js';
 
 declare module 'fastify' {
@@ -48,9 +48,7 @@ export async function callerOf(request: FastifyRequest, db: Database, serving: S
 }
 
 export async function actorOf(request: FastifyRequest, db: Database): Promise<Actor | undefined> {
-  // Another scheme may be that of a proxy's own sign-in.
-  const secret =
-    /^Bearer +(\S*)/i.exec(request.headers.authorization ?? '')?.[1] ?? cookieOf(request, 'access');
+  const secret = bearerOf(request) ?? cookieOf(request, 'access');
   return secret ? authenticate(db, secret, request.ip) : undefined;
 }
 

@@ -5,7 +5,7 @@ import type { Database } from '../../core/store/sql.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { truncate } from '../../core/support/text.js';
 import type { ParapetOptions } from '../options.js';
-import { cookieOf } from './cookies.js';
+import { bearerOf, cookieOf } from './cookies.js';
 
 /**
  * A web page can point a name of its own at this server's address, and then read the replies as its own.
@@ -38,10 +38,10 @@ export async function assertOwnOrigin(
   db: Database,
   options: ParapetOptions,
 ): Promise<void> {
-  const { origin, authorization, 'sec-fetch-site': site } = request.headers;
+  const { origin, 'sec-fetch-site': site } = request.headers;
   if (origin === undefined) {
     const usesCookie =
-      authorization === undefined && (cookieOf(request, 'access') ?? cookieOf(request, 'refresh'));
+      bearerOf(request) === undefined && (cookieOf(request, 'access') ?? cookieOf(request, 'refresh'));
     const isSafe = ['GET', 'HEAD'].includes(request.method);
     const isOwn = site === 'same-origin' || (isSafe && (site === undefined || site === 'none'));
     if (!usesCookie || isOwn) return;
