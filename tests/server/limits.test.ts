@@ -92,6 +92,20 @@ describe.for(DATABASES)('limits on $engine', ({ isMissing, url }) => {
     ).toEqual({ 401: 5, 429: 2 });
   });
 
+  it("the wait after wrong guesses does not tell of the account's own sign-in", async () => {
+    const { email } = await server.user();
+    const signIn = (password: string) => from('10.0.2.1', '/auth/v1/token', { email, password });
+    await signIn(PASSWORD);
+    await server.db
+      .updateTable('counters')
+      .set({ resets_at: fromNow(600_000) })
+      .where('count', '=', 0)
+      .execute();
+
+    for (let time = 0; time < 5; time++) await signIn('wrong');
+    expect(Number((await signIn('wrong')).headers.get('retry-after'))).toBeGreaterThan(3500);
+  });
+
   it('counts writes and not reads, twice as many for an admin, and shows it in the three checks', async () => {
     await server.set({ limit_api_call: 22 });
     const [user, admin] = [await server.user(), await server.user({ role: 'admin' })];

@@ -14,7 +14,8 @@ export interface Budget {
 export async function spend(db: Database, { key, limit, resetsAt }: Budget, amount = 1): Promise<boolean> {
   if (amount > limit) return false;
   const at = now();
-  const hasLapsed = sql<boolean>`counters.resets_at <= ${at}`;
+  // One that was refunded in full has not begun, or its end would tell when an account last signed in.
+  const hasLapsed = sql<boolean>`(counters.resets_at <= ${at} or counters.count = 0)`;
   const sum = sql<number>`counters.count + ${amount}`;
   const spent = await db
     .insertInto('counters')
