@@ -13,6 +13,7 @@ import {
   statusOf,
   type TestServer,
   testServer,
+  tokenOf,
 } from '../support/server.js';
 
 const tally = (statuses: number[]) =>
@@ -104,6 +105,14 @@ describe.for(DATABASES)('limits on $engine', ({ isMissing, url }) => {
 
     for (let time = 0; time < 5; time++) await signIn('wrong');
     expect(Number((await signIn('wrong')).headers.get('retry-after'))).toBeGreaterThan(3500);
+  });
+
+  it('no sign-in uses up the attempts of a recovery link', async () => {
+    const { email } = await server.user();
+    for (let time = 0; time < 5; time++)
+      await from('10.0.2.2', '/auth/v1/token', { email: `Recovery of ${email}`, password: 'wrong' });
+    const token = tokenOf((await server.folder.call('issueLink', { user: email })).link);
+    expect((await from('10.0.2.2', '/auth/v1/verify', { token, password: PASSWORD })).status).toBe(200);
   });
 
   it('counts writes and not reads, twice as many for an admin, and shows it in the three checks', async () => {

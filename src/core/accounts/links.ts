@@ -126,7 +126,8 @@ const USES: Record<LinkRow['kind'], Use> = {
     const name = nameOfUser(user);
     const password_hash = await hashNewPassword(store.db, password);
     // Counted apart from the account's sign-ins, whose lock-out the link may be meant to end.
-    await attempt(store, `recovery of ${name}`, source, () => checkSecondFactor(store, user, code));
+    // A sign-in's address is put in lower case, so the capital keeps any from sharing this count.
+    await attempt(store, `Recovery of ${name}`, source, () => checkSecondFactor(store, user, code));
 
     return async (trx) => {
       await trx.updateTable('users').set({ password_hash }).where('id', '=', user.id).execute();
