@@ -1,4 +1,6 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { refund, spend } from '../../src/core/accounts/counters.js';
 import { fromNow } from '../../src/core/store/sql.js';
 import { lineOf, UPLOAD_MESSAGES } from '../../src/index.js';
 import { startServer } from '../../src/server/index.js';
@@ -113,6 +115,24 @@ describe.for(DATABASES)('limits on $engine', ({ isMissing, url }) => {
       await from('10.0.2.2', '/auth/v1/token', { email: `Recovery of ${email}`, password: 'wrong' });
     const token = tokenOf((await server.folder.call('issueLink', { user: email })).link);
     expect((await from('10.0.2.2', '/auth/v1/verify', { token, password: PASSWORD })).status).toBe(200);
+  });
+
+  it('a refund and a parallel attempt do not wait for each other', async () => {
+    // As with an account's counts, the one that is spent second comes first in the index.
+    const keys = ['account from source', 'account'];
+    const budgets = keys.map((key) => ({ key, limit: 5, resetsAt: fromNow(60_000) }));
+    for (const budget of budgets.toReversed()) await spend(server.db, budget);
+
+    let refunding: Promise<void> | undefined;
+    await server.db.transaction().execute(async (trx) => {
+      await spend(trx, budgets[0]!);
+      refunding = refund(server.db, keys);
+      await delay(300);
+      await spend(trx, budgets[1]!);
+    });
+    await refunding;
+    const counts = await server.db.selectFrom('counters').select('count').where('key', 'in', keys).execute();
+    expect(counts).toEqual([{ count: 1 }, { count: 1 }]);
   });
 
   it('counts writes and not reads, twice as many for an admin, and shows it in the three checks', async () => {

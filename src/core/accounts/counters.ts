@@ -36,13 +36,16 @@ export async function spend(db: Database, { key, limit, resetsAt }: Budget, amou
   return spent !== undefined;
 }
 
+/** Row by row: one statement would lock them in an order of PostgreSQL's, and deadlock with a spender. */
 export async function refund(db: Database, keys: readonly string[]): Promise<void> {
-  await db
-    .updateTable('counters')
-    .set((eb) => ({ count: eb('count', '-', 1) }))
-    .where('key', 'in', keys)
-    .where('count', '>', 0)
-    .execute();
+  for (const key of keys) {
+    await db
+      .updateTable('counters')
+      .set((eb) => ({ count: eb('count', '-', 1) }))
+      .where('key', '=', key)
+      .where('count', '>', 0)
+      .execute();
+  }
 }
 
 export function readCounter(db: Database, key: string): Promise<CounterRow | undefined> {
