@@ -211,6 +211,18 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
     expect([await listUsers(write.token), await listUsers(whole.token)]).toEqual([401, 401]);
   });
 
+  it("an admin's token cannot take over its own account", async () => {
+    const admin = await server.user({ role: 'admin' });
+    const token = as((await admin.call('createToken', { name: 'a', scope: 'admin' })).token);
+    const user = admin.email;
+
+    expect(await statusOf(token.call('issueLink', { user }))).toBe(403);
+    expect(await statusOf(token.call('updateUser', { user, reset_two_factor: true }))).toBe(403);
+    expect(await statusOf(token.call('updateUser', { user, email: 'taker@example.test' }))).toBe(403);
+    expect(await statusOf(token.call('issueLink', { user: (await server.user()).email }))).toBe(200);
+    await server.folder.call('updateUser', { user, role: 'user' });
+  });
+
   it('keeps its last admin, even when two remove each other at once', async () => {
     const demote = (user: string) => ({ user, role: 'user' }) as const;
     await expect(server.folder.call('updateUser', demote('owner'))).rejects.toThrow('last admin');

@@ -79,8 +79,11 @@ export async function deleteUser(db: Database, actor: Actor, reference: string):
   });
 }
 
-/** The owner's sign-in is changed only by the owner. */
+/** The owner's sign-in is changed only by the owner, and nobody's by a token of their own. */
 export function assertMayTakeOver(actor: Actor, user: UserRow): void {
+  if (user.id === actor.id && actor.credential.kind === 'token') {
+    throw new ParapetError('An API token cannot change how its own account signs in.', 'forbidden');
+  }
   if (user.id === OWNER_ID && actor.id !== OWNER_ID && !isAtFolder(actor)) {
     throw new ParapetError('Only the owner can change how the owner signs in.', 'forbidden');
   }

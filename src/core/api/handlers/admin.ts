@@ -1,7 +1,7 @@
 import { isAtFolder, nameOfUser, OWNER_ID } from '../../accounts/actor.js';
 import { audit, listAudit } from '../../accounts/audit.js';
 import { createLink, createOwnerLink, LINK_HOURS, type Link } from '../../accounts/links.js';
-import { changeUser, createUser, deleteUser } from '../../accounts/manage-users.js';
+import { assertMayTakeOver, changeUser, createUser, deleteUser } from '../../accounts/manage-users.js';
 import { setTokenLimits } from '../../accounts/tokens.js';
 import { describeUser, getUser, listUsers } from '../../accounts/users.js';
 import { OK, type SettingEntry } from '../../contracts/api/index.js';
@@ -55,6 +55,7 @@ async function issueLink(context: UserContext, user: UserRow): Promise<Link> {
       'forbidden',
     );
   }
+  assertMayTakeOver(actor, user);
   const { url } = await siteOf(context);
   await audit(store.db, actor, 'user.link', nameOfUser(user));
   if (user.id === OWNER_ID) return createOwnerLink(store.db, url);
