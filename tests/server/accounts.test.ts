@@ -200,6 +200,9 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
 
     expect([await listUsers(write.token), await listUsers(whole.token)]).toEqual([403, 200]);
     expect(await statusOf(as(whole.token).call('createToken', { name: 'more' }))).toBe(403);
+    const share = (token: string) =>
+      statusOf(as(token).call('updateProject', { id: 'default', members: [] }));
+    expect([await share(write.token), await share(whole.token)]).toEqual([403, 200]);
     await server.folder.call('updateUser', { user: admin.email, role: 'user' });
     expect(await listUsers(whole.token)).toBe(403);
     await server.db

@@ -72,6 +72,8 @@ async function saveDetails(
   if (members === undefined) return entryOf(trx, actor, id);
   if (actor.role !== 'admin')
     throw new ParapetError("Ask an admin to change a project's members.", 'forbidden');
+  if (actor.credential.kind === 'token' && actor.credential.scope !== 'admin')
+    throw new ParapetError("Changing a project's members needs a token with the admin scope.", 'forbidden');
   await setMembers(trx, id, members);
   const entry = await entryOf(trx, actor, id);
   await audit(trx, actor, 'project.members', entry.name, entry.members.join(', ') || 'none');
