@@ -178,4 +178,26 @@ describe('on a server', () => {
     expect((await user.call('listScanFiles', { id })).files).toContain('input-1-app.js');
     expect((await member.call('listScanFiles', { id })).files).not.toContain('input-1-app.js');
   });
+
+  test('nor is a proxy that a member left in a scan shown the credentials that another gives later', async () => {
+    const [lab, proxy] = [await site({ '/': '<p>' }), await site({ '*': '<p>' })];
+    await server.allow(lab.origin, proxy.origin);
+    const member = await server.user();
+    const project = (await user.call('createProject', { name: 'proxied' })).id;
+    await server.folder.call('updateProject', { id: project, members: [member.email] });
+    const order = { project, target: lab.origin, steps: ['web_crawl'] };
+    const [steps, headers] = [['js_scan'], ['Authorization: Bearer made-up-token']];
+
+    const begun = await finished(member, await member.call('startScan', { ...order, proxy: proxy.origin }));
+    const { id } = await finished(user, await user.call('startScan', order));
+    await finished(
+      member,
+      await member.call('addSteps', { id, steps: ['xss_scan'], credentials: { proxy: proxy.origin } }),
+    );
+    for (const scan of [begun.id, id]) {
+      await expect(user.call('addSteps', { id: scan, steps, credentials: { headers } })).rejects.toThrow(
+        "another user's proxy",
+      );
+    }
+  });
 });

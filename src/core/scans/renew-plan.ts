@@ -44,6 +44,12 @@ export async function renewPlan(
       'forbidden',
     );
   }
+  if (plan.createdBy !== actor.id && plan.proxy && fresh.proxy === undefined && hasCredentials(fresh)) {
+    throw new ParapetError(
+      "The scan goes through another user's proxy, which would see your credentials. Start a scan of your own.",
+      'forbidden',
+    );
+  }
   const targets = plan.targets.map(parseTarget);
   const access = planAccess({ ...fresh, targets: plan.targets, browser: plan.browser !== 'off' }, targets);
 
@@ -58,8 +64,8 @@ export async function renewPlan(
     .filter(({ headers }) => headers.length > 0);
   const renewed = {
     ...(await renewPlanRules(db, plan)),
-    // With two users' credentials in it, it is neither's.
-    createdBy: isOthers && hasCredentials(fresh) ? '' : plan.createdBy,
+    // With one user's files or credentials in it and another's credentials or proxy, it is neither's.
+    createdBy: isOthers && (hasCredentials(fresh) || fresh.proxy !== undefined) ? '' : plan.createdBy,
     headerGrants: [...kept, ...grantsOf(fresh.headers ?? [], [], plan.targets)],
     login: access.login ?? plan.login,
     proxy: access.proxy ?? plan.proxy,
