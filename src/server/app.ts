@@ -17,6 +17,7 @@ import { codeOf, messageOf, ParapetError } from '../core/support/errors.js';
 import { newId } from '../core/support/text.js';
 import type { ParapetOptions } from './options.js';
 import { describeServer, mount } from './plugin.js';
+import { answerError } from './plugins/errors.js';
 import { Runtime } from './runtime.js';
 
 /** For the upload of a large import over a slow link. */
@@ -108,6 +109,7 @@ function createApp({ tls, trustProxy = [], logLevel = 'silent' }: ServerOptions)
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { maxParamLength: 1000 },
     genReqId: newId,
+    frameworkErrors: answerError,
     logger: {
       level: logLevel,
       stream: process.stderr,

@@ -7,7 +7,7 @@ import type { FastifyInstance } from 'fastify';
 import { originOf } from '../core/net/host.js';
 import type { Serving } from '../core/settings/settings.js';
 import type { ParapetOptions } from './options.js';
-import { answerErrors, answerNotFound } from './plugins/errors.js';
+import { answerError, answerNotFound } from './plugins/errors.js';
 import { guardRoutes } from './plugins/guard.js';
 import { setSecurityHeaders } from './plugins/headers.js';
 import { addApiRoutes } from './routes/api.js';
@@ -35,7 +35,7 @@ export async function mount(app: FastifyInstance, runtime: Runtime, options: Par
   if (!app.hasRequestDecorator('isMultipart')) await app.register(multipart);
 
   await setSecurityHeaders(app, options);
-  answerErrors(app);
+  app.setErrorHandler(answerError);
   guardRoutes(app, runtime.store.db, options);
   addApiRoutes(app, runtime, options, serving);
   app.setNotFoundHandler(answerNotFound);

@@ -270,6 +270,11 @@ describe('against a remote user', () => {
     expect(JSON.parse(text).error.message).toMatch(/hours\.9: [^;]+; and 40 more$/);
   });
 
+  test('a path that cannot be decoded gets the usual error', async () => {
+    const { status, text } = await send('GET', '/api/v1/scans/%zz', bearer());
+    expect([status, JSON.parse(text).error.code]).toEqual([400, 'invalid']);
+  });
+
   test('an archive or an entity is not expanded', async () => {
     const entities = `<?xml version="1.0"?><!DOCTYPE nmaprun [<!ENTITY a SYSTEM "file://${server.home}/secret.key">]><nmaprun args="&a;"></nmaprun>`;
     for (const content of ['PK\x03\x04'.padEnd(200, '\0'), entities]) {

@@ -1,21 +1,19 @@
-import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { ERROR_STATUSES, type ErrorBody } from '../../core/contracts/api/index.js';
 import { describeError, ParapetError } from '../../core/support/errors.js';
 
 /** Every failure is an `ErrorBody`. What went wrong inside is logged, and not told. */
-export function answerErrors(app: FastifyInstance): void {
-  app.setErrorHandler((error: FastifyError, request, reply) => {
-    if (error instanceof ParapetError) return sendError(reply, describeError(error));
-    if (error.statusCode === 413)
-      return sendError(reply, { code: 'too_large', message: 'The request is too large.' });
-    if (error.statusCode && error.statusCode < 500) {
-      return sendError(reply, { code: 'invalid', message: error.message }, error.statusCode);
-    }
-    if (!reply.raw.destroyed) request.log.error({ err: error }, 'A request failed');
-    return sendError(reply, {
-      code: 'internal',
-      message: `An unexpected error occurred (request ${request.id}).`,
-    });
+export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
+  if (error instanceof ParapetError) return sendError(reply, describeError(error));
+  if (error.statusCode === 413)
+    return sendError(reply, { code: 'too_large', message: 'The request is too large.' });
+  if (error.statusCode && error.statusCode < 500) {
+    return sendError(reply, { code: 'invalid', message: error.message }, error.statusCode);
+  }
+  if (!reply.raw.destroyed) request.log.error({ err: error }, 'A request failed');
+  return sendError(reply, {
+    code: 'internal',
+    message: `An unexpected error occurred (request ${request.id}).`,
   });
 }
 
