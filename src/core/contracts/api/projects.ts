@@ -32,7 +32,7 @@ const changes = {
   members: z.array(z.string()).max(1000).optional(),
 };
 
-/** Every item is checked before their number is, which in a large body takes long. */
+/** A long one takes a while to check. */
 const LISTS = ['allow', 'hours', 'due_days', 'members'];
 
 export const PROJECTS = {
