@@ -4,6 +4,7 @@ import { Server as TlsServer } from 'node:tls';
 import cookie from '@fastify/cookie';
 import multipart from '@fastify/multipart';
 import type { FastifyInstance } from 'fastify';
+import { LIMITS } from '../core/catalogue/limits.js';
 import { originOf } from '../core/net/host.js';
 import type { Serving } from '../core/settings/settings.js';
 import type { ParapetOptions } from './options.js';
@@ -28,8 +29,10 @@ export async function mount(app: FastifyInstance, runtime: Runtime, options: Par
   // A form of another site can send plain text without asking, and JSON only with this server's consent.
   app.removeContentTypeParser(['text/plain', 'application/json', 'application/x-www-form-urlencoded']);
   const parseJson = app.getDefaultJsonParser('error', 'error');
-  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) => {
-    void parseJson(request, body.trim() === '' ? '{}' : body, done);
+  app.addContentTypeParser<Buffer>('application/json', { parseAs: 'buffer' }, (request, body, done) => {
+    // A large one is left for a helper process to parse.
+    if (body.length > LIMITS.requestBytes) done(null, body);
+    else void parseJson(request, body.toString().trim() || '{}', done);
   });
   if (!app.hasRequestDecorator('cookies')) await app.register(cookie);
   if (!app.hasRequestDecorator('isMultipart')) await app.register(multipart);

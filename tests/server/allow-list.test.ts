@@ -132,6 +132,7 @@ describe('on a server', () => {
       }),
     ).rejects.toThrow(REFUSAL);
     await expect(user.call('startRetest', { scan: id })).rejects.toThrow(REFUSAL);
+    await expect(server.folder.call('startRetest', { scan: id })).rejects.toThrow(REFUSAL);
     expect(proxy.connections).toBe(0);
   });
 

@@ -275,6 +275,14 @@ describe('against a remote user', () => {
     expect([status, JSON.parse(text).error.code]).toEqual([400, 'invalid']);
   });
 
+  test('a large body reads the same as a small one', async () => {
+    const padded = (json: string) => `\ufeff${json}${' '.repeat(2 << 20)}`;
+    const created = await send('POST', '/api/v1/projects', bearer(), padded('{"name":"Größe"}'));
+    expect(JSON.parse(created.text).name).toBe('Größe');
+    for (const body of ['{', '[]', '{"name":"a","__proto__":{}}'])
+      expect((await send('POST', '/api/v1/projects', bearer(), padded(body))).status, body).toBe(400);
+  });
+
   test('an archive or an entity is not expanded', async () => {
     const entities = `<?xml version="1.0"?><!DOCTYPE nmaprun [<!ENTITY a SYSTEM "file://${server.home}/secret.key">]><nmaprun args="&a;"></nmaprun>`;
     for (const content of ['PK\x03\x04'.padEnd(200, '\0'), entities]) {

@@ -15,12 +15,16 @@ export function openServer(
 ): Workspace {
   const client = new ApiClient({ baseUrl: server, token: token ?? undefined, session: savedSession(server) });
   const api: Api = {
-    call: (name, input, options) =>
-      client.call(name, input, options).catch((error: unknown) => {
+    async call(name, input, options) {
+      const explain = (error: unknown): never => {
         if (!(error instanceof ApiError) || !error.refusal) throw error;
         const needsSignIn = error.refusal.kind === 'unauthenticated' && endpointOf(name).access !== 'public';
         throw needsSignIn ? signInNeeded(error.refusal, server, token) : withWait(error.refusal);
-      }),
+      };
+      const reply = await client.call(name, input, options).catch(explain);
+      if (endpointOf(name).reply !== 'events') return reply;
+      return catching(reply as AsyncIterable<unknown>, explain) as AsyncIterable<unknown> as typeof reply;
+    },
   };
   return {
     ...api,
@@ -52,4 +56,15 @@ function withWait(error: ParapetError): ParapetError {
   if (!(error instanceof RateLimitError)) return error;
   const seconds = error.retryAfterSeconds;
   return new RateLimitError(`${error.message} (${plural(Math.ceil(seconds / 60), 'minute')})`, seconds);
+}
+
+async function* catching<Item>(
+  items: AsyncIterable<Item>,
+  onError: (error: unknown) => never,
+): AsyncGenerator<Item> {
+  try {
+    yield* items;
+  } catch (error) {
+    onError(error);
+  }
 }

@@ -22,8 +22,13 @@ const NO_ADDRESS = '0.0.0.0';
  * The plan as this user may run it today: for anyone but an admin, bound to the server's allow-list.
  * It refuses what can be told beforehand. The gate judges every connection again.
  */
-export async function confine(db: Database, plan: Plan, { role }: Pick<Actor, 'role'>): Promise<Plan> {
-  if (role === 'admin') return { ...plan, reach: null };
+export async function confine(
+  db: Database,
+  plan: Plan,
+  { id, role }: Pick<Actor, 'id' | 'role'>,
+): Promise<Plan> {
+  // Another's plan keeps the scope and the resolver that they chose, and so their bounds too.
+  if (role === 'admin' && (plan.reach === null || plan.createdBy === id)) return { ...plan, reach: null };
   const { allow_list, max_hosts_per_scan } = await readSettings(db);
   const practice = ((await readServing(db))?.practiceOrigins ?? []).map((origin) => new URL(origin).host);
   const entries = [...allow_list, ...practice];

@@ -1,5 +1,6 @@
 import type { Caller } from '../../core/api/context.js';
 import type { CallName, ErrorBody } from '../../core/contracts/api/index.js';
+import { ParapetError } from '../../core/support/errors.js';
 
 export interface SpooledFile {
   name: string;
@@ -10,7 +11,9 @@ export interface SpooledFile {
 export interface CallOrder {
   name: CallName;
   caller: Caller;
-  input: unknown;
+  input: object;
+  /** More of the input, as JSON that was too large for the server to parse. */
+  body?: Buffer;
   files: SpooledFile[];
   /** Where the reply is to be written, so that a slow reader holds no process. */
   replyPath: string;
@@ -24,3 +27,8 @@ export type CallOutcome =
   | { kind: 'failed'; stack: string };
 
 export type FromCallProcess = CallOutcome | { kind: 'dispatch'; scanId: string };
+
+export function fieldsOf(body: unknown): object {
+  if (typeof body === 'object' && body !== null && !Array.isArray(body)) return body;
+  throw new ParapetError('The body must be a JSON object.');
+}

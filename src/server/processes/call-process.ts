@@ -6,7 +6,14 @@ import { type Download, endpointOf } from '../../core/contracts/api/index.js';
 import { compactJson } from '../../core/formats/export/json.js';
 import { openStore } from '../../core/store/store.js';
 import { describeError, ParapetError } from '../../core/support/errors.js';
-import type { CallOrder, CallOutcome, FromCallProcess, ToCallProcess } from './call-messages.js';
+import { parseJson } from '../../core/support/parse-json.js';
+import {
+  type CallOrder,
+  type CallOutcome,
+  type FromCallProcess,
+  fieldsOf,
+  type ToCallProcess,
+} from './call-messages.js';
 
 const opening = openStore();
 let current: AbortController | undefined;
@@ -23,7 +30,7 @@ function tell(message: FromCallProcess): void {
 }
 
 async function call(
-  { name, caller, input, files, replyPath }: CallOrder,
+  { name, caller, input, body, files, replyPath }: CallOrder,
   signal: AbortSignal,
 ): Promise<CallOutcome> {
   const context = {
@@ -34,7 +41,8 @@ async function call(
     dispatch: (scanId: string) => tell({ kind: 'dispatch', scanId }),
     defer: (work: () => Promise<void>) => void work().catch(console.error),
   };
-  const reply = await perform(context, name, input);
+  const fields = body && fieldsOf(parseJson(new TextDecoder().decode(body)));
+  const reply = await perform(context, name, { ...fields, ...input });
   if (endpointOf(name).reply !== 'file') {
     await writeFile(replyPath, compactJson(reply), { signal });
     return { kind: 'done' };

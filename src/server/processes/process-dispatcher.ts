@@ -11,12 +11,13 @@ import { EXIT_SUSPENDED, endOf, type Parent, spawnProcess } from './spawn.js';
 
 const ROUND_MS = 1000;
 const STOP_WITHIN_MS = 5000;
+const LONGEST_SILENCE_MS = 600_000;
 
 interface Job {
   child: ChildProcess;
   ended: Promise<void>;
-  /** Since when its scan has been over, as far as the store knows. */
-  unwantedSince?: number;
+  /** When its scan was last seen to be alive, on a clock that stands still while the machine sleeps. */
+  aliveAt: number;
 }
 
 type Queued = Awaited<ReturnType<ProcessDispatcher['readQueue']>>[number];
@@ -68,7 +69,7 @@ export class ProcessDispatcher implements Dispatcher {
     // A job that ends while the queue is read may have left its row out of date.
     const known = new Set(this.jobs.keys());
     const queue = await this.readQueue();
-    this.killUnwanted(new Set(queue.map(({ id }) => id)));
+    this.killHung(queue);
     const others = queue.filter(({ id }) => !known.has(id));
     for (const lost of others.filter((scan) => scan.status === 'running' && isSilent(scan)))
       await this.recover(lost);
@@ -117,7 +118,7 @@ export class ProcessDispatcher implements Dispatcher {
         this.jobs.delete(scanId);
         this.alarm.ring();
       });
-    this.jobs.set(scanId, { child, ended });
+    this.jobs.set(scanId, { child, ended, aliveAt: performance.now() });
   }
 
   private async recover({ id, cancel_requested_at }: Queued): Promise<void> {
@@ -132,11 +133,13 @@ export class ProcessDispatcher implements Dispatcher {
     }
   }
 
-  /** A process that hangs does not notice that its scan was cancelled. */
-  private killUnwanted(wanted: ReadonlySet<string>): void {
+  /** A process that hangs notices neither its time limit nor that its scan was cancelled, and would keep its slot. */
+  private killHung(queue: readonly Queued[]): void {
     for (const [scanId, job] of this.jobs) {
-      job.unwantedSince = wanted.has(scanId) ? undefined : (job.unwantedSince ?? performance.now());
-      if (performance.now() - (job.unwantedSince ?? Infinity) > STOP_WITHIN_MS) job.child.kill('SIGKILL');
+      const scan = queue.find(({ id }) => id === scanId);
+      if (scan && !isSilent(scan)) job.aliveAt = performance.now();
+      if (performance.now() - job.aliveAt > (scan ? LONGEST_SILENCE_MS : STOP_WITHIN_MS))
+        job.child.kill('SIGKILL');
     }
   }
 }

@@ -62,8 +62,9 @@ export function addApiRoutes(
     const stop = new AbortController();
     onAbort(signalOfClose(reply), () => stop.abort());
 
-    if (endpoint.isHeavy || endpoint.isHeavyWith?.some((field) => input[field])) {
-      const heavy = await runtime.heavyCalls.call({ name, caller, input }, stop.signal, (folder) =>
+    const body = Buffer.isBuffer(request.body) ? request.body : undefined;
+    if (body || endpoint.isHeavy || endpoint.isHeavyWith?.some((field) => input[field])) {
+      const heavy = await runtime.heavyCalls.call({ name, caller, input, body }, stop.signal, (folder) =>
         receiveFiles(request, folder),
       );
       if (heavy.download) offerAsDownload(reply, heavy.download);

@@ -7,19 +7,19 @@ import { LIMITS } from '../../core/catalogue/limits.js';
 import type { Endpoint } from '../../core/contracts/api/index.js';
 import { codeOf, messageOf, ParapetError } from '../../core/support/errors.js';
 import type { SpooledFile } from '../processes/call-messages.js';
+import { fieldsOf } from '../processes/call-messages.js';
 
 /** The path, the query and the body as one object, for the endpoint's schema to judge. */
 export function inputOf(request: FastifyRequest, { input, reply }: Endpoint): Record<string, unknown> {
-  const { body = {}, query, params, headers } = request;
-  if (typeof body !== 'object' || body === null || Array.isArray(body))
-    throw new ParapetError('The body must be a JSON object.');
+  const { query, params, headers } = request;
+  const { body = {} } = Buffer.isBuffer(request.body) ? {} : request;
   const given = Object.entries(query ?? {});
   if (reply === 'events' && headers['last-event-id']) given.push(['after', headers['last-event-id']]);
   const decoded = given.map(([name, value]) => [
     name,
     decode(Object.hasOwn(input.shape, name) ? input.shape[name] : undefined, value),
   ]);
-  return { ...Object.fromEntries(decoded), ...body, ...(params as object) };
+  return { ...Object.fromEntries(decoded), ...fieldsOf(body), ...(params as object) };
 }
 
 /** A query is text. What is not of its field's type stays text, for the schema to refuse. */
