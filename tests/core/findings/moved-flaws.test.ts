@@ -304,3 +304,22 @@ test('a flaw that has moved to www. is resolved once it is mended there', async 
   isMended = true;
   expect(await changes()).toEqual(['resolved', 'resolved']);
 });
+
+test('a flaw that only time shows is not called fixed when the server has become uneven', async () => {
+  let [isUneven, controls] = [false, 0];
+  const lab = await site({
+    '/': links('/ping?host=a'),
+    '/ping': (url, _request, response) => {
+      const asked = /;sleep (\d)/.exec(url.searchParams.get('host') ?? '')?.[1];
+      const noise = isUneven && asked === '0' && controls++ % 2 === 0 ? 600 : 0;
+      setTimeout(() => response.writeHead(200, HARDENED).end('Queued.'), 1000 * Number(asked ?? 0) + noise);
+      return undefined;
+    },
+  });
+  const { scan, verdicts } = await engagement();
+  const found = (await scan(lab.origin, ['vuln_scan'])).findings.filter(
+    ({ check }) => check === 'command-injection',
+  );
+  isUneven = true;
+  expect(await verdicts(found)).toEqual(['cannot_tell']);
+});

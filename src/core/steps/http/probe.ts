@@ -47,6 +47,10 @@ export class Probe {
     readonly unit: Unit,
   ) {}
 
+  get isRetest(): boolean {
+    return this.unit.onlyChecks !== undefined;
+  }
+
   /** The answer to the input's own value, asked for once. */
   baseline(): Promise<Answer> {
     return this.once('baseline', () => this.answerTo(sendOperation(this.input.operation, this.unit, true)));
@@ -80,7 +84,7 @@ export class Probe {
 
   /** In a retest, a probe that was turned away may never have reached the flaw. */
   doubtRefusals(checks: readonly string[]): void {
-    if (!this.unit.onlyChecks || this.refusal === undefined) return;
+    if (!this.isRetest || this.refusal === undefined) return;
     const reason = `A probe was refused with ${this.refusal}, perhaps by a firewall in front of the flaw`;
     this.unit.cover({ status: 'partial', reason, checks });
   }

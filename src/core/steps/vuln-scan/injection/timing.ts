@@ -1,3 +1,4 @@
+import type { CheckInfo } from '../../../engine/check.js';
 import type { Input } from '../../http/inputs.js';
 import type { Answer, InputCheck, Probe, Proof } from '../../http/probe.js';
 import { isWrite } from '../../http/sender.js';
@@ -22,7 +23,7 @@ const SQL_PAUSES: readonly Pause[] = [
 export const timedSqlInjection: InputCheck = {
   ...SQL_INJECTION,
   async run(input, probe) {
-    const proof = await findPause(sqlPausesFor(input), probe);
+    const proof = await findPause(SQL_INJECTION, sqlPausesFor(input), probe);
     return proof && probe.found(proof);
   },
 };
@@ -57,19 +58,29 @@ export const timedCommandInjection: InputCheck = {
       (seconds) => inAnyQuotes(value, `;sleep ${seconds} |sleep ${seconds}`),
       (seconds) => `${value}\`sleep ${seconds}\`"$(sleep ${seconds})"`,
     ];
-    const proof = await findPause(pauses, probe);
+    const proof = await findPause(COMMAND_INJECTION, pauses, probe);
     return proof && probe.found(proof);
   },
 };
 
-async function findPause(pauses: readonly Pause[], probe: Probe): Promise<Proof | undefined> {
+async function findPause(
+  check: CheckInfo,
+  pauses: readonly Pause[],
+  probe: Probe,
+): Promise<Proof | undefined> {
+  let mayHavePaused = false;
   for (const pause of pauses) {
     const first = await probe.send(pause(1));
+    if (first.reply.elapsedMs < 1000) continue;
     // Other traffic may upset one series, so a second is allowed.
-    const proof =
-      first.reply.elapsedMs >= 1000 &&
-      ((await confirm(pause, first, probe)) ?? (await confirmAgain(pause, probe)));
+    const proof = (await confirm(pause, first, probe)) ?? (await confirmAgain(pause, probe));
     if (proof) return proof;
+    // Times that fit no line show no flaw, but only a reply that comes sooner than its pause shows that there is none.
+    if (probe.isRetest) mayHavePaused ||= (await probe.send(pause(2))).reply.elapsedMs >= 2000;
+  }
+  if (mayHavePaused) {
+    const reason = 'The replies were slow, and too uneven to tell whether the probe still delays them';
+    probe.unit.cover({ status: 'partial', reason, checks: [check.id] });
   }
   return undefined;
 }
