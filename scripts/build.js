@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { buildWeb } from './build-web.js';
 import { markBuilt, root, run } from './checkout.js';
 
 const shared = {
@@ -136,6 +137,8 @@ await build({
   outdir: 'dist/lib',
   packages: 'external',
 });
+
+await buildWeb();
 
 run(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json']);
 markBuilt();

@@ -21,7 +21,8 @@ function sourceDigest() {
   const sources = readdirSync(join(root, 'src'), { recursive: true })
     .map((name) => join('src', name))
     .filter((path) => statSync(join(root, path)).isFile());
-  return digest([...sources.sort(), 'package.json', 'package-lock.json', 'scripts/build.js']);
+  const scripts = ['scripts/build.js', 'scripts/build-web.js'];
+  return digest([...sources.sort(), 'package.json', 'package-lock.json', ...scripts]);
 }
 
 /** Runs a command with its output on stderr, so that stdout carries only the product's results. */

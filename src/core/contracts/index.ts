@@ -7,6 +7,7 @@ export * from './coverage.js';
 export * from './events.js';
 export * from './finding.js';
 export * from './observations.js';
+export * from './pages.js';
 export * from './policy.js';
 export * from './project.js';
 export * from './report.js';

@@ -1,0 +1,16 @@
+/** The dashboard's pages. The server answers each with the application, so that reloading works. */
+export const PAGE_PATHS = [
+  '/',
+  '/auth',
+  '/dashboard',
+  '/account',
+  '/admin',
+  '/scan',
+  '/scanner',
+  '/scans',
+  '/findings',
+  '/results',
+  '/results/:id',
+] as const;
+
+export type PagePath = (typeof PAGE_PATHS)[number];

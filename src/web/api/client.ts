@@ -1,0 +1,118 @@
+import {
+  type CallName,
+  endpointOf,
+  type InputOf,
+  type ReplyOf,
+  requestOf,
+} from '../../core/contracts/index.js';
+import { saveFile } from '../support/save-file.js';
+import { ApiError, errorOf, hasCode, UNREACHABLE, UNREADABLE } from './errors.js';
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** For an endpoint that takes files. */
+  files?: File[];
+}
+
+let apiUrl = '';
+let renewal: Promise<boolean> | undefined;
+const endListeners = new Set<() => void>();
+
+export function setApiUrl(url: string): void {
+  apiUrl = url.replace(/\/+$/, '');
+}
+
+/** Tells of a session that the server no longer takes, and that could not be renewed. */
+export function onSessionEnd(listener: () => void): () => void {
+  endListeners.add(listener);
+  return () => endListeners.delete(listener);
+}
+
+export function urlOf<Name extends CallName>(name: Name, input: InputOf<Name>): string {
+  return apiUrl + requestOf(endpointOf(name), input).path;
+}
+
+async function sendOnce(name: CallName, input: object, { signal, files }: CallOptions): Promise<Response> {
+  const endpoint = endpointOf(name);
+  const { path, body } = requestOf(endpoint, input);
+  const form = files && new FormData();
+  for (const file of files ?? []) form?.append('file', file);
+  try {
+    return await fetch(apiUrl + path, {
+      method: endpoint.method,
+      headers: body === undefined ? {} : { 'content-type': 'application/json' },
+      body: form ?? body,
+      signal,
+    });
+  } catch {
+    signal?.throwIfAborted();
+    throw new ApiError({ code: 'network', message: UNREACHABLE });
+  }
+}
+
+async function exchangeRefreshToken(): Promise<boolean> {
+  try {
+    await call('signIn', { grant_type: 'refresh_token', cookies: true });
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'unauthenticated', 'invalid', 'forbidden')) return false;
+    throw error;
+  }
+}
+
+/** A refresh token works once, so calls share one renewal, and tabs take turns. */
+export function renewSession(): Promise<boolean> {
+  const inTurn = async (): Promise<boolean> =>
+    navigator.locks
+      ? navigator.locks.request('parapet-session', exchangeRefreshToken)
+      : exchangeRefreshToken();
+  renewal ??= inTurn().finally(() => {
+    renewal = undefined;
+  });
+  return renewal;
+}
+
+/** The successful reply, unread: for downloads and streams. */
+export async function send<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name>,
+  options: CallOptions = {},
+): Promise<Response> {
+  const response = await sendOnce(name, input, options);
+  if (response.ok) return response;
+  const error = await errorOf(response);
+  if (error.code !== 'unauthenticated' || endpointOf(name).access === 'public') throw error;
+
+  if (!(await renewSession())) {
+    for (const listener of endListeners) listener();
+    throw error;
+  }
+  const retried = await sendOnce(name, input, options);
+  if (!retried.ok) throw await errorOf(retried);
+  return retried;
+}
+
+export async function call<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name>,
+  options: CallOptions = {},
+): Promise<ReplyOf<Name>> {
+  const response = await send(name, input, options);
+  try {
+    return await response.json();
+  } catch {
+    options.signal?.throwIfAborted();
+    throw new ApiError({ code: 'network', message: UNREADABLE });
+  }
+}
+
+/** Saves a file reply under the name that the server gives it, and returns that name. */
+export async function download<Name extends CallName>(name: Name, input: InputOf<Name>): Promise<string> {
+  const response = await send(name, input);
+  const disposition = response.headers.get('content-disposition') ?? '';
+  const encoded = /filename\*=UTF-8''([^;]+)/i.exec(disposition)?.[1];
+  const plain = /filename="([^"]+)"/i.exec(disposition)?.[1];
+  const fileName = encoded ? decodeURIComponent(encoded) : (plain ?? 'download');
+  saveFile(fileName, await response.blob());
+  return fileName;
+}

@@ -1,0 +1,36 @@
+import { type ErrorBody, type ErrorCode, errorBodySchema } from '../../core/contracts/index.js';
+
+export const UNEXPECTED = 'An unexpected error occurred';
+export const UNREADABLE = 'Network error or unexpected response format';
+export const UNREACHABLE =
+  'Cannot connect to the Parapet server. Please check that it is running and accessible.';
+
+export class ApiError extends Error {
+  /** `network` where no reply of the API's own arrived. */
+  readonly code: ErrorCode | 'network';
+  readonly subjects: string[];
+
+  constructor({ code, message, subjects = [] }: Omit<ErrorBody['error'], 'code'> & Pick<ApiError, 'code'>) {
+    super(message);
+    this.code = code;
+    this.subjects = subjects;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ApiError['code'][]): error is ApiError {
+  return error instanceof ApiError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown, fallback = UNEXPECTED): string {
+  return (error instanceof Error && error.message) || fallback;
+}
+
+export async function errorOf(response: Response): Promise<ApiError> {
+  const body = await response.text().catch(() => '');
+  try {
+    return new ApiError(errorBodySchema.parse(JSON.parse(body)).error);
+  } catch {
+    const message = `API Error: ${response.status} ${response.statusText} - ${body.slice(0, 200)}`;
+    return new ApiError({ code: 'network', message });
+  }
+}

@@ -1,0 +1,79 @@
+import {
+  QueryClient,
+  type UseMutationResult,
+  type UseQueryOptions,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from '@tanstack/react-query';
+import { useCallback } from 'react';
+import type { CallName, InputOf, ReplyOf } from '../../core/contracts/index.js';
+import { toastError } from '../components/toast.js';
+import { call } from './client.js';
+import { hasCode } from './errors.js';
+
+export const POLL_MS = 5000;
+
+export function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      // A server on loopback answers while the browser believes itself offline.
+      queries: {
+        networkMode: 'always',
+        retry: (failures, error) => failures < 1 && hasCode(error, 'network'),
+      },
+      mutations: { networkMode: 'always' },
+    },
+  });
+}
+
+/** Reads from the API. The query's key is `[name, input]`. */
+export function useCall<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name>,
+  options: Omit<UseQueryOptions<ReplyOf<Name>>, 'queryKey' | 'queryFn'> = {},
+): UseQueryResult<ReplyOf<Name>> {
+  return useQuery<ReplyOf<Name>>({
+    queryKey: [name, input],
+    queryFn: ({ signal }) => call(name, input, { signal }),
+    ...options,
+  });
+}
+
+/** Reads the named calls again, whatever their input. */
+export function useRefresh(): (...names: CallName[]) => Promise<void> {
+  const client = useQueryClient();
+  return useCallback(
+    (...names) =>
+      client.invalidateQueries({ predicate: ({ queryKey }) => names.some((name) => name === queryKey[0]) }),
+    [client],
+  );
+}
+
+interface ActionOptions<Name extends CallName> {
+  /** The calls whose replies it makes stale. */
+  refreshes?: CallName[];
+  /** The title of a toast for its error. Without one, show `error` yourself. */
+  failure?: string;
+  onSuccess?: (reply: ReplyOf<Name>, input: InputOf<Name>) => void;
+}
+
+/** Changes something through the API. */
+export function useAction<Name extends CallName>(
+  name: Name,
+  { refreshes = [], failure, onSuccess }: ActionOptions<Name> = {},
+): UseMutationResult<ReplyOf<Name>, Error, InputOf<Name>> {
+  const refresh = useRefresh();
+  return useMutation<ReplyOf<Name>, Error, InputOf<Name>>({
+    mutationFn: (input) => call(name, input),
+    onSuccess: async (reply, input) => {
+      await refresh(...refreshes);
+      onSuccess?.(reply, input);
+    },
+    onError: (error) => {
+      if (hasCode(error, 'rate_limited')) void refresh('getSecurity');
+      if (failure) toastError(failure, error);
+    },
+  });
+}

@@ -1,0 +1,60 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { BrowserRouter, Route, Routes } from 'react-router-dom';
+import { setApiUrl } from '../api/client.js';
+import { createQueryClient } from '../api/hooks.js';
+import { Root } from '../components/root.js';
+import { Toaster } from '../components/toast.js';
+import { NotFoundPage } from '../features/not-found/not-found-page.js';
+import { CrashBoundary } from './crash-boundary.js';
+import { RequireAccount, RequireAdmin, RouteLoading } from './guards.js';
+import { type PageRoute, ROUTES } from './routes.js';
+import { SessionProvider } from './session.js';
+
+const Shell = lazy(() => import('./shell/shell.js'));
+
+function routesFor(...levels: PageRoute['access'][]): ReactNode {
+  return Object.entries(ROUTES)
+    .filter(([, { access }]) => levels.includes(access))
+    .map(([path, { access, Screen }]) => {
+      const screen = <Screen />;
+      const element = access === 'admin' ? <RequireAdmin>{screen}</RequireAdmin> : screen;
+      return <Route key={path} path={path} element={element} />;
+    });
+}
+
+interface AppProps {
+  basePath: string;
+  apiUrl: string;
+  ownsPage: boolean;
+}
+
+export function App({ basePath, apiUrl, ownsPage }: AppProps): ReactNode {
+  setApiUrl(apiUrl);
+  const [client] = useState(createQueryClient);
+  const shell = (
+    <RequireAccount>
+      <Shell />
+    </RequireAccount>
+  );
+  return (
+    <Root ownsPage={ownsPage}>
+      <QueryClientProvider client={client}>
+        <BrowserRouter basename={basePath}>
+          <SessionProvider>
+            <CrashBoundary>
+              <Suspense fallback={<RouteLoading />}>
+                <Routes>
+                  {routesFor('public')}
+                  <Route element={shell}>{routesFor('user', 'admin')}</Route>
+                  <Route path="*" element={<NotFoundPage />} />
+                </Routes>
+              </Suspense>
+            </CrashBoundary>
+          </SessionProvider>
+        </BrowserRouter>
+      </QueryClientProvider>
+      <Toaster />
+    </Root>
+  );
+}

@@ -1,0 +1,18 @@
+import { type ComponentType, lazy } from 'react';
+import type { PagePath } from '../../core/contracts/index.js';
+
+export interface PageRoute {
+  /** All but the public ones are shown inside the shell. */
+  access: 'public' | 'user' | 'admin';
+  Screen: ComponentType;
+}
+
+function page(access: PageRoute['access'], load: () => Promise<{ default: ComponentType }>): PageRoute {
+  return { access, Screen: lazy(load) };
+}
+
+export const ROUTES: Partial<Record<PagePath, PageRoute>> = {
+  '/auth': page('public', () => import('../features/auth/auth-page.js')),
+
+  // Scans and findings
+};

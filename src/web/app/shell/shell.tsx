@@ -1,0 +1,69 @@
+import { type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
+import { Outlet, useLocation, useNavigationType } from 'react-router-dom';
+import { Button } from '../../components/button.js';
+import { Dialog } from '../../components/dialog.js';
+import { Logo } from '../../components/logo.js';
+import { ProjectProvider } from '../../features/projects/current-project.js';
+import { ProjectSwitcher } from '../../features/projects/project-switcher.js';
+import { CrashBoundary } from '../crash-boundary.js';
+import { RouteLoading, useSignedIn } from '../guards.js';
+import { Navigation } from './navigation.js';
+import { TopBar } from './top-bar.js';
+import { UsageNote } from './usage-note.js';
+
+function SidebarContent({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+  return (
+    <div className="flex h-full min-h-0 flex-col gap-4">
+      <ProjectSwitcher />
+      <Navigation onNavigate={onNavigate} />
+      <UsageNote />
+    </div>
+  );
+}
+
+function ScrollToTop(): ReactNode {
+  const isNewVisit = useRef(useNavigationType() !== 'POP');
+  useEffect(() => {
+    if (isNewVisit.current) scrollTo(0, 0);
+  }, []);
+  return null;
+}
+
+export default function Shell(): ReactNode {
+  const { account } = useSignedIn();
+  const { pathname } = useLocation();
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  const main = useRef<HTMLElement>(null);
+  const closeMenu = (): void => setMenuOpen(false);
+  return (
+    <ProjectProvider key={account.id}>
+      <div className="flex min-h-dvh">
+        <Button className="fixed top-2 left-2 z-50 not-focus:sr-only" onClick={() => main.current?.focus()}>
+          Skip to content
+        </Button>
+        <aside className="sticky top-0 flex h-dvh w-56 shrink-0 flex-col border-r bg-surface px-3 pb-4 max-md:hidden">
+          <div className="flex h-13 shrink-0 items-center px-1.5">
+            <Logo />
+          </div>
+          <SidebarContent />
+        </aside>
+        <div className="min-w-0 flex-1">
+          <TopBar onOpenMenu={() => setMenuOpen(true)} />
+          <main ref={main} tabIndex={-1} className="outline-none">
+            <CrashBoundary key={pathname}>
+              <ScrollToTop />
+              <Suspense fallback={<RouteLoading />}>
+                <Outlet />
+              </Suspense>
+            </CrashBoundary>
+          </main>
+        </div>
+      </div>
+      {isMenuOpen && (
+        <Dialog title="Parapet" shape="left" onClose={closeMenu}>
+          <SidebarContent onNavigate={closeMenu} />
+        </Dialog>
+      )}
+    </ProjectProvider>
+  );
+}

@@ -1,0 +1,31 @@
+import { LogOut, Menu, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { TierBadge } from '../../components/badge.js';
+import { Button, ButtonLink, IconButton } from '../../components/button.js';
+import { ThemeToggle } from '../../components/theme-toggle.js';
+import { useSignedIn } from '../guards.js';
+import { useSession } from '../session.js';
+
+export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
+  const { account } = useSignedIn();
+  const { signOut } = useSession();
+  return (
+    <header className="sticky top-0 z-30 flex h-13 items-center gap-1 border-b bg-canvas px-2 md:px-4 lg:px-8">
+      <IconButton label="Open menu" icon={Menu} className="md:hidden" onClick={onOpenMenu} />
+      <TierBadge tier={account.subscription_tier} />
+      <p className="ml-1.5 min-w-0 flex-1 truncate text-muted text-sm">
+        Welcome,{' '}
+        <span className="font-medium text-ink">{account.email ?? (account.full_name || 'owner')}</span>
+      </p>
+      {account.role === 'admin' && (
+        <ButtonLink to="/admin" variant="ghost" icon={ShieldCheck} className="max-sm:px-2">
+          <span className="max-sm:sr-only">Admin Panel</span>
+        </ButtonLink>
+      )}
+      <ThemeToggle />
+      <Button variant="ghost" icon={LogOut} className="max-sm:px-2" onClick={signOut}>
+        <span className="max-sm:sr-only">Logout</span>
+      </Button>
+    </header>
+  );
+}

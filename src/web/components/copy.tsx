@@ -1,0 +1,60 @@
+import { Check, Copy } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { IconButton } from './button.js';
+import { toast } from './toast.js';
+
+/** Plain HTTP beyond loopback has no clipboard interface, but still has the older command. */
+async function copy(text: string): Promise<void> {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData('text/plain', text);
+    event.preventDefault();
+  };
+  document.addEventListener('copy', fill);
+  const isCopied = document.execCommand('copy');
+  document.removeEventListener('copy', fill);
+  if (!isCopied) throw new Error('The browser refused to copy');
+}
+
+export function CopyButton({
+  text,
+  label = 'Copy',
+}: {
+  text: string | (() => string);
+  label?: string;
+}): ReactNode {
+  const [isCopied, setCopied] = useState(false);
+  useEffect(() => {
+    if (!isCopied) return undefined;
+    const timer = setTimeout(() => setCopied(false), 1500);
+    return () => clearTimeout(timer);
+  }, [isCopied]);
+
+  const onClick = (): void => {
+    copy(typeof text === 'string' ? text : text()).then(
+      () => setCopied(true),
+      () => toast({ title: 'Copy Failed', text: 'Select the text and copy it by hand.', destructive: true }),
+    );
+  };
+  return <IconButton label={isCopied ? 'Copied' : label} icon={isCopied ? Check : Copy} onClick={onClick} />;
+}
+
+/** Text to be taken elsewhere, such as a command or a token. `children` may show it with highlights. */
+export function CodeBlock({
+  text,
+  label,
+  children,
+}: {
+  text: string;
+  label?: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="flex items-start rounded-lg border bg-canvas p-1">
+      <pre className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap px-2 py-1.5 text-xs leading-5">
+        {children ?? text}
+      </pre>
+      <CopyButton text={text} label={label} />
+    </div>
+  );
+}

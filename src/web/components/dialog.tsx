@@ -1,0 +1,98 @@
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import { cx } from '../support/classes.js';
+import { Button } from './button.js';
+import { useRoot } from './root.js';
+
+const CENTRED = 'inset-x-4 top-[8dvh] mx-auto max-h-[84dvh] animate-rise rounded-xl border';
+
+const SHAPES = {
+  sm: `${CENTRED} max-w-md`,
+  md: `${CENTRED} max-w-xl`,
+  lg: `${CENTRED} max-w-3xl`,
+  left: 'inset-y-0 left-0 w-72 border-r',
+  right: 'inset-y-0 right-0 w-full max-w-3xl border-l',
+};
+
+interface DialogProps {
+  title: ReactNode;
+  description?: ReactNode;
+  shape?: keyof typeof SHAPES;
+  /** While true, nothing closes it. */
+  locked?: boolean;
+  onClose: () => void;
+  children?: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({
+  title,
+  description,
+  shape = 'sm',
+  locked,
+  onClose,
+  children,
+}: DialogProps): ReactNode {
+  const { portal } = useRoot();
+  const [opener] = useState(() => document.activeElement);
+  return (
+    <Radix.Root open onOpenChange={() => !locked && onClose()}>
+      <Radix.Portal container={portal}>
+        {/* Radix's overlay would add an inline style sheet, which the content security policy forbids. */}
+        <div data-backdrop className="pointer-events-auto fixed inset-0 z-40 bg-black/45" />
+        <Radix.Content
+          {...(description ? {} : { 'aria-describedby': undefined })}
+          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          className={cx('fixed z-40 flex flex-col bg-surface shadow-float outline-none', SHAPES[shape])}
+        >
+          <div className="px-5 pt-4 pr-12 pb-3">
+            <Radix.Title className="wrap-anywhere font-semibold text-lg tracking-tight">{title}</Radix.Title>
+            {description && (
+              <Radix.Description className="wrap-anywhere mt-1 text-muted text-sm">
+                {description}
+              </Radix.Description>
+            )}
+          </div>
+          <div className="min-h-0 flex-1 overflow-y-auto overscroll-contain px-5 pt-1 pb-5">{children}</div>
+          <Radix.Close
+            aria-label="Close"
+            disabled={locked}
+            className="absolute top-3 right-3 grid size-8 place-items-center rounded-md text-muted hover:bg-subtle disabled:opacity-50"
+          >
+            <X />
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export function DialogActions({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex flex-wrap justify-end gap-2 not-first:pt-2">{children}</div>;
+}
+
+interface ConfirmProps extends Pick<DialogProps, 'title' | 'description' | 'onClose' | 'children'> {
+  action: string;
+  busy?: boolean;
+  onConfirm: () => void;
+}
+
+/** Asks before something is destroyed. */
+export function ConfirmDialog({ action, busy, onConfirm, children, ...dialog }: ConfirmProps): ReactNode {
+  return (
+    <Dialog locked={busy} {...dialog}>
+      <div className="flex flex-col gap-4">
+        {children}
+        <DialogActions>
+          <Button disabled={busy} onClick={dialog.onClose}>
+            Cancel
+          </Button>
+          <Button variant="danger" busy={busy} onClick={onConfirm}>
+            {action}
+          </Button>
+        </DialogActions>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,73 @@
+import { ChevronDown, Eye, EyeOff } from 'lucide-react';
+import { type ComponentProps, createContext, type ReactNode, use, useId, useState } from 'react';
+import { cx } from '../support/classes.js';
+
+const CONTROL =
+  'w-full min-w-0 rounded-md border border-line-strong bg-surface text-ink text-sm shadow-card placeholder:text-muted focus-visible:border-accent focus-visible:outline-accent/30 focus-visible:outline-offset-0 disabled:cursor-not-allowed disabled:bg-subtle disabled:text-muted aria-invalid:border-danger';
+
+const FieldContext = createContext<{ id?: string; 'aria-describedby'?: string; 'aria-invalid'?: true }>({});
+
+interface FieldProps {
+  label: ReactNode;
+  hint?: ReactNode;
+  error?: string;
+  className?: string;
+  children: ReactNode;
+}
+
+/** Labels and describes the one control inside it. */
+export function Field({ label, hint, error, className, children }: FieldProps): ReactNode {
+  const id = useId();
+  const note = error ?? hint;
+  const noteId = note ? `${id}-note` : undefined;
+  return (
+    <div className={cx('flex min-w-0 flex-col gap-1.5', className)}>
+      <label htmlFor={id} className="font-medium text-sm">
+        {label}
+      </label>
+      <FieldContext value={{ id, 'aria-describedby': noteId, 'aria-invalid': error ? true : undefined }}>
+        {children}
+      </FieldContext>
+      {note && (
+        <p id={noteId} className={cx('text-xs', error ? 'text-danger' : 'text-muted')}>
+          {note}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Input({ className, ...rest }: ComponentProps<'input'>): ReactNode {
+  return <input {...use(FieldContext)} className={cx(CONTROL, 'h-8.5 px-2.5', className)} {...rest} />;
+}
+
+export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): ReactNode {
+  return <textarea {...use(FieldContext)} className={cx(CONTROL, 'px-2.5 py-2', className)} {...rest} />;
+}
+
+export function PasswordInput(props: ComponentProps<'input'>): ReactNode {
+  const [isShown, setShown] = useState(false);
+  return (
+    <div className="relative">
+      <Input type={isShown ? 'text' : 'password'} className="pr-9" spellCheck={false} {...props} />
+      <button
+        type="button"
+        aria-label={isShown ? 'Hide password' : 'Show password'}
+        onClick={() => setShown(!isShown)}
+        className="absolute inset-y-0 right-0 grid w-9 place-items-center rounded-md text-muted hover:text-ink"
+      >
+        {isShown ? <EyeOff /> : <Eye />}
+      </button>
+    </div>
+  );
+}
+
+/** The browser's own list: the best on a phone, and Radix's would need an inline style sheet. */
+export function Select({ className, ...rest }: ComponentProps<'select'>): ReactNode {
+  return (
+    <div className={cx('relative', className)}>
+      <select {...use(FieldContext)} className={cx(CONTROL, 'h-8.5 appearance-none pr-8 pl-2.5')} {...rest} />
+      <ChevronDown className="pointer-events-none absolute top-1/2 right-2.5 -translate-y-1/2 text-muted" />
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { onFields } from '../support/forms.js';
+import { FormError } from './alert.js';
+import { Button } from './button.js';
+import { Dialog, DialogActions } from './dialog.js';
+
+interface FormDialogProps {
+  title: string;
+  description?: ReactNode;
+  /** The words on its button. */
+  submit: string;
+  action: { isPending: boolean; error: Error | null };
+  onSubmit: (field: (name: string) => string) => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Fields for one action, whose error shows beside what was typed. */
+export function FormDialog({ submit, action, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
+  return (
+    <Dialog locked={action.isPending} {...dialog}>
+      <form className="flex flex-col gap-4" onSubmit={onFields(onSubmit)}>
+        {children}
+        <FormError error={action.error} />
+        <DialogActions>
+          <Button disabled={action.isPending} onClick={dialog.onClose}>
+            Cancel
+          </Button>
+          <Button type="submit" variant="primary" busy={action.isPending}>
+            {submit}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}

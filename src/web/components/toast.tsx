@@ -1,0 +1,71 @@
+import { CircleAlert, CircleCheck, X } from 'lucide-react';
+import { Toast } from 'radix-ui';
+import { type ReactNode, useSyncExternalStore } from 'react';
+import { messageOf } from '../api/errors.js';
+
+const SHOWN_MS = 5000;
+const SWIPE_PIXELS = 50;
+
+interface Notice {
+  title: string;
+  text?: string;
+  destructive?: boolean;
+}
+
+let current: (Notice & { key: number }) | undefined;
+let count = 0;
+const listeners = new Set<() => void>();
+
+function show(notice: Notice | undefined): void {
+  current = notice && { ...notice, key: ++count };
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** One is visible at a time: this replaces the last. */
+export function toast(notice: Notice): void {
+  show(notice);
+}
+
+export function toastError(title: string, error: unknown, fallback?: string): void {
+  show({ title, text: messageOf(error, fallback), destructive: true });
+}
+
+export function Toaster(): ReactNode {
+  const notice = useSyncExternalStore(subscribe, () => current);
+  return (
+    <Toast.Provider duration={SHOWN_MS} swipeDirection="right" swipeThreshold={SWIPE_PIXELS}>
+      {notice && (
+        <Toast.Root
+          key={notice.key}
+          data-toast
+          onOpenChange={() => show(undefined)}
+          className="pointer-events-auto flex animate-rise gap-2.5 rounded-xl border bg-surface p-3.5 text-sm shadow-float data-[swipe=move]:translate-x-(--radix-toast-swipe-move-x)"
+        >
+          {notice.destructive ? (
+            <CircleAlert className="mt-0.5 text-danger" />
+          ) : (
+            <CircleCheck className="mt-0.5 text-success" />
+          )}
+          <div className="wrap-anywhere min-w-0 flex-1">
+            <Toast.Title className={notice.destructive ? 'font-semibold text-danger' : 'font-semibold'}>
+              {notice.title}
+            </Toast.Title>
+            {notice.text && <Toast.Description className="text-muted">{notice.text}</Toast.Description>}
+          </div>
+          <Toast.Close aria-label="Dismiss" className="grid size-6 place-items-center rounded-md text-muted">
+            <X />
+          </Toast.Close>
+        </Toast.Root>
+      )}
+      <Toast.Viewport
+        hotkey={['F8']}
+        className="pointer-events-none fixed right-0 bottom-0 z-60 w-full max-w-sm p-4 outline-none"
+      />
+    </Toast.Provider>
+  );
+}

@@ -1,0 +1,60 @@
+import { type ReactNode, useState } from 'react';
+import { Navigate, useLocation } from 'react-router-dom';
+import { MESSAGES } from '../../../core/contracts/index.js';
+import { useSession } from '../../app/session.js';
+import { Alert } from '../../components/alert.js';
+import { ErrorState, LoadingScreen } from '../../components/states.js';
+import { AuthLayout } from './auth-layout.js';
+import { ForgotForm } from './forgot-form.js';
+import { LinkForm } from './link-form.js';
+import { safePath } from './next-path.js';
+import { useOneTimeLink } from './one-time-link.js';
+import { SignInForm } from './sign-in-form.js';
+import { SignUpForm } from './sign-up-form.js';
+
+type Form = 'sign-in' | 'sign-up' | 'forgot';
+
+/** What a link to this page may carry as its state. */
+export interface AuthState {
+  form?: Form;
+  next?: string;
+}
+
+function AuthForms(): ReactNode {
+  const { site, account, error, ending, reload } = useSession();
+  const state: AuthState = useLocation().state ?? {};
+  const [link, dropLink] = useOneTimeLink();
+  const [form, setForm] = useState(state.form);
+  const next = safePath(state.next) ?? '/';
+  const toSignIn = (): void => setForm('sign-in');
+
+  if (error) return <ErrorState title="Could not reach the server" error={error} onRetry={reload} />;
+  if (!site) return <LoadingScreen />;
+  if (link)
+    return <LinkForm key={link.token} link={link} minLength={site.password_min_length} onGiveUp={dropLink} />;
+  if (account) return <Navigate to={next} replace />;
+  if (form === 'forgot') return <ForgotForm sendsMail={site.sends_mail} onSignIn={toSignIn} />;
+  if (form === 'sign-up' && site.registration_enabled)
+    return <SignUpForm site={site} next={next} onSignIn={toSignIn} />;
+  return (
+    <>
+      {ending === 'expired' && (
+        <Alert tone="warning" title={MESSAGES.sessionExpired.title}>
+          {MESSAGES.sessionExpired.text}
+        </Alert>
+      )}
+      <SignInForm
+        onSignUp={site.registration_enabled ? () => setForm('sign-up') : undefined}
+        onForgot={() => setForm('forgot')}
+      />
+    </>
+  );
+}
+
+export default function AuthPage(): ReactNode {
+  return (
+    <AuthLayout>
+      <AuthForms />
+    </AuthLayout>
+  );
+}

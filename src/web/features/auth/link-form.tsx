@@ -1,0 +1,66 @@
+import { type ReactNode, useEffect } from 'react';
+import { useNavigate } from 'react-router-dom';
+import { call } from '../../api/client.js';
+import { FormError } from '../../components/alert.js';
+import { Button } from '../../components/button.js';
+import { CodeField, NewPasswordField } from '../../components/credential-fields.js';
+import { LoadingScreen } from '../../components/states.js';
+import { toast } from '../../components/toast.js';
+import { onFields } from '../../support/forms.js';
+import { AuthCard, TextButton } from './auth-layout.js';
+import type { OneTimeLink } from './one-time-link.js';
+import { useEntry } from './use-entry.js';
+
+interface LinkFormProps {
+  link: OneTimeLink;
+  minLength: number;
+  onGiveUp: () => void;
+}
+
+/** Redeems a link: at once if it only signs in, and with a new password if it recovers an account. */
+export function LinkForm({ link, minLength, onGiveUp }: LinkFormProps): ReactNode {
+  const navigate = useNavigate();
+  const isRecovery = link.kind === 'recover';
+  const { attempt, isPending, needsCode, error } = useEntry(
+    (input: { password?: string; code?: string }) =>
+      call('redeemLink', { ...input, token: link.token, cookies: true }),
+    {
+      onEntered: () => {
+        if (isRecovery) toast({ title: 'Password Set', text: 'You are signed in.' });
+        void navigate(link.next ?? '/dashboard', { replace: true });
+      },
+    },
+  );
+
+  useEffect(() => {
+    if (isRecovery) return undefined;
+    // A link works once. Deferred, the attempt is not repeated where React runs an effect twice.
+    const timer = setTimeout(() => attempt({}));
+    return () => clearTimeout(timer);
+  }, [isRecovery, attempt]);
+
+  const other = <TextButton onClick={onGiveUp}>Go to sign-in</TextButton>;
+  if (!isRecovery && !needsCode) {
+    if (!error) return <LoadingScreen text="Logging in..." />;
+    return <AuthCard title="This link did not work" text={error.message} other={other} />;
+  }
+  const submit = onFields((field) =>
+    attempt({ password: field('password') || undefined, code: field('code') || undefined }),
+  );
+  return (
+    <AuthCard
+      title={isRecovery ? 'Choose a new password' : 'One more step'}
+      text={isRecovery ? 'You will be signed in with it.' : 'This account has two-factor sign-in.'}
+      other={other}
+    >
+      <form className="flex flex-col gap-4" onSubmit={submit}>
+        {isRecovery && <NewPasswordField label="New password" minLength={minLength} />}
+        {needsCode && <CodeField autoFocus />}
+        <FormError error={error} />
+        <Button type="submit" variant="primary" busy={isPending}>
+          {isRecovery ? 'Set password' : 'Login'}
+        </Button>
+      </form>
+    </AuthCard>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { InputOf } from '../../../core/contracts/index.js';
+import { call } from '../../api/client.js';
+import { Button } from '../../components/button.js';
+import { CodeField, EmailField, PasswordField } from '../../components/credential-fields.js';
+import { toast, toastError } from '../../components/toast.js';
+import { onFields } from '../../support/forms.js';
+import { AuthCard, TextButton } from './auth-layout.js';
+import { useEntry } from './use-entry.js';
+
+function welcomeBack(): void {
+  toast({ title: 'Login Successful', text: 'Welcome back to Parapet!' });
+}
+
+interface SignInProps {
+  /** Left out where sign-up is off. */
+  onSignUp?: () => void;
+  onForgot: () => void;
+}
+
+export function SignInForm({ onSignUp, onForgot }: SignInProps): ReactNode {
+  const entry = useEntry((input: InputOf<'signIn'>) => call('signIn', { ...input, cookies: true }), {
+    onEntered: welcomeBack,
+    onFailed: (error) => toastError('Login Failed', error),
+  });
+  const submit = onFields((field) =>
+    entry.attempt({ email: field('email'), password: field('password'), code: field('code') || undefined }),
+  );
+  const other = onSignUp ? (
+    <>
+      New here? <TextButton onClick={onSignUp}>Create an account</TextButton>
+    </>
+  ) : (
+    'Accounts on this server are made by an admin.'
+  );
+  return (
+    <AuthCard title="Sign in to Parapet" text="Your scans and findings are waiting." other={other}>
+      <form className="flex flex-col gap-4" onSubmit={submit}>
+        <EmailField />
+        <PasswordField />
+        {entry.needsCode && <CodeField autoFocus />}
+        <Button type="submit" variant="primary" busy={entry.isPending} className="mt-1">
+          {entry.isPending ? 'Logging in...' : 'Login'}
+        </Button>
+        <p className="text-center text-sm">
+          <TextButton onClick={onForgot}>Forgot your password?</TextButton>
+        </p>
+      </form>
+    </AuthCard>
+  );
+}

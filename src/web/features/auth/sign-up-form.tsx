@@ -1,0 +1,58 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { InputOf } from '../../../core/contracts/index.js';
+import { call } from '../../api/client.js';
+import { type Site, useSession } from '../../app/session.js';
+import { Button } from '../../components/button.js';
+import { EmailField, NewPasswordField } from '../../components/credential-fields.js';
+import { Field, Input } from '../../components/field.js';
+import { toast, toastError } from '../../components/toast.js';
+import { onFields } from '../../support/forms.js';
+import { AuthCard, TextButton } from './auth-layout.js';
+
+interface SignUpProps {
+  site: Site;
+  next: string;
+  onSignIn: () => void;
+}
+
+export function SignUpForm({ site, next, onSignIn }: SignUpProps): ReactNode {
+  const { reload } = useSession();
+  const signUp = useMutation({
+    mutationFn: async (input: InputOf<'signUp'>) => {
+      const { confirm_by_mail } = await call('signUp', { ...input, redirect_to: next });
+      if (confirm_by_mail) return 'mailed';
+      await call('signIn', { email: input.email, password: input.password, cookies: true });
+      await reload();
+      toast({ title: 'Account Ready', text: 'Welcome to Parapet!' });
+      return 'signed-in';
+    },
+    onError: (error) => toastError('Sign-up Failed', error),
+  });
+  const other = (
+    <>
+      Already have an account? <TextButton onClick={onSignIn}>Sign in</TextButton>
+    </>
+  );
+  if (signUp.data === 'mailed') {
+    const text = `We have written to ${signUp.variables?.email}. Open the link in that message to go on.`;
+    return <AuthCard title="Check your e-mail" text={text} other={other} />;
+  }
+  const submit = onFields((field) =>
+    signUp.mutate({ full_name: field('name'), email: field('email'), password: field('password') }),
+  );
+  return (
+    <AuthCard title="Create your account" text="Then watch a real scan of the practice site." other={other}>
+      <form className="flex flex-col gap-4" onSubmit={submit}>
+        <Field label="Full name" hint="Optional">
+          <Input name="name" maxLength={100} autoComplete="name" />
+        </Field>
+        <EmailField />
+        <NewPasswordField label="Password" minLength={site.password_min_length} />
+        <Button type="submit" variant="primary" busy={signUp.isPending} className="mt-1">
+          {signUp.isPending ? 'Signing up...' : 'Sign Up'}
+        </Button>
+      </form>
+    </AuthCard>
+  );
+}

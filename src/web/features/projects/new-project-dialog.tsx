@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import { useAction } from '../../api/hooks.js';
+import { Field, Input, Textarea } from '../../components/field.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { toast } from '../../components/toast.js';
+import { useProject } from './current-project.js';
+
+export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { selectProject } = useProject();
+  const create = useAction('createProject', {
+    refreshes: ['listProjects'],
+    onSuccess: ({ id, name }) => {
+      selectProject(id);
+      toast({ title: 'Project Created', text: `New scans now go to ${name}.` });
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title="New project"
+      description="A client, a product or a network. Its scans and findings stay apart from all others."
+      submit="Create project"
+      action={create}
+      onSubmit={(field) => create.mutate({ name: field('name'), description: field('description') })}
+      onClose={onClose}
+    >
+      <Field label="Name">
+        <Input name="name" required maxLength={100} autoComplete="off" />
+      </Field>
+      <Field label="Description" hint="Optional">
+        <Textarea name="description" rows={2} maxLength={2000} />
+      </Field>
+    </FormDialog>
+  );
+}

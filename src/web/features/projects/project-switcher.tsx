@@ -1,0 +1,58 @@
+import { ChevronsUpDown, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import {
+  Menu,
+  MenuItem,
+  MenuLabel,
+  MenuRadioGroup,
+  MenuRadioItem,
+  MenuSeparator,
+} from '../../components/menu.js';
+import { useProject } from './current-project.js';
+import { NewProjectDialog } from './new-project-dialog.js';
+
+export function ProjectSwitcher(): ReactNode {
+  const { project, projects, selectProject } = useProject();
+  const [isCreating, setCreating] = useState(false);
+  const ownFirst = projects.toSorted((a, b) => Number(b.is_own) - Number(a.is_own));
+  const trigger = (
+    <button
+      type="button"
+      className="flex w-full items-center gap-2.5 rounded-lg border bg-surface p-1.5 pr-2 text-left shadow-card hover:bg-subtle"
+    >
+      <span
+        aria-hidden="true"
+        className="grid size-8 shrink-0 place-items-center rounded-md bg-ink font-semibold text-canvas uppercase"
+      >
+        {[...project.name][0]}
+      </span>
+      <span className="min-w-0 flex-1">
+        <span className="block truncate text-muted text-xs">
+          {project.is_own ? 'Project' : `Project of ${project.owner}`}
+        </span>{' '}
+        <span className="block truncate font-medium text-sm leading-4">{project.name}</span>
+      </span>
+      <ChevronsUpDown className="text-muted" />
+    </button>
+  );
+  return (
+    <>
+      <Menu trigger={trigger} align="start">
+        <MenuLabel>Projects</MenuLabel>
+        <MenuRadioGroup value={project.id} onValueChange={selectProject}>
+          {ownFirst.map(({ id, name, owner, is_own }) => (
+            <MenuRadioItem key={id} value={id} textValue={name}>
+              <span className="truncate">{name}</span>{' '}
+              {!is_own && <span className="truncate text-muted text-xs">{owner}</span>}
+            </MenuRadioItem>
+          ))}
+        </MenuRadioGroup>
+        <MenuSeparator />
+        <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+          New project
+        </MenuItem>
+      </Menu>
+      {isCreating && <NewProjectDialog onClose={() => setCreating(false)} />}
+    </>
+  );
+}
