@@ -23,6 +23,7 @@ export async function buildWeb() {
       assetsDir: 'static',
       assetsInlineLimit: 0,
       reportCompressedSize: false,
+      chunkSizeWarningLimit: 600,
       modulePreload: { polyfill: false },
     },
   });

@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { Toast } from 'radix-ui';
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { messageOf } from '../api/errors.js';
+import { useRoot } from './root.js';
 
 const SHOWN_MS = 5000;
 const SWIPE_PIXELS = 50;
@@ -36,9 +37,15 @@ export function toastError(title: string, error: unknown, fallback?: string): vo
 }
 
 export function Toaster(): ReactNode {
+  const { portal } = useRoot();
   const notice = useSyncExternalStore(subscribe, () => current);
   return (
-    <Toast.Provider duration={SHOWN_MS} swipeDirection="right" swipeThreshold={SWIPE_PIXELS}>
+    <Toast.Provider
+      announcerContainer={portal ?? undefined}
+      duration={SHOWN_MS}
+      swipeDirection="right"
+      swipeThreshold={SWIPE_PIXELS}
+    >
       {notice && (
         <Toast.Root
           key={notice.key}
