@@ -12,7 +12,11 @@ function page(access: PageRoute['access'], load: () => Promise<{ default: Compon
 }
 
 export const ROUTES: Partial<Record<PagePath, PageRoute>> = {
+  '/': page('public', () => import('../features/landing/landing-page.js')),
   '/auth': page('public', () => import('../features/auth/auth-page.js')),
+  '/dashboard': page('user', () => import('../features/dashboard/dashboard-page.js')),
+  '/account': page('user', () => import('../features/account/account-page.js')),
+  '/admin': page('admin', () => import('../features/admin/admin-page.js')),
 
   // Scans and findings
 };

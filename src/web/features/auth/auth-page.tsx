@@ -18,6 +18,8 @@ type Form = 'sign-in' | 'sign-up' | 'forgot';
 export interface AuthState {
   form?: Form;
   next?: string;
+  /** Handed on to that page. */
+  nextState?: unknown;
 }
 
 function AuthForms(): ReactNode {
@@ -32,7 +34,7 @@ function AuthForms(): ReactNode {
   if (!site) return <LoadingScreen />;
   if (link)
     return <LinkForm key={link.token} link={link} minLength={site.password_min_length} onGiveUp={dropLink} />;
-  if (account) return <Navigate to={next} replace />;
+  if (account) return <Navigate to={next} state={state.nextState} replace />;
   if (form === 'forgot') return <ForgotForm sendsMail={site.sends_mail} onSignIn={toSignIn} />;
   if (form === 'sign-up' && site.registration_enabled)
     return <SignUpForm site={site} next={next} onSignIn={toSignIn} />;

@@ -1,10 +1,10 @@
-import { type ReactNode, useCallback, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useMemo } from 'react';
 import { isModerator, type ProjectEntry } from '../../../core/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import { RouteLoading, useSignedIn } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';
 import { requiredContext } from '../../support/context.js';
-import { readStored, store } from '../../support/storage.js';
+import { rememberProject, useRememberedProject } from './remembered-project.js';
 
 interface CurrentProject {
   project: ProjectEntry;
@@ -17,17 +17,10 @@ const [ProjectContext, useProject] = requiredContext<CurrentProject>('The projec
 
 export { useProject };
 
-const keyOf = (userId: string): string => `parapet.project.${userId}`;
-
-/** Chooses the project that the shell will open with. */
-export function rememberProject(userId: string, projectId: string): void {
-  store(keyOf(userId), projectId);
-}
-
 export function ProjectProvider({ children }: { children: ReactNode }): ReactNode {
   const { account } = useSignedIn();
   const refresh = useRefresh();
-  const [chosenId, setChosenId] = useState(() => readStored(keyOf(account.id)));
+  const chosenId = useRememberedProject(account.id);
   const standard = useCall('getProject', {}, { staleTime: Number.POSITIVE_INFINITY });
   // Asking for the default project may be what makes it, so the list comes second.
   const list = useCall('listProjects', { all: isModerator(account.role) }, { enabled: standard.isSuccess });
@@ -35,7 +28,6 @@ export function ProjectProvider({ children }: { children: ReactNode }): ReactNod
   const selectProject = useCallback(
     (id: string) => {
       rememberProject(account.id, id);
-      setChosenId(id);
       void refresh('listProjects');
     },
     [account.id, refresh],

@@ -1,0 +1,54 @@
+import { type ReactNode, useState } from 'react';
+import { useAction } from '../../api/hooks.js';
+import { useSignedIn } from '../../app/guards.js';
+import { FormError } from '../../components/alert.js';
+import { Button } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { PasswordField } from '../../components/credential-fields.js';
+import { Field, Input } from '../../components/field.js';
+import { toast } from '../../components/toast.js';
+import { onFields } from '../../support/forms.js';
+
+export function ProfileCard(): ReactNode {
+  const { account } = useSignedIn();
+  const [email, setEmail] = useState(account.email ?? '');
+  const canChangeEmail = account.role === 'admin';
+  const isNewEmail = canChangeEmail && email.toLowerCase() !== (account.email ?? '');
+  const save = useAction('updateAccount', {
+    refreshes: ['getAccount'],
+    onSuccess: () => toast({ title: 'Profile Saved' }),
+  });
+  const submit = onFields((field) =>
+    save.mutate({
+      full_name: field('name'),
+      email: isNewEmail ? email : undefined,
+      current_password: field('confirmation') || undefined,
+    }),
+  );
+  return (
+    <Card title="Profile">
+      <form className="flex flex-col gap-4" onSubmit={submit}>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field label="Full name">
+            <Input name="name" maxLength={100} autoComplete="name" defaultValue={account.full_name} />
+          </Field>
+          <Field label="Email" hint={canChangeEmail ? undefined : 'An admin can change it'}>
+            <Input
+              type="email"
+              autoComplete="username"
+              required={account.email !== null}
+              disabled={!canChangeEmail}
+              value={email}
+              onChange={(event) => setEmail(event.target.value)}
+            />
+          </Field>
+        </div>
+        {isNewEmail && account.has_password && <PasswordField name="confirmation" label="Your password" />}
+        <FormError error={save.error} />
+        <Button type="submit" busy={save.isPending} className="self-start">
+          Save profile
+        </Button>
+      </form>
+    </Card>
+  );
+}

@@ -1,0 +1,99 @@
+import { KeyRound, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ApiToken } from '../../../core/contracts/index.js';
+import { useAction, useCall } from '../../api/hooks.js';
+import { Badge } from '../../components/badge.js';
+import { Button } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { ConfirmDialog } from '../../components/dialog.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { Head, Row, Table, Td, Th } from '../../components/table.js';
+import { TimeAgo } from '../../components/time.js';
+import { toast } from '../../components/toast.js';
+import { sentenceCase } from '../../support/format.js';
+import { NewTokenDialog } from './new-token-dialog.js';
+
+function Expiry({ at }: { at: string | null }): ReactNode {
+  if (!at) return 'Never';
+  return Date.parse(at) < Date.now() ? <Badge tone="danger">Expired</Badge> : <TimeAgo at={at} />;
+}
+
+function TokenTable({
+  tokens,
+  onRevoke,
+}: {
+  tokens: ApiToken[];
+  onRevoke: (token: ApiToken) => void;
+}): ReactNode {
+  if (tokens.length === 0)
+    return <EmptyState icon={KeyRound} title="No tokens yet" text="Make one for each script or pipeline." />;
+  return (
+    <Table label="API tokens">
+      <Head>
+        <Th>Name</Th>
+        <Th>Scope</Th>
+        <Th>Last used</Th>
+        <Th>Expires</Th>
+        <Th className="text-right">Actions</Th>
+      </Head>
+      <tbody>
+        {tokens.map((token) => (
+          <Row key={token.id}>
+            <Td className="max-w-64 truncate font-medium">{token.name}</Td>
+            <Td>
+              <Badge>{sentenceCase(token.scope)}</Badge>
+            </Td>
+            <Td className="text-muted">
+              {token.last_used_at ? <TimeAgo at={token.last_used_at} /> : 'Never'}
+            </Td>
+            <Td className="text-muted">
+              <Expiry at={token.expires_at} />
+            </Td>
+            <Td className="text-right">
+              <Button size="sm" aria-label={`Revoke ${token.name}`} onClick={() => onRevoke(token)}>
+                Revoke
+              </Button>
+            </Td>
+          </Row>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+export function TokensCard(): ReactNode {
+  const tokens = useCall('listTokens', {});
+  const [isCreating, setCreating] = useState(false);
+  const [doomed, setDoomed] = useState<ApiToken>();
+  const revoke = useAction('revokeToken', {
+    refreshes: ['listTokens'],
+    failure: 'Could not revoke the token',
+    onSuccess: () => {
+      toast({ title: 'Token Revoked' });
+      setDoomed(undefined);
+    },
+  });
+  const add = (
+    <Button icon={Plus} onClick={() => setCreating(true)}>
+      New token
+    </Button>
+  );
+  return (
+    <Card title="API tokens" description="A token acts as you, within its scope." actions={add} flush>
+      <Loaded query={tokens} what="your tokens">
+        {({ tokens }) => <TokenTable tokens={tokens} onRevoke={setDoomed} />}
+      </Loaded>
+      {isCreating && <NewTokenDialog onClose={() => setCreating(false)} />}
+      {doomed && (
+        <ConfirmDialog
+          title={`Revoke ${doomed.name}?`}
+          description="Whatever uses this token stops working at once."
+          action="Revoke token"
+          busy={revoke.isPending}
+          onConfirm={() => revoke.mutate({ id: doomed.id })}
+          onClose={() => setDoomed(undefined)}
+        />
+      )}
+    </Card>
+  );
+}

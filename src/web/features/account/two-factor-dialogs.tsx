@@ -1,0 +1,76 @@
+import type { ReactNode } from 'react';
+import { useAction } from '../../api/hooks.js';
+import { CodeBlock } from '../../components/copy.js';
+import { CodeField, PasswordField } from '../../components/credential-fields.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { SecretDialog } from '../../components/secret-dialog.js';
+import { toast } from '../../components/toast.js';
+import { QrCode } from './qr-code.js';
+
+export function EnrolDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const enrol = useAction('enrolFactor');
+  const verify = useAction('verifyFactor', { refreshes: ['getAccount'] });
+  if (verify.data) {
+    return (
+      <SecretDialog
+        title="Save your recovery codes"
+        description="Two-factor sign-in is on. Each code signs you in once without your authenticator. They are not shown again."
+        secret={verify.data.recovery_codes.join('\n')}
+        onClose={onClose}
+      />
+    );
+  }
+  if (enrol.data) {
+    const { id, secret, uri } = enrol.data;
+    return (
+      <FormDialog
+        key="code"
+        title="Add Parapet to your authenticator"
+        description="Scan the picture, or type the key under it."
+        submit="Turn on"
+        action={verify}
+        onSubmit={(field) => verify.mutate({ id, code: field('code') })}
+        onClose={onClose}
+      >
+        <QrCode text={uri} label="The key, as a QR code" />
+        <CodeBlock text={secret} label="Copy the key" />
+        <CodeField hint="The six digits that the app now shows" autoFocus />
+      </FormDialog>
+    );
+  }
+  return (
+    <FormDialog
+      title="Set up two-factor sign-in"
+      description="First, confirm that it is you."
+      submit="Continue"
+      action={enrol}
+      onSubmit={(field) => enrol.mutate({ password: field('password') })}
+      onClose={onClose}
+    >
+      <PasswordField />
+    </FormDialog>
+  );
+}
+
+export function RemoveDialog({ factorId, onClose }: { factorId: string; onClose: () => void }): ReactNode {
+  const remove = useAction('removeFactor', {
+    refreshes: ['getAccount'],
+    onSuccess: () => {
+      toast({ title: 'Two-Factor Sign-In Is Off' });
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title="Turn off two-factor sign-in"
+      description="Your password alone will then sign you in."
+      submit="Turn off"
+      action={remove}
+      onSubmit={(field) => remove.mutate({ id: factorId, password: field('password'), code: field('code') })}
+      onClose={onClose}
+    >
+      <PasswordField />
+      <CodeField />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,49 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { useCall } from '../../api/hooks.js';
+import { Card } from '../../components/card.js';
+import { Loaded } from '../../components/states.js';
+import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
+import { formatDateTime } from '../../support/format.js';
+
+const PER_PAGE = 25;
+
+export function AuditCard(): ReactNode {
+  const [page, setPage] = useState(1);
+  const audit = useCall('listAudit', { page, limit: PER_PAGE }, { placeholderData: keepPreviousData });
+  return (
+    <Card title="Audit log" description="Sign-ins, changes, scans and deletions, newest first." flush>
+      <Loaded query={audit} what="the audit log">
+        {({ entries, ...paging }) => (
+          <>
+            <Table label="Audit log">
+              <Head>
+                <Th>When</Th>
+                <Th>Who</Th>
+                <Th>Action</Th>
+                <Th>Subject</Th>
+                <Th>From</Th>
+              </Head>
+              <tbody>
+                {entries.map(({ id, at, actor, action, subject, detail, source }) => (
+                  <Row key={id}>
+                    <Td className="whitespace-nowrap text-muted">{formatDateTime(at)}</Td>
+                    <Td title={actor} className="max-w-56 truncate font-medium">
+                      {actor}
+                    </Td>
+                    <Td className="whitespace-nowrap font-mono text-xs">{action}</Td>
+                    <Td className="wrap-anywhere min-w-56">
+                      {subject} <span className="text-muted">{detail}</span>
+                    </Td>
+                    <Td className="whitespace-nowrap text-muted">{source ?? 'Command line'}</Td>
+                  </Row>
+                ))}
+              </tbody>
+            </Table>
+            <Pager {...paging} onPage={setPage} />
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,61 @@
+import { Ellipsis, Link2, ShieldOff, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { User } from '../../../core/contracts/index.js';
+import { useAction } from '../../api/hooks.js';
+import { IconButton } from '../../components/button.js';
+import { ConfirmDialog } from '../../components/dialog.js';
+import { Menu, MenuItem } from '../../components/menu.js';
+import { toast } from '../../components/toast.js';
+import { LinkDialog } from './user-dialogs.js';
+
+export function UserActions({ user, name }: { user: User; name: string }): ReactNode {
+  const [asking, setAsking] = useState<'reset' | 'delete'>();
+  const close = (): void => setAsking(undefined);
+  const issue = useAction('issueLink', { failure: 'Could not issue a link' });
+  const reset = useAction('updateUser', {
+    refreshes: ['listUsers', 'getAccount'],
+    failure: 'Could not turn two-factor sign-in off',
+    onSuccess: close,
+  });
+  const remove = useAction('deleteUser', {
+    refreshes: ['listUsers', 'listProjects'],
+    failure: 'Could not delete the account',
+    onSuccess: () => toast({ title: 'Account Deleted', text: name }),
+  });
+  return (
+    <>
+      <Menu trigger={<IconButton label={`Actions for ${name}`} icon={Ellipsis} />}>
+        <MenuItem icon={Link2} onSelect={() => issue.mutate({ user: user.id })}>
+          Issue a recovery link
+        </MenuItem>
+        <MenuItem icon={ShieldOff} disabled={user.factors.length === 0} onSelect={() => setAsking('reset')}>
+          Turn off two-factor
+        </MenuItem>
+        <MenuItem icon={Trash2} danger onSelect={() => setAsking('delete')}>
+          Delete
+        </MenuItem>
+      </Menu>
+      {issue.data && <LinkDialog email={name} issued={issue.data} onClose={issue.reset} />}
+      {asking === 'reset' && (
+        <ConfirmDialog
+          title={`Turn off two-factor sign-in for ${name}?`}
+          description="Their password alone will then sign them in."
+          action="Turn off"
+          busy={reset.isPending}
+          onConfirm={() => reset.mutate({ user: user.id, reset_two_factor: true })}
+          onClose={close}
+        />
+      )}
+      {asking === 'delete' && (
+        <ConfirmDialog
+          title={`Delete ${name}?`}
+          description="Projects that nobody else is a member of go too, with their scans and findings. This cannot be undone."
+          action="Delete account"
+          busy={remove.isPending}
+          onConfirm={() => remove.mutate({ user: user.id })}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import { ROLES, type Role, TIERS, type Tier } from '../../../core/contracts/index.js';
+import { useAction } from '../../api/hooks.js';
+import { Field, Input, Select } from '../../components/field.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { SecretDialog } from '../../components/secret-dialog.js';
+import { formatDateTime } from '../../support/format.js';
+import { Options } from './options.js';
+
+interface LinkDialogProps {
+  email: string;
+  issued: { link: string; expires_at: string };
+  onClose: () => void;
+}
+
+export function LinkDialog({ email, issued, onClose }: LinkDialogProps): ReactNode {
+  return (
+    <SecretDialog
+      title={`Send this link to ${email}`}
+      description={`Whoever opens it sets the account's password. It works once, until ${formatDateTime(issued.expires_at)}.`}
+      secret={issued.link}
+      onClose={onClose}
+    />
+  );
+}
+
+export function NewUserDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const create = useAction('createUser', { refreshes: ['listUsers'] });
+  if (create.data)
+    return <LinkDialog email={create.variables.email} issued={create.data} onClose={onClose} />;
+  return (
+    <FormDialog
+      title="Add a user"
+      description="You get a link with which they choose a password."
+      submit="Create account"
+      action={create}
+      onSubmit={(field) =>
+        create.mutate({
+          email: field('email'),
+          full_name: field('name'),
+          role: field('role') as Role,
+          tier: field('tier') as Tier,
+        })
+      }
+      onClose={onClose}
+    >
+      <Field label="Email">
+        <Input name="email" type="email" required autoComplete="off" />
+      </Field>
+      <Field label="Full name" hint="Optional">
+        <Input name="name" maxLength={100} autoComplete="off" />
+      </Field>
+      <div className="grid grid-cols-2 gap-4">
+        <Field label="Role">
+          <Select name="role">
+            <Options of={ROLES} />
+          </Select>
+        </Field>
+        <Field label="Tier">
+          <Select name="tier">
+            <Options of={TIERS} />
+          </Select>
+        </Field>
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,99 @@
+import { Bug, CalendarClock, Gauge, Radar } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Statistics, stepsOfTier } from '../../../core/contracts/index.js';
+import { useSignedIn } from '../../app/guards.js';
+import { ButtonLink } from '../../components/button.js';
+import { Card, StatGrid, StatTile } from '../../components/card.js';
+import { FeatureList } from '../../components/feature-list.js';
+import { LogoMark } from '../../components/logo.js';
+import { Page } from '../../components/page.js';
+import { formatDay, formatNumber } from '../../support/format.js';
+import { useProject } from '../projects/current-project.js';
+import { PracticeButton } from './practice-button.js';
+import { RecentFindings } from './recent-findings.js';
+import { RecentScans } from './recent-scans.js';
+import { SecurityPanel } from './security-panel.js';
+import { ServiceGrid } from './service-grid.js';
+import { TierButtons } from './tier-buttons.js';
+import { featuresOf } from './tier-features.js';
+
+function Banner(): ReactNode {
+  const { account, site } = useSignedIn();
+  const tier = account.subscription_tier;
+  const canScan = stepsOfTier(tier).some((step) => site.steps.includes(step));
+  return (
+    <div className="flex flex-wrap items-center gap-4 rounded-xl border border-accent/25 bg-accent-soft p-4">
+      <LogoMark className="size-9 max-sm:hidden" />
+      <div className="min-w-0 flex-1 basis-64">
+        <p className="font-semibold">You are on the {tier} tier</p>
+        <p className="text-muted text-sm">
+          {canScan
+            ? 'Professional adds vulnerability scanning, script analysis and ranked recommendations.'
+            : `None of the ${tier} tier's steps is in this version yet. You can run the practice scan, which uses the others, and import results of other tools.`}
+        </p>
+      </div>
+      <div className="flex flex-wrap gap-2">
+        <PracticeButton />
+        <ButtonLink to="/#pricing" variant="primary">
+          {tier === 'Free' ? 'Upgrade Now' : 'Upgrade to Pro'}
+        </ButtonLink>
+      </div>
+    </div>
+  );
+}
+
+/** The dashboard of the Free and Starter tiers. */
+export function BasicView({ statistics }: { statistics: Statistics }): ReactNode {
+  const { account, site } = useSignedIn();
+  const { project } = useProject();
+  const { subscription_tier: tier, usage } = account;
+  const limit = usage.limit ?? Number.POSITIVE_INFINITY;
+  return (
+    <Page
+      title={`${tier} Dashboard`}
+      description={project.description || `Project ${project.name}`}
+      actions={<TierButtons />}
+    >
+      <Banner />
+      <StatGrid>
+        <StatTile
+          label="Scans Used"
+          icon={Gauge}
+          value={`${usage.used}/${formatNumber(limit)}`}
+          note="Each target counts as one"
+        />
+        <StatTile
+          label="Scans Left"
+          icon={CalendarClock}
+          value={formatNumber(Math.max(limit - usage.used, 0))}
+          note={`Resets on ${formatDay(usage.resets_at)}`}
+        />
+        <StatTile
+          label="Total Scans"
+          icon={Radar}
+          value={formatNumber(statistics.total_scans)}
+          note="In this project"
+        />
+        <StatTile
+          label="Open Findings"
+          icon={Bug}
+          value={formatNumber(statistics.open_findings)}
+          note={`${formatNumber(statistics.critical_vulnerabilities)} critical`}
+        />
+      </StatGrid>
+      <ServiceGrid />
+      <div className="grid items-start gap-4 lg:grid-cols-2">
+        <div className="flex min-w-0 flex-col gap-4">
+          <RecentScans />
+          <Card title={`Included in ${tier}`}>
+            <FeatureList features={featuresOf(tier, site.steps)} />
+          </Card>
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <RecentFindings />
+          <SecurityPanel />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import { tierAllows } from '../../../core/contracts/index.js';
+import { RouteLoading, useSignedIn } from '../../app/guards.js';
+import { ErrorState } from '../../components/states.js';
+import { useProject } from '../projects/current-project.js';
+import { BasicView } from './basic-view.js';
+import { ProfessionalView } from './professional-view.js';
+import { useLiveStatistics } from './use-statistics.js';
+
+function ProjectDashboard(): ReactNode {
+  const { account } = useSignedIn();
+  const { data, error, refetch } = useLiveStatistics();
+  if (error)
+    return <ErrorState title="Could not load your dashboard" error={error} onRetry={() => refetch()} />;
+  if (!data) return <RouteLoading />;
+  const View = tierAllows(account.subscription_tier, 'Professional') ? ProfessionalView : BasicView;
+  return <View statistics={data} />;
+}
+
+export default function DashboardPage(): ReactNode {
+  return <ProjectDashboard key={useProject().project.id} />;
+}

@@ -1,0 +1,95 @@
+import { Activity, Bug, CircleCheck, Plus, Radar } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Statistics } from '../../../core/contracts/index.js';
+import { ButtonLink } from '../../components/button.js';
+import { StatGrid, StatTile } from '../../components/card.js';
+import { Page } from '../../components/page.js';
+import { TimeAgo } from '../../components/time.js';
+import { formatNumber } from '../../support/format.js';
+import { useProject } from '../projects/current-project.js';
+import { SeverityCard, TopChecksCard, TrendCard } from './charts.js';
+import { QuickActions } from './quick-actions.js';
+import { RecentFindings } from './recent-findings.js';
+import { RecentScans } from './recent-scans.js';
+import { SecurityPanel } from './security-panel.js';
+import { TierButtons } from './tier-buttons.js';
+
+function Figures({ statistics }: { statistics: Statistics }): ReactNode {
+  const { total_scans, last_scan_at, success_rate, completed_scans, active_scans } = statistics;
+  const { total_findings, open_findings, critical_vulnerabilities } = statistics;
+  return (
+    <StatGrid>
+      <StatTile
+        label="Total Scans"
+        icon={Radar}
+        value={formatNumber(total_scans)}
+        note={
+          last_scan_at ? (
+            <>
+              Last one <TimeAgo at={last_scan_at} />
+            </>
+          ) : (
+            'None yet'
+          )
+        }
+      />
+      <StatTile
+        label="Success Rate"
+        icon={CircleCheck}
+        value={success_rate === null ? '–' : `${success_rate}%`}
+        note={`${formatNumber(completed_scans)} of ${formatNumber(total_scans)} completed`}
+      />
+      <StatTile
+        label="Total Findings"
+        icon={Bug}
+        value={formatNumber(total_findings)}
+        note={`${formatNumber(open_findings)} open, ${formatNumber(critical_vulnerabilities)} critical`}
+      />
+      <StatTile
+        label="Active Scans"
+        icon={Activity}
+        value={formatNumber(active_scans)}
+        note="Running or queued"
+      />
+    </StatGrid>
+  );
+}
+
+export function ProfessionalView({ statistics }: { statistics: Statistics }): ReactNode {
+  const { project } = useProject();
+  const hasFindings = statistics.total_findings > 0;
+  const actions = (
+    <>
+      <TierButtons />
+      <ButtonLink to="/scan" variant="primary" icon={Plus}>
+        New Scan
+      </ButtonLink>
+    </>
+  );
+  return (
+    <Page
+      title="Security Dashboard"
+      description={project.description || `Project ${project.name}`}
+      actions={actions}
+    >
+      <Figures statistics={statistics} />
+      {hasFindings && (
+        <div className="grid gap-4 lg:grid-cols-3">
+          <TrendCard />
+          <SeverityCard statistics={statistics} />
+        </div>
+      )}
+      <QuickActions />
+      <div className="grid items-start gap-4 lg:grid-cols-2">
+        <div className="flex min-w-0 flex-col gap-4">
+          <RecentScans />
+          {hasFindings && <TopChecksCard />}
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <RecentFindings />
+          <SecurityPanel />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,36 @@
+import { Globe, Layers, type LucideIcon, ShieldAlert, Zap } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { SCAN_TYPE_IDS, SCAN_TYPES, type ScanType, STEP_CATALOGUE } from '../../../core/contracts/index.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Card } from '../../components/card.js';
+import { ActionTile, NOT_IN_THIS_VERSION } from './action-tile.js';
+
+const LOOKS: Record<ScanType, { name: string; icon: LucideIcon }> = {
+  quick: { name: 'Quick Scan', icon: Zap },
+  deep: { name: 'Deep Scan', icon: Layers },
+  web: { name: 'Web App Scan', icon: Globe },
+  vuln: { name: 'Vulnerability Scan', icon: ShieldAlert },
+};
+
+export function QuickActions(): ReactNode {
+  const { site } = useSignedIn();
+  return (
+    <Card title="Quick Actions">
+      <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-4">
+        {SCAN_TYPE_IDS.map((type) => {
+          const runnable = SCAN_TYPES[type].filter((step) => site.steps.includes(step));
+          const steps = runnable.length > 0 ? runnable : SCAN_TYPES[type];
+          return (
+            <ActionTile
+              key={type}
+              {...LOOKS[type]}
+              text={steps.map((step) => STEP_CATALOGUE[step].name).join(', ')}
+              to={`/scan?type=${type}`}
+              obstacle={runnable.length > 0 ? undefined : NOT_IN_THIS_VERSION}
+            />
+          );
+        })}
+      </div>
+    </Card>
+  );
+}

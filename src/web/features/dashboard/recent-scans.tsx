@@ -1,0 +1,101 @@
+import { Radar } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import { isActive, type ScanEntry, SEVERITIES, wasSeen } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Badge, ScanStatusBadge } from '../../components/badge.js';
+import { ButtonLink } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { SeverityCounts, SeverityMark } from '../../components/severity.js';
+import { EmptyState, Loaded, Skeleton } from '../../components/states.js';
+import { TimeAgo } from '../../components/time.js';
+import { formatNumber, plural } from '../../support/format.js';
+import { useProject } from '../projects/current-project.js';
+import { PracticeButton } from './practice-button.js';
+
+const SCANS_SHOWN = 5;
+const FINDINGS_PREVIEWED = 3;
+
+/** A preview reads all of a scan's rows, which is not worth it for a larger one. */
+const MOST_TO_PREVIEW = 1000;
+
+function Preview({ scan }: { scan: ScanEntry }): ReactNode {
+  const { data, isPending } = useCall('getScanOverview', { id: scan.id }, { refetchOnWindowFocus: false });
+  if (isPending) return <Skeleton className="mt-2 h-16 w-2/3" />;
+  const worstFirst = (data?.findings ?? [])
+    .filter(wasSeen)
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const more = worstFirst.length - FINDINGS_PREVIEWED;
+  return (
+    <ul className="mt-2 flex flex-col gap-1 border-l-2 pl-3 text-muted text-xs">
+      {worstFirst.slice(0, FINDINGS_PREVIEWED).map(({ id, severity, title }) => (
+        <li key={id} className="flex items-center gap-2">
+          <SeverityMark severity={severity} />
+          <span className="sr-only">{severity}</span>
+          <span className="truncate">{title}</span>
+        </li>
+      ))}
+      {more > 0 && <li>+{formatNumber(more)} more</li>}
+    </ul>
+  );
+}
+
+function ScanRow({ scan }: { scan: ScanEntry }): ReactNode {
+  const isRunning = isActive(scan.status);
+  return (
+    <Link
+      to={isRunning ? `/scanner?scan=${scan.id}` : `/results/${scan.id}`}
+      className="relative block px-4 py-3 -outline-offset-2 hover:bg-canvas"
+    >
+      <div className="flex items-center gap-2">
+        <span className="truncate font-medium text-sm">{scan.target}</span>
+        {scan.targets.length > 1 && <Badge>+{formatNumber(scan.targets.length - 1)}</Badge>}
+        <span className="flex-1" />
+        <ScanStatusBadge status={scan.status} />
+      </div>
+      <div className="mt-0.5 flex flex-wrap items-center justify-between gap-x-3 text-muted text-xs">
+        <span>
+          {scan.kind === 'import' ? 'Import' : plural(scan.steps.length, 'step')} ·{' '}
+          <TimeAgo at={scan.created_at} />
+        </span>
+        <SeverityCounts counts={scan.finding_counts} />
+      </div>
+      {!isRunning && scan.findings > 0 && scan.findings <= MOST_TO_PREVIEW && <Preview scan={scan} />}
+    </Link>
+  );
+}
+
+export function RecentScans(): ReactNode {
+  const { project } = useProject();
+  const scans = useCall('listScans', { project: [project.id], kind: ['scan', 'import'], limit: SCANS_SHOWN });
+  const all = (
+    <ButtonLink to="/scans" size="sm" variant="ghost" className="-my-1 -mr-2">
+      All scans
+    </ButtonLink>
+  );
+  return (
+    <Card title="Recent Scans" actions={all} flush>
+      <Loaded query={scans} what="the scans">
+        {({ scans }) =>
+          scans.length === 0 ? (
+            <EmptyState
+              icon={Radar}
+              title="No scans in this project yet"
+              text="Scan a target of your own, or begin with the practice site, which every tier may scan."
+            >
+              <PracticeButton />
+            </EmptyState>
+          ) : (
+            <ul className="divide-y">
+              {scans.map((scan) => (
+                <li key={scan.id}>
+                  <ScanRow scan={scan} />
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,42 @@
+import { History, type LucideIcon, Network, ScanSearch, Server, ShieldAlert, Sparkles } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { STEP_CATALOGUE, type StepId, tierAllows } from '../../../core/contracts/index.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Card } from '../../components/card.js';
+import { ActionTile, NOT_IN_THIS_VERSION } from './action-tile.js';
+
+const SERVICES: { name: string; step: StepId; icon: LucideIcon }[] = [
+  { name: 'Subdomain Discovery', step: 'subdomain_scan', icon: Network },
+  { name: 'Wayback URLs', step: 'passive_recon', icon: History },
+  { name: 'Web Crawling', step: 'web_crawl', icon: ScanSearch },
+  { name: 'Port Scanning', step: 'port_scan', icon: Server },
+  { name: 'Vuln Scanning', step: 'vuln_scan', icon: ShieldAlert },
+  { name: 'AI Analysis', step: 'ai', icon: Sparkles },
+];
+
+export function ServiceGrid(): ReactNode {
+  const { account, site } = useSignedIn();
+  const { used, limit } = account.usage;
+  const obstacleTo = (step: StepId): string | undefined => {
+    const { tierRequired } = STEP_CATALOGUE[step];
+    if (!tierAllows(account.subscription_tier, tierRequired))
+      return tierRequired === 'Professional' ? 'Pro Feature' : `${tierRequired}+`;
+    if (!site.steps.includes(step)) return NOT_IN_THIS_VERSION;
+    return limit !== null && used >= limit ? 'No scans left' : undefined;
+  };
+  return (
+    <Card title="Services">
+      <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
+        {SERVICES.map(({ step, ...look }) => (
+          <ActionTile
+            key={step}
+            {...look}
+            text={STEP_CATALOGUE[step].description}
+            to={`/scan?steps=${step}`}
+            obstacle={obstacleTo(step)}
+          />
+        ))}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,54 @@
+import { ArrowRight, Play } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { useLocation, useNavigate } from 'react-router-dom';
+import { useSession } from '../../app/session.js';
+import { Button, ButtonLink } from '../../components/button.js';
+import type { AuthState } from '../auth/auth-page.js';
+import { usePracticeScan } from '../dashboard/use-practice-scan.js';
+
+export const TO_SIGN_UP: AuthState = { form: 'sign-up', next: '/dashboard' };
+
+// Kept in the history's state and not in the address, so that no link from elsewhere can start a scan.
+const WANTS_DEMO = 'wants-demo';
+
+export function StartButton(): ReactNode {
+  const { account } = useSession();
+  const way = account ? { to: '/dashboard' } : { to: '/auth', state: TO_SIGN_UP };
+  return (
+    <ButtonLink {...way} variant="primary" size="lg">
+      {account ? 'Go to Dashboard' : 'Start scanning'}
+      <ArrowRight />
+    </ButtonLink>
+  );
+}
+
+export function DemoButton(): ReactNode {
+  const { account, isLoading } = useSession();
+  const { start, isPending } = usePracticeScan();
+  const navigate = useNavigate();
+  const isDue = useLocation().state === WANTS_DEMO && Boolean(account);
+  const startOnReturn = useEffectEvent(() => {
+    void navigate('/', { replace: true });
+    start();
+  });
+  useEffect(() => {
+    if (!isDue) return undefined;
+    // Deferred, it is not repeated where React runs an effect twice.
+    const timer = setTimeout(startOnReturn);
+    return () => clearTimeout(timer);
+  }, [isDue]);
+
+  const signInFirst = (): void =>
+    void navigate('/auth', { state: { nextState: WANTS_DEMO } satisfies AuthState });
+  return (
+    <Button
+      size="lg"
+      icon={Play}
+      disabled={isLoading}
+      busy={isPending}
+      onClick={account ? start : signInFirst}
+    >
+      Live demo
+    </Button>
+  );
+}

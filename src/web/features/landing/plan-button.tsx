@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import type { PricingPlan } from '../../../core/contracts/index.js';
+import { useSession } from '../../app/session.js';
+import { Button, ButtonLink } from '../../components/button.js';
+import { useTierChange } from '../dashboard/use-tier-change.js';
+import { TO_SIGN_UP } from './calls-to-action.js';
+
+function Note({ children }: { children: string }): ReactNode {
+  return <p className="grid h-8.5 place-items-center rounded-md bg-subtle text-muted text-sm">{children}</p>;
+}
+
+export function PlanButton({ plan: { name, tier, popular } }: { plan: PricingPlan }): ReactNode {
+  const { account, site } = useSession();
+  const { mutate, isPending } = useTierChange();
+  const variant = popular ? 'primary' : 'secondary';
+  if (!tier) return <Note>Ask your admin</Note>;
+  if (!account) {
+    return (
+      <ButtonLink
+        to="/auth"
+        state={{ ...TO_SIGN_UP, next: tier === 'Free' ? '/dashboard' : '/#pricing' }}
+        variant={variant}
+      >
+        Choose {name}
+      </ButtonLink>
+    );
+  }
+  if (account.subscription_tier === tier) return <Note>Your current plan</Note>;
+  if (!site?.tier_changes_enabled) return <Note>Ask your admin</Note>;
+  return (
+    <Button variant={variant} busy={isPending} onClick={() => mutate({ tier })}>
+      Choose {name}
+    </Button>
+  );
+}
