@@ -1,14 +1,18 @@
-// Builds the dashboard as a page of its own, in dist/web.
-import { join } from 'node:path';
+// Builds the dashboard twice: as a page of its own in dist/web, and as a React component in dist/react.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { build } from 'vite';
-import { root } from './checkout.js';
+import { root, run } from './checkout.js';
+import { scopeStyles } from './scope-styles.js';
 
 const web = join(root, 'src/web');
+const STYLE_PACKAGES = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
 
-export async function buildWeb() {
-  await build({
+function buildWith(options) {
+  return build({
     root: web,
     configFile: false,
     logLevel: 'warn',
@@ -16,15 +20,67 @@ export async function buildWeb() {
     base: './',
     plugins: [react(), tailwind()],
     resolve: { alias: [{ find: /^zod$/, replacement: join(web, 'support/zod.ts') }] },
-    build: {
-      outDir: join(root, 'dist/web'),
-      emptyOutDir: true,
-      // `/assets` is a page.
-      assetsDir: 'static',
-      assetsInlineLimit: 0,
-      reportCompressedSize: false,
-      chunkSizeWarningLimit: 600,
-      modulePreload: { polyfill: false },
+    // Fonts lie beside the style sheet, wherever its source was.
+    experimental: {
+      renderBuiltUrl: (file, { hostType }) => (hostType === 'css' ? `./${basename(file)}` : undefined),
     },
+    build: { emptyOutDir: true, reportCompressedSize: false, chunkSizeWarningLimit: 600, ...options },
   });
+}
+
+function compress(folder) {
+  for (const name of readdirSync(folder).filter((each) => /\.(?:js|css)$/.test(each))) {
+    const path = join(folder, name);
+    const content = readFileSync(path);
+    writeFileSync(`${path}.gz`, gzipSync(content, { level: 9 }));
+    writeFileSync(
+      `${path}.br`,
+      brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 7 } }),
+    );
+  }
+}
+
+/** @returns The paths of what went into it. */
+export async function buildPage() {
+  const { output } = await buildWith({
+    outDir: join(root, 'dist/web'),
+    // `/assets` is a page.
+    assetsDir: 'static',
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+  });
+  compress(join(root, 'dist/web/static'));
+  const modules = output.flatMap(({ moduleIds = [] }) => moduleIds).filter((id) => !id.startsWith('\0'));
+  return [
+    ...modules.map((id) => relative(root, id)),
+    ...STYLE_PACKAGES.map((name) => `node_modules/${name}`),
+  ];
+}
+
+async function buildComponent() {
+  const outDir = join(root, 'dist/react');
+  await buildWith({
+    outDir,
+    cssCodeSplit: true,
+    lib: { entry: { index: 'embed.tsx', styles: 'styles/index.css' }, formats: ['es'] },
+    // React is the host's. The router is not, so that it does not meet the host's own.
+    rolldownOptions: { external: /^react(?:-dom)?(?:\/|$)/, output: { banner: "'use client';" } },
+  });
+  const styles = join(outDir, 'styles.css');
+  writeFileSync(styles, scopeStyles(readFileSync(styles, 'utf8')));
+
+  const onlyDeclare = [
+    '--ignoreConfig',
+    '--noCheck',
+    '--noResolve',
+    '--declaration',
+    '--emitDeclarationOnly',
+  ];
+  const files = ['--jsx', 'react-jsx', '--outDir', outDir, 'src/web/embed.tsx'];
+  run(process.execPath, ['node_modules/typescript/bin/tsc', ...onlyDeclare, ...files]);
+}
+
+export async function buildWeb() {
+  const [inputs] = await Promise.all([buildPage(), buildComponent()]);
+  return inputs;
 }

@@ -138,7 +138,7 @@ await build({
   packages: 'external',
 });
 
-await buildWeb();
+writeFileSync(join(root, 'dist/web/THIRD-PARTY-LICENSES.txt'), licencesOf(await buildWeb()));
 
 run(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json']);
 markBuilt();

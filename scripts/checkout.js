@@ -21,7 +21,7 @@ function sourceDigest() {
   const sources = readdirSync(join(root, 'src'), { recursive: true })
     .map((name) => join('src', name))
     .filter((path) => statSync(join(root, path)).isFile());
-  const scripts = ['scripts/build.js', 'scripts/build-web.js'];
+  const scripts = ['scripts/build.js', 'scripts/build-web.js', 'scripts/scope-styles.js'];
   return digest([...sources.sort(), 'package.json', 'package-lock.json', ...scripts]);
 }
 

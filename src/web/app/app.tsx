@@ -8,6 +8,7 @@ import { Toaster } from '../components/toast.js';
 import { NotFoundPage } from '../features/not-found/not-found-page.js';
 import { CrashBoundary } from './crash-boundary.js';
 import { RequireAccount, RequireAdmin, RouteLoading } from './guards.js';
+import { HostedRouter } from './hosted-router.js';
 import { type PageRoute, ROUTES } from './routes.js';
 import { SessionProvider } from './session.js';
 
@@ -32,6 +33,7 @@ interface AppProps {
 export function App({ basePath, apiUrl, ownsPage }: AppProps): ReactNode {
   setApiUrl(apiUrl);
   const [client] = useState(createQueryClient);
+  const Router = ownsPage ? BrowserRouter : HostedRouter;
   const shell = (
     <RequireAccount>
       <Shell />
@@ -40,7 +42,7 @@ export function App({ basePath, apiUrl, ownsPage }: AppProps): ReactNode {
   return (
     <Root ownsPage={ownsPage}>
       <QueryClientProvider client={client}>
-        <BrowserRouter basename={basePath}>
+        <Router basename={basePath}>
           <SessionProvider>
             <CrashBoundary>
               <Suspense fallback={<RouteLoading />}>
@@ -52,7 +54,7 @@ export function App({ basePath, apiUrl, ownsPage }: AppProps): ReactNode {
               </Suspense>
             </CrashBoundary>
           </SessionProvider>
-        </BrowserRouter>
+        </Router>
       </QueryClientProvider>
       <Toaster />
     </Root>
