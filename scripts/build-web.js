@@ -19,6 +19,7 @@ function buildWith(options) {
     // Relative, so that one build serves under any prefix.
     base: './',
     plugins: [react(), tailwind()],
+    define: { 'process.env.NODE_ENV': '"production"' },
     resolve: { alias: [{ find: /^zod$/, replacement: join(web, 'support/zod.ts') }] },
     // Fonts lie beside the style sheet, wherever its source was.
     experimental: {
