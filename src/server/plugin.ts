@@ -7,9 +7,10 @@ import type { FastifyInstance } from 'fastify';
 import { originOf } from '../core/net/host.js';
 import type { Serving } from '../core/settings/settings.js';
 import type { ParapetOptions } from './options.js';
-import { answerErrors, answerNotFound } from './plugins/errors.js';
+import { answerErrors } from './plugins/errors.js';
 import { guardRoutes } from './plugins/guard.js';
 import { setSecurityHeaders } from './plugins/headers.js';
+import { servePages } from './plugins/pages.js';
 import { addApiRoutes } from './routes/api.js';
 import { Runtime } from './runtime.js';
 
@@ -36,9 +37,10 @@ export async function mount(app: FastifyInstance, runtime: Runtime, options: Par
 
   await setSecurityHeaders(app, options);
   answerErrors(app);
+  // Before the guard, as the route of the static files cannot declare that it is public.
+  await servePages(app);
   guardRoutes(app, runtime.store.db, options);
   addApiRoutes(app, runtime, options, serving);
-  app.setNotFoundHandler(answerNotFound);
 }
 
 export function describeServer(

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import staticFiles from '@fastify/static';
-import type { FastifyInstance, FastifyReply, RouteHandlerMethod } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import { PAGE_PATHS } from '../../core/contracts/pages.js';
 import { packageFile } from '../../core/support/package-file.js';
 import { answerNotFound } from './errors.js';
@@ -25,7 +25,8 @@ export async function servePages(app: FastifyInstance): Promise<void> {
     index: false,
     dotfiles: 'ignore',
   });
-  for (const path of PAGE_PATHS) app.get(path, { config: { access: 'public' } }, (_, reply) => sendPage(reply));
+  for (const path of PAGE_PATHS)
+    app.get(path, { config: { access: 'public' } }, (_, reply) => sendPage(reply));
 
   app.setNotFoundHandler((request, reply) => {
     const wantsPage = request.method === 'GET' && request.headers.accept?.includes('text/html');

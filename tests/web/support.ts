@@ -1,0 +1,22 @@
+import type { Tab } from '../support/browser.js';
+import { PASSWORD, type TestServer } from '../support/server.js';
+
+/** Signs a tab in without the form. The next `go` shows the result. */
+export async function signIn({ page }: Tab, server: Pick<TestServer, 'url'>, { email }: { email: string }) {
+  const reply = await page.request.post(`${server.url}/auth/v1/token`, {
+    data: { email, password: PASSWORD, cookies: true },
+    headers: { origin: new URL(server.url).origin },
+  });
+  if (!reply.ok()) throw new Error(await reply.text());
+}
+
+/** Signs in through the form that the tab shows. */
+export async function logIn(tab: Tab, email: string, password = PASSWORD) {
+  await tab.fill({ Email: email, Password: password });
+  await tab.press('Login');
+}
+
+/** For `allow`: Chromium's note of a reply with this status from a path. */
+export function refusal(status: number, path: string): RegExp {
+  return new RegExp(`status of ${status} .* at .*${path}`);
+}
