@@ -4,6 +4,7 @@ import { Button } from '../../components/button.js';
 import { Dialog } from '../../components/dialog.js';
 import { Logo } from '../../components/logo.js';
 import { ProjectProvider } from '../../features/projects/current-project.js';
+import { DemoProjectNotice } from '../../features/projects/demo-project-notice.js';
 import { ProjectSwitcher } from '../../features/projects/project-switcher.js';
 import { CrashBoundary } from '../crash-boundary.js';
 import { RouteLoading, useSignedIn } from '../guards.js';
@@ -52,6 +53,7 @@ export default function Shell(): ReactNode {
           <main ref={main} tabIndex={-1} className="outline-none">
             <CrashBoundary key={pathname}>
               <ScrollToTop />
+              {pathname === '/scan' && <DemoProjectNotice />}
               <Suspense fallback={<RouteLoading />}>
                 <Outlet />
               </Suspense>

@@ -41,7 +41,6 @@ function UserRow({ user }: { user: User }): ReactNode {
         <Select
           aria-label={`Role of ${name}`}
           className="w-32"
-          disabled={user.is_owner}
           value={wanted?.role ?? user.role}
           onChange={({ target }) => update.mutate({ user: user.id, role: target.value as Role })}
         >

@@ -3,16 +3,17 @@ import type { ReactNode } from 'react';
 import type { Tier } from '../../../core/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Button } from '../../components/button.js';
-import { useTierChange } from './use-tier-change.js';
+import { useMayChangeTier, useTierChange } from './use-tier-change.js';
 
 const DOWNGRADES: Partial<Record<Tier, Tier>> = { Enterprise: 'Team', Team: 'Professional' };
 
 export function TierButtons(): ReactNode {
-  const { account, site } = useSignedIn();
+  const { account } = useSignedIn();
+  const mayChange = useMayChangeTier();
   const { mutate, isPending } = useTierChange();
   const tier = account.subscription_tier;
   const lower = DOWNGRADES[tier];
-  if (!site.tier_changes_enabled) return null;
+  if (!mayChange) return null;
   return (
     <>
       {lower && (

@@ -1,5 +1,11 @@
 import { useAction } from '../../api/hooks.js';
+import { useSession } from '../../app/session.js';
 import { toast } from '../../components/toast.js';
+
+export function useMayChangeTier(): boolean {
+  const { account, site } = useSession();
+  return account?.role === 'admin' || site?.tier_changes_enabled === true;
+}
 
 export function useTierChange(): ReturnType<typeof useAction<'changeTier'>> {
   return useAction('changeTier', {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { PricingPlan } from '../../../core/contracts/index.js';
 import { useSession } from '../../app/session.js';
 import { Button, ButtonLink } from '../../components/button.js';
-import { useTierChange } from '../dashboard/use-tier-change.js';
+import { useMayChangeTier, useTierChange } from '../dashboard/use-tier-change.js';
 import { TO_SIGN_UP } from './calls-to-action.js';
 
 function Note({ children }: { children: string }): ReactNode {
@@ -10,7 +10,8 @@ function Note({ children }: { children: string }): ReactNode {
 }
 
 export function PlanButton({ plan: { name, tier, popular } }: { plan: PricingPlan }): ReactNode {
-  const { account, site } = useSession();
+  const { account } = useSession();
+  const mayChange = useMayChangeTier();
   const { mutate, isPending } = useTierChange();
   const variant = popular ? 'primary' : 'secondary';
   if (!tier) return <Note>Ask your admin</Note>;
@@ -26,7 +27,7 @@ export function PlanButton({ plan: { name, tier, popular } }: { plan: PricingPla
     );
   }
   if (account.subscription_tier === tier) return <Note>Your current plan</Note>;
-  if (!site?.tier_changes_enabled) return <Note>Ask your admin</Note>;
+  if (!mayChange) return <Note>Ask your admin</Note>;
   return (
     <Button variant={variant} busy={isPending} onClick={() => mutate({ tier })}>
       Choose {name}

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
-import { isModerator, type ProjectEntry } from '../../../core/contracts/index.js';
+import { DEFAULT_PROJECT, isModerator, type ProjectEntry } from '../../../core/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import { RouteLoading, useSignedIn } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';
@@ -17,13 +17,18 @@ const [ProjectContext, useProject] = requiredContext<CurrentProject>('The projec
 
 export { useProject };
 
+/** Until one is chosen, a project with results is a better start than an empty default. */
+function firstChoice(projects: ProjectEntry[]): ProjectEntry | undefined {
+  const own = projects.filter(({ is_own }) => is_own);
+  const usual = own.find(({ name }) => name === DEFAULT_PROJECT);
+  return [usual, ...own].find((project) => project?.is_empty === false) ?? usual;
+}
+
 export function ProjectProvider({ children }: { children: ReactNode }): ReactNode {
   const { account } = useSignedIn();
   const refresh = useRefresh();
   const chosenId = useRememberedProject(account.id);
-  const standard = useCall('getProject', {}, { staleTime: Number.POSITIVE_INFINITY });
-  // Asking for the default project may be what makes it, so the list comes second.
-  const list = useCall('listProjects', { all: isModerator(account.role) }, { enabled: standard.isSuccess });
+  const list = useCall('listProjects', { all: isModerator(account.role) });
 
   const selectProject = useCallback(
     (id: string) => {
@@ -34,17 +39,14 @@ export function ProjectProvider({ children }: { children: ReactNode }): ReactNod
   );
 
   const current = useMemo(() => {
-    if (!list.data || !standard.data) return undefined;
-    const { projects } = list.data;
-    const usual = projects.find(({ id }) => id === standard.data.id) ?? standard.data;
-    // Until one is chosen, a project with results is a better start than an empty default.
-    const inUse = usual.is_empty ? projects.find(({ is_own, is_empty }) => is_own && !is_empty) : undefined;
-    return { project: projects.find(({ id }) => id === chosenId) ?? inUse ?? usual, projects, selectProject };
-  }, [list.data, standard.data, chosenId, selectProject]);
+    const projects = list.data?.projects ?? [];
+    const project = projects.find(({ id }) => id === chosenId) ?? firstChoice(projects);
+    return project && { project, projects, selectProject };
+  }, [list.data, chosenId, selectProject]);
 
   if (current) return <ProjectContext value={current}>{children}</ProjectContext>;
-  const error = standard.error ?? list.error;
-  if (!error) return <RouteLoading />;
-  const retry = (): void => void refresh('getProject', 'listProjects');
-  return <ErrorState title="Could not load your projects" error={error} onRetry={retry} />;
+  if (list.isPending) return <RouteLoading />;
+  return (
+    <ErrorState title="Could not load your projects" error={list.error} onRetry={() => list.refetch()} />
+  );
 }

@@ -14,7 +14,6 @@ import { NewProjectDialog } from './new-project-dialog.js';
 export function ProjectSwitcher(): ReactNode {
   const { project, projects, selectProject } = useProject();
   const [isCreating, setCreating] = useState(false);
-  const ownFirst = projects.toSorted((a, b) => Number(b.is_own) - Number(a.is_own));
   const trigger = (
     <button
       type="button"
@@ -40,7 +39,7 @@ export function ProjectSwitcher(): ReactNode {
       <Menu trigger={trigger} align="start">
         <MenuLabel>Projects</MenuLabel>
         <MenuRadioGroup value={project.id} onValueChange={selectProject}>
-          {ownFirst.map(({ id, name, owner, is_own }) => (
+          {projects.map(({ id, name, owner, is_own }) => (
             <MenuRadioItem key={id} value={id} textValue={name}>
               <span className="truncate">{name}</span>{' '}
               {!is_own && <span className="truncate text-muted text-xs">{owner}</span>}
