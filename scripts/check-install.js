@@ -6,6 +6,7 @@ import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { checkEmbedding, HOST_PACKAGES } from './check-embedding.js';
 import { ensureBuilt, ensureInstalled, root } from './checkout.js';
 
 const USES_THE_LIBRARY = `
@@ -83,6 +84,9 @@ try {
   ];
   output(process.execPath, [...compiler, ...types, 'use.ts'], project);
   assertScans('as a library, with its types', 'node', join(project, 'use.js'));
+
+  await checkEmbedding(install('host', tarball, ...HOST_PACKAGES));
+  console.log('It works inside another application, as a plugin and as a component.');
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -25,6 +25,12 @@ interface DialogProps {
   children?: ReactNode;
 }
 
+/** What gets the focus back. A menu's item will be gone by then, so its button stands in. */
+function openerOf(): Element | null {
+  const menuButton = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby');
+  return menuButton ? document.getElementById(menuButton) : document.activeElement;
+}
+
 /** Open for as long as it is rendered. */
 export function Dialog({
   title,
@@ -35,7 +41,7 @@ export function Dialog({
   children,
 }: DialogProps): ReactNode {
   const { portal } = useRoot();
-  const [opener] = useState(() => document.activeElement);
+  const [opener] = useState(openerOf);
   return (
     <Radix.Root open onOpenChange={() => !locked && onClose()}>
       <Radix.Portal container={portal}>

@@ -51,7 +51,7 @@ export function Toaster(): ReactNode {
           key={notice.key}
           data-toast
           onOpenChange={() => show(undefined)}
-          className="pointer-events-auto flex animate-rise gap-2.5 rounded-xl border bg-surface p-3.5 text-sm shadow-float data-[swipe=move]:translate-x-(--radix-toast-swipe-move-x)"
+          className="pointer-events-auto flex animate-rise gap-2.5 rounded-xl border border-line-strong bg-surface dark:bg-subtle p-3.5 text-sm shadow-float data-[swipe=move]:translate-x-(--radix-toast-swipe-move-x)"
         >
           {notice.destructive ? (
             <CircleAlert className="mt-0.5 text-danger" />

@@ -42,11 +42,13 @@ export default function Shell(): ReactNode {
         <Button className="fixed top-2 left-2 z-50 not-focus:sr-only" onClick={() => main.current?.focus()}>
           Skip to content
         </Button>
-        <aside className="sticky top-0 flex h-dvh w-56 shrink-0 flex-col border-r bg-surface px-3 pb-4 max-md:hidden">
-          <div className="flex h-13 shrink-0 items-center px-1.5">
-            <Logo />
+        <aside className="w-56 shrink-0 border-r bg-surface max-md:hidden">
+          <div className="sticky top-0 flex h-dvh flex-col px-3 pb-4">
+            <div className="flex h-13 shrink-0 items-center px-1.5">
+              <Logo />
+            </div>
+            <SidebarContent />
           </div>
-          <SidebarContent />
         </aside>
         <div className="min-w-0 flex-1">
           <TopBar onOpenMenu={() => setMenuOpen(true)} />

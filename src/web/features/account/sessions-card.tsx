@@ -52,22 +52,25 @@ export function SessionsCard(): ReactNode {
           <Table label="Sessions">
             <Head>
               <Th>Device</Th>
-              <Th>Address</Th>
-              <Th>Signed in</Th>
-              <Th>Last used</Th>
+              <Th className="max-sm:hidden">Address</Th>
+              <Th className="max-sm:hidden">Signed in</Th>
+              <Th className="max-sm:hidden">Last used</Th>
               <Th className="text-right">Actions</Th>
             </Head>
             <tbody>
               {sessions.map(({ id, user_agent, source, created_at, last_used_at, is_current }) => (
                 <Row key={id}>
-                  <Td title={user_agent} className="max-w-64 truncate font-medium">
+                  <Td title={user_agent} className="max-w-48 sm:max-w-64 truncate font-medium">
                     {deviceOf(user_agent)}
+                    <span className="block font-normal text-muted text-xs sm:hidden">
+                      {source}, <TimeAgo at={last_used_at} />
+                    </span>
                   </Td>
-                  <Td className="font-mono text-muted text-xs">{source}</Td>
-                  <Td className="text-muted">
+                  <Td className="font-mono text-muted text-xs max-sm:hidden">{source}</Td>
+                  <Td className="text-muted max-sm:hidden">
                     <TimeAgo at={created_at} />
                   </Td>
-                  <Td className="text-muted">
+                  <Td className="text-muted max-sm:hidden">
                     <TimeAgo at={last_used_at} />
                   </Td>
                   <Td className="text-right">

@@ -32,21 +32,21 @@ function TokenTable({
       <Head>
         <Th>Name</Th>
         <Th>Scope</Th>
-        <Th>Last used</Th>
-        <Th>Expires</Th>
+        <Th className="max-sm:hidden">Last used</Th>
+        <Th className="max-sm:hidden">Expires</Th>
         <Th className="text-right">Actions</Th>
       </Head>
       <tbody>
         {tokens.map((token) => (
           <Row key={token.id}>
-            <Td className="max-w-64 truncate font-medium">{token.name}</Td>
+            <Td className="max-w-32 sm:max-w-64 truncate font-medium">{token.name}</Td>
             <Td>
               <Badge>{sentenceCase(token.scope)}</Badge>
             </Td>
-            <Td className="text-muted">
+            <Td className="text-muted max-sm:hidden">
               {token.last_used_at ? <TimeAgo at={token.last_used_at} /> : 'Never'}
             </Td>
-            <Td className="text-muted">
+            <Td className="text-muted max-sm:hidden">
               <Expiry at={token.expires_at} />
             </Td>
             <Td className="text-right">

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { Battlement } from '../../components/battlement.js';
 import { CARD } from '../../components/card.js';
 import { Logo } from '../../components/logo.js';
 import { useTitle } from '../../components/root.js';
 import { ThemeToggle } from '../../components/theme-toggle.js';
+import { Wall } from '../../components/wall.js';
 
 export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -16,10 +16,11 @@ export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
         {children}
       </main>
       <footer>
-        <Battlement />
-        <p className="bg-subtle px-4 py-6 text-center text-muted text-xs">
-          Scan only what you own or are authorised to test.
-        </p>
+        <Wall>
+          <p className="px-4 py-6 text-center text-muted text-xs">
+            Scan only what you own or are authorised to test.
+          </p>
+        </Wall>
       </footer>
     </div>
   );

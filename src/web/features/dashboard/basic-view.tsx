@@ -29,7 +29,7 @@ function Banner(): ReactNode {
         <p className="text-muted text-sm">
           {canScan
             ? 'Professional adds vulnerability scanning, script analysis and ranked recommendations.'
-            : `None of the ${tier} tier's steps is in this version yet. You can run the practice scan, which uses the others, and import results of other tools.`}
+            : `None of the ${tier} tier's steps is in this version yet. You can run the practice scan, and import the results of other tools.`}
         </p>
       </div>
       <div className="flex flex-wrap gap-2">
@@ -82,17 +82,13 @@ export function BasicView({ statistics }: { statistics: Statistics }): ReactNode
         />
       </StatGrid>
       <ServiceGrid />
-      <div className="grid items-start gap-4 lg:grid-cols-2">
-        <div className="flex min-w-0 flex-col gap-4">
-          <RecentScans />
-          <Card title={`Included in ${tier}`}>
-            <FeatureList features={featuresOf(tier, site.steps)} />
-          </Card>
-        </div>
-        <div className="flex min-w-0 flex-col gap-4">
-          <RecentFindings />
-          <SecurityPanel />
-        </div>
+      <div className="grid gap-4 lg:grid-cols-2">
+        <RecentScans />
+        <RecentFindings />
+        <Card title={`Included in ${tier}`}>
+          <FeatureList features={featuresOf(tier, site.steps)} />
+        </Card>
+        <SecurityPanel />
       </div>
     </Page>
   );

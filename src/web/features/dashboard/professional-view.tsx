@@ -80,16 +80,14 @@ export function ProfessionalView({ statistics }: { statistics: Statistics }): Re
         </div>
       )}
       <QuickActions />
-      <div className="grid items-start gap-4 lg:grid-cols-2">
-        <div className="flex min-w-0 flex-col gap-4">
+      <div className="grid gap-4 lg:grid-cols-2">
+        <div className="grid min-w-0 gap-4">
           <RecentScans />
           {hasFindings && <TopChecksCard />}
         </div>
-        <div className="flex min-w-0 flex-col gap-4">
-          <RecentFindings />
-          <SecurityPanel />
-        </div>
+        <RecentFindings />
       </div>
+      <SecurityPanel />
     </Page>
   );
 }

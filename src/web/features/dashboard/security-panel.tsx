@@ -11,13 +11,16 @@ const TONE_OF = { Secure: 'success', Warning: 'warning', Error: 'danger' } as co
 export function SecurityPanel(): ReactNode {
   const security = useCall('getSecurity', {}, { refetchInterval: SESSION_CHECK_MS });
   return (
-    <Card title="Session Security">
+    <Card title="Session Security" className="@container">
       <Loaded query={security} what="the session's checks" rows={3}>
         {({ checks }) => (
-          <div className="flex flex-col gap-3">
-            <ul className="flex flex-col gap-2.5 text-sm">
+          <div className="grid items-center gap-x-8 gap-y-3 @3xl:grid-cols-2">
+            <ul className="flex flex-col justify-between gap-2.5 text-sm @3xl:flex-row">
               {checks.map(({ name, status }) => (
-                <li key={name} className="flex items-center justify-between">
+                <li
+                  key={name}
+                  className="flex items-center justify-between gap-1.5 @3xl:flex-col @3xl:items-start"
+                >
                   {name} <Badge tone={TONE_OF[status]}>{status}</Badge>
                 </li>
               ))}

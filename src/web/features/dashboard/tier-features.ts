@@ -21,7 +21,7 @@ export function featuresOf(tier: Tier, runnable: readonly StepId[], over?: Tier)
   const unnamed = ready.length - STEPS_NAMED;
   return [
     { text: targets === null ? 'Unlimited targets' : `${targets} targets per month` },
-    ...(over ? [{ text: `Every step of the ${over} tier` }] : []),
+    ...(over ? [{ text: `All ${over} tier steps` }] : []),
     ...named.map((step) => ({
       text: STEP_CATALOGUE[step].name,
       lack: ready.includes(step) ? undefined : 'not in this version',
