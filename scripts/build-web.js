@@ -7,6 +7,7 @@ import react from '@vitejs/plugin-react';
 import { build } from 'vite';
 import { root, run } from './checkout.js';
 import { scopeStyles } from './scope-styles.js';
+import { withoutSchemas } from './without-schemas.js';
 
 const web = join(root, 'src/web');
 const STYLE_PACKAGES = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
@@ -18,7 +19,7 @@ function buildWith(options) {
     logLevel: 'warn',
     // Relative, so that one build serves under any prefix.
     base: './',
-    plugins: [react(), tailwind()],
+    plugins: [react(), tailwind(), withoutSchemas],
     define: { 'process.env.NODE_ENV': '"production"' },
     resolve: { alias: [{ find: /^zod$/, replacement: join(web, 'support/zod.ts') }] },
     // Fonts lie beside the style sheet, wherever its source was.

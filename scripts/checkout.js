@@ -21,7 +21,7 @@ function sourceDigest() {
   const sources = readdirSync(join(root, 'src'), { recursive: true })
     .map((name) => join('src', name))
     .filter((path) => statSync(join(root, path)).isFile());
-  const scripts = ['scripts/build.js', 'scripts/build-web.js', 'scripts/scope-styles.js'];
+  const scripts = readdirSync(join(root, 'scripts')).map((name) => join('scripts', name));
   return digest([...sources.sort(), 'package.json', 'package-lock.json', ...scripts]);
 }
 

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import type { Response } from 'playwright-core';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { PAGE_PATHS } from '../../src/core/contracts/index.js';
+import { ROUTES } from '../../src/web/app/routes.js';
 import { openTab } from '../support/browser.js';
 import { lacks } from '../support/programs.js';
 import { type TestServer, testServer } from '../support/server.js';
@@ -50,12 +50,12 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
     let scripts: Response[] = [];
     tab.page.on('response', (reply) => reply.request().resourceType() === 'script' && scripts.push(reply));
     const sizes = new Map<string, number>();
-    for (const pattern of PAGE_PATHS) {
+    for (const pattern of Object.keys(ROUTES)) {
       const path = pattern === '/results' ? `/results?jobId=${scan.id}` : pattern.replace(':id', scan.id);
       scripts = [];
       await tab.go(path);
       expect.soft(await tab.page.getByText('Page not found').count(), path).toBe(0);
-      expect.soft(tab.path()).toContain(path === '/auth' ? '/' : path.split('?')[0]);
+      expect.soft(tab.path().split('?')[0]).toBe(path === '/auth' ? '/' : path.split('?')[0]);
 
       let bytes = 0;
       for (const script of scripts) {

@@ -1,11 +1,6 @@
-import {
-  type CallName,
-  endpointOf,
-  type InputOf,
-  type ReplyOf,
-  requestOf,
-} from '../../core/contracts/index.js';
+import { type CallName, type InputOf, type ReplyOf, requestOf } from '../../core/contracts/index.js';
 import { saveFile } from '../support/save-file.js';
+import { endpointOf } from './endpoints.js';
 import { ApiError, errorOf, hasCode, UNREACHABLE, UNREADABLE } from './errors.js';
 
 export interface CallOptions {

@@ -1,4 +1,4 @@
-import { type ErrorBody, type ErrorCode, errorBodySchema } from '../../core/contracts/index.js';
+import { ERROR_STATUSES, type ErrorBody, type ErrorCode } from '../../core/contracts/index.js';
 
 export const UNEXPECTED = 'An unexpected error occurred';
 export const UNREADABLE = 'Network error or unexpected response format';
@@ -28,9 +28,11 @@ export function messageOf(error: unknown, fallback = UNEXPECTED): string {
 export async function errorOf(response: Response): Promise<ApiError> {
   const body = await response.text().catch(() => '');
   try {
-    return new ApiError(errorBodySchema.parse(JSON.parse(body)).error);
+    const { error }: ErrorBody = JSON.parse(body);
+    if (error.code in ERROR_STATUSES) return new ApiError(error);
   } catch {
-    const message = `API Error: ${response.status} ${response.statusText} - ${body.slice(0, 200)}`;
-    return new ApiError({ code: 'network', message });
+    // It came from something else, such as a proxy.
   }
+  const message = `API Error: ${response.status} ${response.statusText} - ${body.slice(0, 200)}`;
+  return new ApiError({ code: 'network', message });
 }

@@ -1,0 +1,34 @@
+// The server validates, so the browser needs the contracts' paths and constants, and seldom a schema.
+// These Vite plugins leave out the schemas that it does not use, and zod with them: a fifth of the first load.
+
+/** Tells the bundler that declaring a constant of the contracts has no effect, so an unused one can go. */
+const pureContracts = {
+  name: 'pure-contracts',
+  transform: {
+    filter: { id: /\/src\/core\/contracts\// },
+    handler(source) {
+      const values = this.parse(source)
+        .body.flatMap((statement) => (statement.declaration ?? statement).declarations ?? [])
+        .flatMap(({ init }) => init ?? []);
+      const markPure = (code, { start, end }) =>
+        `${code.slice(0, start)}/* @__PURE__ */ (() => (${code.slice(start, end)}))()${code.slice(end)}`;
+      return { code: values.reduceRight(markPure, source), moduleSideEffects: false };
+    },
+  },
+};
+
+/** The table of endpoints names every schema, so the client gets a copy without them. */
+const plainEndpoints = {
+  name: 'plain-endpoints',
+  load: {
+    filter: { id: /\/src\/web\/api\/endpoints\.ts$/ },
+    async handler() {
+      const { API } = await import('../dist/lib/contracts.js');
+      const unneeded = ['input', 'reply', 'summary'];
+      const table = JSON.stringify(API, (key, value) => (unneeded.includes(key) ? undefined : value));
+      return `const API = ${table}; export const endpointOf = (name) => API[name];`;
+    },
+  },
+};
+
+export const withoutSchemas = [pureContracts, plainEndpoints];
