@@ -148,6 +148,7 @@ async function photograph(page: Page, name: string): Promise<void> {
       const theme = (await page.locator('.parapet.dark').count()) ? 'dark' : 'light';
       const variant = `${name}-${theme}-${viewport.width}`;
       await assertSound(page, variant);
+      await page.evaluate('scrollTo(0, 0)');
       const fullPage = (await page.getByRole('dialog').count()) === 0;
       await page.screenshot({ path: join(process.env.SCREENSHOTS!, `${variant}.png`), fullPage });
       await page.evaluate(flipTheme);

@@ -140,9 +140,12 @@ describe.skipIf(lacks('chromium'))('the landing page and the dashboards', () => 
     await tab.go('/dashboard');
     tab.allow(refusal(429, '/api/v1/subscription'));
     await tab.press('Upgrade to Enterprise');
-    expect(await tab.toast('Failed')).toContain(
+    expect(await tab.toast('Failed to upgrade tier')).toContain(
       'Rate limit exceeded for other. Please wait before trying again.',
     );
+    await tab.page.keyboard.press('F8');
+    expect(await tab.page.locator(':focus [data-toast]').count()).toBe(1);
+    await tab.press('Dismiss');
     expect(await region(tab, 'Session Security').innerText()).toMatch(
       /Rate Limiting\s+Warning.*Rate Limited/s,
     );

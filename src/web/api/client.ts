@@ -56,15 +56,26 @@ async function exchangeRefreshToken(): Promise<boolean> {
 }
 
 /** A refresh token works once, so calls share one renewal, and tabs take turns. */
-export function renewSession(): Promise<boolean> {
+function alone(renew: () => Promise<boolean>): Promise<boolean> {
   const inTurn = async (): Promise<boolean> =>
-    navigator.locks
-      ? navigator.locks.request('parapet-session', exchangeRefreshToken)
-      : exchangeRefreshToken();
+    navigator.locks ? navigator.locks.request('parapet-session', renew) : renew();
   renewal ??= inTurn().finally(() => {
     renewal = undefined;
   });
   return renewal;
+}
+
+/** Renews a session that is still good. */
+export function extendSession(): Promise<boolean> {
+  return alone(exchangeRefreshToken);
+}
+
+/** Renews a session that was refused, unless another call or tab has done so since. */
+export function renewSession(): Promise<boolean> {
+  return alone(async () => {
+    const { is_signed_in, can_refresh } = await call('getSite', {});
+    return is_signed_in || (can_refresh && exchangeRefreshToken());
+  });
 }
 
 /** The successful reply, unread: for downloads and streams. */

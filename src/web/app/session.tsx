@@ -1,7 +1,7 @@
 import { type QueryClient, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { type Account, type ReplyOf, SESSION_CHECK_MS } from '../../core/contracts/index.js';
-import { call, onSessionEnd, renewSession } from '../api/client.js';
+import { call, extendSession, onSessionEnd, renewSession } from '../api/client.js';
 import { hasCode } from '../api/errors.js';
 import { toastError } from '../components/toast.js';
 import { requiredContext } from '../support/context.js';
@@ -40,7 +40,7 @@ async function loadSession(): Promise<Known> {
 
 async function renewIfEnding(): Promise<void> {
   const { expires_at } = await call('getSecurity', {});
-  if (expires_at && Date.parse(expires_at) - Date.now() <= SESSION_CHECK_MS) await renewSession();
+  if (expires_at && Date.parse(expires_at) - Date.now() <= SESSION_CHECK_MS) await extendSession();
 }
 
 function dropAccount(client: QueryClient): void {

@@ -28,8 +28,8 @@ function UserRow({ user }: { user: User }): ReactNode {
   });
   const wanted = update.isPending ? update.variables : undefined;
   return (
-    <Row>
-      <Td>
+    <Row className="grid-cols-[1fr_1fr_auto] items-center gap-2 max-sm:grid max-sm:px-4 max-sm:py-3 max-sm:*:p-0">
+      <Td className="col-span-3 min-w-0">
         <div className="flex items-center gap-2">
           <span className="max-w-72 truncate font-medium">{name}</span>
           {user.is_owner && <Badge tone="accent">Owner</Badge>}
@@ -40,7 +40,7 @@ function UserRow({ user }: { user: User }): ReactNode {
       <Td>
         <Select
           aria-label={`Role of ${name}`}
-          className="w-32"
+          className="sm:w-32"
           value={wanted?.role ?? user.role}
           onChange={({ target }) => update.mutate({ user: user.id, role: target.value as Role })}
         >
@@ -50,15 +50,17 @@ function UserRow({ user }: { user: User }): ReactNode {
       <Td>
         <Select
           aria-label={`Tier of ${name}`}
-          className="w-34"
+          className="sm:w-34"
           value={wanted?.tier ?? user.subscription_tier}
           onChange={({ target }) => update.mutate({ user: user.id, tier: target.value as Tier })}
         >
           <Options of={TIERS} />
         </Select>
       </Td>
-      <Td className="text-muted">{user.last_sign_in_at ? <TimeAgo at={user.last_sign_in_at} /> : 'Never'}</Td>
-      <Td className="text-right">{!user.is_owner && <UserActions user={user} name={name} />}</Td>
+      <Td className="text-muted max-sm:hidden">
+        {user.last_sign_in_at ? <TimeAgo at={user.last_sign_in_at} /> : 'Never'}
+      </Td>
+      <Td className="min-w-8 text-right">{!user.is_owner && <UserActions user={user} name={name} />}</Td>
     </Row>
   );
 }
@@ -92,7 +94,7 @@ export function UsersCard(): ReactNode {
       <Loaded query={users} what="the users">
         {({ users, ...paging }) => (
           <>
-            <Table label="Users">
+            <Table label="Users" className="max-sm:table-fixed max-sm:[&_thead]:hidden">
               <Head>
                 <Th>User</Th>
                 <Th>Role</Th>

@@ -10,19 +10,19 @@ const DOWNGRADES: Partial<Record<Tier, Tier>> = { Enterprise: 'Team', Team: 'Pro
 export function TierButtons(): ReactNode {
   const { account } = useSignedIn();
   const mayChange = useMayChangeTier();
-  const { mutate, isPending } = useTierChange();
+  const { changeTo, isPending } = useTierChange();
   const tier = account.subscription_tier;
   const lower = DOWNGRADES[tier];
   if (!mayChange) return null;
   return (
     <>
       {lower && (
-        <Button disabled={isPending} onClick={() => mutate({ tier: lower })}>
+        <Button disabled={isPending} onClick={() => changeTo(lower)}>
           Downgrade to {lower}
         </Button>
       )}
       {tier !== 'Enterprise' && (
-        <Button icon={ArrowUpRight} disabled={isPending} onClick={() => mutate({ tier: 'Enterprise' })}>
+        <Button icon={ArrowUpRight} disabled={isPending} onClick={() => changeTo('Enterprise')}>
           Upgrade to Enterprise
         </Button>
       )}

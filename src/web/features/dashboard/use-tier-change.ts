@@ -1,17 +1,23 @@
+import { type Tier, tierAllows } from '../../../core/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { useSession } from '../../app/session.js';
-import { toast } from '../../components/toast.js';
+import { toast, toastError } from '../../components/toast.js';
 
 export function useMayChangeTier(): boolean {
   const { account, site } = useSession();
   return account?.role === 'admin' || site?.tier_changes_enabled === true;
 }
 
-export function useTierChange(): ReturnType<typeof useAction<'changeTier'>> {
-  return useAction('changeTier', {
+export function useTierChange(): { changeTo: (tier: Tier) => void; isPending: boolean } {
+  const { account } = useSession();
+  const { mutate, isPending } = useAction('changeTier', {
     refreshes: ['getAccount', 'listSteps'],
-    failure: 'Failed to change tier',
     onSuccess: ({ subscription_tier }) =>
       toast({ title: 'Tier Changed', text: `You are now on the ${subscription_tier} tier.` }),
   });
+  const changeTo = (tier: Tier): void => {
+    const direction = account && tierAllows(account.subscription_tier, tier) ? 'downgrade' : 'upgrade';
+    mutate({ tier }, { onError: (error) => toastError(`Failed to ${direction} tier`, error) });
+  };
+  return { changeTo, isPending };
 }

@@ -12,7 +12,7 @@ function Note({ children }: { children: string }): ReactNode {
 export function PlanButton({ plan: { name, tier, popular } }: { plan: PricingPlan }): ReactNode {
   const { account } = useSession();
   const mayChange = useMayChangeTier();
-  const { mutate, isPending } = useTierChange();
+  const { changeTo, isPending } = useTierChange();
   const variant = popular ? 'primary' : 'secondary';
   if (!tier) return <Note>Ask your admin</Note>;
   if (!account) {
@@ -29,7 +29,7 @@ export function PlanButton({ plan: { name, tier, popular } }: { plan: PricingPla
   if (account.subscription_tier === tier) return <Note>Your current plan</Note>;
   if (!mayChange) return <Note>Ask your admin</Note>;
   return (
-    <Button variant={variant} busy={isPending} onClick={() => mutate({ tier })}>
+    <Button variant={variant} busy={isPending} onClick={() => changeTo(tier)}>
       Choose {name}
     </Button>
   );
