@@ -37,7 +37,6 @@ export async function mount(app: FastifyInstance, runtime: Runtime, options: Par
 
   await setSecurityHeaders(app, options);
   answerErrors(app);
-  // Before the guard, as the route of the static files cannot declare that it is public.
   await servePages(app);
   guardRoutes(app, runtime.store.db, options);
   addApiRoutes(app, runtime, options, serving);

@@ -14,6 +14,10 @@ export async function servePages(app: FastifyInstance): Promise<void> {
   const sendPage = (reply: FastifyReply): FastifyReply =>
     reply.type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(page);
 
+  // The plugin has no option for its route's access.
+  app.addHook('onRoute', (route) => {
+    if (route.url === `${prefix}/static/*`) route.config = { ...route.config, access: 'public' };
+  });
   await app.register(staticFiles, {
     root: packageFile('dist/web/static'),
     prefix: '/static/',
