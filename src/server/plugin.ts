@@ -7,7 +7,7 @@ import type { FastifyInstance } from 'fastify';
 import { originOf } from '../core/net/host.js';
 import type { Serving } from '../core/settings/settings.js';
 import type { ParapetOptions } from './options.js';
-import { answerErrors } from './plugins/errors.js';
+import { answerError } from './plugins/errors.js';
 import { guardRoutes } from './plugins/guard.js';
 import { setSecurityHeaders } from './plugins/headers.js';
 import { servePages } from './plugins/pages.js';
@@ -36,7 +36,7 @@ export async function mount(app: FastifyInstance, runtime: Runtime, options: Par
   if (!app.hasRequestDecorator('isMultipart')) await app.register(multipart);
 
   await setSecurityHeaders(app, options);
-  answerErrors(app);
+  app.setErrorHandler(answerError);
   await servePages(app);
   guardRoutes(app, runtime.store.db, options);
   addApiRoutes(app, runtime, options, serving);
