@@ -8,9 +8,10 @@ import { LIMITS } from '../core/catalogue/limits.js';
 import { originOf } from '../core/net/host.js';
 import type { Serving } from '../core/settings/settings.js';
 import type { ParapetOptions } from './options.js';
-import { answerError, answerNotFound } from './plugins/errors.js';
+import { answerError } from './plugins/errors.js';
 import { guardRoutes } from './plugins/guard.js';
 import { setSecurityHeaders } from './plugins/headers.js';
+import { servePages } from './plugins/pages.js';
 import { addApiRoutes } from './routes/api.js';
 import { Runtime } from './runtime.js';
 
@@ -39,9 +40,9 @@ export async function mount(app: FastifyInstance, runtime: Runtime, options: Par
 
   await setSecurityHeaders(app, options);
   app.setErrorHandler(answerError);
+  await servePages(app);
   guardRoutes(app, runtime.store.db, options);
   addApiRoutes(app, runtime, options, serving);
-  app.setNotFoundHandler(answerNotFound);
 }
 
 export function describeServer(
