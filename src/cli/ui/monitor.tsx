@@ -2,11 +2,11 @@ import { Box, render, Static, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { STEP_CATALOGUE } from '../../core/catalogue/steps.js';
 import { badgeOf, isActive, type StepState } from '../../core/contracts/scan.js';
+import type { LogLine, ScanView } from '../../core/contracts/scan-view.js';
 import { formatCounts, formatDuration } from '../../core/formats/export/summary.js';
 import { listSome, plural, printable } from '../../core/support/text.js';
 import { VERSION } from '../../core/support/version.js';
 import type { Monitor } from '../follow.js';
-import type { LogLine, ScanView } from '../scan-view.js';
 import { colourOfStatus, SEVERITY_COLOURS } from './colours.js';
 
 const FRAME_MS = 100;

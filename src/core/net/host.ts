@@ -1,6 +1,9 @@
 import { domainToASCII } from 'node:url';
+import { bracketed, formatEndpoint } from '../contracts/text.js';
 import { ParapetError } from '../support/errors.js';
 import { canonicalAddress, isAddress } from './address.js';
+
+export { bracketed, formatEndpoint };
 
 export type WebScheme = 'http' | 'https';
 
@@ -34,14 +37,6 @@ export function parseHost(text: string): string {
     throw new ParapetError('it is not a host name, address, range or URL');
   }
   return name;
-}
-
-export function bracketed(host: string): string {
-  return host.includes(':') ? `[${host}]` : host;
-}
-
-export function formatEndpoint({ host, port }: { host: string; port: number }): string {
-  return `${bracketed(host)}:${port}`;
 }
 
 export function originOf(scheme: WebScheme, host: string, port: number): string {

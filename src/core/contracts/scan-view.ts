@@ -1,10 +1,9 @@
-import { STEP_CATALOGUE, type StepId } from '../core/catalogue/steps.js';
-import type { ScanEvent, ScanUpdate } from '../core/contracts/events.js';
-import { SEVERITIES, type Severity } from '../core/contracts/finding.js';
-import type { Observation } from '../core/contracts/observations.js';
-import type { Progress, Scan, ScanStatus, StepState } from '../core/contracts/scan.js';
-import { formatEndpoint } from '../core/net/host.js';
-import { printable } from '../core/support/text.js';
+import { STEP_CATALOGUE, type StepId } from '../catalogue/steps.js';
+import type { ScanEvent, ScanUpdate } from './events.js';
+import { SEVERITIES, type Severity } from './finding.js';
+import type { Observation } from './observations.js';
+import type { Progress, Scan, ScanStatus, StepState } from './scan.js';
+import { formatEndpoint, printable } from './text.js';
 
 export interface LogLine {
   tag: Severity | 'port' | 'tls' | 'name' | 'gap' | 'note';
