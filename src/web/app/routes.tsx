@@ -19,4 +19,10 @@ export const ROUTES: Partial<Record<PagePath, PageRoute>> = {
   '/admin': page('admin', () => import('../features/admin/admin-page.js')),
 
   // Scans and findings
+  '/scan': page('user', () => import('../features/scan-start/scan-page.js')),
+  '/scanner': page('user', () => import('../features/monitor/monitor-page.js')),
+  '/scans': page('user', () => import('../features/scans/scans-page.js')),
+  '/findings': page('user', () => import('../features/findings/findings-page.js')),
+  '/results': page('user', () => import('../features/results/results-page.js')),
+  '/results/:id': page('user', () => import('../features/results/results-page.js')),
 };

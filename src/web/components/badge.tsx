@@ -49,7 +49,7 @@ export function TierBadge({ tier }: { tier: Tier }): ReactNode {
   return <Badge tone={tier === 'Free' ? 'neutral' : 'accent'}>{tier}</Badge>;
 }
 
-const SCAN_STATUSES: Record<ScanStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
+export const SCAN_STATUSES: Record<ScanStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
   pending: { label: 'Pending', tone: 'warning', icon: Clock },
   running: { label: 'Running', tone: 'warning', icon: LoaderCircle },
   completed: { label: 'Completed', tone: 'success', icon: CircleCheck },

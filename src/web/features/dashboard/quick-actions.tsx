@@ -5,7 +5,7 @@ import { useSignedIn } from '../../app/guards.js';
 import { Card } from '../../components/card.js';
 import { ActionTile, NOT_IN_THIS_VERSION } from './action-tile.js';
 
-const LOOKS: Record<ScanType, { name: string; icon: LucideIcon }> = {
+export const SCAN_TYPE_LOOKS: Record<ScanType, { name: string; icon: LucideIcon }> = {
   quick: { name: 'Quick Scan', icon: Zap },
   deep: { name: 'Deep Scan', icon: Layers },
   web: { name: 'Web App Scan', icon: Globe },
@@ -23,7 +23,7 @@ export function QuickActions(): ReactNode {
           return (
             <ActionTile
               key={type}
-              {...LOOKS[type]}
+              {...SCAN_TYPE_LOOKS[type]}
               text={steps.map((step) => STEP_CATALOGUE[step].name).join(', ')}
               to={`/scan?type=${type}`}
               obstacle={runnable.length > 0 ? undefined : NOT_IN_THIS_VERSION}

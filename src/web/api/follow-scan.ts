@@ -1,0 +1,76 @@
+import { createParser } from 'eventsource-parser';
+import { END_OF_EVENTS, isActive, type ScanUpdate } from '../../core/contracts/index.js';
+import { call, send } from './client.js';
+import { hasCode } from './errors.js';
+import { POLL_MS } from './hooks.js';
+
+const RECONNECT_MS = 1000;
+
+export type Connection = 'live' | 'polling' | 'lost';
+
+interface Follower {
+  signal: AbortSignal;
+  /** Start after the event with this number. */
+  after?: number;
+  onUpdate: (update: ScanUpdate) => void;
+  onConnection?: (connection: Connection) => void;
+}
+
+/**
+ * Hands over each of a scan's events once, until the scan ends or the signal says stop.
+ * A stream that is cut is resumed. Where none gets through, it polls instead.
+ */
+export async function followScan(id: string, follower: Follower): Promise<void> {
+  const { signal, onUpdate, onConnection } = follower;
+  let after = follower.after ?? 0;
+  let isStreaming = true;
+  let hasHeard = false;
+
+  /** Whether the reply came to its proper end. */
+  async function read(follow: boolean): Promise<boolean> {
+    let hasEnded = false;
+    const parser = createParser({
+      onEvent({ event, data }) {
+        hasEnded = event === END_OF_EVENTS;
+        if (hasEnded) return;
+        const update: ScanUpdate = JSON.parse(data);
+        if (update.type !== 'progress') after = update.seq;
+        onUpdate(update);
+      },
+    });
+    // The server speaks at once, so silence means that a proxy holds the stream back.
+    const silence = new AbortController();
+    const timer = setTimeout(() => follow && !hasHeard && silence.abort(), POLL_MS);
+    try {
+      const options = { signal: AbortSignal.any([signal, silence.signal]) };
+      const { body } = await send('watchScan', { id, after, follow }, options);
+      const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+      for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+        if (!hasHeard) onConnection?.(follow ? 'live' : 'polling');
+        hasHeard = true;
+        parser.feed(part.value);
+      }
+      return hasEnded;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async function poll(): Promise<boolean> {
+    const { status } = await call('getScan', { id }, { signal });
+    return (await read(false)) && !isActive(status);
+  }
+
+  while (!signal.aborted) {
+    hasHeard = false;
+    try {
+      if (await (isStreaming ? read(true) : poll())) return;
+    } catch (error) {
+      if (hasCode(error, 'not_found', 'forbidden', 'unauthenticated')) throw error;
+      if (!isStreaming && !signal.aborted) onConnection?.('lost');
+    }
+    const pause = isStreaming ? RECONNECT_MS : POLL_MS;
+    isStreaming &&= hasHeard;
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}

@@ -1,0 +1,99 @@
+import { ChevronDown, Search } from 'lucide-react';
+import { type ReactNode, type Ref, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { sentenceCase } from '../support/format.js';
+import { Button } from './button.js';
+import { Input } from './field.js';
+import { Menu, MenuCheckItem, MenuItem, MenuSeparator } from './menu.js';
+
+const TYPING_PAUSE_MS = 150;
+
+export function Toolbar({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex min-h-14.5 flex-wrap items-center gap-2 px-4 py-3">{children}</div>;
+}
+
+interface SearchBoxProps {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+  ref?: Ref<HTMLInputElement>;
+}
+
+/** Reports its text when the typing pauses. Enter and Escape hand the keyboard back to the page. */
+export function SearchBox({ label, value, onChange, ref }: SearchBoxProps): ReactNode {
+  const [text, setText] = useState(value);
+  const reported = useRef(value);
+  const report = useEffectEvent((typed: string) => {
+    if (typed === reported.current) return;
+    reported.current = typed;
+    onChange(typed);
+  });
+  useEffect(() => {
+    const timer = setTimeout(() => report(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  useEffect(() => {
+    if (value !== reported.current) setText(value);
+    reported.current = value;
+  }, [value]);
+
+  return (
+    <div className="relative min-w-44 flex-1 max-sm:basis-full sm:max-w-72">
+      <Search className="pointer-events-none absolute top-1/2 left-2.5 -translate-y-1/2 text-muted" />
+      <Input
+        ref={ref}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={400}
+        className="pl-8"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={({ key, currentTarget }) => ['Enter', 'Escape'].includes(key) && currentTarget.blur()}
+      />
+    </div>
+  );
+}
+
+interface FilterMenuProps<Value> {
+  label: string;
+  options: readonly Value[];
+  /** None lets everything through. */
+  chosen: readonly Value[];
+  onChange: (chosen: Value[]) => void;
+  nameOf?: (option: Value) => string;
+  markOf?: (option: Value) => ReactNode;
+}
+
+export function FilterMenu<Value extends string>({
+  label,
+  options,
+  chosen,
+  onChange,
+  nameOf = sentenceCase,
+  markOf,
+}: FilterMenuProps<Value>): ReactNode {
+  const [first, ...others] = chosen;
+  const toggle = (option: Value): void =>
+    onChange(options.filter((each) => chosen.includes(each) !== (each === option)));
+  const trigger = (
+    <Button>
+      <span className="text-muted">{label}:</span> {first ? nameOf(first) : 'All'}
+      {others.length > 0 && ` +${others.length}`}
+      <ChevronDown className="text-muted" />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger} align="start">
+      {options.map((option) => (
+        <MenuCheckItem key={option} checked={chosen.includes(option)} onCheckedChange={() => toggle(option)}>
+          {markOf?.(option)}
+          {nameOf(option)}
+        </MenuCheckItem>
+      ))}
+      <MenuSeparator />
+      <MenuItem disabled={!first} onSelect={() => onChange([])}>
+        Show all
+      </MenuItem>
+    </Menu>
+  );
+}

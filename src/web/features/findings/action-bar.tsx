@@ -1,0 +1,53 @@
+import { ChevronDown, Gauge, MessageSquarePlus, RefreshCw, UserRoundPlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { findingStatusSchema } from '../../../core/contracts/index.js';
+import { Button } from '../../components/button.js';
+import { Menu, MenuItem } from '../../components/menu.js';
+import { ACTIONS, type Action } from './actions.js';
+import { STATUS_LOOKS } from './badges.js';
+import { Key } from './shortcuts-dialog.js';
+
+const BUTTONS = [
+  ['severity', Gauge],
+  ['assignee', UserRoundPlus],
+  ['note', MessageSquarePlus],
+  ['retest', RefreshCw],
+] as const;
+
+export function ActionBar({
+  canRetest,
+  onAction,
+}: {
+  canRetest: boolean;
+  onAction: (action: Action) => void;
+}): ReactNode {
+  const trigger = (
+    <Button variant="primary">
+      Set status <ChevronDown />
+    </Button>
+  );
+  return (
+    <>
+      <Menu trigger={trigger} align="start">
+        {findingStatusSchema.options.map((status) => (
+          <MenuItem key={status} icon={STATUS_LOOKS[status].icon} onSelect={() => onAction(status)}>
+            {ACTIONS[status].label}
+            <span aria-hidden="true" className="ml-auto">
+              <Key>{ACTIONS[status].key}</Key>
+            </span>
+          </MenuItem>
+        ))}
+      </Menu>
+      {BUTTONS.filter(([action]) => canRetest || action !== 'retest').map(([action, icon]) => (
+        <Button
+          key={action}
+          icon={icon}
+          aria-keyshortcuts={ACTIONS[action].key}
+          onClick={() => onAction(action)}
+        >
+          {ACTIONS[action].label}
+        </Button>
+      ))}
+    </>
+  );
+}

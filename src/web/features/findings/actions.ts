@@ -1,0 +1,18 @@
+import type { CallName, FindingStatus } from '../../../core/contracts/index.js';
+
+export type Action = FindingStatus | 'severity' | 'assignee' | 'note' | 'retest';
+
+export const ACTIONS: Record<Action, { label: string; key: string }> = {
+  open: { label: 'Open', key: 'o' },
+  investigating: { label: 'Investigating', key: 'i' },
+  resolved: { label: 'Resolved', key: 'r' },
+  false_positive: { label: 'False positive', key: 'f' },
+  accepted: { label: 'Accept the risk', key: 'a' },
+  severity: { label: 'Severity', key: 's' },
+  assignee: { label: 'Assign', key: 'u' },
+  note: { label: 'Note', key: 'n' },
+  retest: { label: 'Retest', key: 't' },
+};
+
+/** What a triage or a retest makes stale. */
+export const FINDING_CALLS: CallName[] = ['listFindings', 'getFinding', 'getScanOverview', 'diffScans'];

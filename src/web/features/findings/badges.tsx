@@ -1,0 +1,47 @@
+import { CircleCheck, CircleDot, CircleSlash, Eye, type LucideIcon, ShieldHalf } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { FindingChange, FindingRow, FindingStatus } from '../../../core/contracts/index.js';
+import { Badge, type Tone } from '../../components/badge.js';
+import { sentenceCase } from '../../support/format.js';
+
+export const STATUS_LOOKS: Record<FindingStatus, { tone: Tone; icon: LucideIcon }> = {
+  open: { tone: 'neutral', icon: CircleDot },
+  investigating: { tone: 'accent', icon: Eye },
+  resolved: { tone: 'success', icon: CircleCheck },
+  false_positive: { tone: 'neutral', icon: CircleSlash },
+  accepted: { tone: 'medium', icon: ShieldHalf },
+};
+
+export function StatusBadge({ status, verified }: Pick<FindingRow, 'status' | 'verified'>): ReactNode {
+  const isOnlySaid = status === 'resolved' && !verified;
+  return (
+    <Badge {...STATUS_LOOKS[status]} {...(isOnlySaid && { tone: 'neutral' })}>
+      {isOnlySaid ? 'Resolved, untested' : sentenceCase(status)}
+    </Badge>
+  );
+}
+
+const CHANGE_TONES: Record<FindingChange, Tone> = {
+  new: 'accent',
+  unchanged: 'neutral',
+  reopened: 'warning',
+  resolved: 'success',
+  not_retested: 'medium',
+};
+
+export function ChangeBadge({ change }: { change: FindingChange }): ReactNode {
+  return <Badge tone={CHANGE_TONES[change]}>{sentenceCase(change)}</Badge>;
+}
+
+/** Days count in UTC, as the server's do. */
+export function today(): string {
+  return new Date().toISOString().slice(0, 10);
+}
+
+export function DueDate({ day }: { day: string }): ReactNode {
+  return day < today() ? (
+    <Badge tone="danger">Overdue</Badge>
+  ) : (
+    <span className="text-muted tabular-nums">{day}</span>
+  );
+}

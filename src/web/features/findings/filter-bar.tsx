@@ -1,0 +1,49 @@
+import type { ReactNode, Ref } from 'react';
+import { findingChangeSchema, findingStatusSchema, SEVERITIES } from '../../../core/contracts/index.js';
+import { FilterMenu, SearchBox } from '../../components/filters.js';
+import { SeverityMark } from '../../components/severity.js';
+import { useQueryString } from '../../support/query.js';
+import { ALL, type Filter } from './filter.js';
+
+interface FilterBarProps {
+  filter: Filter;
+  showsChange: boolean;
+  searchRef: Ref<HTMLInputElement>;
+}
+
+export function FilterBar({ filter, showsChange, searchRef }: FilterBarProps): ReactNode {
+  const [, change] = useQueryString();
+  const choose = (name: string, chosen: string[]): void =>
+    change({ [name]: chosen.length > 0 ? chosen : ALL, page: null });
+  return (
+    <>
+      <SearchBox
+        ref={searchRef}
+        label="Search findings"
+        value={filter.search}
+        onChange={(search) => change({ search, page: null })}
+      />
+      <FilterMenu
+        label="Severity"
+        options={SEVERITIES}
+        markOf={(severity) => <SeverityMark severity={severity} />}
+        chosen={filter.severity}
+        onChange={(severity) => change({ severity, page: null })}
+      />
+      <FilterMenu
+        label="Status"
+        options={findingStatusSchema.options}
+        chosen={filter.status}
+        onChange={(chosen) => choose('status', chosen)}
+      />
+      {showsChange && (
+        <FilterMenu
+          label="Change"
+          options={findingChangeSchema.options}
+          chosen={filter.change}
+          onChange={(chosen) => choose('change', chosen)}
+        />
+      )}
+    </>
+  );
+}

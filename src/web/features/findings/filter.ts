@@ -1,0 +1,76 @@
+import {
+  type FindingChange,
+  type FindingRow,
+  type FindingStatus,
+  findingChangeSchema,
+  findingStatusSchema,
+  SEVERITIES,
+  type Severity,
+} from '../../../core/contracts/index.js';
+import { chosenIn } from '../../support/query.js';
+
+const SORTS = ['severity', 'title', 'status'] as const;
+
+export type Sort = (typeof SORTS)[number];
+
+/** In the address, it lifts a filter that is on by default. */
+export const ALL = 'all';
+
+/** The filters that only the server applies, each to one value. */
+export const EXACT_FILTERS = ['assignee', 'check', 'source', 'host'] as const;
+
+export const NO_FILTERS = Object.fromEntries(
+  ['search', 'severity', 'status', 'change', 'overdue', 'page', ...EXACT_FILTERS].map((name) => [name, null]),
+);
+
+/** An empty list lets everything through. */
+export interface Filter {
+  search: string;
+  severity: Severity[];
+  status: FindingStatus[];
+  change: FindingChange[];
+  sort: Sort | undefined;
+  order: 'asc' | 'desc';
+}
+
+export function filterIn(query: URLSearchParams, usual: Partial<Filter> = {}): Filter {
+  const chosenOr = <Value extends string>(name: string, known: Value[], standard: Value[] = []): Value[] =>
+    query.has(name) ? chosenIn(query, name, known) : standard;
+  return {
+    search: query.get('search') ?? '',
+    severity: chosenIn(query, 'severity', SEVERITIES),
+    status: chosenOr('status', findingStatusSchema.options, usual.status),
+    change: chosenOr('change', findingChangeSchema.options, usual.change),
+    sort: chosenIn(query, 'sort', SORTS)[0],
+    order: query.get('order') === 'desc' ? 'desc' : 'asc',
+  };
+}
+
+export function isNarrowed(query: URLSearchParams): boolean {
+  return Object.keys(NO_FILTERS).some((name) => query.has(name) && query.get(name) !== ALL);
+}
+
+const collator = new Intl.Collator('en');
+
+const ORDERS: Record<Sort, (a: FindingRow, b: FindingRow) => number> = {
+  severity: (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+  title: (a, b) => collator.compare(a.title, b.title),
+  status: (a, b) => collator.compare(a.status, b.status),
+};
+
+/** For the findings of one scan, which the browser holds whole. */
+export function applyFilter(findings: readonly FindingRow[], filter: Filter): FindingRow[] {
+  const search = filter.search.toLowerCase();
+  const passes = (name: 'severity' | 'status' | 'change', finding: FindingRow): boolean =>
+    filter[name].length === 0 || filter[name].some((value) => value === finding[name]);
+  const matching = findings.filter(
+    (finding) =>
+      passes('severity', finding) &&
+      passes('status', finding) &&
+      passes('change', finding) &&
+      (search === '' || `${finding.title} ${finding.location}`.toLowerCase().includes(search)),
+  );
+  if (!filter.sort) return matching;
+  const compare = ORDERS[filter.sort];
+  return matching.sort(filter.order === 'asc' ? compare : (a, b) => compare(b, a));
+}

@@ -1,0 +1,82 @@
+import { Paperclip } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Attachment, type FindingDetail, wasSeen } from '../../../core/contracts/index.js';
+import { download } from '../../api/client.js';
+import { Alert } from '../../components/alert.js';
+import { CodeBlock } from '../../components/copy.js';
+import { Section } from '../../components/facts.js';
+import { OutsideLink } from '../../components/outside-link.js';
+import { toastError } from '../../components/toast.js';
+import { plural } from '../../support/format.js';
+import { EvidenceView } from './evidence.js';
+import { FindingFacts } from './finding-facts.js';
+import { FindingHistory } from './finding-history.js';
+
+const PROSE = 'wrap-anywhere whitespace-pre-wrap text-sm';
+
+function AttachmentRow({ id, name, size }: Attachment): ReactNode {
+  const save = (): void =>
+    void download('getAttachment', { id }).catch((error) => toastError('Download Failed', error));
+  return (
+    <p className="flex items-center gap-2">
+      <Paperclip className="text-muted" />
+      <button type="button" className="link truncate" onClick={save}>
+        {name}
+      </button>
+      <span className="whitespace-nowrap text-muted">{plural(size, 'byte')}</span>
+    </p>
+  );
+}
+
+export function FindingDetails({ finding }: { finding: FindingDetail }): ReactNode {
+  const { change, description, remediation, places, references, attachments, history } = finding;
+  return (
+    <div className="flex flex-col gap-5">
+      {!wasSeen(finding) && (
+        <Alert
+          tone={change === 'resolved' ? 'success' : 'warning'}
+          title={change === 'resolved' ? 'This scan showed it gone' : 'This scan did not test it again'}
+        >
+          {finding.change_reason}
+        </Alert>
+      )}
+      <CodeBlock text={finding.location} label="Copy location" />
+      {description && <p className={PROSE}>{description}</p>}
+      <FindingFacts finding={finding} />
+      <Section title="Proof">
+        <EvidenceView evidence={finding.evidence} subject={finding} />
+      </Section>
+      {remediation && (
+        <Section title="How to fix it">
+          <p className={PROSE}>{remediation}</p>
+        </Section>
+      )}
+      {places.length > 1 && (
+        <Section title={`Seen at ${plural(places.length, 'place')}`}>
+          <CodeBlock text={places.join('\n')} label="Copy places" />
+        </Section>
+      )}
+      {references.length > 0 && (
+        <Section title="References">
+          {[...new Set(references)].map((url) => (
+            <p key={url} className="wrap-anywhere">
+              <OutsideLink url={url} />
+            </p>
+          ))}
+        </Section>
+      )}
+      {attachments.length > 0 && (
+        <Section title="Attachments">
+          {attachments.map((attachment) => (
+            <AttachmentRow key={attachment.id} {...attachment} />
+          ))}
+        </Section>
+      )}
+      {history.length > 0 && (
+        <Section title="History">
+          <FindingHistory history={history} />
+        </Section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import type { FindingDetail } from '../../../core/contracts/index.js';
+import { Facts } from '../../components/facts.js';
+import { TimeAgo } from '../../components/time.js';
+import { plural } from '../../support/format.js';
+import { DueDate } from './badges.js';
+
+function Alike({ filter, value }: { filter: string; value: string }): ReactNode {
+  return (
+    <Link to={`/findings?${new URLSearchParams({ [filter]: value })}`} className="link mr-2">
+      {value}
+    </Link>
+  );
+}
+
+export function FindingFacts({ finding }: { finding: FindingDetail }): ReactNode {
+  const { component, cvss, assignee, due_at, original_severity } = finding;
+  const joined = (...parts: (string | null | false | undefined)[]): string =>
+    parts.filter(Boolean).join(' · ');
+  return (
+    <Facts
+      facts={{
+        Parameter: finding.parameter && <code className="text-xs">{finding.parameter}</code>,
+        Component:
+          component &&
+          joined(
+            component.name,
+            component.version,
+            component.fixed_version && `fixed in ${component.fixed_version}`,
+          ),
+        Identifiers: joined(...finding.cve, ...finding.cwe.map((id) => `CWE-${id}`)),
+        CVSS: joined(cvss?.toFixed(1), finding.cvss_vector),
+        'Reported as': original_severity && joined(original_severity, finding.severity_reason),
+        'Accepted until': finding.accepted_until,
+        Reason: finding.status_reason,
+        Assignee: assignee && <Alike filter="assignee" value={assignee} />,
+        Due: due_at && <DueDate day={due_at} />,
+        Check: <Alike filter="check" value={finding.check} />,
+        'Found by': finding.sources.map((source) => <Alike key={source} filter="source" value={source} />),
+        Seen: (
+          <>
+            {plural(finding.sightings.length, 'time')}, first <TimeAgo at={finding.first_seen_at} /> and last{' '}
+            <TimeAgo at={finding.last_seen_at} />
+          </>
+        ),
+        ID: <code className="text-xs">{finding.id}</code>,
+      }}
+    />
+  );
+}

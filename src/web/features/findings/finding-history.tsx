@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import type { HistoryEntry } from '../../../core/contracts/index.js';
+import { TimeAgo } from '../../components/time.js';
+
+function deedOf({ field, value }: HistoryEntry): string {
+  if (field === 'note') return 'added a note';
+  if (field === 'attachment') return `attached ${value}`;
+  if (field === 'assignee') return `assigned it to ${value ?? 'nobody'}`;
+  return `set the ${field} to ${value?.replaceAll('_', ' ')}`;
+}
+
+export function FindingHistory({ history }: { history: HistoryEntry[] }): ReactNode {
+  return (
+    <ol className="ml-1 flex flex-col-reverse gap-3 border-l pl-4">
+      {history.map((entry, index) => (
+        <li key={index} className="wrap-anywhere relative">
+          <span className="absolute top-1.5 -left-[20.5px] size-2 rounded-full bg-line-strong" />
+          <span className="font-medium">{entry.actor}</span> {deedOf(entry)}{' '}
+          <span className="text-muted">
+            · <TimeAgo at={entry.at} />
+          </span>{' '}
+          {entry.scan_id && (
+            <Link to={`/results/${entry.scan_id}`} className="link">
+              Results
+            </Link>
+          )}
+          {entry.note && <p className="whitespace-pre-wrap text-muted">{entry.note}</p>}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,146 @@
+import { Keyboard, SearchX } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import type { FindingRow } from '../../../core/contracts/index.js';
+import { Button, IconButton } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { Toolbar } from '../../components/filters.js';
+import { EmptyState } from '../../components/states.js';
+import type { TableHandle } from '../../components/virtual-table.js';
+import { formatNumber, plural } from '../../support/format.js';
+import { useQueryString } from '../../support/query.js';
+import { ActionBar } from './action-bar.js';
+import { ACTIONS, type Action } from './actions.js';
+import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';
+import { FilterBar } from './filter-bar.js';
+import { FindingDrawer } from './finding-drawer.js';
+import { FindingsTable } from './findings-table.js';
+import { ShortcutsDialog } from './shortcuts-dialog.js';
+import { useCursor } from './use-cursor.js';
+import { useSelection } from './use-selection.js';
+import { useShortcuts } from './use-shortcuts.js';
+import { useTriage } from './use-triage.js';
+
+interface FindingsBrowserProps {
+  /** Those that pass the filter. */
+  rows: readonly FindingRow[];
+  /** Of every page. Undefined until it is known. */
+  total: number | undefined;
+  filter: Filter;
+  /** The drawer then shows a finding as this scan saw it. */
+  scanId?: string;
+  showsChange?: boolean;
+  canRetest: boolean;
+  moreFilters?: ReactNode;
+  /** In place of the rows, while they load or if they could not. */
+  standIn?: ReactNode;
+  /** Where there are none, and no filter is to blame. */
+  empty: ReactNode;
+  footer?: ReactNode;
+}
+
+/** The filters, table, drawer, keys and triage of any list of findings. */
+export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
+  const { rows, total, filter, scanId, showsChange = false, canRetest } = props;
+  const [query, change] = useQueryString();
+  const table = useRef<TableHandle>(null);
+  const search = useRef<HTMLInputElement>(null);
+  const [isHelping, setHelping] = useState(false);
+  const selection = useSelection(rows);
+  const cursor = useCursor(rows, table);
+  const { openId } = cursor;
+  const triage = useTriage(() => openId || selection.clear());
+
+  const marked = rows[cursor.index];
+  const isSelecting = selection.ids.length > 0;
+  const act = (action: Action): void => {
+    if (action === 'retest' && !canRetest) return;
+    const one = openId ?? (isSelecting ? undefined : marked?.id);
+    triage.act(action, one ? [one] : selection.ids);
+  };
+  const listKeys = {
+    ArrowDown: () => cursor.move(1),
+    ArrowUp: () => cursor.move(-1),
+    Enter: () => cursor.open(cursor.index),
+    Escape: selection.clear,
+    x: () => marked && selection.toggle(marked.id),
+    ' ': marked && (() => selection.toggle(marked.id)),
+    '/': () => search.current?.focus(),
+  };
+  useShortcuts(
+    {
+      ...(!openId && listKeys),
+      ...Object.fromEntries(
+        Object.entries(ACTIONS).map(([action, { key }]) => [key, () => act(action as Action)]),
+      ),
+      j: () => cursor.move(1),
+      k: () => cursor.move(-1),
+      '?': () => setHelping(true),
+    },
+    openId ? 1 : 0,
+  );
+
+  const noMatch = (
+    <EmptyState icon={SearchX} title="No finding matches these filters">
+      <Button onClick={() => change(NO_FILTERS)}>Clear filters</Button>
+    </EmptyState>
+  );
+  const nothing = props.standIn ?? (isNarrowed(query) ? noMatch : props.empty);
+  return (
+    <Card flush>
+      <Toolbar>
+        {isSelecting ? (
+          <>
+            <span className="mr-2 font-medium text-sm tabular-nums">
+              {formatNumber(selection.ids.length)} selected
+            </span>
+            <ActionBar canRetest={canRetest} onAction={act} />
+            <Button variant="ghost" onClick={selection.clear}>
+              Select none
+            </Button>
+          </>
+        ) : (
+          <>
+            <FilterBar filter={filter} showsChange={showsChange} searchRef={search} />
+            {props.moreFilters}
+          </>
+        )}
+        <span role="status" className="ml-auto whitespace-nowrap text-muted text-sm tabular-nums">
+          {total !== undefined && plural(total, 'finding')}
+        </span>
+        <IconButton
+          label="Keyboard shortcuts"
+          icon={Keyboard}
+          className="max-md:hidden"
+          onClick={() => setHelping(true)}
+        />
+      </Toolbar>
+      {rows.length === 0 ? (
+        <div className="border-t">{nothing}</div>
+      ) : (
+        <FindingsTable
+          ref={table}
+          rows={rows}
+          filter={filter}
+          selection={selection}
+          cursor={cursor.index}
+          showsChange={showsChange}
+          onOpen={cursor.open}
+        />
+      )}
+      {props.footer}
+      {openId && (
+        <FindingDrawer
+          id={openId}
+          scanId={scanId}
+          title={rows.find(({ id }) => id === openId)?.title}
+          canRetest={canRetest}
+          onAction={act}
+          onMove={cursor.move}
+          onClose={cursor.close}
+        />
+      )}
+      {triage.dialog}
+      {isHelping && <ShortcutsDialog onClose={() => setHelping(false)} />}
+    </Card>
+  );
+}

@@ -1,0 +1,149 @@
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import type { MouseEvent, ReactNode, Ref } from 'react';
+import { Link } from 'react-router-dom';
+import type { FindingRow } from '../../../core/contracts/index.js';
+import { Badge } from '../../components/badge.js';
+import { SeverityBadge } from '../../components/severity.js';
+import { Checkbox } from '../../components/toggles.js';
+import { type Column, type TableHandle, VirtualTable } from '../../components/virtual-table.js';
+import { cx } from '../../support/classes.js';
+import { useQueryString, withChanges } from '../../support/query.js';
+import { ChangeBadge, DueDate, StatusBadge } from './badges.js';
+import type { Filter, Sort } from './filter.js';
+import type { Selection } from './use-selection.js';
+
+interface FindingsTableProps {
+  rows: readonly FindingRow[];
+  filter: Filter;
+  selection: Selection;
+  cursor: number;
+  showsChange: boolean;
+  onOpen: (index: number) => void;
+  ref: Ref<TableHandle>;
+}
+
+export function FindingsTable({
+  rows,
+  filter,
+  selection,
+  cursor,
+  showsChange,
+  onOpen,
+  ref,
+}: FindingsTableProps): ReactNode {
+  const [query, change] = useQueryString();
+
+  function sortable(name: string, sort: Sort): Pick<Column<FindingRow>, 'name' | 'head' | 'sorted'> {
+    const isSorted = (filter.sort ?? 'severity') === sort;
+    const isAscending = isSorted && filter.order === 'asc';
+    const Arrow = isAscending ? ArrowDown : ArrowUp;
+    const head = (
+      <button
+        type="button"
+        className="flex h-8 items-center gap-1 hover:text-ink"
+        onClick={() => change({ sort, order: isAscending ? 'desc' : null, page: null })}
+      >
+        {name}
+        {isSorted && <Arrow className="size-3" />}
+      </button>
+    );
+    return { name, head, sorted: isSorted ? (isAscending ? 'ascending' : 'descending') : undefined };
+  }
+
+  const count = selection.ids.length;
+  const columns: Column<FindingRow>[] = [
+    {
+      name: 'Selected',
+      className: 'w-8',
+      head: (
+        <Checkbox
+          aria-label="Select all"
+          checked={count > 0 && (count === rows.length || 'indeterminate')}
+          onCheckedChange={selection.toggleAll}
+        />
+      ),
+      cell: ({ id, title }) => (
+        <Checkbox
+          aria-label={`Select ${title}`}
+          className="*:after:absolute *:after:-inset-3"
+          checked={selection.has(id)}
+          onCheckedChange={() => selection.toggle(id)}
+        />
+      ),
+    },
+    {
+      ...sortable('Severity', 'severity'),
+      className: 'w-25 max-sm:hidden',
+      cell: ({ severity }) => <SeverityBadge severity={severity} />,
+    },
+    {
+      ...sortable('Finding', 'title'),
+      cell: (finding) => (
+        <>
+          <div className="flex items-center gap-2">
+            <Link
+              to={`?${withChanges(query, { finding: finding.id })}`}
+              replace
+              className="truncate font-medium outline-none"
+            >
+              {finding.title}
+            </Link>
+            {finding.exploit_available && <Badge tone="danger">Exploit known</Badge>}
+          </div>
+          <p className="truncate font-mono text-muted text-xs">
+            {[finding.location, finding.parameter, finding.cve[0]].filter(Boolean).join(' · ')}
+          </p>
+          <div className="mt-1.5 flex flex-wrap gap-1 sm:hidden">
+            <SeverityBadge severity={finding.severity} />
+            <StatusBadge {...finding} />
+            {showsChange && <ChangeBadge change={finding.change} />}
+          </div>
+        </>
+      ),
+    },
+    {
+      ...sortable('Status', 'status'),
+      className: 'w-38 max-sm:hidden',
+      cell: (finding) => <StatusBadge {...finding} />,
+    },
+    showsChange
+      ? {
+          name: 'Change',
+          className: 'w-28 max-lg:hidden',
+          cell: (finding) => <ChangeBadge change={finding.change} />,
+        }
+      : {
+          name: 'Due',
+          className: 'w-28 max-lg:hidden',
+          cell: ({ due_at }) => due_at && <DueDate day={due_at} />,
+        },
+    {
+      name: 'Assignee',
+      className: 'w-36 max-xl:hidden',
+      cell: ({ assignee }) => <p className="truncate text-muted">{assignee ?? '—'}</p>,
+    },
+  ];
+
+  const onClick = (event: MouseEvent, index: number): void => {
+    const isOnControl = event.target instanceof Element && event.target.closest('button');
+    const wantsNewTab = event.metaKey || event.ctrlKey || event.shiftKey;
+    if (!isOnControl && !wantsNewTab) onOpen(index);
+  };
+  return (
+    <VirtualTable
+      ref={ref}
+      label="Findings"
+      items={rows}
+      columns={columns}
+      rowHeight={57}
+      rowProps={({ id }, index) => ({
+        'aria-current': index === cursor || undefined,
+        onClick: (event) => onClick(event, index),
+        className: cx(
+          'cursor-pointer -outline-offset-2 outline-accent has-[a:focus-visible]:outline-2 aria-[current]:bg-subtle aria-[current]:shadow-[inset_3px_0_var(--pp-accent)]',
+          selection.has(id) && 'bg-accent-soft/50!',
+        ),
+      })}
+    />
+  );
+}

@@ -1,0 +1,61 @@
+import { Bug, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import { useCall } from '../../api/hooks.js';
+import { ScanStatusBadge } from '../../components/badge.js';
+import { ButtonLink } from '../../components/button.js';
+import { EmptyState } from '../../components/states.js';
+import { TimeAgo } from '../../components/time.js';
+import { useProject } from '../projects/current-project.js';
+
+/** A list of findings says little without the scan behind it. */
+export function LatestScan(): ReactNode {
+  const { project } = useProject();
+  const { data } = useCall('listScans', { project: [project.id], kind: ['scan', 'import'], limit: 1 });
+  const scan = data?.scans[0];
+  return (
+    <span className="flex min-h-5.5 flex-wrap items-center gap-x-1.5">
+      What is known of {project.name}.
+      {scan && (
+        <>
+          <span>
+            <Link to={`/results/${scan.id}`} className="link">
+              Latest {scan.kind}
+            </Link>
+            : <TimeAgo at={scan.created_at} />
+          </span>
+          <ScanStatusBadge status={scan.status} />
+        </>
+      )}
+    </span>
+  );
+}
+
+export function NoFindings({ showsAll }: { showsAll: boolean }): ReactNode {
+  const { project } = useProject();
+  if (project.is_empty) {
+    return (
+      <EmptyState
+        icon={Bug}
+        title="Nothing has been scanned yet"
+        text="Findings come from scans and from imported reports."
+      >
+        {project.can_change && (
+          <ButtonLink to="/scan" variant="primary" icon={Plus}>
+            New Scan
+          </ButtonLink>
+        )}
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState
+      icon={Bug}
+      title={showsAll ? 'No findings' : 'No open findings'}
+      text="That holds only for what was tested. Each scan's coverage says what was not."
+    >
+      {!showsAll && <ButtonLink to="/findings?status=all">Show closed findings</ButtonLink>}
+      <ButtonLink to="/scans">See the scans</ButtonLink>
+    </EmptyState>
+  );
+}

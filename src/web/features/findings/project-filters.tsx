@@ -1,0 +1,31 @@
+import { AlarmClock, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../../components/button.js';
+import { sentenceCase } from '../../support/format.js';
+import { useQueryString } from '../../support/query.js';
+import { EXACT_FILTERS } from './filter.js';
+
+/** Those that a link has set show as chips, to be taken off. */
+export function ProjectFilters(): ReactNode {
+  const [query, change] = useQueryString();
+  const isOverdue = query.get('overdue') === 'true';
+  return (
+    <>
+      <Button
+        icon={AlarmClock}
+        aria-pressed={isOverdue}
+        className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent"
+        onClick={() => change({ overdue: isOverdue ? null : 'true', page: null })}
+      >
+        Overdue
+      </Button>
+      {EXACT_FILTERS.filter((name) => query.get(name)).map((name) => (
+        <Button key={name} title="Remove this filter" onClick={() => change({ [name]: null, page: null })}>
+          <span className="text-muted">{sentenceCase(name)}:</span>{' '}
+          <span className="max-w-40 truncate">{query.get(name)}</span>
+          <X className="text-muted" />
+        </Button>
+      ))}
+    </>
+  );
+}

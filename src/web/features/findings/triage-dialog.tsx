@@ -1,0 +1,120 @@
+import { type ReactNode, useState } from 'react';
+import { type InputOf, LIMITS, SEVERITIES, type Triage } from '../../../core/contracts/index.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Field, Input, Select, Textarea } from '../../components/field.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { plural, sentenceCase } from '../../support/format.js';
+import { today } from './badges.js';
+
+export type Wish = Omit<InputOf<'triageFindings'>, 'findings'>;
+
+const TITLES = {
+  false_positive: 'Mark as False Positive',
+  accepted: 'Accept the Risk',
+  severity: 'Change Severity',
+  assignee: 'Assign',
+  note: 'Add a Note',
+};
+
+export type Question = keyof typeof TITLES;
+
+function Reason({ isRequired }: { isRequired?: boolean }): ReactNode {
+  return (
+    <Field label="Reason" hint={isRequired ? undefined : 'Optional. It is kept in the history.'}>
+      <Input name="reason" required={isRequired} pattern=".*\S.*" maxLength={2000} />
+    </Field>
+  );
+}
+
+function SeverityFields(): ReactNode {
+  const [severity, setSeverity] = useState('');
+  return (
+    <>
+      <Field label="New severity">
+        <Select
+          name="severity"
+          required
+          value={severity}
+          onChange={({ target }) => setSeverity(target.value)}
+        >
+          <option value="">Choose one</option>
+          {SEVERITIES.map((each) => (
+            <option key={each} value={each}>
+              {sentenceCase(each)}
+            </option>
+          ))}
+          <option value="reported">As it was reported</option>
+        </Select>
+      </Field>
+      <Reason isRequired={severity !== 'reported'} />
+    </>
+  );
+}
+
+async function attachmentOf(file: File): Promise<{ name: string; content: string }> {
+  if (file.size > LIMITS.attachmentBytes)
+    throw new Error(`${file.name} is larger than ${LIMITS.attachmentBytes / 2 ** 20} MB.`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return { name: file.name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
+}
+
+interface TriageDialogProps {
+  question: Question;
+  count: number;
+  action: { isPending: boolean; error: Error | null };
+  onSubmit: (wish: Promise<Wish>) => void;
+  onClose: () => void;
+}
+
+export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDialogProps): ReactNode {
+  const { account } = useSignedIn();
+  const [files, setFiles] = useState<File[]>([]);
+
+  async function wishOf(field: (name: string) => string): Promise<Wish> {
+    const given = (name: string): string | undefined => field(name).trim() || undefined;
+    if (question === 'assignee') return { assignee: given('assignee') ?? null };
+    if (question === 'note')
+      return { note: given('note'), attachments: await Promise.all(files.map(attachmentOf)) };
+    if (question === 'severity')
+      return { severity: given('severity') as Triage['severity'], reason: given('reason') };
+    return { status: question, until: given('until'), reason: given('reason') };
+  }
+
+  return (
+    <FormDialog
+      title={TITLES[question]}
+      description={`This changes ${plural(count, 'finding')}.`}
+      submit="Save"
+      onSubmit={(field) => onSubmit(wishOf(field))}
+      {...dialog}
+    >
+      {question === 'accepted' && (
+        <Field label="Accepted until" hint="After this day it is open again.">
+          <Input type="date" name="until" required min={today()} max="9999-12-31" />
+        </Field>
+      )}
+      {(question === 'accepted' || question === 'false_positive') && <Reason />}
+      {question === 'severity' && <SeverityFields />}
+      {question === 'assignee' && (
+        <Field label="Assignee" hint="A name or an e-mail address. Empty assigns it to nobody.">
+          <Input name="assignee" maxLength={200} defaultValue={account.email ?? ''} />
+        </Field>
+      )}
+      {question === 'note' && (
+        <Field label="Note">
+          <Textarea name="note" rows={4} required={files.length === 0} maxLength={20_000} />
+        </Field>
+      )}
+      {question === 'note' && count === 1 && (
+        <Field label="Attachments">
+          <Input
+            type="file"
+            multiple
+            className="file:mr-3 file:h-full file:font-medium file:text-accent"
+            onChange={({ target }) => setFiles([...(target.files ?? [])])}
+          />
+        </Field>
+      )}
+    </FormDialog>
+  );
+}

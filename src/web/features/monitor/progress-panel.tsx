@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/contracts/index.js';
+import type { ScanView } from '../../../core/contracts/scan-view.js';
+import { Card } from '../../components/card.js';
+import { Meter } from '../../components/charts/meter.js';
+import { Facts } from '../../components/facts.js';
+import { SeverityCounts } from '../../components/severity.js';
+import { formatDuration, formatNumber } from '../../support/format.js';
+import { STEP_LOOKS, StepMark } from '../scans/step-status.js';
+
+export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView }): ReactNode {
+  // The events are newer than the scan's entry, but tell nothing of a run that is still queued.
+  const isLive = isActive(scan.status) && view.status === 'running';
+  const steps = isLive ? [...view.steps.values()] : scan.steps;
+  const counts = isLive ? view.counts : scan.finding_counts;
+  const traffic = (counter: 'requests' | 'connects'): string =>
+    isLive
+      ? `${formatNumber(view.progress[counter])} (${formatNumber(view.rateOf(counter))}/s)`
+      : formatNumber(scan[counter]);
+  const none = scan.status === 'completed' ? 'None' : 'None so far';
+
+  return (
+    <div className="flex min-w-0 flex-col gap-4">
+      <Card>
+        <Facts
+          facts={{
+            Findings: Object.values(counts).some(Boolean) ? <SeverityCounts counts={counts} /> : none,
+            Elapsed: formatDuration(view.progress.elapsed_ms / 1000),
+            Requests: traffic('requests'),
+            'Port connects': view.progress.connects > 0 && traffic('connects'),
+          }}
+        />
+      </Card>
+      {steps.length > 0 && (
+        <Card title="Steps">
+          <ul className="flex flex-col gap-2.5">
+            {steps.map(({ id, status, reason }) => {
+              const { done = 0, total = 0 } = view.progress.steps.find((step) => step.id === id) ?? {};
+              const { name } = STEP_CATALOGUE[id];
+              const isRunning = status === 'running' && total > 0;
+              return (
+                <li key={id} className="flex flex-col gap-1.5 text-sm">
+                  <div className="flex items-center gap-2">
+                    <StepMark status={status} />
+                    <span className="mr-auto truncate">{name}</span>
+                    <span className="text-muted text-xs tabular-nums">
+                      {isRunning ? `${formatNumber(done)}/${formatNumber(total)}` : STEP_LOOKS[status].label}
+                    </span>
+                  </div>
+                  {isRunning && <Meter label={name} value={done} max={total} />}
+                  {reason && <p className="wrap-anywhere -mt-1 pl-6 text-muted text-xs">{reason}</p>}
+                </li>
+              );
+            })}
+          </ul>
+        </Card>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { type ReactNode, useState } from 'react';
+import { badgeOf, isActive, type ScanStatus } from '../../../core/contracts/index.js';
+import type { Connection } from '../../api/follow-scan.js';
+import { POLL_MS } from '../../api/hooks.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Badge, type Tone } from '../../components/badge.js';
+import { CopyButton } from '../../components/copy.js';
+import { Checkbox } from '../../components/toggles.js';
+import { plural } from '../../support/format.js';
+import { LogView } from './log-view.js';
+import { type ScanLog, textOf } from './scan-log.js';
+
+const BADGE_TONES: Record<ScanStatus, Tone> = {
+  pending: 'warning',
+  running: 'warning',
+  completed: 'success',
+  partial_success: 'medium',
+  failed: 'danger',
+  cancelled: 'danger',
+};
+
+const CONNECTIONS: Record<Connection, string> = {
+  live: 'Live',
+  polling: `Updated every ${POLL_MS / 1000} seconds`,
+  lost: 'Failed to fetch scan status',
+};
+
+interface TerminalProps {
+  log: ScanLog;
+  status: ScanStatus;
+  connection: Connection | undefined;
+}
+
+export function Terminal({ log, status, connection }: TerminalProps): ReactNode {
+  const { site } = useSignedIn();
+  const [showsUrls, setShowsUrls] = useState(true);
+  const entries = showsUrls ? log.entries : log.highlights;
+  const isLost = connection === 'lost';
+  return (
+    <section
+      aria-label="Monitor"
+      className="always-dark min-w-0 overflow-clip rounded-xl border bg-canvas text-ink"
+    >
+      <div className="flex items-center gap-3 border-b bg-surface py-1.5 pr-2 pl-4">
+        <span role="status" className="flex font-mono">
+          <Badge tone={BADGE_TONES[status]}>{badgeOf(status)}</Badge>
+        </span>
+        <span className="mr-auto truncate font-mono text-muted text-xs">Parapet v{site.version}</span>
+        <CopyButton label="Copy log" text={() => textOf(entries)} />
+      </div>
+      <LogView
+        entries={entries}
+        prompt={status === 'pending' ? 'Queued. It starts when a worker is free.' : '>'}
+      />
+      <div className="flex flex-wrap items-center gap-x-4 border-t bg-surface px-4 py-2 text-muted text-xs">
+        <Checkbox label="Show URLs" checked={showsUrls} onCheckedChange={() => setShowsUrls(!showsUrls)} />
+        <span className="ml-auto tabular-nums">{plural(entries.length, 'line')}</span>
+        {connection && (isActive(status) || isLost) && (
+          <span role="status" className={isLost ? 'text-danger' : 'text-success'}>
+            {CONNECTIONS[connection]}
+          </span>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,148 @@
+import { ListChecks } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import {
+  type Coverage,
+  isGap,
+  type Refusal,
+  type ScanOverview,
+  STEP_CATALOGUE,
+} from '../../../core/contracts/index.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Card } from '../../components/card.js';
+import { Facts } from '../../components/facts.js';
+import { EmptyState } from '../../components/states.js';
+import type { Column } from '../../components/virtual-table.js';
+import { plural } from '../../support/format.js';
+import { namesOfSteps } from '../scans/names.js';
+import { StepStatus } from '../scans/step-status.js';
+import { ListCard, Mono } from './list-card.js';
+
+type Leftover = ScanOverview['cleanup'][number];
+
+const COVERAGE_COLUMNS: Column<Coverage>[] = [
+  { name: 'Outcome', className: 'w-28', cell: ({ status }) => <StepStatus status={status} /> },
+  {
+    name: 'Step',
+    className: 'w-56 max-md:hidden',
+    cell: ({ step, checks }) => (
+      <>
+        {STEP_CATALOGUE[step].name}
+        <p className="truncate text-muted text-xs" title={checks.join(', ')}>
+          {checks.length === 1 ? checks[0] : plural(checks.length, 'check')}
+        </p>
+      </>
+    ),
+  },
+  {
+    name: 'Place and reason',
+    cell: ({ place, reason }) => (
+      <>
+        <Mono>{place}</Mono>
+        <p className="text-muted">{reason}</p>
+      </>
+    ),
+  },
+];
+
+const REFUSAL_COLUMNS: Column<Refusal>[] = [
+  { name: 'Place', cell: ({ place }) => <Mono>{place}</Mono> },
+  {
+    name: 'Reason',
+    cell: ({ reason, allow_with }) => (
+      <>
+        {reason}
+        {allow_with && <p className="text-muted text-xs">To allow it: {allow_with}</p>}
+      </>
+    ),
+  },
+];
+
+const CLEAN_UP_COLUMNS: Column<Leftover>[] = [
+  { name: 'Operation', cell: ({ method, url }) => <Mono>{`${method} ${url}`}</Mono> },
+  { name: 'Values start with', className: 'w-36', cell: ({ marker }) => <Mono>{marker}</Mono> },
+];
+
+const textOfCoverage = ({ step, place, status, reason, checks }: Coverage): string =>
+  [STEP_CATALOGUE[step].name, place, status, reason, ...checks].join(' ');
+const textOfRefusal = ({ place, reason }: Refusal): string => `${place} ${reason}`;
+const textOfLeftover = ({ url }: Leftover): string => url;
+
+function Plan({ overview: { scan, scope, coverage } }: { overview: ScanOverview }): ReactNode {
+  const { site } = useSignedIn();
+  const unchosen = site.steps.filter((id) => id !== 'ai' && !scan.steps.some((step) => step.id === id));
+  const tested = new Set(coverage.filter(({ status }) => status === 'completed').map(({ place }) => place));
+  return (
+    <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
+      <Card title="Steps">
+        <ul className="flex flex-col gap-1.5 text-sm">
+          {scan.steps.map(({ id, status, reason }) => (
+            <li key={id}>
+              <div className="flex justify-between gap-3">
+                {STEP_CATALOGUE[id].name}
+                <StepStatus status={status} />
+              </div>
+              <p className="wrap-anywhere text-muted text-xs">{reason}</p>
+            </li>
+          ))}
+        </ul>
+      </Card>
+      <Card title="Scope">
+        <Facts
+          facts={{
+            Targets: scan.targets.join(', '),
+            'Also in scope': scope.included.join(', '),
+            Excluded: scope.excluded.join(', '),
+            Ports: scope.ports,
+            'Signed in': scope.identities.join(', ') || 'No. What lies behind a sign-in was not tested.',
+            Tested: plural(tested.size, 'place'),
+            'Steps not run': namesOfSteps(unchosen),
+          }}
+        />
+      </Card>
+    </div>
+  );
+}
+
+export function CoverageTab({ overview }: { overview: ScanOverview }): ReactNode {
+  const { coverage, scan } = overview;
+  const untested = useMemo(
+    () => [...coverage.filter(isGap), ...coverage.filter(({ status }) => status === 'skipped')],
+    [coverage],
+  );
+  if (scan.kind === 'import') {
+    return (
+      <Card flush>
+        <EmptyState
+          icon={ListChecks}
+          title="An import has no coverage"
+          text="Another tool's report says what it found, and not what it left untested."
+        />
+      </Card>
+    );
+  }
+  return (
+    <div className="flex flex-col gap-4">
+      <ListCard
+        title="What was not tested, and why"
+        description="Partial and failed leave a scan incomplete. Skipped does not apply, or lies past a bound of the plan."
+        items={untested}
+        columns={COVERAGE_COLUMNS}
+        textOf={textOfCoverage}
+      />
+      <Plan overview={overview} />
+      <ListCard
+        title="Met, but not contacted"
+        items={overview.refused}
+        columns={REFUSAL_COLUMNS}
+        textOf={textOfRefusal}
+      />
+      <ListCard
+        title="To clean up"
+        description="These were sent test values, which the target may have stored."
+        items={overview.cleanup}
+        columns={CLEAN_UP_COLUMNS}
+        textOf={textOfLeftover}
+      />
+    </div>
+  );
+}

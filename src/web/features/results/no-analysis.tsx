@@ -1,0 +1,55 @@
+import { Sparkles } from 'lucide-react';
+import type { ReactNode } from 'react';
+import {
+  isActive,
+  type ScanEntry,
+  type ScanOverview,
+  STEP_CATALOGUE,
+  tierAllows,
+  tierMessage,
+} from '../../../core/contracts/index.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Button, ButtonLink } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { EmptyState } from '../../components/states.js';
+import { useScanControls } from '../scans/use-scan-controls.js';
+import { doubtAbout } from './outcome.js';
+
+interface NoAnalysisProps {
+  scan: ScanEntry;
+  overview: ScanOverview;
+  canChange: boolean;
+}
+
+export function NoAnalysis({ scan, overview, canChange }: NoAnalysisProps): ReactNode {
+  const { account } = useSignedIn();
+  const { addSteps } = useScanControls();
+  const { name, tierRequired } = STEP_CATALOGUE.ai;
+  const isAddable =
+    canChange && scan.kind === 'scan' && !isActive(scan.status) && !scan.steps.some(({ id }) => id === 'ai');
+  const isLocked = isAddable && !tierAllows(account.subscription_tier, tierRequired);
+  const reasons = [
+    doubtAbout(overview, 'ai') ?? 'There was nothing to analyse.',
+    isLocked && tierMessage(tierRequired).text,
+  ];
+  return (
+    <Card flush>
+      <EmptyState icon={Sparkles} title="No analysis" text={reasons.filter(Boolean).join(' ')}>
+        {isLocked && (
+          <ButtonLink to="/#pricing" variant="primary">
+            Upgrade
+          </ButtonLink>
+        )}
+        {isAddable && !isLocked && (
+          <Button
+            variant="primary"
+            busy={addSteps.isPending}
+            onClick={() => addSteps.mutate({ id: scan.id, steps: ['ai'] })}
+          >
+            Run {name}
+          </Button>
+        )}
+      </EmptyState>
+    </Card>
+  );
+}

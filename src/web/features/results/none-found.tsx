@@ -1,0 +1,20 @@
+import { CircleHelp, SearchCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ScanOverview, StepId } from '../../../core/contracts/index.js';
+import { EmptyState } from '../../components/states.js';
+import { doubtAbout } from './outcome.js';
+
+/** Tells "none found" from "not looked for". */
+export function NoneFound({
+  overview,
+  step,
+  what,
+}: {
+  overview: ScanOverview;
+  step: StepId;
+  what: string;
+}): ReactNode {
+  const doubt = doubtAbout(overview, step);
+  if (!doubt) return <EmptyState icon={SearchCheck} title={`No ${what} were found`} />;
+  return <EmptyState icon={CircleHelp} title={`Nothing is known of ${what}`} text={doubt} />;
+}

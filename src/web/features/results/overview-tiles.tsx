@@ -1,0 +1,96 @@
+import { Bug, Gauge, Network, Server } from 'lucide-react';
+import type { ReactNode } from 'react';
+import {
+  isActive,
+  isOutstanding,
+  type ScanOverview,
+  type Severity,
+  wasSeen,
+} from '../../../core/contracts/index.js';
+import { StatGrid, StatTile } from '../../components/card.js';
+import { SeverityCounts, SeverityMark } from '../../components/severity.js';
+import { formatNumber, plural } from '../../support/format.js';
+import { doubtAbout, isConclusive, servicesOf } from './outcome.js';
+
+const UNKNOWN = <span className="text-muted">Unknown</span>;
+
+const LEVELS = {
+  CRITICAL: { severity: 'critical', className: 'text-critical' },
+  HIGH: { severity: 'high', className: 'text-high' },
+  MEDIUM: { severity: 'medium', className: 'text-medium' },
+  LOW: { severity: 'low', className: 'text-low' },
+} as const;
+
+function RiskLevel({ level }: { level: keyof typeof LEVELS }): ReactNode {
+  const { severity, className } = LEVELS[level];
+  return (
+    <span className={`flex items-center gap-2 max-sm:text-xl max-sm:leading-8 sm:*:size-3.5 ${className}`}>
+      <SeverityMark severity={severity} />
+      {level}
+    </span>
+  );
+}
+
+function RiskTile({ overview }: { overview: ScanOverview }): ReactNode {
+  const { risk, scan, findings } = overview;
+  const isSure = isConclusive(overview);
+  const doubt = isActive(scan.status) ? 'the scan is not over' : 'the results are incomplete';
+  if (!risk || (!isSure && !findings.some(isOutstanding))) {
+    const note = risk || isActive(scan.status) ? `Not rated: ${doubt}` : 'Nothing was tested';
+    return <StatTile label="Risk Level" icon={Gauge} value={UNKNOWN} note={note} />;
+  }
+  const score = `${risk.overall_risk_score.toFixed(1)} out of 10`;
+  return (
+    <StatTile
+      label="Risk Level"
+      icon={Gauge}
+      value={<RiskLevel level={risk.risk_level} />}
+      note={isSure ? score : `${score}, but ${doubt}`}
+    />
+  );
+}
+
+export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNode {
+  const { findings, ports } = overview;
+  const seen = findings.filter(wasSeen);
+  const counts: Record<Severity, number> = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
+  for (const { severity } of seen) counts[severity]++;
+  const isSure = isConclusive(overview);
+  const none = isSure ? 'In what was tested' : 'None seen, but not all was tested';
+
+  const services = servicesOf(overview);
+  const portDoubt = doubtAbout(overview, 'port_scan');
+  const ofPorts = (count: number): ReactNode =>
+    ports.length === 0 && portDoubt ? UNKNOWN : formatNumber(count);
+  const hosts = new Set([...overview.hosts, ...ports].map(({ host }) => host)).size;
+  const portNote = overview.scan.kind === 'import' && ports.length > 0 ? undefined : portDoubt;
+
+  return (
+    <section aria-label="Scan Overview">
+      <h2 className="mb-2 font-semibold">Scan Overview</h2>
+      <StatGrid>
+        <StatTile
+          label="Vulnerabilities"
+          icon={Bug}
+          value={seen.length > 0 || isSure ? formatNumber(seen.length) : UNKNOWN}
+          note={seen.length > 0 ? <SeverityCounts counts={counts} /> : none}
+        />
+        <StatTile
+          label="Open Ports"
+          icon={Network}
+          value={ofPorts(ports.length)}
+          note={portNote ?? `On ${plural(hosts, 'host')}`}
+        />
+        <StatTile
+          label="Services"
+          icon={Server}
+          value={ofPorts(services.length)}
+          note={
+            [...new Set(services.map(({ service }) => service))].slice(0, 5).join(', ') || 'None recognised'
+          }
+        />
+        <RiskTile overview={overview} />
+      </StatGrid>
+    </section>
+  );
+}

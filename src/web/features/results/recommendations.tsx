@@ -1,0 +1,110 @@
+import { CircleCheck, FlaskConical, Wrench } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { Link } from 'react-router-dom';
+import type { FindingRow, Recommendation, ScanEntry } from '../../../core/contracts/index.js';
+import { Badge } from '../../components/badge.js';
+import { Button } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { SeverityBadge } from '../../components/severity.js';
+import { EmptyState } from '../../components/states.js';
+import { FixDialog } from '../retest/fix-dialog.js';
+import { PocDialog } from '../retest/poc-dialog.js';
+import { useFirst } from './show-more.js';
+
+interface RecommendationsProps {
+  scan: ScanEntry;
+  recommendations: Recommendation[];
+  findings: FindingRow[];
+  canChange: boolean;
+}
+
+export function Recommendations({
+  scan,
+  recommendations,
+  findings,
+  canChange,
+}: RecommendationsProps): ReactNode {
+  const [shown, more] = useFirst(recommendations);
+  const [opened, setOpened] = useState<{
+    dialog: 'poc' | 'fix';
+    recommendation: Recommendation;
+    left: string[];
+  }>();
+  const verified = useMemo(
+    () => new Set(findings.filter((each) => each.verified).map(({ id }) => id)),
+    [findings],
+  );
+  const close = (): void => setOpened(undefined);
+
+  return (
+    <>
+      <Card flush title="Recommendations" description="One fix each, the most urgent first.">
+        {shown.length === 0 && <EmptyState title="No open finding called for a fix" />}
+        <ol className="divide-y">
+          {shown.map((recommendation) => {
+            const { rank, action, place, description, severity } = recommendation;
+            const left = recommendation.findings.filter((id) => !verified.has(id));
+            const isFixed = left.length === 0;
+            return (
+              <li key={rank} className="flex flex-wrap items-start gap-x-3 gap-y-2 p-4 text-sm">
+                <span className="w-5 pt-px text-muted tabular-nums">{rank}</span>
+                <div className="wrap-anywhere min-w-0 flex-1 basis-60">
+                  <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+                    <h3 className="font-semibold">{action}</h3>
+                    <SeverityBadge severity={severity} />
+                    {isFixed && (
+                      <Badge tone="success" icon={CircleCheck}>
+                        Fixed
+                      </Badge>
+                    )}
+                  </div>
+                  <p className="mt-0.5 font-mono text-muted text-xs">{place}</p>
+                  <p className="mt-1.5 text-muted">
+                    {description}{' '}
+                    <Link
+                      to={`/results/${scan.id}?finding=${left[0] ?? recommendation.findings[0]}`}
+                      className="link"
+                    >
+                      Details
+                    </Link>
+                  </p>
+                </div>
+                <div className="ml-8 flex gap-2">
+                  {canChange && !isFixed && (
+                    <Button
+                      size="sm"
+                      icon={FlaskConical}
+                      onClick={() => setOpened({ dialog: 'poc', recommendation, left })}
+                    >
+                      PoC
+                    </Button>
+                  )}
+                  <Button
+                    size="sm"
+                    icon={Wrench}
+                    disabled={isFixed}
+                    onClick={() => setOpened({ dialog: 'fix', recommendation, left })}
+                  >
+                    Fix Issue
+                  </Button>
+                </div>
+              </li>
+            );
+          })}
+        </ol>
+      </Card>
+      {more}
+      {opened?.dialog === 'poc' && opened.left[0] && (
+        <PocDialog project={scan.project_id} findingId={opened.left[0]} onClose={close} />
+      )}
+      {opened?.dialog === 'fix' && (
+        <FixDialog
+          recommendation={opened.recommendation}
+          findings={opened.left}
+          canRetest={canChange}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}

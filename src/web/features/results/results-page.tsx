@@ -1,0 +1,53 @@
+import { type ReactNode, useEffect } from 'react';
+import { Navigate, useParams, useSearchParams } from 'react-router-dom';
+import { isActive } from '../../../core/contracts/index.js';
+import { hasCode, messageOf } from '../../api/errors.js';
+import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
+import { ButtonLink } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { Page } from '../../components/page.js';
+import { ErrorState, SkeletonRows } from '../../components/states.js';
+import { useScan } from '../scans/use-scan.js';
+import { Results } from './results.js';
+
+function ScanResults({ id }: { id: string }): ReactNode {
+  const refresh = useRefresh();
+  const scan = useScan(id);
+  const overview = useCall(
+    'getScanOverview',
+    { id },
+    {
+      refetchOnWindowFocus: false,
+      refetchInterval: ({ state: { data } }) => (data && isActive(data.scan.status) ? POLL_MS : false),
+    },
+  );
+  const [status, reported] = [scan.data?.status, overview.data?.scan.status];
+  useEffect(() => {
+    if (status && reported && status !== reported) void refresh('getScan', 'getScanOverview');
+  }, [status, reported, refresh]);
+
+  const error = scan.error ?? overview.error;
+  if (!error && scan.data && overview.data) return <Results scan={scan.data} overview={overview.data} />;
+  const what = hasCode(error, 'not_found') ? 'Failed to load scan session' : 'Failed to fetch scan results';
+  return (
+    <Page title="Results" actions={<ButtonLink to="/scanner">Back to Scanner</ButtonLink>}>
+      <Card flush>
+        {error ? (
+          <ErrorState
+            title="Error Loading Results"
+            error={`${what}. ${messageOf(error)}`}
+            onRetry={() => refresh('getScan', 'getScanOverview')}
+          />
+        ) : (
+          <SkeletonRows rows={10} />
+        )}
+      </Card>
+    </Page>
+  );
+}
+
+export default function ResultsPage(): ReactNode {
+  const [query] = useSearchParams();
+  const id = useParams().id ?? query.get('jobId');
+  return id ? <ScanResults key={id} id={id} /> : <Navigate to="/" replace />;
+}

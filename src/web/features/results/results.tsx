@@ -1,0 +1,87 @@
+import { ArrowLeft } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router-dom';
+import { isGap, type ScanEntry, type ScanOverview } from '../../../core/contracts/index.js';
+import { ScanStatusBadge } from '../../components/badge.js';
+import { ButtonLink } from '../../components/button.js';
+import { Page } from '../../components/page.js';
+import { type Tab, Tabs } from '../../components/tabs.js';
+import { formatDateTime, plural, sentenceCase } from '../../support/format.js';
+import { nameOfScan } from '../scans/names.js';
+import { ScanMenu } from '../scans/scan-menu.js';
+import { useScanProject } from '../scans/use-scan-project.js';
+import { AnalysisTab } from './analysis-tab.js';
+import { ChangesTab } from './changes-tab.js';
+import { CoverageTab } from './coverage-tab.js';
+import { DownloadReport } from './download-report.js';
+import { servicesOf } from './outcome.js';
+import { OverviewTiles } from './overview-tiles.js';
+import { StatusNotice } from './status-notice.js';
+import { PortsTab, ServicesTab, SubdomainsTab, UrlsTab } from './surface-tabs.js';
+import { TlsTab } from './tls-tab.js';
+import { VulnerabilitiesTab } from './vulnerabilities-tab.js';
+
+export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOverview }): ReactNode {
+  const navigate = useNavigate();
+  const { canChange } = useScanProject(scan);
+  const shared = { scan, overview, canChange };
+  // A zero would read as "none", where it may mean "not looked for".
+  const count = ({ length }: readonly unknown[]): number | undefined => length || undefined;
+  const tabs: Tab[] = [
+    {
+      id: 'vulnerabilities',
+      label: 'Vulnerabilities',
+      count: count(overview.findings),
+      content: <VulnerabilitiesTab {...shared} />,
+    },
+    { id: 'ports', label: 'Ports', count: count(overview.ports), content: <PortsTab {...shared} /> },
+    {
+      id: 'services',
+      label: 'Services',
+      count: count(servicesOf(overview)),
+      content: <ServicesTab {...shared} />,
+    },
+    { id: 'analysis', label: 'AI Analysis', content: <AnalysisTab {...shared} /> },
+    { id: 'changes', label: 'Changes', content: <ChangesTab {...shared} /> },
+    {
+      id: 'subdomains',
+      label: 'Subdomains',
+      count: count(overview.subdomains),
+      content: <SubdomainsTab {...shared} />,
+    },
+    { id: 'urls', label: 'URLs', count: count(overview.urls), content: <UrlsTab {...shared} /> },
+    { id: 'tls', label: 'TLS', count: count(overview.tls), content: <TlsTab {...shared} /> },
+    {
+      id: 'coverage',
+      label: 'Coverage',
+      count: count(overview.coverage.filter(isGap)),
+      content: <CoverageTab {...shared} />,
+    },
+  ];
+  const details = [
+    `${sentenceCase(scan.kind)} ${scan.id}`,
+    formatDateTime(scan.created_at),
+    scan.kind !== 'import' && plural(overview.scan.requests, 'request'),
+  ];
+  const actions = (
+    <>
+      <ButtonLink to={scan.kind === 'import' ? '/scanner' : `/scanner?scan=${scan.id}`} icon={ArrowLeft}>
+        Back to Scanner
+      </ButtonLink>
+      <DownloadReport of={{ scan_id: scan.id }} />
+      {canChange && <ScanMenu scan={scan} onDeleted={() => navigate('/scans')} />}
+    </>
+  );
+  return (
+    <Page
+      title={nameOfScan(scan)}
+      badge={<ScanStatusBadge status={overview.scan.status} />}
+      description={details.filter(Boolean).join(' · ')}
+      actions={actions}
+    >
+      <StatusNotice overview={overview} />
+      <OverviewTiles overview={overview} />
+      <Tabs label="Results" tabs={tabs} />
+    </Page>
+  );
+}

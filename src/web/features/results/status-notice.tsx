@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import { isActive, type ScanOverview, type ScanStatus } from '../../../core/contracts/index.js';
+import { Alert } from '../../components/alert.js';
+import { isConclusive } from './outcome.js';
+
+const TITLES: Record<ScanStatus, string> = {
+  pending: 'This scan is queued',
+  running: 'This scan is still running',
+  completed: 'These results are not the whole picture',
+  partial_success: 'Not everything was tested',
+  failed: 'This scan failed',
+  cancelled: 'This scan was cancelled',
+};
+
+/** Says why the results cannot be taken for complete, unless they can. */
+export function StatusNotice({ overview }: { overview: ScanOverview }): ReactNode {
+  const { scan, risk } = overview;
+  if (isConclusive(overview)) return null;
+  if (isActive(scan.status)) {
+    return (
+      <Alert tone="warning" title={TITLES[scan.status]}>
+        These are its results so far.{' '}
+        <Link to={`/scanner?scan=${scan.id}`} className="link">
+          Watch it
+        </Link>
+      </Alert>
+    );
+  }
+  const sentences = [scan.reason?.replace(/\.?$/, '.'), risk ? risk.caveat : 'Nothing was tested.'];
+  return (
+    <Alert tone={scan.status === 'failed' ? 'danger' : 'warning'} title={TITLES[scan.status]}>
+      {sentences.filter(Boolean).join(' ')}{' '}
+      <Link to={`/results/${scan.id}?tab=coverage`} replace className="link">
+        What was not tested, and why
+      </Link>
+    </Alert>
+  );
+}

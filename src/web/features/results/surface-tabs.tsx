@@ -1,0 +1,136 @@
+import type { ReactNode } from 'react';
+import type { CrawledUrl, Host, OpenPort, ScanOverview, Subdomain } from '../../../core/contracts/index.js';
+import { formatEndpoint } from '../../../core/contracts/text.js';
+import { Badge } from '../../components/badge.js';
+import type { Column } from '../../components/virtual-table.js';
+import { formatNumber } from '../../support/format.js';
+import { ListCard, Mono } from './list-card.js';
+import { NoneFound } from './none-found.js';
+import { servicesOf } from './outcome.js';
+
+type TabProps = { overview: ScanOverview };
+
+const PORT_COLUMNS: Column<OpenPort>[] = [
+  { name: 'Host', cell: ({ host }) => <Mono>{host}</Mono> },
+  {
+    name: 'Port',
+    className: 'w-26',
+    cell: ({ port, protocol = 'tcp' }) => <Mono>{`${port}/${protocol}`}</Mono>,
+  },
+  { name: 'Service', className: 'w-24 sm:w-36', cell: ({ service }) => service },
+  {
+    name: 'Banner',
+    className: 'w-2/5 text-muted max-md:hidden',
+    cell: ({ banner }) => <Mono>{banner}</Mono>,
+  },
+];
+
+const HOST_COLUMNS: Column<Host>[] = [
+  {
+    name: 'Host',
+    cell: ({ host, address, unreliable }) => (
+      <>
+        <Mono>{host === address ? host : `${host} (${address})`}</Mono>
+        {unreliable && (
+          <p className="text-warning text-xs">It accepts connections on any port, so one proves nothing.</p>
+        )}
+      </>
+    ),
+  },
+  ...(['Open', 'Closed', 'Filtered', 'Untested'] as const).map((name) => ({
+    name,
+    className: `w-20 text-right tabular-nums sm:w-24 ${name === 'Closed' || name === 'Open' ? 'max-sm:hidden' : ''}`,
+    cell: (host: Host) => formatNumber(host[name.toLowerCase() as Lowercase<typeof name>]),
+  })),
+];
+
+const SERVICE_COLUMNS: Column<OpenPort>[] = [
+  { name: 'Port', cell: (port) => <Mono>{formatEndpoint(port)}</Mono> },
+  { name: 'Service', className: 'w-20 sm:w-36', cell: ({ service }) => service },
+  {
+    name: 'Version',
+    cell: ({ product, version }) => [product, version].filter(Boolean).join(' ') || 'Not told',
+  },
+  {
+    name: 'Status',
+    className: 'w-32 max-sm:hidden',
+    cell: ({ tls }) => <Badge>{tls ? 'Open, over TLS' : 'Open'}</Badge>,
+  },
+];
+
+const SUBDOMAIN_COLUMNS: Column<Subdomain>[] = [
+  { name: 'Name', cell: ({ name }) => <Mono>{name}</Mono> },
+  { name: 'Addresses', cell: ({ addresses }) => <Mono>{addresses.join(', ') || 'None known'}</Mono> },
+];
+
+const URL_COLUMNS: Column<CrawledUrl>[] = [
+  { name: 'Status', className: 'w-16', cell: ({ status }) => <Mono>{status ?? 'None'}</Mono> },
+  { name: 'Method', className: 'w-18', cell: ({ method }) => <Mono>{method}</Mono> },
+  { name: 'URL', cell: ({ url }) => <Mono>{url}</Mono> },
+  {
+    name: 'Parameters',
+    className: 'w-44 text-muted max-lg:hidden',
+    cell: ({ parameters }) => parameters.map(({ name }) => name).join(', '),
+  },
+  { name: 'Type', className: 'w-44 text-muted max-md:hidden', cell: ({ content_type }) => content_type },
+];
+
+const textOfPort = (port: OpenPort): string =>
+  [formatEndpoint(port), port.service, port.product, port.version].join(' ');
+const textOfHost = ({ host, address }: Host): string => `${host} ${address}`;
+const textOfSubdomain = ({ name, addresses }: Subdomain): string => [name, ...addresses].join(' ');
+const textOfUrl = ({ status, method, url }: CrawledUrl): string => `${status} ${method} ${url}`;
+
+export function PortsTab({ overview }: TabProps): ReactNode {
+  const empty = <NoneFound overview={overview} step="port_scan" what="open ports" />;
+  return (
+    <div className="flex flex-col gap-4">
+      <ListCard
+        title="Open ports"
+        items={overview.ports}
+        columns={PORT_COLUMNS}
+        textOf={textOfPort}
+        empty={empty}
+      />
+      <ListCard
+        title="How each host answered"
+        items={overview.hosts}
+        columns={HOST_COLUMNS}
+        textOf={textOfHost}
+      />
+    </div>
+  );
+}
+
+export function ServicesTab({ overview }: TabProps): ReactNode {
+  return (
+    <ListCard
+      title="Services"
+      description="Recognised from what each port said, never from its number."
+      items={servicesOf(overview)}
+      columns={SERVICE_COLUMNS}
+      textOf={textOfPort}
+      empty={<NoneFound overview={overview} step="port_scan" what="services" />}
+    />
+  );
+}
+
+export function SubdomainsTab({ overview }: TabProps): ReactNode {
+  const empty = <NoneFound overview={overview} step="subdomain_scan" what="subdomains" />;
+  return (
+    <ListCard
+      title="Subdomains"
+      items={overview.subdomains}
+      columns={SUBDOMAIN_COLUMNS}
+      textOf={textOfSubdomain}
+      empty={empty}
+    />
+  );
+}
+
+export function UrlsTab({ overview }: TabProps): ReactNode {
+  const empty = <NoneFound overview={overview} step="web_crawl" what="URLs" />;
+  return (
+    <ListCard title="URLs" items={overview.urls} columns={URL_COLUMNS} textOf={textOfUrl} empty={empty} />
+  );
+}

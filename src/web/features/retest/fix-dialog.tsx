@@ -1,0 +1,63 @@
+import { RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Recommendation } from '../../../core/contracts/index.js';
+import { Button } from '../../components/button.js';
+import { Dialog, DialogActions } from '../../components/dialog.js';
+import { toast } from '../../components/toast.js';
+import { plural } from '../../support/format.js';
+import { RetestResult, VERDICTS } from './retest-result.js';
+import { startRetest, useRetest } from './use-retest.js';
+
+const HEADLINES = { ...VERDICTS, fixed: 'Fix Completed', still_there: 'Not fixed yet' };
+
+interface FixDialogProps {
+  recommendation: Recommendation;
+  /** Those of its findings that a retest has to show gone. */
+  findings: string[];
+  canRetest: boolean;
+  onClose: () => void;
+}
+
+export function FixDialog({ recommendation, findings, canRetest, onClose }: FixDialogProps): ReactNode {
+  const { action, place, stack, steps } = recommendation;
+  const [state, run] = useRetest({
+    start: () => startRetest(findings),
+    startsAtOnce: false,
+    onVerdict: (verdict) => verdict === 'fixed' && toast({ title: 'Fix verified', text: action }),
+  });
+  const isFixed = state.phase === 'done' && state.verdict === 'fixed';
+  const where = [place, stack.length > 0 && `written for ${stack.join(', ')}`].filter(Boolean).join(' · ');
+  return (
+    <Dialog shape="lg" title={`Fix: ${action}`} description={where} onClose={onClose}>
+      <div className="flex flex-col gap-4">
+        <ol className="flex flex-col gap-2.5 text-sm">
+          {steps.map((step, index) => (
+            <li key={step} className="flex gap-2.5">
+              <span className="grid size-5 shrink-0 place-items-center rounded-full bg-accent-soft font-medium text-accent text-xs">
+                {index + 1}
+              </span>
+              <span className="wrap-anywhere min-w-0 whitespace-pre-wrap">{step}</span>
+            </li>
+          ))}
+        </ol>
+        {canRetest && state.phase === 'idle' && (
+          <p className="text-muted text-sm">
+            Parapet changes nothing on the target. Once you have made the change, verify it: that retests{' '}
+            {plural(findings.length, 'finding')}.
+          </p>
+        )}
+        <RetestResult state={state} headlines={HEADLINES} />
+        <DialogActions>
+          <Button variant={isFixed ? 'primary' : 'secondary'} onClick={onClose}>
+            Done
+          </Button>
+          {canRetest && !isFixed && (
+            <Button variant="primary" icon={RefreshCw} busy={state.phase === 'running'} onClick={run}>
+              Verify Fix
+            </Button>
+          )}
+        </DialogActions>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,55 @@
+import { type ReactNode, useState } from 'react';
+import { type Finding, POC_OUTCOMES } from '../../../core/contracts/index.js';
+import { call } from '../../api/client.js';
+import { Button } from '../../components/button.js';
+import { Dialog, DialogActions } from '../../components/dialog.js';
+import { Section } from '../../components/facts.js';
+import { toast } from '../../components/toast.js';
+import { EvidenceView } from '../findings/evidence.js';
+import { RetestResult } from './retest-result.js';
+import { useRetest } from './use-retest.js';
+
+interface PocDialogProps {
+  project: string;
+  findingId: string;
+  onClose: () => void;
+}
+
+export function PocDialog({ project, findingId, onClose }: PocDialogProps): ReactNode {
+  const [finding, setFinding] = useState<Finding>();
+  const [state, run] = useRetest({
+    startsAtOnce: true,
+    async start() {
+      const { vulnerability, scan_id } = await call('generatePoc', { vulnerability_id: findingId, wait: 0 });
+      setFinding(vulnerability);
+      return { project, findings: [findingId], scans: scan_id ? [scan_id] : [] };
+    },
+    onVerdict: (verdict) =>
+      toast({ title: 'PoC Completed', text: POC_OUTCOMES[verdict], destructive: verdict !== 'fixed' }),
+  });
+  return (
+    <Dialog
+      shape="lg"
+      title={finding ? `Proof of Concept: ${finding.title}` : 'Proof of Concept'}
+      description="The recorded, harmless probe is sent again. Nothing is exploited."
+      onClose={onClose}
+    >
+      <div className="flex flex-col gap-4">
+        <RetestResult state={state} headlines={POC_OUTCOMES} />
+        {finding && (
+          <Section title="Recorded proof">
+            <EvidenceView evidence={finding.evidence} subject={finding} />
+          </Section>
+        )}
+        <DialogActions>
+          <Button disabled={state.phase === 'running' || state.phase === 'idle'} onClick={run}>
+            Replay
+          </Button>
+          <Button variant="primary" onClick={onClose}>
+            Done
+          </Button>
+        </DialogActions>
+      </div>
+    </Dialog>
+  );
+}

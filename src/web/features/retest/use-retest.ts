@@ -1,0 +1,83 @@
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { Finding, Verdict } from '../../../core/contracts/index.js';
+import { call } from '../../api/client.js';
+import { messageOf } from '../../api/errors.js';
+import { followScan } from '../../api/follow-scan.js';
+import { useRefresh } from '../../api/hooks.js';
+import { plural } from '../../support/format.js';
+import { FINDING_CALLS } from '../findings/actions.js';
+
+export interface Started {
+  project: string;
+  findings: string[];
+  scans: string[];
+}
+
+export type RetestState =
+  | { phase: 'idle' }
+  | { phase: 'running'; progress: string }
+  | { phase: 'failed'; message: string }
+  | { phase: 'done'; verdict: Verdict; findings: Finding[] };
+
+export async function startRetest(findings: string[]): Promise<Started> {
+  const started = await call('startRetest', { findings });
+  return {
+    project: started.project_id,
+    findings: started.findings,
+    scans: started.scans.map(({ id }) => id),
+  };
+}
+
+/** Fixed only if every one of them is. */
+function verdictOf(findings: Finding[]): Verdict {
+  const verdicts = findings.map(({ retest }) => retest?.verdict);
+  if (verdicts.includes('still_there')) return 'still_there';
+  return verdicts.length > 0 && verdicts.every((verdict) => verdict === 'fixed') ? 'fixed' : 'cannot_tell';
+}
+
+interface RetestOptions {
+  start: () => Promise<Started>;
+  startsAtOnce: boolean;
+  onVerdict?: (verdict: Verdict, findings: Finding[]) => void;
+}
+
+/** Runs a retest to its verdicts. It goes on when its dialog is closed, so that the lists still come to show them. */
+export function useRetest({ start, startsAtOnce, onVerdict }: RetestOptions): [RetestState, () => void] {
+  const refresh = useRefresh();
+  const [state, setState] = useState<RetestState>({ phase: 'idle' });
+
+  async function run(): Promise<void> {
+    const report = (progress: string): void => setState({ phase: 'running', progress });
+    try {
+      report('Starting');
+      const started = await start();
+      for (const id of started.scans) {
+        report('Waiting in the queue');
+        await followScan(id, {
+          signal: new AbortController().signal,
+          onConnection: (connection) =>
+            connection === 'lost' && report('Failed to fetch scan status. Trying again'),
+          onUpdate: (update) => {
+            if (update.type === 'progress' && update.elapsed_ms > 0)
+              report(`Testing: ${plural(update.requests, 'request')} sent`);
+          },
+        });
+      }
+      const { findings } = await call('getRetestReport', started);
+      const verdict = verdictOf(findings);
+      setState({ phase: 'done', verdict, findings });
+      onVerdict?.(verdict, findings);
+      void refresh(...FINDING_CALLS);
+    } catch (error) {
+      setState({ phase: 'failed', message: messageOf(error) });
+    }
+  }
+
+  const hasBegun = useRef(false);
+  const begin = useEffectEvent(() => {
+    if (startsAtOnce && !hasBegun.current) void run();
+    hasBegun.current = true;
+  });
+  useEffect(() => begin(), []);
+  return [state, () => void run()];
+}

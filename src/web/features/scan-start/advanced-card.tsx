@@ -1,0 +1,64 @@
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CARD } from '../../components/card.js';
+import { Section } from '../../components/facts.js';
+import { Field, Input, PasswordInput, Textarea } from '../../components/field.js';
+import { Checkbox } from '../../components/toggles.js';
+import { NUMBER_OPTIONS } from './advanced-options.js';
+
+const LINES = { rows: 2, spellCheck: false, className: 'font-mono' };
+
+export function AdvancedCard(): ReactNode {
+  return (
+    <details className={`${CARD} group`}>
+      <summary className="flex list-none items-center gap-2 rounded-xl px-4 py-3.5">
+        <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
+        <span className="font-semibold">Advanced</span>
+        <span className="text-muted text-sm">Scope, sign-in and rate</span>
+      </summary>
+      <div className="flex flex-col gap-6 border-t p-4">
+        <Section title="Scope">
+          <div className="grid gap-3 sm:grid-cols-2">
+            <Field label="Also in scope" hint="Hosts, wildcards, ranges or URLs, one a line.">
+              <Textarea name="scope" placeholder="*.example.com" {...LINES} />
+            </Field>
+            <Field label="Exclude" hint="Hosts, ranges, ports or URL paths, one a line. They always win.">
+              <Textarea name="exclude" placeholder="/admin" {...LINES} />
+            </Field>
+            <Field label="Ports" hint="In nmap's syntax. By default, the common ones.">
+              <Input name="ports" placeholder="22,80,8000-8100" className="font-mono" />
+            </Field>
+          </div>
+        </Section>
+        <Section title="Sign-in">
+          <Field label="Headers" hint="One a line. They are sent to the target alone, and stored encrypted.">
+            <Textarea name="headers" placeholder="Authorization: Bearer …" autoComplete="off" {...LINES} />
+          </Field>
+          <div className="grid gap-3 sm:grid-cols-3">
+            <Field label="Login form URL">
+              <Input name="login_url" inputMode="url" autoComplete="off" />
+            </Field>
+            <Field label="Login user">
+              <Input name="login_user" autoComplete="off" />
+            </Field>
+            <Field label="Login password">
+              <PasswordInput name="login_password" autoComplete="new-password" />
+            </Field>
+          </div>
+        </Section>
+        <Section title="Rate and bounds">
+          <div className="grid grid-cols-2 items-end gap-3 xl:grid-cols-4">
+            {NUMBER_OPTIONS.map(({ name, label, usual }) => (
+              <Field key={name} label={label}>
+                <Input name={name} inputMode="decimal" placeholder={String(usual)} />
+              </Field>
+            ))}
+          </div>
+          <Checkbox name="forms" defaultChecked label="Submit forms with test values" className="mt-2" />
+          <Checkbox name="browser" defaultChecked label="Render pages, where the server has Chromium" />
+          <Checkbox name="allow_writes" label="Allow PUT, PATCH and DELETE requests" />
+        </Section>
+      </div>
+    </details>
+  );
+}

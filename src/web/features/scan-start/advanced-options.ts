@@ -1,0 +1,43 @@
+import { SCAN_DEFAULTS, type ScanOrder, scanTuningSchema } from '../../../core/contracts/index.js';
+
+export const NUMBER_OPTIONS = [
+  { name: 'rate', label: 'Requests a second', usual: SCAN_DEFAULTS.rate },
+  { name: 'max_time', label: 'Time limit in seconds', usual: 'None' },
+  { name: 'timeout', label: 'Reply time-out in seconds', usual: SCAN_DEFAULTS.timeoutSeconds },
+  { name: 'depth', label: 'Crawl depth', usual: SCAN_DEFAULTS.depth },
+] as const;
+
+/** What the fields under "Advanced" ask for. It throws where one cannot be understood, rather than drop it. */
+export function advancedOptionsOf(form: FormData): ScanOrder {
+  const text = (name: string): string => String(form.get(name) ?? '').trim();
+  const lines = (name: string): string[] =>
+    text(name)
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean);
+
+  const order: ScanOrder = {
+    scope: lines('scope'),
+    exclude: lines('exclude'),
+    headers: lines('headers'),
+    ports: text('ports') || undefined,
+    forms: form.has('forms'),
+    allow_writes: form.has('allow_writes'),
+    browser: form.has('browser') ? undefined : false,
+  };
+  for (const { name, label } of NUMBER_OPTIONS.filter(({ name }) => text(name))) {
+    const { data, error } = scanTuningSchema.shape[name].safeParse(Number(text(name)));
+    if (error) throw new Error(`${label} cannot be "${text(name)}".`);
+    order[name] = data;
+  }
+
+  const login = {
+    url: text('login_url'),
+    user: text('login_user'),
+    password: String(form.get('login_password') ?? ''),
+  };
+  const parts = Object.values(login);
+  if (parts.every(Boolean)) order.login = login;
+  else if (parts.some(Boolean)) throw new Error('A form sign-in needs its URL, a user name and a password.');
+  return order;
+}

@@ -1,0 +1,84 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { MESSAGES, type StepId, type UploadKind, uploadKindSchema } from '../../../core/contracts/index.js';
+import { Card } from '../../components/card.js';
+import { Field, Input } from '../../components/field.js';
+import { toast, toastError } from '../../components/toast.js';
+import { onFields } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { AdvancedCard } from './advanced-card.js';
+import { advancedOptionsOf } from './advanced-options.js';
+import { allowedOf, type StepOffer } from './steps.js';
+import { explainLock, StepsCard } from './steps-card.js';
+import { SummaryCard } from './summary-card.js';
+import { type Uploaded, UploadField } from './upload-field.js';
+import { useStartScan } from './use-start-scan.js';
+
+/** The browser submits nothing while the button is disabled, and so would not say what is missing. */
+function submitOnEnter(event: KeyboardEvent<HTMLInputElement>): void {
+  if (event.key !== 'Enter') return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId[] }): ReactNode {
+  const { project } = useProject();
+  const [typed, setTyped] = useState('');
+  const [steps, setSteps] = useState(() => allowedOf(offers, asked));
+  const [uploads, setUploads] = useState<Partial<Record<UploadKind, Uploaded>>>({});
+  const { start, confirmation, ...state } = useStartScan();
+  useEffect(() => explainLock(offers, asked), [offers, asked]);
+
+  const target = typed.trim();
+  const files = Object.values(uploads).filter((file) => file !== undefined);
+  const submit = (form: HTMLFormElement): void => {
+    const missing = target ? steps.length + files.length === 0 && MESSAGES.noSteps : MESSAGES.noTarget;
+    if (missing) toast({ ...missing, destructive: true });
+    if (missing || state.isPending) return;
+    try {
+      const options = advancedOptionsOf(new FormData(form));
+      start({ ...options, project: project.id, target, steps, uploads: files.map(({ path }) => path) });
+    } catch (error) {
+      toastError('Scan Failed', error);
+    }
+  };
+
+  return (
+    <form
+      onSubmit={onFields((_, form) => submit(form))}
+      className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]"
+    >
+      <div className="flex min-w-0 flex-col gap-4">
+        <Card>
+          <Field label="Target" hint="A URL, host name, IP address or range. Put spaces between several.">
+            <Input
+              autoFocus
+              autoCapitalize="none"
+              spellCheck={false}
+              placeholder="example.com or 192.0.2.10"
+              className="font-mono"
+              value={typed}
+              onChange={(event) => setTyped(event.target.value)}
+              onKeyDown={submitOnEnter}
+            />
+          </Field>
+        </Card>
+        <StepsCard offers={offers} chosen={steps} onChange={setSteps} />
+        <Card title="Files">
+          <div className="grid gap-2 sm:grid-cols-2">
+            {uploadKindSchema.options.map((kind) => (
+              <UploadField
+                key={kind}
+                kind={kind}
+                uploaded={uploads[kind]}
+                onChange={(uploaded) => setUploads((others) => ({ ...others, [kind]: uploaded }))}
+              />
+            ))}
+          </div>
+        </Card>
+        <AdvancedCard />
+      </div>
+      <SummaryCard target={target} steps={steps} files={files.map(({ name }) => name)} {...state} />
+      {confirmation}
+    </form>
+  );
+}

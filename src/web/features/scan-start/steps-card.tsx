@@ -1,0 +1,70 @@
+import { Lock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { PRESETS, type Preset, type StepId, tierAllows, tierMessage } from '../../../core/contracts/index.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Button } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { toast } from '../../components/toast.js';
+import { StepList } from './step-list.js';
+import { allowedOf, type StepOffer } from './steps.js';
+
+interface StepsCardProps {
+  offers: readonly StepOffer[];
+  chosen: readonly StepId[];
+  onChange: (chosen: StepId[]) => void;
+}
+
+/** Says why some of the wanted steps cannot be had, if the tier is the reason. */
+export function explainLock(offers: readonly StepOffer[], wanted: readonly StepId[]): void {
+  const barred = offers.find(({ id, runnable, locked }) => runnable && locked && wanted.includes(id));
+  if (barred) toast({ ...tierMessage(barred.tierRequired), destructive: true });
+}
+
+export function StepsCard({ offers, chosen, onChange }: StepsCardProps): ReactNode {
+  const tier = useSignedIn().account.subscription_tier;
+  const missing = offers.filter(({ runnable }) => !runnable);
+  const apply = ({ steps, tierRequired }: Preset): void => {
+    const allowed = allowedOf(offers, steps);
+    if (!tierAllows(tier, tierRequired)) toast({ ...tierMessage(tierRequired), destructive: true });
+    else if (allowed.length === 0) explainLock(offers, steps);
+    else onChange(allowed);
+  };
+  const actions = (
+    <>
+      <Button size="sm" onClick={() => onChange(allowedOf(offers))}>
+        Select Available
+      </Button>
+      <Button size="sm" onClick={() => onChange([])}>
+        Clear All
+      </Button>
+    </>
+  );
+  return (
+    <Card title="Scan Steps" actions={actions}>
+      <div className="mb-3 flex flex-wrap items-center gap-2">
+        <span className="mr-1 text-muted text-sm">Quick presets</span>
+        {PRESETS.map((preset) => (
+          <Button
+            key={preset.id}
+            size="sm"
+            icon={tierAllows(tier, preset.tierRequired) ? undefined : Lock}
+            onClick={() => apply(preset)}
+          >
+            {preset.name}
+          </Button>
+        ))}
+      </div>
+      <StepList
+        offers={offers.filter(({ runnable }) => runnable)}
+        chosen={chosen}
+        onChange={onChange}
+        className="sm:grid-cols-2"
+      />
+      {missing.length > 0 && (
+        <p className="mt-3 text-muted text-xs">
+          Not in this version: {missing.map(({ name }) => name).join(', ')}.
+        </p>
+      )}
+    </Card>
+  );
+}

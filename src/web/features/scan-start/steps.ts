@@ -1,0 +1,23 @@
+import {
+  findStepId,
+  type ReplyOf,
+  SCAN_TYPE_IDS,
+  SCAN_TYPES,
+  type StepId,
+} from '../../../core/contracts/index.js';
+
+export type StepOffer = ReplyOf<'listSteps'>['steps'][number];
+
+/** Those of the wanted steps that this version has and the tier allows. */
+export function allowedOf(offers: readonly StepOffer[], wanted?: readonly StepId[]): StepId[] {
+  return offers
+    .filter(({ id, runnable, locked }) => runnable && !locked && (wanted?.includes(id) ?? true))
+    .map(({ id }) => id);
+}
+
+/** The steps that `?type=` and `?steps=` ask for. */
+export function stepsAskedIn(query: URLSearchParams): StepId[] {
+  const type = SCAN_TYPE_IDS.find((id) => id === query.get('type'));
+  const names = query.getAll('steps').flatMap((list) => list.split(','));
+  return [...(type ? SCAN_TYPES[type] : []), ...names.flatMap((name) => findStepId(name) ?? [])];
+}

@@ -1,0 +1,102 @@
+import { useMutation } from '@tanstack/react-query';
+import { FileText, FileUp, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { call } from '../../api/client.js';
+import { useRefresh } from '../../api/hooks.js';
+import { FormError } from '../../components/alert.js';
+import { Button, ButtonLink, IconButton } from '../../components/button.js';
+import { Dialog, DialogActions } from '../../components/dialog.js';
+import { FilePicker } from '../../components/file-picker.js';
+import { Checkbox } from '../../components/toggles.js';
+import { cx } from '../../support/classes.js';
+import { useProject } from '../projects/current-project.js';
+import { ImportSummary } from './import-summary.js';
+import { useFileDrop } from './use-file-drop.js';
+
+/** `dropped` are the files that opened it, if any did. */
+export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: () => void }): ReactNode {
+  const { project } = useProject();
+  const refresh = useRefresh();
+  const [files, setFiles] = useState(dropped);
+  const [complete, setComplete] = useState(false);
+  const { mutate, reset, data, error, isPending } = useMutation({
+    mutationFn: () => call('importResults', { project: project.id, complete }, { files }),
+    onSuccess: () => void refresh('listScans', 'listProjects', 'listFindings'),
+  });
+  const add = (more: File[]): void => {
+    if (isPending) return;
+    const kept = data ? [] : files.filter(({ name }) => !more.some((file) => file.name === name));
+    setFiles([...kept, ...more]);
+    reset();
+  };
+  const isOver = useFileDrop(add, true);
+
+  return (
+    <Dialog
+      shape="md"
+      title="Import a Report"
+      description={`Other tools' results join the findings of ${project.name}.`}
+      locked={isPending}
+      onClose={onClose}
+    >
+      {data ? (
+        <div className="flex flex-col gap-4">
+          <ImportSummary imported={data} />
+          <DialogActions>
+            <Button onClick={onClose}>Done</Button>
+            <ButtonLink variant="primary" to={`/results/${data.scan.id}`}>
+              View Results
+            </ButtonLink>
+          </DialogActions>
+        </div>
+      ) : (
+        <div className="flex flex-col gap-4">
+          <div
+            className={cx(
+              'flex flex-col items-center gap-1 rounded-lg border border-dashed p-6 text-center text-sm',
+              isOver ? 'border-accent bg-accent-soft' : 'border-line-strong bg-canvas',
+            )}
+          >
+            <FileUp className="mb-1 size-6 text-muted" />
+            <p className="font-medium">Drop files here</p>
+            <p className="mb-2 text-muted text-xs">
+              Nessus, OpenVAS, nmap, nuclei, Burp, ZAP, Trivy, SARIF or Parapet's JSON
+            </p>
+            <FilePicker multiple disabled={isPending} onFiles={add}>
+              Choose Files
+            </FilePicker>
+          </div>
+          <ul aria-label="Files to import" className="empty:hidden">
+            {files.map((file) => (
+              <li key={file.name} className="flex items-center gap-2 text-sm">
+                <FileText className="text-muted" />
+                <span className="mr-auto truncate">{file.name}</span>
+                <IconButton
+                  label={`Remove ${file.name}`}
+                  icon={X}
+                  disabled={isPending}
+                  onClick={() => setFiles(files.filter((other) => other !== file))}
+                />
+              </li>
+            ))}
+          </ul>
+          <Checkbox
+            label="These files are complete"
+            hint="They hold all that their tools found, so earlier findings that they no longer list are closed."
+            checked={complete}
+            onCheckedChange={() => setComplete(!complete)}
+          />
+          <FormError error={error} />
+          <DialogActions>
+            <Button disabled={isPending} onClick={onClose}>
+              Cancel
+            </Button>
+            <Button variant="primary" disabled={files.length === 0} busy={isPending} onClick={() => mutate()}>
+              {isPending ? 'Importing...' : 'Import'}
+            </Button>
+          </DialogActions>
+        </div>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import type { ReplyOf } from '../../../core/contracts/index.js';
+import { Alert } from '../../components/alert.js';
+import { Facts } from '../../components/facts.js';
+import { formatNumber, plural } from '../../support/format.js';
+
+export function ImportSummary({ imported }: { imported: ReplyOf<'importResults'> }): ReactNode {
+  const { scan, summary, changes, open_ports, notices } = imported;
+  const ifAny = (count = 0): string | false => count > 0 && formatNumber(count);
+  return (
+    <>
+      <Alert
+        tone={scan.status === 'completed' ? 'success' : 'warning'}
+        title={`Read ${plural(summary.records, 'record')}`}
+      >
+        {scan.reason}
+      </Alert>
+      <Facts
+        facts={{
+          Format: summary.format,
+          'New findings': formatNumber(summary.new),
+          Merged: formatNumber(summary.merged),
+          Skipped: formatNumber(summary.skipped),
+          Reopened: ifAny(changes.reopened),
+          Resolved: ifAny(changes.resolved),
+          'Open ports': ifAny(open_ports),
+        }}
+      />
+      {notices.map((notice) => (
+        <Alert key={notice}>{notice}</Alert>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import { isActive, type ScanEntry } from '../../../core/contracts/index.js';
+import { ScanStatusBadge } from '../../components/badge.js';
+import { Button } from '../../components/button.js';
+import { SeverityCounts } from '../../components/severity.js';
+import { Head, Row, Table, Td, Th } from '../../components/table.js';
+import { TimeAgo } from '../../components/time.js';
+import { formatDuration, plural, sentenceCase } from '../../support/format.js';
+import { nameOfScan } from './names.js';
+import { ScanMenu } from './scan-menu.js';
+import { useScanControls } from './use-scan-controls.js';
+
+interface ListProps {
+  areDeleted: boolean;
+  canChange: boolean;
+}
+
+function Restore({ id }: { id: string }): ReactNode {
+  const { restore } = useScanControls();
+  return (
+    <Button size="sm" icon={Undo2} busy={restore.isPending} onClick={() => restore.mutate({ id })}>
+      Restore
+    </Button>
+  );
+}
+
+function Outcome({ scan }: { scan: ScanEntry }): ReactNode {
+  if (scan.findings > 0) return <SeverityCounts counts={scan.finding_counts} />;
+  const unfinished = isActive(scan.status) ? 'None so far' : 'Not tested in full';
+  return <span className="text-muted text-xs">{scan.status === 'completed' ? 'None' : unfinished}</span>;
+}
+
+function ScanRow({ scan, areDeleted, canChange }: ListProps & { scan: ScanEntry }): ReactNode {
+  const { id, kind, status, steps, reason, started_at, finished_at } = scan;
+  const name = nameOfScan(scan);
+  const to = isActive(status) ? `/scanner?scan=${id}` : `/results/${id}`;
+  const details = [sentenceCase(kind), kind === 'scan' && plural(steps.length, 'step'), reason];
+  return (
+    <Row>
+      <Td className="w-full max-w-0 max-md:pr-0">
+        <p className="truncate font-medium">
+          {areDeleted ? (
+            name
+          ) : (
+            <Link to={to} className="-outline-offset-2 hover:text-accent hover:underline">
+              {name}
+            </Link>
+          )}
+        </p>
+        <p className="truncate text-muted text-xs" title={reason ?? undefined}>
+          {details.filter(Boolean).join(' · ')}
+        </p>
+        <div className="mt-1.5 flex flex-wrap items-center gap-x-3 gap-y-1 md:hidden">
+          <ScanStatusBadge status={status} />
+          <Outcome scan={scan} />
+        </div>
+      </Td>
+      <Td className="whitespace-nowrap max-md:hidden">
+        <ScanStatusBadge status={status} />
+        {status === 'running' && (
+          <span className="ml-2 text-muted text-xs tabular-nums">{scan.progress}%</span>
+        )}
+      </Td>
+      <Td className="whitespace-nowrap *:flex-nowrap max-md:hidden">
+        <Outcome scan={scan} />
+      </Td>
+      <Td className="text-muted max-lg:hidden">
+        <TimeAgo at={scan.created_at} />
+      </Td>
+      <Td className="whitespace-nowrap text-muted tabular-nums max-xl:hidden">
+        {started_at &&
+          finished_at &&
+          formatDuration((Date.parse(finished_at) - Date.parse(started_at)) / 1000)}
+      </Td>
+      {canChange && (
+        <Td className="text-right">{areDeleted ? <Restore id={id} /> : <ScanMenu scan={scan} />}</Td>
+      )}
+    </Row>
+  );
+}
+
+export function ScansTable({ scans, ...list }: ListProps & { scans: ScanEntry[] }): ReactNode {
+  return (
+    <Table label="Scans" className="border-t">
+      <Head>
+        <Th>Target</Th>
+        <Th className="max-md:hidden">Status</Th>
+        <Th className="max-md:hidden">Findings</Th>
+        <Th className="max-lg:hidden">Started</Th>
+        <Th className="max-xl:hidden">Duration</Th>
+        {list.canChange && <Th className="text-right">Actions</Th>}
+      </Head>
+      <tbody>
+        {scans.map((scan) => (
+          <ScanRow key={scan.id} scan={scan} {...list} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,51 @@
+import { type ReactNode, useState } from 'react';
+import { isActive, LIMITS, type ScanEntry } from '../../../core/contracts/index.js';
+import { useAction } from '../../api/hooks.js';
+import { ConfirmDialog } from '../../components/dialog.js';
+import { toast } from '../../components/toast.js';
+import { Checkbox } from '../../components/toggles.js';
+import { readStored, store } from '../../support/storage.js';
+import { nameOfScan } from './names.js';
+
+const SKIP_KEY = 'skipDeleteConfirmation';
+const WAY_BACK = `It can be restored from the deleted scans for ${LIMITS.daysBeforePurge} days.`;
+
+/** `confirmation` is to be rendered. */
+export function useDeleteScan(
+  scan: ScanEntry,
+  onDeleted?: () => void,
+): { ask: () => void; confirmation: ReactNode } {
+  const [isAsking, setAsking] = useState(false);
+  const [isLastTime, setLastTime] = useState(false);
+  const { mutate, isPending } = useAction('deleteScan', {
+    refreshes: ['listScans', 'listProjects'],
+    failure: 'Delete Failed',
+    onSuccess: () => {
+      toast({ title: 'Scan Deleted', text: `The scan and its results are hidden. ${WAY_BACK}` });
+      setAsking(false);
+      onDeleted?.();
+    },
+  });
+  const remove = (): void => {
+    if (isLastTime) store(SKIP_KEY, 'true');
+    mutate({ id: scan.id });
+  };
+  const fate = isActive(scan.status) ? 'is cancelled, and hidden' : 'is hidden';
+  const confirmation = isAsking && (
+    <ConfirmDialog
+      title="Delete this scan?"
+      description={`The scan of ${nameOfScan(scan)} ${fate} with the findings that only it saw. ${WAY_BACK}`}
+      action="Delete Scan"
+      busy={isPending}
+      onConfirm={remove}
+      onClose={() => setAsking(false)}
+    >
+      <Checkbox
+        label="Don't remind me again"
+        checked={isLastTime}
+        onCheckedChange={() => setLastTime(!isLastTime)}
+      />
+    </ConfirmDialog>
+  );
+  return { ask: () => (readStored(SKIP_KEY) === 'true' ? remove() : setAsking(true)), confirmation };
+}

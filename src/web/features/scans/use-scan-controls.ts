@@ -1,0 +1,53 @@
+import { useNavigate } from 'react-router-dom';
+import type { CallName } from '../../../core/contracts/index.js';
+import { useAction } from '../../api/hooks.js';
+import { toast } from '../../components/toast.js';
+import { nameOfScan, namesOfSteps } from './names.js';
+
+const SCAN_CALLS: CallName[] = ['getScan', 'listScans', 'listActiveScans'];
+
+type Action<Name extends CallName> = ReturnType<typeof useAction<Name>>;
+
+interface ScanControls {
+  cancel: Action<'cancelScan'>;
+  resume: Action<'resumeScan'>;
+  addSteps: Action<'addSteps'>;
+  restore: Action<'restoreScan'>;
+}
+
+export function useScanControls(): ScanControls {
+  const navigate = useNavigate();
+  return {
+    cancel: useAction('cancelScan', {
+      refreshes: SCAN_CALLS,
+      failure: 'Cancel Failed',
+      onSuccess: ({ status }) =>
+        toast(
+          status === 'cancelled'
+            ? { title: 'Scan Cancelled', text: 'What it found is kept, and it can be resumed.' }
+            : { title: 'Scan Ended', text: 'It was over before it could be cancelled.' },
+        ),
+    }),
+    resume: useAction('resumeScan', {
+      refreshes: ['getScan'],
+      failure: 'Scan Failed',
+      onSuccess: (scan) => {
+        toast({ title: 'Scan Resumed', text: `Going on with ${nameOfScan(scan)}` });
+        void navigate(`/scanner?scan=${scan.id}`);
+      },
+    }),
+    addSteps: useAction('addSteps', {
+      failure: 'Scan Failed',
+      onSuccess: (scan, { steps }) => {
+        const added = scan.steps.map(({ id }) => id).filter((id) => steps.includes(id));
+        toast({ title: 'Scan Started', text: `Started ${namesOfSteps(added)} for ${nameOfScan(scan)}` });
+        void navigate(`/scanner?scan=${scan.id}`);
+      },
+    }),
+    restore: useAction('restoreScan', {
+      refreshes: [...SCAN_CALLS, 'listProjects'],
+      failure: 'Restore Failed',
+      onSuccess: () => toast({ title: 'Scan Restored', text: 'The scan and its results are back.' }),
+    }),
+  };
+}
