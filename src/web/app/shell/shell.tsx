@@ -4,6 +4,7 @@ import { Button } from '../../components/button.js';
 import { Dialog } from '../../components/dialog.js';
 import { Logo } from '../../components/logo.js';
 import { ProjectProvider } from '../../features/projects/current-project.js';
+import { DemoProjectNotice } from '../../features/projects/demo-project-notice.js';
 import { ProjectSwitcher } from '../../features/projects/project-switcher.js';
 import { CrashBoundary } from '../crash-boundary.js';
 import { RouteLoading, useSignedIn } from '../guards.js';
@@ -41,17 +42,20 @@ export default function Shell(): ReactNode {
         <Button className="fixed top-2 left-2 z-50 not-focus:sr-only" onClick={() => main.current?.focus()}>
           Skip to content
         </Button>
-        <aside className="sticky top-0 flex h-dvh w-56 shrink-0 flex-col border-r bg-surface px-3 pb-4 max-md:hidden">
-          <div className="flex h-13 shrink-0 items-center px-1.5">
-            <Logo />
+        <aside className="w-56 shrink-0 border-r bg-surface max-md:hidden">
+          <div className="sticky top-0 flex h-dvh flex-col px-3 pb-4">
+            <div className="flex h-13 shrink-0 items-center px-1.5">
+              <Logo />
+            </div>
+            <SidebarContent />
           </div>
-          <SidebarContent />
         </aside>
         <div className="min-w-0 flex-1">
           <TopBar onOpenMenu={() => setMenuOpen(true)} />
           <main ref={main} tabIndex={-1} className="outline-none">
             <CrashBoundary key={pathname}>
               <ScrollToTop />
+              {pathname === '/scan' && <DemoProjectNotice />}
               <Suspense fallback={<RouteLoading />}>
                 <Outlet />
               </Suspense>
