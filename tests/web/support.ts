@@ -1,4 +1,8 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ApiClient, ScanEntry } from '../../src/index.js';
 import type { Tab } from '../support/browser.js';
+import { scratchFolder } from '../support/resources.js';
 import { PASSWORD, type TestServer } from '../support/server.js';
 
 /** Signs a tab in without the form. The next `go` shows the result. */
@@ -19,4 +23,11 @@ export async function logIn(tab: Tab, email: string, password = PASSWORD) {
 /** For `allow`: Chromium's note of a reply with this status from a path. */
 export function refusal(status: number, path: string): RegExp {
   return new RegExp(`status of ${status} .* at .*${path}`);
+}
+
+/** Imports a report into the user's default project, and gives the import. */
+export async function importText(client: ApiClient, text: string, name = 'report.jsonl'): Promise<ScanEntry> {
+  const path = join(scratchFolder(), name);
+  writeFileSync(path, text);
+  return (await client.call('importResults', {}, { files: [{ name, path }] })).scan;
 }
