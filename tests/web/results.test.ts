@@ -76,7 +76,7 @@ describe.skipIf(lacks('chromium'))('results and triage', () => {
       [/^Changes/, 'No earlier scan of these targets'],
       [/^Subdomains/, 'Subdomain Discovery was not part of this scan'],
       [/^URLs/, `${lab.origin}/about`],
-      [/^Coverage/, 'DOM XSS was not tested'],
+      [/^Coverage/, 'Steps not run'],
     ] as const) {
       await tab.page.getByRole('tab', { name }).click();
       await tab.page.getByRole('tabpanel').getByText(text).first().waitFor();
@@ -260,9 +260,7 @@ describe.skipIf(lacks('chromium'))('results and triage', () => {
       expect(await tab.page.locator('img[src=x], a[href^=javascript]').count()).toBe(0);
     };
 
-    const model = await modelLab(
-      completion({ executive_summary: `Mend the ${MARKUP} server first.`, recommendations: [] }),
-    );
+    const model = await modelLab(completion());
     await server.set({ ai_provider: 'ollama', ai_model: 'small-model', ai_base_url: `${model.origin}/v1` });
     await tab.go(`/results/${id}?tab=analysis`);
     await tab.inspect('results-no-analysis');

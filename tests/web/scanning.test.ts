@@ -55,13 +55,13 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     expect(await summary(tab)).toMatch(/steps\s+Port Scanning\s+SSL\/TLS Analysis\s+Uploaded/);
     expect(await tab.page.getByRole('checkbox', { name: 'XSS Scanning' }).isDisabled()).toBe(true);
     await tab.sees('Professional+ Required');
-    await tab.page.getByLabel('Target').press('Enter');
+    await tab.page.getByLabel('Target', { exact: true }).press('Enter');
     await tab.toast('Target Required');
 
     await tab.fill({ Target: lab.origin });
     await tab.press('Clear All');
     expect(await tab.page.getByRole('button', { name: 'Start Scan' }).isDisabled()).toBe(true);
-    await tab.page.getByLabel('Target').press('Enter');
+    await tab.page.getByLabel('Target', { exact: true }).press('Enter');
     await tab.toast('No Steps or Files Selected');
     await tab.press('Basic Reconnaissance');
     expect(await summary(tab)).toMatch(/Port Scanning\s+Web Crawling\s+Uploaded/);

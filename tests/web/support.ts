@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { ApiClient, ScanEntry } from '../../src/index.js';
 import type { Tab } from '../support/browser.js';
 import { scratchFolder } from '../support/resources.js';
-import { PASSWORD, type TestServer } from '../support/server.js';
+import { fileOf, PASSWORD, type TestServer } from '../support/server.js';
 
 /** Signs a tab in without the form. The next `go` shows the result. */
 export async function signIn({ page }: Tab, server: Pick<TestServer, 'url'>, { email }: { email: string }) {
@@ -27,7 +27,5 @@ export function refusal(status: number, path: string): RegExp {
 
 /** Imports a report into the user's default project, and gives the import. */
 export async function importText(client: ApiClient, text: string, name = 'report.jsonl'): Promise<ScanEntry> {
-  const path = join(scratchFolder(), name);
-  writeFileSync(path, text);
-  return (await client.call('importResults', {}, { files: [{ name, path }] })).scan;
+  return (await client.call('importResults', {}, fileOf(text, name))).scan;
 }

@@ -65,7 +65,7 @@ export function LogView({ entries, prompt }: { entries: readonly Entry[]; prompt
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
         tabIndex={0}
         onScroll={onScroll}
-        className="h-[max(22rem,100dvh-17.5rem)] overflow-auto px-4 py-3 font-mono text-xs leading-5 -outline-offset-2 [font-variant-ligatures:none] [overflow-anchor:none]"
+        className="h-[max(22rem,100dvh-18.1rem)] overflow-auto px-4 py-3 font-mono text-xs leading-5 -outline-offset-2 [font-variant-ligatures:none] [overflow-anchor:none]"
       >
         <div className="w-max" style={{ height: virtualizer.getTotalSize(), paddingTop: lines[0]?.start }}>
           {lines.map(({ index }) => (

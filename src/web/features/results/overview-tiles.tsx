@@ -57,6 +57,13 @@ export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNo
   for (const { severity } of seen) counts[severity]++;
   const isSure = isConclusive(overview);
   const none = isSure ? 'In what was tested' : 'None seen, but not all was tested';
+  const open = seen.filter(isOutstanding).length;
+  const breakdown = (
+    <span className="flex flex-wrap gap-x-2.5">
+      <SeverityCounts counts={counts} />
+      {open < seen.length && `${formatNumber(open)} still open`}
+    </span>
+  );
 
   const services = servicesOf(overview);
   const portDoubt = doubtAbout(overview, 'port_scan');
@@ -73,7 +80,7 @@ export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNo
           label="Vulnerabilities"
           icon={Bug}
           value={seen.length > 0 || isSure ? formatNumber(seen.length) : UNKNOWN}
-          note={seen.length > 0 ? <SeverityCounts counts={counts} /> : none}
+          note={seen.length > 0 ? breakdown : none}
         />
         <StatTile
           label="Open Ports"

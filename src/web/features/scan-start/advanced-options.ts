@@ -2,8 +2,8 @@ import { SCAN_DEFAULTS, type ScanOrder, scanTuningSchema } from '../../../core/c
 
 export const NUMBER_OPTIONS = [
   { name: 'rate', label: 'Requests a second', usual: SCAN_DEFAULTS.rate },
-  { name: 'max_time', label: 'Time limit in seconds', usual: 'None' },
-  { name: 'timeout', label: 'Reply time-out in seconds', usual: SCAN_DEFAULTS.timeoutSeconds },
+  { name: 'max_time', label: 'Time limit (seconds)', usual: 'None' },
+  { name: 'timeout', label: 'Time-out (seconds)', usual: SCAN_DEFAULTS.timeoutSeconds },
   { name: 'depth', label: 'Crawl depth', usual: SCAN_DEFAULTS.depth },
 ] as const;
 

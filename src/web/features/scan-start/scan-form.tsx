@@ -49,7 +49,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
     >
       <div className="flex min-w-0 flex-col gap-4">
         <Card>
-          <Field label="Target" hint="A URL, host name, IP address or range. Put spaces between several.">
+          <Field label="Target" hint="A URL, host name, IP address or range. Separate several with a comma and a space.">
             <Input
               autoFocus
               autoCapitalize="none"
