@@ -13,8 +13,9 @@ import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
+import { dashboardRatios } from './dashboard.js';
 import { importContests } from './import.js';
-import { serverRatios } from './server.js';
+import { type Ratio, serverRatios } from './server.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
 
 // Reading extra certificates slows every start of Node alike, which would flatter the ratios.
@@ -60,11 +61,11 @@ async function benchImports(): Promise<void> {
   }
 }
 
-async function benchServer(): Promise<void> {
-  for (const { what, ours, peer, theirs, goal } of await serverRatios()) {
+async function benchRatios(ratios: Promise<Ratio[]>, measure: string): Promise<void> {
+  for (const { what, ours, peer, theirs, goal } of await ratios) {
     const ratio = ours / theirs;
     rows.push([
-      `${what}, p95`,
+      `${what}, ${measure}`,
       `${ours.toFixed(1)} ms`,
       `${peer}: ${theirs.toFixed(1)} ms`,
       `${ratio.toFixed(2)}×`,
@@ -184,7 +185,13 @@ if (
 )
   throw new Error('The benchmarks need the peers and the servers.');
 try {
-  const parts = { network: bench, web: benchWebFlaws, import: benchImports, server: benchServer };
+  const parts = {
+    network: bench,
+    web: benchWebFlaws,
+    import: benchImports,
+    server: () => benchRatios(serverRatios(), 'p95'),
+    dashboard: () => benchRatios(dashboardRatios(), 'mean'),
+  };
   for (const [name, run] of Object.entries(parts)) if (only === undefined || only === name) await run();
 } finally {
   await stopEverything();

@@ -1,8 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { ApiClient, ScanEntry } from '../../src/index.js';
 import type { Tab } from '../support/browser.js';
-import { scratchFolder } from '../support/resources.js';
 import { fileOf, PASSWORD, type TestServer } from '../support/server.js';
 
 /** Signs a tab in without the form. The next `go` shows the result. */

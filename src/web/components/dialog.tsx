@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { cx } from '../support/classes.js';
 import { Button } from './button.js';
 import { useRoot } from './root.js';
@@ -42,6 +42,12 @@ export function Dialog({
 }: DialogProps): ReactNode {
   const { portal } = useRoot();
   const [opener] = useState(openerOf);
+  // Radix gives Escape to the newest layer alone, which may be a toast.
+  const closeOnEscape = (event: KeyboardEvent): void => {
+    if (event.key !== 'Escape' || event.defaultPrevented) return;
+    event.preventDefault();
+    if (!locked) onClose();
+  };
   return (
     <Radix.Root open onOpenChange={() => !locked && onClose()}>
       <Radix.Portal container={portal}>
@@ -49,6 +55,7 @@ export function Dialog({
         <div data-backdrop className="pointer-events-auto fixed inset-0 z-40 bg-black/45" />
         <Radix.Content
           {...(description ? {} : { 'aria-describedby': undefined })}
+          onKeyDown={closeOnEscape}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           className={cx('fixed z-40 flex flex-col bg-surface shadow-float outline-none', SHAPES[shape])}
         >

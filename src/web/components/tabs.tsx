@@ -1,5 +1,5 @@
 import { Tabs as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { formatNumber } from '../support/format.js';
 
@@ -15,9 +15,18 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
   const [query, setQuery] = useSearchParams();
   const chosen = tabs.find(({ id }) => id === query.get('tab')) ?? tabs[0];
   const choose = (id: string): void => setQuery({ ...allOf(query), tab: id }, { replace: true });
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const active = list.current?.querySelector<HTMLElement>('[data-state=active]');
+    if (active) list.current?.scrollTo({ left: active.offsetLeft - active.offsetWidth });
+  }, [chosen?.id]);
   return (
     <Radix.Root value={chosen?.id} onValueChange={choose}>
-      <Radix.List aria-label={label} className="flex overflow-x-auto shadow-[inset_0_-1px_var(--pp-line)]">
+      <Radix.List
+        ref={list}
+        aria-label={label}
+        className="relative flex overflow-x-auto shadow-[inset_0_-1px_var(--pp-line)]"
+      >
         {tabs.map(({ id, label, count }) => (
           <Radix.Trigger
             key={id}

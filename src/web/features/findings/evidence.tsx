@@ -36,9 +36,9 @@ export function EvidenceView({ evidence, subject }: { evidence: Evidence; subjec
   return (
     <div className="flex flex-col gap-3 text-sm">
       <p className="wrap-anywhere whitespace-pre-wrap">{summary}</p>
+      {command && <Quote name="Command" text={command} />}
       {probe && <Quote name="Request" text={probe.request} parts={parts?.request} />}
       {probe && <Quote name="Response" text={probe.response} parts={parts?.response} />}
-      {command && <Quote name="Command" text={command} />}
       {others.length > 0 && (
         <details>
           <summary className="text-muted hover:text-ink">{plural(others.length, 'further exchange')}</summary>

@@ -15,7 +15,7 @@ export function LatestScan(): ReactNode {
   const scan = data?.scans[0];
   return (
     <span className="flex min-h-5.5 flex-wrap items-center gap-x-1.5">
-      What is known of {project.name}.
+      In the project “{project.name}”.
       {scan && (
         <>
           <span>

@@ -12,9 +12,11 @@ interface Cursor {
   close: () => void;
 }
 
+const NOWHERE: { index: number; id?: string } = { index: -1 };
+
 export function useCursor(rows: readonly { id: string }[], table: RefObject<TableHandle | null>): Cursor {
   const [query, change] = useQueryString();
-  const [place, setPlace] = useState(-1);
+  const [place, setPlace] = useState(NOWHERE);
   // The address lags by a render, and a key that is pressed meanwhile must not reach the finding before.
   const named = query.get('finding');
   const [openId, setOpenId] = useState(named);
@@ -23,12 +25,16 @@ export function useCursor(rows: readonly { id: string }[], table: RefObject<Tabl
   const list = withChanges(query, { finding: null }).toString();
   // Another filter or page starts at the top.
   useEffect(() => {
-    setPlace(-1);
+    setPlace(NOWHERE);
     table.current?.reveal(0);
   }, [list]);
 
-  const shown = openId ? rows.findIndex(({ id }) => id === openId) : -1;
-  const index = shown >= 0 ? shown : Math.min(place, rows.length - 1);
+  const markedId = openId ?? place.id;
+  const found = markedId ? rows.findIndex(({ id }) => id === markedId) : -1;
+  const index = found >= 0 ? found : Math.min(place.index, rows.length - 1);
+  const mark = (at: number): void => setPlace({ index: at, id: rows[at]?.id });
+  if (found >= 0 && found !== place.index) mark(found);
+
   const show = (id: string | null): void => {
     setOpenId(id);
     change({ finding: id });
@@ -36,7 +42,7 @@ export function useCursor(rows: readonly { id: string }[], table: RefObject<Tabl
   const open = (at: number): void => {
     const row = rows[at];
     if (!row) return;
-    setPlace(at);
+    mark(at);
     show(row.id);
   };
 
@@ -45,15 +51,15 @@ export function useCursor(rows: readonly { id: string }[], table: RefObject<Tabl
     openId,
     open,
     move(by) {
-      const hasLeft = openId !== null && shown < 0;
+      const hasLeft = openId !== null && found < 0;
       const next = Math.max(0, hasLeft && by > 0 ? index : index + by);
       if (next >= rows.length) return;
       if (openId) open(next);
-      else setPlace(next);
+      else mark(next);
       table.current?.reveal(next, !openId);
     },
     close() {
-      setPlace(index);
+      mark(index);
       show(null);
       if (index >= 0) table.current?.reveal(index, true);
     },

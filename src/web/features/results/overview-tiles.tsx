@@ -58,10 +58,12 @@ export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNo
   const isSure = isConclusive(overview);
   const none = isSure ? 'In what was tested' : 'None seen, but not all was tested';
   const open = seen.filter(isOutstanding).length;
+  const earlier = findings.length - seen.length;
   const breakdown = (
     <span className="flex flex-wrap gap-x-2.5">
       <SeverityCounts counts={counts} />
-      {open < seen.length && `${formatNumber(open)} still open`}
+      {open < seen.length && <span>{formatNumber(open)} still open</span>}
+      {earlier > 0 && <span>+{formatNumber(earlier)} earlier</span>}
     </span>
   );
 
@@ -93,7 +95,8 @@ export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNo
           icon={Server}
           value={ofPorts(services.length)}
           note={
-            [...new Set(services.map(({ service }) => service))].slice(0, 5).join(', ') || 'None recognised'
+            [...new Set(services.map(({ service }) => service))].slice(0, 5).join(', ') ||
+            (portNote ?? 'None recognised')
           }
         />
         <RiskTile overview={overview} />

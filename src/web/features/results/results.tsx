@@ -66,7 +66,7 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
   const actions = (
     <>
       <ButtonLink to={scan.kind === 'import' ? '/scanner' : `/scanner?scan=${scan.id}`} icon={ArrowLeft}>
-        Back to Scanner
+        <span className="max-sm:sr-only">Back to Scanner</span>
       </ButtonLink>
       <DownloadReport of={{ scan_id: scan.id }} />
       {canChange && <ScanMenu scan={scan} onDeleted={() => navigate('/scans')} />}

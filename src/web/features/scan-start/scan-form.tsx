@@ -30,6 +30,11 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
 
   const target = typed.trim();
   const files = Object.values(uploads).filter((file) => file !== undefined);
+  const keep = (kind: UploadKind, uploaded: Uploaded | undefined): void => {
+    setUploads((others) => ({ ...others, [kind]: uploaded }));
+    // No other step reads that file.
+    if (kind === 'js' && uploaded) setSteps((chosen) => allowedOf(offers, [...chosen, 'js_scan']));
+  };
   const submit = (form: HTMLFormElement): void => {
     const missing = target ? steps.length + files.length === 0 && MESSAGES.noSteps : MESSAGES.noTarget;
     if (missing) toast({ ...missing, destructive: true });
@@ -49,7 +54,10 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
     >
       <div className="flex min-w-0 flex-col gap-4">
         <Card>
-          <Field label="Target" hint="A URL, host name, IP address or range. Separate several with a comma and a space.">
+          <Field
+            label="Target"
+            hint="A URL, host name, IP address or range. Separate several with a comma and a space."
+          >
             <Input
               autoFocus
               autoCapitalize="none"
@@ -70,7 +78,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
                 key={kind}
                 kind={kind}
                 uploaded={uploads[kind]}
-                onChange={(uploaded) => setUploads((others) => ({ ...others, [kind]: uploaded }))}
+                onChange={(uploaded) => keep(kind, uploaded)}
               />
             ))}
           </div>

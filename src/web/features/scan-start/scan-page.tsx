@@ -32,7 +32,7 @@ export default function ScanPage(): ReactNode {
       actions={back}
     >
       {!project.can_change && (
-        <Alert tone="warning" title={`You cannot scan in ${project.name}`}>
+        <Alert tone="warning" title={`You cannot scan in “${project.name}”`}>
           A moderator reads and triages here. Switch to a project of your own.
         </Alert>
       )}

@@ -35,7 +35,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
     <Dialog
       shape="md"
       title="Import a Report"
-      description={`Other tools' results join the findings of ${project.name}.`}
+      description={`Other tools' results join the findings of the project “${project.name}”.`}
       locked={isPending}
       onClose={onClose}
     >

@@ -84,7 +84,11 @@ export default function ScansPage(): ReactNode {
   );
 
   return (
-    <Page title="Scans" description={`The scans, retests and imports of ${project.name}.`} actions={actions}>
+    <Page
+      title="Scans"
+      description={`The scans, retests and imports of the project “${project.name}”.`}
+      actions={actions}
+    >
       <Card flush className={isOver ? 'outline-dashed outline-2 outline-accent' : undefined}>
         <Toolbar>
           <SearchBox label="Search targets" value={filter.search} onChange={(search) => narrow({ search })} />

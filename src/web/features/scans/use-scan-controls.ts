@@ -24,7 +24,7 @@ export function useScanControls(): ScanControls {
       onSuccess: ({ status }) =>
         toast(
           status === 'cancelled'
-            ? { title: 'Scan Cancelled', text: 'What it found is kept, and it can be resumed.' }
+            ? { title: 'Scan Cancelled', text: 'What it found so far is kept.' }
             : { title: 'Scan Ended', text: 'It was over before it could be cancelled.' },
         ),
     }),
