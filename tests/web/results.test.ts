@@ -223,7 +223,7 @@ describe.skipIf(lacks('chromium'))('results and triage', () => {
       { id: third!.id, severity: 'critical', status: 'investigating' },
     ]);
 
-    await keys(tab, 'Escape', '/');
+    await keys(tab, '/');
     await tab.page.keyboard.type('kind 1');
     await counted(tab, '1 finding');
     await tab.go(tab.path());

@@ -42,6 +42,10 @@ export function Dialog({
 }: DialogProps): ReactNode {
   const { portal } = useRoot();
   const [opener] = useState(openerOf);
+  // It runs a moment after closing, when the user may be typing elsewhere.
+  const returnFocus = (): void => {
+    if (opener instanceof HTMLElement && !document.activeElement?.matches('input, textarea')) opener.focus();
+  };
   // Radix gives Escape to the newest layer alone, which may be a toast.
   const closeOnEscape = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape' || event.defaultPrevented) return;
@@ -56,7 +60,7 @@ export function Dialog({
         <Radix.Content
           {...(description ? {} : { 'aria-describedby': undefined })}
           onKeyDown={closeOnEscape}
-          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          onCloseAutoFocus={returnFocus}
           className={cx('fixed z-40 flex flex-col bg-surface shadow-float outline-none', SHAPES[shape])}
         >
           <div className="px-5 pt-4 pr-12 pb-3">

@@ -22,6 +22,7 @@ interface SearchBoxProps {
 export function SearchBox({ label, value, onChange, ref }: SearchBoxProps): ReactNode {
   const [text, setText] = useState(value);
   const reported = useRef(value);
+  const isTyping = useRef(false);
   const report = useEffectEvent((typed: string) => {
     if (typed === reported.current) return;
     reported.current = typed;
@@ -32,8 +33,10 @@ export function SearchBox({ label, value, onChange, ref }: SearchBoxProps): Reac
     return () => clearTimeout(timer);
   }, [text]);
   useEffect(() => {
-    if (value !== reported.current) setText(value);
+    // While the user types, the value is only a late echo.
+    if (isTyping.current || value === reported.current) return;
     reported.current = value;
+    setText(value);
   }, [value]);
 
   return (
@@ -47,6 +50,12 @@ export function SearchBox({ label, value, onChange, ref }: SearchBoxProps): Reac
         maxLength={400}
         className="pl-8"
         value={text}
+        onFocus={() => {
+          isTyping.current = true;
+        }}
+        onBlur={() => {
+          isTyping.current = false;
+        }}
         onChange={({ target }) => setText(target.value)}
         onKeyDown={({ key, currentTarget }) => ['Enter', 'Escape'].includes(key) && currentTarget.blur()}
       />

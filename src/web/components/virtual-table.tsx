@@ -56,9 +56,10 @@ export function VirtualTable<Item>({
     reveal(index, takesFocus) {
       virtualizer.scrollToIndex(index);
       if (!takesFocus) return;
-      requestAnimationFrame(() =>
-        box.current?.querySelector<HTMLElement>(`[data-index="${index}"] a`)?.focus(),
-      );
+      requestAnimationFrame(() => {
+        const isTyping = document.activeElement?.matches('input, textarea');
+        if (!isTyping) box.current?.querySelector<HTMLElement>(`[data-index="${index}"] a`)?.focus();
+      });
     },
   }));
   const rows = virtualizer.getVirtualItems();
@@ -82,7 +83,10 @@ export function VirtualTable<Item>({
                 key={name}
                 scope="col"
                 aria-sort={sorted}
-                className={cx('whitespace-nowrap pl-4 font-medium text-muted text-xs last:pr-4', className)}
+                className={cx(
+                  'whitespace-nowrap px-2 font-medium text-muted text-xs first:pl-4 last:pr-4',
+                  className,
+                )}
               >
                 {head}
               </th>
@@ -104,7 +108,7 @@ export function VirtualTable<Item>({
                 {...rest}
               >
                 {columns.map(({ name, cell, className }) => (
-                  <td key={name} className={cx('wrap-anywhere py-2.5 pl-4 last:pr-4', className)}>
+                  <td key={name} className={cx('wrap-anywhere px-2 py-2.5 first:pl-4 last:pr-4', className)}>
                     {cell(item, index)}
                   </td>
                 ))}

@@ -39,9 +39,5 @@ export function today(): string {
 }
 
 export function DueDate({ day }: { day: string }): ReactNode {
-  return day < today() ? (
-    <Badge tone="danger">Overdue</Badge>
-  ) : (
-    <span className="text-muted tabular-nums">{day}</span>
-  );
+  return day < today() ? <Badge tone="danger">Overdue</Badge> : <span className="text-muted">{day}</span>;
 }

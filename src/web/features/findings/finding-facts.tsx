@@ -38,12 +38,15 @@ export function FindingFacts({ finding }: { finding: FindingDetail }): ReactNode
         Due: due_at && <DueDate day={due_at} />,
         Check: <Alike filter="check" value={finding.check} />,
         'Found by': finding.sources.map((source) => <Alike key={source} filter="source" value={source} />),
-        Seen: (
-          <>
-            {plural(finding.sightings.length, 'time')}, first <TimeAgo at={finding.first_seen_at} /> and last{' '}
-            <TimeAgo at={finding.last_seen_at} />
-          </>
-        ),
+        Seen:
+          finding.sightings.length === 1 ? (
+            <TimeAgo at={finding.first_seen_at} />
+          ) : (
+            <>
+              {plural(finding.sightings.length, 'time')}, first <TimeAgo at={finding.first_seen_at} /> and
+              last <TimeAgo at={finding.last_seen_at} />
+            </>
+          ),
         ID: <code className="text-xs">{finding.id}</code>,
       }}
     />

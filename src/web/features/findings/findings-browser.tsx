@@ -1,5 +1,6 @@
 import { Keyboard, SearchX } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { FindingRow } from '../../../core/contracts/index.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card } from '../../components/card.js';
@@ -57,6 +58,14 @@ export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
     const one = openId ?? (isSelecting ? undefined : marked?.id);
     triage.act(action, one ? [one] : selection.ids);
   };
+  // The box must have the focus before the next letter comes, or that letter would triage.
+  const startSearch = (): void => {
+    flushSync(() => {
+      selection.clear();
+      if (openId) cursor.close();
+    });
+    search.current?.focus();
+  };
   const listKeys = {
     ArrowDown: () => cursor.move(1),
     ArrowUp: () => cursor.move(-1),
@@ -64,7 +73,6 @@ export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
     Escape: selection.clear,
     x: () => marked && selection.toggle(marked.id),
     ' ': marked && (() => selection.toggle(marked.id)),
-    '/': () => search.current?.focus(),
   };
   useShortcuts(
     {
@@ -74,6 +82,7 @@ export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
       ),
       j: () => cursor.move(1),
       k: () => cursor.move(-1),
+      '/': startSearch,
       '?': () => setHelping(true),
     },
     openId ? 1 : 0,

@@ -54,7 +54,7 @@ export function FindingsTable({
   const columns: Column<FindingRow>[] = [
     {
       name: 'Selected',
-      className: 'w-8',
+      className: 'w-10',
       head: (
         <Checkbox
           aria-label="Select all"

@@ -20,7 +20,7 @@ import { ListCard, Mono } from './list-card.js';
 type Leftover = ScanOverview['cleanup'][number];
 
 const COVERAGE_COLUMNS: Column<Coverage>[] = [
-  { name: 'Outcome', className: 'w-28', cell: ({ status }) => <StepStatus status={status} /> },
+  { name: 'Outcome', className: 'w-27', cell: ({ status }) => <StepStatus status={status} /> },
   {
     name: 'Step',
     className: 'w-56 max-md:hidden',

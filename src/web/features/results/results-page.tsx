@@ -28,14 +28,16 @@ function ScanResults({ id }: { id: string }): ReactNode {
 
   const error = scan.error ?? overview.error;
   if (!error && scan.data && overview.data) return <Results scan={scan.data} overview={overview.data} />;
-  const what = hasCode(error, 'not_found') ? 'Failed to load scan session' : 'Failed to fetch scan results';
+  const problem = hasCode(error, 'not_found')
+    ? 'Failed to load scan session. It does not exist, or it was deleted.'
+    : `Failed to fetch scan results. ${messageOf(error)}`;
   return (
     <Page title="Results" actions={<ButtonLink to="/scanner">Back to Scanner</ButtonLink>}>
       <Card flush>
         {error ? (
           <ErrorState
             title="Error Loading Results"
-            error={`${what}. ${messageOf(error)}`}
+            error={problem}
             onRetry={() => refresh('getScan', 'getScanOverview')}
           />
         ) : (

@@ -64,7 +64,7 @@ const SUBDOMAIN_COLUMNS: Column<Subdomain>[] = [
 ];
 
 const URL_COLUMNS: Column<CrawledUrl>[] = [
-  { name: 'Status', className: 'w-16', cell: ({ status }) => <Mono>{status ?? 'None'}</Mono> },
+  { name: 'Status', className: 'w-18', cell: ({ status }) => <Mono>{status ?? 'None'}</Mono> },
   { name: 'Method', className: 'w-18', cell: ({ method }) => <Mono>{method}</Mono> },
   { name: 'URL', cell: ({ url }) => <Mono>{url}</Mono> },
   {
