@@ -200,6 +200,9 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
 
     expect([await listUsers(write.token), await listUsers(whole.token)]).toEqual([403, 200]);
     expect(await statusOf(as(whole.token).call('createToken', { name: 'more' }))).toBe(403);
+    const share = (token: string) =>
+      statusOf(as(token).call('updateProject', { id: 'default', members: [] }));
+    expect([await share(write.token), await share(whole.token)]).toEqual([403, 200]);
     await server.folder.call('updateUser', { user: admin.email, role: 'user' });
     expect(await listUsers(whole.token)).toBe(403);
     await server.db
@@ -209,6 +212,18 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
       .execute();
     await admin.call('revokeToken', { id: whole.id });
     expect([await listUsers(write.token), await listUsers(whole.token)]).toEqual([401, 401]);
+  });
+
+  it("an admin's token cannot take over its own account", async () => {
+    const admin = await server.user({ role: 'admin' });
+    const token = as((await admin.call('createToken', { name: 'a', scope: 'admin' })).token);
+    const user = admin.email;
+
+    expect(await statusOf(token.call('issueLink', { user }))).toBe(403);
+    expect(await statusOf(token.call('updateUser', { user, reset_two_factor: true }))).toBe(403);
+    expect(await statusOf(token.call('updateUser', { user, email: 'taker@example.test' }))).toBe(403);
+    expect(await statusOf(token.call('issueLink', { user: (await server.user()).email }))).toBe(200);
+    await server.folder.call('updateUser', { user, role: 'user' });
   });
 
   it('keeps its last admin, even when two remove each other at once', async () => {

@@ -1,4 +1,6 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { refund, spend } from '../../src/core/accounts/counters.js';
 import { fromNow } from '../../src/core/store/sql.js';
 import { lineOf, UPLOAD_MESSAGES } from '../../src/index.js';
 import { startServer } from '../../src/server/index.js';
@@ -13,6 +15,7 @@ import {
   statusOf,
   type TestServer,
   testServer,
+  tokenOf,
 } from '../support/server.js';
 
 const tally = (statuses: number[]) =>
@@ -90,6 +93,46 @@ describe.for(DATABASES)('limits on $engine', ({ isMissing, url }) => {
     expect(
       tally(await each(7, (index) => signIn(`2001:db8::${index}`, 'wrong', 'other@example.test'))),
     ).toEqual({ 401: 5, 429: 2 });
+  });
+
+  it("the wait after wrong guesses does not tell of the account's own sign-in", async () => {
+    const { email } = await server.user();
+    const signIn = (password: string) => from('10.0.2.1', '/auth/v1/token', { email, password });
+    await signIn(PASSWORD);
+    await server.db
+      .updateTable('counters')
+      .set({ resets_at: fromNow(600_000) })
+      .where('count', '=', 0)
+      .execute();
+
+    for (let time = 0; time < 5; time++) await signIn('wrong');
+    expect(Number((await signIn('wrong')).headers.get('retry-after'))).toBeGreaterThan(3500);
+  });
+
+  it('no sign-in uses up the attempts of a recovery link', async () => {
+    const { email } = await server.user();
+    for (let time = 0; time < 5; time++)
+      await from('10.0.2.2', '/auth/v1/token', { email: `Recovery of ${email}`, password: 'wrong' });
+    const token = tokenOf((await server.folder.call('issueLink', { user: email })).link);
+    expect((await from('10.0.2.2', '/auth/v1/verify', { token, password: PASSWORD })).status).toBe(200);
+  });
+
+  it('a refund and a parallel attempt do not wait for each other', async () => {
+    // As with an account's counts, the one that is spent second comes first in the index.
+    const keys = ['account from source', 'account'];
+    const budgets = keys.map((key) => ({ key, limit: 5, resetsAt: fromNow(60_000) }));
+    for (const budget of budgets.toReversed()) await spend(server.db, budget);
+
+    let refunding: Promise<void> | undefined;
+    await server.db.transaction().execute(async (trx) => {
+      await spend(trx, budgets[0]!);
+      refunding = refund(server.db, keys);
+      await delay(300);
+      await spend(trx, budgets[1]!);
+    });
+    await refunding;
+    const counts = await server.db.selectFrom('counters').select('count').where('key', 'in', keys).execute();
+    expect(counts).toEqual([{ count: 1 }, { count: 1 }]);
   });
 
   it('counts writes and not reads, twice as many for an admin, and shows it in the three checks', async () => {
