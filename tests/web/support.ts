@@ -1,5 +1,6 @@
+import type { ApiClient, ScanEntry } from '../../src/index.js';
 import type { Tab } from '../support/browser.js';
-import { PASSWORD, type TestServer } from '../support/server.js';
+import { fileOf, PASSWORD, type TestServer } from '../support/server.js';
 
 /** Signs a tab in without the form. The next `go` shows the result. */
 export async function signIn({ page }: Tab, server: Pick<TestServer, 'url'>, { email }: { email: string }) {
@@ -19,4 +20,9 @@ export async function logIn(tab: Tab, email: string, password = PASSWORD) {
 /** For `allow`: Chromium's note of a reply with this status from a path. */
 export function refusal(status: number, path: string): RegExp {
   return new RegExp(`status of ${status} .* at .*${path}`);
+}
+
+/** Imports a report into the user's default project, and gives the import. */
+export async function importText(client: ApiClient, text: string, name = 'report.jsonl'): Promise<ScanEntry> {
+  return (await client.call('importResults', {}, fileOf(text, name))).scan;
 }
