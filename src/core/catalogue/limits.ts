@@ -6,6 +6,8 @@ export const SCAN_DEFAULTS = {
   rate: 150,
   /** Bare port connects a second to one host that is not loopback. */
   connectRate: 1000,
+  /** DNS queries a second to a resolver, unless `--resolver` names one on loopback. */
+  queryRate: 500,
   timeoutSeconds: 10,
   depth: 20,
   maxPages: 5000,

@@ -62,6 +62,7 @@ export function gateOf(
     rates: plan.rates,
     allowsWrites: plan.allowsWrites,
     resolve: createResolve(plan.resolver),
+    resolver: plan.resolver,
     timeoutMs: plan.timeoutSeconds * 1000,
     traffic,
     signal,

@@ -76,6 +76,8 @@ export const planSchema = z.object({
     .union([z.literal('off'), languageModelSchema])
     .nullable()
     .default(null),
+  /** By the id of a public source, the base URL that an admin has set for it. */
+  sources: z.record(z.string(), z.string()).default({}),
   resolver: z.string().nullable(),
   asset: assetSchema.nullable(),
   isEphemeral: z.boolean(),

@@ -4,6 +4,7 @@ import { NetError, RefusedError, refusalOf } from '../net/errors.js';
 import type { Gate } from '../net/gate.js';
 import type { Http } from '../net/http/client.js';
 import type { Scope } from '../net/scope.js';
+import { OutsideError } from '../outside/errors.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
 import { applicable, type Check, type CheckInfo, type Detection } from './check.js';
@@ -157,7 +158,8 @@ export class RunningUnit implements Unit {
 
 export function reasonOfFailure(error: unknown, signal: AbortSignal): string {
   if (signal.aborted) return messageOf(signal.reason);
-  return error instanceof NetError || error instanceof RefusedError ? error.message : internalError(error);
+  const isExpected = [NetError, RefusedError, OutsideError].some((kind) => error instanceof kind);
+  return isExpected ? messageOf(error) : internalError(error);
 }
 
 function internalError(error: unknown): string {

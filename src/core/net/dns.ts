@@ -12,6 +12,13 @@ export type Resolve = (host: string, signal: AbortSignal) => Promise<string[]>;
 
 const NO_SUCH_NAME = ['ENOTFOUND', 'ENODATA'];
 
+/** The name does not exist, or has no address: an answer, where another `NetError` is the lack of one. */
+export class NoAddressError extends NetError {
+  constructor(host: string) {
+    super('dns', `${host} has no address in DNS`);
+  }
+}
+
 /** Reads `IP` or `IP:PORT`. */
 export function parseResolver(text: string): string {
   const target = parseTarget(text);
@@ -33,10 +40,8 @@ export function createResolve(server: string | null): Resolve {
     } catch (error) {
       signal.throwIfAborted();
       const code = codeOf(error) ?? 'no answer';
-      const problem = NO_SUCH_NAME.includes(code)
-        ? 'has no address in DNS'
-        : `could not be looked up (${code})`;
-      throw new NetError('dns', `${host} ${problem}`);
+      if (NO_SUCH_NAME.includes(code)) throw new NoAddressError(host);
+      throw new NetError('dns', `${host} could not be looked up (${code})`);
     }
   };
 }

@@ -3,6 +3,7 @@ import { AddressBook } from './address-book.js';
 import { Browser } from './browser/browser.js';
 import { Credentials } from './credentials.js';
 import type { Resolve } from './dns.js';
+import { DnsClient } from './dns-query/client.js';
 import type { Destination } from './host.js';
 import { type Http, HttpClient } from './http/client.js';
 import type { Session } from './http/session.js';
@@ -20,6 +21,8 @@ export interface GateOptions {
   credentials: Credentials;
   rates: Rates;
   resolve: Resolve;
+  /** For DNS queries: `IP:PORT`, or null for the system's. */
+  resolver: string | null;
   /** Whether PUT, PATCH and DELETE may be sent. */
   allowsWrites: boolean;
   session?: Session;
@@ -43,6 +46,7 @@ export class Gate {
   readonly scope: Scope;
   readonly timeoutMs: number;
   readonly http: HttpClient;
+  readonly dns: DnsClient;
   private readonly router: Router;
   private startedBrowser: Browser | undefined;
 
@@ -55,6 +59,7 @@ export class Gate {
       new AddressBook(options.resolve, options.onRefusal, options.signal),
     );
     this.http = new HttpClient({ ...options, router: this.router, traffic: this.traffic });
+    this.dns = new DnsClient({ ...options, router: this.router, traffic: this.traffic });
   }
 
   /** The addresses of a host that may be contacted. Only the resolver is asked. */
@@ -112,7 +117,7 @@ export class Gate {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.startedBrowser?.close(), this.http.close()]);
+    await Promise.all([this.startedBrowser?.close(), this.http.close(), this.dns.close()]);
   }
 }
 

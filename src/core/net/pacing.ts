@@ -42,8 +42,18 @@ export class HostPacing {
   }
 
   /** For anything that sends data: an HTTP request, a service probe, a TLS handshake. */
-  async request(signal: AbortSignal): Promise<Ticket> {
-    const ofHost = await this.requests.take(this.rates.rate ?? this.defaultOf(SCAN_DEFAULTS.rate), signal);
+  request(signal: AbortSignal): Promise<Ticket> {
+    return this.take(this.requests, this.rates.rate ?? this.defaultOf(SCAN_DEFAULTS.rate), signal);
+  }
+
+  /** For a resolver. `--rate` holds here too, since the target's name servers get what it cannot answer. */
+  query(isUnlimited: boolean, signal: AbortSignal): Promise<Ticket> {
+    const rate = this.rates.rate ?? (isUnlimited ? Number.POSITIVE_INFINITY : SCAN_DEFAULTS.queryRate);
+    return this.take(pacerFor(`queries ${this.address}`), rate, signal);
+  }
+
+  private async take(pacer: Pacer, rate: number, signal: AbortSignal): Promise<Ticket> {
+    const ofHost = await pacer.take(rate, signal);
     try {
       const ofAll = await everyHost.take(this.rates.globalRate ?? Number.POSITIVE_INFINITY, signal);
       return bothOf(ofHost, ofAll);

@@ -22,6 +22,7 @@ import { confine } from './confine.js';
 import { withListedNames } from './listed-names.js';
 import { planAccess } from './plan-access.js';
 import { withLanguageModel } from './plan-model.js';
+import { planSources } from './plan-sources.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 import { tierFor } from './requester.js';
 
@@ -85,6 +86,7 @@ export async function planScan(
     apiDescriptions: request.openapi ?? [],
     ...planAccess(request, targets),
     languageModel: request.narrative === false ? 'off' : null,
+    sources: await planSources(db),
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
     asset: request.asset === undefined ? null : assetOf(request.asset, targets),
     isEphemeral: request.ephemeral ?? false,

@@ -11,6 +11,7 @@ import { validate } from '../support/validate.js';
 import { confine } from './confine.js';
 import { planAccess } from './plan-access.js';
 import { grantsOf } from './plan-scan.js';
+import { planSources } from './plan-sources.js';
 
 export function hasCredentials({ headers, login }: FreshCredentials): boolean {
   return login !== undefined || (headers?.length ?? 0) > 0;
@@ -25,6 +26,7 @@ export async function renewPlanRules(db: Database, plan: Plan): Promise<Plan> {
     project: { id: project.id, name: project.name },
     rules: project.rules,
     allowRestricted: (await readSettings(db)).allow_restricted,
+    sources: await planSources(db),
     authorized: [...new Set([...plan.authorized, ...confirmed])],
   };
 }

@@ -1,0 +1,140 @@
+import { getServers } from 'node:dns';
+import type { DecodedPacket } from 'dns-packet';
+import { classifyAddress, isAddress } from '../address.js';
+import { NetError } from '../errors.js';
+import { type Destination, formatEndpoint } from '../host.js';
+import type { Ticket } from '../pacer.js';
+import { HostPacing, type Rates } from '../pacing.js';
+import type { Router } from '../router.js';
+import type { Traffic } from '../traffic.js';
+import { answerOf, conclusive, type DnsAnswer, isConclusive, type RecordType, rcodeOf } from './answer.js';
+import { Channel } from './channel.js';
+import type { Question } from './message.js';
+
+const DNS_PORT = 53;
+const SHORTEST_WAIT_MS = { nearby: 50, distant: 400 };
+
+export interface DnsOptions {
+  /** `IP:PORT`, or null for the system's. */
+  resolver: string | null;
+  rates: Rates;
+  router: Router;
+  traffic: Traffic;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export type QueryOptions = Pick<Question, 'wantsRecursion' | 'skipsValidation'> & { signal?: AbortSignal };
+
+interface Resolver {
+  endpoint: string;
+  channel: Channel;
+}
+
+/** DNS queries of any type. Like all that passes the gate, they are paced, counted and cancellable. */
+export class DnsClient {
+  /** The one that last answered comes first. */
+  private resolvers: Resolver[] | undefined;
+
+  constructor(private readonly options: DnsOptions) {}
+
+  /** Asks the scan's resolver, and gives its answer whatever the code. With none, it throws a `NetError`. */
+  async query(name: string, type: RecordType, options: QueryOptions = {}): Promise<DnsAnswer> {
+    const { signal = this.options.signal } = options;
+    const question = { ...options, name: name.toLowerCase().replace(/(?<=.)\.$/, ''), type };
+    let answer = answerOf(question.name, type, await this.askResolvers(question, signal));
+    // A resolver under load fails now and then.
+    if (!isConclusive(answer))
+      answer = answerOf(question.name, type, await this.askResolvers(question, signal));
+    return answer;
+  }
+
+  /** The values of a name's records. It throws where `query` would leave open whether there are any. */
+  async values(name: string, type: RecordType, options?: QueryOptions): Promise<string[]> {
+    return conclusive(await this.query(name, type, options)).records.map(({ value }) => value);
+  }
+
+  /** Asks a server that is a target, or that a target names. It must be in scope like any other. */
+  async queryServer(
+    server: Destination,
+    name: string,
+    type: RecordType,
+    { signal = this.options.signal, ...flags }: QueryOptions = {},
+  ): Promise<DnsAnswer> {
+    const { router, rates, timeoutMs } = this.options;
+    const [address] = await router.route(server);
+    const pacing = new HostPacing(address, rates);
+    const channel = this.channelTo(server, address, false, (own) => pacing.request(own));
+    const question = { ...flags, name: name.toLowerCase(), type };
+    try {
+      return answerOf(question.name, type, await exchange(channel, question, timeoutMs, signal));
+    } finally {
+      await channel.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all((this.resolvers ?? []).map(({ channel }) => channel.close()));
+  }
+
+  private async askResolvers(question: Question, signal: AbortSignal): Promise<DecodedPacket> {
+    this.resolvers ??= this.openResolvers();
+    const { resolvers } = this;
+    let failure: NetError | undefined;
+    for (const resolver of resolvers) {
+      try {
+        const reply = await exchange(resolver.channel, question, this.options.timeoutMs, signal);
+        if (failure) this.resolvers = [resolver, ...resolvers.filter((other) => other !== resolver)];
+        return reply;
+      } catch (error) {
+        if (!(error instanceof NetError) || error.kind === 'dns') throw error;
+        failure ??= new NetError('dns', `The resolver ${resolver.endpoint} failed. ${error.message}`);
+      }
+    }
+    throw failure ?? new NetError('dns', 'This machine has no DNS server; name one with --resolver');
+  }
+
+  private openResolvers(): Resolver[] {
+    const { resolver, rates } = this.options;
+    return (resolver === null ? getServers() : [resolver]).map((text) => {
+      const server = serverOf(text);
+      // The system's resolver on loopback is a stub, which hands every query on.
+      const isNearby = resolver !== null && classifyAddress(server.host) === 'loopback';
+      const pacing = new HostPacing(server.host, rates);
+      const channel = this.channelTo(server, server.host, isNearby, (own) => pacing.query(isNearby, own));
+      return { endpoint: formatEndpoint(server), channel };
+    });
+  }
+
+  private channelTo(
+    { host, port }: Destination,
+    address: string,
+    isNearby: boolean,
+    pace: (signal: AbortSignal) => Promise<Ticket>,
+  ): Channel {
+    const admit = async (signal: AbortSignal): Promise<Ticket> => {
+      const ticket = await pace(signal);
+      this.options.traffic.request('DNS', host, address, port);
+      return ticket;
+    };
+    const shortestWaitMs = SHORTEST_WAIT_MS[isNearby ? 'nearby' : 'distant'];
+    return new Channel({ address, port, shortestWaitMs, admit });
+  }
+}
+
+async function exchange(
+  channel: Channel,
+  question: Question,
+  timeoutMs: number,
+  signal: AbortSignal,
+): Promise<DecodedPacket> {
+  const reply = await channel.exchange(question, timeoutMs, signal);
+  if (rcodeOf(reply) !== 'FORMERR') return reply;
+  return channel.exchange({ ...question, isPlain: true }, timeoutMs, signal);
+}
+
+function serverOf(text: string): Destination {
+  if (isAddress(text)) return { host: text, port: DNS_PORT };
+  const colon = text.lastIndexOf(':');
+  return { host: text.slice(0, colon).replace(/[[\]]/g, ''), port: Number(text.slice(colon + 1)) };
+}

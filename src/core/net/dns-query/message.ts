@@ -1,0 +1,62 @@
+import dnsPacket, { type DecodedPacket, type OptAnswer, type RecordType } from 'dns-packet';
+import { NetError } from '../errors.js';
+
+/** What passes nearly every network without being fragmented. */
+const UDP_PAYLOAD_BYTES = 1232;
+const WIRE_NAME = /^(?:\.|[\x21-\x2d\x2f-\x7e]{1,63}(?:\.[\x21-\x2d\x2f-\x7e]{1,63})*)$/;
+
+export interface Question {
+  name: string;
+  type: RecordType;
+  /** By default, true. */
+  wantsRecursion?: boolean;
+  /** Asks a validating resolver for the records even if their signatures are wrong. */
+  skipsValidation?: boolean;
+  /** For servers that do not understand EDNS. */
+  isPlain?: boolean;
+}
+
+/** Whether a name, which may come from a target, can be put into a query. */
+export function isQueryable(name: string): boolean {
+  return name.length <= 253 && WIRE_NAME.test(name);
+}
+
+export function encodeQuery(id: number, question: Question): Buffer {
+  const { name, type, wantsRecursion = true, skipsValidation, isPlain } = question;
+  if (!isQueryable(name)) throw new NetError('dns', 'The name cannot be asked for in DNS');
+  const edns = { type: 'OPT', name: '.', udpPayloadSize: UDP_PAYLOAD_BYTES, options: [] };
+  return dnsPacket.encode({
+    type: 'query',
+    id,
+    flags:
+      dnsPacket.AUTHENTIC_DATA |
+      (wantsRecursion ? dnsPacket.RECURSION_DESIRED : 0) |
+      (skipsValidation ? dnsPacket.CHECKING_DISABLED : 0),
+    questions: [{ name, type }],
+    additionals: isPlain ? [] : [edns as unknown as OptAnswer],
+  });
+}
+
+/** The reply, unless it is malformed or answers another question. */
+export function decodeReply(message: Buffer, { name, type }: Question): DecodedPacket | undefined {
+  let packet: DecodedPacket;
+  try {
+    packet = dnsPacket.decode(isTruncated(message) ? withoutRecords(message) : message);
+  } catch {
+    return undefined;
+  }
+  const [echoed] = packet.questions ?? [];
+  // A server that turns a query down need not repeat it.
+  const isRejection = ![0, 3].includes((packet.flags ?? 0) & 0xf);
+  const fits = echoed ? echoed.type === type && echoed.name.toLowerCase() === name : isRejection;
+  return packet.flag_qr && fits ? packet : undefined;
+}
+
+function isTruncated(message: Buffer): boolean {
+  return (message.readUInt16BE(2) & dnsPacket.TRUNCATED_RESPONSE) !== 0;
+}
+
+/** A truncated reply may break off within a record. */
+function withoutRecords(message: Buffer): Buffer {
+  return Buffer.from(message).fill(0, 6, 12);
+}
