@@ -95,7 +95,7 @@ function lineOf({ kind, data }: Observation): LogLine | undefined {
       return { tag: 'tls', text: `${formatEndpoint(data)} grade ${data.grade ?? 'unknown'}, ${versions}` };
     }
     case 'subdomain':
-      return { tag: 'name', text: `${data.name} ${data.addresses.join(' ')}` };
+      return { tag: 'name', text: `${data.name} ${data.addresses.join(' ') || '(no address)'}` };
     case 'origin':
       return {
         tag: 'note',

@@ -13,6 +13,7 @@ import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
+import { dnsContests } from './dns.js';
 import { importContests } from './import.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
 
@@ -57,6 +58,20 @@ async function benchImports(): Promise<void> {
     const peak = contest.peakMegabytes();
     rows.push([`Peak memory, ${contest.format}`, `${peak.toFixed(0)} MB`, '', '', verdict(peak, 400, ' MB')]);
   }
+}
+
+async function benchDns(): Promise<void> {
+  if (lacks('nsd', 'gobuster', 'dnsrecon')) throw new Error('This needs nsd, gobuster and dnsrecon.');
+  const { againstPeers, underLoss } = await dnsContests();
+  for (const contest of againstPeers) await compare('Subdomains, 50,000 names', contest.peer, contest);
+  const { lost, planted, dropped, seconds } = await underLoss();
+  rows.push([
+    `The same with 2% of queries dropped (${dropped})`,
+    `${seconds.toFixed(3)} s, ${lost} of ${planted} lost`,
+    '',
+    '',
+    verdict(lost, 0, ' lost'),
+  ]);
 }
 
 async function benchWebFlaws(): Promise<void> {
@@ -162,12 +177,16 @@ async function bench(): Promise<void> {
 
 if (!process.env.PARAPET_SEALED)
   throw new Error('The benchmarks sweep loopback, so they run only in a network namespace.');
-// Wapiti alone takes minutes, so one part can be asked for: "npm run bench -- network", "-- web" or "-- import".
+// Wapiti alone takes minutes, so one part can be asked for: "npm run bench -- network", "-- web", "-- dns" or "-- import".
 const [only] = process.argv.slice(2);
-if (only !== 'import' && lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', 'wapiti'))
+if (
+  only !== 'import' &&
+  only !== 'dns' &&
+  lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', 'wapiti')
+)
   throw new Error('The benchmarks need the peers and the servers.');
 try {
-  const parts = { network: bench, web: benchWebFlaws, import: benchImports };
+  const parts = { network: bench, web: benchWebFlaws, dns: benchDns, import: benchImports };
   for (const [name, run] of Object.entries(parts)) if (only === undefined || only === name) await run();
 } finally {
   await stopEverything();

@@ -13,8 +13,12 @@ export function zone(origin: string, lines: string): string {
 }
 
 /** A real nsd that serves these zone files, by origin. As a scan's resolver it refuses all other names. */
-export async function nsd(zones: Record<string, string>, zoneOptions = ''): Promise<string> {
-  const [folder, port] = [scratchFolder(), await freePort()];
+export async function nsd(
+  zones: Record<string, string>,
+  zoneOptions = '',
+  wantedPort?: number,
+): Promise<string> {
+  const [folder, port] = [scratchFolder(), wantedPort ?? (await freePort())];
   const blocks = Object.entries(zones).map(([origin, text], index) => {
     writeFileSync(join(folder, `${index}.zone`), text);
     return `zone:\n name: "${origin}"\n zonefile: "${index}.zone"\n ${zoneOptions}`;
@@ -38,6 +42,39 @@ export async function nsd(zones: Record<string, string>, zoneOptions = ''): Prom
     `server:\n ${server.join('\n ')}\nremote-control:\n control-enable: no\n${blocks.join('\n')}\n`,
   );
   return `127.0.0.1:${await start('nsd', ['-d', '-c', config], port)}`;
+}
+
+/** A real dnsmasq that asks no other server, and says that names under `.test` which it lacks do not exist. */
+export async function dnsmasq(...lines: string[]): Promise<string> {
+  const [config, port] = [join(scratchFolder(), 'dnsmasq.conf'), await freePort()];
+  const usual = ['listen-address=127.0.0.1', 'bind-interfaces', 'no-resolv', 'no-hosts', 'local=/test/'];
+  writeFileSync(config, [`port=${port}`, ...usual, ...lines, ''].join('\n'));
+  const args = ['--keep-in-foreground', '--log-facility=-', '--pid-file=', `--conf-file=${config}`];
+  return `127.0.0.1:${await start('dnsmasq', args, port)}`;
+}
+
+/** Stands before a DNS server, which may be swapped, and loses every so many queries. */
+export async function lossyRelay(server: string, oneIn: number) {
+  const [front, back] = [createSocket('udp4'), createSocket('udp4')];
+  const askers = new Map<number, { id: number; port: number }>();
+  const relay = { resolver: '', server, queries: 0, dropped: 0 };
+  front.on('message', (message, { port }) => {
+    const own = ++relay.queries & 0xffff;
+    if (relay.queries % oneIn === 0) return void relay.dropped++;
+    askers.set(own, { id: message.readUInt16BE(0), port });
+    message.writeUInt16BE(own);
+    back.send(message, Number(relay.server.split(':')[1]), '127.0.0.1');
+  });
+  back.on('message', (message) => {
+    const asker = askers.get(message.readUInt16BE(0))!;
+    message.writeUInt16BE(asker.id);
+    front.send(message, asker.port, '127.0.0.1');
+  });
+  for (const socket of [front, back]) {
+    await once(socket.bind(0, '127.0.0.1'), 'listening');
+    atEnd(() => socket.close());
+  }
+  return Object.assign(relay, { resolver: `127.0.0.1:${front.address().port}` });
 }
 
 export const RCODES = { NOERROR: 0, FORMERR: 1, SERVFAIL: 2, NXDOMAIN: 3, REFUSED: 5 };

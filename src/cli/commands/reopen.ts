@@ -29,7 +29,7 @@ export function addSteps([given = '', ...names]: string[], flags: Flags): Promis
   return reopen(flags, async (workspace, options) => {
     const { id } = await chooseScan(workspace, given, flags);
     const steps = itemsOf([...names, ...(textsOf(flags.steps) ?? [])]) ?? [];
-    return workspace.call('addSteps', { id, steps, ...options });
+    return workspace.call('addSteps', { id, steps, authorized: flags.authorized === true, ...options });
   });
 }
 

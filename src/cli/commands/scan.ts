@@ -4,6 +4,7 @@ import type { ScanEntry } from '../../core/contracts/api/index.js';
 import { type ScanRequest, scanRequestSchema } from '../../core/contracts/request.js';
 import { splitTargets } from '../../core/net/target.js';
 import { parseTargetList } from '../../core/net/target-list/index.js';
+import { readNames } from '../../core/steps/names/read-names.js';
 import { AuthorizationRequiredError } from '../../core/support/errors.js';
 import { listSome } from '../../core/support/text.js';
 import { ask, isYes } from '../ask.js';
@@ -31,7 +32,7 @@ async function run(operands: string[], flags: Flags): Promise<number> {
   const given: ScanRequest = {
     ...Object.fromEntries(options),
     ...(await readScanFiles(flags)),
-    subdomains: await readLists([textOf(flags.subdomains) ?? []].flat()),
+    subdomains: await readSubdomains(textOf(flags.subdomains)),
     login: loginOf(settings),
     browser: flags.browser !== false,
     allow_writes: flags.allowWrites === true,
@@ -39,7 +40,7 @@ async function run(operands: string[], flags: Flags): Promise<number> {
   };
 
   return withWorkspace(settings, async (workspace) => {
-    const wantsForm = operands.length + lists.length === 0 && canAsk() && canDraw();
+    const wantsForm = operands.length + lists.length === 0 && !given.subdomains && canAsk() && canDraw();
     const request = wantsForm ? await askForScan(workspace, given) : given;
     if (flags.dryRun) {
       await printPreview(await workspace.call('previewScan', request), launching.output.format);
@@ -62,6 +63,11 @@ async function start(api: Api, request: ScanRequest): Promise<ScanEntry> {
     if (!mayAsk || !(await confirmAuthorised([...error.subjects, ...(request.scope ?? [])]))) throw error;
     return api.call('startScan', { ...request, authorized: true });
   }
+}
+
+async function readSubdomains(path: string | undefined): Promise<string[] | undefined> {
+  if (path === undefined) return undefined;
+  return readNames(await readInput(path, LIMITS.targetListBytes), nameOfInput(path));
 }
 
 async function readLists(paths: readonly string[]): Promise<string[]> {

@@ -19,7 +19,7 @@ export function declareScan(program: Command): void {
     .description('Scan URLs, hosts, host:port pairs or ranges. With no target, on a terminal, a form opens.')
     .optionsGroup('What to scan:')
     .option('-l, --list <file>', 'read targets from a file, or - for stdin', collect)
-    .option('--subdomains <file>', 'also scan the names in this file, as far as they are in scope')
+    .option('--subdomains <file>', 'names, or words, for subdomain_scan to try')
     .option('--steps <ids>', 'steps, separated by commas (see "parapet steps")', collect)
     .option('--type <type>', SCAN_TYPE_IDS.join(', '))
     .option('--preset <name>', PRESETS.map(({ id }) => id).join(', '))
@@ -100,6 +100,7 @@ export function declareScans(program: Command): void {
     scans.command('add-steps <scan> [steps...]').description('run further steps as part of a finished scan'),
   )
     .option('--steps <ids>', 'the steps, separated by commas', collect)
+    .option('--authorized', 'confirm that you may test its public hosts')
     .action(lazy(async () => (await import('../commands/reopen.js')).addSteps));
   scans
     .command('cancel <scans...>')

@@ -35,6 +35,7 @@ export const LIMITS = {
   placesPerFinding: 100,
   findingsPerPlace: 100,
   refusalsListed: 2000,
+  archivedUrlsListed: 20_000,
   formsListed: 10_000,
   attachmentBytes: 10 * MEBIBYTE,
   attachmentsPerFinding: 20,

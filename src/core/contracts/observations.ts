@@ -1,9 +1,18 @@
 import * as z from 'zod';
 import { analysisSchema } from './analysis.js';
 import { portSchema } from './common.js';
+import { RECON_OBSERVATIONS } from './recon.js';
 import { tlsEndpointSchema } from './tls.js';
 
-export const subdomainSchema = z.object({ name: z.string(), addresses: z.array(z.string()) });
+export const subdomainSchema = z.object({
+  name: z.string(),
+  /** None for a name that no longer resolves. */
+  addresses: z.array(z.string()),
+  /** Where its CNAME records lead, in order. */
+  aliases: z.array(z.string()).optional(),
+  /** What gave it first. */
+  source: z.string().optional(),
+});
 export type Subdomain = z.infer<typeof subdomainSchema>;
 
 /** How the ports of one host answered a sweep. */
@@ -89,6 +98,7 @@ export const leftoverSchema = z.object({
 
 export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('subdomain'), data: subdomainSchema }),
+  ...RECON_OBSERVATIONS,
   z.object({ kind: z.literal('host'), data: hostSchema }),
   z.object({ kind: z.literal('port'), data: openPortSchema }),
   z.object({ kind: z.literal('tls'), data: tlsEndpointSchema }),

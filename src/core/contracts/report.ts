@@ -12,6 +12,7 @@ import {
   refusalSchema,
   subdomainSchema,
 } from './observations.js';
+import { RECON_LISTS } from './recon.js';
 import { scanSchema } from './scan.js';
 import { tlsEndpointSchema } from './tls.js';
 
@@ -58,6 +59,7 @@ export const reportSchema = z.object({
   /** The advisory data that versions were matched against. Empty when there was none. */
   advisories: z.array(z.object({ name: z.string(), updated_at: timestampSchema })),
   subdomains: z.array(subdomainSchema),
+  ...RECON_LISTS,
   hosts: z.array(hostSchema),
   ports: z.array(openPortSchema),
   tls: z.array(tlsEndpointSchema),

@@ -65,11 +65,11 @@ export const scanRequestSchema = scanTuningSchema.extend({
   narrative: z.boolean().optional(),
   /** Allows PUT, PATCH and DELETE. */
   allow_writes: z.boolean().optional(),
-  /** For content discovery, in place of the built-in list. */
+  /** For content discovery, in place of the built-in list. Without that step, words for the subdomain scan. */
   wordlist: inputFileSchema.optional(),
   /** Signatures in nuclei's format, beside the built-in ones. */
   templates: z.array(inputFileSchema).optional(),
-  /** Names to scan beside the targets, as far as they are in scope. */
+  /** For the subdomain scan: whole names, or words to try under each domain. */
   subdomains: z.array(z.string()).optional(),
   js_files: z.array(inputFileSchema).optional(),
   openapi: z.array(apiDescriptionSchema).optional(),

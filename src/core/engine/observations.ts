@@ -13,6 +13,7 @@ export interface BoundedList {
 /** What costs a site no request to multiply has a bound of its own. */
 export function boundedListOf({ kind, data }: Observation): BoundedList | undefined {
   if (kind === 'refusal') return { name: 'places that were left alone', limit: LIMITS.refusalsListed };
+  if (kind === 'archived_url') return { name: 'archived URLs', limit: LIMITS.archivedUrlsListed };
   if (kind === 'form') return { name: 'forms', limit: LIMITS.formsListed };
   const isUnsent = kind === 'url' && data.status === null;
   return isUnsent ? { name: 'URLs of unsent forms', limit: LIMITS.formsListed } : undefined;
@@ -23,6 +24,15 @@ export function keyPartsOf(observation: Observation): (string | number)[] {
   switch (observation.kind) {
     case 'subdomain':
       return [observation.data.name];
+    case 'dns_record':
+      return [observation.data.name, observation.data.type, observation.data.value];
+    case 'archived_url':
+    case 'security_contact':
+      return [observation.data.url];
+    case 'mail_policy':
+      return [observation.data.domain];
+    case 'registration':
+      return [observation.data.subject];
     case 'host':
       return [observation.data.host];
     case 'port':

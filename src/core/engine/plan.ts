@@ -18,8 +18,10 @@ export const planSchema = z.object({
   project: z.object({ id: z.string(), name: z.string() }),
   /** In their canonical spelling. */
   targets: texts,
-  /** How many of them came from a list of subdomains. */
-  listedNames: z.int().default(0),
+  /** For the subdomain scan: words to try under each domain, and whole names, which end in a dot. */
+  subdomains: texts.default([]),
+  /** Whether reconnaissance covers every target that has a name, URLs included. */
+  asksForRecon: z.boolean().default(false),
   /** The user whose credentials it holds. */
   createdBy: z.string().default(OWNER_ID),
   isPractice: z.boolean().default(false),

@@ -95,6 +95,11 @@ export class Scope {
     return this.included.coversHost(host) && !this.excludesHost(host);
   }
 
+  /** Whether the scope names the host at all, if only for one port. */
+  concernsHost(host: string): boolean {
+    return this.included.forHost(host).length > 0;
+  }
+
   excludesHost(host: string): boolean {
     return this.excluded.coversHost(host) || this.excludedByName.coversHost(host);
   }

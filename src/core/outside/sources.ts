@@ -1,9 +1,12 @@
+import type * as z from 'zod';
 import type { Plan } from '../engine/plan.js';
 import { classifyAddress, isAddress } from '../net/address.js';
 import { createResolve } from '../net/dns.js';
 import { hostOf } from '../net/host.js';
 import { sleep } from '../support/abort.js';
+import { parseJson } from '../support/parse-json.js';
 import { OutsideClient, type OutsideRequest, type OutsideService } from './client.js';
+import { OutsideError } from './errors.js';
 import type { OutsideReply } from './exchange.js';
 import type { OutsidePolicy } from './policy.js';
 import { isPrivateHost, isPrivateName, isTestName } from './private-names.js';
@@ -20,6 +23,7 @@ const nextCalls = new Map<string, number>();
 /** An outside client that keeps to its source's rate limit. */
 export class SourceClient extends OutsideClient {
   readonly baseUrl: string;
+  private readonly name: string;
 
   constructor(
     service: OutsideService,
@@ -27,6 +31,7 @@ export class SourceClient extends OutsideClient {
     private readonly pauseMs: number,
   ) {
     super(service, ownPolicy);
+    this.name = service.name;
     this.baseUrl = service.baseUrl.replace(/\/+$/, '');
   }
 
@@ -35,6 +40,16 @@ export class SourceClient extends OutsideClient {
     nextCalls.set(this.baseUrl, turn + this.pauseMs);
     await sleep(turn - performance.now(), request.signal);
     return super.send(request);
+  }
+
+  /** A page of apologies that comes with status 200 is a failure, and not an empty result. */
+  parse<Value>(schema: z.ZodType<Value>, text: string): Value {
+    const result = schema.safeParse(parseJson(text));
+    if (result.success) return result.data;
+    const kind = /^\s*</.test(text) ? 'a web page' : 'something else';
+    throw new OutsideError(
+      `${this.name} at ${new URL(this.baseUrl).origin} failed. It sent ${kind} in place of its data`,
+    );
   }
 
   /** A service that this one refers to, under the same rules. */

@@ -1,4 +1,5 @@
 import { parse as parseDomain } from 'tldts';
+import type { StepId } from '../catalogue/steps.js';
 import type { Plan } from '../engine/plan.js';
 import { type AddressRange, addressAt, classifyAddress, isAddress } from '../net/address.js';
 import { createResolve, type Resolve } from '../net/dns.js';
@@ -7,9 +8,30 @@ import { parseScopeRule, RuleSet } from '../net/rules.js';
 import { formatTarget, parseTarget } from '../net/target.js';
 import { recordAuthorizations } from '../projects/authorizations.js';
 import type { Database } from '../store/sql.js';
+import { AuthorizationRequiredError } from '../support/errors.js';
 import { forEachConcurrently } from '../support/semaphore.js';
 
 const LOOKUPS_AT_ONCE = 32;
+
+const PASSIVE_STEPS: readonly StepId[] = ['passive_recon', 'github_recon', 'ai'];
+
+/** Whether it sends nothing to its targets, and so needs nobody's word. */
+export function isPassive({ steps, supportingSteps }: Plan): boolean {
+  return [...steps, ...supportingSteps].every((step) => PASSIVE_STEPS.includes(step));
+}
+
+/** The plan with the user's word recorded, if they give it. Without, it throws where one is needed. */
+export async function authorizedPlan(
+  db: Database,
+  plan: Plan,
+  confirmedBy: string | undefined,
+  signal = new AbortController().signal,
+): Promise<Plan> {
+  if (confirmedBy !== undefined) return confirmAuthorization(db, plan, confirmedBy);
+  const subjects = isPassive(plan) ? [] : await unconfirmedTargets(plan, signal);
+  if (subjects.length > 0) throw new AuthorizationRequiredError(subjects);
+  return plan;
+}
 
 /** The targets that are public and that nobody has confirmed for this project. Only the resolver is asked. */
 export async function unconfirmedTargets(plan: Plan, signal: AbortSignal): Promise<string[]> {

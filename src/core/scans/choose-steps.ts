@@ -3,6 +3,7 @@ import { findPreset, PRESETS, SCAN_TYPES } from '../catalogue/presets.js';
 import { findStepId, STEP_CATALOGUE, type StepId } from '../catalogue/steps.js';
 import { type Tier, tierAllows } from '../catalogue/tiers.js';
 import type { ScanRequest } from '../contracts/request.js';
+import { invitesRecon, isDomainName } from '../engine/domains.js';
 import type { Target } from '../net/target.js';
 import { RUNNABLE_STEPS } from '../steps/registry.js';
 import { ParapetError, TierError } from '../support/errors.js';
@@ -12,10 +13,19 @@ export interface StepChoice {
   steps: StepId[];
   /** Whether the user asked for a port scan, as opposed to getting one by default. */
   asksForPorts: boolean;
+  /** Likewise for reconnaissance. */
+  asksForRecon: boolean;
   notices: string[];
 }
 
-type Wish = Pick<ScanRequest, 'steps' | 'type' | 'preset' | 'ports'>;
+type Wish = Pick<ScanRequest, 'steps' | 'type' | 'preset' | 'ports' | 'subdomains'>;
+
+const PUBLIC_RECON: readonly StepId[] = [
+  'passive_recon',
+  'subdomain_scan',
+  'osint_intelligence',
+  'github_recon',
+];
 
 const AVAILABLE = `Available steps: ${RUNNABLE_STEPS.join(', ')}.`;
 
@@ -27,10 +37,18 @@ export function chooseSteps(wish: Wish, targets: readonly Target[], tier: Tier):
   const hasPorts = wish.ports !== undefined;
   if (!asked) {
     const wantsPorts = hasPorts || targets.some(({ kind }) => kind !== 'url');
-    const fitting = RUNNABLE_STEPS.filter((id) => id !== 'port_scan' || wantsPorts);
-    const steps = fitting.filter((id) => tierAllows(tier, STEP_CATALOGUE[id].tierRequired));
+    const isAllowed = (id: StepId): boolean => tierAllows(tier, STEP_CATALOGUE[id].tierRequired);
+    // Where the tier has nothing else, reconnaissance is what a scan of a URL means.
+    const isAllThereIs = RUNNABLE_STEPS.filter(isAllowed).every((id) => PUBLIC_RECON.includes(id));
+    const hasList = (wish.subdomains ?? []).length > 0;
+    const asksForRecon = hasList || (isAllThereIs && targets.some(hasDomainName));
+    const wantsRecon = asksForRecon || targets.some(invitesRecon);
+    const fitting = RUNNABLE_STEPS.filter((id) => id !== 'port_scan' || wantsPorts).filter(
+      (id) => wantsRecon || !PUBLIC_RECON.includes(id),
+    );
+    const steps = fitting.filter(isAllowed);
     if (steps.length === 0) for (const id of fitting) assertTier(id, tier);
-    return { steps, asksForPorts: hasPorts, notices: [] };
+    return { steps, asksForPorts: hasPorts, asksForRecon, notices: [] };
   }
 
   const steps = RUNNABLE_STEPS.filter((id) => asked.includes(id));
@@ -40,7 +58,12 @@ export function chooseSteps(wish: Wish, targets: readonly Target[], tier: Tier):
   }
   for (const id of steps) assertTier(id, tier);
   const notices = missing ? [`Left out, since this version cannot run them: ${missing}.`] : [];
-  return { steps, asksForPorts: hasPorts || steps.includes('port_scan'), notices };
+  const asksForRecon = steps.some((id) => PUBLIC_RECON.includes(id));
+  return { steps, asksForPorts: hasPorts || steps.includes('port_scan'), asksForRecon, notices };
+}
+
+function hasDomainName(target: Target): boolean {
+  return target.kind !== 'range' && isDomainName(target.host);
 }
 
 function askedSteps({ steps, type, preset }: Wish): readonly StepId[] | undefined {

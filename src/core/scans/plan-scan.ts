@@ -19,7 +19,7 @@ import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import { chooseSteps } from './choose-steps.js';
 import { confine } from './confine.js';
-import { withListedNames } from './listed-names.js';
+import { withListedNames, withTargetsOfList } from './listed-names.js';
 import { planAccess } from './plan-access.js';
 import { withLanguageModel } from './plan-model.js';
 import { planSources } from './plan-sources.js';
@@ -40,10 +40,14 @@ export async function planScan(
   actor: Actor = folderOwner(),
   isPractice = false,
 ): Promise<Plan> {
-  const request = validate(scanRequestSchema, input, 'scan options');
+  const request = withTargetsOfList(validate(scanRequestSchema, input, 'scan options'));
   const targets = parseTargets(request.targets);
   const texts = [...new Set(targets.map(formatTarget))];
-  const { steps, asksForPorts, notices } = chooseSteps(request, targets, tierFor(actor, { isPractice }));
+  const { steps, asksForPorts, asksForRecon, notices } = chooseSteps(
+    request,
+    targets,
+    tierFor(actor, { isPractice }),
+  );
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);
   assertExclusionsAreMeant(exclude, targets);
@@ -52,10 +56,11 @@ export async function planScan(
   const allowRestricted = (await readSettings(db)).allow_restricted;
   assertAllowed(targets, project);
   assertNotRestricted(targets, allowRestricted);
-  const plan: Plan = {
+  const draft: Plan = {
     project: { id: project.id, name: project.name },
     targets: texts,
-    listedNames: 0,
+    subdomains: [],
+    asksForRecon,
     createdBy: actor.id,
     isPractice,
     steps,
@@ -95,11 +100,12 @@ export async function planScan(
     retests: null,
     notices: [...notices, ...noticesOfReach(targets, asksForPorts, request.headers ?? [])],
   };
+  const plan = withListedNames(draft, request.subdomains ?? []);
   if (plan.proxy)
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
   plan.notices.push(...dropUnusedFiles(plan));
   plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
-  return withLanguageModel(db, await confine(db, withListedNames(plan, request.subdomains ?? []), actor));
+  return withLanguageModel(db, await confine(db, plan, actor));
 }
 
 /** Where a scan goes further than the user may expect, perhaps through a settings file. */

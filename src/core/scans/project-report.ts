@@ -81,6 +81,26 @@ export async function combineScans(
       ({ subdomains }) => subdomains,
       ({ name }) => name,
     ),
+    dns_records: newest(
+      ({ dns_records }) => dns_records,
+      ({ name, type, value }) => `${name} ${type} ${value}`,
+    ),
+    archived_urls: newest(
+      ({ archived_urls }) => archived_urls,
+      ({ url }) => url,
+    ),
+    mail_policies: newest(
+      ({ mail_policies }) => mail_policies,
+      ({ domain }) => domain,
+    ),
+    registrations: newest(
+      ({ registrations }) => registrations,
+      ({ subject }) => subject,
+    ),
+    security_contacts: newest(
+      ({ security_contacts }) => security_contacts,
+      ({ url }) => url,
+    ),
     hosts: newest(
       ({ hosts }) => hosts,
       ({ host }) => host,

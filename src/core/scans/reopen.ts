@@ -10,6 +10,7 @@ import { stepsOf, supportingSteps } from '../steps/registry.js';
 import { type Database, now } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
+import { authorizedPlan, isPassive } from './authorize.js';
 import { chooseSteps } from './choose-steps.js';
 import { assertTestingHours, insertSteps, loadPlan, storedPlan } from './lifecycle.js';
 import { withLanguageModel } from './plan-model.js';
@@ -21,6 +22,8 @@ export interface ReopenOptions {
   credentials?: FreshCredentials;
   /** Seconds for this run. The limit that stopped an earlier one does not carry over. */
   maxTime?: number;
+  /** For steps that are added to a scan which has been passive, and so was never confirmed. */
+  isAuthorized?: boolean;
   requester?: Requester;
 }
 
@@ -67,7 +70,10 @@ export async function addSteps(
 
   const steps = STEP_IDS.filter((step) => added.includes(step) || before.steps.includes(step));
   const sweepsUrlHosts = before.sweepsUrlHosts || added.includes('port_scan');
-  const plan = { ...before, steps, supportingSteps: supportingSteps(steps), sweepsUrlHosts };
+  const asksForRecon = before.asksForRecon || choice.asksForRecon;
+  const wider = { ...before, steps, supportingSteps: supportingSteps(steps), sweepsUrlHosts, asksForRecon };
+  const confirmedBy = options.isAuthorized ? requester.actor.name : undefined;
+  const plan = isPassive(before) ? await authorizedPlan(store.db, wider, confirmedBy) : wider;
 
   const ran = stepsOf(before);
   const wantsLeads = stepsOf(plan).some(

@@ -32,6 +32,7 @@ const NOTHING_TO_SCAN = {
   maxTimeSeconds: null,
   waitSeconds: null,
   wordlist: null,
+  subdomains: [],
   // The stored copy of a file says nothing of the file as it is today.
   scriptFiles: [],
   apiDescriptions: [],

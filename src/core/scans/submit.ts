@@ -7,9 +7,8 @@ import type { Plan } from '../engine/plan.js';
 import { redactorOf } from '../engine/plan-gate.js';
 import { ensureProject } from '../projects/projects.js';
 import type { Store } from '../store/store.js';
-import { AuthorizationRequiredError } from '../support/errors.js';
 import { listSome } from '../support/text.js';
-import { confirmAuthorization, unconfirmedTargets } from './authorize.js';
+import { authorizedPlan } from './authorize.js';
 import { createScan } from './lifecycle.js';
 import { planScan } from './plan-scan.js';
 import { assertRoomInQueue, ownerAtFolder, type Requester } from './requester.js';
@@ -25,14 +24,10 @@ export async function submitScan(
   request: ScanRequest,
   options: SubmitOptions = {},
 ): Promise<string> {
-  const { requester = ownerAtFolder(), signal = new AbortController().signal } = options;
+  const { requester = ownerAtFolder(), signal } = options;
   const plan = await planScan(store.db, request, requester.actor);
-  if (request.authorized) {
-    return admit(store, await confirmAuthorization(store.db, plan, requester.actor.name), requester);
-  }
-  const subjects = await unconfirmedTargets(plan, signal);
-  if (subjects.length > 0) throw new AuthorizationRequiredError(subjects);
-  return admit(store, plan, requester);
+  const confirmedBy = request.authorized ? requester.actor.name : undefined;
+  return admit(store, await authorizedPlan(store.db, plan, confirmedBy, signal), requester);
 }
 
 /** Nothing of the request is the user's, so that nothing can point it away from the site's own ports. */
@@ -57,7 +52,7 @@ function admit(store: Store, plan: Plan, requester: Requester): Promise<string> 
   return createScan(store, plan, requester, async (trx, id) => {
     await assertRoomInQueue(trx, actor);
     await countAction(trx, actor, 'scan');
-    if (!plan.isPractice) await countTargets(trx, actor, plan.targets.length - plan.listedNames);
+    if (!plan.isPractice) await countTargets(trx, actor, plan.targets.length);
     await audit(trx, actor, 'scan.start', id, redactorOf(plan).text(listSome(plan.targets, 5)));
   });
 }

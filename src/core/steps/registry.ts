@@ -6,14 +6,20 @@ import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
 import { contentDiscovery } from './content-discovery/step.js';
 import { jsScan } from './js-scan/step.js';
+import { osint } from './osint/step.js';
+import { passiveRecon } from './passive-recon/step.js';
 import { portScan } from './port-scan/step.js';
 import { sslAnalysis } from './ssl-analysis/step.js';
+import { subdomainScan } from './subdomain-scan/step.js';
 import { vulnScan } from './vuln-scan/step.js';
 import { webCrawl } from './web-crawl/step.js';
 import { webSecurity } from './web-security/step.js';
 import { xssScan } from './xss-scan/step.js';
 
 const BUILT_STEPS: readonly Step[] = [
+  passiveRecon,
+  subdomainScan,
+  osint,
   portScan,
   sslAnalysis,
   webCrawl,

@@ -40,7 +40,7 @@ describe('the choice of steps', () => {
   test('a URL gets no port scan unless asked', async () => {
     const targets = ['https://a.test'];
     expect(await plan({ targets })).toMatchObject({
-      steps: RUNNABLE_STEPS.filter((id) => id !== 'port_scan'),
+      steps: RUNNABLE_STEPS.filter((id) => !/port_scan|passive_recon|subdomain_scan|osint|github/.test(id)),
       sweepsUrlHosts: false,
     });
     expect(await plan({ targets, ports: '80' })).toMatchObject({
@@ -48,7 +48,7 @@ describe('the choice of steps', () => {
       sweepsUrlHosts: true,
     });
     expect(await plan({ targets: [...targets, 'b.test'] })).toMatchObject({
-      steps: { 0: 'port_scan' },
+      steps: expect.arrayContaining(['port_scan', 'passive_recon']),
       sweepsUrlHosts: false,
     });
   });
@@ -64,7 +64,6 @@ describe('the choice of steps', () => {
     await expect(plan({ steps: ['web_crawl', 'mobile_security'] })).rejects.toThrow(
       'cannot run mobile_security',
     );
-    await expect(plan({ type: 'quick' })).rejects.toThrow('cannot run passive_recon');
     expect(await plan({ type: 'vuln' })).toMatchObject({
       steps: ['port_scan', 'ssl_analysis', 'vuln_scan'],
       notices: [expect.stringContaining('network_penetration')],

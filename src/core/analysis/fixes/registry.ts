@@ -1,4 +1,5 @@
 import { APPLICATION_FIXES } from './application.js';
+import { DOMAIN_FIXES } from './domains.js';
 import { EXPOSURE_FIXES } from './exposures.js';
 import type { Fix } from './fix.js';
 import { HEADER_FIXES } from './headers.js';
@@ -12,6 +13,7 @@ const FIXES = [
   HEADER_FIXES,
   SERVER_FIXES,
   TLS_FIXES,
+  DOMAIN_FIXES,
   EXPOSURE_FIXES,
 ].flat();
 

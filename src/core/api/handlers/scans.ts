@@ -85,9 +85,14 @@ export const handlers: Handlers<'scans'> = {
     return handOver(context, id);
   },
 
-  async addSteps(context, { credentials, max_time: maxTime, steps, ...wanted }) {
+  async addSteps(context, { credentials, max_time: maxTime, steps, authorized: isAuthorized, ...wanted }) {
     const id = await chooseScan(context.store.db, context.actor, wanted, 'change');
-    await addSteps(context.store, id, steps, { credentials, maxTime, requester: requesterOf(context) });
+    await addSteps(context.store, id, steps, {
+      credentials,
+      maxTime,
+      isAuthorized,
+      requester: requesterOf(context),
+    });
     return handOver(context, id);
   },
 

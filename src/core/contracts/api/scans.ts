@@ -208,7 +208,7 @@ export const SCANS = {
     summary: 'Run further steps as part of a finished scan',
     access: 'user',
     isHeavy: true,
-    input: z.strictObject({ ...reopening, steps: z.array(z.string()) }),
+    input: z.strictObject({ ...reopening, steps: z.array(z.string()), authorized: z.boolean().optional() }),
     reply: scanEntrySchema,
   },
   deleteScan: {

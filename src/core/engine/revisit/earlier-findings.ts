@@ -11,6 +11,7 @@ import { parseTarget } from '../../net/target.js';
 import { type Database, inChunks, keyOf } from '../../store/sql.js';
 import type { Store } from '../../store/store.js';
 import { groupBy } from '../../support/group.js';
+import { isReconned } from '../domains.js';
 import { ANONYMOUS, identityOf } from '../identity.js';
 import type { Plan } from '../plan.js';
 import { redactorOf } from '../plan-gate.js';
@@ -184,6 +185,7 @@ function concernOf(
     if (asset !== null) return asset.replace(/:\d+$/, '') === plan.asset?.name;
     if (isGivenFile(location, plan)) return true;
     if (host === null || assetNameAt(location, plan.asset) !== null) return false;
+    if (host === location && isReconned(host, plan)) return true;
     return [host, host.replace(/^www\./, '')].some((name) => rules.forHost(name).length > 0);
   };
 }

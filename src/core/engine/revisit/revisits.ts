@@ -8,6 +8,7 @@ import { isSameSiteRedirect } from '../../net/scope.js';
 import { parseTarget, portsOfUrl } from '../../net/target.js';
 import { keyOf } from '../../store/sql.js';
 import { plural } from '../../support/text.js';
+import { isReconned } from '../domains.js';
 import { ANONYMOUS, identityOf } from '../identity.js';
 import type { Plan } from '../plan.js';
 import type { Job } from '../recorder.js';
@@ -21,7 +22,7 @@ import { RevisitUnit, type Testimony } from './revisit-unit.js';
 import { type Watched, WatchedHttp } from './watched-http.js';
 
 /** Their checks see the same whoever is signed in. */
-const BELOW_HTTP: readonly StepId[] = ['port_scan', 'ssl_analysis'];
+const BELOW_HTTP: readonly StepId[] = ['subdomain_scan', 'osint_intelligence', 'port_scan', 'ssl_analysis'];
 
 interface Case {
   finding: EarlierFinding;
@@ -184,10 +185,12 @@ export class Revisits {
   /** What is excluded still belongs to the scan's targets, and shows as not retested. */
   private isInScope({ witnesses }: EarlierFinding): boolean {
     const { scope, plan } = this.site;
-    return witnesses.some(({ place }) => {
+    return witnesses.some(({ place, task }) => {
       const site = siteOf(place);
       if (isGivenFile(place, plan)) return true;
-      if (site?.port === undefined) return site !== undefined && scope.coversHost(site.host);
+      if (!site) return false;
+      if (site.port === undefined)
+        return scope.coversHost(site.host) || (isOfDomain(task) && isReconned(site.host, plan));
       return !scope.check({ ...site, port: site.port })?.allowWith;
     });
   }
@@ -271,6 +274,11 @@ function portsOf({ ports, targets }: Plan): Set<number> | undefined {
 
 function looksEverywhere({ retests, depth, maxPages }: Plan): boolean {
   return retests === null && depth >= SCAN_DEFAULTS.depth && maxPages >= SCAN_DEFAULTS.maxPages;
+}
+
+/** What DNS and registries say is learnt without contacting the name, so it need not be in scope. */
+function isOfDomain(task: string): boolean {
+  return /^(?:subdomain_scan|osint_intelligence)\./.test(task);
 }
 
 /** A task's id starts with its step's. */

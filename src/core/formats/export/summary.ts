@@ -8,6 +8,7 @@ import { formatEndpoint } from '../../net/host.js';
 import { groupBy } from '../../support/group.js';
 import { listSome, plural } from '../../support/text.js';
 import { countChanges, spaced, statusOf, titleOf } from './finding-rows.js';
+import { dnsRecords, publicRecords, subdomains } from './summary-of-domains.js';
 
 /** Its cells may hold a target's text as it came; whoever shows them makes them printable. */
 export interface Table {
@@ -32,9 +33,19 @@ const MOST_RECOMMENDED = 5;
 
 /** A report for people to read, apart from how it is drawn. */
 export function summarise(report: Report): Summary {
-  const sections = [steps, ports, tls, crawl, findings, risk, gaps, cleanup].map((section) =>
-    section(report),
-  );
+  const sections = [
+    steps,
+    subdomains,
+    dnsRecords,
+    publicRecords,
+    ports,
+    tls,
+    crawl,
+    findings,
+    risk,
+    gaps,
+    cleanup,
+  ].map((section) => section(report));
   return {
     heading: headingOf(report.scan),
     sections: sections.filter(({ rows, notes }) => rows.length + notes.length > 0),

@@ -1,5 +1,7 @@
 // What every format says of a finding.
+
 import { type Finding, MANUAL_SOURCE, OWN_SOURCE, type Verdict } from '../../contracts/finding.js';
+import type { Subdomain } from '../../contracts/observations.js';
 import { dueOf, spaced } from './finding-rows.js';
 import { capitalised, type Fact, factsOf, PRODUCT, sentence } from './statements.js';
 
@@ -89,4 +91,10 @@ export function messageOfFinding(finding: Finding): string {
 /** Only these may become links. */
 export function isWebLink(reference: string): boolean {
   return /^https?:\/\/[^\s\p{C}]+$/u.test(reference) && URL.canParse(reference);
+}
+
+/** Where a name leads. */
+export function destinationsOf({ addresses, aliases = [] }: Subdomain): string {
+  const alias = aliases.at(-1);
+  return (addresses.join(', ') || 'No address') + (alias ? ` (alias of ${alias})` : '');
 }

@@ -28,6 +28,11 @@ import { oneLine } from './scrub.js';
 
 const OBSERVATION_LISTS = new Map([
   ['subdomains', 'subdomain'],
+  ['dns_records', 'dns_record'],
+  ['archived_urls', 'archived_url'],
+  ['mail_policies', 'mail_policy'],
+  ['registrations', 'registration'],
+  ['security_contacts', 'security_contact'],
   ['hosts', 'host'],
   ['ports', 'port'],
   ['tls', 'tls'],

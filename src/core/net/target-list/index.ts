@@ -67,7 +67,7 @@ export function parseTargetList(bytes: Buffer, name: string): TargetList {
   return { targets: [...found.values()].map(({ text }) => text), notices };
 }
 
-function linesOf(bytes: Buffer, name: string): string[] {
+export function linesOf(bytes: Buffer, name: string): string[] {
   if (bytes.length > LIMITS.targetListBytes) {
     throw new ParapetError(
       `${name} is larger than ${LIMITS.targetListBytes / 2 ** 20} MiB. Split it into several lists.`,

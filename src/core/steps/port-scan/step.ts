@@ -2,6 +2,7 @@ import type { Plan } from '../../engine/plan.js';
 import type { Step } from '../../engine/step.js';
 import { addressesIn } from '../../net/address.js';
 import { portsOfUrl, type Target } from '../../net/target.js';
+import { isFurtherHost } from '../names/name.js';
 import { identifyTask } from './identify-task.js';
 import { siftTask } from './sift-task.js';
 import { NO_ANSWER, planPorts, type SweepInput, sweepTask } from './sweep-task.js';
@@ -15,7 +16,8 @@ export const portScan: Step = {
   id: 'port_scan',
   tasks: [sweepTask, identifyTask, siftTask],
   needs: [],
-  follows: (plan) => (plan.widenedBy.length > 0 ? ['ssl_analysis', 'web_crawl'] : []),
+  follows: (plan) =>
+    plan.widenedBy.length > 0 ? ['passive_recon', 'subdomain_scan', 'ssl_analysis', 'web_crawl'] : [],
   nothingToDo: 'No target has ports to scan',
 
   start(targets, work) {
@@ -29,6 +31,7 @@ export const portScan: Step = {
 
   onObservation(observation, work) {
     if (observation.kind !== 'subdomain' || !work.plan.steps.includes('port_scan')) return;
+    if (!isFurtherHost(observation.data, work)) return;
     const width = CONNECTS_IN_FLIGHT / 32;
     work.enqueue(sweepTask, {
       host: observation.data.name,

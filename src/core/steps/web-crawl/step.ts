@@ -1,6 +1,8 @@
 import type { Step } from '../../engine/step.js';
 import { originOf } from '../../net/host.js';
 import { formatTarget } from '../../net/target.js';
+import { isFurtherHost } from '../names/name.js';
+import { followArchive } from './archived.js';
 import { mostlyShutOut } from './barrier.js';
 import { fetchTask } from './fetch-task.js';
 import { hasScripts, renderTask } from './render-task.js';
@@ -13,6 +15,7 @@ export const webCrawl: Step = {
   needs: ['port_scan'],
   follows: (plan) => [
     'port_scan',
+    'passive_recon',
     'js_scan',
     'content_discovery',
     ...(plan.widenedBy.length > 0 ? (['ssl_analysis'] as const) : []),
@@ -34,10 +37,12 @@ export const webCrawl: Step = {
       work.enqueue(renderTask, { url: data.url.href, depth: data.context.depth ?? 0 });
   },
 
-  onObservation({ kind, data }, work) {
+  onObservation(observation, work) {
+    followArchive(observation, work);
+    const { kind, data } = observation;
     if (kind === 'port' && (data.service === 'http' || data.service === 'https')) {
       work.enqueue(fetchTask, visitOf(`${originOf(data.service, data.host, data.port)}/`, 'start'));
-    } else if (kind === 'subdomain' && !work.plan.steps.includes('port_scan')) {
+    } else if (kind === 'subdomain' && !work.plan.steps.includes('port_scan') && isFurtherHost(data, work)) {
       work.enqueue(schemeTask, { host: data.name, port: null, path: '/', isGuess: true });
     }
   },

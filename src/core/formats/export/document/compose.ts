@@ -14,6 +14,7 @@ import {
 } from '../statements.js';
 import { analysisSection } from './analysis.js';
 import { facts, type Image, line, type ReportDocument } from './blocks.js';
+import { domainSection } from './domains.js';
 import { findingSections, groupFindings } from './findings.js';
 import { imageOfDataUrl } from './images.js';
 import { inventorySections } from './inventory.js';
@@ -40,6 +41,7 @@ export function composeDocument(
     analysisSection(report, chapters),
     scopeSection(report),
     ...findingSections(report, chapters, images),
+    domainSection(report),
     ...inventorySections(report),
   ];
   return {

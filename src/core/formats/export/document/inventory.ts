@@ -1,6 +1,7 @@
 import type { Report } from '../../../contracts/report.js';
 import { formatEndpoint } from '../../../net/host.js';
 import { plural } from '../../../support/text.js';
+import { destinationsOf } from '../wording.js';
 import { type Block, type Column, heading, paragraphs, type Section, table } from './blocks.js';
 
 const MOST_ROWS = 2000;
@@ -59,10 +60,11 @@ function tls(report: Report): Block[] {
 
 function names({ subdomains }: Report): Block[] {
   const columns: Column[] = [
-    { name: 'Name', width: 55, kind: 'code' },
-    { name: 'Addresses', width: 45, kind: 'code' },
+    { name: 'Name', width: 40, kind: 'code' },
+    { name: 'Addresses', width: 42, kind: 'code' },
+    { name: 'Found by', width: 18 },
   ];
-  const rows = subdomains.map(({ name, addresses }) => [name, addresses.join(', ')]);
+  const rows = subdomains.map((found) => [found.name, destinationsOf(found), found.source ?? '']);
   return titledTable('Subdomains', columns, rows);
 }
 
