@@ -14,7 +14,7 @@ const DOMAIN = 'bench.test';
 
 /** Parapet, gobuster and dnsrecon, each with its defaults, on one list against nsd. All must find the planted names. */
 export async function dnsContests() {
-  const words = wordPaths(NAMES).map((path) => `n${path.slice(1)}`);
+  const words = wordPaths(NAMES).map((path) => path.slice(1));
   const hosts = words.filter((_, index) => index % ONE_HOST_IN === 0);
   const planted = hosts.map((word) => `${word}.${DOMAIN}`).sort();
   const list = join(scratchFolder(), 'words.txt');
@@ -45,7 +45,7 @@ export async function dnsContests() {
     ours: async () => assert.deepEqual(await namesVia(server), planted),
     async theirs() {
       const { stdout } = await execa(programPath(peer)!, args, { env: { HOME: cli.home }, stdin: 'ignore' });
-      assert.deepEqual([...new Set(stdout.match(/\bn[a-z]+\.bench\.test/g))].sort(), planted);
+      assert.deepEqual([...new Set(stdout.match(/\bp[a-z]+\.bench\.test/g))].sort(), planted);
     },
   });
 

@@ -1,5 +1,6 @@
 import { STEP_IDS } from '../catalogue/steps.js';
 import { type Finding, findingStatusSchema } from '../contracts/finding.js';
+import type { Subdomain } from '../contracts/observations.js';
 import type { Project } from '../contracts/project.js';
 import { REPORT_SCHEMA_VERSION, type Report } from '../contracts/report.js';
 import { isActive, type Scan, type StepState } from '../contracts/scan.js';
@@ -9,9 +10,10 @@ import { bySeverity } from '../findings/tallies.js';
 import { engagementOf } from '../projects/engagement.js';
 import { getProjectById } from '../projects/projects.js';
 import type { Database } from '../store/sql.js';
+import { groupBy } from '../support/group.js';
 import { compareNaturally, plural } from '../support/text.js';
 import { listScans } from './queries.js';
-import { buildSurvey, withAnalysis } from './report.js';
+import { buildSurvey, observationsOf, withAnalysis } from './report.js';
 
 const WORST_FIRST: readonly StepState['status'][] = ['failed', 'partial', 'completed', 'skipped'];
 
@@ -39,7 +41,25 @@ export async function buildProjectReport(
     start: start ?? first?.slice(0, 10) ?? null,
     end: end ?? last?.slice(0, 10) ?? null,
   };
-  return withAnalysis({ ...report, engagement });
+  const names = [...report.subdomains, ...(await namesStillStanding(db, history))];
+  const subdomains = [...groupBy(names, ({ name }) => name).values()]
+    .flatMap((alike) => alike.slice(0, 1))
+    .sort((a, b) => compareNaturally(a.name, b.name));
+  return withAnalysis({ ...report, engagement, subdomains });
+}
+
+/** A search in which a source failed does not show that a name is gone, so the last whole one still counts. */
+async function namesStillStanding(db: Database, newestFirst: readonly Scan[]): Promise<Subdomain[]> {
+  const standing = new Set<string>();
+  const scans = newestFirst.filter(({ kind }) => kind === 'scan');
+  for (const alike of groupBy(scans, ({ asset, targets }) => JSON.stringify(asset ?? targets)).values()) {
+    for (const step of ['passive_recon', 'subdomain_scan']) {
+      const statusIn = ({ steps }: Scan): string | undefined => steps.find(({ id }) => id === step)?.status;
+      const whole = alike.find((scan) => statusIn(scan) === 'completed');
+      if (whole && whole !== alike.find(statusIn)) standing.add(whole.id);
+    }
+  }
+  return (await Promise.all([...standing].map((id) => observationsOf(db, id, 'subdomain')))).flat();
 }
 
 /** One report from several scans, newest first. Each speaks only for the steps that it lists. */

@@ -119,7 +119,7 @@ describe.skipIf(lacks('dnsmasq'))('passive_recon', async () => {
       { status: 'completed' },
     ]);
     expect(namesOf(report)).toEqual(['a', 'b', 'mail', 'sip']);
-    expect(namesOf(await buildProjectReport(db, (await getProject(db)).id))).toContain('www');
+    expect(namesOf(await buildProjectReport(db, await getProject(db)))).toContain('www');
 
     Object.assign(sources.pages, sound);
     await resumeScan(store, report.scan.id);

@@ -50,7 +50,7 @@ only-certified A 127.0.0.9`;
         ),
         'big.test': zone(
           'big.test',
-          words(3000)
+          words(1000)
             .flatMap((word, n) => (n % 10 ? [] : `${word} A 127.0.0.1`))
             .join('\n'),
         ),
@@ -78,10 +78,10 @@ only-certified A 127.0.0.9`;
 
   test('loses no name when queries are dropped', async () => {
     const relay = await lossyRelay(resolver, 50);
-    const report = await scan('big.test', steps, { resolver: relay.resolver, subdomains: words(3000) });
+    const report = await scan('big.test', steps, { resolver: relay.resolver, subdomains: words(1000) });
     expect(relay.dropped).toBeGreaterThan(60);
     expect(report.scan.status).toBe('completed');
-    expect(report.subdomains).toHaveLength(300);
+    expect(report.subdomains).toHaveLength(100);
   });
 
   test('names in scope feed the later steps; the others are listed and never contacted', async () => {

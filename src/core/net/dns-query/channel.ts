@@ -4,11 +4,15 @@ import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
 import type { DecodedPacket } from 'dns-packet';
 import { onAbort, startDeadline } from '../../support/abort.js';
+import { Semaphore } from '../../support/semaphore.js';
 import { NetError, toNetError } from '../errors.js';
 import type { Ticket } from '../pacer.js';
 import { dial } from '../tcp.js';
 import { Wire } from '../wire.js';
 import { decodeReply, encodeQuery, type Question } from './message.js';
+
+/** Under what a server's socket holds, and under the 150 that dnsmasq forwards at once. */
+export const QUERIES_AT_ONCE = 128;
 
 const IDS = 65_536;
 const HEADER_BYTES = 12;
@@ -34,14 +38,20 @@ interface Pending {
 /** Carries any number of queries to one DNS server over one UDP socket, and repeats those that get lost. */
 export class Channel {
   private readonly pending = new Map<number, Pending>();
+  private readonly window = new Semaphore(QUERIES_AT_ONCE);
   private socket: Promise<Socket> | undefined;
   private roundTripMs: number | undefined;
 
   constructor(private readonly options: ChannelOptions) {}
 
   async exchange(question: Question, timeoutMs: number, signal: AbortSignal): Promise<DecodedPacket> {
-    const reply = await this.overUdp(question, timeoutMs, signal);
-    return reply.flag_tc ? this.overTcp(question, timeoutMs, signal) : reply;
+    const release = await this.window.acquire(signal);
+    try {
+      const reply = await this.overUdp(question, timeoutMs, signal);
+      return reply.flag_tc ? await this.overTcp(question, timeoutMs, signal) : reply;
+    } finally {
+      release();
+    }
   }
 
   async close(): Promise<void> {
@@ -157,7 +167,6 @@ export class Channel {
   }
 
   private freeId(): number {
-    if (this.pending.size > IDS / 2) throw new NetError('local', 'Too many DNS queries are under way');
     for (;;) {
       const id = randomInt(IDS);
       if (!this.pending.has(id)) return id;

@@ -1,6 +1,7 @@
 import { parentOf } from '../../engine/domains.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { canonicalAddress } from '../../net/address.js';
+import { QUERIES_AT_ONCE } from '../../net/dns-query/channel.js';
 import { NetError, refusalOf } from '../../net/errors.js';
 import { forEachConcurrently } from '../../support/semaphore.js';
 import { listSome, plural, shellQuote } from '../../support/text.js';
@@ -8,8 +9,6 @@ import { rootAbove } from './name.js';
 import { ipv6AddressesOf, isEmpty, type Presence, presenceOf, UnsettledError } from './presence.js';
 import { Wildcards } from './wildcards.js';
 
-/** Under what a resolver's socket holds, and under the 150 that dnsmasq forwards at once. */
-const QUERIES_AT_ONCE = 100;
 const SILENCES_THAT_END_IT = 50;
 
 export interface SearchOptions {

@@ -12,7 +12,7 @@ export const variationsTask: Task<{ name: string }> = {
   step: 'subdomain_scan',
   input: z.object({ name: z.string() }),
   checks: ['subdomains'],
-  concurrency: { total: 2, perHost: 2 },
+  concurrency: { total: 16, perHost: 16 },
 
   describe({ name }, plan) {
     const domain = rootAbove(name, plan) ?? name;
