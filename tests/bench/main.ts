@@ -15,6 +15,7 @@ import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
 import { dnsContests } from './dns.js';
 import { importContests } from './import.js';
+import { serverRatios } from './server.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
 
 // Reading extra certificates slows every start of Node alike, which would flatter the ratios.
@@ -72,6 +73,19 @@ async function benchDns(): Promise<void> {
     '',
     verdict(lost, 0, ' lost'),
   ]);
+}
+
+async function benchServer(): Promise<void> {
+  for (const { what, ours, peer, theirs, goal } of await serverRatios()) {
+    const ratio = ours / theirs;
+    rows.push([
+      `${what}, p95`,
+      `${ours.toFixed(1)} ms`,
+      `${peer}: ${theirs.toFixed(1)} ms`,
+      `${ratio.toFixed(2)}×`,
+      verdict(ratio, goal, '×'),
+    ]);
+  }
 }
 
 async function benchWebFlaws(): Promise<void> {
@@ -177,16 +191,15 @@ async function bench(): Promise<void> {
 
 if (!process.env.PARAPET_SEALED)
   throw new Error('The benchmarks sweep loopback, so they run only in a network namespace.');
-// Wapiti alone takes minutes, so one part can be asked for: "npm run bench -- network", "-- web", "-- dns" or "-- import".
+// Wapiti alone takes minutes, so one part can be asked for: "npm run bench -- network".
 const [only] = process.argv.slice(2);
 if (
-  only !== 'import' &&
-  only !== 'dns' &&
+  [undefined, 'network', 'web'].includes(only) &&
   lacks('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', 'wapiti')
 )
   throw new Error('The benchmarks need the peers and the servers.');
 try {
-  const parts = { network: bench, web: benchWebFlaws, dns: benchDns, import: benchImports };
+  const parts = { network: bench, web: benchWebFlaws, dns: benchDns, import: benchImports, server: benchServer };
   for (const [name, run] of Object.entries(parts)) if (only === undefined || only === name) await run();
 } finally {
   await stopEverything();
