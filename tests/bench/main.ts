@@ -199,7 +199,13 @@ if (
 )
   throw new Error('The benchmarks need the peers and the servers.');
 try {
-  const parts = { network: bench, web: benchWebFlaws, dns: benchDns, import: benchImports, server: benchServer };
+  const parts = {
+    network: bench,
+    web: benchWebFlaws,
+    dns: benchDns,
+    import: benchImports,
+    server: benchServer,
+  };
   for (const [name, run] of Object.entries(parts)) if (only === undefined || only === name) await run();
 } finally {
   await stopEverything();

@@ -117,7 +117,8 @@ export class Gate {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.startedBrowser?.close(), this.http.close(), this.dns.close()]);
+    this.dns.close();
+    await Promise.all([this.startedBrowser?.close(), this.http.close()]);
   }
 }
 

@@ -25,6 +25,7 @@ export interface DnsAnswer {
   aliases: string[];
   /** Those of the type asked for, at the end of the aliases. */
   records: DnsRecord[];
+  /** None where the name does not exist. */
   authorities: DnsRecord[];
 }
 

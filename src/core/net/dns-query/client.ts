@@ -7,8 +7,9 @@ import type { Ticket } from '../pacer.js';
 import { HostPacing, type Rates } from '../pacing.js';
 import type { Router } from '../router.js';
 import type { Traffic } from '../traffic.js';
-import { answerOf, conclusive, type DnsAnswer, isConclusive, type RecordType, rcodeOf } from './answer.js';
+import { answerOf, conclusive, type DnsAnswer, isConclusive, type RecordType } from './answer.js';
 import { Channel } from './channel.js';
+import { exchange } from './exchange.js';
 import type { Question } from './message.js';
 
 const DNS_PORT = 53;
@@ -40,8 +41,9 @@ export class DnsClient {
 
   /** Asks the scan's resolver, and gives its answer whatever the code. With none, it throws a `NetError`. */
   async query(name: string, type: RecordType, options: QueryOptions = {}): Promise<DnsAnswer> {
-    const { signal = this.options.signal } = options;
-    const question = { ...options, name: name.toLowerCase().replace(/(?<=.)\.$/, ''), type };
+    const { signal = this.options.signal, wantsRecursion, skipsValidation } = options;
+    const bare = name.length > 1 && name.endsWith('.') ? name.slice(0, -1) : name;
+    const question = { name: bare.toLowerCase(), type, wantsRecursion, skipsValidation };
     let answer = answerOf(question.name, type, await this.askResolvers(question, signal));
     // A resolver under load fails now and then.
     if (!isConclusive(answer))
@@ -61,20 +63,20 @@ export class DnsClient {
     type: RecordType,
     { signal = this.options.signal, ...flags }: QueryOptions = {},
   ): Promise<DnsAnswer> {
-    const { router, rates, timeoutMs } = this.options;
+    const { router, rates } = this.options;
     const [address] = await router.route(server);
     const pacing = new HostPacing(address, rates);
     const channel = this.channelTo(server, address, false, (own) => pacing.request(own));
     const question = { ...flags, name: name.toLowerCase(), type };
     try {
-      return answerOf(question.name, type, await exchange(channel, question, timeoutMs, signal));
+      return answerOf(question.name, type, await exchange(channel, question, signal));
     } finally {
-      await channel.close();
+      channel.close();
     }
   }
 
-  async close(): Promise<void> {
-    await Promise.all((this.resolvers ?? []).map(({ channel }) => channel.close()));
+  close(): void {
+    for (const { channel } of this.resolvers ?? []) channel.close();
   }
 
   private async askResolvers(question: Question, signal: AbortSignal): Promise<DecodedPacket> {
@@ -83,7 +85,7 @@ export class DnsClient {
     let failure: NetError | undefined;
     for (const resolver of resolvers) {
       try {
-        const reply = await exchange(resolver.channel, question, this.options.timeoutMs, signal);
+        const reply = await exchange(resolver.channel, question, signal);
         if (failure) this.resolvers = [resolver, ...resolvers.filter((other) => other !== resolver)];
         return reply;
       } catch (error) {
@@ -110,27 +112,20 @@ export class DnsClient {
     { host, port }: Destination,
     address: string,
     isNearby: boolean,
-    pace: (signal: AbortSignal) => Promise<Ticket>,
+    takeTicket: (signal: AbortSignal) => Promise<Ticket>,
   ): Channel {
-    const admit = async (signal: AbortSignal): Promise<Ticket> => {
-      const ticket = await pace(signal);
-      this.options.traffic.request('DNS', host, address, port);
-      return ticket;
-    };
     const shortestWaitMs = SHORTEST_WAIT_MS[isNearby ? 'nearby' : 'distant'];
-    return new Channel({ address, port, shortestWaitMs, admit });
+    const { rates, timeoutMs, traffic } = this.options;
+    const isUnpaced = isNearby && rates.rate === null && rates.globalRate === null;
+    return new Channel({
+      address,
+      port,
+      timeoutMs,
+      shortestWaitMs,
+      pace: isUnpaced ? undefined : async (signal) => (await takeTicket(signal)).done(),
+      count: () => traffic.request('DNS', host, address, port),
+    });
   }
-}
-
-async function exchange(
-  channel: Channel,
-  question: Question,
-  timeoutMs: number,
-  signal: AbortSignal,
-): Promise<DecodedPacket> {
-  const reply = await channel.exchange(question, timeoutMs, signal);
-  if (rcodeOf(reply) !== 'FORMERR') return reply;
-  return channel.exchange({ ...question, isPlain: true }, timeoutMs, signal);
 }
 
 function serverOf(text: string): Destination {

@@ -1,6 +1,9 @@
-import dnsPacket, { type DecodedPacket, type OptAnswer, type RecordType } from 'dns-packet';
+import dnsPacket, { type DecodedPacket, type OptAnswer, type Packet, type RecordType } from 'dns-packet';
 import { NetError } from '../errors.js';
 
+export const IDS = 65_536;
+
+const NXDOMAIN = 3;
 /** What passes nearly every network without being fragmented. */
 const UDP_PAYLOAD_BYTES = 1232;
 const WIRE_NAME = /^(?:\.|[\x21-\x2d\x2f-\x7e]{1,63}(?:\.[\x21-\x2d\x2f-\x7e]{1,63})*)$/;
@@ -25,7 +28,7 @@ export function encodeQuery(id: number, question: Question): Buffer {
   const { name, type, wantsRecursion = true, skipsValidation, isPlain } = question;
   if (!isQueryable(name)) throw new NetError('dns', 'The name cannot be asked for in DNS');
   const edns = { type: 'OPT', name: '.', udpPayloadSize: UDP_PAYLOAD_BYTES, options: [] };
-  return dnsPacket.encode({
+  const packet: Packet = {
     type: 'query',
     id,
     flags:
@@ -34,29 +37,29 @@ export function encodeQuery(id: number, question: Question): Buffer {
       (skipsValidation ? dnsPacket.CHECKING_DISABLED : 0),
     questions: [{ name, type }],
     additionals: isPlain ? [] : [edns as unknown as OptAnswer],
-  });
+  };
+  // From the shared pool, since a buffer of its own costs more than the encoding.
+  return dnsPacket.encode(packet, Buffer.allocUnsafe(dnsPacket.encodingLength(packet)).fill(0));
 }
 
 /** The reply, unless it is malformed or answers another question. */
 export function decodeReply(message: Buffer, { name, type }: Question): DecodedPacket | undefined {
   let packet: DecodedPacket;
   try {
-    packet = dnsPacket.decode(isTruncated(message) ? withoutRecords(message) : message);
+    packet = dnsPacket.decode(hasRecordsToRead(message) ? message : message.fill(0, 6, 12));
   } catch {
     return undefined;
   }
   const [echoed] = packet.questions ?? [];
   // A server that turns a query down need not repeat it.
-  const isRejection = ![0, 3].includes((packet.flags ?? 0) & 0xf);
+  const isRejection = ![0, NXDOMAIN].includes((packet.flags ?? 0) & 0xf);
   const fits = echoed ? echoed.type === type && echoed.name.toLowerCase() === name : isRejection;
   return packet.flag_qr && fits ? packet : undefined;
 }
 
-function isTruncated(message: Buffer): boolean {
-  return (message.readUInt16BE(2) & dnsPacket.TRUNCATED_RESPONSE) !== 0;
-}
-
-/** A truncated reply may break off within a record. */
-function withoutRecords(message: Buffer): Buffer {
-  return Buffer.from(message).fill(0, 6, 12);
+/** A truncated reply may break off within a record, and a plain "no such name" has only the zone's SOA. */
+function hasRecordsToRead(message: Buffer): boolean {
+  const flags = message.readUInt16BE(2);
+  const isPlainDenial = (flags & 0xf) === NXDOMAIN && message.readUInt16BE(6) === 0;
+  return !isPlainDenial && (flags & dnsPacket.TRUNCATED_RESPONSE) === 0;
 }

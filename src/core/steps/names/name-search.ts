@@ -24,27 +24,28 @@ export interface SearchOptions {
 /** Looks names up, many at once, and lists those that are real. */
 export class NameSearch {
   private readonly unsettled = new Map<number, string>();
-  private readonly underWay = new Set<number>();
+  private readonly isSettled: Uint8Array;
+  private from = 0;
   private readonly wildcardParents = new Set<string>();
-  private next = 0;
   private silencesInARow = 0;
 
   constructor(
     private readonly names: readonly string[],
     private readonly options: SearchOptions,
     private readonly unit: Unit,
-  ) {}
+  ) {
+    this.isSettled = new Uint8Array(names.length);
+  }
 
   /** All names before this one have been dealt with. */
   get settledUpTo(): number {
-    let first = this.next;
-    for (const index of [...this.underWay, ...this.unsettled.keys()]) first = Math.min(first, index);
-    return first;
+    const first = this.isSettled.indexOf(0, this.from);
+    return first < 0 ? this.names.length : first;
   }
 
   /** Gives the gap, if some names got no answer. It throws if the resolver has stopped answering. */
   async run(from = 0): Promise<CoverageNote | undefined> {
-    this.next = from;
+    this.from = from;
     await forEachConcurrently(this.remaining(), QUERIES_AT_ONCE, (index) => this.settle(index));
     // What failed in the rush gets another try in the calm.
     if (this.unsettled.size <= QUERIES_AT_ONCE)
@@ -60,14 +61,14 @@ export class NameSearch {
   }
 
   private *remaining(): Generator<number> {
-    while (this.next < this.names.length) yield this.next++;
+    for (let index = this.from; index < this.names.length; index++) yield index;
   }
 
   private async settle(index: number): Promise<void> {
     const name = this.names[index] ?? '';
-    this.underWay.add(index);
     try {
       if (!this.unit.scope.excludesHost(name)) await this.lookUp(name);
+      this.isSettled[index] = 1;
       this.unsettled.delete(index);
       this.silencesInARow = 0;
     } catch (error) {
@@ -75,7 +76,6 @@ export class NameSearch {
       this.unsettled.set(index, error.message);
       if (!(error instanceof UnsettledError) && ++this.silencesInARow >= SILENCES_THAT_END_IT) throw error;
     }
-    this.underWay.delete(index);
     this.options.onSettled?.(index);
   }
 

@@ -4,7 +4,7 @@ import { rootAbove } from '../names/name.js';
 import { NameSearch } from '../names/name-search.js';
 import { variationsOf } from './variations.js';
 
-const NAMES_VARIED = 200;
+const NAMES_VARIED = 100;
 
 /** Tries what a name that exists suggests: its neighbours, its other stages, and names below it. */
 export const variationsTask: Task<{ name: string }> = {
