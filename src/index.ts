@@ -1,3 +1,6 @@
+import { isAppPath } from './core/apps/app-path.js';
+import type { App } from './core/apps/profile.js';
+import { readApp } from './core/apps/read-app.js';
 import type { Report, ScanRequest, ScanUpdate } from './core/contracts/index.js';
 import { buildReport } from './core/scans/report.js';
 import { runScan } from './core/scans/run-scan.js';
@@ -31,6 +34,7 @@ export interface ScanOptions extends ScanRequest {
 }
 
 /**
+ * A target that ends in `.apk` or `.ipa` is read as a file of this machine.
  * Scans, stores the results and resolves to the report. Bad options reject with a `ParapetError`;
  * a target that cannot be reached does not, and shows in `report.scan.status` and `report.coverage`.
  */
@@ -46,9 +50,13 @@ export async function scan(
   const { home, signal, onEvent, ...request } = isTargets(subject)
     ? { ...options, targets: [subject].flat() }
     : subject;
+  const apps: App[] = [];
+  const given = Array.isArray(request.targets) ? request.targets : [];
+  for (const path of given.filter(isApp)) apps.push(await readApp({ name: path, path }, signal));
+  const targets = apps.length > 0 ? given.filter((target) => !isApp(target)) : request.targets;
   return withStore(
     async (store) => {
-      const id = await submitScan(store, request, { signal });
+      const id = await submitScan(store, { ...request, targets, apps }, { signal });
       for await (const event of runScan(store, id, signal)) onEvent?.(event);
       return buildReport(store.db, id);
     },
@@ -58,4 +66,9 @@ export async function scan(
 
 function isTargets(subject: ScanOptions | string | readonly string[]): subject is string | readonly string[] {
   return typeof subject === 'string' || Array.isArray(subject);
+}
+
+/** What is no text is left for the schema to refuse. */
+function isApp(target: unknown): boolean {
+  return typeof target === 'string' && isAppPath(target);
 }

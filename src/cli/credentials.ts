@@ -17,6 +17,10 @@ export function loginOf({ login_url: url, login_user: user }: Settings): ScanReq
   return { url, user, password };
 }
 
+export function githubToken(): string | undefined {
+  return process.env.PARAPET_GITHUB_TOKEN?.trim() || undefined;
+}
+
 /** For a stored scan's targets. A settings file that merely lies in the folder may be meant for another target. */
 export async function freshCredentials(flags: Flags, layers: readonly Layer[]): Promise<FreshCredentials> {
   const isNamed = Boolean(flags.config ?? process.env.PARAPET_CONFIG);
@@ -29,5 +33,6 @@ export async function freshCredentials(flags: Flags, layers: readonly Layer[]): 
     login: loginOf(given),
     proxy: mergeLayers(layers).proxy,
     client_certificate,
+    github_token: githubToken(),
   };
 }

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import type { Api } from '../../core/api/context.js';
+import { isAppPath } from '../../core/apps/app-path.js';
 import { LIMITS } from '../../core/catalogue/limits.js';
-import type { ScanEntry } from '../../core/contracts/api/index.js';
+import type { ScanEntry, ScanOrder } from '../../core/contracts/api/index.js';
 import { type ScanRequest, scanRequestSchema } from '../../core/contracts/request.js';
 import { splitTargets } from '../../core/net/target.js';
 import { parseTargetList } from '../../core/net/target-list/index.js';
@@ -8,12 +10,13 @@ import { AuthorizationRequiredError } from '../../core/support/errors.js';
 import { listSome } from '../../core/support/text.js';
 import { ask, isYes } from '../ask.js';
 import { loadSettings } from '../config/layers.js';
-import { loginOf } from '../credentials.js';
+import { githubToken, loginOf } from '../credentials.js';
 import { printPreview } from '../dry-run.js';
 import { EXIT, reportError } from '../exit.js';
 import { launch, planLaunch } from '../launch.js';
 import { type Flags, textOf, textsOf } from '../options.js';
 import { nameOfInput, readInput } from '../read-input.js';
+import { withAppsUploaded } from '../scan-apps.js';
 import { readScanFiles } from '../scan-files.js';
 import { canAsk, canDraw, tell } from '../terminal.js';
 import { withWorkspace } from '../workspace/open.js';
@@ -33,14 +36,15 @@ async function run(operands: string[], flags: Flags): Promise<number> {
     ...(await readScanFiles(flags)),
     subdomains: await readLists([textOf(flags.subdomains) ?? []].flat()),
     login: loginOf(settings),
+    github_token: githubToken(),
     browser: flags.browser !== false,
     allow_writes: flags.allowWrites === true,
-    targets: [...operands.flatMap(splitTargets), ...(await readLists(lists))],
+    targets: [...operands.flatMap(targetsIn), ...(await readLists(lists))],
   };
 
   return withWorkspace(settings, async (workspace) => {
     const wantsForm = operands.length + lists.length === 0 && canAsk() && canDraw();
-    const request = wantsForm ? await askForScan(workspace, given) : given;
+    const request = await withAppsUploaded(workspace, wantsForm ? await askForScan(workspace, given) : given);
     if (flags.dryRun) {
       await printPreview(await workspace.call('previewScan', request), launching.output.format);
       return EXIT.done;
@@ -49,12 +53,17 @@ async function run(operands: string[], flags: Flags): Promise<number> {
   });
 }
 
+/** A file's name may hold spaces and commas. */
+function targetsIn(operand: string): string[] {
+  return isAppPath(operand) && existsSync(operand) ? [operand] : splitTargets(operand);
+}
+
 async function askForScan(api: Api, request: ScanRequest): Promise<ScanRequest> {
   const { tier } = await api.call('listSteps', {});
   return (await import('../ui/scan-form.js')).fillInForm(request, tier);
 }
 
-async function start(api: Api, request: ScanRequest): Promise<ScanEntry> {
+async function start(api: Api, request: ScanOrder): Promise<ScanEntry> {
   try {
     return await api.call('startScan', request);
   } catch (error) {

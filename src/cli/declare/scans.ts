@@ -15,8 +15,10 @@ import {
 export function declareScan(program: Command): void {
   const scan = program
     .command('scan [targets...]')
-    .summary('scan URLs, hosts or ranges')
-    .description('Scan URLs, hosts, host:port pairs or ranges. With no target, on a terminal, a form opens.')
+    .summary('scan URLs, hosts, ranges or apps')
+    .description(
+      'Scan URLs, hosts, host:port pairs, ranges, or APK and IPA files. With no target, on a terminal, a form opens.',
+    )
     .optionsGroup('What to scan:')
     .option('-l, --list <file>', 'read targets from a file, or - for stdin', collect)
     .option('--subdomains <file>', 'also scan the names in this file, as far as they are in scope')

@@ -1,4 +1,5 @@
 import type { Key } from 'ink';
+import { isAppPath } from '../../core/apps/app-path.js';
 import { lineOf, MESSAGES, tierMessage } from '../../core/catalogue/messages.js';
 import { PRESETS } from '../../core/catalogue/presets.js';
 import { STEP_CATALOGUE, type StepId } from '../../core/catalogue/steps.js';
@@ -95,8 +96,9 @@ function activate(state: FormState, row: Row): FormState {
 
 function submit(state: FormState): FormState {
   try {
-    const targets = splitTargets(state.target).map(parseTarget);
-    if (targets.length === 0) throw new ParapetError(lineOf(MESSAGES.noTarget));
+    const typed = splitTargets(state.target);
+    const targets = typed.filter((text) => !isAppPath(text)).map(parseTarget);
+    if (typed.length === 0) throw new ParapetError(lineOf(MESSAGES.noTarget));
     assertHostLimit(targets);
   } catch (error) {
     if (error instanceof ParapetError) return { ...state, row: 0, problem: error.message };

@@ -9,7 +9,7 @@ import type { Store } from '../store/store.js';
 
 export interface CallOptions {
   signal?: AbortSignal;
-  /** For an import. */
+  /** For an import, or the upload of an app. */
   files?: readonly ImportFile[];
   onProgress?(progress: ImportProgress): void;
   /** Another import of the project has to end first. Only a data folder tells. */

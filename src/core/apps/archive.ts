@@ -1,7 +1,8 @@
+import { crc32 } from 'node:zlib';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { codeOf, messageOf } from '../support/errors.js';
 import { plural, truncate } from '../support/text.js';
-import { APP_LIMITS, BadApp, inMebibytes } from './limits.js';
+import { APP_LIMITS, BadApp, DamagedArchive, inMebibytes } from './limits.js';
 
 /** A ZIP file whose entries are streamed into memory. Their names are only ever keys of a map. */
 export class Archive {
@@ -51,11 +52,14 @@ export class Archive {
   async *chunksOf(name: string): AsyncGenerator<Buffer> {
     const entry = this.entries.get(name);
     if (!entry) throw new BadApp(`it lacks ${truncate(name, 100)}`);
+    let checksum = 0;
     try {
       for await (const chunk of await this.zip.openReadStreamPromise(entry)) {
         this.signal.throwIfAborted();
+        checksum = crc32(chunk, checksum);
         yield chunk;
       }
+      if (checksum !== entry.crc32) throw new Error('its checksum is wrong');
     } catch (error) {
       this.fail(truncate(name, 100), error);
     }
@@ -82,7 +86,9 @@ export class Archive {
     if (fileSize > APP_LIMITS.fileBytes)
       throw new BadApp(`it is larger than ${inMebibytes(APP_LIMITS.fileBytes)}`);
     if (entryCount > APP_LIMITS.entries || fileSize - this.directoryOffset > APP_LIMITS.directoryBytes)
-      throw new BadApp(`its list of entries is too long (the limit is ${plural(APP_LIMITS.entries, 'file')})`);
+      throw new BadApp(
+        `its list of entries is too long (the limit is ${plural(APP_LIMITS.entries, 'file')})`,
+      );
 
     const plausible = Math.max(APP_LIMITS.tableBytes, fileSize * APP_LIMITS.ratio);
     const room = Math.min(plausible, APP_LIMITS.unpackedBytes);
@@ -105,6 +111,6 @@ export class Archive {
   private fail(what: string, error: unknown): never {
     this.signal.throwIfAborted();
     if (error instanceof BadApp) throw error;
-    throw new BadApp(`${what} is damaged (${truncate(messageOf(error), 160)})`);
+    throw new DamagedArchive(`${what} is damaged (${truncate(messageOf(error), 160)})`);
   }
 }

@@ -21,6 +21,9 @@ export const APP_LIMITS = {
 /** What is wrong with an app, as the end of a sentence. */
 export class BadApp extends Error {}
 
+/** The archive itself is at fault, so nothing in it can be trusted. */
+export class DamagedArchive extends BadApp {}
+
 export function inMebibytes(bytes: number): string {
   return `${Math.round(bytes / MEBIBYTE).toLocaleString('en-US')} MiB`;
 }

@@ -1,7 +1,8 @@
 import { onAbort } from '../support/abort.js';
 import { codeOf, ParapetError } from '../support/errors.js';
 import { printable, safeFileName } from '../support/text.js';
-import { MANIFEST, readApk } from './android/read-apk.js';
+import { MANIFEST } from './android/entries.js';
+import { readApk } from './android/read-apk.js';
 import { Archive } from './archive.js';
 import { appFoldersIn, readIpa } from './ios/read-ipa.js';
 import { APP_LIMITS, BadApp } from './limits.js';

@@ -54,6 +54,12 @@ export const scanRequestSchema = scanTuningSchema.extend({
   headers: z.array(z.string()).optional(),
   /** A form to sign in through. */
   login: loginSchema.optional(),
+  /** The caller's own, for `github_recon`. It goes to GitHub alone. */
+  github_token: z
+    .string()
+    .trim()
+    .regex(/^[\x21-\x7e]{8,500}$/, 'expected a token, without spaces')
+    .optional(),
   /** An HTTP proxy, for the web steps. */
   proxy: z.string().optional(),
   client_certificate: clientCertificateSchema.optional(),
@@ -92,6 +98,7 @@ export type ScanRequest = z.infer<typeof scanRequestSchema>;
 export const freshCredentialsSchema = scanRequestSchema.pick({
   headers: true,
   login: true,
+  github_token: true,
   proxy: true,
   client_certificate: true,
 });

@@ -30,6 +30,7 @@ export function reachOf({ resolver, proxy }: Plan, entries: readonly string[]): 
 export function redactorOf(plan: Plan): Redactor {
   const secrets = plan.headerGrants.flatMap(({ headers }) => headers.flatMap(secretsOf));
   if (plan.login) secrets.push(...secretsOf({ name: 'Password', value: plan.login.password }));
+  if (plan.github) secrets.push(plan.github.token);
   if (plan.proxy?.authorization)
     secrets.push(...secretsOf({ name: 'Authorization', value: plan.proxy.authorization }));
   // A password such as "localhost" must not blot out the name of the host in every result.

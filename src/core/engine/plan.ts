@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { OWNER_ID } from '../accounts/actor.js';
 import { languageModelSchema } from '../analysis/narrative/language-model.js';
+import { appSchema } from '../apps/profile.js';
 import { stepIdSchema } from '../contracts/common.js';
 import { projectRulesSchema } from '../contracts/project.js';
 import {
@@ -58,6 +59,9 @@ export const planSchema = z.object({
   templates: z.array(inputFileSchema).default([]),
   scriptFiles: z.array(inputFileSchema).default([]),
   apiDescriptions: z.array(apiDescriptionSchema).default([]),
+  apps: z.array(appSchema).default([]),
+  /** A token is used only in the runs of the user who gave it. */
+  github: z.object({ token: z.string(), owner: z.string() }).nullable().default(null),
   login: loginSchema.nullable().default(null),
   proxy: z
     .object({ host: z.string(), port: z.int(), authorization: z.string().nullable() })

@@ -6,6 +6,7 @@ import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
 import { Traffic } from '../net/traffic.js';
+import { subjectsOf } from '../scans/plan-apps.js';
 import { keyOf } from '../store/sql.js';
 import type { Vault } from '../store/vault.js';
 import { messageOf } from '../support/errors.js';
@@ -93,7 +94,11 @@ export class ScanRun implements Site {
   /** Resolves when the work is over, however it ended. It never rejects. */
   async run(earlier: EarlierWork): Promise<Ending> {
     const { plan, recorder } = this;
-    recorder.event({ type: 'scan_started', targets: this.redactor.value(plan.targets), steps: plan.steps });
+    recorder.event({
+      type: 'scan_started',
+      targets: this.redactor.value(subjectsOf(plan)),
+      steps: plan.steps,
+    });
     for (const notice of plan.notices) recorder.notice(notice);
     this.guard(() => this.recall(earlier));
     if (plan.waitSeconds !== null) await this.awaitTargets();

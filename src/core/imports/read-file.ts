@@ -17,6 +17,8 @@ export interface ImportFile {
   /** For messages. The format is never told from it. */
   name: string;
   bytes: AsyncIterable<Buffer>;
+  /** Where this process can open it, for a format that is not read from start to end. */
+  path?: string;
   /** Where it is known, for progress and an early refusal. */
   size?: number | undefined;
 }

@@ -33,6 +33,8 @@ export interface OutsideService extends Partial<typeof PATIENCE> {
   credentials?: Readonly<Record<string, string>>;
   /** Overrules the status as to whether a failure may pass: some throttle with 403, some mean 429 for good. */
   mayPass?(reply: OutsideReply): boolean | undefined;
+  /** For a service that has other ways than `Retry-After` to say how long to wait. */
+  pauseAfter?(reply: OutsideReply): number | undefined;
 }
 
 export interface OutsideRequest extends Partial<Omit<Message, 'url'>> {
@@ -106,7 +108,7 @@ export class OutsideClient {
         problem: complaintOf(reply, this.redactor),
         mayPass: this.service.mayPass?.(reply) ?? PASSING_STATUSES.includes(status),
         status,
-        askedPauseMs: retryAfterMs(reply),
+        askedPauseMs: this.service.pauseAfter?.(reply) ?? retryAfterMs(reply),
       };
     } catch (error) {
       request.signal.throwIfAborted();

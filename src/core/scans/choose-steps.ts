@@ -61,7 +61,7 @@ function askedSteps({ steps, type, preset }: Wish): readonly StepId[] | undefine
   });
 }
 
-function assertTier(id: StepId, tier: Tier): void {
+export function assertTier(id: StepId, tier: Tier): void {
   const required = STEP_CATALOGUE[id].tierRequired;
   if (!tierAllows(tier, required)) throw new TierError(lineOf(tierMessage(required)));
 }

@@ -17,6 +17,7 @@ import { type Database, now, storable } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { newId } from '../support/text.js';
+import { subjectsOf } from './plan-apps.js';
 import { getScan, isSilent, noSuchScan } from './queries.js';
 import { ownerAtFolder, type Requester } from './requester.js';
 
@@ -90,7 +91,7 @@ export function storedPlan({ vault }: Store, plan: Plan): { targets: string; sco
     identities: [identityOf(plan)].filter((identity) => identity !== ANONYMOUS),
   };
   return {
-    targets: JSON.stringify(redactor.value(plan.targets)),
+    targets: JSON.stringify(redactor.value(subjectsOf(plan))),
     scope: JSON.stringify(redactor.value(scope)),
     plan: vault.seal(JSON.stringify(plan)),
   };

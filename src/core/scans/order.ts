@@ -1,14 +1,15 @@
 import type { Actor } from '../accounts/actor.js';
+import { appSchema } from '../apps/profile.js';
 import type { ScanOrder } from '../contracts/api/index.js';
-import type { ScanRequest } from '../contracts/request.js';
 import { stringsIn } from '../contracts/upload.js';
 import { splitTargets } from '../net/target.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
+import type { RequestWithApps } from './plan-apps.js';
 import { isUploadPath, readUpload, type StoredUpload } from './uploads.js';
 
 /** The request that an order means, whichever spellings it used, with its uploads read. */
-export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrder): Promise<ScanRequest> {
+export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrder): Promise<RequestWithApps> {
   const { target = '', targets = [], modules, scan_type, uploads = [], ...request } = order;
   if ((modules && request.steps) || (scan_type && request.type)) {
     throw new ParapetError('Give modules or steps, and scan_type or type, but not both spellings.');
@@ -28,6 +29,9 @@ export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrde
     steps: steps?.length === 0 && files.length > 0 ? (scripts.length > 0 ? ['js_scan'] : undefined) : steps,
     type: scan_type === 'comprehensive' ? undefined : (scan_type ?? request.type),
     js_files: [...(request.js_files ?? []), ...scripts.map(({ name, content }) => ({ name, content }))],
+    apps: files
+      .filter(({ kind }) => kind === 'app')
+      .map(({ content }) => appSchema.parse(JSON.parse(content))),
     subdomains: [...(request.subdomains ?? []), ...names],
   };
 }

@@ -2,7 +2,7 @@ import { type Actor, folderOwner } from '../accounts/actor.js';
 import { SCAN_DEFAULTS } from '../catalogue/limits.js';
 import { lineOf, MESSAGES } from '../catalogue/messages.js';
 import type { StepId } from '../catalogue/steps.js';
-import { type ScanRequest, scanRequestSchema } from '../contracts/request.js';
+import { scanRequestSchema } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
 import { assetOf } from '../findings/asset.js';
 import { basicAuthorization, parseHeader } from '../net/credentials.js';
@@ -21,6 +21,7 @@ import { chooseSteps } from './choose-steps.js';
 import { confine } from './confine.js';
 import { withListedNames } from './listed-names.js';
 import { planAccess } from './plan-access.js';
+import { assertAppsCanBeScanned, assertNoAppPaths, type RequestWithApps, wishFor } from './plan-apps.js';
 import { withLanguageModel } from './plan-model.js';
 import { planSources } from './plan-sources.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
@@ -36,14 +37,17 @@ const FILE_READERS = [
 /** Checks a request and makes every choice in it. It sends nothing and stores no scan. */
 export async function planScan(
   db: Database,
-  input: ScanRequest,
+  { apps = [], ...input }: RequestWithApps,
   actor: Actor = folderOwner(),
   isPractice = false,
 ): Promise<Plan> {
   const request = validate(scanRequestSchema, input, 'scan options');
-  const targets = parseTargets(request.targets);
+  assertNoAppPaths(request.targets);
+  const targets = parseTargets(request.targets, apps.length > 0);
   const texts = [...new Set(targets.map(formatTarget))];
-  const { steps, asksForPorts, notices } = chooseSteps(request, targets, tierFor(actor, { isPractice }));
+  const tier = tierFor(actor, { isPractice });
+  const { steps, asksForPorts, notices } = chooseSteps(wishFor(request, apps, tier), targets, tier);
+  assertAppsCanBeScanned(apps, steps);
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);
   assertExclusionsAreMeant(exclude, targets);
@@ -84,6 +88,11 @@ export async function planScan(
     templates: request.templates ?? [],
     scriptFiles: request.js_files ?? [],
     apiDescriptions: request.openapi ?? [],
+    apps: [...apps],
+    github:
+      request.github_token && steps.includes('github_recon')
+        ? { token: request.github_token, owner: actor.id }
+        : null,
     ...planAccess(request, targets),
     languageModel: request.narrative === false ? 'off' : null,
     sources: await planSources(db),
@@ -133,9 +142,9 @@ function dropUnusedFiles(plan: Plan): string[] {
   return notices;
 }
 
-function parseTargets(texts: readonly string[]): Target[] {
+function parseTargets(texts: readonly string[], hasApps: boolean): Target[] {
   const targets = texts.filter((text) => text.trim() !== '').map(parseTarget);
-  if (targets.length === 0) throw new ParapetError(lineOf(MESSAGES.noTarget));
+  if (targets.length === 0 && !hasApps) throw new ParapetError(lineOf(MESSAGES.noTarget));
   assertHostLimit(targets);
   return targets;
 }

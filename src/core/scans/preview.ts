@@ -4,6 +4,7 @@ import type { Plan } from '../engine/plan.js';
 import { redactorOf } from '../engine/plan-gate.js';
 import { countHosts, parseTarget } from '../net/target.js';
 import { COMMON_PORTS } from '../steps/port-scan/common-ports.js';
+import { subjectsOf } from './plan-apps.js';
 
 /** What a scan would do. Of the user's headers, only the names. */
 export function previewOf(plan: Plan): ScanPreview {
@@ -14,7 +15,7 @@ export function previewOf(plan: Plan): ScanPreview {
   return redactorOf(plan).value({
     dry_run: true,
     project: plan.project.name,
-    targets: plan.targets,
+    targets: subjectsOf(plan),
     hosts: Number(countHosts(targets)),
     steps: plan.steps,
     ports: plan.ports ?? (sweepsHosts ? `the ${COMMON_PORTS.length} common ports` : null),

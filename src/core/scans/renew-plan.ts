@@ -63,6 +63,7 @@ export async function renewPlan(
     // With two users' credentials in it, it is neither's.
     createdBy: isOthers && hasCredentials(fresh) ? '' : plan.createdBy,
     headerGrants: [...kept, ...grantsOf(fresh.headers ?? [], [], plan.targets)],
+    github: githubFor(plan, fresh, actor),
     login: access.login ?? plan.login,
     proxy: access.proxy ?? plan.proxy,
     clientCertificate: access.clientCertificate ?? plan.clientCertificate,
@@ -70,4 +71,13 @@ export async function renewPlan(
     notices: [],
   };
   return confine(db, renewed, actor);
+}
+
+function githubFor(
+  { github }: Plan,
+  { github_token: token }: FreshCredentials,
+  { id }: Actor,
+): Plan['github'] {
+  if (token !== undefined) return { token, owner: id };
+  return github?.owner === id ? github : null;
 }

@@ -63,7 +63,9 @@ export async function planRetests(
 
   const renewed = [];
   for (const source of sources) {
-    const given = recipients.includes(source) ? credentials : { proxy: credentials.proxy };
+    const given = recipients.includes(source)
+      ? credentials
+      : { proxy: credentials.proxy, github_token: credentials.github_token };
     const plan = await withAdmittedOrigins(
       store.db,
       source.scanId,

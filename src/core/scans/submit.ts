@@ -2,7 +2,6 @@ import { audit } from '../accounts/audit.js';
 import { countTargets } from '../accounts/quota.js';
 import { countAction } from '../accounts/rate-limits.js';
 import { DEMO_PROJECT } from '../catalogue/projects.js';
-import type { ScanRequest } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
 import { redactorOf } from '../engine/plan-gate.js';
 import { ensureProject } from '../projects/projects.js';
@@ -11,6 +10,7 @@ import { AuthorizationRequiredError } from '../support/errors.js';
 import { listSome } from '../support/text.js';
 import { confirmAuthorization, unconfirmedTargets } from './authorize.js';
 import { createScan } from './lifecycle.js';
+import { type RequestWithApps, subjectsOf } from './plan-apps.js';
 import { planScan } from './plan-scan.js';
 import { assertRoomInQueue, ownerAtFolder, type Requester } from './requester.js';
 
@@ -22,7 +22,7 @@ export interface SubmitOptions {
 /** Turns a request into a pending scan, and gives its id. */
 export async function submitScan(
   store: Store,
-  request: ScanRequest,
+  request: RequestWithApps,
   options: SubmitOptions = {},
 ): Promise<string> {
   const { requester = ownerAtFolder(), signal = new AbortController().signal } = options;
@@ -57,7 +57,7 @@ function admit(store: Store, plan: Plan, requester: Requester): Promise<string> 
   return createScan(store, plan, requester, async (trx, id) => {
     await assertRoomInQueue(trx, actor);
     await countAction(trx, actor, 'scan');
-    if (!plan.isPractice) await countTargets(trx, actor, plan.targets.length - plan.listedNames);
-    await audit(trx, actor, 'scan.start', id, redactorOf(plan).text(listSome(plan.targets, 5)));
+    if (!plan.isPractice) await countTargets(trx, actor, subjectsOf(plan).length - plan.listedNames);
+    await audit(trx, actor, 'scan.start', id, redactorOf(plan).text(listSome(subjectsOf(plan), 5)));
   });
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Actor } from '../accounts/actor.js';
+import type { App } from '../apps/profile.js';
 import { LIMITS } from '../catalogue/limits.js';
 import { lineOf } from '../catalogue/messages.js';
 import type { InputFile } from '../contracts/request.js';
@@ -10,25 +11,37 @@ import { ParapetError } from '../support/errors.js';
 import { truncate } from '../support/text.js';
 
 export interface StoredUpload extends InputFile {
-  kind: UploadKind;
+  /** The content of an app is what was read of it, as JSON. */
+  kind: UploadKind | 'app';
 }
 
 export function isUploadPath(text: string): boolean {
-  return /^\w+\/(?:js|subdomains)_[\da-f-]{36}\.json$/.test(text);
+  return /^\w+\/(?:js|subdomains|app)_[\da-f-]{36}\.json$/.test(text);
 }
 
 /** Gives the path that a scan names it by. It is a key of the store, and never a path on a disk. */
 export async function storeUpload(
-  { db, vault }: Store,
+  store: Store,
   actor: Actor,
-  upload: StoredUpload & { type: string },
+  upload: InputFile & { kind: UploadKind; type: string },
 ): Promise<string> {
   const { kind, name, type, content } = upload;
   const problem =
     problemOfUploadFile({ name, type, size: Buffer.byteLength(content) }) ??
     problemOfUploadContent(kind, content);
   if (problem) throw new ParapetError(lineOf(problem));
+  return keep(store, actor, upload);
+}
 
+export function storeApp(store: Store, actor: Actor, app: App): Promise<string> {
+  return keep(store, actor, { kind: 'app', name: app.file, content: JSON.stringify(app) });
+}
+
+async function keep(
+  { db, vault }: Store,
+  actor: Actor,
+  { kind, name, content }: StoredUpload,
+): Promise<string> {
   const path = `${actor.id}/${kind}_${randomUUID()}.json`;
   const sealed = vault.seal(content.replace(/^\ufeff/, ''));
   await db

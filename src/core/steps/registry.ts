@@ -5,7 +5,9 @@ import { ai } from './ai/step.js';
 import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
 import { contentDiscovery } from './content-discovery/step.js';
+import { githubRecon } from './github-recon/step.js';
 import { jsScan } from './js-scan/step.js';
+import { mobileSecurity } from './mobile-security/step.js';
 import { portScan } from './port-scan/step.js';
 import { sslAnalysis } from './ssl-analysis/step.js';
 import { vulnScan } from './vuln-scan/step.js';
@@ -24,6 +26,8 @@ const BUILT_STEPS: readonly Step[] = [
   apiSecurity,
   jsScan,
   contentDiscovery,
+  githubRecon,
+  mobileSecurity,
   ai,
 ];
 

@@ -74,7 +74,7 @@ export interface AccountTables {
   uploads: {
     path: string;
     user_id: string;
-    kind: UploadKind;
+    kind: UploadKind | 'app';
     name: string;
     content: Sealed;
     created_at: Timestamp;

@@ -30,7 +30,7 @@ async function call(
     ...caller,
     store: await opening,
     signal,
-    files: files.map(({ path, ...file }) => ({ ...file, bytes: bytesOf(path) })),
+    files: files.map((file) => ({ ...file, bytes: bytesOf(file.path) })),
     dispatch: (scanId: string) => tell({ kind: 'dispatch', scanId }),
     defer: (work: () => Promise<void>) => void work().catch(console.error),
   };

@@ -10,6 +10,7 @@ import {
 import { isActive } from '../../contracts/scan.js';
 import { siteOf } from '../../findings/location.js';
 import { chooseProject, isMember } from '../../projects/access.js';
+import { assertTier } from '../../scans/choose-steps.js';
 import { cancelScan, deleteScan, purgeDeletedScans, restoreScan } from '../../scans/lifecycle.js';
 import { chooseScan, getScanEntry, searchScans } from '../../scans/list.js';
 import { requestOfOrder } from '../../scans/order.js';
@@ -18,7 +19,7 @@ import { planScan } from '../../scans/plan-scan.js';
 import { previewOf } from '../../scans/preview.js';
 import { addSteps, resumeScan } from '../../scans/reopen.js';
 import { submitPracticeScan, submitScan } from '../../scans/submit.js';
-import { storeUpload } from '../../scans/uploads.js';
+import { storeApp, storeUpload } from '../../scans/uploads.js';
 import { watchScan } from '../../scans/watch.js';
 import { listed } from '../../store/paging.js';
 import { ParapetError } from '../../support/errors.js';
@@ -39,6 +40,19 @@ export const handlers: Handlers<'scans'> = {
   },
 
   upload: async ({ store, actor }, upload) => ({ path: await storeUpload(store, actor, upload) }),
+
+  async uploadApp({ store, actor, files: [file, another] = [], signal }) {
+    assertTier('mobile_security', actor.tier);
+    if (!file?.path || another) throw new ParapetError('Give one APK or IPA.');
+    const { readApp } = await import('../../apps/read-app.js');
+    const app = await readApp({ name: file.name, path: file.path }, signal);
+    return {
+      path: await storeApp(store, actor, app),
+      platform: app.platform,
+      id: app.id,
+      version: app.version,
+    };
+  },
 
   async listScans({ store: { db }, actor }, { project = [DEFAULT_PROJECT], all, ...search }) {
     if (search.deleted) await purgeDeletedScans(db);

@@ -1,5 +1,13 @@
 import { BadApp } from '../limits.js';
-import { type Chunk, childrenOf, chunkAt, STRING_POOL, StringPool, type Value, valueOf } from './chunks.js';
+import {
+  type Chunk,
+  childrenOf,
+  chunkAt,
+  STRING_POOL,
+  StringPool,
+  typedValue,
+  type Value,
+} from './chunks.js';
 
 const [DOCUMENT, START, END, TEXT, RESOURCE_IDS] = [0x0003, 0x0102, 0x0103, 0x0104, 0x0180];
 const DEEPEST = 100;
@@ -91,6 +99,6 @@ function* attributesOf(chunk: Chunk, strings: StringPool, ids: Buffer): Generato
     const index = body.readUInt32LE(at + 4);
     const known = 4 * index < ids.length ? ATTRIBUTE_NAMES.get(ids.readUInt32LE(4 * index)) : undefined;
     const name = known ? `android:${known}` : strings.at(index).replace(/^android:/, '');
-    yield [name, valueOf(body.readUInt8(at + 15), body.readUInt32LE(at + 16), strings)];
+    yield [name, typedValue(body.readUInt8(at + 15), body.readUInt32LE(at + 16), strings)];
   }
 }

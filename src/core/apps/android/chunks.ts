@@ -66,7 +66,7 @@ export class StringPool {
 
 export type Value = string | number | boolean | { reference: number } | undefined;
 
-export function valueOf(type: number, data: number, strings: StringPool): Value {
+export function typedValue(type: number, data: number, strings: StringPool): Value {
   if (type === 0x01 || type === 0x07) return data === 0 ? undefined : { reference: data };
   if (type === 0x03) return strings.at(data);
   if (type === 0x12) return data !== 0;

@@ -44,7 +44,11 @@ export function exportedComponents(
   return bounded(components, 'exported components');
 }
 
-function exportOf(element: Element, targetSdk: number, read: Attributes): AppComponent['exportedBy'] | undefined {
+function exportOf(
+  element: Element,
+  targetSdk: number,
+  read: Attributes,
+): AppComponent['exportedBy'] | undefined {
   const isExported = read.flag(element, 'android:exported');
   if (isExported !== null) return isExported ? 'attribute' : undefined;
   if (element.name === 'provider') return targetSdk < PRIVATE_PROVIDERS_SINCE ? 'default' : undefined;
@@ -54,11 +58,15 @@ function exportOf(element: Element, targetSdk: number, read: Attributes): AppCom
 function linksOf(filter: Element, read: Attributes): string[] {
   const hosts = some(valuesIn([filter], 'data', 'android:host', read));
   const schemes = some(valuesIn([filter], 'data', 'android:scheme', read));
-  return some(schemes.flatMap((scheme) => (hosts.length > 0 ? hosts : ['']).map((host) => `${scheme}://${host}`)));
+  return some(
+    schemes.flatMap((scheme) => (hosts.length > 0 ? hosts : ['']).map((host) => `${scheme}://${host}`)),
+  );
 }
 
 function valuesIn(filters: readonly Element[], tag: string, attribute: string, read: Attributes): string[] {
-  return filters.flatMap((filter) => childrenNamed(filter, tag)).flatMap((child) => read.text(child, attribute) ?? []);
+  return filters
+    .flatMap((filter) => childrenNamed(filter, tag))
+    .flatMap((child) => read.text(child, attribute) ?? []);
 }
 
 function some(texts: readonly string[]): string[] {

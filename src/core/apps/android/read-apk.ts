@@ -6,12 +6,10 @@ import { Attributes } from './attributes.js';
 import { childrenNamed, type Element, parseBinaryXml } from './binary-xml.js';
 import type { Value } from './chunks.js';
 import { exportedComponents } from './components.js';
+import { MANIFEST, RESOURCE_TABLE } from './entries.js';
 import { networkConfigOf } from './network-config.js';
 import { Resources } from './resources.js';
 import { hasDebugCertificate } from './signature.js';
-
-export const MANIFEST = 'AndroidManifest.xml';
-export const RESOURCE_TABLE = 'resources.arsc';
 
 /** What Android makes of a preview's code name. */
 const PREVIEW_SDK = 10_000;
@@ -32,9 +30,13 @@ export async function readApk(archive: Archive): Promise<Omit<AndroidApp, keyof 
   );
   const [application] = childrenNamed(manifest, 'application');
   const [sdk] = childrenNamed(manifest, 'uses-sdk');
-  const targetSdk = levelOf(read.value(sdk, 'android:targetSdkVersion') ?? read.value(sdk, 'android:minSdkVersion'));
+  const targetSdk = levelOf(
+    read.value(sdk, 'android:targetSdkVersion') ?? read.value(sdk, 'android:minSdkVersion'),
+  );
   const namesOf = (elements: Element[]): string[] => [
-    ...new Set(bounded(elements, 'permissions').flatMap((element) => read.text(element, 'android:name') ?? [])),
+    ...new Set(
+      bounded(elements, 'permissions').flatMap((element) => read.text(element, 'android:name') ?? []),
+    ),
   ];
   const isOpen = (permission: Element): boolean =>
     (Number(read.value(permission, 'android:protectionLevel') ?? 0) & 0xf) < SIGNATURE_LEVEL;

@@ -1,5 +1,13 @@
 import { BadApp } from '../limits.js';
-import { type Chunk, childrenOf, chunkAt, STRING_POOL, StringPool, type Value, valueOf } from './chunks.js';
+import {
+  type Chunk,
+  childrenOf,
+  chunkAt,
+  STRING_POOL,
+  StringPool,
+  typedValue,
+  type Value,
+} from './chunks.js';
 
 const [PACKAGE, TYPE] = [0x0200, 0x0201];
 const [SPARSE, SHORT_OFFSETS] = [0x01, 0x02];
@@ -82,11 +90,18 @@ export class Resources {
     if (offset === undefined) return undefined;
     const { bytes } = chunk;
     const at = bytes.readUInt32LE(16) + offset;
-    const [first, flags, word] = [bytes.readUInt16LE(at), bytes.readUInt16LE(at + 2), bytes.readUInt32LE(at + 4)];
-    if (flags & COMPACT) return { key: first, value: valueOf(flags >> 8, word, this.strings) };
+    const [first, flags, word] = [
+      bytes.readUInt16LE(at),
+      bytes.readUInt16LE(at + 2),
+      bytes.readUInt32LE(at + 4),
+    ];
+    if (flags & COMPACT) return { key: first, value: typedValue(flags >> 8, word, this.strings) };
     if (flags & COMPLEX) return undefined;
     const data = at + first;
-    return { key: word, value: valueOf(bytes.readUInt8(data + 3), bytes.readUInt32LE(data + 4), this.strings) };
+    return {
+      key: word,
+      value: typedValue(bytes.readUInt8(data + 3), bytes.readUInt32LE(data + 4), this.strings),
+    };
   }
 }
 

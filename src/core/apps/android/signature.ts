@@ -5,8 +5,8 @@ import { APP_LIMITS } from '../limits.js';
 const BLOCK_MAGIC = 'APK Sig Block 42';
 const FOOTER_BYTES = 24;
 
-/** In DER: the common name that the SDK gives to the key that it makes for debug builds. */
-const DEBUG_NAME = /\x55\x04\x03[\f\cS]\rAndroid Debug/;
+/** The common name that the SDK gives to its debug key, after its length of 13 as in DER. */
+const DEBUG_NAME = '\rAndroid Debug';
 
 /** Looks in the signing block of today's schemes, or else in the JAR signature. Neither is verified. */
 export async function hasDebugCertificate(archive: Archive): Promise<boolean> {
@@ -14,7 +14,7 @@ export async function hasDebugCertificate(archive: Archive): Promise<boolean> {
   const signature =
     (await signingBlockOf(archive)) ??
     (jarSignature ? await archive.startOf(jarSignature, APP_LIMITS.documentBytes) : undefined);
-  return DEBUG_NAME.test(signature?.toString('latin1') ?? '');
+  return signature?.includes(DEBUG_NAME) ?? false;
 }
 
 /** It lies just before the list of entries, and ends with its size and its magic. */

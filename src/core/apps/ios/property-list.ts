@@ -1,5 +1,9 @@
 import { parse, parseBinary } from 'plist';
+import { SaxesParser } from 'saxes';
 import { decodeFile } from '../../support/decode-file.js';
+import { BadApp } from '../limits.js';
+
+const DEEPEST = 100;
 
 export type Dictionary = Record<string, unknown>;
 
@@ -9,7 +13,21 @@ export function isBinaryPropertyList(bytes: Buffer): boolean {
 
 /** A binary list may share one object among many parents, so nothing may walk the result without a bound. */
 export function parsePropertyList(bytes: Buffer): unknown {
-  return isBinaryPropertyList(bytes) ? parseBinary(bytes) : parse(decodeFile(bytes).trimStart());
+  if (isBinaryPropertyList(bytes)) return parseBinary(bytes);
+  const xml = decodeFile(bytes).trimStart();
+  assertWellFormed(xml);
+  return parse(xml);
+}
+
+/** The library would print its complaints, with the file's own text in them, and go on. */
+function assertWellFormed(xml: string): void {
+  const parser = new SaxesParser();
+  let depth = 0;
+  parser.on('opentag', () => {
+    if (++depth > DEEPEST) throw new BadApp('is nested too deeply');
+  });
+  parser.on('closetag', () => depth--);
+  parser.write(xml).close();
 }
 
 export function dictionaryOf(value: unknown): Dictionary {
@@ -32,7 +50,8 @@ export function* textsOfPropertyList(root: unknown): Generator<string> {
   for (const container of containers) {
     for (const [key, value] of Object.entries(container as object)) {
       if (typeof value === 'string') yield `${key}="${value}"\n`;
-      else if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value)) containers.add(value);
+      else if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value))
+        containers.add(value);
     }
   }
 }

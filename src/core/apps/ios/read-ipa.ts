@@ -32,7 +32,8 @@ export async function readIpa(
   );
   const usages = Object.keys(info).flatMap((key) => /^NS(\w{1,80})UsageDescription$/.exec(key)?.[1] ?? []);
   const executable = `${folder}/${textOf(info.CFBundleExecutable)}`;
-  const isLocked = archive.has(executable) && isEncrypted(await archive.startOf(executable, LOAD_COMMAND_BYTES));
+  const isLocked =
+    archive.has(executable) && isEncrypted(await archive.startOf(executable, LOAD_COMMAND_BYTES));
 
   return {
     platform: 'ios',
@@ -65,7 +66,8 @@ function exceptionOf(name: string, rule: Dictionary): IosApp['transportDomains']
 
 /** A profile is signed, and holds its property list as plain XML. */
 async function allowsDebugger(archive: Archive, profile: string): Promise<boolean> {
-  const allows = (bytes: Buffer): boolean => /<key>get-task-allow<\/key>\s*<true\s*\/>/.test(bytes.toString('latin1'));
+  const allows = (bytes: Buffer): boolean =>
+    /<key>get-task-allow<\/key>\s*<true\s*\/>/.test(bytes.toString('latin1'));
   return archive.has(profile) && readDocument(archive, profile, allows);
 }
 

@@ -12,7 +12,13 @@ export function isHermesBytecode(start: Buffer): boolean {
 
 export function* textsOfHermes(bytes: Buffer): Generator<string> {
   const count = (index: number): number => bytes.readUInt32LE(40 + 4 * index);
-  const [functions, kinds, identifiers, strings, overflows] = [count(0), count(1), count(2), count(3), count(4)];
+  const [functions, kinds, identifiers, strings, overflows] = [
+    count(0),
+    count(1),
+    count(2),
+    count(3),
+    count(4),
+  ];
   const functionBytes = bytes.readUInt32LE(8) >= SMALL_FUNCTION_HEADERS_SINCE ? 12 : 16;
   const table = HEADER_BYTES + functions * functionBytes + 4 * (kinds + identifiers);
   const overflowTable = table + 4 * strings;

@@ -6,7 +6,9 @@ const PRINTABLE = Uint8Array.from({ length: 256 }, (_, byte) =>
 );
 
 /** The text in any file: each run of printable ASCII, in quotes and on a line of its own, as code would have it. */
-export async function* printableRuns(chunks: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<string> {
+export async function* printableRuns(
+  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
+): AsyncGenerator<string> {
   let held: Buffer = Buffer.alloc(0);
   let isOpen = false;
   for await (const chunk of chunks) {

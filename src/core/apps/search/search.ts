@@ -3,7 +3,7 @@ import { ownTurn } from '../../support/abort.js';
 import { detach } from '../../support/text.js';
 import type { Archive } from '../archive.js';
 import { shown } from '../document.js';
-import { APP_LIMITS, BadApp } from '../limits.js';
+import { APP_LIMITS, BadApp, DamagedArchive } from '../limits.js';
 import type { App, Searched } from '../profile.js';
 import { endpointsIn } from './endpoints.js';
 import { textsOf } from './texts.js';
@@ -11,6 +11,9 @@ import { textsOf } from './texts.js';
 const WINDOW = 256 * 1024;
 /** Longer than any credential, so that each lies whole in the window that reports it. */
 const MARGIN = 10_000;
+
+/** A table of strings can name one text many times. */
+const MOST_GROWTH = 10;
 
 const MEDIA = /\.(?:png|jpe?g|gif|webp|heic|avif|mp[34]|m4[av]|mov|webm|ogg|wav|caf|[ot]tf|ttc|woff2?|car)$/i;
 const PAPERWORK = /(?:^|\/)(?:META-INF|_CodeSignature)\/|licen[cs]e|notice|acknowledg|\.mobileprovision$/i;
@@ -40,7 +43,8 @@ export class Search {
           break;
         }
         this.signal.throwIfAborted();
-        if (!(error instanceof BadApp || error instanceof RangeError)) throw error;
+        const isOwnFault = error instanceof BadApp || error instanceof RangeError;
+        if (!isOwnFault || error instanceof DamagedArchive) throw error;
         this.gap ??= `${shown(name)} could not be read to its end`;
       }
     }
@@ -54,7 +58,10 @@ export class Search {
 
   private async searchEntry(name: string): Promise<void> {
     let [text, from] = ['', 0];
+    let room = WINDOW + MOST_GROWTH * this.archive.sizeOf(name);
     for await (const piece of textsOf(this.archive, name)) {
+      room -= piece.length;
+      if (room < 0) throw new BadApp('repeats its text without end');
       text += piece;
       while (text.length >= WINDOW) {
         this.sift(name, text.slice(0, WINDOW), from, WINDOW - MARGIN);

@@ -1,5 +1,5 @@
 import { type Element, isBinaryXml, parseBinaryXml } from '../android/binary-xml.js';
-import { RESOURCE_TABLE } from '../android/read-apk.js';
+import { RESOURCE_TABLE } from '../android/entries.js';
 import { Resources } from '../android/resources.js';
 import type { Archive } from '../archive.js';
 import { isBinaryPropertyList, parsePropertyList, textsOfPropertyList } from '../ios/property-list.js';

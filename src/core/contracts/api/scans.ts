@@ -23,7 +23,7 @@ export const scanOrderSchema = scanRequestSchema.extend({
   modules: z.array(z.string()).optional(),
   /** `comprehensive` is every step that fits the target and the tier. */
   scan_type: z.enum([...SCAN_TYPE_IDS, 'comprehensive']).optional(),
-  /** Paths that `POST /api/v1/uploads` gave. */
+  /** Paths that `POST /api/v1/uploads` or `POST /api/v1/uploads/app` gave. */
   uploads: z.array(z.string()).max(10).optional(),
 });
 export type ScanOrder = z.infer<typeof scanOrderSchema>;
@@ -132,6 +132,22 @@ export const SCANS = {
       content: z.string(),
     }),
     reply: z.object({ path: z.string() }),
+  },
+  uploadApp: {
+    method: 'POST',
+    path: '/api/v1/uploads/app',
+    summary: 'Read one APK or IPA, for a scan to name. What was read is kept, and the file is not',
+    access: 'user',
+    isHeavy: true,
+    takesFiles: true,
+    input: NOTHING,
+    reply: z.object({
+      path: z.string(),
+      platform: z.enum(['android', 'ios']),
+      /** The package or bundle id. */
+      id: z.string(),
+      version: z.string().nullable(),
+    }),
   },
   listScans: {
     method: 'GET',

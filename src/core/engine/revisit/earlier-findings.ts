@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { placeOfApp } from '../../apps/profile.js';
 import { LIMITS } from '../../catalogue/limits.js';
 import { OWN_SOURCE, reportedFlawSchema } from '../../contracts/finding.js';
 import { observationSchema } from '../../contracts/observations.js';
@@ -8,6 +9,7 @@ import { counts, IN_INVENTORY, UNSETTLED } from '../../findings/inventory.js';
 import { isUrl } from '../../findings/location.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../net/rules.js';
 import { parseTarget } from '../../net/target.js';
+import { searchedDomains } from '../../steps/github-recon/domains.js';
 import { type Database, inChunks, keyOf } from '../../store/sql.js';
 import type { Store } from '../../store/store.js';
 import { groupBy } from '../../support/group.js';
@@ -182,12 +184,16 @@ function concernOf(
   ]);
   return ({ host, location, asset }) => {
     if (asset !== null) return asset.replace(/:\d+$/, '') === plan.asset?.name;
-    if (isGivenFile(location, plan)) return true;
+    if (isGivenSubject(location, plan)) return true;
     if (host === null || assetNameAt(location, plan.asset) !== null) return false;
     return [host, host.replace(/^www\./, '')].some((name) => rules.forHost(name).length > 0);
   };
 }
 
-export function isGivenFile(location: string, { scriptFiles }: Plan): boolean {
+/** What a scan tests without contacting it: a file, an app, or a name that it searches for. */
+export function isGivenSubject(location: string, plan: Plan): boolean {
+  const { scriptFiles, apps } = plan;
+  if (searchedDomains(plan).has(location)) return true;
+  if (apps.some((app) => location.startsWith(`${placeOfApp(app)}/`))) return true;
   return scriptFiles.some(({ name }) => location === name || location.startsWith(`${name}#`));
 }

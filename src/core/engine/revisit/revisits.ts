@@ -14,7 +14,7 @@ import type { Job } from '../recorder.js';
 import type { Site } from '../running-unit.js';
 import type { Step, Task } from '../step.js';
 import { Caveats } from './caveats.js';
-import { type EarlierFinding, isGivenFile, type Witness } from './earlier-findings.js';
+import { type EarlierFinding, isGivenSubject, type Witness } from './earlier-findings.js';
 import { type Visitor, withTodaysForm } from './refresh-form.js';
 import { onOrigin } from './relocate.js';
 import { RevisitUnit, type Testimony } from './revisit-unit.js';
@@ -22,6 +22,8 @@ import { type Watched, WatchedHttp } from './watched-http.js';
 
 /** Their checks see the same whoever is signed in. */
 const BELOW_HTTP: readonly StepId[] = ['port_scan', 'ssl_analysis'];
+
+const NEVER_SIGNED_IN: readonly StepId[] = ['mobile_security', 'github_recon'];
 
 interface Case {
   finding: EarlierFinding;
@@ -133,14 +135,17 @@ export class Revisits {
       submitsForms: plan.submitsForms,
     });
     const shown = new Set<string>();
+    const unlisted = new Set<string>();
     const unit = new RevisitUnit(job, this.site, watched, {
       checks: new Set(cases.map(({ finding }) => finding.check)),
       witness: job.witness,
       isFollowUp: job.isFollowUp,
       onDetection: (check, detection) => {
         shown.add(check.id);
-        if (this.fingerprints.has(recorder.fingerprintOf(check, detection)))
-          recorder.detection(job, check, detection, job.witness.identity);
+        const fingerprint = recorder.fingerprintOf(check, detection);
+        if (!this.fingerprints.has(fingerprint)) return;
+        recorder.detection(job, check, detection, job.witness.identity);
+        if (!recorder.hasSeen(fingerprint)) unlisted.add(fingerprint);
       },
       onFollowUp: (task, input) => this.followUp(job, task, input),
     });
@@ -155,6 +160,11 @@ export class Revisits {
       const testimony = byCheck.get(finding.check);
       if (job.hasMoved && shown.has(finding.check))
         byCase.set(hearing, { isClear: false, reason: `It has moved to ${job.witness.place}` });
+      else if (unlisted.has(finding.fingerprint))
+        byCase.set(hearing, {
+          isClear: false,
+          reason: 'It still shows, among more findings than are listed',
+        });
       else if (testimony) byCase.set(hearing, await caveats.weigh(testimony, finding, wasSought));
     }
     return byCase;
@@ -186,7 +196,7 @@ export class Revisits {
     const { scope, plan } = this.site;
     return witnesses.some(({ place }) => {
       const site = siteOf(place);
-      if (isGivenFile(place, plan)) return true;
+      if (isGivenSubject(place, plan)) return true;
       if (site?.port === undefined) return site !== undefined && scope.coversHost(site.host);
       return !scope.check({ ...site, port: site.port })?.allowWith;
     });
@@ -201,7 +211,8 @@ export class Revisits {
     const port = siteOf(witness.place)?.port;
     if (port !== undefined && !this.site.plan.retests && this.ports?.has(port) === false)
       return `Port ${port} was not scanned`;
-    const identity = BELOW_HTTP.includes(step.id) ? ANONYMOUS : witness.identity;
+    const isAnonymous = BELOW_HTTP.includes(step.id) || NEVER_SIGNED_IN.includes(step.id);
+    const identity = isAnonymous ? ANONYMOUS : witness.identity;
     if (identity !== ANONYMOUS && identity !== this.identity) {
       return `It was found signed in as ${identity}, and this scan is signed in as ${this.identity}`;
     }

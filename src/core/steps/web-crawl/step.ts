@@ -15,6 +15,7 @@ export const webCrawl: Step = {
     'port_scan',
     'js_scan',
     'content_discovery',
+    ...(plan.apps.length > 0 ? (['mobile_security'] as const) : []),
     ...(plan.widenedBy.length > 0 ? (['ssl_analysis'] as const) : []),
   ],
   overallGap: mostlyShutOut,

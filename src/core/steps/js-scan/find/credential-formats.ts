@@ -27,7 +27,7 @@ export function looksRandom(secret: string): boolean {
   return run < 6 && new Set(secret).size >= 8 && !PLACEHOLDER_WORD.test(secret);
 }
 
-function isChosenPassword(password: string): boolean {
+export function isChosenPassword(password: string): boolean {
   return password.length >= 4 && !STOCK_PASSWORD.test(password) && !PLACEHOLDER_WORD.test(password);
 }
 

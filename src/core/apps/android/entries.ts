@@ -1,0 +1,2 @@
+export const MANIFEST = 'AndroidManifest.xml';
+export const RESOURCE_TABLE = 'resources.arsc';

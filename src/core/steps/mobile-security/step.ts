@@ -1,0 +1,35 @@
+import { placeOfApp } from '../../apps/profile.js';
+import type { Step, Workplace } from '../../engine/step.js';
+import { destinationOf } from '../../net/host.js';
+import { formatTarget } from '../../net/target.js';
+import { appTask } from './app-task.js';
+import { ANDROID_PATH, APPLE_PATH } from './links/link-file.js';
+import { linksTask } from './links/links-task.js';
+
+export const mobileSecurity: Step = {
+  id: 'mobile_security',
+  tasks: [appTask, linksTask],
+  // Two files at known paths are no reason to crawl a site.
+  needs: [],
+  follows: () => ['web_crawl'],
+  nothingToDo: 'No app was given, and no web site was found. Name an APK, an IPA or a whole URL',
+
+  start(targets, work) {
+    for (const app of work.plan.apps) work.enqueue(appTask, { app: placeOfApp(app) });
+    if ([...work.plan.steps, ...work.plan.supportingSteps].includes('web_crawl')) return;
+    for (const target of targets) {
+      if (target.kind === 'url' && target.scheme) askForLinks(new URL(formatTarget(target)), work);
+    }
+  },
+
+  onLead({ kind, data }, work) {
+    if (kind === 'page' && data.context.isStart) askForLinks(data.url, work);
+  },
+};
+
+function askForLinks(site: URL, work: Workplace): void {
+  for (const path of [ANDROID_PATH, APPLE_PATH]) {
+    const url = new URL(path, site.origin);
+    if (!work.scope.check(destinationOf(url))) work.enqueue(linksTask, { url: url.href });
+  }
+}
