@@ -1,3 +1,4 @@
+import { isAtFolder } from '../../accounts/actor.js';
 import { audit } from '../../accounts/audit.js';
 import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
 import {
@@ -55,7 +56,7 @@ export const handlers: Handlers<'scans'> = {
   },
 
   async listScans({ store: { db }, actor }, { project = [DEFAULT_PROJECT], all, ...search }) {
-    if (search.deleted) await purgeDeletedScans(db);
+    if (search.deleted || isAtFolder(actor)) await purgeDeletedScans(db);
     const projects = all
       ? undefined
       : await Promise.all(project.map((given) => chooseProject(db, actor, given, 'read')));
