@@ -1,5 +1,6 @@
 import type { Recommendation } from '../contracts/analysis.js';
 import { type Finding, MANUAL_SOURCE, SEVERITIES } from '../contracts/finding.js';
+import { isUrl } from '../findings/location.js';
 import { listSome, plural, truncate } from '../support/text.js';
 import { equivalentCheck } from './fixes/equivalents.js';
 import { distinct, hasAdvice, type Job, oneLine, ownAdvice, type Remedy, remedyOf } from './fixes/fix.js';
@@ -136,6 +137,8 @@ function someOf(texts: readonly string[], most: number): string {
 }
 
 function verification(findings: readonly Finding[]): string {
+  if (findings.every(({ step, location }) => step === 'mobile_security' && !isUrl(location)))
+    return 'Confirm the fix by scanning the next build.';
   if (findings.some(({ step }) => step !== null)) return 'Confirm the fix with "parapet retest".';
   return findings.every(({ sources }) => sources.includes(MANUAL_SOURCE))
     ? 'Repeat the test that showed it.'

@@ -13,7 +13,7 @@ export const APP_LIMITS = {
   /** Of each list in an app's settings. */
   listed: 1000,
   credentials: 100,
-  endpoints: 500,
+  endpoints: 1000,
   endpointsPerHost: 50,
   seconds: 180,
 } as const;

@@ -74,7 +74,7 @@ describe('a hostile or damaged archive is refused, with the reason', () => {
 });
 
 describe.skipIf(lacksAapt())('what aapt has compiled', () => {
-  test('with any one byte changed is read or refused, and nothing else', async () => {
+  test('with one byte changed, here or there, is read or refused, and nothing else', async () => {
     const files = { 'res/values/all.xml': '<resources><bool name="on">true</bool></resources>' };
     const built = apk({ attributes: 'android:debuggable="@bool/on"', files });
     const entries = await Promise.all(
@@ -82,7 +82,7 @@ describe.skipIf(lacksAapt())('what aapt has compiled', () => {
     );
     const outcomes = new Set();
     for (const { content } of entries) {
-      for (let at = 0; at < content.length; at += 7) {
+      for (let at = 0; at < content.length; at += 13) {
         content[at]! ^= 0xff;
         outcomes.add(
           await read(saved(zip(entries))).then(

@@ -59,7 +59,7 @@ beforeAll(async () => {
       );
     },
   });
-  resolver = await scriptedDns(() => 'NXDOMAIN');
+  ({ resolver } = await scriptedDns(() => 'NXDOMAIN'));
 });
 
 beforeEach(async () => {

@@ -76,7 +76,7 @@ describe.skipIf(lacksAapt())('an APK', () => {
       'android-backup-allowed low',
       'android-cleartext-traffic medium',
       'android-debug-certificate medium',
-      'android-exported-component medium provider test.shop.app.Notes',
+      'android-exported-component medium provider .Notes',
       'app-debuggable high',
       'app-embedded-credential critical Stripe secret key',
       'app-embedded-credential high OAuth client secret',
@@ -160,9 +160,9 @@ describe.skipIf(lacksAapt())('an APK', () => {
       (await flawsOf(apk({ id: 'a.b', declarations, components, targetSdk }))).map((line) =>
         line.replace(/^\S+ /, ''),
       );
-    const always = ['info receiver a.b.Boot', 'low activity a.b.Admin', 'medium service a.b.Weak'];
+    const always = ['info receiver .Boot', 'low activity .Admin', 'medium service .Weak'];
     expect(await open(17)).toEqual(always);
-    expect(await open(16)).toEqual([...always, 'medium provider a.b.Old'].sort());
+    expect(await open(16)).toEqual([...always, 'medium provider .Old'].sort());
   });
 });
 

@@ -87,7 +87,9 @@ export class Search {
 
   private addEndpoint({ href, host }: URL, name: string): void {
     const count = this.countsByHost.get(host) ?? 0;
-    if (this.endpoints.size >= APP_LIMITS.endpoints || count >= APP_LIMITS.endpointsPerHost) {
+    // Libraries name many pages on a few hosts, which must not crowd out the app's own.
+    const room = count === 0 ? APP_LIMITS.endpoints : APP_LIMITS.endpoints / 2;
+    if (this.endpoints.size >= room || count >= APP_LIMITS.endpointsPerHost) {
       this.hasMoreEndpoints = true;
       return;
     }

@@ -21,7 +21,7 @@ const GRANTED_TO_ALL =
   /^android\.permission\.(?:INTERNET|WAKE_LOCK|VIBRATE|RECEIVE_BOOT_COMPLETED|ACCESS_(?:NETWORK|WIFI)_STATE|FOREGROUND_SERVICE)$/;
 
 /** The system, or another app by design, calls these: they work only when exported. */
-const PLATFORM_ACTION = /^(?:android|androidx|com\.android|com\.google\.(?:android|firebase))\./;
+const PLATFORM_ACTION = /^(?!.*\.MAIN$)(?:android|androidx|com\.android|com\.google\.(?:android|firebase))\./;
 
 export const exportedComponent = appCheck(
   {
@@ -60,14 +60,15 @@ function signOf(component: AppComponent, app: AndroidApp): Sign | undefined {
   const needs = guard ? `only ${guard}${way}, which any app can get` : `no permission${way}`;
   const isByDesign =
     kind !== 'provider' && actions.length > 0 && actions.every((one) => PLATFORM_ACTION.test(one));
+  const shortName = name.startsWith(`${app.id}.`) ? name.slice(app.id.length) : name;
   const sentences = [
     `the ${kind} ${name} is exported ${HOW[exportedBy]}, and needs ${needs}.`,
     ...(actions.length > 0 ? [`It answers to ${listSome(actions, 5)}.`] : []),
     ...(links.length > 0 ? [`It opens ${listSome(links, 5)}.`] : []),
   ];
   return {
-    part: name,
-    parameter: `${kind} ${name}`,
+    part: shortName,
+    parameter: `${kind} ${shortName}`,
     summary: sentences.join(' '),
     command: `${inManifest(app, '').command} | grep -F -B3 -A8 -e ${shellQuote(`${name.split('.').at(-1)}"`)}`,
     severity: isByDesign ? 'info' : SEVERITIES[kind],

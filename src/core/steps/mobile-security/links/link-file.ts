@@ -60,7 +60,7 @@ const associationSchema = z.object({
 export function statementsIn(path: string, text: string): Statements | undefined {
   const isAndroid = path === ANDROID_PATH;
   const telltale = isAndroid ? /"android_app"/ : /"(?:applinks|webcredentials|appclips)"/;
-  if (!/^\s*[[{]/.test(text) || !telltale.test(text)) return undefined;
+  if (/^\s*</.test(text) || !telltale.test(text)) return undefined;
   const json = parseBoundedJson(text);
   if (json === undefined) return { apps: [], faults: ['it is not valid JSON'] };
   return isAndroid ? androidStatements(json) : appleStatements(json);
