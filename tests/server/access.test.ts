@@ -37,6 +37,7 @@ function expected(name: CallName, use: Use, caller: (typeof CALLERS)[number]): O
   if (endpoint.access === 'admin') return 'forbidden';
   if (caller === 'reading token')
     return changesNothing(endpoint) && endpoint.access === 'user' ? 'allowed' : 'forbidden';
+  if (name === 'uploadApp' && caller === 'lower tier') return 'tier';
   if (use === 'own') return 'allowed';
   if (caller === 'stranger') return 'not_found';
   if (use === 'read') return 'allowed';
@@ -155,6 +156,7 @@ async function world(databaseUrl: string) {
     startJob: ['scan', () => order],
     previewScan: ['scan', () => order],
     startPracticeScan: ['own', () => ({})],
+    uploadApp: ['own', () => ({})],
     upload: ['own', () => ({ kind: 'js', name: 'a.json', content: '[]' })],
     listScans: ['read', () => ({ project: [project] })],
     listActiveScans: ['own', () => ({})],
@@ -216,8 +218,8 @@ async function world(databaseUrl: string) {
   return { ...base, routes, calls, clients, members, alice, project, id, finding: finding!, token };
 }
 
-/** These get past the door and are then refused for their input, which is all that can be had without mail or a code. */
-const REFUSED_INSIDE: CallName[] = ['recover', 'verifyFactor', 'removeFactor'];
+/** These get past the door and are then refused for their input, which is all that can be had without mail, a code or an app. */
+const REFUSED_INSIDE: CallName[] = ['recover', 'verifyFactor', 'removeFactor', 'uploadApp'];
 
 describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
   const missing = isMissing();

@@ -9,10 +9,10 @@ import { counts, IN_INVENTORY, UNSETTLED } from '../../findings/inventory.js';
 import { isUrl } from '../../findings/location.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../net/rules.js';
 import { parseTarget } from '../../net/target.js';
-import { searchedDomains } from '../../steps/github-recon/domains.js';
 import { type Database, inChunks, keyOf } from '../../store/sql.js';
 import type { Store } from '../../store/store.js';
 import { groupBy } from '../../support/group.js';
+import { isReconned } from '../domains.js';
 import { ANONYMOUS, identityOf } from '../identity.js';
 import type { Plan } from '../plan.js';
 import { redactorOf } from '../plan-gate.js';
@@ -184,16 +184,14 @@ function concernOf(
   ]);
   return ({ host, location, asset }) => {
     if (asset !== null) return asset.replace(/:\d+$/, '') === plan.asset?.name;
-    if (isGivenSubject(location, plan)) return true;
+    if (isGivenFile(location, plan)) return true;
     if (host === null || assetNameAt(location, plan.asset) !== null) return false;
+    if (host === location && isReconned(host, plan)) return true;
     return [host, host.replace(/^www\./, '')].some((name) => rules.forHost(name).length > 0);
   };
 }
 
-/** What a scan tests without contacting it: a file, an app, or a name that it searches for. */
-export function isGivenSubject(location: string, plan: Plan): boolean {
-  const { scriptFiles, apps } = plan;
-  if (searchedDomains(plan).has(location)) return true;
+export function isGivenFile(location: string, { scriptFiles, apps }: Plan): boolean {
   if (apps.some((app) => location.startsWith(`${placeOfApp(app)}/`))) return true;
   return scriptFiles.some(({ name }) => location === name || location.startsWith(`${name}#`));
 }

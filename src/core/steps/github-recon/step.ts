@@ -1,5 +1,5 @@
+import { domainsOf } from '../../engine/domains.js';
 import type { Step } from '../../engine/step.js';
-import { searchedDomains } from './domains.js';
 import { searchTask } from './search-task.js';
 
 export const githubRecon: Step = {
@@ -10,7 +10,7 @@ export const githubRecon: Step = {
   nothingToDo: 'No target is a domain name',
 
   start(_targets, work) {
-    for (const domain of searchedDomains(work.plan)) {
+    for (const domain of domainsOf(work.plan).roots) {
       if (!work.scope.excludesHost(domain)) work.enqueue(searchTask, { domain, word: null });
     }
   },
