@@ -25,7 +25,7 @@ export async function authorizedPlan(
   db: Database,
   plan: Plan,
   confirmedBy: string | undefined,
-  signal = new AbortController().signal,
+  signal: AbortSignal = new AbortController().signal,
 ): Promise<Plan> {
   if (confirmedBy !== undefined) return confirmAuthorization(db, plan, confirmedBy);
   const subjects = isPassive(plan) ? [] : await unconfirmedTargets(plan, signal);
