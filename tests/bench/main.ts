@@ -61,19 +61,6 @@ async function benchImports(): Promise<void> {
   }
 }
 
-async function benchServer(): Promise<void> {
-  for (const { what, ours, peer, theirs, goal } of await serverRatios()) {
-    const ratio = ours / theirs;
-    rows.push([
-      `${what}, p95`,
-      `${ours.toFixed(1)} ms`,
-      `${peer}: ${theirs.toFixed(1)} ms`,
-      `${ratio.toFixed(2)}×`,
-      verdict(ratio, goal, '×'),
-    ]);
-  }
-}
-
 async function benchDns(): Promise<void> {
   if (lacks('nsd', 'gobuster', 'dnsrecon')) throw new Error('This needs nsd, gobuster and dnsrecon.');
   const { againstPeers, underLoss } = await dnsContests();
@@ -86,6 +73,19 @@ async function benchDns(): Promise<void> {
     '',
     verdict(lost, 0, ' lost'),
   ]);
+}
+
+async function benchServer(): Promise<void> {
+  for (const { what, ours, peer, theirs, goal } of await serverRatios()) {
+    const ratio = ours / theirs;
+    rows.push([
+      `${what}, p95`,
+      `${ours.toFixed(1)} ms`,
+      `${peer}: ${theirs.toFixed(1)} ms`,
+      `${ratio.toFixed(2)}×`,
+      verdict(ratio, goal, '×'),
+    ]);
+  }
 }
 
 async function benchWebFlaws(): Promise<void> {
