@@ -61,8 +61,8 @@ describe('the choice of steps', () => {
   });
 
   test('a step that is not built is refused by name, and left out of a type with a notice', async () => {
-    await expect(plan({ steps: ['web_crawl', 'mobile_security'] })).rejects.toThrow(
-      'cannot run mobile_security',
+    await expect(plan({ steps: ['web_crawl', 'cloud_security'] })).rejects.toThrow(
+      'cannot run cloud_security',
     );
     expect(await plan({ type: 'vuln' })).toMatchObject({
       steps: ['port_scan', 'ssl_analysis', 'vuln_scan'],

@@ -24,6 +24,8 @@ import { type Watched, WatchedHttp } from './watched-http.js';
 /** Their checks see the same whoever is signed in. */
 const BELOW_HTTP: readonly StepId[] = ['subdomain_scan', 'osint_intelligence', 'port_scan', 'ssl_analysis'];
 
+const NEVER_SIGNED_IN: readonly StepId[] = ['mobile_security', 'github_recon'];
+
 interface Case {
   finding: EarlierFinding;
   /** Units that have yet to speak. */
@@ -134,14 +136,17 @@ export class Revisits {
       submitsForms: plan.submitsForms,
     });
     const shown = new Set<string>();
+    const unlisted = new Set<string>();
     const unit = new RevisitUnit(job, this.site, watched, {
       checks: new Set(cases.map(({ finding }) => finding.check)),
       witness: job.witness,
       isFollowUp: job.isFollowUp,
       onDetection: (check, detection) => {
         shown.add(check.id);
-        if (this.fingerprints.has(recorder.fingerprintOf(check, detection)))
-          recorder.detection(job, check, detection, job.witness.identity);
+        const fingerprint = recorder.fingerprintOf(check, detection);
+        if (!this.fingerprints.has(fingerprint)) return;
+        recorder.detection(job, check, detection, job.witness.identity);
+        if (!recorder.hasSeen(fingerprint)) unlisted.add(fingerprint);
       },
       onFollowUp: (task, input) => this.followUp(job, task, input),
     });
@@ -156,6 +161,11 @@ export class Revisits {
       const testimony = byCheck.get(finding.check);
       if (job.hasMoved && shown.has(finding.check))
         byCase.set(hearing, { isClear: false, reason: `It has moved to ${job.witness.place}` });
+      else if (unlisted.has(finding.fingerprint))
+        byCase.set(hearing, {
+          isClear: false,
+          reason: 'It still shows, among more findings than are listed',
+        });
       else if (testimony) byCase.set(hearing, await caveats.weigh(testimony, finding, wasSought));
     }
     return byCase;
@@ -204,7 +214,8 @@ export class Revisits {
     const port = siteOf(witness.place)?.port;
     if (port !== undefined && !this.site.plan.retests && this.ports?.has(port) === false)
       return `Port ${port} was not scanned`;
-    const identity = BELOW_HTTP.includes(step.id) ? ANONYMOUS : witness.identity;
+    const isAnonymous = BELOW_HTTP.includes(step.id) || NEVER_SIGNED_IN.includes(step.id);
+    const identity = isAnonymous ? ANONYMOUS : witness.identity;
     if (identity !== ANONYMOUS && identity !== this.identity) {
       return `It was found signed in as ${identity}, and this scan is signed in as ${this.identity}`;
     }
@@ -276,9 +287,9 @@ function looksEverywhere({ retests, depth, maxPages }: Plan): boolean {
   return retests === null && depth >= SCAN_DEFAULTS.depth && maxPages >= SCAN_DEFAULTS.maxPages;
 }
 
-/** What DNS and registries say is learnt without contacting the name, so it need not be in scope. */
+/** What DNS, registries and GitHub say is learnt without contacting the name, so it need not be in scope. */
 function isOfDomain(task: string): boolean {
-  return /^(?:subdomain_scan|osint_intelligence)\./.test(task);
+  return /^(?:subdomain_scan|osint_intelligence|github_recon)\./.test(task);
 }
 
 /** A task's id starts with its step's. */
