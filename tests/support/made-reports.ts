@@ -91,6 +91,7 @@ export function madeReport(
     coverage: [],
     refused: [],
     cleanup: [],
+    technologies: [],
     analysis: {},
     gate: null,
     baseline: null,

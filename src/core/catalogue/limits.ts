@@ -33,6 +33,7 @@ export const LIMITS = {
   placesPerFinding: 100,
   findingsPerPlace: 100,
   refusalsListed: 2000,
+  technologiesPerPlace: 500,
   formsListed: 10_000,
   attachmentBytes: 10 * MEBIBYTE,
   attachmentsPerFinding: 20,

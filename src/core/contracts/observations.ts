@@ -37,6 +37,36 @@ export const openPortSchema = z.object({
 });
 export type OpenPort = z.infer<typeof openPortSchema>;
 
+export const technologyCategorySchema = z.enum([
+  'server',
+  'operating-system',
+  'language',
+  'framework',
+  'cms',
+  'application',
+  'library',
+  'cdn',
+  'waf',
+  'hosting',
+  'other',
+]);
+export type TechnologyCategory = z.infer<typeof technologyCategorySchema>;
+
+/** A product that runs at a place. */
+export const technologySchema = z.object({
+  /** An origin, `host:port`, or the name of a file that the user gave. */
+  place: z.string(),
+  /** As its maker spells it, or a library's package name. */
+  name: z.string(),
+  version: z.string().nullable(),
+  category: technologyCategorySchema,
+  /** The URL whose reply shows it, if one does. */
+  found_on: z.string().nullable(),
+  /** The text that shows it, word for word and with the version: a header's line, or a piece of the body. */
+  proof: z.string(),
+});
+export type DetectedTechnology = z.infer<typeof technologySchema>;
+
 export const parameterSchema = z.object({
   name: z.string(),
   in: z.enum(['query', 'body']),
@@ -92,6 +122,7 @@ export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('host'), data: hostSchema }),
   z.object({ kind: z.literal('port'), data: openPortSchema }),
   z.object({ kind: z.literal('tls'), data: tlsEndpointSchema }),
+  z.object({ kind: z.literal('technology'), data: technologySchema }),
   z.object({ kind: z.literal('url'), data: crawledUrlSchema }),
   z.object({ kind: z.literal('form'), data: formSchema }),
   z.object({ kind: z.literal('refusal'), data: refusalSchema }),

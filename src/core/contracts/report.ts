@@ -11,6 +11,7 @@ import {
   openPortSchema,
   refusalSchema,
   subdomainSchema,
+  technologySchema,
 } from './observations.js';
 import { scanSchema } from './scan.js';
 import { tlsEndpointSchema } from './tls.js';
@@ -61,6 +62,7 @@ export const reportSchema = z.object({
   hosts: z.array(hostSchema),
   ports: z.array(openPortSchema),
   tls: z.array(tlsEndpointSchema),
+  technologies: z.array(technologySchema),
   urls: z.array(crawledUrlSchema),
   forms: z.array(formSchema),
   findings: z.array(findingSchema),

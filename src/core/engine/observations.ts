@@ -3,7 +3,7 @@ import type { Observation } from '../contracts/observations.js';
 import type { Redactor } from '../support/redact.js';
 
 /** The fields that hold our own words. A short secret could spoil them, and no target can write to them. */
-const OWN_FIELDS = new Set(['kind', 'host', 'address', 'service', 'method', 'in', 'reason']);
+const OWN_FIELDS = new Set(['kind', 'host', 'address', 'service', 'method', 'in', 'reason', 'category']);
 
 export interface BoundedList {
   name: string;
@@ -13,6 +13,8 @@ export interface BoundedList {
 /** What costs a site no request to multiply has a bound of its own. */
 export function boundedListOf({ kind, data }: Observation): BoundedList | undefined {
   if (kind === 'refusal') return { name: 'places that were left alone', limit: LIMITS.refusalsListed };
+  if (kind === 'technology')
+    return { name: `technologies at ${data.place}`, limit: LIMITS.technologiesPerPlace };
   if (kind === 'form') return { name: 'forms', limit: LIMITS.formsListed };
   const isUnsent = kind === 'url' && data.status === null;
   return isUnsent ? { name: 'URLs of unsent forms', limit: LIMITS.formsListed } : undefined;
@@ -28,6 +30,8 @@ export function keyPartsOf(observation: Observation): (string | number)[] {
     case 'port':
     case 'tls':
       return [observation.data.host, observation.data.port];
+    case 'technology':
+      return [observation.data.place, observation.data.name.toLowerCase(), observation.data.version ?? ''];
     case 'url':
     case 'leftover':
       return [observation.data.method, observation.data.url];

@@ -93,6 +93,10 @@ export async function combineScans(
       ({ tls }) => tls,
       ({ host, port }) => `${host} ${port}`,
     ),
+    technologies: newest(
+      ({ technologies }) => technologies,
+      ({ place, name }) => `${place} ${name.toLowerCase()}`,
+    ),
     urls: newest(
       ({ urls }) => urls,
       ({ url, method }) => `${url} ${method}`,

@@ -1,6 +1,11 @@
 import { analyse } from '../analysis/analyse.js';
 import { type Coverage, coverageSchema } from '../contracts/coverage.js';
-import { type ObservationData, type ObservationKind, observationSchema } from '../contracts/observations.js';
+import {
+  type DetectedTechnology,
+  type ObservationData,
+  type ObservationKind,
+  observationSchema,
+} from '../contracts/observations.js';
 import { analysisOf, REPORT_SCHEMA_VERSION, type Report, scopeSummarySchema } from '../contracts/report.js';
 import { isActive, type Scan } from '../contracts/scan.js';
 import { isWork } from '../engine/outcomes.js';
@@ -57,6 +62,9 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     hosts: await observed('host', ({ host }) => host),
     ports: await observed('port', ({ host, port }) => `${host} ${port}`),
     tls: await observed('tls', ({ host, port }) => `${host} ${port}`),
+    technologies: withoutVaguer(
+      await observed('technology', ({ place, name, version }) => `${place} ${name} ${version}`),
+    ),
     urls: await observed('url', ({ url, method }) => `${url} ${method}`),
     forms: await observed('form', ({ action, method }) => `${action} ${method}`),
     findings: [],
@@ -67,6 +75,13 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     gate: null,
     baseline: null,
   };
+}
+
+/** One sign names a product, and another its version too. */
+function withoutVaguer(technologies: DetectedTechnology[]): DetectedTechnology[] {
+  const keyOf = ({ place, name }: DetectedTechnology): string => `${place} ${name.toLowerCase()}`;
+  const versioned = new Set(technologies.filter(({ version }) => version !== null).map(keyOf));
+  return technologies.filter((one) => one.version !== null || !versioned.has(keyOf(one)));
 }
 
 export async function observationsOf<Kind extends ObservationKind>(

@@ -31,6 +31,7 @@ const OBSERVATION_LISTS = new Map([
   ['hosts', 'host'],
   ['ports', 'port'],
   ['tls', 'tls'],
+  ['technologies', 'technology'],
   ['urls', 'url'],
   ['forms', 'form'],
 ]);
