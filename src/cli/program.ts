@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/support/version.js';
+import { declareFeeds } from './declare/feeds.js';
 import { declareFindings, declareImport, declareReport, declareRetest } from './declare/findings.js';
 import { declareScan, declareScans } from './declare/scans.js';
 import { declareDashboard, declareLogin, declareToken, declareUsers } from './declare/server.js';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   declareRetest(program);
   declareReport(program);
   declareImport(program);
+  declareFeeds(program);
   declareProjects(program);
   declareDashboard(program);
   declareLogin(program);

@@ -29,6 +29,7 @@ export function madeFinding(fields: Partial<Finding> = {}): Finding {
     cvss: null,
     cvss_vector: null,
     exploit_available: false,
+    threat: null,
     evidence: { summary: '', exchanges: [], command: null },
     remediation: 'Mend it.',
     references: [],

@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { configuredModel, describeModel } from '../../core/analysis/narrative/language-model.js';
+import { feedStatuses } from '../../core/intel/status.js';
 import { findChromium } from '../../core/net/browser/find-chromium.js';
 import { socketCapacity } from '../../core/net/socket-budget.js';
 import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
@@ -7,7 +8,7 @@ import { createHome, homeFolder } from '../../core/store/home.js';
 import { versionOf } from '../../core/store/migrate.js';
 import { withStore } from '../../core/store/store.js';
 import { messageOf } from '../../core/support/errors.js';
-import { compareNaturally, shellQuote } from '../../core/support/text.js';
+import { compareNaturally, plural, shellQuote } from '../../core/support/text.js';
 import { MINIMUM_NODE, VERSION } from '../../core/support/version.js';
 import { loadLayers } from '../config/layers.js';
 import { EXIT } from '../exit.js';
@@ -79,6 +80,19 @@ const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnos
     if (!model) return { status: 'ok', detail: 'None: rules write the analysis' };
     const key = model.key === null ? 'without a key' : 'with a key';
     return { status: 'ok', detail: `${describeModel(model)}, ${key}; not contacted` };
+  },
+
+  async 'Vulnerability data'() {
+    const feeds = await withStore(({ db }) => feedStatuses(db));
+    const ages = feeds.flatMap(({ name, age_days }) =>
+      age_days === null ? [] : `${name} (${plural(age_days, 'day')} old)`,
+    );
+    const wanting = feeds.filter(
+      ({ id, state }) => id !== 'recog' && !['built_in', 'current'].includes(state),
+    );
+    if (wanting.length === 0) return { status: 'ok', detail: ages.join(', ') };
+    const lacks = wanting.map(({ id, state }) => `${id} ${state}`).join(', ');
+    return { status: 'warning', detail: `${ages.join(', ')}; ${lacks}: run "parapet feeds update"` };
   },
 
   Sockets() {

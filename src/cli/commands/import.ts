@@ -1,11 +1,8 @@
-import { createReadStream, fstatSync } from 'node:fs';
-import { access, constants, stat } from 'node:fs/promises';
 import type { Api } from '../../core/api/context.js';
 import type { ReplyOf } from '../../core/contracts/api/index.js';
 import { findingChangeSchema } from '../../core/contracts/finding.js';
 import { formatCounts } from '../../core/formats/export/summary.js';
 import type { ImportFile } from '../../core/imports/read-file.js';
-import { ParapetError } from '../../core/support/errors.js';
 import { listSome, plural, printable } from '../../core/support/text.js';
 import { loadSettings } from '../config/layers.js';
 import { EXIT, exitCodeOf, Interrupted } from '../exit.js';
@@ -13,8 +10,9 @@ import { ImportMeter } from '../import-meter.js';
 import { interruptible } from '../interrupt.js';
 import type { Flags } from '../options.js';
 import { planOutput } from '../output.js';
-import { describeFileError, nameOfInput } from '../read-input.js';
+import { nameOfInput } from '../read-input.js';
 import { print, tell } from '../terminal.js';
+import { fileAt } from '../upload.js';
 import { deliverJudged, loadPolicy } from '../verdict.js';
 import { withWorkspace } from '../workspace/open.js';
 
@@ -68,24 +66,6 @@ function importWithProgress(
       if (files.some(({ name }) => name === nameOfInput('-'))) process.stdin.destroy();
     }
   });
-}
-
-/** Finds a file that cannot be read now, and not after the others have been. It is opened in its turn. */
-async function fileAt(path: string): Promise<ImportFile> {
-  const name = nameOfInput(path);
-  const cannotRead = (error: unknown): never => {
-    throw new ParapetError(`${name} cannot be read: ${describeFileError(error)}.`);
-  };
-  async function* bytes(): AsyncGenerator<Buffer> {
-    try {
-      yield* path === '-' ? process.stdin : createReadStream(path);
-    } catch (error) {
-      cannotRead(error);
-    }
-  }
-  const status =
-    path === '-' ? fstatSync(0) : await access(path, constants.R_OK).then(() => stat(path), cannotRead);
-  return { name, bytes: bytes(), size: status.isFile() ? status.size : undefined };
 }
 
 function summaryOf({ scan, summary, changes, open_ports }: Imported): string {

@@ -11,6 +11,7 @@ export type AuditAction =
   | `user.${'create' | 'delete' | 'role' | 'tier' | 'email' | 'password' | 'two_factor' | 'link'}`
   | `token.${'create' | 'revoke' | 'limits'}`
   | `setting.${'change' | 'reset'}`
+  | `feed.${'update' | 'import'}`
   | `project.${'create' | 'change' | 'members'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 

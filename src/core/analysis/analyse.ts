@@ -3,14 +3,14 @@ import type { Report } from '../contracts/report.js';
 import { combine, levelOf, MODEL_VERSION, scoreOf } from './model.js';
 import { Places } from './places.js';
 import { recommend } from './recommend.js';
-import { scoreFindings, type ThreatData } from './score.js';
+import { scoreFindings } from './score.js';
 import { Stacks } from './stack.js';
 import { bodyOf, caveatOf, explanationOf, summaryAround, type Verdict } from './summary.js';
 
 /** Scores a report's outstanding findings and ranks their fixes. The same report gives the same analysis. */
-export function analyse(report: Report, threats: ThreatData = {}): Analysis {
+export function analyse(report: Report): Analysis {
   const places = new Places(report);
-  const scored = scoreFindings(report.findings, places, threats);
+  const scored = scoreFindings(report.findings, places);
   const points = combine(scored.map((finding) => finding.points));
   const recommendations = recommend(scored, new Stacks(report, places));
 

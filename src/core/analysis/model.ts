@@ -2,7 +2,7 @@ import type { Analysis, FindingScore } from '../contracts/analysis.js';
 import type { Confidence, Severity } from '../contracts/finding.js';
 
 /** Raised with every change that can give the same findings another score. docs/risk.md describes the model. */
-export const MODEL_VERSION = 1;
+export const MODEL_VERSION = 2;
 
 // Points are tenths of a score, so that every sum is exact.
 const MOST_POINTS = 100;
@@ -42,6 +42,7 @@ const DIFFICULTY: Partial<Record<Difficulty, Adjustment>> = {
   moderate: [-4, 'moderately hard to exploit'],
   hard: [-10, 'hard to exploit'],
 };
+const BACK_PORTED: Adjustment = [-15, 'the fix may be back-ported'];
 const PRIVATE: Adjustment = [-5, 'on a private address'];
 const SIGNED_IN: Adjustment = [-3, 'seen while signed in'];
 
@@ -54,6 +55,7 @@ export interface Factors {
   severity: Severity;
   confidence: Confidence;
   exploitation: Exploitation | null;
+  mayBePatched: boolean;
   difficulty: Difficulty | null;
   isPrivate: boolean;
   isSignedIn: boolean;
@@ -70,6 +72,7 @@ export function rate(factors: Factors): Rating {
 
   const adjustments = [
     CONFIDENCE[confidence],
+    factors.mayBePatched && BACK_PORTED,
     exploitation && EXPLOITATION[exploitation],
     factors.isPrivate && PRIVATE,
     factors.isSignedIn && SIGNED_IN,

@@ -2,16 +2,9 @@ import { type Finding, isOutstanding, SEVERITIES } from '../contracts/finding.js
 import { isCredential } from '../net/credentials.js';
 import { REDACTED } from '../support/redact.js';
 import { difficultyOf } from './difficulty.js';
-import { type Difficulty, type Exploitation, type Factors, type Rating, rate } from './model.js';
+import { exploitationOf, mayBePatched } from './exploitation.js';
+import { type Difficulty, type Factors, type Rating, rate } from './model.js';
 import type { Place, Places } from './places.js';
-
-/** What feeds say of exploitation, by CVE id. */
-export interface ThreatData {
-  /** CISA's Known Exploited Vulnerabilities. */
-  kev?: ReadonlySet<string>;
-  /** The chance of exploitation within 30 days, from 0 to 1. */
-  epss?: ReadonlyMap<string, number>;
-}
 
 export interface Scored extends Rating {
   finding: Finding;
@@ -19,11 +12,8 @@ export interface Scored extends Rating {
   difficulty: Difficulty | null;
 }
 
-const EPSS_PROBABLE = 0.5;
-const EPSS_CONCEIVABLE = 0.1;
-
 /** The outstanding findings, worst first, in an order that does not depend on the one given. */
-export function scoreFindings(findings: readonly Finding[], places: Places, threats: ThreatData): Scored[] {
+export function scoreFindings(findings: readonly Finding[], places: Places): Scored[] {
   // Any number of findings has few different vectors and ratings.
   const difficulties = new Map<string | null, Difficulty | null>();
   const ratings = new Map<string, Rating>();
@@ -35,7 +25,8 @@ export function scoreFindings(findings: readonly Finding[], places: Places, thre
     const factors: Factors = {
       severity,
       confidence,
-      exploitation: exploitationOf(finding, threats),
+      exploitation: exploitationOf(finding),
+      mayBePatched: mayBePatched(finding),
       difficulty: difficulties.get(vector) ?? null,
       isPrivate: place.isPrivate,
       isSignedIn: wasSignedIn(finding),
@@ -53,18 +44,11 @@ function worstFirst(a: Scored, b: Scored): number {
   return (
     b.points - a.points ||
     SEVERITIES.indexOf(a.finding.severity) - SEVERITIES.indexOf(b.finding.severity) ||
+    Number(mayBePatched(a.finding)) - Number(mayBePatched(b.finding)) ||
+    (b.finding.threat?.epss ?? 0) - (a.finding.threat?.epss ?? 0) ||
     (b.finding.cvss ?? 0) - (a.finding.cvss ?? 0) ||
     (a.finding.fingerprint < b.finding.fingerprint ? -1 : 1)
   );
-}
-
-/** Only the strongest sign counts. */
-function exploitationOf({ cve, exploit_available }: Finding, { kev, epss }: ThreatData): Exploitation | null {
-  if (cve.some((id) => kev?.has(id))) return 'known';
-  const chance = cve.reduce((most, id) => Math.max(most, epss?.get(id) ?? 0), 0);
-  if (chance >= EPSS_PROBABLE) return 'probable';
-  if (exploit_available) return 'exploit';
-  return chance >= EPSS_CONCEIVABLE ? 'conceivable' : null;
 }
 
 /** The proof shows each header of the user's that its request carried, without the value. */

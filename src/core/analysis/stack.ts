@@ -20,11 +20,12 @@ export class Stacks {
   private readonly byPlace = new Map<Place, Set<Technology>>();
   private readonly meanings = new Map<string, Technology[]>();
 
-  constructor({ ports, urls, findings }: Report, places: Places) {
+  constructor({ ports, technologies, urls, findings }: Report, places: Places) {
     for (const port of ports) {
       const place = places.of(formatEndpoint(port));
       for (const text of [port.product, port.banner]) this.note(place, 'product', text);
     }
+    for (const { place, name } of technologies) this.note(places.of(place), 'product', name);
     for (const { url, status, found_on } of urls) {
       // A site that answers every guess says nothing by answering this one.
       const wasLinked = found_on !== null && status !== null && status < 400;

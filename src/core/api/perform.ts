@@ -11,6 +11,7 @@ const HANDLERS: { [Group in ApiGroup]: () => Promise<{ handlers: Handlers<Group>
   findings: () => import('./handlers/findings.js'),
   reports: () => import('./handlers/reports.js'),
   statistics: () => import('./handlers/statistics.js'),
+  feeds: () => import('./handlers/feeds.js'),
   admin: () => import('./handlers/admin.js'),
 };
 

@@ -74,7 +74,7 @@ export const STEP_CATALOGUE = {
   },
   vuln_scan: {
     name: 'Vulnerability Scanning',
-    description: 'Injection flaws, and exposed files and consoles',
+    description: 'Injection flaws, exposed files and consoles, and known flaws of software versions',
     tierRequired: 'Professional',
   },
   web_security_advanced: {

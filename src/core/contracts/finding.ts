@@ -48,8 +48,22 @@ export const componentSchema = z.object({
   name: z.string(),
   version: z.string().nullable(),
   fixed_version: z.string().nullable(),
+  /** Whose build it is, where they mend flaws without changing the version. */
+  distribution: z.string().optional(),
 });
 export type Component = z.infer<typeof componentSchema>;
+
+/** What the feeds say today of the exploitation of a CVE, or of the worst of several. */
+export const threatSchema = z.object({
+  /** When CISA added it to its Known Exploited Vulnerabilities. */
+  kev_added: daySchema.nullable(),
+  /** CISA knows of its use in ransomware. */
+  ransomware: z.boolean(),
+  /** The chance of exploitation within 30 days, and the share of CVEs with no greater one. Both from 0 to 1. */
+  epss: z.number().nullable(),
+  epss_percentile: z.number().nullable(),
+});
+export type Threat = z.infer<typeof threatSchema>;
 
 export const attachmentSchema = z.object({
   id: z.string(),
@@ -108,6 +122,8 @@ export const findingSchema = z.object({
   change_reason: z.string().nullable(),
   status: findingStatusSchema,
   ...reportedFlawSchema.shape,
+  /** Null where the feeds say nothing. */
+  threat: threatSchema.nullable().default(null),
   /** Where a weakness of a whole origin was seen. */
   places: z.array(z.string()),
   sources: z.array(z.string()),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { analysisSchema } from './analysis.js';
-import { portSchema } from './common.js';
+import { portSchema, timestampSchema } from './common.js';
 import { tlsEndpointSchema } from './tls.js';
 
 export const subdomainSchema = z.object({ name: z.string(), addresses: z.array(z.string()) });
@@ -117,12 +117,17 @@ export const leftoverSchema = z.object({
   marker: z.string(),
 });
 
+/** A set of data that versions were matched against. */
+export const advisorySourceSchema = z.object({ name: z.string(), updated_at: timestampSchema });
+export type AdvisorySource = z.infer<typeof advisorySourceSchema>;
+
 export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('subdomain'), data: subdomainSchema }),
   z.object({ kind: z.literal('host'), data: hostSchema }),
   z.object({ kind: z.literal('port'), data: openPortSchema }),
   z.object({ kind: z.literal('tls'), data: tlsEndpointSchema }),
   z.object({ kind: z.literal('technology'), data: technologySchema }),
+  z.object({ kind: z.literal('advisories'), data: advisorySourceSchema }),
   z.object({ kind: z.literal('url'), data: crawledUrlSchema }),
   z.object({ kind: z.literal('form'), data: formSchema }),
   z.object({ kind: z.literal('refusal'), data: refusalSchema }),

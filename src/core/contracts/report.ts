@@ -4,6 +4,7 @@ import { daySchema, timestampSchema } from './common.js';
 import { coverageSchema } from './coverage.js';
 import { findingSchema, severitySchema } from './finding.js';
 import {
+  advisorySourceSchema,
   crawledUrlSchema,
   formSchema,
   hostSchema,
@@ -56,8 +57,8 @@ export const reportSchema = z.object({
   scans: z.array(scanSchema),
   scope: scopeSummarySchema,
   engagement: engagementSchema,
-  /** The advisory data that versions were matched against. Empty when there was none. */
-  advisories: z.array(z.object({ name: z.string(), updated_at: timestampSchema })),
+  /** The advisory data that versions were matched against, and that CVEs are ranked by. Empty when there was none. */
+  advisories: z.array(advisorySourceSchema),
   subdomains: z.array(subdomainSchema),
   hosts: z.array(hostSchema),
   ports: z.array(openPortSchema),

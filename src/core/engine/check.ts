@@ -1,4 +1,4 @@
-import type { Confidence, Evidence, Severity } from '../contracts/finding.js';
+import type { Confidence, Evidence, ReportedFlaw, Severity } from '../contracts/finding.js';
 
 /** One kind of flaw. */
 export interface CheckInfo {
@@ -9,6 +9,8 @@ export interface CheckInfo {
   severity: Severity;
   cwe: readonly number[];
   remediation: string;
+  /** For a flaw that is known of a product. */
+  known?: Pick<ReportedFlaw, 'component' | 'cve' | 'cvss' | 'cvss_vector' | 'references'>;
 }
 
 /** A passive check: a pure function that recognises the flaw in what a collector saw. */

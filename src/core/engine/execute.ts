@@ -1,4 +1,5 @@
 import { expireAcceptances } from '../findings/acceptances.js';
+import { Knowledge } from '../intel/knowledge.js';
 import { testingHours } from '../projects/hours.js';
 import { buildReport } from '../scans/report.js';
 import { type Database, now } from '../store/sql.js';
@@ -34,9 +35,10 @@ export async function executeScan(
 ): Promise<void> {
   await expireAcceptances(store.db);
   const earlierFindings = await loadEarlierFindings(store, scanId, plan);
+  const knowledge = new Knowledge(store.db);
   const alarm = new Alarm();
   const awaitingCommit: (() => void)[] = [];
-  const run: ScanRun = new ScanRun(plan, steps, store.vault, earlierFindings, async () => {
+  const run: ScanRun = new ScanRun(plan, steps, store.vault, earlierFindings, knowledge, async () => {
     await unlessAborted(
       new Promise<void>((resolve) => {
         awaitingCommit.push(resolve);

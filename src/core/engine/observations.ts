@@ -24,6 +24,7 @@ export function boundedListOf({ kind, data }: Observation): BoundedList | undefi
 export function keyPartsOf(observation: Observation): (string | number)[] {
   switch (observation.kind) {
     case 'subdomain':
+    case 'advisories':
       return [observation.data.name];
     case 'host':
       return [observation.data.host];
@@ -54,7 +55,7 @@ export function redactObservation(observation: Observation, redactor: Redactor):
   const redact = (key: string, value: unknown): unknown =>
     typeof value === 'string' && !OWN_FIELDS.has(key) ? redactor.text(value) : value;
   // An analysis is made from what is stored, and its step redacts the rest.
-  if (observation.kind === 'analysis') return observation;
+  if (observation.kind === 'analysis' || observation.kind === 'advisories') return observation;
   // A handshake comes before any credential is sent.
   return observation.kind === 'tls' ? observation : JSON.parse(JSON.stringify(observation, redact));
 }

@@ -232,5 +232,6 @@ function describe(step: StepId, check: CheckInfo, detection: Detection): Omit<Re
     references: [],
     exploit_available: false,
     remediation: check.remediation,
+    ...check.known,
   };
 }

@@ -1,5 +1,6 @@
 import type { Observation } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
+import type { Knowledge } from '../intel/knowledge.js';
 import { NetError, RefusedError, refusalOf } from '../net/errors.js';
 import type { Gate } from '../net/gate.js';
 import type { Http } from '../net/http/client.js';
@@ -21,6 +22,7 @@ export interface Site extends Workplace {
   signal: AbortSignal;
   redactor: Redactor;
   recorder: Recorder;
+  knowledge: Knowledge;
   observe(observation: Observation): void;
   share(lead: Lead): void;
   cover(job: Covered, note: CoverageNote): void;
@@ -39,6 +41,7 @@ export class RunningUnit implements Unit {
   readonly signal: AbortSignal;
   readonly endsAt: number;
   readonly redactor: Redactor;
+  readonly knowledge: Knowledge;
   readonly resumesFrom: unknown;
   readonly onlyChecks = undefined;
   private held: (() => void)[] = [];
@@ -58,6 +61,7 @@ export class RunningUnit implements Unit {
     this.signal = site.signal;
     this.endsAt = site.endsAt;
     this.redactor = site.redactor;
+    this.knowledge = site.knowledge;
     this.resumesFrom = job.checkpoint ?? null;
     this.lastCheckpoint = this.resumesFrom;
   }

@@ -2,6 +2,7 @@ import { LIMITS } from '../catalogue/limits.js';
 import type { Observation } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
 import type { Progress } from '../contracts/scan.js';
+import type { Knowledge } from '../intel/knowledge.js';
 import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
@@ -58,6 +59,7 @@ export class ScanRun implements Site {
     private readonly steps: readonly Step[],
     vault: Vault,
     earlierFindings: readonly EarlierFinding[],
+    readonly knowledge: Knowledge,
     readonly results: () => Promise<Report>,
   ) {
     this.signal = this.abort.signal;

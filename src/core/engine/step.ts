@@ -3,6 +3,7 @@ import type { StepId } from '../catalogue/steps.js';
 import type { CoverageStatus } from '../contracts/coverage.js';
 import type { Observation } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
+import type { Knowledge } from '../intel/knowledge.js';
 import type { RawGate } from '../net/gate.js';
 import type { Http } from '../net/http/client.js';
 import type { Scope } from '../net/scope.js';
@@ -107,6 +108,8 @@ export interface Unit extends Workplace {
   http: Http;
   signal: AbortSignal;
   redactor: Redactor;
+  /** Advisories and banner fingerprints. */
+  knowledge: Knowledge;
   /** What the unit's last checkpoint held, when a resumed scan runs it again. Otherwise null. */
   resumesFrom: unknown;
   /** When earlier findings are tested again: their checks, which alone are worth running. */

@@ -1,6 +1,7 @@
 import type { Coverage } from '../contracts/coverage.js';
 import { type Finding, wasSeen } from '../contracts/finding.js';
 import type { Report } from '../contracts/report.js';
+import { isAtOrAbove } from '../intel/versions.js';
 import { groupBy } from '../support/group.js';
 import { worstFirst } from './describe.js';
 import { canonicalPlace } from './fingerprint.js';
@@ -54,7 +55,7 @@ export function compareFindings({ findings: earlier, identities }: EarlierScan, 
 }
 
 /** For findings that the store could not send the scan back to. Only a complete scan's coverage is believed. */
-function retestsIn({ scan, coverage }: Report): (finding: Finding) => boolean {
+function retestsIn({ scan, coverage, technologies }: Report): (finding: Finding) => boolean {
   const byCheck = groupBy(
     coverage.flatMap((entry) =>
       entry.status === 'completed' ? entry.checks.map((check) => ({ check, entry })) : [],
@@ -64,9 +65,21 @@ function retestsIn({ scan, coverage }: Report): (finding: Finding) => boolean {
   return (finding) => {
     const isElsewhere = finding.asset !== null && finding.asset !== scan.asset;
     if (scan.status !== 'completed' || isElsewhere || finding.places.length === 0) return false;
+    if (finding.step !== null && finding.component) return isUpgraded(finding, technologies);
     const entries = byCheck.get(finding.check) ?? [];
     return finding.places.every((place) => entries.some(({ entry }) => covers(entry, place, finding)));
   };
+}
+
+/** Whether the product of a version match now shows a version that has the fix, and no other. */
+function isUpgraded({ component, location, asset }: Finding, technologies: Report['technologies']): boolean {
+  const fixedIn = component?.fixed_version;
+  const [endpoint] = canonicalPlace(location);
+  const same = technologies.filter(
+    ({ name, place }) =>
+      name === component?.name && (asset !== null || canonicalPlace(place)[0] === endpoint),
+  );
+  return !!fixedIn && same.length > 0 && same.every(({ version }) => isAtOrAbove(version ?? '', fixedIn));
 }
 
 /** Coverage names a place as `URL`, `METHOD URL`, `METHOD URL (input)` or `host:port`. */

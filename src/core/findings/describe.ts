@@ -1,3 +1,4 @@
+import { mayBePatched, showsExploit, threatRankOf } from '../analysis/exploitation.js';
 import {
   type Attachment,
   type Finding,
@@ -8,6 +9,7 @@ import {
   SEVERITIES,
 } from '../contracts/finding.js';
 import { type DueDays, dueDaysSchema } from '../contracts/project.js';
+import { type Threats, threatsOf } from '../intel/threats.js';
 import type { FindingRow } from '../store/schema.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
@@ -49,12 +51,16 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
       .execute();
     if (rows.length === 0) return;
 
-    const around = await surroundingsOf(db, rows);
-    const bySighting = new Map(rows.map((row) => [row.sighting_id, row]));
+    const read = rows.map((row) => ({ row, flaw: reportedFlawSchema.parse(JSON.parse(row.flaw)) }));
+    const threats = await threatsOf(
+      db,
+      read.flatMap(({ flaw }) => flaw.cve),
+    );
+    const around = { ...(await surroundingsOf(db, rows)), threats };
+    const bySighting = new Map(read.map((one) => [one.row.sighting_id, one]));
     for (const { sightingId, change, reason } of chunk) {
-      const row = bySighting.get(sightingId);
-      if (!row) continue;
-      const flaw = reportedFlawSchema.parse(JSON.parse(row.flaw));
+      const { row, flaw } = bySighting.get(sightingId) ?? {};
+      if (!row || !flaw) continue;
       findings.push(share(findingOf({ ...row, change: change ?? row.change }, flaw, reason, around)));
     }
     reclaimMemoryIfGrown();
@@ -66,6 +72,8 @@ export function worstFirst(a: Finding, b: Finding): number {
   return (
     Number(a.change === 'resolved') - Number(b.change === 'resolved') ||
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    threatRankOf(a.threat) - threatRankOf(b.threat) ||
+    Number(mayBePatched(a)) - Number(mayBePatched(b)) ||
     compareNaturally(a.location, b.location) ||
     compareNaturally(`${a.check} ${a.parameter}`, `${b.check} ${b.parameter}`)
   );
@@ -76,9 +84,10 @@ interface Surroundings {
   sources: Map<string, { source: string }[]>;
   attachments: Map<string, (Attachment & { finding_id: string })[]>;
   dueDays: Map<string, DueDays>;
+  threats: Threats;
 }
 
-async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Surroundings> {
+async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Omit<Surroundings, 'threats'>> {
   const ids = rows.map(({ id }) => id);
   const places = await db
     .selectFrom('sighting_places')
@@ -122,6 +131,7 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
   const severity = chosen ?? flaw.severity;
   const sources = [...(around.sources.get(row.id) ?? []), row];
   const dueDays = OPEN_STATUSES.includes(row.status) ? around.dueDays.get(row.project_id) : undefined;
+  const threat = around.threats(flaw.cve);
   // Named one by one: V8 gives an object that is spread together a table of its own, thrice the size.
   return {
     id: row.id,
@@ -144,7 +154,8 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
     cve: flaw.cve,
     cvss: flaw.cvss,
     cvss_vector: flaw.cvss_vector,
-    exploit_available: flaw.exploit_available,
+    exploit_available: flaw.exploit_available || showsExploit(threat),
+    threat,
     evidence: flaw.evidence,
     remediation: flaw.remediation,
     references: flaw.references,

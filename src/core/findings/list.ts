@@ -16,7 +16,14 @@ type Query = SelectQueryBuilder<Tables, 'findings', { id: string }>;
 
 // An index serves these only while they are spelled just as in its migration.
 const IS_CLOSED = sql`case when status in (${sql.join(OPEN_STATUSES.map((status) => sql.lit(status)))}) then 0 else 1 end`;
-const PRIORITY = [IS_CLOSED, RANK, sql`substr(location, 1, 150)`, sql`substr(title, 1, 50)`];
+const PRIORITY = [
+  IS_CLOSED,
+  RANK,
+  sql`threat_rank`,
+  sql`may_be_patched`,
+  sql`substr(location, 1, 150)`,
+  sql`substr(title, 1, 50)`,
+];
 
 const SORTS: Record<NonNullable<FindingFilter['sort']>, RawBuilder<unknown>[]> = {
   priority: PRIORITY,

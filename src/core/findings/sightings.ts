@@ -1,4 +1,6 @@
+import { mayBePatched, threatRankOf } from '../analysis/exploitation.js';
 import { type FindingChange, type ReportedFlaw, SEVERITIES } from '../contracts/finding.js';
+import { type Threats, threatsOf } from '../intel/threats.js';
 import type { FindingRow, PlaceRow } from '../store/schema.js';
 import { type Database, inChunks, keyOf, storable } from '../store/sql.js';
 import { newId } from '../support/text.js';
@@ -131,7 +133,13 @@ async function identify(
 ): Promise<Map<string, Recorded>> {
   // Ids that start alike share the pages of five indexes, which spares a large import most of its writes.
   const start = sightings.length > MANY_AT_ONCE ? newId().slice(0, 3) : '';
-  const rows = sightings.map(({ flaw }) => newFinding(start + newId().slice(start.length), flaw, seen));
+  const threats = await threatsOf(
+    trx,
+    sightings.flatMap(({ flaw }) => flaw.cve),
+  );
+  const rows = sightings.map(({ flaw }) =>
+    newFinding(start + newId().slice(start.length), flaw, seen, threats),
+  );
   await recordHosts(
     trx,
     seen,
@@ -166,7 +174,7 @@ async function identify(
   );
 }
 
-function newFinding(id: string, flaw: ReportedFlaw, seen: Seen): FindingRow {
+function newFinding(id: string, flaw: ReportedFlaw, seen: Seen, threats: Threats): FindingRow {
   return {
     id,
     project_id: seen.projectId,
@@ -177,6 +185,9 @@ function newFinding(id: string, flaw: ReportedFlaw, seen: Seen): FindingRow {
     location: storable(flaw.location),
     host: siteOf(flaw.location)?.host ?? null,
     asset: storable(flaw.asset),
+    cves: storable(flaw.cve.join(' ')) || null,
+    may_be_patched: mayBePatched(flaw) ? 1 : 0,
+    threat_rank: threatRankOf(threats(flaw.cve)),
     reported_rank: SEVERITIES.indexOf(flaw.severity),
     chosen_rank: null,
     severity_reason: null,

@@ -25,6 +25,13 @@ export const OUTSIDE_SCHEMAS = {
   smtp_user: text.min(1),
   smtp_password: z.string(),
   mail_from: emailSchema,
+  nvd_base_url: baseUrlSchema,
+  nvd_api_key: text.regex(/^[\x21-\x7e]+$/, 'expected a key, without spaces'),
+  nvd_pause: z.coerce.number('expected a number of seconds').min(0).max(60),
+  kev_base_url: baseUrlSchema,
+  epss_base_url: baseUrlSchema,
+  retire_base_url: baseUrlSchema,
+  endoflife_base_url: baseUrlSchema,
 };
 
 export type OutsideKey = keyof typeof OUTSIDE_SCHEMAS;

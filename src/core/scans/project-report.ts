@@ -11,7 +11,7 @@ import { getProjectById } from '../projects/projects.js';
 import type { Database } from '../store/sql.js';
 import { compareNaturally, plural } from '../support/text.js';
 import { listScans } from './queries.js';
-import { buildSurvey, withAnalysis } from './report.js';
+import { buildSurvey, rankingSources, withAnalysis } from './report.js';
 
 const WORST_FIRST: readonly StepState['status'][] = ['failed', 'partial', 'completed', 'skipped'];
 
@@ -73,10 +73,13 @@ export async function combineScans(
       identities: texts(({ scope }) => scope.identities),
     },
     engagement: await engagementOf(db, projectId),
-    advisories: newest(
-      ({ advisories }) => advisories,
-      ({ name }) => name,
-    ),
+    advisories: [
+      ...newest(
+        ({ advisories }) => advisories,
+        ({ name }) => name,
+      ),
+      ...(await rankingSources(db, findings)),
+    ],
     subdomains: newest(
       ({ subdomains }) => subdomains,
       ({ name }) => name,

@@ -1,5 +1,7 @@
 import { analyse } from '../analysis/analyse.js';
 import { type Coverage, coverageSchema } from '../contracts/coverage.js';
+import type { Finding } from '../contracts/finding.js';
+import type { AdvisorySource } from '../contracts/observations.js';
 import {
   type DetectedTechnology,
   type ObservationData,
@@ -11,6 +13,7 @@ import { isActive, type Scan } from '../contracts/scan.js';
 import { isWork } from '../engine/outcomes.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { findingsOfScan } from '../findings/of-scan.js';
+import { sourcesAmong } from '../intel/status.js';
 import { engagementOf } from '../projects/engagement.js';
 import type { CoverageRow } from '../store/schema.js';
 import type { Database } from '../store/sql.js';
@@ -25,10 +28,16 @@ export async function buildReport(db: Database, scanId: string): Promise<Report>
   await expireAcceptances(db);
   const report = await buildSurvey(db, await getScan(db, scanId));
   report.findings = await findingsOfScan(db, report.scan);
+  report.advisories.push(...(await rankingSources(db, report.findings)));
   // A scan that was stopped never came to its last step, but the rules need nothing more than the report.
   const wasCutOff =
     report.scan.resumable && report.scan.steps.some(({ id }) => id === 'ai') && !analysisOf(report);
   return wasCutOff ? withAnalysis(report) : report;
+}
+
+/** KEV and EPSS are read as they are today, whenever the scan ran. */
+export async function rankingSources(db: Database, findings: readonly Finding[]): Promise<AdvisorySource[]> {
+  return findings.some(({ cve }) => cve.length > 0) ? sourcesAmong(db, ['kev', 'epss']) : [];
 }
 
 /** With the analysis by rules, unless nothing was tested or found: a score of 0 would read as clean. */
@@ -57,7 +66,7 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     scans: [],
     scope: scopeSummarySchema.parse(JSON.parse(scope)),
     engagement: await engagementOf(db, project_id),
-    advisories: [],
+    advisories: await observed('advisories', ({ name }) => name),
     subdomains: await observed('subdomain', ({ name }) => name),
     hosts: await observed('host', ({ host }) => host),
     ports: await observed('port', ({ host, port }) => `${host} ${port}`),

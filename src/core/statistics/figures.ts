@@ -29,7 +29,7 @@ export async function statisticsOf(db: Database, project: Project): Promise<Stat
 
   // Where no host has answered, a score of 0 would read as clean.
   const hasSubject = assets > 0 || tallies.length > 0;
-  const scored = scoreFindings(worst, new Places({ hosts: [], subdomains: [] }), {});
+  const scored = scoreFindings(worst, new Places({ hosts: [], subdomains: [] }));
   const points = combine(scored.map((finding) => finding.points));
   return {
     total_scans: total,

@@ -12,6 +12,7 @@ import type { ObservationKind } from '../contracts/observations.js';
 import type { Scan, ScanStatus, StepState } from '../contracts/scan.js';
 import type { AccountTables } from './account-tables.js';
 import type { Json, Sealed, Timestamp } from './columns.js';
+import type { FeedTables } from './feed-tables.js';
 
 export interface ProjectRow {
   id: string;
@@ -101,6 +102,11 @@ export interface FindingRow {
   location: string;
   host: string | null;
   asset: string | null;
+  /** These two also repeat the first sighting. The ids have spaces between them. */
+  cves: string | null;
+  may_be_patched: 0 | 1;
+  /** What KEV and EPSS say of its CVEs, by `threatRankOf`. */
+  threat_rank: number;
   /** Of the latest sighting. A rank is a place in `SEVERITIES`. */
   reported_rank: number;
   /** The severity that a person chose. */
@@ -173,7 +179,7 @@ export interface AbsenceRow {
   at: Timestamp;
 }
 
-export interface Tables extends AccountTables {
+export interface Tables extends AccountTables, FeedTables {
   migrations: { version: number; name: string; applied_at: Timestamp };
   settings: { key: string; value: Json };
   projects: ProjectRow;

@@ -42,15 +42,16 @@ describe('the score of a finding', () => {
   });
 
   test('the strongest sign of exploitation counts, and every term is explained', () => {
-    const cve = 'CVE-2021-44228';
-    const report = madeReport([madeFinding({ severity: 'critical', confidence: 'likely', cve: [cve] })]);
-    expect(analyse(report, { kev: new Set([cve]), epss: new Map([[cve, 0.9]]) }).scores[0]).toMatchObject({
+    const analysed = (kev_added: string | null, epss: number) => {
+      const threat = { kev_added, ransomware: false, epss, epss_percentile: 0.5 };
+      return analyse(madeReport([madeFinding({ severity: 'critical', confidence: 'likely', threat })]));
+    };
+    expect(analysed('2021-12-10', 0.9).scores[0]).toMatchObject({
       score: 10,
       explanation:
         '9.8 for critical severity; -0.5 likely, not confirmed; +1.5 known to be exploited (KEV); held at 10.0.',
     });
-    const withEpss = (chance: number) =>
-      analyse(report, { epss: new Map([[cve, chance]]) }).overall_risk_score;
+    const withEpss = (chance: number) => analysed(null, chance).overall_risk_score;
     expect([0.01, 0.1, 0.5].map(withEpss)).toEqual([9.3, 9.8, 10]);
   });
 

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { ScanUpdate } from '../events.js';
 import { ADMIN } from './admin.js';
 import type { Endpoint } from './endpoint.js';
+import { FEEDS } from './feeds.js';
 import { FINDINGS } from './findings.js';
 import { IDENTITY } from './identity.js';
 import { PROJECTS } from './projects.js';
@@ -12,6 +13,7 @@ import { STATISTICS } from './statistics.js';
 
 export { type SettingEntry, settingEntrySchema } from './admin.js';
 export * from './endpoint.js';
+export type { FeedStatus } from './feeds.js';
 export { POC_OUTCOMES } from './findings.js';
 export { type ProjectEntry, projectEntrySchema } from './projects.js';
 export { type FindingRow, findingRowSchema, type ScanOverview, type StoredReport } from './reports.js';
@@ -32,6 +34,7 @@ export const API_GROUPS = {
   findings: FINDINGS,
   reports: REPORTS,
   statistics: STATISTICS,
+  feeds: FEEDS,
   admin: ADMIN,
 };
 
@@ -45,6 +48,7 @@ export const API = {
   ...FINDINGS,
   ...REPORTS,
   ...STATISTICS,
+  ...FEEDS,
   ...ADMIN,
 };
 

@@ -27,6 +27,7 @@ export const findingRowSchema = findingSchema.pick({
   cve: true,
   cvss: true,
   exploit_available: true,
+  threat: true,
   assignee: true,
   due_at: true,
 });

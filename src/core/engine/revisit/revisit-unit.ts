@@ -1,6 +1,7 @@
 import type { Evidence } from '../../contracts/finding.js';
 import type { Report } from '../../contracts/report.js';
 import { isUrl } from '../../findings/location.js';
+import type { Knowledge } from '../../intel/knowledge.js';
 import type { Gate } from '../../net/gate.js';
 import type { Scope } from '../../net/scope.js';
 import { evidenceOf } from '../../steps/http/evidence.js';
@@ -43,6 +44,7 @@ export class RevisitUnit implements Unit {
   readonly signal: AbortSignal;
   readonly endsAt: number;
   readonly redactor: Redactor;
+  readonly knowledge: Knowledge;
   readonly onlyChecks: ReadonlySet<string>;
   readonly resumesFrom = null;
   private readonly coverage: CoverageNote[] = [];
@@ -68,6 +70,7 @@ export class RevisitUnit implements Unit {
     this.signal = site.signal;
     this.endsAt = site.endsAt;
     this.redactor = site.redactor;
+    this.knowledge = site.knowledge;
     this.onlyChecks = hearing.checks;
   }
 
@@ -96,7 +99,8 @@ export class RevisitUnit implements Unit {
   }
 
   observe: Unit['observe'] = (observation) => {
-    if (observation.kind === 'leftover') this.site.recorder.observation(observation);
+    if (observation.kind === 'leftover' || observation.kind === 'advisories')
+      this.site.recorder.observation(observation);
   };
 
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {

@@ -34,6 +34,8 @@ const COLUMNS: Record<string, (finding: Finding) => string | number | null> = {
   assignee: ({ assignee }) => assignee,
   accepted_until: ({ accepted_until }) => accepted_until,
   due_at: ({ due_at }) => due_at,
+  kev_added: ({ threat }) => threat?.kev_added ?? null,
+  epss: ({ threat }) => threat?.epss ?? null,
 };
 
 /** What holds for the whole report. A row of its own would be taken for a finding. */

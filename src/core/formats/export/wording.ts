@@ -50,7 +50,14 @@ export function placeOf({ location, parameter }: Pick<Finding, 'location' | 'par
 
 /** Everything but its texts, its evidence and its location. */
 export function detailsOf(finding: Finding): Fact[] {
-  const { retest, component, suppression, original_severity: original, severity_reason: reason } = finding;
+  const {
+    retest,
+    component,
+    threat,
+    suppression,
+    original_severity: original,
+    severity_reason: reason,
+  } = finding;
   const isRetested = finding.change !== 'not_retested';
   const fixedIn = component?.fixed_version && `(fixed in ${component.fixed_version})`;
   return factsOf({
@@ -65,6 +72,10 @@ export function detailsOf(finding: Finding): Fact[] {
     CVE: finding.cve.join(', '),
     CVSS: [finding.cvss?.toFixed(1), finding.cvss_vector].filter(Boolean).join(' '),
     Exploit: finding.exploit_available && 'Available',
+    KEV:
+      threat?.kev_added &&
+      `Known to be exploited, listed on ${threat.kev_added}${threat.ransomware ? '; used by ransomware' : ''}`,
+    EPSS: threat?.epss != null && `${(100 * threat.epss).toFixed(1)}% chance of exploitation within 30 days`,
     Assignee: finding.assignee,
     Due: !isResolved(finding) && dueOf(finding),
     Seen: [...new Set([finding.first_seen_at, finding.last_seen_at].map((at) => at.slice(0, 10)))].join(

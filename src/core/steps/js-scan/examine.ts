@@ -3,18 +3,21 @@ import { idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import { reclaimMemory } from '../../support/reclaim.js';
+import { KNOWN_VULNERABILITIES } from '../known-flaws/checks/known-vulnerability.js';
 import { encodingOf } from '../web-crawl/extract/index.js';
 import { analyse } from './analyse.js';
 import { exposedSourceMap } from './checks/exposed-source-map.js';
 import { SCRIPT_CHECKS } from './checks/registry.js';
 import { feedBack, type Setting } from './feed-back.js';
+import { matchLibraries } from './match-libraries.js';
 import { evidenceFrom, type Provenance, Script } from './script.js';
 import { embeddedMapOf, mapReferenceIn, readSourceMap } from './source-map.js';
 
 const HEAVY_BYTES = 100_000;
 const NO_CODE = /\.(?:css|s[ac]ss|less|html?|json|svg|md)(?:\?|$)/;
 
-export const ALL_CHECKS = idsOf([...SCRIPT_CHECKS, exposedSourceMap]);
+export const CODE_CHECKS = [...idsOf(SCRIPT_CHECKS), KNOWN_VULNERABILITIES];
+export const ALL_CHECKS = [...CODE_CHECKS, exposedSourceMap.id];
 
 export function textOf(reply: HttpReply): string {
   if (reply.body.length > HEAVY_BYTES) reclaimMemory();
@@ -69,7 +72,9 @@ export class Examiner {
   private async judge(text: string, isCode: boolean, provenance: Provenance): Promise<string | undefined> {
     const { unit } = this;
     const analysis = await analyse(text, isCode, unit.signal);
-    unit.judge(SCRIPT_CHECKS, new Script(analysis, provenance, unit.redactor));
+    const script = new Script(analysis, provenance, unit.redactor);
+    unit.judge(SCRIPT_CHECKS, script);
+    await matchLibraries(script, unit);
     feedBack(analysis.endpoints, this.setting, provenance.reply?.url.href ?? null, unit);
     return analysis.gap;
   }

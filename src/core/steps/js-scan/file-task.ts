@@ -1,13 +1,11 @@
 import * as z from 'zod';
 import type { InputFile } from '../../contracts/request.js';
-import { idsOf } from '../../engine/check.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { formatTarget, parseTarget } from '../../net/target.js';
 import { truncate } from '../../support/text.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
-import { SCRIPT_CHECKS } from './checks/registry.js';
-import { coverageOf, Examiner } from './examine.js';
+import { CODE_CHECKS, coverageOf, Examiner } from './examine.js';
 import { isInScope } from './feed-back.js';
 import { holdsCredential, maskCredentials } from './find/credentials.js';
 import { scriptTask } from './script-task.js';
@@ -20,7 +18,7 @@ export const fileTask: Task<z.infer<typeof inputSchema>> = {
   id: 'js_scan.file',
   step: 'js_scan',
   input: inputSchema,
-  checks: idsOf(SCRIPT_CHECKS),
+  checks: CODE_CHECKS,
   concurrency: { total: 1, perHost: 1 },
 
   describe: ({ name }) => ({ host: '', place: name }),

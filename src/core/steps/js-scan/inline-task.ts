@@ -1,9 +1,7 @@
 import * as z from 'zod';
-import { idsOf } from '../../engine/check.js';
 import type { Task } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
-import { SCRIPT_CHECKS } from './checks/registry.js';
-import { coverageOf, Examiner, textOf } from './examine.js';
+import { CODE_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
 import { settingSchema } from './feed-back.js';
 import { inlineScriptsOf } from './inline-scripts.js';
 
@@ -21,7 +19,7 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
   id: 'js_scan.inline',
   step: 'js_scan',
   input: inputSchema,
-  checks: idsOf(SCRIPT_CHECKS),
+  checks: CODE_CHECKS,
   concurrency: { total: 4, perHost: 4 },
 
   describe: ({ url }) => ({ host: hostOf(url), place: url }),

@@ -5,6 +5,7 @@ import { textOf } from './examine.js';
 import { fileTask } from './file-task.js';
 import { inlineScriptsOf } from './inline-scripts.js';
 import { inlineTask } from './inline-task.js';
+import { enqueueLinked, linkedTask } from './linked-task.js';
 import { scriptTask } from './script-task.js';
 import { sideFileTask } from './side-file-task.js';
 import { entriesOf } from './user-files.js';
@@ -16,7 +17,7 @@ const ASSIGNED = 'assigned scripts';
 
 export const jsScan: Step = {
   id: 'js_scan',
-  tasks: [scriptTask, inlineTask, sideFileTask, fileTask],
+  tasks: [scriptTask, inlineTask, sideFileTask, fileTask, linkedTask],
   needs: ['web_crawl'],
   follows: () => ['web_crawl'],
   givesLeads: true,
@@ -34,7 +35,10 @@ export const jsScan: Step = {
   onLead(lead, work) {
     if (lead.kind !== 'page') return;
     const page = lead.data;
-    if (page.kind === 'html') enqueueInline(page, work);
+    if (page.kind === 'html') {
+      enqueueInline(page, work);
+      enqueueLinked(page, work);
+    }
     if (page.kind === 'script' && page.isSuccess) {
       const setting = { page: page.context.foundOn ?? page.url.href, depth: page.context.depth ?? 0 };
       work.enqueue(scriptTask, { url: page.url.href, setting });

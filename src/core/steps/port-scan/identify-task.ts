@@ -3,6 +3,7 @@ import { portSchema } from '../../contracts/common.js';
 import type { OpenPort } from '../../contracts/observations.js';
 import type { Task } from '../../engine/step.js';
 import { formatEndpoint } from '../../net/host.js';
+import { withFingerprints } from './fingerprinted.js';
 import { identify } from './identify.js';
 
 const inputSchema = z.object({ host: z.string(), port: portSchema });
@@ -18,7 +19,7 @@ export const identifyTask: Task<z.infer<typeof inputSchema>> = {
   describe: (endpoint) => ({ host: endpoint.host, place: formatEndpoint(endpoint) }),
 
   async run(endpoint, unit) {
-    const identity = await identify(endpoint, unit);
+    const identity = await withFingerprints(await identify(endpoint, unit), unit.knowledge);
     unit.observe({ kind: 'port', data: { ...endpoint, ...identity } });
   },
 };

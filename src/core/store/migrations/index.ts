@@ -1,6 +1,7 @@
 import type { Engine } from '../sql.js';
 import { scansAndFindings } from './001-scans-and-findings.js';
 import { accounts, findingTallies } from './002-accounts.js';
+import { feeds } from './003-feeds.js';
 
 export interface Migration {
   name: string;
@@ -14,4 +15,5 @@ export interface Migration {
 export const MIGRATIONS: readonly Migration[] = [
   { name: 'scans and findings', statements: scansAndFindings },
   { name: 'accounts', statements: accounts, byEngine: findingTallies },
+  { name: 'feeds', statements: feeds },
 ];

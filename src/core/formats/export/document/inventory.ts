@@ -10,7 +10,7 @@ export function inventorySections(report: Report): Section[] {
     {
       id: 'services',
       title: 'Ports and Services',
-      blocks: [...ports(report), ...tls(report), ...names(report)],
+      blocks: [...ports(report), ...technologies(report), ...tls(report), ...names(report)],
     },
     { id: 'cleanup', title: 'To Clean Up', blocks: cleanup(report) },
   ];
@@ -37,6 +37,22 @@ function ports(report: Report): Block[] {
     port.version ?? '',
   ]);
   return titledTable('Open ports', columns, rows);
+}
+
+function technologies(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Place', width: 40, kind: 'code' },
+    { name: 'Product', width: 26 },
+    { name: 'Version', width: 16 },
+    { name: 'Kind', width: 18 },
+  ];
+  const rows = report.technologies.map(({ place, name, version, category }) => [
+    place,
+    name,
+    version ?? '',
+    category,
+  ]);
+  return titledTable('Software', columns, rows);
 }
 
 function tls(report: Report): Block[] {

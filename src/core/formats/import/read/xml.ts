@@ -25,7 +25,11 @@ export class XmlElement {
   ) {}
 
   attribute(name: string): string {
-    return (this.attributes[name] ?? '').trim();
+    return this.exactAttribute(name).trim();
+  }
+
+  exactAttribute(name: string): string {
+    return this.attributes[name] ?? '';
   }
 
   /** @param path Names of descendants, such as `nvt/refs/ref`. */

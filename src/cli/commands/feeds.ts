@@ -1,0 +1,103 @@
+import type { Api } from '../../core/api/context.js';
+import { FEED_NAMES, FETCHED_FEEDS, type FetchedFeed, NVD_NOTICE } from '../../core/catalogue/feeds.js';
+import type { FeedStatus } from '../../core/contracts/api/index.js';
+import { ParapetError } from '../../core/support/errors.js';
+import { plural, truncate } from '../../core/support/text.js';
+import { loadSettings } from '../config/layers.js';
+import { EXIT, Interrupted } from '../exit.js';
+import { interruptible } from '../interrupt.js';
+import { printListing } from '../listing.js';
+import type { Flags } from '../options.js';
+import { tell } from '../terminal.js';
+import { fileAt } from '../upload.js';
+import { inWorkspace, withWorkspace } from '../workspace/open.js';
+
+export async function status(_: string[], flags: Flags): Promise<void> {
+  const { feeds } = await inWorkspace(flags, (api) => api.call('listFeeds', {}));
+  await printFeeds(feeds, flags);
+}
+
+export async function update(names: string[], flags: Flags): Promise<number> {
+  const unknown = names.find((name) => !FETCHED_FEEDS.some((id) => id === name));
+  if (unknown !== undefined)
+    throw new ParapetError(
+      `There is no feed "${truncate(unknown, 40)}" to fetch. Feeds: ${FETCHED_FEEDS.join(', ')}.`,
+    );
+  const settings = await loadSettings(flags);
+  const feeds: FeedStatus[] = [];
+  await withWorkspace(settings, (api) =>
+    stoppable(async (signal) => {
+      for (const id of FETCHED_FEEDS.filter((one) => names.length === 0 || names.includes(one)))
+        feeds.push(await fetchFeed(api, id, settings.offline === true, signal));
+    }),
+  );
+  await printFeeds(feeds, flags);
+  const failed = feeds.filter(({ error }) => error !== null).length;
+  if (failed === 0) return EXIT.done;
+  tell(`${plural(failed, 'feed')} could not be updated. What was stored before is kept.`);
+  return failed === feeds.length ? EXIT.error : EXIT.incomplete;
+}
+
+export async function importFiles(paths: string[], flags: Flags): Promise<void> {
+  const files = await Promise.all([...new Set(paths)].map(fileAt));
+  const imported = await inWorkspace(flags, (api) =>
+    stoppable((signal) => api.call('importFeeds', {}, { files, signal })),
+  ).finally(() => paths.includes('-') && process.stdin.destroy());
+  return printListing(
+    {
+      items: imported.files,
+      columns: {
+        File: ({ name }) => name,
+        Feed: ({ feed }) => FEED_NAMES[feed],
+        Entries: ({ entries }) => String(entries),
+        Skipped: ({ skipped }) => String(skipped),
+      },
+    },
+    flags,
+  );
+}
+
+async function fetchFeed(
+  api: Api,
+  id: FetchedFeed,
+  offline: boolean,
+  signal: AbortSignal,
+): Promise<FeedStatus> {
+  const advice =
+    id === 'nvd' ? ' The first time takes minutes; it can be stopped and goes on from there.' : '';
+  tell(`Fetching ${FEED_NAMES[id]}.${advice}`);
+  for (;;) {
+    const { feed, remaining } = await api.call('updateFeed', { feed: id, offline }, { signal });
+    if (remaining === null) return feed;
+    tell(`${FEED_NAMES[id]}: ${remaining} to go.`);
+  }
+}
+
+function stoppable<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  return interruptible((signal) =>
+    work(signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      tell('Interrupted. What had been stored is kept.');
+      throw new Interrupted();
+    }),
+  );
+}
+
+async function printFeeds(items: readonly FeedStatus[], flags: Flags): Promise<void> {
+  await printListing(
+    {
+      items,
+      columns: {
+        Feed: ({ id }) => id,
+        Name: ({ name }) => name,
+        State: ({ state }) => state.replace('_', ' '),
+        Entries: ({ entries }) => String(entries),
+        Date: ({ updated_at }) => updated_at?.slice(0, 10) ?? '',
+        Age: ({ age_days }) => (age_days === null ? '' : plural(age_days, 'day')),
+      },
+    },
+    flags,
+  );
+  for (const { id, error } of items) if (error !== null) tell(`The last update of ${id} failed: ${error}`);
+  if (items.some(({ id, entries }) => id === 'nvd' && entries > 0)) tell(NVD_NOTICE);
+}

@@ -1,0 +1,18 @@
+import { feedStatuses } from '../../intel/status.js';
+import type { Handlers } from '../context.js';
+
+const NEVER = new AbortController().signal;
+
+export const handlers: Handlers<'feeds'> = {
+  listFeeds: async ({ store }) => ({ feeds: await feedStatuses(store.db) }),
+
+  async updateFeed({ store, actor, signal = NEVER }, { feed, offline }) {
+    const { updateFeed } = await import('../../intel/update.js');
+    return updateFeed(store.db, feed, { actor, isOffline: offline, signal });
+  },
+
+  async importFeeds({ store, actor, files = [], signal = NEVER }) {
+    const { importFeeds } = await import('../../intel/import.js');
+    return { files: await importFeeds(store.db, files, actor, signal) };
+  },
+};

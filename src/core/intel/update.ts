@@ -1,0 +1,47 @@
+import type { Actor } from '../accounts/actor.js';
+import { audit } from '../accounts/audit.js';
+import { FEED_NAMES, type FetchedFeed } from '../catalogue/feeds.js';
+import type { ReplyOf } from '../contracts/api/index.js';
+import { OutsideError } from '../outside/errors.js';
+import { type Database, storable } from '../store/sql.js';
+import { plural } from '../support/text.js';
+import { storeParcel } from './import.js';
+import { type Fetching, sourceOf } from './sources.js';
+import { statusOf } from './status.js';
+import { feedRows, saveFeedRow } from './stored.js';
+import { updateNvd } from './update-nvd.js';
+
+/** These feeds grow, so one that has shrunk to less than this share has been cut short. */
+const LEAST_SHARE_KEPT = 0.5;
+
+export async function updateFeed(
+  db: Database,
+  id: FetchedFeed,
+  { actor, ...fetching }: Fetching & { actor: Actor },
+): Promise<ReplyOf<'updateFeed'>> {
+  let remaining: string | null = null;
+  let error: string | null = null;
+  try {
+    if (id === 'nvd') remaining = await updateNvd(db, fetching);
+    else await replaceFeed(db, id, fetching);
+  } catch (failure) {
+    if (!(failure instanceof OutsideError)) throw failure;
+    error = storable(failure.message);
+  }
+  await saveFeedRow(db, id, { error });
+  const feed = statusOf(id, (await feedRows(db)).get(id));
+  await audit(db, actor, 'feed.update', id, error ?? plural(feed.entries, 'entry', 'entries'));
+  return { feed, remaining };
+}
+
+async function replaceFeed(db: Database, id: Exclude<FetchedFeed, 'nvd'>, fetching: Fetching): Promise<void> {
+  const parcel = await (await sourceOf(db, id, fetching))();
+  const [size, stored] = [parcel.entries.size, (await feedRows(db)).get(id)?.entries ?? 0];
+  if (size < stored * LEAST_SHARE_KEPT) {
+    throw new OutsideError(
+      `${FEED_NAMES[id]} gave ${plural(size, 'entry', 'entries')} where ${stored.toLocaleString('en-US')} are stored. ` +
+        'If that is right, take it with "parapet feeds import"',
+    );
+  }
+  await storeParcel(db, parcel, fetching.signal);
+}
