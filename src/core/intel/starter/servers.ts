@@ -54,7 +54,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
         'Encoded dots in a URL reach files outside the served folders, unless those are denied. With CGI on, they run programs.',
       rating: [7.5, 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N'],
       cwe: [22],
-      ranges: [{ exactly: '2.4.49' }],
+      ranges: [{ from: '2.4.49', through: '2.4.49' }],
       fixedIn: '2.4.51',
       kev: { added: '2021-11-03', ransomware: true },
     },
@@ -137,7 +137,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
         'For some days in 2011 the download of this version held a back door that gives anyone a root shell.',
       rating: [9.8, 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H'],
       cwe: [78],
-      ranges: [{ exactly: '2.3.4' }],
+      ranges: [{ from: '2.3.4', through: '2.3.4' }],
       fixedIn: '2.3.5',
     },
     {

@@ -2,6 +2,8 @@ import type { Service } from './service.js';
 
 const HANDSHAKE = 10;
 const ERROR = 0xff;
+/** Too many connections, no name for the client's address, host blocked or not allowed, and no thread to spare. */
+const REFUSALS = [1040, 1042, 1129, 1130, 1135];
 
 export const mysql: Service = {
   name: 'mysql',
@@ -14,9 +16,11 @@ export const mysql: Service = {
 
     if (reply[4] === ERROR) {
       const code = reply.readUInt16LE(5);
-      if (code < 1000 || code > 4999 || !/MySQL|MariaDB|mysqladmin|connections/i.test(payload))
-        return undefined;
-      return { product: /MariaDB|MySQL/.exec(payload)?.[0] ?? null, banner: payload.slice(2) };
+      // A server words its refusals in its own language.
+      const isMysql = REFUSALS.includes(code) || /MySQL|MariaDB|mysqladmin|connections/i.test(payload);
+      if (code < 1000 || code > 4999 || !isMysql) return undefined;
+      const message = reply.toString('utf8', 7, 4 + length);
+      return { product: /MariaDB|MySQL/.exec(payload)?.[0] ?? null, banner: message };
     }
     const banner = payload.slice(0, Math.max(0, payload.indexOf('\0')));
     if (reply[4] !== HANDSHAKE || !/^\d+\.\d+/.test(banner)) return undefined;
