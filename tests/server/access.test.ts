@@ -201,6 +201,10 @@ async function world(databaseUrl: string) {
     getRiskTrends: ['read', () => ({ project })],
     getSiteFigures: ['own', () => ({})],
 
+    listFeeds: ['own', () => ({})],
+    updateFeed: ['own', () => ({ feed: 'kev', offline: true })],
+    importFeeds: ['own', () => ({})],
+
     listUsers: ['own', () => ({})],
     createUser: ['own', () => ({ email: email() })],
     updateUser: ['own', async () => ({ user: await someone(), role: 'moderator' })],
@@ -216,8 +220,8 @@ async function world(databaseUrl: string) {
   return { ...base, routes, calls, clients, members, alice, project, id, finding: finding!, token };
 }
 
-/** These get past the door and are then refused for their input, which is all that can be had without mail or a code. */
-const REFUSED_INSIDE: CallName[] = ['recover', 'verifyFactor', 'removeFactor'];
+/** These get past the door and are then refused for their input, which is all that can be had without mail, a code or a feed. */
+const REFUSED_INSIDE: CallName[] = ['recover', 'verifyFactor', 'removeFactor', 'importFeeds'];
 
 describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
   const missing = isMissing();

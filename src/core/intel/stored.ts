@@ -85,6 +85,7 @@ export async function storeEdition(db: Database, edition: Edition, signal: Abort
     rows.push(...others.filter(({ key }) => !edition.entries.has(key)));
   }
 
+  const entries = feed === 'recog' ? rows.flatMap(({ data }) => JSON.parse(data)).length : rows.length;
   const generation = `${now()} ${newId()}`;
   let unused: string | null | undefined = generation;
   try {
@@ -99,7 +100,7 @@ export async function storeEdition(db: Database, edition: Edition, signal: Abort
       const replaced = (await feedRows(trx)).get(feed)?.generation;
       await saveFeedRow(trx, feed, {
         generation,
-        entries: rows.length,
+        entries,
         updated_at: date ?? now(),
         error: null,
       });

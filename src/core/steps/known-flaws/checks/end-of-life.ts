@@ -11,7 +11,7 @@ export function endOfLife({ successor }: EndOfLife, software: Software): CheckIn
     : '';
   return {
     id: END_OF_LIFE,
-    title: `${name}: end of life`,
+    title: 'Software past its end of life',
     description: `Its makers no longer publish security fixes for this line of releases, so new flaws stay open.${support}`,
     severity: isLibrary || distribution ? 'low' : 'medium',
     cwe: [1104],
