@@ -36,6 +36,7 @@ export const LIMITS = {
   findingsPerPlace: 100,
   refusalsListed: 2000,
   technologiesPerPlace: 500,
+  archivedUrlsListed: 20_000,
   formsListed: 10_000,
   attachmentBytes: 10 * MEBIBYTE,
   attachmentsPerFinding: 20,

@@ -14,6 +14,7 @@ import {
   subdomainSchema,
   technologySchema,
 } from './observations.js';
+import { RECON_LISTS } from './recon.js';
 import { scanSchema } from './scan.js';
 import { tlsEndpointSchema } from './tls.js';
 
@@ -60,6 +61,7 @@ export const reportSchema = z.object({
   /** The advisory data that versions were matched against, and that CVEs are ranked by. Empty when there was none. */
   advisories: z.array(advisorySourceSchema),
   subdomains: z.array(subdomainSchema),
+  ...RECON_LISTS,
   hosts: z.array(hostSchema),
   ports: z.array(openPortSchema),
   tls: z.array(tlsEndpointSchema),
