@@ -203,6 +203,10 @@ async function world(databaseUrl: string) {
     getRiskTrends: ['read', () => ({ project })],
     getSiteFigures: ['own', () => ({})],
 
+    listFeeds: ['own', () => ({})],
+    updateFeed: ['own', () => ({ feed: 'kev', offline: true })],
+    importFeeds: ['own', () => ({})],
+
     listUsers: ['own', () => ({})],
     createUser: ['own', () => ({ email: email() })],
     updateUser: ['own', async () => ({ user: await someone(), role: 'moderator' })],
@@ -218,8 +222,8 @@ async function world(databaseUrl: string) {
   return { ...base, routes, calls, clients, members, alice, project, id, finding: finding!, token };
 }
 
-/** These get past the door and are then refused for their input, which is all that can be had without mail, a code or an app. */
-const REFUSED_INSIDE: CallName[] = ['recover', 'verifyFactor', 'removeFactor', 'uploadApp'];
+/** These get past the door and are then refused for their input, for want of mail, a code, an app or a feed. */
+const REFUSED_INSIDE: CallName[] = ['recover', 'verifyFactor', 'removeFactor', 'uploadApp', 'importFeeds'];
 
 describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
   const missing = isMissing();

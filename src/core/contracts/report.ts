@@ -4,6 +4,7 @@ import { daySchema, timestampSchema } from './common.js';
 import { coverageSchema } from './coverage.js';
 import { findingSchema, severitySchema } from './finding.js';
 import {
+  advisorySourceSchema,
   crawledUrlSchema,
   formSchema,
   hostSchema,
@@ -11,6 +12,7 @@ import {
   openPortSchema,
   refusalSchema,
   subdomainSchema,
+  technologySchema,
 } from './observations.js';
 import { RECON_LISTS } from './recon.js';
 import { scanSchema } from './scan.js';
@@ -56,13 +58,14 @@ export const reportSchema = z.object({
   scans: z.array(scanSchema),
   scope: scopeSummarySchema,
   engagement: engagementSchema,
-  /** The advisory data that versions were matched against. Empty when there was none. */
-  advisories: z.array(z.object({ name: z.string(), updated_at: timestampSchema })),
+  /** The advisory data that versions were matched against, and that CVEs are ranked by. Empty when there was none. */
+  advisories: z.array(advisorySourceSchema),
   subdomains: z.array(subdomainSchema),
   ...RECON_LISTS,
   hosts: z.array(hostSchema),
   ports: z.array(openPortSchema),
   tls: z.array(tlsEndpointSchema),
+  technologies: z.array(technologySchema),
   urls: z.array(crawledUrlSchema),
   forms: z.array(formSchema),
   findings: z.array(findingSchema),

@@ -1,11 +1,19 @@
 import { analyse } from '../analysis/analyse.js';
 import { type Coverage, coverageSchema } from '../contracts/coverage.js';
-import { type ObservationData, type ObservationKind, observationSchema } from '../contracts/observations.js';
+import type { Finding } from '../contracts/finding.js';
+import type { AdvisorySource } from '../contracts/observations.js';
+import {
+  type DetectedTechnology,
+  type ObservationData,
+  type ObservationKind,
+  observationSchema,
+} from '../contracts/observations.js';
 import { analysisOf, REPORT_SCHEMA_VERSION, type Report, scopeSummarySchema } from '../contracts/report.js';
 import { isActive, type Scan } from '../contracts/scan.js';
 import { isWork } from '../engine/outcomes.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { findingsOfScan } from '../findings/of-scan.js';
+import { sourcesAmong } from '../intel/status.js';
 import { engagementOf } from '../projects/engagement.js';
 import type { CoverageRow } from '../store/schema.js';
 import type { Database } from '../store/sql.js';
@@ -20,10 +28,16 @@ export async function buildReport(db: Database, scanId: string): Promise<Report>
   await expireAcceptances(db);
   const report = await buildSurvey(db, await getScan(db, scanId));
   report.findings = await findingsOfScan(db, report.scan);
+  report.advisories.push(...(await rankingSources(db, report.findings)));
   // A scan that was stopped never came to its last step, but the rules need nothing more than the report.
   const wasCutOff =
     report.scan.resumable && report.scan.steps.some(({ id }) => id === 'ai') && !analysisOf(report);
   return wasCutOff ? withAnalysis(report) : report;
+}
+
+/** KEV and EPSS are read as they are today, whenever the scan ran. */
+export async function rankingSources(db: Database, findings: readonly Finding[]): Promise<AdvisorySource[]> {
+  return findings.some(({ cve }) => cve.length > 0) ? sourcesAmong(db, ['kev', 'epss']) : [];
 }
 
 /** With the analysis by rules, unless nothing was tested or found: a score of 0 would read as clean. */
@@ -52,7 +66,7 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     scans: [],
     scope: scopeSummarySchema.parse(JSON.parse(scope)),
     engagement: await engagementOf(db, project_id),
-    advisories: [],
+    advisories: await observed('advisories', ({ name }) => name),
     subdomains: await observed('subdomain', ({ name }) => name),
     dns_records: await observed('dns_record', ({ name, type, value }) => `${name} ${type} ${value}`),
     archived_urls: await observed('archived_url', ({ url }) => url),
@@ -62,6 +76,9 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     hosts: await observed('host', ({ host }) => host),
     ports: await observed('port', ({ host, port }) => `${host} ${port}`),
     tls: await observed('tls', ({ host, port }) => `${host} ${port}`),
+    technologies: withoutVaguer(
+      await observed('technology', ({ place, name, version }) => `${place} ${name} ${version}`),
+    ),
     urls: await observed('url', ({ url, method }) => `${url} ${method}`),
     forms: await observed('form', ({ action, method }) => `${action} ${method}`),
     findings: [],
@@ -72,6 +89,13 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     gate: null,
     baseline: null,
   };
+}
+
+/** One sign names a product, and another its version too. */
+function withoutVaguer(technologies: DetectedTechnology[]): DetectedTechnology[] {
+  const keyOf = ({ place, name }: DetectedTechnology): string => `${place} ${name.toLowerCase()}`;
+  const versioned = new Set(technologies.filter(({ version }) => version !== null).map(keyOf));
+  return technologies.filter((one) => one.version !== null || !versioned.has(keyOf(one)));
 }
 
 export async function observationsOf<Kind extends ObservationKind>(

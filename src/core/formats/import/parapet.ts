@@ -36,6 +36,7 @@ const OBSERVATION_LISTS = new Map([
   ['hosts', 'host'],
   ['ports', 'port'],
   ['tls', 'tls'],
+  ['technologies', 'technology'],
   ['urls', 'url'],
   ['forms', 'form'],
 ]);
