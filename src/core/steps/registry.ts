@@ -6,6 +6,7 @@ import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
 import { contentDiscovery } from './content-discovery/step.js';
 import { jsScan } from './js-scan/step.js';
+import { networkPenetration } from './network/step.js';
 import { portScan } from './port-scan/step.js';
 import { sslAnalysis } from './ssl-analysis/step.js';
 import { vulnScan } from './vuln-scan/step.js';
@@ -24,6 +25,7 @@ const BUILT_STEPS: readonly Step[] = [
   apiSecurity,
   jsScan,
   contentDiscovery,
+  networkPenetration,
   ai,
 ];
 

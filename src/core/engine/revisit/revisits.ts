@@ -21,7 +21,7 @@ import { RevisitUnit, type Testimony } from './revisit-unit.js';
 import { type Watched, WatchedHttp } from './watched-http.js';
 
 /** Their checks see the same whoever is signed in. */
-const BELOW_HTTP: readonly StepId[] = ['port_scan', 'ssl_analysis'];
+const BELOW_HTTP: readonly StepId[] = ['port_scan', 'ssl_analysis', 'network_penetration'];
 
 interface Case {
   finding: EarlierFinding;

@@ -14,7 +14,7 @@ interface Turn {
   agreed: RegExp;
 }
 
-const CODED_REPLY = /^\d{3}(?: .*)?\r?\n/m;
+export const CODED_REPLY = /^\d{3}(?: .*)?\r?\n/m;
 const LINE = /\n/;
 
 /** The last turn of each asks for TLS. */

@@ -5,7 +5,8 @@ export const memcached: Service = {
   probe: Buffer.from('version\r\n'),
 
   recognise(reply) {
-    const version = /^VERSION (\d\S*).*\r\n/.exec(textOf(reply))?.[1];
-    return version ? { product: 'Memcached', version } : undefined;
+    const [line, version] =
+      /^(?:VERSION (\d\S*).*|CLIENT_ERROR unauthenticated)\r\n/.exec(textOf(reply)) ?? [];
+    return line ? { product: 'Memcached', version } : undefined;
   },
 };

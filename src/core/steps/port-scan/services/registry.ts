@@ -1,3 +1,4 @@
+import { dns } from './dns.js';
 import { ftpAndSmtp } from './ftp-and-smtp.js';
 import { http } from './http.js';
 import { imap, pop3 } from './mailboxes.js';
@@ -28,6 +29,7 @@ export const SERVICES: readonly Service[] = [
   rdp,
   vnc,
   smb,
+  dns,
   telnet,
 ];
 

@@ -2,10 +2,19 @@ import { findProduct, firstLine, fromHex, type ProductPatterns, type Service, te
 
 const CONNECTION_CONFIRM = 0xd0;
 
+/** A TPKT header, an X.224 connection request, and the security protocols on offer, as bits. */
+export function rdpRequest(protocols: number): Buffer {
+  return Buffer.concat([
+    fromHex('03 00 0013', '0e e0 0000 0000 00', '01 00 0800'),
+    Buffer.of(protocols, 0, 0, 0),
+  ]);
+}
+
+export const RDP_PROTOCOLS = { legacy: 0, tls: 1, credSsp: 2 };
+
 export const rdp: Service = {
   name: 'rdp',
-  // A TPKT header, an X.224 connection request, and an offer of TLS or CredSSP.
-  probe: fromHex('03 00 0013', '0e e0 0000 0000 00', '01 00 0800 03000000'),
+  probe: rdpRequest(RDP_PROTOCOLS.tls | RDP_PROTOCOLS.credSsp),
   recognise: (reply) =>
     reply.length >= 11 && reply.readUInt16BE(0) === 0x0300 && reply[5] === CONNECTION_CONFIRM
       ? {}

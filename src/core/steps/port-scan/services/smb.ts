@@ -1,7 +1,7 @@
 import { fromHex, type Recognition, type Service } from './service.js';
 
-const SMB1 = 0xff_53_4d_42;
-const SMB2 = 0xfe_53_4d_42;
+export const SMB1 = 0xff_53_4d_42;
+export const SMB2 = 0xfe_53_4d_42;
 // After the NetBIOS header, the SMB2 header, and the reply's size and security mode.
 const DIALECT_AT = 4 + 64 + 4;
 
@@ -19,14 +19,13 @@ function withNetbiosHeader(...parts: Buffer[]): Buffer {
   return packet;
 }
 
-/** In the old format but offering the new dialects too, so that servers of every age answer. */
-function anyNegotiate(): Buffer {
-  const dialects = Buffer.from('\x02NT LM 0.12\0\x02SMB 2.002\0\x02SMB 2.???\0');
+export function smb1Negotiate(...newerDialects: string[]): Buffer {
+  const dialects = Buffer.from(['NT LM 0.12', ...newerDialects].map((name) => `\x02${name}\0`).join(''));
   const header = Buffer.concat([fromHex('ff534d42 72 00000000 18 01c8'), Buffer.alloc(20)]);
   return withNetbiosHeader(header, Buffer.of(0, dialects.length, 0), dialects);
 }
 
-function smb2Negotiate(): Buffer {
+export function smb2Negotiate(): Buffer {
   return withNetbiosHeader(
     fromHex('fe534d42 4000 0000 00000000 0000 0100'),
     Buffer.alloc(48),
@@ -39,11 +38,14 @@ function smb2Negotiate(): Buffer {
   );
 }
 
+/** Undefined until the packet is whole. */
+export function magicOf(reply: Buffer): number | undefined {
+  const isWhole = reply.length >= 8 && reply[0] === 0 && reply.length >= 4 + reply.readUInt32BE(0);
+  return isWhole ? reply.readUInt32BE(4) : undefined;
+}
+
 function recognise(reply: Buffer): Recognition | undefined {
-  const magic =
-    reply.length >= 8 && reply[0] === 0 && reply.length >= 4 + reply.readUInt32BE(0)
-      ? reply.readUInt32BE(4)
-      : 0;
+  const magic = magicOf(reply);
   if (magic === SMB1) return { product: 'SMB', version: '1' };
   if (magic !== SMB2) return undefined;
   return {
@@ -55,7 +57,8 @@ function recognise(reply: Buffer): Recognition | undefined {
 /** The version is the highest dialect that the server speaks: it names no program before sign-in. */
 export const smb: Service = {
   name: 'smb',
-  probe: anyNegotiate(),
+  // In the old format but offering the new dialects too, so that servers of every age answer.
+  probe: smb1Negotiate('SMB 2.002', 'SMB 2.???'),
   recognise,
   enquire: async (known, ask) => (known.version ? undefined : recognise(await ask(smb2Negotiate()))),
 };
