@@ -23,7 +23,7 @@ export async function start(
   return port;
 }
 
-function file(name: string, content: string): string {
+export function file(name: string, content: string): string {
   const path = join(scratchFolder(), name);
   writeFileSync(path, content);
   return path;
@@ -69,10 +69,13 @@ export function weakDhParameters(): string {
   return file('dh.pem', `-----BEGIN DH PARAMETERS-----\n${lines}\n-----END DH PARAMETERS-----\n`);
 }
 
-export async function sshd(port: number): Promise<number> {
+export async function sshd(port: number, directives = ''): Promise<number> {
   const key = join(scratchFolder(), 'host_key');
   await execa('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
-  const config = file('sshd_config', `ListenAddress 127.0.0.1:${port}\nHostKey ${key}\nPidFile none\n`);
+  const config = file(
+    'sshd_config',
+    `ListenAddress 127.0.0.1:${port}\nHostKey ${key}\nPidFile none\n${directives}\n`,
+  );
   return start('sshd', ['-D', '-e', '-f', config], port);
 }
 
@@ -84,13 +87,17 @@ export function redis(port: number, ...options: string[]): Promise<number> {
   );
 }
 
-export function memcached(port: number): Promise<number> {
-  return start('memcached', ['-l', '127.0.0.1', '-p', `${port}`, '-U', '0'], port);
+export function memcached(port: number, ...options: string[]): Promise<number> {
+  return start('memcached', ['-l', '127.0.0.1', '-p', `${port}`, '-U', '0', ...options], port);
 }
 
-/** @param identity With one, it offers TLS. */
+/**
+ * @param identity With one, it offers TLS.
+ * @param rules The lines of `pg_hba.conf`. By default it trusts everyone.
+ */
 export async function postgres(
   identity?: Identity,
+  rules?: string,
 ): Promise<{ port: number; url(database?: string): string }> {
   const [data, port] = [join(scratchFolder(), 'data'), await freePort()];
   await execa(programPath('initdb')!, [
@@ -114,6 +121,7 @@ export async function postgres(
     'unix_socket_directories=',
     'fsync=off',
     ...tls,
+    ...(rules ? [`hba_file=${file('pg_hba.conf', rules)}`] : []),
   ];
   await start('postgres', ['-D', data, ...settings.flatMap((setting) => ['-c', setting])], port, 'SIGINT');
 

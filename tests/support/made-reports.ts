@@ -87,6 +87,7 @@ export function madeReport(
     tls: [],
     urls: [],
     forms: [],
+    buckets: [],
     findings,
     coverage: [],
     refused: [],

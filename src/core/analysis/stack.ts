@@ -20,10 +20,15 @@ export class Stacks {
   private readonly byPlace = new Map<Place, Set<Technology>>();
   private readonly meanings = new Map<string, Technology[]>();
 
-  constructor({ ports, urls, findings }: Report, places: Places) {
+  constructor({ ports, technologies, urls, findings }: Report, places: Places) {
     for (const port of ports) {
       const place = places.of(formatEndpoint(port));
       for (const text of [port.product, port.banner]) this.note(place, 'product', text);
+    }
+    for (const { place, name } of technologies) {
+      const id = TECHNOLOGY_IDS.find((candidate) => TECHNOLOGIES[candidate].name === name);
+      if (id) this.add(places.of(place), [id, baseOf(id) ?? id]);
+      else this.note(places.of(place), 'product', name);
     }
     for (const { url, status, found_on } of urls) {
       // A site that answers every guess says nothing by answering this one.
@@ -60,6 +65,10 @@ export class Stacks {
     const key = `${sign} ${text}`;
     const meaning = this.meanings.get(key) ?? recognise(sign, text.slice(0, LONGEST_SIGN));
     this.meanings.set(key, meaning);
+    this.add(place, meaning);
+  }
+
+  private add(place: Place, meaning: readonly Technology[]): void {
     if (meaning.length === 0) return;
     const stack = this.byPlace.get(place) ?? new Set();
     for (const id of meaning) stack.add(id);

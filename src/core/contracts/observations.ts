@@ -117,6 +117,17 @@ export const leftoverSchema = z.object({
   marker: z.string(),
 });
 
+/** A storage bucket that a target refers to. */
+export const bucketSchema = z.object({
+  provider: z.string(),
+  name: z.string(),
+  url: z.string(),
+  /** `unlisted` does not say that its objects are private. */
+  access: z.enum(['listable', 'unlisted', 'missing', 'not_tested']),
+  found_on: z.string(),
+});
+export type Bucket = z.infer<typeof bucketSchema>;
+
 export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('subdomain'), data: subdomainSchema }),
   z.object({ kind: z.literal('host'), data: hostSchema }),
@@ -126,6 +137,7 @@ export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('url'), data: crawledUrlSchema }),
   z.object({ kind: z.literal('form'), data: formSchema }),
   z.object({ kind: z.literal('refusal'), data: refusalSchema }),
+  z.object({ kind: z.literal('bucket'), data: bucketSchema }),
   z.object({ kind: z.literal('leftover'), data: leftoverSchema }),
   z.object({ kind: z.literal('origin'), data: admittedOriginSchema }),
   z.object({ kind: z.literal('analysis'), data: analysisSchema }),

@@ -4,6 +4,7 @@ import { daySchema, timestampSchema } from './common.js';
 import { coverageSchema } from './coverage.js';
 import { findingSchema, severitySchema } from './finding.js';
 import {
+  bucketSchema,
   crawledUrlSchema,
   formSchema,
   hostSchema,
@@ -65,6 +66,7 @@ export const reportSchema = z.object({
   technologies: z.array(technologySchema),
   urls: z.array(crawledUrlSchema),
   forms: z.array(formSchema),
+  buckets: z.array(bucketSchema),
   findings: z.array(findingSchema),
   coverage: z.array(coverageSchema),
   refused: z.array(refusalSchema),

@@ -3,7 +3,17 @@ import type { Observation } from '../contracts/observations.js';
 import type { Redactor } from '../support/redact.js';
 
 /** The fields that hold our own words. A short secret could spoil them, and no target can write to them. */
-const OWN_FIELDS = new Set(['kind', 'host', 'address', 'service', 'method', 'in', 'reason', 'category']);
+const OWN_FIELDS = new Set([
+  'kind',
+  'host',
+  'address',
+  'service',
+  'method',
+  'in',
+  'reason',
+  'category',
+  'access',
+]);
 
 export interface BoundedList {
   name: string;
@@ -41,6 +51,8 @@ export function keyPartsOf(observation: Observation): (string | number)[] {
         observation.data.action,
         ...observation.data.parameters.map(({ name }) => name),
       ];
+    case 'bucket':
+      return [observation.data.url];
     case 'refusal':
       return [observation.data.place];
     case 'origin':

@@ -62,6 +62,8 @@ export interface Task<Input> {
   concurrency: { total: number; perHost: number };
   /** Whether a check's flaw is that something can be had at all, so that refusing it is a fix. */
   isExposure?(check: string): boolean;
+  /** It tells its service's own refusal, which is a fix, from an obstacle, which it covers as a gap. */
+  readsRefusals?: boolean;
   describe(input: Input, plan: Plan): UnitDescription;
   /** Bounds that fold endless work. A unit over any of them is left out, and coverage says so. */
   quotas?(input: Input, plan: Plan): Quota[];

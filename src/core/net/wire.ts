@@ -55,9 +55,10 @@ export class Wire {
     }
   }
 
-  async startTls(timeoutMs: number): Promise<void> {
+  /** @param serverName What to ask the server for. It has no bearing on where the connection goes. */
+  async startTls(timeoutMs: number, serverName = this.host): Promise<void> {
     this.socket.removeAllListeners('data');
-    this.socket = await secure(this.socket, this.host, timeoutMs, this.signal);
+    this.socket = await secure(this.socket, serverName, timeoutMs, this.signal);
     this.buffered = Buffer.alloc(0);
     this.listen();
   }

@@ -101,6 +101,10 @@ export async function combineScans(
       ({ urls }) => urls,
       ({ url, method }) => `${url} ${method}`,
     ),
+    buckets: newest(
+      ({ buckets }) => buckets,
+      ({ url }) => url,
+    ),
     forms: newest(
       ({ forms }) => forms,
       ({ action, method }) => `${action} ${method}`,

@@ -67,6 +67,7 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     ),
     urls: await observed('url', ({ url, method }) => `${url} ${method}`),
     forms: await observed('form', ({ action, method }) => `${action} ${method}`),
+    buckets: await observed('bucket', ({ url }) => url),
     findings: [],
     coverage: sortedBy(await coverageOf(db, scan), ({ step, place }) => `${step} ${place}`),
     refused: await observed('refusal', ({ place }) => place),

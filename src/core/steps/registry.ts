@@ -1,9 +1,11 @@
 import { STEP_IDS, type StepId } from '../catalogue/steps.js';
 import type { Plan } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
+import { advancedRecon } from './advanced-recon/step.js';
 import { ai } from './ai/step.js';
 import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
+import { cloudSecurity } from './cloud/step.js';
 import { contentDiscovery } from './content-discovery/step.js';
 import { jsScan } from './js-scan/step.js';
 import { networkPenetration } from './network/step.js';
@@ -26,6 +28,8 @@ const BUILT_STEPS: readonly Step[] = [
   jsScan,
   contentDiscovery,
   networkPenetration,
+  advancedRecon,
+  cloudSecurity,
   ai,
 ];
 

@@ -134,7 +134,7 @@ export class RevisitUnit implements Unit {
     const doubt = this.failure ?? block ?? this.seen.find(({ reply }) => reply.cut !== null)?.reply.cut;
     if (doubt) return { isClear: false, reason: doubt };
 
-    if (!this.hearing.isFollowUp) {
+    if (!this.hearing.isFollowUp && !this.job.task.readsRefusals) {
       const { place, shutStatus, hadRoot } = this.hearing.witness;
       const way = await wayTo(this.seen, {
         isExposure: this.job.task.isExposure?.(check) ?? false,

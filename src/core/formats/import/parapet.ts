@@ -34,6 +34,7 @@ const OBSERVATION_LISTS = new Map([
   ['technologies', 'technology'],
   ['urls', 'url'],
   ['forms', 'form'],
+  ['buckets', 'bucket'],
 ]);
 
 const entrySchema = z.object({

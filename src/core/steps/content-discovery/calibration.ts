@@ -1,51 +1,20 @@
 import type { SendOptions } from '../../net/http/client.js';
 import type { ReplyHead } from '../../net/http/reply.js';
 import type { Asker } from '../http/asker.js';
-import { addsSlash } from '../http/folders.js';
 import { partsOf, randomStem, siblingOf } from '../http/sibling.js';
 import { kindOf } from '../web-crawl/extract/index.js';
+import { Baseline } from './baseline.js';
 import { Look } from './look.js';
 
 const ABSENT = [400, 404, 410, 414];
 /** In bytes. They differ, so that a page which echoes the name shows how much it can vary. */
 const SAMPLE_STEMS = [3, 5, 8, 12];
-const MOST_SAMPLES = 12;
 const KINDS_KEPT = 32;
 
 const READING: SendOptions = {
   wantsBody: (head: ReplyHead) => !ABSENT.includes(head.status) && kindOf(head) !== 'binary',
   firstBytes: 256 * 1024,
 };
-
-/** The replies to names that do not exist. */
-class Baseline {
-  private readonly tolerance: number;
-
-  constructor(private readonly samples: Look[]) {
-    const distances = samples.flatMap((sample) => samples.map((other) => sample.distanceTo(other)));
-    this.tolerance = 1.5 * Math.max(...distances.filter(Number.isFinite));
-  }
-
-  explains(look: Look): boolean {
-    return this.samples.some((sample) => this.confuses(sample, look));
-  }
-
-  confuses(one: Look, other: Look): boolean {
-    return one.distanceTo(other) <= this.tolerance;
-  }
-
-  hasStatus(status: number): boolean {
-    return this.samples.some((sample) => sample.status === status);
-  }
-
-  get alwaysAddsSlash(): boolean {
-    return this.samples.every(({ reply }) => addsSlash(reply));
-  }
-
-  learn(look: Look): void {
-    if (this.samples.length < MOST_SAMPLES) this.samples.push(look);
-  }
-}
 
 /** Tells the names that exist in one folder from whatever its server answers to any name. */
 export class Calibration {

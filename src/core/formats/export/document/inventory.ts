@@ -10,7 +10,13 @@ export function inventorySections(report: Report): Section[] {
     {
       id: 'services',
       title: 'Ports and Services',
-      blocks: [...ports(report), ...tls(report), ...names(report)],
+      blocks: [
+        ...ports(report),
+        ...tls(report),
+        ...technologies(report),
+        ...buckets(report),
+        ...names(report),
+      ],
     },
     { id: 'cleanup', title: 'To Clean Up', blocks: cleanup(report) },
   ];
@@ -55,6 +61,32 @@ function tls(report: Report): Block[] {
     endpoint.grade_reasons.join('; '),
   ]);
   return titledTable('TLS', columns, rows);
+}
+
+function technologies(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Place', width: 38, kind: 'code' },
+    { name: 'Technology', width: 28 },
+    { name: 'Version', width: 16 },
+    { name: 'Kind', width: 18 },
+  ];
+  const rows = report.technologies.map(({ place, name, version, category }) => [
+    place,
+    name,
+    version ?? '',
+    category,
+  ]);
+  return titledTable('Technologies', columns, rows);
+}
+
+function buckets(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Bucket', width: 56, kind: 'code' },
+    { name: 'Provider', width: 28 },
+    { name: 'Access', width: 16 },
+  ];
+  const rows = report.buckets.map(({ url, provider, access }) => [url, provider, access.replace('_', ' ')]);
+  return titledTable('Storage buckets', columns, rows);
 }
 
 function names({ subdomains }: Report): Block[] {

@@ -1,20 +1,20 @@
 import { randomInt } from 'node:crypto';
-import { type DecodedPacket, RECURSION_DESIRED, streamEncode } from 'dns-packet';
+import dnsPacket, { type DecodedPacket } from 'dns-packet';
 import type { Unit } from '../../../engine/step.js';
 import { classifyAddress } from '../../../net/address.js';
+import { rcodeOf } from '../../../net/dns-query/answer.js';
 import { dnsFrameLength, dnsReplyIn } from '../../port-scan/services/dns.js';
 import { type ServicePlace, talk, unexpected } from '../dialogue.js';
 import { type Proof, shellLine } from '../service-check.js';
 
 /** Reserved for examples. A name under .invalid would prove nothing, as resolvers answer it themselves. */
 const FOREIGN_NAMES = ['example.com', 'example.net'];
-const RCODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED'];
 
 export async function examineDns(place: ServicePlace, unit: Unit): Promise<{ recursion?: Proof }> {
   for (const name of FOREIGN_NAMES) {
     const reply = await ask(name, place, unit);
     if (reply.flag_aa) continue;
-    const status = RCODES[(reply.flags ?? 0) & 0xf] ?? 'an error';
+    const status = rcodeOf(reply);
     const answers = reply.answers?.length ?? 0;
     const hasResolved = status === 'NOERROR' && answers > 0;
     // A resolver that cannot reach the Internet still tries, or passes on another server's denial.
@@ -44,7 +44,11 @@ export async function examineDns(place: ServicePlace, unit: Unit): Promise<{ rec
 
 async function ask(name: string, place: ServicePlace, unit: Unit): Promise<DecodedPacket> {
   const id = randomInt(0x10000);
-  const query = streamEncode({ id, flags: RECURSION_DESIRED, questions: [{ name, type: 'A' }] });
+  const query = dnsPacket.streamEncode({
+    id,
+    flags: dnsPacket.RECURSION_DESIRED,
+    questions: [{ name, type: 'A' }],
+  });
   const stream = await talk(place, unit, (dialogue) =>
     dialogue.ask(query, (heard) => dnsFrameLength(heard) !== undefined),
   );

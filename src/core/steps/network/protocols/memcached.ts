@@ -4,7 +4,8 @@ import { fromHex } from '../../port-scan/services/service.js';
 import { type ServicePlace, talk, unexpected } from '../dialogue.js';
 import { type Proof, typedAt } from '../service-check.js';
 
-const KEY = markerFor('key');
+// Longer than a binary header, so that a server which speaks only that hangs up and does not wait for more.
+const KEY = `${markerFor('key')}-never-stored`;
 const HEADER_BYTES = 24;
 const BINARY_REPLY = 0x81;
 const AUTHENTICATION_ERROR = 0x20;

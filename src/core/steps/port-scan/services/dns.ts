@@ -1,4 +1,4 @@
-import { type DecodedPacket, decode, streamEncode } from 'dns-packet';
+import dnsPacket, { type DecodedPacket } from 'dns-packet';
 import { findProduct, firstLine, type ProductPatterns, type Service } from './service.js';
 
 const QUERY_ID = 0x7061;
@@ -24,7 +24,7 @@ export function dnsFrameLength(stream: Buffer): number | undefined {
 /** The first message of a TCP stream, if it is a DNS reply. */
 export function dnsReplyIn(stream: Buffer): DecodedPacket | undefined {
   try {
-    const packet = decode(stream.subarray(2, dnsFrameLength(stream) ?? 0));
+    const packet = dnsPacket.decode(stream.subarray(2, dnsFrameLength(stream) ?? 0));
     return packet.type === 'response' ? packet : undefined;
   } catch {
     return undefined;
@@ -33,7 +33,10 @@ export function dnsReplyIn(stream: Buffer): DecodedPacket | undefined {
 
 export const dns: Service = {
   name: 'dns',
-  probe: streamEncode({ id: QUERY_ID, questions: [{ name: 'version.bind', type: 'TXT', class: 'CH' }] }),
+  probe: dnsPacket.streamEncode({
+    id: QUERY_ID,
+    questions: [{ name: 'version.bind', type: 'TXT', class: 'CH' }],
+  }),
 
   recognise(reply) {
     const packet = dnsReplyIn(reply);

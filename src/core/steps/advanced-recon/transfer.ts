@@ -1,0 +1,65 @@
+import { randomInt } from 'node:crypto';
+import dnsPacket from 'dns-packet';
+import { type DnsRecord, rcodeOf, recordsOf } from '../../net/dns-query/answer.js';
+import { NetError } from '../../net/errors.js';
+import type { Wire } from '../../net/wire.js';
+import { dnsFrameLength, dnsReplyIn } from '../port-scan/services/dns.js';
+
+const MOST_RECORDS = 100_000;
+const TIMEOUTS_IN_ALL = 2;
+const HOST_RECORDS = ['A', 'AAAA', 'CNAME'];
+const REFUSALS = ['REFUSED', 'NOTAUTH', 'NOTIMP', 'FORMERR', 'NXDOMAIN', 'NOERROR'];
+
+/** What is kept of a zone: its size and its hosts' names. */
+export interface Transfer {
+  soa: DnsRecord;
+  records: number;
+  names: Set<string>;
+  isWhole: boolean;
+}
+
+/** Undefined if the server refuses, which some do by hanging up. */
+export async function transfer(zone: string, wire: Wire, timeoutMs: number): Promise<Transfer | undefined> {
+  const id = randomInt(0x10000);
+  wire.write(dnsPacket.streamEncode({ id, questions: [{ name: zone, type: 'AXFR' }] }));
+  let result: Transfer | undefined;
+
+  for await (const frame of framesOf(wire, timeoutMs, () => result !== undefined)) {
+    const reply = dnsReplyIn(frame);
+    if (reply?.id !== id || (rcodeOf(reply) !== 'NOERROR' && !REFUSALS.includes(rcodeOf(reply)))) {
+      if (result) break;
+      throw new NetError(
+        'protocol',
+        `The server's reply to the transfer was ${reply ? rcodeOf(reply) : 'unreadable'}`,
+      );
+    }
+    for (const record of recordsOf(reply.answers)) {
+      const isSoa = record.type === 'SOA' && record.name === zone;
+      if (isSoa && result) return { ...result, isWhole: true };
+      if (isSoa) result = { soa: record, records: 0, names: new Set(), isWhole: false };
+      if (!result) return undefined;
+      result.records++;
+      if (HOST_RECORDS.includes(record.type) && record.name.endsWith(`.${zone}`))
+        result.names.add(record.name);
+    }
+    if (!result || result.records >= MOST_RECORDS) break;
+  }
+  // A lone SOA record is what any query would get.
+  return result && result.records > 1 ? result : undefined;
+}
+
+async function* framesOf(wire: Wire, timeoutMs: number, hasBegun: () => boolean): AsyncGenerator<Buffer> {
+  const endsAt = performance.now() + TIMEOUTS_IN_ALL * timeoutMs;
+  let stream = Buffer.alloc(0);
+  while (performance.now() < endsAt) {
+    const { data, end } = await wire.read(() => true, timeoutMs);
+    stream = Buffer.concat([stream, data]);
+    for (let length = dnsFrameLength(stream); length !== undefined; length = dnsFrameLength(stream)) {
+      yield stream.subarray(0, length);
+      stream = stream.subarray(length);
+    }
+    if (end === 'closed') return;
+    if (end === 'timeout') break;
+  }
+  if (!hasBegun()) throw new NetError('timeout', `No reply within ${timeoutMs / 1000} s`);
+}

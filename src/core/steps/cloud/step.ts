@@ -1,0 +1,55 @@
+import type { Step, Workplace } from '../../engine/step.js';
+import { hostOf, originOf } from '../../net/host.js';
+import { signatureTask } from '../http/signature-task.js';
+import { domainOf } from '../look-up.js';
+import { hasDnsNames, namesTask } from '../technologies/names-task.js';
+import { noteSigns, noteTask } from '../technologies/note-task.js';
+import { PROVIDERS } from '../technologies/providers.js';
+import { signsIn } from '../technologies/recognise.js';
+import { bucketTask } from './bucket-task.js';
+import { bucketsNamedIn, bucketsOf } from './buckets.js';
+import { orchestratorsTask } from './orchestrators-task.js';
+import { unclaimedTask } from './unclaimed-task.js';
+
+const providerTask = noteTask('cloud_security');
+const dnsNamesTask = namesTask('cloud_security');
+const dockerTask = signatureTask('cloud_security', 'docker', 'exposed-docker-api');
+
+export const cloudSecurity: Step = {
+  id: 'cloud_security',
+  tasks: [providerTask, dnsNamesTask, bucketTask, unclaimedTask, dockerTask, orchestratorsTask],
+  needs: ['web_crawl'],
+  follows: () => ['passive_recon', 'subdomain_scan', 'port_scan', 'web_crawl'],
+  nothingToDo: 'No web service or domain name was found',
+
+  start(targets, work) {
+    for (const target of targets) if (target.kind !== 'range') examineHost(target.host, work);
+  },
+
+  onObservation({ kind, data }, work) {
+    if (kind !== 'port') return;
+    examineHost(data.host, work);
+    if (data.service === 'http' || data.service === 'https')
+      examineOrigin(originOf(data.service, data.host, data.port), work);
+  },
+
+  onLead(lead, work) {
+    if (lead.kind !== 'page') return;
+    const page = lead.data;
+    noteSigns(signsIn(page, PROVIDERS), page, providerTask, work);
+    examineOrigin(page.url.origin, work);
+    for (const bucket of bucketsOf(page)) work.enqueue(bucketTask, { ...bucket, foundOn: page.url.href });
+  },
+};
+
+function examineHost(host: string, work: Workplace): void {
+  if (hasDnsNames(host, work.plan)) work.enqueue(dnsNamesTask, { host });
+}
+
+function examineOrigin(origin: string, work: Workplace): void {
+  // A bucket's own host is its provider's server, and the bucket's task speaks for it.
+  if (bucketsNamedIn(origin).length > 0) return;
+  work.enqueue(dockerTask, { origin });
+  work.enqueue(orchestratorsTask, { origin });
+  if (domainOf(hostOf(origin))) work.enqueue(unclaimedTask, { origin });
+}
