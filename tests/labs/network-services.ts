@@ -1,4 +1,5 @@
 import { connect } from 'node:net';
+import dnsPacket from 'dns-packet';
 import { scratchFolder } from '../support/resources.js';
 import type { Identity } from './certificates.js';
 import { file, start } from './daemons.js';
@@ -40,6 +41,21 @@ export async function dnsmasq(...options: string[]): Promise<number> {
   return start('dnsmasq', [...alone, ...place, ...options], port);
 }
 
+export async function xrdp({ certFile, keyFile }: Identity): Promise<number> {
+  const port = await freePort();
+  const globals = [
+    `port=tcp://127.0.0.1:${port}`,
+    'fork=true',
+    'security_layer=negotiate',
+    'crypt_level=high',
+    `certificate=${certFile}`,
+    `key_file=${keyFile}`,
+  ];
+  const logging = [`LogFile=${scratchFolder()}/log`, 'EnableSyslog=false'];
+  const config = ['[Globals]', ...globals, '[Logging]', ...logging, ''].join('\n');
+  return start('xrdp', ['--nodaemon', '--config', file('xrdp.ini', config)], port);
+}
+
 /** A port that leads to another, so that a test can put a mended server in a flawed one's place. */
 export async function relay(to: number): Promise<Lab & { to: number; sent: Buffer[] }> {
   const state = { to, sent: [] as Buffer[] };
@@ -73,6 +89,16 @@ export function lineServer(greeting: string, replies: Record<string, string>): P
   return answering((message) => replyTo(message.toString())?.concat('\r\n'), `${greeting}\r\n`);
 }
 
+/** Stands for the Internet behind a forwarder: over TCP, it has an address for every name. */
+export function upstreamResolver(): Promise<number> {
+  return answering((message) => {
+    const { id, questions } = dnsPacket.streamDecode(message)!;
+    const answers = [{ type: 'A' as const, name: questions![0]!.name, data: '192.0.2.1' }];
+    const flags = dnsPacket.RECURSION_DESIRED | dnsPacket.RECURSION_AVAILABLE;
+    return dnsPacket.streamEncode({ type: 'response', id, flags, questions, answers });
+  });
+}
+
 const hex = (text: string) => Buffer.from(text.replaceAll(' ', ''), 'hex');
 
 function withLength(body: Buffer, write: (packet: Buffer) => void): Buffer {
@@ -92,8 +118,8 @@ export function mongodb(wantsSignIn: boolean): Promise<number> {
   return answering((message) => {
     if (message.includes('isMaster')) return legacy(`\x08ismaster\0\x01\x10maxWireVersion\0\x15\0\0\0${ok}`);
     if (message.includes('buildInfo')) return modern(`\x02version\0\x06\0\0\x007.0.2\0${ok}`);
-    if (!message.includes('listDatabases')) return undefined;
-    return modern(wantsSignIn ? `${failed}\x10code\0\x0d\0\0\0` : `\x04databases\0\x05\0\0\0\0${ok}`);
+    if (!message.includes('count')) return undefined;
+    return modern(wantsSignIn ? `${failed}\x10code\0\x0d\0\0\0` : `\x10n\0\0\0\0\0${ok}`);
   });
 }
 

@@ -3,7 +3,6 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import type { Report } from '../../../src/index.js';
 import { certificate } from '../../labs/certificates.js';
 import { file, memcached, postgres, redis, sshd } from '../../labs/daemons.js';
-import { nsd, zone } from '../../labs/name-servers.js';
 import {
   answering,
   dnsmasq,
@@ -13,8 +12,10 @@ import {
   rdp,
   relay,
   smb,
+  upstreamResolver,
   vnc,
   vsftpd,
+  xrdp,
 } from '../../labs/network-services.js';
 import { freePort } from '../../labs/ports.js';
 import { greeter, site, typed } from '../../labs/servers.js';
@@ -74,7 +75,7 @@ function pairsOf(makePairs: () => Promise<Record<string, Pair>>) {
   return lab;
 }
 
-describe.skipIf(lacks('sshd', 'vsftpd', 'redis-server', 'memcached', 'postgres', 'dnsmasq', 'nsd'))(
+describe.skipIf(lacks('sshd', 'vsftpd', 'redis-server', 'memcached', 'postgres', 'dnsmasq', 'xrdp'))(
   'real servers',
   () => {
     const lab = pairsOf(async () => {
@@ -84,7 +85,7 @@ describe.skipIf(lacks('sshd', 'vsftpd', 'redis-server', 'memcached', 'postgres',
         daemon: (port: number, ...options: string[]) => Promise<number>,
         ...options: string[]
       ) => daemon(await freePort(), ...options);
-      const upstream = await nsd({ 'example.com': zone('example.com', '@ A 192.0.2.1') });
+      const upstream = await upstreamResolver();
       const database = (rules: string) => postgres(identity, rules).then(({ port }) => port);
       const scram = database('hostssl all all 127.0.0.1/32 scram-sha-256');
       const ftpOverTls = vsftpd(['anonymous_enable=NO', 'local_enable=YES'], identity);
@@ -123,8 +124,10 @@ describe.skipIf(lacks('sshd', 'vsftpd', 'redis-server', 'memcached', 'postgres',
           on(sshd),
           ['ssh-weak-algorithms MAC', 'ssh-weak-algorithms cipher', 'ssh-weak-algorithms key exchange'],
         ],
+        // xrdp has no NLA to turn on.
+        rdp: [xrdp(identity), rdp(true), ['rdp-without-nla']],
         dns: [
-          dnsmasq(`--server=${upstream.replace(':', '#')}`),
+          dnsmasq(`--server=127.0.0.1#${upstream}`),
           dnsmasq('--local=/#/', '--host-record=printer.office.test,127.0.0.1'),
           ['dns-open-recursion'],
         ],

@@ -1,7 +1,7 @@
 import type { Unit } from '../../../engine/step.js';
 import { RDP_PROTOCOLS, rdp, rdpRequest } from '../../port-scan/services/remote-desktops.js';
 import { type ServicePlace, talk, unexpected } from '../dialogue.js';
-import { nmapScript, type Proof } from '../service-check.js';
+import { type Proof, shellLine } from '../service-check.js';
 
 const NEGOTIATION_AT = 11;
 const NEGOTIATION_BYTES = 8;
@@ -22,21 +22,29 @@ export async function examineRdp(place: ServicePlace, unit: Unit): Promise<{ wit
     return reply[NEGOTIATION_AT] === ACCEPTED ? reply.readUInt32LE(NEGOTIATION_AT + 4) : 'refused';
   };
 
-  const exchanges = [];
   let hasAnswered = false;
   for (const [protocol, name] of NAMES) {
     const choice = await offer(protocol);
+    if (choice === protocol) return { withoutNla: proofOf(place, protocol, name) };
     hasAnswered ||= choice !== undefined;
-    if (choice === protocol)
-      exchanges.push({ request: `Connection request, offering ${name}`, response: `Accepted: ${name}` });
   }
-  if (exchanges.length === 0) {
-    if (hasAnswered || (await offer(RDP_PROTOCOLS.tls | RDP_PROTOCOLS.credSsp)) === RDP_PROTOCOLS.credSsp)
-      return {};
-    throw unexpected('no RDP connection was confirmed or refused');
-  }
-  const summary = 'The server goes on with a client that offers no Network Level Authentication';
-  return { withoutNla: { summary, exchanges, command: nmapScript(place, 'rdp-enum-encryption') } };
+  if (hasAnswered || (await offer(RDP_PROTOCOLS.tls | RDP_PROTOCOLS.credSsp)) === RDP_PROTOCOLS.credSsp)
+    return {};
+  throw unexpected('no RDP connection was confirmed or refused');
+}
+
+function proofOf({ host, port }: ServicePlace, protocol: number, name: string): Proof {
+  const escaped = [...rdpRequest(protocol)].map((byte) => `\\${byte.toString(8)}`).join('');
+  return {
+    summary: `The server accepts ${name}, which comes without Network Level Authentication`,
+    exchanges: [
+      {
+        request: `Connection request, offering ${name}`,
+        response: 'Confirmed. A refusal has 03 as its twelfth byte',
+      },
+    ],
+    command: `${shellLine('printf', escaped)} | ${shellLine('nc', '-w', 5, host, port)} | od -An -tx1`,
+  };
 }
 
 function isWhole(reply: Buffer): boolean {
