@@ -10,13 +10,7 @@ export function inventorySections(report: Report): Section[] {
     {
       id: 'services',
       title: 'Ports and Services',
-      blocks: [
-        ...ports(report),
-        ...tls(report),
-        ...technologies(report),
-        ...buckets(report),
-        ...names(report),
-      ],
+      blocks: [...ports(report), ...technologies(report), ...tls(report), ...buckets(report), ...names(report)],
     },
     { id: 'cleanup', title: 'To Clean Up', blocks: cleanup(report) },
   ];
@@ -45,6 +39,22 @@ function ports(report: Report): Block[] {
   return titledTable('Open ports', columns, rows);
 }
 
+function technologies(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Place', width: 40, kind: 'code' },
+    { name: 'Product', width: 26 },
+    { name: 'Version', width: 16 },
+    { name: 'Kind', width: 18 },
+  ];
+  const rows = report.technologies.map(({ place, name, version, category }) => [
+    place,
+    name,
+    version ?? '',
+    category,
+  ]);
+  return titledTable('Software', columns, rows);
+}
+
 function tls(report: Report): Block[] {
   const columns: Column[] = [
     { name: 'Port', width: 26, kind: 'code' },
@@ -61,22 +71,6 @@ function tls(report: Report): Block[] {
     endpoint.grade_reasons.join('; '),
   ]);
   return titledTable('TLS', columns, rows);
-}
-
-function technologies(report: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'Place', width: 38, kind: 'code' },
-    { name: 'Technology', width: 28 },
-    { name: 'Version', width: 16 },
-    { name: 'Kind', width: 18 },
-  ];
-  const rows = report.technologies.map(({ place, name, version, category }) => [
-    place,
-    name,
-    version ?? '',
-    category,
-  ]);
-  return titledTable('Technologies', columns, rows);
 }
 
 function buckets(report: Report): Block[] {
