@@ -13,6 +13,7 @@ import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
+import { dnsContests } from './dns.js';
 import { importContests } from './import.js';
 import { serverRatios } from './server.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
@@ -71,6 +72,20 @@ async function benchServer(): Promise<void> {
       verdict(ratio, goal, '×'),
     ]);
   }
+}
+
+async function benchDns(): Promise<void> {
+  if (lacks('nsd', 'gobuster', 'dnsrecon')) throw new Error('This needs nsd, gobuster and dnsrecon.');
+  const { againstPeers, underLoss } = await dnsContests();
+  for (const contest of againstPeers) await compare('Subdomains, 50,000 names', contest.peer, contest);
+  const { lost, planted, dropped, seconds } = await underLoss();
+  rows.push([
+    `The same with 2% of queries dropped (${dropped})`,
+    `${seconds.toFixed(3)} s, ${lost} of ${planted} lost`,
+    '',
+    '',
+    verdict(lost, 0, ' lost'),
+  ]);
 }
 
 async function benchWebFlaws(): Promise<void> {
@@ -184,7 +199,13 @@ if (
 )
   throw new Error('The benchmarks need the peers and the servers.');
 try {
-  const parts = { network: bench, web: benchWebFlaws, import: benchImports, server: benchServer };
+  const parts = {
+    network: bench,
+    web: benchWebFlaws,
+    dns: benchDns,
+    import: benchImports,
+    server: benchServer,
+  };
   for (const [name, run] of Object.entries(parts)) if (only === undefined || only === name) await run();
 } finally {
   await stopEverything();
