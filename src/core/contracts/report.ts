@@ -69,7 +69,7 @@ export const reportSchema = z.object({
   technologies: z.array(technologySchema),
   urls: z.array(crawledUrlSchema),
   forms: z.array(formSchema),
-  buckets: z.array(bucketSchema),
+  buckets: z.array(bucketSchema).default([]),
   findings: z.array(findingSchema),
   coverage: z.array(coverageSchema),
   refused: z.array(refusalSchema),

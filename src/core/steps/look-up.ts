@@ -1,4 +1,4 @@
-import { parse as parseDomain } from 'tldts';
+import { registeredDomainOf } from '../engine/domains.js';
 import type { Unit } from '../engine/step.js';
 import { conclusive, type DnsAnswer, type RecordType } from '../net/dns-query/answer.js';
 import { NetError } from '../net/errors.js';
@@ -8,9 +8,7 @@ export const NOT_IN_DNS = 'The name is private, and no DNS server answers for it
 
 /** The domain that someone has registered. An address, a single label and `localhost` have none. */
 export function domainOf(host: string): string | undefined {
-  return host.endsWith('.localhost')
-    ? undefined
-    : (parseDomain(host, { allowPrivateDomains: true }).domain ?? undefined);
+  return host.endsWith('.localhost') ? undefined : (registeredDomainOf(host) ?? undefined);
 }
 
 /** Undefined for a private name that the system's resolver cannot answer for: it may stand in a hosts file. */

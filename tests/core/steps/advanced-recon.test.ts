@@ -86,6 +86,14 @@ describe('technologies', () => {
     for (const { version, proof } of found) expect(proof).toContain(version ?? '');
   });
 
+  test('lead to the known flaws of their versions', async () => {
+    const { origin } = await site({ '/': '<address>Apache/2.4.49 (Unix) Server at shop Port 80</address>' });
+    const { findings } = await lab.scan(origin, [...STEPS, 'vuln_scan'], { browser: false });
+    expect(findings.filter(({ cve }) => cve.includes('CVE-2021-41773'))).toMatchObject([
+      { confidence: 'possible' },
+    ]);
+  });
+
   test('reach the documents, without the value of any cookie', () => {
     expect(report.scan.status).toBe('completed');
     expect(JSON.stringify(composeDocument(report))).toContain('"Jenkins","2.426.1"');
@@ -168,7 +176,12 @@ describe.skipIf(lacks('nginx', 'nsd'))('with real servers', () => {
       },
     ]);
     expect(JSON.stringify(report)).not.toContain('some words');
-    expect(report.subdomains.map(({ name }) => name)).toContain('quiet-corner.shop.test');
+    expect(report.subdomains).toContainEqual({ name: 'quiet-corner.shop.test', addresses: ['127.0.0.1'] });
+    expect(report.subdomains).toContainEqual({
+      name: 'ns.shop.test',
+      addresses: ['127.0.0.2'],
+      source: 'zone transfer',
+    });
     expect(report.coverage).toContainEqual(
       expect.objectContaining({
         place: 'shop.test at ns.shop.test:53',
@@ -185,6 +198,7 @@ describe.skipIf(lacks('nginx', 'nsd'))('with real servers', () => {
   test('aliases and reverse names give the provider', async () => {
     const { port } = await site({ '/': 'Hello' });
     const report = await lab.scan(`http://cdn.shop.test:${port}`, STEPS, { resolver, browser: false });
+    expect(report.dns_records).toMatchObject([{ name: '1.0.0.127.in-addr.arpa', type: 'PTR' }]);
     expect(report.technologies.map(({ name, proof }) => [name, proof])).toEqual([
       ['Amazon CloudFront', 'CNAME d1.cloudfront.net'],
       ['Amazon Web Services', 'PTR ec2-1.compute.amazonaws.com'],

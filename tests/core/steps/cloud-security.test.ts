@@ -2,9 +2,10 @@ import type { Answer } from 'dns-packet';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { bucketsNamedIn } from '../../../src/core/steps/cloud/buckets.js';
 import { orchestrators, STORAGE_REPLIES, STORED, storage } from '../../labs/cloud.js';
-import { scriptedDns } from '../../labs/name-servers.js';
+import { nsd, scriptedDns, zone } from '../../labs/name-servers.js';
 import { type Reply, site } from '../../labs/servers.js';
 import { engagement } from '../../support/engagement.js';
+import { lacks } from '../../support/programs.js';
 import { checksIn, gapsIn } from '../../support/reports.js';
 
 const STEPS = ['cloud_security'];
@@ -129,6 +130,22 @@ test('a name is unclaimed only where its provider says so, and is fixed by delet
   expect(await lab.verdicts(findings)).toEqual(['still_there']);
   gone.push('docs.shop.test');
   expect(await lab.verdicts(findings)).toEqual(['fixed']);
+});
+
+test.skipIf(lacks('nsd'))('a dangling cloud name is one finding, whichever steps run', async () => {
+  const resolver = await nsd({
+    'shop.test': zone('shop.test', 'old CNAME shop.azurewebsites.net.\ndocs.old CNAME shop.github.io.'),
+    'azurewebsites.net': zone('azurewebsites.net', ''),
+    'github.io': zone('github.io', '* A 127.0.0.1'),
+  });
+  const options = { resolver, offline: true, browser: false };
+  const alone = await lab.scan('http://old.shop.test', STEPS, options);
+  expect(alone.findings).toMatchObject([{ check: 'dangling-cname', step: 'cloud_security' }]);
+  const both = await lab.scan('http://old.shop.test', [...STEPS, 'subdomain_scan'], options);
+  expect(both.findings.map(({ id }) => id)).toEqual([alone.findings[0]!.id]);
+  expect(both.refused).toContainEqual(
+    expect.objectContaining({ allow_with: '--scope http://docs.old.shop.test' }),
+  );
 });
 
 test('open Docker, Kubernetes, kubelet and etcd APIs are found once each, and closed ones are not', async () => {

@@ -39,7 +39,7 @@ export function publicRecords({ registrations, mail_policies, archived_urls }: R
   return section;
 }
 
-function firstRows(rows: string[][], noun: string): Pick<Section, 'rows' | 'notes'> {
+export function firstRows(rows: string[][], noun: string): Pick<Section, 'rows' | 'notes'> {
   const rest = rows.length - MOST_ROWS;
   const notes = rest > 0 ? [`and ${plural(rest, `more ${noun}`)}; "-f json" lists them.`] : [];
   return { rows: rows.slice(0, MOST_ROWS), notes };

@@ -9,6 +9,7 @@ import { groupBy } from '../../support/group.js';
 import { listSome, plural } from '../../support/text.js';
 import { countChanges, spaced, statusOf, titleOf } from './finding-rows.js';
 import { dnsRecords, publicRecords, subdomains } from './summary-of-domains.js';
+import { buckets, technologies } from './summary-of-software.js';
 
 /** Its cells may hold a target's text as it came; whoever shows them makes them printable. */
 export interface Table {
@@ -40,6 +41,8 @@ export function summarise(report: Report): Summary {
     publicRecords,
     ports,
     tls,
+    technologies,
+    buckets,
     crawl,
     findings,
     risk,

@@ -1,4 +1,5 @@
 import type { Step, Workplace } from '../../engine/step.js';
+import { productNamed } from '../../intel/products.js';
 import { parseScopeRule } from '../../net/rules.js';
 import { domainOf } from '../look-up.js';
 import { FIREWALLS } from '../technologies/firewalls.js';
@@ -8,7 +9,9 @@ import { hasDnsNames, namesTask } from '../technologies/names-task.js';
 import { noteSigns, noteTask } from '../technologies/note-task.js';
 import { PROVIDERS } from '../technologies/providers.js';
 import { signsIn, tellingText } from '../technologies/recognise.js';
+import type { Sign } from '../technologies/signature.js';
 import { SOFTWARE } from '../technologies/software.js';
+import { signsOn } from '../vuln-scan/versions/signs.js';
 import type { Page } from '../web-crawl/page.js';
 import { nameServersTask, zonesAround } from './name-servers-task.js';
 import { transferTask } from './transfer-task.js';
@@ -58,7 +61,17 @@ function noteTechnologies(page: Page, work: Workplace): void {
   const signs = [
     ...namedIn(page, tellingText(page)),
     ...signsIn(page, SIGNATURES),
-    ...librariesIn(page, work.plan.steps.includes('js_scan')),
+    // That step reads the scripts themselves, and knows better than their names.
+    ...(work.plan.steps.includes('js_scan') ? [] : librariesIn(page)),
   ];
-  noteSigns(signs, page, technologyTask, work);
+  // vuln_scan reports these itself, and with the packager that the rest of the reply names.
+  const taken = work.plan.steps.includes('vuln_scan') ? signsOn(page) : [];
+  const isTaken = ({ name, version }: Sign): boolean =>
+    version !== null && productNamed(name) !== undefined && taken.some(({ text }) => text.includes(version));
+  noteSigns(
+    signs.filter((sign) => !isTaken(sign)),
+    page,
+    technologyTask,
+    work,
+  );
 }

@@ -28,7 +28,7 @@ export const transferTask: Task<z.infer<typeof inputSchema>> = {
     if (!result) return;
 
     const location = formatEndpoint(server);
-    const names = [...result.names].filter((name) => /^[\w.-]+$/.test(name));
+    const names = [...result.names.keys()];
     const size = `${result.isWhole ? '' : 'at least '}${plural(result.records, 'record')}`;
     const response = [`${zone} SOA ${result.soa.value}`, size, listSome(names, NAMES_SHOWN)];
     unit.report(zoneTransfer, {
@@ -44,8 +44,13 @@ export const transferTask: Task<z.infer<typeof inputSchema>> = {
     if (unit.onlyChecks) return;
     if (names.length > MOST_NAMES_FOLLOWED)
       unit.notice(`Only the first ${MOST_NAMES_FOLLOWED} names of the zone ${zone} are followed.`);
-    await forEachConcurrently(names.slice(0, MOST_NAMES_FOLLOWED), LOOKUPS_AT_ONCE, (name) =>
-      discoverName(name, location, unit),
-    );
+    await forEachConcurrently(names.slice(0, MOST_NAMES_FOLLOWED), LOOKUPS_AT_ONCE, async (name) => {
+      // A name in scope is taken only if it resolves, since the other steps will go there.
+      if (unit.scope.coversHost(name)) return discoverName(name, location, unit);
+      unit.observe({
+        kind: 'subdomain',
+        data: { name, addresses: result.names.get(name) ?? [], source: 'zone transfer' },
+      });
+    });
   },
 };

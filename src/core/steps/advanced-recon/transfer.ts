@@ -6,15 +6,17 @@ import type { Wire } from '../../net/wire.js';
 import { dnsFrameLength, dnsReplyIn } from '../port-scan/services/dns.js';
 
 const MOST_RECORDS = 100_000;
+const MOST_ADDRESSES = 16;
 const TIMEOUTS_IN_ALL = 2;
 const HOST_RECORDS = ['A', 'AAAA', 'CNAME'];
 const REFUSALS = ['REFUSED', 'NOTAUTH', 'NOTIMP', 'FORMERR', 'NXDOMAIN', 'NOERROR'];
 
-/** What is kept of a zone: its size and its hosts' names. */
+/** What is kept of a zone: its size and its hosts. */
 export interface Transfer {
   soa: DnsRecord;
   records: number;
-  names: Set<string>;
+  /** With their addresses. */
+  names: Map<string, string[]>;
   isWhole: boolean;
 }
 
@@ -36,16 +38,22 @@ export async function transfer(zone: string, wire: Wire, timeoutMs: number): Pro
     for (const record of recordsOf(reply.answers)) {
       const isSoa = record.type === 'SOA' && record.name === zone;
       if (isSoa && result) return { ...result, isWhole: true };
-      if (isSoa) result = { soa: record, records: 0, names: new Set(), isWhole: false };
+      if (isSoa) result = { soa: record, records: 0, names: new Map(), isWhole: false };
       if (!result) return undefined;
       result.records++;
-      if (HOST_RECORDS.includes(record.type) && record.name.endsWith(`.${zone}`))
-        result.names.add(record.name);
+      if (record.name.endsWith(`.${zone}`)) noteHost(record, result.names);
     }
     if (!result || result.records >= MOST_RECORDS) break;
   }
   // A lone SOA record is what any query would get.
   return result && result.records > 1 ? result : undefined;
+}
+
+function noteHost({ name, type, value }: DnsRecord, names: Transfer['names']): void {
+  if (!HOST_RECORDS.includes(type) || !/^[\w.-]+$/.test(name)) return;
+  const addresses = names.get(name) ?? [];
+  if (type !== 'CNAME' && addresses.length < MOST_ADDRESSES) addresses.push(value);
+  names.set(name, addresses);
 }
 
 async function* framesOf(wire: Wire, timeoutMs: number, hasBegun: () => boolean): AsyncGenerator<Buffer> {

@@ -14,6 +14,7 @@ export const bucketPlaceSchema = z.object({
 export type BucketPlace = z.infer<typeof bucketPlaceSchema>;
 
 const MOST_A_PAGE = 200;
+const MOST_MENTIONS = 5000;
 const BUCKET_NAME = /^[a-z\d][a-z\d._-]{1,220}[a-z\d]$/;
 const CONTAINER_NAME = /^(?:\$web|[a-z\d][a-z\d-]{2,62})$/;
 const AZURE_HOST = /^([a-z\d]{3,24})\.blob\.core\.windows\.net$/;
@@ -54,8 +55,9 @@ export function bucketsNamedIn(text: string): BucketPlace[] {
   const add = (bucket: BucketPlace | undefined): void => {
     if (bucket && !PLACEHOLDER.test(bucket.name)) found.set(bucket.url, bucket);
   };
+  let mentions = 0;
   for (const { 0: domain, index } of text.matchAll(STORAGE_DOMAIN)) {
-    if (found.size >= MOST_A_PAGE) break;
+    if (found.size >= MOST_A_PAGE || ++mentions > MOST_MENTIONS) break;
     const from = Math.max(0, index - 300);
     const [, scheme = 'https', labels] = BEFORE_DOMAIN.exec(text.slice(from, index)) ?? [];
     const rest = AFTER_DOMAIN.exec(text.slice(index + domain.length, index + domain.length + 300));

@@ -1,10 +1,12 @@
+import type { Subdomain } from '../../contracts/observations.js';
 import type { Step, Workplace } from '../../engine/step.js';
-import { hostOf, originOf } from '../../net/host.js';
+import { destinationOf, hostOf, originOf } from '../../net/host.js';
 import { signatureTask } from '../http/signature-task.js';
 import { domainOf } from '../look-up.js';
+import { aliasTask } from '../subdomain-scan/alias-task.js';
 import { hasDnsNames, namesTask } from '../technologies/names-task.js';
 import { noteSigns, noteTask } from '../technologies/note-task.js';
-import { PROVIDERS } from '../technologies/providers.js';
+import { PROVIDERS, providersOf } from '../technologies/providers.js';
 import { signsIn } from '../technologies/recognise.js';
 import { bucketTask } from './bucket-task.js';
 import { bucketsNamedIn, bucketsOf } from './buckets.js';
@@ -12,12 +14,13 @@ import { orchestratorsTask } from './orchestrators-task.js';
 import { unclaimedTask } from './unclaimed-task.js';
 
 const providerTask = noteTask('cloud_security');
-const dnsNamesTask = namesTask('cloud_security');
+const danglingTask: typeof aliasTask = { ...aliasTask, id: 'cloud_security.alias', step: 'cloud_security' };
+const dnsNamesTask = namesTask('cloud_security', danglingTask);
 const dockerTask = signatureTask('cloud_security', 'docker', 'exposed-docker-api');
 
 export const cloudSecurity: Step = {
   id: 'cloud_security',
-  tasks: [providerTask, dnsNamesTask, bucketTask, unclaimedTask, dockerTask, orchestratorsTask],
+  tasks: [providerTask, dnsNamesTask, danglingTask, bucketTask, unclaimedTask, dockerTask, orchestratorsTask],
   needs: ['web_crawl'],
   follows: () => ['passive_recon', 'subdomain_scan', 'port_scan', 'web_crawl'],
   nothingToDo: 'No web service or domain name was found',
@@ -27,6 +30,7 @@ export const cloudSecurity: Step = {
   },
 
   onObservation({ kind, data }, work) {
+    if (kind === 'subdomain') examineName(data, work);
     if (kind !== 'port') return;
     examineHost(data.host, work);
     if (data.service === 'http' || data.service === 'https')
@@ -44,6 +48,16 @@ export const cloudSecurity: Step = {
 
 function examineHost(host: string, work: Workplace): void {
   if (hasDnsNames(host, work.plan)) work.enqueue(dnsNamesTask, { host });
+}
+
+/** The crawl leads to the names that are in scope. The others are put to the gate, which lists them as not tested. */
+function examineName({ name, addresses, aliases = [] }: Subdomain, work: Workplace): void {
+  const providers = [...providersOf(aliases).keys()];
+  if (providers.length > 0) examineHost(name, work);
+  if (addresses.length === 0 || work.scope.coversHost(name) || !providers.some(({ unclaimed }) => unclaimed))
+    return;
+  const scheme = work.scope.check(destinationOf(new URL(`https://${name}`))) ? 'http' : 'https';
+  work.enqueue(unclaimedTask, { origin: `${scheme}://${name}` });
 }
 
 function examineOrigin(origin: string, work: Workplace): void {

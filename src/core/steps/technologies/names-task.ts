@@ -22,7 +22,10 @@ export function hasDnsNames(host: string, { resolver }: Plan): boolean {
 }
 
 /** Reads a host's aliases and the reverse names of its addresses, and lists the providers that they belong to. */
-export function namesTask(step: StepId): Task<z.infer<typeof inputSchema>> {
+export function namesTask(
+  step: StepId,
+  whenDangling?: Task<{ name: string }>,
+): Task<z.infer<typeof inputSchema>> {
   return {
     id: `${step}.names`,
     step,
@@ -37,6 +40,10 @@ export function namesTask(step: StepId): Task<z.infer<typeof inputSchema>> {
         const answer = await lookUp(host, 'A', unit);
         if (!answer) return unit.cover({ status: 'skipped', reason: NOT_IN_DNS });
         noteProviders(host, 'CNAME', [host, ...answer.aliases], unit);
+        const isDangling = answer.records.length === 0 && providersOf(answer.aliases).size > 0;
+        // Where subdomains are scanned, that step follows every alias.
+        if (whenDangling && isDangling && !unit.plan.steps.includes('subdomain_scan'))
+          unit.enqueue(whenDangling, { name: host });
         addresses = answer.records.map(({ value }) => value);
       }
       for (const address of addresses.slice(0, MOST_ADDRESSES)) {
@@ -60,7 +67,7 @@ async function reverseNames(address: string, unit: Unit): Promise<string[]> {
     unit.cover({ status: 'skipped', place: `Reverse DNS of ${address}`, reason });
     return [];
   }
-  // OBSERVE
+  for (const data of answer.records) unit.observe({ kind: 'dns_record', data });
   return answer.records.map(({ value }) => value);
 }
 

@@ -1,6 +1,7 @@
 import type { StepId } from '../../catalogue/steps.js';
 import { type DetectedTechnology, technologySchema } from '../../contracts/observations.js';
 import type { Task, Workplace } from '../../engine/step.js';
+import { productNamed } from '../../intel/products.js';
 import { hostOf } from '../../net/host.js';
 import type { Page } from '../web-crawl/page.js';
 import type { Sign } from './signature.js';
@@ -40,7 +41,7 @@ export function noteSigns(
   for (const { name, category, version, proof } of signs) {
     work.enqueue(task, {
       place: page.url.origin,
-      name: page.quote(name, 80),
+      name: productNamed(name)?.name ?? page.quote(name, 80),
       version: version && page.quote(version, 40),
       category,
       found_on: page.url.href,

@@ -1,4 +1,5 @@
 import type { Unit } from '../../../engine/step.js';
+import { formatEndpoint } from '../../../net/host.js';
 import { truncate } from '../../../support/text.js';
 import { POSTGRES_SSL_REQUEST } from '../../ssl-analysis/starttls.js';
 import { type Dialogue, type ServicePlace, talk, unexpected } from '../dialogue.js';
@@ -21,13 +22,13 @@ interface Welcome {
 export interface PostgresFacts {
   open?: Proof;
   clearText?: Proof;
-  version?: string;
 }
 
 /** Opens a session as far as the server's first demand, with and without TLS: each has its own rules. */
 export async function examinePostgres(place: ServicePlace, unit: Unit): Promise<PostgresFacts> {
   const plain = await talk(place, unit, start);
-  if (plain.method === AUTHENTICATION.none) return openFacts(place, plain, place.tls ? 'require' : 'disable');
+  if (plain.method === AUTHENTICATION.none)
+    return openFacts(place, plain, place.tls ? 'require' : 'disable', unit);
   if (place.tls) return {};
 
   const secured = await talk(place, unit, async (dialogue) => {
@@ -41,12 +42,18 @@ export async function examinePostgres(place: ServicePlace, unit: Unit): Promise<
     command: psql(place, 'disable'),
   };
   return {
-    ...(secured?.method === AUTHENTICATION.none && openFacts(place, secured, 'require')),
+    ...(secured?.method === AUTHENTICATION.none && openFacts(place, secured, 'require', unit)),
     ...(plain.method === AUTHENTICATION.clearText && { clearText }),
   };
 }
 
-function openFacts(place: ServicePlace, { settings, error }: Welcome, sslMode: string): PostgresFacts {
+function openFacts(
+  place: ServicePlace,
+  { settings, error }: Welcome,
+  sslMode: string,
+  unit: Unit,
+): PostgresFacts {
+  noteVersion(place, settings.get('server_version') ?? '', unit);
   const isSuperuser = settings.get('is_superuser') === 'on';
   const outcome = error ? `Error: ${error.message}` : `is_superuser: ${isSuperuser ? 'on' : 'off'}`;
   const open: Proof = {
@@ -57,7 +64,24 @@ function openFacts(place: ServicePlace, { settings, error }: Welcome, sslMode: s
     exchanges: [{ request: `StartupMessage user=${ROLE}`, response: `AuthenticationOk\n${outcome}` }],
     command: psql(place, sslMode),
   };
-  return { open, version: /^\d+(?:\.\d+)*/.exec(settings.get('server_version') ?? '')?.[0] };
+  return { open };
+}
+
+function noteVersion(place: ServicePlace, stated: string, unit: Unit): void {
+  const version = /^\d{1,3}(?:\.\d{1,3}){1,2}/.exec(stated)?.[0];
+  if (!version) return;
+  const proof = `server_version: ${truncate(stated, 100)}`;
+  unit.observe({
+    kind: 'technology',
+    data: {
+      place: formatEndpoint(place),
+      name: 'PostgreSQL',
+      version,
+      category: 'server',
+      found_on: null,
+      proof,
+    },
+  });
 }
 
 function psql({ host, port }: ServicePlace, sslMode: string): string {
