@@ -1,6 +1,6 @@
+import { domainsOf } from '../../engine/domains.js';
 import type { Step, Workplace } from '../../engine/step.js';
 import { productNamed } from '../../intel/products.js';
-import { parseScopeRule } from '../../net/rules.js';
 import { domainOf } from '../look-up.js';
 import { FIREWALLS } from '../technologies/firewalls.js';
 import { librariesIn } from '../technologies/libraries.js';
@@ -33,9 +33,8 @@ export const advancedRecon: Step = {
 
   start(targets, work) {
     const hosts = targets.flatMap((target) => (target.kind === 'range' ? [] : [target.host]));
-    const domains = work.plan.widenedBy.flatMap((entry) => parseScopeRule(entry).under ?? []);
     for (const host of hosts) if (hasDnsNames(host, work.plan)) work.enqueue(dnsNamesTask, { host });
-    for (const name of [...domains, ...hosts].filter(domainOf)) {
+    for (const name of [...domainsOf(work.plan).roots, ...hosts].filter(domainOf)) {
       work.enqueue(nameServersTask, { name });
       for (const key of zonesAround(name).reverse())
         work.notes.write({ topic: ZONES.topic, key, value: '' }, ZONES.limit);

@@ -61,12 +61,15 @@ async function search(url: URL, home: HostReply, unit: Unit): Promise<void> {
   const server = destinationOf(url);
   const domain = domainOf(server.host);
   const hasDns = domain === undefined || (await lookUp(server.host, 'A', unit)) !== undefined;
+  const own = await unit.gate.addressesOf(server.host);
   const trial = new HostTrial(url, unit);
   const leftAlone: string[] = [];
 
   await forEachConcurrently(candidates(server.host, home), NAMES_AT_ONCE, async (name) => {
-    const denial = unit.scope.check({ ...server, host: name });
-    if (denial?.allowWith === null) return;
+    const site = { ...server, host: name };
+    const denial = unit.scope.check(site);
+    // No flag lifts an exclusion or an allow-list.
+    if (denial?.allowWith === null || own.every((address) => unit.scope.checkAddress(site, address))) return;
     // On a named target, a name that DNS knows is another site, with a scope of its own.
     if (denial && !isAddress(server.host) && !LOCALHOST.test(name)) {
       if (domainOf(name) !== domain) return;
@@ -75,7 +78,6 @@ async function search(url: URL, home: HostReply, unit: Unit): Promise<void> {
 
     const replies = await trial.tryName(name);
     if (!replies) return;
-    const own = await unit.gate.addressesOf(server.host);
     const published = hasDns ? await addressesOf(name, unit).catch(unlessNetError) : [];
     if (published?.some((address) => own.includes(address))) await discoverName(name, url.origin, unit);
     else

@@ -3,6 +3,7 @@ import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import type { HttpReply } from '../../net/http/reply.js';
+import { cannotBeStranger } from '../http/as-stranger.js';
 import { Asker } from '../http/asker.js';
 import { evidenceOf } from '../http/evidence.js';
 import { openEtcd } from './checks/open-etcd.js';
@@ -24,6 +25,7 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
   describe: ({ origin }) => ({ host: hostOf(origin), place: origin }),
 
   async run({ origin }, unit) {
+    if (cannotBeStranger(origin, unit)) return;
     const version = await ask(new URL('/version', origin), undefined, unit);
     for (const orchestrator of ORCHESTRATORS) {
       const { check, mayBe } = orchestrator;

@@ -5,6 +5,7 @@ import { hostOf } from '../../net/host.js';
 import { builtInSignatures } from '../vuln-scan/exposures/catalogue.js';
 import { probesOf } from '../vuln-scan/exposures/probes.js';
 import { Survey } from '../vuln-scan/exposures/survey.js';
+import { cannotBeStranger } from './as-stranger.js';
 
 const inputSchema = z.object({ origin: z.string() });
 
@@ -19,13 +20,14 @@ export function signatureTask(step: StepId, name: string, check: string): Task<z
     concurrency: { total: 32, perHost: 2 },
     describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/` }),
 
-    run({ origin }, unit) {
+    async run({ origin }, unit) {
+      if (cannotBeStranger(origin, unit)) return;
       const signatures = builtInSignatures().filter((signature) => signature.check.id === check);
       const probes = probesOf(signatures, new URL(origin)).map((probe) => ({
         ...probe,
         request: { ...probe.request, isAnonymous: true },
       }));
-      return new Survey(probes, unit).run();
+      await new Survey(probes, unit).run();
     },
   };
 }
