@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -88,6 +89,8 @@ describe('against a web page', () => {
     expect(await write(own)).toBe(200);
     for (const origin of ['http://elsewhere.test', 'http://127.0.0.1:1', 'null'])
       expect(await write({ origin })).toBe(403);
+    const ofProxy = { cookie, authorization: `Basic ${btoa('a:made-up')}`, 'sec-fetch-site': 'same-site' };
+    expect((await send('GET', '/auth/v1/user', ofProxy)).status).toBe(403);
     expect(await write({})).toBe(403);
     expect((await send('GET', '/auth/v1/user', { cookie, 'sec-fetch-site': 'same-site' })).status).toBe(403);
     expect(
@@ -251,6 +254,27 @@ describe('against a remote user', () => {
     }
   });
 
+  test('a body that is too deep to hand to a helper process is refused', async () => {
+    const body = `{"scans": [], "findings": ${'['.repeat(100_000)}${']'.repeat(100_000)}}`;
+    const { status, text } = await send('POST', '/api/v1/retests/report', bearer(), body);
+    expect([status, JSON.parse(text).error.message]).toEqual([400, 'The request is nested too deeply.']);
+  });
+
+  test("a project's rules are bounded, and a refusal lists only the first faults", async () => {
+    const allow = Array.from({ length: 10_001 }, (_, index) => `host${index}.test`);
+    expect(await statusOf(admin.call('createProject', { name: 'long', allow }))).toBe(400);
+    const { text } = await send('POST', '/api/v1/projects', bearer(), {
+      name: 'a',
+      hours: Array(50).fill(1),
+    });
+    expect(JSON.parse(text).error.message).toMatch(/hours\.9: [^;]+; and 40 more$/);
+  });
+
+  test('a path that cannot be decoded gets the usual error', async () => {
+    const { status, text } = await send('GET', '/api/v1/scans/%zz', bearer());
+    expect([status, JSON.parse(text).error.code]).toEqual([400, 'invalid']);
+  });
+
   test('an archive or an entity is not expanded', async () => {
     const entities = `<?xml version="1.0"?><!DOCTYPE nmaprun [<!ENTITY a SYSTEM "file://${server.home}/secret.key">]><nmaprun args="&a;"></nmaprun>`;
     for (const content of ['PK\x03\x04'.padEnd(200, '\0'), entities]) {
@@ -284,6 +308,12 @@ describe('where it runs', () => {
     const everywhere = await testServer({ host: '0.0.0.0' });
     const { port } = everywhere.app.server.address() as { port: number };
     expect(await isOpen({ ...everywhere, url: `http://127.0.0.1:${port}` })).toBe(false);
+  });
+
+  test('a proxy that adds no header, as nginx by default, turns them off too', async () => {
+    const socket = connect(Number(new URL(server.url).port), '127.0.0.1');
+    socket.write('GET /api/v1/site HTTP/1.0\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n');
+    expect(await text(socket)).toContain('"registration_enabled":false,"tier_changes_enabled":false');
   });
 
   test('it serves TLS from certificate files, which a client verifies', async () => {

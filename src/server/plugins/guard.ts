@@ -7,7 +7,7 @@ import { classifyAddress, isAddress } from '../../core/net/address.js';
 import type { Serving } from '../../core/settings/settings.js';
 import type { Database } from '../../core/store/sql.js';
 import type { ParapetOptions } from '../options.js';
-import { cookieOf } from './cookies.js';
+import { bearerOf, cookieOf } from './cookies.js';
 import { assertKnownHost } from './origins.js';
 
 declare module 'fastify' {
@@ -37,8 +37,7 @@ export function guardRoutes(app: FastifyInstance, db: Database, options: Parapet
 export async function callerOf(request: FastifyRequest, db: Database, serving: Serving): Promise<Caller> {
   // A proxy in front of a loopback server exposes it, whether or not anyone said so.
   const isLocal = isAddress(request.ip) && classifyAddress(request.ip) === 'loopback';
-  const isExposed =
-    serving.isExposed || !isLocal || SIGNS_OF_A_PROXY.some((header) => header in request.headers);
+  const isExposed = serving.isExposed || !isLocal || showsProxy(request);
   return {
     actor: await actorOf(request, db),
     site: { ...serving, isExposed },
@@ -49,8 +48,11 @@ export async function callerOf(request: FastifyRequest, db: Database, serving: S
 }
 
 export async function actorOf(request: FastifyRequest, db: Database): Promise<Actor | undefined> {
-  // Another scheme may be that of a proxy's own sign-in.
-  const secret =
-    /^Bearer +(\S*)/i.exec(request.headers.authorization ?? '')?.[1] ?? cookieOf(request, 'access');
+  const secret = bearerOf(request) ?? cookieOf(request, 'access');
   return secret ? authenticate(db, secret, request.ip) : undefined;
+}
+
+/** Unless it is told otherwise nginx adds no header, but it speaks HTTP/1.0, as no browser does. */
+function showsProxy({ headers, raw }: FastifyRequest): boolean {
+  return raw.httpVersion === '1.0' || SIGNS_OF_A_PROXY.some((header) => header in headers);
 }
