@@ -67,11 +67,11 @@ describe('scope does not leak', () => {
     };
     const report = await scan(`http://app.test:${lab.port}/`, { ...options, resolver: dns.resolver });
 
-    const keysByHost = new Map(
-      lab.requests.map(({ headers }) => [headers.host!.split(':')[0], headers['x-api-key']]),
+    const keysByHost = lab.requests.map(({ headers }) => [headers.host!.split(':')[0], headers['x-api-key']]);
+    expect(new Set(keysByHost.filter(([, key]) => key).map(String))).toEqual(
+      new Set(['app.test,abcdef123456']),
     );
-    expect([...keysByHost].filter(([, key]) => key)).toEqual([['app.test', 'abcdef123456']]);
-    expect(keysByHost.has('api.app.test')).toBe(true);
+    expect(keysByHost.map(([host]) => host)).toContain('api.app.test');
     expect(lab.paths()).not.toContain('/private/x');
     expect(report.scan.status).toBe('completed');
   });

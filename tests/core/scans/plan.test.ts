@@ -60,13 +60,13 @@ describe('the choice of steps', () => {
     });
   });
 
-  test('a step that is not built is refused by name, and left out of a type with a notice', async () => {
+  test('a step that is not built is refused by name, and a type gives its steps', async () => {
     await expect(plan({ steps: ['web_crawl', 'mobile_security'] })).rejects.toThrow(
       'cannot run mobile_security',
     );
     expect(await plan({ type: 'vuln' })).toMatchObject({
-      steps: ['port_scan', 'ssl_analysis', 'vuln_scan'],
-      notices: [expect.stringContaining('network_penetration')],
+      steps: ['port_scan', 'ssl_analysis', 'vuln_scan', 'network_penetration'],
+      notices: [],
     });
   });
 
