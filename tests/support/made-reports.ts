@@ -93,6 +93,7 @@ export function madeReport(
     tls: [],
     urls: [],
     forms: [],
+    buckets: [],
     findings,
     coverage: [],
     refused: [],

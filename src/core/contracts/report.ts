@@ -5,6 +5,7 @@ import { coverageSchema } from './coverage.js';
 import { findingSchema, severitySchema } from './finding.js';
 import {
   advisorySourceSchema,
+  bucketSchema,
   crawledUrlSchema,
   formSchema,
   hostSchema,
@@ -68,6 +69,7 @@ export const reportSchema = z.object({
   technologies: z.array(technologySchema),
   urls: z.array(crawledUrlSchema),
   forms: z.array(formSchema),
+  buckets: z.array(bucketSchema).default([]),
   findings: z.array(findingSchema),
   coverage: z.array(coverageSchema),
   refused: z.array(refusalSchema),

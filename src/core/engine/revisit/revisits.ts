@@ -22,7 +22,13 @@ import { RevisitUnit, type Testimony } from './revisit-unit.js';
 import { type Watched, WatchedHttp } from './watched-http.js';
 
 /** Their checks see the same whoever is signed in. */
-const BELOW_HTTP: readonly StepId[] = ['subdomain_scan', 'osint_intelligence', 'port_scan', 'ssl_analysis'];
+const BELOW_HTTP: readonly StepId[] = [
+  'subdomain_scan',
+  'osint_intelligence',
+  'port_scan',
+  'ssl_analysis',
+  'network_penetration',
+];
 
 const NEVER_SIGNED_IN: readonly StepId[] = ['mobile_security', 'github_recon'];
 

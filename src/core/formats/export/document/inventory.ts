@@ -11,7 +11,13 @@ export function inventorySections(report: Report): Section[] {
     {
       id: 'services',
       title: 'Ports and Services',
-      blocks: [...ports(report), ...technologies(report), ...tls(report), ...names(report)],
+      blocks: [
+        ...ports(report),
+        ...technologies(report),
+        ...tls(report),
+        ...buckets(report),
+        ...names(report),
+      ],
     },
     { id: 'cleanup', title: 'To Clean Up', blocks: cleanup(report) },
   ];
@@ -72,6 +78,16 @@ function tls(report: Report): Block[] {
     endpoint.grade_reasons.join('; '),
   ]);
   return titledTable('TLS', columns, rows);
+}
+
+function buckets(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Bucket', width: 56, kind: 'code' },
+    { name: 'Provider', width: 28 },
+    { name: 'Access', width: 16 },
+  ];
+  const rows = report.buckets.map(({ url, provider, access }) => [url, provider, access.replace('_', ' ')]);
+  return titledTable('Storage buckets', columns, rows);
 }
 
 function names({ subdomains }: Report): Block[] {

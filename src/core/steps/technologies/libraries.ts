@@ -1,0 +1,14 @@
+import { libraryAt } from '../js-scan/find/library-urls.js';
+import type { Page } from '../web-crawl/page.js';
+import type { Sign } from './signature.js';
+
+const MOST_SCRIPTS = 100;
+
+/** The libraries that the URLs of a page's scripts name. */
+export function librariesIn({ links }: Page): Sign[] {
+  return links
+    .filter(({ use }) => use === 'active')
+    .slice(0, MOST_SCRIPTS)
+    .flatMap(({ url }) => libraryAt(url) ?? [])
+    .map(({ name, version, url }) => ({ name, category: 'library', version, proof: url }));
+}
