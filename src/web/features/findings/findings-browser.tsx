@@ -4,6 +4,7 @@ import type { FindingRow } from '../../../core/contracts/index.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Toolbar } from '../../components/filters.js';
+import { onDemand } from '../../components/on-demand.js';
 import { EmptyState } from '../../components/states.js';
 import type { TableHandle } from '../../components/virtual-table.js';
 import { formatNumber, plural } from '../../support/format.js';
@@ -12,13 +13,14 @@ import { ActionBar } from './action-bar.js';
 import { ACTIONS, type Action } from './actions.js';
 import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';
 import { FilterBar } from './filter-bar.js';
-import { FindingDrawer } from './finding-drawer.js';
 import { FindingsTable } from './findings-table.js';
 import { ShortcutsDialog } from './shortcuts-dialog.js';
 import { useCursor } from './use-cursor.js';
 import { useSelection } from './use-selection.js';
 import { useShortcuts } from './use-shortcuts.js';
 import { useTriage } from './use-triage.js';
+
+const FindingDrawer = onDemand(async () => (await import('./finding-drawer.js')).FindingDrawer);
 
 interface FindingsBrowserProps {
   /** Those that pass the filter. */
