@@ -34,8 +34,11 @@ export interface Filter {
 }
 
 export function filterIn(query: URLSearchParams, usual: Partial<Filter> = {}): Filter {
-  const chosenOr = <Value extends string>(name: string, known: Value[], standard: Value[] = []): Value[] =>
-    query.has(name) ? chosenIn(query, name, known) : standard;
+  const chosenOr = <Value extends string>(
+    name: string,
+    known: readonly Value[],
+    standard: Value[] = [],
+  ): Value[] => (query.has(name) ? chosenIn(query, name, known) : standard);
   return {
     search: query.get('search') ?? '',
     severity: chosenIn(query, 'severity', SEVERITIES),
