@@ -32,7 +32,7 @@ test('a preset ticks its steps, and a URL starts without a port scan', () => {
 
 test('a step above the tier is marked, and cannot be ticked', () => {
   const state = choose(typed('a.test', 'Free'), 'port_scan');
-  expect(tickedSteps(choose(state, 'Select Available'))).toEqual([]);
+  expect(tickedSteps(choose(state, 'Select Available'))).toEqual(['passive_recon', 'subdomain_scan']);
 
   const { lastFrame, unmount } = render(<ScanForm initial={state} onSubmit={() => {}} />);
   expect(lastFrame()).toMatch(

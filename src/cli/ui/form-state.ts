@@ -4,6 +4,7 @@ import { PRESETS } from '../../core/catalogue/presets.js';
 import { STEP_CATALOGUE, type StepId } from '../../core/catalogue/steps.js';
 import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
 import { assertHostLimit, parseTarget, splitTargets } from '../../core/net/target.js';
+import { chooseSteps } from '../../core/scans/choose-steps.js';
 import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { editLine } from './text-input.js';
@@ -49,10 +50,16 @@ export function isAllowed(id: StepId, tier: Tier): boolean {
   return tierAllows(tier, STEP_CATALOGUE[id].tierRequired);
 }
 
-/** The ticked steps. Left to itself, a URL gets no port scan, as on the command line. */
+/** The ticked steps. Left to itself, the form ticks what the command line would run. */
 export function tickedSteps({ chosen, target, tier }: FormState): readonly StepId[] {
-  const isUrl = /^\s*https?:/i.test(target);
-  return chosen ?? RUNNABLE_STEPS.filter((id) => isAllowed(id, tier) && !(isUrl && id === 'port_scan'));
+  if (chosen) return chosen;
+  try {
+    const targets = splitTargets(target).map(parseTarget);
+    if (targets.length > 0) return chooseSteps({}, targets, tier).steps;
+  } catch (error) {
+    if (!(error instanceof ParapetError)) throw error;
+  }
+  return RUNNABLE_STEPS.filter((id) => isAllowed(id, tier));
 }
 
 export function press(before: FormState, input: string, key: Partial<Key>): FormState {

@@ -10,9 +10,9 @@ export function readNames(bytes: Buffer, file: string): string[] {
   const lines = linesOf(bytes, file);
   const text = lines.join('\n').trim();
   let entries: string[];
-  if (/^[[{]/.test(text)) {
+  if (/^[[{]/.test(text) || /\.json$/i.test(file)) {
     const json = parseJson(text);
-    if (json === undefined) throw new ParapetError(`${file} starts like JSON, but is not valid JSON.`);
+    if (json === undefined) throw new ParapetError(`${file} is not valid JSON.`);
     entries = stringsIn(json).texts;
   } else {
     // A word list may well start with "host" or "domain", which alone is no header.
