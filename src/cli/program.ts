@@ -34,7 +34,6 @@ export function createProgram(): Command {
   declareConfig(program);
 
   withFormat(program.command('steps').description('list the steps that a scan can run'))
-    .option('--all', 'the whole catalogue, with the steps that this version lacks')
     .action(lazy(async () => (await import('./commands/steps.js')).listSteps));
   withOutput(program.command('demo').description('start a harmless practice site on loopback, and scan it'))
     .option('--serve', 'only serve the site, until Ctrl-C')

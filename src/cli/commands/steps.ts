@@ -6,12 +6,12 @@ export async function listSteps(_: string[], flags: Flags): Promise<void> {
   const { steps } = await inWorkspace(flags, (api) => api.call('listSteps', {}));
   return printListing(
     {
-      items: steps.filter(({ runnable }) => runnable || flags.all),
+      items: steps,
       columns: {
         Id: ({ id }) => id,
         Name: ({ name }) => name,
         Tier: ({ tierRequired, locked }) => (locked ? `${tierRequired}+ Required` : tierRequired),
-        Description: ({ description, runnable }) => (runnable ? description : 'Not in this version'),
+        Description: ({ description }) => description,
       },
     },
     flags,

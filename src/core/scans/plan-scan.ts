@@ -46,7 +46,7 @@ export async function planScan(
   const targets = parseTargets(request.targets, apps.length > 0);
   const texts = [...new Set(targets.map(formatTarget))];
   const tier = tierFor(actor, { isPractice });
-  const { steps, asksForPorts, asksForRecon, notices } = chooseSteps(
+  const { steps, asksForPorts, asksForRecon } = chooseSteps(
     wishFor(request, apps, tier),
     targets,
     tier,
@@ -107,7 +107,7 @@ export async function planScan(
     waitSeconds: request.wait ?? null,
     isOffline: request.offline ?? false,
     retests: null,
-    notices: [...notices, ...noticesOfReach(targets, asksForPorts, request.headers ?? [])],
+    notices: noticesOfReach(targets, asksForPorts, request.headers ?? []),
   };
   const plan = withListedNames(draft, request.subdomains ?? []);
   if (plan.proxy)

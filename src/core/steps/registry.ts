@@ -1,4 +1,4 @@
-import { STEP_IDS, type StepId } from '../catalogue/steps.js';
+import { type StepId } from '../catalogue/steps.js';
 import type { Plan } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
 import { advancedRecon } from './advanced-recon/step.js';
@@ -21,7 +21,7 @@ import { webCrawl } from './web-crawl/step.js';
 import { webSecurity } from './web-security/step.js';
 import { xssScan } from './xss-scan/step.js';
 
-const BUILT_STEPS: readonly Step[] = [
+const STEPS: readonly Step[] = [
   passiveRecon,
   subdomainScan,
   osint,
@@ -43,20 +43,15 @@ const BUILT_STEPS: readonly Step[] = [
   ai,
 ];
 
-/** The steps of the catalogue that this version can run, in the catalogue's order. */
-export const RUNNABLE_STEPS: readonly StepId[] = STEP_IDS.filter((id) =>
-  BUILT_STEPS.some((step) => step.id === id),
-);
-
 /** What the chosen steps need, and what that needs in turn. */
 export function supportingSteps(chosen: readonly StepId[]): StepId[] {
   const all = new Set(chosen);
   for (const id of all) {
-    for (const needed of BUILT_STEPS.find((step) => step.id === id)?.needs ?? []) all.add(needed);
+    for (const needed of STEPS.find((step) => step.id === id)?.needs ?? []) all.add(needed);
   }
   return [...all].filter((id) => !chosen.includes(id));
 }
 
 export function stepsOf(plan: Plan): Step[] {
-  return BUILT_STEPS.filter(({ id }) => plan.steps.includes(id) || plan.supportingSteps.includes(id));
+  return STEPS.filter(({ id }) => plan.steps.includes(id) || plan.supportingSteps.includes(id));
 }

@@ -1,22 +1,13 @@
-import { Check, Minus } from 'lucide-react';
+import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { cx } from '../support/classes.js';
 
-export interface Feature {
-  text: string;
-  /** Why it cannot be had, if it cannot. */
-  lack?: string;
-}
-
-export function FeatureList({ features }: { features: Feature[] }): ReactNode {
+export function FeatureList({ features }: { features: readonly string[] }): ReactNode {
   return (
     <ul className="flex flex-col gap-2 text-sm">
-      {features.map(({ text, lack }) => (
-        <li key={text} className={cx('flex gap-2', lack && 'text-muted')}>
-          {lack ? <Minus className="mt-0.5" /> : <Check className="mt-0.5 text-accent" />}
-          <span>
-            {text} {lack && <span className="text-xs">({lack})</span>}
-          </span>
+      {features.map((feature) => (
+        <li key={feature} className="flex gap-2">
+          <Check className="mt-0.5 text-accent" />
+          <span>{feature}</span>
         </li>
       ))}
     </ul>

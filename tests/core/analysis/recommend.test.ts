@@ -1,10 +1,11 @@
+import { STEP_IDS } from '../../../src/core/catalogue/steps.js';
 import { describe, expect, test } from 'vitest';
 import { analyse } from '../../../src/core/analysis/analyse.js';
 import { FIX_OF_CHECK } from '../../../src/core/analysis/fixes/registry.js';
 import type { Finding } from '../../../src/core/contracts/finding.js';
 import type { Report } from '../../../src/core/contracts/report.js';
 import type { Plan } from '../../../src/core/engine/plan.js';
-import { RUNNABLE_STEPS, stepsOf } from '../../../src/core/steps/registry.js';
+import { stepsOf } from '../../../src/core/steps/registry.js';
 import { builtInSignatures } from '../../../src/core/steps/vuln-scan/exposures/catalogue.js';
 import { madeFinding, madeReport } from '../../support/made-reports.js';
 
@@ -18,7 +19,7 @@ const answered = (head: string): Partial<Finding> => ({
 });
 
 test('every fix names checks that exist', () => {
-  const tasks = stepsOf({ steps: RUNNABLE_STEPS } as Plan).flatMap((step) => step.tasks);
+  const tasks = stepsOf({ steps: [...STEP_IDS] } as Plan).flatMap((step) => step.tasks);
   const checks = [
     ...tasks.flatMap((task) => task.checks),
     ...builtInSignatures().map(({ check }) => check.id),

@@ -2,7 +2,6 @@ import { STEP_CATALOGUE, STEP_IDS } from '../../catalogue/steps.js';
 import { tierAllows } from '../../catalogue/tiers.js';
 import { canSendMail } from '../../outside/mail.js';
 import { readSettings } from '../../settings/settings.js';
-import { RUNNABLE_STEPS } from '../../steps/registry.js';
 import { versionOf } from '../../store/migrate.js';
 import { ParapetError } from '../../support/errors.js';
 import { VERSION } from '../../support/version.js';
@@ -31,7 +30,6 @@ export const handlers: Handlers<'site'> = {
       tier_changes_enabled: allowsTierChanges || context.actor?.role === 'admin',
       sends_mail: await canSendMail(db),
       password_min_length: (await readSettings(db)).password_min_length,
-      steps: [...RUNNABLE_STEPS],
     };
   },
 
@@ -40,7 +38,6 @@ export const handlers: Handlers<'site'> = {
     steps: STEP_IDS.map((id) => ({
       id,
       ...STEP_CATALOGUE[id],
-      runnable: RUNNABLE_STEPS.includes(id),
       locked: !tierAllows(tier, STEP_CATALOGUE[id].tierRequired),
     })),
   }),

@@ -12,8 +12,6 @@ interface ActionTileProps {
   obstacle?: string;
 }
 
-export const NOT_IN_THIS_VERSION = 'Not in this version';
-
 export function ActionTile({ name, text, icon: Icon, to, obstacle }: ActionTileProps): ReactNode {
   const navigate = useNavigate();
   return (

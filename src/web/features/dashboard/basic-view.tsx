@@ -1,6 +1,6 @@
 import { Bug, CalendarClock, Gauge, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Statistics, stepsOfTier } from '../../../core/contracts/index.js';
+import { type Statistics } from '../../../core/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { ButtonLink } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
@@ -18,18 +18,14 @@ import { TierButtons } from './tier-buttons.js';
 import { featuresOf } from './tier-features.js';
 
 function Banner(): ReactNode {
-  const { account, site } = useSignedIn();
-  const tier = account.subscription_tier;
-  const canScan = stepsOfTier(tier).some((step) => site.steps.includes(step));
+  const tier = useSignedIn().account.subscription_tier;
   return (
     <div className="flex flex-wrap items-center gap-4 rounded-xl border border-accent/25 bg-accent-soft p-4">
       <LogoMark className="size-9 max-sm:hidden" />
       <div className="min-w-0 flex-1 basis-64">
         <p className="font-semibold">You are on the {tier} tier</p>
         <p className="text-muted text-sm">
-          {canScan
-            ? 'Professional adds vulnerability scanning, script analysis and ranked recommendations.'
-            : `None of the ${tier} tier's steps is in this version yet. You can run the practice scan, and import the results of other tools.`}
+          Professional adds vulnerability scanning, script analysis and ranked recommendations.
         </p>
       </div>
       <div className="flex flex-wrap gap-2">
@@ -44,7 +40,7 @@ function Banner(): ReactNode {
 
 /** The dashboard of the Free and Starter tiers. */
 export function BasicView({ statistics }: { statistics: Statistics }): ReactNode {
-  const { account, site } = useSignedIn();
+  const { account } = useSignedIn();
   const { project } = useProject();
   const { subscription_tier: tier, usage } = account;
   const limit = usage.limit ?? Number.POSITIVE_INFINITY;
@@ -86,7 +82,7 @@ export function BasicView({ statistics }: { statistics: Statistics }): ReactNode
         <RecentScans />
         <RecentFindings />
         <Card title={`Included in ${tier}`}>
-          <FeatureList features={featuresOf(tier, site.steps)} />
+          <FeatureList features={featuresOf(tier)} />
         </Card>
         <SecurityPanel />
       </div>

@@ -1,3 +1,4 @@
+import { STEP_IDS } from '../../../core/contracts/index.js';
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import {
@@ -7,7 +8,6 @@ import {
   type ScanOverview,
   STEP_CATALOGUE,
 } from '../../../core/contracts/index.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Card } from '../../components/card.js';
 import { Facts } from '../../components/facts.js';
 import { EmptyState } from '../../components/states.js';
@@ -68,8 +68,7 @@ const textOfRefusal = ({ place, reason }: Refusal): string => `${place} ${reason
 const textOfLeftover = ({ url }: Leftover): string => url;
 
 function Plan({ overview: { scan, scope, coverage } }: { overview: ScanOverview }): ReactNode {
-  const { site } = useSignedIn();
-  const unchosen = site.steps.filter((id) => id !== 'ai' && !scan.steps.some((step) => step.id === id));
+  const unchosen = STEP_IDS.filter((id) => id !== 'ai' && !scan.steps.some((step) => step.id === id));
   const tested = new Set(coverage.filter(({ status }) => status === 'completed').map(({ place }) => place));
   return (
     <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">

@@ -8,10 +8,10 @@ import {
 
 export type StepOffer = ReplyOf<'listSteps'>['steps'][number];
 
-/** Those of the wanted steps that this version has and the tier allows. */
+/** Those of the wanted steps that the tier allows. */
 export function allowedOf(offers: readonly StepOffer[], wanted?: readonly StepId[]): StepId[] {
   return offers
-    .filter(({ id, runnable, locked }) => runnable && !locked && (wanted?.includes(id) ?? true))
+    .filter(({ id, locked }) => !locked && (wanted?.includes(id) ?? true))
     .map(({ id }) => id);
 }
 

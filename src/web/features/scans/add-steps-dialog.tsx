@@ -25,7 +25,7 @@ export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: ()
   const [steps, setSteps] = useState<StepId[]>([]);
   const offers = catalogue.data?.steps ?? [];
   const left = offers.filter(
-    ({ id, runnable }) => runnable && CANDIDATES.includes(id) && !scan.steps.some((step) => step.id === id),
+    ({ id }) => CANDIDATES.includes(id) && !scan.steps.some((step) => step.id === id),
   );
   if (catalogue.data && left.length === 0)
     return <QuickScanDialog scan={scan} offers={offers} onClose={onClose} />;
