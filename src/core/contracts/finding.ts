@@ -14,20 +14,16 @@ export function isAtLeast(severity: Severity, threshold: Severity): boolean {
 export const confidenceSchema = z.enum(['confirmed', 'likely', 'possible']);
 export type Confidence = z.infer<typeof confidenceSchema>;
 
-export const findingStatusSchema = z.enum([
-  'open',
-  'investigating',
-  'resolved',
-  'false_positive',
-  'accepted',
-]);
+export const FINDING_STATUSES = ['open', 'investigating', 'resolved', 'false_positive', 'accepted'] as const;
+export const findingStatusSchema = z.enum(FINDING_STATUSES);
 export type FindingStatus = z.infer<typeof findingStatusSchema>;
 
 /** The statuses of a finding that still wants work. */
 export const OPEN_STATUSES: readonly FindingStatus[] = ['open', 'investigating'];
 
 /** How a scan changed what was known about a finding. The last two are earlier findings that it did not see. */
-export const findingChangeSchema = z.enum(['new', 'unchanged', 'reopened', 'resolved', 'not_retested']);
+export const FINDING_CHANGES = ['new', 'unchanged', 'reopened', 'resolved', 'not_retested'] as const;
+export const findingChangeSchema = z.enum(FINDING_CHANGES);
 export type FindingChange = z.infer<typeof findingChangeSchema>;
 
 export const evidenceSchema = z.object({

@@ -3,14 +3,15 @@ import { stepIdSchema, timestampSchema } from './common.js';
 import { coverageStatusSchema } from './coverage.js';
 import { severitySchema } from './finding.js';
 
-export const scanStatusSchema = z.enum([
+export const SCAN_STATUS_IDS = [
   'pending',
   'running',
   'completed',
   'partial_success',
   'failed',
   'cancelled',
-]);
+] as const;
+export const scanStatusSchema = z.enum(SCAN_STATUS_IDS);
 export type ScanStatus = z.infer<typeof scanStatusSchema>;
 
 /** How the reason of a scan starts when its sign-in was refused. */

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Message } from '../catalogue/messages.js';
 
-export const uploadKindSchema = z.enum(['js', 'subdomains']);
+export const UPLOAD_KINDS = ['js', 'subdomains'] as const;
+export const uploadKindSchema = z.enum(UPLOAD_KINDS);
 export type UploadKind = z.infer<typeof uploadKindSchema>;
 
 export const UPLOAD_LIMITS = { bytes: 5_242_880, characters: 100_000, subdomains: 100 } as const;

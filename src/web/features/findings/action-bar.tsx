@@ -1,6 +1,6 @@
 import { ChevronDown, Gauge, MessageSquarePlus, RefreshCw, UserRoundPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { findingStatusSchema } from '../../../core/contracts/index.js';
+import { FINDING_STATUSES } from '../../../core/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Menu, MenuItem } from '../../components/menu.js';
 import { ACTIONS, type Action } from './actions.js';
@@ -29,7 +29,7 @@ export function ActionBar({
   return (
     <>
       <Menu trigger={trigger} align="start">
-        {findingStatusSchema.options.map((status) => (
+        {FINDING_STATUSES.map((status) => (
           <MenuItem key={status} icon={STATUS_LOOKS[status].icon} onSelect={() => onAction(status)}>
             {ACTIONS[status].label}
             <span aria-hidden="true" className="ml-auto">

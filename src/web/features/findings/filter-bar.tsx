@@ -1,5 +1,5 @@
 import type { ReactNode, Ref } from 'react';
-import { findingChangeSchema, findingStatusSchema, SEVERITIES } from '../../../core/contracts/index.js';
+import { FINDING_CHANGES, FINDING_STATUSES, SEVERITIES } from '../../../core/contracts/index.js';
 import { FilterMenu, SearchBox } from '../../components/filters.js';
 import { SeverityMark } from '../../components/severity.js';
 import { useQueryString } from '../../support/query.js';
@@ -32,14 +32,14 @@ export function FilterBar({ filter, showsChange, searchRef }: FilterBarProps): R
       />
       <FilterMenu
         label="Status"
-        options={findingStatusSchema.options}
+        options={FINDING_STATUSES}
         chosen={filter.status}
         onChange={(chosen) => choose('status', chosen)}
       />
       {showsChange && (
         <FilterMenu
           label="Change"
-          options={findingChangeSchema.options}
+          options={FINDING_CHANGES}
           chosen={filter.change}
           onChange={(chosen) => choose('change', chosen)}
         />

@@ -1,9 +1,9 @@
 import {
+  FINDING_CHANGES,
+  FINDING_STATUSES,
   type FindingChange,
   type FindingRow,
   type FindingStatus,
-  findingChangeSchema,
-  findingStatusSchema,
   SEVERITIES,
   type Severity,
 } from '../../../core/contracts/index.js';
@@ -34,13 +34,16 @@ export interface Filter {
 }
 
 export function filterIn(query: URLSearchParams, usual: Partial<Filter> = {}): Filter {
-  const chosenOr = <Value extends string>(name: string, known: Value[], standard: Value[] = []): Value[] =>
-    query.has(name) ? chosenIn(query, name, known) : standard;
+  const chosenOr = <Value extends string>(
+    name: string,
+    known: readonly Value[],
+    standard: Value[] = [],
+  ): Value[] => (query.has(name) ? chosenIn(query, name, known) : standard);
   return {
     search: query.get('search') ?? '',
     severity: chosenIn(query, 'severity', SEVERITIES),
-    status: chosenOr('status', findingStatusSchema.options, usual.status),
-    change: chosenOr('change', findingChangeSchema.options, usual.change),
+    status: chosenOr('status', FINDING_STATUSES, usual.status),
+    change: chosenOr('change', FINDING_CHANGES, usual.change),
     sort: chosenIn(query, 'sort', SORTS)[0],
     order: query.get('order') === 'desc' ? 'desc' : 'asc',
   };

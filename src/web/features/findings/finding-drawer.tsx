@@ -8,10 +8,12 @@ import { Dialog } from '../../components/dialog.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
 import { sentenceCase } from '../../support/format.js';
+import { onDemand } from '../../support/on-demand.js';
 import { ActionBar } from './action-bar.js';
 import type { Action } from './actions.js';
 import { ChangeBadge, StatusBadge } from './badges.js';
-import { FindingDetails } from './finding-details.js';
+
+const FindingDetails = onDemand(async () => (await import('./finding-details.js')).FindingDetails);
 
 interface FindingDrawerProps {
   id: string;

@@ -5,9 +5,11 @@ import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
 import { toast, toastError } from '../../components/toast.js';
 import { plural } from '../../support/format.js';
-import { RetestDialog } from '../retest/retest-dialog.js';
+import { onDemand } from '../../support/on-demand.js';
 import { type Action, FINDING_CALLS } from './actions.js';
 import { type Question, TriageDialog, type Wish } from './triage-dialog.js';
+
+const RetestDialog = onDemand(async () => (await import('../retest/retest-dialog.js')).RetestDialog, null);
 
 function withTriage(rows: FindingRow[], triaged: Finding[]): FindingRow[] {
   const byId = new Map(triaged.map((finding) => [finding.id, finding]));

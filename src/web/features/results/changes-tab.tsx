@@ -1,6 +1,6 @@
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Finding, findingChangeSchema, type ScanEntry } from '../../../core/contracts/index.js';
+import { FINDING_CHANGES, type Finding, type ScanEntry } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { Field, Select } from '../../components/field.js';
@@ -25,7 +25,7 @@ function Differences({ findings, canChange }: { findings: Finding[]; canChange: 
   return (
     <>
       <ul aria-label="Changes" className="flex flex-wrap gap-x-5 gap-y-2">
-        {findingChangeSchema.options.map((change) => (
+        {FINDING_CHANGES.map((change) => (
           <li key={change} className="flex items-center gap-1.5 font-semibold tabular-nums">
             {formatNumber(findings.filter((finding) => finding.change === change).length)}{' '}
             <ChangeBadge change={change} />

@@ -7,19 +7,24 @@ import { ButtonLink } from '../../components/button.js';
 import { Page } from '../../components/page.js';
 import { type Tab, Tabs } from '../../components/tabs.js';
 import { formatDateTime, plural, sentenceCase } from '../../support/format.js';
+import { onDemand } from '../../support/on-demand.js';
 import { nameOfScan } from '../scans/names.js';
 import { ScanMenu } from '../scans/scan-menu.js';
 import { useScanProject } from '../scans/use-scan-project.js';
-import { AnalysisTab } from './analysis-tab.js';
-import { ChangesTab } from './changes-tab.js';
-import { CoverageTab } from './coverage-tab.js';
 import { DownloadReport } from './download-report.js';
 import { servicesOf } from './outcome.js';
 import { OverviewTiles } from './overview-tiles.js';
 import { StatusNotice } from './status-notice.js';
-import { PortsTab, ServicesTab, SubdomainsTab, UrlsTab } from './surface-tabs.js';
-import { TlsTab } from './tls-tab.js';
 import { VulnerabilitiesTab } from './vulnerabilities-tab.js';
+
+const AnalysisTab = onDemand(async () => (await import('./analysis-tab.js')).AnalysisTab);
+const ChangesTab = onDemand(async () => (await import('./changes-tab.js')).ChangesTab);
+const CoverageTab = onDemand(async () => (await import('./coverage-tab.js')).CoverageTab);
+const PortsTab = onDemand(async () => (await import('./surface-tabs.js')).PortsTab);
+const ServicesTab = onDemand(async () => (await import('./surface-tabs.js')).ServicesTab);
+const SubdomainsTab = onDemand(async () => (await import('./surface-tabs.js')).SubdomainsTab);
+const UrlsTab = onDemand(async () => (await import('./surface-tabs.js')).UrlsTab);
+const TlsTab = onDemand(async () => (await import('./tls-tab.js')).TlsTab);
 
 export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOverview }): ReactNode {
   const navigate = useNavigate();

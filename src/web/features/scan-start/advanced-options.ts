@@ -1,4 +1,4 @@
-import { SCAN_DEFAULTS, type ScanOrder, scanTuningSchema } from '../../../core/contracts/index.js';
+import { SCAN_DEFAULTS, type ScanOrder } from '../../../core/contracts/index.js';
 
 export const NUMBER_OPTIONS = [
   { name: 'rate', label: 'Requests a second', usual: SCAN_DEFAULTS.rate },
@@ -26,9 +26,10 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     browser: form.has('browser') ? undefined : false,
   };
   for (const { name, label } of NUMBER_OPTIONS.filter(({ name }) => text(name))) {
-    const { data, error } = scanTuningSchema.shape[name].safeParse(Number(text(name)));
-    if (error) throw new Error(`${label} cannot be "${text(name)}".`);
-    order[name] = data;
+    // The server judges its range.
+    const value = Number(text(name));
+    if (!Number.isFinite(value)) throw new Error(`${label} cannot be "${text(name)}".`);
+    order[name] = value;
   }
 
   const login = {

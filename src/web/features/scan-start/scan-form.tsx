@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
-import { MESSAGES, type StepId, type UploadKind, uploadKindSchema } from '../../../core/contracts/index.js';
+import { MESSAGES, type StepId, UPLOAD_KINDS, type UploadKind } from '../../../core/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { Field, Input } from '../../components/field.js';
 import { toast, toastError } from '../../components/toast.js';
@@ -73,7 +73,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
         <StepsCard offers={offers} chosen={steps} onChange={setSteps} />
         <Card title="Files">
           <div className="grid gap-2 sm:grid-cols-2">
-            {uploadKindSchema.options.map((kind) => (
+            {UPLOAD_KINDS.map((kind) => (
               <UploadField
                 key={kind}
                 kind={kind}

@@ -4,10 +4,12 @@ import { useNavigate } from 'react-router-dom';
 import { isActive, type ScanEntry } from '../../../core/contracts/index.js';
 import { IconButton } from '../../components/button.js';
 import { Menu, MenuItem } from '../../components/menu.js';
-import { AddStepsDialog } from './add-steps-dialog.js';
+import { onDemand } from '../../support/on-demand.js';
 import { nameOfScan } from './names.js';
 import { useDeleteScan } from './use-delete-scan.js';
 import { useScanControls } from './use-scan-controls.js';
+
+const AddStepsDialog = onDemand(async () => (await import('./add-steps-dialog.js')).AddStepsDialog, null);
 
 /** For those who may change the scan's project. */
 export function ScanMenu({ scan, onDeleted }: { scan: ScanEntry; onDeleted?: () => void }): ReactNode {

@@ -1,7 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { FileUp, Plus, Radar, SearchX, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { isActive, LIMITS, scanStatusSchema } from '../../../core/contracts/index.js';
+import { isActive, LIMITS, SCAN_STATUS_IDS } from '../../../core/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { SCAN_STATUSES } from '../../components/badge.js';
 import { Button, ButtonLink } from '../../components/button.js';
@@ -55,7 +55,7 @@ export default function ScansPage(): ReactNode {
   const isOver = useFileDrop(setDropped, project.can_change && !dropped);
   const filter = {
     search: query.get('search') ?? '',
-    status: chosenIn(query, 'status', scanStatusSchema.options),
+    status: chosenIn(query, 'status', SCAN_STATUS_IDS),
     kind: chosenIn(query, 'kind', KINDS),
     deleted: query.get('deleted') === 'true',
     page: pageIn(query),
@@ -94,7 +94,7 @@ export default function ScansPage(): ReactNode {
           <SearchBox label="Search targets" value={filter.search} onChange={(search) => narrow({ search })} />
           <FilterMenu
             label="Status"
-            options={scanStatusSchema.options}
+            options={SCAN_STATUS_IDS}
             nameOf={(status) => SCAN_STATUSES[status].label}
             chosen={filter.status}
             onChange={(status) => narrow({ status })}
