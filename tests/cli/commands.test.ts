@@ -213,7 +213,7 @@ describe('settings', () => {
 test('steps lists only what can run', async () => {
   const cli = new Cli();
   const ids = (await cli.json(['steps'])).map(({ id }: any) => id);
-  expect([ids.length, ids.includes('xss_scan'), ids.includes('mobile_security')]).toEqual([11, true, false]);
+  expect([ids.length, ids.includes('xss_scan'), ids.includes('mobile_security')]).toEqual([17, true, false]);
   expect(await cli.json(['steps', '--all'])).toHaveLength(19);
 });
 
