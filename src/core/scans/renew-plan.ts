@@ -69,6 +69,7 @@ export async function renewPlan(
     // With one user's files or credentials in it and another's credentials or proxy, it is neither's.
     createdBy: isOthers && (hasCredentials(fresh) || fresh.proxy !== undefined) ? '' : plan.createdBy,
     headerGrants: [...kept, ...grantsOf(fresh.headers ?? [], [], plan.targets)],
+    github: githubFor(plan, fresh, actor),
     login: access.login ?? plan.login,
     proxy: access.proxy ?? plan.proxy,
     clientCertificate: access.clientCertificate ?? plan.clientCertificate,
@@ -76,4 +77,13 @@ export async function renewPlan(
     notices: [],
   };
   return confine(db, renewed, actor);
+}
+
+function githubFor(
+  { github }: Plan,
+  { github_token: token }: FreshCredentials,
+  { id }: Actor,
+): Plan['github'] {
+  if (token !== undefined) return { token, owner: id };
+  return github?.owner === id ? github : null;
 }

@@ -7,7 +7,9 @@ import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
 import { cloudSecurity } from './cloud/step.js';
 import { contentDiscovery } from './content-discovery/step.js';
+import { githubRecon } from './github-recon/step.js';
 import { jsScan } from './js-scan/step.js';
+import { mobileSecurity } from './mobile-security/step.js';
 import { networkPenetration } from './network/step.js';
 import { osint } from './osint/step.js';
 import { passiveRecon } from './passive-recon/step.js';
@@ -33,6 +35,8 @@ const BUILT_STEPS: readonly Step[] = [
   apiSecurity,
   jsScan,
   contentDiscovery,
+  githubRecon,
+  mobileSecurity,
   networkPenetration,
   advancedRecon,
   cloudSecurity,

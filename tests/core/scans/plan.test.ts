@@ -60,10 +60,7 @@ describe('the choice of steps', () => {
     });
   });
 
-  test('a step that is not built is refused by name, and a type gives its steps', async () => {
-    await expect(plan({ steps: ['web_crawl', 'mobile_security'] })).rejects.toThrow(
-      'cannot run mobile_security',
-    );
+  test('a type gives its steps', async () => {
     expect(await plan({ type: 'vuln' })).toMatchObject({
       steps: ['port_scan', 'ssl_analysis', 'vuln_scan', 'network_penetration'],
       notices: [],

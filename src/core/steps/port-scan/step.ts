@@ -17,7 +17,9 @@ export const portScan: Step = {
   tasks: [sweepTask, identifyTask, siftTask],
   needs: [],
   follows: (plan) =>
-    plan.widenedBy.length > 0 ? ['passive_recon', 'subdomain_scan', 'ssl_analysis', 'web_crawl'] : [],
+    plan.widenedBy.length > 0
+      ? ['passive_recon', 'subdomain_scan', 'github_recon', 'ssl_analysis', 'web_crawl']
+      : [],
   nothingToDo: 'No target has ports to scan',
 
   start(targets, work) {
