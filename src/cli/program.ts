@@ -33,8 +33,9 @@ export function createProgram(): Command {
   declareUsers(program);
   declareConfig(program);
 
-  withFormat(program.command('steps').description('list the steps that a scan can run'))
-    .action(lazy(async () => (await import('./commands/steps.js')).listSteps));
+  withFormat(program.command('steps').description('list the steps that a scan can run')).action(
+    lazy(async () => (await import('./commands/steps.js')).listSteps),
+  );
   withOutput(program.command('demo').description('start a harmless practice site on loopback, and scan it'))
     .option('--serve', 'only serve the site, until Ctrl-C')
     .action(lazy(async () => (await import('./commands/demo.js')).demo));

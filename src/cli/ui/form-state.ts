@@ -17,7 +17,9 @@ export type Row =
 
 export const ROWS: readonly Row[] = [
   { kind: 'target' },
-  ...PRESETS.map(({ name, steps, tierRequired }): Row => ({ kind: 'preset', label: name, steps, tierRequired })),
+  ...PRESETS.map(
+    ({ name, steps, tierRequired }): Row => ({ kind: 'preset', label: name, steps, tierRequired }),
+  ),
   ...STEP_IDS.map((id): Row => ({ kind: 'step', id })),
   { kind: 'bulk', label: 'Select Available' },
   { kind: 'bulk', label: 'Clear All' },

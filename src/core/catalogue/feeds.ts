@@ -30,3 +30,22 @@ export const PARTIAL_NVD = 'Part of NVD';
 export const NVD_NOTICE = 'This product uses the NVD API but is not endorsed or certified by the NVD.';
 
 export const STALE_AFTER_DAYS = 30;
+
+/** What a reader has to know of a match against the data of these names. */
+export function limitsOfData(names: readonly string[]): string[] {
+  const has = (name: string): boolean => names.includes(name);
+  const { nvd, kev, epss, retire, endoflife } = FEED_NAMES;
+  if (names.every((name) => name === kev || name === epss))
+    return ['Parapet did not match versions against known vulnerabilities.'];
+  if (!has(STARTER_SET)) return [];
+
+  const hasNvd = has(nvd) || has(PARTIAL_NVD);
+  const thin = [!hasNvd && 'server software', !has(retire) && 'JavaScript libraries'].filter(Boolean);
+  return [
+    thin.length > 0 &&
+      `Versions of ${thin.join(' and ')} were matched only against the starter set, which holds a few well-known ` +
+        'flaws. "parapet feeds update" fetches the rest.',
+    !has(endoflife) && 'No end-of-life dates were loaded.',
+    hasNvd && NVD_NOTICE,
+  ].filter((limit) => limit !== false);
+}

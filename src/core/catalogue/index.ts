@@ -1,3 +1,4 @@
+export * from './feeds.js';
 export * from './formats.js';
 export * from './limits.js';
 export * from './messages.js';

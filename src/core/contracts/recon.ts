@@ -9,6 +9,7 @@ export const dnsRecordSchema = z.object({
   ttl: z.int(),
   value: z.string(),
 });
+export type DnsRecord = z.infer<typeof dnsRecordSchema>;
 
 /** A URL that a web archive has seen. It says nothing of what is there today. */
 export const archivedUrlSchema = z.object({

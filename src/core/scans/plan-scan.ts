@@ -46,11 +46,7 @@ export async function planScan(
   const targets = parseTargets(request.targets, apps.length > 0);
   const texts = [...new Set(targets.map(formatTarget))];
   const tier = tierFor(actor, { isPractice });
-  const { steps, asksForPorts, asksForRecon } = chooseSteps(
-    wishFor(request, apps, tier),
-    targets,
-    tier,
-  );
+  const { steps, asksForPorts, asksForRecon } = chooseSteps(wishFor(request, apps, tier), targets, tier);
   assertAppsCanBeScanned(apps, steps);
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);

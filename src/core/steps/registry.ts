@@ -1,4 +1,4 @@
-import { type StepId } from '../catalogue/steps.js';
+import type { StepId } from '../catalogue/steps.js';
 import type { Plan } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
 import { advancedRecon } from './advanced-recon/step.js';

@@ -1,7 +1,7 @@
-import { STEP_IDS } from '../../../src/core/catalogue/steps.js';
 import { describe, expect, test } from 'vitest';
 import { analyse } from '../../../src/core/analysis/analyse.js';
 import { FIX_OF_CHECK } from '../../../src/core/analysis/fixes/registry.js';
+import { STEP_IDS } from '../../../src/core/catalogue/steps.js';
 import type { Finding } from '../../../src/core/contracts/finding.js';
 import type { Report } from '../../../src/core/contracts/report.js';
 import type { Plan } from '../../../src/core/engine/plan.js';

@@ -1,19 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { folderOwner } from '../../../src/core/accounts/actor.js';
-import {
-  PRESETS,
-  SCAN_TYPES,
-  STEP_CATALOGUE,
-  STEP_IDS,
-  tierAllows,
-} from '../../../src/core/catalogue/index.js';
+import { PRESETS, SCAN_TYPES, STEP_CATALOGUE, tierAllows } from '../../../src/core/catalogue/index.js';
+import { STEP_IDS } from '../../../src/core/catalogue/steps.js';
 import type { ScanRequest } from '../../../src/core/contracts/request.js';
 import { testingHours } from '../../../src/core/projects/hours.js';
 import { createProject } from '../../../src/core/projects/projects.js';
 import { confirmAuthorization, unconfirmedTargets } from '../../../src/core/scans/authorize.js';
 import { createScan } from '../../../src/core/scans/lifecycle.js';
 import { planScan } from '../../../src/core/scans/plan-scan.js';
-import { STEP_IDS } from '../../../src/core/catalogue/steps.js';
 import { openStore } from '../../../src/core/store/store.js';
 import { TierError } from '../../../src/core/support/errors.js';
 import { dnsLab } from '../../labs/dns.js';

@@ -1,5 +1,5 @@
 // What every format says of a report's scope and limits.
-import { FEED_NAMES, NVD_NOTICE, PARTIAL_NVD, STARTER_SET } from '../../catalogue/feeds.js';
+import { limitsOfData } from '../../catalogue/feeds.js';
 import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../catalogue/steps.js';
 import { type Coverage, isGap } from '../../contracts/coverage.js';
 import { analysisOf, type Report } from '../../contracts/report.js';
@@ -137,24 +137,6 @@ export function advisoryAgeOf({ scan, advisories }: Report): string {
   return [`Advisory data: ${ages.join(', ')}.`, ...limitsOfData(advisories.map(({ name }) => name))].join(
     ' ',
   );
-}
-
-function limitsOfData(names: readonly string[]): string[] {
-  const has = (name: string): boolean => names.includes(name);
-  const { nvd, kev, epss, retire, endoflife } = FEED_NAMES;
-  if (names.every((name) => name === kev || name === epss))
-    return [`${PRODUCT} did not match versions against known vulnerabilities.`];
-  if (!has(STARTER_SET)) return [];
-
-  const hasNvd = has(nvd) || has(PARTIAL_NVD);
-  const thin = [!hasNvd && 'server software', !has(retire) && 'JavaScript libraries'].filter(Boolean);
-  return [
-    thin.length > 0 &&
-      `Versions of ${thin.join(' and ')} were matched only against the starter set, which holds a few well-known ` +
-        'flaws. "parapet feeds update" fetches the rest.',
-    !has(endoflife) && 'No end-of-life dates were loaded.',
-    hasNvd && NVD_NOTICE,
-  ].filter((limit) => limit !== false);
 }
 
 export interface Statement {

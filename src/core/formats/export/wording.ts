@@ -1,3 +1,4 @@
+import { threatFactsOf } from '../../contracts/threat.js';
 // What every format says of a finding.
 
 import { type Finding, MANUAL_SOURCE, OWN_SOURCE, type Verdict } from '../../contracts/finding.js';
@@ -74,10 +75,7 @@ export function detailsOf(finding: Finding): Fact[] {
     CVE: finding.cve.join(', '),
     CVSS: [finding.cvss?.toFixed(1), finding.cvss_vector].filter(Boolean).join(' '),
     Exploit: finding.exploit_available && 'Available',
-    KEV:
-      threat?.kev_added &&
-      `Known to be exploited, listed on ${threat.kev_added}${threat.ransomware ? '; used by ransomware' : ''}`,
-    EPSS: threat?.epss != null && `${(100 * threat.epss).toFixed(1)}% chance of exploitation within 30 days`,
+    ...threatFactsOf(threat),
     Assignee: finding.assignee,
     Due: !isResolved(finding) && dueOf(finding),
     Seen: [...new Set([finding.first_seen_at, finding.last_seen_at].map((at) => at.slice(0, 10)))].join(

@@ -1,6 +1,6 @@
 import { Bug, CalendarClock, Gauge, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Statistics } from '../../../core/contracts/index.js';
+import type { Statistics } from '../../../core/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { ButtonLink } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';

@@ -16,7 +16,12 @@ export function QuickActions(): ReactNode {
     <Card title="Quick Actions">
       <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-4">
         {SCAN_TYPE_IDS.map((type) => (
-          <ActionTile key={type} {...SCAN_TYPE_LOOKS[type]} text={SCAN_TYPES[type].map((step) => STEP_CATALOGUE[step].name).join(', ')} to={`/scan?type=${type}`} />
+          <ActionTile
+            key={type}
+            {...SCAN_TYPE_LOOKS[type]}
+            text={SCAN_TYPES[type].map((step) => STEP_CATALOGUE[step].name).join(', ')}
+            to={`/scan?type=${type}`}
+          />
         ))}
       </div>
     </Card>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import type { FindingDetail } from '../../../core/contracts/index.js';
+import { type FindingDetail, threatFactsOf } from '../../../core/contracts/index.js';
 import { Facts } from '../../components/facts.js';
 import { TimeAgo } from '../../components/time.js';
 import { plural } from '../../support/format.js';
@@ -27,10 +27,12 @@ export function FindingFacts({ finding }: { finding: FindingDetail }): ReactNode
           joined(
             component.name,
             component.version,
+            component.distribution && `built by ${component.distribution}`,
             component.fixed_version && `fixed in ${component.fixed_version}`,
           ),
         Identifiers: joined(...finding.cve, ...finding.cwe.map((id) => `CWE-${id}`)),
         CVSS: joined(cvss?.toFixed(1), finding.cvss_vector),
+        ...threatFactsOf(finding.threat),
         'Reported as': original_severity && joined(original_severity, finding.severity_reason),
         'Accepted until': finding.accepted_until,
         Reason: finding.status_reason,

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
 import { PRICING_PLANS, type PricingPlan, TIERS, type Tier } from '../../../core/contracts/index.js';
-import { useSession } from '../../app/session.js';
 import { Badge } from '../../components/badge.js';
 import { FeatureList } from '../../components/feature-list.js';
 import { Segmented } from '../../components/segmented.js';
@@ -25,10 +24,10 @@ const PERIODS = [
 ] as const;
 
 const CUSTOM_FEATURES = [
-  { text: 'Any tier, set by an admin' },
-  { text: 'Hourly limits of your own' },
-  { text: 'Your own servers and database' },
-  { text: 'The dashboard embedded in your application' },
+  'Any tier, set by an admin',
+  'Hourly limits of your own',
+  'Your own servers and database',
+  'The dashboard embedded in your application',
 ];
 
 /** The highest tier below this one that a plan grants. */
@@ -50,7 +49,6 @@ function Price({ plan, period }: { plan: PricingPlan; period: Period }): ReactNo
 }
 
 function Plan({ plan, period }: { plan: PricingPlan; period: Period }): ReactNode {
-  const { site } = useSession();
   const { name, tagline, tier, popular } = plan;
   return (
     <section
@@ -71,9 +69,7 @@ function Plan({ plan, period }: { plan: PricingPlan; period: Period }): ReactNod
       </div>
       <Price plan={plan} period={period} />
       <PlanButton plan={plan} />
-      {site && (
-        <FeatureList features={tier ? featuresOf(tier, site.steps, tierBelow(tier)) : CUSTOM_FEATURES} />
-      )}
+      <FeatureList features={tier ? featuresOf(tier, tierBelow(tier)) : CUSTOM_FEATURES} />
       {tier && tier !== name && (
         <p className="mt-auto text-muted text-xs">This plan gives the {tier} tier.</p>
       )}

@@ -1,12 +1,13 @@
-import { STEP_IDS } from '../../../core/contracts/index.js';
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import {
   type Coverage,
   isGap,
+  limitsOfData,
   type Refusal,
   type ScanOverview,
   STEP_CATALOGUE,
+  STEP_IDS,
 } from '../../../core/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { Facts } from '../../components/facts.js';
@@ -67,7 +68,13 @@ const textOfCoverage = ({ step, place, status, reason, checks }: Coverage): stri
 const textOfRefusal = ({ place, reason }: Refusal): string => `${place} ${reason}`;
 const textOfLeftover = ({ url }: Leftover): string => url;
 
-function Plan({ overview: { scan, scope, coverage } }: { overview: ScanOverview }): ReactNode {
+function describeAdvisories(advisories: ScanOverview['advisories']): string | undefined {
+  if (advisories.length === 0) return undefined;
+  const dated = advisories.map(({ name, updated_at }) => `${name} of ${updated_at.slice(0, 10)}`);
+  return [`${dated.join(', ')}.`, ...limitsOfData(advisories.map(({ name }) => name))].join(' ');
+}
+
+function Plan({ overview: { scan, scope, coverage, advisories } }: { overview: ScanOverview }): ReactNode {
   const unchosen = STEP_IDS.filter((id) => id !== 'ai' && !scan.steps.some((step) => step.id === id));
   const tested = new Set(coverage.filter(({ status }) => status === 'completed').map(({ place }) => place));
   return (
@@ -94,6 +101,7 @@ function Plan({ overview: { scan, scope, coverage } }: { overview: ScanOverview 
             Ports: scope.ports,
             'Signed in': scope.identities.join(', ') || 'No. What lies behind a sign-in was not tested.',
             Tested: plural(tested.size, 'place'),
+            Advisories: describeAdvisories(advisories),
             'Steps not run': namesOfSteps(unchosen),
           }}
         />

@@ -12,6 +12,7 @@ import { useSignedIn } from '../../app/guards.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { EmptyState } from '../../components/states.js';
+import { toastError } from '../../components/toast.js';
 import { useScanControls } from '../scans/use-scan-controls.js';
 import { doubtAbout } from './outcome.js';
 
@@ -44,7 +45,12 @@ export function NoAnalysis({ scan, overview, canChange }: NoAnalysisProps): Reac
           <Button
             variant="primary"
             busy={addSteps.isPending}
-            onClick={() => addSteps.mutate({ id: scan.id, steps: ['ai'] })}
+            onClick={() =>
+              addSteps.mutate(
+                { id: scan.id, steps: ['ai'] },
+                { onError: (error) => toastError('Scan Failed', error) },
+              )
+            }
           >
             Run {name}
           </Button>

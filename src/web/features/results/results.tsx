@@ -22,7 +22,7 @@ const ChangesTab = onDemand(async () => (await import('./changes-tab.js')).Chang
 const CoverageTab = onDemand(async () => (await import('./coverage-tab.js')).CoverageTab);
 const PortsTab = onDemand(async () => (await import('./surface-tabs.js')).PortsTab);
 const ServicesTab = onDemand(async () => (await import('./surface-tabs.js')).ServicesTab);
-const SubdomainsTab = onDemand(async () => (await import('./surface-tabs.js')).SubdomainsTab);
+const SubdomainsTab = onDemand(async () => (await import('./subdomains-tab.js')).SubdomainsTab);
 const UrlsTab = onDemand(async () => (await import('./surface-tabs.js')).UrlsTab);
 const TlsTab = onDemand(async () => (await import('./tls-tab.js')).TlsTab);
 

@@ -1,5 +1,12 @@
 import type { ReactNode } from 'react';
-import type { CrawledUrl, Host, OpenPort, ScanOverview, Subdomain } from '../../../core/contracts/index.js';
+import type {
+  ArchivedUrl,
+  CrawledUrl,
+  DetectedTechnology,
+  Host,
+  OpenPort,
+  ScanOverview,
+} from '../../../core/contracts/index.js';
 import { formatEndpoint } from '../../../core/contracts/text.js';
 import { Badge } from '../../components/badge.js';
 import type { Column } from '../../components/virtual-table.js';
@@ -58,9 +65,20 @@ const SERVICE_COLUMNS: Column<OpenPort>[] = [
   },
 ];
 
-const SUBDOMAIN_COLUMNS: Column<Subdomain>[] = [
-  { name: 'Name', cell: ({ name }) => <Mono>{name}</Mono> },
-  { name: 'Addresses', cell: ({ addresses }) => <Mono>{addresses.join(', ') || 'None known'}</Mono> },
+const TECHNOLOGY_COLUMNS: Column<DetectedTechnology>[] = [
+  { name: 'Name', cell: ({ name, version }) => [name, version].filter(Boolean).join(' ') },
+  { name: 'Place', cell: ({ place }) => <Mono>{place}</Mono> },
+  {
+    name: 'Shown by',
+    className: 'w-2/5 text-muted max-md:hidden',
+    cell: ({ proof }) => <Mono>{proof}</Mono>,
+  },
+];
+
+const ARCHIVE_COLUMNS: Column<ArchivedUrl>[] = [
+  { name: 'URL', cell: ({ url }) => <Mono>{url}</Mono> },
+  { name: 'Archive', className: 'w-36 text-muted max-md:hidden', cell: ({ source }) => source },
+  { name: 'Captured', className: 'w-28', cell: ({ captured_at }) => captured_at?.slice(0, 10) },
 ];
 
 const URL_COLUMNS: Column<CrawledUrl>[] = [
@@ -78,7 +96,9 @@ const URL_COLUMNS: Column<CrawledUrl>[] = [
 const textOfPort = (port: OpenPort): string =>
   [formatEndpoint(port), port.service, port.product, port.version].join(' ');
 const textOfHost = ({ host, address }: Host): string => `${host} ${address}`;
-const textOfSubdomain = ({ name, addresses }: Subdomain): string => [name, ...addresses].join(' ');
+const textOfTechnology = ({ name, version, place }: DetectedTechnology): string =>
+  [name, version, place].join(' ');
+const textOfArchived = ({ url }: ArchivedUrl): string => url;
 const textOfUrl = ({ status, method, url }: CrawledUrl): string => `${status} ${method} ${url}`;
 
 export function PortsTab({ overview }: TabProps): ReactNode {
@@ -104,33 +124,37 @@ export function PortsTab({ overview }: TabProps): ReactNode {
 
 export function ServicesTab({ overview }: TabProps): ReactNode {
   return (
-    <ListCard
-      title="Services"
-      description="Recognised from what each port said, never from its number."
-      items={servicesOf(overview)}
-      columns={SERVICE_COLUMNS}
-      textOf={textOfPort}
-      empty={<NoneFound overview={overview} step="port_scan" what="services" />}
-    />
-  );
-}
-
-export function SubdomainsTab({ overview }: TabProps): ReactNode {
-  const empty = <NoneFound overview={overview} step="subdomain_scan" what="subdomains" />;
-  return (
-    <ListCard
-      title="Subdomains"
-      items={overview.subdomains}
-      columns={SUBDOMAIN_COLUMNS}
-      textOf={textOfSubdomain}
-      empty={empty}
-    />
+    <div className="flex flex-col gap-4">
+      <ListCard
+        title="Services"
+        description="Recognised from what each port said, never from its number."
+        items={servicesOf(overview)}
+        columns={SERVICE_COLUMNS}
+        textOf={textOfPort}
+        empty={<NoneFound overview={overview} step="port_scan" what="services" />}
+      />
+      <ListCard
+        title="Technologies"
+        items={overview.technologies}
+        columns={TECHNOLOGY_COLUMNS}
+        textOf={textOfTechnology}
+      />
+    </div>
   );
 }
 
 export function UrlsTab({ overview }: TabProps): ReactNode {
   const empty = <NoneFound overview={overview} step="web_crawl" what="URLs" />;
   return (
-    <ListCard title="URLs" items={overview.urls} columns={URL_COLUMNS} textOf={textOfUrl} empty={empty} />
+    <div className="flex flex-col gap-4">
+      <ListCard title="URLs" items={overview.urls} columns={URL_COLUMNS} textOf={textOfUrl} empty={empty} />
+      <ListCard
+        title="Archived URLs"
+        description="What web archives once saw. They may be gone by now."
+        items={overview.archived_urls}
+        columns={ARCHIVE_COLUMNS}
+        textOf={textOfArchived}
+      />
+    </div>
   );
 }

@@ -45,6 +45,9 @@ export function AdvancedCard(): ReactNode {
               <PasswordInput name="login_password" autoComplete="new-password" />
             </Field>
           </div>
+          <Field label="GitHub token" hint="For the code search. It is sent to GitHub alone.">
+            <PasswordInput name="github_token" autoComplete="new-password" />
+          </Field>
         </Section>
         <Section title="Rate and bounds">
           <div className="grid grid-cols-2 items-end gap-3 xl:grid-cols-4">

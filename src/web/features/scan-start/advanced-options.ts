@@ -21,6 +21,7 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     exclude: lines('exclude'),
     headers: lines('headers'),
     ports: text('ports') || undefined,
+    github_token: text('github_token') || undefined,
     forms: form.has('forms'),
     allow_writes: form.has('allow_writes'),
     browser: form.has('browser') ? undefined : false,

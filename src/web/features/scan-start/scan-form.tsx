@@ -7,11 +7,22 @@ import { onFields } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
 import { AdvancedCard } from './advanced-card.js';
 import { advancedOptionsOf } from './advanced-options.js';
+import { AppField } from './app-field.js';
+import type { Uploaded } from './file-slot.js';
 import { allowedOf, type StepOffer } from './steps.js';
 import { explainLock, StepsCard } from './steps-card.js';
 import { SummaryCard } from './summary-card.js';
-import { type Uploaded, UploadField } from './upload-field.js';
+import { UploadField } from './upload-field.js';
 import { useStartScan } from './use-start-scan.js';
+
+type FileKind = UploadKind | 'app';
+
+/** The one step that reads each kind of file. */
+const READERS: Record<FileKind, StepId> = {
+  js: 'js_scan',
+  subdomains: 'subdomain_scan',
+  app: 'mobile_security',
+};
 
 /** The browser submits nothing while the button is disabled, and so would not say what is missing. */
 function submitOnEnter(event: KeyboardEvent<HTMLInputElement>): void {
@@ -24,24 +35,31 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
   const { project } = useProject();
   const [typed, setTyped] = useState('');
   const [steps, setSteps] = useState(() => allowedOf(offers, asked));
-  const [uploads, setUploads] = useState<Partial<Record<UploadKind, Uploaded>>>({});
+  const [uploads, setUploads] = useState<Partial<Record<FileKind, Uploaded>>>({});
   const { start, confirmation, ...state } = useStartScan();
   useEffect(() => explainLock(offers, asked), [offers, asked]);
 
   const target = typed.trim();
+  const subject = target || (uploads.app?.name ?? '');
+  const takesApps = allowedOf(offers, [READERS.app]).length > 0;
   const files = Object.values(uploads).filter((file) => file !== undefined);
-  const keep = (kind: UploadKind, uploaded: Uploaded | undefined): void => {
+  const keep = (kind: FileKind, uploaded: Uploaded | undefined): void => {
     setUploads((others) => ({ ...others, [kind]: uploaded }));
-    // No other step reads that file.
-    if (kind === 'js' && uploaded) setSteps((chosen) => allowedOf(offers, [...chosen, 'js_scan']));
+    if (uploaded) setSteps((chosen) => allowedOf(offers, [...chosen, READERS[kind]]));
   };
   const submit = (form: HTMLFormElement): void => {
-    const missing = target ? steps.length + files.length === 0 && MESSAGES.noSteps : MESSAGES.noTarget;
+    const missing = subject ? steps.length + files.length === 0 && MESSAGES.noSteps : MESSAGES.noTarget;
     if (missing) toast({ ...missing, destructive: true });
     if (missing || state.isPending) return;
     try {
       const options = advancedOptionsOf(new FormData(form));
-      start({ ...options, project: project.id, target, steps, uploads: files.map(({ path }) => path) });
+      start({
+        ...options,
+        project: project.id,
+        target: target || undefined,
+        steps,
+        uploads: files.map(({ path }) => path),
+      });
     } catch (error) {
       toastError('Scan Failed', error);
     }
@@ -81,11 +99,12 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
                 onChange={(uploaded) => keep(kind, uploaded)}
               />
             ))}
+            {takesApps && <AppField uploaded={uploads.app} onChange={(uploaded) => keep('app', uploaded)} />}
           </div>
         </Card>
         <AdvancedCard />
       </div>
-      <SummaryCard target={target} steps={steps} files={files.map(({ name }) => name)} {...state} />
+      <SummaryCard target={subject} steps={steps} files={files.map(({ name }) => name)} {...state} />
       {confirmation}
     </form>
   );

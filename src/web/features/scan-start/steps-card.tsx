@@ -53,12 +53,7 @@ export function StepsCard({ offers, chosen, onChange }: StepsCardProps): ReactNo
           </Button>
         ))}
       </div>
-      <StepList
-        offers={offers}
-        chosen={chosen}
-        onChange={onChange}
-        className="sm:grid-cols-2"
-      />
+      <StepList offers={offers} chosen={chosen} onChange={onChange} className="sm:grid-cols-2" />
     </Card>
   );
 }

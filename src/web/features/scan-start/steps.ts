@@ -10,9 +10,7 @@ export type StepOffer = ReplyOf<'listSteps'>['steps'][number];
 
 /** Those of the wanted steps that the tier allows. */
 export function allowedOf(offers: readonly StepOffer[], wanted?: readonly StepId[]): StepId[] {
-  return offers
-    .filter(({ id, locked }) => !locked && (wanted?.includes(id) ?? true))
-    .map(({ id }) => id);
+  return offers.filter(({ id, locked }) => !locked && (wanted?.includes(id) ?? true)).map(({ id }) => id);
 }
 
 /** The steps that `?type=` and `?steps=` ask for. */

@@ -1,4 +1,4 @@
-import { FileJson, Upload, X } from 'lucide-react';
+import { FileJson } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   type Message,
@@ -9,14 +9,8 @@ import {
   type UploadKind,
 } from '../../../core/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { IconButton } from '../../components/button.js';
-import { FilePicker } from '../../components/file-picker.js';
 import { toast, toastError } from '../../components/toast.js';
-
-export interface Uploaded {
-  name: string;
-  path: string;
-}
+import { FileSlot, type UploadProps } from './file-slot.js';
 
 const KINDS: Record<UploadKind, { name: string; hint: string }> = {
   js: { name: 'JavaScript file', hint: 'Script URLs or source to analyse, as JSON' },
@@ -32,13 +26,7 @@ async function read(kind: UploadKind, file: File): Promise<string | Message> {
   return problemOfUploadContent(kind, content) ?? content;
 }
 
-interface UploadFieldProps {
-  kind: UploadKind;
-  uploaded: Uploaded | undefined;
-  onChange: (uploaded: Uploaded | undefined) => void;
-}
-
-export function UploadField({ kind, uploaded, onChange }: UploadFieldProps): ReactNode {
+export function UploadField({ kind, uploaded, onChange }: UploadProps & { kind: UploadKind }): ReactNode {
   const { name, hint } = KINDS[kind];
   const upload = useAction('upload', {
     onSuccess: ({ path }, file) => {
@@ -46,8 +34,7 @@ export function UploadField({ kind, uploaded, onChange }: UploadFieldProps): Rea
       toast({ title: 'File Uploaded', text: `${name} uploaded successfully` });
     },
   });
-  const take = async ([file]: File[]): Promise<void> => {
-    if (!file) return;
+  const take = async (file: File): Promise<void> => {
     const content = await read(kind, file);
     if (typeof content !== 'string') return toast({ ...content, destructive: true });
     upload.mutate(
@@ -56,26 +43,15 @@ export function UploadField({ kind, uploaded, onChange }: UploadFieldProps): Rea
     );
   };
   return (
-    <div className="flex min-w-0 items-center gap-3 rounded-lg border border-line-strong border-dashed p-3">
-      <FileJson className={uploaded ? 'size-5 text-accent' : 'size-5 text-muted'} />
-      <div className="min-w-0 flex-1">
-        <p className="font-medium text-sm">{name}</p>
-        <p className="wrap-anywhere text-muted text-xs">{uploaded?.name ?? hint}</p>
-      </div>
-      {uploaded ? (
-        <IconButton label={`Remove ${name}`} icon={X} onClick={() => onChange(undefined)} />
-      ) : (
-        <FilePicker
-          size="sm"
-          icon={Upload}
-          accept=".json,application/json"
-          aria-label={`Upload ${name}`}
-          busy={upload.isPending}
-          onFiles={take}
-        >
-          Upload
-        </FilePicker>
-      )}
-    </div>
+    <FileSlot
+      name={name}
+      hint={hint}
+      icon={FileJson}
+      accept=".json,application/json"
+      busy={upload.isPending}
+      uploaded={uploaded}
+      onChange={onChange}
+      onFile={take}
+    />
   );
 }

@@ -3,10 +3,9 @@ import { useNavigate } from 'react-router-dom';
 import type { ScanOrder } from '../../../core/contracts/index.js';
 import { hasCode } from '../../api/errors.js';
 import { useAction, useRefresh } from '../../api/hooks.js';
-import { FormDialog } from '../../components/form-dialog.js';
 import { toast, toastError } from '../../components/toast.js';
-import { Checkbox } from '../../components/toggles.js';
 import { plural } from '../../support/format.js';
+import { AuthorizationDialog } from './authorization-dialog.js';
 
 interface Starter {
   start: (order: ScanOrder) => void;
@@ -42,19 +41,12 @@ export function useStartScan(title?: string): Starter {
     });
 
   const confirmation = question && (
-    <FormDialog
-      title="Confirm that you are authorised"
-      description="This is the project's first scan of these public hosts. Your answer is recorded with your name."
-      submit="Confirm and Start"
-      action={{ isPending, error: null }}
-      onSubmit={() => start({ ...question.order, authorized: true })}
+    <AuthorizationDialog
+      hosts={question.hosts}
+      isPending={isPending}
+      onConfirm={() => start({ ...question.order, authorized: true })}
       onClose={() => setQuestion(undefined)}
-    >
-      <p className="wrap-anywhere rounded-lg border bg-canvas p-3 font-mono text-xs">
-        {question.hosts.join(', ')}
-      </p>
-      <Checkbox required name="authorized" label="I own them, or have permission to test them" />
-    </FormDialog>
+    />
   );
   const isQuestion = hasCode(error, 'authorization_required');
   return { start, isPending, error: isQuestion ? null : error, confirmation };

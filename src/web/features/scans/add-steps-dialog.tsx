@@ -1,9 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { NO_STEPS_TO_ADD, type ScanEntry, type StepId } from '../../../core/contracts/index.js';
+import { hasCode } from '../../api/errors.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { Loaded } from '../../components/states.js';
+import { toastError } from '../../components/toast.js';
+import { AuthorizationDialog } from '../scan-start/authorization-dialog.js';
 import { StepList } from '../scan-start/step-list.js';
 import { nameOfScan } from './names.js';
 import { QuickScanDialog } from './quick-scan-dialog.js';
@@ -23,6 +26,18 @@ export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: ()
   const catalogue = useCall('listSteps', {});
   const { addSteps } = useScanControls();
   const [steps, setSteps] = useState<StepId[]>([]);
+  const [unconfirmed, setUnconfirmed] = useState<string[]>();
+  const run = (authorized?: boolean): void =>
+    addSteps.mutate(
+      { id: scan.id, steps, authorized },
+      {
+        onError: (error) => {
+          if (hasCode(error, 'authorization_required')) return setUnconfirmed(error.subjects);
+          setUnconfirmed(undefined);
+          toastError('Scan Failed', error);
+        },
+      },
+    );
   const offers = catalogue.data?.steps ?? [];
   const left = offers.filter(
     ({ id }) => CANDIDATES.includes(id) && !scan.steps.some((step) => step.id === id),
@@ -51,12 +66,20 @@ export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: ()
             variant="primary"
             disabled={steps.length === 0}
             busy={addSteps.isPending}
-            onClick={() => addSteps.mutate({ id: scan.id, steps })}
+            onClick={() => run()}
           >
             {addSteps.isPending ? 'Starting Scan...' : 'Run Steps'}
           </Button>
         </DialogActions>
       </div>
+      {unconfirmed && (
+        <AuthorizationDialog
+          hosts={unconfirmed}
+          isPending={addSteps.isPending}
+          onConfirm={() => run(true)}
+          onClose={() => setUnconfirmed(undefined)}
+        />
+      )}
     </Dialog>
   );
 }

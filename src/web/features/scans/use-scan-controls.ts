@@ -11,6 +11,7 @@ type Action<Name extends CallName> = ReturnType<typeof useAction<Name>>;
 interface ScanControls {
   cancel: Action<'cancelScan'>;
   resume: Action<'resumeScan'>;
+  /** Its caller shows the error, which may be a question. */
   addSteps: Action<'addSteps'>;
   restore: Action<'restoreScan'>;
 }
@@ -37,7 +38,6 @@ export function useScanControls(): ScanControls {
       },
     }),
     addSteps: useAction('addSteps', {
-      failure: 'Scan Failed',
       onSuccess: (scan, { steps }) => {
         const added = scan.steps.map(({ id }) => id).filter((id) => steps.includes(id));
         toast({ title: 'Scan Started', text: `Started ${namesOfSteps(added)} for ${nameOfScan(scan)}` });

@@ -1,6 +1,7 @@
 import { RE2JS } from 're2js';
 import type { CheckInfo } from '../../../engine/check.js';
 import { truncate } from '../../../support/text.js';
+import { CONSOLES } from './signatures/consoles.js';
 import type { Template } from './template.js';
 
 /** A template, ready to run. */
@@ -9,6 +10,8 @@ export interface Signature {
   template: Template;
   /** Built-in patterns stop short of values, so what they match may be quoted. A user's may match a secret. */
   isBuiltIn: boolean;
+  /** It is a flaw only if a stranger gets in. */
+  isConsole: boolean;
   /** Each pattern is compiled once, to an automaton that takes linear time whatever a reply holds. */
   regex(pattern: string): RE2JS;
 }
@@ -19,6 +22,7 @@ export function signatureOf(template: Template, isBuiltIn: boolean): Signature {
   return {
     template,
     isBuiltIn,
+    isConsole: isBuiltIn && CONSOLES.some(({ id }) => id === template.id),
     check: {
       id: isBuiltIn ? template.id : `template:${template.id}`,
       title: truncate(name.trim(), 200),

@@ -9,7 +9,7 @@ import { match, type Rule } from './match.js';
 import { type Probe, redirectsAllowedBy } from './probes.js';
 import { Specimen } from './specimen.js';
 
-type Round = 'first' | 'control' | 'repeat';
+type Round = 'first' | 'control' | 'repeat' | 'stranger';
 
 /** Sends one probe and tests its matches. Its rules share the reply, the control and the repeat. */
 export class Trial {
@@ -32,6 +32,8 @@ export class Trial {
     const first = await this.follow('first', url, rule);
     const signs = match(rule, first);
     if (!signs) return undefined;
+    // The scan's own sign-in may be what opened it.
+    if (rule.signature.isConsole && !match(rule, await this.follow('stranger', url, rule))) return undefined;
 
     // A template about the folder's own page guesses no name, so there is no sibling to compare with.
     const isGuess = url.pathname !== '/' && url.origin + url.pathname !== `${rule.variables.BaseURL}/`;
@@ -70,7 +72,10 @@ export class Trial {
     if (known) return known;
 
     const { request, firstBytes, isOwnRange } = this.probe;
-    const reply = await this.asker.ask({ ...request, url }, { firstBytes });
+    const reply = await this.asker.ask(
+      { ...request, url, isAnonymous: round === 'stranger' },
+      { firstBytes },
+    );
     // With the real name put back, a page that only echoes its path matches as the probe did.
     const unmask = (text: string): string =>
       text.replaceAll(this.controlStem, () => partsOf(request.url).stem);

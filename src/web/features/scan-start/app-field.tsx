@@ -1,0 +1,29 @@
+import { useMutation } from '@tanstack/react-query';
+import { Smartphone } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { call } from '../../api/client.js';
+import { toast, toastError } from '../../components/toast.js';
+import { FileSlot, type UploadProps } from './file-slot.js';
+
+export function AppField({ uploaded, onChange }: UploadProps): ReactNode {
+  const upload = useMutation({
+    mutationFn: (file: File) => call('uploadApp', {}, { files: [file] }),
+    onSuccess: ({ path, id }, { name }) => {
+      onChange({ name, path });
+      toast({ title: 'File Uploaded', text: `The app ${id} was read` });
+    },
+    onError: (error) => toastError('Upload Failed', error, 'Failed to upload file'),
+  });
+  return (
+    <FileSlot
+      name="Mobile app"
+      hint="An APK or IPA. It needs no other target"
+      icon={Smartphone}
+      accept=".apk,.ipa"
+      busy={upload.isPending}
+      uploaded={uploaded}
+      onChange={onChange}
+      onFile={upload.mutate}
+    />
+  );
+}
