@@ -64,7 +64,7 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     await tab.page.getByLabel('Target', { exact: true }).press('Enter');
     await tab.toast('No Steps or Files Selected');
     await tab.press('Basic Reconnaissance');
-    expect(await summary(tab)).toMatch(/Port Scanning\s+Web Crawling\s+Uploaded/);
+    expect(await summary(tab)).toMatch(/Passive Reconnaissance\s.*Port Scanning\s+Web Crawling\s+Uploaded/s);
 
     const names = tab.page.locator('input[type=file]').last();
     for (const [bad, title] of [
@@ -172,7 +172,7 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     await tab.go('/scans');
     await tab.sees('No scans in this project yet');
     await server.allow(lab.origin);
-    const steps = ['port_scan', 'ssl_analysis', 'web_crawl', 'js_scan', 'vuln_scan'];
+    const steps = ['passive_recon', 'port_scan', 'ssl_analysis', 'web_crawl', 'js_scan', 'vuln_scan'];
     const scan = await member.call('startScan', {
       target: lab.origin,
       steps,

@@ -48,6 +48,18 @@ describe.concurrent.for(CATCH_ALLS)('a site that answers unknown paths with %s',
   });
 });
 
+test('a console that only the scan’s own sign-in opens is not open', async () => {
+  const health = typed('application/json', '{"cluster_name":"a","number_of_data_nodes":1}');
+  const lab = await site({
+    '/': 'Home',
+    '/_cluster/health': (_, { headers }) => (headers.authorization ? health : { status: 401 }),
+    '/v2/_catalog': typed('application/json', '{"repositories":[]}'),
+  });
+  const report = await scan(lab.origin, { steps, headers: ['Authorization: Bearer abcdefgh'] });
+  expect(exposed(report)).toEqual(['exposed-docker-registry /v2/_catalog']);
+  expect(report.scan.status).toBe('completed');
+});
+
 describe.concurrent('the built-in signatures', () => {
   const signatures = builtInSignatures();
   const probes = probesOf(signatures, new URL('http://lab.invalid/'));

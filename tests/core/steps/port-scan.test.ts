@@ -53,15 +53,15 @@ describe('states', () => {
   });
 
   test('running out of file descriptors does not read as closed', async () => {
-    const labs = await Promise.all(Array.from({ length: 60 }, () => greeter('SSH-2.0-x\r\n')));
-    const through = ['sh', '-c', 'ulimit -n 64; exec "$@"', 'sh'];
+    const labs = await Promise.all(Array.from({ length: 95 }, () => greeter('SSH-2.0-x\r\n')));
+    const through = ['sh', '-c', 'ulimit -n 104; exec "$@"', 'sh'];
     const report = await new Cli().scan(
       ['127.0.0.1', '--steps', 'port_scan', '-p', labs.map(({ port }) => port).join()],
       { through },
     );
 
-    expect(report.hosts).toMatchObject([{ open: 60, closed: 0, filtered: 0 }]);
-    expect(report.ports.filter(({ service }) => service === 'ssh')).toHaveLength(60);
+    expect(report.hosts).toMatchObject([{ open: 95, closed: 0, filtered: 0 }]);
+    expect(report.ports.filter(({ service }) => service === 'ssh')).toHaveLength(95);
   });
 
   test('a port that could not be tried is untested', async () => {
@@ -219,7 +219,10 @@ describe('a host that says yes to everything', () => {
       labs.push(
         await (index === 77 ? greeter('SSH-2.0-OpenSSH_9.6\r\n') : tcpLab((socket) => socket.resume())),
       );
-    const report = await scan('127.0.0.1', { ports: labs.map(({ port }) => port).join() });
+    const report = await scan('127.0.0.1', {
+      ports: labs.map(({ port }) => port).join(),
+      steps: ['port_scan'],
+    });
 
     expect(checksIn(report)).toEqual(['unreliable-host']);
     expect(report.findings).toHaveLength(1);
