@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { RUNNABLE_STEPS } from '../../src/core/steps/registry.js';
 import { reportSchema, scanEventSchema } from '../../src/index.js';
 import { dnsLab } from '../labs/dns.js';
 import { greeter, links, site } from '../labs/servers.js';
@@ -213,7 +214,7 @@ describe('settings', () => {
 test('steps lists only what can run', async () => {
   const cli = new Cli();
   const ids = (await cli.json(['steps'])).map(({ id }: any) => id);
-  expect([ids.length, ids.includes('xss_scan'), ids.includes('mobile_security')]).toEqual([14, true, false]);
+  expect(ids).toEqual(RUNNABLE_STEPS);
   expect(await cli.json(['steps', '--all'])).toHaveLength(19);
 });
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { analysisSchema } from './analysis.js';
-import { portSchema } from './common.js';
+import { portSchema, timestampSchema } from './common.js';
 import { RECON_OBSERVATIONS } from './recon.js';
 import { tlsEndpointSchema } from './tls.js';
 
@@ -45,6 +45,36 @@ export const openPortSchema = z.object({
   banner: z.string().nullable(),
 });
 export type OpenPort = z.infer<typeof openPortSchema>;
+
+export const technologyCategorySchema = z.enum([
+  'server',
+  'operating-system',
+  'language',
+  'framework',
+  'cms',
+  'application',
+  'library',
+  'cdn',
+  'waf',
+  'hosting',
+  'other',
+]);
+export type TechnologyCategory = z.infer<typeof technologyCategorySchema>;
+
+/** A product that runs at a place. */
+export const technologySchema = z.object({
+  /** An origin, `host:port`, or the name of a file that the user gave. */
+  place: z.string(),
+  /** As its maker spells it, or a library's package name. */
+  name: z.string(),
+  version: z.string().nullable(),
+  category: technologyCategorySchema,
+  /** The URL whose reply shows it, if one does. */
+  found_on: z.string().nullable(),
+  /** The text that shows it, word for word and with the version: a header's line, or a piece of the body. */
+  proof: z.string(),
+});
+export type DetectedTechnology = z.infer<typeof technologySchema>;
 
 export const parameterSchema = z.object({
   name: z.string(),
@@ -96,15 +126,33 @@ export const leftoverSchema = z.object({
   marker: z.string(),
 });
 
+/** A storage bucket that a target refers to. */
+export const bucketSchema = z.object({
+  provider: z.string(),
+  name: z.string(),
+  url: z.string(),
+  /** `unlisted` does not say that its objects are private. */
+  access: z.enum(['listable', 'unlisted', 'missing', 'not_tested']),
+  found_on: z.string(),
+});
+export type Bucket = z.infer<typeof bucketSchema>;
+
+/** A set of data that versions were matched against. */
+export const advisorySourceSchema = z.object({ name: z.string(), updated_at: timestampSchema });
+export type AdvisorySource = z.infer<typeof advisorySourceSchema>;
+
 export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('subdomain'), data: subdomainSchema }),
   ...RECON_OBSERVATIONS,
   z.object({ kind: z.literal('host'), data: hostSchema }),
   z.object({ kind: z.literal('port'), data: openPortSchema }),
   z.object({ kind: z.literal('tls'), data: tlsEndpointSchema }),
+  z.object({ kind: z.literal('technology'), data: technologySchema }),
+  z.object({ kind: z.literal('advisories'), data: advisorySourceSchema }),
   z.object({ kind: z.literal('url'), data: crawledUrlSchema }),
   z.object({ kind: z.literal('form'), data: formSchema }),
   z.object({ kind: z.literal('refusal'), data: refusalSchema }),
+  z.object({ kind: z.literal('bucket'), data: bucketSchema }),
   z.object({ kind: z.literal('leftover'), data: leftoverSchema }),
   z.object({ kind: z.literal('origin'), data: admittedOriginSchema }),
   z.object({ kind: z.literal('analysis'), data: analysisSchema }),

@@ -2,10 +2,12 @@ import { LIMITS } from '../catalogue/limits.js';
 import type { Observation } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
 import type { Progress } from '../contracts/scan.js';
+import type { Knowledge } from '../intel/knowledge.js';
 import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
 import { Traffic } from '../net/traffic.js';
+import { subjectsOf } from '../scans/plan-apps.js';
 import { keyOf } from '../store/sql.js';
 import type { Vault } from '../store/vault.js';
 import { messageOf } from '../support/errors.js';
@@ -58,6 +60,7 @@ export class ScanRun implements Site {
     private readonly steps: readonly Step[],
     vault: Vault,
     earlierFindings: readonly EarlierFinding[],
+    readonly knowledge: Knowledge,
     readonly results: () => Promise<Report>,
   ) {
     this.signal = this.abort.signal;
@@ -93,7 +96,11 @@ export class ScanRun implements Site {
   /** Resolves when the work is over, however it ended. It never rejects. */
   async run(earlier: EarlierWork): Promise<Ending> {
     const { plan, recorder } = this;
-    recorder.event({ type: 'scan_started', targets: this.redactor.value(plan.targets), steps: plan.steps });
+    recorder.event({
+      type: 'scan_started',
+      targets: this.redactor.value(subjectsOf(plan)),
+      steps: plan.steps,
+    });
     for (const notice of plan.notices) recorder.notice(notice);
     this.guard(() => this.recall(earlier));
     if (plan.waitSeconds !== null) await this.awaitTargets();

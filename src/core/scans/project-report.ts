@@ -13,7 +13,7 @@ import type { Database } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
 import { compareNaturally, plural } from '../support/text.js';
 import { listScans } from './queries.js';
-import { buildSurvey, observationsOf, withAnalysis } from './report.js';
+import { buildSurvey, observationsOf, rankingSources, withAnalysis } from './report.js';
 
 const WORST_FIRST: readonly StepState['status'][] = ['failed', 'partial', 'completed', 'skipped'];
 
@@ -93,10 +93,13 @@ export async function combineScans(
       identities: texts(({ scope }) => scope.identities),
     },
     engagement: await engagementOf(db, projectId),
-    advisories: newest(
-      ({ advisories }) => advisories,
-      ({ name }) => name,
-    ),
+    advisories: [
+      ...newest(
+        ({ advisories }) => advisories,
+        ({ name }) => name,
+      ),
+      ...(await rankingSources(db, findings)),
+    ],
     subdomains: newest(
       ({ subdomains }) => subdomains,
       ({ name }) => name,
@@ -133,9 +136,17 @@ export async function combineScans(
       ({ tls }) => tls,
       ({ host, port }) => `${host} ${port}`,
     ),
+    technologies: newest(
+      ({ technologies }) => technologies,
+      ({ place, name }) => `${place} ${name.toLowerCase()}`,
+    ),
     urls: newest(
       ({ urls }) => urls,
       ({ url, method }) => `${url} ${method}`,
+    ),
+    buckets: newest(
+      ({ buckets }) => buckets,
+      ({ url }) => url,
     ),
     forms: newest(
       ({ forms }) => forms,

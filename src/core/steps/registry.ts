@@ -1,11 +1,16 @@
 import { STEP_IDS, type StepId } from '../catalogue/steps.js';
 import type { Plan } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
+import { advancedRecon } from './advanced-recon/step.js';
 import { ai } from './ai/step.js';
 import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
+import { cloudSecurity } from './cloud/step.js';
 import { contentDiscovery } from './content-discovery/step.js';
+import { githubRecon } from './github-recon/step.js';
 import { jsScan } from './js-scan/step.js';
+import { mobileSecurity } from './mobile-security/step.js';
+import { networkPenetration } from './network/step.js';
 import { osint } from './osint/step.js';
 import { passiveRecon } from './passive-recon/step.js';
 import { portScan } from './port-scan/step.js';
@@ -30,6 +35,11 @@ const BUILT_STEPS: readonly Step[] = [
   apiSecurity,
   jsScan,
   contentDiscovery,
+  githubRecon,
+  mobileSecurity,
+  networkPenetration,
+  advancedRecon,
+  cloudSecurity,
   ai,
 ];
 

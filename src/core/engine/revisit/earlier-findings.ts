@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { placeOfApp } from '../../apps/profile.js';
 import { LIMITS } from '../../catalogue/limits.js';
 import { OWN_SOURCE, reportedFlawSchema } from '../../contracts/finding.js';
 import { observationSchema } from '../../contracts/observations.js';
@@ -190,6 +191,7 @@ function concernOf(
   };
 }
 
-export function isGivenFile(location: string, { scriptFiles }: Plan): boolean {
+export function isGivenFile(location: string, { scriptFiles, apps }: Plan): boolean {
+  if (apps.some((app) => location.startsWith(`${placeOfApp(app)}/`))) return true;
   return scriptFiles.some(({ name }) => location === name || location.startsWith(`${name}#`));
 }

@@ -36,8 +36,10 @@ const OBSERVATION_LISTS = new Map([
   ['hosts', 'host'],
   ['ports', 'port'],
   ['tls', 'tls'],
+  ['technologies', 'technology'],
   ['urls', 'url'],
   ['forms', 'form'],
+  ['buckets', 'bucket'],
 ]);
 
 const entrySchema = z.object({

@@ -11,7 +11,13 @@ export function inventorySections(report: Report): Section[] {
     {
       id: 'services',
       title: 'Ports and Services',
-      blocks: [...ports(report), ...tls(report), ...names(report)],
+      blocks: [
+        ...ports(report),
+        ...technologies(report),
+        ...tls(report),
+        ...buckets(report),
+        ...names(report),
+      ],
     },
     { id: 'cleanup', title: 'To Clean Up', blocks: cleanup(report) },
   ];
@@ -40,6 +46,22 @@ function ports(report: Report): Block[] {
   return titledTable('Open ports', columns, rows);
 }
 
+function technologies(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Place', width: 40, kind: 'code' },
+    { name: 'Product', width: 26 },
+    { name: 'Version', width: 16 },
+    { name: 'Kind', width: 18 },
+  ];
+  const rows = report.technologies.map(({ place, name, version, category }) => [
+    place,
+    name,
+    version ?? '',
+    category,
+  ]);
+  return titledTable('Software', columns, rows);
+}
+
 function tls(report: Report): Block[] {
   const columns: Column[] = [
     { name: 'Port', width: 26, kind: 'code' },
@@ -56,6 +78,16 @@ function tls(report: Report): Block[] {
     endpoint.grade_reasons.join('; '),
   ]);
   return titledTable('TLS', columns, rows);
+}
+
+function buckets(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Bucket', width: 56, kind: 'code' },
+    { name: 'Provider', width: 28 },
+    { name: 'Access', width: 16 },
+  ];
+  const rows = report.buckets.map(({ url, provider, access }) => [url, provider, access.replace('_', ' ')]);
+  return titledTable('Storage buckets', columns, rows);
 }
 
 function names({ subdomains }: Report): Block[] {

@@ -1,0 +1,38 @@
+import { ERROR_STATUSES, type ErrorBody, type ErrorCode } from '../../core/contracts/index.js';
+
+export const UNEXPECTED = 'An unexpected error occurred';
+export const UNREADABLE = 'Network error or unexpected response format';
+export const UNREACHABLE =
+  'Cannot connect to the Parapet server. Please check that it is running and accessible.';
+
+export class ApiError extends Error {
+  /** `network` where no reply of the API's own arrived. */
+  readonly code: ErrorCode | 'network';
+  readonly subjects: string[];
+
+  constructor({ code, message, subjects = [] }: Omit<ErrorBody['error'], 'code'> & Pick<ApiError, 'code'>) {
+    super(message);
+    this.code = code;
+    this.subjects = subjects;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ApiError['code'][]): error is ApiError {
+  return error instanceof ApiError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown, fallback = UNEXPECTED): string {
+  return (error instanceof Error && error.message) || fallback;
+}
+
+export async function errorOf(response: Response): Promise<ApiError> {
+  const body = await response.text().catch(() => '');
+  try {
+    const { error }: ErrorBody = JSON.parse(body);
+    if (error.code in ERROR_STATUSES) return new ApiError(error);
+  } catch {
+    // It came from something else, such as a proxy.
+  }
+  const message = `API Error: ${response.status} ${response.statusText} - ${body.slice(0, 200)}`;
+  return new ApiError({ code: 'network', message });
+}
