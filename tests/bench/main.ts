@@ -14,6 +14,7 @@ import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
 import { dashboardRatios } from './dashboard.js';
+import { dnsContests } from './dns.js';
 import { importContests } from './import.js';
 import { type Ratio, serverRatios } from './server.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
@@ -59,6 +60,20 @@ async function benchImports(): Promise<void> {
     const peak = contest.peakMegabytes();
     rows.push([`Peak memory, ${contest.format}`, `${peak.toFixed(0)} MB`, '', '', verdict(peak, 400, ' MB')]);
   }
+}
+
+async function benchDns(): Promise<void> {
+  if (lacks('nsd', 'gobuster', 'dnsrecon')) throw new Error('This needs nsd, gobuster and dnsrecon.');
+  const { againstPeers, underLoss } = await dnsContests();
+  for (const contest of againstPeers) await compare('Subdomains, 50,000 names', contest.peer, contest);
+  const { lost, planted, dropped, seconds } = await underLoss();
+  rows.push([
+    `The same with 2% of queries dropped (${dropped})`,
+    `${seconds.toFixed(3)} s, ${lost} of ${planted} lost`,
+    '',
+    '',
+    verdict(lost, 0, ' lost'),
+  ]);
 }
 
 async function benchRatios(ratios: Promise<Ratio[]>, measure: string): Promise<void> {
@@ -188,6 +203,7 @@ try {
   const parts = {
     network: bench,
     web: benchWebFlaws,
+    dns: benchDns,
     import: benchImports,
     server: () => benchRatios(serverRatios(), 'p95'),
     dashboard: () => benchRatios(dashboardRatios(), 'mean'),

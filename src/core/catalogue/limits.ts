@@ -6,6 +6,8 @@ export const SCAN_DEFAULTS = {
   rate: 150,
   /** Bare port connects a second to one host that is not loopback. */
   connectRate: 1000,
+  /** DNS queries a second to a resolver, unless `--resolver` names one on loopback. */
+  queryRate: 500,
   timeoutSeconds: 10,
   depth: 20,
   maxPages: 5000,
@@ -33,6 +35,8 @@ export const LIMITS = {
   placesPerFinding: 100,
   findingsPerPlace: 100,
   refusalsListed: 2000,
+  technologiesPerPlace: 500,
+  archivedUrlsListed: 20_000,
   formsListed: 10_000,
   attachmentBytes: 10 * MEBIBYTE,
   attachmentsPerFinding: 20,

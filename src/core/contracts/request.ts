@@ -54,6 +54,12 @@ export const scanRequestSchema = scanTuningSchema.extend({
   headers: z.array(z.string()).optional(),
   /** A form to sign in through. */
   login: loginSchema.optional(),
+  /** The caller's own, for `github_recon`. It goes to GitHub alone. */
+  github_token: z
+    .string()
+    .trim()
+    .regex(/^[\x21-\x7e]{8,500}$/, 'expected a token, without spaces')
+    .optional(),
   /** An HTTP proxy, for the web steps. */
   proxy: z.string().optional(),
   client_certificate: clientCertificateSchema.optional(),
@@ -65,11 +71,11 @@ export const scanRequestSchema = scanTuningSchema.extend({
   narrative: z.boolean().optional(),
   /** Allows PUT, PATCH and DELETE. */
   allow_writes: z.boolean().optional(),
-  /** For content discovery, in place of the built-in list. */
+  /** For content discovery, in place of the built-in list. Without that step, words for the subdomain scan. */
   wordlist: inputFileSchema.optional(),
   /** Signatures in nuclei's format, beside the built-in ones. */
   templates: z.array(inputFileSchema).optional(),
-  /** Names to scan beside the targets, as far as they are in scope. */
+  /** For the subdomain scan: whole names, or words to try under each domain. */
   subdomains: z.array(z.string()).optional(),
   js_files: z.array(inputFileSchema).optional(),
   openapi: z.array(apiDescriptionSchema).optional(),
@@ -92,6 +98,7 @@ export type ScanRequest = z.infer<typeof scanRequestSchema>;
 export const freshCredentialsSchema = scanRequestSchema.pick({
   headers: true,
   login: true,
+  github_token: true,
   proxy: true,
   client_certificate: true,
 });

@@ -3,7 +3,17 @@ import type { Observation } from '../contracts/observations.js';
 import type { Redactor } from '../support/redact.js';
 
 /** The fields that hold our own words. A short secret could spoil them, and no target can write to them. */
-const OWN_FIELDS = new Set(['kind', 'host', 'address', 'service', 'method', 'in', 'reason']);
+const OWN_FIELDS = new Set([
+  'kind',
+  'host',
+  'address',
+  'service',
+  'method',
+  'in',
+  'reason',
+  'category',
+  'access',
+]);
 
 export interface BoundedList {
   name: string;
@@ -13,6 +23,9 @@ export interface BoundedList {
 /** What costs a site no request to multiply has a bound of its own. */
 export function boundedListOf({ kind, data }: Observation): BoundedList | undefined {
   if (kind === 'refusal') return { name: 'places that were left alone', limit: LIMITS.refusalsListed };
+  if (kind === 'technology')
+    return { name: `technologies at ${data.place}`, limit: LIMITS.technologiesPerPlace };
+  if (kind === 'archived_url') return { name: 'archived URLs', limit: LIMITS.archivedUrlsListed };
   if (kind === 'form') return { name: 'forms', limit: LIMITS.formsListed };
   const isUnsent = kind === 'url' && data.status === null;
   return isUnsent ? { name: 'URLs of unsent forms', limit: LIMITS.formsListed } : undefined;
@@ -22,12 +35,24 @@ export function boundedListOf({ kind, data }: Observation): BoundedList | undefi
 export function keyPartsOf(observation: Observation): (string | number)[] {
   switch (observation.kind) {
     case 'subdomain':
+    case 'advisories':
       return [observation.data.name];
+    case 'dns_record':
+      return [observation.data.name, observation.data.type, observation.data.value];
+    case 'archived_url':
+    case 'security_contact':
+      return [observation.data.url];
+    case 'mail_policy':
+      return [observation.data.domain];
+    case 'registration':
+      return [observation.data.subject];
     case 'host':
       return [observation.data.host];
     case 'port':
     case 'tls':
       return [observation.data.host, observation.data.port];
+    case 'technology':
+      return [observation.data.place, observation.data.name.toLowerCase(), observation.data.version ?? ''];
     case 'url':
     case 'leftover':
       return [observation.data.method, observation.data.url];
@@ -37,6 +62,8 @@ export function keyPartsOf(observation: Observation): (string | number)[] {
         observation.data.action,
         ...observation.data.parameters.map(({ name }) => name),
       ];
+    case 'bucket':
+      return [observation.data.url];
     case 'refusal':
       return [observation.data.place];
     case 'origin':
@@ -50,7 +77,7 @@ export function redactObservation(observation: Observation, redactor: Redactor):
   const redact = (key: string, value: unknown): unknown =>
     typeof value === 'string' && !OWN_FIELDS.has(key) ? redactor.text(value) : value;
   // An analysis is made from what is stored, and its step redacts the rest.
-  if (observation.kind === 'analysis') return observation;
+  if (observation.kind === 'analysis' || observation.kind === 'advisories') return observation;
   // A handshake comes before any credential is sent.
   return observation.kind === 'tls' ? observation : JSON.parse(JSON.stringify(observation, redact));
 }

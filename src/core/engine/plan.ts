@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { OWNER_ID } from '../accounts/actor.js';
 import { languageModelSchema } from '../analysis/narrative/language-model.js';
+import { appSchema } from '../apps/profile.js';
 import { stepIdSchema } from '../contracts/common.js';
 import { projectRulesSchema } from '../contracts/project.js';
 import {
@@ -18,8 +19,10 @@ export const planSchema = z.object({
   project: z.object({ id: z.string(), name: z.string() }),
   /** In their canonical spelling. */
   targets: texts,
-  /** How many of them came from a list of subdomains. */
-  listedNames: z.int().default(0),
+  /** For the subdomain scan: words to try under each domain, and whole names, which end in a dot. */
+  subdomains: texts.default([]),
+  /** Whether reconnaissance covers every target that has a name, URLs included. */
+  asksForRecon: z.boolean().default(false),
   /** The user whose credentials it holds. */
   createdBy: z.string().default(OWNER_ID),
   isPractice: z.boolean().default(false),
@@ -58,6 +61,9 @@ export const planSchema = z.object({
   templates: z.array(inputFileSchema).default([]),
   scriptFiles: z.array(inputFileSchema).default([]),
   apiDescriptions: z.array(apiDescriptionSchema).default([]),
+  apps: z.array(appSchema).default([]),
+  /** A token is used only in the runs of the user who gave it. */
+  github: z.object({ token: z.string(), owner: z.string() }).nullable().default(null),
   login: loginSchema.nullable().default(null),
   proxy: z
     .object({ host: z.string(), port: z.int(), authorization: z.string().nullable() })
@@ -76,6 +82,8 @@ export const planSchema = z.object({
     .union([z.literal('off'), languageModelSchema])
     .nullable()
     .default(null),
+  /** By the id of a public source, the base URL that an admin has set for it. */
+  sources: z.record(z.string(), z.string()).default({}),
   resolver: z.string().nullable(),
   asset: assetSchema.nullable(),
   isEphemeral: z.boolean(),

@@ -1,9 +1,11 @@
 import type { Observation } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
+import type { Knowledge } from '../intel/knowledge.js';
 import { NetError, RefusedError, refusalOf } from '../net/errors.js';
 import type { Gate } from '../net/gate.js';
 import type { Http } from '../net/http/client.js';
 import type { Scope } from '../net/scope.js';
+import { OutsideError } from '../outside/errors.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
 import { applicable, type Check, type CheckInfo, type Detection } from './check.js';
@@ -21,6 +23,7 @@ export interface Site extends Workplace {
   signal: AbortSignal;
   redactor: Redactor;
   recorder: Recorder;
+  knowledge: Knowledge;
   observe(observation: Observation): void;
   share(lead: Lead): void;
   cover(job: Covered, note: CoverageNote): void;
@@ -39,6 +42,7 @@ export class RunningUnit implements Unit {
   readonly signal: AbortSignal;
   readonly endsAt: number;
   readonly redactor: Redactor;
+  readonly knowledge: Knowledge;
   readonly resumesFrom: unknown;
   readonly onlyChecks = undefined;
   private held: (() => void)[] = [];
@@ -58,6 +62,7 @@ export class RunningUnit implements Unit {
     this.signal = site.signal;
     this.endsAt = site.endsAt;
     this.redactor = site.redactor;
+    this.knowledge = site.knowledge;
     this.resumesFrom = job.checkpoint ?? null;
     this.lastCheckpoint = this.resumesFrom;
   }
@@ -157,7 +162,8 @@ export class RunningUnit implements Unit {
 
 export function reasonOfFailure(error: unknown, signal: AbortSignal): string {
   if (signal.aborted) return messageOf(signal.reason);
-  return error instanceof NetError || error instanceof RefusedError ? error.message : internalError(error);
+  const isExpected = [NetError, RefusedError, OutsideError].some((kind) => error instanceof kind);
+  return isExpected ? messageOf(error) : internalError(error);
 }
 
 function internalError(error: unknown): string {

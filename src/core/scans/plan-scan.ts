@@ -2,7 +2,7 @@ import { type Actor, folderOwner } from '../accounts/actor.js';
 import { SCAN_DEFAULTS } from '../catalogue/limits.js';
 import { lineOf, MESSAGES } from '../catalogue/messages.js';
 import type { StepId } from '../catalogue/steps.js';
-import { type ScanRequest, scanRequestSchema } from '../contracts/request.js';
+import { scanRequestSchema } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
 import { assetOf } from '../findings/asset.js';
 import { basicAuthorization, parseHeader } from '../net/credentials.js';
@@ -19,9 +19,11 @@ import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import { chooseSteps } from './choose-steps.js';
 import { confine } from './confine.js';
-import { withListedNames } from './listed-names.js';
+import { withListedNames, withTargetsOfList } from './listed-names.js';
 import { planAccess } from './plan-access.js';
+import { assertAppsCanBeScanned, assertNoAppPaths, type RequestWithApps, wishFor } from './plan-apps.js';
 import { withLanguageModel } from './plan-model.js';
+import { planSources } from './plan-sources.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 import { tierFor } from './requester.js';
 
@@ -35,14 +37,21 @@ const FILE_READERS = [
 /** Checks a request and makes every choice in it. It sends nothing and stores no scan. */
 export async function planScan(
   db: Database,
-  input: ScanRequest,
+  { apps = [], ...input }: RequestWithApps,
   actor: Actor = folderOwner(),
   isPractice = false,
 ): Promise<Plan> {
-  const request = validate(scanRequestSchema, input, 'scan options');
-  const targets = parseTargets(request.targets);
+  const request = withTargetsOfList(validate(scanRequestSchema, input, 'scan options'));
+  assertNoAppPaths(request.targets);
+  const targets = parseTargets(request.targets, apps.length > 0);
   const texts = [...new Set(targets.map(formatTarget))];
-  const { steps, asksForPorts, notices } = chooseSteps(request, targets, tierFor(actor, { isPractice }));
+  const tier = tierFor(actor, { isPractice });
+  const { steps, asksForPorts, asksForRecon, notices } = chooseSteps(
+    wishFor(request, apps, tier),
+    targets,
+    tier,
+  );
+  assertAppsCanBeScanned(apps, steps);
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);
   assertExclusionsAreMeant(exclude, targets);
@@ -51,10 +60,11 @@ export async function planScan(
   const allowRestricted = (await readSettings(db)).allow_restricted;
   assertAllowed(targets, project);
   assertNotRestricted(targets, allowRestricted);
-  const plan: Plan = {
+  const draft: Plan = {
     project: { id: project.id, name: project.name },
     targets: texts,
-    listedNames: 0,
+    subdomains: [],
+    asksForRecon,
     createdBy: actor.id,
     isPractice,
     steps,
@@ -83,8 +93,14 @@ export async function planScan(
     templates: request.templates ?? [],
     scriptFiles: request.js_files ?? [],
     apiDescriptions: request.openapi ?? [],
+    apps: [...apps],
+    github:
+      request.github_token && steps.includes('github_recon')
+        ? { token: request.github_token, owner: actor.id }
+        : null,
     ...planAccess(request, targets),
     languageModel: request.narrative === false ? 'off' : null,
+    sources: await planSources(db),
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
     asset: request.asset === undefined ? null : assetOf(request.asset, targets),
     isEphemeral: request.ephemeral ?? false,
@@ -93,11 +109,12 @@ export async function planScan(
     retests: null,
     notices: [...notices, ...noticesOfReach(targets, asksForPorts, request.headers ?? [])],
   };
+  const plan = withListedNames(draft, request.subdomains ?? []);
   if (plan.proxy)
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
   plan.notices.push(...dropUnusedFiles(plan));
   plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
-  return withLanguageModel(db, await confine(db, withListedNames(plan, request.subdomains ?? []), actor));
+  return withLanguageModel(db, await confine(db, plan, actor));
 }
 
 /** Where a scan goes further than the user may expect, perhaps through a settings file. */
@@ -131,9 +148,9 @@ function dropUnusedFiles(plan: Plan): string[] {
   return notices;
 }
 
-function parseTargets(texts: readonly string[]): Target[] {
+function parseTargets(texts: readonly string[], hasApps: boolean): Target[] {
   const targets = texts.filter((text) => text.trim() !== '').map(parseTarget);
-  if (targets.length === 0) throw new ParapetError(lineOf(MESSAGES.noTarget));
+  if (targets.length === 0 && !hasApps) throw new ParapetError(lineOf(MESSAGES.noTarget));
   assertHostLimit(targets);
   return targets;
 }

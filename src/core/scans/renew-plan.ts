@@ -11,6 +11,7 @@ import { validate } from '../support/validate.js';
 import { confine } from './confine.js';
 import { planAccess } from './plan-access.js';
 import { grantsOf } from './plan-scan.js';
+import { planSources } from './plan-sources.js';
 
 export function hasCredentials({ headers, login }: FreshCredentials): boolean {
   return login !== undefined || (headers?.length ?? 0) > 0;
@@ -25,6 +26,7 @@ export async function renewPlanRules(db: Database, plan: Plan): Promise<Plan> {
     project: { id: project.id, name: project.name },
     rules: project.rules,
     allowRestricted: (await readSettings(db)).allow_restricted,
+    sources: await planSources(db),
     authorized: [...new Set([...plan.authorized, ...confirmed])],
   };
 }
@@ -67,6 +69,7 @@ export async function renewPlan(
     // With one user's files or credentials in it and another's credentials or proxy, it is neither's.
     createdBy: isOthers && (hasCredentials(fresh) || fresh.proxy !== undefined) ? '' : plan.createdBy,
     headerGrants: [...kept, ...grantsOf(fresh.headers ?? [], [], plan.targets)],
+    github: githubFor(plan, fresh, actor),
     login: access.login ?? plan.login,
     proxy: access.proxy ?? plan.proxy,
     clientCertificate: access.clientCertificate ?? plan.clientCertificate,
@@ -74,4 +77,13 @@ export async function renewPlan(
     notices: [],
   };
   return confine(db, renewed, actor);
+}
+
+function githubFor(
+  { github }: Plan,
+  { github_token: token }: FreshCredentials,
+  { id }: Actor,
+): Plan['github'] {
+  if (token !== undefined) return { token, owner: id };
+  return github?.owner === id ? github : null;
 }

@@ -32,6 +32,7 @@ const NOTHING_TO_SCAN = {
   maxTimeSeconds: null,
   waitSeconds: null,
   wordlist: null,
+  subdomains: [],
   // The stored copy of a file says nothing of the file as it is today.
   scriptFiles: [],
   apiDescriptions: [],
@@ -63,7 +64,9 @@ export async function planRetests(
 
   const renewed = [];
   for (const source of sources) {
-    const given = recipients.includes(source) ? credentials : { proxy: credentials.proxy };
+    const given = recipients.includes(source)
+      ? credentials
+      : { proxy: credentials.proxy, github_token: credentials.github_token };
     const plan = await withAdmittedOrigins(
       store.db,
       source.scanId,

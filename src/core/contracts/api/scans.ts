@@ -23,7 +23,7 @@ export const scanOrderSchema = scanRequestSchema.extend({
   modules: z.array(z.string()).optional(),
   /** `comprehensive` is every step that fits the target and the tier. */
   scan_type: z.enum([...SCAN_TYPE_IDS, 'comprehensive']).optional(),
-  /** Paths that `POST /api/v1/uploads` gave. */
+  /** Paths that `POST /api/v1/uploads` or `POST /api/v1/uploads/app` gave. */
   uploads: z.array(z.string()).max(10).optional(),
 });
 export type ScanOrder = z.infer<typeof scanOrderSchema>;
@@ -134,6 +134,22 @@ export const SCANS = {
     }),
     reply: z.object({ path: z.string() }),
   },
+  uploadApp: {
+    method: 'POST',
+    path: '/api/v1/uploads/app',
+    summary: 'Read one APK or IPA, for a scan to name. What was read is kept, and the file is not',
+    access: 'user',
+    isHeavy: true,
+    takesFiles: true,
+    input: NOTHING,
+    reply: z.object({
+      path: z.string(),
+      platform: z.enum(['android', 'ios']),
+      /** The package or bundle id. */
+      id: z.string(),
+      version: z.string().nullable(),
+    }),
+  },
   listScans: {
     method: 'GET',
     path: '/api/v1/scans',
@@ -210,7 +226,7 @@ export const SCANS = {
     summary: 'Run further steps as part of a finished scan',
     access: 'user',
     isHeavy: true,
-    input: z.strictObject({ ...reopening, steps: z.array(z.string()) }),
+    input: z.strictObject({ ...reopening, steps: z.array(z.string()), authorized: z.boolean().optional() }),
     reply: scanEntrySchema,
   },
   deleteScan: {

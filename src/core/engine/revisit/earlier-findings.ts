@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { placeOfApp } from '../../apps/profile.js';
 import { LIMITS } from '../../catalogue/limits.js';
 import { OWN_SOURCE, reportedFlawSchema } from '../../contracts/finding.js';
 import { observationSchema } from '../../contracts/observations.js';
@@ -11,6 +12,7 @@ import { parseTarget } from '../../net/target.js';
 import { type Database, inChunks, keyOf } from '../../store/sql.js';
 import type { Store } from '../../store/store.js';
 import { groupBy } from '../../support/group.js';
+import { isReconned } from '../domains.js';
 import { ANONYMOUS, identityOf } from '../identity.js';
 import type { Plan } from '../plan.js';
 import { redactorOf } from '../plan-gate.js';
@@ -184,10 +186,12 @@ function concernOf(
     if (asset !== null) return asset.replace(/:\d+$/, '') === plan.asset?.name;
     if (isGivenFile(location, plan)) return true;
     if (host === null || assetNameAt(location, plan.asset) !== null) return false;
+    if (host === location && isReconned(host, plan)) return true;
     return [host, host.replace(/^www\./, '')].some((name) => rules.forHost(name).length > 0);
   };
 }
 
-export function isGivenFile(location: string, { scriptFiles }: Plan): boolean {
+export function isGivenFile(location: string, { scriptFiles, apps }: Plan): boolean {
+  if (apps.some((app) => location.startsWith(`${placeOfApp(app)}/`))) return true;
   return scriptFiles.some(({ name }) => location === name || location.startsWith(`${name}#`));
 }

@@ -4,10 +4,10 @@ import { useNavigate } from 'react-router-dom';
 import { isGap, type ScanEntry, type ScanOverview } from '../../../core/contracts/index.js';
 import { ScanStatusBadge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';
+import { onDemand } from '../../components/on-demand.js';
 import { Page } from '../../components/page.js';
 import { type Tab, Tabs } from '../../components/tabs.js';
 import { formatDateTime, plural, sentenceCase } from '../../support/format.js';
-import { onDemand } from '../../support/on-demand.js';
 import { nameOfScan } from '../scans/names.js';
 import { ScanMenu } from '../scans/scan-menu.js';
 import { useScanProject } from '../scans/use-scan-project.js';
@@ -22,7 +22,7 @@ const ChangesTab = onDemand(async () => (await import('./changes-tab.js')).Chang
 const CoverageTab = onDemand(async () => (await import('./coverage-tab.js')).CoverageTab);
 const PortsTab = onDemand(async () => (await import('./surface-tabs.js')).PortsTab);
 const ServicesTab = onDemand(async () => (await import('./surface-tabs.js')).ServicesTab);
-const SubdomainsTab = onDemand(async () => (await import('./surface-tabs.js')).SubdomainsTab);
+const SubdomainsTab = onDemand(async () => (await import('./subdomains-tab.js')).SubdomainsTab);
 const UrlsTab = onDemand(async () => (await import('./surface-tabs.js')).UrlsTab);
 const TlsTab = onDemand(async () => (await import('./tls-tab.js')).TlsTab);
 

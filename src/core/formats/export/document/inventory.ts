@@ -1,6 +1,7 @@
 import type { Report } from '../../../contracts/report.js';
 import { formatEndpoint } from '../../../net/host.js';
 import { plural } from '../../../support/text.js';
+import { destinationsOf } from '../wording.js';
 import { type Block, type Column, heading, paragraphs, type Section, table } from './blocks.js';
 
 const MOST_ROWS = 2000;
@@ -10,7 +11,13 @@ export function inventorySections(report: Report): Section[] {
     {
       id: 'services',
       title: 'Ports and Services',
-      blocks: [...ports(report), ...tls(report), ...names(report)],
+      blocks: [
+        ...ports(report),
+        ...technologies(report),
+        ...tls(report),
+        ...buckets(report),
+        ...names(report),
+      ],
     },
     { id: 'cleanup', title: 'To Clean Up', blocks: cleanup(report) },
   ];
@@ -39,6 +46,22 @@ function ports(report: Report): Block[] {
   return titledTable('Open ports', columns, rows);
 }
 
+function technologies(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Place', width: 40, kind: 'code' },
+    { name: 'Product', width: 26 },
+    { name: 'Version', width: 16 },
+    { name: 'Kind', width: 18 },
+  ];
+  const rows = report.technologies.map(({ place, name, version, category }) => [
+    place,
+    name,
+    version ?? '',
+    category,
+  ]);
+  return titledTable('Software', columns, rows);
+}
+
 function tls(report: Report): Block[] {
   const columns: Column[] = [
     { name: 'Port', width: 26, kind: 'code' },
@@ -57,12 +80,23 @@ function tls(report: Report): Block[] {
   return titledTable('TLS', columns, rows);
 }
 
+function buckets(report: Report): Block[] {
+  const columns: Column[] = [
+    { name: 'Bucket', width: 56, kind: 'code' },
+    { name: 'Provider', width: 28 },
+    { name: 'Access', width: 16 },
+  ];
+  const rows = report.buckets.map(({ url, provider, access }) => [url, provider, access.replace('_', ' ')]);
+  return titledTable('Storage buckets', columns, rows);
+}
+
 function names({ subdomains }: Report): Block[] {
   const columns: Column[] = [
-    { name: 'Name', width: 55, kind: 'code' },
-    { name: 'Addresses', width: 45, kind: 'code' },
+    { name: 'Name', width: 40, kind: 'code' },
+    { name: 'Addresses', width: 42, kind: 'code' },
+    { name: 'Found by', width: 18 },
   ];
-  const rows = subdomains.map(({ name, addresses }) => [name, addresses.join(', ')]);
+  const rows = subdomains.map((found) => [found.name, destinationsOf(found), found.source ?? '']);
   return titledTable('Subdomains', columns, rows);
 }
 
