@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { RUNNABLE_STEPS } from '../../src/core/steps/registry.js';
+import { STEP_IDS } from '../../src/core/catalogue/steps.js';
 import { reportSchema, scanEventSchema } from '../../src/index.js';
 import { dnsLab } from '../labs/dns.js';
 import { greeter, links, site } from '../labs/servers.js';
@@ -211,11 +211,10 @@ describe('settings', () => {
   });
 });
 
-test('steps lists only what can run', async () => {
-  const cli = new Cli();
-  const ids = (await cli.json(['steps'])).map(({ id }: any) => id);
-  expect(ids).toEqual(RUNNABLE_STEPS);
-  expect(await cli.json(['steps', '--all'])).toHaveLength(19);
+test('steps lists the catalogue', async () => {
+  const ids = (await new Cli().json(['steps'])).map(({ id }: any) => id);
+  expect(ids).toEqual(STEP_IDS);
+  expect(ids).toHaveLength(19);
 });
 
 test('doctor passes a sound install, and names a damaged database without touching it', async () => {

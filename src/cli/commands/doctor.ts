@@ -3,7 +3,6 @@ import { configuredModel, describeModel } from '../../core/analysis/narrative/la
 import { feedStatuses } from '../../core/intel/status.js';
 import { findChromium } from '../../core/net/browser/find-chromium.js';
 import { socketCapacity } from '../../core/net/socket-budget.js';
-import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
 import { createHome, homeFolder } from '../../core/store/home.js';
 import { versionOf } from '../../core/store/migrate.js';
 import { withStore } from '../../core/store/store.js';
@@ -23,7 +22,7 @@ interface Diagnosis {
 }
 
 const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnosis>> = {
-  Parapet: () => ({ status: 'ok', detail: `${VERSION}, with ${RUNNABLE_STEPS.join(', ')}` }),
+  Parapet: () => ({ status: 'ok', detail: VERSION }),
 
   Node() {
     const version = process.versions.node;

@@ -2,10 +2,10 @@ import type { Key } from 'ink';
 import { isAppPath } from '../../core/apps/app-path.js';
 import { lineOf, MESSAGES, tierMessage } from '../../core/catalogue/messages.js';
 import { PRESETS } from '../../core/catalogue/presets.js';
-import { STEP_CATALOGUE, type StepId } from '../../core/catalogue/steps.js';
+import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../core/catalogue/steps.js';
 import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
 import { assertHostLimit, parseTarget, splitTargets } from '../../core/net/target.js';
-import { RUNNABLE_STEPS } from '../../core/steps/registry.js';
+import { chooseSteps } from '../../core/scans/choose-steps.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { editLine } from './text-input.js';
 
@@ -17,15 +17,10 @@ export type Row =
 
 export const ROWS: readonly Row[] = [
   { kind: 'target' },
-  ...PRESETS.map(({ name, steps, tierRequired }): Row => {
-    return {
-      kind: 'preset',
-      label: name,
-      steps: RUNNABLE_STEPS.filter((id) => steps.includes(id)),
-      tierRequired,
-    };
-  }),
-  ...RUNNABLE_STEPS.map((id): Row => ({ kind: 'step', id })),
+  ...PRESETS.map(
+    ({ name, steps, tierRequired }): Row => ({ kind: 'preset', label: name, steps, tierRequired }),
+  ),
+  ...STEP_IDS.map((id): Row => ({ kind: 'step', id })),
   { kind: 'bulk', label: 'Select Available' },
   { kind: 'bulk', label: 'Clear All' },
   { kind: 'start' },
@@ -50,10 +45,16 @@ export function isAllowed(id: StepId, tier: Tier): boolean {
   return tierAllows(tier, STEP_CATALOGUE[id].tierRequired);
 }
 
-/** The ticked steps. Left to itself, a URL gets no port scan, as on the command line. */
+/** The ticked steps. Left to itself, the form ticks what the command line would run. */
 export function tickedSteps({ chosen, target, tier }: FormState): readonly StepId[] {
-  const isUrl = /^\s*https?:/i.test(target);
-  return chosen ?? RUNNABLE_STEPS.filter((id) => isAllowed(id, tier) && !(isUrl && id === 'port_scan'));
+  if (chosen) return chosen;
+  try {
+    const targets = splitTargets(target).map(parseTarget);
+    if (targets.length > 0) return chooseSteps({}, targets, tier).steps;
+  } catch (error) {
+    if (!(error instanceof ParapetError)) throw error;
+  }
+  return STEP_IDS.filter((id) => isAllowed(id, tier));
 }
 
 export function press(before: FormState, input: string, key: Partial<Key>): FormState {
@@ -87,7 +88,7 @@ function activate(state: FormState, row: Row): FormState {
     case 'bulk':
       return {
         ...state,
-        chosen: row.label === 'Clear All' ? [] : RUNNABLE_STEPS.filter((id) => isAllowed(id, state.tier)),
+        chosen: row.label === 'Clear All' ? [] : STEP_IDS.filter((id) => isAllowed(id, state.tier)),
       };
     default:
       return submit(state);

@@ -1,11 +1,10 @@
 import { lineOf, MESSAGES, tierMessage } from '../catalogue/messages.js';
 import { findPreset, PRESETS, SCAN_TYPES } from '../catalogue/presets.js';
-import { findStepId, STEP_CATALOGUE, type StepId } from '../catalogue/steps.js';
+import { findStepId, STEP_CATALOGUE, STEP_IDS, type StepId } from '../catalogue/steps.js';
 import { type Tier, tierAllows } from '../catalogue/tiers.js';
 import type { ScanRequest } from '../contracts/request.js';
 import { invitesRecon, isDomainName } from '../engine/domains.js';
 import type { Target } from '../net/target.js';
-import { RUNNABLE_STEPS } from '../steps/registry.js';
 import { ParapetError, TierError } from '../support/errors.js';
 import { truncate } from '../support/text.js';
 
@@ -15,7 +14,6 @@ export interface StepChoice {
   asksForPorts: boolean;
   /** Likewise for reconnaissance. */
   asksForRecon: boolean;
-  notices: string[];
 }
 
 type Wish = Pick<ScanRequest, 'steps' | 'type' | 'preset' | 'ports' | 'subdomains'>;
@@ -27,7 +25,7 @@ const PUBLIC_RECON: readonly StepId[] = [
   'github_recon',
 ];
 
-const AVAILABLE = `Available steps: ${RUNNABLE_STEPS.join(', ')}.`;
+const AVAILABLE = `Available steps: ${STEP_IDS.join(', ')}.`;
 
 export function chooseSteps(wish: Wish, targets: readonly Target[], tier: Tier): StepChoice {
   if ([wish.steps, wish.type, wish.preset].filter((way) => way !== undefined).length > 1) {
@@ -39,27 +37,22 @@ export function chooseSteps(wish: Wish, targets: readonly Target[], tier: Tier):
     const wantsPorts = hasPorts || targets.some(({ kind }) => kind !== 'url');
     const isAllowed = (id: StepId): boolean => tierAllows(tier, STEP_CATALOGUE[id].tierRequired);
     // Where the tier has nothing else, reconnaissance is what a scan of a URL means.
-    const isAllThereIs = RUNNABLE_STEPS.filter(isAllowed).every((id) => PUBLIC_RECON.includes(id));
+    const isAllThereIs = STEP_IDS.filter(isAllowed).every((id) => PUBLIC_RECON.includes(id));
     const hasList = (wish.subdomains ?? []).length > 0;
     const asksForRecon = hasList || (isAllThereIs && targets.some(hasDomainName));
     const wantsRecon = asksForRecon || targets.some(invitesRecon);
-    const fitting = RUNNABLE_STEPS.filter((id) => id !== 'port_scan' || wantsPorts).filter(
+    const fitting = STEP_IDS.filter((id) => id !== 'port_scan' || wantsPorts).filter(
       (id) => wantsRecon || !PUBLIC_RECON.includes(id),
     );
     const steps = fitting.filter(isAllowed);
     if (steps.length === 0) for (const id of fitting) assertTier(id, tier);
-    return { steps, asksForPorts: hasPorts, asksForRecon, notices: [] };
+    return { steps, asksForPorts: hasPorts, asksForRecon };
   }
 
-  const steps = RUNNABLE_STEPS.filter((id) => asked.includes(id));
-  const missing = asked.filter((id) => !steps.includes(id)).join(', ');
-  if (missing && (wish.steps || steps.length === 0)) {
-    throw new ParapetError(`This version of Parapet cannot run ${missing}. ${AVAILABLE}`);
-  }
+  const steps = STEP_IDS.filter((id) => asked.includes(id));
   for (const id of steps) assertTier(id, tier);
-  const notices = missing ? [`Left out, since this version cannot run them: ${missing}.`] : [];
   const asksForRecon = steps.some((id) => PUBLIC_RECON.includes(id));
-  return { steps, asksForPorts: hasPorts || steps.includes('port_scan'), asksForRecon, notices };
+  return { steps, asksForPorts: hasPorts || steps.includes('port_scan'), asksForRecon };
 }
 
 function hasDomainName(target: Target): boolean {

@@ -35,8 +35,6 @@ export const SITE = {
       tier_changes_enabled: z.boolean(),
       sends_mail: z.boolean(),
       password_min_length: z.int(),
-      /** The steps that this version can run. */
-      steps: z.array(stepIdSchema),
     }),
   },
   listSteps: {
@@ -53,8 +51,6 @@ export const SITE = {
           name: z.string(),
           description: z.string(),
           tierRequired: tierSchema,
-          /** This version has it. */
-          runnable: z.boolean(),
           /** It is above the caller's tier. */
           locked: z.boolean(),
         }),

@@ -1,9 +1,8 @@
 import { Globe, Layers, type LucideIcon, ShieldAlert, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SCAN_TYPE_IDS, SCAN_TYPES, type ScanType, STEP_CATALOGUE } from '../../../core/contracts/index.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Card } from '../../components/card.js';
-import { ActionTile, NOT_IN_THIS_VERSION } from './action-tile.js';
+import { ActionTile } from './action-tile.js';
 
 export const SCAN_TYPE_LOOKS: Record<ScanType, { name: string; icon: LucideIcon }> = {
   quick: { name: 'Quick Scan', icon: Zap },
@@ -13,23 +12,17 @@ export const SCAN_TYPE_LOOKS: Record<ScanType, { name: string; icon: LucideIcon 
 };
 
 export function QuickActions(): ReactNode {
-  const { site } = useSignedIn();
   return (
     <Card title="Quick Actions">
       <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-4">
-        {SCAN_TYPE_IDS.map((type) => {
-          const runnable = SCAN_TYPES[type].filter((step) => site.steps.includes(step));
-          const steps = runnable.length > 0 ? runnable : SCAN_TYPES[type];
-          return (
-            <ActionTile
-              key={type}
-              {...SCAN_TYPE_LOOKS[type]}
-              text={steps.map((step) => STEP_CATALOGUE[step].name).join(', ')}
-              to={`/scan?type=${type}`}
-              obstacle={runnable.length > 0 ? undefined : NOT_IN_THIS_VERSION}
-            />
-          );
-        })}
+        {SCAN_TYPE_IDS.map((type) => (
+          <ActionTile
+            key={type}
+            {...SCAN_TYPE_LOOKS[type]}
+            text={SCAN_TYPES[type].map((step) => STEP_CATALOGUE[step].name).join(', ')}
+            to={`/scan?type=${type}`}
+          />
+        ))}
       </div>
     </Card>
   );

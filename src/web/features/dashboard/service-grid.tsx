@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { STEP_CATALOGUE, type StepId, tierAllows } from '../../../core/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Card } from '../../components/card.js';
-import { ActionTile, NOT_IN_THIS_VERSION } from './action-tile.js';
+import { ActionTile } from './action-tile.js';
 
 const SERVICES: { name: string; step: StepId; icon: LucideIcon }[] = [
   { name: 'Subdomain Discovery', step: 'subdomain_scan', icon: Network },
@@ -15,13 +15,12 @@ const SERVICES: { name: string; step: StepId; icon: LucideIcon }[] = [
 ];
 
 export function ServiceGrid(): ReactNode {
-  const { account, site } = useSignedIn();
+  const { account } = useSignedIn();
   const { used, limit } = account.usage;
   const obstacleTo = (step: StepId): string | undefined => {
     const { tierRequired } = STEP_CATALOGUE[step];
     if (!tierAllows(account.subscription_tier, tierRequired))
       return tierRequired === 'Professional' ? 'Pro Feature' : `${tierRequired}+`;
-    if (!site.steps.includes(step)) return NOT_IN_THIS_VERSION;
     return limit !== null && used >= limit ? 'No scans left' : undefined;
   };
   return (

@@ -16,13 +16,12 @@ interface StepsCardProps {
 
 /** Says why some of the wanted steps cannot be had, if the tier is the reason. */
 export function explainLock(offers: readonly StepOffer[], wanted: readonly StepId[]): void {
-  const barred = offers.find(({ id, runnable, locked }) => runnable && locked && wanted.includes(id));
+  const barred = offers.find(({ id, locked }) => locked && wanted.includes(id));
   if (barred) toast({ ...tierMessage(barred.tierRequired), destructive: true });
 }
 
 export function StepsCard({ offers, chosen, onChange }: StepsCardProps): ReactNode {
   const tier = useSignedIn().account.subscription_tier;
-  const missing = offers.filter(({ runnable }) => !runnable);
   const apply = ({ steps, tierRequired }: Preset): void => {
     const allowed = allowedOf(offers, steps);
     if (!tierAllows(tier, tierRequired)) toast({ ...tierMessage(tierRequired), destructive: true });
@@ -54,17 +53,7 @@ export function StepsCard({ offers, chosen, onChange }: StepsCardProps): ReactNo
           </Button>
         ))}
       </div>
-      <StepList
-        offers={offers.filter(({ runnable }) => runnable)}
-        chosen={chosen}
-        onChange={onChange}
-        className="sm:grid-cols-2"
-      />
-      {missing.length > 0 && (
-        <p className="mt-3 text-muted text-xs">
-          Not in this version: {missing.map(({ name }) => name).join(', ')}.
-        </p>
-      )}
+      <StepList offers={offers} chosen={chosen} onChange={onChange} className="sm:grid-cols-2" />
     </Card>
   );
 }
