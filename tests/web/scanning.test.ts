@@ -64,7 +64,7 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     await tab.page.getByLabel('Target', { exact: true }).press('Enter');
     await tab.toast('No Steps or Files Selected');
     await tab.press('Basic Reconnaissance');
-    expect(await summary(tab)).toMatch(/Port Scanning\s+Web Crawling\s+Uploaded/);
+    expect(await summary(tab)).toMatch(/Passive Reconnaissance\s+Port Scanning\s+Web Crawling\s+Uploaded/);
 
     const names = tab.page.locator('input[type=file]').last();
     for (const [bad, title] of [
@@ -172,11 +172,12 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     await tab.go('/scans');
     await tab.sees('No scans in this project yet');
     await server.allow(lab.origin);
-    const steps = ['port_scan', 'ssl_analysis', 'web_crawl', 'js_scan', 'vuln_scan'];
+    const steps = ['passive_recon', 'port_scan', 'ssl_analysis', 'web_crawl', 'js_scan', 'vuln_scan'];
     const scan = await member.call('startScan', {
       target: lab.origin,
       steps,
       ports: String(lab.port),
+      offline: true,
       exclude: ['/about'],
     });
     await finished(member, scan);
@@ -198,10 +199,10 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
 
     await tab.go('/scans');
     await choose('Add steps');
-    await tab.page.getByRole('radio', { name: /^Deep Scan/ }).check();
+    await tab.page.getByRole('radio', { name: /^Web App Scan/ }).check();
     await tab.inspect('quick-scan');
     await tab.press('Start Scan');
-    await tab.toast('Started Deep Scan');
+    await tab.toast('Started Web App Scan');
     await tab.press('View Results');
     const quick = { id: tab.path().split('/').at(-1)! };
     expect((await member.call('getScanOverview', quick)).scope.excluded).toEqual(['/about']);
