@@ -64,9 +64,9 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     await tab.page.getByLabel('Target', { exact: true }).press('Enter');
     await tab.toast('No Steps or Files Selected');
     await tab.press('Basic Reconnaissance');
-    expect(await summary(tab)).toMatch(/Passive Reconnaissance\s.*Port Scanning\s+Web Crawling\s+Uploaded/s);
+    expect(await summary(tab)).toMatch(/Passive Reconnaissance\s+Port Scanning\s+Web Crawling\s+Uploaded/);
 
-    const names = tab.page.locator('input[type=file]').last();
+    const names = tab.page.locator('input[type=file]').nth(1);
     for (const [bad, title] of [
       [file('a.png', '[]', 'image/png'), 'Invalid File Type'],
       [file('a b.json', '[]'), 'Invalid Filename'],
@@ -177,6 +177,7 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
       target: lab.origin,
       steps,
       ports: String(lab.port),
+      offline: true,
       exclude: ['/about'],
     });
     await finished(member, scan);
@@ -198,10 +199,10 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
 
     await tab.go('/scans');
     await choose('Add steps');
-    await tab.page.getByRole('radio', { name: /^Deep Scan/ }).check();
+    await tab.page.getByRole('radio', { name: /^Web App Scan/ }).check();
     await tab.inspect('quick-scan');
     await tab.press('Start Scan');
-    await tab.toast('Started Deep Scan');
+    await tab.toast('Started Web App Scan');
     await tab.press('View Results');
     const quick = { id: tab.path().split('/').at(-1)! };
     expect((await member.call('getScanOverview', quick)).scope.excluded).toEqual(['/about']);
