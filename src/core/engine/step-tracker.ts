@@ -119,7 +119,7 @@ export class StepTracker {
 
   /** Directly, or through another step. */
   private neededBy(step: Step): StepId[] {
-    const needed = new Set(step.needs);
+    const needed = new Set([...step.needs, ...(step.drawsOn ?? []).filter((id) => this.tracked.has(id))]);
     for (const id of needed) for (const next of this.tracked.get(id)?.step.needs ?? []) needed.add(next);
     return [...needed];
   }

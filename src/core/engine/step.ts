@@ -19,6 +19,8 @@ export interface Step {
   tasks: readonly Task<unknown>[];
   /** Steps whose collectors find the places for this one. They run even when not chosen. */
   needs: readonly StepId[];
+  /** Steps that find places for this one only where they run anyway. Their gaps are then its gaps too. */
+  drawsOn?: readonly StepId[];
   /** Steps whose discoveries can add work, so that this one is not over before they are. */
   follows(plan: Plan): readonly StepId[];
   /** It shares leads, which are not stored, so it runs again for steps that are added to its scan later. */

@@ -11,6 +11,7 @@ export const mobileSecurity: Step = {
   tasks: [appTask, linksTask],
   // Two files at known paths are no reason to crawl a site.
   needs: [],
+  drawsOn: ['web_crawl'],
   follows: () => ['web_crawl'],
   nothingToDo: 'No app was given, and no web site was found. Name an APK, an IPA or a whole URL',
 
