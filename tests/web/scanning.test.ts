@@ -80,6 +80,7 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     await names.setInputFiles(file('names.json', '["shop.example.test"]'));
     expect(await tab.toast('File Uploaded')).toContain('Subdomains file uploaded successfully');
     expect(await summary(tab)).toContain('names.json');
+    await tab.press('Remove Subdomains file');
 
     await tab.page.getByText('Advanced', { exact: true }).click();
     await tab.fill({ 'Requests a second': 'slow' });
