@@ -104,8 +104,7 @@ describe.skipIf(lacks('chromium'))('the landing page and the dashboards', () => 
     expect(await figure(tab, 'Scans Used')).toBe('0/5');
     expect(await service('Web Crawling Starter+').isDisabled()).toBe(true);
     expect(await service('AI Analysis Pro Feature').isDisabled()).toBe(true);
-    const { steps } = await free.call('getSite', {});
-    expect(await service('Subdomain Discovery').isEnabled()).toBe(steps.includes('subdomain_scan'));
+    expect(await service('Subdomain Discovery').isEnabled()).toBe(true);
     await tab.inspect('dashboard-free');
 
     await tab.press('Upgrade to Enterprise');

@@ -112,6 +112,6 @@ describe.skipIf(lacks('chromium', 'dnsmasq'))('reconnaissance, known vulnerabili
     await tab.page.getByRole('checkbox', { name: /^I own them/ }).click();
     await tab.press('Confirm and Start');
     expect(await tab.toast('Scan Started')).toContain('XSS Scanning');
-    await finished(member, scan);
+    await tab.page.getByRole('link', { name: 'View Results' }).waitFor();
   });
 });

@@ -77,7 +77,10 @@ function activate(state: FormState, row: Row): FormState {
     case 'preset':
       if (!tierAllows(state.tier, row.tierRequired))
         return { ...state, problem: lineOf(tierMessage(row.tierRequired)) };
-      return { ...state, chosen: row.steps.filter((id) => isAllowed(id, state.tier)) };
+      return {
+        ...state,
+        chosen: STEP_IDS.filter((id) => row.steps.includes(id) && isAllowed(id, state.tier)),
+      };
     case 'step':
       if (!isAllowed(row.id, state.tier))
         return { ...state, problem: lineOf(tierMessage(STEP_CATALOGUE[row.id].tierRequired)) };

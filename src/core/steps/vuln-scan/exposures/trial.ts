@@ -73,7 +73,7 @@ export class Trial {
 
     const { request, firstBytes, isOwnRange } = this.probe;
     const reply = await this.asker.ask(
-      { ...request, url, isAnonymous: round === 'stranger' },
+      { ...request, url, isAnonymous: request.isAnonymous || round === 'stranger' },
       { firstBytes },
     );
     // With the real name put back, a page that only echoes its path matches as the probe did.
