@@ -32,12 +32,18 @@ function Line({ entry }: { entry: Entry }): ReactNode {
   );
 }
 
+interface LogViewProps {
+  entries: readonly Entry[];
+  /** The list grows in place. Were its length read here, a render that React discards could use up the scroll to the end. */
+  count: number;
+  prompt: string;
+}
+
 /** Keeps to the last line until the reader scrolls away from it. */
-export function LogView({ entries, prompt }: { entries: readonly Entry[]; prompt: string }): ReactNode {
+export function LogView({ entries, count, prompt }: LogViewProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
   const [isFollowing, setFollowing] = useState(true);
-  const count = entries.length;
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => box.current,

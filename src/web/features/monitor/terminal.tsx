@@ -50,6 +50,7 @@ export function Terminal({ log, status, connection }: TerminalProps): ReactNode 
       </div>
       <LogView
         entries={entries}
+        count={entries.length}
         prompt={status === 'pending' ? 'Queued. It starts when a worker is free.' : '>'}
       />
       <div className="flex flex-wrap items-center gap-x-4 border-t bg-surface px-4 py-2 text-muted text-xs">
