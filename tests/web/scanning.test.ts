@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { links, site } from '../labs/servers.js';
+import { links, site, wordPaths } from '../labs/servers.js';
 import { type Shop, shop } from '../labs/shop.js';
 import { manyFlaws, nucleiLines } from '../labs/tool-reports.js';
 import { openTab, type Tab } from '../support/browser.js';
@@ -166,6 +166,19 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     slow.release();
     await tab.sees(/SCAN\s+COMPLETED/);
     expect(await tab.page.getByText('FAILED (cancelled)').count()).toBe(1);
+  });
+
+  it('ends on the last line of a long log that arrives in bursts', async () => {
+    const { tab, member } = await signedIn();
+    const { origin } = await site({ '/': links(...wordPaths(8000)), '*': { status: 204 } });
+    await server.allow(origin);
+    const order = { target: origin, steps: ['web_crawl'], browser: false, max_pages: 10_000 };
+    const { id } = await finished(member, await member.call('startScan', order));
+    for (let visit = 0; visit < 5; visit++) {
+      await tab.go(`/scanner?scan=${id}`);
+      await tab.sees(/SCAN\s+COMPLETED/);
+    }
+    await tab.sees(/^8,0\d\d lines$/);
   });
 
   it('adds steps, falls back to a quick scan, deletes, restores and imports', async () => {
