@@ -22,15 +22,15 @@ import { RevisitUnit, type Testimony } from './revisit-unit.js';
 import { type Watched, WatchedHttp } from './watched-http.js';
 
 /** Their checks see the same whoever is signed in. */
-const BELOW_HTTP: readonly StepId[] = [
+const NEVER_SIGNED_IN: readonly StepId[] = [
   'subdomain_scan',
   'osint_intelligence',
   'port_scan',
   'ssl_analysis',
   'network_penetration',
+  'mobile_security',
+  'github_recon',
 ];
-
-const NEVER_SIGNED_IN: readonly StepId[] = ['mobile_security', 'github_recon'];
 
 interface Case {
   finding: EarlierFinding;
@@ -220,8 +220,7 @@ export class Revisits {
     const port = siteOf(witness.place)?.port;
     if (port !== undefined && !this.site.plan.retests && this.ports?.has(port) === false)
       return `Port ${port} was not scanned`;
-    const isAnonymous = BELOW_HTTP.includes(step.id) || NEVER_SIGNED_IN.includes(step.id);
-    const identity = isAnonymous ? ANONYMOUS : witness.identity;
+    const identity = NEVER_SIGNED_IN.includes(step.id) ? ANONYMOUS : witness.identity;
     if (identity !== ANONYMOUS && identity !== this.identity) {
       return `It was found signed in as ${identity}, and this scan is signed in as ${this.identity}`;
     }
