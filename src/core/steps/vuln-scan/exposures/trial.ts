@@ -28,12 +28,13 @@ export class Trial {
   }
 
   async judge(rule: Rule): Promise<Detection | undefined> {
-    const { url } = this.probe.request;
+    const { url, isAnonymous } = this.probe.request;
     const first = await this.follow('first', url, rule);
     const signs = match(rule, first);
     if (!signs) return undefined;
     // The scan's own sign-in may be what opened it.
-    if (rule.signature.isConsole && !match(rule, await this.follow('stranger', url, rule))) return undefined;
+    const needsStranger = rule.signature.isConsole && !isAnonymous;
+    if (needsStranger && !match(rule, await this.follow('stranger', url, rule))) return undefined;
 
     // A template about the folder's own page guesses no name, so there is no sibling to compare with.
     const isGuess = url.pathname !== '/' && url.origin + url.pathname !== `${rule.variables.BaseURL}/`;
