@@ -3,6 +3,15 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, run } from './checkout.js';
 
+/** `tsc`, as a user of the package would run it. */
+export const USER_COMPILER = [
+  join(root, 'node_modules/typescript/bin/tsc'),
+  '--strict',
+  '--module',
+  'nodenext',
+  '--skipLibCheck',
+];
+
 const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const OWN_PACKAGES = ['fastify', '@fastify/static', 'react', 'react-dom', 'react-router-dom'];
 const OWN_TYPES = ['@types/node', '@types/react', '@types/react-dom'];
@@ -14,15 +23,8 @@ export const HOST_PACKAGES = [...OWN_PACKAGES, ...OWN_TYPES].map(
 
 export async function checkEmbedding(folder) {
   cpSync(join(root, 'tests/install/host'), folder, { recursive: true });
-  const compiler = [
-    join(root, 'node_modules/typescript/bin/tsc'),
-    '--strict',
-    '--module',
-    'nodenext',
-    '--skipLibCheck',
-  ];
   const options = ['--types', 'node', '--jsx', 'react-jsx', '--noUncheckedSideEffectImports', 'false'];
-  run(process.execPath, [...compiler, ...options, 'server.ts', 'main.tsx'], { cwd: folder });
+  run(process.execPath, [...USER_COMPILER, ...options, 'server.ts', 'main.tsx'], { cwd: folder });
 
   const { build } = await import('esbuild');
   await build({

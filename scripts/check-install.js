@@ -6,7 +6,7 @@ import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { checkEmbedding, HOST_PACKAGES } from './check-embedding.js';
+import { checkEmbedding, HOST_PACKAGES, USER_COMPILER } from './check-embedding.js';
 import { ensureBuilt, ensureInstalled, root } from './checkout.js';
 
 const USES_THE_LIBRARY = `
@@ -75,14 +75,7 @@ try {
 
   writeFileSync(join(project, 'use.ts'), USES_THE_LIBRARY);
   const types = ['--types', 'node', '--typeRoots', join(root, 'node_modules/@types')];
-  const compiler = [
-    join(root, 'node_modules/typescript/bin/tsc'),
-    '--strict',
-    '--module',
-    'nodenext',
-    '--skipLibCheck',
-  ];
-  output(process.execPath, [...compiler, ...types, 'use.ts'], project);
+  output(process.execPath, [...USER_COMPILER, ...types, 'use.ts'], project);
   assertScans('as a library, with its types', 'node', join(project, 'use.js'));
 
   await checkEmbedding(install('host', tarball, ...HOST_PACKAGES));
