@@ -108,7 +108,8 @@ const main = await build({
 });
 
 // The server's child processes.
-for (const name of ['scan-process', 'call-process']) lazyModules.set(name, `src/server/processes/${name}.ts`);
+for (const name of ['scan-process', 'call-process', 'duty-process'])
+  lazyModules.set(name, `src/server/processes/${name}.ts`);
 
 // Packages are inlined because loading them file by file doubles the start-up time.
 const buildCommands = (names) =>
@@ -126,7 +127,11 @@ const buildCommands = (names) =>
       'linebreak',
       'nodemailer',
       'pdfkit',
+      'openid-client',
       'pg',
+      'pg-boss',
+      'prom-client',
+      'systeminformation',
       'playwright-core',
     ],
     define: { 'process.env.NODE_ENV': '"production"' },

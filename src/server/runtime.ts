@@ -9,6 +9,7 @@ import { scansDueForPurge } from '../core/scans/lifecycle.js';
 import { readServing, type Serving, saveServing } from '../core/settings/settings.js';
 import { homeFolder } from '../core/store/home.js';
 import { openStore, type Store, type StoreOptions } from '../core/store/store.js';
+import { DutyKeeper } from './processes/duty-keeper.js';
 import { HeavyCalls } from './processes/heavy-calls.js';
 import { ProcessDispatcher } from './processes/process-dispatcher.js';
 import type { Parent } from './processes/spawn.js';
@@ -19,6 +20,7 @@ const TIDY_EVERY_MS = 3_600_000;
 export class Runtime {
   readonly dispatcher: Dispatcher;
   readonly heavyCalls: HeavyCalls;
+  private readonly duties: DutyKeeper;
   private readonly closer = new AbortController();
   private readonly deferred = new Set<Promise<void>>();
   private started: Promise<Serving> | undefined;
@@ -38,6 +40,7 @@ export class Runtime {
     private readonly parent: Parent,
   ) {
     this.dispatcher = new ProcessDispatcher(store, parent);
+    this.duties = new DutyKeeper(store.db, parent);
     this.heavyCalls = new HeavyCalls(parent, (scanId) => this.dispatcher.dispatch(scanId));
   }
 
@@ -71,7 +74,12 @@ export class Runtime {
     this.beginClosing();
     await this.started?.catch(() => {});
     clearInterval(this.tidying);
-    await Promise.all([this.dispatcher.close(), this.heavyCalls.close(), ...this.deferred]);
+    await Promise.all([
+      this.dispatcher.close(),
+      this.duties.close(),
+      this.heavyCalls.close(),
+      ...this.deferred,
+    ]);
     this.practiceSite?.close();
     await this.store.close();
   }
@@ -83,6 +91,7 @@ export class Runtime {
     const serving = { ...site, practiceOrigins: this.practiceSite.origins };
     await saveServing(db, serving);
     await this.dispatcher.start();
+    this.duties.start();
 
     const tidy = (): void => this.defer(() => this.tidy(serving));
     this.tidying = setInterval(tidy, TIDY_EVERY_MS).unref();

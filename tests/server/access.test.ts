@@ -17,18 +17,36 @@ import {
   PASSWORD,
   textOf,
 } from '../support/server.js';
-
-/**
- * What a call does with what is Alice's.
- * `own`: nothing, as it is about the caller. `read`: sees or triages. `change`: alters. `scan`: alters, and needs a tier.
- */
-type Use = 'own' | 'read' | 'change' | 'scan' | 'rules';
+import { assetsCalls } from './access/assets.js';
+import { complianceCalls } from './access/compliance.js';
+import { contentCalls } from './access/content.js';
+import { monitoringCalls } from './access/monitoring.js';
+import { notificationsCalls } from './access/notifications.js';
+import { operationsCalls } from './access/operations.js';
+import { schedulesCalls } from './access/schedules.js';
+import { siemCalls } from './access/siem.js';
+import { teamsCalls } from './access/teams.js';
+import { warningsCalls } from './access/warnings.js';
+import type { Calls, Use } from './access/world.js';
 
 type Outcome = 'allowed' | 'unauthenticated' | 'forbidden' | 'not_found' | 'tier';
 
 const CALLERS = ['visitor', 'stranger', 'lower tier', 'moderator', 'admin', 'reading token'] as const;
 
 const SECRET = 'only-for-alice';
+
+const AREAS = [
+  assetsCalls,
+  schedulesCalls,
+  monitoringCalls,
+  warningsCalls,
+  siemCalls,
+  notificationsCalls,
+  complianceCalls,
+  teamsCalls,
+  contentCalls,
+  operationsCalls,
+];
 
 function expected(name: CallName, use: Use, caller: (typeof CALLERS)[number]): Outcome {
   const endpoint = endpointOf(name);
@@ -37,6 +55,7 @@ function expected(name: CallName, use: Use, caller: (typeof CALLERS)[number]): O
   if (endpoint.access === 'admin') return 'forbidden';
   if (caller === 'reading token')
     return changesNothing(endpoint) && endpoint.access === 'user' ? 'allowed' : 'forbidden';
+  if (endpoint.tier && caller === 'lower tier') return 'tier';
   if (name === 'uploadApp' && caller === 'lower tier') return 'tier';
   if (use === 'own') return 'allowed';
   if (caller === 'stranger') return 'not_found';
@@ -59,7 +78,7 @@ async function world(databaseUrl: string) {
 
   const lab = await shop(['search']);
   await base.set({ allow_list: lab.endpoint });
-  const alice = await base.admit(url);
+  const alice = await base.admit(url, { tier: 'Enterprise' });
   const members = {
     stranger: await base.admit(url, { tier: 'Enterprise' }),
     'lower tier': await base.admit(url, { tier: 'Free' }),
@@ -97,7 +116,7 @@ async function world(databaseUrl: string) {
     id: (await caller?.call('createToken', { name: 'spare' }))?.id ?? token.id,
   });
 
-  const calls: Record<CallName, [Use, (caller?: Member) => object | Promise<object>]> = {
+  const calls: Calls = {
     getHealth: ['own', () => ({})],
     getOpenApi: ['own', () => ({})],
     getSite: ['own', () => ({})],
@@ -218,6 +237,8 @@ async function world(databaseUrl: string) {
     resetSetting: ['own', () => ({ key: 'session_timeout' })],
     listAudit: ['own', () => ({})],
   };
+  const shared = { ...base, url, alice, project, scanId: id, findingId: finding!.id, lab, secret: SECRET };
+  for (const area of AREAS) Object.assign(calls, await area(shared));
   const clients = { ...members, visitor: clientOf(url), 'reading token': clientOf(url, token.token) };
   return { ...base, routes, calls, clients, members, alice, project, id, finding: finding!, token };
 }
@@ -252,7 +273,7 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
   });
 
   it.for(CALL_NAMES)('%s', async (name) => {
-    const [use, inputFor] = w.calls[name];
+    const [use, inputFor] = w.calls[name]!;
     for (const caller of CALLERS) {
       const input = await inputFor(w.members[caller as keyof typeof w.members]);
       let text = '';

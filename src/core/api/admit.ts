@@ -1,9 +1,11 @@
 import type { Actor } from '../accounts/actor.js';
 import { countAction, countVisitorAction } from '../accounts/rate-limits.js';
+import { lineOf, tierMessage } from '../catalogue/messages.js';
 import type { RateAction } from '../catalogue/rate-limits.js';
+import { tierAllows } from '../catalogue/tiers.js';
 import { changesNothing, type Endpoint } from '../contracts/api/index.js';
 import type { Database } from '../store/sql.js';
-import { ParapetError } from '../support/errors.js';
+import { ParapetError, TierError } from '../support/errors.js';
 import type { Caller } from './context.js';
 
 /** Refuses a caller who may not make this call, or not so often. It needs no input, so no body is read before it. */
@@ -18,6 +20,8 @@ export async function admit(db: Database, { actor, source }: Caller, endpoint: E
   }
   const denial = denialOf(actor, endpoint);
   if (denial) throw new ParapetError(`Access Denied: ${denial}`, 'forbidden');
+  if (endpoint.tier && !tierAllows(actor.tier, endpoint.tier))
+    throw new TierError(lineOf(tierMessage(endpoint.tier)));
   if (action) await countAction(db, actor, action);
 }
 

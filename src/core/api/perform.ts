@@ -13,6 +13,16 @@ const HANDLERS: { [Group in ApiGroup]: () => Promise<{ handlers: Handlers<Group>
   statistics: () => import('./handlers/statistics.js'),
   feeds: () => import('./handlers/feeds.js'),
   admin: () => import('./handlers/admin.js'),
+  assets: () => import('./handlers/assets.js'),
+  schedules: () => import('./handlers/schedules.js'),
+  monitoring: () => import('./handlers/monitoring.js'),
+  warnings: () => import('./handlers/warnings.js'),
+  siem: () => import('./handlers/siem.js'),
+  notifications: () => import('./handlers/notifications.js'),
+  compliance: () => import('./handlers/compliance.js'),
+  teams: () => import('./handlers/teams.js'),
+  content: () => import('./handlers/content.js'),
+  operations: () => import('./handlers/operations.js'),
 };
 
 /** Checks a call's input and makes the call, for a caller whom `admit` has let in. */

@@ -11,8 +11,15 @@ import type {
 import type { ObservationKind } from '../contracts/observations.js';
 import type { Scan, ScanStatus, StepState } from '../contracts/scan.js';
 import type { AccountTables } from './account-tables.js';
+import type { AssetTables } from './asset-tables.js';
 import type { Json, Sealed, Timestamp } from './columns.js';
+import type { ComplianceTables } from './compliance-tables.js';
 import type { FeedTables } from './feed-tables.js';
+import type { MonitoringTables } from './monitoring-tables.js';
+import type { OutboxTables } from './outbox-tables.js';
+import type { ScheduleTables } from './schedule-tables.js';
+import type { TeamTables } from './team-tables.js';
+import type { WorkerTables } from './worker-tables.js';
 
 export interface ProjectRow {
   id: string;
@@ -179,9 +186,26 @@ export interface AbsenceRow {
   at: Timestamp;
 }
 
-export interface Tables extends AccountTables, FeedTables {
+export interface Tables
+  extends AccountTables,
+    FeedTables,
+    AssetTables,
+    ScheduleTables,
+    MonitoringTables,
+    OutboxTables,
+    ComplianceTables,
+    TeamTables,
+    WorkerTables {
   migrations: { version: number; name: string; applied_at: Timestamp };
   settings: { key: string; value: Json };
+  /** While one runs, `due_at` is null unless it was called for again. */
+  duties: {
+    kind: string;
+    subject: string;
+    due_at: Timestamp | null;
+    runner: string | null;
+    lease_until: Timestamp | null;
+  };
   projects: ProjectRow;
   authorizations: { project_id: string; subject: string; confirmed_by: string; confirmed_at: Timestamp };
   scans: ScanRow;

@@ -12,6 +12,8 @@ import { Vault } from './vault.js';
 export interface Store {
   db: Database;
   engine: Engine;
+  /** The data folder of this machine. */
+  home: string;
   /** Where the data is, fit to show: it holds no password. */
   location: string;
   vault: Vault;
@@ -38,7 +40,14 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     const db = new Kysely<Tables>({ dialect });
     opened = db;
     await migrate(db, engine);
-    return { db, engine, location, vault: new Vault(join(home, 'secret.key')), close: () => db.destroy() };
+    return {
+      db,
+      engine,
+      home,
+      location,
+      vault: new Vault(join(home, 'secret.key')),
+      close: () => db.destroy(),
+    };
   } catch (error) {
     await opened?.destroy();
     if (error instanceof ParapetError) throw error;

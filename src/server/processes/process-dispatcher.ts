@@ -7,10 +7,9 @@ import { readSettings } from '../../core/settings/settings.js';
 import type { Store } from '../../core/store/store.js';
 import { Alarm } from '../../core/support/alarm.js';
 import { messageOf, ParapetError } from '../../core/support/errors.js';
-import { EXIT_SUSPENDED, endOf, type Parent, spawnProcess } from './spawn.js';
+import { EXIT_SUSPENDED, endOf, type Parent, STOP_WITHIN_MS, spawnProcess, stopProcess } from './spawn.js';
 
 const ROUND_MS = 1000;
-const STOP_WITHIN_MS = 5000;
 const LONGEST_SILENCE_MS = 600_000;
 
 interface Job {
@@ -48,10 +47,8 @@ export class ProcessDispatcher implements Dispatcher {
     await this.rounds;
     await Promise.all(
       [...this.jobs.values()].map(async ({ child, ended }) => {
-        const lastResort = setTimeout(() => child.kill('SIGKILL'), STOP_WITHIN_MS);
-        child.kill('SIGTERM');
+        await stopProcess(child);
         await ended;
-        clearTimeout(lastResort);
       }),
     );
   }

@@ -8,6 +8,8 @@ import { packageFile } from '../../core/support/package-file.js';
 /** Below the server's own, so that pages stay quick while the processors are busy. */
 const NICENESS = 10;
 
+export const STOP_WITHIN_MS = 5000;
+
 /** A scan's process was told to stop from outside, and its scan is to go on later. */
 export const EXIT_SUSPENDED = 75;
 
@@ -17,7 +19,7 @@ export interface Parent {
 }
 
 export function spawnProcess(
-  entry: 'scan-process' | 'call-process',
+  entry: 'scan-process' | 'call-process' | 'duty-process',
   args: string[],
   { storage, log }: Parent,
 ): ChildProcess {
@@ -45,4 +47,13 @@ export function endOf(child: ChildProcess): Promise<void> {
     child.once('exit', () => resolve());
     child.once('error', () => child.pid === undefined && resolve());
   });
+}
+
+/** Asks a running process to end, and kills it if it does not. */
+export async function stopProcess(child: ChildProcess): Promise<void> {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  const lastResort = setTimeout(() => child.kill('SIGKILL'), STOP_WITHIN_MS);
+  child.kill('SIGTERM');
+  await endOf(child);
+  clearTimeout(lastResort);
 }

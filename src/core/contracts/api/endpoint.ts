@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { RateAction } from '../../catalogue/rate-limits.js';
+import type { Tier } from '../../catalogue/tiers.js';
 
 /**
  * Who may call. `session` is a signed-in user and no API token, so that a token cannot widen or renew itself.
@@ -16,6 +17,8 @@ export interface Endpoint {
   path: string;
   summary: string;
   access: Access;
+  /** The lowest tier that may make it. */
+  tier?: Tier;
   input: z.ZodObject;
   /** JSON, a download, or server-sent events. */
   reply: z.ZodType | 'file' | 'events';

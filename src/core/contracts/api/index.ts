@@ -1,15 +1,25 @@
 import type * as z from 'zod';
 import type { ScanUpdate } from '../events.js';
 import { ADMIN } from './admin.js';
+import { ASSETS } from './assets.js';
+import { COMPLIANCE } from './compliance.js';
+import { CONTENT } from './content.js';
 import type { Endpoint } from './endpoint.js';
 import { FEEDS } from './feeds.js';
 import { FINDINGS } from './findings.js';
 import { IDENTITY } from './identity.js';
+import { MONITORING } from './monitoring.js';
+import { NOTIFICATIONS } from './notifications.js';
+import { OPERATIONS } from './operations.js';
 import { PROJECTS } from './projects.js';
 import { REPORTS } from './reports.js';
 import { SCANS } from './scans.js';
+import { SCHEDULES } from './schedules.js';
+import { SIEM } from './siem.js';
 import { SITE } from './site.js';
 import { STATISTICS } from './statistics.js';
+import { TEAMS } from './teams.js';
+import { WARNINGS } from './warnings.js';
 
 export { type SettingEntry, settingEntrySchema } from './admin.js';
 export * from './endpoint.js';
@@ -36,6 +46,16 @@ export const API_GROUPS = {
   statistics: STATISTICS,
   feeds: FEEDS,
   admin: ADMIN,
+  assets: ASSETS,
+  schedules: SCHEDULES,
+  monitoring: MONITORING,
+  warnings: WARNINGS,
+  siem: SIEM,
+  notifications: NOTIFICATIONS,
+  compliance: COMPLIANCE,
+  teams: TEAMS,
+  content: CONTENT,
+  operations: OPERATIONS,
 };
 
 export type ApiGroup = keyof typeof API_GROUPS;
@@ -50,6 +70,16 @@ export const API = {
   ...STATISTICS,
   ...FEEDS,
   ...ADMIN,
+  ...ASSETS,
+  ...SCHEDULES,
+  ...MONITORING,
+  ...WARNINGS,
+  ...SIEM,
+  ...NOTIFICATIONS,
+  ...COMPLIANCE,
+  ...TEAMS,
+  ...CONTENT,
+  ...OPERATIONS,
 };
 
 export type CallName = keyof typeof API;

@@ -2,6 +2,14 @@ import type { Engine } from '../sql.js';
 import { scansAndFindings } from './001-scans-and-findings.js';
 import { accounts, findingTallies } from './002-accounts.js';
 import { feeds } from './003-feeds.js';
+import { duties } from './004-duties.js';
+import { assets } from './005-assets.js';
+import { schedules } from './006-schedules.js';
+import { monitoring } from './007-monitoring.js';
+import { outbox } from './008-outbox.js';
+import { compliance } from './009-compliance.js';
+import { teams } from './010-teams.js';
+import { workers } from './011-workers.js';
 
 export interface Migration {
   name: string;
@@ -16,4 +24,12 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'scans and findings', statements: scansAndFindings },
   { name: 'accounts', statements: accounts, byEngine: findingTallies },
   { name: 'feeds', statements: feeds },
+  { name: 'duties', statements: duties },
+  { name: 'assets', statements: assets },
+  { name: 'schedules', statements: schedules },
+  { name: 'monitoring and warnings', statements: monitoring },
+  { name: 'outbox and SIEM', statements: outbox },
+  { name: 'compliance', statements: compliance },
+  { name: 'teams', statements: teams },
+  { name: 'workers', statements: workers },
 ];

@@ -1,0 +1,3 @@
+import type { Endpoints } from './endpoint.js';
+
+export const MONITORING = {} as const satisfies Endpoints;

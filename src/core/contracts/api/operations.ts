@@ -1,0 +1,3 @@
+import type { Endpoints } from './endpoint.js';
+
+export const OPERATIONS = {} as const satisfies Endpoints;

@@ -1,0 +1,3 @@
+import type { Endpoints } from './endpoint.js';
+
+export const SIEM = {} as const satisfies Endpoints;

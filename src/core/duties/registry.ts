@@ -1,0 +1,17 @@
+import type { Duty } from './duty.js';
+
+/** Each is loaded when it is first due. */
+export const DUTIES = {
+  retention: async () => (await import('../retention/duty.js')).retentionDuty,
+  // assets
+
+  // watch
+
+  // siem
+
+  // board
+
+  // compliance
+} satisfies Record<string, () => Promise<Duty>>;
+
+export type DutyKind = keyof typeof DUTIES;

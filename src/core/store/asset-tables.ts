@@ -1,0 +1,1 @@
+export type AssetTables = Record<never, never>;

@@ -1,0 +1,1 @@
+export type ComplianceTables = Record<never, never>;

@@ -1,0 +1,1 @@
+export const assets: readonly string[] = [];

@@ -1,0 +1,1 @@
+export type TeamTables = Record<never, never>;

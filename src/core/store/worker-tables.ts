@@ -1,0 +1,1 @@
+export type WorkerTables = Record<never, never>;
