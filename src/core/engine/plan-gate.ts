@@ -43,13 +43,14 @@ interface GateListeners {
   onRefusal(refusal: Refusal): void;
   onSignInFailure(reason: string): void;
   onSecrets(secrets: string[]): void;
+  signalOf?(host: string): AbortSignal;
 }
 
 export function gateOf(
   plan: Plan,
   signal: AbortSignal,
   traffic: Traffic,
-  { onRefusal, onSignInFailure, onSecrets }: GateListeners,
+  { onRefusal, onSignInFailure, onSecrets, signalOf }: GateListeners,
 ): Gate {
   const identity = plan.clientCertificate
     ? { targets: plan.targets, certificate: plan.clientCertificate }
@@ -67,6 +68,7 @@ export function gateOf(
     timeoutMs: plan.timeoutSeconds * 1000,
     traffic,
     signal,
+    signalOf,
     onRefusal,
   });
 }

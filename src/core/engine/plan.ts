@@ -51,6 +51,8 @@ export const planSchema = z.object({
     globalRate: z.number().nullable(),
   }),
   maxTimeSeconds: z.number().nullable(),
+  /** For each host. A server sets it when the scan starts. */
+  hostTimeSeconds: z.number().optional(),
   timeoutSeconds: z.number(),
   depth: z.int(),
   maxPages: z.int(),

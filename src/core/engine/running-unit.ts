@@ -13,6 +13,7 @@ import type { Notebook } from './notebook.js';
 import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
 import type { CoverageNote, Lead, Task, Unit, Workplace } from './step.js';
+import { ScanStop } from './stop.js';
 
 /** The work that a note of coverage is about. With a key, the note is dropped if that unit runs again. */
 export type Covered = Pick<Job, 'task' | 'place'> & { key: string | null };
@@ -39,7 +40,6 @@ export class RunningUnit implements Unit {
   readonly notes: Notebook;
   readonly gate: Gate;
   readonly http: Http;
-  readonly signal: AbortSignal;
   readonly endsAt: number;
   readonly redactor: Redactor;
   readonly knowledge: Knowledge;
@@ -53,13 +53,13 @@ export class RunningUnit implements Unit {
   constructor(
     private readonly job: Job,
     private readonly site: Site,
+    readonly signal: AbortSignal = site.signal,
   ) {
     this.plan = site.plan;
     this.scope = site.scope;
     this.notes = site.notes;
     this.gate = site.gate;
     this.http = site.gate.http;
-    this.signal = site.signal;
     this.endsAt = site.endsAt;
     this.redactor = site.redactor;
     this.knowledge = site.knowledge;
@@ -70,6 +70,7 @@ export class RunningUnit implements Unit {
   async run(): Promise<void> {
     let isInterrupted = false;
     try {
+      this.signal.throwIfAborted();
       await this.job.task.run(this.job.input, this);
       if (!this.hasCovered) this.cover({ status: 'completed' });
     } catch (error) {
@@ -162,7 +163,7 @@ export class RunningUnit implements Unit {
 
 export function reasonOfFailure(error: unknown, signal: AbortSignal): string {
   if (signal.aborted) return messageOf(signal.reason);
-  const isExpected = [NetError, RefusedError, OutsideError].some((kind) => error instanceof kind);
+  const isExpected = [NetError, RefusedError, OutsideError, ScanStop].some((kind) => error instanceof kind);
   return isExpected ? messageOf(error) : internalError(error);
 }
 

@@ -18,6 +18,7 @@ import type { Batch } from './batch.js';
 import type { Ending } from './commit.js';
 import { noteCookiePage, regainCookies } from './cookie-pages.js';
 import type { EarlierWork } from './earlier-work.js';
+import { HostClocks } from './host-clocks.js';
 import { Notebook } from './notebook.js';
 import { Outcomes } from './outcomes.js';
 import type { Plan } from './plan.js';
@@ -45,6 +46,7 @@ export class ScanRun implements Site {
   private readonly outcomes = new Outcomes();
   private readonly scheduler = new Scheduler<Job | RevisitJob>((job) => this.runJob(job));
   private readonly admission: Admission;
+  private readonly clocks: HostClocks;
   private readonly tracker: StepTracker;
   private readonly revisits: Revisits;
   private readonly traffic = new Traffic();
@@ -65,6 +67,7 @@ export class ScanRun implements Site {
   ) {
     this.signal = this.abort.signal;
     this.endsAt = performance.now() + 1000 * (plan.maxTimeSeconds ?? Infinity);
+    this.clocks = new HostClocks(plan.hostTimeSeconds, this.signal);
     this.redactor = redactorOf(plan);
     this.recorder = new Recorder(plan, this.redactor, vault);
     this.notes = new Notebook((note) => this.recorder.note(note));
@@ -176,6 +179,7 @@ export class ScanRun implements Site {
   private openGate(): Gate {
     return gateOf(this.plan, this.signal, this.traffic, {
       onRefusal: (data) => this.observe({ kind: 'refusal', data }),
+      signalOf: (host) => this.clocks.signalOf(host),
       onSecrets: (secrets) => this.redactor.learn(secrets),
       onSignInFailure: (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
     });
@@ -226,10 +230,11 @@ export class ScanRun implements Site {
   }
 
   private async runJob(job: Job | RevisitJob): Promise<void> {
-    const running =
+    const running = this.clocks.time(job.host, () =>
       'witness' in job
         ? this.revisits.run(job).then(() => this.advance(job, 1))
-        : new RunningUnit(job, this).run();
+        : new RunningUnit(job, this, this.clocks.signalOf(job.host)).run(),
+    );
     await running.catch((error: unknown) => this.fail(error));
     this.tracker.closed(job);
     if (!this.stopped) this.guard(() => this.tracker.settle(this.lastWork));

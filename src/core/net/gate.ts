@@ -36,6 +36,8 @@ export interface GateOptions {
   timeoutMs: number;
   /** Ends everything that is under way. */
   signal: AbortSignal;
+  /** Ends the traffic to one host sooner. */
+  signalOf?(host: string): AbortSignal;
   /** For refusals that fail no request, such as a changed DNS answer. */
   onRefusal(refusal: Refusal): void;
 }
@@ -57,6 +59,7 @@ export class Gate {
     this.router = new Router(
       options.scope,
       new AddressBook(options.resolve, options.onRefusal, options.signal),
+      options.signalOf,
     );
     this.http = new HttpClient({ ...options, router: this.router, traffic: this.traffic });
     this.dns = new DnsClient({ ...options, router: this.router, traffic: this.traffic });
@@ -75,7 +78,7 @@ export class Gate {
   async converse<Result>(
     destination: Destination,
     conversation: (wire: Wire) => Promise<Result>,
-    signal: AbortSignal = this.options.signal,
+    signal: AbortSignal = this.options.signalOf?.(destination.host) ?? this.options.signal,
   ): Promise<Result> {
     const [address] = await this.router.route(destination);
     const ticket = await new HostPacing(address, this.options.rates).request(signal);

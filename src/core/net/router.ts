@@ -18,10 +18,12 @@ export class Router {
   constructor(
     private readonly scope: Scope,
     private readonly addressBook: AddressBook,
+    private readonly signalOf?: (host: string) => AbortSignal,
   ) {}
 
   /** Never empty, and the likeliest to answer first. Throws `RefusedError` or `NetError`. */
   async route(destination: Destination, recheck = false): Promise<[string, ...string[]]> {
+    this.signalOf?.(destination.host).throwIfAborted();
     if (isAddress(destination.host)) await this.resolveExclusions();
     const denial = this.scope.check(destination);
     if (denial) throw new RefusedError(formatDestination(destination), denial);
@@ -41,6 +43,7 @@ export class Router {
 
   /** The addresses of a host that may be contacted on at least some port. */
   async routeHost(host: string): Promise<[string, ...string[]]> {
+    this.signalOf?.(host).throwIfAborted();
     if (isAddress(host)) await this.resolveExclusions();
     if (this.scope.excludesHost(host)) throw new RefusedError(host, EXCLUDED);
     if (host.endsWith('.invalid'))

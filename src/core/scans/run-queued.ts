@@ -38,6 +38,6 @@ async function planOfToday(store: Store, scanId: string): Promise<Plan> {
   assertTestingHours(plan);
 
   const { scan_timeout } = await readSettings(db);
-  const asked = plan.maxTimeSeconds ?? scan_timeout;
-  return { ...plan, maxTimeSeconds: user.role === 'admin' ? asked : Math.min(asked, scan_timeout) };
+  const granted = user.role === 'admin' ? (plan.maxTimeSeconds ?? 0) : 0;
+  return { ...plan, hostTimeSeconds: Math.max(scan_timeout, granted) };
 }

@@ -32,7 +32,7 @@ export const serverSettingsSchema = z.object({
   session_timeout: whole(1, 720).default(24),
   password_min_length: whole(8, 128).default(8),
   max_concurrent_scans: whole(1, 1000).default(10),
-  /** Seconds. */
+  /** Seconds for each host. */
   scan_timeout: whole(1, 2_000_000).default(3600),
   max_hosts_per_scan: whole(1, 65_536).default(256),
   /** Pending and running, for each user. */
