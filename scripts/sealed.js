@@ -7,6 +7,8 @@ import { join } from 'node:path';
 import { root } from './checkout.js';
 
 const NOBODY = 65534;
+// Temporary files in memory spare the tests the waits for the disk. Benchmarks must not be spared them.
+const isInMemory = process.argv[2] === '--in-memory';
 const isRoot = process.getuid?.() === 0;
 const namespaces = [...(isRoot ? [] : ['--user', '--map-root-user']), '--net', '--mount'];
 
@@ -16,6 +18,7 @@ const ENTER = `
   PATH="$PATH:/usr/sbin:/sbin"
   ip link set lo up
   { echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start; } 2>/dev/null || true
+  if [ -n "$IN_MEMORY" ]; then mount -t tmpfs tmpfs "$TMPDIR"; fi
   if [ -n "$MOUNTS" ]; then
     mount --bind . "$MOUNTS/checkout"
     touch "$MOUNTS/node" && mount --bind "$NODE" "$MOUNTS/node"
@@ -45,7 +48,7 @@ function runSealed(command, stdio) {
   const { status } = spawnSync('unshare', args, {
     cwd: root,
     stdio,
-    env: { ...env, HOME: temporary, TMPDIR: temporary },
+    env: { ...env, HOME: temporary, TMPDIR: temporary, IN_MEMORY: isInMemory ? '1' : '' },
   });
   // These fail, and so stop the removal below, if anything were still mounted on them.
   for (const folder of mountPoints) rmdirSync(folder);
@@ -56,7 +59,7 @@ function runSealed(command, stdio) {
 // Ctrl-C is the command's to handle; this process stays to clean up.
 process.on('SIGINT', () => {});
 
-const command = process.argv.slice(2);
+const command = process.argv.slice(isInMemory ? 3 : 2);
 if (runSealed(['true'], 'ignore') === 0) {
   process.exitCode = runSealed(command, 'inherit');
 } else if (process.env.CI) {

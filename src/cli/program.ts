@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/support/version.js';
+import { declareBackup } from './declare/backup.js';
 import { declareFeeds } from './declare/feeds.js';
 import { declareFindings, declareImport, declareReport, declareRetest } from './declare/findings.js';
 import { declareScan, declareScans } from './declare/scans.js';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   declareToken(program);
   declareUsers(program);
   declareConfig(program);
+  declareBackup(program);
 
   withFormat(program.command('steps').description('list the steps that a scan can run')).action(
     lazy(async () => (await import('./commands/steps.js')).listSteps),

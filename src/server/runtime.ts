@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
-import { folderOwner } from '../core/accounts/actor.js';
 import { forgetExpired } from '../core/accounts/authenticate.js';
+import { callDuty } from '../core/duties/timetable.js';
 import { type PracticeSite, startPracticeSite } from '../core/practice/site.js';
+import { needsRetention } from '../core/retention/duty.js';
 import type { Dispatcher } from '../core/scans/dispatcher.js';
-import { scansDueForPurge } from '../core/scans/lifecycle.js';
 import { readServing, type Serving, saveServing } from '../core/settings/settings.js';
 import { homeFolder } from '../core/store/home.js';
 import { openStore, type Store, type StoreOptions } from '../core/store/store.js';
@@ -93,19 +93,15 @@ export class Runtime {
     await this.dispatcher.start();
     this.duties.start();
 
-    const tidy = (): void => this.defer(() => this.tidy(serving));
+    const tidy = (): void => this.defer(() => this.tidy());
     this.tidying = setInterval(tidy, TIDY_EVERY_MS).unref();
     tidy();
     return serving;
   }
 
-  private async tidy(site: Serving): Promise<void> {
+  private async tidy(): Promise<void> {
     await forgetExpired(this.store.db);
     await this.heavyCalls.sweep();
-    if ((await scansDueForPurge(this.store.db)).length === 0 || this.closing.aborted) return;
-    // Listing deleted scans purges them first, and does so away from this thread.
-    const caller = { actor: folderOwner(), site, source: '', userAgent: '' };
-    const order = { name: 'listScans', caller, input: { deleted: true } } as const;
-    (await this.heavyCalls.call(order, this.closing, async () => [])).body.destroy();
+    if (await needsRetention(this.store.db)) await callDuty(this.store.db, 'retention', '');
   }
 }

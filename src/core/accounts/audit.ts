@@ -11,6 +11,8 @@ export type AuditAction =
   | `user.${'create' | 'delete' | 'role' | 'tier' | 'email' | 'password' | 'two_factor' | 'link'}`
   | `token.${'create' | 'revoke' | 'limits'}`
   | `setting.${'change' | 'reset'}`
+  | `backup.${'create' | 'restore'}`
+  | 'scan.expire'
   | `feed.${'update' | 'import'}`
   | `project.${'create' | 'change' | 'members'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;

@@ -1,5 +1,6 @@
 import { LIMITS } from '../catalogue/limits.js';
 import type { TokenScope } from '../catalogue/roles.js';
+import { ADMINS_SCOPES } from '../catalogue/roles.js';
 import { type ApiToken, type HourlyLimits, hourlyLimitsSchema } from '../contracts/account.js';
 import { DAY_MS } from '../findings/dates.js';
 import type { TokenRow } from '../store/account-tables.js';
@@ -33,9 +34,9 @@ export function createToken(
   wish: TokenWish,
 ): Promise<ApiToken & { token: string }> {
   const { name, scope, expires_in_days: days, limits = {} } = wish;
-  if (actor.role !== 'admin' && (scope === 'admin' || Object.keys(limits).length > 0)) {
+  if (actor.role !== 'admin' && (ADMINS_SCOPES.includes(scope) || Object.keys(limits).length > 0)) {
     throw new ParapetError(
-      'Only an admin can give a token the admin scope, or limits of its own.',
+      'Only an admin can give a token the admin or metrics scope, or limits of its own.',
       'forbidden',
     );
   }

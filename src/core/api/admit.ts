@@ -30,6 +30,8 @@ function denialOf({ role, credential }: Actor, endpoint: Endpoint): string | und
   if (access === 'admin' && role !== 'admin')
     return "You don't have administrator privileges to access this area.";
   if (credential.kind !== 'token') return undefined;
+  if (credential.scope === 'metrics')
+    return endpoint.isMetrics ? undefined : 'This token may only read the metrics.';
   if (access === 'session') return 'An API token cannot manage its account. Sign in with "parapet login".';
   if (access === 'admin' && credential.scope !== 'admin') return 'This needs a token with the admin scope.';
   return credential.scope === 'read' && !changesNothing(endpoint) ? 'This token may only read.' : undefined;

@@ -7,7 +7,10 @@ export function isModerator(role: Role): boolean {
   return role !== 'user';
 }
 
-/** Narrowest first. `admin` has effect only while the token's user is one. */
-export const TOKEN_SCOPES = ['read', 'write', 'admin'] as const;
+/** Narrowest first. */
+export const TOKEN_SCOPES = ['metrics', 'read', 'write', 'admin'] as const;
 
 export type TokenScope = (typeof TOKEN_SCOPES)[number];
+
+/** These have effect only while the token's user is an admin. */
+export const ADMINS_SCOPES: readonly TokenScope[] = ['metrics', 'admin'];

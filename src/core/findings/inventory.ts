@@ -2,6 +2,9 @@ import { type Expression, type RawBuilder, type SqlBool, sql } from 'kysely';
 import { OPEN_STATUSES } from '../contracts/finding.js';
 import type { Database } from '../store/sql.js';
 
+/** For a retest, since one scan may have seen only some of a finding's places. */
+export const SIGHTINGS_CONSULTED = 3;
+
 /** Whether a scan counts for its project. Ephemeral and deleted scans, and unfinished imports, do not. Null does. */
 export function counts(scanIdColumn: string): Expression<SqlBool> {
   const scanId = sql.ref(scanIdColumn);

@@ -1,7 +1,29 @@
-import { forgetExpired } from '../accounts/authenticate.js';
 import type { Duty } from '../duties/duty.js';
+import { DAY_MS } from '../findings/dates.js';
+import { purgeDeletedScans, scansDueForPurge } from '../scans/lifecycle.js';
+import { readSettings } from '../settings/settings.js';
+import { type Database, fromNow } from '../store/sql.js';
+import { eraseOldScans } from './old-scans.js';
 
-export const retentionDuty: Duty = async ({ store }) => {
-  await forgetExpired(store.db);
+/** Each setting, and what removes the data from before its moment. */
+const RULES = {
+  retention_scan_days: eraseOldScans,
+  retention_report_days: (db: Database, before: string) =>
+    db.deleteFrom('reports').where('created_at', '<', before).execute(),
+};
+
+const SETTINGS = Object.keys(RULES) as (keyof typeof RULES)[];
+
+/** Removes what is past its time. The audit log and compliance snapshots never are. */
+export const retentionDuty: Duty = async ({ store: { db }, signal }) => {
+  await purgeDeletedScans(db);
+  const settings = await readSettings(db);
+  for (const key of SETTINGS)
+    if (settings[key] > 0) await RULES[key](db, fromNow(-settings[key] * DAY_MS), signal);
   return null;
 };
+
+export async function needsRetention(db: Database): Promise<boolean> {
+  const settings = await readSettings(db);
+  return SETTINGS.some((key) => settings[key] > 0) || (await scansDueForPurge(db)).length > 0;
+}

@@ -37,6 +37,9 @@ export const serverSettingsSchema = z.object({
   max_hosts_per_scan: whole(1, 65_536).default(256),
   /** Pending and running, for each user. */
   max_queued_scans: whole(1, 100_000).default(10),
+  /** 0 keeps them for ever. */
+  retention_scan_days: whole(0, 36_500).default(0),
+  retention_report_days: whole(0, 36_500).default(0),
   limit_login: hourly('login'),
   limit_scan: hourly('scan'),
   limit_admin_action: hourly('admin-action'),

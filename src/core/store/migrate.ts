@@ -6,11 +6,15 @@ import { type Database, type Engine, now } from './sql.js';
 // Any number will do, as long as every Parapet uses the same.
 const POSTGRES_LOCK = 7_272_738;
 
-/** Brings the database up to date, all or nothing. Safe when several processes start at once. */
+/**
+ * Brings the database up to date, all or nothing. Safe when several processes start at once.
+ * @param beforeUpgrade Runs in one of them, if there is older data. If it fails, nothing is changed.
+ */
 export async function migrate(
   db: Database,
   engine: Engine,
   migrations: readonly Migration[] = MIGRATIONS,
+  beforeUpgrade?: () => Promise<unknown>,
 ): Promise<void> {
   // The common case takes no write lock. Any failure here shows again below.
   if ((await versionOf(db).catch(() => 0)) === migrations.length) return;
@@ -22,12 +26,8 @@ export async function migrate(
     )`.execute(trx);
 
     const current = await versionOf(trx);
-    if (current > migrations.length) {
-      throw new ParapetError(
-        `The data was written by a newer Parapet (format ${current}; this one reads up to ` +
-          `${migrations.length}). Upgrade Parapet. Nothing was changed.`,
-      );
-    }
+    if (current > migrations.length) throw newerFormatError(current, migrations.length);
+    if (current > 0 && current < migrations.length) await beforeUpgrade?.();
     for (const [index, { name, statements, byEngine }] of migrations.entries()) {
       if (index < current) continue;
       for (const statement of [...statements, ...(byEngine?.[engine] ?? [])])
@@ -43,4 +43,11 @@ export async function migrate(
 export async function versionOf(db: Database): Promise<number> {
   const latest = db.selectFrom('migrations').select((eb) => eb.fn.max('version').as('version'));
   return (await latest.executeTakeFirst())?.version ?? 0;
+}
+
+export function newerFormatError(format: number, known: number): ParapetError {
+  return new ParapetError(
+    `The data was written by a newer Parapet (format ${format}; this one reads up to ${known}). ` +
+      'Upgrade Parapet. Nothing was changed.',
+  );
 }

@@ -1,4 +1,5 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, statfsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   CompiledQuery,
@@ -10,11 +11,13 @@ import {
   SqliteDriver,
   type SqliteStatement,
 } from 'kysely';
-import { messageOf } from '../support/errors.js';
+import { messageOf, ParapetError } from '../support/errors.js';
 
-const SETTINGS = 'pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on';
+// With less than `full`, a power cut could take back what was acknowledged.
+const SETTINGS = 'pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on';
 const LONGEST_WAIT_MS = 60_000;
 const LONGEST_PAUSE_MS = 25;
+const LEAST_FREE_BLOCKS = 16;
 
 /** The part of `node:sqlite` that is used here. */
 interface NativeDatabase {
@@ -84,7 +87,7 @@ class PatientDriver extends SqliteDriver {
 }
 
 export async function sqliteDialect(file: string): Promise<Dialect> {
-  const database = adapt(await openDatabase(file));
+  const database = adapt(await openSqlite(file), file);
   return new (class extends SqliteDialect {
     override createDriver(): Driver {
       return new PatientDriver({ database });
@@ -100,7 +103,7 @@ export async function loadSqlite(): Promise<new (file: string) => NativeDatabase
   return (module as { DatabaseSync: new (file: string) => NativeDatabase }).DatabaseSync;
 }
 
-async function openDatabase(file: string): Promise<NativeDatabase> {
+export async function openSqlite(file: string): Promise<NativeDatabase> {
   const DatabaseSync = await loadSqlite();
   createPrivately(file);
   const database = new DatabaseSync(file);
@@ -109,7 +112,7 @@ async function openDatabase(file: string): Promise<NativeDatabase> {
     return database;
   } catch (error) {
     database.close();
-    throw error;
+    throw explain(error, file);
   }
 }
 
@@ -138,17 +141,39 @@ async function whenUnlocked<Result>(statement: () => Promise<Result>): Promise<R
   }
 }
 
-function adapt(database: NativeDatabase): SqliteDatabase {
+function adapt(database: NativeDatabase, file: string): SqliteDatabase {
+  const explained = <Result>(statement: () => Result): Result => {
+    try {
+      return statement();
+    } catch (error) {
+      throw explain(error, file);
+    }
+  };
   return {
     close: () => database.close(),
     prepare(sql: string): SqliteStatement {
       const statement = database.prepare(sql);
       return {
         reader: statement.columns().length > 0,
-        all: (parameters) => statement.all(...parameters),
-        run: (parameters) => statement.run(...parameters),
+        all: (parameters) => explained(() => statement.all(...parameters)),
+        run: (parameters) => explained(() => statement.run(...parameters)),
         iterate: (parameters) => statement.iterate(...parameters),
       };
     },
   };
+}
+
+/** SQLite reports a disk without room for its index of the log as an I/O error. */
+function explain(error: unknown, file: string): unknown {
+  const message = messageOf(error);
+  const isFull = (): boolean => statfsSync(dirname(file)).bavail < LEAST_FREE_BLOCKS;
+  if (message.includes('disk is full') || (/disk I\/O error|unable to open/.test(message) && isFull())) {
+    const advice = 'Free some space and try again. All that was stored before is intact.';
+    return new ParapetError(`The disk that holds the database is full. ${advice}`, 'unavailable');
+  }
+  if (!/disk image is malformed|file is not a database/.test(message)) return error;
+  return new ParapetError(
+    `The database ${file} is damaged (${message}). Move it away, and run "parapet restore" with a backup.`,
+    'unavailable',
+  );
 }

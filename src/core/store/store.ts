@@ -3,6 +3,7 @@ import { Kysely } from 'kysely';
 import { codeOf, messageOf, ParapetError } from '../support/errors.js';
 import { createHome, homeFolder } from './home.js';
 import { migrate } from './migrate.js';
+import { MIGRATIONS } from './migrations/index.js';
 import { postgresDialect } from './postgres.js';
 import type { Tables } from './schema.js';
 import type { Database, Engine } from './sql.js';
@@ -39,15 +40,12 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     const dialect = await (databaseUrl ? postgresDialect(databaseUrl) : sqliteDialect(location));
     const db = new Kysely<Tables>({ dialect });
     opened = db;
-    await migrate(db, engine);
-    return {
-      db,
-      engine,
-      home,
-      location,
-      vault: new Vault(join(home, 'secret.key')),
-      close: () => db.destroy(),
-    };
+    const vault = new Vault(join(home, 'secret.key'));
+    const store: Store = { db, engine, home, location, vault, close: () => db.destroy() };
+    const backUp = async (): Promise<string> =>
+      (await import('../backup/back-up.js')).backUpBefore(store, 'upgrade');
+    await migrate(db, engine, MIGRATIONS, backUp);
+    return store;
   } catch (error) {
     await opened?.destroy();
     if (error instanceof ParapetError) throw error;

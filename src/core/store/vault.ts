@@ -9,6 +9,9 @@ const KEY_BYTES = 32;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
+/** Finds what was sealed within any text. */
+export const SEALED_TEXT = new RegExp(`${PREFIX}[A-Za-z0-9+/]+=*`, 'g');
+
 /** Encrypts stored credentials, with a key that is made on first use and kept outside the database. */
 export class Vault {
   private loadedKey: Buffer | undefined;
@@ -26,19 +29,16 @@ export class Vault {
   /** Text that was never sealed comes back as it is. */
   open(stored: string): string {
     if (!stored.startsWith(PREFIX)) return stored;
-    const bytes = Buffer.from(stored.slice(PREFIX.length), 'base64');
-    try {
-      const decipher = createDecipheriv(CIPHER, this.key(), bytes.subarray(0, NONCE_BYTES));
-      decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
-      return Buffer.concat([
-        decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)),
-        decipher.final(),
-      ]).toString();
-    } catch {
-      throw new ParapetError(
-        `Stored data cannot be decrypted: ${this.keyFile} is not the key it was written with.`,
-      );
-    }
+    const text = unseal(stored, this.exportKey() ?? '');
+    if (text !== undefined) return text;
+    throw new ParapetError(
+      `Stored data cannot be decrypted: ${this.keyFile} is not the key it was written with.`,
+    );
+  }
+
+  /** In hexadecimal. Null while there is none. */
+  exportKey(): string | null {
+    return this.loadedKey || existsSync(this.keyFile) ? this.key().toString('hex') : null;
   }
 
   private key(): Buffer {
@@ -48,6 +48,19 @@ export class Vault {
     }
     this.loadedKey = key;
     return key;
+  }
+}
+
+/** Gives nothing if it was sealed with another key than this one, in hexadecimal. */
+export function unseal(sealed: string, key: string): string | undefined {
+  const bytes = Buffer.from(sealed.slice(PREFIX.length), 'base64');
+  try {
+    const decipher = createDecipheriv(CIPHER, Buffer.from(key, 'hex'), bytes.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
+    const encrypted = bytes.subarray(NONCE_BYTES + TAG_BYTES);
+    return Buffer.concat([decipher.update(encrypted), decipher.final()]).toString();
+  } catch {
+    return undefined;
   }
 }
 

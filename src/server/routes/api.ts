@@ -7,6 +7,7 @@ import { LIMITS } from '../../core/catalogue/limits.js';
 import { type Grant, grantSchema } from '../../core/contracts/account.js';
 import { CALL_NAMES, type CallName, type Download, endpointOf } from '../../core/contracts/api/index.js';
 import type { ScanUpdate } from '../../core/contracts/events.js';
+import { requestTimings } from '../../core/operations/request-timings.js';
 import type { Serving } from '../../core/settings/settings.js';
 import { onAbort } from '../../core/support/abort.js';
 import type { ParapetOptions } from '../options.js';
@@ -46,6 +47,9 @@ export function addApiRoutes(
         await admit(store.db, caller, endpoint);
         if (endpoint.isLarge && caller.actor) await largeBodies.waitForTurn(reply, caller.actor.id);
         callers.set(request, caller);
+      },
+      async onResponse(_, { statusCode, elapsedTime }) {
+        if (endpoint.reply !== 'events') requestTimings.get(store)?.(name, statusCode, elapsedTime / 1000);
       },
       handler(request, reply) {
         const caller = callers.get(request);

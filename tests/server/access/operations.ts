@@ -1,5 +1,8 @@
 import type { Calls, World } from './world.js';
 
 export async function operationsCalls(_world: World): Promise<Calls> {
-  return {};
+  return {
+    getReadiness: ['own', () => ({})],
+    getMetrics: ['own', () => ({})],
+  };
 }

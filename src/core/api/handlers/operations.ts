@@ -1,3 +1,14 @@
+import { assertReady } from '../../operations/readiness.js';
 import type { Handlers } from '../context.js';
 
-export const handlers: Handlers<'operations'> = {};
+export const handlers: Handlers<'operations'> = {
+  async getReadiness({ store }) {
+    await assertReady(store);
+    return { status: 'ready' };
+  },
+
+  async getMetrics({ store }) {
+    const { mediaType, text } = await (await import('../../operations/metrics.js')).metricsOf(store);
+    return { name: 'metrics.txt', mediaType, content: [text] };
+  },
+};

@@ -30,6 +30,8 @@ export interface Endpoint {
   isHeavy?: true;
   /** It is heavy only when one of these fields is given. */
   isHeavyWith?: readonly string[];
+  /** A token with the `metrics` scope may make it. */
+  isMetrics?: true;
   /** It waits for a scan. */
   waits?: true;
   /** Its body may hold files, up to `LIMITS.largeRequestBytes`. */

@@ -1,3 +1,22 @@
-import type { Endpoints } from './endpoint.js';
+import * as z from 'zod';
+import { type Endpoints, NOTHING } from './endpoint.js';
 
-export const OPERATIONS = {} as const satisfies Endpoints;
+export const OPERATIONS = {
+  getReadiness: {
+    method: 'GET',
+    path: '/api/v1/ready',
+    summary: 'Whether the server can do its work: the database answers in its format, and the disk has room',
+    access: 'public',
+    input: NOTHING,
+    reply: z.object({ status: z.literal('ready') }),
+  },
+  getMetrics: {
+    method: 'GET',
+    path: '/metrics',
+    summary: "The installation's figures, for Prometheus",
+    access: 'admin',
+    isMetrics: true,
+    input: NOTHING,
+    reply: 'file',
+  },
+} as const satisfies Endpoints;

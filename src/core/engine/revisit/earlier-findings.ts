@@ -5,7 +5,7 @@ import { OWN_SOURCE, reportedFlawSchema } from '../../contracts/finding.js';
 import { observationSchema } from '../../contracts/observations.js';
 import { assetNameAt } from '../../findings/asset.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
-import { counts, IN_INVENTORY, UNSETTLED } from '../../findings/inventory.js';
+import { counts, IN_INVENTORY, SIGHTINGS_CONSULTED, UNSETTLED } from '../../findings/inventory.js';
 import { isUrl } from '../../findings/location.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../net/rules.js';
 import { parseTarget } from '../../net/target.js';
@@ -17,9 +17,6 @@ import { ANONYMOUS, identityOf } from '../identity.js';
 import type { Plan } from '../plan.js';
 import { redactorOf } from '../plan-gate.js';
 import { relocation } from './relocate.js';
-
-// One scan may have seen only some of a finding's places.
-const SIGHTINGS_CONSULTED = 3;
 
 /** A unit that once showed a finding at one place. */
 export interface Witness {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { TOKEN_SCOPES, type TokenScope } from '../../../core/contracts/index.js';
+import { ADMINS_SCOPES, TOKEN_SCOPES, type TokenScope } from '../../../core/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select } from '../../components/field.js';
@@ -7,6 +7,7 @@ import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 
 const SCOPES: Record<TokenScope, string> = {
+  metrics: 'Metrics: only /metrics, for Prometheus',
   read: 'Read: scans, findings and reports',
   write: 'Write: also start scans and triage',
   admin: 'Admin: also users and settings',
@@ -46,11 +47,13 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
       </Field>
       <Field label="Scope">
         <Select name="scope" defaultValue="write">
-          {TOKEN_SCOPES.filter((scope) => scope !== 'admin' || account.role === 'admin').map((scope) => (
-            <option key={scope} value={scope}>
-              {SCOPES[scope]}
-            </option>
-          ))}
+          {TOKEN_SCOPES.filter((scope) => !ADMINS_SCOPES.includes(scope) || account.role === 'admin').map(
+            (scope) => (
+              <option key={scope} value={scope}>
+                {SCOPES[scope]}
+              </option>
+            ),
+          )}
         </Select>
       </Field>
       <Field label="Expires">
