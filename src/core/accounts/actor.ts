@@ -17,6 +17,12 @@ export interface Actor {
   credential: Credential;
   /** The address that the request came from. */
   source: string | null;
+  /** The call that is being made, which narrows the projects that it finds. See `projects/access.ts`. */
+  call?: {
+    writes: boolean;
+    /** The tier that the call needs, where the caller has it only through their team. */
+    teamTier?: Tier;
+  };
 }
 
 export type Credential =

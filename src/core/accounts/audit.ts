@@ -13,6 +13,8 @@ export type AuditAction =
   | `setting.${'change' | 'reset'}`
   | `backup.${'create' | 'restore'}`
   | 'scan.expire'
+  | `team.${'create' | 'change' | 'delete' | 'owner' | 'invite' | 'revoke' | 'join' | 'role' | 'remove' | 'leave'}`
+  | `sso.${'change' | 'remove' | 'link' | 'unlink'}`
   | `feed.${'update' | 'import'}`
   | `project.${'create' | 'change' | 'members'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;

@@ -1,6 +1,7 @@
 import { type ApiGroup, type CallName, endpointOf, groupOf, type ReplyOf } from '../contracts/api/index.js';
 import { validate } from '../support/validate.js';
 import type { Context, Handlers } from './context.js';
+import { withinTeamRole } from './team-role.js';
 
 // Loaded by group, so that listing findings does not load the scanners.
 const HANDLERS: { [Group in ApiGroup]: () => Promise<{ handlers: Handlers<Group> }> } = {
@@ -37,5 +38,6 @@ export async function perform<Name extends CallName>(
     context: Context,
     input: unknown,
   ) => Promise<ReplyOf<Name>>;
-  return handler(context, validate(endpointOf(name).input, input, 'request'));
+  const checked = validate(endpointOf(name).input, input, 'request');
+  return withinTeamRole(context, name, (bound) => handler(bound, checked));
 }

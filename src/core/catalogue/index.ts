@@ -9,4 +9,5 @@ export * from './projects.js';
 export * from './rate-limits.js';
 export * from './roles.js';
 export * from './steps.js';
+export * from './teams.js';
 export * from './tiers.js';

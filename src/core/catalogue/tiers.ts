@@ -8,3 +8,7 @@ export const OWNER_TIER: Tier = 'Enterprise';
 export function tierAllows(tier: Tier, required: Tier): boolean {
   return TIERS.indexOf(tier) >= TIERS.indexOf(required);
 }
+
+export function higherTier(one: Tier, other: Tier): Tier {
+  return tierAllows(one, other) ? one : other;
+}

@@ -1,41 +1,61 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { type Actor, OWNER_ID } from '../accounts/actor.js';
+import { lineOf, tierMessage } from '../catalogue/messages.js';
 import { DEFAULT_PROJECT } from '../catalogue/projects.js';
 import { isModerator } from '../catalogue/roles.js';
+import { tierAllows } from '../catalogue/tiers.js';
 import type { Project } from '../contracts/project.js';
 import { type Database, storable } from '../store/sql.js';
-import { ParapetError } from '../support/errors.js';
+import { ParapetError, TierError } from '../support/errors.js';
+import { teamProjectsOf, tierIn } from '../teams/seats.js';
 import { ensureProject, findProject, isNamed, noSuchProject, projectOf } from './projects.js';
 
-/** `read` covers triage. `change` is all that sends traffic, adds results or hides them. */
+/**
+ * `read` covers a moderator's triage. `change` is all that sends traffic, adds results or hides them.
+ * Whichever is asked for, a call that writes finds none of the projects that its caller only audits.
+ */
 export type Need = 'read' | 'change';
 
-export function isMember({ id }: Pick<Actor, 'id'>, projectIdColumn: string): Expression<SqlBool> {
+type Member = Pick<Actor, 'id' | 'call'>;
+
+export function isMember({ id, call }: Member, projectIdColumn: string): Expression<SqlBool> {
+  const ofTeam = teamProjectsOf(id, call?.writes ?? false);
+  if (call?.teamTier) return sql`${sql.ref(projectIdColumn)} in (${ofTeam})`;
   return sql`${sql.ref(projectIdColumn)} in (select id from projects where owner_id = ${id}
-    union all select project_id from project_members where user_id = ${id})`;
+    union all select project_id from project_members where user_id = ${id} union all ${ofTeam})`;
 }
 
 /** Every query on a caller's behalf is narrowed by this, so that what they cannot see does not seem to exist. */
 export function isVisible(actor: Actor, projectIdColumn: string): Expression<SqlBool> {
-  return isModerator(actor.role) ? sql`1 = 1` : isMember(actor, projectIdColumn);
+  return isModerator(actor.role) && !actor.call?.teamTier ? sql`1 = 1` : isMember(actor, projectIdColumn);
 }
 
-export async function canChange(db: Database, actor: Actor, projectId: string): Promise<boolean> {
-  if (actor.role === 'admin') return true;
-  const project = db
-    .selectFrom('projects')
-    .select('id')
-    .where('id', '=', projectId)
-    .where(isMember(actor, 'projects.id'));
-  return (await project.executeTakeFirst()) !== undefined;
+export async function canChange(
+  db: Database,
+  { id, role }: Pick<Actor, 'id' | 'role'>,
+  projectId: string,
+): Promise<boolean> {
+  return role === 'admin' || isAmong(db, projectId, isMember({ id, call: { writes: true } }, 'projects.id'));
 }
 
-export async function assertCanChange(db: Database, actor: Actor, projectId: string): Promise<void> {
+export async function assertCanChange(
+  db: Database,
+  actor: Pick<Actor, 'id' | 'role'>,
+  projectId: string,
+): Promise<void> {
   if (await canChange(db, actor, projectId)) return;
+  const isAuditor = await isAmong(db, projectId, isMember({ id: actor.id }, 'projects.id'));
   throw new ParapetError(
-    'Only its members can do that in this project. A moderator reads and triages.',
+    isAuditor
+      ? "An Auditor reads the team's projects, and changes nothing in them."
+      : 'Only its members can do that in this project. A moderator reads and triages.',
     'forbidden',
   );
+}
+
+async function isAmong(db: Database, projectId: string, projects: Expression<SqlBool>): Promise<boolean> {
+  const project = db.selectFrom('projects').select('id').where('id', '=', projectId).where(projects);
+  return (await project.executeTakeFirst()) !== undefined;
 }
 
 /**
@@ -49,11 +69,16 @@ export async function chooseProject(
   need: Need,
 ): Promise<Project> {
   const reference = given ?? DEFAULT_PROJECT;
-  if (isNamed({ name: DEFAULT_PROJECT }, reference)) return ensureProject(db, DEFAULT_PROJECT, actor.id);
-  const project =
-    (await findProject(db, reference, actor.id)) ?? (await findOthers(db, actor, storable(reference)));
+  // It is looked for among all that they see, so that a refusal can say why.
+  const { call, ...viewer } = actor;
+  const project = isNamed({ name: DEFAULT_PROJECT }, reference)
+    ? await ensureProject(db, DEFAULT_PROJECT, actor.id)
+    : ((await findProject(db, reference, actor.id)) ?? (await findOthers(db, viewer, storable(reference))));
   if (!project) throw noSuchProject(reference);
-  if (need === 'change') await assertCanChange(db, actor, project.id);
+  if (call?.teamTier && !tierAllows(await tierIn(db, actor, project.id), call.teamTier))
+    throw new TierError(lineOf(tierMessage(call.teamTier)));
+  if (need === 'change' || (call?.writes && !isModerator(actor.role)))
+    await assertCanChange(db, actor, project.id);
   return project;
 }
 

@@ -1,10 +1,9 @@
 import { nameOfUser } from '../accounts/actor.js';
 import { getUser } from '../accounts/users.js';
-import { DEFAULT_PROJECT } from '../catalogue/projects.js';
 import type { UserRow } from '../store/account-tables.js';
 import type { Database } from '../store/sql.js';
-import { truncate } from '../support/text.js';
-import { findProject, isNamed, keyOfName } from './projects.js';
+import { handOverTeam } from '../teams/ownership.js';
+import { moveProject } from './move.js';
 
 export async function listMembers(db: Database, projectId: string): Promise<Pick<UserRow, 'id' | 'email'>[]> {
   return db
@@ -33,6 +32,7 @@ export async function setMembers(
 
 /** Before an account is deleted: each of its projects goes to the member of longest standing, or with it. */
 export async function handOverProjects(trx: Database, leaver: UserRow): Promise<void> {
+  await handOverTeam(trx, leaver);
   const owned = await trx
     .selectFrom('projects')
     .select(['id', 'name'])
@@ -44,15 +44,7 @@ export async function handOverProjects(trx: Database, leaver: UserRow): Promise<
       await trx.deleteFrom('projects').where('id', '=', project.id).execute();
       continue;
     }
-    const isTaken = isNamed(project, DEFAULT_PROJECT) || (await findProject(trx, project.name, heir.id));
-    const name = isTaken
-      ? `${truncate(`${project.name} of ${nameOfUser(leaver)}`, 80)} (${project.id})`
-      : project.name;
-    await trx
-      .updateTable('projects')
-      .set({ owner_id: heir.id, name, name_key: keyOfName(name, heir.id) })
-      .where('id', '=', project.id)
-      .execute();
+    await moveProject(trx, project, { owner_id: heir.id, team_id: null }, nameOfUser(leaver));
     await trx
       .deleteFrom('project_members')
       .where((eb) => eb.and({ project_id: project.id, user_id: heir.id }))

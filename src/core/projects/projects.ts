@@ -27,6 +27,9 @@ export interface ProjectChanges extends Partial<ProjectRules> {
   due_days?: Partial<DueDays>;
 }
 
+/** Whose a project is. A team's names are apart from its owner's own. */
+export type Holder = Pick<ProjectRow, 'owner_id' | 'team_id'>;
+
 export function noSuchProject(name: string): ParapetError {
   const shown = truncate(name, 100);
   return new ParapetError(
@@ -56,7 +59,7 @@ export async function isUnused(db: Database, id: string): Promise<boolean> {
 export async function ensureProject(db: Database, name: string, ownerId: string): Promise<Project> {
   return (
     (await findProject(db, name, ownerId)) ??
-    (await insertProject(db, name, {}, ownerId)) ??
+    (await insertProject(db, name, {}, { owner_id: ownerId, team_id: null })) ??
     ensureProject(db, name, ownerId)
   );
 }
@@ -66,9 +69,10 @@ export async function createProject(
   name: string,
   changes: ProjectChanges = {},
   ownerId: string = OWNER_ID,
+  teamId: string | null = null,
 ): Promise<Project> {
   await ensureProject(db, DEFAULT_PROJECT, ownerId);
-  const project = await insertProject(db, name, changes, ownerId);
+  const project = await insertProject(db, name, changes, { owner_id: ownerId, team_id: teamId });
   if (!project) throw nameTaken(name);
   return project;
 }
@@ -80,8 +84,8 @@ export function updateProject(db: Database, id: string, changes: ProjectChanges)
       .selectAll()
       .where('id', '=', id)
       .executeTakeFirstOrThrow();
-    const row = rowOf(projectOf(before), changes, before.owner_id);
-    if (row.name_key !== before.name_key && (await findProject(trx, row.name, row.owner_id)))
+    const row = rowOf(projectOf(before), changes, before);
+    if (row.name_key !== before.name_key && (await isNameTaken(trx, row.name, row)))
       throw nameTaken(row.name);
     await trx.updateTable('projects').set(row).where('id', '=', id).execute();
     return projectOf(row);
@@ -103,7 +107,7 @@ async function insertProject(
   db: Database,
   name: string,
   changes: ProjectChanges,
-  ownerId: string,
+  holder: Holder,
 ): Promise<Project | undefined> {
   const blank = {
     id: newId(),
@@ -115,14 +119,14 @@ async function insertProject(
   };
   const row = await db
     .insertInto('projects')
-    .values({ ...rowOf(blank, changes, ownerId), engagement: '{}' })
+    .values({ ...rowOf(blank, changes, holder), engagement: '{}' })
     .onConflict((conflict) => conflict.column('name_key').doNothing())
     .returningAll()
     .executeTakeFirst();
   return row && projectOf(row);
 }
 
-function rowOf(project: Project, changes: ProjectChanges, ownerId: string): Omit<ProjectRow, 'engagement'> {
+function rowOf(project: Project, changes: ProjectChanges, holder: Holder): Omit<ProjectRow, 'engagement'> {
   const name = validate(projectNameSchema, changes.name ?? project.name, 'project name');
   const {
     allow = project.rules.allow,
@@ -135,9 +139,7 @@ function rowOf(project: Project, changes: ProjectChanges, ownerId: string): Omit
 
   return {
     id: project.id,
-    name,
-    owner_id: ownerId,
-    name_key: keyOfName(name, ownerId),
+    ...namedColumns(name, holder),
     description: storable(changes.description ?? project.description),
     rules: JSON.stringify({ allow, hours, timezone }),
     due_days: JSON.stringify(
@@ -154,7 +156,7 @@ export function projectOf({
   rules,
   due_days,
   created_at,
-}: Omit<ProjectRow, 'engagement' | 'name_key' | 'owner_id'>): Project {
+}: Omit<ProjectRow, 'engagement' | 'name_key' | keyof Holder>): Project {
   return {
     id,
     name,
@@ -169,8 +171,23 @@ export function isNamed(project: { name: string }, name: string): boolean {
   return keyOfName(project.name, OWNER_ID) === keyOfName(name, OWNER_ID);
 }
 
+export function namedColumns(
+  name: string,
+  { owner_id, team_id }: Holder,
+): Holder & Pick<ProjectRow, 'name' | 'name_key'> {
+  return { name, owner_id, team_id, name_key: keyOfName(name, team_id ?? owner_id) };
+}
+
+export async function isNameTaken(db: Database, name: string, holder: Holder): Promise<boolean> {
+  const { name_key } = namedColumns(name, holder);
+  return (
+    (await db.selectFrom('projects').select('id').where('name_key', '=', name_key).executeTakeFirst()) !==
+    undefined
+  );
+}
+
 /** No name holds a tab. */
-export function keyOfName(name: string, ownerId: string): string {
+function keyOfName(name: string, ownerId: string): string {
   const key = storable(name.trim().normalize('NFC').toLowerCase());
   return ownerId === OWNER_ID ? key : `${ownerId}\t${key}`;
 }

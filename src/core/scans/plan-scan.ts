@@ -45,14 +45,14 @@ export async function planScan(
   assertNoAppPaths(request.targets);
   const targets = parseTargets(request.targets, apps.length > 0);
   const texts = [...new Set(targets.map(formatTarget))];
-  const tier = tierFor(actor, { isPractice });
+  const project = await chooseProject(db, actor, request.project, 'change');
+  const tier = await tierFor(db, actor, { isPractice, project });
   const { steps, asksForPorts, asksForRecon } = chooseSteps(wishFor(request, apps, tier), targets, tier);
   assertAppsCanBeScanned(apps, steps);
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);
   assertExclusionsAreMeant(exclude, targets);
 
-  const project = await chooseProject(db, actor, request.project, 'change');
   const allowRestricted = (await readSettings(db)).allow_restricted;
   assertAllowed(targets, project);
   assertNotRestricted(targets, allowRestricted);

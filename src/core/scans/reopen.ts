@@ -63,7 +63,7 @@ export async function addSteps(
   const choice = chooseSteps(
     { steps: names },
     before.targets.map(parseTarget),
-    tierFor(requester.actor, before),
+    await tierFor(store.db, requester.actor, before),
   );
   const added = choice.steps.filter((step) => !before.steps.includes(step));
   if (added.length === 0) throw new ParapetError(`Scan ${id} has run ${choice.steps.join(', ')} already.`);
@@ -108,7 +108,7 @@ async function planFor(
 ): Promise<Plan> {
   const plan = await renewPlan(store.db, await loadPlan(store, id), credentials, actor);
   // Whatever its steps left undone is run too, so the tier must still cover them.
-  chooseSteps({ steps: plan.steps }, [], tierFor(actor, plan));
+  chooseSteps({ steps: plan.steps }, [], await tierFor(store.db, actor, plan));
   assertTestingHours(plan);
   return { ...plan, maxTimeSeconds: maxTime ?? null };
 }

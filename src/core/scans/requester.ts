@@ -6,6 +6,7 @@ import { countOf } from '../store/paging.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { plural } from '../support/text.js';
+import { tierIn } from '../teams/seats.js';
 
 /** Who wants a scan run, and how it will be. */
 export interface Requester {
@@ -19,8 +20,12 @@ export function ownerAtFolder(): Requester {
 }
 
 /** The practice site is open to every tier. */
-export function tierFor({ tier }: Actor, { isPractice }: Pick<Plan, 'isPractice'>): Tier {
-  return isPractice ? OWNER_TIER : tier;
+export async function tierFor(
+  db: Database,
+  actor: Actor,
+  { isPractice, project }: Pick<Plan, 'isPractice' | 'project'>,
+): Promise<Tier> {
+  return isPractice ? OWNER_TIER : tierIn(db, actor, project.id);
 }
 
 /** Call it in the transaction that makes a scan pending. */

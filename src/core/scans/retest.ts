@@ -77,14 +77,16 @@ export async function planRetests(
   }
 
   // Scans that were set up alike need one retest, and one sign-in.
-  return [...groupBy(renewed, ({ plan }) => JSON.stringify(plan)).values()].flatMap((alike) => {
+  const plans: Plan[] = [];
+  for (const alike of groupBy(renewed, ({ plan }) => JSON.stringify(plan)).values()) {
     const origins = alike.flatMap((source) => source.origins);
     const used = STEP_IDS.filter((step) => origins.some(({ task }) => task.startsWith(`${step}.`)));
     const plan = alike[0]?.plan;
-    if (!plan) return [];
-    const { steps } = chooseSteps({ steps: used }, [], tierFor(actor, plan));
-    return [{ ...plan, steps, retests: origins.map(({ findingId }) => findingId) }];
-  });
+    if (!plan) continue;
+    const { steps } = chooseSteps({ steps: used }, [], await tierFor(store.db, actor, plan));
+    plans.push({ ...plan, steps, retests: origins.map(({ findingId }) => findingId) });
+  }
+  return plans;
 }
 
 async function originsOf(db: Database, findingIds: readonly string[]): Promise<Origin[]> {

@@ -2,6 +2,7 @@ import { getUser } from '../accounts/users.js';
 import { LeaseLostError } from '../engine/commit.js';
 import { executeScan } from '../engine/execute.js';
 import type { Plan } from '../engine/plan.js';
+import { canChange } from '../projects/access.js';
 import { readSettings } from '../settings/settings.js';
 import { stepsOf } from '../steps/registry.js';
 import type { Store } from '../store/store.js';
@@ -35,6 +36,8 @@ async function planOfToday(store: Store, scanId: string): Promise<Plan> {
   if (started_by === null) throw new ParapetError('The account that started it was deleted');
   const user = await getUser(db, started_by);
   const plan = await confine(db, await renewPlanRules(db, await loadPlan(store, scanId)), user);
+  if (!(await canChange(db, user, plan.project.id)))
+    throw new ParapetError('The account that started it may no longer scan in this project');
   assertTestingHours(plan);
 
   const { scan_timeout } = await readSettings(db);

@@ -11,7 +11,7 @@ import { authorizedPlan } from './authorize.js';
 import { createScan } from './lifecycle.js';
 import { type RequestWithApps, subjectsOf } from './plan-apps.js';
 import { planScan } from './plan-scan.js';
-import { assertRoomInQueue, ownerAtFolder, type Requester } from './requester.js';
+import { assertRoomInQueue, ownerAtFolder, type Requester, tierFor } from './requester.js';
 
 export interface SubmitOptions {
   requester?: Requester;
@@ -52,7 +52,9 @@ function admit(store: Store, plan: Plan, requester: Requester): Promise<string> 
   return createScan(store, plan, requester, async (trx, id) => {
     await assertRoomInQueue(trx, actor);
     await countAction(trx, actor, 'scan');
-    if (!plan.isPractice) await countTargets(trx, actor, subjectsOf(plan).length);
+    // What a team's tier covers is not taken from a member's own targets.
+    const isOwnTier = (await tierFor(trx, actor, plan)) === actor.tier;
+    if (!plan.isPractice && isOwnTier) await countTargets(trx, actor, subjectsOf(plan).length);
     await audit(trx, actor, 'scan.start', id, redactorOf(plan).text(listSome(subjectsOf(plan), 5)));
   });
 }

@@ -25,7 +25,8 @@ export interface ProjectRow {
   id: string;
   name: string;
   owner_id: string;
-  /** The name in lower case, and its owner unless that is the data folder's: `Acme` and `acme` are one project. */
+  team_id: string | null;
+  /** The name in lower case, and its team, or its owner unless that is the data folder's: `Acme` and `acme` are one project. */
   name_key: string;
   description: string;
   rules: Json;

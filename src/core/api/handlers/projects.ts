@@ -2,6 +2,7 @@ import { type Actor, isAtFolder, nameOfUser } from '../../accounts/actor.js';
 import { audit } from '../../accounts/audit.js';
 import { LIMITS } from '../../catalogue/limits.js';
 import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
+import { isModerator } from '../../catalogue/roles.js';
 import type { InputOf, ProjectEntry } from '../../contracts/api/index.js';
 import { canChange, chooseProject, isMember, isVisible } from '../../projects/access.js';
 import { listAuthorizations } from '../../projects/authorizations.js';
@@ -12,6 +13,8 @@ import { countOf } from '../../store/paging.js';
 import type { Database } from '../../store/sql.js';
 import { ParapetError } from '../../support/errors.js';
 import { compareNaturally } from '../../support/text.js';
+import { teamToManage } from '../../teams/membership.js';
+import { seatOf, tierIn } from '../../teams/seats.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'projects'> = {
@@ -36,13 +39,15 @@ export const handlers: Handlers<'projects'> = {
   getProject: async ({ store: { db }, actor }, { project }) =>
     entryOf(db, actor, (await chooseProject(db, actor, project, 'read')).id),
 
-  createProject: ({ store, actor }, { name, ...changes }) =>
+  createProject: ({ store, actor }, { name, team: isForTeam, ...changes }) =>
     store.db.transaction().execute(async (trx) => {
-      const owned = trx.selectFrom('projects').where('owner_id', '=', actor.id);
+      const team = isForTeam ? await teamToManage(trx, actor) : undefined;
+      const ownerId = team?.owner_id ?? actor.id;
+      const owned = trx.selectFrom('projects').where('owner_id', '=', ownerId);
       if (!isAtFolder(actor) && (await countOf(owned)) >= LIMITS.projectsPerUser) {
         throw new ParapetError(`An account holds at most ${LIMITS.projectsPerUser} projects.`, 'quota');
       }
-      const project = await createProject(trx, name, changes, actor.id);
+      const project = await createProject(trx, name, changes, ownerId, team?.id);
       await audit(trx, actor, 'project.create', project.name, JSON.stringify(project.rules));
       return saveDetails(trx, actor, project.id, changes);
     }),
@@ -50,9 +55,10 @@ export const handlers: Handlers<'projects'> = {
   updateProject: ({ store, actor }, { id, ...changes }) =>
     store.db.transaction().execute(async (trx) => {
       const before = await entryOf(trx, actor, (await chooseProject(trx, actor, id, 'change')).id);
-      if (!before.is_own && actor.role !== 'admin') {
+      const managesTeam = before.team !== null && (await seatOf(trx, actor.id))?.role === 'admin';
+      if (!before.is_own && !managesTeam && actor.role !== 'admin') {
         throw new ParapetError(
-          `Only ${before.owner} or an admin can change this project and its rules.`,
+          `Only ${before.team === null ? before.owner : `an Admin of ${before.team}`} or an admin can change this project and its rules.`,
           'forbidden',
         );
       }
@@ -76,6 +82,10 @@ async function saveDetails(
     throw new ParapetError("Changing a project's members needs a token with the admin scope.", 'forbidden');
   await setMembers(trx, id, members);
   const entry = await entryOf(trx, actor, id);
+  if (entry.team !== null && members.length > 0)
+    throw new ParapetError(
+      `This project is shared by the team ${entry.team}. Invite people to the team instead.`,
+    );
   await audit(trx, actor, 'project.members', entry.name, entry.members.join(', ') || 'none');
   return entry;
 }
@@ -83,24 +93,30 @@ async function saveDetails(
 async function entryOf(db: Database, actor: Actor, id: string): Promise<ProjectEntry> {
   const row = await db
     .selectFrom('projects')
-    .innerJoin('users', 'users.id', 'owner_id')
+    .innerJoin('users', 'users.id', 'projects.owner_id')
+    .leftJoin('teams', 'teams.id', 'team_id')
     .select([
       'projects.id',
-      'name',
+      'projects.name',
+      'teams.name as team',
       'description',
       'rules',
       'due_days',
       'projects.created_at',
-      'owner_id',
+      'projects.owner_id',
       'email',
     ])
     .where('projects.id', '=', id)
     .executeTakeFirstOrThrow();
+  const mayChange = await canChange(db, actor, id);
   return {
     ...projectOf(row),
     owner: nameOfUser(row),
     is_own: row.owner_id === actor.id,
-    can_change: await canChange(db, actor, id),
+    team: row.team,
+    tier: await tierIn(db, actor, id),
+    can_change: mayChange,
+    can_triage: mayChange || isModerator(actor.role),
     is_empty: await isUnused(db, id),
     members: (await listMembers(db, id)).map(nameOfUser),
     authorizations: await listAuthorizations(db, id),

@@ -24,6 +24,7 @@ import { storeApp, storeUpload } from '../../scans/uploads.js';
 import { watchScan } from '../../scans/watch.js';
 import { listed } from '../../store/paging.js';
 import { ParapetError } from '../../support/errors.js';
+import { widestTierOf } from '../../teams/seats.js';
 import { type Handlers, requesterOf, type UserContext } from '../context.js';
 
 export const handlers: Handlers<'scans'> = {
@@ -43,7 +44,7 @@ export const handlers: Handlers<'scans'> = {
   upload: async ({ store, actor }, upload) => ({ path: await storeUpload(store, actor, upload) }),
 
   async uploadApp({ store, actor, files: [file, another] = [], signal }) {
-    assertTier('mobile_security', actor.tier);
+    assertTier('mobile_security', await widestTierOf(store.db, actor));
     if (!file?.path || another) throw new ParapetError('Give one APK or IPA.');
     const { readApp } = await import('../../apps/read-app.js');
     const app = await readApp({ name: file.name, path: file.path }, signal);

@@ -1,10 +1,12 @@
 import { STEP_CATALOGUE, STEP_IDS } from '../../catalogue/steps.js';
 import { tierAllows } from '../../catalogue/tiers.js';
 import { canSendMail } from '../../outside/mail.js';
+import { chooseProject } from '../../projects/access.js';
 import { readSettings } from '../../settings/settings.js';
 import { versionOf } from '../../store/migrate.js';
 import { ParapetError } from '../../support/errors.js';
 import { VERSION } from '../../support/version.js';
+import { tierIn } from '../../teams/seats.js';
 import type { Handlers } from '../context.js';
 import { openApiDocument } from '../openapi.js';
 import { siteOf } from '../site.js';
@@ -33,12 +35,18 @@ export const handlers: Handlers<'site'> = {
     };
   },
 
-  listSteps: async ({ actor: { tier } }) => ({
-    tier,
-    steps: STEP_IDS.map((id) => ({
-      id,
-      ...STEP_CATALOGUE[id],
-      locked: !tierAllows(tier, STEP_CATALOGUE[id].tierRequired),
-    })),
-  }),
+  async listSteps({ store: { db }, actor }, { project }) {
+    const tier =
+      project === undefined
+        ? actor.tier
+        : await tierIn(db, actor, (await chooseProject(db, actor, project, 'read')).id);
+    return {
+      tier,
+      steps: STEP_IDS.map((id) => ({
+        id,
+        ...STEP_CATALOGUE[id],
+        locked: !tierAllows(tier, STEP_CATALOGUE[id].tierRequired),
+      })),
+    };
+  },
 };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../../catalogue/limits.js';
+import { tierSchema } from '../account.js';
 import { severitySchema } from '../finding.js';
 import { authorizationSchema, dueDaysSchema, projectRulesSchema, projectSchema } from '../project.js';
 import { engagementSchema } from '../report.js';
@@ -9,8 +10,14 @@ export const projectEntrySchema = projectSchema.extend({
   /** The e-mail address of the account that it belongs to, or `owner`. */
   owner: z.string(),
   is_own: z.boolean(),
-  /** False where the caller sees it as a moderator, and may only read and triage. */
+  /** The name of the team that shares it. */
+  team: z.string().nullable(),
+  /** The caller's tier in it: their own, or in their team's projects the team's if that is higher. */
+  tier: tierSchema,
+  /** False where the caller sees it as a moderator, or as an Auditor of its team. */
   can_change: z.boolean(),
+  /** False for an Auditor, who only reads. */
+  can_triage: z.boolean(),
   /** It has neither a scan nor a finding. */
   is_empty: z.boolean(),
   /** Beside its owner. */
@@ -59,7 +66,12 @@ export const PROJECTS = {
     access: 'user',
     isLarge: true,
     isHeavyWith: LISTS,
-    input: z.strictObject({ name: z.string(), ...changes }),
+    input: z.strictObject({
+      name: z.string(),
+      /** Makes it a project of the caller's team, of which they must be an Admin. */
+      team: z.boolean().optional(),
+      ...changes,
+    }),
     reply: projectEntrySchema,
   },
   updateProject: {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { tierSchema } from '../account.js';
 import { stepIdSchema } from '../common.js';
-import { type Endpoints, NOTHING } from './endpoint.js';
+import { type Endpoints, NOTHING, projectRefSchema } from './endpoint.js';
 
 export const SITE = {
   getHealth: {
@@ -40,9 +40,9 @@ export const SITE = {
   listSteps: {
     method: 'GET',
     path: '/scan/available-steps',
-    summary: 'The catalogue of steps, and which of them the caller may run',
+    summary: 'The catalogue of steps, and which of them the caller may run in a project',
     access: 'user',
-    input: NOTHING,
+    input: z.strictObject({ project: projectRefSchema }),
     reply: z.object({
       tier: tierSchema,
       steps: z.array(

@@ -1,0 +1,33 @@
+import { tierAllows } from '../catalogue/tiers.js';
+import { type CallName, changesNothing, endpointOf, groupOf } from '../contracts/api/index.js';
+import { isErrorOfKind, ParapetError } from '../support/errors.js';
+import { seatOf } from '../teams/seats.js';
+import type { Context } from './context.js';
+
+/**
+ * Runs a handler with a caller who carries what the call is. `isVisible` then keeps a write away from the projects that
+ * they audit, and their team's tier within the team's projects, so that no handler has to think of either.
+ */
+export async function withinTeamRole<Reply>(
+  context: Context,
+  name: CallName,
+  handle: (context: Context) => Promise<Reply>,
+): Promise<Reply> {
+  const { actor, store } = context;
+  if (!actor) return handle(context);
+  const endpoint = endpointOf(name);
+  const writes = !changesNothing(endpoint);
+  const teamTier = endpoint.tier && !tierAllows(actor.tier, endpoint.tier) ? endpoint.tier : undefined;
+  try {
+    return await handle({ ...context, actor: { ...actor, call: { writes, teamTier } } });
+  } catch (error) {
+    const isAboutProjects = actor.role === 'user' && !['identity', 'teams'].includes(groupOf(name));
+    const mayBeAudited = writes && isAboutProjects && isErrorOfKind(error, 'not_found');
+    if (!mayBeAudited || (await seatOf(store.db, actor.id))?.role !== 'auditor') throw error;
+    // They can read it, so "there is no such thing" would be untrue.
+    throw new ParapetError(
+      "An Auditor changes nothing in the team's projects, and this is in no other project of yours.",
+      'forbidden',
+    );
+  }
+}
