@@ -18,3 +18,4 @@ export * from './threat.js';
 export * from './tls.js';
 export * from './triage.js';
 export * from './upload.js';
+export * from './worker.js';

@@ -1,16 +1,32 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { clockMs } from '../store/clock.js';
 import { keyOf } from '../store/sql.js';
 import { codeOf } from '../support/errors.js';
 import { newId } from '../support/text.js';
+
+/** A running scan beats ten times a second; this much silence means that its process is gone. */
+export const HEARTBEAT_LAPSE_MS = 20_000;
 
 /** A token for the right to write one scan's results. It also says which process holds it. */
 export function newRunner(): string {
   return `${processTable()} ${process.pid} ${newId()}`;
 }
 
+export function hasLapsed({
+  runner,
+  heartbeat_at,
+}: {
+  runner: string | null;
+  heartbeat_at: string;
+}): boolean {
+  return (
+    clockMs() - Date.parse(heartbeat_at) > HEARTBEAT_LAPSE_MS || (runner !== null && isRunnerGone(runner))
+  );
+}
+
 /** True only for a process of this machine that has ended. Of any other, the heartbeat tells. */
-export function isRunnerGone(runner: string): boolean {
+function isRunnerGone(runner: string): boolean {
   const [table, pid] = runner.split(' ');
   if (table !== processTable()) return false;
   try {

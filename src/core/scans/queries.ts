@@ -9,15 +9,12 @@ import {
   type ScanStatus,
   type StepState,
 } from '../contracts/scan.js';
-import { isRunnerGone } from '../engine/runner.js';
+import { hasLapsed } from '../engine/runner.js';
 import { bySeverity } from '../findings/tallies.js';
 import type { ScanRow } from '../store/schema.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { truncate } from '../support/text.js';
-
-/** A running scan beats ten times a second; this much silence means that its process is gone. */
-export const HEARTBEAT_LAPSE_MS = 20_000;
 
 export const PROCESS_LOST = "The scan's process ended unexpectedly";
 
@@ -33,10 +30,7 @@ type Liveness = Pick<ScanRow, 'status' | 'heartbeat_at' | 'runner'>;
 
 /** No process is known to be at work on it. Judged at reading, and not written: a laptop that slept carries on. */
 export function isSilent({ status, heartbeat_at, runner }: Liveness): boolean {
-  if (!isActive(status)) return false;
-  return (
-    Date.now() - Date.parse(heartbeat_at) > HEARTBEAT_LAPSE_MS || (runner !== null && isRunnerGone(runner))
-  );
+  return isActive(status) && hasLapsed({ runner, heartbeat_at });
 }
 
 /** Silent, and no server will take it up again. */

@@ -58,6 +58,8 @@ export interface ScanRow {
   started_by: string | null;
   /** A server runs it, and takes it up again after a restart. */
   is_queued: Generated<0 | 1>;
+  /** Which workers may run it: see `workers/lanes.ts`. Null is those without a label. */
+  lane: Generated<string | null>;
 }
 
 export interface UnitRow {

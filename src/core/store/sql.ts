@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Kysely } from 'kysely';
+import { clockMs } from './clock.js';
 import type { Tables } from './schema.js';
 
 /** A connection or a transaction. */
@@ -28,11 +29,11 @@ export function inTransaction<Result>(
 }
 
 export function now(): string {
-  return new Date().toISOString();
+  return fromNow(0);
 }
 
 export function fromNow(milliseconds: number): string {
-  return new Date(Date.now() + milliseconds).toISOString();
+  return new Date(clockMs() + milliseconds).toISOString();
 }
 
 /** Text for a column. PostgreSQL refuses a NUL, and SQLite's driver cuts the text there. */

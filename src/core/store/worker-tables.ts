@@ -1,1 +1,61 @@
-export type WorkerTables = Record<never, never>;
+import type { Json, Timestamp } from './columns.js';
+
+export interface WorkerRow {
+  id: string;
+  host: string;
+  labels: Json;
+  /** The queues that it takes from. */
+  lanes: Json;
+  slots: number;
+  version: string;
+  is_server: 0 | 1;
+  /** Names its process, as a scan's runner does. */
+  runner: string;
+  started_at: Timestamp;
+  last_seen_at: Timestamp;
+}
+
+/** Where a queued scan, or a part of one, is on its way through pg-boss. */
+export interface ScanJobRow {
+  scan_id: string;
+  /** `WHOLE` for all of the scan. */
+  part: number;
+  /** How often a worker has taken it and not given it back in good order. */
+  attempts: number;
+  lane: string;
+  /** Null while it is neither on offer nor taken. */
+  job_id: string | null;
+  worker_id: string | null;
+  offered_at: Timestamp;
+}
+
+export interface ScanPartRow {
+  scan_id: string;
+  part: number;
+  status: 'pending' | 'running' | 'done';
+  /** How often it has run to its end. Work that other parts hand over wakes it again. */
+  rounds: number;
+  runner: string | null;
+  heartbeat_at: Timestamp;
+  progress: Json;
+}
+
+export interface WorkerTables {
+  workers: WorkerRow;
+  scan_jobs: ScanJobRow;
+  scan_splits: {
+    scan_id: string;
+    parts: number;
+    /** The milliseconds of the scan's earlier runs, which its time limit does not count. */
+    elapsed_before: number;
+    /** Why all parts are to stop, once one of them has had to. */
+    stop: Json | null;
+    /** Digests of the events that every part would send, and one has. */
+    announced: Json;
+  };
+  scan_parts: ScanPartRow;
+  /** Units that one part has found for another. The input is JSON, sealed where it holds a secret. */
+  handovers: { scan_id: string; key: string; part: number; task: string; input: string };
+  /** One row a process: its claims on the rates of the hosts that it is at work on. */
+  rate_shares: { id: string; shares: Json; expires_at: Timestamp };
+}

@@ -1,4 +1,5 @@
 import { assertReady } from '../../operations/readiness.js';
+import { listWorkers } from '../../workers/registry.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'operations'> = {
@@ -6,6 +7,8 @@ export const handlers: Handlers<'operations'> = {
     await assertReady(store);
     return { status: 'ready' };
   },
+
+  listWorkers: async ({ store }) => ({ workers: await listWorkers(store.db) }),
 
   async getMetrics({ store }) {
     const { mediaType, text } = await (await import('../../operations/metrics.js')).metricsOf(store);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { workerSchema } from '../worker.js';
 import { type Endpoints, NOTHING } from './endpoint.js';
 
 export const OPERATIONS = {
@@ -18,5 +19,13 @@ export const OPERATIONS = {
     isMetrics: true,
     input: NOTHING,
     reply: 'file',
+  },
+  listWorkers: {
+    method: 'GET',
+    path: '/api/v1/workers',
+    summary: 'The processes that run queued scans on PostgreSQL, with their labels and slots',
+    access: 'admin',
+    input: NOTHING,
+    reply: z.object({ workers: z.array(workerSchema) }),
   },
 } as const satisfies Endpoints;
