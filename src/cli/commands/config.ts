@@ -2,6 +2,8 @@ import { OWNER_TIER } from '../../core/catalogue/tiers.js';
 import { parseResolver } from '../../core/net/dns.js';
 import { parsePorts } from '../../core/net/ports.js';
 import { parseExcludeRule } from '../../core/net/rules.js';
+import { isSecretKey, type OutsideKey } from '../../core/outside/setting-keys.js';
+import { outsideVariableOf } from '../../core/outside/settings.js';
 import { chooseSteps } from '../../core/scans/choose-steps.js';
 import { isErrorOfKind, ParapetError } from '../../core/support/errors.js';
 import { REDACTED } from '../../core/support/redact.js';
@@ -64,6 +66,12 @@ export async function get([name = '']: string[], flags: Flags): Promise<void> {
 
 export async function set([name = '', ...values]: string[], flags: Flags): Promise<void> {
   const installationKey = findInstallationKey(name);
+  if (installationKey && isSecretKey(installationKey)) {
+    // Every user of a machine can read a command line.
+    throw new ParapetError(
+      `${installationKey} is never saved from a command line. Put it in the variable ${outsideVariableOf(installationKey as OutsideKey)}.`,
+    );
+  }
   if (installationKey) {
     await inWorkspace(flags, (api) =>
       api.call('saveSetting', { key: installationKey, value: values.join(' ') }),

@@ -1,6 +1,6 @@
 import { emailSchema } from '../contracts/account.js';
 import { canSendMail, type Mail, sendMail } from '../outside/mail.js';
-import { type Database, fromNow, keyOf } from '../store/sql.js';
+import { fromNow, keyOf } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
@@ -32,7 +32,8 @@ interface Application {
 }
 
 /** @returns Whether the account waits for a link in a mail. */
-export async function signUp(db: Database, application: Application, reception: Reception): Promise<boolean> {
+export async function signUp(store: Store, application: Application, reception: Reception): Promise<boolean> {
+  const { db } = store;
   if (!application.email.trim() || !application.password) throw new ParapetError(NO_CREDENTIALS);
   const email = validate(emailSchema, application.email, 'email');
   const applicant = {
@@ -49,7 +50,7 @@ export async function signUp(db: Database, application: Application, reception: 
     });
     return false;
   }
-  mailLater(db, email, reception, async () => {
+  mailLater(store, email, reception, async () => {
     if (await findUserByEmail(db, email)) {
       const text = `Someone asked for an account with this address, which has one. Sign in, or recover your password, at:\n\n${reception.siteUrl}/auth`;
       return { subject: 'You have a Parapet account', text };
@@ -69,10 +70,11 @@ export async function signUp(db: Database, application: Application, reception: 
   return true;
 }
 
-export async function requestRecovery(db: Database, email: string, reception: Reception): Promise<void> {
+export async function requestRecovery(store: Store, email: string, reception: Reception): Promise<void> {
+  const { db } = store;
   if (!(await canSendMail(db)))
     throw new ParapetError('This server sends no mail. Ask an admin for a recovery link.');
-  mailLater(db, email, reception, async () => {
+  mailLater(store, email, reception, async () => {
     const user = await findUserByEmail(db, email);
     if (!user) return undefined;
     const wish = { kind: 'recovery', hours: LINK_HOURS.mailedRecovery, userId: user.id } as const;
@@ -111,17 +113,21 @@ export async function changeOwnAccount(
 
 /** An address gets few mails an hour, whoever asks. */
 function mailLater(
-  db: Database,
+  store: Store,
   to: string,
   { defer }: Reception,
   compose: () => Promise<Omit<Mail, 'to'> | undefined>,
 ): void {
   defer(async () => {
     if (
-      !(await spend(db, { key: `mail to ${keyOf(to)}`, limit: MAILS_AN_HOUR, resetsAt: fromNow(3_600_000) }))
+      !(await spend(store.db, {
+        key: `mail to ${keyOf(to)}`,
+        limit: MAILS_AN_HOUR,
+        resetsAt: fromNow(3_600_000),
+      }))
     )
       return;
     const mail = await compose();
-    if (mail) await sendMail(db, { to, ...mail });
+    if (mail) await sendMail(store, { to, ...mail });
   });
 }

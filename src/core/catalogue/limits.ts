@@ -58,6 +58,12 @@ export const LIMITS = {
   /** Compressed. */
   storedReportBytes: 32 * MEBIBYTE,
   eventStreamsPerUser: 50,
+  /** SIEM integrations and notification channels together. */
+  destinationsPerProject: 50,
+  /** For each destination, the newest are kept. */
+  waitingDeliveries: 250_000,
+  failedDeliveries: 10_000,
+  siemEvents: 50_000,
 } as const;
 
 export const DEFAULT_SERVER = { host: '127.0.0.1', port: 7272 } as const;

@@ -4,6 +4,7 @@ export * from './analysis.js';
 export * from './api/index.js';
 export * from './common.js';
 export * from './coverage.js';
+export * from './destinations.js';
 export * from './events.js';
 export * from './finding.js';
 export * from './observations.js';

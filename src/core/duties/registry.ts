@@ -8,6 +8,7 @@ export const DUTIES = {
   // watch
 
   // siem
+  outbox: async () => (await import('../outbox/duty.js')).outboxDuty,
 
   // board
 

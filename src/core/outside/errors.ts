@@ -12,3 +12,15 @@ export class OutsideError extends ParapetError {
     super(message);
   }
 }
+
+/** The mail service works, and does not take this mail. */
+export class MailRefusal extends OutsideError {
+  override name = 'MailRefusal';
+
+  constructor(
+    message: string,
+    readonly mayPass: boolean,
+  ) {
+    super(message);
+  }
+}

@@ -1,54 +1,65 @@
-import { classifyAddress, isAddress } from '../net/address.js';
-import { createResolve } from '../net/dns.js';
 import { readSettings } from '../settings/settings.js';
 import type { Database } from '../store/sql.js';
-import { messageOf } from '../support/errors.js';
-import { OutsideError } from './errors.js';
-import { denyOutsideAddress } from './policy.js';
+import type { Store } from '../store/store.js';
+import { ParapetError } from '../support/errors.js';
+import { printable } from '../support/text.js';
+import type { Mailer } from './mail/mailer.js';
+import { mailgun } from './mail/mailgun.js';
+import { sendgrid } from './mail/sendgrid.js';
+import { smtp } from './mail/smtp.js';
+import type { EMAIL_PROVIDERS, OutsideKey } from './setting-keys.js';
 import { readOutsideSetting } from './settings.js';
 
-const TIMEOUT_MS = 20_000;
-const SUBMISSION_PORT = 587;
-const IMPLICIT_TLS_PORT = 465;
+const MAILERS: Record<(typeof EMAIL_PROVIDERS)[number], Mailer> = { smtp, sendgrid, mailgun };
 
 export interface Mail {
-  to: string;
+  to: string | readonly string[];
   subject: string;
   text: string;
+  /** The same on every attempt, so that a mailbox can tell a repeat. */
+  id?: string;
 }
 
 export async function canSendMail(db: Database): Promise<boolean> {
-  const settings = [await readOutsideSetting(db, 'smtp_host'), await readOutsideSetting(db, 'mail_from')];
-  return settings.every(({ value }) => value !== undefined);
+  return (await missingSettings(db)).length === 0;
 }
 
-/** Mail may hold a sign-in link, so it leaves this machine only over verified TLS. */
-export async function sendMail(db: Database, mail: Mail): Promise<void> {
-  const { value: host = '' } = await readOutsideSetting(db, 'smtp_host');
-  const { value: port = SUBMISSION_PORT } = await readOutsideSetting(db, 'smtp_port');
-  const { value: user } = await readOutsideSetting(db, 'smtp_user');
-  const { value: pass } = await readOutsideSetting(db, 'smtp_password');
-  const { value: from } = await readOutsideSetting(db, 'mail_from');
-  const policy = { allowRestricted: (await readSettings(db)).allow_restricted, isOffline: false };
-  const { createTransport } = await import('nodemailer');
-
-  try {
-    const [address = ''] = await createResolve(null)(host, AbortSignal.timeout(TIMEOUT_MS));
-    const denial = denyOutsideAddress(address, policy, false);
-    if (denial) throw new Error(denial);
-    const isLocal = classifyAddress(address) === 'loopback';
-    await createTransport({
-      host: address,
-      port,
-      secure: port === IMPLICIT_TLS_PORT,
-      requireTLS: !isLocal,
-      ignoreTLS: isLocal,
-      tls: { servername: isAddress(host) ? undefined : host },
-      auth: user === undefined ? undefined : { user, pass },
-      connectionTimeout: TIMEOUT_MS,
-      socketTimeout: TIMEOUT_MS,
-    }).sendMail({ ...mail, from, to: { name: '', address: mail.to } });
-  } catch (error) {
-    throw new OutsideError(`Mail through ${host}:${port} failed: ${messageOf(error)}`);
+/** Throws unless some recipient was accepted. Gives those who were not. */
+export async function sendMail(
+  { db, vault }: Pick<Store, 'db' | 'vault'>,
+  mail: Mail,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<string[]> {
+  const missing = await missingSettings(db);
+  if (missing.length > 0) {
+    throw new ParapetError(`This server sends no mail until an admin sets ${missing.join(' and ')}.`);
   }
+  const { value: from = '' } = await readOutsideSetting(db, 'mail_from');
+  const letter = {
+    from,
+    to: [mail.to].flat(),
+    subject: printable(mail.subject),
+    text: mail.text,
+    messageId: mail.id && `<${mail.id}@${from.split('@').at(-1)}>`,
+  };
+  return (await mailerOf(db)).send(letter, {
+    policy: { allowRestricted: (await readSettings(db)).allow_restricted, isOffline: false },
+    signal,
+    async setting(key) {
+      const { value } = await readOutsideSetting(db, key);
+      return value === undefined ? undefined : vault.open(String(value));
+    },
+  });
+}
+
+async function mailerOf(db: Database): Promise<Mailer> {
+  return MAILERS[(await readOutsideSetting(db, 'email_provider')).value ?? 'smtp'];
+}
+
+async function missingSettings(db: Database): Promise<OutsideKey[]> {
+  const missing: OutsideKey[] = [];
+  for (const key of [...(await mailerOf(db)).needs, 'mail_from'] as const) {
+    if ((await readOutsideSetting(db, key)).value === undefined) missing.push(key);
+  }
+  return missing;
 }

@@ -1,27 +1,23 @@
 import type * as z from 'zod';
 import type { SettingEntry } from '../contracts/api/index.js';
-import { saveSetting } from '../settings/settings.js';
+import { forgetSetting, saveSetting, storedValues } from '../settings/settings.js';
 import type { Database } from '../store/sql.js';
+import type { Vault } from '../store/vault.js';
 import { ParapetError } from '../support/errors.js';
 import { REDACTED } from '../support/redact.js';
 import { validate } from '../support/validate.js';
-import { OUTSIDE_KEYS, OUTSIDE_SCHEMAS, type OutsideKey } from './setting-keys.js';
+import { isSecretKey, OUTSIDE_KEYS, OUTSIDE_SCHEMAS, type OutsideKey, SEALED_KEYS } from './setting-keys.js';
 
 export interface OutsideSetting<Key extends OutsideKey> {
   value: z.infer<(typeof OUTSIDE_SCHEMAS)[Key]> | undefined;
   source: 'environment' | 'database' | 'default';
 }
 
-/** A secret comes from its variable alone, since every user of a machine can read a command line. */
-function isSecretKey(key: OutsideKey): boolean {
-  return /_(?:api_key|password)$/.test(key);
-}
-
 export function outsideVariableOf(key: OutsideKey): string {
   return `PARAPET_${key.toUpperCase()}`;
 }
 
-/** Its variable beats what is stored. */
+/** Its variable beats what is stored. A stored secret comes sealed. */
 export async function readOutsideSetting<Key extends OutsideKey>(
   db: Database,
   key: Key,
@@ -47,9 +43,30 @@ export function listOutsideSettings(db: Database): Promise<SettingEntry[]> {
   );
 }
 
-export async function saveOutsideSetting(db: Database, key: OutsideKey, given: unknown): Promise<void> {
-  if (isSecretKey(key)) {
+/** Of the secrets, only those for mail are saved. The others come from their variables alone. */
+export async function saveOutsideSetting(
+  db: Database,
+  key: OutsideKey,
+  given: unknown,
+  vault?: Vault,
+): Promise<void> {
+  if (isSecretKey(key) && !(vault && key in SEALED_KEYS)) {
     throw new ParapetError(`${key} is never saved. Put it in the variable ${outsideVariableOf(key)}.`);
   }
-  await saveSetting(db, key, validate<unknown>(OUTSIDE_SCHEMAS[key], given, key));
+  const value = validate<unknown>(OUTSIDE_SCHEMAS[key], given, key);
+  await forgetSecretsSentBy(db, key, value);
+  await saveSetting(db, key, vault && isSecretKey(key) ? vault.seal(String(value)) : value);
+}
+
+export async function resetOutsideSetting(db: Database, key: OutsideKey): Promise<void> {
+  await forgetSecretsSentBy(db, key, undefined);
+  await forgetSetting(db, key);
+}
+
+/** A stored secret never follows its address to a new place. */
+async function forgetSecretsSentBy(db: Database, key: OutsideKey, value: unknown): Promise<void> {
+  if ((await storedValues(db, [key]))[key] === value) return;
+  for (const [secret, addresses] of Object.entries(SEALED_KEYS)) {
+    if (addresses.includes(key)) await forgetSetting(db, secret);
+  }
 }

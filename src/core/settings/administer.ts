@@ -2,10 +2,12 @@ import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import type { SettingEntry } from '../contracts/api/index.js';
 import { parseScopeRule } from '../net/rules.js';
-import { OUTSIDE_KEYS, type OutsideKey } from '../outside/setting-keys.js';
-import { listOutsideSettings, saveOutsideSetting } from '../outside/settings.js';
+import { isSecretKey, OUTSIDE_KEYS, type OutsideKey } from '../outside/setting-keys.js';
+import { listOutsideSettings, resetOutsideSetting, saveOutsideSetting } from '../outside/settings.js';
 import type { Database } from '../store/sql.js';
+import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
+import { REDACTED } from '../support/redact.js';
 import { truncate } from '../support/text.js';
 import { validate } from '../support/validate.js';
 import { SERVER_KEYS, type ServerKey, serverSettingsSchema } from './server-keys.js';
@@ -29,18 +31,24 @@ export async function listSettings(db: Database, isExposed: boolean): Promise<Se
   return [...entries, ...(await listOutsideSettings(db))];
 }
 
-export function changeSetting(db: Database, actor: Actor, key: string, given: unknown): Promise<void> {
+export function changeSetting(
+  { db, vault }: Pick<Store, 'db' | 'vault'>,
+  actor: Actor,
+  key: string,
+  given: unknown,
+): Promise<void> {
   return db.transaction().execute(async (trx) => {
-    if (isOutsideKey(key)) await saveOutsideSetting(trx, key, given);
+    if (isOutsideKey(key)) await saveOutsideSetting(trx, key, given, vault);
     else await saveSetting(trx, key, parseSetting(serverKey(key), given));
     const saved = (await storedValues(trx, [key]))[key];
-    await audit(trx, actor, 'setting.change', key, JSON.stringify(saved));
+    await audit(trx, actor, 'setting.change', key, isSecretKey(key) ? REDACTED : JSON.stringify(saved));
   });
 }
 
 export function resetSetting(db: Database, actor: Actor, key: string): Promise<void> {
   return db.transaction().execute(async (trx) => {
-    await forgetSetting(trx, isOutsideKey(key) ? key : serverKey(key));
+    if (isOutsideKey(key)) await resetOutsideSetting(trx, key);
+    else await forgetSetting(trx, serverKey(key));
     await audit(trx, actor, 'setting.reset', key);
   });
 }

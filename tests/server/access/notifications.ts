@@ -1,5 +1,5 @@
 import type { Calls, World } from './world.js';
 
-export async function notificationsCalls(_world: World): Promise<Calls> {
-  return {};
+export async function notificationsCalls({ project }: World): Promise<Calls> {
+  return { listChannels: ['read', () => ({ project })] };
 }

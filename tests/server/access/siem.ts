@@ -1,5 +1,5 @@
 import type { Calls, World } from './world.js';
 
-export async function siemCalls(_world: World): Promise<Calls> {
-  return {};
+export async function siemCalls({ project }: World): Promise<Calls> {
+  return { listSiemIntegrations: ['read', () => ({ project })] };
 }

@@ -35,7 +35,7 @@ export const handlers: Handlers<'admin'> = {
   listSettings: async ({ store, site }) => ({ settings: await listSettings(store.db, site.isExposed) }),
 
   async saveSetting(context, { key, value }) {
-    await changeSetting(context.store.db, context.actor, key, value);
+    await changeSetting(context.store, context.actor, key, value);
     return settingOf(context, key);
   },
 

@@ -21,7 +21,7 @@ export const handlers: Handlers<'identity'> = {
     if (!(await siteOf(context)).allowsSignUp) {
       throw new ParapetError('Sign-up is off on this server. Ask an admin for an account.', 'forbidden');
     }
-    return { confirm_by_mail: await signUp(context.store.db, application, await receptionOf(context)) };
+    return { confirm_by_mail: await signUp(context.store, application, await receptionOf(context)) };
   },
 
   signIn: (context, input) =>
@@ -32,7 +32,7 @@ export const handlers: Handlers<'identity'> = {
   redeemLink: (context, input) => redeemLink(context.store, input, context),
 
   async recover(context, { email }) {
-    await requestRecovery(context.store.db, email, await receptionOf(context));
+    await requestRecovery(context.store, email, await receptionOf(context));
     return OK;
   },
 

@@ -1,1 +1,67 @@
-export const outbox: readonly string[] = [];
+/** SIEMs and notification channels, what waits to be sent to them, and the alerts that were pulled. */
+export const outbox: readonly string[] = [
+  `create table destinations (
+    id text primary key,
+    project_id text not null references projects on delete cascade,
+    user_id text references users on delete set null,
+    provider text not null,
+    name text not null,
+    settings text not null,
+    secrets text not null,
+    secret_keys text not null,
+    event_types text not null,
+    lowest_rank integer not null,
+    interval_seconds integer not null,
+    is_paused integer not null default 0,
+    stopped_reason text,
+    send_error text,
+    send_failures integer not null default 0,
+    retry_at text,
+    sent_at text,
+    sent integer not null default 0,
+    dropped integer not null default 0,
+    pull_error text,
+    pulled_at text,
+    pulled_until text,
+    created_at text not null
+  )`,
+  'create index destinations_by_project on destinations (project_id)',
+
+  `create table outbox (
+    id text primary key,
+    destination_id text references destinations on delete cascade,
+    project_id text references projects on delete cascade,
+    finding_id text references findings on delete cascade,
+    event_id text not null,
+    type text not null,
+    rank integer not null,
+    body text not null,
+    status text not null default 'waiting',
+    attempts integer not null default 0,
+    error text,
+    due_at text not null,
+    created_at text not null
+  )`,
+  'create index outbox_in_turn on outbox (destination_id, status, due_at, id)',
+  'create index outbox_by_finding on outbox (finding_id)',
+
+  `create table siem_events (
+    id text primary key,
+    project_id text not null references projects on delete cascade,
+    destination_id text not null references destinations on delete cascade,
+    event_id text not null,
+    event_type text not null,
+    severity text not null,
+    title text not null,
+    description text not null,
+    source_ip text,
+    destination_ip text,
+    asset_name text,
+    raw_data text not null,
+    status text not null,
+    occurred_at text not null,
+    created_at text not null
+  )`,
+  'create index siem_events_by_project on siem_events (project_id, created_at, occurred_at, id)',
+  'create index siem_events_by_destination on siem_events (destination_id, created_at, occurred_at, id)',
+];

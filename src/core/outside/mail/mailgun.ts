@@ -1,0 +1,23 @@
+import { type Mailer, postLetter } from './mailer.js';
+
+export const mailgun: Mailer = {
+  needs: ['mailgun_domain', 'mailgun_api_key'],
+
+  async send({ from, to, subject, text, messageId }, context) {
+    const pair = Buffer.from(`api:${await context.setting('mailgun_api_key')}`);
+    const service = {
+      name: 'Mailgun',
+      baseUrl: (await context.setting('mailgun_base_url')) ?? 'https://api.mailgun.net',
+      credentials: { authorization: `Basic ${pair.toString('base64')}` },
+    };
+    const form = new URLSearchParams({ from, subject, text, 'o:tracking': 'no' });
+    for (const recipient of to) form.append('to', recipient);
+    if (messageId) form.set('h:Message-Id', messageId);
+    const request = {
+      path: `v3/${await context.setting('mailgun_domain')}/messages`,
+      headers: { 'content-type': 'application/x-www-form-urlencoded' },
+      body: form.toString(),
+    };
+    return postLetter(service, request, context);
+  },
+};
