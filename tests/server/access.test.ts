@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { ACCESS_LEVELS, CALL_NAMES, type CallName, changesNothing, endpointOf } from '../../src/index.js';
 import { parapet } from '../../src/server/index.js';
 import { guardRoutes } from '../../src/server/plugins/guard.js';
+import { feedSources } from '../labs/feeds.js';
 import { shop } from '../labs/shop.js';
 import { nucleiLines } from '../labs/tool-reports.js';
 import { atEnd } from '../support/resources.js';
@@ -78,6 +79,7 @@ async function world(databaseUrl: string) {
 
   const lab = await shop(['search']);
   await base.set({ allow_list: lab.endpoint });
+  const sources = await feedSources();
   const alice = await base.admit(url, { tier: 'Enterprise' });
   const members = {
     stranger: await base.admit(url, { tier: 'Enterprise' }),
@@ -191,6 +193,9 @@ async function world(databaseUrl: string) {
 
     listFindings: ['read', () => ({ project })],
     listRecentFindings: ['read', () => ({ project })],
+    listFindingSources: ['read', () => ({ project })],
+    assessFinding: ['read', () => ({ id: finding!.id })],
+    triageMatching: ['read', () => ({ project, filter: { check: finding!.check }, assignee: 'Someone' })],
     getFinding: ['read', () => ({ id: finding!.id })],
     addFinding: ['change', () => ({ project, title: email(), severity: 'low', location: 'a.test' })],
     triageFindings: ['read', () => ({ findings: [finding!.id], status: 'investigating' })],
@@ -225,6 +230,10 @@ async function world(databaseUrl: string) {
     listFeeds: ['own', () => ({})],
     updateFeed: ['own', () => ({ feed: 'kev', offline: true })],
     importFeeds: ['own', () => ({})],
+    getFeedRefresh: ['own', () => ({})],
+    scheduleFeedRefresh: ['own', () => ({ schedule: null })],
+    startFeedRefresh: ['own', () => base.set(sources.settings).then(() => ({}))],
+    testModel: ['own', () => ({})],
 
     listUsers: ['own', () => ({})],
     createUser: ['own', () => ({ email: email() })],

@@ -163,6 +163,19 @@ describe.for(DATABASES)('limits on $engine', ({ isMissing, url }) => {
     await server.set({ limit_api_call: 100 });
   });
 
+  it('counts triage apart from other writes, and sees nothing suspicious in it', async () => {
+    await server.set({ limit_api_call: 2, limit_triage: 24 });
+    const user = await server.user();
+    const { id } = await user.call('addFinding', { title: 'A', severity: 'low', location: 'a.test' });
+    const note = (attachments?: { name: string; content: string }[]) => () =>
+      user.call('triageFindings', { findings: [id], note: 'Seen', attachments });
+
+    expect(await atOnce(2, note([{ name: 'a.txt', content: btoa('a') }]))).toEqual({ 200: 1, 429: 1 });
+    expect(await atOnce(23, note())).toEqual({ 200: 22, 429: 1 });
+    expect((await user.call('getSecurity', {})).suspicious_activity).toBe(false);
+    await server.set({ limit_api_call: 100 });
+  });
+
   it('holds the monthly quota under parallel requests, and deleting refunds nothing', async () => {
     const user = await server.user({ tier: 'Starter' });
     expect(await atOnce(5, () => user.call('startScan', order(20)))).toEqual({ 200: 2, 403: 3 });

@@ -2,7 +2,7 @@ import { validate } from '@scalar/openapi-parser';
 import { Kysely, sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { localApi } from '../../src/core/api/local.js';
-import { dayOf } from '../../src/core/findings/dates.js';
+import { DAY_MS, dayOf } from '../../src/core/findings/dates.js';
 import { migrate } from '../../src/core/store/migrate.js';
 import { MIGRATIONS } from '../../src/core/store/migrations/index.js';
 import { sqliteDialect } from '../../src/core/store/sqlite.js';
@@ -139,6 +139,103 @@ describe.for(DATABASES)('pages and figures on $engine', ({ isMissing, url }) => 
     });
     await user.call('restoreScan', { id: importId });
     expect(await user.call('getStatistics', {})).toMatchObject(figures);
+  });
+
+  it('searches descriptions, and triages all that a filter matches or none', async () => {
+    const triager = await server.user();
+    await triager.call('importResults', {}, fileOf(nucleiLines(manyFlaws(600))));
+    const odd = { title: 'Odd', severity: 'low', location: 'a.test', remediation: 'Only advice' } as const;
+    await triager.call('addFinding', { ...odd, description: 'In C:\\users\\u0000 a "100%" \0 \ud800 leak' });
+    const count = async (filter: InputOf<'listFindings'>) =>
+      (await triager.call('listFindings', filter)).total;
+    expect(await triager.call('listFindingSources', {})).toEqual({ sources: ['manual', 'nuclei'] });
+    expect(await count({ search: 'is flawed' })).toBe(0);
+    const searches = { 'IS FLAWED': 600, 'a "100%"': 1, 'c:\\users': 1, 'kind 49': 12, 'only advice': 0 };
+    for (const [search, total] of Object.entries(searches))
+      expect(await count({ search, full_text: true }), search).toBe(total);
+
+    const filter = { source: 'nuclei' };
+    await triager.call('triageMatching', { filter: { severity: ['high'] }, status: 'resolved' });
+    await expect(
+      triager.call('triageMatching', { filter, at_most: 599, status: 'false_positive' }),
+    ).rejects.toThrow('matches 600 findings by now');
+    await expect(triager.call('triageMatching', { filter, status: 'accepted' })).rejects.toThrow(
+      'until a date',
+    );
+    const wish = { filter, at_most: 600, status: 'resolved', assignee: 'Ops', reason: 'Rebuilt' } as const;
+    expect(await triager.call('triageMatching', wish)).toEqual({ count: 600 });
+    expect([
+      await count({ status: ['resolved'], assignee: 'ops' }),
+      await count({ status: ['open'] }),
+    ]).toEqual([600, 1]);
+    const storyOf = async (severity: Finding['severity']) => {
+      const { findings } = await triager.call('listFindings', { ...filter, severity: [severity], limit: 1 });
+      const { history } = await triager.call('getFinding', { id: findings[0]!.id });
+      return history.slice(1).map(({ value, note }) => [value, note]);
+    };
+    expect(await storyOf('critical')).toEqual([
+      ['resolved', 'Not verified: Rebuilt'],
+      ['Ops', null],
+    ]);
+    expect(await storyOf('high')).toEqual([
+      ['resolved', 'Not verified'],
+      ['Ops', null],
+      [null, 'Rebuilt'],
+    ]);
+    expect((await user.call('listFindings', { assignee: 'ops' })).total).toBe(0);
+  });
+
+  it("each day's risk is what the dashboard showed at its end", async () => {
+    const owner = await server.user();
+    const { id: project } = await owner.call('getProject', {});
+    const ofProject = server.db.selectFrom('findings').select('id').where('project_id', '=', project);
+    const triage = (filter: InputOf<'triageMatching'>['filter'], status: Finding['status']) =>
+      owner.call('triageMatching', { filter, status });
+    const days = [
+      async () => {},
+      () => owner.call('addFinding', { title: 'First', severity: 'medium', location: 'a.test' }),
+      () => owner.call('importResults', {}, fileOf(nucleiLines(manyFlaws(300)))),
+      () => triage({ severity: ['critical'] }, 'investigating'),
+      () => triage({ severity: ['critical', 'high'] }, 'resolved'),
+      () => triage({ source: 'nuclei' }, 'open').then(() => triage({}, 'false_positive')),
+      () => triage({ search: 'kind 3', host: 'host0.example.test' }, 'open'),
+    ];
+    const shown = [];
+    for (const [index, work] of days.entries()) {
+      await work();
+      const date = dayOf(Date.now() - (days.length - 1 - index) * DAY_MS);
+      const {
+        open_findings: open,
+        open_by_severity: by_severity,
+        risk_score,
+        risk_level,
+      } = await owner.call('getStatistics', {});
+      shown.push({ date, open, by_severity, risk_score, risk_level });
+      const moved = (column: string) => sql<string>`cast(${date} as text) || substr(${sql.ref(column)}, 11)`;
+      await server.db
+        .updateTable('finding_history')
+        .set({ at: moved('at') })
+        .where('finding_id', 'in', ofProject)
+        .where('at', '>', dayOf())
+        .execute();
+      await server.db
+        .updateTable('findings')
+        .set({ first_seen_at: moved('first_seen_at') })
+        .where('project_id', '=', project)
+        .where('first_seen_at', '>', dayOf())
+        .execute();
+    }
+    expect(shown.map(({ risk_level }) => risk_level)).toEqual([
+      null,
+      'MEDIUM',
+      'CRITICAL',
+      'CRITICAL',
+      'MEDIUM',
+      'LOW',
+      'CRITICAL',
+    ]);
+    expect((await owner.call('getRiskTrends', { days: days.length })).trends).toEqual(shown);
+    expect((await owner.call('getRiskTrends', { days: 4 })).trends).toEqual(shown.slice(-4));
   });
 
   it('the two clients cover the paths of both services', async () => {

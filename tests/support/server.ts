@@ -15,7 +15,10 @@ import { atEnd, scratchFolder, waitFor } from './resources.js';
 export const PASSWORD = 'correct horse battery';
 
 const NO_LIMITS = Object.fromEntries(
-  ['login', 'scan', 'admin_action', 'api_call', 'other'].map((action) => [`limit_${action}`, 1_000_000]),
+  ['login', 'scan', 'admin_action', 'api_call', 'triage', 'other'].map((action) => [
+    `limit_${action}`,
+    1_000_000,
+  ]),
 );
 
 export type Member = ApiClient & { user: User; email: string; accessToken: string };

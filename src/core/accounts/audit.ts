@@ -15,7 +15,8 @@ export type AuditAction =
   | 'scan.expire'
   | `team.${'create' | 'change' | 'delete' | 'owner' | 'invite' | 'revoke' | 'join' | 'role' | 'remove' | 'leave'}`
   | `sso.${'change' | 'remove' | 'link' | 'unlink'}`
-  | `feed.${'update' | 'import'}`
+  | `feed.${'update' | 'import' | 'schedule' | 'refresh'}`
+  | 'finding.triage'
   | `project.${'create' | 'change' | 'members'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 

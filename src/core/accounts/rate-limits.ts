@@ -71,7 +71,8 @@ export async function securityStateOf(db: Database, actor: Actor): Promise<Secur
     const { key, limit } = budgetOf(actor, action, settings);
     const counter = await readCounter(db, key);
     counters.push({ action, count: counter?.count ?? 0, limit, resets_at: counter?.resets_at ?? null });
-    isSuspicious ||= (counter?.flagged_at ?? '') > fromNow(-SUSPICION.lastsMs);
+    // Triage in quantity is a day's work, and no sign of abuse.
+    if (action !== 'triage') isSuspicious ||= (counter?.flagged_at ?? '') > fromNow(-SUSPICION.lastsMs);
   }
   return {
     session_expired: false,

@@ -40,6 +40,11 @@ export function scoreFindings(findings: readonly Finding[], places: Places): Sco
   return scored.sort(worstFirst);
 }
 
+/** The finding as it counts while it is open. */
+export function asOpen(finding: Finding): Finding {
+  return { ...finding, status: 'open', change: 'unchanged' };
+}
+
 function worstFirst(a: Scored, b: Scored): number {
   return (
     b.points - a.points ||

@@ -20,7 +20,10 @@ export class Stacks {
   private readonly byPlace = new Map<Place, Set<Technology>>();
   private readonly meanings = new Map<string, Technology[]>();
 
-  constructor({ ports, technologies, urls, findings }: Report, places: Places) {
+  constructor(
+    { ports, technologies, urls, findings }: Pick<Report, 'ports' | 'technologies' | 'urls' | 'findings'>,
+    places: Places,
+  ) {
     for (const port of ports) {
       const place = places.of(formatEndpoint(port));
       for (const text of [port.product, port.banner]) this.note(place, 'product', text);

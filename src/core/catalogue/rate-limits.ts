@@ -6,6 +6,8 @@ export const HOURLY_LIMITS = {
   'admin-action': 50,
   /** Writes. Reading, and so watching a scan, is not counted. */
   'api-call': 100,
+  /** Decisions on chosen findings, of which a person makes one every few seconds. */
+  triage: 2000,
   other: 20,
 } as const;
 

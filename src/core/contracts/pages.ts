@@ -9,6 +9,7 @@ export const PAGE_PATHS = [
   '/scanner',
   '/scans',
   '/findings',
+  '/security-findings',
   '/results',
   '/results/:id',
 ] as const;

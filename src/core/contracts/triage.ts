@@ -42,6 +42,8 @@ export const findingFilterSchema = z.strictObject({
   host: z.string().optional(),
   /** In the title or the location. */
   search: z.string().optional(),
+  /** Also searches the description and the asset's name, which takes longer. */
+  full_text: z.boolean().optional(),
   overdue: z.boolean().optional(),
   /** Open, under investigation, or resolved without a test. */
   unsettled: z.boolean().optional(),

@@ -10,7 +10,7 @@ export const DUTIES = {
   // siem
   outbox: async () => (await import('../outbox/duty.js')).outboxDuty,
 
-  // board
+  feeds: async () => (await import('../intel/refresh.js')).feedsDuty,
 
   // compliance
 } satisfies Record<string, () => Promise<Duty>>;

@@ -1,4 +1,5 @@
 import { type Expression, type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
+import { LIMITS } from '../catalogue/limits.js';
 import {
   type Finding,
   type FindingStatus,
@@ -11,10 +12,13 @@ import type { FindingFilter } from '../contracts/triage.js';
 import { contains, countOf, offsetOf, type Page, type Paging } from '../store/paging.js';
 import type { Tables } from '../store/schema.js';
 import { type Database, storable } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { plural } from '../support/text.js';
 import { expireAcceptances } from './acceptances.js';
 import { DAY_MS, dayOf } from './dates.js';
 import { counts, IN_INVENTORY, RANK, SOURCE, UNSETTLED } from './inventory.js';
 import { siteOf } from './location.js';
+import { latestSighting } from './of-scan.js';
 import { getFindings } from './queries.js';
 import { sumOf, talliesOf } from './tallies.js';
 
@@ -22,8 +26,8 @@ type Query = SelectQueryBuilder<Tables, 'findings', { id: string }>;
 
 // An index serves these only while they are spelled just as in its migration.
 const IS_CLOSED = sql`case when status in (${sql.join(OPEN_STATUSES.map((status) => sql.lit(status)))}) then 0 else 1 end`;
-const PRIORITY = [
-  IS_CLOSED,
+/** The order among open findings, the most pressing first. */
+export const URGENCY = [
   RANK,
   sql`threat_rank`,
   sql`may_be_patched`,
@@ -31,8 +35,14 @@ const PRIORITY = [
   sql`substr(title, 1, 50)`,
 ];
 
+// PostgreSQL reads no JSON that spells a NUL or half of a surrogate pair.
+const DESCRIPTION = sql`(select json(replace(replace(flaw, ${'\\u0000'}, ${'\\ufffd'}), ${'\\ud'}, ${'\\uf'})) ->> 'description'
+  from sightings where sightings.id = ${latestSighting('findings.id')})`;
+const HEADLINE = sql`title || ' ' || location`;
+const FULL_TEXT = sql`${HEADLINE} || ' ' || coalesce(asset, '') || ' ' || ${DESCRIPTION}`;
+
 const SORTS: Record<NonNullable<FindingFilter['sort']>, RawBuilder<unknown>[]> = {
-  priority: PRIORITY,
+  priority: [IS_CLOSED, ...URGENCY],
   severity: [RANK],
   first_seen_at: [sql`first_seen_at`],
   title: [sql`lower(title)`],
@@ -66,6 +76,29 @@ export async function pageOfFindings(
   const isTallied = otherConditions(project, filter).length === 0;
   const total = isTallied ? sumOf(await talliesOf(db, project.id), filter) : await countOf(query);
   return { items, total, page, limit };
+}
+
+/** @param atMost The number that the caller has seen, so that nothing is decided of findings that came since. */
+export async function idsToTriage(
+  db: Database,
+  project: Project,
+  filter: FindingFilter,
+  atMost = Number.POSITIVE_INFINITY,
+): Promise<string[]> {
+  await expireAcceptances(db);
+  const most = LIMITS.findingsPerTriage;
+  const rows = await select(db, project, filter)
+    .clearOrderBy()
+    .limit(most + 1)
+    .execute();
+  if (rows.length > most)
+    throw new ParapetError(`At most ${plural(most, 'finding')} can be changed at once. Narrow the filter.`);
+  if (rows.length > atMost) {
+    throw new ParapetError(
+      `The filter matches ${plural(rows.length, 'finding')} by now, so nothing was changed. Look at them again.`,
+    );
+  }
+  return rows.map(({ id }) => id);
 }
 
 async function findingsOf(db: Database, query: Query): Promise<Finding[]> {
@@ -114,7 +147,7 @@ function otherConditions(project: Project, filter: FindingFilter): Expression<Sq
     source &&
       sql<SqlBool>`exists (select 1 from sightings left join sighting_sources tools on tools.sighting_id = sightings.id
         where finding_id = findings.id and lower(${SOURCE}) = lower(${source}) and ${counts('sightings.scan_id')})`,
-    filter.search && contains(sql`title || ' ' || location`, filter.search),
+    filter.search && contains(filter.full_text ? FULL_TEXT : HEADLINE, filter.search),
     filter.unsettled && UNSETTLED,
     filter.overdue && isOverdue(project),
   ];

@@ -6,7 +6,7 @@ import { truncate } from '../support/text.js';
 import { expireAcceptances } from './acceptances.js';
 import { describeFindings, type Shown } from './describe.js';
 import { historyOf } from './history.js';
-import { counts, SOURCE } from './inventory.js';
+import { counts, IN_INVENTORY, SOURCE } from './inventory.js';
 import { findingsOfScan, latestSighting } from './of-scan.js';
 
 /** Each as last seen, with the `change` of the last scan that had something to say of it. In the order given. */
@@ -87,6 +87,20 @@ export async function lastScansOf(db: Database, ids: readonly string[]): Promise
     .where('findings.id', 'in', ['', ...ids])
     .execute();
   return new Map(rows.map(({ id, scan_id }) => [id, scan_id]));
+}
+
+export async function sourcesIn(db: Database, projectId: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom('findings')
+    .innerJoin('sightings', 'sightings.finding_id', 'findings.id')
+    .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
+    .select(SOURCE.as('source'))
+    .distinct()
+    .where('findings.project_id', '=', projectId)
+    .where(IN_INVENTORY)
+    .where(counts('sightings.scan_id'))
+    .execute();
+  return rows.map(({ source }) => source).sort();
 }
 
 export function noSuchFinding(text: string): ParapetError {

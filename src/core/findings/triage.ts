@@ -1,8 +1,9 @@
 import { type HistoryEntry, SEVERITIES } from '../contracts/finding.js';
 import { type Triage, triageSchema } from '../contracts/triage.js';
 import type { FindingRow } from '../store/schema.js';
-import { type Database, now, storable } from '../store/sql.js';
+import { type Database, inChunks, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
+import { groupBy } from '../support/group.js';
 import { validate } from '../support/validate.js';
 import { expireAcceptances } from './acceptances.js';
 import { attach, type Upload } from './attachments.js';
@@ -25,31 +26,37 @@ export async function triage(
   assertSensible(wish);
   await expireAcceptances(db);
 
-  await db.transaction().execute(async (trx) => {
-    for (const id of ids) {
+  await db.transaction().execute((trx) =>
+    inChunks(ids, async (chunk) => {
       const at = now();
-      const finding = await trx
-        .selectFrom('findings')
-        .selectAll()
-        .where('id', '=', id)
-        .executeTakeFirstOrThrow();
-      const changes = [
-        statusChange(finding, wish, at),
-        severityChange(finding, wish),
-        assigneeChange(finding, wish),
-      ];
-      const made: Change[] = changes.filter((change) => change !== undefined);
-      // A reason that explains no change is still something that the person wanted kept.
-      const notes = [made.some(({ note }) => note) ? undefined : wish.reason, wish.note];
-      for (const note of notes) if (note) made.push({ field: 'note', value: null, note });
-
-      for (const { set, ...entry } of made) {
-        if (set) await trx.updateTable('findings').set(set).where('id', '=', id).execute();
-        await addHistory(trx, [id], { ...entry, at, actor });
+      const findings = await trx.selectFrom('findings').selectAll().where('id', 'in', chunk).execute();
+      if (findings.length < new Set(chunk).size)
+        throw new ParapetError('One of the findings is gone, so nothing was changed.', 'not_found');
+      // Thousands of findings make only a few different changes, and each of those is one statement.
+      const planned = findings.map((finding) => ({ id: finding.id, changes: changesOf(finding, wish, at) }));
+      for (const alike of groupBy(planned, ({ changes }) => JSON.stringify(changes)).values()) {
+        const alikeIds = alike.map(({ id }) => id);
+        for (const { set, ...entry } of alike[0]?.changes ?? []) {
+          if (set) await trx.updateTable('findings').set(set).where('id', 'in', alikeIds).execute();
+          await addHistory(trx, alikeIds, { ...entry, at, actor });
+        }
       }
-      await attach(trx, id, uploads, actor);
-    }
-  });
+      if (uploads.length > 0) for (const id of chunk) await attach(trx, id, uploads, actor);
+    }),
+  );
+}
+
+function changesOf(finding: FindingRow, wish: Triage, at: string): Change[] {
+  const changes = [
+    statusChange(finding, wish, at),
+    severityChange(finding, wish),
+    assigneeChange(finding, wish),
+  ];
+  const made: Change[] = changes.filter((change) => change !== undefined);
+  // A reason that explains no change is still something that the person wanted kept.
+  const notes = [made.some(({ note }) => note) ? undefined : wish.reason, wish.note];
+  for (const note of notes) if (note) made.push({ field: 'note', value: null, note });
+  return made;
 }
 
 function assertSensible({ status, until, severity, reason }: Triage): void {
@@ -72,7 +79,6 @@ function statusChange(
   if (status === undefined || (status === finding.status && (until ?? null) === finding.accepted_until))
     return undefined;
   const remark = status === 'resolved' ? 'Not verified' : until && `Until ${until}`;
-  const opened_at = finding.status === 'resolved' ? at : finding.opened_at;
   return {
     field: 'status',
     value: status,
@@ -82,7 +88,7 @@ function statusChange(
       status_reason: storable(reason ?? null),
       verified: 0,
       accepted_until: until ?? null,
-      opened_at,
+      ...(finding.status === 'resolved' && { opened_at: at }),
     },
   };
 }

@@ -17,7 +17,7 @@ const LEAST_SHARE_KEPT = 0.5;
 export async function updateFeed(
   db: Database,
   id: FetchedFeed,
-  { actor, ...fetching }: Fetching & { actor: Actor },
+  { actor, ...fetching }: Fetching & { actor: Pick<Actor, 'name' | 'source'> },
 ): Promise<ReplyOf<'updateFeed'>> {
   let remaining: string | null = null;
   let error: string | null = null;

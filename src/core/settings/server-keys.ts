@@ -44,6 +44,7 @@ export const serverSettingsSchema = z.object({
   limit_scan: hourly('scan'),
   limit_admin_action: hourly('admin-action'),
   limit_api_call: hourly('api-call'),
+  limit_triage: hourly('triage'),
   limit_other: hourly('other'),
 });
 
@@ -58,5 +59,6 @@ export const LIMIT_KEYS = {
   scan: 'limit_scan',
   'admin-action': 'limit_admin_action',
   'api-call': 'limit_api_call',
+  triage: 'limit_triage',
   other: 'limit_other',
 } as const satisfies Record<RateAction, ServerKey>;

@@ -1,7 +1,4 @@
 import { type RawBuilder, sql } from 'kysely';
-import { combine, levelOf, scoreOf } from '../analysis/model.js';
-import { Places } from '../analysis/places.js';
-import { scoreFindings } from '../analysis/score.js';
 import type { ReplyOf, Statistics } from '../contracts/api/index.js';
 import { findingStatusSchema, OPEN_STATUSES } from '../contracts/finding.js';
 import type { Project } from '../contracts/project.js';
@@ -11,9 +8,7 @@ import { listFindings } from '../findings/list.js';
 import { bySeverity, sumOf, talliesOf } from '../findings/tallies.js';
 import { progressOf, shownStatus } from '../scans/queries.js';
 import type { Database } from '../store/sql.js';
-
-/** Beyond so many, further findings no longer move the score. */
-const FINDINGS_SCORED = 50;
+import { FINDINGS_SCORED, riskOf, scoreInProject } from './risk.js';
 
 const RECENT_SCANS_TIMED = 1000;
 
@@ -29,8 +24,7 @@ export async function statisticsOf(db: Database, project: Project): Promise<Stat
 
   // Where no host has answered, a score of 0 would read as clean.
   const hasSubject = assets > 0 || tallies.length > 0;
-  const scored = scoreFindings(worst, new Places({ hosts: [], subdomains: [] }));
-  const points = combine(scored.map((finding) => finding.points));
+  const scored = scoreInProject(worst);
   return {
     total_scans: total,
     active_scans: scansThat(isActive),
@@ -49,8 +43,7 @@ export async function statisticsOf(db: Database, project: Project): Promise<Stat
       findingStatusSchema.options.map((status) => [status, sumOf(tallies, { status: [status] })]),
     ) as Statistics['by_status'],
     total_assets: assets,
-    risk_score: hasSubject ? scoreOf(points) : null,
-    risk_level: hasSubject ? levelOf(points) : null,
+    ...riskOf(hasSubject ? scored : null),
   };
 }
 

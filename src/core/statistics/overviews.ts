@@ -1,8 +1,6 @@
-import { sql } from 'kysely';
 import type { ReplyOf } from '../contracts/api/index.js';
 import { OPEN_STATUSES, SEVERITIES, type Severity } from '../contracts/finding.js';
 import { expireAcceptances } from '../findings/acceptances.js';
-import { DAY_MS, dayOf } from '../findings/dates.js';
 import { IN_INVENTORY, RANK } from '../findings/inventory.js';
 import { bySeverity, sumOf, talliesOf } from '../findings/tallies.js';
 import type { Database } from '../store/sql.js';
@@ -58,44 +56,6 @@ export async function assetOverview(db: Database, projectId: string): Promise<Re
       count: Number(count),
     })),
   };
-}
-
-/** From the findings' histories: each change of status opens one, closes one, or does neither. */
-export async function riskTrends(
-  db: Database,
-  projectId: string,
-  days: number,
-): Promise<ReplyOf<'getRiskTrends'>> {
-  await expireAcceptances(db);
-  const isOpen = sql<number>`case when value in (${sql.join(OPEN_STATUSES)}) then 1 else 0 end`;
-  const wasOpen = sql<number>`lag(${isOpen}, 1, 0) over (partition by finding_id order by at, finding_history.id)`;
-  const changes = db
-    .selectFrom('finding_history')
-    .innerJoin('findings', 'findings.id', 'finding_id')
-    .select([
-      sql<string>`substr(at, 1, 10)`.as('day'),
-      RANK.as('rank'),
-      sql<number>`${isOpen} - ${wasOpen}`.as('change'),
-    ])
-    .where((eb) => eb.and({ project_id: projectId, field: 'status' }))
-    .where(IN_INVENTORY);
-  const rows = await db
-    .selectFrom(changes.as('changes'))
-    .select((eb) => ['day', 'rank', eb.fn.sum('change').as('change')])
-    .groupBy(['day', 'rank'])
-    .execute();
-
-  const trends = Array.from({ length: days }, (_, index) => {
-    const date = dayOf(Date.now() - (days - 1 - index) * DAY_MS);
-    const until = rows.filter(({ day }) => day <= date);
-    const sum = (some: typeof rows): number => some.reduce((total, { change }) => total + Number(change), 0);
-    return {
-      date,
-      open: sum(until),
-      by_severity: bySeverity((_, rank) => sum(until.filter((row) => row.rank === rank))),
-    };
-  });
-  return { trends };
 }
 
 export function openFindings(db: Database, projectId: string) {

@@ -23,6 +23,7 @@ export const ROUTES: Partial<Record<PagePath, PageRoute>> = {
   '/scanner': page('user', () => import('../features/monitor/monitor-page.js')),
   '/scans': page('user', () => import('../features/scans/scans-page.js')),
   '/findings': page('user', () => import('../features/findings/findings-page.js')),
+  '/security-findings': page('user', () => import('../features/findings/security-findings-page.js')),
   '/results': page('user', () => import('../features/results/results-page.js')),
   '/results/:id': page('user', () => import('../features/results/results-page.js')),
 };

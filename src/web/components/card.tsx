@@ -66,6 +66,11 @@ export function StatTile({ label, value, note, icon: Icon }: StatTileProps): Rea
   );
 }
 
+/** For four tiles, or five. */
 export function StatGrid({ children }: { children: ReactNode }): ReactNode {
-  return <div className="grid grid-cols-2 gap-3 lg:grid-cols-4 lg:gap-4">{children}</div>;
+  return (
+    <div className="grid grid-cols-2 gap-3 max-lg:*:odd:last:col-span-2 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-none lg:gap-4">
+      {children}
+    </div>
+  );
 }

@@ -15,6 +15,8 @@ import { rejected, vetNarrative } from './vet.js';
 
 const LARGEST_REPLY_BYTES = 256 * 1024;
 const ATTEMPTS = 3;
+const TRIAL_PROMPT =
+  'This is a test of the connection. Give a summary of one sentence, and no recommendations.';
 
 export interface Narrator {
   model: LanguageModel;
@@ -50,6 +52,13 @@ export async function narrate(analysis: Analysis, report: Report, narrator: Narr
   };
 }
 
+/** Asks as `narrate` does, with nothing of any project. Throws an `OutsideError` if there is no answer. */
+export async function tryModel(trial: Omit<Narrator, 'redactor'>): Promise<void> {
+  const { model, policy } = trial;
+  const answer = await inTime(trial, (signal) => ask(clientOf(model, policy), model, TRIAL_PROMPT, signal));
+  if (answer.trim() === '') throw rejected('is empty');
+}
+
 function clientOf(model: LanguageModel, policy: OutsidePolicy): OutsideClient {
   const limitMs = model.timeoutSeconds * 1000;
   const service = {
@@ -66,7 +75,7 @@ function clientOf(model: LanguageModel, policy: OutsidePolicy): OutsideClient {
 }
 
 function inTime(
-  { model, signal }: Narrator,
+  { model, signal }: Pick<Narrator, 'model' | 'signal'>,
   work: (signal: AbortSignal) => Promise<string>,
 ): Promise<string> {
   const late = new AbortController();

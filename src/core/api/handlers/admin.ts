@@ -44,6 +44,11 @@ export const handlers: Handlers<'admin'> = {
     return settingOf(context, key);
   },
 
+  async testModel({ store, signal }) {
+    const { testModel } = await import('../../analysis/narrative/test-model.js');
+    return testModel(store.db, signal);
+  },
+
   listAudit: async ({ store }, search) => listed('entries', await listAudit(store.db, search)),
 };
 

@@ -1,3 +1,4 @@
+import { refreshOf, scheduleRefresh, startRefresh } from '../../intel/refresh.js';
 import { feedStatuses } from '../../intel/status.js';
 import type { Handlers } from '../context.js';
 
@@ -10,6 +11,10 @@ export const handlers: Handlers<'feeds'> = {
     const { updateFeed } = await import('../../intel/update.js');
     return updateFeed(store.db, feed, { actor, isOffline: offline, signal });
   },
+
+  getFeedRefresh: ({ store }) => refreshOf(store.db),
+  scheduleFeedRefresh: ({ store, actor }, { schedule }) => scheduleRefresh(store.db, actor, schedule),
+  startFeedRefresh: ({ store, actor }) => startRefresh(store.db, actor),
 
   async importFeeds({ store, actor, files = [], signal = NEVER }) {
     const { importFeeds } = await import('../../intel/import.js');

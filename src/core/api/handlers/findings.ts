@@ -1,11 +1,19 @@
+import { audit } from '../../accounts/audit.js';
+import { countAction } from '../../accounts/rate-limits.js';
 import { POC_OUTCOMES } from '../../contracts/api/index.js';
 import { isActive } from '../../contracts/scan.js';
 import { readAttachment, type Upload } from '../../findings/attachments.js';
 import { chooseFinding, chooseFindings } from '../../findings/choose.js';
-import { listFindings, pageOfFindings } from '../../findings/list.js';
+import { idsToTriage, listFindings, pageOfFindings } from '../../findings/list.js';
 import { addManualFinding } from '../../findings/manual.js';
 import { findingsOfScan } from '../../findings/of-scan.js';
-import { getFindingDetail, getFindingInScan, getFindings, lastScansOf } from '../../findings/queries.js';
+import {
+  getFindingDetail,
+  getFindingInScan,
+  getFindings,
+  lastScansOf,
+  sourcesIn,
+} from '../../findings/queries.js';
 import { triage } from '../../findings/triage.js';
 import { chooseProject } from '../../projects/access.js';
 import { chooseScan, getScanEntry } from '../../scans/list.js';
@@ -14,6 +22,7 @@ import type { RetestWish } from '../../scans/start-retest.js';
 import { watchScan } from '../../scans/watch.js';
 import { listed } from '../../store/paging.js';
 import { ParapetError } from '../../support/errors.js';
+import { plural } from '../../support/text.js';
 import { type Handlers, requesterOf, type UserContext } from '../context.js';
 
 export const handlers: Handlers<'findings'> = {
@@ -32,6 +41,10 @@ export const handlers: Handlers<'findings'> = {
     };
   },
 
+  listFindingSources: async ({ store: { db }, actor }, { project }) => ({
+    sources: await sourcesIn(db, (await chooseProject(db, actor, project, 'read')).id),
+  }),
+
   async getFinding({ store: { db }, actor }, { id, project, scan }) {
     if (scan !== undefined) {
       return getFindingInScan(
@@ -44,6 +57,11 @@ export const handlers: Handlers<'findings'> = {
     return getFindingDetail(db, chosen?.id ?? id);
   },
 
+  async assessFinding({ store: { db }, actor }, { id }) {
+    const { assessFinding } = await import('../../findings/assess.js');
+    return assessFinding(db, await chooseFinding(db, actor, id));
+  },
+
   async addFinding({ store: { db }, actor }, { project, attachments, ...finding }) {
     const { id: projectId } = await chooseProject(db, actor, project, 'change');
     const id = await addManualFinding(db, projectId, finding, {
@@ -54,9 +72,25 @@ export const handlers: Handlers<'findings'> = {
   },
 
   async triageFindings({ store: { db }, actor }, { findings, project, attachments, ...wish }) {
+    // Files take room, so the wider limit of triage is not for them.
+    if (attachments?.length) await countAction(db, actor, 'api-call');
     const ids = (await chooseFindings(db, actor, findings, project)).map(({ id }) => id);
     await triage(db, ids, wish, { actor: actor.name, uploads: uploadsOf(attachments) });
     return { findings: await getFindings(db, ids) };
+  },
+
+  async triageMatching({ store: { db }, actor }, { project, filter, at_most, ...wish }) {
+    const chosen = await chooseProject(db, actor, project, 'read');
+    const ids = await idsToTriage(db, chosen, filter, at_most);
+    await triage(db, ids, wish, { actor: actor.name });
+    await audit(
+      db,
+      actor,
+      'finding.triage',
+      chosen.name,
+      `${plural(ids.length, 'finding')}: ${JSON.stringify({ filter, ...wish })}`,
+    );
+    return { count: ids.length };
   },
 
   getAttachment: ({ store, actor }, { id }) => readAttachment(store.db, actor, id),

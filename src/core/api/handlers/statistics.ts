@@ -2,8 +2,9 @@ import type { ReplyOf, Statistics } from '../../contracts/api/index.js';
 import type { Project } from '../../contracts/project.js';
 import { chooseProject } from '../../projects/access.js';
 import { siteFigures, statisticsOf } from '../../statistics/figures.js';
-import { assetOverview, riskTrends, threatOverview } from '../../statistics/overviews.js';
+import { assetOverview, threatOverview } from '../../statistics/overviews.js';
 import { listTargets } from '../../statistics/targets.js';
+import { riskTrends } from '../../statistics/trends.js';
 import { listed, type Paging } from '../../store/paging.js';
 import type { Handlers, UserContext } from '../context.js';
 

@@ -110,6 +110,15 @@ export const ADMIN = {
     input: z.strictObject({ key: idSchema }),
     reply: settingEntrySchema,
   },
+  testModel: {
+    method: 'POST',
+    path: '/api/v1/model/test',
+    summary: 'Ask the language model that is set up for a sentence. Nothing of any project is sent',
+    access: 'admin',
+    isHeavy: true,
+    input: NOTHING,
+    reply: z.object({ ok: z.boolean(), message: z.string() }),
+  },
   listAudit: {
     method: 'GET',
     path: '/api/v1/audit',

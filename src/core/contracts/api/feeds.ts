@@ -17,6 +17,20 @@ export const feedStatusSchema = z.object({
 });
 export type FeedStatus = z.infer<typeof feedStatusSchema>;
 
+export const feedScheduleSchema = z.strictObject({
+  /** Five fields, from the minute to the day of the week. */
+  cron: z.string().trim().max(200),
+  timezone: z.string().max(100).default('UTC'),
+});
+export type FeedSchedule = z.infer<typeof feedScheduleSchema>;
+
+const refreshSchema = z.object({
+  /** Null until an admin sets one. */
+  schedule: feedScheduleSchema.nullable(),
+  is_running: z.boolean(),
+  next_run_at: timestampSchema.nullable(),
+});
+
 export const FEEDS = {
   listFeeds: {
     method: 'GET',
@@ -42,6 +56,30 @@ export const FEEDS = {
       /** NVD is fetched some minutes at a time. While this says what is left, call again. */
       remaining: z.string().nullable(),
     }),
+  },
+  getFeedRefresh: {
+    method: 'GET',
+    path: '/api/v1/feeds/refresh',
+    summary: 'When all feeds are next fetched in the background, and whether that goes on now',
+    access: 'user',
+    input: NOTHING,
+    reply: refreshSchema,
+  },
+  scheduleFeedRefresh: {
+    method: 'PUT',
+    path: '/api/v1/feeds/refresh',
+    summary: 'Have all feeds fetched on a schedule. Null ends that, and stops a refresh that is running',
+    access: 'admin',
+    input: z.strictObject({ schedule: feedScheduleSchema.nullable() }),
+    reply: refreshSchema,
+  },
+  startFeedRefresh: {
+    method: 'POST',
+    path: '/api/v1/feeds/refresh',
+    summary: 'Have all feeds fetched now, in the background',
+    access: 'admin',
+    input: NOTHING,
+    reply: refreshSchema,
   },
   importFeeds: {
     method: 'POST',

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { findingScoreSchema, recommendationSchema } from '../analysis.js';
 import { evidenceSchema, findingChangeSchema, findingDetailSchema, findingSchema } from '../finding.js';
 import { importSummarySchema } from '../report.js';
 import { freshCredentialsSchema } from '../request.js';
@@ -38,6 +39,15 @@ export const FINDINGS = {
     }),
     reply: z.object({ findings: z.array(findingSchema.extend({ scan_id: z.string().nullable() })) }),
   },
+  listFindingSources: {
+    method: 'GET',
+    path: '/api/v1/findings/sources',
+    summary: "The sources of a project's findings: `parapet`, `manual` and the names of tools",
+    access: 'user',
+    isHeavy: true,
+    input: z.strictObject({ project: projectRefSchema }),
+    reply: z.object({ sources: z.array(z.string()) }),
+  },
   getFinding: {
     method: 'GET',
     path: '/api/v1/findings/:id',
@@ -45,6 +55,17 @@ export const FINDINGS = {
     access: 'user',
     input: z.strictObject({ id: idSchema, project: projectRefSchema, scan: idSchema.optional() }),
     reply: findingDetailSchema,
+  },
+  assessFinding: {
+    method: 'GET',
+    path: '/api/v1/findings/:id/assessment',
+    summary: "A finding's risk score while it is open, and its fix for the software that its scan detected",
+    access: 'user',
+    isHeavy: true,
+    input: z.strictObject({ id: idSchema }),
+    reply: findingScoreSchema.extend({
+      fix: recommendationSchema.pick({ action: true, place: true, stack: true, steps: true }).nullable(),
+    }),
   },
   addFinding: {
     method: 'POST',
@@ -61,10 +82,25 @@ export const FINDINGS = {
     path: '/api/v1/findings',
     summary: 'Triage findings, all or none',
     access: 'user',
+    action: 'triage',
     isLarge: true,
     isHeavy: true,
     input: triageSchema.extend({ findings: findingIds, project: projectRefSchema, attachments }),
     reply: z.object({ findings: z.array(findingSchema) }),
+  },
+  triageMatching: {
+    method: 'POST',
+    path: '/api/v1/findings/triage',
+    summary: 'Triage every finding of a project that passes a filter, all or none',
+    access: 'user',
+    isHeavy: true,
+    input: triageSchema.extend({
+      project: projectRefSchema,
+      filter: findingFilterSchema.omit({ sort: true, order: true, limit: true }),
+      /** The number that the caller saw. If more pass the filter by now, none is changed. */
+      at_most: z.int().min(0).optional(),
+    }),
+    reply: z.object({ count: z.int() }),
   },
   getAttachment: {
     method: 'GET',

@@ -23,7 +23,7 @@ import { WARNINGS } from './warnings.js';
 
 export { type SettingEntry, settingEntrySchema } from './admin.js';
 export * from './endpoint.js';
-export type { FeedStatus } from './feeds.js';
+export { type FeedSchedule, type FeedStatus, feedScheduleSchema } from './feeds.js';
 export { POC_OUTCOMES } from './findings.js';
 export { type ProjectEntry, projectEntrySchema } from './projects.js';
 export { type FindingRow, findingRowSchema, type ScanOverview, type StoredReport } from './reports.js';

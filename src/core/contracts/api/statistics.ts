@@ -93,11 +93,16 @@ export const STATISTICS = {
   getRiskTrends: {
     ...figures,
     path: '/api/v1/dashboard/risk-trends',
-    summary: "How many findings were open at the end of each day (UTC), by today's severity",
+    summary:
+      'How many findings were open at the end of each day (UTC), and their risk, as they are rated today',
     isHeavy: true,
     input: inProject.extend({ days: z.int().min(1).max(730).default(30) }),
     reply: z.object({
-      trends: z.array(z.object({ date: daySchema, open: z.int(), by_severity: bySeverity })),
+      trends: z.array(
+        z
+          .object({ date: daySchema, open: z.int(), by_severity: bySeverity })
+          .extend(statisticsSchema.pick({ risk_score: true, risk_level: true }).shape),
+      ),
     }),
   },
   getSiteFigures: {

@@ -1,6 +1,16 @@
-import type { CallName, FindingStatus } from '../../../core/contracts/index.js';
+import type { CallName, FindingStatus, InputOf } from '../../../core/contracts/index.js';
 
 export type Action = FindingStatus | 'severity' | 'assignee' | 'note' | 'retest';
+
+/** Every finding of a project that passes a filter, listed or not. */
+export type Matching = Required<Pick<InputOf<'triageMatching'>, 'project' | 'filter' | 'at_most'>>;
+
+/** What an action is for. */
+export type Subject = string[] | Matching;
+
+export function sizeOf(subject: Subject): number {
+  return Array.isArray(subject) ? subject.length : subject.at_most;
+}
 
 export const ACTIONS: Record<Action, { label: string; key: string }> = {
   open: { label: 'Open', key: 'o' },
@@ -15,4 +25,12 @@ export const ACTIONS: Record<Action, { label: string; key: string }> = {
 };
 
 /** What a triage or a retest makes stale. */
-export const FINDING_CALLS: CallName[] = ['listFindings', 'getFinding', 'getScanOverview', 'diffScans'];
+export const FINDING_CALLS: CallName[] = [
+  'listFindings',
+  'listRecentFindings',
+  'getFinding',
+  'assessFinding',
+  'getStatistics',
+  'getScanOverview',
+  'diffScans',
+];

@@ -12,7 +12,7 @@ import { EvidenceView } from './evidence.js';
 import { FindingFacts } from './finding-facts.js';
 import { FindingHistory } from './finding-history.js';
 
-const PROSE = 'wrap-anywhere whitespace-pre-wrap text-sm';
+export const PROSE = 'wrap-anywhere whitespace-pre-wrap text-sm';
 
 function AttachmentRow({ id, name, size }: Attachment): ReactNode {
   const save = (): void =>
@@ -25,6 +25,39 @@ function AttachmentRow({ id, name, size }: Attachment): ReactNode {
       </button>
       <span className="whitespace-nowrap text-muted">{plural(size, 'byte')}</span>
     </p>
+  );
+}
+
+export function Places({ places }: Pick<FindingDetail, 'places'>): ReactNode {
+  if (places.length < 2) return null;
+  return (
+    <Section title={`Seen at ${plural(places.length, 'place')}`}>
+      <CodeBlock text={places.join('\n')} label="Copy places" />
+    </Section>
+  );
+}
+
+export function References({ references }: Pick<FindingDetail, 'references'>): ReactNode {
+  if (references.length === 0) return null;
+  return (
+    <Section title="References">
+      {[...new Set(references)].map((url) => (
+        <p key={url} className="wrap-anywhere">
+          <OutsideLink url={url} />
+        </p>
+      ))}
+    </Section>
+  );
+}
+
+export function Attachments({ attachments }: Pick<FindingDetail, 'attachments'>): ReactNode {
+  if (attachments.length === 0) return null;
+  return (
+    <Section title="Attachments">
+      {attachments.map((attachment) => (
+        <AttachmentRow key={attachment.id} {...attachment} />
+      ))}
+    </Section>
   );
 }
 
@@ -51,27 +84,9 @@ export function FindingDetails({ finding }: { finding: FindingDetail }): ReactNo
           <p className={PROSE}>{remediation}</p>
         </Section>
       )}
-      {places.length > 1 && (
-        <Section title={`Seen at ${plural(places.length, 'place')}`}>
-          <CodeBlock text={places.join('\n')} label="Copy places" />
-        </Section>
-      )}
-      {references.length > 0 && (
-        <Section title="References">
-          {[...new Set(references)].map((url) => (
-            <p key={url} className="wrap-anywhere">
-              <OutsideLink url={url} />
-            </p>
-          ))}
-        </Section>
-      )}
-      {attachments.length > 0 && (
-        <Section title="Attachments">
-          {attachments.map((attachment) => (
-            <AttachmentRow key={attachment.id} {...attachment} />
-          ))}
-        </Section>
-      )}
+      <Places places={places} />
+      <References references={references} />
+      <Attachments attachments={attachments} />
       {history.length > 0 && (
         <Section title="History">
           <FindingHistory history={history} />

@@ -14,43 +14,58 @@ function Alike({ filter, value }: { filter: string; value: string }): ReactNode 
   );
 }
 
+function joined(...parts: (string | null | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+type FactList = Record<string, ReactNode>;
+
+/** Where the flaw is, and what kind it is. */
+export function technicalFacts(finding: FindingDetail): FactList {
+  const { component, parameter, cvss } = finding;
+  return {
+    Parameter: parameter && <code className="text-xs">{parameter}</code>,
+    Component:
+      component &&
+      joined(
+        component.name,
+        component.version,
+        component.distribution && `built by ${component.distribution}`,
+        component.fixed_version && `fixed in ${component.fixed_version}`,
+      ),
+    Identifiers: joined(...finding.cve, ...finding.cwe.map((id) => `CWE-${id}`)),
+    CVSS: joined(cvss?.toFixed(1), finding.cvss_vector),
+  };
+}
+
+/** What people have decided of it, and how it came to be known. */
+export function handlingFacts(finding: FindingDetail): FactList {
+  const { assignee, due_at, original_severity } = finding;
+  return {
+    'Reported as': original_severity && joined(original_severity, finding.severity_reason),
+    'Accepted until': finding.accepted_until,
+    Reason: finding.status_reason,
+    Assignee: assignee && <Alike filter="assignee" value={assignee} />,
+    Due: due_at && <DueDate day={due_at} />,
+    Check: <Alike filter="check" value={finding.check} />,
+    'Found by': finding.sources.map((source) => <Alike key={source} filter="source" value={source} />),
+    Seen:
+      finding.sightings.length === 1 ? (
+        <TimeAgo at={finding.first_seen_at} />
+      ) : (
+        <>
+          {plural(finding.sightings.length, 'time')}, first <TimeAgo at={finding.first_seen_at} /> and last{' '}
+          <TimeAgo at={finding.last_seen_at} />
+        </>
+      ),
+    ID: <code className="text-xs">{finding.id}</code>,
+  };
+}
+
 export function FindingFacts({ finding }: { finding: FindingDetail }): ReactNode {
-  const { component, cvss, assignee, due_at, original_severity } = finding;
-  const joined = (...parts: (string | null | false | undefined)[]): string =>
-    parts.filter(Boolean).join(' · ');
   return (
     <Facts
-      facts={{
-        Parameter: finding.parameter && <code className="text-xs">{finding.parameter}</code>,
-        Component:
-          component &&
-          joined(
-            component.name,
-            component.version,
-            component.distribution && `built by ${component.distribution}`,
-            component.fixed_version && `fixed in ${component.fixed_version}`,
-          ),
-        Identifiers: joined(...finding.cve, ...finding.cwe.map((id) => `CWE-${id}`)),
-        CVSS: joined(cvss?.toFixed(1), finding.cvss_vector),
-        ...threatFactsOf(finding.threat),
-        'Reported as': original_severity && joined(original_severity, finding.severity_reason),
-        'Accepted until': finding.accepted_until,
-        Reason: finding.status_reason,
-        Assignee: assignee && <Alike filter="assignee" value={assignee} />,
-        Due: due_at && <DueDate day={due_at} />,
-        Check: <Alike filter="check" value={finding.check} />,
-        'Found by': finding.sources.map((source) => <Alike key={source} filter="source" value={source} />),
-        Seen:
-          finding.sightings.length === 1 ? (
-            <TimeAgo at={finding.first_seen_at} />
-          ) : (
-            <>
-              {plural(finding.sightings.length, 'time')}, first <TimeAgo at={finding.first_seen_at} /> and
-              last <TimeAgo at={finding.last_seen_at} />
-            </>
-          ),
-        ID: <code className="text-xs">{finding.id}</code>,
-      }}
+      facts={{ ...technicalFacts(finding), ...threatFactsOf(finding.threat), ...handlingFacts(finding) }}
     />
   );
 }

@@ -3,14 +3,18 @@ import { Link } from 'react-router-dom';
 import type { HistoryEntry } from '../../../core/contracts/index.js';
 import { TimeAgo } from '../../components/time.js';
 
-function deedOf({ field, value }: HistoryEntry): string {
+/** An entry of the history, or a time that a source saw the finding. */
+export type Happening = Omit<HistoryEntry, 'field'> & { field: HistoryEntry['field'] | 'sighting' };
+
+function deedOf({ field, value }: Happening): string {
+  if (field === 'sighting') return 'saw it';
   if (field === 'note') return 'added a note';
   if (field === 'attachment') return `attached ${value}`;
   if (field === 'assignee') return `assigned it to ${value ?? 'nobody'}`;
   return `set the ${field} to ${value?.replaceAll('_', ' ')}`;
 }
 
-export function FindingHistory({ history }: { history: HistoryEntry[] }): ReactNode {
+export function FindingHistory({ history }: { history: Happening[] }): ReactNode {
   return (
     <ol className="ml-1 flex flex-col-reverse gap-3 border-l pl-4">
       {history.map((entry, index) => (

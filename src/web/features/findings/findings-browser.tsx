@@ -1,5 +1,5 @@
 import { Keyboard, SearchX } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ComponentType, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { FindingRow } from '../../../core/contracts/index.js';
 import { Button, IconButton } from '../../components/button.js';
@@ -11,10 +11,10 @@ import type { TableHandle } from '../../components/virtual-table.js';
 import { formatNumber, plural } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
 import { ActionBar } from './action-bar.js';
-import { ACTIONS, type Action } from './actions.js';
+import { ACTIONS, type Action, type Matching, sizeOf } from './actions.js';
 import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';
 import { FilterBar } from './filter-bar.js';
-import { FindingsTable } from './findings-table.js';
+import { type ColumnsOf, FindingsTable } from './findings-table.js';
 import { ShortcutsDialog } from './shortcuts-dialog.js';
 import { useCursor } from './use-cursor.js';
 import { useSelection } from './use-selection.js';
@@ -23,9 +23,11 @@ import { useTriage } from './use-triage.js';
 
 const FindingDrawer = onDemand(async () => (await import('./finding-drawer.js')).FindingDrawer);
 
-interface FindingsBrowserProps {
+export interface FindingsBrowserProps<Row> {
   /** Those that pass the filter. */
-  rows: readonly FindingRow[];
+  rows: readonly Row[];
+  /** Where the rows are one page: all that they are a page of. */
+  matching?: Matching;
   /** Of every page. Undefined until it is known. */
   total: number | undefined;
   filter: Filter;
@@ -34,6 +36,10 @@ interface FindingsBrowserProps {
   showsChange?: boolean;
   canRetest: boolean;
   moreFilters?: ReactNode;
+  columnsOf?: ColumnsOf<Row>;
+  /** In place of the drawer. */
+  Viewer?: ComponentType<{ id: string; onClose: () => void }>;
+  noMatchTitle?: string;
   /** In place of the rows, while they load or if they could not. */
   standIn?: ReactNode;
   /** Where there are none, and no filter is to blame. */
@@ -42,13 +48,14 @@ interface FindingsBrowserProps {
 }
 
 /** The filters, table, drawer, keys and triage of any list of findings. */
-export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
+export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserProps<Row>): ReactNode {
   const { rows, total, filter, scanId, showsChange = false, canRetest } = props;
+  const { Viewer = FindingDrawer, noMatchTitle = 'No finding matches these filters' } = props;
   const [query, change] = useQueryString();
   const table = useRef<TableHandle>(null);
   const search = useRef<HTMLInputElement>(null);
   const [isHelping, setHelping] = useState(false);
-  const selection = useSelection(rows);
+  const selection = useSelection(rows, props.matching);
   const cursor = useCursor(rows, table);
   const { openId } = cursor;
   const triage = useTriage(() => openId || selection.clear());
@@ -58,7 +65,7 @@ export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
   const act = (action: Action): void => {
     if (action === 'retest' && !canRetest) return;
     const one = openId ?? (isSelecting ? undefined : marked?.id);
-    triage.act(action, one ? [one] : selection.ids);
+    triage.act(action, one ? [one] : selection.subject);
   };
   // The box must have the focus before the next letter comes, or that letter would triage.
   const startSearch = (): void => {
@@ -91,7 +98,7 @@ export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
   );
 
   const noMatch = (
-    <EmptyState icon={SearchX} title="No finding matches these filters">
+    <EmptyState icon={SearchX} title={noMatchTitle}>
       <Button onClick={() => change(NO_FILTERS)}>Clear filters</Button>
     </EmptyState>
   );
@@ -102,9 +109,14 @@ export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
         {isSelecting ? (
           <>
             <span className="mr-2 font-medium text-sm tabular-nums">
-              {formatNumber(selection.ids.length)} selected
+              {formatNumber(sizeOf(selection.subject))} selected
             </span>
-            <ActionBar canRetest={canRetest} onAction={act} />
+            <ActionBar canRetest={canRetest && Array.isArray(selection.subject)} onAction={act} />
+            {selection.widen && (
+              <Button variant="ghost" className="text-accent!" onClick={selection.widen}>
+                Select all {formatNumber(total ?? 0)} that match
+              </Button>
+            )}
             <Button variant="ghost" onClick={selection.clear}>
               Select none
             </Button>
@@ -131,6 +143,7 @@ export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
         <FindingsTable
           ref={table}
           rows={rows}
+          columnsOf={props.columnsOf}
           filter={filter}
           selection={selection}
           cursor={cursor.index}
@@ -140,7 +153,7 @@ export function FindingsBrowser(props: FindingsBrowserProps): ReactNode {
       )}
       {props.footer}
       {openId && (
-        <FindingDrawer
+        <Viewer
           id={openId}
           scanId={scanId}
           title={rows.find(({ id }) => id === openId)?.title}

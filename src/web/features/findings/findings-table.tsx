@@ -12,8 +12,14 @@ import { ChangeBadge, DueDate, StatusBadge } from './badges.js';
 import type { Filter, Sort } from './filter.js';
 import type { Selection } from './use-selection.js';
 
-interface FindingsTableProps {
-  rows: readonly FindingRow[];
+/** Makes a list's columns, with those that every list has. The boxes to tick come before them. */
+export type ColumnsOf<Row> = (
+  common: Record<'severity' | 'finding' | 'status', Column<Row>>,
+) => Column<Row>[];
+
+interface FindingsTableProps<Row> {
+  rows: readonly Row[];
+  columnsOf: ColumnsOf<Row> | undefined;
   filter: Filter;
   selection: Selection;
   cursor: number;
@@ -22,15 +28,16 @@ interface FindingsTableProps {
   ref: Ref<TableHandle>;
 }
 
-export function FindingsTable({
+export function FindingsTable<Row extends FindingRow>({
   rows,
+  columnsOf,
   filter,
   selection,
   cursor,
   showsChange,
   onOpen,
   ref,
-}: FindingsTableProps): ReactNode {
+}: FindingsTableProps<Row>): ReactNode {
   const [query, change] = useQueryString();
 
   function sortable(name: string, sort: Sort): Pick<Column<FindingRow>, 'name' | 'head' | 'sorted'> {
@@ -51,32 +58,32 @@ export function FindingsTable({
   }
 
   const count = selection.ids.length;
-  const columns: Column<FindingRow>[] = [
-    {
-      name: 'Selected',
-      className: 'w-10',
-      head: (
-        <Checkbox
-          aria-label="Select all"
-          checked={count > 0 && (count === rows.length || 'indeterminate')}
-          onCheckedChange={selection.toggleAll}
-        />
-      ),
-      cell: ({ id, title }) => (
-        <Checkbox
-          aria-label={`Select ${title}`}
-          className="*:after:absolute *:after:-inset-3"
-          checked={selection.has(id)}
-          onCheckedChange={() => selection.toggle(id)}
-        />
-      ),
-    },
-    {
+  const ticks: Column<Row> = {
+    name: 'Selected',
+    className: 'w-10',
+    head: (
+      <Checkbox
+        aria-label="Select all"
+        checked={count > 0 && (count === rows.length || 'indeterminate')}
+        onCheckedChange={selection.toggleAll}
+      />
+    ),
+    cell: ({ id, title }) => (
+      <Checkbox
+        aria-label={`Select ${title}`}
+        className="*:after:absolute *:after:-inset-3"
+        checked={selection.has(id)}
+        onCheckedChange={() => selection.toggle(id)}
+      />
+    ),
+  };
+  const common: Parameters<ColumnsOf<Row>>[0] = {
+    severity: {
       ...sortable('Severity', 'severity'),
       className: 'w-25 max-sm:hidden',
       cell: ({ severity }) => <SeverityBadge severity={severity} />,
     },
-    {
+    finding: {
       ...sortable('Finding', 'title'),
       cell: (finding) => (
         <>
@@ -101,11 +108,14 @@ export function FindingsTable({
         </>
       ),
     },
-    {
+    status: {
       ...sortable('Status', 'status'),
       className: 'w-38 max-sm:hidden',
       cell: (finding) => <StatusBadge {...finding} />,
     },
+  };
+  const columns: Column<Row>[] = columnsOf?.(common) ?? [
+    ...Object.values(common),
     showsChange
       ? {
           name: 'Change',
@@ -125,7 +135,7 @@ export function FindingsTable({
   ];
 
   const onClick = (event: MouseEvent, index: number): void => {
-    const isOnControl = event.target instanceof Element && event.target.closest('button');
+    const isOnControl = event.target instanceof Element && event.target.closest('button, [data-leaves]');
     const wantsNewTab = event.metaKey || event.ctrlKey || event.shiftKey;
     if (!isOnControl && !wantsNewTab) onOpen(index);
   };
@@ -134,7 +144,7 @@ export function FindingsTable({
       ref={ref}
       label="Findings"
       items={rows}
-      columns={columns}
+      columns={[ticks, ...columns]}
       rowHeight={57}
       rowProps={({ id }, index) => ({
         'aria-current': index === cursor || undefined,

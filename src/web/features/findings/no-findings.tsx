@@ -54,7 +54,7 @@ export function NoFindings({ showsAll }: { showsAll: boolean }): ReactNode {
       title={showsAll ? 'No findings' : 'No open findings'}
       text="That holds only for what was tested. Each scan's coverage says what was not."
     >
-      {!showsAll && <ButtonLink to="/findings?status=all">Show closed findings</ButtonLink>}
+      {!showsAll && <ButtonLink to="?status=all">Show closed findings</ButtonLink>}
       <ButtonLink to="/scans">See the scans</ButtonLink>
     </EmptyState>
   );

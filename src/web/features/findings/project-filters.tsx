@@ -1,9 +1,33 @@
 import { AlarmClock, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
+import { FilterMenu } from '../../components/filters.js';
 import { sentenceCase } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
+import { useProject } from '../projects/current-project.js';
 import { EXACT_FILTERS } from './filter.js';
+import { nameOfSource } from './names.js';
+
+function SourceFilter(): ReactNode {
+  const [query, change] = useQueryString();
+  const { data } = useCall(
+    'listFindingSources',
+    { project: useProject().project.id },
+    { refetchOnWindowFocus: false },
+  );
+  const source = query.get('source');
+  const chosen = source ? [source] : [];
+  return (
+    <FilterMenu
+      label="Source"
+      options={[...new Set([...(data?.sources ?? []), ...chosen])]}
+      nameOf={nameOfSource}
+      chosen={chosen}
+      onChange={(sources) => change({ source: sources.find((each) => each !== source) ?? null, page: null })}
+    />
+  );
+}
 
 /** Those that a link has set show as chips, to be taken off. */
 export function ProjectFilters(): ReactNode {
@@ -11,6 +35,7 @@ export function ProjectFilters(): ReactNode {
   const isOverdue = query.get('overdue') === 'true';
   return (
     <>
+      <SourceFilter />
       <Button
         icon={AlarmClock}
         aria-pressed={isOverdue}
@@ -19,7 +44,7 @@ export function ProjectFilters(): ReactNode {
       >
         Overdue
       </Button>
-      {EXACT_FILTERS.filter((name) => query.get(name)).map((name) => (
+      {EXACT_FILTERS.filter((name) => name !== 'source' && query.get(name)).map((name) => (
         <Button key={name} title="Remove this filter" onClick={() => change({ [name]: null, page: null })}>
           <span className="text-muted">{sentenceCase(name)}:</span>{' '}
           <span className="max-w-40 truncate">{query.get(name)}</span>

@@ -1,5 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import { type InputOf, LIMITS, SEVERITIES, type Triage } from '../../../core/contracts/index.js';
+import {
+  FINDING_STATUSES,
+  type InputOf,
+  LIMITS,
+  SEVERITIES,
+  type Triage,
+} from '../../../core/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
@@ -9,6 +15,9 @@ import { today } from './badges.js';
 export type Wish = Omit<InputOf<'triageFindings'>, 'findings'>;
 
 const TITLES = {
+  open: 'Mark as Open',
+  investigating: 'Mark as Investigating',
+  resolved: 'Mark as Resolved',
   false_positive: 'Mark as False Positive',
   accepted: 'Accept the Risk',
   severity: 'Change Severity',
@@ -16,7 +25,7 @@ const TITLES = {
   note: 'Add a Note',
 };
 
-export type Question = keyof typeof TITLES;
+type Question = keyof typeof TITLES;
 
 function Reason({ isRequired }: { isRequired?: boolean }): ReactNode {
   return (
@@ -93,7 +102,7 @@ export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDia
           <Input type="date" name="until" required min={today()} max="9999-12-31" />
         </Field>
       )}
-      {(question === 'accepted' || question === 'false_positive') && <Reason />}
+      {FINDING_STATUSES.some((status) => status === question) && <Reason />}
       {question === 'severity' && <SeverityFields />}
       {question === 'assignee' && (
         <Field label="Assignee" hint="A name or an e-mail address. Empty assigns it to nobody.">

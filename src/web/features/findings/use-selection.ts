@@ -1,22 +1,40 @@
 import { useMemo, useState } from 'react';
+import type { Matching, Subject } from './actions.js';
 
 export interface Selection {
   /** Only of the rows that are listed, so that a filter never hides what an action would change. */
   ids: string[];
+  /** The ids, unless the selection was widened. */
+  subject: Subject;
   has: (id: string) => boolean;
   toggle: (id: string) => void;
   toggleAll: () => void;
+  /** Undefined unless every listed row is selected, and other pages have more. */
+  widen: (() => void) | undefined;
   clear: () => void;
 }
 
-export function useSelection(rows: readonly { id: string }[]): Selection {
-  const [marked, setMarked] = useState<ReadonlySet<string>>(new Set());
-  const ids = useMemo(() => rows.map(({ id }) => id).filter((id) => marked.has(id)), [rows, marked]);
+interface Marks {
+  ids: ReadonlySet<string>;
+  /** As it was when the user chose it. */
+  matching?: Matching;
+}
+
+export function useSelection(rows: readonly { id: string }[], matching?: Matching): Selection {
+  const [marks, setMarks] = useState<Marks>({ ids: new Set() });
+  const ids = useMemo(() => rows.map(({ id }) => id).filter((id) => marks.ids.has(id)), [rows, marks]);
+  const mark = (marked: string[]): void => setMarks({ ids: new Set(marked) });
+  const hasAllRows = ids.length > 0 && ids.length === rows.length;
+  const isSameFilter = JSON.stringify(marks.matching?.filter) === JSON.stringify(matching?.filter);
+  const widened = hasAllRows && isSameFilter ? marks.matching : undefined;
+  const canWiden = hasAllRows && !widened && matching && matching.at_most > ids.length;
   return {
     ids,
-    has: (id) => marked.has(id),
-    toggle: (id) => setMarked(new Set(marked.has(id) ? ids.filter((other) => other !== id) : [...ids, id])),
-    toggleAll: () => setMarked(new Set(ids.length > 0 ? [] : rows.map(({ id }) => id))),
-    clear: () => setMarked(new Set()),
+    subject: widened ?? ids,
+    has: (id) => marks.ids.has(id),
+    toggle: (id) => mark(marks.ids.has(id) ? ids.filter((other) => other !== id) : [...ids, id]),
+    toggleAll: () => mark(ids.length > 0 ? [] : rows.map(({ id }) => id)),
+    widen: canWiden ? () => setMarks({ ...marks, matching }) : undefined,
+    clear: () => mark([]),
   };
 }

@@ -6,8 +6,8 @@ import { useRefresh } from '../../api/hooks.js';
 import { onDemand } from '../../components/on-demand.js';
 import { toast, toastError } from '../../components/toast.js';
 import { plural } from '../../support/format.js';
-import { type Action, FINDING_CALLS } from './actions.js';
-import { type Question, TriageDialog, type Wish } from './triage-dialog.js';
+import { type Action, FINDING_CALLS, type Subject, sizeOf } from './actions.js';
+import { TriageDialog, type Wish } from './triage-dialog.js';
 
 const RetestDialog = onDemand(async () => (await import('../retest/retest-dialog.js')).RetestDialog);
 
@@ -19,57 +19,67 @@ function withTriage(rows: FindingRow[], triaged: Finding[]): FindingRow[] {
   });
 }
 
+async function carryOut(subject: Subject, wish: Wish): Promise<{ count: number; findings: Finding[] }> {
+  if (!Array.isArray(subject)) {
+    const { attachments: _, ...decision } = wish;
+    return { ...(await call('triageMatching', { ...decision, ...subject })), findings: [] };
+  }
+  const { findings } = await call('triageFindings', { ...wish, findings: subject });
+  return { count: findings.length, findings };
+}
+
 /** Carries out an action on findings, at once or after a question. `dialog` is to be rendered. */
-export function useTriage(onDone: () => void): {
-  act: (action: Action, ids: string[]) => void;
+export function useTriage(onDone?: () => void): {
+  act: (action: Action, subject: Subject) => void;
   dialog: ReactNode;
 } {
   const client = useQueryClient();
   const refresh = useRefresh();
-  const [asked, setAsked] = useState<{ action: Question | 'retest'; ids: string[] }>();
+  const [asked, setAsked] = useState<{ action: Action; subject: Subject }>();
   const close = (): void => setAsked(undefined);
   const triage = useMutation({
-    mutationFn: async ({ ids, wish }: { ids: string[]; wish: Wish | Promise<Wish> }) =>
-      call('triageFindings', { ...(await wish), findings: ids }),
-    onSuccess: ({ findings }, { wish }) => {
+    mutationFn: async ({ subject, wish }: { subject: Subject; wish: Wish | Promise<Wish> }) =>
+      carryOut(subject, await wish),
+    onSuccess: ({ count, findings }, { wish }) => {
       // Reading a large scan again takes a while, and its rows should not wait for that.
       client.setQueriesData<{ findings: FindingRow[] }>(
         { queryKey: ['getScanOverview'] },
         (overview) => overview && { ...overview, findings: withTriage(overview.findings, findings) },
       );
       void refresh(...FINDING_CALLS);
-      const [first, second] = findings;
       toast({
         title: 'Triage Saved',
-        text: second ? `${plural(findings.length, 'finding')} changed` : first?.title,
+        text: (count === 1 && findings[0]?.title) || `${plural(count, 'finding')} changed`,
       });
       if (wish instanceof Promise) close();
-      onDone();
+      onDone?.();
     },
     onError: (error, { wish }) => {
       if (!(wish instanceof Promise)) toastError('Triage Failed', error);
     },
   });
 
-  function act(action: Action, ids: string[]): void {
-    if (ids.length === 0) return;
+  function act(action: Action, subject: Subject): void {
+    const isListed = Array.isArray(subject);
+    if (sizeOf(subject) === 0 || (action === 'retest' && !isListed)) return;
     triage.reset();
-    if (action === 'open' || action === 'investigating' || action === 'resolved')
-      triage.mutate({ ids, wish: { status: action } });
-    else setAsked({ action, ids });
+    // One key must not change findings that are not even in view.
+    if (isListed && (action === 'open' || action === 'investigating' || action === 'resolved'))
+      triage.mutate({ subject, wish: { status: action } });
+    else setAsked({ action, subject });
   }
 
   if (!asked) return { act, dialog: null };
-  const { action, ids } = asked;
+  const { action, subject } = asked;
   const dialog =
     action === 'retest' ? (
-      <RetestDialog findings={ids} onClose={close} />
+      Array.isArray(subject) && <RetestDialog findings={subject} onClose={close} />
     ) : (
       <TriageDialog
         question={action}
-        count={ids.length}
+        count={sizeOf(subject)}
         action={triage}
-        onSubmit={(wish) => triage.mutate({ ids, wish })}
+        onSubmit={(wish) => triage.mutate({ subject, wish })}
         onClose={close}
       />
     );

@@ -5,6 +5,7 @@ import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { toast } from '../../components/toast.js';
 import { plural } from '../../support/format.js';
+import { FixSteps } from './fix-steps.js';
 import { RetestResult, VERDICTS } from './retest-result.js';
 import { startRetest, useRetest } from './use-retest.js';
 
@@ -30,16 +31,7 @@ export function FixDialog({ recommendation, findings, canRetest, onClose }: FixD
   return (
     <Dialog shape="lg" title={`Fix: ${action}`} description={where} onClose={onClose}>
       <div className="flex flex-col gap-4">
-        <ol className="flex flex-col gap-2.5 text-sm">
-          {steps.map((step, index) => (
-            <li key={step} className="flex gap-2.5">
-              <span className="grid size-5 shrink-0 place-items-center rounded-full bg-accent-soft font-medium text-accent text-xs">
-                {index + 1}
-              </span>
-              <span className="wrap-anywhere min-w-0 whitespace-pre-wrap">{step}</span>
-            </li>
-          ))}
-        </ol>
+        <FixSteps steps={steps} />
         {canRetest && state.phase === 'idle' && (
           <p className="text-muted text-sm">
             Parapet changes nothing on the target. Once you have made the change, verify it: that retests{' '}

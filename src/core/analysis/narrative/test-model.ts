@@ -1,0 +1,23 @@
+import type { ReplyOf } from '../../contracts/api/index.js';
+import { OutsideError } from '../../outside/errors.js';
+import { readSettings } from '../../settings/settings.js';
+import type { Database } from '../../store/sql.js';
+import { ParapetError } from '../../support/errors.js';
+import { configuredModel, describeModel } from './language-model.js';
+import { tryModel } from './narrate.js';
+
+export async function testModel(
+  db: Database,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<ReplyOf<'testModel'>> {
+  try {
+    const model = await configuredModel(db);
+    if (!model) return { ok: false, message: 'No language model is set up.' };
+    const policy = { isOffline: false, allowRestricted: (await readSettings(db)).allow_restricted };
+    await tryModel({ model, policy, signal });
+    return { ok: true, message: `${describeModel(model)} answered.` };
+  } catch (error) {
+    if (!(error instanceof OutsideError || error instanceof ParapetError)) throw error;
+    return { ok: false, message: error.message };
+  }
+}

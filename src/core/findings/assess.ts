@@ -1,0 +1,32 @@
+import { scoreOf } from '../analysis/model.js';
+import { Places } from '../analysis/places.js';
+import { recommend } from '../analysis/recommend.js';
+import { asOpen, scoreFindings } from '../analysis/score.js';
+import { Stacks } from '../analysis/stack.js';
+import type { ReplyOf } from '../contracts/api/index.js';
+import type { Finding } from '../contracts/finding.js';
+import { observationsOf } from '../scans/report.js';
+import { scoreInProject } from '../statistics/risk.js';
+import type { Database } from '../store/sql.js';
+import type { ChosenFinding } from './choose.js';
+import { getFindings, lastScansOf, noSuchFinding } from './queries.js';
+
+type Assessment = ReplyOf<'assessFinding'>;
+
+export async function assessFinding(db: Database, { id }: ChosenFinding): Promise<Assessment> {
+  const [scored] = scoreInProject((await getFindings(db, [id])).map(asOpen));
+  if (!scored) throw noSuchFinding(id);
+  const { finding, points, difficulty, explanation } = scored;
+  return { finding: id, score: scoreOf(points), difficulty, explanation, fix: await fixOf(db, finding) };
+}
+
+/** For the software that its own proof shows, and that the last scan to see it detected at its place. */
+async function fixOf(db: Database, finding: Finding): Promise<Assessment['fix']> {
+  const scanId = (await lastScansOf(db, [finding.id])).get(finding.id);
+  const ports = scanId ? await observationsOf(db, scanId, 'port') : [];
+  const technologies = scanId ? await observationsOf(db, scanId, 'technology') : [];
+  const places = new Places({ hosts: [], subdomains: [] });
+  const stacks = new Stacks({ ports, technologies, urls: [], findings: [finding] }, places);
+  const [fix] = recommend(scoreFindings([finding], places), stacks);
+  return fix ? { action: fix.action, place: fix.place, stack: fix.stack, steps: fix.steps } : null;
+}

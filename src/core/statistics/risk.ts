@@ -1,0 +1,22 @@
+import { combine, levelOf, type Rating, scoreOf } from '../analysis/model.js';
+import { Places } from '../analysis/places.js';
+import { type Scored, scoreFindings } from '../analysis/score.js';
+import type { Statistics } from '../contracts/api/index.js';
+import type { Finding } from '../contracts/finding.js';
+
+/** Beyond so many, further findings no longer move the score. */
+export const FINDINGS_SCORED = 50;
+
+export type Risk = Pick<Statistics, 'risk_score' | 'risk_level'>;
+
+/** Scores findings by what their project knows, apart from any one scan. */
+export function scoreInProject(findings: readonly Finding[]): Scored[] {
+  return scoreFindings(findings, new Places({ hosts: [], subdomains: [] }));
+}
+
+/** @param ratings Null where there is nothing to judge. */
+export function riskOf(ratings: readonly Rating[] | null): Risk {
+  if (!ratings) return { risk_score: null, risk_level: null };
+  const points = combine(ratings.map((rating) => rating.points).sort((a, b) => b - a));
+  return { risk_score: scoreOf(points), risk_level: levelOf(points) };
+}

@@ -1,0 +1,138 @@
+import { RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type FindingDetail, OPEN_STATUSES, threatFactsOf } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Button } from '../../components/button.js';
+import { Meter } from '../../components/charts/meter.js';
+import { CodeBlock } from '../../components/copy.js';
+import { Facts, Section } from '../../components/facts.js';
+import { SEVERITY_LOOKS } from '../../components/severity.js';
+import { Loaded } from '../../components/states.js';
+import { sentenceCase } from '../../support/format.js';
+import { useProject } from '../projects/current-project.js';
+import { FixSteps } from '../retest/fix-steps.js';
+import { ActionBar } from './action-bar.js';
+import type { Action } from './actions.js';
+import { AssetLink } from './asset-link.js';
+import { EvidenceView } from './evidence.js';
+import { Attachments, Places, PROSE, References } from './finding-details.js';
+import { handlingFacts, technicalFacts } from './finding-facts.js';
+import { FindingHistory, type Happening } from './finding-history.js';
+
+const SIGHTINGS_SHOWN = 50;
+
+interface PanelProps {
+  finding: FindingDetail;
+  onAction: (action: Action) => void;
+}
+
+export function Overview({ finding, onAction }: PanelProps): ReactNode {
+  const { description, location } = finding;
+  return (
+    <>
+      {description && <p className={PROSE}>{description}</p>}
+      <Facts
+        facts={{ Asset: <AssetLink finding={finding} />, Location: location, ...handlingFacts(finding) }}
+      />
+      <div className="flex flex-wrap gap-2">
+        <ActionBar canRetest={false} onAction={onAction} />
+      </div>
+    </>
+  );
+}
+
+export function Technical({ finding }: PanelProps): ReactNode {
+  return (
+    <>
+      <CodeBlock text={finding.location} label="Copy location" />
+      <Facts facts={{ Confidence: sentenceCase(finding.confidence), ...technicalFacts(finding) }} />
+      <Section title="Proof">
+        <EvidenceView evidence={finding.evidence} subject={finding} />
+      </Section>
+      <Places places={finding.places} />
+      <Attachments attachments={finding.attachments} />
+    </>
+  );
+}
+
+export function Mitigation({ finding: { id, remediation, step }, onAction }: PanelProps): ReactNode {
+  const assessment = useCall('assessFinding', { id });
+  const canRetest = useProject().project.can_change && step !== null;
+  return (
+    <>
+      <Loaded query={assessment} what="the fix">
+        {({ fix }) => (
+          <>
+            {fix && (
+              <Section title={fix.action}>
+                {fix.stack.length > 0 && <p className="text-muted">Written for {fix.stack.join(', ')}.</p>}
+                <FixSteps steps={fix.steps} />
+              </Section>
+            )}
+            {remediation && !fix?.steps.includes(remediation) && (
+              <Section title="The source's advice">
+                <p className={PROSE}>{remediation}</p>
+              </Section>
+            )}
+            {!fix && !remediation && <p className="text-muted text-sm">This finding calls for no fix.</p>}
+          </>
+        )}
+      </Loaded>
+      {canRetest && (
+        <Button icon={RefreshCw} className="self-start" onClick={() => onAction('retest')}>
+          Verify Fix
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function Intelligence({ finding }: PanelProps): ReactNode {
+  const { id, cve, cvss, severity, status, threat, exploit_available } = finding;
+  const assessment = useCall('assessFinding', { id });
+  const { KEV, EPSS } = threatFactsOf(threat);
+  const silence = cve.length > 0 ? 'Not in the data that is loaded' : 'Does not apply without a CVE';
+  return (
+    <Loaded query={assessment} what="the assessment">
+      {({ score, explanation, difficulty }) => (
+        <>
+          <Section
+            title={`Risk score ${score.toFixed(1)} of 10${OPEN_STATUSES.includes(status) ? '' : ', if it were open'}`}
+          >
+            <Meter label="Risk score" value={score} max={10} colour={SEVERITY_LOOKS[severity].colour} />
+            <p className="text-muted">{explanation}</p>
+          </Section>
+          <Facts
+            facts={{
+              CVE: cve.join(', '),
+              CVSS: cvss?.toFixed(1) ?? 'None was reported',
+              Difficulty: difficulty
+                ? `${sentenceCase(difficulty)}, by its CVSS vector`
+                : 'Unknown without a CVSS vector',
+              Exploit: exploit_available ? 'Known to exist' : 'None is known',
+              KEV: KEV ?? silence,
+              EPSS: EPSS ?? silence,
+            }}
+          />
+          <References references={finding.references} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function Timeline({ finding: { history, sightings } }: PanelProps): ReactNode {
+  // One that opened or reopened the finding is in its history already.
+  const again = sightings.filter(({ at }) => !history.some((entry) => entry.at === at));
+  const seen = again.slice(-SIGHTINGS_SHOWN).map(({ at, source, scan_id }): Happening => {
+    return { at, actor: source, field: 'sighting', value: null, note: null, scan_id };
+  });
+  return (
+    <Section title="Newest first">
+      <FindingHistory history={[...history, ...seen].sort((a, b) => a.at.localeCompare(b.at))} />
+      {again.length > seen.length && (
+        <p className="text-muted">Only the last {SIGHTINGS_SHOWN} sightings are listed.</p>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,117 @@
+import { Bug, CircleCheck, CircleDot, OctagonAlert, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Finding } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Button } from '../../components/button.js';
+import { StatGrid, StatTile } from '../../components/card.js';
+import { onDemand } from '../../components/on-demand.js';
+import { Page } from '../../components/page.js';
+import { TimeAgo } from '../../components/time.js';
+import { formatNumber } from '../../support/format.js';
+import { useQueryString } from '../../support/query.js';
+import { useProject } from '../projects/current-project.js';
+import { DownloadReport } from '../results/download-report.js';
+import { AssetLink } from './asset-link.js';
+import type { ColumnsOf } from './findings-table.js';
+import { nameOfSource } from './names.js';
+import { LatestScan } from './no-findings.js';
+import { ProjectFindings } from './project-findings.js';
+
+const FindingDialog = onDemand(async () => (await import('./finding-dialog.js')).FindingDialog);
+
+function Figures(): ReactNode {
+  const { data, isError } = useCall('getStatistics', { project: useProject().project.id });
+  const shown = (count: number | undefined): string | undefined => {
+    if (count !== undefined) return formatNumber(count);
+    return isError ? '–' : undefined;
+  };
+  const investigated = data && `${formatNumber(data.by_status.investigating)} under investigation`;
+  return (
+    <StatGrid>
+      <StatTile label="Total" icon={Bug} value={shown(data?.total_findings)} note="Of every status" />
+      <StatTile
+        label="Critical"
+        icon={OctagonAlert}
+        value={shown(data?.open_by_severity.critical)}
+        note="Still open"
+      />
+      <StatTile
+        label="High"
+        icon={TriangleAlert}
+        value={shown(data?.open_by_severity.high)}
+        note="Still open"
+      />
+      <StatTile label="Open" icon={CircleDot} value={shown(data?.open_findings)} note={investigated} />
+      <StatTile
+        label="Resolved"
+        icon={CircleCheck}
+        value={shown(data?.by_status.resolved)}
+        note="By a test or a person"
+      />
+    </StatGrid>
+  );
+}
+
+function DetailsButton({ id }: { id: string }): ReactNode {
+  const [, change] = useQueryString();
+  return (
+    <Button size="sm" onClick={() => change({ finding: id })}>
+      Details
+    </Button>
+  );
+}
+
+const columnsOf: ColumnsOf<Finding> = ({ finding, severity, status }) => [
+  finding,
+  { ...severity, className: 'w-22 max-sm:hidden' },
+  {
+    name: 'Asset',
+    className: 'w-36 max-lg:hidden',
+    cell: (row) => (
+      <p className="truncate">
+        <AssetLink finding={row} />
+      </p>
+    ),
+  },
+  { ...status, className: 'w-36 max-sm:hidden' },
+  {
+    name: 'Discovered',
+    className: 'w-28 text-muted max-xl:hidden',
+    cell: ({ first_seen_at }) => <TimeAgo at={first_seen_at} />,
+  },
+  {
+    name: 'Source',
+    className: 'w-20 text-muted max-xl:hidden',
+    cell: ({ sources }) => {
+      const names = sources.map(nameOfSource).join(', ');
+      return (
+        <p className="truncate" title={names}>
+          {names}
+        </p>
+      );
+    },
+  },
+  {
+    name: 'Actions',
+    className: 'w-22 text-right max-lg:hidden',
+    cell: ({ id }) => <DetailsButton id={id} />,
+  },
+];
+
+export default function SecurityFindingsPage(): ReactNode {
+  const { project } = useProject();
+  const actions = !project.is_empty && <DownloadReport of={{ project: project.id }} />;
+  return (
+    <Page title="Security Findings" description={<LatestScan />} actions={actions}>
+      <Figures />
+      <ProjectFindings
+        key={project.id}
+        searchesFullText
+        columnsOf={columnsOf}
+        Viewer={FindingDialog}
+        noMatchTitle="No security findings found matching your criteria"
+        failureTitle="Failed to load security findings"
+      />
+    </Page>
+  );
+}
