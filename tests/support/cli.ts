@@ -53,7 +53,7 @@ export class Cli {
 }
 
 /** For `through`: a network namespace of the command's own, prepared by a shell script. */
-export function inNamespace(setUp: string): string[] {
+export function inNamespace(setUp: string, others: string[] = []): string[] {
   const script = `set -e; PATH="$PATH:/usr/sbin:/sbin"; ip link set lo up; ${setUp}\nexec "$@"`;
-  return ['unshare', '-Urn', '--pid', '--fork', '--kill-child', 'sh', '-c', script, 'sh'];
+  return ['unshare', '-Urn', ...others, '--pid', '--fork', '--kill-child', 'sh', '-c', script, 'sh'];
 }

@@ -46,9 +46,10 @@ export function originOf(scheme: WebScheme, host: string, port: number): string 
 /** The destination of an `http:` or `https:` URL. */
 export function destinationOf(url: URL): Required<Destination> {
   const scheme = url.protocol === 'https:' ? 'https' : 'http';
+  // Without its last dot, a link's host such as `.` or `a.1..` would no longer be one.
   const host = url.hostname.startsWith('[')
     ? canonicalAddress(url.hostname.slice(1, -1))
-    : url.hostname.replace(/\.$/, '');
+    : url.hostname.replace(/(?<=[^.])\.$/, '');
   return {
     scheme,
     host,

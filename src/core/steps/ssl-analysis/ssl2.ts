@@ -36,7 +36,7 @@ export function ssl2ClientHello(): Buffer {
 
 /** Whether the first message is whole, or is plainly not SSL 2. */
 export function isSsl2Complete(data: Buffer): boolean {
-  if (data.readUInt8(0) < 0x80) return true;
+  if (data.length > 0 && data.readUInt8(0) < 0x80) return true;
   return data.length >= 2 && data.length >= 2 + (data.readUInt16BE(0) & 0x7fff);
 }
 
