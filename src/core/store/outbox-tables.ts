@@ -4,7 +4,7 @@ import type { EventType, SiemEvent } from '../contracts/destinations.js';
 import type { Json, Sealed, Timestamp } from './columns.js';
 
 /** A SIEM integration or a notification channel. */
-interface DestinationsTable {
+export interface DestinationsTable {
   id: string;
   project_id: string;
   /** Who last gave its settings, and whose rights it runs with. */
@@ -38,7 +38,7 @@ interface DestinationsTable {
   created_at: Timestamp;
 }
 
-interface OutboxTable {
+export interface OutboxTable {
   /** Made of the destination and the event. */
   id: string;
   /** Null for a mail to one person. */
