@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { tierAllows } from '../../../core/contracts/index.js';
 import { RouteLoading, useSignedIn } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';
@@ -7,12 +7,15 @@ import { BasicView } from './basic-view.js';
 import { ProfessionalView } from './professional-view.js';
 import { useLiveStatistics } from './use-statistics.js';
 
+const EnterpriseView = lazy(() => import('../enterprise/enterprise-view.js'));
+
 function ProjectDashboard(): ReactNode {
   const { account } = useSignedIn();
   const { data, error, refetch } = useLiveStatistics();
   if (error)
     return <ErrorState title="Could not load your dashboard" error={error} onRetry={() => refetch()} />;
   if (!data) return <RouteLoading />;
+  if (account.subscription_tier === 'Enterprise') return <EnterpriseView statistics={data} />;
   const View = tierAllows(account.subscription_tier, 'Professional') ? ProfessionalView : BasicView;
   return <View statistics={data} />;
 }

@@ -55,23 +55,10 @@ function Figures({ statistics }: { statistics: Statistics }): ReactNode {
   );
 }
 
-export function ProfessionalView({ statistics }: { statistics: Statistics }): ReactNode {
-  const { project } = useProject();
+export function ProjectOverview({ statistics }: { statistics: Statistics }): ReactNode {
   const hasFindings = statistics.total_findings > 0;
-  const actions = (
-    <>
-      <TierButtons />
-      <ButtonLink to="/scan" variant="primary" icon={Plus}>
-        New Scan
-      </ButtonLink>
-    </>
-  );
   return (
-    <Page
-      title="Security Dashboard"
-      description={project.description || `Project ${project.name}`}
-      actions={actions}
-    >
+    <>
       <Figures statistics={statistics} />
       {hasFindings && (
         <div className="grid gap-4 lg:grid-cols-3">
@@ -88,6 +75,32 @@ export function ProfessionalView({ statistics }: { statistics: Statistics }): Re
         <RecentFindings />
       </div>
       <SecurityPanel />
+    </>
+  );
+}
+
+/** The heading and actions of the dashboards from Professional up. */
+export function DashboardFrame({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const { project } = useProject();
+  const actions = (
+    <>
+      <TierButtons />
+      <ButtonLink to="/scan" variant="primary" icon={Plus}>
+        New Scan
+      </ButtonLink>
+    </>
+  );
+  return (
+    <Page title={title} description={project.description || `Project ${project.name}`} actions={actions}>
+      {children}
     </Page>
+  );
+}
+
+export function ProfessionalView({ statistics }: { statistics: Statistics }): ReactNode {
+  return (
+    <DashboardFrame title="Security Dashboard">
+      <ProjectOverview statistics={statistics} />
+    </DashboardFrame>
   );
 }
