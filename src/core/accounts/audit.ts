@@ -17,6 +17,8 @@ export type AuditAction =
   | `sso.${'change' | 'remove' | 'link' | 'unlink'}`
   | `feed.${'update' | 'import' | 'schedule' | 'refresh'}`
   | 'finding.triage'
+  | `asset.${'create' | 'change' | 'delete' | 'import'}`
+  | `${'schedule' | 'profile'}.${'create' | 'change' | 'delete'}`
   | `project.${'create' | 'change' | 'members'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 

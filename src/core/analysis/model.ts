@@ -1,8 +1,9 @@
 import type { Analysis, FindingScore } from '../contracts/analysis.js';
+import type { Criticality } from '../contracts/asset.js';
 import type { Confidence, Severity } from '../contracts/finding.js';
 
 /** Raised with every change that can give the same findings another score. docs/risk.md describes the model. */
-export const MODEL_VERSION = 2;
+export const MODEL_VERSION = 3;
 
 // Points are tenths of a score, so that every sum is exact.
 const MOST_POINTS = 100;
@@ -42,6 +43,11 @@ const DIFFICULTY: Partial<Record<Difficulty, Adjustment>> = {
   moderate: [-4, 'moderately hard to exploit'],
   hard: [-10, 'hard to exploit'],
 };
+const CRITICALITY: Partial<Record<Criticality, Adjustment>> = {
+  critical: [10, 'on a critical asset'],
+  high: [5, 'on an asset of high criticality'],
+  low: [-10, 'on an asset of low criticality'],
+};
 const BACK_PORTED: Adjustment = [-15, 'the fix may be back-ported'];
 const PRIVATE: Adjustment = [-5, 'on a private address'];
 const SIGNED_IN: Adjustment = [-3, 'seen while signed in'];
@@ -59,6 +65,7 @@ export interface Factors {
   difficulty: Difficulty | null;
   isPrivate: boolean;
   isSignedIn: boolean;
+  criticality?: Criticality;
 }
 
 export interface Rating {
@@ -77,6 +84,7 @@ export function rate(factors: Factors): Rating {
     factors.isPrivate && PRIVATE,
     factors.isSignedIn && SIGNED_IN,
     difficulty && DIFFICULTY[difficulty],
+    factors.criticality && CRITICALITY[factors.criticality],
   ].filter((adjustment) => !!adjustment);
   const { start, floor } = SEVERITY[severity];
   const sum = adjustments.reduce((total, [change]) => total + change, start);

@@ -30,6 +30,7 @@ export function scoreFindings(findings: readonly Finding[], places: Places): Sco
       difficulty: difficulties.get(vector) ?? null,
       isPrivate: place.isPrivate,
       isSignedIn: wasSignedIn(finding),
+      criticality: finding.asset_criticality,
     };
     const key = Object.values(factors).join();
     const rating = ratings.get(key) ?? rate(factors);

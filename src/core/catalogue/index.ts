@@ -1,3 +1,4 @@
+export * from './assets.js';
 export * from './feeds.js';
 export * from './formats.js';
 export * from './limits.js';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CRITICALITIES } from '../catalogue/assets.js';
 import { daySchema, stepIdSchema, timestampSchema } from './common.js';
 
 /** Worst first. */
@@ -129,6 +130,8 @@ export const findingSchema = z.object({
   original_severity: severitySchema.nullable(),
   severity_reason: z.string().nullable(),
   assignee: z.string().nullable(),
+  /** Of its asset, where that is not the usual `medium`. */
+  asset_criticality: z.enum(CRITICALITIES).optional(),
   /** Why it is accepted or a false positive, if a reason was given. */
   status_reason: z.string().nullable(),
   accepted_until: daySchema.nullable(),

@@ -2,6 +2,7 @@ export * from '../catalogue/index.js';
 export * from './account.js';
 export * from './analysis.js';
 export * from './api/index.js';
+export * from './asset.js';
 export * from './common.js';
 export * from './coverage.js';
 export * from './destinations.js';

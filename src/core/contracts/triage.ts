@@ -40,6 +40,7 @@ export const findingFilterSchema = z.strictObject({
   check: z.string().optional(),
   source: z.string().optional(),
   host: z.string().optional(),
+  asset_id: z.string().max(200).optional(),
   /** In the title or the location. */
   search: z.string().optional(),
   /** Also searches the description and the asset's name, which takes longer. */

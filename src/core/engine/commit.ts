@@ -1,9 +1,10 @@
+import { queueHosts } from '../assets/queue.js';
 import type { EventBody } from '../contracts/events.js';
 import { OWN_SOURCE } from '../contracts/finding.js';
 import type { Progress, ScanStatus } from '../contracts/scan.js';
 import { recordAbsences } from '../findings/absences.js';
 import { describeFindings } from '../findings/describe.js';
-import { answeringHostOf, recordHosts } from '../findings/seen-hosts.js';
+import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
 import { recordPlaces, recordSightings } from '../findings/sightings.js';
 import { type Database, inChunks, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
@@ -58,11 +59,9 @@ export function commitBatch(
     if (!scan) throw new LeaseLostError();
 
     await writeResults(trx, lease.scanId, batch);
-    await recordHosts(
-      trx,
-      lease,
-      [...batch.observations.values()].map(({ observation }) => answeringHostOf(observation)),
-    );
+    const observations = [...batch.observations.values()].map(({ observation }) => observation);
+    await recordHosts(trx, lease, observations.map(answeringHostOf));
+    if (!lease.isEphemeral) await queueHosts(trx, lease, observations.map(describedHostOf));
     const bodies = await writeFindings(trx, lease, at, batch);
 
     const first = scan.last_event - bodies.length + 1;

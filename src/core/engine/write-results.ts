@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { describedHostOf } from '../findings/seen-hosts.js';
 import { type Database, inChunks, keyOf, storable } from '../store/sql.js';
 import type { Batch } from './batch.js';
 
@@ -34,6 +35,7 @@ function writeObservations(trx: Database, scanId: string, batch: Batch): Promise
           scan_id: scanId,
           key,
           kind: observation.kind,
+          host: describedHostOf(observation),
           is_provisional: isProvisional ? 1 : 0,
           data: JSON.stringify(observation.data),
         })),

@@ -1,4 +1,5 @@
 import { mayBePatched, showsExploit, threatRankOf } from '../analysis/exploitation.js';
+import { type AssetOfFinding, assetsOfFindings } from '../assets/findings.js';
 import {
   type Attachment,
   type Finding,
@@ -85,6 +86,7 @@ interface Surroundings {
   attachments: Map<string, (Attachment & { finding_id: string })[]>;
   dueDays: Map<string, DueDays>;
   threats: Threats;
+  assetOf(finding: Row): AssetOfFinding | undefined;
 }
 
 async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Omit<Surroundings, 'threats'>> {
@@ -119,6 +121,7 @@ async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Omit<
     .where('id', 'in', [...new Set(rows.map(({ project_id }) => project_id))])
     .execute();
   return {
+    assetOf: await assetsOfFindings(db, rows),
     places: groupBy(places, ({ sighting_id }) => sighting_id),
     sources: groupBy(sources, ({ finding_id }) => finding_id),
     attachments: groupBy(attachments, ({ finding_id }) => finding_id),
@@ -132,6 +135,7 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
   const sources = [...(around.sources.get(row.id) ?? []), row];
   const dueDays = OPEN_STATUSES.includes(row.status) ? around.dueDays.get(row.project_id) : undefined;
   const threat = around.threats(flaw.cve);
+  const criticality = around.assetOf(row)?.criticality;
   // Named one by one: V8 gives an object that is spread together a table of its own, thrice the size.
   return {
     id: row.id,
@@ -164,6 +168,7 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
     original_severity: chosen ? flaw.severity : null,
     severity_reason: row.severity_reason,
     assignee: row.assignee,
+    asset_criticality: criticality === 'medium' ? undefined : criticality,
     status_reason: row.status === 'accepted' || row.status === 'false_positive' ? row.status_reason : null,
     accepted_until: row.accepted_until,
     first_seen_at: row.first_seen_at,

@@ -1,4 +1,5 @@
 import { type Expression, type RawBuilder, type SqlBool, sql } from 'kysely';
+import { queueScan } from '../assets/queue.js';
 import { OPEN_STATUSES } from '../contracts/finding.js';
 import type { Database } from '../store/sql.js';
 
@@ -33,6 +34,7 @@ export async function rehinge(db: Database, scanId: string): Promise<void> {
     })
     .where('id', 'in', db.selectFrom('sightings').select('finding_id').where('scan_id', '=', scanId))
     .execute();
+  await queueScan(db, scanId);
 }
 
 /** Removes a scan for good, and the findings that only it saw. */

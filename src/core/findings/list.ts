@@ -1,4 +1,5 @@
 import { type Expression, type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
+import { findingsOn } from '../assets/findings.js';
 import { LIMITS } from '../catalogue/limits.js';
 import {
   type Finding,
@@ -144,6 +145,8 @@ function otherConditions(project: Project, filter: FindingFilter): Expression<Sq
     assignee && sql<SqlBool>`lower(assignee) = lower(${assignee})`,
     check && sql<SqlBool>`lower(check_id) = lower(${check})`,
     host && sql<SqlBool>`(host = ${siteOf(host)?.host ?? host} or asset = ${host})`,
+    filter.asset_id &&
+      sql<SqlBool>`findings.id in (select id from ${findingsOn([storable(filter.asset_id)])} own)`,
     source &&
       sql<SqlBool>`exists (select 1 from sightings left join sighting_sources tools on tools.sighting_id = sightings.id
         where finding_id = findings.id and lower(${SOURCE}) = lower(${source}) and ${counts('sightings.scan_id')})`,

@@ -1,8 +1,11 @@
 import { mayBePatched, threatRankOf } from '../analysis/exploitation.js';
-import { type FindingChange, type ReportedFlaw, SEVERITIES } from '../contracts/finding.js';
+import { assetsOfFindings } from '../assets/findings.js';
+import { queueHosts } from '../assets/queue.js';
+import { type FindingChange, OWN_SOURCE, type ReportedFlaw, SEVERITIES } from '../contracts/finding.js';
 import { type Threats, threatsOf } from '../intel/threats.js';
 import type { FindingRow, PlaceRow } from '../store/schema.js';
 import { type Database, inChunks, keyOf, storable } from '../store/sql.js';
+import { groupBy } from '../support/group.js';
 import { newId } from '../support/text.js';
 import { addHistory } from './history.js';
 import { IN_INVENTORY } from './inventory.js';
@@ -140,18 +143,19 @@ async function identify(
   const rows = sightings.map(({ flaw }) =>
     newFinding(start + newId().slice(start.length), flaw, seen, threats),
   );
-  await recordHosts(
-    trx,
-    seen,
-    rows.map(({ host }) => host),
-  );
+  const hosts = rows.map(({ host }) => host);
+  await recordHosts(trx, seen, hosts);
+  if (seen.mode === 'live') await queueHosts(trx, seen, hosts);
+  const assetOf = await assetsOfFindings(trx, rows);
+  for (const row of rows) row.assignee = assetOf(row)?.owner ?? null;
   const created = await trx
     .insertInto('findings')
     .values(rows)
     .onConflict((conflict) => conflict.columns(['project_id', 'fingerprint']).doNothing())
-    .returning('id')
+    .returning(['id', 'assignee'])
     .execute();
   await noteOpening(trx, seen, created, null);
+  await noteOwners(trx, seen, created);
 
   const createdIds = new Set(created.map(({ id }) => id));
   const stored = await trx
@@ -199,6 +203,22 @@ function newFinding(id: string, flaw: ReportedFlaw, seen: Seen, threats: Threats
     first_seen_at: seen.at,
     opened_at: seen.at,
   };
+}
+
+async function noteOwners(
+  trx: Database,
+  { at, scanId }: Seen,
+  findings: Pick<FindingRow, 'id' | 'assignee'>[],
+): Promise<void> {
+  for (const [value, own] of groupBy(findings, ({ assignee }) => assignee)) {
+    if (value === null) continue;
+    const entry = { at, actor: OWN_SOURCE, value, note: "The asset's owner", scan_id: scanId };
+    await addHistory(
+      trx,
+      own.map(({ id }) => id),
+      { ...entry, field: 'assignee' },
+    );
+  }
 }
 
 function noteOpening(

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { type Actor, folderOwner } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
+import { queueScan } from '../assets/queue.js';
 import { LIMITS } from '../catalogue/limits.js';
 import type { EventBody } from '../contracts/events.js';
 import type { FindingChange } from '../contracts/finding.js';
@@ -82,6 +83,7 @@ export async function importFiles(
         ),
       );
       await countSightings(trx, seenBy(turn, 'import'));
+      await queueScan(trx, turn.scanId);
       if (isComplete) await closeMissing(trx, turn, reached, stager.setAside);
     });
     return { scanId: turn.scanId, summary: { format, ...stager.tally }, notices };

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { LIMITS } from '../catalogue/limits.js';
 import { reportedFlawSchema } from '../contracts/finding.js';
 import { addHistory } from '../findings/history.js';
+import { recordAddresses } from '../findings/seen-hosts.js';
 import { recordPlaces, recordSightings, type Seen } from '../findings/sightings.js';
 import type { Claim } from '../formats/import/entry.js';
 import { type Database, inChunks, storable } from '../store/sql.js';
@@ -30,6 +31,11 @@ export async function stageClaims(trx: Database, turn: Turn, claims: readonly Cl
     batch.set(fingerprint, { sightingId: turn.nextId(), account, claims: alike, placesStored: 0 });
   }
 
+  await recordAddresses(
+    trx,
+    turn,
+    claims.flatMap(({ resolved }) => resolved ?? []),
+  );
   const earlier = await mergeWithEarlierBatches(trx, turn, batch);
   const fresh = [...batch].flatMap(([fingerprint, staged]) => (earlier.has(fingerprint) ? [] : [staged]));
   const added = new Set<string>();

@@ -1,7 +1,7 @@
 import type { Observation } from '../contracts/observations.js';
 import { keyPartsOf } from '../engine/observations.js';
 import { counts } from '../findings/inventory.js';
-import { answeringHostOf, recordHosts } from '../findings/seen-hosts.js';
+import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
 import { type Database, inChunks, keyOf } from '../store/sql.js';
 import type { Turn } from './turn.js';
 
@@ -48,7 +48,13 @@ export async function stageObservations(
     await trx
       .insertInto('observations')
       .values(
-        chunk.map(([key, { kind, data }]) => ({ scan_id: scanId, key, kind, data: JSON.stringify(data) })),
+        chunk.map(([key, observation]) => ({
+          scan_id: scanId,
+          key,
+          kind: observation.kind,
+          host: describedHostOf(observation),
+          data: JSON.stringify(observation.data),
+        })),
       )
       .onConflict((conflict) =>
         conflict

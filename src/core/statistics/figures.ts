@@ -1,10 +1,15 @@
 import { type RawBuilder, sql } from 'kysely';
+import { worstOnWeightedAssets } from '../assets/findings.js';
+import { settleAssets } from '../assets/settle.js';
+import { assetTalliesOf, totalOf } from '../assets/tallies.js';
+import { ASSET_RISKS } from '../catalogue/assets.js';
 import type { ReplyOf, Statistics } from '../contracts/api/index.js';
-import { findingStatusSchema, OPEN_STATUSES } from '../contracts/finding.js';
+import { type Finding, findingStatusSchema, OPEN_STATUSES } from '../contracts/finding.js';
 import type { Project } from '../contracts/project.js';
 import { isActive, type ScanStatus } from '../contracts/scan.js';
 import { counts } from '../findings/inventory.js';
 import { listFindings } from '../findings/list.js';
+import { getFindings } from '../findings/queries.js';
 import { bySeverity, sumOf, talliesOf } from '../findings/tallies.js';
 import { progressOf, shownStatus } from '../scans/queries.js';
 import type { Database } from '../store/sql.js';
@@ -13,17 +18,19 @@ import { FINDINGS_SCORED, riskOf, scoreInProject } from './risk.js';
 const RECENT_SCANS_TIMED = 1000;
 
 export async function statisticsOf(db: Database, project: Project): Promise<Statistics> {
-  const worst = await listFindings(db, project, { status: [...OPEN_STATUSES], limit: FINDINGS_SCORED });
+  await settleAssets(db, project.id);
+  const worst = await worstFindings(db, project);
   const tallies = await talliesOf(db, project.id);
   const open = bySeverity((severity) => sumOf(tallies, { status: OPEN_STATUSES, severity: [severity] }));
   const scans = await scansByStatus(db, project.id);
   const scansThat = (fits: (status: ScanStatus) => boolean): number =>
     scans.reduce((sum, { status, count }) => sum + (fits(status) ? Number(count) : 0), 0);
   const [total, completed] = [scansThat(() => true), scansThat((status) => status === 'completed')];
-  const assets = await countHosts(db, project.id);
+  const assets = await assetTalliesOf(db, project.id);
 
   // Where no host has answered, a score of 0 would read as clean.
-  const hasSubject = assets > 0 || tallies.length > 0;
+  const hasSubject =
+    assets.some(({ risk_rank }) => ASSET_RISKS[risk_rank] !== 'unknown') || tallies.length > 0;
   const scored = scoreInProject(worst);
   return {
     total_scans: total,
@@ -42,7 +49,7 @@ export async function statisticsOf(db: Database, project: Project): Promise<Stat
     by_status: Object.fromEntries(
       findingStatusSchema.options.map((status) => [status, sumOf(tallies, { status: [status] })]),
     ) as Statistics['by_status'],
-    total_assets: assets,
+    total_assets: totalOf(assets),
     ...riskOf(hasSubject ? scored : null),
   };
 }
@@ -60,18 +67,25 @@ export async function siteFigures(db: Database): Promise<ReplyOf<'getSiteFigures
     .execute();
   const seconds = scans.reduce((sum, row) => sum + progressOf(row).elapsed_ms / 1000, 0);
   return {
-    targets_scanned: await countHosts(db, undefined),
+    targets_scanned: await countHosts(db),
     vulnerabilities_found: all - wrong,
     accuracy_rate: all === 0 ? null : Math.floor((1000 * (all - wrong)) / all) / 10,
     average_scan_seconds: scans.length === 0 ? null : Math.round((10 * seconds) / scans.length) / 10,
   };
 }
 
-export async function countHosts(db: Database, projectId: string | undefined): Promise<number> {
+async function worstFindings(db: Database, project: Project): Promise<Finding[]> {
+  const worst = await listFindings(db, project, { status: [...OPEN_STATUSES], limit: FINDINGS_SCORED });
+  if (worst.length < FINDINGS_SCORED) return worst;
+  const weighted = await worstOnWeightedAssets(db, project.id, FINDINGS_SCORED);
+  const further = weighted.filter((id) => !worst.some((finding) => finding.id === id));
+  return [...worst, ...(await getFindings(db, further))];
+}
+
+async function countHosts(db: Database): Promise<number> {
   const { count } = await db
     .selectFrom('seen_hosts')
     .select((eb) => eb.fn.count('host').distinct().as('count'))
-    .$if(projectId !== undefined, (query) => query.where('project_id', '=', projectId ?? ''))
     .where(counts('seen_hosts.scan_id'))
     .executeTakeFirstOrThrow();
   return Number(count);

@@ -1,10 +1,12 @@
+import { openCountsOf } from '../assets/findings.js';
+import { settleAssets } from '../assets/settle.js';
+import { countAssets } from '../assets/tallies.js';
 import type { ReplyOf } from '../contracts/api/index.js';
 import { OPEN_STATUSES, SEVERITIES, type Severity } from '../contracts/finding.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { IN_INVENTORY, RANK } from '../findings/inventory.js';
 import { bySeverity, sumOf, talliesOf } from '../findings/tallies.js';
-import type { Database } from '../store/sql.js';
-import { countHosts } from './figures.js';
+import { type Database, inChunks } from '../store/sql.js';
 
 const MOST_LISTED = 10;
 
@@ -38,23 +40,36 @@ export async function threatOverview(db: Database, projectId: string): Promise<R
 }
 
 export async function assetOverview(db: Database, projectId: string): Promise<ReplyOf<'getAssetOverview'>> {
-  await expireAcceptances(db);
-  const hosts = await openFindings(db, projectId)
-    .select((eb) => ['host', eb.fn.min(RANK).as('rank'), eb.fn.countAll().as('count')])
-    .where('host', 'is not', null)
-    .groupBy('host')
-    .orderBy('rank')
-    .orderBy('count', 'desc')
-    .orderBy('host')
+  await settleAssets(db, projectId);
+  const rows = await db
+    .selectFrom('assets')
+    .select(['id', 'host', 'open_findings'])
+    .where('project_id', '=', projectId)
+    .where('open_findings', '>', 0)
+    .orderBy('name_key')
     .execute();
+  const ranks = new Map<string, number>();
+  await inChunks(rows, async (chunk) => {
+    const open = await openCountsOf(
+      db,
+      chunk.map(({ id }) => id),
+    );
+    for (const { asset_id, rank } of open.reverse()) ranks.set(asset_id, rank);
+  });
+  const assets = rows
+    .map(({ id, host, open_findings }) => ({
+      asset_id: id,
+      hostname: host,
+      rank: ranks.get(id) ?? SEVERITIES.length,
+      count: open_findings,
+    }))
+    .sort((a, b) => a.rank - b.rank || b.count - a.count);
   return {
-    total_assets: await countHosts(db, projectId),
-    by_worst_severity: bySeverity((_, rank) => hosts.filter((host) => host.rank === rank).length),
-    most_at_risk: hosts.slice(0, MOST_LISTED).map(({ host, rank, count }) => ({
-      hostname: host ?? '',
-      severity: severityAt(rank),
-      count: Number(count),
-    })),
+    total_assets: await countAssets(db, projectId),
+    by_worst_severity: bySeverity((_, rank) => assets.filter((asset) => asset.rank === rank).length),
+    most_at_risk: assets
+      .slice(0, MOST_LISTED)
+      .map(({ rank, ...asset }) => ({ ...asset, severity: severityAt(rank) })),
   };
 }
 

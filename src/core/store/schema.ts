@@ -232,6 +232,8 @@ export interface Tables
     key: string;
     kind: ObservationKind;
     is_provisional: Generated<0 | 1>;
+    /** Of those that describe an asset. */
+    host: string | null;
     data: Json;
   };
   coverage: CoverageRow;
@@ -246,7 +248,7 @@ export interface Tables
     count: number;
   };
   /** The hosts that answered a scan or that a finding names. `scan_id` is empty for a person's finding. */
-  seen_hosts: { project_id: string; host: string; scan_id: string };
+  seen_hosts: { project_id: string; host: string; scan_id: string; address: string | null };
   finding_history: HistoryRow;
   /** The content is in base64. */
   attachments: Attachment & { finding_id: string; added_at: Timestamp; content: string };

@@ -1,3 +1,71 @@
+import { chooseAsset } from '../../assets/choose.js';
+import { getAssetDetail } from '../../assets/describe.js';
+import { createAsset, deleteAsset, updateAsset } from '../../assets/edit.js';
+import { listAssets, listTags } from '../../assets/list.js';
+import { targetOf } from '../../assets/rows.js';
+import { OK } from '../../contracts/api/index.js';
+import { dayOf } from '../../findings/dates.js';
+import { chooseProject } from '../../projects/access.js';
+import { listed } from '../../store/paging.js';
+import { ParapetError } from '../../support/errors.js';
+import { safeFileName } from '../../support/text.js';
 import type { Handlers } from '../context.js';
 
-export const handlers: Handlers<'assets'> = {};
+export const handlers: Handlers<'assets'> = {
+  async listAssets({ store: { db }, actor }, { project, ...filter }) {
+    const { id } = await chooseProject(db, actor, project, 'read');
+    const { stats, ...page } = await listAssets(db, id, filter);
+    return { ...listed('assets', page), stats };
+  },
+
+  listAssetTags: async ({ store: { db }, actor }, { project }) => ({
+    tags: await listTags(db, (await chooseProject(db, actor, project, 'read')).id),
+  }),
+
+  async exportAssets({ store: { db }, actor }, { project, ...filter }) {
+    const { id, name } = await chooseProject(db, actor, project, 'read');
+    const { assetsAsCsv } = await import('../../assets/export.js');
+    return {
+      name: safeFileName(`assets-${name.replace(/[\s/\\]+/g, '-')}-${dayOf()}.csv`),
+      mediaType: 'text/csv; charset=utf-8',
+      content: [await assetsAsCsv(db, id, filter)],
+    };
+  },
+
+  getAsset: async ({ store: { db }, actor }, { id, project }) =>
+    getAssetDetail(db, (await chooseAsset(db, actor, id, 'read', project)).id),
+
+  async createAsset({ store: { db }, actor }, { project, ...fields }) {
+    const { id } = await chooseProject(db, actor, project, 'change');
+    return getAssetDetail(db, await createAsset(db, actor, id, fields));
+  },
+
+  async updateAsset({ store: { db }, actor }, { id, project, ...fields }) {
+    const asset = await chooseAsset(db, actor, id, 'change', project);
+    await updateAsset(db, actor, asset, fields);
+    return getAssetDetail(db, asset.id);
+  },
+
+  async deleteAsset({ store: { db }, actor }, { id, project }) {
+    await deleteAsset(db, actor, await chooseAsset(db, actor, id, 'change', project));
+    return OK;
+  },
+
+  async importAssets({ store: { db }, actor, files: [file, another] = [] }, { project, tags }) {
+    const { id } = await chooseProject(db, actor, project, 'change');
+    if (!file || another) throw new ParapetError('Give one CSV or list of targets.');
+    const { importAssets } = await import('../../assets/import.js');
+    return importAssets(db, actor, id, file, tags);
+  },
+
+  async scanAsset(context, { id, project, ...order }) {
+    const asset = await chooseAsset(context.store.db, context.actor, id, 'change', project);
+    const { start } = await import('./scans.js');
+    return start(context, {
+      ...order,
+      project: asset.project_id,
+      targets: [targetOf(asset)],
+      asset: asset.label ?? undefined,
+    });
+  },
+};

@@ -124,7 +124,7 @@ export const handlers: Handlers<'scans'> = {
   },
 };
 
-async function start(context: UserContext, order: ScanOrder): Promise<ScanEntry> {
+export async function start(context: UserContext, order: ScanOrder): Promise<ScanEntry> {
   const { store, actor, signal } = context;
   const request = await requestOfOrder(store, actor, order);
   return handOver(context, await submitScan(store, request, { requester: requesterOf(context), signal }));

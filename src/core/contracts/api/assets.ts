@@ -1,3 +1,108 @@
-import type { Endpoints } from './endpoint.js';
+import * as z from 'zod';
+import { ASSET_LIMITS } from '../../catalogue/assets.js';
+import {
+  assetDetailSchema,
+  assetFieldsSchema,
+  assetFilterSchema,
+  assetSchema,
+  assetStatsSchema,
+  tagSchema,
+} from '../asset.js';
+import { DONE, type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { scanEntrySchema, scanOrderSchema } from './scans.js';
 
-export const ASSETS = {} as const satisfies Endpoints;
+/** Its id. With `project`, or in the default one, also its name, host or address. */
+const oneAsset = z.strictObject({ id: idSchema, project: projectRefSchema });
+
+const inProject = assetFilterSchema.extend({ project: projectRefSchema });
+
+export const ASSETS = {
+  listAssets: {
+    method: 'GET',
+    path: '/api/v1/assets',
+    summary: "A page of a project's assets, and the figures of all of them",
+    access: 'user',
+    input: inProject.extend(PAGING),
+    reply: z.object({ assets: z.array(assetSchema), stats: assetStatsSchema, ...PAGED }),
+  },
+  listAssetTags: {
+    method: 'GET',
+    path: '/api/v1/asset-tags',
+    summary: "The tags of a project's assets",
+    access: 'user',
+    input: z.strictObject({ project: projectRefSchema }),
+    reply: z.object({ tags: z.array(z.object({ tag: z.string(), count: z.int() })) }),
+  },
+  exportAssets: {
+    method: 'GET',
+    path: '/api/v1/assets/export',
+    summary: 'All assets that pass a filter, as CSV',
+    access: 'user',
+    isHeavy: true,
+    input: inProject,
+    reply: 'file',
+  },
+  getAsset: {
+    method: 'GET',
+    path: '/api/v1/assets/:id',
+    summary: 'An asset with its history',
+    access: 'user',
+    input: oneAsset,
+    reply: assetDetailSchema,
+  },
+  createAsset: {
+    method: 'POST',
+    path: '/api/v1/assets',
+    summary: 'Add an asset. It is not contacted',
+    access: 'user',
+    input: assetFieldsSchema.required({ target: true }).extend({ project: projectRefSchema }),
+    reply: assetDetailSchema,
+  },
+  updateAsset: {
+    method: 'PATCH',
+    path: '/api/v1/assets/:id',
+    summary: 'Change an asset. What is left out stays as it is',
+    access: 'user',
+    input: oneAsset.extend(assetFieldsSchema.shape),
+    reply: assetDetailSchema,
+  },
+  deleteAsset: {
+    method: 'DELETE',
+    path: '/api/v1/assets/:id',
+    summary: 'Remove an asset. Its findings stay, and a scan that sees it again adds it anew',
+    access: 'user',
+    input: oneAsset,
+    reply: DONE,
+  },
+  importAssets: {
+    method: 'POST',
+    path: '/api/v1/assets/import',
+    summary: 'Add or update the assets of a CSV or a list of targets: all of them, or none',
+    access: 'user',
+    isHeavy: true,
+    takesFiles: true,
+    input: z.strictObject({
+      project: projectRefSchema,
+      /** Added to every asset of the file. */
+      tags: z.array(tagSchema).max(ASSET_LIMITS.tags).optional(),
+    }),
+    reply: z.object({
+      added: z.int(),
+      updated: z.int(),
+      unchanged: z.int(),
+      /** For a scan of all that the file names, ranges included. */
+      targets: z.array(z.string()),
+      notices: z.array(z.string()),
+    }),
+  },
+  scanAsset: {
+    method: 'POST',
+    path: '/api/v1/assets/:id/scan',
+    summary: 'Scan an asset. The body is optional, and takes the options of any scan',
+    access: 'user',
+    isHeavy: true,
+    isLarge: true,
+    input: scanOrderSchema.omit({ target: true, targets: true, asset: true }).extend({ id: idSchema }),
+    reply: scanEntrySchema,
+  },
+} as const satisfies Endpoints;

@@ -21,7 +21,7 @@ export const statisticsSchema = z.object({
   critical_vulnerabilities: z.int(),
   open_by_severity: bySeverity,
   by_status: z.record(findingStatusSchema, z.int()),
-  /** Hosts that answered a scan, or that a finding names. */
+  /** As many as `GET /api/v1/assets` lists. */
   total_assets: z.int(),
   /** From 0 to 10. Both are null while nothing has been scanned or found. */
   risk_score: z.number().nullable(),
@@ -30,9 +30,13 @@ export const statisticsSchema = z.object({
 export type Statistics = z.infer<typeof statisticsSchema>;
 
 export const knownTargetSchema = z.object({
+  asset_id: z.string(),
+  name: z.string(),
   hostname: z.string(),
+  /** What a scan of it aims at. */
+  target: z.string(),
   ip: z.string().nullable(),
-  /** Only where a banner names one. */
+  /** Only where a scan, a banner or a person names one. */
   os: z.string().nullable(),
   /** From its services, such as `Web Server`. */
   type: z.string(),
@@ -55,7 +59,7 @@ const figures = {
 
 const targets = {
   method: 'GET',
-  summary: 'The hosts that a project knows of, by name',
+  summary: 'The assets of a project as targets, by name',
   access: 'user',
   isHeavy: true,
   input: inProject.extend({ ...PAGING, search: z.string().max(400).optional() }),
@@ -82,12 +86,14 @@ export const STATISTICS = {
   getAssetOverview: {
     ...figures,
     path: '/api/v1/dashboard/asset-overview',
-    summary: "A project's hosts by their worst open finding, and those most at risk",
+    summary: "A project's assets by their worst open finding, and those most at risk",
     isHeavy: true,
     reply: z.object({
       total_assets: z.int(),
       by_worst_severity: bySeverity,
-      most_at_risk: z.array(z.object({ hostname: z.string(), severity: severitySchema, count: z.int() })),
+      most_at_risk: z.array(
+        z.object({ asset_id: z.string(), hostname: z.string(), severity: severitySchema, count: z.int() }),
+      ),
     }),
   },
   getRiskTrends: {

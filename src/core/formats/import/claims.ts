@@ -1,6 +1,7 @@
 import type { Component, Confidence, Evidence, ReportedFlaw, Severity } from '../../contracts/finding.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { isUrl } from '../../findings/location.js';
+import { isAddress } from '../../net/address.js';
 import { plural } from '../../support/text.js';
 import { bestRating, type Rating } from './cvss.js';
 import { BadRecord, type Claim, type Subject } from './entry.js';
@@ -55,7 +56,11 @@ export function claimsOf(alert: Alert): Claim[] {
   if (flaw.cve.length > MOST_CVES) throw new BadRecord(`it lists more than ${plural(MOST_CVES, 'CVE')}`);
   const places = (alert.places ?? [place.location].filter(isUrl)).map(scrubUrl);
   const sources = [source] as const;
-  if (!endpoint || flaw.cve.length === 0) return [{ sources, subject, places, flaw, alias: null }];
+  const resolved =
+    endpoint && otherHost && isAddress(otherHost) && !isAddress(endpoint.host)
+      ? { host: endpoint.host, address: otherHost }
+      : undefined;
+  if (!endpoint || flaw.cve.length === 0) return [{ sources, subject, places, flaw, alias: null, resolved }];
 
   return flaw.cve.map((cve) => {
     const fingerprintOn = (host: string): string =>
@@ -65,6 +70,7 @@ export function claimsOf(alert: Alert): Claim[] {
       sources,
       subject,
       places,
+      resolved,
       flaw: { ...flaw, fingerprint: fingerprintOn(endpoint.host), check: cve, cve: [cve], title },
       alias: otherHost && otherHost !== endpoint.host ? fingerprintOn(otherHost) : null,
     };

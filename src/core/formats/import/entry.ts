@@ -11,6 +11,8 @@ export interface Claim {
   subject: Subject;
   /** The fingerprint under the host's other name: its address, or the name of that address. */
   alias: string | null;
+  /** Where its host was, if the tool gives both a name and an address. */
+  resolved?: { host: string; address: string };
   places: readonly string[];
   triage?: Pick<Finding, 'status' | 'accepted_until' | 'assignee'>;
 }

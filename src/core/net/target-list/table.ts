@@ -45,7 +45,7 @@ export function findTable(lines: readonly string[]): TableLayout | undefined {
     const { delimiter, cells } = splitRow(line);
     if (cells.some(isUnmistakable)) return guessed && withTargetColumn(guessed, cells);
 
-    const headings = cells.map((cell) => cell.toLowerCase().replace(/\(.*\)|[^a-z0-9]/g, ''));
+    const headings = cells.map(headingOf);
     const targetColumns = targetColumnsOf(headings);
     const portColumn = headings.findIndex((heading) => /^(?:tcp)?ports?(?:number)?$/.test(heading));
     const layout = { delimiter, headerLine: index + 1, targetColumns, portColumn };
@@ -56,6 +56,14 @@ export function findTable(lines: readonly string[]): TableLayout | undefined {
     if (cells.filter(Boolean).length > 1) guessed = layout;
   }
   return undefined;
+}
+
+export function headingOf(cell: string): string {
+  return cell.toLowerCase().replace(/\(.*\)|[^a-z0-9]/g, '');
+}
+
+export function headerOf(lines: readonly string[], { headerLine }: TableLayout): string[] {
+  return splitRow(lines[headerLine - 1] ?? '').cells;
 }
 
 function isHeaderRow(following: readonly string[]): boolean {
@@ -79,7 +87,7 @@ function splitRow(line: string): { delimiter: string; cells: string[] } {
 }
 
 export function* readTable(lines: readonly string[], layout: TableLayout): Generator<Entry> {
-  const header = splitRow(lines[layout.headerLine - 1] ?? '').cells;
+  const header = headerOf(lines, layout);
   const isOneColumn = header.length === 1;
   for (const [index, line] of lines.slice(0, layout.headerLine - 1).entries()) {
     const title = splitLine(line).join(', ');
@@ -120,7 +128,7 @@ function isRange(text: string): boolean {
   return isUnmistakable(text) && parseTarget(text).kind === 'range';
 }
 
-function withPorts(target: string, portCell: string): string[] {
+export function withPorts(target: string, portCell: string): string[] {
   const hasOwnPort = /\/|^[^:]*:\d+$|\]:/.test(target);
   // A spreadsheet may have saved 443 as 443.0 or 8443 as "8,443".
   const ports = portCell
@@ -134,7 +142,10 @@ function withPorts(target: string, portCell: string): string[] {
   return ports.map((port) => `${target.startsWith('[') ? target : bracketed(target)}:${port}`);
 }
 
-function parseRows(lines: readonly string[], layout: TableLayout): { line: number; cells: string[] }[] {
+export function parseRows(
+  lines: readonly string[],
+  layout: TableLayout,
+): { line: number; cells: string[] }[] {
   const rows: { line: number; cells: string[] }[] = [];
   let line = layout.headerLine + 1;
   try {

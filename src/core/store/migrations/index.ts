@@ -3,7 +3,7 @@ import { scansAndFindings } from './001-scans-and-findings.js';
 import { accounts, findingTallies } from './002-accounts.js';
 import { feeds } from './003-feeds.js';
 import { duties } from './004-duties.js';
-import { assets } from './005-assets.js';
+import { assets, assetTriggers } from './005-assets.js';
 import { schedules } from './006-schedules.js';
 import { monitoring } from './007-monitoring.js';
 import { outbox } from './008-outbox.js';
@@ -25,7 +25,7 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'accounts', statements: accounts, byEngine: findingTallies },
   { name: 'feeds', statements: feeds },
   { name: 'duties', statements: duties },
-  { name: 'assets', statements: assets },
+  { name: 'assets', statements: assets, byEngine: assetTriggers },
   { name: 'schedules', statements: schedules },
   { name: 'monitoring and warnings', statements: monitoring },
   { name: 'outbox and SIEM', statements: outbox },

@@ -1,0 +1,81 @@
+import type { Actor } from '../accounts/actor.js';
+import { audit } from '../accounts/audit.js';
+import { ASSET_LIMITS } from '../catalogue/assets.js';
+import type { AssetFields } from '../contracts/asset.js';
+import type { Database } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { plural } from '../support/text.js';
+import { clueOf, Editor } from './editor.js';
+import { lockInventory } from './identity.js';
+import type { StoredAsset } from './rows.js';
+import { settleAssets } from './settle.js';
+import { countAssets } from './tallies.js';
+
+/** Gives its id. An asset known only by its address takes the name, if that is the one name there. */
+export async function createAsset(
+  db: Database,
+  actor: Actor,
+  projectId: string,
+  fields: AssetFields & { target: string },
+): Promise<string> {
+  const clue = clueOf(fields);
+  await settleAssets(db, projectId);
+  return db.transaction().execute(async (trx) => {
+    await lockInventory(trx, projectId);
+    const editor = await Editor.open(trx, actor, projectId, [clue]);
+    const known = editor.directory.holderOf(clue.host);
+    if (known) throw isTaken(clue.host, known);
+    const asset = editor.place(clue, fields, 'Manual');
+    await editor.save();
+    await assertRoom(trx, projectId);
+    await audit(trx, actor, 'asset.create', asset.id, asset.host);
+    return asset.id;
+  });
+}
+
+export function updateAsset(
+  db: Database,
+  actor: Actor,
+  chosen: StoredAsset,
+  fields: AssetFields,
+): Promise<void> {
+  const clue = clueOf({ target: fields.target ?? chosen.host, ip: fields.ip });
+  return db.transaction().execute(async (trx) => {
+    await lockInventory(trx, chosen.project_id);
+    const present = { host: chosen.host, address: chosen.ip, label: chosen.label };
+    const editor = await Editor.open(trx, actor, chosen.project_id, [clue, present]);
+    const asset = editor.directory.byId(chosen.id);
+    if (!asset) throw new ParapetError('The asset was changed or removed meanwhile. Try again.', 'not_found');
+    const holder = editor.directory.holderOf(clue.host);
+    if (clue.host !== asset.host && holder && holder !== asset) throw isTaken(clue.host, holder);
+
+    editor.edit(asset, fields, () => editor.directory.rehost(asset, clue.host));
+    const changed = await editor.save();
+    if (changed.length > 0)
+      await audit(trx, actor, 'asset.change', asset.id, changed.map(({ field }) => field).join(', '));
+  });
+}
+
+export function deleteAsset(
+  db: Database,
+  actor: Actor,
+  { id, project_id, host }: StoredAsset,
+): Promise<void> {
+  return db.transaction().execute(async (trx) => {
+    await lockInventory(trx, project_id);
+    await trx.deleteFrom('assets').where('id', '=', id).execute();
+    await audit(trx, actor, 'asset.delete', id, host);
+  });
+}
+
+/** After assets were added, in their transaction. */
+export async function assertRoom(trx: Database, projectId: string): Promise<void> {
+  if ((await countAssets(trx, projectId)) <= ASSET_LIMITS.perProject) return;
+  throw new ParapetError(`A project holds at most ${plural(ASSET_LIMITS.perProject, 'asset')}.`, 'quota');
+}
+
+function isTaken(host: string, { name, id }: StoredAsset): ParapetError {
+  return new ParapetError(
+    `${host} is in the inventory already, as "${name}" (${id}). Edit that asset instead.`,
+  );
+}

@@ -1,0 +1,119 @@
+import type { Actor } from '../accounts/actor.js';
+import { ASSET_LIMITS } from '../catalogue/assets.js';
+import type { AssetFields, AssetSource } from '../contracts/asset.js';
+import { isAddress } from '../net/address.js';
+import { formatTarget, parseTarget } from '../net/target.js';
+import { type Database, inChunks } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { truncate } from '../support/text.js';
+import { tagsOf } from './describe.js';
+import { Directory } from './directory.js';
+import { asAddress, type Clue } from './identity.js';
+import { refreshAssets } from './refresh.js';
+import { addChanges, type Change, type StoredAsset, targetOf } from './rows.js';
+
+type Said = Record<keyof AssetFields, string | null>;
+
+export function clueOf({ target: text, ip }: { target: string; ip?: string | null }): Clue {
+  const target = parseTarget(text);
+  if (target.kind === 'range')
+    throw new ParapetError('An asset is one host. Scan the range, and the hosts that answer are added.');
+  const address = asAddress(ip);
+  if (ip && !address) throw new ParapetError(`"${truncate(ip, 60)}" is not an IP address.`);
+  if (address && isAddress(target.host) && address !== target.host)
+    throw new ParapetError(
+      `The host ${target.host} and the address ${address} differ. An asset has one address.`,
+    );
+  return { host: target.host, address };
+}
+
+/** Applies what a person says of a few hundred assets, and keeps their histories. Under `lockInventory`. */
+export class Editor {
+  private readonly changes: Change[] = [];
+  private readonly edited = new Set<StoredAsset>();
+
+  private constructor(
+    private readonly trx: Database,
+    private readonly actor: Actor,
+    readonly directory: Directory,
+    private readonly tags: Map<string, string[]>,
+  ) {}
+
+  static async open(trx: Database, actor: Actor, projectId: string, clues: readonly Clue[]): Promise<Editor> {
+    const directory = await Directory.open(trx, projectId, clues);
+    return new Editor(trx, actor, directory, await tagsOf(trx, directory.ids()));
+  }
+
+  /** Adds an asset, or adds to the one that the clue means. Its tags stay. */
+  place(clue: Clue, fields: AssetFields, source: AssetSource): StoredAsset {
+    const known = this.directory.find(clue);
+    const asset = known ?? this.directory.place(clue, source);
+    const tags = [...new Set([...(this.tags.get(asset.id) ?? []), ...(fields.tags ?? [])])];
+    if (tags.length > ASSET_LIMITS.tags)
+      throw new ParapetError(`${asset.name} would have more than ${ASSET_LIMITS.tags} tags.`);
+    // A bare host says only which asset is meant.
+    const isBare = fields.target !== undefined && parseTarget(fields.target).kind === 'host';
+    const said = { ...fields, ip: undefined, tags, target: isBare ? undefined : fields.target };
+    if (known) this.edit(asset, said, () => this.directory.place(clue, source, known));
+    else {
+      this.apply(asset, said);
+      this.note(asset, 'added', source);
+    }
+    return asset;
+  }
+
+  /** @param relocate Changes its host or address. */
+  edit(asset: StoredAsset, fields: AssetFields, relocate: () => void): void {
+    const before = this.saidOf(asset);
+    asset.is_kept = 1;
+    relocate();
+    this.apply(asset, fields);
+    const after = this.saidOf(asset);
+    for (const field of Object.keys(after) as (keyof Said)[])
+      if (before[field] !== after[field]) this.note(asset, field, after[field]);
+  }
+
+  async save(): Promise<Change[]> {
+    const { trx, directory, changes } = this;
+    await directory.save(trx);
+    const assets = [...this.edited];
+    const ids = assets.map(({ id }) => id);
+    const tags = assets.flatMap(({ id, project_id }) =>
+      (this.tags.get(id) ?? []).map((tag) => ({ asset_id: id, project_id, tag })),
+    );
+    await inChunks(ids, (chunk) => trx.deleteFrom('asset_tags').where('asset_id', 'in', chunk).execute());
+    await inChunks(tags, (chunk) => trx.insertInto('asset_tags').values(chunk).execute());
+    await addChanges(trx, changes);
+    await refreshAssets(trx, ids);
+    return changes;
+  }
+
+  private apply(asset: StoredAsset, fields: AssetFields): void {
+    const { name, target, ip, type, os, tags, owner, criticality, location } = fields;
+    const given = { name, chosen_type: type, chosen_os: os, owner, criticality, location, is_kept: 1 };
+    Object.assign(
+      asset,
+      Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+    );
+    if (target !== undefined) {
+      const parsed = parseTarget(target);
+      asset.target =
+        parsed.kind === 'host' && parsed.host === targetOf({ ...asset, target: null })
+          ? null
+          : formatTarget(parsed);
+    }
+    if (ip !== undefined && !isAddress(asset.host)) this.directory.move(asset, asAddress(ip));
+    if (tags) this.tags.set(asset.id, [...new Set(tags)].sort());
+    this.edited.add(asset);
+  }
+
+  private saidOf(asset: StoredAsset): Said {
+    const { name, ip, chosen_type: type, chosen_os: os, owner, criticality, location } = asset;
+    const tags = this.tags.get(asset.id)?.join(', ') || null;
+    return { name, target: targetOf(asset), ip, type, os, tags, owner, criticality, location };
+  }
+
+  private note({ id }: StoredAsset, field: Change['field'], value: string | null): void {
+    this.changes.push({ asset_id: id, actor: this.actor.name, field, value });
+  }
+}

@@ -1,0 +1,73 @@
+import type { Actor } from '../accounts/actor.js';
+import { audit } from '../accounts/audit.js';
+import { LIMITS } from '../catalogue/limits.js';
+import type { ReplyOf } from '../contracts/api/index.js';
+import type { ImportFile } from '../imports/read-file.js';
+import { isAddress } from '../net/address.js';
+import { type Database, inChunks } from '../store/sql.js';
+import { groupBy } from '../support/group.js';
+import { assertRoom } from './edit.js';
+import { Editor } from './editor.js';
+import { lockInventory } from './identity.js';
+import { type AssetEntry, readAssetFile } from './read-file.js';
+import { settleAssets } from './settle.js';
+
+/** Adds the assets of a file and updates those that are known, in one transaction. An empty cell changes nothing. */
+export async function importAssets(
+  db: Database,
+  actor: Actor,
+  projectId: string,
+  { name, bytes }: ImportFile,
+  tags: readonly string[] = [],
+): Promise<ReplyOf<'importAssets'>> {
+  const { entries, targets, notices } = readAssetFile(await collect(bytes), name);
+  await settleAssets(db, projectId);
+  const [seen, added, changed] = [new Set<string>(), new Set<string>(), new Set<string>()];
+
+  await db.transaction().execute(async (trx) => {
+    await lockInventory(trx, projectId);
+    await inChunks(namesFirst(onePerHost(entries)), async (chunk) => {
+      const clues = chunk.map(({ clue }) => clue);
+      const editor = await Editor.open(trx, actor, projectId, clues);
+      for (const { clue, fields } of chunk)
+        seen.add(editor.place(clue, { ...fields, tags: [...(fields.tags ?? []), ...tags] }, 'CSV').id);
+      for (const { asset_id, field } of await editor.save())
+        (field === 'added' ? added : changed).add(asset_id);
+    });
+    await assertRoom(trx, projectId);
+    await audit(trx, actor, 'asset.import', projectId, `${name}: ${added.size} added`);
+  });
+  const updated = [...changed].filter((id) => !added.has(id)).length;
+  return { added: added.size, updated, unchanged: seen.size - added.size - updated, targets, notices };
+}
+
+/** Past the limit it keeps only enough for the reader to refuse the file. */
+async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of bytes) {
+    if (size <= LIMITS.targetListBytes) chunks.push(chunk);
+    size += chunk.length;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Later rows of a host add to earlier ones. If they name several ports or URLs, the asset is the whole host. */
+function onePerHost(entries: readonly AssetEntry[]): AssetEntry[] {
+  return [...groupBy(entries, ({ clue }) => clue.host).values()].map((rows) =>
+    rows.reduce((all, { clue, fields }) => ({
+      clue: { host: clue.host, address: clue.address ?? all.clue.address },
+      fields: {
+        ...all.fields,
+        ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
+        target: all.fields.target === fields.target ? fields.target : clue.host,
+        tags: [...(all.fields.tags ?? []), ...(fields.tags ?? [])],
+      },
+    })),
+  );
+}
+
+/** So that a row with an address alone finds the name that another row gives it. */
+function namesFirst(entries: readonly AssetEntry[]): AssetEntry[] {
+  return entries.toSorted((a, b) => Number(isAddress(a.clue.host)) - Number(isAddress(b.clue.host)));
+}

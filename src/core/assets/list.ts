@@ -1,0 +1,90 @@
+import { type RawBuilder, sql } from 'kysely';
+import { ASSET_RISKS } from '../catalogue/assets.js';
+import type { Asset, AssetFilter, AssetStats } from '../contracts/asset.js';
+import { DAY_MS } from '../findings/dates.js';
+import { contains, countOf, offsetOf, type Page, type Paging } from '../store/paging.js';
+import { type Database, fromNow, storable } from '../store/sql.js';
+import { compareNaturally } from '../support/text.js';
+import { describeAssets } from './describe.js';
+import { settleAssets } from './settle.js';
+import { assetTalliesOf, totalOf } from './tallies.js';
+
+const BY_NAME = [sql`name_key`, sql`id`];
+
+/** Ascending is the worst, or the longest unseen, first. */
+const SORTS: Record<NonNullable<AssetFilter['sort']>, RawBuilder<unknown>[]> = {
+  risk: [sql`risk_rank`, ...BY_NAME],
+  name: BY_NAME,
+  vulnerabilities: [sql`-open_findings`, ...BY_NAME],
+  last_seen_at: [sql`coalesce(last_seen_at, '')`, ...BY_NAME],
+};
+
+export async function listAssets(
+  db: Database,
+  projectId: string,
+  { page, limit, ...filter }: AssetFilter & Paging,
+): Promise<Page<Asset> & { stats: AssetStats }> {
+  await settleAssets(db, projectId);
+  const query = selectAssets(db, projectId, filter);
+  const rows = await query.limit(limit).offset(offsetOf({ page, limit })).execute();
+  const tallies = await assetTalliesOf(db, projectId);
+
+  const { type, risk_level: risk, sort: _, order: __, ...others } = filter;
+  const tallied = tallies.filter(
+    (tally) => (!type || tally.type === type) && (!risk || ASSET_RISKS[tally.risk_rank] === risk),
+  );
+  const isTallied = Object.values(others).every((value) => value === undefined || value === '');
+  const isWhole = page === 1 && rows.length < limit;
+  const stats: AssetStats = {
+    total: totalOf(tallies),
+    online: 0,
+    offline: 0,
+    warning: 0,
+    security_alerts: 0,
+    critical_risk: totalOf(tallies.filter(({ risk_rank }) => ASSET_RISKS[risk_rank] === 'critical')),
+    types: [...new Set(tallies.map((tally) => tally.type))].sort(compareNaturally),
+  };
+  const total = isWhole ? rows.length : isTallied ? totalOf(tallied) : await countOf(query);
+  return { items: await describeAssets(db, rows), total, page, limit, stats };
+}
+
+export function selectAssets(db: Database, projectId: string, filter: AssetFilter) {
+  const { search, type, risk_level, criticality, tag, owner, unscanned_days: days } = filter;
+  let query = db.selectFrom('assets').selectAll().where('project_id', '=', projectId);
+  if (type) query = query.where('type', '=', storable(type));
+  if (risk_level) query = query.where('risk_rank', '=', ASSET_RISKS.indexOf(risk_level));
+  if (criticality) query = query.where('criticality', '=', criticality);
+  if (owner) query = query.where(sql`lower(owner)`, '=', sql`lower(${storable(owner)})`);
+  if (tag) query = query.where('id', 'in', taggedIn(db, projectId, [tag]));
+  if (days !== undefined)
+    query = query.where(sql`coalesce(last_scanned_at, '')`, '<', fromNow(-days * DAY_MS));
+  if (search) {
+    const text = sql`name || ' ' || host || ' ' || coalesce(ip, '') || ' ' || type || ' ' || coalesce(os, '')`;
+    query = query.where(contains(text, search.trim()));
+  }
+  return SORTS[filter.sort ?? 'risk'].reduce(
+    (sorted, key) => sorted.orderBy(key, filter.order ?? 'asc'),
+    query,
+  );
+}
+
+/** The ids of the assets that have any of the tags. */
+export function taggedIn(db: Database, projectId: string, tags: readonly string[]) {
+  return db
+    .selectFrom('asset_tags')
+    .select('asset_id')
+    .where('asset_tags.project_id', '=', projectId)
+    .where('tag', 'in', ['', ...tags.map((tag) => storable(tag.trim().toLowerCase()))]);
+}
+
+export async function listTags(db: Database, projectId: string): Promise<{ tag: string; count: number }[]> {
+  const rows = await db
+    .selectFrom('asset_tags')
+    .select((eb) => ['tag', eb.fn.countAll().as('count')])
+    .where('project_id', '=', projectId)
+    .groupBy('tag')
+    .execute();
+  return rows
+    .map(({ tag, count }) => ({ tag, count: Number(count) }))
+    .sort((a, b) => compareNaturally(a.tag, b.tag));
+}
