@@ -3,6 +3,7 @@ export * from './feeds.js';
 export * from './formats.js';
 export * from './limits.js';
 export * from './messages.js';
+export * from './monitoring.js';
 export * from './phases.js';
 export * from './plans.js';
 export * from './presets.js';
