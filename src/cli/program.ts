@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/support/version.js';
 import { declareBackup } from './declare/backup.js';
+import { declareConnector } from './declare/connector.js';
 import { declareFeeds } from './declare/feeds.js';
 import { declareFindings, declareImport, declareReport, declareRetest } from './declare/findings.js';
 import { declareScan, declareScans } from './declare/scans.js';
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   declareFeeds(program);
   declareProjects(program);
   declareDashboard(program);
+  declareConnector(program);
   declareLogin(program);
   declareToken(program);
   declareUsers(program);

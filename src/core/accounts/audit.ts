@@ -19,6 +19,10 @@ export type AuditAction =
   | 'finding.triage'
   | `asset.${'create' | 'change' | 'delete' | 'import'}`
   | `${'schedule' | 'profile'}.${'create' | 'change' | 'delete'}`
+  | `monitor.${'start' | 'stop'}`
+  | `connector.${'deploy' | 'enrol' | 'revoke'}`
+  | `warning.${'reopen' | 'acknowledge' | 'resolve'}`
+  | `feed.${'update' | 'import'}`
   | `project.${'create' | 'change' | 'members'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 

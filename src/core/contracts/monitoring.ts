@@ -1,12 +1,11 @@
+import { ASSET_RISKS, ASSET_STATUSES } from '../catalogue/assets.js';
 import * as z from 'zod';
 import { CONNECTOR } from '../catalogue/monitoring.js';
 import { portSchema, timestampSchema } from './common.js';
 import { severitySchema } from './finding.js';
 
 /** `warning`: it answers, but not on every service or not every time. `unknown`: nothing has looked lately. */
-export const ASSET_STATUSES = ['online', 'warning', 'offline', 'unknown'] as const;
 export const assetStatusSchema = z.enum(ASSET_STATUSES);
-export type AssetStatus = z.infer<typeof assetStatusSchema>;
 
 export const serviceCheckSchema = z.object({
   name: z.string(),
@@ -96,8 +95,7 @@ export const monitoredAssetSchema = assetStateSchema.extend({
   id: z.string(),
   name: z.string(),
   ip: z.string().nullable(),
-  /** Of its worst open finding. */
-  risk_level: severitySchema.nullable(),
+  risk_level: z.enum(ASSET_RISKS),
 });
 export type MonitoredAsset = z.infer<typeof monitoredAssetSchema>;
 

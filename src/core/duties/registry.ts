@@ -6,6 +6,8 @@ export const DUTIES = {
   // assets
 
   // watch
+  monitors: async () => (await import('../monitoring/duty.js')).monitorsDuty,
+  certificates: async () => (await import('../warnings/certificates.js')).certificatesDuty,
 
   // siem
   outbox: async () => (await import('../outbox/duty.js')).outboxDuty,

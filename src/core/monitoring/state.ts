@@ -1,7 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
 import { CONNECTOR } from '../catalogue/monitoring.js';
 import { SEVERITIES } from '../contracts/finding.js';
-import type { AssetState, AssetStatus } from '../contracts/monitoring.js';
+import type { AssetStatus } from '../contracts/asset.js';
+import type { AssetState } from '../contracts/monitoring.js';
 import { UNRESOLVED } from '../contracts/warning.js';
 import type { ConnectorRow, MonitorRow } from '../store/monitoring-tables.js';
 import { type Database, fromNow, inChunks, now } from '../store/sql.js';

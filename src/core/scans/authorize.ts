@@ -34,7 +34,7 @@ export async function authorizedPlan(
 }
 
 /** The targets that are public and that nobody has confirmed for this project. Only the resolver is asked. */
-export async function unconfirmedTargets(plan: Plan, signal: AbortSignal): Promise<string[]> {
+export async function unconfirmedTargets(plan: Pick<Plan, 'targets' | 'authorized' | 'resolver'>, signal: AbortSignal): Promise<string[]> {
   const resolve = createResolve(plan.resolver);
   const subjects = candidateSubjects(plan);
   const harmless = new Set<string>();
@@ -53,7 +53,7 @@ export async function confirmAuthorization(db: Database, plan: Plan, confirmedBy
 }
 
 /** The hosts and ranges that are not confirmed yet, and not plainly private. */
-function candidateSubjects(plan: Plan): string[] {
+function candidateSubjects(plan: Pick<Plan, 'targets' | 'authorized'>): string[] {
   const confirmed = new RuleSet(plan.authorized.map(parseScopeRule));
   const subjects = plan.targets.map(parseTarget).flatMap((target) => {
     if (target.kind === 'range') {

@@ -29,9 +29,8 @@ export async function confine(
 ): Promise<Plan> {
   // Another's plan keeps the scope and the resolver that they chose, and so their bounds too.
   if (role === 'admin' && (plan.reach === null || plan.createdBy === id)) return { ...plan, reach: null };
-  const { allow_list, max_hosts_per_scan } = await readSettings(db);
-  const practice = ((await readServing(db))?.practiceOrigins ?? []).map((origin) => new URL(origin).host);
-  const entries = [...allow_list, ...practice];
+  const { max_hosts_per_scan } = await readSettings(db);
+  const entries = await allowListFor(db);
   const reach = new Reach(reachOf(plan, entries));
 
   const targets = plan.targets.map(parseTarget);
@@ -53,6 +52,12 @@ export async function confine(
   });
   if (outside.length > 0) throw outOfReach(listSome(outside.sort(), 5));
   return { ...plan, reach: entries };
+}
+
+/** What those who are no admin may reach: the server's allow-list, and its practice site. */
+export async function allowListFor(db: Database): Promise<string[]> {
+  const practice = ((await readServing(db))?.practiceOrigins ?? []).map((origin) => new URL(origin).host);
+  return [...(await readSettings(db)).allow_list, ...practice];
 }
 
 async function isInReach(

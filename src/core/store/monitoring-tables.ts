@@ -1,4 +1,5 @@
-import type { AssetStatus, HistoryRange } from '../contracts/monitoring.js';
+import type { AssetStatus } from '../contracts/asset.js';
+import type { HistoryRange } from '../contracts/monitoring.js';
 import type { WarningStatus, WarningType } from '../contracts/warning.js';
 import type { Json, Timestamp } from './columns.js';
 

@@ -1,5 +1,6 @@
 import { SEVERITIES, type Severity } from '../contracts/finding.js';
-import type { WarningType } from '../contracts/warning.js';
+import { type WarningType, whereDetected } from '../contracts/warning.js';
+import { announce } from '../notify/announce.js';
 import type { WarningRow } from '../store/monitoring-tables.js';
 import { type Database, inChunks, keyOf, now, storable } from '../store/sql.js';
 import { newId, truncate } from '../support/text.js';
@@ -65,7 +66,25 @@ export async function raiseWarning(trx: Database, warning: NewWarning): Promise<
       .where('id', '=', id)
       .execute();
   }
+  if (isNew) await announceWarning(trx, { ...row, id });
   return { id, isNew };
+}
+
+async function announceWarning(trx: Database, row: WarningRow): Promise<void> {
+  const { id, project_id: projectId, asset_id, finding_id, type, title, source } = row;
+  const severity = SEVERITIES[row.rank] ?? 'info';
+  const asset = await trx.selectFrom('assets').select(['name', 'ip']).where('id', '=', asset_id ?? '').executeTakeFirst();
+  const place = { asset_name: asset?.name ?? null, asset_ip: asset?.ip ?? null };
+  await announce(trx, {
+    projectId,
+    type: 'warning.raised',
+    key: `${id} ${row.raised_at} ${severity}`,
+    severity,
+    title: `Security Alert: ${title}`,
+    text: [whereDetected({ ...place, source }), row.description].filter(Boolean).join('\n\n'),
+    path: `/security-warnings?warning=${id}`,
+    data: { id, type, source, asset_id, ...place, finding_id, indicators: JSON.parse(row.indicators) },
+  });
 }
 
 /** Resolves the warnings of these keys, since their cause has gone. */

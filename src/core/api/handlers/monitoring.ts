@@ -1,3 +1,68 @@
+import { chooseAsset } from '../../assets/choose.js';
+import { settleAssets } from '../../assets/settle.js';
+import {
+  chooseConnector,
+  deployConnector,
+  enrolmentExpiry,
+  listConnectors,
+  revokeConnector,
+} from '../../connector/connectors.js';
+import { enrolConnector, takeReport } from '../../connector/intake.js';
+import { assetToConnect } from '../../connector/target.js';
+import { OK } from '../../contracts/api/index.js';
+import { monitoredAssets } from '../../monitoring/overview.js';
+import { historyOf } from '../../monitoring/samples.js';
+import { statesOf, UNWATCHED } from '../../monitoring/state.js';
+import { chooseProject } from '../../projects/access.js';
+import { listed } from '../../store/paging.js';
+import { shellQuote } from '../../support/text.js';
 import type { Handlers } from '../context.js';
+import { siteOf } from '../site.js';
 
-export const handlers: Handlers<'monitoring'> = {};
+// Loaded when it is needed, as it brings the gate with it.
+const switches = () => import('../../monitoring/switch.js');
+
+export const handlers: Handlers<'monitoring'> = {
+  async listMonitoredAssets({ store: { db }, actor }, { project, ...filter }) {
+    const { id } = await chooseProject(db, actor, project, 'read');
+    await settleAssets(db, id);
+    return monitoredAssets(db, id, filter);
+  },
+
+  startMonitoring: async ({ store, actor, signal = new AbortController().signal }, order) =>
+    (await switches()).startMonitoring(store.db, actor, order, signal),
+
+  async stopMonitoring({ store, actor }, { assets }) {
+    await (await switches()).stopMonitoring(store.db, actor, assets);
+    return OK;
+  },
+
+  async getAssetPerformance({ store: { db }, actor }, input) {
+    const { id, project_id } = await chooseAsset(db, actor, input.id, 'read');
+    return {
+      ...((await statesOf(db, [id])).get(id) ?? UNWATCHED),
+      project_id,
+      enrolment_expires_at: await enrolmentExpiry(db, id),
+      history: await historyOf(db, id, input.range),
+    };
+  },
+
+  async deployConnector(context, { target, project }) {
+    const { store, actor } = context;
+    const asset = await assetToConnect(store.db, actor, target, project);
+    const connector = await store.db.transaction().execute((trx) => deployConnector(trx, actor, asset));
+    const { url } = await siteOf(context);
+    return { ...connector, command: `parapet connector --server ${shellQuote(url)} --enrol ${connector.token}` };
+  },
+
+  listConnectors: async ({ store: { db }, actor }, { project, ...paging }) =>
+    listed('connectors', await listConnectors(db, (await chooseProject(db, actor, project, 'read')).id, paging)),
+  getConnectorStatus: ({ store, actor }, { id }) => chooseConnector(store.db, actor, id, 'read'),
+  revokeConnector: ({ store, actor }, { id }) => revokeConnector(store.db, actor, id),
+  enrolConnector: ({ store, source }, { token }) => enrolConnector(store.db, token, source),
+
+  async reportMetrics({ store }, report) {
+    await takeReport(store.db, report);
+    return OK;
+  },
+};

@@ -1,3 +1,75 @@
-import type { Endpoints } from './endpoint.js';
+import * as z from 'zod';
+import { severitySchema } from '../finding.js';
+import {
+  threatAnalysisSchema,
+  threatDetailSchema,
+  threatEntrySchema,
+  warningSchema,
+  warningStatusSchema,
+  warningTypeSchema,
+} from '../warning.js';
+import { type Endpoints, idSchema, MOST_PER_PAGE, NOTHING, PAGED, PAGING, projectRefSchema } from './endpoint.js';
 
-export const WARNINGS = {} as const satisfies Endpoints;
+export const WARNINGS = {
+  listThreats: {
+    method: 'GET',
+    path: '/api/v1/threats',
+    summary: "A project's warnings, or an asset's, the most recently raised first",
+    access: 'user',
+    isHeavyWith: ['search'],
+    input: z.strictObject({
+      ...PAGING,
+      project: projectRefSchema,
+      /** An id. It stands in for `project`. */
+      asset: idSchema.optional(),
+      search: z.string().max(400).optional(),
+      severity: z.array(severitySchema).optional(),
+      type: z.array(warningTypeSchema).optional(),
+      /** By default, all that are not resolved. */
+      status: z.array(warningStatusSchema).optional(),
+    }),
+    reply: z.object({
+      threats: z.array(threatEntrySchema),
+      ...PAGED,
+      /** The unresolved ones, whatever the filter. */
+      by_severity: z.record(severitySchema, z.int()),
+    }),
+  },
+  listRecentThreats: {
+    method: 'GET',
+    path: '/api/v1/threats/recent',
+    summary: 'The open warnings that were raised in the last minutes, in any project that you belong to',
+    access: 'user',
+    input: NOTHING,
+    reply: z.object({ threats: z.array(warningSchema) }),
+  },
+  getThreat: {
+    method: 'GET',
+    path: '/api/v1/threats/:id',
+    summary: "A warning with its asset's open findings",
+    access: 'user',
+    input: z.strictObject({ id: idSchema }),
+    reply: threatDetailSchema,
+  },
+  analyzeThreat: {
+    method: 'POST',
+    path: '/api/v1/analyze/threat',
+    summary: 'Weigh a warning against what is known of its asset. It stores and sends nothing',
+    access: 'user',
+    onlyReads: true,
+    input: z.strictObject({ threat_id: idSchema }),
+    reply: threatAnalysisSchema,
+  },
+  handleThreats: {
+    method: 'PATCH',
+    path: '/api/v1/threats',
+    summary: 'Acknowledge, resolve or reopen warnings, all or none',
+    access: 'user',
+    input: z.strictObject({
+      threats: z.array(idSchema).min(1).max(MOST_PER_PAGE),
+      status: warningStatusSchema,
+      note: z.string().trim().max(2000).optional(),
+    }),
+    reply: z.object({ threats: z.array(warningSchema) }),
+  },
+} as const satisfies Endpoints;

@@ -100,7 +100,7 @@ export function planPorts(text: string | null): readonly number[] {
   return parsed.ports;
 }
 
-function portsOf(input: SweepInput, text: string | null): readonly number[] {
+export function portsOf(input: SweepInput, text: string | null): readonly number[] {
   const ports = input.planPorts ? planPorts(text) : [];
   return input.namedPorts.length === 0
     ? ports

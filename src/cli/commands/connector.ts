@@ -1,0 +1,34 @@
+import * as z from 'zod';
+import { CONNECTOR } from '../../core/catalogue/monitoring.js';
+import { runAgent } from '../../core/connector/agent.js';
+import { baseUrlSchema } from '../../core/outside/setting-keys.js';
+import { homeFolder } from '../../core/store/home.js';
+import { validate } from '../../core/support/validate.js';
+import { interruptible } from '../interrupt.js';
+import { type Flags, numberOf } from '../options.js';
+import { tell } from '../terminal.js';
+
+const { least, usual, most } = CONNECTOR.interval;
+
+const flagsSchema = z.object({
+  server: baseUrlSchema.optional(),
+  enrol: z.string().trim().min(1).max(200).optional(),
+  interval: z.int('expected whole seconds').min(least).max(most).default(usual),
+  once: z.boolean().default(false),
+});
+
+/** It reads no settings file and no sign-in: a connector knows one server, and holds one credential. */
+export async function connector(_: string[], flags: Flags): Promise<void> {
+  const given = validate(flagsSchema, { ...flags, interval: numberOf(flags.interval) }, 'option');
+  await interruptible((signal) =>
+    runAgent({
+      home: homeFolder(),
+      server: given.server,
+      token: given.enrol,
+      intervalMs: given.interval * 1000,
+      isOnce: given.once,
+      signal,
+      tell,
+    }),
+  );
+}

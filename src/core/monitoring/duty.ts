@@ -1,0 +1,86 @@
+import { actorOf } from '../accounts/actor.js';
+import { tierAllows } from '../catalogue/tiers.js';
+import { MONITORING } from '../contracts/api/monitoring.js';
+import type { Project } from '../contracts/project.js';
+import type { Duty } from '../duties/duty.js';
+import { canChange } from '../projects/access.js';
+import { listAuthorizations } from '../projects/authorizations.js';
+import { testingHours } from '../projects/hours.js';
+import { getProjectById } from '../projects/projects.js';
+import type { MonitorRow } from '../store/monitoring-tables.js';
+import { type Database, now } from '../store/sql.js';
+import { sleep } from '../support/abort.js';
+import { groupBy } from '../support/group.js';
+import { checkServices } from './check.js';
+import { monitorGate } from './monitor-gate.js';
+import { type Checked, recordChecks } from './record.js';
+import { paused, verdictOf } from './verdict.js';
+import { type Watchable, watchedOf } from './watched.js';
+
+const BATCH = 200;
+/** Between the starts of two checks. All at once, they would time one another and not the services. */
+const SPACING_MS = 5;
+
+type DueMonitor = MonitorRow & Omit<Watchable, 'services'> & { known: Watchable['services'] };
+
+/** Checks one batch of a project's monitors that are due. */
+export const monitorsDuty: Duty = async ({ store: { db }, signal }, projectId) => {
+  const monitors = db.selectFrom('monitors').where('monitors.project_id', '=', projectId).orderBy('due_at');
+  const due = await monitors
+    .innerJoin('assets', 'assets.id', 'asset_id')
+    .selectAll('monitors')
+    .select(['target', 'host', 'ip', 'assets.services as known'])
+    .where('due_at', '<=', now()).limit(BATCH).execute();
+  if (due.length > 0) {
+    const project = await getProjectById(db, projectId);
+    const groups = [...groupBy(due, ({ enabled_by }) => enabled_by)];
+    const checked = await Promise.all(groups.map(([user, own]) => checkFor(db, project, user, own, signal)));
+    signal.throwIfAborted();
+    await recordChecks(db, checked.flat());
+  }
+  return (await monitors.select('due_at').limit(1).executeTakeFirst())?.due_at ?? null;
+};
+
+async function checkFor(
+  db: Database,
+  project: Project,
+  userId: string | null,
+  monitors: readonly DueMonitor[],
+  signal: AbortSignal,
+): Promise<Checked[]> {
+  const time = Date.now();
+  const pause = (monitor: MonitorRow, reason: string): Checked => ({ monitor, ...paused(monitor, reason, time) });
+  const pauseAll = (reason: string): Checked[] => monitors.map((monitor) => pause(monitor, reason));
+
+  const row = await db
+    .selectFrom('users')
+    .select(['id', 'email', 'role', 'tier'])
+    .where('id', '=', userId ?? '')
+    .executeTakeFirst();
+  if (!row) return pauseAll('The account that turned it on was deleted');
+  const user = actorOf(row, { kind: 'folder' }, null);
+  const { tier } = MONITORING.startMonitoring;
+  if (!tierAllows(user.tier, tier)) return pauseAll(`${user.name}, who turned it on, no longer has the ${tier} tier`);
+  if (!(await canChange(db, user, project.id)))
+    return pauseAll(`${user.name}, who turned it on, can no longer change this project`);
+  if (!testingHours(project.rules)(new Date(time))) return pauseAll("It is outside the project's testing hours");
+
+  const subjects = monitors.map((monitor) => ({
+    monitor,
+    watched: watchedOf({ ...monitor, services: monitor.known }, monitor.ports),
+  }));
+  const watched = subjects.flatMap(({ watched }) => (typeof watched === 'string' ? [] : [watched]));
+  const authorized = (await listAuthorizations(db, project.id)).map(({ subject }) => subject);
+  const gate = await monitorGate(db, { project, user, watched, authorized }, signal);
+  try {
+    return await Promise.all(
+      subjects.map(async ({ monitor, watched }, index) => {
+        if (typeof watched === 'string') return pause(monitor, watched);
+        await sleep(index * SPACING_MS, signal);
+        return { monitor, ...verdictOf(monitor, await checkServices(gate, watched, signal), time) };
+      }),
+    );
+  } finally {
+    await gate.close();
+  }
+}

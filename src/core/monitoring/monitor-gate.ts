@@ -1,0 +1,51 @@
+import type { Actor } from '../accounts/actor.js';
+import type { Project } from '../contracts/project.js';
+import { Credentials } from '../net/credentials.js';
+import { createResolve } from '../net/dns.js';
+import { Gate } from '../net/gate.js';
+import { formatEndpoint } from '../net/host.js';
+import { Scope } from '../net/scope.js';
+import { allowListFor } from '../scans/confine.js';
+import { readSettings } from '../settings/settings.js';
+import type { Database } from '../store/sql.js';
+import type { Watched } from './check.js';
+
+const TIMEOUT_MS = 5000;
+
+interface Grounds {
+  project: Project;
+  /** Who turned monitoring on. */
+  user: Pick<Actor, 'role'>;
+  watched: readonly Watched[];
+  /** The public hosts that may be contacted. */
+  authorized: readonly string[];
+}
+
+/** A gate to these services alone, under the rules as they stand now. */
+export async function monitorGate(
+  db: Database,
+  { project, user, watched, authorized }: Grounds,
+  signal: AbortSignal,
+): Promise<Gate> {
+  const scope = new Scope({
+    targets: watched.flatMap(({ host, services }) => services.map(({ port }) => formatEndpoint({ host, port }))),
+    include: [],
+    exclude: [],
+    allow: project.rules.allow,
+    reach:
+      user.role === 'admin' ? null : { entries: await allowListFor(db), hasOwnResolver: false, hasProxy: false },
+    allowRestricted: (await readSettings(db)).allow_restricted,
+    authorized,
+  });
+  return new Gate({
+    scope,
+    credentials: new Credentials([]),
+    rates: { rate: null, connectRate: null, globalRate: null },
+    resolve: createResolve(null),
+    resolver: null,
+    allowsWrites: false,
+    timeoutMs: TIMEOUT_MS,
+    signal,
+    onRefusal: () => {},
+  });
+}

@@ -1,0 +1,14 @@
+import { assetsOfFindings } from '../assets/findings.js';
+import { settleAssets } from '../assets/settle.js';
+import type { Database } from '../store/sql.js';
+
+/** The asset at a host, or of an `--asset` name. The inventory first takes in what this transaction has seen. */
+export async function assetAt(
+  trx: Database,
+  projectId: string,
+  { host, asset }: { host: string | null; asset: string | null },
+): Promise<string | null> {
+  await settleAssets(trx, projectId);
+  const place = { project_id: projectId, host, asset };
+  return (await assetsOfFindings(trx, [place]))(place)?.id ?? null;
+}
