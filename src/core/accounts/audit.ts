@@ -22,7 +22,7 @@ export type AuditAction =
   | `monitor.${'start' | 'stop'}`
   | `connector.${'deploy' | 'enrol' | 'revoke'}`
   | `warning.${'reopen' | 'acknowledge' | 'resolve'}`
-  | `feed.${'update' | 'import'}`
+  | `${'siem' | 'channel'}.${'create' | 'change' | 'delete'}`
   | `project.${'create' | 'change' | 'members'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 

@@ -78,7 +78,7 @@ export async function securityStateOf(db: Database, actor: Actor): Promise<Secur
     session_expired: false,
     rate_limited: counters.some(({ count, limit }) => count >= limit),
     suspicious_activity: isSuspicious,
-    expires_at: actor.credential.kind === 'folder' ? null : actor.credential.expiresAt,
+    expires_at: 'expiresAt' in actor.credential ? actor.credential.expiresAt : null,
     counters,
   };
 }

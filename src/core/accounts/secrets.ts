@@ -1,7 +1,14 @@
 import { createHash, randomBytes } from 'node:crypto';
 
 /** Each kind of secret shows what it is, to a person and to a scanner of leaked credentials. */
-export const PREFIXES = { access: 'ppa_', refresh: 'ppr_', token: 'ppt_', link: 'ppl_', enrolment: 'ppe_', connector: 'ppc_' } as const;
+export const PREFIXES = {
+  access: 'ppa_',
+  refresh: 'ppr_',
+  token: 'ppt_',
+  link: 'ppl_',
+  enrolment: 'ppe_',
+  connector: 'ppc_',
+} as const;
 
 export function newSecret(kind: keyof typeof PREFIXES): string {
   return PREFIXES[kind] + randomBytes(32).toString('base64url');

@@ -3,6 +3,7 @@ import type { Asset, AssetChange, AssetDetail } from '../contracts/asset.js';
 import { OWN_SOURCE } from '../contracts/finding.js';
 import type { OpenPort } from '../contracts/observations.js';
 import { bySeverity } from '../findings/tallies.js';
+import { statesOf, UNWATCHED } from '../monitoring/state.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { listSome } from '../support/text.js';
 import { openCountsOf } from './findings.js';
@@ -15,19 +16,22 @@ const PORTS_NAMED = 12;
 export async function describeAssets(db: Database, rows: readonly StoredAsset[]): Promise<Asset[]> {
   const ids = rows.map(({ id }) => id);
   const tags = await tagsOf(db, ids);
+  const states = await statesOf(db, ids);
   return rows.map((row) => {
+    const { status, connector, open_warnings } = states.get(row.id) ?? UNWATCHED;
+    const metrics = connector?.is_stale ? null : connector?.metrics;
     const { id, project_id, name, host, ip, label, type, os, source, owner, criticality, location } = row;
     return {
       ...{ id, project_id, name, host, ip, target: targetOf(row), label, type, os },
-      status: 'unknown',
+      status,
       risk_level: ASSET_RISKS[row.risk_rank] ?? 'unknown',
       vulnerabilities: row.open_findings,
       services: servicesOf(row),
       ...{ source, tags: tags.get(id) ?? [], owner, criticality, location },
       is_monitored: row.is_monitored === 1,
-      open_warnings: 0,
-      cpu_usage: null,
-      memory_usage: null,
+      open_warnings,
+      cpu_usage: metrics?.cpu_usage ?? null,
+      memory_usage: metrics?.memory_usage ?? null,
       created_at: row.created_at,
       last_seen_at: row.last_seen_at,
       last_scanned_at: row.last_scanned_at,

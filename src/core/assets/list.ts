@@ -1,7 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
 import { ASSET_RISKS } from '../catalogue/assets.js';
-import type { Asset, AssetFilter, AssetStats } from '../contracts/asset.js';
+import type { Asset, AssetFilter, AssetStats, AssetStatus } from '../contracts/asset.js';
+import { UNRESOLVED } from '../contracts/warning.js';
 import { DAY_MS } from '../findings/dates.js';
+import { liveStatus } from '../monitoring/state.js';
 import { contains, countOf, offsetOf, type Page, type Paging } from '../store/paging.js';
 import { type Database, fromNow, storable } from '../store/sql.js';
 import { compareNaturally } from '../support/text.js';
@@ -37,10 +39,7 @@ export async function listAssets(
   const isWhole = page === 1 && rows.length < limit;
   const stats: AssetStats = {
     total: totalOf(tallies),
-    online: 0,
-    offline: 0,
-    warning: 0,
-    security_alerts: 0,
+    ...(await liveCountsOf(db, projectId)),
     critical_risk: totalOf(tallies.filter(({ risk_rank }) => ASSET_RISKS[risk_rank] === 'critical')),
     types: [...new Set(tallies.map((tally) => tally.type))].sort(compareNaturally),
   };
@@ -49,8 +48,9 @@ export async function listAssets(
 }
 
 export function selectAssets(db: Database, projectId: string, filter: AssetFilter) {
-  const { search, type, risk_level, criticality, tag, owner, unscanned_days: days } = filter;
+  const { search, status, type, risk_level, criticality, tag, owner, unscanned_days: days } = filter;
   let query = db.selectFrom('assets').selectAll().where('project_id', '=', projectId);
+  if (status) query = query.where(liveStatus(), '=', status);
   if (type) query = query.where('type', '=', storable(type));
   if (risk_level) query = query.where('risk_rank', '=', ASSET_RISKS.indexOf(risk_level));
   if (criticality) query = query.where('criticality', '=', criticality);
@@ -87,4 +87,30 @@ export async function listTags(db: Database, projectId: string): Promise<{ tag: 
   return rows
     .map(({ tag, count }) => ({ tag, count: Number(count) }))
     .sort((a, b) => compareNaturally(a.tag, b.tag));
+}
+
+/** Only a monitor or a connector gives a status, so the other assets are not read. */
+async function liveCountsOf(
+  db: Database,
+  projectId: string,
+): Promise<Pick<AssetStats, 'online' | 'offline' | 'warning' | 'security_alerts'>> {
+  const { rows } = await sql<{ status: string; count: number }>`select status, count(*) as count from (
+      select ${liveStatus()} as status from (
+        select asset_id as id from monitors where project_id = ${projectId}
+        union select asset_id from connectors where project_id = ${projectId}
+      ) as assets
+    ) as watched group by status`.execute(db);
+  const counted = (status: AssetStatus): number =>
+    Number(rows.find((row) => row.status === status)?.count ?? 0);
+  const warnings = db
+    .selectFrom('warnings')
+    .where('project_id', '=', projectId)
+    .where('status', 'in', UNRESOLVED)
+    .where('asset_id', 'is not', null);
+  return {
+    online: counted('online'),
+    offline: counted('offline'),
+    warning: counted('warning'),
+    security_alerts: await countOf(warnings),
+  };
 }

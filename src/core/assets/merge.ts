@@ -16,6 +16,7 @@ export async function mergeRows(trx: Database, from: string, into: string): Prom
     .onConflict((conflict) => conflict.doNothing())
     .execute();
   await trx.updateTable('asset_identities').set({ asset_id: into }).where('asset_id', '=', from).execute();
+  await trx.updateTable('warnings').set({ asset_id: into }).where('asset_id', '=', from).execute();
   await trx.deleteFrom('assets').where('id', '=', from).execute();
 }
 

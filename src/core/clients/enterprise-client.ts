@@ -58,6 +58,42 @@ export class EnterpriseClient extends ApiClient {
     return this.call('generatePoc', { vulnerability_id: vulnerabilityId });
   }
 
+  getAssets(search: InputOf<'listAssets'> = {}): Promise<ReplyOf<'listAssets'>> {
+    return this.call('listAssets', search);
+  }
+
+  getAsset(id: string): Promise<ReplyOf<'getAsset'>> {
+    return this.call('getAsset', { id });
+  }
+
+  scanAsset(id: string, options: Omit<InputOf<'scanAsset'>, 'id'> = {}): Promise<ReplyOf<'scanAsset'>> {
+    return this.call('scanAsset', { ...options, id });
+  }
+
+  deployConnector(target: string, project?: string): Promise<ReplyOf<'deployConnector'>> {
+    return this.call('deployConnector', { target, project });
+  }
+
+  getConnectors(search: InputOf<'listConnectors'> = {}): Promise<ReplyOf<'listConnectors'>> {
+    return this.call('listConnectors', search);
+  }
+
+  getConnectorStatus(id: string): Promise<ReplyOf<'getConnectorStatus'>> {
+    return this.call('getConnectorStatus', { id });
+  }
+
+  getThreats(search: InputOf<'listThreats'> = {}): Promise<ReplyOf<'listThreats'>> {
+    return this.call('listThreats', search);
+  }
+
+  getThreat(id: string): Promise<ReplyOf<'getThreat'>> {
+    return this.call('getThreat', { id });
+  }
+
+  analyzeThreat(id: string): Promise<ReplyOf<'analyzeThreat'>> {
+    return this.call('analyzeThreat', { threat_id: id });
+  }
+
   getReports(search: InputOf<'listReports'> = {}): Promise<ReplyOf<'listReports'>> {
     return this.call('listReports', search);
   }

@@ -29,7 +29,8 @@ export async function runAgent(options: AgentOptions): Promise<void> {
   const { server, start } = choose(options);
   const client = new ApiClient({ baseUrl: server, retries: 0 });
   try {
-    const { credential, target } = typeof start === 'string' ? await enrol(client, server, start, options) : start;
+    const { credential, target } =
+      typeof start === 'string' ? await enrol(client, server, start, options) : start;
     await measure();
     await sleep(FIRST_LOOK_MS, signal);
     const report = async (): Promise<unknown> =>
@@ -69,7 +70,12 @@ function choose({ home, server: given, token }: AgentOptions): { server: string;
   return { server, start: saved };
 }
 
-async function enrol(client: ApiClient, server: string, token: string, options: AgentOptions): Promise<Enrolment> {
+async function enrol(
+  client: ApiClient,
+  server: string,
+  token: string,
+  options: AgentOptions,
+): Promise<Enrolment> {
   assertCanSave(options.home);
   // An interrupt must not cut off the only reply that will ever hold the credential.
   const { credential, target } = await persist(() => client.call('enrolConnector', { token }), options);
@@ -90,7 +96,8 @@ async function persist<Reply>(attempt: () => Promise<Reply>, options: AgentOptio
       const error = (thrown instanceof ApiError && thrown.refusal) || thrown;
       const isFinal = options.isOnce || isErrorOfKind(error, 'unauthenticated');
       if (isFinal || !(error instanceof ParapetError)) throw error;
-      if (error.message !== told) options.tell(`${error.message} Trying again every ${options.intervalMs / 1000} s.`);
+      if (error.message !== told)
+        options.tell(`${error.message} Trying again every ${options.intervalMs / 1000} s.`);
       told = error.message;
     }
     await sleep(options.intervalMs, options.signal);

@@ -1,7 +1,7 @@
-import { keepAsset } from '../assets/note.js';
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { hashOf, newSecret } from '../accounts/secrets.js';
+import { keepAsset } from '../assets/note.js';
 import { CONNECTOR } from '../catalogue/monitoring.js';
 import type { Connector, ConnectorStatus } from '../contracts/monitoring.js';
 import { freshSince } from '../monitoring/state.js';
@@ -20,7 +20,11 @@ export async function deployConnector(
 ): Promise<Connector & { token: string }> {
   const [id, token] = [newId(), newSecret('enrolment')];
   await keepAsset(trx, asset.id);
-  await trx.deleteFrom('connectors').where('asset_id', '=', asset.id).where('credential_hash', 'is', null).execute();
+  await trx
+    .deleteFrom('connectors')
+    .where('asset_id', '=', asset.id)
+    .where('credential_hash', 'is', null)
+    .execute();
   await trx
     .insertInto('connectors')
     .values({
@@ -37,7 +41,12 @@ export async function deployConnector(
   return { ...connector, token };
 }
 
-export async function chooseConnector(db: Database, actor: Actor, id: string, need: Need): Promise<Connector> {
+export async function chooseConnector(
+  db: Database,
+  actor: Actor,
+  id: string,
+  need: Need,
+): Promise<Connector> {
   const row = await selectConnectors(db)
     .where('connectors.id', '=', storable(id))
     .where(isVisible(actor, 'connectors.project_id'))
@@ -47,7 +56,11 @@ export async function chooseConnector(db: Database, actor: Actor, id: string, ne
   return connectorOf(row);
 }
 
-export async function listConnectors(db: Database, projectId: string, paging: Paging): Promise<Page<Connector>> {
+export async function listConnectors(
+  db: Database,
+  projectId: string,
+  paging: Paging,
+): Promise<Page<Connector>> {
   const query = selectConnectors(db)
     .where('connectors.project_id', '=', projectId)
     .orderBy('connectors.created_at', 'desc')

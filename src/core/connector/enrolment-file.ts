@@ -34,7 +34,9 @@ export function assertCanSave(home: string): void {
   try {
     accessSync(home, constants.W_OK);
   } catch (error) {
-    throw new ParapetError(`${home} cannot be written to (${codeOf(error)}). Set PARAPET_HOME to a folder that can.`);
+    throw new ParapetError(
+      `${home} cannot be written to (${codeOf(error)}). Set PARAPET_HOME to a folder that can.`,
+    );
   }
 }
 

@@ -12,7 +12,11 @@ const LEAST_GAP_SECONDS = CONNECTOR.interval.least / 2;
 // Anyone can make these two calls, so each refuses with a read alone, and takes the write lock only after that.
 
 /** Swaps a token for a credential, once. The asset's earlier connector is revoked. */
-export async function enrolConnector(db: Database, token: string, source: string): Promise<ReplyOf<'enrolConnector'>> {
+export async function enrolConnector(
+  db: Database,
+  token: string,
+  source: string,
+): Promise<ReplyOf<'enrolConnector'>> {
   const refusal = new ParapetError(
     'This enrolment token is wrong, used or expired. Deploy the connector again for a new one.',
     'unauthenticated',
@@ -48,7 +52,10 @@ export async function enrolConnector(db: Database, token: string, source: string
   return { id, target, credential };
 }
 
-export async function takeReport(db: Database, { credential, version, metrics }: InputOf<'reportMetrics'>): Promise<void> {
+export async function takeReport(
+  db: Database,
+  { credential, version, metrics }: InputOf<'reportMetrics'>,
+): Promise<void> {
   const credential_hash = hashOf(credential);
   const connector = await db
     .selectFrom('connectors')
@@ -62,7 +69,10 @@ export async function takeReport(db: Database, { credential, version, metrics }:
     );
   }
   const { asset_id, reported_at: last } = connector;
-  const tooSoon = new RateLimitError(`A connector reports at most every ${LEAST_GAP_SECONDS} seconds.`, LEAST_GAP_SECONDS);
+  const tooSoon = new RateLimitError(
+    `A connector reports at most every ${LEAST_GAP_SECONDS} seconds.`,
+    LEAST_GAP_SECONDS,
+  );
   // A last report that lies far ahead means that the clock was set back.
   if (last !== null && last > fromNow(-LEAST_GAP_SECONDS * 1000) && last <= now()) throw tooSoon;
 

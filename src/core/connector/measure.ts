@@ -1,4 +1,4 @@
-import { hostname } from 'node:os';
+import { hostname, uptime } from 'node:os';
 import system from 'systeminformation';
 import { CONNECTOR } from '../catalogue/monitoring.js';
 import { type Metrics, metricsSchema } from '../contracts/monitoring.js';
@@ -30,7 +30,7 @@ export async function measure(): Promise<Metrics> {
     disk_usage: figure('disk_usage', Math.max(...uses)),
     network_in: figure('network_in', traffic?.rx_sec),
     network_out: figure('network_out', traffic?.tx_sec),
-    uptime: figure('uptime', Math.floor(system.time().uptime)),
+    uptime: figure('uptime', Math.floor(uptime())),
     hostname: truncate(hostname(), 255),
     os: truncate(release || process.platform, 200),
     logged_users: names.sort().slice(0, CONNECTOR.usersListed),
@@ -54,6 +54,9 @@ async function ask<Answer>(what: string, question: () => Promise<Answer>): Promi
 }
 
 /** Null for what cannot be true, such as the traffic across a reset counter. */
-function figure(name: Exclude<keyof Metrics, 'hostname' | 'os' | 'logged_users'>, value: number | null | undefined): number | null {
+function figure(
+  name: Exclude<keyof Metrics, 'hostname' | 'os' | 'logged_users'>,
+  value: number | null | undefined,
+): number | null {
   return shape[name].safeParse(typeof value === 'number' ? Math.round(value * 10) / 10 : null).data ?? null;
 }

@@ -8,7 +8,12 @@ import type { Database } from '../store/sql.js';
 import { isErrorOfKind, ParapetError } from '../support/errors.js';
 
 /** The asset that a target means, which is added if it is a new host. A bare word is more likely a mistyped id. */
-export async function assetToConnect(db: Database, actor: Actor, text: string, project?: string): Promise<StoredAsset> {
+export async function assetToConnect(
+  db: Database,
+  actor: Actor,
+  text: string,
+  project?: string,
+): Promise<StoredAsset> {
   try {
     return await chooseAsset(db, actor, text, 'change', project);
   } catch (error) {

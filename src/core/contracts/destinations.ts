@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CHANNEL_PROVIDERS, SIEM_PROVIDERS } from '../catalogue/providers.js';
+import { CHANNEL_PROVIDERS, INTERVAL, SIEM_PROVIDERS } from '../catalogue/providers.js';
 import { timestampSchema } from './common.js';
 import { severitySchema } from './finding.js';
 
@@ -18,6 +18,11 @@ export const EVENT_TYPES = [
 ] as const;
 export const eventTypeSchema = z.enum(EVENT_TYPES);
 export type EventType = z.infer<typeof eventTypeSchema>;
+
+/** By the keys of `PROVIDER_FIELDS`. An empty text clears one. */
+export const providerSettingsSchema = z.record(z.string().max(100), z.string().max(30_000));
+
+export const intervalSchema = z.int().min(INTERVAL.least).max(INTERVAL.most);
 
 const destination = {
   id: z.string(),

@@ -1,5 +1,5 @@
-import { ASSET_RISKS, ASSET_STATUSES } from '../catalogue/assets.js';
 import * as z from 'zod';
+import { ASSET_RISKS, ASSET_STATUSES } from '../catalogue/assets.js';
 import { CONNECTOR } from '../catalogue/monitoring.js';
 import { portSchema, timestampSchema } from './common.js';
 import { severitySchema } from './finding.js';

@@ -38,7 +38,10 @@ export type CertificateSummary = z.infer<typeof certificateSummarySchema>;
 const LONGEST_RENEWAL_WINDOW_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** How long before its end a certificate is due. Short-lived ones are renewed with a third of their life left. */
-export function renewalWindowMs({ not_before, not_after }: Pick<CertificateSummary, 'not_before' | 'not_after'>): number {
+export function renewalWindowMs({
+  not_before,
+  not_after,
+}: Pick<CertificateSummary, 'not_before' | 'not_after'>): number {
   return Math.min(LONGEST_RENEWAL_WINDOW_MS, (Date.parse(not_after) - Date.parse(not_before)) / 3);
 }
 

@@ -58,7 +58,11 @@ export const warningSchema = z.object({
 });
 export type Warning = z.infer<typeof warningSchema>;
 
-export function whereDetected({ asset_name, asset_ip, source }: Pick<Warning, 'asset_name' | 'asset_ip' | 'source'>): string {
+export function whereDetected({
+  asset_name,
+  asset_ip,
+  source,
+}: Pick<Warning, 'asset_name' | 'asset_ip' | 'source'>): string {
   if (asset_name === null) return `Reported by ${source}`;
   return `Detected on ${asset_name}${asset_ip === null ? '' : ` (${asset_ip})`}`;
 }

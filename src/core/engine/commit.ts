@@ -17,6 +17,8 @@ export interface Lease {
   projectId: string;
   runner: string;
   isEphemeral: boolean;
+  /** Runs in the transaction that ends the scan. */
+  onEnd?(trx: Database): Promise<void>;
 }
 
 export interface Ending {
@@ -72,6 +74,7 @@ export function commitBatch(
       body: JSON.stringify(body),
     }));
     await inChunks(events, (chunk) => trx.insertInto('events').values(chunk).execute());
+    if (ending) await lease.onEnd?.(trx);
     return { isCancelRequested: scan.cancel_requested_at !== null };
   });
 }

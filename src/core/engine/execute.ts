@@ -8,6 +8,7 @@ import { onAbort, unlessAborted } from '../support/abort.js';
 import { Alarm } from '../support/alarm.js';
 import { messageOf, ParapetError } from '../support/errors.js';
 import { reclaimMemoryIfGrown } from '../support/reclaim.js';
+import { warnAfterScan } from '../warnings/after-scan.js';
 import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
 import { loadEarlierWork } from './earlier-work.js';
 import type { Plan } from './plan.js';
@@ -109,7 +110,13 @@ async function claim(db: Database, scanId: string, plan: Plan, steps: readonly S
     await trx.deleteFrom('scan_tasks').where('scan_id', '=', scanId).execute();
     await trx.insertInto('scan_tasks').values(rows).execute();
   });
-  return { scanId, projectId: plan.project.id, runner, isEphemeral: plan.isEphemeral };
+  return {
+    scanId,
+    projectId: plan.project.id,
+    runner,
+    isEphemeral: plan.isEphemeral,
+    onEnd: (trx) => warnAfterScan(trx, scanId, plan),
+  };
 }
 
 function watchLimits(run: ScanRun, signal: AbortSignal | undefined): () => void {

@@ -1,10 +1,22 @@
+import { sql } from 'kysely';
+import type { EventType } from '../contracts/destinations.js';
 import type { HistoryEntry } from '../contracts/finding.js';
+import { queueChanges } from '../outbox/finding-changes.js';
 import { type Database, inChunks, storable } from '../store/sql.js';
 import { nextId } from '../support/text.js';
 
-type NewEntry = Omit<HistoryEntry, 'note' | 'scan_id'> & Partial<HistoryEntry>;
+type NewEntry = Omit<HistoryEntry, 'note' | 'scan_id'> &
+  Partial<HistoryEntry> & {
+    /** The findings have just been created. */
+    isFirst?: boolean;
+  };
 
-/** Adds the same entry to the history of each finding. */
+const EVENT_OF: Partial<Record<HistoryEntry['field'], EventType>> = {
+  status: 'finding.status_changed',
+  severity: 'finding.severity_changed',
+};
+
+/** Adds the same entry to the history of each finding, and tells the project's SIEMs and channels. */
 export async function addHistory(
   trx: Database,
   findingIds: readonly string[],
@@ -19,12 +31,14 @@ export async function addHistory(
     note: storable(entry.note ?? null),
     scan_id: entry.scan_id ?? null,
   };
-  await inChunks(findingIds, (ids) =>
-    trx
+  const type = entry.isFirst ? 'finding.created' : EVENT_OF[entry.field];
+  await inChunks(findingIds, async (ids) => {
+    await trx
       .insertInto('finding_history')
       .values(ids.map((id) => ({ ...row, finding_id: id })))
-      .execute(),
-  );
+      .execute();
+    if (type) await queueChanges(trx, sql`findings.id in (${sql.join(ids)})`, type, row);
+  });
 }
 
 export function historyOf(db: Database, findingId: string): Promise<HistoryEntry[]> {

@@ -1,8 +1,10 @@
+import { type SqlBool, sql } from 'kysely';
 import { mayBePatched, threatRankOf } from '../analysis/exploitation.js';
 import { assetsOfFindings } from '../assets/findings.js';
 import { queueHosts } from '../assets/queue.js';
 import { type FindingChange, OWN_SOURCE, type ReportedFlaw, SEVERITIES } from '../contracts/finding.js';
 import { type Threats, threatsOf } from '../intel/threats.js';
+import { queueArrivals } from '../outbox/finding-changes.js';
 import type { FindingRow, PlaceRow } from '../store/schema.js';
 import { type Database, inChunks, keyOf, storable } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
@@ -107,6 +109,9 @@ export async function countSightings(
   const sighted = sightingIds ? all.where('id', 'in', sightingIds) : all.where('scan_id', '=', seen.scanId);
   const update = trx.updateTable('findings');
 
+  const isEntering = sql<SqlBool>`findings.id in (${sighted}) and findings.hinges_on is not null
+    and (findings.hinges_on = ${seen.scanId} or not ${IN_INVENTORY})`;
+  await queueArrivals(trx, seen.projectId, isEntering, seen);
   await update
     .set({ hinges_on: null })
     .where('id', 'in', sighted)
@@ -229,5 +234,13 @@ function noteOpening(
 ): Promise<void> {
   const { at, source, actor = source, scanId } = seen;
   const ids = findings.map(({ id }) => id);
-  return addHistory(trx, ids, { at, actor, field: 'status', value: 'open', note, scan_id: scanId });
+  return addHistory(trx, ids, {
+    at,
+    actor,
+    field: 'status',
+    value: 'open',
+    note,
+    scan_id: scanId,
+    isFirst: note === null,
+  });
 }

@@ -1,10 +1,10 @@
-import { Cron } from 'croner';
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { FETCHED_FEEDS } from '../catalogue/feeds.js';
 import { type FeedSchedule, feedScheduleSchema, type ReplyOf } from '../contracts/api/index.js';
 import type { Duty } from '../duties/duty.js';
 import { callDuty, dropDuty } from '../duties/timetable.js';
+import { nextRunOf } from '../schedules/cron.js';
 import { forgetSetting, saveSetting, storedValues } from '../settings/settings.js';
 import { type Database, now } from '../store/sql.js';
 
@@ -62,8 +62,4 @@ export function startRefresh(db: Database, actor: Actor): Promise<Refresh> {
 
 async function scheduleOf(db: Database): Promise<FeedSchedule | null> {
   return feedScheduleSchema.nullable().parse((await storedValues(db, [SETTING]))[SETTING] ?? null);
-}
-
-function nextRunOf({ cron, timezone }: FeedSchedule): string | null {
-  return new Cron(cron, { timezone }).nextRun()?.toISOString() ?? null;
 }

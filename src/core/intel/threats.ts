@@ -1,5 +1,6 @@
 import { threatRankOf } from '../analysis/exploitation.js';
 import type { Threat } from '../contracts/finding.js';
+import { callDuty } from '../duties/timetable.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
 import { isCve } from './advisory.js';
@@ -50,4 +51,5 @@ export async function rankFindings(db: Database): Promise<void> {
     }
     after = findings.at(-1)?.id;
   }
+  await callDuty(db, 'exploited', '');
 }

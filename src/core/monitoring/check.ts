@@ -54,14 +54,16 @@ export async function refusalOf(gate: Gate, { host, services }: Watched): Promis
 }
 
 function outcomeOf(knock: Knock): Outcome {
-  if (knock.state === 'open') return { status: 'running', response_ms: rounded(knock.roundTripMs), reason: null };
+  if (knock.state === 'open')
+    return { status: 'running', response_ms: rounded(knock.roundTripMs), reason: null };
   if (knock.state === 'unknown') return { status: 'unknown', response_ms: null, reason: knock.reason };
   return { status: 'stopped', response_ms: null, reason: FAILURES[knock.state] };
 }
 
 /** A name that is gone is the asset's failure. A resolver that is silent is ours. */
 function outcomeOfError(error: unknown): Outcome {
-  if (error instanceof RefusedError) return { status: 'unknown', response_ms: null, reason: error.denial.reason };
+  if (error instanceof RefusedError)
+    return { status: 'unknown', response_ms: null, reason: error.denial.reason };
   if (!(error instanceof NetError)) throw error;
   const status = error instanceof NoAddressError ? 'stopped' : 'unknown';
   return { status, response_ms: null, reason: error.message };

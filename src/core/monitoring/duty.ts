@@ -1,9 +1,7 @@
-import { actorOf } from '../accounts/actor.js';
-import { tierAllows } from '../catalogue/tiers.js';
 import { MONITORING } from '../contracts/api/monitoring.js';
 import type { Project } from '../contracts/project.js';
 import type { Duty } from '../duties/duty.js';
-import { canChange } from '../projects/access.js';
+import { standingOf } from '../duties/standing.js';
 import { listAuthorizations } from '../projects/authorizations.js';
 import { testingHours } from '../projects/hours.js';
 import { getProjectById } from '../projects/projects.js';
@@ -30,7 +28,9 @@ export const monitorsDuty: Duty = async ({ store: { db }, signal }, projectId) =
     .innerJoin('assets', 'assets.id', 'asset_id')
     .selectAll('monitors')
     .select(['target', 'host', 'ip', 'assets.services as known'])
-    .where('due_at', '<=', now()).limit(BATCH).execute();
+    .where('due_at', '<=', now())
+    .limit(BATCH)
+    .execute();
   if (due.length > 0) {
     const project = await getProjectById(db, projectId);
     const groups = [...groupBy(due, ({ enabled_by }) => enabled_by)];
@@ -49,21 +49,16 @@ async function checkFor(
   signal: AbortSignal,
 ): Promise<Checked[]> {
   const time = Date.now();
-  const pause = (monitor: MonitorRow, reason: string): Checked => ({ monitor, ...paused(monitor, reason, time) });
+  const pause = (monitor: MonitorRow, reason: string): Checked => ({
+    monitor,
+    ...paused(monitor, reason, time),
+  });
   const pauseAll = (reason: string): Checked[] => monitors.map((monitor) => pause(monitor, reason));
 
-  const row = await db
-    .selectFrom('users')
-    .select(['id', 'email', 'role', 'tier'])
-    .where('id', '=', userId ?? '')
-    .executeTakeFirst();
-  if (!row) return pauseAll('The account that turned it on was deleted');
-  const user = actorOf(row, { kind: 'folder' }, null);
-  const { tier } = MONITORING.startMonitoring;
-  if (!tierAllows(user.tier, tier)) return pauseAll(`${user.name}, who turned it on, no longer has the ${tier} tier`);
-  if (!(await canChange(db, user, project.id)))
-    return pauseAll(`${user.name}, who turned it on, can no longer change this project`);
-  if (!testingHours(project.rules)(new Date(time))) return pauseAll("It is outside the project's testing hours");
+  const user = await standingOf(db, userId, project.id, MONITORING.startMonitoring.tier);
+  if (typeof user === 'string') return pauseAll(user);
+  if (!testingHours(project.rules)(new Date(time)))
+    return pauseAll("It is outside the project's testing hours");
 
   const subjects = monitors.map((monitor) => ({
     monitor,

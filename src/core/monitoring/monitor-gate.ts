@@ -28,12 +28,16 @@ export async function monitorGate(
   signal: AbortSignal,
 ): Promise<Gate> {
   const scope = new Scope({
-    targets: watched.flatMap(({ host, services }) => services.map(({ port }) => formatEndpoint({ host, port }))),
+    targets: watched.flatMap(({ host, services }) =>
+      services.map(({ port }) => formatEndpoint({ host, port })),
+    ),
     include: [],
     exclude: [],
     allow: project.rules.allow,
     reach:
-      user.role === 'admin' ? null : { entries: await allowListFor(db), hasOwnResolver: false, hasProxy: false },
+      user.role === 'admin'
+        ? null
+        : { entries: await allowListFor(db), hasOwnResolver: false, hasProxy: false },
     allowRestricted: (await readSettings(db)).allow_restricted,
     authorized,
   });

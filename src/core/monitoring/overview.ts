@@ -18,7 +18,11 @@ export async function monitoredAssets(
     .select('asset_id')
     .where('project_id', '=', projectId)
     .union(
-      db.selectFrom('connectors').select('asset_id').where('project_id', '=', projectId).where('credential_hash', 'is not', null),
+      db
+        .selectFrom('connectors')
+        .select('asset_id')
+        .where('project_id', '=', projectId)
+        .where('credential_hash', 'is not', null),
     );
   const watched = db.selectFrom(
     db
@@ -43,7 +47,10 @@ export async function monitoredAssets(
   if (status?.length) query = query.where('status', 'in', status);
   if (search) query = query.where(contains(sql`name || ' ' || host || ' ' || coalesce(ip, '')`, search));
   const { items, ...paged } = await pageOf(query, paging);
-  const states = await statesOf(db, items.map(({ id }) => id));
+  const states = await statesOf(
+    db,
+    items.map(({ id }) => id),
+  );
   return {
     assets: items.map(({ risk_rank, ...asset }) => ({
       ...asset,

@@ -49,8 +49,16 @@ async function record(trx: Database, { monitor, changes, reading }: Checked): Pr
   return true;
 }
 
-async function warnOfOutage(trx: Database, { asset_id, project_id }: MonitorRow, services: ServiceCheck[]): Promise<void> {
-  const { name } = await trx.selectFrom('assets').select('name').where('id', '=', asset_id).executeTakeFirstOrThrow();
+async function warnOfOutage(
+  trx: Database,
+  { asset_id, project_id }: MonitorRow,
+  services: ServiceCheck[],
+): Promise<void> {
+  const { name } = await trx
+    .selectFrom('assets')
+    .select('name')
+    .where('id', '=', asset_id)
+    .executeTakeFirstOrThrow();
   const stopped = services.filter(({ status }) => status === 'stopped');
   await raiseWarning(trx, {
     projectId: project_id,

@@ -1,5 +1,11 @@
 import type { ReplyOf } from '../contracts/api/index.js';
-import { HISTORY_RANGES, type HistoryRange, MEASURES, type Measure, type Sample } from '../contracts/monitoring.js';
+import {
+  HISTORY_RANGES,
+  type HistoryRange,
+  MEASURES,
+  type Measure,
+  type Sample,
+} from '../contracts/monitoring.js';
 import type { SampleRow } from '../store/monitoring-tables.js';
 import type { Database } from '../store/sql.js';
 import { groupBy } from '../support/group.js';

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import { CONNECTOR } from '../catalogue/monitoring.js';
-import { SEVERITIES } from '../contracts/finding.js';
 import type { AssetStatus } from '../contracts/asset.js';
+import { SEVERITIES } from '../contracts/finding.js';
 import type { AssetState } from '../contracts/monitoring.js';
 import { UNRESOLVED } from '../contracts/warning.js';
 import type { ConnectorRow, MonitorRow } from '../store/monitoring-tables.js';
@@ -37,7 +37,10 @@ export async function statesOf(db: Database, assetIds: readonly string[]): Promi
     states.set(id, { ...UNWATCHED, ...states.get(id), ...part });
 
   await inChunks(assetIds, async (ids) => {
-    const assets = db.selectFrom('assets').select(['id', liveStatus().as('status')]).where('id', 'in', ids);
+    const assets = db
+      .selectFrom('assets')
+      .select(['id', liveStatus().as('status')])
+      .where('id', 'in', ids);
     for (const { id, status } of await assets.execute()) amend(id, { status });
 
     const monitors = db.selectFrom('monitors').selectAll().where('asset_id', 'in', ids);

@@ -30,31 +30,61 @@ interface Chosen {
 }
 
 /** It refuses what can be told beforehand, asking only the resolver. The gate judges every check again. */
-export async function startMonitoring(db: Database, actor: Actor, order: Order, signal: AbortSignal): Promise<Started> {
+export async function startMonitoring(
+  db: Database,
+  actor: Actor,
+  order: Order,
+  signal: AbortSignal,
+): Promise<Started> {
   const ports = order.ports?.trim() ? formatPorts(parseMonitoredPorts(order.ports)) : null;
   const { projectId, assets } = await chooseAssets(db, actor, order.assets);
   const { hosts, refused } = await vet(db, actor, { projectId, assets }, ports, signal);
   const accepted = assets.filter(({ id }) => hosts.has(id));
   if (accepted.length === 0)
-    throw new ParapetError(`${refused[0]?.name} cannot be monitored. ${refused[0]?.reason.replace(/\.?$/, '.')}`);
+    throw new ParapetError(
+      `${refused[0]?.name} cannot be monitored. ${refused[0]?.reason.replace(/\.?$/, '.')}`,
+    );
 
   const authorized = (await listAuthorizations(db, projectId)).map(({ subject }) => subject);
-  const unconfirmed = await unconfirmedTargets({ targets: [...hosts.values()], authorized, resolver: null }, signal);
+  const unconfirmed = await unconfirmedTargets(
+    { targets: [...hosts.values()], authorized, resolver: null },
+    signal,
+  );
   if (unconfirmed.length > 0 && !order.authorized) throw new AuthorizationRequiredError(unconfirmed);
 
-  const settings = { enabled_by: actor.id, ports, interval_seconds: order.interval, due_at: now(), pause: null };
+  const settings = {
+    enabled_by: actor.id,
+    ports,
+    interval_seconds: order.interval,
+    due_at: now(),
+    pause: null,
+  };
   await db.transaction().execute(async (trx) => {
     await recordAuthorizations(trx, projectId, unconfirmed, actor.name);
     await inChunks([...hosts.keys()], async (ids) => {
       await trx.updateTable('assets').set({ is_monitored: 1, is_kept: 1 }).where('id', 'in', ids).execute();
       await trx
         .insertInto('monitors')
-        .values(ids.map((asset_id) => ({ asset_id, project_id: projectId, failures: 0, services: '[]', ...settings })))
+        .values(
+          ids.map((asset_id) => ({
+            asset_id,
+            project_id: projectId,
+            failures: 0,
+            services: '[]',
+            ...settings,
+          })),
+        )
         .onConflict((conflict) => conflict.column('asset_id').doUpdateSet(settings))
         .execute();
     });
     await callDuty(trx, 'monitors', projectId);
-    await audit(trx, actor, 'monitor.start', namesOf(accepted), `${ports ?? 'known services'}, every ${order.interval} s`);
+    await audit(
+      trx,
+      actor,
+      'monitor.start',
+      namesOf(accepted),
+      `${ports ?? 'known services'}, every ${order.interval} s`,
+    );
   });
   return { started: accepted.length, refused };
 }
@@ -73,7 +103,10 @@ export async function stopMonitoring(db: Database, actor: Actor, assetIds: reado
 }
 
 async function chooseAssets(db: Database, actor: Actor, ids: readonly string[]): Promise<Chosen> {
-  const visible = db.selectFrom('assets').where('id', 'in', ids.map(storable)).where(isVisible(actor, 'assets.project_id'));
+  const visible = db
+    .selectFrom('assets')
+    .where('id', 'in', ids.map(storable))
+    .where(isVisible(actor, 'assets.project_id'));
   const [project, another] = await visible.select('project_id').distinct().execute();
   if (another) throw new ParapetError('These assets belong to more than one project.');
   if (project) await settleAssets(db, project.project_id);
@@ -81,7 +114,8 @@ async function chooseAssets(db: Database, actor: Actor, ids: readonly string[]):
   const assets = await visible.selectAll().orderBy('name_key').execute();
   const found = new Set(assets.map(({ id }) => id));
   const missing = ids.find((id) => !found.has(id));
-  if (!project || missing !== undefined) throw new ParapetError(`There is no asset "${missing}".`, 'not_found');
+  if (!project || missing !== undefined)
+    throw new ParapetError(`There is no asset "${missing}".`, 'not_found');
   await assertCanChange(db, actor, project.project_id);
   return { projectId: project.project_id, assets };
 }
@@ -97,7 +131,11 @@ async function vet(
   const wishes = assets.map((asset) => ({ asset, wish: watchedOf(asset, ports) }));
   const watched = wishes.flatMap(({ wish }) => (typeof wish === 'string' ? [] : [wish]));
   const project = await getProjectById(db, projectId);
-  const gate = await monitorGate(db, { project, user, watched, authorized: watched.map(({ host }) => host) }, signal);
+  const gate = await monitorGate(
+    db,
+    { project, user, watched, authorized: watched.map(({ host }) => host) },
+    signal,
+  );
   const [hosts, refused]: [Map<string, string>, Started['refused']] = [new Map(), []];
   try {
     await forEachConcurrently(wishes, LOOKUPS_AT_ONCE, async ({ asset: { id, name }, wish }) => {
@@ -112,5 +150,8 @@ async function vet(
 }
 
 function namesOf(assets: readonly StoredAsset[]): string {
-  return listSome(assets.map(({ name }) => name), 10);
+  return listSome(
+    assets.map(({ name }) => name),
+    10,
+  );
 }

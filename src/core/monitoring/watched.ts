@@ -20,14 +20,17 @@ export function watchedOf(asset: Watchable, ports: string | null): Watched | str
 
   const names = new Map<number, string>();
   if (target.kind === 'service') names.set(target.port, UNNAMED);
-  if (target.kind === 'url' && target.scheme) for (const port of portsOfUrl(target)) names.set(port, target.scheme);
+  if (target.kind === 'url' && target.scheme)
+    for (const port of portsOfUrl(target)) names.set(port, target.scheme);
   for (const { port, service, protocol = 'tcp' } of servicesOf(asset)) {
     if (protocol === 'tcp') names.set(port, service === 'unknown' ? UNNAMED : service);
   }
   const services = (ports === null ? [...names.keys()] : parsePorts(ports))
     .slice(0, MONITOR.portsPerAsset)
     .map((port): Service => ({ name: names.get(port) ?? UNNAMED, port }));
-  return services.length > 0 ? { host: target.host, services } : 'None of its services is known. Scan it, or name its ports';
+  return services.length > 0
+    ? { host: target.host, services }
+    : 'None of its services is known. Scan it, or name its ports';
 }
 
 export function parseMonitoredPorts(text: string): number[] {

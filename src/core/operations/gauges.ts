@@ -3,6 +3,7 @@ import { OPEN_STATUSES, SEVERITIES } from '../contracts/finding.js';
 import { scanStatusSchema } from '../contracts/scan.js';
 import { sumOf, talliesOf } from '../findings/tallies.js';
 import { shownStatus } from '../scans/queries.js';
+import { countOf } from '../store/paging.js';
 import type { Store } from '../store/store.js';
 import { freeBytesIn } from './readiness.js';
 
@@ -59,6 +60,15 @@ export const GAUGES: Record<string, Gauge> = {
         .where('runner', 'is', null)
         .executeTakeFirstOrThrow();
       return secondsSince(since);
+    },
+  },
+  deliveries: {
+    help: 'Events and mails in the outbox',
+    label: 'status',
+    async read({ db }) {
+      const count = (status: 'waiting' | 'failed'): Promise<number> =>
+        countOf(db.selectFrom('outbox').where('status', '=', status));
+      return { waiting: await count('waiting'), failed: await count('failed') };
     },
   },
   database_bytes: {

@@ -2,6 +2,7 @@ import { LIMITS } from '../catalogue/limits.js';
 import { secretsOf } from '../net/credentials.js';
 import { createResolve, type Resolve } from '../net/dns.js';
 import { NetError, toNetError } from '../net/errors.js';
+import { destinationOf } from '../net/host.js';
 import { headerValue, isRedirect, retryAfterMs } from '../net/http/reply.js';
 import { onAbort, sleep, startDeadline } from '../support/abort.js';
 import { Redactor } from '../support/redact.js';
@@ -11,7 +12,7 @@ import { complaintOf, quote } from './complaint.js';
 import { connectTo, FinalError } from './connect.js';
 import { OutsideError } from './errors.js';
 import { exchange, type Message, type OutsideReply } from './exchange.js';
-import { denyOutsideAddress, type OutsidePolicy } from './policy.js';
+import { denyOutOfReach, denyOutsideAddress, type OutsidePolicy } from './policy.js';
 
 // 529 is Anthropic's "overloaded".
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504, 529];
@@ -31,6 +32,12 @@ export interface OutsideService extends Partial<typeof PATIENCE> {
   baseUrl: string;
   /** Headers by lower-case name, which go to the origin of the base URL alone. */
   credentials?: Readonly<Record<string, string>>;
+  /** Those that travel in a body or a URL. They are as private as credentials. */
+  secrets?: readonly string[];
+  /** In PEM: the one authority to trust, in place of the usual ones. */
+  authority?: string;
+  /** For a service whose failures are read by the caller. */
+  isAnswer?(reply: OutsideReply): boolean;
   /** Overrules the status as to whether a failure may pass: some throttle with 403, some mean 429 for good. */
   mayPass?(reply: OutsideReply): boolean | undefined;
   /** For a service that has other ways than `Retry-After` to say how long to wait. */
@@ -67,7 +74,10 @@ export class OutsideClient {
     this.service = { ...PATIENCE, ...service };
     this.base = new URL(service.baseUrl.replace(/\/*$/, '/'));
     const credentials = Object.values(service.credentials ?? {});
-    this.redactor = new Redactor(credentials.flatMap((value) => secretsOf({ name: 'authorization', value })));
+    this.redactor = new Redactor([
+      ...credentials.flatMap((value) => secretsOf({ name: 'authorization', value })),
+      ...(service.secrets ?? []),
+    ]);
   }
 
   /** Gives a 2xx or 304 reply. Otherwise it throws an `OutsideError`, or the signal's reason. */
@@ -80,7 +90,7 @@ export class OutsideClient {
       const { problem, mayPass, status, askedPauseMs = 0 } = outcome;
       const tries = attempt > 1 ? ` after ${plural(attempt, 'attempt')}` : '';
       const failure = `${name} at ${this.base.origin} failed${tries}. ${problem}`;
-      if (!mayPass || attempt >= attempts) throw new OutsideError(failure, status);
+      if (!mayPass || attempt >= attempts) throw new OutsideError(failure, status, askedPauseMs);
       if (askedPauseMs > longestPauseMs) {
         throw new OutsideError(
           `${failure}; it asks for a wait of ${Math.ceil(askedPauseMs / 1000)} s`,
@@ -103,7 +113,7 @@ export class OutsideClient {
     try {
       const reply = await this.follow({ ...request, signal: own.signal });
       const { status } = reply;
-      if ((status >= 200 && status < 300) || status === 304) return reply;
+      if ((status >= 200 && status < 300) || status === 304 || this.service.isAnswer?.(reply)) return reply;
       return {
         problem: complaintOf(reply, this.redactor),
         mayPass: this.service.mayPass?.(reply) ?? PASSING_STATUSES.includes(status),
@@ -130,10 +140,14 @@ export class OutsideClient {
       // Once a stranger has chosen the way, even one that leads back gets no credentials.
       isAtHome &&= url.origin === this.base.origin;
       const credentials = (isAtHome && this.service.credentials) || {};
-      const exposesCredentials = url.protocol === 'http:' && Object.keys(credentials).length > 0;
+      const { secrets = [], authority } = this.service;
+      const exposesCredentials =
+        url.protocol === 'http:' && Object.keys(credentials).length + secrets.length > 0;
+      const destination = destinationOf(url);
       const deny = (address: string): string | undefined =>
+        denyOutOfReach(destination, address, this.policy) ??
         denyOutsideAddress(address, this.policy, exposesCredentials);
-      const socket = await connectTo(url, { resolve: this.resolve, deny, signal });
+      const socket = await connectTo(destination, { resolve: this.resolve, deny, authority, signal });
 
       const headers = { 'user-agent': `Parapet/${VERSION}`, 'accept-encoding': 'gzip', ...request.headers };
       const message = { url, method, headers: { ...headers, ...credentials }, body };

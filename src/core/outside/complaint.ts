@@ -12,6 +12,9 @@ const MASKED_KEY = /[\w-]{1,40}\*{3,}[\w-]{0,40}/g;
 
 const message = z.object({ message: z.string() }).transform((body) => body.message);
 const errorBodySchema = z.union([
+  z.object({ error_description: z.string() }).transform((body) => body.error_description),
+  z.object({ error: z.object({ reason: z.string() }) }).transform((body) => body.error.reason),
+  z.object({ text: z.string(), code: z.int() }).transform((body) => body.text),
   z.object({ error: z.union([z.string(), message]) }).transform((body) => body.error),
   message,
 ]);

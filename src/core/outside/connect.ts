@@ -3,7 +3,7 @@ import { connect as connectTls } from 'node:tls';
 import { isAddress } from '../net/address.js';
 import type { Resolve } from '../net/dns.js';
 import { NetError, toNetError } from '../net/errors.js';
-import { destinationOf } from '../net/host.js';
+import type { Destination } from '../net/host.js';
 import { dial } from '../net/tcp.js';
 import { onAbort } from '../support/abort.js';
 import { messageOf } from '../support/errors.js';
@@ -19,12 +19,16 @@ export class FinalError extends Error {
 interface Route {
   resolve: Resolve;
   deny(address: string): string | undefined;
+  /** In PEM: the one to trust, in place of the usual ones. */
+  authority?: string;
   signal: AbortSignal;
 }
 
 /** Resolves the name once, judges its addresses, and connects to one that was judged. */
-export async function connectTo(url: URL, { resolve, deny, signal }: Route): Promise<Socket> {
-  const { scheme, host, port } = destinationOf(url);
+export async function connectTo(
+  { scheme, host, port }: Destination,
+  { resolve, deny, authority, signal }: Route,
+): Promise<Socket> {
   const addresses = await resolve(host, signal);
   const permitted = addresses.filter((address) => deny(address) === undefined);
   if (permitted.length === 0) throw new FinalError(addresses.map(deny)[0] ?? `${host} has no address`);
@@ -33,7 +37,7 @@ export async function connectTo(url: URL, { resolve, deny, signal }: Route): Pro
   for (const address of permitted.slice(0, ADDRESSES_TRIED)) {
     try {
       const socket = await dial(address, port, CONNECT_TIMEOUT_MS, signal);
-      return scheme === 'https' ? await secureVerified(socket, host, signal) : socket;
+      return scheme === 'https' ? await secureVerified(socket, host, authority, signal) : socket;
     } catch (error) {
       if (!(error instanceof NetError)) throw error;
       firstFailure ??= error;
@@ -43,15 +47,22 @@ export async function connectTo(url: URL, { resolve, deny, signal }: Route): Pro
 }
 
 /** A target may show any certificate. A service is given our credentials, so it must prove its name. */
-function secureVerified(socket: Socket, host: string, signal: AbortSignal): Promise<Socket> {
+function secureVerified(
+  socket: Socket,
+  host: string,
+  ca: string | undefined,
+  signal: AbortSignal,
+): Promise<Socket> {
   return new Promise((resolve, reject) => {
     const servername = isAddress(host) ? undefined : host;
-    const secured = connectTls({ socket, host, servername, rejectUnauthorized: true });
+    const secured = connectTls({ socket, host, servername, ca, rejectUnauthorized: true });
     const stopListening = onAbort(signal, () => secured.destroy(signal.reason));
     secured.on('error', (error) => {
       stopListening();
       if (!secured.authorizationError) return reject(toNetError(error));
-      const advice = 'name a private authority in NODE_EXTRA_CA_CERTS';
+      const advice = ca
+        ? 'check the CA certificate that was given for it'
+        : 'name a private authority in NODE_EXTRA_CA_CERTS';
       reject(new FinalError(`Its certificate is not trusted (${messageOf(error)}); ${advice}`));
     });
     secured.once('secureConnect', () => {

@@ -8,6 +8,8 @@ export class OutsideError extends ParapetError {
   constructor(
     message: string,
     readonly status?: number,
+    /** How long the service asked to be left alone. */
+    readonly askedPauseMs = 0,
   ) {
     super(message);
   }

@@ -1,4 +1,6 @@
 import { classifyAddress } from '../net/address.js';
+import { type Destination, formatEndpoint } from '../net/host.js';
+import { type Reach, WHO_EXTENDS_REACH } from '../net/reach.js';
 import { parseScopeRule, RuleSet } from '../net/rules.js';
 import { denyForbiddenAddress } from '../net/scope.js';
 
@@ -7,6 +9,17 @@ export interface OutsidePolicy {
   allowRestricted: readonly string[];
   /** Public addresses are not contacted. */
   isOffline: boolean;
+  /** The server's allow-list, for an address that someone who is no admin has entered. */
+  reach?: Reach;
+}
+
+export function denyOutOfReach(
+  destination: Destination,
+  address: string,
+  { reach }: OutsidePolicy,
+): string | undefined {
+  if (!reach || reach.allows(destination, address)) return undefined;
+  return `This server's allow-list does not cover ${formatEndpoint(destination)}. ${WHO_EXTENDS_REACH}`;
 }
 
 /** Why a service may not be contacted at this address, if it may not. */

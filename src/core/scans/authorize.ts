@@ -34,7 +34,10 @@ export async function authorizedPlan(
 }
 
 /** The targets that are public and that nobody has confirmed for this project. Only the resolver is asked. */
-export async function unconfirmedTargets(plan: Pick<Plan, 'targets' | 'authorized' | 'resolver'>, signal: AbortSignal): Promise<string[]> {
+export async function unconfirmedTargets(
+  plan: Pick<Plan, 'targets' | 'authorized' | 'resolver'>,
+  signal: AbortSignal,
+): Promise<string[]> {
   const resolve = createResolve(plan.resolver);
   const subjects = candidateSubjects(plan);
   const harmless = new Set<string>();

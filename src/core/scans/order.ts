@@ -3,6 +3,7 @@ import { appSchema } from '../apps/profile.js';
 import type { ScanOrder } from '../contracts/api/index.js';
 import { stringsIn } from '../contracts/upload.js';
 import { splitTargets } from '../net/target.js';
+import { withProfile } from '../schedules/profiles.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import type { RequestWithApps } from './plan-apps.js';
@@ -10,7 +11,14 @@ import { isUploadPath, readUpload, type StoredUpload } from './uploads.js';
 
 /** The request that an order means, whichever spellings it used, with its uploads read. */
 export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrder): Promise<RequestWithApps> {
-  const { target = '', targets = [], modules, scan_type, uploads = [], ...request } = order;
+  const {
+    target = '',
+    targets = [],
+    modules,
+    scan_type,
+    uploads = [],
+    ...request
+  } = await withProfile(store.db, actor, order);
   if ((modules && request.steps) || (scan_type && request.type)) {
     throw new ParapetError('Give modules or steps, and scan_type or type, but not both spellings.');
   }

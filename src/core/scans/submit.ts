@@ -5,6 +5,7 @@ import { DEMO_PROJECT } from '../catalogue/projects.js';
 import type { Plan } from '../engine/plan.js';
 import { redactorOf } from '../engine/plan-gate.js';
 import { ensureProject } from '../projects/projects.js';
+import type { Database } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { listSome } from '../support/text.js';
 import { authorizedPlan } from './authorize.js';
@@ -16,6 +17,8 @@ import { assertRoomInQueue, ownerAtFolder, type Requester, tierFor } from './req
 export interface SubmitOptions {
   requester?: Requester;
   signal?: AbortSignal;
+  /** Runs in the transaction that stores the scan. */
+  onAdmit?(trx: Database, scanId: string): Promise<void>;
 }
 
 /** Turns a request into a pending scan, and gives its id. */
@@ -27,7 +30,7 @@ export async function submitScan(
   const { requester = ownerAtFolder(), signal } = options;
   const plan = await planScan(store.db, request, requester.actor);
   const confirmedBy = request.authorized ? requester.actor.name : undefined;
-  return admit(store, await authorizedPlan(store.db, plan, confirmedBy, signal), requester);
+  return admit(store, await authorizedPlan(store.db, plan, confirmedBy, signal), requester, options.onAdmit);
 }
 
 /** Nothing of the request is the user's, so that nothing can point it away from the site's own ports. */
@@ -47,9 +50,15 @@ export async function submitPracticeScan(
 }
 
 /** A scan that is refused uses up nothing. */
-function admit(store: Store, plan: Plan, requester: Requester): Promise<string> {
+function admit(
+  store: Store,
+  plan: Plan,
+  requester: Requester,
+  onAdmit?: SubmitOptions['onAdmit'],
+): Promise<string> {
   const { actor } = requester;
   return createScan(store, plan, requester, async (trx, id) => {
+    await onAdmit?.(trx, id);
     await assertRoomInQueue(trx, actor);
     await countAction(trx, actor, 'scan');
     // What a team's tier covers is not taken from a member's own targets.

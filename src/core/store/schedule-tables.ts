@@ -1,1 +1,37 @@
-export type ScheduleTables = Record<never, never>;
+import type { Schedule } from '../contracts/schedule.js';
+import type { Json, Timestamp } from './columns.js';
+
+export interface ProfileRow {
+  id: string;
+  project_id: string;
+  name: string;
+  options: Json;
+  created_at: Timestamp;
+}
+
+export interface ScheduleRow
+  extends Pick<
+    Schedule,
+    | 'id'
+    | 'profile_id'
+    | 'name'
+    | 'cron'
+    | 'timezone'
+    | 'next_run_at'
+    | 'last_run_at'
+    | 'last_scan_id'
+    | 'note'
+    | 'created_at'
+  > {
+  project_id: string;
+  /** Who last saved it, and whose rights it runs with. */
+  user_id: string | null;
+  hours: Json;
+  targets: Json;
+  tags: Json;
+}
+
+export interface ScheduleTables {
+  scan_profiles: ProfileRow;
+  schedules: ScheduleRow;
+}

@@ -10,7 +10,11 @@ import { notePorts } from './ports.js';
 /** Warns of what a scan shows to have changed, in the transaction that ends it. */
 export async function warnAfterScan(trx: Database, id: string, plan: Plan): Promise<void> {
   if (plan.isEphemeral) return;
-  const { started_at } = await trx.selectFrom('scans').select('started_at').where('id', '=', id).executeTakeFirstOrThrow();
+  const { started_at } = await trx
+    .selectFrom('scans')
+    .select('started_at')
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
   const scan: EndedScan = {
     id,
     projectId: plan.project.id,

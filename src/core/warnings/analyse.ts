@@ -31,7 +31,11 @@ export async function analyseWarning(db: Database, warning: Warning): Promise<Th
   const further = (finding: Finding): boolean => finding.id !== warning.finding_id;
   const grave = related.filter(further).filter(({ severity }) => isAtLeast(severity, 'high'));
   const exploited = threat.findings.filter(further).filter((finding) => finding.threat?.kev_added);
-  const asset = await db.selectFrom('assets').select('criticality').where('id', '=', warning.asset_id ?? '').executeTakeFirst();
+  const asset = await db
+    .selectFrom('assets')
+    .select('criticality')
+    .where('id', '=', warning.asset_id ?? '')
+    .executeTakeFirst();
 
   const aggravating = [
     asset?.criticality === 'critical' && 'The asset is marked as critical.',
@@ -39,7 +43,9 @@ export async function analyseWarning(db: Database, warning: Warning): Promise<Th
     grave.length > 0 && `An affected service has ${plural(grave.length, 'high or critical finding')}.`,
   ].filter((reason) => reason !== false);
   const rank = SEVERITIES.indexOf(warning.severity) - (aggravating.length > 0 ? 1 : 0);
-  const toFix = [...new Set([...related, ...exploited])].filter(({ status }) => OPEN_STATUSES.includes(status));
+  const toFix = [...new Set([...related, ...exploited])].filter(({ status }) =>
+    OPEN_STATUSES.includes(status),
+  );
   return {
     threat,
     priority: SEVERITIES[rank] ?? 'critical',
@@ -48,14 +54,19 @@ export async function analyseWarning(db: Database, warning: Warning): Promise<Th
     related_threats: others,
     recommendations: [
       ...warning.recommendations,
-      ...toFix.slice(0, FIXES_ADVISED).map(({ title, remediation }) => `Fix "${title}". ${remediation}`.trim()),
+      ...toFix
+        .slice(0, FIXES_ADVISED)
+        .map(({ title, remediation }) => `Fix "${title}". ${remediation}`.trim()),
     ],
   };
 }
 
 function isRelated({ id, location, cve }: Finding, warning: Warning): boolean {
   const port = siteOf(location)?.port;
-  const named = [warning.title, warning.description, ...warning.indicators].join(' ').toUpperCase().match(/CVE-\d+-\d+/g);
+  const named = [warning.title, warning.description, ...warning.indicators]
+    .join(' ')
+    .toUpperCase()
+    .match(/CVE-\d+-\d+/g);
   return (
     id === warning.finding_id ||
     cve.some((one) => named?.includes(one)) ||
@@ -65,6 +76,10 @@ function isRelated({ id, location, cve }: Finding, warning: Warning): boolean {
 
 async function otherWarnings(db: Database, { id, project_id, asset_id }: Warning): Promise<Warning[]> {
   if (asset_id === null) return [];
-  const { items } = await pageOfWarnings(db, { projectId: project_id, assetId: asset_id }, { page: 1, limit: MOST_LISTED });
+  const { items } = await pageOfWarnings(
+    db,
+    { projectId: project_id, assetId: asset_id },
+    { page: 1, limit: MOST_LISTED },
+  );
   return items.filter((other) => other.id !== id);
 }

@@ -36,9 +36,14 @@ export async function noteCertificates(trx: Database, scan: EndedScan): Promise<
     );
     const served: Served = { subject, issuer, sha256, not_before, not_after, asset: scan.assetOn(host) };
     const place = { project_id: scan.projectId, host, port };
-    const earlier = await trx.selectFrom('served_certificates').selectAll().where((eb) => eb.and(place)).executeTakeFirst();
+    const earlier = await trx
+      .selectFrom('served_certificates')
+      .selectAll()
+      .where((eb) => eb.and(place))
+      .executeTakeFirst();
     if (earlier && earlier.scanned_at > scan.startedAt) continue;
-    if (earlier && servedIn(earlier).sha256 !== sha256) await withdraw(trx, earlier, 'Another certificate is served now.');
+    if (earlier && servedIn(earlier).sha256 !== sha256)
+      await withdraw(trx, earlier, 'Another certificate is served now.');
 
     const facts = { certificate: JSON.stringify(served), scanned_at: scan.startedAt, review_at: now() };
     await trx
@@ -52,8 +57,17 @@ export async function noteCertificates(trx: Database, scan: EndedScan): Promise<
 }
 
 /** For the ports of a host that a scan found shut. */
-export async function forgetCertificates(trx: Database, project_id: string, host: string, isShut: (port: number) => boolean): Promise<void> {
-  const rows = await trx.selectFrom('served_certificates').selectAll().where((eb) => eb.and({ project_id, host })).execute();
+export async function forgetCertificates(
+  trx: Database,
+  project_id: string,
+  host: string,
+  isShut: (port: number) => boolean,
+): Promise<void> {
+  const rows = await trx
+    .selectFrom('served_certificates')
+    .selectAll()
+    .where((eb) => eb.and({ project_id, host }))
+    .execute();
   for (const row of rows) if (isShut(row.port)) await withdraw(trx, row, 'The port is no longer open.');
 }
 
@@ -111,7 +125,10 @@ async function review(trx: Database, row: ServedCertificateRow): Promise<string 
 }
 
 async function withdraw(trx: Database, row: ServedCertificateRow, note: string): Promise<void> {
-  await trx.deleteFrom('served_certificates').where((eb) => eb.and(placeOf(row))).execute();
+  await trx
+    .deleteFrom('served_certificates')
+    .where((eb) => eb.and(placeOf(row)))
+    .execute();
   await recover(trx, row.project_id, [keyOfWarning(row)], note);
 }
 

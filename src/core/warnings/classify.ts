@@ -4,7 +4,10 @@ const LONGEST_READ = 4000;
 
 /** Words and ATT&CK ids. The first that fits decides, so the more telling come first. */
 const SIGNS: [WarningType, RegExp][] = [
-  ['data_exfiltration', /exfil|\bdata (?:leak|loss|theft)|\bdlp\b|dns tunnel|\b(?:ta0010|t10(?:20|41|48)|t1567)\b/],
+  [
+    'data_exfiltration',
+    /exfil|\bdata (?:leak|loss|theft)|\bdlp\b|dns tunnel|\b(?:ta0010|t10(?:20|41|48)|t1567)\b/,
+  ],
   [
     'lateral_movement',
     /\blateral|\bpass the (?:hash|ticket)|\b(?:psexec|wmiexec|smbexec|ta0008|t1021|t1550|t1570)\b/,
@@ -17,7 +20,10 @@ const SIGNS: [WarningType, RegExp][] = [
     'brute_force',
     /\bbrute|password (?:spray|guess)|credential stuffing|\bfailed (?:\w+ )?(?:log ?[io]n|sign ?in|auth|password)|(?:log ?[io]n|sign ?in|authentication) fail|\bt1110\b/,
   ],
-  ['malware', /malware|ransom|trojan|virus|rootkit|backdoor|spyware|web ?shell|\b(?:worm|(?:crypto|coin) ?min(?:er|ing)|t1486)\b/],
+  [
+    'malware',
+    /malware|ransom|trojan|virus|rootkit|backdoor|spyware|web ?shell|\b(?:worm|(?:crypto|coin) ?min(?:er|ing)|t1486)\b/,
+  ],
   [
     'network_scan',
     /\b(?:port|network|syn|host|vulnerability) ?(?:scan|sweep)|\b(?:ping sweep|reconnaissance|nmap|masscan|ta0043|t1046|t1595)\b/,

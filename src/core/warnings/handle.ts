@@ -9,7 +9,11 @@ import { chooseWarnings } from './queries.js';
 const ACTIONS = { open: 'reopen', acknowledged: 'acknowledge', resolved: 'resolve' } as const;
 
 /** Records a person's decision on warnings, all or none. Whoever may triage a project's findings may do it. */
-export function handleWarnings(db: Database, actor: Actor, { threats: ids, status, note }: InputOf<'handleThreats'>): Promise<Warning[]> {
+export function handleWarnings(
+  db: Database,
+  actor: Actor,
+  { threats: ids, status, note }: InputOf<'handleThreats'>,
+): Promise<Warning[]> {
   return db.transaction().execute(async (trx) => {
     const chosen = await chooseWarnings(trx, actor, ids);
     const changed = chosen.filter((warning) => warning.status !== status || note).map(({ id }) => id);

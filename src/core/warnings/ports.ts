@@ -31,7 +31,11 @@ async function compare(
   swept: readonly number[],
 ): Promise<void> {
   const place = { project_id: scan.projectId, host };
-  const earlier = await trx.selectFrom('port_baselines').selectAll().where((eb) => eb.and(place)).executeTakeFirst();
+  const earlier = await trx
+    .selectFrom('port_baselines')
+    .selectAll()
+    .where((eb) => eb.and(place))
+    .executeTakeFirst();
   if (earlier && earlier.scanned_at > scan.startedAt) return;
   const [wasShut, wasOpen] = [setOf(earlier?.shut_ports), setOf(earlier?.open_ports)];
   const isOpen = new Set(open.map(({ port }) => port));
@@ -66,7 +70,9 @@ async function warnOf(trx: Database, scan: EndedScan, open: OpenPort): Promise<v
     description: `Scan ${scan.id} found it open. It was closed or filtered when a scan last tested it.`,
     source: 'Network Scan',
     affectedServices: [`${service}:${port}`],
-    indicators: [software && `Software: ${software}`, banner && `Banner: ${banner}`].flatMap((line) => line || []),
+    indicators: [software && `Software: ${software}`, banner && `Banner: ${banner}`].flatMap(
+      (line) => line || [],
+    ),
   });
 }
 

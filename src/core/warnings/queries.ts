@@ -31,7 +31,12 @@ export async function pageOfWarnings(
     .where(isOf(subject))
     .where('status', 'in', status?.length ? status : UNRESOLVED);
   if (type?.length) query = query.where('warnings.type', 'in', type);
-  if (severity?.length) query = query.where('rank', 'in', severity.map((one) => SEVERITIES.indexOf(one)));
+  if (severity?.length)
+    query = query.where(
+      'rank',
+      'in',
+      severity.map((one) => SEVERITIES.indexOf(one)),
+    );
   if (search) {
     const text = sql`title || ' ' || description || ' ' || coalesce(name, '') || ' ' || coalesce(ip, '')`;
     query = query.where(contains(text, search));
@@ -40,7 +45,10 @@ export async function pageOfWarnings(
   return { ...page, items: page.items.map(warningOf) };
 }
 
-export async function unresolvedBySeverity(db: Database, subject: Subject): Promise<Record<Severity, number>> {
+export async function unresolvedBySeverity(
+  db: Database,
+  subject: Subject,
+): Promise<Record<Severity, number>> {
   const rows = await db
     .selectFrom('warnings')
     .select((eb) => ['rank', eb.fn.countAll().as('count')])
@@ -82,7 +90,9 @@ export async function chooseWarning(db: Database, actor: Actor, id: string): Pro
 
 export async function withFindingCounts(db: Database, warnings: readonly Warning[]): Promise<ThreatEntry[]> {
   const counts = new Map<string | null, number>();
-  for (const { asset_id, count } of await openCountsOf(db, [...new Set(warnings.flatMap(({ asset_id }) => asset_id ?? []))]))
+  for (const { asset_id, count } of await openCountsOf(db, [
+    ...new Set(warnings.flatMap(({ asset_id }) => asset_id ?? [])),
+  ]))
     counts.set(asset_id, (counts.get(asset_id) ?? 0) + count);
   return warnings.map((warning) => ({ ...warning, open_findings: counts.get(warning.asset_id) ?? 0 }));
 }
@@ -105,7 +115,12 @@ function selectWarnings(db: Database) {
     .orderBy('warnings.id');
 }
 
-function warningOf({ key: _, rank, last_seen_at, ...row }: WarningRow & Pick<Warning, 'asset_name' | 'asset_ip'>): Warning {
+function warningOf({
+  key: _,
+  rank,
+  last_seen_at,
+  ...row
+}: WarningRow & Pick<Warning, 'asset_name' | 'asset_ip'>): Warning {
   return {
     ...row,
     severity: SEVERITIES[rank] ?? 'info',

@@ -59,8 +59,8 @@ export async function raiseWarning(trx: Database, warning: NewWarning): Promise<
         ...(isNew && row),
         id,
         occurrences: stored.occurrences + (warning.isStanding ? 0 : 1),
-        first_seen_at: row.first_seen_at < stored.first_seen_at ? row.first_seen_at : stored.first_seen_at,
-        last_seen_at: row.last_seen_at > stored.last_seen_at ? row.last_seen_at : stored.last_seen_at,
+        first_seen_at: [row.first_seen_at, stored.first_seen_at].sort().at(0),
+        last_seen_at: [row.last_seen_at, stored.last_seen_at].sort().at(-1),
         indicators: jsonList([...JSON.parse(row.indicators), ...JSON.parse(stored.indicators)]),
       })
       .where('id', '=', id)
@@ -73,7 +73,11 @@ export async function raiseWarning(trx: Database, warning: NewWarning): Promise<
 async function announceWarning(trx: Database, row: WarningRow): Promise<void> {
   const { id, project_id: projectId, asset_id, finding_id, type, title, source } = row;
   const severity = SEVERITIES[row.rank] ?? 'info';
-  const asset = await trx.selectFrom('assets').select(['name', 'ip']).where('id', '=', asset_id ?? '').executeTakeFirst();
+  const asset = await trx
+    .selectFrom('assets')
+    .select(['name', 'ip'])
+    .where('id', '=', asset_id ?? '')
+    .executeTakeFirst();
   const place = { asset_name: asset?.name ?? null, asset_ip: asset?.ip ?? null };
   await announce(trx, {
     projectId,
@@ -88,13 +92,22 @@ async function announceWarning(trx: Database, row: WarningRow): Promise<void> {
 }
 
 /** Resolves the warnings of these keys, since their cause has gone. */
-export function recover(trx: Database, projectId: string, keys: readonly string[], note: string): Promise<void> {
+export function recover(
+  trx: Database,
+  projectId: string,
+  keys: readonly string[],
+  note: string,
+): Promise<void> {
   return inChunks(keys, (some) =>
     trx
       .updateTable('warnings')
       .set(recovery(note))
       .where('project_id', '=', projectId)
-      .where('key', 'in', some.map((key) => keyOf(key)))
+      .where(
+        'key',
+        'in',
+        some.map((key) => keyOf(key)),
+      )
       .where('status', '<>', 'resolved')
       .execute(),
   );

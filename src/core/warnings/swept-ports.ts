@@ -10,7 +10,10 @@ import type { EndedScan } from './ended-scan.js';
  * Tells which ports a scan's sweep of a host settled. It gives none unless that is certain: the sweep ran to its end,
  * the host answered, and it does not accept connections on every port.
  */
-export async function sweptPorts(trx: Database, { id, plan }: EndedScan): Promise<(summary: Host) => readonly number[]> {
+export async function sweptPorts(
+  trx: Database,
+  { id, plan }: EndedScan,
+): Promise<(summary: Host) => readonly number[]> {
   const units = await trx
     .selectFrom('units')
     .select(['host', 'input'])
@@ -27,7 +30,9 @@ export async function sweptPorts(trx: Database, { id, plan }: EndedScan): Promis
     if (wanted.length === tested) return wanted;
 
     scope ??= scopeOf(plan);
-    const permitted = wanted.filter((port) => !scope?.check({ host, port }) && !scope?.checkAddress({ host, port }, address));
+    const permitted = wanted.filter(
+      (port) => !scope?.check({ host, port }) && !scope?.checkAddress({ host, port }, address),
+    );
     return permitted.length === tested ? permitted : [];
   };
 }

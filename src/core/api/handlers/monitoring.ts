@@ -52,11 +52,17 @@ export const handlers: Handlers<'monitoring'> = {
     const asset = await assetToConnect(store.db, actor, target, project);
     const connector = await store.db.transaction().execute((trx) => deployConnector(trx, actor, asset));
     const { url } = await siteOf(context);
-    return { ...connector, command: `parapet connector --server ${shellQuote(url)} --enrol ${connector.token}` };
+    return {
+      ...connector,
+      command: `parapet connector --server ${shellQuote(url)} --enrol ${connector.token}`,
+    };
   },
 
   listConnectors: async ({ store: { db }, actor }, { project, ...paging }) =>
-    listed('connectors', await listConnectors(db, (await chooseProject(db, actor, project, 'read')).id, paging)),
+    listed(
+      'connectors',
+      await listConnectors(db, (await chooseProject(db, actor, project, 'read')).id, paging),
+    ),
   getConnectorStatus: ({ store, actor }, { id }) => chooseConnector(store.db, actor, id, 'read'),
   revokeConnector: ({ store, actor }, { id }) => revokeConnector(store.db, actor, id),
   enrolConnector: ({ store, source }, { token }) => enrolConnector(store.db, token, source),

@@ -1,5 +1,20 @@
+import { FAMILIES, familyOf, INTERVAL } from '../../catalogue/providers.js';
+import { OK } from '../../contracts/api/index.js';
+import { EVENT_TYPES } from '../../contracts/destinations.js';
+import { standingOf } from '../../duties/standing.js';
+import { listDeliveries, retryDeliveries } from '../../outbox/deliveries.js';
 import { asChannel, listDestinations } from '../../outbox/describe.js';
+import {
+  chooseDestination,
+  createDestination,
+  deleteDestination,
+  newSigningSecret,
+  testConnection,
+  updateDestination,
+} from '../../outbox/destinations.js';
+import { openedSettings } from '../../outbox/settings.js';
 import { chooseProject } from '../../projects/access.js';
+import { listed } from '../../store/paging.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'notifications'> = {
@@ -8,4 +23,58 @@ export const handlers: Handlers<'notifications'> = {
     const rows = await listDestinations(db, id, 'channel');
     return { channels: await Promise.all(rows.map((row) => asChannel(db, row))) };
   },
+
+  async createChannel({ store, actor }, { project, name, provider, settings, ...input }) {
+    const { id } = await chooseProject(store.db, actor, project, 'change');
+    const signing_secret =
+      provider === 'webhook' && !settings.signing_secret?.trim() ? newSigningSecret() : null;
+    const { row } = await createDestination(store, actor, id, {
+      name,
+      provider,
+      settings: signing_secret ? { ...settings, signing_secret } : settings,
+      eventTypes: input.event_types ?? EVENT_TYPES,
+      minSeverity: input.min_severity ?? 'medium',
+      intervalSeconds: input.digest_interval ?? INTERVAL.usual,
+    });
+    return { ...(await asChannel(store.db, row)), signing_secret };
+  },
+
+  async updateChannel({ store, actor }, { id, name, settings, ...input }) {
+    const before = await chooseDestination(store.db, actor, id, 'change', 'channel');
+    const { row } = await updateDestination(store, actor, before, {
+      name,
+      settings,
+      eventTypes: input.event_types,
+      minSeverity: input.min_severity,
+      intervalSeconds: input.digest_interval,
+      isPaused: input.paused,
+    });
+    return asChannel(store.db, row);
+  },
+
+  async deleteChannel({ store: { db }, actor }, { id }) {
+    await deleteDestination(db, actor, await chooseDestination(db, actor, id, 'change', 'channel'));
+    return OK;
+  },
+
+  async testDestination({ store, actor }, { id }) {
+    const row = await chooseDestination(store.db, actor, id, 'change');
+    // Under the address rules that it really runs with.
+    const user = await standingOf(
+      store.db,
+      row.user_id,
+      row.project_id,
+      FAMILIES[familyOf(row.provider)].tier,
+    );
+    if (typeof user === 'string') return { ok: false, message: 'It is disconnected', detail: user };
+    return testConnection(store, user, row.provider, openedSettings(store.vault, row));
+  },
+
+  async syncDestination({ store: { db }, actor }, { id }) {
+    await retryDeliveries(db, await chooseDestination(db, actor, id, 'change'));
+    return OK;
+  },
+
+  listDeliveries: async ({ store: { db }, actor }, { id, ...paging }) =>
+    listed('deliveries', await listDeliveries(db, await chooseDestination(db, actor, id, 'read'), paging)),
 };

@@ -1,3 +1,54 @@
+import { OK } from '../../contracts/api/index.js';
+import { chooseProject } from '../../projects/access.js';
+import { chooseProfile, deleteProfile, listProfiles, saveProfile } from '../../schedules/profiles.js';
+import {
+  chooseSchedule,
+  deleteSchedule,
+  describeSchedule,
+  listSchedules,
+  makeDue,
+} from '../../schedules/schedules.js';
 import type { Handlers } from '../context.js';
 
-export const handlers: Handlers<'schedules'> = {};
+export const handlers: Handlers<'schedules'> = {
+  listSchedules: async ({ store: { db }, actor }, { project }) => ({
+    schedules: await listSchedules(db, (await chooseProject(db, actor, project, 'read')).id),
+  }),
+
+  async createSchedule({ store: { db }, actor }, { project, ...fields }) {
+    const { id } = await chooseProject(db, actor, project, 'change');
+    const { createSchedule } = await import('../../schedules/save.js');
+    return describeSchedule(db, await createSchedule(db, actor, id, fields));
+  },
+
+  async updateSchedule({ store: { db }, actor }, { id, ...fields }) {
+    const before = await chooseSchedule(db, actor, id);
+    const { updateSchedule } = await import('../../schedules/save.js');
+    return describeSchedule(db, await updateSchedule(db, actor, before, fields));
+  },
+
+  runSchedule: async ({ store: { db }, actor }, { id }) =>
+    describeSchedule(db, await makeDue(db, actor, await chooseSchedule(db, actor, id))),
+
+  async deleteSchedule({ store: { db }, actor }, { id }) {
+    await deleteSchedule(db, actor, await chooseSchedule(db, actor, id));
+    return OK;
+  },
+
+  listProfiles: async ({ store: { db }, actor }, { project }) => ({
+    profiles: await listProfiles(db, (await chooseProject(db, actor, project, 'read')).id),
+  }),
+
+  async createProfile({ store: { db }, actor }, { project, ...fields }) {
+    const { id } = await chooseProject(db, actor, project, 'change');
+    return saveProfile(db, actor, { project_id: id }, fields);
+  },
+
+  updateProfile: async ({ store: { db }, actor }, { id, ...fields }) =>
+    saveProfile(db, actor, await chooseProfile(db, actor, id), fields),
+
+  async deleteProfile({ store: { db }, actor }, { id }) {
+    await deleteProfile(db, actor, await chooseProfile(db, actor, id));
+    return OK;
+  },
+};

@@ -28,11 +28,18 @@ export const handlers: Handlers<'warnings'> = {
   },
   listRecentThreats: async ({ store, actor }) => ({ threats: await recentWarnings(store.db, actor) }),
   getThreat: async (context, { id }) => withFindings(context.store.db, await warningOf(context, id)),
-  analyzeThreat: async (context, { threat_id }) => analyseWarning(context.store.db, await warningOf(context, threat_id)),
-  handleThreats: async ({ store, actor }, input) => ({ threats: await handleWarnings(store.db, actor, input) }),
+  analyzeThreat: async (context, { threat_id }) =>
+    analyseWarning(context.store.db, await warningOf(context, threat_id)),
+  handleThreats: async ({ store, actor }, input) => ({
+    threats: await handleWarnings(store.db, actor, input),
+  }),
 };
 
-async function subjectOf({ store: { db }, actor }: UserContext, project?: string, asset?: string): Promise<Subject> {
+async function subjectOf(
+  { store: { db }, actor }: UserContext,
+  project?: string,
+  asset?: string,
+): Promise<Subject> {
   if (asset === undefined) return { projectId: (await chooseProject(db, actor, project, 'read')).id };
   const { id, project_id } = await chooseAsset(db, actor, asset, 'read');
   return { projectId: project_id, assetId: id };

@@ -1,6 +1,27 @@
 import * as z from 'zod';
-import { channelSchema } from '../destinations.js';
-import { type Endpoints, projectRefSchema } from './endpoint.js';
+import { CHANNEL_PROVIDERS, FAMILIES } from '../../catalogue/providers.js';
+import { labelSchema } from '../common.js';
+import {
+  channelSchema,
+  deliverySchema,
+  eventTypeSchema,
+  intervalSchema,
+  providerSettingsSchema,
+  testResultSchema,
+} from '../destinations.js';
+import { severitySchema } from '../finding.js';
+import { DONE, type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+
+const { tier } = FAMILIES.channel;
+const one = z.strictObject({ id: idSchema });
+
+const fields = z.strictObject({
+  name: labelSchema,
+  settings: providerSettingsSchema,
+  event_types: z.array(eventTypeSchema).min(1),
+  min_severity: severitySchema,
+  digest_interval: intervalSchema,
+});
 
 export const NOTIFICATIONS = {
   listChannels: {
@@ -10,5 +31,61 @@ export const NOTIFICATIONS = {
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
     reply: z.object({ channels: z.array(channelSchema) }),
+  },
+  createChannel: {
+    method: 'POST',
+    path: '/api/v1/channels',
+    summary: 'Send a test message by mail, Slack or webhook, and add the channel if it is taken',
+    access: 'user',
+    tier,
+    input: fields
+      .partial()
+      .required({ name: true, settings: true })
+      .extend({ project: projectRefSchema, provider: z.enum(CHANNEL_PROVIDERS) }),
+    /** A signing secret that was made here is shown this once. */
+    reply: channelSchema.extend({ signing_secret: z.string().nullable() }),
+  },
+  updateChannel: {
+    method: 'PATCH',
+    path: '/api/v1/channels/:id',
+    summary: 'Change or pause a channel. New settings are tested first, and secrets that are left out stay',
+    access: 'user',
+    tier,
+    input: fields.extend({ paused: z.boolean() }).partial().extend(one.shape),
+    reply: channelSchema,
+  },
+  deleteChannel: {
+    method: 'DELETE',
+    path: '/api/v1/channels/:id',
+    summary: 'Remove a channel, and what waits for it',
+    access: 'user',
+    input: one,
+    reply: DONE,
+  },
+  testDestination: {
+    method: 'POST',
+    path: '/api/v1/destinations/:id/test',
+    summary: 'Test the connection of a channel or a SIEM integration',
+    access: 'user',
+    tier,
+    input: one,
+    reply: testResultSchema,
+  },
+  syncDestination: {
+    method: 'POST',
+    path: '/api/v1/destinations/:id/sync',
+    summary: 'Have a channel or a SIEM integration send and pull now, and try again what has failed',
+    access: 'user',
+    tier,
+    input: one,
+    reply: DONE,
+  },
+  listDeliveries: {
+    method: 'GET',
+    path: '/api/v1/destinations/:id/deliveries',
+    summary: 'The events that have not reached a channel or a SIEM',
+    access: 'user',
+    input: one.extend(PAGING),
+    reply: z.object({ deliveries: z.array(deliverySchema), ...PAGED }),
   },
 } as const satisfies Endpoints;

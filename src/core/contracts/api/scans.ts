@@ -23,6 +23,8 @@ export const scanOrderSchema = scanRequestSchema.extend({
   modules: z.array(z.string()).optional(),
   /** `comprehensive` is every step that fits the target and the tier. */
   scan_type: z.enum([...SCAN_TYPE_IDS, 'comprehensive']).optional(),
+  /** The name or id of a scan profile. It fills in the options that are left out. */
+  profile: z.string().max(100).optional(),
   /** Paths that `POST /api/v1/uploads` or `POST /api/v1/uploads/app` gave. */
   uploads: z.array(z.string()).max(10).optional(),
 });

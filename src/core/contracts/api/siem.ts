@@ -1,6 +1,29 @@
 import * as z from 'zod';
-import { siemIntegrationSchema } from '../destinations.js';
-import { type Endpoints, projectRefSchema } from './endpoint.js';
+import { FAMILIES, SIEM_PROVIDERS } from '../../catalogue/providers.js';
+import {
+  intervalSchema,
+  providerSettingsSchema,
+  siemEventSchema,
+  siemEventStatusSchema,
+  siemIntegrationSchema,
+} from '../destinations.js';
+import { severitySchema } from '../finding.js';
+import { DONE, type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+
+const { tier } = FAMILIES.siem;
+const one = z.strictObject({ id: idSchema });
+
+const fields = z.strictObject({
+  name: z.string().trim().max(100),
+  /** Stands for `settings.endpoint_url`. */
+  endpoint_url: z.string().max(2000),
+  settings: providerSettingsSchema,
+  sync_interval: intervalSchema,
+  min_severity: severitySchema,
+});
+
+/** With what its connection test could not show. */
+const saved = siemIntegrationSchema.extend({ caveat: z.string().nullable() });
 
 export const SIEM = {
   listSiemIntegrations: {
@@ -10,5 +33,53 @@ export const SIEM = {
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
     reply: z.object({ integrations: z.array(siemIntegrationSchema) }),
+  },
+  createSiemIntegration: {
+    method: 'POST',
+    path: '/api/v1/siem/integrations',
+    summary: 'Test the connection to a SIEM, and add it if that succeeds',
+    access: 'user',
+    tier,
+    input: fields.partial().extend({
+      project: projectRefSchema,
+      provider: z.enum(SIEM_PROVIDERS).optional(),
+      /** Also send the findings that are open now. */
+      send_existing: z.boolean().optional(),
+    }),
+    reply: saved,
+  },
+  updateSiemIntegration: {
+    method: 'PATCH',
+    path: '/api/v1/siem/integrations/:id',
+    summary:
+      'Change or pause an integration. New settings are tested first, and secrets that are left out stay',
+    access: 'user',
+    tier,
+    input: fields.extend({ paused: z.boolean() }).partial().extend(one.shape),
+    reply: saved,
+  },
+  deleteSiemIntegration: {
+    method: 'DELETE',
+    path: '/api/v1/siem/integrations/:id',
+    summary: 'Remove an integration with its events. The warnings that they raised stay',
+    access: 'user',
+    input: one,
+    reply: DONE,
+  },
+  listSiemEvents: {
+    method: 'GET',
+    path: '/api/v1/siem/events',
+    summary: 'The alerts that were pulled, newest first',
+    access: 'user',
+    input: z.strictObject({ ...PAGING, project: projectRefSchema, siem_integration_id: idSchema.optional() }),
+    reply: z.object({ events: z.array(siemEventSchema), ...PAGED }),
+  },
+  updateSiemEvent: {
+    method: 'PATCH',
+    path: '/api/v1/siem/events/:id',
+    summary: 'Mark an event. The SIEM is not told',
+    access: 'user',
+    input: one.extend({ status: siemEventStatusSchema }),
+    reply: siemEventSchema,
   },
 } as const satisfies Endpoints;

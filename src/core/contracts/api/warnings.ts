@@ -8,7 +8,15 @@ import {
   warningStatusSchema,
   warningTypeSchema,
 } from '../warning.js';
-import { type Endpoints, idSchema, MOST_PER_PAGE, NOTHING, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import {
+  type Endpoints,
+  idSchema,
+  MOST_PER_PAGE,
+  NOTHING,
+  PAGED,
+  PAGING,
+  projectRefSchema,
+} from './endpoint.js';
 
 export const WARNINGS = {
   listThreats: {

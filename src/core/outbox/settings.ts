@@ -1,0 +1,124 @@
+import { X509Certificate } from 'node:crypto';
+import * as z from 'zod';
+import {
+  isAddressField,
+  isRequired,
+  PROVIDER_FIELDS,
+  type ProviderField,
+  type ProviderSettings,
+} from '../catalogue/provider-fields.js';
+import { FILL_REQUIRED_FIELDS, PROVIDER_NAMES, type ProviderId } from '../catalogue/providers.js';
+import { parseSyslogAddress } from '../siem/syslog.js';
+import type { DestinationRow } from '../store/outbox-tables.js';
+import type { Vault } from '../store/vault.js';
+import { ParapetError } from '../support/errors.js';
+import { parseJson } from '../support/parse-json.js';
+import { truncate } from '../support/text.js';
+
+const MOST_RECIPIENTS = 20;
+const LONGEST = { line: 2000, document: 20_000 };
+
+const PROBLEMS: Record<ProviderField['kind'], (value: string) => string | false> = {
+  base: (value) => webProblem(value) || (/[?#]/.test(value) && 'must end before any ? or #'),
+  url: webProblem,
+  syslog: (value) => !parseSyslogAddress(value) && 'must look like tcp://host:514, with tcp, udp or tls',
+  word: (value) => !/^[\x21-\x7e]+$/.test(value) && 'must not hold spaces or letters beyond ASCII',
+  line: (value) => /\p{Cc}/u.test(value) && 'must be one line',
+  document: (value) => parseJson(value) === undefined && 'is not JSON',
+  certificate: (value) => !isCertificate(value) && 'is not a certificate in PEM',
+  emails(value) {
+    const addresses = recipientsIn(value);
+    const wrong = addresses.find((address) => !z.email().safeParse(address).success);
+    if (wrong !== undefined) return `holds "${truncate(wrong, 60)}", which is no e-mail address`;
+    if (addresses.length === 0) return 'holds no e-mail address';
+    return addresses.length > MOST_RECIPIENTS && `may hold at most ${MOST_RECIPIENTS} addresses`;
+  },
+};
+
+export function recipientsIn(text: string): string[] {
+  return [
+    ...new Set(
+      text
+        .toLowerCase()
+        .split(/[\s,;]+/)
+        .filter(Boolean),
+    ),
+  ];
+}
+
+/**
+ * A provider's whole settings, checked. What is left out stays as it was, or is the usual value; an empty text clears it.
+ * A stored secret never follows its address to a new place.
+ */
+export function checkSettings(
+  provider: ProviderId,
+  given: ProviderSettings,
+  before?: ProviderSettings,
+): ProviderSettings {
+  const fields = PROVIDER_FIELDS[provider];
+  const unknown = Object.keys(given).find((name) => !fields.some(({ key }) => key === name));
+  if (unknown !== undefined) {
+    const known = fields.map(({ key }) => key).join(', ');
+    throw new ParapetError(
+      `${PROVIDER_NAMES[provider]} has no setting "${truncate(unknown, 60)}". It has ${known}.`,
+    );
+  }
+
+  const settings: Record<string, string> = {};
+  for (const { key, usual } of fields) {
+    const value = given[key]?.trim() ?? (before ? before[key] : usual);
+    if (value) settings[key] = value;
+  }
+  const hasMoved = fields.some(
+    (field) => isAddressField(field) && settings[field.key] && settings[field.key] !== before?.[field.key],
+  );
+  for (const field of fields) {
+    const value = settings[field.key];
+    if (value === undefined) {
+      if (isRequired(field, settings)) throw new ParapetError(`${FILL_REQUIRED_FIELDS}: ${field.label}`);
+      continue;
+    }
+    // A signing secret is never sent, so it may stay.
+    if (hasMoved && field.isSecret && field.key !== 'signing_secret' && given[field.key] === undefined)
+      throw new ParapetError(`An address has changed, so enter "${field.label}" again.`);
+    const longest = ['document', 'certificate'].includes(field.kind) ? LONGEST.document : LONGEST.line;
+    const problem =
+      value.length > longest ? `is longer than ${longest} characters` : PROBLEMS[field.kind](value);
+    if (problem) throw new ParapetError(`${field.label} ${problem}.`);
+  }
+  return settings;
+}
+
+export function storedSettings(
+  vault: Vault,
+  provider: ProviderId,
+  all: ProviderSettings,
+): Pick<DestinationRow, 'settings' | 'secrets' | 'secret_keys'> {
+  const isSecret = (name: string): boolean =>
+    PROVIDER_FIELDS[provider].some(({ key, isSecret }) => key === name && isSecret);
+  const secrets = Object.fromEntries(Object.entries(all).filter(([key]) => isSecret(key)));
+  return {
+    settings: JSON.stringify(Object.fromEntries(Object.entries(all).filter(([key]) => !isSecret(key)))),
+    secrets: vault.seal(JSON.stringify(secrets)),
+    secret_keys: JSON.stringify(Object.keys(secrets)),
+  };
+}
+
+export function openedSettings(vault: Vault, { settings, secrets }: DestinationRow): ProviderSettings {
+  return { ...JSON.parse(settings), ...JSON.parse(vault.open(secrets)) };
+}
+
+function webProblem(value: string): string | false {
+  if (!/^https?:\/\//i.test(value) || !URL.canParse(value))
+    return 'must be a URL that starts with https:// or http://';
+  const { username, password } = new URL(value);
+  return Boolean(username || password) && 'must not hold a user name or password';
+}
+
+function isCertificate(value: string): boolean {
+  try {
+    return new X509Certificate(value).raw.length > 0;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,121 @@
+import * as z from 'zod';
+import type { Actor } from '../accounts/actor.js';
+import { audit } from '../accounts/audit.js';
+import type { ScanOrder } from '../contracts/api/index.js';
+import { stepIdSchema } from '../contracts/common.js';
+import type { ProfileOptions, ScanProfile } from '../contracts/schedule.js';
+import { parsePorts } from '../net/ports.js';
+import { parseExcludeRule } from '../net/rules.js';
+import { assertCanChange, chooseProject, isVisible } from '../projects/access.js';
+import type { ProfileRow } from '../store/schedule-tables.js';
+import { type Database, now, storable } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { compareNaturally, listSome, newId, truncate } from '../support/text.js';
+import { validate } from '../support/validate.js';
+
+const MOST_PROFILES = 100;
+
+export async function listProfiles(db: Database, projectId: string): Promise<ScanProfile[]> {
+  const rows = await db.selectFrom('scan_profiles').selectAll().where('project_id', '=', projectId).execute();
+  return rows.map(profileOf).sort((a, b) => compareNaturally(a.name, b.name));
+}
+
+/** For a change. */
+export async function chooseProfile(db: Database, actor: Actor, id: string): Promise<ProfileRow> {
+  const row = await db
+    .selectFrom('scan_profiles')
+    .selectAll()
+    .where('id', '=', storable(id))
+    .where(isVisible(actor, 'scan_profiles.project_id'))
+    .executeTakeFirst();
+  if (!row) throw new ParapetError('There is no such scan profile.', 'not_found');
+  await assertCanChange(db, actor, row.project_id);
+  return row;
+}
+
+export async function findProfile(db: Database, projectId: string, reference: string): Promise<ScanProfile> {
+  const profiles = await listProfiles(db, projectId);
+  const profile = profiles.find(({ id, name }) => id === reference || isSameName(name, reference));
+  if (profile) return profile;
+  const known =
+    profiles.length > 0
+      ? ` It has ${listSome(
+          profiles.map(({ name }) => name),
+          10,
+        )}.`
+      : '';
+  throw new ParapetError(`This project has no scan profile "${truncate(reference, 60)}".${known}`);
+}
+
+/** What the order itself says wins, but exclusions add up. */
+export async function withProfile(
+  db: Database,
+  actor: Actor,
+  { profile, ...order }: ScanOrder,
+): Promise<Omit<ScanOrder, 'profile'>> {
+  if (profile === undefined) return order;
+  const project = await chooseProject(db, actor, order.project, 'change');
+  const { steps, type, exclude = [], ...options } = (await findProfile(db, project.id, profile)).options;
+  const choosesSteps = [order.steps, order.modules, order.type, order.scan_type, order.preset].some(Boolean);
+  return {
+    ...options,
+    ...(!choosesSteps && { steps, type }),
+    ...Object.fromEntries(Object.entries(order).filter(([, value]) => value !== undefined)),
+    exclude: [...exclude, ...(order.exclude ?? [])],
+  };
+}
+
+export async function saveProfile(
+  db: Database,
+  actor: Actor,
+  { id, project_id }: { id?: string; project_id: string },
+  { name, options }: Pick<ScanProfile, 'name' | 'options'>,
+): Promise<ScanProfile> {
+  assertUsable(options);
+  return db.transaction().execute(async (trx) => {
+    const others = (await listProfiles(trx, project_id)).filter((other) => other.id !== id);
+    if (others.some((other) => isSameName(other.name, name)))
+      throw new ParapetError(`There is a profile called "${name}" already.`);
+    if (others.length >= MOST_PROFILES)
+      throw new ParapetError(`A project has at most ${MOST_PROFILES} profiles.`);
+    const fields = { name: storable(name), options: JSON.stringify(options) };
+    const row = await trx
+      .insertInto('scan_profiles')
+      .values({ id: id ?? newId(), project_id, ...fields, created_at: now() })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(fields))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    await audit(trx, actor, id ? 'profile.change' : 'profile.create', name, fields.options);
+    return profileOf(row);
+  });
+}
+
+/** A schedule that lost its profile would scan without its exclusions. */
+export function deleteProfile(db: Database, actor: Actor, { id, name }: ProfileRow): Promise<void> {
+  return db.transaction().execute(async (trx) => {
+    const user = await trx
+      .selectFrom('schedules')
+      .select('name')
+      .where('profile_id', '=', id)
+      .executeTakeFirst();
+    if (user)
+      throw new ParapetError(`The schedule "${user.name}" uses this profile. Change or delete that first.`);
+    await trx.deleteFrom('scan_profiles').where('id', '=', id).execute();
+    await audit(trx, actor, 'profile.delete', name);
+  });
+}
+
+function assertUsable({ steps, type, ports, exclude = [] }: ProfileOptions): void {
+  if (steps && type) throw new ParapetError('Give steps or a type, but not both.');
+  if (steps) validate(z.array(stepIdSchema).min(1), steps, 'steps');
+  if (ports !== undefined) parsePorts(ports);
+  for (const entry of exclude) parseExcludeRule(entry);
+}
+
+function isSameName(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}
+
+function profileOf({ id, name, options, created_at }: ProfileRow): ScanProfile {
+  return { id, name, options: JSON.parse(options), created_at };
+}

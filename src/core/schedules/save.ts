@@ -1,0 +1,122 @@
+import type { Actor } from '../accounts/actor.js';
+import { type AuditAction, audit } from '../accounts/audit.js';
+import type { ScheduleFields } from '../contracts/schedule.js';
+import { callDuty, dropDuty } from '../duties/timetable.js';
+import { parseTarget } from '../net/target.js';
+import { parseWindow } from '../projects/hours.js';
+import { authorizedPlan } from '../scans/authorize.js';
+import { planScan } from '../scans/plan-scan.js';
+import { countOf } from '../store/paging.js';
+import type { ScheduleRow } from '../store/schedule-tables.js';
+import { type Database, now, storable } from '../store/sql.js';
+import { ParapetError } from '../support/errors.js';
+import { newId } from '../support/text.js';
+import { nextRunOf } from './cron.js';
+import { findProfile } from './profiles.js';
+import { scheduledRequest, scheduleFieldsOf } from './schedules.js';
+
+const MOST_SCHEDULES = 200;
+
+type Given = Partial<ScheduleFields> & { authorized?: boolean };
+
+export async function createSchedule(
+  db: Database,
+  actor: Actor,
+  projectId: string,
+  { authorized, ...given }: Given & Pick<ScheduleFields, 'name' | 'cron'>,
+): Promise<ScheduleRow> {
+  if ((await countOf(db.selectFrom('schedules').where('project_id', '=', projectId))) >= MOST_SCHEDULES)
+    throw new ParapetError(`A project has at most ${MOST_SCHEDULES} schedules.`);
+  const usual = { timezone: 'UTC', hours: [], targets: [], tags: [], profile_id: null, paused: false };
+  const columns = await vetted(
+    db,
+    actor,
+    projectId,
+    merged({ ...usual, name: given.name, cron: given.cron }, given),
+    authorized,
+  );
+  const row = {
+    id: newId(),
+    project_id: projectId,
+    ...columns,
+    last_run_at: null,
+    last_scan_id: null,
+    created_at: now(),
+  };
+  return db.transaction().execute(async (trx) => {
+    await trx.insertInto('schedules').values(row).execute();
+    return arm(trx, actor, 'schedule.create', row);
+  });
+}
+
+export async function updateSchedule(
+  db: Database,
+  actor: Actor,
+  before: ScheduleRow,
+  { authorized, ...given }: Given,
+): Promise<ScheduleRow> {
+  const columns = await vetted(
+    db,
+    actor,
+    before.project_id,
+    merged(scheduleFieldsOf(before), given),
+    authorized,
+  );
+  return db.transaction().execute(async (trx) => {
+    await trx.updateTable('schedules').set(columns).where('id', '=', before.id).execute();
+    return arm(trx, actor, 'schedule.change', { ...before, ...columns });
+  });
+}
+
+function merged(fields: ScheduleFields, given: Partial<ScheduleFields>): ScheduleFields {
+  return {
+    ...fields,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+}
+
+/** Refuses now what would otherwise fail at night. */
+async function vetted(
+  db: Database,
+  actor: Actor,
+  projectId: string,
+  fields: ScheduleFields,
+  isAuthorized = false,
+) {
+  const { name, cron, timezone, hours, targets, tags, profile_id, paused } = fields;
+  const next = nextRunOf(fields);
+  for (const window of hours) parseWindow(window);
+  if (targets.length + tags.length === 0) throw new ParapetError('Give at least one target or tag.');
+  // They would be stored in the clear, and shown to the whole project.
+  if (targets.map(parseTarget).some((target) => target.kind === 'url' && target.userinfo !== null))
+    throw new ParapetError('A scheduled target cannot hold a user name or password.');
+  const request = await scheduledRequest(db, projectId, fields);
+  if (!paused && request.targets.length > 0)
+    await authorizedPlan(db, await planScan(db, request, actor), isAuthorized ? actor.name : undefined);
+
+  return {
+    user_id: actor.id,
+    profile_id: profile_id === null ? null : (await findProfile(db, projectId, profile_id)).id,
+    name: storable(name),
+    cron,
+    timezone,
+    hours: JSON.stringify(hours),
+    targets: JSON.stringify(targets),
+    tags: JSON.stringify(tags),
+    next_run_at: paused ? null : next,
+    note: null,
+  };
+}
+
+async function arm(trx: Database, actor: Actor, action: AuditAction, row: ScheduleRow): Promise<ScheduleRow> {
+  await dropDuty(trx, 'schedule', row.id);
+  if (row.next_run_at !== null) await callDuty(trx, 'schedule', row.id, row.next_run_at);
+  await audit(
+    trx,
+    actor,
+    action,
+    row.name,
+    row.next_run_at === null ? 'Paused' : `${row.cron} ${row.timezone}`,
+  );
+  return row;
+}
