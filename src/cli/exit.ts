@@ -16,6 +16,7 @@ export const EXIT = {
 const NOT_ALLOWED: readonly ErrorCode[] = [
   'unauthenticated',
   'code_required',
+  'two_factor_required',
   'forbidden',
   'tier',
   'quota',

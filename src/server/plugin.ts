@@ -40,7 +40,7 @@ export async function mount(app: FastifyInstance, runtime: Runtime, options: Par
 
   await setSecurityHeaders(app, options);
   app.setErrorHandler(answerError);
-  await servePages(app);
+  await servePages(app, runtime.store);
   guardRoutes(app, runtime.store.db, options);
   addApiRoutes(app, runtime, options, serving);
 }

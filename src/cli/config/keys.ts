@@ -6,6 +6,7 @@ import { suppressionSchema } from '../../core/contracts/policy.js';
 import { scanTuningSchema } from '../../core/contracts/request.js';
 import { baseUrlSchema, OUTSIDE_KEYS } from '../../core/outside/setting-keys.js';
 import { SERVER_KEYS } from '../../core/settings/server-keys.js';
+import { SITE_KEYS } from '../../core/settings/site-keys.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { truncate } from '../../core/support/text.js';
 
@@ -99,7 +100,7 @@ export function findKey(name: string): SettingKey | undefined {
 
 /** A setting that binds a whole installation. It lives in the database, and no flag or file sets it. */
 export function findInstallationKey(name: string): string | undefined {
-  return [...SERVER_KEYS, ...OUTSIDE_KEYS].find((key) => isSameKey(key, name));
+  return [...SERVER_KEYS, ...SITE_KEYS, ...OUTSIDE_KEYS].find((key) => isSameKey(key, name));
 }
 
 export function requireKey(name: string, source = ''): SettingKey {

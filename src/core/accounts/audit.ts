@@ -10,7 +10,8 @@ export type AuditAction =
   | `session.${'sign_in' | 'sign_in_failed' | 'sign_out' | 'revoke' | 'token_reused'}`
   | `user.${'create' | 'delete' | 'role' | 'tier' | 'email' | 'password' | 'two_factor' | 'link'}`
   | `token.${'create' | 'revoke' | 'limits'}`
-  | `setting.${'change' | 'reset'}`
+  | `setting.${'change' | 'reset' | 'test_mail'}`
+  | `page.${'change' | 'reset'}`
   | `backup.${'create' | 'restore'}`
   | 'scan.expire'
   | `team.${'create' | 'change' | 'delete' | 'owner' | 'invite' | 'revoke' | 'join' | 'role' | 'remove' | 'leave'}`

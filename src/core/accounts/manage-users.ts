@@ -74,6 +74,7 @@ export async function deleteUser(db: Database, actor: Actor, reference: string):
   await db.transaction().execute(async (trx) => {
     await assertIsNotLastAdmin(trx, user);
     await handOverProjects(trx, user);
+    await trx.deleteFrom('counters').where('key', 'like', `% by ${user.id}`).execute();
     await trx.deleteFrom('users').where('id', '=', user.id).execute();
     await audit(trx, actor, 'user.delete', nameOfUser(user));
   });

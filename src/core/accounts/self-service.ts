@@ -18,6 +18,7 @@ const MAILS_AN_HOUR = 3;
 
 /** What a visitor's request needs of the server. */
 export interface Reception {
+  siteName: string;
   siteUrl: string;
   source: string;
   /** Runs work after the reply, whose time would otherwise tell whether the address has an account. */
@@ -53,7 +54,7 @@ export async function signUp(store: Store, application: Application, reception: 
   mailLater(store, email, reception, async () => {
     if (await findUserByEmail(db, email)) {
       const text = `Someone asked for an account with this address, which has one. Sign in, or recover your password, at:\n\n${reception.siteUrl}/auth`;
-      return { subject: 'You have a Parapet account', text };
+      return { subject: `You have an account at ${reception.siteName}`, text };
     }
     const wish = {
       kind: 'confirmation',
@@ -63,7 +64,7 @@ export async function signUp(store: Store, application: Application, reception: 
     } as const;
     const { link } = await createLink(db, reception.siteUrl, wish);
     return {
-      subject: 'Confirm your Parapet account',
+      subject: `Confirm your ${reception.siteName} account`,
       text: `If you asked for an account, open this link within a day. If you did not, do not open it.\n\n${link}`,
     };
   });
@@ -80,7 +81,7 @@ export async function requestRecovery(store: Store, email: string, reception: Re
     const wish = { kind: 'recovery', hours: LINK_HOURS.mailedRecovery, userId: user.id } as const;
     const { link } = await createLink(db, reception.siteUrl, wish);
     return {
-      subject: 'Set a new Parapet password',
+      subject: `Set a new ${reception.siteName} password`,
       text: `This link sets a new password, once and within an hour. If you did not ask for it, ignore it.\n\n${link}`,
     };
   });

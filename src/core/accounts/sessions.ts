@@ -56,6 +56,7 @@ export async function openSession(
 /** Exchanges a refresh token, once. One that comes back later was copied, and ends its session. */
 export async function refreshSession(db: Database, token: string, { source }: Visitor): Promise<Grant> {
   const hash = hashOf(token);
+  const { session_timeout } = await readSettings(db);
   const grant = await db.transaction().execute(async (trx) => {
     const session = await trx
       .updateTable('sessions')
@@ -63,6 +64,8 @@ export async function refreshSession(db: Database, token: string, { source }: Vi
       .where('refresh_hash', '=', hash)
       .where('expires_at', '>', now())
       .where('created_at', '>', fromNow(-LONGEST_SESSION_MS))
+      // A time-out that was shortened since binds this session too.
+      .where('last_used_at', '>', fromNow(-session_timeout * HOUR_MS))
       .returning(['id', 'user_id'])
       .executeTakeFirst();
     if (!session) return endCopiedSession(trx, hash, source);

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Role } from '../catalogue/roles.js';
+import type { Tier } from '../catalogue/tiers.js';
 import type { User } from '../contracts/account.js';
 import type { UserRow } from '../store/account-tables.js';
 import { contains, type Page, type Paging, pageOf } from '../store/paging.js';
@@ -44,10 +45,11 @@ export async function getUser(db: Database, reference: string): Promise<UserRow>
 
 export async function listUsers(
   db: Database,
-  { search, role, ...paging }: Paging & { search?: string; role?: Role },
+  { search, role, tier, ...paging }: Paging & { search?: string; role?: Role; tier?: Tier },
 ): Promise<Page<User>> {
   let query = db.selectFrom('users').selectAll().orderBy('created_at').orderBy('id');
   if (role) query = query.where('role', '=', role);
+  if (tier) query = query.where('tier', '=', tier);
   if (search) query = query.where(contains(sql`coalesce(email, id) || ' ' || full_name`, search));
   const page = await pageOf(query, paging);
   return { ...page, items: await Promise.all(page.items.map((row) => describeUser(db, row))) };

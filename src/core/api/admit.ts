@@ -7,6 +7,7 @@ import { changesNothing, type Endpoint } from '../contracts/api/index.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError, TierError } from '../support/errors.js';
 import { widestTierOf } from '../teams/seats.js';
+import { assertOpenTo } from './closures.js';
 import type { Caller } from './context.js';
 
 /** Refuses a caller who may not make this call, or not so often. It needs no input, so no body is read before it. */
@@ -21,6 +22,7 @@ export async function admit(db: Database, { actor, source }: Caller, endpoint: E
   }
   const denial = denialOf(actor, endpoint);
   if (denial) throw new ParapetError(`Access Denied: ${denial}`, 'forbidden');
+  if (!endpoint.isAlwaysOpen) await assertOpenTo(db, actor);
   if (endpoint.tier && !tierAllows(await widestTierOf(db, actor), endpoint.tier))
     throw new TierError(lineOf(tierMessage(endpoint.tier)));
   if (action) await countAction(db, actor, action);

@@ -1,16 +1,17 @@
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { SITE_FILE } from '../content/site-file.js';
 import { codeOf } from '../support/errors.js';
 import { newId } from '../support/text.js';
 
 export function readSiteFile(home: string): Promise<string | null> {
-  return readFile(join(home, 'site.json'), 'utf8').catch((error: unknown) =>
+  return readFile(join(home, SITE_FILE), 'utf8').catch((error: unknown) =>
     codeOf(error) === 'ENOENT' ? null : Promise.reject(error),
   );
 }
 
 export async function replaceSiteFile(home: string, text: string | null): Promise<void> {
-  const file = join(home, 'site.json');
+  const file = join(home, SITE_FILE);
   if (text === null) return rm(file, { force: true });
   const draft = `${file}.${newId()}`;
   await writeFile(draft, text, { mode: 0o600, flush: true });

@@ -1,4 +1,5 @@
 export * from './assets.js';
+export * from './default-pages.js';
 export * from './feeds.js';
 export * from './formats.js';
 export * from './limits.js';
@@ -10,6 +11,7 @@ export * from './presets.js';
 export * from './projects.js';
 export * from './rate-limits.js';
 export * from './roles.js';
+export * from './site.js';
 export * from './steps.js';
 export * from './teams.js';
 export * from './tiers.js';

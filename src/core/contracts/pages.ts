@@ -1,6 +1,8 @@
 /** The dashboard's pages. The server answers each with the application, so that reloading works. */
 export const PAGE_PATHS = [
   '/',
+  '/features',
+  '/pricing',
   '/auth',
   '/dashboard',
   '/account',

@@ -53,7 +53,7 @@ export async function planScan(
   for (const entry of scope) parseScopeRule(entry);
   assertExclusionsAreMeant(exclude, targets);
 
-  const allowRestricted = (await readSettings(db)).allow_restricted;
+  const { allow_restricted: allowRestricted, default_scan_depth } = await readSettings(db);
   assertAllowed(targets, project);
   assertNotRestricted(targets, allowRestricted);
   const draft: Plan = {
@@ -81,7 +81,7 @@ export async function planScan(
     },
     maxTimeSeconds: request.max_time ?? null,
     timeoutSeconds: request.timeout ?? SCAN_DEFAULTS.timeoutSeconds,
-    depth: request.depth ?? SCAN_DEFAULTS.depth,
+    depth: request.depth ?? default_scan_depth,
     maxPages: request.max_pages ?? SCAN_DEFAULTS.maxPages,
     submitsForms: request.forms ?? true,
     allowsWrites: request.allow_writes ?? false,

@@ -1,8 +1,9 @@
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
-import type { SettingEntry } from '../contracts/api/index.js';
+import { changeSiteFile, type SiteFile, siteFileOrDefaults, siteNameOf } from '../content/site-file.js';
+import type { SettingEntry } from '../contracts/admin.js';
 import { parseScopeRule } from '../net/rules.js';
-import { isSecretKey, OUTSIDE_KEYS, type OutsideKey } from '../outside/setting-keys.js';
+import { isSecretKey, OUTSIDE_KEYS } from '../outside/setting-keys.js';
 import { listOutsideSettings, resetOutsideSetting, saveOutsideSetting } from '../outside/settings.js';
 import type { Database } from '../store/sql.js';
 import type { Store } from '../store/store.js';
@@ -12,60 +13,99 @@ import { truncate } from '../support/text.js';
 import { validate } from '../support/validate.js';
 import { SERVER_KEYS, type ServerKey, serverSettingsSchema } from './server-keys.js';
 import { forgetSetting, saveSetting, storedValues } from './settings.js';
+import { SITE_KEYS, SITE_SCHEMAS } from './site-keys.js';
 
 /** @param isExposed Others than this machine's users can reach the server. */
-export async function listSettings(db: Database, isExposed: boolean): Promise<SettingEntry[]> {
+export async function listSettings({ db, home }: Store, isExposed: boolean): Promise<SettingEntry[]> {
   const stored = await storedValues(db, SERVER_KEYS);
-  const settings = {
+  const site = await siteFileOrDefaults(home);
+  const values = {
     registration_enabled: !isExposed,
     tier_changes_enabled: !isExposed,
     ...serverSettingsSchema.parse(stored),
+    badges: [],
+    ...site.settings,
+    site_name: siteNameOf(site),
   };
-  const entries = SERVER_KEYS.map(
-    (key): SettingEntry => ({
-      key,
-      value: settings[key] ?? null,
-      source: key in stored ? 'database' : 'default',
-    }),
-  );
+  const entries = [...SERVER_KEYS, ...SITE_KEYS].map((key): SettingEntry => {
+    const source = key in stored ? 'database' : key in site.settings ? 'file' : 'default';
+    return { key, value: values[key] ?? null, source };
+  });
   return [...entries, ...(await listOutsideSettings(db))];
 }
 
-export function changeSetting(
-  { db, vault }: Pick<Store, 'db' | 'vault'>,
+/**
+ * Makes all of the changes or none. Null puts a setting back to its default.
+ * @param labelOf Names a setting in a refusal, for a caller who did not see its key.
+ */
+export function changeSettings(
+  store: Store,
   actor: Actor,
-  key: string,
-  given: unknown,
+  values: Record<string, unknown>,
+  labelOf?: (key: string) => string | undefined,
 ): Promise<void> {
-  return db.transaction().execute(async (trx) => {
-    if (isOutsideKey(key)) await saveOutsideSetting(trx, key, given, vault);
-    else await saveSetting(trx, key, parseSetting(serverKey(key), given));
-    const saved = (await storedValues(trx, [key]))[key];
-    await audit(trx, actor, 'setting.change', key, isSecretKey(key) ? REDACTED : JSON.stringify(saved));
-  });
+  // A new address forgets the secret that went to the old one, so secrets come last.
+  const keys = Object.keys(values).sort((a, b) => Number(isSecretKey(a)) - Number(isSecretKey(b)));
+  const changeAll = async (site: SiteFile | undefined, trx: Database): Promise<void> => {
+    for (const key of keys) {
+      await changeOne({ db: trx, vault: store.vault, site }, actor, key, values[key]).catch(
+        (error: unknown) => {
+          const label = labelOf?.(key);
+          if (!label || !(error instanceof ParapetError)) throw error;
+          throw new ParapetError(
+            `Nothing was saved. ${label}: ${error.message.replace(`Invalid ${key}: `, '')}`,
+          );
+        },
+      );
+    }
+  };
+  // Enforced settings can be changed even while the site's file is damaged.
+  return keys.some((key) => isAmong(SITE_KEYS, key))
+    ? changeSiteFile(store, changeAll)
+    : store.db.transaction().execute((trx) => changeAll(undefined, trx));
 }
 
-export function resetSetting(db: Database, actor: Actor, key: string): Promise<void> {
-  return db.transaction().execute(async (trx) => {
-    if (isOutsideKey(key)) await resetOutsideSetting(trx, key);
-    else await forgetSetting(trx, serverKey(key));
-    await audit(trx, actor, 'setting.reset', key);
-  });
+interface Places extends Pick<Store, 'db' | 'vault'> {
+  site: SiteFile | undefined;
+}
+
+async function changeOne(places: Places, actor: Actor, key: string, given: unknown): Promise<void> {
+  if (given === null) {
+    await forget(places, key);
+    return audit(places.db, actor, 'setting.reset', key);
+  }
+  const saved = await save(places, key, given);
+  await audit(places.db, actor, 'setting.change', key, isSecretKey(key) ? REDACTED : JSON.stringify(saved));
+}
+
+async function forget({ db, site }: Places, key: string): Promise<void> {
+  if (site && isAmong(SITE_KEYS, key)) delete site.settings[key];
+  else if (isAmong(OUTSIDE_KEYS, key)) await resetOutsideSetting(db, key);
+  else await forgetSetting(db, serverKey(key));
+}
+
+/** Gives the value as it is kept. */
+async function save({ db, vault, site }: Places, key: string, given: unknown): Promise<unknown> {
+  if (site && isAmong(SITE_KEYS, key)) {
+    Object.assign(site.settings, { [key]: validate<unknown>(SITE_SCHEMAS[key], given, key) });
+    return site.settings[key];
+  }
+  if (isAmong(OUTSIDE_KEYS, key)) await saveOutsideSetting(db, key, given, vault);
+  else await saveSetting(db, key, parseSetting(serverKey(key), given));
+  return (await storedValues(db, [key]))[key];
 }
 
 function parseSetting(key: ServerKey, given: unknown): unknown {
-  if (given === undefined) throw new ParapetError(`${key} needs a value.`);
   const value = validate<unknown>(serverSettingsSchema.shape[key], given, key);
   if (Array.isArray(value)) for (const entry of value) parseScopeRule(entry);
   return value;
 }
 
-function isOutsideKey(key: string): key is OutsideKey {
-  return OUTSIDE_KEYS.some((known) => known === key);
+function isAmong<Key extends string>(keys: readonly Key[], name: string): name is Key {
+  return keys.some((key) => key === name);
 }
 
 function serverKey(name: string): ServerKey {
-  const key = SERVER_KEYS.find((known) => known === name);
-  if (!key) throw new ParapetError(`There is no setting "${truncate(name, 40)}".`, 'not_found');
-  return key;
+  if (isAmong(SERVER_KEYS, name)) return name;
+  throw new ParapetError(`There is no setting "${truncate(name, 40)}".`, 'not_found');
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SCAN_DEFAULTS } from '../catalogue/limits.js';
 import { HOURLY_LIMITS, type RateAction } from '../catalogue/rate-limits.js';
 import { baseUrlSchema } from '../outside/setting-keys.js';
 
@@ -6,7 +7,10 @@ import { baseUrlSchema } from '../outside/setting-keys.js';
 const whole = (least: number, most: number) =>
   z.preprocess(
     (value) => (typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value),
-    z.int('expected a whole number').min(least).max(most),
+    z
+      .int('expected a whole number')
+      .min(least, `expected at least ${least}`)
+      .max(most, `expected at most ${most}`),
   );
 
 const yesOrNo = z.union([z.boolean(), z.stringbool()], 'expected true or false');
@@ -28,12 +32,15 @@ export const serverSettingsSchema = z.object({
   tier_changes_enabled: yesOrNo.optional(),
   /** Where users reach the server, for links and for the Host check. */
   site_url: baseUrlSchema.optional(),
+  maintenance_mode: yesOrNo.default(false),
+  require_two_factor: yesOrNo.default(false),
   /** Hours that an unused session lasts. */
   session_timeout: whole(1, 720).default(24),
   password_min_length: whole(8, 128).default(8),
   max_concurrent_scans: whole(1, 1000).default(10),
   /** Seconds for each host. */
   scan_timeout: whole(1, 2_000_000).default(3600),
+  default_scan_depth: whole(0, 100).default(SCAN_DEFAULTS.depth),
   max_hosts_per_scan: whole(1, 65_536).default(256),
   /** Pending and running, for each user. */
   max_queued_scans: whole(1, 100_000).default(10),

@@ -1,18 +1,36 @@
 import { readFile } from 'node:fs/promises';
 import staticFiles from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { PAGE_PATHS } from '../../core/contracts/pages.js';
+import { isShutOut } from '../../core/api/closures.js';
+import { PAGE_IDS } from '../../core/catalogue/site.js';
+import { savedPage, stylesPathOf } from '../../core/content/pages.js';
+import { siteFileOrDefaults } from '../../core/content/site-file.js';
+import { scopedStyles } from '../../core/content/styles.js';
+import { PAGE_PATHS, type PagePath } from '../../core/contracts/pages.js';
+import { readSettings } from '../../core/settings/settings.js';
+import type { Store } from '../../core/store/store.js';
 import { packageFile } from '../../core/support/package-file.js';
 import { answerNotFound } from './errors.js';
+import { actorOf } from './guard.js';
+import { headOf, maintenanceHeadOf, withHead } from './page-html.js';
 
 /** Serves the dashboard: its hashed files, and its one page at every path that it routes. All of it is public. */
-export async function servePages(app: FastifyInstance): Promise<void> {
+export async function servePages(app: FastifyInstance, { db, home }: Store): Promise<void> {
   const prefix = app.prefix.replace(/\/$/, '');
   const page = (await readFile(packageFile('dist/web/index.html'), 'utf8'))
     .replaceAll('"./static/', () => `"${prefix}/static/`)
     .replace('data-base-path=""', () => `data-base-path="${prefix}"`);
-  const sendPage = (reply: FastifyReply): FastifyReply =>
-    reply.type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(page);
+
+  async function sendPage(reply: FastifyReply, path?: PagePath): Promise<FastifyReply> {
+    const site = await siteFileOrDefaults(home);
+    const isClosed = path !== '/auth' && isShutOut(await readSettings(db), await actorOf(reply.request, db));
+    if (isClosed) reply.code(503);
+    const head = isClosed ? maintenanceHeadOf(site) : headOf(site, path);
+    return reply
+      .type('text/html; charset=utf-8')
+      .header('cache-control', 'no-cache')
+      .send(withHead(page, head));
+  }
 
   // The plugin has no option for its route's access.
   app.addHook('onRoute', (route) => {
@@ -30,7 +48,16 @@ export async function servePages(app: FastifyInstance): Promise<void> {
     dotfiles: 'ignore',
   });
   for (const path of PAGE_PATHS)
-    app.get(path, { config: { access: 'public' } }, (_, reply) => sendPage(reply));
+    app.get(path, { config: { access: 'public' } }, (_, reply) => sendPage(reply, path));
+  for (const id of PAGE_IDS) {
+    app.get(stylesPathOf(id), { config: { access: 'public' } }, async (_, reply) => {
+      const { styles } = savedPage(await siteFileOrDefaults(home), id);
+      return reply
+        .type('text/css; charset=utf-8')
+        .header('cache-control', 'no-cache')
+        .send(scopedStyles(id, styles));
+    });
+  }
 
   app.setNotFoundHandler((request, reply) => {
     const wantsPage = request.method === 'GET' && request.headers.accept?.includes('text/html');

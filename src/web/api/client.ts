@@ -23,6 +23,10 @@ export function onSessionEnd(listener: () => void): () => void {
   return () => endListeners.delete(listener);
 }
 
+export function serverUrl(path: string): string {
+  return apiUrl + path;
+}
+
 export function urlOf<Name extends CallName>(name: Name, input: InputOf<Name>): string {
   return apiUrl + requestOf(endpointOf(name), input).path;
 }

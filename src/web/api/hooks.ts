@@ -1,4 +1,6 @@
 import {
+  MutationCache,
+  QueryCache,
   QueryClient,
   type UseMutationResult,
   type UseQueryOptions,
@@ -16,7 +18,14 @@ import { hasCode } from './errors.js';
 export const POLL_MS = 5000;
 
 export function createQueryClient(): QueryClient {
-  return new QueryClient({
+  // The session's own reply then brings up the page that explains it.
+  const onError = (error: Error): void => {
+    if (hasCode(error, 'maintenance', 'two_factor_required'))
+      void client.invalidateQueries({ queryKey: ['getAccount'] });
+  };
+  const client = new QueryClient({
+    queryCache: new QueryCache({ onError }),
+    mutationCache: new MutationCache({ onError }),
     defaultOptions: {
       // A server on loopback answers while the browser believes itself offline.
       queries: {
@@ -26,6 +35,7 @@ export function createQueryClient(): QueryClient {
       mutations: { networkMode: 'always' },
     },
   });
+  return client;
 }
 
 /** Reads from the API. The query's key is `[name, input]`. */

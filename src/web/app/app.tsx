@@ -6,6 +6,7 @@ import { createQueryClient } from '../api/hooks.js';
 import { Root } from '../components/root.js';
 import { Toaster } from '../components/toast.js';
 import { NotFoundPage } from '../features/not-found/not-found-page.js';
+import { Closures } from './closures.js';
 import { CrashBoundary } from './crash-boundary.js';
 import { RequireAccount, RequireAdmin, RouteLoading } from './guards.js';
 import { HostedRouter } from './hosted-router.js';
@@ -46,11 +47,13 @@ export function App({ basePath, apiUrl, ownsPage }: AppProps): ReactNode {
           <SessionProvider>
             <CrashBoundary>
               <Suspense fallback={<RouteLoading />}>
-                <Routes>
-                  {routesFor('public')}
-                  <Route element={shell}>{routesFor('user', 'admin')}</Route>
-                  <Route path="*" element={<NotFoundPage />} />
-                </Routes>
+                <Closures>
+                  <Routes>
+                    {routesFor('public')}
+                    <Route element={shell}>{routesFor('user', 'admin')}</Route>
+                    <Route path="*" element={<NotFoundPage />} />
+                  </Routes>
+                </Closures>
               </Suspense>
             </CrashBoundary>
           </SessionProvider>

@@ -13,6 +13,8 @@ function page(access: PageRoute['access'], load: () => Promise<{ default: Compon
 
 export const ROUTES: Partial<Record<PagePath, PageRoute>> = {
   '/': page('public', () => import('../features/landing/landing-page.js')),
+  '/features': page('public', () => import('../features/landing/features-page.js')),
+  '/pricing': page('public', () => import('../features/landing/pricing-page.js')),
   '/auth': page('public', () => import('../features/auth/auth-page.js')),
   '/dashboard': page('user', () => import('../features/dashboard/dashboard-page.js')),
   '/account': page('user', () => import('../features/account/account-page.js')),

@@ -1,8 +1,14 @@
 import { type QueryClient, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { type Account, type ReplyOf, SESSION_CHECK_MS } from '../../core/contracts/index.js';
+import {
+  type Account,
+  DEFAULT_SITE_NAME,
+  type ReplyOf,
+  SESSION_CHECK_MS,
+} from '../../core/contracts/index.js';
 import { call, extendSession, onSessionEnd, renewSession } from '../api/client.js';
 import { hasCode } from '../api/errors.js';
+import { SiteName } from '../components/site-names.js';
 import { toastError } from '../components/toast.js';
 import { requiredContext } from '../support/context.js';
 
@@ -90,5 +96,9 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
     };
   }, [client, data, error, isPending, ending, refetch]);
 
-  return <SessionContext value={session}>{children}</SessionContext>;
+  return (
+    <SessionContext value={session}>
+      <SiteName value={data?.site.name ?? DEFAULT_SITE_NAME}>{children}</SiteName>
+    </SessionContext>
+  );
 }

@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { Link } from 'react-router-dom';
+import { SiteName } from './site-names.js';
 
 /** A shield with battlements and an arrow slit. */
 export function LogoMark({ className = 'size-6' }: { className?: string }): ReactNode {
@@ -15,9 +16,12 @@ export function LogoMark({ className = 'size-6' }: { className?: string }): Reac
 
 export function Logo(): ReactNode {
   return (
-    <Link to="/" className="flex w-fit items-center gap-2 rounded-sm font-semibold text-lg tracking-tight">
+    <Link
+      to="/"
+      className="flex w-fit min-w-0 items-center gap-2 rounded-sm font-semibold text-lg tracking-tight"
+    >
       <LogoMark />
-      Parapet
+      <span className="truncate">{use(SiteName)}</span>
     </Link>
   );
 }

@@ -1,7 +1,8 @@
 import { Tooltip } from 'radix-ui';
-import { type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from 'react';
+import { type ReactNode, use, useEffect, useLayoutEffect, useMemo, useState } from 'react';
 import { requiredContext } from '../support/context.js';
 import { readStored, store } from '../support/storage.js';
+import { SeoTitle, SiteName } from './site-names.js';
 
 type Theme = 'light' | 'dark';
 
@@ -54,7 +55,9 @@ export function Root({ ownsPage, children }: { ownsPage: boolean; children: Reac
 
 export function useTitle(title: string): void {
   const { ownsPage } = useRoot();
+  const siteName = use(SiteName);
+  const whole = use(SeoTitle) || `${title} · ${siteName}`;
   useEffect(() => {
-    if (ownsPage) document.title = `${title} · Parapet`;
-  }, [ownsPage, title]);
+    if (ownsPage) document.title = whole;
+  }, [ownsPage, whole]);
 }

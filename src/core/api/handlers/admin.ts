@@ -4,8 +4,13 @@ import { createLink, createOwnerLink, LINK_HOURS, type Link } from '../../accoun
 import { assertMayTakeOver, changeUser, createUser, deleteUser } from '../../accounts/manage-users.js';
 import { setTokenLimits } from '../../accounts/tokens.js';
 import { describeUser, getUser, listUsers } from '../../accounts/users.js';
+import { securityAdviceFor } from '../../admin/advice.js';
+import { countActiveScans, countUsers, securityFiguresOf } from '../../admin/figures.js';
+import { checkHealth } from '../../admin/health.js';
 import { OK, type SettingEntry } from '../../contracts/api/index.js';
-import { changeSetting, listSettings, resetSetting } from '../../settings/administer.js';
+import { sendMail } from '../../outside/mail.js';
+import { changeSettings, listSettings } from '../../settings/administer.js';
+import { describeForm, resetForm, saveForm } from '../../settings/form.js';
 import type { UserRow } from '../../store/account-tables.js';
 import { listed } from '../../store/paging.js';
 import { ParapetError } from '../../support/errors.js';
@@ -13,7 +18,21 @@ import type { Handlers, UserContext } from '../context.js';
 import { siteOf } from '../site.js';
 
 export const handlers: Handlers<'admin'> = {
-  listUsers: async ({ store }, search) => listed('users', await listUsers(store.db, search)),
+  getAdminOverview: async ({ store }) => ({
+    users: await countUsers(store.db),
+    scans: await countActiveScans(store),
+    health: await checkHealth(store),
+  }),
+
+  getSecurityOverview: async (context) => ({
+    figures: await securityFiguresOf(context.store.db),
+    recommendations: await securityAdviceFor(context.store.db, await siteOf(context), context.site.isExposed),
+  }),
+
+  listUsers: async ({ store: { db } }, search) => ({
+    ...listed('users', await listUsers(db, search)),
+    counts: await countUsers(db),
+  }),
 
   async createUser(context, wanted) {
     const user = await createUser(context.store.db, context.actor, wanted);
@@ -32,15 +51,37 @@ export const handlers: Handlers<'admin'> = {
 
   setTokenLimits: ({ store, actor }, { id, limits }) => setTokenLimits(store.db, actor, id, limits),
 
-  listSettings: async ({ store, site }) => ({ settings: await listSettings(store.db, site.isExposed) }),
+  listSettings: async ({ store, site }) => ({ settings: await listSettings(store, site.isExposed) }),
+
+  getSettingsForm: ({ store, site }) => describeForm(store, site.isExposed),
+
+  async saveSettings({ store, actor }, { values }) {
+    await saveForm(store, actor, values);
+    return OK;
+  },
+
+  async resetSettings({ store, actor }) {
+    await resetForm(store, actor);
+    return OK;
+  },
+
+  async sendTestMail(context, { to }) {
+    const { store, actor, signal } = context;
+    const { name, url } = await siteOf(context);
+    const text = `${actor.name} asked for this mail at ${url}. It has arrived, so the mail settings work.`;
+    await audit(store.db, actor, 'setting.test_mail', to);
+    await sendMail(store, { to, subject: `Test mail from ${name}`, text }, signal);
+    return OK;
+  },
 
   async saveSetting(context, { key, value }) {
-    await changeSetting(context.store, context.actor, key, value);
+    if (value === undefined || value === null) throw new ParapetError(`${key} needs a value.`);
+    await changeSettings(context.store, context.actor, { [key]: value });
     return settingOf(context, key);
   },
 
   async resetSetting(context, { key }) {
-    await resetSetting(context.store.db, context.actor, key);
+    await changeSettings(context.store, context.actor, { [key]: null });
     return settingOf(context, key);
   },
 
@@ -68,7 +109,7 @@ async function issueLink(context: UserContext, user: UserRow): Promise<Link> {
 }
 
 async function settingOf({ store, site }: UserContext, key: string): Promise<SettingEntry> {
-  const entry = (await listSettings(store.db, site.isExposed)).find((setting) => setting.key === key);
+  const entry = (await listSettings(store, site.isExposed)).find((setting) => setting.key === key);
   if (!entry) throw new Error(`The setting ${key} is not listed`);
   return entry;
 }

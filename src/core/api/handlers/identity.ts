@@ -13,11 +13,13 @@ import { describeUser, getUser } from '../../accounts/users.js';
 import { type Account, securityChecksOf } from '../../contracts/account.js';
 import { OK } from '../../contracts/api/index.js';
 import { ParapetError } from '../../support/errors.js';
+import { assertOpenTo } from '../closures.js';
 import type { Context, Handlers, UserContext } from '../context.js';
 import { siteOf } from '../site.js';
 
 export const handlers: Handlers<'identity'> = {
   async signUp(context, application) {
+    await assertOpenTo(context.store.db, undefined);
     if (!(await siteOf(context)).allowsSignUp) {
       throw new ParapetError('Sign-up is off on this server. Ask an admin for an account.', 'forbidden');
     }
@@ -103,5 +105,6 @@ async function accountOf({ store: { db }, actor }: UserContext): Promise<Account
 }
 
 async function receptionOf(context: Context): Promise<Reception> {
-  return { siteUrl: (await siteOf(context)).url, source: context.source, defer: context.defer };
+  const { name, url } = await siteOf(context);
+  return { siteName: name, siteUrl: url, source: context.source, defer: context.defer };
 }

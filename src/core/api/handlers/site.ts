@@ -7,6 +7,7 @@ import { versionOf } from '../../store/migrate.js';
 import { ParapetError } from '../../support/errors.js';
 import { VERSION } from '../../support/version.js';
 import { tierIn } from '../../teams/seats.js';
+import { mustEnrol } from '../closures.js';
 import type { Handlers } from '../context.js';
 import { openApiDocument } from '../openapi.js';
 import { siteOf } from '../site.js';
@@ -23,15 +24,20 @@ export const handlers: Handlers<'site'> = {
 
   async getSite(context) {
     const { db } = context.store;
-    const { allowsSignUp, allowsTierChanges } = await siteOf(context);
+    const { name, allowsSignUp, allowsTierChanges } = await siteOf(context);
+    const settings = await readSettings(db);
     return {
       version: VERSION,
+      name,
+      maintenance_mode: settings.maintenance_mode,
+      must_enrol: await mustEnrol(db, settings, context.actor),
+      default_scan_depth: settings.default_scan_depth,
       is_signed_in: context.actor !== undefined,
       can_refresh: context.refreshToken !== undefined,
-      registration_enabled: allowsSignUp,
+      registration_enabled: allowsSignUp && !settings.maintenance_mode,
       tier_changes_enabled: allowsTierChanges || context.actor?.role === 'admin',
       sends_mail: await canSendMail(db),
-      password_min_length: (await readSettings(db)).password_min_length,
+      password_min_length: settings.password_min_length,
     };
   },
 

@@ -8,6 +8,14 @@ import {
   tierSchema,
   userSchema,
 } from '../account.js';
+import {
+  healthCheckSchema,
+  securityAdviceSchema,
+  securityFiguresSchema,
+  settingEntrySchema,
+  settingsFormSchema,
+  userCountsSchema,
+} from '../admin.js';
 import { nameSchema, timestampSchema } from '../common.js';
 import { DONE, type Endpoints, idSchema, NOTHING, PAGED, PAGING } from './endpoint.js';
 
@@ -16,22 +24,40 @@ const user = z.string().min(1).max(254);
 
 const linkSchema = z.object({ link: z.string(), expires_at: timestampSchema });
 
-export const settingEntrySchema = z.object({
-  key: z.string(),
-  /** A secret is masked. */
-  value: z.unknown(),
-  source: z.enum(['default', 'database', 'environment']),
-});
-export type SettingEntry = z.infer<typeof settingEntrySchema>;
-
 export const ADMIN = {
+  getAdminOverview: {
+    method: 'GET',
+    path: '/api/v1/admin/overview',
+    summary: "The numbers of users and of active scans, and checks of the installation's health",
+    access: 'admin',
+    input: NOTHING,
+    reply: z.object({
+      users: userCountsSchema,
+      scans: z.object({ running: z.int(), pending: z.int() }),
+      health: z.array(healthCheckSchema),
+    }),
+  },
+  getSecurityOverview: {
+    method: 'GET',
+    path: '/api/v1/admin/security',
+    summary: "Figures of sign-ins, and recommendations from this installation's configuration",
+    access: 'admin',
+    input: NOTHING,
+    reply: z.object({ figures: securityFiguresSchema, recommendations: z.array(securityAdviceSchema) }),
+  },
   listUsers: {
     method: 'GET',
     path: '/auth/v1/admin/users',
     summary: 'The accounts, oldest first',
     access: 'admin',
-    input: z.strictObject({ ...PAGING, search: z.string().max(254).optional(), role: roleSchema.optional() }),
-    reply: z.object({ users: z.array(userSchema), ...PAGED }),
+    input: z.strictObject({
+      ...PAGING,
+      search: z.string().max(254).optional(),
+      role: roleSchema.optional(),
+      tier: tierSchema.optional(),
+    }),
+    /** The counts are of all accounts, whatever the filter. */
+    reply: z.object({ users: z.array(userSchema), counts: userCountsSchema, ...PAGED }),
   },
   createUser: {
     method: 'POST',
@@ -93,6 +119,38 @@ export const ADMIN = {
     access: 'admin',
     input: NOTHING,
     reply: z.object({ settings: z.array(settingEntrySchema) }),
+  },
+  getSettingsForm: {
+    method: 'GET',
+    path: '/api/v1/admin/settings',
+    summary: "The admin panel's settings by section, with their labels and bounds",
+    access: 'admin',
+    input: NOTHING,
+    reply: settingsFormSchema,
+  },
+  saveSettings: {
+    method: 'PUT',
+    path: '/api/v1/admin/settings',
+    summary: 'Change several settings, all or none. Null is the default',
+    access: 'admin',
+    input: z.strictObject({ values: z.record(idSchema, z.unknown()) }),
+    reply: DONE,
+  },
+  resetSettings: {
+    method: 'DELETE',
+    path: '/api/v1/admin/settings',
+    summary: "Put all of the admin panel's settings back to their defaults",
+    access: 'admin',
+    input: NOTHING,
+    reply: DONE,
+  },
+  sendTestMail: {
+    method: 'POST',
+    path: '/api/v1/admin/test-mail',
+    summary: 'Send a mail with the saved settings, and wait for the answer',
+    access: 'admin',
+    input: z.strictObject({ to: emailSchema }),
+    reply: DONE,
   },
   saveSetting: {
     method: 'PUT',

@@ -32,6 +32,8 @@ export interface Endpoint {
   isHeavyWith?: readonly string[];
   /** A token with the `metrics` scope may make it. */
   isMetrics?: true;
+  /** Neither maintenance mode nor the want of a required second factor closes it. */
+  isAlwaysOpen?: true;
   /** It waits for a scan. */
   waits?: true;
   /** Its body may hold files, up to `LIMITS.largeRequestBytes`. */
@@ -70,6 +72,8 @@ export const ERROR_STATUSES = {
   unauthenticated: 401,
   code_required: 401,
   forbidden: 403,
+  /** The server requires a second factor, and the account has none yet. */
+  two_factor_required: 403,
   tier: 403,
   quota: 403,
   not_found: 404,
@@ -77,6 +81,7 @@ export const ERROR_STATUSES = {
   rate_limited: 429,
   internal: 500,
   unavailable: 503,
+  maintenance: 503,
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_STATUSES;

@@ -21,7 +21,7 @@ import { STATISTICS } from './statistics.js';
 import { TEAMS } from './teams.js';
 import { WARNINGS } from './warnings.js';
 
-export { type SettingEntry, settingEntrySchema } from './admin.js';
+export { type SettingEntry, settingEntrySchema } from '../admin.js';
 export * from './endpoint.js';
 export { type FeedSchedule, type FeedStatus, feedScheduleSchema } from './feeds.js';
 export { POC_OUTCOMES } from './findings.js';

@@ -28,6 +28,11 @@ export const SITE = {
     input: NOTHING,
     reply: z.object({
       version: z.string(),
+      name: z.string(),
+      maintenance_mode: z.boolean(),
+      /** The caller can do nothing else until they have set up a second factor. */
+      must_enrol: z.boolean(),
+      default_scan_depth: z.int(),
       /** Whether the request carried a valid session, and whether it carried the cookie to renew one. */
       is_signed_in: z.boolean(),
       can_refresh: z.boolean(),

@@ -9,7 +9,7 @@ import { denyOutsideAddress } from '../policy.js';
 import type { Mailer } from './mailer.js';
 
 const TIMEOUT_MS = 20_000;
-const SUBMISSION_PORT = 587;
+export const SUBMISSION_PORT = 587;
 const IMPLICIT_TLS_PORT = 465;
 
 const refusalSchema = z.object({ command: z.enum(['RCPT TO', 'DATA']), responseCode: z.number() });

@@ -31,7 +31,7 @@ function ScrollToTop(): ReactNode {
 }
 
 export default function Shell(): ReactNode {
-  const { account } = useSignedIn();
+  const { account, site } = useSignedIn();
   const { pathname } = useLocation();
   const [isMenuOpen, setMenuOpen] = useState(false);
   const main = useRef<HTMLElement>(null);
@@ -64,7 +64,7 @@ export default function Shell(): ReactNode {
         </div>
       </div>
       {isMenuOpen && (
-        <Dialog title="Parapet" shape="left" onClose={closeMenu}>
+        <Dialog title={site.name} shape="left" onClose={closeMenu}>
           <SidebarContent onNavigate={closeMenu} />
         </Dialog>
       )}

@@ -1,13 +1,13 @@
 import { LogOut, Menu, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TierBadge } from '../../components/badge.js';
+import { Badge, TierBadge } from '../../components/badge.js';
 import { Button, ButtonLink, IconButton } from '../../components/button.js';
 import { ThemeToggle } from '../../components/theme-toggle.js';
 import { useSignedIn } from '../guards.js';
 import { useSession } from '../session.js';
 
 export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
-  const { account } = useSignedIn();
+  const { account, site } = useSignedIn();
   const { signOut } = useSession();
   return (
     <header className="sticky top-0 z-30 flex h-13 items-center gap-1 border-b bg-canvas px-2 md:px-4 lg:px-8">
@@ -17,6 +17,7 @@ export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
         Welcome,{' '}
         <span className="font-medium text-ink">{account.email ?? (account.full_name || 'owner')}</span>
       </p>
+      {site.maintenance_mode && <Badge tone="warning">Maintenance</Badge>}
       {account.role === 'admin' && (
         <ButtonLink to="/admin" variant="ghost" icon={ShieldCheck} className="max-sm:px-2">
           <span className="max-sm:sr-only">Admin Panel</span>

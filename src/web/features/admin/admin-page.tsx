@@ -1,19 +1,45 @@
-import type { ReactNode } from 'react';
+import { ArrowLeft } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { ButtonLink } from '../../components/button.js';
+import { onDemand } from '../../components/on-demand.js';
 import { Page } from '../../components/page.js';
 import { Tabs } from '../../components/tabs.js';
-import { AccessSettings } from './access-settings.js';
-import { AuditCard } from './audit-card.js';
-import { UsersCard } from './users-card.js';
+import { OverviewTab } from './overview-tab.js';
+import type { PageDrafts } from './pages/draft.js';
+import type { SettingChanges } from './settings/setting-control.js';
+
+const SecurityTab = onDemand(async () => (await import('./security-tab.js')).SecurityTab);
+const UsersTab = onDemand(async () => (await import('./users-tab.js')).UsersTab);
+const PagesTab = onDemand(async () => (await import('./pages/pages-tab.js')).PagesTab);
+const SettingsTab = onDemand(async () => (await import('./settings/settings-tab.js')).SettingsTab);
 
 export default function AdminPage(): ReactNode {
+  // Kept here, so that a look at another tab loses nothing that was typed.
+  const [drafts, setDrafts] = useState<PageDrafts>({});
+  const [changes, setChanges] = useState<SettingChanges>({});
   return (
-    <Page title="Admin Panel" description="Who may use this server, what they may scan, and what they did.">
+    <Page
+      title="Admin Panel"
+      description="Who may use this server, what they may scan, and what they did."
+      actions={
+        <ButtonLink to="/dashboard" icon={ArrowLeft}>
+          Back to Dashboard
+        </ButtonLink>
+      }
+    >
       <Tabs
         label="Administration"
+        phoneColumns={3}
         tabs={[
-          { id: 'users', label: 'Users', content: <UsersCard /> },
-          { id: 'access', label: 'Access', content: <AccessSettings /> },
-          { id: 'audit', label: 'Audit log', content: <AuditCard /> },
+          { id: 'overview', label: 'Overview', content: <OverviewTab /> },
+          { id: 'security', label: 'Security', content: <SecurityTab /> },
+          { id: 'users', label: 'Users', content: <UsersTab /> },
+          { id: 'pages', label: 'Pages', content: <PagesTab drafts={drafts} onDrafts={setDrafts} /> },
+          {
+            id: 'settings',
+            label: 'Settings',
+            content: <SettingsTab changes={changes} onChanges={setChanges} />,
+          },
         ]}
       />
     </Page>

@@ -1,18 +1,33 @@
 import { keepPreviousData } from '@tanstack/react-query';
+import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
-import { Loaded } from '../../components/states.js';
+import { SearchBox, Toolbar } from '../../components/filters.js';
+import { EmptyState, Loaded } from '../../components/states.js';
 import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
 import { formatDateTime } from '../../support/format.js';
 
 const PER_PAGE = 25;
 
 export function AuditCard(): ReactNode {
-  const [page, setPage] = useState(1);
-  const audit = useCall('listAudit', { page, limit: PER_PAGE }, { placeholderData: keepPreviousData });
+  const [filter, setFilter] = useState({ page: 1, actor: '', action: '' });
+  const narrow = (change: Partial<typeof filter>): void => setFilter({ ...filter, page: 1, ...change });
+  const audit = useCall('listAudit', { ...filter, limit: PER_PAGE }, { placeholderData: keepPreviousData });
   return (
     <Card title="Audit log" description="Sign-ins, changes, scans and deletions, newest first." flush>
+      <Toolbar>
+        <SearchBox
+          label="Who (whole address)"
+          value={filter.actor}
+          onChange={(actor) => narrow({ actor: actor.trim().slice(0, 254) })}
+        />
+        <SearchBox
+          label="Action, such as user or user.role"
+          value={filter.action}
+          onChange={(action) => narrow({ action: action.trim().slice(0, 100) })}
+        />
+      </Toolbar>
       <Loaded query={audit} what="the audit log">
         {({ entries, ...paging }) => (
           <>
@@ -40,7 +55,8 @@ export function AuditCard(): ReactNode {
                 ))}
               </tbody>
             </Table>
-            <Pager {...paging} onPage={setPage} />
+            {entries.length === 0 && <EmptyState icon={SearchX} title="No entry matches" />}
+            <Pager {...paging} onPage={(page) => narrow({ page })} />
           </>
         )}
       </Loaded>

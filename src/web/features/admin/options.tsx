@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Select } from '../../components/field.js';
 import { sentenceCase } from '../../support/format.js';
 
 export function Options({ of }: { of: readonly string[] }): ReactNode {
@@ -7,4 +8,32 @@ export function Options({ of }: { of: readonly string[] }): ReactNode {
       {sentenceCase(value)}
     </option>
   ));
+}
+
+interface FilterSelectProps<Value> {
+  label: string;
+  /** The words for no filter. */
+  all: string;
+  of: readonly Value[];
+  value: Value | undefined;
+  onChange: (value: Value | undefined) => void;
+}
+
+export function FilterSelect<Value extends string>({
+  label,
+  all,
+  of,
+  value,
+  onChange,
+}: FilterSelectProps<Value>): ReactNode {
+  return (
+    <Select
+      aria-label={label}
+      value={value ?? ''}
+      onChange={({ target }) => onChange(of.find((each) => each === target.value))}
+    >
+      <option value="">{all}</option>
+      <Options of={of} />
+    </Select>
+  );
 }

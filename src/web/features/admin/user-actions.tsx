@@ -19,8 +19,8 @@ export function UserActions({ user, name }: { user: User; name: string }): React
   });
   const remove = useAction('deleteUser', {
     refreshes: ['listUsers', 'listProjects'],
-    failure: 'Could not delete the account',
-    onSuccess: () => toast({ title: 'Account Deleted', text: name }),
+    failure: 'Failed to delete user',
+    onSuccess: () => toast({ title: 'User deleted successfully', text: name }),
   });
   return (
     <>
@@ -49,12 +49,16 @@ export function UserActions({ user, name }: { user: User; name: string }): React
       {asking === 'delete' && (
         <ConfirmDialog
           title={`Delete ${name}?`}
-          description="Projects that nobody else is a member of go too, with their scans and findings. This cannot be undone."
+          description="Are you sure you want to delete this user? This action cannot be undone. This will permanently delete their account and all associated data."
           action="Delete account"
           busy={remove.isPending}
           onConfirm={() => remove.mutate({ user: user.id })}
           onClose={close}
-        />
+        >
+          <p className="text-muted text-sm">
+            A project that others share goes to one of them. The audit log and compliance snapshots stay.
+          </p>
+        </ConfirmDialog>
       )}
     </>
   );

@@ -1,6 +1,6 @@
 import { Braces, FileText, Gauge, ScanSearch, Server, ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Section } from './section.js';
+import { EditedSection, type Placement } from './section.js';
 
 const FEATURES = [
   {
@@ -35,14 +35,9 @@ const FEATURES = [
   },
 ];
 
-export function Features(): ReactNode {
+export function Features(placement: Placement): ReactNode {
   return (
-    <Section
-      id="features"
-      eyebrow="Features"
-      title="From an open port to a verified fix"
-      text="The steps share what they discover, so one scan covers the network, the application and its scripts."
-    >
+    <EditedSection page="features" {...placement}>
       <ul className="grid gap-px overflow-hidden rounded-2xl border bg-line sm:grid-cols-2 lg:grid-cols-3">
         {FEATURES.map(({ icon: Icon, name, text }) => (
           <li key={name} className="bg-surface p-6">
@@ -52,6 +47,6 @@ export function Features(): ReactNode {
           </li>
         ))}
       </ul>
-    </Section>
+    </EditedSection>
   );
 }

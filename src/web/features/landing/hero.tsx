@@ -1,5 +1,7 @@
-import { CircleCheck, FileSearch, Radar, Wrench } from 'lucide-react';
+import { BadgeCheck, CircleCheck, FileSearch, Radar, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Badge } from '../../components/badge.js';
+import { usePage, useSiteContent } from '../content/site-pages.js';
 import { DemoButton, StartButton } from './calls-to-action.js';
 import { COLUMN } from './section.js';
 
@@ -55,26 +57,39 @@ function LifeOfAFinding(): ReactNode {
   );
 }
 
+function Badges(): ReactNode {
+  const badges = useSiteContent().data?.badges ?? [];
+  if (badges.length === 0) return null;
+  return (
+    <ul aria-label="Badges" className="mt-6 flex flex-wrap gap-2">
+      {[...new Set(badges)].map((badge) => (
+        <li key={badge}>
+          <Badge tone="accent" icon={BadgeCheck}>
+            {badge}
+          </Badge>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function Hero(): ReactNode {
+  const { title, description } = usePage('index');
   return (
     <div className="bg-[radial-gradient(60%_75%_at_75%_35%,var(--pp-accent-soft),transparent)]">
       <div className={`${COLUMN} grid items-center gap-12 py-14 md:py-20 lg:grid-cols-[1.15fr_1fr]`}>
-        <div>
+        <div className="wrap-anywhere">
           <p className="font-medium font-mono text-accent text-xs uppercase tracking-wider">
             Security scanning and vulnerability management
           </p>
-          <h1 className="mt-4 text-balance font-semibold text-3xl tracking-[-0.03em] md:text-4xl">
-            Every finding comes with its proof.
-          </h1>
-          <p className="mt-5 max-w-lg text-lg text-muted leading-7">
-            Parapet scans your sites, APIs and hosts, shows exactly what it saw, and follows each flaw until a
-            retest shows it gone. What it could not test is never shown as clean.
-          </p>
+          <h1 className="mt-4 text-balance font-semibold text-3xl tracking-[-0.03em] md:text-4xl">{title}</h1>
+          <p className="mt-5 max-w-lg text-lg text-muted leading-7">{description}</p>
           <div className="mt-8 flex flex-wrap gap-3">
             <StartButton />
             <DemoButton />
           </div>
           <p className="mt-4 text-muted text-sm">The demo is a real scan of this server's practice site.</p>
+          <Badges />
         </div>
         <LifeOfAFinding />
       </div>

@@ -7,7 +7,7 @@ import { cx } from '../../support/classes.js';
 import { formatNumber } from '../../support/format.js';
 import { featuresOf } from '../dashboard/tier-features.js';
 import { PlanButton } from './plan-button.js';
-import { Section } from './section.js';
+import { EditedSection, type Placement } from './section.js';
 
 type Period = 'month' | 'year';
 
@@ -77,15 +77,10 @@ function Plan({ plan, period }: { plan: PricingPlan; period: Period }): ReactNod
   );
 }
 
-export function Pricing(): ReactNode {
+export function Pricing(placement: Placement): ReactNode {
   const [period, setPeriod] = useState<Period>('month');
   return (
-    <Section
-      id="pricing"
-      eyebrow="Pricing"
-      title="A plan for each size of job"
-      text="A plan sets which steps you may run, and how many targets a month. This server takes no payments."
-    >
+    <EditedSection page="pricing" {...placement}>
       <div className="-mt-4 mb-8">
         <Segmented<Period> label="Billing period" value={period} options={PERIODS} onChange={setPeriod} />
       </div>
@@ -94,6 +89,6 @@ export function Pricing(): ReactNode {
           <Plan key={plan.name} plan={plan} period={period} />
         ))}
       </div>
-    </Section>
+    </EditedSection>
   );
 }

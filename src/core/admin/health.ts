@@ -1,0 +1,90 @@
+import { problemOfSiteFile, SITE_FILE } from '../content/site-file.js';
+import type { HealthCheck } from '../contracts/admin.js';
+import { feedStatuses } from '../intel/status.js';
+import { GAUGES } from '../operations/gauges.js';
+import { assertReady, freeBytesIn } from '../operations/readiness.js';
+import { isSilent } from '../scans/queries.js';
+import type { Store } from '../store/store.js';
+import { messageOf } from '../support/errors.js';
+import { plural } from '../support/text.js';
+
+const GIGABYTE = 1e9;
+const LATE_DUTY_SECONDS = 300;
+
+type Verdict = [HealthCheck['status'], string];
+
+const CHECKS: Record<string, (store: Store) => Promise<Verdict>> = {
+  async Database(store) {
+    await assertReady(store);
+    return [
+      'ok',
+      `${store.engine === 'sqlite' ? 'SQLite' : 'PostgreSQL'} answers, in this version's format.`,
+    ];
+  },
+
+  async 'Disk space'({ home }) {
+    const free = await freeBytesIn(home);
+    return [
+      free < GIGABYTE ? 'warning' : 'ok',
+      `${(free / GIGABYTE).toFixed(1)} GB are free for the data folder.`,
+    ];
+  },
+
+  async 'Encryption key'({ db, vault }) {
+    const newest = db
+      .selectFrom('scans')
+      .select('id')
+      .where('kind', '<>', 'import')
+      .orderBy('created_at', 'desc')
+      .limit(1);
+    const sealed = await db
+      .selectFrom('scan_plans')
+      .select('plan')
+      .where('scan_id', '=', newest)
+      .executeTakeFirst();
+    if (!sealed) return ['ok', 'There is no scan yet to try it on.'];
+    vault.open(sealed.plan);
+    return ['ok', 'It opens what the newest scan has stored.'];
+  },
+
+  async 'Running scans'({ db }) {
+    const running = await db
+      .selectFrom('scans')
+      .select(['status', 'heartbeat_at', 'runner'])
+      .where((eb) => eb.and({ status: 'running', is_queued: 1 }))
+      .execute();
+    const silent = running.filter(isSilent).length;
+    return silent > 0
+      ? ['warning', `No sign of life from ${plural(silent, 'scan')}.`]
+      : ['ok', 'None has stalled.'];
+  },
+
+  async 'Background work'(store) {
+    const delay = Number(await GAUGES.duty_delay_seconds?.read(store));
+    return delay > LATE_DUTY_SECONDS
+      ? ['warning', `A schedule, monitor or delivery is ${plural(Math.round(delay / 60), 'minute')} late.`]
+      : ['ok', 'Nothing is overdue.'];
+  },
+
+  async 'Feed updates'({ db }) {
+    const failed = (await feedStatuses(db)).find(({ error }) => error !== null);
+    return failed ? ['warning', `${failed.name}: ${failed.error}`] : ['ok', 'None has failed.'];
+  },
+
+  async Pages({ home }) {
+    const problem = await problemOfSiteFile(home);
+    return problem ? ['error', problem] : ['ok', `Nothing is wrong with ${SITE_FILE}.`];
+  },
+};
+
+/** Each check is made now. One that throws has failed. */
+export function checkHealth(store: Store): Promise<HealthCheck[]> {
+  return Promise.all(
+    Object.entries(CHECKS).map(async ([name, check]) => {
+      const [status, detail] = await check(store).catch(
+        (error: unknown): Verdict => ['error', messageOf(error)],
+      );
+      return { name, status, detail };
+    }),
+  );
+}

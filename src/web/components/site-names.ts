@@ -1,0 +1,8 @@
+import { createContext } from 'react';
+import { DEFAULT_SITE_NAME } from '../../core/contracts/index.js';
+
+/** What an admin has named this installation. */
+export const SiteName = createContext<string>(DEFAULT_SITE_NAME);
+
+/** Unless it is empty, it is the browser's whole title. */
+export const SeoTitle = createContext('');

@@ -1,0 +1,134 @@
+import { ExternalLink, RotateCcw, Save } from 'lucide-react';
+import { type Dispatch, type ReactNode, type SetStateAction, useState } from 'react';
+import {
+  type CallName,
+  EDITED_PAGES,
+  PAGE_IDS,
+  type PageContent,
+  type PageId,
+} from '../../../../core/contracts/index.js';
+import { useAction, useCall } from '../../../api/hooks.js';
+import { FormError } from '../../../components/alert.js';
+import { Badge } from '../../../components/badge.js';
+import { Button, ButtonLink } from '../../../components/button.js';
+import { Card } from '../../../components/card.js';
+import { ConfirmDialog } from '../../../components/dialog.js';
+import { Select } from '../../../components/field.js';
+import { Loaded } from '../../../components/states.js';
+import { Tabs } from '../../../components/tabs.js';
+import { toast } from '../../../components/toast.js';
+import { useQueryString } from '../../../support/query.js';
+import type { Draft, PageDrafts } from './draft.js';
+import { CodeEditor, ContentEditor, DesignEditor, SeoEditor } from './editors.js';
+
+const STALE: CallName[] = ['listPages', 'getPages'];
+
+interface PageEditorProps {
+  page: PageId;
+  saved: PageContent;
+  draft: Draft | undefined;
+  onDraft: (draft: Draft | undefined) => void;
+}
+
+function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode {
+  const [isResetting, setResetting] = useState(false);
+  const done = (title: string) => (): void => {
+    onDraft(undefined);
+    setResetting(false);
+    toast({ title });
+  };
+  const save = useAction('savePage', {
+    refreshes: STALE,
+    onSuccess: done('Page content saved successfully!'),
+  });
+  const reset = useAction('resetPage', {
+    refreshes: STALE,
+    failure: 'Could not reset the page',
+    onSuccess: done('Page reset to its default'),
+  });
+  const editor = { draft: draft ?? { content: saved }, onDraft };
+  const { name, path } = EDITED_PAGES[page];
+  return (
+    <div className="flex flex-col gap-4">
+      <Tabs
+        label="Parts of the page"
+        tabs={[
+          { id: 'content', label: 'Content', content: <ContentEditor {...editor} /> },
+          { id: 'design', label: 'Design', content: <DesignEditor {...editor} /> },
+          { id: 'seo', label: 'SEO', content: <SeoEditor {...editor} /> },
+          { id: 'code', label: 'Code', content: <CodeEditor {...editor} /> },
+        ]}
+      />
+      <FormError error={save.error} />
+      <div className="flex flex-wrap items-center gap-2 border-t pt-4">
+        <Button
+          variant="primary"
+          icon={Save}
+          busy={save.isPending}
+          disabled={draft?.problem !== undefined}
+          onClick={() => save.mutate({ page, ...editor.draft.content })}
+        >
+          Save
+        </Button>
+        <ButtonLink to={path} target="_blank" icon={ExternalLink}>
+          View page
+        </ButtonLink>
+        <Button variant="ghost" icon={RotateCcw} onClick={() => setResetting(true)}>
+          Reset page
+        </Button>
+        {draft && <Badge tone="warning">{draft.problem ? 'Mend the JSON under Code' : 'Not saved'}</Badge>}
+      </div>
+      {isResetting && (
+        <ConfirmDialog
+          title={`Reset ${name}?`}
+          description="Its text, custom CSS and SEO fields go back to how they were installed."
+          action="Reset"
+          busy={reset.isPending}
+          onConfirm={() => reset.mutate({ page })}
+          onClose={() => setResetting(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+export function PagesTab({
+  drafts,
+  onDrafts,
+}: {
+  drafts: PageDrafts;
+  onDrafts: Dispatch<SetStateAction<PageDrafts>>;
+}): ReactNode {
+  const [query, change] = useQueryString();
+  const page = PAGE_IDS.find((id) => id === query.get('edit')) ?? 'index';
+  const saved = useCall('listPages', {});
+  const choice = (
+    <Select aria-label="Page" value={page} onChange={({ target }) => change({ edit: target.value })}>
+      {PAGE_IDS.map((id) => (
+        <option key={id} value={id}>
+          {EDITED_PAGES[id].name}
+        </option>
+      ))}
+    </Select>
+  );
+  return (
+    <Card
+      title="Page Editor"
+      description={`What is saved here is served at ${EDITED_PAGES[page].path}`}
+      actions={choice}
+      className="max-w-4xl"
+    >
+      <Loaded query={saved} what="the pages">
+        {({ pages }) => (
+          <PageEditor
+            key={page}
+            page={page}
+            saved={pages[page]}
+            draft={drafts[page]}
+            onDraft={(draft) => onDrafts((others) => ({ ...others, [page]: draft }))}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,99 @@
+import { CircleCheck, KeyRound, MonitorSmartphone, Settings, ShieldAlert, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SecurityAdvice, SecurityFigures } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { ButtonLink } from '../../components/button.js';
+import { Card, StatGrid, StatTile } from '../../components/card.js';
+import { SeverityBadge } from '../../components/severity.js';
+import { Loaded } from '../../components/states.js';
+import { formatNumber } from '../../support/format.js';
+import { SecurityPanel } from '../dashboard/security-panel.js';
+import { AuditCard } from './audit-card.js';
+
+function Figures({ figures }: { figures: SecurityFigures }): ReactNode {
+  return (
+    <section aria-label="Security Overview">
+      <StatGrid>
+        <StatTile
+          label="Two-Factor"
+          icon={ShieldCheck}
+          value={`${formatNumber(figures.users_with_two_factor)} of ${formatNumber(figures.users_with_password)}`}
+          note="Accounts that have a password"
+        />
+        <StatTile
+          label="Sessions"
+          icon={MonitorSmartphone}
+          value={formatNumber(figures.sessions)}
+          note="Of all users"
+        />
+        <StatTile
+          label="API Tokens"
+          icon={KeyRound}
+          value={formatNumber(figures.api_tokens)}
+          note="Not expired"
+        />
+        <StatTile
+          label="Failed Sign-Ins"
+          icon={ShieldAlert}
+          value={formatNumber(figures.failed_sign_ins)}
+          note="In the last 24 hours"
+        />
+      </StatGrid>
+    </section>
+  );
+}
+
+function Recommendations({ advice }: { advice: SecurityAdvice[] }): ReactNode {
+  const open = advice.filter(({ problem }) => problem !== null);
+  const followed = advice.filter(({ problem }) => problem === null);
+  return (
+    <Card
+      title="Security Recommendations"
+      description={`From this installation's configuration, which follows ${followed.length} of ${advice.length}.`}
+      actions={
+        <ButtonLink to="/admin?tab=settings" icon={Settings}>
+          Open Settings
+        </ButtonLink>
+      }
+      flush
+    >
+      <ul aria-label="To do" className="text-sm">
+        {open.map(({ id, severity, title, problem }) => (
+          <li key={id} className="flex items-start justify-between gap-4 border-b px-4 py-2.5">
+            <div className="wrap-anywhere">
+              <p className="font-medium">{title}</p>
+              <p className="text-muted">{problem}</p>
+            </div>
+            <SeverityBadge severity={severity} />
+          </li>
+        ))}
+      </ul>
+      <ul aria-label="Followed" className="grid gap-x-6 gap-y-2 p-4 text-muted text-sm md:grid-cols-2">
+        {followed.map(({ id, title }) => (
+          <li key={id} className="flex gap-2">
+            <CircleCheck className="mt-0.5 text-success" />
+            {title}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function SecurityTab(): ReactNode {
+  const security = useCall('getSecurityOverview', {});
+  return (
+    <div className="flex flex-col gap-4">
+      <SecurityPanel />
+      <Loaded query={security} what="the security overview">
+        {({ figures, recommendations }) => (
+          <>
+            <Figures figures={figures} />
+            <Recommendations advice={recommendations} />
+          </>
+        )}
+      </Loaded>
+      <AuditCard />
+    </div>
+  );
+}

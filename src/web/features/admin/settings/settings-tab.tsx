@@ -1,0 +1,121 @@
+import { RotateCcw, Save } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { CallName, SettingField, SettingsForm } from '../../../../core/contracts/index.js';
+import { useAction, useCall } from '../../../api/hooks.js';
+import { Alert, FormError } from '../../../components/alert.js';
+import { Badge } from '../../../components/badge.js';
+import { Button } from '../../../components/button.js';
+import { Card } from '../../../components/card.js';
+import { ConfirmDialog } from '../../../components/dialog.js';
+import { Loaded } from '../../../components/states.js';
+import { toast } from '../../../components/toast.js';
+import { plural } from '../../../support/format.js';
+import { onFields } from '../../../support/forms.js';
+import { type SettingChanges, SettingControl } from './setting-control.js';
+import { TestMail } from './test-mail.js';
+
+const STALE: CallName[] = ['getSettingsForm', 'getAccount', 'getPages'];
+
+interface Editing {
+  changes: SettingChanges;
+  onChanges: (changes: SettingChanges) => void;
+}
+
+function Section({
+  name,
+  fields,
+  changes,
+  onChanges,
+}: SettingsForm['sections'][number] & Editing): ReactNode {
+  const shownValueOf = (key: string): unknown =>
+    changes[key] ?? fields.find((field) => field.key === key)?.value;
+  const matters = ({ only_with: other }: SettingField): boolean =>
+    !other || other.values.some((value) => value === shownValueOf(other.key));
+  const change = (key: string, value: SettingChanges[string] | undefined): void => {
+    const { [key]: _, ...others } = changes;
+    onChanges(value === undefined ? others : { ...others, [key]: value });
+  };
+  return (
+    <Card
+      title={name}
+      actions={name === 'Email' && <TestMail hasChanges={fields.some(({ key }) => key in changes)} />}
+    >
+      <div className="grid gap-4 sm:grid-cols-2">
+        {fields.filter(matters).map((field) => (
+          <SettingControl
+            key={field.key}
+            field={field}
+            change={changes[field.key]}
+            onChange={(value) => change(field.key, value)}
+          />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+function Form({ sections, problem, ...editing }: SettingsForm & Editing): ReactNode {
+  const [isResetting, setResetting] = useState(false);
+  const done = (title: string) => (): void => {
+    editing.onChanges({});
+    setResetting(false);
+    toast({ title });
+  };
+  const save = useAction('saveSettings', {
+    refreshes: STALE,
+    onSuccess: done('System settings saved successfully!'),
+  });
+  const reset = useAction('resetSettings', {
+    refreshes: STALE,
+    failure: 'Could not reset the settings',
+    onSuccess: done('Settings reset to defaults'),
+  });
+  const unsaved = Object.keys(editing.changes).length;
+  return (
+    <form className="flex flex-col gap-4" onSubmit={onFields(() => save.mutate({ values: editing.changes }))}>
+      {problem && <Alert tone="danger">{problem}</Alert>}
+      {sections.map((section) => (
+        <Section key={section.name} {...section} {...editing} />
+      ))}
+      <div className="sticky bottom-0 flex flex-col gap-3 border-t bg-canvas py-3">
+        <FormError error={save.error} />
+        <div className="flex flex-wrap items-center gap-2">
+          <Button type="submit" variant="primary" icon={Save} busy={save.isPending}>
+            Save Settings
+          </Button>
+          <Button
+            icon={RotateCcw}
+            onClick={() => {
+              save.reset();
+              setResetting(true);
+            }}
+          >
+            Reset to Defaults
+          </Button>
+          {unsaved > 0 && <Badge tone="warning">{plural(unsaved, 'change')} not saved</Badge>}
+        </div>
+      </div>
+      {isResetting && (
+        <ConfirmDialog
+          title="Reset all settings?"
+          description="The allow-list is emptied, the mail credentials are removed, and the server stops answering to a name that only the site URL gave it. Pages and single sign-on stay as they are."
+          action="Reset"
+          busy={reset.isPending}
+          onConfirm={() => reset.mutate({})}
+          onClose={() => setResetting(false)}
+        />
+      )}
+    </form>
+  );
+}
+
+export function SettingsTab(editing: Editing): ReactNode {
+  const form = useCall('getSettingsForm', {});
+  return (
+    <div className="flex max-w-4xl flex-col gap-4">
+      <Loaded query={form} what="the settings">
+        {(loaded) => <Form {...loaded} {...editing} />}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import { Send } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useAction } from '../../../api/hooks.js';
+import { useSignedIn } from '../../../app/guards.js';
+import { Button } from '../../../components/button.js';
+import { Field, Input } from '../../../components/field.js';
+import { FormDialog } from '../../../components/form-dialog.js';
+import { toast } from '../../../components/toast.js';
+
+function TestMailDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { account } = useSignedIn();
+  const send = useAction('sendTestMail', {
+    onSuccess(_, { to }) {
+      toast({ title: 'Test email sent', text: `The provider has accepted it for ${to}.` });
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title="Send a test email"
+      submit="Send"
+      action={send}
+      onSubmit={(field) => send.mutate({ to: field('to') })}
+      onClose={onClose}
+    >
+      <Field label="Send to">
+        <Input name="to" type="email" required defaultValue={account.email ?? ''} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+/** It uses what is saved, so it waits for that. */
+export function TestMail({ hasChanges }: { hasChanges: boolean }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      {hasChanges && <span className="text-muted text-xs">Save first</span>}
+      <Button icon={Send} disabled={hasChanges} onClick={() => setOpen(true)}>
+        Send Test Email
+      </Button>
+      {isOpen && <TestMailDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+import type { ReactNode } from 'react';
+import {
+  type CallName,
+  ROLES,
+  type Role,
+  TIERS,
+  type Tier,
+  type User,
+} from '../../../core/contracts/index.js';
+import { useAction } from '../../api/hooks.js';
+import { Badge } from '../../components/badge.js';
+import { Select } from '../../components/field.js';
+import { Row, Td } from '../../components/table.js';
+import { TimeAgo } from '../../components/time.js';
+import { toast } from '../../components/toast.js';
+import { formatDate } from '../../support/format.js';
+import { Options } from './options.js';
+import { UserActions } from './user-actions.js';
+
+export function UserRow({ user }: { user: User }): ReactNode {
+  const name = user.email ?? 'owner';
+  const refreshes: CallName[] = ['listUsers', 'getAccount'];
+  const setRole = useAction('updateUser', {
+    refreshes,
+    failure: 'Failed to update user role',
+    onSuccess: ({ role }) => toast({ title: `User role updated to ${role}`, text: name }),
+  });
+  const setTier = useAction('updateUser', {
+    refreshes,
+    failure: 'Failed to update subscription',
+    onSuccess: ({ subscription_tier }) =>
+      toast({ title: `Subscription updated to ${subscription_tier}`, text: name }),
+  });
+  return (
+    <Row className="grid-cols-[1fr_1fr_auto] items-center gap-2 max-sm:grid max-sm:px-4 max-sm:py-3 max-sm:*:p-0">
+      <Td className="col-span-3 min-w-0">
+        <div className="flex items-center gap-2">
+          <span className="max-w-72 truncate font-medium">{name}</span>
+          {user.is_owner && <Badge tone="accent">Owner</Badge>}
+          {user.factors.length > 0 && <Badge tone="success">Two-factor</Badge>}
+        </div>
+        <div className="max-w-72 truncate text-muted text-xs">{user.full_name}</div>
+      </Td>
+      <Td>
+        <Select
+          aria-label={`Role of ${name}`}
+          className="sm:w-32"
+          value={setRole.isPending ? setRole.variables.role : user.role}
+          onChange={({ target }) => setRole.mutate({ user: user.id, role: target.value as Role })}
+        >
+          <Options of={ROLES} />
+        </Select>
+      </Td>
+      <Td>
+        <Select
+          aria-label={`Tier of ${name}`}
+          className="sm:w-34"
+          value={setTier.isPending ? setTier.variables.tier : user.subscription_tier}
+          onChange={({ target }) => setTier.mutate({ user: user.id, tier: target.value as Tier })}
+        >
+          <Options of={TIERS} />
+        </Select>
+      </Td>
+      <Td className="whitespace-nowrap text-muted max-sm:hidden">{formatDate(user.created_at)}</Td>
+      <Td className="text-muted max-lg:hidden">
+        {user.last_sign_in_at ? <TimeAgo at={user.last_sign_in_at} /> : 'Never'}
+      </Td>
+      <Td className="min-w-8 text-right">{!user.is_owner && <UserActions user={user} name={name} />}</Td>
+    </Row>
+  );
+}

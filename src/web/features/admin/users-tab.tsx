@@ -1,0 +1,98 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { Plus, SearchX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { type InputOf, ROLES, TIERS, type User } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Button } from '../../components/button.js';
+import { Card, StatGrid, StatTile } from '../../components/card.js';
+import { SearchBox, Toolbar } from '../../components/filters.js';
+import { EmptyState, ErrorState, SkeletonRows } from '../../components/states.js';
+import { Head, Pager, Table, Th } from '../../components/table.js';
+import { formatNumber } from '../../support/format.js';
+import { FilterSelect } from './options.js';
+import { NewUserDialog } from './user-dialogs.js';
+import { UserRow } from './user-row.js';
+
+type Filter = InputOf<'listUsers'>;
+
+const COUNTS = [
+  ['total', 'Total Users'],
+  ['admin', 'Admins'],
+  ['moderator', 'Moderators'],
+  ['user', 'Users'],
+] as const;
+
+function UsersTable({ users }: { users: User[] }): ReactNode {
+  if (users.length === 0) return <EmptyState icon={SearchX} title="No user matches" />;
+  return (
+    <Table label="Users" className="max-sm:table-fixed max-sm:[&_thead]:hidden">
+      <Head>
+        <Th>User</Th>
+        <Th>Role</Th>
+        <Th>Subscription</Th>
+        <Th>Joined</Th>
+        <Th className="max-lg:hidden">Last sign-in</Th>
+        <Th className="text-right">Actions</Th>
+      </Head>
+      <tbody>
+        {users.map((user) => (
+          <UserRow key={user.id} user={user} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+export function UsersTab(): ReactNode {
+  const [filter, setFilter] = useState<Filter>({});
+  const [isAdding, setAdding] = useState(false);
+  const { data, error, refetch } = useCall('listUsers', filter, { placeholderData: keepPreviousData });
+  const narrow = (change: Filter): void => setFilter({ ...filter, page: 1, ...change });
+  return (
+    <div className="flex flex-col gap-4">
+      <StatGrid>
+        {COUNTS.map(([key, label]) => (
+          <StatTile key={key} label={label} value={data ? formatNumber(data.counts[key]) : error && '–'} />
+        ))}
+      </StatGrid>
+      <Card
+        title="User Management"
+        description="A moderator reads and triages everyone's findings."
+        actions={
+          <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+            Add user
+          </Button>
+        }
+        flush
+      >
+        <Toolbar>
+          <SearchBox
+            label="Search by e-mail or name"
+            value={filter.search ?? ''}
+            onChange={(search) => narrow({ search: search.slice(0, 254) })}
+          />
+          <FilterSelect
+            label="Filter by role"
+            all="All roles"
+            of={ROLES}
+            value={filter.role}
+            onChange={(role) => narrow({ role })}
+          />
+          <FilterSelect
+            label="Filter by tier"
+            all="All tiers"
+            of={TIERS}
+            value={filter.tier}
+            onChange={(tier) => narrow({ tier })}
+          />
+        </Toolbar>
+        {error && <ErrorState title="Failed to load users" error={error} onRetry={() => refetch()} />}
+        {!error && (data ? <UsersTable users={data.users} /> : <SkeletonRows />)}
+        {data && (
+          <Pager page={data.page} limit={data.limit} total={data.total} onPage={(page) => narrow({ page })} />
+        )}
+      </Card>
+      {isAdding && <NewUserDialog onClose={() => setAdding(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { DEFAULT_PAGES, type PageId, type ReplyOf, type ServedPage } from '../../../core/contracts/index.js';
+import { serverUrl } from '../../api/client.js';
+import { useCall } from '../../api/hooks.js';
+import { SeoTitle } from '../../components/site-names.js';
+
+/** Until it has loaded, and if it cannot be, a page has its usual text. */
+export function usePage(id: PageId): ServedPage {
+  return useSiteContent().data?.pages[id] ?? { ...DEFAULT_PAGES[id], styles_path: null };
+}
+
+export function useSiteContent(): UseQueryResult<ReplyOf<'getPages'>> {
+  return useCall('getPages', {});
+}
+
+/** Applies a page's custom CSS to what is inside it, for as long as that is shown. */
+export function StyledAs({ page, children }: { page: PageId; children: ReactNode }): ReactNode {
+  const { styles_path } = usePage(page);
+  return (
+    <div data-page={page}>
+      {styles_path && <link rel="stylesheet" href={serverUrl(styles_path)} />}
+      {children}
+    </div>
+  );
+}
+
+/** The same for a whole page, which also takes its SEO title. */
+export function EditedPage({ page, children }: { page: PageId; children: ReactNode }): ReactNode {
+  return (
+    <SeoTitle value={usePage(page).seoTitle}>
+      <StyledAs page={page}>{children}</StyledAs>
+    </SeoTitle>
+  );
+}

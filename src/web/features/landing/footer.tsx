@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import { EDITED_PAGES } from '../../../core/contracts/index.js';
+import { urlOf } from '../../api/client.js';
+import { useSession } from '../../app/session.js';
+import { useSiteContent } from '../content/site-pages.js';
+import { COLUMN } from './section.js';
+
+function SupportContact(): ReactNode {
+  const { support_email: email, support_phone: phone } = useSiteContent().data ?? {};
+  if (!email && !phone) return null;
+  return (
+    <p className="wrap-anywhere flex flex-wrap gap-x-3">
+      Support:
+      {email && (
+        <a href={`mailto:${email}`} className="link">
+          {email}
+        </a>
+      )}
+      {phone && (
+        <a href={`tel:${phone.replace(/[^+\d]/g, '')}`} className="link">
+          {phone}
+        </a>
+      )}
+    </p>
+  );
+}
+
+export function Footer(): ReactNode {
+  const { site } = useSession();
+  return (
+    <footer className="always-dark border-line-strong border-t bg-subtle">
+      <div className={`${COLUMN} flex flex-wrap justify-between gap-x-8 gap-y-3 py-6 text-muted text-sm`}>
+        <p>Parapet{site && ` v${site.version}`}</p>
+        <SupportContact />
+        <nav aria-label="More" className="flex gap-4">
+          {[EDITED_PAGES.features, EDITED_PAGES.pricing].map(({ name, path }) => (
+            <Link key={path} to={path} className="link">
+              {name}
+            </Link>
+          ))}
+          <a href={urlOf('getOpenApi', {})} className="link">
+            API description
+          </a>
+        </nav>
+      </div>
+    </footer>
+  );
+}

@@ -1,0 +1,49 @@
+import { type ReactNode, useEffect } from 'react';
+import { useLocation, useNavigationType } from 'react-router-dom';
+import { EDITED_PAGES, type PageId } from '../../../core/contracts/index.js';
+import { useSession } from '../../app/session.js';
+import { useTitle } from '../../components/root.js';
+import { ErrorState, LoadingScreen } from '../../components/states.js';
+import { EditedPage, useSiteContent } from '../content/site-pages.js';
+import { Footer } from './footer.js';
+import { Header } from './header.js';
+
+interface PublicPageProps {
+  page: PageId;
+  children: ReactNode;
+}
+
+function useScrollToSection(isReady: boolean): void {
+  const location = useLocation();
+  const isNewVisit = useNavigationType() === 'PUSH';
+  useEffect(() => {
+    if (isReady && location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    else if (isNewVisit) scrollTo(0, 0);
+  }, [isReady, location, isNewVisit]);
+}
+
+function Frame({ page, children }: PublicPageProps): ReactNode {
+  const { site, error, reload } = useSession();
+  useTitle(EDITED_PAGES[page].tab);
+  useScrollToSection(site !== undefined);
+  return (
+    <div className="flex min-h-dvh flex-col">
+      <Header />
+      <main className="flex-1">
+        {error && <ErrorState title="Could not reach the server" error={error} onRetry={reload} />}
+        {children}
+      </main>
+      <Footer />
+    </div>
+  );
+}
+
+/** It waits for the admin's text, which would otherwise replace the usual one before the visitor's eyes. */
+export function PublicPage(props: PublicPageProps): ReactNode {
+  if (!useSiteContent().isFetched) return <LoadingScreen />;
+  return (
+    <EditedPage page={props.page}>
+      <Frame {...props} />
+    </EditedPage>
+  );
+}
