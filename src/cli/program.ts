@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/support/version.js';
+import { declareAssets } from './declare/assets.js';
 import { declareBackup } from './declare/backup.js';
 import { declareConnector } from './declare/connector.js';
 import { declareFeeds } from './declare/feeds.js';
@@ -27,6 +28,7 @@ export function createProgram(): Command {
   declareRetest(program);
   declareReport(program);
   declareImport(program);
+  declareAssets(program);
   declareFeeds(program);
   declareProjects(program);
   declareDashboard(program);

@@ -9,6 +9,8 @@ export * from './phases.js';
 export * from './plans.js';
 export * from './presets.js';
 export * from './projects.js';
+export * from './provider-fields.js';
+export * from './providers.js';
 export * from './rate-limits.js';
 export * from './roles.js';
 export * from './site.js';

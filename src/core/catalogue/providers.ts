@@ -36,3 +36,5 @@ export function familyOf(provider: ProviderId): Family {
 export const INTERVAL = { least: 60, most: 3600, usual: 300 } as const;
 
 export const FILL_REQUIRED_FIELDS = 'Please fill in all required fields';
+
+export const MODEL_PROVIDERS = ['openai', 'anthropic', 'ollama', 'llama.cpp'] as const;

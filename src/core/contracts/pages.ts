@@ -12,6 +12,9 @@ export const PAGE_PATHS = [
   '/scans',
   '/findings',
   '/security-findings',
+  '/security-warnings',
+  '/assets',
+  '/asset-monitoring',
   '/results',
   '/results/:id',
 ] as const;

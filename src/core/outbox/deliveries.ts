@@ -1,7 +1,7 @@
 import type { Delivery } from '../contracts/destinations.js';
-import { type Page, pageOf } from '../steps/web-crawl/page.js';
 import type { DestinationRow } from '../store/outbox-tables.js';
 import type { Paging } from '../store/paging.js';
+import { type Page, pageOf } from '../store/paging.js';
 import { type Database, now } from '../store/sql.js';
 import { wakeDestination } from './destinations.js';
 import { eventsOf } from './events.js';

@@ -1,9 +1,10 @@
-import { type Expression, type SqlBool, sql } from 'kysely';
+import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import type { EventType } from '../contracts/destinations.js';
 import { OPEN_STATUSES } from '../contracts/finding.js';
 import { callDuty } from '../duties/timetable.js';
 import { IN_INVENTORY, RANK } from '../findings/inventory.js';
 import type { DestinationRow } from '../store/outbox-tables.js';
+import type { Tables } from '../store/schema.js';
 import { type Database, now } from '../store/sql.js';
 
 /** What is stored of a change. The rest of the finding is read when it is sent. */
@@ -56,7 +57,7 @@ export function queueOpenFindings(trx: Database, recipient: Recipient, actor: st
 function recipientsOf(
   trx: Database,
   type: EventType,
-  projects: string[] | Expression<{ project_id: string }>,
+  projects: string[] | SelectQueryBuilder<Tables, 'findings', { project_id: string }>,
 ): Promise<Recipient[]> {
   return trx
     .selectFrom('destinations')

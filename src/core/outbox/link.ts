@@ -32,7 +32,7 @@ export class Link {
     const policy = {
       allowRestricted: (await readSettings(store.db)).allow_restricted,
       isOffline: false,
-      reach: entries && new Reach({ entries, hasOwnResolver: false, hasProxy: false }),
+      allowList: entries && new Reach({ entries, hasOwnResolver: false, hasProxy: false }),
     };
     return new Link(store, provider, settings, policy, signal);
   }

@@ -10,15 +10,15 @@ export interface OutsidePolicy {
   /** Public addresses are not contacted. */
   isOffline: boolean;
   /** The server's allow-list, for an address that someone who is no admin has entered. */
-  reach?: Reach;
+  allowList?: Reach;
 }
 
 export function denyOutOfReach(
   destination: Destination,
   address: string,
-  { reach }: OutsidePolicy,
+  { allowList }: OutsidePolicy,
 ): string | undefined {
-  if (!reach || reach.allows(destination, address)) return undefined;
+  if (!allowList || allowList.allows(destination, address)) return undefined;
   return `This server's allow-list does not cover ${formatEndpoint(destination)}. ${WHO_EXTENDS_REACH}`;
 }
 

@@ -1,8 +1,7 @@
 import * as z from 'zod';
+import { MODEL_PROVIDERS } from '../catalogue/providers.js';
 import { emailSchema } from '../contracts/account.js';
 import { portSchema } from '../contracts/common.js';
-
-export const MODEL_PROVIDERS = ['openai', 'anthropic', 'ollama', 'llama.cpp'] as const;
 
 export const EMAIL_PROVIDERS = ['smtp', 'sendgrid', 'mailgun'] as const;
 

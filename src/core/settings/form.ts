@@ -32,10 +32,15 @@ function controlOf(
 
 export async function describeForm(store: Store, isExposed: boolean): Promise<SettingsForm> {
   const entries = await listSettings(store, isExposed);
-  const describe = ([key, { usual = null, ...field }]: [string, FormField]): SettingField[] =>
+  const describe = ([key, { usual, ...field }]: [string, FormField]): SettingField[] =>
     entries
       .filter((entry) => entry.key === key)
-      .map((entry) => ({ ...entry, ...field, ...controlOf(entry, field), value: entry.value ?? usual }));
+      .map((entry) => ({
+        ...entry,
+        ...field,
+        ...controlOf(entry, field),
+        value: entry.value ?? usual ?? null,
+      }));
   return {
     sections: Object.entries(FORM_FIELDS).map(([name, fields]) => ({
       name,

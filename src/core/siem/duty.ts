@@ -2,7 +2,7 @@ import { pullsAlerts } from '../catalogue/provider-fields.js';
 import type { Duty } from '../duties/duty.js';
 import { DAY_MS } from '../findings/dates.js';
 import { changeDestination, openLink, RECHECK_MS, readDestination } from '../outbox/open-link.js';
-import { PROVIDERS } from '../steps/technologies/providers.js';
+import { PROVIDERS } from '../outbox/providers.js';
 import { clockMs } from '../store/clock.js';
 import { fromNow, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';

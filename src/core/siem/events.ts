@@ -2,9 +2,9 @@ import type { Actor } from '../accounts/actor.js';
 import type { SiemProviderId } from '../catalogue/providers.js';
 import type { SiemEvent } from '../contracts/destinations.js';
 import { isVisible } from '../projects/access.js';
-import { type Page, pageOf } from '../steps/web-crawl/page.js';
 import type { DestinationRow, SiemEventRow } from '../store/outbox-tables.js';
 import type { Paging } from '../store/paging.js';
+import { type Page, pageOf } from '../store/paging.js';
 import { type Database, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 

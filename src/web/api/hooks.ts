@@ -61,7 +61,7 @@ export function useRefresh(): (...names: CallName[]) => Promise<void> {
   );
 }
 
-interface ActionOptions<Name extends CallName> {
+export interface ActionOptions<Name extends CallName> {
   /** The calls whose replies it makes stale. */
   refreshes?: CallName[];
   /** The title of a toast for its error. Without one, show `error` yourself. */

@@ -26,6 +26,9 @@ export const ROUTES: Partial<Record<PagePath, PageRoute>> = {
   '/scans': page('user', () => import('../features/scans/scans-page.js')),
   '/findings': page('user', () => import('../features/findings/findings-page.js')),
   '/security-findings': page('user', () => import('../features/findings/security-findings-page.js')),
+  '/security-warnings': page('user', () => import('../features/warnings/warnings-page.js')),
+  '/assets': page('user', () => import('../features/assets/assets-page.js')),
+  '/asset-monitoring': page('user', () => import('../features/monitoring/monitoring-page.js')),
   '/results': page('user', () => import('../features/results/results-page.js')),
   '/results/:id': page('user', () => import('../features/results/results-page.js')),
 };

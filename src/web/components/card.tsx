@@ -1,6 +1,8 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import { cx } from '../support/classes.js';
+import { formatNumber } from '../support/format.js';
 import { Skeleton } from './states.js';
 
 export const CARD = 'min-w-0 rounded-xl border bg-surface shadow-card';
@@ -73,4 +75,13 @@ export function StatGrid({ children }: { children: ReactNode }): ReactNode {
       {children}
     </div>
   );
+}
+
+/** A tile's count, which is undefined while its query loads. */
+export function countIn<Data>(
+  { data, isError }: UseQueryResult<Data>,
+  pick: (data: Data) => number,
+): string | undefined {
+  if (data !== undefined) return formatNumber(pick(data));
+  return isError ? '–' : undefined;
 }

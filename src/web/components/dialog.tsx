@@ -89,6 +89,15 @@ export function DialogActions({ children }: { children: ReactNode }): ReactNode 
   return <div className="flex flex-wrap justify-end gap-2 not-first:pt-2">{children}</div>;
 }
 
+/** Actions that stay in view while a long dialog scrolls. */
+export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="sticky -bottom-5 -mx-5 mt-4 -mb-5 rounded-b-xl border-t bg-surface px-5 py-3">
+      <DialogActions>{children}</DialogActions>
+    </div>
+  );
+}
+
 interface ConfirmProps extends Pick<DialogProps, 'title' | 'description' | 'onClose' | 'children'> {
   action: string;
   busy?: boolean;

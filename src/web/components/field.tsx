@@ -1,6 +1,7 @@
 import { ChevronDown, Eye, EyeOff } from 'lucide-react';
 import { type ComponentProps, createContext, type ReactNode, use, useId, useState } from 'react';
 import { cx } from '../support/classes.js';
+import { sentenceCase } from '../support/format.js';
 
 const CONTROL =
   'w-full min-w-0 rounded-md border border-line-strong bg-surface text-ink text-sm shadow-card placeholder:text-muted focus-visible:border-accent focus-visible:outline-accent/30 focus-visible:outline-offset-0 disabled:cursor-not-allowed disabled:bg-subtle disabled:text-muted aria-invalid:border-danger';
@@ -60,6 +61,21 @@ export function PasswordInput(props: ComponentProps<'input'>): ReactNode {
       </button>
     </div>
   );
+}
+
+/** For a `Select`. */
+export function Options<Value extends string>({
+  of,
+  nameOf = sentenceCase,
+}: {
+  of: readonly Value[];
+  nameOf?: (value: Value) => string;
+}): ReactNode {
+  return of.map((value) => (
+    <option key={value} value={value}>
+      {nameOf(value)}
+    </option>
+  ));
 }
 
 /** The browser's own list: the best on a phone, and Radix's would need an inline style sheet. */

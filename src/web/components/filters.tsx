@@ -1,8 +1,9 @@
 import { ChevronDown, Search } from 'lucide-react';
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { sentenceCase } from '../support/format.js';
+import { useQueryString } from '../support/query.js';
 import { Button } from './button.js';
-import { Input } from './field.js';
+import { Input, Options, Select } from './field.js';
 import { Menu, MenuCheckItem, MenuItem, MenuSeparator } from './menu.js';
 
 const TYPING_PAUSE_MS = 150;
@@ -104,5 +105,47 @@ export function FilterMenu<Value extends string>({
         Show all
       </MenuItem>
     </Menu>
+  );
+}
+
+interface QuerySelectProps<Value> {
+  /** The parameter of the address that holds the choice. */
+  name: string;
+  label: string;
+  /** The words for no choice. */
+  all: string;
+  options: readonly Value[];
+  nameOf?: (option: Value) => string;
+}
+
+export function QuerySelect<Value extends string>({
+  name,
+  label,
+  all,
+  options,
+  nameOf,
+}: QuerySelectProps<Value>): ReactNode {
+  const [query, change] = useQueryString();
+  return (
+    <Select
+      aria-label={label}
+      className="max-w-48 max-sm:flex-1 max-sm:basis-36"
+      value={query.get(name) ?? ''}
+      onChange={({ target }) => change({ [name]: target.value, page: null })}
+    >
+      <option value="">{all}</option>
+      <Options of={options} nameOf={nameOf} />
+    </Select>
+  );
+}
+
+export function QuerySearch({ label }: { label: string }): ReactNode {
+  const [query, change] = useQueryString();
+  return (
+    <SearchBox
+      label={label}
+      value={query.get('search') ?? ''}
+      onChange={(search) => change({ search, page: null })}
+    />
   );
 }

@@ -7,6 +7,7 @@ import { Dialog, DialogActions } from './dialog.js';
 interface FormDialogProps {
   title: string;
   description?: ReactNode;
+  shape?: 'md';
   /** The words on its button. */
   submit: string;
   action: { isPending: boolean; error: Error | null };

@@ -1,4 +1,6 @@
+import { ArrowLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ButtonLink } from './button.js';
 import { useTitle } from './root.js';
 
 interface PageProps {
@@ -27,5 +29,13 @@ export function Page({ title, badge, description, actions, children }: PageProps
       </div>
       {children}
     </div>
+  );
+}
+
+export function BackToDashboard(): ReactNode {
+  return (
+    <ButtonLink to="/dashboard" variant="ghost" icon={ArrowLeft}>
+      Back to Dashboard
+    </ButtonLink>
   );
 }

@@ -11,9 +11,9 @@ export function Skeleton({ className }: { className: string }): ReactNode {
   return <span data-loading className={cx('block animate-pulse rounded-md bg-subtle', className)} />;
 }
 
-export function SkeletonRows({ rows = 4 }: { rows?: number }): ReactNode {
+export function SkeletonRows({ rows = 4, label = 'Loading' }: { rows?: number; label?: string }): ReactNode {
   return (
-    <div role="status" aria-label="Loading" className="flex flex-col gap-3 p-4">
+    <div role="status" aria-label={label} className="flex flex-col gap-3 p-4">
       {[...Array(rows).keys()].map((row) => (
         <Skeleton key={row} className={cx('h-6', row % 2 ? 'w-4/5' : 'w-full')} />
       ))}
@@ -82,13 +82,24 @@ interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
   /** Completes "Could not load". */
   what: string;
+  /** In place of that, the whole title of its error. */
+  failure?: string;
+  /** For screen readers, while it loads. */
+  loading?: string;
   rows?: number;
   children: (data: Data) => ReactNode;
 }
 
 /** A query's skeleton, its error with Retry, or its data. */
-export function Loaded<Data>({ query, what, rows, children }: LoadedProps<Data>): ReactNode {
-  if (query.isPending) return <SkeletonRows rows={rows} />;
+export function Loaded<Data>({
+  query,
+  what,
+  failure = `Could not load ${what}`,
+  loading,
+  rows,
+  children,
+}: LoadedProps<Data>): ReactNode {
+  if (query.isPending) return <SkeletonRows rows={rows} label={loading} />;
   if (!query.isError) return children(query.data);
-  return <ErrorState title={`Could not load ${what}`} error={query.error} onRetry={() => query.refetch()} />;
+  return <ErrorState title={failure} error={query.error} onRetry={() => query.refetch()} />;
 }

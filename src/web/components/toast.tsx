@@ -11,6 +11,7 @@ interface Notice {
   title: string;
   text?: string;
   destructive?: boolean;
+  shownMs?: number;
 }
 
 let current: (Notice & { key: number }) | undefined;
@@ -50,6 +51,7 @@ export function Toaster(): ReactNode {
         <Toast.Root
           key={notice.key}
           data-toast
+          duration={notice.shownMs}
           onOpenChange={() => show(undefined)}
           className="pointer-events-auto flex animate-rise gap-2.5 rounded-xl border border-line-strong bg-surface dark:bg-subtle p-3.5 text-sm shadow-float data-[swipe=move]:translate-x-(--radix-toast-swipe-move-x)"
         >

@@ -17,6 +17,10 @@ export function formatDateTime(timestamp: string): string {
   return new Date(timestamp).toLocaleString(LOCALE, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+export function formatDate(timestamp: string): string {
+  return new Date(timestamp).toLocaleDateString(LOCALE, { dateStyle: 'medium' });
+}
+
 /** In UTC, as quotas and trends count their days. */
 export function formatDay(day: string): string {
   return new Date(day).toLocaleDateString(LOCALE, { month: 'short', day: 'numeric', timeZone: 'UTC' });

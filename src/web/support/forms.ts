@@ -14,3 +14,15 @@ export function onFields(
     handle((name) => String(data.get(name) ?? ''), event.currentTarget);
   };
 }
+
+/** The entries of a list that was typed with commas or line breaks between them. */
+export function entriesIn(text: string, separator = /[,\n]/): string[] {
+  return text
+    .split(separator)
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}
+
+export function numberIn(text: string): number | undefined {
+  return text.trim() === '' ? undefined : Number(text);
+}

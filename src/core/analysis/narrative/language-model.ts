@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MODEL_PROVIDERS } from '../../outside/setting-keys.js';
+import { MODEL_PROVIDERS } from '../../catalogue/providers.js';
 import { outsideVariableOf, readOutsideSetting } from '../../outside/settings.js';
 import type { Database } from '../../store/sql.js';
 import { ParapetError } from '../../support/errors.js';

@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import type { OutgoingEvent } from '../../outbox/events.js';
-import type { Link } from '../../outbox/link.js';
+import type { Call, Link } from '../../outbox/link.js';
 import type { Provider, PulledAlert } from '../../outbox/provider.js';
 import { OutsideError } from '../../outside/errors.js';
-import type { Call } from '../../steps/js-scan/syntax/nodes.js';
 import { printable, truncate } from '../../support/text.js';
 import { VERSION } from '../../support/version.js';
 import { alertSeverityOf, alertTimeOf, firstText } from '../fields.js';

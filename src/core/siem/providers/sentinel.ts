@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { OutgoingEvent } from '../../outbox/events.js';
-import type { Link } from '../../outbox/link.js';
+import type { Call, Link } from '../../outbox/link.js';
 import { type Provider, type PulledAlert, sendOrSplit, testBySending } from '../../outbox/provider.js';
-import type { Call } from '../../steps/js-scan/syntax/nodes.js';
 import { alertSeverityOf, alertTimeOf, firstText } from '../fields.js';
 
 const INCIDENTS_VERSION = 'api-version=2024-03-01';

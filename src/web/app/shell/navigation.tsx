@@ -1,4 +1,13 @@
-import { Bug, LayoutDashboard, ListChecks, Radar, SquareTerminal, UserRound } from 'lucide-react';
+import {
+  Bug,
+  LayoutDashboard,
+  ListChecks,
+  Radar,
+  Server,
+  SquareTerminal,
+  TriangleAlert,
+  UserRound,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'react-router-dom';
 
@@ -7,13 +16,21 @@ const LINKS = [
   { to: '/scan', label: 'New Scan', icon: Radar },
   { to: '/scans', label: 'Scans', icon: ListChecks },
   { to: '/findings', label: 'Findings', icon: Bug },
+  { to: '/assets', label: 'Assets', icon: Server },
+  { to: '/security-warnings', label: 'Warnings', icon: TriangleAlert },
   { to: '/scanner', label: 'Monitor', icon: SquareTerminal },
   { to: '/account', label: 'Account', icon: UserRound },
 ];
 
+const SECTIONS: Record<string, string> = {
+  results: '/scans',
+  'security-findings': '/findings',
+  'asset-monitoring': '/assets',
+};
+
 export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
   const { pathname } = useLocation();
-  const section = pathname.startsWith('/results') ? '/scans' : pathname;
+  const section = SECTIONS[pathname.split('/')[1] ?? ''] ?? pathname;
   return (
     <nav aria-label="Main" className="flex flex-col gap-0.5">
       {LINKS.map(({ to, label, icon: Icon }) => (

@@ -6,6 +6,7 @@ import { Logo } from '../../components/logo.js';
 import { ProjectProvider } from '../../features/projects/current-project.js';
 import { DemoProjectNotice } from '../../features/projects/demo-project-notice.js';
 import { ProjectSwitcher } from '../../features/projects/project-switcher.js';
+import { useWarningAlerts } from '../../features/warnings/use-warning-alerts.js';
 import { CrashBoundary } from '../crash-boundary.js';
 import { RouteLoading, useSignedIn } from '../guards.js';
 import { Navigation } from './navigation.js';
@@ -35,6 +36,7 @@ export default function Shell(): ReactNode {
   const { pathname } = useLocation();
   const [isMenuOpen, setMenuOpen] = useState(false);
   const main = useRef<HTMLElement>(null);
+  useWarningAlerts();
   const closeMenu = (): void => setMenuOpen(false);
   return (
     <ProjectProvider key={account.id}>

@@ -2,6 +2,7 @@ import { type PointerEvent, type ReactNode, useState } from 'react';
 import { type ReplyOf, SEVERITIES } from '../../../core/contracts/index.js';
 import { formatDay, formatNumber } from '../../support/format.js';
 import { SEVERITY_LOOKS, SeverityCounts } from '../severity.js';
+import { DayChart } from './day-chart.js';
 
 type Day = ReplyOf<'getRiskTrends'>['trends'][number];
 
@@ -36,42 +37,27 @@ export function TrendChart({ days }: { days: Day[] }): ReactNode {
     const { left, width } = currentTarget.getBoundingClientRect();
     setPointed(Math.floor(((clientX - left) / width) * days.length));
   };
+  const headline = (
+    <>
+      <span className="font-medium">
+        {formatDay(shown.date)}: {formatNumber(shown.open)} open
+      </span>
+      <SeverityCounts counts={shown.by_severity} />
+    </>
+  );
   return (
-    <div className="grid grid-cols-[auto_1fr] gap-x-2 text-muted text-xs tabular-nums">
-      <p className="col-span-2 mb-4 flex flex-wrap items-center gap-x-3 text-ink">
-        <span className="font-medium">
-          {formatDay(shown.date)}: {formatNumber(shown.open)} open
-        </span>
-        <SeverityCounts counts={shown.by_severity} />
-      </p>
-      <div aria-hidden="true" className="-my-2 flex flex-col justify-between text-right">
-        {[top, top / 2, 0].map((tick) => (
-          <span key={tick}>{formatNumber(tick)}</span>
-        ))}
-      </div>
-      <svg
-        role="img"
-        aria-label={`Open findings went from ${first.open} on ${formatDay(first.date)} to ${last.open} on ${formatDay(last.date)}`}
-        viewBox={`0 0 ${days.length} ${top}`}
-        preserveAspectRatio="none"
-        className="h-32 w-full overflow-visible"
-        onPointerMove={point}
-        onPointerLeave={() => setPointed(undefined)}
-      >
-        {pointed !== undefined && <rect x={pointed} width={1} height={top} fill="var(--pp-subtle)" />}
-        <path
-          d={[0, top / 2, top].map((y) => `M0 ${y}H${days.length}`).join('')}
-          stroke="var(--pp-line)"
-          vectorEffect="non-scaling-stroke"
-        />
-        {days.map((day, x) => (
-          <Bar key={day.date} day={day} x={x} top={top} />
-        ))}
-      </svg>
-      <div aria-hidden="true" className="col-start-2 mt-1.5 flex justify-between">
-        <span>{formatDay(first.date)}</span>
-        <span>{formatDay(last.date)}</span>
-      </div>
-    </div>
+    <DayChart
+      headline={headline}
+      label={`Open findings went from ${first.open} on ${formatDay(first.date)} to ${last.open} on ${formatDay(last.date)}`}
+      days={days}
+      top={top}
+      onPointerMove={point}
+      onPointerLeave={() => setPointed(undefined)}
+    >
+      {pointed !== undefined && <rect x={pointed} width={1} height={top} fill="var(--pp-subtle)" />}
+      {days.map((day, x) => (
+        <Bar key={day.date} day={day} x={x} top={top} />
+      ))}
+    </DayChart>
   );
 }

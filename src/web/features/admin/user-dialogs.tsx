@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import { ROLES, type Role, TIERS, type Tier } from '../../../core/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { formatDateTime } from '../../support/format.js';
-import { Options } from './options.js';
 
 interface LinkDialogProps {
   email: string;

@@ -9,12 +9,11 @@ import {
 } from '../../../core/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
-import { Select } from '../../components/field.js';
+import { Options, Select } from '../../components/field.js';
 import { Row, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { toast } from '../../components/toast.js';
 import { formatDate } from '../../support/format.js';
-import { Options } from './options.js';
 import { UserActions } from './user-actions.js';
 
 export function UserRow({ user }: { user: User }): ReactNode {

@@ -9,7 +9,7 @@ import { SearchBox, Toolbar } from '../../components/filters.js';
 import { EmptyState, ErrorState, SkeletonRows } from '../../components/states.js';
 import { Head, Pager, Table, Th } from '../../components/table.js';
 import { formatNumber } from '../../support/format.js';
-import { FilterSelect } from './options.js';
+import { FilterSelect } from './filter-select.js';
 import { NewUserDialog } from './user-dialogs.js';
 import { UserRow } from './user-row.js';
 

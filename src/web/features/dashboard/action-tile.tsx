@@ -7,7 +7,8 @@ interface ActionTileProps {
   name: string;
   text: string;
   icon: LucideIcon;
-  to: string;
+  /** A path, or what to do. */
+  to: string | (() => void);
   /** Why it cannot be used, in a word or two. */
   obstacle?: string;
 }
@@ -18,7 +19,7 @@ export function ActionTile({ name, text, icon: Icon, to, obstacle }: ActionTileP
     <button
       type="button"
       disabled={obstacle !== undefined}
-      onClick={() => navigate(to)}
+      onClick={() => (typeof to === 'string' ? navigate(to) : to())}
       className="group flex items-start gap-3 rounded-lg border p-3 text-left transition-colors enabled:hover:border-accent disabled:cursor-not-allowed disabled:bg-canvas"
     >
       <span className="grid size-8 shrink-0 place-items-center rounded-md bg-accent-soft text-accent group-disabled:bg-subtle group-disabled:text-muted">

@@ -12,7 +12,7 @@ import { Loaded } from '../../components/states.js';
 import { formatNumber } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 
-const PERIODS = [7, 30, 90].map((days) => ({ value: days, label: `${days} days` }));
+export const PERIODS = [7, 30, 90].map((days) => ({ value: days, label: `${days} days` }));
 const CHECKS_SHOWN = 5;
 
 export function TrendCard(): ReactNode {

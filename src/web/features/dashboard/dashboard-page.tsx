@@ -1,6 +1,6 @@
 import { lazy, type ReactNode } from 'react';
 import { tierAllows } from '../../../core/contracts/index.js';
-import { RouteLoading, useSignedIn } from '../../app/guards.js';
+import { RouteLoading } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';
 import { useProject } from '../projects/current-project.js';
 import { BasicView } from './basic-view.js';
@@ -10,13 +10,13 @@ import { useLiveStatistics } from './use-statistics.js';
 const EnterpriseView = lazy(() => import('../enterprise/enterprise-view.js'));
 
 function ProjectDashboard(): ReactNode {
-  const { account } = useSignedIn();
+  const { tier } = useProject().project;
   const { data, error, refetch } = useLiveStatistics();
   if (error)
     return <ErrorState title="Could not load your dashboard" error={error} onRetry={() => refetch()} />;
   if (!data) return <RouteLoading />;
-  if (account.subscription_tier === 'Enterprise') return <EnterpriseView statistics={data} />;
-  const View = tierAllows(account.subscription_tier, 'Professional') ? ProfessionalView : BasicView;
+  if (tier === 'Enterprise') return <EnterpriseView statistics={data} />;
+  const View = tierAllows(tier, 'Professional') ? ProfessionalView : BasicView;
   return <View statistics={data} />;
 }
 

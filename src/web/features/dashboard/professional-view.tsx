@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Statistics } from '../../../core/contracts/index.js';
 import { ButtonLink } from '../../components/button.js';
 import { StatGrid, StatTile } from '../../components/card.js';
+import { onDemand } from '../../components/on-demand.js';
 import { Page } from '../../components/page.js';
 import { TimeAgo } from '../../components/time.js';
 import { formatNumber } from '../../support/format.js';
@@ -13,6 +14,8 @@ import { RecentFindings } from './recent-findings.js';
 import { RecentScans } from './recent-scans.js';
 import { SecurityPanel } from './security-panel.js';
 import { TierButtons } from './tier-buttons.js';
+
+const Automation = onDemand(async () => (await import('../schedules/automation.js')).Automation);
 
 function Figures({ statistics }: { statistics: Statistics }): ReactNode {
   const { total_scans, last_scan_at, success_rate, completed_scans, active_scans } = statistics;
@@ -101,6 +104,7 @@ export function ProfessionalView({ statistics }: { statistics: Statistics }): Re
   return (
     <DashboardFrame title="Security Dashboard">
       <ProjectOverview statistics={statistics} />
+      <Automation />
     </DashboardFrame>
   );
 }

@@ -12,7 +12,14 @@ export function useLiveStatistics(): UseQueryResult<Statistics> {
   const previous = useRef<Statistics>(undefined);
   useEffect(() => {
     if (previous.current && previous.current !== statistics.data)
-      void refresh('listScans', 'listRecentFindings', 'getRiskTrends', 'getThreatOverview', 'getAccount');
+      void refresh(
+        'listScans',
+        'listRecentFindings',
+        'getRiskTrends',
+        'getThreatOverview',
+        'getAccount',
+        'listAssets',
+      );
     previous.current = statistics.data;
   }, [statistics.data, refresh]);
   return statistics;

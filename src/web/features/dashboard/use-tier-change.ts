@@ -11,7 +11,7 @@ export function useMayChangeTier(): boolean {
 export function useTierChange(): { changeTo: (tier: Tier) => void; isPending: boolean } {
   const { account } = useSession();
   const { mutate, isPending } = useAction('changeTier', {
-    refreshes: ['getAccount', 'listSteps'],
+    refreshes: ['getAccount', 'listSteps', 'listProjects'],
     onSuccess: ({ subscription_tier }) =>
       toast({ title: 'Tier Changed', text: `You are now on the ${subscription_tier} tier.` }),
   });

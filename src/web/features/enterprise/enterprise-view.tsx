@@ -1,29 +1,34 @@
 import type { ReactNode } from 'react';
 import type { Statistics } from '../../../core/contracts/index.js';
+import { onDemand } from '../../components/on-demand.js';
 import { type Tab, Tabs } from '../../components/tabs.js';
-import { DashboardFrame, ProjectOverview } from '../dashboard/professional-view.js';
+import { DashboardFrame } from '../dashboard/professional-view.js';
+import { EnterpriseOverview } from './overview.js';
 
-function AdvancedSettings(): ReactNode {
-  return <div className="grid gap-4"></div>;
-}
+const ScanOverviewTab = onDemand(async () => (await import('./scan-overview.js')).ScanOverviewTab);
+const SiemTab = onDemand(async () => (await import('../destinations/siem-tab.js')).SiemTab);
+const AdvancedSettings = onDemand(async () => (await import('./advanced-settings.js')).AdvancedSettings);
 
 export default function EnterpriseView({ statistics }: { statistics: Statistics }): ReactNode {
-  const overview = (
-    <div className="grid gap-6">
-      <ProjectOverview statistics={statistics} />
-    </div>
-  );
   const tabs: Tab[] = [
-    { id: 'overview', label: 'Dashboard Overview', shortLabel: 'Overview', content: overview },
-
+    {
+      id: 'overview',
+      label: 'Dashboard Overview',
+      shortLabel: 'Overview',
+      content: <EnterpriseOverview statistics={statistics} />,
+    },
+    {
+      id: 'scans',
+      label: 'Scan Overview',
+      shortLabel: 'Scans',
+      content: <ScanOverviewTab statistics={statistics} />,
+    },
     { id: 'compliance', label: 'Compliance', content: null },
-
-    { id: 'siem', label: 'SIEM Integration', shortLabel: 'SIEM', content: null },
-
+    { id: 'siem', label: 'SIEM Integration', shortLabel: 'SIEM', content: <SiemTab /> },
     { id: 'settings', label: 'Advanced Settings', shortLabel: 'Settings', content: <AdvancedSettings /> },
   ];
   return (
-    <DashboardFrame title="Security Dashboard">
+    <DashboardFrame title="Enterprise Dashboard">
       <Tabs label="Enterprise dashboard" tabs={tabs} phoneColumns={3} />
     </DashboardFrame>
   );

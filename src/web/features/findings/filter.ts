@@ -17,7 +17,7 @@ export type Sort = (typeof SORTS)[number];
 export const ALL = 'all';
 
 /** The filters that only the server applies, each to one value. */
-export const EXACT_FILTERS = ['assignee', 'check', 'source', 'host'] as const;
+export const EXACT_FILTERS = ['assignee', 'check', 'source', 'host', 'asset_id'] as const;
 
 export const NO_FILTERS = Object.fromEntries(
   ['search', 'severity', 'status', 'change', 'overdue', 'page', ...EXACT_FILTERS].map((name) => [name, null]),

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { FindingDetail } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
-import { Dialog, DialogActions } from '../../components/dialog.js';
+import { Dialog, DialogFooter } from '../../components/dialog.js';
 import { Loaded } from '../../components/states.js';
 import { DialogTabs, type Tab } from '../../components/tabs.js';
 import type { Action } from './actions.js';
@@ -40,19 +40,17 @@ export function FindingDialog({ id, onClose }: { id: string; onClose: () => void
       <Loaded query={detail} what="the finding" rows={8}>
         {(loaded) => <DialogTabs label="Finding" phoneColumns={3} tabs={tabsOf(loaded, act)} />}
       </Loaded>
-      <div className="sticky -bottom-5 -mx-5 mt-4 -mb-5 rounded-b-xl border-t bg-surface px-5 py-3">
-        <DialogActions>
-          <Button onClick={onClose}>Close</Button>
-          <Button
-            variant="primary"
-            icon={Eye}
-            disabled={!finding || finding.status === 'investigating'}
-            onClick={() => act('investigating')}
-          >
-            Mark as Investigating
-          </Button>
-        </DialogActions>
-      </div>
+      <DialogFooter>
+        <Button onClick={onClose}>Close</Button>
+        <Button
+          variant="primary"
+          icon={Eye}
+          disabled={!finding || finding.status === 'investigating'}
+          onClick={() => act('investigating')}
+        >
+          Mark as Investigating
+        </Button>
+      </DialogFooter>
       {triage.dialog}
     </Dialog>
   );

@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import type { Finding } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
-import { StatGrid, StatTile } from '../../components/card.js';
+import { countIn, StatGrid, StatTile } from '../../components/card.js';
 import { onDemand } from '../../components/on-demand.js';
-import { Page } from '../../components/page.js';
+import { BackToDashboard, Page } from '../../components/page.js';
 import { TimeAgo } from '../../components/time.js';
 import { formatNumber } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
@@ -20,32 +20,39 @@ import { ProjectFindings } from './project-findings.js';
 const FindingDialog = onDemand(async () => (await import('./finding-dialog.js')).FindingDialog);
 
 function Figures(): ReactNode {
-  const { data, isError } = useCall('getStatistics', { project: useProject().project.id });
-  const shown = (count: number | undefined): string | undefined => {
-    if (count !== undefined) return formatNumber(count);
-    return isError ? '–' : undefined;
-  };
+  const statistics = useCall('getStatistics', { project: useProject().project.id });
+  const { data } = statistics;
   const investigated = data && `${formatNumber(data.by_status.investigating)} under investigation`;
   return (
     <StatGrid>
-      <StatTile label="Total" icon={Bug} value={shown(data?.total_findings)} note="Of every status" />
+      <StatTile
+        label="Total"
+        icon={Bug}
+        value={countIn(statistics, (all) => all.total_findings)}
+        note="Of every status"
+      />
       <StatTile
         label="Critical"
         icon={OctagonAlert}
-        value={shown(data?.open_by_severity.critical)}
+        value={countIn(statistics, (all) => all.open_by_severity.critical)}
         note="Still open"
       />
       <StatTile
         label="High"
         icon={TriangleAlert}
-        value={shown(data?.open_by_severity.high)}
+        value={countIn(statistics, (all) => all.open_by_severity.high)}
         note="Still open"
       />
-      <StatTile label="Open" icon={CircleDot} value={shown(data?.open_findings)} note={investigated} />
+      <StatTile
+        label="Open"
+        icon={CircleDot}
+        value={countIn(statistics, (all) => all.open_findings)}
+        note={investigated}
+      />
       <StatTile
         label="Resolved"
         icon={CircleCheck}
-        value={shown(data?.by_status.resolved)}
+        value={countIn(statistics, (all) => all.by_status.resolved)}
         note="By a test or a person"
       />
     </StatGrid>
@@ -100,7 +107,12 @@ const columnsOf: ColumnsOf<Finding> = ({ finding, severity, status }) => [
 
 export default function SecurityFindingsPage(): ReactNode {
   const { project } = useProject();
-  const actions = !project.is_empty && <DownloadReport of={{ project: project.id }} />;
+  const actions = (
+    <>
+      <BackToDashboard />
+      {!project.is_empty && <DownloadReport of={{ project: project.id }} />}
+    </>
+  );
   return (
     <Page title="Security Findings" description={<LatestScan />} actions={actions}>
       <Figures />

@@ -50,3 +50,8 @@ export function ProjectProvider({ children }: { children: ReactNode }): ReactNod
     <ErrorState title="Could not load your projects" error={list.error} onRetry={() => list.refetch()} />
   );
 }
+
+/** For what a link leads to, which may lie in another project than the current one. */
+export function useCanChange(projectId: string | undefined): boolean {
+  return useProject().projects.some(({ id, can_change }) => id === projectId && can_change);
+}

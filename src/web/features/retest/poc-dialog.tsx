@@ -4,7 +4,7 @@ import { call } from '../../api/client.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { Section } from '../../components/facts.js';
-import { toast } from '../../components/toast.js';
+import { toast, toastError } from '../../components/toast.js';
 import { EvidenceView } from '../findings/evidence.js';
 import { RetestResult } from './retest-result.js';
 import { useRetest } from './use-retest.js';
@@ -12,15 +12,24 @@ import { useRetest } from './use-retest.js';
 interface PocDialogProps {
   project: string;
   findingId: string;
+  /** Also says in a toast whether the proof could be fetched. */
+  announces?: boolean;
   onClose: () => void;
 }
 
-export function PocDialog({ project, findingId, onClose }: PocDialogProps): ReactNode {
+export function PocDialog({ project, findingId, announces, onClose }: PocDialogProps): ReactNode {
   const [finding, setFinding] = useState<Finding>();
   const [state, run] = useRetest({
     startsAtOnce: true,
     async start() {
-      const { vulnerability, scan_id } = await call('generatePoc', { vulnerability_id: findingId, wait: 0 });
+      const { vulnerability, scan_id } = await call('generatePoc', {
+        vulnerability_id: findingId,
+        wait: 0,
+      }).catch((error: unknown) => {
+        if (announces) toastError('Failed to generate PoC', error);
+        throw error;
+      });
+      if (announces) toast({ title: `PoC generated for ${vulnerability.title}` });
       setFinding(vulnerability);
       return { project, findings: [findingId], scans: scan_id ? [scan_id] : [] };
     },

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { useSearchParams } from 'react-router-dom';
 import { MESSAGES, type StepId, UPLOAD_KINDS, type UploadKind } from '../../../core/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { Field, Input } from '../../components/field.js';
@@ -33,7 +34,7 @@ function submitOnEnter(event: KeyboardEvent<HTMLInputElement>): void {
 
 export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId[] }): ReactNode {
   const { project } = useProject();
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useState(useSearchParams()[0].get('target') ?? '');
   const [steps, setSteps] = useState(() => allowedOf(offers, asked));
   const [uploads, setUploads] = useState<Partial<Record<FileKind, Uploaded>>>({});
   const { start, confirmation, ...state } = useStartScan();

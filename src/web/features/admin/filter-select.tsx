@@ -1,14 +1,5 @@
 import type { ReactNode } from 'react';
-import { Select } from '../../components/field.js';
-import { sentenceCase } from '../../support/format.js';
-
-export function Options({ of }: { of: readonly string[] }): ReactNode {
-  return of.map((value) => (
-    <option key={value} value={value}>
-      {sentenceCase(value)}
-    </option>
-  ));
-}
+import { Options, Select } from '../../components/field.js';
 
 interface FilterSelectProps<Value> {
   label: string;

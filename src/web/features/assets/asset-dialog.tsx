@@ -1,0 +1,105 @@
+import { Pencil, Radar } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useNavigate } from 'react-router-dom';
+import type { AssetDetail } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Button } from '../../components/button.js';
+import { DeleteButton } from '../../components/delete-button.js';
+import { Dialog, DialogFooter } from '../../components/dialog.js';
+import { Loaded } from '../../components/states.js';
+import { DialogTabs, type Tab } from '../../components/tabs.js';
+import { toast, toastError } from '../../components/toast.js';
+import { AssetPerformance } from '../monitoring/asset-performance.js';
+import { useCanChange } from '../projects/current-project.js';
+import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
+import { AssetFormDialog } from './asset-form-dialog.js';
+import { AlertMark, ASSET_CALLS, AssetStatusDot, RiskBadge } from './asset-marks.js';
+import { AssetNetwork, AssetOverview, AssetSecurity } from './asset-tabs.js';
+
+const PANELS = {
+  Overview: AssetOverview,
+  Performance: AssetPerformance,
+  Network: AssetNetwork,
+  Security: AssetSecurity,
+};
+
+function tabsOf(asset: AssetDetail): Tab[] {
+  return Object.entries(PANELS).map(([label, Panel]) => ({
+    id: label,
+    label,
+    content: (
+      <div className="flex min-h-64 flex-col gap-5">
+        <Panel asset={asset} />
+      </div>
+    ),
+  }));
+}
+
+function Actions({ asset, onClose }: { asset: AssetDetail; onClose: () => void }): ReactNode {
+  const navigate = useNavigate();
+  const [isEditing, setEditing] = useState(false);
+  const scan = useAuthorizedAction('scanAsset', {
+    onSuccess({ id }) {
+      toast({ title: `Scan started for ${asset.target}` });
+      void navigate(`/scanner?scan=${id}`);
+    },
+    onRefusal: (error) => toastError('Failed to start scan', error),
+  });
+  return (
+    <>
+      <DeleteButton
+        call="deleteAsset"
+        id={asset.id}
+        noun="asset"
+        name={asset.name}
+        consequence="Its monitoring, connector and warnings go with it. Its findings stay, and a scan that sees it again adds it anew."
+        refreshes={ASSET_CALLS.filter((name) => name !== 'getAsset')}
+        onDeleted={onClose}
+      />
+      <Button icon={Pencil} onClick={() => setEditing(true)}>
+        Edit
+      </Button>
+      <Button
+        variant="primary"
+        icon={Radar}
+        busy={scan.isPending}
+        onClick={() => scan.start({ id: asset.id })}
+      >
+        Scan Now
+      </Button>
+      {scan.confirmation}
+      {isEditing && <AssetFormDialog asset={asset} onClose={() => setEditing(false)} />}
+    </>
+  );
+}
+
+export function AssetDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const detail = useCall('getAsset', { id });
+  const asset = detail.data;
+  const canChange = useCanChange(asset?.project_id);
+  const marks = (
+    <span className="flex min-h-5.5 flex-wrap items-center gap-2">
+      {asset && (
+        <>
+          <RiskBadge risk={asset.risk_level} />
+          <AssetStatusDot status={asset.status} />
+          <AlertMark count={asset.open_warnings} />
+        </>
+      )}
+    </span>
+  );
+  return (
+    <Dialog shape="lg" title={asset?.name ?? 'Asset'} description={marks} onClose={onClose}>
+      <Loaded query={detail} what="the asset" rows={8}>
+        {(loaded) => <DialogTabs label="Asset" phoneColumns={2} tabs={tabsOf(loaded)} />}
+      </Loaded>
+      <DialogFooter>
+        {asset && canChange ? (
+          <Actions asset={asset} onClose={onClose} />
+        ) : (
+          <Button onClick={onClose}>Close</Button>
+        )}
+      </DialogFooter>
+    </Dialog>
+  );
+}

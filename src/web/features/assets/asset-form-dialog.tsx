@@ -1,0 +1,93 @@
+import { type ReactNode, useId } from 'react';
+import { ASSET_TYPES, CRITICALITIES } from '../../../core/catalogue/index.js';
+import type { AssetDetail, Criticality } from '../../../core/contracts/index.js';
+import { useAction } from '../../api/hooks.js';
+import { Field, Input, Options, Select } from '../../components/field.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { toast } from '../../components/toast.js';
+import { entriesIn } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { ASSET_CALLS } from './asset-marks.js';
+
+/** Adds an asset, or with `asset` edits one. */
+export function AssetFormDialog({ asset, onClose }: { asset?: AssetDetail; onClose: () => void }): ReactNode {
+  const { project } = useProject();
+  const types = useId();
+  const options = {
+    refreshes: ASSET_CALLS,
+    onSuccess({ name }: AssetDetail): void {
+      toast({ title: asset ? 'Asset saved' : 'Asset added', text: name });
+      onClose();
+    },
+  };
+  const [create, update] = [useAction('createAsset', options), useAction('updateAsset', options)];
+
+  const submit = (field: (name: string) => string): void => {
+    const optional = (name: string): string | null => field(name).trim() || null;
+    const fields = {
+      target: field('target').trim(),
+      name: optional('name') ?? undefined,
+      ip: optional('ip'),
+      type: optional('type'),
+      os: optional('os'),
+      owner: optional('owner'),
+      location: optional('location'),
+      tags: entriesIn(field('tags')),
+      criticality: field('criticality') as Criticality,
+    };
+    if (asset) update.mutate({ ...fields, id: asset.id });
+    else create.mutate({ ...fields, project: project.id });
+  };
+
+  return (
+    <FormDialog
+      shape="md"
+      title={asset ? 'Edit Asset' : 'Add Asset'}
+      description={!asset && 'Nothing is sent to it until you scan or monitor it.'}
+      submit="Save Asset"
+      action={asset ? update : create}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Field label="Target" hint="A host name, an address, host:port or a URL.">
+        <Input name="target" required spellCheck={false} defaultValue={asset?.target} />
+      </Field>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name">
+          <Input name="name" maxLength={100} defaultValue={asset?.name} />
+        </Field>
+        <Field label="IP address">
+          <Input name="ip" defaultValue={asset?.ip ?? ''} />
+        </Field>
+        <Field label="Type">
+          <Input
+            name="type"
+            list={types}
+            placeholder="As scans find it"
+            defaultValue={asset?.chosen.type ?? ''}
+          />
+        </Field>
+        <Field label="Operating system">
+          <Input name="os" placeholder="As scans find it" defaultValue={asset?.chosen.os ?? ''} />
+        </Field>
+        <Field label="Owner" hint="Is assigned its new findings.">
+          <Input name="owner" defaultValue={asset?.owner ?? ''} />
+        </Field>
+        <Field label="Criticality" hint="Weighs its findings in the risk score.">
+          <Select name="criticality" defaultValue={asset?.criticality ?? 'medium'}>
+            <Options of={CRITICALITIES} />
+          </Select>
+        </Field>
+        <Field label="Tags" hint="With commas between them.">
+          <Input name="tags" defaultValue={asset?.tags.join(', ')} />
+        </Field>
+        <Field label="Location">
+          <Input name="location" defaultValue={asset?.location ?? ''} />
+        </Field>
+      </div>
+      <datalist id={types}>
+        <Options of={ASSET_TYPES} nameOf={String} />
+      </datalist>
+    </FormDialog>
+  );
+}

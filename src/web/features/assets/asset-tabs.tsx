@@ -1,0 +1,173 @@
+import { Network } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import {
+  type AssetChange,
+  type AssetDetail,
+  OPEN_STATUSES,
+  OWN_SOURCE,
+} from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Facts, Section } from '../../components/facts.js';
+import { Chips, StatusDot } from '../../components/list-row.js';
+import { SeverityCounts } from '../../components/severity.js';
+import { SeverityList } from '../../components/severity-list.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { Head, Row, Table, Td, Th } from '../../components/table.js';
+import { TimeAgo } from '../../components/time.js';
+import { sentenceCase } from '../../support/format.js';
+import { liveMetricsOf, ServiceStatus, trafficOf } from '../monitoring/readings.js';
+import { LastSeen } from './asset-marks.js';
+
+const FINDINGS_SHOWN = 10;
+
+function Change({ change: { at, actor, field, value, scan_id } }: { change: AssetChange }): ReactNode {
+  const name = field === 'ip' || field === 'os' ? field.toUpperCase() : sentenceCase(field);
+  return (
+    <li className="wrap-anywhere">
+      {scan_id ? (
+        <Link to={`/results/${scan_id}`} className="link">
+          {name}
+        </Link>
+      ) : (
+        <span className="font-medium">{name}</span>
+      )}
+      {value && `: ${value}`}
+      <p className="text-muted text-xs">
+        {actor === OWN_SOURCE ? 'Parapet' : actor} · <TimeAgo at={at} />
+      </p>
+    </li>
+  );
+}
+
+export function AssetOverview({ asset }: { asset: AssetDetail }): ReactNode {
+  const facts = {
+    Target: asset.target,
+    'IP address': asset.ip,
+    'Known as': asset.known_as.length > 1 && asset.known_as.join(', '),
+    Type: asset.type,
+    System: asset.os,
+    Location: asset.location,
+    Owner: asset.owner,
+    Criticality: sentenceCase(asset.criticality),
+    Tags: asset.tags.length > 0 && <Chips items={asset.tags} />,
+    Source: asset.source,
+    'Last seen': <LastSeen at={asset.last_seen_at} />,
+    'Last scanned': <LastSeen at={asset.last_scanned_at} />,
+  };
+  return (
+    <>
+      <Facts facts={facts} />
+      <Section title="History">
+        <ul className="flex flex-col gap-2 border-l-2 pl-3">
+          {asset.history.map((change) => (
+            <Change key={`${change.at} ${change.field} ${change.scan_id}`} change={change} />
+          ))}
+        </ul>
+      </Section>
+    </>
+  );
+}
+
+export function AssetNetwork({ asset }: { asset: AssetDetail }): ReactNode {
+  const state = useCall('getAssetPerformance', { id: asset.id }).data;
+  const checks = state?.monitor?.services ?? [];
+  const ports = [...new Set([...asset.services, ...checks].map(({ port }) => port))].sort((a, b) => a - b);
+  return (
+    <>
+      <Facts
+        facts={{
+          'Open ports': asset.services.map(({ port }) => port).join(', ') || 'None known',
+          Traffic: trafficOf(liveMetricsOf(state)),
+        }}
+      />
+      {ports.length === 0 ? (
+        <EmptyState
+          icon={Network}
+          title="No services are known"
+          text="A scan with the port scan step finds them."
+        />
+      ) : (
+        <Table label="Services">
+          <Head>
+            <Th>Service</Th>
+            <Th>Port</Th>
+            <Th>Version</Th>
+            <Th>Status</Th>
+          </Head>
+          <tbody>
+            {ports.map((port) => {
+              const found = asset.services.find((service) => service.port === port);
+              const check = checks.find((service) => service.port === port);
+              return (
+                <Row key={port}>
+                  <Td>{found?.service ?? check?.name}</Td>
+                  <Td className="tabular-nums">{port}</Td>
+                  <Td className="wrap-anywhere text-muted">
+                    {[found?.product, found?.version].filter(Boolean).join(' ') || '–'}
+                  </Td>
+                  <Td>
+                    {check ? (
+                      <ServiceStatus check={check} />
+                    ) : (
+                      <StatusDot tone="neutral">Open at its last scan</StatusDot>
+                    )}
+                  </Td>
+                </Row>
+              );
+            })}
+          </tbody>
+        </Table>
+      )}
+    </>
+  );
+}
+
+export function AssetSecurity({ asset }: { asset: AssetDetail }): ReactNode {
+  const filter = { project: asset.project_id, asset_id: asset.id, status: [...OPEN_STATUSES] };
+  const findings = useCall('listFindings', { ...filter, limit: FINDINGS_SHOWN });
+  const warnings = useCall('listThreats', { asset: asset.id, limit: FINDINGS_SHOWN });
+  const users = liveMetricsOf(useCall('getAssetPerformance', { id: asset.id }).data)?.logged_users;
+  return (
+    <>
+      <Section title="Open findings">
+        <SeverityCounts counts={asset.open_by_severity} />
+        <Loaded query={findings} what="the findings">
+          {({ findings, total }) => (
+            <>
+              <SeverityList items={findings} linkOf={(id) => `/security-findings?finding=${id}`} />
+              {total === 0 && (
+                <p className="text-muted">
+                  {asset.last_scanned_at ? 'None is open.' : 'It has not been scanned.'}
+                </p>
+              )}
+              {total > findings.length && (
+                <Link to={`/security-findings?asset_id=${asset.id}`} className="link">
+                  All of its findings
+                </Link>
+              )}
+            </>
+          )}
+        </Loaded>
+      </Section>
+      <Section title="Warnings">
+        <Loaded query={warnings} what="the warnings" rows={2}>
+          {({ threats }) =>
+            threats.length > 0 ? (
+              <SeverityList items={threats} linkOf={(id) => `/security-warnings?warning=${id}`} />
+            ) : (
+              <p className="text-muted">None is unresolved.</p>
+            )
+          }
+        </Loaded>
+      </Section>
+      <Section title="Logged-in users">
+        {users?.length ? (
+          <Chips items={users} />
+        ) : (
+          <p className="text-muted">{users ? 'Nobody.' : 'No connector.'}</p>
+        )}
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { useMutation } from '@tanstack/react-query';
+import { Radar, Upload } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { call } from '../../api/client.js';
+import { useRefresh } from '../../api/hooks.js';
+import { Alert, FormError } from '../../components/alert.js';
+import { Button } from '../../components/button.js';
+import { Dialog, DialogActions } from '../../components/dialog.js';
+import { Field, Input } from '../../components/field.js';
+import { FilePicker } from '../../components/file-picker.js';
+import { plural } from '../../support/format.js';
+import { entriesIn } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { useStartScan } from '../scan-start/use-start-scan.js';
+import { ASSET_CALLS } from './asset-marks.js';
+
+export function UploadTargetsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { project } = useProject();
+  const refresh = useRefresh();
+  const [tags, setTags] = useState('');
+  const upload = useMutation({
+    mutationFn: (files: File[]) =>
+      call('importAssets', { project: project.id, tags: entriesIn(tags) }, { files }),
+    onSuccess: () => refresh(...ASSET_CALLS),
+  });
+  const scan = useStartScan();
+  const result = upload.data;
+
+  return (
+    <Dialog
+      shape="md"
+      title="Upload Targets"
+      description="A list with one target a line, or a CSV with a column of hosts. Its columns name, ip, type, os, tags, owner, criticality and location are read too."
+      locked={upload.isPending}
+      onClose={onClose}
+    >
+      <div className="flex flex-col gap-4">
+        <Field label="Tags" hint="Given to every asset of the file. A schedule can scan by tag.">
+          <Input value={tags} onChange={({ target }) => setTags(target.value)} />
+        </Field>
+        <FormError error={upload.error} />
+        {result && (
+          <Alert
+            tone="success"
+            title={`${plural(result.added, 'asset')} added, ${result.updated} updated, ${result.unchanged} unchanged`}
+          >
+            {result.notices.map((notice) => (
+              <p key={notice}>{notice}</p>
+            ))}
+          </Alert>
+        )}
+        <DialogActions>
+          <Button disabled={upload.isPending} onClick={onClose}>
+            {result ? 'Done' : 'Cancel'}
+          </Button>
+          {result && (
+            <Button
+              icon={Radar}
+              busy={scan.isPending}
+              onClick={() => scan.start({ project: project.id, targets: result.targets })}
+            >
+              Scan {plural(result.targets.length, 'target')}
+            </Button>
+          )}
+          <FilePicker
+            variant="primary"
+            icon={Upload}
+            accept=".csv,.tsv,.txt"
+            busy={upload.isPending}
+            onFiles={(files) => files.length > 0 && upload.mutate(files)}
+          >
+            Choose File
+          </FilePicker>
+        </DialogActions>
+      </div>
+      {scan.confirmation}
+    </Dialog>
+  );
+}

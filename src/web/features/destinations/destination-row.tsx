@@ -1,0 +1,168 @@
+import { CircleCheck, Pause, Play, Settings } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { FAMILIES, familyOf, PROVIDER_NAMES } from '../../../core/catalogue/index.js';
+import type { CallName, Channel, SiemIntegration } from '../../../core/contracts/index.js';
+import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { Badge } from '../../components/badge.js';
+import { Button, IconButton } from '../../components/button.js';
+import { DeleteButton } from '../../components/delete-button.js';
+import { Dialog } from '../../components/dialog.js';
+import { ListRow } from '../../components/list-row.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { Pager } from '../../components/table.js';
+import { TimeAgo } from '../../components/time.js';
+import { toast } from '../../components/toast.js';
+import { formatNumber, sentenceCase } from '../../support/format.js';
+import { useProject } from '../projects/current-project.js';
+import { DestinationStatus } from './destination-status.js';
+
+export const DESTINATION_CALLS: CallName[] = [
+  'listSiemIntegrations',
+  'listChannels',
+  'listSiemEvents',
+  'listDeliveries',
+];
+
+function DeliveriesDialog({
+  id,
+  name,
+  onClose,
+}: {
+  id: string;
+  name: string;
+  onClose: () => void;
+}): ReactNode {
+  const [page, setPage] = useState(1);
+  const list = useCall('listDeliveries', { id, page, limit: 20 }, { refetchInterval: POLL_MS });
+  return (
+    <Dialog
+      shape="lg"
+      title={`Not yet delivered to ${name}`}
+      description="What waits is tried again by itself. Sync Now also retries what has failed."
+      onClose={onClose}
+    >
+      <Loaded query={list} what="the deliveries">
+        {({ deliveries, ...paging }) => (
+          <>
+            {deliveries.length === 0 && (
+              <EmptyState icon={CircleCheck} title="Everything has been delivered" />
+            )}
+            <ul className="-mx-4 divide-y">
+              {deliveries.map(({ event_id, title, status, error, created_at }) => (
+                <ListRow
+                  key={event_id}
+                  title={title}
+                  marks={
+                    <Badge tone={status === 'failed' ? 'danger' : 'neutral'}>{sentenceCase(status)}</Badge>
+                  }
+                >
+                  <p>
+                    {event_id} · <TimeAgo at={created_at} />
+                  </p>
+                  {error && <p>{error}</p>}
+                </ListRow>
+              ))}
+            </ul>
+            <Pager {...paging} onPage={setPage} />
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function Actions({
+  destination,
+  onEdit,
+}: {
+  destination: SiemIntegration | Channel;
+  onEdit: () => void;
+}): ReactNode {
+  const { id, name, paused } = destination;
+  const family = familyOf(destination.provider);
+  const test = useAction('testDestination', {
+    failure: 'The test could not be run',
+    onSuccess: ({ ok, message, detail }) =>
+      toast({ title: message, text: detail ?? undefined, destructive: !ok }),
+  });
+  const sync = useAction('syncDestination', {
+    refreshes: DESTINATION_CALLS,
+    failure: 'Failed to start a sync',
+  });
+  const update = useAction(family === 'siem' ? 'updateSiemIntegration' : 'updateChannel', {
+    refreshes: DESTINATION_CALLS,
+    failure: `Failed to update ${name}`,
+  });
+  return (
+    <>
+      <Button size="sm" busy={test.isPending} onClick={() => test.mutate({ id })}>
+        Test
+      </Button>
+      <Button size="sm" busy={sync.isPending} disabled={paused} onClick={() => sync.mutate({ id })}>
+        Sync Now
+      </Button>
+      <IconButton
+        label={`${paused ? 'Resume' : 'Pause'} ${name}`}
+        icon={paused ? Play : Pause}
+        onClick={() => update.mutate({ id, paused: !paused })}
+      />
+      <IconButton label={`Settings of ${name}`} icon={Settings} onClick={onEdit} />
+      <DeleteButton
+        call={family === 'siem' ? 'deleteSiemIntegration' : 'deleteChannel'}
+        id={id}
+        noun={FAMILIES[family].noun}
+        name={name}
+        consequence={`What still waits for it is not sent.${family === 'siem' ? ' Its events go, and the warnings that they raised stay.' : ''}`}
+        refreshes={DESTINATION_CALLS}
+      />
+    </>
+  );
+}
+
+interface DestinationRowProps {
+  destination: SiemIntegration | Channel;
+  /** Where it goes, and how often. */
+  summary: string;
+  onEdit: () => void;
+}
+
+export function DestinationRow({ destination, summary, onEdit }: DestinationRowProps): ReactNode {
+  const {
+    id,
+    name,
+    provider,
+    last_sync,
+    last_error,
+    deliveries: { sent, waiting, failed, dropped },
+  } = destination;
+  const [showsDeliveries, setShowsDeliveries] = useState(false);
+  const marks = (
+    <>
+      <Badge>{PROVIDER_NAMES[provider]}</Badge>
+      <DestinationStatus {...destination} />
+    </>
+  );
+  return (
+    <ListRow
+      title={name}
+      marks={marks}
+      actions={useProject().project.can_change && <Actions destination={destination} onEdit={onEdit} />}
+    >
+      <p>{summary}</p>
+      <p>
+        Last sync: {last_sync ? <TimeAgo at={last_sync} /> : 'never'} · {formatNumber(sent)} sent
+        {dropped > 0 && ` · ${formatNumber(dropped)} dropped from a full outbox`}
+        {waiting + failed > 0 && (
+          <>
+            {' · '}
+            <button type="button" className="link" onClick={() => setShowsDeliveries(true)}>
+              {formatNumber(waiting)} waiting, {formatNumber(failed)} failed
+            </button>
+          </>
+        )}
+      </p>
+      {last_error && <p className="whitespace-pre-line text-danger">{last_error}</p>}
+      {showsDeliveries && <DeliveriesDialog id={id} name={name} onClose={() => setShowsDeliveries(false)} />}
+    </ListRow>
+  );
+}

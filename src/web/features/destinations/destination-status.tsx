@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import type { Destination } from '../../../core/contracts/index.js';
+import { StatusDot } from '../../components/list-row.js';
+import { sentenceCase } from '../../support/format.js';
+
+const STATUS_TONES = {
+  connected: 'success',
+  syncing: 'medium',
+  error: 'danger',
+  disconnected: 'danger',
+} as const;
+
+export function DestinationStatus({ status, paused }: Destination): ReactNode {
+  return <StatusDot tone={STATUS_TONES[status]}>{paused ? 'Paused' : sentenceCase(status)}</StatusDot>;
+}

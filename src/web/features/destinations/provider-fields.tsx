@@ -1,0 +1,100 @@
+import type { ReactNode } from 'react';
+import {
+  INTERVAL,
+  PROVIDER_FIELDS,
+  type ProviderField,
+  type ProviderId,
+} from '../../../core/catalogue/index.js';
+import { type Destination, SEVERITIES, type Severity } from '../../../core/contracts/index.js';
+import { Field, Input, Options, PasswordInput, Select, Textarea } from '../../components/field.js';
+
+type Stored = Pick<Destination, 'settings' | 'secrets'>;
+
+/** A secret that is left empty is left out, which keeps the stored one. */
+export function settingsIn(provider: ProviderId, field: (name: string) => string): Record<string, string> {
+  const entered = PROVIDER_FIELDS[provider].filter(({ key, isSecret }) => !isSecret || field(key) !== '');
+  return Object.fromEntries(entered.map(({ key }) => [key, field(key)]));
+}
+
+/** For an edit: nothing where they are as they were and work, so that a new name sends no test message. */
+export function changedSettingsIn(
+  destination: Destination & { provider: ProviderId },
+  field: (name: string) => string,
+): Record<string, string> | undefined {
+  const settings = settingsIn(destination.provider, field);
+  const isSame = Object.entries(settings).every(
+    ([key, value]) => value === (destination.settings[key] ?? ''),
+  );
+  return isSame && !destination.last_error ? undefined : settings;
+}
+
+function Control({ field, stored }: { field: ProviderField; stored?: Stored }): ReactNode {
+  const { key, label, kind, isSecret, hint, example, usual } = field;
+  const props = {
+    name: key,
+    spellCheck: false,
+    placeholder: stored?.secrets.includes(key) ? 'Saved. Leave it empty to keep it' : example,
+    defaultValue: stored ? stored.settings[key] : usual,
+  };
+  const isLong = kind === 'document' || kind === 'certificate';
+  return (
+    <Field label={label} hint={hint}>
+      {isLong ? (
+        <Textarea rows={3} className="font-mono" {...props} />
+      ) : isSecret ? (
+        <PasswordInput autoComplete="new-password" {...props} />
+      ) : (
+        <Input autoComplete="off" {...props} />
+      )}
+    </Field>
+  );
+}
+
+export function ProviderFields({ provider, stored }: { provider: ProviderId; stored?: Stored }): ReactNode {
+  const controls = (areRare: boolean): ReactNode[] =>
+    PROVIDER_FIELDS[provider]
+      .filter(({ isRare = false }) => isRare === areRare)
+      .map((field) => <Control key={`${provider} ${field.key}`} field={field} stored={stored} />);
+  return (
+    <>
+      {controls(false)}
+      {controls(true).length > 0 && (
+        <details>
+          <summary className="cursor-pointer font-medium text-muted text-sm">More settings</summary>
+          <div className="mt-4 flex flex-col gap-4">{controls(true)}</div>
+        </details>
+      )}
+    </>
+  );
+}
+
+export function LeastSeverityField({ value }: { value: Severity }): ReactNode {
+  return (
+    <Field label="Send from severity">
+      <Select name="min_severity" defaultValue={value}>
+        <Options of={SEVERITIES} />
+      </Select>
+    </Field>
+  );
+}
+
+export function IntervalField({
+  label,
+  value = INTERVAL.usual,
+}: {
+  label: string;
+  value?: number;
+}): ReactNode {
+  return (
+    <Field label={label}>
+      <Input name="interval" type="number" min={INTERVAL.least} max={INTERVAL.most} defaultValue={value} />
+    </Field>
+  );
+}
+
+export function pacingIn(field: (name: string) => string): { interval: number; min_severity: Severity } {
+  return {
+    interval: Number.parseInt(field('interval'), 10) || INTERVAL.usual,
+    min_severity: field('min_severity') as Severity,
+  };
+}

@@ -1,0 +1,104 @@
+import { CalendarClock, RotateCw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { NVD_NOTICE } from '../../../core/catalogue/index.js';
+import type { FeedSchedule, FeedStatus } from '../../../core/contracts/index.js';
+import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Badge, type Tone } from '../../components/badge.js';
+import { Button } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { ListRow } from '../../components/list-row.js';
+import { Loaded } from '../../components/states.js';
+import { Switch } from '../../components/toggles.js';
+import { plural, sentenceCase } from '../../support/format.js';
+import { CronFields, describeCron } from '../schedules/cron-fields.js';
+
+const STATE_TONES: Record<FeedStatus['state'], Tone> = {
+  built_in: 'neutral',
+  missing: 'neutral',
+  partial: 'medium',
+  stale: 'warning',
+  current: 'success',
+};
+
+function RefreshDialog({
+  schedule,
+  onClose,
+}: {
+  schedule: FeedSchedule | null;
+  onClose: () => void;
+}): ReactNode {
+  const [isOn, setOn] = useState(true);
+  const save = useAction('scheduleFeedRefresh', { refreshes: ['getFeedRefresh'], onSuccess: onClose });
+  const submit = (field: (name: string) => string): void =>
+    save.mutate({ schedule: isOn ? { cron: field('cron'), timezone: field('timezone').trim() } : null });
+  return (
+    <FormDialog
+      shape="md"
+      title="Feed schedule"
+      description="It holds for the whole server."
+      submit="Save"
+      action={save}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Switch label="Refresh the feeds on a schedule" checked={isOn} onCheckedChange={setOn} />
+      {isOn && <CronFields value={schedule} />}
+    </FormDialog>
+  );
+}
+
+export function FeedsCard(): ReactNode {
+  const isAdmin = useSignedIn().account.role === 'admin';
+  const [isScheduling, setScheduling] = useState(false);
+  const feeds = useCall('listFeeds', {}, { refetchInterval: POLL_MS });
+  const refresh = useCall('getFeedRefresh', {}, { refetchInterval: POLL_MS }).data;
+  const start = useAction('startFeedRefresh', {
+    refreshes: ['getFeedRefresh'],
+    failure: 'Failed to refresh the feeds',
+  });
+  const actions = isAdmin && refresh && (
+    <>
+      <Button icon={CalendarClock} onClick={() => setScheduling(true)}>
+        Set Schedule
+      </Button>
+      <Button icon={RotateCw} busy={start.isPending || refresh.is_running} onClick={() => start.mutate({})}>
+        Refresh Now
+      </Button>
+    </>
+  );
+  const description = refresh?.schedule
+    ? `Refreshed: ${describeCron(refresh.schedule)}`
+    : 'Refreshed only when an admin asks.';
+  return (
+    <Card title="Vulnerability Feeds" description={description} actions={actions} flush>
+      <Loaded query={feeds} what="the feeds">
+        {({ feeds }) => (
+          <ul className="divide-y">
+            {feeds.map(({ id, name, state, entries, updated_at, error }) => (
+              <ListRow
+                key={id}
+                title={name}
+                marks={<Badge tone={STATE_TONES[state]}>{sentenceCase(state)}</Badge>}
+                actions={
+                  entries > 0 && (
+                    <span className="text-muted text-xs">
+                      {plural(entries, 'entry', 'entries')}
+                      {updated_at && ` · ${updated_at.slice(0, 10)}`}
+                    </span>
+                  )
+                }
+              >
+                {error ? <p className="text-danger">{error}</p> : id === 'nvd' && entries > 0 && NVD_NOTICE}
+              </ListRow>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      {isScheduling && (
+        <RefreshDialog schedule={refresh?.schedule ?? null} onClose={() => setScheduling(false)} />
+      )}
+    </Card>
+  );
+}

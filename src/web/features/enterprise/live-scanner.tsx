@@ -1,0 +1,126 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { Play, RotateCw, Server } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { KnownTarget } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Button, ButtonLink } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { SearchBox, Toolbar } from '../../components/filters.js';
+import { Chips } from '../../components/list-row.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { Pager } from '../../components/table.js';
+import { toast, toastError } from '../../components/toast.js';
+import { plural } from '../../support/format.js';
+import { useQueryString } from '../../support/query.js';
+import { useProject } from '../projects/current-project.js';
+import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
+import { ProfileSelect } from '../schedules/schedule-dialog.js';
+import { LiveScan } from './live-scan.js';
+
+const PER_PAGE = 6;
+
+function TargetTile({ target, action }: { target: KnownTarget; action: ReactNode }): ReactNode {
+  const { name, ip, os, type, services, known_vulnerabilities } = target;
+  return (
+    <li className="flex min-w-0 flex-col gap-2 rounded-lg border p-3 text-sm">
+      <div>
+        <p className="truncate font-medium" title={target.target}>
+          {name}
+        </p>
+        <p className="truncate text-muted text-xs">
+          {[ip !== name && ip, type, os].filter(Boolean).join(' · ')}
+        </p>
+      </div>
+      <Chips items={services.slice(0, 6).map(({ service, port }) => `${service}:${port}`)} />
+      <div className="mt-auto flex items-center justify-between gap-2">
+        <span className="text-muted text-xs">
+          {plural(known_vulnerabilities, 'known vulnerability', 'known vulnerabilities')}
+        </span>
+        {action}
+      </div>
+    </li>
+  );
+}
+
+export function LiveScanner(): ReactNode {
+  const { project } = useProject();
+  const [query, change] = useQueryString();
+  const [{ search, page }, setView] = useState({ search: '', page: 1 });
+  const [profile, setProfile] = useState('');
+  const list = useCall(
+    'listTargets',
+    { project: project.id, search: search || undefined, page, limit: PER_PAGE },
+    { placeholderData: keepPreviousData },
+  );
+  const scan = useAuthorizedAction('scanAsset', {
+    refreshes: ['listScans', 'getStatistics'],
+    onSuccess({ id, target }) {
+      toast({ title: `Scan started for ${target}` });
+      change({ live: id });
+    },
+    onRefusal: (error) => toastError('Failed to start scan', error),
+  });
+  const liveId = query.get('live');
+  const starterOf = ({ asset_id }: KnownTarget): ReactNode =>
+    project.can_change && (
+      <Button
+        size="sm"
+        icon={Play}
+        disabled={scan.isPending}
+        onClick={() => scan.start({ id: asset_id, profile: profile || undefined })}
+      >
+        Start Scan
+      </Button>
+    );
+
+  return (
+    <>
+      <Card
+        title="Live Target Scanner"
+        description="Scan one of your assets, and watch it here."
+        actions={
+          <Button icon={RotateCw} onClick={() => list.refetch()}>
+            Refresh Targets
+          </Button>
+        }
+        flush
+      >
+        <Toolbar>
+          <SearchBox
+            label="Search targets"
+            value={search}
+            onChange={(text) => setView({ search: text, page: 1 })}
+          />
+          <ProfileSelect
+            aria-label="Scan profile"
+            value={profile}
+            onChange={({ target }) => setProfile(target.value)}
+          />
+        </Toolbar>
+        <Loaded query={list} what="the targets" failure="Failed to load targets">
+          {({ targets, ...paging }) => (
+            <>
+              {targets.length === 0 && (
+                <EmptyState
+                  icon={Server}
+                  title="No targets"
+                  text="Every asset of this project is listed here."
+                >
+                  <ButtonLink to="/assets">View Assets</ButtonLink>
+                </EmptyState>
+              )}
+              <ul className="grid gap-3 px-4 pb-4 empty:hidden sm:grid-cols-2 xl:grid-cols-3">
+                {targets.map((target) => (
+                  <TargetTile key={target.asset_id} target={target} action={starterOf(target)} />
+                ))}
+              </ul>
+              <Pager {...paging} onPage={(next) => setView({ search, page: next })} />
+            </>
+          )}
+        </Loaded>
+        {scan.confirmation}
+      </Card>
+      {liveId && <LiveScan key={liveId} id={liveId} />}
+    </>
+  );
+}

@@ -1,0 +1,127 @@
+import {
+  Activity,
+  Bug,
+  CalendarClock,
+  Gauge,
+  OctagonAlert,
+  Plus,
+  Radar,
+  Server,
+  TriangleAlert,
+  Upload,
+} from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Statistics } from '../../../core/contracts/index.js';
+import { Card, StatGrid, StatTile } from '../../components/card.js';
+import { Meter } from '../../components/charts/meter.js';
+import { onDemand } from '../../components/on-demand.js';
+import { formatNumber, sentenceCase } from '../../support/format.js';
+import { ActionTile } from '../dashboard/action-tile.js';
+import { SeverityCard } from '../dashboard/charts.js';
+import { SecurityPanel } from '../dashboard/security-panel.js';
+import { useProject } from '../projects/current-project.js';
+import { RiskTrendCard } from './risk-trend.js';
+import { AssetsSummary, FindingsSummary, RecentActivity, SiemSummary } from './summaries.js';
+
+const AssetFormDialog = onDemand(
+  async () => (await import('../assets/asset-form-dialog.js')).AssetFormDialog,
+);
+const UploadTargetsDialog = onDemand(
+  async () => (await import('../assets/upload-targets-dialog.js')).UploadTargetsDialog,
+);
+const ScheduleDialog = onDemand(async () => (await import('../schedules/schedule-dialog.js')).ScheduleDialog);
+
+const PLACES = [
+  { to: '/assets', name: 'Network Assets', text: 'Hosts, tags and owners', icon: Server },
+  { to: '/asset-monitoring', name: 'Real-Time Monitoring', text: 'Reachability and load', icon: Activity },
+  { to: '/security-findings', name: 'Security Findings', text: 'Triage what was found', icon: Bug },
+  { to: '/security-warnings', name: 'Security Warnings', text: 'Alerts and changes', icon: TriangleAlert },
+];
+
+const ACTIONS = [
+  { name: 'Upload Targets', text: 'From a CSV or a list', icon: Upload, Form: UploadTargetsDialog },
+  { name: 'Schedule Scan', text: 'By list or by tag', icon: CalendarClock, Form: ScheduleDialog },
+  { name: 'Add Asset', text: 'One host or site', icon: Plus, Form: AssetFormDialog },
+];
+
+function Figures({
+  active_scans,
+  critical_vulnerabilities,
+  total_assets,
+  risk_score,
+  risk_level,
+}: Statistics): ReactNode {
+  const risk =
+    risk_score === null ? (
+      'Nothing has been scanned'
+    ) : (
+      <span className="flex flex-col gap-1.5">
+        <Meter label="Risk score" value={risk_score} max={10} />
+        {sentenceCase(risk_level ?? '')}, of 10
+      </span>
+    );
+  return (
+    <StatGrid>
+      <StatTile
+        label="Active Scans"
+        icon={Radar}
+        value={formatNumber(active_scans)}
+        note="Running or queued"
+      />
+      <StatTile
+        label="Critical Vulnerabilities"
+        icon={OctagonAlert}
+        value={formatNumber(critical_vulnerabilities)}
+        note="Still open"
+      />
+      <StatTile label="Total Assets" icon={Server} value={formatNumber(total_assets)} />
+      <StatTile label="Risk Score" icon={Gauge} value={risk_score?.toFixed(1) ?? '–'} note={risk} />
+    </StatGrid>
+  );
+}
+
+function EstateActions(): ReactNode {
+  const [chosen, choose] = useState<(typeof ACTIONS)[number]>();
+  const obstacle = useProject().project.can_change ? undefined : 'Read-only';
+  return (
+    <Card title="Quick Actions">
+      <div className="grid gap-3 sm:grid-cols-3">
+        {ACTIONS.map((action) => (
+          <ActionTile key={action.name} {...action} obstacle={obstacle} to={() => choose(action)} />
+        ))}
+      </div>
+      {chosen && <chosen.Form onClose={() => choose(undefined)} />}
+    </Card>
+  );
+}
+
+export function EnterpriseOverview({ statistics }: { statistics: Statistics }): ReactNode {
+  return (
+    <div className="flex flex-col gap-4">
+      <Figures {...statistics} />
+      <nav aria-label="Estate" className="grid gap-3 *:bg-surface sm:grid-cols-2 lg:gap-4 xl:grid-cols-4">
+        {PLACES.map((place) => (
+          <ActionTile key={place.to} {...place} />
+        ))}
+      </nav>
+      {statistics.total_findings > 0 && (
+        <div className="grid gap-4 lg:grid-cols-3">
+          <RiskTrendCard />
+          <SeverityCard statistics={statistics} />
+        </div>
+      )}
+      <EstateActions />
+      <div className="grid items-start gap-4 lg:grid-cols-2">
+        <div className="flex min-w-0 flex-col gap-4">
+          <FindingsSummary />
+          <SiemSummary />
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <AssetsSummary />
+          <RecentActivity />
+        </div>
+      </div>
+      <SecurityPanel />
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { ReplyOf } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Card } from '../../components/card.js';
+import { DayChart } from '../../components/charts/day-chart.js';
+import { TrendChart } from '../../components/charts/trend-chart.js';
+import { Segmented } from '../../components/segmented.js';
+import { Loaded } from '../../components/states.js';
+import { formatDay } from '../../support/format.js';
+import { PERIODS } from '../dashboard/charts.js';
+import { useProject } from '../projects/current-project.js';
+
+const MODES = [
+  { value: 'risk', label: 'Risk' },
+  { value: 'open', label: 'Findings' },
+] as const;
+const TOP_SCORE = 10;
+
+function RiskLine({ days }: { days: ReplyOf<'getRiskTrends'>['trends'] }): ReactNode {
+  const scored = days.flatMap(({ date, risk_score }, x) =>
+    risk_score === null ? [] : [{ date, x, score: risk_score }],
+  );
+  const [first, last] = [scored[0], scored.at(-1)];
+  if (!first || !last) return <p className="text-muted text-sm">Nothing was scanned in this time.</p>;
+  const now = `${last.score.toFixed(1)} of ${TOP_SCORE}`;
+  const summary = first === last ? now : `${now}, from ${first.score.toFixed(1)} on ${formatDay(first.date)}`;
+  const line = scored
+    .map(({ x, score }, index) => `${index === 0 ? `M${x} ` : 'V'}${TOP_SCORE - score}H${x + 1}`)
+    .join('');
+  return (
+    <DayChart headline={summary} label={`The risk score is ${summary}`} days={days} top={TOP_SCORE}>
+      <path d={`${line}V${TOP_SCORE}H${first.x}Z`} fill="var(--pp-accent)" opacity={0.15} />
+      <path
+        d={line}
+        fill="none"
+        stroke="var(--pp-accent)"
+        strokeWidth={2}
+        vectorEffect="non-scaling-stroke"
+      />
+    </DayChart>
+  );
+}
+
+export function RiskTrendCard(): ReactNode {
+  const [mode, setMode] = useState<'risk' | 'open'>('risk');
+  const [days, setDays] = useState(30);
+  const trends = useCall(
+    'getRiskTrends',
+    { project: useProject().project.id, days },
+    { placeholderData: keepPreviousData },
+  );
+  const actions = (
+    <>
+      <Segmented label="Measure" value={mode} options={MODES} onChange={setMode} />
+      <Segmented label="Period" value={days} options={PERIODS} onChange={setDays} />
+    </>
+  );
+  return (
+    <Card title="Risk Trend" actions={actions} className="lg:col-span-2">
+      <Loaded query={trends} what="the trend">
+        {({ trends }) => (mode === 'risk' ? <RiskLine days={trends} /> : <TrendChart days={trends} />)}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,148 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { Activity, Bug, CircleCheck, Radar } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { isActive, type ScanEntry, type ScanStatus, type Statistics } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { ScanStatusBadge } from '../../components/badge.js';
+import { ButtonLink } from '../../components/button.js';
+import { Card, StatGrid, StatTile } from '../../components/card.js';
+import { Meter } from '../../components/charts/meter.js';
+import { ListRow } from '../../components/list-row.js';
+import { SeverityCounts } from '../../components/severity.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { Pager } from '../../components/table.js';
+import { Tabs } from '../../components/tabs.js';
+import { TimeAgo } from '../../components/time.js';
+import { formatNumber, plural } from '../../support/format.js';
+import { useProject } from '../projects/current-project.js';
+import { nameOfScan } from '../scans/names.js';
+import { LiveScanner } from './live-scanner.js';
+
+const REFRESH_MS = 10_000;
+const PER_PAGE = 10;
+
+interface Group {
+  id: string;
+  label: string;
+  shortLabel?: string;
+  hidesOnPhone?: boolean;
+  status?: ScanStatus[];
+  empty: string;
+}
+
+const GROUPS: Group[] = [
+  { id: 'active', label: 'Active', status: ['pending', 'running'], empty: 'No scan is running' },
+  {
+    id: 'completed',
+    label: 'Completed',
+    shortLabel: 'Done',
+    status: ['completed', 'partial_success'],
+    empty: 'No scan has completed',
+  },
+  { id: 'failed', label: 'Failed', status: ['failed', 'cancelled'], empty: 'No scan has failed' },
+  { id: 'history', label: 'History', hidesOnPhone: true, empty: 'No scans yet' },
+];
+
+function ScanLine({ scan }: { scan: ScanEntry }): ReactNode {
+  const { id, status, reason, progress, targets } = scan;
+  const hasFailed = status === 'failed' || status === 'cancelled';
+  const actions = (
+    <>
+      {hasFailed && (
+        <ButtonLink size="sm" to={`/scan?${new URLSearchParams({ target: targets.join(' ') })}`}>
+          Retry
+        </ButtonLink>
+      )}
+      <ButtonLink size="sm" to={isActive(status) ? `/scanner?scan=${id}` : `/results?jobId=${id}`}>
+        {isActive(status) ? 'Monitor' : hasFailed ? 'View Details' : 'View Results'}
+      </ButtonLink>
+    </>
+  );
+  return (
+    <ListRow
+      title={nameOfScan(scan)}
+      marks={
+        <>
+          <ScanStatusBadge status={status} />
+          <SeverityCounts counts={scan.finding_counts} />
+        </>
+      }
+      actions={actions}
+    >
+      <p>
+        {[plural(scan.steps.length, 'step'), isActive(status) && `${progress}%`, reason]
+          .filter(Boolean)
+          .join(' · ')}{' '}
+        · <TimeAgo at={scan.created_at} />
+      </p>
+      {isActive(status) && <Meter label="Progress" value={progress} />}
+    </ListRow>
+  );
+}
+
+function ScanGroup({ status, empty }: Group): ReactNode {
+  const [page, setPage] = useState(1);
+  const list = useCall(
+    'listScans',
+    { project: [useProject().project.id], kind: ['scan'], status, page, limit: PER_PAGE },
+    { refetchInterval: REFRESH_MS, placeholderData: keepPreviousData },
+  );
+  return (
+    <Card flush>
+      <Loaded query={list} what="the scans">
+        {({ scans, ...paging }) => (
+          <>
+            {scans.length === 0 && (
+              <EmptyState icon={Radar} title={empty}>
+                <ButtonLink to="/scan">Start New Scan</ButtonLink>
+              </EmptyState>
+            )}
+            <ul className="divide-y">
+              {scans.map((scan) => (
+                <ScanLine key={scan.id} scan={scan} />
+              ))}
+            </ul>
+            <Pager {...paging} onPage={setPage} />
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+export function ScanOverviewTab({ statistics }: { statistics: Statistics }): ReactNode {
+  const {
+    total_scans,
+    active_scans,
+    open_findings,
+    critical_vulnerabilities,
+    success_rate,
+    completed_scans,
+  } = statistics;
+  return (
+    <div className="flex flex-col gap-4">
+      <StatGrid>
+        <StatTile label="Total Scans" icon={Radar} value={formatNumber(total_scans)} />
+        <StatTile label="Active Scans" icon={Activity} value={formatNumber(active_scans)} />
+        <StatTile
+          label="Vulnerabilities"
+          icon={Bug}
+          value={formatNumber(open_findings)}
+          note={`Open, ${formatNumber(critical_vulnerabilities)} critical`}
+        />
+        <StatTile
+          label="Success Rate"
+          icon={CircleCheck}
+          value={success_rate === null ? '–' : `${success_rate}%`}
+          note={`${formatNumber(completed_scans)} completed in full`}
+        />
+      </StatGrid>
+      <Tabs
+        label="Scans"
+        phoneColumns={2}
+        tabs={GROUPS.map((group) => ({ ...group, content: <ScanGroup {...group} /> }))}
+      />
+      <LiveScanner />
+    </div>
+  );
+}

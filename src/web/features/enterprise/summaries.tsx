@@ -1,0 +1,232 @@
+import { Bug, Cable, Radar, Server } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router-dom';
+import { PROVIDER_NAMES } from '../../../core/catalogue/index.js';
+import { type Asset, OPEN_STATUSES } from '../../../core/contracts/index.js';
+import { POLL_MS, useCall } from '../../api/hooks.js';
+import { Badge, ScanStatusBadge } from '../../components/badge.js';
+import { Button, ButtonLink } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { ListRow } from '../../components/list-row.js';
+import { onDemand } from '../../components/on-demand.js';
+import { SeverityBadge } from '../../components/severity.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { TimeAgo } from '../../components/time.js';
+import { plural } from '../../support/format.js';
+import { AlertMark, AssetStatusDot, RiskBadge } from '../assets/asset-marks.js';
+import { PracticeButton } from '../dashboard/practice-button.js';
+import { DestinationStatus } from '../destinations/destination-status.js';
+import { useProject } from '../projects/current-project.js';
+import { nameOfScan } from '../scans/names.js';
+
+const FindingDialog = onDemand(async () => (await import('../findings/finding-dialog.js')).FindingDialog);
+const AssetDialog = onDemand(async () => (await import('../assets/asset-dialog.js')).AssetDialog);
+
+const SHOWN = { findings: 10, assets: 10, integrations: 3, scans: 4 };
+
+function More({ to, children }: { to: string; children: ReactNode }): ReactNode {
+  return (
+    <ButtonLink to={to} size="sm" variant="ghost" className="-my-1 -mr-2">
+      {children}
+    </ButtonLink>
+  );
+}
+
+export function FindingsSummary(): ReactNode {
+  const [openId, setOpenId] = useState<string>();
+  const list = useCall('listFindings', {
+    project: useProject().project.id,
+    status: [...OPEN_STATUSES],
+    limit: SHOWN.findings,
+  });
+  return (
+    <Card
+      title="Security Findings"
+      description="Open ones, the most pressing first"
+      actions={<More to="/security-findings">All findings</More>}
+      flush
+    >
+      <Loaded query={list} what="the findings" loading="Loading security findings...">
+        {({ findings }) =>
+          findings.length === 0 ? (
+            <EmptyState
+              icon={Bug}
+              title="No security findings available"
+              text="They come from scans and imports."
+            />
+          ) : (
+            <ul className="divide-y">
+              {findings.map(({ id, severity, title, location }) => (
+                <li key={id} className="flex items-center gap-3 px-4 py-2">
+                  <span className="flex w-19 shrink-0">
+                    <SeverityBadge severity={severity} />
+                  </span>
+                  <span className="min-w-0 flex-1">
+                    <span className="block truncate font-medium text-sm">{title}</span>
+                    <span className="block truncate text-muted text-xs">{location}</span>
+                  </span>
+                  <Button size="sm" onClick={() => setOpenId(id)}>
+                    Details
+                  </Button>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {openId && <FindingDialog id={openId} onClose={() => setOpenId(undefined)} />}
+    </Card>
+  );
+}
+
+function AssetLine({ asset }: { asset: Asset }): ReactNode {
+  const { name, type, ip, cpu_usage, memory_usage, vulnerabilities } = asset;
+  const load =
+    cpu_usage === null || memory_usage === null
+      ? 'no connector'
+      : `CPU ${Math.round(cpu_usage)}% · Memory ${Math.round(memory_usage)}%`;
+  return (
+    <>
+      <span className="flex items-center gap-2">
+        <span className="mr-auto truncate font-medium text-sm">{name}</span>
+        <AlertMark count={asset.open_warnings} />
+        <AssetStatusDot status={asset.status} />
+        <RiskBadge risk={asset.risk_level} />
+      </span>
+      <span className="wrap-anywhere mt-0.5 block text-muted text-xs">
+        {[type, ip !== name && ip, load, asset.risk_level !== 'unknown' && plural(vulnerabilities, 'issue')]
+          .filter(Boolean)
+          .join(' · ')}
+        {asset.last_seen_at && (
+          <>
+            {' '}
+            · seen <TimeAgo at={asset.last_seen_at} />
+          </>
+        )}
+      </span>
+    </>
+  );
+}
+
+export function AssetsSummary(): ReactNode {
+  const [openId, setOpenId] = useState<string>();
+  const list = useCall(
+    'listAssets',
+    { project: useProject().project.id, limit: SHOWN.assets },
+    { refetchInterval: POLL_MS },
+  );
+  return (
+    <Card
+      title="Network Assets"
+      description="Those most at risk first"
+      actions={<More to="/assets">All assets</More>}
+      flush
+    >
+      <Loaded query={list} what="the assets" loading="Loading assets...">
+        {({ assets }) =>
+          assets.length === 0 ? (
+            <EmptyState
+              icon={Server}
+              title="No assets available"
+              text="Run a scan, upload targets, or add an asset."
+            />
+          ) : (
+            <ul className="divide-y">
+              {assets.map((asset) => (
+                <li key={asset.id}>
+                  <button
+                    type="button"
+                    className="block w-full px-4 py-2 text-left -outline-offset-2 hover:bg-canvas"
+                    onClick={() => setOpenId(asset.id)}
+                  >
+                    <AssetLine asset={asset} />
+                  </button>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {openId && <AssetDialog id={openId} onClose={() => setOpenId(undefined)} />}
+    </Card>
+  );
+}
+
+export function SiemSummary(): ReactNode {
+  const list = useCall(
+    'listSiemIntegrations',
+    { project: useProject().project.id },
+    { refetchInterval: POLL_MS },
+  );
+  return (
+    <Card
+      title="SIEM Integrations"
+      actions={Boolean(list.data?.integrations.length) && <More to="/dashboard?tab=siem">Manage</More>}
+      flush
+    >
+      <Loaded query={list} what="the integrations" failure="Failed to load SIEM integrations" rows={2}>
+        {({ integrations }) =>
+          integrations.length === 0 ? (
+            <EmptyState icon={Cable} title="No SIEM is connected">
+              <ButtonLink to="/dashboard?tab=siem">Configure SIEM</ButtonLink>
+            </EmptyState>
+          ) : (
+            <ul className="divide-y">
+              {integrations.slice(0, SHOWN.integrations).map((each) => (
+                <ListRow
+                  key={each.id}
+                  title={each.name}
+                  marks={<Badge>{PROVIDER_NAMES[each.provider]}</Badge>}
+                  actions={<DestinationStatus {...each} />}
+                />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+export function RecentActivity(): ReactNode {
+  const list = useCall('listScans', {
+    project: [useProject().project.id],
+    kind: ['scan', 'import'],
+    limit: SHOWN.scans,
+  });
+  return (
+    <Card title="Recent Activity" actions={<More to="/scan">New Scan</More>} flush>
+      <Loaded query={list} what="the scans" loading="Loading recent scans...">
+        {({ scans }) =>
+          scans.length === 0 ? (
+            <EmptyState
+              icon={Radar}
+              title="No recent scans available"
+              text="Scan a target of your own, or begin with the practice site."
+            >
+              <PracticeButton />
+            </EmptyState>
+          ) : (
+            <ul className="divide-y">
+              {scans.map((scan) => (
+                <ListRow
+                  key={scan.id}
+                  title={
+                    <Link to={`/results/${scan.id}`} className="hover:text-accent hover:underline">
+                      {nameOfScan(scan)}
+                    </Link>
+                  }
+                  actions={<ScanStatusBadge status={scan.status} />}
+                >
+                  <p>
+                    {plural(scan.findings, 'finding')} · <TimeAgo at={scan.created_at} />
+                  </p>
+                </ListRow>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,93 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { Activity, Plug, Unplug } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { CONNECTOR } from '../../../core/catalogue/index.js';
+import {
+  type AssetDetail,
+  type AssetState,
+  HISTORY_RANGES,
+  type HistoryRange,
+} from '../../../core/contracts/index.js';
+import { useAction, useCall } from '../../api/hooks.js';
+import { Button } from '../../components/button.js';
+import { Section } from '../../components/facts.js';
+import { SecretDialog } from '../../components/secret-dialog.js';
+import { Segmented } from '../../components/segmented.js';
+import { Loaded } from '../../components/states.js';
+import { sentenceCase } from '../../support/format.js';
+import { ASSET_CALLS } from '../assets/asset-marks.js';
+import { useCanChange } from '../projects/current-project.js';
+import { HistoryCharts } from './history-chart.js';
+import { MonitorDialog } from './monitor-dialog.js';
+import { MONITORING_POLL_MS, Readings } from './readings.js';
+
+const RANGES = HISTORY_RANGES.map((value) => ({ value, label: sentenceCase(value) }));
+
+function Controls({ id, state: { monitor, connector } }: { id: string; state: AssetState }): ReactNode {
+  const [isSetting, setSetting] = useState(false);
+  const stop = useAction('stopMonitoring', { refreshes: ASSET_CALLS, failure: 'Failed to stop monitoring' });
+  const deploy = useAction('deployConnector', {
+    refreshes: ASSET_CALLS,
+    failure: 'Failed to deploy a connector',
+  });
+  const revoke = useAction('revokeConnector', {
+    refreshes: ASSET_CALLS,
+    failure: 'Failed to revoke the connector',
+  });
+  return (
+    <div className="flex flex-wrap gap-2">
+      <Button icon={Activity} onClick={() => setSetting(true)}>
+        {monitor ? 'Change Monitoring' : 'Monitor'}
+      </Button>
+      {monitor && (
+        <Button busy={stop.isPending} onClick={() => stop.mutate({ assets: [id] })}>
+          Stop Monitoring
+        </Button>
+      )}
+      {connector ? (
+        <Button icon={Unplug} busy={revoke.isPending} onClick={() => revoke.mutate({ id: connector.id })}>
+          Revoke Connector
+        </Button>
+      ) : (
+        <Button icon={Plug} busy={deploy.isPending} onClick={() => deploy.mutate({ target: id })}>
+          Deploy Connector
+        </Button>
+      )}
+      {isSetting && <MonitorDialog asset={{ id, monitor }} onClose={() => setSetting(false)} />}
+      {deploy.data && (
+        <SecretDialog
+          title="Start the connector"
+          description={`Run this on the asset within ${CONNECTOR.tokenMinutes} minutes. Its token works once. The connector only reports, and takes no commands.`}
+          secret={deploy.data.command}
+          onClose={deploy.reset}
+        />
+      )}
+    </div>
+  );
+}
+
+export function AssetPerformance({ asset: { id, project_id } }: { asset: AssetDetail }): ReactNode {
+  const [range, setRange] = useState<HistoryRange>('hour');
+  const canChange = useCanChange(project_id);
+  const state = useCall(
+    'getAssetPerformance',
+    { id, range },
+    { refetchInterval: MONITORING_POLL_MS, placeholderData: keepPreviousData },
+  );
+  return (
+    <Loaded query={state} what="the readings" rows={6}>
+      {(loaded) => (
+        <>
+          <Readings state={loaded} />
+          {canChange && <Controls id={id} state={loaded} />}
+          <Section title="History">
+            <div>
+              <Segmented label="Period" value={range} options={RANGES} onChange={setRange} />
+            </div>
+            <HistoryCharts history={loaded.history} />
+          </Section>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,84 @@
+import { type ReactNode, useState } from 'react';
+import { MONITOR } from '../../../core/catalogue/index.js';
+import type { AssetState } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Field, Input, Options, Select } from '../../components/field.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { toast } from '../../components/toast.js';
+import { formatNumber, plural } from '../../support/format.js';
+import { ASSET_CALLS } from '../assets/asset-marks.js';
+import { useProject } from '../projects/current-project.js';
+import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
+
+interface MonitorDialogProps {
+  /** Without one, the user picks assets by tag. */
+  asset?: { id: string; monitor: AssetState['monitor'] };
+  onClose: () => void;
+}
+
+export function MonitorDialog({ asset, onClose }: MonitorDialogProps): ReactNode {
+  const { project } = useProject();
+  const [tag, setTag] = useState('');
+  const tags = useCall('listAssetTags', { project: project.id }, { enabled: !asset }).data?.tags ?? [];
+  const chosen = useCall(
+    'listAssets',
+    { project: project.id, tag: tag || undefined, limit: MONITOR.assetsPerCall },
+    { enabled: !asset },
+  );
+  const ids = asset ? [asset.id] : (chosen.data?.assets.map(({ id }) => id) ?? []);
+  const monitoring = useAuthorizedAction('startMonitoring', {
+    refreshes: ASSET_CALLS,
+    onSuccess({ started, refused: [first, ...others] }) {
+      const text =
+        first &&
+        `Left out ${first.name}${others.length > 0 ? ` and ${others.length} more` : ''}: ${first.reason}`;
+      toast({ title: `Monitoring ${plural(started, 'asset')}`, text, shownMs: text ? 15_000 : undefined });
+      onClose();
+    },
+  });
+  const submit = (field: (name: string) => string): void =>
+    monitoring.start({
+      assets: ids,
+      ports: field('ports').trim() || undefined,
+      interval: Number(field('interval')),
+    });
+  const count =
+    chosen.data &&
+    (chosen.data.total > ids.length
+      ? `The first ${formatNumber(ids.length)}. Use tags for the rest.`
+      : plural(ids.length, 'asset'));
+
+  return (
+    <FormDialog
+      title={asset ? 'Monitor this asset' : 'Monitor assets'}
+      description="Parapet connects to each service in your name, times that, and sends nothing."
+      submit="Start Monitoring"
+      action={monitoring}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      {!asset && (
+        <Field label="Assets" hint={count}>
+          <Select value={tag} onChange={({ target }) => setTag(target.value)}>
+            <option value="">All assets</option>
+            <Options of={tags.map((each) => each.tag)} nameOf={(name) => `Tagged ${name}`} />
+          </Select>
+        </Field>
+      )}
+      <Field label="Ports" hint="Leave it empty to follow the services that scans find.">
+        <Input name="ports" placeholder="22,443" defaultValue={asset?.monitor?.ports ?? ''} />
+      </Field>
+      <Field label="Seconds between checks">
+        <Input
+          name="interval"
+          type="number"
+          required
+          min={MONITOR.interval.least}
+          max={MONITOR.interval.most}
+          defaultValue={asset?.monitor?.interval ?? MONITOR.interval.usual}
+        />
+      </Field>
+      {monitoring.confirmation}
+    </FormDialog>
+  );
+}

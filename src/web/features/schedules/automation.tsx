@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { FAMILIES } from '../../../core/catalogue/index.js';
+import { tierAllows } from '../../../core/contracts/index.js';
+import { ChannelsCard } from '../destinations/channels-card.js';
+import { useProject } from '../projects/current-project.js';
+import { ProfilesCard } from './profiles-card.js';
+import { SchedulesCard } from './schedules-card.js';
+
+/** What runs by itself in a project, as far as its tier goes. */
+export function Automation(): ReactNode {
+  return (
+    <>
+      <SchedulesCard />
+      <ProfilesCard />
+      {tierAllows(useProject().project.tier, FAMILIES.channel.tier) && <ChannelsCard />}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import { type ReactNode, useId, useState } from 'react';
+import type { FeedSchedule } from '../../../core/contracts/index.js';
+import { Field, Input, Options, Select } from '../../components/field.js';
+
+const RHYTHMS: Record<string, string> = {
+  '0 * * * *': 'Every hour',
+  '0 2 * * *': 'Every day at 02:00',
+  '0 2 * * 1': 'Every Monday at 02:00',
+  '0 2 1 * *': 'On the first of each month at 02:00',
+};
+
+export function describeCron({ cron, timezone }: FeedSchedule): string {
+  return `${RHYTHMS[cron] ?? cron} (${timezone})`;
+}
+
+/** The controls `cron` and `timezone` of a form. */
+export function CronFields({ value }: { value?: FeedSchedule | null }): ReactNode {
+  const [cron, setCron] = useState(value?.cron ?? '0 2 * * *');
+  const zones = useId();
+  return (
+    <>
+      <Field label="Repeat">
+        <Select value={cron in RHYTHMS ? cron : ''} onChange={({ target }) => setCron(target.value)}>
+          <Options of={Object.keys(RHYTHMS)} nameOf={(key) => RHYTHMS[key] ?? key} />
+          <option value="">Custom</option>
+        </Select>
+      </Field>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Cron expression" hint="Minute, hour, day, month, weekday.">
+          <Input
+            name="cron"
+            required
+            className="font-mono"
+            value={cron}
+            onChange={({ target }) => setCron(target.value)}
+          />
+        </Field>
+        <Field label="Time zone">
+          <Input
+            name="timezone"
+            required
+            list={zones}
+            defaultValue={value?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone}
+          />
+        </Field>
+      </div>
+      <datalist id={zones}>
+        <Options of={Intl.supportedValuesOf('timeZone')} nameOf={String} />
+      </datalist>
+    </>
+  );
+}

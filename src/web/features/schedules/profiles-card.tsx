@@ -1,0 +1,152 @@
+import { Pencil, Plus, SlidersHorizontal } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import {
+  type ProfileOptions,
+  SCAN_TYPES,
+  type ScanProfile,
+  STEP_CATALOGUE,
+  STEP_IDS,
+  type StepId,
+} from '../../../core/contracts/index.js';
+import { useAction, useCall } from '../../api/hooks.js';
+import { Button, IconButton } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { CheckGroup } from '../../components/check-group.js';
+import { DeleteButton } from '../../components/delete-button.js';
+import { Field, Input } from '../../components/field.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { ListRow } from '../../components/list-row.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { Checkbox } from '../../components/toggles.js';
+import { entriesIn, numberIn } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { namesOfSteps } from '../scans/names.js';
+
+const NUMBERS = {
+  rate: 'Requests a second',
+  max_time: 'Time limit (seconds)',
+  depth: 'Crawl depth',
+  max_pages: 'Pages of each site',
+};
+const NUMBER_KEYS = Object.keys(NUMBERS) as (keyof typeof NUMBERS)[];
+
+function stepsOfProfile({ steps, type }: ProfileOptions): StepId[] {
+  return STEP_IDS.filter((id) => (type ? SCAN_TYPES[type] : steps)?.some((step) => step === id));
+}
+
+function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: () => void }): ReactNode {
+  const { project } = useProject();
+  const before = profile?.options ?? {};
+  const [steps, setSteps] = useState(stepsOfProfile(before));
+  const saved = { refreshes: ['listProfiles' as const], onSuccess: onClose };
+  const [create, update] = [useAction('createProfile', saved), useAction('updateProfile', saved)];
+  const submit = (field: (name: string) => string): void => {
+    const options = {
+      ...Object.fromEntries(NUMBER_KEYS.map((key) => [key, numberIn(field(key))])),
+      steps: steps.length > 0 ? steps : undefined,
+      ports: field('ports').trim() || undefined,
+      exclude: entriesIn(field('exclude'), /\s/),
+      forms: field('forms') !== '',
+      browser: field('browser') !== '',
+      offline: field('offline') !== '',
+    };
+    if (profile) update.mutate({ id: profile.id, name: field('name'), options });
+    else create.mutate({ project: project.id, name: field('name'), options });
+  };
+  return (
+    <FormDialog
+      shape="md"
+      title={profile ? 'Edit Scan Profile' : 'Add Scan Profile'}
+      description="What is left empty has its usual value."
+      submit="Save Profile"
+      action={profile ? update : create}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Field label="Name">
+        <Input name="name" required maxLength={100} defaultValue={profile?.name} />
+      </Field>
+      <CheckGroup
+        label="Steps (with none chosen, every step that fits)"
+        options={STEP_IDS}
+        chosen={steps}
+        nameOf={(id) => STEP_CATALOGUE[id].name}
+        onChange={setSteps}
+      />
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Ports">
+          <Input name="ports" placeholder="22,80,8000-8100" defaultValue={before.ports} />
+        </Field>
+        <Field label="Exclude" hint="With spaces between them.">
+          <Input name="exclude" defaultValue={before.exclude?.join(' ')} />
+        </Field>
+        {NUMBER_KEYS.map((key) => (
+          <Field key={key} label={NUMBERS[key]}>
+            <Input name={key} type="number" min={0} step="any" defaultValue={before[key]} />
+          </Field>
+        ))}
+      </div>
+      <Checkbox name="forms" label="Submit forms" defaultChecked={before.forms ?? true} />
+      <Checkbox name="browser" label="Render pages in a browser" defaultChecked={before.browser ?? true} />
+      <Checkbox name="offline" label="Ask no public source" defaultChecked={before.offline} />
+    </FormDialog>
+  );
+}
+
+export function ProfilesCard(): ReactNode {
+  const { project } = useProject();
+  const list = useCall('listProfiles', { project: project.id });
+  const [editing, setEditing] = useState<ScanProfile | 'new'>();
+  const add = project.can_change && (
+    <Button icon={Plus} onClick={() => setEditing('new')}>
+      Add Profile
+    </Button>
+  );
+  const actionsOf = (profile: ScanProfile): ReactNode => (
+    <>
+      <IconButton label={`Edit ${profile.name}`} icon={Pencil} onClick={() => setEditing(profile)} />
+      <DeleteButton
+        call="deleteProfile"
+        id={profile.id}
+        noun="scan profile"
+        name={profile.name}
+        consequence="The scans that used it stay."
+        refreshes={['listProfiles']}
+      />
+    </>
+  );
+  return (
+    <Card title="Scan Profiles" actions={add} flush>
+      <Loaded query={list} what="the profiles" rows={2}>
+        {({ profiles }) =>
+          profiles.length === 0 ? (
+            <EmptyState
+              icon={SlidersHorizontal}
+              title="No profiles"
+              text="Save a choice of steps, ports and limits under a name, for schedules and other scans."
+            />
+          ) : (
+            <ul className="divide-y">
+              {profiles.map((each) => (
+                <ListRow key={each.id} title={each.name} actions={project.can_change && actionsOf(each)}>
+                  {[
+                    namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
+                    each.options.ports && `ports ${each.options.ports}`,
+                  ]
+                    .filter(Boolean)
+                    .join(' · ')}
+                </ListRow>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {editing && (
+        <ProfileDialog
+          profile={editing === 'new' ? undefined : editing}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,101 @@
+import type { ComponentProps, ReactNode } from 'react';
+import type { Schedule } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Field, Input, Select, Textarea } from '../../components/field.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { Skeleton } from '../../components/states.js';
+import { toast } from '../../components/toast.js';
+import { formatDateTime } from '../../support/format.js';
+import { entriesIn } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
+import { CronFields } from './cron-fields.js';
+
+export function ProfileSelect(props: ComponentProps<'select'>): ReactNode {
+  const { data } = useCall('listProfiles', { project: useProject().project.id });
+  // It waits for its options, or a stored choice would be lost.
+  if (!data) return <Skeleton className="h-8.5 w-40" />;
+  return (
+    <Select {...props}>
+      <option value="">Every step that fits</option>
+      {data.profiles.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+export function ScheduleDialog({
+  schedule,
+  onClose,
+}: {
+  schedule?: Schedule;
+  onClose: () => void;
+}): ReactNode {
+  const { project } = useProject();
+  const options = {
+    refreshes: ['listSchedules' as const],
+    onSuccess({ name, next_run_at }: Schedule): void {
+      toast({
+        title: `Schedule "${name}" saved`,
+        text: next_run_at ? `Next run: ${formatDateTime(next_run_at)}` : 'It is paused.',
+      });
+      onClose();
+    },
+  };
+  const [create, update] = [
+    useAuthorizedAction('createSchedule', options),
+    useAuthorizedAction('updateSchedule', options),
+  ];
+  const action = schedule ? update : create;
+  const submit = (field: (name: string) => string): void => {
+    const fields = {
+      name: field('name'),
+      cron: field('cron'),
+      timezone: field('timezone').trim(),
+      targets: entriesIn(field('targets'), /\s/),
+      tags: entriesIn(field('tags')),
+      hours: entriesIn(field('hours'), /;/),
+      profile_id: field('profile') || null,
+    };
+    if (schedule) update.start({ ...fields, id: schedule.id });
+    else create.start({ ...fields, project: project.id });
+  };
+  return (
+    <FormDialog
+      shape="md"
+      title={schedule ? 'Edit Schedule' : 'Schedule Scan'}
+      description="It runs in your name, and never while its last run is still going."
+      submit="Save Schedule"
+      action={action}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name">
+          <Input name="name" required maxLength={100} defaultValue={schedule?.name} />
+        </Field>
+        <Field label="Scan profile">
+          <ProfileSelect name="profile" defaultValue={schedule?.profile_id ?? ''} />
+        </Field>
+      </div>
+      <Field label="Targets" hint="One a line.">
+        <Textarea name="targets" rows={3} spellCheck={false} defaultValue={schedule?.targets.join('\n')} />
+      </Field>
+      <Field label="Asset tags" hint="Also the assets that have any of these when it runs.">
+        <Input name="tags" defaultValue={schedule?.tags.join(', ')} />
+      </Field>
+      <CronFields value={schedule} />
+      <Field label="Testing hours" hint="Optional. A run waits for them, and stops when they end.">
+        <Input
+          name="hours"
+          placeholder="Mon-Fri 22:00-06:00; Sat,Sun 00:00-24:00"
+          defaultValue={schedule?.hours.join('; ')}
+        />
+      </Field>
+      {action.confirmation}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,138 @@
+import { CalendarClock, Pause, Pencil, Play, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router-dom';
+import type { Schedule } from '../../../core/contracts/index.js';
+import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { Badge, SCAN_STATUSES } from '../../components/badge.js';
+import { Button, IconButton } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { DeleteButton } from '../../components/delete-button.js';
+import { ListRow } from '../../components/list-row.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { TimeAgo } from '../../components/time.js';
+import { toast, toastError } from '../../components/toast.js';
+import { plural } from '../../support/format.js';
+import { useProject } from '../projects/current-project.js';
+import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
+import { describeCron } from './cron-fields.js';
+import { ScheduleDialog } from './schedule-dialog.js';
+
+function Actions({
+  schedule: { id, name, paused },
+  onEdit,
+}: {
+  schedule: Schedule;
+  onEdit: () => void;
+}): ReactNode {
+  const run = useAction('runSchedule', {
+    refreshes: ['listSchedules'],
+    failure: 'Failed to start scan',
+    onSuccess: () => toast({ title: `"${name}" is due now` }),
+  });
+  const update = useAuthorizedAction('updateSchedule', {
+    refreshes: ['listSchedules'],
+    onRefusal: (error) => toastError('Failed to update the schedule', error),
+  });
+  return (
+    <>
+      <Button size="sm" busy={run.isPending} disabled={paused} onClick={() => run.mutate({ id })}>
+        Run Now
+      </Button>
+      <IconButton
+        label={`${paused ? 'Resume' : 'Pause'} ${name}`}
+        icon={paused ? Play : Pause}
+        onClick={() => update.start({ id, paused: !paused })}
+      />
+      <IconButton label={`Edit ${name}`} icon={Pencil} onClick={onEdit} />
+      <DeleteButton
+        call="deleteSchedule"
+        id={id}
+        noun="schedule"
+        name={name}
+        consequence="The scans that it has run stay."
+        refreshes={['listSchedules']}
+      />
+      {update.confirmation}
+    </>
+  );
+}
+
+function Times({ next_run_at, last_run_at, last_scan_id, last_scan_status }: Schedule): ReactNode {
+  return (
+    <p>
+      {next_run_at ? (
+        <>
+          Next run <TimeAgo at={next_run_at} />
+        </>
+      ) : (
+        'No run is planned'
+      )}
+      {last_run_at && (
+        <>
+          {' '}
+          · last <TimeAgo at={last_run_at} />
+        </>
+      )}
+      {last_scan_status && (
+        <>
+          {' '}
+          ·{' '}
+          <Link to={`/results/${last_scan_id}`} className="link">
+            {SCAN_STATUSES[last_scan_status].label}
+          </Link>
+        </>
+      )}
+    </p>
+  );
+}
+
+export function SchedulesCard(): ReactNode {
+  const { project } = useProject();
+  const list = useCall('listSchedules', { project: project.id }, { refetchInterval: POLL_MS });
+  const [editing, setEditing] = useState<Schedule | 'new'>();
+  const add = project.can_change && (
+    <Button icon={Plus} onClick={() => setEditing('new')}>
+      Add Schedule
+    </Button>
+  );
+  const reachOf = ({ targets, tags }: Schedule): string[] => [
+    ...(targets.length > 2 ? [plural(targets.length, 'target')] : targets),
+    ...tags.map((tag) => `tag ${tag}`),
+  ];
+  return (
+    <Card title="Schedules" actions={add} flush>
+      <Loaded query={list} what="the schedules" rows={2}>
+        {({ schedules }) =>
+          schedules.length === 0 ? (
+            <EmptyState
+              icon={CalendarClock}
+              title="No schedules"
+              text="Have targets, or all assets of a tag, scanned every night or every week."
+            />
+          ) : (
+            <ul className="divide-y">
+              {schedules.map((each) => (
+                <ListRow
+                  key={each.id}
+                  title={each.name}
+                  marks={each.paused && <Badge>Paused</Badge>}
+                  actions={project.can_change && <Actions schedule={each} onEdit={() => setEditing(each)} />}
+                >
+                  <p>{[describeCron(each), ...each.hours, ...reachOf(each)].join(' · ')}</p>
+                  <Times {...each} />
+                  {each.note && <p className="text-warning">{each.note}</p>}
+                </ListRow>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {editing && (
+        <ScheduleDialog
+          schedule={editing === 'new' ? undefined : editing}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </Card>
+  );
+}

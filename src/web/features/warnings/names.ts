@@ -1,0 +1,6 @@
+import type { WarningType } from '../../../core/contracts/index.js';
+import { sentenceCase } from '../../support/format.js';
+
+export function nameOfWarningType(type: WarningType): string {
+  return type === 'kev_match' ? 'KEV match' : sentenceCase(type);
+}

@@ -1,0 +1,43 @@
+import { useEffect, useRef } from 'react';
+import { SEVERITIES, whereDetected } from '../../../core/contracts/index.js';
+import { useCall, useRefresh } from '../../api/hooks.js';
+import { useSignedIn } from '../../app/guards.js';
+import { toast } from '../../components/toast.js';
+import { plural } from '../../support/format.js';
+import { readStored, store } from '../../support/storage.js';
+
+const ALERT_POLL_MS = 5000;
+const ALERT_SHOWN_MS = 8000;
+
+export const MUTED_KEY = 'parapet-muted';
+
+/** Announces each new warning once in this browser. Of several at once, the worst. */
+export function useWarningAlerts(): void {
+  const key = `parapet-alerted-${useSignedIn().account.id}`;
+  const refresh = useRefresh();
+  const alertedUntil = useRef('');
+  const { data } = useCall('listRecentThreats', {}, { refetchInterval: ALERT_POLL_MS });
+
+  useEffect(() => {
+    const since = readStored(key) ?? alertedUntil.current;
+    const fresh = data?.threats.filter(({ raised_at }) => raised_at > since) ?? [];
+    const [worst] = fresh.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    if (!worst) return;
+    alertedUntil.current =
+      fresh
+        .map(({ raised_at }) => raised_at)
+        .sort()
+        .at(-1) ?? since;
+    store(key, alertedUntil.current);
+
+    const others = fresh.length > 1 ? `, with ${plural(fresh.length - 1, 'other warning')}` : '';
+    toast({
+      title: `Security Alert: ${worst.title}`,
+      text: whereDetected(worst) + others,
+      destructive: true,
+      shownMs: ALERT_SHOWN_MS,
+    });
+    void refresh('listThreats', 'listAssets');
+    if (readStored(MUTED_KEY) !== 'true') void import('./sound.js').then(({ beep }) => beep(worst.severity));
+  }, [data, key, refresh]);
+}
