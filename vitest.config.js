@@ -17,6 +17,8 @@ export default defineConfig({
     // The checkout is read-only to the user that runs the tests.
     cache: false,
     maxWorkers: 3,
+    // Loading the product anew for each file would take a fifth of the run.
+    isolate: false,
     testTimeout: 90_000,
     hookTimeout: 90_000,
   },

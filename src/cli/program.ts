@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../core/support/version.js';
 import { declareAssets } from './declare/assets.js';
 import { declareBackup } from './declare/backup.js';
+import { declareCompliance } from './declare/compliance.js';
 import { declareConnector } from './declare/connector.js';
 import { declareFeeds } from './declare/feeds.js';
 import { declareFindings, declareImport, declareReport, declareRetest } from './declare/findings.js';
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   declareReport(program);
   declareImport(program);
   declareAssets(program);
+  declareCompliance(program);
   declareFeeds(program);
   declareProjects(program);
   declareDashboard(program);

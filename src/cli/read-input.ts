@@ -1,5 +1,7 @@
 import { createReadStream } from 'node:fs';
+import { LIMITS } from '../core/catalogue/limits.js';
 import { codeOf, messageOf, ParapetError } from '../core/support/errors.js';
+import { type Flags, textsOf } from './options.js';
 
 const PROBLEMS = new Map([
   ['ENOENT', 'there is no such file or folder'],
@@ -31,4 +33,14 @@ export async function readInput(path: string, limit: number): Promise<Buffer> {
     throw new ParapetError(`${nameOfInput(path)} cannot be read: ${describeFileError(error)}.`);
   }
   return Buffer.concat(chunks);
+}
+
+export function attachmentsIn(flags: Flags): Promise<{ name: string; content: string }[]> {
+  const paths = textsOf(flags.attach) ?? [];
+  return Promise.all(
+    paths.map(async (name) => ({
+      name,
+      content: (await readInput(name, LIMITS.attachmentBytes)).toString('base64'),
+    })),
+  );
 }

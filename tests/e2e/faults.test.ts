@@ -58,13 +58,14 @@ test
     const script = `
     parapet() { "${process.execPath}" "${BIN}" "$@"; }
     step() { name=$1; shift; parapet "$@" > $name.out 2> $name.err; echo $? > $name.code; }
-    mount -t tmpfs -o size=2500k disk "$PARAPET_HOME"
+    mount -t tmpfs -o size=40m disk "$PARAPET_HOME" || exit 1
+    head -c 37M /dev/zero > "$PARAPET_HOME/filler"
     step first import ${few}
     step midway import ${many}
-    head -c 4000000 /dev/zero > "$PARAPET_HOME/filler"
+    head -c 8M /dev/zero >> "$PARAPET_HOME/filler"
     step full findings add --title Late --severity low --location a.test
     step backup backup "$PARAPET_HOME/all.backup"
-    mount -o remount,size=64m "$PARAPET_HOME"
+    rm "$PARAPET_HOME/filler"
     ls "$PARAPET_HOME" > files.out
     step after findings list -f json
     step again import ${many} -f json`;

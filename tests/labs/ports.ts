@@ -4,12 +4,14 @@ import { Worker } from 'node:worker_threads';
 import { atEnd, waitFor } from '../support/resources.js';
 
 // Below the ephemeral range and apart for each test process, so that nothing else takes a port once it is let go.
-let next = 20_000 + Number(process.env.VITEST_POOL_ID ?? 0) * 2000;
+const RANGE = 2000;
+const FIRST = 20_000 + Number(process.env.VITEST_POOL_ID ?? 0) * RANGE;
+let tried = 0;
 
 /** A port that this process has just opened and closed again. */
 export async function freePort(): Promise<number> {
   for (;;) {
-    const port = next++;
+    const port = FIRST + (tried++ % RANGE);
     const server = createServer().listen(port, '127.0.0.1');
     if (await once(server, 'listening').catch(() => undefined)) {
       await once(server.close(), 'close');

@@ -1,7 +1,15 @@
 import type { AddressInfo } from 'node:net';
 import Fastify, { type RouteOptions } from 'fastify';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { ACCESS_LEVELS, CALL_NAMES, type CallName, changesNothing, endpointOf } from '../../src/index.js';
+import { readSettings } from '../../src/core/settings/settings.js';
+import {
+  ACCESS_LEVELS,
+  type ApiClient,
+  CALL_NAMES,
+  type CallName,
+  changesNothing,
+  endpointOf,
+} from '../../src/index.js';
 import { parapet } from '../../src/server/index.js';
 import { guardRoutes } from '../../src/server/plugins/guard.js';
 import { feedSources } from '../labs/feeds.js';
@@ -15,8 +23,10 @@ import {
   finished,
   installation,
   type Member,
+  NO_LIMITS,
   PASSWORD,
   textOf,
+  tokenOf,
 } from '../support/server.js';
 import { assetsCalls } from './access/assets.js';
 import { complianceCalls } from './access/compliance.js';
@@ -248,12 +258,36 @@ async function world(databaseUrl: string) {
   };
   const shared = { ...base, url, alice, project, scanId: id, findingId: finding!.id, lab, secret: SECRET };
   for (const area of AREAS) Object.assign(calls, await area(shared));
+  const { allow_list } = await readSettings(base.db);
+  const settings = { ...NO_LIMITS, max_queued_scans: 100, allow_list };
   const clients = { ...members, visitor: clientOf(url), 'reading token': clientOf(url, token.token) };
-  return { ...base, routes, calls, clients, members, alice, project, id, finding: finding!, token };
+  return {
+    ...base,
+    url,
+    settings,
+    routes,
+    calls,
+    clients,
+    members,
+    alice,
+    project,
+    id,
+    finding: finding!,
+    token,
+  };
 }
 
-/** These get past the door and are then refused for their input, for want of mail, a code, an app or a feed. */
-const REFUSED_INSIDE: CallName[] = ['recover', 'verifyFactor', 'removeFactor', 'uploadApp', 'importFeeds'];
+/** These get past the door and are then refused for their input, for want of mail, a code, an app, a feed or a provider's answer. */
+const REFUSED_INSIDE: CallName[] = [
+  'recover',
+  'verifyFactor',
+  'removeFactor',
+  'uploadApp',
+  'importFeeds',
+  'sendTestMail',
+  'finishSso',
+  'finishIdentityLink',
+];
 
 describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
   const missing = isMissing();
@@ -281,30 +315,50 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
     expect([...declared.keys()]).toEqual([]);
   });
 
+  async function attempt(
+    client: ApiClient,
+    name: CallName,
+    caller?: Member,
+  ): Promise<{ outcome: string; text: string }> {
+    const input = await w.calls[name]![1](caller);
+    const endpoint = endpointOf(name);
+    try {
+      const reply: any = await client.call(
+        name,
+        input as never,
+        fileOf(name === 'importAssets' ? 'a.test' : nucleiLines([{ host: 'a.test' }])),
+      );
+      if (endpoint.reply === 'events') for await (const _ of reply);
+      // What a call has queued need not run.
+      for (const scan of [reply, ...(name === 'startRetest' ? reply.scans : [])]) {
+        if (scan.scan_id && !changesNothing(endpoint))
+          await w.folder.call('cancelScan', { id: scan.scan_id });
+      }
+      if (name === 'resetSettings') await w.set(w.settings);
+      return {
+        outcome: 'allowed',
+        text: endpoint.reply === 'file' ? await textOf(reply) : JSON.stringify(reply),
+      };
+    } catch (error: any) {
+      return {
+        outcome: error.kind === 'invalid' && REFUSED_INSIDE.includes(name) ? 'allowed' : `${error.kind}`,
+        text: error.message,
+      };
+    }
+  }
+
   it.for(CALL_NAMES)('%s', async (name) => {
-    const [use, inputFor] = w.calls[name]!;
     for (const caller of CALLERS) {
-      const input = await inputFor(w.members[caller as keyof typeof w.members]);
-      let text = '';
-      const outcome = await w.clients[caller]
-        .call(name, input as never, fileOf(nucleiLines([{ host: 'a.test' }])))
-        .then(
-          async (reply: any) => {
-            if (endpointOf(name).reply === 'events') for await (const _ of reply);
-            else text = endpointOf(name).reply === 'file' ? await textOf(reply) : JSON.stringify(reply);
-            // What a call has queued need not run.
-            for (const scan of [reply, ...(name === 'startRetest' ? reply.scans : [])]) {
-              if (scan.scan_id && !changesNothing(endpointOf(name)))
-                await w.folder.call('cancelScan', { id: scan.scan_id });
-            }
-            return 'allowed';
-          },
-          (error) =>
-            error.kind === 'invalid' && REFUSED_INSIDE.includes(name) ? 'allowed' : `${error.kind}`,
-        );
-      expect(outcome, `as ${caller}`).toBe(expected(name, use, caller));
+      const { outcome, text } = await attempt(
+        w.clients[caller],
+        name,
+        w.members[caller as keyof typeof w.members],
+      );
+      expect(outcome, `as ${caller}: ${text.slice(0, 200)}`).toBe(expected(name, w.calls[name]![0], caller));
       if (caller === 'stranger' || caller === 'visitor')
-        expect(text).not.toMatch(new RegExp(`${SECRET}|${w.id}|${w.alice.email}`));
+        expect(outcome === 'allowed' ? text : '').not.toMatch(
+          new RegExp(`${SECRET}|${w.id}|${w.alice.email}`),
+        );
     }
   });
 
@@ -338,6 +392,25 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
     );
     await expect(stranger.call('diffScans', { id: ownScan!.id, from: w.id })).rejects.toMatchObject(notFound);
     expect((await stranger.call('createProject', { name: SECRET })).id).not.toBe(w.project);
+  });
+
+  it("once the project is a team's, its Auditor only reads it, and another team finds nothing of it", async () => {
+    await w.alice.call('createTeam', { name: 'Blue' });
+    await w.alice.call('shareProject', { project: w.project });
+    const [auditor, rival] = [
+      await w.admit(w.url, { tier: 'Free' }),
+      await w.admit(w.url, { tier: 'Enterprise' }),
+    ];
+    await auditor.call('acceptInvitation', {
+      token: tokenOf((await w.alice.call('inviteMember', { role: 'auditor' })).link!),
+    });
+    await rival.call('createTeam', { name: 'Red' });
+    for (const name of CALL_NAMES.filter((each) => w.calls[each]![0] !== 'own')) {
+      expect
+        .soft((await attempt(auditor, name)).outcome, `${name} as an Auditor`)
+        .toBe(changesNothing(endpointOf(name)) ? 'allowed' : 'forbidden');
+      expect.soft((await attempt(rival, name)).outcome, `${name} from another team`).toBe('not_found');
+    }
   });
 
   it('no field of a request raises its caller', async () => {

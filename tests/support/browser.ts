@@ -13,7 +13,12 @@ export const PHONE = { width: 375, height: 720 };
 let started: Promise<Browser> | undefined;
 
 function launch(): Promise<Browser> {
-  if (!started) atEnd(async () => (await started)?.close());
+  if (!started) {
+    atEnd(async () => {
+      await (await started)?.close();
+      started = undefined;
+    });
+  }
   started ??= chromium.launch({
     executablePath: programPath('chromium'),
     args: ['--disable-quic', '--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],

@@ -14,7 +14,7 @@ import { atEnd, scratchFolder, waitFor } from './resources.js';
 
 export const PASSWORD = 'correct horse battery';
 
-const NO_LIMITS = Object.fromEntries(
+export const NO_LIMITS = Object.fromEntries(
   ['login', 'scan', 'admin_action', 'api_call', 'triage', 'other'].map((action) => [
     `limit_${action}`,
     1_000_000,

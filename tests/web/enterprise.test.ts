@@ -116,7 +116,7 @@ describe.skipIf(lacks('chromium'))('the enterprise area', () => {
     await tab.inspect('finding-dialog');
     await tab.press('Mark as Investigating');
     await expect.poll(async () => (await user.call('getStatistics', {})).by_status.investigating).toBe(1);
-    await page.keyboard.press('Escape');
+    await tab.press('Close');
     await tab.inspect('enterprise-overview');
 
     await tab.press(/^Shop/);

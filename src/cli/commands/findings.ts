@@ -1,7 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Api } from '../../core/api/context.js';
-import { LIMITS } from '../../core/catalogue/limits.js';
 import type { FindingDetail } from '../../core/contracts/finding.js';
 import { findingFilterSchema, manualFindingSchema, triageSchema } from '../../core/contracts/triage.js';
 import { STATUS_COLUMNS } from '../../core/formats/export/finding-rows.js';
@@ -12,9 +11,9 @@ import { validate } from '../../core/support/validate.js';
 import { projectInView } from '../choose.js';
 import { loadGlobalSettings } from '../config/layers.js';
 import { printListing } from '../listing.js';
-import { type Flags, itemsOf, numberOf, textOf, textsOf, wordOf } from '../options.js';
+import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../options.js';
 import { cannotWrite } from '../output.js';
-import { readInput } from '../read-input.js';
+import { attachmentsIn } from '../read-input.js';
 import { print, tell } from '../terminal.js';
 import { inWorkspace, withWorkspace } from '../workspace/open.js';
 import { everyPage, sourcesOf } from '../workspace/workspace.js';
@@ -103,16 +102,6 @@ function printFinding(finding: FindingDetail, flags: Flags): Promise<void> {
   return isText
     ? print(findingAsText(finding))
     : printListing({ items: [finding], columns: STATUS_COLUMNS }, flags);
-}
-
-function attachmentsIn(flags: Flags): Promise<{ name: string; content: string }[]> {
-  const paths = textsOf(flags.attach) ?? [];
-  return Promise.all(
-    paths.map(async (name) => ({
-      name,
-      content: (await readInput(name, LIMITS.attachmentBytes)).toString('base64'),
-    })),
-  );
 }
 
 async function saveAttachments(api: Api, { attachments }: FindingDetail, folder: string): Promise<void> {

@@ -24,6 +24,7 @@ export type AuditAction =
   | `connector.${'deploy' | 'enrol' | 'revoke'}`
   | `warning.${'reopen' | 'acknowledge' | 'resolve'}`
   | `${'siem' | 'channel'}.${'create' | 'change' | 'delete'}`
+  | `compliance.${'attest' | 'change' | 'settings' | 'snapshot' | 'export'}`
   | `project.${'create' | 'change' | 'members'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 

@@ -131,7 +131,7 @@ const USES: Record<LinkRow['kind'], Use> = {
 
     return async (trx) => {
       await trx.updateTable('users').set({ password_hash }).where('id', '=', user.id).execute();
-      for (const table of ['sessions', 'api_tokens'] as const) {
+      for (const table of ['sessions', 'api_tokens', 'sso_identities', 'sso_attempts'] as const) {
         await trx.deleteFrom(table).where('user_id', '=', user.id).execute();
       }
       await forgiveAttempts(trx, name);

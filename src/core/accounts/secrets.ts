@@ -8,6 +8,8 @@ export const PREFIXES = {
   link: 'ppl_',
   enrolment: 'ppe_',
   connector: 'ppc_',
+  invitation: 'ppi_',
+  sso: 'pps_',
 } as const;
 
 export function newSecret(kind: keyof typeof PREFIXES): string {

@@ -30,6 +30,8 @@ interface Application {
   password: string;
   full_name?: string;
   redirect_to?: string;
+  /** The applicant came by a link that was mailed to the address. */
+  isAddressProven?: boolean;
 }
 
 /** @returns Whether the account waits for a link in a mail. */
@@ -43,7 +45,7 @@ export async function signUp(store: Store, application: Application, reception: 
     password_hash: await hashNewPassword(db, application.password),
   };
 
-  if (!(await canSendMail(db))) {
+  if (application.isAddressProven || !(await canSendMail(db))) {
     await db.transaction().execute(async (trx) => {
       const user = await insertUser(trx, applicant);
       if (user)

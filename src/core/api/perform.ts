@@ -22,6 +22,7 @@ const HANDLERS: { [Group in ApiGroup]: () => Promise<{ handlers: Handlers<Group>
   notifications: () => import('./handlers/notifications.js'),
   compliance: () => import('./handlers/compliance.js'),
   teams: () => import('./handlers/teams.js'),
+  sso: () => import('./handlers/sso.js'),
   content: () => import('./handlers/content.js'),
   operations: () => import('./handlers/operations.js'),
 };

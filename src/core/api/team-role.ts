@@ -21,7 +21,7 @@ export async function withinTeamRole<Reply>(
   try {
     return await handle({ ...context, actor: { ...actor, call: { writes, teamTier } } });
   } catch (error) {
-    const isAboutProjects = actor.role === 'user' && !['identity', 'teams'].includes(groupOf(name));
+    const isAboutProjects = actor.role === 'user' && !['identity', 'teams', 'sso'].includes(groupOf(name));
     const mayBeAudited = writes && isAboutProjects && isErrorOfKind(error, 'not_found');
     if (!mayBeAudited || (await seatOf(store.db, actor.id))?.role !== 'auditor') throw error;
     // They can read it, so "there is no such thing" would be untrue.

@@ -10,6 +10,8 @@ export const DUTIES = {
   siem: async () => (await import('../siem/duty.js')).siemDuty,
   outbox: async () => (await import('../outbox/duty.js')).outboxDuty,
   feeds: async () => (await import('../intel/refresh.js')).feedsDuty,
+
+  compliance: async () => (await import('../compliance/duty.js')).complianceDuty,
 } satisfies Record<string, () => Promise<Duty>>;
 
 export type DutyKind = keyof typeof DUTIES;

@@ -157,7 +157,7 @@ function otherConditions(project: Project, filter: FindingFilter): Expression<Sq
   return conditions.filter((condition) => typeof condition === 'object');
 }
 
-function isOverdue({ due_days }: Project): Expression<SqlBool> {
+export function isOverdue({ due_days }: Project): Expression<SqlBool> {
   const cases = SEVERITIES.map((severity, rank) => {
     const days = due_days[severity];
     return days === null

@@ -5,6 +5,7 @@ import { ParapetError } from '../support/errors.js';
 import { Redactor } from '../support/redact.js';
 import { newId } from '../support/text.js';
 import { validate } from '../support/validate.js';
+import { afterFindingsChanged } from './aftermath.js';
 import { attach, type Upload } from './attachments.js';
 import { fingerprintOf } from './fingerprint.js';
 import { recordPlaces, recordSightings } from './sightings.js';
@@ -28,6 +29,7 @@ export function addManualFinding(
     }
     await recordPlaces(trx, [{ sighting_id: id, place: flaw.location }]);
     await attach(trx, recorded.findingId, uploads, actor);
+    await afterFindingsChanged(trx, projectId);
     return recorded.findingId;
   });
 }

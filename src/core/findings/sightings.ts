@@ -2,6 +2,7 @@ import { type SqlBool, sql } from 'kysely';
 import { mayBePatched, threatRankOf } from '../analysis/exploitation.js';
 import { assetsOfFindings } from '../assets/findings.js';
 import { queueHosts } from '../assets/queue.js';
+import { topicMaskOf } from '../compliance/classify.js';
 import { type FindingChange, OWN_SOURCE, type ReportedFlaw, SEVERITIES } from '../contracts/finding.js';
 import { type Threats, threatsOf } from '../intel/threats.js';
 import { queueArrivals } from '../outbox/finding-changes.js';
@@ -197,6 +198,7 @@ function newFinding(id: string, flaw: ReportedFlaw, seen: Seen, threats: Threats
     cves: storable(flaw.cve.join(' ')) || null,
     may_be_patched: mayBePatched(flaw) ? 1 : 0,
     threat_rank: threatRankOf(threats(flaw.cve)),
+    topics: topicMaskOf(flaw),
     reported_rank: SEVERITIES.indexOf(flaw.severity),
     chosen_rank: null,
     severity_reason: null,

@@ -5,8 +5,8 @@ import { type Database, inChunks, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { groupBy } from '../support/group.js';
 import { validate } from '../support/validate.js';
-import { reviewKnownExploited } from '../warnings/known-exploited.js';
 import { expireAcceptances } from './acceptances.js';
+import { afterFindingsChanged } from './aftermath.js';
 import { attach, type Upload } from './attachments.js';
 import { dayOf } from './dates.js';
 import { addHistory } from './history.js';
@@ -44,7 +44,7 @@ export async function triage(
       }
       if (wish.status)
         for (const id of new Set(findings.map(({ project_id }) => project_id)))
-          await reviewKnownExploited(trx, id);
+          await afterFindingsChanged(trx, id);
       if (uploads.length > 0) for (const id of chunk) await attach(trx, id, uploads, actor);
     }),
   );

@@ -7,13 +7,13 @@ import type { EventBody } from '../contracts/events.js';
 import type { FindingChange } from '../contracts/finding.js';
 import type { ImportSummary, ScopeSummary } from '../contracts/report.js';
 import { expireAcceptances } from '../findings/acceptances.js';
+import { afterFindingsChanged } from '../findings/aftermath.js';
 import { countSightings } from '../findings/sightings.js';
 import { tooLarge } from '../formats/import/read/problems.js';
 import { chooseProject } from '../projects/access.js';
 import { type Database, inChunks } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { compareNaturally, listSome } from '../support/text.js';
-import { reviewKnownExploited } from '../warnings/known-exploited.js';
 import { closeMissing } from './close.js';
 import { FileReading, type ImportFile, type ImportProgress, refusalOf } from './read-file.js';
 import { seenBy } from './stage-claims.js';
@@ -86,7 +86,7 @@ export async function importFiles(
       await countSightings(trx, seenBy(turn, 'import'));
       await queueScan(trx, turn.scanId);
       if (isComplete) await closeMissing(trx, turn, reached, stager.setAside);
-      await reviewKnownExploited(trx, projectId);
+      await afterFindingsChanged(trx, projectId);
     });
     return { scanId: turn.scanId, summary: { format, ...stager.tally }, notices };
   } catch (error) {

@@ -2,13 +2,11 @@ import * as z from 'zod';
 import type { Actor } from '../accounts/actor.js';
 import { PROVIDER_FIELDS, type ProviderSettings } from '../catalogue/provider-fields.js';
 import { PROVIDER_NAMES, type ProviderId } from '../catalogue/providers.js';
-import { Reach } from '../net/reach.js';
 import { OutsideClient, type OutsideRequest, type OutsideService } from '../outside/client.js';
 import { OutsideError } from '../outside/errors.js';
 import type { OutsideReply } from '../outside/exchange.js';
 import type { OutsidePolicy } from '../outside/policy.js';
-import { allowListFor } from '../scans/confine.js';
-import { readSettings } from '../settings/settings.js';
+import { policyFor } from '../outside/user-policy.js';
 import type { Store } from '../store/store.js';
 import { parseJson } from '../support/parse-json.js';
 
@@ -28,13 +26,7 @@ export class Link {
     { role }: Pick<Actor, 'role'>,
     signal: AbortSignal,
   ): Promise<Link> {
-    const entries = role === 'admin' ? undefined : await allowListFor(store.db);
-    const policy = {
-      allowRestricted: (await readSettings(store.db)).allow_restricted,
-      isOffline: false,
-      allowList: entries && new Reach({ entries, hasOwnResolver: false, hasProxy: false }),
-    };
-    return new Link(store, provider, settings, policy, signal);
+    return new Link(store, provider, settings, await policyFor(store.db, role), signal);
   }
 
   private constructor(

@@ -72,6 +72,7 @@ export const FORM_FIELDS: Record<string, Partial<Record<FormKey, FormField>>> = 
   Access: {
     allow_list: field('Allowed targets', 'Users who are not admins reach only these and the practice site. One a line: a host, *.example.com, a range such as 10.0.0.0/24, or a URL.'),
     allow_restricted: field('Allowed restricted addresses', 'Link-local and cloud metadata addresses that scans may reach. Leave it empty unless you test them on purpose.'),
+    invitations_create_accounts: field('Invitations create accounts', "While registration is off, a team's invitation still lets its holder sign up."),
     tier_changes_enabled: field('Self-service tiers', 'Users choose their own tier. Nothing is billed.'),
   },
 };

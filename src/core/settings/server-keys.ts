@@ -30,6 +30,8 @@ export const serverSettingsSchema = z.object({
   /** Left unset, these two are on for a server that only its own machine can reach. */
   registration_enabled: yesOrNo.optional(),
   tier_changes_enabled: yesOrNo.optional(),
+  /** While sign-up is off, a team's invitation still lets its holder make an account. */
+  invitations_create_accounts: yesOrNo.default(false),
   /** Where users reach the server, for links and for the Host check. */
   site_url: baseUrlSchema.optional(),
   maintenance_mode: yesOrNo.default(false),

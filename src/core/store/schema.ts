@@ -117,6 +117,8 @@ export interface FindingRow {
   may_be_patched: 0 | 1;
   /** What KEV and EPSS say of its CVEs, by `threatRankOf`. */
   threat_rank: number;
+  /** What compliance counts it against, by `topicMaskOf`. Null until the next assessment works that out. */
+  topics: number | null;
   /** Of the latest sighting. A rank is a place in `SEVERITIES`. */
   reported_rank: number;
   /** The severity that a person chose. */

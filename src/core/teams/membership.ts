@@ -41,19 +41,30 @@ export async function lockTeam(trx: Database, id: string): Promise<TieredTeam | 
   return getTeam(trx, id);
 }
 
-/** The caller's team, locked. No call names a team, so none can reach another's. */
+/** The id of the caller's team. No call names a team, so none can reach another's. */
+export async function teamOfMember(db: Database, actor: Actor): Promise<string> {
+  const membership = await membershipOf(db, actor.id);
+  if (!membership) throw inNoTeam();
+  return membership.team_id;
+}
+
+export async function assertManages(db: Database, actor: Actor, teamId: string): Promise<void> {
+  const seat = await seatOf(db, actor.id);
+  if (seat?.teamId !== teamId || seat.role !== 'admin')
+    throw new ParapetError('Only an Admin of the team can do that.', 'forbidden');
+}
+
+/** The caller's team, locked. */
 export async function ownTeam(trx: Database, actor: Actor): Promise<TieredTeam> {
-  const membership = await membershipOf(trx, actor.id);
-  const team = membership && (await lockTeam(trx, membership.team_id));
-  if (!team) throw new ParapetError('You are in no team.', 'not_found');
+  const team = await lockTeam(trx, await teamOfMember(trx, actor));
+  if (!team) throw inNoTeam();
   return team;
 }
 
 export async function teamToManage(trx: Database, actor: Actor): Promise<TieredTeam> {
   const team = await ownTeam(trx, actor);
-  const seat = await seatOf(trx, actor.id);
-  if (seat?.teamId === team.id && seat.role === 'admin') return team;
-  throw new ParapetError('Only an Admin of the team can do that.', 'forbidden');
+  await assertManages(trx, actor, team.id);
+  return team;
 }
 
 export async function addMember(
@@ -69,6 +80,10 @@ export async function addMember(
     .returning('user_id')
     .executeTakeFirst();
   if (!added) throw inTeamAlready();
+}
+
+function inNoTeam(): ParapetError {
+  return new ParapetError('You are in no team.', 'not_found');
 }
 
 export function inTeamAlready(): ParapetError {

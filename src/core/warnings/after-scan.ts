@@ -1,10 +1,10 @@
 import type { Plan } from '../engine/plan.js';
+import { afterFindingsChanged } from '../findings/aftermath.js';
 import { assetNameAt } from '../findings/asset.js';
 import { bracketed } from '../net/host.js';
 import { type Database, now } from '../store/sql.js';
 import { noteCertificates } from './certificates.js';
 import type { EndedScan } from './ended-scan.js';
-import { reviewKnownExploited } from './known-exploited.js';
 import { notePorts } from './ports.js';
 
 /** Warns of what a scan shows to have changed, in the transaction that ends it. */
@@ -24,5 +24,5 @@ export async function warnAfterScan(trx: Database, id: string, plan: Plan): Prom
   };
   await notePorts(trx, scan);
   await noteCertificates(trx, scan);
-  await reviewKnownExploited(trx, scan.projectId);
+  await afterFindingsChanged(trx, scan.projectId);
 }

@@ -84,6 +84,7 @@ export function addApiRoutes(
       defer: (work) => runtime.defer(work),
     };
     const result = await perform(context, name, input);
+    if (endpoint.endsAccess) await streams.checkAll();
     if (endpoint.reply === 'events') {
       const isStillAllowed = async (): Promise<boolean> => {
         const actor = await actorOf(request, store.db);

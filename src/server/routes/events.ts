@@ -26,6 +26,11 @@ export class EventStreams {
     });
   }
 
+  /** Ends the streams of those who may no longer watch. */
+  async checkAll(): Promise<void> {
+    await Promise.all([...this.open].map(check));
+  }
+
   send(reply: FastifyReply, updates: AsyncIterable<ScanUpdate>, watcher: Watcher): FastifyReply {
     if (
       [...this.open].filter(({ userId }) => userId === watcher.userId).length >= LIMITS.eventStreamsPerUser
@@ -34,8 +39,7 @@ export class EventStreams {
     }
     const stream = new PassThrough();
     const checks = setInterval(async () => {
-      if (!(await watcher.isStillAllowed().catch(() => false))) watcher.stop.abort();
-      else if (stream.writable) stream.write(':\n\n');
+      if ((await check(watcher)) && stream.writable) stream.write(':\n\n');
     }, CHECK_EVERY_MS);
     this.open.add(watcher);
     // A failure destroys the stream, which Fastify logs.
@@ -50,6 +54,12 @@ export class EventStreams {
       .headers({ 'x-accel-buffering': 'no', connection: 'close' })
       .send(stream);
   }
+}
+
+async function check(watcher: Watcher): Promise<boolean> {
+  const isAllowed = await watcher.isStillAllowed().catch(() => false);
+  if (!isAllowed) watcher.stop.abort();
+  return isAllowed;
 }
 
 async function* framesOf(updates: AsyncIterable<ScanUpdate>, signal: AbortSignal): AsyncGenerator<string> {

@@ -11,7 +11,7 @@ export function Closures({ children }: { children: ReactNode }): ReactNode {
   const { pathname } = useLocation();
   // It outlasts the requirement, until the recovery codes have been read.
   const [isEnrolling, setEnrolling] = useState(false);
-  if (pathname === '/auth') return children;
+  if (pathname === '/auth' || pathname.startsWith('/sso/')) return children;
   if (site?.maintenance_mode && account?.role !== 'admin') return <MaintenancePage />;
   if (account && (site?.must_enrol || isEnrolling))
     return <EnrolmentPage isEnrolling={isEnrolling} onEnrolling={setEnrolling} />;

@@ -9,7 +9,7 @@ import { DATABASES, finished, installation, testServer } from '../../support/ser
 test.for([
   ['0 2 * * *', 'Asia/Riyadh', '2027-01-10T00:00:00.000Z', '2027-01-10T23:00:00.000Z'],
   // 02:30 does not exist on that night, and exists twice on this one.
-  ['30 2 * * *', 'Europe/Berlin', '2027-03-27T12:00:00.000Z', '2027-03-28T01:30:00.000Z'],
+  ['30 2 * * *', 'Europe/Berlin', '2027-03-27T12:00:00.000Z', '2027-03-28T01:00:00.000Z'],
   ['30 2 * * *', 'Europe/Berlin', '2027-10-31T00:30:01.000Z', '2027-11-01T01:30:00.000Z'],
 ])('%s in %s after %s', ([cron, timezone, after, next]) => {
   expect(nextRunOf({ cron: cron!, timezone: timezone! }, after)).toBe(next);

@@ -1,10 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { start } from '../../../src/core/api/handlers/scans.js';
 import { PROVIDER_NAMES, SIEM_PROVIDERS } from '../../../src/core/catalogue/providers.js';
 import { certificate } from '../../labs/certificates.js';
-import { file } from '../../labs/daemons.js';
+import { file, start } from '../../labs/daemons.js';
 import { freePort } from '../../labs/ports.js';
 import { site } from '../../labs/servers.js';
 import { alertsOf, elasticLab, POISON, SIEM_LABS, type Siem, splunkLab } from '../../labs/siems.js';

@@ -1,3 +1,113 @@
-import type { Handlers } from '../context.js';
+import { assess, assessControl } from '../../compliance/assess.js';
+import { changeRequirement } from '../../compliance/attest.js';
+import { readEvidenceFile } from '../../compliance/files.js';
+import { findControl } from '../../compliance/frameworks/index.js';
+import { pageOfGaps } from '../../compliance/gaps.js';
+import { dismissNotices, listNotices } from '../../compliance/notices.js';
+import { snapshotAsDocument } from '../../compliance/reports/document.js';
+import { narrowed, snapshotAsDownload } from '../../compliance/reports/download.js';
+import { readComplianceSettings, saveComplianceSettings } from '../../compliance/settings.js';
+import { keepSnapshot, listSnapshots, openSnapshot } from '../../compliance/snapshots.js';
+import { type Download, OK, type ReplyOf } from '../../contracts/api/index.js';
+import { type FrameworkId, previewSchema, type SnapshotFormat } from '../../contracts/compliance.js';
+import type { Project } from '../../contracts/project.js';
+import { canSendMail } from '../../outside/mail.js';
+import { chooseProject, type Need } from '../../projects/access.js';
+import { listed } from '../../store/paging.js';
+import type { Database } from '../../store/sql.js';
+import type { Handlers, UserContext } from '../context.js';
 
-export const handlers: Handlers<'compliance'> = {};
+const projectOf = (
+  { store, actor }: UserContext,
+  project: string | undefined,
+  need: Need,
+): Promise<Project> => chooseProject(store.db, actor, project, need);
+
+export const handlers: Handlers<'compliance'> = {
+  getCompliance: async (context, { project }) =>
+    assess(context.store.db, await projectOf(context, project, 'read')),
+
+  async listRequirementFindings(context, { project, framework, requirement, ...paging }) {
+    const chosen = await projectOf(context, project, 'read');
+    return listed(
+      'findings',
+      await pageOfGaps(context.store.db, chosen, findControl(framework, requirement).topics, paging),
+    );
+  },
+
+  async updateRequirement(context, { project: given, framework, requirement, ...change }) {
+    const {
+      store: { db },
+      actor,
+    } = context;
+    const [project, control] = [
+      await projectOf(context, given, 'change'),
+      findControl(framework, requirement),
+    ];
+    await changeRequirement(db, actor, { project, control }, change);
+    return assessControl(db, project, control);
+  },
+
+  getEvidenceFile: ({ store, actor }, { id }) => readEvidenceFile(store.db, actor, id),
+
+  getComplianceSettings: async (context, { project }) =>
+    settingsOf(context.store.db, await projectOf(context, project, 'read')),
+
+  async saveComplianceSettings(context, { project, ...changes }) {
+    const chosen = await projectOf(context, project, 'change');
+    await saveComplianceSettings(context.store.db, context.actor, chosen, changes);
+    return settingsOf(context.store.db, chosen);
+  },
+
+  listComplianceNotices: async (context, { project, ...paging }) =>
+    listed(
+      'notices',
+      await listNotices(context.store.db, (await projectOf(context, project, 'read')).id, paging),
+    ),
+
+  async dismissComplianceNotices(context, { project, id }) {
+    await dismissNotices(context.store.db, (await projectOf(context, project, 'change')).id, id);
+    return OK;
+  },
+
+  async takeSnapshot(context, { project }) {
+    const {
+      store: { db },
+      actor,
+    } = context;
+    const chosen = await projectOf(context, project, 'change');
+    const assessment = await assess(db, chosen);
+    return db.transaction().execute((trx) => keepSnapshot(trx, actor, chosen.id, assessment));
+  },
+
+  listSnapshots: async (context, { project, ...paging }) =>
+    listed(
+      'snapshots',
+      await listSnapshots(context.store.db, (await projectOf(context, project, 'read')).id, paging),
+    ),
+
+  previewSnapshot: async ({ store, actor }, { id, framework }) =>
+    previewSchema.parse(snapshotAsDocument(narrowed(await openSnapshot(store.db, actor, id), framework))),
+
+  downloadSnapshot: download,
+  downloadOrphanedSnapshot: download,
+  listOrphanedSnapshots: async ({ store }, paging) =>
+    listed('snapshots', await listSnapshots(store.db, null, paging)),
+
+  async downloadAuditPack(context, { project, ...period }) {
+    const chosen = await projectOf(context, project, 'read');
+    const { auditPackOf } = await import('../../compliance/reports/audit-pack.js');
+    return auditPackOf(context.store.db, context.actor, chosen, period);
+  },
+};
+
+async function download(
+  { store, actor }: UserContext,
+  { id, format, framework }: { id: string; format: SnapshotFormat; framework?: FrameworkId },
+): Promise<Download> {
+  return snapshotAsDownload(await openSnapshot(store.db, actor, id), format, framework);
+}
+
+async function settingsOf(db: Database, { id }: Project): Promise<ReplyOf<'getComplianceSettings'>> {
+  return { ...(await readComplianceSettings(db, id)), can_send_mail: await canSendMail(db) };
+}

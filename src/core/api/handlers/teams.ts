@@ -1,3 +1,75 @@
-import type { Handlers } from '../context.js';
+import { OK } from '../../contracts/api/index.js';
+import type { Team } from '../../contracts/team.js';
+import { ParapetError } from '../../support/errors.js';
+import { describeTeamOf } from '../../teams/describe.js';
+import { invite, revokeInvitation } from '../../teams/invite.js';
+import {
+  acceptInvitation,
+  invitationsCreateAccounts,
+  readInvitation,
+  signUpInvited,
+} from '../../teams/join.js';
+import { changeTeam, createTeam, deleteTeam, shareProject, unshareProject } from '../../teams/manage.js';
+import { leaveTeam, removeMember, setMemberRole } from '../../teams/members.js';
+import type { Handlers, UserContext } from '../context.js';
+import { siteOf } from '../site.js';
 
-export const handlers: Handlers<'teams'> = {};
+export const handlers: Handlers<'teams'> = {
+  async getTeam(context) {
+    const { store, actor } = context;
+    const { allowsSignUp } = await siteOf(context);
+    return {
+      team: await describeTeamOf(store.db, actor.id),
+      invitations_create_accounts: await invitationsCreateAccounts(store.db, actor.role, allowsSignUp),
+    };
+  },
+
+  async createTeam(context, { name }) {
+    await createTeam(context.store.db, context.actor, name);
+    return teamOf(context);
+  },
+
+  updateTeam: ({ store, actor }, changes) => done(changeTeam(store.db, actor, changes)),
+  deleteTeam: ({ store, actor }) => done(deleteTeam(store.db, actor)),
+  leaveTeam: ({ store, actor }) => done(leaveTeam(store.db, actor)),
+  setMemberRole: ({ store, actor }, { id, role }) => done(setMemberRole(store.db, actor, id, role)),
+  removeMember: ({ store, actor }, { id }) => done(removeMember(store.db, actor, id)),
+  shareProject: ({ store, actor }, { project }) => done(shareProject(store.db, actor, project)),
+  unshareProject: ({ store, actor }, { id }) => done(unshareProject(store.db, actor, id)),
+
+  inviteMember: async (context, wish) =>
+    invite(context.store, context.actor, (await siteOf(context)).url, wish),
+  revokeInvitation: ({ store, actor }, { id }) => done(revokeInvitation(store.db, actor, id)),
+
+  readInvitation: async (context, { token }) =>
+    readInvitation(context.store.db, token, (await siteOf(context)).allowsSignUp),
+
+  async signUpInvited(context, application) {
+    const { store, source, defer } = context;
+    const { url: siteUrl, name: siteName, allowsSignUp } = await siteOf(context);
+    return {
+      confirm_by_mail: await signUpInvited(
+        store,
+        application,
+        { siteUrl, siteName, source, defer },
+        allowsSignUp,
+      ),
+    };
+  },
+
+  async acceptInvitation(context, { token }) {
+    await acceptInvitation(context.store.db, context.actor, token);
+    return teamOf(context);
+  },
+};
+
+async function done(work: Promise<void>): Promise<typeof OK> {
+  await work;
+  return OK;
+}
+
+async function teamOf({ store, actor }: UserContext): Promise<Team> {
+  const team = await describeTeamOf(store.db, actor.id);
+  if (!team) throw new ParapetError('You were removed from the team meanwhile.', 'not_found');
+  return team;
+}

@@ -77,6 +77,7 @@ export const ADMIN = {
     path: '/auth/v1/admin/users/:user',
     summary: "Change an account's role, tier, name or address, or turn its two-factor sign-in off",
     access: 'admin',
+    endsAccess: true,
     input: z.strictObject({
       user,
       email: emailSchema.optional(),
@@ -92,6 +93,7 @@ export const ADMIN = {
     path: '/auth/v1/admin/users/:user',
     summary: 'Delete an account, with the projects that nobody else is a member of',
     access: 'admin',
+    endsAccess: true,
     isHeavy: true,
     input: z.strictObject({ user }),
     reply: DONE,

@@ -34,6 +34,8 @@ export interface Endpoint {
   isMetrics?: true;
   /** Neither maintenance mode nor the want of a required second factor closes it. */
   isAlwaysOpen?: true;
+  /** It may take a project from someone, so a server checks its open event streams before it replies. */
+  endsAccess?: true;
   /** It waits for a scan. */
   waits?: true;
   /** Its body may hold files, up to `LIMITS.largeRequestBytes`. */

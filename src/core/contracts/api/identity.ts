@@ -119,6 +119,7 @@ export const IDENTITY = {
     summary: 'Change tier, where the server allows it',
     access: 'session',
     action: 'other',
+    endsAccess: true,
     input: z.strictObject({ tier: tierSchema }),
     reply: accountSchema,
   },

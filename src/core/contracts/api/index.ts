@@ -17,6 +17,7 @@ import { SCANS } from './scans.js';
 import { SCHEDULES } from './schedules.js';
 import { SIEM } from './siem.js';
 import { SITE } from './site.js';
+import { SSO } from './sso.js';
 import { STATISTICS } from './statistics.js';
 import { TEAMS } from './teams.js';
 import { WARNINGS } from './warnings.js';
@@ -54,6 +55,7 @@ export const API_GROUPS = {
   notifications: NOTIFICATIONS,
   compliance: COMPLIANCE,
   teams: TEAMS,
+  sso: SSO,
   content: CONTENT,
   operations: OPERATIONS,
 };
@@ -78,6 +80,7 @@ export const API = {
   ...NOTIFICATIONS,
   ...COMPLIANCE,
   ...TEAMS,
+  ...SSO,
   ...CONTENT,
   ...OPERATIONS,
 };

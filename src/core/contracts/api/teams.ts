@@ -1,3 +1,160 @@
-import type { Endpoints } from './endpoint.js';
+import * as z from 'zod';
+import { emailSchema, passwordSchema } from '../account.js';
+import { labelSchema, nameSchema, timestampSchema } from '../common.js';
+import { invitationSchema, teamRoleSchema, teamSchema } from '../team.js';
+import { DONE, type Endpoints, idSchema, NOTHING } from './endpoint.js';
 
-export const TEAMS = {} as const satisfies Endpoints;
+const token = z.string().max(200);
+
+/** Each is about the caller's own team. */
+export const TEAMS = {
+  getTeam: {
+    method: 'GET',
+    path: '/api/v1/team',
+    summary: "The caller's team, with its members, seats and projects",
+    access: 'user',
+    input: NOTHING,
+    reply: z.object({
+      team: teamSchema.nullable(),
+      /** Whether an invitation of the caller's lets someone without an account make one. */
+      invitations_create_accounts: z.boolean(),
+    }),
+  },
+  createTeam: {
+    method: 'POST',
+    path: '/api/v1/team',
+    summary: 'Create a team, with a first project of the same name',
+    access: 'session',
+    tier: 'Team',
+    input: z.strictObject({ name: labelSchema }),
+    reply: teamSchema,
+  },
+  updateTeam: {
+    method: 'PATCH',
+    path: '/api/v1/team',
+    summary: 'Rename the team, or as its owner hand it to one of its Admins',
+    access: 'session',
+    endsAccess: true,
+    input: z.strictObject({ name: labelSchema.optional(), owner: idSchema.optional() }),
+    reply: DONE,
+  },
+  deleteTeam: {
+    method: 'DELETE',
+    path: '/api/v1/team',
+    summary: "Dissolve the team. Its projects become its owner's own",
+    access: 'session',
+    endsAccess: true,
+    input: NOTHING,
+    reply: DONE,
+  },
+  leaveTeam: {
+    method: 'POST',
+    path: '/api/v1/team/leave',
+    summary: 'Leave the team',
+    access: 'session',
+    action: null,
+    endsAccess: true,
+    input: NOTHING,
+    reply: DONE,
+  },
+  setMemberRole: {
+    method: 'PATCH',
+    path: '/api/v1/team/members/:id',
+    summary: "Change a member's role",
+    access: 'session',
+    input: z.strictObject({ id: idSchema, role: teamRoleSchema }),
+    reply: DONE,
+  },
+  removeMember: {
+    method: 'DELETE',
+    path: '/api/v1/team/members/:id',
+    summary: 'Remove a member',
+    access: 'session',
+    action: null,
+    endsAccess: true,
+    input: z.strictObject({ id: idSchema }),
+    reply: DONE,
+  },
+  shareProject: {
+    method: 'POST',
+    path: '/api/v1/team/projects',
+    summary: "Give a project of the caller's own to the team",
+    access: 'session',
+    endsAccess: true,
+    input: z.strictObject({ project: idSchema }),
+    reply: DONE,
+  },
+  unshareProject: {
+    method: 'DELETE',
+    path: '/api/v1/team/projects/:id',
+    summary: "As the team's owner, take a project out of the team",
+    access: 'session',
+    endsAccess: true,
+    input: z.strictObject({ id: idSchema }),
+    reply: DONE,
+  },
+  inviteMember: {
+    method: 'POST',
+    path: '/api/v1/team/invitations',
+    summary:
+      'Invite someone by mail or link. The reply is the same whether or not the address has an account',
+    access: 'session',
+    tier: 'Team',
+    input: z.strictObject({
+      /** Only the account with this address can accept. */
+      email: emailSchema.optional(),
+      role: teamRoleSchema.default('analyst'),
+      by: z.enum(['link', 'mail']).default('link'),
+    }),
+    /** The link is shown this once, and not at all if it was mailed. */
+    reply: invitationSchema.extend({ link: z.string().nullable() }),
+  },
+  revokeInvitation: {
+    method: 'DELETE',
+    path: '/api/v1/team/invitations/:id',
+    summary: 'Withdraw an invitation',
+    access: 'session',
+    action: null,
+    input: z.strictObject({ id: idSchema }),
+    reply: DONE,
+  },
+  readInvitation: {
+    method: 'POST',
+    path: '/auth/v1/invitation',
+    summary: 'What an invitation offers',
+    access: 'public',
+    onlyReads: true,
+    input: z.strictObject({ token }),
+    reply: z.object({
+      team: z.string(),
+      invited_by: z.string(),
+      role: teamRoleSchema,
+      email: z.string().nullable(),
+      expires_at: timestampSchema,
+      can_sign_up: z.boolean(),
+    }),
+  },
+  signUpInvited: {
+    method: 'POST',
+    path: '/auth/v1/invitation/signup',
+    summary: 'Ask for an account in order to accept an invitation. It answers as sign-up does',
+    access: 'public',
+    action: 'other',
+    input: z.strictObject({
+      token,
+      email: emailSchema,
+      password: passwordSchema,
+      full_name: nameSchema.optional(),
+    }),
+    reply: z.object({ confirm_by_mail: z.boolean() }),
+  },
+  acceptInvitation: {
+    method: 'POST',
+    path: '/auth/v1/invitation/accept',
+    summary: 'Join a team',
+    access: 'session',
+    action: 'other',
+    input: z.strictObject({ token }),
+    reply: teamSchema,
+  },
+} as const satisfies Endpoints;

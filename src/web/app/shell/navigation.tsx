@@ -7,6 +7,7 @@ import {
   SquareTerminal,
   TriangleAlert,
   UserRound,
+  Users,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'react-router-dom';
@@ -19,6 +20,7 @@ const LINKS = [
   { to: '/assets', label: 'Assets', icon: Server },
   { to: '/security-warnings', label: 'Warnings', icon: TriangleAlert },
   { to: '/scanner', label: 'Monitor', icon: SquareTerminal },
+  { to: '/team', label: 'Team', icon: Users },
   { to: '/account', label: 'Account', icon: UserRound },
 ];
 

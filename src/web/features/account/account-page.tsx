@@ -5,6 +5,7 @@ import { Badge } from '../../components/badge.js';
 import { Page } from '../../components/page.js';
 import { Tabs } from '../../components/tabs.js';
 import { sentenceCase } from '../../support/format.js';
+import { IdentitiesCard } from '../sso/identities-card.js';
 import { PasswordCard } from './password-card.js';
 import { ProfileCard } from './profile-card.js';
 import { SessionsCard } from './sessions-card.js';
@@ -23,6 +24,7 @@ export default function AccountPage(): ReactNode {
       <ProfileCard />
       <PasswordCard />
       <TwoFactorCard />
+      <IdentitiesCard />
     </div>
   );
   return (

@@ -1,8 +1,6 @@
-import { ArrowLeft } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { ButtonLink } from '../../components/button.js';
 import { onDemand } from '../../components/on-demand.js';
-import { Page } from '../../components/page.js';
+import { BackToDashboard, Page } from '../../components/page.js';
 import { Tabs } from '../../components/tabs.js';
 import { OverviewTab } from './overview-tab.js';
 import type { PageDrafts } from './pages/draft.js';
@@ -21,11 +19,7 @@ export default function AdminPage(): ReactNode {
     <Page
       title="Admin Panel"
       description="Who may use this server, what they may scan, and what they did."
-      actions={
-        <ButtonLink to="/dashboard" icon={ArrowLeft}>
-          Back to Dashboard
-        </ButtonLink>
-      }
+      actions={<BackToDashboard />}
     >
       <Tabs
         label="Administration"

@@ -7,7 +7,9 @@ import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
 import { formatNumber } from '../../support/format.js';
+import { OrphanedSnapshots } from '../compliance/snapshot-list.js';
 import { SecurityPanel } from '../dashboard/security-panel.js';
+import { SsoSettingsForm } from '../sso/sso-settings-form.js';
 import { AuditCard } from './audit-card.js';
 
 function Figures({ figures }: { figures: SecurityFigures }): ReactNode {
@@ -93,7 +95,11 @@ export function SecurityTab(): ReactNode {
           </>
         )}
       </Loaded>
+      <Card title="Single Sign-On" description="For the whole server. A team can have a provider of its own.">
+        <SsoSettingsForm of="server" />
+      </Card>
       <AuditCard />
+      <OrphanedSnapshots />
     </div>
   );
 }

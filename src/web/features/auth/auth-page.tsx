@@ -46,6 +46,7 @@ function AuthForms(): ReactNode {
         </Alert>
       )}
       <SignInForm
+        next={next}
         onSignUp={site.registration_enabled ? () => setForm('sign-up') : undefined}
         onForgot={() => setForm('forgot')}
       />

@@ -5,6 +5,7 @@ import { Button } from '../../components/button.js';
 import { CodeField, EmailField, PasswordField } from '../../components/credential-fields.js';
 import { toast, toastError } from '../../components/toast.js';
 import { onFields } from '../../support/forms.js';
+import { SsoButtons } from '../sso/sso-buttons.js';
 import { AuthCard, TextButton } from './auth-layout.js';
 import { useEntry } from './use-entry.js';
 
@@ -16,9 +17,10 @@ interface SignInProps {
   /** Left out where sign-up is off. */
   onSignUp?: () => void;
   onForgot: () => void;
+  next: string;
 }
 
-export function SignInForm({ onSignUp, onForgot }: SignInProps): ReactNode {
+export function SignInForm({ onSignUp, onForgot, next }: SignInProps): ReactNode {
   const entry = useEntry((input: InputOf<'signIn'>) => call('signIn', { ...input, cookies: true }), {
     onEntered: welcomeBack,
     onFailed: (error) => toastError('Login Failed', error),
@@ -42,6 +44,7 @@ export function SignInForm({ onSignUp, onForgot }: SignInProps): ReactNode {
         <Button type="submit" variant="primary" busy={entry.isPending} className="mt-1">
           {entry.isPending ? 'Logging in...' : 'Login'}
         </Button>
+        <SsoButtons next={next} />
         <p className="text-center text-sm">
           <TextButton onClick={onForgot}>Forgot your password?</TextButton>
         </p>

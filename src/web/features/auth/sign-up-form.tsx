@@ -13,14 +13,18 @@ import { AuthCard, TextButton } from './auth-layout.js';
 interface SignUpProps {
   site: Site;
   next: string;
+  /** It opens sign-up where that is off, for its address if it names one. */
+  invitation?: { token: string; email: string | null };
   onSignIn: () => void;
 }
 
-export function SignUpForm({ site, next, onSignIn }: SignUpProps): ReactNode {
+export function SignUpForm({ site, next, invitation, onSignIn }: SignUpProps): ReactNode {
   const { reload } = useSession();
   const signUp = useMutation({
-    mutationFn: async (input: InputOf<'signUp'>) => {
-      const { confirm_by_mail } = await call('signUp', { ...input, redirect_to: next });
+    mutationFn: async (input: Omit<InputOf<'signUpInvited'>, 'token'>) => {
+      const { confirm_by_mail } = await (invitation
+        ? call('signUpInvited', { ...input, token: invitation.token })
+        : call('signUp', { ...input, redirect_to: next }));
       if (confirm_by_mail) return 'mailed';
       await call('signIn', { email: input.email, password: input.password, cookies: true });
       await reload();
@@ -42,12 +46,16 @@ export function SignUpForm({ site, next, onSignIn }: SignUpProps): ReactNode {
     signUp.mutate({ full_name: field('name'), email: field('email'), password: field('password') }),
   );
   return (
-    <AuthCard title="Create your account" text="Then watch a real scan of the practice site." other={other}>
+    <AuthCard
+      title="Create your account"
+      text={invitation ? 'Then join the team.' : 'Then watch a real scan of the practice site.'}
+      other={other}
+    >
       <form className="flex flex-col gap-4" onSubmit={submit}>
         <Field label="Full name" hint="Optional">
           <Input name="name" maxLength={100} autoComplete="name" />
         </Field>
-        <EmailField />
+        <EmailField defaultValue={invitation?.email ?? undefined} />
         <NewPasswordField label="Password" minLength={site.password_min_length} />
         <Button type="submit" variant="primary" busy={signUp.isPending} className="mt-1">
           {signUp.isPending ? 'Signing up...' : 'Sign Up'}

@@ -7,6 +7,7 @@ import { BasicView } from './basic-view.js';
 import { ProfessionalView } from './professional-view.js';
 import { useLiveStatistics } from './use-statistics.js';
 
+const TeamView = lazy(() => import('../team/team-view.js'));
 const EnterpriseView = lazy(() => import('../enterprise/enterprise-view.js'));
 
 function ProjectDashboard(): ReactNode {
@@ -16,6 +17,7 @@ function ProjectDashboard(): ReactNode {
     return <ErrorState title="Could not load your dashboard" error={error} onRetry={() => refetch()} />;
   if (!data) return <RouteLoading />;
   if (tier === 'Enterprise') return <EnterpriseView statistics={data} />;
+  if (tier === 'Team') return <TeamView statistics={data} />;
   const View = tierAllows(tier, 'Professional') ? ProfessionalView : BasicView;
   return <View statistics={data} />;
 }

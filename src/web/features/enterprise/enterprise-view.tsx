@@ -6,6 +6,7 @@ import { DashboardFrame } from '../dashboard/professional-view.js';
 import { EnterpriseOverview } from './overview.js';
 
 const ScanOverviewTab = onDemand(async () => (await import('./scan-overview.js')).ScanOverviewTab);
+const ComplianceTab = onDemand(async () => (await import('../compliance/compliance-tab.js')).ComplianceTab);
 const SiemTab = onDemand(async () => (await import('../destinations/siem-tab.js')).SiemTab);
 const AdvancedSettings = onDemand(async () => (await import('./advanced-settings.js')).AdvancedSettings);
 
@@ -23,7 +24,7 @@ export default function EnterpriseView({ statistics }: { statistics: Statistics 
       shortLabel: 'Scans',
       content: <ScanOverviewTab statistics={statistics} />,
     },
-    { id: 'compliance', label: 'Compliance', content: null },
+    { id: 'compliance', label: 'Compliance', content: <ComplianceTab /> },
     { id: 'siem', label: 'SIEM Integration', shortLabel: 'SIEM', content: <SiemTab /> },
     { id: 'settings', label: 'Advanced Settings', shortLabel: 'Settings', content: <AdvancedSettings /> },
   ];

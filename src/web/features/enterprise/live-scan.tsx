@@ -130,7 +130,7 @@ export function LiveScan({ id }: { id: string }): ReactNode {
         text: reason ?? undefined,
         destructive: status !== 'completed',
       });
-      void refresh('listTargets', 'listScans');
+      void refresh('listTargets', 'listScans', 'getStatistics');
     }
     wasActive.current = isActive(status);
   }, [status, reason, refresh]);

@@ -27,7 +27,7 @@ export function ProjectSwitcher(): ReactNode {
       </span>
       <span className="min-w-0 flex-1">
         <span className="block truncate text-muted text-xs">
-          {project.is_own ? 'Project' : `Project of ${project.owner}`}
+          {project.team ? 'Team project' : project.is_own ? 'Project' : `Project of ${project.owner}`}
         </span>{' '}
         <span className="block truncate font-medium text-sm leading-4">{project.name}</span>
       </span>

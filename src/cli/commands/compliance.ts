@@ -1,0 +1,162 @@
+import { writeFile } from 'node:fs/promises';
+import type { Api } from '../../core/api/context.js';
+import { minuteOf } from '../../core/compliance/reports/document.js';
+import { API, type Download, MOST_PER_PAGE } from '../../core/contracts/api/index.js';
+import {
+  COMPLIANCE_STATUS_NAMES,
+  type Framework,
+  frameworkIdSchema,
+  NO_CERTIFICATION,
+  percentOf,
+  type Requirement,
+  SNAPSHOT_FORMATS,
+  type Snapshot,
+  type SnapshotFormat,
+  statusNameOf,
+} from '../../core/contracts/compliance.js';
+import { dayOf } from '../../core/findings/dates.js';
+import { ParapetError } from '../../core/support/errors.js';
+import { listSome } from '../../core/support/text.js';
+import { validate } from '../../core/support/validate.js';
+import { loadGlobalSettings } from '../config/layers.js';
+import { type Listing, printListing } from '../listing.js';
+import { type Flags, textsOf, wordOf } from '../options.js';
+import { assertWritable, cannotWrite } from '../output.js';
+import { attachmentsIn } from '../read-input.js';
+import { print, tell } from '../terminal.js';
+import { withWorkspace } from '../workspace/open.js';
+
+async function inProject<Result>(
+  flags: Flags,
+  work: (api: Api, project: string | undefined) => Promise<Result>,
+): Promise<Result> {
+  const settings = await loadGlobalSettings(flags);
+  return withWorkspace(settings, (api) => work(api, settings.project));
+}
+
+export async function status([name]: string[], flags: Flags): Promise<void> {
+  const only = validate(frameworkIdSchema.optional(), name?.toLowerCase(), 'framework');
+  const { frameworks, score } = await inProject(flags, (api, project) =>
+    api.call('getCompliance', { project }),
+  );
+  const chosen = frameworks.filter(({ id, is_enabled }) => (only ? id === only : is_enabled));
+  if (only && flags.format !== 'json') {
+    const wanted = [only, ...(chosen[0]?.summarises ?? [])];
+    await printRequirements(
+      frameworks.filter(({ id }) => wanted.includes(id)).flatMap(({ requirements }) => requirements),
+      flags,
+    );
+  } else {
+    await printFrameworks(chosen, flags);
+  }
+  tell(`${only ? '' : `Overall: ${percentOf(score)}. `}${NO_CERTIFICATION}`);
+}
+
+function printFrameworks(items: Framework[], flags: Flags): Promise<void> {
+  const columns: Listing<Framework>['columns'] = {
+    Id: ({ id }) => id,
+    Framework: ({ name }) => name,
+    Status: statusNameOf,
+    Score: ({ score }) => (score === null ? '' : `${score}%`),
+    Assessed: ({ assessed, total }) => `${assessed} of ${total}`,
+  };
+  return printListing({ items, columns }, flags);
+}
+
+function printRequirements(items: Requirement[], flags: Flags): Promise<void> {
+  const columns: Listing<Requirement>['columns'] = {
+    Id: ({ id }) => id,
+    Requirement: ({ title }) => title,
+    Status: ({ status }) => COMPLIANCE_STATUS_NAMES[status],
+    Findings: ({ findings }) =>
+      listSome(
+        findings.map(({ id }) => id),
+        2,
+      ),
+  };
+  return printListing({ items, columns }, flags);
+}
+
+export async function attest([framework, requirement]: string[], flags: Flags): Promise<void> {
+  const attestation = { status: wordOf(flags.status), statement: flags.statement, valid_until: flags.until };
+  const files = await attachmentsIn(flags);
+  const change = {
+    attestation: Object.values(attestation).some(Boolean) ? attestation : undefined,
+    assignee: flags.assignee,
+    due_date: flags.due,
+    note: flags.note,
+    files: files.length > 0 ? files : undefined,
+  };
+  if (!Object.values(change).some(Boolean))
+    throw new ParapetError('Nothing to record. Give --status with --statement, or see --help.');
+  const input = validate(
+    API.updateRequirement.input,
+    { ...change, framework: framework?.toLowerCase(), requirement },
+    'option',
+  );
+  const { id, status, reason } = await inProject(flags, (api, project) =>
+    api.call('updateRequirement', { ...input, project }),
+  );
+  tell(`${id}: ${COMPLIANCE_STATUS_NAMES[status]}. ${reason}`);
+}
+
+export function snapshot(_: string[], flags: Flags): Promise<void> {
+  const outputs = outputsIn(flags);
+  return inProject(flags, async (api, project) => {
+    const { id } = await api.call('takeSnapshot', { project });
+    await print(`${id}\n`);
+    for (const { path, format } of outputs)
+      await save(path, await api.call('downloadSnapshot', { id, format }));
+  });
+}
+
+export async function snapshots(_: string[], flags: Flags): Promise<void> {
+  const { snapshots: items } = await inProject(flags, (api, project) =>
+    api.call('listSnapshots', { project, limit: MOST_PER_PAGE }),
+  );
+  const columns: Listing<Snapshot>['columns'] = {
+    Id: ({ id }) => id,
+    'Taken (UTC)': ({ taken_at }) => minuteOf(taken_at) ?? '',
+    By: ({ taken_by }) => taken_by ?? 'the schedule',
+    Score: ({ score }) => percentOf(score),
+  };
+  await printListing(
+    { items, columns, whenEmpty: 'No snapshots. Take one with "parapet compliance snapshot".' },
+    flags,
+  );
+}
+
+export function report([id = '']: string[], flags: Flags): Promise<void> {
+  const outputs = outputsIn(flags);
+  return inProject(flags, async (api) => {
+    for (const { path, format } of outputs)
+      await save(path, await api.call('downloadSnapshot', { id, format }));
+  });
+}
+
+export function pack([path = '']: string[], flags: Flags): Promise<void> {
+  const period = validate(
+    API.downloadAuditPack.input,
+    { from: flags.from, to: flags.to ?? dayOf() },
+    'option',
+  );
+  return inProject(flags, async (api, project) =>
+    save(path, await api.call('downloadAuditPack', { ...period, project })),
+  );
+}
+
+function outputsIn(flags: Flags): { path: string; format: SnapshotFormat }[] {
+  return (textsOf(flags.output) ?? []).map((path) => {
+    const format = SNAPSHOT_FORMATS.find((ending) => path.toLowerCase().endsWith(`.${ending}`));
+    if (!format) throw new ParapetError(`${path} must end in .${SNAPSHOT_FORMATS.join(', .')}.`);
+    assertWritable(path);
+    return { path, format };
+  });
+}
+
+async function save(path: string, { content }: Download): Promise<void> {
+  await writeFile(path, content, { mode: 0o600 }).catch((error: unknown) => {
+    throw new ParapetError(cannotWrite(path, error));
+  });
+  tell(`Wrote ${path}`);
+}

@@ -1,0 +1,84 @@
+import { confirmIdentity } from '../../accounts/sign-in.js';
+import { OK } from '../../contracts/api/index.js';
+import type { SsoSettings } from '../../contracts/team.js';
+import { depart, finishLink, finishSignIn } from '../../sso/flow.js';
+import { listIdentities, unlinkIdentity } from '../../sso/identities.js';
+import {
+  activeProviders,
+  describeProvider,
+  removeProvider,
+  SERVER_PROVIDER,
+  saveProvider,
+  settingsOf,
+} from '../../sso/providers.js';
+import { assertManages, teamOfMember } from '../../teams/membership.js';
+import type { Context, Handlers, UserContext } from '../context.js';
+import { siteOf } from '../site.js';
+
+export const handlers: Handlers<'sso'> = {
+  listSsoProviders: async ({ store }, { team = SERVER_PROVIDER }) => ({
+    providers: (await activeProviders(store.db, [team, SERVER_PROVIDER])).map(describeProvider),
+  }),
+
+  startSso: async (context, { provider }) => depart(context.store, await urlOf(context), provider),
+
+  finishSso: async (context, arrival) => finishSignIn(context.store, await urlOf(context), arrival, context),
+
+  listIdentities: async (context) => ({
+    providers: await listIdentities(context.store.db, context.actor, await urlOf(context)),
+  }),
+
+  async startIdentityLink(context, { provider, password }) {
+    await confirmIdentity(context.store, context.actor, { password });
+    return depart(context.store, await urlOf(context), provider, context.actor);
+  },
+
+  async finishIdentityLink(context, arrival) {
+    await finishLink(context.store, await urlOf(context), context.actor, arrival);
+    return OK;
+  },
+
+  async unlinkIdentity({ store, actor }, { provider }) {
+    await unlinkIdentity(store.db, actor, provider);
+    return OK;
+  },
+
+  getServerSso: (context) => shown(context, SERVER_PROVIDER),
+
+  async saveServerSso(context, wish) {
+    await saveProvider(context.store, context.actor, SERVER_PROVIDER, wish);
+    return shown(context, SERVER_PROVIDER);
+  },
+
+  async removeServerSso({ store, actor }) {
+    await removeProvider(store.db, actor, SERVER_PROVIDER);
+    return OK;
+  },
+
+  getTeamSso: async (context) => shown(context, await managedTeamOf(context)),
+
+  async saveTeamSso(context, wish) {
+    const id = await managedTeamOf(context);
+    await saveProvider(context.store, context.actor, id, wish);
+    return shown(context, id);
+  },
+
+  async removeTeamSso(context) {
+    await removeProvider(context.store.db, context.actor, await managedTeamOf(context));
+    return OK;
+  },
+};
+
+async function urlOf(context: Context): Promise<string> {
+  return (await siteOf(context)).url;
+}
+
+async function shown(context: Context, providerId: string): Promise<SsoSettings> {
+  return settingsOf(context.store.db, await urlOf(context), providerId);
+}
+
+async function managedTeamOf({ store: { db }, actor }: UserContext): Promise<string> {
+  const teamId = await teamOfMember(db, actor);
+  await assertManages(db, actor, teamId);
+  return teamId;
+}

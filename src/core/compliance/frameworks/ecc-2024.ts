@@ -1,0 +1,63 @@
+import type { Standard } from './standard.js';
+
+export const ecc2024: Standard = {
+  name: 'NCA ECC-2:2024',
+  description:
+    "The Essential Cybersecurity Controls of Saudi Arabia's National Cybersecurity Authority, by subdomain. The Arabic text prevails.",
+  category: 'Saudi regulation',
+  unit: 'subdomains',
+  groups: {
+    Governance: {
+      '1-1': 'Security direction and roadmap',
+      '1-2': 'An independent security function',
+      '1-3': 'Written rules',
+      '1-4': 'Who owns what',
+      '1-5': 'Handling cyber risk',
+      '1-6': 'Security within IT projects',
+      '1-7': 'Meeting outside obligations',
+      '1-8': 'Recurring reviews and audits',
+      '1-9': 'Staff life cycle',
+      '1-10': 'Staff security education',
+    },
+    Defence: {
+      '2-1': 'Knowing your assets',
+      '2-2': 'Accounts and permissions',
+      '2-3': 'Protecting servers and workstations',
+      '2-4': 'Mail defences',
+      '2-5': 'Network defences',
+      '2-6': 'Phones and personal devices',
+      '2-7': 'Safeguarding data',
+      '2-8': 'Encryption and keys',
+      '2-9': 'Backups and restores',
+      '2-10': 'Finding and fixing vulnerabilities',
+      '2-11': 'Simulated attacks',
+      '2-12': 'Collecting and watching logs',
+      '2-13': 'Incidents and threat feeds',
+      '2-14': 'Protecting premises',
+      '2-15': 'Defending public web apps',
+    },
+    Resilience: {
+      '3-1': 'Security in continuity plans',
+    },
+    'Outside parties': {
+      '4-1': 'Supplier security',
+      '4-2': 'Cloud and hosting safeguards',
+    },
+  },
+  topics: {
+    '1-6': ['application', 'configuration'],
+    '2-1': ['inventory'],
+    '2-2': ['authentication', 'secrets'],
+    '2-3': ['patching'],
+    '2-4': ['mail'],
+    '2-5': ['exposure', 'configuration'],
+    '2-7': ['exposure'],
+    '2-8': ['encryption'],
+    '2-10': ['scanning', 'patching', 'remediation', 'other'],
+    '2-12': ['logging'],
+    '2-13': ['logging'],
+    '2-15': ['application', 'encryption', 'configuration'],
+    '4-2': ['cloud'],
+  },
+  foremost: ['2-3', '2-4', '2-5', '2-8', '2-10', '2-15'],
+};

@@ -1,0 +1,82 @@
+import type { Standard } from './standard.js';
+
+export const gdpr: Standard = {
+  name: 'GDPR',
+  description:
+    'The articles of the EU regulation that place a duty on a controller, by our own reading. Several apply only in some cases.',
+  category: 'Privacy law',
+  unit: 'articles',
+  groups: {
+    Principles: {
+      'Art.5': 'Core processing rules',
+      'Art.6': 'A lawful basis',
+      'Art.7': 'Valid consent',
+      'Art.8': 'Consent for children',
+      'Art.9': 'Sensitive data',
+      'Art.10': 'Criminal record data',
+      'Art.11': 'Data without identities',
+    },
+    Rights: {
+      'Art.12': 'Clear, timely replies',
+      'Art.13': 'Notice on direct collection',
+      'Art.14': 'Notice on indirect collection',
+      'Art.15': "Seeing one's data",
+      'Art.16': 'Fixing wrong data',
+      'Art.17': 'Deletion on request',
+      'Art.18': 'Pausing use',
+      'Art.19': 'Telling recipients of changes',
+      'Art.20': "Exporting one's data",
+      'Art.21': 'Honouring objections',
+      'Art.22': 'Machine-made decisions',
+    },
+    Duties: {
+      'Art.24': 'Proving compliance',
+      'Art.25': 'Privacy built in',
+      'Art.26': 'Shared control arrangements',
+      'Art.27': 'An EU representative',
+      'Art.28': 'Processor contracts',
+      'Art.29': 'Acting only on instructions',
+      'Art.30': 'Processing register',
+      'Art.31': 'Helping the regulator',
+    },
+    Security: {
+      'Art.32': 'Risk-matched security',
+      'Art.33': 'Regulator told in 72 hours',
+      'Art.34': 'Telling affected people',
+      'Art.35': 'Assessing high-risk processing',
+      'Art.36': 'Asking the regulator first',
+    },
+    Officer: {
+      'Art.37': 'Appointing a privacy officer',
+      'Art.38': "Officer's independence",
+      'Art.39': "Officer's duties",
+    },
+    Transfers: {
+      'Art.44': 'Basic export rule',
+      'Art.45': 'Approved destinations',
+      'Art.46': 'Contractual export safeguards',
+      'Art.47': 'Group-wide export rules',
+      'Art.48': 'Foreign disclosure orders',
+      'Art.49': 'Narrow export exceptions',
+    },
+    Research: {
+      'Art.89': 'Research and archive safeguards',
+    },
+  },
+  topics: {
+    'Art.5': ['encryption', 'exposure'],
+    'Art.24': ['scanning'],
+    'Art.25': ['configuration', 'exposure'],
+    'Art.32': [
+      'encryption',
+      'patching',
+      'exposure',
+      'configuration',
+      'application',
+      'scanning',
+      'remediation',
+      'other',
+    ],
+  },
+  foremost: ['Art.32'],
+};

@@ -1,0 +1,169 @@
+import * as z from 'zod';
+import { grantSchema, passwordSchema } from '../account.js';
+import { labelSchema, timestampSchema } from '../common.js';
+import { ssoProviderSchema, ssoSettingsSchema } from '../team.js';
+import { DONE, type Endpoints, idSchema, NOTHING } from './endpoint.js';
+
+const credential = z
+  .string()
+  .trim()
+  .regex(/^[\x20-\x7e]{1,1000}$/, 'expected up to 1,000 plain characters');
+
+const connection = {
+  /** For the button, as in "Continue with Okta". */
+  label: labelSchema,
+  issuer: z.string().max(500),
+  client_id: credential,
+  /** Left out, the stored one is kept, unless the issuer or the client changes. */
+  client_secret: credential.optional(),
+};
+
+const domain = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z\d][a-z\d.-]{0,252}$/, 'expected a domain such as example.com');
+
+/** The browser goes to `url`, and keeps `secret` until it is back. */
+const departure = z.object({ url: z.string(), secret: z.string() });
+
+const arrival = {
+  provider: idSchema,
+  secret: z.string().max(200),
+  /** As the provider put it on the redirect URI. */
+  query: z.string().max(16_000),
+};
+
+export const SSO = {
+  listSsoProviders: {
+    isAlwaysOpen: true,
+    method: 'GET',
+    path: '/auth/v1/sso',
+    summary: "The server's single sign-on provider, and that of the team whose id is given",
+    access: 'public',
+    input: z.strictObject({ team: idSchema.optional() }),
+    reply: z.object({ providers: z.array(ssoProviderSchema) }),
+  },
+  startSso: {
+    isAlwaysOpen: true,
+    method: 'POST',
+    path: '/auth/v1/sso',
+    summary: 'Begin to sign in at a provider',
+    access: 'public',
+    // A whole office may come from one address.
+    action: 'api-call',
+    input: z.strictObject({ provider: idSchema }),
+    reply: departure,
+  },
+  finishSso: {
+    isAlwaysOpen: true,
+    method: 'POST',
+    path: '/auth/v1/sso/callback',
+    summary: "Sign in with the provider's answer. Where a code is asked for, repeat the call with it",
+    access: 'public',
+    action: null,
+    input: z.strictObject({
+      ...arrival,
+      code: z.string().max(100).optional(),
+      cookies: z.boolean().optional(),
+    }),
+    reply: grantSchema,
+  },
+  listIdentities: {
+    method: 'GET',
+    path: '/auth/v1/identities',
+    summary: 'The providers that the caller can sign in with, and which of them are linked',
+    access: 'session',
+    input: NOTHING,
+    reply: z.object({
+      providers: z.array(
+        ssoProviderSchema.extend({
+          sign_in_url: z.string(),
+          identity: z.object({ email: z.string().nullable(), linked_at: timestampSchema }).nullable(),
+        }),
+      ),
+    }),
+  },
+  startIdentityLink: {
+    method: 'POST',
+    path: '/auth/v1/identities',
+    summary: "Begin to link an identity at a provider to the caller's account",
+    access: 'session',
+    action: 'other',
+    input: z.strictObject({ provider: idSchema, password: passwordSchema.optional() }),
+    reply: departure,
+  },
+  finishIdentityLink: {
+    method: 'POST',
+    path: '/auth/v1/identities/callback',
+    summary: "Link the identity in the provider's answer",
+    access: 'session',
+    action: null,
+    input: z.strictObject(arrival),
+    reply: DONE,
+  },
+  unlinkIdentity: {
+    method: 'DELETE',
+    path: '/auth/v1/identities/:provider',
+    summary: "Unlink the caller's identity at a provider",
+    access: 'session',
+    action: null,
+    input: z.strictObject({ provider: idSchema }),
+    reply: DONE,
+  },
+  getServerSso: {
+    method: 'GET',
+    path: '/api/v1/admin/sso',
+    summary: "The server's provider",
+    access: 'admin',
+    input: NOTHING,
+    reply: ssoSettingsSchema,
+  },
+  saveServerSso: {
+    method: 'PUT',
+    path: '/api/v1/admin/sso',
+    summary: "Set the server's provider, once it has answered. A new issuer or client unlinks all identities",
+    access: 'admin',
+    input: z.strictObject({
+      ...connection,
+      /** A first sign-in makes a Free account, even where sign-up is off. */
+      creates_accounts: z.boolean().default(false),
+      /** Of the addresses that get one. Empty is any. */
+      domains: z.array(domain).max(100).default([]),
+    }),
+    reply: ssoSettingsSchema,
+  },
+  removeServerSso: {
+    method: 'DELETE',
+    path: '/api/v1/admin/sso',
+    summary: "Remove the server's provider, with its identities",
+    access: 'admin',
+    input: NOTHING,
+    reply: DONE,
+  },
+  getTeamSso: {
+    method: 'GET',
+    path: '/api/v1/team/sso',
+    summary: "The team's provider, for its Admins",
+    access: 'session',
+    input: NOTHING,
+    reply: ssoSettingsSchema,
+  },
+  saveTeamSso: {
+    method: 'PUT',
+    path: '/api/v1/team/sso',
+    summary: "Set the team's provider, once it has answered. A new issuer or client unlinks all identities",
+    access: 'session',
+    tier: 'Team',
+    input: z.strictObject(connection),
+    reply: ssoSettingsSchema,
+  },
+  removeTeamSso: {
+    method: 'DELETE',
+    path: '/api/v1/team/sso',
+    summary: "Remove the team's provider, with its identities",
+    access: 'session',
+    input: NOTHING,
+    reply: DONE,
+  },
+} as const satisfies Endpoints;

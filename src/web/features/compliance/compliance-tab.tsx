@@ -1,0 +1,147 @@
+import { CircleCheck, CircleDashed, CircleX, Scale, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import {
+  type Assessment,
+  COMPLIANCE_STATUS_NAMES,
+  countedIn,
+  NO_CERTIFICATION,
+  type Requirement,
+} from '../../../core/contracts/index.js';
+import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { Button, IconButton } from '../../components/button.js';
+import { Card, StatGrid, StatTile } from '../../components/card.js';
+import { ListRow } from '../../components/list-row.js';
+import { SeverityBadge } from '../../components/severity.js';
+import { Loaded } from '../../components/states.js';
+import { type Tab, Tabs } from '../../components/tabs.js';
+import { TimeAgo } from '../../components/time.js';
+import { formatNumber, plural } from '../../support/format.js';
+import { useProject } from '../projects/current-project.js';
+import { ComplianceConfiguration } from './configuration.js';
+import { Frameworks } from './frameworks.js';
+import { ComplianceReports } from './reports.js';
+import { RequirementDialog } from './requirement-dialog.js';
+import { RequirementsTable } from './requirements-table.js';
+
+const COUNTED = [
+  { status: 'compliant', icon: CircleCheck },
+  { status: 'partial', icon: CircleDashed },
+  { status: 'non-compliant', icon: CircleX },
+] as const;
+
+const NOTICES_SHOWN = 3;
+
+function Summary({ score, frameworks }: Assessment): ReactNode {
+  const counted = countedIn(frameworks);
+  const sumOf = (key: 'assessed' | 'total'): string =>
+    formatNumber(counted.reduce((sum, each) => sum + each[key], 0));
+  return (
+    <StatGrid>
+      <StatTile
+        label="Overall Compliance"
+        icon={Scale}
+        value={score === null ? '–' : `${score}%`}
+        note={`${sumOf('assessed')} of ${sumOf('total')} requirements assessed`}
+      />
+      {COUNTED.map(({ status, icon }) => (
+        <StatTile
+          key={status}
+          label={COMPLIANCE_STATUS_NAMES[status]}
+          icon={icon}
+          value={counted.filter((each) => each.status === status).length}
+          note={`Of ${plural(counted.length, 'framework')}`}
+        />
+      ))}
+    </StatGrid>
+  );
+}
+
+function Notices(): ReactNode {
+  const { project } = useProject();
+  const { data } = useCall(
+    'listComplianceNotices',
+    { project: project.id, limit: NOTICES_SHOWN },
+    { refetchInterval: POLL_MS },
+  );
+  const dismiss = useAction('dismissComplianceNotices', {
+    refreshes: ['listComplianceNotices'],
+    failure: 'Failed to dismiss',
+  });
+  if (!data?.total) return null;
+  const all = project.can_change && (
+    <Button size="sm" onClick={() => dismiss.mutate({ project: project.id })}>
+      Dismiss All
+    </Button>
+  );
+  return (
+    <Card title={`Alerts and Reminders (${formatNumber(data.total)})`} actions={all} flush>
+      <ul className="divide-y">
+        {data.notices.map(({ id, at, severity, title, text }) => (
+          <ListRow
+            key={id}
+            title={title}
+            marks={<SeverityBadge severity={severity} />}
+            actions={
+              project.can_change && (
+                <IconButton
+                  label={`Dismiss: ${title}`}
+                  icon={X}
+                  onClick={() => dismiss.mutate({ project: project.id, id })}
+                />
+              )
+            }
+          >
+            <p>
+              {text} <TimeAgo at={at} />
+            </p>
+          </ListRow>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function Assessed({ assessment }: { assessment: Assessment }): ReactNode {
+  const [opened, open] = useState<Pick<Requirement, 'framework' | 'id'>>();
+  const { frameworks } = assessment;
+  const framework = frameworks.find(({ id }) => id === opened?.framework);
+  const requirement = framework?.requirements.find(({ id }) => id === opened?.id);
+  const tabs: Tab[] = [
+    { id: 'frameworks', label: 'Frameworks', content: <Frameworks frameworks={frameworks} onOpen={open} /> },
+    {
+      id: 'requirements',
+      label: 'Requirements',
+      content: <RequirementsTable frameworks={frameworks} onOpen={open} />,
+    },
+    { id: 'reports', label: 'Reports', content: <ComplianceReports frameworks={frameworks} /> },
+    {
+      id: 'configuration',
+      label: 'Configuration',
+      content: <ComplianceConfiguration frameworks={frameworks} />,
+    },
+  ];
+  return (
+    <div className="flex flex-col gap-4">
+      <Summary {...assessment} />
+      <Notices />
+      <Tabs label="Compliance" tabs={tabs} phoneColumns={2} />
+      <p className="text-muted text-xs">{NO_CERTIFICATION} What is not assessed lowers a score.</p>
+      {framework && requirement && (
+        <RequirementDialog
+          framework={framework.name}
+          requirement={requirement}
+          onClose={() => open(undefined)}
+        />
+      )}
+    </div>
+  );
+}
+
+export function ComplianceTab(): ReactNode {
+  const assessment = useCall('getCompliance', { project: useProject().project.id });
+  return (
+    <Loaded query={assessment} what="the assessment" rows={8}>
+      {(loaded) => <Assessed assessment={loaded} />}
+    </Loaded>
+  );
+}

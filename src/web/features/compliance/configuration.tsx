@@ -1,0 +1,279 @@
+import { Save } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import {
+  type ComplianceSettings,
+  CRITICAL_THRESHOLDS,
+  FREQUENCIES,
+  type Framework,
+  LIMITS,
+  NOTIFICATION_METHODS,
+  REMINDER_DAYS,
+  type ReplyOf,
+  WARNING_THRESHOLDS,
+} from '../../../core/contracts/index.js';
+import { useAction, useCall } from '../../api/hooks.js';
+import { Alert, FormError } from '../../components/alert.js';
+import { Button } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { Field, Input, Options, Select } from '../../components/field.js';
+import { Loaded } from '../../components/states.js';
+import { toast } from '../../components/toast.js';
+import { Checkbox, Switch } from '../../components/toggles.js';
+import { entriesIn, numberIn, onFields } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { COMPLIANCE_CALLS } from './marks.js';
+
+const METHOD_NAMES: Record<ComplianceSettings['method'], string> = {
+  'email-dashboard': 'Email and dashboard',
+  email: 'Email only',
+  dashboard: 'Dashboard only',
+  slack: 'Slack',
+};
+
+interface PartProps {
+  settings: ComplianceSettings;
+  change: (changes: Partial<ComplianceSettings>) => void;
+}
+
+function toggled<Value>(values: readonly Value[], value: Value, isOn: boolean): Value[] {
+  return [...values.filter((each) => each !== value), ...(isOn ? [value] : [])];
+}
+
+function FrameworksPart({
+  settings,
+  change,
+  frameworks,
+}: PartProps & { frameworks: Framework[] }): ReactNode {
+  return (
+    <Card title="Frameworks">
+      <div className="flex flex-col gap-3">
+        {frameworks.map(({ id, name }) => (
+          <Switch
+            key={id}
+            label={name}
+            checked={settings.frameworks.includes(id)}
+            onCheckedChange={(isOn) => change({ frameworks: toggled(settings.frameworks, id, isOn) })}
+          />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+function SchedulePart({ settings, change }: PartProps): ReactNode {
+  const { frequency, custom_days, next_assessment, reminders, evidence_days } = settings;
+  return (
+    <Card title="Assessment Schedule" description="A snapshot is taken on each assessment's day.">
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Frequency">
+          <Select
+            value={frequency}
+            onChange={({ target }) =>
+              change({ frequency: target.value as typeof frequency, next_assessment: null })
+            }
+          >
+            <Options of={FREQUENCIES} />
+          </Select>
+        </Field>
+        {frequency === 'custom' && (
+          <Field label="Days between assessments">
+            <Input
+              name="custom_days"
+              type="number"
+              required
+              min={1}
+              max={LIMITS.daysBetweenAssessments}
+              defaultValue={custom_days}
+            />
+          </Field>
+        )}
+        {frequency !== 'none' && (
+          <Field label="Next assessment" hint="Left empty, one period from today.">
+            <Input
+              type="date"
+              value={next_assessment ?? ''}
+              onChange={({ target }) => change({ next_assessment: target.value || null })}
+            />
+          </Field>
+        )}
+        <Field label="Days that a scan counts as evidence">
+          <Input
+            name="evidence_days"
+            type="number"
+            required
+            min={1}
+            max={LIMITS.evidenceDays}
+            defaultValue={evidence_days}
+          />
+        </Field>
+        <fieldset className="col-span-full flex flex-col gap-2">
+          <legend className="mb-2 font-medium text-sm">Reminders, also of due requirements</legend>
+          {REMINDER_DAYS.map((days) => (
+            <Checkbox
+              key={days}
+              label={days === 0 ? 'On the day' : `${days} days before`}
+              checked={reminders.includes(days)}
+              onCheckedChange={(isOn) => change({ reminders: toggled(reminders, days, isOn === true) })}
+            />
+          ))}
+        </fieldset>
+      </div>
+    </Card>
+  );
+}
+
+function NotificationsPart({
+  settings,
+  change,
+  canSendMail,
+}: PartProps & { canSendMail: boolean }): ReactNode {
+  const channels = useCall('listChannels', { project: useProject().project.id }).data?.channels ?? [];
+  const threshold = (
+    key: 'critical_below' | 'warning_below',
+    label: string,
+    values: readonly number[],
+  ): ReactNode => (
+    <Field label={label}>
+      <Select value={settings[key]} onChange={({ target }) => change({ [key]: Number(target.value) })}>
+        <Options of={values.map(String)} nameOf={(value) => `Below ${value}%`} />
+      </Select>
+    </Field>
+  );
+  return (
+    <Card title="Notifications">
+      <div className="grid gap-4 sm:grid-cols-2">
+        {threshold('critical_below', 'Critical alert threshold', CRITICAL_THRESHOLDS)}
+        {threshold('warning_below', 'Warning threshold', WARNING_THRESHOLDS)}
+        <Field label="Notification method">
+          <Select
+            value={settings.method}
+            onChange={({ target }) => change({ method: target.value as ComplianceSettings['method'] })}
+          >
+            <Options of={NOTIFICATION_METHODS} nameOf={(method) => METHOD_NAMES[method]} />
+          </Select>
+        </Field>
+        {settings.method === 'slack' && (
+          <Field label="Slack channel" hint="Channels are added under Advanced Settings.">
+            <Select
+              value={settings.slack_channel ?? ''}
+              onChange={({ target }) => change({ slack_channel: target.value || null })}
+            >
+              <option value="">Choose a channel</option>
+              {channels
+                .filter(({ provider }) => provider === 'slack')
+                .map(({ id, name }) => (
+                  <option key={id} value={id}>
+                    {name}
+                  </option>
+                ))}
+            </Select>
+          </Field>
+        )}
+        <Field
+          label="Recipients"
+          className="col-span-full"
+          hint={
+            canSendMail
+              ? 'E-mail addresses, with commas between them.'
+              : 'This server sends no mail until an admin sets that up.'
+          }
+        >
+          <Input name="recipients" defaultValue={settings.recipients.join(', ')} />
+        </Field>
+      </div>
+    </Card>
+  );
+}
+
+function ConfigurationForm({
+  saved,
+  frameworks,
+}: {
+  saved: ReplyOf<'getComplianceSettings'>;
+  frameworks: Framework[];
+}): ReactNode {
+  const { project } = useProject();
+  const [changes, setChanges] = useState<Partial<ComplianceSettings>>({});
+  const settings = { ...saved.settings, ...changes };
+  const part = {
+    settings,
+    change: (more: Partial<ComplianceSettings>) => setChanges({ ...changes, ...more }),
+  };
+  const led = frameworks.filter(({ summarises }) => summarises.length === 0);
+  const save = useAction('saveComplianceSettings', {
+    refreshes: COMPLIANCE_CALLS,
+    onSuccess() {
+      setChanges({});
+      toast({ title: 'Configuration saved' });
+    },
+  });
+  const submit = onFields((field) =>
+    save.mutate({
+      ...changes,
+      project: project.id,
+      custom_days: numberIn(field('custom_days')),
+      evidence_days: numberIn(field('evidence_days')),
+      recipients: entriesIn(field('recipients'), /[\s,;]/),
+      leads: Object.fromEntries(led.map(({ id }) => [id, field(id).trim()]).filter(([, lead]) => lead)),
+    }),
+  );
+  return (
+    <form className="flex flex-col gap-4" onSubmit={submit}>
+      {saved.problem && (
+        <Alert tone="danger" title="The schedule and the alerts have stopped">
+          {saved.problem}
+        </Alert>
+      )}
+      {!saved.is_active && <Alert>Alerts and reminders begin once this is saved.</Alert>}
+      <fieldset disabled={!project.can_change} className="grid min-w-0 gap-4 lg:grid-cols-2">
+        <FrameworksPart {...part} frameworks={frameworks} />
+        <SchedulePart {...part} />
+        <Card
+          title="Team and Assignments"
+          description="A lead answers for the requirements that have no assignee. An e-mail address is written to."
+        >
+          <div className="grid gap-3 sm:grid-cols-2">
+            {led.map(({ id, name }) => (
+              <Field key={id} label={`Lead of ${name}`}>
+                <Input name={id} defaultValue={settings.leads[id]} />
+              </Field>
+            ))}
+          </div>
+        </Card>
+        <div className="grid gap-4">
+          <NotificationsPart {...part} canSendMail={saved.can_send_mail} />
+          <Card title="Integration Settings">
+            <div className="flex flex-col gap-3">
+              <Switch
+                label="Tell the notification channels"
+                hint="Those that subscribe to compliance, webhooks included."
+                checked={settings.announces}
+                onCheckedChange={(announces) => part.change({ announces })}
+              />
+              <Switch
+                label="Count SIEM events as evidence of logging"
+                checked={settings.counts_siem}
+                onCheckedChange={(counts_siem) => part.change({ counts_siem })}
+              />
+            </div>
+          </Card>
+        </div>
+      </fieldset>
+      <FormError error={save.error} />
+      {project.can_change && (
+        <Button type="submit" variant="primary" icon={Save} className="self-start" busy={save.isPending}>
+          Save Configuration
+        </Button>
+      )}
+    </form>
+  );
+}
+
+export function ComplianceConfiguration({ frameworks }: { frameworks: Framework[] }): ReactNode {
+  const saved = useCall('getComplianceSettings', { project: useProject().project.id });
+  return (
+    <Loaded query={saved} what="the configuration" rows={8}>
+      {(loaded) => <ConfigurationForm saved={loaded} frameworks={frameworks} />}
+    </Loaded>
+  );
+}

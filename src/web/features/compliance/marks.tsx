@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import {
+  type CallName,
+  COMPLIANCE_STATUS_NAMES,
+  type Framework,
+  type FrameworkStatus,
+  type Requirement,
+  type RequirementStatus,
+} from '../../../core/contracts/index.js';
+import { Badge, type Tone } from '../../components/badge.js';
+
+export const COMPLIANCE_CALLS: CallName[] = [
+  'getCompliance',
+  'getComplianceSettings',
+  'listComplianceNotices',
+  'listSnapshots',
+];
+
+const STATUS_TONES: Record<RequirementStatus | FrameworkStatus, Tone> = {
+  compliant: 'success',
+  partial: 'medium',
+  'in-progress': 'medium',
+  'non-compliant': 'danger',
+  'not-applicable': 'neutral',
+  'not-assessed': 'neutral',
+};
+
+export function ComplianceBadge({ status }: { status: keyof typeof STATUS_TONES }): ReactNode {
+  return <Badge tone={STATUS_TONES[status]}>{COMPLIANCE_STATUS_NAMES[status]}</Badge>;
+}
+
+/** A summary has none of its own, and shows those that it sums up. */
+export function requirementsOf({ id, summarises }: Framework, all: readonly Framework[]): Requirement[] {
+  return all
+    .filter((each) => each.id === id || summarises.includes(each.id))
+    .flatMap(({ requirements }) => requirements);
+}

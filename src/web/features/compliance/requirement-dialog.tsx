@@ -1,0 +1,270 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { Paperclip, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router-dom';
+import {
+  ATTESTED_STATUSES,
+  type Attestation,
+  COMPLIANCE_STATUS_NAMES,
+  type EvidenceFile,
+  type InputOf,
+  LIMITS,
+  PRIORITIES,
+  type Priority,
+  type Requirement,
+} from '../../../core/contracts/index.js';
+import { useAction, useCall } from '../../api/hooks.js';
+import { FormError } from '../../components/alert.js';
+import { Badge } from '../../components/badge.js';
+import { Button, IconButton } from '../../components/button.js';
+import { Dialog, DialogFooter } from '../../components/dialog.js';
+import { Section } from '../../components/facts.js';
+import { Field, Input, Options, Select, Textarea } from '../../components/field.js';
+import { FilePicker } from '../../components/file-picker.js';
+import { ListRow } from '../../components/list-row.js';
+import { SeverityBadge } from '../../components/severity.js';
+import { Loaded } from '../../components/states.js';
+import { Pager } from '../../components/table.js';
+import { toast, toastError } from '../../components/toast.js';
+import { useDownload } from '../../components/use-download.js';
+import { formatDate, sentenceCase } from '../../support/format.js';
+import { onFields } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { COMPLIANCE_CALLS, ComplianceBadge } from './marks.js';
+
+const FINDINGS_PER_PAGE = 10;
+
+type Key = Pick<InputOf<'updateRequirement'>, 'project' | 'framework' | 'requirement'>;
+
+function Gaps({ of }: { of: Key }): ReactNode {
+  const [page, setPage] = useState(1);
+  const list = useCall(
+    'listRequirementFindings',
+    { ...of, page, limit: FINDINGS_PER_PAGE },
+    { placeholderData: keepPreviousData },
+  );
+  return (
+    <Loaded query={list} what="the findings" rows={2}>
+      {({ findings, ...paging }) => (
+        <div className="rounded-lg border">
+          <ul className="divide-y">
+            {findings.map(
+              ({ id, title, severity, status, location, accepted_by, accepted_until, status_reason }) => (
+                <ListRow
+                  key={id}
+                  title={
+                    <Link to={`/security-findings?finding=${id}`} className="link">
+                      {title}
+                    </Link>
+                  }
+                  marks={
+                    <>
+                      <SeverityBadge severity={severity} />
+                      {status !== 'open' && <Badge>{sentenceCase(status)}</Badge>}
+                    </>
+                  }
+                >
+                  <p>{location}</p>
+                  {status === 'accepted' && (
+                    <p>
+                      Accepted by {accepted_by} until {accepted_until ?? 'further notice'}: {status_reason}
+                    </p>
+                  )}
+                </ListRow>
+              ),
+            )}
+          </ul>
+          <Pager {...paging} onPage={setPage} />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+async function encoded(file: File): Promise<{ name: string; content: string }> {
+  if (file.size > LIMITS.attachmentBytes)
+    throw new Error(`${file.name} is larger than ${LIMITS.attachmentBytes / 2 ** 20} MiB.`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return { name: file.name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
+}
+
+function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
+  const { can_change } = useProject().project;
+  const saving = useDownload('getEvidenceFile');
+  const update = useAction('updateRequirement', {
+    refreshes: COMPLIANCE_CALLS,
+    failure: 'Failed to change the files',
+  });
+  const attach = (chosen: File[]): void =>
+    void Promise.all(chosen.map(encoded)).then(
+      (added) => update.mutate({ ...of, files: added }),
+      (error) => toastError('Failed to change the files', error),
+    );
+  return (
+    <>
+      {files.map(({ id, name, added_by }) => (
+        <p key={id} className="flex items-center gap-2">
+          <button type="button" className="link truncate" onClick={() => saving.mutate({ id })}>
+            {name}
+          </button>
+          <span className="mr-auto truncate text-muted text-xs">{added_by}</span>
+          {can_change && (
+            <IconButton
+              label={`Remove ${name}`}
+              icon={Trash2}
+              onClick={() => update.mutate({ ...of, remove_files: [id] })}
+            />
+          )}
+        </p>
+      ))}
+      {can_change && (
+        <FilePicker
+          size="sm"
+          icon={Paperclip}
+          multiple
+          className="self-start"
+          busy={update.isPending}
+          onFiles={attach}
+        >
+          Attach Files
+        </FilePicker>
+      )}
+    </>
+  );
+}
+
+function AttestationForm({
+  of,
+  requirement,
+  onClose,
+}: {
+  of: Key;
+  requirement: Requirement;
+  onClose: () => void;
+}): ReactNode {
+  const { attestation, assignee, due_date, priority, note } = requirement;
+  const { can_change } = useProject().project;
+  const [status, setStatus] = useState<Attestation['status'] | ''>(attestation?.status ?? '');
+  const update = useAction('updateRequirement', {
+    refreshes: COMPLIANCE_CALLS,
+    onSuccess(saved) {
+      toast({ title: `${saved.id}: ${COMPLIANCE_STATUS_NAMES[saved.status]}`, text: saved.reason });
+      onClose();
+    },
+  });
+  const submit = onFields((field) => {
+    const ifChanged = (name: string, before: string | null): string | null | undefined =>
+      field(name) === (before ?? '') ? undefined : field(name).trim() || null;
+    // Saving an assignee must not put this user's name under another's attestation.
+    const isSameWord =
+      status === attestation?.status &&
+      field('statement') === attestation.statement &&
+      field('until') === attestation.valid_until;
+    const word = status
+      ? { status, statement: field('statement'), valid_until: field('until') || undefined }
+      : null;
+    update.mutate({
+      ...of,
+      attestation: isSameWord ? undefined : word,
+      assignee: ifChanged('assignee', assignee),
+      due_date: ifChanged('due', due_date),
+      note: ifChanged('note', note),
+      priority: ifChanged('priority', priority) as Priority | undefined,
+    });
+  });
+  return (
+    <form onSubmit={submit}>
+      <fieldset disabled={!can_change} className="grid gap-4 sm:grid-cols-3">
+        <Field label="Assignee">
+          <Input name="assignee" placeholder="A name or an e-mail" defaultValue={assignee ?? ''} />
+        </Field>
+        <Field label="Due date">
+          <Input name="due" type="date" defaultValue={due_date ?? ''} />
+        </Field>
+        <Field label="Priority">
+          <Select name="priority" defaultValue={priority}>
+            <Options of={PRIORITIES} />
+          </Select>
+        </Field>
+        <Field
+          label="Attestation"
+          className="sm:col-span-2"
+          hint={attestation && `Given by ${attestation.by} on ${formatDate(attestation.at)}`}
+        >
+          <Select value={status} onChange={({ target }) => setStatus(target.value as Attestation['status'])}>
+            <option value="">None</option>
+            <Options of={ATTESTED_STATUSES} nameOf={(each) => COMPLIANCE_STATUS_NAMES[each]} />
+          </Select>
+        </Field>
+        {status && (
+          <>
+            <Field label="Valid until" hint="By default, for a year.">
+              <Input name="until" type="date" defaultValue={attestation?.valid_until} />
+            </Field>
+            <Field label="What it rests on" className="col-span-full">
+              <Textarea name="statement" required rows={2} defaultValue={attestation?.statement} />
+            </Field>
+          </>
+        )}
+        <Field label="Notes" className="col-span-full">
+          <Textarea name="note" rows={2} defaultValue={note ?? ''} />
+        </Field>
+        {update.error && (
+          <div className="col-span-full">
+            <FormError error={update.error} />
+          </div>
+        )}
+      </fieldset>
+      <DialogFooter>
+        <Button onClick={onClose}>Close</Button>
+        {can_change && (
+          <Button type="submit" variant="primary" busy={update.isPending}>
+            Save Requirement
+          </Button>
+        )}
+      </DialogFooter>
+    </form>
+  );
+}
+
+interface RequirementDialogProps {
+  framework: string;
+  requirement: Requirement;
+  onClose: () => void;
+}
+
+export function RequirementDialog({ framework, requirement, onClose }: RequirementDialogProps): ReactNode {
+  const { id, title, description, status, reason, evidence, files, finding_count } = requirement;
+  const of = { project: useProject().project.id, framework: requirement.framework, requirement: id };
+  return (
+    <Dialog shape="lg" title={`${framework} ${id}: ${title}`} description={description} onClose={onClose}>
+      <div className="flex flex-col gap-5">
+        <p className="wrap-anywhere text-sm">
+          <ComplianceBadge status={status} /> {reason}
+        </p>
+        {finding_count > 0 && (
+          <Section title="Findings against it">
+            <Gaps of={of} />
+          </Section>
+        )}
+        <Section title="Evidence">
+          {evidence.length + files.length === 0 && <p className="text-muted">None.</p>}
+          {evidence.map(({ text, scan_id, expires_at }) => (
+            <p key={text} className="wrap-anywhere">
+              {scan_id ? (
+                <Link to={`/results/${scan_id}`} className="link">
+                  {text}
+                </Link>
+              ) : (
+                text
+              )}{' '}
+              <span className="text-muted text-xs">counts until {formatDate(expires_at)}</span>
+            </p>
+          ))}
+          <Files of={of} files={files} />
+        </Section>
+        <AttestationForm of={of} requirement={requirement} onClose={onClose} />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,111 @@
+import type { ReactNode } from 'react';
+import {
+  COMPLIANCE_STATUS_NAMES,
+  type Framework,
+  type FrameworkId,
+  REQUIREMENT_STATUSES,
+  type Requirement,
+} from '../../../core/contracts/index.js';
+import { Card } from '../../components/card.js';
+import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
+import { EmptyState } from '../../components/states.js';
+import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
+import { plural, sentenceCase } from '../../support/format.js';
+import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
+import { ComplianceBadge, requirementsOf } from './marks.js';
+
+const PER_PAGE = 25;
+
+export function RequirementsTable({
+  frameworks,
+  onOpen,
+}: {
+  frameworks: Framework[];
+  onOpen: (requirement: Requirement) => void;
+}): ReactNode {
+  const [query, change] = useQueryString();
+  const enabled = frameworks.filter(({ is_enabled }) => is_enabled);
+  const chosen = enabled.find(({ id }) => id === query.get('framework'));
+  const [status] = chosenIn(query, 'status', REQUIREMENT_STATUSES);
+  const search = query.get('search')?.trim().toLowerCase() ?? '';
+  const nameOf = (id: FrameworkId): string => frameworks.find((each) => each.id === id)?.name ?? id;
+  const matching = (
+    chosen ? requirementsOf(chosen, frameworks) : enabled.flatMap(({ requirements }) => requirements)
+  ).filter(
+    (each) =>
+      (!status || each.status === status) &&
+      `${each.id} ${each.title} ${each.assignee ?? ''}`.toLowerCase().includes(search),
+  );
+  const page = Math.min(pageIn(query), Math.ceil(matching.length / PER_PAGE) || 1);
+
+  return (
+    <Card flush>
+      <Toolbar>
+        <QuerySearch label="Search requirements" />
+        <QuerySelect
+          name="framework"
+          label="Framework"
+          all="All frameworks"
+          options={enabled.map(({ id }) => id)}
+          nameOf={nameOf}
+        />
+        <QuerySelect
+          name="status"
+          label="Status"
+          all="All statuses"
+          options={REQUIREMENT_STATUSES}
+          nameOf={(each) => COMPLIANCE_STATUS_NAMES[each]}
+        />
+      </Toolbar>
+      {matching.length === 0 ? (
+        <EmptyState title="No requirement matches" />
+      ) : (
+        <Table label="Requirements" className="border-t">
+          <Head>
+            <Th>Requirement</Th>
+            <Th>Status</Th>
+            <Th className="max-md:hidden">Priority</Th>
+            <Th className="max-lg:hidden">Due Date</Th>
+            <Th className="max-lg:hidden">Assignee</Th>
+            <Th className="max-md:hidden">Evidence</Th>
+          </Head>
+          <tbody>
+            {matching.slice((page - 1) * PER_PAGE, page * PER_PAGE).map((each) => (
+              <Row key={`${each.framework} ${each.id}`}>
+                <Td className="w-full max-w-0">
+                  <button
+                    type="button"
+                    className="block max-w-full truncate font-medium hover:text-accent hover:underline"
+                    onClick={() => onOpen(each)}
+                  >
+                    {each.title}
+                  </button>
+                  <p className="truncate text-muted text-xs">
+                    {nameOf(each.framework)} · {each.id}
+                  </p>
+                </Td>
+                <Td>
+                  <ComplianceBadge status={each.status} />
+                </Td>
+                <Td className="max-md:hidden">{sentenceCase(each.priority)}</Td>
+                <Td className="whitespace-nowrap text-muted max-lg:hidden">{each.due_date ?? '–'}</Td>
+                <Td className="max-w-44 truncate text-muted max-lg:hidden">{each.assignee ?? '–'}</Td>
+                <Td className="whitespace-nowrap text-muted max-md:hidden">
+                  {each.finding_count > 0
+                    ? plural(each.finding_count, 'finding')
+                    : plural(each.evidence.length + each.files.length + (each.attestation ? 1 : 0), 'item')}
+                </Td>
+              </Row>
+            ))}
+          </tbody>
+        </Table>
+      )}
+      <Pager
+        page={page}
+        limit={PER_PAGE}
+        total={matching.length}
+        onPage={(next) => change({ page: String(next) })}
+      />
+    </Card>
+  );
+}

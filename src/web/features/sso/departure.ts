@@ -1,0 +1,19 @@
+import type { ReplyOf } from '../../../core/contracts/index.js';
+
+const KEY = 'parapet-sso';
+
+export interface Departure {
+  secret: string;
+  purpose: 'sign-in' | 'link';
+  next: string;
+}
+
+/** Leaves for the provider. The secret stays in this tab, which alone can finish what it began. */
+export function depart({ url, secret }: ReplyOf<'startSso'>, rest: Omit<Departure, 'secret'>): void {
+  sessionStorage.setItem(KEY, JSON.stringify({ secret, ...rest }));
+  location.assign(url);
+}
+
+export function lastDeparture(): Departure | null {
+  return JSON.parse(sessionStorage.getItem(KEY) ?? 'null');
+}

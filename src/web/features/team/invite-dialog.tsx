@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { INVITATION_DAYS, type TeamRole } from '../../../core/catalogue/index.js';
+import { useAction } from '../../api/hooks.js';
+import { useSignedIn } from '../../app/guards.js';
+import { Field, Input, Select } from '../../components/field.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { SecretDialog } from '../../components/secret-dialog.js';
+import { toast } from '../../components/toast.js';
+import { Checkbox } from '../../components/toggles.js';
+import { TEAM_CALLS } from './calls.js';
+import { RoleOptions } from './members-table.js';
+
+export function InviteDialog({
+  createsAccounts,
+  onClose,
+}: {
+  createsAccounts: boolean;
+  onClose: () => void;
+}): ReactNode {
+  const { sends_mail } = useSignedIn().site;
+  const invite = useAction('inviteMember', {
+    refreshes: TEAM_CALLS,
+    onSuccess({ link, email }) {
+      if (link) return;
+      toast({ title: `Invitation sent to ${email}` });
+      onClose();
+    },
+  });
+  if (invite.data?.link)
+    return (
+      <SecretDialog
+        title="Invitation link"
+        description={`Pass it on yourself. It works once, within ${INVITATION_DAYS} days, and is not shown again.`}
+        secret={invite.data.link}
+        onClose={onClose}
+      />
+    );
+
+  const submit = (field: (name: string) => string): void =>
+    invite.mutate({
+      email: field('email').trim() || undefined,
+      role: field('role') as TeamRole,
+      by: field('mail') ? 'mail' : 'link',
+    });
+  return (
+    <FormDialog
+      title="Invite Member"
+      description={!createsAccounts && 'Sign-up is off on this server, so they need an account already.'}
+      submit="Invite"
+      action={invite}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Field label="Email" hint="Only this address can then accept. Without one, whoever has the link can.">
+        <Input name="email" type="email" />
+      </Field>
+      <Field
+        label="Role"
+        hint="An Admin manages the team, an Analyst scans and triages, and an Auditor only reads."
+      >
+        <Select name="role" defaultValue="analyst">
+          <RoleOptions />
+        </Select>
+      </Field>
+      <Checkbox
+        name="mail"
+        label="Send it by mail"
+        hint={sends_mail ? 'Otherwise you get a link.' : 'This server sends no mail, so you get a link.'}
+        disabled={!sends_mail}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,111 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { useLocation, useNavigate } from 'react-router-dom';
+import { TEAM_ROLE_NAMES } from '../../../core/catalogue/index.js';
+import type { Account, ReplyOf } from '../../../core/contracts/index.js';
+import { messageOf } from '../../api/errors.js';
+import { useAction, useCall } from '../../api/hooks.js';
+import { type Site, useSession } from '../../app/session.js';
+import { FormError } from '../../components/alert.js';
+import { Button } from '../../components/button.js';
+import { LoadingScreen } from '../../components/states.js';
+import { toast } from '../../components/toast.js';
+import { AuthCard, AuthLayout, TextButton } from '../auth/auth-layout.js';
+import { SignUpForm } from '../auth/sign-up-form.js';
+import { rememberProject } from '../projects/remembered-project.js';
+
+const KEY = 'parapet-invitation';
+
+/** It leaves the address at once, and is kept by this tab until its holder has signed in. */
+function useInvitationToken(): string {
+  const { hash, pathname } = useLocation();
+  const navigate = useNavigate();
+  const arrived = new URLSearchParams(hash.slice(1)).get('invite');
+  useEffect(() => {
+    if (!arrived) return;
+    sessionStorage.setItem(KEY, arrived);
+    void navigate(pathname, { replace: true });
+  }, [arrived, pathname, navigate]);
+  return arrived ?? sessionStorage.getItem(KEY) ?? '';
+}
+
+function Accept({ token, account }: { token: string; account: Account }): ReactNode {
+  const navigate = useNavigate();
+  const { signOut } = useSession();
+  const accept = useAction('acceptInvitation', {
+    refreshes: ['listProjects'],
+    onSuccess({ name, projects: [first] }) {
+      sessionStorage.removeItem(KEY);
+      if (first) rememberProject(account.id, first.id);
+      toast({ title: `You have joined ${name}` });
+      void navigate('/dashboard');
+    },
+  });
+  return (
+    <div className="flex flex-col gap-4">
+      <FormError error={accept.error} />
+      <Button variant="primary" busy={accept.isPending} onClick={() => accept.mutate({ token })}>
+        Join the Team
+      </Button>
+      <p className="wrap-anywhere text-center text-muted text-sm">
+        As {account.email ?? 'the owner'}. <TextButton onClick={signOut}>Logout</TextButton>
+      </p>
+    </div>
+  );
+}
+
+function Offer({
+  token,
+  invitation,
+  site,
+}: {
+  token: string;
+  invitation: ReplyOf<'readInvitation'>;
+  site: Site;
+}): ReactNode {
+  const { account } = useSession();
+  const navigate = useNavigate();
+  const [isSigningUp, setSigningUp] = useState(false);
+  const { team, invited_by, role, email, can_sign_up } = invitation;
+  const signIn = (): void => void navigate('/auth', { state: { next: '/join' } });
+  if (isSigningUp && !account)
+    return <SignUpForm site={site} next="/join" invitation={{ token, email }} onSignIn={signIn} />;
+  return (
+    <AuthCard
+      title={`Join ${team}`}
+      text={`${invited_by} invites ${email ?? 'you'} as an ${TEAM_ROLE_NAMES[role]}.`}
+    >
+      {account ? (
+        <Accept token={token} account={account} />
+      ) : (
+        <div className="flex flex-col gap-2">
+          <Button variant="primary" onClick={signIn}>
+            Sign in to accept
+          </Button>
+          {can_sign_up && <Button onClick={() => setSigningUp(true)}>Create an account</Button>}
+        </div>
+      )}
+    </AuthCard>
+  );
+}
+
+export default function JoinPage(): ReactNode {
+  const token = useInvitationToken();
+  const { site } = useSession();
+  const { data, error } = useCall(
+    'readInvitation',
+    { token },
+    { enabled: token !== '', refetchOnWindowFocus: false },
+  );
+  const problem = token ? error && messageOf(error) : 'Open the whole link that you were given.';
+  return (
+    <AuthLayout>
+      {problem ? (
+        <AuthCard title="No such invitation" text={problem} />
+      ) : data && site ? (
+        <Offer token={token} invitation={data} site={site} />
+      ) : (
+        <LoadingScreen />
+      )}
+    </AuthLayout>
+  );
+}

@@ -1,0 +1,135 @@
+import { Radar, Settings, UserPlus, Users } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useNavigate } from 'react-router-dom';
+import { type Team, tierAllows } from '../../../core/contracts/index.js';
+import { useAction, useCall } from '../../api/hooks.js';
+import { useSignedIn } from '../../app/guards.js';
+import { FormError } from '../../components/alert.js';
+import { Button } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { Input } from '../../components/field.js';
+import { EmptyState, Loaded } from '../../components/states.js';
+import { plural } from '../../support/format.js';
+import { onFields } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { TEAM_CALLS } from './calls.js';
+import { InviteDialog } from './invite-dialog.js';
+import { MembersTable } from './members-table.js';
+import { TeamSettingsDialog } from './team-settings-dialog.js';
+
+function CreateTeam(): ReactNode {
+  const { account } = useSignedIn();
+  const { selectProject } = useProject();
+  const create = useAction('createTeam', {
+    refreshes: TEAM_CALLS,
+    onSuccess: ({ projects: [first] }) => first && selectProject(first.id),
+  });
+  if (!tierAllows(account.subscription_tier, 'Team'))
+    return (
+      <EmptyState
+        icon={Users}
+        title="You are in no team"
+        text="Open an invitation to join one. Starting one takes the Team tier."
+      />
+    );
+  return (
+    <EmptyState
+      icon={Users}
+      title="No team members yet. Invite your first team member to get started."
+      text="First name your team. It gets a project of that name, which all its members share."
+    >
+      <form
+        className="flex flex-wrap justify-center gap-2"
+        onSubmit={onFields((field) => create.mutate({ name: field('name') }))}
+      >
+        <Input
+          name="name"
+          aria-label="Team name"
+          placeholder="Team name"
+          required
+          maxLength={100}
+          className="max-w-56"
+        />
+        <Button type="submit" variant="primary" busy={create.isPending}>
+          Create Team
+        </Button>
+      </form>
+      {create.error && (
+        <div className="w-full">
+          <FormError error={create.error} />
+        </div>
+      )}
+    </EmptyState>
+  );
+}
+
+function Members({ team, createsAccounts }: { team: Team; createsAccounts: boolean }): ReactNode {
+  const navigate = useNavigate();
+  const { project, selectProject } = useProject();
+  const [dialog, setDialog] = useState<'invite' | 'settings'>();
+  const close = (): void => setDialog(undefined);
+  const isAdmin = team.you.role === 'admin' && team.you.has_seat;
+  const [firstProject] = team.projects;
+  const launch = (): void => {
+    if (firstProject && !team.projects.some(({ id }) => id === project.id)) selectProject(firstProject.id);
+    void navigate('/scan');
+  };
+  const actions = (
+    <>
+      <Button icon={Settings} onClick={() => setDialog('settings')}>
+        Team Settings
+      </Button>
+      {firstProject && team.you.role !== 'auditor' && (
+        <Button icon={Radar} onClick={launch}>
+          Launch Team Scan
+        </Button>
+      )}
+      {isAdmin && (
+        <Button variant="primary" icon={UserPlus} onClick={() => setDialog('invite')}>
+          Invite Member
+        </Button>
+      )}
+    </>
+  );
+  const seats =
+    team.seats === null
+      ? `${plural(team.seats_used, 'seat')} used, with no limit`
+      : `${team.seats_used} of ${plural(team.seats, 'seat')} used`;
+  return (
+    <Card title={team.name} description={seats} actions={actions} flush>
+      {team.you.has_seat ? (
+        <MembersTable team={team} isAdmin={isAdmin} />
+      ) : (
+        <EmptyState
+          icon={Users}
+          title="You have no seat"
+          text="The tier of the team's owner has no room for you. You see its projects again once it has."
+        />
+      )}
+      {team.members.length === 1 && team.invitations.length === 0 && (
+        <p className="border-t px-4 py-6 text-center text-muted text-sm">
+          No team members yet. Invite your first team member to get started.
+        </p>
+      )}
+      {dialog === 'invite' && <InviteDialog createsAccounts={createsAccounts} onClose={close} />}
+      {dialog === 'settings' && <TeamSettingsDialog team={team} isAdmin={isAdmin} onClose={close} />}
+    </Card>
+  );
+}
+
+export function TeamPanel(): ReactNode {
+  const found = useCall('getTeam', {});
+  return (
+    <Loaded query={found} what="your team">
+      {({ team, invitations_create_accounts }) =>
+        team ? (
+          <Members team={team} createsAccounts={invitations_create_accounts} />
+        ) : (
+          <Card>
+            <CreateTeam />
+          </Card>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,160 @@
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router-dom';
+import type { Team } from '../../../core/contracts/index.js';
+import { useAction } from '../../api/hooks.js';
+import { FormError } from '../../components/alert.js';
+import { Badge } from '../../components/badge.js';
+import { Button } from '../../components/button.js';
+import { ConfirmDialog, Dialog, DialogActions } from '../../components/dialog.js';
+import { Field, Input, Select } from '../../components/field.js';
+import { ListRow } from '../../components/list-row.js';
+import { DialogTabs, type Tab } from '../../components/tabs.js';
+import { toast } from '../../components/toast.js';
+import { onFields } from '../../support/forms.js';
+import { useProject } from '../projects/current-project.js';
+import { SsoSettingsForm } from '../sso/sso-settings-form.js';
+import { TEAM_CALLS } from './calls.js';
+
+function General({ team, isAdmin, onClose }: TeamSettingsProps): ReactNode {
+  const [isEnding, setEnding] = useState(false);
+  const { is_owner } = team.you;
+  const update = useAction('updateTeam', {
+    refreshes: TEAM_CALLS,
+    onSuccess: () => toast({ title: 'Team settings saved' }),
+  });
+  const end = useAction(is_owner ? 'deleteTeam' : 'leaveTeam', {
+    refreshes: TEAM_CALLS,
+    failure: 'That did not work',
+    onSuccess: onClose,
+  });
+  const ending = is_owner ? 'Delete Team' : 'Leave Team';
+  return (
+    <form
+      className="flex flex-col gap-4"
+      onSubmit={onFields((field) =>
+        update.mutate({ name: field('name'), owner: field('owner') || undefined }),
+      )}
+    >
+      <Field label="Team name">
+        <Input name="name" required maxLength={100} disabled={!isAdmin} defaultValue={team.name} />
+      </Field>
+      {is_owner && (
+        <Field label="Owner" hint="The team has its owner's tier.">
+          <Select name="owner" defaultValue={team.you.id}>
+            {team.members
+              .filter(({ role }) => role === 'admin')
+              .map(({ id, email }) => (
+                <option key={id} value={id}>
+                  {email}
+                </option>
+              ))}
+          </Select>
+        </Field>
+      )}
+      <FormError error={update.error} />
+      <DialogActions>
+        <Button onClick={() => setEnding(true)}>{ending}</Button>
+        {isAdmin && (
+          <Button type="submit" variant="primary" busy={update.isPending}>
+            Save
+          </Button>
+        )}
+      </DialogActions>
+      {isEnding && (
+        <ConfirmDialog
+          title={`${ending}?`}
+          description={
+            is_owner
+              ? 'Its projects become your own, and its members lose them.'
+              : 'You lose its projects, and need a new invitation to come back.'
+          }
+          action={is_owner ? 'Delete' : 'Leave'}
+          busy={end.isPending}
+          onConfirm={() => end.mutate({})}
+          onClose={() => setEnding(false)}
+        />
+      )}
+    </form>
+  );
+}
+
+function SharedProjects({ team }: { team: Team }): ReactNode {
+  const own = useProject().projects.filter(
+    ({ id, is_own }) => is_own && !team.projects.some((shared) => shared.id === id),
+  );
+  const options = { refreshes: TEAM_CALLS, failure: 'Failed to move the project' };
+  const [share, unshare] = [useAction('shareProject', options), useAction('unshareProject', options)];
+  return (
+    <ul className="-mx-4 divide-y">
+      {team.projects.map(({ id, name }) => (
+        <ListRow
+          key={id}
+          title={name}
+          marks={<Badge tone="accent">Shared</Badge>}
+          actions={
+            team.you.is_owner && (
+              <Button size="sm" onClick={() => unshare.mutate({ id })}>
+                Take Out
+              </Button>
+            )
+          }
+        />
+      ))}
+      {own.map(({ id, name }) => (
+        <ListRow
+          key={id}
+          title={name}
+          actions={
+            <Button size="sm" onClick={() => share.mutate({ project: id })}>
+              Give to the Team
+            </Button>
+          }
+        />
+      ))}
+    </ul>
+  );
+}
+
+function Integrations(): ReactNode {
+  return (
+    <div className="flex flex-col gap-3 text-sm">
+      <p>
+        Each member makes{' '}
+        <Link to="/account?tab=tokens" className="link">
+          API tokens
+        </Link>{' '}
+        of their own. A token has its member's role in the team, and loses the team's projects with them.
+      </p>
+      <p>
+        Webhooks, Slack and e-mail belong to a project. Add them under{' '}
+        <Link to="/dashboard?tab=settings" className="link">
+          Notification Channels
+        </Link>{' '}
+        on its dashboard.
+      </p>
+    </div>
+  );
+}
+
+interface TeamSettingsProps {
+  team: Team;
+  isAdmin: boolean;
+  onClose: () => void;
+}
+
+export function TeamSettingsDialog(props: TeamSettingsProps): ReactNode {
+  const forAdmins: Tab[] = [
+    { id: 'projects', label: 'Projects', content: <SharedProjects team={props.team} /> },
+    { id: 'sso', label: 'Single Sign-On', content: <SsoSettingsForm of="team" /> },
+  ];
+  const tabs: Tab[] = [
+    { id: 'general', label: 'General', content: <General {...props} /> },
+    ...(props.isAdmin ? forAdmins : []),
+    { id: 'api', label: 'API and Webhooks', content: <Integrations /> },
+  ];
+  return (
+    <Dialog shape="md" title="Team Settings" onClose={props.onClose}>
+      <DialogTabs label="Team settings" tabs={tabs} phoneColumns={2} />
+    </Dialog>
+  );
+}
