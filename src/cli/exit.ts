@@ -1,6 +1,7 @@
 import type { ErrorCode } from '../core/contracts/api/index.js';
 import type { Report } from '../core/contracts/report.js';
 import { SIGN_IN_FAILED } from '../core/contracts/scan.js';
+import { DatabaseLostError } from '../core/store/outage.js';
 import { ParapetError } from '../core/support/errors.js';
 import { tell } from './terminal.js';
 
@@ -39,6 +40,7 @@ export function reportError(error: unknown): number {
     tell(...`Error: ${error.message}`.split('\n'));
     return NOT_ALLOWED.includes(error.kind) ? EXIT.notAllowed : EXIT.error;
   }
-  tell(...`Unexpected error: ${error instanceof Error ? error.stack : error}`.split('\n'));
+  if (error instanceof DatabaseLostError) tell(`Error: ${error.message}`);
+  else tell(...`Unexpected error: ${error instanceof Error ? error.stack : error}`.split('\n'));
   return EXIT.error;
 }

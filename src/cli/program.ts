@@ -10,6 +10,7 @@ import { declareScan, declareScans } from './declare/scans.js';
 import { declareDashboard, declareLogin, declareToken, declareUsers } from './declare/server.js';
 import { declareConfig, declareProjects } from './declare/settings.js';
 import { lazy, withFormat, withOutput } from './declare/shared.js';
+import { declareWorkers } from './declare/workers.js';
 
 /** Declares every command. Their code is loaded only when one runs, which keeps `--help` quick. */
 export function createProgram(): Command {
@@ -34,6 +35,7 @@ export function createProgram(): Command {
   declareFeeds(program);
   declareProjects(program);
   declareDashboard(program);
+  declareWorkers(program);
   declareConnector(program);
   declareLogin(program);
   declareToken(program);

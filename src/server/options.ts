@@ -7,4 +7,6 @@ export interface ParapetOptions extends StoreOptions {
   hosts?: readonly string[];
   /** Others than this machine's users can reach it, so sign-up and tier changes start off. By default true. */
   isExposed?: boolean;
+  /** False leaves all scans but those of the practice site to workers. It needs PostgreSQL. */
+  runsScans?: boolean;
 }

@@ -2,16 +2,20 @@ import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
 import { forgetExpired } from '../core/accounts/authenticate.js';
+import { DEFAULT_LABEL } from '../core/contracts/worker.js';
 import { callDuty } from '../core/duties/timetable.js';
 import { type PracticeSite, startPracticeSite } from '../core/practice/site.js';
 import { needsRetention } from '../core/retention/duty.js';
 import type { Dispatcher } from '../core/scans/dispatcher.js';
 import { readServing, type Serving, saveServing } from '../core/settings/settings.js';
 import { homeFolder } from '../core/store/home.js';
-import { openStore, type Store, type StoreOptions } from '../core/store/store.js';
+import { openStore, type Store } from '../core/store/store.js';
+import { ParapetError } from '../core/support/errors.js';
+import type { ParapetOptions } from './options.js';
 import { DutyKeeper } from './processes/duty-keeper.js';
 import { HeavyCalls } from './processes/heavy-calls.js';
 import { ProcessDispatcher } from './processes/process-dispatcher.js';
+import { QueueDispatcher } from './processes/queue-dispatcher.js';
 import type { Parent } from './processes/spawn.js';
 
 const TIDY_EVERY_MS = 3_600_000;
@@ -27,19 +31,28 @@ export class Runtime {
   private practiceSite: PracticeSite | undefined;
   private tidying: NodeJS.Timeout | undefined;
 
-  static async open(options: StoreOptions, log: FastifyBaseLogger): Promise<Runtime> {
+  static async open(options: ParapetOptions, log: FastifyBaseLogger): Promise<Runtime> {
     const storage = {
       home: resolve(options.home ?? homeFolder()),
       databaseUrl: options.databaseUrl ?? process.env.PARAPET_DATABASE_URL ?? '',
     };
-    return new Runtime(await openStore(storage), { storage, log });
+    if (options.runsScans === false && !storage.databaseUrl)
+      throw new ParapetError(
+        'Only on PostgreSQL can a server leave its scans to workers. Set PARAPET_DATABASE_URL.',
+      );
+    return new Runtime(await openStore(storage), { storage, log }, options.runsScans ?? true);
   }
 
   private constructor(
     readonly store: Store,
     private readonly parent: Parent,
+    runsScans: boolean,
   ) {
-    this.dispatcher = new ProcessDispatcher(store, parent);
+    const post = { labels: runsScans ? [DEFAULT_LABEL] : [], isServer: true };
+    this.dispatcher =
+      store.engine === 'postgres'
+        ? new QueueDispatcher(store, parent, post)
+        : new ProcessDispatcher(store, parent);
     this.duties = new DutyKeeper(store.db, parent);
     this.heavyCalls = new HeavyCalls(parent, (scanId) => this.dispatcher.dispatch(scanId));
   }

@@ -1,5 +1,5 @@
 import { getDiffieHellman } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { programPath } from '../support/programs.js';
@@ -95,10 +95,7 @@ export function memcached(port: number, ...options: string[]): Promise<number> {
  * @param identity With one, it offers TLS.
  * @param rules The lines of `pg_hba.conf`. By default it trusts everyone.
  */
-export async function postgres(
-  identity?: Identity,
-  rules?: string,
-): Promise<{ port: number; url(database?: string): string }> {
+export async function postgres(identity?: Identity, rules?: string) {
   const [data, port] = [join(scratchFolder(), 'data'), await freePort()];
   await execa(programPath('initdb')!, [
     '-D',
@@ -123,12 +120,30 @@ export async function postgres(
     ...tls,
     ...(rules ? [`hba_file=${file('pg_hba.conf', rules)}`] : []),
   ];
-  await start('postgres', ['-D', data, ...settings.flatMap((setting) => ['-c', setting])], port, 'SIGINT');
-
   const ready = () =>
     execa(programPath('pg_isready')!, ['-h', '127.0.0.1', '-p', `${port}`, '-U', 'parapet'], {
       reject: false,
     });
-  await waitFor('PostgreSQL', async () => (await ready()).exitCode === 0);
-  return { port, url: (database = 'postgres') => `postgres://parapet@127.0.0.1:${port}/${database}` };
+  async function restart() {
+    await start('postgres', ['-D', data, ...settings.flatMap((setting) => ['-c', setting])], port, 'SIGINT');
+    await waitFor('PostgreSQL', async () => (await ready()).exitCode === 0);
+  }
+  /** Kills the server with all its processes. */
+  async function crash() {
+    const [main] = readFileSync(join(data, 'postmaster.pid'), 'utf8').split('\n');
+    process.kill(Number(main), 'SIGSTOP');
+    const pids = [
+      ...readFileSync(`/proc/${main}/task/${main}/children`, 'utf8').split(' ').filter(Boolean),
+      main,
+    ];
+    for (const pid of pids) process.kill(Number(pid), 'SIGKILL');
+    await waitFor('its end', () => !existsSync(`/proc/${main}`));
+  }
+  await restart();
+  return {
+    port,
+    crash,
+    restart,
+    url: (database = 'postgres') => `postgres://parapet@127.0.0.1:${port}/${database}`,
+  };
 }

@@ -63,6 +63,8 @@ export interface Site extends Lab {
   origin: string;
   requests: { path: string; method: string; headers: IncomingMessage['headers']; at: number }[];
   paths(): string[];
+  /** Set it to have the site answer late. */
+  delayMs?: number;
 }
 
 /** Headers that leave the passive checks nothing to find. */
@@ -89,11 +91,14 @@ export async function site(pages: Record<string, Reply | Handler>, where: Where 
     const reply = typeof page === 'function' ? page(url, request, response) : page;
     if (reply === undefined) return;
     const { status = 200, headers = {}, body = '' } = typeof reply === 'string' ? { body: reply } : reply;
-    response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(body);
+    const send = () => response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(body);
+    if (made.delayMs) setTimeout(send, made.delayMs);
+    else send();
   });
   const lab = await listen(server, where);
   const origin = `${where.tls ? 'https' : 'http'}://${lab.endpoint}`;
-  return Object.assign(lab, { origin, requests, paths: () => requests.map(({ path }) => path) });
+  const made: Site = Object.assign(lab, { origin, requests, paths: () => requests.map(({ path }) => path) });
+  return made;
 }
 
 export function links(...urls: string[]): string {

@@ -1,5 +1,6 @@
 import { TOTP } from 'otpauth';
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { fromNow } from '../../src/core/store/sql.js';
 import { mailbox } from '../labs/mail.js';
 import { links, site } from '../labs/servers.js';
 import { everyRow } from '../support/estate.js';
@@ -77,13 +78,20 @@ describe('each setting of the admin panel changes behaviour', () => {
   });
 
   it('session time-out', async () => {
-    const hoursLeft = async () =>
-      (Date.parse((await (await server.user()).call('listSessions', {})).sessions[0]!.expires_at) -
-        Date.now()) /
-      3_600_000;
-    expect(await hoursLeft()).toBeCloseTo(24, 0);
+    const { email } = await server.user();
+    const renewAfter = async (hours: number) => {
+      const { refresh_token } = await server.visitor.call('signIn', { email, password: PASSWORD });
+      await server.db
+        .updateTable('sessions')
+        .set({ last_used_at: fromNow(-hours * 3_600_000) })
+        .execute();
+      return statusOf(
+        server.visitor.call('signIn', { grant_type: 'refresh_token', refresh_token: refresh_token! }),
+      );
+    };
+    expect(await renewAfter(3)).toBe(200);
     await save({ session_timeout: 2 });
-    expect(await hoursLeft()).toBeCloseTo(2, 0);
+    expect([await renewAfter(1), await renewAfter(3)]).toEqual([200, 401]);
   });
 
   it('login attempts', async () => {

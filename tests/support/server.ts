@@ -76,9 +76,13 @@ export async function testServer(setup: Setup = {}) {
 export type TestServer = Awaited<ReturnType<typeof testServer>>;
 
 /** `parapet dashboard` in a process of its own, with the lines of its log. */
-export async function serverProcess(home: string, args: (string | number)[] = ['--port', 0]) {
+export async function serverProcess(
+  home: string,
+  args: (string | number)[] = ['--port', 0],
+  env: Record<string, string> = {},
+) {
   const child = execa(process.execPath, [BIN, 'dashboard', ...args.map(String)], {
-    env: { PARAPET_HOME: home },
+    env: { PARAPET_HOME: home, ...env },
     reject: false,
     buffer: false,
   });

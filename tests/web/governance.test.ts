@@ -213,6 +213,7 @@ describe.skipIf(lacks('chromium'))('compliance, teams and the admin panel', () =
     await tab.press('Save Settings');
     await tab.toast('System settings saved successfully!');
     await tab.inspect('admin-settings');
+    other.tab.allow(refusal(503, '/dashboard'));
     await other.tab.go('/dashboard');
     await other.tab.sees(MAINTENANCE.title);
     await tab.press('Reset to Defaults');

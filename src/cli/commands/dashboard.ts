@@ -24,6 +24,7 @@ const flagsSchema = z.object({
 export async function dashboard(_: string[], flags: Flags): Promise<void> {
   const options: ServerOptions = {
     ...validate(flagsSchema, { ...flags, port: numberOf(flags.port) }, 'option'),
+    runsScans: flags.scans !== false,
     hosts: itemsOf(flags.allowHost),
     trustProxy: itemsOf(flags.trustProxy),
     tls: await tlsOf(flags),

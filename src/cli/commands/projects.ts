@@ -65,6 +65,7 @@ function changesIn(flags: Flags): ProjectChanges {
     allow: flags.clearAllow ? [] : allow,
     hours: flags.clearHours ? [] : textsOf(flags.hours),
     timezone: textOf(flags.timezone),
+    worker: textOf(flags.worker),
     due_days: dueDaysIn(flags),
     members: itemsOf(flags.members),
   };

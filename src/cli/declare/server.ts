@@ -20,6 +20,7 @@ export function declareDashboard(program: Command): void {
     .option('--tls-cert <file>', 'serve HTTPS with this certificate, in PEM')
     .option('--tls-key <file>', 'its key, if that is in a file of its own')
     .option('--trust-proxy <address>', 'believe the X-Forwarded headers of this address or range', collect)
+    .option('--no-scans', 'leave the scans to workers, on PostgreSQL')
     .option('--log-level <level>', 'debug, info, warn, error or silent (default: info; warn on a terminal)')
     .action(lazy(async () => (await import('../commands/dashboard.js')).dashboard));
 }

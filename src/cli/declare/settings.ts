@@ -13,6 +13,7 @@ export function declareProjects(program: Command): void {
       .option('--description <text>', 'what the project is for')
       .option('--allow <entry>', 'scans may reach only these hosts, *.domains, ranges or origins', collect)
       .option('--hours <window>', 'scans may run only then, such as "Mon-Fri 09:00-17:00"', collect)
+      .option('--worker <label>', 'only workers with this label scan it; "default" for the others')
       .option('--timezone <zone>', 'of the hours (default: UTC)');
 
   withFormat(projects.command('list', { isDefault: true }).description('list projects'))

@@ -9,6 +9,8 @@ export async function settleRestored(trx: Database): Promise<void> {
     .set({ runner: null, heartbeat_at: LONG_AGO })
     .where('status', '=', 'running')
     .execute();
+  for (const table of ['workers', 'scan_jobs', 'scan_splits', 'rate_shares'] as const)
+    await trx.deleteFrom(table).execute();
   await trx
     .updateTable('duties')
     .set({ runner: null, lease_until: null, due_at: LONG_AGO })

@@ -11,6 +11,8 @@ export const projectRulesSchema = z.object({
   /** Windows such as `Mon-Fri 09:00-17:00`. Empty allows any time. */
   hours: z.array(z.string()),
   timezone: z.string(),
+  /** The label of the workers that run its scans. Without one, the server and the workers that have none do. */
+  worker: z.string().optional(),
 });
 export type ProjectRules = z.infer<typeof projectRulesSchema>;
 

@@ -5,7 +5,7 @@ import type { StepState } from '../contracts/scan.js';
 import type { Absence } from '../findings/absences.js';
 import type { Sighting, SightingPlace } from '../findings/sightings.js';
 import type { Contact } from '../net/traffic.js';
-import type { UnitRow } from '../store/schema.js';
+import type { Tables, UnitRow } from '../store/schema.js';
 
 /** Results that are committed in one transaction. Under one key, the last entry counts. */
 export class Batch {
@@ -17,7 +17,8 @@ export class Batch {
   readonly places: SightingPlace[] = [];
   contacts = new Map<string, Contact>();
   readonly absences = new Map<string, Absence>();
-  readonly notes: { position: number; note: string }[] = [];
+  readonly notes: string[] = [];
+  readonly handovers: Omit<Tables['handovers'], 'scan_id'>[] = [];
   /** A finding's event is known only once the finding is stored, so its fingerprint holds its place. */
   readonly events: (EventBody | { type: 'sighting'; fingerprint: string })[] = [];
 }

@@ -6,7 +6,7 @@ import { recordAbsences } from '../findings/absences.js';
 import { describeFindings } from '../findings/describe.js';
 import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
 import { recordPlaces, recordSightings } from '../findings/sightings.js';
-import { type Database, inChunks, now, storable } from '../store/sql.js';
+import { type Database, inChunks, inTransaction, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import type { Batch } from './batch.js';
 import { writeResults } from './write-results.js';
@@ -39,9 +39,9 @@ export function commitBatch(
   batch: Batch,
   progress: Progress,
   ending?: Ending,
+  at = now(),
 ): Promise<{ isCancelRequested: boolean }> {
-  const at = now();
-  return db.transaction().execute(async (trx) => {
+  return inTransaction(db, async (trx) => {
     const scan = await trx
       .updateTable('scans')
       .set({ heartbeat_at: at, progress: JSON.stringify(progress) })

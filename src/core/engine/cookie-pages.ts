@@ -1,8 +1,10 @@
+import { hostOf } from '../net/host.js';
 import type { Http } from '../net/http/client.js';
 import { headerValues } from '../net/http/reply.js';
 import type { Page } from '../steps/web-crawl/page.js';
 import { forEachConcurrently } from '../support/semaphore.js';
 import type { Notebook } from './notebook.js';
+import type { Part } from './part.js';
 import type { Workplace } from './step.js';
 
 const TOPIC = 'pages that gave cookies';
@@ -18,8 +20,9 @@ export function noteCookiePage({ url, reply }: Page, { notes, plan }: Workplace)
 }
 
 /** For a resumed scan: some pages are served, and some checks apply, only to a visitor with cookies. */
-export function regainCookies(notes: Notebook, http: Http): Promise<void> {
-  return forEachConcurrently(new Set(notes.on(TOPIC).values()), PAGES_AT_ONCE, async (url) => {
+export function regainCookies(notes: Notebook, http: Http, part?: Part): Promise<void> {
+  const pages = [...notes.on(TOPIC).values()].filter((url) => part?.hasHost(hostOf(url)) ?? true);
+  return forEachConcurrently(new Set(pages), PAGES_AT_ONCE, async (url) => {
     // The units will meet whatever stands in the way, and say so.
     await http.get(new URL(url), { wantsBody: () => false }).catch(() => {});
   });

@@ -2,15 +2,20 @@ import * as z from 'zod';
 import type { Coverage } from '../contracts/coverage.js';
 import { type Observation, observationSchema } from '../contracts/observations.js';
 import { type Progress, progressSchema } from '../contracts/scan.js';
+import type { Database } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { groupBy } from '../support/group.js';
+import { LeaseLostError } from './commit.js';
 import type { Note } from './notebook.js';
+import type { Part } from './part.js';
 
 const noteSchema = z.object({ topic: z.string(), key: z.string(), value: z.string() });
 
 /** What a scan has stored in its earlier runs. For a new scan, it is empty. */
 export interface EarlierWork {
   units: { task: string; input: unknown; checkpoint: unknown; isDone: boolean }[];
+  /** Units that one part found for another, and that none has taken up. */
+  handovers: { task: string; input: unknown }[];
   coverage: Omit<Coverage, 'checks'>[];
   observations: Map<string, Observation>;
   sightings: { id: string; fingerprint: string; places: string[] }[];
@@ -18,13 +23,22 @@ export interface EarlierWork {
   progress: Progress;
 }
 
-export async function loadEarlierWork({ db, vault }: Store, scanId: string): Promise<EarlierWork> {
+/** @param part Its progress is its own, and the rest is the whole scan's. */
+export async function loadEarlierWork(
+  { db, vault }: Store,
+  scanId: string,
+  part?: Part,
+): Promise<EarlierWork> {
   const opened = (stored: string): unknown => JSON.parse(vault.open(stored));
-  const scan = await db
-    .selectFrom('scans')
-    .select('progress')
-    .where('id', '=', scanId)
-    .executeTakeFirstOrThrow();
+  const run = part
+    ? db
+        .selectFrom('scan_parts')
+        .select('progress')
+        .where('scan_id', '=', scanId)
+        .where('part', '=', part.index)
+    : db.selectFrom('scans').select('progress').where('id', '=', scanId);
+  const { progress } = await run.executeTakeFirstOrThrow(() => new LeaseLostError());
+  const handovers = await openHandovers(db, scanId).select(['task', 'input']).execute();
   const units = await db
     .selectFrom('units')
     .select(['task', 'input', 'checkpoint', 'status'])
@@ -57,6 +71,7 @@ export async function loadEarlierWork({ db, vault }: Store, scanId: string): Pro
       checkpoint: JSON.parse(checkpoint ?? 'null'),
       isDone: status === 'done',
     })),
+    handovers: handovers.map(({ task, input }) => ({ task, input: opened(input) })),
     coverage: await db
       .selectFrom('coverage')
       .select(['step', 'place', 'status', 'reason'])
@@ -74,6 +89,14 @@ export async function loadEarlierWork({ db, vault }: Store, scanId: string): Pro
       places: rows.map(({ place }) => place),
     })),
     notes: notes.map(({ note }) => noteSchema.parse(opened(note))),
-    progress: progressSchema.parse(JSON.parse(scan.progress)),
+    progress: progressSchema.parse(JSON.parse(progress)),
   };
+}
+
+export function openHandovers(db: Database, scanId: string) {
+  const taken = db.selectFrom('units').select('key').where('scan_id', '=', scanId);
+  return db
+    .selectFrom('handovers')
+    .where('scan_id', '=', scanId)
+    .where((eb) => eb.not(eb.exists(taken.where('key', '=', eb.ref('handovers.key')))));
 }

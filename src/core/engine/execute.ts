@@ -1,21 +1,25 @@
+import type { Progress } from '../contracts/scan.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { Knowledge } from '../intel/knowledge.js';
 import { testingHours } from '../projects/hours.js';
 import { buildReport } from '../scans/report.js';
-import { type Database, now } from '../store/sql.js';
+import { clockMs } from '../store/clock.js';
+import { outlast } from '../store/outage.js';
 import type { Store } from '../store/store.js';
 import { onAbort, unlessAborted } from '../support/abort.js';
 import { Alarm } from '../support/alarm.js';
 import { messageOf, ParapetError } from '../support/errors.js';
 import { reclaimMemoryIfGrown } from '../support/reclaim.js';
-import { warnAfterScan } from '../warnings/after-scan.js';
-import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
+import { sharingRates } from '../workers/rate-broker.js';
+import type { Batch } from './batch.js';
+import { type Ending, LeaseLostError } from './commit.js';
 import { loadEarlierWork } from './earlier-work.js';
 import type { Plan } from './plan.js';
 import { loadEarlierFindings } from './revisit/earlier-findings.js';
-import { newRunner } from './runner.js';
+import { HEARTBEAT_LAPSE_MS } from './runner.js';
 import { ScanRun } from './scan-run.js';
 import type { Step } from './step.js';
+import { claimScan, type Stint } from './stint.js';
 import { CANCELLED, ScanStop } from './stop.js';
 
 const COMMIT_INTERVAL_MS = 100;
@@ -23,6 +27,7 @@ const COMMIT_INTERVAL_MS = 100;
 export interface ExecuteOptions {
   /** Cancels the scan. What was found is kept. */
   signal?: AbortSignal;
+  /** Also called for a heartbeat that has nothing to commit. */
   onCommit?(): void;
 }
 
@@ -35,11 +40,27 @@ export async function executeScan(
   options: ExecuteOptions = {},
 ): Promise<void> {
   await expireAcceptances(store.db);
-  const earlierFindings = await loadEarlierFindings(store, scanId, plan);
-  const knowledge = new Knowledge(store.db);
+  await executeStint(store, await claimScan(store.db, scanId, plan, steps), plan, steps, options);
+}
+
+/** Runs what has been claimed: a whole scan, a part of one, or what closes it after its parts. */
+export async function executeStint(
+  store: Store,
+  stint: Stint,
+  plan: Plan,
+  steps: readonly Step[],
+  options: ExecuteOptions = {},
+): Promise<void> {
+  const { scanId } = stint.lease;
+  const [earlierFindings, earlierWork] = await beating(stint, options, () =>
+    Promise.all([
+      stint.part ? [] : loadEarlierFindings(store, scanId, plan),
+      loadEarlierWork(store, scanId, stint.part),
+    ]),
+  );
   const alarm = new Alarm();
   const awaitingCommit: (() => void)[] = [];
-  const run: ScanRun = new ScanRun(plan, steps, store.vault, earlierFindings, knowledge, async () => {
+  const results: ScanRun['results'] = async () => {
     await unlessAborted(
       new Promise<void>((resolve) => {
         awaitingCommit.push(resolve);
@@ -48,14 +69,14 @@ export async function executeScan(
       run.signal,
     );
     return buildReport(store.db, scanId);
-  });
-  const lease = await claim(store.db, scanId, plan, steps);
+  };
+  const run = new ScanRun(plan, steps, store.vault, earlierFindings, new Knowledge(store.db), results, stint);
 
   const isOpen = testingHours(plan.rules);
+  const commit = committer(stint);
   let finished: Ending | undefined;
-  const earlierWork = await loadEarlierWork(store, scanId);
-  const stopWatching = watchLimits(run, options.signal);
-  const over = run.run(earlierWork).then((ending) => {
+  const stopWatching = watchLimits(run, stint, options.signal);
+  const over = sharingRates(store.db, () => run.run(earlierWork)).then((ending) => {
     finished = ending;
     alarm.ring();
   });
@@ -67,12 +88,12 @@ export async function executeScan(
       await alarm.wait(COMMIT_INTERVAL_MS);
       const ending = finished;
       const waiters = awaitingCommit.splice(0);
-      const { isCancelRequested } = await commitBatch(store.db, lease, run.takeBatch(), run.progress, ending);
+      const stop = await commit(run.takeBatch(), run.progress, ending, run.stopped);
       for (const resolve of waiters) resolve();
       options.onCommit?.();
       if (ending) return;
       reclaimMemoryIfGrown();
-      if (isCancelRequested) run.stop(new ScanStop('cancelled', CANCELLED));
+      if (stop) run.stop(stop);
       if (!isOpen(new Date())) run.stop(new ScanStop('limit', "The project's testing hours ended"));
     }
   } catch (error) {
@@ -85,45 +106,54 @@ export async function executeScan(
   }
 }
 
-async function claim(db: Database, scanId: string, plan: Plan, steps: readonly Step[]): Promise<Lease> {
-  const runner = newRunner();
-  await db.transaction().execute(async (trx) => {
-    const { numUpdatedRows } = await trx
-      .updateTable('scans')
-      .set((eb) => ({
-        status: 'running',
-        runner,
-        started_at: eb.fn.coalesce('started_at', eb.val(now())),
-        heartbeat_at: now(),
-      }))
-      .where('id', '=', scanId)
-      .where('status', '=', 'pending')
-      .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) throw new LeaseLostError(`Scan ${scanId} is not waiting to be run.`);
+/** A large scan can take longer to read than a lease lasts. */
+async function beating<Result>(
+  stint: Stint,
+  { onCommit }: ExecuteOptions,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  let lastBeat: Promise<void> | undefined;
+  const timer = setInterval(() => {
+    lastBeat = stint.beat().then(onCommit, () => {});
+  }, HEARTBEAT_LAPSE_MS / 4);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    await lastBeat;
+  }
+}
 
-    const tasks = steps.flatMap((step) => step.tasks);
-    const rows = tasks.map(({ id, step, checks }) => ({
-      scan_id: scanId,
-      task: id,
-      checks: JSON.stringify(plan.steps.includes(step) ? checks : []),
-    }));
-    await trx.deleteFrom('scan_tasks').where('scan_id', '=', scanId).execute();
-    await trx.insertInto('scan_tasks').values(rows).execute();
-  });
-  return {
-    scanId,
-    projectId: plan.project.id,
-    runner,
-    isEphemeral: plan.isEphemeral,
-    onEnd: (trx) => warnAfterScan(trx, scanId, plan),
+/** A commit whose answer was lost with the database may have been made. Its time, which no other has, tells. */
+function committer(stint: Stint) {
+  let lastMs = clockMs();
+  return (
+    batch: Batch,
+    progress: Progress,
+    ending?: Ending,
+    stop?: ScanStop,
+  ): Promise<ScanStop | undefined> => {
+    const nowMs = clockMs();
+    // A clock that has been set back is followed.
+    lastMs = Math.abs(nowMs - lastMs) < COMMIT_INTERVAL_MS ? Math.max(nowMs, lastMs + 1) : nowMs;
+    const at = new Date(lastMs).toISOString();
+    return outlast(async (isRepeated) =>
+      isRepeated && (await stint.lastCommitAt()) === at
+        ? undefined
+        : stint.commit({ batch, progress, ending, stop, at }),
+    );
   };
 }
 
-function watchLimits(run: ScanRun, signal: AbortSignal | undefined): () => void {
-  const seconds = run.plan.maxTimeSeconds;
+function watchLimits(run: ScanRun, { stop }: Stint, signal: AbortSignal | undefined): () => void {
   const outOfTime = (): void =>
-    run.stop(new ScanStop('limit', `The time limit of ${seconds} s (--max-time) was reached`));
-  const timer = seconds === null ? undefined : setTimeout(outOfTime, seconds * 1000);
+    run.stop(
+      new ScanStop('limit', `The time limit of ${run.plan.maxTimeSeconds} s (--max-time) was reached`),
+    );
+  const leftMs = run.endsAt - performance.now();
+  if (stop) run.stop(stop);
+  if (leftMs <= 0) outOfTime();
+  const timer = Number.isFinite(leftMs) ? setTimeout(outOfTime, Math.max(0, leftMs)) : undefined;
   const stopListening = signal && onAbort(signal, () => run.stop(new ScanStop('cancelled', CANCELLED)));
   return () => {
     clearTimeout(timer);

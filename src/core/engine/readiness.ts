@@ -3,6 +3,7 @@ import type { Gate } from '../net/gate.js';
 import { formatTarget, parseTarget, portsOfUrl, type Target } from '../net/target.js';
 import { sleep } from '../support/abort.js';
 import { forEachConcurrently } from '../support/semaphore.js';
+import type { Part } from './part.js';
 import type { Plan } from './plan.js';
 
 const PAUSE_MS = 500;
@@ -12,9 +13,18 @@ const TARGETS_AT_ONCE = 32;
  * Waits until each URL answers with less than 500 and each named port accepts, for `--wait`. Gives those that never did.
  * @param openGate A new one each round, since a gate remembers a name that did not resolve and a server that was down.
  */
-export async function awaitTargets(plan: Plan, openGate: () => Gate, signal: AbortSignal): Promise<string[]> {
+export async function awaitTargets(
+  plan: Plan,
+  openGate: () => Gate,
+  signal: AbortSignal,
+  part?: Part,
+): Promise<string[]> {
   const giveUpAt = performance.now() + 1000 * (plan.waitSeconds ?? 0);
-  const waiting = new Set(plan.targets.map(parseTarget));
+  const waiting = new Set(
+    plan.targets
+      .map(parseTarget)
+      .filter((target) => target.kind === 'range' || (part?.hasHost(target.host) ?? true)),
+  );
   for (;;) {
     const gate = openGate();
     try {

@@ -44,7 +44,6 @@ export class Recorder {
   private readonly observed = new Set<string>();
   /** Observations of an earlier run. A unit that runs again may complete them, but they are no news. */
   private readonly announced = new Set<string>();
-  private notesWritten = 0;
   private readonly noticed = new Set<string>();
   private readonly listed = new Map<string, number>();
 
@@ -58,7 +57,7 @@ export class Recorder {
     this.identity = identityOf(plan);
   }
 
-  recall({ observations, sightings, notes }: EarlierWork): void {
+  recall({ observations, sightings }: EarlierWork): void {
     for (const [key, observation] of observations) {
       this.announced.add(key);
       const list = boundedListOf(observation);
@@ -66,7 +65,6 @@ export class Recorder {
     }
     for (const { id, fingerprint, places } of sightings)
       this.sightings.set(fingerprint, { sightingId: id, places: new Set(places) });
-    this.notesWritten = notes.length;
   }
 
   takeBatch(): Batch {
@@ -107,6 +105,10 @@ export class Recorder {
     });
   }
 
+  handover({ key, task, input }: Job): void {
+    this.batch.handovers.push({ key, task: task.id, input: this.storable(input) });
+  }
+
   /** Says whether it is news. */
   observation(observation: Observation, isProvisional = false): boolean {
     const list = boundedListOf(observation);
@@ -138,7 +140,7 @@ export class Recorder {
   }
 
   note(note: Note): void {
-    this.batch.notes.push({ position: this.notesWritten++, note: this.storable(note) });
+    this.batch.notes.push(this.storable(note));
   }
 
   absence(fingerprint: string, absence: Absence): void {

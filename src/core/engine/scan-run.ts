@@ -31,6 +31,7 @@ import { type Covered, RunningUnit, type Site } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
 import type { CoverageNote, Lead, Step, Task, Workplace } from './step.js';
 import { StepTracker } from './step-tracker.js';
+import type { Role } from './stint.js';
 import { ScanStop } from './stop.js';
 
 /** The work of one scan: it runs units and gathers their results, for the caller to commit. */
@@ -46,6 +47,7 @@ export class ScanRun implements Site {
   private readonly outcomes = new Outcomes();
   private readonly scheduler = new Scheduler<Job | RevisitJob>((job) => this.runJob(job));
   private readonly admission: Admission;
+  private readonly tasks: Map<string, Task<unknown>>;
   private readonly clocks: HostClocks;
   private readonly tracker: StepTracker;
   private readonly revisits: Revisits;
@@ -53,7 +55,8 @@ export class ScanRun implements Site {
   private startedAt = performance.now();
   /** Places that units passed over. A site can name any number of them. */
   private readonly skippedPlaces = new Set<string>();
-  private stopped: ScanStop | undefined;
+  private firstStop: ScanStop | undefined;
+  private cookiesRegained: Promise<void> | undefined;
   /** Digests of the units of earlier runs, with their whole inputs. */
   private readonly recalledInputs = new Set<string>();
 
@@ -64,18 +67,25 @@ export class ScanRun implements Site {
     earlierFindings: readonly EarlierFinding[],
     readonly knowledge: Knowledge,
     readonly results: () => Promise<Report>,
+    private readonly role: Role = {},
   ) {
     this.signal = this.abort.signal;
-    this.endsAt = performance.now() + 1000 * (plan.maxTimeSeconds ?? Infinity);
+    this.endsAt = performance.now() + 1000 * (plan.maxTimeSeconds ?? Infinity) - (role.spentMs ?? 0);
     this.clocks = new HostClocks(plan.hostTimeSeconds, this.signal);
+    this.tasks = new Map(steps.flatMap((step) => step.tasks).map((task) => [task.id, task]));
     this.redactor = redactorOf(plan);
     this.recorder = new Recorder(plan, this.redactor, vault);
     this.notes = new Notebook((note) => this.recorder.note(note));
     this.gate = this.openGate();
     this.scope = this.gate.scope;
     this.revisits = new Revisits(earlierFindings, this, (job) => this.schedule(job));
-    this.tracker = new StepTracker(steps, plan, this.recorder, this.outcomes, (step) =>
-      this.revisits.start(step, this.outcomes.isThorough(step)),
+    this.tracker = new StepTracker(
+      steps,
+      plan,
+      this.recorder,
+      this.outcomes,
+      (step) => this.revisits.start(step, this.outcomes.isThorough(step)),
+      !role.part,
     );
     this.admission = new Admission(plan, (job, { place, reason }) => {
       // A secret that has been folded into a pattern can no longer be recognised and removed.
@@ -90,6 +100,10 @@ export class ScanRun implements Site {
     return { requests, connects, elapsed_ms: elapsed, steps: this.tracker.progress };
   }
 
+  get stopped(): ScanStop | undefined {
+    return this.firstStop;
+  }
+
   takeBatch(): Batch {
     const batch = this.recorder.takeBatch();
     batch.contacts = this.traffic.takeContacts();
@@ -98,7 +112,7 @@ export class ScanRun implements Site {
 
   /** Resolves when the work is over, however it ended. It never rejects. */
   async run(earlier: EarlierWork): Promise<Ending> {
-    const { plan, recorder } = this;
+    const { plan, recorder, role } = this;
     recorder.event({
       type: 'scan_started',
       targets: this.redactor.value(subjectsOf(plan)),
@@ -106,19 +120,20 @@ export class ScanRun implements Site {
     });
     for (const notice of plan.notices) recorder.notice(notice);
     this.guard(() => this.recall(earlier));
-    if (plan.waitSeconds !== null) await this.awaitTargets();
-    await regainCookies(this.notes, this.gate.http);
+    if (plan.waitSeconds !== null && !role.isClosing) await this.awaitTargets();
     this.guard(() => {
       this.takeUp(earlier);
       const targets = plan.targets.map(parseTarget);
-      for (const step of plan.retests ? [] : this.steps) step.start(targets, this);
-      if (!this.stopped) this.tracker.settle(this.lastWork);
+      for (const step of plan.retests ? [] : this.steps) step.start(targets, this.ownWork);
+      this.takeOver(earlier);
+      // Steps that the parts had finished before a stop are finished.
+      if (!this.stopped || role.isClosing) this.tracker.settle(this.lastWork);
     });
     await this.scheduler.idle();
     if (this.stopped) this.tracker.abandon(this.stopped.message);
     this.revisits.close(this.stopped?.message);
     const ending = this.outcomes.ending(this.stopped);
-    recorder.event({ type: 'scan_finished', ...ending });
+    if (!role.part) recorder.event({ type: 'scan_finished', ...ending });
     this.abort.abort(new ScanStop('limit', 'The scan is over'));
     await this.gate.close().catch(() => {});
     return ending;
@@ -127,7 +142,7 @@ export class ScanRun implements Site {
   /** Interrupts the running units and starts no more. The first reason stands. */
   stop(reason: ScanStop): void {
     if (this.signal.aborted) return;
-    this.stopped = reason;
+    this.firstStop = reason;
     this.scheduler.stop();
     this.abort.abort(reason);
   }
@@ -135,6 +150,10 @@ export class ScanRun implements Site {
   enqueue<Input>(task: Task<Input>, input: Input): void {
     const job = this.admission.admit(task, input);
     if (!job) return;
+    if (!this.isOwn(task, input)) {
+      this.recorder.handover(job);
+      return;
+    }
     this.recorder.unit(job, 'pending');
     this.schedule(job);
   }
@@ -167,13 +186,27 @@ export class ScanRun implements Site {
     this.tracker.advanced(job, amount);
   }
 
+  /** For what every part works out alike, so that none need hand it over. */
+  private get ownWork(): Workplace {
+    const enqueue: Workplace['enqueue'] = (task, input) => {
+      if (this.isOwn(task, input)) this.enqueue(task, input);
+    };
+    return { plan: this.plan, scope: this.scope, notes: this.notes, enqueue };
+  }
+
+  private isOwn<Input>(task: Task<Input>, input: Input): boolean {
+    const { part } = this.role;
+    return !part || part.ownerOf(task, input) === part.index;
+  }
+
   /** A step's last work draws on all that came before it, so it runs again if this run has added to that. */
   private get lastWork(): Workplace {
     const enqueue: Workplace['enqueue'] = (task, input) => {
+      if (!this.isOwn(task, input)) return;
       if (!this.recalledInputs.has(keyOf(task.id, JSON.stringify(input)))) this.admission.forget(task, input);
       this.enqueue(task, input);
     };
-    return { plan: this.plan, scope: this.scope, notes: this.notes, enqueue };
+    return { ...this.ownWork, enqueue };
   }
 
   private openGate(): Gate {
@@ -198,23 +231,37 @@ export class ScanRun implements Site {
 
   /** Goes on where an earlier run stopped: what it finished is not run again. */
   private takeUp(earlier: EarlierWork): void {
-    const tasks = new Map(this.steps.flatMap((step) => step.tasks).map((task) => [task.id, task]));
     for (const { task: id, input, checkpoint, isDone } of earlier.units) {
-      const task = tasks.get(id);
+      const own = this.ownUnit(id, input);
+      if (!own) continue;
       this.recalledInputs.add(keyOf(id, JSON.stringify(input)));
-      const job = task && this.admission.admit(task, task.input.parse(input));
+      const job = this.admission.admit(own.task, own.input);
       if (job && isDone) this.tracker.recall(job);
       else if (job) this.schedule({ ...job, checkpoint });
     }
     // For steps that were added since. The others propose units that are known already.
+    const work = this.ownWork;
     for (const observation of earlier.observations.values()) {
-      for (const step of this.steps) step.onObservation?.(observation, this);
+      for (const step of this.steps) step.onObservation?.(observation, work);
     }
+  }
+
+  private takeOver({ handovers }: EarlierWork): void {
+    for (const { task, input } of handovers) {
+      const own = this.ownUnit(task, input);
+      if (own) this.enqueue(own.task, own.input);
+    }
+  }
+
+  private ownUnit(taskId: string, stored: unknown): Pick<Job, 'task' | 'input'> | undefined {
+    const task = this.tasks.get(taskId);
+    const input = task?.input.parse(stored);
+    return task && this.isOwn(task, input) ? { task, input } : undefined;
   }
 
   private async awaitTargets(): Promise<void> {
     try {
-      const silent = await awaitTargets(this.plan, () => this.openGate(), this.signal);
+      const silent = await awaitTargets(this.plan, () => this.openGate(), this.signal, this.role.part);
       if (silent.length > 0)
         this.recorder.notice(
           `Still not ready after ${this.plan.waitSeconds} s (--wait): ${listSome(silent, 3)}.`,
@@ -230,6 +277,9 @@ export class ScanRun implements Site {
   }
 
   private async runJob(job: Job | RevisitJob): Promise<void> {
+    // Not before a host needs them: a run that has only the analysis left sends nothing.
+    if (job.host !== '') this.cookiesRegained ??= regainCookies(this.notes, this.gate.http, this.role.part);
+    await this.cookiesRegained;
     const running = this.clocks.time(job.host, () =>
       'witness' in job
         ? this.revisits.run(job).then(() => this.advance(job, 1))

@@ -25,6 +25,8 @@ export class StepTracker {
     private readonly recorder: Recorder,
     private readonly outcomes: Outcomes,
     revisit: (step: Step) => void,
+    /** False for a part of a scan, which cannot speak for the others. */
+    private readonly concludes = true,
   ) {
     const track = (step: Step): Tracked => {
       const epilogues = [(work: Workplace) => step.afterwards?.(work)];
@@ -71,7 +73,7 @@ export class StepTracker {
       while (tracked.openUnits === 0 && tracked.epilogues.length > 0) tracked.epilogues.shift()?.(work);
       if (tracked.openUnits > 0) continue;
 
-      const gap = tracked.step.overallGap?.(this.outcomes.of(tracked.step.id));
+      const gap = this.concludes && tracked.step.overallGap?.(this.outcomes.of(tracked.step.id));
       if (gap) {
         const coverage = {
           step: tracked.step.id,
@@ -89,10 +91,10 @@ export class StepTracker {
   /** After a stop: a step that had not finished did not run to its end. */
   abandon(reason: string): void {
     for (const tracked of this.tracked.values()) {
-      if (tracked.state === 'finished' || !this.isChosen(tracked)) continue;
+      if (tracked.state === 'finished' || !this.isChosen(tracked) || !this.concludes) continue;
       this.recorder.step({
         id: tracked.step.id,
-        status: tracked.state === 'running' ? 'partial' : 'failed',
+        status: tracked.state === 'running' || tracked.done > 0 ? 'partial' : 'failed',
         reason,
       });
     }
@@ -100,7 +102,7 @@ export class StepTracker {
 
   private finish(tracked: Tracked): void {
     tracked.state = 'finished';
-    if (this.isChosen(tracked))
+    if (this.isChosen(tracked) && this.concludes)
       this.recorder.step(this.outcomes.stateOf(tracked.step, this.neededBy(tracked.step)));
   }
 

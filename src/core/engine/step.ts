@@ -88,6 +88,8 @@ export interface Quota {
   place: string;
   reason: string;
   limit: number;
+  /** For a quota over several hosts: the host whose part of a split scan runs its units, or '' for the first part. */
+  countedAt?: string;
 }
 
 export interface CoverageNote {

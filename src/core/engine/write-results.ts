@@ -5,7 +5,15 @@ import type { Batch } from './batch.js';
 
 /** Writes all of a batch but its findings and events. */
 export async function writeResults(trx: Database, scanId: string, batch: Batch): Promise<void> {
-  for (const write of [writeUnits, writeObservations, writeCoverage, writeSteps, writeNotes, writeContacts]) {
+  for (const write of [
+    writeUnits,
+    writeObservations,
+    writeCoverage,
+    writeSteps,
+    writeNotes,
+    writeHandovers,
+    writeContacts,
+  ]) {
     await write(trx, scanId, batch);
   }
 }
@@ -87,11 +95,27 @@ async function writeSteps(trx: Database, scanId: string, batch: Batch): Promise<
   }
 }
 
-function writeNotes(trx: Database, scanId: string, batch: Batch): Promise<void> {
-  return inChunks(batch.notes, (chunk) =>
+async function writeNotes(trx: Database, scanId: string, batch: Batch): Promise<void> {
+  if (batch.notes.length === 0) return;
+  const { last } = await trx
+    .selectFrom('notes')
+    .select((eb) => eb.fn.max<number | null>('position').as('last'))
+    .where('scan_id', '=', scanId)
+    .executeTakeFirstOrThrow();
+  const rows = batch.notes.map((note, index) => ({
+    scan_id: scanId,
+    position: (last ?? -1) + 1 + index,
+    note,
+  }));
+  await inChunks(rows, (chunk) => trx.insertInto('notes').values(chunk).execute());
+}
+
+function writeHandovers(trx: Database, scanId: string, batch: Batch): Promise<void> {
+  return inChunks(batch.handovers, (chunk) =>
     trx
-      .insertInto('notes')
-      .values(chunk.map((note) => ({ ...note, scan_id: scanId })))
+      .insertInto('handovers')
+      .values(chunk.map((handover) => ({ ...handover, scan_id: scanId })))
+      .onConflict((conflict) => conflict.doNothing())
       .execute(),
   );
 }

@@ -57,6 +57,10 @@ async function checkFor(
 
   const user = await standingOf(db, userId, project.id, MONITORING.startMonitoring.tier);
   if (typeof user === 'string') return pauseAll(user);
+  if (project.rules.worker)
+    return pauseAll(
+      "The project's network is that of a worker, and monitors run on the server. Use a connector",
+    );
   if (!testingHours(project.rules)(new Date(time)))
     return pauseAll("It is outside the project's testing hours");
 

@@ -21,6 +21,10 @@ const SLOWEST_RATE = 2;
 const RECOVERY_PER_SUCCESS = 1.1;
 const FULL_RECOVERY_RATE = 10 * SCAN_DEFAULTS.rate;
 
+export function ticketsOf(rate: number): number {
+  return Math.max(1, Math.floor(rate));
+}
+
 /**
  * Spaces requests evenly, and keeps the limit as the receiver counts it: a rate of N has N tickets, and
  * each is reused only a second after its last request must have arrived. When callers ask for different
@@ -37,6 +41,19 @@ export class Pacer {
   private slowedAt = Number.NEGATIVE_INFINITY;
   private errorShare = 0;
   private timer: NodeJS.Timeout | undefined;
+
+  /** @param allowance The rate that other processes leave to this one. At 0, callers wait until `admit` is called. */
+  constructor(private readonly allowance = (): number => Number.POSITIVE_INFINITY) {}
+
+  /** The strictest rate that a present caller asks for. */
+  get askedRate(): number {
+    return Math.min(...this.callersByRate.keys());
+  }
+
+  /** The requests that the host may still count towards this second. */
+  get ticketsInUse(): number {
+    return this.ticketsOut;
+  }
 
   get isIdle(): boolean {
     return this.callersByRate.size === 0 && performance.now() >= this.pausedUntil;
@@ -74,7 +91,7 @@ export class Pacer {
   }
 
   private get rate(): number {
-    return Math.min(this.slowedTo, ...this.callersByRate.keys());
+    return Math.min(this.slowedTo, this.askedRate);
   }
 
   // Requests that were in flight together fail together, and count as one sign.
@@ -90,16 +107,19 @@ export class Pacer {
     else this.callersByRate.delete(rate);
   }
 
-  private admit(): void {
+  /** Lets in as many of those who wait as the rate has room for. */
+  admit(): void {
     clearTimeout(this.timer);
-    while (!this.line.isEmpty && this.ticketsOut < Math.max(1, Math.floor(this.rate))) {
+    while (!this.line.isEmpty) {
+      const rate = Number.isFinite(this.askedRate) ? Math.min(this.rate, this.allowance()) : this.rate;
+      if (rate === 0 || this.ticketsOut >= ticketsOf(rate)) return;
       const now = performance.now();
       const wait = Math.max(this.nextAt, this.pausedUntil) - now;
       if (wait > 0) {
         this.timer = setTimeout(() => this.admit(), wait).unref();
         return;
       }
-      this.nextAt = Math.max(this.nextAt, now - TIMER_SLACK_MS) + 1000 / this.rate;
+      this.nextAt = Math.max(this.nextAt, now - TIMER_SLACK_MS) + 1000 / rate;
       this.ticketsOut++;
       this.line.admitNext();
     }

@@ -1,4 +1,5 @@
 import { SCAN_DEFAULTS } from '../catalogue/limits.js';
+import { namespaceKey } from '../support/machine.js';
 import { classifyAddress } from './address.js';
 import { Pacer, type Ticket } from './pacer.js';
 
@@ -9,7 +10,18 @@ export interface Rates {
   globalRate: number | null;
 }
 
+/** Divides the rate of a host among processes. */
+export interface Broker {
+  allowanceOf(key: string, pacer: Pacer): number;
+}
+
 const PACERS_KEPT = 2048;
+
+let broker: Broker | undefined;
+
+export function setBroker(given: Broker): void {
+  broker = given;
+}
 
 // Shared by every scan of this process, so that two scans of one host keep its limit together.
 const pacers = new Map<string, Pacer>();
@@ -21,7 +33,7 @@ function pacerFor(key: string): Pacer {
   if (pacers.size > 0 && pacers.size % PACERS_KEPT === 0) {
     for (const [name, pacer] of pacers) if (pacer.isIdle) pacers.delete(name);
   }
-  const pacer = new Pacer();
+  const pacer: Pacer = new Pacer(() => broker?.allowanceOf(key, pacer) ?? Number.POSITIVE_INFINITY);
   pacers.set(key, pacer);
   return pacer;
 }
@@ -29,16 +41,19 @@ function pacerFor(key: string): Pacer {
 /** One scan's view of the pacers of one address. */
 export class HostPacing {
   private readonly isLoopback: boolean;
+  /** Each machine has a loopback of its own. */
+  private readonly host: string;
 
   constructor(
-    private readonly address: string,
+    address: string,
     private readonly rates: Rates,
   ) {
     this.isLoopback = classifyAddress(address) === 'loopback';
+    this.host = this.isLoopback ? `${address} ${namespaceKey('net')}` : address;
   }
 
   get requests(): Pacer {
-    return pacerFor(`requests ${this.address}`);
+    return pacerFor(`requests ${this.host}`);
   }
 
   /** For anything that sends data: an HTTP request, a service probe, a TLS handshake. */
@@ -49,7 +64,7 @@ export class HostPacing {
   /** For a resolver. `--rate` holds here too, since the target's name servers get what it cannot answer. */
   query(isUnlimited: boolean, signal: AbortSignal): Promise<Ticket> {
     const rate = this.rates.rate ?? (isUnlimited ? Number.POSITIVE_INFINITY : SCAN_DEFAULTS.queryRate);
-    return this.take(pacerFor(`queries ${this.address}`), rate, signal);
+    return this.take(pacerFor(`queries ${this.host}`), rate, signal);
   }
 
   private async take(pacer: Pacer, rate: number, signal: AbortSignal): Promise<Ticket> {
@@ -65,7 +80,7 @@ export class HostPacing {
 
   connect(signal: AbortSignal): Promise<Ticket> {
     const rate = this.rates.connectRate ?? this.defaultOf(SCAN_DEFAULTS.connectRate);
-    return pacerFor(`connects ${this.address}`).take(rate, signal);
+    return pacerFor(`connects ${this.host}`).take(rate, signal);
   }
 
   private defaultOf(rate: number): number {

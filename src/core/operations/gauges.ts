@@ -5,6 +5,7 @@ import { sumOf, talliesOf } from '../findings/tallies.js';
 import { shownStatus } from '../scans/queries.js';
 import { countOf } from '../store/paging.js';
 import type { Store } from '../store/store.js';
+import { liveWorkers } from '../workers/registry.js';
 import { freeBytesIn } from './readiness.js';
 
 interface Gauge {
@@ -60,6 +61,16 @@ export const GAUGES: Record<string, Gauge> = {
         .where('runner', 'is', null)
         .executeTakeFirstOrThrow();
       return secondsSince(since);
+    },
+  },
+  worker_slots: {
+    help: 'The slots of the live workers, on PostgreSQL',
+    label: 'state',
+    async read({ db }) {
+      const workers = await liveWorkers(db);
+      const sumOfAll = (key: 'running' | 'slots'): number =>
+        workers.reduce((sum, worker) => sum + worker[key], 0);
+      return { busy: sumOfAll('running'), free: Math.max(0, sumOfAll('slots') - sumOfAll('running')) };
     },
   },
   deliveries: {

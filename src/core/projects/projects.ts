@@ -9,6 +9,7 @@ import {
   projectNameSchema,
   projectRulesSchema,
 } from '../contracts/project.js';
+import { DEFAULT_LABEL } from '../contracts/worker.js';
 import { IN_INVENTORY } from '../findings/inventory.js';
 import { parseScopeRule } from '../net/rules.js';
 import type { ProjectRow } from '../store/schema.js';
@@ -132,6 +133,7 @@ function rowOf(project: Project, changes: ProjectChanges, holder: Holder): Omit<
     allow = project.rules.allow,
     hours = project.rules.hours,
     timezone = project.rules.timezone,
+    worker = project.rules.worker,
   } = changes;
   for (const entry of allow) parseScopeRule(entry);
   for (const window of hours) parseWindow(window);
@@ -141,7 +143,7 @@ function rowOf(project: Project, changes: ProjectChanges, holder: Holder): Omit<
     id: project.id,
     ...namedColumns(name, holder),
     description: storable(changes.description ?? project.description),
-    rules: JSON.stringify({ allow, hours, timezone }),
+    rules: JSON.stringify({ allow, hours, timezone, worker: worker === DEFAULT_LABEL ? undefined : worker }),
     due_days: JSON.stringify(
       validate(dueDaysSchema, { ...project.due_days, ...changes.due_days }, 'due dates'),
     ),

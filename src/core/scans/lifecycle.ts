@@ -17,6 +17,7 @@ import { type Database, fromNow, now, storable } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { newId } from '../support/text.js';
+import { assertRunsInItsNetwork, SERVER_LANE } from '../workers/lanes.js';
 import { subjectsOf } from './plan-apps.js';
 import { getScan, isSilent, noSuchScan } from './queries.js';
 import { ownerAtFolder, type Requester } from './requester.js';
@@ -31,10 +32,12 @@ const CANCEL_POLL_MS = 50;
 export async function createScan(
   store: Store,
   plan: Plan,
-  { actor, isQueued }: Requester = ownerAtFolder(),
+  requester: Requester = ownerAtFolder(),
   admit?: (trx: Database, scanId: string) => Promise<void>,
 ): Promise<string> {
+  const { actor, isQueued } = requester;
   assertTestingHours(plan);
+  assertRunsInItsNetwork(store, plan, requester);
   const id = newId();
   const stored = storedPlan(store, plan);
   const times = { created_at: now(), heartbeat_at: now() };
@@ -54,6 +57,7 @@ export async function createScan(
         progress: JSON.stringify(NO_PROGRESS),
         last_event: 0,
         started_by: actor.id,
+        lane: plan.isPractice ? SERVER_LANE : null,
         is_queued: isQueued ? 1 : 0,
         ...times,
       })

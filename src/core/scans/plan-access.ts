@@ -17,14 +17,18 @@ export function planAccess(request: ScanRequest, targets: readonly Target[]): Ac
     assertReadable('The client certificate and its key', () => createSecureContext(clientCertificate));
   if (ca !== undefined)
     assertReadable('The CA file', () => new X509Certificate(pemCertificatesIn(ca)[0] ?? ''));
-  const chromium = findChromium();
   return {
     login: login ? { ...login, url: loginUrlOf(login.url, targets) } : null,
     proxy: proxy === undefined ? null : parseProxy(proxy),
     clientCertificate: clientCertificate ?? null,
     authorities: ca ?? null,
-    browser: request.browser === false ? 'off' : chromium === undefined ? null : { path: chromium },
+    browser: request.browser === false ? 'off' : ownBrowser(),
   };
+}
+
+export function ownBrowser(): { path: string } | null {
+  const path = findChromium();
+  return path === undefined ? null : { path };
 }
 
 /** A path alone is taken to lie at the first target. */

@@ -10,6 +10,7 @@ import { stepsOf, supportingSteps } from '../steps/registry.js';
 import { type Database, now } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
+import { assertRunsInItsNetwork } from '../workers/lanes.js';
 import { authorizedPlan, isPassive } from './authorize.js';
 import { chooseSteps } from './choose-steps.js';
 import { assertTestingHours, insertSteps, loadPlan, storedPlan } from './lifecycle.js';
@@ -96,7 +97,7 @@ async function stoppedScan(db: Database, id: string): Promise<Scan> {
   const scan = await getScan(db, id);
   if (scan.kind !== 'scan')
     throw new ParapetError(`${id} is ${scan.kind === 'import' ? 'an import' : 'a retest'}, not a scan.`);
-  if (isActive(scan.status)) throw stillRunning(id);
+  if (isActive(scan.status)) throw new StillRunningError(id);
   return scan;
 }
 
@@ -104,12 +105,14 @@ async function planFor(
   store: Store,
   id: string,
   { credentials = {}, maxTime }: ReopenOptions,
-  { actor }: Requester,
+  requester: Requester,
 ): Promise<Plan> {
+  const { actor } = requester;
   const plan = await renewPlan(store.db, await loadPlan(store, id), credentials, actor);
   // Whatever its steps left undone is run too, so the tier must still cover them.
   chooseSteps({ steps: plan.steps }, [], await tierFor(store.db, actor, plan));
   assertTestingHours(plan);
+  assertRunsInItsNetwork(store, plan, requester);
   return { ...plan, maxTimeSeconds: maxTime ?? null };
 }
 
@@ -147,7 +150,7 @@ async function reopen(
       .select(['status', 'heartbeat_at', 'runner'])
       .where('id', '=', id)
       .executeTakeFirstOrThrow();
-    if (isActive(seen.status) && !isSilent(seen)) throw stillRunning(id);
+    if (isActive(seen.status) && !isSilent(seen)) throw new StillRunningError(id);
     await first(trx);
     const { numUpdatedRows } = await trx
       .updateTable('scans')
@@ -161,7 +164,7 @@ async function reopen(
       })
       .where((eb) => eb.and({ id, status: seen.status, heartbeat_at: seen.heartbeat_at }))
       .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) throw stillRunning(id);
+    if (numUpdatedRows === 0n) throw new StillRunningError(id);
 
     await trx.updateTable('scan_plans').set(stored).where('scan_id', '=', id).execute();
     await trx.deleteFrom('scan_steps').where('scan_id', '=', id).execute();
@@ -204,6 +207,8 @@ async function resetUnits(trx: Database, scanId: string, steps: readonly StepId[
   await trx.deleteFrom('observations').where('scan_id', '=', scanId).where('kind', '=', 'analysis').execute();
 }
 
-function stillRunning(id: string): ParapetError {
-  return new ParapetError(`Scan ${id} is still running. Follow it with: parapet scans watch ${id}`);
+export class StillRunningError extends ParapetError {
+  constructor(id: string) {
+    super(`Scan ${id} is still running. Follow it with: parapet scans watch ${id}`);
+  }
 }

@@ -9,10 +9,19 @@ import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { confine } from './confine.js';
 import { assertTestingHours, failScan, loadPlan } from './lifecycle.js';
+import { ownBrowser } from './plan-access.js';
 import { renewPlanRules } from './renew-plan.js';
 
-/** Runs a queued scan, under the rules of the moment it starts: it may have waited long. */
-export async function runQueuedScan(store: Store, scanId: string): Promise<void> {
+export function runQueuedScan(store: Store, scanId: string): Promise<void> {
+  return withPlanOfToday(store, scanId, (plan) => executeScan(store, scanId, plan, stepsOf(plan)));
+}
+
+/** A queued scan runs under the rules of the moment it starts, since it may have waited long. */
+export async function withPlanOfToday(
+  store: Store,
+  scanId: string,
+  run: (plan: Plan) => Promise<void>,
+): Promise<void> {
   let plan: Plan;
   try {
     plan = await planOfToday(store, scanId);
@@ -20,8 +29,8 @@ export async function runQueuedScan(store: Store, scanId: string): Promise<void>
     if (!(error instanceof ParapetError)) throw error;
     return failScan(store.db, scanId, error.message);
   }
-  await executeScan(store, scanId, plan, stepsOf(plan)).catch((error: unknown) => {
-    // It was cancelled, and may be pending again already: that is no failure of this scan.
+  await run(plan).catch((error: unknown) => {
+    // It was cancelled or taken over, and may be pending again already: that is no failure of this scan.
     if (!(error instanceof LeaseLostError)) throw error;
   });
 }
@@ -42,5 +51,7 @@ async function planOfToday(store: Store, scanId: string): Promise<Plan> {
 
   const { scan_timeout } = await readSettings(db);
   const granted = user.role === 'admin' ? (plan.maxTimeSeconds ?? 0) : 0;
-  return { ...plan, hostTimeSeconds: Math.max(scan_timeout, granted) };
+  // It may have been planned on another machine.
+  const browser = plan.browser === 'off' ? 'off' : ownBrowser();
+  return { ...plan, browser, hostTimeSeconds: Math.max(scan_timeout, granted) };
 }

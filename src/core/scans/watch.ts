@@ -1,5 +1,6 @@
 import { eventBodySchema, type ScanUpdate } from '../contracts/events.js';
 import { isActive } from '../contracts/scan.js';
+import { outlast } from '../store/outage.js';
 import type { Database } from '../store/sql.js';
 import { Alarm } from '../support/alarm.js';
 import { isAbandoned, noSuchScan, progressOf } from './queries.js';
@@ -29,7 +30,9 @@ export async function* watchScan(
   let lastProgress = '';
 
   while (!signal?.aborted) {
-    const scan = await db.selectFrom('scans').selectAll().where('id', '=', scanId).executeTakeFirst();
+    const scan = await outlast(() =>
+      db.selectFrom('scans').selectAll().where('id', '=', scanId).executeTakeFirst(),
+    );
     if (!scan) throw noSuchScan(scanId);
     // A scan in this process is known to be alive, however long the machine slept.
     const isOver = !isActive(scan.status) || (!options.alarm && isAbandoned(scan));
@@ -38,13 +41,13 @@ export async function* watchScan(
 
     while (seen < scan.last_event && !signal?.aborted) {
       const upTo = Math.min(scan.last_event, seen + EVENTS_PER_READ);
-      const rows = await db
+      const events = db
         .selectFrom('events')
         .selectAll()
         .where('scan_id', '=', scanId)
         .where((eb) => eb.between('seq', seen + 1, upTo))
-        .orderBy('seq')
-        .execute();
+        .orderBy('seq');
+      const rows = await outlast(() => events.execute());
       for (const { body, ...place } of rows) yield { ...place, ...eventBodySchema.parse(JSON.parse(body)) };
       seen = upTo;
     }

@@ -57,7 +57,7 @@ export const FORM_FIELDS: Record<string, Partial<Record<FormKey, FormField>>> = 
     mailgun_base_url: mailField('mailgun', 'Mailgun API address', 'Only for another region.'),
   },
   Scanning: {
-    max_concurrent_scans: field('Max concurrent scans', 'Further scans wait.'),
+    max_concurrent_scans: field('Max concurrent scans', 'On each server. Further scans wait, or go to workers.'),
     scan_timeout: field('Scan timeout (seconds)', 'For each host of a scan.'),
     default_scan_depth: field('Default scan depth', 'Links to follow from the start page, unless a scan says otherwise.'),
     max_hosts_per_scan: field('Max hosts in a scan', 'For whoever is no admin.'),

@@ -4,7 +4,7 @@ import { codeOf, messageOf, ParapetError } from '../support/errors.js';
 import { createHome, homeFolder } from './home.js';
 import { migrate } from './migrate.js';
 import { MIGRATIONS } from './migrations/index.js';
-import { postgresDialect } from './postgres.js';
+import { type PostgresOptions, postgresDialect } from './postgres.js';
 import type { Tables } from './schema.js';
 import type { Database, Engine } from './sql.js';
 import { sqliteDialect } from './sqlite.js';
@@ -29,7 +29,7 @@ export interface StoreOptions {
 }
 
 /** Opens the store, creating and migrating it as needed. */
-export async function openStore(options: StoreOptions = {}): Promise<Store> {
+export async function openStore(options: StoreOptions & PostgresOptions = {}): Promise<Store> {
   const { home = homeFolder(), databaseUrl = process.env.PARAPET_DATABASE_URL } = options;
   createHome(home);
   const engine = databaseUrl ? 'postgres' : 'sqlite';
@@ -37,7 +37,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
 
   let opened: Database | undefined;
   try {
-    const dialect = await (databaseUrl ? postgresDialect(databaseUrl) : sqliteDialect(location));
+    const dialect = await (databaseUrl ? postgresDialect(databaseUrl, options) : sqliteDialect(location));
     const db = new Kysely<Tables>({ dialect });
     opened = db;
     const vault = new Vault(join(home, 'secret.key'));
@@ -55,7 +55,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
 
 export async function withStore<Result>(
   work: (store: Store) => Promise<Result>,
-  options?: StoreOptions,
+  options?: StoreOptions & PostgresOptions,
 ): Promise<Result> {
   const store = await openStore(options);
   try {

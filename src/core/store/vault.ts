@@ -9,6 +9,9 @@ const KEY_BYTES = 32;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
+/** Holds the key in place of the file, in hexadecimal. */
+export const KEY_VARIABLE = 'PARAPET_SECRET_KEY';
+
 /** Finds what was sealed within any text. */
 export const SEALED_TEXT = new RegExp(`${PREFIX}[A-Za-z0-9+/]+=*`, 'g');
 
@@ -16,7 +19,18 @@ export const SEALED_TEXT = new RegExp(`${PREFIX}[A-Za-z0-9+/]+=*`, 'g');
 export class Vault {
   private loadedKey: Buffer | undefined;
 
-  constructor(private readonly keyFile: string) {}
+  /** For messages. */
+  private readonly source: string;
+
+  constructor(private readonly keyFile: string) {
+    const given = process.env[KEY_VARIABLE]?.trim();
+    this.source = given ? KEY_VARIABLE : keyFile;
+    if (given && !/^[\da-f]{64}$/i.test(given))
+      throw new ParapetError(
+        `${KEY_VARIABLE} must be 64 hexadecimal digits, as in a data folder's secret.key.`,
+      );
+    if (given) this.loadedKey = Buffer.from(given, 'hex');
+  }
 
   seal(text: string): string {
     if (!this.loadedKey && !existsSync(this.keyFile)) createKey(this.keyFile);
@@ -32,7 +46,7 @@ export class Vault {
     const text = unseal(stored, this.exportKey() ?? '');
     if (text !== undefined) return text;
     throw new ParapetError(
-      `Stored data cannot be decrypted: ${this.keyFile} is not the key it was written with.`,
+      `Stored data cannot be decrypted: ${this.source} is not the key it was written with.`,
     );
   }
 

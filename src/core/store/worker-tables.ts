@@ -11,6 +11,8 @@ export interface WorkerRow {
   is_server: 0 | 1;
   /** Names its process, as a scan's runner does. */
   runner: string;
+  /** Tells whether two have the same key for stored credentials. */
+  key_id: string;
   started_at: Timestamp;
   last_seen_at: Timestamp;
 }
@@ -29,12 +31,24 @@ export interface ScanJobRow {
   offered_at: Timestamp;
 }
 
+export interface SplitRow {
+  scan_id: string;
+  /** The scan's, for as long as this split holds. */
+  runner: string;
+  parts: number;
+  started_at: Timestamp;
+  /** The milliseconds of the scan's earlier runs, which its time limit does not count. */
+  elapsed_before: number;
+  /** Why all parts are to stop, once one of them has had to. */
+  stop: Json | null;
+  /** Digests of the events that every part would send, and one has. */
+  announced: Json;
+}
+
 export interface ScanPartRow {
   scan_id: string;
   part: number;
   status: 'pending' | 'running' | 'done';
-  /** How often it has run to its end. Work that other parts hand over wakes it again. */
-  rounds: number;
   runner: string | null;
   heartbeat_at: Timestamp;
   progress: Json;
@@ -43,19 +57,10 @@ export interface ScanPartRow {
 export interface WorkerTables {
   workers: WorkerRow;
   scan_jobs: ScanJobRow;
-  scan_splits: {
-    scan_id: string;
-    parts: number;
-    /** The milliseconds of the scan's earlier runs, which its time limit does not count. */
-    elapsed_before: number;
-    /** Why all parts are to stop, once one of them has had to. */
-    stop: Json | null;
-    /** Digests of the events that every part would send, and one has. */
-    announced: Json;
-  };
+  scan_splits: SplitRow;
   scan_parts: ScanPartRow;
-  /** Units that one part has found for another. The input is JSON, sealed where it holds a secret. */
-  handovers: { scan_id: string; key: string; part: number; task: string; input: string };
+  /** Units that a part has found for another's host. The run that closes the scan does them. The input is JSON, sealed where it holds a secret. */
+  handovers: { scan_id: string; key: string; task: string; input: string };
   /** One row a process: its claims on the rates of the hosts that it is at work on. */
   rate_shares: { id: string; shares: Json; expires_at: Timestamp };
 }

@@ -47,7 +47,7 @@ async function readWorkers(db: Database): Promise<RegisteredWorker[]> {
     )
     .orderBy('started_at')
     .execute();
-  return rows.map(({ runner, ...row }) => ({
+  return rows.map(({ runner, key_id: _, ...row }) => ({
     ...row,
     is_server: row.is_server === 1,
     labels: textsSchema.parse(JSON.parse(row.labels)),

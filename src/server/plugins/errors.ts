@@ -1,10 +1,16 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { ERROR_STATUSES, type ErrorBody } from '../../core/contracts/api/index.js';
+import { DatabaseLostError } from '../../core/store/outage.js';
 import { describeError, ParapetError } from '../../core/support/errors.js';
 
 /** Every failure is an `ErrorBody`. What went wrong inside is logged, and not told. */
 export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
   if (error instanceof ParapetError) return sendError(reply, describeError(error));
+  if (error instanceof DatabaseLostError)
+    return sendError(reply, {
+      code: 'unavailable',
+      message: 'The database cannot be reached. Try again shortly.',
+    });
   if (error.statusCode === 413)
     return sendError(reply, { code: 'too_large', message: 'The request is too large.' });
   if (error.statusCode && error.statusCode < 500) {

@@ -1,12 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Dispatcher } from '../../core/scans/dispatcher.js';
-import { cancelScan, failScan } from '../../core/scans/lifecycle.js';
+import { failScan } from '../../core/scans/lifecycle.js';
 import { isSilent, PROCESS_LOST } from '../../core/scans/queries.js';
-import { requeueScan } from '../../core/scans/reopen.js';
+import { recoverScan } from '../../core/scans/recover.js';
 import { readSettings } from '../../core/settings/settings.js';
 import type { Store } from '../../core/store/store.js';
 import { Alarm } from '../../core/support/alarm.js';
-import { messageOf, ParapetError } from '../../core/support/errors.js';
 import { EXIT_SUSPENDED, endOf, type Parent, STOP_WITHIN_MS, spawnProcess, stopProcess } from './spawn.js';
 
 const ROUND_MS = 1000;
@@ -68,8 +67,11 @@ export class ProcessDispatcher implements Dispatcher {
     const queue = await this.readQueue();
     this.killHung(queue);
     const others = queue.filter(({ id }) => !known.has(id));
-    for (const lost of others.filter((scan) => scan.status === 'running' && isSilent(scan)))
-      await this.recover(lost);
+    for (const lost of others.filter((scan) => scan.status === 'running' && isSilent(scan))) {
+      await recoverScan(this.store, lost);
+      this.parent.log.info({ scanId: lost.id }, 'Scan taken up again');
+      this.alarm.ring();
+    }
 
     const running = queue.filter(
       (scan) => known.has(scan.id) || (scan.status === 'running' && !isSilent(scan)),
@@ -116,18 +118,6 @@ export class ProcessDispatcher implements Dispatcher {
         this.alarm.ring();
       });
     this.jobs.set(scanId, { child, ended, aliveAt: performance.now() });
-  }
-
-  private async recover({ id, cancel_requested_at }: Queued): Promise<void> {
-    if (cancel_requested_at !== null) return void (await cancelScan(this.store.db, id));
-    try {
-      await requeueScan(this.store, id);
-      this.parent.log.info({ scanId: id }, 'Scan taken up again');
-      this.alarm.ring();
-    } catch (error) {
-      if (error instanceof ParapetError && error.kind === 'unavailable') return;
-      await failScan(this.store.db, id, messageOf(error));
-    }
   }
 
   /** A process that hangs notices neither its time limit nor that its scan was cancelled, and would keep its slot. */

@@ -1,7 +1,9 @@
-// Runs one queued scan. It can be cut off at any moment, since a scan's work is committed in whole batches.
+// Runs one queued scan, or a worker's share of one. It can be cut off at any moment, since a scan's work is committed in whole batches.
+
 import { runQueuedScan } from '../../core/scans/run-queued.js';
 import { withStore } from '../../core/store/store.js';
 import { messageOf } from '../../core/support/errors.js';
+import { runJob } from '../../core/workers/run-job.js';
 import { EXIT_SUSPENDED } from './spawn.js';
 
 for (const event of ['disconnect', 'SIGTERM', 'SIGINT'])
@@ -9,7 +11,14 @@ for (const event of ['disconnect', 'SIGTERM', 'SIGINT'])
 if (!process.connected) process.exit(EXIT_SUSPENDED);
 
 try {
-  await withStore((store) => runQueuedScan(store, process.argv[2] ?? ''));
+  const [scanId = '', part] = process.argv.slice(2);
+  await withStore(
+    (store) =>
+      part === undefined
+        ? runQueuedScan(store, scanId)
+        : runJob(store, { scan_id: scanId, part: Number(part) }),
+    { isPatient: true, holdsLeases: true },
+  );
   process.exit(0);
 } catch (error) {
   console.error(messageOf(error));

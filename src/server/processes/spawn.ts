@@ -1,7 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
-import type { FastifyBaseLogger } from 'fastify';
 import type { StoreOptions } from '../../core/store/store.js';
 import { packageFile } from '../../core/support/package-file.js';
 
@@ -15,7 +14,7 @@ export const EXIT_SUSPENDED = 75;
 
 export interface Parent {
   storage: Required<StoreOptions>;
-  log: FastifyBaseLogger;
+  log: Record<'info' | 'error', (facts: object, message: string) => void>;
 }
 
 export function spawnProcess(

@@ -238,14 +238,14 @@ test.skipIf(lacks('pdftotext', 'python3'))(
     const read = (name: string) => readFileSync(join(cli.cwd, name));
     expect(await textOfPdf(read('a.pdf'))).toMatch(/no certification.*Weak TLS.*Until the move/s);
     expect(read('a.html').toString()).toContain('Weak TLS &lt;b&gt;cipher');
-    expect(read('a.csv').toString()).toMatch(/soc2,CC6\.7,.*,non-compliant,/);
+    expect(read('a.csv').toString()).toMatch(/"soc2","CC6\.7",.*,"non-compliant",/);
 
     await cli.run(['compliance', 'pack', 'pack.zip', '--from', inDays(-1)]);
     await execa('python3', ['-m', 'zipfile', '-e', 'pack.zip', 'pack'], { cwd: cli.cwd });
     const files = readdirSync(join(cli.cwd, 'pack'), { recursive: true }) as string[];
     expect(files.join()).toMatch(/conduct\.txt/);
     const named = (name: string) => read(join('pack', files.find((each) => each.endsWith(name))!)).toString();
-    expect(named('exceptions.csv')).toMatch(new RegExp(`${id},'=Weak.*${inDays(9)},Until the move`));
+    expect(named('exceptions.csv')).toMatch(new RegExp(`${id}","'=Weak.*${inDays(9)}","Until the move`));
     expect(
       [named('triage.csv'), named('overdue.csv'), named('scans.csv')].map((text) => text.includes(id)),
     ).toEqual([true, false, false]);

@@ -4,6 +4,7 @@ import { tierSchema } from '../account.js';
 import { severitySchema } from '../finding.js';
 import { authorizationSchema, dueDaysSchema, projectRulesSchema, projectSchema } from '../project.js';
 import { engagementSchema } from '../report.js';
+import { workerLabelSchema } from '../worker.js';
 import { type Endpoints, idSchema, projectRefSchema } from './endpoint.js';
 
 export const projectEntrySchema = projectSchema.extend({
@@ -31,6 +32,8 @@ const rules = z.array(z.string().max(LIMITS.urlLength)).max(LIMITS.rulesPerProje
 const changes = {
   allow: rules,
   hours: rules,
+  /** `default` takes the label off. */
+  worker: workerLabelSchema.optional(),
   timezone: projectRulesSchema.shape.timezone.optional(),
   description: z.string().max(2000).optional(),
   due_days: z.partialRecord(severitySchema, dueDaysSchema.valueType).optional(),

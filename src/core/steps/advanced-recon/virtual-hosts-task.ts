@@ -39,6 +39,7 @@ export const virtualHostsTask: Task<z.infer<typeof inputSchema>> = {
       place: domainOf(hostOf(origin)) ?? hostOf(origin),
       reason: `Virtual hosts are sought on its first ${ORIGINS_OF_A_DOMAIN} origins`,
       limit: ORIGINS_OF_A_DOMAIN,
+      countedAt: domainOf(hostOf(origin)) ?? hostOf(origin),
     },
   ],
 

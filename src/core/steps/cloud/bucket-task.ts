@@ -34,7 +34,12 @@ export const bucketTask: Task<Input> = {
   concurrency: { total: 16, perHost: 2 },
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
   quotas: () => [
-    { place: 'Further buckets', reason: `Only ${MOST_BUCKETS} buckets are listed`, limit: MOST_BUCKETS },
+    {
+      place: 'Further buckets',
+      reason: `Only ${MOST_BUCKETS} buckets are listed`,
+      limit: MOST_BUCKETS,
+      countedAt: '',
+    },
   ],
 
   async run(input, unit) {

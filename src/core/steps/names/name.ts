@@ -37,5 +37,5 @@ export function isFurtherHost({ name, addresses }: Subdomain, { scope, plan }: W
 /** Public sources allow few calls, and a long list of targets would take hours. */
 export function domainQuota(kind = ''): Quota[] {
   const reason = `More than ${DOMAINS_A_SCAN} domains; give the others a scan of their own`;
-  return [{ place: `Further domains ${kind}`.trim(), reason, limit: DOMAINS_A_SCAN }];
+  return [{ place: `Further domains ${kind}`.trim(), reason, limit: DOMAINS_A_SCAN, countedAt: '' }];
 }

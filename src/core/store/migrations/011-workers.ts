@@ -9,13 +9,13 @@ export const workers: readonly string[] = [
     version text not null,
     is_server integer not null,
     runner text not null,
+    key_id text not null,
     started_at text not null,
     last_seen_at text not null
   )`,
 
   'alter table scans add column lane text',
   "create index active_scans on scans (status) where status in ('pending', 'running')",
-  'create index scans_by_starter on scans (started_by, heartbeat_at)',
   `create table scan_jobs (
     scan_id text not null references scans on delete cascade,
     part integer not null,
@@ -29,7 +29,9 @@ export const workers: readonly string[] = [
 
   `create table scan_splits (
     scan_id text primary key references scans on delete cascade,
+    runner text not null,
     parts integer not null,
+    started_at text not null,
     elapsed_before integer not null,
     stop text,
     announced text not null
@@ -38,7 +40,6 @@ export const workers: readonly string[] = [
     scan_id text not null references scan_splits on delete cascade,
     part integer not null,
     status text not null,
-    rounds integer not null,
     runner text,
     heartbeat_at text not null,
     progress text not null,
@@ -47,7 +48,6 @@ export const workers: readonly string[] = [
   `create table handovers (
     scan_id text not null references scans on delete cascade,
     key text not null,
-    part integer not null,
     task text not null,
     input text not null,
     primary key (scan_id, key)

@@ -1,0 +1,170 @@
+import type { ChildProcess } from 'node:child_process';
+import { hostname } from 'node:os';
+import { newRunner } from '../../core/engine/runner.js';
+import type { Dispatcher } from '../../core/scans/dispatcher.js';
+import { readSettings } from '../../core/settings/settings.js';
+import { now } from '../../core/store/sql.js';
+import type { Store } from '../../core/store/store.js';
+import type { ScanJobRow } from '../../core/store/worker-tables.js';
+import { Alarm } from '../../core/support/alarm.js';
+import { newId } from '../../core/support/text.js';
+import { VERSION } from '../../core/support/version.js';
+import { coordinate } from '../../core/workers/coordinator.js';
+import { endJob, type JobOutcome, jobsHeldBy, takeJob } from '../../core/workers/jobs.js';
+import { SERVER_LANE } from '../../core/workers/lanes.js';
+import { JobQueue } from '../../core/workers/queue.js';
+import { reportIn, signOff } from '../../core/workers/registry.js';
+import { assertSharesKey, keyIdOf } from '../../core/workers/shared-key.js';
+import { EXIT_SUSPENDED, endOf, type Parent, spawnProcess, stopProcess } from './spawn.js';
+
+const ROUND_MS = 250;
+const REPORT_EVERY_MS = 3000;
+const AFTER_FAILURE_MS = 1000;
+
+export interface Post {
+  labels: readonly string[];
+  /** How many scans, or parts of scans, it runs at once. By default, the setting `max_concurrent_scans`. */
+  slots?: number;
+  isServer: boolean;
+}
+
+interface Running {
+  child: ChildProcess;
+  ended: Promise<void>;
+  isStopping: boolean;
+}
+
+/** A worker: takes jobs from the queue on PostgreSQL, and runs each in a child process. A server there is one too. */
+export class QueueDispatcher implements Dispatcher {
+  readonly id = newId();
+  private readonly runner = newRunner();
+  private readonly startedAt = now();
+  private readonly lanes: string[];
+  private readonly running = new Map<string, Running>();
+  /** Kept until they are stored, which they cannot be while the database is away. */
+  private readonly outcomes = new Map<string, JobOutcome>();
+  private readonly alarm = new Alarm();
+  private rounds: Promise<void> | undefined;
+  private reportedAt = Number.NEGATIVE_INFINITY;
+  private isClosing = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly parent: Parent,
+    private readonly post: Post,
+  ) {
+    this.lanes = [...(post.isServer ? [SERVER_LANE] : []), ...post.labels];
+  }
+
+  async start(): Promise<void> {
+    await assertSharesKey(this.store, this.post.isServer);
+    const queue = await JobQueue.open(this.store.db, this.parent.storage.databaseUrl, (err) =>
+      this.complain(err),
+    );
+    for (const lane of this.lanes) await queue.addLane(lane);
+    await this.report();
+    this.rounds = this.keepLooking(queue);
+  }
+
+  dispatch(): void {
+    this.alarm.ring();
+  }
+
+  async close(): Promise<void> {
+    this.isClosing = true;
+    this.alarm.ring();
+    await this.rounds;
+  }
+
+  private async keepLooking(queue: JobQueue): Promise<void> {
+    while (!this.isClosing) {
+      const pauseMs = await this.round(queue).then(
+        () => ROUND_MS,
+        (err: unknown) => this.complain(err) ?? AFTER_FAILURE_MS,
+      );
+      await this.alarm.wait(pauseMs);
+    }
+    await Promise.all([...this.running.values()].map((job) => this.stop(job)));
+    await this.settle(queue)
+      .then(() => signOff(this.store.db, this.id))
+      .catch((err: unknown) => this.complain(err));
+    await queue.close();
+  }
+
+  private async round(queue: JobQueue): Promise<void> {
+    const { db } = this.store;
+    if (performance.now() - this.reportedAt > REPORT_EVERY_MS) await this.report();
+    await this.settle(queue);
+    await coordinate(this.store, queue);
+    const slots = await this.slots();
+    // Another lane comes first each time, so that a busy one starves none.
+    this.lanes.push(...this.lanes.splice(0, 1));
+    for (const lane of this.lanes) {
+      while (this.running.size < slots && !this.isClosing) {
+        const job = await takeJob(db, queue, lane, this.id);
+        if (!job) break;
+        this.launch(job);
+      }
+    }
+  }
+
+  /** Ends the jobs whose processes are gone, and stops the processes whose jobs have been taken away. */
+  private async settle(queue: JobQueue): Promise<void> {
+    const known = [...this.outcomes.keys()];
+    const held = await jobsHeldBy(this.store.db, this.id);
+    for (const job of held) {
+      // One without an outcome was taken just as the connection broke.
+      if (!this.running.has(job.job_id ?? ''))
+        await endJob(this.store.db, queue, job, this.outcomes.get(job.job_id ?? '') ?? 'returned');
+    }
+    for (const id of known) this.outcomes.delete(id);
+    for (const [id, job] of this.running) if (!held.some(({ job_id }) => job_id === id)) void this.stop(job);
+  }
+
+  private launch({ scan_id: scanId, part, job_id }: ScanJobRow): void {
+    const [id, { log }] = [job_id ?? '', this.parent];
+    const child = spawnProcess('scan-process', [scanId, String(part)], this.parent);
+    log.info({ scanId, part, scanPid: child.pid }, 'Scan started');
+    const ended = endOf(child).then(() => {
+      const { exitCode, signalCode } = child;
+      log.info({ scanId, part, exitCode, signalCode }, 'Scan process ended');
+      const isReturned = this.isClosing || exitCode === EXIT_SUSPENDED || signalCode === 'SIGTERM';
+      this.outcomes.set(id, exitCode === 0 ? 'done' : isReturned ? 'returned' : 'lost');
+      this.running.delete(id);
+      this.alarm.ring();
+    });
+    this.running.set(id, { child, ended, isStopping: false });
+  }
+
+  private async stop(job: Running): Promise<void> {
+    if (!job.isStopping) {
+      job.isStopping = true;
+      await stopProcess(job.child);
+    }
+    await job.ended;
+  }
+
+  private async slots(): Promise<number> {
+    return this.post.slots ?? (await readSettings(this.store.db)).max_concurrent_scans;
+  }
+
+  private async report(): Promise<void> {
+    await reportIn(this.store.db, {
+      id: this.id,
+      host: hostname(),
+      labels: JSON.stringify(this.post.labels),
+      lanes: JSON.stringify(this.lanes),
+      slots: await this.slots(),
+      version: VERSION,
+      is_server: this.post.isServer ? 1 : 0,
+      runner: this.runner,
+      key_id: keyIdOf(this.store.vault),
+      started_at: this.startedAt,
+    });
+    this.reportedAt = performance.now();
+  }
+
+  private complain(err: unknown): undefined {
+    this.parent.log.error({ err }, 'The queue could not be read');
+  }
+}
