@@ -35,12 +35,12 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
   const engine = databaseUrl ? 'postgres' : 'sqlite';
   const location = databaseUrl ? withoutSecrets(databaseUrl) : join(home, 'parapet.db');
 
+  const vault = new Vault(join(home, 'secret.key'));
   let opened: Database | undefined;
   try {
     const dialect = await (databaseUrl ? postgresDialect(databaseUrl, options) : sqliteDialect(location));
     const db = new Kysely<Tables>({ dialect });
     opened = db;
-    const vault = new Vault(join(home, 'secret.key'));
     const store: Store = { db, engine, home, location, vault, close: () => db.destroy() };
     const backUp = async (): Promise<string> =>
       (await import('../backup/back-up.js')).backUpBefore(store, 'upgrade');
