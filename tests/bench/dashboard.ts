@@ -8,7 +8,7 @@ import { Cli } from '../support/cli.js';
 import { programPath } from '../support/programs.js';
 import { atEnd } from '../support/resources.js';
 import { serverProcess } from '../support/server.js';
-import type { Ratio } from './server.js';
+import type { Ratio } from './timing.js';
 
 const ROUNDS = 3;
 const NEXT_FRAME = 'await new Promise(requestAnimationFrame)';

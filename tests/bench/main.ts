@@ -15,9 +15,12 @@ import { analysisContest } from './analysis.js';
 import { contentDiscoveryContest } from './content-discovery.js';
 import { dashboardRatios } from './dashboard.js';
 import { dnsContests } from './dns.js';
+import { estateRatios } from './estate.js';
 import { importContests } from './import.js';
-import { type Ratio, serverRatios } from './server.js';
+import { serverRatios } from './server.js';
+import type { Ratio } from './timing.js';
 import { parapetOnTheLab, wapitiOnTheLab } from './web-flaws.js';
+import { workerRatios } from './workers.js';
 
 // Reading extra certificates slows every start of Node alike, which would flatter the ratios.
 delete process.env.NODE_EXTRA_CA_CERTS;
@@ -206,6 +209,8 @@ try {
     dns: benchDns,
     import: benchImports,
     server: () => benchRatios(serverRatios(), 'p95'),
+    estate: () => benchRatios(estateRatios(), 'p95'),
+    workers: () => benchRatios(workerRatios(), 'once'),
     dashboard: () => benchRatios(dashboardRatios(), 'mean'),
   };
   for (const [name, run] of Object.entries(parts)) if (only === undefined || only === name) await run();

@@ -2,25 +2,16 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { Client } from 'undici';
 import { wordPaths } from '../labs/servers.js';
 import { manyFlaws, nucleiLines } from '../labs/tool-reports.js';
-import { BIN, Cli } from '../support/cli.js';
+import { BIN } from '../support/cli.js';
 import { atEnd, scratchFolder, waitFor } from '../support/resources.js';
-import { serverProcess } from '../support/server.js';
+import { p95, type Ratio, timedServer } from './timing.js';
 
 const PAGE = '/api/v1/findings';
 const FILTERED_PAGE = `${PAGE}?status=open&severity=low&page=3`;
 const STATISTICS = '/api/v1/dashboard/stats';
 const ROUNDS = 500;
-
-export interface Ratio {
-  what: string;
-  ours: number;
-  peer: string;
-  theirs: number;
-  goal?: number;
-}
 
 function resultsFile(count: number, domain: string): string {
   const path = join(scratchFolder(), 'results.jsonl');
@@ -30,43 +21,11 @@ function resultsFile(count: number, domain: string): string {
 
 /** A server whose default project holds so many findings, and a command line that is its client. */
 async function serverWith(count: number) {
-  const cli = new Cli();
-  const token = (await cli.run(['token', 'create'])).stdout;
-  const { url } = await serverProcess(cli.home);
-  const remote = (...args: (string | number)[]) =>
-    cli.run([...args, '--server', url], { env: { PARAPET_TOKEN: token } });
+  const { remote, get } = await timedServer();
   assert.equal((await remote('import', resultsFile(count, 'first.test'))).exitCode, 0);
-
-  const client = new Client(url);
-  atEnd(() => client.close());
-  async function get(path: string): Promise<{ milliseconds: number; reply: any }> {
-    const startedAt = performance.now();
-    const { statusCode, body } = await client.request({
-      method: 'GET',
-      path,
-      headers: { authorization: `Bearer ${token}` },
-    });
-    const text = await body.text();
-    const milliseconds = performance.now() - startedAt;
-    assert.equal(statusCode, 200);
-    return { milliseconds, reply: JSON.parse(text) };
-  }
   assert.equal((await get(PAGE)).reply.total, count);
   assert.equal((await get(FILTERED_PAGE)).reply.findings.length, 50);
   return { remote, get };
-}
-
-/** Asks for each in turn, so that a busy moment hits all, and gives the 95th percentile of each. */
-async function p95(
-  requests: (() => Promise<{ milliseconds: number }>)[],
-  goesOn: (round: number) => boolean,
-) {
-  const times: number[][] = requests.map(() => []);
-  for (let round = 0; goesOn(round); round++) {
-    for (const [index, request] of requests.entries()) times[index]!.push((await request()).milliseconds);
-  }
-  assert.ok(times[0]!.length >= 100, 'too few requests for a percentile');
-  return times.map((all) => all.sort((a, b) => a - b)[Math.floor(all.length * 0.95)]!);
 }
 
 export async function serverRatios(): Promise<Ratio[]> {

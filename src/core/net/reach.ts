@@ -2,7 +2,8 @@ import { type AddressRange, classifyAddress, isAddress } from './address.js';
 import type { Destination } from './host.js';
 import { parseScopeRule, RuleSet } from './rules.js';
 
-export const WHO_EXTENDS_REACH = 'An admin can extend it with "parapet config set allow_list".';
+export const WHO_EXTENDS_REACH =
+  'An admin can extend it in the Admin Panel, or with "parapet config set allow_list".';
 
 export interface ReachDefinition {
   entries: readonly string[];

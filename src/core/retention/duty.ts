@@ -10,6 +10,16 @@ const RULES = {
   retention_scan_days: eraseOldScans,
   retention_report_days: (db: Database, before: string) =>
     db.deleteFrom('reports').where('created_at', '<', before).execute(),
+  async retention_event_days(db: Database, before: string) {
+    await db.deleteFrom('siem_events').where('created_at', '<', before).execute();
+    // That of a finding stays with it, or it would be raised again.
+    await db
+      .deleteFrom('warnings')
+      .where('status', '=', 'resolved')
+      .where('finding_id', 'is', null)
+      .where('handled_at', '<', before)
+      .execute();
+  },
 };
 
 const SETTINGS = Object.keys(RULES) as (keyof typeof RULES)[];

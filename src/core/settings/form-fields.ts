@@ -67,6 +67,7 @@ export const FORM_FIELDS: Record<string, Partial<Record<FormKey, FormField>>> = 
     limit_admin_action: field('Admin actions (per hour)'),
     limit_other: field('Account actions (per hour)', 'Sign-ups, recoveries and changes to an account.'),
     retention_scan_days: field('Keep scans (days)', '0 keeps them for ever.'),
+    retention_event_days: field('Keep SIEM events and resolved warnings (days)', '0 keeps them for ever.'),
     retention_report_days: field('Keep stored reports (days)', '0 keeps them for ever.'),
   },
   Access: {

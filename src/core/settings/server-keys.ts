@@ -49,6 +49,7 @@ export const serverSettingsSchema = z.object({
   /** 0 keeps them for ever. */
   retention_scan_days: whole(0, 36_500).default(0),
   retention_report_days: whole(0, 36_500).default(0),
+  retention_event_days: whole(0, 36_500).default(0),
   limit_login: hourly('login'),
   limit_scan: hourly('scan'),
   limit_admin_action: hourly('admin-action'),

@@ -2,6 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { PROVIDER_NAMES, SIEM_PROVIDERS } from '../../../src/core/catalogue/providers.js';
+import { DAY_MS } from '../../../src/core/findings/dates.js';
+import { fromNow } from '../../../src/core/store/sql.js';
+import { raiseWarning } from '../../../src/core/warnings/raise.js';
 import { certificate } from '../../labs/certificates.js';
 import { file, start } from '../../labs/daemons.js';
 import { freePort } from '../../labs/ports.js';
@@ -104,6 +107,40 @@ test('a search that Splunk refuses with status 200 is an error, and the cursor s
   await base.folder.call('updateSiemIntegration', { id, settings: { search_query: 'index=notable' } });
   await run('siem', id);
   expect([(await state()).last_error, (await call('listSiemEvents')).total]).toEqual([null, 1]);
+});
+
+test('retention removes old events and resolved warnings, and keeps an open one', async () => {
+  const lab = await elasticLab();
+  lab.alerts.push(...alertsOf(2));
+  const { id, project, run, call, warnings } = await connected('elastic', lab.settings);
+  await run('siem', id);
+  const done = await raiseWarning(base.db, {
+    projectId: project,
+    assetId: null,
+    key: 'done',
+    type: 'other',
+    title: 'Done',
+    description: '',
+    source: 'Lab',
+  });
+  const old = fromNow(-31 * DAY_MS);
+  await base.db
+    .updateTable('warnings')
+    .set({ status: 'resolved', handled_at: old })
+    .where('id', '=', done.id)
+    .execute();
+  await base.db
+    .updateTable('siem_events')
+    .set({ created_at: old })
+    .where('event_id', '=', '000000')
+    .execute();
+  await base.set({ retention_event_days: 30 });
+  await run('retention');
+  expect([
+    (await call('listSiemEvents')).total,
+    (await warnings()).length,
+    await warnings(['resolved']),
+  ]).toEqual([1, 1, []]);
 });
 
 test('a web page in place of the API is no success', async () => {
