@@ -9,6 +9,7 @@ import {
   isListingFormat,
   type ReportFormat,
 } from '../core/catalogue/formats.js';
+import type { Download } from '../core/contracts/api/index.js';
 import type { Report } from '../core/contracts/report.js';
 import { reportFileName } from '../core/formats/export/file-name.js';
 import { renderReport } from '../core/formats/export/render.js';
@@ -102,4 +103,11 @@ export function assertWritable(path: string, mayBeFolder = false): void {
 
 export function cannotWrite(path: string, error: unknown): string {
   return `${path} cannot be written: ${describeFileError(error)}.`;
+}
+
+export async function saveDownload(path: string, { content }: Download): Promise<void> {
+  await writeFile(path, content, { mode: 0o600 }).catch((error: unknown) => {
+    throw new ParapetError(cannotWrite(path, error));
+  });
+  tell(`Wrote ${path}`);
 }

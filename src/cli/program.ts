@@ -2,8 +2,10 @@ import { Command } from 'commander';
 import { VERSION } from '../core/support/version.js';
 import { declareAssets } from './declare/assets.js';
 import { declareBackup } from './declare/backup.js';
+import { declareCompletion } from './declare/completion.js';
 import { declareCompliance } from './declare/compliance.js';
 import { declareConnector } from './declare/connector.js';
+import { addExamples } from './declare/examples.js';
 import { declareFeeds } from './declare/feeds.js';
 import { declareFindings, declareImport, declareReport, declareRetest } from './declare/findings.js';
 import { declareScan, declareScans } from './declare/scans.js';
@@ -52,8 +54,10 @@ export function createProgram(): Command {
   withFormat(
     program.command('doctor').description('check this installation, without sending anything'),
   ).action(lazy(async () => (await import('./commands/doctor.js')).doctor));
+  declareCompletion(program);
   program
     .command('run-detached <scan>', { hidden: true })
     .action(lazy(async () => (await import('./detach.js')).runDetached));
+  addExamples(program);
   return program;
 }

@@ -180,6 +180,18 @@ async function world(databaseUrl: string) {
     listProjects: ['own', () => ({ all: true })],
     getProject: ['read', () => ({ project })],
     createProject: ['own', () => ({ name: email() })],
+    exportProject: ['read', () => ({ id: project })],
+    purgeProject: [
+      'rules',
+      async () => {
+        const { id, team } = await alice.call('createProject', {
+          name: email(),
+          team: (await alice.call('getTeam', {})).team !== null,
+        });
+        if (!team) await base.folder.call('updateProject', { id, members: [members['lower tier'].email] });
+        return { id };
+      },
+    ],
     updateProject: ['rules', () => ({ id: project, description: 'Changed' })],
 
     startScan: ['scan', () => order],

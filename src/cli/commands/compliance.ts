@@ -1,7 +1,6 @@
-import { writeFile } from 'node:fs/promises';
 import type { Api } from '../../core/api/context.js';
 import { minuteOf } from '../../core/compliance/reports/document.js';
-import { API, type Download, MOST_PER_PAGE } from '../../core/contracts/api/index.js';
+import { API, MOST_PER_PAGE } from '../../core/contracts/api/index.js';
 import {
   COMPLIANCE_STATUS_NAMES,
   type Framework,
@@ -21,7 +20,7 @@ import { validate } from '../../core/support/validate.js';
 import { loadGlobalSettings } from '../config/layers.js';
 import { type Listing, printListing } from '../listing.js';
 import { type Flags, textsOf, wordOf } from '../options.js';
-import { assertWritable, cannotWrite } from '../output.js';
+import { assertWritable, saveDownload } from '../output.js';
 import { attachmentsIn } from '../read-input.js';
 import { print, tell } from '../terminal.js';
 import { withWorkspace } from '../workspace/open.js';
@@ -106,7 +105,7 @@ export function snapshot(_: string[], flags: Flags): Promise<void> {
     const { id } = await api.call('takeSnapshot', { project });
     await print(`${id}\n`);
     for (const { path, format } of outputs)
-      await save(path, await api.call('downloadSnapshot', { id, format }));
+      await saveDownload(path, await api.call('downloadSnapshot', { id, format }));
   });
 }
 
@@ -130,7 +129,7 @@ export function report([id = '']: string[], flags: Flags): Promise<void> {
   const outputs = outputsIn(flags);
   return inProject(flags, async (api) => {
     for (const { path, format } of outputs)
-      await save(path, await api.call('downloadSnapshot', { id, format }));
+      await saveDownload(path, await api.call('downloadSnapshot', { id, format }));
   });
 }
 
@@ -141,7 +140,7 @@ export function pack([path = '']: string[], flags: Flags): Promise<void> {
     'option',
   );
   return inProject(flags, async (api, project) =>
-    save(path, await api.call('downloadAuditPack', { ...period, project })),
+    saveDownload(path, await api.call('downloadAuditPack', { ...period, project })),
   );
 }
 
@@ -152,11 +151,4 @@ function outputsIn(flags: Flags): { path: string; format: SnapshotFormat }[] {
     assertWritable(path);
     return { path, format };
   });
-}
-
-async function save(path: string, { content }: Download): Promise<void> {
-  await writeFile(path, content, { mode: 0o600 }).catch((error: unknown) => {
-    throw new ParapetError(cannotWrite(path, error));
-  });
-  tell(`Wrote ${path}`);
 }

@@ -2,12 +2,14 @@ import type { InputOf, ProjectEntry } from '../../core/contracts/api/index.js';
 import { severitySchema } from '../../core/contracts/finding.js';
 import { toJson } from '../../core/formats/export/json.js';
 import { ParapetError } from '../../core/support/errors.js';
+import { ask } from '../ask.js';
 import { parseSettings } from '../config/keys.js';
 import { loadGlobalSettings } from '../config/layers.js';
 import { engagementIn } from '../engagement.js';
 import { printListing } from '../listing.js';
 import { type Flags, itemsOf, textOf, textsOf } from '../options.js';
-import { print } from '../terminal.js';
+import { assertWritable, saveDownload } from '../output.js';
+import { print, tell } from '../terminal.js';
 import { inWorkspace, withWorkspace } from '../workspace/open.js';
 
 type ProjectChanges = Omit<InputOf<'updateProject'>, 'id'>;
@@ -43,6 +45,30 @@ export async function set([given]: string[], flags: Flags): Promise<void> {
     return api.call('updateProject', { id, ...changes, engagement });
   });
   await printProject(project, flags);
+}
+
+export async function exportAll([given]: string[], flags: Flags): Promise<void> {
+  const [settings, path] = [await loadGlobalSettings(flags), String(flags.output)];
+  assertWritable(path);
+  await withWorkspace(settings, async (api) => {
+    const { id } = await api.call('getProject', { project: given ?? settings.project });
+    await saveDownload(path, await api.call('exportProject', { id }));
+  });
+}
+
+export function purge([given]: string[], flags: Flags): Promise<void> {
+  return inWorkspace(flags, async (api) => {
+    const { id, name } = await api.call('getProject', { project: given });
+    if (!flags.yes) {
+      if (!process.stdin.isTTY) throw new ParapetError('A purge cannot be undone. Confirm it with --yes.');
+      const answer = await ask(
+        `This erases "${name}" with all its scans and findings, for good. Type its name to go on: `,
+      );
+      if (answer.trim() !== name) throw new ParapetError('That is not its name, so nothing was erased.');
+    }
+    await api.call('purgeProject', { id });
+    tell(`Project "${name}" was erased.`);
+  });
 }
 
 function dueDaysIn(flags: Flags): ProjectChanges['due_days'] {

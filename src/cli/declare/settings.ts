@@ -29,6 +29,16 @@ export function declareProjects(program: Command): void {
     .addOption(new Option('--clear-allow', 'remove the allow-list').conflicts('allow'))
     .addOption(new Option('--clear-hours', 'remove the testing hours').conflicts('hours'))
     .action(lazy(async () => (await load()).set));
+  projects
+    .command('export [name]')
+    .description('write all its results, history and attachments into a ZIP')
+    .requiredOption('-o, --output <file>', 'the file to write')
+    .action(lazy(async () => (await load()).exportAll));
+  projects
+    .command('purge <name>')
+    .description('erase it with all that it holds, for good')
+    .option('-y, --yes', 'do not ask')
+    .action(lazy(async () => (await load()).purge));
 }
 
 export function declareConfig(program: Command): void {

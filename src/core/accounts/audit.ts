@@ -25,7 +25,7 @@ export type AuditAction =
   | `warning.${'reopen' | 'acknowledge' | 'resolve'}`
   | `${'siem' | 'channel'}.${'create' | 'change' | 'delete'}`
   | `compliance.${'attest' | 'change' | 'settings' | 'snapshot' | 'export'}`
-  | `project.${'create' | 'change' | 'members'}`
+  | `project.${'create' | 'change' | 'members' | 'export' | 'purge'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 
 /** Give it the transaction of the change itself, so that neither is kept without the other. */

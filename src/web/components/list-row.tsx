@@ -59,3 +59,7 @@ export function StatusDot({ tone, children }: { tone: DotTone; children: ReactNo
     </span>
   );
 }
+
+export function List({ empty, children }: { empty: ReactNode; children: ReactNode[] }): ReactNode {
+  return children.length === 0 ? empty : <ul className="divide-y">{children}</ul>;
+}

@@ -4,6 +4,7 @@ import { LIMITS } from '../../catalogue/limits.js';
 import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
 import { isModerator } from '../../catalogue/roles.js';
 import type { InputOf, ProjectEntry } from '../../contracts/api/index.js';
+import { OK } from '../../contracts/api/index.js';
 import { canChange, chooseProject, isMember, isVisible } from '../../projects/access.js';
 import { listAuthorizations } from '../../projects/authorizations.js';
 import { saveEngagement } from '../../projects/engagement.js';
@@ -54,19 +55,35 @@ export const handlers: Handlers<'projects'> = {
 
   updateProject: ({ store, actor }, { id, ...changes }) =>
     store.db.transaction().execute(async (trx) => {
-      const before = await entryOf(trx, actor, (await chooseProject(trx, actor, id, 'change')).id);
-      const managesTeam = before.team !== null && (await seatOf(trx, actor.id))?.role === 'admin';
-      if (!before.is_own && !managesTeam && actor.role !== 'admin') {
-        throw new ParapetError(
-          `Only ${before.team === null ? before.owner : `an Admin of ${before.team}`} or an admin can change this project and its rules.`,
-          'forbidden',
-        );
-      }
+      const before = await chooseToManage(trx, actor, id);
       const project = await updateProject(trx, before.id, changes);
       await audit(trx, actor, 'project.change', project.name, JSON.stringify(project.rules));
       return saveDetails(trx, actor, project.id, changes);
     }),
+
+  async exportProject({ store: { db }, actor }, { id }) {
+    const project = await chooseProject(db, actor, id, 'read');
+    return (await import('../../projects/export.js')).exportProject(db, actor, project);
+  },
+
+  async purgeProject({ store, actor }, { id }) {
+    const project = await chooseToManage(store.db, actor, id);
+    await (await import('../../projects/purge.js')).purgeProject(store, actor, project);
+    return OK;
+  },
 };
+
+async function chooseToManage(trx: Database, actor: Actor, id: string): Promise<ProjectEntry> {
+  const project = await entryOf(trx, actor, (await chooseProject(trx, actor, id, 'change')).id);
+  const managesTeam = project.team !== null && (await seatOf(trx, actor.id))?.role === 'admin';
+  if (!project.is_own && !managesTeam && actor.role !== 'admin') {
+    throw new ParapetError(
+      `Only ${project.team === null ? project.owner : `an Admin of ${project.team}`} or an admin can change this project and its rules.`,
+      'forbidden',
+    );
+  }
+  return project;
+}
 
 async function saveDetails(
   trx: Database,

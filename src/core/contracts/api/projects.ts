@@ -5,7 +5,7 @@ import { severitySchema } from '../finding.js';
 import { authorizationSchema, dueDaysSchema, projectRulesSchema, projectSchema } from '../project.js';
 import { engagementSchema } from '../report.js';
 import { workerLabelSchema } from '../worker.js';
-import { type Endpoints, idSchema, projectRefSchema } from './endpoint.js';
+import { DONE, type Endpoints, idSchema, projectRefSchema } from './endpoint.js';
 
 export const projectEntrySchema = projectSchema.extend({
   /** The e-mail address of the account that it belongs to, or `owner`. */
@@ -86,5 +86,24 @@ export const PROJECTS = {
     isHeavyWith: LISTS,
     input: z.strictObject({ id: idSchema, name: z.string().optional(), ...changes }),
     reply: projectEntrySchema,
+  },
+  exportProject: {
+    method: 'GET',
+    path: '/api/v1/projects/:id/export',
+    summary: "A project's findings, history, attachments, assets, reports and logs, as one ZIP",
+    access: 'user',
+    isHeavy: true,
+    input: z.strictObject({ id: idSchema }),
+    reply: 'file',
+  },
+  purgeProject: {
+    method: 'DELETE',
+    path: '/api/v1/projects/:id',
+    summary: 'Erase a project with all that it holds, for good',
+    access: 'user',
+    isHeavy: true,
+    endsAccess: true,
+    input: z.strictObject({ id: idSchema }),
+    reply: DONE,
   },
 } as const satisfies Endpoints;

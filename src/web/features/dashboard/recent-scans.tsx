@@ -6,6 +6,7 @@ import { useCall } from '../../api/hooks.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
+import { List } from '../../components/list-row.js';
 import { SeverityCounts, SeverityMark } from '../../components/severity.js';
 import { EmptyState, Loaded, Skeleton } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
@@ -76,25 +77,25 @@ export function RecentScans(): ReactNode {
   return (
     <Card title="Recent Scans" actions={all} flush>
       <Loaded query={scans} what="the scans">
-        {({ scans }) =>
-          scans.length === 0 ? (
-            <EmptyState
-              icon={Radar}
-              title="No scans in this project yet"
-              text="Scan a target of your own, or begin with the practice site, which every tier may scan."
-            >
-              <PracticeButton />
-            </EmptyState>
-          ) : (
-            <ul className="divide-y">
-              {scans.map((scan) => (
-                <li key={scan.id}>
-                  <ScanRow scan={scan} />
-                </li>
-              ))}
-            </ul>
-          )
-        }
+        {({ scans }) => (
+          <List
+            empty={
+              <EmptyState
+                icon={Radar}
+                title="No scans in this project yet"
+                text="Scan a target of your own, or begin with the practice site, which every tier may scan."
+              >
+                <PracticeButton />
+              </EmptyState>
+            }
+          >
+            {scans.map((scan) => (
+              <li key={scan.id}>
+                <ScanRow scan={scan} />
+              </li>
+            ))}
+          </List>
+        )}
       </Loaded>
     </Card>
   );

@@ -8,6 +8,7 @@ import { Card } from '../../components/card.js';
 import { CheckGroup } from '../../components/check-group.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
+import { List } from '../../components/list-row.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { toast } from '../../components/toast.js';
@@ -114,26 +115,26 @@ export function ChannelsCard(): ReactNode {
   return (
     <Card title="Notification Channels" actions={add} flush>
       <Loaded query={list} what="the channels" rows={2}>
-        {({ channels }) =>
-          channels.length === 0 ? (
-            <EmptyState
-              icon={Bell}
-              title="No channels"
-              text="Hear of findings and warnings by e-mail, in Slack, or through a signed webhook."
-            />
-          ) : (
-            <ul className="divide-y">
-              {channels.map((each) => (
-                <DestinationRow
-                  key={each.id}
-                  destination={each}
-                  summary={summaryOf(each)}
-                  onEdit={() => setEditing(each)}
-                />
-              ))}
-            </ul>
-          )
-        }
+        {({ channels }) => (
+          <List
+            empty={
+              <EmptyState
+                icon={Bell}
+                title="No channels"
+                text="Hear of findings and warnings by e-mail, in Slack, or through a signed webhook."
+              />
+            }
+          >
+            {channels.map((each) => (
+              <DestinationRow
+                key={each.id}
+                destination={each}
+                summary={summaryOf(each)}
+                onEdit={() => setEditing(each)}
+              />
+            ))}
+          </List>
+        )}
       </Loaded>
       {editing && (
         <ChannelDialog

@@ -5,6 +5,7 @@ import type { ReplyOf, SiemIntegration } from '../../../core/contracts/index.js'
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
+import { List } from '../../components/list-row.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { type Tab, Tabs } from '../../components/tabs.js';
 import { useProject } from '../projects/current-project.js';
@@ -28,26 +29,26 @@ function Integrations({ list }: { list: UseQueryResult<ReplyOf<'listSiemIntegrat
       flush
     >
       <Loaded query={list} what="the integrations" failure="Failed to load SIEM integrations">
-        {({ integrations }) =>
-          integrations.length === 0 ? (
-            <EmptyState
-              icon={Cable}
-              title="No SIEM integrations"
-              text="Connect Splunk, QRadar, Sentinel, ArcSight, Elastic or Chronicle."
-            />
-          ) : (
-            <ul className="divide-y">
-              {integrations.map((each) => (
-                <DestinationRow
-                  key={each.id}
-                  destination={each}
-                  summary={`${each.endpoint_url} · ${each.pulls_alerts ? `pulls alerts every ${each.sync_interval} s` : 'sends only'}`}
-                  onEdit={() => setEditing(each)}
-                />
-              ))}
-            </ul>
-          )
-        }
+        {({ integrations }) => (
+          <List
+            empty={
+              <EmptyState
+                icon={Cable}
+                title="No SIEM integrations"
+                text="Connect Splunk, QRadar, Sentinel, ArcSight, Elastic or Chronicle."
+              />
+            }
+          >
+            {integrations.map((each) => (
+              <DestinationRow
+                key={each.id}
+                destination={each}
+                summary={`${each.endpoint_url} · ${each.pulls_alerts ? `pulls alerts every ${each.sync_interval} s` : 'sends only'}`}
+                onEdit={() => setEditing(each)}
+              />
+            ))}
+          </List>
+        )}
       </Loaded>
       {editing && (
         <IntegrationDialog

@@ -7,7 +7,7 @@ import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { ListRow } from '../../components/list-row.js';
+import { List, ListRow } from '../../components/list-row.js';
 import { onDemand } from '../../components/on-demand.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { EmptyState, Loaded } from '../../components/states.js';
@@ -47,32 +47,32 @@ export function FindingsSummary(): ReactNode {
       flush
     >
       <Loaded query={list} what="the findings" loading="Loading security findings...">
-        {({ findings }) =>
-          findings.length === 0 ? (
-            <EmptyState
-              icon={Bug}
-              title="No security findings available"
-              text="They come from scans and imports."
-            />
-          ) : (
-            <ul className="divide-y">
-              {findings.map(({ id, severity, title, location }) => (
-                <li key={id} className="flex items-center gap-3 px-4 py-2">
-                  <span className="flex w-19 shrink-0">
-                    <SeverityBadge severity={severity} />
-                  </span>
-                  <span className="min-w-0 flex-1">
-                    <span className="block truncate font-medium text-sm">{title}</span>
-                    <span className="block truncate text-muted text-xs">{location}</span>
-                  </span>
-                  <Button size="sm" onClick={() => setOpenId(id)}>
-                    Details
-                  </Button>
-                </li>
-              ))}
-            </ul>
-          )
-        }
+        {({ findings }) => (
+          <List
+            empty={
+              <EmptyState
+                icon={Bug}
+                title="No security findings available"
+                text="They come from scans and imports."
+              />
+            }
+          >
+            {findings.map(({ id, severity, title, location }) => (
+              <li key={id} className="flex items-center gap-3 px-4 py-2">
+                <span className="flex w-19 shrink-0">
+                  <SeverityBadge severity={severity} />
+                </span>
+                <span className="min-w-0 flex-1">
+                  <span className="block truncate font-medium text-sm">{title}</span>
+                  <span className="block truncate text-muted text-xs">{location}</span>
+                </span>
+                <Button size="sm" onClick={() => setOpenId(id)}>
+                  Details
+                </Button>
+              </li>
+            ))}
+          </List>
+        )}
       </Loaded>
       {openId && <FindingDialog id={openId} onClose={() => setOpenId(undefined)} />}
     </Card>
@@ -123,29 +123,29 @@ export function AssetsSummary(): ReactNode {
       flush
     >
       <Loaded query={list} what="the assets" loading="Loading assets...">
-        {({ assets }) =>
-          assets.length === 0 ? (
-            <EmptyState
-              icon={Server}
-              title="No assets available"
-              text="Run a scan, upload targets, or add an asset."
-            />
-          ) : (
-            <ul className="divide-y">
-              {assets.map((asset) => (
-                <li key={asset.id}>
-                  <button
-                    type="button"
-                    className="block w-full px-4 py-2 text-left -outline-offset-2 hover:bg-canvas"
-                    onClick={() => setOpenId(asset.id)}
-                  >
-                    <AssetLine asset={asset} />
-                  </button>
-                </li>
-              ))}
-            </ul>
-          )
-        }
+        {({ assets }) => (
+          <List
+            empty={
+              <EmptyState
+                icon={Server}
+                title="No assets available"
+                text="Run a scan, upload targets, or add an asset."
+              />
+            }
+          >
+            {assets.map((asset) => (
+              <li key={asset.id}>
+                <button
+                  type="button"
+                  className="block w-full px-4 py-2 text-left -outline-offset-2 hover:bg-canvas"
+                  onClick={() => setOpenId(asset.id)}
+                >
+                  <AssetLine asset={asset} />
+                </button>
+              </li>
+            ))}
+          </List>
+        )}
       </Loaded>
       {openId && <AssetDialog id={openId} onClose={() => setOpenId(undefined)} />}
     </Card>
@@ -165,24 +165,24 @@ export function SiemSummary(): ReactNode {
       flush
     >
       <Loaded query={list} what="the integrations" failure="Failed to load SIEM integrations" rows={2}>
-        {({ integrations }) =>
-          integrations.length === 0 ? (
-            <EmptyState icon={Cable} title="No SIEM is connected">
-              <ButtonLink to="/dashboard?tab=siem">Configure SIEM</ButtonLink>
-            </EmptyState>
-          ) : (
-            <ul className="divide-y">
-              {integrations.slice(0, SHOWN.integrations).map((each) => (
-                <ListRow
-                  key={each.id}
-                  title={each.name}
-                  marks={<Badge>{PROVIDER_NAMES[each.provider]}</Badge>}
-                  actions={<DestinationStatus {...each} />}
-                />
-              ))}
-            </ul>
-          )
-        }
+        {({ integrations }) => (
+          <List
+            empty={
+              <EmptyState icon={Cable} title="No SIEM is connected">
+                <ButtonLink to="/dashboard?tab=siem">Configure SIEM</ButtonLink>
+              </EmptyState>
+            }
+          >
+            {integrations.slice(0, SHOWN.integrations).map((each) => (
+              <ListRow
+                key={each.id}
+                title={each.name}
+                marks={<Badge>{PROVIDER_NAMES[each.provider]}</Badge>}
+                actions={<DestinationStatus {...each} />}
+              />
+            ))}
+          </List>
+        )}
       </Loaded>
     </Card>
   );
@@ -197,35 +197,35 @@ export function RecentActivity(): ReactNode {
   return (
     <Card title="Recent Activity" actions={<More to="/scan">New Scan</More>} flush>
       <Loaded query={list} what="the scans" loading="Loading recent scans...">
-        {({ scans }) =>
-          scans.length === 0 ? (
-            <EmptyState
-              icon={Radar}
-              title="No recent scans available"
-              text="Scan a target of your own, or begin with the practice site."
-            >
-              <PracticeButton />
-            </EmptyState>
-          ) : (
-            <ul className="divide-y">
-              {scans.map((scan) => (
-                <ListRow
-                  key={scan.id}
-                  title={
-                    <Link to={`/results/${scan.id}`} className="hover:text-accent hover:underline">
-                      {nameOfScan(scan)}
-                    </Link>
-                  }
-                  actions={<ScanStatusBadge status={scan.status} />}
-                >
-                  <p>
-                    {plural(scan.findings, 'finding')} · <TimeAgo at={scan.created_at} />
-                  </p>
-                </ListRow>
-              ))}
-            </ul>
-          )
-        }
+        {({ scans }) => (
+          <List
+            empty={
+              <EmptyState
+                icon={Radar}
+                title="No recent scans available"
+                text="Scan a target of your own, or begin with the practice site."
+              >
+                <PracticeButton />
+              </EmptyState>
+            }
+          >
+            {scans.map((scan) => (
+              <ListRow
+                key={scan.id}
+                title={
+                  <Link to={`/results/${scan.id}`} className="hover:text-accent hover:underline">
+                    {nameOfScan(scan)}
+                  </Link>
+                }
+                actions={<ScanStatusBadge status={scan.status} />}
+              >
+                <p>
+                  {plural(scan.findings, 'finding')} · <TimeAgo at={scan.created_at} />
+                </p>
+              </ListRow>
+            ))}
+          </List>
+        )}
       </Loaded>
     </Card>
   );

@@ -15,7 +15,7 @@ import { CheckGroup } from '../../components/check-group.js';
 import { DeleteButton } from '../../components/delete-button.js';
 import { Field, Input } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
-import { ListRow } from '../../components/list-row.js';
+import { List, ListRow } from '../../components/list-row.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { Checkbox } from '../../components/toggles.js';
 import { entriesIn, numberIn } from '../../support/forms.js';
@@ -118,28 +118,28 @@ export function ProfilesCard(): ReactNode {
   return (
     <Card title="Scan Profiles" actions={add} flush>
       <Loaded query={list} what="the profiles" rows={2}>
-        {({ profiles }) =>
-          profiles.length === 0 ? (
-            <EmptyState
-              icon={SlidersHorizontal}
-              title="No profiles"
-              text="Save a choice of steps, ports and limits under a name, for schedules and other scans."
-            />
-          ) : (
-            <ul className="divide-y">
-              {profiles.map((each) => (
-                <ListRow key={each.id} title={each.name} actions={project.can_change && actionsOf(each)}>
-                  {[
-                    namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
-                    each.options.ports && `ports ${each.options.ports}`,
-                  ]
-                    .filter(Boolean)
-                    .join(' · ')}
-                </ListRow>
-              ))}
-            </ul>
-          )
-        }
+        {({ profiles }) => (
+          <List
+            empty={
+              <EmptyState
+                icon={SlidersHorizontal}
+                title="No profiles"
+                text="Save a choice of steps, ports and limits under a name, for schedules and other scans."
+              />
+            }
+          >
+            {profiles.map((each) => (
+              <ListRow key={each.id} title={each.name} actions={project.can_change && actionsOf(each)}>
+                {[
+                  namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
+                  each.options.ports && `ports ${each.options.ports}`,
+                ]
+                  .filter(Boolean)
+                  .join(' · ')}
+              </ListRow>
+            ))}
+          </List>
+        )}
       </Loaded>
       {editing && (
         <ProfileDialog

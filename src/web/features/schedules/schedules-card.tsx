@@ -7,7 +7,7 @@ import { Badge, SCAN_STATUSES } from '../../components/badge.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { DeleteButton } from '../../components/delete-button.js';
-import { ListRow } from '../../components/list-row.js';
+import { List, ListRow } from '../../components/list-row.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
 import { toast, toastError } from '../../components/toast.js';
@@ -102,30 +102,30 @@ export function SchedulesCard(): ReactNode {
   return (
     <Card title="Schedules" actions={add} flush>
       <Loaded query={list} what="the schedules" rows={2}>
-        {({ schedules }) =>
-          schedules.length === 0 ? (
-            <EmptyState
-              icon={CalendarClock}
-              title="No schedules"
-              text="Have targets, or all assets of a tag, scanned every night or every week."
-            />
-          ) : (
-            <ul className="divide-y">
-              {schedules.map((each) => (
-                <ListRow
-                  key={each.id}
-                  title={each.name}
-                  marks={each.paused && <Badge>Paused</Badge>}
-                  actions={project.can_change && <Actions schedule={each} onEdit={() => setEditing(each)} />}
-                >
-                  <p>{[describeCron(each), ...each.hours, ...reachOf(each)].join(' · ')}</p>
-                  <Times {...each} />
-                  {each.note && <p className="text-warning">{each.note}</p>}
-                </ListRow>
-              ))}
-            </ul>
-          )
-        }
+        {({ schedules }) => (
+          <List
+            empty={
+              <EmptyState
+                icon={CalendarClock}
+                title="No schedules"
+                text="Have targets, or all assets of a tag, scanned every night or every week."
+              />
+            }
+          >
+            {schedules.map((each) => (
+              <ListRow
+                key={each.id}
+                title={each.name}
+                marks={each.paused && <Badge>Paused</Badge>}
+                actions={project.can_change && <Actions schedule={each} onEdit={() => setEditing(each)} />}
+              >
+                <p>{[describeCron(each), ...each.hours, ...reachOf(each)].join(' · ')}</p>
+                <Times {...each} />
+                {each.note && <p className="text-warning">{each.note}</p>}
+              </ListRow>
+            ))}
+          </List>
+        )}
       </Loaded>
       {editing && (
         <ScheduleDialog

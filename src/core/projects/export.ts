@@ -1,0 +1,61 @@
+import type { Actor } from '../accounts/actor.js';
+import { audit } from '../accounts/audit.js';
+import { assetsAsCsv } from '../assets/export.js';
+import type { Download } from '../contracts/api/index.js';
+import type { Project } from '../contracts/project.js';
+import { dayOf } from '../findings/dates.js';
+import { IN_INVENTORY } from '../findings/inventory.js';
+import { slugOf } from '../formats/export/file-name.js';
+import { toJson } from '../formats/export/json.js';
+import { engagementLog } from '../scans/engagement-log.js';
+import { buildProjectReport } from '../scans/project-report.js';
+import { selectScans } from '../scans/queries.js';
+import { buildReport } from '../scans/report.js';
+import type { Database } from '../store/sql.js';
+import { safeFileName } from '../support/text.js';
+import { type ZipEntry, zipOf } from '../support/zip.js';
+import { listAuthorizations } from './authorizations.js';
+
+/** All results of a project, in formats that need no Parapet to read. It holds no credentials. */
+export async function exportProject(db: Database, actor: Actor, project: Project): Promise<Download> {
+  await audit(db, actor, 'project.export', project.name);
+  return {
+    name: `project-${slugOf(project.name) || project.id}-${dayOf()}.zip`,
+    mediaType: 'application/zip',
+    content: zipOf(entriesOf(db, project)),
+  };
+}
+
+async function* entriesOf(db: Database, project: Project): AsyncGenerator<ZipEntry> {
+  const json = (name: string, value: unknown): ZipEntry => ({ name, content: Buffer.from(toJson(value)) });
+  yield json('project.json', { ...project, authorizations: await listAuthorizations(db, project.id) });
+  yield json('findings.json', await buildProjectReport(db, project, true));
+  yield { name: 'assets.csv', content: Buffer.from(await assetsAsCsv(db, project.id, {})) };
+
+  const findings = db
+    .selectFrom('findings')
+    .select('id')
+    .where('project_id', '=', project.id)
+    .where(IN_INVENTORY);
+  const history = db
+    .selectFrom('finding_history')
+    .select(['finding_id', 'at', 'actor', 'field', 'value', 'note', 'scan_id']);
+  yield json(
+    'history.json',
+    await history.where('finding_id', 'in', findings).orderBy('at').orderBy('id').execute(),
+  );
+  const attachments = db.selectFrom('attachments').where('finding_id', 'in', findings);
+  for (const { id, finding_id, name } of await attachments.select(['id', 'finding_id', 'name']).execute()) {
+    const { content } = await attachments.select('content').where('id', '=', id).executeTakeFirstOrThrow();
+    yield {
+      name: `attachments/${finding_id}/${id}-${safeFileName(name)}`,
+      content: Buffer.from(content, 'base64'),
+    };
+  }
+
+  const scans = selectScans(db).where('project_id', '=', project.id).where('deleted_at', 'is', null);
+  for (const { id } of await scans.execute()) {
+    yield json(`scans/${id}/report.json`, await buildReport(db, id));
+    yield json(`scans/${id}/log.json`, await engagementLog(db, id));
+  }
+}
