@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// Run bare, the tests would scan on the machine's own network.
+if (!process.env.SEAL_WAS_TRIED) throw new Error('Run the tests with "npm test", which seals the network.');
+
 /** Ends the run with one plain line of totals. */
 const totals = {
   onTestRunEnd(modules, errors) {

@@ -6,6 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { root } from './checkout.js';
 
+process.env.SEAL_WAS_TRIED = '1';
+
 const NOBODY = 65534;
 // Temporary files in memory spare the tests the waits for the disk. Benchmarks must not be spared them.
 const isInMemory = process.argv[2] === '--in-memory';

@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { executeScan } from '../core/engine/execute.js';
 import { failScan, loadPlan } from '../core/scans/lifecycle.js';
 import { getScan } from '../core/scans/queries.js';
@@ -9,15 +8,14 @@ import { homeFolder } from '../core/store/home.js';
 import type { Database } from '../core/store/sql.js';
 import { withStore } from '../core/store/store.js';
 import { ParapetError } from '../core/support/errors.js';
+import { packageFile } from '../core/support/package-file.js';
 import { interruptible } from './interrupt.js';
 
-// Every chunk of the built CLI sits beside its entry point.
-const ENTRY = fileURLToPath(new URL('main.cjs', import.meta.url));
 const NOT_STARTED = 'The background process could not be started';
 
 /** Hands a pending scan to a process of its own, and returns once that has taken it up. */
 export async function detach(db: Database, scanId: string): Promise<void> {
-  const child = spawn(process.execPath, [ENTRY, 'run-detached', scanId], {
+  const child = spawn(process.execPath, [packageFile('dist/cli/main.cjs'), 'run-detached', scanId], {
     detached: true,
     stdio: 'ignore',
     env: { ...process.env, PARAPET_HOME: homeFolder() },

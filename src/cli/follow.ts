@@ -11,6 +11,7 @@ import { interruptible } from './interrupt.js';
 import { writeLog } from './log-file.js';
 import type { Output } from './output.js';
 import { canDraw, print, tell } from './terminal.js';
+import { withLayout } from './ui/layout.js';
 import { deliverJudged } from './verdict.js';
 import type { Workspace } from './workspace/workspace.js';
 
@@ -43,7 +44,9 @@ export function follow(
       ? 'Ctrl-C stops the scan and keeps what was found'
       : 'Ctrl-C stops watching; the scan goes on';
     const draws = canDraw() && !(streams && process.stdout.isTTY);
-    const monitor = draws ? (await import('./ui/monitor.js')).startMonitor(view, hint) : plainMonitor(view);
+    const monitor = draws
+      ? (await withLayout(() => import('./ui/monitor.js'))).startMonitor(view, hint)
+      : plainMonitor(view);
     try {
       const updates = ownsScan
         ? workspace.run(scanId, signal)

@@ -3,6 +3,7 @@ import { arrayAsJson, toJsonLine } from '../core/formats/export/json.js';
 import { tableAsLines } from '../core/formats/export/text.js';
 import type { Flags } from './options.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';
+import { withLayout } from './ui/layout.js';
 
 export interface Listing<Item> {
   items: readonly Item[];
@@ -28,7 +29,7 @@ export async function printListing<Item>(
   if (format === 'csv') return print(toCsv([table.columns, ...table.rows]));
   if (items.length === 0) return tell(whenEmpty ?? 'Nothing to list.');
   if (!isTerminal(process.stdout)) return print(`${tableAsLines(table).join('\n')}\n`);
-  const { drawTable } = await import('./ui/summary.js');
+  const { drawTable } = await withLayout(() => import('./ui/summary.js'));
   return print(drawTable(table, widthOf(process.stdout)));
 }
 

@@ -19,6 +19,7 @@ import type { Settings } from './config/keys.js';
 import { type Flags, textsOf } from './options.js';
 import { describeFileError } from './read-input.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';
+import { withLayout } from './ui/layout.js';
 import { sourcesOf } from './workspace/workspace.js';
 
 /** Where a report goes. */
@@ -55,7 +56,7 @@ export function planOutput(flags: Flags, settings: Pick<Settings, 'format'> = {}
 /** @param isPrinted The command has written to stdout in its own way, so only the files are left. */
 export async function deliver(api: Api, report: Report, output: Output, isPrinted = false): Promise<void> {
   if (!isPrinted && output.format === 'table' && isTerminal(process.stdout)) {
-    const { drawReport } = await import('./ui/summary.js');
+    const { drawReport } = await withLayout(() => import('./ui/summary.js'));
     await print(drawReport(report, widthOf(process.stdout)));
   } else if (!isPrinted) {
     for await (const piece of renderReport(sourcesOf(api), report, output.format)) await print(piece);

@@ -23,7 +23,7 @@ export function createProgram(): Command {
     .option('--server <url>', 'work on this server, or with "local" in the data folder')
     .option('--config <file>', 'read settings from this file instead of ./parapet.yaml')
     .option('--no-color', 'no colours; NO_COLOR does the same')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, minWidthToWrap: 20 })
     .showHelpAfterError('See --help.');
 
   declareScan(program);

@@ -1,28 +1,20 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { nginx } from '../labs/daemons.js';
 import { freePort } from '../labs/ports.js';
 import { wordPaths } from '../labs/servers.js';
-import { Cli } from '../support/cli.js';
-import { programPath } from '../support/programs.js';
 import { scratchFolder } from '../support/resources.js';
+import { Link } from './link.js';
+import { compare } from './table.js';
 
 const WORDS = 50_000;
 const ONE_FILE_IN = 2500;
+/** What ffuf's 40 connections allow it across the link. */
+const REQUESTS_A_SECOND = 800;
 
-export interface DiscoveryContest {
-  runs: number;
-  goal: number;
-  ours(): Promise<void>;
-  theirs(): Promise<void>;
-  /** The most that any run of ours has taken so far. */
-  peakMegabytes(): number;
-}
-
-/** Parapet and ffuf, each with its defaults, on one list against nginx. Both must find exactly the planted files. */
-export async function contentDiscoveryContest(): Promise<DiscoveryContest> {
+/** Parapet and ffuf on one list against nginx. Both must find exactly the planted files. */
+export async function benchPaths(isFar: boolean): Promise<void> {
   const [root, list, port] = [scratchFolder(), join(scratchFolder(), 'words.txt'), await freePort()];
   const words = wordPaths(WORDS).map((path) => path.slice(1));
   const planted = words.filter((_, index) => index % ONE_FILE_IN === 0).sort();
@@ -30,31 +22,29 @@ export async function contentDiscoveryContest(): Promise<DiscoveryContest> {
   for (const name of ['index.html', ...planted]) writeFileSync(join(root, name), `<h1>${name}</h1>`);
   await nginx([{ port }], root);
 
-  const origin = `http://127.0.0.1:${port}`;
-  const cli = new Cli();
-  let peak = 0;
-  return {
-    runs: 3,
-    goal: 1.25,
-    peakMegabytes: () => peak,
+  const link = await Link.to([port], isFar);
+  const origin = `http://${link.host}:${port}`;
+  await compare(link.name('50,000 paths'), 'ffuf', {
+    runs: isFar ? 1 : 5,
+    goal: isFar ? undefined : 1,
     async ours() {
-      const { report, megabytes } = await cli.scanMeasured([
+      const cap = isFar ? ['--rate', REQUESTS_A_SECOND] : [];
+      const { report, seconds } = await link.scan([
         origin,
         '--steps',
         'content_discovery',
         '--wordlist',
         list,
+        ...cap,
       ]);
-      peak = Math.max(peak, megabytes);
       const names = report.urls.map(({ url }) => new URL(url).pathname.slice(1));
       assert.deepEqual(names.filter(Boolean).sort(), planted);
+      return seconds;
     },
     async theirs() {
-      const { stdout } = await execa(programPath('ffuf')!, ['-s', '-w', list, '-u', `${origin}/FUZZ`], {
-        env: { HOME: cli.home },
-        stdin: 'ignore',
-      });
+      const { stdout, seconds } = await link.run('ffuf', ['-s', '-w', list, '-u', `${origin}/FUZZ`]);
       assert.deepEqual(stdout.split('\n').sort(), planted);
+      return seconds;
     },
-  };
+  });
 }

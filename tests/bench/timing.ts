@@ -16,7 +16,7 @@ export interface Ratio {
 export async function timedServer() {
   const cli = new Cli();
   const token = (await cli.run(['token', 'create'])).stdout;
-  const { url } = await serverProcess(cli.home);
+  const { url, child } = await serverProcess(cli.home);
   const remote = (...args: (string | number)[]) =>
     cli.run([...args, '--server', url], { env: { PARAPET_TOKEN: token } });
 
@@ -34,7 +34,7 @@ export async function timedServer() {
     assert.equal(statusCode, 200);
     return { milliseconds, reply: JSON.parse(text) };
   }
-  return { remote, get, api: clientOf(url, token) };
+  return { remote, get, pid: child.pid!, api: clientOf(url, token) };
 }
 
 /** Asks for each in turn, so that a busy moment hits all, and gives the 95th percentile of each. */

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
-import { type FlawedApp, flawedApp, score } from '../labs/flawed-app/index.js';
-import { Cli } from '../support/cli.js';
+import { flawedApp, score } from '../labs/flawed-app/index.js';
 import { scratchFolder } from '../support/resources.js';
+import { Link } from './link.js';
+import { addRatio, addRow, verdict } from './table.js';
 
 /** Wapiti's categories, and the checks of ours that each may stand for. */
 const CATEGORIES: Record<string, string[]> = {
@@ -17,69 +17,110 @@ const CATEGORIES: Record<string, string[]> = {
   'Cross Site Request Forgery': ['csrf'],
 };
 const MODULES = 'xss,permanentxss,sql,blindsql,exec,file,redirect,crlf,csrf';
-
-export interface Result {
-  found: number;
-  flawed: number;
-  falseAlarms: number;
-  requests: number;
-  seconds: number;
-}
+const GOAL = 0.1;
 
 /** Each scanner gets a lab of its own, so that neither sees what the other stored. */
-async function measure(
-  scanner: (app: FlawedApp) => Promise<{ check: string; location: string }[]>,
-): Promise<Result> {
+async function labAt(isFar: boolean) {
   const app = await flawedApp();
-  const startedAt = performance.now();
-  const { flawed, missed, onTwins } = score(app, await scanner(app));
-  const seconds = (performance.now() - startedAt) / 1000;
-  return {
-    found: flawed - missed.length,
-    flawed,
-    falseAlarms: new Set(onTwins).size,
-    requests: app.requests.length,
-    seconds,
-  };
+  const { port } = new URL(app.origin);
+  const link = await Link.to([Number(port)], isFar);
+  function judge(findings: { check: string; location: string }[], seconds: number) {
+    const { flawed, missed, onTwins } = score(app, findings);
+    return {
+      flawed,
+      found: flawed - missed.length,
+      alarms: new Set(onTwins).size,
+      requests: app.requests.length,
+      seconds,
+    };
+  }
+  return { app, link, judge, origin: `http://${link.host}:${port}` };
 }
 
-export function parapetOnTheLab(): Promise<Result> {
-  const steps = 'xss_scan,vuln_scan,web_security_advanced';
-  return measure(
-    async ({ origin }) => (await new Cli().scan([origin, '--steps', steps, '--no-browser'])).findings,
+async function parapet(isFar: boolean) {
+  const { link, judge, origin } = await labAt(isFar);
+  const { report, seconds } = await link.scan([
+    origin,
+    '--steps',
+    'xss_scan,vuln_scan,web_security_advanced',
+    '--no-browser',
+  ]);
+  return judge(report.findings, seconds);
+}
+
+function wapitiOptions(origin: string, folder: string): string[] {
+  const storage = ['--store-session', folder, '--store-config', folder];
+  return [
+    '-u',
+    `${origin}/`,
+    '-m',
+    MODULES,
+    ...storage,
+    '--no-bugreport',
+    '-f',
+    'json',
+    '-o',
+    join(folder, 'report.json'),
+  ];
+}
+
+async function wapiti() {
+  const [{ app, link, judge, origin }, folder] = [await labAt(false), scratchFolder()];
+  const { seconds } = await link.run('wapiti', wapitiOptions(origin, folder));
+  const { vulnerabilities } = JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
+  const findings = Object.entries(CATEGORIES).flatMap(([category, checks]) =>
+    (vulnerabilities[category] ?? []).flatMap(({ path }: { path: string }) => {
+      const check = checks.find((candidate) => candidate === app.twinAt(path)?.check) ?? checks[0]!;
+      // It calls every form without a token forgeable; only the case about that is counted, either way.
+      return check === 'csrf' && app.twinAt(path)?.check !== 'csrf' ? [] : [{ check, location: path }];
+    }),
+  );
+  return judge(findings, seconds);
+}
+
+export async function benchWebFlaws(): Promise<void> {
+  const [ours, theirs] = [await parapet(false), await wapiti()];
+  const missedShare = Math.round(100 - (100 * ours.found) / ours.flawed);
+  const peer = 'Wapiti';
+  addRatio(
+    { what: 'Crawl and injection checks', ours: ours.seconds, peer, theirs: theirs.seconds, goal: GOAL },
+    's',
+  );
+  addRatio({ what: 'Their requests', ours: ours.requests, peer, theirs: theirs.requests, goal: 0.2 }, '');
+  addRow(
+    `Flaws found, of ${ours.flawed}`,
+    `${ours.found}`,
+    `${peer}: ${theirs.found}`,
+    '',
+    verdict(missedShare, 5, '% missed'),
+  );
+  addRow(
+    'Alarms on safe twins',
+    `${ours.alarms}`,
+    `${peer}: ${theirs.alarms}`,
+    '',
+    verdict(ours.alarms, 0, ''),
   );
 }
 
-export function wapitiOnTheLab(): Promise<Result> {
-  return measure(async (app) => {
-    const folder = scratchFolder();
-    const report = join(folder, 'report.json');
-    const options = [
-      '-m',
-      MODULES,
-      '--store-session',
-      folder,
-      '--store-config',
-      folder,
-      '--no-bugreport',
-      '-f',
-      'json',
-      '-o',
-      report,
-    ];
-    await execa('wapiti', ['-u', `${app.origin}/`, ...options], {
-      env: { no_proxy: '*' },
-      stdin: 'ignore',
-      stdout: 'ignore',
-    });
-
-    const { vulnerabilities } = JSON.parse(readFileSync(report, 'utf8'));
-    return Object.entries(CATEGORIES).flatMap(([category, checks]) =>
-      (vulnerabilities[category] ?? []).flatMap(({ path }: { path: string }) => {
-        const check = checks.find((candidate) => candidate === app.twinAt(path)?.check) ?? checks[0]!;
-        // It calls every form without a token forgeable; only the case about that is counted, either way.
-        return check === 'csrf' && app.twinAt(path)?.check !== 'csrf' ? [] : [{ check, location: path }];
-      }),
-    );
-  });
+/** Across the link Wapiti needs half an hour, so it is stopped once it has had ten times as long. */
+export async function benchFarWebFlaws(): Promise<void> {
+  const ours = await parapet(true);
+  const { app, link, origin } = await labAt(true);
+  const allowed = Math.ceil(ours.seconds / GOAL);
+  const { seconds } = await link.run('timeout', [
+    '--signal',
+    'KILL',
+    allowed,
+    'wapiti',
+    ...wapitiOptions(origin, scratchFolder()),
+  ]);
+  const isStopped = seconds >= allowed;
+  addRow(
+    link.name('Crawl and injection checks'),
+    `${ours.seconds.toFixed(0)} s, ${ours.found} flaws`,
+    `Wapiti: ${isStopped ? 'stopped' : 'done'} after ${seconds.toFixed(0)} s and ${app.requests.length} requests`,
+    `${isStopped ? 'under ' : ''}${(ours.seconds / seconds).toFixed(2)}×`,
+    '',
+  );
 }

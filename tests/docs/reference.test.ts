@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { commandsOf, EXAMPLES } from '../../src/cli/declare/examples.js';
+import { createProgram } from '../../src/cli/program.js';
 import { SCAN_TYPES, STEP_CATALOGUE } from '../../src/core/catalogue/index.js';
 import { SCAN_TYPE_IDS } from '../../src/core/catalogue/presets.js';
 import { STEP_IDS } from '../../src/core/catalogue/steps.js';

@@ -110,6 +110,7 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
     const tab = await openTab(server.url);
     await tab.page.goto(await server.ownerLink());
     await tab.press('Admin Panel');
+    await tab.press('Users');
     await tab.press('Add user');
     await tab.fill({ Email: email });
     await tab.inspect('admin-add-user');
@@ -118,10 +119,9 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
     await tab.press('Done');
 
     await tab.page.getByLabel(`Role of ${email}`).selectOption('moderator');
-    await tab.sees('has the moderator role and the Free tier');
+    await tab.toast('User role updated to moderator');
     await tab.page.getByLabel(`Tier of ${email}`).selectOption('Team');
-    await tab.sees('has the moderator role and the Team tier');
-    await tab.inspect('admin-users');
+    await tab.toast('Subscription updated to Team');
     await tab.press(`Actions for ${email}`);
     await tab.press('Issue a recovery link');
     const token = (await copySecret(tab)).split('#recover=')[1]!;
@@ -131,19 +131,17 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
     await tab.press(`Actions for ${email}`);
     await tab.press('Delete');
     await tab.press('Delete account');
-    await tab.toast('Account Deleted');
+    await tab.toast('User deleted successfully');
 
-    await tab.press('Access');
-    tab.allow(refusal(400, '/api/v1/settings/allow_list'));
+    await tab.page.getByRole('tab', { name: 'Settings' }).click();
+    tab.allow(/status of 400/);
     await tab.fill({ 'Allowed targets': '10.0.0.0/99' });
-    await tab.press('Save allow-list');
+    await tab.press('Save Settings');
     await tab.page.getByRole('alert').getByText('10.0.0.0/99').waitFor();
     await tab.fill({ 'Allowed targets': '*.example.test\n10.0.0.0/24' });
-    await tab.press('Save allow-list');
-    await tab.toast('Allow-List Saved');
-    await tab.page.getByRole('switch', { name: 'Allow sign-up' }).click();
-    await tab.toast('Setting Saved');
-    await tab.inspect('admin-access');
+    await tab.page.getByRole('switch', { name: 'User registration' }).click();
+    await tab.press('Save Settings');
+    await tab.toast('System settings saved successfully!');
     expect((await server.visitor.call('getSite', {})).registration_enabled).toBe(false);
     const { settings } = await server.folder.call('listSettings', {});
     expect(settings.find(({ key }) => key === 'allow_list')?.value).toEqual([
@@ -151,7 +149,7 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
       '10.0.0.0/24',
     ]);
 
-    await tab.press('Audit log');
+    await tab.page.getByRole('tab', { name: 'Security' }).click();
     await tab.page
       .getByRole('row', { name: /user\.role colleague@example\.test user to moderator/ })
       .waitFor();

@@ -108,8 +108,9 @@ describe.skipIf(lacks('chromium'))('the landing page and the dashboards', () => 
     await tab.inspect('dashboard-free');
 
     await tab.press('Upgrade to Enterprise');
-    await tab.sees('Security Dashboard');
+    await tab.sees('Enterprise Dashboard');
     await tab.press('Downgrade to Team');
+    await tab.sees('Team Dashboard');
     await tab.press('Downgrade to Professional');
     await tab.sees('You are now on the Professional tier.');
 

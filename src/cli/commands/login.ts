@@ -14,6 +14,7 @@ import { forgetSession, savedSession } from '../config/session.js';
 import { type Flags, textOf } from '../options.js';
 import { readInput } from '../read-input.js';
 import { canAsk, print, tell } from '../terminal.js';
+import { withLayout } from '../ui/layout.js';
 import type { Answers, Field } from '../ui/login-state.js';
 import { inWorkspace } from '../workspace/open.js';
 import { openServer } from '../workspace/remote.js';
@@ -131,7 +132,7 @@ async function obtain(api: Api, way: Way, server: string, flags: Flags): Promise
 
   // A wrong address is better found before the password is typed.
   await api.call('getHealth', {});
-  const { fillInLogin } = await import('../ui/login-form.js');
+  const { fillInLogin } = await withLayout(() => import('../ui/login-form.js'));
   return fillInLogin(`${way.title} ${server}`, way.fields, answers, (filled) => way.submit(api, filled));
 }
 

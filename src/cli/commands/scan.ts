@@ -20,6 +20,7 @@ import { nameOfInput, readInput } from '../read-input.js';
 import { withAppsUploaded } from '../scan-apps.js';
 import { readScanFiles } from '../scan-files.js';
 import { canAsk, canDraw, tell } from '../terminal.js';
+import { withLayout } from '../ui/layout.js';
 import { withWorkspace } from '../workspace/open.js';
 
 /** It is bundled apart, so only its own copy of `reportError` knows its errors. */
@@ -61,7 +62,7 @@ function targetsIn(operand: string): string[] {
 
 async function askForScan(api: Api, request: ScanRequest): Promise<ScanRequest> {
   const { tier } = await api.call('listSteps', {});
-  return (await import('../ui/scan-form.js')).fillInForm(request, tier);
+  return (await withLayout(() => import('../ui/scan-form.js'))).fillInForm(request, tier);
 }
 
 async function start(api: Api, request: ScanOrder): Promise<ScanEntry> {

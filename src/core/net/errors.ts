@@ -25,11 +25,15 @@ export type NetErrorKind = 'dns' | 'refused' | 'unreachable' | 'timeout' | 'rese
 export class NetError extends Error {
   override name = 'NetError';
 
-  constructor(
-    readonly kind: NetErrorKind,
-    message: string,
-  ) {
+  readonly kind: NetErrorKind;
+
+  /** It is an outcome and no bug, so it has no stack, which would cost more than a connect does. */
+  constructor(kind: NetErrorKind, message: string) {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = stackTraceLimit;
+    this.kind = kind;
   }
 }
 

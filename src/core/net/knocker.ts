@@ -1,11 +1,11 @@
 import { classifyAddress } from './address.js';
-import { NetError, RefusedError } from './errors.js';
+import { connectAndClose } from './bare-connect.js';
+import { type NetError, RefusedError } from './errors.js';
 import { formatEndpoint } from './host.js';
 import { HostPacing, type Rates } from './pacing.js';
 import { onePerFamily } from './router.js';
 import type { Denial, Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
-import { dial } from './tcp.js';
 import type { Traffic } from './traffic.js';
 
 export type Knock =
@@ -62,17 +62,13 @@ export class Knocker {
   ): Promise<Knock> {
     const ticket = await this.pacing.connect(signal);
     let release: (() => void) | undefined;
-    let startedAt = 0;
     try {
       release = await socketBudget.acquire(signal);
       this.traffic.connect(this.host, address, port);
       ticket.sent();
-      startedAt = performance.now();
-      (await dial(address, port, timeoutMs(), signal)).destroy();
-      return { state: 'open', roundTripMs: performance.now() - startedAt };
-    } catch (error) {
-      if (!(error instanceof NetError)) throw error;
-      return knockOfFailure(error, performance.now() - startedAt);
+      const startedAt = performance.now();
+      const failure = await connectAndClose(address, port, timeoutMs(), signal);
+      return knockOf(failure, performance.now() - startedAt);
     } finally {
       release?.();
       ticket.done();
@@ -80,7 +76,8 @@ export class Knocker {
   }
 }
 
-function knockOfFailure(error: NetError, roundTripMs: number): Knock {
+function knockOf(error: NetError | undefined, roundTripMs: number): Knock {
+  if (!error) return { state: 'open', roundTripMs };
   switch (error.kind) {
     case 'refused':
       return { state: 'closed', roundTripMs };

@@ -41,19 +41,20 @@ function pacerFor(key: string): Pacer {
 /** One scan's view of the pacers of one address. */
 export class HostPacing {
   private readonly isLoopback: boolean;
-  /** Each machine has a loopback of its own. */
-  private readonly host: string;
+  private readonly keys: Record<'requests' | 'queries' | 'connects', string>;
 
   constructor(
     address: string,
     private readonly rates: Rates,
   ) {
     this.isLoopback = classifyAddress(address) === 'loopback';
-    this.host = this.isLoopback ? `${address} ${namespaceKey('net')}` : address;
+    // Each machine has a loopback of its own.
+    const host = this.isLoopback ? `${address} ${namespaceKey('net')}` : address;
+    this.keys = { requests: `requests ${host}`, queries: `queries ${host}`, connects: `connects ${host}` };
   }
 
   get requests(): Pacer {
-    return pacerFor(`requests ${this.host}`);
+    return pacerFor(this.keys.requests);
   }
 
   /** For anything that sends data: an HTTP request, a service probe, a TLS handshake. */
@@ -64,7 +65,7 @@ export class HostPacing {
   /** For a resolver. `--rate` holds here too, since the target's name servers get what it cannot answer. */
   query(isUnlimited: boolean, signal: AbortSignal): Promise<Ticket> {
     const rate = this.rates.rate ?? (isUnlimited ? Number.POSITIVE_INFINITY : SCAN_DEFAULTS.queryRate);
-    return this.take(pacerFor(`queries ${this.host}`), rate, signal);
+    return this.take(pacerFor(this.keys.queries), rate, signal);
   }
 
   private async take(pacer: Pacer, rate: number, signal: AbortSignal): Promise<Ticket> {
@@ -80,7 +81,7 @@ export class HostPacing {
 
   connect(signal: AbortSignal): Promise<Ticket> {
     const rate = this.rates.connectRate ?? this.defaultOf(SCAN_DEFAULTS.connectRate);
-    return pacerFor(`connects ${this.host}`).take(rate, signal);
+    return pacerFor(this.keys.connects).take(rate, signal);
   }
 
   private defaultOf(rate: number): number {

@@ -1,7 +1,9 @@
 // Runs the duties that are due, and ends once it has had nothing to do for a while.
+
 import { DutyRunner } from '../../core/duties/runner.js';
 import { withStore } from '../../core/store/store.js';
 import { messageOf } from '../../core/support/errors.js';
+import { exitAfter } from './spawn.js';
 
 const IDLE_MS = 120_000;
 
@@ -11,16 +13,12 @@ for (const event of ['SIGTERM', 'SIGINT']) process.on(event, () => stop.abort())
 process.on('disconnect', () => process.exit(0));
 if (!process.connected) process.exit(0);
 
-try {
-  await withStore((store) =>
+exitAfter(
+  withStore((store) =>
     new DutyRunner(store, {
       signal: stop.signal,
       idleMs: IDLE_MS,
       onError: (error, duty) => console.error([duty?.kind, duty?.subject, messageOf(error)].join(' ').trim()),
     }).run(),
-  );
-  process.exit(0);
-} catch (error) {
-  console.error(messageOf(error));
-  process.exit(1);
-}
+  ),
+);

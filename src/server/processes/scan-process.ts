@@ -2,25 +2,20 @@
 
 import { runQueuedScan } from '../../core/scans/run-queued.js';
 import { withStore } from '../../core/store/store.js';
-import { messageOf } from '../../core/support/errors.js';
 import { runJob } from '../../core/workers/run-job.js';
-import { EXIT_SUSPENDED } from './spawn.js';
+import { EXIT_SUSPENDED, exitAfter } from './spawn.js';
 
 for (const event of ['disconnect', 'SIGTERM', 'SIGINT'])
   process.on(event, () => process.exit(EXIT_SUSPENDED));
 if (!process.connected) process.exit(EXIT_SUSPENDED);
 
-try {
-  const [scanId = '', part] = process.argv.slice(2);
-  await withStore(
+const [scanId = '', part] = process.argv.slice(2);
+exitAfter(
+  withStore(
     (store) =>
       part === undefined
         ? runQueuedScan(store, scanId)
         : runJob(store, { scan_id: scanId, part: Number(part) }),
     { isPatient: true, holdsLeases: true },
-  );
-  process.exit(0);
-} catch (error) {
-  console.error(messageOf(error));
-  process.exit(1);
-}
+  ),
+);

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { StoreOptions } from '../../core/store/store.js';
+import { messageOf } from '../../core/support/errors.js';
 import { packageFile } from '../../core/support/package-file.js';
 
 /** Below the server's own, so that pages stay quick while the processors are busy. */
@@ -22,7 +23,7 @@ export function spawnProcess(
   args: string[],
   { storage, log }: Parent,
 ): ChildProcess {
-  const child = fork(packageFile(`dist/cli/${entry}.js`), args, {
+  const child = fork(packageFile(`dist/cli/${entry}.cjs`), args, {
     // In a group of its own, it is spared the terminal's Ctrl-C, and is stopped in good order by the server.
     detached: true,
     execArgv: [],
@@ -55,4 +56,15 @@ export async function stopProcess(child: ChildProcess): Promise<void> {
   child.kill('SIGTERM');
   await endOf(child);
   clearTimeout(lastResort);
+}
+
+/** Ends a child process with its work, whatever that has left open. */
+export function exitAfter(work: Promise<unknown>): void {
+  work.then(
+    () => process.exit(0),
+    (error: unknown) => {
+      console.error(messageOf(error));
+      process.exit(1);
+    },
+  );
 }

@@ -81,6 +81,7 @@ export type Http = Pick<
 export class HttpClient {
   private readonly transport: Transport;
   private readonly cookies = new CookieStore();
+  private readonly pacings = new Map<string, HostPacing>();
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
   private readonly barredUntil = new Map<string, number>();
@@ -180,10 +181,10 @@ export class HttpClient {
     { wantsBody, firstBytes, keepsCookies }: AttemptOptions,
   ): Promise<Attempt> {
     const { url, isAnonymous } = request;
-    const { rates, traffic, timeoutMs, signal } = this.options;
+    const { traffic, timeoutMs, signal } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
-    const pacing = new HostPacing(address, rates);
+    const pacing = this.pacingOf(address);
     const ticket = await pacing.request(signal);
 
     const sentAt = performance.now();
@@ -238,6 +239,12 @@ export class HttpClient {
     } finally {
       ticket.done();
     }
+  }
+
+  private pacingOf(address: string): HostPacing {
+    const pacing = this.pacings.get(address) ?? new HostPacing(address, this.options.rates);
+    this.pacings.set(address, pacing);
+    return pacing;
   }
 
   private noteAnswer(head: ReplyHead, pacing: HostPacing): void {

@@ -10,17 +10,17 @@ import { EmptyState } from '../../components/states.js';
 import type { TableHandle } from '../../components/virtual-table.js';
 import { formatNumber, plural } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
-import { ActionBar } from './action-bar.js';
 import { ACTIONS, type Action, type Matching, sizeOf } from './actions.js';
 import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';
 import { FilterBar } from './filter-bar.js';
 import { type ColumnsOf, FindingsTable } from './findings-table.js';
-import { ShortcutsDialog } from './shortcuts-dialog.js';
 import { useCursor } from './use-cursor.js';
 import { useSelection } from './use-selection.js';
 import { useShortcuts } from './use-shortcuts.js';
 import { useTriage } from './use-triage.js';
 
+const ActionBar = onDemand(async () => (await import('./action-bar.js')).ActionBar);
+const ShortcutsDialog = onDemand(async () => (await import('./shortcuts-dialog.js')).ShortcutsDialog);
 const FindingDrawer = onDemand(async () => (await import('./finding-drawer.js')).FindingDrawer);
 
 export interface FindingsBrowserProps<Row> {

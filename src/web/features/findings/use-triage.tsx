@@ -7,8 +7,9 @@ import { onDemand } from '../../components/on-demand.js';
 import { toast, toastError } from '../../components/toast.js';
 import { plural } from '../../support/format.js';
 import { type Action, FINDING_CALLS, type Subject, sizeOf } from './actions.js';
-import { TriageDialog, type Wish } from './triage-dialog.js';
+import type { Wish } from './triage-dialog.js';
 
+const TriageDialog = onDemand(async () => (await import('./triage-dialog.js')).TriageDialog);
 const RetestDialog = onDemand(async () => (await import('../retest/retest-dialog.js')).RetestDialog);
 
 function withTriage(rows: FindingRow[], triaged: Finding[]): FindingRow[] {

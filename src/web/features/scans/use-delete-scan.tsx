@@ -1,11 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { isActive, LIMITS, type ScanEntry } from '../../../core/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { ConfirmDialog } from '../../components/dialog.js';
+import { onDemand } from '../../components/on-demand.js';
 import { toast } from '../../components/toast.js';
 import { Checkbox } from '../../components/toggles.js';
 import { readStored, store } from '../../support/storage.js';
 import { nameOfScan } from './names.js';
+
+const ConfirmDialog = onDemand(async () => (await import('../../components/dialog.js')).ConfirmDialog);
 
 const SKIP_KEY = 'skipDeleteConfirmation';
 const WAY_BACK = `It can be restored from the deleted scans for ${LIMITS.daysBeforePurge} days.`;

@@ -6,9 +6,15 @@ import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
 import { SQL_INJECTION } from './sql.js';
 import { inNumber, inOrder, inString, isMadeUp, isNumber, namesAnOrder } from './sql-contexts.js';
 
-/** Pauses in seconds after the first. The zeros are the controls. */
-const CONFIRMATION = [0, 0, 2, 0, 1, 0];
-const TOLERANCE_MS = 300;
+interface Series {
+  /** In seconds, after a first of one second. The zeros are the controls. */
+  pauses: readonly number[];
+  toleranceMs: number;
+}
+
+/** Holds a steady server up for less time. Not every server is steady, and not every `sleep` takes fractions. */
+const BRIEF: Series = { pauses: [0, 0, 0.5, 0, 0.25, 0], toleranceMs: 60 };
+const PATIENT: Series = { pauses: [0, 0, 2, 0, 1, 0], toleranceMs: 300 };
 // A statement may be run more than once for one page.
 const MOST_RUNS = 3;
 
@@ -72,8 +78,11 @@ async function findPause(
   for (const pause of pauses) {
     const first = await probe.send(pause(1));
     if (first.reply.elapsedMs < 1000) continue;
-    // Other traffic may upset one series, so a second is allowed.
-    const proof = (await confirm(pause, first, probe)) ?? (await confirmAgain(pause, probe));
+    // Other traffic may upset one series, so another is allowed.
+    const proof =
+      (await confirm(BRIEF, pause, first, probe)) ??
+      (await confirm(PATIENT, pause, first, probe)) ??
+      (await confirmAgain(pause, probe));
     if (proof) return proof;
     // Times that fit no line show no flaw, but only a reply that comes sooner than its pause shows that there is none.
     if (probe.isRetest) mayHavePaused ||= (await probe.send(pause(2))).reply.elapsedMs >= 2000;
@@ -87,20 +96,25 @@ async function findPause(
 
 async function confirmAgain(pause: Pause, probe: Probe): Promise<Proof | undefined> {
   const first = await probe.send(pause(1));
-  return first.reply.elapsedMs >= 1000 ? confirm(pause, first, probe) : undefined;
+  return first.reply.elapsedMs >= 1000 ? confirm(PATIENT, pause, first, probe) : undefined;
 }
 
 /** A slow or erratic server fails this: every time must lie on one straight line through the pauses asked for. */
-async function confirm(pause: Pause, first: Answer, probe: Probe): Promise<Proof | undefined> {
+async function confirm(
+  { pauses, toleranceMs }: Series,
+  pause: Pause,
+  first: Answer,
+  probe: Probe,
+): Promise<Proof | undefined> {
   const timed = [{ seconds: 1, reply: first.reply }];
   let line: { base: number; runs: number } | undefined;
-  for (const seconds of CONFIRMATION) {
+  for (const seconds of pauses) {
     const { reply } = await probe.send(pause(seconds));
     timed.push({ seconds, reply });
     line ??= { base: reply.elapsedMs, runs: Math.round((first.reply.elapsedMs - reply.elapsedMs) / 1000) };
     const { base, runs } = line;
     const fits = timed.every(
-      (one) => Math.abs(one.reply.elapsedMs - base - 1000 * runs * one.seconds) <= TOLERANCE_MS,
+      (one) => Math.abs(one.reply.elapsedMs - base - 1000 * runs * one.seconds) <= toleranceMs,
     );
     if (runs < 1 || runs > MOST_RUNS || !fits) return undefined;
   }
