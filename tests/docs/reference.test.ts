@@ -72,15 +72,16 @@ test('checks', async () => {
   for (const { check } of builtInSignatures()) known.set(check.id, check);
 
   const sections = steps.flatMap((step) => {
+    // The other ids name what a step collects, in coverage.
     const rows = checksOf(step).flatMap((id) => {
       const check = known.get(id);
-      if (!check) console.log('MISSING', id);
       return check ? [[`\`${id}\``, check.title, check.severity, check.cwe.join(', ')]] : [];
     });
     return rows.length > 0 ? [`## ${step.id}`, table(['Check', 'Title', 'Severity', 'CWE'], rows)] : [];
   });
   await expectPage('checks', 'Checks', [
     'A finding may have another severity than its check, by what was seen.',
+    'Each [advisory, and each end of support](../known-vulnerabilities.md), is a further check.',
     ...sections,
   ]);
 });

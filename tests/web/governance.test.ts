@@ -201,6 +201,21 @@ describe.skipIf(lacks('chromium'))('compliance, teams and the admin panel', () =
       )
       .toBe('3px');
     expect(await page.locator('a[href^=javascript], img[src=x]').count()).toBe(0);
+
+    for (const [id, path] of [
+      ['index', '/'],
+      ['pricing', '/pricing'],
+      ['dashboard', '/dashboard'],
+    ]) {
+      await tab.go('/admin?tab=pages');
+      await page.getByLabel('Page', { exact: true }).selectOption(id!);
+      await tab.fill({ 'Main content': `Written for ${id}` });
+      await tab.press('Save');
+      await tab.toast('Page content saved successfully!');
+      await tab.go(path!);
+      await tab.sees(`Written for ${id}`);
+    }
+    await tab.inspect('dashboard-notice');
   });
 
   it('manages users and settings, and shows maintenance to those whom it shuts out', async () => {

@@ -116,7 +116,6 @@ export type Refusal = z.infer<typeof refusalSchema>;
 
 /** An origin that joined the scope because the target's first redirect led there. */
 export const admittedOriginSchema = z.object({ origin: z.string(), redirected_from: z.string() });
-export type AdmittedOrigin = z.infer<typeof admittedOriginSchema>;
 
 /** An operation that was sent test values, which it may have stored. */
 export const leftoverSchema = z.object({

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Kysely } from 'kysely';
 import { codeOf, messageOf, ParapetError } from '../support/errors.js';
+import { followClock } from './clock.js';
 import { createHome, homeFolder } from './home.js';
 import { migrate } from './migrate.js';
 import { MIGRATIONS } from './migrations/index.js';
@@ -41,10 +42,16 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
     const dialect = await (databaseUrl ? postgresDialect(databaseUrl, options) : sqliteDialect(location));
     const db = new Kysely<Tables>({ dialect });
     opened = db;
-    const store: Store = { db, engine, home, location, vault, close: () => db.destroy() };
+    let stopFollowing: (() => void) | undefined;
+    const close = (): Promise<void> => {
+      stopFollowing?.();
+      return db.destroy();
+    };
+    const store: Store = { db, engine, home, location, vault, close };
     const backUp = async (): Promise<string> =>
       (await import('../backup/back-up.js')).backUpBefore(store, 'upgrade');
     await migrate(db, engine, MIGRATIONS, backUp);
+    if (engine === 'postgres') stopFollowing = await followClock(db);
     return store;
   } catch (error) {
     await opened?.destroy();

@@ -4,7 +4,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import { text as bodyOf } from 'node:stream/consumers';
 import { HARDENED, links, type Reply, type Site, site, wordPaths } from '../servers.js';
 import type { Case } from './case.js';
-import { INJECTION_CASES } from './injection.js';
+import { INJECTION_CASES, layOutFiles } from './injection.js';
 import { WEB_CASES } from './web.js';
 import { XSS_CASES } from './xss.js';
 
@@ -24,6 +24,7 @@ export interface FlawedApp extends Site {
 
 /** Serves every case and its safe twin at paths that say nothing of which is which. */
 export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
+  layOutFiles();
   const paths = wordPaths(2 * cases.length);
   const twins = paths.map(
     (path, index): Twin => ({

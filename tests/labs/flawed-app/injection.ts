@@ -51,9 +51,14 @@ function sql(name: string, statement: string, tells: Telling, sample: string, vi
   };
 }
 
-const folder = join(scratchFolder(), 'public');
-mkdirSync(join(folder, 'docs'), { recursive: true });
-for (const name of ['terms.txt', 'docs/terms.txt']) writeFileSync(join(folder, name), 'Be kind.');
+let folder = '';
+
+/** For each lab anew, since scratch folders do not outlast a test file. */
+export function layOutFiles(): void {
+  folder = join(scratchFolder(), 'public');
+  mkdirSync(join(folder, 'docs'), { recursive: true });
+  for (const name of ['terms.txt', 'docs/terms.txt']) writeFileSync(join(folder, name), 'Be kind.');
+}
 
 function traversal(
   name: string,

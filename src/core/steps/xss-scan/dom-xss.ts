@@ -13,7 +13,7 @@ import { landingsOf } from './landings.js';
 const MOST_SOURCES = 8;
 const NAMED_PARAMETER = /\.get\(\s*["']([\w-]{1,40})["']\s*\)/g;
 
-const domXss: CheckInfo = {
+export const domXss: CheckInfo = {
   id: 'dom-xss',
   title: 'DOM cross-site scripting (XSS)',
   description:

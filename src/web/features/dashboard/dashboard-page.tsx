@@ -2,6 +2,7 @@ import { lazy, type ReactNode } from 'react';
 import { tierAllows } from '../../../core/contracts/index.js';
 import { RouteLoading } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';
+import { EditedDashboard } from '../content/edited-dashboard.js';
 import { useProject } from '../projects/current-project.js';
 import { BasicView } from './basic-view.js';
 import { ProfessionalView } from './professional-view.js';
@@ -23,5 +24,9 @@ function ProjectDashboard(): ReactNode {
 }
 
 export default function DashboardPage(): ReactNode {
-  return <ProjectDashboard key={useProject().project.id} />;
+  return (
+    <EditedDashboard>
+      <ProjectDashboard key={useProject().project.id} />
+    </EditedDashboard>
+  );
 }
