@@ -23,6 +23,27 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     expect(screen).not.toContain('SCANNING');
   });
 
+  test('the monitor fits the window as that is resized', async () => {
+    const lab = await site({ '/': links('/stalled'), '/stalled': () => undefined });
+    const terminal = await Terminal.open(new Cli(), ['scan', lab.origin, '--timeout', '600']);
+    await terminal.shows(/Web Crawling +█+░+ 3\/4 running/);
+
+    for (const [columns, rows] of [
+      [60, 12],
+      [80, 24],
+    ]) {
+      await terminal.tmux('resize-window', '-x', `${columns}`, '-y', `${rows}`);
+      const whole = new RegExp(
+        `^╭─{${columns! - 2}}╮\\n│ +SCANNING[^╭]*Web Crawling.* 3/4 running[^╭]*╰─{${columns! - 2}}╯`,
+        'm',
+      );
+      await expect.poll(() => terminal.tmux('capture-pane', '-p'), { timeout: 20_000 }).toMatch(whole);
+      expect((await terminal.tmux('capture-pane', '-p')).match(/SCANNING/g)).toHaveLength(1);
+    }
+    await terminal.press('C-c');
+    await terminal.shows(/exit 130/);
+  });
+
   test('a colleague signs in with a code, sees what the tier locks, and watches a scan on the server', async () => {
     const [cli, server, lab] = [new Cli(), await testServer(), await site({ '/': '<p>' })];
     await server.allow(lab.origin);

@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import type { Api } from '../../core/api/context.js';
 import { isAppPath } from '../../core/apps/app-path.js';
 import { LIMITS } from '../../core/catalogue/limits.js';
+import { MESSAGES } from '../../core/catalogue/messages.js';
 import type { ScanEntry, ScanOrder } from '../../core/contracts/api/index.js';
 import { type ScanRequest, scanRequestSchema } from '../../core/contracts/request.js';
 import { splitTargets } from '../../core/net/target.js';
 import { parseTargetList } from '../../core/net/target-list/index.js';
 import { readNames } from '../../core/steps/names/read-names.js';
-import { AuthorizationRequiredError } from '../../core/support/errors.js';
+import { AuthorizationRequiredError, ParapetError } from '../../core/support/errors.js';
 import { listSome } from '../../core/support/text.js';
 import { ask, isYes } from '../ask.js';
 import { loadSettings } from '../config/layers.js';
@@ -45,7 +46,11 @@ async function run(operands: string[], flags: Flags): Promise<number> {
   };
 
   return withWorkspace(settings, async (workspace) => {
-    const wantsForm = operands.length + lists.length === 0 && !given.subdomains && canAsk() && canDraw();
+    const wantsForm = operands.length + lists.length === 0 && !given.subdomains;
+    if (wantsForm && !(canAsk() && canDraw())) {
+      const { title, text } = MESSAGES.noTarget;
+      throw new ParapetError(`${title}: ${text}, as in "parapet scan http://localhost:3000".`);
+    }
     const request = await withAppsUploaded(workspace, wantsForm ? await askForScan(workspace, given) : given);
     if (flags.dryRun) {
       await printPreview(await workspace.call('previewScan', request), launching.output.format);

@@ -10,7 +10,10 @@ import type { Monitor } from '../follow.js';
 import { colourOfStatus, SEVERITY_COLOURS } from './colours.js';
 
 const FRAME_MS = 100;
-const BAR_WIDTH = 20;
+const WIDEST_BAR = 20;
+/** What a step's row needs beside its bar, and the panel beside its steps. */
+const OTHER_COLUMNS = 52;
+const OTHER_ROWS = 7;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 const TAG_COLOURS: Record<LogLine['tag'], string> = {
@@ -31,14 +34,27 @@ const STEP_LOOKS: Record<StepState['status'], { mark: string; colour: string }> 
   failed: { mark: '✗', colour: 'red' },
 };
 
+const BY_INTEREST: StepState['status'][] = [
+  'running',
+  'failed',
+  'partial',
+  'pending',
+  'completed',
+  'skipped',
+];
+
 interface ScanMonitorProps {
   view: ScanView;
   log: LogLine[];
   hint: string;
+  size: { columns: number; rows: number };
 }
 
 /** The log scrolls away above a panel that is redrawn in place. */
-export function ScanMonitor({ view, log, hint }: ScanMonitorProps): ReactElement {
+export function ScanMonitor({ view, log, hint, size }: ScanMonitorProps): ReactElement {
+  const steps = stepsThatFit([...view.steps.values()], size.rows - OTHER_ROWS);
+  const hidden = view.steps.size - steps.length;
+  const barWidth = Math.max(0, Math.min(WIDEST_BAR, size.columns - OTHER_COLUMNS));
   const colour = colourOfStatus(view.status);
   return (
     <>
@@ -48,9 +64,10 @@ export function ScanMonitor({ view, log, hint }: ScanMonitorProps): ReactElement
           <Text inverse bold color={colour}>{` ${badgeOf(view.status)} `}</Text>{' '}
           <Text bold>{printable(listSome(view.targets, 2))}</Text>
         </Text>
-        {[...view.steps.values()].map((step) => (
-          <StepRow key={step.id} step={step} view={view} />
+        {steps.map((step) => (
+          <StepRow key={step.id} step={step} view={view} barWidth={barWidth} />
         ))}
+        {hidden > 0 && <Text dimColor>and {plural(hidden, 'more step')}</Text>}
         <Text wrap="truncate">{trafficOf(view)}</Text>
         <Text wrap="truncate">
           Findings: {formatCounts(view.counts) || (isActive(view.status) ? 'none yet' : 'none')}
@@ -61,6 +78,14 @@ export function ScanMonitor({ view, log, hint }: ScanMonitorProps): ReactElement
       </Box>
     </>
   );
+}
+
+/** A panel as tall as the terminal cannot be redrawn in place. One row is kept to count what is left out. */
+function stepsThatFit(steps: StepState[], rows: number): StepState[] {
+  if (steps.length <= rows) return steps;
+  const byInterest = steps.toSorted((a, b) => BY_INTEREST.indexOf(a.status) - BY_INTEREST.indexOf(b.status));
+  const kept = byInterest.slice(0, Math.max(0, rows - 1));
+  return steps.filter((step) => kept.includes(step));
 }
 
 function LogRow({ line }: { line: LogLine }): ReactElement {
@@ -74,16 +99,24 @@ function LogRow({ line }: { line: LogLine }): ReactElement {
   );
 }
 
-function StepRow({ step, view }: { step: StepState; view: ScanView }): ReactElement {
+function StepRow({
+  step,
+  view,
+  barWidth,
+}: {
+  step: StepState;
+  view: ScanView;
+  barWidth: number;
+}): ReactElement {
   const { done = 0, total = 0 } = view.progress.steps.find(({ id }) => id === step.id) ?? {};
-  const filled = total === 0 ? 0 : Math.floor((BAR_WIDTH * done) / total);
+  const filled = total === 0 ? 0 : Math.floor((barWidth * done) / total);
   const { mark, colour } = STEP_LOOKS[step.status];
   const spinner = SPINNER[Math.floor(view.progress.elapsed_ms / FRAME_MS) % SPINNER.length];
   return (
     <Text wrap="truncate">
       <Text color={colour}>{mark || spinner}</Text> {STEP_CATALOGUE[step.id].name.padEnd(24)}
       <Text color={colour}>{'█'.repeat(filled)}</Text>
-      <Text dimColor>{'░'.repeat(BAR_WIDTH - filled)}</Text> {total > 0 && `${done}/${total} `}
+      <Text dimColor>{'░'.repeat(barWidth - filled)}</Text> {total > 0 && `${done}/${total} `}
       <Text color={colour}>{step.status === 'pending' ? 'waiting' : step.status}</Text>
     </Text>
   );
@@ -101,7 +134,10 @@ function trafficOf(view: ScanView): string {
 /** Draws on a clock of its own, so that a burst of events costs one frame. */
 export function startMonitor(view: ScanView, hint: string): Monitor {
   const log: LogLine[] = [];
-  const frame = (): ReactElement => <ScanMonitor view={view} log={[...log]} hint={hint} />;
+  const frame = (): ReactElement => {
+    const size = { columns: process.stderr.columns || 80, rows: process.stderr.rows || 24 };
+    return <ScanMonitor view={view} log={[...log]} hint={hint} size={size} />;
+  };
   const app = render(frame(), { stdout: process.stderr, exitOnCtrlC: false, patchConsole: false });
   const clock = setInterval(() => app.rerender(frame()), FRAME_MS);
   const exited = app.waitUntilExit();

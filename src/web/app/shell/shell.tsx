@@ -1,8 +1,8 @@
 import { type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
 import { Outlet, useLocation, useNavigationType } from 'react-router-dom';
 import { Button } from '../../components/button.js';
-import { Dialog } from '../../components/dialog.js';
 import { Logo } from '../../components/logo.js';
+import { onDemand } from '../../components/on-demand.js';
 import { ProjectProvider } from '../../features/projects/current-project.js';
 import { DemoProjectNotice } from '../../features/projects/demo-project-notice.js';
 import { ProjectSwitcher } from '../../features/projects/project-switcher.js';
@@ -12,6 +12,8 @@ import { RouteLoading, useSignedIn } from '../guards.js';
 import { Navigation } from './navigation.js';
 import { TopBar } from './top-bar.js';
 import { UsageNote } from './usage-note.js';
+
+const Dialog = onDemand(async () => (await import('../../components/dialog.js')).Dialog);
 
 function SidebarContent({ onNavigate }: { onNavigate?: () => void }): ReactNode {
   return (
