@@ -23,7 +23,9 @@ function residentMegabytes(pid: number): number {
 
 /** The server's memory while pages are read, and scans are started, watched and reported, all the time. */
 export async function benchSoak(): Promise<void> {
-  const { api, get, remote, pid } = await timedServer();
+  const { api, cli, get, remote, pid } = await timedServer();
+  for (const kind of ['scan', 'api_call'])
+    assert.equal((await cli.run(['config', 'set', `limit_${kind}`, 100_000])).exitCode, 0);
   assert.equal((await remote('import', file('results.jsonl', nucleiLines(manyFlaws(5000))))).exitCode, 0);
   const { origin } = await site({ '/': links(...wordPaths(30)), '*': '<p>A page</p>' });
 

@@ -34,7 +34,7 @@ export async function timedServer() {
     assert.equal(statusCode, 200);
     return { milliseconds, reply: JSON.parse(text) };
   }
-  return { remote, get, pid: child.pid!, api: clientOf(url, token) };
+  return { cli, remote, get, pid: child.pid!, api: clientOf(url, token) };
 }
 
 /** Asks for each in turn, so that a busy moment hits all, and gives the 95th percentile of each. */

@@ -63,7 +63,9 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
         bytes += sizes.get(script.url())!;
       }
       expect(bytes).toBeGreaterThan(0);
-      expect.soft(bytes, path).toBeLessThanOrEqual(FIRST_LOAD_BYTES);
+      expect
+        .soft(bytes, `${path}: ${scripts.map((script) => script.url().split('/').at(-1))}`)
+        .toBeLessThanOrEqual(FIRST_LOAD_BYTES);
     }
   });
 

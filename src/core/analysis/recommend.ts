@@ -103,7 +103,7 @@ function describe({ approach, members, checks }: Group, stacks: Stacks): Recomme
     action,
     place: approach.place,
     stack: stack.map((id) => TECHNOLOGIES[id].name),
-    description: `${oneLine(reason, LONGEST_REASON)} ${ends}`.trim(),
+    description: `${oneLine(reason, LONGEST_REASON).replace(/[\p{L}\d]$/u, '$&.')} ${ends}`.trim(),
     severity: SEVERITIES.find((level) => findings.some(({ severity }) => severity === level)) ?? 'info',
     score: scoreOf(combine(members.map(({ points }) => points))),
     findings: findings.map(({ id }) => id),

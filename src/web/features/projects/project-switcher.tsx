@@ -8,8 +8,10 @@ import {
   MenuRadioItem,
   MenuSeparator,
 } from '../../components/menu.js';
+import { onDemand } from '../../components/on-demand.js';
 import { useProject } from './current-project.js';
-import { NewProjectDialog } from './new-project-dialog.js';
+
+const NewProjectDialog = onDemand(async () => (await import('./new-project-dialog.js')).NewProjectDialog);
 
 export function ProjectSwitcher(): ReactNode {
   const { project, projects, selectProject } = useProject();
