@@ -97,6 +97,19 @@ describe.skipIf(lacks('chromium'))('compliance, teams and the admin panel', () =
     await lead.page.getByLabel('Role of newcomer@corp.test').selectOption('Auditor');
     await lead.tab.toast('is now an Auditor');
     await lead.tab.inspect('team');
+
+    const project = (await lead.user.call('getTeam', {})).team!.projects[0]!.id;
+    for (const title of ['Shared password', 'Open share'])
+      await lead.user.call('addFinding', { project, title, severity: 'low', location: 'a.corp.test:445' });
+    const { findings } = await lead.user.call('listFindings', { project, search: 'Open share' });
+    await lead.user.call('triageFindings', { findings: [findings[0]!.id], assignee: 'newcomer@corp.test' });
+    await tab.go('/findings');
+    await tab.press('Mine');
+    await tab.sees(/^1 finding$/);
+    await tab.page.getByText('Open share').click();
+    await tab.sees('You may read this project, and not change it.');
+    expect(await tab.page.getByRole('button', { name: 'Set status' }).count()).toBe(0);
+
     await lead.tab.press('Team Settings');
     await lead.tab.press('Single Sign-On');
     await lead.tab.inspect('team-settings');

@@ -6,6 +6,7 @@ import { Menu, MenuItem } from '../../components/menu.js';
 import { ACTIONS, type Action } from './actions.js';
 import { STATUS_LOOKS } from './badges.js';
 import { Key } from './shortcuts-dialog.js';
+import { useMayTriage } from './use-may-triage.js';
 
 const BUTTONS = [
   ['severity', Gauge],
@@ -21,6 +22,8 @@ export function ActionBar({
   canRetest: boolean;
   onAction: (action: Action) => void;
 }): ReactNode {
+  if (!useMayTriage())
+    return <span className="text-muted text-sm">You may read this project, and not change it.</span>;
   const trigger = (
     <Button variant="primary">
       Set status <ChevronDown />

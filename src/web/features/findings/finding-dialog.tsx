@@ -9,6 +9,7 @@ import { DialogTabs, type Tab } from '../../components/tabs.js';
 import type { Action } from './actions.js';
 import { FindingMarks } from './finding-marks.js';
 import { Intelligence, Mitigation, Overview, Technical, Timeline } from './finding-tabs.js';
+import { useMayTriage } from './use-may-triage.js';
 import { useTriage } from './use-triage.js';
 
 const PANELS = { Overview, Technical, Mitigation, Intelligence, Timeline };
@@ -26,6 +27,7 @@ function tabsOf(finding: FindingDetail, onAction: (action: Action) => void): Tab
 }
 
 export function FindingDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const mayTriage = useMayTriage();
   const detail = useCall('getFinding', { id });
   const triage = useTriage();
   const act = (action: Action): void => triage.act(action, [id]);
@@ -45,7 +47,7 @@ export function FindingDialog({ id, onClose }: { id: string; onClose: () => void
         <Button
           variant="primary"
           icon={Eye}
-          disabled={!finding || finding.status === 'investigating'}
+          disabled={!mayTriage || !finding || finding.status === 'investigating'}
           onClick={() => act('investigating')}
         >
           Mark as Investigating

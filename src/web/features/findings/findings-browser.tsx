@@ -15,6 +15,7 @@ import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';
 import { FilterBar } from './filter-bar.js';
 import { type ColumnsOf, FindingsTable } from './findings-table.js';
 import { useCursor } from './use-cursor.js';
+import { useMayTriage } from './use-may-triage.js';
 import { useSelection } from './use-selection.js';
 import { useShortcuts } from './use-shortcuts.js';
 import { useTriage } from './use-triage.js';
@@ -58,12 +59,13 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
   const selection = useSelection(rows, props.matching);
   const cursor = useCursor(rows, table);
   const { openId } = cursor;
+  const mayTriage = useMayTriage();
   const triage = useTriage(() => openId || selection.clear());
 
   const marked = rows[cursor.index];
   const isSelecting = selection.ids.length > 0;
   const act = (action: Action): void => {
-    if (action === 'retest' && !canRetest) return;
+    if (!mayTriage || (action === 'retest' && !canRetest)) return;
     const one = openId ?? (isSelecting ? undefined : marked?.id);
     triage.act(action, one ? [one] : selection.subject);
   };

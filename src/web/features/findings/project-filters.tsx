@@ -1,6 +1,7 @@
-import { AlarmClock, X } from 'lucide-react';
+import { AlarmClock, UserRound, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCall } from '../../api/hooks.js';
+import { useSignedIn } from '../../app/guards.js';
 import { Button } from '../../components/button.js';
 import { FilterMenu } from '../../components/filters.js';
 import { sentenceCase } from '../../support/format.js';
@@ -33,6 +34,8 @@ function SourceFilter(): ReactNode {
 export function ProjectFilters(): ReactNode {
   const [query, change] = useQueryString();
   const isOverdue = query.get('overdue') === 'true';
+  const { email } = useSignedIn().account;
+  const isShared = Boolean(useProject().project.team);
   return (
     <>
       <SourceFilter />
@@ -44,6 +47,11 @@ export function ProjectFilters(): ReactNode {
       >
         Overdue
       </Button>
+      {isShared && email && !query.get('assignee') && (
+        <Button icon={UserRound} onClick={() => change({ assignee: email, page: null })}>
+          Mine
+        </Button>
+      )}
       {EXACT_FILTERS.filter((name) => name !== 'source' && query.get(name)).map((name) => (
         <Button key={name} title="Remove this filter" onClick={() => change({ [name]: null, page: null })}>
           <span className="text-muted">{sentenceCase(name)}:</span>{' '}

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useId, useState } from 'react';
 import {
   FINDING_STATUSES,
   type InputOf,
@@ -6,6 +6,7 @@ import {
   SEVERITIES,
   type Triage,
 } from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
@@ -32,6 +33,26 @@ function Reason({ isRequired }: { isRequired?: boolean }): ReactNode {
     <Field label="Reason" hint={isRequired ? undefined : 'Optional. It is kept in the history.'}>
       <Input name="reason" required={isRequired} pattern=".*\S.*" maxLength={2000} />
     </Field>
+  );
+}
+
+function Assignee(): ReactNode {
+  const { account } = useSignedIn();
+  const members = useCall('getTeam', {}).data?.team?.members ?? [];
+  const list = useId();
+  return (
+    <>
+      <Field label="Assignee" hint="A name or an e-mail address. Empty assigns it to nobody.">
+        <Input name="assignee" maxLength={200} list={list} defaultValue={account.email ?? ''} />
+      </Field>
+      <datalist id={list}>
+        {members.map(({ id, email, full_name }) => (
+          <option key={id} value={email}>
+            {full_name}
+          </option>
+        ))}
+      </datalist>
+    </>
   );
 }
 
@@ -76,7 +97,6 @@ interface TriageDialogProps {
 }
 
 export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDialogProps): ReactNode {
-  const { account } = useSignedIn();
   const [files, setFiles] = useState<File[]>([]);
 
   async function wishOf(field: (name: string) => string): Promise<Wish> {
@@ -104,11 +124,7 @@ export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDia
       )}
       {FINDING_STATUSES.some((status) => status === question) && <Reason />}
       {question === 'severity' && <SeverityFields />}
-      {question === 'assignee' && (
-        <Field label="Assignee" hint="A name or an e-mail address. Empty assigns it to nobody.">
-          <Input name="assignee" maxLength={200} defaultValue={account.email ?? ''} />
-        </Field>
-      )}
+      {question === 'assignee' && <Assignee />}
       {question === 'note' && (
         <Field label="Note">
           <Textarea name="note" rows={4} required={files.length === 0} maxLength={20_000} />

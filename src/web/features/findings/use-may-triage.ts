@@ -1,0 +1,9 @@
+import { isModerator } from '../../../core/contracts/index.js';
+import { useSignedIn } from '../../app/guards.js';
+import { useProject } from '../projects/current-project.js';
+
+/** A team's Auditor only reads. The server enforces that; this spares them buttons that it would refuse. */
+export function useMayTriage(): boolean {
+  const { account } = useSignedIn();
+  return useProject().project.can_change || isModerator(account.role);
+}
