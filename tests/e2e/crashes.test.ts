@@ -29,11 +29,12 @@ beforeAll(async () => {
   expect(unbroken.findings).toHaveLength(12);
 });
 
-/** Moments by the number of requests that the labs have had since the last one, so that each falls within the scan. */
+/** Moments by the number of requests that the labs have had since the start, so that every whole scan reaches each. */
 function* moments(salt: number, count: number) {
   const gap = fc.noBias(fc.integer({ min: 1, max: Math.floor(requestsOfOne / (count + 1)) }));
+  let due = requests();
   for (const more of fc.sample(gap, { seed: SEED * 100 + salt, numRuns: count })) {
-    const due = requests() + more;
+    due += more;
     yield waitFor(`request ${due}`, () => requests() >= due);
   }
 }

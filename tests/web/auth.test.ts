@@ -121,6 +121,8 @@ describe.skipIf(lacks('chromium'))('signing in', () => {
     await tab.page.clock.fastForward(SESSION_CHECK_MS);
     await waitFor('a renewal', () => renewals === 1);
 
+    // Or a request of the old page might meet the expiry first.
+    await tab.page.goto('about:blank');
     await expireIn(member.user.id, -1);
     await tab.go('/dashboard');
     expect(renewals).toBe(2);

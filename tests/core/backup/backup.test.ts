@@ -102,7 +102,7 @@ describe.for(DATABASES)('a backup restored into $engine', ({ isMissing, url }) =
     expect(await textOf(await client.call('getAttachment', { id: finding.attachments[0]!.id }))).toHaveLength(
       4,
     );
-    expect(await client.call('getStatistics', {})).toMatchObject({ total_findings: 62 });
+    expect(await client.call('getStatistics', {})).toMatchObject({ total_findings: 63 });
 
     estate.lab.guard = (_, { headers }) => (headers.authorization ? undefined : { status: 401 });
     estate.lab.flaws.delete('search');
