@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_WORDS } from '../../../src/core/steps/content-discovery/built-in-words.js';
+import { Look } from '../../../src/core/steps/content-discovery/look.js';
 import { readWordList, vetWordList } from '../../../src/core/steps/content-discovery/word-list.js';
 import { hazardOfUrl } from '../../../src/core/steps/web-crawl/hazards.js';
 import { type Report, scan } from '../../../src/index.js';
@@ -15,6 +16,17 @@ function found({ urls }: Report): string[] {
   const paths = urls.map(({ url }) => new URL(url).pathname);
   return [...new Set(paths)].filter((path) => !/^\/(?:|robots\.txt|sitemap\.xml|oops)$/.test(path)).sort();
 }
+
+test('a nonce is set aside also when it has no digit', () => {
+  const lookOf = (nonce: string) =>
+    new Look({
+      url: new URL('http://a.test/'),
+      status: 200,
+      headers: {},
+      body: Buffer.from(`<script nonce="${nonce}">`),
+    } as never);
+  expect(lookOf('Qm-xT_kzPw-ahRj_cVuL-eyB').distanceTo(lookOf('7hGt2KqpZx9LmWv4RbNc8YdF'))).toBe(0);
+});
 
 describe.concurrent('calibration', () => {
   test.for(CATCH_ALLS)('only what exists is found behind %s', async ([, catchAll]) => {

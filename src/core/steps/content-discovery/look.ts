@@ -49,7 +49,9 @@ export class Look {
 
 /** Base64 and its like. A long path, which may be an echo, is in lower case and keeps its words. */
 function isRandom(token: string): boolean {
-  return /\d/.test(token) && /[A-Z]/.test(token);
+  const capitals = token.match(/[A-Z]/g)?.length ?? 0;
+  // One nonce in sixty has no digit.
+  return capitals >= (/\d/.test(token) ? 1 : 4);
 }
 
 function wordsIn(text: string): Set<string> {
