@@ -3,6 +3,7 @@ import { ASSET_RISKS, CRITICALITIES } from '../core/catalogue/assets.js';
 import { REPORT_FORMATS } from '../core/catalogue/formats.js';
 import { PRESETS, SCAN_TYPE_IDS } from '../core/catalogue/presets.js';
 import { ROLES } from '../core/catalogue/roles.js';
+import { SEVERITIES } from '../core/catalogue/severities.js';
 import { STEP_IDS } from '../core/catalogue/steps.js';
 import { TIERS } from '../core/catalogue/tiers.js';
 
@@ -31,16 +32,14 @@ complete -c parapet -f -a '(__parapet)'
 `,
 };
 
-const SEVERITY_WORDS = ['critical', 'high', 'medium', 'low', 'info'];
-
 /** For the options whose values commander does not check. */
 const VALUES: Record<string, readonly string[]> = {
   '--steps': STEP_IDS,
   '--type': SCAN_TYPE_IDS,
   '--preset': PRESETS.map(({ id }) => id),
   '--format': REPORT_FORMATS,
-  '--fail-on': SEVERITY_WORDS,
-  '--severity': SEVERITY_WORDS,
+  '--fail-on': SEVERITIES,
+  '--severity': SEVERITIES,
   '--role': ROLES,
   '--tier': TIERS,
   '--criticality': CRITICALITIES,

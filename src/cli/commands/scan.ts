@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Api } from '../../core/api/context.js';
 import { isAppPath } from '../../core/apps/app-path.js';
 import { LIMITS } from '../../core/catalogue/limits.js';
-import { MESSAGES } from '../../core/catalogue/messages.js';
+import { lineOf, MESSAGES } from '../../core/catalogue/messages.js';
 import type { ScanEntry, ScanOrder } from '../../core/contracts/api/index.js';
 import { type ScanRequest, scanRequestSchema } from '../../core/contracts/request.js';
 import { splitTargets } from '../../core/net/target.js';
@@ -14,7 +14,7 @@ import { ask, isYes } from '../ask.js';
 import { loadSettings } from '../config/layers.js';
 import { githubToken, loginOf } from '../credentials.js';
 import { printPreview } from '../dry-run.js';
-import { EXIT, reportError } from '../exit.js';
+import { EXIT } from '../exit.js';
 import { launch, planLaunch } from '../launch.js';
 import { type Flags, textOf, textsOf } from '../options.js';
 import { nameOfInput, readInput } from '../read-input.js';
@@ -24,12 +24,7 @@ import { canAsk, canDraw, tell } from '../terminal.js';
 import { withLayout } from '../ui/layout.js';
 import { withWorkspace } from '../workspace/open.js';
 
-/** It is bundled apart, so only its own copy of `reportError` knows its errors. */
-export function scan(operands: string[], flags: Flags): Promise<number> {
-  return run(operands, flags).catch(reportError);
-}
-
-async function run(operands: string[], flags: Flags): Promise<number> {
+export async function scan(operands: string[], flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);
   const launching = await planLaunch(flags, settings);
   const options = Object.entries(settings).filter(([key]) => key in scanRequestSchema.shape);
@@ -48,8 +43,7 @@ async function run(operands: string[], flags: Flags): Promise<number> {
   return withWorkspace(settings, async (workspace) => {
     const wantsForm = operands.length + lists.length === 0 && !given.subdomains;
     if (wantsForm && !(canAsk() && canDraw())) {
-      const { title, text } = MESSAGES.noTarget;
-      throw new ParapetError(`${title}: ${text}, as in "parapet scan http://localhost:3000".`);
+      throw new ParapetError(`${lineOf(MESSAGES.noTarget)}, as in "parapet scan http://localhost:3000".`);
     }
     const request = await withAppsUploaded(workspace, wantsForm ? await askForScan(workspace, given) : given);
     if (flags.dryRun) {

@@ -7,6 +7,7 @@ import { formatCounts, formatDuration } from '../../core/formats/export/summary.
 import { listSome, plural, printable } from '../../core/support/text.js';
 import { VERSION } from '../../core/support/version.js';
 import type { Monitor } from '../follow.js';
+import { widthOf } from '../terminal.js';
 import { colourOfStatus, SEVERITY_COLOURS } from './colours.js';
 
 const FRAME_MS = 100;
@@ -135,7 +136,7 @@ function trafficOf(view: ScanView): string {
 export function startMonitor(view: ScanView, hint: string): Monitor {
   const log: LogLine[] = [];
   const frame = (): ReactElement => {
-    const size = { columns: process.stderr.columns || 80, rows: process.stderr.rows || 24 };
+    const size = { columns: widthOf(process.stderr), rows: process.stderr.rows || 24 };
     return <ScanMonitor view={view} log={[...log]} hint={hint} size={size} />;
   };
   const app = render(frame(), { stdout: process.stderr, exitOnCtrlC: false, patchConsole: false });

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { CRITICALITIES } from '../catalogue/assets.js';
+import { SEVERITIES } from '../catalogue/severities.js';
 import { daySchema, stepIdSchema, timestampSchema } from './common.js';
 
-/** Worst first. */
-export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'info'] as const;
+export { SEVERITIES };
 export const severitySchema = z.enum(SEVERITIES);
 export type Severity = z.infer<typeof severitySchema>;
 
