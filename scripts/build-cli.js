@@ -1,11 +1,13 @@
 // Builds the command line: a small entry point, one bundle of all that it loads lazily, and that bundle's bytecode.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './checkout.js';
 
+/** The exit code of a scan that could not reach its target. */
+const INCOMPLETE = 3;
 const SERVER_PROCESSES = ['scan-process', 'call-process', 'duty-process'];
 
 // These read files that lie beside them.
@@ -76,6 +78,25 @@ const lazyStringWidth = {
   },
 };
 
+// undici's entry point loads its fetch and WebSocket, and Node's own copy of both. A scan needs only its Client.
+const lazyUndici = {
+  name: 'lazy-undici',
+  setup(builder) {
+    builder.onResolve({ filter: /^undici$/ }, ({ namespace, path }) =>
+      namespace === 'file' ? { path, namespace: 'by-member' } : undefined,
+    );
+    builder.onLoad({ filter: /.*/, namespace: 'by-member' }, () => ({
+      resolveDir: root,
+      contents: `module.exports = {
+        get Client() { return require('undici/lib/dispatcher/client.js'); },
+        get errors() { return require('undici/lib/core/errors.js'); },
+        get Agent() { return require('undici').Agent; },
+        get request() { return require('undici').request; },
+      };`,
+    }));
+  },
+};
+
 const fromBundle = (path) => `module.exports = require('./bundle-loader.cjs').load(${JSON.stringify(path)});`;
 
 /** Sends the entry point's lazy imports to the bundle, and notes them in `paths`. */
@@ -100,15 +121,16 @@ function inAscii(code) {
   return code.replace(/[\x80-\uffff]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** A dry run sends nothing, and leaves the bytecode of what a scan loads. */
+/** Leaves the bytecode of what a scan runs. It sends nothing: the gate refuses a name under .invalid unresolved. */
 function makeBytecode() {
   const home = mkdtempSync(join(tmpdir(), 'parapet-build-'));
-  try {
-    const args = [join(root, 'dist/cli/main.cjs'), 'scan', 'https://127.0.0.1', '--dry-run'];
-    execFileSync(process.execPath, args, { cwd: home, env: { PARAPET_HOME: home }, stdio: 'pipe' });
-  } finally {
-    rmSync(home, { recursive: true });
-  }
+  const scan = ['scan', 'https://build.invalid', '--steps', 'ssl_analysis,web_crawl', '--offline'];
+  const { status, stderr } = spawnSync(process.execPath, [join(root, 'dist/cli/main.cjs'), ...scan], {
+    cwd: home,
+    env: { PARAPET_HOME: home },
+  });
+  rmSync(home, { recursive: true });
+  if (status !== INCOMPLETE) throw new Error(`The built command line does not run:\n${stderr}`);
 }
 
 /** @returns The paths of what went into it. */
@@ -141,7 +163,7 @@ export async function buildCli() {
     lineLimit: 200,
     legalComments: 'none',
     write: false,
-    plugins: [inkWithoutAwait, lazyStringWidth],
+    plugins: [inkWithoutAwait, lazyStringWidth, lazyUndici],
   });
   for (const { path, text } of bundle.outputFiles) writeFileSync(path, inAscii(text));
   makeBytecode();

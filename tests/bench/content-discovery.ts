@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { nginx } from '../labs/daemons.js';
 import { freePort } from '../labs/ports.js';
 import { wordPaths } from '../labs/servers.js';
@@ -24,6 +24,13 @@ export async function benchPaths(isFar: boolean): Promise<void> {
 
   const link = await Link.to([port], isFar);
   const origin = `http://${link.host}:${port}`;
+  async function findsPlanted(program: string, args: string[]): Promise<number> {
+    const { stdout, seconds } = await link.run(program, args);
+    assert.deepEqual(stdout.split('\n').sort(), planted);
+    return seconds;
+  }
+  const ffuf = () => findsPlanted('ffuf', ['-s', '-w', list, '-u', `${origin}/FUZZ`]);
+
   await compare(link.name('50,000 paths'), 'ffuf', {
     runs: isFar ? 1 : 5,
     goal: isFar ? undefined : 1,
@@ -41,10 +48,12 @@ export async function benchPaths(isFar: boolean): Promise<void> {
       assert.deepEqual(names.filter(Boolean).sort(), planted);
       return seconds;
     },
-    async theirs() {
-      const { stdout, seconds } = await link.run('ffuf', ['-s', '-w', list, '-u', `${origin}/FUZZ`]);
-      assert.deepEqual(stdout.split('\n').sort(), planted);
-      return seconds;
-    },
+    theirs: ffuf,
+  });
+  if (isFar) return;
+  await compare('The same by bare undici', 'ffuf', {
+    runs: 5,
+    ours: () => findsPlanted(process.execPath, [resolve('tests/bench/bare-undici.cjs'), origin, list]),
+    theirs: ffuf,
   });
 }

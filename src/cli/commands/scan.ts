@@ -1,3 +1,4 @@
+import '../short-lived.js';
 import { existsSync } from 'node:fs';
 import type { Api } from '../../core/api/context.js';
 import { isAppPath } from '../../core/apps/app-path.js';

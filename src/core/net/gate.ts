@@ -8,7 +8,7 @@ import type { Destination } from './host.js';
 import { type Http, HttpClient } from './http/client.js';
 import type { Session } from './http/session.js';
 import { Knocker } from './knocker.js';
-import { HostPacing, type Rates } from './pacing.js';
+import { Pacing, type Rates } from './pacing.js';
 import type { HttpProxy } from './proxy.js';
 import { Router } from './router.js';
 import type { Scope } from './scope.js';
@@ -50,6 +50,7 @@ export class Gate {
   readonly http: HttpClient;
   readonly dns: DnsClient;
   private readonly router: Router;
+  private readonly pacing: Pacing;
   private startedBrowser: Browser | undefined;
 
   constructor(private readonly options: GateOptions) {
@@ -61,8 +62,10 @@ export class Gate {
       new AddressBook(options.resolve, options.onRefusal, options.signal),
       options.signalOf,
     );
-    this.http = new HttpClient({ ...options, router: this.router, traffic: this.traffic });
-    this.dns = new DnsClient({ ...options, router: this.router, traffic: this.traffic });
+    this.pacing = new Pacing(options.rates);
+    const shared = { ...options, router: this.router, pacing: this.pacing, traffic: this.traffic };
+    this.http = new HttpClient(shared);
+    this.dns = new DnsClient(shared);
   }
 
   /** The addresses of a host that may be contacted. Only the resolver is asked. */
@@ -71,7 +74,7 @@ export class Gate {
   }
 
   async knocker(host: string): Promise<Knocker> {
-    return new Knocker(host, await this.router.routeHost(host), this.scope, this.options.rates, this.traffic);
+    return new Knocker(host, await this.router.routeHost(host), this.scope, this.pacing, this.traffic);
   }
 
   /** Opens a raw connection, which counts as one request, and closes it when `conversation` ends. */
@@ -81,7 +84,7 @@ export class Gate {
     signal: AbortSignal = this.options.signalOf?.(destination.host) ?? this.options.signal,
   ): Promise<Result> {
     const [address] = await this.router.route(destination);
-    const ticket = await new HostPacing(address, this.options.rates).request(signal);
+    const ticket = await this.pacing.of(address).request(signal);
     let release: (() => void) | undefined;
     let wire: Wire | undefined;
     try {
@@ -103,8 +106,15 @@ export class Gate {
   async asNewVisitor<Result>(isSignedIn: boolean, work: (http: Http) => Promise<Result>): Promise<Result> {
     if (isSignedIn && this.options.session) return work(this.http);
     const credentials = isSignedIn ? this.options.credentials : new Credentials([]);
-    const { router, traffic } = this;
-    const http = new HttpClient({ ...this.options, credentials, session: undefined, router, traffic });
+    const { router, pacing, traffic } = this;
+    const http = new HttpClient({
+      ...this.options,
+      credentials,
+      session: undefined,
+      router,
+      pacing,
+      traffic,
+    });
     try {
       return await work(http);
     } finally {

@@ -2,7 +2,7 @@ import { classifyAddress } from './address.js';
 import { connectAndClose } from './bare-connect.js';
 import { type NetError, RefusedError } from './errors.js';
 import { formatEndpoint } from './host.js';
-import { HostPacing, type Rates } from './pacing.js';
+import type { HostPacing, Pacing } from './pacing.js';
 import { onePerFamily } from './router.js';
 import type { Denial, Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
@@ -26,14 +26,14 @@ export class Knocker {
     private readonly host: string,
     addresses: readonly [string, ...string[]],
     private readonly scope: Scope,
-    rates: Rates,
+    pacing: Pacing,
     private readonly traffic: Traffic,
   ) {
     this.address = addresses[0];
     this.secondLoopback = onePerFamily(
       addresses.filter((address) => classifyAddress(address) === 'loopback'),
     )[1];
-    this.pacing = new HostPacing(this.address, rates);
+    this.pacing = pacing.of(this.address);
   }
 
   denialOf(port: number, address = this.address): Denial | undefined {

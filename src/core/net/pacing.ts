@@ -68,7 +68,12 @@ export class HostPacing {
     return this.take(pacerFor(this.keys.queries), rate, signal);
   }
 
-  private async take(pacer: Pacer, rate: number, signal: AbortSignal): Promise<Ticket> {
+  private take(pacer: Pacer, rate: number, signal: AbortSignal): Promise<Ticket> {
+    const isAlone = this.rates.globalRate === null && everyHost.isIdle;
+    return isAlone ? pacer.take(rate, signal) : this.takeBoth(pacer, rate, signal);
+  }
+
+  private async takeBoth(pacer: Pacer, rate: number, signal: AbortSignal): Promise<Ticket> {
     const ofHost = await pacer.take(rate, signal);
     try {
       const ofAll = await everyHost.take(this.rates.globalRate ?? Number.POSITIVE_INFINITY, signal);
@@ -100,4 +105,20 @@ function bothOf(first: Ticket, second: Ticket): Ticket {
       second.done();
     },
   };
+}
+
+/** One scan's pacing, for each address that it meets. */
+export class Pacing {
+  private readonly byAddress = new Map<string, HostPacing>();
+
+  constructor(readonly rates: Rates) {}
+
+  of(address: string): HostPacing {
+    const known = this.byAddress.get(address);
+    if (known) return known;
+    if (this.byAddress.size >= PACERS_KEPT) this.byAddress.clear();
+    const pacing = new HostPacing(address, this.rates);
+    this.byAddress.set(address, pacing);
+    return pacing;
+  }
 }

@@ -240,3 +240,18 @@ describe.concurrent('weaknesses of a whole site', () => {
     expect([await found(false), await found(true)]).toEqual([['csrf'], []]);
   });
 });
+
+test('stored XSS is found on a page that was empty when the crawl read it', async () => {
+  const entries: string[] = [];
+  let reads = 0;
+  const lab = await site({
+    '/': '<a href="/entries">Entries</a><form method="post" action="/sign"><input name="text"></form>',
+    '/entries': () => (reads++ === 0 ? '' : entries.join('<hr>')),
+    '/sign': async (_url, request) => {
+      entries.push(new URLSearchParams(await bodyOf(request)).get('text') ?? '');
+      return 'Saved.';
+    },
+  });
+  const report = await scan(lab.origin, { steps: ['xss_scan'], browser: false });
+  expect(findingsOf(report, 'stored-xss')).toMatchObject([{ parameter: 'text' }]);
+});

@@ -4,7 +4,7 @@ import { classifyAddress, isAddress } from '../address.js';
 import { NetError } from '../errors.js';
 import { type Destination, formatEndpoint } from '../host.js';
 import type { Ticket } from '../pacer.js';
-import { HostPacing, type Rates } from '../pacing.js';
+import type { Pacing } from '../pacing.js';
 import type { Router } from '../router.js';
 import type { Traffic } from '../traffic.js';
 import { answerOf, conclusive, type DnsAnswer, isConclusive, type RecordType } from './answer.js';
@@ -18,7 +18,7 @@ const SHORTEST_WAIT_MS = { nearby: 50, distant: 400 };
 export interface DnsOptions {
   /** `IP:PORT`, or null for the system's. */
   resolver: string | null;
-  rates: Rates;
+  pacing: Pacing;
   router: Router;
   traffic: Traffic;
   timeoutMs: number;
@@ -63,10 +63,10 @@ export class DnsClient {
     type: RecordType,
     { signal = this.options.signal, ...flags }: QueryOptions = {},
   ): Promise<DnsAnswer> {
-    const { router, rates } = this.options;
+    const { router, pacing } = this.options;
     const [address] = await router.route(server);
-    const pacing = new HostPacing(address, rates);
-    const channel = this.channelTo(server, address, false, (own) => pacing.request(own));
+
+    const channel = this.channelTo(server, address, false, (own) => pacing.of(address).request(own));
     const question = { ...flags, name: name.toLowerCase(), type };
     try {
       return answerOf(question.name, type, await exchange(channel, question, signal));
@@ -97,13 +97,15 @@ export class DnsClient {
   }
 
   private openResolvers(): Resolver[] {
-    const { resolver, rates } = this.options;
+    const { resolver, pacing } = this.options;
     return (resolver === null ? getServers() : [resolver]).map((text) => {
       const server = serverOf(text);
       // The system's resolver on loopback is a stub, which hands every query on.
       const isNearby = resolver !== null && classifyAddress(server.host) === 'loopback';
-      const pacing = new HostPacing(server.host, rates);
-      const channel = this.channelTo(server, server.host, isNearby, (own) => pacing.query(isNearby, own));
+
+      const channel = this.channelTo(server, server.host, isNearby, (own) =>
+        pacing.of(server.host).query(isNearby, own),
+      );
       return { endpoint: formatEndpoint(server), channel };
     });
   }
@@ -115,7 +117,11 @@ export class DnsClient {
     takeTicket: (signal: AbortSignal) => Promise<Ticket>,
   ): Channel {
     const shortestWaitMs = SHORTEST_WAIT_MS[isNearby ? 'nearby' : 'distant'];
-    const { rates, timeoutMs, traffic } = this.options;
+    const {
+      pacing: { rates },
+      timeoutMs,
+      traffic,
+    } = this.options;
     const isUnpaced = isNearby && rates.rate === null && rates.globalRate === null;
     return new Channel({
       address,

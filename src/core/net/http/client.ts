@@ -1,30 +1,22 @@
 import type { Socket } from 'node:net';
 import { sleep } from '../../support/abort.js';
-import { VERSION } from '../../support/version.js';
 import type { Credentials } from '../credentials.js';
 import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
 import { type Destination, destinationOf } from '../host.js';
-import { HostPacing, type Rates } from '../pacing.js';
+import type { HostPacing, Pacing } from '../pacing.js';
 import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
 import { secure } from '../tls.js';
 import type { Traffic } from '../traffic.js';
 import { CookieStore } from './cookies.js';
-import { ACCEPT_ENCODING } from './decompress.js';
 import { exchange } from './exchange.js';
+import { headersFor, type Visitor } from './headers.js';
 import { OriginHealth } from './health.js';
 import { type HttpReply, type HttpRequest, type ReplyHead, retryAfterMs } from './reply.js';
 import type { Session } from './session.js';
 import { Transport } from './transport.js';
 
-export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
-
-const USUAL_HEADERS = {
-  'user-agent': USER_AGENT,
-  accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
-  'accept-encoding': ACCEPT_ENCODING,
-};
 const HARMLESS_METHODS = ['GET', 'HEAD', 'POST', 'OPTIONS', 'TRACE'];
 
 const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
@@ -34,7 +26,7 @@ const LONGEST_PAUSE_MS = 120_000;
 interface HttpClientOptions {
   router: Router;
   credentials: Credentials;
-  rates: Rates;
+  pacing: Pacing;
   traffic: Traffic;
   allowsWrites: boolean;
   session?: Session;
@@ -80,13 +72,15 @@ export type Http = Pick<
 /** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
 export class HttpClient {
   private readonly transport: Transport;
+  private readonly visitor: Visitor;
   private readonly cookies = new CookieStore();
-  private readonly pacings = new Map<string, HostPacing>();
+
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
   private readonly barredUntil = new Map<string, number>();
 
   constructor(private readonly options: HttpClientOptions) {
+    this.visitor = { credentials: options.credentials, session: options.session, cookies: this.cookies };
     this.transport = new Transport((origin) => this.connect(origin), options.proxy);
   }
 
@@ -184,7 +178,7 @@ export class HttpClient {
     const { traffic, timeoutMs, signal } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
-    const pacing = this.pacingOf(address);
+    const pacing = this.options.pacing.of(address);
     const ticket = await pacing.request(signal);
 
     const sentAt = performance.now();
@@ -204,7 +198,7 @@ export class HttpClient {
         destination.port,
       );
       ticket.sent();
-      const { headers, userHeaders } = this.headersFor(request, destination);
+      const { headers, userHeaders } = headersFor(request, destination, this.visitor);
       // Fields are named and not spread, which here would cost V8 a new shape for every request.
       const {
         status,
@@ -241,12 +235,6 @@ export class HttpClient {
     }
   }
 
-  private pacingOf(address: string): HostPacing {
-    const pacing = this.pacings.get(address) ?? new HostPacing(address, this.options.rates);
-    this.pacings.set(address, pacing);
-    return pacing;
-  }
-
   private noteAnswer(head: ReplyHead, pacing: HostPacing): void {
     if (!isBusy(head)) {
       pacing.requests.noteOutcome(true);
@@ -261,33 +249,6 @@ export class HttpClient {
 
   private isBarred(url: URL): boolean {
     return this.barredUntil.size > 0 && (this.barredUntil.get(url.origin) ?? 0) > Date.now();
-  }
-
-  private headersFor(
-    { url, headers: asked, isAnonymous }: HttpRequest,
-    destination: Destination,
-  ): {
-    headers: Record<string, string>;
-    userHeaders: string[];
-  } {
-    const given = isAnonymous ? [] : this.options.credentials.headersFor(destination);
-    if (given.length === 0 && !asked && !this.cookies.hasAnyFor(url))
-      return { headers: USUAL_HEADERS, userHeaders: [] };
-
-    const own = new Map<string, string>();
-    for (const { name, value } of given) {
-      const key = name.toLowerCase();
-      own.set(key, own.has(key) ? [own.get(key), value].join(key === 'cookie' ? '; ' : ', ') : value);
-    }
-    const cookie = isAnonymous ? undefined : this.cookies.headerFor(url, own.get('cookie'));
-    const headers = {
-      ...USUAL_HEADERS,
-      ...Object.fromEntries(own),
-      ...(cookie ? { cookie } : {}),
-      ...asked,
-    };
-    const hasSession = cookie !== undefined && !own.has('cookie') && this.options.session?.covers(url);
-    return { headers, userHeaders: [...given.map(({ name }) => name), ...(hasSession ? ['Cookie'] : [])] };
   }
 
   private async connect(origin: URL): Promise<Socket> {

@@ -27,10 +27,13 @@ export class OriginHealth {
     if (state) state.failuresInARow++;
   }
 
-  async assertUp(url: URL): Promise<void> {
+  /** Throws for an origin that has died. Nearly always there is nothing to wait for. */
+  assertUp(url: URL): Promise<void> | undefined {
     const state = this.origins.get(url.origin);
-    if (!state || state.failuresInARow < FAILURES_BEFORE_DOUBT) return;
+    return state && state.failuresInARow >= FAILURES_BEFORE_DOUBT ? this.askAgain(state) : undefined;
+  }
 
+  private async askAgain(state: OriginState): Promise<void> {
     if (!state.verdict || performance.now() - state.verdict.at > VERDICT_HOLDS_MS) {
       const verdict = { isUp: this.stillAnswers(state.lastGoodUrl), at: Number.POSITIVE_INFINITY };
       state.verdict = verdict;

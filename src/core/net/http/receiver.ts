@@ -11,6 +11,14 @@ export interface RawReply extends ReplyHead {
   body?: Readable;
 }
 
+interface Caller {
+  wantsBody(head: ReplyHead): boolean;
+  resolve(reply: RawReply): void;
+  reject(error: Error): void;
+  /** The connection has done with this exchange. */
+  release(isSound: boolean): void;
+}
+
 /** Takes one reply from undici. It builds a stream only for a body that is wanted. */
 export class Receiver implements Dispatcher.DispatchHandler {
   private reply: RawReply | undefined;
@@ -19,9 +27,7 @@ export class Receiver implements Dispatcher.DispatchHandler {
   constructor(
     private readonly url: URL,
     private readonly cancellation: Cancellation,
-    private readonly wantsBody: (head: ReplyHead) => boolean,
-    private readonly resolve: (reply: RawReply) => void,
-    private readonly reject: (error: Error) => void,
+    private readonly caller: Caller,
   ) {}
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
@@ -33,12 +39,12 @@ export class Receiver implements Dispatcher.DispatchHandler {
   onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ReplyHeaders): void {
     if (status < 200) return;
     const head = { url: this.url, status, headers };
-    const body = this.wantsBody(head)
+    const body = this.caller.wantsBody(head)
       ? new Readable({ highWaterMark: DRAINED_BYTES, read: () => controller.resume() }).on('error', () => {})
       : undefined;
     this.reply = { url: this.url, status, headers, body };
     const isDrained = !body && Number(headers['content-length']) <= DRAINED_BYTES;
-    if (!isDrained) this.resolve(this.reply);
+    if (!isDrained) this.caller.resolve(this.reply);
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
@@ -47,15 +53,17 @@ export class Receiver implements Dispatcher.DispatchHandler {
 
   onResponseEnd(): void {
     this.isOver = true;
+    this.caller.release(true);
     this.reply?.body?.push(null);
-    if (this.reply) this.resolve(this.reply);
+    if (this.reply) this.caller.resolve(this.reply);
   }
 
   onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
     this.isOver = true;
+    this.caller.release(false);
     const body = this.reply?.body;
     if (body) queueMicrotask(() => body.destroy(error));
-    if (this.reply) this.resolve(this.reply);
-    else this.reject(error);
+    if (this.reply) this.caller.resolve(this.reply);
+    else this.caller.reject(error);
   }
 }

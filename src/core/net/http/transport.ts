@@ -1,16 +1,15 @@
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
-import { Agent, errors } from 'undici';
+import { errors } from 'undici';
 import type { HttpProxy } from '../proxy.js';
 import type { Cancellation } from './cancellation.js';
+import { Connections, LARGEST_HEAD_BYTES } from './connections.js';
 import { type RawReply, Receiver } from './receiver.js';
 import type { HttpRequest, ReplyHead } from './reply.js';
 
-const LARGEST_HEAD_BYTES = 128 * 1024;
-
 /** Speaks HTTP/1.1 over the connections that it is given. */
 export class Transport {
-  private readonly agent: Agent;
+  private readonly connections: Connections;
   /** Devices and old servers bend the protocol in ways that browsers forgive and the fast parser does not. */
   private readonly sloppyPlaces = new Set<string>();
   private readonly soundOrigins = new Set<string>();
@@ -19,19 +18,7 @@ export class Transport {
     private readonly connect: (origin: URL) => Promise<Socket>,
     private readonly proxy?: HttpProxy,
   ) {
-    this.agent = new Agent({
-      connect: ({ protocol, host, hostname }, callback) => {
-        connect(new URL(`${protocol}//${host ?? hostname}`)).then(
-          (socket) => callback(null, socket),
-          (error: Error) => callback(error, null),
-        );
-      },
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      keepAliveTimeout: 2000,
-      keepAliveMaxTimeout: 2000,
-      maxHeaderSize: LARGEST_HEAD_BYTES,
-    });
+    this.connections = new Connections(connect);
   }
 
   isSloppy(url: URL): boolean {
@@ -46,9 +33,10 @@ export class Transport {
     wantsBody: (head: ReplyHead) => boolean,
   ): Promise<RawReply> {
     const { url, method = 'GET', body } = message;
+    const { origin } = url;
     // A proxy is given the whole URL, unless it only sees a tunnel.
     const proxy = url.protocol === 'http:' ? this.proxy : undefined;
-    const path = (proxy ? url.origin : '') + url.pathname + url.search;
+    const path = (proxy ? origin : '') + url.pathname + url.search;
     const headers = proxy?.authorization
       ? { ...message.headers, 'proxy-authorization': proxy.authorization }
       : message.headers;
@@ -62,22 +50,25 @@ export class Transport {
       return wantsBody(head) ? { ...head, body: stream } : head;
     }
     try {
+      const client = this.connections.take(origin);
+      const release = (isSound: boolean): void =>
+        isSound ? this.connections.giveBack(origin, client) : this.connections.discard(client);
       const reply = await new Promise<RawReply>((resolve, reject) => {
-        const receiver = new Receiver(url, cancellation, wantsBody, resolve, reject);
-        this.agent.dispatch({ origin: url.origin, path, method, headers, body }, receiver);
+        const receiver = new Receiver(url, cancellation, { wantsBody, resolve, reject, release });
+        client.dispatch({ path, method, headers, body }, receiver);
       });
-      this.soundOrigins.add(url.origin);
+      this.soundOrigins.add(origin);
       return reply;
     } catch (error) {
       // On a server that is otherwise sound it is one page's fault, perhaps provoked by a probe.
-      const place = this.soundOrigins.has(url.origin) ? url.origin + url.pathname : url.origin;
+      const place = this.soundOrigins.has(origin) ? origin + url.pathname : origin;
       if (error instanceof errors.HTTPParserError) this.sloppyPlaces.add(place);
       throw error;
     }
   }
 
   close(): Promise<void> {
-    return this.agent.destroy();
+    return this.connections.close();
   }
 
   private async sendLeniently(

@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import type { Unit } from '../../engine/step.js';
 import { NetError } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
-import { USER_AGENT } from '../../net/http/client.js';
+import { USER_AGENT } from '../../net/http/headers.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import type { Wire } from '../../net/wire.js';
 

@@ -5,8 +5,8 @@ import { listSome, plural } from '../../support/text.js';
 import { BUILT_IN_WORDS } from './built-in-words.js';
 
 const LONGEST_WORD = 512;
-/** Nearly every line is one, and needs no tidying. */
-const PLAIN_WORD = /^[\w-][\w.-]*$/;
+/** Nearly every line is one, and needs neither tidying nor judging. */
+const PLAIN_WORD = /^[\w-][\w.-]{0,100}$/;
 
 export interface WordList {
   /** Paths relative to a folder, each once, in the order of the file. */
@@ -28,6 +28,10 @@ export function readWordList(content: string): WordList {
   const words = new Set<string>();
   const unusableLines: number[] = [];
   for (const [index, line] of content.split(/\r\n?|\n/).entries()) {
+    if (PLAIN_WORD.test(line)) {
+      words.add(line);
+      continue;
+    }
     const word = wordOf(line);
     if (word === '') continue;
     if (isUsable(word)) words.add(word.replaceAll('#', '%23'));
@@ -47,7 +51,6 @@ export function vetWordList({ name, content }: InputFile): string[] {
 }
 
 function wordOf(line: string): string {
-  if (PLAIN_WORD.test(line)) return line;
   return line
     .replace(/[\u200b\ufeff]/g, '')
     .replace(/(?:^|\s)#.*/, '')

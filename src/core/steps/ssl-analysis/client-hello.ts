@@ -111,7 +111,9 @@ function extension(type: number, ...data: Buffer[]): Buffer {
 }
 
 function uint16(...values: number[]): Buffer {
-  return Buffer.from(values.flatMap((value) => [value >> 8, value & 0xff]));
+  const bytes = Buffer.allocUnsafe(2 * values.length);
+  for (const [index, value] of values.entries()) bytes.writeUInt16BE(value, 2 * index);
+  return bytes;
 }
 
 /** The parts, after their length in so many bytes. */

@@ -21,14 +21,16 @@ const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|tt
 
 /** Why merely requesting a URL might end the session or change data, if it might. */
 export function hazardOfUrl(url: URL): string | undefined {
-  if (STATIC_FILE.test(url.pathname) && url.search === '') return undefined;
+  const { pathname, search } = url;
+  if (search === '' && STATIC_FILE.test(pathname)) return undefined;
+  const texts: string[] = [];
+  for (const segment of pathname.split('/')) {
+    if (segment !== '')
+      texts.push((segment.includes('%') ? percentDecode(segment) : segment).replace(/\.[a-z]{2,5}$/i, ''));
+  }
   // A value with a slash, as in ?next=/logout, names another URL, which is judged if it is ever reached.
-  const query = url.search === '' ? [] : [...url.searchParams].flat().filter((part) => !part.includes('/'));
-  const segments = url.pathname
-    .split('/')
-    .filter(Boolean)
-    .map((segment) => percentDecode(segment).replace(/\.[a-z]{2,5}$/i, ''));
-  return firstHazard([...segments, ...query], LONGEST_COMMAND.inUrl);
+  const query = search === '' ? [] : [...url.searchParams].flat().filter((part) => !part.includes('/'));
+  return firstHazard(texts, LONGEST_COMMAND.inUrl) ?? firstHazard(query, LONGEST_COMMAND.inUrl);
 }
 
 /** The same, judged by what the page calls a link or a form. */

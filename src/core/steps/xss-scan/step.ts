@@ -43,7 +43,8 @@ export const xssScan: Step = {
 
 /** Keeps one page and one operation of each shape. */
 function remember({ kind, data }: Lead, { notes }: Workplace): void {
-  if (kind === 'page' && data.isDocument) {
+  // A page that is still empty counts too: it may be the list that shows what is stored.
+  if (kind === 'page' && data.kind === 'html' && data.isSuccess) {
     const { url } = data;
     notes.write({ topic: `pages of ${url.origin}`, key: shapeOf(url), value: url.href }, MOST_KEPT.pages);
   } else if (kind === 'operation' && data.hazard === null) {

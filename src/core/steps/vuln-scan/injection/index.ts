@@ -2,16 +2,16 @@ import type { Step } from '../../../engine/step.js';
 import { enqueueInputs, inputTask } from '../../http/input-task.js';
 import { commandInjection } from './command.js';
 import { pathTraversal } from './path-traversal.js';
+import { PAUSES_AT_ONCE } from './pause-turns.js';
 import { sqlInjection } from './sql.js';
 import { templateInjection } from './template.js';
 import { timedCommandInjection, timedSqlInjection } from './timing.js';
 
-// One at a time for each host, so that one probe's pause is not taken for another's.
 const timingTask = inputTask({
   id: 'vuln_scan.timing',
   step: 'vuln_scan',
   checks: [timedSqlInjection, timedCommandInjection],
-  perHost: 1,
+  perHost: PAUSES_AT_ONCE,
 });
 
 const injectionTask = inputTask({

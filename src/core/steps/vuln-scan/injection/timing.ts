@@ -3,6 +3,7 @@ import type { Input } from '../../http/inputs.js';
 import type { Answer, InputCheck, Probe, Proof } from '../../http/probe.js';
 import { isWrite } from '../../http/sender.js';
 import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
+import { PauseTurns } from './pause-turns.js';
 import { SQL_INJECTION } from './sql.js';
 import { inNumber, inOrder, inString, isMadeUp, isNumber, namesAnOrder } from './sql-contexts.js';
 
@@ -15,6 +16,7 @@ interface Series {
 /** Holds a steady server up for less time. Not every server is steady, and not every `sleep` takes fractions. */
 const BRIEF: Series = { pauses: [0, 0, 0.5, 0, 0.25, 0], toleranceMs: 60 };
 const PATIENT: Series = { pauses: [0, 0, 2, 0, 1, 0], toleranceMs: 300 };
+const PATIENT_TRIES = 2;
 // A statement may be run more than once for one page.
 const MOST_RUNS = 3;
 
@@ -29,7 +31,7 @@ const SQL_PAUSES: readonly Pause[] = [
 export const timedSqlInjection: InputCheck = {
   ...SQL_INJECTION,
   async run(input, probe) {
-    const proof = await findPause(SQL_INJECTION, sqlPausesFor(input), probe);
+    const proof = await findPause(SQL_INJECTION, sqlPausesFor(input), input, probe);
     return proof && probe.found(proof);
   },
 };
@@ -58,13 +60,14 @@ function sqlPausesFor(input: Input): Pause[] {
 
 export const timedCommandInjection: InputCheck = {
   ...COMMAND_INJECTION,
-  async run({ value }, probe) {
+  async run(input, probe) {
+    const { value } = input;
     const pauses: Pause[] = [
       // The two of a pipeline pause side by side, and either does if the other's mark is filtered out.
       (seconds) => inAnyQuotes(value, `;sleep ${seconds} |sleep ${seconds}`),
       (seconds) => `${value}\`sleep ${seconds}\`"$(sleep ${seconds})"`,
     ];
-    const proof = await findPause(COMMAND_INJECTION, pauses, probe);
+    const proof = await findPause(COMMAND_INJECTION, pauses, input, probe);
     return proof && probe.found(proof);
   },
 };
@@ -72,20 +75,19 @@ export const timedCommandInjection: InputCheck = {
 async function findPause(
   check: CheckInfo,
   pauses: readonly Pause[],
+  { operation }: Input,
   probe: Probe,
 ): Promise<Proof | undefined> {
+  const turns = new PauseTurns(operation.url, probe.unit);
   let mayHavePaused = false;
   for (const pause of pauses) {
-    const first = await probe.send(pause(1));
+    const first = await turns.shared(() => probe.send(pause(1)));
     if (first.reply.elapsedMs < 1000) continue;
-    // Other traffic may upset one series, so another is allowed.
-    const proof =
-      (await confirm(BRIEF, pause, first, probe)) ??
-      (await confirm(PATIENT, pause, first, probe)) ??
-      (await confirmAgain(pause, probe));
+    const proof = await turns.alone(() => measure(pause, first, probe));
     if (proof) return proof;
     // Times that fit no line show no flaw, but only a reply that comes sooner than its pause shows that there is none.
-    if (probe.isRetest) mayHavePaused ||= (await probe.send(pause(2))).reply.elapsedMs >= 2000;
+    if (probe.isRetest)
+      mayHavePaused ||= (await turns.alone(() => probe.send(pause(2)))).reply.elapsedMs >= 2000;
   }
   if (mayHavePaused) {
     const reason = 'The replies were slow, and too uneven to tell whether the probe still delays them';
@@ -94,9 +96,15 @@ async function findPause(
   return undefined;
 }
 
-async function confirmAgain(pause: Pause, probe: Probe): Promise<Proof | undefined> {
-  const first = await probe.send(pause(1));
-  return first.reply.elapsedMs >= 1000 ? confirm(PATIENT, pause, first, probe) : undefined;
+/** The first reply may have waited for another probe, and other traffic may upset a series, so each try starts anew. */
+async function measure(pause: Pause, first: Answer, probe: Probe): Promise<Proof | undefined> {
+  let proof = await confirm(BRIEF, pause, first, probe);
+  for (let tries = 0; !proof && tries < PATIENT_TRIES; tries++) {
+    const again = await probe.send(pause(1));
+    if (again.reply.elapsedMs < 1000) return undefined;
+    proof = await confirm(PATIENT, pause, again, probe);
+  }
+  return proof;
 }
 
 /** A slow or erratic server fails this: every time must lie on one straight line through the pauses asked for. */
