@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Interrupted } from './exit.js';
 
-/** Asks on the terminal, and gives the answer in lower case. The end of input is an empty answer. */
+/** Asks on the terminal, and gives the answer. The end of input is an empty answer. */
 export function ask(question: string): Promise<string> {
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise<string>((resolve, reject) => {
@@ -10,10 +10,10 @@ export function ask(question: string): Promise<string> {
       reject(new Interrupted());
     });
     reader.once('close', () => resolve(''));
-    reader.question(`${question} `, (answer) => resolve(answer.trim().toLowerCase()));
+    reader.question(`${question} `, (answer) => resolve(answer.trim()));
   }).finally(() => reader.close());
 }
 
 export function isYes(answer: string): boolean {
-  return answer === 'y' || answer === 'yes';
+  return /^y(?:es)?$/i.test(answer);
 }

@@ -27,7 +27,7 @@ export async function detach(db: Database, scanId: string): Promise<void> {
   child.unref();
   if ((await getScan(db, scanId)).status !== 'pending') return;
   await failScan(db, scanId, NOT_STARTED);
-  throw new ParapetError(`${NOT_STARTED}.`);
+  throw new ParapetError(`${NOT_STARTED}. Run the scan without --detach to see why.`);
 }
 
 export function runDetached([scanId = '']: string[]): Promise<void> {

@@ -2,7 +2,7 @@ import type { ErrorCode } from '../core/contracts/api/index.js';
 import type { Report } from '../core/contracts/report.js';
 import { SIGN_IN_FAILED } from '../core/contracts/scan.js';
 import { DatabaseLostError } from '../core/store/outage.js';
-import { ParapetError } from '../core/support/errors.js';
+import { ParapetError, UsageError } from '../core/support/errors.js';
 import { tell } from './terminal.js';
 
 export const EXIT = {
@@ -33,14 +33,23 @@ export function exitCodeOf({ scan, gate }: Report): number {
   return scan.status === 'completed' ? EXIT.done : EXIT.incomplete;
 }
 
-/** Tells the user what went wrong, and gives the exit code. */
-export function reportError(error: unknown): number {
+/**
+ * Tells the user what went wrong, and gives the exit code.
+ * @param command Its words, as in `parapet scans list`.
+ */
+export function reportError(error: unknown, command: string): number {
   if (error instanceof Interrupted) return EXIT.interrupted;
   if (error instanceof ParapetError) {
     tell(...`Error: ${error.message}`.split('\n'));
+    if (error instanceof UsageError) tell(`See "${command} --help".`);
     return NOT_ALLOWED.includes(error.kind) ? EXIT.notAllowed : EXIT.error;
   }
-  if (error instanceof DatabaseLostError) tell(`Error: ${error.message}`);
-  else tell(...`Unexpected error: ${error instanceof Error ? error.stack : error}`.split('\n'));
+  if (error instanceof DatabaseLostError)
+    tell(`Error: ${error.message}`, 'Check PARAPET_DATABASE_URL and its server, and try again.');
+  else
+    tell(
+      ...`Unexpected error: ${error instanceof Error ? error.stack : error}`.split('\n'),
+      'This is a fault in Parapet. "parapet doctor" checks the installation; if that passes, report the lines above.',
+    );
   return EXIT.error;
 }

@@ -1,10 +1,10 @@
 import { STEP_CATALOGUE } from '../core/catalogue/steps.js';
+import { formatDuration } from '../core/catalogue/units.js';
 import type { Policy } from '../core/ci/policy.js';
 import type { ScanUpdate } from '../core/contracts/events.js';
 import { badgeOf } from '../core/contracts/scan.js';
 import { type LogLine, ScanView } from '../core/contracts/scan-view.js';
 import { toJsonLine } from '../core/formats/export/json.js';
-import { formatDuration } from '../core/formats/export/summary.js';
 import { listSome, plural } from '../core/support/text.js';
 import { EXIT, exitCodeOf } from './exit.js';
 import { interruptible } from './interrupt.js';

@@ -1,5 +1,6 @@
+import { minuteOf } from '../core/catalogue/units.js';
 import { toCsv } from '../core/formats/export/csv.js';
-import { arrayAsJson, toJsonLine } from '../core/formats/export/json.js';
+import { arrayAsJson, toJson, toJsonLine } from '../core/formats/export/json.js';
 import { tableAsLines } from '../core/formats/export/text.js';
 import type { Flags } from './options.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';
@@ -33,6 +34,11 @@ export async function printListing<Item>(
   return print(drawTable(table, widthOf(process.stdout)));
 }
 
-export function minuteOf(timestamp: string | null): string | undefined {
-  return timestamp?.slice(0, 16).replace('T', ' ');
+export function minuteOrNever(timestamp: string | null): string {
+  return timestamp === null ? 'never' : minuteOf(timestamp);
+}
+
+/** One item: whole as JSON, or else as a listing of one row. */
+export function printItem<Item>(item: Item, columns: Listing<Item>['columns'], flags: Flags): Promise<void> {
+  return flags.format === 'json' ? print(toJson(item)) : printListing({ items: [item], columns }, flags);
 }

@@ -1,13 +1,11 @@
-import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type { Api } from '../core/api/context.js';
 import type { LogEntry } from '../core/contracts/report.js';
 import { toCsv } from '../core/formats/export/csv.js';
 import { toJson, toJsonLine } from '../core/formats/export/json.js';
 import { tableAsLines } from '../core/formats/export/text.js';
-import { ParapetError } from '../core/support/errors.js';
 import { type Flags, textOf } from './options.js';
-import { assertWritable, cannotWrite } from './output.js';
+import { assertWritable, writePrivately } from './output.js';
 
 const COLUMNS = ['at', 'until', 'action', 'place', 'address', 'count', 'detail'] as const;
 
@@ -27,11 +25,7 @@ export async function writeLog(
   if (path === undefined) return;
   const logs: LogEntry[][] = [];
   for (const id of scanIds) logs.push((await api.call('getEngagementLog', { id })).entries);
-  await writeFile(path, render(logs.flat(), extname(path).toLowerCase()), { mode: 0o600 }).catch(
-    (error: unknown) => {
-      throw new ParapetError(cannotWrite(path, error));
-    },
-  );
+  await writePrivately(path, render(logs.flat(), extname(path).toLowerCase()));
 }
 
 function render(entries: readonly LogEntry[], ending: string): string {

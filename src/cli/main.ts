@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { createProgram } from './program.js';
 
 // Ink's colours do not heed NO_COLOR by themselves.
@@ -10,9 +11,18 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+let running = 'parapet';
+
 createProgram()
+  .hook('preAction', (_, command) => {
+    running = wordsOf(command);
+  })
   .parseAsync()
   .catch(async (error: unknown) => {
     const { reportError } = await import('./exit.js');
-    process.exitCode = reportError(error);
+    process.exitCode = reportError(error, running);
   });
+
+function wordsOf(command: Command): string {
+  return command.parent ? `${wordsOf(command.parent)} ${command.name()}` : command.name();
+}

@@ -15,9 +15,9 @@ import { reportFileName } from '../core/formats/export/file-name.js';
 import { renderReport } from '../core/formats/export/render.js';
 import { isCombined } from '../core/formats/export/statements.js';
 import { ParapetError } from '../core/support/errors.js';
+import { cannotWrite } from '../core/support/file-errors.js';
 import type { Settings } from './config/keys.js';
 import { type Flags, textsOf } from './options.js';
-import { describeFileError } from './read-input.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';
 import { withLayout } from './ui/layout.js';
 import { sourcesOf } from './workspace/workspace.js';
@@ -64,7 +64,9 @@ export async function deliver(api: Api, report: Report, output: Output, isPrinte
 
   const failures: string[] = [];
   for (const file of output.files) {
-    await write(api, report, file).catch((error: unknown) => failures.push(cannotWrite(file.path, error)));
+    await write(api, report, file).catch((error: unknown) =>
+      failures.push(cannotWrite(file.path, error).message),
+    );
   }
   if (failures.length > 0) {
     const stored = isCombined(report) ? [] : [`The results are stored: parapet report ${report.scan.id}`];
@@ -95,20 +97,22 @@ function destinationOf(path: string, flagged: ReportFormat | undefined): Destina
 
 export function assertWritable(path: string, mayBeFolder = false): void {
   try {
-    if (!mayBeFolder && existsSync(path) && statSync(path).isDirectory()) throw new Error('it is a folder');
+    if (!mayBeFolder && existsSync(path) && statSync(path).isDirectory())
+      throw new Error('it is a folder. Name a file');
     accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
   } catch (error) {
-    throw new ParapetError(cannotWrite(path, error));
+    throw cannotWrite(path, error);
   }
 }
 
-export function cannotWrite(path: string, error: unknown): string {
-  return `${path} cannot be written: ${describeFileError(error)}.`;
+/** Results may hold secrets, so only their owner can read the file. */
+export async function writePrivately(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
+  await writeFile(path, content, { mode: 0o600 }).catch((error: unknown) => {
+    throw cannotWrite(path, error);
+  });
 }
 
 export async function saveDownload(path: string, { content }: Download): Promise<void> {
-  await writeFile(path, content, { mode: 0o600 }).catch((error: unknown) => {
-    throw new ParapetError(cannotWrite(path, error));
-  });
+  await writePrivately(path, content);
   tell(`Wrote ${path}`);
 }

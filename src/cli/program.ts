@@ -1,16 +1,19 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/support/version.js';
+import { declareLogin, declareToken, declareUsers } from './declare/accounts.js';
 import { declareAssets } from './declare/assets.js';
 import { declareBackup } from './declare/backup.js';
 import { declareCompletion } from './declare/completion.js';
 import { declareCompliance } from './declare/compliance.js';
+import { declareConfig } from './declare/config.js';
 import { declareConnector } from './declare/connector.js';
+import { declareDashboard } from './declare/dashboard.js';
 import { addExamples } from './declare/examples.js';
 import { declareFeeds } from './declare/feeds.js';
-import { declareFindings, declareImport, declareReport, declareRetest } from './declare/findings.js';
+import { declareFindings } from './declare/findings.js';
+import { declareProjects } from './declare/projects.js';
+import { declareImport, declareReport, declareRetest } from './declare/results.js';
 import { declareScan, declareScans } from './declare/scans.js';
-import { declareDashboard, declareLogin, declareToken, declareUsers } from './declare/server.js';
-import { declareConfig, declareProjects } from './declare/settings.js';
 import { lazy, withFormat, withOutput } from './declare/shared.js';
 import { declareWorkers } from './declare/workers.js';
 

@@ -1,19 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { LIMITS } from '../core/catalogue/limits.js';
-import { codeOf, messageOf, ParapetError } from '../core/support/errors.js';
+import { inMebibytes } from '../core/catalogue/units.js';
+import { cannotRead } from '../core/support/file-errors.js';
 import { type Flags, textsOf } from './options.js';
-
-const PROBLEMS = new Map([
-  ['ENOENT', 'there is no such file or folder'],
-  ['EEXIST', 'it exists already'],
-  ['EISDIR', 'it is a folder'],
-  ['EACCES', 'permission is denied'],
-  ['ENOSPC', 'the disk is full'],
-]);
-
-export function describeFileError(error: unknown): string {
-  return PROBLEMS.get(codeOf(error) ?? '') ?? messageOf(error);
-}
 
 export function nameOfInput(path: string): string {
   return path === '-' ? 'Standard input' : path;
@@ -27,10 +16,10 @@ export async function readInput(path: string, limit: number): Promise<Buffer> {
     for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > limit) throw new Error(`it is larger than ${limit / 2 ** 20} MiB`);
+      if (size > limit) throw new Error(`it is larger than ${inMebibytes(limit)}. Give a smaller one`);
     }
   } catch (error) {
-    throw new ParapetError(`${nameOfInput(path)} cannot be read: ${describeFileError(error)}.`);
+    throw cannotRead(nameOfInput(path), error);
   }
   return Buffer.concat(chunks);
 }

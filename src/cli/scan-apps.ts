@@ -3,18 +3,18 @@ import { access, constants, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Api } from '../core/api/context.js';
 import { isAppPath } from '../core/apps/app-path.js';
-import { APP_LIMITS, inMebibytes } from '../core/apps/limits.js';
+import { APP_LIMITS } from '../core/apps/limits.js';
+import { inMebibytes } from '../core/catalogue/units.js';
 import type { ScanOrder } from '../core/contracts/api/index.js';
 import type { ScanRequest } from '../core/contracts/request.js';
-import { ParapetError } from '../core/support/errors.js';
-import { describeFileError } from './read-input.js';
+import { cannotRead } from '../core/support/file-errors.js';
 
 /** The order for a request, with the apps among its targets handed over as files. */
 export async function withAppsUploaded(api: Api, request: ScanRequest): Promise<ScanOrder> {
   const uploads: string[] = [];
   for (const path of new Set(request.targets.filter(isAppPath))) {
     const size = await sizeOf(path).catch((error: unknown) => {
-      throw new ParapetError(`${path} cannot be read: ${describeFileError(error)}.`);
+      throw cannotRead(path, error);
     });
     const file = { name: basename(path), path, size, bytes: bytesOf(path) };
     uploads.push((await api.call('uploadApp', {}, { files: [file] })).path);

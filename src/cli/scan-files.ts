@@ -1,11 +1,13 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS } from '../core/catalogue/limits.js';
+import { inMebibytes } from '../core/catalogue/units.js';
 import type { InputFile, ScanRequest } from '../core/contracts/request.js';
 import { decodeFile } from '../core/support/decode-file.js';
 import { ParapetError } from '../core/support/errors.js';
+import { cannotRead } from '../core/support/file-errors.js';
 import { type Flags, textOf, textsOf } from './options.js';
-import { describeFileError, nameOfInput, readInput } from './read-input.js';
+import { nameOfInput, readInput } from './read-input.js';
 
 type ScanFiles = Pick<
   ScanRequest,
@@ -46,7 +48,7 @@ async function readTemplates(places: readonly string[]): Promise<InputFile[]> {
       length += template.content.length;
       if (length > LIMITS.inputFileBytes) {
         throw new ParapetError(
-          `The templates are larger than ${LIMITS.inputFileBytes / 2 ** 20} MiB in all.`,
+          `The templates are larger than ${inMebibytes(LIMITS.inputFileBytes)} in all. Name a smaller folder.`,
         );
       }
       templates.push(template);
@@ -59,9 +61,10 @@ async function yamlFilesAt(place: string): Promise<string[]> {
   const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
   if (isYaml(place)) return [place];
   const names = await readdir(place, { recursive: true }).catch((error: unknown) => {
-    throw new ParapetError(`${place} cannot be read: ${describeFileError(error)}.`);
+    throw cannotRead(place, error);
   });
-  if (!names.some(isYaml)) throw new ParapetError(`${place} holds no .yaml templates.`);
+  if (!names.some(isYaml))
+    throw new ParapetError(`${place} holds no .yaml templates. Name a folder of them, or one file.`);
   return names
     .filter(isYaml)
     .sort()

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
 import { forgetExpired } from '../core/accounts/authenticate.js';
+import { HOUR_MS } from '../core/catalogue/units.js';
 import { DEFAULT_LABEL } from '../core/contracts/worker.js';
 import { callDuty } from '../core/duties/timetable.js';
 import { type PracticeSite, startPracticeSite } from '../core/practice/site.js';
@@ -18,7 +19,7 @@ import { ProcessDispatcher } from './processes/process-dispatcher.js';
 import { QueueDispatcher } from './processes/queue-dispatcher.js';
 import type { Parent } from './processes/spawn.js';
 
-const TIDY_EVERY_MS = 3_600_000;
+const TIDY_EVERY_MS = HOUR_MS;
 
 /** All that a server keeps running beside its routes. */
 export class Runtime {

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { DAY_MS } from '../../src/core/findings/dates.js';
+import { DAY_MS } from '../../src/core/catalogue/units.js';
 import { needsRetention, retentionDuty } from '../../src/core/retention/duty.js';
 import { fromNow } from '../../src/core/store/sql.js';
 import { nucleiLines } from '../labs/tool-reports.js';

@@ -2,7 +2,7 @@ import { validate } from '@scalar/openapi-parser';
 import { Kysely, sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { localApi } from '../../src/core/api/local.js';
-import { DAY_MS, dayOf } from '../../src/core/findings/dates.js';
+import { DAY_MS, dayOf } from '../../src/core/catalogue/units.js';
 import { migrate } from '../../src/core/store/migrate.js';
 import { MIGRATIONS } from '../../src/core/store/migrations/index.js';
 import { sqliteDialect } from '../../src/core/store/sqlite.js';

@@ -4,7 +4,7 @@ import { folderOwner } from '../../core/accounts/actor.js';
 import { audit } from '../../core/accounts/audit.js';
 import { backUp } from '../../core/backup/back-up.js';
 import { restore as restoreFile } from '../../core/backup/restore.js';
-import { dayOf } from '../../core/findings/dates.js';
+import { dayOf } from '../../core/catalogue/units.js';
 import { toJson } from '../../core/formats/export/json.js';
 import { withStore } from '../../core/store/store.js';
 import { ParapetError } from '../../core/support/errors.js';

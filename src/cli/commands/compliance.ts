@@ -1,6 +1,6 @@
 import type { Api } from '../../core/api/context.js';
-import { minuteOf } from '../../core/compliance/reports/document.js';
-import { API, MOST_PER_PAGE } from '../../core/contracts/api/index.js';
+import { dayOf, minuteOf } from '../../core/catalogue/units.js';
+import { API } from '../../core/contracts/api/index.js';
 import {
   COMPLIANCE_STATUS_NAMES,
   type Framework,
@@ -13,29 +13,20 @@ import {
   type SnapshotFormat,
   statusNameOf,
 } from '../../core/contracts/compliance.js';
-import { dayOf } from '../../core/findings/dates.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { listSome } from '../../core/support/text.js';
 import { validate } from '../../core/support/validate.js';
-import { loadGlobalSettings } from '../config/layers.js';
 import { type Listing, printListing } from '../listing.js';
 import { type Flags, textsOf, wordOf } from '../options.js';
 import { assertWritable, saveDownload } from '../output.js';
 import { attachmentsIn } from '../read-input.js';
 import { print, tell } from '../terminal.js';
-import { withWorkspace } from '../workspace/open.js';
-
-async function inProject<Result>(
-  flags: Flags,
-  work: (api: Api, project: string | undefined) => Promise<Result>,
-): Promise<Result> {
-  const settings = await loadGlobalSettings(flags);
-  return withWorkspace(settings, (api) => work(api, settings.project));
-}
+import { inWorkspace } from '../workspace/open.js';
+import { everyPage } from '../workspace/workspace.js';
 
 export async function status([name]: string[], flags: Flags): Promise<void> {
   const only = validate(frameworkIdSchema.optional(), name?.toLowerCase(), 'framework');
-  const { frameworks, score } = await inProject(flags, (api, project) =>
+  const { frameworks, score } = await inWorkspace(flags, (api, project) =>
     api.call('getCompliance', { project }),
   );
   const chosen = frameworks.filter(({ id, is_enabled }) => (only ? id === only : is_enabled));
@@ -93,7 +84,7 @@ export async function attest([framework, requirement]: string[], flags: Flags): 
     { ...change, framework: framework?.toLowerCase(), requirement },
     'option',
   );
-  const { id, status, reason } = await inProject(flags, (api, project) =>
+  const { id, status, reason } = await inWorkspace(flags, (api, project) =>
     api.call('updateRequirement', { ...input, project }),
   );
   tell(`${id}: ${COMPLIANCE_STATUS_NAMES[status]}. ${reason}`);
@@ -101,21 +92,20 @@ export async function attest([framework, requirement]: string[], flags: Flags): 
 
 export function snapshot(_: string[], flags: Flags): Promise<void> {
   const outputs = outputsIn(flags);
-  return inProject(flags, async (api, project) => {
+  return inWorkspace(flags, async (api, project) => {
     const { id } = await api.call('takeSnapshot', { project });
     await print(`${id}\n`);
-    for (const { path, format } of outputs)
-      await saveDownload(path, await api.call('downloadSnapshot', { id, format }));
+    await saveSnapshot(api, id, outputs);
   });
 }
 
 export async function snapshots(_: string[], flags: Flags): Promise<void> {
-  const { snapshots: items } = await inProject(flags, (api, project) =>
-    api.call('listSnapshots', { project, limit: MOST_PER_PAGE }),
+  const items = await inWorkspace(flags, (api, project) =>
+    everyPage(async (paging) => (await api.call('listSnapshots', { project, ...paging })).snapshots),
   );
   const columns: Listing<Snapshot>['columns'] = {
     Id: ({ id }) => id,
-    'Taken (UTC)': ({ taken_at }) => minuteOf(taken_at) ?? '',
+    'Taken (UTC)': ({ taken_at }) => minuteOf(taken_at),
     By: ({ taken_by }) => taken_by ?? 'the schedule',
     Score: ({ score }) => percentOf(score),
   };
@@ -127,10 +117,7 @@ export async function snapshots(_: string[], flags: Flags): Promise<void> {
 
 export function report([id = '']: string[], flags: Flags): Promise<void> {
   const outputs = outputsIn(flags);
-  return inProject(flags, async (api) => {
-    for (const { path, format } of outputs)
-      await saveDownload(path, await api.call('downloadSnapshot', { id, format }));
-  });
+  return inWorkspace(flags, (api) => saveSnapshot(api, id, outputs));
 }
 
 export function pack([path = '']: string[], flags: Flags): Promise<void> {
@@ -139,12 +126,19 @@ export function pack([path = '']: string[], flags: Flags): Promise<void> {
     { from: flags.from, to: flags.to ?? dayOf() },
     'option',
   );
-  return inProject(flags, async (api, project) =>
+  return inWorkspace(flags, async (api, project) =>
     saveDownload(path, await api.call('downloadAuditPack', { ...period, project })),
   );
 }
 
-function outputsIn(flags: Flags): { path: string; format: SnapshotFormat }[] {
+type Outputs = { path: string; format: SnapshotFormat }[];
+
+async function saveSnapshot(api: Api, id: string, outputs: Outputs): Promise<void> {
+  for (const { path, format } of outputs)
+    await saveDownload(path, await api.call('downloadSnapshot', { id, format }));
+}
+
+function outputsIn(flags: Flags): Outputs {
   return (textsOf(flags.output) ?? []).map((path) => {
     const format = SNAPSHOT_FORMATS.find((ending) => path.toLowerCase().endsWith(`.${ending}`));
     if (!format) throw new ParapetError(`${path} must end in .${SNAPSHOT_FORMATS.join(', .')}.`);

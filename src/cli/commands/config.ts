@@ -80,7 +80,9 @@ export async function set([name = '', ...values]: string[], flags: Flags): Promi
   }
   const key = requireKey(name);
   if (NEVER_SAVED[key])
-    throw new ParapetError(`${key} cannot be saved as a preference: ${NEVER_SAVED[key]}.`);
+    throw new ParapetError(
+      `${key} cannot be saved as a preference: ${NEVER_SAVED[key]}. Give it with each scan, or in a file named with --config.`,
+    );
   const settings = parseSettings({ [key]: values.length === 1 ? values[0] : values }, () => key);
   assertUsable(settings);
   await savePreference(key, settings[key]);
@@ -99,7 +101,9 @@ export function path(): Promise<void> {
 /** A bad preference would otherwise surface in every later scan. */
 function assertUsable(settings: Settings): void {
   if (settings.format === 'pdf')
-    throw new ParapetError('A PDF cannot be shown in a terminal, so it cannot be the usual format.');
+    throw new ParapetError(
+      'A PDF cannot be shown in a terminal, so it cannot be the usual format. Ask for one with -o report.pdf.',
+    );
   chooseSteps(settings, [], OWNER_TIER);
   if (settings.ports !== undefined) parsePorts(settings.ports);
   if (settings.resolver !== undefined) parseResolver(settings.resolver);

@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
+import { tryKey } from '../../core/admin/try-key.js';
 import { configuredModel, describeModel } from '../../core/analysis/narrative/language-model.js';
-import { feedStatuses } from '../../core/intel/status.js';
+import { feedStatuses, isBehind } from '../../core/intel/status.js';
 import { findChromium } from '../../core/net/browser/find-chromium.js';
 import { socketCapacity } from '../../core/net/socket-budget.js';
 import { createHome, homeFolder } from '../../core/store/home.js';
@@ -46,19 +47,7 @@ const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnos
       detail: `${location}, format ${await versionOf(db)}`,
     })),
 
-  Encryption: () =>
-    withStore(async ({ db, vault }) => {
-      const latest = await db
-        .selectFrom('scan_plans')
-        .innerJoin('scans', 'scans.id', 'scan_id')
-        .select('plan')
-        .orderBy('created_at', 'desc')
-        .limit(1)
-        .executeTakeFirst();
-      vault.open(latest?.plan ?? vault.seal(''));
-      return { status: 'ok', detail: latest ? 'The key opens the latest scan' : 'The key is ready' };
-    }),
-
+  Encryption: async () => ({ status: 'ok', detail: await withStore(tryKey) }),
   async Settings(flags) {
     const layers = await loadLayers({ config: flags.config });
     const used = layers.filter(({ settings }) =>
@@ -86,9 +75,7 @@ const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnos
     const ages = feeds.flatMap(({ name, age_days }) =>
       age_days === null ? [] : `${name} (${plural(age_days, 'day')} old)`,
     );
-    const wanting = feeds.filter(
-      ({ id, state }) => id !== 'recog' && !['built_in', 'current'].includes(state),
-    );
+    const wanting = feeds.filter(isBehind);
     if (wanting.length === 0) return { status: 'ok', detail: ages.join(', ') };
     const lacks = wanting.map(({ id, state }) => `${id} ${state}`).join(', ');
     return { status: 'warning', detail: `${ages.join(', ')}; ${lacks}: run "parapet feeds update"` };

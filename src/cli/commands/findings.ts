@@ -7,19 +7,17 @@ import { STATUS_COLUMNS } from '../../core/formats/export/finding-rows.js';
 import { findingAsText } from '../../core/formats/export/finding-text.js';
 import { toJson } from '../../core/formats/export/json.js';
 import { ParapetError } from '../../core/support/errors.js';
+import { cannotWrite } from '../../core/support/file-errors.js';
 import { validate } from '../../core/support/validate.js';
 import { projectInView } from '../choose.js';
-import { loadGlobalSettings } from '../config/layers.js';
 import { printListing } from '../listing.js';
 import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../options.js';
-import { cannotWrite } from '../output.js';
 import { attachmentsIn } from '../read-input.js';
 import { print, tell } from '../terminal.js';
-import { inWorkspace, withWorkspace } from '../workspace/open.js';
+import { inWorkspace } from '../workspace/open.js';
 import { everyPage, sourcesOf } from '../workspace/workspace.js';
 
 export async function list(_: string[], flags: Flags): Promise<void> {
-  const settings = await loadGlobalSettings(flags);
   const { assignee, check, source, host, search, overdue } = flags;
   const given = {
     ...{ assignee, check, source, host, search, overdue },
@@ -32,8 +30,8 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     { ...given, sort: wordOf(flags.sort), order: wordOf(flags.order) },
     'filter',
   );
-  const items = await withWorkspace(settings, async (api) => {
-    const project = (await projectInView(api, settings.project)).id;
+  const items = await inWorkspace(flags, async (api, name) => {
+    const project = (await projectInView(api, name)).id;
     return everyPage(
       async (paging) => (await api.call('listFindings', { project, ...filter, ...paging })).findings,
       limit,
@@ -81,7 +79,6 @@ export async function set(given: string[], flags: Flags): Promise<void> {
 }
 
 export async function add(_: string[], flags: Flags): Promise<void> {
-  const settings = await loadGlobalSettings(flags);
   const { title, location, parameter, description, evidence, remediation } = flags;
   const given = {
     ...{ title, location, parameter, description, evidence, remediation },
@@ -92,8 +89,11 @@ export async function add(_: string[], flags: Flags): Promise<void> {
     cvss: numberOf(flags.cvss),
   };
   const finding = validate(manualFindingSchema, given, 'finding');
-  const input = { ...finding, project: settings.project, attachments: await attachmentsIn(flags) };
-  await printFinding(await withWorkspace(settings, (api) => api.call('addFinding', input)), flags);
+  const input = { ...finding, attachments: await attachmentsIn(flags) };
+  await printFinding(
+    await inWorkspace(flags, (api, project) => api.call('addFinding', { ...input, project })),
+    flags,
+  );
 }
 
 function printFinding(finding: FindingDetail, flags: Flags): Promise<void> {
@@ -113,7 +113,7 @@ async function saveAttachments(api: Api, { attachments }: FindingDetail, folder:
       await mkdir(folder, { recursive: true });
       await writeFile(path, content, { mode: 0o600, flag: 'wx' });
     } catch (error) {
-      throw new ParapetError(cannotWrite(path, error));
+      throw cannotWrite(path, error);
     }
     tell(`Saved ${path}`);
   }

@@ -1,16 +1,14 @@
 import type { InputOf, ProjectEntry } from '../../core/contracts/api/index.js';
 import { severitySchema } from '../../core/contracts/finding.js';
-import { toJson } from '../../core/formats/export/json.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { ask } from '../ask.js';
 import { parseSettings } from '../config/keys.js';
-import { loadGlobalSettings } from '../config/layers.js';
 import { engagementIn } from '../engagement.js';
-import { printListing } from '../listing.js';
+import { printItem, printListing } from '../listing.js';
 import { type Flags, itemsOf, textOf, textsOf } from '../options.js';
 import { assertWritable, saveDownload } from '../output.js';
-import { print, tell } from '../terminal.js';
-import { inWorkspace, withWorkspace } from '../workspace/open.js';
+import { canAsk, tell } from '../terminal.js';
+import { inWorkspace } from '../workspace/open.js';
 
 type ProjectChanges = Omit<InputOf<'updateProject'>, 'id'>;
 
@@ -31,27 +29,26 @@ export async function list(_: string[], flags: Flags): Promise<void> {
 
 export async function create([name = '']: string[], flags: Flags): Promise<void> {
   const wanted = { ...changesIn(flags), name, engagement: await engagementIn(flags) };
-  await printProject(await inWorkspace(flags, (api) => api.call('createProject', wanted)), flags);
+  await printItem(await inWorkspace(flags, (api) => api.call('createProject', wanted)), COLUMNS, flags);
 }
 
 export async function set([given]: string[], flags: Flags): Promise<void> {
-  const settings = await loadGlobalSettings(flags);
   const [changes, engagement] = [changesIn(flags), await engagementIn(flags)];
   if (Object.values({ ...changes, ...engagement }).every((value) => value === undefined)) {
     throw new ParapetError('Nothing to change. See "parapet projects set --help".');
   }
-  const project = await withWorkspace(settings, async (api) => {
-    const { id } = await api.call('getProject', { project: given ?? settings.project });
+  const project = await inWorkspace(flags, async (api, usual) => {
+    const { id } = await api.call('getProject', { project: given ?? usual });
     return api.call('updateProject', { id, ...changes, engagement });
   });
-  await printProject(project, flags);
+  await printItem(project, COLUMNS, flags);
 }
 
 export async function exportAll([given]: string[], flags: Flags): Promise<void> {
-  const [settings, path] = [await loadGlobalSettings(flags), String(flags.output)];
+  const path = String(flags.output);
   assertWritable(path);
-  await withWorkspace(settings, async (api) => {
-    const { id } = await api.call('getProject', { project: given ?? settings.project });
+  await inWorkspace(flags, async (api, usual) => {
+    const { id } = await api.call('getProject', { project: given ?? usual });
     await saveDownload(path, await api.call('exportProject', { id }));
   });
 }
@@ -60,11 +57,12 @@ export function purge([given]: string[], flags: Flags): Promise<void> {
   return inWorkspace(flags, async (api) => {
     const { id, name } = await api.call('getProject', { project: given });
     if (!flags.yes) {
-      if (!process.stdin.isTTY) throw new ParapetError('A purge cannot be undone. Confirm it with --yes.');
+      if (!canAsk()) throw new ParapetError('A purge cannot be undone. Confirm it with --yes.');
       const answer = await ask(
-        `This erases "${name}" with all its scans and findings, for good. Type its name to go on: `,
+        `This erases "${name}" with all its scans and findings, for good. Type its name to go on:`,
       );
-      if (answer.trim() !== name) throw new ParapetError('That is not its name, so nothing was erased.');
+      if (answer !== name)
+        throw new ParapetError('That is not its name, so nothing was erased. Type it as it is written.');
     }
     await api.call('purgeProject', { id });
     tell(`Project "${name}" was erased.`);
@@ -95,10 +93,4 @@ function changesIn(flags: Flags): ProjectChanges {
     due_days: dueDaysIn(flags),
     members: itemsOf(flags.members),
   };
-}
-
-function printProject(project: ProjectEntry, flags: Flags): Promise<void> {
-  return flags.format === 'json'
-    ? print(toJson(project))
-    : printListing({ items: [project], columns: COLUMNS }, flags);
 }

@@ -20,7 +20,7 @@ export function resume([given]: string[], flags: Flags): Promise<number> {
         1,
       );
     const [scan] = given === undefined ? await stopped() : [await chooseScan(workspace, given, flags)];
-    if (!scan) throw new ParapetError('No scan is waiting to be resumed.');
+    if (!scan) throw new ParapetError('No scan is waiting to be resumed. See "parapet scans list".');
     return workspace.call('resumeScan', { id: scan.id, ...options });
   });
 }

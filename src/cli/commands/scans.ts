@@ -1,4 +1,5 @@
 import { LIMITS } from '../../core/catalogue/limits.js';
+import { minuteOf } from '../../core/catalogue/units.js';
 import { isActive, type Scan } from '../../core/contracts/scan.js';
 import { CHANGE_COLUMNS, countChanges } from '../../core/formats/export/finding-rows.js';
 import { formatCounts } from '../../core/formats/export/summary.js';
@@ -10,7 +11,7 @@ import { loadSettings } from '../config/layers.js';
 import { savePreference } from '../config/preferences.js';
 import { EXIT } from '../exit.js';
 import { follow } from '../follow.js';
-import { minuteOf, printListing } from '../listing.js';
+import { printListing } from '../listing.js';
 import { planLog } from '../log-file.js';
 import type { Flags } from '../options.js';
 import { planOutput } from '../output.js';
@@ -30,7 +31,7 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     Status: ({ status, resumable }: Scan) =>
       resumable && status !== 'partial_success' ? `${status} (resumable)` : status,
     Findings: ({ finding_counts }: Scan) => formatCounts(finding_counts) || '0',
-    'Started (UTC)': ({ created_at }: Scan) => minuteOf(created_at) ?? '',
+    'Started (UTC)': ({ created_at }: Scan) => minuteOf(created_at),
   };
   await printListing({ items, columns, whenEmpty: flags.deleted ? 'No deleted scans.' : NO_SCANS }, flags);
 }
@@ -111,7 +112,7 @@ export function restore(given: string[], flags: Flags): Promise<void> {
 
 async function confirmDeletion(ids: readonly string[]): Promise<boolean> {
   const answer = await ask(`Delete ${listSome(ids, 5)}? [y]es, [N]o, or [a]lways ("Don't remind me again"):`);
-  const isAlways = answer === 'a' || answer === 'always';
+  const isAlways = /^a(?:lways)?$/i.test(answer);
   if (isAlways) await savePreference('skipDeleteConfirmation', true);
   return isAlways || isYes(answer);
 }

@@ -3,7 +3,7 @@ import { API, type InputOf } from '../../core/contracts/api/index.js';
 import { toJson } from '../../core/formats/export/json.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { validate } from '../../core/support/validate.js';
-import { minuteOf, printListing } from '../listing.js';
+import { minuteOrNever, printListing } from '../listing.js';
 import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../options.js';
 import { print, tell } from '../terminal.js';
 import { inWorkspace } from '../workspace/open.js';
@@ -35,8 +35,8 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     Id: ({ id }: ApiToken) => id,
     Name: ({ name }: ApiToken) => name,
     Scope: ({ scope }: ApiToken) => scope,
-    'Expires (UTC)': ({ expires_at }: ApiToken) => minuteOf(expires_at) ?? 'never',
-    'Last used': ({ last_used_at }: ApiToken) => minuteOf(last_used_at) ?? 'never',
+    'Expires (UTC)': ({ expires_at }: ApiToken) => minuteOrNever(expires_at),
+    'Last used': ({ last_used_at }: ApiToken) => minuteOrNever(last_used_at),
   };
   await printListing(
     { items: tokens, columns, whenEmpty: 'No tokens. Make one with "parapet token create NAME".' },

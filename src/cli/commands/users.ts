@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { TIERS } from '../../core/catalogue/tiers.js';
+import { minuteOf } from '../../core/catalogue/units.js';
 import type { AuditEntry, User } from '../../core/contracts/account.js';
 import { API } from '../../core/contracts/api/index.js';
 import { toJson } from '../../core/formats/export/json.js';
 import { ParapetError } from '../../core/support/errors.js';
 import { validate } from '../../core/support/validate.js';
 import { ask, isYes } from '../ask.js';
-import { minuteOf, printListing } from '../listing.js';
+import { minuteOrNever, printItem, printListing } from '../listing.js';
 import { type Flags, numberOf, textOf, wordOf } from '../options.js';
 import { canAsk, print, tell } from '../terminal.js';
 import { inWorkspace } from '../workspace/open.js';
@@ -18,7 +19,7 @@ const COLUMNS = {
   Role: ({ role }: User) => role,
   Tier: ({ subscription_tier }: User) => subscription_tier,
   'Two-factor': ({ factors }: User) => (factors.length > 0 ? 'on' : 'off'),
-  'Last sign-in (UTC)': ({ last_sign_in_at }: User) => minuteOf(last_sign_in_at) ?? 'never',
+  'Last sign-in (UTC)': ({ last_sign_in_at }: User) => minuteOrNever(last_sign_in_at),
 };
 
 export async function list(_: string[], flags: Flags): Promise<void> {
@@ -41,9 +42,7 @@ export async function set([user]: string[], flags: Flags): Promise<void> {
   }
   const wanted = validate(API.updateUser.input, { user, ...changes }, 'user');
   const changed = await inWorkspace(flags, (api) => api.call('updateUser', wanted));
-  await (flags.format === 'json'
-    ? print(toJson(changed))
-    : printListing({ items: [changed], columns: COLUMNS }, flags));
+  await printItem(changed, COLUMNS, flags);
 }
 
 export async function link([user = '']: string[], flags: Flags): Promise<void> {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { minuteOf } from '../../core/compliance/reports/document.js';
+import { minuteOf } from '../../core/catalogue/units.js';
 import { DEFAULT_LABEL, workerLabelSchema } from '../../core/contracts/worker.js';
 import { homeFolder } from '../../core/store/home.js';
 import { withStore } from '../../core/store/store.js';

@@ -7,8 +7,9 @@ import { scanTuningSchema } from '../../core/contracts/request.js';
 import { baseUrlSchema, OUTSIDE_KEYS } from '../../core/outside/setting-keys.js';
 import { SERVER_KEYS } from '../../core/settings/server-keys.js';
 import { SITE_KEYS } from '../../core/settings/site-keys.js';
-import { ParapetError } from '../../core/support/errors.js';
+import { ParapetError, UsageError } from '../../core/support/errors.js';
 import { truncate } from '../../core/support/text.js';
+import { plainWording } from '../../core/support/validate.js';
 
 // Flags and variables are text, and YAML makes numbers of ports: each value is read leniently, then checked.
 const tuning = scanTuningSchema.shape;
@@ -116,13 +117,12 @@ export function parseSettings(
   values: Partial<Record<SettingKey, unknown>>,
   nameOf: (key: string) => string,
 ): Settings {
-  const result = settingsSchema.safeParse(values);
+  const result = settingsSchema.safeParse(values, { error: plainWording });
   if (result.success) return result.data;
   const problems = result.error.issues.map(
-    ({ path, message }) =>
-      `${nameOf(String(path[0]))}${withinOf(path)}: ${message.replace(/^Invalid (?:input|option): /, '')}`,
+    ({ path, message }) => `${nameOf(String(path[0]))}${withinOf(path)}: ${message}`,
   );
-  throw new ParapetError(`Invalid ${problems.join('; ')}`);
+  throw new UsageError(`Invalid ${problems.join('; ')}`);
 }
 
 /** Which entry of a list, and which field of it. */

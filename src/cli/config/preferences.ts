@@ -25,6 +25,8 @@ async function withPreferences<Result>(work: (conf: Conf) => Result): Promise<Re
       new Preferences({ cwd: homeFolder(), configFileMode: 0o600, accessPropertiesByDotNotation: false }),
     );
   } catch (error) {
-    throw new ParapetError(`The preferences in ${preferencesFile()} cannot be used: ${messageOf(error)}`);
+    throw new ParapetError(
+      `The preferences in ${preferencesFile()} cannot be used: ${messageOf(error)}. Mend or remove that file.`,
+    );
   }
 }

@@ -1,9 +1,10 @@
 import { Box, render, Static, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { STEP_CATALOGUE } from '../../core/catalogue/steps.js';
+import { formatDuration } from '../../core/catalogue/units.js';
 import { badgeOf, isActive, type StepState } from '../../core/contracts/scan.js';
 import type { LogLine, ScanView } from '../../core/contracts/scan-view.js';
-import { formatCounts, formatDuration } from '../../core/formats/export/summary.js';
+import { formatCounts } from '../../core/formats/export/summary.js';
 import { listSome, plural, printable } from '../../core/support/text.js';
 import { VERSION } from '../../core/support/version.js';
 import type { Monitor } from '../follow.js';

@@ -24,10 +24,11 @@ export async function withWorkspace<Result>(
   }
 }
 
-/** For a command that needs no other setting. */
+/** For a command that needs no setting but the server and the project. */
 export async function inWorkspace<Result>(
   flags: Flags,
-  work: (workspace: Workspace) => Promise<Result>,
+  work: (workspace: Workspace, project: string | undefined) => Promise<Result>,
 ): Promise<Result> {
-  return withWorkspace(await loadGlobalSettings(flags), work);
+  const settings = await loadGlobalSettings(flags);
+  return withWorkspace(settings, (workspace) => work(workspace, settings.project));
 }

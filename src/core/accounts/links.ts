@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { HOUR_MS } from '../catalogue/units.js';
 import type { Grant } from '../contracts/account.js';
 import type { LinkRow, UserRow } from '../store/account-tables.js';
 import { type Database, fromNow, now } from '../store/sql.js';
@@ -12,8 +13,6 @@ import { hashOf, newSecret } from './secrets.js';
 import { openSession, type Visitor } from './sessions.js';
 import { attempt, checkSecondFactor } from './sign-in.js';
 import { getUser, insertUser } from './users.js';
-
-const HOUR_MS = 3_600_000;
 
 export const LINK_HOURS = { owner: 24, mailedRecovery: 1, issuedRecovery: 72, confirmation: 24 } as const;
 

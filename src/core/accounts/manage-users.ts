@@ -1,5 +1,6 @@
 import type { Role } from '../catalogue/roles.js';
 import type { Tier } from '../catalogue/tiers.js';
+import { ACTIVE_STATUSES } from '../contracts/scan.js';
 import { handOverProjects } from '../projects/members.js';
 import { cancelScan } from '../scans/lifecycle.js';
 import type { UserRow } from '../store/account-tables.js';
@@ -69,7 +70,7 @@ export async function deleteUser(db: Database, actor: Actor, reference: string):
   await db.transaction().execute((trx) => assertIsNotLastAdmin(trx, user));
   if (user.id === OWNER_ID) throw new ParapetError("The owner's account cannot be deleted.");
 
-  const active = db.selectFrom('scans').select('id').where('status', 'in', ['pending', 'running']);
+  const active = db.selectFrom('scans').select('id').where('status', 'in', ACTIVE_STATUSES);
   for (const { id } of await active.where('started_by', '=', user.id).execute()) await cancelScan(db, id);
   await db.transaction().execute(async (trx) => {
     await assertIsNotLastAdmin(trx, user);
@@ -83,7 +84,10 @@ export async function deleteUser(db: Database, actor: Actor, reference: string):
 /** The owner's sign-in is changed only by the owner, and nobody's by a token of their own. */
 export function assertMayTakeOver(actor: Actor, user: UserRow): void {
   if (user.id === actor.id && actor.credential.kind === 'token') {
-    throw new ParapetError('An API token cannot change how its own account signs in.', 'forbidden');
+    throw new ParapetError(
+      'An API token cannot change how its own account signs in. Sign in with a password first.',
+      'forbidden',
+    );
   }
   if (user.id === OWNER_ID && actor.id !== OWNER_ID && !isAtFolder(actor)) {
     throw new ParapetError('Only the owner can change how the owner signs in.', 'forbidden');
@@ -104,5 +108,5 @@ async function assertIsNotLastAdmin(trx: Database, user: UserRow): Promise<void>
 }
 
 function emailTaken(email: string): ParapetError {
-  return new ParapetError(`${email} has an account already.`);
+  return new ParapetError(`${email} has an account already. Use that one, or another address.`);
 }

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../catalogue/units.js';
 import { emailSchema } from '../contracts/account.js';
 import { canSendMail, type Mail, sendMail } from '../outside/mail.js';
 import { fromNow, keyOf } from '../store/sql.js';
@@ -126,7 +127,7 @@ function mailLater(
       !(await spend(store.db, {
         key: `mail to ${keyOf(to)}`,
         limit: MAILS_AN_HOUR,
-        resetsAt: fromNow(3_600_000),
+        resetsAt: fromNow(HOUR_MS),
       }))
     )
       return;

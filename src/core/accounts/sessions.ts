@@ -1,5 +1,6 @@
 import { LIMITS } from '../catalogue/limits.js';
 import { lineOf, MESSAGES } from '../catalogue/messages.js';
+import { HOUR_MS } from '../catalogue/units.js';
 import type { Grant, Session } from '../contracts/account.js';
 import { readSettings } from '../settings/settings.js';
 import type { UserRow } from '../store/account-tables.js';
@@ -11,7 +12,6 @@ import { audit } from './audit.js';
 import { hashOf, newSecret } from './secrets.js';
 import { describeUser, getUser } from './users.js';
 
-const HOUR_MS = 3_600_000;
 const ACCESS_MS = HOUR_MS;
 export const LONGEST_SESSION_MS = 30 * 24 * HOUR_MS;
 /** Two tabs or commands may refresh at once, and the slower is no thief. */

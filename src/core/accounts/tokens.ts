@@ -1,8 +1,8 @@
 import { LIMITS } from '../catalogue/limits.js';
 import type { TokenScope } from '../catalogue/roles.js';
 import { ADMINS_SCOPES } from '../catalogue/roles.js';
+import { DAY_MS } from '../catalogue/units.js';
 import { type ApiToken, type HourlyLimits, hourlyLimitsSchema } from '../contracts/account.js';
-import { DAY_MS } from '../findings/dates.js';
 import type { TokenRow } from '../store/account-tables.js';
 import { type Database, fromNow, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';

@@ -39,7 +39,11 @@ export async function getUser(db: Database, reference: string): Promise<UserRow>
     .selectAll()
     .where(reference.includes('@') ? 'email' : 'id', '=', normalEmail(reference))
     .executeTakeFirst();
-  if (!user) throw new ParapetError(`There is no user "${truncate(reference, 80)}".`, 'not_found');
+  if (!user)
+    throw new ParapetError(
+      `There is no user "${truncate(reference, 80)}". See "parapet users list".`,
+      'not_found',
+    );
   return user;
 }
 

@@ -1,7 +1,7 @@
 import type { Site } from '../api/site.js';
+import { DAY_MS } from '../catalogue/units.js';
 import type { SecurityAdvice } from '../contracts/admin.js';
-import { DAY_MS } from '../findings/dates.js';
-import { feedStatuses } from '../intel/status.js';
+import { feedStatuses, isBehind } from '../intel/status.js';
 import { canSendMail } from '../outside/mail.js';
 import type { ServerSettings } from '../settings/server-keys.js';
 import { readSettings } from '../settings/settings.js';
@@ -105,9 +105,7 @@ const RULES: Rule[] = [
     severity: 'medium',
     title: 'Keep the vulnerability feeds current',
     async problem({ db }) {
-      const behind = (await feedStatuses(db)).filter(
-        ({ id, state }) => id !== 'recog' && !['current', 'built_in'].includes(state),
-      );
+      const behind = (await feedStatuses(db)).filter(isBehind);
       return (
         behind.length > 0 &&
         `Missing or out of date: ${listSome(

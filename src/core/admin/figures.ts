@@ -1,5 +1,5 @@
+import { DAY_MS } from '../catalogue/units.js';
 import type { SecurityFigures, UserCounts } from '../contracts/admin.js';
-import { DAY_MS } from '../findings/dates.js';
 import { GAUGES } from '../operations/gauges.js';
 import { countOf } from '../store/paging.js';
 import { type Database, fromNow, now } from '../store/sql.js';

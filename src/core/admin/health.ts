@@ -7,6 +7,7 @@ import { isSilent } from '../scans/queries.js';
 import type { Store } from '../store/store.js';
 import { messageOf } from '../support/errors.js';
 import { plural } from '../support/text.js';
+import { tryKey } from './try-key.js';
 
 const GIGABYTE = 1e9;
 const LATE_DUTY_SECONDS = 300;
@@ -30,23 +31,7 @@ const CHECKS: Record<string, (store: Store) => Promise<Verdict>> = {
     ];
   },
 
-  async 'Encryption key'({ db, vault }) {
-    const newest = db
-      .selectFrom('scans')
-      .select('id')
-      .where('kind', '<>', 'import')
-      .orderBy('created_at', 'desc')
-      .limit(1);
-    const sealed = await db
-      .selectFrom('scan_plans')
-      .select('plan')
-      .where('scan_id', '=', newest)
-      .executeTakeFirst();
-    if (!sealed) return ['ok', 'There is no scan yet to try it on.'];
-    vault.open(sealed.plan);
-    return ['ok', 'It opens what the newest scan has stored.'];
-  },
-
+  'Encryption key': async (store) => ['ok', await tryKey(store)],
   async 'Running scans'({ db }) {
     const running = await db
       .selectFrom('scans')

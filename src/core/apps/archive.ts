@@ -1,8 +1,9 @@
 import { crc32 } from 'node:zlib';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
+import { inMebibytes } from '../catalogue/units.js';
 import { codeOf, messageOf } from '../support/errors.js';
 import { plural, truncate } from '../support/text.js';
-import { APP_LIMITS, BadApp, DamagedArchive, inMebibytes } from './limits.js';
+import { APP_LIMITS, BadApp, DamagedArchive } from './limits.js';
 
 /** A ZIP file whose entries are streamed into memory. Their names are only ever keys of a map. */
 export class Archive {

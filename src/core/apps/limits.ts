@@ -1,4 +1,4 @@
-const MEBIBYTE = 1024 * 1024;
+import { MEBIBYTE } from '../catalogue/units.js';
 
 export const APP_LIMITS = {
   fileBytes: 1024 * MEBIBYTE,
@@ -23,7 +23,3 @@ export class BadApp extends Error {}
 
 /** The archive itself is at fault, so nothing in it can be trusted. */
 export class DamagedArchive extends BadApp {}
-
-export function inMebibytes(bytes: number): string {
-  return `${Math.round(bytes / MEBIBYTE).toLocaleString('en-US')} MiB`;
-}

@@ -1,5 +1,6 @@
 import { onAbort } from '../support/abort.js';
-import { codeOf, ParapetError } from '../support/errors.js';
+import { ParapetError } from '../support/errors.js';
+import { knownFileProblem } from '../support/file-errors.js';
 import { printable, safeFileName } from '../support/text.js';
 import { MANIFEST } from './android/entries.js';
 import { readApk } from './android/read-apk.js';
@@ -51,14 +52,8 @@ function settingsOf(archive: Archive): ReturnType<typeof readApk> | ReturnType<t
   throw new BadApp(`it holds neither ${MANIFEST} nor Payload/*.app/Info.plist, so it is no APK or IPA`);
 }
 
-const FILE_PROBLEMS = new Map([
-  ['ENOENT', 'there is no such file'],
-  ['EISDIR', 'it is a folder'],
-  ['EACCES', 'permission is denied'],
-]);
-
 function problemOf(error: unknown): string | undefined {
   if (error instanceof BadApp) return error.message;
   // Resources are looked up lazily, so damage to their table shows late.
-  return error instanceof RangeError ? 'its resources are damaged' : FILE_PROBLEMS.get(codeOf(error) ?? '');
+  return error instanceof RangeError ? 'its resources are damaged' : knownFileProblem(error);
 }

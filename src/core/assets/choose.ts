@@ -24,7 +24,11 @@ export async function chooseAsset(
     (await byId.executeTakeFirst())?.project_id ?? (await chooseProject(db, actor, project, 'read')).id;
   await settleAssets(db, projectId);
   const asset = (await byId.executeTakeFirst()) ?? (await findAsset(db, projectId, reference));
-  if (!asset) throw new ParapetError(`There is no asset "${truncate(reference, 60)}".`, 'not_found');
+  if (!asset)
+    throw new ParapetError(
+      `There is no asset "${truncate(reference, 60)}". See "parapet assets list".`,
+      'not_found',
+    );
   if (need === 'change') await assertCanChange(db, actor, asset.project_id);
   return asset;
 }

@@ -71,7 +71,10 @@ export function deleteAsset(
 /** After assets were added, in their transaction. */
 export async function assertRoom(trx: Database, projectId: string): Promise<void> {
   if ((await countAssets(trx, projectId)) <= ASSET_LIMITS.perProject) return;
-  throw new ParapetError(`A project holds at most ${plural(ASSET_LIMITS.perProject, 'asset')}.`, 'quota');
+  throw new ParapetError(
+    `A project holds at most ${plural(ASSET_LIMITS.perProject, 'asset')}. Delete some, or use another project.`,
+    'quota',
+  );
 }
 
 function isTaken(host: string, { name, id }: StoredAsset): ParapetError {

@@ -19,7 +19,10 @@ export function clueOf({ target: text, ip }: { target: string; ip?: string | nul
   if (target.kind === 'range')
     throw new ParapetError('An asset is one host. Scan the range, and the hosts that answer are added.');
   const address = asAddress(ip);
-  if (ip && !address) throw new ParapetError(`"${truncate(ip, 60)}" is not an IP address.`);
+  if (ip && !address)
+    throw new ParapetError(
+      `"${truncate(ip, 60)}" is not an IP address. Write it like 10.0.0.5, or leave it out.`,
+    );
   if (address && isAddress(target.host) && address !== target.host)
     throw new ParapetError(
       `The host ${target.host} and the address ${address} differ. An asset has one address.`,
@@ -50,7 +53,9 @@ export class Editor {
     const asset = known ?? this.directory.place(clue, source);
     const tags = [...new Set([...(this.tags.get(asset.id) ?? []), ...(fields.tags ?? [])])];
     if (tags.length > ASSET_LIMITS.tags)
-      throw new ParapetError(`${asset.name} would have more than ${ASSET_LIMITS.tags} tags.`);
+      throw new ParapetError(
+        `${asset.name} would have more than ${ASSET_LIMITS.tags} tags. Remove some first.`,
+      );
     // A bare host says only which asset is meant.
     const isBare = fields.target !== undefined && parseTarget(fields.target).kind === 'host';
     const said = { ...fields, ip: undefined, tags, target: isBare ? undefined : fields.target };

@@ -1,8 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
 import { ASSET_RISKS } from '../catalogue/assets.js';
+import { DAY_MS } from '../catalogue/units.js';
 import type { Asset, AssetFilter, AssetStats, AssetStatus } from '../contracts/asset.js';
 import { UNRESOLVED } from '../contracts/warning.js';
-import { DAY_MS } from '../findings/dates.js';
 import { liveStatus } from '../monitoring/state.js';
 import { contains, countOf, offsetOf, type Page, type Paging } from '../store/paging.js';
 import { type Database, fromNow, storable } from '../store/sql.js';

@@ -14,6 +14,7 @@ import {
 } from '../net/target-list/table.js';
 import { ParapetError } from '../support/errors.js';
 import { listSome, plural } from '../support/text.js';
+import { plainWording } from '../support/validate.js';
 import { clueOf } from './editor.js';
 import { asAddress, asHost, type Clue } from './identity.js';
 
@@ -55,7 +56,10 @@ export function readAssetFile(bytes: Buffer, name: string): AssetFile {
     for (const target of targets) add(file, { target });
     file.notices = notices;
   }
-  if (file.targets.length === 0) throw new ParapetError(`${name} holds no assets.`);
+  if (file.targets.length === 0)
+    throw new ParapetError(
+      `${name} holds no assets. List one host a line, or give a CSV with a host column.`,
+    );
 
   const ranges = file.targets.filter((target) => parseTarget(target).kind === 'range');
   if (ranges.length > 0)
@@ -132,13 +136,16 @@ function fieldsOf({
   ip,
   ...others
 }: Record<string, string | undefined>): AssetFields & { target: string } {
-  const result = assetFieldsSchema.required({ target: true }).safeParse({
-    ...others,
-    // An address column that is the row's target may hold a range, a port or a host name.
-    ip: ip === others.target || others.target?.startsWith(`${ip}:`) ? asAddress(ip) : ip,
-    tags: tags?.split(/[,;|]/).filter((tag) => tag.trim() !== ''),
-    criticality: criticality?.toLowerCase(),
-  });
+  const result = assetFieldsSchema.required({ target: true }).safeParse(
+    {
+      ...others,
+      // An address column that is the row's target may hold a range, a port or a host name.
+      ip: ip === others.target || others.target?.startsWith(`${ip}:`) ? asAddress(ip) : ip,
+      tags: tags?.split(/[,;|]/).filter((tag) => tag.trim() !== ''),
+      criticality: criticality?.toLowerCase(),
+    },
+    { error: plainWording },
+  );
   if (result.success) return result.data;
   throw new ParapetError(
     result.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join('; '),

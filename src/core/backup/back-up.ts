@@ -4,7 +4,7 @@ import { now } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { VERSION } from '../support/version.js';
 import { writeBackupFile } from './file.js';
-import { readSiteFile } from './site-file.js';
+import { siteFileAsText } from './site-file.js';
 import { withSnapshot } from './snapshot.js';
 
 export interface BackupSummary {
@@ -18,7 +18,7 @@ export interface BackupSummary {
 export async function backUp(store: Store, file: string, { withKey = true } = {}): Promise<BackupSummary> {
   return withSnapshot(store, async ({ format, batches }) => {
     const key = withKey ? store.vault.exportKey() : null;
-    const site = await readSiteFile(store.home);
+    const site = await siteFileAsText(store.home);
     const header = { parapet_backup: 1, format, version: VERSION, created_at: now(), key, site } as const;
     return { file, format, rows: await writeBackupFile(file, { header, batches }), has_key: key !== null };
   });

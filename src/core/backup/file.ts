@@ -4,7 +4,8 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import * as z from 'zod';
 import { timestampSchema } from '../contracts/common.js';
-import { codeOf, messageOf, ParapetError } from '../support/errors.js';
+import { codeOf, ParapetError } from '../support/errors.js';
+import { cannotRead, cannotWrite } from '../support/file-errors.js';
 import { parseJson } from '../support/parse-json.js';
 import { newId } from '../support/text.js';
 import { type Batch, batchSchema } from './batch.js';
@@ -56,22 +57,17 @@ export async function writeBackupFile(file: string, { header, batches }: Backup)
     return rows;
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {});
-    const problem = WRITE_PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error);
-    throw new ParapetError(`The backup ${file} cannot be written: ${problem}.`);
+    throw cannotWrite(`The backup ${file}`, error);
   }
 }
-
-const WRITE_PROBLEMS: Record<string, string> = {
-  ENOSPC: 'the disk is full',
-  ENOENT: 'its folder does not exist',
-  EACCES: 'you may not write to its folder',
-};
 
 export async function readBackupFile(file: string): Promise<Backup> {
   for await (const line of linesOf(file)) {
     const header = headerSchema.safeParse(parseJson(line)).data;
     if (header) return { header, batches: () => batchesOf(file) };
-    throw new ParapetError(`${file} is damaged, or a backup by a newer Parapet. Nothing was changed.`);
+    throw new ParapetError(
+      `${file} is damaged, or a backup by a newer Parapet. Nothing was changed. Upgrade Parapet, or use another backup.`,
+    );
   }
   throw notABackup(file);
 }
@@ -111,17 +107,20 @@ async function* linesOf(file: string): AsyncGenerator<string> {
   } catch (error) {
     if (error instanceof ParapetError) throw error;
     if (codeOf(error)?.startsWith('Z_')) throw hasBegun ? damaged(file) : notABackup(file);
-    const problem = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
-    throw new ParapetError(`The backup ${file} cannot be read: ${problem}.`);
+    throw cannotRead(`The backup ${file}`, error);
   } finally {
     source.destroy();
   }
 }
 
 function damaged(file: string): ParapetError {
-  return new ParapetError(`The backup ${file} is damaged or cut short. Nothing was changed.`);
+  return new ParapetError(
+    `The backup ${file} is damaged or cut short. Nothing was changed. Use another copy, or an earlier backup.`,
+  );
 }
 
 function notABackup(file: string): ParapetError {
-  return new ParapetError(`${file} is not a backup made by "parapet backup", or its start is damaged.`);
+  return new ParapetError(
+    `${file} is not a backup made by "parapet backup", or its start is damaged. Give the file as it was written, still packed.`,
+  );
 }

@@ -18,7 +18,9 @@ export async function replaceRows(
   let rows = 0;
   for await (const batch of batches) {
     if (!tables.includes(batch.table) || batch.rows.some((row) => row.length !== batch.columns.length))
-      throw new ParapetError('The backup holds rows that do not belong to its format. Nothing was changed.');
+      throw new ParapetError(
+        'The backup holds rows that do not belong to its format. Nothing was changed. Use another backup.',
+      );
     await trx.executeQuery(insertionOf(batch, engine));
     rows += batch.rows.length;
   }

@@ -4,7 +4,7 @@ import { SITE_FILE } from '../content/site-file.js';
 import { codeOf } from '../support/errors.js';
 import { newId } from '../support/text.js';
 
-export function readSiteFile(home: string): Promise<string | null> {
+export function siteFileAsText(home: string): Promise<string | null> {
   return readFile(join(home, SITE_FILE), 'utf8').catch((error: unknown) =>
     codeOf(error) === 'ENOENT' ? null : Promise.reject(error),
   );

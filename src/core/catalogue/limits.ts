@@ -1,4 +1,4 @@
-const MEBIBYTE = 1024 * 1024;
+import { MEBIBYTE } from './units.js';
 
 /** What a scan uses unless it is told otherwise. */
 export const SCAN_DEFAULTS = {

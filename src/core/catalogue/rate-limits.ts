@@ -1,3 +1,5 @@
+import { HOUR_MS } from './units.js';
+
 /** How often an hour each action is allowed, until an admin says otherwise. */
 export const HOURLY_LIMITS = {
   /** Failed sign-ins. */
@@ -15,7 +17,7 @@ export type RateAction = keyof typeof HOURLY_LIMITS;
 
 export const RATE_ACTIONS = Object.keys(HOURLY_LIMITS) as RateAction[];
 
-export const RATE_WINDOW_MS = 3_600_000;
+export const RATE_WINDOW_MS = HOUR_MS;
 
 export const ADMIN_RATE_FACTOR = 2;
 

@@ -42,6 +42,8 @@ function jsonIn(content: string, name: string): unknown {
     return JSON.parse(content);
   } catch {
     const cause = content.trim() === '' ? 'it is empty' : 'it is not JSON, or it is cut short';
-    throw new ParapetError(`${name} cannot be a baseline: ${cause}.`);
+    throw new ParapetError(
+      `${name} cannot be a baseline: ${cause}. Make one with: parapet scan TARGET -o baseline.json`,
+    );
   }
 }

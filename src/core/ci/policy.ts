@@ -1,8 +1,8 @@
+import { dayOf } from '../catalogue/units.js';
 import { type Finding, isAtLeast, isOutstanding, type Severity, wasSeen } from '../contracts/finding.js';
 import type { Suppression } from '../contracts/policy.js';
 import type { Report } from '../contracts/report.js';
 import { compareFindings } from '../findings/compare.js';
-import { dayOf } from '../findings/dates.js';
 import { plural } from '../support/text.js';
 import type { Baseline } from './baseline.js';
 import { suppresses } from './suppressions.js';

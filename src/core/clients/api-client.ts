@@ -131,7 +131,10 @@ export class ApiClient implements Api {
       await body.text().catch((error: unknown) => Promise.reject(this.transport.explain(error))),
     );
     if (typeof schema === 'string' || schema.safeParse(value).success) return value;
-    throw new ParapetError(`${UNEXPECTED_REPLY} (${this.transport.baseUrl})`, 'unavailable');
+    throw new ParapetError(
+      `${UNEXPECTED_REPLY} (${this.transport.baseUrl}). Check that this is the address of a Parapet server.`,
+      'unavailable',
+    );
   }
 }
 

@@ -2,7 +2,7 @@ import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import * as z from 'zod';
 import { END_OF_EVENTS } from '../contracts/api/index.js';
 import { progressEventSchema, type ScanUpdate, scanEventSchema } from '../contracts/events.js';
-import { sleep } from '../support/abort.js';
+import { NEVER_ABORTS, sleep } from '../support/abort.js';
 import { isErrorOfKind, ParapetError } from '../support/errors.js';
 import { parseJson } from '../support/parse-json.js';
 import { UNEXPECTED_REPLY } from './errors.js';
@@ -17,7 +17,7 @@ const updateSchema = z.union([scanEventSchema, progressEventSchema]);
 export async function* followEvents(
   first: Reply,
   reconnect: (after: number | undefined) => Promise<Reply>,
-  signal: AbortSignal = new AbortController().signal,
+  signal: AbortSignal = NEVER_ABORTS,
 ): AsyncGenerator<ScanUpdate> {
   let after: number | undefined;
   let reply: Reply | undefined = first;

@@ -5,7 +5,7 @@ import { Agent, type Dispatcher, request } from 'undici';
 import type { CallOptions } from '../api/context.js';
 import { changesNothing, type Endpoint, requestOf } from '../contracts/api/index.js';
 import { baseUrlSchema } from '../outside/setting-keys.js';
-import { sleep } from '../support/abort.js';
+import { NEVER_ABORTS, sleep } from '../support/abort.js';
 import { codeOf, messageOf, ParapetError } from '../support/errors.js';
 import { validate } from '../support/validate.js';
 import { VERSION } from '../support/version.js';
@@ -54,7 +54,7 @@ export class Transport {
     token: string | undefined,
     options: CallOptions,
   ): Promise<Reply> {
-    const { signal = new AbortController().signal } = options;
+    const { signal = NEVER_ABORTS } = options;
     const retries = endpoint.takesFiles ? 0 : (this.options.retries ?? 2);
     for (let attempt = 0; ; attempt++) {
       try {

@@ -1,9 +1,9 @@
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { LIMITS } from '../catalogue/limits.js';
+import { DAY_MS, dayOf } from '../catalogue/units.js';
 import type { Attestation, RequirementChange } from '../contracts/compliance.js';
 import type { Project } from '../contracts/project.js';
-import { DAY_MS, dayOf } from '../findings/dates.js';
 import type { RecordRow } from '../store/compliance-tables.js';
 import { type Database, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
@@ -78,8 +78,12 @@ export function changeRequirement(
 function attestationOf(given: NonNullable<RequirementChange['attestation']>, actor: Actor): Attestation {
   const { status, statement, valid_until = addMonths(dayOf(), 12) } = given;
   if (valid_until < dayOf())
-    throw new ParapetError(`The attestation's last day, ${valid_until}, is in the past.`);
+    throw new ParapetError(
+      `The attestation's last day, ${valid_until}, is in the past. Give today or a later day.`,
+    );
   if (valid_until > dayOf(Date.now() + LIMITS.attestationDays * DAY_MS))
-    throw new ParapetError(`An attestation holds for at most ${LIMITS.attestationDays} days.`);
+    throw new ParapetError(
+      `An attestation holds for at most ${LIMITS.attestationDays} days. Give an earlier last day.`,
+    );
   return { status, statement, by: actor.name, at: now(), valid_until };
 }

@@ -1,3 +1,4 @@
+import { DAY_MS, dayOf } from '../catalogue/units.js';
 import { COMPLIANCE } from '../contracts/api/compliance.js';
 import {
   type Assessment,
@@ -9,7 +10,6 @@ import {
 import type { Project } from '../contracts/project.js';
 import type { Duty } from '../duties/duty.js';
 import { standingOf } from '../duties/standing.js';
-import { DAY_MS, dayOf } from '../findings/dates.js';
 import { getProjectById } from '../projects/projects.js';
 import type { Database } from '../store/sql.js';
 import { newId } from '../support/text.js';

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Actor } from '../accounts/actor.js';
 import { LIMITS } from '../catalogue/limits.js';
+import { inMebibytes } from '../catalogue/units.js';
 import type { Download } from '../contracts/api/index.js';
 import type { RequirementChange } from '../contracts/compliance.js';
 import { isVisible } from '../projects/access.js';
@@ -10,8 +11,6 @@ import { type Database, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { mediaTypeOfContent } from '../support/media-type.js';
 import { newId, safeFileName, truncate } from '../support/text.js';
-
-const inMebibytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
 
 /** Removes and adds a requirement's files, and says what it did. One that it has already is not added twice. */
 export async function changeFiles(
@@ -33,9 +32,11 @@ export async function changeFiles(
 
   for (const file of files) {
     const [name, bytes] = [safeFileName(file.name) || 'evidence', Buffer.from(file.content, 'base64')];
-    if (bytes.length === 0) throw new ParapetError(`${name} is empty.`);
+    if (bytes.length === 0) throw new ParapetError(`${name} is empty. Attach another file.`);
     if (bytes.length > LIMITS.attachmentBytes)
-      throw new ParapetError(`${name} is larger than ${inMebibytes(LIMITS.attachmentBytes)}.`);
+      throw new ParapetError(
+        `${name} is larger than ${inMebibytes(LIMITS.attachmentBytes)}. Compress or split it.`,
+      );
     const sha256 = createHash('sha256').update(bytes).digest('hex');
     const facts = { id: newId(), name, media_type: mediaTypeOfContent(bytes), size: bytes.length, sha256 };
     const added = await trx
@@ -53,7 +54,9 @@ export async function changeFiles(
 async function assertWithinLimits(trx: Database, key: RequirementKey): Promise<void> {
   const all = trx.selectFrom('compliance_files').where('project_id', '=', key.project_id);
   if ((await countOf(all.where((eb) => eb.and({ ...key })))) > LIMITS.filesPerRequirement)
-    throw new ParapetError(`A requirement takes at most ${LIMITS.filesPerRequirement} files.`);
+    throw new ParapetError(
+      `A requirement takes at most ${LIMITS.filesPerRequirement} files. Remove one first.`,
+    );
   const { bytes } = await all.select((eb) => eb.fn.sum('size').as('bytes')).executeTakeFirstOrThrow();
   if (Number(bytes) > LIMITS.evidenceBytesPerProject) {
     const most = inMebibytes(LIMITS.evidenceBytesPerProject);

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { settleAssets } from '../assets/settle.js';
+import { DAY_MS } from '../catalogue/units.js';
 import type { ComplianceSettings, Support } from '../contracts/compliance.js';
-import { DAY_MS } from '../findings/dates.js';
 import { IN_INVENTORY } from '../findings/inventory.js';
 import { type Database, fromNow } from '../store/sql.js';
 import { plural } from '../support/text.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { STEP_CATALOGUE, type StepId } from '../catalogue/steps.js';
+import { DAY_MS } from '../catalogue/units.js';
 import type { Support } from '../contracts/compliance.js';
-import { DAY_MS } from '../findings/dates.js';
 import { type Database, fromNow, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
 import { listSome, truncate } from '../support/text.js';

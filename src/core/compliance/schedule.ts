@@ -1,5 +1,5 @@
+import { DAY_MS, dayOf } from '../catalogue/units.js';
 import type { ComplianceSettings } from '../contracts/compliance.js';
-import { DAY_MS, dayOf } from '../findings/dates.js';
 
 const MONTHS = { quarterly: 3, 'semi-annually': 6, annually: 12 } as const;
 

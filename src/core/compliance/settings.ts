@@ -1,9 +1,9 @@
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
+import { dayOf } from '../catalogue/units.js';
 import type { ReplyOf } from '../contracts/api/index.js';
 import { type ComplianceSettings, complianceSettingsSchema, FRAMEWORK_IDS } from '../contracts/compliance.js';
 import type { Project } from '../contracts/project.js';
-import { dayOf } from '../findings/dates.js';
 import { listDestinations } from '../outbox/describe.js';
 import { canSendMail } from '../outside/mail.js';
 import type { DestinationRow } from '../store/outbox-tables.js';
@@ -90,7 +90,9 @@ async function assertSensible(
   if (critical_below > warning_below)
     throw new ParapetError('The critical threshold cannot lie above the warning threshold.');
   if (next_assessment && next_assessment !== before.next_assessment && next_assessment < dayOf())
-    throw new ParapetError(`The next assessment, on ${next_assessment}, is in the past.`);
+    throw new ParapetError(
+      `The next assessment, on ${next_assessment}, is in the past. Give today or a later day.`,
+    );
   if (method === 'email' && !(recipients.length > 0 && (await canSendMail(trx))))
     throw new ParapetError('E-mail alone needs a recipient, and a server that sends mail.');
   const isSlack = ({ id, provider }: DestinationRow): boolean => id === slack_channel && provider === 'slack';

@@ -4,6 +4,7 @@ import { type Selectable, sql } from 'kysely';
 import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { LIMITS } from '../catalogue/limits.js';
+import { DAY_MS } from '../catalogue/units.js';
 import {
   type Assessment,
   assessmentSchema,
@@ -12,7 +13,6 @@ import {
   snapshotSchema,
 } from '../contracts/compliance.js';
 import { OWN_SOURCE } from '../contracts/finding.js';
-import { DAY_MS } from '../findings/dates.js';
 import { toJson } from '../formats/export/json.js';
 import { isVisible } from '../projects/access.js';
 import { countOf, type Page, type Paging, pageOf } from '../store/paging.js';
@@ -41,7 +41,10 @@ export async function keepSnapshot(
 ): Promise<Snapshot> {
   const today = headsOf(trx).where('project_id', '=', projectId).where('taken_at', '>', fromNow(-DAY_MS));
   if (actor && (await countOf(today)) >= LIMITS.snapshotsPerDay)
-    throw new ParapetError(`A project takes at most ${LIMITS.snapshotsPerDay} snapshots a day.`, 'quota');
+    throw new ParapetError(
+      `A project takes at most ${LIMITS.snapshotsPerDay} snapshots a day. Use the latest, or try again tomorrow.`,
+      'quota',
+    );
 
   const owner = await trx
     .selectFrom('projects')
@@ -117,11 +120,17 @@ export async function openSnapshot(db: Database, actor: Actor, id: string): Prom
     .where('id', '=', storable(id))
     .where((eb) => (actor.role === 'admin' ? sql<boolean>`1 = 1` : eb('project_id', 'in', visible)))
     .executeTakeFirst();
-  if (!row) throw new ParapetError(`There is no snapshot "${truncate(id, 40)}".`, 'not_found');
+  if (!row)
+    throw new ParapetError(
+      `There is no snapshot "${truncate(id, 40)}". See "parapet compliance snapshots".`,
+      'not_found',
+    );
 
   const json = gunzipSync(Buffer.from(row.content, 'base64')).toString();
   if (digestOf(json) !== row.sha256)
-    throw new ParapetError(`Snapshot ${row.id} no longer matches its digest: the database was altered.`);
+    throw new ParapetError(
+      `Snapshot ${row.id} no longer matches its digest: the database was altered. Take it from a backup.`,
+    );
   return { snapshot: snapshotOf(row), assessment: assessmentSchema.parse(JSON.parse(json)), json };
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { createHome } from '../store/home.js';
 import { codeOf, ParapetError } from '../support/errors.js';
+import { cannotRead } from '../support/file-errors.js';
 import { parseJson } from '../support/parse-json.js';
 
 const FILE = 'connector.json';
@@ -24,7 +25,7 @@ export function readEnrolment(home: string): Enrolment | undefined {
     return enrolmentSchema.safeParse(parseJson(readFileSync(path, 'utf8'))).data;
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
-    throw new ParapetError(`${path} cannot be read (${codeOf(error)}).`);
+    throw cannotRead(path, error);
   }
 }
 

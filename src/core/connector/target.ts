@@ -21,8 +21,10 @@ export async function assetToConnect(
   }
   const { id: projectId } = await chooseProject(db, actor, project, 'change');
   const target = parseTarget(text);
-  if (target.kind === 'range') throw new ParapetError('A connector runs on one host, and not on a range.');
+  if (target.kind === 'range')
+    throw new ParapetError('A connector runs on one host, and not on a range. Name that host.');
   const id = await noteAsset(db, projectId, { name: target.host, source: 'Manual' });
-  if (id === null) throw new ParapetError('The project has no room for another asset.', 'quota');
+  if (id === null)
+    throw new ParapetError('The project has no room for another asset. Delete one first.', 'quota');
   return chooseAsset(db, actor, id, 'change');
 }

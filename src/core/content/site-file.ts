@@ -90,7 +90,9 @@ export async function changeSiteFile<Result>(
 
 async function write(file: Low<SiteFile>): Promise<void> {
   await file.write().catch((error: unknown) => {
-    throw new ParapetError(`${SITE_FILE} cannot be written (${codeOf(error)}). Nothing was saved.`);
+    throw new ParapetError(
+      `${SITE_FILE} cannot be written (${codeOf(error)}). Nothing was saved. Check the data folder and its disk.`,
+    );
   });
 }
 
@@ -100,7 +102,9 @@ async function lockFile(path: string): Promise<() => Promise<void>> {
   // By default, a lock that was lost would end the process.
   return lock(path, { realpath: false, retries: LOCK_RETRIES, onCompromised: () => {} }).catch(
     (error: unknown) => {
-      throw new ParapetError(`${path} cannot be locked (${codeOf(error)}). Nothing was saved.`);
+      throw new ParapetError(
+        `${path} cannot be locked (${codeOf(error)}). Nothing was saved. Try again in a moment.`,
+      );
     },
   );
 }

@@ -17,8 +17,10 @@ export type ScanStatus = z.infer<typeof scanStatusSchema>;
 /** How the reason of a scan starts when its sign-in was refused. */
 export const SIGN_IN_FAILED = 'The sign-in failed';
 
+export const ACTIVE_STATUSES = ['pending', 'running'] as const;
+
 export function isActive(status: ScanStatus): boolean {
-  return status === 'pending' || status === 'running';
+  return ACTIVE_STATUSES.some((active) => active === status);
 }
 
 /** The badge that a monitor shows for a scan. */

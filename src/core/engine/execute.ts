@@ -100,7 +100,9 @@ export async function executeStint(
     run.stop(new ScanStop('fault', messageOf(error)));
     await over;
     if (error instanceof LeaseLostError) throw error;
-    throw new ParapetError(`The scan stopped because its results could not be stored: ${messageOf(error)}`);
+    throw new ParapetError(
+      `The scan stopped because its results could not be stored: ${messageOf(error)}\nOnce that is mended, go on with: parapet scans resume ${scanId}`,
+    );
   } finally {
     stopWatching();
   }

@@ -1,6 +1,6 @@
+import { dayOf } from '../catalogue/units.js';
 import { OWN_SOURCE } from '../contracts/finding.js';
 import { type Database, now } from '../store/sql.js';
-import { dayOf } from './dates.js';
 import { addHistory } from './history.js';
 
 /** Reopens the findings whose acceptance has run out. Whatever reads or gates on statuses calls it first. */

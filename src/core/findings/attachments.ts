@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Actor } from '../accounts/actor.js';
 import { LIMITS } from '../catalogue/limits.js';
+import { inMebibytes } from '../catalogue/units.js';
 import type { Download } from '../contracts/api/index.js';
 import { isVisible } from '../projects/access.js';
 import { type Database, now, storable } from '../store/sql.js';
@@ -34,10 +35,14 @@ export async function attach(
     const sha256 = createHash('sha256').update(content).digest('hex');
     if (digests.has(sha256)) continue;
     if (content.length > LIMITS.attachmentBytes) {
-      throw new ParapetError(`${name} is larger than ${LIMITS.attachmentBytes / 2 ** 20} MiB.`);
+      throw new ParapetError(
+        `${name} is larger than ${inMebibytes(LIMITS.attachmentBytes)}. Compress or split it.`,
+      );
     }
     if (digests.add(sha256).size > LIMITS.attachmentsPerFinding) {
-      throw new ParapetError(`A finding takes at most ${LIMITS.attachmentsPerFinding} attachments.`);
+      throw new ParapetError(
+        `A finding takes at most ${LIMITS.attachmentsPerFinding} attachments. Put several into one archive.`,
+      );
     }
     const at = now();
     await trx

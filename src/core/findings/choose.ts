@@ -52,7 +52,7 @@ export async function chooseFinding(
   if (first) return { id: first.id, projectId: first.projectId };
   if (!rows[0]) throw noSuchFinding(text);
   throw new ParapetError(
-    `Finding ${rows[0].id} is not in the project: only ephemeral or deleted scans have seen it.`,
+    `Finding ${rows[0].id} is not in the project: only ephemeral or deleted scans have seen it. Restore the scan, or scan again without --ephemeral.`,
     'not_found',
   );
 }

@@ -1,6 +1,7 @@
 import { type Expression, type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import { findingsOn } from '../assets/findings.js';
 import { LIMITS } from '../catalogue/limits.js';
+import { DAY_MS, dayOf } from '../catalogue/units.js';
 import {
   type Finding,
   type FindingStatus,
@@ -16,7 +17,6 @@ import { type Database, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { plural } from '../support/text.js';
 import { expireAcceptances } from './acceptances.js';
-import { DAY_MS, dayOf } from './dates.js';
 import { counts, IN_INVENTORY, RANK, SOURCE, UNSETTLED } from './inventory.js';
 import { siteOf } from './location.js';
 import { latestSighting } from './of-scan.js';

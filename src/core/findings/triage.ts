@@ -1,3 +1,4 @@
+import { dayOf } from '../catalogue/units.js';
 import { type HistoryEntry, SEVERITIES } from '../contracts/finding.js';
 import { type Triage, triageSchema } from '../contracts/triage.js';
 import type { FindingRow } from '../store/schema.js';
@@ -8,7 +9,6 @@ import { validate } from '../support/validate.js';
 import { expireAcceptances } from './acceptances.js';
 import { afterFindingsChanged } from './aftermath.js';
 import { attach, type Upload } from './attachments.js';
-import { dayOf } from './dates.js';
 import { addHistory } from './history.js';
 
 interface Change extends Pick<HistoryEntry, 'field' | 'value'> {
@@ -32,7 +32,10 @@ export async function triage(
       const at = now();
       const findings = await trx.selectFrom('findings').selectAll().where('id', 'in', chunk).execute();
       if (findings.length < new Set(chunk).size)
-        throw new ParapetError('One of the findings is gone, so nothing was changed.', 'not_found');
+        throw new ParapetError(
+          'One of the findings is gone, so nothing was changed. List them again.',
+          'not_found',
+        );
       // Thousands of findings make only a few different changes, and each of those is one statement.
       const planned = findings.map((finding) => ({ id: finding.id, changes: changesOf(finding, wish, at) }));
       for (const alike of groupBy(planned, ({ changes }) => JSON.stringify(changes)).values()) {
@@ -69,7 +72,8 @@ function assertSensible({ status, until, severity, reason }: Triage): void {
   }
   if (until !== undefined && status !== 'accepted')
     throw new ParapetError('--until goes with --status accepted.');
-  if (until !== undefined && until < dayOf()) throw new ParapetError(`--until ${until} is in the past.`);
+  if (until !== undefined && until < dayOf())
+    throw new ParapetError(`--until ${until} is in the past. Give today or a later day.`);
   if (severity !== undefined && severity !== 'reported' && reason === undefined) {
     throw new ParapetError('A changed severity needs its reason: add --reason.');
   }

@@ -13,6 +13,7 @@ import { tooLarge } from '../formats/import/read/problems.js';
 import { chooseProject } from '../projects/access.js';
 import { type Database, inChunks } from '../store/sql.js';
 import type { Store } from '../store/store.js';
+import { NEVER_ABORTS } from '../support/abort.js';
 import { compareNaturally, listSome } from '../support/text.js';
 import { closeMissing } from './close.js';
 import { FileReading, type ImportFile, type ImportProgress, refusalOf } from './read-file.js';
@@ -46,12 +47,7 @@ export async function importFiles(
   files: readonly ImportFile[],
   options: ImportOptions = {},
 ): Promise<Imported> {
-  const {
-    actor = folderOwner(),
-    isComplete = false,
-    signal = new AbortController().signal,
-    onProgress,
-  } = options;
+  const { actor = folderOwner(), isComplete = false, signal = NEVER_ABORTS, onProgress } = options;
   const oversized = files.find(({ size = 0 }) => size > LIMITS.importBytes);
   if (oversized) throw refusalOf(oversized, tooLarge());
   const { id: projectId } = await chooseProject(store.db, actor, options.project, 'change');

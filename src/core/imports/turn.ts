@@ -64,7 +64,9 @@ export class Turn {
         .returning('cancel_requested_at')
         .executeTakeFirst();
       if (!held)
-        throw new ParapetError('This import stalled, and another took its place. Nothing was imported.');
+        throw new ParapetError(
+          'This import stalled, and another took its place. Nothing was imported. Run it again.',
+        );
       if (held.cancel_requested_at) throw new ParapetError('The import was cancelled. Nothing was imported.');
       return work(trx);
     });

@@ -6,9 +6,9 @@ import {
   STALE_AFTER_DAYS,
   STARTER_SET,
 } from '../catalogue/feeds.js';
+import { DAY_MS } from '../catalogue/units.js';
 import type { FeedStatus } from '../contracts/api/index.js';
 import type { AdvisorySource } from '../contracts/observations.js';
-import { DAY_MS } from '../findings/dates.js';
 import type { Database } from '../store/sql.js';
 import { isNvdWhole } from './nvd-progress.js';
 import { STARTER_DATE, STARTER_SIZE } from './starter/index.js';
@@ -52,4 +52,9 @@ export async function sourcesAmong(
 
 function daysSince(timestamp: string): number {
   return Math.max(0, Math.floor((Date.now() - Date.parse(timestamp)) / DAY_MS));
+}
+
+/** An update would mend it. Recog is optional, and only ever imported. */
+export function isBehind({ id, state }: FeedStatus): boolean {
+  return id !== 'recog' && state !== 'built_in' && state !== 'current';
 }

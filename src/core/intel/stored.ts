@@ -1,5 +1,6 @@
 import type { Selectable, Updateable } from 'kysely';
 import type { FeedId } from '../catalogue/feeds.js';
+import { HOUR_MS } from '../catalogue/units.js';
 import type { Tables } from '../store/schema.js';
 import { type Database, fromNow, inChunks, inTransaction, now } from '../store/sql.js';
 import { ownTurn } from '../support/abort.js';
@@ -37,7 +38,7 @@ interface EditionOf<Feed extends KeyedFeed> {
 export type Edition = { [Feed in KeyedFeed]: EditionOf<Feed> }[KeyedFeed];
 
 /** Entries that no feed has taken up for so long were left by a process that died. */
-const ABANDONED_AFTER_MS = 3_600_000;
+const ABANDONED_AFTER_MS = HOUR_MS;
 const ROWS_A_DELETE = 5000;
 
 export async function feedRows(db: Database): Promise<Map<FeedId, FeedRow>> {

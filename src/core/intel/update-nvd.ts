@@ -1,4 +1,4 @@
-import { DAY_MS } from '../findings/dates.js';
+import { DAY_MS, HOUR_MS } from '../catalogue/units.js';
 import { OutsideError } from '../outside/errors.js';
 import { readOutsideSetting } from '../outside/settings.js';
 import { type Database, now } from '../store/sql.js';
@@ -15,7 +15,7 @@ const RECORDS_A_PAGE = 2000;
 /** NVD refuses more than 120 days. */
 const LONGEST_WINDOW_MS = 100 * DAY_MS;
 /** For a clock that is ahead of NVD's, and for changes that show late. */
-const OVERLAP_MS = 3_600_000;
+const OVERLAP_MS = HOUR_MS;
 const TURN_MS = 120_000;
 const OF_PRODUCT = 'cpe:2.3:a:';
 

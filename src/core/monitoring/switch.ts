@@ -108,7 +108,7 @@ async function chooseAssets(db: Database, actor: Actor, ids: readonly string[]):
     .where('id', 'in', ids.map(storable))
     .where(isVisible(actor, 'assets.project_id'));
   const [project, another] = await visible.select('project_id').distinct().execute();
-  if (another) throw new ParapetError('These assets belong to more than one project.');
+  if (another) throw new ParapetError('These assets belong to more than one project. Choose those of one.');
   if (project) await settleAssets(db, project.project_id);
 
   const assets = await visible.selectAll().orderBy('name_key').execute();

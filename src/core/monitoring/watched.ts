@@ -36,5 +36,5 @@ export function watchedOf(asset: Watchable, ports: string | null): Watched | str
 export function parseMonitoredPorts(text: string): number[] {
   const ports = parsePorts(text);
   if (ports.length <= MONITOR.portsPerAsset) return ports;
-  throw new ParapetError(`At most ${MONITOR.portsPerAsset} ports of an asset can be monitored.`);
+  throw new ParapetError(`At most ${MONITOR.portsPerAsset} ports of an asset can be monitored. Name fewer.`);
 }

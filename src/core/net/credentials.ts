@@ -26,10 +26,11 @@ export function parseHeader(text: string): Header {
   if (name === undefined || value === undefined) throw new ParapetError("Write a header as 'Name: value'.");
   if (/[^\t\x20-\x7e\xa0-\xff]/.test(value.trim())) {
     throw new ParapetError(
-      `The value of the ${name} header has a line break or a character that HTTP cannot carry.`,
+      `The value of the ${name} header has a line break or a character that HTTP cannot carry. Copy it again, as one line.`,
     );
   }
-  if (MANAGED_HEADERS.test(name)) throw new ParapetError(`The ${name} header is set by the scanner itself.`);
+  if (MANAGED_HEADERS.test(name))
+    throw new ParapetError(`The ${name} header is set by the scanner itself. Leave it out.`);
   return { name, value: value.trim() };
 }
 

@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import { LIMITS } from '../catalogue/limits.js';
-import { ParapetError } from '../support/errors.js';
+import { ParapetError, UsageError } from '../support/errors.js';
 import { REDACTED, Redactor } from '../support/redact.js';
 import { truncate } from '../support/text.js';
 import {
@@ -33,7 +33,7 @@ export type Target =
   | { kind: 'host'; host: string }
   | { kind: 'range'; range: AddressRange };
 
-export class InvalidTargetError extends ParapetError {
+export class InvalidTargetError extends UsageError {
   constructor(text: string, problem: string) {
     // Whatever stands before an @ may be a password, however malformed the rest is.
     const shown = new Redactor().text(text.replace(/^(\s*[a-z]+:\/\/)?.*@/is, `$1${REDACTED}@`));

@@ -73,7 +73,7 @@ export async function createDestination(
   const existing = store.db.selectFrom('destinations').where('project_id', '=', projectId);
   if ((await countOf(existing)) >= LIMITS.destinationsPerProject)
     throw new ParapetError(
-      `A project has at most ${LIMITS.destinationsPerProject} SIEM integrations and channels.`,
+      `A project has at most ${LIMITS.destinationsPerProject} SIEM integrations and channels. Delete one first.`,
     );
   const settings = checkSettings(provider, fields.settings);
   const caveat = await assertConnects(store, actor, provider, settings);

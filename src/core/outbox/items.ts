@@ -1,6 +1,7 @@
 import type { Expression, SqlBool } from 'kysely';
 import { sql } from 'kysely';
 import { LIMITS } from '../catalogue/limits.js';
+import { DAY_MS, HOUR_MS } from '../catalogue/units.js';
 import type { OutboxRow } from '../store/outbox-tables.js';
 import { type Database, fromNow, inChunks, now, storable } from '../store/sql.js';
 
@@ -8,8 +9,8 @@ import { type Database, fromNow, inChunks, now, storable } from '../store/sql.js
 const MOST_ATTEMPTS = 8;
 const FIRST_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 900_000;
-const LONGEST_ASKED_PAUSE_MS = 3_600_000;
-const REMEMBERED_MS = 30 * 86_400_000;
+const LONGEST_ASKED_PAUSE_MS = HOUR_MS;
+const REMEMBERED_MS = 30 * DAY_MS;
 
 /** A destination's id, or null for the mails to single people. */
 export type Queue = string | null;

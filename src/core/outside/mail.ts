@@ -1,6 +1,7 @@
 import { readSettings } from '../settings/settings.js';
 import type { Database } from '../store/sql.js';
 import type { Store } from '../store/store.js';
+import { NEVER_ABORTS } from '../support/abort.js';
 import { ParapetError } from '../support/errors.js';
 import { printable } from '../support/text.js';
 import type { Mailer } from './mail/mailer.js';
@@ -28,7 +29,7 @@ export async function canSendMail(db: Database): Promise<boolean> {
 export async function sendMail(
   { db, vault }: Pick<Store, 'db' | 'vault'>,
   mail: Mail,
-  signal: AbortSignal = new AbortController().signal,
+  signal: AbortSignal = NEVER_ABORTS,
 ): Promise<string[]> {
   const missing = await missingSettings(db);
   if (missing.length > 0) {

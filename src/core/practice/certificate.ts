@@ -1,4 +1,4 @@
-import { DAY_MS } from '../findings/dates.js';
+import { DAY_MS } from '../catalogue/units.js';
 import 'reflect-metadata';
 import { KeyObject, webcrypto } from 'node:crypto';
 import { SubjectAlternativeNameExtension, X509CertificateGenerator } from '@peculiar/x509';

@@ -1,4 +1,5 @@
 import { LIMITS } from '../catalogue/limits.js';
+import { inMebibytes } from '../catalogue/units.js';
 import { type Engagement, engagementSchema } from '../contracts/report.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
@@ -36,7 +37,9 @@ export function amended(engagement: Engagement, changes: Partial<Engagement>): E
   if (changes.logo)
     result.logo = logoOf(Buffer.from(changes.logo.slice(changes.logo.indexOf(',') + 1), 'base64'));
   if (result.start !== null && result.end !== null && result.end < result.start) {
-    throw new ParapetError(`The engagement would end (${result.end}) before it starts (${result.start}).`);
+    throw new ParapetError(
+      `The engagement would end (${result.end}) before it starts (${result.start}). Correct one of the two days.`,
+    );
   }
   return result;
 }
@@ -44,9 +47,7 @@ export function amended(engagement: Engagement, changes: Partial<Engagement>): E
 export function logoOf(image: Buffer): string {
   const type = mediaTypeOfContent(image);
   if ((type !== 'image/png' && type !== 'image/jpeg') || image.length > LIMITS.logoBytes) {
-    throw new ParapetError(
-      `A logo must be a PNG or JPEG image of at most ${LIMITS.logoBytes / 2 ** 20} MiB.`,
-    );
+    throw new ParapetError(`A logo must be a PNG or JPEG image of at most ${inMebibytes(LIMITS.logoBytes)}.`);
   }
   return `data:${type};base64,${image.toString('base64')}`;
 }

@@ -1,9 +1,9 @@
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { assetsAsCsv } from '../assets/export.js';
+import { dayOf } from '../catalogue/units.js';
 import type { Download } from '../contracts/api/index.js';
 import type { Project } from '../contracts/project.js';
-import { dayOf } from '../findings/dates.js';
 import { IN_INVENTORY } from '../findings/inventory.js';
 import { slugOf } from '../formats/export/file-name.js';
 import { toJson } from '../formats/export/json.js';

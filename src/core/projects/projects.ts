@@ -195,5 +195,5 @@ function keyOfName(name: string, ownerId: string): string {
 }
 
 function nameTaken(name: string): ParapetError {
-  return new ParapetError(`There is a project "${name.trim()}" already.`);
+  return new ParapetError(`There is a project "${name.trim()}" already. Choose another name.`);
 }

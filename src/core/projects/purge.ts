@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { type Actor, isAtFolder } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import type { Project } from '../contracts/project.js';
+import { ACTIVE_STATUSES } from '../contracts/scan.js';
 import { cancelScan } from '../scans/lifecycle.js';
 import type { Store } from '../store/store.js';
 
@@ -11,7 +12,7 @@ export async function purgeProject({ db, engine }: Store, actor: Actor, project:
     .selectFrom('scans')
     .select('id')
     .where('project_id', '=', project.id)
-    .where('status', 'in', ['pending', 'running']);
+    .where('status', 'in', ACTIVE_STATUSES);
   for (const { id } of await active.execute()) await cancelScan(db, id);
 
   await db.transaction().execute(async (trx) => {

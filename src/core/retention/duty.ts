@@ -1,5 +1,5 @@
+import { DAY_MS } from '../catalogue/units.js';
 import type { Duty } from '../duties/duty.js';
-import { DAY_MS } from '../findings/dates.js';
 import { purgeDeletedScans, scansDueForPurge } from '../scans/lifecycle.js';
 import { readSettings } from '../settings/settings.js';
 import { type Database, fromNow } from '../store/sql.js';

@@ -1,5 +1,6 @@
 import { type SqlBool, sql } from 'kysely';
 import { audit } from '../accounts/audit.js';
+import { ACTIVE_STATUSES } from '../contracts/scan.js';
 import { counts, eraseScan, SIGHTINGS_CONSULTED } from '../findings/inventory.js';
 import type { Database } from '../store/sql.js';
 
@@ -36,7 +37,7 @@ function expiredScans(db: Database, before: string) {
     .selectFrom('scans')
     .select('id')
     .where('finished_at', '<', before)
-    .where('status', 'not in', ['pending', 'running'])
+    .where('status', 'not in', ACTIVE_STATUSES)
     .where('deleted_at', 'is', null)
     .where((eb) => eb.or([eb('in_inventory', '=', 0), eb.not(eb.or([holdsProof, isLastOfHost]))]));
 }

@@ -8,6 +8,7 @@ import { parseScopeRule, RuleSet } from '../net/rules.js';
 import { formatTarget, parseTarget } from '../net/target.js';
 import { recordAuthorizations } from '../projects/authorizations.js';
 import type { Database } from '../store/sql.js';
+import { NEVER_ABORTS } from '../support/abort.js';
 import { AuthorizationRequiredError } from '../support/errors.js';
 import { forEachConcurrently } from '../support/semaphore.js';
 
@@ -25,7 +26,7 @@ export async function authorizedPlan(
   db: Database,
   plan: Plan,
   confirmedBy: string | undefined,
-  signal: AbortSignal = new AbortController().signal,
+  signal: AbortSignal = NEVER_ABORTS,
 ): Promise<Plan> {
   if (confirmedBy !== undefined) return confirmAuthorization(db, plan, confirmedBy);
   const subjects = isPassive(plan) ? [] : await unconfirmedTargets(plan, signal);

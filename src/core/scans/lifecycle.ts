@@ -2,15 +2,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Actor, folderOwner } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { LIMITS } from '../catalogue/limits.js';
+import { DAY_MS } from '../catalogue/units.js';
 import type { EventBody } from '../contracts/events.js';
 import type { ScopeSummary } from '../contracts/report.js';
-import { isActive, type Progress, type Scan } from '../contracts/scan.js';
+import { ACTIVE_STATUSES, isActive, type Progress, type Scan } from '../contracts/scan.js';
 import type { Ending } from '../engine/commit.js';
 import { ANONYMOUS, identityOf } from '../engine/identity.js';
 import { type Plan, planSchema } from '../engine/plan.js';
 import { redactorOf } from '../engine/plan-gate.js';
 import { CANCELLED } from '../engine/stop.js';
-import { DAY_MS } from '../findings/dates.js';
 import { eraseScan, rehinge } from '../findings/inventory.js';
 import { testingHours } from '../projects/hours.js';
 import { type Database, fromNow, now, storable } from '../store/sql.js';
@@ -81,7 +81,7 @@ export async function insertSteps(trx: Database, scanId: string, { steps }: Plan
 export function assertTestingHours({ rules, project }: Plan): void {
   if (testingHours(rules)(new Date())) return;
   throw new ParapetError(
-    `Project "${project.name}" may be tested only during ${rules.hours.join('; ')} (${rules.timezone}).`,
+    `Project "${project.name}" may be tested only during ${rules.hours.join('; ')} (${rules.timezone}). Wait until then, or have its owner change the hours.`,
   );
 }
 
@@ -117,7 +117,7 @@ export async function cancelScan(db: Database, id: string): Promise<Scan> {
     .updateTable('scans')
     .set({ cancel_requested_at: now() })
     .where('id', '=', id)
-    .where('status', 'in', ['pending', 'running'])
+    .where('status', 'in', ACTIVE_STATUSES)
     .execute();
 
   for (;;) {
@@ -140,8 +140,7 @@ export async function cancelScan(db: Database, id: string): Promise<Scan> {
 
 /** For a scan whose process could not be started, or has died. */
 export async function failScan(db: Database, id: string, reason: string): Promise<void> {
-  for (const status of ['pending', 'running'] as const)
-    await endScan(db, id, { status }, { status: 'failed', reason });
+  for (const status of ACTIVE_STATUSES) await endScan(db, id, { status }, { status: 'failed', reason });
 }
 
 /** Ends a scan from outside its process, unless it has moved on since it was seen. */

@@ -1,8 +1,8 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import type { Actor } from '../accounts/actor.js';
+import { dayOf } from '../catalogue/units.js';
 import type { ScanEntry } from '../contracts/api/index.js';
 import { isActive, type ScanStatus } from '../contracts/scan.js';
-import { dayOf } from '../findings/dates.js';
 import { assertCanChange, chooseProject, isVisible, type Need } from '../projects/access.js';
 import { contains, countOf, type Page, type Paging, pageOf, startsWith } from '../store/paging.js';
 import type { ScanRow } from '../store/schema.js';

@@ -37,7 +37,9 @@ export function wishFor(request: ScanRequest, apps: readonly App[], tier: Tier):
 
 export function assertAppsCanBeScanned(apps: readonly App[], steps: readonly StepId[]): void {
   if (apps.length > 0 && !steps.includes('mobile_security'))
-    throw new ParapetError('An app is scanned by the step mobile_security, which was not chosen.');
+    throw new ParapetError(
+      'An app is scanned by the step mobile_security, which was not chosen. Add it to the steps.',
+    );
   const places = apps.map(placeOfApp);
   const twice = places.find((place, index) => places.indexOf(place) !== index);
   if (twice) throw new ParapetError(`Two of the files are builds of ${twice}. Scan one build at a time.`);

@@ -14,6 +14,7 @@ import { groupBy } from '../support/group.js';
 import { compareNaturally, plural } from '../support/text.js';
 import { listScans } from './queries.js';
 import { buildSurvey, observationsOf, rankingSources, withAnalysis } from './report.js';
+import { identityIn, type SurveyList } from './survey-lists.js';
 
 const WORST_FIRST: readonly StepState['status'][] = ['failed', 'partial', 'completed', 'skipped'];
 
@@ -80,6 +81,8 @@ export async function combineScans(
     );
     return [...items].sort(([a], [b]) => compareNaturally(a, b)).map(([, item]) => item);
   };
+  const merged = <List extends SurveyList>(list: List): Report[List][number][] =>
+    newest<Report[List][number]>((survey) => survey[list], identityIn(list));
   const texts = (itemsOf: (survey: Report) => string[]): string[] => newest(itemsOf, (text) => text);
 
   return {
@@ -93,77 +96,26 @@ export async function combineScans(
       identities: texts(({ scope }) => scope.identities),
     },
     engagement: await engagementOf(db, projectId),
-    advisories: [
-      ...newest(
-        ({ advisories }) => advisories,
-        ({ name }) => name,
-      ),
-      ...(await rankingSources(db, findings)),
-    ],
-    subdomains: newest(
-      ({ subdomains }) => subdomains,
-      ({ name }) => name,
-    ),
-    dns_records: newest(
-      ({ dns_records }) => dns_records,
-      ({ name, type, value }) => `${name} ${type} ${value}`,
-    ),
-    archived_urls: newest(
-      ({ archived_urls }) => archived_urls,
-      ({ url }) => url,
-    ),
-    mail_policies: newest(
-      ({ mail_policies }) => mail_policies,
-      ({ domain }) => domain,
-    ),
-    registrations: newest(
-      ({ registrations }) => registrations,
-      ({ subject }) => subject,
-    ),
-    security_contacts: newest(
-      ({ security_contacts }) => security_contacts,
-      ({ url }) => url,
-    ),
-    hosts: newest(
-      ({ hosts }) => hosts,
-      ({ host }) => host,
-    ),
-    ports: newest(
-      ({ ports }) => ports,
-      ({ host, port, protocol = '' }) => `${host} ${port} ${protocol}`,
-    ),
-    tls: newest(
-      ({ tls }) => tls,
-      ({ host, port }) => `${host} ${port}`,
-    ),
-    technologies: newest(
-      ({ technologies }) => technologies,
-      ({ place, name }) => `${place} ${name.toLowerCase()}`,
-    ),
-    urls: newest(
-      ({ urls }) => urls,
-      ({ url, method }) => `${url} ${method}`,
-    ),
-    buckets: newest(
-      ({ buckets }) => buckets,
-      ({ url }) => url,
-    ),
-    forms: newest(
-      ({ forms }) => forms,
-      ({ action, method }) => `${action} ${method}`,
-    ),
+    advisories: [...merged('advisories'), ...(await rankingSources(db, findings))],
+    subdomains: merged('subdomains'),
+    dns_records: merged('dns_records'),
+    archived_urls: merged('archived_urls'),
+    mail_policies: merged('mail_policies'),
+    registrations: merged('registrations'),
+    security_contacts: merged('security_contacts'),
+    hosts: merged('hosts'),
+    ports: merged('ports'),
+    tls: merged('tls'),
+    technologies: merged('technologies'),
+    urls: merged('urls'),
+    buckets: merged('buckets'),
+    forms: merged('forms'),
     findings,
     coverage: surveys.flatMap(({ scan, coverage }) =>
       coverage.filter(({ step }) => scan.steps.some(({ id }) => id === step)),
     ),
-    refused: newest(
-      ({ refused }) => refused,
-      ({ place }) => place,
-    ),
-    cleanup: newest(
-      ({ cleanup }) => cleanup,
-      ({ url, method }) => `${url} ${method}`,
-    ),
+    refused: merged('refused'),
+    cleanup: merged('cleanup'),
     analysis: {},
     gate: null,
     baseline: null,

@@ -2,6 +2,7 @@ import { type RawBuilder, type Selectable, sql } from 'kysely';
 import * as z from 'zod';
 import { SEVERITIES } from '../contracts/finding.js';
 import {
+  ACTIVE_STATUSES,
   isActive,
   type Progress,
   progressSchema,
@@ -43,7 +44,7 @@ export async function shownStatus(db: Database): Promise<RawBuilder<ScanStatus>>
   const active = await db
     .selectFrom('scans')
     .select(['id', 'status', 'heartbeat_at', 'runner', 'is_queued'])
-    .where('status', 'in', ['pending', 'running'])
+    .where('status', 'in', ACTIVE_STATUSES)
     .execute();
   const cases = active
     .filter((row) => statusOf(row) !== row.status)

@@ -42,7 +42,7 @@ export async function renewPlan(
   const isOthers = plan.createdBy !== actor.id && !isAtFolder(actor);
   if (isOthers && fresh.proxy !== undefined && (plan.login !== null || plan.headerGrants.length > 0)) {
     throw new ParapetError(
-      "The scan holds another user's credentials, which a proxy of yours would see.",
+      "The scan holds another user's credentials, which a proxy of yours would see. Leave the proxy out, or start a scan of your own.",
       'forbidden',
     );
   }

@@ -31,7 +31,10 @@ export interface ReopenOptions {
 /** Makes a stopped scan pending again, with the work that it has not done, or that failed. */
 export async function resumeScan(store: Store, id: string, options: ReopenOptions = {}): Promise<void> {
   const scan = await stoppedScan(store.db, id);
-  if (!scan.resumable) throw new ParapetError(`Scan ${id} is complete, so there is nothing to resume.`);
+  if (!scan.resumable)
+    throw new ParapetError(
+      `Scan ${id} is complete, so there is nothing to resume. To run more steps, use "parapet scans add-steps".`,
+    );
   const { requester = ownerAtFolder() } = options;
   const plan = await planFor(store, id, options, requester);
   await reopen(store, id, plan, [], (trx) => admit(trx, id, plan, requester, 'scan.resume'));
@@ -67,7 +70,10 @@ export async function addSteps(
     await tierFor(store.db, requester.actor, before),
   );
   const added = choice.steps.filter((step) => !before.steps.includes(step));
-  if (added.length === 0) throw new ParapetError(`Scan ${id} has run ${choice.steps.join(', ')} already.`);
+  if (added.length === 0)
+    throw new ParapetError(
+      `Scan ${id} has run ${choice.steps.join(', ')} already. To repeat a step, start a new scan.`,
+    );
 
   const steps = STEP_IDS.filter((step) => added.includes(step) || before.steps.includes(step));
   const sweepsUrlHosts = before.sweepsUrlHosts || added.includes('port_scan');
@@ -96,7 +102,9 @@ export async function addSteps(
 async function stoppedScan(db: Database, id: string): Promise<Scan> {
   const scan = await getScan(db, id);
   if (scan.kind !== 'scan')
-    throw new ParapetError(`${id} is ${scan.kind === 'import' ? 'an import' : 'a retest'}, not a scan.`);
+    throw new ParapetError(
+      `${id} is ${scan.kind === 'import' ? 'an import' : 'a retest'}, not a scan. Run it anew instead.`,
+    );
   if (isActive(scan.status)) throw new StillRunningError(id);
   return scan;
 }

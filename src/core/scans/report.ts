@@ -20,6 +20,7 @@ import type { Database } from '../store/sql.js';
 import { reclaimMemoryIfGrown } from '../support/reclaim.js';
 import { compareNaturally } from '../support/text.js';
 import { getScan } from './queries.js';
+import { identityIn } from './survey-lists.js';
 
 const ROWS_A_PAGE = 2000;
 
@@ -66,26 +67,26 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     scans: [],
     scope: scopeSummarySchema.parse(JSON.parse(scope)),
     engagement: await engagementOf(db, project_id),
-    advisories: await observed('advisories', ({ name }) => name),
-    subdomains: await observed('subdomain', ({ name }) => name),
-    dns_records: await observed('dns_record', ({ name, type, value }) => `${name} ${type} ${value}`),
-    archived_urls: await observed('archived_url', ({ url }) => url),
-    mail_policies: await observed('mail_policy', ({ domain }) => domain),
-    registrations: await observed('registration', ({ subject }) => subject),
-    security_contacts: await observed('security_contact', ({ url }) => url),
-    hosts: await observed('host', ({ host }) => host),
-    ports: await observed('port', ({ host, port }) => `${host} ${port}`),
-    tls: await observed('tls', ({ host, port }) => `${host} ${port}`),
+    advisories: await observed('advisories', identityIn('advisories')),
+    subdomains: await observed('subdomain', identityIn('subdomains')),
+    dns_records: await observed('dns_record', identityIn('dns_records')),
+    archived_urls: await observed('archived_url', identityIn('archived_urls')),
+    mail_policies: await observed('mail_policy', identityIn('mail_policies')),
+    registrations: await observed('registration', identityIn('registrations')),
+    security_contacts: await observed('security_contact', identityIn('security_contacts')),
+    hosts: await observed('host', identityIn('hosts')),
+    ports: await observed('port', identityIn('ports')),
+    tls: await observed('tls', identityIn('tls')),
     technologies: withoutVaguer(
       await observed('technology', ({ place, name, version }) => `${place} ${name} ${version}`),
     ),
-    urls: await observed('url', ({ url, method }) => `${url} ${method}`),
-    forms: await observed('form', ({ action, method }) => `${action} ${method}`),
-    buckets: await observed('bucket', ({ url }) => url),
+    urls: await observed('url', identityIn('urls')),
+    forms: await observed('form', identityIn('forms')),
+    buckets: await observed('bucket', identityIn('buckets')),
     findings: [],
     coverage: sortedBy(await coverageOf(db, scan), ({ step, place }) => `${step} ${place}`),
-    refused: await observed('refusal', ({ place }) => place),
-    cleanup: await observed('leftover', ({ url, method }) => `${url} ${method}`),
+    refused: await observed('refusal', identityIn('refused')),
+    cleanup: await observed('leftover', identityIn('cleanup')),
     analysis: (await observationsOf(db, scanId, 'analysis'))[0] ?? {},
     gate: null,
     baseline: null,

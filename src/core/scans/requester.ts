@@ -1,5 +1,6 @@
 import { type Actor, folderOwner, isAtFolder } from '../accounts/actor.js';
 import { OWNER_TIER, type Tier } from '../catalogue/tiers.js';
+import { ACTIVE_STATUSES } from '../contracts/scan.js';
 import type { Plan } from '../engine/plan.js';
 import { readSettings } from '../settings/settings.js';
 import { countOf } from '../store/paging.js';
@@ -40,7 +41,7 @@ export async function assertRoomInQueue(trx: Database, actor: Actor): Promise<vo
   const most = (await readSettings(trx)).max_queued_scans;
   const queued = trx
     .selectFrom('scans')
-    .where('status', 'in', ['pending', 'running'])
+    .where('status', 'in', ACTIVE_STATUSES)
     .where('is_queued', '=', 1)
     .where('started_by', '=', actor.id);
   if ((await countOf(queued)) < most) return;

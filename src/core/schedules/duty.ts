@@ -1,8 +1,8 @@
+import { dayOf, MINUTE_MS } from '../catalogue/units.js';
 import { SCHEDULES } from '../contracts/api/schedules.js';
 import { isActive } from '../contracts/scan.js';
 import type { Duty } from '../duties/duty.js';
 import { standingOf } from '../duties/standing.js';
-import { dayOf } from '../findings/dates.js';
 import { formatTarget, parseTarget } from '../net/target.js';
 import { announce } from '../notify/announce.js';
 import { testingHours } from '../projects/hours.js';
@@ -18,7 +18,6 @@ import { listSome } from '../support/text.js';
 import { nextRunOf } from './cron.js';
 import { describeSchedule, scheduledRequest, scheduleFieldsOf } from './schedules.js';
 
-const MINUTE_MS = 60_000;
 /** A run that waits looks again after so long at most, since the project's hours may change. */
 const LONGEST_WAIT_MINUTES = 60;
 const LONGEST_WINDOW_MINUTES = 7 * 24 * 60;
@@ -83,7 +82,8 @@ async function startRun(store: Store, row: ScheduleRow, { closesAt, signal, adva
   const actor = await standingOf(store.db, row.user_id, row.project_id, SCHEDULES.createSchedule.tier);
   if (typeof actor === 'string') throw new ParapetError(`${actor}. Save it again to take it over.`);
   const request = await scheduledRequest(store.db, row.project_id, scheduleFieldsOf(row));
-  if (request.targets.length === 0) throw new ParapetError('No asset has any of its tags.');
+  if (request.targets.length === 0)
+    throw new ParapetError('No asset has any of its tags. Tag some, or change the schedule.');
   if (closesAt)
     request.max_time = Math.min(
       request.max_time ?? Number.POSITIVE_INFINITY,

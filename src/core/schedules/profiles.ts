@@ -75,9 +75,9 @@ export async function saveProfile(
   return db.transaction().execute(async (trx) => {
     const others = (await listProfiles(trx, project_id)).filter((other) => other.id !== id);
     if (others.some((other) => isSameName(other.name, name)))
-      throw new ParapetError(`There is a profile called "${name}" already.`);
+      throw new ParapetError(`There is a profile called "${name}" already. Choose another name.`);
     if (others.length >= MOST_PROFILES)
-      throw new ParapetError(`A project has at most ${MOST_PROFILES} profiles.`);
+      throw new ParapetError(`A project has at most ${MOST_PROFILES} profiles. Delete one first.`);
     const fields = { name: storable(name), options: JSON.stringify(options) };
     const row = await trx
       .insertInto('scan_profiles')

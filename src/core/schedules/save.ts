@@ -26,7 +26,7 @@ export async function createSchedule(
   { authorized, ...given }: Given & Pick<ScheduleFields, 'name' | 'cron'>,
 ): Promise<ScheduleRow> {
   if ((await countOf(db.selectFrom('schedules').where('project_id', '=', projectId))) >= MOST_SCHEDULES)
-    throw new ParapetError(`A project has at most ${MOST_SCHEDULES} schedules.`);
+    throw new ParapetError(`A project has at most ${MOST_SCHEDULES} schedules. Delete one first.`);
   const usual = { timezone: 'UTC', hours: [], targets: [], tags: [], profile_id: null, paused: false };
   const columns = await vetted(
     db,
@@ -89,7 +89,9 @@ async function vetted(
   if (targets.length + tags.length === 0) throw new ParapetError('Give at least one target or tag.');
   // They would be stored in the clear, and shown to the whole project.
   if (targets.map(parseTarget).some((target) => target.kind === 'url' && target.userinfo !== null))
-    throw new ParapetError('A scheduled target cannot hold a user name or password.');
+    throw new ParapetError(
+      'A scheduled target cannot hold a user name or password. Take them out of the URL.',
+    );
   const request = await scheduledRequest(db, projectId, fields);
   if (!paused && request.targets.length > 0)
     await authorizedPlan(db, await planScan(db, request, actor), isAuthorized ? actor.name : undefined);

@@ -107,5 +107,8 @@ function isAmong<Key extends string>(keys: readonly Key[], name: string): name i
 
 function serverKey(name: string): ServerKey {
   if (isAmong(SERVER_KEYS, name)) return name;
-  throw new ParapetError(`There is no setting "${truncate(name, 40)}".`, 'not_found');
+  throw new ParapetError(
+    `There is no setting "${truncate(name, 40)}". See "parapet config list".`,
+    'not_found',
+  );
 }

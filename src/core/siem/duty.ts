@@ -1,6 +1,6 @@
 import { pullsAlerts } from '../catalogue/provider-fields.js';
+import { DAY_MS } from '../catalogue/units.js';
 import type { Duty } from '../duties/duty.js';
-import { DAY_MS } from '../findings/dates.js';
 import { changeDestination, openLink, RECHECK_MS, readDestination } from '../outbox/open-link.js';
 import { PROVIDERS } from '../outbox/providers.js';
 import { clockMs } from '../store/clock.js';

@@ -4,6 +4,7 @@ import { OutsideClient } from '../outside/client.js';
 import { policyFor } from '../outside/user-policy.js';
 import type { Database } from '../store/sql.js';
 import type { ProviderRow } from '../store/team-tables.js';
+import { NEVER_ABORTS } from '../support/abort.js';
 
 /** Sends the library's requests through the outside client, under the address rules of whoever saved the provider. */
 export async function fetchFor(db: Database, provider: ProviderRow, secret: string): Promise<CustomFetch> {
@@ -14,10 +15,7 @@ export async function fetchFor(db: Database, provider: ProviderRow, secret: stri
     .executeTakeFirst();
   const policy = await policyFor(db, provider.team_id === null ? 'admin' : (saver?.role ?? 'user'));
 
-  return async (
-    url,
-    { method, headers: { authorization, ...headers }, body, signal = new AbortController().signal },
-  ) => {
+  return async (url, { method, headers: { authorization, ...headers }, body, signal = NEVER_ABORTS }) => {
     const service = {
       name: 'The provider',
       baseUrl: url,

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { asOpen } from '../analysis/score.js';
+import { DAY_MS, dayOf } from '../catalogue/units.js';
 import type { ReplyOf } from '../contracts/api/index.js';
 import { OPEN_STATUSES } from '../contracts/finding.js';
 import { expireAcceptances } from '../findings/acceptances.js';
-import { DAY_MS, dayOf } from '../findings/dates.js';
 import { counts, IN_INVENTORY, RANK } from '../findings/inventory.js';
 import { URGENCY } from '../findings/list.js';
 import { getFindings } from '../findings/queries.js';

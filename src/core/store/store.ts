@@ -56,7 +56,9 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
   } catch (error) {
     await opened?.destroy();
     if (error instanceof ParapetError) throw error;
-    throw new ParapetError(`The database ${location} cannot be opened: ${messageOf(error) || codeOf(error)}`);
+    throw new ParapetError(
+      `The database ${location} cannot be opened: ${messageOf(error) || codeOf(error)}. Check ${databaseUrl ? 'PARAPET_DATABASE_URL and its server' : 'who may use the data folder'}.`,
+    );
   }
 }
 

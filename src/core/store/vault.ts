@@ -46,7 +46,7 @@ export class Vault {
     const text = unseal(stored, this.exportKey() ?? '');
     if (text !== undefined) return text;
     throw new ParapetError(
-      `Stored data cannot be decrypted: ${this.source} is not the key it was written with.`,
+      `Stored data cannot be decrypted: ${this.source} is not the key it was written with. Put the original secret.key back.`,
     );
   }
 

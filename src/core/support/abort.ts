@@ -6,6 +6,9 @@ interface Listeners {
   free: number[];
 }
 
+/** For a caller that gives no signal. */
+export const NEVER_ABORTS: AbortSignal = new AbortController().signal;
+
 const listenersBySignal = new WeakMap<AbortSignal, Listeners>();
 
 /**

@@ -1,4 +1,5 @@
 import type { ErrorBody, ErrorCode } from '../contracts/api/endpoint.js';
+import { listSome } from './text.js';
 
 /** A failure that the user can put right. Its message says how, and is shown without a stack. */
 export class ParapetError extends Error {
@@ -11,6 +12,9 @@ export class ParapetError extends Error {
     super(message);
   }
 }
+
+/** A value is malformed. The command line then points to the help of the command. */
+export class UsageError extends ParapetError {}
 
 /** The user's tier does not cover what was asked for. */
 export class TierError extends ParapetError {
@@ -37,10 +41,8 @@ export class AuthorizationRequiredError extends ParapetError {
   override name = 'AuthorizationRequiredError';
 
   constructor(readonly subjects: string[]) {
-    const shown = subjects.slice(0, 5).join(', ');
-    const more = subjects.length > 5 ? ` and ${subjects.length - 5} more` : '';
     super(
-      `This is the project's first scan of a public host: ${shown}${more}. ` +
+      `This is the project's first scan of a public host: ${listSome(subjects, 5)}. ` +
         'If you own it or have permission to test it, confirm with --authorized.',
       'authorization_required',
     );

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
+export { plural } from '../catalogue/units.js';
 export { printable, printableJson } from '../contracts/text.js';
 
 /** A copy that shares no memory with its source. In V8 a slice keeps the whole parent string alive. */
@@ -9,10 +10,6 @@ export function detach(text: string): string {
 
 export function truncate(text: string, length: number): string {
   return detach(text.length > length ? `${text.slice(0, length - 1)}…` : text);
-}
-
-export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`;
 }
 
 /** Joins the first few items and counts the rest. */

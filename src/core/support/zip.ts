@@ -15,7 +15,11 @@ const DEFLATED = 8;
 function fields(...all: (readonly [bytes: 2 | 4, value: number])[]): Buffer {
   return Buffer.concat(
     all.map(([bytes, value]) => {
-      if (value >= 256 ** bytes) throw new ParapetError('That is too much for one ZIP file.', 'too_large');
+      if (value >= 256 ** bytes)
+        throw new ParapetError(
+          'That is too much for one ZIP file. Export less at a time, or use "parapet backup".',
+          'too_large',
+        );
       const field = Buffer.alloc(bytes);
       field.writeUIntLE(value, 0, bytes);
       return field;

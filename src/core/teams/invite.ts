@@ -3,8 +3,8 @@ import { audit } from '../accounts/audit.js';
 import { spend } from '../accounts/counters.js';
 import { hashOf, newSecret } from '../accounts/secrets.js';
 import { INVITATION_DAYS, seatsOf, TEAM_ROLE_NAMES, type TeamRole } from '../catalogue/teams.js';
+import { DAY_MS, HOUR_MS } from '../catalogue/units.js';
 import type { Invitation } from '../contracts/team.js';
-import { DAY_MS } from '../findings/dates.js';
 import { canSendMail, sendMail } from '../outside/mail.js';
 import { countOf } from '../store/paging.js';
 import { type Database, fromNow, keyOf, storable } from '../store/sql.js';
@@ -129,7 +129,7 @@ async function makeWayFor(trx: Database, team: TieredTeam, email: string): Promi
 
 /** Apart from the count of recovery mails, which invitations could otherwise use up. */
 async function countMail(trx: Database, to: string): Promise<void> {
-  const budget = { key: `invitations to ${keyOf(to)}`, limit: MAILS_AN_HOUR, resetsAt: fromNow(3_600_000) };
+  const budget = { key: `invitations to ${keyOf(to)}`, limit: MAILS_AN_HOUR, resetsAt: fromNow(HOUR_MS) };
   if (!(await spend(trx, budget)))
     throw new RateLimitError(`${to} was sent ${MAILS_AN_HOUR} invitations this hour. Invite by link.`, 3600);
 }

@@ -114,7 +114,7 @@ async function findInvitation(db: Database, token: string) {
 
 function assertIsFor({ email }: { email: string | null }, given: string): void {
   if (email !== null && email !== given)
-    throw new ParapetError(`This invitation is for ${email}.`, 'forbidden');
+    throw new ParapetError(`This invitation is for ${email}. Sign in with that address.`, 'forbidden');
 }
 
 function spentInvitation(): ParapetError {

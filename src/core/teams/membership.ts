@@ -83,7 +83,7 @@ export async function addMember(
 }
 
 function inNoTeam(): ParapetError {
-  return new ParapetError('You are in no team.', 'not_found');
+  return new ParapetError('You are in no team. Create one, or ask for an invitation.', 'not_found');
 }
 
 export function inTeamAlready(): ParapetError {

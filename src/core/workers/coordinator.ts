@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { projectRulesSchema } from '../contracts/project.js';
+import { ACTIVE_STATUSES } from '../contracts/scan.js';
 import { DEFAULT_LABEL } from '../contracts/worker.js';
 import { HEARTBEAT_LAPSE_MS } from '../engine/runner.js';
 import { failScan } from '../scans/lifecycle.js';
@@ -159,7 +160,7 @@ async function queuedScans(db: Database) {
       'lane',
       'rules',
     ])
-    .where('status', 'in', ['pending', 'running'])
+    .where('status', 'in', ACTIVE_STATUSES)
     .where('is_queued', '=', 1)
     .orderBy('status', 'desc')
     .orderBy('scans.created_at')

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { DAY_MS } from '../catalogue/units.js';
 import type { Worker } from '../contracts/worker.js';
 import { hasLapsed } from '../engine/runner.js';
-import { DAY_MS } from '../findings/dates.js';
 import { type Database, fromNow, now } from '../store/sql.js';
 import type { WorkerRow } from '../store/worker-tables.js';
 

@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, open, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { DAY_MS } from '../../core/catalogue/units.js';
 import { endpointOf } from '../../core/contracts/api/index.js';
-import { DAY_MS } from '../../core/findings/dates.js';
 import { Semaphore } from '../../core/support/semaphore.js';
 import type { CallOrder, SpooledFile } from './call-messages.js';
 import { CallPool } from './call-pool.js';

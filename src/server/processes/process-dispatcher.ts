@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { ACTIVE_STATUSES } from '../../core/contracts/scan.js';
 import type { Dispatcher } from '../../core/scans/dispatcher.js';
 import { failScan } from '../../core/scans/lifecycle.js';
 import { isSilent, PROCESS_LOST } from '../../core/scans/queries.js';
@@ -94,7 +95,7 @@ export class ProcessDispatcher implements Dispatcher {
     return this.store.db
       .selectFrom('scans')
       .select(['id', 'status', 'started_by', 'heartbeat_at', 'runner', 'cancel_requested_at'])
-      .where('status', 'in', ['pending', 'running'])
+      .where('status', 'in', ACTIVE_STATUSES)
       .where('is_queued', '=', 1)
       .orderBy('heartbeat_at')
       .execute();

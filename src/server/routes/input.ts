@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import { LIMITS } from '../../core/catalogue/limits.js';
+import { inMebibytes } from '../../core/catalogue/units.js';
 import type { Endpoint } from '../../core/contracts/api/index.js';
 import { codeOf, messageOf, ParapetError } from '../../core/support/errors.js';
 import type { SpooledFile } from '../processes/call-messages.js';
@@ -52,7 +53,7 @@ export async function receiveFiles(request: FastifyRequest, folder: string): Pro
       total += spool.bytesWritten;
       if (file.truncated || total > LIMITS.importBytes) {
         throw new ParapetError(
-          `An upload takes at most ${LIMITS.importBytes / 2 ** 20} MiB. Nothing was changed.`,
+          `An upload takes at most ${inMebibytes(LIMITS.importBytes)}. Nothing was changed.`,
           'too_large',
         );
       }

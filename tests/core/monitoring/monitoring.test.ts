@@ -1,6 +1,6 @@
 import { hostname, uptime } from 'node:os';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { DAY_MS } from '../../../src/core/findings/dates.js';
+import { DAY_MS } from '../../../src/core/catalogue/units.js';
 import { addSamples } from '../../../src/core/monitoring/samples.js';
 import { runQueuedScan } from '../../../src/core/scans/run-queued.js';
 import { submitScan } from '../../../src/core/scans/submit.js';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { PROVIDER_NAMES, SIEM_PROVIDERS } from '../../../src/core/catalogue/providers.js';
-import { DAY_MS } from '../../../src/core/findings/dates.js';
+import { DAY_MS } from '../../../src/core/catalogue/units.js';
 import { fromNow } from '../../../src/core/store/sql.js';
 import { raiseWarning } from '../../../src/core/warnings/raise.js';
 import { certificate } from '../../labs/certificates.js';

@@ -2,13 +2,14 @@ import type { ReplyOf } from '../../contracts/api/index.js';
 import { OutsideError } from '../../outside/errors.js';
 import { readSettings } from '../../settings/settings.js';
 import type { Database } from '../../store/sql.js';
+import { NEVER_ABORTS } from '../../support/abort.js';
 import { ParapetError } from '../../support/errors.js';
 import { configuredModel, describeModel } from './language-model.js';
 import { tryModel } from './narrate.js';
 
 export async function testModel(
   db: Database,
-  signal: AbortSignal = new AbortController().signal,
+  signal: AbortSignal = NEVER_ABORTS,
 ): Promise<ReplyOf<'testModel'>> {
   try {
     const model = await configuredModel(db);

@@ -1,13 +1,12 @@
 import { refreshOf, scheduleRefresh, startRefresh } from '../../intel/refresh.js';
 import { feedStatuses } from '../../intel/status.js';
+import { NEVER_ABORTS } from '../../support/abort.js';
 import type { Handlers } from '../context.js';
-
-const NEVER = new AbortController().signal;
 
 export const handlers: Handlers<'feeds'> = {
   listFeeds: async ({ store }) => ({ feeds: await feedStatuses(store.db) }),
 
-  async updateFeed({ store, actor, signal = NEVER }, { feed, offline }) {
+  async updateFeed({ store, actor, signal = NEVER_ABORTS }, { feed, offline }) {
     const { updateFeed } = await import('../../intel/update.js');
     return updateFeed(store.db, feed, { actor, isOffline: offline, signal });
   },
@@ -16,7 +15,7 @@ export const handlers: Handlers<'feeds'> = {
   scheduleFeedRefresh: ({ store, actor }, { schedule }) => scheduleRefresh(store.db, actor, schedule),
   startFeedRefresh: ({ store, actor }) => startRefresh(store.db, actor),
 
-  async importFeeds({ store, actor, files = [], signal = NEVER }) {
+  async importFeeds({ store, actor, files = [], signal = NEVER_ABORTS }) {
     const { importFeeds } = await import('../../intel/import.js');
     return { files: await importFeeds(store.db, files, actor, signal) };
   },

@@ -15,6 +15,7 @@ import { historyOf } from '../../monitoring/samples.js';
 import { statesOf, UNWATCHED } from '../../monitoring/state.js';
 import { chooseProject } from '../../projects/access.js';
 import { listed } from '../../store/paging.js';
+import { NEVER_ABORTS } from '../../support/abort.js';
 import { shellQuote } from '../../support/text.js';
 import type { Handlers } from '../context.js';
 import { siteOf } from '../site.js';
@@ -29,7 +30,7 @@ export const handlers: Handlers<'monitoring'> = {
     return monitoredAssets(db, id, filter);
   },
 
-  startMonitoring: async ({ store, actor, signal = new AbortController().signal }, order) =>
+  startMonitoring: async ({ store, actor, signal = NEVER_ABORTS }, order) =>
     (await switches()).startMonitoring(store.db, actor, order, signal),
 
   async stopMonitoring({ store, actor }, { assets }) {

@@ -1,21 +1,20 @@
-import { type Actor, isAtFolder, nameOfUser } from '../../accounts/actor.js';
+import { type Actor, isAtFolder } from '../../accounts/actor.js';
 import { audit } from '../../accounts/audit.js';
 import { LIMITS } from '../../catalogue/limits.js';
 import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
-import { isModerator } from '../../catalogue/roles.js';
 import type { InputOf, ProjectEntry } from '../../contracts/api/index.js';
 import { OK } from '../../contracts/api/index.js';
-import { canChange, chooseProject, isMember, isVisible } from '../../projects/access.js';
-import { listAuthorizations } from '../../projects/authorizations.js';
+import { chooseProject, isMember, isVisible } from '../../projects/access.js';
 import { saveEngagement } from '../../projects/engagement.js';
-import { listMembers, setMembers } from '../../projects/members.js';
-import { createProject, ensureProject, isUnused, projectOf, updateProject } from '../../projects/projects.js';
+import { entryOf } from '../../projects/entry.js';
+import { setMembers } from '../../projects/members.js';
+import { createProject, ensureProject, updateProject } from '../../projects/projects.js';
 import { countOf } from '../../store/paging.js';
 import type { Database } from '../../store/sql.js';
 import { ParapetError } from '../../support/errors.js';
 import { compareNaturally } from '../../support/text.js';
 import { teamToManage } from '../../teams/membership.js';
-import { seatOf, tierIn } from '../../teams/seats.js';
+import { seatOf } from '../../teams/seats.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'projects'> = {
@@ -46,7 +45,10 @@ export const handlers: Handlers<'projects'> = {
       const ownerId = team?.owner_id ?? actor.id;
       const owned = trx.selectFrom('projects').where('owner_id', '=', ownerId);
       if (!isAtFolder(actor) && (await countOf(owned)) >= LIMITS.projectsPerUser) {
-        throw new ParapetError(`An account holds at most ${LIMITS.projectsPerUser} projects.`, 'quota');
+        throw new ParapetError(
+          `An account holds at most ${LIMITS.projectsPerUser} projects. Purge one first.`,
+          'quota',
+        );
       }
       const project = await createProject(trx, name, changes, ownerId, team?.id);
       await audit(trx, actor, 'project.create', project.name, JSON.stringify(project.rules));
@@ -105,37 +107,4 @@ async function saveDetails(
     );
   await audit(trx, actor, 'project.members', entry.name, entry.members.join(', ') || 'none');
   return entry;
-}
-
-async function entryOf(db: Database, actor: Actor, id: string): Promise<ProjectEntry> {
-  const row = await db
-    .selectFrom('projects')
-    .innerJoin('users', 'users.id', 'projects.owner_id')
-    .leftJoin('teams', 'teams.id', 'team_id')
-    .select([
-      'projects.id',
-      'projects.name',
-      'teams.name as team',
-      'description',
-      'rules',
-      'due_days',
-      'projects.created_at',
-      'projects.owner_id',
-      'email',
-    ])
-    .where('projects.id', '=', id)
-    .executeTakeFirstOrThrow();
-  const mayChange = await canChange(db, actor, id);
-  return {
-    ...projectOf(row),
-    owner: nameOfUser(row),
-    is_own: row.owner_id === actor.id,
-    team: row.team,
-    tier: await tierIn(db, actor, id),
-    can_change: mayChange,
-    can_triage: mayChange || isModerator(actor.role),
-    is_empty: await isUnused(db, id),
-    members: (await listMembers(db, id)).map(nameOfUser),
-    authorizations: await listAuthorizations(db, id),
-  };
 }

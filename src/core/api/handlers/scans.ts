@@ -8,7 +8,7 @@ import {
   type ScanEntry,
   type ScanOrder,
 } from '../../contracts/api/index.js';
-import { isActive } from '../../contracts/scan.js';
+import { ACTIVE_STATUSES, isActive } from '../../contracts/scan.js';
 import { siteOf } from '../../findings/location.js';
 import { chooseProject, isMember } from '../../projects/access.js';
 import { assertTier } from '../../scans/choose-steps.js';
@@ -72,7 +72,7 @@ export const handlers: Handlers<'scans'> = {
     const own = await db.selectFrom('projects').select('id').where(isMember(actor, 'projects.id')).execute();
     const search = {
       projectIds: own.map(({ id }) => id),
-      status: ['pending', 'running'],
+      status: ACTIVE_STATUSES,
       page: 1,
       limit: MOST_PER_PAGE,
     } as const;

@@ -15,7 +15,9 @@ import { siteOf } from '../site.js';
 export const handlers: Handlers<'site'> = {
   async getHealth({ store }) {
     await versionOf(store.db).catch(() =>
-      Promise.reject(new ParapetError('The database does not answer.', 'unavailable')),
+      Promise.reject(
+        new ParapetError('The database does not answer. Check its server, and try again.', 'unavailable'),
+      ),
     );
     return { status: 'ok', version: VERSION };
   },

@@ -68,7 +68,7 @@ export function findControl(framework: FrameworkId, given: string): Control {
   const control = controlsOf(framework).find(({ id }) => plain(id) === plain(given));
   if (control) return control;
   throw new ParapetError(
-    `${STANDARDS[framework].name} has no requirement "${truncate(given, 40)}".`,
+    `${STANDARDS[framework].name} has no requirement "${truncate(given, 40)}". See "parapet compliance ${framework}".`,
     'not_found',
   );
 }

@@ -18,7 +18,7 @@ import { type ZipEntry, zipOf } from '../../support/zip.js';
 import { assess } from '../assess.js';
 import { readEvidenceFile } from '../files.js';
 import { openSnapshot, snapshotsBetween } from '../snapshots.js';
-import { columnsOf, minuteOf, snapshotAsDocument } from './document.js';
+import { columnsOf, inUtc, snapshotAsDocument } from './document.js';
 import { assessmentAsCsv } from './download.js';
 import { type Cells, ledgerOf, type Period } from './ledger.js';
 
@@ -50,8 +50,10 @@ export async function auditPackOf(
   { from, to }: { from: string; to: string },
 ): Promise<Download> {
   const [start, last, moment] = [`${from}T00:00:00.000Z`, `${to}T23:59:59.999Z`, now()];
-  if (to < from) throw new ParapetError(`The period ends on ${to}, before it starts on ${from}.`);
-  if (start > moment) throw new ParapetError(`The period starts in the future, on ${from}.`);
+  if (to < from)
+    throw new ParapetError(`The period ends on ${to}, before it starts on ${from}. Swap the two days.`);
+  if (start > moment)
+    throw new ParapetError(`The period starts in the future, on ${from}. Give today or an earlier day.`);
 
   const assessment = await assess(db, project);
   const period = { start, end: last < moment ? last : now() };
@@ -179,9 +181,9 @@ function indexOf({ project, period, assessment, sheets }: Pack, actor: Actor): R
     logo: undefined,
     facts: facts(
       factsOf({
-        From: minuteOf(period.start),
-        To: minuteOf(period.end),
-        Made: minuteOf(assessment.at),
+        From: inUtc(period.start),
+        To: inUtc(period.end),
+        Made: inUtc(assessment.at),
         By: actor.name,
       }),
     ),

@@ -1,3 +1,4 @@
+import { minuteOf } from '../../catalogue/units.js';
 import {
   COMPLIANCE_STATUS_NAMES,
   type Framework,
@@ -36,8 +37,8 @@ export function columnsOf(widths: Record<string, number>): Column[] {
   }));
 }
 
-export function minuteOf(timestamp: string): string {
-  return `${timestamp.slice(0, 16).replace('T', ' ')} UTC`;
+export function inUtc(timestamp: string): string {
+  return `${minuteOf(timestamp)} UTC`;
 }
 
 /** What a snapshot's preview, HTML and PDF all say. */
@@ -46,7 +47,7 @@ export function snapshotAsDocument({ snapshot, assessment }: OpenedSnapshot): Re
   const cover = factsOf({
     Project: snapshot.project,
     Owner: snapshot.owner,
-    Taken: minuteOf(snapshot.taken_at),
+    Taken: inUtc(snapshot.taken_at),
     By: snapshot.taken_by ?? 'The schedule',
     Snapshot: snapshot.id,
     'Overall score': percentOf(assessment.score),
@@ -118,7 +119,7 @@ export function describeFiles(files: Requirement['files']): string {
 function dossierOf({ id, title, attestation, note, files, assignee, due_date }: Requirement): Block[] {
   if (!attestation && !note && !due_date && files.length === 0) return [];
   const said = factsOf({
-    Attested: attestation && `${COMPLIANCE_STATUS_NAMES[attestation.status]}, ${minuteOf(attestation.at)}`,
+    Attested: attestation && `${COMPLIANCE_STATUS_NAMES[attestation.status]}, ${inUtc(attestation.at)}`,
     By: attestation?.by,
     'Valid until': attestation?.valid_until,
     Statement: attestation?.statement,

@@ -49,7 +49,9 @@ export function assessmentAsCsv({ project, at, frameworks }: Assessment): string
 export function narrowed(opened: OpenedSnapshot, only: FrameworkId | undefined): OpenedSnapshot {
   if (only === undefined) return opened;
   if (!opened.snapshot.frameworks.includes(only))
-    throw new ParapetError(`${STANDARDS[only].name} was turned off when this snapshot was taken.`);
+    throw new ParapetError(
+      `${STANDARDS[only].name} was turned off when this snapshot was taken. Turn it on, and take another.`,
+    );
   const wanted = [only, ...(STANDARDS[only].summarises ?? [])];
   const frameworks = opened.assessment.frameworks.filter(({ id }) => wanted.includes(id));
   const assessment = { ...opened.assessment, frameworks, score: meanOf(frameworks) };

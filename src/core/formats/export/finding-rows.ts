@@ -1,5 +1,5 @@
+import { dayOf } from '../../catalogue/units.js';
 import { type Finding, findingChangeSchema } from '../../contracts/finding.js';
-import { dayOf } from '../../findings/dates.js';
 
 // Findings as cells of a table. They may hold a target's text as it came.
 

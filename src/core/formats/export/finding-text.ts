@@ -1,3 +1,4 @@
+import { minuteOf } from '../../catalogue/units.js';
 import type { FindingDetail, HistoryEntry } from '../../contracts/finding.js';
 import { listSome, plural, printable } from '../../support/text.js';
 import { dueOf, spaced, statusOf, titleOf } from './finding-rows.js';
@@ -77,10 +78,6 @@ function rowOf({ at, actor, field, value, note, scan_id }: HistoryEntry): string
     what,
     note?.replace(/\s*\n\s*/g, ' ') ?? '',
   ];
-}
-
-function minuteOf(timestamp: string): string {
-  return timestamp.slice(0, 16).replace('T', ' ');
 }
 
 function marked(mark: string, text: string): string[] {

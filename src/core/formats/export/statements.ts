@@ -1,10 +1,10 @@
 // What every format says of a report's scope and limits.
 import { limitsOfData } from '../../catalogue/feeds.js';
 import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../catalogue/steps.js';
+import { DAY_MS } from '../../catalogue/units.js';
 import { type Coverage, isGap } from '../../contracts/coverage.js';
 import { analysisOf, type Report } from '../../contracts/report.js';
 import { isActive, type Scan, type ScanStatus } from '../../contracts/scan.js';
-import { DAY_MS } from '../../findings/dates.js';
 import { groupBy } from '../../support/group.js';
 import { listSome, plural, truncate } from '../../support/text.js';
 

@@ -1,4 +1,5 @@
 import { STEP_CATALOGUE } from '../../catalogue/steps.js';
+import { formatDuration } from '../../catalogue/units.js';
 import { isGap } from '../../contracts/coverage.js';
 import { type Finding, SEVERITIES } from '../../contracts/finding.js';
 import type { Report } from '../../contracts/report.js';
@@ -53,15 +54,6 @@ export function summarise(report: Report): Summary {
     heading: headingOf(report.scan),
     sections: sections.filter(({ rows, notes }) => rows.length + notes.length > 0),
   };
-}
-
-export function formatDuration(milliseconds: number): string {
-  if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)} s`;
-  const seconds = Math.round(milliseconds / 1000);
-  const minutes = Math.floor(seconds / 60);
-  return minutes < 60
-    ? `${minutes} min ${seconds % 60} s`
-    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 export function formatCounts(counts: Scan['finding_counts']): string {

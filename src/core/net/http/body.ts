@@ -1,4 +1,5 @@
 import { LIMITS } from '../../catalogue/limits.js';
+import { inMebibytes } from '../../catalogue/units.js';
 import { reclaimMemory } from '../../support/reclaim.js';
 import { type Release, Semaphore } from '../../support/semaphore.js';
 import { NetError, toNetError } from '../errors.js';
@@ -46,7 +47,7 @@ export async function readBody(
       if (size > LIMITS.bodyBytes) {
         throw new NetError(
           'protocol',
-          `The body is larger than the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB`,
+          `The body is larger than the limit of ${inMebibytes(LIMITS.bodyBytes)}`,
         );
       }
       if (size > LARGE_BODY_BYTES && !release) {

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../catalogue/limits.js';
+import { inMebibytes } from '../../catalogue/units.js';
 import { decodeFile } from '../../support/decode-file.js';
 import { ParapetError } from '../../support/errors.js';
 import { plural, truncate } from '../../support/text.js';
@@ -62,7 +63,8 @@ export function parseTargetList(bytes: Buffer, name: string): TargetList {
     const count = problems.length > PROBLEMS_SHOWN ? 'many bad lines' : plural(problems.length, 'bad line');
     throw new ParapetError([`${name} has ${count}:`, ...problems.slice(0, PROBLEMS_SHOWN)].join('\n'));
   }
-  if (found.size === 0) throw new ParapetError(`${name} holds no targets.`);
+  if (found.size === 0)
+    throw new ParapetError(`${name} holds no targets. List one host, URL or range a line.`);
   assertFewEnough();
   return { targets: [...found.values()].map(({ text }) => text), notices };
 }
@@ -70,7 +72,7 @@ export function parseTargetList(bytes: Buffer, name: string): TargetList {
 export function linesOf(bytes: Buffer, name: string): string[] {
   if (bytes.length > LIMITS.targetListBytes) {
     throw new ParapetError(
-      `${name} is larger than ${LIMITS.targetListBytes / 2 ** 20} MiB. Split it into several lists.`,
+      `${name} is larger than ${inMebibytes(LIMITS.targetListBytes)}. Split it into several lists.`,
     );
   }
   const text = decodeFile(bytes);

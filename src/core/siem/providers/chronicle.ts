@@ -116,7 +116,9 @@ function instanceOf(link: Link): string {
 
 function signIn(link: Link): Promise<Record<string, string>> {
   const key = keySchema.safeParse(parseJson(link.setting('service_account'))).data;
-  const unusable = new ParapetError('That is not the key file of a service account.');
+  const unusable = new ParapetError(
+    'That is not the key file of a service account. Paste the whole JSON file.',
+  );
   if (!key) throw unusable;
   const iat = Math.floor(Date.now() / 1000);
   const claims = {

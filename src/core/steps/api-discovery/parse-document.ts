@@ -1,4 +1,5 @@
 import { parse } from 'yaml';
+import { inMebibytes } from '../../catalogue/units.js';
 import { messageOf, ParapetError } from '../../support/errors.js';
 import { truncate } from '../../support/text.js';
 import { BOUNDS } from './bounds.js';
@@ -21,7 +22,7 @@ export function parseDocument(content: string): unknown {
 
 function parseYaml(text: string, language: string): unknown {
   if (text.length > BOUNDS.yamlBytes) {
-    throw new ParapetError(`YAML is read up to ${BOUNDS.yamlBytes / 2 ** 20} MiB; convert it to JSON`);
+    throw new ParapetError(`YAML is read up to ${inMebibytes(BOUNDS.yamlBytes)}; convert it to JSON`);
   }
   try {
     return parse(text, {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MINUTE_MS } from '../../catalogue/units.js';
 import { headerValue, retryAfterMs } from '../../net/http/reply.js';
 import type { OutsideService } from '../../outside/client.js';
 import { OutsideError } from '../../outside/errors.js';
@@ -11,7 +12,6 @@ export const PER_PAGE = 100;
 export const ACCEPT = 'application/vnd.github.text-match+json';
 
 /** What GitHub asks for when it names no time. */
-const MINUTE_MS = 60_000;
 const LONGEST_PAUSE_MS = 3 * MINUTE_MS;
 
 const itemSchema = z.object({

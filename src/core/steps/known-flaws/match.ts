@@ -1,8 +1,8 @@
 import { STARTER_SET } from '../../catalogue/feeds.js';
+import { dayOf } from '../../catalogue/units.js';
 import type { Evidence } from '../../contracts/finding.js';
 import type { Detection } from '../../engine/check.js';
 import type { Unit } from '../../engine/step.js';
-import { dayOf } from '../../findings/dates.js';
 import { describeRange, holds, matchOf } from '../../intel/advisory.js';
 import { type EndOfLife, endOfLifeOf } from '../../intel/end-of-life.js';
 import type { Dossier } from '../../intel/knowledge.js';

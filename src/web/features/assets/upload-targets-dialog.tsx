@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Radar, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
 import { Alert, FormError } from '../../components/alert.js';
@@ -8,7 +9,6 @@ import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { Field, Input } from '../../components/field.js';
 import { FilePicker } from '../../components/file-picker.js';
-import { plural } from '../../support/format.js';
 import { entriesIn } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
 import { useStartScan } from '../scan-start/use-start-scan.js';

@@ -1,5 +1,6 @@
 import { Info } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import {
   COMPLIANCE_STATUS_NAMES,
   type Framework,
@@ -14,7 +15,7 @@ import { Meter } from '../../components/charts/meter.js';
 import { Dialog } from '../../components/dialog.js';
 import { Section } from '../../components/facts.js';
 import { Tooltip } from '../../components/tooltip.js';
-import { formatDate, plural } from '../../support/format.js';
+import { formatDate } from '../../support/format.js';
 import { ComplianceBadge, requirementsOf } from './marks.js';
 
 const ORDER: RequirementStatus[] = [

@@ -1,5 +1,6 @@
 import { Camera, Eye, FileDown, FileText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { DAY_MS, dayOf } from '../../../core/catalogue/units.js';
 import {
   FRAMEWORK_IDS,
   type Framework,
@@ -26,7 +27,7 @@ import { SnapshotDownload, SnapshotList } from './snapshot-list.js';
 
 type PreviewBlock = Preview['sections'][number]['blocks'][number];
 
-const QUARTER_MS = 91 * 86_400_000;
+const QUARTER_MS = 91 * DAY_MS;
 
 function Shown({ block }: { block: PreviewBlock }): ReactNode {
   if (block.type === 'heading') return <h4 className="font-semibold">{block.text}</h4>;
@@ -88,7 +89,7 @@ function PreviewDialog({
 function AuditPack(): ReactNode {
   const { project } = useProject();
   const saving = useDownload('downloadAuditPack');
-  const dayAt = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
   return (
     <Card
       title="Audit Pack"
@@ -101,10 +102,10 @@ function AuditPack(): ReactNode {
         )}
       >
         <Field label="From">
-          <Input name="from" type="date" required defaultValue={dayAt(Date.now() - QUARTER_MS)} />
+          <Input name="from" type="date" required defaultValue={dayOf(Date.now() - QUARTER_MS)} />
         </Field>
         <Field label="To">
-          <Input name="to" type="date" required defaultValue={dayAt(Date.now())} />
+          <Input name="to" type="date" required defaultValue={dayOf(Date.now())} />
         </Field>
         <Button type="submit" icon={FileDown} busy={saving.isPending}>
           Export Audit Pack

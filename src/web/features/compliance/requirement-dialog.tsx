@@ -2,6 +2,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { Paperclip, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
+import { inMebibytes } from '../../../core/catalogue/units.js';
 import {
   ATTESTED_STATUSES,
   type Attestation,
@@ -83,7 +84,7 @@ function Gaps({ of }: { of: Key }): ReactNode {
 
 async function encoded(file: File): Promise<{ name: string; content: string }> {
   if (file.size > LIMITS.attachmentBytes)
-    throw new Error(`${file.name} is larger than ${LIMITS.attachmentBytes / 2 ** 20} MiB.`);
+    throw new Error(`${file.name} is larger than ${inMebibytes(LIMITS.attachmentBytes)}.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   return { name: file.name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import {
   COMPLIANCE_STATUS_NAMES,
   type Framework,
@@ -10,7 +11,7 @@ import { Card } from '../../components/card.js';
 import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
 import { EmptyState } from '../../components/states.js';
 import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
-import { plural, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { ComplianceBadge, requirementsOf } from './marks.js';
 

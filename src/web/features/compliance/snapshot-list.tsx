@@ -1,5 +1,6 @@
 import { FileDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import {
   type FrameworkId,
   percentOf,
@@ -14,7 +15,7 @@ import { ListRow } from '../../components/list-row.js';
 import { Menu, MenuItem } from '../../components/menu.js';
 import { Pager } from '../../components/table.js';
 import { useDownload } from '../../components/use-download.js';
-import { formatDateTime, plural } from '../../support/format.js';
+import { formatDateTime } from '../../support/format.js';
 
 export function SnapshotDownload({
   id,

@@ -1,6 +1,7 @@
 import { Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
+import { plural } from '../../../core/catalogue/units.js';
 import { isActive, type ScanEntry, SEVERITIES, wasSeen } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
@@ -10,7 +11,7 @@ import { List } from '../../components/list-row.js';
 import { SeverityCounts, SeverityMark } from '../../components/severity.js';
 import { EmptyState, Loaded, Skeleton } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatNumber, plural } from '../../support/format.js';
+import { formatNumber } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from './practice-button.js';
 

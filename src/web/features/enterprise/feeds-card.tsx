@@ -1,6 +1,7 @@
 import { CalendarClock, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { NVD_NOTICE } from '../../../core/catalogue/index.js';
+import { plural } from '../../../core/catalogue/units.js';
 import type { FeedSchedule, FeedStatus } from '../../../core/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
@@ -11,7 +12,7 @@ import { FormDialog } from '../../components/form-dialog.js';
 import { ListRow } from '../../components/list-row.js';
 import { Loaded } from '../../components/states.js';
 import { Switch } from '../../components/toggles.js';
-import { plural, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { CronFields, describeCron } from '../schedules/cron-fields.js';
 
 const STATE_TONES: Record<FeedStatus['state'], Tone> = {

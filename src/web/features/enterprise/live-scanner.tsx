@@ -1,6 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Play, RotateCw, Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import type { KnownTarget } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button, ButtonLink } from '../../components/button.js';
@@ -10,7 +11,6 @@ import { Chips } from '../../components/list-row.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { toast, toastError } from '../../components/toast.js';
-import { plural } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';

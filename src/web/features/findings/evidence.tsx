@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import type { Evidence } from '../../../core/contracts/index.js';
 import { CodeBlock } from '../../components/copy.js';
-import { plural } from '../../support/format.js';
 import { type Subject, splitAt, tellingParts } from './telling-parts.js';
 
 function Quote({ name, text, parts = [] }: { name: string; text: string; parts?: string[] }): ReactNode {

@@ -1,5 +1,6 @@
 import { Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import { type Attachment, type FindingDetail, wasSeen } from '../../../core/contracts/index.js';
 import { download } from '../../api/client.js';
 import { Alert } from '../../components/alert.js';
@@ -7,7 +8,6 @@ import { CodeBlock } from '../../components/copy.js';
 import { Section } from '../../components/facts.js';
 import { OutsideLink } from '../../components/outside-link.js';
 import { toastError } from '../../components/toast.js';
-import { plural } from '../../support/format.js';
 import { EvidenceView } from './evidence.js';
 import { FindingFacts } from './finding-facts.js';
 import { FindingHistory } from './finding-history.js';

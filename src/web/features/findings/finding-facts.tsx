@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
+import { plural } from '../../../core/catalogue/units.js';
 import { type FindingDetail, threatFactsOf } from '../../../core/contracts/index.js';
 import { Facts } from '../../components/facts.js';
 import { TimeAgo } from '../../components/time.js';
-import { plural } from '../../support/format.js';
 import { DueDate } from './badges.js';
 
 function Alike({ filter, value }: { filter: string; value: string }): ReactNode {

@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useState } from 'react';
+import { inMebibytes, plural } from '../../../core/catalogue/units.js';
 import {
   FINDING_STATUSES,
   type InputOf,
@@ -10,7 +11,7 @@ import { useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
-import { plural, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { today } from './badges.js';
 
 export type Wish = Omit<InputOf<'triageFindings'>, 'findings'>;
@@ -83,7 +84,7 @@ function SeverityFields(): ReactNode {
 
 async function attachmentOf(file: File): Promise<{ name: string; content: string }> {
   if (file.size > LIMITS.attachmentBytes)
-    throw new Error(`${file.name} is larger than ${LIMITS.attachmentBytes / 2 ** 20} MB.`);
+    throw new Error(`${file.name} is larger than ${inMebibytes(LIMITS.attachmentBytes)}.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   return { name: file.name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
 }

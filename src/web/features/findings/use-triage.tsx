@@ -1,11 +1,11 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import type { Finding, FindingRow } from '../../../core/contracts/index.js';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
 import { onDemand } from '../../components/on-demand.js';
 import { toast, toastError } from '../../components/toast.js';
-import { plural } from '../../support/format.js';
 import { type Action, FINDING_CALLS, type Subject, sizeOf } from './actions.js';
 import type { Wish } from './triage-dialog.js';
 

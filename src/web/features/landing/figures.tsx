@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { formatDuration } from '../../../core/catalogue/units.js';
 import { useCall } from '../../api/hooks.js';
 import { Loaded } from '../../components/states.js';
-import { formatDuration, formatNumber } from '../../support/format.js';
+import { formatNumber } from '../../support/format.js';
 import { COLUMN } from './section.js';
 
 function Figure({ label, value, note }: { label: string; value: string; note: string }): ReactNode {
@@ -38,7 +39,7 @@ export function Figures(): ReactNode {
             />
             <Figure
               label="Average scan time"
-              value={average_scan_seconds === null ? '–' : formatDuration(average_scan_seconds)}
+              value={average_scan_seconds === null ? '–' : formatDuration(1000 * average_scan_seconds)}
               note="From start to finish"
             />
           </div>

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
+import { formatDuration } from '../../../core/catalogue/units.js';
 import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/contracts/index.js';
 import type { ScanView } from '../../../core/contracts/scan-view.js';
 import { Card } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { Facts } from '../../components/facts.js';
 import { SeverityCounts } from '../../components/severity.js';
-import { formatDuration, formatNumber } from '../../support/format.js';
+import { formatNumber } from '../../support/format.js';
 import { STEP_LOOKS, StepMark } from '../scans/step-status.js';
 
 export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView }): ReactNode {
@@ -25,7 +26,7 @@ export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView 
         <Facts
           facts={{
             Findings: Object.values(counts).some(Boolean) ? <SeverityCounts counts={counts} /> : none,
-            Elapsed: formatDuration(view.progress.elapsed_ms / 1000),
+            Elapsed: formatDuration(view.progress.elapsed_ms),
             Requests: traffic('requests'),
             'Port connects': view.progress.connects > 0 && traffic('connects'),
           }}

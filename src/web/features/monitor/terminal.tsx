@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import { badgeOf, isActive, type ScanStatus } from '../../../core/contracts/index.js';
 import type { Connection } from '../../api/follow-scan.js';
 import { POLL_MS } from '../../api/hooks.js';
@@ -6,7 +7,6 @@ import { useSignedIn } from '../../app/guards.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { CopyButton } from '../../components/copy.js';
 import { Checkbox } from '../../components/toggles.js';
-import { plural } from '../../support/format.js';
 import { LogView } from './log-view.js';
 import { type ScanLog, textOf } from './scan-log.js';
 

@@ -1,5 +1,6 @@
 import { TrendingDown, TrendingUp } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatDuration, plural } from '../../../core/catalogue/units.js';
 import type { AssetState, Metrics, ServiceCheck } from '../../../core/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
@@ -7,7 +8,7 @@ import { Meter } from '../../components/charts/meter.js';
 import { Facts } from '../../components/facts.js';
 import { StatusDot } from '../../components/list-row.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatDuration, plural, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 
 export const MONITORING_POLL_MS = 3000;
 
@@ -84,7 +85,7 @@ export function Readings({ state }: { state: AssetState }): ReactNode {
               ? absent
               : uptime >= 172_800
                 ? plural(Math.floor(uptime / 86_400), 'day')
-                : formatDuration(uptime),
+                : formatDuration(1000 * uptime),
           Response: response === null ? (monitor ? '–' : 'not monitored') : formatMilliseconds(response),
           Checked: monitor && (monitor.checked_at ? <TimeAgo at={monitor.checked_at} /> : 'Not yet'),
         }}

@@ -1,5 +1,6 @@
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import {
   type Coverage,
   isGap,
@@ -13,7 +14,6 @@ import { Card } from '../../components/card.js';
 import { Facts } from '../../components/facts.js';
 import { EmptyState } from '../../components/states.js';
 import type { Column } from '../../components/virtual-table.js';
-import { plural } from '../../support/format.js';
 import { namesOfSteps } from '../scans/names.js';
 import { StepStatus } from '../scans/step-status.js';
 import { ListCard, Mono } from './list-card.js';

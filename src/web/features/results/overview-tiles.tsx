@@ -1,5 +1,6 @@
 import { Bug, Gauge, Network, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import {
   isActive,
   isOutstanding,
@@ -9,7 +10,7 @@ import {
 } from '../../../core/contracts/index.js';
 import { StatGrid, StatTile } from '../../components/card.js';
 import { SeverityCounts, SeverityMark } from '../../components/severity.js';
-import { formatNumber, plural } from '../../support/format.js';
+import { formatNumber } from '../../support/format.js';
 import { doubtAbout, isConclusive, servicesOf } from './outcome.js';
 
 const UNKNOWN = <span className="text-muted">Unknown</span>;

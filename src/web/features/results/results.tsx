@@ -1,13 +1,14 @@
 import { ArrowLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
+import { plural } from '../../../core/catalogue/units.js';
 import { isGap, type ScanEntry, type ScanOverview } from '../../../core/contracts/index.js';
 import { ScanStatusBadge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';
 import { onDemand } from '../../components/on-demand.js';
 import { Page } from '../../components/page.js';
 import { type Tab, Tabs } from '../../components/tabs.js';
-import { formatDateTime, plural, sentenceCase } from '../../support/format.js';
+import { formatDateTime, sentenceCase } from '../../support/format.js';
 import { nameOfScan } from '../scans/names.js';
 import { ScanMenu } from '../scans/scan-menu.js';
 import { useScanProject } from '../scans/use-scan-project.js';

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import type { Certificate, Grade, ScanOverview, TlsEndpoint } from '../../../core/contracts/index.js';
 import { formatEndpoint } from '../../../core/contracts/text.js';
 import { TONES, type Tone } from '../../components/badge.js';
 import { Card } from '../../components/card.js';
 import { Facts, Section } from '../../components/facts.js';
-import { formatDateTime, plural } from '../../support/format.js';
+import { formatDateTime } from '../../support/format.js';
 import { Mono } from './list-card.js';
 import { NoneFound } from './none-found.js';
 import { useFirst } from './show-more.js';

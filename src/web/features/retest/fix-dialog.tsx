@@ -1,10 +1,10 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import type { Recommendation } from '../../../core/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { toast } from '../../components/toast.js';
-import { plural } from '../../support/format.js';
 import { FixSteps } from './fix-steps.js';
 import { RetestResult, VERDICTS } from './retest-result.js';
 import { startRetest, useRetest } from './use-retest.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
-import { plural } from '../../support/format.js';
 import { RetestResult, VERDICTS } from './retest-result.js';
 import { startRetest, useRetest } from './use-retest.js';
 

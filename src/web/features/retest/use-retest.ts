@@ -1,10 +1,10 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import type { Finding, Verdict } from '../../../core/contracts/index.js';
 import { call } from '../../api/client.js';
 import { messageOf } from '../../api/errors.js';
 import { followScan } from '../../api/follow-scan.js';
 import { useRefresh } from '../../api/hooks.js';
-import { plural } from '../../support/format.js';
 import { FINDING_CALLS } from '../findings/actions.js';
 
 export interface Started {

@@ -1,13 +1,14 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
+import { formatDuration, plural } from '../../../core/catalogue/units.js';
 import { isActive, type ScanEntry } from '../../../core/contracts/index.js';
 import { ScanStatusBadge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { SeverityCounts } from '../../components/severity.js';
 import { Head, Row, Table, Td, Th } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatDuration, plural, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { nameOfScan } from './names.js';
 import { ScanMenu } from './scan-menu.js';
 import { useScanControls } from './use-scan-controls.js';
@@ -70,9 +71,7 @@ function ScanRow({ scan, areDeleted, canChange }: ListProps & { scan: ScanEntry 
         <TimeAgo at={scan.created_at} />
       </Td>
       <Td className="whitespace-nowrap text-muted tabular-nums max-xl:hidden">
-        {started_at &&
-          finished_at &&
-          formatDuration((Date.parse(finished_at) - Date.parse(started_at)) / 1000)}
+        {started_at && finished_at && formatDuration(Date.parse(finished_at) - Date.parse(started_at))}
       </Td>
       {canChange && (
         <Td className="text-right">{areDeleted ? <Restore id={id} /> : <ScanMenu scan={scan} />}</Td>

@@ -1,6 +1,7 @@
 import { CalendarClock, Pause, Pencil, Play, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
+import { plural } from '../../../core/catalogue/units.js';
 import type { Schedule } from '../../../core/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { Badge, SCAN_STATUSES } from '../../components/badge.js';
@@ -11,7 +12,6 @@ import { List, ListRow } from '../../components/list-row.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
 import { toast, toastError } from '../../components/toast.js';
-import { plural } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
 import { describeCron } from './cron-fields.js';

@@ -1,6 +1,7 @@
 import { Radar, Settings, UserPlus, Users } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
+import { plural } from '../../../core/catalogue/units.js';
 import { type Team, tierAllows } from '../../../core/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
@@ -9,7 +10,6 @@ import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Input } from '../../components/field.js';
 import { EmptyState, Loaded } from '../../components/states.js';
-import { plural } from '../../support/format.js';
 import { onFields } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
 import { TEAM_CALLS } from './calls.js';

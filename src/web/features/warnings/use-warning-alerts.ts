@@ -1,9 +1,9 @@
 import { useEffect, useRef } from 'react';
+import { plural } from '../../../core/catalogue/units.js';
 import { SEVERITIES, whereDetected } from '../../../core/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { toast } from '../../components/toast.js';
-import { plural } from '../../support/format.js';
 import { readStored, store } from '../../support/storage.js';
 
 const ALERT_POLL_MS = 5000;

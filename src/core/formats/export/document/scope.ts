@@ -1,4 +1,5 @@
 import { STEP_CATALOGUE } from '../../../catalogue/steps.js';
+import { formatDuration } from '../../../catalogue/units.js';
 import type { Report } from '../../../contracts/report.js';
 import type { Scan } from '../../../contracts/scan.js';
 import { groupBy } from '../../../support/group.js';
@@ -15,7 +16,6 @@ import {
   type Untested,
   untestedOf,
 } from '../statements.js';
-import { formatDuration } from '../summary.js';
 import { type Block, facts, heading, paragraphs, type Section } from './blocks.js';
 import { titledTable } from './inventory.js';
 

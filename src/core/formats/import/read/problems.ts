@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../catalogue/limits.js';
+import { inMebibytes } from '../../../catalogue/units.js';
 import { ParapetError } from '../../../support/errors.js';
 
 /** A fault of a whole file. Its message follows the file's name. */
@@ -17,5 +18,5 @@ export function tooDeep(): BadFile {
 }
 
 export function recordTooLarge(): BadFile {
-  return new BadFile(`one of its records is larger than ${LIMITS.importRecordBytes / 2 ** 20} MB`);
+  return new BadFile(`one of its records is larger than ${inMebibytes(LIMITS.importRecordBytes)}`);
 }

@@ -1,9 +1,9 @@
+import { DAY_MS } from '../../../catalogue/units.js';
 import type { Registration } from '../../../contracts/recon.js';
 import type { Check } from '../../../engine/check.js';
 import { plural } from '../../../support/text.js';
 import { registrationEvidence } from './registration-evidence.js';
 
-const DAY_MS = 24 * 3600 * 1000;
 const WARNING_DAYS = 30;
 const LAPSING = ['redemption period', 'pending delete'];
 

@@ -1,5 +1,6 @@
 import { RotateCcw, Save } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../../core/catalogue/units.js';
 import type { CallName, SettingField, SettingsForm } from '../../../../core/contracts/index.js';
 import { useAction, useCall } from '../../../api/hooks.js';
 import { Alert, FormError } from '../../../components/alert.js';
@@ -9,7 +10,6 @@ import { Card } from '../../../components/card.js';
 import { ConfirmDialog } from '../../../components/dialog.js';
 import { Loaded } from '../../../components/states.js';
 import { toast } from '../../../components/toast.js';
-import { plural } from '../../../support/format.js';
 import { onFields } from '../../../support/forms.js';
 import { type SettingChanges, SettingControl } from './setting-control.js';
 import { TestMail } from './test-mail.js';

@@ -1,0 +1,34 @@
+// Amounts, and how the terminal, reports and the dashboard all write them.
+
+export const MEBIBYTE = 1024 * 1024;
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`;
+}
+
+export function inMebibytes(bytes: number): string {
+  return `${Math.round(bytes / MEBIBYTE).toLocaleString('en-US')} MiB`;
+}
+
+export function formatDuration(milliseconds: number): string {
+  if (milliseconds < 9950) return `${(milliseconds / 1000).toFixed(1)} s`;
+  const seconds = Math.round(milliseconds / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds} s`;
+  return minutes < 60
+    ? `${minutes} min ${seconds % 60} s`
+    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** As `YYYY-MM-DD`, in UTC. */
+export function dayOf(time: number = Date.now()): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+/** As `YYYY-MM-DD HH:MM`. */
+export function minuteOf(timestamp: string): string {
+  return timestamp.slice(0, 16).replace('T', ' ');
+}
