@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { startPracticeSite } from '../../core/practice/site.js';
+import { startDemoSite } from '../../core/practice/demo-site.js';
+import { type PracticeSite, startPracticeSite } from '../../core/practice/site.js';
 import { ownerAtFolder } from '../../core/scans/requester.js';
 import { submitPracticeScan } from '../../core/scans/submit.js';
 import { LOCAL, parseSettings } from '../config/keys.js';
@@ -23,21 +24,35 @@ export async function demo(_: string[], flags: Flags): Promise<number> {
     );
   }
 
+  return flags.serve ? serve() : scanHere(flags.project, output);
+}
+
+async function serve(): Promise<number> {
   const site = await startPracticeSite();
   try {
-    if (flags.serve) {
-      await print(site.origins.map((origin) => `${origin}\n`).join(''));
-      tell('The practice site is running. Ctrl-C stops it.');
-      await interruptible((signal) => once(signal, 'abort'));
-      return EXIT.interrupted;
-    }
-    tell(`Scanning a practice site with deliberate weaknesses, at ${site.origins.join(' and ')}.`);
-    const folder = await openFolder();
-    return await submitPracticeScan(folder.store, site.origins, ownerAtFolder(), flags.project)
-      .then((scanId) => show(folder, scanId, output))
-      .finally(folder.close);
+    await print(site.origins.map((origin) => `${origin}\n`).join(''));
+    tell('The practice site is running. Ctrl-C stops it.');
+    await interruptible((signal) => once(signal, 'abort'));
+    return EXIT.interrupted;
   } finally {
     site.close();
+  }
+}
+
+async function scanHere(project: string | undefined, output: Output): Promise<number> {
+  const folder = await openFolder();
+  let site: PracticeSite | undefined;
+  try {
+    site = await startDemoSite(folder.store.db);
+    tell(`Scanning a practice site with deliberate weaknesses, at ${site.origins.join(' and ')}.`);
+    return await show(
+      folder,
+      await submitPracticeScan(folder.store, site.origins, ownerAtFolder(), project),
+      output,
+    );
+  } finally {
+    site?.close();
+    await folder.close();
   }
 }
 

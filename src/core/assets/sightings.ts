@@ -1,5 +1,5 @@
 import type { AssetSource } from '../contracts/asset.js';
-import { assetNameAt, assetOf } from '../findings/asset.js';
+import { assetNameAt, assetOf } from '../findings/asset-name.js';
 import { counts } from '../findings/inventory.js';
 import { bracketed } from '../net/host.js';
 import { parseTarget } from '../net/target.js';

@@ -17,4 +17,3 @@ export * from './site.js';
 export * from './steps.js';
 export * from './teams.js';
 export * from './tiers.js';
-export * from './units.js';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { DAY_MS } from '../catalogue/units.js';
 import { portSchema, timestampSchema } from './common.js';
 
 /** Oldest first. */
@@ -35,7 +36,7 @@ export const certificateSummarySchema = z.object({
 });
 export type CertificateSummary = z.infer<typeof certificateSummarySchema>;
 
-const LONGEST_RENEWAL_WINDOW_MS = 30 * 24 * 60 * 60 * 1000;
+const LONGEST_RENEWAL_WINDOW_MS = 30 * DAY_MS;
 
 /** How long before its end a certificate is due. Short-lived ones are renewed with a third of their life left. */
 export function renewalWindowMs({

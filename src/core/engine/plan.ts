@@ -10,7 +10,7 @@ import {
   inputFileSchema,
   loginSchema,
 } from '../contracts/request.js';
-import { assetSchema } from '../findings/asset.js';
+import { assetNameSchema } from '../findings/asset-name.js';
 
 const texts = z.array(z.string());
 
@@ -87,7 +87,7 @@ export const planSchema = z.object({
   /** By the id of a public source, the base URL that an admin has set for it. */
   sources: z.record(z.string(), z.string()).default({}),
   resolver: z.string().nullable(),
-  asset: assetSchema.nullable(),
+  asset: assetNameSchema.nullable(),
   isEphemeral: z.boolean(),
   /** Seconds to wait for the targets to be ready. */
   waitSeconds: z.number().nullable(),

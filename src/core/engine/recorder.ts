@@ -6,7 +6,7 @@ import type { ReportedFlaw } from '../contracts/finding.js';
 import type { Observation } from '../contracts/observations.js';
 import type { StepState } from '../contracts/scan.js';
 import type { Absence } from '../findings/absences.js';
-import { assetNameAt } from '../findings/asset.js';
+import { assetNameAt } from '../findings/asset-name.js';
 import { fingerprintOf } from '../findings/fingerprint.js';
 import type { UnitRow } from '../store/schema.js';
 import { keyOf } from '../store/sql.js';

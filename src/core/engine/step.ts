@@ -25,6 +25,8 @@ export interface Step {
   follows(plan: Plan): readonly StepId[];
   /** It shares leads, which are not stored, so it runs again for steps that are added to its scan later. */
   givesLeads?: boolean;
+  /** Its checks see the same whoever is signed in, so any scan can test its findings again. */
+  ignoresSignIn?: boolean;
   /** It starts only once all else is over, the revisits of earlier findings included. */
   isLast?: boolean;
   /** Why the step is skipped when it meets nothing to work on. */

@@ -4,7 +4,7 @@ import { lineOf, MESSAGES } from '../catalogue/messages.js';
 import type { StepId } from '../catalogue/steps.js';
 import { scanRequestSchema } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
-import { assetOf } from '../findings/asset.js';
+import { assetOf } from '../findings/asset-name.js';
 import { basicAuthorization, parseHeader } from '../net/credentials.js';
 import { parseResolver } from '../net/dns.js';
 import { formatPorts, parsePorts } from '../net/ports.js';

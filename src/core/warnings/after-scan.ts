@@ -1,6 +1,6 @@
 import type { Plan } from '../engine/plan.js';
 import { afterFindingsChanged } from '../findings/aftermath.js';
-import { assetNameAt } from '../findings/asset.js';
+import { assetNameAt } from '../findings/asset-name.js';
 import { bracketed } from '../net/host.js';
 import { type Database, now } from '../store/sql.js';
 import { noteCertificates } from './certificates.js';

@@ -3,7 +3,7 @@ import { placeOfApp } from '../../apps/profile.js';
 import { LIMITS } from '../../catalogue/limits.js';
 import { OWN_SOURCE, reportedFlawSchema } from '../../contracts/finding.js';
 import { observationSchema } from '../../contracts/observations.js';
-import { assetNameAt } from '../../findings/asset.js';
+import { assetNameAt } from '../../findings/asset-name.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { counts, IN_INVENTORY, SIGHTINGS_CONSULTED, UNSETTLED } from '../../findings/inventory.js';
 import { isUrl } from '../../findings/location.js';

@@ -1,4 +1,4 @@
-import { assetNameAt } from '../../findings/asset.js';
+import { assetNameAt } from '../../findings/asset-name.js';
 import { siteOf } from '../../findings/location.js';
 import { DEFAULT_PORTS, formatEndpoint, originOf } from '../../net/host.js';
 import { parseTarget } from '../../net/target.js';

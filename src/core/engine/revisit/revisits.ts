@@ -21,16 +21,12 @@ import { onOrigin } from './relocate.js';
 import { RevisitUnit, type Testimony } from './revisit-unit.js';
 import { type Watched, WatchedHttp } from './watched-http.js';
 
-/** Their checks see the same whoever is signed in. */
-const NEVER_SIGNED_IN: readonly StepId[] = [
+/** What DNS, registries and GitHub say is learnt without contacting the name, so it need not be in scope. */
+const DOMAIN_STEPS: readonly string[] = [
   'subdomain_scan',
   'osint_intelligence',
-  'port_scan',
-  'ssl_analysis',
-  'network_penetration',
-  'mobile_security',
   'github_recon',
-];
+] satisfies StepId[];
 
 interface Case {
   finding: EarlierFinding;
@@ -199,14 +195,15 @@ export class Revisits {
   }
 
   /** What is excluded still belongs to the scan's targets, and shows as not retested. */
-  private isInScope({ witnesses }: EarlierFinding): boolean {
+  private isInScope(finding: EarlierFinding): boolean {
     const { scope, plan } = this.site;
-    return witnesses.some(({ place, task }) => {
+    const isOfDomain = DOMAIN_STEPS.includes(stepOf(finding));
+    return finding.witnesses.some(({ place }) => {
       const site = siteOf(place);
       if (isGivenFile(place, plan)) return true;
       if (!site) return false;
       if (site.port === undefined)
-        return scope.coversHost(site.host) || (isOfDomain(task) && isReconned(site.host, plan));
+        return scope.coversHost(site.host) || (isOfDomain && isReconned(site.host, plan));
       return !scope.check({ ...site, port: site.port })?.allowWith;
     });
   }
@@ -220,7 +217,7 @@ export class Revisits {
     const port = siteOf(witness.place)?.port;
     if (port !== undefined && !this.site.plan.retests && this.ports?.has(port) === false)
       return `Port ${port} was not scanned`;
-    const identity = NEVER_SIGNED_IN.includes(step.id) ? ANONYMOUS : witness.identity;
+    const identity = step.ignoresSignIn ? ANONYMOUS : witness.identity;
     if (identity !== ANONYMOUS && identity !== this.identity) {
       return `It was found signed in as ${identity}, and this scan is signed in as ${this.identity}`;
     }
@@ -290,11 +287,6 @@ function portsOf({ ports, targets }: Plan): Set<number> | undefined {
 
 function looksEverywhere({ retests, depth, maxPages }: Plan): boolean {
   return retests === null && depth >= SCAN_DEFAULTS.depth && maxPages >= SCAN_DEFAULTS.maxPages;
-}
-
-/** What DNS, registries and GitHub say is learnt without contacting the name, so it need not be in scope. */
-function isOfDomain(task: string): boolean {
-  return /^(?:subdomain_scan|osint_intelligence|github_recon)\./.test(task);
 }
 
 /** A task's id starts with its step's. */

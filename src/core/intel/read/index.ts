@@ -27,7 +27,7 @@ export async function readFeed(bytes: AsyncIterable<Buffer>, wanted: ReadonlySet
   const head = pieces.join('').slice(0, HEAD_CHARACTERS).trimStart();
   if (head === '') throw new BadFile('it is empty');
   if (head.startsWith('{')) return readJsonFeed(head, file, wanted);
-  if (head.startsWith('---')) return readEndOfLifePage(await wholeOf(file));
+  if (/^---\s*\n/.test(head)) return readEndOfLifePage(await wholeOf(file));
   if (EPSS_HEADER.test(head)) return readEpss(file);
   const root = head.startsWith('<') ? xmlRootOf(head) : undefined;
   if (root === 'fingerprints') return readRecog(file);

@@ -7,6 +7,7 @@ export const githubRecon: Step = {
   tasks: [searchTask],
   needs: [],
   follows: () => [],
+  ignoresSignIn: true,
   nothingToDo: 'No target is a domain name',
 
   start(_targets, work) {

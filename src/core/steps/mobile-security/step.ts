@@ -13,6 +13,7 @@ export const mobileSecurity: Step = {
   needs: [],
   drawsOn: ['web_crawl'],
   follows: () => ['web_crawl'],
+  ignoresSignIn: true,
   nothingToDo: 'No app was given, and no web site was found. Name an APK, an IPA or a whole URL',
 
   start(targets, work) {

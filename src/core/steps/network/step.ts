@@ -59,6 +59,7 @@ export const networkPenetration: Step = {
   tasks: [...TASKS.values(), ...SIGN_IN_TASKS.values(), elasticsearchTask],
   needs: ['port_scan'],
   follows: () => ['port_scan'],
+  ignoresSignIn: true,
   nothingToDo: 'No port scan found a service that it has checks for',
   start() {},
 

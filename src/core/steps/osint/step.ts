@@ -14,6 +14,7 @@ export const osint: Step = {
   tasks: [registrationTask, zoneTask, mailTask, mtaStsTask, securityTxtTask],
   needs: [],
   follows: () => ['web_crawl'],
+  ignoresSignIn: true,
   nothingToDo: 'No target is a domain name or a public address',
 
   start(targets, work) {

@@ -20,6 +20,7 @@ export const portScan: Step = {
     plan.widenedBy.length > 0
       ? ['passive_recon', 'subdomain_scan', 'github_recon', 'ssl_analysis', 'web_crawl']
       : [],
+  ignoresSignIn: true,
   nothingToDo: 'No target has ports to scan',
 
   start(targets, work) {

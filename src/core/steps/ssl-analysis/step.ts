@@ -8,6 +8,7 @@ export const sslAnalysis: Step = {
   tasks: [analyseTask],
   needs: ['port_scan'],
   follows: () => ['port_scan', 'web_crawl'],
+  ignoresSignIn: true,
   nothingToDo: 'No service that speaks TLS was found',
 
   start(targets, work) {

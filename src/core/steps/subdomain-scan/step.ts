@@ -11,6 +11,7 @@ export const subdomainScan: Step = {
   tasks: [listTask, variationsTask, certifiedTask, aliasTask],
   needs: ['passive_recon'],
   follows: () => ['passive_recon', 'ssl_analysis', 'web_crawl'],
+  ignoresSignIn: true,
   nothingToDo: 'No target is a domain name',
 
   start(_, work) {

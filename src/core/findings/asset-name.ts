@@ -5,17 +5,17 @@ import { ParapetError } from '../support/errors.js';
 import { siteOf } from './location.js';
 
 /** A name for a target that moves, such as a preview environment. */
-export const assetSchema = z.object({
+export const assetNameSchema = z.object({
   name: z.string(),
   host: z.string(),
   /** The ports that the name alone stands for. Another port of the host is `name:port`. */
   ports: z.array(z.int()),
 });
-export type Asset = z.infer<typeof assetSchema>;
+export type AssetName = z.infer<typeof assetNameSchema>;
 
 const WEB_PORTS: number[] = Object.values(DEFAULT_PORTS);
 
-export function assetOf(name: string, [target, ...others]: readonly Target[]): Asset {
+export function assetOf(name: string, [target, ...others]: readonly Target[]): AssetName {
   if (!target || target.kind === 'range' || others.length > 0) {
     throw new ParapetError('--asset names one application, so it takes one URL or host as the target.');
   }
@@ -26,7 +26,7 @@ export function assetOf(name: string, [target, ...others]: readonly Target[]): A
 }
 
 /** What stands for a location's host and port, if it lies on the asset. */
-export function assetNameAt(location: string, asset: Asset | null): string | null {
+export function assetNameAt(location: string, asset: AssetName | null): string | null {
   const site = asset && siteOf(location);
   if (!asset || !site || ![asset.host, `www.${asset.host}`].includes(site.host)) return null;
   return site.port === undefined || asset.ports.includes(site.port)
