@@ -156,7 +156,7 @@ describe.for(['the data folder', 'a server'])('the same commands on %s', (where)
 
     expect(imported.stdout).toMatch(/into project Acme Ltd[\s\S]*Findings +2 new/);
     expect((await run('import', 'in/bäd.txt')).stderr).toMatch(/^Error: in\/bäd.txt cannot be imported/);
-    expect((await run('import', 'in')).stderr).toBe('Error: in cannot be read: it is a folder.');
+    expect((await run('import', 'in')).stderr).toBe('Error: in cannot be read: it is a folder. Name a file.');
     expect(await run('scan', app.origin, '--project', 'Acme Ltd')).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining('allow-list of project'),

@@ -211,6 +211,18 @@ describe('settings', () => {
   });
 });
 
+test('a wrong value is told in plain words, with where to read on', async () => {
+  const cli = new Cli();
+  expect((await cli.run(['compliance', 'status', 'pci'])).stderr).toMatch(
+    /must be one of soc2, .*pci-dss.*\nSee "parapet compliance status --help"\./,
+  );
+  expect((await cli.run(['config', 'set', 'rate', 'x'])).stderr).toBe(
+    'Error: Invalid rate: must be a number\nSee "parapet config set --help".',
+  );
+  writeFileSync(join(cli.cwd, 'key.pem'), '-----BEGIN PUBLIC KEY-----\n');
+  expect((await cli.run(['feeds', 'import', 'key.pem'])).stderr).toContain('it is not data of NVD, KEV');
+});
+
 test('steps lists the catalogue', async () => {
   const ids = (await new Cli().json(['steps'])).map(({ id }: any) => id);
   expect(ids).toEqual(STEP_IDS);
@@ -257,4 +269,7 @@ test('demo really scans its practice site, and stores the report', async () => {
   expect(await cli.json(['scans', 'list'])).toMatchObject([
     { id: report.scan.id, project: 'demo', status: 'completed', connects: 2 },
   ]);
+
+  const again = await cli.json(['demo']);
+  expect(again.findings.filter(({ change }: any) => change === 'new')).toEqual([]);
 });

@@ -6,6 +6,7 @@ import { file } from '../labs/daemons.js';
 import { shop } from '../labs/shop.js';
 import { Cli } from '../support/cli.js';
 import { lacks } from '../support/programs.js';
+import { Terminal } from '../support/terminal.js';
 
 test.skipIf(lacks('python3'))(
   'a project is exported whole and without credentials, and a purge leaves no trace of it in the folder',
@@ -60,3 +61,18 @@ test.skipIf(lacks('python3'))(
     expect(await cli.json(['findings', 'list'])).toMatchObject([{ title: 'Of another project' }]);
   },
 );
+
+test.skipIf(lacks('tmux'))('a purge at a terminal wants the name as it is written', async () => {
+  const cli = new Cli();
+  await cli.run(['projects', 'create', 'Acme']);
+  for (const [typed, outcome] of [
+    ['acme', /nothing was erased.*exit 1/s],
+    ['Acme', /"Acme" was erased.*exit 0/s],
+  ] as const) {
+    const terminal = await Terminal.open(cli, ['projects', 'purge', 'acme']);
+    await terminal.shows(/Type its name/);
+    await terminal.press(typed, 'Enter');
+    await terminal.shows(outcome);
+  }
+  expect(await cli.json(['projects', 'list'])).not.toContainEqual(expect.objectContaining({ name: 'Acme' }));
+});

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { MAINTENANCE } from '../../src/core/catalogue/site.js';
+import { STEP_CATALOGUE } from '../../src/core/catalogue/steps.js';
 import { oidcLab } from '../labs/oidc.js';
 import { openTab } from '../support/browser.js';
 import { lacks } from '../support/programs.js';
@@ -91,6 +92,9 @@ describe.skipIf(lacks('chromium'))('compliance, teams and the admin panel', () =
     await tab.press('Sign Up');
     await tab.press('Join the Team');
     await tab.sees('Team Dashboard');
+    // Their own tier is Free, and in the team's project they have the team's steps.
+    await tab.go('/scan?steps=vuln_scan');
+    await tab.page.getByRole('checkbox', { name: STEP_CATALOGUE.vuln_scan.name, checked: true }).waitFor();
 
     await lead.tab.go('/dashboard');
     await lead.tab.sees('2 of 5 seats used');

@@ -1,4 +1,5 @@
 import type { Api } from '../../core/api/context.js';
+import { formatNumber } from '../../core/catalogue/units.js';
 import type { ReplyOf } from '../../core/contracts/api/index.js';
 import { findingChangeSchema } from '../../core/contracts/finding.js';
 import { formatCounts } from '../../core/formats/export/summary.js';
@@ -79,7 +80,7 @@ function summaryOf({ scan, summary, changes, open_ports }: Imported): string {
     Records: `${plural(summary.records, 'record')} of ${summary.format}: ${outcomes.join(', ')}`,
     Findings: changed.join(', ') || 'none',
     Severity: formatCounts(scan.finding_counts),
-    'Open ports': open_ports > 0 ? open_ports.toLocaleString('en-US') : '',
+    'Open ports': open_ports > 0 ? formatNumber(open_ports) : '',
   };
   const lines = [
     `Import ${scan.id} of ${listSome(scan.targets, 3)}, into project ${scan.project}`,

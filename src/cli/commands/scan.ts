@@ -61,7 +61,7 @@ function targetsIn(operand: string): string[] {
 }
 
 async function askForScan(api: Api, request: ScanRequest): Promise<ScanRequest> {
-  const { tier } = await api.call('listSteps', {});
+  const { tier } = await api.call('listSteps', { project: request.project });
   return (await withLayout(() => import('../ui/scan-form.js'))).fillInForm(request, tier);
 }
 

@@ -3,7 +3,7 @@ import type { Flags } from '../options.js';
 import { inWorkspace } from '../workspace/open.js';
 
 export async function listSteps(_: string[], flags: Flags): Promise<void> {
-  const { steps } = await inWorkspace(flags, (api) => api.call('listSteps', {}));
+  const { steps } = await inWorkspace(flags, (api, project) => api.call('listSteps', { project }));
   return printListing(
     {
       items: steps,

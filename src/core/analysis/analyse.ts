@@ -1,3 +1,4 @@
+import { countBySeverity } from '../catalogue/severities.js';
 import type { Analysis } from '../contracts/analysis.js';
 import type { Report } from '../contracts/report.js';
 import { combine, levelOf, MODEL_VERSION, scoreOf } from './model.js';
@@ -14,8 +15,7 @@ export function analyse(report: Report): Analysis {
   const points = combine(scored.map((finding) => finding.points));
   const recommendations = recommend(scored, new Stacks(report, places));
 
-  const counts = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
-  for (const { finding } of scored) counts[finding.severity]++;
+  const counts = countBySeverity(scored.map(({ finding }) => finding));
   const verdict: Verdict = {
     risk_level: levelOf(points),
     overall_risk_score: scoreOf(points),

@@ -1,4 +1,5 @@
 import { STEP_CATALOGUE } from '../catalogue/steps.js';
+import { formatNumber } from '../catalogue/units.js';
 import type { Analysis, Recommendation } from '../contracts/analysis.js';
 import { isGap } from '../contracts/coverage.js';
 import { SEVERITIES } from '../contracts/finding.js';
@@ -23,7 +24,7 @@ function headlineOf({ risk_level, overall_risk_score, counts, caveat }: Verdict)
   if (total === counts.info && caveat) return 'The risk is unknown, because testing is incomplete.';
   if (total === 0) return 'No finding is open.';
 
-  const tally = present.map((severity) => `${counts[severity].toLocaleString('en-US')} ${severity}`);
+  const tally = present.map((severity) => `${formatNumber(counts[severity])} ${severity}`);
   const risk = `${caveat ? 'at least ' : ''}${risk_level}, ${overall_risk_score.toFixed(1)} out of 10`;
   return `The risk is ${risk}, from ${plural(total, 'open finding')} (${tally.join(', ')}).`;
 }

@@ -1,3 +1,4 @@
+import { formatNumber } from '../catalogue/units.js';
 import { maskCredentials } from '../steps/js-scan/find/credentials.js';
 import { truncate } from '../support/text.js';
 import type { Archive } from './archive.js';
@@ -29,7 +30,7 @@ export function shown(text: string): string {
 /** Refuses a list that no real app has, since a part of it would pass for the whole. */
 export function bounded<Item>(items: Item[], what: string): Item[] {
   if (items.length <= APP_LIMITS.listed) return items;
-  throw new BadApp(`it has more than ${APP_LIMITS.listed.toLocaleString('en-US')} ${what}`);
+  throw new BadApp(`it has more than ${formatNumber(APP_LIMITS.listed)} ${what}`);
 }
 
 export function checkedId(id: unknown, what: string): string {

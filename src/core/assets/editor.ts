@@ -5,6 +5,7 @@ import { isAddress } from '../net/address.js';
 import { formatTarget, parseTarget } from '../net/target.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
+import { withoutUndefined } from '../support/objects.js';
 import { truncate } from '../support/text.js';
 import { tagsOf } from './describe.js';
 import { Directory } from './directory.js';
@@ -96,10 +97,7 @@ export class Editor {
   private apply(asset: StoredAsset, fields: AssetFields): void {
     const { name, target, ip, type, os, tags, owner, criticality, location } = fields;
     const given = { name, chosen_type: type, chosen_os: os, owner, criticality, location, is_kept: 1 };
-    Object.assign(
-      asset,
-      Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-    );
+    Object.assign(asset, withoutUndefined(given));
     if (target !== undefined) {
       const parsed = parseTarget(target);
       asset.target =

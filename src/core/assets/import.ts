@@ -6,6 +6,7 @@ import type { ImportFile } from '../imports/read-file.js';
 import { isAddress } from '../net/address.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
+import { withoutUndefined } from '../support/objects.js';
 import { assertRoom } from './edit.js';
 import { Editor } from './editor.js';
 import { lockInventory } from './identity.js';
@@ -59,7 +60,7 @@ function onePerHost(entries: readonly AssetEntry[]): AssetEntry[] {
       clue: { host: clue.host, address: clue.address ?? all.clue.address },
       fields: {
         ...all.fields,
-        ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
+        ...withoutUndefined(fields),
         target: all.fields.target === fields.target ? fields.target : clue.host,
         tags: [...(all.fields.tags ?? []), ...(fields.tags ?? [])],
       },

@@ -5,12 +5,16 @@ export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
+export function formatNumber(value: number | bigint): string {
+  return value.toLocaleString('en-US');
+}
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`;
+  return `${formatNumber(count)} ${count === 1 ? noun : nouns}`;
 }
 
 export function inMebibytes(bytes: number): string {
-  return `${Math.round(bytes / MEBIBYTE).toLocaleString('en-US')} MiB`;
+  return `${formatNumber(Math.round(bytes / MEBIBYTE))} MiB`;
 }
 
 export function formatDuration(milliseconds: number): string {

@@ -1,3 +1,4 @@
+import { worstFirst } from '../catalogue/severities.js';
 import {
   type Assessment,
   type ComplianceSettings,
@@ -9,7 +10,6 @@ import {
   type LinkedFinding,
   type Requirement,
 } from '../contracts/compliance.js';
-import { SEVERITIES } from '../contracts/finding.js';
 import type { Project } from '../contracts/project.js';
 import { type Database, now } from '../store/sql.js';
 import { type Control, controlsOf, STANDARDS } from './frameworks/index.js';
@@ -104,7 +104,7 @@ function requirementOf(control: Control, grounds: Grounds): Requirement {
   const findings = distinct(
     topics.flatMap((topic) => grounds.worst.get(topic) ?? []),
     (finding) => finding.id,
-  ).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  ).sort(worstFirst);
 
   return {
     ...{ id, framework, group, title, description: describe(control) },

@@ -9,6 +9,7 @@ import { canSendMail } from '../outside/mail.js';
 import type { DestinationRow } from '../store/outbox-tables.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
+import { withoutUndefined } from '../support/objects.js';
 import { nextAssessment } from './schedule.js';
 import { reassessSoon } from './wake.js';
 
@@ -61,8 +62,8 @@ export function saveComplianceSettings(
   return db.transaction().execute(async (trx) => {
     await activate(trx, project.id, actor);
     const { settings: before } = await readComplianceSettings(trx, project.id);
-    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-    const settings: ComplianceSettings = { ...before, ...Object.fromEntries(given) };
+
+    const settings: ComplianceSettings = { ...before, ...withoutUndefined(changes) };
     await assertSensible(trx, project, settings, before);
 
     const hasNewPeriod =
@@ -75,7 +76,7 @@ export function saveComplianceSettings(
       .set({ settings: JSON.stringify(settings), saved_by: actor.id, problem: null })
       .where('project_id', '=', project.id)
       .execute();
-    await audit(trx, actor, 'compliance.settings', project.name, JSON.stringify(Object.fromEntries(given)));
+    await audit(trx, actor, 'compliance.settings', project.name, JSON.stringify(changes));
     await reassessSoon(trx, project.id);
   });
 }

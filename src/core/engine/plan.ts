@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { OWNER_ID } from '../accounts/actor.js';
 import { languageModelSchema } from '../analysis/narrative/language-model.js';
 import { appSchema } from '../apps/profile.js';
+import type { StepId } from '../catalogue/steps.js';
 import { stepIdSchema } from '../contracts/common.js';
 import { projectRulesSchema } from '../contracts/project.js';
 import {
@@ -98,3 +99,8 @@ export const planSchema = z.object({
   notices: texts,
 });
 export type Plan = z.infer<typeof planSchema>;
+
+/** Chosen, or needed by one that was. */
+export function runsStep({ steps, supportingSteps }: Plan, step: StepId): boolean {
+  return steps.includes(step) || supportingSteps.includes(step);
+}

@@ -72,7 +72,7 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
 export function worstFirst(a: Finding, b: Finding): number {
   return (
     Number(a.change === 'resolved') - Number(b.change === 'resolved') ||
-    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    worstFirst(a, b) ||
     threatRankOf(a.threat) - threatRankOf(b.threat) ||
     Number(mayBePatched(a)) - Number(mayBePatched(b)) ||
     compareNaturally(a.location, b.location) ||

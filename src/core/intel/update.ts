@@ -1,6 +1,7 @@
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { FEED_NAMES, type FetchedFeed } from '../catalogue/feeds.js';
+import { formatNumber } from '../catalogue/units.js';
 import type { ReplyOf } from '../contracts/api/index.js';
 import { OutsideError } from '../outside/errors.js';
 import { type Database, storable } from '../store/sql.js';
@@ -39,7 +40,7 @@ async function replaceFeed(db: Database, id: Exclude<FetchedFeed, 'nvd'>, fetchi
   const [size, stored] = [parcel.entries.size, (await feedRows(db)).get(id)?.entries ?? 0];
   if (size < stored * LEAST_SHARE_KEPT) {
     throw new OutsideError(
-      `${FEED_NAMES[id]} gave ${plural(size, 'entry', 'entries')} where ${stored.toLocaleString('en-US')} are stored. ` +
+      `${FEED_NAMES[id]} gave ${plural(size, 'entry', 'entries')} where ${formatNumber(stored)} are stored. ` +
         'If that is right, take it with "parapet feeds import"',
     );
   }

@@ -37,6 +37,10 @@ export class NetError extends Error {
   }
 }
 
+export function noReplyWithin(timeoutMs: number): NetError {
+  return new NetError('timeout', `No reply within ${timeoutMs / 1000} s`);
+}
+
 const KNOWN_FAILURES: [codes: string[], kind: NetErrorKind, message: string][] = [
   [['ECONNREFUSED'], 'refused', 'The connection was refused'],
   [['EHOSTUNREACH', 'EHOSTDOWN', 'ENETUNREACH', 'EAFNOSUPPORT'], 'unreachable', 'No route to the host'],

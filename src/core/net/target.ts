@@ -1,6 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import { LIMITS } from '../catalogue/limits.js';
+import { formatNumber } from '../catalogue/units.js';
 import { ParapetError, UsageError } from '../support/errors.js';
 import { REDACTED, Redactor } from '../support/redact.js';
 import { truncate } from '../support/text.js';
@@ -152,7 +153,7 @@ export function assertHostLimit(targets: readonly Target[]): void {
   const count = countHosts(targets);
   if (count <= BigInt(LIMITS.hostsPerScan)) return;
   throw new ParapetError(
-    `The targets hold at least ${count.toLocaleString('en-US')} hosts, and one scan takes at most ` +
-      `${LIMITS.hostsPerScan.toLocaleString('en-US')}. Split them into several scans.`,
+    `The targets hold at least ${formatNumber(count)} hosts, and one scan takes at most ` +
+      `${formatNumber(LIMITS.hostsPerScan)}. Split them into several scans.`,
   );
 }

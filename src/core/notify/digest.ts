@@ -1,3 +1,4 @@
+import { worstFirst } from '../catalogue/severities.js';
 import { SEVERITIES } from '../contracts/finding.js';
 import type { OutgoingEvent } from '../outbox/events.js';
 import { plural, printable, truncate } from '../support/text.js';
@@ -8,9 +9,7 @@ export const EVENTS_PER_DIGEST = 2000;
 
 /** One message for any number of events, the worst first. Plain text. */
 export function digestOf(events: readonly OutgoingEvent[]): { subject: string; text: string } {
-  const [first, ...others] = events.toSorted(
-    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
-  );
+  const [first, ...others] = events.toSorted(worstFirst);
   if (!first) throw new Error('A digest needs an event');
   const place = first.project ? ` in ${first.project}` : '';
   if (others.length === 0) return { subject: `${first.title}${place}`, text: paragraphOf(first) };

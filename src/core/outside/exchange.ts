@@ -1,5 +1,6 @@
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
+import { formatNumber } from '../catalogue/units.js';
 import { decompress } from '../net/http/decompress.js';
 import { headerValues, type ReplyHead } from '../net/http/reply.js';
 import { FinalError } from './connect.js';
@@ -52,9 +53,7 @@ async function readWhole(source: AsyncIterable<Buffer>, head: ReplyHead, mostByt
   for await (const chunk of decompress(source, headerValues(head, 'content-encoding').join())) {
     size += chunk.length;
     if (size > mostBytes) {
-      throw new FinalError(
-        `Its reply is larger than the limit of ${mostBytes.toLocaleString('en-US')} bytes`,
-      );
+      throw new FinalError(`Its reply is larger than the limit of ${formatNumber(mostBytes)} bytes`);
     }
     chunks.push(chunk);
   }

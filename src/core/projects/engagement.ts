@@ -4,6 +4,7 @@ import { type Engagement, engagementSchema } from '../contracts/report.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { mediaTypeOfContent } from '../support/media-type.js';
+import { withoutUndefined } from '../support/objects.js';
 import { validate } from '../support/validate.js';
 
 const BLANK: Engagement = { client: null, tester: null, start: null, end: null, logo: null };
@@ -28,10 +29,9 @@ export async function saveEngagement(
 
 /** What is left out stays as it is. */
 export function amended(engagement: Engagement, changes: Partial<Engagement>): Engagement {
-  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   const result = validate(
     engagementSchema,
-    { ...engagement, ...Object.fromEntries(given) },
+    { ...engagement, ...withoutUndefined(changes) },
     'report details',
   );
   if (changes.logo)

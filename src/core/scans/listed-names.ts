@@ -2,6 +2,7 @@ import { findStepId } from '../catalogue/steps.js';
 import type { ScanRequest } from '../contracts/request.js';
 import { domainsOf, enclosingDomain, isDomainName, registeredDomainOf } from '../engine/domains.js';
 import type { Plan } from '../engine/plan.js';
+import { runsStep } from '../engine/plan.js';
 import { hostOf } from '../net/host.js';
 import { nameIn } from '../steps/names/name.js';
 import { linesOfNames } from '../steps/names/read-names.js';
@@ -37,7 +38,7 @@ function domainsOfList(given: readonly string[]): string[] {
  */
 export function withListedNames(plan: Plan, given: readonly string[]): Plan {
   const runs = plan.steps.includes('subdomain_scan');
-  const isForPaths = [...plan.steps, ...plan.supportingSteps].includes('content_discovery');
+  const isForPaths = runsStep(plan, 'content_discovery');
   const wordlist = runs && !isForPaths ? plan.wordlist : null;
   if (given.length === 0 && wordlist === null) return plan;
   if (!runs) return withNotices(plan, ['--subdomains has no effect, since subdomain_scan was not chosen.']);

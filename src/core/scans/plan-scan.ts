@@ -1,9 +1,9 @@
 import { type Actor, folderOwner } from '../accounts/actor.js';
 import { SCAN_DEFAULTS } from '../catalogue/limits.js';
 import { lineOf, MESSAGES } from '../catalogue/messages.js';
-import type { StepId } from '../catalogue/steps.js';
 import { scanRequestSchema } from '../contracts/request.js';
 import type { Plan } from '../engine/plan.js';
+import { runsStep } from '../engine/plan.js';
 import { assetOf } from '../findings/asset-name.js';
 import { basicAuthorization, parseHeader } from '../net/credentials.js';
 import { parseResolver } from '../net/dns.js';
@@ -133,11 +133,10 @@ function noticesOfReach(
 
 /** A file that no step will read is not stored, and the user is told that it had no effect. */
 function dropUnusedFiles(plan: Plan): string[] {
-  const runs = (step: StepId): boolean => plan.steps.includes(step) || plan.supportingSteps.includes(step);
   const notices = [];
   for (const [field, flag, step] of FILE_READERS) {
     const files = plan[field];
-    if (runs(step) || files === null || (Array.isArray(files) && files.length === 0)) continue;
+    if (runsStep(plan, step) || files === null || (Array.isArray(files) && files.length === 0)) continue;
     notices.push(`${flag} has no effect, since ${step} was not chosen.`);
     Object.assign(plan, { [field]: Array.isArray(files) ? [] : null });
   }

@@ -10,6 +10,7 @@ import { assertCanChange, chooseProject, isVisible } from '../projects/access.js
 import type { ProfileRow } from '../store/schedule-tables.js';
 import { type Database, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
+import { withoutUndefined } from '../support/objects.js';
 import { compareNaturally, listSome, newId, truncate } from '../support/text.js';
 import { validate } from '../support/validate.js';
 
@@ -60,7 +61,7 @@ export async function withProfile(
   return {
     ...options,
     ...(!choosesSteps && { steps, type }),
-    ...Object.fromEntries(Object.entries(order).filter(([, value]) => value !== undefined)),
+    ...withoutUndefined(order),
     exclude: [...exclude, ...(order.exclude ?? [])],
   };
 }

@@ -10,6 +10,7 @@ import { countOf } from '../store/paging.js';
 import type { ScheduleRow } from '../store/schedule-tables.js';
 import { type Database, now, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
+import { withoutUndefined } from '../support/objects.js';
 import { newId } from '../support/text.js';
 import { nextRunOf } from './cron.js';
 import { findProfile } from './profiles.js';
@@ -71,7 +72,7 @@ export async function updateSchedule(
 function merged(fields: ScheduleFields, given: Partial<ScheduleFields>): ScheduleFields {
   return {
     ...fields,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+    ...withoutUndefined(given),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { StepId } from '../catalogue/steps.js';
 import type { Plan } from '../engine/plan.js';
+import { runsStep } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
 import { advancedRecon } from './advanced-recon/step.js';
 import { ai } from './ai/step.js';
@@ -53,5 +54,5 @@ export function supportingSteps(chosen: readonly StepId[]): StepId[] {
 }
 
 export function stepsOf(plan: Plan): Step[] {
-  return STEPS.filter(({ id }) => plan.steps.includes(id) || plan.supportingSteps.includes(id));
+  return STEPS.filter(({ id }) => runsStep(plan, id));
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { formatNumber } from '../catalogue/units.js';
 
 export { plural } from '../catalogue/units.js';
 export { printable, printableJson } from '../contracts/text.js';
@@ -15,7 +16,7 @@ export function truncate(text: string, length: number): string {
 /** Joins the first few items and counts the rest. */
 export function listSome(items: readonly string[], most: number): string {
   const shown = items.slice(0, most).join(', ');
-  return items.length > most ? `${shown} and ${(items.length - most).toLocaleString('en-US')} more` : shown;
+  return items.length > most ? `${shown} and ${formatNumber(items.length - most)} more` : shown;
 }
 
 /** Orders text so that `10.0.0.9` comes before `10.0.0.10`, the same on every machine. */
@@ -28,6 +29,11 @@ let collator: Intl.Collator | undefined;
 /** Quotes one argument for a POSIX shell. */
 export function shellQuote(argument: string): string {
   return /^[\w@%+=:,./-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
+}
+
+/** A command of these words, without those that are `false`. */
+export function shellLine(...words: (string | number | false)[]): string {
+  return words.flatMap((word) => (word === false ? [] : [shellQuote(String(word))])).join(' ');
 }
 
 const ID_ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';

@@ -1,6 +1,7 @@
 import type { Caller } from '../../core/api/context.js';
 import type { CallName, ErrorBody } from '../../core/contracts/api/index.js';
 import { ParapetError } from '../../core/support/errors.js';
+import { isRecord } from '../../core/support/objects.js';
 
 export interface SpooledFile {
   name: string;
@@ -29,6 +30,6 @@ export type CallOutcome =
 export type FromCallProcess = CallOutcome | { kind: 'dispatch'; scanId: string };
 
 export function fieldsOf(body: unknown): object {
-  if (typeof body === 'object' && body !== null && !Array.isArray(body)) return body;
+  if (isRecord(body)) return body;
   throw new ParapetError('The body must be a JSON object.');
 }

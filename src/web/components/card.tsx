@@ -1,8 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
+import { formatNumber } from '../../core/catalogue/units.js';
 import { cx } from '../support/classes.js';
-import { formatNumber } from '../support/format.js';
 import { Skeleton } from './states.js';
 
 export const CARD = 'min-w-0 rounded-xl border bg-surface shadow-card';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../core/catalogue/units.js';
 import { SEVERITIES, type Severity } from '../../core/contracts/index.js';
-import { formatNumber, sentenceCase } from '../support/format.js';
+import { sentenceCase } from '../support/format.js';
 import { Badge, type Tone } from './badge.js';
 
 /** Each has a shape of its own, so that colour is never the only sign. */

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { formatNumber } from '../../core/catalogue/units.js';
 import { cx } from '../support/classes.js';
-import { formatNumber } from '../support/format.js';
 import { IconButton } from './button.js';
 
 /** Scrolls sideways where it does not fit. */

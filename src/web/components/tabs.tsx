@@ -1,7 +1,7 @@
 import { Tabs as Radix } from 'radix-ui';
 import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react';
+import { formatNumber } from '../../core/catalogue/units.js';
 import { cx } from '../support/classes.js';
-import { formatNumber } from '../support/format.js';
 import { useQueryString } from '../support/query.js';
 
 export interface Tab {

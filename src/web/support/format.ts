@@ -1,9 +1,5 @@
 const LOCALE = 'en';
 
-export function formatNumber(value: number): string {
-  return value.toLocaleString(LOCALE);
-}
-
 /** `false_positive` gives `False positive`. */
 export function sentenceCase(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replaceAll('_', ' ');

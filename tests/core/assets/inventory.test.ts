@@ -249,7 +249,7 @@ describe.for(DATABASES)('the inventory on $engine', ({ isMissing, url }) => {
     await expect(
       csv(saved([...rows, 'c.example.test;10.0.0.300;;;', 'd.example.test;;;vital;'])),
     ).rejects.toThrow(
-      /2 bad rows.*\n {2}line 6: "10.0.0.300" is not an IP address.\n {2}line 7: criticality/,
+      /2 bad rows.*\n {2}line 6: "10.0.0.300" is not an IP address\..*\n {2}line 7: criticality/,
     );
     expect(await names()).toEqual([]);
 

@@ -146,7 +146,7 @@ describe('a file that cannot be read', () => {
         yield Buffer.from(start);
         for (const filler = Buffer.alloc(1 << 20, 'x'); ; ) yield filler;
       }
-      await expect(read(Readable.from(endless()))).rejects.toThrow(/larger than 32 MB/);
+      await expect(read(Readable.from(endless()))).rejects.toThrow(/larger than 32 MiB/);
     },
   );
 });

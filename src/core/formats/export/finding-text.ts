@@ -1,6 +1,7 @@
 import { minuteOf } from '../../catalogue/units.js';
 import type { FindingDetail, HistoryEntry } from '../../contracts/finding.js';
 import { listSome, plural, printable } from '../../support/text.js';
+import { printableLines } from './escape.js';
 import { dueOf, spaced, statusOf, titleOf } from './finding-rows.js';
 import { tableAsLines } from './text.js';
 
@@ -85,5 +86,5 @@ function marked(mark: string, text: string): string[] {
 }
 
 function linesOf(text: string): string[] {
-  return text === '' ? [] : text.replaceAll('\t', '    ').split(/\r?\n/).map(printable);
+  return text === '' ? [] : printableLines(text).split('\n');
 }

@@ -1,3 +1,4 @@
+import { isRecord } from '../../support/objects.js';
 import { claimsOf } from './claims.js';
 import { BadRecord, type Entry, type RecordContents, recordOf, required } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
@@ -11,7 +12,7 @@ import {
   portNumbered,
 } from './place.js';
 import { JsonCursor, parseJsonLine } from './read/json.js';
-import { isObject, object, text, texts } from './read/loose.js';
+import { object, text, texts } from './read/loose.js';
 import { cutShort } from './read/problems.js';
 import { linesOf, type Text } from './read/text.js';
 
@@ -73,12 +74,12 @@ export async function* readNucleiJson(file: Text): AsyncGenerator<Entry> {
 
 function* entriesOf(value: unknown, label: string): Generator<Entry> {
   // Releases spell the same keys `templateID`, `template-id` and `matcher_name`.
-  const fields = Object.entries(isObject(value) ? value : {});
+  const fields = Object.entries(isRecord(value) ? value : {});
   const result = resultSchema.parse(
     Object.fromEntries(fields.map(([key, field]) => [key.toLowerCase().replace(/[-_]/g, ''), field])),
   );
   yield recordOf(label, () => {
-    if (!isObject(value)) throw new BadRecord('it is not a JSON object');
+    if (!isRecord(value)) throw new BadRecord('it is not a JSON object');
     return result.matcherstatus === 'false' ? { skipped: 'the template did not match' } : readResult(result);
   });
 

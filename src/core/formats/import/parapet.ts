@@ -6,6 +6,7 @@ import { observationSchema } from '../../contracts/observations.js';
 import { REPORT_SCHEMA_VERSION } from '../../contracts/report.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { siteOf } from '../../findings/location.js';
+import { isRecord, withoutUndefined } from '../../support/objects.js';
 import { Redactor } from '../../support/redact.js';
 import { LONGEST_NAME } from './claims.js';
 import { scoreOf, vectorOf } from './cvss.js';
@@ -21,7 +22,7 @@ import { cvesIn, cwesIn, isYes } from './fields.js';
 import { locationOf } from './place.js';
 import type { Columns, CsvRow } from './read/csv.js';
 import { JsonCursor } from './read/json.js';
-import { isObject, object, text } from './read/loose.js';
+import { object, text } from './read/loose.js';
 import { BadFile } from './read/problems.js';
 import type { Text } from './read/text.js';
 import { oneLine } from './scrub.js';
@@ -179,12 +180,12 @@ export function readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entr
       accepted_until: optional('accepteduntil'),
       assignee: optional('assignee'),
     };
-    return readFinding(Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)));
+    return readFinding(withoutUndefined(fields));
   });
 }
 
 export function readFinding(value: unknown): RecordContents {
-  if (!isObject(value)) throw new BadRecord('it is not a JSON object');
+  if (!isRecord(value)) throw new BadRecord('it is not a JSON object');
   const parsed = entrySchema.safeParse({ ...DEFAULTS, ...value });
   if (!parsed.success)
     throw new BadRecord(`its ${parsed.error.issues[0]?.path.join('.')} is missing or not valid`);

@@ -1,3 +1,4 @@
+import { isRecord } from '../../support/objects.js';
 import { truncate } from '../../support/text.js';
 import { readBurp } from './burp.js';
 import type { Entry } from './entry.js';
@@ -8,7 +9,6 @@ import { OPENVAS_COLUMNS, readOpenvasCsv, readOpenvasXml } from './openvas.js';
 import { PARAPET_COLUMNS, readParapetCsv, readParapetJson } from './parapet.js';
 import { csvRows, layoutsOf, missingColumns } from './read/csv.js';
 import { leadingKeysOf, parseJsonLine } from './read/json.js';
-import { isObject } from './read/loose.js';
 import { BadFile, cutShort } from './read/problems.js';
 import { decodeStream, peek, type Text } from './read/text.js';
 import { xmlRootOf } from './read/xml.js';
@@ -143,7 +143,7 @@ async function jsonFormatOf(head: string): Promise<Format> {
 function hasNucleiLine(head: string): boolean {
   return (head.match(/(?<=^|\n)\{[^\n]*/g) ?? []).some((line) => {
     const value = parseJsonLine(line);
-    return isObject(value) && NUCLEI_KEYS.some((key) => key in value);
+    return isRecord(value) && NUCLEI_KEYS.some((key) => key in value);
   });
 }
 

@@ -1,6 +1,8 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { OWN_SOURCE, type Severity } from '../../contracts/finding.js';
 import { isUrl } from '../../findings/location.js';
 import { keyOf } from '../../store/sql.js';
+import { isRecord } from '../../support/objects.js';
 import { compareNaturally, detach } from '../../support/text.js';
 import { claimsOf } from './claims.js';
 import { bestRating, severityOfScore } from './cvss.js';
@@ -9,7 +11,7 @@ import { cvesIn, cwesIn, paragraphs, severityOfWord, urlsIn } from './fields.js'
 import { readFinding } from './parapet.js';
 import { type Place, placeAt, placeInFile, siteSubject } from './place.js';
 import { JsonCursor } from './read/json.js';
-import { isObject, text } from './read/loose.js';
+import { text } from './read/loose.js';
 import { BadFile } from './read/problems.js';
 import { Spool } from './read/spool.js';
 import type { Text } from './read/text.js';
@@ -186,7 +188,7 @@ class RunReader {
 
   /** Our own export holds each finding's fields as the properties of its result. */
   readOwn(result: Result, written: unknown): RecordContents {
-    const fields = isObject(written) && isObject(written.properties) ? written.properties : {};
+    const fields = isRecord(written) && isRecord(written.properties) ? written.properties : {};
     const rule = this.ruleOf(result);
     return readFinding({
       ...fields,
@@ -249,15 +251,7 @@ class RunReader {
 function placeOf(uri: string, line: string): Place {
   if (isUrl(uri)) return placeAt(uri);
   const path = uri.replace(/^file:\/*(?=[a-z]:|\/)/i, '').replaceAll('\\', '/');
-  return placeInFile(unescaped(path) || NOWHERE, line);
-}
-
-function unescaped(path: string): string {
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
+  return placeInFile(percentDecode(path) || NOWHERE, line);
 }
 
 /** The tool's own fingerprints of a result, which need not be unique. Some are a sentence in place of one. */

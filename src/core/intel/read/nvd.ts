@@ -2,9 +2,10 @@ import type * as z from 'zod';
 import { FEED_NAMES } from '../../catalogue/feeds.js';
 import { bestRating } from '../../formats/import/cvss.js';
 import { JsonCursor } from '../../formats/import/read/json.js';
-import { dictionary, isObject, list, object, text } from '../../formats/import/read/loose.js';
+import { dictionary, list, object, text } from '../../formats/import/read/loose.js';
 import { BadFile } from '../../formats/import/read/problems.js';
 import type { Text } from '../../formats/import/read/text.js';
+import { isRecord } from '../../support/objects.js';
 import { type Advisory, isCve } from '../advisory.js';
 import type { NvdRecord } from '../nvd-store.js';
 import { severityOf } from '../severity.js';
@@ -43,7 +44,7 @@ export async function readNvd(
     if (key !== 'vulnerabilities' && key !== 'cve_items') continue;
     hasList = true;
     for await (const item of json.values()) {
-      const record = recordOf(isObject(item) && 'cve' in item ? item.cve : item, wanted);
+      const record = recordOf(isRecord(item) && 'cve' in item ? item.cve : item, wanted);
       if (record) page.records.push(record);
       page.size++;
     }

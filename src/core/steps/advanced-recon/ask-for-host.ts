@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import type { Unit } from '../../engine/step.js';
-import { NetError } from '../../net/errors.js';
+import { NetError, noReplyWithin } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import { USER_AGENT } from '../../net/http/headers.js';
 import type { HttpReply } from '../../net/http/reply.js';
@@ -34,8 +34,7 @@ export function askForHost(origin: URL, name: string, { gate, signal }: Unit): P
       `GET / HTTP/1.1\r\nHost: ${host}\r\nUser-Agent: ${USER_AGENT}\r\nAccept: */*\r\nConnection: close\r\n\r\n`,
     );
     const { data, end } = await wire.read(isWhole, gate.timeoutMs);
-    if (end === 'timeout' && data.length === 0)
-      throw new NetError('timeout', `No reply within ${gate.timeoutMs / 1000} s`);
+    if (end === 'timeout' && data.length === 0) throw noReplyWithin(gate.timeoutMs);
     const reply = { ...silence, ...rest, ...parse(data), certificateNames };
     if (reply.status === 429) throw new NetError('unreachable', 'The server answered 429');
     return reply;

@@ -3,7 +3,7 @@ import { portSchema } from '../../contracts/common.js';
 import type { Task } from '../../engine/step.js';
 import { formatEndpoint } from '../../net/host.js';
 import { forEachConcurrently } from '../../support/semaphore.js';
-import { listSome, plural, shellQuote } from '../../support/text.js';
+import { listSome, plural, shellLine } from '../../support/text.js';
 import { discoverName } from '../discover-name.js';
 import { zoneTransfer } from './checks/zone-transfer.js';
 import { transfer } from './transfer.js';
@@ -37,7 +37,7 @@ export const transferTask: Task<z.infer<typeof inputSchema>> = {
       evidence: {
         summary: `The server sent ${size} of ${zone}`,
         exchanges: [{ request: `${zone} AXFR`, response: response.join('\n').trim() }],
-        command: ['dig', '-p', `${server.port}`, `@${server.host}`, zone, 'AXFR'].map(shellQuote).join(' '),
+        command: shellLine('dig', '-p', server.port, `@${server.host}`, zone, 'AXFR'),
       },
     });
 

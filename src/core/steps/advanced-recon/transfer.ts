@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import dnsPacket from 'dns-packet';
 import { type DnsRecord, rcodeOf, recordsOf } from '../../net/dns-query/answer.js';
-import { NetError } from '../../net/errors.js';
+import { NetError, noReplyWithin } from '../../net/errors.js';
 import type { Wire } from '../../net/wire.js';
 import { dnsFrameLength, dnsReplyIn } from '../port-scan/services/dns.js';
 
@@ -69,5 +69,5 @@ async function* framesOf(wire: Wire, timeoutMs: number, hasBegun: () => boolean)
     if (end === 'closed') return;
     if (end === 'timeout') break;
   }
-  if (!hasBegun()) throw new NetError('timeout', `No reply within ${timeoutMs / 1000} s`);
+  if (!hasBegun()) throw noReplyWithin(timeoutMs);
 }

@@ -7,7 +7,7 @@ import { isQueryable } from '../../net/dns-query/message.js';
 import { NetError } from '../../net/errors.js';
 import { destinationOf, formatEndpoint, hostOf } from '../../net/host.js';
 import { forEachConcurrently } from '../../support/semaphore.js';
-import { listSome, shellQuote } from '../../support/text.js';
+import { listSome, shellLine } from '../../support/text.js';
 import { discoverName } from '../discover-name.js';
 import { evidenceOf } from '../http/evidence.js';
 import { domainOf, lookUp } from '../look-up.js';
@@ -124,6 +124,6 @@ function detectionOf(url: URL, name: string, [site, control]: [HostReply, HostRe
     `::${formatEndpoint(destinationOf(url))}`,
     `${url.protocol}//${site.request.headers?.host}/`,
   ];
-  const command = `curl -sigk ${words.map(shellQuote).join(' ')}`;
+  const command = shellLine('curl', '-sigk', ...words);
   return { location: url.origin, parameter: name, evidence: { ...evidence, command } };
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import type { HttpReply } from '../../net/http/reply.js';
-import { isUnserved } from './fetch.js';
+import { isUnserved, unservedGap } from './fetch.js';
 import type { Reading } from './publish.js';
 
 const CANDIDATES_PER_ORIGIN = 100;
@@ -22,7 +22,7 @@ export function candidateQuotas({ url }: Candidate): Quota[] {
 
 /** The coverage of a candidate that turned out to be neither. */
 export function coverageOfMiss(reply: HttpReply): CoverageNote {
-  if (isUnserved(reply)) return { status: 'failed', reason: `The server answered ${reply.status}` };
+  if (isUnserved(reply)) return unservedGap(reply);
   const isShut = reply.status === 401 || reply.status === 403;
   if (isShut) return { status: 'skipped', reason: `Shut out: the server answered ${reply.status} (see -H)` };
   return { status: 'completed' };

@@ -1,6 +1,7 @@
 import { ParapetError } from '../../support/errors.js';
+import { isRecord } from '../../support/objects.js';
 import { truncate } from '../../support/text.js';
-import { type Entries, isRecord, recordOf } from './json.js';
+import { type Entries, recordOf } from './json.js';
 import { parseDocument } from './parse-document.js';
 
 export interface Description {

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../catalogue/limits.js';
-import type { Unit } from '../../engine/step.js';
+import type { CoverageNote, Unit } from '../../engine/step.js';
 import { destinationOf } from '../../net/host.js';
+import { NOT_SERVED } from '../../net/http/doors.js';
 import { type HttpReply, headerValue, isRedirect, type ReplyHead } from '../../net/http/reply.js';
 import { hazardOf } from '../web-crawl/frontier.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
@@ -14,7 +15,11 @@ export function isSuccess({ status }: ReplyHead): boolean {
 
 /** The server was too busy or broken to say what is there. */
 export function isUnserved({ status }: ReplyHead): boolean {
-  return [429, 502, 503, 504].includes(status);
+  return NOT_SERVED.includes(status);
+}
+
+export function unservedGap({ status }: ReplyHead): CoverageNote {
+  return { status: 'failed', reason: `The server answered ${status}` };
 }
 
 /** Follows the redirects that stay in scope and look harmless, and gives the last reply. */

@@ -1,9 +1,8 @@
 import type { Operation } from '../http/operation.js';
-import { CHANGES_DATA, hazardOfLabels, hazardOfUrl } from '../web-crawl/hazards.js';
+import { CHANGES_CREDENTIALS, CHANGES_DATA, hazardOfLabels, hazardOfUrl } from '../web-crawl/hazards.js';
 import { PASSWORD_FIELD } from './credentials.js';
 import { parametersOf } from './parameters.js';
 
-export const CHANGES_CREDENTIALS = 'It looks as if it changes credentials';
 export const NO_FORMS = 'Nothing is posted with --no-forms';
 
 const READS = /^(?:get|list|find|search|read|fetch|show|view|return|retrieve|query|count|check|look|lookup)$/;

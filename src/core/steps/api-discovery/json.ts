@@ -1,13 +1,10 @@
+import { isRecord } from '../../support/objects.js';
 import type { Json } from '../../support/parse-json.js';
 
 export { type Json, parseJson } from '../../support/parse-json.js';
 export type Entries = Readonly<Record<string, unknown>>;
 
 // Real descriptions break their specification in small ways, so a part of the wrong type reads as absent.
-
-export function isRecord(value: unknown): value is Entries {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function recordOf(value: unknown): Entries {
   return isRecord(value) ? value : {};

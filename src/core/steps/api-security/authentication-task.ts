@@ -3,7 +3,7 @@ import type { CoverageNote, Outcome, Task, Unit } from '../../engine/step.js';
 import { destinationOf } from '../../net/host.js';
 import { mediaTypeOf } from '../../net/http/reply.js';
 import { newId, truncate } from '../../support/text.js';
-import { isUnserved } from '../api-discovery/fetch.js';
+import { isUnserved, unservedGap } from '../api-discovery/fetch.js';
 import { type Endpoint, endpointSchema } from '../api-discovery/leads.js';
 import { parametersOf } from '../api-discovery/parameters.js';
 import { evidenceOf } from '../http/evidence.js';
@@ -52,8 +52,7 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const probe = await ask(operation, unit, 'stranger');
   recordReply(endpoint, probe, unit);
   if (probe.kind === 'refusal') return { status: 'completed' };
-  if (isUnserved(probe.reply))
-    return { status: 'failed', reason: `The server answered ${probe.reply.status}` };
+  if (isUnserved(probe.reply)) return unservedGap(probe.reply);
 
   // Only a read can be repeated with the user's credentials at no cost to their data.
   const isRead = operation.method === 'GET' || operation.method === 'HEAD';
@@ -73,8 +72,7 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   if (isRead && probe.kind === 'empty') return skipped('Cannot tell: the reply holds no data');
 
   const control = await ask(withUnknownPath(operation), unit, 'stranger');
-  if (isUnserved(control.reply))
-    return { status: 'failed', reason: `The server answered ${control.reply.status}` };
+  if (isUnserved(control.reply)) return unservedGap(control.reply);
   if (control.resembles(probe))
     return skipped('Cannot tell: a path that does not exist gets the same answer');
 

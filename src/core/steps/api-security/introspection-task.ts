@@ -1,7 +1,7 @@
 import type { Task } from '../../engine/step.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import { describeCandidate } from '../api-discovery/candidate.js';
-import { isUnserved } from '../api-discovery/fetch.js';
+import { isUnserved, unservedGap } from '../api-discovery/fetch.js';
 import { graphqlOperation } from '../api-discovery/graphql/request.js';
 import { listOf, parseJson, recordOf } from '../api-discovery/json.js';
 import { type GraphqlService, graphqlServiceSchema } from '../api-discovery/leads.js';
@@ -26,8 +26,7 @@ export const introspectionTask: Task<GraphqlService> = {
     const askers = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
     for (const isAnonymous of askers) {
       const reply = await unit.http.send({ ...request, isAnonymous });
-      if (isUnserved(reply))
-        return unit.cover({ status: 'failed', reason: `The server answered ${reply.status}` });
+      if (isUnserved(reply)) return unit.cover(unservedGap(reply));
       const types = countTypes(reply);
       if (types === 0) continue;
 

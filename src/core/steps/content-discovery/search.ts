@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { formatNumber } from '../../catalogue/units.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { RefusedError } from '../../net/errors.js';
 import { plural } from '../../support/text.js';
@@ -92,7 +93,7 @@ export class Search {
     );
     const { block } = this.calibration;
     if (missed === 0 && block === undefined) return { status: 'completed' };
-    const share = `${missed.toLocaleString('en-US')} of ${plural(this.words.length, 'word')}`;
+    const share = `${formatNumber(missed)} of ${plural(this.words.length, 'word')}`;
     return {
       status: this.answered > 0 ? 'partial' : 'failed',
       reason: `${share} could not be tried: ${block ?? this.asker.lastFailure}`,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { formatNumber } from '../../catalogue/units.js';
 import type { Evidence } from '../../contracts/finding.js';
 import { applicable, idsOf } from '../../engine/check.js';
 import type { CoverageNote, Task } from '../../engine/step.js';
@@ -87,7 +88,7 @@ export const searchTask: Task<Input> = {
       last &&
       (last.hasNext || (read >= 1000 && last.total_count > read))
     ) {
-      const reason = `Only the first ${read.toLocaleString('en-US')} of ${plural(last.total_count, 'result')} were read`;
+      const reason = `Only the first ${formatNumber(read)} of ${plural(last.total_count, 'result')} were read`;
       unit.cover({ status: 'skipped', place: `GitHub: further results of ${query}`, reason, checks });
     }
     const hosts = new Set(unit.onlyChecks ? [] : mentions.flatMap((mention) => mention.hosts));

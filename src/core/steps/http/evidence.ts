@@ -1,7 +1,7 @@
 import type { Evidence } from '../../contracts/finding.js';
 import { type HttpReply, headerValues } from '../../net/http/reply.js';
 import { REDACTED, type Redactor } from '../../support/redact.js';
-import { shellQuote, truncate } from '../../support/text.js';
+import { shellLine, truncate } from '../../support/text.js';
 import { maskCredentials } from '../js-scan/find/credentials.js';
 
 const MOST_HEADERS_SHOWN = 40;
@@ -63,7 +63,7 @@ function curlOf(reply: HttpReply, redactor: Redactor): string {
   else if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', method);
   for (const header of requestHeaders(reply)) words.push('-H', header);
   if (body !== undefined) words.push('--data-raw', withoutSecrets(body, redactor));
-  return [...words, withoutSecrets(url.href, redactor)].map(shellQuote).join(' ');
+  return shellLine(...words, withoutSecrets(url.href, redactor));
 }
 
 function requestHeaders({ request, userHeaders }: HttpReply): string[] {

@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import * as z from 'zod';
+import type { Json } from '../../support/parse-json.js';
 import { isGuard } from './guards.js';
 import { type Operation, operationSchema } from './operation.js';
 
@@ -17,8 +18,6 @@ export const inputSchema = z.object({
   value: z.string(),
 });
 export type Input = z.infer<typeof inputSchema>;
-
-type Json = z.infer<ReturnType<typeof z.json>>;
 
 export function inputsOf(operation: Operation): Input[] {
   const url = new URL(operation.url);

@@ -1,10 +1,9 @@
-import iconv from 'iconv-lite';
 import { idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import { reclaimMemory } from '../../support/reclaim.js';
 import { KNOWN_VULNERABILITIES } from '../known-flaws/checks/known-vulnerability.js';
-import { encodingOf } from '../web-crawl/extract/index.js';
+import { decodeBody } from '../web-crawl/extract/index.js';
 import { analyse } from './analyse.js';
 import { exposedSourceMap } from './checks/exposed-source-map.js';
 import { SCRIPT_CHECKS } from './checks/registry.js';
@@ -21,7 +20,7 @@ export const ALL_CHECKS = [...CODE_CHECKS, exposedSourceMap.id];
 
 export function textOf(reply: HttpReply): string {
   if (reply.body.length > HEAVY_BYTES) reclaimMemory();
-  return iconv.decode(reply.body, encodingOf(reply));
+  return decodeBody(reply);
 }
 
 export function coverageOf(gap: string | null | undefined): CoverageNote {

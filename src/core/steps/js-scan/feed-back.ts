@@ -3,6 +3,7 @@ import type { Parameter } from '../../contracts/observations.js';
 import type { Unit } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
+import type { Json } from '../../support/parse-json.js';
 import { type Operation, operationOf } from '../http/operation.js';
 import { fetchTask } from '../web-crawl/fetch-task.js';
 import { denialFor, hazardOf, queryParameters } from '../web-crawl/frontier.js';
@@ -11,7 +12,7 @@ import { resolveUrl } from '../web-crawl/resolve-url.js';
 import { visitOf } from '../web-crawl/visit.js';
 import { holdsCredential } from './find/credentials.js';
 import type { Endpoint } from './find/endpoints.js';
-import { type Json, type Payload, sampleFor } from './find/payload.js';
+import { type Payload, sampleFor } from './find/payload.js';
 import { HOLE, hasHole } from './syntax/fold.js';
 
 const CHANGES_CREDENTIALS = 'It looks as if it changes a password';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type App, placeOfApp } from '../../apps/profile.js';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
+import { runsStep } from '../../engine/plan.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { listSome, plural } from '../../support/text.js';
@@ -43,7 +44,7 @@ export const appTask: Task<z.infer<typeof inputSchema>> = {
 
 /** Those in scope go to the crawl. The others are listed with the flag that would allow them. */
 function listEndpoints(app: App, unit: Unit): void {
-  const isCrawling = [...unit.plan.steps, ...unit.plan.supportingSteps].includes('web_crawl');
+  const isCrawling = runsStep(unit.plan, 'web_crawl');
   for (const { url: href, entry } of app.endpoints) {
     const [url, foundOn] = [new URL(href), `${placeOfApp(app)}/${entry}`];
     if (!isInScope(url, foundOn, unit)) continue;

@@ -1,4 +1,5 @@
 import { placeOfApp } from '../../apps/profile.js';
+import { runsStep } from '../../engine/plan.js';
 import type { Step, Workplace } from '../../engine/step.js';
 import { destinationOf } from '../../net/host.js';
 import { formatTarget } from '../../net/target.js';
@@ -18,7 +19,7 @@ export const mobileSecurity: Step = {
 
   start(targets, work) {
     for (const app of work.plan.apps) work.enqueue(appTask, { app: placeOfApp(app) });
-    if ([...work.plan.steps, ...work.plan.supportingSteps].includes('web_crawl')) return;
+    if (runsStep(work.plan, 'web_crawl')) return;
     for (const target of targets) {
       if (target.kind === 'url' && target.scheme) askForLinks(new URL(formatTarget(target)), work);
     }

@@ -2,7 +2,7 @@ import type { Evidence } from '../../contracts/finding.js';
 import type { Plan } from '../../engine/plan.js';
 import type { DnsAnswer } from '../../net/dns-query/answer.js';
 import { parseTarget } from '../../net/target.js';
-import { shellQuote, truncate } from '../../support/text.js';
+import { shellLine, truncate } from '../../support/text.js';
 
 const LONGEST_RECORD = 1000;
 const MOST_RECORDS = 20;
@@ -20,7 +20,7 @@ export function dnsEvidence(
   return {
     summary: truncate(summary, LONGEST_RECORD),
     exchanges: answers.slice(0, MOST_ANSWERS).map(exchangeOf),
-    command: ['dig', ...at, name, type].map(shellQuote).join(' '),
+    command: shellLine('dig', ...at, name, type),
   };
 }
 

@@ -1,4 +1,5 @@
 import { parentOf } from '../../engine/domains.js';
+import { runsStep } from '../../engine/plan.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { canonicalAddress } from '../../net/address.js';
 import { QUERIES_AT_ONCE } from '../../net/dns-query/channel.js';
@@ -116,5 +117,5 @@ export class NameSearch {
 
 /** Whether some step of the scan would go to a host that was found. */
 export function contactsHosts({ plan }: Unit): boolean {
-  return [...plan.steps, ...plan.supportingSteps].includes('port_scan');
+  return runsStep(plan, 'port_scan');
 }

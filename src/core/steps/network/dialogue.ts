@@ -1,6 +1,6 @@
 import type { Evidence } from '../../contracts/finding.js';
 import type { Unit } from '../../engine/step.js';
-import { NetError } from '../../net/errors.js';
+import { NetError, noReplyWithin } from '../../net/errors.js';
 import type { Wire } from '../../net/wire.js';
 import { truncate } from '../../support/text.js';
 
@@ -29,7 +29,7 @@ export class Dialogue {
   async attempt(message: Buffer | string, isWhole: (reply: Buffer) => boolean): Promise<Buffer | undefined> {
     if (message.length > 0) this.wire.write(message);
     const { data, end } = await this.wire.read(isWhole, this.timeoutMs);
-    if (end === 'timeout') throw new NetError('timeout', `No reply within ${this.timeoutMs / 1000} s`);
+    if (end === 'timeout') throw noReplyWithin(this.timeoutMs);
     return end === 'complete' ? data : undefined;
   }
 

@@ -1,7 +1,7 @@
 import type { Confidence, Severity } from '../../contracts/finding.js';
 import type { Check, CheckInfo, Detection } from '../../engine/check.js';
 import { formatEndpoint } from '../../net/host.js';
-import { shellQuote } from '../../support/text.js';
+import { shellLine } from '../../support/text.js';
 import type { Exchange, ServicePlace } from './dialogue.js';
 
 /** What a service gave away. */
@@ -37,10 +37,6 @@ export function provenBy<Key extends string>(
       return proof ? [detectionAt(place, proof)] : [];
     },
   };
-}
-
-export function shellLine(...words: (string | number | false)[]): string {
-  return words.flatMap((word) => (word === false ? [] : [shellQuote(String(word))])).join(' ');
 }
 
 /** A shell line that types lines at a service. */

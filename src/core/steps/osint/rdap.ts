@@ -1,5 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
+import { DAY_MS } from '../../catalogue/units.js';
 import type { Registration } from '../../contracts/recon.js';
 import { isAddress } from '../../net/address.js';
 import { OutsideError } from '../../outside/errors.js';
@@ -7,7 +8,7 @@ import type { SourceClient } from '../../outside/sources.js';
 import { truncate } from '../../support/text.js';
 import { timestampOf } from './text-fields.js';
 
-const BOOTSTRAP_KEPT_MS = 24 * 3600 * 1000;
+const BOOTSTRAP_KEPT_MS = DAY_MS;
 const MOST_ITEMS = 30;
 
 const bootstrapSchema = z.object({ services: z.array(z.tuple([z.array(z.string()), z.array(z.string())])) });

@@ -1,4 +1,5 @@
 import { domainsOf } from '../../engine/domains.js';
+import { runsStep } from '../../engine/plan.js';
 import type { Step } from '../../engine/step.js';
 import { isAddress } from '../../net/address.js';
 import { DEFAULT_PORTS, destinationOf, originOf } from '../../net/host.js';
@@ -26,7 +27,7 @@ export const osint: Step = {
     }
     for (const domain of new Set([...registered, ...hosts])) work.enqueue(mailTask, { domain });
 
-    const crawls = [...plan.steps, ...plan.supportingSteps].includes('web_crawl');
+    const crawls = runsStep(plan, 'web_crawl');
     for (const target of targets) {
       if (target.kind === 'range') continue;
       const { host } = target;

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../catalogue/limits.js';
+import { formatNumber } from '../../catalogue/units.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
@@ -34,7 +35,7 @@ export class Harvest {
     for (const name of texts.map(nameIn)) {
       if (!name?.endsWith(`.${this.domain}`) || this.names.has(name)) continue;
       if (this.names.size >= NAMES_A_SOURCE) {
-        const reason = `More than ${NAMES_A_SOURCE.toLocaleString('en-US')} names from one source`;
+        const reason = `More than ${formatNumber(NAMES_A_SOURCE)} names from one source`;
         this.unit.cover({ status: 'skipped', place: `Further names under ${this.domain}`, reason });
         break;
       }

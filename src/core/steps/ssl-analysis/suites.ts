@@ -4,6 +4,8 @@ import { SUITE_NAMES } from './suite-names.js';
 // Some servers read only the first 128 suites of a hello.
 const SUITES_PER_HELLO = 120;
 
+const groupsOfGeneration = new Map<boolean, number[][]>();
+
 export function nameOfSuite(id: number): string {
   return SUITE_NAMES.get(id) ?? formatSuiteId(id);
 }
@@ -28,10 +30,17 @@ export function isChaCha(id: number): boolean {
  * Every suite of a version, in lists that fit one hello. The everyday ones share the first, which saves
  * merging orders. ChaCha20 goes last, as some servers put it first for a client that does.
  */
-export function suiteGroups(version: TlsVersion): number[][] {
+export function suiteGroups(version: TlsVersion): readonly (readonly number[])[] {
+  const isTls13 = version === 'TLSv1.3';
+  const groups = groupsOfGeneration.get(isTls13) ?? groupSuites(isTls13);
+  groupsOfGeneration.set(isTls13, groups);
+  return groups;
+}
+
+function groupSuites(isTls13: boolean): number[][] {
   const exchangeOf = (id: number): string => keyExchangeOf(nameOfSuite(id));
   const all = [...SUITE_NAMES.keys()]
-    .filter((id) => (exchangeOf(id) === '') === (version === 'TLSv1.3'))
+    .filter((id) => (exchangeOf(id) === '') === isTls13)
     .sort((a, b) => Number(isChaCha(a)) - Number(isChaCha(b)) || b - a);
 
   const everyday = all.filter((id) =>

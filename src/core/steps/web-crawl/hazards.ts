@@ -1,6 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 
 export const SIGNS_OUT = 'It looks like a sign-out link';
+export const CHANGES_CREDENTIALS = 'It looks as if it changes credentials';
 export const CHANGES_DATA = 'It looks as if it deletes or changes something';
 
 const SIGN_OUT =

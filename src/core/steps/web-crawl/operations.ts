@@ -1,15 +1,14 @@
 import { MARKER_PREFIX } from '../http/marker.js';
 import { type Operation, operationOf } from '../http/operation.js';
 import type { Field } from './extract/document.js';
-import { hazardOfLabels, hazardOfUrl } from './hazards.js';
+import { CHANGES_CREDENTIALS, hazardOfLabels, hazardOfUrl } from './hazards.js';
 import type { Page, PageForm } from './page.js';
 
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf)$/i;
 const RECORD = /^(?:\d+|[\da-f-]{24,})$/i;
-const CHANGES_CREDENTIALS =
+const CREDENTIAL_FIELD =
   /(?:new|old|current|confirm|repeat).?(?:pass|pwd|e?mail)|(?:change|reset|update|set).?(?:pass|pwd|e.?mail)|resendpwd|forgot|2fa|totp/i;
 const MAKES_AN_ACCOUNT = /regist(?:er|ration)|sign.?up|create.?account/i;
-const NEW_CREDENTIALS = 'It looks as if it changes credentials';
 const DESTRUCTIVE_VALUE = /^(?:delete|remove|destroy|purge|logout)$/i;
 const LONGEST_VALUE = 8192;
 
@@ -74,13 +73,13 @@ export function operationOfForm(form: PageForm, page: Page, isSignedIn: boolean)
 
 /** By the names of a request's path and fields. */
 export function hazardOfFields(names: readonly string[]): string | undefined {
-  return names.some((name) => CHANGES_CREDENTIALS.test(name)) ? NEW_CREDENTIALS : undefined;
+  return names.some((name) => CREDENTIAL_FIELD.test(name)) ? CHANGES_CREDENTIALS : undefined;
 }
 
 function hazardOfForm({ action, labels, fields }: PageForm, isSignedIn: boolean): string | undefined {
   const passwords = fields.filter(({ type }) => type === 'password').length;
   const words = [action.pathname, action.search, ...labels, ...fields.map(({ name }) => name)];
-  if (passwords > 1 || hazardOfFields(words)) return NEW_CREDENTIALS;
+  if (passwords > 1 || hazardOfFields(words)) return CHANGES_CREDENTIALS;
   if (words.some((word) => MAKES_AN_ACCOUNT.test(word))) return 'It looks as if it makes an account';
   if (passwords === 1 && isSignedIn) return "A wrong password here could end the scan's own session";
   const overridden = fields.find(isMethodOverride)?.value.toUpperCase();

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { Meter } from '../../components/charts/meter.js';
-import { formatNumber } from '../../support/format.js';
 import { useSignedIn } from '../guards.js';
 
 export function UsageNote(): ReactNode {

@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
-import { formatDay, formatNumber } from '../../support/format.js';
+import { formatNumber } from '../../../core/catalogue/units.js';
+import { formatDay } from '../../support/format.js';
 
 interface DayChartProps extends Pick<ComponentProps<'svg'>, 'onPointerMove' | 'onPointerLeave' | 'children'> {
   headline: ReactNode;

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { SEVERITIES, type Severity } from '../../../core/contracts/index.js';
-import { formatNumber, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { SEVERITY_LOOKS, SeverityMark } from '../severity.js';
 
 const RING = { cx: 50, cy: 50, r: 44, fill: 'none', strokeWidth: 10, pathLength: 100 };

@@ -1,6 +1,7 @@
 import { type PointerEvent, type ReactNode, useState } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { type ReplyOf, SEVERITIES } from '../../../core/contracts/index.js';
-import { formatDay, formatNumber } from '../../support/format.js';
+import { formatDay } from '../../support/format.js';
 import { SEVERITY_LOOKS, SeverityCounts } from '../severity.js';
 import { DayChart } from './day-chart.js';
 

@@ -1,12 +1,11 @@
 import { Activity, FileText, HeartPulse, Settings, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
 import type { HealthCheck } from '../../../core/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { Card, StatTile } from '../../components/card.js';
 import { Loaded, LoadingScreen } from '../../components/states.js';
-import { formatNumber } from '../../support/format.js';
 import { ActionTile } from '../dashboard/action-tile.js';
 
 const STATUSES: Record<HealthCheck['status'], { label: string; tone: Tone }> = {

@@ -1,12 +1,12 @@
 import { CircleCheck, KeyRound, MonitorSmartphone, Settings, ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type { SecurityAdvice, SecurityFigures } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { ButtonLink } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
-import { formatNumber } from '../../support/format.js';
 import { OrphanedSnapshots } from '../compliance/snapshot-list.js';
 import { SecurityPanel } from '../dashboard/security-panel.js';
 import { SsoSettingsForm } from '../sso/sso-settings-form.js';

@@ -1,6 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Plus, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { type InputOf, ROLES, TIERS, type User } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
@@ -8,7 +9,6 @@ import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { SearchBox, Toolbar } from '../../components/filters.js';
 import { EmptyState, ErrorState, SkeletonRows } from '../../components/states.js';
 import { Head, Pager, Table, Th } from '../../components/table.js';
-import { formatNumber } from '../../support/format.js';
 import { FilterSelect } from './filter-select.js';
 import { NewUserDialog } from './user-dialogs.js';
 import { UserRow } from './user-row.js';

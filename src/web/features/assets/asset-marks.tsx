@@ -1,12 +1,12 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
 import type { Asset, AssetRisk, AssetStatus, CallName } from '../../../core/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { type DotTone, StatusDot } from '../../components/list-row.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatNumber, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 
 export const ASSET_CALLS: CallName[] = [
   'listAssets',

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, CircleX, Scale, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
 import {
   type Assessment,
   COMPLIANCE_STATUS_NAMES,
@@ -16,7 +16,6 @@ import { SeverityBadge } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
 import { type Tab, Tabs } from '../../components/tabs.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatNumber } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { ComplianceConfiguration } from './configuration.js';
 import { Frameworks } from './frameworks.js';

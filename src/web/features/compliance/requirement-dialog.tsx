@@ -2,14 +2,12 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { Paperclip, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
-import { inMebibytes } from '../../../core/catalogue/units.js';
 import {
   ATTESTED_STATUSES,
   type Attestation,
   COMPLIANCE_STATUS_NAMES,
   type EvidenceFile,
   type InputOf,
-  LIMITS,
   PRIORITIES,
   type Priority,
   type Requirement,
@@ -28,6 +26,7 @@ import { Loaded } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { toast, toastError } from '../../components/toast.js';
 import { useDownload } from '../../components/use-download.js';
+import { attachmentOf } from '../../support/attachment.js';
 import { formatDate, sentenceCase } from '../../support/format.js';
 import { onFields } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
@@ -82,13 +81,6 @@ function Gaps({ of }: { of: Key }): ReactNode {
   );
 }
 
-async function encoded(file: File): Promise<{ name: string; content: string }> {
-  if (file.size > LIMITS.attachmentBytes)
-    throw new Error(`${file.name} is larger than ${inMebibytes(LIMITS.attachmentBytes)}.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return { name: file.name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
-}
-
 function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
   const { can_change } = useProject().project;
   const saving = useDownload('getEvidenceFile');
@@ -97,7 +89,7 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
     failure: 'Failed to change the files',
   });
   const attach = (chosen: File[]): void =>
-    void Promise.all(chosen.map(encoded)).then(
+    void Promise.all(chosen.map(attachmentOf)).then(
       (added) => update.mutate({ ...of, files: added }),
       (error) => toastError('Failed to change the files', error),
     );

@@ -1,5 +1,6 @@
 import { Bug, CalendarClock, Gauge, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type { Statistics } from '../../../core/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { ButtonLink } from '../../components/button.js';
@@ -7,7 +8,7 @@ import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { FeatureList } from '../../components/feature-list.js';
 import { LogoMark } from '../../components/logo.js';
 import { Page } from '../../components/page.js';
-import { formatDay, formatNumber } from '../../support/format.js';
+import { formatDay } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from './practice-button.js';
 import { RecentFindings } from './recent-findings.js';

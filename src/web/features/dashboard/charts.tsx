@@ -1,5 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type { Statistics } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
@@ -9,7 +10,6 @@ import { TrendChart } from '../../components/charts/trend-chart.js';
 import { Segmented } from '../../components/segmented.js';
 import { SEVERITY_LOOKS, SeverityMark } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
-import { formatNumber } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 
 export const PERIODS = [7, 30, 90].map((days) => ({ value: days, label: `${days} days` }));

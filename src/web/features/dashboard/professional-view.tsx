@@ -1,12 +1,12 @@
 import { Activity, Bug, CircleCheck, Plus, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type { Statistics } from '../../../core/contracts/index.js';
 import { ButtonLink } from '../../components/button.js';
 import { StatGrid, StatTile } from '../../components/card.js';
 import { onDemand } from '../../components/on-demand.js';
 import { Page } from '../../components/page.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatNumber } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { SeverityCard, TopChecksCard, TrendCard } from './charts.js';
 import { QuickActions } from './quick-actions.js';

@@ -1,8 +1,9 @@
 import { Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { plural } from '../../../core/catalogue/units.js';
-import { isActive, type ScanEntry, SEVERITIES, wasSeen } from '../../../core/contracts/index.js';
+import { worstFirst } from '../../../core/catalogue/severities.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
+import { isActive, type ScanEntry, wasSeen } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';
@@ -11,7 +12,6 @@ import { List } from '../../components/list-row.js';
 import { SeverityCounts, SeverityMark } from '../../components/severity.js';
 import { EmptyState, Loaded, Skeleton } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatNumber } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from './practice-button.js';
 
@@ -24,13 +24,11 @@ const MOST_TO_PREVIEW = 1000;
 function Preview({ scan }: { scan: ScanEntry }): ReactNode {
   const { data, isPending } = useCall('getScanOverview', { id: scan.id }, { refetchOnWindowFocus: false });
   if (isPending) return <Skeleton className="mt-2 h-16 w-2/3" />;
-  const worstFirst = (data?.findings ?? [])
-    .filter(wasSeen)
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  const more = worstFirst.length - FINDINGS_PREVIEWED;
+  const seen = (data?.findings ?? []).filter(wasSeen).sort(worstFirst);
+  const more = seen.length - FINDINGS_PREVIEWED;
   return (
     <ul className="mt-2 flex flex-col gap-1 border-l-2 pl-3 text-muted text-xs">
-      {worstFirst.slice(0, FINDINGS_PREVIEWED).map(({ id, severity, title }) => (
+      {seen.slice(0, FINDINGS_PREVIEWED).map(({ id, severity, title }) => (
         <li key={id} className="flex items-center gap-2">
           <SeverityMark severity={severity} />
           <span className="sr-only">{severity}</span>

@@ -1,6 +1,7 @@
 import { CircleCheck, Pause, Play, Settings } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { FAMILIES, familyOf, PROVIDER_NAMES } from '../../../core/catalogue/index.js';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type { CallName, Channel, SiemIntegration } from '../../../core/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
@@ -12,7 +13,7 @@ import { EmptyState, Loaded } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { toast } from '../../components/toast.js';
-import { formatNumber, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { DestinationStatus } from './destination-status.js';
 

@@ -1,11 +1,12 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'react-router-dom';
+import { worstFirst } from '../../../core/catalogue/severities.js';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import {
   isActive,
   type ScanEntry,
   type ScanPhase,
   type ScanStatus,
-  SEVERITIES,
   wasSeen,
 } from '../../../core/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
@@ -20,7 +21,7 @@ import { onDemand } from '../../components/on-demand.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
 import { toast } from '../../components/toast.js';
-import { formatNumber, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 
 const PocDialog = onDemand(async () => (await import('../retest/poc-dialog.js')).PocDialog);
@@ -44,9 +45,7 @@ function LiveResults({ scan }: { scan: ScanEntry }): ReactNode {
   return (
     <Loaded query={overview} what="the results">
       {({ findings, risk, analysis }) => {
-        const seen = findings
-          .filter(wasSeen)
-          .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+        const seen = findings.filter(wasSeen).sort(worstFirst);
         return (
           <Section title="Results">
             <Facts

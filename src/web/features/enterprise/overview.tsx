@@ -11,11 +11,12 @@ import {
   Upload,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type { Statistics } from '../../../core/contracts/index.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { onDemand } from '../../components/on-demand.js';
-import { formatNumber, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { ActionTile } from '../dashboard/action-tile.js';
 import { SeverityCard } from '../dashboard/charts.js';
 import { SecurityPanel } from '../dashboard/security-panel.js';

@@ -1,7 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Activity, Bug, CircleCheck, Radar } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
 import { isActive, type ScanEntry, type ScanStatus, type Statistics } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { ScanStatusBadge } from '../../components/badge.js';
@@ -14,7 +14,6 @@ import { EmptyState, Loaded } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { Tabs } from '../../components/tabs.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatNumber } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { nameOfScan } from '../scans/names.js';
 import { LiveScanner } from './live-scanner.js';

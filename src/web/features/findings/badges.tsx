@@ -1,5 +1,6 @@
 import { CircleCheck, CircleDot, CircleSlash, Eye, type LucideIcon, ShieldHalf } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { dayOf } from '../../../core/catalogue/units.js';
 import type { FindingChange, FindingRow, FindingStatus } from '../../../core/contracts/index.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { sentenceCase } from '../../support/format.js';
@@ -33,11 +34,6 @@ export function ChangeBadge({ change }: { change: FindingChange }): ReactNode {
   return <Badge tone={CHANGE_TONES[change]}>{sentenceCase(change)}</Badge>;
 }
 
-/** Days count in UTC, as the server's do. */
-export function today(): string {
-  return new Date().toISOString().slice(0, 10);
-}
-
 export function DueDate({ day }: { day: string }): ReactNode {
-  return day < today() ? <Badge tone="danger">Overdue</Badge> : <span className="text-muted">{day}</span>;
+  return day < dayOf() ? <Badge tone="danger">Overdue</Badge> : <span className="text-muted">{day}</span>;
 }

@@ -1,3 +1,4 @@
+import { worstFirst } from '../../../core/catalogue/severities.js';
 import {
   FINDING_CHANGES,
   FINDING_STATUSES,
@@ -56,7 +57,7 @@ export function isNarrowed(query: URLSearchParams): boolean {
 const collator = new Intl.Collator('en');
 
 const ORDERS: Record<Sort, (a: FindingRow, b: FindingRow) => number> = {
-  severity: (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+  severity: worstFirst,
   title: (a, b) => collator.compare(a.title, b.title),
   status: (a, b) => collator.compare(a.status, b.status),
 };

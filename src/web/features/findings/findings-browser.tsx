@@ -1,7 +1,7 @@
 import { Keyboard, SearchX } from 'lucide-react';
 import { type ComponentType, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { plural } from '../../../core/catalogue/units.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
 import type { FindingRow } from '../../../core/contracts/index.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card } from '../../components/card.js';
@@ -9,7 +9,6 @@ import { Toolbar } from '../../components/filters.js';
 import { onDemand } from '../../components/on-demand.js';
 import { EmptyState } from '../../components/states.js';
 import type { TableHandle } from '../../components/virtual-table.js';
-import { formatNumber } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
 import { ACTIONS, type Action, type Matching, sizeOf } from './actions.js';
 import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';

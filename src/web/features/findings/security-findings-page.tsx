@@ -1,5 +1,6 @@
 import { Bug, CircleCheck, CircleDot, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type { Finding } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
@@ -7,7 +8,6 @@ import { countIn, StatGrid, StatTile } from '../../components/card.js';
 import { onDemand } from '../../components/on-demand.js';
 import { BackToDashboard, Page } from '../../components/page.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatNumber } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
 import { DownloadReport } from '../results/download-report.js';

@@ -1,18 +1,12 @@
 import { type ReactNode, useId, useState } from 'react';
-import { inMebibytes, plural } from '../../../core/catalogue/units.js';
-import {
-  FINDING_STATUSES,
-  type InputOf,
-  LIMITS,
-  SEVERITIES,
-  type Triage,
-} from '../../../core/contracts/index.js';
+import { dayOf, plural } from '../../../core/catalogue/units.js';
+import { FINDING_STATUSES, type InputOf, SEVERITIES, type Triage } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
+import { attachmentOf } from '../../support/attachment.js';
 import { sentenceCase } from '../../support/format.js';
-import { today } from './badges.js';
 
 export type Wish = Omit<InputOf<'triageFindings'>, 'findings'>;
 
@@ -82,13 +76,6 @@ function SeverityFields(): ReactNode {
   );
 }
 
-async function attachmentOf(file: File): Promise<{ name: string; content: string }> {
-  if (file.size > LIMITS.attachmentBytes)
-    throw new Error(`${file.name} is larger than ${inMebibytes(LIMITS.attachmentBytes)}.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return { name: file.name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
-}
-
 interface TriageDialogProps {
   question: Question;
   count: number;
@@ -120,7 +107,7 @@ export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDia
     >
       {question === 'accepted' && (
         <Field label="Accepted until" hint="After this day it is open again.">
-          <Input type="date" name="until" required min={today()} max="9999-12-31" />
+          <Input type="date" name="until" required min={dayOf()} max="9999-12-31" />
         </Field>
       )}
       {FINDING_STATUSES.some((status) => status === question) && <Reason />}

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import { formatDuration } from '../../../core/catalogue/units.js';
+import { formatDuration, formatNumber } from '../../../core/catalogue/units.js';
 import { useCall } from '../../api/hooks.js';
 import { Loaded } from '../../components/states.js';
-import { formatNumber } from '../../support/format.js';
 import { COLUMN } from './section.js';
 
 function Figure({ label, value, note }: { label: string; value: string; note: string }): ReactNode {

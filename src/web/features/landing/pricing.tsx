@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { PRICING_PLANS, type PricingPlan, TIERS, type Tier } from '../../../core/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { FeatureList } from '../../components/feature-list.js';
 import { Segmented } from '../../components/segmented.js';
 import { cx } from '../../support/classes.js';
-import { formatNumber } from '../../support/format.js';
 import { featuresOf } from '../dashboard/tier-features.js';
 import { PlanButton } from './plan-button.js';
 import { EditedSection, type Placement } from './section.js';

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
-import { formatDuration } from '../../../core/catalogue/units.js';
+import { formatDuration, formatNumber } from '../../../core/catalogue/units.js';
 import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/contracts/index.js';
 import type { ScanView } from '../../../core/contracts/scan-view.js';
 import { Card } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { Facts } from '../../components/facts.js';
 import { SeverityCounts } from '../../components/severity.js';
-import { formatNumber } from '../../support/format.js';
 import { STEP_LOOKS, StepMark } from '../scans/step-status.js';
 
 export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView }): ReactNode {

@@ -1,12 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { MONITOR } from '../../../core/catalogue/index.js';
-import { plural } from '../../../core/catalogue/units.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
 import type { AssetState } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { toast } from '../../components/toast.js';
-import { formatNumber } from '../../support/format.js';
 import { ASSET_CALLS } from '../assets/asset-marks.js';
 import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';

@@ -1,10 +1,10 @@
 import { Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { analysisOf, type ScanEntry, type ScanOverview } from '../../../core/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { Card } from '../../components/card.js';
 import { SeverityDonut } from '../../components/charts/severity-donut.js';
-import { formatNumber } from '../../support/format.js';
 import { DownloadReport } from './download-report.js';
 import { NoAnalysis } from './no-analysis.js';
 import { Recommendations } from './recommendations.js';

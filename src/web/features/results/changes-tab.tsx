@@ -1,11 +1,12 @@
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { FINDING_CHANGES, type Finding, type ScanEntry } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { Field, Select } from '../../components/field.js';
 import { EmptyState, Loaded } from '../../components/states.js';
-import { formatDateTime, formatNumber } from '../../support/format.js';
+import { formatDateTime } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
 import { ChangeBadge } from '../findings/badges.js';
 import type { Filter } from '../findings/filter.js';

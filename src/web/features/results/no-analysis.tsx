@@ -8,11 +8,11 @@ import {
   tierAllows,
   tierMessage,
 } from '../../../core/contracts/index.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { EmptyState } from '../../components/states.js';
 import { toastError } from '../../components/toast.js';
+import { useProject } from '../projects/current-project.js';
 import { useScanControls } from '../scans/use-scan-controls.js';
 import { doubtAbout } from './outcome.js';
 
@@ -23,12 +23,12 @@ interface NoAnalysisProps {
 }
 
 export function NoAnalysis({ scan, overview, canChange }: NoAnalysisProps): ReactNode {
-  const { account } = useSignedIn();
+  const { tier } = useProject().project;
   const { addSteps } = useScanControls();
   const { name, tierRequired } = STEP_CATALOGUE.ai;
   const isAddable =
     canChange && scan.kind === 'scan' && !isActive(scan.status) && !scan.steps.some(({ id }) => id === 'ai');
-  const isLocked = isAddable && !tierAllows(account.subscription_tier, tierRequired);
+  const isLocked = isAddable && !tierAllows(tier, tierRequired);
   const reasons = [
     doubtAbout(overview, 'ai') ?? 'There was nothing to analyse.',
     isLocked && tierMessage(tierRequired).text,

@@ -1,16 +1,10 @@
 import { Bug, Gauge, Network, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import {
-  isActive,
-  isOutstanding,
-  type ScanOverview,
-  type Severity,
-  wasSeen,
-} from '../../../core/contracts/index.js';
+import { countBySeverity } from '../../../core/catalogue/severities.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
+import { isActive, isOutstanding, type ScanOverview, wasSeen } from '../../../core/contracts/index.js';
 import { StatGrid, StatTile } from '../../components/card.js';
 import { SeverityCounts, SeverityMark } from '../../components/severity.js';
-import { formatNumber } from '../../support/format.js';
 import { doubtAbout, isConclusive, servicesOf } from './outcome.js';
 
 const UNKNOWN = <span className="text-muted">Unknown</span>;
@@ -54,15 +48,13 @@ function RiskTile({ overview }: { overview: ScanOverview }): ReactNode {
 export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNode {
   const { findings, ports } = overview;
   const seen = findings.filter(wasSeen);
-  const counts: Record<Severity, number> = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
-  for (const { severity } of seen) counts[severity]++;
   const isSure = isConclusive(overview);
   const none = isSure ? 'In what was tested' : 'None seen, but not all was tested';
   const open = seen.filter(isOutstanding).length;
   const earlier = findings.length - seen.length;
   const breakdown = (
     <span className="flex flex-wrap gap-x-2.5">
-      <SeverityCounts counts={counts} />
+      <SeverityCounts counts={countBySeverity(seen)} />
       {open < seen.length && <span>{formatNumber(open)} still open</span>}
       {earlier > 0 && <span>+{formatNumber(earlier)} earlier</span>}
     </span>

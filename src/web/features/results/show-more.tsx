@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { Button } from '../../components/button.js';
-import { formatNumber } from '../../support/format.js';
 
 const AT_A_TIME = 25;
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type {
   ArchivedUrl,
   CrawledUrl,
@@ -10,7 +11,6 @@ import type {
 import { formatEndpoint } from '../../../core/contracts/text.js';
 import { Badge } from '../../components/badge.js';
 import type { Column } from '../../components/virtual-table.js';
-import { formatNumber } from '../../support/format.js';
 import { ListCard, Mono } from './list-card.js';
 import { NoneFound } from './none-found.js';
 import { servicesOf } from './outcome.js';

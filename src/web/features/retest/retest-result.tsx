@@ -1,9 +1,9 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import type { Finding, Verdict } from '../../../core/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
-import { formatNumber } from '../../support/format.js';
 import { EvidenceView } from '../findings/evidence.js';
 import type { RetestState } from './use-retest.js';
 

@@ -14,7 +14,7 @@ export default function ScanPage(): ReactNode {
   const [query] = useSearchParams();
   const asked = useMemo(() => stepsAskedIn(query), [query]);
   // A list from before a change of tier would choose the wrong steps, and a failed reload would clear the form.
-  const catalogue = useCall('listSteps', {}, { gcTime: 0, refetchOnWindowFocus: false });
+  const catalogue = useCall('listSteps', { project: project.id }, { gcTime: 0, refetchOnWindowFocus: false });
   return (
     <Page
       title="New Scan"

@@ -1,10 +1,10 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PRESETS, type Preset, type StepId, tierAllows, tierMessage } from '../../../core/contracts/index.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { toast } from '../../components/toast.js';
+import { useProject } from '../projects/current-project.js';
 import { StepList } from './step-list.js';
 import { allowedOf, type StepOffer } from './steps.js';
 
@@ -21,7 +21,7 @@ export function explainLock(offers: readonly StepOffer[], wanted: readonly StepI
 }
 
 export function StepsCard({ offers, chosen, onChange }: StepsCardProps): ReactNode {
-  const tier = useSignedIn().account.subscription_tier;
+  const { tier } = useProject().project;
   const apply = ({ steps, tierRequired }: Preset): void => {
     const allowed = allowedOf(offers, steps);
     if (!tierAllows(tier, tierRequired)) toast({ ...tierMessage(tierRequired), destructive: true });

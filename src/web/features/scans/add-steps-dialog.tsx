@@ -23,7 +23,7 @@ const CANDIDATES: readonly StepId[] = [
 ];
 
 export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: () => void }): ReactNode {
-  const catalogue = useCall('listSteps', {});
+  const catalogue = useCall('listSteps', { project: scan.project_id });
   const { addSteps } = useScanControls();
   const [steps, setSteps] = useState<StepId[]>([]);
   const [unconfirmed, setUnconfirmed] = useState<string[]>();

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { formatNumber, plural } from '../../../core/catalogue/units.js';
 import type { ReplyOf } from '../../../core/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { Facts } from '../../components/facts.js';
-import { formatNumber } from '../../support/format.js';
 
 export function ImportSummary({ imported }: { imported: ReplyOf<'importResults'> }): ReactNode {
   const { scan, summary, changes, open_ports, notices } = imported;

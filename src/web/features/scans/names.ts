@@ -1,5 +1,6 @@
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { type Scan, STEP_CATALOGUE, type StepId } from '../../../core/contracts/index.js';
-import { formatNumber, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 
 export function nameOfScan({ targets, kind }: Pick<Scan, 'targets' | 'kind'>): string {
   const [first = sentenceCase(kind), ...others] = targets;

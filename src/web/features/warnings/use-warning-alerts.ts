@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'react';
+import { worstFirst } from '../../../core/catalogue/severities.js';
 import { plural } from '../../../core/catalogue/units.js';
-import { SEVERITIES, whereDetected } from '../../../core/contracts/index.js';
+import { whereDetected } from '../../../core/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { toast } from '../../components/toast.js';
@@ -21,7 +22,7 @@ export function useWarningAlerts(): void {
   useEffect(() => {
     const since = readStored(key) ?? alertedUntil.current;
     const fresh = data?.threats.filter(({ raised_at }) => raised_at > since) ?? [];
-    const [worst] = fresh.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    const [worst] = fresh.toSorted(worstFirst);
     if (!worst) return;
     alertedUntil.current =
       fresh

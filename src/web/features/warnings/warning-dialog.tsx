@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import { type ThreatAnalysis, WARNING_STATUSES, type WarningStatus } from '../../../core/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { Alert } from '../../components/alert.js';
@@ -11,7 +12,7 @@ import { Chips } from '../../components/list-row.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { SeverityList } from '../../components/severity-list.js';
 import { Loaded } from '../../components/states.js';
-import { formatDateTime, formatNumber, sentenceCase } from '../../support/format.js';
+import { formatDateTime, sentenceCase } from '../../support/format.js';
 import { nameOfWarningType } from './names.js';
 
 const DECISIONS: Record<WarningStatus, string> = {

@@ -2,6 +2,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { ShieldCheck, Volume2, VolumeX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
+import { formatNumber } from '../../../core/catalogue/units.js';
 import {
   SEVERITIES,
   type Severity,
@@ -19,7 +20,7 @@ import { SeverityBadge } from '../../components/severity.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
-import { formatNumber, sentenceCase } from '../../support/format.js';
+import { sentenceCase } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { readStored, store } from '../../support/storage.js';
 import { useProject } from '../projects/current-project.js';

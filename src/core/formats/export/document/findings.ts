@@ -1,4 +1,5 @@
-import { type Evidence, type Finding, isOutstanding, SEVERITIES } from '../../../contracts/finding.js';
+import { worstFirst } from '../../../catalogue/severities.js';
+import { type Evidence, type Finding, isOutstanding } from '../../../contracts/finding.js';
 import { analysisOf, type Report } from '../../../contracts/report.js';
 import { groupBy } from '../../../support/group.js';
 import { plural, truncate } from '../../../support/text.js';
@@ -60,7 +61,7 @@ interface Extras {
 }
 
 export function groupFindings(findings: readonly Finding[]): Chapters {
-  const ranked = findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const ranked = findings.toSorted(worstFirst);
   const issuesOf = (chapter: ChapterId): Issue[] => {
     const groups = groupBy(
       ranked.filter((finding) => chapterOf(finding) === chapter),

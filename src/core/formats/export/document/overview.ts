@@ -1,3 +1,5 @@
+import { countBySeverity } from '../../../catalogue/severities.js';
+import { formatNumber } from '../../../catalogue/units.js';
 import { type Finding, isOutstanding, SEVERITIES, verdictSchema } from '../../../contracts/finding.js';
 import { analysisOf, type Report } from '../../../contracts/report.js';
 import { siteOf } from '../../../findings/location.js';
@@ -6,7 +8,7 @@ import { plural } from '../../../support/text.js';
 import { incompletenessOf, isComplete } from '../statements.js';
 import { formatCounts } from '../summary.js';
 import { isResolved, isShownGone, VERDICT_NAMES } from '../wording.js';
-import { type Block, type Counts, line, paragraphs, type Section, type Tile } from './blocks.js';
+import { type Block, line, paragraphs, type Section, type Tile } from './blocks.js';
 
 const MOST_BARS = 6;
 const VERDICT_NOTES = {
@@ -27,22 +29,14 @@ export function overviewSection(report: Report): Section {
   return { id: 'overview', title: 'Scan Overview', blocks };
 }
 
-function countsOf(findings: readonly Finding[]): Counts {
-  const counts = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
-  for (const { severity } of findings) counts[severity]++;
-  return counts;
-}
-
 function tilesOf(report: Report, open: Finding[]): Tile[] {
   const { ports, hosts } = report;
   const services = new Set(ports.map(({ service }) => service).filter((service) => service !== 'unknown'));
   const wasSwept = hosts.length + ports.length > 0;
   const swept = (label: string, count: number, note: string): Tile =>
-    wasSwept
-      ? { label, value: count.toLocaleString('en-US'), note }
-      : { label, value: '–', note: 'not scanned' };
+    wasSwept ? { label, value: formatNumber(count), note } : { label, value: '–', note: 'not scanned' };
   return [
-    { label: 'Vulnerabilities', value: open.length.toLocaleString('en-US'), note: 'open' },
+    { label: 'Vulnerabilities', value: formatNumber(open.length), note: 'open' },
     swept('Open Ports', ports.length, `on ${plural(new Set(ports.map(({ host }) => host)).size, 'host')}`),
     swept('Services', services.size, 'recognised'),
     { label: 'Risk Level', ...riskOf(report, open) },
@@ -52,10 +46,10 @@ function tilesOf(report: Report, open: Finding[]): Tile[] {
 function verdictTilesOf({ findings }: Report): Tile[] {
   const tiles = verdictSchema.options.map((verdict) => ({
     label: VERDICT_NAMES[verdict],
-    value: findings.filter(({ retest }) => retest?.verdict === verdict).length.toLocaleString('en-US'),
+    value: formatNumber(findings.filter(({ retest }) => retest?.verdict === verdict).length),
     note: VERDICT_NOTES[verdict],
   }));
-  return [{ label: 'Findings', value: findings.length.toLocaleString('en-US'), note: 'to retest' }, ...tiles];
+  return [{ label: 'Findings', value: formatNumber(findings.length), note: 'to retest' }, ...tiles];
 }
 
 function riskOf(report: Report, open: Finding[]): Omit<Tile, 'label'> {
@@ -69,7 +63,7 @@ function riskOf(report: Report, open: Finding[]): Omit<Tile, 'label'> {
       severity,
     };
   }
-  const counts = countsOf(open);
+  const counts = countBySeverity(open);
   const severity = SEVERITIES.find((name) => counts[name] > 0);
   return severity
     ? { value: severity.toUpperCase(), note: 'the worst open finding', severity }
@@ -78,7 +72,7 @@ function riskOf(report: Report, open: Finding[]): Omit<Tile, 'label'> {
 
 function headlineOf(report: Report, open: Finding[]): string {
   if (open.length > 0) {
-    return `${plural(open.length, 'finding is', 'findings are')} open: ${formatCounts(countsOf(open))}.`;
+    return `${plural(open.length, 'finding is', 'findings are')} open: ${formatCounts(countBySeverity(open))}.`;
   }
   return isComplete(report)
     ? 'No finding is open. This holds for what was tested: see Scope and Limits.'
@@ -123,13 +117,16 @@ function gateOf({ gate }: Report): string | undefined {
 function chartsOf(open: Finding[]): Block {
   const byHost = groupBy(open, ({ location, asset }) => asset ?? siteOf(location)?.host ?? 'Files');
   const groups = [...(byHost.size > 1 ? byHost : groupBy(open, ({ title }) => title))];
-  const bars = groups.map(([name, findings]) => ({ label: line(name, 60), counts: countsOf(findings) }));
+  const bars = groups.map(([name, findings]) => ({
+    label: line(name, 60),
+    counts: countBySeverity(findings),
+  }));
   bars.sort((a, b) => SEVERITIES.reduce((order, name) => order || b.counts[name] - a.counts[name], 0));
   const noun = byHost.size > 1 ? 'host' : 'kind';
   return {
     type: 'charts',
     ringTitle: 'Open findings by severity',
-    counts: countsOf(open),
+    counts: countBySeverity(open),
     barsTitle:
       bars.length > MOST_BARS ? `The worst ${MOST_BARS} of ${plural(bars.length, noun)}` : `By ${noun}`,
     bars: bars.slice(0, MOST_BARS),

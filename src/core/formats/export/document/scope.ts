@@ -1,5 +1,5 @@
 import { STEP_CATALOGUE } from '../../../catalogue/steps.js';
-import { formatDuration } from '../../../catalogue/units.js';
+import { formatDuration, formatNumber } from '../../../catalogue/units.js';
 import type { Report } from '../../../contracts/report.js';
 import type { Scan } from '../../../contracts/scan.js';
 import { groupBy } from '../../../support/group.js';
@@ -43,7 +43,7 @@ function effortOf(scan: Scan): [string, string][] {
   if (scan.kind === 'project' || scan.kind === 'import') return [];
   const { start, end } = periodOf(scan);
   return factsOf({
-    Requests: scan.requests.toLocaleString('en-US'),
+    Requests: formatNumber(scan.requests),
     Duration: scan.finished_at && formatDuration(Date.parse(end) - Date.parse(start)),
   });
 }

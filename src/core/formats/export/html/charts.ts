@@ -1,3 +1,4 @@
+import { formatNumber } from '../../../catalogue/units.js';
 import { SEVERITIES } from '../../../contracts/finding.js';
 import type { Bar, BlockOf, Counts } from '../document/blocks.js';
 import {
@@ -17,7 +18,7 @@ import { html, type Markup } from './markup.js';
 export function chartsAsHtml({ ringTitle, counts, barsTitle, bars }: BlockOf<'charts'>): Markup {
   const legend = SEVERITIES.map(
     (severity) =>
-      html`<li><i class="${severity}"></i>${capitalised(severity)}<b>${counts[severity].toLocaleString('en-US')}</b></li>`,
+      html`<li><i class="${severity}"></i>${capitalised(severity)}<b>${formatNumber(counts[severity])}</b></li>`,
   );
   const shown = bars.map((bar) => barOf(bar, longestOf(bars)));
   return html`<div class="charts">
@@ -32,7 +33,7 @@ function ringOf(counts: Counts): Markup {
   );
   return html`<svg viewBox="0 0 ${RING_SIZE} ${RING_SIZE}" role="img" aria-label="${formatCounts(counts)}">
 <g fill="none" stroke-width="${RING_THICKNESS}">${arcs}</g>
-<text x="50%" y="50%">${totalOf(counts).toLocaleString('en-US')}</text></svg>`;
+<text x="50%" y="50%">${formatNumber(totalOf(counts))}</text></svg>`;
 }
 
 function barOf({ label, counts }: Bar, longest: number): Markup {
@@ -43,5 +44,5 @@ function barOf({ label, counts }: Bar, longest: number): Markup {
   });
   return html`<span title="${label}">${label}</span>
 <svg role="img" aria-label="${formatCounts(counts)}">${parts}</svg>
-<b>${totalOf(counts).toLocaleString('en-US')}</b>`;
+<b>${formatNumber(totalOf(counts))}</b>`;
 }

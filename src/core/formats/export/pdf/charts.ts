@@ -1,3 +1,4 @@
+import { formatNumber } from '../../../catalogue/units.js';
 import { SEVERITIES } from '../../../contracts/finding.js';
 import type { Bar, BlockOf, Counts, Tile } from '../document/blocks.js';
 import {
@@ -60,14 +61,14 @@ function drawRing(type: Typesetter, counts: Counts, top: number): void {
     pdf.path(arcOf(share)).stroke(SEVERITY_COLOURS[share.severity].fill);
   }
   pdf.restore();
-  const total = totalOf(counts).toLocaleString('en-US');
+  const total = formatNumber(totalOf(counts));
   drawCentred(type, total, { ...FIGURE, size: 15 }, RING_SIZE / 2, top + RING_SIZE / 2 + 5);
 }
 
 function drawLegend(type: Typesetter, counts: Counts, top: number): void {
   for (const [index, severity] of SEVERITIES.entries()) {
     const baseline = top + 19 + index * ROW_HEIGHT;
-    const count = counts[severity].toLocaleString('en-US');
+    const count = formatNumber(counts[severity]);
     type.pdf
       .roundedRect(PAGE.left + LEGEND.x, baseline - 7, 7.5, 7.5, 1.5)
       .fill(SEVERITY_COLOURS[severity].fill);
@@ -92,7 +93,7 @@ function drawBars(type: Typesetter, bars: Bar[], top: number): void {
       type.pdf.rect(PAGE.left + x + start * room, baseline - 7.5, length * room, 9);
       type.pdf.fill(SEVERITY_COLOURS[severity].fill);
     }
-    const text = totalOf(counts).toLocaleString('en-US');
+    const text = formatNumber(totalOf(counts));
     drawText(type, { text, style: FIGURE, x, width: BODY_WIDTH - x, align: 'right' }, baseline);
   }
 }

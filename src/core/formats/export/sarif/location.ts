@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { unescape as percentDecode } from 'node:querystring';
 import type { Finding } from '../../../contracts/finding.js';
 import { canonicalPlace } from '../../../findings/fingerprint.js';
 import { isUrl, siteOf } from '../../../findings/location.js';
@@ -32,19 +33,13 @@ function isOnNetwork({ location, step, asset }: Finding): boolean {
 
 function networkPlaceOf({ location, asset }: Finding): Place {
   const [endpoint, path] = canonicalPlace(location);
-  const segments = truncate(path, LONGEST_PATH).split('/').map(decoded);
+  const segments = truncate(path, LONGEST_PATH)
+    .split('/')
+    .map((segment) => percentDecode(segment));
   return { segments: [slugOf(asset ?? endpoint), ...segments], line: 1 };
 }
 
 function filePlaceOf(location: string): Place {
   const [, path = location, line] = /^(.+?):(\d{1,9})(?::\d+)?$/s.exec(location) ?? [];
   return { segments: path.replace(/^file:/, '').split(/[\\/]/), line: Math.max(1, Number(line ?? 1)) };
-}
-
-function decoded(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
 }

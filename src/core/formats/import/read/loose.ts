@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isRecord } from '../../../support/objects.js';
 
 // Schemas that accept anything. Tools change the types of their fields, and one odd field must not cost a record.
 
@@ -17,18 +18,14 @@ export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Ite
 export function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const schema = z.object(shape);
   const empty = schema.parse({});
-  return anything.transform((value) => (isObject(value) ? schema.parse(value) : empty));
+  return anything.transform((value) => (isRecord(value) ? schema.parse(value) : empty));
 }
 
 export function dictionary<Item extends z.ZodType>(item: Item): z.ZodType<Map<string, z.output<Item>>> {
   return anything.transform(
     (value) =>
-      new Map(Object.entries(isObject(value) ? value : {}).map(([key, each]) => [key, item.parse(each)])),
+      new Map(Object.entries(isRecord(value) ? value : {}).map(([key, each]) => [key, item.parse(each)])),
   );
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function textOf(value: unknown): string {

@@ -1,5 +1,6 @@
+import { isRecord } from '../../../support/objects.js';
 import type { Field, Operation } from '../../http/operation.js';
-import { type Entries, isRecord, type Json, listOf, recordOf, spell, textOf } from '../json.js';
+import { type Entries, type Json, listOf, recordOf, spell, textOf } from '../json.js';
 import type { Sampler } from './sampler.js';
 
 export interface SampleBody {

@@ -1,7 +1,8 @@
+import { isRecord } from '../../../support/objects.js';
 import type { Operation } from '../../http/operation.js';
 import { resolveUrl } from '../../web-crawl/resolve-url.js';
 import { namesCredential } from '../credentials.js';
-import { type Entries, isRecord, type Json, recordOf, spell } from '../json.js';
+import { type Entries, type Json, recordOf, spell } from '../json.js';
 import { sampleText } from '../sample-text.js';
 import type { Sampler } from './sampler.js';
 

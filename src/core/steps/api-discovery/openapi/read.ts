@@ -1,9 +1,10 @@
+import { isRecord } from '../../../support/objects.js';
 import { listSome, plural, truncate } from '../../../support/text.js';
 import { operationOf } from '../../http/operation.js';
 import { BOUNDS } from '../bounds.js';
 import { ACCEPT_JSON } from '../fetch.js';
 import { hazardOfOperation } from '../hazards.js';
-import { type Entries, isRecord, listOf, recordOf, textOf } from '../json.js';
+import { type Entries, listOf, recordOf, textOf } from '../json.js';
 import type { Endpoint } from '../leads.js';
 import type { Reading } from '../publish.js';
 import { bodyOfContent, bodyOfParameters } from './body.js';

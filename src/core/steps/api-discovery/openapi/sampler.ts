@@ -1,7 +1,8 @@
+import { isRecord } from '../../../support/objects.js';
 import { BOUNDS } from '../bounds.js';
 import { PASSWORD_FIELD } from '../credentials.js';
 import { isDangerousWord } from '../hazards.js';
-import { type Entries, isRecord, type Json, listOf, recordOf, textOf } from '../json.js';
+import { type Entries, type Json, listOf, recordOf, textOf } from '../json.js';
 import { SAMPLE_PASSWORD, sampleText } from '../sample-text.js';
 import type { References } from './references.js';
 

@@ -1,3 +1,4 @@
+import type { Json } from '../../../support/parse-json.js';
 import { constantOf, fold, HOLE } from '../syntax/fold.js';
 import { type Call, type Node, nameOf, receiverOf } from '../syntax/nodes.js';
 import type { Tree } from '../syntax/tree.js';
@@ -6,8 +7,6 @@ const MOST_FIELDS = 40;
 const DEEPEST = 3;
 /** Of one payload, however its objects are nested and shared. */
 const MOST_VALUES = 100;
-
-export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
 /** The fields that a request sends, with the script's values where it has them and samples elsewhere. */
 export interface Payload {

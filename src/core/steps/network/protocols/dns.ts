@@ -3,9 +3,10 @@ import dnsPacket, { type DecodedPacket } from 'dns-packet';
 import type { Unit } from '../../../engine/step.js';
 import { classifyAddress } from '../../../net/address.js';
 import { rcodeOf } from '../../../net/dns-query/answer.js';
+import { shellLine } from '../../../support/text.js';
 import { dnsFrameLength, dnsReplyIn } from '../../port-scan/services/dns.js';
 import { type ServicePlace, talk, unexpected } from '../dialogue.js';
-import { type Proof, shellLine } from '../service-check.js';
+import type { Proof } from '../service-check.js';
 
 /** Reserved for examples. A name under .invalid would prove nothing, as resolvers answer it themselves. */
 const FOREIGN_NAMES = ['example.com', 'example.net'];

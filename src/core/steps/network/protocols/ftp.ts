@@ -1,10 +1,11 @@
 import type { Unit } from '../../../engine/step.js';
 import { NetError } from '../../../net/errors.js';
 import { formatEndpoint } from '../../../net/host.js';
+import { shellLine } from '../../../support/text.js';
 import { MARKER_PREFIX } from '../../http/marker.js';
 import { CODED_REPLY } from '../../ssl-analysis/starttls.js';
 import { type Dialogue, type ServicePlace, talk, unexpected } from '../dialogue.js';
-import { type Proof, shellLine, typedAt } from '../service-check.js';
+import { type Proof, typedAt } from '../service-check.js';
 
 /** No secret: RFC 1635 has a guest give an e-mail address. */
 const GUEST_ADDRESS = 'anonymous@parapet.invalid';

@@ -1,4 +1,5 @@
 import type { Unit } from '../../../engine/step.js';
+import { shellLine } from '../../../support/text.js';
 import { markerFor } from '../../http/marker.js';
 import {
   isWholeMessage,
@@ -7,7 +8,7 @@ import {
   numberIn,
 } from '../../port-scan/services/mongodb-wire.js';
 import { type ServicePlace, talk, unexpected } from '../dialogue.js';
-import { type Proof, shellLine } from '../service-check.js';
+import type { Proof } from '../service-check.js';
 
 const FIRST_WIRE_VERSION_WITH_OP_MSG = 6;
 const UNAUTHORIZED = 13;

@@ -1,9 +1,9 @@
 import type { Unit } from '../../../engine/step.js';
 import { formatEndpoint } from '../../../net/host.js';
-import { truncate } from '../../../support/text.js';
+import { shellLine, truncate } from '../../../support/text.js';
 import { POSTGRES_SSL_REQUEST } from '../../ssl-analysis/starttls.js';
 import { type Dialogue, type ServicePlace, talk, unexpected } from '../dialogue.js';
-import { type Proof, shellLine } from '../service-check.js';
+import type { Proof } from '../service-check.js';
 
 const ROLE = 'postgres';
 const PROTOCOL_3 = 0x0003_0000;

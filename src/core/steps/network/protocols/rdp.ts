@@ -1,7 +1,8 @@
 import type { Unit } from '../../../engine/step.js';
+import { shellLine } from '../../../support/text.js';
 import { RDP_PROTOCOLS, rdp, rdpRequest } from '../../port-scan/services/remote-desktops.js';
 import { type ServicePlace, talk, unexpected } from '../dialogue.js';
-import { type Proof, shellLine } from '../service-check.js';
+import type { Proof } from '../service-check.js';
 
 const NEGOTIATION_AT = 11;
 const NEGOTIATION_BYTES = 8;

@@ -1,7 +1,8 @@
 import type { Unit } from '../../../engine/step.js';
+import { shellLine } from '../../../support/text.js';
 import { markerFor } from '../../http/marker.js';
 import { type ServicePlace, talk, unexpected } from '../dialogue.js';
-import { type Proof, shellLine } from '../service-check.js';
+import type { Proof } from '../service-check.js';
 
 const LINE = /\r\n/;
 const REFUSED = /^-(?:NOAUTH|NOPERM|DENIED|ERR operation not permitted)/;

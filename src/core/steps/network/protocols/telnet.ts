@@ -1,8 +1,9 @@
 import type { Unit } from '../../../engine/step.js';
 import { NetError } from '../../../net/errors.js';
+import { shellLine } from '../../../support/text.js';
 import { telnet } from '../../port-scan/services/remote-desktops.js';
 import { type ServicePlace, talk, unexpected } from '../dialogue.js';
-import { type Proof, shellLine } from '../service-check.js';
+import type { Proof } from '../service-check.js';
 
 const SHORTEST_NEGOTIATION = 3;
 

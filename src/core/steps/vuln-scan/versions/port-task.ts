@@ -3,7 +3,7 @@ import type { Task, Unit } from '../../../engine/step.js';
 import { bannerKindsOf } from '../../../intel/fingerprints.js';
 import { onceEach, type Software, softwareInHeader, softwareOf } from '../../../intel/software.js';
 import { formatEndpoint } from '../../../net/host.js';
-import { shellQuote } from '../../../support/text.js';
+import { shellLine } from '../../../support/text.js';
 import type { Shown } from '../../known-flaws/match.js';
 import { identify } from '../../port-scan/identify.js';
 import { judgeVersions, VERSION_CHECKS } from './judge.js';
@@ -62,7 +62,7 @@ function shownBy(port: OpenPort, software: Software): Shown {
     software,
     location,
     saying: `The service says that it is ${named}.`,
-    evidence: (summary) => ({ summary, exchanges, command: commandFor(port).map(shellQuote).join(' ') }),
+    evidence: (summary) => ({ summary, exchanges, command: shellLine(...commandFor(port)) }),
   };
 }
 

@@ -1,9 +1,9 @@
 import type { ChangeEvent, ReactNode } from 'react';
+import { formatNumber } from '../../../../core/catalogue/units.js';
 import type { SettingField } from '../../../../core/contracts/index.js';
 import { Button } from '../../../components/button.js';
 import { Field, Input, Select, Textarea } from '../../../components/field.js';
 import { Switch } from '../../../components/toggles.js';
-import { formatNumber } from '../../../support/format.js';
 
 /** As it was typed. Null is the default, and removes a secret. */
 type Change = string | boolean | null;
