@@ -1,4 +1,5 @@
-import { type Finding, isOutstanding, SEVERITIES } from '../contracts/finding.js';
+import { worstFirst } from '../catalogue/severities.js';
+import { type Finding, isOutstanding } from '../contracts/finding.js';
 import { isCredential } from '../net/credentials.js';
 import { REDACTED } from '../support/redact.js';
 import { difficultyOf } from './difficulty.js';
@@ -38,7 +39,7 @@ export function scoreFindings(findings: readonly Finding[], places: Places): Sco
     const { points, explanation } = rating;
     return { finding, place, difficulty: factors.difficulty, points, explanation };
   });
-  return scored.sort(worstFirst);
+  return scored.sort(riskiestFirst);
 }
 
 /** The finding as it counts while it is open. */
@@ -46,10 +47,10 @@ export function asOpen(finding: Finding): Finding {
   return { ...finding, status: 'open', change: 'unchanged' };
 }
 
-function worstFirst(a: Scored, b: Scored): number {
+function riskiestFirst(a: Scored, b: Scored): number {
   return (
     b.points - a.points ||
-    SEVERITIES.indexOf(a.finding.severity) - SEVERITIES.indexOf(b.finding.severity) ||
+    worstFirst(a.finding, b.finding) ||
     Number(mayBePatched(a.finding)) - Number(mayBePatched(b.finding)) ||
     (b.finding.threat?.epss ?? 0) - (a.finding.threat?.epss ?? 0) ||
     (b.finding.cvss ?? 0) - (a.finding.cvss ?? 0) ||

@@ -3,7 +3,7 @@ import { type Finding, wasSeen } from '../contracts/finding.js';
 import type { Report } from '../contracts/report.js';
 import { isAtOrAbove } from '../intel/versions.js';
 import { groupBy } from '../support/group.js';
-import { worstFirst } from './describe.js';
+import { mostPressingFirst } from './describe.js';
 import { canonicalPlace } from './fingerprint.js';
 import { siteOf } from './location.js';
 
@@ -51,7 +51,7 @@ export function compareFindings({ findings: earlier, identities }: EarlierScan, 
         : ({ change: 'not_retested', change_reason: doubt } as const);
     return [{ ...whole, ...verdict, suppression: null, retest: null }];
   });
-  return [...seen, ...unseen].sort(worstFirst);
+  return [...seen, ...unseen].sort(mostPressingFirst);
 }
 
 /** For findings that the store could not send the scan back to. Only a complete scan's coverage is believed. */

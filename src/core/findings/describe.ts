@@ -1,5 +1,6 @@
 import { mayBePatched, showsExploit, threatRankOf } from '../analysis/exploitation.js';
 import { type AssetOfFinding, assetsOfFindings } from '../assets/findings.js';
+import { worstFirst } from '../catalogue/severities.js';
 import {
   type Attachment,
   type Finding,
@@ -69,7 +70,7 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
   return findings;
 }
 
-export function worstFirst(a: Finding, b: Finding): number {
+export function mostPressingFirst(a: Finding, b: Finding): number {
   return (
     Number(a.change === 'resolved') - Number(b.change === 'resolved') ||
     worstFirst(a, b) ||

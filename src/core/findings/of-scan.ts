@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { evidenceSchema, type Finding, type Retest } from '../contracts/finding.js';
 import type { Scan } from '../contracts/scan.js';
 import type { Database } from '../store/sql.js';
-import { describeFindings, worstFirst } from './describe.js';
+import { describeFindings, mostPressingFirst } from './describe.js';
 import { counts } from './inventory.js';
 
 /** The id of a finding's latest sighting that counts, with `condition` on `latest`. */
@@ -38,7 +38,7 @@ export async function findingsOfScan(
     if (finding.change === 'reopened' && finding.status === 'resolved')
       Object.assign(finding, { status: 'open', verified: null });
   }
-  return findings.sort(worstFirst);
+  return findings.sort(mostPressingFirst);
 }
 
 async function retestOf(db: Database, scanId: string, finding: Finding): Promise<Retest> {

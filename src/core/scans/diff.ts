@@ -1,6 +1,6 @@
 import type { Finding } from '../contracts/finding.js';
 import { compareFindings } from '../findings/compare.js';
-import { worstFirst } from '../findings/describe.js';
+import { mostPressingFirst } from '../findings/describe.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { selectScans } from './queries.js';
@@ -30,7 +30,7 @@ export async function diffScans(db: Database, firstId: string, secondId: string)
         ? { ...finding, change: 'resolved', change_reason: `${resolution.reason} (in ${resolution.scan_id})` }
         : finding;
     })
-    .sort(worstFirst);
+    .sort(mostPressingFirst);
 }
 
 /** The latest earlier scan of the same kind and targets, in the same project. */

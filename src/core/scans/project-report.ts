@@ -4,7 +4,7 @@ import type { Subdomain } from '../contracts/observations.js';
 import type { Project } from '../contracts/project.js';
 import { REPORT_SCHEMA_VERSION, type Report } from '../contracts/report.js';
 import { isActive, type Scan, type StepState } from '../contracts/scan.js';
-import { worstFirst } from '../findings/describe.js';
+import { mostPressingFirst } from '../findings/describe.js';
 import { listFindings } from '../findings/list.js';
 import { bySeverity } from '../findings/tallies.js';
 import { engagementOf } from '../projects/engagement.js';
@@ -30,7 +30,7 @@ export async function buildProjectReport(
   const status = findingStatusSchema.options.filter((one) => includesClosed || one !== 'false_positive');
   const findings = (await listFindings(db, project, { status }))
     .filter(({ verified }) => includesClosed || verified !== true)
-    .sort(worstFirst);
+    .sort(mostPressingFirst);
   const all = await listScans(db, { projectIds: [project.id] });
   const history = all.filter(({ ephemeral, status: state }) => !ephemeral && !isActive(state));
   const report = await combineScans(db, project.id, latestOfEach(history), findings);

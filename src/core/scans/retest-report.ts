@@ -1,6 +1,6 @@
 import type { Finding } from '../contracts/finding.js';
 import type { Report } from '../contracts/report.js';
-import { worstFirst } from '../findings/describe.js';
+import { mostPressingFirst } from '../findings/describe.js';
 import { getFindings } from '../findings/queries.js';
 import { type Database, now } from '../store/sql.js';
 import { combineScans } from './project-report.js';
@@ -21,7 +21,7 @@ export async function buildRetestReport(
     findingIds.filter((id) => !tested.has(id)),
   );
   const findings = [...findingIds.flatMap((id) => tested.get(id) ?? []), ...others.map(untested)].sort(
-    worstFirst,
+    mostPressingFirst,
   );
 
   const [only, other] = reports;
