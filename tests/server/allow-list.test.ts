@@ -75,6 +75,15 @@ describe('on a server', () => {
     ).toBe(1);
   });
 
+  test("a name that a wildcard lists and that is the server's own machine is refused with that reason", async () => {
+    await server.allow('*.a.localhost');
+    const reason = /a wildcard never opens an address of the server's own machine/;
+    await expect(user.call('previewScan', { target: 'x.a.localhost:9' })).rejects.toThrow(reason);
+    const unlisted = await user.call('previewScan', { target: 'x.b.localhost:9' }).catch(String);
+    expect(unlisted).toMatch(REFUSAL);
+    expect(unlisted).not.toMatch(reason);
+  });
+
   test('no link, redirect, scope, port, description or sign-in page leads past it', async () => {
     const forbidden = await site({ '*': '<p>' });
     const allowed = await site({

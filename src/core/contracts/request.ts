@@ -58,7 +58,7 @@ export const scanRequestSchema = scanTuningSchema.extend({
   github_token: z
     .string()
     .trim()
-    .regex(/^[\x21-\x7e]{8,500}$/, 'expected a token, without spaces')
+    .regex(/^[\x21-\x7e]{8,500}$/, 'must be a whole token, without spaces')
     .optional(),
   /** An HTTP proxy, for the web steps. */
   proxy: z.string().optional(),

@@ -45,12 +45,18 @@ export async function confine(
   if (resolver && !(resolver.kind === 'service' && reach.lists(resolver)))
     throw outOfReach(`the resolver ${plan.resolver}`);
 
-  const outside: string[] = [];
+  const outside: Target[] = [];
   const [resolve, signal] = [createResolve(plan.resolver), AbortSignal.timeout(LOOKUPS_MS)];
   await forEachConcurrently(targets, LOOKUPS_AT_ONCE, async (target) => {
-    if (!(await isInReach(target, reach, resolve, signal))) outside.push(formatTarget(target));
+    if (!(await isInReach(target, reach, resolve, signal))) outside.push(target);
   });
-  if (outside.length > 0) throw outOfReach(listSome(outside.sort(), 5));
+  const [first] = outside;
+  if (first) {
+    // The list seems to cover such a name, and its admin would not know what to add.
+    const isListedByName = await isInReach(first, reach, async () => [NO_ADDRESS], signal);
+    const why = isListedByName ? ": a wildcard never opens an address of the server's own machine" : '';
+    throw outOfReach(listSome(outside.map(formatTarget).sort(), 5) + why);
+  }
   return { ...plan, reach: entries };
 }
 
