@@ -12,13 +12,12 @@ import {
   type TableLayout,
   withPorts,
 } from '../net/target-list/table.js';
+import { BadLines } from '../support/bad-lines.js';
 import { ParapetError } from '../support/errors.js';
 import { listSome, plural } from '../support/text.js';
 import { plainWording } from '../support/validate.js';
 import { clueOf } from './editor.js';
 import { asAddress, asHost, type Clue } from './identity.js';
-
-const PROBLEMS_SHOWN = 10;
 
 /** The headings of each field, in lower case and without anything but letters and digits. */
 const HEADINGS = {
@@ -78,7 +77,7 @@ function readRows(lines: readonly string[], layout: TableLayout, name: string, f
   const ignored = header.filter((cell, column) => cell !== '' && !used.includes(column));
   if (ignored.length > 0) file.notices.push(`These columns were not read: ${listSome(ignored, 12)}`);
 
-  const problems: string[] = [];
+  const badLines = new BadLines();
   for (const { line, cells: raw } of parseRows(lines, layout)) {
     const cells = raw.map(textOf);
     const isRepeatedHeader = raw.join().toLowerCase() === header.join().toLowerCase();
@@ -95,14 +94,11 @@ function readRows(lines: readonly string[], layout: TableLayout, name: string, f
         add(file, fieldsOf({ ...given, target }));
     } catch (error) {
       if (!(error instanceof ParapetError) || error.kind === 'too_large') throw error;
-      if (problems.push(`  line ${line}: ${error.message}`) > PROBLEMS_SHOWN) break;
+      badLines.add(line, error.message);
+      if (badLines.areMany) break;
     }
   }
-  if (problems.length === 0) return;
-  const count = problems.length > PROBLEMS_SHOWN ? 'many bad rows' : plural(problems.length, 'bad row');
-  throw new ParapetError(
-    [`${name} has ${count}, so nothing was imported:`, ...problems.slice(0, PROBLEMS_SHOWN)].join('\n'),
-  );
+  badLines.assertNone('row', (count) => `${name} has ${count}, so nothing was imported:`);
 }
 
 function add(file: AssetFile, fields: AssetFields & { target: string }): void {

@@ -65,7 +65,6 @@ export class DnsClient {
   ): Promise<DnsAnswer> {
     const { router, pacing } = this.options;
     const [address] = await router.route(server);
-
     const channel = this.channelTo(server, address, false, (own) => pacing.of(address).request(own));
     const question = { ...flags, name: name.toLowerCase(), type };
     try {
@@ -102,7 +101,6 @@ export class DnsClient {
       const server = serverOf(text);
       // The system's resolver on loopback is a stub, which hands every query on.
       const isNearby = resolver !== null && classifyAddress(server.host) === 'loopback';
-
       const channel = this.channelTo(server, server.host, isNearby, (own) =>
         pacing.of(server.host).query(isNearby, own),
       );
@@ -117,12 +115,8 @@ export class DnsClient {
     takeTicket: (signal: AbortSignal) => Promise<Ticket>,
   ): Channel {
     const shortestWaitMs = SHORTEST_WAIT_MS[isNearby ? 'nearby' : 'distant'];
-    const {
-      pacing: { rates },
-      timeoutMs,
-      traffic,
-    } = this.options;
-    const isUnpaced = isNearby && rates.rate === null && rates.globalRate === null;
+    const { pacing, timeoutMs, traffic } = this.options;
+    const isUnpaced = isNearby && pacing.rates.rate === null && pacing.rates.globalRate === null;
     return new Channel({
       address,
       port,

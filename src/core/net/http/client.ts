@@ -74,7 +74,6 @@ export class HttpClient {
   private readonly transport: Transport;
   private readonly visitor: Visitor;
   private readonly cookies = new CookieStore();
-
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
   private readonly barredUntil = new Map<string, number>();

@@ -1,14 +1,13 @@
 import { LIMITS } from '../../catalogue/limits.js';
 import { inMebibytes } from '../../catalogue/units.js';
+import { BadLines } from '../../support/bad-lines.js';
 import { decodeFile } from '../../support/decode-file.js';
 import { ParapetError } from '../../support/errors.js';
-import { plural, truncate } from '../../support/text.js';
+import { truncate } from '../../support/text.js';
 import { assertHostLimit, formatTarget, InvalidTargetError, parseTarget, type Target } from '../target.js';
 import type { Entry } from './entry.js';
 import { readPlainList } from './plain.js';
 import { findTable, readTable } from './table.js';
-
-const PROBLEMS_SHOWN = 10;
 
 export interface TargetList {
   /** As written, without duplicates. */
@@ -25,7 +24,7 @@ export function parseTargetList(bytes: Buffer, name: string): TargetList {
 
   const found = new Map<string, { text: string; target: Target }>();
   const notices: string[] = [];
-  const problems: string[] = [];
+  const badLines = new BadLines();
   const assertFewEnough = (): void => assertHostLimit([...found.values()].map(({ target }) => target));
 
   const take = (entry: Entry): string | undefined => {
@@ -55,14 +54,11 @@ export function parseTargetList(bytes: Buffer, name: string): TargetList {
 
   for (const entry of entries) {
     const problem = take(entry);
-    if (problem) problems.push(`  line ${entry.line}: ${problem}`);
-    if (problems.length > PROBLEMS_SHOWN) break;
+    if (problem) badLines.add(entry.line, problem);
+    if (badLines.areMany) break;
   }
 
-  if (problems.length > 0) {
-    const count = problems.length > PROBLEMS_SHOWN ? 'many bad lines' : plural(problems.length, 'bad line');
-    throw new ParapetError([`${name} has ${count}:`, ...problems.slice(0, PROBLEMS_SHOWN)].join('\n'));
-  }
+  badLines.assertNone('line', (count) => `${name} has ${count}:`);
   if (found.size === 0)
     throw new ParapetError(`${name} holds no targets. List one host, URL or range a line.`);
   assertFewEnough();

@@ -11,9 +11,8 @@ import {
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { EmptyState } from '../../components/states.js';
-import { toastError } from '../../components/toast.js';
 import { useProject } from '../projects/current-project.js';
-import { useScanControls } from '../scans/use-scan-controls.js';
+import { useAddSteps } from '../scans/use-add-steps.js';
 import { doubtAbout } from './outcome.js';
 
 interface NoAnalysisProps {
@@ -24,7 +23,7 @@ interface NoAnalysisProps {
 
 export function NoAnalysis({ scan, overview, canChange }: NoAnalysisProps): ReactNode {
   const { tier } = useProject().project;
-  const { addSteps } = useScanControls();
+  const addSteps = useAddSteps();
   const { name, tierRequired } = STEP_CATALOGUE.ai;
   const isAddable =
     canChange && scan.kind === 'scan' && !isActive(scan.status) && !scan.steps.some(({ id }) => id === 'ai');
@@ -45,17 +44,13 @@ export function NoAnalysis({ scan, overview, canChange }: NoAnalysisProps): Reac
           <Button
             variant="primary"
             busy={addSteps.isPending}
-            onClick={() =>
-              addSteps.mutate(
-                { id: scan.id, steps: ['ai'] },
-                { onError: (error) => toastError('Scan Failed', error) },
-              )
-            }
+            onClick={() => addSteps.start({ id: scan.id, steps: ['ai'] })}
           >
             Run {name}
           </Button>
         )}
       </EmptyState>
+      {addSteps.confirmation}
     </Card>
   );
 }

@@ -5,7 +5,13 @@ import { type ActionOptions, useAction } from '../../api/hooks.js';
 import { AuthorizationDialog } from './authorization-dialog.js';
 
 type Authorizable =
-  'startScan' | 'startLiveScan' | 'scanAsset' | 'startMonitoring' | 'createSchedule' | 'updateSchedule';
+  | 'startScan'
+  | 'addSteps'
+  | 'startLiveScan'
+  | 'scanAsset'
+  | 'startMonitoring'
+  | 'createSchedule'
+  | 'updateSchedule';
 
 export interface AuthorizedAction<Name extends Authorizable> {
   start: (input: InputOf<Name>) => void;

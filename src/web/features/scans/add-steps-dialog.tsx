@@ -1,16 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { NO_STEPS_TO_ADD, type ScanEntry, type StepId } from '../../../core/contracts/index.js';
-import { hasCode } from '../../api/errors.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { Loaded } from '../../components/states.js';
-import { toastError } from '../../components/toast.js';
-import { AuthorizationDialog } from '../scan-start/authorization-dialog.js';
 import { StepList } from '../scan-start/step-list.js';
 import { nameOfScan } from './names.js';
 import { QuickScanDialog } from './quick-scan-dialog.js';
-import { useScanControls } from './use-scan-controls.js';
+import { useAddSteps } from './use-add-steps.js';
 
 const CANDIDATES: readonly StepId[] = [
   'passive_recon',
@@ -24,20 +21,8 @@ const CANDIDATES: readonly StepId[] = [
 
 export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: () => void }): ReactNode {
   const catalogue = useCall('listSteps', { project: scan.project_id });
-  const { addSteps } = useScanControls();
+  const addSteps = useAddSteps();
   const [steps, setSteps] = useState<StepId[]>([]);
-  const [unconfirmed, setUnconfirmed] = useState<string[]>();
-  const run = (authorized?: boolean): void =>
-    addSteps.mutate(
-      { id: scan.id, steps, authorized },
-      {
-        onError: (error) => {
-          if (hasCode(error, 'authorization_required')) return setUnconfirmed(error.subjects);
-          setUnconfirmed(undefined);
-          toastError('Scan Failed', error);
-        },
-      },
-    );
   const offers = catalogue.data?.steps ?? [];
   const left = offers.filter(
     ({ id }) => CANDIDATES.includes(id) && !scan.steps.some((step) => step.id === id),
@@ -66,20 +51,13 @@ export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: ()
             variant="primary"
             disabled={steps.length === 0}
             busy={addSteps.isPending}
-            onClick={() => run()}
+            onClick={() => addSteps.start({ id: scan.id, steps })}
           >
             {addSteps.isPending ? 'Starting Scan...' : 'Run Steps'}
           </Button>
         </DialogActions>
       </div>
-      {unconfirmed && (
-        <AuthorizationDialog
-          hosts={unconfirmed}
-          isPending={addSteps.isPending}
-          onConfirm={() => run(true)}
-          onClose={() => setUnconfirmed(undefined)}
-        />
-      )}
+      {addSteps.confirmation}
     </Dialog>
   );
 }

@@ -2,7 +2,7 @@ import { useNavigate } from 'react-router-dom';
 import type { CallName } from '../../../core/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { toast } from '../../components/toast.js';
-import { nameOfScan, namesOfSteps } from './names.js';
+import { nameOfScan } from './names.js';
 
 const SCAN_CALLS: CallName[] = ['getScan', 'listScans', 'listActiveScans'];
 
@@ -11,8 +11,6 @@ type Action<Name extends CallName> = ReturnType<typeof useAction<Name>>;
 interface ScanControls {
   cancel: Action<'cancelScan'>;
   resume: Action<'resumeScan'>;
-  /** Its caller shows the error, which may be a question. */
-  addSteps: Action<'addSteps'>;
   restore: Action<'restoreScan'>;
 }
 
@@ -34,13 +32,6 @@ export function useScanControls(): ScanControls {
       failure: 'Scan Failed',
       onSuccess: (scan) => {
         toast({ title: 'Scan Resumed', text: `Going on with ${nameOfScan(scan)}` });
-        void navigate(`/scanner?scan=${scan.id}`);
-      },
-    }),
-    addSteps: useAction('addSteps', {
-      onSuccess: (scan, { steps }) => {
-        const added = scan.steps.map(({ id }) => id).filter((id) => steps.includes(id));
-        toast({ title: 'Scan Started', text: `Started ${namesOfSteps(added)} for ${nameOfScan(scan)}` });
         void navigate(`/scanner?scan=${scan.id}`);
       },
     }),
