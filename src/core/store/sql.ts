@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
 import { clockMs } from './clock.js';
 import type { Tables } from './schema.js';
@@ -16,6 +17,8 @@ export async function inChunks<Row>(
   write: (chunk: Row[]) => Promise<unknown>,
 ): Promise<void> {
   for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+    // The SQLite package frees a used statement only between turns of the event loop.
+    if (start > 0) await setImmediate();
     await write(rows.slice(start, start + ROWS_PER_STATEMENT));
   }
 }
