@@ -45,6 +45,14 @@ export async function findDifference(probe: Probe, newPair: () => Pair): Promise
 
     if (signs.size === 0) return undefined;
     if (round < PAIRS) continue;
+    // A page that alternates follows the order of the pairs once in 512 times, but never answers alike twice running.
+    for (const value of [pair.yes, pair.yes, pair.no, pair.no]) {
+      const shown = signsOf(await probe.send(value), echoes);
+      for (const [word, isOfYes] of signs) {
+        if (shown.has(word) !== (isOfYes === (value === pair.yes))) signs.delete(word);
+      }
+    }
+    if (signs.size === 0) return undefined;
     // It goes into the report, so it must not be a row's key or hash.
     const sign = [...signs.keys()].find((word) => PLAIN_SIGN.test(word)) ?? 'a value that is not shown';
     return { answers: [...first, yes, no], sign };
