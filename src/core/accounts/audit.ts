@@ -26,7 +26,7 @@ export type AuditAction =
   | `${'siem' | 'channel'}.${'create' | 'change' | 'delete'}`
   | `compliance.${'attest' | 'change' | 'settings' | 'snapshot' | 'export'}`
   | `project.${'create' | 'change' | 'members' | 'export' | 'purge'}`
-  | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'cancel' | 'import' | 'delete' | 'restore'}`;
+  | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'allow_writes' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 
 /** Give it the transaction of the change itself, so that neither is kept without the other. */
 export async function audit(

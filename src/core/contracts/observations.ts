@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { WRITE_REASON_CODES } from '../catalogue/writes.js';
 import { analysisSchema } from './analysis.js';
 import { portSchema, timestampSchema } from './common.js';
 import { RECON_OBSERVATIONS } from './recon.js';
@@ -117,13 +118,39 @@ export type Refusal = z.infer<typeof refusalSchema>;
 /** An origin that joined the scope because the target's first redirect led there. */
 export const admittedOriginSchema = z.object({ origin: z.string(), redirected_from: z.string() });
 
-/** An operation that was sent test values, which it may have stored. */
+/** A write that the scan met and did not send, so that nothing behind it was tested. */
+export const withheldSchema = z.object({
+  /** The same in every scan of the site. It names the request when it is allowed. */
+  id: z.string(),
+  method: z.string(),
+  url: z.string(),
+  reason: z.string(),
+  code: z.enum(WRITE_REASON_CODES),
+  /** The names in its body, with the value of any that chooses the action. They tell the forms of one URL apart. */
+  fields: z.array(z.string()),
+  found_on: z.string().nullable(),
+  /** The flag that would allow it. Null for what is never sent. */
+  allow_with: z.string().nullable(),
+});
+export type Withheld = z.infer<typeof withheldSchema>;
+
+/** A write that was sent. Scans of data format 11 kept only the method, the URL and the marker. */
 export const leftoverSchema = z.object({
   method: z.string(),
   url: z.string(),
   /** What the made-up values start with. Others are the form's own values with a probe added. */
   marker: z.string(),
+  /** Tells two writes of one moment apart. */
+  id: z.string().default(''),
+  at: timestampSchema.nullable().default(null),
+  /** Null when no response came. */
+  status: z.int().nullable().default(null),
+  /** What its body held, the probed field first. */
+  values: z.array(z.object({ name: z.string(), value: z.string() })).default([]),
+  /** It put a form's own values back after the probes. */
+  restores: z.boolean().default(false),
 });
+export type SentWrite = z.infer<typeof leftoverSchema>;
 
 /** A storage bucket that a target refers to. */
 export const bucketSchema = z.object({
@@ -152,6 +179,7 @@ export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('form'), data: formSchema }),
   z.object({ kind: z.literal('refusal'), data: refusalSchema }),
   z.object({ kind: z.literal('bucket'), data: bucketSchema }),
+  z.object({ kind: z.literal('withheld'), data: withheldSchema }),
   z.object({ kind: z.literal('leftover'), data: leftoverSchema }),
   z.object({ kind: z.literal('origin'), data: admittedOriginSchema }),
   z.object({ kind: z.literal('analysis'), data: analysisSchema }),

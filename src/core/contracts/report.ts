@@ -14,6 +14,7 @@ import {
   refusalSchema,
   subdomainSchema,
   technologySchema,
+  withheldSchema,
 } from './observations.js';
 import { RECON_LISTS } from './recon.js';
 import { scanSchema } from './scan.js';
@@ -73,6 +74,7 @@ export const reportSchema = z.object({
   findings: z.array(findingSchema),
   coverage: z.array(coverageSchema),
   refused: z.array(refusalSchema),
+  withheld: z.array(withheldSchema).default([]),
   cleanup: z.array(leftoverSchema),
   /** Empty unless the `ai` step ran. */
   analysis: z.union([analysisSchema, z.strictObject({})]),

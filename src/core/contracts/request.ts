@@ -69,7 +69,9 @@ export const scanRequestSchema = scanTuningSchema.extend({
   browser: z.boolean().optional(),
   /** False keeps the admin's language model out of the `ai` step. */
   narrative: z.boolean().optional(),
-  /** Allows PUT, PATCH and DELETE. */
+  /** Paths whose POSTs and action links may be sent. `*` stands for anything. */
+  submit: z.array(z.string()).optional(),
+  /** Allows POSTs and action links everywhere, and PUT, PATCH and DELETE. */
   allow_writes: z.boolean().optional(),
   /** For content discovery, in place of the built-in list. Without that step, words for the subdomain scan. */
   wordlist: inputFileSchema.optional(),

@@ -53,8 +53,10 @@ export function keyPartsOf(observation: Observation): (string | number)[] {
       return [observation.data.host, observation.data.port];
     case 'technology':
       return [observation.data.place, observation.data.name.toLowerCase(), observation.data.version ?? ''];
-    case 'url':
+    case 'withheld':
     case 'leftover':
+      return [observation.data.id];
+    case 'url':
       return [observation.data.method, observation.data.url];
     case 'form':
       return [

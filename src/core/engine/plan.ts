@@ -59,6 +59,10 @@ export const planSchema = z.object({
   maxPages: z.int(),
   submitsForms: z.boolean(),
   allowsWrites: z.boolean().default(false),
+  /** What `--submit` gave. A plan of data format 11 has none, and was allowed every form. */
+  submit: texts.default(['*']),
+  /** The ids of withheld requests that the user has allowed since. */
+  allowedRequests: texts.default([]),
   /** Null takes the built-in one. */
   wordlist: inputFileSchema.nullable().default(null),
   templates: z.array(inputFileSchema).default([]),

@@ -81,7 +81,7 @@ function isPublicSuffix(name: string): boolean {
 }
 
 /** Undoes the spellings under which servers reach one path, so that none slips past an exclusion. */
-function comparablePath(path: string): string {
+export function comparablePath(path: string): string {
   const [pathname = '', ...query] = path.split('?');
   const segments: string[] = [];
   for (const segment of percentDecode(pathname).split(/[/\\]/)) {

@@ -85,6 +85,8 @@ export async function planScan(
     maxPages: request.max_pages ?? SCAN_DEFAULTS.maxPages,
     submitsForms: request.forms ?? true,
     allowsWrites: request.allow_writes ?? false,
+    submit: request.submit ?? [],
+    allowedRequests: [],
     wordlist: request.wordlist ?? null,
     templates: request.templates ?? [],
     scriptFiles: request.js_files ?? [],

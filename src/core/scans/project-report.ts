@@ -115,6 +115,7 @@ export async function combineScans(
       coverage.filter(({ step }) => scan.steps.some(({ id }) => id === step)),
     ),
     refused: merged('refused'),
+    withheld: merged('withheld'),
     cleanup: merged('cleanup'),
     analysis: {},
     gate: null,

@@ -2,6 +2,7 @@ import { type AuditAction, audit } from '../accounts/audit.js';
 import { countAction } from '../accounts/rate-limits.js';
 import { NO_STEPS_TO_ADD } from '../catalogue/messages.js';
 import { STEP_IDS, type StepId } from '../catalogue/steps.js';
+import type { Withheld } from '../contracts/observations.js';
 import type { FreshCredentials } from '../contracts/request.js';
 import { isActive, type Scan } from '../contracts/scan.js';
 import type { Plan } from '../engine/plan.js';
@@ -17,7 +18,9 @@ import { assertTestingHours, insertSteps, loadPlan, storedPlan } from './lifecyc
 import { withLanguageModel } from './plan-model.js';
 import { getScan, isSilent } from './queries.js';
 import { renewPlan } from './renew-plan.js';
+import { observationsOf } from './report.js';
 import { assertRoomInQueue, ownerAtFolder, type Requester, tierFor } from './requester.js';
+import { chooseWithheld, releaseWithheld, type WriteChoice } from './withheld.js';
 
 export interface ReopenOptions {
   credentials?: FreshCredentials;
@@ -97,6 +100,25 @@ export async function addSteps(
     again.map((step) => step.id),
     (trx) => admit(trx, id, plan, requester, 'scan.add_steps'),
   );
+}
+
+/** Makes a scan pending again, to test requests that it withheld. Gives those that it will now send. */
+export async function allowWithheld(
+  store: Store,
+  id: string,
+  choice: WriteChoice,
+  options: ReopenOptions = {},
+): Promise<Withheld[]> {
+  await stoppedScan(store.db, id);
+  const { requester = ownerAtFolder() } = options;
+  const before = await planFor(store, id, options, requester);
+  const allowed = chooseWithheld(await observationsOf(store.db, id, 'withheld'), choice);
+  const plan = { ...before, allowedRequests: [...before.allowedRequests, ...allowed.map((one) => one.id)] };
+  await reopen(store, id, plan, [], async (trx) => {
+    await admit(trx, id, plan, requester, 'scan.allow_writes');
+    await releaseWithheld(trx, id, allowed);
+  });
+  return allowed;
 }
 
 async function stoppedScan(db: Database, id: string): Promise<Scan> {

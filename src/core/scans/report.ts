@@ -86,6 +86,7 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     findings: [],
     coverage: sortedBy(await coverageOf(db, scan), ({ step, place }) => `${step} ${place}`),
     refused: await observed('refusal', identityIn('refused')),
+    withheld: await observed('withheld', identityIn('withheld')),
     cleanup: await observed('leftover', identityIn('cleanup')),
     analysis: (await observationsOf(db, scanId, 'analysis'))[0] ?? {},
     gate: null,

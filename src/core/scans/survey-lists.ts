@@ -17,7 +17,8 @@ const IDENTITIES = {
   forms: ({ action, method }) => `${action} ${method}`,
   buckets: ({ url }) => url,
   refused: ({ place }) => place,
-  cleanup: ({ url, method }) => `${url} ${method}`,
+  withheld: ({ url, method, id }) => `${url} ${method} ${id}`,
+  cleanup: ({ at, id, url, method }) => `${at} ${id} ${url} ${method}`,
 } satisfies Partial<Identities<keyof Report>>;
 
 type Identities<Lists extends keyof Report> = {

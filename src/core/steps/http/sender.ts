@@ -75,6 +75,15 @@ export function noteLeftovers(operation: Operation, unit: Unit): void {
 export function listForCleanup(operation: Operation, unit: Unit): void {
   unit.observe({
     kind: 'leftover',
-    data: { method: operation.method, url: operation.url.replace(/\?.*/s, ''), marker: MARKER_PREFIX },
+    data: {
+      method: operation.method,
+      url: operation.url.replace(/\?.*/s, ''),
+      marker: MARKER_PREFIX,
+      id: operation.url,
+      at: null,
+      status: null,
+      values: [],
+      restores: false,
+    },
   });
 }
