@@ -48,7 +48,7 @@ async function isReady(target: Target, gate: Gate): Promise<boolean> {
     return succeeds(gate.http.send(request, { wantsBody: () => false }), ({ status }) => status < 500);
   }
   for (const port of target.kind === 'url' ? portsOfUrl(target) : [target.port]) {
-    if (await succeeds(gate.converse({ host, port }, async () => {}))) return true;
+    if (await succeeds(gate.listen({ host, port }, async () => {}))) return true;
   }
   return false;
 }

@@ -10,11 +10,11 @@ import type { Session } from './http/session.js';
 import { Knocker } from './knocker.js';
 import { Pacing, type Rates } from './pacing.js';
 import type { HttpProxy } from './proxy.js';
-import { Router } from './router.js';
+import { type Connection, Router } from './router.js';
 import type { Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
 import { Traffic } from './traffic.js';
-import { Wire } from './wire.js';
+import { type Listener, Wire } from './wire.js';
 
 export interface GateOptions {
   scope: Scope;
@@ -78,8 +78,25 @@ export class Gate {
   }
 
   /** Opens a raw connection, which counts as one request, and closes it when `conversation` ends. */
-  async converse<Result>(
+  converse<Result>(
     destination: Destination,
+    conversation: (wire: Wire) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.withWire(destination, conversation, signal);
+  }
+
+  /** As `converse`, but nothing can be sent, so a printer's port is open to it too. */
+  listen<Result>(
+    destination: Destination,
+    listening: (wire: Listener) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.withWire({ ...destination, onlyListens: true }, listening, signal);
+  }
+
+  private async withWire<Result>(
+    destination: Connection,
     conversation: (wire: Wire) => Promise<Result>,
     signal: AbortSignal = this.options.signalOf?.(destination.host) ?? this.options.signal,
   ): Promise<Result> {

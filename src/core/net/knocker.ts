@@ -38,7 +38,7 @@ export class Knocker {
 
   denialOf(port: number, address = this.address): Denial | undefined {
     const destination = { host: this.host, port };
-    return this.scope.check(destination) ?? this.scope.checkAddress(destination, address);
+    return this.scope.checkConnect(destination) ?? this.scope.checkAddress(destination, address);
   }
 
   /** @param timeoutMs Read when the connect starts, which may be long after this call. */

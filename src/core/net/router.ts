@@ -10,6 +10,11 @@ import { dial } from './tcp.js';
 const LOOKUPS_AT_ONCE = 8;
 const ADDRESSES_TRIED = 4;
 
+export interface Connection extends Destination {
+  /** Nothing will be sent on it. */
+  onlyListens?: boolean;
+}
+
 /** Turns a destination into addresses that may be contacted: resolve, check, then connect to what was checked. */
 export class Router {
   private readonly lastReached = new Map<string, string>();
@@ -22,10 +27,12 @@ export class Router {
   ) {}
 
   /** Never empty, and the likeliest to answer first. Throws `RefusedError` or `NetError`. */
-  async route(destination: Destination, recheck = false): Promise<[string, ...string[]]> {
+  async route(destination: Connection, recheck = false): Promise<[string, ...string[]]> {
     this.signalOf?.(destination.host).throwIfAborted();
     if (isAddress(destination.host)) await this.resolveExclusions();
-    const denial = this.scope.check(destination);
+    const denial = destination.onlyListens
+      ? this.scope.checkConnect(destination)
+      : this.scope.check(destination);
     if (denial) throw new RefusedError(formatDestination(destination), denial);
 
     const addresses = await this.addressBook.addressesOf(destination.host, recheck);
@@ -58,7 +65,7 @@ export class Router {
   }
 
   /** Tries the addresses in turn, since a name may have one that does not answer. */
-  async connect(destination: Destination, timeoutMs: number, signal: AbortSignal): Promise<Socket> {
+  async connect(destination: Connection, timeoutMs: number, signal: AbortSignal): Promise<Socket> {
     let firstFailure: unknown;
     for (const address of (await this.route(destination)).slice(0, ADDRESSES_TRIED)) {
       try {

@@ -1,6 +1,7 @@
 import { shellQuote } from '../support/text.js';
 import { classifyAddress, isAddress } from './address.js';
 import { DEFAULT_PORTS, type Destination, destinationOf, formatDestination } from './host.js';
+import { PRINTER_PORTS } from './printer-ports.js';
 import { Reach, type ReachDefinition, WHO_EXTENDS_REACH } from './reach.js';
 import { parseExcludeRule, parseScopeRule, type Rule, RuleSet, ruleOfTarget } from './rules.js';
 import { parseTarget } from './target.js';
@@ -38,9 +39,17 @@ const OUT_OF_REACH: Denial = {
   planned: false,
 };
 
+const PRINTER_PORT: Denial = {
+  reason: 'A printer would print what is sent to this port. If a web server listens there, scan its URL',
+  allowWith: null,
+  planned: true,
+};
+
 /** Decides whether a destination may be contacted. It does no I/O. */
 export class Scope {
   private readonly included: RuleSet;
+  /** The endpoints that the user has said are web servers, by naming a URL of theirs as a target. */
+  private readonly webServers: RuleSet;
   private readonly exclusions: Rule[];
   private readonly excluded: RuleSet;
   /** Applies to hosts given by address only: another name on a shared address is another site. */
@@ -51,8 +60,9 @@ export class Scope {
   private readonly authorized: RuleSet;
 
   constructor(definition: ScopeDefinition) {
-    const targets = definition.targets.map((text) => ruleOfTarget(parseTarget(text)));
-    this.included = new RuleSet([...targets, ...definition.include.map(parseScopeRule)]);
+    const targets = definition.targets.map(parseTarget);
+    this.included = new RuleSet([...targets.map(ruleOfTarget), ...definition.include.map(parseScopeRule)]);
+    this.webServers = new RuleSet(targets.filter(({ kind }) => kind === 'url').map(ruleOfTarget));
     this.exclusions = definition.exclude.map(parseExcludeRule);
     this.excluded = new RuleSet(this.exclusions);
     this.allowed = new RuleSet(definition.allow.map(parseScopeRule));
@@ -63,6 +73,17 @@ export class Scope {
 
   /** Judges a destination as written, before its name is resolved. */
   check(destination: Destination): Denial | undefined {
+    return this.checkConnect(destination) ?? this.checkSending(destination);
+  }
+
+  /** Judges sending data to a destination that may be connected to. */
+  checkSending(destination: Destination): Denial | undefined {
+    const mayBePrinter = PRINTER_PORTS.has(destination.port) && !this.webServers.matches(destination);
+    return mayBePrinter ? PRINTER_PORT : undefined;
+  }
+
+  /** Judges a connection on which nothing is sent. */
+  checkConnect(destination: Destination): Denial | undefined {
     if (this.excluded.matches(destination) || this.excludedByName.matches(destination)) return EXCLUDED;
     if (destination.host.endsWith('.invalid')) {
       return { reason: 'Names under .invalid are never followed', allowWith: null, planned: false };

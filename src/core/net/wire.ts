@@ -11,6 +11,8 @@ export interface Heard {
   end: 'complete' | 'closed' | 'timeout';
 }
 
+export type Listener = Pick<Wire, 'read' | 'roundTripMs'>;
+
 /** A raw conversation with a service, bounded in time and size. The gate opens and closes it. */
 export class Wire {
   private buffered: Buffer = Buffer.alloc(0);

@@ -8,6 +8,7 @@ import { assetOf } from '../findings/asset-name.js';
 import { basicAuthorization, parseHeader } from '../net/credentials.js';
 import { parseResolver } from '../net/dns.js';
 import { formatPorts, parsePorts } from '../net/ports.js';
+import { PRINTER_PORTS } from '../net/printer-ports.js';
 import { parseScopeRule } from '../net/rules.js';
 import { assertHostLimit, formatTarget, parseTarget, type Target } from '../net/target.js';
 import { chooseProject } from '../projects/access.js';
@@ -125,6 +126,10 @@ function noticesOfReach(
   const notices = [];
   if (asksForPorts && has('url'))
     notices.push("A port scan was chosen, which puts each URL's whole host in scope.");
+  if (targets.some((target) => target.kind === 'url' && PRINTER_PORTS.has(target.port ?? 0)))
+    notices.push(
+      'A URL names a printer port, which is taken for a web server. A printer would print the requests.',
+    );
   if (headers.length > 0 && has('host', 'range')) {
     notices.push(
       'Your headers go to every web service of the hosts named, over plain HTTP too. Name a URL to narrow that.',

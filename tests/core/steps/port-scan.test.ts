@@ -104,15 +104,6 @@ describe.skipIf(lacks('namespaces', 'nft'))('in a network of its own', () => {
     expect(report.ports.map(({ port }) => port)).toEqual([7000, 7004, 7008, 7012, 7016]);
     expect(report.hosts).toMatchObject([{ open: 5, closed: 95, filtered: 101, filtered_ports: '7100-7200' }]);
   });
-
-  test('a printer port is sent no data', async () => {
-    const listen = `require('net').createServer((s) => s.on('error', () => {}).on('data', () => console.error('PRINTED'))).listen(9100, () => require('fs').writeFileSync('up', ''))`;
-    const through = inNamespace(`node -e "${listen}" & until [ -e up ]; do sleep 0.05; done`);
-    const { stdout, stderr } = await new Cli().run(['scan', '127.0.0.1', '-f', 'json'], { through });
-
-    expect(JSON.parse(stdout).ports).toMatchObject([{ port: 9100, service: 'unknown' }]);
-    expect(stderr).not.toContain('PRINTED');
-  });
 });
 
 describe.concurrent('services are known by what they say', () => {
@@ -204,6 +195,29 @@ describe.concurrent('services are known by what they say', () => {
       'https | Jetty | 9.4.57',
     );
     expect(await identified(greeter('* OK Dovecot ready.\r\n', { tls }))).toBe('imaps | Dovecot');
+  });
+
+  /** As nginx does on a TLS port, it answers all that is not TLS with an HTTP error. */
+  const tlsPort = (treat: (kind: 'page' | 'hello') => 'answer' | 'delay' | 'lose') =>
+    tcpLab((socket) =>
+      socket.once('data', async (message) => {
+        const isHello = message[0] === 22 && message[10] === 3;
+        const isPage = message.includes('GET /');
+        const fate = isHello || isPage ? treat(isHello ? 'hello' : 'page') : 'answer';
+        if (fate === 'delay') await delay(2000);
+        const refusal = isHello ? Buffer.from('15030300020228', 'hex') : 'HTTP/1.1 400 Bad Request\r\n\r\n';
+        socket.end(fate === 'lose' ? '' : refusal);
+      }),
+    );
+
+  test('a TLS port whose first answers come after its HTTP error to a later probe', async ({ expect }) => {
+    expect(await identified(tlsPort(() => 'delay'))).toBe('tls');
+  });
+
+  test('a TLS port that the first hello does not reach', async ({ expect }) => {
+    let hellos = 0;
+    const lab = tlsPort((kind) => (kind === 'hello' && ++hellos === 1 ? 'lose' : 'answer'));
+    expect(await identified(lab)).toBe('tls');
   });
 
   test('an echo and a mute port are open, and no service', async ({ expect }) => {

@@ -34,6 +34,3 @@ export const COMMON_PORTS: readonly number[] = parsePorts(['1-1024', ...Object.v
 export const SENTINEL_PORTS: readonly number[] = parsePorts(
   '21-23,25,53,80,110,111,135,139,143,389,443,445,587,993,1433,3000,3306,3389,5432,5900,5985,6379,8000,8080,8443,9100',
 );
-
-/** A printer prints whatever arrives on these, so they are only listened to. */
-export const PRINTER_PORTS: ReadonlySet<number> = new Set(parsePorts('515,9100-9107'));

@@ -21,6 +21,8 @@ export const identifyTask: Task<z.infer<typeof inputSchema>> = {
   async run(endpoint, unit) {
     const identity = await withFingerprints(await identify(endpoint, unit), unit.knowledge);
     unit.observe({ kind: 'port', data: { ...endpoint, ...identity } });
+    const denial = unit.scope.checkSending(endpoint);
+    if (denial && identity.service === 'unknown') unit.cover({ status: 'skipped', reason: denial.reason });
   },
 };
 

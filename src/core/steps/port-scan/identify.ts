@@ -5,7 +5,6 @@ import { sleep, withChildSignal } from '../../support/abort.js';
 import { truncate } from '../../support/text.js';
 import { clientHello, everydayOffer } from '../ssl-analysis/client-hello.js';
 import { ssl2ClientHello } from '../ssl-analysis/ssl2.js';
-import { PRINTER_PORTS } from './common-ports.js';
 import { type Answer, type Endpoint, Prober, type Question } from './prober.js';
 import { http } from './services/http.js';
 import { SERVICES } from './services/registry.js';
@@ -34,10 +33,8 @@ export async function identify(
   patience: Patience = 'full',
 ): Promise<Identity> {
   const plain = new Prober(unit.gate, endpoint, false);
-  if (PRINTER_PORTS.has(endpoint.port)) {
-    unit.notice(`Port ${endpoint.port} is a printer's, so it was only listened to and sent no data.`);
-    return identityOf(await plain.put({ listenMs: PRINTER_GREETING_MS, replyMs: 0 }, unit.signal), false);
-  }
+  if (unit.scope.checkSending(endpoint))
+    return identityOf(await plain.listen(PRINTER_GREETING_MS, unit.signal), false);
 
   const answer = await interview(plain, patience, unit.signal);
   if (answer.match?.service !== tls) return identityOf(answer, false);
@@ -67,11 +64,14 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
       return undefined;
     });
 
+  const sayHello = (): Promise<Answer | undefined> =>
+    put({ probe: clientHello(everydayOffer(prober.endpoint.host)), replyMs });
+
   let hello: Promise<Answer | undefined> | undefined;
   let onSilence = (): void => {};
   const silence = new Promise<void>((resolve) => {
     onSilence = () => {
-      if (!prober.overTls) hello = put({ probe: clientHello(everydayOffer(prober.endpoint.host)), replyMs });
+      if (!prober.overTls) hello = sayHello();
       hello?.catch(() => {});
       resolve();
     };
@@ -84,14 +84,8 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
   );
   await Promise.race([opening, silence]);
 
-  // A TLS port may answer plain HTTP with an HTTP error or a redirect, so only success is taken at its word.
-  const checked = opening.then(async (answer) => {
-    const isDoubtful = answer.match?.service === http && !/^HTTP\/\S+ 2/.test(textOf(answer.reply));
-    const secure = isDoubtful ? await hello : undefined;
-    return secure?.match?.service === tls ? secure : answer;
-  });
   const firstWave = [
-    checked,
+    opening,
     Promise.resolve(hello).then((answer) => (answer?.match?.service === http ? undefined : answer)),
   ];
 
@@ -105,9 +99,20 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
     },
   );
 
-  const answer = (await firstMatch([...firstWave, secondWave])) ?? (await checked);
+  const answer = (await firstMatch([...firstWave, secondWave])) ?? (await opening);
+  let secure: Answer | undefined;
+  if (hello && mayHideTls(answer)) {
+    secure = await hello;
+    // A hello that was lost on the way says nothing of the port.
+    if (!secure?.reply.length) secure = await sayHello();
+  }
   signal.throwIfAborted();
-  return answer;
+  return secure?.match?.service === tls ? secure : answer;
+}
+
+/** A TLS port may answer any plain probe with an HTTP error or a redirect, so only success is taken at its word. */
+function mayHideTls({ match, reply }: Answer): boolean {
+  return match?.service === http && !/^HTTP\/\S+ 2/.test(textOf(reply));
 }
 
 function laterProbes({ overTls, endpoint }: Prober): Buffer[] {

@@ -1,6 +1,6 @@
 import { NetError } from '../../net/errors.js';
 import type { RawGate } from '../../net/gate.js';
-import type { Wire } from '../../net/wire.js';
+import type { Listener, Wire } from '../../net/wire.js';
 import { type Match, recognise } from './services/registry.js';
 import type { Ask } from './services/service.js';
 
@@ -55,6 +55,12 @@ export class Prober {
     });
   }
 
+  /** Waits for a greeting in the clear, and sends nothing. */
+  async listen(listenMs: number, signal: AbortSignal): Promise<Answer> {
+    const greeting = await this.gate.listen(this.endpoint, (wire) => this.hear(wire, listenMs), signal);
+    return { ...greeting, isGreeting: true };
+  }
+
   asker(replyMs: number, signal: AbortSignal): Ask {
     return (message, options) =>
       this.converse(signal, async (wire) => {
@@ -81,7 +87,7 @@ export class Prober {
 
   /** Reads until the service falls quiet, since a reply may come in pieces. */
   private async hear(
-    wire: Wire,
+    wire: Listener,
     firstMs: number,
     moreMs = MORE_OF_AN_UNKNOWN_REPLY_MS,
   ): Promise<Omit<Answer, 'isGreeting'>> {
