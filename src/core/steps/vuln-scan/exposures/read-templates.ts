@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import type { InputFile } from '../../../contracts/request.js';
 import { messageOf } from '../../../support/errors.js';
 import { listSome, plural, truncate } from '../../../support/text.js';
+import { objectionTo } from './harm.js';
 import { patternsOf, type Signature, signatureOf } from './signature.js';
 import { templateSchema } from './template.js';
 
@@ -14,7 +15,7 @@ export interface TemplateSet {
   skipped: { name: string; reason: string }[];
 }
 
-/** A template that cannot be run exactly as written is skipped whole. */
+/** A template that is harmful, or cannot be run exactly as written, is skipped whole. */
 export function readTemplates(files: readonly InputFile[]): TemplateSet {
   const byId = new Map<string, Signature>();
   const skipped: TemplateSet['skipped'] = [];
@@ -67,6 +68,8 @@ function readFile(content: string): (Signature | string)[] {
 function readTemplate(source: unknown): Signature | string {
   const parsed = templateSchema.safeParse(withCurrentKeys(source), { reportInput: true });
   if (!parsed.success) return reasonOf(parsed.error.issues);
+  const objection = objectionTo(parsed.data);
+  if (objection) return objection;
   const signature = signatureOf(parsed.data, false);
   try {
     for (const pattern of patternsOf(parsed.data)) signature.regex(pattern);

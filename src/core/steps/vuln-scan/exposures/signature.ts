@@ -1,6 +1,7 @@
 import { RE2JS } from 're2js';
 import type { CheckInfo } from '../../../engine/check.js';
 import { truncate } from '../../../support/text.js';
+import { cwesOf, mayWrite } from './harm.js';
 import { CONSOLES } from './signatures/consoles.js';
 import type { Template } from './template.js';
 
@@ -12,6 +13,8 @@ export interface Signature {
   isBuiltIn: boolean;
   /** It is a flaw only if a stranger gets in. */
   isConsole: boolean;
+  /** Its requests may change something, so they are sent only where writes are allowed. */
+  isWrite: boolean;
   /** Each pattern is compiled once, to an automaton that takes linear time whatever a reply holds. */
   regex(pattern: string): RE2JS;
 }
@@ -23,12 +26,13 @@ export function signatureOf(template: Template, isBuiltIn: boolean): Signature {
     template,
     isBuiltIn,
     isConsole: isBuiltIn && CONSOLES.some(({ id }) => id === template.id),
+    isWrite: !isBuiltIn && mayWrite(template),
     check: {
       id: isBuiltIn ? template.id : `template:${template.id}`,
       title: truncate(name.trim(), 200),
       description: truncate(description?.trim() || `The template ${template.id} matched.`, 2000),
       severity: severity === 'unknown' ? 'info' : severity,
-      cwe: (classification?.['cwe-id'] ?? []).flatMap((id) => id.match(/\d{1,5}/g) ?? []).map(Number),
+      cwe: cwesOf(classification),
       remediation: truncate(
         remediation?.trim() || 'Remove what the template found, or restrict access to it.',
         2000,

@@ -121,10 +121,10 @@ export const templateSchema = z.strictObject({
       .default('unknown'),
     description: z.string().nullish(),
     remediation: z.string().nullish(),
-    tags: tagsSchema
-      .refine((tags) => !tags.includes('intrusive') && !tags.includes('dos'), 'mark it as harmful')
+    tags: tagsSchema.nullish(),
+    classification: z
+      .object({ 'cwe-id': tagsSchema.nullish(), 'cvss-metrics': scalarSchema.nullish() })
       .nullish(),
-    classification: z.object({ 'cwe-id': tagsSchema.nullish() }).nullish(),
   }),
   http: oneOrMore(requestSchema),
   'stop-at-first-match': z.boolean().default(false),
