@@ -9,6 +9,12 @@ import { accepts, freePort } from './ports.js';
 
 // Each of these is the real program, on loopback, with all its files in a scratch folder.
 
+async function untilListening(program: string, child: Promise<{ all: string }>, port: number): Promise<void> {
+  const exited = child.then(({ all }) => Promise.reject(new Error(`${program} ended: ${all}`)));
+  await Promise.race([exited, waitFor(program, () => accepts(port))]);
+  exited.catch(() => {});
+}
+
 export async function start(
   program: string,
   args: string[],
@@ -17,10 +23,26 @@ export async function start(
 ): Promise<number> {
   const child = execa(programPath(program)!, args, { reject: false, all: true, stdin: 'ignore', killSignal });
   atEnd(() => child.kill() && child);
-  const exited = child.then(({ all }) => Promise.reject(new Error(`${program} ended: ${all}`)));
-  await Promise.race([exited, waitFor(program, () => accepts(port))]);
-  exited.catch(() => {});
+  await untilListening(program, child, port);
   return port;
+}
+
+/** For a program that forks. Its whole process group ends with its input, so also when the tests are killed. */
+export async function startGroup(
+  program: string,
+  args: string[],
+  port: number,
+  env: Record<string, string> = {},
+): Promise<void> {
+  const script = '{ "$@"; kill -9 0; } & read -r _; kill -9 0';
+  const group = execa('sh', ['-c', script, 'sh', programPath(program)!, ...args], {
+    env,
+    detached: true,
+    reject: false,
+    all: true,
+  });
+  atEnd(() => group.stdin.end() && group);
+  await untilListening(program, group, port);
 }
 
 export function file(name: string, content: string): string {

@@ -1,17 +1,19 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 
 const POSTGRES = '/usr/lib/postgresql';
 const FOLDERS = [
   ...(process.env.PATH ?? '').split(delimiter),
   '/usr/sbin',
   '/sbin',
-  ...(existsSync(POSTGRES) ? readdirSync(POSTGRES).map((version) => join(POSTGRES, version, 'bin')) : []),
+  '/opt/gitea/bin',
+  ...(existsSync(POSTGRES) ? readdirSync(POSTGRES).map((version) => resolve(POSTGRES, version, 'bin')) : []),
 ];
 
+/** An absolute path is given back if it exists. */
 export function programPath(name: string): string | undefined {
-  return FOLDERS.map((folder) => join(folder, name)).find((path) => existsSync(path));
+  return FOLDERS.map((folder) => resolve(folder, name)).find((path) => existsSync(path));
 }
 
 /** For `skipIf`. `namespaces` stands for the right to make network namespaces. In CI nothing may be missing. */

@@ -1,0 +1,204 @@
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { execa } from 'execa';
+import { lacks, programPath } from '../support/programs.js';
+import { scratchFolder } from '../support/resources.js';
+import {
+  type Application,
+  matchesAny,
+  type Records,
+  sendmail,
+  watchAll,
+  watchFiles,
+  watchLog,
+  watchRecords,
+} from './changes.js';
+import { file, startGroup } from './daemons.js';
+import { freePort } from './ports.js';
+import { Visitor } from './visitor.js';
+
+const ADMIN = { user: 'keeper', password: 'gitea-lab-password' };
+const MEMBER = 'member';
+const REPOSITORIES = [`${ADMIN.user}/walls`, `${MEMBER}/payroll`, 'builders/plans'];
+
+/** A sign-in stores its time, and with it the time of the row's last change. Sessions are kept in memory. */
+const SET_ASIDE_COLUMNS = ['user.last_login_unix', 'user.updated_unix'];
+const SET_ASIDE_STATEMENTS = [
+  /^UPDATE `user` SET `last_login_unix` = \?, `updated_unix` = \? WHERE/,
+  // The sign-in page clears away sessions that have run out.
+  /^DELETE FROM `auth_token` WHERE expires_unix</,
+  // Every view of an issue stores again that it was seen, and every view of a diff the user's way of showing one.
+  // Their rows are compared all the same, and a statement with any other preference counts.
+  /^UPDATE `(issue_user` SET is_read=|notification` SET `status` = .* WHERE repo_id=)/,
+  /^UPDATE `user` SET `diff_view_style` = \?, `updated_unix` = \? WHERE `id`=\? \[unified /,
+  /^UPDATE user_setting SET .* \[show-all diff\.whitespace_behaviour /,
+];
+
+/** The first visit to each marks a notification as read, stores a default, or makes the token that the page shows. */
+const FIRST_VISITS = [
+  ...['issues/1', 'issues/2', 'pulls/3', 'pulls/3/files'].map((page) => `/${ADMIN.user}/walls/${page}`),
+  ...[
+    '-/admin',
+    'user/settings',
+    'org/builders/settings',
+    ...REPOSITORIES.map((name) => `${name}/settings`),
+  ].map((page) => `/${page}/actions/runners`),
+];
+
+const READ = /^(SELECT|BEGIN|COMMIT|ROLLBACK|PRAGMA)\b/i;
+
+export function lacksGitea(): boolean {
+  return lacks('gitea', 'git');
+}
+
+/** By SQLite's own row ids. */
+export function sqliteRows(path: string, setAside: string[]): Records {
+  const database = new DatabaseSync(path, { readOnly: true, timeout: 10_000 });
+  const rows: Records = new Map();
+  for (const { name } of database.prepare("select name from sqlite_master where type = 'table'").all()) {
+    for (const { row_id, ...row } of database.prepare(`select rowid as row_id, * from "${name}"`).all()) {
+      const fields = Object.entries(row).filter(([column]) => !setAside.includes(`${name}.${column}`));
+      rows.set(
+        `${name} ${row_id}`,
+        Object.fromEntries(fields.map(([column, value]) => [column, `${value}`])),
+      );
+    }
+  }
+  database.close();
+  return rows;
+}
+
+function writesIn(log: string): string[] {
+  return log
+    .split(/^(?=\d{4}\/\d\d\/\d\d )/m)
+    .flatMap((entry) => /\[SQL\][\s(]+(\w.*) - \S+\s*$/s.exec(entry)?.[1] ?? [])
+    .filter((statement) => !matchesAny([READ, ...SET_ASIDE_STATEMENTS], statement));
+}
+
+function settings(folder: string, port: number, sendmailPath: string): string {
+  return `
+    WORK_PATH = ${folder}
+    [server]
+    HTTP_ADDR = 127.0.0.1
+    HTTP_PORT = ${port}
+    ROOT_URL = http://127.0.0.1:${port}/
+    APP_DATA_PATH = ${folder}/data
+    DISABLE_SSH = true
+    OFFLINE_MODE = true
+    [database]
+    DB_TYPE = sqlite3
+    PATH = ${folder}/gitea.db
+    SQLITE_JOURNAL_MODE = WAL
+    SQLITE_TIMEOUT = 10000
+    LOG_SQL = true
+    [security]
+    INSTALL_LOCK = true
+    PASSWORD_HASH_ALGO = pbkdf2$1000$50
+    [oauth2]
+    JWT_SIGNING_ALGORITHM = ES256
+    [service]
+    ENABLE_NOTIFY_MAIL = true
+    [mailer]
+    ENABLED = true
+    PROTOCOL = sendmail
+    SENDMAIL_PATH = ${sendmailPath}
+    FROM = gitea@lab.test
+    [queue]
+    TYPE = channel
+    [indexer]
+    ISSUE_INDEXER_TYPE = db
+    [cron.update_checker]
+    ENABLED = false
+    [log]
+    MODE = file
+    ROOT_PATH = ${folder}/log
+    logger.router.MODE =
+    logger.access.MODE = file
+    ACCESS_LOG_TEMPLATE = {{.Start.UTC.Format "15:04:05"}} {{.Ctx.Req.Method}} {{.Ctx.Req.URL.RequestURI}} {{.ResponseWriter.Status}}
+    [log.file]
+    LOG_ROTATE = false`;
+}
+
+async function seed(origin: string): Promise<void> {
+  async function post(user: string, path: string, body: object): Promise<void> {
+    const response = await fetch(`${origin}/api/v1${path}`, {
+      method: 'POST',
+      headers: {
+        authorization: `Basic ${btoa(`${user}:${ADMIN.password}`)}`,
+        'content-type': 'application/json',
+      },
+      body: JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${response.status} from ${path}: ${await response.text()}`);
+  }
+  const [admin, walls] = [ADMIN.user, `/repos/${ADMIN.user}/walls`];
+  await post(admin, '/admin/users', {
+    username: MEMBER,
+    email: 'member@lab.test',
+    password: ADMIN.password,
+    must_change_password: false,
+  });
+  await post(admin, '/orgs', { username: 'builders' });
+  await post(admin, '/orgs/builders/repos', { name: 'plans', auto_init: true });
+  await post(MEMBER, '/user/repos', { name: 'payroll', private: true, auto_init: true });
+  await post(admin, '/user/repos', { name: 'walls', description: 'All about walls', auto_init: true });
+  await post(admin, `${walls}/contents/mortar.md`, { content: btoa('# Mortar\n'), new_branch: 'mortar' });
+  await post(admin, `${walls}/labels`, { name: 'bug', color: '#cc0000' });
+  await post(admin, `${walls}/milestones`, { title: 'Spring' });
+  await post(admin, `${walls}/issues`, {
+    title: 'The coping is loose',
+    body: 'On the north side.',
+    labels: [1],
+    milestone: 1,
+  });
+  await post(MEMBER, `${walls}/issues/1/comments`, { body: 'On the south side too.' });
+  await post(MEMBER, `${walls}/issues`, { title: 'Paint the gate', closed: true });
+  await post(admin, `${walls}/pulls`, { title: 'Describe the mortar', head: 'mortar', base: 'main' });
+  await post(admin, `${walls}/releases`, { tag_name: 'v1.0', name: 'First course' });
+  await post(admin, `${walls}/wiki/new`, { title: 'Home', content_base64: btoa('Walls have parapets.') });
+}
+
+/** Gitea on SQLite, with two users, an organisation, and public and private repositories that have been worked in. */
+export async function gitea(): Promise<Application> {
+  const [folder, port, mail] = [scratchFolder(), await freePort(), sendmail()];
+  const origin = `http://127.0.0.1:${port}`;
+  const config = ['--config', file('app.ini', settings(folder, port, mail.program))];
+  const run = (...args: string[]) => execa(programPath('gitea')!, [...config, ...args]);
+  await startGroup('gitea', [...config, 'web'], port);
+  await run(
+    'admin',
+    'user',
+    'create',
+    '--admin',
+    '--username',
+    ADMIN.user,
+    '--password',
+    ADMIN.password,
+    '--email',
+    'keeper@lab.test',
+  );
+  await seed(origin);
+
+  const [admin, url] = [new Visitor(origin), `${origin}/user/login`];
+  await admin.open(url, { user_name: ADMIN.user, password: ADMIN.password });
+  for (const page of FIRST_VISITS) await admin.open(page);
+
+  const watch = watchAll(
+    watchRecords('row', () => sqliteRows(join(folder, 'gitea.db'), SET_ASIDE_COLUMNS)),
+    watchLog('statement', join(folder, 'log/gitea.log'), writesIn),
+    watchFiles(join(folder, 'data')),
+    mail.watch,
+  );
+  // Mail, among other work, waits in queues.
+  const settle = () => run('manager', 'flush-queues');
+  return {
+    origin,
+    login: { url, ...ADMIN },
+    admin,
+    accessLog: join(folder, 'log/access.log'),
+    async watch() {
+      const list = await settle().then(watch);
+      return () => settle().then(list);
+    },
+  };
+}
