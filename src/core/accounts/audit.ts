@@ -1,10 +1,12 @@
 import type { AuditEntry } from '../contracts/account.js';
 import { type Page, type Paging, pageOf } from '../store/paging.js';
 import { type Database, now, storable } from '../store/sql.js';
+import { Redactor } from '../support/redact.js';
 import { nextId, truncate } from '../support/text.js';
 import type { Actor } from './actor.js';
 
 const LONGEST_TEXT = 1000;
+const redactor = new Redactor();
 
 export type AuditAction =
   | `session.${'sign_in' | 'sign_in_failed' | 'sign_out' | 'revoke' | 'token_reused'}`
@@ -36,7 +38,7 @@ export async function audit(
   subject: string,
   detail = '',
 ): Promise<void> {
-  const clipped = (text: string): string => storable(truncate(text, LONGEST_TEXT));
+  const clipped = (text: string): string => storable(truncate(redactor.text(text), LONGEST_TEXT));
   await db
     .insertInto('audit_log')
     .values({

@@ -68,7 +68,7 @@ export async function loadEarlierWork(
     units: units.map(({ task, input, checkpoint, status }) => ({
       task,
       input: opened(input),
-      checkpoint: JSON.parse(checkpoint ?? 'null'),
+      checkpoint: opened(checkpoint ?? 'null'),
       isDone: status === 'done',
     })),
     handovers: handovers.map(({ task, input }) => ({ task, input: opened(input) })),

@@ -36,7 +36,10 @@ export function redactorOf(plan: Plan): Redactor {
   // A password such as "localhost" must not blot out the name of the host in every result.
   const hosts =
     secrets.length > 0 ? plan.targets.map((target) => target.replace(/(?<=[^/])\/(?!\/).*/, '')) : [];
-  return new Redactor(secrets.filter((secret) => !hosts.some((host) => host.includes(secret.toLowerCase()))));
+  return new Redactor(
+    secrets.filter((secret) => !hosts.some((host) => host.includes(secret.toLowerCase()))),
+    plan.targets,
+  );
 }
 
 interface GateListeners {

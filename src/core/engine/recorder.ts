@@ -7,7 +7,7 @@ import type { Observation } from '../contracts/observations.js';
 import type { StepState } from '../contracts/scan.js';
 import type { Absence } from '../findings/absences.js';
 import { assetNameAt } from '../findings/asset-name.js';
-import { fingerprintOf } from '../findings/fingerprint.js';
+import { fingerprintOf, parameterKeyOf } from '../findings/fingerprint.js';
 import type { UnitRow } from '../store/schema.js';
 import { keyOf } from '../store/sql.js';
 import type { Vault } from '../store/vault.js';
@@ -100,7 +100,7 @@ export class Recorder {
       host: job.host,
       place: this.redactor.text(job.place),
       input: this.storable(job.input),
-      checkpoint: checkpoint === null ? null : JSON.stringify(checkpoint),
+      checkpoint: checkpoint === null ? null : this.storable(checkpoint),
       status,
     });
   }
@@ -155,7 +155,7 @@ export class Recorder {
   /** From the location as it is, so that the fingerprint does not change with the user's credentials. */
   fingerprintOf(check: CheckInfo, { cause, location, parameter }: Detection): string {
     const place = cause ?? location;
-    const redacted = parameter === undefined ? null : this.redactor.text(parameter);
+    const redacted = parameter === undefined ? null : parameterKeyOf(this.redactor.removeKnown(parameter));
     return fingerprintOf(check.id, place, redacted, assetNameAt(place, this.plan.asset));
   }
 
@@ -204,7 +204,7 @@ export class Recorder {
   /** An input must stay whole to be run again, so one that holds a secret is encrypted instead. */
   private storable(value: unknown): string {
     const json = JSON.stringify(value);
-    return this.redactor.text(json) === json ? json : this.vault.seal(json);
+    return this.redactor.holdsSecret(json) ? this.vault.seal(json) : json;
   }
 
   private isFull({ name, limit }: BoundedList): boolean {

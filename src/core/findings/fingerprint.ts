@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { destinationOf, formatEndpoint } from '../net/host.js';
+import { JSON_WEB_TOKEN, REDACTED } from '../support/redact.js';
 import { isUrl } from './location.js';
 
 /** Raise it, with a migration, when a change here would give an old finding a new fingerprint. */
@@ -29,6 +30,18 @@ export function fingerprintOf(
       : [check, `@${asset}`, path, withoutOwnSite(parameter, location)],
   );
   return `v${VERSION}:${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;
+}
+
+const RENEWED_VALUE =
+  /([?&;](?:[\w.-]{0,40}(?:token|secret|passw(?:or)?d|pwd|api[-_]?key|access[-_]?key|sess(?:ion)?[-_]?id|signature|jwt)|session|sid|auth|sig)=)[^&#;\s"'<>]+/gi;
+const URL_PASSWORD = /(:\/\/[^\s/:@"'<>]{0,100}:)[^\s/@"'<>]{1,200}@/g;
+
+/** A parameter without the credentials that change from scan to scan. Frozen with the version, unlike redaction. */
+export function parameterKeyOf(parameter: string): string {
+  return parameter
+    .replace(RENEWED_VALUE, `$1${REDACTED}`)
+    .replace(URL_PASSWORD, `$1${REDACTED}@`)
+    .replace(JSON_WEB_TOKEN, REDACTED);
 }
 
 /** A parameter may be an origin, as the source of mixed content is, and that may move with the asset. */

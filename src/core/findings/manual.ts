@@ -48,7 +48,7 @@ function flawOf(given: ManualFinding): ReportedFlaw {
     check,
     step: null,
     title: given.title,
-    description: redactor.text(given.description ?? ''),
+    description: redactor.message(given.description ?? '', 'request'),
     severity: given.severity,
     confidence: given.confidence ?? 'confirmed',
     location: redactor.text(location),
@@ -60,7 +60,11 @@ function flawOf(given: ManualFinding): ReportedFlaw {
     cvss: given.cvss ?? null,
     cvss_vector: null,
     exploit_available: false,
-    evidence: { summary: redactor.text(given.evidence ?? 'Recorded by hand'), exchanges: [], command: null },
+    evidence: {
+      summary: redactor.message(given.evidence ?? 'Recorded by hand', 'request'),
+      exchanges: [],
+      command: null,
+    },
     remediation: given.remediation ?? '',
     references: [],
   };

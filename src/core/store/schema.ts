@@ -69,9 +69,9 @@ export interface UnitRow {
   task: string;
   host: string;
   place: string;
-  /** JSON, sealed where it holds a secret. */
+  /** Both are JSON, sealed where it holds a secret. */
   input: string;
-  checkpoint: Json | null;
+  checkpoint: string | null;
   status: 'pending' | 'interrupted' | 'done';
 }
 

@@ -6,7 +6,7 @@ import { plural } from '../../support/text.js';
 import { bestRating, type Rating } from './cvss.js';
 import { BadRecord, type Claim, type Subject } from './entry.js';
 import { locationOf, type Place } from './place.js';
-import { oneLine, scrub, scrubCommand, scrubUrl, secretsIn, tidy } from './scrub.js';
+import { oneLine, scrubEvidence, scrubUrl, tidy } from './scrub.js';
 
 export const LONGEST_NAME = 300;
 const LONGEST_PROSE = 8000;
@@ -87,7 +87,7 @@ function flawOf(alert: Alert): ReportedFlaw {
     check,
     step: null,
     title: oneLine(alert.title || alert.rule, LONGEST_NAME),
-    description: tidy(alert.description, LONGEST_PROSE),
+    description: scrubUrl(tidy(alert.description, LONGEST_PROSE)),
     severity: alert.severity,
     confidence: alert.confidence ?? 'likely',
     location: scrubUrl(place.location),
@@ -109,11 +109,6 @@ function evidenceOf({ source, evidence, exchanges = [], command = '' }: Alert): 
   const shown = exchanges
     .filter(({ request, response }) => request !== '' || response !== '')
     .slice(0, MOST_EXCHANGES);
-  const secrets = shown.flatMap(({ request, response }) => [...secretsIn(request), ...secretsIn(response)]);
-  const clean = (text: string): string => scrub(text, LONGEST_CAPTURE, secrets);
-  return {
-    summary: clean(evidence) || `Reported by ${source}, without details.`,
-    exchanges: shown.map(({ request, response }) => ({ request: clean(request), response: clean(response) })),
-    command: scrubCommand(command, LONGEST_CAPTURE, secrets),
-  };
+  const scrubbed = scrubEvidence({ summary: evidence, exchanges: shown, command }, LONGEST_CAPTURE);
+  return { ...scrubbed, summary: scrubbed.summary || `Reported by ${source}, without details.` };
 }

@@ -194,6 +194,7 @@ export function readFinding(value: unknown): RecordContents {
   if (change === 'resolved') return { skipped: 'the scan showed it to be gone' };
   const flaw = {
     ...given,
+    evidence: redactor.evidence(parsed.data.evidence),
     fingerprint:
       given.fingerprint || fingerprintOf(given.check, given.location, given.parameter, given.asset),
     title: oneLine(given.title, LONGEST_NAME) || given.check,

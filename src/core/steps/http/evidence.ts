@@ -23,37 +23,46 @@ export function evidenceOf(
   exhibits: readonly [Exhibit, ...Exhibit[]],
   redactor: Redactor,
 ): Evidence {
+  const unecho = redactor.echoRemover(() => exhibits.map(({ reply }) => sentBy(reply, redactor)));
   // Redacted before it is cut, or half of a secret could stay.
-  const quote = (text: string, length: number): string => truncate(withoutSecrets(text, redactor), length);
+  const quote = (redacted: string, length: number): string => truncate(unecho(redacted), length);
 
   const exchanges = exhibits.map(({ reply, excerpt }) => {
-    const { url, method = 'GET', headers, body } = reply.request;
+    const { url, method = 'GET', headers } = reply.request;
+    const { target, body } = sentBy(reply, redactor);
     const host = headers?.host === undefined ? [`Host: ${url.host}`] : [];
     const sent = body === undefined ? [] : ['', quote(body, LONGEST_BODY)];
-    const head = responseHeaders(reply).map((line) => quote(line, LONGEST_LINE));
-    const told = excerpt === undefined ? [] : ['', quote(excerpt, LONGEST_EXCERPT)];
+    const head = responseHeaders(reply).map((line) => quote(redactor.text(masked(line)), LONGEST_LINE));
+    const told =
+      excerpt === undefined ? [] : ['', quote(redactor.body(masked(excerpt), 'response'), LONGEST_EXCERPT)];
     return {
-      request: [
-        `${method} ${withoutSecrets(url.pathname + url.search, redactor)} HTTP/1.1`,
-        ...host,
-        ...requestHeaders(reply),
-        ...sent,
-      ].join('\n'),
+      request: [`${method} ${target} HTTP/1.1`, ...host, ...requestHeaders(reply, redactor), ...sent].join(
+        '\n',
+      ),
       response: [`HTTP/1.1 ${reply.status}`, ...head, ...told].join('\n'),
     };
   });
-  return { summary, exchanges, command: curlOf(exhibits[0].reply, redactor) };
+  return { summary: unecho(summary), exchanges, command: curlOf(exhibits[0].reply, redactor) };
 }
 
 /** A part of a text, in which a credential is masked even if only one end of it is in that part. */
 export function excerptOf(text: string, from: number, to: number): string {
   const start = Math.max(0, from - LONGEST_CREDENTIAL);
-  const { masked } = maskCredentials(text.slice(start, to + LONGEST_CREDENTIAL));
-  return masked.slice(Math.max(0, from) - start, to - start);
+  return masked(text.slice(start, to + LONGEST_CREDENTIAL)).slice(Math.max(0, from) - start, to - start);
 }
 
-function withoutSecrets(text: string, redactor: Redactor): string {
-  return redactor.text(maskCredentials(text).masked);
+function masked(text: string): string {
+  return maskCredentials(text).masked;
+}
+
+function sentBy(
+  { request: { url, body } }: HttpReply,
+  redactor: Redactor,
+): { target: string; body?: string } {
+  return {
+    target: redactor.url(masked(url.pathname + url.search)),
+    body: body && redactor.body(masked(body)),
+  };
 }
 
 function curlOf(reply: HttpReply, redactor: Redactor): string {
@@ -61,13 +70,15 @@ function curlOf(reply: HttpReply, redactor: Redactor): string {
   const words = ['curl', url.protocol === 'https:' ? '-sigk' : '-sig'];
   if (method === 'HEAD') words.push('--head');
   else if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', method);
-  for (const header of requestHeaders(reply)) words.push('-H', header);
-  if (body !== undefined) words.push('--data-raw', withoutSecrets(body, redactor));
-  return shellLine(...words, withoutSecrets(url.href, redactor));
+  for (const header of requestHeaders(reply, redactor)) words.push('-H', header);
+  if (body !== undefined) words.push('--data-raw', redactor.body(masked(body)));
+  return shellLine(...words, redactor.url(masked(url.href)));
 }
 
-function requestHeaders({ request, userHeaders }: HttpReply): string[] {
-  const own = Object.entries(request.headers ?? {}).map(([name, value]) => `${name}: ${value}`);
+function requestHeaders({ request, userHeaders }: HttpReply, redactor: Redactor): string[] {
+  const own = Object.entries(request.headers ?? {}).map(
+    ([name, value]) => `${name}: ${redactor.text(value)}`,
+  );
   return [...userHeaders.map((name) => `${name}: ${REDACTED}`), ...own];
 }
 

@@ -1,7 +1,7 @@
 import { createHash, randomInt } from 'node:crypto';
+import { MARKER_PREFIX } from '../../catalogue/marker.js';
 
-/** Every value that a probe makes up starts with this, so that whatever was stored can be found again. */
-export const MARKER_PREFIX = 'parapet';
+export { MARKER_PREFIX };
 
 export const MARKER = new RegExp(`${MARKER_PREFIX}[a-z]{6}`, 'g');
 

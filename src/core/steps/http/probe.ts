@@ -7,6 +7,7 @@ import { redirectOf } from '../../net/http/reply.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
 import { type Exhibit, evidenceOf, excerptOf } from './evidence.js';
 import { type Input, withValue } from './inputs.js';
+import type { Operation } from './operation.js';
 import { sendOperation } from './sender.js';
 
 const SEARCHED_BYTES = 2 * 1024 * 1024;
@@ -65,11 +66,11 @@ export class Probe {
 
   /** Follows a redirect within the site. */
   send(value: string): Promise<Answer> {
-    return this.answerTo(sendOperation(withValue(this.input, value), this.unit, true));
+    return this.answerTo(sendOperation(this.carrying(value), this.unit, true));
   }
 
   sendWithoutFollowing(value: string): Promise<Answer> {
-    return this.answerTo(sendOperation(withValue(this.input, value), this.unit));
+    return this.answerTo(sendOperation(this.carrying(value), this.unit));
   }
 
   get(url: string): Promise<Answer> {
@@ -97,6 +98,11 @@ export class Probe {
       parameter: name,
       evidence: evidenceOf(summary, exhibits, this.unit.redactor),
     };
+  }
+
+  private carrying(payload: string): Operation {
+    this.unit.redactor.spare(this.input.name, payload, this.input.value);
+    return withValue(this.input, payload);
   }
 
   private async answerTo(sent: Promise<HttpReply>): Promise<Answer> {
