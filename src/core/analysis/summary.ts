@@ -18,6 +18,12 @@ export function summaryAround(body: string, verdict: Verdict): string {
   return [headlineOf(verdict), body, verdict.caveat].filter(Boolean).join(' ');
 }
 
+/** What lies between the figures and the caveat. */
+export function bodyIn(analysis: Analysis): string {
+  const { executive_summary: summary, caveat } = analysis;
+  return summary.slice(headlineOf(analysis).length, summary.length - (caveat?.length ?? 0)).trim();
+}
+
 function headlineOf({ risk_level, overall_risk_score, counts, caveat }: Verdict): string {
   const present = SEVERITIES.filter((severity) => counts[severity] > 0);
   const total = present.reduce((sum, severity) => sum + counts[severity], 0);

@@ -66,7 +66,7 @@ export class ScanRun implements Site {
     vault: Vault,
     earlierFindings: readonly EarlierFinding[],
     readonly knowledge: Knowledge,
-    readonly results: () => Promise<Report>,
+    private readonly committedResults: () => Promise<Report>,
     private readonly role: Role = {},
   ) {
     this.signal = this.abort.signal;
@@ -102,6 +102,12 @@ export class ScanRun implements Site {
 
   get stopped(): ScanStop | undefined {
     return this.firstStop;
+  }
+
+  /** For the last step. By then it is known which earlier findings were not retested, and they count too. */
+  results(): Promise<Report> {
+    this.revisits.close(this.stopped?.message);
+    return this.committedResults();
   }
 
   takeBatch(): Batch {

@@ -13,8 +13,8 @@ import { getFindings, lastScansOf, noSuchFinding } from './queries.js';
 
 type Assessment = ReplyOf<'assessFinding'>;
 
-export async function assessFinding(db: Database, { id }: ChosenFinding): Promise<Assessment> {
-  const [scored] = scoreInProject((await getFindings(db, [id])).map(asOpen));
+export async function assessFinding(db: Database, { id, projectId }: ChosenFinding): Promise<Assessment> {
+  const [scored] = await scoreInProject(db, projectId, (await getFindings(db, [id])).map(asOpen));
   if (!scored) throw noSuchFinding(id);
   const { finding, points, difficulty, explanation } = scored;
   return { finding: id, score: scoreOf(points), difficulty, explanation, fix: await fixOf(db, finding) };

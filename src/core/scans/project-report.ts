@@ -1,3 +1,4 @@
+import { withAnalysis } from '../analysis/current.js';
 import { STEP_IDS } from '../catalogue/steps.js';
 import { type Finding, findingStatusSchema } from '../contracts/finding.js';
 import type { Subdomain } from '../contracts/observations.js';
@@ -13,7 +14,7 @@ import type { Database } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
 import { compareNaturally, plural } from '../support/text.js';
 import { listScans } from './queries.js';
-import { buildSurvey, observationsOf, rankingSources, withAnalysis } from './report.js';
+import { buildSurvey, observationsOf, rankingSources } from './report.js';
 import { identityIn, type SurveyList } from './survey-lists.js';
 
 const WORST_FIRST: readonly StepState['status'][] = ['failed', 'partial', 'completed', 'skipped'];

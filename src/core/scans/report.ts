@@ -1,4 +1,4 @@
-import { analyse } from '../analysis/analyse.js';
+import { withAnalysis } from '../analysis/current.js';
 import { type Coverage, coverageSchema } from '../contracts/coverage.js';
 import type { Finding } from '../contracts/finding.js';
 import type { AdvisorySource } from '../contracts/observations.js';
@@ -10,7 +10,6 @@ import {
 } from '../contracts/observations.js';
 import { analysisOf, REPORT_SCHEMA_VERSION, type Report, scopeSummarySchema } from '../contracts/report.js';
 import { isActive, type Scan } from '../contracts/scan.js';
-import { isWork } from '../engine/outcomes.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { findingsOfScan } from '../findings/of-scan.js';
 import { sourcesAmong } from '../intel/status.js';
@@ -31,20 +30,13 @@ export async function buildReport(db: Database, scanId: string): Promise<Report>
   report.findings = await findingsOfScan(db, report.scan);
   report.advisories.push(...(await rankingSources(db, report.findings)));
   // A scan that was stopped never came to its last step, but the rules need nothing more than the report.
-  const wasCutOff =
-    report.scan.resumable && report.scan.steps.some(({ id }) => id === 'ai') && !analysisOf(report);
-  return wasCutOff ? withAnalysis(report) : report;
+  const wasCutOff = report.scan.resumable && report.scan.steps.some(({ id }) => id === 'ai');
+  return wasCutOff || analysisOf(report) ? withAnalysis(report) : report;
 }
 
 /** KEV and EPSS are read as they are today, whenever the scan ran. */
 export async function rankingSources(db: Database, findings: readonly Finding[]): Promise<AdvisorySource[]> {
   return findings.some(({ cve }) => cve.length > 0) ? sourcesAmong(db, ['kev', 'epss']) : [];
-}
-
-/** With the analysis by rules, unless nothing was tested or found: a score of 0 would read as clean. */
-export function withAnalysis(report: Report): Report {
-  const hasSubject = report.findings.length > 0 || report.coverage.some(isWork);
-  return hasSubject ? { ...report, analysis: analyse(report) } : report;
 }
 
 /** A scan's report without its findings. */

@@ -31,7 +31,7 @@ export async function statisticsOf(db: Database, project: Project): Promise<Stat
   // Where no host has answered, a score of 0 would read as clean.
   const hasSubject =
     assets.some(({ risk_rank }) => ASSET_RISKS[risk_rank] !== 'unknown') || tallies.length > 0;
-  const scored = scoreInProject(worst);
+  const scored = await scoreInProject(db, project.id, worst);
   return {
     total_scans: total,
     active_scans: scansThat(isActive),

@@ -1,17 +1,22 @@
 import { combine, levelOf, type Rating, scoreOf } from '../analysis/model.js';
-import { Places } from '../analysis/places.js';
 import { type Scored, scoreFindings } from '../analysis/score.js';
 import type { Statistics } from '../contracts/api/index.js';
 import type { Finding } from '../contracts/finding.js';
+import { placesInProject } from '../findings/known-places.js';
+import type { Database } from '../store/sql.js';
 
-/** Beyond so many, further findings no longer move the score. */
-export const FINDINGS_SCORED = 50;
+/** Beyond so many, further findings hardly move the score. */
+export const FINDINGS_SCORED = 500;
 
 export type Risk = Pick<Statistics, 'risk_score' | 'risk_level'>;
 
 /** Scores findings by what their project knows, apart from any one scan. */
-export function scoreInProject(findings: readonly Finding[]): Scored[] {
-  return scoreFindings(findings, new Places({ hosts: [], subdomains: [] }));
+export async function scoreInProject(
+  db: Database,
+  projectId: string,
+  findings: readonly Finding[],
+): Promise<Scored[]> {
+  return scoreFindings(findings, await placesInProject(db, projectId, findings));
 }
 
 /** @param ratings Null where there is nothing to judge. */

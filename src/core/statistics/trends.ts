@@ -47,7 +47,7 @@ export async function riskTrends(
   }
 
   const findings = await getFindings(db, [...new Set(days.flatMap(({ mostPressing }) => mostPressing))]);
-  const scored = scoreInProject(findings.map(asOpen));
+  const scored = await scoreInProject(db, projectId, findings.map(asOpen));
   const ratings = new Map(scored.map((rating) => [rating.finding.id, rating]));
   const firstDay = await firstKnownDay(db, projectId);
   const trends = days.map(({ date, open, mostPressing }) => ({

@@ -1,3 +1,4 @@
+import { rateReport } from '../../analysis/analyse.js';
 import { findingRowSchema } from '../../contracts/api/index.js';
 import { analysisOf, type Report } from '../../contracts/report.js';
 import { expireAcceptances } from '../../findings/acceptances.js';
@@ -12,7 +13,7 @@ import { engagementLog } from '../../scans/engagement-log.js';
 import { loadPlan } from '../../scans/lifecycle.js';
 import { chooseScan, getScanEntry } from '../../scans/list.js';
 import { buildProjectReport } from '../../scans/project-report.js';
-import { buildReport, withAnalysis } from '../../scans/report.js';
+import { buildReport } from '../../scans/report.js';
 import { buildRetestReport } from '../../scans/retest-report.js';
 import { listed } from '../../store/paging.js';
 import { ParapetError } from '../../support/errors.js';
@@ -25,7 +26,7 @@ export const handlers: Handlers<'reports'> = {
 
   async getScanOverview(context, wanted) {
     const report = await resultsOf(context, wanted);
-    const rated = analysisOf(withAnalysis(report));
+    const rated = analysisOf(report) ?? rateReport(report);
     return {
       ...report,
       findings: report.findings.map((finding) => findingRowSchema.parse(finding)),

@@ -29,7 +29,7 @@ export function AnalysisTab({ scan, overview, canChange }: AnalysisTabProps): Re
       <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
         <Card
           title="Executive Summary"
-          description="As things stood when the scan ended."
+          description="From the findings as they stand today."
           actions={<DownloadReport of={{ scan_id: scan.id }} />}
         >
           <dl className="mb-4 flex flex-wrap gap-x-10 gap-y-2">
