@@ -30,7 +30,7 @@ export class Interrupted extends Error {}
 export function exitCodeOf({ scan, gate }: Report): number {
   if (gate?.failing.length) return EXIT.threshold;
   if (scan.reason?.startsWith(SIGN_IN_FAILED)) return EXIT.notAllowed;
-  return scan.status === 'completed' ? EXIT.done : EXIT.incomplete;
+  return scan.status === 'completed' && !gate?.untested.length ? EXIT.done : EXIT.incomplete;
 }
 
 /**

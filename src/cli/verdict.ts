@@ -2,7 +2,10 @@ import type { Api } from '../core/api/context.js';
 import { LIMITS } from '../core/catalogue/limits.js';
 import { readBaseline } from '../core/ci/baseline.js';
 import { applyPolicy, type Policy } from '../core/ci/policy.js';
+import { whyUntested } from '../core/ci/untested.js';
+import type { Finding } from '../core/contracts/finding.js';
 import type { Report } from '../core/contracts/report.js';
+import { untestedByGate } from '../core/formats/export/statements.js';
 import { decodeFile } from '../core/support/decode-file.js';
 import { plural } from '../core/support/text.js';
 import type { Settings } from './config/keys.js';
@@ -35,23 +38,45 @@ export async function deliverJudged(
 ): Promise<Report> {
   const { report, notices } = applyPolicy(stored, policy);
   await deliver(api, report, output, isPrinted);
-  tell(...notices, ...reasonsToFail(report));
+  tell(...notices, ...reasonsToFail(report), ...reasonsToDoubt(report));
   return report;
 }
 
 function reasonsToFail({ gate, baseline, findings }: Report): string[] {
   if (!gate || gate.failing.length === 0) return [];
-  const ids = new Set(gate.failing.slice(0, MOST_NAMED));
   const what = plural(gate.failing.length, baseline === null ? 'finding' : 'new finding');
-  const lines = findings
-    .filter(({ id }) => ids.has(id))
-    .map(
-      ({ severity, title, parameter, location, fingerprint }) =>
-        `  [${severity}] ${title}${parameter ? `: ${parameter}` : ''}  ${location}  ${fingerprint}`,
-    );
   return [
     `Failed on ${what} of severity ${gate.fail_on} or worse:`,
-    ...lines,
-    ...(gate.failing.length > ids.size ? ['  …'] : []),
+    ...firstOf(gate.failing, findings, (finding) => [lineOf(finding)]),
   ];
+}
+
+function reasonsToDoubt(report: Report): string[] {
+  const { gate, baseline, findings } = report;
+  if (!gate || gate.untested.length === 0) return [];
+  return [
+    `Incomplete: ${untestedByGate(gate)}:`,
+    ...firstOf(gate.untested, findings, (finding) => [
+      lineOf(finding),
+      `    ${whyUntested(finding, report)}`,
+    ]),
+    'Test them again, or set them aside by triage or a suppression.' +
+      (baseline === null ? '' : ' If a place is gone for good, make the baseline anew.'),
+  ];
+}
+
+function firstOf(
+  ids: readonly string[],
+  findings: readonly Finding[],
+  linesOf: (finding: Finding) => string[],
+): string[] {
+  const named = new Set(ids.slice(0, MOST_NAMED));
+  return [
+    ...findings.filter(({ id }) => named.has(id)).flatMap(linesOf),
+    ...(ids.length > named.size ? ['  …'] : []),
+  ];
+}
+
+function lineOf({ severity, title, parameter, location, fingerprint }: Finding): string {
+  return `  [${severity}] ${title}${parameter ? `: ${parameter}` : ''}  ${location}  ${fingerprint}`;
 }

@@ -1,11 +1,13 @@
+import { withAnalysis } from '../analysis/current.js';
 import { dayOf } from '../catalogue/units.js';
 import { type Finding, isAtLeast, isOutstanding, type Severity, wasSeen } from '../contracts/finding.js';
 import type { Suppression } from '../contracts/policy.js';
-import type { Report } from '../contracts/report.js';
+import { analysisOf, type Report } from '../contracts/report.js';
 import { compareFindings } from '../findings/compare.js';
 import { plural } from '../support/text.js';
 import type { Baseline } from './baseline.js';
 import { suppresses } from './suppressions.js';
+import { scopeTestOf } from './untested.js';
 
 /** What a pipeline asks of a report. It needs nothing stored, and stores nothing. */
 export interface Policy {
@@ -26,15 +28,7 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
     const match = standing.find((suppression) => suppresses(suppression, finding));
     return match ? { ...finding, suppression: { reason: match.reason, expires: match.expires } } : finding;
   });
-  const counts = (finding: Finding): boolean =>
-    isOutstanding(finding) &&
-    (wasSeen(finding) || (stored.scan.kind === 'project' && !baseline)) &&
-    finding.suppression === null &&
-    (finding.confidence !== 'possible' || policy.failsOnPossible === true) &&
-    !(baseline && finding.change === 'unchanged');
-  const failing =
-    failOn && findings.filter((finding) => counts(finding) && isAtLeast(finding.severity, failOn));
-  const gate = failOn && failing ? { fail_on: failOn, failing: failing.map(({ id }) => id) } : null;
+  const gate = failOn ? gateOf(stored, findings, { ...policy, failOn }) : null;
 
   const notices = suppressions
     .filter(({ expires }) => expires < today)
@@ -49,5 +43,29 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
       'The baseline was made with another --asset than this scan, so none of its findings can match.',
     );
   }
-  return { report: { ...stored, findings, gate, baseline: baseline?.scanId ?? null }, notices };
+  const report = { ...stored, findings, gate, baseline: baseline?.scanId ?? null };
+  // A baseline adds the findings of its own that were not retested.
+  return { report: baseline && analysisOf(report) ? withAnalysis(report) : report, notices };
+}
+
+function gateOf(
+  stored: Report,
+  findings: readonly Finding[],
+  policy: Policy & { failOn: Severity },
+): Report['gate'] {
+  const { failOn, baseline, failsOnPossible = false } = policy;
+  const grave = findings.filter(
+    (finding) =>
+      isOutstanding(finding) &&
+      isAtLeast(finding.severity, failOn) &&
+      finding.suppression === null &&
+      (finding.confidence !== 'possible' || failsOnPossible),
+  );
+  const isOfProject = stored.scan.kind === 'project';
+  const failing = grave.filter((finding) =>
+    baseline ? wasSeen(finding) && finding.change !== 'unchanged' : wasSeen(finding) || isOfProject,
+  );
+  const unseen = isOfProject ? [] : grave.filter((finding) => !wasSeen(finding));
+  const untested = unseen.length > 0 ? unseen.filter(scopeTestOf(stored)) : [];
+  return { fail_on: failOn, failing: failing.map(({ id }) => id), untested: untested.map(({ id }) => id) };
 }

@@ -78,8 +78,14 @@ export const reportSchema = z.object({
   cleanup: z.array(leftoverSchema),
   /** Empty unless the `ai` step ran. */
   analysis: z.union([analysisSchema, z.strictObject({})]),
-  /** With `--fail-on`: the ids of the findings that fail the build. */
-  gate: z.object({ fail_on: severitySchema, failing: z.array(z.string()) }).nullable(),
+  /** With `--fail-on`: the ids of the findings that fail the build, and of the open ones that were not retested. */
+  gate: z
+    .object({
+      fail_on: severitySchema,
+      failing: z.array(z.string()),
+      untested: z.array(z.string()).default([]),
+    })
+    .nullable(),
   /** With `--baseline`: the scan of the report that each `change` refers to. */
   baseline: z.string().nullable(),
   import: importSummarySchema.optional(),

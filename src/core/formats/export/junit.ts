@@ -45,10 +45,11 @@ interface TestCase {
 /** Two suites: a case for each finding, and a case for each step, where a gap is an error. */
 export function* reportAsJunit(report: Report): Generator<string> {
   const failing = report.gate ? new Set(report.gate.failing) : undefined;
+  const untested = new Set(report.gate?.untested);
   const findings = report.findings.map((finding) => ({
     classname: `parapet.${finding.check}`,
     name: nameOf(finding),
-    outcome: outcomeOf(finding, failing),
+    outcome: outcomeOf(finding, failing, untested),
   }));
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n';
   yield* suite(report, 'findings', findings);
@@ -65,13 +66,18 @@ function nameOf(finding: Finding): string {
 }
 
 /** Only a finding that was shown to be gone passes. */
-function outcomeOf(finding: Finding, failing: Set<string> | undefined): Outcome | undefined {
+function outcomeOf(
+  finding: Finding,
+  failing: Set<string> | undefined,
+  untested: Set<string>,
+): Outcome | undefined {
   const excuse = isResolved(finding) ? stateOf(finding) : excuseOf(finding);
   const message = `[${finding.severity.toUpperCase()}] ${messageOfFinding(finding)}`;
   const body = (): string => bodyOf(finding);
   if (failing ? failing.has(finding.id) : excuse === undefined) {
     return { element: 'failure', type: finding.severity, message, body };
   }
+  if (untested.has(finding.id)) return { element: 'error', type: finding.change, message, body };
   if (isResolved(finding) && isShownGone(finding)) return undefined;
   return { element: 'skipped', message: `${excuse ?? 'Does not fail the build'}. ${message}`, body };
 }

@@ -73,16 +73,22 @@ export function scopeOf({ scan, scope }: Report): Fact[] {
   });
 }
 
-export function isComplete({ scan, coverage, findings }: Report): boolean {
+export function isComplete({ scan, coverage, findings, gate }: Report): boolean {
   const isUndecided = findings.some(({ retest }) => retest?.verdict === 'cannot_tell');
-  return scan.status === 'completed' && !coverage.some(isGap) && !isUndecided;
+  return scan.status === 'completed' && !coverage.some(isGap) && !isUndecided && !gate?.untested.length;
 }
 
 /** For a report that is not complete. */
-export function incompletenessOf({ scan }: Report): string {
+export function incompletenessOf({ scan, gate }: Report): string {
   const state = scan.status === 'completed' ? STATUS_NAMES.partial_success : STATUS_NAMES[scan.status];
   const reason = scan.reason && !isActive(scan.status) ? `: ${scan.reason}` : '';
-  return `Testing is incomplete. ${sentence(state + reason)} What was not tested may hold further flaws.`;
+  const untested = gate?.untested.length ? ` ${sentence(untestedByGate(gate))}` : '';
+  return `Testing is incomplete. ${sentence(state + reason)}${untested} What was not tested may hold further flaws.`;
+}
+
+export function untestedByGate({ untested, fail_on }: NonNullable<Report['gate']>): string {
+  const verb = untested.length === 1 ? 'was' : 'were';
+  return `${plural(untested.length, 'open finding')} of severity ${fail_on} or worse ${verb} not retested`;
 }
 
 /** Gaps first, then by how many places share the reason. */

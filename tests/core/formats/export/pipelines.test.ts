@@ -119,7 +119,7 @@ describe('JUnit', () => {
 
   test('with a gate, its findings alone fail', async () => {
     const open = { fresh: 'failure', known: 'skipped', lowered: 'skipped', unreached: 'skipped' };
-    const gate = { fail_on: 'high' as const, failing: ['fresh'] };
+    const gate = { fail_on: 'high' as const, failing: ['fresh'], untested: [] };
     expect(await outcomesOf({ ...states, gate })).toEqual({ ...open, ...setAside, gone: 'pass' });
   });
 });

@@ -58,6 +58,7 @@ interface Extras {
   images: ReadonlyMap<string, Image>;
   scores: ReadonlyMap<string, number>;
   failing: ReadonlySet<string>;
+  untested: ReadonlySet<string>;
 }
 
 export function groupFindings(findings: readonly Finding[]): Chapters {
@@ -83,7 +84,12 @@ function chapterOf(finding: Finding): ChapterId {
 
 export function findingSections(report: Report, chapters: Chapters, images: Extras['images']): Section[] {
   const scores = new Map(analysisOf(report)?.scores.map(({ finding, score }) => [finding, score]));
-  const extras = { images, scores, failing: new Set(report.gate?.failing) };
+  const extras = {
+    images,
+    scores,
+    failing: new Set(report.gate?.failing),
+    untested: new Set(report.gate?.untested),
+  };
   return (Object.keys(CHAPTERS) as ChapterId[]).map((id) => {
     const issues = chapters[id];
     const entries = issues.map((issue): Block => {
@@ -147,13 +153,13 @@ function adviceOf(findings: Issue['findings']): Block[] {
   ];
 }
 
-function factsAbout(finding: Finding, { scores, failing }: Extras): Block {
+function factsAbout(finding: Finding, { scores, failing, untested }: Extras): Block {
   const { id, location, parameter } = finding;
   const elsewhere = finding.places.filter((place) => place !== location);
   const score = isOutstanding(finding) ? scores.get(id) : undefined;
   const judged = factsOf({
     'Risk score': score !== undefined && `${score.toFixed(1)} of 10`,
-    'CI gate': failing.has(id) && 'Fails the build',
+    'CI gate': failing.has(id) ? 'Fails the build' : untested.has(id) && 'Leaves the build incomplete',
   });
   return facts(
     [...detailsOf(finding), ...judged],

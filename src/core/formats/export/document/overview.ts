@@ -1,3 +1,4 @@
+import { rateReport } from '../../../analysis/analyse.js';
 import { countBySeverity } from '../../../catalogue/severities.js';
 import { formatNumber } from '../../../catalogue/units.js';
 import { type Finding, isOutstanding, SEVERITIES, verdictSchema } from '../../../contracts/finding.js';
@@ -53,21 +54,14 @@ function verdictTilesOf({ findings }: Report): Tile[] {
 }
 
 function riskOf(report: Report, open: Finding[]): Omit<Tile, 'label'> {
-  const analysis = analysisOf(report);
   if (open.length === 0 && !isComplete(report)) return { value: 'Unknown', note: 'testing is incomplete' };
-  if (analysis) {
-    const severity = SEVERITIES.find((name) => name === analysis.risk_level.toLowerCase());
-    return {
-      value: analysis.risk_level,
-      note: `score ${analysis.overall_risk_score.toFixed(1)} of 10`,
-      severity,
-    };
-  }
-  const counts = countBySeverity(open);
-  const severity = SEVERITIES.find((name) => counts[name] > 0);
-  return severity
-    ? { value: severity.toUpperCase(), note: 'the worst open finding', severity }
-    : { value: '–', note: 'no open findings' };
+  const risk = analysisOf(report) ?? rateReport(report);
+  if (!risk) return { value: '–', note: 'no open findings' };
+  return {
+    value: risk.risk_level,
+    note: `score ${risk.overall_risk_score.toFixed(1)} of 10`,
+    severity: SEVERITIES.find((name) => name === risk.risk_level.toLowerCase()),
+  };
 }
 
 function headlineOf(report: Report, open: Finding[]): string {
@@ -110,7 +104,9 @@ function tally(opening: string, groups: [Finding[], string][]): string {
 function gateOf({ gate }: Report): string | undefined {
   if (!gate) return undefined;
   const failing = plural(gate.failing.length, 'finding fails', 'findings fail');
-  return `With the threshold at ${gate.fail_on}, ${failing} the build.`;
+  const untested =
+    gate.untested.length > 0 ? `, and ${formatNumber(gate.untested.length)} could not be judged` : '';
+  return `With the threshold at ${gate.fail_on}, ${failing} the build${untested}.`;
 }
 
 /** The bars compare hosts where there are several, and otherwise kinds of finding. */
