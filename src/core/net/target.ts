@@ -133,7 +133,9 @@ export function portsOfUrl({ scheme, port }: UrlTarget): number[] {
 /** Parts what was typed as one argument at its commas and spaces, unless it is a URL that may hold its own. */
 export function splitTargets(text: string): string[] {
   const hasPath = /:\/\/[^/,\s]*\/|[^/:]\/[^\d/]|\?/.test(text);
-  const separator = hasPath ? /[,\s]+(?=https?:\/\/)|,\s+/i : /,|(?<![-–\s])\s+(?![-–\s])/;
+  const separator = hasPath
+    ? /(?:,?\s+|,(?<!=https?:[^\s&]*))[,\s]*(?=https?:\/\/)|,\s+/i
+    : /,|(?<![-–\s])\s+(?![-–\s])/;
   return text.split(separator).filter((part) => part.trim() !== '');
 }
 

@@ -100,6 +100,7 @@ describe('targets as people type them', () => {
       'http://a.test/x,y?z=1,2',
       'http://b.test',
     ]);
+    expect(splitTargets('http://a.test/?u=http://b.test/,http://c.test/')).toHaveLength(1);
     expect(splitTargets('http://a.test/1,2')).toEqual(['http://a.test/1,2']);
   });
 
@@ -149,6 +150,32 @@ describe('lists as people save them', () => {
     ['db\nwiki\nserver\n10.0.0.5', ['db', 'wiki', 'server', '10.0.0.5']],
   ] as const)('the right targets are taken from %j', ([content, targets]) => {
     expect(parseTargetList(Buffer.from(content), 'list').targets).toEqual(targets);
+  });
+
+  test.for([
+    'http://shop.example.test/a/b;ggg/x.jsp',
+    'http://a.test/;jsessionid=1F.node1',
+    'http://a.test/maps/@48.1,11.5,12z',
+    'http://a.test/files/a.tar,b.zip',
+    'http://a.test/a,b;c.html',
+    'http://a.test/annual report.pdf',
+    'http://a.test/?urls=http://b.test/,http://c.test/',
+    'a.test:8443/x;v=1.2/y.do',
+  ])('%s is one target', (url) => {
+    for (const content of [url, `url\n${url}`, `name,url\nShop,"${url}"`])
+      expect(parseTargetList(Buffer.from(content), 'list').targets).toEqual([url]);
+  });
+
+  test.for([',', ';', ' '])('a target may follow a URL after "%s"', (separator) => {
+    const targets = ['b.test', '10.0.0.1:22', '10.0.0.0/30', '[::1]:80', 'example.org/x', 'https://c.test/'];
+    const all = targets.flatMap((target, index) => [`http://a.test/${index}/x`, target]);
+    expect(parseTargetList(Buffer.from(all.join(separator)), 'list').targets).toEqual(all);
+  });
+
+  test('a URL that the delimiter of a table would cut is refused', () => {
+    expect(() => parseTargetList(Buffer.from('name;url\nShop;http://a.test/a;b/x.jsp'), 'list')).toThrow(
+      'line 2: it has more cells',
+    );
   });
 
   test('a port beside a range is not dropped in silence', () => {

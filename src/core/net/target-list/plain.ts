@@ -1,5 +1,9 @@
+import { isAddress } from '../address.js';
+import { isHostLike } from '../host-like.js';
 import { tidy } from '../target.js';
 import { type Entry, isUnmistakable, withoutComment } from './entry.js';
+
+const SCHEME = /^"?https?:\/\//i;
 
 /** Reads a list with no header: one or more targets a line. */
 export function* readPlainList(lines: readonly string[], isSpreadsheet: boolean): Generator<Entry> {
@@ -44,13 +48,30 @@ export function splitLine(raw: string): string[] {
 
 /** Commas and semicolons are legal in a URL's path and query. */
 function continuesUrl(previous: string, separator: string, part: string): boolean {
-  if (separator === '\t' || /^(?:\s|$|"?https?:\/\/)/i.test(part)) return false;
-  return previous.includes('?') || (/[^/]\/(?!\d+$)[^/]/.test(previous) && !isUnmistakable(part));
+  if (separator === '\t' || /^(?:\s|$)/.test(part) || !hasPath(previous)) return false;
+  if (SCHEME.test(part)) return /[?&][^&]*=https?:[^&]*$/i.test(previous);
+  return previous.includes('?') || !beginsWithHost(part);
+}
+
+/** The slash of a CIDR begins none, and a closing quotation mark ends it. */
+function hasPath(text: string): boolean {
+  return (
+    /^[^/?]*(?:\/\/[^/?]*)?(?:\?|\/(?!\/))/.test(text) && !/^[\s"]*[\da-f.:]+\/[\d.]+\s*$|"$/i.test(text)
+  );
+}
+
+/** After a URL, only what is plainly another target is one. The rest of a path must never be scanned as a host. */
+function beginsWithHost(text: string): boolean {
+  const [authority = ''] = tidy(text).split(/[/?\s]/);
+  const host = authority.replace(/^\[(.*)\](?::\d+)?$|^([^:]*):\d+$|^([\d.]+)-[\d.]+$/, '$1$2$3');
+  return SCHEME.test(text) || isAddress(host) || isHostLike(host);
 }
 
 function splitOnSpaces(item: string): string[] {
   const words = item.split(/\s+/);
-  return words.length > 1 && words.every(isUnmistakable) ? words : [item];
+  const isTarget = (word: string, at: number): boolean =>
+    isUnmistakable(word) && (!hasPath(words[at - 1] ?? '') || beginsWithHost(word));
+  return words.length > 1 && words.every(isTarget) ? words : [item];
 }
 
 /**

@@ -115,6 +115,10 @@ export function* readTable(lines: readonly string[], layout: TableLayout): Gener
       yield { line, problem: `the "${header[layout.targetColumns[0] ?? 0]}" column is empty` };
       continue;
     }
+    if (!isOneColumn && cell.includes('/') && cells.slice(header.length).some(Boolean)) {
+      yield { line, problem: tooManyCells(layout) };
+      continue;
+    }
     for (const text of cell.split('\n').flatMap(splitLine)) {
       const portCell = cells[layout.portColumn] ?? '';
       if (/\d/.test(portCell) && isRange(text))
@@ -122,6 +126,11 @@ export function* readTable(lines: readonly string[], layout: TableLayout): Gener
       else for (const target of withPorts(text, portCell)) yield { line, target };
     }
   }
+}
+
+/** As when a URL holds the delimiter, and would be cut there. */
+export function tooManyCells({ delimiter }: TableLayout): string {
+  return `it has more cells than the heading. Quote a cell that holds "${delimiter}"`;
 }
 
 function isRange(text: string): boolean {

@@ -1,4 +1,4 @@
-import { parse as parseDomain } from 'tldts';
+import { isHostLike } from '../../../net/host-like.js';
 
 const URL_HOST = /[a-z]{2}:[/\\]{2,}(?:[^\s/\\@]{0,100}@)?(\w[\w.-]*|\[[\da-f:.]+\])/gi;
 const LOCAL_FILE_URL = /\b(?:file|php|zip|phar):[/\\]+/gi;
@@ -10,9 +10,6 @@ const CALLBACK_DOMAINS = /interact\.sh|\boast\.[a-z]+|dnslog\.cn|ceye\.io/i;
 const NEVER_A_FILE = /\.(?:com|org|net)$/i;
 /** A name stands here as a host would: as a value, or after two slashes or an at sign. */
 const BEFORE_A_HOST = /(?:[=@]|[/\\]{2})$/;
-/** Top-level domains that more often end a file's name, or a property's in a script. */
-const FILE_ENDING =
-  /\.(?:sh|py|pl|md|do|rs|so|cc|ps|pm|ac|id|zip|mov|cab|java|name|page|data|save|properties|search|host)$/i;
 
 /** The first host in a decoded request that is not the target. A target that follows it calls a stranger. */
 export function foreignHostIn(text: string): string | undefined {
@@ -20,10 +17,7 @@ export function foreignHostIn(text: string): string | undefined {
     ...[...text.replace(LOCAL_FILE_URL, '/').matchAll(URL_HOST)].map(([, host = '']) => host),
     ...[...text.matchAll(IPV4_VALUE)].map(([, address = '']) => address),
     ...[...text.matchAll(DOTTED_NAME)].flatMap(({ 1: name = '', index }) => {
-      const standsAsHost =
-        BEFORE_A_HOST.test(text.slice(Math.max(0, index - 2), index)) &&
-        !FILE_ENDING.test(name) &&
-        parseDomain(name).isIcann;
+      const standsAsHost = BEFORE_A_HOST.test(text.slice(Math.max(0, index - 2), index)) && isHostLike(name);
       return standsAsHost || NEVER_A_FILE.test(name) ? [name] : [];
     }),
   ];
