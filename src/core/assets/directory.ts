@@ -7,6 +7,7 @@ import { type Clue, identityOfLabel, keyOfName } from './identity.js';
 import { mergeRows, releaseAddress } from './merge.js';
 import { type Neighbourhood, neighbourhoodOf } from './neighbourhood.js';
 import { addChanges, type Change, isKept, newAsset, type StoredAsset, saveAssets } from './rows.js';
+import { nameOfSite, type Site, siteOfTarget } from './site.js';
 
 /**
  * Decides which asset a clue means, in memory, for a batch of clues. A host name is one asset, and so is an `--asset`
@@ -20,6 +21,7 @@ export class Directory {
   private readonly released: IdentityRow[] = [];
   private readonly merged: { from: string; into: string }[] = [];
   private readonly changes: Change[] = [];
+  private readonly sites = new Map<string | null, Site | undefined>();
 
   private constructor(
     private readonly projectId: string,
@@ -36,8 +38,8 @@ export class Directory {
     return new Directory(projectId, clues, await neighbourhoodOf(trx, projectId, clues));
   }
 
-  find({ host, address, label }: Clue): StoredAsset | undefined {
-    if (label) return this.findLabelled(host, label);
+  find({ host, address, label, target }: Clue): StoredAsset | undefined {
+    if (label) return this.findLabelled(host, label, siteOfTarget(target));
     const holder = this.holderOf(host);
     if (holder || !address || isAddress(host)) return holder ?? this.labelledAt(host);
 
@@ -67,6 +69,33 @@ export class Directory {
     return asset;
   }
 
+  /** Adds an asset beside those of a host. One for the whole host takes over what lies under none of its sites. */
+  placeBeside(holder: StoredAsset, clue: Clue, site: Site | undefined, source: AssetSource): StoredAsset {
+    const asset = this.create(clue, source);
+    const held = this.siteOf(holder);
+    if (held && holder.name === holder.host) holder.name = nameOfSite(held);
+    if (site) asset.name = nameOfSite(site);
+    else this.handOver(holder, asset);
+    this.move(asset, asset.ip ?? clue.address ?? holder.ip);
+    return asset;
+  }
+
+  /** Gives the host names and addresses of one asset to another. */
+  handOver(from: StoredAsset, to: StoredAsset): void {
+    for (const { identity, asset_id, is_inferred } of [...this.identities.values()])
+      if (asset_id === from.id && !identity.startsWith('@')) this.claim(identity, to, is_inferred);
+  }
+
+  siteOf({ target }: StoredAsset): Site | undefined {
+    if (!this.sites.has(target)) this.sites.set(target, siteOfTarget(target));
+    return this.sites.get(target);
+  }
+
+  /** The assets whose target is a part of this host. */
+  sitesOn(host: string): StoredAsset[] {
+    return [...this.assets.values()].filter((asset) => this.siteOf(asset)?.host === host);
+  }
+
   holderOf(identity: string): StoredAsset | undefined {
     return this.assets.get(this.identities.get(identity)?.asset_id ?? '');
   }
@@ -84,7 +113,7 @@ export class Directory {
     if (host === asset.host || (host === asset.ip && !isAddress(asset.host))) return;
     if (asset.name === asset.host) asset.name = host;
     asset.host = host;
-    this.claim(host, asset);
+    if (!this.identities.has(host) || this.holderOf(host) === asset) this.claim(host, asset);
     if (isAddress(host)) this.move(asset, host);
   }
 
@@ -136,11 +165,14 @@ export class Directory {
   }
 
   /** Many applications may share an address or `localhost`, so only a full name joins one to its host. */
-  private findLabelled(host: string, label: string): StoredAsset | undefined {
+  private findLabelled(host: string, label: string, site: Site | undefined): StoredAsset | undefined {
     const namesake = [...this.assets.values()].find(
       (asset) => asset.label === null && asset.is_kept && keyOfName(asset.name) === keyOfName(label),
     );
-    const onHost = isFullName(host) ? this.holderOf(host) : undefined;
+    const holder = this.holderOf(host);
+    const sameSite = this.sitesOn(host).find((asset) => this.siteOf(asset)?.key === site?.key);
+    const isOtherSite = holder && site && this.sitesOn(host).length > 0;
+    const onHost = isFullName(host) ? (sameSite ?? (isOtherSite ? undefined : holder)) : undefined;
     return this.holderOf(identityOfLabel(label)) ?? namesake ?? (onHost?.label === null ? onHost : undefined);
   }
 

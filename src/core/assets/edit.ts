@@ -2,13 +2,16 @@ import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { ASSET_LIMITS } from '../catalogue/assets.js';
 import type { AssetFields } from '../contracts/asset.js';
+import { formatTarget, parseTarget } from '../net/target.js';
 import type { Database } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { plural } from '../support/text.js';
+import type { Directory } from './directory.js';
 import { clueOf, Editor } from './editor.js';
 import { lockInventory } from './identity.js';
-import type { StoredAsset } from './rows.js';
+import { type StoredAsset, targetOf } from './rows.js';
 import { settleAssets } from './settle.js';
+import { siteOfTarget } from './site.js';
 import { countAssets } from './tallies.js';
 
 /** Gives its id. An asset known only by its address takes the name, if that is the one name there. */
@@ -23,9 +26,11 @@ export async function createAsset(
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, projectId);
     const editor = await Editor.open(trx, actor, projectId, [clue]);
-    const known = editor.directory.holderOf(clue.host);
-    if (known) throw isTaken(clue.host, known);
-    const asset = editor.place(clue, fields, 'Manual');
+    const taker = takerOf(editor.directory, clue.host, fields.target);
+    if (taker) throw isTaken(fields.target, taker);
+    const isOnNewHost = editor.directory.holderOf(clue.host) === undefined;
+    const known = isOnNewHost ? editor.meantBy(clue, fields) : undefined;
+    const asset = editor.place(clue, fields, 'Manual', known);
     await editor.save();
     await assertRoom(trx, projectId);
     await audit(trx, actor, 'asset.create', asset.id, asset.host);
@@ -46,8 +51,10 @@ export function updateAsset(
     const editor = await Editor.open(trx, actor, chosen.project_id, [clue, present]);
     const asset = editor.directory.byId(chosen.id);
     if (!asset) throw new ParapetError('The asset was changed or removed meanwhile. Try again.', 'not_found');
-    const holder = editor.directory.holderOf(clue.host);
-    if (clue.host !== asset.host && holder && holder !== asset) throw isTaken(clue.host, holder);
+    const { target = targetOf(asset) } = fields;
+    const taker = target === targetOf(asset) ? asset : takerOf(editor.directory, clue.host, target);
+    const isShared = asset.label !== null && clue.host === asset.host;
+    if (taker && taker !== asset && !isShared) throw isTaken(target, taker);
 
     editor.edit(asset, fields, () => editor.directory.rehost(asset, clue.host));
     const changed = await editor.save();
@@ -59,11 +66,13 @@ export function updateAsset(
 export function deleteAsset(
   db: Database,
   actor: Actor,
-  { id, project_id, host }: StoredAsset,
+  { id, project_id, host, target }: StoredAsset,
 ): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, project_id);
-    await trx.deleteFrom('assets').where('id', '=', id).execute();
+    const editor = await Editor.open(trx, actor, project_id, [{ host }, clueOf({ target: target ?? host })]);
+    const asset = editor.directory.byId(id);
+    if (asset) await editor.remove(asset);
     await audit(trx, actor, 'asset.delete', id, host);
   });
 }
@@ -77,8 +86,15 @@ export async function assertRoom(trx: Database, projectId: string): Promise<void
   );
 }
 
-function isTaken(host: string, { name, id }: StoredAsset): ParapetError {
+/** The asset that has this very site already, or for a whole host, any that holds its name. */
+function takerOf(directory: Directory, host: string, target: string): StoredAsset | undefined {
+  const site = siteOfTarget(target);
+  if (site) return directory.sitesOn(host).find((asset) => directory.siteOf(asset)?.key === site.key);
+  return directory.holderOf(host);
+}
+
+function isTaken(target: string, { name, id }: StoredAsset): ParapetError {
   return new ParapetError(
-    `${host} is in the inventory already, as "${name}" (${id}). Edit that asset instead.`,
+    `${formatTarget(parseTarget(target))} is in the inventory already, as "${name}" (${id}). Edit that asset instead.`,
   );
 }

@@ -9,9 +9,11 @@ import { withoutUndefined } from '../support/objects.js';
 import { truncate } from '../support/text.js';
 import { tagsOf } from './describe.js';
 import { Directory } from './directory.js';
-import { asAddress, type Clue } from './identity.js';
+import { asAddress, type Clue, keyOfName } from './identity.js';
 import { refreshAssets } from './refresh.js';
 import { addChanges, type Change, type StoredAsset, targetOf } from './rows.js';
+import { divideHosts } from './shared-hosts.js';
+import { siteOfTarget } from './site.js';
 
 type Said = Record<keyof AssetFields, string | null>;
 
@@ -35,23 +37,52 @@ export function clueOf({ target: text, ip }: { target: string; ip?: string | nul
 export class Editor {
   private readonly changes: Change[] = [];
   private readonly edited = new Set<StoredAsset>();
+  /** Those whose sites may have changed. */
+  private readonly hosts = new Set<string>();
 
   private constructor(
     private readonly trx: Database,
     private readonly actor: Actor,
+    private readonly projectId: string,
     readonly directory: Directory,
     private readonly tags: Map<string, string[]>,
   ) {}
 
   static async open(trx: Database, actor: Actor, projectId: string, clues: readonly Clue[]): Promise<Editor> {
     const directory = await Directory.open(trx, projectId, clues);
-    return new Editor(trx, actor, directory, await tagsOf(trx, directory.ids()));
+    return new Editor(trx, actor, projectId, directory, await tagsOf(trx, directory.ids()));
   }
 
-  /** Adds an asset, or adds to the one that the clue means. Its tags stay. */
-  place(clue: Clue, fields: AssetFields, source: AssetSource): StoredAsset {
-    const known = this.directory.find(clue);
-    const asset = known ?? this.directory.place(clue, source);
+  /**
+   * The asset that a person means, unless it is a new one. Another site of the host is never taken for it.
+   * @param siblings The keys of the sites that are named with it.
+   */
+  meantBy(
+    clue: Clue,
+    { target, name }: AssetFields,
+    siblings?: ReadonlySet<string>,
+  ): StoredAsset | undefined {
+    const { directory } = this;
+    const site = siteOfTarget(target);
+    const sites = directory.sitesOn(clue.host);
+    const keyOf = (asset: StoredAsset): string => directory.siteOf(asset)?.key ?? '';
+    const isNamesake = (asset: StoredAsset): boolean => keyOfName(asset.name) === keyOfName(name ?? '');
+    const same = sites.find((asset) => keyOf(asset) === site?.key);
+    const moved = sites.find((asset) => isNamesake(asset) && !siblings?.has(keyOf(asset)));
+    const onHost = directory.find(clue);
+    if (same || moved || !onHost) return same ?? moved;
+
+    const isWhole = directory.siteOf(onHost) === undefined;
+    if (isWhole && !site) return onHost;
+    // What is all that a host has may be told more of: its URL, or what it is called.
+    const isAlone = sites.every((asset) => asset === onHost) && (siblings?.size ?? 0) < 2;
+    const isNamedOtherwise = name !== undefined && onHost.name !== onHost.host && !isNamesake(onHost);
+    return isAlone && !isNamedOtherwise && (isWhole || !site) ? onHost : undefined;
+  }
+
+  /** Adds an asset, or adds to the one that is known. Its tags stay. */
+  place(clue: Clue, fields: AssetFields, source: AssetSource, known: StoredAsset | undefined): StoredAsset {
+    const asset = known ?? this.add(clue, fields, source);
     const tags = [...new Set([...(this.tags.get(asset.id) ?? []), ...(fields.tags ?? [])])];
     if (tags.length > ASSET_LIMITS.tags)
       throw new ParapetError(
@@ -72,6 +103,7 @@ export class Editor {
   edit(asset: StoredAsset, fields: AssetFields, relocate: () => void): void {
     const before = this.saidOf(asset);
     asset.is_kept = 1;
+    this.hosts.add(this.directory.siteOf(asset)?.host ?? asset.host);
     relocate();
     this.apply(asset, fields);
     const after = this.saidOf(asset);
@@ -90,8 +122,41 @@ export class Editor {
     await inChunks(ids, (chunk) => trx.deleteFrom('asset_tags').where('asset_id', 'in', chunk).execute());
     await inChunks(tags, (chunk) => trx.insertInto('asset_tags').values(chunk).execute());
     await addChanges(trx, changes);
-    await refreshAssets(trx, ids);
+    await refreshAssets(trx, [...new Set([...ids, ...(await this.divide())])]);
     return changes;
+  }
+
+  /** Leaves its host to the other sites there, if it has any. */
+  async remove(asset: StoredAsset): Promise<void> {
+    const host = this.directory.siteOf(asset)?.host ?? asset.host;
+    const heir = this.directory.sitesOn(host).find((other) => other !== asset && other.label === null);
+    if (heir) this.directory.handOver(asset, heir);
+    await this.directory.save(this.trx);
+    await this.trx.deleteFrom('assets').where('id', '=', asset.id).execute();
+    this.hosts.add(host);
+    await refreshAssets(this.trx, await this.divide(asset));
+  }
+
+  private add(clue: Clue, { target }: AssetFields, source: AssetSource): StoredAsset {
+    const onHost = this.directory.find(clue);
+    const site = siteOfTarget(target);
+    if (!onHost) return this.directory.place(clue, source);
+    if (this.directory.holderOf(clue.host)) return this.directory.placeBeside(onHost, clue, site, source);
+    return this.directory.place(clue, source, this.directory.placeBeside(onHost, clue, site, source));
+  }
+
+  /** Gives the ids of the assets on the hosts that were divided. */
+  private async divide(removed?: StoredAsset): Promise<string[]> {
+    const { directory } = this;
+    const byHost = new Map(
+      [...this.hosts].map((host) => {
+        const sites = directory.sitesOn(host);
+        const holder = directory.holderOf(host);
+        return [host, [...new Set(holder ? [holder, ...sites] : sites)].filter((asset) => asset !== removed)];
+      }),
+    );
+    await divideHosts(this.trx, this.projectId, byHost);
+    return [...byHost.values()].flatMap((assets) => assets.map(({ id }) => id));
   }
 
   private apply(asset: StoredAsset, fields: AssetFields): void {
@@ -108,6 +173,7 @@ export class Editor {
     if (ip !== undefined && !isAddress(asset.host)) this.directory.move(asset, asAddress(ip));
     if (tags) this.tags.set(asset.id, [...new Set(tags)].sort());
     this.edited.add(asset);
+    this.hosts.add(this.directory.siteOf(asset)?.host ?? asset.host);
   }
 
   private saidOf(asset: StoredAsset): Said {

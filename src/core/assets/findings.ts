@@ -4,24 +4,42 @@ import { OPEN_STATUSES } from '../contracts/finding.js';
 import { IN_INVENTORY } from '../findings/inventory.js';
 import type { FindingRow } from '../store/schema.js';
 import type { Database } from '../store/sql.js';
+import { groupBy } from '../support/group.js';
 import { identityOfLabel } from './identity.js';
+import { siteAt } from './site.js';
 
 // An index serves this only while it is spelled just as in its migration.
 const LABEL = sql`case when asset like '%:%' then rtrim(rtrim(asset, '0123456789'), ':') else asset end`;
+
+// As `asFolder` spells it.
+const FOLDER = sql`(replace(findings.location, '?', '/') || '/')`;
+
+/** Whether a finding lies under a site of its host whose prefix is longer than this. */
+const isUnderSite = (
+  length: RawBuilder<unknown>,
+): RawBuilder<unknown> => sql`exists (select 1 from asset_sites other
+  where other.project_id = findings.project_id and other.host = findings.host
+    and length(other.prefix) > ${length} and substr(${FOLDER}, 1, length(other.prefix)) = other.prefix)`;
+
+const IS_UNLABELLED = sql`(asset is null or not exists (select 1 from asset_identities labels
+  where labels.project_id = findings.project_id and labels.identity = '@' || ${LABEL}))`;
 
 const COLUMNS = sql`known.asset_id, findings.id, coalesce(chosen_rank, reported_rank) as rank, status, hinges_on`;
 
 /**
  * A table `(asset_id, id, rank, status, hinges_on)` of some assets' findings. A finding belongs to the asset of its
- * `--asset` name, or else to that of its host. The cross joins hold SQLite to this order.
+ * `--asset` name, or else to that of its site, or of its host. The cross joins hold SQLite to this order.
  */
 export function findingsOn(assetIds: readonly string[]): RawBuilder<unknown> {
-  const from = sql`from asset_identities known cross join findings
+  const from = (table: 'asset_identities' | 'asset_sites'): RawBuilder<unknown> =>
+    sql`from ${sql.table(table)} known cross join findings
     where known.asset_id in (${sql.join(['', ...assetIds])}) and findings.project_id = known.project_id`;
-  return sql`(select ${COLUMNS} ${from} and findings.host = known.identity
-      and (asset is null or not exists (select 1 from asset_identities labels
-        where labels.project_id = findings.project_id and labels.identity = '@' || ${LABEL}))
-    union all select ${COLUMNS} ${from} and known.identity like '@%'
+  return sql`(select ${COLUMNS} ${from('asset_identities')} and findings.host = known.identity
+      and ${IS_UNLABELLED} and not ${isUnderSite(sql`0`)}
+    union all select ${COLUMNS} ${from('asset_sites')} and findings.host = known.host
+      and substr(${FOLDER}, 1, length(known.prefix)) = known.prefix
+      and ${IS_UNLABELLED} and not ${isUnderSite(sql`length(known.prefix)`)}
+    union all select ${COLUMNS} ${from('asset_identities')} and known.identity like '@%'
       and asset is not null and ${LABEL} = substr(known.identity, 2))`;
 }
 
@@ -62,7 +80,7 @@ export async function worstOnWeightedAssets(
   return rows.map(({ id }) => id);
 }
 
-type Placed = Pick<FindingRow, 'project_id' | 'host' | 'asset'>;
+type Placed = Pick<FindingRow, 'project_id' | 'host' | 'asset' | 'location'>;
 
 export interface AssetOfFinding {
   id: string;
@@ -77,17 +95,27 @@ export async function assetsOfFindings(
 ): Promise<(finding: Placed) => AssetOfFinding | undefined> {
   const identitiesOf = ({ host, asset }: Placed): string[] =>
     [asset && identityOfLabel(asset), host].filter((identity) => identity !== null);
+  const projectIds = [...new Set(['', ...findings.map(({ project_id }) => project_id)])];
   const rows = await db
     .selectFrom('asset_identities as known')
     .innerJoin('assets', 'assets.id', 'asset_id')
     .select(['known.project_id', 'identity', 'id', 'owner', 'criticality'])
-    .where('known.project_id', 'in', [...new Set(['', ...findings.map(({ project_id }) => project_id)])])
+    .where('known.project_id', 'in', projectIds)
     .where('identity', 'in', [...new Set(['', ...findings.flatMap(identitiesOf)])])
     .execute();
   const known = new Map(rows.map((row) => [`${row.project_id} ${row.identity}`, row]));
   if (known.size === 0) return () => undefined;
-  return (finding) =>
-    identitiesOf(finding)
-      .map((identity) => known.get(`${finding.project_id} ${identity}`))
-      .find(Boolean);
+
+  const sites = await db
+    .selectFrom('asset_sites as sites')
+    .innerJoin('assets', 'assets.id', 'asset_id')
+    .select(['sites.project_id', 'sites.host', 'prefix', 'id', 'owner', 'criticality'])
+    .where('sites.project_id', 'in', projectIds)
+    .where('sites.host', 'in', [...new Set(['', ...findings.flatMap(({ host }) => host ?? [])])])
+    .execute();
+  const sitesByHost = groupBy(sites, ({ project_id, host }) => `${project_id} ${host}`);
+  return ({ project_id, host, asset, location }) =>
+    (asset ? known.get(`${project_id} ${identityOfLabel(asset)}`) : undefined) ??
+    siteAt(sitesByHost.get(`${project_id} ${host}`) ?? [], location) ??
+    (host ? known.get(`${project_id} ${host}`) : undefined);
 }

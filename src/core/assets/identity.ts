@@ -10,8 +10,11 @@ export interface Clue {
   address?: string | null;
   /** Its `--asset` name. */
   label?: string | null;
+  /** What the scan with that name aimed at. */
+  target?: string | null;
 }
 
+export const LONGEST_NAME = 100;
 const DIGITS_SORTED = 8;
 
 export function identityOfLabel(label: string): string {

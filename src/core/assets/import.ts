@@ -5,10 +5,9 @@ import type { ReplyOf } from '../contracts/api/index.js';
 import type { ImportFile } from '../imports/read-file.js';
 import { isAddress } from '../net/address.js';
 import { type Database, inChunks } from '../store/sql.js';
-import { groupBy } from '../support/group.js';
-import { withoutUndefined } from '../support/objects.js';
 import { assertRoom } from './edit.js';
 import { Editor } from './editor.js';
+import { onePerAsset } from './file-sites.js';
 import { lockInventory } from './identity.js';
 import { type AssetEntry, readAssetFile } from './read-file.js';
 import { settleAssets } from './settle.js';
@@ -27,11 +26,13 @@ export async function importAssets(
 
   await db.transaction().execute(async (trx) => {
     await lockInventory(trx, projectId);
-    await inChunks(namesFirst(onePerHost(entries)), async (chunk) => {
+    await inChunks(namesFirst(onePerAsset(entries)), async (chunk) => {
       const clues = chunk.map(({ clue }) => clue);
       const editor = await Editor.open(trx, actor, projectId, clues);
-      for (const { clue, fields } of chunk)
-        seen.add(editor.place(clue, { ...fields, tags: [...(fields.tags ?? []), ...tags] }, 'CSV').id);
+      for (const { clue, fields, siblings } of chunk) {
+        const tagged = { ...fields, tags: [...(fields.tags ?? []), ...tags] };
+        seen.add(editor.place(clue, tagged, 'CSV', editor.meantBy(clue, fields, siblings)).id);
+      }
       for (const { asset_id, field } of await editor.save())
         (field === 'added' ? added : changed).add(asset_id);
     });
@@ -51,21 +52,6 @@ async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
     size += chunk.length;
   }
   return Buffer.concat(chunks);
-}
-
-/** Later rows of a host add to earlier ones. If they name several ports or URLs, the asset is the whole host. */
-function onePerHost(entries: readonly AssetEntry[]): AssetEntry[] {
-  return [...groupBy(entries, ({ clue }) => clue.host).values()].map((rows) =>
-    rows.reduce((all, { clue, fields }) => ({
-      clue: { host: clue.host, address: clue.address ?? all.clue.address },
-      fields: {
-        ...all.fields,
-        ...withoutUndefined(fields),
-        target: all.fields.target === fields.target ? fields.target : clue.host,
-        tags: [...(all.fields.tags ?? []), ...(fields.tags ?? [])],
-      },
-    })),
-  );
 }
 
 /** So that a row with an address alone finds the name that another row gives it. */

@@ -23,10 +23,16 @@ export async function neighbourhoodOf(
     .select('asset_id')
     .where('project_id', '=', projectId)
     .where('identity', 'in', ['', ...hosts, ...labels.map(identityOfLabel)]);
+  const sites = db
+    .selectFrom('asset_sites')
+    .select('asset_id')
+    .where('project_id', '=', projectId)
+    .where('host', 'in', ['', ...hosts]);
 
   // One query an index: joined by "or", they would read the whole project.
   const queries = [
     all.where('id', 'in', holders),
+    all.where('id', 'in', sites),
     own.where('ip', 'in', ['', ...hosts]),
     own.where('label', 'is not', null).where('host', 'in', ['', ...hosts]),
     ...(labels.length > 0 ? [own.where('name_key', 'in', labels.map(keyOfName))] : []),

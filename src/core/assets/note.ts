@@ -4,10 +4,8 @@ import { isAddress } from '../net/address.js';
 import { type Database, inTransaction } from '../store/sql.js';
 import { printable, truncate } from '../support/text.js';
 import { Directory } from './directory.js';
-import { asAddress, asHost, keyOfName, lockInventory } from './identity.js';
+import { asAddress, asHost, keyOfName, LONGEST_NAME, lockInventory } from './identity.js';
 import { countAssets } from './tallies.js';
-
-const LONGEST_NAME = 100;
 
 export interface Mention {
   /** A host name, or whatever else the source calls it. */

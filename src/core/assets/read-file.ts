@@ -10,6 +10,7 @@ import {
   headingOf,
   parseRows,
   type TableLayout,
+  tooManyCells,
   withPorts,
 } from '../net/target-list/table.js';
 import { BadLines } from '../support/bad-lines.js';
@@ -34,6 +35,8 @@ const HEADINGS = {
 export interface AssetEntry {
   clue: Clue;
   fields: AssetFields;
+  /** The keys of all the sites that the file has on this host. */
+  siblings?: ReadonlySet<string>;
 }
 
 export interface AssetFile {
@@ -83,10 +86,7 @@ function readRows(lines: readonly string[], layout: TableLayout, name: string, f
     const isRepeatedHeader = raw.join().toLowerCase() === header.join().toLowerCase();
     if (cells.every((cell) => cell === '') || isRepeatedHeader || isComment(cells)) continue;
     try {
-      if (cells.slice(header.length).some(Boolean))
-        throw new ParapetError(
-          `it has more cells than the heading. Quote a cell that holds "${layout.delimiter}"`,
-        );
+      if (cells.slice(header.length).some(Boolean)) throw new ParapetError(tooManyCells(layout));
       const given = Object.fromEntries(
         columns.flatMap(({ field, column }) => (cells[column] ? [[field, cells[column]]] : [])),
       );

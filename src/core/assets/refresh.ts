@@ -5,6 +5,7 @@ import { groupBy } from '../support/group.js';
 import { type OpenCount, openCountsOf } from './findings.js';
 import { isKept, type StoredAsset, saveAssets } from './rows.js';
 import { hasAnswered, servicesAfter, systemOf, typeOf } from './services.js';
+import { type Site, siteOfTarget } from './site.js';
 import { type Visit, visitsOf } from './visits.js';
 
 const LOW = ASSET_RISKS.indexOf('low');
@@ -15,12 +16,19 @@ export function refreshAssets(trx: Database, assetIds: readonly string[]): Promi
   return inChunks(assetIds, async (ids) => {
     const assets = await trx.selectFrom('assets').selectAll().where('id', 'in', ids).execute();
     const visits = await visitsOf(trx, ids);
+    const sites = await trx
+      .selectFrom('asset_sites')
+      .select('asset_id')
+      .where('asset_id', 'in', ids)
+      .execute();
+    const sharingHost = new Set(sites.map(({ asset_id }) => asset_id));
     const open = groupBy(await openCountsOf(trx, ids), ({ asset_id }) => asset_id);
 
     const [changed, gone]: [StoredAsset[], string[]] = [[], []];
     for (const asset of assets) {
       const own = visits.get(asset.id) ?? [];
-      const fresh = derive(asset, own, open.get(asset.id) ?? []);
+      const site = sharingHost.has(asset.id) ? siteOfTarget(asset.target) : undefined;
+      const fresh = derive(asset, site, own, open.get(asset.id) ?? []);
       if (!isKept(asset) && !own.some(({ hasFound }) => hasFound)) gone.push(asset.id);
       else if (JSON.stringify(fresh) !== JSON.stringify(asset)) changed.push(fresh);
     }
@@ -29,8 +37,15 @@ export function refreshAssets(trx: Database, assetIds: readonly string[]): Promi
   });
 }
 
-function derive(asset: StoredAsset, visits: readonly Visit[], open: readonly OpenCount[]): StoredAsset {
-  const services = visits.reduce<OpenPort[]>(servicesAfter, []);
+function derive(
+  asset: StoredAsset,
+  site: Site | undefined,
+  visits: readonly Visit[],
+  open: readonly OpenCount[],
+): StoredAsset {
+  const services = visits
+    .reduce<OpenPort[]>(servicesAfter, [])
+    .filter(({ port }) => site?.ports.includes(port) ?? true);
   const answered = visits.filter(hasAnswered);
   const scanned = answered.findLast(({ kind }) => kind !== 'retest');
   return {

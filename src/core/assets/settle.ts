@@ -6,7 +6,13 @@ import { Directory } from './directory.js';
 import { lockInventory } from './identity.js';
 import { refreshAssets } from './refresh.js';
 import { addChanges, type Change } from './rows.js';
+import { sitesOn, sitesReachedBy } from './shared-hosts.js';
 import { type HostSighting, sightingsOf } from './sightings.js';
+
+interface Placed {
+  id: string;
+  sighting: HostSighting;
+}
 
 /** In one transaction, which keeps other writers and a server's other callers waiting for a moment only. */
 const HOSTS_AT_ONCE = 200;
@@ -53,7 +59,8 @@ async function takeIn(trx: Database, projectId: string, identities: string[]): P
     .where('project_id', '=', projectId)
     .where('identity', 'in', identities)
     .execute();
-  for (const { asset_id } of holders) touched.add(asset_id);
+  const sites = [...(await sitesOn(trx, projectId, identities)).values()].flat();
+  for (const { asset_id } of [...holders, ...sites]) touched.add(asset_id);
   await refreshAssets(trx, [...touched]);
 }
 
@@ -63,7 +70,7 @@ async function placeSightings(
   sightings: HostSighting[],
 ): Promise<string[]> {
   const directory = await Directory.open(trx, projectId, sightings);
-  const placed: { id: string; sighting: HostSighting }[] = [];
+  const placed: Placed[] = [];
   const changes: Change[] = [];
   for (const sighting of sightings) {
     const known = directory.find(sighting);
@@ -86,15 +93,16 @@ async function placeSightings(
   await directory.save(trx);
   await addChanges(trx, changes);
 
-  const links = placed.flatMap(({ id, sighting: { scanId, host, hasAnswered } }) =>
-    scanId === null
-      ? []
-      : ({
-          asset_id: directory.survivorOf(id),
-          scan_id: scanId,
-          host,
-          has_answered: hasAnswered ? 1 : 0,
-        } as const),
+  const links = (await withSites(trx, projectId, placed)).flatMap(
+    ({ id, sighting: { scanId, host, hasAnswered } }) =>
+      scanId === null
+        ? []
+        : ({
+            asset_id: directory.survivorOf(id),
+            scan_id: scanId,
+            host,
+            has_answered: hasAnswered ? 1 : 0,
+          } as const),
   );
   await inChunks(links, (chunk) =>
     trx
@@ -108,4 +116,23 @@ async function placeSightings(
       .execute(),
   );
   return placed.map(({ id }) => directory.survivorOf(id));
+}
+
+/** On a shared host, a scan counts for the sites that it reached, and for the asset of the whole host. */
+async function withSites(trx: Database, projectId: string, placed: readonly Placed[]): Promise<Placed[]> {
+  const sitesByHost = await sitesOn(
+    trx,
+    projectId,
+    placed.map(({ sighting }) => sighting.host),
+  );
+  const all: Placed[] = [];
+  for (const { id, sighting } of placed) {
+    const { host, scanId, label } = sighting;
+    const sites = sitesByHost.get(host) ?? [];
+    const isShared = sites.length > 0 && scanId !== null && !label;
+    const ids = isShared ? await sitesReachedBy(trx, scanId, host, sites) : new Set<string>();
+    if (!isShared || !sites.some(({ asset_id }) => asset_id === id)) ids.add(id);
+    for (const reached of ids) all.push({ id: reached, sighting });
+  }
+  return all;
 }

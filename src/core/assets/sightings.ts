@@ -13,8 +13,6 @@ export interface HostSighting extends Clue {
   scanId: string | null;
   at: string;
   source: AssetSource;
-  /** Of a scan with `--asset`. */
-  target: string | null;
   /** It had an open port or a finding. Closed ports alone make no asset. */
   hasAnswered: boolean;
 }

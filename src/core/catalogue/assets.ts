@@ -21,6 +21,7 @@ export const ASSET_TYPES = [
 export const ASSET_LIMITS = {
   /** Beyond so many, only scans and imports add any. */
   perProject: 200_000,
+  sitesPerHost: 1000,
   tags: 20,
   rowsPerFile: 20_000,
   historyShown: 200,

@@ -45,9 +45,18 @@ export interface IdentityRow {
   is_inferred: 0 | 1;
 }
 
+/** On a host that several assets share, one start of the locations that are an asset's own. */
+export interface SiteRow {
+  project_id: string;
+  host: string;
+  prefix: string;
+  asset_id: string;
+}
+
 export interface AssetTables {
   assets: AssetRow & { is_monitored: Generated<0 | 1> };
   asset_identities: IdentityRow;
+  asset_sites: SiteRow;
   asset_tags: { asset_id: string; project_id: string; tag: string };
   /** The scans and imports that met an asset, as which host, and whether it had an open port or a finding. */
   asset_scans: { asset_id: string; scan_id: string; host: string; has_answered: 0 | 1 };

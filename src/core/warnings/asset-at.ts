@@ -2,13 +2,13 @@ import { assetsOfFindings } from '../assets/findings.js';
 import { settleAssets } from '../assets/settle.js';
 import type { Database } from '../store/sql.js';
 
-/** The asset at a host, or of an `--asset` name. The inventory first takes in what this transaction has seen. */
+/** The asset at a place, or of an `--asset` name. The inventory first takes in what this transaction has seen. */
 export async function assetAt(
   trx: Database,
   projectId: string,
-  { host, asset }: { host: string | null; asset: string | null },
+  { host, asset, location }: { host: string | null; asset: string | null; location: string },
 ): Promise<string | null> {
   await settleAssets(trx, projectId);
-  const place = { project_id: projectId, host, asset };
+  const place = { project_id: projectId, host, asset, location };
   return (await assetsOfFindings(trx, [place]))(place)?.id ?? null;
 }

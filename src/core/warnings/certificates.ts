@@ -110,7 +110,11 @@ async function review(trx: Database, row: ServedCertificateRow): Promise<string 
   const ending = `${end <= time ? 'expired' : 'expires'} on ${served.not_after.slice(0, 10)}`;
   await raiseWarning(trx, {
     projectId: row.project_id,
-    assetId: await assetAt(trx, row.project_id, { host: row.host, asset: served.asset }),
+    assetId: await assetAt(trx, row.project_id, {
+      host: row.host,
+      asset: served.asset,
+      location: formatEndpoint(row),
+    }),
     key: keyOfWarning(row),
     type: 'certificate_expiry',
     severity,

@@ -63,7 +63,11 @@ async function warnOf(trx: Database, scan: EndedScan, open: OpenPort): Promise<v
   const software = [product, version].filter(Boolean).join(' ');
   await raiseWarning(trx, {
     projectId: scan.projectId,
-    assetId: await assetAt(trx, scan.projectId, { host, asset: scan.assetOn(host) }),
+    assetId: await assetAt(trx, scan.projectId, {
+      host,
+      asset: scan.assetOn(host),
+      location: formatEndpoint(open),
+    }),
     key: keyOfWarning(open),
     type: 'new_open_port',
     title: `Port ${port} is newly open on ${host}`,

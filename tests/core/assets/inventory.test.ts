@@ -271,6 +271,91 @@ describe.for(DATABASES)('the inventory on $engine', ({ isMissing, url }) => {
     expect(list.notices.join()).toContain('A range is no asset');
   });
 
+  const SITES = `name,url,owner
+    Payroll,http://apps.example.test:7513/,People team
+    Dashboards,http://apps.example.test:7514/,Operations`;
+  const flawsAt = (...urls: string[]) =>
+    urls
+      .map((url) =>
+        JSON.stringify({ 'template-id': 'flaw', info: { name: url, severity: 'high' }, 'matched-at': url }),
+      )
+      .join('\n');
+  const said = ({ name, target, owner }: Asset) => [name, target, owner];
+
+  it('keeps the sites of one host apart, in one file or in several, and through an export', async () => {
+    const { csv, page, add, set, project } = await newProject();
+    expect(await csv(SITES)).toMatchObject({ added: 2 });
+    expect(await csv(SITES)).toMatchObject({ added: 0, updated: 0, unchanged: 2 });
+    await csv('name,url,owner\nWiki,http://apps.example.test:7514/wiki/,Docs');
+    await csv('name,host,owner\nServer,apps.example.test,IT');
+    await csv('name,url\nPayroll,http://apps.example.test:7600/');
+    const { id } = await add({ target: 'https://apps.example.test/shop' });
+    await expect(add({ target: 'http://apps.example.test/shop/' })).rejects.toThrow('already');
+    await expect(set(id, { target: 'http://apps.example.test:7600' })).rejects.toThrow(
+      'already, as "Payroll"',
+    );
+
+    const all = [
+      ['apps.example.test/shop', 'https://apps.example.test/shop', null],
+      ['Dashboards', 'http://apps.example.test:7514/', 'Operations'],
+      ['Payroll', 'http://apps.example.test:7600/', 'People team'],
+      ['Server', 'apps.example.test', 'IT'],
+      ['Wiki', 'http://apps.example.test:7514/wiki/', 'Docs'],
+    ];
+    const listed = async (from: typeof page) => (await from()).assets.map(said).sort();
+    expect(await listed(page)).toEqual(all.sort());
+    const copy = await newProject();
+    await copy.csv(await textOf(await base.folder.call('exportAssets', { project })));
+    expect(await listed(copy.page)).toEqual(all);
+  });
+
+  it('joins rows of a host only where a scan of the result covers them all', async () => {
+    const { csv, page } = await newProject();
+    await csv(
+      `a.test:22\na.test:443\nb.test:7513\nb.test:7514\nhttps://c.test:8443/x\nhttps://c.test:8443/y`,
+    );
+    expect((await page()).assets.map(({ target }) => target).sort()).toEqual([
+      'a.test',
+      'b.test:7513',
+      'b.test:7514',
+      'https://c.test:8443/',
+    ]);
+  });
+
+  it('gives each site its own findings and scans, and calls none low that a scan did not reach', async () => {
+    const { csv, results, get, findings } = await newProject();
+    await csv(`${SITES}\nWiki,http://apps.example.test:7514/wiki/index.php,Docs`);
+    const wiki = 'http://apps.example.test:7514/wiki?page=1';
+    const board = 'http://apps.example.test:7514/wikipedia';
+    await results(flawsAt(wiki, board));
+
+    expect(await get('Payroll')).toMatchObject({ risk_level: 'unknown', last_scanned_at: null });
+    for (const [name, location, assignee] of [
+      ['Wiki', wiki, 'Docs'],
+      ['Dashboards', board, 'Operations'],
+    ] as const) {
+      const asset = await get(name);
+      expect(asset).toMatchObject({
+        risk_level: 'high',
+        vulnerabilities: 1,
+        last_scanned_at: expect.any(String),
+      });
+      expect(await findings({ asset_id: asset.id })).toMatchObject([{ location, assignee }]);
+    }
+
+    await results(nmap([{ ip: '10.0.0.5', name: 'apps.example.test', ports: [22, 7513] }]));
+    expect(await get('Payroll')).toMatchObject({ risk_level: 'low', services: [{ port: 7513 }] });
+    await base.folder.call('triageFindings', {
+      findings: (await findings({ search: 'wikipedia' })).map(({ id }) => id),
+      status: 'false_positive',
+    });
+    expect(await get('Dashboards')).toMatchObject({ vulnerabilities: 0 });
+
+    for (const name of ['Payroll', 'Wiki'])
+      await base.folder.call('deleteAsset', { id: (await get(name)).id });
+    expect(await get('apps.example.test')).toMatchObject({ name: 'Dashboards', vulnerabilities: 1 });
+  });
+
   it('refuses what is no asset, or is one already, and records each edit', async () => {
     const { add, set, get } = await newProject();
     const { id } = await add({ target: 'https://user:secret@Shop.example.test:8443/app', tags: ['a'] });

@@ -10,6 +10,7 @@ import { outbox } from './008-outbox.js';
 import { compliance } from './009-compliance.js';
 import { teams } from './010-teams.js';
 import { workers } from './011-workers.js';
+import { assetSites } from './012-asset-sites.js';
 
 export interface Migration {
   name: string;
@@ -32,4 +33,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'compliance', statements: compliance },
   { name: 'teams', statements: teams },
   { name: 'workers', statements: workers },
+  { name: 'sites of one host', statements: assetSites },
 ];
