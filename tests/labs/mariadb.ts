@@ -26,7 +26,7 @@ const COLUMNS = `
 const LOG_ENTRY = /^(?:\d{6} +[\d:]+|\t)\t *\d+ ([A-Z][A-Za-z ]+)\t/m;
 /** Whatever is not known to leave the server as it was counts as a write. */
 const READ =
-  /^[\s(]*(select(?!.*\binto (out|dump)file\b)|show|describe|explain|use|help|set(?! password|.*\bglobal\b))\b/is;
+  /^[\s(]*(select(?!.*\binto (out|dump)file\b)|show|describe|explain|use|help|begin|commit|rollback|set(?! password|.*\bglobal\b))\b/is;
 
 function writesIn(log: string): string[] {
   const parts = log.split(LOG_ENTRY);

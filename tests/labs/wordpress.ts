@@ -38,10 +38,12 @@ const ADMIN_PAGES = [
   'plugin-editor.php',
   'profile.php',
   'site-health.php',
+  'site-health.php?tab=debug',
+  'options-privacy.php?tab=policyguide',
   'options-general.php',
   'options-permalink.php',
   'options-privacy.php',
-  'update-core.php',
+  'update-core.php?force-check=1',
   'admin-ajax.php?action=dashboard-widgets&widget=dashboard_primary&pagenow=dashboard',
 ];
 

@@ -7,10 +7,7 @@ foreach (['core', 'plugins', 'themes'] as $kind) {
     add_filter("pre_site_transient_update_$kind", fn () => (object) [
         'last_checked' => time(), 'version_checked' => $GLOBALS['wp_version'], 'updates' => [], 'response' => [],
     ]);
-}
-foreach (['plugins', 'themes', 'update', 'update-core'] as $page) {
-    remove_action("load-$page.php", 'wp_update_plugins');
-    remove_action("load-$page.php", 'wp_update_themes');
+    add_filter("pre_set_site_transient_update_$kind", '__return_empty_array');
 }
 
 // The default sender is made from the host, and WordPress sends nothing from an IP address.

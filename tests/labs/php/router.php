@@ -7,17 +7,18 @@ register_shutdown_function(function () {
     file_put_contents(getenv('ACCESS_LOG'), rtrim($line) . "\n", FILE_APPEND);
 });
 
-return (function () {
-    $path = explode('?', $_SERVER['REQUEST_URI'])[0];
-    $file = $_SERVER['DOCUMENT_ROOT'] . rawurldecode($path);
-    if (is_dir($file) && !str_ends_with($path, '/')) {
-        header("Location: $path/", true, 301);
-    } elseif (is_dir($file) && !is_file("$file/index.php")) {
-        http_response_code(403);
-    } elseif (file_exists($file) || str_starts_with($path, "$_SERVER[SCRIPT_NAME]/") || getenv('REWRITES')) {
-        return false;
-    } else {
-        http_response_code(404);
-    }
-    return true;
-})();
+$asked = explode('?', $_SERVER['REQUEST_URI'])[0];
+$onDisk = $_SERVER['DOCUMENT_ROOT'] . rawurldecode($asked);
+if (is_dir($onDisk) && !str_ends_with($asked, '/')) {
+    header("Location: $asked/", true, 301);
+} elseif (is_dir($onDisk) && !is_file("$onDisk/index.php")) {
+    http_response_code(403);
+} elseif (file_exists($onDisk) || str_starts_with($asked, "$_SERVER[SCRIPT_NAME]/")) {
+    return false;
+} elseif (getenv('REWRITES')) {
+    unset($_SERVER['PATH_INFO']);
+    $_SERVER['SCRIPT_NAME'] = $_SERVER['PHP_SELF'] = '/index.php';
+    require $_SERVER['SCRIPT_FILENAME'] = "$_SERVER[DOCUMENT_ROOT]/index.php";
+} else {
+    http_response_code(404);
+}
