@@ -7,7 +7,8 @@ import { print } from './terminal.js';
 export function printPreview(shown: ScanPreview, format: ReportFormat): Promise<void> {
   if (format === 'json' || format === 'jsonl') return print((format === 'json' ? toJson : toJsonLine)(shown));
 
-  const lines = Object.entries(shown).flatMap(([name, value]) =>
+  const { forms, submit, allow_writes, notices, ...rest } = shown;
+  const lines = Object.entries({ ...rest, writes: writesOf(shown), notices }).flatMap(([name, value]) =>
     [value]
       .flat()
       .flatMap((item, index) =>
@@ -15,4 +16,10 @@ export function printPreview(shown: ScanPreview, format: ReportFormat): Promise<
       ),
   );
   return print(`Dry run: nothing was sent.\n${lines.join('')}`);
+}
+
+function writesOf({ forms, submit, allow_writes }: ScanPreview): string[] {
+  const allowed = allow_writes ? ['everywhere, PUT, PATCH and DELETE too'] : submit;
+  const where = allowed.length > 0 ? allowed : ['none (allow them with --submit PATTERN or --allow-writes)'];
+  return forms ? where : [...where, 'no form is sent'];
 }

@@ -91,6 +91,7 @@ function plainMonitor(view: ScanView): Monitor {
     show(update, line) {
       const text = line ? `[${line.tag}] ${line.text}` : lineOf(update);
       if (text) tell(text);
+      if (update.type === 'scan_finished' && view.withheld) tell(`[withheld] ${view.withheld.message}`);
     },
     close: async () => {},
   };

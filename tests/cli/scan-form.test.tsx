@@ -1,6 +1,13 @@
 import { render } from 'ink-testing-library';
 import { expect, test } from 'vitest';
-import { blankForm, type FormState, press, ROWS, tickedSteps } from '../../src/cli/ui/form-state.js';
+import {
+  blankForm,
+  type FormState,
+  patternsOf,
+  press,
+  ROWS,
+  tickedSteps,
+} from '../../src/cli/ui/form-state.js';
 import { ScanForm } from '../../src/cli/ui/scan-form.js';
 
 function choose(state: FormState, name: string): FormState {
@@ -48,4 +55,18 @@ test('on a short terminal the target and the focused row both show', () => {
   expect(lastFrame()).toMatch(/Target: a\.test[\s\S]*❯ Start Scan/);
   expect(lastFrame()!.split('\n').length).toBeLessThan(20);
   unmount();
+});
+
+test('writes start as the flags gave them, and a bad pattern takes the focus', () => {
+  const given = press(blankForm('Enterprise', undefined, { submit: ['/my notes'] }), 'a.test', {});
+  const row = ROWS.findIndex(({ kind }) => kind === 'submit');
+  const more = press({ ...given, row }, ', /contact,/posts/*\r', {});
+  expect(patternsOf(more)).toEqual(['/my%20notes', '/contact', '/posts/*']);
+  expect(more).toMatchObject({ isSubmitted: true, allowsWrites: false });
+  expect(choose(given, 'allow_writes').allowsWrites).toBe(true);
+  expect(choose(press({ ...given, row }, ' contact', {}), 'start')).toMatchObject({
+    row,
+    isSubmitted: false,
+    problem: expect.stringContaining('"contact" is not a path'),
+  });
 });

@@ -28,6 +28,7 @@ import {
   textOf,
   tokenOf,
 } from '../support/server.js';
+import { madeWithheld, plant } from '../support/writes.js';
 import { assetsCalls } from './access/assets.js';
 import { complianceCalls } from './access/compliance.js';
 import { contentCalls } from './access/content.js';
@@ -120,6 +121,11 @@ async function world(databaseUrl: string) {
     await base.folder.call('deleteScan', { id });
     return id;
   };
+  const withholding = async () => {
+    const id = await spare();
+    await plant(base.db, id, [madeWithheld()]);
+    return id;
+  };
   const idOf = async (scan: Promise<{ id: string }>) => ({ id: (await scan).id });
   let made = 0;
   const email = () => `made${++made}@example.test`;
@@ -210,6 +216,7 @@ async function world(databaseUrl: string) {
     cancelScan: ['change', () => ({ id })],
     resumeScan: ['scan', async () => ({ id: await spare() })],
     addSteps: ['scan', async () => ({ id: await spare(), steps: ['web_crawl'] })],
+    allowWithheld: ['scan', async () => ({ id: await withholding(), requests: ['contact'] })],
     deleteScan: ['change', async () => ({ id: await spare() })],
     restoreScan: ['change', async () => ({ id: await deleted() })],
 
@@ -229,6 +236,8 @@ async function world(databaseUrl: string) {
     getResults: ['read', () => ({ id })],
     getDirectResults: ['read', () => ({ id })],
     getScanOverview: ['read', () => ({ id })],
+    listWithheld: ['read', () => ({ id })],
+    listSentWrites: ['read', () => ({ id })],
     diffScans: ['read', () => ({ id, from: earlier.id })],
     getEngagementLog: ['read', () => ({ id })],
     listScanFiles: ['read', () => ({ id })],

@@ -97,6 +97,7 @@ export function madeReport(
     findings,
     coverage: [],
     refused: [],
+    withheld: [],
     cleanup: [],
     technologies: [],
     analysis: {},

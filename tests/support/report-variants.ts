@@ -2,6 +2,7 @@ import type { Analysis } from '../../src/core/contracts/analysis.js';
 import { type Finding, SEVERITIES } from '../../src/core/contracts/finding.js';
 import { type Report, reportSchema } from '../../src/core/contracts/report.js';
 import { fingerprintOf } from '../../src/core/findings/fingerprint.js';
+import { madeWithheld, madeWrite } from './writes.js';
 
 export const SCRIPTS = {
   Cyrillic: 'Уязвимость в форме входа',
@@ -130,7 +131,8 @@ export function filledWith(report: Report, text: string): Report {
     ports: [{ host: text, port: 1, service: text, product: text, version: text, tls: false, banner: text }],
     coverage: [{ step: 'web_crawl', checks: [], place: text, status: 'failed', reason: text }],
     refused: [{ place: text, reason: text, found_on: null, allow_with: null }],
-    cleanup: [{ method: text, url: text, marker: text }],
+    withheld: [madeWithheld({ method: text, url: text, reason: text, fields: [text] })],
+    cleanup: [madeWrite({ method: text, url: text, marker: text, values: [{ name: text, value: text }] })],
     analysis: analysisFor(filled, text, text),
   };
 }

@@ -33,6 +33,8 @@ const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   baseline: 'it belongs to one target',
   suppressions: 'they belong in parapet.yaml, where they can be reviewed',
   scope: 'it would widen every scan',
+  submit: 'it would let every scan change data',
+  allow_writes: 'it would let every scan change data',
 };
 
 interface Entry {

@@ -1,10 +1,14 @@
 import type { InputOf, ScanEntry } from '../../core/contracts/api/index.js';
+import { isAllowable } from '../../core/contracts/writes.js';
 import { ParapetError } from '../../core/support/errors.js';
+import { plural } from '../../core/support/text.js';
 import { chooseScan, scansInView } from '../choose.js';
+import { parseSettings } from '../config/keys.js';
 import { loadLayers, mergeLayers } from '../config/layers.js';
 import { freshCredentials } from '../credentials.js';
 import { launch, planLaunch } from '../launch.js';
 import { type Flags, itemsOf, textsOf } from '../options.js';
+import { tell } from '../terminal.js';
 import { withWorkspace } from '../workspace/open.js';
 import type { Workspace } from '../workspace/workspace.js';
 
@@ -30,6 +34,29 @@ export function addSteps([given = '', ...names]: string[], flags: Flags): Promis
     const { id } = await chooseScan(workspace, given, flags);
     const steps = itemsOf([...names, ...(textsOf(flags.steps) ?? [])]) ?? [];
     return workspace.call('addSteps', { id, steps, authorized: flags.authorized === true, ...options });
+  });
+}
+
+/** Only its own flags choose: a setting is meant for new scans. */
+export function allow([given = '', ...ids]: string[], flags: Flags): Promise<number> {
+  const { submit } = parseSettings({ submit: flags.submit }, () => '--submit');
+  return reopen(flags, async (workspace, options) => {
+    const { id } = await chooseScan(workspace, given, flags);
+    const requests = itemsOf(ids) ?? [];
+    if (flags.allowWrites) {
+      const { withheld } = await workspace.call('listWithheld', { id });
+      for (const request of withheld.filter(isAllowable)) requests.push(request.id);
+    }
+    if (requests.length === 0 && !submit?.length) {
+      throw new ParapetError(
+        flags.allowWrites
+          ? `Scan ${id} withholds nothing that can be allowed.`
+          : `Name requests by their ids, or with --submit PATTERN or --allow-writes. See "parapet scans withheld ${id}".`,
+      );
+    }
+    const scan = await workspace.call('allowWithheld', { id, requests, submit, ...options });
+    tell(`Testing ${plural(scan.allowed, 'request')} that may change data.`);
+    return scan;
   });
 }
 

@@ -37,7 +37,6 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
     login: loginOf(settings),
     github_token: githubToken(),
     browser: flags.browser !== false,
-    allow_writes: flags.allowWrites === true,
     targets: [...operands.flatMap(targetsIn), ...(await readLists(lists))],
   };
 

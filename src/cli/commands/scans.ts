@@ -1,6 +1,8 @@
 import { LIMITS } from '../../core/catalogue/limits.js';
 import { minuteOf } from '../../core/catalogue/units.js';
+import type { Withheld } from '../../core/contracts/observations.js';
 import { isActive, type Scan } from '../../core/contracts/scan.js';
+import { isAllowable } from '../../core/contracts/writes.js';
 import { CHANGE_COLUMNS, countChanges } from '../../core/formats/export/finding-rows.js';
 import { formatCounts } from '../../core/formats/export/summary.js';
 import { ParapetError } from '../../core/support/errors.js';
@@ -49,6 +51,27 @@ export async function diff(given: string[], flags: Flags): Promise<void> {
   });
   await printListing({ items, columns: CHANGE_COLUMNS, whenEmpty: 'Neither scan has a finding.' }, flags);
   if (items.length > 0) tell(countChanges(items));
+}
+
+export async function withheld([given]: string[], flags: Flags): Promise<void> {
+  const settings = await loadSettings(flags);
+  const { id, items } = await withWorkspace(settings, async (api) => {
+    const [scan] =
+      given === undefined
+        ? await scansInView(api, settings.project, { kind: ['scan'] }, 1)
+        : [await chooseScan(api, given, flags)];
+    if (!scan) throw new ParapetError(NO_SCANS);
+    return { id: scan.id, items: (await api.call('listWithheld', { id: scan.id })).withheld };
+  });
+  const columns = {
+    Id: (request: Withheld) => request.id,
+    Request: ({ method, url }: Withheld) => `${method} ${url}`,
+    Fields: ({ fields }: Withheld) => fields.join(', '),
+    Reason: (request: Withheld) => request.reason + (isAllowable(request) ? '' : ' (cannot be allowed)'),
+  };
+  await printListing({ items, columns, whenEmpty: `Scan ${id} withholds no request.` }, flags);
+  if (items.some(isAllowable))
+    tell(`To test some, which may change data: parapet scans allow ${id} ID... (or --submit PATTERN)`);
 }
 
 export async function watch([given]: string[], flags: Flags): Promise<number> {

@@ -9,7 +9,16 @@ const FILE_NAMES = ['parapet.yaml', 'parapet.yml'];
 const LARGEST_FILE_BYTES = 1024 * 1024;
 
 /** A file that merely lies in the folder, perhaps a cloned one, must not steer a scan or widen it. */
-const NEEDS_A_NAMED_FILE = ['server', 'proxy', 'scope', 'authorized', 'resolver', 'login_url'];
+const NEEDS_A_NAMED_FILE = [
+  'server',
+  'proxy',
+  'scope',
+  'authorized',
+  'resolver',
+  'login_url',
+  'submit',
+  'allow_writes',
+];
 
 /** The settings of the named file, or else of the one in the working folder, if there is one. */
 export async function readConfigFile(

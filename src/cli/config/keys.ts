@@ -78,6 +78,8 @@ export const settingsSchema = z.strictObject({
   depth: number(tuning.depth).optional(),
   max_pages: number(tuning.max_pages).optional(),
   forms: yesOrNo,
+  submit: commaList.optional(),
+  allow_writes: yesOrNo,
   proxy: z.string().optional(),
   login_url: z.string().optional(),
   login_user: scalar.optional(),

@@ -11,6 +11,7 @@ export const EXAMPLES: Record<string, readonly string[]> = {
   ],
   scan: [
     'scan http://localhost:3000',
+    'scan http://localhost:3000 --submit /contact  # also test that form',
     'scan 10.0.0.0/24 -p 22,80,443 -o network.html',
     'scan example.com --scope "*.example.com" --authorized',
     'scan -l hosts.txt --type vuln --rate 20 --detach',
@@ -23,6 +24,8 @@ export const EXAMPLES: Record<string, readonly string[]> = {
   'scans diff': ['scans diff  # the latest against the one before', 'scans diff 7k2m 9xq4'],
   'scans resume': ['scans resume', 'scans resume 7k2m --max-time 600'],
   'scans add-steps': ['scans add-steps 7k2m xss_scan vuln_scan'],
+  'scans withheld': ['scans withheld  # of the latest', 'scans withheld 7k2m -f csv'],
+  'scans allow': ['scans allow 7k2m 5d1c09be 83f2a7c4', 'scans allow 7k2m --submit /contact'],
   'scans cancel': ['scans cancel 7k2m'],
   'scans delete': ['scans delete 7k2m 9xq4 --yes'],
   'scans restore': ['scans restore 7k2m'],

@@ -37,7 +37,10 @@ export function declareScan(program: Command): void {
     .option('--wordlist <file>', 'paths for content discovery, in place of the built-in ones')
     .option('--templates <dir>', "more signatures, in nuclei's format", collect)
     .option('--js-file <file>', 'a script, or a JSON list of scripts, to analyse', collect)
-    .option('--allow-writes', 'also send PUT, PATCH and DELETE')
+    .optionsGroup('What it may change (by default, nothing):')
+    .option('--submit <pattern>', 'send the POSTs and action links of this path, such as /contact', collect)
+    .option('--allow-writes', 'send them everywhere, and PUT, PATCH and DELETE too')
+    .option('--no-forms', 'send no form at all, not even a search or one allowed above')
     .optionsGroup('Limits:')
     .option('--rate <n>', `requests a second to each host (default: ${SCAN_DEFAULTS.rate}; none on loopback)`)
     .option(
@@ -52,7 +55,6 @@ export function declareScan(program: Command): void {
       `links to follow from the start page (default: ${SCAN_DEFAULTS.depth}, or default_scan_depth)`,
     )
     .option('--max-pages <n>', `URLs to request from each origin (default: ${SCAN_DEFAULTS.maxPages})`)
-    .option('--no-forms', 'submit no form')
     .optionsGroup('How to run:')
     .option('--resolver <ip[:port]>', "ask this DNS server instead of the system's")
     .option('--offline', 'contact no public source, such as a hosted language model')
@@ -107,6 +109,19 @@ export function declareScans(program: Command): void {
     .option('--steps <ids>', 'the steps, separated by commas', collect)
     .option('--authorized', 'confirm that you may test its public hosts')
     .action(lazy(async () => (await import('../commands/reopen.js')).addSteps));
+  withFormat(
+    scans
+      .command('withheld [scan]')
+      .description('list the writes that a scan did not send; by default, of the latest'),
+  ).action(lazy(async () => (await load()).withheld));
+  reopening(
+    scans
+      .command('allow <scan> [requests...]')
+      .description('send and test withheld requests, by id, as part of their scan; this may change data'),
+  )
+    .option('--submit <pattern>', 'the withheld POSTs and action links of this path', collect)
+    .option('--allow-writes', 'all that can be allowed')
+    .action(lazy(async () => (await import('../commands/reopen.js')).allow));
   scans
     .command('cancel <scans...>')
     .description('stop scans, and keep what they found')

@@ -4,13 +4,15 @@ import { lineOf, MESSAGES, tierMessage } from '../../core/catalogue/messages.js'
 import { PRESETS } from '../../core/catalogue/presets.js';
 import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../core/catalogue/steps.js';
 import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
+import type { ScanRequest } from '../../core/contracts/request.js';
 import { assertHostLimit, parseTarget, splitTargets } from '../../core/net/target.js';
+import { parseSubmitRule } from '../../core/net/writes/submit-rule.js';
 import { chooseSteps } from '../../core/scans/choose-steps.js';
 import { ParapetError } from '../../core/support/errors.js';
-import { editLine } from './text-input.js';
+import { editLine, type TextInput } from './text-input.js';
 
 export type Row =
-  | { kind: 'target' | 'start' }
+  | { kind: 'target' | 'submit' | 'allow_writes' | 'start' }
   | { kind: 'preset'; label: string; steps: readonly StepId[]; tierRequired: Tier }
   | { kind: 'step'; id: StepId }
   | { kind: 'bulk'; label: 'Select Available' | 'Clear All' };
@@ -23,6 +25,8 @@ export const ROWS: readonly Row[] = [
   ...STEP_IDS.map((id): Row => ({ kind: 'step', id })),
   { kind: 'bulk', label: 'Select Available' },
   { kind: 'bulk', label: 'Clear All' },
+  { kind: 'submit' },
+  { kind: 'allow_writes' },
   { kind: 'start' },
 ];
 
@@ -33,12 +37,25 @@ export interface FormState {
   cursor: number;
   /** Undefined until the user chooses: the scan then runs what fits the target. */
   chosen: readonly StepId[] | undefined;
+  /** Patterns, with spaces between them. */
+  submit: TextInput;
+  allowsWrites: boolean;
   problem: string | undefined;
   isSubmitted: boolean;
 }
 
-export function blankForm(tier: Tier, chosen: readonly StepId[] | undefined): FormState {
-  return { tier, row: 0, target: '', cursor: 0, chosen, problem: undefined, isSubmitted: false };
+export function blankForm(
+  tier: Tier,
+  chosen: readonly StepId[] | undefined,
+  { submit = [], allow_writes = false }: Pick<ScanRequest, 'submit' | 'allow_writes'> = {},
+): FormState {
+  const text = submit.map((pattern) => pattern.replace(/\s/g, encodeURIComponent)).join(' ');
+  const writes = { submit: { text, cursor: text.length }, allowsWrites: allow_writes };
+  return { tier, row: 0, target: '', cursor: 0, chosen, ...writes, problem: undefined, isSubmitted: false };
+}
+
+export function patternsOf({ submit }: FormState): string[] {
+  return submit.text.split(/,?(?:\s+|$)|,(?=\/)/).filter(Boolean);
 }
 
 export function isAllowed(id: StepId, tier: Tier): boolean {
@@ -63,6 +80,11 @@ export function press(before: FormState, input: string, key: Partial<Key>): Form
   if (key.upArrow || key.downArrow || key.tab) {
     const step = key.upArrow || (key.tab && key.shift) ? -1 : 1;
     return { ...state, row: (state.row + step + ROWS.length) % ROWS.length };
+  }
+  if (row.kind === 'submit') {
+    const { isEntered, ...line } = editLine(state.submit, input, key);
+    const edited = { ...state, submit: line };
+    return isEntered ? submit(edited) : edited;
   }
   if (row.kind !== 'target') return key.return || input === ' ' ? activate(state, row) : before;
 
@@ -93,19 +115,24 @@ function activate(state: FormState, row: Row): FormState {
         ...state,
         chosen: row.label === 'Clear All' ? [] : STEP_IDS.filter((id) => isAllowed(id, state.tier)),
       };
+    case 'allow_writes':
+      return { ...state, allowsWrites: !state.allowsWrites };
     default:
       return submit(state);
   }
 }
 
 function submit(state: FormState): FormState {
+  let row = 0;
   try {
     const typed = splitTargets(state.target);
     const targets = typed.filter((text) => !isAppPath(text)).map(parseTarget);
     if (typed.length === 0) throw new ParapetError(lineOf(MESSAGES.noTarget));
     assertHostLimit(targets);
+    row = ROWS.findIndex(({ kind }) => kind === 'submit');
+    for (const pattern of patternsOf(state)) parseSubmitRule(pattern);
   } catch (error) {
-    if (error instanceof ParapetError) return { ...state, row: 0, problem: error.message };
+    if (error instanceof ParapetError) return { ...state, row, problem: error.message };
     throw error;
   }
   return tickedSteps(state).length === 0

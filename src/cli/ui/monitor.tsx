@@ -24,6 +24,8 @@ const TAG_COLOURS: Record<LogLine['tag'], string> = {
   tls: 'green',
   name: 'green',
   gap: 'magenta',
+  withheld: 'gray',
+  write: 'yellow',
   note: 'cyan',
 };
 
@@ -54,7 +56,7 @@ interface ScanMonitorProps {
 
 /** The log scrolls away above a panel that is redrawn in place. */
 export function ScanMonitor({ view, log, hint, size }: ScanMonitorProps): ReactElement {
-  const steps = stepsThatFit([...view.steps.values()], size.rows - OTHER_ROWS);
+  const steps = stepsThatFit([...view.steps.values()], size.rows - OTHER_ROWS - (view.withheld ? 1 : 0));
   const hidden = view.steps.size - steps.length;
   const barWidth = Math.max(0, Math.min(WIDEST_BAR, size.columns - OTHER_COLUMNS));
   const colour = colourOfStatus(view.status);
@@ -74,6 +76,12 @@ export function ScanMonitor({ view, log, hint, size }: ScanMonitorProps): ReactE
         <Text wrap="truncate">
           Findings: {formatCounts(view.counts) || (isActive(view.status) ? 'none yet' : 'none')}
         </Text>
+        {view.withheld && (
+          <Text color="yellow" wrap="truncate">
+            Withheld: {plural(view.withheld.count, 'request')}
+            {view.withheld.allowable > 0 && ' (allow with --submit PATTERN or --allow-writes)'}
+          </Text>
+        )}
         <Text dimColor wrap="truncate">
           Parapet v{VERSION} · {isActive(view.status) ? hint : `scan ${view.scanId}`}
         </Text>

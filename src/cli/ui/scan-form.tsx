@@ -7,12 +7,18 @@ import { splitTargets } from '../../core/net/target.js';
 import { chooseSteps } from '../../core/scans/choose-steps.js';
 import { printable } from '../../core/support/text.js';
 import { Interrupted } from '../exit.js';
-import { blankForm, type FormState, press, ROWS, type Row, tickedSteps } from './form-state.js';
+import { blankForm, type FormState, patternsOf, press, ROWS, type Row, tickedSteps } from './form-state.js';
+import type { TextInput } from './text-input.js';
 
-const HEADINGS: Partial<Record<Row['kind'], string>> = { preset: 'Presets', step: 'Steps', start: '' };
+const HEADINGS: Partial<Record<Row['kind'], string>> = {
+  preset: 'Presets',
+  step: 'Steps',
+  submit: 'Writes',
+  start: '',
+};
 
 // The border, title, target, headings, problem and help, and one line to spare.
-const FRAME_LINES = 12;
+const FRAME_LINES = 13;
 
 interface ScanFormProps {
   initial: FormState;
@@ -49,7 +55,10 @@ export function ScanForm({ initial, height = Infinity, onSubmit }: ScanFormProps
         return (
           <Box key={JSON.stringify(row)} flexDirection="column" marginTop={heading === undefined ? 0 : 1}>
             {heading && <Text bold>{heading}</Text>}
-            <Text color={isFocused ? 'cyan' : undefined} wrap={row.kind === 'target' ? 'wrap' : 'truncate'}>
+            <Text
+              color={isFocused ? 'cyan' : undefined}
+              wrap={row.kind === 'target' || row.kind === 'submit' ? 'wrap' : 'truncate'}
+            >
               {isFocused ? '❯ ' : '  '}
               <RowContent row={row} state={state} isFocused={isFocused} />
             </Text>
@@ -61,6 +70,23 @@ export function ScanForm({ initial, height = Infinity, onSubmit }: ScanFormProps
         ↑↓ move · Space choose · Enter start · Esc quit{isShown(ROWS.length - 1) ? '' : ' · more below'}
       </Text>
     </Box>
+  );
+}
+
+function Line({
+  label,
+  text,
+  cursor,
+  hint,
+  isFocused,
+}: TextInput & { label: string; hint: string; isFocused: boolean }): ReactElement {
+  return (
+    <Text>
+      {label}: {printable(text.slice(0, cursor))}
+      <Text inverse={isFocused}>{printable(text[cursor] ?? ' ')}</Text>
+      {printable(text.slice(cursor + 1))}
+      {text === '' && <Text dimColor>{hint}</Text>}
+    </Text>
   );
 }
 
@@ -83,11 +109,28 @@ function RowContent({
   switch (row.kind) {
     case 'target':
       return (
+        <Line
+          label="Target"
+          text={state.target}
+          cursor={state.cursor}
+          hint="a URL, host, host:port or range"
+          isFocused={isFocused}
+        />
+      );
+    case 'submit':
+      return (
+        <Line
+          label="Submit to"
+          {...state.submit}
+          hint="paths such as /contact; by default nothing is changed"
+          isFocused={isFocused}
+        />
+      );
+    case 'allow_writes':
+      return (
         <Text>
-          Target: {state.target.slice(0, state.cursor)}
-          <Text inverse={isFocused}>{state.target[state.cursor] ?? ' '}</Text>
-          {state.target.slice(state.cursor + 1)}
-          {state.target === '' && <Text dimColor>a URL, host, host:port or range</Text>}
+          [{state.allowsWrites ? 'x' : ' '}] {'Allow all writes'.padEnd(24)}
+          <Text dimColor>Every form and action link, PUT, PATCH and DELETE</Text>
         </Text>
       );
     case 'preset':
@@ -113,7 +156,7 @@ function RowContent({
   }
 }
 
-/** Asks for the target and the steps. Whatever else the request says stays. */
+/** Asks for the target, the steps and the writes. Whatever else the request says stays. */
 export async function fillInForm(
   { steps, type, preset, ...request }: ScanRequest,
   tier: Tier,
@@ -126,11 +169,17 @@ export async function fillInForm(
     answers = state;
   };
   await render(
-    <ScanForm initial={blankForm(tier, chosen)} height={process.stderr.rows} onSubmit={onSubmit} />,
+    <ScanForm initial={blankForm(tier, chosen, request)} height={process.stderr.rows} onSubmit={onSubmit} />,
     {
       stdout: process.stderr,
     },
   ).waitUntilExit();
   if (!answers) throw new Interrupted();
-  return { ...request, targets: splitTargets(answers.target), steps: answers.chosen && [...answers.chosen] };
+  return {
+    ...request,
+    targets: splitTargets(answers.target),
+    steps: answers.chosen && [...answers.chosen],
+    submit: patternsOf(answers),
+    allow_writes: answers.allowsWrites,
+  };
 }

@@ -35,6 +35,7 @@ export const LIMITS = {
   placesPerFinding: 100,
   findingsPerPlace: 100,
   refusalsListed: 2000,
+  submitPatterns: 200,
   technologiesPerPlace: 500,
   archivedUrlsListed: 20_000,
   formsListed: 10_000,

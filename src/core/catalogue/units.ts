@@ -36,3 +36,8 @@ export function dayOf(time: number = Date.now()): string {
 export function minuteOf(timestamp: string): string {
   return timestamp.slice(0, 16).replace('T', ' ');
 }
+
+/** As `YYYY-MM-DD HH:MM:SS`. */
+export function secondOf(timestamp: string): string {
+  return timestamp.slice(0, 19).replace('T', ' ');
+}

@@ -23,6 +23,15 @@ export class ScannerClient extends ApiClient {
     return this.call('getDirectResults', { id });
   }
 
+  getWithheld(id: string): Promise<ReplyOf<'listWithheld'>> {
+    return this.call('listWithheld', { id });
+  }
+
+  /** Has the scan send and test some of what it withheld, which may change data. */
+  allowWithheld(id: string, choice: Omit<InputOf<'allowWithheld'>, 'id'>): Promise<ReplyOf<'allowWithheld'>> {
+    return this.call('allowWithheld', { ...choice, id });
+  }
+
   getTargets(search: InputOf<'listScannedTargets'> = {}): Promise<ReplyOf<'listScannedTargets'>> {
     return this.call('listScannedTargets', search);
   }

@@ -28,3 +28,4 @@ export * from './triage.js';
 export * from './upload.js';
 export * from './warning.js';
 export * from './worker.js';
+export * from './writes.js';

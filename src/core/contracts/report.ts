@@ -19,6 +19,7 @@ import {
 import { RECON_LISTS } from './recon.js';
 import { scanSchema } from './scan.js';
 import { tlsEndpointSchema } from './tls.js';
+import { withheldSummarySchema } from './writes.js';
 
 export const REPORT_SCHEMA_VERSION = 1;
 
@@ -56,6 +57,8 @@ export type ImportSummary = z.infer<typeof importSummarySchema>;
 export const reportSchema = z.object({
   schema: z.literal(REPORT_SCHEMA_VERSION),
   scan: scanSchema,
+  /** Absent when nothing was withheld. */
+  withheld_summary: withheldSummarySchema.optional(),
   /** In a project's report: the scans and imports that it draws on, newest first. */
   scans: z.array(scanSchema),
   scope: scopeSummarySchema,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LIMITS } from '../catalogue/limits.js';
 import { SCAN_TYPE_IDS } from '../catalogue/presets.js';
 
 const perSecond = z.number().min(0.01).max(1_000_000);
@@ -70,7 +71,7 @@ export const scanRequestSchema = scanTuningSchema.extend({
   /** False keeps the admin's language model out of the `ai` step. */
   narrative: z.boolean().optional(),
   /** Paths whose POSTs and action links may be sent. `*` stands for anything. */
-  submit: z.array(z.string()).optional(),
+  submit: z.array(z.string().max(LIMITS.urlLength)).max(LIMITS.submitPatterns).optional(),
   /** Allows POSTs and action links everywhere, and PUT, PATCH and DELETE. */
   allow_writes: z.boolean().optional(),
   /** For content discovery, in place of the built-in list. Without that step, words for the subdomain scan. */

@@ -4,15 +4,17 @@ import { SEVERITIES, type Severity } from './finding.js';
 import type { Observation } from './observations.js';
 import type { Progress, Scan, ScanStatus, StepState } from './scan.js';
 import { formatEndpoint, printable } from './text.js';
+import type { WithheldSummary } from './writes.js';
 
 export interface LogLine {
-  tag: Severity | 'port' | 'tls' | 'name' | 'gap' | 'note';
+  tag: Severity | 'port' | 'tls' | 'name' | 'gap' | 'withheld' | 'write' | 'note';
   /** Safe to show. */
   text: string;
 }
 
 const RATE_WINDOW_MS = 2000;
 const MOST_GAPS_LOGGED = 20;
+const MAX_WRITES_LOGGED = 20;
 
 /** What a scan's events add up to so far, for any monitor to show. */
 export class ScanView {
@@ -21,6 +23,9 @@ export class ScanView {
   readonly steps = new Map<StepId, StepState>();
   readonly counts = Object.fromEntries(SEVERITIES.map((severity) => [severity, 0])) as Scan['finding_counts'];
   progress: Progress = { requests: 0, connects: 0, elapsed_ms: 0, steps: [] };
+  /** Known once the scan is over. */
+  withheld: WithheldSummary | undefined;
+  private readonly writesLogged = { withheld: new Set<string>(), write: new Set<string>() };
   private readonly recent: Progress[] = [];
   private gaps = 0;
 
@@ -52,6 +57,7 @@ export class ScanView {
       case 'scan_started':
         this.status = 'running';
         this.targets = event.targets;
+        this.withheld = undefined;
         for (const id of event.steps) this.steps.set(id, { id, status: 'pending', reason: null });
         return undefined;
       case 'step_started':
@@ -62,6 +68,7 @@ export class ScanView {
         return undefined;
       case 'scan_finished':
         this.status = event.status;
+        this.withheld = event.withheld_summary;
         return undefined;
       case 'finding': {
         const { severity, title, parameter, location } = event.finding;
@@ -77,8 +84,19 @@ export class ScanView {
       case 'notice':
         return { tag: 'note', text: event.message };
       case 'observation':
-        return lineOf(event.observation);
+        return this.lineOfWrite(event.observation) ?? lineOf(event.observation);
     }
+  }
+
+  /** One line a request, and only for the first few: probes send each many times. */
+  private lineOfWrite({ kind, data }: Observation): LogLine | undefined {
+    if (kind !== 'withheld' && kind !== 'leftover') return undefined;
+    const tag = kind === 'withheld' ? kind : 'write';
+    const request = `${data.method} ${data.url}`;
+    const logged = this.writesLogged[tag];
+    if (logged.size >= MAX_WRITES_LOGGED || logged.has(request)) return undefined;
+    logged.add(request);
+    return { tag, text: kind === 'withheld' ? `${request}: ${data.reason}` : request };
   }
 }
 

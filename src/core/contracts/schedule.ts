@@ -15,10 +15,16 @@ export const profileOptionsSchema = scanRequestSchema.pick({
   depth: true,
   max_pages: true,
   forms: true,
+  submit: true,
+  allow_writes: true,
   browser: true,
   offline: true,
 });
 export type ProfileOptions = z.infer<typeof profileOptionsSchema>;
+
+export function allowsAnyWrite({ submit = [], allow_writes = false }: ProfileOptions): boolean {
+  return allow_writes || submit.length > 0;
+}
 
 export const scanProfileSchema = z.object({
   id: z.string(),

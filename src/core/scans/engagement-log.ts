@@ -1,5 +1,7 @@
 import { eventBodySchema } from '../contracts/events.js';
+import type { SentWrite } from '../contracts/observations.js';
 import type { LogEntry } from '../contracts/report.js';
+import { describeStatus, describeValues } from '../contracts/writes.js';
 import { formatEndpoint } from '../net/host.js';
 import { listAuthorizations } from '../projects/authorizations.js';
 import type { ContactRow } from '../store/schema.js';
@@ -55,16 +57,23 @@ function entryOfEvent(at: string, body: string): LogEntry | undefined {
       data.place,
       data.found_on ? `${data.reason}; found on ${data.found_on}` : data.reason,
     );
-  if (kind === 'leftover')
-    return entry(
-      at,
-      'submitted',
-      data.url,
-      `${data.method} with test values that start with "${data.marker}"`,
-    );
+  if (kind === 'withheld') {
+    const fields = data.fields.length > 0 ? ` with ${data.fields.join(', ')}` : '';
+    const source = data.found_on ? `; found on ${data.found_on}` : '';
+    return entry(at, 'refused', data.url, `${data.method}${fields} withheld: ${data.reason}${source}`);
+  }
+  if (kind === 'leftover') return entry(data.at ?? at, 'submitted', data.url, detailOf(data));
   return kind === 'url' && data.status !== null
     ? entry(at, 'fetched', data.url, `${data.method}, answered ${data.status}`)
     : undefined;
+}
+
+function detailOf(write: SentWrite): string {
+  const { method, at, status, marker, restores } = write;
+  if (at === null) return `${method} with test values that start with "${marker}"`;
+  const purpose = restores ? " to restore the form's own values" : '';
+  const outcome = `${method}${purpose}, ${status === null ? '' : 'answered '}${describeStatus(status)}`;
+  return [outcome, describeValues(write)].filter(Boolean).join(': ');
 }
 
 function entryOfContact({

@@ -25,6 +25,7 @@ import { planAccess } from './plan-access.js';
 import { assertAppsCanBeScanned, assertNoAppPaths, type RequestWithApps, wishFor } from './plan-apps.js';
 import { withLanguageModel } from './plan-model.js';
 import { planSources } from './plan-sources.js';
+import { noticesOfWrites, planWrites } from './plan-writes.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 import { tierFor } from './requester.js';
 
@@ -84,10 +85,7 @@ export async function planScan(
     timeoutSeconds: request.timeout ?? SCAN_DEFAULTS.timeoutSeconds,
     depth: request.depth ?? default_scan_depth,
     maxPages: request.max_pages ?? SCAN_DEFAULTS.maxPages,
-    submitsForms: request.forms ?? true,
-    allowsWrites: request.allow_writes ?? false,
-    submit: request.submit ?? [],
-    allowedRequests: [],
+    ...planWrites(request),
     wordlist: request.wordlist ?? null,
     templates: request.templates ?? [],
     scriptFiles: request.js_files ?? [],
@@ -111,7 +109,7 @@ export async function planScan(
   const plan = withListedNames(draft, request.subdomains ?? []);
   if (plan.proxy)
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
-  plan.notices.push(...dropUnusedFiles(plan));
+  plan.notices.push(...noticesOfWrites(request), ...dropUnusedFiles(plan));
   plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
   return withLanguageModel(db, await confine(db, plan, actor));
 }

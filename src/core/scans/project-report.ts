@@ -5,6 +5,7 @@ import type { Subdomain } from '../contracts/observations.js';
 import type { Project } from '../contracts/project.js';
 import { REPORT_SCHEMA_VERSION, type Report } from '../contracts/report.js';
 import { isActive, type Scan, type StepState } from '../contracts/scan.js';
+import { summariseWithheld } from '../contracts/writes.js';
 import { mostPressingFirst } from '../findings/describe.js';
 import { listFindings } from '../findings/list.js';
 import { bySeverity } from '../findings/tallies.js';
@@ -85,10 +86,12 @@ export async function combineScans(
   const merged = <List extends SurveyList>(list: List): Report[List][number][] =>
     newest<Report[List][number]>((survey) => survey[list], identityIn(list));
   const texts = (itemsOf: (survey: Report) => string[]): string[] => newest(itemsOf, (text) => text);
+  const withheld = merged('withheld');
 
   return {
     schema: REPORT_SCHEMA_VERSION,
     scan: headOf(await getProjectById(db, projectId), scans, findings),
+    withheld_summary: summariseWithheld(withheld),
     scans,
     scope: {
       included: texts(({ scope }) => scope.included),
@@ -116,7 +119,7 @@ export async function combineScans(
       coverage.filter(({ step }) => scan.steps.some(({ id }) => id === step)),
     ),
     refused: merged('refused'),
-    withheld: merged('withheld'),
+    withheld,
     cleanup: merged('cleanup'),
     analysis: {},
     gate: null,

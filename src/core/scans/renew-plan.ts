@@ -79,6 +79,25 @@ export async function renewPlan(
   return confine(db, renewed, actor);
 }
 
+/** Only the user whose credentials a scan holds decides what is changed with them. */
+export function assertMayAddWrites(plan: Plan, actor: Actor): void {
+  if (plan.createdBy === actor.id || isAtFolder(actor)) return;
+  const credentials = [
+    plan.login,
+    plan.clientCertificate,
+    plan.proxy?.authorization,
+    ...plan.headerGrants,
+    // A recording of a session holds its tokens.
+    ...plan.apiDescriptions.filter((description) => 'content' in description),
+  ];
+  if (credentials.some(Boolean)) {
+    throw new ParapetError(
+      "The scan holds another user's credentials or files, and only that user can allow writes with them. Ask them, or start a scan of your own.",
+      'forbidden',
+    );
+  }
+}
+
 function githubFor(
   { github }: Plan,
   { github_token: token }: FreshCredentials,

@@ -17,7 +17,7 @@ import { chooseSteps } from './choose-steps.js';
 import { assertTestingHours, insertSteps, loadPlan, storedPlan } from './lifecycle.js';
 import { withLanguageModel } from './plan-model.js';
 import { getScan, isSilent } from './queries.js';
-import { renewPlan } from './renew-plan.js';
+import { assertMayAddWrites, renewPlan } from './renew-plan.js';
 import { observationsOf } from './report.js';
 import { assertRoomInQueue, ownerAtFolder, type Requester, tierFor } from './requester.js';
 import { chooseWithheld, releaseWithheld, type WriteChoice } from './withheld.js';
@@ -111,6 +111,7 @@ export async function allowWithheld(
 ): Promise<Withheld[]> {
   await stoppedScan(store.db, id);
   const { requester = ownerAtFolder() } = options;
+  assertMayAddWrites(await loadPlan(store, id), requester.actor);
   const before = await planFor(store, id, options, requester);
   const allowed = chooseWithheld(await observationsOf(store.db, id, 'withheld'), choice);
   const plan = { ...before, allowedRequests: [...before.allowedRequests, ...allowed.map((one) => one.id)] };

@@ -10,6 +10,7 @@ import {
 } from '../contracts/observations.js';
 import { analysisOf, REPORT_SCHEMA_VERSION, type Report, scopeSummarySchema } from '../contracts/report.js';
 import { isActive, type Scan } from '../contracts/scan.js';
+import { summariseWithheld } from '../contracts/writes.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { findingsOfScan } from '../findings/of-scan.js';
 import { sourcesAmong } from '../intel/status.js';
@@ -52,10 +53,12 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     kind: Kind,
     sortKey: (data: ObservationData<Kind>) => string,
   ) => observationsOf(db, scanId, kind).then((all) => sortedBy(all, sortKey));
+  const withheld = await withheldBy(db, scanId);
 
   return {
     schema: REPORT_SCHEMA_VERSION,
     scan,
+    withheld_summary: summariseWithheld(withheld),
     scans: [],
     scope: scopeSummarySchema.parse(JSON.parse(scope)),
     engagement: await engagementOf(db, project_id),
@@ -78,12 +81,21 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     findings: [],
     coverage: sortedBy(await coverageOf(db, scan), ({ step, place }) => `${step} ${place}`),
     refused: await observed('refusal', identityIn('refused')),
-    withheld: await observed('withheld', identityIn('withheld')),
-    cleanup: await observed('leftover', identityIn('cleanup')),
+    withheld,
+    cleanup: await writesSentBy(db, scanId),
     analysis: (await observationsOf(db, scanId, 'analysis'))[0] ?? {},
     gate: null,
     baseline: null,
   };
+}
+
+export async function withheldBy(db: Database, scanId: string): Promise<Report['withheld']> {
+  return sortedBy(await observationsOf(db, scanId, 'withheld'), identityIn('withheld'));
+}
+
+/** In order of time. */
+export async function writesSentBy(db: Database, scanId: string): Promise<Report['cleanup']> {
+  return sortedBy(await observationsOf(db, scanId, 'leftover'), identityIn('cleanup'));
 }
 
 /** One sign names a product, and another its version too. */

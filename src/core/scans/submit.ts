@@ -45,6 +45,7 @@ export async function submitPracticeScan(
     targets: origins.map((origin) => new URL(origin).host),
     browser: false,
     narrative: false,
+    allow_writes: true,
   };
   return admit(store, await planScan(store.db, request, requester.actor, true), requester);
 }

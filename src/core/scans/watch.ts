@@ -1,9 +1,11 @@
 import { eventBodySchema, type ScanUpdate } from '../contracts/events.js';
 import { isActive } from '../contracts/scan.js';
+import { summariseWithheld } from '../contracts/writes.js';
 import { outlast } from '../store/outage.js';
 import type { Database } from '../store/sql.js';
 import { Alarm } from '../support/alarm.js';
 import { isAbandoned, noSuchScan, progressOf } from './queries.js';
+import { withheldBy } from './report.js';
 
 const POLL_MS = 200;
 const EVENTS_PER_READ = 1000;
@@ -48,7 +50,12 @@ export async function* watchScan(
         .where((eb) => eb.between('seq', seen + 1, upTo))
         .orderBy('seq');
       const rows = await outlast(() => events.execute());
-      for (const { body, ...place } of rows) yield { ...place, ...eventBodySchema.parse(JSON.parse(body)) };
+      for (const { body, ...place } of rows) {
+        const event = { ...place, ...eventBodySchema.parse(JSON.parse(body)) };
+        const isEnd = event.type === 'scan_finished' && event.seq === scan.last_event;
+        const withheld_summary = isEnd && summariseWithheld(await outlast(() => withheldBy(db, scanId)));
+        yield withheld_summary ? { ...event, withheld_summary } : event;
+      }
       seen = upTo;
     }
     if (isOver || options.follows === false) return;

@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import type { Actor } from '../accounts/actor.js';
+import { type Actor, isAtFolder } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import type { ScanOrder } from '../contracts/api/index.js';
 import { stepIdSchema } from '../contracts/common.js';
-import type { ProfileOptions, ScanProfile } from '../contracts/schedule.js';
+import { allowsAnyWrite, type ProfileOptions, type ScanProfile } from '../contracts/schedule.js';
 import { parsePorts } from '../net/ports.js';
 import { parseExcludeRule } from '../net/rules.js';
+import { parseSubmitRule } from '../net/writes/submit-rule.js';
 import { assertCanChange, chooseProject, isVisible } from '../projects/access.js';
 import type { ProfileRow } from '../store/schedule-tables.js';
 import { type Database, now, storable } from '../store/sql.js';
@@ -48,7 +49,7 @@ export async function findProfile(db: Database, projectId: string, reference: st
   throw new ParapetError(`This project has no scan profile "${truncate(reference, 60)}".${known}`);
 }
 
-/** What the order itself says wins, but exclusions add up. */
+/** What the order itself says wins, but exclusions add up. One that speaks of writes takes none from the profile. */
 export async function withProfile(
   db: Database,
   actor: Actor,
@@ -56,14 +57,29 @@ export async function withProfile(
 ): Promise<Omit<ScanOrder, 'profile'>> {
   if (profile === undefined) return order;
   const project = await chooseProject(db, actor, order.project, 'change');
-  const { steps, type, exclude = [], ...options } = (await findProfile(db, project.id, profile)).options;
+  const found = await findProfile(db, project.id, profile);
+  const { steps, type, exclude = [], submit, allow_writes, ...options } = found.options;
+  const choosesWrites = order.submit !== undefined || order.allow_writes !== undefined;
+  if (!choosesWrites && allowsAnyWrite(found.options) && holdsCredentials(order)) {
+    throw new ParapetError(
+      `The profile "${found.name}" allows writes, and others in the project can change it, so it cannot decide what your credentials change. Give submit or allow_writes in the request itself.`,
+    );
+  }
   const choosesSteps = [order.steps, order.modules, order.type, order.scan_type, order.preset].some(Boolean);
   return {
     ...options,
     ...(!choosesSteps && { steps, type }),
+    ...(!choosesWrites && { submit, allow_writes }),
     ...withoutUndefined(order),
     exclude: [...exclude, ...(order.exclude ?? [])],
   };
+}
+
+function holdsCredentials(order: ScanOrder): boolean {
+  const { headers = [], login, client_certificate, openapi = [], target, targets = [] } = order;
+  const hasUserinfo = [target, ...targets, order.proxy].some((url = '') => /\/\/[^/\s]*@/.test(url));
+  const files = openapi.filter((description) => 'content' in description);
+  return hasUserinfo || [login, client_certificate, ...headers, ...files].some(Boolean);
 }
 
 export async function saveProfile(
@@ -74,7 +90,10 @@ export async function saveProfile(
 ): Promise<ScanProfile> {
   assertUsable(options);
   return db.transaction().execute(async (trx) => {
-    const others = (await listProfiles(trx, project_id)).filter((other) => other.id !== id);
+    const all = await listProfiles(trx, project_id);
+    const before = all.find((other) => other.id === id);
+    if (before && addsWrites(before.options, options)) await assertInNoOthersSchedule(trx, actor, before);
+    const others = all.filter((other) => other !== before);
     if (others.some((other) => isSameName(other.name, name)))
       throw new ParapetError(`There is a profile called "${name}" already. Choose another name.`);
     if (others.length >= MOST_PROFILES)
@@ -89,6 +108,29 @@ export async function saveProfile(
     await audit(trx, actor, id ? 'profile.change' : 'profile.create', name, fields.options);
     return profileOf(row);
   });
+}
+
+function addsWrites(before: ProfileOptions, after: ProfileOptions): boolean {
+  if (before.forms === false && after.forms !== false && allowsAnyWrite(after)) return true;
+  if (before.allow_writes) return false;
+  const added = after.submit?.filter((pattern) => !before.submit?.includes(pattern));
+  return allowsAnyWrite({ ...after, submit: added });
+}
+
+/** A schedule runs in the name, and with the reach, of whoever saved it. */
+async function assertInNoOthersSchedule(db: Database, actor: Actor, { id }: ScanProfile): Promise<void> {
+  if (isAtFolder(actor)) return;
+  const schedules = await db
+    .selectFrom('schedules')
+    .select(['name', 'user_id'])
+    .where('profile_id', '=', id)
+    .execute();
+  const others = schedules.find(({ user_id }) => user_id !== actor.id);
+  if (!others) return;
+  throw new ParapetError(
+    `The schedule "${others.name}" runs this profile in another user's name, so you cannot add writes to it. Save that schedule to take it over, or make a new profile.`,
+    'forbidden',
+  );
 }
 
 /** A schedule that lost its profile would scan without its exclusions. */
@@ -106,11 +148,12 @@ export function deleteProfile(db: Database, actor: Actor, { id, name }: ProfileR
   });
 }
 
-function assertUsable({ steps, type, ports, exclude = [] }: ProfileOptions): void {
+function assertUsable({ steps, type, ports, exclude = [], submit = [] }: ProfileOptions): void {
   if (steps && type) throw new ParapetError('Give steps or a type, but not both.');
   if (steps) validate(z.array(stepIdSchema).min(1), steps, 'steps');
   if (ports !== undefined) parsePorts(ports);
   for (const entry of exclude) parseExcludeRule(entry);
+  for (const pattern of submit) parseSubmitRule(pattern);
 }
 
 function isSameName(a: string, b: string): boolean {

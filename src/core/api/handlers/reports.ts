@@ -1,6 +1,7 @@
 import { rateReport } from '../../analysis/analyse.js';
 import { findingRowSchema } from '../../contracts/api/index.js';
 import { analysisOf, type Report } from '../../contracts/report.js';
+import type { WriteGroup } from '../../contracts/writes.js';
 import { expireAcceptances } from '../../findings/acceptances.js';
 import { idsInProject } from '../../findings/queries.js';
 import type { Need } from '../../projects/access.js';
@@ -13,9 +14,10 @@ import { engagementLog } from '../../scans/engagement-log.js';
 import { loadPlan } from '../../scans/lifecycle.js';
 import { chooseScan, getScanEntry } from '../../scans/list.js';
 import { buildProjectReport } from '../../scans/project-report.js';
-import { buildReport } from '../../scans/report.js';
+import { buildReport, withheldBy, writesSentBy } from '../../scans/report.js';
 import { buildRetestReport } from '../../scans/retest-report.js';
-import { listed } from '../../store/paging.js';
+import { groupWrites, writesByRequest } from '../../scans/sent-writes.js';
+import { listed, offsetOf } from '../../store/paging.js';
 import { ParapetError } from '../../support/errors.js';
 import { truncate } from '../../support/text.js';
 import type { Handlers, UserContext } from '../context.js';
@@ -30,10 +32,30 @@ export const handlers: Handlers<'reports'> = {
     return {
       ...report,
       findings: report.findings.map((finding) => findingRowSchema.parse(finding)),
+      cleanup: groupWrites(report.cleanup),
       risk: rated
         ? { risk_level: rated.risk_level, overall_risk_score: rated.overall_risk_score, caveat: rated.caveat }
         : null,
     };
+  },
+
+  listWithheld: async (context, { id }) => ({
+    withheld: await withheldBy(context.store.db, await readable(context, id)),
+  }),
+
+  async listSentWrites(context, { id, method, url, ...paging }) {
+    const all = await writesSentBy(context.store.db, await readable(context, id));
+    const isWanted = ([group]: [WriteGroup, unknown]): boolean =>
+      group.method === (method ?? group.method) && group.url === (url ?? group.url);
+    const wanted = new Set(
+      writesByRequest(all)
+        .filter(isWanted)
+        .flatMap(([, writes]) => writes),
+    );
+    const writes = all
+      .filter((write) => wanted.has(write))
+      .slice(offsetOf(paging), offsetOf(paging) + paging.limit);
+    return { writes, total: wanted.size, ...paging };
   },
 
   async diffScans(context, { id, from: given }) {

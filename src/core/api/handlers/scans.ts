@@ -18,7 +18,7 @@ import { requestOfOrder } from '../../scans/order.js';
 import { phasesOf } from '../../scans/phases.js';
 import { planScan } from '../../scans/plan-scan.js';
 import { previewOf } from '../../scans/preview.js';
-import { addSteps, resumeScan } from '../../scans/reopen.js';
+import { addSteps, allowWithheld, resumeScan } from '../../scans/reopen.js';
 import { submitPracticeScan, submitScan } from '../../scans/submit.js';
 import { storeApp, storeUpload } from '../../scans/uploads.js';
 import { watchScan } from '../../scans/watch.js';
@@ -110,6 +110,13 @@ export const handlers: Handlers<'scans'> = {
       requester: requesterOf(context),
     });
     return handOver(context, id);
+  },
+
+  async allowWithheld(context, { credentials, max_time: maxTime, requests, submit, ...wanted }) {
+    const id = await chooseScan(context.store.db, context.actor, wanted, 'change');
+    const options = { credentials, maxTime, requester: requesterOf(context) };
+    const allowed = await allowWithheld(context.store, id, { requests, submit }, options);
+    return { ...(await handOver(context, id)), allowed: allowed.length };
   },
 
   async deleteScan({ store: { db }, actor }, wanted) {

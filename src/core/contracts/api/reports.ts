@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import { REPORT_FORMATS } from '../../catalogue/formats.js';
+import { LIMITS } from '../../catalogue/limits.js';
 import { analysisSchema } from '../analysis.js';
 import { timestampSchema } from '../common.js';
 import { findingSchema } from '../finding.js';
+import { leftoverSchema, withheldSchema } from '../observations.js';
 import { logEntrySchema, reportSchema } from '../report.js';
+import { writeGroupSchema } from '../writes.js';
 import { type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
 
 const format = z.enum(REPORT_FORMATS);
@@ -35,6 +38,7 @@ export type FindingRow = z.infer<typeof findingRowSchema>;
 
 export const scanOverviewSchema = reportSchema.extend({
   findings: z.array(findingRowSchema),
+  cleanup: z.array(writeGroupSchema),
   /** By the rules, whether or not the `ai` step ran. Null where nothing was tested. */
   risk: analysisSchema.pick({ risk_level: true, overall_risk_score: true, caveat: true }).nullable(),
 });
@@ -66,8 +70,29 @@ export const REPORTS = {
   getScanOverview: {
     ...results,
     path: '/api/v1/scans/:id/overview',
-    summary: "A scan's results with one short row for each finding",
+    summary: "A scan's results with one short row for each finding, and for each URL that was written to",
     reply: scanOverviewSchema,
+  },
+  listWithheld: {
+    ...results,
+    path: '/api/v1/scans/:id/withheld',
+    summary: 'The requests that a scan did not send, since they may change data',
+    reply: z.object({ withheld: z.array(withheldSchema) }),
+  },
+  listSentWrites: {
+    ...reading,
+    path: '/api/v1/scans/:id/writes',
+    summary: 'Each write that a scan sent, in order of time. `method` and `url` choose a row of its overview',
+    input: z.strictObject({
+      id: idSchema,
+      ...PAGING,
+      method: z.string().max(20).optional(),
+      url: z
+        .string()
+        .max(2 * LIMITS.urlLength)
+        .optional(),
+    }),
+    reply: z.object({ writes: z.array(leftoverSchema), ...PAGED }),
   },
   diffScans: {
     ...reading,

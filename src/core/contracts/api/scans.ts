@@ -64,6 +64,9 @@ export const scanPreviewSchema = z.object({
   rate: z.number().nullable(),
   max_time: z.number().nullable(),
   depth: z.int(),
+  forms: z.boolean(),
+  submit: z.array(z.string()),
+  allow_writes: z.boolean(),
   asset: z.string().nullable(),
   wait: z.number().nullable(),
   model: z.string().nullable(),
@@ -230,6 +233,21 @@ export const SCANS = {
     isHeavy: true,
     input: z.strictObject({ ...reopening, steps: z.array(z.string()), authorized: z.boolean().optional() }),
     reply: scanEntrySchema,
+  },
+  allowWithheld: {
+    method: 'POST',
+    path: '/api/v1/scans/:id/allow',
+    summary: 'Send and test requests that a finished scan withheld, as part of it. They may change data',
+    access: 'user',
+    isHeavy: true,
+    isLarge: true,
+    input: z.strictObject({
+      ...reopening,
+      /** By the ids in the scan's `withheld`. */
+      requests: z.array(z.string().max(200)).optional(),
+      submit: scanRequestSchema.shape.submit,
+    }),
+    reply: scanEntrySchema.extend({ allowed: z.int() }),
   },
   deleteScan: {
     method: 'DELETE',

@@ -41,7 +41,7 @@ const COLUMNS: Record<string, (finding: Finding) => string | number | null> = {
 /** What holds for the whole report. A row of its own would be taken for a finding. */
 const REPORT_COLUMNS: Record<string, Statement['topic'][]> = {
   report_scope: ['scope'],
-  report_not_tested: ['incomplete', 'gap', 'skipped', 'not-attempted'],
+  report_not_tested: ['incomplete', 'withheld', 'gap', 'skipped', 'not-attempted'],
   report_advisory_data: ['advisories'],
 };
 

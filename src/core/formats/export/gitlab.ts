@@ -22,7 +22,7 @@ const TOOL = { id: 'parapet', name: PRODUCT, version: VERSION, vendor: { name: P
 const LONGEST_NAME = 255;
 const LONGEST_SOLUTION = 7000;
 const LONGEST_PARAGRAPH = 100_000;
-const WARNINGS: Statement['topic'][] = ['incomplete', 'gap'];
+const WARNINGS: Statement['topic'][] = ['incomplete', 'withheld', 'gap'];
 
 /** The base metrics of CVSS 2 and 3. The schema refuses the whole report over any vector that it does not know. */
 const CVSS_BASE_VECTORS = [

@@ -15,6 +15,7 @@ import {
   statementsOf,
   toSeconds,
   untestedOf,
+  withheldIn,
 } from './statements.js';
 import {
   detailsOf,
@@ -27,6 +28,7 @@ import {
 } from './wording.js';
 
 const LONGEST_NAME = 240;
+const MAX_WITHHELD_LISTED = 200;
 
 interface Outcome {
   element: 'failure' | 'error' | 'skipped';
@@ -107,7 +109,19 @@ function coverageCases(report: Report): TestCase[] {
     type: report.scan.status,
     message: incompletenessOf(report),
   };
-  return [coverageCase('Testing is complete', isComplete(report) ? undefined : incomplete), ...steps];
+  const whole = coverageCase('Testing is complete', isComplete(report) ? undefined : incomplete);
+  return [whole, ...withheldCases(report), ...steps];
+}
+
+function withheldCases(report: Report): TestCase[] {
+  const message = withheldIn(report);
+  if (!message) return [];
+  const body = (): string =>
+    report.withheld
+      .slice(0, MAX_WITHHELD_LISTED)
+      .map(({ method, url, reason }) => `${method} ${url}: ${reason}`)
+      .join('\n');
+  return [coverageCase('Requests that may change data', { element: 'skipped', message, body })];
 }
 
 function coverageCase(name: string, outcome: Outcome | undefined): TestCase {
@@ -121,6 +135,7 @@ function* suite(report: Report, name: 'findings' | 'coverage', cases: TestCase[]
     cases.filter(({ outcome }) => outcome?.element === element).length;
   const properties: Fact[] = [
     ['Scan', report.scan.id],
+    ...factsOf({ Withheld: withheldIn(report) }),
     ...scopeOf(report),
     ['Advisories', advisoryAgeOf(report)],
   ];

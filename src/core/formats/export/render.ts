@@ -61,6 +61,7 @@ async function* reportAsJsonLines(report: Report, sources: ReportSources): Async
     return;
   }
   for await (const event of await sources.events(report.scan.id)) {
-    if (event.type !== 'progress') yield toJsonLine(event);
+    if (event.type === 'progress') continue;
+    yield toJsonLine(event.seq === 1 ? { ...event, withheld_summary: report.withheld_summary } : event);
   }
 }

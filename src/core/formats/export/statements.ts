@@ -5,6 +5,7 @@ import { DAY_MS } from '../../catalogue/units.js';
 import { type Coverage, isGap } from '../../contracts/coverage.js';
 import { analysisOf, type Report } from '../../contracts/report.js';
 import { isActive, type Scan, type ScanStatus } from '../../contracts/scan.js';
+import { summariseWithheld } from '../../contracts/writes.js';
 import { groupBy } from '../../support/group.js';
 import { listSome, plural, truncate } from '../../support/text.js';
 
@@ -91,6 +92,10 @@ export function untestedByGate({ untested, fail_on }: NonNullable<Report['gate']
   return `${plural(untested.length, 'open finding')} of severity ${fail_on} or worse ${verb} not retested`;
 }
 
+export function withheldIn({ withheld }: Report): string | undefined {
+  return summariseWithheld(withheld)?.message;
+}
+
 /** Gaps first, then by how many places share the reason. */
 export function untestedOf({ coverage }: Report): Untested[] {
   const leftOut = coverage.filter(({ status }) => status !== 'completed');
@@ -146,7 +151,7 @@ export function advisoryAgeOf({ scan, advisories }: Report): string {
 }
 
 export interface Statement {
-  topic: 'incomplete' | 'scope' | 'gap' | 'skipped' | 'not-attempted' | 'advisories';
+  topic: 'incomplete' | 'withheld' | 'scope' | 'gap' | 'skipped' | 'not-attempted' | 'advisories';
   text: string;
 }
 
@@ -155,6 +160,7 @@ export function statementsOf(report: Report): Statement[] {
   const scope = scopeOf(report).map(([label, value]) => sentence(`${label}: ${value}`));
   const statements: [Statement['topic'], string | undefined][] = [
     ['incomplete', isComplete(report) ? undefined : incompletenessOf(report)],
+    ['withheld', withheldIn(report)],
     ['scope', scope.join(' ')],
     ...untestedOf(report).map((group): [Statement['topic'], string] => [
       group.isGap ? 'gap' : 'skipped',

@@ -9,8 +9,10 @@ import { formatEndpoint } from '../../net/host.js';
 import { groupBy } from '../../support/group.js';
 import { listSome, plural } from '../../support/text.js';
 import { countChanges, spaced, statusOf, titleOf } from './finding-rows.js';
+import { withheldIn } from './statements.js';
 import { dnsRecords, publicRecords, subdomains } from './summary-of-domains.js';
 import { buckets, technologies } from './summary-of-software.js';
+import { cleanup, withheld } from './summary-of-writes.js';
 
 /** Its cells may hold a target's text as it came; whoever shows them makes them printable. */
 export interface Table {
@@ -48,10 +50,11 @@ export function summarise(report: Report): Summary {
     findings,
     risk,
     gaps,
+    withheld,
     cleanup,
   ].map((section) => section(report));
   return {
-    heading: headingOf(report.scan),
+    heading: [...headingOf(report.scan), withheldIn(report) ?? []].flat(),
     sections: sections.filter(({ rows, notes }) => rows.length + notes.length > 0),
   };
 }
@@ -153,7 +156,9 @@ function findings(report: Report): Section {
     remarkOn(finding),
   ]);
   const wasTested =
-    report.scan.status === 'completed' && report.scan.steps.some(({ status }) => status === 'completed');
+    report.withheld.length === 0 &&
+    report.scan.status === 'completed' &&
+    report.scan.steps.some(({ status }) => status === 'completed');
   const none = wasTested ? 'No findings.' : 'No findings, but not everything was tested.';
   const notes = [formatCounts(report.scan.finding_counts) || none];
   if (!isFirstLook && rows.length > 0) notes.push(countChanges(report.findings));
@@ -197,13 +202,6 @@ function gaps({ coverage }: Report): Section {
       ? [`and ${plural(all.length - rows.length, 'more place')}; "-f json" lists them under coverage.`]
       : [];
   return { title: 'Not fully tested', columns: ['Step', 'Place', 'Reason'], rows, notes };
-}
-
-function cleanup(report: Report): Section {
-  const notes = report.cleanup.map(
-    ({ method, url, marker }) => `${method} ${url} may have stored test values ("${marker}…")`,
-  );
-  return { title: 'To clean up', columns: [], rows: [], notes: firstOf(notes, 'operation') };
 }
 
 function firstOf(lines: readonly string[], noun: string): string[] {

@@ -16,6 +16,8 @@ const TAG_COLOURS: Record<Entry['tag'], string> = {
   tls: 'text-success',
   name: 'text-success',
   gap: 'text-warning',
+  withheld: 'text-muted',
+  write: 'text-warning',
   note: 'text-accent',
   scan: 'text-accent',
   step: 'text-accent',

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { formatDuration, formatNumber } from '../../../core/catalogue/units.js';
+import { Link } from 'react-router-dom';
+import { formatDuration, formatNumber, plural } from '../../../core/catalogue/units.js';
 import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/contracts/index.js';
 import type { ScanView } from '../../../core/contracts/scan-view.js';
 import { Card } from '../../components/card.js';
@@ -25,6 +26,11 @@ export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView 
         <Facts
           facts={{
             Findings: Object.values(counts).some(Boolean) ? <SeverityCounts counts={counts} /> : none,
+            Withheld: !isActive(scan.status) && view.withheld && (
+              <Link to={`/results/${scan.id}?tab=withheld`} className="link">
+                {plural(view.withheld.count, 'request')}
+              </Link>
+            ),
             Elapsed: formatDuration(view.progress.elapsed_ms),
             Requests: traffic('requests'),
             'Port connects': view.progress.connects > 0 && traffic('connects'),

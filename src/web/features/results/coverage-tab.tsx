@@ -16,9 +16,8 @@ import { EmptyState } from '../../components/states.js';
 import type { Column } from '../../components/virtual-table.js';
 import { namesOfSteps } from '../scans/names.js';
 import { StepStatus } from '../scans/step-status.js';
+import { CleanupCard } from './cleanup-card.js';
 import { ListCard, Mono } from './list-card.js';
-
-type Leftover = ScanOverview['cleanup'][number];
 
 const COVERAGE_COLUMNS: Column<Coverage>[] = [
   { name: 'Outcome', className: 'w-27', cell: ({ status }) => <StepStatus status={status} /> },
@@ -58,15 +57,9 @@ const REFUSAL_COLUMNS: Column<Refusal>[] = [
   },
 ];
 
-const CLEAN_UP_COLUMNS: Column<Leftover>[] = [
-  { name: 'Operation', cell: ({ method, url }) => <Mono>{`${method} ${url}`}</Mono> },
-  { name: 'Values start with', className: 'w-36', cell: ({ marker }) => <Mono>{marker}</Mono> },
-];
-
 const textOfCoverage = ({ step, place, status, reason, checks }: Coverage): string =>
   [STEP_CATALOGUE[step].name, place, status, reason, ...checks].join(' ');
 const textOfRefusal = ({ place, reason }: Refusal): string => `${place} ${reason}`;
-const textOfLeftover = ({ url }: Leftover): string => url;
 
 function describeAdvisories(advisories: ScanOverview['advisories']): string | undefined {
   if (advisories.length === 0) return undefined;
@@ -143,13 +136,7 @@ export function CoverageTab({ overview }: { overview: ScanOverview }): ReactNode
         columns={REFUSAL_COLUMNS}
         textOf={textOfRefusal}
       />
-      <ListCard
-        title="To clean up"
-        description="These were sent test values, which the target may have stored."
-        items={overview.cleanup}
-        columns={CLEAN_UP_COLUMNS}
-        textOf={textOfLeftover}
-      />
+      <CleanupCard overview={overview} />
     </div>
   );
 }

@@ -17,6 +17,18 @@ interface ListCardProps<Item> {
   empty?: ReactNode;
 }
 
+export function useMatching<Item>(
+  items: readonly Item[],
+  search: string,
+  textOf: (item: Item) => string,
+): readonly Item[] {
+  return useMemo(
+    () =>
+      search ? items.filter((item) => textOf(item).toLowerCase().includes(search.toLowerCase())) : items,
+    [items, search, textOf],
+  );
+}
+
 /** A table of any length, with a search once it is long. Without items or `empty`, it is left out. */
 export function ListCard<Item>({
   title,
@@ -27,11 +39,7 @@ export function ListCard<Item>({
   empty,
 }: ListCardProps<Item>): ReactNode {
   const [search, setSearch] = useState('');
-  const matching = useMemo(
-    () =>
-      search ? items.filter((item) => textOf(item).toLowerCase().includes(search.toLowerCase())) : items,
-    [items, search, textOf],
-  );
+  const matching = useMatching(items, search, textOf);
   if (items.length === 0) return empty && <Card flush>{empty}</Card>;
   return (
     <Card flush>

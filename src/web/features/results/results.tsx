@@ -15,7 +15,7 @@ import { useScanProject } from '../scans/use-scan-project.js';
 import { DownloadReport } from './download-report.js';
 import { servicesOf } from './outcome.js';
 import { OverviewTiles } from './overview-tiles.js';
-import { StatusNotice } from './status-notice.js';
+import { StatusNotice, WithheldNotice } from './status-notice.js';
 import { VulnerabilitiesTab } from './vulnerabilities-tab.js';
 
 const AnalysisTab = onDemand(async () => (await import('./analysis-tab.js')).AnalysisTab);
@@ -26,6 +26,7 @@ const ServicesTab = onDemand(async () => (await import('./surface-tabs.js')).Ser
 const SubdomainsTab = onDemand(async () => (await import('./subdomains-tab.js')).SubdomainsTab);
 const UrlsTab = onDemand(async () => (await import('./surface-tabs.js')).UrlsTab);
 const TlsTab = onDemand(async () => (await import('./tls-tab.js')).TlsTab);
+const WithheldTab = onDemand(async () => (await import('./withheld-tab.js')).WithheldTab);
 
 export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOverview }): ReactNode {
   const navigate = useNavigate();
@@ -64,6 +65,14 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
       content: <CoverageTab {...shared} />,
     },
   ];
+  if (overview.withheld.length > 0) {
+    tabs.push({
+      id: 'withheld',
+      label: 'Withheld',
+      count: overview.withheld.length,
+      content: <WithheldTab {...shared} />,
+    });
+  }
   const details = [
     `${sentenceCase(scan.kind)} ${scan.id}`,
     formatDateTime(scan.created_at),
@@ -86,6 +95,7 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
       actions={actions}
     >
       <StatusNotice overview={overview} />
+      <WithheldNotice overview={overview} />
       <OverviewTiles overview={overview} />
       <Tabs label="Results" tabs={tabs} />
     </Page>

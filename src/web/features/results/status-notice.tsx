@@ -1,6 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { isActive, type ScanOverview, type ScanStatus } from '../../../core/contracts/index.js';
+import {
+  countWithheld,
+  isActive,
+  type ScanOverview,
+  type ScanStatus,
+} from '../../../core/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { isConclusive } from './outcome.js';
 
@@ -33,6 +38,23 @@ export function StatusNotice({ overview }: { overview: ScanOverview }): ReactNod
       {sentences.filter(Boolean).join(' ')}{' '}
       <Link to={`/results/${scan.id}?tab=coverage`} replace className="link">
         What was not tested, and why
+      </Link>
+    </Alert>
+  );
+}
+
+export function WithheldNotice({
+  overview: { scan, withheld_summary: summary },
+}: {
+  overview: ScanOverview;
+}): ReactNode {
+  if (!summary) return null;
+  return (
+    <Alert tone="warning" title={countWithheld(summary.count)}>
+      {summary.allowable > 0 &&
+        'To test some, tick them under Withheld, or start a scan with Writes set under Advanced. '}
+      <Link to={`/results/${scan.id}?tab=withheld`} replace className="link">
+        See what was withheld
       </Link>
     </Alert>
   );

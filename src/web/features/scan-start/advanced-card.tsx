@@ -5,6 +5,7 @@ import { Section } from '../../components/facts.js';
 import { Field, Input, PasswordInput, Textarea } from '../../components/field.js';
 import { Checkbox } from '../../components/toggles.js';
 import { NUMBER_OPTIONS } from './advanced-options.js';
+import { WriteFields } from './write-fields.js';
 
 const LINES = { rows: 2, spellCheck: false, className: 'font-mono' };
 
@@ -14,7 +15,7 @@ export function AdvancedCard(): ReactNode {
       <summary className="flex list-none items-center gap-2 rounded-xl px-4 py-3.5">
         <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
         <span className="font-semibold">Advanced</span>
-        <span className="text-muted text-sm">Scope, sign-in and rate</span>
+        <span className="text-muted text-sm">Scope, sign-in, writes and rate</span>
       </summary>
       <div className="flex flex-col gap-6 border-t p-4">
         <Section title="Scope">
@@ -49,6 +50,13 @@ export function AdvancedCard(): ReactNode {
             <PasswordInput name="github_token" autoComplete="new-password" />
           </Field>
         </Section>
+        <Section title="Writes">
+          <p className="text-muted text-sm">
+            By default a scan only reads. It lists the requests that it withheld, and you can have them tested
+            afterwards.
+          </p>
+          <WriteFields />
+        </Section>
         <Section title="Rate and bounds">
           <div className="grid grid-cols-2 items-end gap-3 xl:grid-cols-4">
             {NUMBER_OPTIONS.map(({ name, label, usual }) => (
@@ -57,9 +65,12 @@ export function AdvancedCard(): ReactNode {
               </Field>
             ))}
           </div>
-          <Checkbox name="forms" defaultChecked label="Submit forms with test values" className="mt-2" />
-          <Checkbox name="browser" defaultChecked label="Render pages, where the server has Chromium" />
-          <Checkbox name="allow_writes" label="Allow PUT, PATCH and DELETE requests" />
+          <Checkbox
+            name="browser"
+            defaultChecked
+            label="Render pages, where the server has Chromium"
+            className="mt-2"
+          />
         </Section>
       </div>
     </details>

@@ -1,4 +1,5 @@
-import { SCAN_DEFAULTS, type ScanOrder } from '../../../core/contracts/index.js';
+import { type ProfileOptions, SCAN_DEFAULTS, type ScanOrder } from '../../../core/contracts/index.js';
+import { entriesIn } from '../../support/forms.js';
 
 export const NUMBER_OPTIONS = [
   { name: 'rate', label: 'Requests a second', usual: SCAN_DEFAULTS.rate },
@@ -6,6 +7,14 @@ export const NUMBER_OPTIONS = [
   { name: 'timeout', label: 'Time-out (seconds)', usual: SCAN_DEFAULTS.timeoutSeconds },
   { name: 'depth', label: 'Crawl depth', usual: SCAN_DEFAULTS.depth },
 ] as const;
+
+export function writesIn(field: (name: string) => string): ProfileOptions {
+  return {
+    submit: entriesIn(field('submit'), /\n/),
+    allow_writes: field('allow_writes') !== '',
+    forms: field('forms') !== '',
+  };
+}
 
 /** What the fields under "Advanced" ask for. It throws where one cannot be understood, rather than drop it. */
 export function advancedOptionsOf(form: FormData): ScanOrder {
@@ -22,8 +31,7 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     headers: lines('headers'),
     ports: text('ports') || undefined,
     github_token: text('github_token') || undefined,
-    forms: form.has('forms'),
-    allow_writes: form.has('allow_writes'),
+    ...writesIn(text),
     browser: form.has('browser') ? undefined : false,
   };
   for (const { name, label } of NUMBER_OPTIONS.filter(({ name }) => text(name))) {

@@ -20,6 +20,8 @@ import { EmptyState, Loaded } from '../../components/states.js';
 import { Checkbox } from '../../components/toggles.js';
 import { entriesIn, numberIn } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
+import { writesIn } from '../scan-start/advanced-options.js';
+import { WriteFields } from '../scan-start/write-fields.js';
 import { namesOfSteps } from '../scans/names.js';
 
 const NUMBERS = {
@@ -34,6 +36,11 @@ function stepsOfProfile({ steps, type }: ProfileOptions): StepId[] {
   return STEP_IDS.filter((id) => (type ? SCAN_TYPES[type] : steps)?.some((step) => step === id));
 }
 
+function writesOfProfile({ allow_writes, submit = [] }: ProfileOptions): string | undefined {
+  if (allow_writes) return 'allows all writes';
+  return submit.length > 0 ? `submits to ${submit.join(', ')}` : undefined;
+}
+
 function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: () => void }): ReactNode {
   const { project } = useProject();
   const before = profile?.options ?? {};
@@ -46,7 +53,7 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
       steps: steps.length > 0 ? steps : undefined,
       ports: field('ports').trim() || undefined,
       exclude: entriesIn(field('exclude'), /\s/),
-      forms: field('forms') !== '',
+      ...writesIn(field),
       browser: field('browser') !== '',
       offline: field('offline') !== '',
     };
@@ -86,7 +93,7 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
           </Field>
         ))}
       </div>
-      <Checkbox name="forms" label="Submit forms" defaultChecked={before.forms ?? true} />
+      <WriteFields before={before} />
       <Checkbox name="browser" label="Render pages in a browser" defaultChecked={before.browser ?? true} />
       <Checkbox name="offline" label="Ask no public source" defaultChecked={before.offline} />
     </FormDialog>
@@ -133,6 +140,7 @@ export function ProfilesCard(): ReactNode {
                 {[
                   namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
                   each.options.ports && `ports ${each.options.ports}`,
+                  writesOfProfile(each.options),
                 ]
                   .filter(Boolean)
                   .join(' · ')}

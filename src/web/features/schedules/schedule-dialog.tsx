@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react';
-import type { Schedule } from '../../../core/contracts/index.js';
+import { allowsAnyWrite, type Schedule } from '../../../core/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Field, Input, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
@@ -18,9 +18,9 @@ export function ProfileSelect(props: ComponentProps<'select'>): ReactNode {
   return (
     <Select {...props}>
       <option value="">Every step that fits</option>
-      {data.profiles.map(({ id, name }) => (
+      {data.profiles.map(({ id, name, options }) => (
         <option key={id} value={id}>
-          {name}
+          {allowsAnyWrite(options) ? `${name} (changes data)` : name}
         </option>
       ))}
     </Select>
@@ -77,7 +77,7 @@ export function ScheduleDialog({
         <Field label="Name">
           <Input name="name" required maxLength={100} defaultValue={schedule?.name} />
         </Field>
-        <Field label="Scan profile">
+        <Field label="Scan profile" hint="It only reads, unless this allows writes.">
           <ProfileSelect name="profile" defaultValue={schedule?.profile_id ?? ''} />
         </Field>
       </div>

@@ -25,7 +25,7 @@ test.each([
   const report = filledWith(demo, text);
   expect((await sarif(report)).results).toHaveLength(3);
   expect((await gitlab(report)).vulnerabilities).toHaveLength(3);
-  expect(await junit(report)).toHaveLength(5);
+  expect(await junit(report)).toHaveLength(6);
 });
 
 test.each(['sarif', 'gitlab', 'junit'] as const)('%s states the scope and the limits', async (format) => {

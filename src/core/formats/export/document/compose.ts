@@ -20,6 +20,7 @@ import { imageOfDataUrl } from './images.js';
 import { inventorySections } from './inventory.js';
 import { overviewSection } from './overview.js';
 import { scopeSection } from './scope.js';
+import { writeSections } from './writes.js';
 
 const TITLES: Record<Scan['kind'], string> = {
   scan: 'Security Report',
@@ -43,6 +44,7 @@ export function composeDocument(
     ...findingSections(report, chapters, images),
     domainSection(report),
     ...inventorySections(report),
+    ...writeSections(report),
   ];
   return {
     title: TITLES[scan.kind],

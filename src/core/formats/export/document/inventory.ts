@@ -19,7 +19,6 @@ export function inventorySections(report: Report): Section[] {
         ...names(report),
       ],
     },
-    { id: 'cleanup', title: 'To Clean Up', blocks: cleanup(report) },
   ];
 }
 
@@ -98,13 +97,4 @@ function names({ subdomains }: Report): Block[] {
   ];
   const rows = subdomains.map((found) => [found.name, destinationsOf(found), found.source ?? '']);
   return titledTable('Subdomains', columns, rows);
-}
-
-function cleanup(report: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'Operation', width: 72, kind: 'code' },
-    { name: 'Values start with', width: 28, kind: 'code' },
-  ];
-  const rows = report.cleanup.map(({ method, url, marker }) => [`${method} ${url}`, marker]);
-  return titledTable('Operations that may have stored test values', columns, rows);
 }

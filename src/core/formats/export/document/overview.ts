@@ -6,7 +6,7 @@ import { analysisOf, type Report } from '../../../contracts/report.js';
 import { siteOf } from '../../../findings/location.js';
 import { groupBy } from '../../../support/group.js';
 import { plural } from '../../../support/text.js';
-import { incompletenessOf, isComplete } from '../statements.js';
+import { incompletenessOf, isComplete, withheldIn } from '../statements.js';
 import { formatCounts } from '../summary.js';
 import { isResolved, isShownGone, VERDICT_NAMES } from '../wording.js';
 import { type Block, line, paragraphs, type Section, type Tile } from './blocks.js';
@@ -22,6 +22,7 @@ export function overviewSection(report: Report): Section {
   const open = report.findings.filter(isOutstanding);
   const blocks: Block[] = [
     ...paragraphs(isComplete(report) ? undefined : incompletenessOf(report), 'warning'),
+    ...paragraphs(withheldIn(report), 'warning'),
     { type: 'tiles', tiles: report.scan.kind === 'retest' ? verdictTilesOf(report) : tilesOf(report, open) },
     ...paragraphs([headlineOf(report, open), ...othersOf(report, open)].join(' ')),
     ...paragraphs(gateOf(report)),

@@ -17,6 +17,7 @@ const MOST_RESULTS = 25_000;
 
 const NOTIFICATION_LEVELS: Partial<Record<Statement['topic'], string>> = {
   incomplete: 'error',
+  withheld: 'warning',
   gap: 'warning',
 };
 
@@ -40,9 +41,9 @@ function runOf(report: Report, findings: Finding[], part: number): object {
     state: stateOf(finding),
   }));
   return {
-    tool: { driver: { name: PRODUCT, version: VERSION, semanticVersion: VERSION, rules } },
     automationDetails: { id: `parapet/${categoryOf(scan)}/${part > 0 ? `part-${part + 1}/` : ''}` },
     invocations: [invocationOf(report)],
+    tool: { driver: { name: PRODUCT, version: VERSION, semanticVersion: VERSION, rules } },
     results: new LazyList(findings, (finding) => ({
       ruleId: ruleIdOf(finding),
       ruleIndex: ruleIndexes.get(ruleIdOf(finding)),

@@ -1,0 +1,115 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { plural, secondOf } from '../../../core/catalogue/units.js';
+import {
+  describeRemains,
+  describeStatus,
+  describeStatuses,
+  type ScanOverview,
+  type SentWrite,
+  type WriteGroup,
+} from '../../../core/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
+import { Dialog } from '../../components/dialog.js';
+import { Loaded } from '../../components/states.js';
+import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
+import type { Column } from '../../components/virtual-table.js';
+import { formatDateTime } from '../../support/format.js';
+import { ListCard, Mono } from './list-card.js';
+
+const requestOf = ({ method, url }: WriteGroup): string => `${method} ${url}`;
+
+function WriteRow({ write: { at, status, values, restores } }: { write: SentWrite }): ReactNode {
+  return (
+    <Row className="align-top">
+      <Td className="whitespace-nowrap tabular-nums">{at && secondOf(at)}</Td>
+      <Td className="whitespace-nowrap">{at && describeStatus(status)}</Td>
+      <Td className="wrap-anywhere w-full min-w-48">
+        {restores && <p className="font-medium">The form's own values, sent again</p>}
+        <p className="whitespace-pre-wrap font-mono text-xs">
+          {values.map(({ name, value }) => `${name}=${value}`).join('\n')}
+        </p>
+      </Td>
+    </Row>
+  );
+}
+
+function WritesDialog({
+  id,
+  group,
+  onClose,
+}: {
+  id: string;
+  group: WriteGroup;
+  onClose: () => void;
+}): ReactNode {
+  const [page, setPage] = useState(1);
+  const { method, url } = group;
+  const list = useCall('listSentWrites', { id, method, url, page }, { placeholderData: keepPreviousData });
+  return (
+    <Dialog shape="lg" title="Writes That Were Sent" description={requestOf(group)} onClose={onClose}>
+      <Loaded query={list} what="the writes">
+        {({ writes, ...paging }) => (
+          <>
+            <Table label="Writes">
+              <Head>
+                <Th>Time (UTC)</Th>
+                <Th>Status</Th>
+                <Th>Values</Th>
+              </Head>
+              <tbody>
+                {writes.map((write) => (
+                  <WriteRow key={write.id} write={write} />
+                ))}
+              </tbody>
+            </Table>
+            <Pager {...paging} onPage={setPage} />
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+export function CleanupCard({ overview }: { overview: ScanOverview }): ReactNode {
+  const [opened, setOpened] = useState<WriteGroup>();
+  const columns: Column<WriteGroup>[] = [
+    {
+      name: 'Request',
+      cell: (group) => (
+        <>
+          <Mono>{requestOf(group)}</Mono>
+          <p className="text-muted">{describeRemains(group)}</p>
+        </>
+      ),
+    },
+    {
+      name: 'Last sent',
+      className: 'w-48 max-md:hidden',
+      cell: ({ last_at }) => last_at && formatDateTime(last_at),
+    },
+    { name: 'Status', className: 'w-44 max-md:hidden', cell: describeStatuses },
+    {
+      name: 'Sent',
+      className: 'w-32',
+      cell: (group) =>
+        group.count !== null && (
+          <button type="button" className="link" onClick={() => setOpened(group)}>
+            {plural(group.count, 'write')}
+          </button>
+        ),
+    },
+  ];
+  return (
+    <>
+      <ListCard
+        title="To clean up"
+        description="These were sent test values, which the target may have stored."
+        items={overview.cleanup}
+        columns={columns}
+        textOf={requestOf}
+      />
+      {opened && <WritesDialog id={overview.scan.id} group={opened} onClose={() => setOpened(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { SearchX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { formatNumber } from '../../../core/catalogue/units.js';
+import {
+  isActive,
+  isAllowable,
+  type ScanEntry,
+  type ScanOverview,
+  type Withheld,
+} from '../../../core/contracts/index.js';
+import { Button } from '../../components/button.js';
+import { Card } from '../../components/card.js';
+import { SearchBox, Toolbar } from '../../components/filters.js';
+import { EmptyState } from '../../components/states.js';
+import { Checkbox } from '../../components/toggles.js';
+import { type Column, VirtualTable } from '../../components/virtual-table.js';
+import { AllowDialog } from './allow-dialog.js';
+import { Mono, useMatching } from './list-card.js';
+
+const requestOf = ({ method, url }: Withheld): string => `${method} ${url}`;
+const textOf = (request: Withheld): string =>
+  [requestOf(request), ...request.fields, request.reason].join(' ');
+
+function Reason({ request }: { request: Withheld }): ReactNode {
+  return (
+    <>
+      {request.reason}
+      {!isAllowable(request) && <p className="font-medium text-xs">Cannot be allowed</p>}
+    </>
+  );
+}
+
+const COLUMNS: Column<Withheld>[] = [
+  {
+    name: 'Request and fields',
+    cell: (request) => (
+      <>
+        <Mono>{requestOf(request)}</Mono>
+        <p className="line-clamp-3 text-muted text-xs">{request.fields.join(', ')}</p>
+        <div className="md:hidden">
+          <Reason request={request} />
+        </div>
+      </>
+    ),
+  },
+  { name: 'Reason', className: 'w-96 max-md:hidden', cell: (request) => <Reason request={request} /> },
+];
+
+interface WithheldTabProps {
+  scan: ScanEntry;
+  overview: ScanOverview;
+  canChange: boolean;
+}
+
+export function WithheldTab({ scan, overview: { withheld }, canChange }: WithheldTabProps): ReactNode {
+  const [search, setSearch] = useState('');
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+  const [isAsking, setAsking] = useState(false);
+  const shown = useMatching(withheld, search, textOf);
+  const chosen = withheld.filter(({ id }) => ticked.has(id));
+  const canAllow = canChange && scan.kind === 'scan';
+
+  const tickBox = (label: string, requests: readonly Withheld[]): ReactNode => {
+    const ids = requests.filter(isAllowable).map(({ id }) => id);
+    const count = ids.filter((id) => ticked.has(id)).length;
+    const toggle = (): void => {
+      const next = new Set(ticked);
+      for (const id of ids) next[count === ids.length ? 'delete' : 'add'](id);
+      setTicked(next);
+    };
+    return (
+      <Checkbox
+        aria-label={label}
+        disabled={ids.length === 0}
+        checked={count > 0 && (count === ids.length || 'indeterminate')}
+        onCheckedChange={toggle}
+      />
+    );
+  };
+  const ticks: Column<Withheld> = {
+    name: 'Tick',
+    className: 'w-10',
+    head: tickBox('Tick all shown', shown),
+    cell: (request) => tickBox([requestOf(request), ...request.fields].join(' '), [request]),
+  };
+  const advice = isActive(scan.status)
+    ? 'They can be tested once the scan has ended.'
+    : 'Tick those that this scan should test.';
+
+  return (
+    <Card flush>
+      <Toolbar>
+        <div className="mr-auto">
+          <h2 className="font-semibold">Withheld requests</h2>
+          <p className="text-muted text-sm">
+            They may change data, so they were not sent. {canAllow && advice}
+          </p>
+        </div>
+        <SearchBox label="Search this list" value={search} onChange={setSearch} />
+        {canAllow && (
+          <Button
+            variant="primary"
+            disabled={chosen.length === 0 || isActive(scan.status)}
+            onClick={() => setAsking(true)}
+          >
+            Test Ticked{chosen.length > 0 && ` (${formatNumber(chosen.length)})`}
+          </Button>
+        )}
+      </Toolbar>
+      {shown.length > 0 ? (
+        <VirtualTable
+          label="Withheld requests"
+          items={shown}
+          columns={canAllow ? [ticks, ...COLUMNS] : COLUMNS}
+          rowHeight={57}
+        />
+      ) : (
+        <EmptyState icon={SearchX} title="Nothing matches" />
+      )}
+      {isAsking && <AllowDialog scan={scan} chosen={chosen} onClose={() => setAsking(false)} />}
+    </Card>
+  );
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import type { ProfileOptions } from '../../../core/contracts/index.js';
+import { Field, Textarea } from '../../components/field.js';
+import { Checkbox } from '../../components/toggles.js';
+
+/** What a scan may change. `writesIn` reads them. */
+export function WriteFields({ before = {} }: { before?: ProfileOptions }): ReactNode {
+  return (
+    <>
+      <Field
+        label="Submit to these paths"
+        hint="One a line, with * for anything. Their forms and action links are sent with test values, which changes data."
+      >
+        <Textarea
+          name="submit"
+          placeholder="/contact"
+          rows={2}
+          spellCheck={false}
+          className="font-mono"
+          defaultValue={before.submit?.join('\n')}
+        />
+      </Field>
+      <Checkbox
+        name="allow_writes"
+        label="Allow all writes"
+        hint="Every form and action link, and PUT, PATCH and DELETE. Use it on a copy that you can throw away."
+        defaultChecked={before.allow_writes}
+      />
+      <Checkbox
+        name="forms"
+        label="Send forms"
+        hint="Searches, and the forms allowed above. Turned off, no form is sent at all, but allowed action links are."
+        defaultChecked={before.forms ?? true}
+      />
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { loadPlan } from '../../src/core/scans/lifecycle.js';
+import { type Site, site } from '../labs/servers.js';
+import { openTab } from '../support/browser.js';
+import { lacks } from '../support/programs.js';
+import { finished, type Member, type TestServer, testServer } from '../support/server.js';
+import { madeWithheld, madeWrite, plant } from '../support/writes.js';
+import { signIn } from './support.js';
+
+describe.skipIf(lacks('chromium'))('writes in the dashboard', () => {
+  let server: TestServer;
+  let member: Member;
+  let lab: Site;
+
+  beforeAll(async () => {
+    [server, lab] = await Promise.all([testServer(), site({ '/': '<p>' })]);
+    await server.allow(lab.origin);
+    member = await server.user();
+  });
+
+  it('ticks all that a search shows of thousands, and pages through what was sent', async () => {
+    const order = { target: lab.origin, steps: ['web_crawl'], browser: false };
+    const { id } = await finished(member, await member.call('startScan', order));
+    const many = Array.from({ length: 3000 }, (_, at) =>
+      madeWithheld({
+        id: `r${at}`,
+        url: `https://a.test/${at % 2 ? 'odd' : 'even'}/${at}`,
+        ...(at === 1 && { allow_with: null }),
+      }),
+    );
+    await plant(
+      server.db,
+      id,
+      many,
+      Array.from({ length: 60 }, (_, at) => madeWrite({ restores: at === 59 }, at)),
+    );
+    const tab = await openTab(server.url);
+    await signIn(tab, server, member);
+    await tab.go(`/results/${id}?tab=coverage`);
+    await tab.sees('3,000 requests that may change data were withheld');
+    await tab.sees('Own values sent again');
+    await tab.inspect('clean-up');
+    await tab.press('60 writes');
+    await tab.press('Next page');
+    await tab.sees("The form's own values, sent again");
+    await tab.inspect('writes');
+    await tab.press('Close');
+
+    await tab.press('See what was withheld');
+    await tab.fill({ 'Search this list': '/odd/' });
+    await tab.sees('Cannot be allowed');
+    expect(await tab.page.getByRole('checkbox', { name: '/odd/1 name' }).isDisabled()).toBe(true);
+    expect(await tab.page.locator('tbody tr[data-index]').count()).toBeLessThan(50);
+    expect(await tab.page.innerText('main')).not.toContain('--');
+    await tab.page.getByRole('checkbox', { name: 'Tick all shown' }).click();
+    await tab.page.getByRole('checkbox', { name: '/odd/3 name' }).click();
+    await tab.inspect('withheld');
+    await tab.press('Test Ticked (1,498)');
+    await tab.sees('This will change data');
+    await tab.inspect('allow');
+    await tab.press('Send and Test');
+    await tab.sees('1,502 requests');
+    expect(tab.path()).toBe(`/scanner?scan=${id}`);
+    expect((await loadPlan(server.store, id)).allowedRequests).toHaveLength(1498);
+  });
+});
