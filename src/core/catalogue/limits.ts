@@ -39,6 +39,7 @@ export const LIMITS = {
   technologiesPerPlace: 500,
   archivedUrlsListed: 20_000,
   formsListed: 10_000,
+  withheldListed: 10_000,
   /** That one triage by filter may change. */
   findingsPerTriage: 25_000,
   attachmentBytes: 10 * MEBIBYTE,

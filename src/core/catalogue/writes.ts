@@ -3,7 +3,7 @@ export const WRITE_REASONS = {
   'sign-out': 'It looks as if it signs the user out',
   credentials: 'It looks as if it sets or changes credentials',
   payment: 'It looks as if it pays or moves money',
-  deletion: 'It looks as if it deletes something',
+  deletion: 'It looks as if it deletes or undoes something',
   method: 'Its method changes data',
   post: 'Nothing shows that this POST only reads',
   mutation: 'It is a GraphQL mutation',

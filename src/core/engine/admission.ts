@@ -40,7 +40,7 @@ export class Admission {
   }
 
   private jobOf<Input>(task: Task<Input>, input: Input): Job {
-    const { host, place, identity = place, size = 1 } = task.describe(input, this.plan);
-    return { key: keyOf(task.id, identity), task, input, host, place, size };
+    const { host, place, identity = place, size = 1, waitsFor } = task.describe(input, this.plan);
+    return { key: keyOf(task.id, identity), task, input, host, place, size, waitsFor };
   }
 }

@@ -12,6 +12,8 @@ export class Batch {
   readonly units = new Map<string, Omit<UnitRow, 'scan_id'>>();
   readonly observations = new Map<string, { observation: Observation; isProvisional: boolean }>();
   readonly coverage = new Map<string, Coverage & { unit: string | null }>();
+  /** The keys of observations, and of their coverage, that no longer hold. */
+  readonly retracted = new Set<string>();
   readonly steps = new Map<string, StepState>();
   readonly sightings: Sighting[] = [];
   readonly places: SightingPlace[] = [];

@@ -13,6 +13,9 @@ const OWN_FIELDS = new Set([
   'reason',
   'category',
   'access',
+  'id',
+  'code',
+  'at',
 ]);
 
 export interface BoundedList {
@@ -26,6 +29,7 @@ export function boundedListOf({ kind, data }: Observation): BoundedList | undefi
   if (kind === 'technology')
     return { name: `technologies at ${data.place}`, limit: LIMITS.technologiesPerPlace };
   if (kind === 'archived_url') return { name: 'archived URLs', limit: LIMITS.archivedUrlsListed };
+  if (kind === 'withheld') return { name: 'withheld requests', limit: LIMITS.withheldListed };
   if (kind === 'form') return { name: 'forms', limit: LIMITS.formsListed };
   const isUnsent = kind === 'url' && data.status === null;
   return isUnsent ? { name: 'URLs of unsent forms', limit: LIMITS.formsListed } : undefined;

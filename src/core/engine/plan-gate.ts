@@ -1,7 +1,6 @@
-import type { Refusal } from '../contracts/observations.js';
 import { Credentials, secretsOf } from '../net/credentials.js';
 import { createResolve } from '../net/dns.js';
-import { Gate } from '../net/gate.js';
+import { Gate, type GateOptions } from '../net/gate.js';
 import type { ReachDefinition } from '../net/reach.js';
 import { Scope } from '../net/scope.js';
 import { parseTarget } from '../net/target.js';
@@ -42,18 +41,16 @@ export function redactorOf(plan: Plan): Redactor {
   );
 }
 
-interface GateListeners {
-  onRefusal(refusal: Refusal): void;
+interface GateListeners extends Pick<GateOptions, 'onRefusal' | 'onWrite' | 'notes' | 'signalOf'> {
   onSignInFailure(reason: string): void;
   onSecrets(secrets: string[]): void;
-  signalOf?(host: string): AbortSignal;
 }
 
 export function gateOf(
   plan: Plan,
   signal: AbortSignal,
   traffic: Traffic,
-  { onRefusal, onSignInFailure, onSecrets, signalOf }: GateListeners,
+  { onSignInFailure, onSecrets, ...listeners }: GateListeners,
 ): Gate {
   const identity = plan.clientCertificate
     ? { targets: plan.targets, certificate: plan.clientCertificate }
@@ -65,13 +62,12 @@ export function gateOf(
     chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
     proxy: plan.proxy ?? undefined,
     rates: plan.rates,
-    allowsWrites: plan.allowsWrites,
+    permission: plan,
     resolve: createResolve(plan.resolver),
     resolver: plan.resolver,
     timeoutMs: plan.timeoutSeconds * 1000,
     traffic,
     signal,
-    signalOf,
-    onRefusal,
+    ...listeners,
   });
 }

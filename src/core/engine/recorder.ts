@@ -3,7 +3,7 @@ import type { StepId } from '../catalogue/steps.js';
 import { type Coverage, isGap } from '../contracts/coverage.js';
 import type { EventBody } from '../contracts/events.js';
 import type { ReportedFlaw } from '../contracts/finding.js';
-import type { Observation } from '../contracts/observations.js';
+import type { Observation, Withheld } from '../contracts/observations.js';
 import type { StepState } from '../contracts/scan.js';
 import type { Absence } from '../findings/absences.js';
 import { assetNameAt } from '../findings/asset-name.js';
@@ -31,6 +31,7 @@ export interface Job {
   host: string;
   place: string;
   size: number;
+  waitsFor?: readonly StepId[];
   /** Where an earlier run of the scan left it. */
   checkpoint?: unknown;
 }
@@ -137,6 +138,34 @@ export class Recorder {
     this.batch.coverage.set(keyOf(rest.step, place, rest.status, ...rest.checks), { ...coverage, unit });
     if (isGap(coverage)) this.event({ type: 'coverage', coverage });
     return coverage;
+  }
+
+  /** Gives the coverage that says so, if the write is news. It is kept under the key of the list's entry. */
+  withheld(write: Withheld, { task, key: unit }: Job): Coverage | undefined {
+    const key = keyOf('withheld', write.id);
+    if (this.observed.has(key)) return undefined;
+    this.observation({ kind: 'withheld', data: write });
+    if (!this.observed.has(key)) return undefined;
+    this.batch.retracted.delete(key);
+    const { method, url, reason, allow_with } = write;
+    const coverage: Coverage = {
+      step: task.step,
+      checks: [],
+      place: `${method} ${this.redactor.text(url)}`,
+      status: 'skipped',
+      reason: `Withheld: ${reason}${allow_with === null ? '' : ' (see --submit and --allow-writes)'}`,
+    };
+    this.batch.coverage.set(key, { ...coverage, unit });
+    return coverage;
+  }
+
+  unwithheld(id: string): void {
+    const key = keyOf('withheld', id);
+    const wasListed = [this.observed.delete(key), this.announced.delete(key)].includes(true);
+    if (!wasListed) return;
+    this.batch.observations.delete(key);
+    this.batch.coverage.delete(key);
+    this.batch.retracted.add(key);
   }
 
   note(note: Note): void {

@@ -1,10 +1,11 @@
-import type { Observation } from '../contracts/observations.js';
+import type { Observation, Withheld } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import { NetError, RefusedError, refusalOf } from '../net/errors.js';
 import type { Gate } from '../net/gate.js';
 import type { Http } from '../net/http/client.js';
 import type { Scope } from '../net/scope.js';
+import { WithheldError } from '../net/writes/policy.js';
 import { OutsideError } from '../outside/errors.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
@@ -28,6 +29,7 @@ export interface Site extends Workplace {
   observe(observation: Observation): void;
   share(lead: Lead): void;
   cover(job: Covered, note: CoverageNote): void;
+  withhold(job: Job, write: Withheld): void;
   advance(job: Job, amount: number): void;
   results(): Promise<Report>;
   endsAt: number;
@@ -98,6 +100,14 @@ export class RunningUnit implements Unit {
     this.held.push(() => this.site.recorder.observation(observation, true));
   }
 
+  withhold(write: Withheld): void {
+    this.held.push(() => this.site.withhold(this.job, write));
+  }
+
+  unwithhold(id: string): void {
+    this.held.push(() => this.site.recorder.unwithheld(id));
+  }
+
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {
     // A step that only supports another collects for it, and reports nothing of its own.
     if (!this.plan.steps.includes(this.job.task.step)) return;
@@ -152,6 +162,9 @@ export class RunningUnit implements Unit {
   private coverFailure(error: unknown): void {
     if (this.signal.aborted) {
       if (!this.hasCovered) this.cover({ status: 'partial', reason: messageOf(this.signal.reason) });
+    } else if (error instanceof WithheldError) {
+      this.withhold({ ...error.withheld, found_on: null });
+      this.cover({ status: 'skipped', reason: error.denial.reason });
     } else if (error instanceof RefusedError) {
       this.observe({ kind: 'refusal', data: refusalOf(error.place, error.denial, null) });
       this.cover({ status: error.denial.planned ? 'skipped' : 'failed', reason: error.message });

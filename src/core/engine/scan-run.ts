@@ -1,5 +1,5 @@
 import { LIMITS } from '../catalogue/limits.js';
-import type { Observation } from '../contracts/observations.js';
+import type { Observation, Withheld } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
 import type { Progress } from '../contracts/scan.js';
 import type { Knowledge } from '../intel/knowledge.js';
@@ -33,6 +33,7 @@ import type { CoverageNote, Lead, Step, Task, Workplace } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import type { Role } from './stint.js';
 import { ScanStop } from './stop.js';
+import { entryOfWrite, noticesOfWrites } from './write-log.js';
 
 /** The work of one scan: it runs units and gathers their results, for the caller to commit. */
 export class ScanRun implements Site {
@@ -46,6 +47,7 @@ export class ScanRun implements Site {
   private readonly abort = new AbortController();
   private readonly outcomes = new Outcomes();
   private readonly scheduler = new Scheduler<Job | RevisitJob>((job) => this.runJob(job));
+  private readonly waiting: Job[] = [];
   private readonly admission: Admission;
   private readonly tasks: Map<string, Task<unknown>>;
   private readonly clocks: HostClocks;
@@ -124,7 +126,7 @@ export class ScanRun implements Site {
       targets: this.redactor.value(subjectsOf(plan)),
       steps: plan.steps,
     });
-    for (const notice of plan.notices) recorder.notice(notice);
+    for (const notice of [...plan.notices, ...noticesOfWrites(plan)]) recorder.notice(notice);
     this.guard(() => this.recall(earlier));
     if (plan.waitSeconds !== null && !role.isClosing) await this.awaitTargets();
     this.guard(() => {
@@ -133,7 +135,7 @@ export class ScanRun implements Site {
       for (const step of plan.retests ? [] : this.steps) step.start(targets, this.ownWork);
       this.takeOver(earlier);
       // Steps that the parts had finished before a stop are finished.
-      if (!this.stopped || role.isClosing) this.tracker.settle(this.lastWork);
+      if (!this.stopped || role.isClosing) this.settle();
     });
     await this.scheduler.idle();
     if (this.stopped) this.tracker.abandon(this.stopped.message);
@@ -188,6 +190,11 @@ export class ScanRun implements Site {
     );
   }
 
+  withhold(job: Job, write: Withheld): void {
+    const coverage = this.recorder.withheld(write, job);
+    if (coverage) this.outcomes.add(coverage);
+  }
+
   advance(job: Job, amount: number): void {
     this.tracker.advanced(job, amount);
   }
@@ -218,6 +225,10 @@ export class ScanRun implements Site {
   private openGate(): Gate {
     return gateOf(this.plan, this.signal, this.traffic, {
       onRefusal: (data) => this.observe({ kind: 'refusal', data }),
+      // At once, and not with its unit's results: a unit that is cut off has still sent it.
+      onWrite: (write) =>
+        this.recorder.observation({ kind: 'leftover', data: entryOfWrite(write, this.redactor) }),
+      notes: this.notes,
       signalOf: (host) => this.clocks.signalOf(host),
       onSecrets: (secrets) => this.redactor.learn(secrets),
       onSignInFailure: (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
@@ -279,7 +290,20 @@ export class ScanRun implements Site {
 
   private schedule(job: Job | RevisitJob): void {
     this.tracker.opened(job);
-    this.scheduler.add(job);
+    if (job.waitsFor) this.waiting.push(job);
+    else this.scheduler.add(job);
+  }
+
+  private startWaiting(): void {
+    const isFree = ({ waitsFor = [] }: Job): boolean => !waitsFor.some((step) => this.tracker.hasWork(step));
+    // They all wait for the same steps, so the first speaks for the rest.
+    if (this.waiting[0] && isFree(this.waiting[0]))
+      for (const job of this.waiting.splice(0)) this.scheduler.add(job);
+  }
+
+  private settle(): void {
+    this.tracker.settle(this.lastWork);
+    this.startWaiting();
   }
 
   private async runJob(job: Job | RevisitJob): Promise<void> {
@@ -293,7 +317,7 @@ export class ScanRun implements Site {
     );
     await running.catch((error: unknown) => this.fail(error));
     this.tracker.closed(job);
-    if (!this.stopped) this.guard(() => this.tracker.settle(this.lastWork));
+    if (!this.stopped) this.guard(() => this.settle());
   }
 
   private guard(action: () => void): void {

@@ -65,6 +65,10 @@ export class StepTracker {
     this.of(job).openUnits--;
   }
 
+  hasWork(id: StepId): boolean {
+    return (this.tracked.get(id)?.openUnits ?? 0) > 0;
+  }
+
   /** Finishes the steps that have no work left and can get no more. */
   settle(work: Workplace): void {
     for (const tracked of this.tracked.values()) {

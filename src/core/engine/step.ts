@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { StepId } from '../catalogue/steps.js';
 import type { CoverageStatus } from '../contracts/coverage.js';
-import type { Observation } from '../contracts/observations.js';
+import type { Observation, Withheld } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import type { RawGate } from '../net/gate.js';
@@ -83,6 +83,8 @@ export interface UnitDescription {
   identity?: string;
   /** Its share of the step's progress. By default, 1. */
   size?: number;
+  /** It does not start while any of these steps has work. */
+  waitsFor?: readonly StepId[];
 }
 
 export interface Quota {
@@ -129,6 +131,10 @@ export interface Unit extends Workplace {
   observe(observation: Observation): void;
   /** Stores an observation that a later unit will replace, without announcing it or acting on it. */
   observeProvisionally(observation: Observation): void;
+  /** Lists a write as not sent and not tested. If the user allows it later, this unit runs again. */
+  withhold(write: Withheld): void;
+  /** Takes a request off that list, where it has turned out to be a read. */
+  unwithhold(id: string): void;
   /** Runs passive checks on what was collected. */
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void;
   /** Reports what an active check has shown. */

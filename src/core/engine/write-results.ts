@@ -9,6 +9,7 @@ export async function writeResults(trx: Database, scanId: string, batch: Batch):
     writeUnits,
     writeObservations,
     writeCoverage,
+    writeRetractions,
     writeSteps,
     writeNotes,
     writeHandovers,
@@ -82,6 +83,13 @@ function writeCoverage(trx: Database, scanId: string, batch: Batch): Promise<voi
       )
       .execute(),
   );
+}
+
+function writeRetractions(trx: Database, scanId: string, batch: Batch): Promise<void> {
+  return inChunks([...batch.retracted], async (keys) => {
+    for (const table of ['observations', 'coverage'] as const)
+      await trx.deleteFrom(table).where('scan_id', '=', scanId).where('key', 'in', keys).execute();
+  });
 }
 
 async function writeSteps(trx: Database, scanId: string, batch: Batch): Promise<void> {

@@ -47,7 +47,6 @@ export async function monitorGate(
     rates: { rate: null, connectRate: null, globalRate: null },
     resolve: createResolve(null),
     resolver: null,
-    allowsWrites: false,
     timeoutMs: TIMEOUT_MS,
     signal,
     onRefusal: () => {},

@@ -46,7 +46,7 @@ export class AddressBook {
 
   private async logChanges(host: string, pinned: readonly string[]): Promise<void> {
     const current = await this.resolve(host, this.signal).catch((error: unknown) => {
-      if (error instanceof NetError) return pinned;
+      if (error instanceof NetError || this.signal.aborted) return pinned;
       throw error;
     });
     for (const address of current.filter((candidate) => !pinned.includes(candidate))) {

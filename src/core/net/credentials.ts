@@ -1,5 +1,5 @@
 import { ParapetError } from '../support/errors.js';
-import type { Destination } from './host.js';
+import { type Destination, destinationOf } from './host.js';
 import { RuleSet, ruleOfTarget } from './rules.js';
 import { parseTarget } from './target.js';
 import type { ClientCertificate } from './tls.js';
@@ -80,6 +80,15 @@ export class Credentials {
 
   certificateFor(destination: Destination): ClientCertificate | undefined {
     return this.certified.matches(destination) ? this.identity?.certificate : undefined;
+  }
+
+  /** Whether requests to a URL carry a credential of the user's. */
+  identifies(url: URL): boolean {
+    if (this.grants.length === 0 && !this.identity) return false;
+    const destination = destinationOf(url);
+    // An application may call its key anything.
+    const isOwn = ({ name }: Header): boolean => !HARMLESS_HEADERS.test(name);
+    return this.certificateFor(destination) !== undefined || this.headersFor(destination).some(isOwn);
   }
 
   headersFor(destination: Destination): Header[] {

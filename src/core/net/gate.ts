@@ -5,7 +5,7 @@ import { Credentials } from './credentials.js';
 import type { Resolve } from './dns.js';
 import { DnsClient } from './dns-query/client.js';
 import type { Destination } from './host.js';
-import { type Http, HttpClient } from './http/client.js';
+import { type Http, HttpClient, type WriteRecord } from './http/client.js';
 import type { Session } from './http/session.js';
 import { Knocker } from './knocker.js';
 import { Pacing, type Rates } from './pacing.js';
@@ -15,6 +15,9 @@ import type { Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
 import { Traffic } from './traffic.js';
 import { type Listener, Wire } from './wire.js';
+import { LinkFacts, type Notes } from './writes/link-facts.js';
+import { PageLoads } from './writes/page-loads.js';
+import { READS_ONLY, type WritePermission, WritePolicy } from './writes/policy.js';
 
 export interface GateOptions {
   scope: Scope;
@@ -23,8 +26,11 @@ export interface GateOptions {
   resolve: Resolve;
   /** For DNS queries: `IP:PORT`, or null for the system's. */
   resolver: string | null;
-  /** Whether PUT, PATCH and DELETE may be sent. */
-  allowsWrites: boolean;
+  /** By default, only reads are sent. */
+  permission?: WritePermission;
+  /** Keeps what pages have shown of their links. */
+  notes?: Notes;
+  onWrite?(write: WriteRecord): void;
   session?: Session;
   /** For HTTP only. */
   proxy?: HttpProxy;
@@ -42,13 +48,15 @@ export interface GateOptions {
   onRefusal(refusal: Refusal): void;
 }
 
-/** The only way to a target. Whatever passes is in scope, paced, counted, bounded and cancellable. */
+/** The only way to a target. Whatever passes is in scope, a read or an allowed write, paced, counted, bounded and cancellable. */
 export class Gate {
   readonly traffic: Traffic;
   readonly scope: Scope;
   readonly timeoutMs: number;
   readonly http: HttpClient;
   readonly dns: DnsClient;
+  readonly links: LinkFacts;
+  private readonly writes: { policy: WritePolicy; pageLoads: PageLoads };
   private readonly router: Router;
   private readonly pacing: Pacing;
   private startedBrowser: Browser | undefined;
@@ -63,7 +71,16 @@ export class Gate {
       options.signalOf,
     );
     this.pacing = new Pacing(options.rates);
-    const shared = { ...options, router: this.router, pacing: this.pacing, traffic: this.traffic };
+    this.links = new LinkFacts(options.notes);
+    const policy = new WritePolicy(options.permission ?? READS_ONLY, this.links);
+    this.writes = { policy, pageLoads: new PageLoads() };
+    const shared = {
+      ...options,
+      ...this.writes,
+      router: this.router,
+      pacing: this.pacing,
+      traffic: this.traffic,
+    };
     this.http = new HttpClient(shared);
     this.dns = new DnsClient(shared);
   }
@@ -126,6 +143,7 @@ export class Gate {
     const { router, pacing, traffic } = this;
     const http = new HttpClient({
       ...this.options,
+      ...this.writes,
       credentials,
       session: undefined,
       router,

@@ -27,8 +27,12 @@ export class Router {
   ) {}
 
   /** Never empty, and the likeliest to answer first. Throws `RefusedError` or `NetError`. */
-  async route(destination: Connection, recheck = false): Promise<[string, ...string[]]> {
-    this.signalOf?.(destination.host).throwIfAborted();
+  async route(
+    destination: Connection,
+    recheck = false,
+    signal = this.signalOf?.(destination.host),
+  ): Promise<[string, ...string[]]> {
+    signal?.throwIfAborted();
     if (isAddress(destination.host)) await this.resolveExclusions();
     const denial = destination.onlyListens
       ? this.scope.checkConnect(destination)
@@ -67,7 +71,7 @@ export class Router {
   /** Tries the addresses in turn, since a name may have one that does not answer. */
   async connect(destination: Connection, timeoutMs: number, signal: AbortSignal): Promise<Socket> {
     let firstFailure: unknown;
-    for (const address of (await this.route(destination)).slice(0, ADDRESSES_TRIED)) {
+    for (const address of (await this.route(destination, false, signal)).slice(0, ADDRESSES_TRIED)) {
       try {
         const socket = await dial(address, destination.port, timeoutMs, signal);
         if (firstFailure) this.lastReached.set(formatEndpoint(destination), address);

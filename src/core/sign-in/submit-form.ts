@@ -2,9 +2,10 @@ import type { Plan } from '../engine/plan.js';
 import { type HttpReply, type HttpRequest, headerValue, isRedirect } from '../net/http/reply.js';
 import { operationOf } from '../steps/http/operation.js';
 import { requestOf } from '../steps/http/request-of.js';
-import type { Field } from '../steps/web-crawl/extract/document.js';
+import type { Control } from '../steps/web-crawl/extract/document.js';
 import { type Page, type PageForm, pageOf } from '../steps/web-crawl/page.js';
 import { resolveUrl } from '../steps/web-crawl/resolve-url.js';
+import { charsetOf, entriesOf } from '../steps/web-crawl/submission.js';
 import { Redactor } from '../support/redact.js';
 
 const MOST_REDIRECTS = 8;
@@ -48,19 +49,20 @@ export async function submitSignIn(
 
   const typed = form.fields.filter(({ type }) => type === 'text' || type === 'email');
   const userField = typed.find(({ name }) => NAMES_A_USER.test(name)) ?? typed[0];
-  const button = form.fields.find(({ type }) => type === 'submit');
-  const filled = (field: Field): Field => ({
-    ...field,
-    value: field === passwordField ? password : field === userField ? user : field.value,
-  });
-  const fields = form.fields
-    .filter((field) => field.type !== 'checkbox' && (field.type !== 'submit' || field === button))
-    .map(filled);
+  const filled = (control: Control): Control => {
+    if (control !== passwordField && control !== userField) return control;
+    // A script may enable the field, or the button, once there is a name.
+    return { ...control, isDisabled: false, value: control === passwordField ? password : user };
+  };
+  const button = form.buttons.find(({ control }) => control.type !== 'button');
+  if (button) button.control.isDisabled = false;
+  const charset = charsetOf(form, page);
+  const fields = entriesOf({ ...form, fields: form.fields.map(filled) }, button, charset);
   const body = { type: form.enctype.includes('multipart') ? 'multipart' : 'form', fields } as const;
   const headers = { origin: page.url.origin, referer: page.url.href };
 
   const landing = await visit(
-    requestOf(operationOf('POST', form.action.href, { body, headers })),
+    requestOf(operationOf('POST', form.action.href, { body, headers, charset })),
     send,
     form.action.origin,
   );

@@ -16,7 +16,7 @@ describe('the flawed application', () => {
   let report: Report;
   beforeAll(async () => {
     app = await flawedApp();
-    report = await scan(app.origin, { steps });
+    report = await scan(app.origin, { steps, allow_writes: true });
   }, 240_000);
 
   test('every flaw is found, and no twin raises an alarm', () => {

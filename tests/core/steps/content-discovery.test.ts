@@ -2,11 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { BUILT_IN_WORDS } from '../../../src/core/steps/content-discovery/built-in-words.js';
 import { Look } from '../../../src/core/steps/content-discovery/look.js';
 import { readWordList, vetWordList } from '../../../src/core/steps/content-discovery/word-list.js';
-import { hazardOfUrl } from '../../../src/core/steps/web-crawl/hazards.js';
 import { type Report, scan } from '../../../src/index.js';
 import { CATCH_ALLS } from '../../labs/catch-alls.js';
 import { links, redirect, site, wordPaths } from '../../labs/servers.js';
 import { gapsIn } from '../../support/reports.js';
+import { classOf } from '../../support/classes.js';
 
 const steps = ['content_discovery'];
 const listOf = (...words: string[]) => ({ name: 'words.txt', content: words.join('\n') });
@@ -154,7 +154,7 @@ describe('word lists', () => {
   test('the built-in one is of some 500 distinct and harmless words', () => {
     expect(BUILT_IN_WORDS.length).toBeGreaterThan(400);
     expect(readWordList(BUILT_IN_WORDS.join('\n')).words).toEqual(BUILT_IN_WORDS);
-    expect(BUILT_IN_WORDS.filter((word) => hazardOfUrl(new URL(`http://lab.invalid/${word}`)))).toEqual([]);
+    expect(BUILT_IN_WORDS.filter((word) => classOf(`/${word}`) !== 'read')).toEqual([]);
   });
 
   test('are read as people save them', () => {

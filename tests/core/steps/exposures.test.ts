@@ -11,7 +11,6 @@ import { noticesOf, readTemplates } from '../../../src/core/steps/vuln-scan/expo
 import { patternsOf } from '../../../src/core/steps/vuln-scan/exposures/signature.js';
 import { Specimen } from '../../../src/core/steps/vuln-scan/exposures/specimen.js';
 import { expand, variablesOf } from '../../../src/core/steps/vuln-scan/exposures/variables.js';
-import { hazardOfUrl } from '../../../src/core/steps/web-crawl/hazards.js';
 import { type Report, scan } from '../../../src/index.js';
 import { CATCH_ALLS } from '../../labs/catch-alls.js';
 import { nginx } from '../../labs/daemons.js';
@@ -21,6 +20,7 @@ import { type Reply, redirect, site, typed } from '../../labs/servers.js';
 import { lacks } from '../../support/programs.js';
 import { gapsIn } from '../../support/reports.js';
 import { scratchFolder } from '../../support/resources.js';
+import { classOf } from '../../support/classes.js';
 
 const steps = ['vuln_scan'];
 const ENV = typed('application/octet-stream', `# settings\nAPP_ENV=production\nDB_PASSWORD=${SECRET}\n`);
@@ -68,7 +68,9 @@ describe.concurrent('the built-in signatures', () => {
     expect(signatures.length).toBeGreaterThanOrEqual(80);
     expect(new Set(signatures.map(({ check }) => check.id)).size).toBe(signatures.length);
     for (const signature of signatures) patternsOf(signature.template).forEach(signature.regex);
-    expect(probes.filter(({ request }) => hazardOfUrl(request.url))).toEqual([]);
+    expect(
+      probes.filter(({ request }) => classOf(request.url.href, { isSignedIn: true }) !== 'read'),
+    ).toEqual([]);
   });
 
   test.for<[string, (path: string) => string]>([

@@ -1,7 +1,6 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { hazardOfLabels, hazardOfUrl } from '../../../src/core/steps/web-crawl/hazards.js';
 import { scan } from '../../../src/index.js';
 import { certificate } from '../../labs/certificates.js';
 import { links, type Reply, redirect, site, tcpLab, typed, wordPaths } from '../../labs/servers.js';
@@ -193,26 +192,9 @@ describe('links that sign out or delete', () => {
     const report = await scan(lab.origin, { steps });
 
     expect(lab.paths().sort()).toEqual(['/', '/fine', '/robots.txt', '/sitemap.xml', '/via']);
-    expect(report.refused).toHaveLength(9);
+    expect(report.withheld).toHaveLength(9);
     expect(report.scan.status).toBe('completed');
   });
-
-  test.for([
-    '/blog/how-to-delete-your-old-posts',
-    '/deleted-items',
-    '/catalog-outlet',
-    '/mapa-del-sitio',
-    '/img/delete.png',
-    '/login?next=/logout',
-    '/model',
-  ])('%s is not one', (path) => expect(hazardOfUrl(new URL(path, 'http://a.test'))).toBeUndefined());
-
-  test.for(['Drop us a line', 'dropdown-item', 'Why we remove the old blog outright', 'Design outlines'])(
-    'nor is a link called "%s"',
-    (label) => {
-      expect(hazardOfLabels([label], new URL('http://a.test/x'))).toBeUndefined();
-    },
-  );
 });
 
 describe('traps', () => {

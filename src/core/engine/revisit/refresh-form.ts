@@ -1,6 +1,7 @@
 import type { Http } from '../../net/http/client.js';
-import { type Operation, operationSchema } from '../../steps/http/operation.js';
-import { operationOfForm } from '../../steps/web-crawl/operations.js';
+import { type Input, inputSchema, inputsOf } from '../../steps/http/inputs.js';
+import { commandsOf, type Field, type Operation, operationSchema } from '../../steps/http/operation.js';
+import { operationsOfForm } from '../../steps/web-crawl/operations.js';
 import { pageOf } from '../../steps/web-crawl/page.js';
 import type { Redactor } from '../../support/redact.js';
 
@@ -11,34 +12,58 @@ export interface Visitor {
 }
 
 /**
- * A unit's input, with the fields that its form has gained since. Without a new token or a new required field,
- * the site would refuse the form as it was stored, and every check would find nothing.
+ * A unit's input, with its form as the page shows it today. As it was stored, the site might refuse it for want of
+ * a new field, and its old values would overwrite what has been entered since.
  */
-export async function withTodaysForm(input: unknown, visitor: Visitor): Promise<unknown> {
-  const operation = operationSchema.safeParse(input).data;
-  if (operation) return refreshed(operation, visitor);
-  if (typeof input !== 'object' || input === null) return input;
-  if ('operation' in input) return { ...input, operation: await withTodaysForm(input.operation, visitor) };
-  return 'input' in input ? { ...input, input: await withTodaysForm(input.input, visitor) } : input;
+export async function withTodaysForm(stored: unknown, visitor: Visitor): Promise<unknown> {
+  const operation = operationSchema.safeParse(stored).data;
+  if (operation) return (await todaysOperations(operation, visitor))[0] ?? operation;
+  const input = inputSchema.safeParse(stored).data;
+  if (input) return todaysInput(input, visitor);
+  const holdsInput = typeof stored === 'object' && stored !== null && 'input' in stored;
+  return holdsInput ? { ...stored, input: await withTodaysForm(stored.input, visitor) } : stored;
 }
 
-async function refreshed(operation: Operation, visitor: Visitor): Promise<Operation> {
-  const { body, formOn, method, url } = operation;
-  if (formOn === null || !body || body.type === 'json') return operation;
+async function todaysInput(input: Input, visitor: Visitor): Promise<Input> {
+  const [today] = await todaysOperations(input.operation, visitor);
+  if (!today?.body || today.body.type === 'json') return input;
+  const same = inputsOf(today).find((one) => one.in === input.in && one.name === input.name);
+  if (same) return same;
+  // The server may still read a field that its form no longer shows.
+  const lost = input.in === 'field' ? fieldsOf(input.operation)[Number(input.at[0])] : undefined;
+  const fields = [...today.body.fields, ...(lost ? [lost] : [])];
+  const operation = { ...today, body: { ...today.body, fields } };
+  return { ...input, operation, at: lost ? [fields.length - 1] : input.at };
+}
+
+/** The page's forms that may be this one, the likeliest first. */
+async function todaysOperations(operation: Operation, visitor: Visitor): Promise<Operation[]> {
+  const { formOn, method, url, purpose } = operation;
+  const stored = fieldsOf(operation);
+  if (formOn === null || stored.length === 0) return [];
   // The check itself will meet whatever stands in the way, and say so.
   const reply = await visitor.http.get(new URL(formOn)).catch(() => undefined);
-  if (!reply) return operation;
+  if (!reply || reply.cut !== null) return [];
 
   const page = pageOf(reply, visitor);
-  const isKnown = ({ name }: { name: string }): boolean => body.fields.some((field) => field.name === name);
-  const [form] = page.forms
-    .filter((one) => one.method === method && one.action.pathname === new URL(url).pathname)
-    .filter(({ fields }) => fields.some(isKnown))
-    .sort((a, b) => b.fields.filter(isKnown).length - a.fields.filter(isKnown).length);
-  const today = form && operationOfForm(form, page, visitor.isSignedIn);
-  if (!today?.body || today.body.type === 'json') return operation;
+  const context = { isSignedIn: visitor.isSignedIn, isSignInPage: purpose === 'sign-in form' };
+  const likeness = (other: Operation): number => {
+    const fields = fieldsOf(other);
+    const named = fields.filter(({ name }) => stored.some((one) => one.name === name));
+    // The forms of a list differ only in a hidden id.
+    const equal = named.filter(({ name, value }) =>
+      stored.some((one) => one.name === name && one.value === value),
+    );
+    return named.length + equal.length + Number(`${commandsOf(other)}` === `${commandsOf(operation)}`);
+  };
+  return page.forms
+    .filter((form) => form.method === method && form.action.pathname === new URL(url).pathname && !form.isCut)
+    .filter(({ fields }) => fields.some(({ name }) => stored.some((one) => one.name === name)))
+    .flatMap((form) => operationsOfForm(form, page, context))
+    .map((today) => ({ ...today, url }))
+    .sort((a, b) => likeness(b) - likeness(a));
+}
 
-  // Inputs are addressed by their index, so the new ones go last.
-  const fields = [...body.fields, ...today.body.fields.filter((field) => !isKnown(field))];
-  return { ...operation, body: { ...body, fields }, hazard: operation.hazard ?? today.hazard };
+function fieldsOf({ body }: Operation): Field[] {
+  return body && body.type !== 'json' ? body.fields : [];
 }

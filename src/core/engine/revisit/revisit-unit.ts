@@ -4,6 +4,7 @@ import { isUrl } from '../../findings/location.js';
 import type { Knowledge } from '../../intel/knowledge.js';
 import type { Gate } from '../../net/gate.js';
 import type { Scope } from '../../net/scope.js';
+import { WithheldError } from '../../net/writes/policy.js';
 import { evidenceOf } from '../../steps/http/evidence.js';
 import type { Redactor } from '../../support/redact.js';
 import { applicable, type Check, type CheckInfo, type Detection } from '../check.js';
@@ -54,6 +55,7 @@ export class RevisitUnit implements Unit {
   /** By check: the title of the graver flaw that has taken its flaw's place. */
   private readonly worsened = new Map<string, string>();
   private failure: string | undefined;
+  private isWithheld = false;
   private rootReply: Promise<Watched> | undefined;
   private seen: readonly Watched[] = [];
 
@@ -77,6 +79,9 @@ export class RevisitUnit implements Unit {
   async run(): Promise<Map<string, Testimony>> {
     await this.job.task.run(this.job.input, this).catch((error: unknown) => {
       this.failure = reasonOfFailure(error, this.signal);
+      if (!(error instanceof WithheldError)) return;
+      this.isWithheld = true;
+      this.site.withhold(this.job, { ...error.withheld, found_on: null });
     });
     this.seen = [...this.http.seen];
 
@@ -99,8 +104,7 @@ export class RevisitUnit implements Unit {
   }
 
   observe: Unit['observe'] = (observation) => {
-    if (observation.kind === 'leftover' || observation.kind === 'advisories')
-      this.site.recorder.observation(observation);
+    if (observation.kind === 'advisories') this.site.recorder.observation(observation);
   };
 
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {
@@ -122,13 +126,18 @@ export class RevisitUnit implements Unit {
     this.coverage.push(note);
   }
 
+  notice(message: string): void {
+    this.site.recorder.notice(message);
+  }
+
   results(): Promise<Report> {
     return this.site.results();
   }
 
   observeProvisionally(): void {}
+  withhold(): void {}
+  unwithhold(): void {}
   share(): void {}
-  notice(): void {}
   advance(): void {}
   checkpoint(): void {}
 
@@ -136,7 +145,9 @@ export class RevisitUnit implements Unit {
     const block = blockIn(this.seen);
     if (block !== undefined) this.barred.add(check);
     const doubt = this.failure ?? block ?? this.seen.find(({ reply }) => reply.cut !== null)?.reply.cut;
-    if (doubt) return { isClear: false, reason: doubt };
+    // A header that is mended on every other page is not kept open by one action link that once showed it.
+    const yields = this.isWithheld && this.job.task.step === 'web_crawl';
+    if (doubt) return { isClear: false, way: yields ? 'withdrawn' : undefined, reason: doubt };
 
     if (!this.hearing.isFollowUp && !this.job.task.readsRefusals) {
       const { place, shutStatus, hadRoot } = this.hearing.witness;

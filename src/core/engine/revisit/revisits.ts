@@ -131,12 +131,9 @@ export class Revisits {
   }
 
   private async hear(stored: RevisitJob, cases: Case[], visitor: Visitor): Promise<Map<Case, Testimony>> {
-    const { recorder, plan } = this.site;
+    const { recorder } = this.site;
     const job = { ...stored, input: await withTodaysForm(stored.input, visitor) };
-    const watched = new WatchedHttp(visitor.http, {
-      isSignedIn: visitor.isSignedIn,
-      submitsForms: plan.submitsForms,
-    });
+    const watched = new WatchedHttp(visitor.http, visitor);
     const shown = new Set<string>();
     const unlisted = new Set<string>();
     const unit = new RevisitUnit(job, this.site, watched, {

@@ -1,6 +1,7 @@
-import { NetError, RefusedError } from '../../net/errors.js';
+import { NetError } from '../../net/errors.js';
 import type { Http, SendOptions } from '../../net/http/client.js';
 import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
+import type { Verdict } from '../../net/writes/policy.js';
 import { kindOf, type ReplyKind } from './replies.js';
 
 export interface Watched {
@@ -19,11 +20,11 @@ export class WatchedHttp implements Http {
 
   constructor(
     private readonly http: Http,
-    private readonly options: { isSignedIn: boolean; submitsForms: boolean },
+    private readonly options: { isSignedIn: boolean },
   ) {}
 
   get(url: URL, options?: SendOptions): Promise<HttpReply> {
-    return this.send({ url }, options);
+    return this.send({ url }, { isVisit: true, ...options });
   }
 
   /** A request of the revisit's own, which is not counted among what the check saw. */
@@ -34,13 +35,6 @@ export class WatchedHttp implements Http {
   }
 
   async send(request: HttpRequest, options?: SendOptions): Promise<HttpReply> {
-    if (request.method === 'POST' && !this.options.submitsForms) {
-      throw new RefusedError(request.url.href, {
-        reason: 'Not submitted: --no-forms',
-        allowWith: null,
-        planned: true,
-      });
-    }
     // A refusal's body is read even if the check has no use for it: it may be a block page.
     const wantsBody: SendOptions['wantsBody'] = (head) =>
       head.status >= 400 || (options?.wantsBody?.(head) ?? true);
@@ -49,12 +43,22 @@ export class WatchedHttp implements Http {
       throw error;
     });
     const kind = kindOf(reply, this.options.isSignedIn && !request.isAnonymous);
+    // Putting a form's values back is no part of the check.
+    if (options?.signal) return reply;
     this.seen.push({
       reply: { ...reply, body: Buffer.alloc(0) },
       kind,
       isLanding: options?.redirected === true,
     });
     return reply;
+  }
+
+  classify(request: HttpRequest): Verdict {
+    return this.http.classify(request);
+  }
+
+  hasIdentity(url: URL): boolean {
+    return this.http.hasIdentity(url);
   }
 
   sendsUserHeaders(url: URL): boolean {

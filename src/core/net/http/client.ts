@@ -9,17 +9,24 @@ import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
 import { secure } from '../tls.js';
 import type { Traffic } from '../traffic.js';
+import type { PageLoad, PageLoads } from '../writes/page-loads.js';
+import {
+  mayLoadWithPage,
+  type Verdict,
+  WithheldError,
+  type WritePolicy,
+  withheldOf,
+} from '../writes/policy.js';
 import { CookieStore } from './cookies.js';
 import { exchange } from './exchange.js';
-import { headersFor, type Visitor } from './headers.js';
+import { headersFor, type ProbeCookies, type Visitor } from './headers.js';
 import { OriginHealth } from './health.js';
 import { type HttpReply, type HttpRequest, type ReplyHead, retryAfterMs } from './reply.js';
 import type { Session } from './session.js';
 import { Transport } from './transport.js';
 
-const HARMLESS_METHODS = ['GET', 'HEAD', 'POST', 'OPTIONS', 'TRACE'];
-
 const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
+const NEVER_CONNECTED: readonly NetErrorKind[] = ['dns', 'refused', 'unreachable', 'local'];
 const ATTEMPTS_WHEN_BUSY = 4;
 const LONGEST_PAUSE_MS = 120_000;
 
@@ -28,7 +35,9 @@ interface HttpClientOptions {
   credentials: Credentials;
   pacing: Pacing;
   traffic: Traffic;
-  allowsWrites: boolean;
+  policy: WritePolicy;
+  pageLoads: PageLoads;
+  onWrite?(write: WriteRecord): void;
   session?: Session;
   proxy?: HttpProxy;
   timeoutMs: number;
@@ -42,10 +51,29 @@ export interface SendOptions {
   firstBytes?: number;
   /** A redirect led here, so the name is resolved and checked anew. */
   redirected?: boolean;
+  /** It is what a visitor would send, so the cookies that it gets join the scan's session. A probe's do not. */
+  isVisit?: boolean;
+  cookies?: ProbeCookies;
+  pageLoad?: PageLoad;
+  /** It is a guess, which is never worth a write, whatever the user has allowed. */
+  isGuess?: boolean;
+  /** It puts a form's own values back. */
+  restores?: boolean;
+  /** Takes the place of the scan's signal. */
+  signal?: AbortSignal;
+}
+
+/** A write that reached its target, or may have. */
+export interface WriteRecord {
+  request: HttpRequest;
+  at: Date;
+  status: number | null;
+  restores: boolean;
 }
 
 interface AttemptOptions extends SendOptions {
   keepsCookies?(): boolean;
+  isWrite?: boolean;
 }
 
 interface Route {
@@ -62,6 +90,8 @@ export type Http = Pick<
   HttpClient,
   | 'get'
   | 'send'
+  | 'classify'
+  | 'hasIdentity'
   | 'sendsUserHeaders'
   | 'isSignedIn'
   | 'signIns'
@@ -77,35 +107,60 @@ export class HttpClient {
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
   private readonly barredUntil = new Map<string, number>();
+  /** Connections outlast the scan's stop, for the requests that put a form's values back. */
+  private readonly closing = new AbortController();
 
   constructor(private readonly options: HttpClientOptions) {
     this.visitor = { credentials: options.credentials, session: options.session, cookies: this.cookies };
     this.transport = new Transport((origin) => this.connect(origin), options.proxy);
   }
 
+  /** Asks for a page as a visitor would. */
   get(url: URL, options?: SendOptions): Promise<HttpReply> {
-    return this.send({ url }, options);
+    return this.send({ url }, { isVisit: true, ...options });
   }
 
-  /** Throws `RefusedError`, `NetError`, or the reason of the scan's stop. */
-  send(request: HttpRequest, options: SendOptions = {}): Promise<HttpReply> {
+  /** Whether a request is a read or a write, and whether it would be sent. */
+  classify(request: HttpRequest): Verdict {
+    return this.options.policy.classify(request, this.hasIdentity(request.url));
+  }
+
+  /** Throws `RefusedError` (`WithheldError` for a write), `NetError`, or the reason of the scan's stop. */
+  async send(request: HttpRequest, options: SendOptions = {}): Promise<HttpReply> {
+    const { write, withheld } = this.classify(request);
+    if (write === undefined) return this.sendInSession(request, options);
+
+    if (options.pageLoad && mayLoadWithPage(write)) {
+      const whole = { isVisit: true, redirected: options.redirected };
+      const send = (): Promise<HttpReply> => this.sendInSession(request, whole);
+      const reply = await this.options.pageLoads.once(request, options.pageLoad, send);
+      if (reply) return reply;
+    }
+    if (withheld || options.isGuess || options.pageLoad)
+      throw new WithheldError(withheld ?? withheldOf(request, write));
+    return this.sendInSession(request, { ...options, isWrite: true });
+  }
+
+  private async sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpReply> {
     const { session } = this.options;
-    if (request.isAnonymous || !session?.covers(request.url)) return this.sendPatiently(request, options);
-    return session.send(
-      request,
-      (own, keepsCookies) => this.sendPatiently(own, { ...options, keepsCookies }),
-      (other, keepsCookies) => this.sendPatiently(other, { keepsCookies }),
-    );
+    const { isVisit = false, cookies } = options;
+    const isOutside = request.isAnonymous || cookies?.isNewVisitor || !session?.covers(request.url);
+    const reply = await (isOutside || !session
+      ? this.sendPatiently(request, options)
+      : session.send(
+          request,
+          (own, mayKeep) => this.sendPatiently(own, { ...options, keepsCookies: () => isVisit && mayKeep() }),
+          // The session's own are the sign-in and pages that have been read before.
+          (other, keepsCookies) => this.sendPatiently(other, { keepsCookies }),
+        ));
+    cookies?.store.keep(reply);
+    return reply;
   }
 
   /** Retries what is worth retrying. */
   private async sendPatiently(request: HttpRequest, options: AttemptOptions): Promise<HttpReply> {
-    const { url, method = 'GET' } = request;
-    if (!this.options.allowsWrites && !HARMLESS_METHODS.includes(method)) {
-      const denial = { reason: `Nothing is sent with ${method}`, allowWith: '--allow-writes', planned: true };
-      throw new RefusedError(`${method} ${url.href}`, denial);
-    }
-    const route = await this.routeTo(url, options.redirected);
+    const { url } = request;
+    const route = await this.routeTo(url, options.redirected, options.signal);
     await this.health.assertUp(url);
 
     for (let attempt = 1; ; attempt++) {
@@ -122,13 +177,19 @@ export class HttpClient {
           throw error;
         }
       }
-      await sleep(25 * 2 ** attempt, this.options.signal);
+      await sleep(25 * 2 ** attempt, options.signal ?? this.options.signal);
     }
   }
 
   /** Whether requests to this URL carry headers of the user's. */
   sendsUserHeaders(url: URL): boolean {
     return this.options.credentials.headersFor(destinationOf(url)).length > 0;
+  }
+
+  /** Whether the scan acts as a user there, and so has the rights to do harm with a mere link. */
+  hasIdentity(url: URL): boolean {
+    const { session, credentials } = this.options;
+    return (session?.covers(url) ?? false) || credentials.identifies(url);
   }
 
   /** Whether requests to this URL carry anything that could be a session. */
@@ -158,23 +219,25 @@ export class HttpClient {
   }
 
   close(): Promise<void> {
+    this.closing.abort(new NetError('local', 'The scan is over'));
     return this.transport.close();
   }
 
   /** Throws unless the URL may be asked for. Each new connection is checked again. */
-  private async routeTo(url: URL, recheck?: boolean): Promise<Route> {
+  private async routeTo(url: URL, recheck?: boolean, signal?: AbortSignal): Promise<Route> {
     const destination = destinationOf(url);
-    const [address] = await this.options.router.route(destination, recheck);
+    const [address] = await this.options.router.route(destination, recheck, signal);
     return { destination, address };
   }
 
   private async attempt(
     request: HttpRequest,
     { destination, address }: Route,
-    { wantsBody, firstBytes, keepsCookies }: AttemptOptions,
+    options: AttemptOptions,
   ): Promise<Attempt> {
     const { url, isAnonymous } = request;
-    const { traffic, timeoutMs, signal } = this.options;
+    const { wantsBody, firstBytes, keepsCookies, isVisit, signal = this.options.signal } = options;
+    const { traffic, timeoutMs } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
     const pacing = this.options.pacing.of(address);
@@ -182,10 +245,15 @@ export class HttpClient {
 
     const sentAt = performance.now();
     let elapsedMs = 0;
+    const record: WriteRecord | undefined = options.isWrite
+      ? { request, at: new Date(), status: null, restores: options.restores ?? false }
+      : undefined;
+    let hasLeft = true;
     const onHead = (head: ReplyHead): boolean => {
       elapsedMs = performance.now() - sentAt;
+      if (record) record.status = head.status;
       ticket.done();
-      if (!isAnonymous && (keepsCookies?.() ?? true)) this.cookies.keep(head);
+      if (!isAnonymous && (keepsCookies?.() ?? isVisit)) this.cookies.keep(head);
       this.noteAnswer(head, pacing);
       return wantsBody?.(head) ?? true;
     };
@@ -197,7 +265,7 @@ export class HttpClient {
         destination.port,
       );
       ticket.sent();
-      const { headers, userHeaders } = headersFor(request, destination, this.visitor);
+      const { headers, userHeaders } = headersFor(request, destination, this.visitor, options.cookies);
       // Fields are named and not spread, which here would cost V8 a new shape for every request.
       const {
         status,
@@ -205,7 +273,7 @@ export class HttpClient {
         bytes,
         failure,
       } = await exchange(this.transport, {
-        message: { url, method: request.method, headers, body: request.body },
+        message: { url, method: request.method, headers, body: request.body, charset: request.charset },
         timeoutMs,
         signal,
         firstBytes,
@@ -228,9 +296,14 @@ export class HttpClient {
       // A refused connection costs the host nothing, and is no sign of load.
       if (error instanceof NetError && ['reset', 'timeout'].includes(error.kind))
         pacing.requests.noteOutcome(false);
+      hasLeft = !(
+        error instanceof RefusedError ||
+        (error instanceof NetError && NEVER_CONNECTED.includes(error.kind))
+      );
       throw error;
     } finally {
       ticket.done();
+      if (record && hasLeft) this.options.onWrite?.(record);
     }
   }
 
@@ -251,7 +324,8 @@ export class HttpClient {
   }
 
   private async connect(origin: URL): Promise<Socket> {
-    const { router, credentials, proxy, timeoutMs, signal } = this.options;
+    const { router, credentials, proxy, timeoutMs } = this.options;
+    const { signal } = this.options.signal.aborted ? this.closing : this.options;
     const { scheme, host, port } = destinationOf(origin);
     const destination = { scheme, host, port };
     // A proxy's own name is this machine's business, not the scan's resolver's.

@@ -30,9 +30,13 @@ export class CookieStore {
     return this.byOrigin.get(url.origin)?.jar.getCookiesSync(url.href) ?? [];
   }
 
-  /** The `Cookie` header for a request. The user's own cookies are never replaced. */
-  headerFor(url: URL, ownCookies: string | undefined): string | undefined {
-    const kept = this.keptFor(url);
+  /**
+   * The `Cookie` header for a request. The user's own cookies are never replaced.
+   * @param newer Cookies that take the place of these, for this request alone.
+   */
+  headerFor(url: URL, ownCookies: string | undefined, newer?: CookieStore): string | undefined {
+    const ahead = newer?.keptFor(url) ?? [];
+    const kept = [...this.keptFor(url).filter(({ key }) => !ahead.some((one) => one.key === key)), ...ahead];
     const own = ownCookies?.split(';').map((pair) => pair.trim()) ?? [];
     const added = kept.filter(({ key }) => !own.some((pair) => pair.startsWith(`${key}=`)));
     return [...own, ...added.map((cookie) => cookie.cookieString())].join('; ') || undefined;

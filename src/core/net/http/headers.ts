@@ -27,14 +27,26 @@ interface Outgoing {
   userHeaders: string[];
 }
 
+/** The cookies of one probe and the redirect that it leads to, which stay out of the scan's session. */
+export interface ProbeCookies {
+  store: CookieStore;
+  /** None of the session's cookies goes with them, as for a visitor who has just arrived. */
+  isNewVisitor: boolean;
+}
+
 /** The scanner's headers give way to the user's, and both to those that the request names. */
 export function headersFor(
   { url, headers: asked, isAnonymous }: HttpRequest,
   destination: Destination,
-  { credentials, cookies, session }: Visitor,
+  { credentials, cookies: ofSession, session }: Visitor,
+  probe?: ProbeCookies,
 ): Outgoing {
-  const given = isAnonymous ? [] : credentials.headersFor(destination);
-  if (given.length === 0 && !asked && !cookies.hasAnyFor(url))
+  const isNewVisitor = probe?.isNewVisitor ?? false;
+  const cookies = probe?.isNewVisitor ? probe.store : ofSession;
+  const given = (isAnonymous ? [] : credentials.headersFor(destination)).filter(
+    ({ name }) => !isNewVisitor || name.toLowerCase() !== 'cookie',
+  );
+  if (given.length === 0 && !asked && !probe && !cookies.hasAnyFor(url))
     return { headers: USUAL_HEADERS, userHeaders: [] };
 
   const own = new Map<string, string>();
@@ -42,8 +54,8 @@ export function headersFor(
     const key = name.toLowerCase();
     own.set(key, own.has(key) ? [own.get(key), value].join(key === 'cookie' ? '; ' : ', ') : value);
   }
-  const cookie = isAnonymous ? undefined : cookies.headerFor(url, own.get('cookie'));
+  const cookie = isAnonymous ? undefined : cookies.headerFor(url, own.get('cookie'), probe?.store);
   const headers = { ...USUAL_HEADERS, ...Object.fromEntries(own), ...(cookie ? { cookie } : {}), ...asked };
-  const hasSession = cookie !== undefined && !own.has('cookie') && session?.covers(url);
+  const hasSession = cookie !== undefined && !own.has('cookie') && !isNewVisitor && session?.covers(url);
   return { headers, userHeaders: [...given.map(({ name }) => name), ...(hasSession ? ['Cookie'] : [])] };
 }

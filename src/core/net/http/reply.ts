@@ -1,3 +1,8 @@
+import type { WriteReason } from '../../catalogue/writes.js';
+
+/** What a request's source knows that shows it to be a read. `sign-in` is the scan's own. */
+export type Purpose = 'page' | 'search' | 'sign-in form' | 'sign-in';
+
 export type ReplyHeaders = Readonly<Record<string, string | string[] | undefined>>;
 
 export interface ReplyHead {
@@ -16,6 +21,13 @@ export interface HttpRequest {
   body?: string;
   /** Without the user's headers and the site's cookies, as a stranger would ask. */
   isAnonymous?: boolean;
+  /** The encoding of the body. By default UTF-8. */
+  charset?: string;
+  /** A sign of an action that its source saw, and that the request itself does not show. */
+  sign?: WriteReason;
+  purpose?: Purpose;
+  /** For a probe: the request as the application expects it. */
+  original?: HttpRequest;
 }
 
 export interface HttpReply extends ReplyHead {

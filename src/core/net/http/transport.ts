@@ -1,5 +1,6 @@
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
+import iconv from 'iconv-lite';
 import { errors } from 'undici';
 import type { HttpProxy } from '../proxy.js';
 import type { Cancellation } from './cancellation.js';
@@ -32,7 +33,7 @@ export class Transport {
     cancellation: Cancellation,
     wantsBody: (head: ReplyHead) => boolean,
   ): Promise<RawReply> {
-    const { url, method = 'GET', body } = message;
+    const { url, method = 'GET' } = message;
     const { origin } = url;
     // A proxy is given the whole URL, unless it only sees a tunnel.
     const proxy = url.protocol === 'http:' ? this.proxy : undefined;
@@ -55,7 +56,7 @@ export class Transport {
         isSound ? this.connections.giveBack(origin, client) : this.connections.discard(client);
       const reply = await new Promise<RawReply>((resolve, reject) => {
         const receiver = new Receiver(url, cancellation, { wantsBody, resolve, reject, release });
-        client.dispatch({ path, method, headers, body }, receiver);
+        client.dispatch({ path, method, headers, body: bytesOf(message) }, receiver);
       });
       this.soundOrigins.add(origin);
       return reply;
@@ -71,11 +72,8 @@ export class Transport {
     return this.connections.close();
   }
 
-  private async sendLeniently(
-    { url, method, headers: own, body: sent }: HttpRequest,
-    path: string,
-    signal: AbortSignal,
-  ): Promise<RawReply> {
+  private async sendLeniently(message: HttpRequest, path: string, signal: AbortSignal): Promise<RawReply> {
+    const { url, method, headers: own } = message;
     const socket = await this.connect(url);
     if (signal.aborted) socket.destroy();
     signal.throwIfAborted();
@@ -95,7 +93,11 @@ export class Transport {
       )
         .on('error', reject)
         .on('close', () => reject(Object.assign(new Error('closed'), { code: 'ECONNRESET' })))
-        .end(sent);
+        .end(bytesOf(message));
     });
   }
+}
+
+function bytesOf({ body, charset }: HttpRequest): string | Buffer | undefined {
+  return body === undefined || charset === undefined ? body : iconv.encode(body, charset);
 }

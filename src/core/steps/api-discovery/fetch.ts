@@ -1,9 +1,8 @@
 import { LIMITS } from '../../catalogue/limits.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
 import { NOT_SERVED } from '../../net/http/doors.js';
 import { type HttpReply, headerValue, isRedirect, type ReplyHead } from '../../net/http/reply.js';
-import { hazardOf } from '../web-crawl/frontier.js';
+import { isReadable } from '../http/sender.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
 
 /** Many APIs answer a browser's `Accept` with a page about themselves. */
@@ -30,7 +29,7 @@ export async function fetchDocument(start: URL, unit: Unit): Promise<HttpReply> 
     const reply = await unit.http.send(request, { wantsBody: isSuccess, redirected: hop > 0 });
     const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', url) : undefined;
     if (!next || hop >= LIMITS.redirects) return reply;
-    if (unit.scope.check(destinationOf(next)) || hazardOf(next, unit)) return reply;
+    if (!isReadable(next, unit)) return reply;
     url = next;
   }
 }

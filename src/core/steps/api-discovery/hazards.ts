@@ -1,9 +1,9 @@
+import type { WriteReason } from '../../catalogue/writes.js';
+import { destructionAt } from '../../net/writes/url-signs.js';
+import { destructionInLabels, gravityIn } from '../../net/writes/words.js';
 import type { Operation } from '../http/operation.js';
-import { CHANGES_CREDENTIALS, CHANGES_DATA, hazardOfLabels, hazardOfUrl } from '../web-crawl/hazards.js';
 import { PASSWORD_FIELD } from './credentials.js';
 import { parametersOf } from './parameters.js';
-
-export const NO_FORMS = 'Nothing is posted with --no-forms';
 
 const READS = /^(?:get|list|find|search|read|fetch|show|view|return|retrieve|query|count|check|look|lookup)$/;
 /** Of an operation that claims only to read. */
@@ -17,7 +17,6 @@ const NEW_PASSWORD = /new|old|current|confirm|repeat/i;
 const SIGNS_IN =
   /\b(?:logs? ?(?:\w+ )?(?:in|on|into)|sign ?in|authenticate|auth|token|sessions?)$|\b(?:login|signin)\b/;
 export const COMMAND_FIELD = /^_?(?:action|op|operation|command|cmd|method|do)$/i;
-const NO_PLACE = new URL('http://parapet.invalid/');
 
 /** What a description calls an operation. */
 export interface Labels {
@@ -27,11 +26,11 @@ export interface Labels {
   summary?: string;
 }
 
-/** Why an operation is not to be sent, going by its path, its labels and its fields. */
+/** The sign of an action that a description gives for an operation, going by its path, its labels and its fields. */
 export function hazardOfOperation(
   operation: Operation,
   { name = '', summary = '' }: Labels,
-): string | undefined {
+): WriteReason | undefined {
   const url = new URL(operation.url);
   const isReading = ['GET', 'HEAD', 'OPTIONS'].includes(operation.method);
   const segments = url.pathname.split('/').map(wordsOf);
@@ -44,22 +43,28 @@ export function hazardOfOperation(
     passwords.some((field) => NEW_PASSWORD.test(field)) ||
     phrases.some((phrase) => CREDENTIAL_CHANGE.test(phrase)) ||
     (!isReading && (CREDENTIAL_PATH.test(url.pathname) || (passwords.length > 0 && !isSignIn)));
-  if (changesCredentials) return CHANGES_CREDENTIALS;
+  if (changesCredentials) return 'credentials';
 
   const opening = wordsOf(summary)
     .slice(0, 3)
     .map((word, at) => (at === 0 ? word.replace(/s$/, '') : word));
-  if (isReading && [opening[0], wordsOf(name)[0]].some((verb = '') => WRITES.test(verb))) return CHANGES_DATA;
+  if (isReading && [opening[0], wordsOf(name)[0]].some((verb = '') => WRITES.test(verb)))
+    return 'action-word';
   const commands = [
     wordsOf(name),
     opening,
     ...(isReading ? [] : [...segments, ...commandsIn(operation).map(wordsOf)]),
   ];
   return (
-    hazardOfUrl(url) ??
+    destructionAt(url) ??
     commands.map(hazardOfCommand).find(Boolean) ??
-    (isReading ? undefined : hazardOfLabels(fields, NO_PLACE))
+    (isReading ? undefined : destructionInLabels(fields))
   );
+}
+
+/** Whether a description says that an operation only reads, which its path may leave in doubt. */
+export function saysItReads({ name = '', summary = '' }: Labels): boolean {
+  return [name, summary].some((label) => READS.test(wordsOf(label)[0]?.replace(/s$/, '') ?? ''));
 }
 
 /** Whether a value, such as one of an enumeration, reads like a destructive command. */
@@ -67,13 +72,12 @@ export function isDangerousWord(text: string): boolean {
   return hazardOfCommand(wordsOf(text)) !== undefined;
 }
 
-function hazardOfCommand(words: readonly string[]): string | undefined {
+function hazardOfCommand(words: readonly string[]): WriteReason | undefined {
   // "List the trash" reads; "find and delete" does not.
   if (READS.test(words[0] ?? '') && !words.includes('and')) return undefined;
   const pairs = words.map((_, at) => words.slice(at, at + 2).join(' '));
-  return (
-    hazardOfLabels(pairs, NO_PLACE) ?? (words.some((word) => DRASTIC.test(word)) ? CHANGES_DATA : undefined)
-  );
+  const drastic = words.filter((word) => DRASTIC.test(word));
+  return destructionInLabels(pairs) ?? (drastic.length > 0 ? (gravityIn(drastic) ?? 'deletion') : undefined);
 }
 
 /** The values of fields such as `action`, which choose what the request does. */

@@ -2,7 +2,7 @@ import type { CrawledUrl } from '../../contracts/observations.js';
 import type { Unit } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
-import { NO_FORMS } from './hazards.js';
+import { offer } from '../http/offer.js';
 import type { Endpoint } from './leads.js';
 import { parametersOf } from './parameters.js';
 
@@ -17,16 +17,14 @@ export interface Reading {
 export function publish(endpoints: readonly Endpoint[], unit: Unit): void {
   const listed = new Map<string, { data: CrawledUrl; mayBeSent: boolean }>();
   for (const endpoint of endpoints) {
-    const { method, url, hazard } = endpoint.operation;
+    const { method, url } = endpoint.operation;
     const denial = unit.scope.check(destinationOf(new URL(url)));
     if (denial) {
       unit.observe({ kind: 'refusal', data: refusalOf(url, denial, endpoint.foundOn) });
       continue;
     }
-    const isHeldBack = method === 'POST' && !unit.plan.submitsForms;
-    const operation = { ...endpoint.operation, hazard: hazard ?? (isHeldBack ? NO_FORMS : null) };
-    const isSecured = endpoint.schemes.length > 0;
-    unit.share({ kind: 'operation', data: operation });
+    const operation = offer(endpoint.operation, endpoint.foundOn, unit);
+    const isSecured = operation !== undefined && endpoint.schemes.length > 0;
     if (isSecured) unit.share({ kind: 'secured_operation', data: { ...endpoint, operation } });
 
     // All the queries of a GraphQL service share one URL.
@@ -35,7 +33,7 @@ export function publish(endpoints: readonly Endpoint[], unit: Unit): void {
       data: { url, method, status: null, content_type: null, parameters: [], found_on: endpoint.foundOn },
       mayBeSent: method === 'GET' || isSecured,
     };
-    entry.data.parameters.push(...parametersOf(operation));
+    entry.data.parameters.push(...parametersOf(endpoint.operation));
     listed.set(key, entry);
   }
 

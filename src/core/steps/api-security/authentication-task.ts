@@ -1,4 +1,3 @@
-import type { Plan } from '../../engine/plan.js';
 import type { CoverageNote, Outcome, Task, Unit } from '../../engine/step.js';
 import { destinationOf } from '../../net/host.js';
 import { mediaTypeOf } from '../../net/http/reply.js';
@@ -8,12 +7,11 @@ import { type Endpoint, endpointSchema } from '../api-discovery/leads.js';
 import { parametersOf } from '../api-discovery/parameters.js';
 import { evidenceOf } from '../http/evidence.js';
 import type { Operation } from '../http/operation.js';
+import { isWrite } from '../http/operation.js';
 import { requestOf } from '../http/request-of.js';
-import { noteLeftovers } from '../http/sender.js';
 import { Answer } from './answer.js';
 import { missingAuthentication } from './checks/missing-authentication.js';
 
-const WRITES = ['PUT', 'PATCH', 'DELETE'];
 const NOT_FOUND = 'Cannot tell: the server answered 404';
 const TOO_MANY_MISSES = 3;
 
@@ -32,8 +30,10 @@ export const authenticationTask: Task<Endpoint> = {
   },
 
   async run(endpoint, unit) {
-    const reason = reasonNotToSend(endpoint.operation, unit.plan);
-    unit.cover(reason ? skipped(reason) : await examine(endpoint, unit));
+    const isPreflight = endpoint.operation.method === 'OPTIONS';
+    unit.cover(
+      isPreflight ? skipped('Browsers send OPTIONS without credentials') : await examine(endpoint, unit),
+    );
   },
 };
 
@@ -48,14 +48,13 @@ export function nothingWasFound(outcomes: readonly Outcome[]): string | undefine
 
 async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const { operation, schemes } = endpoint;
-  noteLeftovers(operation, unit);
   const probe = await ask(operation, unit, 'stranger');
   recordReply(endpoint, probe, unit);
   if (probe.kind === 'refusal') return { status: 'completed' };
   if (isUnserved(probe.reply)) return unservedGap(probe.reply);
 
   // Only a read can be repeated with the user's credentials at no cost to their data.
-  const isRead = operation.method === 'GET' || operation.method === 'HEAD';
+  const isRead = !isWrite(operation);
   const canCompare = isRead && unit.http.sendsUserHeaders(probe.reply.url);
   const signedIn = canCompare ? await ask(operation, unit, 'user') : undefined;
   const userGetsData = signedIn?.kind === 'data';
@@ -71,7 +70,7 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   if (probe.kind === 'page') return skipped('Cannot tell: the reply is a web page, not a result');
   if (isRead && probe.kind === 'empty') return skipped('Cannot tell: the reply holds no data');
 
-  const control = await ask(withUnknownPath(operation), unit, 'stranger');
+  const control = await ask(withUnknownPath(operation), unit, 'stranger', operation);
   if (isUnserved(control.reply)) return unservedGap(control.reply);
   if (control.resembles(probe))
     return skipped('Cannot tell: a path that does not exist gets the same answer');
@@ -93,15 +92,19 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   return { status: 'completed' };
 }
 
-function reasonNotToSend({ method, hazard }: Operation, plan: Plan): string | undefined {
-  if (hazard) return hazard;
-  if (method === 'OPTIONS') return 'Browsers send OPTIONS without credentials';
-  const isForbidden = WRITES.includes(method) && !plan.allowsWrites;
-  return isForbidden ? `Nothing is sent with ${method} (allow it with --allow-writes)` : undefined;
-}
-
-async function ask(operation: Operation, unit: Unit, as: 'stranger' | 'user'): Promise<Answer> {
-  return new Answer(await unit.http.send({ ...requestOf(operation), isAnonymous: as === 'stranger' }));
+async function ask(
+  operation: Operation,
+  unit: Unit,
+  as: 'stranger' | 'user',
+  original = operation,
+): Promise<Answer> {
+  return new Answer(
+    await unit.http.send({
+      ...requestOf(operation),
+      original: requestOf(original),
+      isAnonymous: as === 'stranger',
+    }),
+  );
 }
 
 /** The same request, with the last fixed segment of its path replaced by one that no route has. */

@@ -62,11 +62,6 @@ export class Search {
   }
 
   private async try(url: URL, offset: number): Promise<void> {
-    const objection = this.asker.objectionTo(url);
-    if (objection !== undefined) {
-      this.leaveAlone(objection);
-      return;
-    }
     try {
       if (await this.calibration.exists(url)) {
         this.unit.enqueue(
@@ -77,7 +72,7 @@ export class Search {
       this.answered++;
     } catch (error) {
       if (!isPathFailure(error)) throw error;
-      if (error instanceof RefusedError) this.leaveAlone(error.message);
+      if (error instanceof RefusedError) this.leaveAlone(error.denial.reason);
       else this.firstMissed = Math.min(this.firstMissed, offset);
     }
   }

@@ -1,10 +1,10 @@
+import { WRITE_REASONS } from '../../catalogue/writes.js';
 import type { Unit } from '../../engine/step.js';
 import { NetError, RefusedError } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import type { SendOptions } from '../../net/http/client.js';
 import { NOT_SERVED } from '../../net/http/doors.js';
 import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
-import { hazardOf } from '../web-crawl/frontier.js';
 
 /** Each failure adds one and each answer takes a little off, so a server that mostly stalls is left too. */
 const PATIENCE = { failures: 12, forgivenByAnswer: 0.25 };
@@ -21,16 +21,17 @@ export class Asker {
     return this.isExhausted;
   }
 
-  /** Why a URL must not be requested, if it must not. */
+  /** Why a URL must not be guessed at, if it must not. */
   objectionTo(url: URL): string | undefined {
-    return this.unit.scope.check(destinationOf(url))?.reason ?? hazardOf(url, this.unit);
+    const { write } = this.unit.http.classify({ url });
+    return this.unit.scope.check(destinationOf(url))?.reason ?? (write && WRITE_REASONS[write]);
   }
 
   /** Throws `NetError` unless the server itself has answered. */
   async ask(request: HttpRequest, options: SendOptions): Promise<HttpReply> {
     if (this.isExhausted) throw new NetError('unreachable', 'The server has stopped answering');
     try {
-      const reply = await this.unit.http.send(request, options);
+      const reply = await this.unit.http.send(request, { isGuess: true, ...options });
       if (NOT_SERVED.includes(reply.status)) {
         throw new NetError('unreachable', `The server answered ${reply.status}`);
       }

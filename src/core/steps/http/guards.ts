@@ -1,18 +1,12 @@
+import { isToken } from '../../net/writes/parameters.js';
 import type { Page } from '../web-crawl/page.js';
 import type { Field, Operation } from './operation.js';
 
-const GUARD_NAME =
-  /[cx]srf|token|nonce|sectok|sesskey|__(?:viewstate|eventvalidation)|form_(?:key|build_id)/i;
-const LOOKS_RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+/=:-]{16,}$/i;
-/** Ids, paths and slugs may look random too, and are inputs. */
-const NAMES_A_RECORD = /id\]?$|slug|sku|ref|file|path|url|next|redir|return/i;
 const GUARD_HEADER = /[cx]srf|verification.?token|nonce/i;
 
 /** A hidden field that ties a form to its page, known by its name or by its random value. */
 export function isGuard({ type, name, value }: Field): boolean {
-  return (
-    type === 'hidden' && (GUARD_NAME.test(name) || (LOOKS_RANDOM.test(value) && !NAMES_A_RECORD.test(name)))
-  );
+  return type === 'hidden' && isToken([name, value]);
 }
 
 /** A header in which a page's script sends such a token. */

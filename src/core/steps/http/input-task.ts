@@ -5,9 +5,10 @@ import { hostOf } from '../../net/host.js';
 import { pathShapeOf, shapeOf } from '../web-crawl/shape.js';
 import { isGuardHeader } from './guards.js';
 import { type Input, inputSchema, inputsOf, withValue } from './inputs.js';
+import { commandsOf, isWrite, type Operation } from './operation.js';
 import { type InputCheck, Probe } from './probe.js';
+import { restoringAfter } from './restore.js';
 import { runChecks } from './run-checks.js';
-import { isWrite, noteLeftovers } from './sender.js';
 
 /** The steps whose discoveries the active checks work on. */
 export const OPERATION_SOURCES: readonly StepId[] = ['web_crawl', 'js_scan', 'api_endpoint_discovery'];
@@ -37,20 +38,22 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
       host: hostOf(input.operation.url),
       place: placeOf(input),
       identity: identityOf(input),
+      waitsFor: stepsBefore(input.operation),
     }),
     quotas: quotasOf,
 
     async run(input, unit) {
-      noteLeftovers(input.operation, unit);
       const probe = new Probe(input, unit);
-      // The control of a retest: the input's own value must still be served.
-      if (unit.onlyChecks) await probe.baseline();
-      const found = await runChecks(
-        checks,
-        unit,
-        (check) => check.run(input, probe),
-        () => probe.barrier(),
-      );
+      const found = await restoringAfter([input.operation], unit, async () => {
+        // The control of a retest: the input's own value must still be served.
+        if (unit.onlyChecks) await probe.baseline();
+        return runChecks(
+          checks,
+          unit,
+          (check) => check.run(input, probe),
+          () => probe.barrier(),
+        );
+      });
       probe.doubtRefusals(idsOf(checks.filter((check) => !check.isMendedByRefusal)));
       afterwards?.(input, found, unit);
     },
@@ -60,9 +63,20 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
 /** For `onLead`: one unit for each input of an operation. */
 export function enqueueInputs(task: Task<Input>, lead: Lead, work: Workplace): void {
   if (lead.kind !== 'operation') return;
-  const isForbidden = isWrite(lead.data) && !work.plan.submitsForms;
-  const operation = isForbidden ? { ...lead.data, hazard: 'Not submitted: --no-forms' } : lead.data;
-  for (const input of inputsOf(operation)) work.enqueue(task, input);
+  for (const input of probedInputsOf(lead.data, work)) work.enqueue(task, input);
+}
+
+/** To probe the field that holds the user's name would rename the account that the scan signs in to. */
+export function probedInputsOf(operation: Operation, { plan }: Workplace): Input[] {
+  const user = isWrite(operation) && operation.edits ? plan.login?.user.toLowerCase() : undefined;
+  return inputsOf(operation).filter(
+    ({ in: where, value }) => where === 'query' || value.toLowerCase() !== user,
+  );
+}
+
+/** A write waits until the forms have been read, or a probe's value could be taken for a form's own. */
+export function stepsBefore(operation: Operation): readonly StepId[] | undefined {
+  return isWrite(operation) ? OPERATION_SOURCES : undefined;
 }
 
 export function placeOf({ operation, name }: Input): string {
@@ -73,7 +87,14 @@ function identityOf(input: Input): string {
   const { method, headers } = input.operation;
   // A request as a browser sent it, with its token, may get further than the same one as read from a script.
   const guards = Object.keys(headers).filter(isGuardHeader);
-  return JSON.stringify([method, input.in, input.name, blanked(input).href, ...guards]);
+  return JSON.stringify([
+    method,
+    input.in,
+    input.name,
+    blanked(input).href,
+    ...guards,
+    ...commandsOf(input.operation),
+  ]);
 }
 
 /** Its URL without its own value. A path input is the same whatever the query. */
@@ -87,7 +108,10 @@ function blanked(input: Input): URL {
 function quotasOf(input: Input): Quota[] {
   const url = blanked(input);
   const placeAt = (shape: string): string =>
-    placeOf({ ...input, operation: { ...input.operation, url: shape } });
+    [
+      placeOf({ ...input, operation: { ...input.operation, url: shape } }),
+      ...commandsOf(input.operation),
+    ].join(' ');
 
   // A form that stands on every page differs only in the page's own query.
   const variants = input.operation.formOn === null ? VARIANTS_OF_AN_INPUT : RECORDS_OF_AN_INPUT;

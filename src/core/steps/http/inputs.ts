@@ -1,6 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
 import * as z from 'zod';
+import { isToken } from '../../net/writes/parameters.js';
 import type { Json } from '../../support/parse-json.js';
+import { encodeForm } from './form-encoding.js';
 import { isGuard } from './guards.js';
 import { type Operation, operationSchema } from './operation.js';
 
@@ -28,7 +30,9 @@ export function inputsOf(operation: Operation): Input[] {
   for (const name of new Set(url.searchParams.keys())) {
     const value = url.searchParams.get(name) ?? '';
     // A bare number, as in ?1700000000, only gets round caches, and would be a new input every second.
-    if (value !== '' || !/^[\d.]+$/.test(name)) inputs.push({ in: 'query', name, at: [], value });
+    const isCacheBuster = value === '' && /^[\d.]+$/.test(name);
+    if (!isCacheBuster && !(operation.hazard && isToken([name, value])))
+      inputs.push({ in: 'query', name, at: [], value });
   }
   for (const { name, segment } of operation.pathInputs) {
     inputs.push({ in: 'path', name, at: [segment], value: percentDecode(segments[segment] ?? '') });
@@ -54,9 +58,19 @@ export function withValue({ operation, in: where, name, at }: Input, value: stri
   }
 
   const url = new URL(operation.url);
-  if (where === 'query') url.searchParams.set(name, value);
+  if (where === 'query') url.search = withParameter(url.search, name, value);
   else url.pathname = url.pathname.split('/').with(Number(at[0]), encodeURIComponent(value)).join('/');
   return { ...operation, url: url.href };
+}
+
+/** The others stay as they are spelled, in whatever encoding. */
+function withParameter(search: string, name: string, value: string): string {
+  const parts = search.slice(1).split('&');
+  const at = parts.findIndex((part) => new URLSearchParams(part).has(name));
+  const spelled = parts[at]?.replace(/=.*/s, '') ?? encodeURIComponent(name);
+  return parts
+    .toSpliced(at < 0 ? parts.length : at, 1, spelled + encodeForm([{ name: '', value }]))
+    .join('&');
 }
 
 function leavesOf(json: Json, at: Input['at']): Omit<Input, 'operation'>[] {

@@ -1,4 +1,8 @@
 import * as z from 'zod';
+import { hasSafeMethod } from '../../net/writes/effect.js';
+import { storedSignSchema } from '../../net/writes/link-facts.js';
+import { namesAction } from '../../net/writes/parameters.js';
+import { truncate } from '../../support/text.js';
 import { pathShapeOf } from '../web-crawl/shape.js';
 
 const fieldSchema = z.object({
@@ -6,6 +10,8 @@ const fieldSchema = z.object({
   value: z.string(),
   /** The kind of form control; `text` where there is none. */
   type: z.string(),
+  /** The page left it empty, and the value is made up. */
+  isFilled: z.boolean().optional(),
 });
 export type Field = z.infer<typeof fieldSchema>;
 
@@ -26,8 +32,14 @@ export const operationSchema = z.object({
     .nullable(),
   /** The page of the form that sends it, from which fresh hidden tokens can be had. */
   formOn: z.string().nullable(),
-  /** Why it must not be sent, as when it looks destructive. Coverage then says so. */
-  hazard: z.string().nullable(),
+  /** The sign of an action that its source saw. Once it has been offered to the checks, why it is a write. */
+  hazard: storedSignSchema.nullable(),
+  /** What shows that it only reads. */
+  purpose: z.enum(['page', 'search', 'sign-in form', 'sign-in']).optional(),
+  /** Its values are the application's own, and are sent once more after the probes. */
+  edits: z.boolean().optional(),
+  /** The encoding of its form, unless that is UTF-8. */
+  charset: z.string().optional(),
 });
 export type Operation = z.infer<typeof operationSchema>;
 
@@ -41,8 +53,21 @@ export function operationOf(method: string, url: string, rest: Partial<Operation
   return { method, url, pathInputs: [], headers: {}, body: null, formOn: null, hazard: null, ...rest };
 }
 
+export function isWrite(operation: Operation): boolean {
+  return operation.hazard !== null || (!hasSafeMethod(operation) && operation.purpose === undefined);
+}
+
 /** The same for a form on every page and for every record that it stands on. */
-export function formShapeOf({ url, body }: Operation): string {
+export function formShapeOf(operation: Operation): string {
+  const { url, body } = operation;
   const names = body && body.type !== 'json' ? body.fields.map(({ name }) => name) : [];
-  return [pathShapeOf(new URL(url)), ...names].join(' ');
+  return [pathShapeOf(new URL(url)), ...names, ...commandsOf(operation)].join(' ');
+}
+
+/** The button and the hidden command, which tell apart the forms that are sent to one URL. */
+export function commandsOf({ body }: Operation): string[] {
+  const fields = body && body.type !== 'json' ? body.fields : [];
+  return fields
+    .filter(({ type, name }) => type === 'submit' || (type === 'hidden' && namesAction(name)))
+    .map(({ name, value }) => `${name}=${truncate(value, 40)}`);
 }

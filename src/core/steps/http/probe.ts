@@ -7,7 +7,6 @@ import { redirectOf } from '../../net/http/reply.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
 import { type Exhibit, evidenceOf, excerptOf } from './evidence.js';
 import { type Input, withValue } from './inputs.js';
-import type { Operation } from './operation.js';
 import { sendOperation } from './sender.js';
 
 const SEARCHED_BYTES = 2 * 1024 * 1024;
@@ -54,7 +53,9 @@ export class Probe {
 
   /** The answer to the input's own value, asked for once. */
   baseline(): Promise<Answer> {
-    return this.once('baseline', () => this.answerTo(sendOperation(this.input.operation, this.unit, true)));
+    return this.once('baseline', () =>
+      this.answerTo(sendOperation(this.input.operation, this.unit, { follows: true })),
+    );
   }
 
   /** An answer that several checks of this input start from. */
@@ -66,11 +67,11 @@ export class Probe {
 
   /** Follows a redirect within the site. */
   send(value: string): Promise<Answer> {
-    return this.answerTo(sendOperation(this.carrying(value), this.unit, true));
+    return this.vary(value, true);
   }
 
   sendWithoutFollowing(value: string): Promise<Answer> {
-    return this.answerTo(sendOperation(this.carrying(value), this.unit));
+    return this.vary(value, false);
   }
 
   get(url: string): Promise<Answer> {
@@ -100,9 +101,10 @@ export class Probe {
     };
   }
 
-  private carrying(payload: string): Operation {
-    this.unit.redactor.spare(this.input.name, payload, this.input.value);
-    return withValue(this.input, payload);
+  private vary(value: string, follows: boolean): Promise<Answer> {
+    this.unit.redactor.spare(this.input.name, value, this.input.value);
+    const sending = { original: this.input.operation, follows };
+    return this.answerTo(sendOperation(withValue(this.input, value), this.unit, sending));
   }
 
   private async answerTo(sent: Promise<HttpReply>): Promise<Answer> {

@@ -1,10 +1,11 @@
 import type { HttpRequest } from '../../net/http/reply.js';
+import { encodeForm, inRepertoire } from './form-encoding.js';
 import type { Field, Operation } from './operation.js';
 
 const BOUNDARY = 'parapet-boundary-7d3f9a';
 
-export function requestOf({ method, url, headers, body }: Operation): HttpRequest {
-  const request = { method, url: new URL(url), headers };
+export function requestOf({ method, url, headers, body, hazard, purpose, charset }: Operation): HttpRequest {
+  const request = { method, url: new URL(url), headers, sign: hazard ?? undefined, purpose };
   if (!body) return request;
   const withBody = (type: string, text: string): HttpRequest => ({
     ...request,
@@ -14,13 +15,13 @@ export function requestOf({ method, url, headers, body }: Operation): HttpReques
 
   if (body.type === 'json') return withBody('application/json', JSON.stringify(body.value));
   if (body.type === 'multipart') {
-    return withBody(
-      `multipart/form-data; boundary=${BOUNDARY}`,
-      `${body.fields.map(partOf).join('')}--${BOUNDARY}--\r\n`,
-    );
+    const parts = `${body.fields.map(partOf).join('')}--${BOUNDARY}--\r\n`;
+    const type = `multipart/form-data; boundary=${BOUNDARY}`;
+    return charset === undefined
+      ? withBody(type, parts)
+      : { ...withBody(type, inRepertoire(parts, charset)), charset };
   }
-  const pairs = body.fields.map(({ name, value }): [string, string] => [name, value]);
-  return withBody('application/x-www-form-urlencoded', new URLSearchParams(pairs).toString());
+  return withBody('application/x-www-form-urlencoded', encodeForm(body.fields, charset));
 }
 
 /** A file field is sent as a browser sends it when no file is chosen. */

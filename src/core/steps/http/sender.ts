@@ -1,13 +1,13 @@
 import type { Unit } from '../../engine/step.js';
-import { RefusedError } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
+import type { SendOptions } from '../../net/http/client.js';
+import { CookieStore } from '../../net/http/cookies.js';
 import { type HttpReply, headerValue, isRedirect } from '../../net/http/reply.js';
+import { WithheldError } from '../../net/writes/policy.js';
 import { Semaphore } from '../../support/semaphore.js';
-import { denialFor, hazardOf } from '../web-crawl/frontier.js';
 import { pageOf } from '../web-crawl/page.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
 import { isGuarded, withGuardsOf } from './guards.js';
-import { MARKER_PREFIX } from './marker.js';
 import type { Operation } from './operation.js';
 import { requestOf } from './request-of.js';
 
@@ -16,30 +16,50 @@ const TRIES_WITH_A_TOKEN = 3;
 // Loading a form may void the token of its last load, so one form of a scan is loaded and sent at a time.
 const tokenTurns = new WeakMap<Unit['gate'], Semaphore>();
 
-export function isWrite({ method }: Operation): boolean {
-  return !['GET', 'HEAD', 'OPTIONS'].includes(method);
+interface Sending extends Pick<SendOptions, 'restores' | 'signal'> {
+  /** The operation that this one is a probe of. */
+  original?: Operation;
+  /** Gives the page that a redirect within the site leads to. */
+  follows?: boolean;
 }
 
-/**
- * Sends an operation as its page would, with fresh anti-forgery tokens, unless it is a hazard.
- * @param follows Whether to give the page that a redirect within the site leads to.
- */
-export async function sendOperation(operation: Operation, unit: Unit, follows = false): Promise<HttpReply> {
-  const { formOn, hazard } = operation;
-  if (hazard !== null) throw new RefusedError(`${operation.method} ${operation.url}`, denialFor(hazard));
+/** Sends an operation as its page would, with fresh anti-forgery tokens. The cookies that it gets are its own. */
+export async function sendOperation(
+  operation: Operation,
+  unit: Unit,
+  { original = operation, follows = false, restores, signal }: Sending = {},
+): Promise<HttpReply> {
+  const { formOn, purpose } = operation;
+  const unchanged = requestOf(original);
+  // Before the form's page is loaded for nothing.
+  const { withheld } = unit.http.classify(unchanged);
+  if (withheld) throw new WithheldError(withheld);
+
+  // Even a failed sign-in may end the session that it is sent in.
+  const isNewVisitor = purpose === 'sign-in form';
+  const cookies = { store: new CookieStore(), isNewVisitor };
   const send = async (ready: Operation): Promise<HttpReply> => {
-    const reply = await unit.http.send(requestOf(ready));
-    return follows ? landingOf(reply, unit) : reply;
+    const reply = await unit.http.send(
+      { ...requestOf(ready), original: unchanged },
+      { cookies, restores, signal },
+    );
+    return follows ? landingOf(reply, unit, cookies) : reply;
   };
-  if (formOn === null || !isGuarded(operation)) return send(operation);
+  if (formOn === null) return send(operation);
+  const sendAfresh = async (): Promise<HttpReply> => {
+    const loading = isNewVisitor ? { isVisit: false, cookies } : { signal };
+    return send(withGuardsOf(pageOf(await unit.http.get(new URL(formOn), loading), unit), operation));
+  };
+  if (isNewVisitor) return sendAfresh();
+  if (!isGuarded(operation)) return send(operation);
 
   const turns = tokenTurns.get(unit.gate) ?? new Semaphore(1);
   tokenTurns.set(unit.gate, turns);
-  const release = await turns.acquire(unit.signal);
+  const release = await turns.acquire(signal ?? unit.signal);
   try {
     for (let tries = 1; ; tries++) {
       const { signIns } = unit.http;
-      const reply = await send(withGuardsOf(pageOf(await unit.http.get(new URL(formOn)), unit), operation));
+      const reply = await sendAfresh();
       // A token dies with its session, so a renewal in between has voided this one.
       if (unit.http.signIns === signIns || tries === TRIES_WITH_A_TOKEN) return reply;
     }
@@ -48,42 +68,20 @@ export async function sendOperation(operation: Operation, unit: Unit, follows = 
   }
 }
 
+/** Whether a URL is in scope and only reads, so that a check may ask for it on the way. */
+export function isReadable(url: URL, { scope, http }: Unit): boolean {
+  return !scope.check(destinationOf(url)) && http.classify({ url }).write === undefined;
+}
+
 /** The page that a browser would end on, one redirect later. Its request stays the one that led there. */
-async function landingOf(reply: HttpReply, unit: Unit): Promise<HttpReply> {
+async function landingOf(reply: HttpReply, unit: Unit, cookies: SendOptions['cookies']): Promise<HttpReply> {
   const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', reply.url) : undefined;
-  const isSafe =
-    next &&
-    next.origin === reply.url.origin &&
-    !unit.scope.check(destinationOf(next)) &&
-    !hazardOf(next, unit);
-  if (!isSafe) return reply;
-  const landing = await unit.http.get(next, { redirected: true });
+  if (next?.origin !== reply.url.origin || !isReadable(next, unit)) return reply;
+  const landing = await unit.http.send({ url: next }, { redirected: true, cookies });
   return {
     ...landing,
     request: reply.request,
     isLanding: true,
     elapsedMs: reply.elapsedMs + landing.elapsedMs,
   };
-}
-
-/** Lists an operation for clean-up, if it is one that may store what it is sent. */
-export function noteLeftovers(operation: Operation, unit: Unit): void {
-  const isSent = operation.hazard === null && (operation.method === 'POST' || unit.plan.allowsWrites);
-  if (isWrite(operation) && isSent) listForCleanup(operation, unit);
-}
-
-export function listForCleanup(operation: Operation, unit: Unit): void {
-  unit.observe({
-    kind: 'leftover',
-    data: {
-      method: operation.method,
-      url: operation.url.replace(/\?.*/s, ''),
-      marker: MARKER_PREFIX,
-      id: operation.url,
-      at: null,
-      status: null,
-      values: [],
-      restores: false,
-    },
-  });
 }

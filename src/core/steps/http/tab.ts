@@ -4,10 +4,11 @@ import { BrowserUnavailable, type Tab } from '../../net/browser/browser.js';
 import { NetError, RefusedError, refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
+import type { PageLoad } from '../../net/writes/page-loads.js';
 import { sleep } from '../../support/abort.js';
-import { denialFor, hazardOf } from '../web-crawl/frontier.js';
 
 const MOST_REQUESTS = 300;
+const MAX_LOADS_OF_A_PATH = 10;
 const POLL_MS = 25;
 const QUIET_MS = 150;
 const LONGEST_SETTLING_MS = 5000;
@@ -15,9 +16,21 @@ const TAB_TIMEOUTS = 6;
 
 export interface Visitor {
   tab: Tab;
-  /** Loads a URL afresh, and gives its reply once the page has gone quiet. Nothing else may replace the page. */
-  open(url: string): Promise<HttpReply>;
+  /**
+   * Loads a URL afresh, and gives its reply once the page has gone quiet. Nothing else may replace the page.
+   * @param original For a probe: the page's URL as the site gave it.
+   */
+  open(url: string, original?: string): Promise<HttpReply>;
   settle(): Promise<void>;
+}
+
+interface Loading {
+  url: string;
+  original: string | undefined;
+  /** Until the page has first gone quiet: how often it has asked for each path. */
+  asked: Map<string, number> | undefined;
+  reply?: HttpReply;
+  failure?: unknown;
 }
 
 /** Why no browser is used, if none is. */
@@ -27,35 +40,39 @@ export function whyNoBrowser({ browser }: Plan): string | undefined {
 }
 
 /**
- * Runs work in a browser tab that only reads: it sends GETs in scope that are no hazard, and nothing else.
- * @param onRequest Sees every request in scope that the page tries, whether or not it is sent.
+ * Runs work in a browser tab that sends reads, and what a page sends by itself as it loads, and nothing else.
+ * @param onRequest Sees every request in scope that the page tries, before it is sent or dropped.
  */
 export async function inTab(
   unit: Unit,
   work: (visitor: Visitor) => Promise<void>,
-  onRequest?: (request: HttpRequest, kind: string) => void,
+  onRequest?: (request: HttpRequest, kind: string, loadsWithPage: boolean) => void,
 ): Promise<void> {
   const { gate, http, scope } = unit;
   const traffic = { sent: 0, underWay: 0, lastAt: 0 };
   const scripts = new Map<string, HttpReply>();
-  let loading: { url: string; reply?: HttpReply; failure?: unknown } | undefined;
+  let loading: Loading | undefined;
 
   const fetch = async (request: HttpRequest, kind: string): Promise<HttpReply | undefined> => {
-    const { url, method = 'GET' } = request;
+    const { url } = request;
     const opened = kind === 'document' && loading?.url === url.href && !loading.reply ? loading : undefined;
-    const hazard = opened ? undefined : hazardOf(url, unit);
-    const denial = scope.check(destinationOf(url)) ?? (hazard === undefined ? undefined : denialFor(hazard));
+    const denial = scope.check(destinationOf(url));
     if (denial) {
       unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, loading?.url ?? null) });
       return undefined;
     }
-    if (!opened) onRequest?.(request, kind);
-    if (method !== 'GET' || (kind === 'document' && !opened) || ++traffic.sent > MOST_REQUESTS)
-      return undefined;
+    const pageLoad = opened || kind === 'document' ? undefined : pageLoadOf(request, kind, loading);
+    if (!opened) onRequest?.(request, kind, pageLoad !== undefined);
+    if ((kind === 'document' && !opened) || ++traffic.sent > MOST_REQUESTS) return undefined;
+    // A write that the user has allowed is sent by the checks, which log it and put its values back.
+    if (!opened && !pageLoad && http.classify(request).write) return undefined;
+    const original = opened?.original === undefined ? undefined : { url: new URL(opened.original) };
+    const isVisit = loading?.original === undefined;
 
     traffic.underWay++;
     try {
-      const reply = scripts.get(url.href) ?? (await http.send(request));
+      const reply =
+        scripts.get(url.href) ?? (await http.send({ ...request, original }, { isVisit, pageLoad }));
       if (kind === 'script' || kind === 'stylesheet') scripts.set(url.href, reply);
       if (opened) opened.reply = reply;
       return reply;
@@ -81,8 +98,12 @@ export async function inTab(
   const visit = (tab: Tab): Promise<void> => {
     tab.on('dialog', (dialog) => dialog.dismiss().catch(() => {}));
     tab.on('popup', (popup) => popup.close().catch(() => {}));
-    const open = async (url: string): Promise<HttpReply> => {
-      const opening: NonNullable<typeof loading> = { url: url.replace(/#.*/s, '') };
+    const open = async (url: string, original?: string): Promise<HttpReply> => {
+      const opening: Loading = {
+        url: withoutFragment(url),
+        original: original && withoutFragment(original),
+        asked: new Map(),
+      };
       // A change of the fragment alone would not load the page again.
       if (loading) await tab.goto('about:blank');
       loading = opening;
@@ -92,6 +113,7 @@ export async function inTab(
       // A page whose script tries to leave it stops loading there, and never says that its content has loaded.
       while (await tab.evaluate("document.readyState === 'loading'")) await sleep(POLL_MS, unit.signal);
       await settle();
+      opening.asked = undefined;
       if (!opening.reply) throw opening.failure;
       return opening.reply;
     };
@@ -106,4 +128,24 @@ export async function inTab(
     unit.notice(error.message);
     unit.cover({ status: 'skipped', reason: error.message });
   }
+}
+
+/** A script or a style that comes late is still the page's own doing. */
+function pageLoadOf(
+  { method, url }: HttpRequest,
+  kind: string,
+  loading: Loading | undefined,
+): PageLoad | undefined {
+  const replaysOnly = loading?.original !== undefined;
+  if (kind === 'script' || kind === 'stylesheet') return { replaysOnly };
+  if (!loading?.asked) return undefined;
+  const path = `${method} ${url.origin}${url.pathname}`;
+  const count = (loading.asked.get(path) ?? 0) + 1;
+  loading.asked.set(path, count);
+  const slot = `${loading.original ?? loading.url} ${path} ${count}`;
+  return count > MAX_LOADS_OF_A_PATH ? undefined : { slot, replaysOnly };
+}
+
+function withoutFragment(url: string): string {
+  return url.replace(/#.*/s, '');
 }

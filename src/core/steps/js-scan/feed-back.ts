@@ -1,13 +1,16 @@
 import * as z from 'zod';
+import type { WriteReason } from '../../catalogue/writes.js';
 import type { Parameter } from '../../contracts/observations.js';
 import type { Unit } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
+import { destructionInLabels } from '../../net/writes/words.js';
 import type { Json } from '../../support/parse-json.js';
+import { offer } from '../http/offer.js';
 import { type Operation, operationOf } from '../http/operation.js';
+import { requestOf } from '../http/request-of.js';
 import { fetchTask } from '../web-crawl/fetch-task.js';
-import { denialFor, hazardOf, queryParameters } from '../web-crawl/frontier.js';
-import { hazardOfLabels } from '../web-crawl/hazards.js';
+import { queryParameters } from '../web-crawl/frontier.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
 import { visitOf } from '../web-crawl/visit.js';
 import { holdsCredential } from './find/credentials.js';
@@ -15,7 +18,6 @@ import type { Endpoint } from './find/endpoints.js';
 import { type Payload, sampleFor } from './find/payload.js';
 import { HOLE, hasHole } from './syntax/fold.js';
 
-const CHANGES_CREDENTIALS = 'It looks as if it changes a password';
 const UNKNOWN_BASE = /^\uE000\w+\uE001(?=\/[^/])/;
 
 /** Where a script runs, which its relative URLs and the crawl's depth go by. */
@@ -38,21 +40,19 @@ export function feedBack(
 
     const url = new URL(operation.url);
     if (!isInScope(url, foundOn, unit)) continue;
-    const hazard = hazardOf(url, unit) ?? hazardOfPayload(endpoint, url) ?? null;
+    const hazard = hazardOfPayload(endpoint, url) ?? null;
     const { method, body, pathInputs } = operation;
-    if (method === 'GET' && hazard) {
-      unit.observe({ kind: 'refusal', data: refusalOf(url.href, denialFor(hazard), foundOn) });
-      unit.cover({ status: 'skipped', place: url.href, reason: hazard });
-    } else if (method === 'GET') {
-      unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn, depth: setting.depth + 1 }));
+    const hasInputs = body !== null || url.search !== '' || pathInputs.length > 0;
+    const isWrite = hazard !== null || unit.http.classify(requestOf(operation)).write !== undefined;
+    const isOffered = (hasInputs || isWrite) && offer({ ...operation, hazard }, foundOn, unit) !== undefined;
+    if (method === 'GET') {
+      if (isOffered || !isWrite)
+        unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn, depth: setting.depth + 1 }));
     } else {
       const parameters = [...queryParameters(url), ...bodyParameters(endpoint.payload)];
       const unsent = { status: null, content_type: null, found_on: foundOn };
       unit.observe({ kind: 'url', data: { url: url.href, method, parameters, ...unsent } });
     }
-    const hasInputs = body !== null || url.search !== '' || pathInputs.length > 0;
-    if (hasInputs && (method === 'GET' || unit.plan.submitsForms))
-      unit.share({ kind: 'operation', data: { ...operation, hazard } });
   }
 }
 
@@ -122,17 +122,17 @@ function bodyParameters(payload: Payload | undefined): Parameter[] {
 }
 
 /** One URL often serves many commands, and `action: 'delete'` then says what the path does not. */
-function hazardOfPayload({ method, payload }: Endpoint, url: URL): string | undefined {
+function hazardOfPayload({ method, payload }: Endpoint, url: URL): WriteReason | undefined {
   const fields = payload?.fields ?? {};
   const names = Object.keys(fields);
   const setsPassword =
     names.some((name) => /(?:new|old|current|confirm).?(?:pass|pwd)|pass\w*confirm/i.test(name)) ||
     /passw(?:or)?d/i.test(url.pathname);
-  if (method !== 'GET' && setsPassword) return CHANGES_CREDENTIALS;
+  if (method !== 'GET' && setsPassword) return 'credentials';
   const values = Object.values(fields).filter((value) => typeof value === 'string');
   // A GraphQL mutation is named by its first few words.
   const commands = values.flatMap((value) =>
     /^\s*mutation\b/.test(value) ? value.split(/\W+/, 12) : [value],
   );
-  return hazardOfLabels([...names, ...commands], url);
+  return destructionInLabels([...names, ...commands]);
 }

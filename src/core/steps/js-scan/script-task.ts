@@ -1,10 +1,8 @@
 import * as z from 'zod';
 import type { Task, Unit } from '../../engine/step.js';
-import { RefusedError } from '../../net/errors.js';
 import { hostOf } from '../../net/host.js';
 import { type HttpReply, headerValue, isRedirect } from '../../net/http/reply.js';
 import { fetchTask } from '../web-crawl/fetch-task.js';
-import { denialFor, hazardOf } from '../web-crawl/frontier.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
 import { visitOf } from '../web-crawl/visit.js';
 import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
@@ -30,9 +28,7 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
 
   async run({ url, setting }, unit) {
-    const hazard = hazardOf(new URL(url), unit);
-    if (hazard) throw new RefusedError(url, denialFor(hazard));
-    const reply = await unit.http.get(new URL(url));
+    const reply = await unit.http.get(new URL(url), { pageLoad: {} });
     if (isRedirect(reply)) {
       unit.enqueue(fetchTask, visitOf(url, 'found', { foundOn: setting.page, depth: setting.depth }));
       unit.cover({ status: 'skipped', reason: 'It redirects, and is left to the crawl' });

@@ -1,9 +1,7 @@
 import * as z from 'zod';
 import type { Task, Unit } from '../../engine/step.js';
-import { RefusedError } from '../../net/errors.js';
 import { hostOf } from '../../net/host.js';
 import { type HttpReply, headerValue, isRedirect, mediaTypeOf } from '../../net/http/reply.js';
-import { denialFor, hazardOf } from '../web-crawl/frontier.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
 import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
 import { isInScope, settingSchema } from './feed-back.js';
@@ -54,8 +52,6 @@ export const sideFileTask: Task<SideFile> = {
 };
 
 async function fetchFollowing(url: URL, unit: Unit, redirects = 0): Promise<HttpReply> {
-  const hazard = hazardOf(url, unit);
-  if (hazard) throw new RefusedError(url.href, denialFor(hazard));
   const reply = await unit.http.get(url, { redirected: redirects > 0 });
   const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', url) : undefined;
   if (!next || redirects >= MOST_REDIRECTS || !isInScope(next, url.href, unit)) return reply;

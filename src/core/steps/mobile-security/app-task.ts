@@ -7,7 +7,7 @@ import { refusalOf } from '../../net/errors.js';
 import { listSome, plural } from '../../support/text.js';
 import { isInScope } from '../js-scan/feed-back.js';
 import { fetchTask } from '../web-crawl/fetch-task.js';
-import { denialFor, hazardOf } from '../web-crawl/frontier.js';
+import { denialFor } from '../web-crawl/frontier.js';
 import { visitOf } from '../web-crawl/visit.js';
 import { CONTENT_CHECKS, SETTINGS_CHECKS } from './checks/registry.js';
 
@@ -48,9 +48,8 @@ function listEndpoints(app: App, unit: Unit): void {
   for (const { url: href, entry } of app.endpoints) {
     const [url, foundOn] = [new URL(href), `${placeOfApp(app)}/${entry}`];
     if (!isInScope(url, foundOn, unit)) continue;
-    const reason = isCrawling ? hazardOf(url, unit) : NOT_CRAWLED;
-    if (reason) unit.observe({ kind: 'refusal', data: refusalOf(href, denialFor(reason), foundOn) });
-    else unit.enqueue(fetchTask, visitOf(href, 'found', { depth: 1 }));
+    if (isCrawling) unit.enqueue(fetchTask, visitOf(href, 'found', { depth: 1 }));
+    else unit.observe({ kind: 'refusal', data: refusalOf(href, denialFor(NOT_CRAWLED), foundOn) });
   }
 
   const hosts = [...new Set(app.endpoints.map(({ url }) => new URL(url).host))];

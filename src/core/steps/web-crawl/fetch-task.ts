@@ -1,17 +1,17 @@
 import { applicable, idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
-import { RefusedError } from '../../net/errors.js';
 import { destinationOf, hostOf } from '../../net/host.js';
 import { isRedirect, mediaTypeOf, type ReplyHead } from '../../net/http/reply.js';
 import { ownTurn } from '../../support/abort.js';
 import { reclaimMemory } from '../../support/reclaim.js';
 import { looksLikeOpenApi } from '../api-discovery/description.js';
 import { discoverName } from '../discover-name.js';
+import { offer } from '../http/offer.js';
 import { barrierAt } from './barrier.js';
 import { directoryListing } from './checks/directory-listing.js';
 import { PAGE_CHECKS } from './checks/registry.js';
 import { kindOf } from './extract/index.js';
-import { denialFor, Frontier, hazardOf, queryParameters } from './frontier.js';
+import { Frontier, queryParameters } from './frontier.js';
 import { operationOfPage } from './operations.js';
 import { Page } from './page.js';
 import { followRedirect } from './redirect.js';
@@ -44,15 +44,20 @@ export const fetchTask: Task<Visit> = {
 
   async run(visit, unit) {
     const url = new URL(visit.url);
-    // Its label may have been read only after it was queued.
-    const hazard = visit.role === 'start' ? undefined : hazardOf(url, unit);
-    if (hazard) throw new RefusedError(visit.url, denialFor(hazard));
     if (visit.foundOn !== null && new URL(visit.foundOn).hostname !== url.hostname) {
       await discoverName(destinationOf(url).host, visit.foundOn, unit);
     }
 
     const wantsBody = (head: ReplyHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
-    const reply = await unit.http.get(url, { wantsBody, redirected: visit.redirects.length > 0 });
+    const reply = await unit.http.send(
+      { url, purpose: visit.isPage ? 'page' : undefined },
+      {
+        wantsBody,
+        isVisit: true,
+        redirected: visit.redirects.length > 0,
+        pageLoad: visit.loadsWithPage ? {} : undefined,
+      },
+    );
     if (reply.body.length > HEAVY_PAGE_BYTES) {
       await ownTurn(unit.signal);
       reclaimMemory();
@@ -83,7 +88,7 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   unit.share({ kind: 'page', data: page });
   const isDescription = page.kind !== 'script' && looksLikeOpenApi(page.text);
   const operation = visit.role === 'guess' || isDescription ? undefined : operationOfPage(page);
-  if (operation) unit.share({ kind: 'operation', data: operation });
+  if (operation) offer(operation, visit.foundOn, unit);
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
   const redirectGap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : undefined;

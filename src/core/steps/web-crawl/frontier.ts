@@ -1,36 +1,25 @@
-import { LIMITS } from '../../catalogue/limits.js';
 import type { Parameter } from '../../contracts/observations.js';
-import type { Unit, Workplace } from '../../engine/step.js';
+import type { Unit } from '../../engine/step.js';
 import { refusalOf } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
+import type { HttpRequest } from '../../net/http/reply.js';
 import type { Denial } from '../../net/scope.js';
+import { nameOf } from '../../net/writes/describe.js';
+import { hasSafeMethod } from '../../net/writes/effect.js';
+import { mayLoadWithPage, WithheldError } from '../../net/writes/policy.js';
+import { offer } from '../http/offer.js';
+import type { Operation } from '../http/operation.js';
 import { MASK, maskCredentials } from '../js-scan/find/credentials.js';
 import { isShut } from './barrier.js';
 import { isListing } from './checks/directory-listing.js';
-import { CHANGES_DATA, hazardOfLabels, hazardOfUrl, SIGNS_OUT } from './hazards.js';
-import { operationOfForm } from './operations.js';
-import type { Link, Page, PageForm } from './page.js';
+import { noteLinks } from './link-signs.js';
+import { operationOfScriptedLink, operationsOfForm } from './operations.js';
+import type { Page, PageForm } from './page.js';
 import { shapeOf } from './shape.js';
 import { type Visit, visitOf } from './visit.js';
 
-const TYPED_IN = new Map([
-  ['text', 'test'],
-  ['search', 'test'],
-  ['textarea', 'test'],
-  ['number', '1'],
-  ['checkbox', 'on'],
-]);
-
-// A link that one page labels "Sign out" is just as dangerous where a script or a sitemap names it bare.
-const LABELLED_HAZARDS = 'labelled hazards';
-
-/** Why a URL is to be left alone, by its own words or by what any page of this scan has called it. */
-export function hazardOf(url: URL, { notes }: Workplace): string | undefined {
-  return notes.on(LABELLED_HAZARDS).get(url.href) ?? hazardOfUrl(url);
-}
-
-export function denialFor(hazard: string): Denial {
-  return { reason: hazard, allowWith: null, planned: true };
+export function denialFor(reason: string): Denial {
+  return { reason, allowWith: null, planned: true };
 }
 
 export function queryParameters(url: URL): Parameter[] {
@@ -41,6 +30,7 @@ export function queryParameters(url: URL): Parameter[] {
 export class Frontier {
   private readonly foundOn: string;
   private readonly handled = new Set<string>();
+  private readonly isSignedIn: boolean;
 
   constructor(
     private readonly page: Page,
@@ -50,24 +40,29 @@ export class Frontier {
   ) {
     this.foundOn = page.url.href;
     this.handled.add(page.url.href);
+    this.isSignedIn = unit.http.hasIdentity(page.url);
   }
 
   followAll(): void {
-    for (const link of this.page.links) this.noteLabels(link);
-    const canRecheck = this.page.isSuccess && !isShut(this.page);
-    const listing = isListing(this.page) ? (this.visit.listingRoot ?? this.foundOn) : null;
-    for (const { url, isSitemap = false, usesOtherMethod } of this.page.links) {
-      if (usesOtherMethod) continue;
+    const { page, unit } = this;
+    noteLinks(page, unit.gate.links, this.isSignedIn);
+    const canRecheck = page.isSuccess && !isShut(page);
+    const listing = isListing(page) ? (this.visit.listingRoot ?? this.foundOn) : null;
+    for (const link of page.links) {
+      const { url, use, isSitemap = false } = link;
+      if (link.scripted) {
+        if (!unit.scope.check(destinationOf(url)))
+          offer(operationOfScriptedLink(link, page), this.foundOn, unit);
+        continue;
+      }
       const listingRoot =
         listing !== null && url.href.startsWith(listing.replace(/\?.*/, '')) ? listing : null;
       // The pages of a sitemap are as near to the start as the sitemap is.
       const depth = this.visit.role === 'guess' || this.visit.isSitemap ? 1 : this.visit.depth + 1;
-      this.follow(url, { depth, listingRoot, isSitemap, canRecheck });
+      const loading = use === 'active' || use === 'passive' ? { loadsWithPage: true } : {};
+      this.follow(url, { depth, listingRoot, isSitemap, canRecheck, ...loading });
     }
-    for (const { url, usesOtherMethod } of this.page.links) {
-      if (usesOtherMethod && !this.handled.has(url.href)) this.leaveAlone(url, denialFor(CHANGES_DATA));
-    }
-    for (const form of this.page.forms) this.followForm(form);
+    for (const form of page.forms) this.followForm(form);
   }
 
   /** Gives the reason if the URL is not followed. */
@@ -82,11 +77,21 @@ export class Frontier {
       return withheld;
     }
     const outside = this.unit.scope.check(destinationOf(url));
-    const hazard = outside ? undefined : hazardOf(url, this.unit);
-    const denial = hazard === undefined ? outside : denialFor(hazard);
-    if (denial) this.leaveAlone(url, denial);
-    else this.enqueue(visitOf(url.href, 'found', { foundOn: this.foundOn, ...how }));
-    return denial;
+    if (outside) {
+      this.leaveAlone(url, outside);
+      return outside;
+    }
+
+    const isPage = this.unit.gate.links.isPage(url);
+    const { withheld } = this.unit.http.classify({ url });
+    if (withheld && !(how.loadsWithPage && mayLoadWithPage(withheld.code))) {
+      this.unit.withhold({ ...withheld, found_on: this.foundOn });
+      return new WithheldError(withheld).denial;
+    }
+    // Another page may have cast a doubt on it, which this one has lifted.
+    if (isPage && !withheld) this.unit.unwithhold(nameOf({ url }).id);
+    this.enqueue(visitOf(url.href, 'found', { foundOn: this.foundOn, ...how, isPage: isPage || undefined }));
+    return undefined;
   }
 
   private leaveAlone(url: URL, denial: Denial): void {
@@ -95,58 +100,57 @@ export class Frontier {
     if (denial.planned && denial.allowWith === null) this.skip(url, denial.reason);
   }
 
-  private noteLabels({ url, labels, asksFirst, usesOtherMethod }: Link): void {
-    if (!labels || url.href === this.foundOn) return;
-    const hazard = hazardOfLabels(labels, url) ?? (asksFirst ? CHANGES_DATA : undefined);
-    // DELETE /posts/1 says nothing against a plain link to /posts/1.
-    if (usesOtherMethod && hazard !== SIGNS_OUT) return;
-    if (hazard)
-      this.unit.notes.write(
-        { topic: LABELLED_HAZARDS, key: url.href, value: hazard },
-        LIMITS.urlsPerDocument,
-      );
-  }
-
   private followForm(form: PageForm): void {
+    const { page, unit } = this;
     const { action, method } = form;
     if (method === 'SCRIPT' || method === 'DIALOG') return;
-    const parameters = parametersOf(form, this.page);
-    const found = { parameters, method, found_on: this.foundOn };
-    this.unit.observe({
+    const found = { parameters: parametersOf(form, page), method, found_on: this.foundOn };
+    unit.observe({
       kind: 'form',
-      data: { ...found, action: action.href, enctype: this.page.quote(form.enctype, 100) },
+      data: { ...found, action: action.href, enctype: page.quote(form.enctype, 100) },
     });
-    if (this.unit.scope.check(destinationOf(action))) {
+    if (unit.scope.check(destinationOf(action))) {
       this.follow(action, {});
       return;
     }
 
-    const reason = method === 'GET' ? this.reasonNotToSubmit(form) : undefined;
-    if (method === 'GET' && reason === undefined) {
-      this.follow(submitted(form), { depth: this.visit.depth + 1 });
-      return;
-    }
     const unsent = {
       kind: 'url',
       data: { ...found, url: action.href, status: null, content_type: null },
     } as const;
-    if (reason === undefined) {
-      this.unit.observe(unsent);
-      this.unit.share({
-        kind: 'operation',
-        data: operationOfForm(form, this.page, this.unit.plan.login !== null),
-      });
-    } else {
+    const operations = operationsOfForm(form, page, {
+      isSignedIn: this.isSignedIn,
+      isSignInPage: this.isSignInPage(),
+    });
+    if (hasSafeMethod(form)) {
       // A link may yet lead to the same URL, and its reply then takes this entry's place.
-      this.unit.observeProvisionally(unsent);
-      this.skip(action, `The form was not submitted: ${reason}`);
+      if (!operations.map((one) => this.followGetForm(one)).includes(true)) unit.observeProvisionally(unsent);
+      return;
     }
+    unit.observe(unsent);
+    // Sent without some of its fields, it could blank them.
+    if (form.isCut || page.reply.cut !== null)
+      this.skip(action, 'The form is too large to be sent back whole');
+    else for (const operation of operations) offer(operation, this.foundOn, unit);
   }
 
-  private reasonNotToSubmit(form: PageForm): string | undefined {
-    if (!this.unit.plan.submitsForms) return '--no-forms';
-    if (form.fields.some(({ type }) => type === 'password')) return 'it asks for a password';
-    return hazardOfLabels(form.labels, form.action)?.replace('It', 'it');
+  /** Says whether it is sent. */
+  private followGetForm({ url: href, hazard }: Operation): boolean {
+    const url = new URL(href);
+    const sign = this.unit.plan.submitsForms ? hazard : 'form';
+    const request: HttpRequest = { url, sign: sign ?? undefined };
+    const withheld = sign ? this.unit.http.classify(request).withheld : undefined;
+    if (hazard && url.href !== this.foundOn) this.unit.gate.links.noteDoubt(url, hazard);
+    if (withheld) this.unit.withhold({ ...withheld, found_on: this.foundOn });
+    return !withheld && !this.follow(url, { depth: this.visit.depth + 1 });
+  }
+
+  /** It is where the user signs in, or where a page sent a visitor who had not. */
+  private isSignInPage(): boolean {
+    const { page, visit, unit } = this;
+    const passwordForms = page.forms.filter(({ fields }) => fields.some(({ type }) => type === 'password'));
+    const wasLedHere = visit.redirects.some((url) => new URL(url).pathname !== page.url.pathname);
+    return passwordForms.length === 1 && (wasLedHere || unit.plan.login?.url === page.url.href);
   }
 
   private skip(url: URL, reason: string): void {
@@ -166,17 +170,4 @@ function parametersOf({ fields, method, action }: PageForm, page: Page): Paramet
     }),
   );
   return method === 'GET' ? own : [...queryParameters(action), ...own];
-}
-
-/** The URL that pressing the form's first button would request. */
-function submitted({ action, fields }: PageForm): URL {
-  const query = new URLSearchParams();
-  const firstButton = fields.find(({ type }) => type === 'submit');
-  for (const field of fields) {
-    const isLeftOut = field.type === 'submit' ? field !== firstButton : query.has(field.name);
-    if (!isLeftOut) query.append(field.name, field.value || (TYPED_IN.get(field.type) ?? ''));
-  }
-  const url = new URL(action);
-  url.search = query.toString();
-  return url.href.length <= LIMITS.urlLength ? url : action;
 }

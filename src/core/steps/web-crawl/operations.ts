@@ -1,40 +1,19 @@
-import { MARKER_PREFIX } from '../http/marker.js';
-import { type Operation, operationOf } from '../http/operation.js';
-import type { Field } from './extract/document.js';
-import { CHANGES_CREDENTIALS, hazardOfLabels, hazardOfUrl } from './hazards.js';
-import type { Page, PageForm } from './page.js';
+import { LIMITS } from '../../catalogue/limits.js';
+import { hasSafeMethod } from '../../net/writes/effect.js';
+import { destructionInLabels, gravityIn } from '../../net/writes/words.js';
+import { encodeForm } from '../http/form-encoding.js';
+import { markerFor } from '../http/marker.js';
+import { type Field, type Operation, operationOf } from '../http/operation.js';
+import type { Button } from './extract/document.js';
+import { type FormContext, signsOfForm } from './form-signs.js';
+import type { Link, Page, PageForm } from './page.js';
+import { buttonsOf, charsetOf, editsValues, filledEntriesOf, isTypedIn } from './submission.js';
 
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf)$/i;
 const RECORD = /^(?:\d+|[\da-f-]{24,})$/i;
-const CREDENTIAL_FIELD =
-  /(?:new|old|current|confirm|repeat).?(?:pass|pwd|e?mail)|(?:change|reset|update|set).?(?:pass|pwd|e.?mail)|resendpwd|forgot|2fa|totp/i;
-const MAKES_AN_ACCOUNT = /regist(?:er|ration)|sign.?up|create.?account/i;
-const DESTRUCTIVE_VALUE = /^(?:delete|remove|destroy|purge|logout)$/i;
-const LONGEST_VALUE = 8192;
-
-/** What is typed into an empty control of each type. */
-export const TYPED_VALUES = new Map([
-  ['text', MARKER_PREFIX],
-  ['search', MARKER_PREFIX],
-  ['textarea', MARKER_PREFIX],
-  ['email', `${MARKER_PREFIX}@${MARKER_PREFIX}.invalid`],
-  ['url', `https://${MARKER_PREFIX}.invalid/`],
-  ['number', '1'],
-  ['range', '1'],
-  ['tel', '5550100'],
-  ['date', '2020-01-01'],
-]);
-const FILLERS = new Map([
-  ...TYPED_VALUES,
-  ['checkbox', 'on'],
-  ['radio', 'on'],
-  ['hidden', ''],
-  ['submit', ''],
-  ['file', ''],
-]);
 
 /** The request that fetched a page, if anything in it may be an input. */
-export function operationOfPage({ url, status }: Page): Operation | undefined {
+export function operationOfPage({ url, status, reply }: Page): Operation | undefined {
   if (STATIC_FILE.test(url.pathname) && !/[./]/.test(url.search.replace(/=v?[\d.]+/g, ''))) return undefined;
   const segments = url.pathname.split('/');
   const last = segments.findLastIndex(Boolean);
@@ -45,51 +24,63 @@ export function operationOfPage({ url, status }: Page): Operation | undefined {
       ? [{ name: `path segment ${index}`, segment: index }]
       : [];
   });
-  return url.search || pathInputs.length > 0 ? operationOf('GET', url.href, { pathInputs }) : undefined;
+  const { purpose } = reply.request;
+  return url.search || pathInputs.length > 0
+    ? operationOf('GET', url.href, { pathInputs, purpose })
+    : undefined;
 }
 
-/** A form with a body, filled in as a user would and sent by its first button. */
-export function operationOfForm(form: PageForm, page: Page, isSignedIn: boolean): Operation {
-  const firstButton = form.fields.find(({ type }) => type === 'submit');
-  const sent = form.fields.filter(
-    (field) => field.name !== '' && (field.type !== 'submit' || field === firstButton),
-  );
-  const fields = [...new Map(sent.toReversed().map((field) => [field.name, field])).values()]
-    .reverse()
-    .map(({ name, type, value }) => ({
-      name: name.slice(0, LONGEST_VALUE),
-      type,
-      value:
-        value.slice(0, LONGEST_VALUE) ||
-        (FILLERS.get(type === 'text' && /e.?mail/i.test(name) ? 'email' : type) ?? MARKER_PREFIX),
-    }));
-  const body = { type: form.enctype.includes('multipart') ? 'multipart' : 'form', fields } as const;
-  return operationOf(form.method, form.action.href, {
-    body,
+/** The requests that a form makes, filled in as a user would: one for each of its buttons. */
+export function operationsOfForm(form: PageForm, page: Page, context: FormContext): Operation[] {
+  return buttonsOf(form).map((button) => operationOfButton(form, button, page, context));
+}
+
+function operationOfButton(
+  form: PageForm,
+  button: Button | undefined,
+  page: Page,
+  context: FormContext,
+): Operation {
+  const { method, action, enctype } = form;
+  const signs = signsOfForm(form, button, context);
+  const charset = charsetOf(form, page);
+  const entries = filledEntriesOf(form, button, charset);
+  if (hasSafeMethod(form)) {
+    const url = new URL(action);
+    url.search = encodeForm(entries, charset);
+    return operationOf(method, (url.href.length <= LIMITS.urlLength ? url : action).href, signs);
+  }
+  const signsIn = signs.purpose === 'sign-in form';
+  const fields = signsIn ? entries.map((entry) => madeUp(entry, action)) : entries;
+  return operationOf(method, action.href, {
+    ...signs,
+    body: { type: enctype.includes('multipart') ? 'multipart' : 'form', fields },
     formOn: page.url.href,
-    hazard: hazardOfForm(form, isSignedIn) ?? null,
+    ...(charset === 'UTF-8' ? {} : { charset }),
+    ...(!signsIn && editsValues(form) ? { edits: true } : {}),
   });
 }
 
-/** By the names of a request's path and fields. */
-export function hazardOfFields(names: readonly string[]): string | undefined {
-  return names.some((name) => CREDENTIAL_FIELD.test(name)) ? CHANGES_CREDENTIALS : undefined;
+/** A name that the page has remembered is a real user's, whom failed sign-ins could lock out. */
+function madeUp(field: Field, { origin }: URL): Field {
+  if (!isTypedIn(field)) return field;
+  const name = markerFor(origin);
+  const isAddress = field.type === 'email' || (field.isFilled && field.value.includes('@'));
+  return { ...field, value: isAddress ? `${name}@${name}.invalid` : name };
 }
 
-function hazardOfForm({ action, labels, fields }: PageForm, isSignedIn: boolean): string | undefined {
-  const passwords = fields.filter(({ type }) => type === 'password').length;
-  const words = [action.pathname, action.search, ...labels, ...fields.map(({ name }) => name)];
-  if (passwords > 1 || hazardOfFields(words)) return CHANGES_CREDENTIALS;
-  if (words.some((word) => MAKES_AN_ACCOUNT.test(word))) return 'It looks as if it makes an account';
-  if (passwords === 1 && isSignedIn) return "A wrong password here could end the scan's own session";
-  const overridden = fields.find(isMethodOverride)?.value.toUpperCase();
-  if (overridden) return `It stands for ${overridden}`;
-  const commands = fields
-    .filter(({ type, value }) => type === 'hidden' && DESTRUCTIVE_VALUE.test(value))
-    .map(({ value }) => value);
-  return hazardOfUrl(action) ?? hazardOfLabels([...labels, ...commands], action);
-}
-
-function isMethodOverride({ name, value }: Field): boolean {
-  return name === '_method' && /^(?:put|patch|delete)$/i.test(value);
+/** What the script behind `data-method` and its kin sends: a form, with the page's token and the method's name. */
+export function operationOfScriptedLink({ url, scripted, labels = [] }: Link, page: Page): Operation {
+  const { method = 'POST', body = '' } = scripted ?? {};
+  const [parameter, token] = ['csrf-param', 'csrf-token'].map((name) => page.document.meta.get(name));
+  const hidden: [string, string][] = [
+    ...(method === 'POST' ? [] : [['_method', method.toLowerCase()] as [string, string]]),
+    ...(parameter && token ? [[parameter, token] as [string, string]] : []),
+    ...new URLSearchParams(body),
+  ];
+  return operationOf('POST', url.href, {
+    body: { type: 'form', fields: hidden.map(([name, value]) => ({ name, value, type: 'hidden' })) },
+    formOn: page.url.href,
+    hazard: destructionInLabels(labels) ?? gravityIn(labels) ?? 'scripted-method',
+  });
 }

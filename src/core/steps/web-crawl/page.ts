@@ -39,6 +39,7 @@ export class Page {
   readonly status: number;
   readonly kind: ContentKind;
   readonly document: Document;
+  readonly encoding: string;
   readonly links: Link[] = [];
   readonly forms: PageForm[] = [];
   /** Without the user's secrets, so that no excerpt can cut one in two and keep a half. */
@@ -54,6 +55,7 @@ export class Page {
     this.status = reply.status;
     this.kind = content.kind;
     this.document = content.document;
+    this.encoding = content.encoding;
     this.text = redactor.removeKnown(content.text);
     this.resolveAll(content);
   }

@@ -3,6 +3,7 @@ import type { CoverageNote, Unit } from '../../engine/step.js';
 import { destinationOf } from '../../net/host.js';
 import { headerValue } from '../../net/http/reply.js';
 import { isSameSiteRedirect } from '../../net/scope.js';
+import { recordPathOf } from '../../net/writes/url-signs.js';
 import { asUtf8 } from './extract/headers.js';
 import type { Frontier } from './frontier.js';
 import type { Page } from './page.js';
@@ -29,7 +30,11 @@ export function followRedirect(
   if (isStart) admitSameSite(page, next, redirects, unit);
   // Where a guess is sent instead is a page like any other.
   const role = visit.role === 'guess' && !next.pathname.endsWith(page.url.pathname) ? 'found' : visit.role;
-  const denial = frontier.follow(next, { ...visit, url: next.href, role, foundOn: visit.url, redirects });
+  // /products/12 leads to /products/12/blue-shirt, where the words are the record's name.
+  if (recordPathOf(next) === page.url.pathname.replace(/\/$/, '')) unit.gate.links.notePage(next);
+  // Every visitor to a target is sent along its redirects.
+  const how = { role, foundOn: visit.url, redirects, loadsWithPage: isStart || visit.loadsWithPage };
+  const denial = frontier.follow(next, { ...visit, ...how, url: next.href });
   if (!denial || !isStart) return undefined;
   const remedy = denial.allowWith ? `; allow it with ${denial.allowWith}` : '';
   return gap(`It redirects to ${next.href}, which was not followed (${denial.reason})${remedy}`);

@@ -2,16 +2,18 @@ import * as z from 'zod';
 import type { Quota, Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import type { HttpRequest } from '../../net/http/reply.js';
+import { destructionInLabels, gravityIn } from '../../net/writes/words.js';
 import { isGuardHeader } from '../http/guards.js';
 import { MARKER_PREFIX } from '../http/marker.js';
+import { offer } from '../http/offer.js';
 import { type Operation, operationOf } from '../http/operation.js';
 import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
 import { fetchTask } from './fetch-task.js';
 import { Frontier, queryParameters } from './frontier.js';
-import { hazardOfLabels, hazardOfUrl } from './hazards.js';
-import { hazardOfFields, TYPED_VALUES } from './operations.js';
+import { type Clickable, doubtOf } from './link-signs.js';
 import { type Page, pageOf } from './page.js';
 import { pathShapeOf, shapeOf } from './shape.js';
+import { TYPED_VALUES } from './submission.js';
 import { visitOf } from './visit.js';
 
 const PAGES_RENDERED = 40;
@@ -25,16 +27,20 @@ const CLICKABLE = `[...document.querySelectorAll('button, input[type=submit], in
   .filter((element) => !element.matches('a[href]') || /^(#|javascript:)/.test(element.getAttribute('href')))`;
 // Only a form's own scripts are to run: a form that the browser itself would send is the crawl's to judge.
 const ALLOW_FORMS = `self.${MARKER_PREFIX}Fills = true; addEventListener('submit', (event) => event.preventDefault())`;
-// Through the prototype's setter and with events, or a framework would not notice.
+// Through the prototype's setter and with events, or a framework would not notice. A form that edits values
+// keeps its empty fields empty.
 const FILL_IN = `for (const field of [...document.querySelectorAll('input, textarea')].slice(0, 200)) {
-  const value = ${JSON.stringify(Object.fromEntries(TYPED_VALUES))}[field.type];
+  const typed = ${JSON.stringify(Object.fromEntries(TYPED_VALUES))};
+  const value = typed[field.type];
   if (!value || field.value || field.readOnly || field.disabled) continue;
+  const edits = [...(field.form?.elements ?? [])].some((one) => one.checked || (typed[one.type] && one.value && one.value !== typed[one.type]));
+  if (edits && !field.required) continue;
   Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), 'value').set.call(field, value);
   for (const name of ['input', 'change']) field.dispatchEvent(new Event(name, { bubbles: true }));
   if (field.form) field.form.noValidate = true;
 }`;
 const LIST_CLICKABLE = `${CLICKABLE}.slice(0, 200).map((element) =>
-  [element.textContent, ...['href', 'id', 'class', 'title', 'aria-label'].map((name) => element.getAttribute(name))]
+  [element.textContent || element.value, ...['href', 'id', 'class', 'title', 'aria-label'].map((name) => element.getAttribute(name))]
     .map((label) => (label ?? '').trim().slice(0, 200)))`;
 const READ_DOM = `document.documentElement.outerHTML.slice(0, ${LONGEST_DOM})`;
 
@@ -46,6 +52,19 @@ declare module '../../engine/step.js' {
 }
 
 const inputSchema = z.object({ url: z.string(), depth: z.int() });
+
+interface Clicks {
+  done: Set<string>;
+  last?: Clickable;
+}
+
+/** What made a request: its page as it loaded, or a click. */
+interface Cause {
+  url: string;
+  depth: number;
+  loadsWithPage: boolean;
+  control: Clickable | undefined;
+}
 
 /** Runs a page's scripts, clicks through it, and hands what it shows and asks for back to the crawl. */
 export const renderTask: Task<z.infer<typeof inputSchema>> = {
@@ -69,9 +88,9 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
         reason: `What its scripts add to the page was not seen: ${reason}`,
       });
 
+    const clicks: Clicks = { done: new Set() };
     const explore = async (visitor: Visitor): Promise<void> => {
       const reply = await visitor.open(url);
-      const clicked = new Set<string>();
       let lastDom = '';
       if (unit.plan.submitsForms) await visitor.tab.evaluate(ALLOW_FORMS);
       do {
@@ -85,11 +104,13 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
         if (/#./.test(visitor.tab.url())) unit.share({ kind: 'route', data: visitor.tab.url() });
         lastDom = dom;
         if (unit.plan.submitsForms) await visitor.tab.evaluate(FILL_IN);
-      } while (clicked.size < MOST_CLICKS && (await clickNext(visitor, clicked)));
+      } while (clicks.done.size < MOST_CLICKS && (await clickNext(visitor, clicks)));
       // What was typed last may have set off a request.
       if (unit.plan.submitsForms) await visitor.settle();
     };
-    await inTab(unit, explore, (request, kind) => record(request, kind, { url, depth }, unit));
+    await inTab(unit, explore, (request, kind, loadsWithPage) =>
+      record(request, kind, { url, depth, loadsWithPage, control: clicks.last }, unit),
+    );
   },
 };
 
@@ -125,24 +146,39 @@ function follow(page: Page, depth: number, unit: Unit): void {
   ).followAll();
 }
 
-/** Clicks the first control that has not been clicked and does not look like a hazard. */
-async function clickNext({ tab, settle }: Visitor, clicked: Set<string>): Promise<boolean> {
+/** Clicks the first control that has not been clicked, and does not say that it deletes or signs out. */
+async function clickNext({ tab, settle }: Visitor, clicks: Clicks): Promise<boolean> {
   const controls = z.array(z.array(z.string())).parse(await tab.evaluate(LIST_CLICKABLE));
-  const anywhere = new URL('http://page.invalid/');
   const index = controls.findIndex(
-    (labels) => !clicked.has(labels.join()) && !hazardOfLabels(labels, anywhere),
+    (labels) => !clicks.done.has(labels.join()) && !destructionInLabels(labels),
   );
-  if (index < 0) return false;
-  clicked.add(controls[index]?.join() ?? '');
+  const labels = controls[index];
+  if (!labels) return false;
+  const [text = ''] = labels;
+  clicks.done.add(labels.join());
+  clicks.last = {
+    text,
+    isButton: true,
+    isRowControl: controls.filter(([other]) => other === text).length > 1,
+  };
   await tab.evaluate(`${CLICKABLE}[${index}]?.click()`);
   await settle();
   return true;
 }
 
-function record(request: HttpRequest, kind: string, from: z.infer<typeof inputSchema>, unit: Unit): void {
+function record(request: HttpRequest, kind: string, from: Cause, unit: Unit): void {
   const { url, method = 'GET' } = request;
+  const { control, loadsWithPage } = from;
   if (method === 'GET') {
-    unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn: from.url, depth: from.depth + 1 }));
+    const doubt = control && !loadsWithPage && doubtOf(control, url, unit.http.hasIdentity(url));
+    if (doubt) unit.gate.links.noteDoubt(url, doubt);
+    const { withheld } = unit.http.classify({ url });
+    if (withheld && !loadsWithPage) unit.withhold({ ...withheld, found_on: from.url });
+    else
+      unit.enqueue(
+        fetchTask,
+        visitOf(url.href, 'found', { foundOn: from.url, depth: from.depth + 1, loadsWithPage }),
+      );
     return;
   }
   if (kind !== 'xhr' && kind !== 'fetch') return;
@@ -157,18 +193,18 @@ function record(request: HttpRequest, kind: string, from: z.infer<typeof inputSc
     kind: 'url',
     data: { url: url.href, method, status: null, content_type: null, parameters, found_on: from.url },
   });
-  const hazard =
-    hazardOfUrl(url) ??
-    hazardOfLabels(request.body?.slice(0, 4096).match(/[a-z_-]{3,40}/gi) ?? [], url) ??
-    hazardOfFields([url.pathname, ...names]) ??
-    (/\bmutation\b/.test(request.body ?? '') ? 'It is a GraphQL mutation' : null);
+  // The body of a read may hold any words, and what cannot be read back is judged as it was sent.
+  const { write } = unit.http.classify(request);
+  const words = request.body?.slice(0, 4096).match(/[a-z_-]{3,40}/gi) ?? [];
+  const hazard = write ? (destructionInLabels(words) ?? gravityIn([control?.text ?? '']) ?? write) : null;
   const headers = Object.fromEntries(
     Object.entries(request.headers ?? {}).filter(
       ([name]) => isGuardHeader(name) || name === 'x-requested-with',
     ),
   );
   const formOn = Object.keys(headers).some(isGuardHeader) ? from.url : null;
-  unit.share({ kind: 'operation', data: operationOf(method, url.href, { body, hazard, headers, formOn }) });
+  const edits = method === 'PUT' || method === 'PATCH';
+  offer(operationOf(method, url.href, { body, hazard, headers, formOn, edits }), from.url, unit);
 }
 
 function bodyOf({ headers, body = '' }: HttpRequest): Operation['body'] {

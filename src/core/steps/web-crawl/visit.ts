@@ -13,6 +13,10 @@ export const visitSchema = z.object({
   isSitemap: z.boolean(),
   /** Content discovery found it. */
   isUnlinked: z.boolean().optional(),
+  /** A browser asks for it by itself on the way to a page, or as the page loads. */
+  loadsWithPage: z.boolean().optional(),
+  /** The site has shown that it is a page, though its address leaves doubt. */
+  isPage: z.boolean().optional(),
   /** The page that it was found on was served, so asking for that again shows whether the scan is blocked. */
   canRecheck: z.boolean(),
 });

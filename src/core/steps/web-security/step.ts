@@ -3,10 +3,10 @@ import { applicable, type Check, idsOf } from '../../engine/check.js';
 import type { Step, Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import type { HttpReply } from '../../net/http/reply.js';
-import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../http/input-task.js';
-import { formShapeOf, type Operation, operationSchema } from '../http/operation.js';
+import { enqueueInputs, inputTask, OPERATION_SOURCES, stepsBefore } from '../http/input-task.js';
+import { formShapeOf, isWrite, type Operation, operationSchema } from '../http/operation.js';
+import { restoringAfter } from '../http/restore.js';
 import { runChecks } from '../http/run-checks.js';
-import { noteLeftovers } from '../http/sender.js';
 import { type Page, pageOf } from '../web-crawl/page.js';
 import { pathShapeOf, shapeOf } from '../web-crawl/shape.js';
 import { cacheablePrivatePage } from './checks/cacheable-private-page.js';
@@ -100,16 +100,18 @@ const formTask: Task<Operation> = {
     host: hostOf(operation.url),
     place: `${operation.method} ${operation.url}`,
     identity: formShapeOf(operation),
+    waitsFor: stepsBefore(operation),
   }),
 
   async run(operation, unit) {
-    noteLeftovers(operation, unit);
     // A retest has not crawled, and so has yet to get the cookies that a forged form would ride on.
     for (const page of unit.onlyChecks ? [operation.formOn ?? '/', '/'] : []) {
       const url = new URL(page, operation.url);
       if (!unit.http.hasCrossSiteCredentials(url)) await unit.http.get(url);
     }
-    await runChecks([csrf], unit, (check) => check.run(operation, unit));
+    await restoringAfter([operation], unit, () =>
+      runChecks([csrf], unit, (check) => check.run(operation, unit)),
+    );
   },
 };
 
@@ -125,9 +127,9 @@ export const webSecurity: Step = {
     enqueueInputs(inputsTask, lead, work);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
       for (const task of [pagesTask, foldersTask]) work.enqueue(task, { url: lead.data.url.href });
-    } else if (lead.kind === 'operation' && lead.data.method === 'GET' && lead.data.hazard === null) {
+    } else if (lead.kind === 'operation' && lead.data.method === 'GET' && !isWrite(lead.data)) {
       work.enqueue(pagesTask, { url: lead.data.url });
-    } else if (lead.kind === 'operation' && lead.data.formOn !== null && work.plan.submitsForms) {
+    } else if (lead.kind === 'operation' && lead.data.formOn !== null && isWrite(lead.data)) {
       work.enqueue(formTask, lead.data);
     }
   },

@@ -120,7 +120,7 @@ async function test(
 ): Promise<boolean> {
   const attempt = async (marker = newMarker()) => {
     const address = source.holding(payload(marker));
-    const reply = await open(address);
+    const reply = await open(address, url);
     const made = `[on${marker}], a[href^="javascript:void(self.${marker}"]`;
     const seen = await tab.evaluate(
       `document.querySelector('${made}')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,

@@ -1,8 +1,7 @@
 import type { Input } from '../http/inputs.js';
 import { markerFor } from '../http/marker.js';
-import { formShapeOf } from '../http/operation.js';
+import { formShapeOf, isWrite } from '../http/operation.js';
 import type { InputCheck } from '../http/probe.js';
-import { isWrite } from '../http/sender.js';
 import { findEscape } from './escape.js';
 
 export const XSS_REMEDIATION =

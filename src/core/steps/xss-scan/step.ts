@@ -1,8 +1,7 @@
 import type { Lead, Step, Workplace } from '../../engine/step.js';
 import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../http/input-task.js';
 import { inputsOf } from '../http/inputs.js';
-import { formShapeOf, operationSchema } from '../http/operation.js';
-import { isWrite } from '../http/sender.js';
+import { formShapeOf, isWrite, operationSchema } from '../http/operation.js';
 import { hasScripts } from '../web-crawl/render-task.js';
 import { shapeOf } from '../web-crawl/shape.js';
 import { domXssTask } from './dom-xss.js';
@@ -47,7 +46,7 @@ function remember({ kind, data }: Lead, { notes }: Workplace): void {
   if (kind === 'page' && data.kind === 'html' && data.isSuccess) {
     const { url } = data;
     notes.write({ topic: `pages of ${url.origin}`, key: shapeOf(url), value: url.href }, MOST_KEPT.pages);
-  } else if (kind === 'operation' && data.hazard === null) {
+  } else if (kind === 'operation') {
     const { origin } = new URL(data.url);
     const key = [
       data.method,

@@ -1,15 +1,19 @@
 import type { Unit } from '../../engine/step.js';
 import { NetError, RefusedError } from '../../net/errors.js';
+import { groupBy } from '../../support/group.js';
 import { forEachConcurrently } from '../../support/semaphore.js';
-import { type Input, inputsOf, withValue } from '../http/inputs.js';
+import { probedInputsOf } from '../http/input-task.js';
+import type { Input } from '../http/inputs.js';
 import { newMarker } from '../http/marker.js';
 import type { Operation } from '../http/operation.js';
+import { isWrite } from '../http/operation.js';
 import { type Answer, answerOf, Probe } from '../http/probe.js';
-import { isWrite, noteLeftovers, sendOperation } from '../http/sender.js';
+import { restoringAfter } from '../http/restore.js';
 import { markerOfRead } from './reflected-xss.js';
 import { markersIn, safeLinksOf, type View } from './views.js';
 
 const PAGES_AT_ONCE = 8;
+const MAX_ROUNDS = 8;
 const VIEWS_OF_AN_INPUT = 5;
 const FREE_TEXT = ['text', 'textarea', 'search'];
 
@@ -27,15 +31,27 @@ export class StoredSearch {
     operations: readonly Operation[],
     pages: readonly string[],
   ): Promise<{ input: Input; views: View[] }[]> {
-    const inputs = operations.flatMap(inputsOf);
-    for (const input of inputs) {
-      if (isWrite(input.operation)) await this.sparingFailures(this.plant(input));
-      else this.owners.set(markerOfRead(input), input);
-    }
-    for (const operation of operations.filter(isWrite)) {
-      await this.sparingFailures(this.plantAll(inputs.filter((input) => input.operation === operation)));
-    }
-    await forEachConcurrently(pages, PAGES_AT_ONCE, (url) => this.sparingFailures(this.read(url)));
+    const inputs = operations.flatMap((operation) => probedInputsOf(operation, this.unit));
+    const writes = inputs.filter(({ operation }) => isWrite(operation));
+    for (const input of inputs) if (!isWrite(input.operation)) this.owners.set(markerOfRead(input), input);
+
+    // A form that overwrites keeps only its last submission, so the pages are read after each of its free texts.
+    const texts = [...groupBy(writes.filter(isFreeText), ({ operation }) => operation).values()];
+    const rounds = Array.from({ length: MAX_ROUNDS }, (_, round) =>
+      texts.flatMap((ofForm) => ofForm[round] ?? []),
+    );
+    const others = writes.filter((input) => !rounds.some((round) => round.includes(input)));
+    const planted = new Set<Operation>();
+    await restoringAfter(planted, this.unit, async () => {
+      for (const [index, round] of rounds.entries()) {
+        if (index > 0 && round.length === 0) break;
+        for (const input of index === 0 ? [...others, ...round] : round) {
+          planted.add(input.operation);
+          await this.sparingFailures(this.plant(input));
+        }
+        await forEachConcurrently(pages, PAGES_AT_ONCE, (url) => this.sparingFailures(this.read(url)));
+      }
+    });
 
     return inputs.flatMap((input) => {
       const views = new Map([input, input.operation].flatMap((owner) => [...(this.views.get(owner) ?? [])]));
@@ -46,7 +62,6 @@ export class StoredSearch {
   /** The next submission may overwrite this one, so the pages nearest to the form are read at once. */
   private async plant(input: Input): Promise<void> {
     const { operation } = input;
-    noteLeftovers(operation, this.unit);
     const marker = this.newMarkerOf(input);
     const answer = await new Probe(input, this.unit).send(marker);
     if (answer.reply.isLanding && markersIn(answer).includes(marker))
@@ -56,17 +71,6 @@ export class StoredSearch {
     const before = safeLinksOf(await this.read(operation.formOn), this.unit);
     const namesARecord = safeLinksOf(answer, this.unit).some((link) => !before.includes(link));
     if (namesARecord) this.note(input, { page: null, isBehindLink: true });
-  }
-
-  /** A form that overwrites keeps only its last submission, so that one has a marker in every free text. */
-  private async plantAll(inputs: readonly Input[]): Promise<void> {
-    const [first, ...others] = inputs.filter(isFreeText);
-    if (!first || inputs.length === 1) return;
-    const filled = [first, ...others].reduce(
-      (operation, input) => withValue({ ...input, operation }, this.newMarkerOf(input)),
-      first.operation,
-    );
-    await sendOperation(filled, this.unit);
   }
 
   private async read(page: string): Promise<Answer> {

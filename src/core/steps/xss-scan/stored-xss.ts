@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { CheckInfo } from '../../engine/check.js';
-import type { Task } from '../../engine/step.js';
+import type { Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import { plural } from '../../support/text.js';
 import { placeOf } from '../http/input-task.js';
@@ -8,7 +8,7 @@ import { inputSchema } from '../http/inputs.js';
 import { newMarker } from '../http/marker.js';
 import { operationSchema } from '../http/operation.js';
 import { Probe } from '../http/probe.js';
-import { listForCleanup } from '../http/sender.js';
+import { restoringAfter } from '../http/restore.js';
 import { findEscape, type Show } from './escape.js';
 import { XSS_REMEDIATION } from './reflected-xss.js';
 import { StoredSearch } from './stored-search.js';
@@ -43,10 +43,7 @@ export const storedSearchTask: Task<z.infer<typeof searchSchema>> = {
 
   async run({ operations, pages }, unit) {
     const search = new StoredSearch(unit);
-    for (const stored of await search.run(operations, pages)) {
-      listForCleanup(stored.input.operation, unit);
-      unit.enqueue(storedEscapeTask, stored);
-    }
+    for (const stored of await search.run(operations, pages)) unit.enqueue(storedEscapeTask, stored);
     if (search.failures > 0)
       unit.cover({ status: 'partial', reason: `${plural(search.failures, 'request')} failed` });
   },
@@ -67,26 +64,28 @@ export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
     place: placeOf(input),
   }),
 
-  async run({ input, views }, unit) {
-    const probe = new Probe(input, unit);
-    let wasShown = false;
-    for (const view of views) {
-      const page = view.page ?? 'the page that follows the submission';
-      const [plain, showValue] = [newMarker(), showIn(view, probe)];
-      const show: Show = async (value) => {
-        const answer = await showValue(value);
-        wasShown ||= answer.text.toLowerCase().includes(plain);
-        return answer;
-      };
-      const proof = await findEscape(
-        show,
-        `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
-        plain,
-      );
-      if (proof) return unit.report(storedXss, { ...probe.found(proof), place: view.page ?? undefined });
-    }
-    probe.doubtRefusals([storedXss.id]);
-    // As when a list has grown, and new entries land on its next page.
-    if (unit.onlyChecks && !wasShown) unit.cover({ status: 'skipped', reason: NOT_SHOWN });
-  },
+  run: (stored, unit) => restoringAfter([stored.input.operation], unit, () => tryViews(stored, unit)),
 };
+
+async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Unit): Promise<void> {
+  const probe = new Probe(input, unit);
+  let wasShown = false;
+  for (const view of views) {
+    const page = view.page ?? 'the page that follows the submission';
+    const [plain, showValue] = [newMarker(), showIn(view, probe)];
+    const show: Show = async (value) => {
+      const answer = await showValue(value);
+      wasShown ||= answer.text.toLowerCase().includes(plain);
+      return answer;
+    };
+    const proof = await findEscape(
+      show,
+      `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
+      plain,
+    );
+    if (proof) return unit.report(storedXss, { ...probe.found(proof), place: view.page ?? undefined });
+  }
+  probe.doubtRefusals([storedXss.id]);
+  // As when a list has grown, and new entries land on its next page.
+  if (unit.onlyChecks && !wasShown) unit.cover({ status: 'skipped', reason: NOT_SHOWN });
+}

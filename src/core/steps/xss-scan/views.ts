@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import type { Unit } from '../../engine/step.js';
-import { destinationOf } from '../../net/host.js';
 import { MARKER } from '../http/marker.js';
 import type { Answer, Probe } from '../http/probe.js';
-import { hazardOf } from '../web-crawl/frontier.js';
-import { hazardOfLabels } from '../web-crawl/hazards.js';
+import { isReadable } from '../http/sender.js';
+import { noteLinks } from '../web-crawl/link-signs.js';
 import { pageOf } from '../web-crawl/page.js';
 import { isRendered, type Show } from './escape.js';
 
@@ -25,19 +24,11 @@ export function markersIn(answer: Answer): string[] {
 
 /** The links of a page that the crawl would follow within its site. */
 export function safeLinksOf({ reply }: Answer, unit: Unit): string[] {
-  const { links } = pageOf(reply, unit);
-  const risky = links.filter(
-    ({ url, labels = [], asksFirst, usesOtherMethod }) =>
-      asksFirst || usesOtherMethod || hazardOfLabels(labels, url),
-  );
-  const shunned = new Set(risky.map(({ url }) => url.href));
-  const safe = links.filter(
-    ({ url, use }) =>
-      use === 'link' &&
-      url.origin === reply.url.origin &&
-      !shunned.has(url.href) &&
-      !unit.scope.check(destinationOf(url)) &&
-      !hazardOf(url, unit),
+  const page = pageOf(reply, unit);
+  noteLinks(page, unit.gate.links, unit.http.hasIdentity(page.url));
+  const safe = page.links.filter(
+    ({ url, use, scripted }) =>
+      use === 'link' && !scripted && url.origin === reply.url.origin && isReadable(url, unit),
   );
   return [...new Set(safe.map(({ url }) => url.href))];
 }

@@ -11,7 +11,6 @@ import type { Reading } from '../publish.js';
 import type { RecordedRequest } from './recording.js';
 
 const RECORD_ID = /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
-const SIGNS_IN = 'It signs in as the recorded user, whom wrong passwords could lock out';
 
 /** The recorded application's requests, each kind once, aimed at the target. */
 export function readHar(requests: readonly RecordedRequest[], target: string): Reading {
@@ -59,7 +58,9 @@ function replayOf({ method, url, headers, postData }: RecordedRequest, target: s
     body: postData && method !== 'GET' && method !== 'HEAD' ? bodyOf(postData) : null,
   });
   const hasPassword = parametersOf(operation).some(({ name }) => PASSWORD_FIELD.test(name));
-  return { ...operation, hazard: hazardOfOperation(operation, {}) ?? (hasPassword ? SIGNS_IN : null) };
+  // It signs in as the recorded user, whom wrong passwords could lock out.
+  const hazard = hazardOfOperation(operation, {}) ?? (hasPassword ? 'credentials' : null);
+  return { ...operation, hazard, edits: method === 'PUT' || method === 'PATCH' };
 }
 
 function bodyOf({

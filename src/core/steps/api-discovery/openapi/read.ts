@@ -3,7 +3,7 @@ import { listSome, plural, truncate } from '../../../support/text.js';
 import { operationOf } from '../../http/operation.js';
 import { BOUNDS } from '../bounds.js';
 import { ACCEPT_JSON } from '../fetch.js';
-import { hazardOfOperation } from '../hazards.js';
+import { hazardOfOperation, saysItReads } from '../hazards.js';
 import { type Entries, listOf, recordOf, textOf } from '../json.js';
 import type { Endpoint } from '../leads.js';
 import type { Reading } from '../publish.js';
@@ -121,7 +121,11 @@ class OpenApiReader {
       summary: textOf(declared.summary ?? declared.description),
     };
     return {
-      operation: { ...operation, hazard: hazardOfOperation(operation, labels) ?? null },
+      operation: {
+        ...operation,
+        hazard: hazardOfOperation(operation, labels) ?? null,
+        ...(!takesBody && saysItReads(labels) ? { purpose: 'page' } : {}),
+      },
       schemes: schemesOf(document, declared, parameters),
       foundOn: placement.foundOn,
     };

@@ -56,3 +56,8 @@ export function redirectsAllowedBy(request: TemplateRequest): number {
   const follows = request.redirects || request['host-redirects'];
   return follows ? Math.min(request['max-redirects'] || MOST_REDIRECTS, MOST_REDIRECTS) : 0;
 }
+
+/** The user's own templates may be writes, if the user allows them. Built-in signatures are guesses, and never are. */
+export function isOfUser({ rules }: Probe): boolean {
+  return rules.some(({ signature }) => !signature.isBuiltIn);
+}

@@ -1,11 +1,13 @@
 import type { Detection } from '../../../engine/check.js';
 import type { Unit } from '../../../engine/step.js';
 import { RefusedError } from '../../../net/errors.js';
+import { WithheldError } from '../../../net/writes/policy.js';
 import { forEachConcurrently } from '../../../support/semaphore.js';
 import { plural } from '../../../support/text.js';
 import { Asker, isPathFailure } from '../../http/asker.js';
 import type { Rule } from './match.js';
 import type { Probe } from './probes.js';
+import { isOfUser } from './probes.js';
 import { Trial } from './trial.js';
 
 const PROBES_AT_ONCE = 8;
@@ -39,11 +41,6 @@ export class Survey {
   }
 
   private async send(probe: Probe): Promise<void> {
-    const objection = this.asker.objectionTo(probe.request.url);
-    if (objection !== undefined) {
-      this.leftAlone.set(probe, objection);
-      return;
-    }
     try {
       const trial = new Trial(probe, this.asker, this.unit.redactor);
       const { status } = await trial.reply();
@@ -57,7 +54,9 @@ export class Survey {
       }
     } catch (error) {
       if (!isPathFailure(error)) throw error;
-      if (error instanceof RefusedError) this.leftAlone.set(probe, error.message);
+      if (error instanceof WithheldError && isOfUser(probe))
+        this.unit.withhold({ ...error.withheld, found_on: null });
+      if (error instanceof RefusedError) this.leftAlone.set(probe, error.denial.reason);
       else this.unanswered.push(probe);
     }
   }

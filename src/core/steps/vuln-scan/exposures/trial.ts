@@ -6,7 +6,7 @@ import type { Asker } from '../../http/asker.js';
 import { type Exhibit, evidenceOf } from '../../http/evidence.js';
 import { partsOf, randomStem, siblingOf } from '../../http/sibling.js';
 import { match, type Rule } from './match.js';
-import { type Probe, redirectsAllowedBy } from './probes.js';
+import { isOfUser, type Probe, redirectsAllowedBy } from './probes.js';
 import { Specimen } from './specimen.js';
 
 type Round = 'first' | 'control' | 'repeat' | 'stranger';
@@ -74,8 +74,8 @@ export class Trial {
 
     const { request, firstBytes, isOwnRange } = this.probe;
     const reply = await this.asker.ask(
-      { ...request, url, isAnonymous: request.isAnonymous || round === 'stranger' },
-      { firstBytes },
+      { ...request, url, original: request, isAnonymous: request.isAnonymous || round === 'stranger' },
+      { firstBytes, isGuess: !isOfUser(this.probe) },
     );
     // With the real name put back, a page that only echoes its path matches as the probe did.
     const unmask = (text: string): string =>

@@ -1,7 +1,7 @@
 import type { CheckInfo } from '../../../engine/check.js';
 import type { Input } from '../../http/inputs.js';
+import { isWrite } from '../../http/operation.js';
 import type { Answer, InputCheck, Probe, Proof } from '../../http/probe.js';
-import { isWrite } from '../../http/sender.js';
 import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
 import { PauseTurns } from './pause-turns.js';
 import { SQL_INJECTION } from './sql.js';

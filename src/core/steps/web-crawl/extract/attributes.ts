@@ -15,6 +15,7 @@ const NOT_LINKS =
   /^(?:action|formaction|xmlns.*|itemtype|vocab|prefix|placeholder|pattern|nonce|integrity|hx-(?:post|put|patch|delete))$/;
 const ACTIVE_TAGS = new Set(['script', 'iframe', 'frame', 'object', 'embed', 'applet']);
 const PASSIVE_ATTRIBUTES = new Set(['src', 'poster', 'background', 'lowsrc', 'dynsrc']);
+const CLICKED_TAGS = new Set(['a', 'area']);
 const LABEL_ATTRIBUTES = ['title', 'aria-label', 'alt', 'value', 'id', 'class', 'rel'];
 
 /** Finds the URLs in one tag. Gives those that a click would follow, which the tag's text will label. */
@@ -37,7 +38,17 @@ export function extractAttributes(tag: string, attributes: Attributes, document:
   for (const reference of clickable) {
     reference.labels = labelsOf(attributes);
     reference.asksFirst = asksFirst(attributes);
-    reference.usesOtherMethod = usesOtherMethod(attributes);
+    reference.scripted = scriptedOf(attributes);
+    if (CLICKED_TAGS.has(tag) || attributes.has('onclick') || isButton(tag, attributes)) {
+      reference.text =
+        tag === 'input'
+          ? (attributes.get('value')?.slice(0, 200) ?? '')
+          : tag === 'area'
+            ? (attributes.get('alt') ?? '')
+            : '';
+      reference.isButton = isButton(tag, attributes);
+    }
+    if (tag === 'link' && attributes.get('rel') === 'canonical') reference.isListedPage = true;
   }
   return clickable;
 }
@@ -69,17 +80,30 @@ function isProse(tag: string, name: string): boolean {
   );
 }
 
-function asksFirst(attributes: Attributes): boolean {
-  const hasQuestion = ['data-confirm', 'data-turbo-confirm', 'hx-confirm'].some((name) =>
-    attributes.has(name),
+/** As with `data-confirm`, `hx-confirm`, `onclick="return confirm(…)"` and a class that a script acts on. */
+export function asksFirst(attributes: Attributes): boolean {
+  return [...attributes].some(
+    ([name, value]) =>
+      name.includes('confirm') || ((name === 'class' || name.startsWith('on')) && /confirm/i.test(value)),
   );
-  return hasQuestion || /\bconfirm\s*\(/.test(attributes.get('onclick') ?? '');
 }
 
-function usesOtherMethod(attributes: Attributes): boolean {
-  return (
-    (attributes.get('data-method') ?? attributes.get('data-turbo-method') ?? 'get').toLowerCase() !== 'get'
-  );
+/** As with `data-method`, `data-turbo-method`, `hx-post` and `data-post`, which holds the body. */
+function scriptedOf(attributes: Attributes): Reference['scripted'] {
+  for (const [name, value] of attributes) {
+    const method = /-method$/.test(name)
+      ? value
+      : /^(?:data|hx|data-hx)-(post|put|patch|delete)$/.exec(name)?.[1];
+    if (method === undefined || !/^(?:post|put|patch|delete)$/i.test(method)) continue;
+    return { method: method.toUpperCase(), body: name === 'data-post' && value.includes('=') ? value : '' };
+  }
+  return undefined;
+}
+
+function isButton(tag: string, attributes: Attributes): boolean {
+  if (tag === 'input') return ['button', 'submit', 'image'].includes(attributes.get('type') ?? '');
+  const isStyled = /(?:^|[\s_-])(?:btn|button)(?:$|[\s_-])/.test(attributes.get('class') ?? '');
+  return tag === 'button' || attributes.get('role') === 'button' || isStyled;
 }
 
 /** A URL in a `srcset` may itself hold commas; only one at its end parts it from the next. */

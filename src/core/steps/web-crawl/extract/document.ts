@@ -12,25 +12,58 @@ export interface Reference {
   /** The page asks for confirmation before following it. */
   asksFirst?: boolean;
   /** A script sends it with another method than GET, which may mean something else at the same URL. */
-  usesOtherMethod?: boolean;
+  scripted?: { method: string; body: string };
+  /** For what can be clicked: the text that a user sees on it. */
+  text?: string;
+  /** The address of the image on it. */
+  picture?: string;
+  isButton?: boolean;
+  /** It stands in a bar of navigation. */
+  isTab?: boolean;
+  /** A sitemap lists it, or the page names it as its own address. */
+  isListedPage?: boolean;
   /** A string in a script file is relative to the page that runs the script. */
   isRelativeToPage?: boolean;
   isSitemap?: boolean;
 }
 
-export interface Field {
+export interface Control {
   name: string;
   type: string;
+  /** For a list, that of its chosen option, or else of its first that has one. */
   value: string;
+  /** For a list: the values that it sends. */
+  options?: string[];
+  /** The page has ticked it, or selected one of its options. */
+  isChosen: boolean;
+  isRequired: boolean;
+  isReadOnly: boolean;
+  isDisabled: boolean;
+  autocomplete: string;
+}
+
+export interface Button {
+  control: Control;
+  text: string;
+  /** Its title and its classes, and those of its icon. */
+  labels: string[];
+  asksFirst: boolean;
 }
 
 export interface HtmlForm {
   action: string;
   method: string;
   enctype: string;
-  fields: Field[];
-  /** The texts of its buttons. */
+  acceptCharset: string;
+  /** Every control that has a name, in the page's order. */
+  fields: Control[];
+  buttons: Button[];
   labels: string[];
+  asksFirst: boolean;
+  /** Its markup calls it a search. */
+  isSearch: boolean;
+  /** It has more controls than are read. */
+  isCut: boolean;
 }
 
 const MOST_FORMS = 200;

@@ -1,118 +1,181 @@
-import { labelsOf } from './attributes.js';
-import type { Document, Field, HtmlForm } from './document.js';
+import { asksFirst, labelsOf } from './attributes.js';
+import type { Button, Control, Document, HtmlForm } from './document.js';
+import { SelectReader } from './select.js';
 import type { Attributes } from './tags.js';
 
-const MOST_FIELDS = 500;
-const MOST_LABELS = 20;
-const LONGEST_TEXT = 200;
+const MAX_CONTROLS_IN_FORM = 2000;
+const MAX_CONTROLS = 50_000;
+const MAX_LABELS = 20;
+const MAX_LABEL_LENGTH = 200;
 const CONTROLS = new Set(['input', 'select', 'textarea', 'button']);
+const URLENCODED = 'application/x-www-form-urlencoded';
 
-/** Gathers a page's forms from its tags. */
+interface Placed {
+  control: Control;
+  /** The form around it, or the id of the one that it names, which may come later in the page. */
+  owner: HtmlForm | string | undefined;
+  button?: Button;
+  attributes: Attributes;
+}
+
+/** Gathers a page's forms from its tags, with each control in the state that a browser would give it. */
 export class FormReader {
   private current: HtmlForm | undefined;
+  private readonly all: HtmlForm[] = [];
   private readonly byId = new Map<string, HtmlForm>();
-  /** Controls that name their form, which may come later in the page. */
-  private readonly strays: { formId: string; field: Field }[] = [];
-  /** Buttons that send their form somewhere else. */
-  private readonly detours: { form: HtmlForm; attributes: Attributes; labels: string[] }[] = [];
-  /** Password fields outside any form, which a script will send. */
-  private readonly formless: HtmlForm = { action: '', method: 'SCRIPT', enctype: '', fields: [], labels: [] };
-  private select: Field | undefined;
-  /** A list whose chosen option has its text for a value. */
-  private takesText: Field | undefined;
-  private buttonLabels: string[] | undefined;
+  private readonly placed: Placed[] = [];
+  private select: SelectReader | undefined;
+  private textarea: Control | undefined;
+  private button: Button | undefined;
+  /** For each open fieldset, whether it is disabled. */
+  private readonly fieldsets: boolean[] = [];
+  private disabledFieldsets = 0;
+  private templates = 0;
+  private templatesAroundForm = 0;
+  private isInSearch = false;
 
   constructor(private readonly document: Document) {}
 
   open(tag: string, attributes: Attributes): void {
-    this.endText();
+    this.select?.open(tag, attributes);
     if (tag === 'form') this.openForm(attributes);
     else if (CONTROLS.has(tag)) this.openControl(tag, attributes);
-    else if (tag === 'option' && this.select && (this.select.value === '' || attributes.has('selected'))) {
-      this.select.value = attributes.get('value') ?? '';
-      if (!attributes.has('value')) this.takesText = this.select;
-    }
+    else if (tag === 'template') this.templates++;
+    else if (tag === 'search') this.isInSearch = true;
+    else if (tag === 'fieldset') {
+      this.fieldsets.push(attributes.has('disabled'));
+      if (attributes.has('disabled')) this.disabledFieldsets++;
+    } else this.label(...labelsOf(attributes));
+    if (this.current && attributes.get('role') === 'search') this.current.isSearch = true;
   }
 
   close(tag: string): void {
-    this.endText();
+    if (tag === 'select' || tag === 'form') this.endSelect();
+    else this.select?.close(tag);
+    if (tag === 'textarea') this.endTextarea();
     if (tag === 'form') this.current = undefined;
-    if (tag === 'select') this.select = undefined;
-    if (tag === 'button' || tag === 'form') this.buttonLabels = undefined;
+    if (tag === 'button' || tag === 'form') this.button = undefined;
+    if (tag === 'template') this.templates = Math.max(0, this.templates - 1);
+    if (tag === 'search') this.isInSearch = false;
+    if (tag === 'fieldset' && this.fieldsets.pop()) this.disabledFieldsets--;
   }
 
+  /** Takes every piece of text as it is, white space too. */
   text(text: string): void {
-    if (this.takesText && this.takesText.value.length < LONGEST_TEXT)
-      this.takesText.value += text.slice(0, LONGEST_TEXT);
-    if (this.buttonLabels && this.buttonLabels.length < MOST_LABELS)
-      this.buttonLabels.push(text.slice(0, 200));
+    if (this.textarea) this.textarea.value += text;
+    else if (this.select) this.select.text(text);
+    else if (this.button && this.button.text.length < MAX_LABEL_LENGTH)
+      this.button.text += text.slice(0, MAX_LABEL_LENGTH);
   }
 
   finish(): void {
-    for (const { formId, field } of this.strays) addField(this.byId.get(formId), field);
-    for (const { form, attributes, labels } of this.detours) {
-      const action = attributes.get('formaction') ?? form.action;
-      this.document.addForm({
-        ...form,
-        action,
-        method: methodOf(attributes.get('formmethod') ?? form.method),
-        labels,
-      });
+    this.endSelect();
+    this.endTextarea();
+    // Password fields outside any form, which a script will send.
+    const formless = newForm(new Map(), 'SCRIPT');
+    const detours: HtmlForm[] = [];
+    for (const { control, owner, button, attributes } of this.placed) {
+      const named = typeof owner === 'string' ? this.byId.get(owner) : owner;
+      const isDetour = button && ['formaction', 'formmethod'].some((name) => attributes.has(name));
+      const form = named ?? (control.type === 'password' ? formless : isDetour && newForm(new Map(), 'GET'));
+      if (!form) continue;
+      if (form.fields.length >= MAX_CONTROLS_IN_FORM) form.isCut = true;
+      else if (control.name !== '' || control.type === 'password') form.fields.push(control);
+      if (button && isDetour) detours.push(detourOf(form, button, attributes));
+      else if (button) form.buttons.push(button);
     }
-    if (this.formless.fields.length > 0) this.document.addForm(this.formless);
-  }
-
-  private endText(): void {
-    if (this.takesText) this.takesText.value = this.takesText.value.trim();
-    this.takesText = undefined;
+    for (const form of [...this.all, ...detours]) this.document.addForm(form);
+    if (formless.fields.length > 0) this.document.addForm(formless);
   }
 
   private openForm(attributes: Attributes): void {
-    this.current = {
-      action: attributes.get('action') ?? '',
-      method: methodOf(attributes.get('method')),
-      enctype: attributes.get('enctype')?.toLowerCase() ?? 'application/x-www-form-urlencoded',
-      fields: [],
-      labels: labelsOf(attributes),
-    };
-    this.document.addForm(this.current);
+    // A browser passes over a form's tag inside another form.
+    if (this.current || this.all.length >= MAX_CONTROLS_IN_FORM) return;
+    this.current = newForm(attributes, methodOf(attributes.get('method')));
+    this.current.isSearch = this.isInSearch;
+    this.templatesAroundForm = this.templates;
+    this.all.push(this.current);
     const id = attributes.get('id');
-    if (id && this.byId.size < MOST_FIELDS) this.byId.set(id, this.current);
+    if (id && !this.byId.has(id)) this.byId.set(id, this.current);
   }
 
   private openControl(tag: string, attributes: Attributes): void {
+    this.endSelect();
     const defaultType = { input: 'text', button: 'submit' }[tag];
-    const type = defaultType ? (attributes.get('type')?.trim().toLowerCase() ?? defaultType) : tag;
-    const field = { name: attributes.get('name') ?? '', type, value: attributes.get('value') ?? '' };
-    const formId = attributes.get('form');
+    const type = defaultType ? attributes.get('type')?.trim().toLowerCase() || defaultType : tag;
+    const isInert = this.current !== undefined && this.templates > this.templatesAroundForm;
+    if (type === 'reset' || isInert) return;
+    if (this.placed.length >= MAX_CONTROLS) {
+      if (this.current) this.current.isCut = true;
+      return;
+    }
 
-    if (formId === undefined)
-      addField(this.current ?? (type === 'password' ? this.formless : undefined), field);
-    else if (this.strays.length < MOST_FIELDS) this.strays.push({ formId, field });
-    if (tag === 'select') this.select = field;
-    if (type === 'submit' || type === 'image') this.openButton(tag, attributes);
+    const isChoice = type === 'checkbox' || type === 'radio';
+    const value = attributes.get('value') ?? (isChoice ? 'on' : '');
+    const control: Control = {
+      name: type === 'button' ? '' : (attributes.get('name') ?? ''),
+      type,
+      value: tag === 'textarea' || type === 'file' ? '' : value,
+      isChosen: isChoice && attributes.has('checked'),
+      isRequired: attributes.has('required'),
+      isReadOnly: attributes.has('readonly'),
+      isDisabled: attributes.has('disabled') || this.disabledFieldsets > 0,
+      autocomplete: attributes.get('autocomplete')?.toLowerCase() ?? '',
+    };
+    const button: Button | undefined = ['submit', 'image', 'button'].includes(type)
+      ? {
+          control,
+          text: tag === 'input' ? value.slice(0, MAX_LABEL_LENGTH) : '',
+          labels: labelsOf(attributes),
+          asksFirst: asksFirst(attributes),
+        }
+      : undefined;
+    this.placed.push({ control, owner: attributes.get('form') ?? this.current, button, attributes });
+    if (tag === 'select') this.select = new SelectReader(control, attributes);
+    if (tag === 'textarea') this.textarea = control;
+    if (tag === 'button') this.button = button;
   }
 
-  private openButton(tag: string, attributes: Attributes): void {
-    const isDetour = attributes.has('formaction') && this.detours.length < MOST_FIELDS;
-    const form = this.current ??
-      this.byId.get(attributes.get('form') ?? '') ?? {
-        ...this.formless,
-        method: 'GET',
-        fields: [],
-        labels: [],
-      };
-    const labels = isDetour ? [] : form.labels;
-    if (labels.length < MOST_LABELS) labels.push(...labelsOf(attributes));
-    if (isDetour) this.detours.push({ form, attributes, labels });
-    this.buttonLabels = tag === 'button' ? labels : undefined;
+  /** The icon inside a button may be all that names it. */
+  private label(...labels: string[]): void {
+    if (this.button && this.button.labels.length < MAX_LABELS) this.button.labels.push(...labels);
+  }
+
+  private endSelect(): void {
+    this.select?.finish();
+    this.select = undefined;
+  }
+
+  private endTextarea(): void {
+    if (this.textarea) this.textarea.value = this.textarea.value.replace(/^(?:\r\n?|\n)/, '');
+    this.textarea = undefined;
   }
 }
 
-function addField(form: HtmlForm | undefined, field: Field): void {
-  const isSent = field.name !== '' && field.type !== 'reset' && field.type !== 'button';
-  if (form && (isSent || field.type === 'password') && form.fields.length < MOST_FIELDS)
-    form.fields.push(field);
+function newForm(attributes: Attributes, method: string): HtmlForm {
+  return {
+    action: attributes.get('action') ?? '',
+    method,
+    enctype: attributes.get('enctype')?.toLowerCase() ?? URLENCODED,
+    acceptCharset: attributes.get('accept-charset') ?? '',
+    fields: [],
+    buttons: [],
+    labels: labelsOf(attributes),
+    asksFirst: asksFirst(attributes),
+    isSearch: false,
+    isCut: false,
+  };
+}
+
+/** A button that sends its form somewhere else, or in another way, makes a form of its own. */
+function detourOf(form: HtmlForm, button: Button, attributes: Attributes): HtmlForm {
+  return {
+    ...form,
+    action: attributes.get('formaction') ?? form.action,
+    method: methodOf(attributes.get('formmethod') ?? form.method),
+    enctype: attributes.get('formenctype')?.toLowerCase() ?? form.enctype,
+    buttons: [button],
+  };
 }
 
 function methodOf(method: string | undefined): string {

@@ -13,6 +13,9 @@ const MOST_META = 100;
 // The tokenizer hands their content over as text, although it is markup.
 const FALLBACK_TAGS = new Set(['iframe', 'noembed', 'noframes']);
 
+const UNSEEN_TEXT = /sr-only|visually-?hidden|screen-reader|material-(?:icons|symbols)/;
+const TAB_CLASS = /(?:^|\s)(?:nav-link|nav-tab|tab)(?:$|\s)/;
+
 export function extractHtml(html: string, document: Document, embedding = 0): void {
   if (embedding > DEEPEST_EMBEDDING) return;
   const reader = new HtmlReader(document, embedding);
@@ -24,6 +27,9 @@ class HtmlReader implements TagHandler {
   private readonly forms: FormReader;
   private readonly run = new TextRun();
   private lastOpened = '';
+  /** The text of the tag that was last opened is for screen readers, or is the name of an icon. */
+  private isTextUnseen = false;
+  private navigations = 0;
   /** The link or button that the reader is inside, and what a click on it would follow. */
   private clicked: { tag: string; references: Reference[]; text: string } | undefined;
 
@@ -38,9 +44,18 @@ class HtmlReader implements TagHandler {
     this.endText();
     this.lastOpened = tag;
     this.forms.open(tag, attributes);
+    this.isTextUnseen = tag === 'title' || UNSEEN_TEXT.test(attributes.get('class') ?? '');
+    if (tag === 'nav') this.navigations++;
     if (attributes.size === 0) return;
 
     const references = extractAttributes(tag, attributes, this.document);
+    const isTab =
+      this.navigations > 0 ||
+      attributes.get('role') === 'tab' ||
+      TAB_CLASS.test(attributes.get('class') ?? '');
+    if (isTab && tag === 'a') for (const reference of references) reference.isTab = true;
+    for (const reference of tag === 'img' ? (this.clicked?.references ?? []) : [])
+      reference.picture ??= attributes.get('src');
     if (tag === 'a' || (references.length > 0 && this.clicked?.tag !== 'a'))
       this.clicked = { tag, references, text: '' };
     else this.label(...labelsOf(attributes));
@@ -54,12 +69,15 @@ class HtmlReader implements TagHandler {
   close(tag: string): void {
     this.endText();
     this.lastOpened = '';
+    this.isTextUnseen = false;
     this.forms.close(tag);
+    if (tag === 'nav') this.navigations = Math.max(0, this.navigations - 1);
     if (tag === this.clicked?.tag) this.clicked = undefined;
   }
 
   text(text: string): void {
     this.run.add(text);
+    this.forms.text(text);
   }
 
   /** A browser does nothing with what is commented out, so its URLs are mere mentions. */
@@ -69,8 +87,10 @@ class HtmlReader implements TagHandler {
       const hidden = new Document();
       extractHtml(text, hidden, this.embedding + 1);
       for (const reference of hidden.references) this.document.add({ ...reference, use: 'mention' });
-      for (const { action, labels } of hidden.forms)
-        this.document.add({ url: action, use: 'mention', labels });
+      for (const { action, labels, buttons } of hidden.forms) {
+        const ofButtons = buttons.flatMap((button) => [button.text, ...button.labels]);
+        this.document.add({ url: action, use: 'mention', labels: [...labels, ...ofButtons] });
+      }
     }
     extractUrlsAndPaths(text, this.document);
   }
@@ -101,9 +121,11 @@ class HtmlReader implements TagHandler {
       const piece = text.trim().slice(0, 200);
       const whole = `${this.clicked.text} ${piece}`.trim().slice(0, 200);
       this.clicked.text = whole;
+      for (const reference of this.isTextUnseen ? [] : this.clicked.references) {
+        if (reference.text !== undefined) reference.text = `${reference.text} ${piece}`.trim().slice(0, 200);
+      }
       this.label(...new Set([piece, whole]));
     }
-    this.forms.text(text);
     extractUrls(text, this.document);
   }
 

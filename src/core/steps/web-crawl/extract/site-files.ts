@@ -17,10 +17,11 @@ export function extractRobots(text: string, document: Document): void {
 export function extractXml(xml: string, document: Document): void {
   const run = new TextRun();
   let isIndex = false;
+  let isSitemap = false;
   const take = (value: string): void => {
     const url = value.trim().replaceAll(' ', '%20');
     if (looksLikeUrl(value.trim()) || /^https?:\/\/\S/.test(url))
-      document.add({ url, use: 'mention', isSitemap: isIndex });
+      document.add({ url, use: 'mention', isSitemap: isIndex, isListedPage: isSitemap });
   };
 
   readTags(
@@ -28,6 +29,7 @@ export function extractXml(xml: string, document: Document): void {
     {
       open(tag, attributes) {
         run.take();
+        isSitemap ||= tag.endsWith('urlset');
         isIndex ||= tag.endsWith('sitemapindex');
         for (const [name, value] of attributes) if (/(?:^|:)(?:href|src|url)$/.test(name)) take(value);
       },

@@ -1,7 +1,6 @@
 import { Tokenizer } from 'htmlparser2';
 
 const MOST_ATTRIBUTES = 200;
-const LONGEST_VALUE = 1024 * 1024;
 
 export type Attributes = ReadonlyMap<string, string>;
 
@@ -23,7 +22,7 @@ export function readTags(markup: string, handler: TagHandler, xmlMode = false): 
   let value = '';
   const opened = (): void => handler.open(tag, attributes);
   const extend = (piece: string): void => {
-    if (value.length < LONGEST_VALUE) value += piece;
+    value += piece;
   };
 
   const tokenizer = new Tokenizer(

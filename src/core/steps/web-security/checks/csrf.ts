@@ -41,7 +41,10 @@ export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<
       'sec-fetch-site': site,
     });
     const send = async (changes: Partial<Operation>): Promise<Answer> =>
-      answerOf(await sendOperation({ ...operation, ...changes }, unit, true), unit);
+      answerOf(
+        await sendOperation({ ...operation, ...changes }, unit, { original: operation, follows: true }),
+        unit,
+      );
     const submit = (): Promise<Answer> => send({ headers: from(url.origin, 'same-origin') });
     const forge = (): Promise<Answer> =>
       send({

@@ -1,0 +1,44 @@
+import type { SentWrite } from '../contracts/observations.js';
+import type { WriteRecord } from '../net/http/client.js';
+import { valuesOf, withoutTokens } from '../net/writes/describe.js';
+import { MARKER_PREFIX } from '../steps/http/marker.js';
+import type { Redactor } from '../support/redact.js';
+import { listSome, newId, truncate } from '../support/text.js';
+import type { Plan } from './plan.js';
+
+const MAX_VALUE_LENGTH = 300;
+
+let writesLogged = 0;
+
+/** A write, as the clean-up list shows it. */
+export function entryOfWrite({ request, at, status, restores }: WriteRecord, redactor: Redactor): SentWrite {
+  const values = valuesOf(request).map(({ name, value }) => ({
+    name,
+    value: shortened(redactor.text(value)),
+  }));
+  return {
+    // The count keeps the writes of one millisecond in order.
+    id: `${++writesLogged}-${newId()}`,
+    method: request.method ?? 'GET',
+    url: withoutTokens(request.url),
+    marker: MARKER_PREFIX,
+    at: at.toISOString(),
+    status,
+    values,
+    restores,
+  };
+}
+
+export function noticesOfWrites({ allowsWrites, submit, isPractice }: Plan): string[] {
+  if (isPractice || (!allowsWrites && submit.length === 0)) return [];
+  const where = allowsWrites || submit.includes('*') ? 'everywhere' : `at ${listSome(submit, 3)}`;
+  return [`Writes are allowed ${where}, so this scan may change data. Each one that is sent is logged.`];
+}
+
+/** A probe is added to the end of a field's own value. */
+function shortened(value: string): string {
+  const half = MAX_VALUE_LENGTH / 2;
+  return value.length <= MAX_VALUE_LENGTH
+    ? value
+    : truncate(value, half) + [...value.slice(-2 * half)].slice(-half).join('');
+}

@@ -1,0 +1,12 @@
+import type { HttpRequest } from '../../src/core/net/http/reply.js';
+import { LinkFacts } from '../../src/core/net/writes/link-facts.js';
+import { READS_ONLY, WritePolicy } from '../../src/core/net/writes/policy.js';
+
+/** The gate's reason code for a request, or `read`. Nothing is sent. */
+export function classOf(
+  path: string,
+  { isSignedIn = false, ...rest }: Partial<HttpRequest> & { isSignedIn?: boolean } = {},
+): string {
+  const request = { url: new URL(path, 'http://lab.invalid'), ...rest };
+  return new WritePolicy(READS_ONLY, new LinkFacts()).classify(request, isSignedIn).write ?? 'read';
+}
