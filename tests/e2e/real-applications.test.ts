@@ -48,7 +48,11 @@ test.skipIf(lacksShop()).concurrent.for([
   async ([, isSafe, flaws], { expect }) => {
     const origin = await phpShop({ isSafe });
     const steps = ['xss_scan', 'vuln_scan', 'web_security_advanced'];
-    const report = await scan(origin, { steps, login: { ...SHOP_USER, url: `${origin}/login` } });
+    const report = await scan(origin, {
+      steps,
+      allow_writes: true,
+      login: { ...SHOP_USER, url: `${origin}/login` },
+    });
     const found = report.findings
       .filter(({ severity, check }) => isAtLeast(severity, 'medium') && check !== 'password-over-http')
       .map(({ check, location, parameter }) => `${check} ${new URL(location).pathname} ${parameter}`);

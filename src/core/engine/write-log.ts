@@ -14,7 +14,7 @@ let writesLogged = 0;
 export function entryOfWrite({ request, at, status, restores }: WriteRecord, redactor: Redactor): SentWrite {
   const values = valuesOf(request).map(({ name, value }) => ({
     name,
-    value: shortened(redactor.text(value)),
+    value: shortened(redactor.field(name, value)),
   }));
   return {
     // The count keeps the writes of one millisecond in order.

@@ -273,7 +273,7 @@ test('a form that has gained a token is sent with it: its CSRF is fixed, and its
       }),
   });
   const { scan, verdicts } = await engagement();
-  const report = await scan(app.origin, ['xss_scan', 'web_security_advanced']);
+  const report = await scan(app.origin, ['xss_scan', 'web_security_advanced'], { submit: ['/save'] });
   const found = ['reflected-xss', 'csrf'].flatMap((check) => findingsOf(report, check));
 
   [wantsToken, showsToken] = [true, false];

@@ -28,7 +28,12 @@ describe('every flaw of the lab', () => {
 
   beforeAll(async () => {
     app = await flawedApp();
-    const { findings } = await cli.scan([app.origin, '--steps', 'xss_scan,vuln_scan,web_security_advanced']);
+    const { findings } = await cli.scan([
+      app.origin,
+      '--steps',
+      'xss_scan,vuln_scan,web_security_advanced',
+      '--allow-writes',
+    ]);
     ids = findings.filter(({ check, location }) => app.twinAt(location)?.check === check).map(({ id }) => id);
   }, 240_000);
 

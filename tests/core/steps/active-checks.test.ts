@@ -98,7 +98,7 @@ test('an input that turns every request away is not called clean', async () => {
     '/': '<form method="post" action="/save"><input name="a"></form>',
     '/save': { status: 403 },
   });
-  const { coverage } = await scan(lab.origin, { steps });
+  const { coverage } = await scan(lab.origin, { steps, submit: ['/save'] });
   const outcomes = coverage
     .filter(({ place }) => place.endsWith('(a)'))
     .map(({ status, reason }) => `${status}: ${reason}`);
@@ -138,19 +138,22 @@ describe('forms that must not be sent', () => {
 
   test('are skipped, and coverage says why', async () => {
     const lab = await site({ '/': page });
-    const report = await scan(lab.origin, { steps });
+    const report = await scan(lab.origin, { steps, allow_writes: true });
     expect(postsTo(lab).filter((path) => !path.includes('graphql') && !path.includes('gql'))).toEqual([
       '/comment',
     ]);
     expect(report.coverage).toContainEqual(
-      expect.objectContaining({ status: 'skipped', reason: 'It looks as if it changes credentials' }),
+      expect.objectContaining({
+        status: 'skipped',
+        reason: 'Withheld: It looks as if it sets or changes credentials',
+      }),
     );
     expect(report.scan.status).toBe('completed');
   });
 
   test('--no-forms submits none', async () => {
     const lab = await site({ '/': page });
-    expect((await scan(lab.origin, { steps, forms: false })).cleanup).toEqual([]);
+    expect((await scan(lab.origin, { steps, forms: false, allow_writes: true })).cleanup).toEqual([]);
     expect(postsTo(lab).filter((path) => !path.includes('graphql') && !path.includes('gql'))).toEqual([]);
   });
 });
@@ -220,7 +223,7 @@ describe.concurrent('weaknesses of a whole site', () => {
     const comparing =
       '<form method="post"><input type="hidden" name="do" value="diff"><input name="with"></form>';
     const lab = await site({ '/': withHeaders({ 'set-cookie': 'id=1' }, comparing) });
-    expect(checksIn(await scan(lab.origin, { steps: ['web_security_advanced'] }))).toEqual([]);
+    expect(checksIn(await scan(lab.origin, { steps: ['web_security_advanced'], submit: ['/'] }))).toEqual([]);
   });
 
   test('a token that is checked stops forgery; one that is only there does not', async ({ expect }) => {
@@ -235,7 +238,7 @@ describe.concurrent('weaknesses of a whole site', () => {
             response.end(isChecked && !body.includes('csrf=abc') ? 'Invalid token' : 'All is saved.'),
           ),
       });
-      return checksIn(await scan(lab.origin, { steps: ['web_security_advanced'] }));
+      return checksIn(await scan(lab.origin, { steps: ['web_security_advanced'], submit: ['/save'] }));
     };
     expect([await found(false), await found(true)]).toEqual([['csrf'], []]);
   });
@@ -252,6 +255,6 @@ test('stored XSS is found on a page that was empty when the crawl read it', asyn
       return 'Saved.';
     },
   });
-  const report = await scan(lab.origin, { steps: ['xss_scan'], browser: false });
+  const report = await scan(lab.origin, { steps: ['xss_scan'], browser: false, submit: ['/sign'] });
   expect(findingsOf(report, 'stored-xss')).toMatchObject([{ parameter: 'text' }]);
 });

@@ -16,7 +16,7 @@ afterEach(() => vi.restoreAllMocks());
 /** Scans, and listens to the leads as a later step would. */
 async function discover(target: string, options: Omit<ScanOptions, 'targets'> = {}) {
   const heard = vi.spyOn(apiDiscovery, 'onLead');
-  const report = await scan(target, { steps, ...options });
+  const report = await scan(target, { steps, allow_writes: true, ...options });
   const operations = heard.mock.calls.flatMap(([lead]): Operation[] =>
     lead.kind === 'operation' ? [lead.data] : [],
   );
@@ -54,11 +54,8 @@ describe("the user's descriptions", () => {
     const api = await site({});
     const openapi = [fileOf(openApi({ ...NOTES, '/admin/users': { get: {} } }))];
     const { operations, report } = await discover(api.origin, { openapi, forms: false, exclude: ['/admin'] });
-    expect(operations.map(({ hazard }) => hazard)).toEqual([
-      null,
-      expect.stringContaining('--no-forms'),
-      null,
-    ]);
+    expect(operations.map(({ method }) => method)).toEqual(['GET']);
+    expect(report.withheld.map(({ method, code }) => `${method} ${code}`)).toEqual(['POST form', 'PUT form']);
     expect(report.refused.map(({ place }) => place)).toContain(`${api.origin}/admin/users`);
   });
 
@@ -211,7 +208,8 @@ describe('GraphQL', () => {
     const queries: string[] = [];
     const api = await site({ '/': links('/data'), '/data': graphqlService(BOOKSHOP, queries) });
     const { report, operations } = await discover(api.origin);
-    expect(operations).toHaveLength(3);
+    expect(operations).toHaveLength(2);
+    expect(report.withheld).toMatchObject([{ code: 'deletion' }]);
     expect(JSON.stringify(operations)).not.toMatch(/mutation|addBook/i);
     expect(queries).toEqual([expect.stringMatching(/^\{__schema/)]);
     const listed = report.urls.find(({ method }) => method === 'POST');
@@ -223,7 +221,7 @@ describe('GraphQL', () => {
   test('is asked with GET under --no-forms', async () => {
     const api = await site({ '/graphql': graphqlService(BOOKSHOP) });
     const { operations } = await discover(api.origin, { forms: false });
-    expect(operations.map(({ method }) => method)).toEqual(['GET', 'GET', 'GET']);
+    expect(operations.map(({ method }) => method)).toEqual(['GET', 'GET']);
     expect(api.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
   });
 });

@@ -35,8 +35,13 @@ describe.concurrent('declared authentication', () => {
     const { api, report } = await examine(
       { '/notes': json({ id: 1 }, 201) },
       { '/notes': { post: {}, put: {} } },
+      { submit: ['/notes'] },
     );
-    expect(report.cleanup).toMatchObject([{ method: 'POST', url: `${api.origin}/notes` }]);
+    const sent = api.requests.filter(({ method, path }) => method !== 'GET' && !path.includes('graphql'));
+    expect(sent).toHaveLength(3);
+    expect(report.cleanup.map(({ method, url }) => `${method} ${url}`)).toEqual(
+      sent.map(({ path }) => `POST ${api.origin}${path}`),
+    );
   });
 
   test('an open operation is confirmed, with probe and control and none of its data', async () => {
@@ -151,15 +156,16 @@ describe.concurrent('declared authentication', () => {
     '/users': { get: {}, post: {}, put: {}, patch: {}, delete: { summary: 'Deletes all users' } },
   };
   test.for<[Omit<ScanOptions, 'targets'>, string[]]>([
-    [{}, ['GET', 'POST']],
-    [{ forms: false }, ['GET']],
+    [{}, ['GET']],
+    [{ submit: ['/users'] }, ['GET', 'POST']],
+    [{ submit: ['/users'], forms: false }, ['GET']],
     [{ allow_writes: true }, ['GET', 'PATCH', 'POST', 'PUT']],
   ])('with %j only %j are sent, each a finding of its own', async ([options, methods]) => {
-    const { api, findings, coverage } = await examine({ '/users': USERS }, writes, options);
+    const { api, findings, report } = await examine({ '/users': USERS }, writes, options);
     const sent = api.requests.filter(({ path }) => path === '/users').map(({ method }) => method);
     expect([...new Set(sent)].sort()).toEqual(methods);
     expect(findings.map(({ parameter }) => parameter).sort()).toEqual(methods);
-    expect(coverage.filter(({ status }) => status === 'skipped')).toHaveLength(5 - methods.length);
+    expect(report.withheld).toHaveLength(5 - methods.length);
   });
 });
 

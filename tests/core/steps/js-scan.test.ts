@@ -77,16 +77,19 @@ describe('endpoints', () => {
         axios.post("/account", { newPassword });
       </script>`,
     });
-    expect(await operationsOf(lab)).toMatchObject([
+    expect(await operationsOf(lab, { allow_writes: true })).toMatchObject([
       { method: 'GET', url: `${lab.origin}/users/1?tab=test`, pathInputs: [{ name: 'id', segment: 2 }] },
       {
         method: 'POST',
         url: `${lab.origin}/notes`,
         body: { type: 'json', value: { text: 'test' } },
-        hazard: null,
       },
-      { url: `${lab.origin}/rpc`, body: { type: 'form' }, hazard: expect.stringContaining('deletes') },
-      { url: `${lab.origin}/account`, hazard: expect.stringContaining('password') },
+    ]);
+    const { withheld } = await scan(lab.origin, { steps: ['js_scan'] });
+    expect(withheld.map(({ url, code }) => `${new URL(url).pathname} ${code}`)).toEqual([
+      '/account credentials',
+      '/notes post',
+      '/rpc deletion',
     ]);
     expect((await operationsOf(lab, { forms: false })).map(({ method }) => method)).toEqual(['GET']);
     expect(lab.requests.filter(({ method }) => method !== 'GET')).toEqual([]);

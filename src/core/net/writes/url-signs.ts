@@ -102,7 +102,7 @@ function namesChange(url: URL, paths: string[], query: Pair[], { isSignedIn, isP
   const flags = query.flatMap(([name, value]) => (/^(?:\d*|true|yes|on|all)$/i.test(value) ? [name] : []));
 
   return [...(isPage ? [] : lastNames), ...flags].some((name) => {
-    const stem = name.replace(PROGRAM_ENDING, '');
+    const stem = name.endsWith('.json') ? name : name.replace(PROGRAM_ENDING, '');
     const words = stem.includes('.') ? [] : wordsOf(stem);
     if (words.length > MAX_COMMAND_WORDS.inUrl) return false;
     // A command's verb comes first or last: mark-read, post-new.

@@ -2,7 +2,7 @@ import type { WriteReason } from '../../catalogue/writes.js';
 import { SIGN_IN_PATH } from '../../net/http/doors.js';
 import { hasSafeMethod } from '../../net/writes/effect.js';
 import { namesAction } from '../../net/writes/parameters.js';
-import { namesIn } from '../../net/writes/url-signs.js';
+import { namesIn, recordIdsOf } from '../../net/writes/url-signs.js';
 import { destructionInLabels, gravityIn, mayChange, onlyShows, wordsOf } from '../../net/writes/words.js';
 import type { Operation } from '../http/operation.js';
 import type { Button, Control } from './extract/document.js';
@@ -43,7 +43,7 @@ export function signsOfForm(
   const sign = asksFirst
     ? 'confirmation'
     : hasSafeMethod(form)
-      ? signOfGetForm(controls, text, context)
+      ? signOfGetForm(form, controls, text, context)
       : null;
   if (!sign && hasSafeMethod(form)) return { hazard: gravityIn([text]) === 'payment' ? 'payment' : null };
   if (!sign && isSearchForm(form, controls, text, context)) return { hazard: null, purpose: 'search' };
@@ -61,6 +61,7 @@ function destructionOf(controls: readonly Control[], labels: string[]): WriteRea
 
 /** A GET form with nothing to fill in or to choose is a button, and no question. */
 function signOfGetForm(
+  { action }: PageForm,
   controls: readonly Control[],
   text: string,
   { isSignedIn }: FormContext,
@@ -70,7 +71,8 @@ function signOfGetForm(
   if (mayChange(verb) && (isSignedIn || controls.some(({ type }) => type === 'textarea')))
     return 'action-word';
   const isButton = controls.every(({ type }) => ['hidden', 'submit', 'image'].includes(type));
-  return isButton && (isSignedIn || verb === '' || mayChange(verb)) ? 'control' : null;
+  const hasSubject = controls.length > 0 || recordIdsOf(action).length > 0;
+  return isButton && hasSubject && (isSignedIn || verb === '' || mayChange(verb)) ? 'control' : null;
 }
 
 /**

@@ -98,18 +98,18 @@ function textOf({ text = '', picture, url }: Link): string {
 }
 
 function rowControlsAmong(links: readonly Link[], pageUrl: URL): Set<Link> {
-  const worded = links.filter(({ text = '', url }) => /\p{L}/u.test(text) && !names(text, url));
-  const alike = groupBy(
-    worded,
-    ({ text, url }) => `${text} ${url.pathname.split('/').length} ${[...url.searchParams.keys()]}`,
+  // A text that stands on the links of several routes, as "here" does, says nothing of any.
+  const byText = [...groupBy(links, ({ text }) => text).values()].filter(
+    (alike) => new Set(alike.map(({ url }) => routeOf(url))).size === 1,
   );
-  const repeated = [...alike.values()].filter((same) =>
-    same.some(({ url }) => url.href !== same[0]?.url.href),
+  const worded = byText.map((alike) =>
+    alike.filter(({ text = '', url }) => /\p{L}/u.test(text) && !names(text, url)),
   );
+  const repeated = worded.filter((alike) => alike.some(({ url }) => url.href !== alike[0]?.url.href));
 
   const own = recordIdsOf(pageUrl);
   const ids = links.map(({ url }) => recordIdsOf(url));
-  const isWorded = new Set(worded);
+  const isWorded = new Set(worded.flat());
   const besideName = links.filter((link, at) => {
     const id = ids[at]?.at(-1);
     if (id === undefined || !isWorded.has(link)) return false;
@@ -120,6 +120,14 @@ function rowControlsAmong(links: readonly Link[], pageUrl: URL): Set<Link> {
     return own.includes(id) || isNamedBefore;
   });
   return new Set([...repeated.flat(), ...besideName]);
+}
+
+/** The same for /users/ann/ban and /users/bob/ban, and for /x/8 and /x/9. */
+function routeOf(url: URL): string {
+  const segments = url.pathname.split('/').filter(Boolean);
+  const ids = recordIdsOf(url);
+  const name = segments.findLast((segment) => !ids.includes(segment.replace(/\..*/, '')));
+  return `${segments.length} ${name} ${[...url.searchParams.keys()]}`;
 }
 
 /** Whether a link's text is the name of its record, as the URL spells it. */

@@ -2,13 +2,17 @@ import * as z from 'zod';
 import type { Quota, Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import type { HttpRequest } from '../../net/http/reply.js';
+import { bodyPairsOf, namesAction } from '../../net/writes/parameters.js';
 import { destructionInLabels, gravityIn } from '../../net/writes/words.js';
 import { isGuardHeader } from '../http/guards.js';
 import { MARKER_PREFIX } from '../http/marker.js';
 import { offer } from '../http/offer.js';
 import { type Operation, operationOf } from '../http/operation.js';
 import { inTab, type Visitor, whyNoBrowser } from '../http/tab.js';
+import { Document } from './extract/document.js';
+import { extractHtml } from './extract/html.js';
 import { fetchTask } from './fetch-task.js';
+import { signsOfForm } from './form-signs.js';
 import { Frontier, queryParameters } from './frontier.js';
 import { type Clickable, doubtOf } from './link-signs.js';
 import { type Page, pageOf } from './page.js';
@@ -53,9 +57,14 @@ declare module '../../engine/step.js' {
 
 const inputSchema = z.object({ url: z.string(), depth: z.int() });
 
+interface Control extends Clickable {
+  /** The markup of its form, if it has one. */
+  form: string;
+}
+
 interface Clicks {
   done: Set<string>;
-  last?: Clickable;
+  last?: Control;
 }
 
 /** What made a request: its page as it loaded, or a click. */
@@ -63,7 +72,7 @@ interface Cause {
   url: string;
   depth: number;
   loadsWithPage: boolean;
-  control: Clickable | undefined;
+  control: Control | undefined;
 }
 
 /** Runs a page's scripts, clicks through it, and hands what it shows and asks for back to the crawl. */
@@ -156,8 +165,12 @@ async function clickNext({ tab, settle }: Visitor, clicks: Clicks): Promise<bool
   if (!labels) return false;
   const [text = ''] = labels;
   clicks.done.add(labels.join());
+  const form = z
+    .string()
+    .parse(await tab.evaluate(`(${CLICKABLE}[${index}]?.form?.outerHTML ?? '').slice(0, ${LONGEST_DOM})`));
   clicks.last = {
     text,
+    form,
     isButton: true,
     isRowControl: controls.filter(([other]) => other === text).length > 1,
   };
@@ -194,7 +207,8 @@ function record(request: HttpRequest, kind: string, from: Cause, unit: Unit): vo
     data: { url: url.href, method, status: null, content_type: null, parameters, found_on: from.url },
   });
   // The body of a read may hold any words, and what cannot be read back is judged as it was sent.
-  const { write } = unit.http.classify(request);
+  const purpose = control && isSearchOf(control, request, unit) ? 'search' : undefined;
+  const { write } = unit.http.classify({ ...request, purpose });
   const words = request.body?.slice(0, 4096).match(/[a-z_-]{3,40}/gi) ?? [];
   const hazard = write ? (destructionInLabels(words) ?? gravityIn([control?.text ?? '']) ?? write) : null;
   const headers = Object.fromEntries(
@@ -204,7 +218,23 @@ function record(request: HttpRequest, kind: string, from: Cause, unit: Unit): vo
   );
   const formOn = Object.keys(headers).some(isGuardHeader) ? from.url : null;
   const edits = method === 'PUT' || method === 'PATCH';
-  offer(operationOf(method, url.href, { body, hazard, headers, formOn, edits }), from.url, unit);
+  offer(operationOf(method, url.href, { body, hazard, headers, formOn, edits, purpose }), from.url, unit);
+}
+
+/** Whether a script has sent what was typed into a search form, and nothing that names another action. */
+function isSearchOf({ form: markup }: Control, request: HttpRequest, unit: Unit): boolean {
+  const document = new Document();
+  extractHtml(markup, document);
+  const [form] = document.forms;
+  if (
+    !form ||
+    !request.body?.includes(MARKER_PREFIX) ||
+    bodyPairsOf(request).some(([name]) => namesAction(name))
+  )
+    return false;
+  const context = { isSignedIn: unit.http.hasIdentity(request.url), isSignInPage: false };
+  const sent = { ...form, action: request.url, method: request.method ?? 'GET' };
+  return form.buttons.every((button) => signsOfForm(sent, button, context).purpose === 'search');
 }
 
 function bodyOf({ headers, body = '' }: HttpRequest): Operation['body'] {
