@@ -5,8 +5,8 @@ import { readWordList, vetWordList } from '../../../src/core/steps/content-disco
 import { type Report, scan } from '../../../src/index.js';
 import { CATCH_ALLS } from '../../labs/catch-alls.js';
 import { links, redirect, site, wordPaths } from '../../labs/servers.js';
-import { gapsIn } from '../../support/reports.js';
 import { classOf } from '../../support/classes.js';
+import { gapsIn } from '../../support/reports.js';
 
 const steps = ['content_discovery'];
 const listOf = (...words: string[]) => ({ name: 'words.txt', content: words.join('\n') });

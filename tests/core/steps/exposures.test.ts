@@ -17,10 +17,10 @@ import { nginx } from '../../labs/daemons.js';
 import { SECRET, SPECIMENS } from '../../labs/exposed-files.js';
 import { freePort } from '../../labs/ports.js';
 import { type Reply, redirect, site, typed } from '../../labs/servers.js';
+import { classOf } from '../../support/classes.js';
 import { lacks } from '../../support/programs.js';
 import { gapsIn } from '../../support/reports.js';
 import { scratchFolder } from '../../support/resources.js';
-import { classOf } from '../../support/classes.js';
 
 const steps = ['vuln_scan'];
 const ENV = typed('application/octet-stream', `# settings\nAPP_ENV=production\nDB_PASSWORD=${SECRET}\n`);
