@@ -31,12 +31,12 @@ const SET_ASIDE_STATEMENTS = [
   // Their rows are compared all the same, and a statement with any other preference counts.
   /^UPDATE `(issue_user` SET is_read=|notification` SET `status` = .* WHERE repo_id=)/,
   /^UPDATE `user` SET `diff_view_style` = \?, `updated_unix` = \? WHERE `id`=\? \[unified /,
-  /^UPDATE user_setting SET .* \[(show-all diff\.whitespace_behaviour|false comment_code\.show_outdated) /,
+  /^UPDATE user_setting SET .* \[false comment_code\.show_outdated /,
 ];
 
 /** The first visit to each marks a notification as read, stores a default, or makes the token that the page shows. */
 const FIRST_VISITS = [
-  ...['issues/1', 'issues/2', 'pulls/3', 'pulls/3/files?whitespace=show-all&show-outdated=false'].map(
+  ...['issues/1', 'issues/2', 'pulls/3', 'pulls/3/files?show-outdated=false'].map(
     (page) => `/${ADMIN.user}/walls/${page}`,
   ),
   ...[
