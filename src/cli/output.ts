@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import type { Api } from '../core/api/context.js';
 import {
@@ -16,6 +16,7 @@ import { renderReport } from '../core/formats/export/render.js';
 import { isCombined } from '../core/formats/export/statements.js';
 import { ParapetError } from '../core/support/errors.js';
 import { cannotWrite } from '../core/support/file-errors.js';
+import { type Content, replaceFile } from '../core/support/replace-file.js';
 import type { Settings } from './config/keys.js';
 import { type Flags, textsOf } from './options.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';
@@ -77,7 +78,7 @@ export async function deliver(api: Api, report: Report, output: Output, isPrinte
 async function write(api: Api, report: Report, { path, format, isFolder }: Destination): Promise<void> {
   const file = isFolder ? join(path, reportFileName(report, format)) : path;
   if (isFolder) await mkdir(path, { recursive: true });
-  await writeFile(file, renderReport(sourcesOf(api), report, format), { mode: 0o600 });
+  await replaceFile(file, renderReport(sourcesOf(api), report, format));
   if (isFolder) tell(`Wrote ${file}`);
 }
 
@@ -106,8 +107,8 @@ export function assertWritable(path: string, mayBeFolder = false): void {
 }
 
 /** Results may hold secrets, so only their owner can read the file. */
-export async function writePrivately(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
-  await writeFile(path, content, { mode: 0o600 }).catch((error: unknown) => {
+export async function writePrivately(path: string, content: Content): Promise<void> {
+  await replaceFile(path, content).catch((error: unknown) => {
     throw cannotWrite(path, error);
   });
 }

@@ -55,7 +55,10 @@ export function createProgram(): Command {
     .option('--serve', 'only serve the site, until Ctrl-C')
     .action(lazy(async () => (await import('./commands/demo.js')).demo));
   withFormat(
-    program.command('doctor').description('check this installation, without sending anything'),
+    program
+      .command('doctor')
+      .description('check this installation, without sending anything')
+      .option('--new-key', 'make a new secret.key, and give up what the lost one encrypted'),
   ).action(lazy(async () => (await import('./commands/doctor.js')).doctor));
   declareCompletion(program);
   program

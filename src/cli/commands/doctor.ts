@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { tryKey } from '../../core/admin/try-key.js';
+import { acceptKey, tryKey } from '../../core/admin/try-key.js';
 import { configuredModel, describeModel } from '../../core/analysis/narrative/language-model.js';
 import { feedStatuses, isBehind } from '../../core/intel/status.js';
 import { findChromium } from '../../core/net/browser/find-chromium.js';
@@ -7,7 +7,8 @@ import { socketCapacity } from '../../core/net/socket-budget.js';
 import { createHome, homeFolder } from '../../core/store/home.js';
 import { versionOf } from '../../core/store/migrate.js';
 import { withStore } from '../../core/store/store.js';
-import { messageOf } from '../../core/support/errors.js';
+import { vaultIn } from '../../core/store/vault.js';
+import { messageOf, ParapetError } from '../../core/support/errors.js';
 import { compareNaturally, plural, shellQuote } from '../../core/support/text.js';
 import { MINIMUM_NODE, VERSION } from '../../core/support/version.js';
 import { loadLayers } from '../config/layers.js';
@@ -47,7 +48,11 @@ const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnos
       detail: `${location}, format ${await versionOf(db)}`,
     })),
 
-  Encryption: async () => ({ status: 'ok', detail: await withStore(tryKey) }),
+  async Encryption() {
+    const [status, detail] = await withStore(tryKey);
+    return { status, detail };
+  },
+
   async Settings(flags) {
     const layers = await loadLayers({ config: flags.config });
     const used = layers.filter(({ settings }) =>
@@ -91,7 +96,19 @@ const EXAMINATIONS: Record<string, (flags: Flags) => Diagnosis | Promise<Diagnos
   },
 };
 
+/** Before the store is opened, since an upgrade of it may need the key. */
+async function makeNewKey(): Promise<void> {
+  const home = homeFolder();
+  createHome(home);
+  const vault = vaultIn(home);
+  if (vault.hasKey)
+    throw new ParapetError('There is a key already. --new-key only replaces one that is lost.');
+  vault.ensureKey();
+  await withStore(acceptKey);
+}
+
 export async function doctor(_: string[], flags: Flags): Promise<number> {
+  if (flags.newKey) await makeNewKey();
   const items: (Diagnosis & { check: string })[] = [];
   for (const [check, examine] of Object.entries(EXAMINATIONS)) {
     try {

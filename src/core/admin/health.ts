@@ -31,7 +31,7 @@ const CHECKS: Record<string, (store: Store) => Promise<Verdict>> = {
     ];
   },
 
-  'Encryption key': async (store) => ['ok', await tryKey(store)],
+  'Encryption key': tryKey,
   async 'Running scans'({ db }) {
     const running = await db
       .selectFrom('scans')

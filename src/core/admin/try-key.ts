@@ -1,18 +1,28 @@
+import { saveSetting } from '../settings/settings.js';
+import { sealedSamples } from '../store/sealed-samples.js';
 import type { Store } from '../store/store.js';
+import { unseal } from '../store/vault.js';
 
-/** Throws unless the key opens what was last stored with it. Says what it showed. */
-export async function tryKey({ db, vault }: Store): Promise<string> {
-  const newest = db
-    .selectFrom('scans')
-    .select('id')
-    .where('kind', '<>', 'import')
-    .orderBy('created_at', 'desc')
-    .limit(1);
-  const sealed = await db
-    .selectFrom('scan_plans')
-    .select('plan')
-    .where('scan_id', '=', newest)
-    .executeTakeFirst();
-  vault.open(sealed?.plan ?? vault.seal(''));
-  return sealed ? 'It opens what the newest scan has stored.' : 'The key is ready.';
+/** Throws if the key is lost, or opens nothing that is stored. Else says what it showed. */
+export async function tryKey({ db, vault }: Store): Promise<['ok' | 'warning', string]> {
+  const samples = await sealedSamples(db);
+  const [first] = samples;
+  if (!first) {
+    vault.seal('');
+    return ['ok', 'The key is ready.'];
+  }
+  const key = vault.exportKey() ?? '';
+  const closed = samples.filter(({ sealed }) => unseal(sealed, key) === undefined);
+  if (closed.length === samples.length) vault.open(first.sealed);
+  if (closed.length === 0) return ['ok', 'It opens what is stored.'];
+  const kinds = [...new Set(closed.map(({ kind }) => kind))].join(', ');
+  return [
+    'warning',
+    `Some of what is stored was encrypted with another key, and cannot be used (${kinds}). Set it up or scan again.`,
+  ];
+}
+
+/** Marks the key as chosen, so that it does not pass for a wrong one while it opens nothing else. */
+export function acceptKey({ db, vault }: Store): Promise<void> {
+  return saveSetting(db, 'accepted_key', vault.seal(''));
 }

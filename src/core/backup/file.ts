@@ -1,5 +1,4 @@
-import { createReadStream, createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import * as z from 'zod';
@@ -7,7 +6,7 @@ import { timestampSchema } from '../contracts/common.js';
 import { codeOf, ParapetError } from '../support/errors.js';
 import { cannotRead, cannotWrite } from '../support/file-errors.js';
 import { parseJson } from '../support/parse-json.js';
-import { newId } from '../support/text.js';
+import { replaceFile } from '../support/replace-file.js';
 import { type Batch, batchSchema } from './batch.js';
 
 const START = '{"parapet_backup":';
@@ -49,14 +48,10 @@ export async function writeBackupFile(file: string, { header, batches }: Backup)
     }
     yield `${JSON.stringify({ total_rows: rows })}\n`;
   }
-  const draft = `${file}.${newId()}.part`;
   try {
-    const output = createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true });
-    await pipeline(lines, createGzip({ level: 3 }), output);
-    await rename(draft, file);
+    await pipeline(lines, createGzip({ level: 3 }), (bytes) => replaceFile(file, bytes, { isSecret: true }));
     return rows;
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => {});
     throw cannotWrite(`The backup ${file}`, error);
   }
 }

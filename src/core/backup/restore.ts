@@ -40,6 +40,7 @@ export async function restore(store: Store, file: string, { force = false } = {}
     );
   }
 
+  if (store.vault.isLost && key !== null) store.vault.ensureKey(key);
   const resealer = new Resealer(key, store.vault);
   let replaced: string | null = null;
   const rows = await inCurrentFormat(backup, store.home, (batches) =>

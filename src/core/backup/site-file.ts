@@ -1,8 +1,8 @@
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SITE_FILE } from '../content/site-file.js';
 import { codeOf } from '../support/errors.js';
-import { newId } from '../support/text.js';
+import { replaceFile } from '../support/replace-file.js';
 
 export function siteFileAsText(home: string): Promise<string | null> {
   return readFile(join(home, SITE_FILE), 'utf8').catch((error: unknown) =>
@@ -13,7 +13,5 @@ export function siteFileAsText(home: string): Promise<string | null> {
 export async function replaceSiteFile(home: string, text: string | null): Promise<void> {
   const file = join(home, SITE_FILE);
   if (text === null) return rm(file, { force: true });
-  const draft = `${file}.${newId()}`;
-  await writeFile(draft, text, { mode: 0o600, flush: true });
-  await rename(draft, file);
+  await replaceFile(file, text);
 }

@@ -7,9 +7,10 @@ import { migrate } from './migrate.js';
 import { MIGRATIONS } from './migrations/index.js';
 import { type PostgresOptions, postgresDialect } from './postgres.js';
 import type { Tables } from './schema.js';
+import { sealedSamples } from './sealed-samples.js';
 import type { Database, Engine } from './sql.js';
 import { sqliteDialect } from './sqlite.js';
-import { Vault } from './vault.js';
+import { type Vault, vaultIn } from './vault.js';
 
 export interface Store {
   db: Database;
@@ -36,7 +37,7 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
   const engine = databaseUrl ? 'postgres' : 'sqlite';
   const location = databaseUrl ? withoutSecrets(databaseUrl) : join(home, 'parapet.db');
 
-  const vault = new Vault(join(home, 'secret.key'));
+  const vault = vaultIn(home);
   let opened: Database | undefined;
   try {
     const dialect = await (databaseUrl ? postgresDialect(databaseUrl, options) : sqliteDialect(location));
@@ -48,6 +49,8 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
       return db.destroy();
     };
     const store: Store = { db, engine, home, location, vault, close };
+    // A new database has no tables to ask yet.
+    if (!vault.hasKey && (await sealedSamples(db).catch(() => [])).length > 0) vault.expectKey();
     const backUp = async (): Promise<string> =>
       (await import('../backup/back-up.js')).backUpBefore(store, 'upgrade');
     await migrate(db, engine, MIGRATIONS, backUp);

@@ -1,5 +1,6 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { codeOf, ParapetError } from '../support/errors.js';
 import { newId } from '../support/text.js';
 
@@ -18,6 +19,8 @@ export const SEALED_TEXT = new RegExp(`${PREFIX}[A-Za-z0-9+/]+=*`, 'g');
 /** Encrypts stored credentials, with a key that is made on first use and kept outside the database. */
 export class Vault {
   private loadedKey: Buffer | undefined;
+  /** Something stored was sealed, so a missing key is a lost one. */
+  private hasHadKey = false;
 
   /** For messages. */
   private readonly source: string;
@@ -33,7 +36,8 @@ export class Vault {
   }
 
   seal(text: string): string {
-    if (!this.loadedKey && !existsSync(this.keyFile)) createKey(this.keyFile);
+    this.assertNotLost();
+    this.ensureKey();
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.key(), nonce);
     const encrypted = Buffer.concat([cipher.update(text), cipher.final()]);
@@ -43,6 +47,7 @@ export class Vault {
   /** Text that was never sealed comes back as it is. */
   open(stored: string): string {
     if (!stored.startsWith(PREFIX)) return stored;
+    this.assertNotLost();
     const text = unseal(stored, this.exportKey() ?? '');
     if (text !== undefined) return text;
     throw new ParapetError(
@@ -50,19 +55,51 @@ export class Vault {
     );
   }
 
+  get hasKey(): boolean {
+    return this.loadedKey !== undefined || existsSync(this.keyFile);
+  }
+
+  get isLost(): boolean {
+    return this.hasHadKey && !this.hasKey;
+  }
+
+  /** From here on no key is made unasked: it would part the stored data between two. */
+  expectKey(): void {
+    this.hasHadKey = true;
+  }
+
+  /** Stores this key, in hexadecimal, or a new one, unless there is one already. */
+  ensureKey(key?: string | null): void {
+    if (!this.hasKey) createKey(this.keyFile, key ?? randomBytes(KEY_BYTES).toString('hex'));
+  }
+
   /** In hexadecimal. Null while there is none. */
   exportKey(): string | null {
-    return this.loadedKey || existsSync(this.keyFile) ? this.key().toString('hex') : null;
+    return this.hasKey ? this.key().toString('hex') : null;
+  }
+
+  private assertNotLost(): void {
+    if (!this.isLost) return;
+    throw new ParapetError(
+      `${this.keyFile} is missing, and stored credentials cannot be decrypted without it. Put it back, set ` +
+        `${KEY_VARIABLE}, or restore a backup. To give them up, run "parapet doctor --new-key".`,
+    );
   }
 
   private key(): Buffer {
     const key = this.loadedKey ?? Buffer.from(readFileSync(this.keyFile, 'utf8').trim(), 'hex');
     if (key.length !== KEY_BYTES) {
-      throw new ParapetError(`${this.keyFile} is damaged. Restore it, or remove it to have a new key made.`);
+      throw new ParapetError(
+        `${this.keyFile} is damaged. Restore it, or remove it and run "parapet doctor --new-key".`,
+      );
     }
     this.loadedKey = key;
     return key;
   }
+}
+
+export function vaultIn(home: string): Vault {
+  return new Vault(join(home, 'secret.key'));
 }
 
 /** Gives nothing if it was sealed with another key than this one, in hexadecimal. */
@@ -79,9 +116,9 @@ export function unseal(sealed: string, key: string): string | undefined {
 }
 
 /** A link appears whole or not at all, and fails if another process was first. */
-function createKey(keyFile: string): void {
+function createKey(keyFile: string, key: string): void {
   const draft = `${keyFile}.${newId()}`;
-  writeFileSync(draft, `${randomBytes(KEY_BYTES).toString('hex')}\n`, { mode: 0o600, flush: true });
+  writeFileSync(draft, `${key}\n`, { mode: 0o600, flush: true });
   try {
     linkSync(draft, keyFile);
   } catch (error) {
