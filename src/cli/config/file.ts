@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { decodeFile } from '../../core/support/decode-file.js';
-import { ParapetError } from '../../core/support/errors.js';
+import { messageOf, ParapetError } from '../../core/support/errors.js';
 import { readInput } from '../read-input.js';
 import { tell } from '../terminal.js';
 import { findInstallationKey, isSameKey, parseSettings, requireKey, type Settings } from './keys.js';
@@ -28,7 +28,7 @@ export async function readConfigFile(
   if (source === undefined) return undefined;
 
   const entries = Object.entries(
-    await parseYaml(decodeFile(await readInput(source, LARGEST_FILE_BYTES)), source),
+    await settingsIn(decodeFile(await readInput(source, LARGEST_FILE_BYTES)), source),
   );
   const values = entries.flatMap(([name, value]) => {
     if (named === undefined && NEEDS_A_NAMED_FILE.some((key) => isSameKey(key, name))) {
@@ -46,21 +46,13 @@ export async function readConfigFile(
   return { source, settings: parseSettings(Object.fromEntries(values), (key) => `${key} in ${source}`) };
 }
 
-async function parseYaml(text: string, source: string): Promise<object> {
-  const { default: yaml } = await import('yaml');
-  const document = yaml.parseDocument(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '));
-  const [error] = document.errors;
-  // Only the first line of the message: the rest quotes the file, which may hold a credential.
-  if (error)
-    throw new ParapetError(`${source} is not valid YAML: ${error.message.split('\n')[0]?.replace(/:$/, '')}`);
-
+async function settingsIn(text: string, source: string): Promise<object> {
+  const { parseYaml } = await import('../../core/support/parse-yaml.js');
   let content: unknown;
   try {
-    content = document.toJS() ?? {};
-  } catch {
-    throw new ParapetError(
-      `${source} has a YAML alias that cannot be read. Put quotes around a value that starts with *.`,
-    );
+    content = parseYaml(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ')) ?? {};
+  } catch (error) {
+    throw new ParapetError(`${source} ${messageOf(error).replace(/^it /, '')}.`);
   }
   if (typeof content === 'object' && content !== null && !Array.isArray(content)) return content;
   throw new ParapetError(`${source} must hold settings, one "name: value" a line.`);

@@ -23,7 +23,8 @@ export const LIMITS = {
   /** One file of another tool's results. */
   importBytes: 1024 * MEBIBYTE,
   importRecordBytes: 32 * MEBIBYTE,
-  importDepth: 200,
+  /** Of any JSON, YAML or XML that is read. */
+  nestingDepth: 200,
   urlLength: 4096,
   /** As many as a sitemap may hold. */
   urlsPerDocument: 50_000,

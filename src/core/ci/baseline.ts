@@ -3,6 +3,7 @@ import { findingChangeSchema, findingSchema } from '../contracts/finding.js';
 import type { InputFile } from '../contracts/request.js';
 import type { EarlierScan } from '../findings/compare.js';
 import { ParapetError } from '../support/errors.js';
+import { parseJson } from '../support/parse-json.js';
 
 export interface Baseline extends EarlierScan {
   scanId: string;
@@ -38,12 +39,10 @@ export function readBaseline({ name, content }: InputFile): Baseline {
 }
 
 function jsonIn(content: string, name: string): unknown {
-  try {
-    return JSON.parse(content);
-  } catch {
-    const cause = content.trim() === '' ? 'it is empty' : 'it is not JSON, or it is cut short';
-    throw new ParapetError(
-      `${name} cannot be a baseline: ${cause}. Make one with: parapet scan TARGET -o baseline.json`,
-    );
-  }
+  const json = parseJson(content);
+  if (json !== undefined) return json;
+  const cause = content.trim() === '' ? 'it is empty' : 'it is not JSON, or it is cut short';
+  throw new ParapetError(
+    `${name} cannot be a baseline: ${cause}. Make one with: parapet scan TARGET -o baseline.json`,
+  );
 }

@@ -1,6 +1,6 @@
-import { parse } from 'yaml';
 import { list, object, text } from '../../formats/import/read/loose.js';
 import { BadFile } from '../../formats/import/read/problems.js';
+import { parseYaml } from '../../support/parse-yaml.js';
 import type { Cycle } from '../end-of-life.js';
 import { assertHasEntries, isName, type Parcel, timestampOf } from './parcel.js';
 
@@ -34,7 +34,7 @@ export function readEndOfLifePage(page: string): Parcel {
 function textsIn(yaml: string): unknown {
   try {
     // Every value as text, or the cycle 1.10 would be 1.1.
-    return parse(yaml, { schema: 'failsafe', logLevel: 'error' });
+    return parseYaml(yaml, { schema: 'failsafe' });
   } catch {
     throw new BadFile('its front matter is not valid YAML');
   }

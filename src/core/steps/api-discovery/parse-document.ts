@@ -1,7 +1,7 @@
-import { parse } from 'yaml';
 import { inMebibytes } from '../../catalogue/units.js';
 import { messageOf, ParapetError } from '../../support/errors.js';
-import { truncate } from '../../support/text.js';
+import { isTooDeep, parseJson, TOO_DEEP } from '../../support/parse-json.js';
+import { parseYaml } from '../../support/parse-yaml.js';
 import { BOUNDS } from './bounds.js';
 
 /** Reads JSON or YAML. Aliases stay shared and may form cycles, so whatever walks the result bounds itself. */
@@ -10,31 +10,22 @@ export function parseDocument(content: string): unknown {
   if (text.trim() === '') throw new ParapetError('it is empty');
   if (text.trimStart().startsWith('<')) throw new ParapetError('it is HTML or XML, not JSON or YAML');
   const looksLikeJson = /^\s*[{[]/.test(text);
-  if (!looksLikeJson) return parseYaml(text, 'YAML');
-  try {
-    return JSON.parse(text);
-  } catch {
-    // YAML forgives the trailing commas of edited JSON, and names the line of anything worse.
-    if (text.length > BOUNDS.yamlBytes) throw new ParapetError('it is not valid JSON');
-    return parseYaml(text, 'JSON');
-  }
+  if (!looksLikeJson) return readYaml(text, 'YAML');
+  const json = parseJson(text);
+  if (json !== undefined) return json;
+  if (isTooDeep(text)) throw new ParapetError(TOO_DEEP);
+  // YAML forgives the trailing commas of edited JSON, and names the line of anything worse.
+  if (text.length > BOUNDS.yamlBytes) throw new ParapetError('it is not valid JSON');
+  return readYaml(text, 'JSON');
 }
 
-function parseYaml(text: string, language: string): unknown {
+function readYaml(text: string, language: string): unknown {
   if (text.length > BOUNDS.yamlBytes) {
     throw new ParapetError(`YAML is read up to ${inMebibytes(BOUNDS.yamlBytes)}; convert it to JSON`);
   }
   try {
-    return parse(text, {
-      merge: true,
-      uniqueKeys: false,
-      maxAliasCount: BOUNDS.yamlAliases,
-      logLevel: 'error',
-    });
+    return parseYaml(text, { merge: true, allowsRepeatedKeys: true, maxAliasCount: BOUNDS.yamlAliases });
   } catch (error) {
-    // The further lines quote the file, which may hold credentials.
-    const [cause = ''] = messageOf(error).split(/:?\n/, 1);
-    if (/excessive alias/i.test(cause)) throw new ParapetError('its YAML aliases expand too far');
-    throw new ParapetError(`it is not valid ${language}: ${truncate(cause, 200)}`);
+    throw new ParapetError(messageOf(error).replace('valid YAML', `valid ${language}`));
   }
 }

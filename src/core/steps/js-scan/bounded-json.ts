@@ -1,3 +1,5 @@
+import { parseJson } from '../../support/parse-json.js';
+
 /** Each value costs memory however short it is written: 12 MB of `{},` would take 300 MB. */
 const MOST_VALUES = 400_000;
 
@@ -12,9 +14,5 @@ export function parseBoundedJson(text: string): unknown {
     else if (!isInString && (character === ',' || character === '[' || character === '{')) values++;
     if (values > MOST_VALUES) return undefined;
   }
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseJson(text);
 }

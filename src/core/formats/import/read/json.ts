@@ -87,7 +87,7 @@ export class JsonCursor {
     }
     await this.expect(opening);
     this.valuesBegun++;
-    if (++this.depth > LIMITS.importDepth) throw tooDeep();
+    if (++this.depth > LIMITS.nestingDepth) throw tooDeep();
     return (await this.peek()) !== closing || this.proceed(closing);
   }
 
@@ -111,7 +111,7 @@ export class JsonCursor {
     const first = await this.peek();
     if (first === undefined) throw this.unfinished();
     this.valuesBegun++;
-    const extent = new Extent(first, LIMITS.importDepth - this.depth);
+    const extent = new Extent(first, LIMITS.nestingDepth - this.depth);
     let source = '';
     do {
       const end = extent.endIn(this.piece, this.at);
@@ -187,7 +187,7 @@ class Extent {
 /** One line of JSON Lines, or nothing if it is not JSON. */
 export function parseJsonLine(line: string): unknown {
   // For its bound on depth.
-  new Extent('{', LIMITS.importDepth).endIn(line, 0);
+  new Extent('{', LIMITS.nestingDepth).endIn(line, 0);
   try {
     return JSON.parse(line);
   } catch {

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../../catalogue/limits.js';
 import { inMebibytes } from '../../../catalogue/units.js';
 import { ParapetError } from '../../../support/errors.js';
+import { TOO_DEEP } from '../../../support/parse-json.js';
 
 /** A fault of a whole file. Its message follows the file's name. */
 export class BadFile extends ParapetError {}
@@ -14,7 +15,7 @@ export function tooLarge(): BadFile {
 }
 
 export function tooDeep(): BadFile {
-  return new BadFile(`it is nested more than ${LIMITS.importDepth} levels deep`);
+  return new BadFile(TOO_DEEP);
 }
 
 export function recordTooLarge(): BadFile {

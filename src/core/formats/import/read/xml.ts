@@ -116,7 +116,7 @@ class XmlReader {
   }
 
   private open(name: string, attributes: Record<string, string>): void {
-    if (++this.depth > LIMITS.importDepth) throw tooDeep();
+    if (++this.depth > LIMITS.nestingDepth) throw tooDeep();
     const element = new XmlElement(name, attributes, this.parser.line, this.current);
     if (this.record) {
       if (++this.record.elements > MOST_ELEMENTS_IN_RECORD) throw recordTooLarge();

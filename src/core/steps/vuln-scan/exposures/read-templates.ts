@@ -1,7 +1,7 @@
-import { parseAllDocuments } from 'yaml';
 import type * as z from 'zod';
 import type { InputFile } from '../../../contracts/request.js';
 import { messageOf } from '../../../support/errors.js';
+import { parseYamlDocuments, YamlError } from '../../../support/parse-yaml.js';
 import { listSome, plural, truncate } from '../../../support/text.js';
 import { objectionTo } from './harm.js';
 import { patternsOf, type Signature, signatureOf } from './signature.js';
@@ -53,14 +53,13 @@ export function noticesOf({ signatures, skipped }: TemplateSet): string[] {
 function readFile(content: string): (Signature | string)[] {
   if (content.length > LONGEST_TEMPLATE) return [`it is larger than ${LONGEST_TEMPLATE / 1024} KiB`];
   try {
-    const results = parseAllDocuments(content, { merge: true, logLevel: 'silent' }).flatMap((document) => {
-      const [error] = document.errors;
-      if (error) return [`it is not valid YAML (line ${error.linePos?.[0].line ?? 1})`];
-      const source: unknown = document.toJS();
-      return source === null ? [] : [readTemplate(source)];
-    });
+    const results = parseYamlDocuments(content, { merge: true })
+      .filter((source) => source !== null)
+      .map(readTemplate);
     return results.length > 0 ? results : ['it is empty'];
   } catch (error) {
+    if (error instanceof YamlError)
+      return [error.line ? `it is not valid YAML (line ${error.line})` : error.message];
     return [`it cannot be read (${truncate(messageOf(error), 80)})`];
   }
 }
