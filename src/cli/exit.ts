@@ -27,7 +27,7 @@ const NOT_ALLOWED: readonly ErrorCode[] = [
 /** The user pressed Ctrl-C at a question. */
 export class Interrupted extends Error {}
 
-export function exitCodeOf({ scan, gate }: Report): number {
+export function exitCodeOf({ scan, gate }: Pick<Report, 'scan' | 'gate'>): number {
   if (gate?.failing.length) return EXIT.threshold;
   if (scan.reason?.startsWith(SIGN_IN_FAILED)) return EXIT.notAllowed;
   return scan.status === 'completed' && !gate?.untested.length ? EXIT.done : EXIT.incomplete;

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { findingSchema } from '../../src/core/contracts/finding.js';
 import { reportSchema } from '../../src/core/contracts/report.js';
 import { withStore } from '../../src/core/store/store.js';
@@ -9,6 +9,7 @@ import { site } from '../labs/servers.js';
 import { manyFlaws, nessusCsv, nessusXml, nucleiLines } from '../labs/tool-reports.js';
 import { Cli } from '../support/cli.js';
 import { waitFor } from '../support/resources.js';
+import { WORKSPACES, workspace } from '../support/workspaces.js';
 
 const FLAW = { host: 'a.test', title: 'Red \x1b[31m text' };
 
@@ -21,7 +22,7 @@ test('import sums up, writes files, names what it skips, and gates a build', asy
   expect(first.exitCode).toBe(0);
   const report = reportSchema.parse(JSON.parse(readFileSync(join(cli.cwd, 'out.json'), 'utf8')));
   expect(report.import).toEqual({ format: 'nessus-csv', records: 2, new: 1, merged: 0, skipped: 1 });
-  expect(report.scan).toMatchObject({ kind: 'import', status: 'completed', targets: ['a.test'] });
+  expect(report.scan).toMatchObject({ kind: 'import', status: 'partial_success', targets: ['a.test'] });
 
   const gated = await cli.run(['import', '-', '--fail-on', 'high', '-f', 'jsonl'], {
     input: nessusCsv([FLAW]),
@@ -29,9 +30,8 @@ test('import sums up, writes files, names what it skips, and gates a build', asy
   expect(findingSchema.parse(JSON.parse(gated.stdout))).toMatchObject({ change: 'unchanged' });
   expect(gated.exitCode).toBe(2);
   expect(gated.stdout + gated.stderr).not.toContain('\x1b');
-  expect(
-    (await cli.run(['import', 'results.dat', '--fail-on', 'high', '--baseline', 'out.json'])).exitCode,
-  ).toBe(0);
+  const known = ['import', '-', '--fail-on', 'high', '--baseline', 'out.json'];
+  expect((await cli.run(known, { input: nessusCsv([FLAW]) })).exitCode).toBe(0);
   expect((await cli.json(['doctor'])).filter(({ status }: any) => status === 'error')).toEqual([]);
 });
 
@@ -89,3 +89,42 @@ test.for(['SIGKILL', 'SIGINT'] as const)(
     expect(await rows()).toHaveLength(2);
   },
 );
+
+describe.for(WORKSPACES)('on %s', (where) => {
+  const fixture = (name: string) => resolve('tests/fixtures/imports', name);
+
+  test('a failed run, a damaged record and empty input pass no gate', async () => {
+    const { run, write } = await workspace(where);
+    write('empty.jsonl', '\ufeff\r\n');
+    for (const [file, flag, why] of [
+      [fixture('failed-run.sarif'), '--fail-on=high', 'the run of linter failed'],
+      [fixture('damaged-record.jsonl'), '--fail-on=high', 'line 2'],
+      ['empty.jsonl', '--complete', '--input-format nuclei'],
+    ] as const) {
+      expect(await run('import', file, flag)).toMatchObject({
+        exitCode: 3,
+        stderr: expect.stringContaining(why),
+      });
+    }
+    expect((await run('import', fixture('damaged-record.jsonl'), '--fail-on=low')).exitCode).toBe(2);
+    const named = ['--fail-on=high', '--complete', '--input-format=nuclei'];
+    expect((await run('import', 'empty.jsonl', ...named)).exitCode).toBe(0);
+    expect(await run('import', fixture('failed-run.sarif'), ...named)).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('it is sarif, not nuclei'),
+    });
+  });
+
+  test('an older file changes nothing, and says why', async () => {
+    const { run, json } = await workspace(where);
+    await run('import', fixture('trivy-newer.json'));
+    const before = await json('findings', 'list');
+    for (const flags of [[], ['--complete']]) {
+      expect(await run('import', fixture('trivy-older.json'), ...flags)).toMatchObject({
+        exitCode: 0,
+        stderr: expect.stringContaining('older than'),
+      });
+    }
+    expect(await json('findings', 'list', '--severity', 'critical')).toEqual(before);
+  });
+});

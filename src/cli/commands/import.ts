@@ -1,6 +1,7 @@
 import type { Api } from '../../core/api/context.js';
+import { IMPORT_TOOLS } from '../../core/catalogue/formats.js';
 import { formatNumber } from '../../core/catalogue/units.js';
-import type { ReplyOf } from '../../core/contracts/api/index.js';
+import type { InputOf, ReplyOf } from '../../core/contracts/api/index.js';
 import { findingChangeSchema } from '../../core/contracts/finding.js';
 import { formatCounts } from '../../core/formats/export/summary.js';
 import type { ImportFile } from '../../core/imports/read-file.js';
@@ -24,39 +25,43 @@ export async function importResults(paths: string[], flags: Flags): Promise<numb
   const output = planOutput(flags, settings);
   const policy = await loadPolicy(settings);
   const files = await Promise.all([...new Set(paths)].map(fileAt));
+  const complete = flags.complete === true;
 
   return withWorkspace(settings, async (api) => {
-    const imported = await importWithProgress(api, files, settings.project, flags.complete === true);
+    const imported = await importWithProgress(api, files, {
+      project: settings.project,
+      complete,
+      input_format: IMPORT_TOOLS.find((tool) => tool === flags.inputFormat),
+    });
     tell(...imported.notices);
     const isSummary = output.format === 'table';
     if (isSummary) await print(summaryOf(imported));
-    if (isSummary && output.files.length === 0 && !policy.failOn) return EXIT.done;
+    // An import is a gate only where something rests on its files being whole.
+    const isGate = complete || policy.failOn !== undefined;
+    if (isSummary && output.files.length === 0 && !policy.failOn)
+      return isGate ? exitCodeOf({ scan: imported.scan, gate: null }) : EXIT.done;
 
     const report = { ...(await api.call('getResults', { id: imported.scan.id })), import: imported.summary };
-    return exitCodeOf(await deliverJudged(api, report, policy, output, isSummary));
+    const judged = await deliverJudged(api, report, policy, output, isSummary);
+    return isGate ? exitCodeOf(judged) : EXIT.done;
   });
 }
 
 function importWithProgress(
   api: Api,
   files: readonly ImportFile[],
-  project: string | undefined,
-  complete: boolean,
+  request: InputOf<'importResults'>,
 ): Promise<Imported> {
   const meter = new ImportMeter();
   return interruptible(async (signal) => {
     try {
       return await api
-        .call(
-          'importResults',
-          { project, complete },
-          {
-            files,
-            signal,
-            onProgress: (progress) => meter.show(progress),
-            onWait: () => tell('Waiting for another import of this project to end.'),
-          },
-        )
+        .call('importResults', request, {
+          files,
+          signal,
+          onProgress: (progress) => meter.show(progress),
+          onWait: () => tell('Waiting for another import of this project to end.'),
+        })
         .finally(() => meter.close());
     } catch (error) {
       if (!signal.aborted) throw error;
@@ -80,6 +85,7 @@ function summaryOf({ scan, summary, changes, open_ports }: Imported): string {
     Records: `${plural(summary.records, 'record')} of ${summary.format}: ${outcomes.join(', ')}`,
     Findings: changed.join(', ') || 'none',
     Severity: formatCounts(scan.finding_counts),
+    Incomplete: scan.reason,
     'Open ports': open_ports > 0 ? formatNumber(open_ports) : '',
   };
   const lines = [

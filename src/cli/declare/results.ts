@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { IMPORT_TOOLS } from '../../core/catalogue/formats.js';
 import { lazy, withCredentials, withEngagement, withGate, withLog, withOutput } from './shared.js';
 
 export function declareRetest(program: Command): void {
@@ -33,7 +34,13 @@ export function declareImport(program: Command): void {
       'Add the results of nmap, nuclei, ZAP, Burp, Nessus, OpenVAS, Trivy, Parapet or any tool that writes SARIF. ' +
         'The format is told from the content; - is stdin. Either every file is imported, or none.',
     )
-    .option('--complete', "close the tool's earlier findings that are missing, on the hosts that it scanned");
+    .option('--complete', "close the tool's earlier findings that are missing, on the hosts that it scanned")
+    .addOption(
+      new Option(
+        '--input-format <tool>',
+        'expect this format; with nuclei, empty input is a clean run',
+      ).choices(IMPORT_TOOLS),
+    );
   withGate(withOutput(command)).action(
     lazy(async () => (await import('../commands/import.js')).importResults),
   );

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Observation } from '../contracts/observations.js';
 import type { ScopeSummary } from '../contracts/report.js';
+import { SCANNED_AT } from '../findings/dates.js';
 import { counts } from '../findings/inventory.js';
 import { parsePorts } from '../net/ports.js';
 import type { ScanRow } from '../store/schema.js';
@@ -27,11 +28,19 @@ export async function visitsOf(db: Database, assetIds: readonly string[]): Promi
   const isSweep = sql`exists (select 1 from observations sweeps where sweeps.scan_id = asset_scans.scan_id
     and sweeps.host = asset_scans.host and sweeps.kind = 'host')`;
   const age = sql<number>`dense_rank() over (partition by asset_id, ${isSweep}, has_answered, scans.kind = 'retest'
-    order by created_at desc, scans.id)`;
+    order by ${SCANNED_AT} desc, scans.id)`;
   const links = db
     .selectFrom('asset_scans')
     .innerJoin('scans', 'scans.id', 'scan_id')
-    .select(['asset_id', 'scan_id', 'host', 'has_answered', 'kind', 'created_at', age.as('age')])
+    .select([
+      'asset_id',
+      'scan_id',
+      'host',
+      'has_answered',
+      'kind',
+      SCANNED_AT.as('created_at'),
+      age.as('age'),
+    ])
     .where('asset_id', 'in', assetIds)
     .where(counts('scans.id'));
   const rows = await db

@@ -49,3 +49,17 @@ export function formatOfFileName(name: string): ReportFormat | undefined {
   const fitting = [...FORMATS_BY_ENDING].filter(([ending]) => name.toLowerCase().endsWith(ending));
   return fitting.sort(([a], [b]) => b.length - a.length)[0]?.[1];
 }
+
+/** The name of each format that can be imported starts with one of these. */
+export const IMPORT_TOOLS = [
+  'nmap',
+  'nuclei',
+  'zap',
+  'burp',
+  'nessus',
+  'openvas',
+  'sarif',
+  'trivy',
+  'parapet',
+] as const;
+export type ImportTool = (typeof IMPORT_TOOLS)[number];

@@ -1,9 +1,11 @@
 // The findings that stand against requirements. They are counted in SQL, and only the worst few are read.
+
 import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import type { LinkedFinding } from '../contracts/compliance.js';
 import { type FindingStatus, reportedFlawSchema, SEVERITIES } from '../contracts/finding.js';
 import type { Project } from '../contracts/project.js';
 import { expireAcceptances } from '../findings/acceptances.js';
+import { missedAt, sightedAt } from '../findings/dates.js';
 import { counts, IN_INVENTORY, RANK } from '../findings/inventory.js';
 import { isOverdue } from '../findings/list.js';
 import { countOf, offsetOf, type Page, type Paging } from '../store/paging.js';
@@ -32,7 +34,8 @@ export interface GapTally {
 /** An accepted risk keeps its status when a scan shows it gone. */
 const IS_SHOWN_GONE = sql`exists (select 1 from absences gone where gone.finding_id = findings.id
   and gone.change = 'resolved' and ${counts('gone.scan_id')} and not exists (select 1 from sightings later
-    where later.finding_id = findings.id and later.seen_at > gone.at and ${counts('later.scan_id')}))`;
+    where later.finding_id = findings.id and (${sightedAt('later')}, later.seen_at) > (${missedAt('gone')}, gone.at)
+      and ${counts('later.scan_id')}))`;
 
 const CAN_BE_RETESTED = sql`exists (select 1 from sightings join sighting_places on sighting_id = sightings.id
   where sightings.finding_id = findings.id and task is not null and ${counts('sightings.scan_id')})`;

@@ -11,6 +11,8 @@ export interface Absence {
   change: AbsenceRow['change'];
   reason: string;
   evidence?: Evidence;
+  /** When an imported file was made. */
+  observedAt?: string | undefined;
 }
 
 /**
@@ -27,13 +29,14 @@ export async function recordAbsences(
     await trx
       .insertInto('absences')
       .values(
-        chunk.map(({ findingId, change, reason, evidence }) => ({
+        chunk.map(({ findingId, change, reason, evidence, observedAt }) => ({
           scan_id: scanId,
           finding_id: findingId,
           change,
           reason: storable(reason),
           evidence: evidence ? JSON.stringify(evidence) : null,
           at,
+          observed_at: observedAt ?? null,
         })),
       )
       .onConflict((conflict) =>

@@ -1,3 +1,4 @@
+import { type RawBuilder, sql } from 'kysely';
 import { DAY_MS, dayOf } from '../catalogue/units.js';
 import type { Severity } from '../contracts/finding.js';
 import type { DueDays } from '../contracts/project.js';
@@ -6,3 +7,16 @@ export function dueDayOf(openedAt: string, severity: Severity, dueDays: DueDays)
   const days = dueDays[severity];
   return days === null ? null : dayOf(Date.parse(openedAt) + days * DAY_MS);
 }
+
+/** When a tool made the sighting of this alias, which for an import is before Parapet learnt of it. */
+export function sightedAt(alias: string): RawBuilder<string> {
+  return sql`coalesce(${sql.ref(`${alias}.observed_at`)}, ${sql.ref(`${alias}.seen_at`)})`;
+}
+
+/** Likewise for an absence. */
+export function missedAt(alias: string): RawBuilder<string> {
+  return sql`coalesce(${sql.ref(`${alias}.observed_at`)}, ${sql.ref(`${alias}.at`)})`;
+}
+
+/** Likewise for a row of `scans`. */
+export const SCANNED_AT: RawBuilder<string> = sql`coalesce(scans.observed_at, scans.created_at)`;

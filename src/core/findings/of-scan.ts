@@ -2,13 +2,15 @@ import { type RawBuilder, sql } from 'kysely';
 import { evidenceSchema, type Finding, type Retest } from '../contracts/finding.js';
 import type { Scan } from '../contracts/scan.js';
 import type { Database } from '../store/sql.js';
+import { sightedAt } from './dates.js';
 import { describeFindings, mostPressingFirst } from './describe.js';
 import { counts } from './inventory.js';
 
 /** The id of a finding's latest sighting that counts, with `condition` on `latest`. */
 export function latestSighting(findingIdColumn: string, condition = sql`1 = 1`): RawBuilder<string | null> {
   return sql`(select latest.id from sightings latest where latest.finding_id = ${sql.ref(findingIdColumn)}
-    and ${counts('latest.scan_id')} and ${condition} order by latest.seen_at desc, latest.id limit 1)`;
+    and ${counts('latest.scan_id')} and ${condition}
+    order by ${sightedAt('latest')} desc, latest.seen_at desc, latest.id limit 1)`;
 }
 
 /** What a scan saw, and the earlier findings that it did not see, with today's triage. Worst first. */

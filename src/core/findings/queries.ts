@@ -4,6 +4,7 @@ import { type Database, inChunks, storable } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { truncate } from '../support/text.js';
 import { expireAcceptances } from './acceptances.js';
+import { missedAt, sightedAt } from './dates.js';
 import { describeFindings, type Shown } from './describe.js';
 import { historyOf } from './history.js';
 import { counts, IN_INVENTORY, SOURCE } from './inventory.js';
@@ -16,14 +17,21 @@ export async function getFindings(db: Database, ids: readonly string[]): Promise
     const sightings = await db
       .selectFrom('findings')
       .innerJoin('sightings', (join) => join.on('sightings.id', '=', latestSighting('findings.id')))
-      .select(['findings.id', 'status', 'sightings.id as sightingId', 'seen_at'])
+      .select([
+        'findings.id',
+        'status',
+        'sightings.id as sightingId',
+        'seen_at',
+        sightedAt('sightings').as('time'),
+      ])
       .where('findings.id', 'in', chunk)
       .execute();
     const absences = await db
       .selectFrom('absences')
-      .select(['finding_id', 'change', 'reason', 'at'])
+      .select(['finding_id', 'change', 'reason', 'at', missedAt('absences').as('time')])
       .where('finding_id', 'in', chunk)
       .where(counts('absences.scan_id'))
+      .orderBy('time')
       .orderBy('at')
       .execute();
     const lastSighting = new Map(sightings.map((row) => [row.id, row]));
@@ -34,7 +42,8 @@ export async function getFindings(db: Database, ids: readonly string[]): Promise
       // A person, or the end of an acceptance, may have opened it since.
       const isOverruled =
         absence?.change === 'resolved' && OPEN_STATUSES.some((open) => open === sighting.status);
-      const last = absence && absence.at > sighting.seen_at && !isOverruled ? absence : undefined;
+      const isLater = absence && absence.time + absence.at > sighting.time + sighting.seen_at;
+      const last = isLater && !isOverruled ? absence : undefined;
       shown.push({ sightingId: sighting.sightingId, change: last?.change, reason: last?.reason });
     }
   });

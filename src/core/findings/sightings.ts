@@ -13,6 +13,7 @@ import { newId } from '../support/text.js';
 import { addHistory } from './history.js';
 import { IN_INVENTORY } from './inventory.js';
 import { siteOf } from './location.js';
+import { latestSighting } from './of-scan.js';
 import { recordHosts } from './seen-hosts.js';
 
 const MANY_AT_ONCE = 200;
@@ -20,6 +21,8 @@ const MANY_AT_ONCE = 200;
 export interface Sighting {
   id: string;
   flaw: ReportedFlaw;
+  /** When the tool saw it, where an imported file says so. */
+  observedAt?: string | null;
 }
 
 export type SightingPlace = Pick<PlaceRow, 'sighting_id' | 'place'> & Partial<Omit<PlaceRow, 'key'>>;
@@ -53,7 +56,7 @@ export async function recordSightings(
   const ordered = sightings.toSorted((a, b) => (a.flaw.fingerprint < b.flaw.fingerprint ? -1 : 1));
   await inChunks(ordered, async (chunk) => {
     for (const [fingerprint, finding] of await identify(trx, seen, chunk)) recorded.set(fingerprint, finding);
-    const rows = chunk.map(({ id, flaw }) => {
+    const rows = chunk.map(({ id, flaw, observedAt = null }) => {
       const finding = recorded.get(flaw.fingerprint);
       if (!finding) throw new Error(`The finding ${flaw.fingerprint} was not stored`);
       return {
@@ -62,6 +65,7 @@ export async function recordSightings(
         scan_id: seen.scanId,
         source: storable(seen.source),
         seen_at: seen.at,
+        observed_at: observedAt,
         change: finding.change,
         severity: flaw.severity,
         flaw: JSON.stringify(flaw),
@@ -98,7 +102,7 @@ export async function recordPlaces(trx: Database, places: readonly SightingPlace
 
 /**
  * Lets sightings act on the findings that the project had already: those that were resolved reopen, and each takes
- * the severity that was seen. Triage is left alone.
+ * the severity that was seen, unless a later sighting speaks for it. Triage is left alone.
  * @param sightingIds By default, all of the scan's.
  */
 export async function countSightings(
@@ -118,16 +122,18 @@ export async function countSightings(
     .where('id', 'in', sighted)
     .where('hinges_on', '<>', seen.scanId ?? '')
     .execute();
+  const isLatest = sql<SqlBool>`(select scan_id from sightings where id = ${latestSighting('findings.id')}) = ${seen.scanId}`;
   for (const [rank, severity] of SEVERITIES.entries()) {
     await update
       .set({ reported_rank: rank })
       .where('id', 'in', sighted.where('severity', '=', severity))
       .where('reported_rank', '<>', rank)
+      .$if(seen.mode === 'staged', (query) => query.where(isLatest))
       .execute();
   }
   const reopened = await update
     .set({ status: 'open', verified: 0, opened_at: seen.at })
-    .where('id', 'in', sighted)
+    .where('id', 'in', sighted.where('change', '<>', 'unchanged'))
     .where('status', '=', 'resolved')
     .returning('id')
     .execute();

@@ -1,4 +1,5 @@
 import { type Absence, recordAbsences } from '../findings/absences.js';
+import { sightedAt } from '../findings/dates.js';
 import { counts, SOURCE } from '../findings/inventory.js';
 import { type Database, inChunks } from '../store/sql.js';
 import { groupBy } from '../support/group.js';
@@ -10,24 +11,30 @@ import type { Turn } from './turn.js';
  * For `--complete`. Each tool withdraws what it reported earlier, where it has now scanned, and no longer lists.
  * A finding closes once no source stands by it.
  * @param setAside The fingerprints of records that were skipped, which are not gone either.
+ * @returns How many findings stay open because the tool has reported them since.
  */
 export async function closeMissing(
   trx: Database,
   turn: Turn,
   reached: readonly Reached[],
   setAside: ReadonlySet<string>,
-): Promise<void> {
+): Promise<number> {
   const missing = new Map<string, Reached>();
+  const reportedSince = new Map<string, Reached>();
   await inChunks(reached, async (chunk) => {
     const byKey = groupBy(chunk, ({ key }) => key);
     const earlier = await noLongerListed(trx, turn, [...byKey.keys()]);
     for (const [key, findings] of groupBy(earlier, ({ subject_key }) => subject_key)) {
       const ids: string[] = [];
       for (const finding of findings.filter(({ fingerprint }) => !setAside.has(fingerprint))) {
-        const scan = byKey.get(key)?.find(({ reaches }) => reaches?.(finding) ?? true);
-        if (!scan) continue;
-        ids.push(finding.id);
-        missing.set(finding.id, scan);
+        const scans = byKey.get(key)?.filter(({ reaches }) => reaches?.(finding) ?? true) ?? [];
+        const later = scans.find(({ at }) => at === undefined || at >= finding.reportedAt);
+        if (later) {
+          ids.push(finding.id);
+          missing.set(finding.id, later);
+        } else if (scans[0]) {
+          reportedSince.set(finding.id, scans[0]);
+        }
       }
       await withdraw(trx, key, ids);
     }
@@ -39,7 +46,7 @@ export async function closeMissing(
         trx,
         chunk.map(([findingId]) => findingId),
       );
-      const absences = chunk.map(([findingId, { subject }]): Absence => {
+      const absences = chunk.map(([findingId, { subject, at: observedAt }]): Absence => {
         const gone = `A complete ${source} report of ${subject.name} no longer lists it`;
         const others = standing
           .get(findingId)
@@ -47,12 +54,30 @@ export async function closeMissing(
           .sort()
           .join(', ');
         return others
-          ? { findingId, change: 'not_retested', reason: `${gone}, but it was also found by ${others}` }
-          : { findingId, change: 'resolved', reason: gone };
+          ? {
+              findingId,
+              change: 'not_retested',
+              reason: `${gone}, but it was also found by ${others}`,
+              observedAt,
+            }
+          : { findingId, change: 'resolved', reason: gone, observedAt };
       });
       await recordAbsences(trx, seenBy(turn, source), absences);
     });
   }
+
+  const standing = [...reportedSince].filter(([findingId]) => !missing.has(findingId));
+  await recordAbsences(
+    trx,
+    seenBy(turn, 'import'),
+    standing.map(([findingId, { source, at }]) => ({
+      findingId,
+      change: 'not_retested',
+      reason: `This ${source} report is older than the one that lists it`,
+      observedAt: at,
+    })),
+  );
+  return standing.length;
 }
 
 function noLongerListed(trx: Database, { scanId }: Turn, subjectKeys: readonly string[]) {
@@ -61,7 +86,8 @@ function noLongerListed(trx: Database, { scanId }: Turn, subjectKeys: readonly s
     .innerJoin('sightings', 'sightings.id', 'tools.sighting_id')
     .innerJoin('findings', 'findings.id', 'sightings.finding_id')
     .select(['findings.id', 'fingerprint', 'check_id as check', 'location', 'tools.subject_key'])
-    .distinct()
+    .select((eb) => eb.fn.max(sightedAt('sightings')).as('reportedAt'))
+    .groupBy(['findings.id', 'tools.subject_key'])
     .where('tools.subject_key', 'in', subjectKeys)
     .where(counts('sightings.scan_id'))
     .where('status', '<>', 'false_positive')

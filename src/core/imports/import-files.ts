@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { type Actor, folderOwner } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { queueScan } from '../assets/queue.js';
+import type { ImportTool } from '../catalogue/formats.js';
 import { LIMITS } from '../catalogue/limits.js';
 import type { EventBody } from '../contracts/events.js';
 import type { FindingChange } from '../contracts/finding.js';
@@ -10,17 +11,20 @@ import { expireAcceptances } from '../findings/acceptances.js';
 import { afterFindingsChanged } from '../findings/aftermath.js';
 import { countSightings } from '../findings/sightings.js';
 import { tooLarge } from '../formats/import/read/problems.js';
+import { latestOf } from '../formats/import/time.js';
 import { chooseProject } from '../projects/access.js';
-import { type Database, inChunks } from '../store/sql.js';
+import { type Database, inChunks, storable } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { NEVER_ABORTS } from '../support/abort.js';
-import { compareNaturally, listSome } from '../support/text.js';
+import { compareNaturally, listSome, plural } from '../support/text.js';
 import { closeMissing } from './close.js';
 import { FileReading, type ImportFile, type ImportProgress, refusalOf } from './read-file.js';
+import { holdBackOldEvidence, rememberImport } from './recency.js';
 import { seenBy } from './stage-claims.js';
 import { Stager } from './stager.js';
 import { Turn } from './turn.js';
 
+const MOST_GAPS_NAMED = 10;
 const NO_SCOPE: ScopeSummary = { included: [], excluded: [], ports: null, identities: [] };
 
 export interface ImportOptions {
@@ -28,6 +32,8 @@ export interface ImportOptions {
   project?: string | undefined;
   /** The files hold all that their tools found, so what they no longer list is closed. */
   isComplete?: boolean;
+  /** Whose format the user says that the files have. */
+  tool?: ImportTool | undefined;
   signal?: AbortSignal;
   onProgress?(progress: ImportProgress): void;
   /** Another import of the project has to end first. */
@@ -37,7 +43,7 @@ export interface ImportOptions {
 export interface Imported {
   scanId: string;
   summary: ImportSummary;
-  /** The records that were skipped, and why less was closed than asked. */
+  /** What failed, the records that were skipped, and why less was changed than the files say. */
   notices: string[];
 }
 
@@ -47,7 +53,7 @@ export async function importFiles(
   files: readonly ImportFile[],
   options: ImportOptions = {},
 ): Promise<Imported> {
-  const { actor = folderOwner(), isComplete = false, signal = NEVER_ABORTS, onProgress } = options;
+  const { actor = folderOwner(), isComplete = false, tool, signal = NEVER_ABORTS, onProgress } = options;
   const oversized = files.find(({ size = 0 }) => size > LIMITS.importBytes);
   if (oversized) throw refusalOf(oversized, tooLarge());
   const { id: projectId } = await chooseProject(store.db, actor, options.project, 'change');
@@ -58,17 +64,17 @@ export async function importFiles(
   try {
     const stager = new Stager(turn);
     const readings = files.map(
-      (file) => new FileReading(file, stager, { projectId, isComplete, signal, onProgress }),
+      (file) => new FileReading(file, stager, { projectId, isComplete, tool, signal, onProgress }),
     );
     for (const reading of readings) await reading.run();
 
     const format = [...new Set(readings.map((reading) => reading.format))].join(',');
     const notices = readings.flatMap((reading) => reading.notices());
     const plan = store.vault.seal(JSON.stringify({ files: files.map(({ name }) => name), isComplete }));
-    const reached = readings.flatMap(({ reach }) => reach.list());
+    const reached = readings.flatMap((reading) => reading.reached());
+    const undated = readings.filter(({ hasUndated }) => hasUndated).map(({ digest }) => digest);
     signal.throwIfAborted();
     await turn.finish(async (trx) => {
-      await describeImport(trx, turn, { targets: targetsOf(readings), plan, notices });
       await audit(
         trx,
         actor,
@@ -79,9 +85,13 @@ export async function importFiles(
           5,
         ),
       );
+      notices.push(...(await holdBackOldEvidence(trx, turn, undated)));
+      await rememberImport(trx, turn, undated, reached);
       await countSightings(trx, seenBy(turn, 'import'));
+      const leftOpen = isComplete ? await closeMissing(trx, turn, reached, stager.setAside) : 0;
+      notices.push(...noticesOfAge(leftOpen, stager.superseded));
+      await describeImport(trx, turn, readings, { plan, notices });
       await queueScan(trx, turn.scanId);
-      if (isComplete) await closeMissing(trx, turn, reached, stager.setAside);
       await afterFindingsChanged(trx, projectId);
     });
     return { scanId: turn.scanId, summary: { format, ...stager.tally }, notices };
@@ -109,6 +119,15 @@ export async function changesOfImport(db: Database, scanId: string): Promise<Map
   return changes;
 }
 
+function noticesOfAge(leftOpen: number, superseded: number): string[] {
+  return [
+    leftOpen > 0 &&
+      `These results are older than the last report of ${plural(leftOpen, 'finding')} that they lack, so they close nothing there.`,
+    superseded > 0 &&
+      `Left out ${plural(superseded, 'finding')} that a newer, complete report no longer lists.`,
+  ].filter((notice) => notice !== false);
+}
+
 /** A file that speaks of no host stands for itself. */
 function targetsOf(readings: readonly FileReading[]): string[] {
   const names = readings.flatMap(({ targets, file }) =>
@@ -121,16 +140,34 @@ function targetsOf(readings: readonly FileReading[]): string[] {
 async function describeImport(
   trx: Database,
   { scanId, at }: Turn,
-  { targets, plan, notices }: { targets: string[]; plan: string; notices: readonly string[] },
+  readings: readonly FileReading[],
+  { plan, notices }: { plan: string; notices: readonly string[] },
 ): Promise<void> {
   await trx
     .insertInto('scan_plans')
-    .values({ scan_id: scanId, targets: JSON.stringify(targets), scope: JSON.stringify(NO_SCOPE), plan })
+    .values({
+      scan_id: scanId,
+      targets: JSON.stringify(targetsOf(readings)),
+      scope: JSON.stringify(NO_SCOPE),
+      plan,
+    })
     .execute();
   const events = notices.map((message, index) => {
     const body: EventBody = { type: 'notice', message };
     return { scan_id: scanId, seq: index + 1, at, body: JSON.stringify(body) };
   });
   await inChunks(events, (chunk) => trx.insertInto('events').values(chunk).execute());
-  await trx.updateTable('scans').set({ last_event: events.length }).where('id', '=', scanId).execute();
+
+  const gaps = readings.flatMap((reading) => reading.gaps());
+  const isDated = readings.every(({ hasUndated }) => !hasUndated);
+  await trx
+    .updateTable('scans')
+    .set({
+      last_event: events.length,
+      status: gaps.length > 0 ? 'partial_success' : 'completed',
+      reason: storable(gaps.slice(0, MOST_GAPS_NAMED).join('; ')) || null,
+      observed_at: (isDated && readings.map(({ latest }) => latest).reduce(latestOf, undefined)) || null,
+    })
+    .where('id', '=', scanId)
+    .execute();
 }

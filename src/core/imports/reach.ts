@@ -1,4 +1,5 @@
 import type { Scanned, Subject } from '../formats/import/entry.js';
+import { latestOf } from '../formats/import/time.js';
 import { keyOf } from '../store/sql.js';
 import { detach, listSome } from '../support/text.js';
 
@@ -8,6 +9,8 @@ export function subjectKeyOf(projectId: string, source: string, subject: Subject
 
 export interface Reached extends Scanned {
   key: string;
+  /** When, if the file says so. */
+  at: string | undefined;
 }
 
 /** What one file shows that its tool scanned to the end, which is all that `--complete` may close findings on. */
@@ -18,10 +21,18 @@ export class Reach {
 
   constructor(private readonly projectId: string) {}
 
-  add({ source, subject, reaches }: Scanned): void {
+  add({ source, subject, reaches }: Scanned, at: string | undefined): void {
     const key = subjectKeyOf(this.projectId, source, subject);
-    if (this.scanned.has(key)) return;
-    this.scanned.set(key, { key, source, reaches, subject: { ...subject, name: detach(subject.name) } });
+    const known = this.scanned.get(key);
+    if (known) known.at = latestOf(known.at, at);
+    else
+      this.scanned.set(key, {
+        key,
+        source,
+        reaches,
+        at,
+        subject: { ...subject, name: detach(subject.name) },
+      });
   }
 
   /** Without a subject, nothing in the file counts as scanned. */
@@ -30,9 +41,12 @@ export class Reach {
     else this.doubt ??= reason;
   }
 
-  list(): Reached[] {
+  /** @param at For the subjects that have no time of their own. */
+  list(at: string | undefined): Reached[] {
     if (this.doubt) return [];
-    return [...this.scanned.values()].filter(({ subject }) => !this.unfinished.has(subject.name));
+    return [...this.scanned.values()]
+      .filter(({ subject }) => !this.unfinished.has(subject.name))
+      .map((reached) => ({ ...reached, at: reached.at ?? at }));
   }
 
   /** Why less is closed than the user may expect. */

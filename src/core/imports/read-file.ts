@@ -1,12 +1,17 @@
+import { createHash } from 'node:crypto';
+import type { ImportTool } from '../catalogue/formats.js';
 import { LIMITS } from '../catalogue/limits.js';
 import { BadRecord, type Entry, type Subject } from '../formats/import/entry.js';
 import { BadFile, tooLarge } from '../formats/import/read/problems.js';
 import { type Format, openResults } from '../formats/import/recognise.js';
+import { latestOf } from '../formats/import/time.js';
+import { now } from '../store/sql.js';
 import { ownTurn, unlessAborted } from '../support/abort.js';
 import { ParapetError } from '../support/errors.js';
 import { reclaimMemoryIfGrown } from '../support/reclaim.js';
 import { detach } from '../support/text.js';
-import { Reach } from './reach.js';
+import { Failures } from './failures.js';
+import { Reach, type Reached } from './reach.js';
 import { Skips } from './skips.js';
 import type { Stager } from './stager.js';
 
@@ -34,6 +39,7 @@ export interface ImportProgress {
 export interface ReadingOptions {
   projectId: string;
   isComplete: boolean;
+  tool: ImportTool | undefined;
   signal: AbortSignal;
   onProgress?(progress: ImportProgress): void;
 }
@@ -45,9 +51,17 @@ export function refusalOf({ name }: ImportFile, { message }: Error): ParapetErro
 /** Reads one file into an import. */
 export class FileReading {
   format = '';
-  readonly reach: Reach;
+  digest = '';
+  /** When the latest of its results was made, if it says so. */
+  latest: string | undefined;
+  /** Some of its results have no time. */
+  hasUndated = false;
   /** The hosts and sites that it speaks of. */
   readonly targets = new Set<string>();
+  private readonly reach: Reach;
+  private readonly failures = new Failures();
+  private readonly hash = createHash('sha256');
+  private time: string | undefined;
   private readonly skips = new Skips();
   private bytesRead = 0;
   private readable = 0;
@@ -64,7 +78,7 @@ export class FileReading {
   async run(): Promise<void> {
     const bytes = this.file.bytes[Symbol.asyncIterator]();
     try {
-      const { format, entries } = await openResults(this.counted(bytes));
+      const { format, entries } = await openResults(this.counted(bytes), this.options.tool);
       this.format = format.name;
       for await (const entry of entries) {
         this.take(entry, format);
@@ -75,6 +89,7 @@ export class FileReading {
           `it looks like ${format.name}, but no record can be read (${this.firstUnreadable})`,
         );
       await this.flush();
+      this.digest = this.hash.digest('hex');
     } catch (error) {
       throw error instanceof BadFile || error instanceof BadRecord ? refusalOf(this.file, error) : error;
     } finally {
@@ -85,8 +100,21 @@ export class FileReading {
 
   notices(): string[] {
     const caveat = this.options.isComplete ? this.reach.caveat() : undefined;
-    const notices = [this.bytesRead === 0 ? 'it is empty' : undefined, ...this.skips.describe(), caveat];
-    return notices.flatMap((notice) => (notice ? [`${this.file.name}: ${notice}`] : []));
+    const failures = this.failures.ofScan(this.targets).filter((reason) => !caveat?.endsWith(reason));
+    return this.naming([...failures, ...this.skips.describe(), ...(caveat ? [caveat] : [])]);
+  }
+
+  /** Why it may lack results. */
+  gaps(): string[] {
+    return this.naming([...this.failures.ofScan(this.targets), ...this.failures.ofRecords()]);
+  }
+
+  reached(): Reached[] {
+    return this.reach.list(this.latest);
+  }
+
+  private naming(notices: readonly string[]): string[] {
+    return notices.map((notice) => `${this.file.name}: ${notice}`);
   }
 
   private async *counted(bytes: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
@@ -95,20 +123,28 @@ export class FileReading {
       if (next.done) return;
       this.bytesRead += next.value.length;
       if (this.bytesRead > LIMITS.importBytes) throw tooLarge();
+      this.hash.update(next.value);
       yield next.value;
     }
   }
 
   private take(entry: Entry, format: Format): void {
-    if (entry.kind === 'scanned') {
+    if (entry.kind === 'dated') {
+      this.time = this.believed(entry.at);
+    } else if (entry.kind === 'scanned') {
       this.noteTarget(entry.subject);
-      if (this.options.isComplete) this.reach.add(entry);
+      if (this.options.isComplete) this.reach.add(entry, this.time);
     } else if (entry.kind === 'unfinished') {
       this.reach.distrust(entry.reason, entry.subject);
+      this.failures.addUnfinished(entry.reason, entry.subject);
+    } else if (entry.kind === 'unproven') {
+      this.reach.distrust(entry.reason, entry.subject);
+      if (entry.subject) this.failures.addSilent(entry.subject);
     } else if (entry.kind === 'unreadable') {
       this.firstUnreadable ??= `${entry.label}: ${entry.reason}`;
       this.reach.distrust('not every record could be read');
       this.skips.add(entry.label, entry.reason);
+      this.failures.addUnreadable(entry.label);
       this.stager.skip({});
     } else {
       this.takeResults(entry, format);
@@ -116,9 +152,14 @@ export class FileReading {
   }
 
   private takeResults(entry: Extract<Entry, { kind: 'record' | 'extra' }>, format: Format): void {
-    for (const { sources, subject } of entry.claims ?? []) {
+    const at = entry.kind === 'record' && entry.at ? this.believed(entry.at) : this.time;
+    this.hasUndated ||= at === undefined;
+    for (const claim of entry.claims ?? []) {
+      const { sources, subject } = claim;
+      claim.at = at;
       this.noteTarget(subject);
-      if (this.options.isComplete && !format.needsCoverage) this.reach.add({ source: sources[0], subject });
+      if (this.options.isComplete && !format.needsCoverage)
+        this.reach.add({ source: sources[0], subject }, at);
     }
     if (entry.kind === 'record') this.readable++;
     if (entry.kind === 'record' && entry.skipped) {
@@ -127,6 +168,13 @@ export class FileReading {
     } else {
       this.stager.add(entry, entry.kind === 'record');
     }
+  }
+
+  /** A time in the future would outrank every later file. */
+  private believed(at: string | undefined): string | undefined {
+    if (at === undefined || at > now()) return undefined;
+    this.latest = latestOf(this.latest, at);
+    return at;
   }
 
   private noteTarget({ name, isTarget }: Subject): void {

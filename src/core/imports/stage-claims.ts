@@ -17,6 +17,8 @@ interface Staged {
   account: Account;
   claims: readonly Claim[];
   placesStored: number;
+  /** The latest time of its claims. Null if one has none, which may be later still. */
+  observedAt: string | null;
 }
 
 export function seenBy({ projectId, scanId, at }: Turn, source: string): Seen & { scanId: string } {
@@ -28,7 +30,14 @@ export async function stageClaims(trx: Database, turn: Turn, claims: readonly Cl
   const batch = new Map<string, Staged>();
   for (const [fingerprint, alike] of groupBy(claims, ({ flaw }) => flaw.fingerprint)) {
     const account = alike.map(({ flaw, sources }) => ({ flaw, source: sources[0] })).reduce(mergeAccounts);
-    batch.set(fingerprint, { sightingId: turn.nextId(), account, claims: alike, placesStored: 0 });
+    const observedAt = alike.map(({ at }) => at ?? null).reduce(laterOf);
+    batch.set(fingerprint, {
+      sightingId: turn.nextId(),
+      account,
+      claims: alike,
+      placesStored: 0,
+      observedAt,
+    });
   }
 
   await recordAddresses(
@@ -40,7 +49,11 @@ export async function stageClaims(trx: Database, turn: Turn, claims: readonly Cl
   const fresh = [...batch].flatMap(([fingerprint, staged]) => (earlier.has(fingerprint) ? [] : [staged]));
   const added = new Set<string>();
   for (const [source, ofSource] of groupBy(fresh, ({ account }) => account.source)) {
-    const sightings = ofSource.map(({ sightingId, account }) => ({ id: sightingId, flaw: account.flaw }));
+    const sightings = ofSource.map(({ sightingId, account, observedAt }) => ({
+      id: sightingId,
+      flaw: account.flaw,
+      observedAt,
+    }));
     for (const [fingerprint, { findingId, change }] of await recordSightings(
       trx,
       seenBy(turn, source),
@@ -80,7 +93,7 @@ async function mergeWithEarlierBatches(
     const places = trx.selectFrom('sighting_places').select((eb) => eb.fn.countAll().as('count'));
     const rows = await trx
       .selectFrom('sightings')
-      .select(['id', 'finding_id', 'source', 'flaw'])
+      .select(['id', 'finding_id', 'source', 'flaw', 'observed_at'])
       .select(places.where((eb) => eb('sighting_id', '=', sql.ref<string>('sightings.id'))).as('places'))
       .where('scan_id', '=', scanId)
       .where('finding_id', 'in', findings)
@@ -95,8 +108,14 @@ async function mergeWithEarlierBatches(
       staged.placesStored = Math.min(Number(row.places), LIMITS.placesPerFinding);
 
       const { flaw, source } = mergeAccounts(stored, staged.account);
-      const merged = { flaw: JSON.stringify(flaw), source: storable(source), severity: flaw.severity };
-      if (merged.flaw === row.flaw && merged.source === row.source) continue;
+      const merged = {
+        flaw: JSON.stringify(flaw),
+        source: storable(source),
+        severity: flaw.severity,
+        observed_at: laterOf(row.observed_at, staged.observedAt),
+      };
+      if (merged.flaw === row.flaw && merged.source === row.source && merged.observed_at === row.observed_at)
+        continue;
       await trx.updateTable('sightings').set(merged).where('id', '=', row.id).execute();
       await trx
         .updateTable('findings')
@@ -106,6 +125,10 @@ async function mergeWithEarlierBatches(
     }
   });
   return earlier;
+}
+
+function laterOf(a: string | null, b: string | null): string | null {
+  return a === null || b === null ? null : a > b ? a : b;
 }
 
 async function storeSources(trx: Database, { projectId }: Turn, batch: readonly Staged[]): Promise<void> {

@@ -1,6 +1,7 @@
 import type { ImportSummary } from '../contracts/report.js';
 import type { Claim, Contents } from '../formats/import/entry.js';
 import { underKnownNames } from './aliases.js';
+import { supersededAmong } from './recency.js';
 import { stageClaims } from './stage-claims.js';
 import { observationKeyOf, stageObservations } from './stage-observations.js';
 import type { Turn } from './turn.js';
@@ -15,6 +16,8 @@ export class Stager {
   readonly tally: Tally = { records: 0, new: 0, merged: 0, skipped: 0 };
   /** The fingerprints that skipped records claimed. */
   readonly setAside = new Set<string>();
+  /** How many findings a later report showed to be gone before they were added. */
+  superseded = 0;
   private pending: (Required<Contents> & { isRecord: boolean })[] = [];
   private skipped: Claim[] = [];
   private size = 0;
@@ -48,7 +51,10 @@ export class Stager {
         turn,
         pending.flatMap((each) => each.claims),
       );
-      const newFindings = await stageClaims(trx, turn, claims);
+      const superseded = await supersededAmong(trx, turn, claims);
+      this.superseded += superseded.size;
+      const current = claims.filter((claim) => !superseded.has(claim));
+      const newFindings = await stageClaims(trx, turn, current);
       const newObservations = await stageObservations(
         trx,
         turn,
@@ -56,12 +62,14 @@ export class Stager {
       );
 
       // A record is new if it is the first to bring any finding or port that the project lacked.
+      const gone = new Set([...superseded].map(({ flaw }) => flaw.fingerprint));
       for (const { claims: own, observations, isRecord } of pending) {
         const firsts = [
           ...own.map(({ flaw }) => newFindings.delete(flaw.fingerprint)),
           ...observations.map((observation) => newObservations.delete(observationKeyOf(observation))),
         ];
-        if (isRecord) this.tally[firsts.includes(true) ? 'new' : 'merged']++;
+        const isGone = own.length > 0 && own.every(({ flaw }) => gone.has(flaw.fingerprint));
+        if (isRecord) this.tally[firsts.includes(true) ? 'new' : isGone ? 'skipped' : 'merged']++;
       }
     });
   }

@@ -38,7 +38,7 @@ export async function buildProjectReport(
   const report = await combineScans(db, project.id, latestOfEach(history), findings);
 
   const { start, end } = report.engagement;
-  const [first, last] = [history.at(-1)?.created_at, history[0]?.finished_at];
+  const [first, last] = [timesOf(history, 'created_at')[0], timesOf(history, 'finished_at').at(-1)];
   const engagement = {
     ...report.engagement,
     start: start ?? first?.slice(0, 10) ?? null,
@@ -141,6 +141,11 @@ function latestOfEach(newestFirst: readonly Scan[]): Scan[] {
   });
 }
 
+/** Earliest first. */
+function timesOf(scans: readonly Scan[], field: 'created_at' | 'started_at' | 'finished_at'): string[] {
+  return scans.flatMap((scan) => scan[field] ?? []).sort();
+}
+
 function headOf(project: Project, scans: readonly Scan[], findings: readonly Finding[]): Scan {
   const states = scans
     .flatMap(({ steps }) => steps)
@@ -165,8 +170,8 @@ function headOf(project: Project, scans: readonly Scan[], findings: readonly Fin
         ? `${plural(incomplete.length, 'scan')} of those that it draws on did not test everything`
         : null,
     created_at: project.created_at,
-    started_at: scans.at(-1)?.started_at ?? null,
-    finished_at: scans[0]?.finished_at ?? null,
+    started_at: timesOf(scans, 'started_at')[0] ?? null,
+    finished_at: timesOf(scans, 'finished_at').at(-1) ?? null,
     requests: scans.reduce((sum, { requests }) => sum + requests, 0),
     connects: scans.reduce((sum, { connects }) => sum + connects, 0),
     steps: STEP_IDS.flatMap((id) => states.find((state) => state.id === id) ?? []),

@@ -11,6 +11,7 @@ import {
   type StepState,
 } from '../contracts/scan.js';
 import { hasLapsed } from '../engine/runner.js';
+import { SCANNED_AT } from '../findings/dates.js';
 import { bySeverity } from '../findings/tallies.js';
 import type { ScanRow } from '../store/schema.js';
 import { type Database, inChunks } from '../store/sql.js';
@@ -63,11 +64,12 @@ export function progressOf(row: Pick<ScanRow, 'progress'>): Progress {
   return progressSchema.parse(JSON.parse(row.progress));
 }
 
-/** Newest first. */
+/** Newest first, an import by the time of its results. */
 export async function listScans(db: Database, filter: ScanFilter = {}): Promise<Scan[]> {
   const rows = await selectScans(db)
     .where('deleted_at', filter.deleted ? 'is not' : 'is', null)
     .$if(filter.projectIds !== undefined, (query) => query.where('project_id', 'in', filter.projectIds ?? []))
+    .orderBy(SCANNED_AT, 'desc')
     .orderBy('scans.created_at', 'desc')
     .execute();
   const scans: Scan[] = [];

@@ -60,6 +60,8 @@ export interface ScanRow {
   is_queued: Generated<0 | 1>;
   /** Which workers may run it: see `workers/lanes.ts`. Null is those without a label. */
   lane: Generated<string | null>;
+  /** Of an import whose files all say so: when the latest of their results was made. */
+  observed_at: Generated<Timestamp | null>;
 }
 
 export interface UnitRow {
@@ -150,6 +152,8 @@ export interface SightingRow {
   scan_id: string | null;
   source: string;
   seen_at: Timestamp;
+  /** When the tool saw it, where an imported file says so. */
+  observed_at: Timestamp | null;
   change: FindingChange;
   severity: Severity;
   /** A `ReportedFlaw`. */
@@ -189,6 +193,8 @@ export interface AbsenceRow {
   reason: string;
   evidence: Json | null;
   at: Timestamp;
+  /** When the tool missed it, where an imported file says so. */
+  observed_at: Timestamp | null;
 }
 
 export interface Tables
@@ -258,4 +264,7 @@ export interface Tables
   sighting_sources: SourceRow;
   sighting_places: PlaceRow;
   absences: AbsenceRow;
+  import_files: { scan_id: string; digest: string };
+  /** The hosts and files of which an import held all that its tool found. */
+  import_subjects: { scan_id: string; subject_key: string; observed_at: Timestamp };
 }

@@ -1,19 +1,14 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { PassThrough, Readable } from 'node:stream';
+import { PassThrough } from 'node:stream';
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import type { Triage } from '../../../src/core/contracts/triage.js';
 import { listFindings } from '../../../src/core/findings/list.js';
 import { getFindingDetail } from '../../../src/core/findings/queries.js';
-import { triage } from '../../../src/core/findings/triage.js';
 import { reportAsCsv } from '../../../src/core/formats/export/csv.js';
-import { type ImportOptions, importFiles } from '../../../src/core/imports/import-files.js';
-import { createProject } from '../../../src/core/projects/projects.js';
+import { importFiles } from '../../../src/core/imports/import-files.js';
 import { deleteScan } from '../../../src/core/scans/lifecycle.js';
-import { listScans } from '../../../src/core/scans/queries.js';
 import { buildReport } from '../../../src/core/scans/report.js';
 import { openStore, type Store } from '../../../src/core/store/store.js';
-import { newId } from '../../../src/core/support/text.js';
 import { postgres } from '../../labs/daemons.js';
 import {
   manyFlaws,
@@ -27,39 +22,13 @@ import {
   trivyJson,
   zapJson,
 } from '../../labs/tool-reports.js';
+import { projectIn } from '../../support/imports.js';
 import { lacks } from '../../support/programs.js';
 import { atEnd, scratchFolder, waitFor } from '../../support/resources.js';
 
 const [CVE, OTHER_CVE] = ['CVE-2021-41773', 'CVE-2021-42013'];
 const [ON_A, ON_B] = [{ host: 'a.test' }, { host: 'b.test' }];
 const COMPLETE = { isComplete: true };
-
-type Content = string | Readable;
-
-/** A new project of a store, and what the tests do with it. */
-async function projectIn(store: Store) {
-  const project = await createProject(store.db, newId());
-  const findings = () => listFindings(store.db, project);
-  const start = (contents: Content | Content[], options: ImportOptions = {}, into = store) => {
-    const files = [contents].flat().map((content, index) => ({
-      name: `file${index + 1}`,
-      bytes: typeof content === 'string' ? Readable.from([Buffer.from(content)]) : content,
-    }));
-    return importFiles(into, files, { project: project.name, ...options });
-  };
-  return {
-    project,
-    findings,
-    import: start,
-    statuses: async () => (await findings()).map(({ location, status }) => `${location} ${status}`).sort(),
-    scans: () => listScans(store.db, { projectIds: [project.id] }),
-    triage: (id: string, change: Triage) => triage(store.db, [id], change, { actor: 'tester' }),
-    /** Rows of findings, whether they show or not. */
-    rows: async () =>
-      (await store.db.selectFrom('findings').select('id').where('project_id', '=', project.id).execute())
-        .length,
-  };
-}
 
 describe.for(['SQLite', 'PostgreSQL'])('importing on %s', (engine) => {
   const isMissing = engine === 'PostgreSQL' && lacks('postgres');

@@ -134,7 +134,7 @@ export const handlers: Handlers<'findings'> = {
 
   async importResults(
     { store, actor, files = [], signal, onProgress, onWait },
-    { project, complete: isComplete },
+    { project, complete: isComplete, input_format: tool },
   ) {
     if (files.length === 0) throw new ParapetError('Give at least one file to import.');
     const { changesOfImport, importFiles } = await import('../../imports/import-files.js');
@@ -142,6 +142,7 @@ export const handlers: Handlers<'findings'> = {
       actor,
       project,
       isComplete,
+      tool,
       signal,
       onProgress,
       onWait,

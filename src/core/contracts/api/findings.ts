@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { IMPORT_TOOLS } from '../../catalogue/formats.js';
 import { findingScoreSchema, recommendationSchema } from '../analysis.js';
 import { evidenceSchema, findingChangeSchema, findingDetailSchema, findingSchema } from '../finding.js';
 import { importSummarySchema } from '../report.js';
@@ -162,6 +163,8 @@ export const FINDINGS = {
       project: projectRefSchema,
       /** The files hold all that their tools found, so what they no longer list is closed. */
       complete: z.boolean().optional(),
+      /** Files of another format are refused, and with `nuclei` an empty one is a run that found nothing. */
+      input_format: z.enum(IMPORT_TOOLS).optional(),
     }),
     reply: z.object({
       scan: scanEntrySchema,

@@ -10,6 +10,7 @@ import { groupBy } from '../../support/group.js';
 import { listSome, plural, truncate } from '../../support/text.js';
 
 export const PRODUCT = 'Parapet';
+export const INCOMPLETE = 'Testing is incomplete.';
 
 const MOST_ENTRIES = 50;
 const MOST_PLACES = 3;
@@ -84,7 +85,7 @@ export function incompletenessOf({ scan, gate }: Report): string {
   const state = scan.status === 'completed' ? STATUS_NAMES.partial_success : STATUS_NAMES[scan.status];
   const reason = scan.reason && !isActive(scan.status) ? `: ${scan.reason}` : '';
   const untested = gate?.untested.length ? ` ${sentence(untestedByGate(gate))}` : '';
-  return `Testing is incomplete. ${sentence(state + reason)}${untested} What was not tested may hold further flaws.`;
+  return `${INCOMPLETE} ${sentence(state + reason)}${untested} What was not tested may hold further flaws.`;
 }
 
 export function untestedByGate({ untested, fail_on }: NonNullable<Report['gate']>): string {

@@ -1,6 +1,6 @@
 import type { Confidence } from '../../contracts/finding.js';
 import { claimsOf } from './claims.js';
-import { type Entry, type RecordContents, recordOf, required } from './entry.js';
+import { dated, type Entry, type RecordContents, recordOf, required } from './entry.js';
 import {
   cvesIn,
   cwesIn,
@@ -25,6 +25,7 @@ const CONFIDENCES = new Map<string, Confidence>([
 
 export async function* readBurp(file: Text): AsyncGenerator<Entry> {
   for await (const issue of xmlElements(file, { records: ['issues/issue'] })) {
+    yield dated(issue.parent?.attribute('exportTime') ?? '');
     yield recordOf(`line ${issue.line}`, () => readIssue(issue));
   }
 }

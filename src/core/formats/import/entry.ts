@@ -1,6 +1,7 @@
 import type { Finding, ReportedFlaw } from '../../contracts/finding.js';
 import type { Observation } from '../../contracts/observations.js';
 import type { CsvRow } from './read/csv.js';
+import { timeOf } from './time.js';
 
 /** What a file says of one finding. */
 export interface Claim {
@@ -14,6 +15,8 @@ export interface Claim {
   /** Where its host was, if the tool gives both a name and an address. */
   resolved?: { host: string; address: string };
   places: readonly string[];
+  /** When the tool saw it, if the file says so. */
+  at?: string | undefined;
   triage?: Pick<Finding, 'status' | 'accepted_until' | 'assignee'>;
 }
 
@@ -31,6 +34,8 @@ export interface Contents {
 export interface RecordContents extends Contents {
   /** Why it is left out. What it claims is then neither stored nor taken for gone. */
   skipped?: string | undefined;
+  /** When the tool saw it, where records have times of their own. */
+  at?: string | undefined;
 }
 
 export interface Scanned {
@@ -47,8 +52,16 @@ export type Entry =
   /** Results that the format does not count among its records. */
   | ({ kind: 'extra' } & Contents)
   | ({ kind: 'scanned' } & Scanned)
+  /** When the results that follow were made. */
+  | { kind: 'dated'; at: string | undefined }
   /** The scan did not run to its end: on one subject, or at all. */
-  | { kind: 'unfinished'; reason: string; subject?: Subject };
+  | { kind: 'unfinished'; reason: string; subject?: Subject }
+  /** Nothing failed, but the file does not show that a subject, or any, was scanned. */
+  | { kind: 'unproven'; reason: string; subject?: Subject };
+
+export function dated(...times: string[]): Entry {
+  return { kind: 'dated', at: times.map(timeOf).find(Boolean) };
+}
 
 /** A fault of one record, which does not stop the import. */
 export class BadRecord extends Error {}

@@ -1,7 +1,7 @@
 import type { Severity } from '../../contracts/finding.js';
 import { isUrl } from '../../findings/location.js';
 import { type Alert, claimsOf } from './claims.js';
-import { type Entry, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
+import { dated, type Entry, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
 import {
   cvesIn,
   cwesIn,
@@ -26,8 +26,10 @@ import type { Columns, CsvRow } from './read/csv.js';
 import type { Text } from './read/text.js';
 import { type XmlElement, xmlElements } from './read/xml.js';
 import { oneLine } from './scrub.js';
+import { timeOf } from './time.js';
 
 const SOURCE = 'nessus';
+const HOST_TIMES = ['HOST_END_TIMESTAMP', 'HOST_END', 'HOST_START_TIMESTAMP', 'HOST_START'];
 const PING_PLUGIN = '10180';
 /** All checks of a compliance audit share one plugin, and have one of these in place of a severity. */
 const AUDIT_RESULTS = new Map<string, Severity>([
@@ -59,6 +61,7 @@ export async function* readNessusXml(file: Text): AsyncGenerator<Entry> {
   for await (const element of xmlElements(file, { records, containers: ['Report/ReportHost'] })) {
     if (element.name === 'HostProperties') {
       properties = new Map(element.all('tag').map((tag) => [tag.attribute('name'), tag.text()]));
+      yield dated(...HOST_TIMES.map((name) => properties.get(name) ?? ''));
     } else if (element.name === 'ReportItem') {
       const item = itemOfElement(element, properties);
       yield recordOf(`line ${element.line}`, () => readItem(item));
@@ -67,6 +70,7 @@ export async function* readNessusXml(file: Text): AsyncGenerator<Entry> {
       const name = element.attribute('name');
       if (name !== '') yield { kind: 'scanned', source: SOURCE, subject: hostSubject(hostNamed(name)) };
       properties = new Map();
+      yield dated();
     }
   }
 }
@@ -115,7 +119,7 @@ export async function* readNessusCsv(rows: AsyncIterable<CsvRow>): AsyncGenerato
   yield* recordsOfRows(rows, (row) => {
     const item = itemOfRow(row);
     deaths.push(...deathOf(item));
-    return readItem(item);
+    return { ...readItem(item), at: timeOf(row.cell('lastobserved', 'lastseen', 'lastfound', 'hostend')) };
   });
   yield* deaths;
 }
@@ -195,6 +199,6 @@ function readItem(item: Item): RecordContents {
 function deathOf({ plugin, host, evidence }: Item): Entry[] {
   const isDead = plugin === PING_PLUGIN && host !== '' && /considered as dead/i.test(evidence);
   return isDead
-    ? [{ kind: 'unfinished', reason: 'it did not answer', subject: hostSubject(hostNamed(host)) }]
+    ? [{ kind: 'unproven', reason: 'it did not answer', subject: hostSubject(hostNamed(host)) }]
     : [];
 }

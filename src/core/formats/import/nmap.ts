@@ -2,7 +2,15 @@ import type { Observation, OpenPort } from '../../contracts/observations.js';
 import { siteOf } from '../../findings/location.js';
 import { type Alert, claimsOf, LONGEST_NAME } from './claims.js';
 import { scoreOf, severityOfScore } from './cvss.js';
-import { type Claim, type Entry, type RecordContents, recordOf, required, type Scanned } from './entry.js';
+import {
+  type Claim,
+  dated,
+  type Entry,
+  type RecordContents,
+  recordOf,
+  required,
+  type Scanned,
+} from './entry.js';
 import { cvesIn, isYes, severityOfWord, urlsIn } from './fields.js';
 import { hostNamed, hostSubject, openPortAt, otherProtocol, placeOnHost, portNumbered } from './place.js';
 import type { Text } from './read/text.js';
@@ -22,10 +30,11 @@ interface Host {
 /** A record is a port. Findings come from `vulners` and from the scripts that report a vulnerability's state. */
 export async function* readNmap(text: Text): AsyncGenerator<Entry> {
   const portLists: string[] = [];
-  const records = ['nmaprun/scaninfo', 'nmaprun/host', 'runstats/finished'];
+  const records = ['nmaprun/scaninfo', 'nmaprun/host', 'runstats/finished', 'runstats/hosts'];
   for await (const element of xmlElements(text, { records })) {
     if (element.name === 'scaninfo') portLists.push(element.attribute('services'));
     else if (element.name === 'host') yield* entriesOfHost(element, portLists);
+    else if (element.attribute('up') === '0') yield { kind: 'unfinished', reason: 'no host was up' };
     else if (element.attribute('exit') === 'error')
       yield { kind: 'unfinished', reason: 'nmap ended with an error' };
   }
@@ -40,6 +49,7 @@ function* entriesOfHost(element: XmlElement, portLists: readonly string[]): Gene
     address,
   };
 
+  yield dated(element.attribute('endtime'), element.parent?.attribute('start') ?? '');
   for (const port of element.all('ports/port'))
     yield recordOf(`line ${port.line}`, () => readPort(port, host));
   if (host.name === '' || element.first('status')?.attribute('state') === 'down') return;

@@ -1,6 +1,6 @@
 import { isRecord } from '../../support/objects.js';
 import { claimsOf } from './claims.js';
-import { BadRecord, type Entry, type RecordContents, recordOf, required } from './entry.js';
+import { BadRecord, dated, type Entry, type RecordContents, recordOf, required } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import {
   hostNamed,
@@ -49,6 +49,7 @@ const resultSchema = object({
   response: text,
   curlcommand: text,
   error: text,
+  timestamp: text,
 });
 type Result = ReturnType<typeof resultSchema.parse>;
 
@@ -78,6 +79,7 @@ function* entriesOf(value: unknown, label: string): Generator<Entry> {
   const result = resultSchema.parse(
     Object.fromEntries(fields.map(([key, field]) => [key.toLowerCase().replace(/[-_]/g, ''), field])),
   );
+  yield dated(result.timestamp);
   yield recordOf(label, () => {
     if (!isRecord(value)) throw new BadRecord('it is not a JSON object');
     return result.matcherstatus === 'false' ? { skipped: 'the template did not match' } : readResult(result);

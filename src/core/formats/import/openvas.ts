@@ -1,12 +1,13 @@
 import { claimsOf } from './claims.js';
 import { type Rating, scoreOf, severityOfScore } from './cvss.js';
-import { type Entry, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
+import { dated, type Entry, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
 import { cvesIn, paragraphs, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import { hostNamed, hostSubject, openPortAt, otherProtocol, placeOnHost, portNumbered } from './place.js';
 import type { Columns, CsvRow } from './read/csv.js';
 import type { Text } from './read/text.js';
 import { type XmlElement, xmlElements } from './read/xml.js';
 import { oneLine } from './scrub.js';
+import { timeOf } from './time.js';
 
 const SOURCE = 'openvas';
 /** Below this quality of detection, Greenbone hides a result unless asked. */
@@ -33,16 +34,22 @@ interface Result {
   solution: string;
   cves: string;
   references: string;
+  time: string;
 }
 
 /** A record is a `result` directly under `results`. */
 export async function* readOpenvasXml(file: Text): AsyncGenerator<Entry> {
   const results = ['results/result', 'get_results_response/result'];
-  const records = [...results, 'report/host', 'report/scan_run_status'];
+  const records = [...results, 'report/host', 'report/scan_start', 'report/scan_run_status'];
+  let start = '';
   for await (const element of xmlElements(file, { records })) {
     if (element.name === 'result') {
       yield recordOf(`line ${element.line}`, () => readResult(resultOfElement(element)));
+    } else if (element.name === 'scan_start') {
+      start = element.text();
+      yield dated(start);
     } else if (element.name === 'host' && element.text('ip') !== '') {
+      yield dated(element.text('end'), element.text('start'), start);
       yield { kind: 'scanned', source: SOURCE, subject: hostSubject(hostNamed(element.text('ip'))) };
     } else if (element.name === 'scan_run_status' && element.text() !== 'Done') {
       yield { kind: 'unfinished', reason: `the status of its scan is "${oneLine(element.text(), 30)}"` };
@@ -84,6 +91,7 @@ function resultOfElement(element: XmlElement): Result {
     solution: element.text('nvt/solution') || tag('solution'),
     cves: `${references('cve')} ${element.text('nvt/cve')}`,
     references: `${references('url')} ${element.text('nvt/xref')}`,
+    time: element.text('creation_time') || element.text('modification_time'),
   };
 }
 
@@ -106,6 +114,7 @@ export function readOpenvasCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entr
       solution: cell('solution'),
       cves: cell('cves'),
       references: cell('otherreferences'),
+      time: cell('timestamp'),
     }),
   );
 }
@@ -130,5 +139,5 @@ function readResult(result: Result): RecordContents {
     remediation: result.solution,
     references: urlsIn(result.references),
   });
-  return { claims, observations: openPortAt(endpoint, result.protocol), skipped };
+  return { claims, observations: openPortAt(endpoint, result.protocol), skipped, at: timeOf(result.time) };
 }

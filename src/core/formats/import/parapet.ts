@@ -8,10 +8,12 @@ import { fingerprintOf } from '../../findings/fingerprint.js';
 import { siteOf } from '../../findings/location.js';
 import { isRecord, withoutUndefined } from '../../support/objects.js';
 import { Redactor } from '../../support/redact.js';
+import { INCOMPLETE } from '../export/statements.js';
 import { LONGEST_NAME } from './claims.js';
 import { scoreOf, vectorOf } from './cvss.js';
 import {
   BadRecord,
+  dated,
   type Entry,
   type RecordContents,
   recordOf,
@@ -26,6 +28,7 @@ import { object, text } from './read/loose.js';
 import { BadFile } from './read/problems.js';
 import type { Text } from './read/text.js';
 import { oneLine } from './scrub.js';
+import { timeOf } from './time.js';
 
 const OBSERVATION_LISTS = new Map([
   ['subdomains', 'subdomain'],
@@ -82,7 +85,8 @@ const DEFAULTS = {
   assignee: null,
 } satisfies Partial<z.infer<typeof entrySchema>>;
 
-const headSchema = object({ status: text });
+const headSchema = object({ status: text, finished_at: text });
+const NOT_COMPLETED: Entry = { kind: 'unfinished', reason: 'its scan was not completed' };
 const redactor = new Redactor();
 
 /** A report, or a list of findings. A record is a finding. */
@@ -101,9 +105,13 @@ async function* reportIn(json: JsonCursor): AsyncGenerator<Entry> {
     else if (key === 'coverage') yield* coverageIn(json);
     else if (key === 'schema' && Number(await json.value()) > REPORT_SCHEMA_VERSION)
       throw new BadFile('a newer release of Parapet wrote it');
-    else if (key === 'scan' && headSchema.parse(await json.value()).status !== 'completed')
-      yield { kind: 'unfinished', reason: 'its scan was not completed' };
+    else if (key === 'scan') yield* entriesOfHead(headSchema.parse(await json.value()));
   }
+}
+
+function* entriesOfHead({ status, finished_at }: z.output<typeof headSchema>): Generator<Entry> {
+  yield dated(finished_at);
+  if (status !== 'completed') yield NOT_COMPLETED;
 }
 
 async function* findingsIn(json: JsonCursor): AsyncGenerator<Entry> {
@@ -139,8 +147,10 @@ async function* coverageIn(json: JsonCursor): AsyncGenerator<Entry> {
 
 export const PARAPET_COLUMNS: Columns = [['check'], ['title'], ['severity'], ['location']];
 
-export function readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {
-  return recordsOfRows(rows, (row) => {
+export async function* readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {
+  let isIncomplete = false;
+  yield* recordsOfRows(rows, (row) => {
+    isIncomplete ||= row.cell('reportnottested').startsWith(INCOMPLETE);
     // The export guards against formulas with an apostrophe, and spells out line breaks and tabs.
     const cell = (heading: string): string => row.cell(heading).replace(/^'(?=[-=+@＝＋－＠])/, '');
     const prose = (heading: string): string =>
@@ -182,6 +192,7 @@ export function readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entr
     };
     return readFinding(withoutUndefined(fields));
   });
+  if (isIncomplete) yield NOT_COMPLETED;
 }
 
 export function readFinding(value: unknown): RecordContents {
@@ -212,6 +223,7 @@ export function readFinding(value: unknown): RecordContents {
     claims: [
       { flaw, sources: [source, ...others], subject: subjectAt(flaw.location), alias: null, places, triage },
     ],
+    at: timeOf(text.parse(value.last_seen_at)),
     skipped: wasSeen({ change })
       ? status === 'resolved'
         ? 'it is resolved'

@@ -1,3 +1,4 @@
+import type { ImportTool } from '../../catalogue/formats.js';
 import { isRecord } from '../../support/objects.js';
 import { truncate } from '../../support/text.js';
 import { readBurp } from './burp.js';
@@ -44,6 +45,16 @@ const NUCLEI_KEYS = ['template-id', 'templateID', 'template_id', 'matched-at', '
 const NUCLEI_LINES: Format = { name: 'nuclei-jsonl', read: readNucleiLines };
 const NUCLEI_LIST: Format = { name: 'nuclei-json', read: readNucleiJson };
 
+const EMPTY: Format = {
+  ...NUCLEI_LINES,
+  async *read() {
+    yield {
+      kind: 'unfinished',
+      reason: 'it is empty. If nuclei found nothing, say so with --input-format nuclei',
+    };
+  },
+};
+
 /** Each of `keys` is a set that marks the format. There are several, as only a file's start is seen. */
 const JSON_FORMATS: (Format & { keys: string[][] })[] = [
   { name: 'sarif', keys: [['runs']], read: readSarif },
@@ -81,19 +92,26 @@ const CSV_FORMATS = [
   { name: 'parapet-csv', columns: PARAPET_COLUMNS, readRows: readParapetCsv, needsCoverage: true },
 ];
 
-/** Tells a file's format from its content, and starts to read it. */
+/**
+ * Tells a file's format from its content, and starts to read it.
+ * @param tool Whose format the user says that it is.
+ */
 export async function openResults(
   bytes: AsyncIterable<Buffer>,
+  tool?: ImportTool,
 ): Promise<{ format: Format; entries: AsyncIterable<Entry> }> {
   const [pieces, text] = await peek(decodeStream(bytes), HEAD_LENGTH);
-  const format = await formatOf(pieces.join(''));
+  const head = pieces.join('');
+  const isEmpty = head.length < HEAD_LENGTH && head.trim() === '';
+  // nuclei leaves an empty file when it finds nothing. So does any tool that crashes.
+  const format = isEmpty ? (tool === 'nuclei' ? NUCLEI_LINES : EMPTY) : await formatOf(head);
+  if (tool && !isEmpty && !format.name.startsWith(tool))
+    throw new BadFile(`it is ${format.name}, not ${tool}`);
   return { format, entries: format.read(text) };
 }
 
 async function formatOf(head: string): Promise<Format> {
   const start = head.trimStart();
-  // That is what nuclei leaves when it finds nothing.
-  if (start === '' && head.length < HEAD_LENGTH) return NUCLEI_LINES;
   if (start.startsWith('<')) return xmlFormatOf(start);
   if (/^(?:\{|\[\s*(?:[[{\]]|$))/.test(start)) return jsonFormatOf(start);
   // nuclei's log may have gone to the same file.

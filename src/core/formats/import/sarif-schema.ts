@@ -34,7 +34,7 @@ const component = object({ name: text, rules: list(ruleSchema) });
 
 export const runSchema = object({
   tool: object({ driver: component, extensions: list(component) }),
-  invocations: list(object({ executionSuccessful: text })),
+  invocations: list(object({ executionSuccessful: text, startTimeUtc: text, endTimeUtc: text })),
   versionControlProvenance: list(object({ repositoryUri: text })),
   automationDetails: object({ id: text }),
 });

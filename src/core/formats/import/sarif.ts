@@ -6,7 +6,7 @@ import { isRecord } from '../../support/objects.js';
 import { compareNaturally, detach } from '../../support/text.js';
 import { claimsOf } from './claims.js';
 import { bestRating, severityOfScore } from './cvss.js';
-import { type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
+import { dated, type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
 import { cvesIn, cwesIn, paragraphs, severityOfWord, urlsIn } from './fields.js';
 import { readFinding } from './parapet.js';
 import { type Place, placeAt, placeInFile, siteSubject } from './place.js';
@@ -48,6 +48,7 @@ export async function* readSarif(file: Text): AsyncGenerator<Entry> {
     if (key === 'runs') for await (const _ of json.items()) yield* readRun(json, ++runs);
   }
   await json.end();
+  if (runs === 0) yield { kind: 'unfinished', reason: 'it holds no run of any tool' };
 }
 
 function assertVersion(version: string): void {
@@ -71,8 +72,9 @@ async function* readRun(json: JsonCursor, runNumber: number): AsyncGenerator<Ent
     }
 
     const run = new RunReader(runSchema.parse(Object.fromEntries(parts)), artifacts);
+    yield dated(...run.times);
     if (!hasResults || run.hasFailed) yield { kind: 'unfinished', reason: `the run of ${run.source} failed` };
-    if (run.isOwn) yield { kind: 'unfinished', reason: "Parapet's SARIF does not show which checks ran" };
+    if (run.isOwn) yield { kind: 'unproven', reason: "Parapet's SARIF does not show which checks ran" };
     for (const subject of run.subjects()) yield { kind: 'scanned', source: run.source, subject };
     for await (const value of results.items()) run.note(resultSchema.parse(value));
     let number = 0;
@@ -116,6 +118,10 @@ class RunReader {
     this.rules = new Map(
       [...extensions, driver].flatMap(({ rules }) => rules.map((rule) => [rule.id, rule])),
     );
+  }
+
+  get times(): string[] {
+    return this.run.invocations.flatMap(({ endTimeUtc, startTimeUtc }) => [endTimeUtc, startTimeUtc]);
   }
 
   get isOwn(): boolean {

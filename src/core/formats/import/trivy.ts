@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { listSome } from '../../support/text.js';
 import { type Alert, claimsOf, LONGEST_NAME } from './claims.js';
 import type { Rating } from './cvss.js';
-import { type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
+import { dated, type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import { placeInFile } from './place.js';
 import { JsonCursor } from './read/json.js';
@@ -23,6 +24,7 @@ const NAMING_KEYS = [
   'Name',
   'Target',
   'Class',
+  'CreatedAt',
 ];
 const NO_FINDING = new Map([
   ['PASS', 'the check passed'],
@@ -77,18 +79,24 @@ interface Gathered {
   /** For each result, its own names and those around it, outermost first. */
   results: Names[][];
   items: Spool<{ result: number; list: string; value: unknown }>;
+  /** The resources of a cluster that could not be scanned. */
+  failed: Names[];
 }
 
 /** A record is a vulnerability, a misconfiguration, a secret or a licence. */
 export async function* readTrivy(file: Text): AsyncGenerator<Entry> {
   const json = new JsonCursor(file);
-  const gathered: Gathered = { results: [], items: new Spool() };
+  const gathered: Gathered = { results: [], items: new Spool(), failed: [] };
   try {
     if ((await json.peek()) === '[') await gatherResults(json, gathered, []);
     else await gatherReport(json, gathered, []);
     await json.end();
 
     const targets = gathered.results.map((names) => targetOf(new Map(names.flatMap((each) => [...each]))));
+    yield dated(gathered.results[0]?.[0]?.get('CreatedAt') ?? '');
+    const failed = gathered.failed.map((names) => targetOf(names).path);
+    if (failed.length > 0)
+      yield { kind: 'unfinished', reason: `Trivy could not scan ${listSome(failed, 3) || 'a resource'}` };
     for (const { subject } of targets) yield { kind: 'scanned', source: SOURCE, subject };
     let number = 0;
     for await (const { result, list, value } of gathered.items.items()) {
@@ -106,6 +114,7 @@ async function gatherReport(json: JsonCursor, gathered: Gathered, around: Names[
   const names: Names = new Map();
   for await (const key of json.keys()) {
     if (NAMING_KEYS.includes(key)) names.set(key, text.parse(await json.value()));
+    else if (key === 'Error' && text.parse(await json.value()) !== '') gathered.failed.push(names);
     else if (key === 'Results') await gatherResults(json, gathered, [...around, names]);
     else if (RESOURCE_LISTS.includes(key))
       for await (const _ of json.items()) await gatherReport(json, gathered, [...around, names]);

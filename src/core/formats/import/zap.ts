@@ -2,7 +2,7 @@ import type { Confidence } from '../../contracts/finding.js';
 import { isUrl } from '../../findings/location.js';
 import { groupBy } from '../../support/group.js';
 import { claimsOf } from './claims.js';
-import { type Entry, type RecordContents, recordOf, required } from './entry.js';
+import { dated, type Entry, type RecordContents, recordOf, required } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfLevel, textOfHtml, unknownSeverity, urlsIn } from './fields.js';
 import { type Place, placeAt, siteSubject } from './place.js';
 import { JsonCursor } from './read/json.js';
@@ -17,6 +17,7 @@ const CONFIDENCES = new Map<string, Confidence>([
   ['4', 'confirmed'],
 ]);
 const LONGEST_BODY = 8000;
+const NO_SITE: Entry = { kind: 'unfinished', reason: 'ZAP reached no site' };
 
 const instanceShape = {
   uri: text,
@@ -53,8 +54,11 @@ type ZapAlert = ReturnType<typeof alertSchema.parse>;
 /** A record is an alert, with all of its instances. */
 export async function* readZapXml(file: Text): AsyncGenerator<Entry> {
   const selection = { records: ['alerts/alertitem'], containers: ['OWASPZAPReport/site'] };
+  let hasSite = false;
   for await (const element of xmlElements(file, selection)) {
+    yield dated(rootOf(element).attribute('generated'));
     if (element.name === 'site') {
+      hasSite = true;
       yield* scanned(element.attribute('name'));
       continue;
     }
@@ -64,6 +68,11 @@ export async function* readZapXml(file: Text): AsyncGenerator<Entry> {
       .map((instance) => instanceSchema.parse(fieldsOf(instance)));
     yield recordOf(`line ${element.line}`, () => readAlert(alert, instances));
   }
+  if (!hasSite) yield NO_SITE;
+}
+
+function rootOf(element: XmlElement): XmlElement {
+  return element.parent ? rootOf(element.parent) : element;
 }
 
 function fieldsOf({ children }: XmlElement): Record<string, string> {
@@ -74,9 +83,12 @@ function fieldsOf({ children }: XmlElement): Record<string, string> {
 export async function* readZapJson(file: Text): AsyncGenerator<Entry> {
   const json = new JsonCursor(file);
   let number = 0;
+  let hasSite = false;
   for await (const key of json.keys()) {
+    if (key === '@generated') yield dated(text.parse(await json.value()));
     if (key !== 'site') continue;
     for await (const _ of json.items()) {
+      hasSite = true;
       for await (const part of json.keys()) {
         if (part === '@name') yield* scanned(text.parse(await json.value()));
         if (part === 'alerts') for await (const _ of json.items()) yield await nextAlert(json, ++number);
@@ -84,6 +96,7 @@ export async function* readZapJson(file: Text): AsyncGenerator<Entry> {
     }
   }
   await json.end();
+  if (!hasSite) yield NO_SITE;
 }
 
 /** Instance by instance, since with their replies they may add up to more than a record's bound. */

@@ -11,6 +11,7 @@ import { compliance } from './009-compliance.js';
 import { teams } from './010-teams.js';
 import { workers } from './011-workers.js';
 import { assetSites } from './012-asset-sites.js';
+import { importTimes } from './013-import-times.js';
 
 export interface Migration {
   name: string;
@@ -34,4 +35,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'teams', statements: teams },
   { name: 'workers', statements: workers },
   { name: 'sites of one host', statements: assetSites },
+  { name: 'import times', statements: importTimes },
 ];
