@@ -248,6 +248,27 @@ describe.concurrent("a user's templates", () => {
     expect(JSON.stringify(report)).not.toContain(SECRET);
   });
 
+  test('that may write are withheld and listed until writes are allowed', async () => {
+    const info = { name: 'Acme', classification: { 'cvss-metrics': 'CVSS:3.1/AV:N/C:N/I:H/A:N' } };
+    const templates = [
+      template('write', { path: ['{{BaseURL}}/first.php?step=2'] }, { info }),
+      template('write-shared', {}, { info }),
+      template('read-shared', {}),
+      template('exploit', { path: ['{{BaseURL}}/run.php'] }, { info: { name: 'Acme', tags: 'rce' } }),
+    ];
+    const lab = await site({ '/': 'Home', '/acme': 'Acme', '/first.php': 'Acme', '/run.php': 'Acme' });
+    const ids = (report: Report) => exposed(report).map((line) => line.split(/[: ]/)[1]);
+
+    const report = await scan(lab.origin, { steps, templates });
+    expect(lab.paths().join()).not.toContain('first.php');
+    expect(ids(report)).toEqual(['read-shared', 'write-shared']);
+    expect(report.withheld).toMatchObject([{ url: `${lab.origin}/first.php?step=2`, code: 'template' }]);
+    expect(report.scan.status).toBe('completed');
+
+    expect(ids(await scan(lab.origin, { steps, templates, allow_writes: true }))).toContain('write');
+    expect(lab.paths()).not.toContain('/run.php');
+  });
+
   test('are not fooled by an echo, led to another site, or stalled by a pattern', async () => {
     const other = await site({ '*': 'Acme' });
     const lab = await site({

@@ -49,7 +49,9 @@ function bounded(request: HttpRequest, rules: Rule[]): Probe {
   // A range of a compressed reply could not be decoded.
   const range = { range: `bytes=0-${firstBytes - 1}`, 'accept-encoding': 'identity' };
   const headers = isOwnRange ? { ...request.headers, ...range } : request.headers;
-  return { request: { ...request, headers }, rules, firstBytes, isOwnRange };
+  // What a template that reads asks for is sent anyway, and its reply serves them all.
+  const sign = rules.every(({ signature }) => signature.isWrite) ? 'template' : undefined;
+  return { request: { ...request, headers, sign }, rules, firstBytes, isOwnRange };
 }
 
 export function redirectsAllowedBy(request: TemplateRequest): number {
