@@ -7,6 +7,7 @@ import { migrate } from '../../src/core/store/migrate.js';
 import { MIGRATIONS } from '../../src/core/store/migrations/index.js';
 import { sqliteDialect } from '../../src/core/store/sqlite.js';
 import { openStore } from '../../src/core/store/store.js';
+import { Vault } from '../../src/core/store/vault.js';
 import {
   CALL_NAMES,
   EnterpriseClient,
@@ -325,7 +326,10 @@ test('the OpenAPI document is valid, and describes every call', async () => {
 test("what a data folder held before it had accounts is the owner's", async () => {
   const home = scratchFolder();
   const old = new Kysely<any>({ dialect: await sqliteDialect(`${home}/parapet.db`) });
-  await migrate(old, 'sqlite', MIGRATIONS.slice(0, 1));
+  await migrate(old, 'sqlite', {
+    vault: new Vault(`${home}/secret.key`),
+    migrations: MIGRATIONS.slice(0, 1),
+  });
   const [rules, due, at] = [
     '{"allow":[],"hours":[],"timezone":"UTC"}',
     '{"critical":7,"high":30,"medium":90,"low":180,"info":null}',

@@ -4,6 +4,7 @@ import { ASSET_LIMITS } from '../catalogue/assets.js';
 import type { AssetFields } from '../contracts/asset.js';
 import { formatTarget, parseTarget } from '../net/target.js';
 import type { Database } from '../store/sql.js';
+import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { plural } from '../support/text.js';
 import type { Directory } from './directory.js';
@@ -16,7 +17,7 @@ import { countAssets } from './tallies.js';
 
 /** Gives its id. An asset known only by its address takes the name, if that is the one name there. */
 export async function createAsset(
-  db: Database,
+  { db, vault }: Store,
   actor: Actor,
   projectId: string,
   fields: AssetFields & { target: string },
@@ -25,7 +26,7 @@ export async function createAsset(
   await settleAssets(db, projectId);
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, projectId);
-    const editor = await Editor.open(trx, actor, projectId, [clue]);
+    const editor = await Editor.open(trx, vault, actor, projectId, [clue]);
     const taker = takerOf(editor.directory, clue.host, fields.target);
     if (taker) throw isTaken(fields.target, taker);
     const isOnNewHost = editor.directory.holderOf(clue.host) === undefined;
@@ -39,7 +40,7 @@ export async function createAsset(
 }
 
 export function updateAsset(
-  db: Database,
+  { db, vault }: Store,
   actor: Actor,
   chosen: StoredAsset,
   fields: AssetFields,
@@ -48,7 +49,7 @@ export function updateAsset(
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, chosen.project_id);
     const present = { host: chosen.host, address: chosen.ip, label: chosen.label };
-    const editor = await Editor.open(trx, actor, chosen.project_id, [clue, present]);
+    const editor = await Editor.open(trx, vault, actor, chosen.project_id, [clue, present]);
     const asset = editor.directory.byId(chosen.id);
     if (!asset) throw new ParapetError('The asset was changed or removed meanwhile. Try again.', 'not_found');
     const { target = targetOf(asset) } = fields;
@@ -70,7 +71,7 @@ export function deleteAsset(
 ): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, project_id);
-    const editor = await Editor.open(trx, actor, project_id, [{ host }, clueOf({ target: target ?? host })]);
+    const editor = await Editor.open(trx, vault, actor, project_id, [{ host }, clueOf({ target: target ?? host })]);
     const asset = editor.directory.byId(id);
     if (asset) await editor.remove(asset);
     await audit(trx, actor, 'asset.delete', id, host);

@@ -2,8 +2,10 @@ import type { Actor } from '../accounts/actor.js';
 import { ASSET_LIMITS } from '../catalogue/assets.js';
 import type { AssetFields, AssetSource } from '../contracts/asset.js';
 import { isAddress } from '../net/address.js';
+import { shownTarget } from '../net/shown-target.js';
 import { formatTarget, parseTarget } from '../net/target.js';
 import { type Database, inChunks } from '../store/sql.js';
+import type { Vault } from '../store/vault.js';
 import { ParapetError } from '../support/errors.js';
 import { withoutUndefined } from '../support/objects.js';
 import { truncate } from '../support/text.js';
@@ -42,15 +44,22 @@ export class Editor {
 
   private constructor(
     private readonly trx: Database,
+    private readonly vault: Vault,
     private readonly actor: Actor,
     private readonly projectId: string,
     readonly directory: Directory,
     private readonly tags: Map<string, string[]>,
   ) {}
 
-  static async open(trx: Database, actor: Actor, projectId: string, clues: readonly Clue[]): Promise<Editor> {
+  static async open(
+    trx: Database,
+    vault: Vault,
+    actor: Actor,
+    projectId: string,
+    clues: readonly Clue[],
+  ): Promise<Editor> {
     const directory = await Directory.open(trx, projectId, clues);
-    return new Editor(trx, actor, projectId, directory, await tagsOf(trx, directory.ids()));
+    return new Editor(trx, vault, actor, projectId, directory, await tagsOf(trx, directory.ids()));
   }
 
   /**
@@ -165,10 +174,15 @@ export class Editor {
     Object.assign(asset, withoutUndefined(given));
     if (target !== undefined) {
       const parsed = parseTarget(target);
-      asset.target =
+      const whole =
         parsed.kind === 'host' && parsed.host === targetOf({ ...asset, target: null })
           ? null
           : formatTarget(parsed);
+      const shown = whole && shownTarget(whole);
+      // A target that comes back as it was shown keeps its secret.
+      if (whole && shown !== whole) asset.sealed_target = this.vault.seal(whole);
+      else if (shown !== asset.target) asset.sealed_target = null;
+      asset.target = shown;
     }
     if (ip !== undefined && !isAddress(asset.host)) this.directory.move(asset, asAddress(ip));
     if (tags) this.tags.set(asset.id, [...new Set(tags)].sort());

@@ -4,7 +4,8 @@ import { LIMITS } from '../catalogue/limits.js';
 import type { ReplyOf } from '../contracts/api/index.js';
 import type { ImportFile } from '../imports/read-file.js';
 import { isAddress } from '../net/address.js';
-import { type Database, inChunks } from '../store/sql.js';
+import { inChunks } from '../store/sql.js';
+import type { Store } from '../store/store.js';
 import { assertRoom } from './edit.js';
 import { Editor } from './editor.js';
 import { onePerAsset } from './file-sites.js';
@@ -14,7 +15,7 @@ import { settleAssets } from './settle.js';
 
 /** Adds the assets of a file and updates those that are known, in one transaction. An empty cell changes nothing. */
 export async function importAssets(
-  db: Database,
+  { db, vault }: Store,
   actor: Actor,
   projectId: string,
   { name, bytes }: ImportFile,
@@ -28,7 +29,7 @@ export async function importAssets(
     await lockInventory(trx, projectId);
     await inChunks(namesFirst(onePerAsset(entries)), async (chunk) => {
       const clues = chunk.map(({ clue }) => clue);
-      const editor = await Editor.open(trx, actor, projectId, clues);
+      const editor = await Editor.open(trx, vault, actor, projectId, clues);
       for (const { clue, fields, siblings } of chunk) {
         const tagged = { ...fields, tags: [...(fields.tags ?? []), ...tags] };
         seen.add(editor.place(clue, tagged, 'CSV', editor.meantBy(clue, fields, siblings)).id);

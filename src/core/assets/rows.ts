@@ -20,6 +20,7 @@ export function newAsset(projectId: string, host: string, source: AssetSource): 
     ip: isAddress(host) ? host : null,
     label: null,
     target: null,
+    sealed_target: null,
     source,
     is_kept: 0,
     is_monitored: 0,

@@ -84,7 +84,8 @@ async function placeSightings(
         : directory.place(isOutdated ? { host: sighting.host } : sighting, sighting.source, known);
     if (directory.isNew(asset) && sighting.at)
       asset.created_at = [asset.created_at, sighting.at].sort()[0] ?? '';
-    if (sighting.target && !isOutdated) asset.target = sighting.target;
+    if (sighting.target && !isOutdated && sighting.target !== asset.target)
+      Object.assign(asset, { target: sighting.target, sealed_target: null });
     if (sighting.scanId === null) asset.is_kept = 1;
     if (before && before !== asset.ip)
       changes.push({ asset_id: asset.id, actor: OWN_SOURCE, field: 'ip', value: asset.ip });

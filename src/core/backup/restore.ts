@@ -43,7 +43,7 @@ export async function restore(store: Store, file: string, { force = false } = {}
   if (store.vault.isLost && key !== null) store.vault.ensureKey(key);
   const resealer = new Resealer(key, store.vault);
   let replaced: string | null = null;
-  const rows = await inCurrentFormat(backup, store.home, (batches) =>
+  const rows = await inCurrentFormat(backup, store, (batches) =>
     store.db.transaction().execute(async (trx) => {
       if (isInUse) replaced = await backUpBefore(store, 'restore');
       const count = await replaceRows(trx, store.engine, MIGRATIONS.length, resealer.reseal(batches));
@@ -66,7 +66,7 @@ async function holdsAnything(db: Database): Promise<boolean> {
 /** An older backup is migrated in a database of its own, so that a running server never sees an older schema. */
 async function inCurrentFormat<Result>(
   { header: { format }, batches }: Backup,
-  home: string,
+  { home, vault }: Store,
   use: (batches: AsyncIterable<Batch>) => Promise<Result>,
 ): Promise<Result> {
   if (format === MIGRATIONS.length) return use(batches());
@@ -74,9 +74,9 @@ async function inCurrentFormat<Result>(
   const location = join(folder, 'parapet.db');
   const db = new Kysely<Tables>({ dialect: await sqliteDialect(location) });
   try {
-    await migrate(db, 'sqlite', MIGRATIONS.slice(0, format));
+    await migrate(db, 'sqlite', { vault, migrations: MIGRATIONS.slice(0, format) });
     await db.transaction().execute((trx) => replaceRows(trx, 'sqlite', format, batches()));
-    await migrate(db, 'sqlite');
+    await migrate(db, 'sqlite', { vault });
     return await withSnapshot({ db, engine: 'sqlite', location }, (snapshot) => use(snapshot.batches()));
   } finally {
     await db.destroy();

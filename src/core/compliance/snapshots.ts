@@ -18,6 +18,7 @@ import { isVisible } from '../projects/access.js';
 import { countOf, type Page, type Paging, pageOf } from '../store/paging.js';
 import type { Tables } from '../store/schema.js';
 import { type Database, fromNow, storable } from '../store/sql.js';
+import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { newId, truncate } from '../support/text.js';
 
@@ -113,7 +114,7 @@ export async function lastAssessments(db: Database, projectId: string): Promise<
 }
 
 /** Only an admin reaches one whose project is gone. */
-export async function openSnapshot(db: Database, actor: Actor, id: string): Promise<OpenedSnapshot> {
+export async function openSnapshot({ db, vault }: Store, actor: Actor, id: string): Promise<OpenedSnapshot> {
   const visible = db.selectFrom('projects').select('id').where(isVisible(actor, 'projects.id'));
   const row = await headsOf(db)
     .select('content')
@@ -126,7 +127,7 @@ export async function openSnapshot(db: Database, actor: Actor, id: string): Prom
       'not_found',
     );
 
-  const json = gunzipSync(Buffer.from(row.content, 'base64')).toString();
+  const json = gunzipSync(Buffer.from(vault.open(row.content), 'base64')).toString();
   if (digestOf(json) !== row.sha256)
     throw new ParapetError(
       `Snapshot ${row.id} no longer matches its digest: the database was altered. Take it from a backup.`,

@@ -9,6 +9,7 @@ import type { OutsidePolicy } from '../outside/policy.js';
 import { policyFor } from '../outside/user-policy.js';
 import type { Store } from '../store/store.js';
 import { parseJson } from '../support/parse-json.js';
+import { tokensIn } from './shown-url.js';
 
 const LARGEST_REPLY_BYTES = 32 * 1024 * 1024;
 
@@ -54,6 +55,9 @@ export class Link {
     const secrets = [
       ...PROVIDER_FIELDS[this.provider].flatMap(
         ({ key, isSecret }) => (isSecret && this.settings[key]) || [],
+      ),
+      ...PROVIDER_FIELDS[this.provider].flatMap(({ key, kind }) =>
+        kind === 'url' ? tokensIn(this.setting(key)) : [],
       ),
       ...[...this.tokens.values()].map(({ value }) => value),
     ];

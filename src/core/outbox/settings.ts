@@ -13,14 +13,16 @@ import type { DestinationRow } from '../store/outbox-tables.js';
 import type { Vault } from '../store/vault.js';
 import { ParapetError } from '../support/errors.js';
 import { parseJson } from '../support/parse-json.js';
+import { REDACTED } from '../support/redact.js';
 import { truncate } from '../support/text.js';
+import { shownUrl } from './shown-url.js';
 
 const MOST_RECIPIENTS = 20;
 const LONGEST = { line: 2000, document: 20_000 };
 
 const PROBLEMS: Record<ProviderField['kind'], (value: string) => string | false> = {
   base: (value) => webProblem(value) || (/[?#]/.test(value) && 'must end before any ? or #'),
-  url: webProblem,
+  url: (value) => webProblem(value) || (value.includes(REDACTED) && 'lacks its token: enter the whole of it'),
   syslog: (value) => !parseSyslogAddress(value) && 'must look like tcp://host:514, with tcp, udp or tls',
   word: (value) => !/^[\x21-\x7e]+$/.test(value) && 'must not hold spaces or letters beyond ASCII',
   line: (value) => /\p{Cc}/u.test(value) && 'must be one line',
@@ -65,8 +67,12 @@ export function checkSettings(
   }
 
   const settings: Record<string, string> = {};
-  for (const { key, usual } of fields) {
-    const value = given[key]?.trim() ?? (before ? before[key] : usual);
+  const entered = { ...given };
+  for (const { key, kind, usual } of fields) {
+    // A URL that comes back as it was shown keeps its token.
+    const stored = before?.[key];
+    if (kind === 'url' && stored && given[key]?.trim() === shownUrl(stored)) delete entered[key];
+    const value = entered[key]?.trim() ?? (before ? stored : usual);
     if (value) settings[key] = value;
   }
   const hasMoved = fields.some(
@@ -79,7 +85,8 @@ export function checkSettings(
       continue;
     }
     // A signing secret is never sent, so it may stay.
-    if (hasMoved && field.isSecret && field.key !== 'signing_secret' && given[field.key] === undefined)
+    const isSent = (field.isSecret && field.key !== 'signing_secret') || hasToken(field, value);
+    if (hasMoved && isSent && entered[field.key] === undefined)
       throw new ParapetError(`An address has changed, so enter "${field.label}" again.`);
     const longest = ['document', 'certificate'].includes(field.kind) ? LONGEST.document : LONGEST.line;
     const problem =
@@ -93,19 +100,39 @@ export function storedSettings(
   vault: Vault,
   provider: ProviderId,
   all: ProviderSettings,
-): Pick<DestinationRow, 'settings' | 'secrets' | 'secret_keys'> {
+): Pick<DestinationRow, 'settings' | 'secrets' | 'secret_keys' | 'sealed_urls'> {
   const isSecret = (name: string): boolean =>
     PROVIDER_FIELDS[provider].some(({ key, isSecret }) => key === name && isSecret);
   const secrets = Object.fromEntries(Object.entries(all).filter(([key]) => isSecret(key)));
+  const urls = PROVIDER_FIELDS[provider].flatMap((field): [string, string][] => {
+    const value = all[field.key];
+    return value && !field.isSecret && hasToken(field, value) ? [[field.key, value]] : [];
+  });
+  const shown = [
+    ...Object.entries(all).filter(([key]) => !isSecret(key)),
+    ...urls.map(([key, url]) => [key, shownUrl(url)]),
+  ];
   return {
-    settings: JSON.stringify(Object.fromEntries(Object.entries(all).filter(([key]) => !isSecret(key)))),
+    settings: JSON.stringify(Object.fromEntries(shown)),
+    sealed_urls: urls.length > 0 ? vault.seal(JSON.stringify(Object.fromEntries(urls))) : null,
     secrets: vault.seal(JSON.stringify(secrets)),
     secret_keys: JSON.stringify(Object.keys(secrets)),
   };
 }
 
-export function openedSettings(vault: Vault, { settings, secrets }: DestinationRow): ProviderSettings {
-  return { ...JSON.parse(settings), ...JSON.parse(vault.open(secrets)) };
+export function openedSettings(
+  vault: Vault,
+  { settings, secrets, sealed_urls }: DestinationRow,
+): ProviderSettings {
+  return {
+    ...JSON.parse(settings),
+    ...JSON.parse(vault.open(secrets)),
+    ...JSON.parse(vault.open(sealed_urls ?? '{}')),
+  };
+}
+
+function hasToken({ kind }: ProviderField, value: string): boolean {
+  return kind === 'url' && URL.canParse(value) && shownUrl(value) !== value;
 }
 
 function webProblem(value: string): string | false {

@@ -9,6 +9,7 @@ import type { Report } from '../contracts/report.js';
 import { isVisible } from '../projects/access.js';
 import { type Page, type Paging, pageOf } from '../store/paging.js';
 import { type Database, now, storable } from '../store/sql.js';
+import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { newId, truncate } from '../support/text.js';
 import { reportAsDownload } from './download.js';
@@ -56,14 +57,14 @@ export function listKeptReports(
   return pageOf(query.orderBy('created_at', 'desc').orderBy('id'), paging);
 }
 
-export async function readKeptReport(db: Database, actor: Actor, id: string): Promise<Download> {
+export async function readKeptReport({ db, vault }: Store, actor: Actor, id: string): Promise<Download> {
   const row = await undeleted(db)
     .select(['name', 'format', 'content'])
     .where('id', '=', storable(id))
     .where(isVisible(actor, 'reports.project_id'))
     .executeTakeFirst();
   if (!row) throw new ParapetError(`There is no report "${truncate(id, 40)}".`, 'not_found');
-  const content = createGunzip().end(Buffer.from(row.content, 'base64'));
+  const content = createGunzip().end(Buffer.from(vault.open(row.content), 'base64'));
   return { name: row.name, mediaType: FORMATS[row.format].mediaType, content };
 }
 

@@ -16,7 +16,7 @@ import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
 import { listSome } from '../support/text.js';
 import { nextRunOf } from './cron.js';
-import { describeSchedule, scheduledRequest, scheduleFieldsOf } from './schedules.js';
+import { describeSchedule, scheduledRequest, scheduleFieldsOf, wholeFieldsOf } from './schedules.js';
 
 /** A run that waits looks again after so long at most, since the project's hours may change. */
 const LONGEST_WAIT_MINUTES = 60;
@@ -81,7 +81,7 @@ interface Run {
 async function startRun(store: Store, row: ScheduleRow, { closesAt, signal, advance }: Run): Promise<void> {
   const actor = await standingOf(store.db, row.user_id, row.project_id, SCHEDULES.createSchedule.tier);
   if (typeof actor === 'string') throw new ParapetError(`${actor}. Save it again to take it over.`);
-  const request = await scheduledRequest(store.db, row.project_id, scheduleFieldsOf(row));
+  const request = await scheduledRequest(store, row.project_id, wholeFieldsOf(store.vault, row));
   if (request.targets.length === 0)
     throw new ParapetError('No asset has any of its tags. Tag some, or change the schedule.');
   if (closesAt)

@@ -2,6 +2,7 @@ import type { Actor } from '../accounts/actor.js';
 import { type AuditAction, audit } from '../accounts/audit.js';
 import type { ScheduleFields } from '../contracts/schedule.js';
 import { callDuty, dropDuty } from '../duties/timetable.js';
+import { isRedacted, shownTarget } from '../net/shown-target.js';
 import { parseTarget } from '../net/target.js';
 import { parseWindow } from '../projects/hours.js';
 import { authorizedPlan } from '../scans/authorize.js';
@@ -9,28 +10,31 @@ import { planScan } from '../scans/plan-scan.js';
 import { countOf } from '../store/paging.js';
 import type { ScheduleRow } from '../store/schedule-tables.js';
 import { type Database, now, storable } from '../store/sql.js';
+import type { Store } from '../store/store.js';
 import { ParapetError } from '../support/errors.js';
+import { groupBy } from '../support/group.js';
 import { withoutUndefined } from '../support/objects.js';
-import { newId } from '../support/text.js';
+import { newId, truncate } from '../support/text.js';
 import { nextRunOf } from './cron.js';
 import { findProfile } from './profiles.js';
-import { scheduledRequest, scheduleFieldsOf } from './schedules.js';
+import { scheduledRequest, scheduleFieldsOf, wholeFieldsOf } from './schedules.js';
 
 const MOST_SCHEDULES = 200;
 
 type Given = Partial<ScheduleFields> & { authorized?: boolean };
 
 export async function createSchedule(
-  db: Database,
+  store: Store,
   actor: Actor,
   projectId: string,
   { authorized, ...given }: Given & Pick<ScheduleFields, 'name' | 'cron'>,
 ): Promise<ScheduleRow> {
+  const { db } = store;
   if ((await countOf(db.selectFrom('schedules').where('project_id', '=', projectId))) >= MOST_SCHEDULES)
     throw new ParapetError(`A project has at most ${MOST_SCHEDULES} schedules. Delete one first.`);
   const usual = { timezone: 'UTC', hours: [], targets: [], tags: [], profile_id: null, paused: false };
   const columns = await vetted(
-    db,
+    store,
     actor,
     projectId,
     merged({ ...usual, name: given.name, cron: given.cron }, given),
@@ -51,19 +55,20 @@ export async function createSchedule(
 }
 
 export async function updateSchedule(
-  db: Database,
+  store: Store,
   actor: Actor,
   before: ScheduleRow,
   { authorized, ...given }: Given,
 ): Promise<ScheduleRow> {
+  const fields = merged(scheduleFieldsOf(before), given);
   const columns = await vetted(
-    db,
+    store,
     actor,
     before.project_id,
-    merged(scheduleFieldsOf(before), given),
+    { ...fields, targets: withSecrets(fields.targets, () => wholeFieldsOf(store.vault, before).targets) },
     authorized,
   );
-  return db.transaction().execute(async (trx) => {
+  return store.db.transaction().execute(async (trx) => {
     await trx.updateTable('schedules').set(columns).where('id', '=', before.id).execute();
     return arm(trx, actor, 'schedule.change', { ...before, ...columns });
   });
@@ -76,27 +81,39 @@ function merged(fields: ScheduleFields, given: Partial<ScheduleFields>): Schedul
   };
 }
 
+/** A target that comes back as it was shown keeps its secret. One that was changed does not get it. */
+function withSecrets(targets: readonly string[], stored: () => string[]): string[] {
+  const byShown = groupBy(targets.some(isRedacted) ? stored() : [], shownTarget);
+  return targets.map((target) => byShown.get(target)?.shift() ?? target);
+}
+
 /** Refuses now what would otherwise fail at night. */
 async function vetted(
-  db: Database,
+  store: Store,
   actor: Actor,
   projectId: string,
   fields: ScheduleFields,
   isAuthorized = false,
 ) {
   const { name, cron, timezone, hours, targets, tags, profile_id, paused } = fields;
+  const { db, vault } = store;
   const next = nextRunOf(fields);
   for (const window of hours) parseWindow(window);
   if (targets.length + tags.length === 0) throw new ParapetError('Give at least one target or tag.');
-  // They would be stored in the clear, and shown to the whole project.
+  const incomplete = targets.find(isRedacted);
+  if (incomplete !== undefined)
+    throw new ParapetError(
+      `The target ${truncate(shownTarget(incomplete), 200)} lacks its secret. Enter the whole URL.`,
+    );
   if (targets.map(parseTarget).some((target) => target.kind === 'url' && target.userinfo !== null))
     throw new ParapetError(
       'A scheduled target cannot hold a user name or password. Take them out of the URL.',
     );
-  const request = await scheduledRequest(db, projectId, fields);
+  const request = await scheduledRequest(store, projectId, fields);
   if (!paused && request.targets.length > 0)
     await authorizedPlan(db, await planScan(db, request, actor), isAuthorized ? actor.name : undefined);
 
+  const [whole, shown] = [JSON.stringify(targets), JSON.stringify(targets.map(shownTarget))];
   return {
     user_id: actor.id,
     profile_id: profile_id === null ? null : (await findProfile(db, projectId, profile_id)).id,
@@ -104,7 +121,8 @@ async function vetted(
     cron,
     timezone,
     hours: JSON.stringify(hours),
-    targets: JSON.stringify(targets),
+    targets: shown,
+    sealed_targets: shown === whole ? null : vault.seal(whole),
     tags: JSON.stringify(tags),
     next_run_at: paused ? null : next,
     note: null,

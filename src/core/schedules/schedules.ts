@@ -1,14 +1,16 @@
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { taggedIn } from '../assets/list.js';
-import { targetOf } from '../assets/rows.js';
 import { settleAssets } from '../assets/settle.js';
+import { wholeTargetOf } from '../assets/whole-target.js';
 import type { ScanRequest } from '../contracts/request.js';
 import type { Schedule, ScheduleFields } from '../contracts/schedule.js';
 import { callDuty, dropDuty } from '../duties/timetable.js';
 import { assertCanChange, isVisible } from '../projects/access.js';
 import type { ScheduleRow } from '../store/schedule-tables.js';
 import { type Database, now, storable } from '../store/sql.js';
+import type { Store } from '../store/store.js';
+import type { Vault } from '../store/vault.js';
 import { ParapetError } from '../support/errors.js';
 import { findProfile } from './profiles.js';
 
@@ -65,6 +67,11 @@ export function scheduleFieldsOf({
   };
 }
 
+/** With the secrets in its targets. Never for showing. */
+export function wholeFieldsOf(vault: Vault, row: ScheduleRow): ScheduleFields {
+  return scheduleFieldsOf({ ...row, targets: vault.open(row.sealed_targets ?? row.targets) });
+}
+
 /** For a change. */
 export async function chooseSchedule(db: Database, actor: Actor, id: string): Promise<ScheduleRow> {
   const row = await db
@@ -99,10 +106,11 @@ export function deleteSchedule(db: Database, actor: Actor, { id, name }: Schedul
 
 /** The scan that a schedule stands for at this moment. */
 export async function scheduledRequest(
-  db: Database,
+  store: Store,
   projectId: string,
   { targets, tags, profile_id }: ScheduleFields,
 ): Promise<ScanRequest> {
+  const { db } = store;
   await settleAssets(db, projectId);
   const tagged = await db
     .selectFrom('assets')
@@ -114,6 +122,8 @@ export async function scheduledRequest(
   return {
     ...profile?.options,
     project: projectId,
-    targets: [...new Set([...targets, ...tagged.map(targetOf)])],
+    targets: [
+      ...new Set([...targets, ...(await Promise.all(tagged.map((asset) => wholeTargetOf(store, asset))))]),
+    ],
   };
 }

@@ -1,6 +1,6 @@
 import type { Generated } from 'kysely';
 import type { AssetChange, AssetSource, Criticality } from '../contracts/asset.js';
-import type { Json, Timestamp } from './columns.js';
+import type { Json, Sealed, Timestamp } from './columns.js';
 
 export interface AssetRow {
   id: string;
@@ -15,6 +15,8 @@ export interface AssetRow {
   label: string | null;
   /** What a scan of it aims at, where that is not its host. */
   target: string | null;
+  /** The same with its secrets, where `target` has them redacted. */
+  sealed_target: Sealed | null;
   source: AssetSource;
   /** More than scans speak for it, so it stays when they are deleted. A monitored one stays too. */
   is_kept: 0 | 1;

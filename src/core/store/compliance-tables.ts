@@ -38,6 +38,6 @@ export interface ComplianceTables {
   compliance_files: RequirementKey & EvidenceFile & { content: string };
   /** All that was ever told, so that nothing is told twice. */
   compliance_notices: ComplianceNotice & { project_id: string; is_shown: 0 | 1 };
-  /** Never updated or deleted. The content is an `Assessment`, gzipped and in base64. */
+  /** Never updated or deleted. The content is an `Assessment`, gzipped and in base64; sealed if it holds a secret. */
   compliance_snapshots: Omit<Snapshot, 'frameworks'> & { frameworks: Json; content: string };
 }

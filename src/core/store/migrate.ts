@@ -1,24 +1,49 @@
 import { sql } from 'kysely';
 import { ParapetError } from '../support/errors.js';
+import { compact } from './compact.js';
 import { MIGRATIONS, type Migration } from './migrations/index.js';
 import { type Database, type Engine, now } from './sql.js';
+import { tablesOfFormat } from './table-names.js';
+import type { Vault } from './vault.js';
 
 // Any number will do, as long as every Parapet uses the same.
 const POSTGRES_LOCK = 7_272_738;
 
-/**
- * Brings the database up to date, all or nothing. Safe when several processes start at once.
- * @param beforeUpgrade Runs in one of them, if there is older data. If it fails, nothing is changed.
- */
-export async function migrate(
+/** In place of a migration's time, until the compaction that it needs is done. So a crash between them is made up for. */
+const UNCOMPACTED = '';
+
+export interface MigrateOptions {
+  /** For the migrations that seal what is stored. */
+  vault: Vault;
+  migrations?: readonly Migration[];
+  /** Runs in one process, if there is older data. If it fails, nothing is changed. */
+  beforeUpgrade?: () => Promise<unknown>;
+}
+
+/** Brings the database up to date, all or nothing. Safe when several processes start at once. */
+export async function migrate(db: Database, engine: Engine, options: MigrateOptions): Promise<void> {
+  const { migrations = MIGRATIONS } = options;
+  // The common case takes no write lock. Any failure here shows again below.
+  let state = await stateOf(db).catch(() => undefined);
+  if (state?.version !== migrations.length) {
+    await upgrade(db, engine, options);
+    state = await stateOf(db);
+  }
+  if (state.earliest !== UNCOMPACTED) return;
+  // It needs room for a copy of the data. Without that the store still works, and the next start tries again.
+  if (await compact(db, engine, tablesOfFormat(migrations.length)).catch(() => false))
+    await db
+      .updateTable('migrations')
+      .set({ applied_at: now() })
+      .where('applied_at', '=', UNCOMPACTED)
+      .execute();
+}
+
+async function upgrade(
   db: Database,
   engine: Engine,
-  migrations: readonly Migration[] = MIGRATIONS,
-  beforeUpgrade?: () => Promise<unknown>,
+  { vault, migrations = MIGRATIONS, beforeUpgrade }: MigrateOptions,
 ): Promise<void> {
-  // The common case takes no write lock. Any failure here shows again below.
-  if ((await versionOf(db).catch(() => 0)) === migrations.length) return;
-
   await db.transaction().execute(async (trx) => {
     if (engine === 'postgres') await sql`select pg_advisory_xact_lock(${POSTGRES_LOCK})`.execute(trx);
     await sql`create table if not exists migrations (
@@ -28,21 +53,29 @@ export async function migrate(
     const current = await versionOf(trx);
     if (current > migrations.length) throw newerFormatError(current, migrations.length);
     if (current > 0 && current < migrations.length) await beforeUpgrade?.();
-    for (const [index, { name, statements, byEngine }] of migrations.entries()) {
+    for (const [index, { name, statements, byEngine, erase }] of migrations.entries()) {
       if (index < current) continue;
       for (const statement of [...statements, ...(byEngine?.[engine] ?? [])])
         await sql.raw(statement).execute(trx);
+      const erases = erase !== undefined && current > 0;
+      if (erases) await erase(trx, vault);
       await trx
         .insertInto('migrations')
-        .values({ version: index + 1, name, applied_at: now() })
+        .values({ version: index + 1, name, applied_at: erases ? UNCOMPACTED : now() })
         .execute();
     }
   });
 }
 
 export async function versionOf(db: Database): Promise<number> {
-  const latest = db.selectFrom('migrations').select((eb) => eb.fn.max('version').as('version'));
-  return (await latest.executeTakeFirst())?.version ?? 0;
+  return (await stateOf(db)).version ?? 0;
+}
+
+function stateOf(db: Database): Promise<{ version: number | null; earliest: string | null }> {
+  return db
+    .selectFrom('migrations')
+    .select((eb) => [eb.fn.max('version').as('version'), eb.fn.min('applied_at').as('earliest')])
+    .executeTakeFirstOrThrow();
 }
 
 export function newerFormatError(format: number, known: number): ParapetError {

@@ -13,6 +13,8 @@ export interface DestinationsTable {
   name: string;
   settings: Json;
   secrets: Sealed;
+  /** The URLs that `settings` has redacted, whole. */
+  sealed_urls: Sealed | null;
   /** Which secrets there are, so that a listing needs no key. */
   secret_keys: Json;
   event_types: Json;

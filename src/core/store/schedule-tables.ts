@@ -1,5 +1,5 @@
 import type { Schedule } from '../contracts/schedule.js';
-import type { Json, Timestamp } from './columns.js';
+import type { Json, Sealed, Timestamp } from './columns.js';
 
 export interface ProfileRow {
   id: string;
@@ -27,7 +27,9 @@ export interface ScheduleRow
   /** Who last saved it, and whose rights it runs with. */
   user_id: string | null;
   hours: Json;
+  /** Redacted. If that changed any, `sealed_targets` has them all whole. */
   targets: Json;
+  sealed_targets: Sealed | null;
   tags: Json;
 }
 

@@ -4,7 +4,6 @@ import { codeOf, messageOf, ParapetError } from '../support/errors.js';
 import { followClock } from './clock.js';
 import { createHome, homeFolder } from './home.js';
 import { migrate } from './migrate.js';
-import { MIGRATIONS } from './migrations/index.js';
 import { type PostgresOptions, postgresDialect } from './postgres.js';
 import type { Tables } from './schema.js';
 import { sealedSamples } from './sealed-samples.js';
@@ -53,7 +52,7 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
     if (!vault.hasKey && (await sealedSamples(db).catch(() => [])).length > 0) vault.expectKey();
     const backUp = async (): Promise<string> =>
       (await import('../backup/back-up.js')).backUpBefore(store, 'upgrade');
-    await migrate(db, engine, MIGRATIONS, backUp);
+    await migrate(db, engine, { vault, beforeUpgrade: backUp });
     if (engine === 'postgres') stopFollowing = await followClock(db);
     return store;
   } catch (error) {

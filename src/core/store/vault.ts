@@ -46,7 +46,7 @@ export class Vault {
 
   /** Text that was never sealed comes back as it is. */
   open(stored: string): string {
-    if (!stored.startsWith(PREFIX)) return stored;
+    if (!isSealed(stored)) return stored;
     this.assertNotLost();
     const text = unseal(stored, this.exportKey() ?? '');
     if (text !== undefined) return text;
@@ -100,6 +100,10 @@ export class Vault {
 
 export function vaultIn(home: string): Vault {
   return new Vault(join(home, 'secret.key'));
+}
+
+export function isSealed(stored: string): boolean {
+  return stored.startsWith(PREFIX);
 }
 
 /** Gives nothing if it was sealed with another key than this one, in hexadecimal. */

@@ -13,6 +13,7 @@ import { MIGRATIONS } from '../../../src/core/store/migrations/index.js';
 import { sqliteDialect } from '../../../src/core/store/sqlite.js';
 import { openStore, type StoreOptions } from '../../../src/core/store/store.js';
 import { tablesOfFormat } from '../../../src/core/store/table-names.js';
+import { Vault } from '../../../src/core/store/vault.js';
 import { Cli } from '../../support/cli.js';
 import { everyRow, fillEstate } from '../../support/estate.js';
 import { atEnd, scratchFolder } from '../../support/resources.js';
@@ -198,7 +199,10 @@ test('older data is backed up before it is migrated, and that backup restores', 
     const home = scratchFolder();
     const db = new Kysely<any>({ dialect: await sqliteDialect(join(home, 'parapet.db')) });
     atEnd(() => db.destroy());
-    await migrate(db, 'sqlite', MIGRATIONS.slice(0, 3));
+    await migrate(db, 'sqlite', {
+      vault: new Vault(join(home, 'secret.key')),
+      migrations: MIGRATIONS.slice(0, 3),
+    });
     await db.insertInto('settings').values({ key: 'session_timeout', value: '7' }).execute();
     return { home, db };
   }

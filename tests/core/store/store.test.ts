@@ -123,15 +123,21 @@ describe.for(['SQLite', 'PostgreSQL'])('the store on %s', (engine) => {
 
   it('migrates all or nothing, keeps its data, and refuses a newer format', async () => {
     const place = await freshPlace();
-    const { db, engine: kind } = await open(place);
+    const { db, engine: kind, vault } = await open(place);
     await createProject(db, 'kept');
     const addColumn = 'alter table projects add column colour text';
 
     await expect(
-      migrate(db, kind, [...MIGRATIONS, { name: 'broken', statements: [addColumn, 'nonsense'] }]),
+      migrate(db, kind, {
+        vault,
+        migrations: [...MIGRATIONS, { name: 'broken', statements: [addColumn, 'nonsense'] }],
+      }),
     ).rejects.toThrow();
     expect(await versionOf(db)).toBe(MIGRATIONS.length);
-    await migrate(db, kind, [...MIGRATIONS, { name: 'colour', statements: [addColumn] }]);
+    await migrate(db, kind, {
+      vault,
+      migrations: [...MIGRATIONS, { name: 'colour', statements: [addColumn] }],
+    });
     expect((await sql`select name, colour from projects where name = 'kept'`.execute(db)).rows).toEqual([
       { name: 'kept', colour: null },
     ]);

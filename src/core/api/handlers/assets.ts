@@ -2,7 +2,7 @@ import { chooseAsset } from '../../assets/choose.js';
 import { getAssetDetail } from '../../assets/describe.js';
 import { createAsset, deleteAsset, updateAsset } from '../../assets/edit.js';
 import { listAssets, listTags } from '../../assets/list.js';
-import { targetOf } from '../../assets/rows.js';
+import { wholeTargetOf } from '../../assets/whole-target.js';
 import { dayOf } from '../../catalogue/units.js';
 import { OK } from '../../contracts/api/index.js';
 import { chooseProject } from '../../projects/access.js';
@@ -35,14 +35,16 @@ export const handlers: Handlers<'assets'> = {
   getAsset: async ({ store: { db }, actor }, { id, project }) =>
     getAssetDetail(db, (await chooseAsset(db, actor, id, 'read', project)).id),
 
-  async createAsset({ store: { db }, actor }, { project, ...fields }) {
+  async createAsset({ store, actor }, { project, ...fields }) {
+    const { db } = store;
     const { id } = await chooseProject(db, actor, project, 'change');
-    return getAssetDetail(db, await createAsset(db, actor, id, fields));
+    return getAssetDetail(db, await createAsset(store, actor, id, fields));
   },
 
-  async updateAsset({ store: { db }, actor }, { id, project, ...fields }) {
+  async updateAsset({ store, actor }, { id, project, ...fields }) {
+    const { db } = store;
     const asset = await chooseAsset(db, actor, id, 'change', project);
-    await updateAsset(db, actor, asset, fields);
+    await updateAsset(store, actor, asset, fields);
     return getAssetDetail(db, asset.id);
   },
 
@@ -51,11 +53,12 @@ export const handlers: Handlers<'assets'> = {
     return OK;
   },
 
-  async importAssets({ store: { db }, actor, files: [file, another] = [] }, { project, tags }) {
+  async importAssets({ store, actor, files: [file, another] = [] }, { project, tags }) {
+    const { db } = store;
     const { id } = await chooseProject(db, actor, project, 'change');
     if (!file || another) throw new ParapetError('Give one CSV or list of targets.');
     const { importAssets } = await import('../../assets/import.js');
-    return importAssets(db, actor, id, file, tags);
+    return importAssets(store, actor, id, file, tags);
   },
 
   async scanAsset(context, { id, project, ...order }) {
@@ -64,7 +67,7 @@ export const handlers: Handlers<'assets'> = {
     return start(context, {
       ...order,
       project: asset.project_id,
-      targets: [targetOf(asset)],
+      targets: [await wholeTargetOf(context.store, asset)],
       asset: asset.label ?? undefined,
     });
   },

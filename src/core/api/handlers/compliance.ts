@@ -87,7 +87,7 @@ export const handlers: Handlers<'compliance'> = {
     ),
 
   previewSnapshot: async ({ store, actor }, { id, framework }) =>
-    previewSchema.parse(snapshotAsDocument(narrowed(await openSnapshot(store.db, actor, id), framework))),
+    previewSchema.parse(snapshotAsDocument(narrowed(await openSnapshot(store, actor, id), framework))),
 
   downloadSnapshot: download,
   downloadOrphanedSnapshot: download,
@@ -97,7 +97,7 @@ export const handlers: Handlers<'compliance'> = {
   async downloadAuditPack(context, { project, ...period }) {
     const chosen = await projectOf(context, project, 'read');
     const { auditPackOf } = await import('../../compliance/reports/audit-pack.js');
-    return auditPackOf(context.store.db, context.actor, chosen, period);
+    return auditPackOf(context.store, context.actor, chosen, period);
   },
 };
 
@@ -105,7 +105,7 @@ async function download(
   { store, actor }: UserContext,
   { id, format, framework }: { id: string; format: SnapshotFormat; framework?: FrameworkId },
 ): Promise<Download> {
-  return snapshotAsDownload(await openSnapshot(store.db, actor, id), format, framework);
+  return snapshotAsDownload(await openSnapshot(store, actor, id), format, framework);
 }
 
 async function settingsOf(db: Database, { id }: Project): Promise<ReplyOf<'getComplianceSettings'>> {

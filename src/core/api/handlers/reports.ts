@@ -100,7 +100,7 @@ export const handlers: Handlers<'reports'> = {
       await listKeptReports(db, (await chooseProject(db, actor, project, 'read')).id, paging),
     ),
 
-  getStoredReport: ({ store, actor }, { id }) => readKeptReport(store.db, actor, id),
+  getStoredReport: ({ store, actor }, { id }) => readKeptReport(store, actor, id),
 };
 
 function readable({ store, actor }: UserContext, id: string): Promise<string> {

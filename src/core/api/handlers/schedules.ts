@@ -15,16 +15,18 @@ export const handlers: Handlers<'schedules'> = {
     schedules: await listSchedules(db, (await chooseProject(db, actor, project, 'read')).id),
   }),
 
-  async createSchedule({ store: { db }, actor }, { project, ...fields }) {
+  async createSchedule({ store, actor }, { project, ...fields }) {
+    const { db } = store;
     const { id } = await chooseProject(db, actor, project, 'change');
     const { createSchedule } = await import('../../schedules/save.js');
-    return describeSchedule(db, await createSchedule(db, actor, id, fields));
+    return describeSchedule(db, await createSchedule(store, actor, id, fields));
   },
 
-  async updateSchedule({ store: { db }, actor }, { id, ...fields }) {
+  async updateSchedule({ store, actor }, { id, ...fields }) {
+    const { db } = store;
     const before = await chooseSchedule(db, actor, id);
     const { updateSchedule } = await import('../../schedules/save.js');
-    return describeSchedule(db, await updateSchedule(db, actor, before, fields));
+    return describeSchedule(db, await updateSchedule(store, actor, before, fields));
   },
 
   runSchedule: async ({ store: { db }, actor }, { id }) =>

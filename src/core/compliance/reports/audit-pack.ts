@@ -12,6 +12,7 @@ import { documentAsHtml } from '../../formats/export/html/index.js';
 import { factsOf, PRODUCT } from '../../formats/export/statements.js';
 import { describeScans, selectScans } from '../../scans/queries.js';
 import { type Database, inChunks, now } from '../../store/sql.js';
+import type { Store } from '../../store/store.js';
 import { ParapetError } from '../../support/errors.js';
 import { VERSION } from '../../support/version.js';
 import { type ZipEntry, zipOf } from '../../support/zip.js';
@@ -44,11 +45,12 @@ interface Pack {
 
 /** A period's records for an auditor, as one ZIP. Both days are included, in UTC. */
 export async function auditPackOf(
-  db: Database,
+  store: Store,
   actor: Actor,
   project: Project,
   { from, to }: { from: string; to: string },
 ): Promise<Download> {
+  const { db } = store;
   const [start, last, moment] = [`${from}T00:00:00.000Z`, `${to}T23:59:59.999Z`, now()];
   if (to < from)
     throw new ParapetError(`The period ends on ${to}, before it starts on ${from}. Swap the two days.`);
@@ -77,11 +79,12 @@ export async function auditPackOf(
   return {
     name: `audit-pack-${slugOf(project.name) || project.id}-${from}-to-${to}.zip`,
     mediaType: 'application/zip',
-    content: zipOf(withDigests(entriesOf(db, actor, { project, period, assessment, snapshots, sheets }))),
+    content: zipOf(withDigests(entriesOf(store, actor, { project, period, assessment, snapshots, sheets }))),
   };
 }
 
-async function* entriesOf(db: Database, actor: Actor, pack: Pack): AsyncGenerator<ZipEntry> {
+async function* entriesOf(store: Store, actor: Actor, pack: Pack): AsyncGenerator<ZipEntry> {
+  const { db } = store;
   const { assessment, snapshots, sheets } = pack;
   const text = (name: string, content: string): ZipEntry => ({ name, content: Buffer.from(content) });
   const page = (name: string, document: ReportDocument): ZipEntry =>
@@ -93,7 +96,7 @@ async function* entriesOf(db: Database, actor: Actor, pack: Pack): AsyncGenerato
   yield text('requirements.csv', assessmentAsCsv({ ...assessment, frameworks }));
 
   for (const { id, taken_at } of snapshots.slice(0, SNAPSHOTS_INCLUDED)) {
-    const opened = await openSnapshot(db, actor, id);
+    const opened = await openSnapshot(store, actor, id);
     yield page(`snapshots/${taken_at.slice(0, 10)}-${id}.html`, snapshotAsDocument(opened));
     yield text(`snapshots/${taken_at.slice(0, 10)}-${id}.json`, opened.json);
   }

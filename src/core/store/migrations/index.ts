@@ -1,4 +1,5 @@
-import type { Engine } from '../sql.js';
+import type { Database, Engine } from '../sql.js';
+import type { Vault } from '../vault.js';
 import { scansAndFindings } from './001-scans-and-findings.js';
 import { accounts, findingTallies } from './002-accounts.js';
 import { feeds } from './003-feeds.js';
@@ -12,6 +13,7 @@ import { teams } from './010-teams.js';
 import { workers } from './011-workers.js';
 import { assetSites } from './012-asset-sites.js';
 import { importTimes } from './013-import-times.js';
+import { secrets } from './013-secrets/columns.js';
 
 export interface Migration {
   name: string;
@@ -19,6 +21,8 @@ export interface Migration {
   statements: readonly string[];
   /** What follows them on one database alone. Queries must not need to know of it. */
   byEngine?: Record<Engine, readonly string[]>;
+  /** Takes out of the stored rows what they should not hold. The database is compacted afterwards. */
+  erase?(trx: Database, vault: Vault): Promise<void>;
 }
 
 /** A migration's version is its position, from 1. Once released it is never edited: add another. */
@@ -36,4 +40,9 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'workers', statements: workers },
   { name: 'sites of one host', statements: assetSites },
   { name: 'import times', statements: importTimes },
+  {
+    name: 'secrets',
+    statements: secrets,
+    erase: async (trx, vault) => (await import('./013-secrets/rows.js')).rewriteSecrets(trx, vault),
+  },
 ];

@@ -52,7 +52,7 @@ export function hideInProse(text: string, hide: Hide, hideLone: Hide = hide): st
     const core = word.slice(0, word.length - after.length);
     // In `href=/a?b=c` the URL is what counts, and in `a=b&next=/c?d` the pairs.
     if (/^[^&]*(?:[?#]|:\/\/)|^[^=/]*\/[^=]*;/.test(core)) return hideInUrl(core, hide) + after;
-    return hideInPairs(core, core.includes('&') || core === text ? hide : hideLone) + after;
+    return hideInPairs(core, core.includes('&') ? hide : hideLone) + after;
   });
 }
 

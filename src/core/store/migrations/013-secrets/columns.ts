@@ -1,0 +1,6 @@
+/** Where a URL holds a secret, its column has it redacted, and these have it whole. */
+export const secrets: readonly string[] = [
+  'alter table schedules add column sealed_targets text',
+  'alter table assets add column sealed_target text',
+  'alter table destinations add column sealed_urls text',
+];
