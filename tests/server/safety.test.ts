@@ -4,6 +4,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { SESSION_KEY_HEADER } from '../../src/core/contracts/account.js';
 import { ApiClient } from '../../src/index.js';
 import { certificate } from '../labs/certificates.js';
 import { site } from '../labs/servers.js';
@@ -82,17 +83,24 @@ describe('against a web page', () => {
     );
     const cookiesOf = (reply: typeof signedIn) =>
       reply.headers['set-cookie'].map((line: string) => line.split(';')[0]).join('; ');
-    const cookie = cookiesOf(signedIn);
+    const key = { [SESSION_KEY_HEADER]: signedIn.headers[SESSION_KEY_HEADER] };
+    const session = { cookie: cookiesOf(signedIn), ...key };
     const write = async (headers: object) =>
-      (await send('PUT', '/auth/v1/user', { cookie, ...headers }, { full_name: 'A' })).status;
+      (await send('PUT', '/auth/v1/user', { ...session, ...headers }, { full_name: 'A' })).status;
 
     expect(await write(own)).toBe(200);
     for (const origin of ['http://elsewhere.test', 'http://127.0.0.1:1', 'null'])
       expect(await write({ origin })).toBe(403);
-    const ofProxy = { cookie, authorization: `Basic ${btoa('a:made-up')}`, 'sec-fetch-site': 'same-site' };
+    const ofProxy = {
+      ...session,
+      authorization: `Basic ${btoa('a:made-up')}`,
+      'sec-fetch-site': 'same-site',
+    };
     expect((await send('GET', '/auth/v1/user', ofProxy)).status).toBe(403);
     expect(await write({})).toBe(403);
-    expect((await send('GET', '/auth/v1/user', { cookie, 'sec-fetch-site': 'same-site' })).status).toBe(403);
+    expect((await send('GET', '/auth/v1/user', { ...session, 'sec-fetch-site': 'same-site' })).status).toBe(
+      403,
+    );
     expect(
       (
         await send(
@@ -108,10 +116,20 @@ describe('against a web page', () => {
       (await send('OPTIONS', '/auth/v1/user', { origin: 'http://elsewhere.test' })).headers,
     ).not.toHaveProperty('access-control-allow-origin');
 
-    const renewed = await send('POST', '/auth/v1/token', { ...own, cookie }, { grant_type: 'refresh_token' });
+    const renewed = await send(
+      'POST',
+      '/auth/v1/token',
+      { ...own, ...session },
+      { grant_type: 'refresh_token' },
+    );
     expect([renewed.status, /pp[ar]_/.test(renewed.text)]).toEqual([200, false]);
-    const signedOut = await send('POST', '/auth/v1/logout', { ...own, cookie: cookiesOf(renewed) }, '');
-    expect(cookiesOf(signedOut)).not.toContain('pp');
+    const signedOut = await send(
+      'POST',
+      '/auth/v1/logout',
+      { ...own, ...key, cookie: cookiesOf(renewed) },
+      '',
+    );
+    expect(cookiesOf(signedOut)).not.toContain('sealed');
     expect(await write({ ...own, cookie: cookiesOf(renewed) })).toBe(401);
   });
 

@@ -47,7 +47,7 @@ describe.skipIf(lacks('chromium'))('signing in', () => {
     await logIn(tab, first.email);
     expect(await tab.toast('Login Successful')).toContain('Welcome back to Parapet!');
     await tab.sees('Of the first');
-    expect(await tab.page.evaluate('document.cookie + Object.values(localStorage)')).toBe('');
+    expect(await tab.page.evaluate('document.cookie + Object.values(localStorage)')).toMatch(/^[\da-f]{64}$/);
 
     await tab.press('Logout');
     await tab.sees('Sign in to Parapet');

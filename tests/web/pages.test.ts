@@ -40,9 +40,9 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
       runs: [{ tool: { driver: { name: 'a' } }, results: [] }],
     });
     const tab = await openTab(server.url);
-    await signIn(tab, server, admin);
+    const session = await signIn(tab, server, admin);
     const imported = await tab.page.request.post(`${server.url}/api/v1/imports`, {
-      headers: { origin: server.url },
+      headers: { origin: server.url, ...session },
       multipart: { file: { name: 'a.sarif', mimeType: 'application/json', buffer: Buffer.from(findings) } },
     });
     const { scan } = await imported.json();

@@ -46,6 +46,9 @@ export type Usage = z.infer<typeof usageSchema>;
 export const accountSchema = userSchema.extend({ usage: usageSchema });
 export type Account = z.infer<typeof accountSchema>;
 
+/** A session in cookies gets its key in this header of the response, and must send it back with every request. */
+export const SESSION_KEY_HEADER = 'x-parapet-session-key';
+
 export const grantSchema = z.object({
   /** Both are null where the session went into cookies. */
   access_token: z.string().nullable(),

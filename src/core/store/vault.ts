@@ -6,7 +6,7 @@ import { newId } from '../support/text.js';
 
 const PREFIX = 'sealed1:';
 const CIPHER = 'aes-256-gcm';
-const KEY_BYTES = 32;
+export const KEY_BYTES = 32;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
@@ -38,10 +38,7 @@ export class Vault {
   seal(text: string): string {
     this.assertNotLost();
     this.ensureKey();
-    const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(CIPHER, this.key(), nonce);
-    const encrypted = Buffer.concat([cipher.update(text), cipher.final()]);
-    return PREFIX + Buffer.concat([nonce, cipher.getAuthTag(), encrypted]).toString('base64');
+    return sealWith(text, this.key());
   }
 
   /** Text that was never sealed comes back as it is. */
@@ -104,6 +101,13 @@ export function vaultIn(home: string): Vault {
 
 export function isSealed(stored: string): boolean {
   return stored.startsWith(PREFIX);
+}
+
+export function sealWith(text: string, key: Buffer): string {
+  const nonce = randomBytes(NONCE_BYTES);
+  const cipher = createCipheriv(CIPHER, key, nonce);
+  const encrypted = Buffer.concat([cipher.update(text), cipher.final()]);
+  return PREFIX + Buffer.concat([nonce, cipher.getAuthTag(), encrypted]).toString('base64');
 }
 
 /** Gives nothing if it was sealed with another key than this one, in hexadecimal. */

@@ -1,12 +1,28 @@
+import { randomBytes } from 'node:crypto';
 import type { CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LONGEST_SESSION_MS } from '../../core/accounts/sessions.js';
-import type { Grant } from '../../core/contracts/account.js';
+import { type Grant, SESSION_KEY_HEADER } from '../../core/contracts/account.js';
+import { KEY_BYTES, sealWith, unseal } from '../../core/store/vault.js';
 
 type Kind = 'access' | 'refresh';
 
+/**
+ * The token in a cookie. A browser sends a host's cookies to all of its ports, so they are encrypted with a key that
+ * only the dashboard's own origin keeps, and that comes in a header.
+ */
 export function cookieOf(request: FastifyRequest, kind: Kind): string | undefined {
-  return request.cookies[nameOf(request, kind)] || undefined;
+  const [sealed, key] = [request.cookies[nameOf(request, kind)], sessionKeyOf(request)];
+  return sealed && key ? unseal(sealed, key) : undefined;
+}
+
+/** It proves nothing. */
+export function hasSessionCookie(request: FastifyRequest): boolean {
+  return Boolean(request.cookies[nameOf(request, 'access')]);
+}
+
+function sessionKeyOf({ headers }: FastifyRequest): string | undefined {
+  return headers[SESSION_KEY_HEADER]?.toString();
 }
 
 /** It takes the place of the cookie. Another scheme does not, as it may be that of a proxy's own sign-in. */
@@ -14,11 +30,16 @@ export function bearerOf(request: FastifyRequest): string | undefined {
   return /^Bearer +(\S*)/i.exec(request.headers.authorization ?? '')?.[1];
 }
 
-/** Gives the grant without its tokens, which no script is to see. */
-export function moveIntoCookies(reply: FastifyReply, grant: Grant): Grant {
+/**
+ * Gives the grant without its tokens, which no script is to see.
+ * @param isRenewal The cookies' session goes on, and keeps its key, which other tabs are using.
+ */
+export function moveIntoCookies(reply: FastifyReply, grant: Grant, isRenewal: boolean): Grant {
+  const key = isRenewal ? Buffer.from(sessionKeyOf(reply.request) ?? '', 'hex') : randomBytes(KEY_BYTES);
+  reply.header(SESSION_KEY_HEADER, key.toString('hex'));
   const options = { ...optionsOf(reply.request), maxAge: LONGEST_SESSION_MS / 1000 };
-  reply.setCookie(nameOf(reply.request, 'access'), grant.access_token ?? '', options);
-  reply.setCookie(nameOf(reply.request, 'refresh'), grant.refresh_token ?? '', options);
+  reply.setCookie(nameOf(reply.request, 'access'), sealWith(grant.access_token ?? '', key), options);
+  reply.setCookie(nameOf(reply.request, 'refresh'), sealWith(grant.refresh_token ?? '', key), options);
   return { ...grant, access_token: null, refresh_token: null };
 }
 

@@ -10,6 +10,7 @@ import { PAGE_PATHS, type PagePath } from '../../core/contracts/pages.js';
 import { readSettings } from '../../core/settings/settings.js';
 import type { Store } from '../../core/store/store.js';
 import { packageFile } from '../../core/support/package-file.js';
+import { hasSessionCookie } from './cookies.js';
 import { answerNotFound } from './errors.js';
 import { actorOf } from './guard.js';
 import { headOf, maintenanceHeadOf, withHead } from './page-html.js';
@@ -23,7 +24,9 @@ export async function servePages(app: FastifyInstance, { db, home }: Store): Pro
 
   async function sendPage(reply: FastifyReply, path?: PagePath): Promise<FastifyReply> {
     const site = await siteFileOrDefaults(home);
-    const isClosed = path !== '/auth' && isShutOut(await readSettings(db), await actorOf(reply.request, db));
+    // A navigation carries no session key. The page asks who it is, and shows the closure itself.
+    const mayBeAdmin = path === '/auth' || hasSessionCookie(reply.request);
+    const isClosed = !mayBeAdmin && isShutOut(await readSettings(db), await actorOf(reply.request, db));
     if (isClosed) reply.code(503);
     const head = isClosed ? maintenanceHeadOf(site) : headOf(site, path);
     return reply

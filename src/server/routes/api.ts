@@ -98,15 +98,16 @@ export function addApiRoutes(
     }
     if (endpoint.reply === 'file')
       return offerAsDownload(reply, result as Download).send(Readable.from((result as Download).content));
-    if (endpoint.reply === grantSchema && wantsCookies(input)) return moveIntoCookies(reply, result as Grant);
+    if (endpoint.reply === grantSchema && (input.cookies === true || renewsCookies(input)))
+      return moveIntoCookies(reply, result as Grant, renewsCookies(input));
     if (name === 'signOut' && input.scope !== 'others') clearCookies(reply);
     return result;
   }
 }
 
 /** A session that came from a cookie goes back into one, so that no script can draw it out. */
-function wantsCookies({ cookies, grant_type, refresh_token }: Record<string, unknown>): boolean {
-  return cookies === true || (grant_type === 'refresh_token' && refresh_token === undefined);
+function renewsCookies({ grant_type, refresh_token }: Record<string, unknown>): boolean {
+  return grant_type === 'refresh_token' && refresh_token === undefined;
 }
 
 /** What users and targets wrote is never shown in this origin. */

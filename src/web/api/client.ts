@@ -1,7 +1,14 @@
-import { type CallName, type InputOf, type ReplyOf, requestOf } from '../../core/contracts/index.js';
+import {
+  type CallName,
+  type InputOf,
+  type ReplyOf,
+  requestOf,
+  SESSION_KEY_HEADER,
+} from '../../core/contracts/index.js';
 import { saveFile } from '../support/save-file.js';
 import { endpointOf } from './endpoints.js';
 import { ApiError, errorOf, hasCode, UNREACHABLE, UNREADABLE } from './errors.js';
+import { forgetSessionKey, keepSessionKey, sessionKeyFor } from './session-key.js';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -36,13 +43,20 @@ async function sendOnce(name: CallName, input: object, { signal, files }: CallOp
   const { path, body } = requestOf(endpoint, input);
   const form = files && new FormData();
   for (const file of files ?? []) form?.append('file', file);
+  const key = sessionKeyFor(apiUrl);
   try {
-    return await fetch(apiUrl + path, {
+    const response = await fetch(apiUrl + path, {
       method: endpoint.method,
-      headers: body === undefined ? {} : { 'content-type': 'application/json' },
+      headers: {
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...(key && { [SESSION_KEY_HEADER]: key }),
+      },
       body: form ?? body,
       signal,
     });
+    const issued = response.headers.get(SESSION_KEY_HEADER);
+    if (issued) keepSessionKey(apiUrl, issued);
+    return response;
   } catch {
     signal?.throwIfAborted();
     throw new ApiError({ code: 'network', message: UNREACHABLE });
@@ -67,6 +81,11 @@ function alone(renew: () => Promise<boolean>): Promise<boolean> {
     renewal = undefined;
   });
   return renewal;
+}
+
+/** After signing out. */
+export function forgetSession(): void {
+  forgetSessionKey(apiUrl);
 }
 
 /** Renews a session that is still good. */

@@ -6,7 +6,7 @@ import {
   type ReplyOf,
   SESSION_CHECK_MS,
 } from '../../core/contracts/index.js';
-import { call, extendSession, onSessionEnd, renewSession } from '../api/client.js';
+import { call, extendSession, forgetSession, onSessionEnd, renewSession } from '../api/client.js';
 import { hasCode } from '../api/errors.js';
 import { SiteName } from '../components/site-names.js';
 import { toastError } from '../components/toast.js';
@@ -90,6 +90,7 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
         } catch (failure) {
           if (!hasCode(failure, 'unauthenticated')) return toastError('Logout Failed', failure);
         }
+        forgetSession();
         setEnding('signed-out');
         dropAccount(client);
       },

@@ -13,3 +13,9 @@ export function store(key: string, value: string): void {
     localStorage.setItem(key, value);
   } catch {}
 }
+
+export function forget(key: string): void {
+  try {
+    localStorage.removeItem(key);
+  } catch {}
+}

@@ -20,7 +20,7 @@ const secret = z.string().max(200);
 /** From an authenticator, or a recovery code. */
 const code = z.string().max(100);
 
-/** Puts the session into HttpOnly cookies, and not into the reply. */
+/** Puts the session into HttpOnly cookies, and not into the reply. They work only with `SESSION_KEY_HEADER`. */
 const cookies = z.boolean().optional();
 
 export const IDENTITY = {
