@@ -65,13 +65,16 @@ export function updateAsset(
 }
 
 export function deleteAsset(
-  db: Database,
+  { db, vault }: Store,
   actor: Actor,
   { id, project_id, host, target }: StoredAsset,
 ): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, project_id);
-    const editor = await Editor.open(trx, vault, actor, project_id, [{ host }, clueOf({ target: target ?? host })]);
+    const editor = await Editor.open(trx, vault, actor, project_id, [
+      { host },
+      clueOf({ target: target ?? host }),
+    ]);
     const asset = editor.directory.byId(id);
     if (asset) await editor.remove(asset);
     await audit(trx, actor, 'asset.delete', id, host);

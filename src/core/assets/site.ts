@@ -1,4 +1,5 @@
 import { DEFAULT_PORTS, formatEndpoint, originOf } from '../net/host.js';
+import { shownTarget } from '../net/shown-target.js';
 import { parseTarget } from '../net/target.js';
 import { groupBy } from '../support/group.js';
 import { truncate } from '../support/text.js';
@@ -23,7 +24,7 @@ export function siteOfTarget(text: string | null | undefined): Site | undefined 
   if (target?.kind !== 'url' && target?.kind !== 'service') return undefined;
   const { host, port } = target;
   const ports = port === null || WEB_PORTS.includes(port) ? WEB_PORTS : [port];
-  const path = target.kind === 'url' ? target.path : '/';
+  const path = target.kind === 'url' ? shownTarget(target.path) : '/';
   return { host, ports, path, key: `${host} ${ports} ${asFolder(path)}` };
 }
 

@@ -9,8 +9,8 @@ import type { Vault } from './vault.js';
 // Any number will do, as long as every Parapet uses the same.
 const POSTGRES_LOCK = 7_272_738;
 
-/** In place of a migration's time, until the compaction that it needs is done. So a crash between them is made up for. */
-const UNCOMPACTED = '';
+/** These stand in place of a migration's time while it has work left, and sort before any time. */
+const [UNERASED, UNCOMPACTED] = ['0', '1'];
 
 export interface MigrateOptions {
   /** For the migrations that seal what is stored. */
@@ -18,6 +18,8 @@ export interface MigrateOptions {
   migrations?: readonly Migration[];
   /** Runs in one process, if there is older data. If it fails, nothing is changed. */
   beforeUpgrade?: () => Promise<unknown>;
+  /** Leaves the erasing to a later start. A store whose key is lost must still open, to be mended. */
+  postponesErasing?: boolean;
 }
 
 /** Brings the database up to date, all or nothing. Safe when several processes start at once. */
@@ -25,7 +27,7 @@ export async function migrate(db: Database, engine: Engine, options: MigrateOpti
   const { migrations = MIGRATIONS } = options;
   // The common case takes no write lock. Any failure here shows again below.
   let state = await stateOf(db).catch(() => undefined);
-  if (state?.version !== migrations.length) {
+  if (state?.version !== migrations.length || (state.earliest === UNERASED && !options.postponesErasing)) {
     await upgrade(db, engine, options);
     state = await stateOf(db);
   }
@@ -42,7 +44,7 @@ export async function migrate(db: Database, engine: Engine, options: MigrateOpti
 async function upgrade(
   db: Database,
   engine: Engine,
-  { vault, migrations = MIGRATIONS, beforeUpgrade }: MigrateOptions,
+  { vault, migrations = MIGRATIONS, beforeUpgrade, postponesErasing }: MigrateOptions,
 ): Promise<void> {
   await db.transaction().execute(async (trx) => {
     if (engine === 'postgres') await sql`select pg_advisory_xact_lock(${POSTGRES_LOCK})`.execute(trx);
@@ -57,13 +59,18 @@ async function upgrade(
       if (index < current) continue;
       for (const statement of [...statements, ...(byEngine?.[engine] ?? [])])
         await sql.raw(statement).execute(trx);
-      const erases = erase !== undefined && current > 0;
-      if (erases) await erase(trx, vault);
       await trx
         .insertInto('migrations')
-        .values({ version: index + 1, name, applied_at: erases ? UNCOMPACTED : now() })
+        .values({ version: index + 1, name, applied_at: erase && current > 0 ? UNERASED : now() })
         .execute();
     }
+    if (postponesErasing) return;
+    const unerased = trx
+      .updateTable('migrations')
+      .set({ applied_at: UNCOMPACTED })
+      .where('applied_at', '=', UNERASED);
+    for (const { version } of await unerased.returning('version').execute())
+      await migrations[version - 1]?.erase?.(trx, vault);
   });
 }
 

@@ -52,7 +52,7 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
     if (!vault.hasKey && (await sealedSamples(db).catch(() => [])).length > 0) vault.expectKey();
     const backUp = async (): Promise<string> =>
       (await import('../backup/back-up.js')).backUpBefore(store, 'upgrade');
-    await migrate(db, engine, { vault, beforeUpgrade: backUp });
+    await migrate(db, engine, { vault, beforeUpgrade: backUp, postponesErasing: vault.isLost });
     if (engine === 'postgres') stopFollowing = await followClock(db);
     return store;
   } catch (error) {

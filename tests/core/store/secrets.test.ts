@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kysely, sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -187,6 +187,16 @@ test('a compaction that a reader held up is made up for at the next start', asyn
   await withStore(async () => {}, { home, databaseUrl: '' });
   await sql`commit`.execute(db);
   expect(CANARY.test(filesIn(home))).toBe(true);
+  await withStore(async () => {}, { home, databaseUrl: '' });
+  expect(CANARY.test(filesIn(home))).toBe(false);
+});
+
+test('a store whose key is lost opens, and is redacted once the key is back', async () => {
+  const { home } = await oldStore('');
+  const [key, aside] = [join(home, 'secret.key'), join(home, 'aside')];
+  renameSync(key, aside);
+  expect(await withStore(async ({ vault }) => vault.isLost, { home, databaseUrl: '' })).toBe(true);
+  renameSync(aside, key);
   await withStore(async () => {}, { home, databaseUrl: '' });
   expect(CANARY.test(filesIn(home))).toBe(false);
 });

@@ -48,8 +48,8 @@ export const handlers: Handlers<'assets'> = {
     return getAssetDetail(db, asset.id);
   },
 
-  async deleteAsset({ store: { db }, actor }, { id, project }) {
-    await deleteAsset(db, actor, await chooseAsset(db, actor, id, 'change', project));
+  async deleteAsset({ store, actor }, { id, project }) {
+    await deleteAsset(store, actor, await chooseAsset(store.db, actor, id, 'change', project));
     return OK;
   },
 
