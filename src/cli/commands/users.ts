@@ -15,6 +15,7 @@ import { everyPage } from '../workspace/workspace.js';
 
 const COLUMNS = {
   User: ({ email, id }: User) => email ?? id,
+  Confirmed: ({ email_confirmed }: User) => (email_confirmed ? 'yes' : 'no'),
   Name: ({ full_name }: User) => full_name,
   Role: ({ role }: User) => role,
   Tier: ({ subscription_tier }: User) => subscription_tier,
@@ -36,7 +37,12 @@ export async function add([email]: string[], flags: Flags): Promise<void> {
 }
 
 export async function set([user]: string[], flags: Flags): Promise<void> {
-  const changes = { ...detailsIn(flags), email: flags.email, reset_two_factor: flags.resetTwoFactor };
+  const changes = {
+    ...detailsIn(flags),
+    email: flags.email,
+    reset_two_factor: flags.resetTwoFactor,
+    confirm_email: flags.confirmEmail,
+  };
   if (Object.values(changes).every((value) => value === undefined)) {
     throw new ParapetError('Nothing to change. See "parapet users set --help".');
   }

@@ -60,6 +60,7 @@ export function declareUsers(program: Command): void {
   ).action(lazy(async () => (await load()).add));
   withDetails(users.command('set <user>').description('change an account'))
     .option('--email <address>', 'a new address')
+    .option('--confirm-email', 'vouch that the account was made by the holder of its address')
     .option('--reset-two-factor', 'turn two-factor sign-in off, as after a lost phone')
     .action(lazy(async () => (await load()).set));
   withFormat(

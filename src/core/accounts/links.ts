@@ -113,7 +113,7 @@ const USES: Record<LinkRow['kind'], Use> = {
     async (_store, link, _secrets, { source }) =>
     async (trx) => {
       const applicant = applicantSchema.parse(JSON.parse(link.applicant ?? ''));
-      const user = await insertUser(trx, applicant);
+      const user = await insertUser(trx, applicant, { isConfirmed: true });
       if (!user) throw spentLink();
       await audit(trx, { name: applicant.email, source }, 'user.create', applicant.email, 'signed up');
       return user;
@@ -129,13 +129,18 @@ const USES: Record<LinkRow['kind'], Use> = {
     await attempt(store, `Recovery of ${name}`, source, () => checkSecondFactor(store, user, code));
 
     return async (trx) => {
-      await trx.updateTable('users').set({ password_hash }).where('id', '=', user.id).execute();
+      // The link came by mail or from an admin, and whoever held the account before is shut out here.
+      await trx
+        .updateTable('users')
+        .set({ password_hash, is_confirmed: 1 })
+        .where('id', '=', user.id)
+        .execute();
       for (const table of ['sessions', 'api_tokens', 'sso_identities', 'sso_attempts'] as const) {
         await trx.deleteFrom(table).where('user_id', '=', user.id).execute();
       }
       await forgiveAttempts(trx, name);
       await audit(trx, { name, source }, 'user.password', name, 'set through a link');
-      return { ...user, password_hash };
+      return { ...user, password_hash, is_confirmed: 1 };
     };
   },
 };

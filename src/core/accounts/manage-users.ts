@@ -8,6 +8,7 @@ import { type Database, inTransaction } from '../store/sql.js';
 import { ParapetError } from '../support/errors.js';
 import { type Actor, isAtFolder, nameOfUser, OWNER_ID } from './actor.js';
 import { audit } from './audit.js';
+import { assertConfirmed, confirmAddress } from './confirmation.js';
 import { findUserByEmail, getUser, insertUser, type NewUser } from './users.js';
 
 export interface UserChanges {
@@ -16,12 +17,16 @@ export interface UserChanges {
   role?: Role;
   tier?: Tier;
   reset_two_factor?: boolean;
+  confirm_email?: boolean;
 }
 
 export function createUser(db: Database, actor: Actor, wanted: NewUser): Promise<UserRow> {
   return inTransaction(db, async (trx) => {
-    const user = await insertUser(trx, wanted);
-    if (!user) throw emailTaken(wanted.email);
+    const user = await insertUser(trx, wanted, { isConfirmed: true });
+    if (!user) {
+      assertConfirmed(await getUser(trx, wanted.email));
+      throw emailTaken(wanted.email);
+    }
     await audit(trx, actor, 'user.create', wanted.email, `${user.role}, ${user.tier}`);
     return user;
   });
@@ -50,6 +55,10 @@ export function changeUser(
       await trx.deleteFrom('links').where('user_id', '=', before.id).execute();
       await audit(trx, actor, 'user.email', subject, `to ${email}`);
     }
+    if (changes.confirm_email && !before.is_confirmed) {
+      await confirmAddress(trx, before.id);
+      await audit(trx, actor, 'user.email', subject, 'confirmed');
+    } else if (role !== before.role && role !== 'user') assertConfirmed(before);
     if (role !== before.role) await audit(trx, actor, 'user.role', subject, `${before.role} to ${role}`);
     if (tier !== before.tier) await audit(trx, actor, 'user.tier', subject, `${before.tier} to ${tier}`);
     if (changes.reset_two_factor) {

@@ -48,7 +48,7 @@ export async function signUp(store: Store, application: Application, reception: 
 
   if (application.isAddressProven || !(await canSendMail(db))) {
     await db.transaction().execute(async (trx) => {
-      const user = await insertUser(trx, applicant);
+      const user = await insertUser(trx, applicant, { isConfirmed: application.isAddressProven === true });
       if (user)
         await audit(trx, { name: email, source: reception.source }, 'user.create', email, 'signed up');
     });

@@ -14,11 +14,24 @@ export type NewUser = { email: string } & Partial<
 >;
 
 /** Gives nothing if the address has an account. */
-export function insertUser(db: Database, user: NewUser): Promise<UserRow | undefined> {
+export function insertUser(
+  db: Database,
+  user: NewUser,
+  { isConfirmed }: { isConfirmed: boolean },
+): Promise<UserRow | undefined> {
   const { email, full_name = '', role = 'user', tier = 'Free', password_hash = null } = user;
   return db
     .insertInto('users')
-    .values({ id: newId(), email, full_name, role, tier, password_hash, created_at: now() })
+    .values({
+      id: newId(),
+      email,
+      full_name,
+      role,
+      tier,
+      password_hash,
+      is_confirmed: isConfirmed ? 1 : 0,
+      created_at: now(),
+    })
     .onConflict((conflict) => conflict.column('email').doNothing())
     .returningAll()
     .executeTakeFirst();
@@ -69,6 +82,7 @@ export async function describeUser(db: Database, row: UserRow): Promise<User> {
   return {
     id: row.id,
     email: row.email,
+    email_confirmed: row.is_confirmed === 1,
     full_name: row.full_name,
     role: row.role,
     subscription_tier: row.tier,

@@ -1,5 +1,7 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { type Actor, OWNER_ID } from '../accounts/actor.js';
+import { assertConfirmed } from '../accounts/confirmation.js';
+import { getUser } from '../accounts/users.js';
 import { lineOf, tierMessage } from '../catalogue/messages.js';
 import { DEFAULT_PROJECT } from '../catalogue/projects.js';
 import { isModerator } from '../catalogue/roles.js';
@@ -73,7 +75,8 @@ export async function chooseProject(
   const { call, ...viewer } = actor;
   const project = isNamed({ name: DEFAULT_PROJECT }, reference)
     ? await ensureProject(db, DEFAULT_PROJECT, actor.id)
-    : ((await findProject(db, reference, actor.id)) ?? (await findOthers(db, viewer, storable(reference))));
+    : ((await findProject(db, reference, actor.id)) ??
+      (await findOthers(db, viewer, storable(reference), need)));
   if (!project) throw noSuchProject(reference);
   if (call?.teamTier && !tierAllows(await tierIn(db, actor, project.id), call.teamTier))
     throw new TierError(lineOf(tierMessage(call.teamTier)));
@@ -82,7 +85,12 @@ export async function chooseProject(
   return project;
 }
 
-async function findOthers(db: Database, actor: Actor, reference: string): Promise<Project | undefined> {
+async function findOthers(
+  db: Database,
+  actor: Actor,
+  reference: string,
+  need: Need,
+): Promise<Project | undefined> {
   const visible = db.selectFrom('projects').selectAll().where(isVisible(actor, 'projects.id'));
   const byId = await visible.where('id', '=', reference).executeTakeFirst();
   if (byId) return projectOf(byId);
@@ -101,5 +109,8 @@ async function findOthers(db: Database, actor: Actor, reference: string): Promis
     .select('id')
     .where(owner === OWNER_ID ? 'id' : 'email', '=', owner.toLowerCase());
   const named = (await visible.where('owner_id', 'in', owners).execute()).find((row) => isNamed(row, name));
+  // Results that are put into a colleague's project by their address must not reach whoever took that address.
+  if (named && need === 'change' && !(await isAmong(db, named.id, isMember(actor, 'projects.id'))))
+    assertConfirmed(await getUser(db, named.owner_id));
   return named && projectOf(named);
 }

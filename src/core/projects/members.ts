@@ -1,4 +1,5 @@
 import { nameOfUser } from '../accounts/actor.js';
+import { assertConfirmed } from '../accounts/confirmation.js';
 import { getUser } from '../accounts/users.js';
 import type { UserRow } from '../store/account-tables.js';
 import type { Database } from '../store/sql.js';
@@ -20,11 +21,17 @@ export async function setMembers(
   projectId: string,
   references: readonly string[],
 ): Promise<void> {
-  await trx.deleteFrom('project_members').where('project_id', '=', projectId).execute();
+  const before = await trx
+    .deleteFrom('project_members')
+    .where('project_id', '=', projectId)
+    .returning('user_id')
+    .execute();
   for (const reference of references) {
+    const user = await getUser(trx, reference);
+    if (!before.some(({ user_id }) => user_id === user.id)) assertConfirmed(user);
     await trx
       .insertInto('project_members')
-      .values({ project_id: projectId, user_id: (await getUser(trx, reference)).id })
+      .values({ project_id: projectId, user_id: user.id })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }

@@ -101,7 +101,7 @@ export function accountOf(
     // A team's provider can claim any address, so the answer must not depend on whether that has an account.
     if (!provider.creates_accounts) throw refusal(`No account is linked to this identity. ${howToLink}`);
     const email = addressFor(provider, claims);
-    const user = await insertUser(trx, { email, full_name: claims.name });
+    const user = await insertUser(trx, { email, full_name: claims.name }, { isConfirmed: true });
     if (!user)
       throw refusal(`${email} has an account already, and an address alone does not link it. ${howToLink}`);
     const newcomer = { id: user.id, name: nameOfUser(user), source };

@@ -8,6 +8,8 @@ import type { Json, Sealed, Timestamp } from './columns.js';
 export interface UserRow {
   id: string;
   email: string | null;
+  /** A mailed link, the server's provider or an admin has vouched that the account is that address's. */
+  is_confirmed: 0 | 1;
   full_name: string;
   role: Role;
   tier: Tier;

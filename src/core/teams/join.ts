@@ -1,5 +1,6 @@
 import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
+import { confirmAddress } from '../accounts/confirmation.js';
 import { hashOf } from '../accounts/secrets.js';
 import { type Reception, signUp } from '../accounts/self-service.js';
 import type { Role } from '../catalogue/roles.js';
@@ -94,6 +95,7 @@ export function acceptInvitation(db: Database, actor: Actor, token: string): Pro
     // It held a seat, but the team's tier may have dropped since.
     await assertFreeSeat(trx, team, 0);
     await addMember(trx, team.id, actor.id, invitation.role);
+    if (invitation.is_mailed) await confirmAddress(trx, actor.id);
     await audit(trx, actor, 'team.join', team.name, `as ${invitation.role}`);
   });
 }

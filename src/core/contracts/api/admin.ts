@@ -85,6 +85,8 @@ export const ADMIN = {
       role: roleSchema.optional(),
       tier: tierSchema.optional(),
       reset_two_factor: z.boolean().optional(),
+      /** The admin vouches that the account is its address's. */
+      confirm_email: z.boolean().optional(),
     }),
     reply: userSchema,
   },

@@ -14,6 +14,7 @@ import { workers } from './011-workers.js';
 import { assetSites } from './012-asset-sites.js';
 import { importTimes } from './013-import-times.js';
 import { secrets } from './013-secrets/columns.js';
+import { confirmedAddresses } from './014-confirmed-addresses.js';
 
 export interface Migration {
   name: string;
@@ -21,7 +22,7 @@ export interface Migration {
   statements: readonly string[];
   /** What follows them on one database alone. Queries must not need to know of it. */
   byEngine?: Record<Engine, readonly string[]>;
-  /** Takes out of the stored rows what they should not hold. The database is compacted afterwards. */
+  /** Takes out of the rows what they should not hold, after all statements. The database is then compacted. */
   erase?(trx: Database, vault: Vault): Promise<void>;
 }
 
@@ -45,4 +46,5 @@ export const MIGRATIONS: readonly Migration[] = [
     statements: secrets,
     erase: async (trx, vault) => (await import('./013-secrets/rows.js')).rewriteSecrets(trx, vault),
   },
+  { name: 'confirmed addresses', statements: confirmedAddresses },
 ];

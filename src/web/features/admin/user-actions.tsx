@@ -1,4 +1,4 @@
-import { Ellipsis, Link2, ShieldOff, Trash2 } from 'lucide-react';
+import { Ellipsis, Link2, MailCheck, ShieldOff, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { User } from '../../../core/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
@@ -9,12 +9,17 @@ import { toast } from '../../components/toast.js';
 import { LinkDialog } from './user-dialogs.js';
 
 export function UserActions({ user, name }: { user: User; name: string }): ReactNode {
-  const [asking, setAsking] = useState<'reset' | 'delete'>();
+  const [asking, setAsking] = useState<'confirm' | 'reset' | 'delete'>();
   const close = (): void => setAsking(undefined);
   const issue = useAction('issueLink', { failure: 'Could not issue a link' });
   const reset = useAction('updateUser', {
     refreshes: ['listUsers', 'getAccount'],
     failure: 'Could not turn two-factor sign-in off',
+    onSuccess: close,
+  });
+  const confirm = useAction('updateUser', {
+    refreshes: ['listUsers'],
+    failure: 'Could not confirm the address',
     onSuccess: close,
   });
   const remove = useAction('deleteUser', {
@@ -28,6 +33,11 @@ export function UserActions({ user, name }: { user: User; name: string }): React
         <MenuItem icon={Link2} onSelect={() => issue.mutate({ user: user.id })}>
           Issue a recovery link
         </MenuItem>
+        {!user.email_confirmed && (
+          <MenuItem icon={MailCheck} onSelect={() => setAsking('confirm')}>
+            Confirm the address
+          </MenuItem>
+        )}
         <MenuItem icon={ShieldOff} disabled={user.factors.length === 0} onSelect={() => setAsking('reset')}>
           Turn off two-factor
         </MenuItem>
@@ -36,6 +46,16 @@ export function UserActions({ user, name }: { user: User; name: string }): React
         </MenuItem>
       </Menu>
       {issue.data && <LinkDialog email={name} issued={issue.data} onClose={issue.reset} />}
+      {asking === 'confirm' && (
+        <ConfirmDialog
+          title={`Confirm ${name}?`}
+          description="Anyone could have signed up with this address. Ask its holder whether they made the account, which can then be given projects and roles."
+          action="Confirm"
+          busy={confirm.isPending}
+          onConfirm={() => confirm.mutate({ user: user.id, confirm_email: true })}
+          onClose={close}
+        />
+      )}
       {asking === 'reset' && (
         <ConfirmDialog
           title={`Turn off two-factor sign-in for ${name}?`}

@@ -36,6 +36,7 @@ export function UserRow({ user }: { user: User }): ReactNode {
         <div className="flex items-center gap-2">
           <span className="max-w-72 truncate font-medium">{name}</span>
           {user.is_owner && <Badge tone="accent">Owner</Badge>}
+          {!user.email_confirmed && <Badge tone="warning">Unconfirmed</Badge>}
           {user.factors.length > 0 && <Badge tone="success">Two-factor</Badge>}
         </div>
         <div className="max-w-72 truncate text-muted text-xs">{user.full_name}</div>

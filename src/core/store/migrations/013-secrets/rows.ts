@@ -99,7 +99,9 @@ export async function rewriteSecrets(trx: Database, vault: Vault): Promise<void>
 }
 
 function mayHoldSecret(columns: readonly string[]): RawBuilder<unknown> {
-  const signs = columns.some((name) => ['flaw', 'body'].includes(name)) ? ['=', '@', '\\"', '</'] : ['=', '@'];
+  const signs = columns.some((name) => ['flaw', 'body'].includes(name))
+    ? ['=', '@', '\\"', '</']
+    : ['=', '@'];
   const tests = columns.flatMap((name) =>
     signs.map((sign) => sql`${sql.ref(name)} like ${`%${sign}%`} escape '!'`),
   );
