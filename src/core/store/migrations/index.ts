@@ -13,8 +13,8 @@ import { teams } from './010-teams.js';
 import { workers } from './011-workers.js';
 import { assetSites } from './012-asset-sites.js';
 import { importTimes } from './013-import-times.js';
-import { secrets } from './013-secrets/columns.js';
-import { confirmedAddresses } from './014-confirmed-addresses.js';
+import { secrets } from './014-secrets/columns.js';
+import { confirmedAddresses } from './015-confirmed-addresses.js';
 
 export interface Migration {
   name: string;
@@ -44,7 +44,7 @@ export const MIGRATIONS: readonly Migration[] = [
   {
     name: 'secrets',
     statements: secrets,
-    erase: async (trx, vault) => (await import('./013-secrets/rows.js')).rewriteSecrets(trx, vault),
+    erase: async (trx, vault) => (await import('./014-secrets/rows.js')).rewriteSecrets(trx, vault),
   },
   { name: 'confirmed addresses', statements: confirmedAddresses },
 ];
