@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { loadPlan } from '../../src/core/scans/lifecycle.js';
+import { guestBook } from '../labs/guest-book.js';
 import { type Site, site } from '../labs/servers.js';
 import { openTab } from '../support/browser.js';
 import { lacks } from '../support/programs.js';
@@ -16,6 +17,38 @@ describe.skipIf(lacks('chromium'))('writes in the dashboard', () => {
     [server, lab] = await Promise.all([testServer(), site({ '/': '<p>' })]);
     await server.allow(lab.origin);
     member = await server.user();
+  });
+
+  it('submits to the paths given at the start, and then to the one that is ticked', async () => {
+    const book = await guestBook();
+    await server.allow(lab.origin, book.origin);
+    const tab = await openTab(server.url);
+    await signIn(tab, server, member);
+    await tab.go('/scan?steps=web_crawl,xss_scan');
+    await tab.page
+      .getByLabel(/^Target/)
+      .first()
+      .fill(book.origin);
+    await tab.page.getByText('Advanced', { exact: true }).click();
+    await tab.page.getByLabel('Render pages').click();
+    await tab.fill({ 'Submit to these paths': '/profile' });
+    await tab.inspect('start-with-writes');
+    await tab.press(/^Start Scan/);
+    await tab.press('2 requests');
+    expect(new Set(book.posted())).toEqual(new Set(['/profile']));
+
+    await tab.page.getByRole('checkbox', { name: '/contact' }).click();
+    await tab.press('Test Ticked (1)');
+    await tab.press('Send and Test');
+    await tab.page.getByRole('link', { name: '1 request', exact: true }).waitFor();
+    await tab.inspect('monitor-with-writes');
+    await tab.press('View Results');
+    await tab.sees('1 request that may change data was withheld');
+    await tab.sees(/\/contact/);
+    await tab.press('Coverage');
+    await tab.sees('Own values sent again');
+    await tab.inspect('coverage-with-writes');
+    expect(new Set(book.posted())).toEqual(new Set(['/profile', '/contact']));
   });
 
   it('ticks all that a search shows of thousands, and pages through what was sent', async () => {

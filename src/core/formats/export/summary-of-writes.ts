@@ -1,6 +1,6 @@
 import { formatNumber, plural, secondOf } from '../../catalogue/units.js';
 import type { Report } from '../../contracts/report.js';
-import { describeRemains, describeStatuses, isAllowable } from '../../contracts/writes.js';
+import { describeRemains, describeStatuses, isAllowable, type WriteGroup } from '../../contracts/writes.js';
 import { groupWrites } from '../../scans/sent-writes.js';
 import { listSome } from '../../support/text.js';
 import { isCombined } from './statements.js';
@@ -26,15 +26,7 @@ export function withheld(report: Report): Section {
 
 export function cleanup(report: Report): Section {
   const groups = groupWrites(report.cleanup);
-  const rows = groups
-    .slice(0, MAX_ROWS)
-    .map((group) => [
-      `${group.method} ${group.url}`,
-      group.count === null ? '' : formatNumber(group.count),
-      group.last_at ? secondOf(group.last_at) : '',
-      describeStatuses(group),
-      describeRemains(group),
-    ]);
+  const rows = groups.slice(0, MAX_ROWS).map(cellsOfGroup);
   const rest = groups.length - rows.length;
   const sent = report.cleanup.filter(({ at }) => at !== null).length;
   const notes = [
@@ -49,4 +41,16 @@ export function cleanup(report: Report): Section {
     rows,
     notes,
   };
+}
+
+/** The request, how often and when it was last sent, its statuses, and what may remain. */
+export function cellsOfGroup(group: WriteGroup): string[] {
+  const { method, url, count, last_at } = group;
+  return [
+    `${method} ${url}`,
+    count === null ? '' : formatNumber(count),
+    last_at ? secondOf(last_at) : '',
+    describeStatuses(group),
+    describeRemains(group),
+  ];
 }

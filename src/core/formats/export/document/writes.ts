@@ -1,17 +1,11 @@
-import { formatNumber, plural, secondOf } from '../../../catalogue/units.js';
+import { plural, secondOf } from '../../../catalogue/units.js';
 import type { SentWrite } from '../../../contracts/observations.js';
 import type { Report } from '../../../contracts/report.js';
-import {
-  describeRemains,
-  describeStatus,
-  describeStatuses,
-  describeValues,
-  isAllowable,
-  type WriteGroup,
-} from '../../../contracts/writes.js';
+import { describeStatus, describeValues, isAllowable, type WriteGroup } from '../../../contracts/writes.js';
 import { writesByRequest } from '../../../scans/sent-writes.js';
 import { listSome, truncate } from '../../../support/text.js';
 import { withheldIn } from '../statements.js';
+import { cellsOfGroup } from '../summary-of-writes.js';
 import { type Block, type Column, paragraphs, type Section } from './blocks.js';
 import { titledTable } from './inventory.js';
 
@@ -61,13 +55,7 @@ function cleanup(report: Report): Block[] {
     { name: 'Remains', width: 20 },
   ];
   const groups = writesByRequest(report.cleanup);
-  const rows = groups.map(([group]) => [
-    `${group.method} ${group.url}`,
-    group.count === null ? '' : formatNumber(group.count),
-    group.last_at ? secondOf(group.last_at) : '',
-    describeStatuses(group),
-    describeRemains(group),
-  ]);
+  const rows = groups.map(([group]) => cellsOfGroup(group));
   return [...titledTable('Requests that were sent', columns, rows, MAX_ROWS), ...eachWrite(groups)];
 }
 
