@@ -138,6 +138,8 @@ export type Withheld = z.infer<typeof withheldSchema>;
 export const leftoverSchema = z.object({
   method: z.string(),
   url: z.string(),
+  /** Given if a probe changed the URL: what it was before. */
+  original_url: z.string().optional(),
   /** What the made-up values start with. Others are the form's own values with a probe added. */
   marker: z.string(),
   /** Tells two writes of one moment apart. */

@@ -4,7 +4,7 @@ import { SEVERITIES, type Severity } from './finding.js';
 import type { Observation } from './observations.js';
 import type { Progress, Scan, ScanStatus, StepState } from './scan.js';
 import { formatEndpoint, printable } from './text.js';
-import type { WithheldSummary } from './writes.js';
+import { originalUrlOf, type WithheldSummary } from './writes.js';
 
 export interface LogLine {
   tag: Severity | 'port' | 'tls' | 'name' | 'gap' | 'withheld' | 'write' | 'note';
@@ -92,7 +92,7 @@ export class ScanView {
   private lineOfWrite({ kind, data }: Observation): LogLine | undefined {
     if (kind !== 'withheld' && kind !== 'leftover') return undefined;
     const tag = kind === 'withheld' ? kind : 'write';
-    const request = `${data.method} ${data.url}`;
+    const request = `${data.method} ${kind === 'withheld' ? data.url : originalUrlOf(data)}`;
     const logged = this.writesLogged[tag];
     if (logged.size >= MAX_WRITES_LOGGED || logged.has(request)) return undefined;
     logged.add(request);

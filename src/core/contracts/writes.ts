@@ -38,7 +38,7 @@ export function summariseWithheld(withheld: readonly Withheld[]): WithheldSummar
   return { count, allowable, message: sentences.filter(Boolean).join(' ') };
 }
 
-/** The writes that went to one URL with one method. */
+/** The writes of one method and URL, with the probes of that URL's own parameters. */
 export const writeGroupSchema = z.object({
   method: z.string(),
   url: z.string(),
@@ -49,10 +49,14 @@ export const writeGroupSchema = z.object({
   last_at: timestampSchema.nullable(),
   /** The most frequent first. A null status stands for no response. */
   statuses: z.array(z.object({ status: z.int().nullable(), count: z.int() })),
-  /** Its last write put a form's own values back, and was not refused. */
+  /** The last write of each of its forms put that form's own values back, and was not refused. */
   restored: z.boolean(),
 });
 export type WriteGroup = z.infer<typeof writeGroupSchema>;
+
+export function originalUrlOf({ url, original_url }: SentWrite): string {
+  return original_url ?? url;
+}
 
 export function describeStatus(status: number | null): string {
   return status === null ? 'no response' : String(status);

@@ -95,7 +95,13 @@ export async function withheldBy(db: Database, scanId: string): Promise<Report['
 
 /** In order of time. */
 export async function writesSentBy(db: Database, scanId: string): Promise<Report['cleanup']> {
-  return sortedBy(await observationsOf(db, scanId, 'leftover'), identityIn('cleanup'));
+  const writes = await observationsOf(db, scanId, 'leftover');
+  const identityOf = identityIn('cleanup');
+  // Collating tens of thousands takes a second, so it only settles ties.
+  return writes
+    .map((write) => ({ write, time: write.at === null ? 0 : Date.parse(write.at) }))
+    .sort((a, b) => a.time - b.time || compareNaturally(identityOf(a.write), identityOf(b.write)))
+    .map(({ write }) => write);
 }
 
 /** One sign names a product, and another its version too. */

@@ -1,10 +1,12 @@
 import type { SentWrite } from '../contracts/observations.js';
-import type { WriteGroup } from '../contracts/writes.js';
+import { originalUrlOf, type WriteGroup } from '../contracts/writes.js';
 import { groupBy } from '../support/group.js';
+
+const FEW_FIELDS = 10;
 
 /** @param writes In order of time, as in a report. */
 export function writesByRequest(writes: readonly SentWrite[]): [WriteGroup, SentWrite[]][] {
-  const groups = [...groupBy(writes, ({ method, url }) => `${method} ${url}`).values()];
+  const groups = [...groupBy(writes, (write) => `${write.method} ${originalUrlOf(write)}`).values()];
   return groups.map((group) => [groupOf(group as [SentWrite, ...SentWrite[]]), group]);
 }
 
@@ -13,20 +15,31 @@ export function groupWrites(writes: readonly SentWrite[]): WriteGroup[] {
 }
 
 function groupOf(writes: [SentWrite, ...SentWrite[]]): WriteGroup {
-  const [{ method, url, marker }] = writes;
+  const [{ method, marker }] = writes;
   const logged = writes.filter(({ at }) => at !== null);
-  const last = logged.at(-1);
   const statuses = [...groupBy(logged, ({ status }) => status)]
     .map(([status, { length }]) => ({ status, count: length }))
     .sort((a, b) => b.count - a.count);
   return {
     method,
-    url,
+    url: originalUrlOf(writes[0]),
     marker,
     count: logged.length || null,
     first_at: logged[0]?.at ?? null,
-    last_at: last?.at ?? null,
+    last_at: logged.at(-1)?.at ?? null,
     statuses,
-    restored: last?.restores === true && last.status !== null && last.status < 400,
+    restored: logged.length > 0 && areRestored(logged),
   };
+}
+
+/** One URL may take several forms, which their fields tell apart. Each needs its own values back, and last. */
+function areRestored(writes: readonly SentWrite[]): boolean {
+  const restoredForms = new Map<string, Set<string>>();
+  return writes.toReversed().every(({ restores, status, values }) => {
+    const names = values.map(({ name }) => name);
+    if (restores && status !== null && status < 400) restoredForms.set(names.join(), new Set(names));
+    // Of a long form only the first fields are logged, and the probed one before them.
+    const telling = names.length > FEW_FIELDS ? names.slice(1) : names;
+    return [...restoredForms.values()].some((form) => telling.every((name) => form.has(name)));
+  });
 }

@@ -1,7 +1,7 @@
 import { rateReport } from '../../analysis/analyse.js';
 import { findingRowSchema } from '../../contracts/api/index.js';
 import { analysisOf, type Report } from '../../contracts/report.js';
-import type { WriteGroup } from '../../contracts/writes.js';
+import { originalUrlOf } from '../../contracts/writes.js';
 import { expireAcceptances } from '../../findings/acceptances.js';
 import { idsInProject } from '../../findings/queries.js';
 import type { Need } from '../../projects/access.js';
@@ -16,7 +16,7 @@ import { chooseScan, getScanEntry } from '../../scans/list.js';
 import { buildProjectReport } from '../../scans/project-report.js';
 import { buildReport, withheldBy, writesSentBy } from '../../scans/report.js';
 import { buildRetestReport } from '../../scans/retest-report.js';
-import { groupWrites, writesByRequest } from '../../scans/sent-writes.js';
+import { groupWrites } from '../../scans/sent-writes.js';
 import { listed, offsetOf } from '../../store/paging.js';
 import { ParapetError } from '../../support/errors.js';
 import { truncate } from '../../support/text.js';
@@ -45,17 +45,13 @@ export const handlers: Handlers<'reports'> = {
 
   async listSentWrites(context, { id, method, url, ...paging }) {
     const all = await writesSentBy(context.store.db, await readable(context, id));
-    const isWanted = ([group]: [WriteGroup, unknown]): boolean =>
-      group.method === (method ?? group.method) && group.url === (url ?? group.url);
-    const wanted = new Set(
-      writesByRequest(all)
-        .filter(isWanted)
-        .flatMap(([, writes]) => writes),
+    const wanted = all.filter(
+      (write) =>
+        (method === undefined || write.method === method) &&
+        (url === undefined || originalUrlOf(write) === url),
     );
-    const writes = all
-      .filter((write) => wanted.has(write))
-      .slice(offsetOf(paging), offsetOf(paging) + paging.limit);
-    return { writes, total: wanted.size, ...paging };
+    const start = offsetOf(paging);
+    return { writes: wanted.slice(start, start + paging.limit), total: wanted.length, ...paging };
   },
 
   async diffScans(context, { id, from: given }) {

@@ -19,7 +19,11 @@ import { ListCard, Mono } from './list-card.js';
 
 const requestOf = ({ method, url }: WriteGroup): string => `${method} ${url}`;
 
-function WriteRow({ write: { at, status, values, restores } }: { write: SentWrite }): ReactNode {
+function WriteRow({
+  write: { at, status, url, original_url, values, restores },
+}: {
+  write: SentWrite;
+}): ReactNode {
   return (
     <Row className="align-top">
       <Td className="whitespace-nowrap tabular-nums">{at && secondOf(at)}</Td>
@@ -27,7 +31,9 @@ function WriteRow({ write: { at, status, values, restores } }: { write: SentWrit
       <Td className="wrap-anywhere w-full min-w-48">
         {restores && <p className="font-medium">The form's own values, sent again</p>}
         <p className="whitespace-pre-wrap font-mono text-xs">
-          {values.map(({ name, value }) => `${name}=${value}`).join('\n')}
+          {[...(original_url ? [url] : []), ...values.map(({ name, value }) => `${name}=${value}`)].join(
+            '\n',
+          )}
         </p>
       </Td>
     </Row>

@@ -95,6 +95,7 @@ test('a request counts as restored only if that was its last write, and was take
     groupWrites(writes.map(madeWrite))[0]!.restored;
   expect(restored({}, { restores: true, status: 302 })).toBe(true);
   expect(restored({ restores: true }, {})).toBe(false);
+  expect(restored({ values: [{ name: 'comment', value: 'parapet' }] }, { restores: true })).toBe(false);
   expect(restored({}, { restores: true, status: 403 })).toBe(false);
   expect(restored({}, { restores: true, status: null })).toBe(false);
 });
@@ -111,4 +112,10 @@ test('a monitor logs each request once, and only the first few', () => {
   ]);
   const many = Array.from({ length: 100 }, (_, at) => madeWithheld({ url: `https://a.test/${at}` }));
   expect(logged(many.map((data) => ({ kind: 'withheld', data })))).toHaveLength(20);
+});
+
+test("the probes of a URL's own parameters count as writes of that URL", () => {
+  const url = 'https://a.test/vote?id=1';
+  const writes = [madeWrite({ url }), madeWrite({ url: `${url}%27`, original_url: url })];
+  expect(groupWrites(writes)).toMatchObject([{ url, count: 2 }]);
 });

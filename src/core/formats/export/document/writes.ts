@@ -11,8 +11,8 @@ import { titledTable } from './inventory.js';
 
 const MAX_ROWS = 500;
 const MAX_FIELDS = 8;
-const MAX_WRITES = 200;
-const MAX_VALUES_LENGTH = 160;
+const MAX_WRITES = 60;
+const MAX_VALUES_LENGTH = 100;
 
 export function writeSections(report: Report): Section[] {
   return [
