@@ -18,6 +18,8 @@ const echo: Handler = (_, request, response) => {
 /** Two forms that write, each with a flaw, and a link that signs out. */
 export async function guestBook(): Promise<Site & { posted(): string[] }> {
   const lab = await site({ '/': HOME, '/contact': echo, '/profile': echo });
-  const posted = () => lab.requests.filter(({ method }) => method === 'POST').map(({ path }) => path);
+  // Asking for a GraphQL schema is a POST that only reads.
+  const posted = () =>
+    lab.requests.flatMap(({ method, path }) => (method === 'POST' && !path.endsWith('/graphql') ? path : []));
   return Object.assign(lab, { posted });
 }

@@ -25,10 +25,7 @@ describe.skipIf(lacks('chromium'))('writes in the dashboard', () => {
     const tab = await openTab(server.url);
     await signIn(tab, server, member);
     await tab.go('/scan?steps=web_crawl,xss_scan');
-    await tab.page
-      .getByLabel(/^Target/)
-      .first()
-      .fill(book.origin);
+    await tab.page.getByRole('textbox', { name: /^Target/ }).fill(book.origin);
     await tab.page.getByText('Advanced', { exact: true }).click();
     await tab.page.getByLabel('Render pages').click();
     await tab.fill({ 'Submit to these paths': '/profile' });

@@ -25,7 +25,7 @@ export const EXAMPLES: Record<string, readonly string[]> = {
   'scans resume': ['scans resume', 'scans resume 7k2m --max-time 600'],
   'scans add-steps': ['scans add-steps 7k2m xss_scan vuln_scan'],
   'scans withheld': ['scans withheld  # of the latest', 'scans withheld 7k2m -f csv'],
-  'scans allow': ['scans allow 7k2m 5d1c09be 83f2a7c4', 'scans allow 7k2m --submit /contact'],
+  'scans allow': ['scans allow 7k2m 5d1c09be41a7 83f2a7c4d20e', 'scans allow 7k2m --submit /contact'],
   'scans cancel': ['scans cancel 7k2m'],
   'scans delete': ['scans delete 7k2m 9xq4 --yes'],
   'scans restore': ['scans restore 7k2m'],

@@ -18,7 +18,7 @@ const HEADINGS: Partial<Record<Row['kind'], string>> = {
 };
 
 // The border, title, target, headings, problem and help, and one line to spare.
-const FRAME_LINES = 13;
+const FRAME_LINES = 14;
 
 interface ScanFormProps {
   initial: FormState;

@@ -73,7 +73,7 @@ export function describeStatuses({ statuses }: WriteGroup): string {
 
 export function describeRemains({ restored, count, marker }: WriteGroup): string {
   if (count === null) return `May hold values that start with "${marker}"`;
-  return restored ? 'Own values sent again' : 'May hold test values';
+  return restored ? 'Own values sent again' : 'May have changed data';
 }
 
 export function describeValues({ values }: SentWrite): string {

@@ -147,13 +147,13 @@ export class Recorder {
     this.observation({ kind: 'withheld', data: write });
     if (!this.observed.has(key)) return undefined;
     this.batch.retracted.delete(key);
-    const { method, url, reason, allow_with } = write;
+    const { method, url, reason } = write;
     const coverage: Coverage = {
       step: task.step,
       checks: [],
       place: `${method} ${this.redactor.text(url)}`,
       status: 'skipped',
-      reason: `Withheld: ${reason}${allow_with === null ? '' : ' (see --submit and --allow-writes)'}`,
+      reason: `Withheld: ${reason}`,
     };
     this.batch.coverage.set(key, { ...coverage, unit });
     return coverage;

@@ -16,11 +16,14 @@ export function entryOfWrite({ request, at, status, restores }: WriteRecord, red
     name,
     value: shortened(redactor.field(name, value)),
   }));
+  const url = withoutTokens(request.url);
+  const originalUrl = withoutTokens((request.original ?? request).url);
   return {
     // The count keeps the writes of one millisecond in order.
     id: `${++writesLogged}-${newId()}`,
     method: request.method ?? 'GET',
-    url: withoutTokens(request.url),
+    url,
+    ...(originalUrl !== url && { original_url: originalUrl }),
     marker: MARKER_PREFIX,
     at: at.toISOString(),
     status,

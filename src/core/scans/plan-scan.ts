@@ -25,7 +25,7 @@ import { planAccess } from './plan-access.js';
 import { assertAppsCanBeScanned, assertNoAppPaths, type RequestWithApps, wishFor } from './plan-apps.js';
 import { withLanguageModel } from './plan-model.js';
 import { planSources } from './plan-sources.js';
-import { noticesOfWrites, planWrites } from './plan-writes.js';
+import { noticesOfNoForms, planWrites } from './plan-writes.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 import { tierFor } from './requester.js';
 
@@ -109,7 +109,7 @@ export async function planScan(
   const plan = withListedNames(draft, request.subdomains ?? []);
   if (plan.proxy)
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
-  plan.notices.push(...noticesOfWrites(request), ...dropUnusedFiles(plan));
+  plan.notices.push(...noticesOfNoForms(request), ...dropUnusedFiles(plan));
   plan.notices.push(...stepsOf(plan).flatMap((step) => step.vet?.(plan) ?? []));
   return withLanguageModel(db, await confine(db, plan, actor));
 }

@@ -16,7 +16,7 @@ export function planWrites({ forms = true, allow_writes = false, submit = [] }: 
 }
 
 /** The dashboard shows these too, so they name no flag. */
-export function noticesOfWrites(request: ScanRequest): string[] {
+export function noticesOfNoForms(request: ScanRequest): string[] {
   if (request.forms !== false || !allowsAnyWrite(request)) return [];
   const others = request.allow_writes ? 'Action links, PUT, PATCH and DELETE' : 'Action links that match';
   return [`Forms are turned off, so none is sent, even where writes are allowed. ${others} are sent.`];

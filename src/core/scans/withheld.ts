@@ -23,7 +23,7 @@ export function chooseWithheld(
     throw new ParapetError(`The scan withholds no request with the id ${listSome(unknown, 3)}.`);
   const named = requests.flatMap((id) => byId.get(id) ?? []);
   const barred = named.find(({ allow_with }) => allow_with === null);
-  if (barred) throw new ParapetError(`${barred.method} ${barred.url} is never sent. ${barred.reason}.`);
+  if (barred) throw new ParapetError(`${barred.method} ${barred.url} cannot be allowed. ${barred.reason}.`);
 
   const matched = submit.flatMap((pattern) => {
     const matches = parseSubmitRule(pattern);

@@ -110,7 +110,7 @@ export function CleanupCard({ overview }: { overview: ScanOverview }): ReactNode
     <>
       <ListCard
         title="To clean up"
-        description="These were sent test values, which the target may have stored."
+        description="These writes were sent. The target may have acted on them, or stored their test values."
         items={overview.cleanup}
         columns={columns}
         textOf={requestOf}
