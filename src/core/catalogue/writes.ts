@@ -14,7 +14,7 @@ export const WRITE_REASONS = {
   verb: "A verb follows a record's id",
   'action-parameter': 'It names an action that is not known to only show',
   'action-word': 'Its address or label names a change',
-  control: 'It is a button or an icon that acts on a record',
+  control: 'It is a button, a switch or an icon, and may act on a record or a setting',
   template: 'Its template tests a flaw that changes data',
 } as const;
 export type WriteReason = keyof typeof WRITE_REASONS;

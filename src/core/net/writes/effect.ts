@@ -27,10 +27,10 @@ export function writeReasonOf(request: HttpRequest, context: EffectContext): Wri
   const body = bodyPairsOf(request);
   const reason =
     sign ??
-    linkSign ??
     (hasSafeMethod(request)
       ? signOfGet(request, { ...context, isPage: context.isPage || purpose === 'page' })
-      : signOfPost(request, body));
+      : signOfPost(request, body)) ??
+    linkSign;
   return reason && (gravityOf(request, body) ?? reason);
 }
 

@@ -6,8 +6,9 @@ import type { HttpRequest } from '../http/reply.js';
 import { nameOf } from './describe.js';
 import { hasSafeMethod, writeReasonOf } from './effect.js';
 import type { LinkFacts } from './link-facts.js';
-import { namesAction, namesDestination } from './parameters.js';
+import { namesAction } from './parameters.js';
 import { parseSubmitRule } from './submit-rule.js';
+import { isRoute } from './url-signs.js';
 
 /** What the user has allowed beyond reading. */
 export interface WritePermission {
@@ -131,9 +132,7 @@ function isSubmittable(request: HttpRequest, reason: WriteReason): boolean {
 /** Where one script serves a whole application, its path alone would allow too much. */
 function patternOf({ pathname, searchParams }: URL): string {
   const routing = [...searchParams].filter(
-    ([name, value]) =>
-      /^[\w/.-]{1,80}$/.test(value) &&
-      (namesAction(name) || (value.includes('/') && !namesDestination(name))),
+    ([name, value]) => /^[\w/.-]{1,80}$/.test(value) && (namesAction(name) || isRoute([name, value])),
   );
   return pathname + routing.map(([name, value], at) => `${at === 0 ? '?' : '&'}${name}=${value}`).join('');
 }

@@ -10,6 +10,8 @@ const RECORD_ID =
   /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24}|[\da-f]{32}|[a-z]{1,5}[_-]?\d{2,}|(?=[\w-]*[a-z]\d+[a-z]+\d)(?![\da-f]{40,}$)[\w-]{5,36})$/i;
 const DATE_IN_PATH = /\/(?:19|20)\d\d\/\d\d(?:\/\d\d)?(?=\/)|\/api\/\d(?=\/)/;
 const NAMES_A_POSITION = /^(?:page|paged|pg|offset|start|pos|limit|per_?page|size|year|month|day|v|ver)$/i;
+/** Applications keep these for a user, from whichever link last named them. */
+const NAMES_A_PREFERENCE = /^(?:mode|skin|layout|locale|set_?lang\w*)$/i;
 /** By convention these show an empty form, which a POST then sends. */
 const FORM_PAGES = ['new', 'create', 'add', 'import'];
 /** What the crawl types into an empty field. No application has an action of that name. */
@@ -42,8 +44,9 @@ export function namesIn(url: URL): string[] {
   const names = segmentsOf(url.pathname).map((segment) => segment.replace(/\.[a-z]{2,5}$/i, ''));
   for (const [name, value] of queryOf(url)) {
     names.push(...name.split('/'));
+    if (isToken([name, value])) continue;
     if (!value.includes('/')) names.push(value);
-    else if (!namesDestination(name)) names.push(...segmentsOf(value).slice(-2));
+    else if (isRoute([name, value])) names.push(...segmentsOf(value).slice(-2));
   }
   return names;
 }
@@ -62,9 +65,7 @@ export function signOfUrl(url: URL, context: UrlContext): WriteReason | undefine
   if (query.some((pair) => choosesAction(pair, context.isSignedIn))) return 'action-parameter';
 
   const path = url.pathname.slice(url.pathname.startsWith(context.root) ? context.root.length - 1 : 0);
-  const routes = query.flatMap(([name, value]) =>
-    value.includes('/') && !namesDestination(name) ? [value] : [],
-  );
+  const routes = query.filter(isRoute).map(([, value]) => value);
   if (!context.isPage && [path, ...routes].some(hasVerbAfterId)) return 'verb';
   return namesChange(url, [path, ...routes], query, context) ? 'action-word' : undefined;
 }
@@ -76,10 +77,15 @@ export function recordPathOf({ pathname }: URL): string | undefined {
   return at < 0 ? undefined : segments.slice(0, at + 1).join('/');
 }
 
+/** As in `index.php?route=/table/operations`. */
+export function isRoute([name, value]: Pair): boolean {
+  return value.includes('/') && !/\.\w{1,5}$/.test(value) && !namesDestination(name);
+}
+
 function choosesAction([name, value]: Pair, isSignedIn: boolean): boolean {
   if (['', '-1', TYPED_WORD].includes(value)) return false;
-  // For a user, an editor takes a lock or saves a draft as it opens, and a mode is kept as a preference.
-  if (isSignedIn && /^mode$/i.test(name)) return true;
+  if (isSignedIn && NAMES_A_PREFERENCE.test(name)) return true;
+  // For a user, an editor takes a lock or saves a draft as it opens.
   return namesAction(name) && (!onlyShows(value) || (isSignedIn && /^(?:edit|new)/i.test(value)));
 }
 
@@ -104,7 +110,8 @@ function namesChange(url: URL, paths: string[], query: Pair[], { isSignedIn, isP
   return [...(isPage ? [] : lastNames), ...flags].some((name) => {
     const stem = name.endsWith('.json') ? name : name.replace(PROGRAM_ENDING, '');
     const words = stem.includes('.') ? [] : wordsOf(stem);
-    if (words.length > MAX_COMMAND_WORDS.inUrl) return false;
+    if (words.length > MAX_COMMAND_WORDS.inUrl || /^(?:filters?|sort)$/.test(words.at(-1) ?? ''))
+      return false;
     // A command's verb comes first or last: mark-read, post-new.
     const verbs = [words[0] ?? '', words.at(-1) ?? ''].filter(mayChange);
     if (verbs.length === 0) return false;

@@ -18,7 +18,7 @@ const DESTRUCTIVE_PHRASE =
 const PAYS =
   /\b(?:pay|payments?|payout|purchase|buy|checkout|place (?:my |your |the )?order|donate|refund|transfer|withdraw|charge|send money|bezahlen|kaufen|u(?:e)?berweis\w+|payer|acheter|virement|pagar|comprar|transferir|paga|betalen)\b|оплат|купить|支付|購入/u;
 const CHANGES_CREDENTIALS =
-  /(?:new|old|current|confirm|repeat).?(?:pass|pwd|e?mail)|(?:change|reset|update|set).?(?:pass|pwd|e.?mail)|pass\w*confirm|resendpwd|forgot|lostpass|2fa|totp/i;
+  /(?:new|old|current|confirm|repeat).?(?:pass|pwd|e?mail)|(?:change|reset|update|set).?(?:pass|pwd|e.?mail)|pass\w*confirm|resendpwd|forgot|lostpass|(?<![a-z\d])2fa|totp/i;
 
 /** Hardly the name of a page. */
 const COMMANDS = setOf(

@@ -21,19 +21,21 @@ const SLUGS_IN_A_LIST = 3;
 export interface Clickable {
   text: string;
   isButton: boolean;
+  isSwitch?: boolean;
   /** The same text stands on the same link of other records, or beside a link that names this one. */
   isRowControl: boolean;
 }
 
 /** The doubt that a control casts on the request that it makes, if any. */
 export function doubtOf(
-  { text, isButton, isRowControl }: Clickable,
+  { text, isButton, isSwitch, isRowControl }: Clickable,
   url: URL,
   isSignedIn: boolean,
 ): WriteReason | undefined {
   const hasRecord = recordIdsOf(url).length > 0;
   const hasSubject = hasRecord || url.search !== '';
   if (isStaticFile(url)) return undefined;
+  if (isSwitch && isSignedIn) return 'control';
   if (!/[\p{L}\d]/u.test(text))
     return hasRecord || (isSignedIn && hasSubject && !isPaging(url)) ? 'control' : undefined;
 
@@ -65,6 +67,7 @@ export function noteLinks(page: Page, facts: LinkFacts, isSignedIn: boolean): vo
       const control = {
         text: textOf(link),
         isButton: link.isButton ?? false,
+        isSwitch: link.isSwitch,
         isRowControl: rowControls.has(link),
       };
       return doubtOf(control, link.url, isSignedIn);

@@ -47,6 +47,7 @@ export function extractAttributes(tag: string, attributes: Attributes, document:
             ? (attributes.get('alt') ?? '')
             : '';
       reference.isButton = isButton(tag, attributes);
+      reference.isSwitch = isSwitch(attributes);
     }
     if (tag === 'link' && attributes.get('rel') === 'canonical') reference.isListedPage = true;
   }
@@ -111,4 +112,9 @@ function extractSrcset(value: string, document: Document): void {
   for (const candidate of value.slice(0, 16_384).split(/,\s+|(?<=\s[\d.]{1,8}[wx]),/)) {
     document.add({ url: candidate.trim().split(/\s/)[0] ?? '', use: 'passive' });
   }
+}
+
+export function isSwitch(attributes: Attributes): boolean {
+  const hasState = ['aria-checked', 'aria-pressed'].some((name) => attributes.has(name));
+  return hasState || /radio|checkbox|switch/.test(attributes.get('role') ?? attributes.get('type') ?? '');
 }

@@ -18,6 +18,8 @@ export interface Reference {
   /** The address of the image on it. */
   picture?: string;
   isButton?: boolean;
+  /** It shows a state that a click on it changes, as a radio button in a menu does. */
+  isSwitch?: boolean;
   /** It stands in a bar of navigation. */
   isTab?: boolean;
   /** A sitemap lists it, or the page names it as its own address. */

@@ -1,4 +1,4 @@
-import { extractAttributes, labelsOf } from './attributes.js';
+import { extractAttributes, isSwitch, labelsOf } from './attributes.js';
 import { extractCss } from './css.js';
 import { Document, type Reference } from './document.js';
 import { FormReader } from './forms.js';
@@ -54,8 +54,10 @@ class HtmlReader implements TagHandler {
       attributes.get('role') === 'tab' ||
       TAB_CLASS.test(attributes.get('class') ?? '');
     if (isTab && tag === 'a') for (const reference of references) reference.isTab = true;
-    for (const reference of tag === 'img' ? (this.clicked?.references ?? []) : [])
-      reference.picture ??= attributes.get('src');
+    for (const around of this.clicked?.tag === 'a' && tag !== 'a' ? this.clicked.references : []) {
+      if (tag === 'img') around.picture ??= attributes.get('src');
+      around.isSwitch ||= isSwitch(attributes);
+    }
     if (tag === 'a' || (references.length > 0 && this.clicked?.tag !== 'a'))
       this.clicked = { tag, references, text: '' };
     else this.label(...labelsOf(attributes));
