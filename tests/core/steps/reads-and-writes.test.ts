@@ -5,7 +5,7 @@ import { type ScanOptions, scan } from '../../../src/index.js';
 import { escaped } from '../../labs/flawed-app/case.js';
 import { links, type Reply, site } from '../../labs/servers.js';
 import { engagement } from '../../support/engagement.js';
-import { lacks } from '../../support/programs.js';
+import { lacks, programPath } from '../../support/programs.js';
 import { findingsOf } from '../../support/reports.js';
 
 const steps = ['xss_scan', 'vuln_scan', 'web_security_advanced'];
@@ -64,8 +64,8 @@ describe.concurrent('actions with no telling words', () => {
     <a href="/ware/31/blaues-hemd">Hemd</a> <a href="/ware/32/roter-hut">Hut</a> <a href="/ware/33/schal">Schal</a>`;
 
   test.for<[string, string, Partial<ScanOptions>, number]>([
-    ['a visitor', FOR_ALL, {}, 12],
-    ['a user', FOR_ALL + FOR_USER, AS_USER, 17],
+    ['a visitor', FOR_ALL, {}, 13],
+    ['a user', FOR_ALL + FOR_USER, AS_USER, 18],
   ])(
     'are not sent for %s, and searches and GET inputs are tested',
     async ([, actions, options, count], { expect }) => {
@@ -209,7 +209,7 @@ describe('an allowed write', () => {
     const lab = await recording(
       () =>
         '<meta name="csrf-param" content="_t"><meta name="csrf-token" content="abc">' +
-        '<a href="/a/5/zz">A</a> <a href="/b/5" data-method="patch">B</a> <a href="/c/5/zz">C</a>',
+        '<a href="/a/5/zz">A</a> <a href="/b/5?to=x" data-method="patch">B</a> <a href="/c/5/zz">C</a>',
     );
     const { cleanup, withheld } = await scan(lab.origin, { steps: ['xss_scan'], submit: ['/a', '/b'] });
     expect(cleanup[0]).toMatchObject({ method: 'GET', url: `${lab.origin}/a/5/zz`, status: 200 });
@@ -248,6 +248,7 @@ test('a withheld form is tested in the same scan once it is allowed, and its ret
 test.skipIf(lacks('chromium'))(
   'what a page sends as it loads goes out once, and what a click sends does not',
   async () => {
+    process.env.PARAPET_CHROMIUM = programPath('chromium');
     const lab = await recording(({ url }) =>
       url.pathname === '/'
         ? `<button onclick="send('b')">Los</button><button onclick="fetch(['', 'x', 9].join('/'))"><svg></svg></button>

@@ -130,7 +130,7 @@ export class HttpClient {
     const { write, withheld } = this.classify(request);
     if (write === undefined) return this.sendInSession(request, options);
 
-    if (options.pageLoad && mayLoadWithPage(write)) {
+    if (options.pageLoad && mayLoadWithPage(write, this.hasIdentity(request.url))) {
       const whole = { isVisit: true, redirected: options.redirected };
       const send = (): Promise<HttpReply> => this.sendInSession(request, whole);
       const reply = await this.options.pageLoads.once(request, options.pageLoad, send);

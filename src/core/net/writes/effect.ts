@@ -29,7 +29,7 @@ export function writeReasonOf(request: HttpRequest, context: EffectContext): Wri
     sign ??
     (hasSafeMethod(request)
       ? signOfGet(request, { ...context, isPage: context.isPage || purpose === 'page' })
-      : signOfPost(request, body)) ??
+      : signOfPost(request, body, context)) ??
     linkSign;
   return reason && (gravityOf(request, body) ?? reason);
 }
@@ -41,11 +41,16 @@ function signOfGet(request: HttpRequest, context: UrlContext): WriteReason | und
   return signOfUrl(url, context);
 }
 
-function signOfPost({ method, purpose }: HttpRequest, body: readonly Pair[]): WriteReason | undefined {
+function signOfPost(
+  { method, url, purpose }: HttpRequest,
+  body: readonly Pair[],
+  context: UrlContext,
+): WriteReason | undefined {
   if (method !== 'POST') return 'method';
   const graphql = graphqlKindOf(body);
   if (graphql === 'mutation') return 'mutation';
-  return graphql === 'query' || purpose === 'search' || purpose === 'sign-in form' ? undefined : 'post';
+  if (graphql === 'query' || purpose === 'search' || purpose === 'sign-in form') return undefined;
+  return signOfUrl(url, context) === 'action-word' ? 'action-word' : 'post';
 }
 
 /** Whether a write signs out, deletes, pays or changes credentials, by the words of its URL and its body. */

@@ -116,9 +116,9 @@ export function withheldOf(request: HttpRequest, code: WriteReason): WithheldWri
   };
 }
 
-/** A page may POST as it loads. What it would replace, delete or pay for stays withheld. */
-export function mayLoadWithPage(reason: WriteReason): boolean {
-  return reason !== 'method' && canBeAllowed(reason);
+/** A page may POST as it loads, but not replace, delete or pay, nor change for a user what its URL says it changes. */
+export function mayLoadWithPage(reason: WriteReason, isSignedIn: boolean): boolean {
+  return reason !== 'method' && canBeAllowed(reason) && !(isSignedIn && reason === 'action-word');
 }
 
 function canBeAllowed(reason: WriteReason): boolean {

@@ -3,7 +3,7 @@ import type { WriteReason } from '../../catalogue/writes.js';
 import { isToken, namesAction, namesDestination, type Pair } from './parameters.js';
 import { destructionIn, isCommand, MAX_COMMAND_WORDS, mayChange, onlyShows, wordsOf } from './words.js';
 
-const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|pdf)$/i;
+const STATIC_FILE = /\.(?:s?css|less|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|pdf)$/i;
 const PROGRAM_ENDING = /\.(?:php|aspx?|ashx|jsp|cgi|do|action|html?|json)$/i;
 /** A number, a UUID, an ObjectId, or a code such as `A-1001` or `ord_8f3k2`. A hash of content is none. */
 const RECORD_ID =

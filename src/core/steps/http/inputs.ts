@@ -39,7 +39,7 @@ export function inputsOf(operation: Operation): Input[] {
   }
   if (body?.type === 'json') inputs.push(...leavesOf(body.value, []));
   for (const [index, { name, value, type }] of (body && body.type !== 'json' ? body.fields : []).entries()) {
-    if (!isGuard({ type, name, value }) && !NOT_INPUTS.includes(type))
+    if (!isGuard({ type, name, value }) && !NOT_INPUTS.includes(type) && name !== '_method')
       inputs.push({ in: 'field', name, at: [index], value });
   }
   // A GraphQL document is no value; its variables are.

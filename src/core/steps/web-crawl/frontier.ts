@@ -84,7 +84,7 @@ export class Frontier {
 
     const isPage = this.unit.gate.links.isPage(url);
     const { withheld } = this.unit.http.classify({ url });
-    if (withheld && !(how.loadsWithPage && mayLoadWithPage(withheld.code))) {
+    if (withheld && !(how.loadsWithPage && mayLoadWithPage(withheld.code, this.isSignedIn))) {
       this.unit.withhold({ ...withheld, found_on: this.foundOn });
       return new WithheldError(withheld).denial;
     }
