@@ -5,7 +5,7 @@ import { scratchFolder, stopEverything } from './resources.js';
 for (const name of Object.keys(process.env)) {
   if (
     name.startsWith('PARAPET_') &&
-    !['PARAPET_SEALED', 'PARAPET_SAMPLES', 'PARAPET_TEST_ELASTICSEARCH'].includes(name)
+    !['PARAPET_SEALED', 'PARAPET_SAMPLES', 'PARAPET_TEST_ELASTICSEARCH', 'PARAPET_WHOLE_SCANS'].includes(name)
   )
     delete process.env[name];
 }
