@@ -49,10 +49,14 @@ describe('a GET', () => {
     ['/?action=removeItem', 'deletion'],
   ])('of %s is a write: %s', ([path, code]) => expect(classOf(path!)).toBe(code));
 
-  test.for(['/cache/clear', '/post-new.php', '/post.php?post=1&action=edit', '/media?mode=grid'])(
-    'of %s is in doubt, which counts only for a user',
-    (path) =>
-      expect([classOf(path), classOf(path, { isSignedIn: true }) === 'read']).toEqual(['read', false]),
+  test.for([
+    '/cache/clear',
+    '/post-new.php',
+    '/post.php?post=1&action=edit',
+    '/media?mode=grid',
+    '/a?hide_done=1',
+  ])('of %s is in doubt, which counts only for a user', (path) =>
+    expect([classOf(path), classOf(path, { isSignedIn: true }) === 'read']).toEqual(['read', false]),
   );
 
   test.for(['Drop us a line', 'dropdown-item', 'Why we remove the old blog outright', 'Design outlines'])(

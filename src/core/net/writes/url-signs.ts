@@ -84,7 +84,9 @@ export function isRoute([name, value]: Pair): boolean {
 
 function choosesAction([name, value]: Pair, isSignedIn: boolean): boolean {
   if (['', '-1', TYPED_WORD].includes(value)) return false;
-  if (isSignedIn && NAMES_A_PREFERENCE.test(name)) return true;
+  const isToggle =
+    /^(?:show|hide|expand|collapse)./i.test(name) && /^(?:true|false|[01]|yes|no|on|off)$/i.test(value);
+  if (isSignedIn && (isToggle || NAMES_A_PREFERENCE.test(name))) return true;
   // For a user, an editor takes a lock or saves a draft as it opens.
   return namesAction(name) && (!onlyShows(value) || (isSignedIn && /^(?:edit|new)/i.test(value)));
 }
