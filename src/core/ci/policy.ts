@@ -4,9 +4,10 @@ import { type Finding, isAtLeast, isOutstanding, type Severity, wasSeen } from '
 import type { Suppression } from '../contracts/policy.js';
 import { analysisOf, type Report } from '../contracts/report.js';
 import { compareFindings } from '../findings/compare.js';
+import { mostPressingFirst } from '../findings/describe.js';
 import { plural } from '../support/text.js';
 import type { Baseline } from './baseline.js';
-import { suppresses } from './suppressions.js';
+import { suppressedBy } from './suppressions.js';
 import { scopeTestOf } from './untested.js';
 
 /** What a pipeline asks of a report. It needs nothing stored, and stores nothing. */
@@ -23,21 +24,29 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
   const today = dayOf();
   const standing = suppressions.filter(({ expires }) => expires >= today);
 
-  const compared = baseline ? compareFindings(baseline, stored) : stored.findings;
+  const compared = baseline ? againstBaseline(baseline, stored) : stored.findings;
+  const notices: string[] = [];
+  const entries = new Map<Finding, Finding['suppression']>();
+  for (const suppression of standing) {
+    const suppressed = suppressedBy(suppression, compared, stored.scan.created_at);
+    notices.push(...suppressed.notices);
+    for (const finding of suppressed.findings.filter((one) => !entries.has(one)))
+      entries.set(finding, { reason: suppression.reason, expires: suppression.expires });
+  }
   const findings = compared.map((finding): Finding => {
-    const match = standing.find((suppression) => suppresses(suppression, finding));
-    return match ? { ...finding, suppression: { reason: match.reason, expires: match.expires } } : finding;
+    const suppression = entries.get(finding);
+    return suppression ? { ...finding, suppression } : finding;
   });
   const gate = failOn ? gateOf(stored, findings, { ...policy, failOn }) : null;
 
-  const notices = suppressions
-    .filter(({ expires }) => expires < today)
-    .map((expired) => {
-      const back = findings.filter(
-        (finding) => wasSeen(finding) && !finding.suppression && suppresses(expired, finding),
-      );
-      return `The suppression "${expired.reason}" expired on ${expired.expires}, and no longer covers ${plural(back.length, 'finding')}.`;
-    });
+  for (const expired of suppressions.filter(({ expires }) => expires < today)) {
+    const back = suppressedBy(expired, findings, stored.scan.created_at).findings.filter(
+      (finding) => wasSeen(finding) && !finding.suppression,
+    );
+    notices.push(
+      `The suppression "${expired.reason}" expired on ${expired.expires}, and no longer covers ${plural(back.length, 'finding')}.`,
+    );
+  }
   if (baseline && baseline.asset !== stored.scan.asset && stored.scan.kind === 'scan') {
     notices.push(
       'The baseline was made with another --asset than this scan, so none of its findings can match.',
@@ -46,6 +55,14 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
   const report = { ...stored, findings, gate, baseline: baseline?.scanId ?? null };
   // A baseline adds the findings of its own that were not retested.
   return { report: baseline && analysisOf(report) ? withAnalysis(report) : report, notices };
+}
+
+/** What the project has found since the baseline was made is not forgotten because this scan could not reach it. */
+function againstBaseline(baseline: Baseline, stored: Report): Finding[] {
+  const compared = compareFindings(baseline, stored);
+  const listed = new Set(compared.map(({ id }) => id));
+  const unreached = stored.findings.filter(({ id, change }) => change === 'not_retested' && !listed.has(id));
+  return [...compared, ...unreached].sort(mostPressingFirst);
 }
 
 function gateOf(

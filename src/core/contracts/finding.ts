@@ -100,6 +100,8 @@ export const reportedFlawSchema = z.object({
   /** The name that stands for the location's origin in the fingerprint, from `--asset`. */
   asset: z.string().nullable(),
   parameter: z.string().nullable(),
+  /** Of an injection flaw: the other parameters that choose its page, such as `page=admin`. Empty where none does. */
+  route: z.string().optional(),
   component: componentSchema.nullable(),
   cwe: z.array(z.int()),
   cve: z.array(z.string()),

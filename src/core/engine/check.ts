@@ -24,6 +24,8 @@ export interface Detection {
   /** With the parameter, this identifies the finding. For a weakness of a whole site, its origin. */
   location: string;
   parameter?: string;
+  /** Tells apart the pages of one path: see `findings/route.ts`. Its task must set `hasRoutes`. */
+  route?: string;
   /** Identifies the finding in place of the location, where many pages show one cause. */
   cause?: string;
   /** Where it was seen, when that is narrower than the location. */

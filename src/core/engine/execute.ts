@@ -1,5 +1,6 @@
 import type { Progress } from '../contracts/scan.js';
 import { expireAcceptances } from '../findings/acceptances.js';
+import { loadKnownRoutes } from '../findings/known-routes.js';
 import { Knowledge } from '../intel/knowledge.js';
 import { testingHours } from '../projects/hours.js';
 import { buildReport } from '../scans/report.js';
@@ -52,10 +53,14 @@ export async function executeStint(
   options: ExecuteOptions = {},
 ): Promise<void> {
   const { scanId } = stint.lease;
-  const [earlierFindings, earlierWork] = await beating(stint, options, () =>
+  const routedChecks = steps
+    .flatMap(({ tasks }) => tasks)
+    .flatMap((task) => (task.hasRoutes ? task.checks : []));
+  const [earlierFindings, earlierWork, knownRoutes] = await beating(stint, options, () =>
     Promise.all([
       stint.part ? [] : loadEarlierFindings(store, scanId, plan),
       loadEarlierWork(store, scanId, stint.part),
+      loadKnownRoutes(store.db, plan.project.id, routedChecks),
     ]),
   );
   const alarm = new Alarm();
@@ -70,7 +75,16 @@ export async function executeStint(
     );
     return buildReport(store.db, scanId);
   };
-  const run = new ScanRun(plan, steps, store.vault, earlierFindings, new Knowledge(store.db), results, stint);
+  const run = new ScanRun(
+    plan,
+    steps,
+    store.vault,
+    earlierFindings,
+    knownRoutes,
+    new Knowledge(store.db),
+    results,
+    stint,
+  );
 
   const isOpen = testingHours(plan.rules);
   const commit = committer(stint);

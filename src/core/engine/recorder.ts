@@ -8,6 +8,7 @@ import type { StepState } from '../contracts/scan.js';
 import type { Absence } from '../findings/absences.js';
 import { assetNameAt } from '../findings/asset-name.js';
 import { fingerprintOf, parameterKeyOf } from '../findings/fingerprint.js';
+import { fingerprintOnRoute, type KnownRoutes } from '../findings/known-routes.js';
 import type { UnitRow } from '../store/schema.js';
 import { keyOf } from '../store/sql.js';
 import type { Vault } from '../store/vault.js';
@@ -54,6 +55,7 @@ export class Recorder {
     private readonly plan: Plan,
     private readonly redactor: Redactor,
     private readonly vault: Vault,
+    private readonly knownRoutes: KnownRoutes,
   ) {
     this.identity = identityOf(plan);
   }
@@ -182,17 +184,23 @@ export class Recorder {
   }
 
   /** From the location as it is, so that the fingerprint does not change with the user's credentials. */
-  fingerprintOf(check: CheckInfo, { cause, location, parameter }: Detection): string {
+  fingerprintOf(check: CheckInfo, { cause, location, parameter, route }: Detection): string {
     const place = cause ?? location;
     const redacted = parameter === undefined ? null : parameterKeyOf(this.redactor.removeKnown(parameter));
-    return fingerprintOf(check.id, place, redacted, assetNameAt(place, this.plan.asset));
+    const plain = fingerprintOf(check.id, place, redacted, assetNameAt(place, this.plan.asset));
+    return route === undefined ? plain : fingerprintOnRoute(plain, this.redacted(route), this.knownRoutes);
   }
 
   /** The first detection of a fingerprint gives the evidence; later ones add their places. */
-  detection(job: Job, check: CheckInfo, detection: Detection, identity = this.identity): void {
+  detection(
+    job: Job,
+    check: CheckInfo,
+    detection: Detection,
+    identity = this.identity,
+    fingerprint = this.fingerprintOf(check, detection),
+  ): void {
     const location = this.redactor.text(detection.location);
     const parameter = detection.parameter === undefined ? null : this.redactor.text(detection.parameter);
-    const fingerprint = this.fingerprintOf(check, detection);
     const place = this.redactor.text(detection.place ?? detection.location);
 
     let sighting = this.sightings.get(fingerprint);
@@ -210,6 +218,7 @@ export class Recorder {
         location,
         asset,
         parameter,
+        route: detection.route && this.redacted(detection.route),
         evidence,
       };
       this.batch.sightings.push({ id: sighting.sightingId, flaw });
@@ -228,6 +237,10 @@ export class Recorder {
       identity: this.redactor.text(identity),
       shut_status: shutStatusIn(detection.evidence),
     });
+  }
+
+  private redacted(route: string): string {
+    return this.redactor.url(`/?${route}`).slice(2);
   }
 
   /** An input must stay whole to be run again, so one that holds a secret is encrypted instead. */

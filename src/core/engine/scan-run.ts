@@ -2,6 +2,7 @@ import { LIMITS } from '../catalogue/limits.js';
 import type { Observation, Withheld } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
 import type { Progress } from '../contracts/scan.js';
+import type { KnownRoutes } from '../findings/known-routes.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import type { Gate } from '../net/gate.js';
 import type { Scope } from '../net/scope.js';
@@ -67,6 +68,7 @@ export class ScanRun implements Site {
     private readonly steps: readonly Step[],
     vault: Vault,
     earlierFindings: readonly EarlierFinding[],
+    knownRoutes: KnownRoutes,
     readonly knowledge: Knowledge,
     private readonly committedResults: () => Promise<Report>,
     private readonly role: Role = {},
@@ -76,7 +78,7 @@ export class ScanRun implements Site {
     this.clocks = new HostClocks(plan.hostTimeSeconds, this.signal);
     this.tasks = new Map(steps.flatMap((step) => step.tasks).map((task) => [task.id, task]));
     this.redactor = redactorOf(plan);
-    this.recorder = new Recorder(plan, this.redactor, vault);
+    this.recorder = new Recorder(plan, this.redactor, vault, knownRoutes);
     this.notes = new Notebook((note) => this.recorder.note(note));
     this.gate = this.openGate();
     this.scope = this.gate.scope;

@@ -64,6 +64,8 @@ export interface Task<Input> {
   input: z.ZodType<Input>;
   /** The ids of the checks that its coverage speaks for. */
   checks: readonly string[];
+  /** Its detections name their route. */
+  hasRoutes?: boolean;
   concurrency: { total: number; perHost: number };
   /** Whether a check's flaw is that something can be had at all, so that refusing it is a fix. */
   isExposure?(check: string): boolean;

@@ -4,8 +4,9 @@ import type { Report } from '../contracts/report.js';
 import { isAtOrAbove } from '../intel/versions.js';
 import { groupBy } from '../support/group.js';
 import { mostPressingFirst } from './describe.js';
-import { canonicalPlace } from './fingerprint.js';
+import { canonicalPlace, familyOf, holdsRoute } from './fingerprint.js';
 import { siteOf } from './location.js';
+import { includesRoute, namedRouteOf, pairsInUrl, routeOf, wasSeenOn } from './route.js';
 
 /** All that a comparison needs of an earlier finding. With the whole of it, it can be listed too. */
 export interface Earlier extends Pick<Finding, 'fingerprint' | 'change'> {
@@ -20,14 +21,13 @@ export interface EarlierScan {
 
 /** A report's findings with `change` told against earlier ones, and those of them that it did not see. */
 export function compareFindings({ findings: earlier, identities }: EarlierScan, report: Report): Finding[] {
-  const before = new Map(earlier.map((finding) => [finding.fingerprint, finding]));
-  const now = new Map(report.findings.map((finding) => [finding.fingerprint, finding]));
+  const before = groupBy(earlier, ({ fingerprint }) => familyOf(fingerprint));
+  const now = groupBy(report.findings, ({ fingerprint }) => familyOf(fingerprint));
 
   const isPresent = (finding: Finding): boolean =>
     report.scan.kind === 'project' ? finding.change !== 'resolved' : wasSeen(finding);
   const seen = report.findings.filter(isPresent).map((finding): Finding => {
-    const was = before.get(finding.fingerprint)?.change;
-    const change = was === undefined ? 'new' : was === 'resolved' ? 'reopened' : 'unchanged';
+    const change = changeOf(finding, before.get(familyOf(finding.fingerprint)) ?? []);
     return { ...finding, change, change_reason: null };
   });
 
@@ -37,10 +37,11 @@ export function compareFindings({ findings: earlier, identities }: EarlierScan, 
   const doubt = isSameVisitor
     ? 'The check did not run there to its end'
     : 'The two scans were not signed in alike';
-  const unseen = [...before.values()].flatMap(({ fingerprint, change, whole }): Finding[] => {
-    const stored = now.get(fingerprint);
-    if (change === 'resolved' || (stored && isPresent(stored))) return [];
-    if (stored) return [stored];
+  const unseen = earlier.flatMap((one): Finding[] => {
+    const { fingerprint, change, whole } = one;
+    const stored = (now.get(familyOf(fingerprint)) ?? []).filter((finding) => isSame(one, finding));
+    if (change === 'resolved' || stored.some(isPresent)) return [];
+    if (stored.length > 0) return stored;
     if (!whole) return [];
     const verdict =
       isSameVisitor && wasRetested(whole)
@@ -51,7 +52,40 @@ export function compareFindings({ findings: earlier, identities }: EarlierScan, 
         : ({ change: 'not_retested', change_reason: doubt } as const);
     return [{ ...whole, ...verdict, suppression: null, retest: null }];
   });
-  return [...seen, ...unseen].sort(mostPressingFirst);
+  return [...seen, ...new Set(unseen)].sort(mostPressingFirst);
+}
+
+/** A finding from before there were routes may lie on several, and is known only if each of them was. */
+function changeOf(finding: Finding, family: readonly Earlier[]): Finding['change'] {
+  const same = family.filter((one) => isSame(one, finding));
+  const isKnown = (route: string): boolean =>
+    same.some(({ fingerprint, whole }) =>
+      holdsRoute(fingerprint) ? includesRoute(whole?.route ?? '', route) : !whole || wasSeenOn(route, whole),
+    );
+  if (same.length === 0 || !routesOf(finding).every(isKnown)) return 'new';
+  return same.every(({ change }) => change === 'resolved') ? 'reopened' : 'unchanged';
+}
+
+function routesOf({ fingerprint, route, location, places, parameter }: Finding): string[] {
+  if (route === undefined || holdsRoute(fingerprint)) return [];
+  const [, path] = canonicalPlace(location);
+  // The places of stored XSS are the pages that show it.
+  const inputs = places.filter((place) => canonicalPlace(place)[1] === path);
+  return [route, ...inputs.map((place) => namedRouteOf(pairsInUrl(place), parameter))].filter(Boolean);
+}
+
+/** For two of one family. Either may have the plain fingerprint that it had before there were routes. */
+function isSame({ fingerprint, whole }: Earlier, finding: Finding): boolean {
+  const isEqual = fingerprint === finding.fingerprint;
+  if (holdsRoute(fingerprint)) {
+    if (holdsRoute(finding.fingerprint)) return isEqual;
+    return whole?.route !== undefined && wasSeenOn(whole.route, finding);
+  }
+  if (!whole || finding.route === undefined) return isEqual;
+  return (
+    (isEqual || holdsRoute(finding.fingerprint)) &&
+    [finding.route, ...routesOf(finding)].some((route) => wasSeenOn(route, whole))
+  );
 }
 
 /** For findings that the store could not send the scan back to. Only a complete scan's coverage is believed. */
@@ -83,12 +117,24 @@ function isUpgraded({ component, location, asset }: Finding, technologies: Repor
 }
 
 /** Coverage names a place as `URL`, `METHOD URL`, `METHOD URL (input)` or `host:port`. */
-function covers(entry: Coverage, place: string, { asset, parameter, step }: Finding): boolean {
+function covers(entry: Coverage, place: string, { asset, parameter, step, route }: Finding): boolean {
   const [, covered = '', input] = /^(?:[A-Z]+ )?(\S+)(?: \((.*)\))?$/.exec(entry.place) ?? [];
   if (!siteOf(covered) || (input !== undefined && input !== parameter)) return false;
+  if ((input !== undefined || route !== undefined) && !isSamePage(covered, place, parameter, route))
+    return false;
   const [[endpoint, path], [ownEndpoint, ownPath]] = [canonicalPlace(covered), canonicalPlace(place)];
   // Signatures are tried a folder at a time.
   const isFolderOfIt =
     step === 'vuln_scan' && input === undefined && `${ownPath}/`.startsWith(path && `${path}/`);
   return (asset !== null || endpoint === ownEndpoint) && (path === ownPath || isFolderOfIt);
+}
+
+/** Of two URLs with one path. The part of a route that is in a body cannot be told from them. */
+function isSamePage(a: string, b: string, parameter: string | null, route = ''): boolean {
+  const names = route.split('&').map((term) => term.replace(/=.*/, ''));
+  const pageOf = (url: string): string => {
+    const pairs = pairsInUrl(url);
+    return namedRouteOf(pairs, parameter) + routeOf(pairs.filter(([name]) => names.includes(name)));
+  };
+  return pageOf(a) === pageOf(b);
 }

@@ -153,6 +153,7 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
     location: flaw.location,
     asset: flaw.asset,
     parameter: flaw.parameter,
+    route: flaw.route,
     places: (around.places.get(row.sighting_id) ?? []).map(({ place }) => place).sort(compareNaturally),
     component: flaw.component,
     cwe: flaw.cwe,

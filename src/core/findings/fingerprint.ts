@@ -5,6 +5,8 @@ import { isUrl } from './location.js';
 
 /** Raise it, with a migration, when a change here would give an old finding a new fingerprint. */
 const VERSION = 1;
+const ROUTED = 'v2:';
+const FAMILY_LENGTH = 16;
 
 // Frozen with the version above, so deliberately not shared with the crawler's idea of a URL's shape.
 const IDENTIFIER = /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
@@ -30,6 +32,28 @@ export function fingerprintOf(
       : [check, `@${asset}`, path, withoutOwnSite(parameter, location)],
   );
   return `v${VERSION}:${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;
+}
+
+/** The fingerprint of a flaw on one route of its path. It starts with half of the plain one, which is its family. */
+export function withRoute(fingerprint: string, route: string): string {
+  const family = familyOf(fingerprint);
+  return (
+    ROUTED +
+    family +
+    createHash('sha256')
+      .update(family + route)
+      .digest('hex')
+      .slice(0, FAMILY_LENGTH)
+  );
+}
+
+/** The same for one check, path and parameter on every route. */
+export function familyOf(fingerprint: string): string {
+  return fingerprint.slice(ROUTED.length, ROUTED.length + FAMILY_LENGTH);
+}
+
+export function holdsRoute(fingerprint: string): boolean {
+  return fingerprint.startsWith(ROUTED);
 }
 
 const RENEWED_VALUE =

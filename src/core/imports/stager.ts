@@ -2,6 +2,7 @@ import type { ImportSummary } from '../contracts/report.js';
 import type { Claim, Contents } from '../formats/import/entry.js';
 import { underKnownNames } from './aliases.js';
 import { supersededAmong } from './recency.js';
+import { Routes } from './routes.js';
 import { stageClaims } from './stage-claims.js';
 import { observationKeyOf, stageObservations } from './stage-observations.js';
 import type { Turn } from './turn.js';
@@ -22,7 +23,11 @@ export class Stager {
   private skipped: Claim[] = [];
   private size = 0;
 
-  constructor(private readonly turn: Turn) {}
+  private readonly routes: Routes;
+
+  constructor(private readonly turn: Turn) {
+    this.routes = new Routes(turn.projectId);
+  }
 
   get isFull(): boolean {
     return this.size >= BATCH_SIZE;
@@ -45,6 +50,7 @@ export class Stager {
     const { turn, pending, skipped } = this;
     [this.pending, this.skipped, this.size] = [[], [], 0];
     await turn.write(async (trx) => {
+      await this.routes.apply(trx, [...skipped, ...pending.flatMap((each) => each.claims)]);
       for (const { flaw } of await underKnownNames(trx, turn, skipped)) this.setAside.add(flaw.fingerprint);
       const claims = await underKnownNames(
         trx,

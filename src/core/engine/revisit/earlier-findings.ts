@@ -34,6 +34,7 @@ export interface EarlierFinding {
   fingerprint: string;
   check: string;
   parameter: string | null;
+  route: string | undefined;
   /** It is one finding wherever on its origin it shows. */
   isOfOrigin: boolean;
   /** Its evidence has a reply that is a redirect. */
@@ -131,12 +132,15 @@ export async function loadEarlierFindings(
         (alike) => alike.toSorted((a, b) => preference(b) - preference(a))[0] ?? [],
       );
       if (!first) continue;
-      const { location, parameter, evidence } = reportedFlawSchema.parse(JSON.parse(flaws.get(id) ?? ''));
+      const { location, parameter, route, evidence } = reportedFlawSchema.parse(
+        JSON.parse(flaws.get(id) ?? ''),
+      );
       findings.push({
         id,
         fingerprint,
         check,
         parameter,
+        route,
         isOfOrigin:
           isUrl(location) && fingerprintOf(check, new URL(location).origin, parameter, asset) === fingerprint,
         showedOnRedirect: evidence.exchanges.some(({ response }) => response.startsWith('HTTP/1.1 3')),

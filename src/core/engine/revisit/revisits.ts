@@ -1,5 +1,6 @@
 import { SCAN_DEFAULTS } from '../../catalogue/limits.js';
 import { STEP_CATALOGUE, type StepId } from '../../catalogue/steps.js';
+import { familyOf } from '../../findings/fingerprint.js';
 import { siteOf } from '../../findings/location.js';
 import { destinationOf } from '../../net/host.js';
 import { redirectOf } from '../../net/http/reply.js';
@@ -142,10 +143,24 @@ export class Revisits {
       isFollowUp: job.isFollowUp,
       onDetection: (check, detection) => {
         shown.add(check.id);
-        const fingerprint = recorder.fingerprintOf(check, detection);
-        if (!this.fingerprints.has(fingerprint)) return;
-        recorder.detection(job, check, detection, job.witness.identity);
-        if (!recorder.hasSeen(fingerprint)) unlisted.add(fingerprint);
+        const shownAs = recorder.fingerprintOf(check, detection);
+        // The request that once showed a flaw shows the same one, whatever its route is now taken to be.
+        const own = cases
+          .map(({ finding }) => finding)
+          .filter((one) => familyOf(one.fingerprint) === familyOf(shownAs));
+        for (const { fingerprint, route } of own.length > 0
+          ? own
+          : [{ ...detection, fingerprint: shownAs }]) {
+          if (!this.fingerprints.has(fingerprint)) continue;
+          recorder.detection(
+            job,
+            check,
+            { ...detection, route: route ?? detection.route },
+            job.witness.identity,
+            fingerprint,
+          );
+          if (!recorder.hasSeen(fingerprint)) unlisted.add(fingerprint);
+        }
       },
       onFollowUp: (task, input) => this.followUp(job, task, input),
     });

@@ -65,6 +65,7 @@ export function detailsOf(finding: Finding): Fact[] {
   const fixedIn = component?.fixed_version && `(fixed in ${component.fixed_version})`;
   return factsOf({
     Status: stateWithReason(finding),
+    Route: finding.route,
     Confidence: capitalised(finding.confidence),
     Retest: retest && `${VERDICT_NAMES[retest.verdict]} on ${retest.at.slice(0, 10)}: ${retest.reason}`,
     [isRetested ? 'Shown by' : 'Not retested']: !retest && finding.change_reason,

@@ -1,6 +1,7 @@
 import type { Component, Confidence, Evidence, ReportedFlaw, Severity } from '../../contracts/finding.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { isUrl } from '../../findings/location.js';
+import { namedRouteOf, pairsInUrl } from '../../findings/route.js';
 import { isAddress } from '../../net/address.js';
 import { plural } from '../../support/text.js';
 import { bestRating, type Rating } from './cvss.js';
@@ -82,15 +83,18 @@ function flawOf(alert: Alert): ReportedFlaw {
   const check = oneLine(`${source}:${alert.rule}`, LONGEST_NAME);
   const { score, vector } = bestRating(alert.ratings ?? []);
   const particulars = JSON.stringify([alert.rule, parameter, ...variant]);
+  const location = scrubUrl(place.location);
+  const hasRoute = parameter !== '' && !alert.cve?.length;
   return {
     fingerprint: fingerprintOf(check, place.identity ?? place.location, particulars),
+    route: (hasRoute && namedRouteOf(pairsInUrl(location), parameter)) || undefined,
     check,
     step: null,
     title: oneLine(alert.title || alert.rule, LONGEST_NAME),
     description: scrubUrl(tidy(alert.description, LONGEST_PROSE)),
     severity: alert.severity,
     confidence: alert.confidence ?? 'likely',
-    location: scrubUrl(place.location),
+    location,
     asset: null,
     parameter: scrubUrl(oneLine(parameter, LONGEST_NAME)) || null,
     component: alert.component ?? null,

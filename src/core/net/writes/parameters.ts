@@ -32,7 +32,7 @@ export function namesDestination(name: string): boolean {
 }
 
 /** The names and values in a request's body. JSON gives its leaves, under their dotted names. */
-export function bodyPairsOf({ headers, body }: HttpRequest): Pair[] {
+export function bodyPairsOf({ headers, body }: Pick<HttpRequest, 'headers' | 'body'>): Pair[] {
   if (!body) return [];
   const type = headers?.['content-type'] ?? '';
   if (type.includes('urlencoded')) return [...new URLSearchParams(body)];

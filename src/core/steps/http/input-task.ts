@@ -1,8 +1,10 @@
 import type { StepId } from '../../catalogue/steps.js';
 import { idsOf } from '../../engine/check.js';
 import type { Lead, Quota, Task, Unit, Workplace } from '../../engine/step.js';
+import { namedRouteOf } from '../../findings/route.js';
 import { hostOf } from '../../net/host.js';
 import { pathShapeOf, shapeOf } from '../web-crawl/shape.js';
+import { findRoute } from './find-route.js';
 import { isGuardHeader } from './guards.js';
 import { type Input, inputSchema, inputsOf, withValue } from './inputs.js';
 import { commandsOf, isWrite, type Operation } from './operation.js';
@@ -33,6 +35,7 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
     step,
     input: inputSchema,
     checks: idsOf(checks),
+    hasRoutes: true,
     concurrency: { total: 32, perHost },
     describe: (input) => ({
       host: hostOf(input.operation.url),
@@ -50,7 +53,10 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
         return runChecks(
           checks,
           unit,
-          (check) => check.run(input, probe),
+          async (check) => {
+            const detection = await check.run(input, probe);
+            return detection && { ...detection, route: await findRoute(input, probe, check) };
+          },
           () => probe.barrier(),
         );
       });
@@ -93,6 +99,10 @@ function identityOf(input: Input): string {
     input.name,
     blanked(input).href,
     ...guards,
+    namedRouteOf(
+      inputsOf(input.operation).map(({ name, value }) => [name, value]),
+      input.name,
+    ),
     ...commandsOf(input.operation),
   ]);
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { CheckInfo } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
+import { namedRouteOf, pairsInUrl } from '../../findings/route.js';
 import { hostOf } from '../../net/host.js';
 import { evidenceOf } from '../http/evidence.js';
 import { MARKER_PREFIX, newMarker } from '../http/marker.js';
@@ -47,6 +48,7 @@ export const domXssTask: Task<{ url: string }> = {
   step: 'xss_scan',
   input: z.object({ url: z.string() }),
   checks: [domXss.id],
+  hasRoutes: true,
   concurrency: { total: 2, perHost: 2 },
   describe: ({ url }) => ({
     host: hostOf(url),
@@ -139,7 +141,12 @@ async function test(
     unit.redactor,
   );
   // curl runs no script.
-  unit.report(domXss, { location: url, parameter: source.name, evidence: { ...evidence, command: null } });
+  unit.report(domXss, {
+    location: url,
+    parameter: source.name,
+    route: namedRouteOf(pairsInUrl(url), source.name),
+    evidence: { ...evidence, command: null },
+  });
   return true;
 }
 

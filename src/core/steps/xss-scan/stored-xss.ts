@@ -3,6 +3,7 @@ import type { CheckInfo } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import { plural } from '../../support/text.js';
+import { findRoute } from '../http/find-route.js';
 import { placeOf } from '../http/input-task.js';
 import { inputSchema } from '../http/inputs.js';
 import { newMarker } from '../http/marker.js';
@@ -56,6 +57,7 @@ export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
   id: 'xss_scan.stored-escape',
   step: 'xss_scan',
   input: escapeSchema,
+  hasRoutes: true,
   checks: [storedXss.id],
   // One at a time, or two inputs of a form would overwrite each other.
   concurrency: { total: 8, perHost: 1 },
@@ -83,7 +85,12 @@ async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Un
       `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
       plain,
     );
-    if (proof) return unit.report(storedXss, { ...probe.found(proof), place: view.page ?? undefined });
+    if (proof)
+      return unit.report(storedXss, {
+        ...probe.found(proof),
+        route: await findRoute(input, probe),
+        place: view.page ?? undefined,
+      });
   }
   probe.doubtRefusals([storedXss.id]);
   // As when a list has grown, and new entries land on its next page.
