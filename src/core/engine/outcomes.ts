@@ -1,6 +1,7 @@
 import type { StepId } from '../catalogue/steps.js';
 import { type Coverage, isGap } from '../contracts/coverage.js';
 import type { StepState } from '../contracts/scan.js';
+import { isUrl } from '../findings/location.js';
 import { plural, truncate } from '../support/text.js';
 import type { Ending } from './commit.js';
 import type { Outcome, Step } from './step.js';
@@ -15,6 +16,8 @@ interface Tally extends Outcome {
 /** Counts coverage by step and reason, and derives from it the status of each step and of the scan. */
 export class Outcomes {
   private readonly byStep = new Map<StepId, Map<string, Tally>>();
+  /** By origin: the first gap of the crawl there, or null once it has read any page. */
+  private readonly sites = new Map<string, Tally | null>();
 
   add({ step, status, reason, place }: Omit<Coverage, 'checks'>, places = 1): void {
     const tallies = this.byStep.get(step) ?? new Map<string, Tally>();
@@ -24,6 +27,12 @@ export class Outcomes {
     const tally = tallies.get(key) ?? { status, reason, places: 0, firstPlace: place };
     tally.places += places;
     tallies.set(key, tally);
+
+    if (step !== 'web_crawl' || status === 'skipped') return;
+    const url = place.replace(/^[A-Z]+ /, '');
+    const site = isUrl(url) ? new URL(url).origin : place;
+    if (isWork({ status })) this.sites.set(site, null);
+    else if (!this.sites.has(site)) this.sites.set(site, { status, reason, places, firstPlace: place });
   }
 
   of(step: StepId): Tally[] {
@@ -34,7 +43,7 @@ export class Outcomes {
   stateOf(step: Step, needed: readonly StepId[]): StepState {
     const own = this.of(step.id);
     const inherited = needed.flatMap((id) => this.of(id));
-    const gaps = own.some(isGap) ? own.filter(isGap) : inherited.filter(isGap);
+    const gaps = own.some(isGap) ? own.filter(isGap) : needed.flatMap((id) => this.gapsFor(step, id));
     if (gaps.length > 0) {
       const hasWorked = own.some(isWork) || (!own.some(isGap) && inherited.some(isWork));
       return { id: step.id, status: hasWorked ? 'partial' : 'failed', reason: explain(gaps) };
@@ -56,6 +65,12 @@ export class Outcomes {
     const all = [...this.byStep.keys()].flatMap((step) => this.of(step));
     if (!all.some(isGap)) return { status: 'completed', reason: null };
     return { status: all.some(isWork) ? 'partial_success' : 'failed', reason: explain(all.filter(isGap)) };
+  }
+
+  private gapsFor(step: Step, needed: StepId): Tally[] {
+    if (step.needsOnlySites && needed === 'web_crawl')
+      return [...this.sites.values()].filter((gap) => gap !== null);
+    return this.of(needed).filter(isGap);
   }
 }
 

@@ -96,12 +96,25 @@ export class StepTracker {
   abandon(reason: string): void {
     for (const tracked of this.tracked.values()) {
       if (tracked.state === 'finished' || !this.isChosen(tracked) || !this.concludes) continue;
+      if (this.hadNothingToDo(tracked)) {
+        this.finish(tracked);
+        continue;
+      }
       this.recorder.step({
         id: tracked.step.id,
         status: tracked.state === 'running' || tracked.done > 0 ? 'partial' : 'failed',
         reason,
       });
     }
+  }
+
+  /** The steps that find its places are over and found none. It was only waiting for those that it follows. */
+  private hadNothingToDo({ step, state, total }: Tracked): boolean {
+    if (state !== 'waiting' || total > 0 || step.isLast || this.plan.retests) return false;
+    const needed = this.neededBy(step);
+    return (
+      needed.length > 0 && needed.every((id) => (this.tracked.get(id)?.state ?? 'finished') === 'finished')
+    );
   }
 
   private finish(tracked: Tracked): void {

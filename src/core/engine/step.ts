@@ -21,6 +21,8 @@ export interface Step {
   needs: readonly StepId[];
   /** Steps that find places for this one only where they run anyway. Their gaps are then its gaps too. */
   drawsOn?: readonly StepId[];
+  /** It works on whole sites, so a page that those steps missed is no gap of its own. A site that they missed is. */
+  needsOnlySites?: boolean;
   /** Steps whose discoveries can add work, so that this one is not over before they are. */
   follows(plan: Plan): readonly StepId[];
   /** It shares leads, which are not stored, so it runs again for steps that are added to its scan later. */

@@ -28,6 +28,7 @@ export const advancedRecon: Step = {
   id: 'advanced_recon',
   tasks: [technologyTask, virtualHostsTask, nameServersTask, transferTask, dnsNamesTask],
   needs: ['web_crawl'],
+  needsOnlySites: true,
   follows: () => ['port_scan', 'web_crawl'],
   nothingToDo: 'No web service, zone or live host was found',
 

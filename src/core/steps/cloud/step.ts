@@ -22,6 +22,7 @@ export const cloudSecurity: Step = {
   id: 'cloud_security',
   tasks: [providerTask, dnsNamesTask, danglingTask, bucketTask, unclaimedTask, dockerTask, orchestratorsTask],
   needs: ['web_crawl'],
+  needsOnlySites: true,
   follows: () => ['passive_recon', 'subdomain_scan', 'port_scan', 'web_crawl'],
   nothingToDo: 'No web service or domain name was found',
 

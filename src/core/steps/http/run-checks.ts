@@ -2,6 +2,9 @@ import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { NetError } from '../../net/errors.js';
 
+/** Thrown by a check that could show neither the flaw nor its absence. */
+export class Inconclusive extends Error {}
+
 /** Runs active checks in turn, and gives the ids of those that found something. One that fails spares the rest. */
 export async function runChecks<Check extends CheckInfo>(
   all: readonly Check[],
@@ -20,6 +23,10 @@ export async function runChecks<Check extends CheckInfo>(
       }
       completed.push(check.id);
     } catch (error) {
+      if (error instanceof Inconclusive) {
+        unit.cover({ status: 'partial', reason: error.message, checks: [check.id] });
+        continue;
+      }
       if (!(error instanceof NetError)) throw error;
       // After a time-out, each further check would only wait as long again.
       const goesOn = error.kind === 'reset' || error.kind === 'protocol';

@@ -13,6 +13,7 @@ export const mobileSecurity: Step = {
   // Two files at known paths are no reason to crawl a site.
   needs: [],
   drawsOn: ['web_crawl'],
+  needsOnlySites: true,
   follows: () => ['web_crawl'],
   ignoresSignIn: true,
   nothingToDo: 'No app was given, and no web site was found. Name an APK, an IPA or a whole URL',

@@ -32,7 +32,7 @@ export function namedIn(page: Page, head: string): Sign[] {
     const parts = header === 'X-Powered-By' ? value.split(', ') : [value];
     const further = header === 'Server' ? [...value.replace(/\(.*?\)/g, '').matchAll(FURTHER_PRODUCT)] : [];
     return [
-      ...parts.flatMap((part) => signOf(part, category, proof)),
+      ...parts.flatMap((part) => signOf(part, category, proof)).filter(namesProduct),
       ...further.flatMap(([part]) => signOf(part, 'other', proof)),
     ];
   });
@@ -52,6 +52,16 @@ function signOf(text: string, category: TechnologyCategory, proof: string): Sign
   if (!name || !/^[a-z][\w .+-]{1,40}$/i.test(name)) return [];
   const known = KNOWN.get(name.toLowerCase());
   return [{ name: known?.name ?? name, category: known?.category ?? category, version, proof }];
+}
+
+/** Sites mask these headers with any word, so an unknown name counts only with a version or a brand's spelling. */
+function namesProduct({ name, version }: Sign): boolean {
+  return (
+    version !== null ||
+    KNOWN.has(name.toLowerCase()) ||
+    Object.values<Signs>(TECHNOLOGIES).some(({ product }) => product?.test(name)) ||
+    /[a-z][A-Z]|[A-Za-z](?:\d|\.[A-Za-z])/.test(name)
+  );
 }
 
 /** Gunicorn means Python, and Jetty means Java. */

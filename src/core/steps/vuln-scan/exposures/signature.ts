@@ -3,6 +3,7 @@ import type { CheckInfo } from '../../../engine/check.js';
 import { truncate } from '../../../support/text.js';
 import { cwesOf, mayWrite } from './harm.js';
 import { CONSOLES } from './signatures/consoles.js';
+import { DIAGNOSTICS } from './signatures/diagnostics.js';
 import type { Template } from './template.js';
 
 /** A template, ready to run. */
@@ -11,8 +12,8 @@ export interface Signature {
   template: Template;
   /** Built-in patterns stop short of values, so what they match may be quoted. A user's may match a secret. */
   isBuiltIn: boolean;
-  /** It is a flaw only if a stranger gets in. */
-  isConsole: boolean;
+  /** It is a page that an application may show to its own users on purpose, unlike a stray file. */
+  isFeature: boolean;
   /** Its requests may change something, so they are sent only where writes are allowed. */
   isWrite: boolean;
   /** Each pattern is compiled once, to an automaton that takes linear time whatever a reply holds. */
@@ -25,7 +26,7 @@ export function signatureOf(template: Template, isBuiltIn: boolean): Signature {
   return {
     template,
     isBuiltIn,
-    isConsole: isBuiltIn && CONSOLES.some(({ id }) => id === template.id),
+    isFeature: isBuiltIn && [...CONSOLES, ...DIAGNOSTICS].some(({ id }) => id === template.id),
     isWrite: !isBuiltIn && mayWrite(template),
     check: {
       id: isBuiltIn ? template.id : `template:${template.id}`,

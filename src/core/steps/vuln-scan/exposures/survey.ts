@@ -42,7 +42,7 @@ export class Survey {
 
   private async send(probe: Probe): Promise<void> {
     try {
-      const trial = new Trial(probe, this.asker, this.unit.redactor);
+      const trial = new Trial(probe, this.asker, this.unit);
       const { status } = await trial.reply();
       this.hasSaidNotFound ||= status === 404;
       if (status === 403) this.refusedInARow.push(probe);

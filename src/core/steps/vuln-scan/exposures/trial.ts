@@ -1,7 +1,7 @@
 import type { Detection } from '../../../engine/check.js';
+import type { Unit } from '../../../engine/step.js';
 import type { HttpReply } from '../../../net/http/reply.js';
 import { redirectOf } from '../../../net/http/reply.js';
-import type { Redactor } from '../../../support/redact.js';
 import type { Asker } from '../../http/asker.js';
 import { type Exhibit, evidenceOf } from '../../http/evidence.js';
 import { partsOf, randomStem, siblingOf } from '../../http/sibling.js';
@@ -19,7 +19,7 @@ export class Trial {
   constructor(
     private readonly probe: Probe,
     private readonly asker: Asker,
-    private readonly redactor: Redactor,
+    private readonly unit: Unit,
   ) {}
 
   /** The reply to the probe itself. */
@@ -28,13 +28,12 @@ export class Trial {
   }
 
   async judge(rule: Rule): Promise<Detection | undefined> {
-    const { url, isAnonymous } = this.probe.request;
+    const { url } = this.probe.request;
     const first = await this.follow('first', url, rule);
     const signs = match(rule, first);
     if (!signs) return undefined;
-    // The scan's own sign-in may be what opened it.
-    const needsStranger = rule.signature.isConsole && !isAnonymous;
-    if (needsStranger && !match(rule, await this.follow('stranger', url, rule))) return undefined;
+    const needsSignIn = await this.needsSignIn(rule);
+    if (needsSignIn && (rule.signature.isFeature || !(await this.isSiteClosed()))) return undefined;
 
     // A template about the folder's own page guesses no name, so there is no sibling to compare with.
     const isGuess = url.pathname !== '/' && url.origin + url.pathname !== `${rule.variables.BaseURL}/`;
@@ -49,12 +48,30 @@ export class Trial {
     const summary = [
       `${url.pathname} matched ${isRepeated ? 'twice' : 'in one of two requests'}`,
       control ? ', and a made-up name beside it did not.' : '.',
+      needsSignIn ? ' The whole site needs a sign-in, and serves this to whoever has one.' : '',
     ].join('');
     return {
       location: url.href,
       confidence: isRepeated && control ? 'confirmed' : 'likely',
-      evidence: evidenceOf(summary, exhibits, this.redactor),
+      evidence: evidenceOf(summary, exhibits, this.unit.redactor),
     };
+  }
+
+  /** Whether the scan's own credentials are what opened it. A user's template may be meant to run with them. */
+  private async needsSignIn(rule: Rule): Promise<boolean> {
+    const { url, isAnonymous } = this.probe.request;
+    if (isAnonymous || !rule.signature.isBuiltIn || !this.unit.http.hasIdentity(url)) return false;
+    return !match(rule, await this.follow('stranger', url, rule));
+  }
+
+  /** Behind one gate for everything, as on a staging site, nobody has chosen to protect this file. */
+  private async isSiteClosed(): Promise<boolean> {
+    const { url } = this.probe.request;
+    const root = new URL('/', url);
+    if (this.asker.objectionTo(root)) return true;
+    const { reply: atRoot } = await this.fetch('stranger', root);
+    const { reply: atFile } = await this.fetch('stranger', url);
+    return atRoot.status >= 300 && atRoot.status !== 404 && atRoot.status === atFile.status;
   }
 
   private async follow(round: Round, url: URL, rule: Rule): Promise<Specimen> {

@@ -14,17 +14,25 @@ const timingTask = inputTask({
   perHost: PAUSES_AT_ONCE,
 });
 
+const commandTimingTask = inputTask({
+  id: 'vuln_scan.command-timing',
+  step: 'vuln_scan',
+  checks: [timedCommandInjection],
+  perHost: PAUSES_AT_ONCE,
+});
+
 const injectionTask = inputTask({
   id: 'vuln_scan.injection',
   step: 'vuln_scan',
   checks: [sqlInjection, pathTraversal, templateInjection, commandInjection],
   afterwards(input, found, unit) {
-    const isSettled = found.includes(sqlInjection.id) || found.includes(commandInjection.id);
-    if (!isSettled) unit.enqueue(timingTask, input);
+    if (found.includes(commandInjection.id)) return;
+    // A value that reaches SQL may reach a shell as well, or by way of one.
+    unit.enqueue(found.includes(sqlInjection.id) ? commandTimingTask : timingTask, input);
   },
 });
 
 export const injection: Required<Pick<Step, 'tasks' | 'onLead'>> = {
-  tasks: [injectionTask, timingTask],
+  tasks: [injectionTask, timingTask, commandTimingTask],
   onLead: (lead, work) => enqueueInputs(injectionTask, lead, work),
 };

@@ -45,6 +45,9 @@ const SYNTAX_ERROR = new RegExp(
   'i',
 );
 
+/** A syntax error wherever it stands in SQL, and plain text to a shell. */
+const NOT_SQL = '=,=';
+
 export const sqlInjection: InputCheck = {
   ...SQL_INJECTION,
 
@@ -87,20 +90,24 @@ async function byConditions(input: Input, broken: Answer, probe: Probe): Promise
   return undefined;
 }
 
-/** An error counts only if mending the SQL mends it: a page may show one for any odd value. */
+/**
+ * An error counts only if mending the SQL mends it: a page may show one for any odd value.
+ * A shell complains of a lone quote in the same words, so paired quotes around what is no SQL must fail too.
+ */
 async function byError({ value }: Input, probe: Probe): Promise<Proof | undefined> {
-  const pairs = [
-    [`${value}'`, `${value}''`],
-    [`${value}"`, `${value}""`],
+  const attempts: [breaking: string, mended: string, paired?: string][] = [
+    [`${value}'`, `${value}''`, `${value}'${NOT_SQL}'`],
+    [`${value}"`, `${value}""`, `${value}"${NOT_SQL}"`],
     [`${value} AND`, `${value} AND 1=1`],
     [`${value},`, `${value},1`],
-  ] as const;
-  for (const [breaking, mended] of pairs) {
+  ];
+  for (const [breaking, mended, paired] of attempts) {
     const broken = await probe.send(breaking);
     const [error] = SYNTAX_ERROR.exec(broken.text) ?? [];
     if (error === undefined) continue;
     const control = await probe.send(mended);
     if (SYNTAX_ERROR.test(control.text)) continue;
+    if (paired !== undefined && !SYNTAX_ERROR.test((await probe.send(paired)).text)) continue;
     const repeat = await probe.send(breaking);
     if (!SYNTAX_ERROR.test(repeat.text) || SYNTAX_ERROR.test((await probe.send(mended)).text)) continue;
     const summary = `${breaking} causes a SQL syntax error, and ${mended}, which is valid SQL, does not`;
@@ -115,10 +122,11 @@ async function byPairs(
   newConditions: () => Pair,
   what: string,
 ): Promise<Proof | undefined> {
-  const difference = await findDifference(probe, () => {
+  const pairEndingIn = (end: string): Pair => {
     const { yes, no } = newConditions();
-    return { yes: context(yes), no: context(no) };
-  });
+    return { yes: context(yes + end), no: context(no + end) };
+  };
+  const difference = await findDifference(probe, () => pairEndingIn(''), pairEndingIn(` ${NOT_SQL}`));
   if (!difference) return undefined;
   const [first, ...rest] = difference.answers;
   // The sign alone is shown: the rows around it are no part of the proof.

@@ -1,7 +1,7 @@
-import type { CheckInfo } from '../../../engine/check.js';
 import type { Input } from '../../http/inputs.js';
 import { isWrite } from '../../http/operation.js';
 import type { Answer, InputCheck, Probe, Proof } from '../../http/probe.js';
+import { Inconclusive } from '../../http/run-checks.js';
 import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
 import { PauseTurns } from './pause-turns.js';
 import { SQL_INJECTION } from './sql.js';
@@ -17,6 +17,7 @@ interface Series {
 const BRIEF: Series = { pauses: [0, 0, 0.5, 0, 0.25, 0], toleranceMs: 60 };
 const PATIENT: Series = { pauses: [0, 0, 2, 0, 1, 0], toleranceMs: 300 };
 const PATIENT_TRIES = 2;
+const MAX_PAUSE_SECONDS = 8;
 // A statement may be run more than once for one page.
 const MOST_RUNS = 3;
 
@@ -31,7 +32,7 @@ const SQL_PAUSES: readonly Pause[] = [
 export const timedSqlInjection: InputCheck = {
   ...SQL_INJECTION,
   async run(input, probe) {
-    const proof = await findPause(SQL_INJECTION, sqlPausesFor(input), input, probe);
+    const proof = await findPause(sqlPausesFor(input), input, probe);
     return proof && probe.found(proof);
   },
 };
@@ -67,13 +68,12 @@ export const timedCommandInjection: InputCheck = {
       (seconds) => inAnyQuotes(value, `;sleep ${seconds} |sleep ${seconds}`),
       (seconds) => `${value}\`sleep ${seconds}\`"$(sleep ${seconds})"`,
     ];
-    const proof = await findPause(COMMAND_INJECTION, pauses, input, probe);
+    const proof = await findPause(pauses, input, probe);
     return proof && probe.found(proof);
   },
 };
 
 async function findPause(
-  check: CheckInfo,
   pauses: readonly Pause[],
   { operation }: Input,
   probe: Probe,
@@ -83,28 +83,32 @@ async function findPause(
   for (const pause of pauses) {
     const first = await turns.shared(() => probe.send(pause(1)));
     if (first.reply.elapsedMs < 1000) continue;
-    const proof = await turns.alone(() => measure(pause, first, probe));
-    if (proof) return proof;
-    // Times that fit no line show no flaw, but only a reply that comes sooner than its pause shows that there is none.
-    if (probe.isRetest)
-      mayHavePaused ||= (await turns.alone(() => probe.send(pause(2)))).reply.elapsedMs >= 2000;
+    const outcome = await turns.alone(() => measure(pause, first, probe));
+    if (typeof outcome === 'object') return outcome;
+    mayHavePaused ||= outcome === 'unclear';
   }
-  if (mayHavePaused) {
-    const reason = 'The replies were slow, and too uneven to tell whether the probe still delays them';
-    probe.unit.cover({ status: 'partial', reason, checks: [check.id] });
-  }
+  if (mayHavePaused)
+    throw new Inconclusive('The responses were slow, and too uneven to tell whether the probe delays them');
   return undefined;
 }
 
-/** The first reply may have waited for another probe, and other traffic may upset a series, so each try starts anew. */
-async function measure(pause: Pause, first: Answer, probe: Probe): Promise<Proof | undefined> {
+/**
+ * The first reply may have waited for another probe, and other traffic may upset a series, so each try starts anew.
+ * Times that fit no line show no flaw, but only a reply that comes sooner than its pause shows that there is none.
+ */
+async function measure(pause: Pause, first: Answer, probe: Probe): Promise<Proof | 'no pause' | 'unclear'> {
   let proof = await confirm(BRIEF, pause, first, probe);
+  let quickestMs = first.reply.elapsedMs;
   for (let tries = 0; !proof && tries < PATIENT_TRIES; tries++) {
     const again = await probe.send(pause(1));
-    if (again.reply.elapsedMs < 1000) return undefined;
+    if (again.reply.elapsedMs < 1000) return 'no pause';
+    quickestMs = Math.min(quickestMs, again.reply.elapsedMs);
     proof = await confirm(PATIENT, pause, again, probe);
   }
-  return proof;
+  if (proof) return proof;
+  // Longer than a page that is merely slow would take.
+  const seconds = Math.min(Math.ceil(quickestMs / 1000) + 2, MAX_PAUSE_SECONDS);
+  return (await probe.send(pause(seconds))).reply.elapsedMs < 1000 * seconds ? 'no pause' : 'unclear';
 }
 
 /** A slow or erratic server fails this: every time must lie on one straight line through the pauses asked for. */

@@ -1,9 +1,9 @@
 import { excerptOf } from '../../http/evidence.js';
 import type { Page } from '../page.js';
+import { ownOutputIn } from './own-output.js';
 import type { PageCheck } from './page-check.js';
 
 const SEARCHED_AT_EACH_END = 128 * 1024;
-const LINKS_OF_AN_ARTICLE = 5;
 
 /** Each needs a real frame, with a file or a line, so that prose about errors does not match. */
 const TRACES: readonly [platform: string, pattern: RegExp][] = [
@@ -58,23 +58,12 @@ function readableText(page: Page): string {
       : text;
   // Every trace has a line number.
   if (!/(?:line |[:(+])\d|line <b>/.test(ends)) return '';
+  const own = ownOutputIn(ends, page);
   if (kind === 'json')
-    return ends.replace(/\\([nrt"/\\])/g, (_, escaped: string) => ('nrt'.includes(escaped) ? '\n' : escaped));
-  if (kind === 'text') return ends;
-  return (page.isSuccess ? withoutQuotedCode(ends, page) : ends)
+    return own.replace(/\\([nrt"/\\])/g, (_, escaped: string) => ('nrt'.includes(escaped) ? '\n' : escaped));
+  if (kind === 'text') return own;
+  return own
     .replace(/<(?:br|\/p|\/div|\/li|\/tr)\b[^<>]{0,40}>/gi, '\n')
-    .replace(/<\/?[a-z][^<>]{0,500}>/gi, '')
+    .replace(/<\/?[a-z][^<>]*>/gi, '')
     .replace(/&(#?\w{2,4});/g, (entity, name: string) => ENTITIES.get(name) ?? entity);
-}
-
-/** Documentation quotes traces on purpose. */
-function withoutQuotedCode(html: string, page: Page): string {
-  const isArticle =
-    /<article\b/i.test(html) || page.links.filter(({ use }) => use === 'link').length >= LINKS_OF_AN_ARTICLE;
-  const pieces = html.split(
-    isArticle
-      ? /<\/?(?:pre|code)\b[^<>]{0,200}>(?:<\/?(?:pre|code)\b[^<>]{0,200}>)?/i
-      : /<\/?code\b[^<>]{0,200}>/i,
-  );
-  return pieces.filter((_, index) => index % 2 === 0).join('\n');
 }
