@@ -9,6 +9,8 @@ export interface CheckInfo {
   severity: Severity;
   cwe: readonly number[];
   remediation: string;
+  /** Its unit shows one flaw at most, so an earlier one is not fixed while it shows any, under whatever fingerprint. */
+  isOneFlawPerUnit?: boolean;
   /** For a flaw that is known of a product. */
   known?: Pick<ReportedFlaw, 'component' | 'cve' | 'cvss' | 'cvss_vector' | 'references'>;
 }
@@ -28,6 +30,8 @@ export interface Detection {
   route?: string;
   /** Identifies the finding in place of the location, where many pages show one cause. */
   cause?: string;
+  /** How this place is identified on its own. A project that has it so keeps that finding: see `findings/gathered.ts`. */
+  formerly?: Pick<Detection, 'cause' | 'parameter'>;
   /** Where it was seen, when that is narrower than the location. */
   place?: string;
   evidence: Evidence;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Coverage } from '../contracts/coverage.js';
 import { type Observation, observationSchema } from '../contracts/observations.js';
 import { type Progress, progressSchema } from '../contracts/scan.js';
+import { loadGatheredFingerprints } from '../findings/gathered.js';
 import type { Database } from '../store/sql.js';
 import type { Store } from '../store/store.js';
 import { groupBy } from '../support/group.js';
@@ -11,7 +12,7 @@ import type { Part } from './part.js';
 
 const noteSchema = z.object({ topic: z.string(), key: z.string(), value: z.string() });
 
-/** What a scan has stored in its earlier runs. For a new scan, it is empty. */
+/** What a scan has stored in its earlier runs. For a new scan, its own part is empty. */
 export interface EarlierWork {
   units: { task: string; input: unknown; checkpoint: unknown; isDone: boolean }[];
   /** Units that one part found for another, and that none has taken up. */
@@ -19,6 +20,8 @@ export interface EarlierWork {
   coverage: Omit<Coverage, 'checks'>[];
   observations: Map<string, Observation>;
   sightings: { id: string; fingerprint: string; places: string[] }[];
+  /** Of the project's findings that a detection's `formerly` may name. */
+  gathered: ReadonlySet<string>;
   notes: Note[];
   progress: Progress;
 }
@@ -88,6 +91,7 @@ export async function loadEarlierWork(
       fingerprint: rows[0]?.fingerprint ?? '',
       places: rows.map(({ place }) => place),
     })),
+    gathered: await loadGatheredFingerprints(db, scanId),
     notes: notes.map(({ note }) => noteSchema.parse(opened(note))),
     progress: progressSchema.parse(JSON.parse(progress)),
   };

@@ -48,6 +48,7 @@ export class Recorder {
   private readonly announced = new Set<string>();
   private readonly noticed = new Set<string>();
   private readonly listed = new Map<string, number>();
+  private gathered: ReadonlySet<string> = new Set();
 
   private readonly identity: string;
 
@@ -60,7 +61,8 @@ export class Recorder {
     this.identity = identityOf(plan);
   }
 
-  recall({ observations, sightings }: EarlierWork): void {
+  recall({ observations, sightings, gathered }: EarlierWork): void {
+    this.gathered = gathered;
     for (const [key, observation] of observations) {
       this.announced.add(key);
       const list = boundedListOf(observation);
@@ -177,6 +179,13 @@ export class Recorder {
   absence(fingerprint: string, absence: Absence): void {
     const { reason, evidence } = this.redactor.value(absence);
     this.batch.absences.set(fingerprint, { ...absence, reason, evidence });
+  }
+
+  /** A place that has a finding of its own keeps it, with its id and triage. */
+  asStored(check: CheckInfo, detection: Detection): Detection {
+    if (!detection.formerly) return detection;
+    const former = { ...detection, cause: undefined, parameter: undefined, ...detection.formerly };
+    return this.gathered.has(this.fingerprintOf(check, former)) ? former : detection;
   }
 
   hasSeen(fingerprint: string): boolean {

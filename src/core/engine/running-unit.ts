@@ -123,7 +123,8 @@ export class RunningUnit implements Unit {
 
   report(check: CheckInfo, detection: Detection): void {
     if (!this.plan.steps.includes(this.job.task.step)) return;
-    this.held.push(() => this.site.recorder.detection(this.job, check, detection));
+    const { recorder } = this.site;
+    this.held.push(() => recorder.detection(this.job, check, recorder.asStored(check, detection)));
   }
 
   share(lead: Lead): void {

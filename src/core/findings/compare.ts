@@ -5,6 +5,7 @@ import { isAtOrAbove } from '../intel/versions.js';
 import { groupBy } from '../support/group.js';
 import { mostPressingFirst } from './describe.js';
 import { canonicalPlace, familyOf, holdsRoute } from './fingerprint.js';
+import { continues, gathers } from './gathered.js';
 import { siteOf } from './location.js';
 import { includesRoute, namedRouteOf, pairsInUrl, routeOf, wasSeenOn } from './route.js';
 
@@ -20,7 +21,8 @@ export interface EarlierScan {
 }
 
 /** A report's findings with `change` told against earlier ones, and those of them that it did not see. */
-export function compareFindings({ findings: earlier, identities }: EarlierScan, report: Report): Finding[] {
+export function compareFindings({ findings, identities }: EarlierScan, report: Report): Finding[] {
+  const earlier = carriedOver(findings, report.findings.filter(wasSeen));
   const before = groupBy(earlier, ({ fingerprint }) => familyOf(fingerprint));
   const now = groupBy(report.findings, ({ fingerprint }) => familyOf(fingerprint));
 
@@ -86,6 +88,18 @@ function isSame({ fingerprint, whole }: Earlier, finding: Finding): boolean {
     (isEqual || holdsRoute(finding.fingerprint)) &&
     [finding.route, ...routesOf(finding)].some((route) => wasSeenOn(route, whole))
   );
+}
+
+/** Earlier findings under the fingerprints that their places have now. */
+function carriedOver(earlier: readonly Earlier[], seen: readonly Finding[]): Earlier[] {
+  const fingerprints = new Set(seen.map(({ fingerprint }) => fingerprint));
+  const byCheck = groupBy(seen, ({ check }) => check);
+  return earlier.flatMap((one) => {
+    const { whole } = one;
+    if (!whole || !gathers(whole.check) || fingerprints.has(one.fingerprint)) return [one];
+    const heirs = (byCheck.get(whole.check) ?? []).filter((finding) => continues(finding, whole));
+    return heirs.length > 0 ? heirs.map(({ fingerprint }) => ({ ...one, fingerprint })) : [one];
+  });
 }
 
 /** For findings that the store could not send the scan back to. Only a complete scan's coverage is believed. */

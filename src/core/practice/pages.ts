@@ -12,6 +12,7 @@ export interface PracticeReply {
 export interface PracticeRequest {
   url: URL;
   origin: string | undefined;
+  cookie: string | undefined;
   /** The fields of a POST. */
   form: URLSearchParams | undefined;
 }
@@ -110,12 +111,12 @@ export function practicePages(
     },
     '/parcel': ({ url }: PracticeRequest) =>
       file('text/plain', runCommands(`echo Looking for ${url.searchParams.get('code')}`)),
-    '/api/account': ({ origin }: PracticeRequest) => ({
+    '/api/account': ({ origin, cookie }: PracticeRequest) => ({
       headers: {
         'content-type': 'application/json',
         ...(origin && { 'access-control-allow-origin': origin, 'access-control-allow-credentials': 'true' }),
       },
-      body: '{"plan":"practice"}',
+      body: cookie?.includes('visitor=') ? '{"plan":"practice"}' : '{}',
     }),
     '/greeting': ({ url }: PracticeRequest) =>
       page(

@@ -46,7 +46,13 @@ function serve(pages: PracticePages): RequestListener {
       status = 200,
       headers,
       body,
-    } = (url && pages.get(url.pathname)?.({ url, form, origin: request.headers.origin })) ?? {
+    } = (url &&
+      pages.get(url.pathname)?.({
+        url,
+        form,
+        origin: request.headers.origin,
+        cookie: request.headers.cookie,
+      })) ?? {
       status: 404,
       body: 'Not found',
     };

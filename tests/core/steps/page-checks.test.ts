@@ -133,9 +133,13 @@ const CASES: Record<string, { flawed: Sample[]; safe: Sample[] }> = {
     flawed: [
       { url: 'http://a.test/', body: `<form action="https://a.test/">${PASSWORD}</form>` },
       { url: 'http://a.test/', body: PASSWORD },
+      { url: 'http://a.test/', body: `<form><input type="password" hidden>${PASSWORD}</form>` },
+      { url: 'http://a.test/', body: '<input type="password" hidden autocomplete="current-password">' },
     ],
     safe: [
       { body: `<form>${PASSWORD}</form>` },
+      { url: 'http://a.test/', body: '<form><input type="password" name="a" tabindex="-1"></form>' },
+      { url: 'http://a.test/', body: '<form><input type="password" style="display: none"></form>' },
       { url: 'http://a.test/', body: `<!-- <form>${PASSWORD}</form> --><input name="password">` },
     ],
   },

@@ -54,6 +54,7 @@ export class RevisitUnit implements Unit {
   private readonly barred = new Set<string>();
   /** By check: the title of the graver flaw that has taken its flaw's place. */
   private readonly worsened = new Map<string, string>();
+  private readonly stillShown = new Set<string>();
   private failure: string | undefined;
   private isWithheld = false;
   private rootReply: Promise<Watched> | undefined;
@@ -119,7 +120,9 @@ export class RevisitUnit implements Unit {
   }
 
   report(check: CheckInfo, detection: Detection): void {
-    this.hearing.onDetection(check, detection);
+    const stored = this.site.recorder.asStored(check, detection);
+    this.hearing.onDetection(check, stored);
+    if (check.isOneFlawPerUnit) this.stillShown.add(check.id);
   }
 
   cover(note: CoverageNote): void {
@@ -140,6 +143,11 @@ export class RevisitUnit implements Unit {
   share(): void {}
   advance(): void {}
   checkpoint(): void {}
+
+  /** Whether the one flaw that a check can find here is still there, perhaps as another finding. */
+  stillShows(check: string): boolean {
+    return this.stillShown.has(check);
+  }
 
   private async testify(check: string): Promise<Testimony> {
     const block = blockIn(this.seen);

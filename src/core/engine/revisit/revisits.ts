@@ -180,6 +180,8 @@ export class Revisits {
           isClear: false,
           reason: 'It still shows, among more findings than are listed',
         });
+      else if (unit.stillShows(finding.check) && !recorder.hasSeen(finding.fingerprint))
+        byCase.set(hearing, { isClear: false, reason: 'It still shows there, in another form' });
       else if (testimony) byCase.set(hearing, await caveats.weigh(testimony, finding, wasSought));
     }
     return byCase;

@@ -18,6 +18,7 @@ import {
   withheldOf,
 } from '../writes/policy.js';
 import { CookieStore } from './cookies.js';
+import { crossSiteCredentials } from './cross-site.js';
 import { exchange } from './exchange.js';
 import { headersFor, type ProbeCookies, type Visitor } from './headers.js';
 import { OriginHealth } from './health.js';
@@ -211,11 +212,7 @@ export class HttpClient {
   /** Whether a browser in our place would add credentials to a form that another site posts here. */
   hasCrossSiteCredentials(url: URL): boolean {
     const given = this.options.credentials.headersFor(destinationOf(url));
-    const isAmbient = given.some(({ name, value }) => /^cookie$/i.test(name) || /^basic /i.test(value));
-    return (
-      isAmbient ||
-      this.cookies.keptFor(url).some(({ sameSite }) => sameSite !== 'lax' && sameSite !== 'strict')
-    );
+    return crossSiteCredentials(given, this.cookies.keptFor(url)).length > 0;
   }
 
   close(): Promise<void> {

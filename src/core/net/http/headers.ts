@@ -2,6 +2,7 @@ import { VERSION } from '../../support/version.js';
 import type { Credentials } from '../credentials.js';
 import type { Destination } from '../host.js';
 import type { CookieStore } from './cookies.js';
+import { crossSiteCredentials } from './cross-site.js';
 import { ACCEPT_ENCODING } from './decompress.js';
 import type { HttpRequest } from './reply.js';
 import type { Session } from './session.js';
@@ -36,14 +37,17 @@ export interface ProbeCookies {
 
 /** The scanner's headers give way to the user's, and both to those that the request names. */
 export function headersFor(
-  { url, headers: asked, isAnonymous }: HttpRequest,
+  { url, headers: asked, isAnonymous, isCrossSite }: HttpRequest,
   destination: Destination,
   { credentials, cookies: ofSession, session }: Visitor,
   probe?: ProbeCookies,
 ): Outgoing {
   const isNewVisitor = probe?.isNewVisitor ?? false;
   const cookies = probe?.isNewVisitor ? probe.store : ofSession;
-  const given = (isAnonymous ? [] : credentials.headersFor(destination)).filter(
+  const ambient = isCrossSite
+    ? crossSiteCredentials(credentials.headersFor(destination), cookies.keptFor(url))
+    : [];
+  const given = (isAnonymous ? ambient : credentials.headersFor(destination)).filter(
     ({ name }) => !isNewVisitor || name.toLowerCase() !== 'cookie',
   );
   if (given.length === 0 && !asked && !probe && !cookies.hasAnyFor(url))

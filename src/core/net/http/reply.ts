@@ -21,6 +21,8 @@ export interface HttpRequest {
   body?: string;
   /** Without the user's headers and the site's cookies, as a stranger would ask. */
   isAnonymous?: boolean;
+  /** With `isAnonymous`: but with the credentials that a browser adds to a request from another site. */
+  isCrossSite?: boolean;
   /** The encoding of the body. By default UTF-8. */
   charset?: string;
   /** A sign of an action that its source saw, and that the request itself does not show. */

@@ -11,6 +11,7 @@ import { isWrite } from '../http/operation.js';
 import { requestOf } from '../http/request-of.js';
 import { Answer } from './answer.js';
 import { missingAuthentication } from './checks/missing-authentication.js';
+import { isPublicData } from './public-data.js';
 
 const NOT_FOUND = 'Cannot tell: the server answered 404';
 const TOO_MANY_MISSES = 3;
@@ -83,11 +84,19 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
     `credentials, and ${repeat.reply.status} when repeated. A path that does not exist answered differently ` +
     `(${control.reply.status}). The values in the replies are not kept.`;
   const exhibit = ({ reply, outline }: Answer) => ({ reply, excerpt: outline });
+  const isPublic = isRead && (await isPublicData(operation, probe.reply, unit));
+  const ofOperation = { parameter: operation.method };
   unit.report(missingAuthentication, {
     location: locationOf(operation),
-    parameter: operation.method,
+    ...(isPublic
+      ? { cause: probe.reply.url.origin, parameter: 'public data', formerly: ofOperation, severity: 'low' }
+      : ofOperation),
     confidence: isShown ? 'confirmed' : 'likely',
-    evidence: evidenceOf(summary, [exhibit(probe), exhibit(control)], unit.redactor),
+    evidence: evidenceOf(
+      isPublic ? `${summary} Nothing private was seen in them.` : summary,
+      [exhibit(probe), exhibit(control)],
+      unit.redactor,
+    ),
   });
   return { status: 'completed' };
 }

@@ -1,3 +1,4 @@
+import type { Control } from '../extract/document.js';
 import type { PageCheck } from './page-check.js';
 
 export const passwordOverHttp: PageCheck = {
@@ -10,18 +11,24 @@ export const passwordOverHttp: PageCheck = {
   appliesTo: (page) => page.kind === 'html',
   judge: (page) =>
     page.forms.flatMap(({ fields, action }) => {
-      const field = fields.find(({ type }) => type === 'password');
-      if (!field || (page.url.protocol === 'https:' && action.protocol === 'https:')) return [];
-      const name = page.quote(field.name, 100);
+      const passwords = fields.filter(({ type }) => type === 'password');
+      const field = passwords.find((one) => !isDecoy(one));
+      const insecure = [action, page.url].find(({ protocol }) => protocol !== 'https:');
+      if (!field || !insecure) return [];
       const summary =
-        action.protocol === 'http:'
+        insecure === action
           ? `The form sends a password to ${page.quote(action.href)}`
           : 'The password form is served over HTTP';
       return {
         location: page.url.href,
-        cause: action.href,
-        parameter: name || undefined,
-        evidence: page.evidence(summary, `<input type="password" name="${name}">`),
+        cause: insecure.origin,
+        formerly: { cause: action.href, parameter: page.quote(passwords[0]?.name ?? '', 100) || undefined },
+        evidence: page.evidence(summary, `<input type="password" name="${page.quote(field.name, 100)}">`),
       };
     }),
 };
+
+/** Sites add a field that nobody can reach, to draw off a browser's autofill or a bot. */
+function isDecoy({ isOutOfReach, isRequired, autocomplete }: Control): boolean {
+  return isOutOfReach && !isRequired && autocomplete !== 'current-password';
+}

@@ -118,3 +118,12 @@ export function isSwitch(attributes: Attributes): boolean {
   const hasState = ['aria-checked', 'aria-pressed'].some((name) => attributes.has(name));
   return hasState || /radio|checkbox|switch/.test(attributes.get('role') ?? attributes.get('type') ?? '');
 }
+
+export function isOutOfReach(attributes: Attributes): boolean {
+  return (
+    attributes.has('hidden') ||
+    attributes.get('aria-hidden') === 'true' ||
+    Number(attributes.get('tabindex')) < 0 ||
+    /display: ?none|visibility: ?hidden|(?:left|top): ?-\d{3}/i.test(attributes.get('style') ?? '')
+  );
+}

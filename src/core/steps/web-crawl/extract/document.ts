@@ -42,6 +42,8 @@ export interface Control {
   isReadOnly: boolean;
   isDisabled: boolean;
   autocomplete: string;
+  /** Its own attributes keep it from the user's eyes or keyboard. */
+  isOutOfReach: boolean;
 }
 
 export interface Button {

@@ -1,4 +1,4 @@
-import { asksFirst, labelsOf } from './attributes.js';
+import { asksFirst, isOutOfReach, labelsOf } from './attributes.js';
 import type { Button, Control, Document, HtmlForm } from './document.js';
 import { SelectReader } from './select.js';
 import type { Attributes } from './tags.js';
@@ -121,6 +121,7 @@ export class FormReader {
       isReadOnly: attributes.has('readonly'),
       isDisabled: attributes.has('disabled') || this.disabledFieldsets > 0,
       autocomplete: attributes.get('autocomplete')?.toLowerCase() ?? '',
+      isOutOfReach: isOutOfReach(attributes),
     };
     const button: Button | undefined = ['submit', 'image', 'button'].includes(type)
       ? {
