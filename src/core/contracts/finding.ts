@@ -31,7 +31,15 @@ export const evidenceSchema = z.object({
   /** What was seen, in a sentence. */
   summary: z.string(),
   /** What was sent, and the telling part of each reply. */
-  exchanges: z.array(z.object({ request: z.string(), response: z.string() })),
+  exchanges: z.array(
+    z.object({
+      request: z.string(),
+      response: z.string(),
+      /** For HTTP that Parapet's own checks spoke: its version, and the response's status. */
+      protocol: z.string().optional(),
+      status: z.int().optional(),
+    }),
+  ),
   /** A shell line that shows the same thing without Parapet. */
   command: z.string().nullable(),
 });

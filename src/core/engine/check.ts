@@ -1,4 +1,6 @@
+import type { InputControl } from '../classifier/control.js';
 import type { Confidence, Evidence, ReportedFlaw, Severity } from '../contracts/finding.js';
+import type { HttpReply } from '../net/http/reply.js';
 
 /** One kind of flaw. */
 export interface CheckInfo {
@@ -35,6 +37,9 @@ export interface Detection {
   /** Where it was seen, when that is narrower than the location. */
   place?: string;
   evidence: Evidence;
+  /** The response that a retest will compare with. By default, the unit's first at the place. */
+  ordinary?: HttpReply;
+  input?: InputControl;
   /** By default, the check's own. */
   severity?: Severity;
   /** By default, `confirmed`. */

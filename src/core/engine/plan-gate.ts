@@ -58,7 +58,7 @@ export function gateOf(
   return new Gate({
     scope: scopeOf(plan),
     credentials: new Credentials(plan.headerGrants, identity),
-    session: plan.login ? new FormSession(plan.login, onSignInFailure, onSecrets) : undefined,
+    session: plan.login ? new FormSession(plan.login, plan.targets, onSignInFailure, onSecrets) : undefined,
     chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
     proxy: plan.proxy ?? undefined,
     rates: plan.rates,

@@ -1,5 +1,6 @@
 import { LIMITS } from '../catalogue/limits.js';
 import type { StepId } from '../catalogue/steps.js';
+import { type Control, shutStatusIn } from '../classifier/control.js';
 import { type Coverage, isGap } from '../contracts/coverage.js';
 import type { EventBody } from '../contracts/events.js';
 import type { ReportedFlaw } from '../contracts/finding.js';
@@ -21,7 +22,6 @@ import { identityOf } from './identity.js';
 import type { Note } from './notebook.js';
 import { type BoundedList, boundedListOf, keyPartsOf, redactObservation } from './observations.js';
 import type { Plan } from './plan.js';
-import { shutStatusIn } from './revisit/replies.js';
 import type { Task } from './step.js';
 
 /** A unit of work, as the engine holds it. */
@@ -205,6 +205,7 @@ export class Recorder {
     job: Job,
     check: CheckInfo,
     detection: Detection,
+    control: () => Control | undefined,
     identity = this.identity,
     fingerprint = this.fingerprintOf(check, detection),
   ): void {
@@ -245,6 +246,7 @@ export class Recorder {
       input: this.storable(job.input),
       identity: this.redactor.text(identity),
       shut_status: shutStatusIn(detection.evidence),
+      control: this.storableControl(control()),
     });
   }
 
@@ -256,6 +258,11 @@ export class Recorder {
   private storable(value: unknown): string {
     const json = JSON.stringify(value);
     return this.redactor.holdsSecret(json) ? this.vault.seal(json) : json;
+  }
+
+  private storableControl(control: Control | undefined): string | null {
+    const known = control?.known.filter(({ path }) => this.redactor.text(path) === path);
+    return control ? JSON.stringify({ ...control, known }) : null;
   }
 
   private isFull({ name, limit }: BoundedList): boolean {

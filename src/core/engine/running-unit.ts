@@ -3,13 +3,13 @@ import type { Report } from '../contracts/report.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import { NetError, RefusedError, refusalOf } from '../net/errors.js';
 import type { Gate } from '../net/gate.js';
-import type { Http } from '../net/http/client.js';
 import type { Scope } from '../net/scope.js';
 import { WithheldError } from '../net/writes/policy.js';
 import { OutsideError } from '../outside/errors.js';
 import { messageOf } from '../support/errors.js';
 import type { Redactor } from '../support/redact.js';
 import { applicable, type Check, type CheckInfo, type Detection } from './check.js';
+import { controlOf, FirstResponses } from './controls.js';
 import type { Notebook } from './notebook.js';
 import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
@@ -41,7 +41,7 @@ export class RunningUnit implements Unit {
   readonly scope: Scope;
   readonly notes: Notebook;
   readonly gate: Gate;
-  readonly http: Http;
+  readonly http: FirstResponses;
   readonly endsAt: number;
   readonly redactor: Redactor;
   readonly knowledge: Knowledge;
@@ -61,7 +61,7 @@ export class RunningUnit implements Unit {
     this.scope = site.scope;
     this.notes = site.notes;
     this.gate = site.gate;
-    this.http = site.gate.http;
+    this.http = new FirstResponses(site.gate.http);
     this.endsAt = site.endsAt;
     this.redactor = site.redactor;
     this.knowledge = site.knowledge;
@@ -124,7 +124,8 @@ export class RunningUnit implements Unit {
   report(check: CheckInfo, detection: Detection): void {
     if (!this.plan.steps.includes(this.job.task.step)) return;
     const { recorder } = this.site;
-    this.held.push(() => recorder.detection(this.job, check, recorder.asStored(check, detection)));
+    const control = () => controlOf(detection, this.http.kept, this.notes);
+    this.held.push(() => recorder.detection(this.job, check, recorder.asStored(check, detection), control));
   }
 
   share(lead: Lead): void {

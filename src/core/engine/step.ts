@@ -1,11 +1,13 @@
 import type * as z from 'zod';
 import type { StepId } from '../catalogue/steps.js';
+import type { Control } from '../classifier/control.js';
 import type { CoverageStatus } from '../contracts/coverage.js';
 import type { Observation, Withheld } from '../contracts/observations.js';
 import type { Report } from '../contracts/report.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import type { RawGate } from '../net/gate.js';
 import type { Http } from '../net/http/client.js';
+import type { HttpReply } from '../net/http/reply.js';
 import type { Scope } from '../net/scope.js';
 import type { Target } from '../net/target.js';
 import type { Redactor } from '../support/redact.js';
@@ -29,6 +31,8 @@ export interface Step {
   givesLeads?: boolean;
   /** Its checks see the same whoever is signed in, so any scan can test its findings again. */
   ignoresSignIn?: boolean;
+  /** Its flaws are a web application's, so a retest must show that it has met the same application. */
+  testsApplication?: boolean;
   /** It starts only once all else is over, the revisits of earlier findings included. */
   isLast?: boolean;
   /** Why the step is skipped when it meets nothing to work on. */
@@ -73,6 +77,8 @@ export interface Task<Input> {
   isExposure?(check: string): boolean;
   /** It tells its service's own refusal, which is a fix, from an obstacle, which it covers as a gap. */
   readsRefusals?: boolean;
+  /** In a retest it shows by its own controls that it reached the application, or covers a gap. */
+  provesReach?: boolean;
   describe(input: Input, plan: Plan): UnitDescription;
   /** Bounds that fold endless work. A unit over any of them is left out, and coverage says so. */
   quotas?(input: Input, plan: Plan): Quota[];
@@ -128,6 +134,8 @@ export interface Unit extends Workplace {
   resumesFrom: unknown;
   /** When earlier findings are tested again: their checks, which alone are worth running. */
   onlyChecks: ReadonlySet<string> | undefined;
+  /** In a retest: what was stored of the place. Of data format 11, only the control response of its evidence. */
+  earlier?: { control?: Control; controlResponse?: HttpReply };
   /** When `--max-time` stops this run of the scan, by `performance.now()`. Without a limit, infinity. */
   endsAt: number;
   /** The scan's report, with all that has been found until now. */

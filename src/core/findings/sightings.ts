@@ -84,7 +84,15 @@ export async function recordPlaces(trx: Database, places: readonly SightingPlace
       .insertInto('sighting_places')
       .values(
         chunk.map(
-          ({ sighting_id, place, task = null, input = null, identity = null, shut_status = null }) => ({
+          ({
+            sighting_id,
+            place,
+            task = null,
+            input = null,
+            identity = null,
+            shut_status = null,
+            control = null,
+          }) => ({
             sighting_id,
             key: keyOf(place),
             place: storable(place),
@@ -92,6 +100,7 @@ export async function recordPlaces(trx: Database, places: readonly SightingPlace
             input,
             identity: storable(identity),
             shut_status,
+            control,
           }),
         ),
       )

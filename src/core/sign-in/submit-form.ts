@@ -15,8 +15,8 @@ export type Login = NonNullable<Plan['login']>;
 export type Send = (request: HttpRequest) => Promise<HttpReply>;
 
 export interface SignedIn {
-  /** Where the site sent us afterwards. */
-  landing: URL;
+  /** The page that it ended on. */
+  landing: HttpReply;
   passwordField: string;
 }
 
@@ -71,7 +71,7 @@ export async function submitSignIn(
   if (signInFormOf(landing)?.fields.some(({ name }) => name === passwordField.name)) {
     throw new SignInRefused('the site showed its sign-in form again; check the user name and the password');
   }
-  return { landing: landing.url, passwordField: passwordField.name };
+  return { landing: landing.reply, passwordField: passwordField.name };
 }
 
 /** A form with two password fields makes an account or changes a password. */

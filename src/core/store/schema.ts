@@ -183,6 +183,8 @@ export interface PlaceRow {
   identity: string | null;
   /** Its status, if the flaw showed on a page that was an error or a refusal even then. */
   shut_status: number | null;
+  /** What ordinary requests got there, as JSON. Null in data of format 11, and for a place that is no URL. */
+  control: string | null;
 }
 
 /** An earlier finding that a scan, a retest or a complete import did not see. */

@@ -46,6 +46,22 @@ describe('every flaw of the lab', () => {
     expect(namesOf(results, 'fixed')).toEqual([]);
     expect(exitCode).toBe(0);
   });
+
+  test('is fixed also when the mended pages say something else', { timeout: 240_000 }, async () => {
+    const news = [
+      ['You asked for', 'Vous avez demandé'],
+      ['For ', 'Matches of '],
+      ['found', 'in stock'],
+      ['Thank you.', 'Thank you. We will be in touch.'],
+      ['Queued.', 'Your job is waiting.'],
+      ['Saved', 'Stored'],
+      ['<p>Hello</p>', '<p>Good day</p>'],
+      ['Be kind.', 'New terms apply from May.'],
+    ] as const;
+    app.reword = (body) => news.reduce((text, [before, after]) => text.replace(before, after), body);
+    const doubted = namesOf((await retest(cli, ids)).results, 'fixed');
+    expect(doubted.length / ids.length, doubted.join('\n')).toBeLessThanOrEqual(0.05);
+  });
 });
 
 describe('a retest', () => {

@@ -18,6 +18,8 @@ export interface Twin extends Case {
 
 export interface FlawedApp extends Site {
   twins: Twin[];
+  /** Set it to change what the pages say. */
+  reword?: (body: string) => string;
   /** The twin that a URL belongs to. */
   twinAt(url: string): Twin | undefined;
 }
@@ -68,13 +70,14 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
       const twin = twinAt(url.href);
       if (!twin) return { status: 404 };
       answer(twin, url, request).then(
-        (reply) => send(reply, response),
+        (reply) => send(reply, response, app.reword),
         () => response.writeHead(400).end(),
       );
       return undefined;
     },
   });
-  return Object.assign(lab, { twins, twinAt });
+  const app: FlawedApp = Object.assign(lab, { twins, twinAt });
+  return app;
 }
 
 function entrance({ path, via = 'query', sample = 'hello', shows }: Twin, tokens: Set<string>): string {
@@ -114,7 +117,11 @@ function description(twins: Twin[]): string {
   });
 }
 
-function send(reply: Reply | { raw: string }, response: ServerResponse): void {
+function send(
+  reply: Reply | { raw: string },
+  response: ServerResponse,
+  reword = (body: string) => body,
+): void {
   if (typeof reply !== 'string' && 'raw' in reply) {
     response.socket?.end(reply.raw);
     return;
@@ -122,7 +129,7 @@ function send(reply: Reply | { raw: string }, response: ServerResponse): void {
   const { status = 200, headers = {}, body = '' } = typeof reply === 'string' ? { body: reply } : reply;
   response
     .writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...HARDENED, ...headers })
-    .end(body);
+    .end(reword(String(body)));
 }
 
 /** Which flawed cases a scanner found, and where it raised an alarm that is none. */

@@ -7,6 +7,7 @@ import { NOT_SHOWN, storedXss } from '../../steps/xss-scan/stored-xss.js';
 import type { Job } from '../recorder.js';
 import type { EarlierFinding, Witness } from './earlier-findings.js';
 import type { Testimony } from './revisit-unit.js';
+import type { SameApplication } from './same-application.js';
 import type { Watched, WatchedHttp } from './watched-http.js';
 
 const SCRIPT_PATH = /\.[cm]?js$/;
@@ -19,6 +20,7 @@ export class Caveats {
   constructor(
     private readonly job: Job & { witness: Witness },
     private readonly http: WatchedHttp,
+    private readonly application: SameApplication,
   ) {
     this.seen = http.seen;
   }
@@ -26,7 +28,9 @@ export class Caveats {
   /** @param wasSought The scan has looked everywhere else, and would have met a flaw that has only moved. */
   async weigh(testimony: Testimony, finding: EarlierFinding, wasSought: boolean): Promise<Testimony> {
     const { evidence, way } = testimony;
-    if (way === undefined || way === 'barred') return testimony;
+    const isRenamedScript =
+      this.job.task.id === scriptTask.id && this.seen[0]?.code === 'served' && !isScript(this.seen[0]);
+    if (way === undefined || (way === 'barred' && !isRenamedScript)) return testimony;
 
     const script = this.job.task.id === domXssTask.id ? this.failedScript() : undefined;
     if (script)
@@ -34,7 +38,13 @@ export class Caveats {
 
     const lapse = await this.lapseIn(testimony, finding);
     if (lapse === undefined) return testimony;
-    return wasSought
+    // To have looked everywhere counts only on the same site.
+    const [first] = this.seen;
+    const isSameSite =
+      wasSought &&
+      first &&
+      (await this.application.isSiteUnchanged(first.reply.url).catch(() => false)) !== false;
+    return isSameSite
       ? { isClear: true, reason: `${lapse}, and the scan met the flaw nowhere else on this origin`, evidence }
       : {
           isClear: false,
@@ -55,7 +65,7 @@ export class Caveats {
 
     // Every build gives its bundles new names.
     if (task.id === scriptTask.id) {
-      const isSiteUp = way !== 'withdrawn' || first.kind === 'denied';
+      const isSiteUp = way !== 'withdrawn' || first.code === 'refused';
       const wasRead = isScript(first) || (way === 'open' && isClear);
       return isSiteUp && !wasRead ? 'The script is no longer served under that name' : undefined;
     }
@@ -64,7 +74,7 @@ export class Caveats {
       return (await this.isOwnerServed()) ? undefined : 'Its script is no longer served under that name';
 
     if (way === 'ended') {
-      if (first.kind === 'moved') return finding.check === passwordOverHttp.id ? undefined : reason;
+      if (first.code === 'moved') return finding.check === passwordOverHttp.id ? undefined : reason;
       const mayMove = finding.isOfOrigin || finding.check === storedXss.id;
       return mayMove && !task.isExposure?.(finding.check) ? reason : undefined;
     }
@@ -75,7 +85,7 @@ export class Caveats {
     if (refusal !== undefined) return `Even ordinary values are now answered with ${refusal}`;
 
     const needsPage = (finding.isOfOrigin && !finding.showedOnRedirect) || task.id === domXssTask.id;
-    return needsPage && this.seen.every(({ kind }) => kind === 'redirected') ? 'It now redirects' : undefined;
+    return needsPage && this.seen.every(({ code }) => code === 'redirect') ? 'It now redirects' : undefined;
   }
 
   /** The status, if the application found fault with the whole request, so that no probe reached its input. */
@@ -95,9 +105,7 @@ export class Caveats {
   }
 
   private failedScript(): URL | undefined {
-    const failed = this.seen.filter(
-      ({ kind }) => kind === 'error' || kind === 'denied' || kind === 'sign-in',
-    );
+    const failed = this.seen.filter(({ is }) => is === 'outage' || is === 'filter' || is === 'sign-in-wall');
     return [...this.http.unanswered, ...failed.map(({ reply }) => reply.url)].find(({ pathname }) =>
       SCRIPT_PATH.test(pathname),
     );
@@ -110,8 +118,8 @@ export class Caveats {
   }
 }
 
-function isScript({ kind, reply }: Watched): boolean {
-  return kind === 'served' && reply.status < 300 && mediaTypeOf(reply) !== 'text/html';
+function isScript({ code, reply }: Watched): boolean {
+  return code === 'served' && reply.status < 300 && mediaTypeOf(reply) !== 'text/html';
 }
 
 /** A site does not set a cookie that its visitor has already. `*` stands for the varying part of the name. */

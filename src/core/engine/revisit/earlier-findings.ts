@@ -1,12 +1,14 @@
 import { sql } from 'kysely';
 import { placeOfApp } from '../../apps/profile.js';
 import { LIMITS } from '../../catalogue/limits.js';
+import { type Control, controlSchema, responseIn, statusOf } from '../../classifier/control.js';
 import { OWN_SOURCE, reportedFlawSchema } from '../../contracts/finding.js';
 import { observationSchema } from '../../contracts/observations.js';
 import { assetNameAt } from '../../findings/asset-name.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { counts, IN_INVENTORY, SIGHTINGS_CONSULTED, UNSETTLED } from '../../findings/inventory.js';
 import { isUrl } from '../../findings/location.js';
+import type { HttpReply } from '../../net/http/reply.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../net/rules.js';
 import { parseTarget } from '../../net/target.js';
 import { type Database, inChunks, keyOf } from '../../store/sql.js';
@@ -27,6 +29,9 @@ export interface Witness {
   shutStatus: number | null;
   /** A scan has been served the root of the place's site. */
   hadRoot: boolean;
+  control?: Control;
+  /** The control response that the finding's evidence shows, if it shows one. */
+  controlResponse?: HttpReply;
 }
 
 export interface EarlierFinding {
@@ -91,7 +96,7 @@ export async function loadEarlierFindings(
     const rows = await db
       .selectFrom(recent.as('recent'))
       .innerJoin('sighting_places', 'sighting_places.sighting_id', 'recent.id')
-      .select(['finding_id', 'place', 'task', 'input', 'identity', 'shut_status'])
+      .select(['finding_id', 'place', 'task', 'input', 'identity', 'shut_status', 'control'])
       .where('age', '<=', SIGHTINGS_CONSULTED)
       .orderBy('age')
       .execute();
@@ -111,7 +116,7 @@ export async function loadEarlierFindings(
 
     for (const { id, fingerprint, check_id: check, asset } of chunk) {
       const all = (byFinding.get(id) ?? []).flatMap(
-        ({ place, task, input, identity: who, shut_status }): Witness[] => {
+        ({ place, task, input, identity: who, shut_status, control }): Witness[] => {
           if (task === null || input === null) return [];
           const moved = relocation(place, asset, plan);
           const parsed: unknown = JSON.parse(vault.open(input));
@@ -123,6 +128,7 @@ export async function loadEarlierFindings(
               identity: who ?? ANONYMOUS,
               shutStatus: shut_status,
               hadRoot: hadRoot(place),
+              control: control === null ? undefined : controlSchema.parse(JSON.parse(control)),
             },
           ];
         },
@@ -135,6 +141,10 @@ export async function loadEarlierFindings(
       const { location, parameter, route, evidence } = reportedFlawSchema.parse(
         JSON.parse(flaws.get(id) ?? ''),
       );
+      const [, shown] = evidence.exchanges;
+      for (const witness of [first, ...rest])
+        witness.controlResponse =
+          shown && isUrl(witness.place) ? responseIn(shown, new URL(witness.place)) : undefined;
       findings.push({
         id,
         fingerprint,
@@ -143,7 +153,9 @@ export async function loadEarlierFindings(
         route,
         isOfOrigin:
           isUrl(location) && fingerprintOf(check, new URL(location).origin, parameter, asset) === fingerprint,
-        showedOnRedirect: evidence.exchanges.some(({ response }) => response.startsWith('HTTP/1.1 3')),
+        showedOnRedirect: evidence.exchanges.some(
+          (exchange) => Math.floor((statusOf(exchange) ?? 0) / 100) === 3,
+        ),
         witnesses: [first, ...rest],
       });
     }

@@ -1,7 +1,13 @@
-import { redirectOf } from '../../net/http/reply.js';
+import { classify, type ResponseCode } from '../../classifier/classify.js';
+import { isSamePage } from '../../classifier/compare.js';
+import { profileOf } from '../../classifier/profile.js';
+import { type HttpReply, redirectOf } from '../../net/http/reply.js';
 import { isSameSiteRedirect } from '../../net/scope.js';
 import { groupBy } from '../../support/group.js';
-import type { Watched } from './watched-http.js';
+import { ordinaryAt } from '../controls.js';
+import type { Witness } from './earlier-findings.js';
+import type { SameApplication } from './same-application.js';
+import type { Watched, WatchedHttp } from './watched-http.js';
 
 /**
  * `open`: the check reached the place, and its own outcome stands. `ended`: the place itself is no more.
@@ -13,18 +19,34 @@ export interface Circumstances {
   isExposure: boolean;
   /** The check judges pages as they come, so that moving them to HTTPS ends what it found on HTTP. */
   isPassive: boolean;
-  shutStatus: number | null;
+  /** The flaw is a web application's, so the responses must be that application's. */
+  needsApplication: boolean;
+  /** The task shows that by controls of its own, wherever the place is served. */
+  provesReach: boolean;
+  witness: Witness;
   /** The path at which the flaw showed. */
   path: string | undefined;
-  /** The site's root used to be served. */
-  hadRoot: boolean;
-  /** Asks for the site's root, which tells one shut page from a site that is shut or down. */
-  control(url: URL): Promise<Watched>;
+  application: SameApplication;
+  http: WatchedHttp;
 }
 
 const OPEN: Way = { is: 'open' };
 // Refusing these is what a mended server does.
 const ASKED_ON_PURPOSE = ['TRACE', 'OPTIONS'];
+const MOST_TELLING_FIRST: readonly ResponseCode[] = [
+  'block-page',
+  'redirect',
+  'server-error',
+  'sign-in-redirect',
+  'unauthenticated',
+  'refused',
+  'moved',
+  'missing',
+];
+const SITE_HAS_CHANGED = "the site's other pages no longer look as they did";
+
+export const NO_CONTROL =
+  'An earlier version of Parapet stored it without an ordinary response to compare with, so it closes only after a scan has seen it again';
 
 /** Whether a check that found nothing could have found it, judged by the replies that it got. */
 export async function wayTo(seen: readonly Watched[], circumstances: Circumstances): Promise<Way> {
@@ -36,80 +58,160 @@ export async function wayTo(seen: readonly Watched[], circumstances: Circumstanc
   // So may other paths, while the one that showed the flaw is not.
   const telling = own.length > 0 ? own : direct;
   const atPath = telling.filter(({ reply }) => reply.url.pathname === circumstances.path);
-  const groups = [telling, atPath].flatMap((some) => [
+  const groups = [atPath, telling].flatMap((some) => [
     ...groupBy(some, ({ reply }) => methodOf(reply)).values(),
   ]);
   let way: Way = OPEN;
   for (const group of groups) {
     const next = await judge(group, circumstances);
     if (next.is === 'barred' || next.is === 'withdrawn') return next;
-    if (next.is === 'ended') way = next;
+    if (next.is === 'ended' && way.is === 'open') way = next;
   }
-  return way;
+  const responses = (atPath.length > 0 ? atPath : telling).map(({ reply }) => reply);
+  return way.is === 'open' && responses.length > 0 ? judgeServed(responses, circumstances) : way;
 }
 
-export function blockIn(seen: readonly Watched[]): string | undefined {
-  const blocked = seen.find(({ kind }) => kind === 'blocked');
-  return blocked && `A block or maintenance page (status ${blocked.reply.status}) came in place of the reply`;
+export function outageIn(seen: readonly Watched[]): string | undefined {
+  const busy = seen.find(({ code }) => code === 'busy');
+  return busy && `A block or maintenance page (status ${busy.reply.status}) came in place of the response`;
 }
 
+/** For requests of one method. They are open if the application dealt with any, if only by finding fault. */
 async function judge(group: readonly Watched[], circumstances: Circumstances): Promise<Way> {
-  const { isExposure, isPassive, shutStatus, control } = circumstances;
-  if (group.some(({ kind, reply }) => kind === 'served' || reply.status === shutStatus)) return OPEN;
-
-  const byWeight = ['redirected', 'error', 'sign-in', 'denied', 'moved', 'gone'];
-  const [worst] = group.toSorted((a, b) => byWeight.indexOf(a.kind) - byWeight.indexOf(b.kind));
-  if (!worst) return OPEN;
-  const { kind, reply } = worst;
-  const { url, status } = reply;
+  const { isExposure, isPassive, provesReach, witness, application, http } = circumstances;
+  const isDealtWith = ({ is, code, reply }: Watched): boolean =>
+    reply.status === witness.shutStatus ||
+    (is === 'application' && (code !== 'redirect' || methodOf(reply) !== 'GET'));
+  const [worst] = group.toSorted(
+    (a, b) => MOST_TELLING_FIRST.indexOf(a.code) - MOST_TELLING_FIRST.indexOf(b.code),
+  );
+  if (!worst || group.some(isDealtWith)) return OPEN;
+  const { code, reason, reply } = worst;
+  const { url, status, request } = reply;
   const next = redirectOf(reply);
 
-  switch (kind) {
-    case 'redirected': {
-      const ofRoot = url.pathname === '/' ? undefined : redirectOf((await control(url)).reply);
-      const isAllSentThere = ofRoot !== undefined && ofRoot.pathname === next?.pathname;
-      return isAllSentThere ? barred(`The whole site redirects to ${ofRoot.pathname}`) : OPEN;
+  switch (code) {
+    case 'redirect': {
+      const isAllSentThere =
+        url.pathname !== '/' &&
+        !provesReach &&
+        redirectOf((await http.control(new URL('/', url))).reply)?.pathname === next?.pathname;
+      return isAllSentThere ? barred(`The whole site redirects to ${next?.pathname}`) : OPEN;
     }
     case 'moved':
       return isPassive && next && isSameSiteRedirect(url, next)
         ? ended(`It now redirects to ${next.origin}`)
         : withdrawn(`It now redirects to ${next?.origin}, where the flaw may live on`);
-    case 'gone':
-      if (isExposure ? !(await seemsDown(url, circumstances)) : isOpen(await control(url)))
-        return ended(`It is gone (${status})`);
-      return withdrawn(
-        `It answers ${status}, but the site's root is not served either, so the application may be down`,
-      );
-    case 'error':
+    case 'missing':
+      return judgeGone(reply, circumstances);
+    case 'server-error':
       return barred(`The server answered ${status} to every request`);
+    case 'block-page':
+      return barred('A block page came in place of the response');
     default: {
-      const how = kind === 'denied' ? `the server answered ${status}` : 'it asks for a sign-in';
-      const wantsSignIn = kind === 'sign-in' || status === 401;
-      const isSignInLost = wantsSignIn && reply.userHeaders.length > 0;
-      if (isSignInLost) return barred(`The sign-in is no longer accepted: ${how}. Give fresh credentials`);
-      const isMended =
-        isExposure && ((wantsSignIn && reply.request.isAnonymous) || !isShut(await control(url)));
-      if (isMended) return ended(`It is no longer served: ${how}`);
-      return (reply.userHeaders.length > 0 ? barred : withdrawn)(`Shut out: ${how}`);
+      const isSignInLost = worst.is === 'sign-in-wall' && reply.userHeaders.length > 0;
+      if (isSignInLost) return barred(`The sign-in is no longer accepted: ${reason}. Give fresh credentials`);
+      const isSiteUp = async (): Promise<boolean> =>
+        (await application.isSiteUnchanged(url)) ??
+        ((await application.madeUp(request)).status !== status ||
+          (worst.is === 'sign-in-wall' && request.isAnonymous === true));
+      if (isExposure && (await isSiteUp())) return ended(`It is no longer served: ${reason}`);
+      return (reply.userHeaders.length > 0 ? barred : withdrawn)(`Shut out: ${reason}`);
     }
   }
 }
 
-/** An API may never have had a root, and a root that was a listing is rightly refused or gone. */
-async function seemsDown(url: URL, { hadRoot, control }: Circumstances): Promise<boolean> {
-  if (!hadRoot || url.pathname === '/') return false;
-  return ['gone', 'error', 'blocked'].includes((await control(url)).kind);
+async function judgeGone(response: HttpReply, circumstances: Circumstances): Promise<Way> {
+  const { isExposure, needsApplication, provesReach, witness, application } = circumstances;
+  const { url, status, request } = response;
+  const gone = ended(`It is gone (${status})`);
+  if (!needsApplication) return gone;
+  if (!witness.control && !witness.controlResponse) return barred(NO_CONTROL);
+
+  const isSiteUnchanged = await application.isSiteUnchanged(url);
+  if (isSiteUnchanged === false) return barred(`It answers ${status}, but ${SITE_HAS_CHANGED}`);
+  if (isExposure) {
+    // An API may never have had another page.
+    const isSure = witness.control
+      ? (isSiteUnchanged ?? (await isPlainlyMissing(response, circumstances)))
+      : await application.isMadeUpPathUnchanged(request);
+    return isSure
+      ? gone
+      : barred(`It answers ${status}, but so may any server that has taken the application's place`);
+  }
+  if (provesReach) {
+    const isRouteGone =
+      witness.control?.input?.hidesMissingRecords === false &&
+      isSamePage(response, await application.madeUp(request));
+    if (!isRouteGone) return barred(`It answers ${status}, but only the record that was tested may be gone`);
+  }
+  return isSiteUnchanged
+    ? gone
+    : withdrawn(
+        `It answers ${status}, and no other page of the site is known, so the application may be down`,
+      );
 }
 
-function isOpen({ kind }: Watched): boolean {
-  return kind === 'served' || kind === 'redirected' || kind === 'sign-in';
+async function isPlainlyMissing(
+  { request }: HttpReply,
+  { witness, application }: Circumstances,
+): Promise<boolean> {
+  return witness.controlResponse === undefined || application.isMadeUpPathUnchanged(request);
 }
 
-function isShut({ kind }: Watched): boolean {
-  return kind !== 'served' && kind !== 'redirected' && kind !== 'gone';
+/** The place answers. It must be the application that does, or the check's silence says nothing. */
+async function judgeServed(responses: readonly HttpReply[], circumstances: Circumstances): Promise<Way> {
+  const { isExposure, needsApplication, provesReach, witness, path, application } = circumstances;
+  const { control, controlResponse } = witness;
+  const [first] = responses as [HttpReply];
+  if (!needsApplication) return OPEN;
+  if (!control && !controlResponse) return barred(NO_CONTROL);
+  if (provesReach) return OPEN;
+
+  const ordinary = ordinaryAt(path ?? '', responses, control?.page?.method) ?? first;
+  if (control?.page && control.page.status >= 400) {
+    // The flaw was in an error page, which its fix may well replace.
+    const isCovered = ordinary.status < 400 && (await application.coversAll(ordinary));
+    const isUp = !isCovered && (await application.isSiteUnchanged(ordinary.url)) !== false;
+    return isUp ? OPEN : barred(`The page no longer shows it, but ${SITE_HAS_CHANGED}`);
+  }
+  if (isExposure && (await isWithdrawnInPlace(ordinary, circumstances))) return OPEN;
+
+  // A browser loads the page once for each probe, and a filter would answer only those.
+  const loads = responses.filter(({ request }) => request.original && request.body === undefined);
+  for (const response of [ordinary, ...loads]) {
+    const isKnown = (control !== undefined || !isExposure) && (await application.isStoredPage(response));
+    if (isKnown) continue;
+    if (response !== ordinary)
+      return barred('A probe got another page than the ordinary request, as from a filter');
+    const isElsewhere = classify(response).code === 'redirect' && !isExposure;
+    if (isElsewhere) return withdrawn(`It now redirects to ${redirectOf(response)?.pathname}`);
+    return barred(
+      'The page that came is unlike the one in which the flaw was found, so it may stand in front of it',
+    );
+  }
+  return OPEN;
 }
 
-function methodOf({ request }: Watched['reply']): string {
+/** Something that was exposed is gone although the server says 200 or redirects, as it does for any missing path. */
+async function isWithdrawnInPlace(
+  response: HttpReply,
+  { application, witness, isPassive }: Circumstances,
+): Promise<boolean> {
+  const { url, request } = response;
+  const isSiteUnchanged = await application.isSiteUnchanged(url);
+  if (isSiteUnchanged === false) return false;
+  if (isSamePage(response, await application.madeUp(request)))
+    return witness.controlResponse
+      ? application.isMadeUpPathUnchanged(request)
+      : isSiteUnchanged === true && witness.control !== undefined;
+  // An empty index page is the usual way to end a directory listing.
+  return (
+    isPassive && isSiteUnchanged === true && response.status === 200 && profileOf(response).format === 'empty'
+  );
+}
+
+function methodOf({ request }: HttpReply): string {
   return request.method ?? 'GET';
 }
 

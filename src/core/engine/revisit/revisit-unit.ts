@@ -14,7 +14,8 @@ import type { Job } from '../recorder.js';
 import { reasonOfFailure, type Site } from '../running-unit.js';
 import type { CoverageNote, Task, Unit } from '../step.js';
 import type { Witness } from './earlier-findings.js';
-import { blockIn, type Way, wayTo } from './obstacle.js';
+import { NO_CONTROL, outageIn, type Way, wayTo } from './obstacle.js';
+import { SameApplication } from './same-application.js';
 import type { Watched, WatchedHttp } from './watched-http.js';
 import { worseThan } from './worse.js';
 
@@ -30,6 +31,7 @@ export interface Testimony {
 export interface Hearing {
   checks: ReadonlySet<string>;
   witness: Witness;
+  testsApplication: boolean;
   /** Another unit of the same revisit proposed it, and has vouched for the way there. */
   isFollowUp: boolean;
   onDetection(check: CheckInfo, detection: Detection): void;
@@ -48,6 +50,8 @@ export class RevisitUnit implements Unit {
   readonly knowledge: Knowledge;
   readonly onlyChecks: ReadonlySet<string>;
   readonly resumesFrom = null;
+  readonly earlier: Witness;
+  readonly application: SameApplication;
   private readonly coverage: CoverageNote[] = [];
   /** What passive checks saw, which counts only if the page that they judged was the application's. */
   private readonly judged: [CheckInfo, Detection][] = [];
@@ -57,7 +61,6 @@ export class RevisitUnit implements Unit {
   private readonly stillShown = new Set<string>();
   private failure: string | undefined;
   private isWithheld = false;
-  private rootReply: Promise<Watched> | undefined;
   private seen: readonly Watched[] = [];
 
   constructor(
@@ -75,6 +78,8 @@ export class RevisitUnit implements Unit {
     this.redactor = site.redactor;
     this.knowledge = site.knowledge;
     this.onlyChecks = hearing.checks;
+    this.earlier = hearing.witness;
+    this.application = new SameApplication(hearing.witness, http);
   }
 
   async run(): Promise<Map<string, Testimony>> {
@@ -150,7 +155,7 @@ export class RevisitUnit implements Unit {
   }
 
   private async testify(check: string): Promise<Testimony> {
-    const block = blockIn(this.seen);
+    const block = outageIn(this.seen);
     if (block !== undefined) this.barred.add(check);
     const doubt = this.failure ?? block ?? this.seen.find(({ reply }) => reply.cut !== null)?.reply.cut;
     // A header that is mended on every other page is not kept open by one action link that once showed it.
@@ -158,16 +163,21 @@ export class RevisitUnit implements Unit {
     if (doubt) return { isClear: false, way: yields ? 'withdrawn' : undefined, reason: doubt };
 
     if (!this.hearing.isFollowUp && !this.job.task.readsRefusals) {
-      const { place, shutStatus, hadRoot } = this.hearing.witness;
+      const { witness, testsApplication } = this.hearing;
+      const { place } = witness;
       const way = await wayTo(this.seen, {
         isExposure: this.job.task.isExposure?.(check) ?? false,
         isPassive: this.job.task.step === 'web_crawl',
-        shutStatus,
-        hadRoot,
+        needsApplication: testsApplication,
+        provesReach: this.job.task.provesReach ?? false,
+        witness,
         path: isUrl(place) ? new URL(place).pathname : undefined,
-        control: (url) => this.askForRoot(url),
+        application: this.application,
+        http: this.http,
       });
-      if (way.is === 'barred' || way.is === 'withdrawn') this.barred.add(check);
+      // To see it again is how a finding without a control gets one.
+      if ((way.is === 'barred' && way.reason !== NO_CONTROL) || way.is === 'withdrawn')
+        this.barred.add(check);
       if (way.is !== 'open')
         return {
           isClear: way.is === 'ended',
@@ -185,11 +195,6 @@ export class RevisitUnit implements Unit {
     const worse = this.worsened.get(check);
     if (worse) return { isClear: false, reason: `It has given way to something worse: ${worse}` };
     return { isClear: true, way: 'open', reason: 'The check ran again, and no longer shows it' };
-  }
-
-  private askForRoot(url: URL): Promise<Watched> {
-    this.rootReply ??= this.http.control(new URL('/', url));
-    return this.rootReply;
   }
 
   /** The last request, which is a probe where there is one, and the first, which is its control. */

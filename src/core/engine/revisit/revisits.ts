@@ -9,6 +9,7 @@ import { isSameSiteRedirect } from '../../net/scope.js';
 import { parseTarget, portsOfUrl } from '../../net/target.js';
 import { keyOf } from '../../store/sql.js';
 import { plural } from '../../support/text.js';
+import { controlOf } from '../controls.js';
 import { isReconned } from '../domains.js';
 import { ANONYMOUS, identityOf } from '../identity.js';
 import type { Plan } from '../plan.js';
@@ -42,6 +43,7 @@ export interface RevisitJob extends Job {
   witness: Witness;
   cases: Set<Case>;
   isFollowUp: boolean;
+  testsApplication: boolean;
   /** It runs on the origin to which its place now redirects, where a flaw has another fingerprint. */
   hasMoved?: boolean;
 }
@@ -134,15 +136,19 @@ export class Revisits {
   private async hear(stored: RevisitJob, cases: Case[], visitor: Visitor): Promise<Map<Case, Testimony>> {
     const { recorder } = this.site;
     const job = { ...stored, input: await withTodaysForm(stored.input, visitor) };
-    const watched = new WatchedHttp(visitor.http, visitor);
+    const watched = new WatchedHttp(visitor.http);
     const shown = new Set<string>();
     const unlisted = new Set<string>();
     const unit = new RevisitUnit(job, this.site, watched, {
       checks: new Set(cases.map(({ finding }) => finding.check)),
       witness: job.witness,
+      testsApplication: job.testsApplication,
       isFollowUp: job.isFollowUp,
       onDetection: (check, detection) => {
         shown.add(check.id);
+        // A retest has not crawled, so what the scan stored knows the site better.
+        const responses = watched.seen.map(({ reply }) => reply);
+        const control = () => job.witness.control ?? controlOf(detection, responses, this.site.notes);
         const shownAs = recorder.fingerprintOf(check, detection);
         // The request that once showed a flaw shows the same one, whatever its route is now taken to be.
         const own = cases
@@ -156,6 +162,7 @@ export class Revisits {
             job,
             check,
             { ...detection, route: route ?? detection.route },
+            control,
             job.witness.identity,
             fingerprint,
           );
@@ -168,7 +175,7 @@ export class Revisits {
     if ([...byCheck.values()].every(({ way }) => way === 'withdrawn'))
       this.followMove(job, watched.seen, visitor);
 
-    const caveats = new Caveats(job, watched);
+    const caveats = new Caveats(job, watched, unit.application);
     const byCase = new Map<Case, Testimony>();
     for (const hearing of cases) {
       const { finding, wasSought } = hearing;
@@ -189,15 +196,19 @@ export class Revisits {
 
   /** A place that has gone over to HTTPS or to `www.` is tested there, where that is in scope. */
   private followMove(job: RevisitJob, seen: readonly Watched[], { http, isSignedIn }: Visitor): void {
-    const reply = seen.find(({ kind }) => kind === 'moved')?.reply;
+    const reply = seen.find(({ code }) => code === 'moved')?.reply;
     const next = reply && redirectOf(reply);
     if (!reply || !next || job.hasMoved || !isSameSiteRedirect(reply.url, next)) return;
     // Credentials stay with their origin, and a stranger cannot speak for the user.
     if (this.site.scope.check(destinationOf(next)) || (isSignedIn && !http.sendsUserHeaders(next))) return;
 
-    const [input, witness] = onOrigin([job.input, job.witness] as const, reply.url.origin, next.origin);
+    const [input, place] = onOrigin([job.input, job.witness.place] as const, reply.url.origin, next.origin);
     for (const hearing of job.cases) hearing.awaited++;
-    this.schedule({ ...this.newJob(job.task, input, witness, false), cases: job.cases, hasMoved: true });
+    this.schedule({
+      ...this.newJob(job.task, input, { ...job.witness, place }, job.testsApplication),
+      cases: job.cases,
+      hasMoved: true,
+    });
   }
 
   private unseen(): EarlierFinding[] {
@@ -235,10 +246,15 @@ export class Revisits {
     if (identity !== ANONYMOUS && identity !== this.identity) {
       return `It was found signed in as ${identity}, and this scan is signed in as ${this.identity}`;
     }
-    return this.newJob(task, input.data, { ...witness, identity }, false);
+    return this.newJob(task, input.data, { ...witness, identity }, step.testsApplication ?? false);
   }
 
-  private newJob(task: Task<unknown>, input: unknown, witness: Witness, isFollowUp: boolean): RevisitJob {
+  private newJob(
+    task: Task<unknown>,
+    input: unknown,
+    witness: Witness,
+    testsApplication: boolean,
+  ): RevisitJob {
     const { host, place } = task.describe(input, this.site.plan);
     const key = keyOf(
       'revisit',
@@ -248,13 +264,29 @@ export class Revisits {
       witness.place,
       JSON.stringify(input),
     );
-    return { key, task, input, host, place, size: 1, witness, cases: new Set(), isFollowUp };
+    return {
+      key,
+      task,
+      input,
+      host,
+      place,
+      size: 1,
+      witness,
+      cases: new Set(),
+      isFollowUp: false,
+      testsApplication,
+    };
   }
 
   private followUp(job: RevisitJob, task: Task<unknown>, input: unknown): void {
     const cases = new Set([...job.cases].filter(({ finding }) => task.checks.includes(finding.check)));
     for (const hearing of cases) hearing.awaited++;
-    this.schedule({ ...this.newJob(task, input, job.witness, true), cases, hasMoved: job.hasMoved });
+    this.schedule({
+      ...this.newJob(task, input, job.witness, job.testsApplication),
+      isFollowUp: true,
+      cases,
+      hasMoved: job.hasMoved,
+    });
   }
 
   /** A scan is not incomplete for a place that only an earlier one knew. A retest is. */

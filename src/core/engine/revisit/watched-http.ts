@@ -1,36 +1,27 @@
+import { type Classification, classify } from '../../classifier/classify.js';
 import { NetError } from '../../net/errors.js';
-import type { Http, SendOptions } from '../../net/http/client.js';
+import type { SendOptions } from '../../net/http/client.js';
 import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
-import type { Verdict } from '../../net/writes/policy.js';
-import { kindOf, type ReplyKind } from './replies.js';
+import { HttpWrapper } from '../../net/http/wrapper.js';
 
-export interface Watched {
-  /** Without its body. */
+const MAX_KEPT_BYTES = 512 * 1024;
+
+export interface Watched extends Classification {
   reply: HttpReply;
-  kind: ReplyKind;
   /** It was asked for because a redirect led there. */
   isLanding: boolean;
 }
 
 /** Lets a check run as it always does, and keeps what the server said to it. */
-export class WatchedHttp implements Http {
+export class WatchedHttp extends HttpWrapper {
   readonly seen: Watched[] = [];
   /** What was asked for and brought no reply. */
   readonly unanswered: URL[] = [];
 
-  constructor(
-    private readonly http: Http,
-    private readonly options: { isSignedIn: boolean },
-  ) {}
-
-  get(url: URL, options?: SendOptions): Promise<HttpReply> {
-    return this.send({ url }, { isVisit: true, ...options });
-  }
-
   /** A request of the revisit's own, which is not counted among what the check saw. */
-  async control(url: URL): Promise<Watched> {
-    const aside = new WatchedHttp(this.http, this.options);
-    await aside.get(url);
+  async control(url: URL, isAnonymous = false): Promise<Watched> {
+    const aside = new WatchedHttp(this.http);
+    await aside.send({ url, isAnonymous, purpose: 'page' }, { isVisit: true });
     return aside.seen[0] as Watched;
   }
 
@@ -42,42 +33,15 @@ export class WatchedHttp implements Http {
       if (error instanceof NetError) this.unanswered.push(request.url);
       throw error;
     });
-    const kind = kindOf(reply, this.options.isSignedIn && !request.isAnonymous);
-    // Putting a form's values back is no part of the check.
-    if (options?.signal) return reply;
+    // Controls, and putting a form's values back, are no part of the check.
+    if (options?.signal || options?.isControl) return reply;
+    const body =
+      reply.body.length > MAX_KEPT_BYTES ? Buffer.from(reply.body.subarray(0, MAX_KEPT_BYTES)) : reply.body;
     this.seen.push({
-      reply: { ...reply, body: Buffer.alloc(0) },
-      kind,
+      reply: { ...reply, body },
+      ...classify(reply),
       isLanding: options?.redirected === true,
     });
     return reply;
-  }
-
-  classify(request: HttpRequest): Verdict {
-    return this.http.classify(request);
-  }
-
-  hasIdentity(url: URL): boolean {
-    return this.http.hasIdentity(url);
-  }
-
-  sendsUserHeaders(url: URL): boolean {
-    return this.http.sendsUserHeaders(url);
-  }
-
-  isSignedIn(url: URL): boolean {
-    return this.http.isSignedIn(url);
-  }
-
-  get signIns(): number {
-    return this.http.signIns;
-  }
-
-  credentialsFor(url: URL): string[] {
-    return this.http.credentialsFor(url);
-  }
-
-  hasCrossSiteCredentials(url: URL): boolean {
-    return this.http.hasCrossSiteCredentials(url);
   }
 }

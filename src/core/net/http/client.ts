@@ -60,6 +60,8 @@ export interface SendOptions {
   isGuess?: boolean;
   /** It puts a form's own values back. */
   restores?: boolean;
+  /** It only serves to compare with, and is no part of the check that a retest watches. */
+  isControl?: boolean;
   /** Takes the place of the scan's signal. */
   signal?: AbortSignal;
 }
@@ -151,8 +153,12 @@ export class HttpClient {
       : session.send(
           request,
           (own, mayKeep) => this.sendPatiently(own, { ...options, keepsCookies: () => isVisit && mayKeep() }),
-          // The session's own are the sign-in and pages that have been read before.
-          (other, keepsCookies) => this.sendPatiently(other, { keepsCookies }),
+          (other, keepsCookies) => {
+            const { write } = this.classify(other);
+            if (write) throw new WithheldError(withheldOf(other, write));
+            return this.sendPatiently(other, { keepsCookies });
+          },
+          (url, store) => this.send({ url }, { cookies: { store, isNewVisitor: true }, isGuess: true }),
         ));
     cookies?.store.keep(reply);
     return reply;

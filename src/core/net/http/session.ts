@@ -1,7 +1,11 @@
+import type { CookieStore } from './cookies.js';
 import type { HttpReply, HttpRequest } from './reply.js';
 
 /** @param keepsCookies Asked when the reply comes. */
 export type SessionSend = (request: HttpRequest, keepsCookies: () => boolean) => Promise<HttpReply>;
+
+/** Asks as somebody who has not signed in, with cookies of their own. */
+export type VisitorSend = (url: URL, cookies: CookieStore) => Promise<HttpReply>;
 
 /** Keeps the requests to an origin signed in. */
 export interface Session {
@@ -9,5 +13,10 @@ export interface Session {
   readonly generation: number;
   covers(url: URL): boolean;
   /** `sendItself` sends the request as its caller wants it read; `sendOther` is for the session's own. */
-  send(request: HttpRequest, sendItself: SessionSend, sendOther: SessionSend): Promise<HttpReply>;
+  send(
+    request: HttpRequest,
+    sendItself: SessionSend,
+    sendOther: SessionSend,
+    asVisitor: VisitorSend,
+  ): Promise<HttpReply>;
 }

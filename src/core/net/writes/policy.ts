@@ -8,7 +8,7 @@ import { hasSafeMethod, writeReasonOf } from './effect.js';
 import type { LinkFacts } from './link-facts.js';
 import { namesAction } from './parameters.js';
 import { parseSubmitRule } from './submit-rule.js';
-import { isRoute } from './url-signs.js';
+import { destructionAt, isRoute } from './url-signs.js';
 
 /** What the user has allowed beyond reading. */
 export interface WritePermission {
@@ -73,17 +73,23 @@ export class WritePolicy {
   /** A probe has the class of the request that it varies: a payload is no sign, and must not hide one. */
   classify(sent: HttpRequest, isSignedIn: boolean): Verdict {
     const request = sent.original ?? sent;
-    const write = this.reasonOf(request, isSignedIn);
+    const write = this.isTarget(sent) ? undefined : this.reasonOf(request, isSignedIn);
     if (write === undefined) return READ;
     return this.allows(request, write) ? { write } : { write, withheld: withheldOf(request, write) };
   }
 
+  /** The user has asked for it by name. That is no reason to probe one that signs out or deletes. */
+  private isTarget(sent: HttpRequest): boolean {
+    const request = sent.original ?? sent;
+    const isNamed = this.targets.size > 0 && this.targets.has(placeOf(request.url));
+    return (
+      isNamed && !request.sign && hasSafeMethod(request) && !(sent.original && destructionAt(request.url))
+    );
+  }
+
   private reasonOf(request: HttpRequest, isSignedIn: boolean): WriteReason | undefined {
-    const { url, purpose, sign } = request;
+    const { url, purpose } = request;
     if (purpose === 'sign-in') return undefined;
-    const isTarget =
-      this.targets.size > 0 && !sign && hasSafeMethod(request) && this.targets.has(placeOf(url));
-    if (isTarget) return undefined;
 
     const reason = writeReasonOf(request, {
       isSignedIn,

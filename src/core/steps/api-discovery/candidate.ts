@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { isBusy } from '../../classifier/classify.js';
 import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import type { HttpReply } from '../../net/http/reply.js';
-import { isUnserved, unservedGap } from './fetch.js';
+import { unservedGap } from './fetch.js';
 import type { Reading } from './publish.js';
 
 const CANDIDATES_PER_ORIGIN = 100;
@@ -22,7 +23,7 @@ export function candidateQuotas({ url }: Candidate): Quota[] {
 
 /** The coverage of a candidate that turned out to be neither. */
 export function coverageOfMiss(reply: HttpReply): CoverageNote {
-  if (isUnserved(reply)) return unservedGap(reply);
+  if (isBusy(reply)) return unservedGap(reply);
   const isShut = reply.status === 401 || reply.status === 403;
   if (isShut) return { status: 'skipped', reason: `Shut out: the server answered ${reply.status} (see -H)` };
   return { status: 'completed' };

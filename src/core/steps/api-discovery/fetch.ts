@@ -1,6 +1,5 @@
 import { LIMITS } from '../../catalogue/limits.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
-import { NOT_SERVED } from '../../net/http/doors.js';
 import { type HttpReply, headerValue, isRedirect, type ReplyHead } from '../../net/http/reply.js';
 import { isReadable } from '../http/sender.js';
 import { resolveUrl } from '../web-crawl/resolve-url.js';
@@ -10,11 +9,6 @@ export const ACCEPT_JSON = 'application/json, */*;q=0.8';
 
 export function isSuccess({ status }: ReplyHead): boolean {
   return status >= 200 && status < 300;
-}
-
-/** The server was too busy or broken to say what is there. */
-export function isUnserved({ status }: ReplyHead): boolean {
-  return NOT_SERVED.includes(status);
 }
 
 export function unservedGap({ status }: ReplyHead): CoverageNote {

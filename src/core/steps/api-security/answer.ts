@@ -1,5 +1,5 @@
-import { type HttpReply, headerValue, isRedirect, mediaTypeOf } from '../../net/http/reply.js';
-import { isSuccess } from '../api-discovery/fetch.js';
+import { classify } from '../../classifier/classify.js';
+import { type HttpReply, mediaTypeOf } from '../../net/http/reply.js';
 import { type Json, parseJson, recordOf } from '../api-discovery/json.js';
 import { outlineOf } from './outline.js';
 
@@ -9,12 +9,11 @@ import { outlineOf } from './outline.js';
  */
 export type AnswerKind = 'refusal' | 'error' | 'empty' | 'page' | 'data';
 
+// These words keep an error that says 200 from being reported as data. They never show an operation to be closed.
 const REFUSAL =
   /unauthori[sz]ed|unauthenticated|forbidden|access.denied|permission.denied|not.(?:authori[sz]ed|authenticated|logged|signed|allowed)|(?:log|sign).?in.(?:required|first|to\b)|(?:please|must|need to).(?:be.)?(?:log|sign|authenticate)|(?:missing|invalid|expired|no|bad)\W(?:\w+\W){0,2}(?:token|api.?key|credentials?|session|auth)|(?:token|key|credentials?|session|auth\w*)\W(?:\w+\W){0,3}(?:missing|required|invalid|expired|failed|not.provided)/i;
 const FAILURE =
   /^\W*(?:error|fail|not.found|invalid|bad.request|exception|warning|fatal)|<(?:\w+:)?(?:error|fault)\b/i;
-const SIGN_IN_PLACE = /log.?[io]n|sign.?in|sso|auth/i;
-const SIGN_IN_FORM = /type\s*=\s*["']?password|<title[^<]{0,200}(?:log.?in|sign.?in)/i;
 const MESSAGE_FIELD =
   /^(?:errors?|err|error_?(?:message|msg|code|description)|errmsg|message|msg|detail|reason|status|code|result)$/i;
 const ERROR_FIELD = /^(?:errors?|err|error_?(?:message|msg|code)|err(?:msg|code|no)|exception|fault)$/i;
@@ -77,13 +76,10 @@ export class Answer {
 
   private classify(): AnswerKind {
     const { reply, text, json } = this;
-    if ([401, 403, 407].includes(reply.status)) return 'refusal';
-    if (isRedirect(reply)) {
-      const next = headerValue(reply, 'location')?.split('?')[0] ?? '';
-      return SIGN_IN_PLACE.test(next) && !next.includes(reply.url.pathname) ? 'refusal' : 'error';
-    }
-    const kind = json === undefined ? kindOfText(text, mediaTypeOf(reply)) : kindOfJson(json);
-    return isSuccess(reply) || kind === 'refusal' ? kind : 'error';
+    const { is, code } = classify(reply, { expectsContent: true });
+    if (is === 'sign-in-wall' || code === 'refused') return 'refusal';
+    if (code !== 'served') return 'error';
+    return json === undefined ? kindOfText(text, mediaTypeOf(reply)) : kindOfJson(json);
   }
 }
 
@@ -92,10 +88,9 @@ function kindOfText(text: string, mediaType = ''): AnswerKind {
   const isPage =
     /<(?:!doctype html|html|body|form|script)\b/i.test(text) ||
     (mediaType.includes('html') && text.startsWith('<'));
-  if (isPage) return SIGN_IN_FORM.test(text) || REFUSAL.test(text) ? 'refusal' : 'page';
+  if (isPage) return 'page';
   if (text.length > SHORT_TEXT) return 'data';
-  if (REFUSAL.test(text)) return 'refusal';
-  return FAILURE.test(text) ? 'error' : 'data';
+  return REFUSAL.test(text) || FAILURE.test(text) ? 'error' : 'data';
 }
 
 function kindOfJson(json: Json): AnswerKind {
@@ -109,7 +104,7 @@ function kindOfJson(json: Json): AnswerKind {
       .map(([, value]) => JSON.stringify(value).slice(0, SHORT_TEXT))
       .some((text) => /^"?40[13]"?$/.test(text) || REFUSAL.test(text)) ||
     fields.some(([name, value]) => SIGNED_IN_FIELD.test(name) && value === false);
-  if (isRefusal) return 'refusal';
+  if (isRefusal) return 'error';
   if (fields.some(([name, value]) => reportsFailure(name, value as Json))) return 'error';
   return holdsData(json) ? 'data' : 'empty';
 }

@@ -1,8 +1,9 @@
+import { isBusy } from '../../classifier/classify.js';
 import type { CoverageNote, Outcome, Task, Unit } from '../../engine/step.js';
 import { destinationOf } from '../../net/host.js';
 import { mediaTypeOf } from '../../net/http/reply.js';
 import { newId, truncate } from '../../support/text.js';
-import { isUnserved, unservedGap } from '../api-discovery/fetch.js';
+import { unservedGap } from '../api-discovery/fetch.js';
 import { type Endpoint, endpointSchema } from '../api-discovery/leads.js';
 import { parametersOf } from '../api-discovery/parameters.js';
 import { evidenceOf } from '../http/evidence.js';
@@ -23,6 +24,7 @@ export const authenticationTask: Task<Endpoint> = {
   input: endpointSchema,
   checks: [missingAuthentication.id],
   isExposure: () => true,
+  provesReach: true,
   concurrency: { total: 32, perHost: 6 },
 
   describe({ operation }) {
@@ -52,7 +54,7 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const probe = await ask(operation, unit, 'stranger');
   recordReply(endpoint, probe, unit);
   if (probe.kind === 'refusal') return { status: 'completed' };
-  if (isUnserved(probe.reply)) return unservedGap(probe.reply);
+  if (isBusy(probe.reply)) return unservedGap(probe.reply);
 
   // Only a read can be repeated with the user's credentials at no cost to their data.
   const isRead = !isWrite(operation);
@@ -72,7 +74,7 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   if (isRead && probe.kind === 'empty') return skipped('Cannot tell: the reply holds no data');
 
   const control = await ask(withUnknownPath(operation), unit, 'stranger', operation);
-  if (isUnserved(control.reply)) return unservedGap(control.reply);
+  if (isBusy(control.reply)) return unservedGap(control.reply);
   if (control.resembles(probe))
     return skipped('Cannot tell: a path that does not exist gets the same answer');
 

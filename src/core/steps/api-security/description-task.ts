@@ -1,8 +1,9 @@
+import { isBusy } from '../../classifier/classify.js';
 import type { Task } from '../../engine/step.js';
 import { decodeFile } from '../../support/decode-file.js';
 import { type Candidate, candidateSchema, describeCandidate } from '../api-discovery/candidate.js';
 import { looksLikeOpenApi, versionLineOf } from '../api-discovery/description.js';
-import { ACCEPT_JSON, isSuccess, isUnserved, unservedGap } from '../api-discovery/fetch.js';
+import { ACCEPT_JSON, isSuccess, unservedGap } from '../api-discovery/fetch.js';
 import { evidenceOf } from '../http/evidence.js';
 import { publicDescription } from './checks/public-description.js';
 
@@ -19,7 +20,7 @@ export const descriptionTask: Task<Candidate> = {
   async run({ url }, unit) {
     const request = { url: new URL(url), headers: { accept: ACCEPT_JSON }, isAnonymous: true };
     const reply = await unit.http.send(request, { wantsBody: isSuccess });
-    if (isUnserved(reply)) return unit.cover(unservedGap(reply));
+    if (isBusy(reply)) return unit.cover(unservedGap(reply));
     const text = decodeFile(reply.body);
     if (!looksLikeOpenApi(text)) return;
     const summary = 'The description is served without credentials';

@@ -1,9 +1,10 @@
+import { isBusy } from '../../classifier/classify.js';
 import type { Task } from '../../engine/step.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import { describeCandidate } from '../api-discovery/candidate.js';
-import { isUnserved, unservedGap } from '../api-discovery/fetch.js';
+import { unservedGap } from '../api-discovery/fetch.js';
 import { graphqlOperation } from '../api-discovery/graphql/request.js';
-import { listOf, parseJson, recordOf } from '../api-discovery/json.js';
+import { type Entries, listOf, parseJson, recordOf } from '../api-discovery/json.js';
 import { type GraphqlService, graphqlServiceSchema } from '../api-discovery/leads.js';
 import { evidenceOf } from '../http/evidence.js';
 import { requestOf } from '../http/request-of.js';
@@ -18,6 +19,7 @@ export const introspectionTask: Task<GraphqlService> = {
   input: graphqlServiceSchema,
   checks: [graphqlIntrospection.id],
   isExposure: () => true,
+  provesReach: true,
   concurrency: { total: 16, perHost: 4 },
   describe: describeCandidate,
 
@@ -26,7 +28,7 @@ export const introspectionTask: Task<GraphqlService> = {
     const askers = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
     for (const isAnonymous of askers) {
       const reply = await unit.http.send({ ...request, isAnonymous });
-      if (isUnserved(reply)) return unit.cover(unservedGap(reply));
+      if (isBusy(reply)) return unit.cover(unservedGap(reply));
       const types = countTypes(reply);
       if (types === 0) continue;
 
@@ -39,10 +41,21 @@ export const introspectionTask: Task<GraphqlService> = {
         evidence: evidenceOf(summary, [{ reply, excerpt }], unit.redactor),
       });
     }
+    // A service that has only turned introspection off still answers this.
+    const control =
+      unit.onlyChecks && (await unit.http.send(requestOf(graphqlOperation(service, '{__typename}'))));
+    if (control && !('__typename' in dataOf(control)))
+      unit.cover({
+        status: 'partial',
+        reason: 'Even an ordinary query gets no result, so the service may not have been reached',
+      });
   },
 };
 
-function countTypes({ body }: HttpReply): number {
-  const { data } = recordOf(parseJson(body.toString()));
-  return listOf(recordOf(recordOf(data).__schema).types).length;
+function dataOf({ body }: HttpReply): Entries {
+  return recordOf(recordOf(parseJson(body.toString())).data);
+}
+
+function countTypes(reply: HttpReply): number {
+  return listOf(recordOf(dataOf(reply).__schema).types).length;
 }

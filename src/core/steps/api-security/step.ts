@@ -9,6 +9,7 @@ export const apiSecurity: Step = {
   needs: ['api_endpoint_discovery'],
   follows: () => ['api_endpoint_discovery'],
   overallGap: nothingWasFound,
+  testsApplication: true,
   nothingToDo: 'No GraphQL service was found, and no operation that declares authentication (see --openapi)',
 
   start() {},

@@ -1,9 +1,9 @@
 import { WRITE_REASONS } from '../../catalogue/writes.js';
+import { isBusy } from '../../classifier/classify.js';
 import type { Unit } from '../../engine/step.js';
 import { NetError, RefusedError } from '../../net/errors.js';
 import { destinationOf } from '../../net/host.js';
 import type { SendOptions } from '../../net/http/client.js';
-import { NOT_SERVED } from '../../net/http/doors.js';
 import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
 
 /** Each failure adds one and each answer takes a little off, so a server that mostly stalls is left too. */
@@ -32,7 +32,7 @@ export class Asker {
     if (this.isExhausted) throw new NetError('unreachable', 'The server has stopped answering');
     try {
       const reply = await this.unit.http.send(request, { isGuess: true, ...options });
-      if (NOT_SERVED.includes(reply.status)) {
+      if (isBusy(reply)) {
         throw new NetError('unreachable', `The server answered ${reply.status}`);
       }
       if (reply.cut !== null && reply.body.length === 0) throw new NetError('timeout', reply.cut);

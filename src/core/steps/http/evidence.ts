@@ -4,6 +4,7 @@ import { REDACTED, type Redactor } from '../../support/redact.js';
 import { shellLine, truncate } from '../../support/text.js';
 import { maskCredentials } from '../js-scan/find/credentials.js';
 
+const PROTOCOL = 'HTTP/1.1';
 const MOST_HEADERS_SHOWN = 40;
 const LONGEST_LINE = 400;
 const LONGEST_EXCERPT = 800;
@@ -36,10 +37,12 @@ export function evidenceOf(
     const told =
       excerpt === undefined ? [] : ['', quote(redactor.body(masked(excerpt), 'response'), LONGEST_EXCERPT)];
     return {
-      request: [`${method} ${target} HTTP/1.1`, ...host, ...requestHeaders(reply, redactor), ...sent].join(
+      request: [`${method} ${target} ${PROTOCOL}`, ...host, ...requestHeaders(reply, redactor), ...sent].join(
         '\n',
       ),
-      response: [`HTTP/1.1 ${reply.status}`, ...head, ...told].join('\n'),
+      response: [`${PROTOCOL} ${reply.status}`, ...head, ...told].join('\n'),
+      protocol: PROTOCOL,
+      status: reply.status,
     };
   });
   return { summary: unecho(summary), exchanges, command: curlOf(exhibits[0].reply, redactor) };

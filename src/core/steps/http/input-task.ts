@@ -1,11 +1,12 @@
 import type { StepId } from '../../catalogue/steps.js';
-import { idsOf } from '../../engine/check.js';
+import { type Detection, idsOf } from '../../engine/check.js';
 import type { Lead, Quota, Task, Unit, Workplace } from '../../engine/step.js';
 import { namedRouteOf } from '../../findings/route.js';
 import { hostOf } from '../../net/host.js';
 import { pathShapeOf, shapeOf } from '../web-crawl/shape.js';
 import { findRoute } from './find-route.js';
 import { isGuardHeader } from './guards.js';
+import { InputProof } from './input-proof.js';
 import { type Input, inputSchema, inputsOf, withValue } from './inputs.js';
 import { commandsOf, isWrite, type Operation } from './operation.js';
 import { type InputCheck, Probe } from './probe.js';
@@ -43,22 +44,19 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
       identity: identityOf(input),
       waitsFor: stepsBefore(input.operation),
     }),
+    provesReach: true,
     quotas: quotasOf,
 
     async run(input, unit) {
       const probe = new Probe(input, unit);
       const found = await restoringAfter([input.operation], unit, async () => {
-        // The control of a retest: the input's own value must still be served.
-        if (unit.onlyChecks) await probe.baseline();
-        return runChecks(
-          checks,
-          unit,
-          async (check) => {
-            const detection = await check.run(input, probe);
-            return detection && { ...detection, route: await findRoute(input, probe, check) };
-          },
-          () => probe.barrier(),
-        );
+        await probe.baseline();
+        const proof = new InputProof(input, probe);
+        const run = async (check: InputCheck): Promise<Detection | undefined> => {
+          const detection = await check.run(input, probe);
+          return detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) });
+        };
+        return runChecks(checks, unit, run, (check, hasFound) => proof.gapOf(check, hasFound));
       });
       probe.doubtRefusals(idsOf(checks.filter((check) => !check.isMendedByRefusal)));
       afterwards?.(input, found, unit);

@@ -4,6 +4,7 @@ import { isToken } from '../../net/writes/parameters.js';
 import type { Json } from '../../support/parse-json.js';
 import { encodeForm } from './form-encoding.js';
 import { isGuard } from './guards.js';
+import { markerFor } from './marker.js';
 import { type Operation, operationSchema } from './operation.js';
 
 const MOST_INPUTS = 60;
@@ -63,9 +64,23 @@ export function withValue({ operation, in: where, name, at }: Input, value: stri
   return { ...operation, url: url.href };
 }
 
+/** The operation with a value in a parameter that no application knows, carried as the input is. */
+export function withIgnoredParameter({ operation, in: where }: Input, value: string): Operation {
+  const { body } = operation;
+  const name = markerFor('ignored');
+  if (where === 'field' && body && body.type !== 'json')
+    return { ...operation, body: { ...body, fields: [...body.fields, { name, value, type: 'text' }] } };
+  const json = where === 'json' && body?.type === 'json' ? body.value : null;
+  if (json !== null && typeof json === 'object' && !Array.isArray(json))
+    return { ...operation, body: { type: 'json', value: { ...json, [name]: value } } };
+  const url = new URL(operation.url);
+  url.search = withParameter(url.search, name, value);
+  return { ...operation, url: url.href };
+}
+
 /** The others stay as they are spelled, in whatever encoding. */
 function withParameter(search: string, name: string, value: string): string {
-  const parts = search.slice(1).split('&');
+  const parts = search === '' ? [] : search.slice(1).split('&');
   const at = parts.findIndex((part) => new URLSearchParams(part).has(name));
   const spelled = parts[at]?.replace(/=.*/s, '') ?? encodeURIComponent(name);
   return parts

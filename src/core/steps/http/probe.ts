@@ -1,9 +1,7 @@
 import type { Confidence, Severity } from '../../contracts/finding.js';
 import type { CheckInfo, Detection } from '../../engine/check.js';
-import type { CoverageNote, Unit } from '../../engine/step.js';
-import { DENIED, NOT_SERVED, SIGN_IN_PATH } from '../../net/http/doors.js';
+import type { Unit } from '../../engine/step.js';
 import type { HttpReply } from '../../net/http/reply.js';
-import { redirectOf } from '../../net/http/reply.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
 import { type Exhibit, evidenceOf, excerptOf } from './evidence.js';
 import { type Input, withValue } from './inputs.js';
@@ -12,13 +10,15 @@ import { sendOperation } from './sender.js';
 const SEARCHED_BYTES = 2 * 1024 * 1024;
 const FIREWALL_STATUSES = [403, 406];
 const AROUND_EXCERPT = 100;
-/** How Laravel refuses an anti-forgery token. */
-const TOKEN_EXPIRED = 419;
+/** A retest looks at each of its probes again. A scan needs only the first few and the last. */
+const MAX_KEPT = { retest: 60, scan: 4 };
 
 /** An active check of one input. A retest is the same call. */
 export interface InputCheck extends CheckInfo {
   /** Applications commonly mend this flaw by answering 403, so that is no sign of a firewall. */
   isMendedByRefusal?: boolean;
+  /** It can show only on a record that exists, whatever the page repeats of its input. */
+  needsRecord?: boolean;
   run(input: Input, probe: Probe): Promise<Detection | undefined>;
 }
 
@@ -40,7 +40,7 @@ export interface Proof {
 export class Probe {
   private refusal: number | undefined;
   private readonly kept = new Map<string, Promise<Answer>>();
-  private hasGotIn = false;
+  readonly sent: { value: string; reply: HttpReply }[] = [];
 
   constructor(
     private readonly input: Input,
@@ -78,12 +78,6 @@ export class Probe {
     return this.answerTo(this.unit.http.get(new URL(url)));
   }
 
-  /** Why finding nothing says nothing, if the server turned away every request, the unchanged one too. */
-  async barrier(): Promise<CoverageNote | undefined> {
-    if (this.hasGotIn) return undefined;
-    return barrierOf((await this.baseline()).reply);
-  }
-
   /** In a retest, a probe that was turned away may never have reached the flaw. */
   doubtRefusals(checks: readonly string[]): void {
     if (!this.isRetest || this.refusal === undefined) return;
@@ -101,16 +95,18 @@ export class Probe {
     };
   }
 
-  private vary(value: string, follows: boolean): Promise<Answer> {
+  private async vary(value: string, follows: boolean): Promise<Answer> {
     this.unit.redactor.spare(this.input.name, value, this.input.value);
     const sending = { original: this.input.operation, follows };
-    return this.answerTo(sendOperation(withValue(this.input, value), this.unit, sending));
+    const answer = await this.answerTo(sendOperation(withValue(this.input, value), this.unit, sending));
+    if (this.sent.length >= MAX_KEPT[this.isRetest ? 'retest' : 'scan']) this.sent.pop();
+    this.sent.push({ value, reply: answer.reply });
+    return answer;
   }
 
   private async answerTo(sent: Promise<HttpReply>): Promise<Answer> {
     const reply = await sent;
     if (FIREWALL_STATUSES.includes(reply.status)) this.refusal = reply.status;
-    this.hasGotIn ||= barrierOf(reply) === undefined;
     return answerOf(reply, this.unit);
   }
 }
@@ -118,18 +114,6 @@ export class Probe {
 export function answerOf(reply: HttpReply, { redactor }: Unit): Answer {
   const text = decodeBody({ ...reply, body: reply.body.subarray(0, SEARCHED_BYTES) });
   return { reply, text: redactor.removeKnown(text) };
-}
-
-function barrierOf(reply: HttpReply): CoverageNote | undefined {
-  const { status, request } = reply;
-  if (NOT_SERVED.includes(status)) return { status: 'failed', reason: `The server answered ${status}` };
-  const endsAt = redirectOf(reply) ?? reply.url;
-  if (SIGN_IN_PATH.test(request.url.pathname)) return undefined;
-  if (SIGN_IN_PATH.test(endsAt.pathname))
-    return { status: 'skipped', reason: 'Shut out: it redirects to a sign-in page (see -H)' };
-  return [...DENIED, TOKEN_EXPIRED].includes(status)
-    ? { status: 'skipped', reason: `Shut out: the server answered ${status} (see -H)` }
-    : undefined;
 }
 
 /** An answer with the text around its telling part, or with none of its body if that is absent. */

@@ -1,6 +1,7 @@
-import type { CheckInfo, Detection } from '../../engine/check.js';
+import { type CheckInfo, type Detection, idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { NetError } from '../../net/errors.js';
+import { groupBy } from '../../support/group.js';
 
 /** Thrown by a check that could show neither the flaw nor its absence. */
 export class Inconclusive extends Error {}
@@ -10,10 +11,10 @@ export async function runChecks<Check extends CheckInfo>(
   all: readonly Check[],
   unit: Unit,
   run: (check: Check) => Promise<Detection | undefined>,
-  barrier?: () => Promise<CoverageNote | undefined>,
+  gapOf?: (check: Check, hasFound: boolean) => Promise<CoverageNote | undefined>,
 ): Promise<string[]> {
   const checks = all.filter(({ id }) => unit.onlyChecks?.has(id) ?? true);
-  const [completed, found] = [[], []] as [string[], string[]];
+  const [completed, found] = [[], []] as [Check[], string[]];
   for (const [index, check] of checks.entries()) {
     try {
       const detection = await run(check);
@@ -21,7 +22,7 @@ export async function runChecks<Check extends CheckInfo>(
         unit.report(check, detection);
         found.push(check.id);
       }
-      completed.push(check.id);
+      completed.push(check);
     } catch (error) {
       if (error instanceof Inconclusive) {
         unit.cover({ status: 'partial', reason: error.message, checks: [check.id] });
@@ -35,9 +36,14 @@ export async function runChecks<Check extends CheckInfo>(
       if (!goesOn) break;
     }
   }
-  if (completed.length > 0) {
-    const gap = found.length === 0 ? await barrier?.() : undefined;
-    unit.cover({ status: 'completed', ...gap, checks: completed });
+  const notes: (CoverageNote & { id: string })[] = [];
+  for (const check of completed) {
+    const gap = found.includes(check.id) ? undefined : await gapOf?.(check, found.length > 0);
+    notes.push({ status: 'completed', ...gap, id: check.id });
+  }
+  for (const alike of groupBy(notes, ({ status, reason }) => `${status} ${reason}`).values()) {
+    const [{ status, reason }] = alike as [(typeof notes)[number]];
+    unit.cover({ status, reason, checks: idsOf(alike) });
   }
   return found;
 }

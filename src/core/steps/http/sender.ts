@@ -16,7 +16,7 @@ const TRIES_WITH_A_TOKEN = 3;
 // Loading a form may void the token of its last load, so one form of a scan is loaded and sent at a time.
 const tokenTurns = new WeakMap<Unit['gate'], Semaphore>();
 
-interface Sending extends Pick<SendOptions, 'restores' | 'signal'> {
+interface Sending extends Pick<SendOptions, 'restores' | 'signal' | 'isControl'> {
   /** The operation that this one is a probe of. */
   original?: Operation;
   /** Gives the page that a redirect within the site leads to. */
@@ -27,7 +27,7 @@ interface Sending extends Pick<SendOptions, 'restores' | 'signal'> {
 export async function sendOperation(
   operation: Operation,
   unit: Unit,
-  { original = operation, follows = false, restores, signal }: Sending = {},
+  { original = operation, follows = false, restores, signal, isControl }: Sending = {},
 ): Promise<HttpReply> {
   const { formOn, purpose } = operation;
   const unchanged = requestOf(original);
@@ -41,9 +41,9 @@ export async function sendOperation(
   const send = async (ready: Operation): Promise<HttpReply> => {
     const reply = await unit.http.send(
       { ...requestOf(ready), original: unchanged },
-      { cookies, restores, signal },
+      { cookies, restores, signal, isControl },
     );
-    return follows ? landingOf(reply, unit, cookies) : reply;
+    return follows ? landingOf(reply, unit, { cookies, isControl }) : reply;
   };
   if (formOn === null) return send(operation);
   const sendAfresh = async (): Promise<HttpReply> => {
@@ -74,10 +74,10 @@ export function isReadable(url: URL, { scope, http }: Unit): boolean {
 }
 
 /** The page that a browser would end on, one redirect later. Its request stays the one that led there. */
-async function landingOf(reply: HttpReply, unit: Unit, cookies: SendOptions['cookies']): Promise<HttpReply> {
+async function landingOf(reply: HttpReply, unit: Unit, options: SendOptions): Promise<HttpReply> {
   const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', reply.url) : undefined;
   if (next?.origin !== reply.url.origin || !isReadable(next, unit)) return reply;
-  const landing = await unit.http.send({ url: next }, { redirected: true, cookies });
+  const landing = await unit.http.send({ url: next }, { ...options, redirected: true });
   return {
     ...landing,
     request: reply.request,

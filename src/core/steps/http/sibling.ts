@@ -32,3 +32,8 @@ export function siblingOf(url: URL, stem: string): URL {
   const { before, after } = partsOf(url);
   return new URL(`${url.origin}${before}${stem}${after}${url.search}`);
 }
+
+/** A path that no site has, beside this one. */
+export function madeUpBeside({ origin, pathname }: URL): URL {
+  return siblingOf(new URL(origin + pathname), randomStem());
+}

@@ -21,6 +21,7 @@ export const jsScan: Step = {
   needs: ['web_crawl'],
   follows: () => ['web_crawl'],
   givesLeads: true,
+  testsApplication: true,
   nothingToDo: 'No script was found',
 
   vet(plan) {

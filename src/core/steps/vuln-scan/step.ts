@@ -9,6 +9,7 @@ export const vulnScan: Step = {
   tasks: [...injection.tasks, ...exposures.tasks, ...versions.tasks],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   follows: () => [...OPERATION_SOURCES, 'port_scan', 'advanced_recon'],
+  testsApplication: true,
   nothingToDo: 'No web service was found',
   vet: exposures.vet,
   start() {},

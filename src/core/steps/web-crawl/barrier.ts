@@ -1,14 +1,12 @@
+import { classify, FEW_LINKS, isBusy } from '../../classifier/classify.js';
 import type { CoverageNote, Outcome, Unit } from '../../engine/step.js';
 import { NetError } from '../../net/errors.js';
-import { BLOCK_PAGE_TITLE, DENIED, leadsToSignIn, NOT_SERVED } from '../../net/http/doors.js';
-import { headerValue, isRedirect } from '../../net/http/reply.js';
+import { isRedirect } from '../../net/http/reply.js';
 import { type Page, pageOf } from './page.js';
 import type { Visit } from './visit.js';
 
 const AROUND_SIGNING_IN =
   /log.?[io]n|sign.?(?:in|up)|regist|forgot|reset|passw|auth|sso|privacy|terms|legal|imprint|cookie/i;
-// A block page, or a sign-in page that a target redirects to, may still link to a little else.
-const FEW_LINKS = 3;
 // So many shut pages for each open one, and the scan has seen little but the door.
 const MOSTLY_SHUT = { pages: 5, forEachOpen: 4 };
 
@@ -28,7 +26,7 @@ export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<C
 
   // A site may well have no page at its root; any other error there means that the target was not seen.
   const isStartMissed = isStart && status >= 400 && !(status === 404 && url.pathname === '/');
-  if (isStartMissed || NOT_SERVED.includes(status)) {
+  if (isStartMissed || isBusy(reply)) {
     const hint = status === 400 && url.protocol === 'http:' ? '; it may expect https' : '';
     return {
       status: isStart ? 'partial' : 'failed',
@@ -58,16 +56,11 @@ export function isShut(page: Page): boolean {
 }
 
 /** How the reply keeps its visitor out, if it does. */
-function doorAt({ status, reply, document, links, url }: Page): string | undefined {
-  if (DENIED.includes(status)) return `the server answered ${status}`;
-  if (isRedirect(reply)) {
-    const isToSignIn = leadsToSignIn(headerValue(reply, 'location') ?? '');
-    return isToSignIn && !AROUND_SIGNING_IN.test(url.pathname) ? 'it redirects to a sign-in page' : undefined;
-  }
-  const isBlockPage =
-    BLOCK_PAGE_TITLE.test(document.title ?? '') &&
-    links.filter(({ use }) => use === 'link').length <= FEW_LINKS;
-  return isBlockPage ? 'it is a block page' : undefined;
+function doorAt({ reply, url }: Page): string | undefined {
+  const { is, code, reason } = classify(reply);
+  // To register or to reset a password, a site may well send its visitor to its sign-in page.
+  if (code === 'sign-in-redirect' && AROUND_SIGNING_IN.test(url.pathname)) return undefined;
+  return is === 'sign-in-wall' || is === 'filter' ? reason : undefined;
 }
 
 async function judgeDoor(door: string, page: Page, visit: Visit, unit: Unit): Promise<CoverageNote> {

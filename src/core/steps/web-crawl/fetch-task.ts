@@ -13,6 +13,7 @@ import { PAGE_CHECKS } from './checks/registry.js';
 import { kindOf } from './extract/index.js';
 import { Frontier, queryParameters } from './frontier.js';
 import { operationOfPage } from './operations.js';
+import { noteOrigin } from './origin-task.js';
 import { Page } from './page.js';
 import { followRedirect } from './redirect.js';
 import { quotasOf } from './shape.js';
@@ -85,6 +86,7 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
     });
   }
   unit.judge(PAGE_CHECKS, page);
+  noteOrigin(page, unit);
   unit.share({ kind: 'page', data: page });
   const isDescription = page.kind !== 'script' && looksLikeOpenApi(page.text);
   const operation = visit.role === 'guess' || isDescription ? undefined : operationOfPage(page);

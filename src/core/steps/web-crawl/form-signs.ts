@@ -1,5 +1,5 @@
 import type { WriteReason } from '../../catalogue/writes.js';
-import { SIGN_IN_PATH } from '../../net/http/doors.js';
+import { SIGN_IN_PATH } from '../../classifier/classify.js';
 import { hasSafeMethod } from '../../net/writes/effect.js';
 import { namesAction } from '../../net/writes/parameters.js';
 import { namesIn, recordIdsOf } from '../../net/writes/url-signs.js';

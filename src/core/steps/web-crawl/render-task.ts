@@ -15,6 +15,7 @@ import { fetchTask } from './fetch-task.js';
 import { signsOfForm } from './form-signs.js';
 import { Frontier, queryParameters } from './frontier.js';
 import { type Clickable, doubtOf } from './link-signs.js';
+import { noteRendered } from './origin-task.js';
 import { type Page, pageOf } from './page.js';
 import { pathShapeOf, shapeOf } from './shape.js';
 import { TYPED_VALUES } from './submission.js';
@@ -109,7 +110,11 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
           headers: { 'content-type': 'text/html; charset=utf-8' },
           body: Buffer.from(dom),
         };
-        if (dom !== lastDom) follow(pageOf(shown, unit), depth, unit);
+        if (dom !== lastDom) {
+          const page = pageOf(shown, unit);
+          noteRendered(reply, page, unit);
+          follow(page, depth, unit);
+        }
         if (/#./.test(visitor.tab.url())) unit.share({ kind: 'route', data: visitor.tab.url() });
         lastDom = dom;
         if (unit.plan.submitsForms) await visitor.tab.evaluate(FILL_IN);

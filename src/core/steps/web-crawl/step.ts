@@ -5,13 +5,14 @@ import { isFurtherHost } from '../names/name.js';
 import { followArchive } from './archived.js';
 import { mostlyShutOut } from './barrier.js';
 import { fetchTask } from './fetch-task.js';
+import { enqueueDoubtfulOrigins, originTask } from './origin-task.js';
 import { hasScripts, renderTask } from './render-task.js';
 import { schemeTask } from './scheme-task.js';
 import { visitOf } from './visit.js';
 
 export const webCrawl: Step = {
   id: 'web_crawl',
-  tasks: [fetchTask, schemeTask, renderTask],
+  tasks: [fetchTask, schemeTask, renderTask, originTask],
   needs: ['port_scan'],
   follows: (plan) => [
     'port_scan',
@@ -21,8 +22,10 @@ export const webCrawl: Step = {
     ...(plan.apps.length > 0 ? (['mobile_security'] as const) : []),
     ...(plan.widenedBy.length > 0 ? (['ssl_analysis', 'github_recon'] as const) : []),
   ],
+  afterwards: enqueueDoubtfulOrigins,
   overallGap: mostlyShutOut,
   givesLeads: true,
+  testsApplication: true,
   nothingToDo: 'No web service was found',
 
   start(targets, work) {

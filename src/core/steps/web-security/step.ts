@@ -120,6 +120,7 @@ export const webSecurity: Step = {
   tasks: [pagesTask, foldersTask, inputsTask, formTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   follows: () => OPERATION_SOURCES,
+  testsApplication: true,
   nothingToDo: 'No web service was found',
   start() {},
 

@@ -19,6 +19,7 @@ export const xssScan: Step = {
   needs: ['web_crawl', 'api_endpoint_discovery'],
   // The other active steps too: what they submit would overwrite the stored markers.
   follows: () => [...OPERATION_SOURCES, 'vuln_scan', 'web_security_advanced'],
+  testsApplication: true,
   nothingToDo: 'No input was found',
   start() {},
 

@@ -4,6 +4,7 @@ import type { Task, Unit } from '../../engine/step.js';
 import { hostOf } from '../../net/host.js';
 import { plural } from '../../support/text.js';
 import { findRoute } from '../http/find-route.js';
+import { InputProof } from '../http/input-proof.js';
 import { placeOf } from '../http/input-task.js';
 import { inputSchema } from '../http/inputs.js';
 import { newMarker } from '../http/marker.js';
@@ -93,6 +94,8 @@ async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Un
       });
   }
   probe.doubtRefusals([storedXss.id]);
+  const filter = unit.onlyChecks && (await new InputProof(input, probe).whyFiltered());
+  if (filter) unit.cover({ status: 'partial', reason: filter });
   // As when a list has grown, and new entries land on its next page.
   if (unit.onlyChecks && !wasShown) unit.cover({ status: 'skipped', reason: NOT_SHOWN });
 }

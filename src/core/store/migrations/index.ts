@@ -15,6 +15,7 @@ import { assetSites } from './012-asset-sites.js';
 import { importTimes } from './013-import-times.js';
 import { secrets } from './014-secrets/columns.js';
 import { confirmedAddresses } from './015-confirmed-addresses.js';
+import { controls } from './016-controls.js';
 
 export interface Migration {
   name: string;
@@ -47,4 +48,5 @@ export const MIGRATIONS: readonly Migration[] = [
     erase: async (trx, vault) => (await import('./014-secrets/rows.js')).rewriteSecrets(trx, vault),
   },
   { name: 'confirmed addresses', statements: confirmedAddresses },
+  { name: 'controls of findings', statements: controls },
 ];

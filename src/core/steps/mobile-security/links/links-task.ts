@@ -1,10 +1,11 @@
 import * as z from 'zod';
+import { isBusy } from '../../../classifier/classify.js';
 import { idsOf } from '../../../engine/check.js';
 import type { Task, Unit } from '../../../engine/step.js';
 import { destinationOf, hostOf } from '../../../net/host.js';
 import { type HttpReply, mediaTypeOf, redirectOf } from '../../../net/http/reply.js';
 import { decodeFile } from '../../../support/decode-file.js';
-import { ACCEPT_JSON, isSuccess, isUnserved, unservedGap } from '../../api-discovery/fetch.js';
+import { ACCEPT_JSON, isSuccess, unservedGap } from '../../api-discovery/fetch.js';
 import { evidenceOf } from '../../http/evidence.js';
 import { brokenLinks } from '../checks/broken-links.js';
 import { developmentAppLinked } from '../checks/development-app-linked.js';
@@ -32,7 +33,7 @@ export const linksTask: Task<z.infer<typeof inputSchema>> = {
     const next = redirectOf(first);
     const isMoved = next?.pathname.startsWith(url.pathname) && !unit.scope.check(destinationOf(next));
     const reply = next && isMoved ? await ask(next, unit, true) : first;
-    if (isUnserved(reply)) return unit.cover(unservedGap(reply));
+    if (isBusy(reply)) return unit.cover(unservedGap(reply));
 
     const text = decodeFile(reply.body);
     const statements = statementsIn(url.pathname, text);

@@ -52,6 +52,7 @@ export class Trial {
     ].join('');
     return {
       location: url.href,
+      ordinary: first.reply,
       confidence: isRepeated && control ? 'confirmed' : 'likely',
       evidence: evidenceOf(summary, exhibits, this.unit.redactor),
     };

@@ -50,6 +50,7 @@ const NOT_SQL = '=,=';
 
 export const sqlInjection: InputCheck = {
   ...SQL_INJECTION,
+  needsRecord: true,
 
   async run(input, probe) {
     const [baseline, broken] = [await probe.baseline(), await probe.send(`${input.value}'"`)];

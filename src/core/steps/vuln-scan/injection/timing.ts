@@ -31,6 +31,7 @@ const SQL_PAUSES: readonly Pause[] = [
 
 export const timedSqlInjection: InputCheck = {
   ...SQL_INJECTION,
+  needsRecord: true,
   async run(input, probe) {
     const proof = await findPause(sqlPausesFor(input), input, probe);
     return proof && probe.found(proof);

@@ -1,0 +1,92 @@
+import { crc32 } from 'node:zlib';
+import * as z from 'zod';
+import { FORMATS, type Profile } from './profile.js';
+
+const SAMPLED = 20;
+const HASH_LENGTH = 4;
+const RESEMBLING_SHARE = 0.6;
+
+/**
+ * Some features of a response, as hashes of four characters run together. They are too short to give back the
+ * words, so a sketch can be stored of any page.
+ */
+export type Sample = string;
+
+/** What is kept of a response, to know it again after its text has changed. */
+export const sketchSchema = z.object({
+  status: z.int(),
+  format: z.enum(FORMATS),
+  destination: z.string(),
+  structure: z.string(),
+  /** How many features of structure it had. */
+  size: z.int(),
+  /** Those that the site's other pages lack. An error in the site's layout has all the rest. */
+  ownStructure: z.string(),
+  ownPhrases: z.string(),
+  headers: z.string(),
+});
+export type Sketch = z.infer<typeof sketchSchema>;
+
+/** How a response stands to a sketch. Each is false where the status, the format or the destination differs. */
+export interface Resemblance {
+  structure: boolean;
+  words: boolean;
+  /** The words are enough to know it by, whatever its markup. */
+  isUnmistakable: boolean;
+  headers: boolean;
+}
+
+/** @param layout Another page of the site. */
+export function sketchOf(profile: Profile, layout?: Profile): Sketch {
+  const { status, format, destination, structure, phrases, headers } = profile;
+  const own = (features: Set<string>, shared?: Set<string>): string[] =>
+    [...features].filter((feature) => !shared?.has(feature));
+  const ownPhrases = own(phrases, layout?.phrases);
+  return {
+    status,
+    format,
+    destination: sampleOf([destination]),
+    structure: sampleOf(structure),
+    size: structure.size,
+    ownStructure: sampleOf(own(structure, layout?.structure)),
+    ownPhrases: sampleOf(ownPhrases.length > 0 ? ownPhrases : phrases),
+    headers: sampleOf(headers),
+  };
+}
+
+export function resemblanceOf(profile: Profile, sketch: Sketch): Resemblance {
+  const { status, format, destination, structure, phrases, headers } = profile;
+  const isComparable =
+    Math.floor(status / 100) === Math.floor(sketch.status / 100) &&
+    format === sketch.format &&
+    sampleOf([destination]) === sketch.destination;
+  const holds = (sample: Sample, features: Set<string>): boolean =>
+    isComparable && shareIn(sample, features) >= RESEMBLING_SHARE;
+
+  // Any page holds all of a sample of nothing, and most hold a lone <p>.
+  const words = holds(sketch.ownPhrases, phrases) && (sketch.ownPhrases !== '' || phrases.size === 0);
+  const isOfItsSize = structure.size <= 2 * sketch.size + 2;
+  return {
+    structure:
+      holds(sketch.structure, structure) && holds(sketch.ownStructure, structure) && (isOfItsSize || words),
+    words,
+    isUnmistakable: words && sketch.ownPhrases.length >= 4 * HASH_LENGTH,
+    headers: holds(sketch.headers, headers),
+  };
+}
+
+/** The lowest hashes, which is a fair draw and the same each time. */
+export function sampleOf(features: Iterable<string>): Sample {
+  return [...new Set(Array.from(features, hashOf))].sort().slice(0, SAMPLED).join('');
+}
+
+/** The share of a sample that is among some features. 1 for an empty sample. */
+export function shareIn(sample: Sample, features: Iterable<string>): number {
+  const hashes = sample.match(new RegExp(`.{${HASH_LENGTH}}`, 'g')) ?? [];
+  const present = new Set(Array.from(features, hashOf));
+  return hashes.length === 0 ? 1 : hashes.filter((hash) => present.has(hash)).length / hashes.length;
+}
+
+function hashOf(feature: string): string {
+  return (crc32(feature) % 36 ** HASH_LENGTH).toString(36).padStart(HASH_LENGTH, '0');
+}

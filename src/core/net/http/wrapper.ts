@@ -1,0 +1,42 @@
+import type { Verdict } from '../writes/policy.js';
+import type { Http, SendOptions } from './client.js';
+import type { HttpReply, HttpRequest } from './reply.js';
+
+/** The gate's HTTP with something added to its `send`. */
+export abstract class HttpWrapper implements Http {
+  constructor(protected readonly http: Http) {}
+
+  abstract send(request: HttpRequest, options?: SendOptions): Promise<HttpReply>;
+
+  get(url: URL, options?: SendOptions): Promise<HttpReply> {
+    return this.send({ url }, { isVisit: true, ...options });
+  }
+
+  classify(request: HttpRequest): Verdict {
+    return this.http.classify(request);
+  }
+
+  hasIdentity(url: URL): boolean {
+    return this.http.hasIdentity(url);
+  }
+
+  sendsUserHeaders(url: URL): boolean {
+    return this.http.sendsUserHeaders(url);
+  }
+
+  isSignedIn(url: URL): boolean {
+    return this.http.isSignedIn(url);
+  }
+
+  get signIns(): number {
+    return this.http.signIns;
+  }
+
+  credentialsFor(url: URL): string[] {
+    return this.http.credentialsFor(url);
+  }
+
+  hasCrossSiteCredentials(url: URL): boolean {
+    return this.http.hasCrossSiteCredentials(url);
+  }
+}

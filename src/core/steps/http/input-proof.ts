@@ -1,0 +1,241 @@
+import { type Classification, classify, isSuccess } from '../../classifier/classify.js';
+import { areAlike, featuresOf, haveSameFrame, isSamePage, tellApart } from '../../classifier/compare.js';
+import type { Control } from '../../classifier/control.js';
+import { profileOf } from '../../classifier/profile.js';
+import { resemblanceOf, sampleOf, shareIn } from '../../classifier/sketch.js';
+import type { Detection } from '../../engine/check.js';
+import type { CoverageNote } from '../../engine/step.js';
+import { NetError, RefusedError } from '../../net/errors.js';
+import { type HttpReply, isRedirect } from '../../net/http/reply.js';
+import { recordIdsOf } from '../../net/writes/url-signs.js';
+import { InputControls } from './input-controls.js';
+import type { Input } from './inputs.js';
+import type { InputCheck, Probe } from './probe.js';
+import { randomStem } from './sibling.js';
+
+const MAX_PAYLOADS_TRIED = 12;
+const UNLIKE =
+  'The ordinary request gets a page unlike the one in which the flaw was found, so that may stand in front of it';
+
+/** Shows that the probes of one input reached the application: for "tested" in a scan, and for "fixed" in a retest. */
+export class InputProof {
+  private readonly controls: InputControls;
+  private gathered: Promise<Pick<Detection, 'ordinary' | 'input'>> | undefined;
+  private untested: Promise<CoverageNote | undefined> | undefined;
+  private filtering: Promise<string | undefined> | undefined;
+
+  constructor(
+    private readonly input: Input,
+    private readonly probe: Probe,
+  ) {
+    this.controls = new InputControls(input, probe.unit);
+  }
+
+  /** Adds to a detection what its retest will compare with. A retest that sees the flaw again keeps what it had. */
+  async withControl(detection: Detection): Promise<Detection> {
+    if (this.probe.unit.earlier?.control?.input) return detection;
+    this.gathered ??= this.gather().catch((error: unknown) => {
+      if (error instanceof NetError || error instanceof RefusedError) return {};
+      throw error;
+    });
+    return { ...detection, ...(await this.gathered) };
+  }
+
+  /** @param hasFound Another check has shown a flaw here, and so that the application was reached. */
+  async gapOf(check: Pick<InputCheck, 'needsRecord'>, hasFound = false): Promise<CoverageNote | undefined> {
+    if (!hasFound) this.untested ??= this.whyNotTested();
+    const gap = await this.untested;
+    const reason = !gap && this.probe.isRetest ? await this.whyNotFixed(check) : undefined;
+    return reason === undefined ? gap : { status: 'partial', reason };
+  }
+
+  /** Why finding nothing says nothing, unless an ordinary request succeeded before the probes and after them. */
+  private async whyNotTested(): Promise<CoverageNote | undefined> {
+    const { reply: before } = await this.probe.baseline();
+    const first = this.classify(before);
+    if (!this.succeeded(before, first)) return gapOf(first);
+    if (await this.isCatchAll(before))
+      return gapOf({ is: 'not-found', code: 'catch-all', reason: 'a made-up path gets the same page' });
+
+    // A last probe that got the ordinary page has shown as much as one more request would.
+    const last = this.probe.sent.at(-1);
+    const isStill = (response: HttpReply, echoed = ''): boolean =>
+      areAlike(profileOf(response, echoed), profileOf(before, echoed));
+    if (!last || isStill(last.reply, last.value)) return undefined;
+    const after = await this.controls.ordinary();
+    const then = this.classify(after);
+    const isSame =
+      this.succeeded(after, then) &&
+      (isStill(after) ||
+        haveSameFrame(profileOf(after), profileOf(before)) ||
+        this.input.operation.method !== 'GET');
+    const what = isSuccess(then) ? 'it got another page' : then.reason;
+    return isSame
+      ? undefined
+      : { status: 'partial', reason: `After the probes, the ordinary request no longer succeeded: ${what}` };
+  }
+
+  /** Why a check's silence in a retest is no fix. */
+  private async whyNotFixed(check: Pick<InputCheck, 'needsRecord'>): Promise<string | undefined> {
+    const { control, controlResponse } = this.probe.unit.earlier ?? {};
+    const { reply } = await this.probe.baseline();
+    const doubt = control?.input
+      ? await this.whyUnlike(reply, control, check)
+      : await this.whyUnlikeEvidence(reply, controlResponse, check);
+    this.filtering ??= doubt === undefined ? this.whyFiltered() : undefined;
+    return doubt ?? this.filtering;
+  }
+
+  private async gather(): Promise<Pick<Detection, 'ordinary' | 'input'>> {
+    const { controls, input } = this;
+    const { reply: ordinary } = await this.probe.baseline();
+    const missing = await controls.withMadeUpValue();
+    // A made-up value that breaks the page says nothing of records.
+    const record = missing.status < 500 ? await controls.recordOf() : undefined;
+    const hasOtherRecord = recordIdsOf(new URL(input.operation.url)).some((id) => id !== input.value);
+    const looksGone =
+      classify(missing).is === 'not-found' && isSamePage(missing, await controls.madeUpPath());
+    return {
+      ordinary,
+      input: {
+        echoes: await controls.echoes(),
+        record: record ? sampleOf(record.onlyFirst) : null,
+        hidesMissingRecords: hasOtherRecord || looksGone || missing.status >= 500,
+      },
+    };
+  }
+
+  private async whyUnlike(
+    ordinary: HttpReply,
+    { page, input }: Control,
+    { needsRecord }: Pick<InputCheck, 'needsRecord'>,
+  ): Promise<string | undefined> {
+    if (!page || !input) return UNLIKE;
+    const profile = profileOf(ordinary);
+    const { structure, words, isUnmistakable } = resemblanceOf(profile, page);
+    if (!structure && !words) return UNLIKE;
+
+    const stillEchoes = input.echoes > 0 && (await this.controls.echoes()) >= input.echoes;
+    const hasRecord =
+      input.record !== null &&
+      ((input.record !== '' &&
+        shareIn(input.record, featuresOf(profileOf(ordinary, this.input.value))) > 0.5 &&
+        words) ||
+        (await this.controls.recordOf()) !== undefined);
+    // With changed words, only the input's own effect tells the application from an error in its layout.
+    const isKnown = isUnmistakable || (structure && words) || stillEchoes || (structure && hasRecord);
+    if (!isKnown) return UNLIKE;
+    if (input.record !== null && !hasRecord && (needsRecord || !stillEchoes))
+      return 'Its ordinary value now gets the same response as a made-up one, so the record that was tested may be gone';
+    const hasEffect = stillEchoes || hasRecord || (words && page.ownPhrases !== '');
+    return !hasEffect && isSamePage(ordinary, await this.controls.madeUpPath())
+      ? 'A made-up path gets the same page'
+      : undefined;
+  }
+
+  /** For a finding of data format 11, of whose control only the head is known: the input must show its effect. */
+  private async whyUnlikeEvidence(
+    ordinary: HttpReply,
+    stored: HttpReply | undefined,
+    { needsRecord }: Pick<InputCheck, 'needsRecord'>,
+  ): Promise<string | undefined> {
+    const { controls } = this;
+    const direct = await controls.ordinary(false);
+    const isRead = this.input.operation.method === 'GET';
+    if (!stored || (isRead && isRedirect(direct) !== isRedirect(stored))) return UNLIKE;
+    const statuses = [ordinary, direct, await controls.withMadeUpValue()].map(({ status }) => status);
+    if (!statuses.includes(stored.status)) return UNLIKE;
+    const hasEffect =
+      (!needsRecord && (await controls.echoes()) > 0) || (await controls.recordOf()) !== undefined;
+    return hasEffect
+      ? undefined
+      : 'The input has no effect on the page, and an earlier version of Parapet stored too little to know the page by';
+  }
+
+  /** Tells a filter in front of a flaw from a fix, by the same probes in a parameter that the application ignores. */
+  async whyFiltered(): Promise<string | undefined> {
+    const { reply: ordinary } = await this.probe.baseline();
+    const payloads = new Map(
+      this.probe.sent.map((sent) => [sent.value.replace(/parapet[a-z]{6}|\d+/g, ''), sent]),
+    );
+    const unusual = [...payloads.values()].filter(
+      ({ value }) => /[^\w-]/.test(value) && value !== this.input.value,
+    );
+    for (const { value, reply } of unusual.slice(0, MAX_PAYLOADS_TRIED)) {
+      // A filter that redirects may send a probe to where the application sends everybody.
+      const isTaken =
+        isRedirect(reply) &&
+        (await tellApart(
+          () => this.controls.madeUpPath(newMarkerLike(value)),
+          () => this.controls.madeUpPath(value),
+          value,
+        ));
+      const gotOrdinary = !isRedirect(reply) && isExactly(reply, ordinary, value);
+      if (isTaken || (!gotOrdinary && (await this.controls.isFiltered(value))))
+        return `A filter answers the probe (status ${reply.status}): it does so even in a parameter that the application ignores`;
+    }
+    return undefined;
+  }
+
+  private classify(response: HttpReply): Classification {
+    const expectsContent = this.probe.unit.http.hasIdentity(response.url);
+    return classify(response, { expectsContent });
+  }
+
+  /** A sign-in form is sent made-up names, and has done its work by refusing them. */
+  private succeeded({ status }: HttpReply, classification: Classification): boolean {
+    const isRefusedName = this.input.operation.purpose === 'sign-in form' && [400, 401, 422].includes(status);
+    return isSuccess(classification) || classification.code === 'moved' || isRefusedName;
+  }
+
+  /** No value changed the page, and a path that does not exist gets it too. */
+  private async isCatchAll(ordinary: HttpReply): Promise<boolean> {
+    const { sent, unit } = this.probe;
+    const isInert = sent
+      .slice(0, 3)
+      .every(
+        ({ reply }) =>
+          reply.status === ordinary.status &&
+          Math.abs(reply.body.length - ordinary.body.length) <= 40 &&
+          !reply.body.includes('parapet'),
+      );
+    if (!isInert || ordinary.request.url.pathname === '/' || ordinary.isLanding) return false;
+    const byOrigin = madeUpPaths.get(unit.gate) ?? new Map<string, Promise<HttpReply>>();
+    const { origin } = ordinary.url;
+    const madeUp =
+      byOrigin.get(origin) ??
+      unit.http.send(
+        { url: new URL(`/${randomStem()}`, origin) },
+        { isControl: true, firstBytes: 512 * 1024 },
+      );
+    madeUpPaths.set(unit.gate, byOrigin.set(origin, madeUp));
+    madeUp.catch(() => byOrigin.delete(origin));
+    if (byOrigin.size > 100) byOrigin.delete(byOrigin.keys().next().value ?? '');
+    return classify(ordinary, { notFound: await madeUp }).code === 'catch-all';
+  }
+}
+
+const madeUpPaths = new WeakMap<object, Map<string, Promise<HttpReply>>>();
+
+function isExactly(a: HttpReply, b: HttpReply, echoed: string): boolean {
+  const [first, second] = [a, b].map((one) => featuresOf(profileOf(one, echoed))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  return first.size === second.size && [...first].every((feature) => second.has(feature));
+}
+
+function newMarkerLike(value: string): string {
+  return value.replace(/[^a-z]/gi, '').slice(0, 8) || 'a';
+}
+
+function gapOf({ is, code, reason }: Classification): CoverageNote {
+  if (code === 'busy') return { status: 'failed', reason: `Not tested: ${reason}` };
+  const isShutOut = is === 'sign-in-wall' || is === 'filter';
+  return {
+    status: 'skipped',
+    reason: isShutOut
+      ? `Shut out: ${reason} (see -H)`
+      : `Not tested, as even its ordinary request fails: ${reason}`,
+  };
+}

@@ -1,0 +1,140 @@
+import * as z from 'zod';
+import { classify } from '../../classifier/classify.js';
+import { haveSameFrame, isSamePage } from '../../classifier/compare.js';
+import { notePage } from '../../classifier/known-pages.js';
+import { profileOf } from '../../classifier/profile.js';
+import type { Task, Unit, Workplace } from '../../engine/step.js';
+import { DEFAULT_PORTS, destinationOf, hostOf } from '../../net/host.js';
+import { type HttpReply, redirectOf } from '../../net/http/reply.js';
+import { parseTarget } from '../../net/target.js';
+import { isReadable } from '../http/sender.js';
+import { madeUpBeside, partsOf } from '../http/sibling.js';
+import { whyNoBrowser } from '../http/tab.js';
+import { isListing } from './checks/directory-listing.js';
+import type { Page } from './page.js';
+
+/** By origin, the first page that it served. */
+const FIRST_PAGES = 'first pages';
+/** Origins that were seen to be more than one page, and more than an empty shell. */
+const WITH_OTHER_PAGES = 'origins with other pages';
+const WITH_CONTENT = 'origins with content';
+const MAX_SHELL_WORDS = 10;
+const MOUNT_POINT = /<(?:(?:div|main|section)\b[^<>]{0,200}\bid\s*=|[a-z]+-[a-z-]+[\s>])/i;
+
+const firstResponses = new WeakMap<Workplace['notes'], Map<string, HttpReply>>();
+
+/** Notes what a page shows of its origin as a whole. */
+export function noteOrigin(page: Page, { notes }: Workplace): void {
+  const { url, kind, reply } = page;
+  const { origin } = url;
+  const note = (topic: string, value = ''): void => notes.write({ topic, key: origin, value }, Infinity);
+  const firsts = firstResponses.get(notes) ?? new Map<string, HttpReply>();
+  firstResponses.set(notes, firsts);
+  const isContent = page.isSuccess && (kind === 'html' || kind === 'json' || page.context.isStart);
+
+  if (isContent && !isListing(page) && classify(reply).code === 'served') notePage(reply, notes);
+  if (isContent && kind !== 'json' && !notes.on(WITH_CONTENT).has(origin) && !isShell(page))
+    note(WITH_CONTENT);
+  if (kind === 'json' && page.context.isStart) note(WITH_CONTENT);
+  if (
+    isContent &&
+    !firsts.has(origin) &&
+    (!notes.on(FIRST_PAGES).has(origin) || !notes.on(WITH_OTHER_PAGES).has(origin))
+  ) {
+    note(FIRST_PAGES, url.href);
+    firsts.set(origin, reply);
+  } else if (!notes.on(WITH_OTHER_PAGES).has(origin) && (isContent || page.status === 404)) {
+    const first = firsts.get(origin);
+    if (page.status === 404 || (first && isOtherPage(first, reply))) note(WITH_OTHER_PAGES);
+  }
+  if (notes.on(WITH_OTHER_PAGES).has(origin)) firsts.delete(origin);
+}
+
+/** What a browser made of a page. An empty shell that its scripts have filled is an application. */
+export function noteRendered(source: HttpReply, shown: Page, { notes }: Workplace): void {
+  const key = shown.url.origin;
+  notes.write({ topic: WITH_CONTENT, key, value: '' }, Infinity);
+  if (notes.on(WITH_OTHER_PAGES).has(key)) return;
+  const [before, after] = [profileOf(source), profileOf(shown.reply)];
+  if (
+    before.words <= MAX_SHELL_WORDS &&
+    (after.words > before.words || after.links > before.links || shown.forms.length > 0)
+  )
+    notes.write({ topic: WITH_OTHER_PAGES, key, value: '' }, Infinity);
+}
+
+/** For the end of the crawl: the origins of which it may not have seen the application. */
+export function enqueueDoubtfulOrigins(work: Workplace): void {
+  const { notes, plan } = work;
+  if (plan.retests || plan.apiDescriptions.length > 0) return;
+  for (const [origin, url] of notes.on(FIRST_PAGES)) {
+    const isSeen = notes.on(WITH_CONTENT).has(origin) && notes.on(WITH_OTHER_PAGES).has(origin);
+    if (!isSeen && isMeantAsSite(new URL(url), work)) work.enqueue(originTask, { url });
+  }
+}
+
+/** Tells an application from one page in front of it, and from a shell that no browser has filled. */
+export const originTask: Task<{ url: string }> = {
+  id: 'web_crawl.origin',
+  step: 'web_crawl',
+  input: z.object({ url: z.string() }),
+  checks: [],
+  concurrency: { total: 16, perHost: 2 },
+  describe: ({ url }) => ({ host: hostOf(url), place: `${new URL(url).origin}/…` }),
+
+  async run({ url: href }, unit) {
+    const url = new URL(href);
+    if (!unit.notes.on(WITH_CONTENT).has(url.origin)) {
+      const why = whyNoBrowser(unit.plan) ?? 'the browser did not start';
+      const remedy =
+        unit.plan.browser === 'off'
+          ? 'Leave that out'
+          : 'Install Chromium (as with "apt-get install chromium"), or name it in PARAPET_CHROMIUM';
+      return unit.cover({
+        status: 'partial',
+        reason: `The site is an empty shell that scripts fill, and they were not run: ${why}. ${remedy}`,
+      });
+    }
+    const missing = madeUpBeside(url);
+    const [page, madeUp] = [await landingOf(url, unit), await landingOf(missing, unit)];
+    const isCover = isSamePage(page, madeUp) || haveSameFrame(profileOf(page), profileOf(madeUp));
+    // A site of one script may write its whole page from the URL, and still take input.
+    const takesInput =
+      /<form\b/i.test(page.body.toString()) &&
+      madeUp.body.includes(partsOf(madeUp.url).stem) &&
+      madeUp.url.href === missing.href;
+    if (isCover && !takesInput)
+      unit.cover({
+        status: 'partial',
+        reason: 'Every path gets the same page, as during maintenance, so the application was not seen',
+      });
+  },
+};
+
+async function landingOf(url: URL, unit: Unit): Promise<HttpReply> {
+  const response = await unit.http.send({ url }, { isGuess: true });
+  const next = redirectOf(response);
+  return next && isReadable(next, unit) ? unit.http.send({ url: next }, { redirected: true }) : response;
+}
+
+/** With the same markup, only a site that has links or forms of its own is taken to have more to say. */
+function isOtherPage(first: HttpReply, other: HttpReply): boolean {
+  if (isSamePage(first, other)) return false;
+  const [a, b] = [profileOf(first), profileOf(other)];
+  return !haveSameFrame(a, b) || !/\/(?:robots\.txt|sitemap\.xml)$/.test(other.url.pathname);
+}
+
+function isShell({ kind, text, reply, forms }: Page): boolean {
+  if (kind !== 'html' || forms.length > 0 || !/<script\b/i.test(text)) return false;
+  const { words, links } = profileOf(reply);
+  return links === 0 && (words === 0 || (words <= MAX_SHELL_WORDS && MOUNT_POINT.test(text)));
+}
+
+/** A port that a sweep came upon may well be an agent with one page. */
+function isMeantAsSite(url: URL, { plan }: Workplace): boolean {
+  const { host, port } = destinationOf(url);
+  if (Object.values(DEFAULT_PORTS).some((usual) => usual === port)) return true;
+  return plan.targets
+    .map(parseTarget)
+    .some((target) => target.kind === 'url' && target.host === host && target.port === port);
+}
