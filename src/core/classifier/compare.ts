@@ -2,7 +2,8 @@ import type { HttpReply } from '../net/http/reply.js';
 import { type Profile, profileOf, wordsOfPath } from './profile.js';
 
 const SAME_SHARE = 0.8;
-const ROUNDS = 3;
+/** One of three rotating texts keeps to one side by chance once in some thousand times, either way. */
+const ROUNDS = { steady: 5, changing: 10 };
 
 /** Whether two responses, to whichever paths, are one page: an error page that names the path still is. */
 export function isSamePage(a: HttpReply, b: HttpReply): boolean {
@@ -38,18 +39,21 @@ export async function tellApart(
   echoed = '',
 ): Promise<Difference | undefined> {
   let difference: Difference | undefined;
-  for (let round = 0; round < ROUNDS; round++) {
+  let rounds = ROUNDS.steady;
+  for (let round = 0; round < rounds; round++) {
     // In alternating order, or a page that alternates would differ every time.
     const early = round % 2 === 1 ? await second() : undefined;
     const ofFirst = featuresOf(profileOf(await first(), echoed));
     const ofSecond = featuresOf(profileOf(early ?? (await second()), echoed));
     const only = (own: Set<string>, other: Set<string>, before = own): Set<string> =>
       new Set([...before].filter((feature) => own.has(feature) && !other.has(feature)));
+    const before = difference && sizeOf(difference);
     difference = {
       onlyFirst: only(ofFirst, ofSecond, difference?.onlyFirst),
       onlySecond: only(ofSecond, ofFirst, difference?.onlySecond),
     };
-    if (difference.onlyFirst.size + difference.onlySecond.size === 0) return undefined;
+    if (sizeOf(difference) === 0) return undefined;
+    if (before !== undefined && sizeOf(difference) < before) rounds = ROUNDS.changing;
   }
   return difference;
 }
@@ -72,6 +76,10 @@ export function isLikeFirst(response: HttpReply, { onlyFirst, onlySecond }: Diff
   const shareOf = (signs: Set<string>): number =>
     signs.size === 0 ? 0.5 : [...signs].filter((sign) => features.has(sign)).length / signs.size;
   return shareOf(onlyFirst) > shareOf(onlySecond);
+}
+
+function sizeOf({ onlyFirst, onlySecond }: Difference): number {
+  return onlyFirst.size + onlySecond.size;
 }
 
 function overlapOf(a: ReadonlySet<string>, b: ReadonlySet<string>): number {

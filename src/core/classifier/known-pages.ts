@@ -15,10 +15,8 @@ export function notePage(response: HttpReply, notes: Notebook): void {
   const topic = topicOf(origin);
   if (search !== '' || notes.on(topic).size >= PAGES_OF_AN_ORIGIN) return;
   const profile = profileOf(response);
-  notes.write(
-    { topic, key: path, value: JSON.stringify({ path, sketch: sketchOf(profile) }) },
-    PAGES_OF_AN_ORIGIN,
-  );
+  const sketch = sketchOf(profile, layoutBeside(response.url, notes));
+  notes.write({ topic, key: path, value: JSON.stringify({ path, sketch }) }, PAGES_OF_AN_ORIGIN);
 
   const layouts = layoutsByScan.get(notes) ?? new Map();
   layoutsByScan.set(

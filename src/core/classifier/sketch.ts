@@ -24,6 +24,8 @@ export const sketchSchema = z.object({
   ownStructure: z.string(),
   ownPhrases: z.string(),
   headers: z.string(),
+  /** Of all its structure and words. */
+  digest: z.string(),
 });
 export type Sketch = z.infer<typeof sketchSchema>;
 
@@ -34,6 +36,8 @@ export interface Resemblance {
   /** The words are enough to know it by, whatever its markup. */
   isUnmistakable: boolean;
   headers: boolean;
+  /** Nothing has changed but echoes, ids and times, and there is something to go by. */
+  isIdentical: boolean;
 }
 
 /** @param layout Another page of the site. */
@@ -51,6 +55,7 @@ export function sketchOf(profile: Profile, layout?: Profile): Sketch {
     ownStructure: sampleOf(own(structure, layout?.structure)),
     ownPhrases: sampleOf(ownPhrases.length > 0 ? ownPhrases : phrases),
     headers: sampleOf(headers),
+    digest: digestOf(profile),
   };
 }
 
@@ -63,15 +68,23 @@ export function resemblanceOf(profile: Profile, sketch: Sketch): Resemblance {
   const holds = (sample: Sample, features: Set<string>): boolean =>
     isComparable && shareIn(sample, features) >= RESEMBLING_SHARE;
 
+  // A fix may take one element away, which of a tiny page is much.
+  const keeps = (sample: Sample): boolean =>
+    holds(sample, structure) ||
+    (isComparable &&
+      sample.length === 2 * HASH_LENGTH &&
+      sketch.size === 2 &&
+      shareIn(sample, structure) > 0 &&
+      structure.size === 1);
   // Any page holds all of a sample of nothing, and most hold a lone <p>.
   const words = holds(sketch.ownPhrases, phrases) && (sketch.ownPhrases !== '' || phrases.size === 0);
   const isOfItsSize = structure.size <= 2 * sketch.size + 2;
   return {
-    structure:
-      holds(sketch.structure, structure) && holds(sketch.ownStructure, structure) && (isOfItsSize || words),
+    structure: keeps(sketch.structure) && keeps(sketch.ownStructure) && (isOfItsSize || words),
     words,
     isUnmistakable: words && sketch.ownPhrases.length >= 4 * HASH_LENGTH,
     headers: holds(sketch.headers, headers),
+    isIdentical: isComparable && structure.size + phrases.size > 0 && digestOf(profile) === sketch.digest,
   };
 }
 
@@ -85,6 +98,10 @@ export function shareIn(sample: Sample, features: Iterable<string>): number {
   const hashes = sample.match(new RegExp(`.{${HASH_LENGTH}}`, 'g')) ?? [];
   const present = new Set(Array.from(features, hashOf));
   return hashes.length === 0 ? 1 : hashes.filter((hash) => present.has(hash)).length / hashes.length;
+}
+
+function digestOf({ structure, phrases }: Profile): string {
+  return hashOf([...structure, ...phrases].sort().join('\n'));
 }
 
 function hashOf(feature: string): string {

@@ -11,7 +11,7 @@ const STEPS = ['web_crawl', 'xss_scan', 'vuln_scan', 'web_security_advanced'];
 const INJECTIONS = ['sql-injection', 'reflected-xss', 'open-redirect'];
 const CHECKS = [
   ...INJECTIONS,
-  'env-file',
+  'exposed-env-file',
   'directory-listing',
   'cors-misconfiguration',
   'missing-content-security-policy',

@@ -3,7 +3,6 @@ import { placeOfApp } from '../../apps/profile.js';
 import { LIMITS } from '../../catalogue/limits.js';
 import { type Control, controlSchema, responseIn, statusOf } from '../../classifier/control.js';
 import { OWN_SOURCE, reportedFlawSchema } from '../../contracts/finding.js';
-import { observationSchema } from '../../contracts/observations.js';
 import { assetNameAt } from '../../findings/asset-name.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { counts, IN_INVENTORY, SIGHTINGS_CONSULTED, UNSETTLED } from '../../findings/inventory.js';
@@ -11,7 +10,8 @@ import { isUrl } from '../../findings/location.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../net/rules.js';
 import { parseTarget } from '../../net/target.js';
-import { type Database, inChunks, keyOf } from '../../store/sql.js';
+import { observationsOf } from '../../scans/report.js';
+import { type Database, inChunks } from '../../store/sql.js';
 import type { Store } from '../../store/store.js';
 import { groupBy } from '../../support/group.js';
 import { isReconned } from '../domains.js';
@@ -20,6 +20,8 @@ import type { Plan } from '../plan.js';
 import { redactorOf } from '../plan-gate.js';
 import { relocation } from './relocate.js';
 
+const SERVED_PATHS = 5;
+
 /** A unit that once showed a finding at one place. */
 export interface Witness {
   place: string;
@@ -27,8 +29,8 @@ export interface Witness {
   input: unknown;
   identity: string;
   shutStatus: number | null;
-  /** A scan has been served the root of the place's site. */
-  hadRoot: boolean;
+  /** For a place without a control: some pages of its site that its scan was served. */
+  servedPaths: string[];
   control?: Control;
   /** The control response that the finding's evidence shows, if it shows one. */
   controlResponse?: HttpReply;
@@ -78,12 +80,14 @@ export async function loadEarlierFindings(
   const identity = redactorOf(plan).text(identityOf(plan));
   const preference = (witness: Witness): number => [ANONYMOUS, identity].lastIndexOf(witness.identity);
   const findings: EarlierFinding[] = [];
+  const served = new Map<string | null, Map<string, string[]>>();
   await inChunks(candidates, async (chunk) => {
     const recent = db
       .selectFrom('sightings')
       .select([
         'id',
         'finding_id',
+        'scan_id',
         sql<number>`row_number() over (partition by finding_id order by seen_at desc)`.as('age'),
       ])
       .where(
@@ -96,16 +100,15 @@ export async function loadEarlierFindings(
     const rows = await db
       .selectFrom(recent.as('recent'))
       .innerJoin('sighting_places', 'sighting_places.sighting_id', 'recent.id')
-      .select(['finding_id', 'place', 'task', 'input', 'identity', 'shut_status', 'control'])
+      .select(['finding_id', 'scan_id', 'place', 'task', 'input', 'identity', 'shut_status', 'control'])
       .where('age', '<=', SIGHTINGS_CONSULTED)
       .orderBy('age')
       .execute();
     const byFinding = groupBy(rows, ({ finding_id }) => finding_id);
-    const hadRoot = await servedRoots(
-      db,
-      plan,
-      rows.map(({ place }) => place),
-    );
+    for (const { scan_id, control, place } of rows) {
+      if (scan_id !== null && control === null && isUrl(place) && !served.has(scan_id))
+        served.set(scan_id, await servedPathsOf(db, scan_id));
+    }
     const latest = await db
       .selectFrom(recent.as('recent'))
       .innerJoin('sightings', 'sightings.id', 'recent.id')
@@ -116,7 +119,7 @@ export async function loadEarlierFindings(
 
     for (const { id, fingerprint, check_id: check, asset } of chunk) {
       const all = (byFinding.get(id) ?? []).flatMap(
-        ({ place, task, input, identity: who, shut_status, control }): Witness[] => {
+        ({ place, task, input, identity: who, shut_status, control, scan_id }): Witness[] => {
           if (task === null || input === null) return [];
           const moved = relocation(place, asset, plan);
           const parsed: unknown = JSON.parse(vault.open(input));
@@ -127,7 +130,7 @@ export async function loadEarlierFindings(
               input: moved(parsed),
               identity: who ?? ANONYMOUS,
               shutStatus: shut_status,
-              hadRoot: hadRoot(place),
+              servedPaths: (isUrl(place) && served.get(scan_id)?.get(new URL(place).origin)) || [],
               control: control === null ? undefined : controlSchema.parse(JSON.parse(control)),
             },
           ];
@@ -163,28 +166,19 @@ export async function loadEarlierFindings(
   return findings;
 }
 
-/** Gives a way to tell whether a scan of the project was ever served the root of a place's site. */
-async function servedRoots(
-  db: Database,
-  plan: Plan,
-  places: readonly string[],
-): Promise<(place: string) => boolean> {
-  const keyOfRoot = (place: string): string =>
-    isUrl(place) ? keyOf('url', 'GET', new URL('/', place).href) : '';
-  const served = new Set<string>();
-  await inChunks([...new Set(places.map(keyOfRoot))], async (keys) => {
-    const rows = await db
-      .selectFrom('observations')
-      .select(['key', 'kind', 'data'])
-      .where('scan_id', 'in', db.selectFrom('scans').select('id').where('project_id', '=', plan.project.id))
-      .where('key', 'in', keys)
-      .execute();
-    for (const { key, kind, data } of rows) {
-      const root = observationSchema.parse({ kind, data: JSON.parse(data) });
-      if (root.kind === 'url' && (root.data.status ?? 404) < 400) served.add(key);
-    }
-  });
-  return (place) => served.has(keyOfRoot(place));
+/** By origin, the shortest paths of pages that a scan was served. */
+async function servedPathsOf(db: Database, scanId: string): Promise<Map<string, string[]>> {
+  const pages = (await observationsOf(db, scanId, 'url'))
+    .filter(
+      ({ method, status, content_type }) =>
+        method === 'GET' && status === 200 && /html|json/.test(content_type ?? ''),
+    )
+    .flatMap(({ url }) => (URL.canParse(url) && !url.includes('?') ? new URL(url) : []))
+    .sort((a, b) => a.pathname.length - b.pathname.length);
+  const byOrigin = [...groupBy(pages, ({ origin }) => origin)];
+  return new Map(
+    byOrigin.map(([origin, urls]) => [origin, urls.slice(0, SERVED_PATHS).map(({ pathname }) => pathname)]),
+  );
 }
 
 /** Rough, since a redirect may yet add to the scope. A finding of another asset, or of none, has another fingerprint. */

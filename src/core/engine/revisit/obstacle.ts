@@ -61,6 +61,9 @@ export async function wayTo(seen: readonly Watched[], circumstances: Circumstanc
   const groups = [atPath, telling].flatMap((some) => [
     ...groupBy(some, ({ reply }) => methodOf(reply)).values(),
   ]);
+  const { needsApplication, witness } = circumstances;
+  if (needsApplication && seen.length > 0 && !witness.control && !witness.controlResponse)
+    return barred(NO_CONTROL);
   let way: Way = OPEN;
   for (const group of groups) {
     const next = await judge(group, circumstances);
@@ -126,7 +129,6 @@ async function judgeGone(response: HttpReply, circumstances: Circumstances): Pro
   const { url, status, request } = response;
   const gone = ended(`It is gone (${status})`);
   if (!needsApplication) return gone;
-  if (!witness.control && !witness.controlResponse) return barred(NO_CONTROL);
 
   const isSiteUnchanged = await application.isSiteUnchanged(url);
   if (isSiteUnchanged === false) return barred(`It answers ${status}, but ${SITE_HAS_CHANGED}`);
@@ -162,10 +164,9 @@ async function isPlainlyMissing(
 /** The place answers. It must be the application that does, or the check's silence says nothing. */
 async function judgeServed(responses: readonly HttpReply[], circumstances: Circumstances): Promise<Way> {
   const { isExposure, needsApplication, provesReach, witness, path, application } = circumstances;
-  const { control, controlResponse } = witness;
+  const { control } = witness;
   const [first] = responses as [HttpReply];
   if (!needsApplication) return OPEN;
-  if (!control && !controlResponse) return barred(NO_CONTROL);
   if (provesReach) return OPEN;
 
   const ordinary = ordinaryAt(path ?? '', responses, control?.page?.method) ?? first;
@@ -204,7 +205,7 @@ async function isWithdrawnInPlace(
   if (isSamePage(response, await application.madeUp(request)))
     return witness.controlResponse
       ? application.isMadeUpPathUnchanged(request)
-      : isSiteUnchanged === true && witness.control !== undefined;
+      : isSiteUnchanged === true && !redirectOf(response);
   // An empty index page is the usual way to end a directory listing.
   return (
     isPassive && isSiteUnchanged === true && response.status === 200 && profileOf(response).format === 'empty'

@@ -162,14 +162,15 @@ export class RevisitUnit implements Unit {
     const yields = this.isWithheld && this.job.task.step === 'web_crawl';
     if (doubt) return { isClear: false, way: yields ? 'withdrawn' : undefined, reason: doubt };
 
-    if (!this.hearing.isFollowUp && !this.job.task.readsRefusals) {
+    const { provesReach = false, readsRefusals } = this.job.task;
+    if ((provesReach || !this.hearing.isFollowUp) && !readsRefusals) {
       const { witness, testsApplication } = this.hearing;
       const { place } = witness;
       const way = await wayTo(this.seen, {
         isExposure: this.job.task.isExposure?.(check) ?? false,
         isPassive: this.job.task.step === 'web_crawl',
         needsApplication: testsApplication,
-        provesReach: this.job.task.provesReach ?? false,
+        provesReach,
         witness,
         path: isUrl(place) ? new URL(place).pathname : undefined,
         application: this.application,

@@ -1,4 +1,4 @@
-import { classify, isSuccess } from '../../classifier/classify.js';
+import { classify } from '../../classifier/classify.js';
 import { haveSameFrame, isSamePage } from '../../classifier/compare.js';
 import type { KnownPage } from '../../classifier/control.js';
 import { profileOf } from '../../classifier/profile.js';
@@ -8,8 +8,6 @@ import { madeUpBeside } from '../../steps/http/sibling.js';
 import type { Witness } from './earlier-findings.js';
 import type { WatchedHttp } from './watched-http.js';
 
-/** With this many features, a page's markup is its own and no other's. */
-const TELLING_STRUCTURE = 8;
 const LENGTH_TOLERANCE = 0.25;
 
 /** Asks control requests, to tell whether a retest has met the application in which its flaw was found. */
@@ -55,34 +53,39 @@ export class SameApplication {
       );
     if (!control.page) return false;
 
-    const { structure, words, isUnmistakable, headers } = resemblanceOf(profileOf(response), control.page);
-    const hasWords = words && control.page.ownPhrases !== '';
-    if (isUnmistakable || (hasWords && structure)) return true;
-    // Its text may have changed, or it may have none. Then all else must be as it was.
-    const isAlike = structure && (headers || words);
+    const likeness = await this.likenessOf(response, control.page);
+    // Where its text has changed, or it has none, all else must be as it was.
     return (
-      isAlike && !(await this.coversAll(response)) && (await this.isSiteUnchanged(response.url)) !== false
+      likeness === 'whole' || (likeness === 'frame' && (await this.isSiteUnchanged(response.url)) !== false)
     );
   }
 
   /** Whether the same page, or one like it in all but its words, now comes for any path. */
   async coversAll(response: HttpReply): Promise<boolean> {
-    const madeUp = await this.madeUp(response.request);
+    const madeUp = await this.madeUp({ ...response.request, url: new URL('/', response.url) });
     return isSamePage(response, madeUp) || haveSameFrame(profileOf(response), profileOf(madeUp));
   }
 
   private async askKnownPages(url: URL): Promise<boolean | undefined> {
-    const { control, hadRoot } = this.witness;
-    // Data format 11 kept only that the root was served.
-    if (!control) return hadRoot && url.pathname !== '/' ? this.isRootServed(url) : undefined;
+    const { control, servedPaths } = this.witness;
+    if (!control)
+      return this.areServed(
+        servedPaths.filter((path) => path !== url.pathname),
+        url,
+      );
     if (control.known.length === 0) return undefined;
     for (const page of control.known) if (await this.resemblesItself(page, url)) return true;
     return false;
   }
 
-  private async isRootServed(url: URL): Promise<boolean> {
-    const root = await this.http.control(new URL('/', url));
-    return isSuccess(root) && !(await this.coversAll(root.reply));
+  /** Data format 11 kept only which pages were served. The root counts only alone, as any server has one. */
+  private async areServed(paths: readonly string[], { origin }: URL): Promise<boolean | undefined> {
+    const inner = paths.filter((path) => path !== '/');
+    for (const path of inner.length > 0 ? inner : paths) {
+      const page = await this.http.control(new URL(origin + path));
+      if (page.code === 'served' && !(await this.coversAll(page.reply))) return true;
+    }
+    return paths.length > 0 ? false : undefined;
   }
 
   private async resemblesItself({ path, sketch }: KnownPage, origin: URL): Promise<boolean> {
@@ -92,15 +95,18 @@ export class SameApplication {
       next && classify(reply).code === 'redirect' && !this.http.classify({ url: next }).write;
     // Where it leads may be excluded.
     const page = isFollowed ? (await this.http.control(next).catch(() => undefined))?.reply : reply;
-    return page !== undefined && this.isKnownPage(page, sketch);
+    return page !== undefined && (await this.likenessOf(page, sketch)) !== 'none';
   }
 
-  private async isKnownPage(page: HttpReply, sketch: Sketch): Promise<boolean> {
-    const { structure, words, isUnmistakable, headers } = resemblanceOf(profileOf(page), sketch);
-    if (isUnmistakable || (structure && words && sketch.ownPhrases !== '')) return true;
-    return (
-      structure && (words || headers || sketch.size >= TELLING_STRUCTURE) && !(await this.coversAll(page))
-    );
+  private async likenessOf(page: HttpReply, sketch: Sketch): Promise<'whole' | 'frame' | 'none'> {
+    const { structure, words, isUnmistakable, isIdentical, headers } = resemblanceOf(profileOf(page), sketch);
+    const hasWords = isUnmistakable || (structure && words && sketch.ownPhrases !== '');
+    if (isIdentical) return 'whole';
+    if (!hasWords && !(structure && (words || headers))) return 'none';
+    if (!(await this.coversAll(page))) return hasWords ? 'whole' : 'frame';
+    // Words that any path now has are those of the layout.
+    const madeUp = await this.madeUp({ ...page.request, url: new URL('/', page.url) });
+    return hasWords && !resemblanceOf(profileOf(madeUp), sketch).words ? 'whole' : 'none';
   }
 }
 
@@ -111,12 +117,15 @@ export function hasSameHead(response: HttpReply, stored: HttpReply): boolean {
   );
   const typeOf = (one: HttpReply): string | undefined =>
     headerValue(one, 'content-type')?.replace(/;.*/s, '');
-  const serverOf = (one: HttpReply): string | undefined =>
-    headerValue(one, 'server')?.replace(/[/\s].*/s, '');
+  const [own, earlier] = [response, stored].map((one) => profileOf(one).headers) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const kept = [...earlier].filter((name) => own.has(name));
   return (
     response.status === stored.status &&
     typeOf(response) === typeOf(stored) &&
-    serverOf(response) === serverOf(stored) &&
+    kept.length > earlier.size / 2 &&
     !(Math.abs(now - then) > 20 + LENGTH_TOLERANCE * then)
   );
 }

@@ -54,6 +54,18 @@ export class InputControls {
     return Math.max(0, own - countIn(await this.send(withIgnoredParameter(this.input, marker)), marker));
   }
 
+  /** How often a page that does not exist repeats the same parameter, as a search box in the layout does. */
+  async echoesOfLayout(): Promise<number> {
+    const url = new URL(withValue(this.input, this.madeUp).url);
+    const { search } = url;
+    url.href = madeUpBeside(url).href + search;
+    const response = await this.unit.http.send(
+      { url, original: { url: new URL('/', url) } },
+      { isControl: true },
+    );
+    return countIn(response, this.madeUp);
+  }
+
   /** Whether a payload changes the response even in a parameter that the application ignores. */
   async isFiltered(payload: string): Promise<boolean> {
     const [harmless, hostile] = [newMarker(), payload].map((value) =>

@@ -43,7 +43,10 @@ export class InputProof {
 
   /** @param hasFound Another check has shown a flaw here, and so that the application was reached. */
   async gapOf(check: Pick<InputCheck, 'needsRecord'>, hasFound = false): Promise<CoverageNote | undefined> {
-    if (!hasFound) this.untested ??= this.whyNotTested();
+    // A flaw in an error page is retested on that page, which must then show the input's effect.
+    const { status } = (await this.probe.baseline()).reply;
+    const isOwnError = status >= 400 && this.probe.unit.earlier?.control?.page?.status === status;
+    if (!hasFound && !isOwnError) this.untested ??= this.whyNotTested();
     const gap = await this.untested;
     const reason = !gap && this.probe.isRetest ? await this.whyNotFixed(check) : undefined;
     return reason === undefined ? gap : { status: 'partial', reason };
@@ -115,7 +118,8 @@ export class InputProof {
     const { structure, words, isUnmistakable } = resemblanceOf(profile, page);
     if (!structure && !words) return UNLIKE;
 
-    const stillEchoes = input.echoes > 0 && (await this.controls.echoes()) >= input.echoes;
+    const echoes = await this.controls.echoes();
+    const stillEchoes = echoes >= Math.max(1, input.echoes) && (input.echoes > 0 || structure);
     const hasRecord =
       input.record !== null &&
       ((input.record !== '' &&
@@ -124,7 +128,8 @@ export class InputProof {
         (await this.controls.recordOf()) !== undefined);
     // With changed words, only the input's own effect tells the application from an error in its layout.
     const isKnown = isUnmistakable || (structure && words) || stillEchoes || (structure && hasRecord);
-    if (!isKnown) return UNLIKE;
+    const isSignIn = this.input.operation.purpose === 'sign-in form';
+    if (!isKnown || (page.status >= 400 && !isSignIn && !stillEchoes && !hasRecord)) return UNLIKE;
     if (input.record !== null && !hasRecord && (needsRecord || !stillEchoes))
       return 'Its ordinary value now gets the same response as a made-up one, so the record that was tested may be gone';
     const hasEffect = stillEchoes || hasRecord || (words && page.ownPhrases !== '');
@@ -146,7 +151,8 @@ export class InputProof {
     const statuses = [ordinary, direct, await controls.withMadeUpValue()].map(({ status }) => status);
     if (!statuses.includes(stored.status)) return UNLIKE;
     const hasEffect =
-      (!needsRecord && (await controls.echoes()) > 0) || (await controls.recordOf()) !== undefined;
+      (!needsRecord && (await controls.echoes()) > (await controls.echoesOfLayout())) ||
+      (await controls.recordOf()) !== undefined;
     return hasEffect
       ? undefined
       : 'The input has no effect on the page, and an earlier version of Parapet stored too little to know the page by';

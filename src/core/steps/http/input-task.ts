@@ -54,7 +54,9 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
         const proof = new InputProof(input, probe);
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
           const detection = await check.run(input, probe);
-          return detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) });
+          return (
+            detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) })
+          );
         };
         return runChecks(checks, unit, run, (check, hasFound) => proof.gapOf(check, hasFound));
       });

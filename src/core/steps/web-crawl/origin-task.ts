@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { StepId } from '../../catalogue/steps.js';
 import { classify } from '../../classifier/classify.js';
 import { haveSameFrame, isSamePage } from '../../classifier/compare.js';
 import { notePage } from '../../classifier/known-pages.js';
@@ -18,6 +19,7 @@ const FIRST_PAGES = 'first pages';
 /** Origins that were seen to be more than one page, and more than an empty shell. */
 const WITH_OTHER_PAGES = 'origins with other pages';
 const WITH_CONTENT = 'origins with content';
+const NEED_PAGES: readonly StepId[] = ['web_crawl', 'xss_scan', 'vuln_scan', 'web_security_advanced'];
 const MAX_SHELL_WORDS = 10;
 const MOUNT_POINT = /<(?:(?:div|main|section)\b[^<>]{0,200}\bid\s*=|[a-z]+-[a-z-]+[\s>])/i;
 
@@ -85,6 +87,8 @@ export const originTask: Task<{ url: string }> = {
   async run({ url: href }, unit) {
     const url = new URL(href);
     if (!unit.notes.on(WITH_CONTENT).has(url.origin)) {
+      // Scripts are read without being run.
+      if (!unit.plan.steps.some((step) => NEED_PAGES.includes(step))) return;
       const why = whyNoBrowser(unit.plan) ?? 'the browser did not start';
       const remedy =
         unit.plan.browser === 'off'
