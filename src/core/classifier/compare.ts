@@ -12,7 +12,16 @@ export function isSamePage(a: HttpReply, b: HttpReply): boolean {
   return areAlike(profileOf(a, echoed), profileOf(b, echoed));
 }
 
-export function areAlike(a: Profile, b: Profile): boolean {
+/** Whether two responses differ in nothing but echoes, ids and times. */
+export function isExactly(a: HttpReply, b: HttpReply, echoed: string): boolean {
+  if (a.status !== b.status) return false;
+  if (a.body.length > 0 && a.body.equals(b.body)) return true;
+  const words = `${echoed} ${[a, b].flatMap(({ request }) => [...request.url.searchParams.values()]).join(' ')}`;
+  const [first, second] = [featuresOf(profileOf(a, words)), featuresOf(profileOf(b, words))];
+  return first.size === second.size && [...first].every((feature) => second.has(feature));
+}
+
+function areAlike(a: Profile, b: Profile): boolean {
   return haveSameFrame(a, b) && overlapOf(a.phrases, b.phrases) >= SAME_SHARE;
 }
 

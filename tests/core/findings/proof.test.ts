@@ -144,13 +144,11 @@ test('no generated cover closes any class of finding', { timeout: 240_000 }, asy
     'あいうえお維護中稍後再試',
     'ابتجدرسعفقكلمن',
   ];
-  const text = fc
-    .constantFrom(...alphabets)
-    .chain((letters) =>
-      fc.array(fc.string({ unit: fc.constantFrom(...letters), minLength: 2, maxLength: 9 }), {
-        maxLength: 25,
-      }),
-    );
+  const text = fc.constantFrom(...alphabets).chain((letters) =>
+    fc.array(fc.string({ unit: fc.constantFrom(...letters), minLength: 2, maxLength: 9 }), {
+      maxLength: 25,
+    }),
+  );
   const layouts: ((words: string, url: URL) => Reply)[] = [
     (words) => hardened(words),
     (words) => hardened(`<p>${words}</p>`),
@@ -237,6 +235,16 @@ test.for<[string, Reply]>([
   const { coverage } = await (await engagement()).scan(lab.origin, ['xss_scan', 'vuln_scan']);
   const outcomes = coverage.filter(({ place }) => place.endsWith('(sort)')).map(({ status }) => status);
   expect([...new Set(outcomes)]).toEqual(['skipped']);
+});
+
+test('an input whose probes a firewall answers is not called tested', async () => {
+  const app = await store();
+  app.front = (url) => (isProbe(url) ? hardened(inLayout('<p class="error">Nein.</p>')) : undefined);
+  const { coverage } = await (await engagement()).scan(app.origin, ['xss_scan']);
+  expect(coverage.find(({ place }) => place.endsWith('(q)'))).toMatchObject({
+    status: 'skipped',
+    reason: expect.stringContaining('filter'),
+  });
 });
 
 test.for([

@@ -1,5 +1,5 @@
-import { type Classification, classify, isSuccess } from '../../classifier/classify.js';
-import { areAlike, featuresOf, haveSameFrame, isSamePage, tellApart } from '../../classifier/compare.js';
+import { classify } from '../../classifier/classify.js';
+import { featuresOf, isExactly, isSamePage, tellApart } from '../../classifier/compare.js';
 import type { Control } from '../../classifier/control.js';
 import { profileOf } from '../../classifier/profile.js';
 import { resemblanceOf, sampleOf, shareIn } from '../../classifier/sketch.js';
@@ -9,9 +9,10 @@ import { NetError, RefusedError } from '../../net/errors.js';
 import { type HttpReply, isRedirect } from '../../net/http/reply.js';
 import { recordIdsOf } from '../../net/writes/url-signs.js';
 import { InputControls } from './input-controls.js';
+import { kindOfPayload, whyNotTested } from './input-coverage.js';
 import type { Input } from './inputs.js';
+import { newMarker } from './marker.js';
 import type { InputCheck, Probe } from './probe.js';
-import { randomStem } from './sibling.js';
 
 const MAX_PAYLOADS_TRIED = 12;
 const UNLIKE =
@@ -46,36 +47,10 @@ export class InputProof {
     // A flaw in an error page is retested on that page, which must then show the input's effect.
     const { status } = (await this.probe.baseline()).reply;
     const isOwnError = status >= 400 && this.probe.unit.earlier?.control?.page?.status === status;
-    if (!hasFound && !isOwnError) this.untested ??= this.whyNotTested();
+    if (!hasFound && !isOwnError) this.untested ??= whyNotTested(this.input, this.probe, this.controls);
     const gap = await this.untested;
     const reason = !gap && this.probe.isRetest ? await this.whyNotFixed(check) : undefined;
     return reason === undefined ? gap : { status: 'partial', reason };
-  }
-
-  /** Why finding nothing says nothing, unless an ordinary request succeeded before the probes and after them. */
-  private async whyNotTested(): Promise<CoverageNote | undefined> {
-    const { reply: before } = await this.probe.baseline();
-    const first = this.classify(before);
-    if (!this.succeeded(before, first)) return gapOf(first);
-    if (await this.isCatchAll(before))
-      return gapOf({ is: 'not-found', code: 'catch-all', reason: 'a made-up path gets the same page' });
-
-    // A last probe that got the ordinary page has shown as much as one more request would.
-    const last = this.probe.sent.at(-1);
-    const isStill = (response: HttpReply, echoed = ''): boolean =>
-      areAlike(profileOf(response, echoed), profileOf(before, echoed));
-    if (!last || isStill(last.reply, last.value)) return undefined;
-    const after = await this.controls.ordinary();
-    const then = this.classify(after);
-    const isSame =
-      this.succeeded(after, then) &&
-      (isStill(after) ||
-        haveSameFrame(profileOf(after), profileOf(before)) ||
-        this.input.operation.method !== 'GET');
-    const what = isSuccess(then) ? 'it got another page' : then.reason;
-    return isSame
-      ? undefined
-      : { status: 'partial', reason: `After the probes, the ordinary request no longer succeeded: ${what}` };
   }
 
   /** Why a check's silence in a retest is no fix. */
@@ -161,18 +136,14 @@ export class InputProof {
   /** Tells a filter in front of a flaw from a fix, by the same probes in a parameter that the application ignores. */
   async whyFiltered(): Promise<string | undefined> {
     const { reply: ordinary } = await this.probe.baseline();
-    const payloads = new Map(
-      this.probe.sent.map((sent) => [sent.value.replace(/parapet[a-z]{6}|\d+/g, ''), sent]),
-    );
-    const unusual = [...payloads.values()].filter(
-      ({ value }) => /[^\w-]/.test(value) && value !== this.input.value,
-    );
-    for (const { value, reply } of unusual.slice(0, MAX_PAYLOADS_TRIED)) {
+    const byKind = new Map(this.probe.sent.map((sent) => [kindOfPayload(sent.value, this.input), sent]));
+    byKind.delete('');
+    for (const { value, reply } of [...byKind.values()].slice(0, MAX_PAYLOADS_TRIED)) {
       // A filter that redirects may send a probe to where the application sends everybody.
       const isTaken =
         isRedirect(reply) &&
         (await tellApart(
-          () => this.controls.madeUpPath(newMarkerLike(value)),
+          () => this.controls.madeUpPath(newMarker()),
           () => this.controls.madeUpPath(value),
           value,
         ));
@@ -182,66 +153,4 @@ export class InputProof {
     }
     return undefined;
   }
-
-  private classify(response: HttpReply): Classification {
-    const expectsContent = this.probe.unit.http.hasIdentity(response.url);
-    return classify(response, { expectsContent });
-  }
-
-  /** A sign-in form is sent made-up names, and has done its work by refusing them. */
-  private succeeded({ status }: HttpReply, classification: Classification): boolean {
-    const isRefusedName = this.input.operation.purpose === 'sign-in form' && [400, 401, 422].includes(status);
-    return isSuccess(classification) || classification.code === 'moved' || isRefusedName;
-  }
-
-  /** No value changed the page, and a path that does not exist gets it too. */
-  private async isCatchAll(ordinary: HttpReply): Promise<boolean> {
-    const { sent, unit } = this.probe;
-    const isInert = sent
-      .slice(0, 3)
-      .every(
-        ({ reply }) =>
-          reply.status === ordinary.status &&
-          Math.abs(reply.body.length - ordinary.body.length) <= 40 &&
-          !reply.body.includes('parapet'),
-      );
-    if (!isInert || ordinary.request.url.pathname === '/' || ordinary.isLanding) return false;
-    const byOrigin = madeUpPaths.get(unit.gate) ?? new Map<string, Promise<HttpReply>>();
-    const { origin } = ordinary.url;
-    const madeUp =
-      byOrigin.get(origin) ??
-      unit.http.send(
-        { url: new URL(`/${randomStem()}`, origin) },
-        { isControl: true, firstBytes: 512 * 1024 },
-      );
-    madeUpPaths.set(unit.gate, byOrigin.set(origin, madeUp));
-    madeUp.catch(() => byOrigin.delete(origin));
-    if (byOrigin.size > 100) byOrigin.delete(byOrigin.keys().next().value ?? '');
-    return classify(ordinary, { notFound: await madeUp }).code === 'catch-all';
-  }
-}
-
-const madeUpPaths = new WeakMap<object, Map<string, Promise<HttpReply>>>();
-
-function isExactly(a: HttpReply, b: HttpReply, echoed: string): boolean {
-  const [first, second] = [a, b].map((one) => featuresOf(profileOf(one, echoed))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  return first.size === second.size && [...first].every((feature) => second.has(feature));
-}
-
-function newMarkerLike(value: string): string {
-  return value.replace(/[^a-z]/gi, '').slice(0, 8) || 'a';
-}
-
-function gapOf({ is, code, reason }: Classification): CoverageNote {
-  if (code === 'busy') return { status: 'failed', reason: `Not tested: ${reason}` };
-  const isShutOut = is === 'sign-in-wall' || is === 'filter';
-  return {
-    status: 'skipped',
-    reason: isShutOut
-      ? `Shut out: ${reason} (see -H)`
-      : `Not tested, as even its ordinary request fails: ${reason}`,
-  };
 }
