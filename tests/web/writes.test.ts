@@ -48,6 +48,19 @@ describe.skipIf(lacks('chromium'))('writes in the dashboard', () => {
     expect(new Set(book.posted())).toEqual(new Set(['/profile', '/contact']));
   });
 
+  it('saves the writes of a profile, and marks it where a schedule chooses it', async () => {
+    const tab = await openTab(server.url);
+    await signIn(tab, server, member);
+    await tab.go('/dashboard?tab=settings');
+    await tab.press('Add Profile');
+    await tab.fill({ Name: 'Forms', 'Submit to these paths': '/contact\n/posts/*' });
+    await tab.inspect('profile-with-writes');
+    await tab.press('Save Profile');
+    await tab.sees('submits to /contact, /posts/*');
+    await tab.press(/^(Add Schedule|Schedule Scan)/);
+    await tab.page.getByLabel('Scan profile').selectOption({ label: 'Forms (changes data)' });
+  });
+
   it('ticks all that a search shows of thousands, and pages through what was sent', async () => {
     const order = { target: lab.origin, steps: ['web_crawl'], browser: false };
     const { id } = await finished(member, await member.call('startScan', order));

@@ -28,7 +28,7 @@ const COVERAGE_COLUMNS: Column<Coverage>[] = [
       <>
         {STEP_CATALOGUE[step].name}
         <p className="truncate text-muted text-xs" title={checks.join(', ')}>
-          {checks.length === 1 ? checks[0] : plural(checks.length, 'check')}
+          {checks.length <= 1 ? checks[0] : plural(checks.length, 'check')}
         </p>
       </>
     ),
