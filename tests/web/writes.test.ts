@@ -58,7 +58,9 @@ describe.skipIf(lacks('chromium'))('writes in the dashboard', () => {
     await tab.press('Save Profile');
     await tab.sees('submits to /contact, /posts/*');
     await tab.press(/^(Add Schedule|Schedule Scan)/);
-    await tab.page.getByLabel('Scan profile').selectOption({ label: 'Forms (changes data)' });
+    await tab.page
+      .getByRole('combobox', { name: 'Scan profile' })
+      .selectOption({ label: 'Forms (changes data)' });
   });
 
   it('ticks all that a search shows of thousands, and pages through what was sent', async () => {
