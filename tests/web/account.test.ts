@@ -105,6 +105,23 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
     await tab.page.waitForURL('**/account');
   });
 
+  it('lets an admin confirm an address', async () => {
+    const email = 'walked-in@example.test';
+    await server.visitor.call('signUp', { email, password: PASSWORD });
+    const tab = await openTab(server.url);
+    await tab.page.goto(await server.ownerLink());
+    await tab.press('Admin Panel');
+    await tab.press('Users');
+    await tab.sees('Unconfirmed');
+    await tab.press(`Actions for ${email}`);
+    await tab.press('Confirm the address');
+    await tab.press('Confirm');
+    await tab.page.getByText('Unconfirmed').waitFor({ state: 'detached' });
+    expect((await server.folder.call('listUsers', { search: email })).users).toMatchObject([
+      { email_confirmed: true },
+    ]);
+  });
+
   it('lets an admin run a team', async () => {
     const email = 'colleague@example.test';
     const tab = await openTab(server.url);

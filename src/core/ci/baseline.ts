@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { findingChangeSchema, findingSchema } from '../contracts/finding.js';
+import { type Finding, findingChangeSchema, findingSchema } from '../contracts/finding.js';
 import type { InputFile } from '../contracts/request.js';
 import type { EarlierScan } from '../findings/compare.js';
 import { ParapetError } from '../support/errors.js';
 import { parseJson } from '../support/parse-json.js';
+import { Redactor } from '../support/redact.js';
 
 export interface Baseline extends EarlierScan {
   scanId: string;
@@ -33,9 +34,15 @@ export function readBaseline({ name, content }: InputFile): Baseline {
     findings: findings.map((finding) => ({
       fingerprint: finding.fingerprint,
       change: finding.change,
-      whole: findingSchema.safeParse(finding).data,
+      whole: redacted(findingSchema.safeParse(finding).data),
     })),
   };
+}
+
+/** An earlier release left more in clear, and a baseline's findings are shown again in new reports. */
+function redacted(finding: Finding | undefined): Finding | undefined {
+  const redactor = new Redactor();
+  return finding && { ...redactor.value(finding), evidence: redactor.evidence(finding.evidence) };
 }
 
 function jsonIn(content: string, name: string): unknown {

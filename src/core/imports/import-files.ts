@@ -12,6 +12,7 @@ import { afterFindingsChanged } from '../findings/aftermath.js';
 import { countSightings } from '../findings/sightings.js';
 import { tooLarge } from '../formats/import/read/problems.js';
 import { latestOf } from '../formats/import/time.js';
+import { shownTarget } from '../net/shown-target.js';
 import { chooseProject } from '../projects/access.js';
 import { type Database, inChunks, storable } from '../store/sql.js';
 import type { Store } from '../store/store.js';
@@ -131,7 +132,7 @@ function noticesOfAge(leftOpen: number, superseded: number): string[] {
 /** A file that speaks of no host stands for itself. */
 function targetsOf(readings: readonly FileReading[]): string[] {
   const names = readings.flatMap(({ targets, file }) =>
-    targets.size > 0 ? [...targets] : [basename(file.name)],
+    targets.size > 0 ? [...targets].map(shownTarget) : [basename(file.name)],
   );
   return [...new Set(names)].sort(compareNaturally);
 }

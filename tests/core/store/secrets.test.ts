@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { Kysely, sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { createOwnerLink } from '../../../src/core/accounts/links.js';
 import { readBackupFile } from '../../../src/core/backup/file.js';
 import { replaceRows } from '../../../src/core/backup/load.js';
 import { REPORT_FORMATS } from '../../../src/core/catalogue/formats.js';
+import { readBaseline } from '../../../src/core/ci/baseline.js';
 import { loadPlan } from '../../../src/core/scans/lifecycle.js';
 import { migrate } from '../../../src/core/store/migrate.js';
 import { MIGRATIONS } from '../../../src/core/store/migrations/index.js';
@@ -14,13 +16,16 @@ import { sqliteDialect } from '../../../src/core/store/sqlite.js';
 import { withStore } from '../../../src/core/store/store.js';
 import { tablesOfFormat } from '../../../src/core/store/table-names.js';
 import { Vault } from '../../../src/core/store/vault.js';
+import { scan as scanNow } from '../../../src/index.js';
 import { CANARY, KEYS, keyedSite, storeSecrets } from '../../labs/keyed-site.js';
 import type { Site } from '../../labs/servers.js';
 import { atEnd, scratchFolder, waitFor } from '../../support/resources.js';
 import {
   clientOf,
   DATABASES,
+  fileOf,
   finished,
+  installation,
   type TestServer,
   testServer,
   textOf,
@@ -199,4 +204,32 @@ test('a store whose key is lost opens, and is redacted once the key is back', as
   renameSync(aside, key);
   await withStore(async () => {}, { home, databaseUrl: '' });
   expect(CANARY.test(filesIn(home))).toBe(false);
+});
+
+test('an older report brings no secret back, as a baseline or an import', async () => {
+  const { db } = await oldStore('');
+  const kept = await db.selectFrom('reports').select('content').where('format', '=', 'json').execute();
+  const content = gunzipSync(Buffer.from(kept[0]!.content, 'base64')).toString();
+  expect(content).toContain(KEYS.form);
+
+  const { findings } = readBaseline({ name: 'old.json', content });
+  expect(JSON.stringify(findings)).toContain('api_secret=[redacted]');
+  expect(JSON.stringify(findings).match(CANARY)).toBeNull();
+  const { folder, home } = await installation();
+  await folder.call('importResults', {}, fileOf(content, 'old.json'));
+  const imported = (await folder.call('listFindings', {})).findings;
+  expect(imported.map(({ fingerprint }) => fingerprint).sort()).toEqual(
+    findings.map(({ fingerprint }) => fingerprint).sort(),
+  );
+  expect(filesIn(home).match(/.{0,80}canary.{0,20}/gi)).toBeNull();
+});
+
+test('an asset that a scan made is scanned again with the key in its URL', async () => {
+  const { folder, store } = await installation();
+  const target = `${lab.origin}/?key=${KEYS.target}`;
+  await scanNow(target, { steps: ['web_crawl'], browser: false, asset: 'shop', home: store.home });
+  const [asset] = (await folder.call('listAssets', {})).assets;
+  expect(asset!.target).toBe(`${lab.origin}/?key=[redacted]`);
+  const { id } = await folder.call('scanAsset', { id: asset!.id });
+  expect((await loadPlan(store, id)).targets).toEqual([target]);
 });

@@ -4,6 +4,7 @@ import { coverageSchema } from '../../contracts/coverage.js';
 import { findingSchema, OWN_SOURCE, reportedFlawSchema, wasSeen } from '../../contracts/finding.js';
 import { observationSchema } from '../../contracts/observations.js';
 import { REPORT_SCHEMA_VERSION } from '../../contracts/report.js';
+import { redactObservation } from '../../engine/observations.js';
 import { fingerprintOf } from '../../findings/fingerprint.js';
 import { siteOf } from '../../findings/location.js';
 import { isRecord, withoutUndefined } from '../../support/objects.js';
@@ -122,7 +123,7 @@ async function* findingsIn(json: JsonCursor): AsyncGenerator<Entry> {
 async function* observationsIn(json: JsonCursor, kind: string): AsyncGenerator<Entry> {
   for await (const data of json.values()) {
     const observation = observationSchema.safeParse({ kind, data }).data;
-    if (observation) yield { kind: 'extra', observations: [observation] };
+    if (observation) yield { kind: 'extra', observations: [redactObservation(observation, redactor)] };
   }
 }
 
