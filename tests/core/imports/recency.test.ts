@@ -60,7 +60,10 @@ const REPORTS: Record<string, (rules: number[], day: number) => string> = {
       `$& exportTime="Fri Mar 0${day} 10:00:00 CET 2024"`,
     ),
   'ZAP JSON': (rules, day) =>
-    zapJson('https://a.test', alertsOf(rules)).replace('{', `{"@generated":"Fri, ${day} Mar 2024 10:00:00",`),
+    zapJson('https://a.test', alertsOf(rules)).replace(
+      /}$/,
+      `,"@generated":"Fri, ${day} Mar 2024 10:00:00"}`,
+    ),
   'ZAP XML': (rules, day) =>
     `<OWASPZAPReport generated="Fri, ${day} Mar 2024 10:00:00"><site name="https://a.test"><alerts>${rules
       .map(

@@ -7,6 +7,7 @@ import { cvesIn, cwesIn, labelled, severityOfLevel, textOfHtml, unknownSeverity,
 import { type Place, placeAt, siteSubject } from './place.js';
 import { JsonCursor } from './read/json.js';
 import { list, object, text } from './read/loose.js';
+import { Spool } from './read/spool.js';
 import type { Text } from './read/text.js';
 import { type XmlElement, xmlElements } from './read/xml.js';
 
@@ -82,21 +83,38 @@ function fieldsOf({ children }: XmlElement): Record<string, string> {
 
 export async function* readZapJson(file: Text): AsyncGenerator<Entry> {
   const json = new JsonCursor(file);
-  let number = 0;
-  let hasSite = false;
-  for await (const key of json.keys()) {
-    if (key === '@generated') yield dated(text.parse(await json.value()));
-    if (key !== 'site') continue;
-    for await (const _ of json.items()) {
-      hasSite = true;
-      for await (const part of json.keys()) {
-        if (part === '@name') yield* scanned(text.parse(await json.value()));
-        if (part === 'alerts') for await (const _ of json.items()) yield await nextAlert(json, ++number);
+  // A program that rewrites the file may put its time last.
+  const undated = new Spool<Entry>();
+  try {
+    let [isDated, hasSite] = [false, false];
+    for await (const key of json.keys()) {
+      if (key === '@generated') {
+        isDated = true;
+        yield dated(text.parse(await json.value()));
+      }
+      if (key !== 'site') continue;
+      for await (const entry of sitesIn(json)) {
+        hasSite = true;
+        if (isDated) yield entry;
+        else await undated.add(entry);
       }
     }
+    await json.end();
+    yield* undated.items();
+    if (!hasSite) yield NO_SITE;
+  } finally {
+    await undated.close();
   }
-  await json.end();
-  if (!hasSite) yield NO_SITE;
+}
+
+async function* sitesIn(json: JsonCursor): AsyncGenerator<Entry> {
+  let number = 0;
+  for await (const _ of json.items()) {
+    for await (const part of json.keys()) {
+      if (part === '@name') yield* scanned(text.parse(await json.value()));
+      if (part === 'alerts') for await (const _ of json.items()) yield await nextAlert(json, ++number);
+    }
+  }
 }
 
 /** Instance by instance, since with their replies they may add up to more than a record's bound. */
