@@ -11,6 +11,8 @@ import { FixDialog } from '../retest/fix-dialog.js';
 import { PocDialog } from '../retest/poc-dialog.js';
 import { useFirst } from './show-more.js';
 
+type Dialog = 'poc' | 'fix';
+
 interface RecommendationsProps {
   scan: ScanEntry;
   recommendations: Recommendation[];
@@ -25,29 +27,34 @@ export function Recommendations({
   canChange,
 }: RecommendationsProps): ReactNode {
   const [shown, more] = useFirst(recommendations);
-  const [opened, setOpened] = useState<{
-    dialog: 'poc' | 'fix';
-    recommendation: Recommendation;
-    left: string[];
-  }>();
+  const [opened, setOpened] = useState<{ dialog: Dialog; recommendation: Recommendation }>();
+  const [tried, setTried] = useState<Recommendation[]>([]);
   const verified = useMemo(
     () => new Set(findings.filter((each) => each.verified).map(({ id }) => id)),
     [findings],
   );
+  // The analysis drops what is fixed. One that was verified here stays in sight, below the others.
+  const fixed = tried.filter((each) => each.findings.every((id) => verified.has(id)));
+  const open = (dialog: Dialog, recommendation: Recommendation): void => {
+    setOpened({ dialog, recommendation });
+    setTried([...tried.filter(({ title }) => title !== recommendation.title), recommendation]);
+  };
   const close = (): void => setOpened(undefined);
 
   return (
     <>
       <Card flush title="Recommendations" description="One fix each, the most urgent first.">
-        {shown.length === 0 && <EmptyState title="No open finding called for a fix" />}
+        {shown.length + fixed.length === 0 && <EmptyState title="No open finding called for a fix" />}
         <ol className="divide-y">
-          {shown.map((recommendation) => {
-            const { rank, action, place, description, severity } = recommendation;
-            const left = recommendation.findings.filter((id) => !verified.has(id));
-            const isFixed = left.length === 0;
+          {[...shown, ...fixed].map((recommendation) => {
+            const { rank, title, action, place, description, severity } = recommendation;
+            const isFixed = fixed.includes(recommendation);
             return (
-              <li key={rank} className="flex flex-wrap items-start gap-x-3 gap-y-2 p-4 text-sm">
-                <span className="w-5 pt-px text-muted tabular-nums">{rank}</span>
+              <li
+                key={isFixed ? title : rank}
+                className="flex flex-wrap items-start gap-x-3 gap-y-2 p-4 text-sm"
+              >
+                <span className="w-5 pt-px text-muted tabular-nums">{!isFixed && rank}</span>
                 <div className="wrap-anywhere min-w-0 flex-1 basis-60">
                   <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
                     <h3 className="font-semibold">{action}</h3>
@@ -61,21 +68,14 @@ export function Recommendations({
                   <p className="mt-0.5 font-mono text-muted text-xs">{place}</p>
                   <p className="mt-1.5 text-muted">
                     {description}{' '}
-                    <Link
-                      to={`/results/${scan.id}?finding=${left[0] ?? recommendation.findings[0]}`}
-                      className="link"
-                    >
+                    <Link to={`/results/${scan.id}?finding=${recommendation.findings[0]}`} className="link">
                       Details
                     </Link>
                   </p>
                 </div>
                 <div className="ml-8 flex gap-2">
                   {canChange && !isFixed && (
-                    <Button
-                      size="sm"
-                      icon={FlaskConical}
-                      onClick={() => setOpened({ dialog: 'poc', recommendation, left })}
-                    >
+                    <Button size="sm" icon={FlaskConical} onClick={() => open('poc', recommendation)}>
                       PoC
                     </Button>
                   )}
@@ -83,7 +83,7 @@ export function Recommendations({
                     size="sm"
                     icon={Wrench}
                     disabled={isFixed}
-                    onClick={() => setOpened({ dialog: 'fix', recommendation, left })}
+                    onClick={() => open('fix', recommendation)}
                   >
                     Fix Issue
                   </Button>
@@ -94,13 +94,13 @@ export function Recommendations({
         </ol>
       </Card>
       {more}
-      {opened?.dialog === 'poc' && opened.left[0] && (
-        <PocDialog project={scan.project_id} findingId={opened.left[0]} onClose={close} />
+      {opened?.dialog === 'poc' && opened.recommendation.findings[0] && (
+        <PocDialog project={scan.project_id} findingId={opened.recommendation.findings[0]} onClose={close} />
       )}
       {opened?.dialog === 'fix' && (
         <FixDialog
           recommendation={opened.recommendation}
-          findings={opened.left}
+          findings={opened.recommendation.findings}
           canRetest={canChange}
           onClose={close}
         />
