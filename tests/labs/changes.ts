@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createReadStream, lstatSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../support/resources.js';
 import type { Visitor } from './visitor.js';
@@ -84,10 +84,23 @@ export function watchFiles(folder: string): Watch {
 
 /** @param pick Gives the entries that count, from the text that the log has gained. */
 export function watchLog(kind: string, path: string, pick: (text: string) => string[]): Watch {
-  const read = () => (existsSync(path) ? readFileSync(path) : Buffer.of());
+  const sizeOf = () => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   return async () => {
-    const { length } = read();
-    return async () => pick(read().toString('utf8', length)).map((line) => `${kind}: ${abridge(line)}`);
+    const start = sizeOf();
+    return async () => {
+      // The log of a whole scan is longer than a string may be.
+      const entries: string[] = [];
+      let rest = '';
+      for await (const chunk of sizeOf() > start
+        ? createReadStream(path, { start, encoding: 'utf8', highWaterMark: 2 ** 26 })
+        : []) {
+        const text = rest + chunk;
+        const end = text.lastIndexOf('\n') + 1;
+        entries.push(...pick(text.slice(0, end)));
+        rest = text.slice(end);
+      }
+      return [...entries, ...pick(rest)].map((line) => `${kind}: ${abridge(line)}`);
+    };
   };
 }
 

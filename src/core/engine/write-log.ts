@@ -3,7 +3,7 @@ import type { WriteRecord } from '../net/http/client.js';
 import { valuesOf, withoutTokens } from '../net/writes/describe.js';
 import { MARKER_PREFIX } from '../steps/http/marker.js';
 import type { Redactor } from '../support/redact.js';
-import { listSome, newId, truncate } from '../support/text.js';
+import { listSome, newId, plural, truncate } from '../support/text.js';
 import type { Plan } from './plan.js';
 
 const MAX_VALUE_LENGTH = 300;
@@ -32,9 +32,13 @@ export function entryOfWrite({ request, at, status, restores }: WriteRecord, red
   };
 }
 
-export function noticesOfWrites({ allowsWrites, submit, isPractice }: Plan): string[] {
-  if (isPractice || (!allowsWrites && submit.length === 0)) return [];
-  const where = allowsWrites || submit.includes('*') ? 'everywhere' : `at ${listSome(submit, 3)}`;
+export function noticesOfWrites({ allowsWrites, submit, allowedRequests, isPractice }: Plan): string[] {
+  const places = [
+    ...(submit.length > 0 ? [`at ${listSome(submit, 3)}`] : []),
+    ...(allowedRequests.length > 0 ? [`for ${plural(allowedRequests.length, 'chosen request')}`] : []),
+  ];
+  if (isPractice || (!allowsWrites && places.length === 0)) return [];
+  const where = allowsWrites || submit.includes('*') ? 'everywhere' : places.join(' and ');
   return [`Writes are allowed ${where}, so this scan may change data. Each one that is sent is logged.`];
 }
 

@@ -69,7 +69,7 @@ describe('a rescan', () => {
     expect(await rescan(...STEPS, '--exclude', '/search')).toMatchObject(notRetested('--exclude'));
     expect(app.paths().filter((path) => path.startsWith('/search'))).toEqual([]);
     app.guard = () => ({ status: 403, body: 'Request blocked' });
-    expect(await rescan(...STEPS)).toMatchObject(notRetested('block'));
+    expect(await rescan(...STEPS)).toMatchObject(notRetested('403'));
     app.guard = undefined;
     expect(await rescan(...STEPS)).toMatchObject([{ change: 'resolved', verified: true }]);
 

@@ -121,7 +121,7 @@ describe.concurrent.for<[check: string, step: string, parameter: string | null, 
       if (check === API) return isFlawed ? json({ version: '1' }) : json({}, 401);
       return {
         headers: HARDENED,
-        body: isFlawed ? '<form><input type="password" name="pin"></form>' : 'Hello',
+        body: `<h1>Open the gate of the yard</h1>${isFlawed ? '<form><input type="password" name="pin"></form>' : ''}`,
       };
     };
     const { origin } = await site({ '/': links('/a', '/b', '/c'), '/a': page, '/b': page, '/c': page });

@@ -54,7 +54,7 @@ describe('a GET', () => {
     '/post-new.php',
     '/post.php?post=1&action=edit',
     '/media?mode=grid',
-    '/a?hide_done=1',
+    '/a?hide_done=true',
   ])('of %s is in doubt, which counts only for a user', (path) =>
     expect([classOf(path), classOf(path, { isSignedIn: true }) === 'read']).toEqual(['read', false]),
   );

@@ -96,15 +96,21 @@ describe.concurrent('declared authentication', () => {
     ['403', json({}, 403)],
     ['a redirect to a sign-in', redirect('/login')],
     ['a sign-in page', '<html><form><input type=password name=p></form></html>'],
-    ['an error body', json({ error: 'Missing bearer token' })],
     ['a status in the body', json({ code: 401, msg: '未登录' })],
-    ['a sentence', typed('text/plain', 'Please log in')],
     ['a flag', json({ authenticated: false, version: 3 })],
   ])('%s is a refusal', async ([, refusal]) => {
     const { findings, coverage } = await examine({ '/users': refusal });
     expect(findings).toEqual([]);
     expect(coverage).toMatchObject([{ status: 'completed' }]);
   });
+
+  test.for<Reply>([json({ error: 'Missing bearer token' }), typed('text/plain', 'Please log in')])(
+    'a 200 that only says so in words is no finding, and not clean either (%#)',
+    async (refusal) => {
+      const { findings, coverage } = await examine({ '/users': refusal });
+      expect([findings, coverage]).toMatchObject([[], [{ status: 'skipped' }]]);
+    },
+  );
 
   test.for<[string, Record<string, Reply | Handler>]>([
     ['a catch-all in JSON', { '*': (url) => json({ path: url.pathname, id: randomUUID() }) }],

@@ -12,7 +12,9 @@ const script = (code: string) =>
   `<div id="app"></div><script>const at = (...parts) => '/' + parts.join('/'); ${code}</script>`;
 
 test('without a browser, coverage says what was missed and the scan is complete', async () => {
-  const report = await scan((await site({ '/': script('') })).origin, { steps: ['web_crawl', 'xss_scan'] });
+  const report = await scan((await site({ '/': `<a href="/">Home</a>${script('')}` })).origin, {
+    steps: ['web_crawl', 'xss_scan'],
+  });
   const reasons = report.coverage.map(({ reason }) => reason);
   expect(reasons).toEqual(expect.arrayContaining(['DOM XSS was not tested: Chromium is not installed']));
   expect(report.scan.status).toBe('completed');

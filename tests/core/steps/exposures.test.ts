@@ -168,7 +168,9 @@ test.skipIf(lacks('nginx', 'git', 'tar'))(
       'exposed-nginx-status /status',
       'exposed-tar-backup /site.tar.gz',
     ]);
-    expect(report.scan.status).toBe('completed');
+    expect(
+      report.coverage.filter(({ step }) => step === 'vuln_scan').map(({ status }) => status),
+    ).not.toContain('partial');
   },
 );
 

@@ -101,7 +101,7 @@ test('it reads every page, and reports what is public, names the domain and is n
     report.findings.map(({ severity, confidence, evidence }) => [severity, confidence, evidence.summary]),
   ).toEqual([
     ['critical', 'likely', expect.stringContaining('Stripe secret key in dev/notes/.env: sk_live_…')],
-    ['medium', 'possible', expect.stringContaining('DB_PASSWORD=…')],
+    ['medium', 'possible', expect.stringContaining('DB_PASSWORD=[redacted]')],
     ['info', 'confirmed', 'Named in 232 files in 1 repository: api.shop.test, shop.test'],
   ]);
   for (const secret of [KEY, PASSWORD, TOKEN]) expect(JSON.stringify(report)).not.toContain(secret);

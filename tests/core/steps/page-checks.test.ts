@@ -228,7 +228,10 @@ test('a weakness of an origin is one finding, with its places and its proof', as
 });
 
 test('a hardened site has no finding', async () => {
-  const lab = await site({ '*': { headers: HARDENED, body: links('/a') } }, { tls: await certificate() });
+  const lab = await site(
+    { '/': { headers: HARDENED, body: links('/a') }, '*': { headers: HARDENED, body: '<p>More</p>' } },
+    { tls: await certificate() },
+  );
   const report = await scan(lab.origin, { steps: ['web_crawl'] });
   expect([report.findings, report.scan.status]).toEqual([[], 'completed']);
 });

@@ -99,12 +99,12 @@ function kindOfJson(json: Json): AnswerKind {
   const messages = fields.filter(([name]) => MESSAGE_FIELD.test(name));
   // A list under `result` is data, whatever words it holds.
   const said = messages.filter(([name, value]) => typeof value !== 'object' || ERROR_FIELD.test(name));
+  const texts = said.map(([, value]) => JSON.stringify(value).slice(0, SHORT_TEXT));
   const isRefusal =
-    said
-      .map(([, value]) => JSON.stringify(value).slice(0, SHORT_TEXT))
-      .some((text) => /^"?40[13]"?$/.test(text) || REFUSAL.test(text)) ||
+    texts.some((text) => /^"?40[13]"?$/.test(text)) ||
     fields.some(([name, value]) => SIGNED_IN_FIELD.test(name) && value === false);
-  if (isRefusal) return 'error';
+  if (isRefusal) return 'refusal';
+  if (texts.some((text) => REFUSAL.test(text))) return 'error';
   if (fields.some(([name, value]) => reportsFailure(name, value as Json))) return 'error';
   return holdsData(json) ? 'data' : 'empty';
 }

@@ -65,6 +65,11 @@ async function question(
 
 function ask(url: URL, body: string | undefined, unit: Unit): Promise<HttpReply> {
   const headers = { accept: 'application/json', 'accept-encoding': 'identity' };
-  const request = { url, headers, isAnonymous: true, ...(body !== undefined && { method: 'POST', body }) };
+  const request = {
+    url,
+    headers,
+    isAnonymous: true,
+    ...(body !== undefined && ({ method: 'POST', body, purpose: 'search' } as const)),
+  };
   return new Asker(unit).ask(request, { firstBytes: FIRST_BYTES });
 }

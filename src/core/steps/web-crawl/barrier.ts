@@ -67,7 +67,8 @@ async function judgeDoor(door: string, page: Page, visit: Visit, unit: Unit): Pr
   if (visit.role === 'start') return { status: 'partial', reason: `${SHUT_OUT}: ${door} (see -H)` };
   // Trying words turns up many protected paths, which says nothing against the scan.
   if (visit.isUnlinked) return { status: 'skipped', reason: `Protected: ${door}` };
-  if (visit.role === 'found' && page.reply.userHeaders.length > 0 && page.status !== 403) {
+  // A sign-in has been proven, and is renewed when it lapses. Given headers may simply be wrong.
+  if (visit.role === 'found' && unit.http.sendsUserHeaders(page.url) && page.status !== 403) {
     return { status: 'partial', reason: `${SHUT_OUT} despite the given headers: ${door}` };
   }
   const wasOpen = visit.canRecheck && visit.redirects.length === 0 ? visit.foundOn : null;

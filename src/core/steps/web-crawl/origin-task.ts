@@ -68,7 +68,13 @@ export function noteRendered(source: HttpReply, shown: Page, { notes }: Workplac
 /** For the end of the crawl: the origins of which it may not have seen the application. */
 export function enqueueDoubtfulOrigins(work: Workplace): void {
   const { notes, plan } = work;
-  if (plan.retests || plan.apiDescriptions.length > 0) return;
+  // Scripts and descriptions are read without a page.
+  if (
+    plan.retests ||
+    plan.apiDescriptions.length > 0 ||
+    !plan.steps.some((step) => NEED_PAGES.includes(step))
+  )
+    return;
   for (const [origin, url] of notes.on(FIRST_PAGES)) {
     const isSeen = notes.on(WITH_CONTENT).has(origin) && notes.on(WITH_OTHER_PAGES).has(origin);
     if (!isSeen && isMeantAsSite(new URL(url), work)) work.enqueue(originTask, { url });
@@ -87,8 +93,6 @@ export const originTask: Task<{ url: string }> = {
   async run({ url: href }, unit) {
     const url = new URL(href);
     if (!unit.notes.on(WITH_CONTENT).has(url.origin)) {
-      // Scripts are read without being run.
-      if (!unit.plan.steps.some((step) => NEED_PAGES.includes(step))) return;
       const why = whyNoBrowser(unit.plan) ?? 'the browser did not start';
       const remedy =
         unit.plan.browser === 'off'
