@@ -4,8 +4,9 @@ import { migrate } from '../../src/core/store/migrate.js';
 import { MIGRATIONS } from '../../src/core/store/migrations/index.js';
 import { sqliteDialect } from '../../src/core/store/sqlite.js';
 import { Vault } from '../../src/core/store/vault.js';
+import { mailbox } from '../labs/mail.js';
 import { Cli } from '../support/cli.js';
-import { scratchFolder } from '../support/resources.js';
+import { scratchFolder, waitFor } from '../support/resources.js';
 import { clientOf, installation, PASSWORD, statusOf, testServer, tokenOf } from '../support/server.js';
 
 const EMAIL = 'colleague@example.test';
@@ -51,6 +52,21 @@ test("a team's link confirms nothing, since anyone can make one for any address"
   const { link } = await accomplice.call('inviteMember', { email: EMAIL, by: 'link' });
   await holder.call('acceptInvitation', { token: tokenOf(link!) });
   await expect(share()).rejects.toThrow(REFUSAL);
+});
+
+test('a link that was mailed to the address confirms it', async () => {
+  const { server, holder, share } = await taken();
+  const { mails, settings } = await mailbox();
+  await server.set(settings);
+  const lead = await server.user({ tier: 'Team' });
+  await lead.call('createTeam', { name: 'Blue' });
+  await lead.call('inviteMember', { email: EMAIL, by: 'mail' });
+  await holder.call('acceptInvitation', { token: tokenOf(mails[0]!.text) });
+  expect((await share()).members).toEqual([EMAIL]);
+
+  await server.visitor.call('signUp', { email: 'new@example.test', password: PASSWORD });
+  const token = tokenOf((await waitFor('the confirmation', () => mails[1])).text);
+  expect((await server.visitor.call('redeemLink', { token })).user.email_confirmed).toBe(true);
 });
 
 test('an admin can vouch for it', async () => {
