@@ -96,7 +96,10 @@ export async function inTab(
   };
 
   const visit = (tab: Tab): Promise<void> => {
-    tab.on('dialog', (dialog) => dialog.dismiss().catch(() => {}));
+    // A confirmation is refused. Only leaving the page is agreed to.
+    tab.on('dialog', (dialog) =>
+      (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {}),
+    );
     tab.on('popup', (popup) => popup.close().catch(() => {}));
     const open = async (url: string, original?: string): Promise<HttpReply> => {
       const opening: Loading = {

@@ -141,6 +141,7 @@ export class Frontier {
     const request: HttpRequest = { url, sign: sign ?? undefined };
     const withheld = sign ? this.unit.http.classify(request).withheld : undefined;
     if (hazard && url.href !== this.foundOn) this.unit.gate.links.noteDoubt(url, hazard);
+    if (!hazard) this.unit.gate.links.notePlainLink(url);
     if (withheld) this.unit.withhold({ ...withheld, found_on: this.foundOn });
     return !withheld && !this.follow(url, { depth: this.visit.depth + 1 });
   }
