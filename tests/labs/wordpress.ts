@@ -86,6 +86,9 @@ export async function wordpress(): Promise<Application> {
   await admin.open(url, { log: ADMIN.user, pwd: ADMIN.password });
   for (const page of [...PUBLIC_PAGES, ...ADMIN_PAGES.map((name) => `/wp-admin/${name}`)])
     await admin.open(page);
+  // The health page's scripts ask for this test, which stores its first result.
+  const nonce = await admin.open('/wp-admin/admin-ajax.php?action=rest-nonce');
+  await admin.open(`/wp-json/wp-site-health/v1/tests/https-status?_wpnonce=${nonce}`);
   await database.query(KEEP_CACHES);
   return {
     origin,

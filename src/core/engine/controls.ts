@@ -33,11 +33,11 @@ export function controlOf(
   const place = detection.place ?? detection.location;
   if (!isUrl(place)) return undefined;
   const url = new URL(place);
-  const ordinary = detection.ordinary ?? ordinaryAt(url.pathname, responses);
+  const ordinary = detection.ordinary ?? ordinaryAt(url.pathname, responses) ?? responses[0];
   return {
     page: ordinary && pageOf(ordinary, notes),
     input: detection.input,
-    known: knownPagesBeside(url, notes),
+    known: knownPagesBeside(ordinary?.request.url ?? url, notes),
   };
 }
 
