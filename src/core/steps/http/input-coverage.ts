@@ -13,6 +13,7 @@ const MAX_ORIGINS_KEPT = 100;
 const TRIES_AFTERWARDS = 2;
 /** Times and ids change a page's length by about this much. */
 const LENGTH_NOISE = 40;
+const LARGE_PAGE_BYTES = 8192;
 
 interface OriginControls {
   madeUpPath?: Promise<HttpReply>;
@@ -33,10 +34,11 @@ export async function whyNotTested(
   const failure = judge(before) ?? (await catchAllOf(before, probe));
   if (failure) return gapOf(failure);
 
-  const isOrdinary = (response: HttpReply): boolean => haveSameFrame(profileOf(response), profileOf(before));
-  const unusual = probe.sent.filter(({ reply, value }) => !isExactly(reply, before, value));
+  const isOrdinary = (response: HttpReply): boolean =>
+    isOfItsLength(response, before) || haveSameFrame(profileOf(response), profileOf(before));
   // A last probe that got the ordinary page has shown as much as one more request would.
-  const isInDoubt = unusual.length > 0 && unusual.at(-1) === probe.sent.at(-1);
+  const last = probe.sent.at(-1);
+  const isInDoubt = last && !isOfItsLength(last.reply, before) && !isExactly(last.reply, before, last.value);
   for (let tries = isInDoubt ? TRIES_AFTERWARDS : 0; tries > 0; tries--) {
     const after = await controls.ordinary();
     const mayDiffer = input.operation.method !== 'GET';
@@ -48,9 +50,15 @@ export async function whyNotTested(
 
   // A retest asks this of every probe. A scan asks once for each kind that the origin lets through.
   const { unfiltered } = controlsOf(before.url, probe.unit);
-  for (const { value } of probe.isRetest ? [] : unusual) {
+  for (const { value, reply } of probe.isRetest ? [] : probe.sent) {
     const kind = kindOfPayload(value, input);
-    if (kind === '' || unfiltered.has(kind)) continue;
+    if (
+      kind === '' ||
+      unfiltered.has(kind) ||
+      isOfItsLength(reply, before) ||
+      isExactly(reply, before, value)
+    )
+      continue;
     if (await controls.isFiltered(value))
       return {
         status: 'skipped',
@@ -65,6 +73,14 @@ export async function whyNotTested(
 export function kindOfPayload(payload: string, { value }: Input): string {
   const kind = payload.replace(value, '').replace(new RegExp(`${MARKER_PREFIX}[a-z]{6}|\\d+`, 'g'), '');
   return /[^\w-]/.test(kind) ? kind : '';
+}
+
+/** No page in front of a large one has its very length. That spares most responses the parsing. */
+function isOfItsLength({ status, body }: HttpReply, ordinary: HttpReply): boolean {
+  const { length } = ordinary.body;
+  return (
+    status === ordinary.status && length >= LARGE_PAGE_BYTES && Math.abs(body.length - length) <= LENGTH_NOISE
+  );
 }
 
 function failureOf(response: HttpReply, { operation }: Input, { http }: Unit): Classification | undefined {
