@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Finding, findingChangeSchema, findingSchema } from '../contracts/finding.js';
+import { crawledUrlSchema } from '../contracts/observations.js';
 import type { InputFile } from '../contracts/request.js';
 import type { EarlierScan } from '../findings/compare.js';
 import { ParapetError } from '../support/errors.js';
@@ -16,6 +17,7 @@ const baselineSchema = z.object({
   schema: z.int(),
   scan: z.object({ id: z.string(), asset: z.string().nullable().default(null) }),
   scope: z.object({ identities: z.array(z.string()) }).catch({ identities: [] }),
+  urls: z.array(crawledUrlSchema.pick({ url: true, method: true, status: true, sketch: true })).catch([]),
   findings: z.array(z.looseObject({ fingerprint: z.string(), change: findingChangeSchema.catch('new') })),
 });
 
@@ -26,11 +28,12 @@ export function readBaseline({ name, content }: InputFile): Baseline {
       `${name} is no report of Parapet's. Make a baseline with: parapet scan TARGET -o baseline.json`,
     );
   }
-  const { scan, scope, findings } = parsed.data;
+  const { scan, scope, findings, urls } = parsed.data;
   return {
     scanId: scan.id,
     asset: scan.asset,
     identities: scope.identities,
+    urls,
     findings: findings.map((finding) => ({
       fingerprint: finding.fingerprint,
       change: finding.change,

@@ -88,6 +88,28 @@ export function resemblanceOf(profile: Profile, sketch: Sketch): Resemblance {
   };
 }
 
+/** A sketch on one line, for a report. A scan that has only the report compares it with its own. */
+export function briefOf({ format, structure, ownPhrases }: Sketch): string {
+  return [format, structure, ownPhrases].join(' ');
+}
+
+export function resemblanceOfBriefs(
+  earlier: string,
+  later: string,
+): Pick<Resemblance, 'structure' | 'words'> {
+  const [then, now] = [earlier.split(' '), later.split(' ')];
+  const keeps = (part: number): boolean => {
+    const present = hashesIn(now[part] ?? '');
+    // A full sample says nothing of the hashes above its last.
+    const last = present[SAMPLED - 1];
+    const known = hashesIn(then[part] ?? '').filter((hash) => last === undefined || hash <= last);
+    const kept = known.filter((hash) => present.includes(hash)).length;
+    const isAlike = known.length > 0 ? kept >= RESEMBLING_SHARE * known.length : then[part] === now[part];
+    return then[0] === now[0] && isAlike;
+  };
+  return { structure: keeps(1), words: keeps(2) };
+}
+
 /** The lowest hashes, which is a fair draw and the same each time. */
 export function sampleOf(features: Iterable<string>): Sample {
   return [...new Set(Array.from(features, hashOf))].sort().slice(0, SAMPLED).join('');
@@ -95,9 +117,13 @@ export function sampleOf(features: Iterable<string>): Sample {
 
 /** The share of a sample that is among some features. 1 for an empty sample. */
 export function shareIn(sample: Sample, features: Iterable<string>): number {
-  const hashes = sample.match(new RegExp(`.{${HASH_LENGTH}}`, 'g')) ?? [];
+  const hashes = hashesIn(sample);
   const present = new Set(Array.from(features, hashOf));
   return hashes.length === 0 ? 1 : hashes.filter((hash) => present.has(hash)).length / hashes.length;
+}
+
+function hashesIn(sample: Sample): string[] {
+  return sample.match(new RegExp(`.{${HASH_LENGTH}}`, 'g')) ?? [];
 }
 
 function digestOf({ structure, phrases }: Profile): string {

@@ -93,6 +93,8 @@ export const crawledUrlSchema = z.object({
   content_type: z.string().nullable(),
   parameters: z.array(parameterSchema),
   found_on: z.string().nullable(),
+  /** For a start page and one that takes input: short hashes, by which a later scan knows the page again. */
+  sketch: z.string().optional(),
 });
 export type CrawledUrl = z.infer<typeof crawledUrlSchema>;
 

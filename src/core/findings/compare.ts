@@ -8,6 +8,7 @@ import { canonicalPlace, familyOf, holdsRoute } from './fingerprint.js';
 import { continues, gathers } from './gathered.js';
 import { siteOf } from './location.js';
 import { includesRoute, namedRouteOf, pairsInUrl, routeOf, wasSeenOn } from './route.js';
+import { doubtsBetween, type SeenPage } from './same-pages.js';
 
 /** All that a comparison needs of an earlier finding. With the whole of it, it can be listed too. */
 export interface Earlier extends Pick<Finding, 'fingerprint' | 'change'> {
@@ -18,10 +19,11 @@ export interface EarlierScan {
   findings: readonly Earlier[];
   /** Who it was signed in as. */
   identities: readonly string[];
+  urls: readonly SeenPage[];
 }
 
 /** A report's findings with `change` told against earlier ones, and those of them that it did not see. */
-export function compareFindings({ findings, identities }: EarlierScan, report: Report): Finding[] {
+export function compareFindings({ findings, identities, urls }: EarlierScan, report: Report): Finding[] {
   const earlier = carriedOver(findings, report.findings.filter(wasSeen));
   const before = groupBy(earlier, ({ fingerprint }) => familyOf(fingerprint));
   const now = groupBy(report.findings, ({ fingerprint }) => familyOf(fingerprint));
@@ -36,17 +38,20 @@ export function compareFindings({ findings, identities }: EarlierScan, report: R
   // Another visitor is shown other pages at the same addresses.
   const isSameVisitor = identities.join() === report.scope.identities.join();
   const wasRetested = retestsIn(report);
-  const doubt = isSameVisitor
-    ? 'The check did not run there to its end'
-    : 'The two scans were not signed in alike';
+  const doubtAbout = doubtsBetween(urls, report.urls, report.scan.asset !== null);
+  const whyNotResolved = (finding: Finding): string | undefined => {
+    if (!isSameVisitor) return 'The two scans were not signed in alike';
+    return wasRetested(finding) ? doubtAbout(finding) : 'The check did not run there to its end';
+  };
   const unseen = earlier.flatMap((one): Finding[] => {
     const { fingerprint, change, whole } = one;
     const stored = (now.get(familyOf(fingerprint)) ?? []).filter((finding) => isSame(one, finding));
     if (change === 'resolved' || stored.some(isPresent)) return [];
     if (stored.length > 0) return stored;
     if (!whole) return [];
+    const doubt = whyNotResolved(whole);
     const verdict =
-      isSameVisitor && wasRetested(whole)
+      doubt === undefined
         ? ({
             change: 'resolved',
             change_reason: 'The check ran there again, and no longer shows it',

@@ -22,7 +22,7 @@ export async function diffScans(db: Database, firstId: string, secondId: string)
     .execute();
   const between = new Map(resolutions.map((row) => [row.finding_id, row]));
 
-  return compareFindings({ findings: earlier, identities: first.scope.identities }, second)
+  return compareFindings({ findings: earlier, identities: first.scope.identities, urls: first.urls }, second)
     .map((finding): Finding => {
       const resolution =
         finding.change === 'not_retested' && finding.verified ? between.get(finding.id) : undefined;

@@ -1,4 +1,5 @@
 import { type Difference, tellApart } from '../classifier/compare.js';
+import { profileOf } from '../classifier/profile.js';
 import { NetError, RefusedError } from '../net/errors.js';
 import type { HttpReply } from '../net/http/reply.js';
 import { destructionInLabels } from '../net/writes/words.js';
@@ -44,10 +45,24 @@ export async function proveSignIn(
       },
     );
     const { ofUser, ofVisitor } = last;
-    if (difference && ofVisitor && (ofUser?.status ?? 500) < 400) return { url, difference, ofVisitor };
+    const isProof = difference && ofUser && ofUser.status < 400 && !mayBeRefusal(ofUser, difference, pages);
+    if (isProof && ofVisitor) return { url, difference, ofVisitor };
     for (const link of ofUser ? linksOf(ofUser) : []) queue.set(link.href, queue.get(link.href) ?? link);
   }
   return undefined;
+}
+
+/** A failed attempt may leave its mark too, as "4 attempts left" beside the form or on the page that it ends on. */
+function mayBeRefusal(
+  ofUser: HttpReply,
+  { onlyFirst, onlySecond }: Difference,
+  [landing]: readonly URL[],
+): boolean {
+  const { passwordField, phrases, numbers } = profileOf(ofUser);
+  const addsOnlyText =
+    onlySecond.size === 0 && [...onlyFirst].every((one) => phrases.has(one) || numbers.has(one));
+  const isLanding = ofUser.url.href === landing?.href && ofUser.url.pathname !== '/';
+  return (passwordField !== undefined && onlySecond.size === 0) || (isLanding && addsOnlyText);
 }
 
 /** Only links that are known by a plain name, since no crawl has yet judged the rest. */

@@ -3,9 +3,10 @@ import { type HttpReply, type HttpRequest, headerValue, isRedirect } from '../ne
 import { operationOf } from '../steps/http/operation.js';
 import { requestOf } from '../steps/http/request-of.js';
 import type { Control } from '../steps/web-crawl/extract/document.js';
+import { makesAnAccount } from '../steps/web-crawl/form-signs.js';
 import { type Page, type PageForm, pageOf } from '../steps/web-crawl/page.js';
 import { resolveUrl } from '../steps/web-crawl/resolve-url.js';
-import { charsetOf, entriesOf } from '../steps/web-crawl/submission.js';
+import { charsetOf, entriesOf, isTypedIn } from '../steps/web-crawl/submission.js';
 import { Redactor } from '../support/redact.js';
 
 const MOST_REDIRECTS = 8;
@@ -74,9 +75,14 @@ export async function submitSignIn(
   return { landing: landing.reply, passwordField: passwordField.name };
 }
 
-/** A form with two password fields makes an account or changes a password. */
+/** A form with two password fields, or with one for a new password, makes an account or changes a password. */
 function signInFormOf({ forms }: Page): PageForm | undefined {
-  return forms.find(({ fields }) => fields.filter(({ type }) => type === 'password').length === 1);
+  const shaped = forms.filter(({ fields }) => fields.filter(({ type }) => type === 'password').length === 1);
+  const doubtOf = ({ fields, action, buttons }: PageForm): number =>
+    fields.filter(isTypedIn).length +
+    (fields.some(({ autocomplete }) => autocomplete.includes('new-password')) ? 10 : 0) +
+    (makesAnAccount([action.pathname, action.search, ...buttons.map(({ text }) => text)]) ? 10 : 0);
+  return shaped.toSorted((a, b) => doubtOf(a) - doubtOf(b))[0];
 }
 
 /** Follows redirects with GET, and with `within` no further than that origin. */

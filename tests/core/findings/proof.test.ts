@@ -2,8 +2,10 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { Finding } from '../../../src/index.js';
 import { json } from '../../labs/api.js';
+import { escaped } from '../../labs/flawed-app/case.js';
 import { HARDENED, links, type Reply, redirect, site, typed } from '../../labs/servers.js';
 import { inLayout, type Store, store } from '../../labs/store.js';
+import { Cli } from '../../support/cli.js';
 import { engagement } from '../../support/engagement.js';
 import { findingsOf, gapsIn } from '../../support/reports.js';
 
@@ -135,6 +137,59 @@ test('a place that is gone is fixed while the rest of the site stands', async ()
   expect(await fixedOf(findings.slice(0, 2))).toEqual(['reflected-xss', 'sql-injection']);
 });
 
+test('an echo alone does not show that a search has reached its database', async () => {
+  let isDown = false;
+  const lab = await site({
+    '/': inLayout('<form action="/search"><input name="w"></form>'),
+    '/search': (url) => {
+      const word = url.searchParams.get('w') ?? '';
+      const isBroken = word.split("'").length % 2 === 0 || word.includes('=,=');
+      if (isBroken && !isDown) return { status: 500, body: 'SQLITE_ERROR' };
+      const result = isDown
+        ? 'The database is away'
+        : word === ''
+          ? 'Red brick'
+          : 'Nothing matched your search';
+      return inLayout(`<h1>Results for ${escaped(word)}</h1><p>${result}</p>`);
+    },
+  });
+  const work = await engagement();
+  const found = findingsOf(await work.scan(lab.origin, ['vuln_scan']), 'sql-injection');
+  isDown = true;
+  expect((await work.retest(found)).map(({ retest }) => retest?.verdict === 'fixed')).toEqual([false]);
+});
+
+test('a baseline alone shows a flaw resolved once it is mended, and behind no other page', {
+  timeout: 120_000,
+}, async () => {
+  const [app, cli] = [await store(), new Cli()];
+  const command = ['scan', app.origin, '--ephemeral', '--no-browser', '--steps', STEPS.join(), '-f', 'json'];
+  await cli.run([...command, '-o', 'baseline.json']);
+  const resolved = async () => {
+    const { stdout, exitCode } = await cli.run([
+      ...command,
+      '--baseline',
+      'baseline.json',
+      '--fail-on',
+      'high',
+    ]);
+    const gone = JSON.parse(stdout).findings.filter(({ change }) => change === 'resolved');
+    return [
+      exitCode,
+      gone
+        .map(({ check }) => check)
+        .filter((check) => /sql|xss|env/.test(check))
+        .sort(),
+    ];
+  };
+  for (const [name, frontOf] of FRONTS.filter(([name]) => /database|welcome/.test(name))) {
+    app.front = frontOf(app);
+    expect(await resolved(), name).toEqual([3, []]);
+  }
+  Object.assign(app, { front: undefined, isMended: true });
+  expect(await resolved()).toEqual([0, ['exposed-env-file', 'reflected-xss', 'sql-injection']]);
+});
+
 test('no generated cover closes any class of finding', { timeout: 240_000 }, async () => {
   const { app, fixedOf } = await scanned();
   const alphabets = [
@@ -193,6 +248,16 @@ describe.concurrent('a scan is incomplete', () => {
       'of one page for every path',
       { '*': hardened(inLayout('<p>すぐに戻ります</p>')) },
       /Every path gets the same page/,
+    ],
+    [
+      'of one page for every path but robots.txt',
+      { '*': hardened('<h1>Wartung</h1>'), '/robots.txt': { status: 404 } },
+      /Every path gets the same page/,
+    ],
+    [
+      'of a shell with a link that leads nowhere',
+      { '/': '<a href="#app">Skip</a><div id="app"></div><script></script>' },
+      /empty shell/,
     ],
     ['of one page with no text', { '*': hardened('<img src="/a.png">') }, /Every path gets the same page/],
     [
@@ -254,7 +319,10 @@ test.for([
   const lab = await site({
     '/': `<p>Home</p>${links('/mine')}`,
     '/mine': (_, { headers }) => (headers.cookie?.includes('user=1') ? 'Your things' : 'Nothing here'),
-    '/result': (url) => (url.search === '?ok' ? 'That worked' : 'That did not work'),
+    '/result': (url, { headers }) =>
+      url.search === '?ok'
+        ? 'That worked'
+        : `That did not work${headers.cookie?.includes('user=0') ? '. Four tries are left' : ''}`,
     '/in': (_, request, response) => {
       if (request.method === 'GET')
         return {

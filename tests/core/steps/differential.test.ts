@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { findDifference } from '../../../src/core/steps/vuln-scan/injection/differential.js';
 
 const newPair = () => ({ yes: '1=1', no: '1=2' });
-const control = { yes: '1=1 =,=', no: '1=2 =,=' };
+const control = [{ yes: '1=1 =,=', no: '1=2 =,=' }];
 const answering = (textOf) =>
   ({
     send: async (value) => ({

@@ -27,6 +27,13 @@ describe.concurrent('what only looks like SQL injection', () => {
       (url) => ({ status: 404, body: `No page ${valueIn(url).replace(/[^\w +]/g, '')}` }),
     ],
     [
+      'a mangled echo of names that are short enough',
+      (url) =>
+        valueIn(url).length > 56
+          ? 'The name is too long'
+          : `<p>${valueIn(url).includes('"') ? 'Odd' : 'No'} table <a title="${encodeURIComponent(encodeURIComponent(encodeURIComponent(valueIn(url))))}">`,
+    ],
+    [
       'a filter that refuses one spelling',
       (url) => (valueIn(url).includes('+,') ? { status: 400 } : `Length ${Math.min(valueIn(url).length, 9)}`),
     ],

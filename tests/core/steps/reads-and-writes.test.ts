@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { allowWithheld } from '../../../src/core/scans/reopen.js';
 import { type ScanOptions, scan } from '../../../src/index.js';
 import { escaped } from '../../labs/flawed-app/case.js';
-import { links, type Reply, site } from '../../labs/servers.js';
+import { links, type Reply, redirect, site } from '../../labs/servers.js';
 import { engagement } from '../../support/engagement.js';
 import { lacks, programPath } from '../../support/programs.js';
 import { findingsOf } from '../../support/reports.js';
@@ -262,3 +262,92 @@ test.skipIf(lacks('chromium'))(
     expect(report.withheld.map(({ url }) => new URL(url).pathname)).toEqual(['/a', '/b', '/c', '/x/9']);
   },
 );
+
+describe.concurrent('what only looks like a page, a search or a sign-in', () => {
+  const row = (id: number, verb: string) =>
+    `<a href="/order/${id}">Order ${id}</a> <a href="/order/${id}/${verb}">${verb}</a>`;
+
+  test.for<[string, Record<string, Reply>, RegExp]>([
+    [
+      'a different action on each row',
+      { '/': row(5, 'erstatten') + row(6, 'frei-geben') + row(7, 'nicht-liefern') },
+      /\d\/./,
+    ],
+    [
+      'an action in another bar than the tab of its page',
+      {
+        '/': links('/user/3'),
+        '/user/3': '<nav><a href="/user/3">Ann</a></nav><nav><a href="/user/3/sperren">Sperren</a></nav>',
+      },
+      /sperren/,
+    ],
+    [
+      'a GET form that holds a text',
+      {
+        '/': '<form action="/profil"><textarea name="bio">Meine Geschichte</textarea><button>Speichern</button></form>',
+      },
+      /profil/,
+    ],
+    ['an icon that a script follows', { '/': '<i class="i-4" data-url="/x/9"></i>' }, /x\/9/],
+    [
+      'the settings of a search',
+      {
+        '/': '<form method="post" action="/settings/search"><input name="search_engine" value="own"><button>OK</button></form>',
+      },
+      /settings/,
+    ],
+    [
+      'a sign-up form that has moved',
+      {
+        '/': links('/mitglied'),
+        '/mitglied': redirect('/mitglied/neu'),
+        '/mitglied/neu':
+          '<form method="post" action="/k"><input name="n"><input type="password" name="p"><button>Anlegen</button></form>',
+      },
+      /^\/k$/,
+    ],
+  ])('%s is not sent', async ([, pages, action], { expect }) => {
+    const lab = await recording(({ url }) => pages[url.pathname] ?? '<p>Done');
+    const { withheld } = await scan(lab.origin, { steps: ['xss_scan'], browser: false, ...AS_USER });
+    expect(lab.received.map(({ url }) => url.pathname).filter((path) => action.test(path))).toEqual([]);
+    expect(withheld.some(({ url }) => action.test(new URL(url).pathname))).toBe(true);
+  });
+});
+
+test('a class that shortens text does not make a link a deletion', async () => {
+  const lab = await site({
+    '/': '<a class="block text-truncate" href="/a">One</a><a href="/b"><b class="truncate">Two</b></a>',
+  });
+  expect((await scan(lab.origin, { steps: ['web_crawl'], browser: false })).withheld).toEqual([]);
+});
+
+test("each row's form keeps its own id, though that looks like a token", async () => {
+  const notes = { '507f1f77bcf86cd799439011': 'first text', '507f1f77bcf86cd799439012': 'second text' };
+  const before = { ...notes };
+  const lab = await recording(({ method, fields, url }) => {
+    if (method === 'POST' && fields.get('note')! in notes) notes[fields.get('note')!] = fields.get('text');
+    const forms = Object.entries(notes).map(
+      ([id, text], row) =>
+        `<form method="post" action="/note?row=${row}"><input type="hidden" name="note" value="${id}"><input name="text" value="${escaped(text)}"></form>`,
+    );
+    return ['/', '/note'].includes(url.pathname) ? forms.join('') : undefined;
+  });
+  await scan(lab.origin, { steps: ['xss_scan'], browser: false, allow_writes: true });
+  expect(new Set(lab.postsTo('/note').map(({ fields }) => fields.get('note')))).toContain(
+    '507f1f77bcf86cd799439012',
+  );
+  expect(notes).toEqual(before);
+});
+
+test('a sign-in passes over the sign-up form above it', async () => {
+  const form = (action: string, more = '') =>
+    `<form method="post" action="${action}"><input name="email"><input type="password" name="password" ${more}></form>`;
+  const lab = await recording(({ url, cookie }) => {
+    if (url.pathname === '/account') return form('/new', 'autocomplete="new-password"') + form('/session');
+    if (url.pathname === '/session') return { status: 302, headers: { location: '/', 'set-cookie': 's=1' } };
+    return url.pathname === '/' ? `<p>Hello ${cookie.includes('s=1') ? 'friend' : 'stranger'}` : undefined;
+  });
+  const login = { url: '/account', user: 'user@example.test', password: 'a-long-password' };
+  const report = await scan(lab.origin, { steps: ['web_crawl'], browser: false, login });
+  expect([report.scan.status, lab.postsTo('/new')]).toEqual(['completed', []]);
+});

@@ -108,8 +108,11 @@ function hasVerbAfterId(path: string): boolean {
 function namesChange(url: URL, paths: string[], query: Pair[], { isSignedIn, isPage }: UrlContext): boolean {
   const lastNames = paths.flatMap((path) => segmentsOf(path).findLast((one) => !RECORD_ID.test(one)) ?? []);
   const flags = query.flatMap(([name, value]) => (/^(?:\d*|true|yes|on|all)$/i.test(value) ? [name] : []));
+  // A title may begin with such a word, as "new-york" does. A lone one, or a command, is no title.
+  const isTitle = (name: string): boolean =>
+    isPage && wordsOf(name).length > 1 && !wordsOf(name).some(isCommand);
 
-  return [...(isPage ? [] : lastNames), ...flags].some((name) => {
+  return [...lastNames.filter((name) => !isTitle(name)), ...flags].some((name) => {
     const stem = name.endsWith('.json') ? name : name.replace(PROGRAM_ENDING, '');
     const words = stem.includes('.') ? [] : wordsOf(stem);
     if (words.length > MAX_COMMAND_WORDS.inUrl || /^(?:filters?|sort)$/.test(words.at(-1) ?? ''))

@@ -17,9 +17,12 @@ export function encodeForm(fields: readonly Pick<Field, 'name' | 'value'>[], cha
 
 /** A browser writes a character that the encoding lacks as a character reference. */
 export function inRepertoire(text: string, charset: string): string {
+  const lacking = new Set(
+    [...new Set(text)].filter(
+      (character) => iconv.decode(iconv.encode(character, charset), charset) !== character,
+    ),
+  );
   return text.replace(/[^\0-\x7f]/gu, (character) =>
-    iconv.decode(iconv.encode(character, charset), charset) === character
-      ? character
-      : `&#${character.codePointAt(0)};`,
+    lacking.has(character) ? `&#${character.codePointAt(0)};` : character,
   );
 }

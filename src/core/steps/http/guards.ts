@@ -1,5 +1,5 @@
 import { isToken } from '../../net/writes/parameters.js';
-import type { Page } from '../web-crawl/page.js';
+import type { Page, PageForm } from '../web-crawl/page.js';
 import type { Field, Operation } from './operation.js';
 
 const GUARD_HEADER = /[cx]srf|verification.?token|nonce/i;
@@ -23,9 +23,16 @@ export function isGuarded({ body, headers }: Operation): boolean {
 /** The operation with the tokens that its page hands out now. */
 export function withGuardsOf({ forms, document }: Page, operation: Operation): Operation {
   const path = new URL(operation.url).pathname;
+  const sent = operation.body?.type === 'json' ? [] : (operation.body?.fields ?? []);
+  const pairs = new Set(sent.map(({ name, value }) => `${name}=${value}`));
+  // A record's id may look like a token, and each row of a list has a form of its own.
+  const likenessOf = ({ action, fields }: PageForm): number =>
+    fields.filter(({ name, value, type }) => type === 'hidden' && pairs.has(`${name}=${value}`)).length +
+    (action.pathname === path ? sent.length + 1 : 0);
   const offered = forms
-    .toSorted((a, b) => Number(b.action.pathname === path) - Number(a.action.pathname === path))
-    .flatMap(({ fields }) => fields);
+    .map((form) => ({ form, likeness: likenessOf(form) }))
+    .sort((a, b) => b.likeness - a.likeness)
+    .flatMap(({ form }) => form.fields);
   const renewed = (field: Field): Field =>
     (isGuard(field) && offered.find(({ name }) => name === field.name)) || field;
 

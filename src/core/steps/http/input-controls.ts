@@ -4,7 +4,7 @@ import type { Unit } from '../../engine/step.js';
 import type { HttpReply } from '../../net/http/reply.js';
 import { decodeBody } from '../web-crawl/extract/index.js';
 import { type Input, withIgnoredParameter, withValue } from './inputs.js';
-import { newMarker } from './marker.js';
+import { isMadeUp, newMarker } from './marker.js';
 import type { Operation } from './operation.js';
 import { sendOperation } from './sender.js';
 import { madeUpBeside } from './sibling.js';
@@ -39,10 +39,11 @@ export class InputControls {
     return this.unit.http.send({ url, original: { url: new URL('/', url) } }, { isControl: true });
   }
 
-  /** How the input's own value is answered unlike a made-up one, if it is. */
+  /** How the input's own value, or for a search an empty one, is answered unlike a made-up one, if it is. */
   recordOf(): Promise<Difference | undefined> {
     const again = (): Promise<HttpReply> => this.send(withValue(this.input, this.madeUp));
-    this.difference ??= tellApart(() => this.ordinary(), again, `${this.input.value} ${this.madeUp}`);
+    const own = isMadeUp(this.input.value) ? withValue(this.input, '') : this.input.operation;
+    this.difference ??= tellApart(() => this.send(own), again, `${this.input.value} ${this.madeUp}`);
     return this.difference;
   }
 

@@ -1,5 +1,6 @@
 import { createHash, randomInt } from 'node:crypto';
 import { MARKER_PREFIX } from '../../catalogue/marker.js';
+import { TYPED_WORD } from '../../net/writes/url-signs.js';
 
 export { MARKER_PREFIX };
 
@@ -14,6 +15,11 @@ export function newMarker(): string {
 export function markerFor(name: string): string {
   const digest = createHash('sha256').update(name).digest().subarray(0, 6);
   return MARKER_PREFIX + String.fromCharCode(...digest.map((byte) => 97 + (byte % 26)));
+}
+
+/** A made-up search word matches no row, and then no condition shows. An empty one matches all. */
+export function isMadeUp(value: string): boolean {
+  return value === TYPED_WORD || (value.startsWith(MARKER_PREFIX) && !value.includes('@'));
 }
 
 /** A product that no page holds by chance, and the sum that gives it. */

@@ -1,3 +1,6 @@
+import { layoutBeside } from '../../classifier/known-pages.js';
+import { profileOf } from '../../classifier/profile.js';
+import { briefOf, sketchOf } from '../../classifier/sketch.js';
 import { applicable, idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { destinationOf, hostOf } from '../../net/host.js';
@@ -71,6 +74,8 @@ export const fetchTask: Task<Visit> = {
 
 async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   const { reply, url } = page;
+  const isDescription = page.kind !== 'script' && looksLikeOpenApi(page.text);
+  const operation = visit.role === 'guess' || isDescription ? undefined : operationOfPage(page);
   if (visit.role !== 'guess' || reply.status < 400) {
     const type = mediaTypeOf(reply);
     const seen = { status: reply.status, content_type: type ? page.quote(type, 100) : null };
@@ -82,14 +87,15 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
         ...seen,
         parameters: queryParameters(url),
         found_on: visit.foundOn,
+        ...(operation || visit.role === 'start'
+          ? { sketch: briefOf(sketchOf(profileOf(reply), layoutBeside(url, unit.notes))) }
+          : {}),
       },
     });
   }
   unit.judge(PAGE_CHECKS, page);
   noteOrigin(page, unit);
   unit.share({ kind: 'page', data: page });
-  const isDescription = page.kind !== 'script' && looksLikeOpenApi(page.text);
-  const operation = visit.role === 'guess' || isDescription ? undefined : operationOfPage(page);
   if (operation) offer(operation, visit.foundOn, unit);
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));

@@ -12,7 +12,9 @@ import { isTypedIn } from './submission.js';
 const MAKES_AN_ACCOUNT = /regist(?:er|ration)|sign.?up|create.?account/i;
 const SAYS_SEARCH =
   /^(?:search|filter|find|lookup|look up|suchen?|filtern|recherche[r]?|filtrer|buscar|busqueda|filtrar|pesquisar?|cerca|ricerca|zoeken|szukaj|sok|поиск|найти|検索|搜索|검색)$/u;
-const SEARCH_FIELD = /^(?:q|s|query|search|term|keywords?|filter)$|^(?:search|filter|such)[\w[\]]*$/i;
+const SEARCH_FIELD = /^(?:q|s|query|search|term|keywords?|filter)$/i;
+/** With a value in it, such a field may as well be a setting: `search_engine`. */
+const SEARCH_PREFIX = /^(?:search|filter|such)[\w[\]]*$/i;
 /** A search takes none of these, and a form that takes one has something to keep or to send. */
 const NOT_SEARCHED_BY = ['password', 'file', 'textarea', 'email', 'tel', 'url'];
 
@@ -49,8 +51,12 @@ export function signsOfForm(
   if (!sign && isSearchForm(form, controls, text, context)) return { hazard: null, purpose: 'search' };
 
   const words = [form.action.pathname, form.action.search, ...labels];
-  if (words.some((word) => MAKES_AN_ACCOUNT.test(word))) return { hazard: 'credentials' };
+  if (makesAnAccount(words)) return { hazard: 'credentials' };
   return { hazard: gravityIn([text, ...(button?.labels ?? [])]) ?? sign };
+}
+
+export function makesAnAccount(texts: readonly string[]): boolean {
+  return texts.some((text) => MAKES_AN_ACCOUNT.test(text));
 }
 
 function destructionOf(controls: readonly Control[], labels: string[]): WriteReason | undefined {
@@ -59,7 +65,7 @@ function destructionOf(controls: readonly Control[], labels: string[]): WriteRea
   return destructionInLabels([...labels, ...hidden.filter((value) => /^[a-z_-]{1,30}$/i.test(value))]);
 }
 
-/** A GET form with nothing to fill in or to choose is a button, and no question. */
+/** A GET form with nothing to fill in or to choose is a button, and one that holds a user's texts may save them. */
 function signOfGetForm(
   { action }: PageForm,
   controls: readonly Control[],
@@ -70,6 +76,9 @@ function signOfGetForm(
   const [verb = ''] = wordsOf(text);
   if (mayChange(verb) && (isSignedIn || controls.some(({ type }) => type === 'textarea')))
     return 'action-word';
+  const written = controls.filter(({ type, value }) => ['text', 'email'].includes(type) && value !== '');
+  if (isSignedIn && (written.length > 1 || controls.some(({ type }) => type === 'textarea')))
+    return 'control';
   const isButton = controls.every(({ type }) => ['hidden', 'submit', 'image'].includes(type));
   const hasSubject = controls.length > 0 || recordIdsOf(action).length > 0;
   return isButton && hasSubject && (isSignedIn || verb === '' || mayChange(verb)) ? 'control' : null;
@@ -94,9 +103,13 @@ function isSignInForm(
     names.length <= 2 &&
     !password?.autocomplete.includes('new-password');
   const words = [...namesIn(action), text];
-  if (!isShaped || words.some((word) => MAKES_AN_ACCOUNT.test(word) || gravityIn([word]))) return false;
+  if (!isShaped || makesAnAccount(words) || gravityIn(words)) return false;
   const isNamed = words.some((word) => SIGN_IN_PATH.test(word));
-  return isNamed || isSignInPage || password?.autocomplete.includes('current-password') === true;
+  return (
+    isNamed ||
+    (isSignInPage && names.length === 1) ||
+    password?.autocomplete.includes('current-password') === true
+  );
 }
 
 /** Markup that says so counts twice, and each name that agrees counts once. */
@@ -124,7 +137,9 @@ function isSearchForm(
     isSearch ? 2 : 0,
     typed.length > 0 && typed.every(({ type }) => type === 'search') ? (mayPick ? 1 : 2) : 0,
     asked.length === 1 && asked[0]?.name === 'q' && !mayPick ? 1 : 0,
-    asked.some(({ name }) => SEARCH_FIELD.test(name)) ? 1 : 0,
+    asked.some(({ name, value }) => SEARCH_FIELD.test(name) || (SEARCH_PREFIX.test(name) && value === ''))
+      ? 1
+      : 0,
     namesIn(action)
       .slice(-2)
       .some((name) => says(name, SAYS_SEARCH))

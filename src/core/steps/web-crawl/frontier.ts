@@ -150,7 +150,12 @@ export class Frontier {
   private isSignInPage(): boolean {
     const { page, visit, unit } = this;
     const passwordForms = page.forms.filter(({ fields }) => fields.some(({ type }) => type === 'password'));
-    const wasLedHere = visit.redirects.some((url) => new URL(url).pathname !== page.url.pathname);
+    // Any page may move. A sign-in stands in for the root, or is told where to lead back to.
+    const wasLedHere = visit.redirects.some((href) => {
+      const { pathname } = new URL(href);
+      const leadsBack = [...page.url.searchParams.values()].some((value) => value.includes(pathname));
+      return pathname !== page.url.pathname && (pathname === '/' || leadsBack);
+    });
     return passwordForms.length === 1 && (wasLedHere || unit.plan.login?.url === page.url.href);
   }
 

@@ -144,7 +144,11 @@ function names(text: string, url: URL): boolean {
 /** The URLs whose words after an id, or whose icon, the page shows to be harmless. */
 function pagesAmong(page: Page, links: readonly Link[]): URL[] {
   const listed = page.links.filter(({ isListedPage }) => isListedPage).map(({ url }) => url);
-  const onRecord = links.filter(({ url }) => (recordPathOf(url) ?? url.pathname) !== url.pathname);
+  // Where a record is linked by its id alone, what follows the id is not its name.
+  const bare = new Set(links.map(({ url }) => url.pathname.replace(/\/$/, '')));
+  const onRecord = links.filter(
+    ({ url, isButton }) => !isButton && !bare.has(recordPathOf(url) ?? url.pathname.replace(/\/$/, '')),
+  );
 
   // Each record of a list has its own name after its id, where an action would be the same for all.
   const byList = groupBy(onRecord, ({ url }) => recordPathOf(url)?.replace(/[^/]*$/, ''));
@@ -154,13 +158,23 @@ function pagesAmong(page: Page, links: readonly Link[]): URL[] {
     const byRecord = groupBy(paths, recordPathOf);
     const unique = [...byName.values()].flatMap((same) => (same.length === 1 ? same : []));
     const named = unique.filter((url) => byRecord.get(recordPathOf(url))?.length === 1);
-    return named.length >= SLUGS_IN_A_LIST ? named : [];
+    const titles = named.filter(
+      ({ pathname }) => wordsOf(pathname.split('/').findLast(Boolean) ?? '').length > 1,
+    );
+    return named.length >= SLUGS_IN_A_LIST && titles.length > named.length / 2 ? named : [];
   });
 
   // A row of tabs holds the page that it stands on. A row of actions does not.
-  const tabs = page.links.filter(({ isTab, text = '' }) => isTab && /\p{L}/u.test(text));
-  const isAmongTabs = tabs.some(({ url }) => url.href === page.url.href);
-  const beside = tabs.filter(({ url }) => isAmongTabs && recordPathOf(url) === recordPathOf(page.url));
+  const tabs = page.links.filter(({ tabBar, text = '' }) => tabBar !== undefined && /\p{L}/u.test(text));
+  const ownBars = new Set(tabs.filter(({ url }) => url.href === page.url.href).map(({ tabBar }) => tabBar));
+  const beside = tabs.filter(
+    ({ url, tabBar, isButton, isSwitch, text = '' }) =>
+      ownBars.has(tabBar) &&
+      recordPathOf(url) === recordPathOf(page.url) &&
+      !isButton &&
+      !isSwitch &&
+      !mayChange(wordsOf(text)[0] ?? ''),
+  );
   return [...listed, ...slugs, ...beside.map(({ url }) => url)].filter((url) =>
     /\d|\?/.test(url.pathname + url.search),
   );

@@ -20,13 +20,14 @@ const FIRST_PAGES = 'first pages';
 const WITH_OTHER_PAGES = 'origins with other pages';
 const WITH_CONTENT = 'origins with content';
 const NEED_PAGES: readonly StepId[] = ['web_crawl', 'xss_scan', 'vuln_scan', 'web_security_advanced'];
+const SITE_FILE = /\/(?:robots\.txt|sitemap\.xml)$/;
 const MAX_SHELL_WORDS = 10;
 const MOUNT_POINT = /<(?:(?:div|main|section)\b[^<>]{0,200}\bid\s*=|[a-z]+-[a-z-]+[\s>])/i;
 
 const firstResponses = new WeakMap<Workplace['notes'], Map<string, HttpReply>>();
 
 /** Notes what a page shows of its origin as a whole. */
-export function noteOrigin(page: Page, { notes }: Workplace): void {
+export function noteOrigin(page: Page, { notes, plan }: Workplace): void {
   const { url, kind, reply } = page;
   const { origin } = url;
   const note = (topic: string, value = ''): void => notes.write({ topic, key: origin, value }, Infinity);
@@ -47,7 +48,11 @@ export function noteOrigin(page: Page, { notes }: Workplace): void {
     firsts.set(origin, reply);
   } else if (!notes.on(WITH_OTHER_PAGES).has(origin) && (isContent || page.status === 404)) {
     const first = firsts.get(origin);
-    if (page.status === 404 || (first && isOtherPage(first, reply))) note(WITH_OTHER_PAGES);
+    // Covers often spare the site's files. Only a scan that guesses no paths takes their word for it.
+    const hasMissingPages =
+      page.status === 404 && !(SITE_FILE.test(url.pathname) && plan.steps.includes('vuln_scan'));
+    if (hasMissingPages || (page.status !== 404 && first && isOtherPage(first, reply)))
+      note(WITH_OTHER_PAGES);
   }
   if (notes.on(WITH_OTHER_PAGES).has(origin)) firsts.delete(origin);
 }
@@ -129,13 +134,17 @@ async function landingOf(url: URL, unit: Unit): Promise<HttpReply> {
 function isOtherPage(first: HttpReply, other: HttpReply): boolean {
   if (isSamePage(first, other)) return false;
   const [a, b] = [profileOf(first), profileOf(other)];
-  return !haveSameFrame(a, b) || !/\/(?:robots\.txt|sitemap\.xml)$/.test(other.url.pathname);
+  return !haveSameFrame(a, b) || !SITE_FILE.test(other.url.pathname);
 }
 
-function isShell({ kind, text, reply, forms }: Page): boolean {
+function isShell({ kind, text, reply, forms, links, url }: Page): boolean {
   if (kind !== 'html' || forms.length > 0 || !/<script\b/i.test(text)) return false;
-  const { words, links } = profileOf(reply);
-  return links === 0 && (words === 0 || (words <= MAX_SHELL_WORDS && MOUNT_POINT.test(text)));
+  const { words } = profileOf(reply);
+  // A link to skip to the content, or to a page on how to turn scripts on, leads nowhere in the site.
+  const leadsOn = links.some(
+    ({ use, url: next }) => use === 'link' && next.origin === url.origin && next.href !== url.href,
+  );
+  return !leadsOn && (words === 0 || (words <= MAX_SHELL_WORDS && MOUNT_POINT.test(text)));
 }
 
 /** A port that a sweep came upon may well be an agent with one page. */

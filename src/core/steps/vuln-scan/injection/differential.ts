@@ -21,12 +21,12 @@ export interface Difference {
 /**
  * Sends fresh pairs of values in random order, and keeps the words that tell every yes from every no.
  * Time stamps, tokens and rotating content drop out within a pair or two, which ends the test.
- * @param control A pair that is spelt like the others, and of which neither value can be evaluated.
+ * @param controls Pairs that are spelt like the others, and of which no value can be evaluated.
  */
 export async function findDifference(
   probe: Probe,
   newPair: () => Pair,
-  control: Pair,
+  controls: readonly Pair[],
 ): Promise<Difference | undefined> {
   let signs: Map<string, boolean> | undefined;
   let first: [Answer, Answer] | undefined;
@@ -59,9 +59,11 @@ export async function findDifference(
     }
     // What tells these apart too follows the spelling, as a filter or a mangled echo does.
     const ofControl = async (value: string): Promise<Set<string>> => signsOf(await probe.send(value), echoes);
-    const [ofYesControl, ofNoControl] = [await ofControl(control.yes), await ofControl(control.no)];
-    for (const [word, isOfYes] of signs) {
-      if (ofYesControl.has(word) === isOfYes && ofNoControl.has(word) !== isOfYes) signs.delete(word);
+    for (const control of controls) {
+      const [ofYesControl, ofNoControl] = [await ofControl(control.yes), await ofControl(control.no)];
+      for (const [word, isOfYes] of signs) {
+        if (ofYesControl.has(word) === isOfYes && ofNoControl.has(word) !== isOfYes) signs.delete(word);
+      }
     }
     if (signs.size === 0) return undefined;
     // It goes into the report, so it must not be a row's key or hash.

@@ -1,17 +1,10 @@
-import { TYPED_WORD } from '../../../net/writes/url-signs.js';
 import type { Input } from '../../http/inputs.js';
-import { MARKER_PREFIX } from '../../http/marker.js';
 import { isWrite } from '../../http/operation.js';
 
 /** Wraps a condition so that the statement stays valid. Never with OR, which could widen an UPDATE or a DELETE. */
 export type Context = (condition: string) => string;
 
 const NAMES_AN_ORDER = /sort|order|^dir(?:ection)?$|by$|^col(?:umn)?$/i;
-
-/** A made-up search word matches no row, and then no condition shows. An empty one matches all. */
-export function isMadeUp(value: string): boolean {
-  return value === TYPED_WORD || (value.startsWith(MARKER_PREFIX) && !value.includes('@'));
-}
 
 export function isNumber(value: string): boolean {
   return /^-?\d+(?:\.\d+)?$/.test(value);

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { CheckInfo } from '../../../engine/check.js';
 import type { Input } from '../../http/inputs.js';
+import { isMadeUp } from '../../http/marker.js';
 import { type Answer, type InputCheck, type Probe, type Proof, showing } from '../../http/probe.js';
 import { isAlike } from '../../http/words.js';
 import { findDifference, type Pair } from './differential.js';
@@ -10,7 +11,6 @@ import {
   inNumber,
   inOrder,
   inString,
-  isMadeUp,
   isNumber,
   namesAnOrder,
 } from './sql-contexts.js';
@@ -123,11 +123,15 @@ async function byPairs(
   newConditions: () => Pair,
   what: string,
 ): Promise<Proof | undefined> {
-  const pairEndingIn = (end: string): Pair => {
+  const newPair = (spoil = (condition: string): string => condition): Pair => {
     const { yes, no } = newConditions();
-    return { yes: context(yes + end), no: context(no + end) };
+    return { yes: context(spoil(yes)), no: context(spoil(no)) };
   };
-  const difference = await findDifference(probe, () => pairEndingIn(''), pairEndingIn(` ${NOT_SQL}`));
+  const difference = await findDifference(probe, newPair, [
+    newPair((condition) => `${condition} ${NOT_SQL}`),
+    // Of the same length, since a longer value may be refused before it is echoed.
+    newPair((condition) => condition.replace('=', ')')),
+  ]);
   if (!difference) return undefined;
   const [first, ...rest] = difference.answers;
   // The sign alone is shown: the rows around it are no part of the proof.

@@ -1,11 +1,12 @@
 import type { Input } from '../../http/inputs.js';
+import { isMadeUp } from '../../http/marker.js';
 import { isWrite } from '../../http/operation.js';
 import type { Answer, InputCheck, Probe, Proof } from '../../http/probe.js';
 import { Inconclusive } from '../../http/run-checks.js';
 import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
 import { PauseTurns } from './pause-turns.js';
 import { SQL_INJECTION } from './sql.js';
-import { inNumber, inOrder, inString, isMadeUp, isNumber, namesAnOrder } from './sql-contexts.js';
+import { inNumber, inOrder, inString, isNumber, namesAnOrder } from './sql-contexts.js';
 
 interface Series {
   /** In seconds, after a first of one second. The zeros are the controls. */

@@ -16,6 +16,9 @@ const NOT_LINKS =
 const ACTIVE_TAGS = new Set(['script', 'iframe', 'frame', 'object', 'embed', 'applet']);
 const PASSIVE_ATTRIBUTES = new Set(['src', 'poster', 'background', 'lowsrc', 'dynsrc']);
 const CLICKED_TAGS = new Set(['a', 'area']);
+const ICON_TAGS = new Set(['span', 'i', 'svg']);
+/** As a class of Bootstrap or Tailwind it shortens a line, and empties no table. */
+const CUTS_TEXT = /(?<![\w-])(?:text-|tw-)?truncate(?![\w-])/g;
 const LABEL_ATTRIBUTES = ['title', 'aria-label', 'alt', 'value', 'id', 'class', 'rel'];
 
 /** Finds the URLs in one tag. Gives those that a click would follow, which the tag's text will label. */
@@ -39,7 +42,10 @@ export function extractAttributes(tag: string, attributes: Attributes, document:
     reference.labels = labelsOf(attributes);
     reference.asksFirst = asksFirst(attributes);
     reference.scripted = scriptedOf(attributes);
-    if (CLICKED_TAGS.has(tag) || attributes.has('onclick') || isButton(tag, attributes)) {
+    const isScripted =
+      attributes.has('onclick') ||
+      (ICON_TAGS.has(tag) && (attributes.has('data-url') || attributes.has('data-href')));
+    if (CLICKED_TAGS.has(tag) || isScripted || isButton(tag, attributes)) {
       reference.text =
         tag === 'input'
           ? (attributes.get('value')?.slice(0, 200) ?? '')
@@ -55,7 +61,10 @@ export function extractAttributes(tag: string, attributes: Attributes, document:
 }
 
 export function labelsOf(attributes: Attributes): string[] {
-  return LABEL_ATTRIBUTES.flatMap((name) => attributes.get(name)?.slice(0, 200) ?? []);
+  return LABEL_ATTRIBUTES.flatMap((name) => {
+    const label = attributes.get(name)?.slice(0, 200);
+    return (name === 'class' ? label?.replace(CUTS_TEXT, '') : label) ?? [];
+  });
 }
 
 function addUrl(url: string, use: Use, document: Document): void {

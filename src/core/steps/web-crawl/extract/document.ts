@@ -20,8 +20,8 @@ export interface Reference {
   isButton?: boolean;
   /** It shows a state that a click on it changes, as a radio button in a menu does. */
   isSwitch?: boolean;
-  /** It stands in a bar of navigation. */
-  isTab?: boolean;
+  /** Which of the page's bars of navigation it stands in. Tabs outside any `<nav>` share 0. */
+  tabBar?: number;
   /** A sitemap lists it, or the page names it as its own address. */
   isListedPage?: boolean;
   /** A string in a script file is relative to the page that runs the script. */

@@ -5,6 +5,8 @@ import type { Attributes } from './tags.js';
 
 const MAX_CONTROLS_IN_FORM = 2000;
 const MAX_CONTROLS = 50_000;
+/** Each repeats all of its form's fields. */
+const MAX_DETOURS = 100;
 const MAX_LABELS = 20;
 const MAX_LABEL_LENGTH = 200;
 const CONTROLS = new Set(['input', 'select', 'textarea', 'button']);
@@ -81,8 +83,8 @@ export class FormReader {
       if (!form) continue;
       if (form.fields.length >= MAX_CONTROLS_IN_FORM) form.isCut = true;
       else if (control.name !== '' || control.type === 'password') form.fields.push(control);
-      if (button && isDetour) detours.push(detourOf(form, button, attributes));
-      else if (button) form.buttons.push(button);
+      if (button && !isDetour) form.buttons.push(button);
+      else if (button && detours.length < MAX_DETOURS) detours.push(detourOf(form, button, attributes));
     }
     for (const form of [...this.all, ...detours]) this.document.addForm(form);
     if (formless.fields.length > 0) this.document.addForm(formless);

@@ -30,6 +30,7 @@ class HtmlReader implements TagHandler {
   /** The text of the tag that was last opened is for screen readers, or is the name of an icon. */
   private isTextUnseen = false;
   private navigations = 0;
+  private readonly openNavigations: number[] = [];
   /** The link or button that the reader is inside, and what a click on it would follow. */
   private clicked: { tag: string; references: Reference[]; text: string } | undefined;
 
@@ -45,15 +46,13 @@ class HtmlReader implements TagHandler {
     this.lastOpened = tag;
     this.forms.open(tag, attributes);
     this.isTextUnseen = tag === 'title' || UNSEEN_TEXT.test(attributes.get('class') ?? '');
-    if (tag === 'nav') this.navigations++;
+    if (tag === 'nav') this.openNavigations.push(++this.navigations);
     if (attributes.size === 0) return;
 
     const references = extractAttributes(tag, attributes, this.document);
-    const isTab =
-      this.navigations > 0 ||
-      attributes.get('role') === 'tab' ||
-      TAB_CLASS.test(attributes.get('class') ?? '');
-    if (isTab && tag === 'a') for (const reference of references) reference.isTab = true;
+    const isTab = attributes.get('role') === 'tab' || TAB_CLASS.test(attributes.get('class') ?? '');
+    const tabBar = this.openNavigations.at(-1) ?? (isTab ? 0 : undefined);
+    if (tabBar !== undefined && tag === 'a') for (const reference of references) reference.tabBar = tabBar;
     for (const around of this.clicked?.tag === 'a' && tag !== 'a' ? this.clicked.references : []) {
       if (tag === 'img') around.picture ??= attributes.get('src');
       around.isSwitch ||= isSwitch(attributes);
@@ -73,7 +72,7 @@ class HtmlReader implements TagHandler {
     this.lastOpened = '';
     this.isTextUnseen = false;
     this.forms.close(tag);
-    if (tag === 'nav') this.navigations = Math.max(0, this.navigations - 1);
+    if (tag === 'nav') this.openNavigations.pop();
     if (tag === this.clicked?.tag) this.clicked = undefined;
   }
 
