@@ -44,6 +44,7 @@ async function parapet(isFar: boolean) {
     '--steps',
     'xss_scan,vuln_scan,web_security_advanced',
     '--no-browser',
+    '--allow-writes',
   ]);
   return judge(report.findings, seconds);
 }

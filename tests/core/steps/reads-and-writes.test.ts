@@ -271,7 +271,7 @@ describe.concurrent('what only looks like a page, a search or a sign-in', () => 
     [
       'a different action on each row',
       { '/': row(5, 'erstatten') + row(6, 'frei-geben') + row(7, 'nicht-liefern') },
-      /\d\/./,
+      /order\/\d\/./,
     ],
     [
       'an action in another bar than the tab of its page',
