@@ -15,7 +15,9 @@ import type { AddressInfo } from 'node:net';
 import { type Report, scan } from 'parapet';
 import { reportSchema } from 'parapet/contracts';
 
-const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<p>'));
+const server = createServer(({ url }, response) =>
+  response.writeHead(url === '/' ? 200 : 404, { 'content-type': 'text/html' }).end('<p>'),
+);
 await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
 const report: Report = await scan(\`http://127.0.0.1:\${(server.address() as AddressInfo).port}\`);
 server.close();
