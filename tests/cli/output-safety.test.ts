@@ -76,7 +76,10 @@ test("a target's text reaches no output as an escape sequence", async () => {
 });
 
 test('no CSV cell is a formula', async () => {
-  const lab = await site({ '/': `${links('/a')}<input type="password" name="=HYPERLINK(&quot;x&quot;,1)">` });
+  const lab = await site({
+    '/': links(`/a?${encodeURIComponent('=HYPERLINK("x",1)')}=b`),
+    '/a': ({ searchParams }) => `<p>${[...searchParams.values()]}`,
+  });
   const { stdout } = await new Cli().run(['scan', lab.origin, '-f', 'csv']);
   expect(parse(stdout, { columns: true })).toContainEqual(
     expect.objectContaining({ parameter: `'=HYPERLINK("x",1)` }),

@@ -66,7 +66,13 @@ describe('a finding that was not retested', () => {
     [{ step: null }, 0],
   ] as const)('of a baseline, with %j, counts %i times', ([fields, count]) => {
     const whole = madeFinding({ ...unseen, change: 'new', ...(fields as object) });
-    const baseline = { scanId: 'old', asset: null, identities: [], findings: [{ ...whole, whole }] };
+    const baseline = {
+      scanId: 'old',
+      asset: null,
+      identities: [],
+      urls: [],
+      findings: [{ ...whole, whole }],
+    };
     expect(applyPolicy(madeReport([]), { failOn: 'high', baseline }).report.gate!.untested).toHaveLength(
       count,
     );

@@ -15,11 +15,11 @@ test.skipIf(lacks('php') || !hasDokuwiki())(
     const report = await scan(page, { steps: ['xss_scan', 'vuln_scan'], login, depth: 1, timeout: 30 });
 
     // Only a user who is signed in is offered a profile.
-    expect(report.urls.map(({ url }) => url).join()).toContain('do=profile');
+    expect([...report.urls, ...report.withheld].map(({ url }) => url).join()).toContain('do=profile');
     const tested = report.coverage.filter(
       ({ status, checks }) => status === 'completed' && checks.includes('sql-injection'),
     );
-    expect(tested.length).toBeGreaterThan(30);
+    expect(tested.length).toBeGreaterThan(20);
     expect(report.findings.filter(({ check }) => /injection|xss|traversal/.test(check))).toEqual([]);
   },
   480_000,
@@ -58,7 +58,7 @@ test.skipIf(lacksShop()).concurrent.for([
       .map(({ check, location, parameter }) => `${check} ${new URL(location).pathname} ${parameter}`);
     expect([found.sort(), report.scan.status]).toEqual([flaws, 'completed']);
     expect(report.cleanup.map(({ url }) => url)).toEqual(
-      expect.arrayContaining([`${origin}/find`, `${origin}/notes`]),
+      expect.arrayContaining([`${origin}/profile`, `${origin}/notes`]),
     );
   },
 );

@@ -86,7 +86,10 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
   });
 
   test("a narrow table stays whole, a target's text is not obeyed, and NO_COLOR holds", async () => {
-    const lab = await site({ '/': `${links('/a')}<input type="password" name="暗証番号\x1b]2;owned\x07">` });
+    const lab = await site({
+      '/': links(`/a?${encodeURIComponent('暗証番号\x1b]2;owned\x07')}=b`),
+      '/a': ({ searchParams }) => `<p>${[...searchParams.values()]}`,
+    });
     const terminal = await Terminal.open(new Cli(), ['scan', lab.origin], {
       columns: 60,
       env: ['NO_COLOR=1'],

@@ -132,7 +132,7 @@ test('a retest is picked up too, on the practice site as well', async () => {
   await first.child;
 
   const again = clientOf((await serverProcess(base.home)).url, user.accessToken);
-  expect((await finished(again, { id })).status).toBe('completed');
+  expect(await finished(again, { id })).toMatchObject({ status: 'completed', reason: null });
   const report = await again.call('getRetestReport', { project, findings, scans: [id] });
   expect(new Set(report.findings.map(({ retest }) => retest?.verdict))).toEqual(new Set(['still_there']));
 });

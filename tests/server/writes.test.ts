@@ -81,7 +81,7 @@ test('a schedule only reads, until the user in whose name it runs allows more', 
     profile_id: id,
   });
   const nextRun = async () =>
-    alice!.call('previewScan', await scheduledRequest(server.db, project, schedule));
+    alice!.call('previewScan', await scheduledRequest(server.store, project, schedule));
   expect(await nextRun()).toMatchObject({ submit: [], allow_writes: false });
 
   const wider = { id, name, options: { submit: ['/contact'] } };

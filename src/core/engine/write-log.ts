@@ -20,7 +20,7 @@ export function entryOfWrite({ request, at, status, restores }: WriteRecord, red
   const originalUrl = withoutTokens((request.original ?? request).url);
   return {
     // The count keeps the writes of one millisecond in order.
-    id: `${++writesLogged}-${newId()}`,
+    id: `${String(++writesLogged).padStart(9, '0')}-${newId()}`,
     method: request.method ?? 'GET',
     url,
     ...(originalUrl !== url && { original_url: originalUrl }),

@@ -35,8 +35,9 @@ function groupOf(writes: [SentWrite, ...SentWrite[]]): WriteGroup {
 /** One URL may take several forms, which their fields tell apart. Each needs its own values back, and last. */
 function areRestored(writes: readonly SentWrite[]): boolean {
   const restoredForms = new Map<string, Set<string>>();
-  return writes.toReversed().every(({ restores, status, values }) => {
-    const names = values.map(({ name }) => name);
+  return writes.toReversed().every(({ restores, status, values, marker }) => {
+    // A control request adds a made-up parameter, which is no field of the form.
+    const names = values.map(({ name }) => name).filter((name) => !name.startsWith(marker));
     if (restores && status !== null && status < 400) restoredForms.set(names.join(), new Set(names));
     // Of a long form only the first fields are logged, and the probed one before them.
     const telling = names.length > FEW_FIELDS ? names.slice(1) : names;

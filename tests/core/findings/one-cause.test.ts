@@ -163,6 +163,7 @@ describe.concurrent.for<[check: string, step: string, parameter: string | null, 
         scanId: 'b',
         asset: null,
         identities: report.scope.identities,
+        urls: report.urls,
         findings: [{ ...whole, whole }],
       };
       return findingsOf(applyPolicy(report, { baseline }).report, check).map(({ change }) => change);

@@ -187,10 +187,22 @@ describe('in a pipeline', () => {
       ...fields,
     });
   };
+  const urls = [
+    {
+      url: on('search').location,
+      method: 'GET',
+      status: 200,
+      content_type: null,
+      parameters: [],
+      found_on: null,
+      sketch: 'html aaaa bbbb',
+    },
+  ];
   const baselineOf = (...findings: Finding[]) => ({
     scanId: 'old',
     asset: null,
     identities: [],
+    urls,
     findings: findings.map((whole) => ({ ...whole, whole })),
   });
   const plain = withoutRoute(on('search')).fingerprint;
@@ -223,8 +235,9 @@ describe('in a pipeline', () => {
           reason: null,
         },
       ];
-      return applyPolicy(madeReport([], { coverage }), { baseline: baselineOf(withoutRoute(on('search'))) })
-        .report.findings[0]!.change;
+      return applyPolicy(madeReport([], { coverage, urls }), {
+        baseline: baselineOf(withoutRoute(on('search'))),
+      }).report.findings[0]!.change;
     };
     expect([after('admin'), after('search')]).toEqual(['not_retested', 'resolved']);
   });

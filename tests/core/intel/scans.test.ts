@@ -111,6 +111,7 @@ describe('banners', () => {
     const baseline = {
       findings: before.findings.map((whole) => ({ ...whole, whole })),
       identities: after.scope.identities,
+      urls: before.urls,
     };
     expect(compareFindings(baseline, { ...after, findings: [] })).toMatchObject([{ change: 'resolved' }]);
     expect(compareFindings(baseline, { ...after, findings: [], technologies: [] })).toMatchObject([

@@ -156,7 +156,8 @@ describe('rate limits', () => {
     );
 
     const times = labs.map(({ requests }) => requests.map(({ at }) => at));
-    expect(times.flat()).toHaveLength(22);
+    // Each site's eleven pages are all alike, which two control requests confirm.
+    expect(times.flat()).toHaveLength(26);
     expect(Math.max(...times.map(busiestSecond))).toBeLessThanOrEqual(5);
     expect(busiestSecond(times.flat())).toBeLessThanOrEqual(6);
   });

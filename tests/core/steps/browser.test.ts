@@ -12,7 +12,7 @@ const script = (code: string) =>
   `<div id="app"></div><script>const at = (...parts) => '/' + parts.join('/'); ${code}</script>`;
 
 test('without a browser, coverage says what was missed and the scan is complete', async () => {
-  const report = await scan((await site({ '/': `<a href="/">Home</a>${script('')}` })).origin, {
+  const report = await scan((await site({ '/': `<a href="/more">More</a>${script('')}` })).origin, {
     steps: ['web_crawl', 'xss_scan'],
   });
   const reasons = report.coverage.map(({ reason }) => reason);

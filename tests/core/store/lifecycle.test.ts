@@ -21,6 +21,8 @@ import { lacks } from '../../support/programs.js';
 import { getProject } from '../../support/projects.js';
 import { checksIn, findingsOf } from '../../support/reports.js';
 
+const WRITES = { allow_writes: true };
+
 const changesIn = (findings: Finding[]) => findings.map(({ check, change }) => `${check} ${change}`).sort();
 
 describe.for(['SQLite', 'PostgreSQL'])('on %s', (engine) => {
@@ -118,7 +120,7 @@ async function guestBook(isUp: () => boolean, entriesShown = () => Infinity) {
 test('a resumed scan looks for stored XSS in the forms that it has only now reached', async () => {
   let isUp = false;
   const [app, { store, run, scan }] = [await guestBook(() => isUp), await engagement()];
-  const { id } = (await scan(app.origin, ['xss_scan'])).scan;
+  const { id } = (await scan(app.origin, ['xss_scan'], WRITES)).scan;
   const votes = app.paths().filter((path) => path === '/vote').length;
   await resumeScan(store, id);
   await run(id);
@@ -138,7 +140,7 @@ test('a stored XSS is not fixed merely because new entries land on a later page'
     ),
     await engagement(),
   ];
-  const stored = findingsOf(await scan(app.origin, ['xss_scan']), 'stored-xss');
+  const stored = findingsOf(await scan(app.origin, ['xss_scan'], WRITES), 'stored-xss');
   expect(await verdicts(stored)).toEqual(['still_there']);
   entriesShown = 1;
   expect(await verdicts(stored)).toEqual(['cannot_tell']);
@@ -186,7 +188,7 @@ test('a resumed scan has the cookies that it had, without which no form can be f
     '/profile': () => (isUp ? '<form method=post><input name=motto></form>' : { status: 502 }),
   });
   const { store, run, scan } = await engagement();
-  const { id } = (await scan(app.origin, ['web_security_advanced'])).scan;
+  const { id } = (await scan(app.origin, ['web_security_advanced'], WRITES)).scan;
   isUp = true;
   await resumeScan(store, id);
   expect(checksIn(await run(id))).toContain('csrf');

@@ -189,6 +189,9 @@ export class Revisits {
         });
       else if (unit.stillShows(finding.check) && !recorder.hasSeen(finding.fingerprint))
         byCase.set(hearing, { isClear: false, reason: 'It still shows there, in another form' });
+      // A flaw that has shown again was reached, however its page looks now.
+      else if (unit.stillShows(finding.check))
+        this.site.cover(job, { status: 'completed', checks: [finding.check] });
       else if (testimony) byCase.set(hearing, await caveats.weigh(testimony, finding, wasSought));
     }
     return byCase;

@@ -102,9 +102,7 @@ export class InputProof {
         words) ||
         (await this.controls.recordOf()) !== undefined);
     // With changed words, only the input's own effect tells the application from an error in its layout.
-    // A page may echo the value and still fail to reach its database.
-    const showsEffect = (stillEchoes && !needsRecord) || ((structure || stillEchoes) && hasRecord);
-    const isKnown = isUnmistakable || (structure && words) || showsEffect;
+    const isKnown = isUnmistakable || (structure && words) || stillEchoes || (structure && hasRecord);
     const isSignIn = this.input.operation.purpose === 'sign-in form';
     if (!isKnown || (page.status >= 400 && !isSignIn && !stillEchoes && !hasRecord)) return UNLIKE;
     if (input.record !== null && !hasRecord && (needsRecord || !stillEchoes))

@@ -7,6 +7,7 @@ import type { HttpReply, HttpRequest } from '../../net/http/reply.js';
 import type { PageLoad } from '../../net/writes/page-loads.js';
 import { sleep } from '../../support/abort.js';
 
+/** For each page that a tab opens. */
 const MOST_REQUESTS = 300;
 const MAX_LOADS_OF_A_PATH = 10;
 const POLL_MS = 25;
@@ -110,6 +111,7 @@ export async function inTab(
       // A change of the fragment alone would not load the page again.
       if (loading) await tab.goto('about:blank');
       loading = opening;
+      traffic.sent = 0;
       await tab.goto(url, { waitUntil: 'commit', timeout: 0 }).catch((error: unknown) => {
         if (!opening.reply) throw opening.failure ?? error;
       });

@@ -1,3 +1,4 @@
+import { MARKER_PREFIX } from '../../catalogue/marker.js';
 import type { WriteReason } from '../../catalogue/writes.js';
 import type { LinkFacts } from '../../net/writes/link-facts.js';
 import { isStaticFile, recordIdsOf, recordPathOf } from '../../net/writes/url-signs.js';
@@ -133,8 +134,9 @@ function routeOf(url: URL): string {
   return `${segments.length} ${name} ${[...url.searchParams.keys()]}`;
 }
 
-/** Whether a link's text is the name of its record, as the URL spells it. */
+/** Whether a link's text is the name of its record: as the URL spells it, or as the scan itself typed it. */
 function names(text: string, url: URL): boolean {
+  if (text.startsWith(MARKER_PREFIX)) return true;
   const parts = text.split(/[^\p{L}\d]+/u);
   const values = [...url.searchParams.values()];
   const isFileName = /[./]/.test(text) && url.pathname.endsWith(text);
