@@ -92,8 +92,12 @@ function destinationOf(next: URL, asked: URL): string {
 }
 
 /** An echo may come back encoded, which would glue its words to the codes. */
+export function withoutCodes(text: string): string {
+  return text.replace(ENCODED, ' ');
+}
+
 function wordsIn(text: string): string[] {
-  return text.replace(ENCODED, ' ').toLowerCase().match(WORD) ?? [];
+  return withoutCodes(text).toLowerCase().match(WORD) ?? [];
 }
 
 class Reader {

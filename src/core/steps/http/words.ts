@@ -1,3 +1,4 @@
+import { withoutCodes } from '../../classifier/profile.js';
 import type { Answer } from './probe.js';
 
 const MOST_WORDS = 20_000;
@@ -6,9 +7,8 @@ export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\d]{1,40}/gu) ?? [];
 }
 
-/** An echo may come back encoded, which would glue its words to the codes. */
 function wordsShownIn({ text }: Answer): string[] {
-  return wordsIn(text.replace(/%(?:25)?[\da-f]{2}|&#?\w{1,8};|\\u[\da-f]{4}/gi, ' '));
+  return wordsIn(withoutCodes(text));
 }
 
 /** Whether two answers have the same words in the same order, whatever their punctuation. */
