@@ -37,8 +37,8 @@ export function withSnapshot<Result>(
 /** On a connection of its own, since the store's takes the write lock for a transaction. */
 async function readSqlite<Result>(file: string, use: (read: Read) => Promise<Result>): Promise<Result> {
   const database = await openSqlite(file);
+  database.exec('begin');
   try {
-    database.exec('begin');
     return await use(async function* (query) {
       // The rows end early if their statement is collected as garbage.
       const statement = database.prepare(query);
@@ -46,6 +46,8 @@ async function readSqlite<Result>(file: string, use: (read: Read) => Promise<Res
       statement.columns();
     });
   } finally {
+    // Closing waits for the statements to be collected as garbage, and until then the reader would block checkpoints.
+    database.exec('rollback');
     database.close();
   }
 }
