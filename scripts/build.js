@@ -11,7 +11,7 @@ import { licencesOf } from './licences.js';
 // The font packages hold 160 MB of weights and styles. Only the files that PDF reports use are shipped.
 function packFonts() {
   const families = JSON.parse(
-    readFileSync(join(root, 'src/core/formats/export/pdf/font-files.json'), 'utf8'),
+    readFileSync(join(root, 'src/core/results/formats/export/pdf/font-files.json'), 'utf8'),
   );
   const paths = Object.values(families).flatMap((files) => files.map((file) => `node_modules/${file}`));
   const folder = join(root, 'dist/fonts');
@@ -41,7 +41,7 @@ await build({
   logLevel: 'warning',
   entryPoints: {
     index: 'src/index.ts',
-    contracts: 'src/core/contracts/index.ts',
+    contracts: 'src/core/shared/contracts/index.ts',
     server: 'src/server/index.ts',
   },
   outdir: 'dist/lib',

@@ -5,7 +5,7 @@
 const pureContracts = {
   name: 'pure-contracts',
   transform: {
-    filter: { id: /\/src\/core\/contracts\// },
+    filter: { id: /\/src\/core\/shared\/contracts\// },
     handler(source) {
       const values = this.parse(source)
         .body.flatMap((statement) => (statement.declaration ?? statement).declarations ?? [])

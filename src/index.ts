@@ -1,28 +1,28 @@
-import { isAppPath } from './core/apps/app-path.js';
-import type { App } from './core/apps/profile.js';
-import { readApp } from './core/apps/read-app.js';
-import type { Report, ScanRequest, ScanUpdate } from './core/contracts/index.js';
-import { buildReport } from './core/scans/report.js';
-import { runScan } from './core/scans/run-scan.js';
-import { submitScan } from './core/scans/submit.js';
-import { withStore } from './core/store/store.js';
+import { withStore } from './core/platform/store/store.js';
+import { buildReport } from './core/results/scans/report.js';
+import { runScan } from './core/results/scans/run-scan.js';
+import { submitScan } from './core/results/scans/submit.js';
+import { isAppPath } from './core/scanner/mobile/app-path.js';
+import type { App } from './core/scanner/mobile/profile.js';
+import { readApp } from './core/scanner/mobile/read-app.js';
+import type { Report, ScanRequest, ScanUpdate } from './core/shared/contracts/index.js';
 
 export {
   ApiClient,
   type ClientOptions,
   type SessionStore,
   type SessionTokens,
-} from './core/clients/api-client.js';
-export { EnterpriseClient } from './core/clients/enterprise-client.js';
-export { ApiError, ConnectionError } from './core/clients/errors.js';
-export { ScannerClient } from './core/clients/scanner-client.js';
-export * from './core/contracts/index.js';
+} from './core/api/clients/api-client.js';
+export { EnterpriseClient } from './core/api/clients/enterprise-client.js';
+export { ApiError, ConnectionError } from './core/api/clients/errors.js';
+export { ScannerClient } from './core/api/clients/scanner-client.js';
+export * from './core/shared/contracts/index.js';
 export {
   AuthorizationRequiredError,
   ParapetError,
   RateLimitError,
   TierError,
-} from './core/support/errors.js';
+} from './core/shared/support/errors.js';
 
 export interface ScanOptions extends ScanRequest {
   /** The data folder. By default `PARAPET_HOME`, or the system's. */

@@ -1,7 +1,7 @@
 import type { Api } from '../core/api/context.js';
-import { DEFAULT_PROJECT, DEMO_PROJECT } from '../core/catalogue/projects.js';
-import type { InputOf, ProjectEntry, ScanEntry } from '../core/contracts/api/index.js';
-import { isErrorOfKind } from '../core/support/errors.js';
+import { DEFAULT_PROJECT, DEMO_PROJECT } from '../core/shared/catalogue/projects.js';
+import type { InputOf, ProjectEntry, ScanEntry } from '../core/shared/contracts/api/index.js';
+import { isErrorOfKind } from '../core/shared/support/errors.js';
 import type { Flags } from './options.js';
 import { tell } from './terminal.js';
 import { everyPage } from './workspace/workspace.js';

@@ -1,11 +1,11 @@
 import type { Command, Option } from 'commander';
-import { ASSET_RISKS, CRITICALITIES } from '../core/catalogue/assets.js';
-import { REPORT_FORMATS } from '../core/catalogue/formats.js';
-import { PRESETS, SCAN_TYPE_IDS } from '../core/catalogue/presets.js';
-import { ROLES } from '../core/catalogue/roles.js';
-import { SEVERITIES } from '../core/catalogue/severities.js';
-import { STEP_IDS } from '../core/catalogue/steps.js';
-import { TIERS } from '../core/catalogue/tiers.js';
+import { ASSET_RISKS, CRITICALITIES } from '../core/shared/catalogue/assets.js';
+import { REPORT_FORMATS } from '../core/shared/catalogue/formats.js';
+import { PRESETS, SCAN_TYPE_IDS } from '../core/shared/catalogue/presets.js';
+import { ROLES } from '../core/shared/catalogue/roles.js';
+import { SEVERITIES } from '../core/shared/catalogue/severities.js';
+import { STEP_IDS } from '../core/shared/catalogue/steps.js';
+import { TIERS } from '../core/shared/catalogue/tiers.js';
 
 // Each script asks the program itself, so it never goes out of date. Where that offers nothing, files are offered.
 export const SCRIPTS = {

@@ -1,5 +1,5 @@
-import type { FreshCredentials, ScanRequest } from '../core/contracts/request.js';
-import { ParapetError } from '../core/support/errors.js';
+import type { FreshCredentials, ScanRequest } from '../core/shared/contracts/request.js';
+import { ParapetError } from '../core/shared/support/errors.js';
 import type { Settings } from './config/keys.js';
 import { type Layer, mergeLayers } from './config/layers.js';
 import type { Flags } from './options.js';

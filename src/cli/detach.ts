@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { executeScan } from '../core/engine/execute.js';
-import { failScan, loadPlan } from '../core/scans/lifecycle.js';
-import { getScan } from '../core/scans/queries.js';
-import { stepsOf } from '../core/steps/registry.js';
-import { homeFolder } from '../core/store/home.js';
-import type { Database } from '../core/store/sql.js';
-import { withStore } from '../core/store/store.js';
-import { ParapetError } from '../core/support/errors.js';
-import { packageFile } from '../core/support/package-file.js';
+import { homeFolder } from '../core/platform/store/home.js';
+import type { Database } from '../core/platform/store/sql.js';
+import { withStore } from '../core/platform/store/store.js';
+import { failScan, loadPlan } from '../core/results/scans/lifecycle.js';
+import { getScan } from '../core/results/scans/queries.js';
+import { executeScan } from '../core/scanner/engine/execute.js';
+import { stepsOf } from '../core/scanner/steps/registry.js';
+import { ParapetError } from '../core/shared/support/errors.js';
+import { packageFile } from '../core/shared/support/package-file.js';
 import { interruptible } from './interrupt.js';
 
 const NOT_STARTED = 'The background process could not be started';

@@ -1,7 +1,7 @@
-import type { ReportFormat } from '../core/catalogue/formats.js';
-import type { ScanPreview } from '../core/contracts/api/index.js';
-import { toJson, toJsonLine } from '../core/formats/export/json.js';
-import { printable } from '../core/support/text.js';
+import { toJson, toJsonLine } from '../core/results/formats/export/json.js';
+import type { ReportFormat } from '../core/shared/catalogue/formats.js';
+import type { ScanPreview } from '../core/shared/contracts/api/index.js';
+import { printable } from '../core/shared/support/text.js';
 import { print } from './terminal.js';
 
 export function printPreview(shown: ScanPreview, format: ReportFormat): Promise<void> {

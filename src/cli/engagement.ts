@@ -1,6 +1,6 @@
-import { LIMITS } from '../core/catalogue/limits.js';
-import type { Engagement } from '../core/contracts/report.js';
-import { logoOf } from '../core/projects/engagement.js';
+import { logoOf } from '../core/access/projects/engagement.js';
+import { LIMITS } from '../core/shared/catalogue/limits.js';
+import type { Engagement } from '../core/shared/contracts/report.js';
 import { type Flags, textOf } from './options.js';
 import { readInput } from './read-input.js';
 

@@ -1,8 +1,8 @@
-import type { ErrorCode } from '../core/contracts/api/index.js';
-import type { Report } from '../core/contracts/report.js';
-import { SIGN_IN_FAILED } from '../core/contracts/scan.js';
-import { DatabaseLostError } from '../core/store/outage.js';
-import { ParapetError, UsageError } from '../core/support/errors.js';
+import { DatabaseLostError } from '../core/platform/store/outage.js';
+import type { ErrorCode } from '../core/shared/contracts/api/index.js';
+import type { Report } from '../core/shared/contracts/report.js';
+import { SIGN_IN_FAILED } from '../core/shared/contracts/scan.js';
+import { ParapetError, UsageError } from '../core/shared/support/errors.js';
 import { tell } from './terminal.js';
 
 export const EXIT = {

@@ -1,5 +1,5 @@
-import type { ImportProgress } from '../core/imports/read-file.js';
-import { plural, printable, truncate } from '../core/support/text.js';
+import type { ImportProgress } from '../core/results/imports/read-file.js';
+import { plural, printable, truncate } from '../core/shared/support/text.js';
 import { canDraw, tell, widthOf } from './terminal.js';
 
 const RECORDS_PER_PLAIN_LINE = 10_000;

@@ -1,4 +1,4 @@
-import type { Policy } from '../core/ci/policy.js';
+import type { Policy } from '../core/results/ci/policy.js';
 import type { Settings } from './config/keys.js';
 import { EXIT } from './exit.js';
 import { follow } from './follow.js';

@@ -1,7 +1,7 @@
-import { minuteOf } from '../core/catalogue/units.js';
-import { toCsv } from '../core/formats/export/csv.js';
-import { arrayAsJson, toJson, toJsonLine } from '../core/formats/export/json.js';
-import { tableAsLines } from '../core/formats/export/text.js';
+import { toCsv } from '../core/results/formats/export/csv.js';
+import { arrayAsJson, toJson, toJsonLine } from '../core/results/formats/export/json.js';
+import { tableAsLines } from '../core/results/formats/export/text.js';
+import { minuteOf } from '../core/shared/catalogue/units.js';
 import type { Flags } from './options.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';
 import { withLayout } from './ui/layout.js';

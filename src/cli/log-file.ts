@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import type { Api } from '../core/api/context.js';
-import type { LogEntry } from '../core/contracts/report.js';
-import { toCsv } from '../core/formats/export/csv.js';
-import { toJson, toJsonLine } from '../core/formats/export/json.js';
-import { tableAsLines } from '../core/formats/export/text.js';
+import { toCsv } from '../core/results/formats/export/csv.js';
+import { toJson, toJsonLine } from '../core/results/formats/export/json.js';
+import { tableAsLines } from '../core/results/formats/export/text.js';
+import type { LogEntry } from '../core/shared/contracts/report.js';
 import { type Flags, textOf } from './options.js';
 import { assertWritable, writePrivately } from './output.js';
 

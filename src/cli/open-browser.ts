@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { escapeMarkup } from '../core/formats/export/escape.js';
-import { homeFolder } from '../core/store/home.js';
+import { homeFolder } from '../core/platform/store/home.js';
+import { escapeMarkup } from '../core/results/formats/export/escape.js';
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' };
 

@@ -2,21 +2,21 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import type { Api } from '../core/api/context.js';
+import { reportFileName } from '../core/results/formats/export/file-name.js';
+import { renderReport } from '../core/results/formats/export/render.js';
+import { isCombined } from '../core/results/formats/export/statements.js';
 import {
   FORMATS_BY_ENDING,
   findFormat,
   formatOfFileName,
   isListingFormat,
   type ReportFormat,
-} from '../core/catalogue/formats.js';
-import type { Download } from '../core/contracts/api/index.js';
-import type { Report } from '../core/contracts/report.js';
-import { reportFileName } from '../core/formats/export/file-name.js';
-import { renderReport } from '../core/formats/export/render.js';
-import { isCombined } from '../core/formats/export/statements.js';
-import { ParapetError } from '../core/support/errors.js';
-import { cannotWrite } from '../core/support/file-errors.js';
-import { type Content, replaceFile } from '../core/support/replace-file.js';
+} from '../core/shared/catalogue/formats.js';
+import type { Download } from '../core/shared/contracts/api/index.js';
+import type { Report } from '../core/shared/contracts/report.js';
+import { ParapetError } from '../core/shared/support/errors.js';
+import { cannotWrite } from '../core/shared/support/file-errors.js';
+import { type Content, replaceFile } from '../core/shared/support/replace-file.js';
 import type { Settings } from './config/keys.js';
 import { type Flags, textsOf } from './options.js';
 import { isTerminal, print, tell, widthOf } from './terminal.js';

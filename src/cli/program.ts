@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../core/support/version.js';
+import { VERSION } from '../core/shared/support/version.js';
 import { declareLogin, declareToken, declareUsers } from './declare/accounts.js';
 import { declareAssets } from './declare/assets.js';
 import { declareBackup } from './declare/backup.js';

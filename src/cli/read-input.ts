@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { LIMITS } from '../core/catalogue/limits.js';
-import { inMebibytes } from '../core/catalogue/units.js';
-import { cannotRead } from '../core/support/file-errors.js';
+import { LIMITS } from '../core/shared/catalogue/limits.js';
+import { inMebibytes } from '../core/shared/catalogue/units.js';
+import { cannotRead } from '../core/shared/support/file-errors.js';
 import { type Flags, textsOf } from './options.js';
 
 export function nameOfInput(path: string): string {

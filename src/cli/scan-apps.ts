@@ -2,12 +2,12 @@ import { createReadStream } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Api } from '../core/api/context.js';
-import { isAppPath } from '../core/apps/app-path.js';
-import { APP_LIMITS } from '../core/apps/limits.js';
-import { inMebibytes } from '../core/catalogue/units.js';
-import type { ScanOrder } from '../core/contracts/api/index.js';
-import type { ScanRequest } from '../core/contracts/request.js';
-import { cannotRead } from '../core/support/file-errors.js';
+import { isAppPath } from '../core/scanner/mobile/app-path.js';
+import { APP_LIMITS } from '../core/scanner/mobile/limits.js';
+import { inMebibytes } from '../core/shared/catalogue/units.js';
+import type { ScanOrder } from '../core/shared/contracts/api/index.js';
+import type { ScanRequest } from '../core/shared/contracts/request.js';
+import { cannotRead } from '../core/shared/support/file-errors.js';
 
 /** The order for a request, with the apps among its targets handed over as files. */
 export async function withAppsUploaded(api: Api, request: ScanRequest): Promise<ScanOrder> {

@@ -1,11 +1,11 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LIMITS } from '../core/catalogue/limits.js';
-import { inMebibytes } from '../core/catalogue/units.js';
-import type { InputFile, ScanRequest } from '../core/contracts/request.js';
-import { decodeFile } from '../core/support/decode-file.js';
-import { ParapetError } from '../core/support/errors.js';
-import { cannotRead } from '../core/support/file-errors.js';
+import { LIMITS } from '../core/shared/catalogue/limits.js';
+import { inMebibytes } from '../core/shared/catalogue/units.js';
+import type { InputFile, ScanRequest } from '../core/shared/contracts/request.js';
+import { decodeFile } from '../core/shared/readers/decode-file.js';
+import { ParapetError } from '../core/shared/support/errors.js';
+import { cannotRead } from '../core/shared/support/file-errors.js';
 import { type Flags, textOf, textsOf } from './options.js';
 import { nameOfInput, readInput } from './read-input.js';
 

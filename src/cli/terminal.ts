@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs';
-import { printable } from '../core/support/text.js';
+import { printable } from '../core/shared/support/text.js';
 
 /** Says something to the user on stderr, which keeps stdout for results. */
 export function tell(...lines: string[]): void {

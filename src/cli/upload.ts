@@ -1,7 +1,7 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
-import type { ImportFile } from '../core/imports/read-file.js';
-import { cannotRead } from '../core/support/file-errors.js';
+import type { ImportFile } from '../core/results/imports/read-file.js';
+import { cannotRead } from '../core/shared/support/file-errors.js';
 import { nameOfInput } from './read-input.js';
 
 /** Finds a file that cannot be read now, and not after the others have been. It is opened in its turn. */

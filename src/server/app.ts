@@ -7,14 +7,14 @@ import Fastify, {
   type FastifyServerOptions,
   type LogLevel,
 } from 'fastify';
-import { folderOwner } from '../core/accounts/actor.js';
-import { createOwnerLink } from '../core/accounts/links.js';
-import { DEFAULT_SERVER } from '../core/catalogue/limits.js';
-import { classifyAddress, isAddress } from '../core/net/address.js';
-import { submitPracticeScan } from '../core/scans/submit.js';
-import { readSettings } from '../core/settings/settings.js';
-import { codeOf, messageOf, ParapetError } from '../core/support/errors.js';
-import { newId } from '../core/support/text.js';
+import { folderOwner } from '../core/access/accounts/actor.js';
+import { createOwnerLink } from '../core/access/accounts/links.js';
+import { classifyAddress, isAddress } from '../core/platform/net/address.js';
+import { readSettings } from '../core/platform/settings/settings.js';
+import { submitPracticeScan } from '../core/results/scans/submit.js';
+import { DEFAULT_SERVER } from '../core/shared/catalogue/limits.js';
+import { codeOf, messageOf, ParapetError } from '../core/shared/support/errors.js';
+import { newId } from '../core/shared/support/text.js';
 import type { ParapetOptions } from './options.js';
 import { describeServer, mount } from './plugin.js';
 import { answerError } from './plugins/errors.js';

@@ -1,4 +1,4 @@
-import type { StoreOptions } from '../core/store/store.js';
+import type { StoreOptions } from '../core/platform/store/store.js';
 
 export interface ParapetOptions extends StoreOptions {
   /** Where users reach Parapet, with its prefix. By default, the address that the server listens on. */

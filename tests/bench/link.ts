@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import type { Report } from '../../src/core/contracts/report.js';
+import type { Report } from '../../src/core/shared/contracts/report.js';
 import { FAR_HOST, farHost } from '../labs/far-host.js';
 import { BIN } from '../support/cli.js';
 import { programPath } from '../support/programs.js';

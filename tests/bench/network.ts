@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { formatPorts } from '../../src/core/net/ports.js';
-import { COMMON_PORTS } from '../../src/core/steps/port-scan/common-ports.js';
+import { formatPorts } from '../../src/core/platform/net/ports.js';
+import { COMMON_PORTS } from '../../src/core/scanner/protocols/common-ports.js';
 import { certificate } from '../labs/certificates.js';
 import { file, nginx, redis, sshd } from '../labs/daemons.js';
 import { NMAP_OPTIONS, portsOfNmap, SSLSCAN_OPTIONS, suitesOfSslscan } from '../labs/peers.js';

@@ -1,5 +1,5 @@
 import { cpus } from 'node:os';
-import { tableAsLines } from '../../src/core/formats/export/text.js';
+import { tableAsLines } from '../../src/core/results/formats/export/text.js';
 import type { Ratio } from './timing.js';
 
 const rows: string[][] = [];

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { newId } from '../../src/core/support/text.js';
+import { newId } from '../../src/core/shared/support/text.js';
 import { postgres } from '../labs/daemons.js';
 import { links, type Site, site, wordPaths } from '../labs/servers.js';
 import { workerProcess } from '../support/fleet.js';

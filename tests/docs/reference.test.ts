@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandsOf, EXAMPLES } from '../../src/cli/declare/examples.js';
 import { createProgram } from '../../src/cli/program.js';
-import { SCAN_TYPES, STEP_CATALOGUE } from '../../src/core/catalogue/index.js';
-import { SCAN_TYPE_IDS } from '../../src/core/catalogue/presets.js';
-import { STEP_IDS } from '../../src/core/catalogue/steps.js';
-import { stepsOf } from '../../src/core/steps/registry.js';
-import { builtInSignatures } from '../../src/core/steps/vuln-scan/exposures/catalogue.js';
+import { stepsOf } from '../../src/core/scanner/steps/registry.js';
+import { builtInSignatures } from '../../src/core/scanner/templates/catalogue.js';
+import { SCAN_TYPES, STEP_CATALOGUE } from '../../src/core/shared/catalogue/index.js';
+import { SCAN_TYPE_IDS } from '../../src/core/shared/catalogue/presets.js';
+import { STEP_IDS } from '../../src/core/shared/catalogue/steps.js';
 
 // "npm run docs" writes these pages, and this test fails while one is out of date.
 const NOTE = 'Generated from the code by `npm run docs`.';
@@ -67,7 +67,7 @@ test('checks', async () => {
       known.set(value.id, value);
     else for (const inner of Object.values(value)) collect(inner, depth + 1);
   };
-  for (const module of Object.values(import.meta.glob('../../src/core/steps/**/*.ts', { eager: true })))
+  for (const module of Object.values(import.meta.glob('../../src/core/scanner/**/*.ts', { eager: true })))
     collect(module, 0);
   for (const { check } of builtInSignatures()) known.set(check.id, check);
 

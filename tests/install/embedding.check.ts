@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { logIn } from '../integration/web/support.js';
 import { openTab, type Tab } from '../support/browser.js';
 import { lacks } from '../support/programs.js';
 import { atEnd } from '../support/resources.js';
 import { finished, installation, type Member } from '../support/server.js';
-import { logIn } from '../web/support.js';
 
 const LOOKS = [
   'display',

@@ -1,4 +1,4 @@
-import type { InputFile } from '../../src/core/contracts/request.js';
+import type { InputFile } from '../../src/core/shared/contracts/request.js';
 import type { Handler, Reply } from './servers.js';
 
 export const TOKEN = 'canary-token-5d1e77';

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { loadSqlite } from '../../src/core/store/sqlite.js';
+import { loadSqlite } from '../../src/core/platform/store/sqlite.js';
 import { escaped } from './flawed-app/case.js';
 import { HARDENED, type Reply, redirect, type Site, site, typed } from './servers.js';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../src/core/support/group.js';
+import { groupBy } from '../../src/core/shared/support/group.js';
 
 // Reports as other tools write them, about hosts that are only names.
 

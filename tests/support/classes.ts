@@ -1,6 +1,6 @@
-import type { HttpRequest } from '../../src/core/net/http/reply.js';
-import { LinkFacts } from '../../src/core/net/writes/link-facts.js';
-import { READS_ONLY, WritePolicy } from '../../src/core/net/writes/policy.js';
+import type { HttpRequest } from '../../src/core/platform/net/http/reply.js';
+import { LinkFacts } from '../../src/core/platform/net/writes/link-facts.js';
+import { READS_ONLY, WritePolicy } from '../../src/core/platform/net/writes/policy.js';
 
 /** The gate's reason code for a request, or `read`. Nothing is sent. */
 export function classOf(

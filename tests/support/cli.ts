@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { type Report, reportSchema } from '../../src/core/contracts/report.js';
+import { type Report, reportSchema } from '../../src/core/shared/contracts/report.js';
 import { scratchFolder } from './resources.js';
 
 export const BIN = resolve('bin/parapet.js');

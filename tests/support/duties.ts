@@ -1,7 +1,7 @@
-import type { WarningStatus } from '../../src/core/contracts/warning.js';
-import { DUTIES, type DutyKind } from '../../src/core/duties/registry.js';
-import type { Store } from '../../src/core/store/store.js';
-import { newId } from '../../src/core/support/text.js';
+import { DUTIES, type DutyKind } from '../../src/core/api/jobs/registry.js';
+import type { Store } from '../../src/core/platform/store/store.js';
+import type { WarningStatus } from '../../src/core/shared/contracts/warning.js';
+import { newId } from '../../src/core/shared/support/text.js';
 import type { CallName } from '../../src/index.js';
 import type { Flaw as ToolFlaw } from '../labs/tool-reports.js';
 import { nucleiLines } from '../labs/tool-reports.js';

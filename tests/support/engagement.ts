@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { createScan } from '../../src/core/scans/lifecycle.js';
-import { buildReport } from '../../src/core/scans/report.js';
-import { planRetests } from '../../src/core/scans/retest.js';
-import { buildRetestReport } from '../../src/core/scans/retest-report.js';
-import { runScan } from '../../src/core/scans/run-scan.js';
-import { submitScan } from '../../src/core/scans/submit.js';
-import { openStore } from '../../src/core/store/store.js';
+import { openStore } from '../../src/core/platform/store/store.js';
+import { createScan } from '../../src/core/results/scans/lifecycle.js';
+import { buildReport } from '../../src/core/results/scans/report.js';
+import { planRetests } from '../../src/core/results/scans/retest.js';
+import { buildRetestReport } from '../../src/core/results/scans/retest-report.js';
+import { runScan } from '../../src/core/results/scans/run-scan.js';
+import { submitScan } from '../../src/core/results/scans/submit.js';
 import type { Finding, Report, ScanRequest } from '../../src/index.js';
 import { getProject } from './projects.js';
 import { atEnd, scratchFolder } from './resources.js';

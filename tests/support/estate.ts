@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { MIGRATIONS } from '../../src/core/store/migrations/index.js';
-import type { Database } from '../../src/core/store/sql.js';
-import { now } from '../../src/core/store/sql.js';
-import { tablesOfFormat } from '../../src/core/store/table-names.js';
+import { MIGRATIONS } from '../../src/core/platform/store/migrations/index.js';
+import type { Database } from '../../src/core/platform/store/sql.js';
+import { now } from '../../src/core/platform/store/sql.js';
+import { tablesOfFormat } from '../../src/core/platform/store/table-names.js';
 import { shop } from '../labs/shop.js';
 import { alertsOf, elasticLab } from '../labs/siems.js';
 import { manyFlaws, nucleiLines } from '../labs/tool-reports.js';

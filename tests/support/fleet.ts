@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import type { Api } from '../../src/core/api/context.js';
-import type { Store } from '../../src/core/store/store.js';
+import type { Store } from '../../src/core/platform/store/store.js';
 import { shop } from '../labs/shop.js';
 import { BIN } from './cli.js';
 import { atEnd, scratchFolder } from './resources.js';

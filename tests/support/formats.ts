@@ -5,11 +5,11 @@ import addFormats from 'ajv-formats';
 import { execa } from 'execa';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect } from 'vitest';
-import type { ReportFormat } from '../../src/core/catalogue/formats.js';
-import { type Report, reportSchema } from '../../src/core/contracts/report.js';
-import { renderReport } from '../../src/core/formats/export/render.js';
-import { sourcesIn } from '../../src/core/reports/download.js';
-import { withStore } from '../../src/core/store/store.js';
+import { withStore } from '../../src/core/platform/store/store.js';
+import { renderReport } from '../../src/core/results/formats/export/render.js';
+import { sourcesIn } from '../../src/core/results/reports/download.js';
+import type { ReportFormat } from '../../src/core/shared/catalogue/formats.js';
+import { type Report, reportSchema } from '../../src/core/shared/contracts/report.js';
 import { Cli } from './cli.js';
 import { lacks } from './programs.js';
 

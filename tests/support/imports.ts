@@ -1,12 +1,12 @@
 import { Readable } from 'node:stream';
-import type { Triage } from '../../src/core/contracts/triage.js';
-import { listFindings } from '../../src/core/findings/list.js';
-import { triage } from '../../src/core/findings/triage.js';
-import { type ImportOptions, importFiles } from '../../src/core/imports/import-files.js';
-import { createProject } from '../../src/core/projects/projects.js';
-import { listScans } from '../../src/core/scans/queries.js';
-import type { Store } from '../../src/core/store/store.js';
-import { newId } from '../../src/core/support/text.js';
+import { createProject } from '../../src/core/access/projects/projects.js';
+import type { Store } from '../../src/core/platform/store/store.js';
+import { listFindings } from '../../src/core/results/findings/list.js';
+import { triage } from '../../src/core/results/findings/triage.js';
+import { type ImportOptions, importFiles } from '../../src/core/results/imports/import-files.js';
+import { listScans } from '../../src/core/results/scans/queries.js';
+import type { Triage } from '../../src/core/shared/contracts/triage.js';
+import { newId } from '../../src/core/shared/support/text.js';
 
 type Content = string | Readable;
 

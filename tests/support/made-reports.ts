@@ -1,6 +1,6 @@
-import type { Finding } from '../../src/core/contracts/finding.js';
-import type { Report } from '../../src/core/contracts/report.js';
-import type { Scan } from '../../src/core/contracts/scan.js';
+import type { Finding } from '../../src/core/shared/contracts/finding.js';
+import type { Report } from '../../src/core/shared/contracts/report.js';
+import type { Scan } from '../../src/core/shared/contracts/scan.js';
 
 const AT = '2031-01-01T00:00:00.000Z';
 let made = 0;

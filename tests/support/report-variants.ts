@@ -1,7 +1,7 @@
-import type { Analysis } from '../../src/core/contracts/analysis.js';
-import { type Finding, SEVERITIES } from '../../src/core/contracts/finding.js';
-import { type Report, reportSchema } from '../../src/core/contracts/report.js';
-import { fingerprintOf } from '../../src/core/findings/fingerprint.js';
+import { fingerprintOf } from '../../src/core/scanner/places/fingerprint.js';
+import type { Analysis } from '../../src/core/shared/contracts/analysis.js';
+import { type Finding, SEVERITIES } from '../../src/core/shared/contracts/finding.js';
+import { type Report, reportSchema } from '../../src/core/shared/contracts/report.js';
 import { madeWithheld, madeWrite } from './writes.js';
 
 export const SCRIPTS = {

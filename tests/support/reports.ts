@@ -1,5 +1,5 @@
-import { isGap } from '../../src/core/contracts/coverage.js';
-import type { Report } from '../../src/core/contracts/report.js';
+import { isGap } from '../../src/core/shared/contracts/coverage.js';
+import type { Report } from '../../src/core/shared/contracts/report.js';
 
 export function checksIn(report: Report): string[] {
   return [...new Set(report.findings.map(({ check }) => check))].sort();

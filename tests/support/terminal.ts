@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { shellQuote } from '../../src/core/support/text.js';
+import { shellQuote } from '../../src/core/shared/support/text.js';
 import { BIN, type Cli } from './cli.js';
 import { atEnd, scratchFolder, waitFor } from './resources.js';
 

@@ -1,5 +1,5 @@
-import { keyPartsOf } from '../../src/core/engine/observations.js';
-import { type Database, inChunks, keyOf } from '../../src/core/store/sql.js';
+import { type Database, inChunks, keyOf } from '../../src/core/platform/store/sql.js';
+import { keyPartsOf } from '../../src/core/scanner/engine/observations.js';
 import type { Observation, SentWrite, Withheld } from '../../src/index.js';
 
 export function madeWithheld(fields: Partial<Withheld> = {}): Withheld {

@@ -1,7 +1,7 @@
-import { API } from '../../core/contracts/api/index.js';
-import { type Asset, assetFilterSchema } from '../../core/contracts/asset.js';
-import { plural } from '../../core/support/text.js';
-import { validate } from '../../core/support/validate.js';
+import { API } from '../../core/shared/contracts/api/index.js';
+import { type Asset, assetFilterSchema } from '../../core/shared/contracts/asset.js';
+import { plural } from '../../core/shared/support/text.js';
+import { validate } from '../../core/shared/support/validate.js';
 import { type Listing, minuteOrNever, printListing } from '../listing.js';
 import { type Flags, itemsOf, numberOf, wordOf } from '../options.js';
 import { tell } from '../terminal.js';

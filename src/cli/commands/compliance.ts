@@ -1,6 +1,6 @@
 import type { Api } from '../../core/api/context.js';
-import { dayOf, minuteOf } from '../../core/catalogue/units.js';
-import { API } from '../../core/contracts/api/index.js';
+import { dayOf, minuteOf } from '../../core/shared/catalogue/units.js';
+import { API } from '../../core/shared/contracts/api/index.js';
 import {
   COMPLIANCE_STATUS_NAMES,
   type Framework,
@@ -12,10 +12,10 @@ import {
   type Snapshot,
   type SnapshotFormat,
   statusNameOf,
-} from '../../core/contracts/compliance.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { listSome } from '../../core/support/text.js';
-import { validate } from '../../core/support/validate.js';
+} from '../../core/shared/contracts/compliance.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { listSome } from '../../core/shared/support/text.js';
+import { validate } from '../../core/shared/support/validate.js';
 import { type Listing, printListing } from '../listing.js';
 import { type Flags, textsOf, wordOf } from '../options.js';
 import { assertWritable, saveDownload } from '../output.js';

@@ -1,13 +1,13 @@
-import { OWNER_TIER } from '../../core/catalogue/tiers.js';
-import { parseResolver } from '../../core/net/dns.js';
-import { parsePorts } from '../../core/net/ports.js';
-import { parseExcludeRule } from '../../core/net/rules.js';
-import { isSecretKey, type OutsideKey } from '../../core/outside/setting-keys.js';
-import { outsideVariableOf } from '../../core/outside/settings.js';
-import { chooseSteps } from '../../core/scans/choose-steps.js';
-import { isErrorOfKind, ParapetError } from '../../core/support/errors.js';
-import { REDACTED } from '../../core/support/redact.js';
-import { printable } from '../../core/support/text.js';
+import { isSecretKey, type OutsideKey } from '../../core/platform/external/setting-keys.js';
+import { outsideVariableOf } from '../../core/platform/external/settings.js';
+import { parseResolver } from '../../core/platform/net/dns.js';
+import { parsePorts } from '../../core/platform/net/ports.js';
+import { parseExcludeRule } from '../../core/platform/net/rules.js';
+import { chooseSteps } from '../../core/results/scans/choose-steps.js';
+import { OWNER_TIER } from '../../core/shared/catalogue/tiers.js';
+import { REDACTED } from '../../core/shared/redaction/redact.js';
+import { isErrorOfKind, ParapetError } from '../../core/shared/support/errors.js';
+import { printable } from '../../core/shared/support/text.js';
 import {
   findInstallationKey,
   parseSettings,

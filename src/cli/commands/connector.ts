@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { CONNECTOR } from '../../core/catalogue/monitoring.js';
-import { runAgent } from '../../core/connector/agent.js';
-import { baseUrlSchema } from '../../core/outside/setting-keys.js';
-import { homeFolder } from '../../core/store/home.js';
-import { validate } from '../../core/support/validate.js';
+import { runAgent } from '../../core/features/connector/agent.js';
+import { baseUrlSchema } from '../../core/platform/external/setting-keys.js';
+import { homeFolder } from '../../core/platform/store/home.js';
+import { CONNECTOR } from '../../core/shared/catalogue/monitoring.js';
+import { validate } from '../../core/shared/support/validate.js';
 import { interruptible } from '../interrupt.js';
 import { type Flags, numberOf } from '../options.js';
 import { tell } from '../terminal.js';

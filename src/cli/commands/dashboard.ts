@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import * as z from 'zod';
-import { LIMITS } from '../../core/catalogue/limits.js';
-import { baseUrlSchema } from '../../core/outside/setting-keys.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { validate } from '../../core/support/validate.js';
+import { baseUrlSchema } from '../../core/platform/external/setting-keys.js';
+import { LIMITS } from '../../core/shared/catalogue/limits.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { validate } from '../../core/shared/support/validate.js';
 import { type RunningServer, type ServerOptions, startServer } from '../../server/app.js';
 import { interruptible } from '../interrupt.js';
 import { openInBrowser } from '../open-browser.js';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { startDemoSite } from '../../core/practice/demo-site.js';
-import { type PracticeSite, startPracticeSite } from '../../core/practice/site.js';
-import { ownerAtFolder } from '../../core/scans/requester.js';
-import { submitPracticeScan } from '../../core/scans/submit.js';
+import { startDemoSite } from '../../core/features/demo/demo-site.js';
+import { type PracticeSite, startPracticeSite } from '../../core/features/demo/site.js';
+import { ownerAtFolder } from '../../core/results/scans/requester.js';
+import { submitPracticeScan } from '../../core/results/scans/submit.js';
 import { LOCAL, parseSettings } from '../config/keys.js';
 import { EXIT } from '../exit.js';
 import { follow } from '../follow.js';

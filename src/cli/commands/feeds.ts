@@ -1,8 +1,13 @@
 import type { Api } from '../../core/api/context.js';
-import { FEED_NAMES, FETCHED_FEEDS, type FetchedFeed, NVD_NOTICE } from '../../core/catalogue/feeds.js';
-import type { FeedStatus } from '../../core/contracts/api/index.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { plural, truncate } from '../../core/support/text.js';
+import {
+  FEED_NAMES,
+  FETCHED_FEEDS,
+  type FetchedFeed,
+  NVD_NOTICE,
+} from '../../core/shared/catalogue/feeds.js';
+import type { FeedStatus } from '../../core/shared/contracts/api/index.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { plural, truncate } from '../../core/shared/support/text.js';
 import { loadSettings } from '../config/layers.js';
 import { EXIT, Interrupted } from '../exit.js';
 import { interruptible } from '../interrupt.js';

@@ -1,14 +1,18 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Api } from '../../core/api/context.js';
-import type { FindingDetail } from '../../core/contracts/finding.js';
-import { findingFilterSchema, manualFindingSchema, triageSchema } from '../../core/contracts/triage.js';
-import { STATUS_COLUMNS } from '../../core/formats/export/finding-rows.js';
-import { findingAsText } from '../../core/formats/export/finding-text.js';
-import { toJson } from '../../core/formats/export/json.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { cannotWrite } from '../../core/support/file-errors.js';
-import { validate } from '../../core/support/validate.js';
+import { STATUS_COLUMNS } from '../../core/results/formats/export/finding-rows.js';
+import { findingAsText } from '../../core/results/formats/export/finding-text.js';
+import { toJson } from '../../core/results/formats/export/json.js';
+import type { FindingDetail } from '../../core/shared/contracts/finding.js';
+import {
+  findingFilterSchema,
+  manualFindingSchema,
+  triageSchema,
+} from '../../core/shared/contracts/triage.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { cannotWrite } from '../../core/shared/support/file-errors.js';
+import { validate } from '../../core/shared/support/validate.js';
 import { projectInView } from '../choose.js';
 import { printListing } from '../listing.js';
 import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../options.js';

@@ -1,11 +1,11 @@
 import type { Api } from '../../core/api/context.js';
-import { IMPORT_TOOLS } from '../../core/catalogue/formats.js';
-import { formatNumber } from '../../core/catalogue/units.js';
-import type { InputOf, ReplyOf } from '../../core/contracts/api/index.js';
-import { findingChangeSchema } from '../../core/contracts/finding.js';
-import { formatCounts } from '../../core/formats/export/summary.js';
-import type { ImportFile } from '../../core/imports/read-file.js';
-import { listSome, plural, printable } from '../../core/support/text.js';
+import { formatCounts } from '../../core/results/formats/export/summary.js';
+import type { ImportFile } from '../../core/results/imports/read-file.js';
+import { IMPORT_TOOLS } from '../../core/shared/catalogue/formats.js';
+import { formatNumber } from '../../core/shared/catalogue/units.js';
+import type { InputOf, ReplyOf } from '../../core/shared/contracts/api/index.js';
+import { findingChangeSchema } from '../../core/shared/contracts/finding.js';
+import { listSome, plural, printable } from '../../core/shared/support/text.js';
 import { loadSettings } from '../config/layers.js';
 import { EXIT, exitCodeOf, Interrupted } from '../exit.js';
 import { ImportMeter } from '../import-meter.js';

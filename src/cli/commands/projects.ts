@@ -1,6 +1,6 @@
-import type { InputOf, ProjectEntry } from '../../core/contracts/api/index.js';
-import { severitySchema } from '../../core/contracts/finding.js';
-import { ParapetError } from '../../core/support/errors.js';
+import type { InputOf, ProjectEntry } from '../../core/shared/contracts/api/index.js';
+import { severitySchema } from '../../core/shared/contracts/finding.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
 import { ask } from '../ask.js';
 import { parseSettings } from '../config/keys.js';
 import { engagementIn } from '../engagement.js';

@@ -1,7 +1,7 @@
-import type { InputOf, ScanEntry } from '../../core/contracts/api/index.js';
-import { isAllowable } from '../../core/contracts/writes.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { plural } from '../../core/support/text.js';
+import type { InputOf, ScanEntry } from '../../core/shared/contracts/api/index.js';
+import { isAllowable } from '../../core/shared/contracts/writes.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { plural } from '../../core/shared/support/text.js';
 import { chooseScan, scansInView } from '../choose.js';
 import { parseSettings } from '../config/keys.js';
 import { loadLayers, mergeLayers } from '../config/layers.js';

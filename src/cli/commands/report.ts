@@ -1,7 +1,7 @@
+import { amended } from '../../core/access/projects/engagement.js';
 import type { Api } from '../../core/api/context.js';
-import type { Report } from '../../core/contracts/report.js';
-import { amended } from '../../core/projects/engagement.js';
-import { ParapetError } from '../../core/support/errors.js';
+import type { Report } from '../../core/shared/contracts/report.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
 import { chooseScan, NO_SCANS, projectInView, scansInView } from '../choose.js';
 import { loadSettings } from '../config/layers.js';
 import { engagementIn } from '../engagement.js';

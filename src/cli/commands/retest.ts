@@ -1,8 +1,8 @@
-import { isListingFormat } from '../../core/catalogue/formats.js';
-import type { Verdict } from '../../core/contracts/finding.js';
-import { verdictSchema } from '../../core/contracts/finding.js';
-import { spaced, VERDICT_COLUMNS } from '../../core/formats/export/finding-rows.js';
-import { listSome, plural } from '../../core/support/text.js';
+import { spaced, VERDICT_COLUMNS } from '../../core/results/formats/export/finding-rows.js';
+import { isListingFormat } from '../../core/shared/catalogue/formats.js';
+import type { Verdict } from '../../core/shared/contracts/finding.js';
+import { verdictSchema } from '../../core/shared/contracts/finding.js';
+import { listSome, plural } from '../../core/shared/support/text.js';
 import { loadLayers, mergeLayers } from '../config/layers.js';
 import { freshCredentials } from '../credentials.js';
 import { EXIT } from '../exit.js';

@@ -1,8 +1,8 @@
-import type { ApiToken } from '../../core/contracts/account.js';
-import { API, type InputOf } from '../../core/contracts/api/index.js';
-import { toJson } from '../../core/formats/export/json.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { validate } from '../../core/support/validate.js';
+import { toJson } from '../../core/results/formats/export/json.js';
+import type { ApiToken } from '../../core/shared/contracts/account.js';
+import { API, type InputOf } from '../../core/shared/contracts/api/index.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { validate } from '../../core/shared/support/validate.js';
 import { minuteOrNever, printListing } from '../listing.js';
 import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../options.js';
 import { print, tell } from '../terminal.js';

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { TIERS } from '../../core/catalogue/tiers.js';
-import { minuteOf } from '../../core/catalogue/units.js';
-import type { AuditEntry, User } from '../../core/contracts/account.js';
-import { API } from '../../core/contracts/api/index.js';
-import { toJson } from '../../core/formats/export/json.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { validate } from '../../core/support/validate.js';
+import { toJson } from '../../core/results/formats/export/json.js';
+import { TIERS } from '../../core/shared/catalogue/tiers.js';
+import { minuteOf } from '../../core/shared/catalogue/units.js';
+import type { AuditEntry, User } from '../../core/shared/contracts/account.js';
+import { API } from '../../core/shared/contracts/api/index.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { validate } from '../../core/shared/support/validate.js';
 import { ask, isYes } from '../ask.js';
 import { minuteOrNever, printItem, printListing } from '../listing.js';
 import { type Flags, numberOf, textOf, wordOf } from '../options.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { decodeFile } from '../../core/support/decode-file.js';
-import { messageOf, ParapetError } from '../../core/support/errors.js';
+import { decodeFile } from '../../core/shared/readers/decode-file.js';
+import { messageOf, ParapetError } from '../../core/shared/support/errors.js';
 import { readInput } from '../read-input.js';
 import { tell } from '../terminal.js';
 import { findInstallationKey, isSameKey, parseSettings, requireKey, type Settings } from './keys.js';
@@ -47,7 +47,7 @@ export async function readConfigFile(
 }
 
 async function settingsIn(text: string, source: string): Promise<object> {
-  const { parseYaml } = await import('../../core/support/parse-yaml.js');
+  const { parseYaml } = await import('../../core/shared/readers/parse-yaml.js');
   let content: unknown;
   try {
     content = parseYaml(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ')) ?? {};

@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import { REPORT_FORMATS } from '../../core/catalogue/formats.js';
-import { SCAN_TYPE_IDS } from '../../core/catalogue/presets.js';
-import { severitySchema } from '../../core/contracts/finding.js';
-import { suppressionSchema } from '../../core/contracts/policy.js';
-import { scanTuningSchema } from '../../core/contracts/request.js';
-import { baseUrlSchema, OUTSIDE_KEYS } from '../../core/outside/setting-keys.js';
-import { SERVER_KEYS } from '../../core/settings/server-keys.js';
-import { SITE_KEYS } from '../../core/settings/site-keys.js';
-import { ParapetError, UsageError } from '../../core/support/errors.js';
-import { truncate } from '../../core/support/text.js';
-import { plainWording } from '../../core/support/validate.js';
+import { baseUrlSchema, OUTSIDE_KEYS } from '../../core/platform/external/setting-keys.js';
+import { SERVER_KEYS } from '../../core/platform/settings/server-keys.js';
+import { SITE_KEYS } from '../../core/platform/settings/site-keys.js';
+import { REPORT_FORMATS } from '../../core/shared/catalogue/formats.js';
+import { SCAN_TYPE_IDS } from '../../core/shared/catalogue/presets.js';
+import { severitySchema } from '../../core/shared/contracts/finding.js';
+import { suppressionSchema } from '../../core/shared/contracts/policy.js';
+import { scanTuningSchema } from '../../core/shared/contracts/request.js';
+import { ParapetError, UsageError } from '../../core/shared/support/errors.js';
+import { truncate } from '../../core/shared/support/text.js';
+import { plainWording } from '../../core/shared/support/validate.js';
 
 // Flags and variables are text, and YAML makes numbers of ports: each value is read leniently, then checked.
 const tuning = scanTuningSchema.shape;

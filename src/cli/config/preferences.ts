@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type Conf from 'conf';
-import { createHome, homeFolder } from '../../core/store/home.js';
-import { messageOf, ParapetError } from '../../core/support/errors.js';
+import { createHome, homeFolder } from '../../core/platform/store/home.js';
+import { messageOf, ParapetError } from '../../core/shared/support/errors.js';
 
 export function preferencesFile(): string {
   return join(homeFolder(), 'config.json');

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { SessionStore } from '../../core/clients/api-client.js';
-import { grantSchema } from '../../core/contracts/account.js';
+import type { SessionStore } from '../../core/api/clients/api-client.js';
+import { grantSchema } from '../../core/shared/contracts/account.js';
 import { readPreferences, savePreference } from './preferences.js';
 
 const KEY = 'sessions';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { ROLES, TOKEN_SCOPES } from '../../core/catalogue/roles.js';
-import { TIERS } from '../../core/catalogue/tiers.js';
+import { ROLES, TOKEN_SCOPES } from '../../core/shared/catalogue/roles.js';
+import { TIERS } from '../../core/shared/catalogue/tiers.js';
 import { collect, lazy, withFormat } from './shared.js';
 
 export function declareLogin(program: Command): void {

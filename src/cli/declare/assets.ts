@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ASSET_RISKS, CRITICALITIES } from '../../core/catalogue/assets.js';
+import { ASSET_RISKS, CRITICALITIES } from '../../core/shared/catalogue/assets.js';
 import { collect, lazy, withFormat } from './shared.js';
 
 export function declareAssets(program: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { CONNECTOR } from '../../core/catalogue/monitoring.js';
+import { CONNECTOR } from '../../core/shared/catalogue/monitoring.js';
 import { lazy } from './shared.js';
 
 export function declareConnector(program: Command): void {

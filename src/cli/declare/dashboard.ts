@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { DEFAULT_SERVER } from '../../core/catalogue/limits.js';
+import { DEFAULT_SERVER } from '../../core/shared/catalogue/limits.js';
 import { collect, lazy } from './shared.js';
 
 export function declareDashboard(program: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { FETCHED_FEEDS } from '../../core/catalogue/feeds.js';
+import { FETCHED_FEEDS } from '../../core/shared/catalogue/feeds.js';
 import { lazy, withFormat } from './shared.js';
 
 export function declareFeeds(program: Command): void {

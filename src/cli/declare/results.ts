@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { IMPORT_TOOLS } from '../../core/catalogue/formats.js';
+import { IMPORT_TOOLS } from '../../core/shared/catalogue/formats.js';
 import { lazy, withCredentials, withEngagement, withGate, withLog, withOutput } from './shared.js';
 
 export function declareRetest(program: Command): void {

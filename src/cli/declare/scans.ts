@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { LIMITS, SCAN_DEFAULTS } from '../../core/catalogue/limits.js';
-import { PRESETS, SCAN_TYPE_IDS } from '../../core/catalogue/presets.js';
+import { LIMITS, SCAN_DEFAULTS } from '../../core/shared/catalogue/limits.js';
+import { PRESETS, SCAN_TYPE_IDS } from '../../core/shared/catalogue/presets.js';
 import {
   collect,
   detachOption,

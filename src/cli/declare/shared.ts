@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { findFormat, LISTING_FORMATS, REPORT_FORMATS } from '../../core/catalogue/formats.js';
+import { findFormat, LISTING_FORMATS, REPORT_FORMATS } from '../../core/shared/catalogue/formats.js';
 import type { Flags } from '../options.js';
 
 type Action = (operands: string[], flags: Flags) => Promise<number | undefined> | Promise<void>;

@@ -1,5 +1,5 @@
-import type { Severity } from '../../core/contracts/finding.js';
-import { isActive, type ScanStatus } from '../../core/contracts/scan.js';
+import type { Severity } from '../../core/shared/contracts/finding.js';
+import { isActive, type ScanStatus } from '../../core/shared/contracts/scan.js';
 
 const ORANGE = '#ff8700';
 

@@ -1,9 +1,9 @@
 import { Box, Text } from 'ink';
 import InkTableExport from 'ink-table';
 import type { PropsWithChildren, ReactElement } from 'react';
-import { severitySchema } from '../../core/contracts/finding.js';
-import type { Table } from '../../core/formats/export/summary.js';
-import { printableTable } from '../../core/formats/export/text.js';
+import type { Table } from '../../core/results/formats/export/summary.js';
+import { printableTable } from '../../core/results/formats/export/text.js';
+import { severitySchema } from '../../core/shared/contracts/finding.js';
 import { SEVERITY_COLOURS } from './colours.js';
 import { fitTable } from './fit-table.js';
 

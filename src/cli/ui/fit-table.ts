@@ -1,6 +1,6 @@
 import wrapAnsi from 'wrap-ansi';
-import type { Table } from '../../core/formats/export/summary.js';
-import { widthsOf } from '../../core/formats/export/text.js';
+import type { Table } from '../../core/results/formats/export/summary.js';
+import { widthsOf } from '../../core/results/formats/export/text.js';
 
 // A bar, and a space on each side of the text.
 const FRAME_PER_COLUMN = 3;

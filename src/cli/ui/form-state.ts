@@ -1,14 +1,14 @@
 import type { Key } from 'ink';
-import { isAppPath } from '../../core/apps/app-path.js';
-import { lineOf, MESSAGES, tierMessage } from '../../core/catalogue/messages.js';
-import { PRESETS } from '../../core/catalogue/presets.js';
-import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../core/catalogue/steps.js';
-import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
-import type { ScanRequest } from '../../core/contracts/request.js';
-import { assertHostLimit, parseTarget, splitTargets } from '../../core/net/target.js';
-import { parseSubmitRule } from '../../core/net/writes/submit-rule.js';
-import { chooseSteps } from '../../core/scans/choose-steps.js';
-import { ParapetError } from '../../core/support/errors.js';
+import { assertHostLimit, parseTarget, splitTargets } from '../../core/platform/net/target.js';
+import { parseSubmitRule } from '../../core/platform/net/writes/submit-rule.js';
+import { chooseSteps } from '../../core/results/scans/choose-steps.js';
+import { isAppPath } from '../../core/scanner/mobile/app-path.js';
+import { lineOf, MESSAGES, tierMessage } from '../../core/shared/catalogue/messages.js';
+import { PRESETS } from '../../core/shared/catalogue/presets.js';
+import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../core/shared/catalogue/steps.js';
+import { type Tier, tierAllows } from '../../core/shared/catalogue/tiers.js';
+import type { ScanRequest } from '../../core/shared/contracts/request.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
 import { editLine, type TextInput } from './text-input.js';
 
 export type Row =

@@ -1,7 +1,7 @@
 import { Box, render, Text, useApp, useInput } from 'ink';
 import { type ReactElement, useEffect, useState } from 'react';
-import { ParapetError } from '../../core/support/errors.js';
-import { printable } from '../../core/support/text.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { printable } from '../../core/shared/support/text.js';
 import { Interrupted } from '../exit.js';
 import {
   type Answers,

@@ -1,5 +1,5 @@
 import type { Key } from 'ink';
-import { isErrorOfKind, messageOf } from '../../core/support/errors.js';
+import { isErrorOfKind, messageOf } from '../../core/shared/support/errors.js';
 import { editLine } from './text-input.js';
 
 export type Field = 'email' | 'password' | 'repeat' | 'code';

@@ -1,11 +1,11 @@
 import { Box, type Key, render, Text, useApp, useInput } from 'ink';
 import { type ReactElement, useEffect, useReducer } from 'react';
-import { STEP_CATALOGUE } from '../../core/catalogue/steps.js';
-import { type Tier, tierAllows } from '../../core/catalogue/tiers.js';
-import type { ScanRequest } from '../../core/contracts/request.js';
-import { splitTargets } from '../../core/net/target.js';
-import { chooseSteps } from '../../core/scans/choose-steps.js';
-import { printable } from '../../core/support/text.js';
+import { splitTargets } from '../../core/platform/net/target.js';
+import { chooseSteps } from '../../core/results/scans/choose-steps.js';
+import { STEP_CATALOGUE } from '../../core/shared/catalogue/steps.js';
+import { type Tier, tierAllows } from '../../core/shared/catalogue/tiers.js';
+import type { ScanRequest } from '../../core/shared/contracts/request.js';
+import { printable } from '../../core/shared/support/text.js';
 import { Interrupted } from '../exit.js';
 import { blankForm, type FormState, patternsOf, press, ROWS, type Row, tickedSteps } from './form-state.js';
 import type { TextInput } from './text-input.js';

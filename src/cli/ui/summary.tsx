@@ -1,8 +1,8 @@
 import { Box, renderToString, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Report } from '../../core/contracts/report.js';
-import { type Section, summarise, type Table } from '../../core/formats/export/summary.js';
-import { plural, printable } from '../../core/support/text.js';
+import { type Section, summarise, type Table } from '../../core/results/formats/export/summary.js';
+import type { Report } from '../../core/shared/contracts/report.js';
+import { plural, printable } from '../../core/shared/support/text.js';
 import { colourOfStatus } from './colours.js';
 import { DataTable } from './data-table.js';
 

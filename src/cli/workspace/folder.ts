@@ -1,5 +1,5 @@
 import { localApi } from '../../core/api/local.js';
-import { openStore, type Store } from '../../core/store/store.js';
+import { openStore, type Store } from '../../core/platform/store/store.js';
 import type { Workspace } from './workspace.js';
 
 export async function openFolder(): Promise<Workspace & { store: Store }> {
@@ -9,7 +9,7 @@ export async function openFolder(): Promise<Workspace & { store: Store }> {
     store,
     server: undefined,
     async *run(scanId, signal) {
-      yield* (await import('../../core/scans/run-scan.js')).runScan(store, scanId, signal);
+      yield* (await import('../../core/results/scans/run-scan.js')).runScan(store, scanId, signal);
     },
     detach: async (scanId) => (await import('../detach.js')).detach(store.db, scanId),
     close: store.close,

@@ -1,4 +1,4 @@
-import { ParapetError } from '../../core/support/errors.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
 import { LOCAL, type Settings } from '../config/keys.js';
 import { loadGlobalSettings } from '../config/layers.js';
 import type { Flags } from '../options.js';

@@ -1,10 +1,10 @@
+import { ApiClient } from '../../core/api/clients/api-client.js';
+import { ApiError } from '../../core/api/clients/errors.js';
 import type { Api } from '../../core/api/context.js';
-import { ApiClient } from '../../core/clients/api-client.js';
-import { ApiError } from '../../core/clients/errors.js';
-import { endpointOf } from '../../core/contracts/api/index.js';
-import { onAbort } from '../../core/support/abort.js';
-import { ParapetError, RateLimitError } from '../../core/support/errors.js';
-import { plural } from '../../core/support/text.js';
+import { endpointOf } from '../../core/shared/contracts/api/index.js';
+import { onAbort } from '../../core/shared/support/abort.js';
+import { ParapetError, RateLimitError } from '../../core/shared/support/errors.js';
+import { plural } from '../../core/shared/support/text.js';
 import { savedSession } from '../config/session.js';
 import type { Workspace } from './workspace.js';
 

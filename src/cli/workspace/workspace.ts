@@ -1,7 +1,7 @@
 import type { Api } from '../../core/api/context.js';
-import { MOST_PER_PAGE } from '../../core/contracts/api/index.js';
-import type { ScanUpdate } from '../../core/contracts/events.js';
-import type { ReportSources } from '../../core/formats/export/render.js';
+import type { ReportSources } from '../../core/results/formats/export/render.js';
+import { MOST_PER_PAGE } from '../../core/shared/contracts/api/index.js';
+import type { ScanUpdate } from '../../core/shared/contracts/events.js';
 
 /** Where commands work: the data folder, or a server. They do not know which. */
 export interface Workspace extends Api {

@@ -1,12 +1,12 @@
-import type { Actor } from '../accounts/actor.js';
-import { countAction, countVisitorAction } from '../accounts/rate-limits.js';
-import { lineOf, tierMessage } from '../catalogue/messages.js';
-import type { RateAction } from '../catalogue/rate-limits.js';
-import { tierAllows } from '../catalogue/tiers.js';
-import { changesNothing, type Endpoint } from '../contracts/api/index.js';
-import type { Database } from '../store/sql.js';
-import { ParapetError, TierError } from '../support/errors.js';
-import { widestTierOf } from '../teams/seats.js';
+import type { Actor } from '../access/accounts/actor.js';
+import { countAction, countVisitorAction } from '../access/accounts/rate-limits.js';
+import { widestTierOf } from '../access/teams/seats.js';
+import type { Database } from '../platform/store/sql.js';
+import { lineOf, tierMessage } from '../shared/catalogue/messages.js';
+import type { RateAction } from '../shared/catalogue/rate-limits.js';
+import { tierAllows } from '../shared/catalogue/tiers.js';
+import { changesNothing, type Endpoint } from '../shared/contracts/api/index.js';
+import { ParapetError, TierError } from '../shared/support/errors.js';
 import { assertOpenTo } from './closures.js';
 import type { Caller } from './context.js';
 

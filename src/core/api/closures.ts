@@ -1,12 +1,12 @@
-import { type Actor, isAtFolder } from '../accounts/actor.js';
-import { hasTwoFactor } from '../accounts/two-factor.js';
-import { getUser } from '../accounts/users.js';
-import { lineOf } from '../catalogue/messages.js';
-import { ENROLMENT, MAINTENANCE } from '../catalogue/site.js';
-import type { ServerSettings } from '../settings/server-keys.js';
-import { readSettings } from '../settings/settings.js';
-import type { Database } from '../store/sql.js';
-import { ParapetError } from '../support/errors.js';
+import { type Actor, isAtFolder } from '../access/accounts/actor.js';
+import { hasTwoFactor } from '../access/accounts/two-factor.js';
+import { getUser } from '../access/accounts/users.js';
+import type { ServerSettings } from '../platform/settings/server-keys.js';
+import { readSettings } from '../platform/settings/settings.js';
+import type { Database } from '../platform/store/sql.js';
+import { lineOf } from '../shared/catalogue/messages.js';
+import { ENROLMENT, MAINTENANCE } from '../shared/catalogue/site.js';
+import { ParapetError } from '../shared/support/errors.js';
 
 export function isShutOut({ maintenance_mode }: ServerSettings, actor: Actor | undefined): boolean {
   return maintenance_mode && actor?.role !== 'admin';

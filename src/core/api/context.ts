@@ -1,11 +1,11 @@
 import type * as z from 'zod';
-import type { Actor } from '../accounts/actor.js';
-import type { Visitor } from '../accounts/sessions.js';
-import type { API, API_GROUPS, ApiGroup, CallName, InputOf, ReplyOf } from '../contracts/api/index.js';
-import type { ImportFile, ImportProgress } from '../imports/read-file.js';
-import type { Requester } from '../scans/requester.js';
-import type { Serving } from '../settings/settings.js';
-import type { Store } from '../store/store.js';
+import type { Actor } from '../access/accounts/actor.js';
+import type { Visitor } from '../access/accounts/sessions.js';
+import type { Serving } from '../platform/settings/settings.js';
+import type { Store } from '../platform/store/store.js';
+import type { ImportFile, ImportProgress } from '../results/imports/read-file.js';
+import type { Requester } from '../results/scans/requester.js';
+import type { API, API_GROUPS, ApiGroup, CallName, InputOf, ReplyOf } from '../shared/contracts/api/index.js';
 
 export interface CallOptions {
   signal?: AbortSignal;

@@ -1,8 +1,8 @@
-import { folderOwner } from '../accounts/actor.js';
-import { DEFAULT_SERVER } from '../catalogue/limits.js';
-import { endpointOf } from '../contracts/api/index.js';
-import { readServing } from '../settings/settings.js';
-import type { Store } from '../store/store.js';
+import { folderOwner } from '../access/accounts/actor.js';
+import { readServing } from '../platform/settings/settings.js';
+import type { Store } from '../platform/store/store.js';
+import { DEFAULT_SERVER } from '../shared/catalogue/limits.js';
+import { endpointOf } from '../shared/contracts/api/index.js';
 import { admit } from './admit.js';
 import type { Api, Context } from './context.js';
 import { perform } from './perform.js';

@@ -16,8 +16,8 @@ import {
   scanEventSchema,
   scanSchema,
   userSchema,
-} from '../contracts/index.js';
-import { VERSION } from '../support/version.js';
+} from '../shared/contracts/index.js';
+import { VERSION } from '../shared/support/version.js';
 
 const SHARED = {
   Account: accountSchema,

@@ -1,5 +1,11 @@
-import { type ApiGroup, type CallName, endpointOf, groupOf, type ReplyOf } from '../contracts/api/index.js';
-import { validate } from '../support/validate.js';
+import {
+  type ApiGroup,
+  type CallName,
+  endpointOf,
+  groupOf,
+  type ReplyOf,
+} from '../shared/contracts/api/index.js';
+import { validate } from '../shared/support/validate.js';
 import type { Context, Handlers } from './context.js';
 import { withinTeamRole } from './team-role.js';
 

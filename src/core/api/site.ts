@@ -1,5 +1,5 @@
-import { siteFileOrDefaults, siteNameOf } from '../content/site-file.js';
-import { readSettings } from '../settings/settings.js';
+import { siteFileOrDefaults, siteNameOf } from '../features/content/site-file.js';
+import { readSettings } from '../platform/settings/settings.js';
 import type { Context } from './context.js';
 
 export interface Site {

@@ -1,7 +1,7 @@
-import { tierAllows } from '../catalogue/tiers.js';
-import { type CallName, changesNothing, endpointOf, groupOf } from '../contracts/api/index.js';
-import { isErrorOfKind, ParapetError } from '../support/errors.js';
-import { seatOf } from '../teams/seats.js';
+import { seatOf } from '../access/teams/seats.js';
+import { tierAllows } from '../shared/catalogue/tiers.js';
+import { type CallName, changesNothing, endpointOf, groupOf } from '../shared/contracts/api/index.js';
+import { isErrorOfKind, ParapetError } from '../shared/support/errors.js';
 import type { Context } from './context.js';
 
 /**

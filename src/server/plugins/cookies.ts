@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { LONGEST_SESSION_MS } from '../../core/accounts/sessions.js';
-import { type Grant, SESSION_KEY_HEADER } from '../../core/contracts/account.js';
-import { KEY_BYTES, sealWith, unseal } from '../../core/store/vault.js';
+import { LONGEST_SESSION_MS } from '../../core/access/accounts/sessions.js';
+import { KEY_BYTES, sealWith, unseal } from '../../core/platform/store/vault.js';
+import { type Grant, SESSION_KEY_HEADER } from '../../core/shared/contracts/account.js';
 
 type Kind = 'access' | 'refresh';
 

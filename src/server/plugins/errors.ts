@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import { ERROR_STATUSES, type ErrorBody } from '../../core/contracts/api/index.js';
-import { DatabaseLostError } from '../../core/store/outage.js';
-import { describeError, ParapetError } from '../../core/support/errors.js';
+import { DatabaseLostError } from '../../core/platform/store/outage.js';
+import { ERROR_STATUSES, type ErrorBody } from '../../core/shared/contracts/api/index.js';
+import { describeError, ParapetError } from '../../core/shared/support/errors.js';
 
 /** Every failure is an `ErrorBody`. What went wrong inside is logged, and not told. */
 export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {

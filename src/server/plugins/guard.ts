@@ -1,11 +1,11 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Actor } from '../../core/accounts/actor.js';
-import { authenticate } from '../../core/accounts/authenticate.js';
+import type { Actor } from '../../core/access/accounts/actor.js';
+import { authenticate } from '../../core/access/accounts/authenticate.js';
 import type { Caller } from '../../core/api/context.js';
-import { ACCESS_LEVELS, type Access } from '../../core/contracts/api/index.js';
-import { classifyAddress, isAddress } from '../../core/net/address.js';
-import type { Serving } from '../../core/settings/settings.js';
-import type { Database } from '../../core/store/sql.js';
+import { classifyAddress, isAddress } from '../../core/platform/net/address.js';
+import type { Serving } from '../../core/platform/settings/settings.js';
+import type { Database } from '../../core/platform/store/sql.js';
+import { ACCESS_LEVELS, type Access } from '../../core/shared/contracts/api/index.js';
 import type { ParapetOptions } from '../options.js';
 import { bearerOf, cookieOf } from './cookies.js';
 import { assertKnownHost } from './origins.js';

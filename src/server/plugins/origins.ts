@@ -1,9 +1,9 @@
 import type { FastifyRequest } from 'fastify';
-import { isAddress } from '../../core/net/address.js';
-import { readSettings } from '../../core/settings/settings.js';
-import type { Database } from '../../core/store/sql.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { truncate } from '../../core/support/text.js';
+import { isAddress } from '../../core/platform/net/address.js';
+import { readSettings } from '../../core/platform/settings/settings.js';
+import type { Database } from '../../core/platform/store/sql.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { truncate } from '../../core/shared/support/text.js';
 import type { ParapetOptions } from '../options.js';
 import { bearerOf, cookieOf } from './cookies.js';
 

@@ -1,7 +1,7 @@
-import { EDITED_PAGES, MAINTENANCE, PAGE_IDS } from '../../core/catalogue/site.js';
-import { savedPage } from '../../core/content/pages.js';
-import { type SiteFile, siteNameOf } from '../../core/content/site-file.js';
-import { escapeMarkup } from '../../core/formats/export/escape.js';
+import { savedPage } from '../../core/features/content/pages.js';
+import { type SiteFile, siteNameOf } from '../../core/features/content/site-file.js';
+import { escapeMarkup } from '../../core/results/formats/export/escape.js';
+import { EDITED_PAGES, MAINTENANCE, PAGE_IDS } from '../../core/shared/catalogue/site.js';
 
 interface Head {
   title: string;

@@ -1,7 +1,7 @@
 import type { Caller } from '../../core/api/context.js';
-import type { CallName, ErrorBody } from '../../core/contracts/api/index.js';
-import { ParapetError } from '../../core/support/errors.js';
-import { isRecord } from '../../core/support/objects.js';
+import type { CallName, ErrorBody } from '../../core/shared/contracts/api/index.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { isRecord } from '../../core/shared/support/objects.js';
 
 export interface SpooledFile {
   name: string;

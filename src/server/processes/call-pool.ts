@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
-import { onAbort } from '../../core/support/abort.js';
-import { reviveError } from '../../core/support/errors.js';
-import { Semaphore } from '../../core/support/semaphore.js';
+import { onAbort } from '../../core/shared/support/abort.js';
+import { reviveError } from '../../core/shared/support/errors.js';
+import { Semaphore } from '../../core/shared/support/semaphore.js';
 import type { CallOrder, CallOutcome, FromCallProcess, ToCallProcess } from './call-messages.js';
 import { endOf, type Parent, spawnProcess } from './spawn.js';
 

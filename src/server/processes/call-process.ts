@@ -2,11 +2,11 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { perform } from '../../core/api/perform.js';
-import { type Download, endpointOf } from '../../core/contracts/api/index.js';
-import { compactJson } from '../../core/formats/export/json.js';
-import { openStore } from '../../core/store/store.js';
-import { describeError, ParapetError } from '../../core/support/errors.js';
-import { parseJson } from '../../core/support/parse-json.js';
+import { openStore } from '../../core/platform/store/store.js';
+import { compactJson } from '../../core/results/formats/export/json.js';
+import { type Download, endpointOf } from '../../core/shared/contracts/api/index.js';
+import { parseJson } from '../../core/shared/readers/parse-json.js';
+import { describeError, ParapetError } from '../../core/shared/support/errors.js';
 import {
   type CallOrder,
   type CallOutcome,

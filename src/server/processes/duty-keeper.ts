@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
-import { dueDuties } from '../../core/duties/timetable.js';
-import type { Database } from '../../core/store/sql.js';
-import { Alarm } from '../../core/support/alarm.js';
+import { dueDuties } from '../../core/platform/jobs/timetable.js';
+import type { Database } from '../../core/platform/store/sql.js';
+import { Alarm } from '../../core/shared/support/alarm.js';
 import { endOf, type Parent, spawnProcess, stopProcess } from './spawn.js';
 
 const ROUND_MS = 500;

@@ -1,8 +1,8 @@
 // Runs the duties that are due, and ends once it has had nothing to do for a while.
 
-import { DutyRunner } from '../../core/duties/runner.js';
-import { withStore } from '../../core/store/store.js';
-import { messageOf } from '../../core/support/errors.js';
+import { DutyRunner } from '../../core/api/jobs/runner.js';
+import { withStore } from '../../core/platform/store/store.js';
+import { messageOf } from '../../core/shared/support/errors.js';
 import { exitAfter } from './spawn.js';
 
 const IDLE_MS = 120_000;

@@ -1,9 +1,9 @@
 import { mkdir, mkdtemp, open, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { DAY_MS } from '../../core/catalogue/units.js';
-import { endpointOf } from '../../core/contracts/api/index.js';
-import { Semaphore } from '../../core/support/semaphore.js';
+import { DAY_MS } from '../../core/shared/catalogue/units.js';
+import { endpointOf } from '../../core/shared/contracts/api/index.js';
+import { Semaphore } from '../../core/shared/support/semaphore.js';
 import type { CallOrder, SpooledFile } from './call-messages.js';
 import { CallPool } from './call-pool.js';
 import type { Parent } from './spawn.js';

@@ -1,12 +1,12 @@
 import type { ChildProcess } from 'node:child_process';
-import { ACTIVE_STATUSES } from '../../core/contracts/scan.js';
-import type { Dispatcher } from '../../core/scans/dispatcher.js';
-import { failScan } from '../../core/scans/lifecycle.js';
-import { isSilent, PROCESS_LOST } from '../../core/scans/queries.js';
-import { recoverScan } from '../../core/scans/recover.js';
-import { readSettings } from '../../core/settings/settings.js';
-import type { Store } from '../../core/store/store.js';
-import { Alarm } from '../../core/support/alarm.js';
+import { readSettings } from '../../core/platform/settings/settings.js';
+import type { Store } from '../../core/platform/store/store.js';
+import type { Dispatcher } from '../../core/results/scans/dispatcher.js';
+import { failScan } from '../../core/results/scans/lifecycle.js';
+import { isSilent, PROCESS_LOST } from '../../core/results/scans/queries.js';
+import { recoverScan } from '../../core/results/scans/recover.js';
+import { ACTIVE_STATUSES } from '../../core/shared/contracts/scan.js';
+import { Alarm } from '../../core/shared/support/alarm.js';
 import { EXIT_SUSPENDED, endOf, type Parent, STOP_WITHIN_MS, spawnProcess, stopProcess } from './spawn.js';
 
 const ROUND_MS = 1000;

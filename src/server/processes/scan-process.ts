@@ -1,8 +1,8 @@
 // Runs one queued scan, or a worker's share of one. It can be cut off at any moment, since a scan's work is committed in whole batches.
 
-import { runQueuedScan } from '../../core/scans/run-queued.js';
-import { withStore } from '../../core/store/store.js';
-import { runJob } from '../../core/workers/run-job.js';
+import { withStore } from '../../core/platform/store/store.js';
+import { runQueuedScan } from '../../core/results/scans/run-queued.js';
+import { runJob } from '../../core/results/workers/run-job.js';
 import { EXIT_SUSPENDED, exitAfter } from './spawn.js';
 
 for (const event of ['disconnect', 'SIGTERM', 'SIGINT'])

@@ -1,9 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
-import type { StoreOptions } from '../../core/store/store.js';
-import { messageOf } from '../../core/support/errors.js';
-import { packageFile } from '../../core/support/package-file.js';
+import type { StoreOptions } from '../../core/platform/store/store.js';
+import { messageOf } from '../../core/shared/support/errors.js';
+import { packageFile } from '../../core/shared/support/package-file.js';
 
 /** Below the server's own, so that pages stay quick while the processors are busy. */
 const NICENESS = 10;

@@ -3,13 +3,18 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { admit } from '../../core/api/admit.js';
 import type { Caller, Context } from '../../core/api/context.js';
 import { perform } from '../../core/api/perform.js';
-import { LIMITS } from '../../core/catalogue/limits.js';
-import { type Grant, grantSchema } from '../../core/contracts/account.js';
-import { CALL_NAMES, type CallName, type Download, endpointOf } from '../../core/contracts/api/index.js';
-import type { ScanUpdate } from '../../core/contracts/events.js';
-import { requestTimings } from '../../core/operations/request-timings.js';
-import type { Serving } from '../../core/settings/settings.js';
-import { onAbort } from '../../core/support/abort.js';
+import { requestTimings } from '../../core/features/operations/request-timings.js';
+import type { Serving } from '../../core/platform/settings/settings.js';
+import { LIMITS } from '../../core/shared/catalogue/limits.js';
+import { type Grant, grantSchema } from '../../core/shared/contracts/account.js';
+import {
+  CALL_NAMES,
+  type CallName,
+  type Download,
+  endpointOf,
+} from '../../core/shared/contracts/api/index.js';
+import type { ScanUpdate } from '../../core/shared/contracts/events.js';
+import { onAbort } from '../../core/shared/support/abort.js';
 import type { ParapetOptions } from '../options.js';
 import { clearCookies, moveIntoCookies } from '../plugins/cookies.js';
 import { actorOf, callerOf } from '../plugins/guard.js';

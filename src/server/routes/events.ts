@@ -1,10 +1,10 @@
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
-import { LIMITS } from '../../core/catalogue/limits.js';
-import { END_OF_EVENTS } from '../../core/contracts/api/index.js';
-import type { ScanUpdate } from '../../core/contracts/events.js';
-import { RateLimitError } from '../../core/support/errors.js';
+import { LIMITS } from '../../core/shared/catalogue/limits.js';
+import { END_OF_EVENTS } from '../../core/shared/contracts/api/index.js';
+import type { ScanUpdate } from '../../core/shared/contracts/events.js';
+import { RateLimitError } from '../../core/shared/support/errors.js';
 
 /** Keeps proxies from closing a quiet stream, and ends one whose caller was signed out. */
 const CHECK_EVERY_MS = 15_000;

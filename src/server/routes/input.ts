@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
-import { LIMITS } from '../../core/catalogue/limits.js';
-import { inMebibytes } from '../../core/catalogue/units.js';
-import type { Endpoint } from '../../core/contracts/api/index.js';
-import { codeOf, messageOf, ParapetError } from '../../core/support/errors.js';
+import { LIMITS } from '../../core/shared/catalogue/limits.js';
+import { inMebibytes } from '../../core/shared/catalogue/units.js';
+import type { Endpoint } from '../../core/shared/contracts/api/index.js';
+import { codeOf, messageOf, ParapetError } from '../../core/shared/support/errors.js';
 import type { SpooledFile } from '../processes/call-messages.js';
 import { fieldsOf } from '../processes/call-messages.js';
 

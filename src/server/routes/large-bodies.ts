@@ -1,7 +1,7 @@
 import type { FastifyReply } from 'fastify';
-import { LIMITS } from '../../core/catalogue/limits.js';
-import { onAbort } from '../../core/support/abort.js';
-import { Semaphore } from '../../core/support/semaphore.js';
+import { LIMITS } from '../../core/shared/catalogue/limits.js';
+import { onAbort } from '../../core/shared/support/abort.js';
+import { Semaphore } from '../../core/shared/support/semaphore.js';
 
 /** A JSON body is held whole in memory, so each user's large ones are read one at a time. */
 export class LargeBodies {

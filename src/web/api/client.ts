@@ -4,7 +4,7 @@ import {
   type ReplyOf,
   requestOf,
   SESSION_KEY_HEADER,
-} from '../../core/contracts/index.js';
+} from '../../core/shared/contracts/index.js';
 import { saveFile } from '../support/save-file.js';
 import { endpointOf } from './endpoints.js';
 import { ApiError, errorOf, hasCode, UNREACHABLE, UNREADABLE } from './errors.js';

@@ -1,4 +1,4 @@
-import { ERROR_STATUSES, type ErrorBody, type ErrorCode } from '../../core/contracts/index.js';
+import { ERROR_STATUSES, type ErrorBody, type ErrorCode } from '../../core/shared/contracts/index.js';
 
 export const UNEXPECTED = 'An unexpected error occurred';
 export const UNREADABLE = 'Network error or unexpected response format';

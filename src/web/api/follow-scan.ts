@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { END_OF_EVENTS, isActive, type ScanUpdate } from '../../core/contracts/index.js';
+import { END_OF_EVENTS, isActive, type ScanUpdate } from '../../core/shared/contracts/index.js';
 import { call, send } from './client.js';
 import { hasCode } from './errors.js';
 import { POLL_MS } from './hooks.js';

@@ -10,7 +10,7 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { useCallback } from 'react';
-import type { CallName, InputOf, ReplyOf } from '../../core/contracts/index.js';
+import type { CallName, InputOf, ReplyOf } from '../../core/shared/contracts/index.js';
 import { toastError } from '../components/toast.js';
 import { call } from './client.js';
 import { hasCode } from './errors.js';

@@ -1,7 +1,7 @@
 import { ShieldX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Navigate, useLocation, useNavigate } from 'react-router-dom';
-import type { Account } from '../../core/contracts/index.js';
+import type { Account } from '../../core/shared/contracts/index.js';
 import { Button } from '../components/button.js';
 import { useTitle } from '../components/root.js';
 import { EmptyState, ErrorState, LoadingScreen } from '../components/states.js';

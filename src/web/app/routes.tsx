@@ -1,5 +1,5 @@
 import { type ComponentType, lazy } from 'react';
-import type { PagePath } from '../../core/contracts/index.js';
+import type { PagePath } from '../../core/shared/contracts/index.js';
 
 export interface PageRoute {
   /** All but the public ones are shown inside the shell. */

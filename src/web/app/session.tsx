@@ -5,7 +5,7 @@ import {
   DEFAULT_SITE_NAME,
   type ReplyOf,
   SESSION_CHECK_MS,
-} from '../../core/contracts/index.js';
+} from '../../core/shared/contracts/index.js';
 import { call, extendSession, forgetSession, onSessionEnd, renewSession } from '../api/client.js';
 import { hasCode } from '../api/errors.js';
 import { SiteName } from '../components/site-names.js';

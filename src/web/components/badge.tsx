@@ -8,7 +8,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ScanStatus, Tier } from '../../core/contracts/index.js';
+import type { ScanStatus, Tier } from '../../core/shared/contracts/index.js';
 import { cx } from '../support/classes.js';
 
 export const TONES = {

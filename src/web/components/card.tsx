@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
-import { formatNumber } from '../../core/catalogue/units.js';
+import { formatNumber } from '../../core/shared/catalogue/units.js';
 import { cx } from '../support/classes.js';
 import { Skeleton } from './states.js';
 

@@ -1,6 +1,6 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { CallName, InputOf } from '../../core/contracts/index.js';
+import type { CallName, InputOf } from '../../core/shared/contracts/index.js';
 import { useAction, useRefresh } from '../api/hooks.js';
 import { IconButton } from './button.js';
 import { ConfirmDialog } from './dialog.js';

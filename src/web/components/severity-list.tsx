@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import type { Severity } from '../../core/contracts/index.js';
+import type { Severity } from '../../core/shared/contracts/index.js';
 import { SeverityBadge } from './severity.js';
 
 interface SeverityListProps {

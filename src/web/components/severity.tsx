@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../core/catalogue/units.js';
-import { SEVERITIES, type Severity } from '../../core/contracts/index.js';
+import { formatNumber } from '../../core/shared/catalogue/units.js';
+import { SEVERITIES, type Severity } from '../../core/shared/contracts/index.js';
 import { sentenceCase } from '../support/format.js';
 import { Badge, type Tone } from './badge.js';
 

@@ -1,5 +1,5 @@
 import { createContext } from 'react';
-import { DEFAULT_SITE_NAME } from '../../core/contracts/index.js';
+import { DEFAULT_SITE_NAME } from '../../core/shared/contracts/index.js';
 
 /** What an admin has named this installation. */
 export const SiteName = createContext<string>(DEFAULT_SITE_NAME);

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { formatNumber } from '../../core/catalogue/units.js';
+import { formatNumber } from '../../core/shared/catalogue/units.js';
 import { cx } from '../support/classes.js';
 import { IconButton } from './button.js';
 

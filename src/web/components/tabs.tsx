@@ -1,6 +1,6 @@
 import { Tabs as Radix } from 'radix-ui';
 import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react';
-import { formatNumber } from '../../core/catalogue/units.js';
+import { formatNumber } from '../../core/shared/catalogue/units.js';
 import { cx } from '../support/classes.js';
 import { useQueryString } from '../support/query.js';
 

@@ -1,5 +1,5 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
-import type { CallName, InputOf } from '../../core/contracts/index.js';
+import type { CallName, InputOf } from '../../core/shared/contracts/index.js';
 import { download } from '../api/client.js';
 import { toastError } from './toast.js';
 

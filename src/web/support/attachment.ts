@@ -1,5 +1,5 @@
-import { inMebibytes } from '../../core/catalogue/units.js';
-import { LIMITS } from '../../core/contracts/index.js';
+import { inMebibytes } from '../../core/shared/catalogue/units.js';
+import { LIMITS } from '../../core/shared/contracts/index.js';
 
 /** A file as the API takes it. */
 export async function attachmentOf(file: File): Promise<{ name: string; content: string }> {

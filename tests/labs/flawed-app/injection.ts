@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { loadSqlite } from '../../../src/core/store/sqlite.js';
+import { loadSqlite } from '../../../src/core/platform/store/sqlite.js';
 import { scratchFolder } from '../../support/resources.js';
 import { type Case, escaped } from './case.js';
 

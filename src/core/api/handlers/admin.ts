@@ -1,19 +1,19 @@
-import { isAtFolder, nameOfUser, OWNER_ID } from '../../accounts/actor.js';
-import { audit, listAudit } from '../../accounts/audit.js';
-import { createLink, createOwnerLink, LINK_HOURS, type Link } from '../../accounts/links.js';
-import { assertMayTakeOver, changeUser, createUser, deleteUser } from '../../accounts/manage-users.js';
-import { setTokenLimits } from '../../accounts/tokens.js';
-import { describeUser, getUser, listUsers } from '../../accounts/users.js';
-import { securityAdviceFor } from '../../admin/advice.js';
-import { countActiveScans, countUsers, securityFiguresOf } from '../../admin/figures.js';
-import { checkHealth } from '../../admin/health.js';
-import { OK, type SettingEntry } from '../../contracts/api/index.js';
-import { sendMail } from '../../outside/mail.js';
-import { changeSettings, listSettings } from '../../settings/administer.js';
-import { describeForm, resetForm, saveForm } from '../../settings/form.js';
-import type { UserRow } from '../../store/account-tables.js';
-import { listed } from '../../store/paging.js';
-import { ParapetError } from '../../support/errors.js';
+import { isAtFolder, nameOfUser, OWNER_ID } from '../../access/accounts/actor.js';
+import { audit, listAudit } from '../../access/accounts/audit.js';
+import { createLink, createOwnerLink, LINK_HOURS, type Link } from '../../access/accounts/links.js';
+import { assertMayTakeOver, changeUser, createUser, deleteUser } from '../../access/accounts/manage-users.js';
+import { setTokenLimits } from '../../access/accounts/tokens.js';
+import { describeUser, getUser, listUsers } from '../../access/accounts/users.js';
+import { securityAdviceFor } from '../../features/admin/advice.js';
+import { countActiveScans, countUsers, securityFiguresOf } from '../../features/admin/figures.js';
+import { checkHealth } from '../../features/admin/health.js';
+import { changeSettings, listSettings } from '../../features/admin/settings.js';
+import { describeForm, resetForm, saveForm } from '../../features/admin/settings-form.js';
+import { sendMail } from '../../platform/external/mail.js';
+import type { UserRow } from '../../platform/store/account-tables.js';
+import { listed } from '../../platform/store/paging.js';
+import { OK, type SettingEntry } from '../../shared/contracts/api/index.js';
+import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';
 import { siteOf } from '../site.js';
 
@@ -86,7 +86,7 @@ export const handlers: Handlers<'admin'> = {
   },
 
   async testModel({ store, signal }) {
-    const { testModel } = await import('../../analysis/narrative/test-model.js');
+    const { testModel } = await import('../../scanner/analysis/narrative/test-model.js');
     return testModel(store.db, signal);
   },
 

@@ -1,14 +1,14 @@
-import { chooseAsset } from '../../assets/choose.js';
-import { getAssetDetail } from '../../assets/describe.js';
-import { createAsset, deleteAsset, updateAsset } from '../../assets/edit.js';
-import { listAssets, listTags } from '../../assets/list.js';
-import { wholeTargetOf } from '../../assets/whole-target.js';
-import { dayOf } from '../../catalogue/units.js';
-import { OK } from '../../contracts/api/index.js';
-import { chooseProject } from '../../projects/access.js';
-import { listed } from '../../store/paging.js';
-import { ParapetError } from '../../support/errors.js';
-import { safeFileName } from '../../support/text.js';
+import { chooseProject } from '../../access/projects/access.js';
+import { chooseAsset } from '../../features/assets/choose.js';
+import { getAssetDetail } from '../../features/assets/describe.js';
+import { createAsset, deleteAsset, updateAsset } from '../../features/assets/edit.js';
+import { listAssets, listTags } from '../../features/assets/list.js';
+import { wholeTargetOf } from '../../features/assets/whole-target.js';
+import { listed } from '../../platform/store/paging.js';
+import { dayOf } from '../../shared/catalogue/units.js';
+import { OK } from '../../shared/contracts/api/index.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { safeFileName } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'assets'> = {
@@ -24,7 +24,7 @@ export const handlers: Handlers<'assets'> = {
 
   async exportAssets({ store: { db }, actor }, { project, ...filter }) {
     const { id, name } = await chooseProject(db, actor, project, 'read');
-    const { assetsAsCsv } = await import('../../assets/export.js');
+    const { assetsAsCsv } = await import('../../features/assets/export.js');
     return {
       name: safeFileName(`assets-${name.replace(/[\s/\\]+/g, '-')}-${dayOf()}.csv`),
       mediaType: 'text/csv; charset=utf-8',
@@ -57,7 +57,7 @@ export const handlers: Handlers<'assets'> = {
     const { db } = store;
     const { id } = await chooseProject(db, actor, project, 'change');
     if (!file || another) throw new ParapetError('Give one CSV or list of targets.');
-    const { importAssets } = await import('../../assets/import.js');
+    const { importAssets } = await import('../../features/assets/import.js');
     return importAssets(store, actor, id, file, tags);
   },
 

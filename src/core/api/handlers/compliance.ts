@@ -1,20 +1,20 @@
-import { assess, assessControl } from '../../compliance/assess.js';
-import { changeRequirement } from '../../compliance/attest.js';
-import { readEvidenceFile } from '../../compliance/files.js';
-import { findControl } from '../../compliance/frameworks/index.js';
-import { pageOfGaps } from '../../compliance/gaps.js';
-import { dismissNotices, listNotices } from '../../compliance/notices.js';
-import { snapshotAsDocument } from '../../compliance/reports/document.js';
-import { narrowed, snapshotAsDownload } from '../../compliance/reports/download.js';
-import { readComplianceSettings, saveComplianceSettings } from '../../compliance/settings.js';
-import { keepSnapshot, listSnapshots, openSnapshot } from '../../compliance/snapshots.js';
-import { type Download, OK, type ReplyOf } from '../../contracts/api/index.js';
-import { type FrameworkId, previewSchema, type SnapshotFormat } from '../../contracts/compliance.js';
-import type { Project } from '../../contracts/project.js';
-import { canSendMail } from '../../outside/mail.js';
-import { chooseProject, type Need } from '../../projects/access.js';
-import { listed } from '../../store/paging.js';
-import type { Database } from '../../store/sql.js';
+import { chooseProject, type Need } from '../../access/projects/access.js';
+import { assess, assessControl } from '../../features/compliance/assess.js';
+import { changeRequirement } from '../../features/compliance/attest.js';
+import { readEvidenceFile } from '../../features/compliance/files.js';
+import { findControl } from '../../features/compliance/frameworks/index.js';
+import { pageOfGaps } from '../../features/compliance/gaps.js';
+import { dismissNotices, listNotices } from '../../features/compliance/notices.js';
+import { snapshotAsDocument } from '../../features/compliance/reports/document.js';
+import { narrowed, snapshotAsDownload } from '../../features/compliance/reports/download.js';
+import { readComplianceSettings, saveComplianceSettings } from '../../features/compliance/settings.js';
+import { keepSnapshot, listSnapshots, openSnapshot } from '../../features/compliance/snapshots.js';
+import { canSendMail } from '../../platform/external/mail.js';
+import { listed } from '../../platform/store/paging.js';
+import type { Database } from '../../platform/store/sql.js';
+import { type Download, OK, type ReplyOf } from '../../shared/contracts/api/index.js';
+import { type FrameworkId, previewSchema, type SnapshotFormat } from '../../shared/contracts/compliance.js';
+import type { Project } from '../../shared/contracts/project.js';
 import type { Handlers, UserContext } from '../context.js';
 
 const projectOf = (
@@ -96,7 +96,7 @@ export const handlers: Handlers<'compliance'> = {
 
   async downloadAuditPack(context, { project, ...period }) {
     const chosen = await projectOf(context, project, 'read');
-    const { auditPackOf } = await import('../../compliance/reports/audit-pack.js');
+    const { auditPackOf } = await import('../../features/compliance/reports/audit-pack.js');
     return auditPackOf(context.store, context.actor, chosen, period);
   },
 };

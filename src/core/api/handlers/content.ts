@@ -1,5 +1,5 @@
-import { changePage, savedPages, servedPages } from '../../content/pages.js';
-import { readSiteFile, siteFileOrDefaults } from '../../content/site-file.js';
+import { changePage, savedPages, servedPages } from '../../features/content/pages.js';
+import { readSiteFile, siteFileOrDefaults } from '../../features/content/site-file.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'content'> = {

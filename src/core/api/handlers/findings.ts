@@ -1,28 +1,28 @@
-import { audit } from '../../accounts/audit.js';
-import { countAction } from '../../accounts/rate-limits.js';
-import { POC_OUTCOMES } from '../../contracts/api/index.js';
-import { isActive } from '../../contracts/scan.js';
-import { readAttachment, type Upload } from '../../findings/attachments.js';
-import { chooseFinding, chooseFindings } from '../../findings/choose.js';
-import { idsToTriage, listFindings, pageOfFindings } from '../../findings/list.js';
-import { addManualFinding } from '../../findings/manual.js';
-import { findingsOfScan } from '../../findings/of-scan.js';
+import { audit } from '../../access/accounts/audit.js';
+import { countAction } from '../../access/accounts/rate-limits.js';
+import { chooseProject } from '../../access/projects/access.js';
+import { listed } from '../../platform/store/paging.js';
+import { readAttachment, type Upload } from '../../results/findings/attachments.js';
+import { chooseFinding, chooseFindings } from '../../results/findings/choose.js';
+import { idsToTriage, listFindings, pageOfFindings } from '../../results/findings/list.js';
+import { addManualFinding } from '../../results/findings/manual.js';
+import { findingsOfScan } from '../../results/findings/of-scan.js';
 import {
   getFindingDetail,
   getFindingInScan,
   getFindings,
   lastScansOf,
   sourcesIn,
-} from '../../findings/queries.js';
-import { triage } from '../../findings/triage.js';
-import { chooseProject } from '../../projects/access.js';
-import { chooseScan, getScanEntry } from '../../scans/list.js';
-import { observationsOf } from '../../scans/report.js';
-import type { RetestWish } from '../../scans/start-retest.js';
-import { watchScan } from '../../scans/watch.js';
-import { listed } from '../../store/paging.js';
-import { ParapetError } from '../../support/errors.js';
-import { plural } from '../../support/text.js';
+} from '../../results/findings/queries.js';
+import { triage } from '../../results/findings/triage.js';
+import { chooseScan, getScanEntry } from '../../results/scans/list.js';
+import { observationsOf } from '../../results/scans/report.js';
+import type { RetestWish } from '../../results/scans/start-retest.js';
+import { watchScan } from '../../results/scans/watch.js';
+import { POC_OUTCOMES } from '../../shared/contracts/api/index.js';
+import { isActive } from '../../shared/contracts/scan.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { plural } from '../../shared/support/text.js';
 import { type Handlers, requesterOf, type UserContext } from '../context.js';
 
 export const handlers: Handlers<'findings'> = {
@@ -58,7 +58,7 @@ export const handlers: Handlers<'findings'> = {
   },
 
   async assessFinding({ store: { db }, actor }, { id }) {
-    const { assessFinding } = await import('../../findings/assess.js');
+    const { assessFinding } = await import('../../results/findings/assess.js');
     return assessFinding(db, await chooseFinding(db, actor, id));
   },
 
@@ -137,7 +137,7 @@ export const handlers: Handlers<'findings'> = {
     { project, complete: isComplete, input_format: tool },
   ) {
     if (files.length === 0) throw new ParapetError('Give at least one file to import.');
-    const { changesOfImport, importFiles } = await import('../../imports/import-files.js');
+    const { changesOfImport, importFiles } = await import('../../results/imports/import-files.js');
     const { scanId, ...imported } = await importFiles(store, files, {
       actor,
       project,
@@ -158,7 +158,7 @@ export const handlers: Handlers<'findings'> = {
 
 /** Planning a retest loads the scanners, which reading findings does without. */
 async function startRetest(context: UserContext, wish: RetestWish) {
-  const retests = await import('../../scans/start-retest.js');
+  const retests = await import('../../results/scans/start-retest.js');
   const started = await retests.startRetest(context.store, requesterOf(context), wish);
   for (const { id } of started.scans) context.dispatch?.(id);
   return started;

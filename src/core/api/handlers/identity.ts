@@ -1,18 +1,28 @@
-import { isAtFolder } from '../../accounts/actor.js';
-import { audit } from '../../accounts/audit.js';
-import { redeemLink } from '../../accounts/links.js';
-import { changeUser } from '../../accounts/manage-users.js';
-import { usageOf } from '../../accounts/quota.js';
-import { securityStateOf } from '../../accounts/rate-limits.js';
-import { changeOwnAccount, type Reception, requestRecovery, signUp } from '../../accounts/self-service.js';
-import { endSessions, listSessions, refreshSession, revokeSession } from '../../accounts/sessions.js';
-import { confirmIdentity, signIn } from '../../accounts/sign-in.js';
-import { createToken, listTokens, revokeToken } from '../../accounts/tokens.js';
-import { assertOwnFactor, enrolFactor, turnOffFactor, turnOnFactor } from '../../accounts/two-factor.js';
-import { describeUser, getUser } from '../../accounts/users.js';
-import { type Account, securityChecksOf } from '../../contracts/account.js';
-import { OK } from '../../contracts/api/index.js';
-import { ParapetError } from '../../support/errors.js';
+import { isAtFolder } from '../../access/accounts/actor.js';
+import { audit } from '../../access/accounts/audit.js';
+import { redeemLink } from '../../access/accounts/links.js';
+import { changeUser } from '../../access/accounts/manage-users.js';
+import { usageOf } from '../../access/accounts/quota.js';
+import { securityStateOf } from '../../access/accounts/rate-limits.js';
+import {
+  changeOwnAccount,
+  type Reception,
+  requestRecovery,
+  signUp,
+} from '../../access/accounts/self-service.js';
+import { endSessions, listSessions, refreshSession, revokeSession } from '../../access/accounts/sessions.js';
+import { confirmIdentity, signIn } from '../../access/accounts/sign-in.js';
+import { createToken, listTokens, revokeToken } from '../../access/accounts/tokens.js';
+import {
+  assertOwnFactor,
+  enrolFactor,
+  turnOffFactor,
+  turnOnFactor,
+} from '../../access/accounts/two-factor.js';
+import { describeUser, getUser } from '../../access/accounts/users.js';
+import { type Account, securityChecksOf } from '../../shared/contracts/account.js';
+import { OK } from '../../shared/contracts/api/index.js';
+import { ParapetError } from '../../shared/support/errors.js';
 import { assertOpenTo } from '../closures.js';
 import type { Context, Handlers, UserContext } from '../context.js';
 import { siteOf } from '../site.js';

@@ -1,27 +1,27 @@
-import { chooseAsset } from '../../assets/choose.js';
-import { settleAssets } from '../../assets/settle.js';
+import { chooseProject } from '../../access/projects/access.js';
+import { chooseAsset } from '../../features/assets/choose.js';
+import { settleAssets } from '../../features/assets/settle.js';
 import {
   chooseConnector,
   deployConnector,
   enrolmentExpiry,
   listConnectors,
   revokeConnector,
-} from '../../connector/connectors.js';
-import { enrolConnector, takeReport } from '../../connector/intake.js';
-import { assetToConnect } from '../../connector/target.js';
-import { OK } from '../../contracts/api/index.js';
-import { monitoredAssets } from '../../monitoring/overview.js';
-import { historyOf } from '../../monitoring/samples.js';
-import { statesOf, UNWATCHED } from '../../monitoring/state.js';
-import { chooseProject } from '../../projects/access.js';
-import { listed } from '../../store/paging.js';
-import { NEVER_ABORTS } from '../../support/abort.js';
-import { shellQuote } from '../../support/text.js';
+} from '../../features/connector/connectors.js';
+import { enrolConnector, takeReport } from '../../features/connector/intake.js';
+import { assetToConnect } from '../../features/connector/target.js';
+import { monitoredAssets } from '../../features/monitoring/overview.js';
+import { historyOf } from '../../features/monitoring/samples.js';
+import { statesOf, UNWATCHED } from '../../features/monitoring/state.js';
+import { listed } from '../../platform/store/paging.js';
+import { OK } from '../../shared/contracts/api/index.js';
+import { NEVER_ABORTS } from '../../shared/support/abort.js';
+import { shellQuote } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
 import { siteOf } from '../site.js';
 
 // Loaded when it is needed, as it brings the gate with it.
-const switches = () => import('../../monitoring/switch.js');
+const switches = () => import('../../features/monitoring/switch.js');
 
 export const handlers: Handlers<'monitoring'> = {
   async listMonitoredAssets({ store: { db }, actor }, { project, ...filter }) {

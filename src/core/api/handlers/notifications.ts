@@ -1,9 +1,7 @@
-import { FAMILIES, familyOf, INTERVAL } from '../../catalogue/providers.js';
-import { OK } from '../../contracts/api/index.js';
-import { EVENT_TYPES } from '../../contracts/destinations.js';
-import { standingOf } from '../../duties/standing.js';
-import { listDeliveries, retryDeliveries } from '../../outbox/deliveries.js';
-import { asChannel, listDestinations } from '../../outbox/describe.js';
+import { chooseProject } from '../../access/projects/access.js';
+import { standingOf } from '../../access/projects/standing.js';
+import { listDeliveries, retryDeliveries } from '../../features/integrations/outbox/deliveries.js';
+import { asChannel, listDestinations } from '../../features/integrations/outbox/describe.js';
 import {
   chooseDestination,
   createDestination,
@@ -11,10 +9,12 @@ import {
   newSigningSecret,
   testConnection,
   updateDestination,
-} from '../../outbox/destinations.js';
-import { openedSettings } from '../../outbox/settings.js';
-import { chooseProject } from '../../projects/access.js';
-import { listed } from '../../store/paging.js';
+} from '../../features/integrations/outbox/destinations.js';
+import { openedSettings } from '../../features/integrations/outbox/settings.js';
+import { listed } from '../../platform/store/paging.js';
+import { FAMILIES, familyOf, INTERVAL } from '../../shared/catalogue/providers.js';
+import { OK } from '../../shared/contracts/api/index.js';
+import { EVENT_TYPES } from '../../shared/contracts/destinations.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'notifications'> = {

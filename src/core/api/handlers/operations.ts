@@ -1,5 +1,5 @@
-import { assertReady } from '../../operations/readiness.js';
-import { listWorkers } from '../../workers/registry.js';
+import { assertReady } from '../../features/operations/readiness.js';
+import { listWorkers } from '../../results/workers/registry.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'operations'> = {
@@ -11,7 +11,7 @@ export const handlers: Handlers<'operations'> = {
   listWorkers: async ({ store }) => ({ workers: await listWorkers(store.db) }),
 
   async getMetrics({ store }) {
-    const { mediaType, text } = await (await import('../../operations/metrics.js')).metricsOf(store);
+    const { mediaType, text } = await (await import('../../features/operations/metrics.js')).metricsOf(store);
     return { name: 'metrics.txt', mediaType, content: [text] };
   },
 };

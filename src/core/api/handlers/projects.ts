@@ -1,20 +1,20 @@
-import { type Actor, isAtFolder } from '../../accounts/actor.js';
-import { audit } from '../../accounts/audit.js';
-import { LIMITS } from '../../catalogue/limits.js';
-import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
-import type { InputOf, ProjectEntry } from '../../contracts/api/index.js';
-import { OK } from '../../contracts/api/index.js';
-import { chooseProject, isMember, isVisible } from '../../projects/access.js';
-import { saveEngagement } from '../../projects/engagement.js';
-import { entryOf } from '../../projects/entry.js';
-import { setMembers } from '../../projects/members.js';
-import { createProject, ensureProject, updateProject } from '../../projects/projects.js';
-import { countOf } from '../../store/paging.js';
-import type { Database } from '../../store/sql.js';
-import { ParapetError } from '../../support/errors.js';
-import { compareNaturally } from '../../support/text.js';
-import { teamToManage } from '../../teams/membership.js';
-import { seatOf } from '../../teams/seats.js';
+import { type Actor, isAtFolder } from '../../access/accounts/actor.js';
+import { audit } from '../../access/accounts/audit.js';
+import { chooseProject, isMember, isVisible } from '../../access/projects/access.js';
+import { saveEngagement } from '../../access/projects/engagement.js';
+import { entryOf } from '../../access/projects/entry.js';
+import { setMembers } from '../../access/projects/members.js';
+import { createProject, ensureProject, updateProject } from '../../access/projects/projects.js';
+import { teamToManage } from '../../access/teams/membership.js';
+import { seatOf } from '../../access/teams/seats.js';
+import { countOf } from '../../platform/store/paging.js';
+import type { Database } from '../../platform/store/sql.js';
+import { LIMITS } from '../../shared/catalogue/limits.js';
+import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
+import type { InputOf, ProjectEntry } from '../../shared/contracts/api/index.js';
+import { OK } from '../../shared/contracts/api/index.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { compareNaturally } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'projects'> = {
@@ -65,12 +65,12 @@ export const handlers: Handlers<'projects'> = {
 
   async exportProject({ store: { db }, actor }, { id }) {
     const project = await chooseProject(db, actor, id, 'read');
-    return (await import('../../projects/export.js')).exportProject(db, actor, project);
+    return (await import('../../access/projects/export.js')).exportProject(db, actor, project);
   },
 
   async purgeProject({ store, actor }, { id }) {
     const project = await chooseToManage(store.db, actor, id);
-    await (await import('../../projects/purge.js')).purgeProject(store, actor, project);
+    await (await import('../../access/projects/purge.js')).purgeProject(store, actor, project);
     return OK;
   },
 };

@@ -1,30 +1,30 @@
-import { isAtFolder } from '../../accounts/actor.js';
-import { audit } from '../../accounts/audit.js';
-import { DEFAULT_PROJECT } from '../../catalogue/projects.js';
+import { isAtFolder } from '../../access/accounts/actor.js';
+import { audit } from '../../access/accounts/audit.js';
+import { chooseProject, isMember } from '../../access/projects/access.js';
+import { widestTierOf } from '../../access/teams/seats.js';
+import { listed } from '../../platform/store/paging.js';
+import { assertTier } from '../../results/scans/choose-steps.js';
+import { cancelScan, deleteScan, purgeDeletedScans, restoreScan } from '../../results/scans/lifecycle.js';
+import { chooseScan, getScanEntry, searchScans } from '../../results/scans/list.js';
+import { requestOfOrder } from '../../results/scans/order.js';
+import { phasesOf } from '../../results/scans/phases.js';
+import { planScan } from '../../results/scans/plan-scan.js';
+import { previewOf } from '../../results/scans/preview.js';
+import { addSteps, allowWithheld, resumeScan } from '../../results/scans/reopen.js';
+import { submitPracticeScan, submitScan } from '../../results/scans/submit.js';
+import { storeApp, storeUpload } from '../../results/scans/uploads.js';
+import { watchScan } from '../../results/scans/watch.js';
+import { siteOf } from '../../scanner/places/location.js';
+import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
 import {
   MOST_PER_PAGE,
   OK,
   type ReplyOf,
   type ScanEntry,
   type ScanOrder,
-} from '../../contracts/api/index.js';
-import { ACTIVE_STATUSES, isActive } from '../../contracts/scan.js';
-import { siteOf } from '../../findings/location.js';
-import { chooseProject, isMember } from '../../projects/access.js';
-import { assertTier } from '../../scans/choose-steps.js';
-import { cancelScan, deleteScan, purgeDeletedScans, restoreScan } from '../../scans/lifecycle.js';
-import { chooseScan, getScanEntry, searchScans } from '../../scans/list.js';
-import { requestOfOrder } from '../../scans/order.js';
-import { phasesOf } from '../../scans/phases.js';
-import { planScan } from '../../scans/plan-scan.js';
-import { previewOf } from '../../scans/preview.js';
-import { addSteps, allowWithheld, resumeScan } from '../../scans/reopen.js';
-import { submitPracticeScan, submitScan } from '../../scans/submit.js';
-import { storeApp, storeUpload } from '../../scans/uploads.js';
-import { watchScan } from '../../scans/watch.js';
-import { listed } from '../../store/paging.js';
-import { ParapetError } from '../../support/errors.js';
-import { widestTierOf } from '../../teams/seats.js';
+} from '../../shared/contracts/api/index.js';
+import { ACTIVE_STATUSES, isActive } from '../../shared/contracts/scan.js';
+import { ParapetError } from '../../shared/support/errors.js';
 import { type Handlers, requesterOf, type UserContext } from '../context.js';
 
 export const handlers: Handlers<'scans'> = {
@@ -46,7 +46,7 @@ export const handlers: Handlers<'scans'> = {
   async uploadApp({ store, actor, files: [file, another] = [], signal }) {
     assertTier('mobile_security', await widestTierOf(store.db, actor));
     if (!file?.path || another) throw new ParapetError('Give one APK or IPA.');
-    const { readApp } = await import('../../apps/read-app.js');
+    const { readApp } = await import('../../scanner/mobile/read-app.js');
     const app = await readApp({ name: file.name, path: file.path }, signal);
     return {
       path: await storeApp(store, actor, app),

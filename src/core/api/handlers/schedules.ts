@@ -1,13 +1,18 @@
-import { OK } from '../../contracts/api/index.js';
-import { chooseProject } from '../../projects/access.js';
-import { chooseProfile, deleteProfile, listProfiles, saveProfile } from '../../schedules/profiles.js';
+import { chooseProject } from '../../access/projects/access.js';
+import {
+  chooseProfile,
+  deleteProfile,
+  listProfiles,
+  saveProfile,
+} from '../../features/schedules/profiles.js';
 import {
   chooseSchedule,
   deleteSchedule,
   describeSchedule,
   listSchedules,
   makeDue,
-} from '../../schedules/schedules.js';
+} from '../../features/schedules/schedules.js';
+import { OK } from '../../shared/contracts/api/index.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'schedules'> = {
@@ -18,14 +23,14 @@ export const handlers: Handlers<'schedules'> = {
   async createSchedule({ store, actor }, { project, ...fields }) {
     const { db } = store;
     const { id } = await chooseProject(db, actor, project, 'change');
-    const { createSchedule } = await import('../../schedules/save.js');
+    const { createSchedule } = await import('../../features/schedules/save.js');
     return describeSchedule(db, await createSchedule(store, actor, id, fields));
   },
 
   async updateSchedule({ store, actor }, { id, ...fields }) {
     const { db } = store;
     const before = await chooseSchedule(db, actor, id);
-    const { updateSchedule } = await import('../../schedules/save.js');
+    const { updateSchedule } = await import('../../features/schedules/save.js');
     return describeSchedule(db, await updateSchedule(store, actor, before, fields));
   },
 

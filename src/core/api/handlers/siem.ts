@@ -1,18 +1,18 @@
-import type { ProviderSettings } from '../../catalogue/provider-fields.js';
-import { FILL_REQUIRED_FIELDS, INTERVAL } from '../../catalogue/providers.js';
-import { OK } from '../../contracts/api/index.js';
-import { FINDING_EVENT_TYPES } from '../../contracts/destinations.js';
-import { asIntegration, listDestinations } from '../../outbox/describe.js';
+import { chooseProject } from '../../access/projects/access.js';
+import { asIntegration, listDestinations } from '../../features/integrations/outbox/describe.js';
 import {
   chooseDestination,
   createDestination,
   deleteDestination,
   updateDestination,
-} from '../../outbox/destinations.js';
-import { chooseProject } from '../../projects/access.js';
-import { listSiemEvents, setSiemEventStatus } from '../../siem/events.js';
-import { listed } from '../../store/paging.js';
-import { ParapetError } from '../../support/errors.js';
+} from '../../features/integrations/outbox/destinations.js';
+import { listSiemEvents, setSiemEventStatus } from '../../features/integrations/siem/events.js';
+import { listed } from '../../platform/store/paging.js';
+import type { ProviderSettings } from '../../shared/catalogue/provider-fields.js';
+import { FILL_REQUIRED_FIELDS, INTERVAL } from '../../shared/catalogue/providers.js';
+import { OK } from '../../shared/contracts/api/index.js';
+import { FINDING_EVENT_TYPES } from '../../shared/contracts/destinations.js';
+import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'siem'> = {

@@ -1,8 +1,6 @@
-import { confirmIdentity } from '../../accounts/sign-in.js';
-import { OK } from '../../contracts/api/index.js';
-import type { SsoSettings } from '../../contracts/team.js';
-import { depart, finishLink, finishSignIn } from '../../sso/flow.js';
-import { listIdentities, unlinkIdentity } from '../../sso/identities.js';
+import { confirmIdentity } from '../../access/accounts/sign-in.js';
+import { depart, finishLink, finishSignIn } from '../../access/sso/flow.js';
+import { listIdentities, unlinkIdentity } from '../../access/sso/identities.js';
 import {
   activeProviders,
   describeProvider,
@@ -10,8 +8,10 @@ import {
   SERVER_PROVIDER,
   saveProvider,
   settingsOf,
-} from '../../sso/providers.js';
-import { assertManages, teamOfMember } from '../../teams/membership.js';
+} from '../../access/sso/providers.js';
+import { assertManages, teamOfMember } from '../../access/teams/membership.js';
+import { OK } from '../../shared/contracts/api/index.js';
+import type { SsoSettings } from '../../shared/contracts/team.js';
 import type { Context, Handlers, UserContext } from '../context.js';
 import { siteOf } from '../site.js';
 

@@ -1,11 +1,11 @@
-import type { ReplyOf, Statistics } from '../../contracts/api/index.js';
-import type { Project } from '../../contracts/project.js';
-import { chooseProject } from '../../projects/access.js';
-import { siteFigures, statisticsOf } from '../../statistics/figures.js';
-import { assetOverview, threatOverview } from '../../statistics/overviews.js';
-import { listTargets } from '../../statistics/targets.js';
-import { riskTrends } from '../../statistics/trends.js';
-import { listed, type Paging } from '../../store/paging.js';
+import { chooseProject } from '../../access/projects/access.js';
+import { siteFigures, statisticsOf } from '../../features/statistics/figures.js';
+import { assetOverview, threatOverview } from '../../features/statistics/overviews.js';
+import { listTargets } from '../../features/statistics/targets.js';
+import { riskTrends } from '../../features/statistics/trends.js';
+import { listed, type Paging } from '../../platform/store/paging.js';
+import type { ReplyOf, Statistics } from '../../shared/contracts/api/index.js';
+import type { Project } from '../../shared/contracts/project.js';
 import type { Handlers, UserContext } from '../context.js';
 
 interface InProject {

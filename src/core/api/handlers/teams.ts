@@ -1,16 +1,22 @@
-import { OK } from '../../contracts/api/index.js';
-import type { Team } from '../../contracts/team.js';
-import { ParapetError } from '../../support/errors.js';
-import { describeTeamOf } from '../../teams/describe.js';
-import { invite, revokeInvitation } from '../../teams/invite.js';
+import { describeTeamOf } from '../../access/teams/describe.js';
+import { invite, revokeInvitation } from '../../access/teams/invite.js';
 import {
   acceptInvitation,
   invitationsCreateAccounts,
   readInvitation,
   signUpInvited,
-} from '../../teams/join.js';
-import { changeTeam, createTeam, deleteTeam, shareProject, unshareProject } from '../../teams/manage.js';
-import { leaveTeam, removeMember, setMemberRole } from '../../teams/members.js';
+} from '../../access/teams/join.js';
+import {
+  changeTeam,
+  createTeam,
+  deleteTeam,
+  shareProject,
+  unshareProject,
+} from '../../access/teams/manage.js';
+import { leaveTeam, removeMember, setMemberRole } from '../../access/teams/members.js';
+import { OK } from '../../shared/contracts/api/index.js';
+import type { Team } from '../../shared/contracts/team.js';
+import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';
 import { siteOf } from '../site.js';
 

@@ -1,10 +1,8 @@
-import { chooseAsset } from '../../assets/choose.js';
-import { settleAssets } from '../../assets/settle.js';
-import type { Warning } from '../../contracts/warning.js';
-import { chooseProject } from '../../projects/access.js';
-import { listed } from '../../store/paging.js';
-import { analyseWarning, withFindings } from '../../warnings/analyse.js';
-import { handleWarnings } from '../../warnings/handle.js';
+import { chooseProject } from '../../access/projects/access.js';
+import { chooseAsset } from '../../features/assets/choose.js';
+import { settleAssets } from '../../features/assets/settle.js';
+import { analyseWarning, withFindings } from '../../features/warnings/analyse.js';
+import { handleWarnings } from '../../features/warnings/handle.js';
 import {
   chooseWarning,
   pageOfWarnings,
@@ -12,7 +10,9 @@ import {
   type Subject,
   unresolvedBySeverity,
   withFindingCounts,
-} from '../../warnings/queries.js';
+} from '../../features/warnings/queries.js';
+import { listed } from '../../platform/store/paging.js';
+import type { Warning } from '../../shared/contracts/warning.js';
 import type { Handlers, UserContext } from '../context.js';
 
 export const handlers: Handlers<'warnings'> = {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import { Meter } from '../../components/charts/meter.js';
 import { useSignedIn } from '../guards.js';
 

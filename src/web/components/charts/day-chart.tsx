@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import { formatDay } from '../../support/format.js';
 
 interface DayChartProps extends Pick<ComponentProps<'svg'>, 'onPointerMove' | 'onPointerLeave' | 'children'> {

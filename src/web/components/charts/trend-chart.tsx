@@ -1,6 +1,6 @@
 import { type PointerEvent, type ReactNode, useState } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import { type ReplyOf, SEVERITIES } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import { type ReplyOf, SEVERITIES } from '../../../core/shared/contracts/index.js';
 import { formatDay } from '../../support/format.js';
 import { SEVERITY_LOOKS, SeverityCounts } from '../severity.js';
 import { DayChart } from './day-chart.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ADMINS_SCOPES, TOKEN_SCOPES, type TokenScope } from '../../../core/contracts/index.js';
+import { ADMINS_SCOPES, TOKEN_SCOPES, type TokenScope } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select } from '../../components/field.js';

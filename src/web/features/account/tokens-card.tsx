@@ -1,6 +1,6 @@
 import { KeyRound, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ApiToken } from '../../../core/contracts/index.js';
+import type { ApiToken } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';

@@ -1,7 +1,7 @@
 import { Activity, FileText, HeartPulse, Settings, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import type { HealthCheck } from '../../../core/contracts/index.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import type { HealthCheck } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { Card, StatTile } from '../../components/card.js';

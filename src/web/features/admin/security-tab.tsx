@@ -1,7 +1,7 @@
 import { CircleCheck, KeyRound, MonitorSmartphone, Settings, ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import type { SecurityAdvice, SecurityFigures } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import type { SecurityAdvice, SecurityFigures } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { ButtonLink } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';

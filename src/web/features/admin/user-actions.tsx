@@ -1,6 +1,6 @@
 import { Ellipsis, Link2, MailCheck, ShieldOff, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { User } from '../../../core/contracts/index.js';
+import type { User } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { IconButton } from '../../components/button.js';
 import { ConfirmDialog } from '../../components/dialog.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ROLES, type Role, TIERS, type Tier } from '../../../core/contracts/index.js';
+import { ROLES, type Role, TIERS, type Tier } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';

@@ -6,7 +6,7 @@ import {
   TIERS,
   type Tier,
   type User,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { Options, Select } from '../../components/field.js';

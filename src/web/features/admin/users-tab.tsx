@@ -1,8 +1,8 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Plus, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import { type InputOf, ROLES, TIERS, type User } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import { type InputOf, ROLES, TIERS, type User } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';

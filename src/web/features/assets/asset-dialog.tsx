@@ -1,7 +1,7 @@
 import { Pencil, Radar } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
-import type { AssetDetail } from '../../../core/contracts/index.js';
+import type { AssetDetail } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { DeleteButton } from '../../components/delete-button.js';

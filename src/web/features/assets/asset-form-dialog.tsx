@@ -1,6 +1,6 @@
 import { type ReactNode, useId } from 'react';
-import { ASSET_TYPES, CRITICALITIES } from '../../../core/catalogue/index.js';
-import type { AssetDetail, Criticality } from '../../../core/contracts/index.js';
+import { ASSET_TYPES, CRITICALITIES } from '../../../core/shared/catalogue/index.js';
+import type { AssetDetail, Criticality } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';

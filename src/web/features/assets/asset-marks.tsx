@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import type { Asset, AssetRisk, AssetStatus, CallName } from '../../../core/contracts/index.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import type { Asset, AssetRisk, AssetStatus, CallName } from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { type DotTone, StatusDot } from '../../components/list-row.js';
 import { SeverityBadge } from '../../components/severity.js';

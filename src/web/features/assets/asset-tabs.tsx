@@ -6,7 +6,7 @@ import {
   type AssetDetail,
   OPEN_STATUSES,
   OWN_SOURCE,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Facts, Section } from '../../components/facts.js';
 import { Chips, StatusDot } from '../../components/list-row.js';

@@ -12,8 +12,8 @@ import {
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
-import { ASSET_RISKS, ASSET_STATUSES } from '../../../core/catalogue/index.js';
-import type { AssetFilter } from '../../../core/contracts/index.js';
+import { ASSET_RISKS, ASSET_STATUSES } from '../../../core/shared/catalogue/index.js';
+import type { AssetFilter } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card, countIn, StatGrid, StatTile } from '../../components/card.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Asset } from '../../../core/contracts/index.js';
+import type { Asset } from '../../../core/shared/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Head, Row, Table, Td, Th } from '../../components/table.js';
 import { AlertMark, AssetStatusDot, LastSeen, RiskBadge, VulnerabilityCount } from './asset-marks.js';

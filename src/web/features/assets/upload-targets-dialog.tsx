@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Radar, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
 import { Alert, FormError } from '../../components/alert.js';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Navigate, useLocation } from 'react-router-dom';
-import { MESSAGES } from '../../../core/contracts/index.js';
+import { MESSAGES } from '../../../core/shared/contracts/index.js';
 import { useSession } from '../../app/session.js';
 import { Alert } from '../../components/alert.js';
 import { ErrorState, LoadingScreen } from '../../components/states.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { InputOf } from '../../../core/contracts/index.js';
+import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { Button } from '../../components/button.js';
 import { CodeField, EmailField, PasswordField } from '../../components/credential-fields.js';

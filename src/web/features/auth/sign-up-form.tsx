@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { InputOf } from '../../../core/contracts/index.js';
+import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { type Site, useSession } from '../../app/session.js';
 import { Button } from '../../components/button.js';

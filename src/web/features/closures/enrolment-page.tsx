@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ENROLMENT } from '../../../core/contracts/index.js';
+import { ENROLMENT } from '../../../core/shared/contracts/index.js';
 import { useSession } from '../../app/session.js';
 import { Button } from '../../components/button.js';
 import { EnrolDialog } from '../account/two-factor-dialogs.js';

@@ -1,7 +1,7 @@
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
-import { MAINTENANCE } from '../../../core/contracts/index.js';
+import { MAINTENANCE } from '../../../core/shared/contracts/index.js';
 import { useSession } from '../../app/session.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { AuthCard, AuthLayout } from '../auth/auth-layout.js';

@@ -1,13 +1,13 @@
 import { CircleCheck, CircleDashed, CircleX, Scale, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import {
   type Assessment,
   COMPLIANCE_STATUS_NAMES,
   countedIn,
   NO_CERTIFICATION,
   type Requirement,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';

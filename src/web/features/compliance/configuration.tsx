@@ -10,7 +10,7 @@ import {
   REMINDER_DAYS,
   type ReplyOf,
   WARNING_THRESHOLDS,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { Alert, FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';

@@ -1,13 +1,13 @@
 import { Info } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import {
   COMPLIANCE_STATUS_NAMES,
   type Framework,
   type FrameworkId,
   type Requirement,
   type RequirementStatus,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';

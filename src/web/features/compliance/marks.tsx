@@ -6,7 +6,7 @@ import {
   type FrameworkStatus,
   type Requirement,
   type RequirementStatus,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { Badge, type Tone } from '../../components/badge.js';
 
 export const COMPLIANCE_CALLS: CallName[] = [

@@ -1,13 +1,13 @@
 import { Camera, Eye, FileDown, FileText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { DAY_MS, dayOf } from '../../../core/catalogue/units.js';
+import { DAY_MS, dayOf } from '../../../core/shared/catalogue/units.js';
 import {
   FRAMEWORK_IDS,
   type Framework,
   type FrameworkId,
   type Preview,
   type Snapshot,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';

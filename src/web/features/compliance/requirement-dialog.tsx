@@ -11,7 +11,7 @@ import {
   PRIORITIES,
   type Priority,
   type Requirement,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { FormError } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import {
   COMPLIANCE_STATUS_NAMES,
   type Framework,
   type FrameworkId,
   REQUIREMENT_STATUSES,
   type Requirement,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
 import { EmptyState } from '../../components/states.js';

@@ -1,12 +1,12 @@
 import { FileDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import {
   type FrameworkId,
   percentOf,
   SNAPSHOT_FORMATS,
   type Snapshot,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';

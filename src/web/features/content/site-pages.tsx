@@ -1,6 +1,11 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { DEFAULT_PAGES, type PageId, type ReplyOf, type ServedPage } from '../../../core/contracts/index.js';
+import {
+  DEFAULT_PAGES,
+  type PageId,
+  type ReplyOf,
+  type ServedPage,
+} from '../../../core/shared/contracts/index.js';
 import { serverUrl } from '../../api/client.js';
 import { useCall } from '../../api/hooks.js';
 import { SeoTitle } from '../../components/site-names.js';

@@ -1,7 +1,7 @@
 import { Bug, CalendarClock, Gauge, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import type { Statistics } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { ButtonLink } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';

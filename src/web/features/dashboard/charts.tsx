@@ -1,7 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import type { Statistics } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';

@@ -1,5 +1,5 @@
 import { lazy, type ReactNode } from 'react';
-import { tierAllows } from '../../../core/contracts/index.js';
+import { tierAllows } from '../../../core/shared/contracts/index.js';
 import { RouteLoading } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';
 import { EditedDashboard } from '../content/edited-dashboard.js';

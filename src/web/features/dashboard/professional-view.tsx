@@ -1,7 +1,7 @@
 import { Activity, Bug, CircleCheck, Plus, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import type { Statistics } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { ButtonLink } from '../../components/button.js';
 import { StatGrid, StatTile } from '../../components/card.js';
 import { onDemand } from '../../components/on-demand.js';

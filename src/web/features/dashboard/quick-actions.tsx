@@ -1,6 +1,11 @@
 import { Globe, Layers, type LucideIcon, ShieldAlert, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SCAN_TYPE_IDS, SCAN_TYPES, type ScanType, STEP_CATALOGUE } from '../../../core/contracts/index.js';
+import {
+  SCAN_TYPE_IDS,
+  SCAN_TYPES,
+  type ScanType,
+  STEP_CATALOGUE,
+} from '../../../core/shared/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { ActionTile } from './action-tile.js';
 

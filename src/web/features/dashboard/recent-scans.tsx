@@ -1,9 +1,9 @@
 import { Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { worstFirst } from '../../../core/catalogue/severities.js';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import { isActive, type ScanEntry, wasSeen } from '../../../core/contracts/index.js';
+import { worstFirst } from '../../../core/shared/catalogue/severities.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import { isActive, type ScanEntry, wasSeen } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';

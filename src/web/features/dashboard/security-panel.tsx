@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { MESSAGES, SESSION_CHECK_MS } from '../../../core/contracts/index.js';
+import { MESSAGES, SESSION_CHECK_MS } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';

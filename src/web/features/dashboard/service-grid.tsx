@@ -1,6 +1,6 @@
 import { History, type LucideIcon, Network, ScanSearch, Server, ShieldAlert, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { STEP_CATALOGUE, type StepId, tierAllows } from '../../../core/contracts/index.js';
+import { STEP_CATALOGUE, type StepId, tierAllows } from '../../../core/shared/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Card } from '../../components/card.js';
 import { ActionTile } from './action-tile.js';

@@ -1,6 +1,6 @@
 import { ArrowUpRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Tier } from '../../../core/contracts/index.js';
+import type { Tier } from '../../../core/shared/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Button } from '../../components/button.js';
 import { useMayChangeTier, useTierChange } from './use-tier-change.js';

@@ -1,4 +1,9 @@
-import { MONTHLY_TARGETS, STEP_CATALOGUE, stepsOfTier, type Tier } from '../../../core/contracts/index.js';
+import {
+  MONTHLY_TARGETS,
+  STEP_CATALOGUE,
+  stepsOfTier,
+  type Tier,
+} from '../../../core/shared/contracts/index.js';
 
 const STEPS_NAMED = 6;
 

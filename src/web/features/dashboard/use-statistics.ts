@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
-import type { Statistics } from '../../../core/contracts/index.js';
+import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
 import { useProject } from '../projects/current-project.js';
 

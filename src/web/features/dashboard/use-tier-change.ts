@@ -1,4 +1,4 @@
-import { type Tier, tierAllows } from '../../../core/contracts/index.js';
+import { type Tier, tierAllows } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { useSession } from '../../app/session.js';
 import { toast, toastError } from '../../components/toast.js';

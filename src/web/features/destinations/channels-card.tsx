@@ -1,7 +1,11 @@
 import { Bell, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { CHANNEL_PROVIDERS, type ChannelProviderId, PROVIDER_NAMES } from '../../../core/catalogue/index.js';
-import { type Channel, EVENT_TYPES, type EventType } from '../../../core/contracts/index.js';
+import {
+  CHANNEL_PROVIDERS,
+  type ChannelProviderId,
+  PROVIDER_NAMES,
+} from '../../../core/shared/catalogue/index.js';
+import { type Channel, EVENT_TYPES, type EventType } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';

@@ -1,8 +1,8 @@
 import { CircleCheck, Pause, Play, Settings } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { FAMILIES, familyOf, PROVIDER_NAMES } from '../../../core/catalogue/index.js';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import type { CallName, Channel, SiemIntegration } from '../../../core/contracts/index.js';
+import { FAMILIES, familyOf, PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import type { CallName, Channel, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { Button, IconButton } from '../../components/button.js';

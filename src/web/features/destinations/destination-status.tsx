@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Destination } from '../../../core/contracts/index.js';
+import type { Destination } from '../../../core/shared/contracts/index.js';
 import { StatusDot } from '../../components/list-row.js';
 import { sentenceCase } from '../../support/format.js';
 

@@ -4,8 +4,8 @@ import {
   PROVIDER_NAMES,
   SIEM_PROVIDERS,
   type SiemProviderId,
-} from '../../../core/catalogue/index.js';
-import type { ReplyOf, SiemIntegration } from '../../../core/contracts/index.js';
+} from '../../../core/shared/catalogue/index.js';
+import type { ReplyOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';

@@ -4,8 +4,8 @@ import {
   PROVIDER_FIELDS,
   type ProviderField,
   type ProviderId,
-} from '../../../core/catalogue/index.js';
-import { type Destination, SEVERITIES, type Severity } from '../../../core/contracts/index.js';
+} from '../../../core/shared/catalogue/index.js';
+import { type Destination, SEVERITIES, type Severity } from '../../../core/shared/contracts/index.js';
 import { Field, Input, Options, PasswordInput, Select, Textarea } from '../../components/field.js';
 
 type Stored = Pick<Destination, 'settings' | 'secrets'>;

@@ -1,6 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { SiemEvent, SiemIntegration } from '../../../core/contracts/index.js';
+import type { SiemEvent, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Cable, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ReplyOf, SiemIntegration } from '../../../core/contracts/index.js';
+import type { ReplyOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';

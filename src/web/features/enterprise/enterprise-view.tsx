@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Statistics } from '../../../core/contracts/index.js';
+import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { onDemand } from '../../components/on-demand.js';
 import { type Tab, Tabs } from '../../components/tabs.js';
 import { DashboardFrame } from '../dashboard/professional-view.js';

@@ -1,8 +1,8 @@
 import { CalendarClock, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { NVD_NOTICE } from '../../../core/catalogue/index.js';
-import { plural } from '../../../core/catalogue/units.js';
-import type { FeedSchedule, FeedStatus } from '../../../core/contracts/index.js';
+import { NVD_NOTICE } from '../../../core/shared/catalogue/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { FeedSchedule, FeedStatus } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Badge, type Tone } from '../../components/badge.js';

@@ -1,14 +1,14 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'react-router-dom';
-import { worstFirst } from '../../../core/catalogue/severities.js';
-import { formatNumber } from '../../../core/catalogue/units.js';
+import { worstFirst } from '../../../core/shared/catalogue/severities.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import {
   isActive,
   type ScanEntry,
   type ScanPhase,
   type ScanStatus,
   wasSeen,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import { Alert } from '../../components/alert.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';

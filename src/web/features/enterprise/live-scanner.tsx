@@ -1,8 +1,8 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Play, RotateCw, Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import type { KnownTarget } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { KnownTarget } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';

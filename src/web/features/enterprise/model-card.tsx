@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { MODEL_PROVIDERS } from '../../../core/catalogue/index.js';
-import type { SettingEntry } from '../../../core/contracts/index.js';
+import { MODEL_PROVIDERS } from '../../../core/shared/catalogue/index.js';
+import type { SettingEntry } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { useAction, useCall, useRefresh } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';

@@ -11,8 +11,8 @@ import {
   Upload,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import type { Statistics } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { onDemand } from '../../components/on-demand.js';

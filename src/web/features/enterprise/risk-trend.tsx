@@ -1,6 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { ReplyOf } from '../../../core/contracts/index.js';
+import type { ReplyOf } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { DayChart } from '../../components/charts/day-chart.js';

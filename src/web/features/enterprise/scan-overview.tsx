@@ -1,8 +1,13 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Activity, Bug, CircleCheck, Radar } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import { isActive, type ScanEntry, type ScanStatus, type Statistics } from '../../../core/contracts/index.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import {
+  isActive,
+  type ScanEntry,
+  type ScanStatus,
+  type Statistics,
+} from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { ScanStatusBadge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';

@@ -1,9 +1,9 @@
 import { Bug, Cable, Radar, Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
-import { PROVIDER_NAMES } from '../../../core/catalogue/index.js';
-import { plural } from '../../../core/catalogue/units.js';
-import { type Asset, OPEN_STATUSES } from '../../../core/contracts/index.js';
+import { PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import { type Asset, OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
 import { Button, ButtonLink } from '../../components/button.js';

@@ -1,6 +1,6 @@
 import { ChevronDown, Gauge, MessageSquarePlus, RefreshCw, UserRoundPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FINDING_STATUSES } from '../../../core/contracts/index.js';
+import { FINDING_STATUSES } from '../../../core/shared/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Menu, MenuItem } from '../../components/menu.js';
 import { ACTIONS, type Action } from './actions.js';

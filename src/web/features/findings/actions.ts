@@ -1,4 +1,4 @@
-import type { CallName, FindingStatus, InputOf } from '../../../core/contracts/index.js';
+import type { CallName, FindingStatus, InputOf } from '../../../core/shared/contracts/index.js';
 
 export type Action = FindingStatus | 'severity' | 'assignee' | 'note' | 'retest';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import type { Finding } from '../../../core/contracts/index.js';
+import type { Finding } from '../../../core/shared/contracts/index.js';
 import { hostOf } from './names.js';
 
 export function AssetLink({ finding }: { finding: Finding }): ReactNode {

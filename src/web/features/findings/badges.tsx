@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDot, CircleSlash, Eye, type LucideIcon, ShieldHalf } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { dayOf } from '../../../core/catalogue/units.js';
-import type { FindingChange, FindingRow, FindingStatus } from '../../../core/contracts/index.js';
+import { dayOf } from '../../../core/shared/catalogue/units.js';
+import type { FindingChange, FindingRow, FindingStatus } from '../../../core/shared/contracts/index.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { sentenceCase } from '../../support/format.js';
 

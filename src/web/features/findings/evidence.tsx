@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import type { Evidence } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { Evidence } from '../../../core/shared/contracts/index.js';
 import { CodeBlock } from '../../components/copy.js';
 import { type Subject, splitAt, tellingParts } from './telling-parts.js';
 

@@ -1,5 +1,5 @@
 import type { ReactNode, Ref } from 'react';
-import { FINDING_CHANGES, FINDING_STATUSES, SEVERITIES } from '../../../core/contracts/index.js';
+import { FINDING_CHANGES, FINDING_STATUSES, SEVERITIES } from '../../../core/shared/contracts/index.js';
 import { FilterMenu, SearchBox } from '../../components/filters.js';
 import { SeverityMark } from '../../components/severity.js';
 import { useQueryString } from '../../support/query.js';

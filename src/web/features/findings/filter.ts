@@ -1,4 +1,4 @@
-import { worstFirst } from '../../../core/catalogue/severities.js';
+import { worstFirst } from '../../../core/shared/catalogue/severities.js';
 import {
   FINDING_CHANGES,
   FINDING_STATUSES,
@@ -7,7 +7,7 @@ import {
   type FindingStatus,
   SEVERITIES,
   type Severity,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { chosenIn } from '../../support/query.js';
 
 const SORTS = ['severity', 'title', 'status'] as const;

@@ -1,7 +1,7 @@
 import { Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import { type Attachment, type FindingDetail, wasSeen } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import { type Attachment, type FindingDetail, wasSeen } from '../../../core/shared/contracts/index.js';
 import { download } from '../../api/client.js';
 import { Alert } from '../../components/alert.js';
 import { CodeBlock } from '../../components/copy.js';

@@ -1,6 +1,6 @@
 import { Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { FindingDetail } from '../../../core/contracts/index.js';
+import type { FindingDetail } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogFooter } from '../../components/dialog.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { plural } from '../../../core/catalogue/units.js';
-import { type FindingDetail, threatFactsOf } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import { type FindingDetail, threatFactsOf } from '../../../core/shared/contracts/index.js';
 import { Facts } from '../../components/facts.js';
 import { TimeAgo } from '../../components/time.js';
 import { DueDate } from './badges.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import type { HistoryEntry } from '../../../core/contracts/index.js';
+import type { HistoryEntry } from '../../../core/shared/contracts/index.js';
 import { TimeAgo } from '../../components/time.js';
 
 /** An entry of the history, or a time that a source saw the finding. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { FindingDetail } from '../../../core/contracts/index.js';
+import type { FindingDetail } from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { sentenceCase } from '../../support/format.js';

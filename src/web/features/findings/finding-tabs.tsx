@@ -1,6 +1,6 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type FindingDetail, OPEN_STATUSES, threatFactsOf } from '../../../core/contracts/index.js';
+import { type FindingDetail, OPEN_STATUSES, threatFactsOf } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Meter } from '../../components/charts/meter.js';

@@ -1,8 +1,8 @@
 import { Keyboard, SearchX } from 'lucide-react';
 import { type ComponentType, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import type { FindingRow } from '../../../core/contracts/index.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import type { FindingRow } from '../../../core/shared/contracts/index.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Toolbar } from '../../components/filters.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { OPEN_STATUSES } from '../../../core/contracts/index.js';
+import { OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
 import { Page } from '../../components/page.js';
 import { useProject } from '../projects/current-project.js';
 import { DownloadReport } from '../results/download-report.js';

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { MouseEvent, ReactNode, Ref } from 'react';
 import { Link } from 'react-router-dom';
-import type { FindingRow } from '../../../core/contracts/index.js';
+import type { FindingRow } from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { Checkbox } from '../../components/toggles.js';

@@ -1,4 +1,4 @@
-import { type Finding, MANUAL_SOURCE, OWN_SOURCE } from '../../../core/contracts/index.js';
+import { type Finding, MANUAL_SOURCE, OWN_SOURCE } from '../../../core/shared/contracts/index.js';
 
 export function nameOfSource(source: string): string {
   if (source === OWN_SOURCE) return 'Scan';

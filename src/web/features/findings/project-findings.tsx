@@ -1,6 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Finding, FindingStatus } from '../../../core/contracts/index.js';
+import type { Finding, FindingStatus } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { ErrorState, SkeletonRows } from '../../components/states.js';
 import { Pager } from '../../components/table.js';

@@ -1,7 +1,7 @@
 import { Bug, CircleCheck, CircleDot, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import type { Finding } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import type { Finding } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { countIn, StatGrid, StatTile } from '../../components/card.js';

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/contracts/index.js';
+import type { Finding } from '../../../core/shared/contracts/index.js';
 
 export type Subject = Pick<Finding, 'title' | 'parameter' | 'step'>;
 

@@ -1,6 +1,11 @@
 import { type ReactNode, useId, useState } from 'react';
-import { dayOf, plural } from '../../../core/catalogue/units.js';
-import { FINDING_STATUSES, type InputOf, SEVERITIES, type Triage } from '../../../core/contracts/index.js';
+import { dayOf, plural } from '../../../core/shared/catalogue/units.js';
+import {
+  FINDING_STATUSES,
+  type InputOf,
+  SEVERITIES,
+  type Triage,
+} from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select, Textarea } from '../../components/field.js';

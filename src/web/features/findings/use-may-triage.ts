@@ -1,4 +1,4 @@
-import { isModerator } from '../../../core/contracts/index.js';
+import { isModerator } from '../../../core/shared/contracts/index.js';
 import { useSignedIn } from '../../app/guards.js';
 import { useProject } from '../projects/current-project.js';
 

@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import type { Finding, FindingRow } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { Finding, FindingRow } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
 import { onDemand } from '../../components/on-demand.js';

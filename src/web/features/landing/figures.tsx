@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatDuration, formatNumber } from '../../../core/catalogue/units.js';
+import { formatDuration, formatNumber } from '../../../core/shared/catalogue/units.js';
 import { useCall } from '../../api/hooks.js';
 import { Loaded } from '../../components/states.js';
 import { COLUMN } from './section.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { EDITED_PAGES } from '../../../core/contracts/index.js';
+import { EDITED_PAGES } from '../../../core/shared/contracts/index.js';
 import { urlOf } from '../../api/client.js';
 import { useSession } from '../../app/session.js';
 import { useSiteContent } from '../content/site-pages.js';

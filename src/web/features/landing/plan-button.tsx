@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { PricingPlan } from '../../../core/contracts/index.js';
+import type { PricingPlan } from '../../../core/shared/contracts/index.js';
 import { useSession } from '../../app/session.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { useMayChangeTier, useTierChange } from '../dashboard/use-tier-change.js';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import { PRICING_PLANS, type PricingPlan, TIERS, type Tier } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import { PRICING_PLANS, type PricingPlan, TIERS, type Tier } from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { FeatureList } from '../../components/feature-list.js';
 import { Segmented } from '../../components/segmented.js';

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
 import { useLocation, useNavigationType } from 'react-router-dom';
-import { EDITED_PAGES, type PageId } from '../../../core/contracts/index.js';
+import { EDITED_PAGES, type PageId } from '../../../core/shared/contracts/index.js';
 import { useSession } from '../../app/session.js';
 import { useTitle } from '../../components/root.js';
 import { ErrorState, LoadingScreen } from '../../components/states.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { EDITED_PAGES } from '../../../core/contracts/index.js';
+import { EDITED_PAGES } from '../../../core/shared/contracts/index.js';
 import { PageText } from '../content/page-text.js';
 import { StyledAs, usePage } from '../content/site-pages.js';
 

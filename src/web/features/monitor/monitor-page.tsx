@@ -1,7 +1,7 @@
 import { ArrowLeft, Plus, RotateCw, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Navigate, useSearchParams } from 'react-router-dom';
-import type { ScanEntry } from '../../../core/contracts/index.js';
+import type { ScanEntry } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';

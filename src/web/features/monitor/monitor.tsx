@@ -1,6 +1,6 @@
 import { CircleStop, FileText, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isActive, type ScanEntry } from '../../../core/contracts/index.js';
+import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Select } from '../../components/field.js';
 import { useQueryString } from '../../support/query.js';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { formatDuration, formatNumber, plural } from '../../../core/catalogue/units.js';
-import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/contracts/index.js';
-import type { ScanView } from '../../../core/contracts/scan-view.js';
+import { formatDuration, formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/shared/contracts/index.js';
+import type { ScanView } from '../../../core/shared/contracts/scan-view.js';
 import { Card } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { Facts } from '../../components/facts.js';

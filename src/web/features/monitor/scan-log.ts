@@ -1,6 +1,11 @@
-import { badgeOf, type ScanEvent, type ScanUpdate, STEP_CATALOGUE } from '../../../core/contracts/index.js';
-import { type LogLine, ScanView } from '../../../core/contracts/scan-view.js';
-import { printable } from '../../../core/contracts/text.js';
+import {
+  badgeOf,
+  type ScanEvent,
+  type ScanUpdate,
+  STEP_CATALOGUE,
+} from '../../../core/shared/contracts/index.js';
+import { type LogLine, ScanView } from '../../../core/shared/contracts/scan-view.js';
+import { printable } from '../../../core/shared/contracts/text.js';
 
 export interface Entry {
   tag: LogLine['tag'] | 'scan' | 'step' | 'url';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import { badgeOf, isActive, type ScanStatus } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import { badgeOf, isActive, type ScanStatus } from '../../../core/shared/contracts/index.js';
 import type { Connection } from '../../api/follow-scan.js';
 import { POLL_MS } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';

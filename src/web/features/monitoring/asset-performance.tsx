@@ -1,13 +1,13 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Activity, Plug, Unplug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { CONNECTOR } from '../../../core/catalogue/index.js';
+import { CONNECTOR } from '../../../core/shared/catalogue/index.js';
 import {
   type AssetDetail,
   type AssetState,
   HISTORY_RANGES,
   type HistoryRange,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Section } from '../../components/facts.js';

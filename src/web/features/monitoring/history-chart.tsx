@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { MEASURES, type Measure, type ReplyOf } from '../../../core/contracts/index.js';
+import { MEASURES, type Measure, type ReplyOf } from '../../../core/shared/contracts/index.js';
 import { formatMilliseconds } from './readings.js';
 
 type Past = ReplyOf<'getAssetPerformance'>['history'];

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { MONITOR } from '../../../core/catalogue/index.js';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import type { AssetState } from '../../../core/contracts/index.js';
+import { MONITOR } from '../../../core/shared/catalogue/index.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import type { AssetState } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';

@@ -1,9 +1,9 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Activity, CircleCheck, CircleX, OctagonAlert, Plus, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { ASSET_STATUSES } from '../../../core/catalogue/index.js';
-import { plural } from '../../../core/catalogue/units.js';
-import type { MonitoredAsset } from '../../../core/contracts/index.js';
+import { ASSET_STATUSES } from '../../../core/shared/catalogue/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { MonitoredAsset } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { Button, ButtonLink } from '../../components/button.js';

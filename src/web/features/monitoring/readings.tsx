@@ -1,7 +1,7 @@
 import { TrendingDown, TrendingUp } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatDuration, plural } from '../../../core/catalogue/units.js';
-import type { AssetState, Metrics, ServiceCheck } from '../../../core/contracts/index.js';
+import { formatDuration, plural } from '../../../core/shared/catalogue/units.js';
+import type { AssetState, Metrics, ServiceCheck } from '../../../core/shared/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
 import { Meter } from '../../components/charts/meter.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
-import { DEFAULT_PROJECT, isModerator, type ProjectEntry } from '../../../core/contracts/index.js';
+import { DEFAULT_PROJECT, isModerator, type ProjectEntry } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import { RouteLoading, useSignedIn } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { DEFAULT_PROJECT, DEMO_PROJECT } from '../../../core/contracts/index.js';
+import { DEFAULT_PROJECT, DEMO_PROJECT } from '../../../core/shared/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { useProject } from './current-project.js';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import type { ScanEntry, Withheld } from '../../../core/contracts/index.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import type { ScanEntry, Withheld } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { FormError } from '../../components/alert.js';
 import { ConfirmDialog } from '../../components/dialog.js';

@@ -1,7 +1,7 @@
 import { Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import { analysisOf, type ScanEntry, type ScanOverview } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import { analysisOf, type ScanEntry, type ScanOverview } from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { Card } from '../../components/card.js';
 import { SeverityDonut } from '../../components/charts/severity-donut.js';

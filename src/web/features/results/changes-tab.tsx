@@ -1,7 +1,7 @@
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import { FINDING_CHANGES, type Finding, type ScanEntry } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import { FINDING_CHANGES, type Finding, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { Field, Select } from '../../components/field.js';

@@ -1,6 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { plural, secondOf } from '../../../core/catalogue/units.js';
+import { plural, secondOf } from '../../../core/shared/catalogue/units.js';
 import {
   describeRemains,
   describeStatus,
@@ -8,7 +8,7 @@ import {
   type ScanOverview,
   type SentWrite,
   type WriteGroup,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Dialog } from '../../components/dialog.js';
 import { Loaded } from '../../components/states.js';

@@ -1,6 +1,6 @@
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import {
   type Coverage,
   isGap,
@@ -9,7 +9,7 @@ import {
   type ScanOverview,
   STEP_CATALOGUE,
   STEP_IDS,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { Facts } from '../../components/facts.js';
 import { EmptyState } from '../../components/states.js';

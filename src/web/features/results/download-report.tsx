@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { ChevronDown, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FORMATS, REPORT_FORMATS, type ReportFormat } from '../../../core/contracts/index.js';
+import { FORMATS, REPORT_FORMATS, type ReportFormat } from '../../../core/shared/contracts/index.js';
 import { download } from '../../api/client.js';
 import { Button } from '../../components/button.js';
 import { Menu, MenuItem } from '../../components/menu.js';

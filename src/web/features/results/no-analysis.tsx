@@ -7,7 +7,7 @@ import {
   STEP_CATALOGUE,
   tierAllows,
   tierMessage,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { EmptyState } from '../../components/states.js';

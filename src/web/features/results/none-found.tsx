@@ -1,6 +1,6 @@
 import { CircleHelp, SearchCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ScanOverview, StepId } from '../../../core/contracts/index.js';
+import type { ScanOverview, StepId } from '../../../core/shared/contracts/index.js';
 import { EmptyState } from '../../components/states.js';
 import { doubtAbout } from './outcome.js';
 

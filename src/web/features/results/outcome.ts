@@ -4,7 +4,7 @@ import {
   type ScanOverview,
   STEP_CATALOGUE,
   type StepId,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 
 /** Whether the scan tested something and missed nothing, so that a count of zero can be believed. */
 export function isConclusive({ scan, risk }: ScanOverview): boolean {

@@ -1,8 +1,8 @@
 import { Bug, Gauge, Network, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { countBySeverity } from '../../../core/catalogue/severities.js';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import { isActive, isOutstanding, type ScanOverview, wasSeen } from '../../../core/contracts/index.js';
+import { countBySeverity } from '../../../core/shared/catalogue/severities.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import { isActive, isOutstanding, type ScanOverview, wasSeen } from '../../../core/shared/contracts/index.js';
 import { StatGrid, StatTile } from '../../components/card.js';
 import { SeverityCounts, SeverityMark } from '../../components/severity.js';
 import { doubtAbout, isConclusive, servicesOf } from './outcome.js';

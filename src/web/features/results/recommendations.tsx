@@ -1,7 +1,7 @@
 import { CircleCheck, FlaskConical, Wrench } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Link } from 'react-router-dom';
-import type { FindingRow, Recommendation, ScanEntry } from '../../../core/contracts/index.js';
+import type { FindingRow, Recommendation, ScanEntry } from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
 import { Navigate, useParams, useSearchParams } from 'react-router-dom';
-import { isActive } from '../../../core/contracts/index.js';
+import { isActive } from '../../../core/shared/contracts/index.js';
 import { hasCode, messageOf } from '../../api/errors.js';
 import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
 import { ButtonLink } from '../../components/button.js';

@@ -1,8 +1,8 @@
 import { ArrowLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
-import { plural } from '../../../core/catalogue/units.js';
-import { isGap, type ScanEntry, type ScanOverview } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import { isGap, type ScanEntry, type ScanOverview } from '../../../core/shared/contracts/index.js';
 import { ScanStatusBadge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';
 import { onDemand } from '../../components/on-demand.js';

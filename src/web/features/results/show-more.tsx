@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import { Button } from '../../components/button.js';
 
 const AT_A_TIME = 25;

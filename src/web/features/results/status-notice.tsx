@@ -5,7 +5,7 @@ import {
   isActive,
   type ScanOverview,
   type ScanStatus,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { isConclusive } from './outcome.js';
 

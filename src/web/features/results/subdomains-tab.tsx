@@ -6,7 +6,7 @@ import type {
   Registration,
   ScanOverview,
   Subdomain,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { Facts } from '../../components/facts.js';
 import type { Column } from '../../components/virtual-table.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type {
   ArchivedUrl,
   CrawledUrl,
@@ -7,8 +7,8 @@ import type {
   Host,
   OpenPort,
   ScanOverview,
-} from '../../../core/contracts/index.js';
-import { formatEndpoint } from '../../../core/contracts/text.js';
+} from '../../../core/shared/contracts/index.js';
+import { formatEndpoint } from '../../../core/shared/contracts/text.js';
 import { Badge } from '../../components/badge.js';
 import type { Column } from '../../components/virtual-table.js';
 import { ListCard, Mono } from './list-card.js';

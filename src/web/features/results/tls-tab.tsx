@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import type { Certificate, Grade, ScanOverview, TlsEndpoint } from '../../../core/contracts/index.js';
-import { formatEndpoint } from '../../../core/contracts/text.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { Certificate, Grade, ScanOverview, TlsEndpoint } from '../../../core/shared/contracts/index.js';
+import { formatEndpoint } from '../../../core/shared/contracts/text.js';
 import { TONES, type Tone } from '../../components/badge.js';
 import { Card } from '../../components/card.js';
 import { Facts, Section } from '../../components/facts.js';

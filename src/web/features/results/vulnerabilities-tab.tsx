@@ -1,7 +1,7 @@
 import { CircleHelp, SearchCheck } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import type { FindingRow, ScanOverview } from '../../../core/contracts/index.js';
+import type { FindingRow, ScanOverview } from '../../../core/shared/contracts/index.js';
 import { ButtonLink } from '../../components/button.js';
 import { EmptyState } from '../../components/states.js';
 import { applyFilter, type Filter, filterIn } from '../findings/filter.js';

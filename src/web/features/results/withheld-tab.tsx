@@ -1,13 +1,13 @@
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import {
   isActive,
   isAllowable,
   type ScanEntry,
   type ScanOverview,
   type Withheld,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { SearchBox, Toolbar } from '../../components/filters.js';

@@ -1,7 +1,7 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import type { Recommendation } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { Recommendation } from '../../../core/shared/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { toast } from '../../components/toast.js';

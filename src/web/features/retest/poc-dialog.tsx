@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type Finding, POC_OUTCOMES } from '../../../core/contracts/index.js';
+import { type Finding, POC_OUTCOMES } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';

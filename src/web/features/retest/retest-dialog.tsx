@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { RetestResult, VERDICTS } from './retest-result.js';

@@ -1,7 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import type { Finding, Verdict } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import type { Finding, Verdict } from '../../../core/shared/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
 import { EvidenceView } from '../findings/evidence.js';

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { plural } from '../../../core/catalogue/units.js';
-import type { Finding, Verdict } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { Finding, Verdict } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { messageOf } from '../../api/errors.js';
 import { followScan } from '../../api/follow-scan.js';

@@ -1,4 +1,4 @@
-import { type ProfileOptions, SCAN_DEFAULTS, type ScanOrder } from '../../../core/contracts/index.js';
+import { type ProfileOptions, SCAN_DEFAULTS, type ScanOrder } from '../../../core/shared/contracts/index.js';
 import { entriesIn } from '../../support/forms.js';
 
 export const NUMBER_OPTIONS = [

@@ -1,6 +1,11 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { MESSAGES, type StepId, UPLOAD_KINDS, type UploadKind } from '../../../core/contracts/index.js';
+import {
+  MESSAGES,
+  type StepId,
+  UPLOAD_KINDS,
+  type UploadKind,
+} from '../../../core/shared/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { Field, Input } from '../../components/field.js';
 import { toast, toastError } from '../../components/toast.js';

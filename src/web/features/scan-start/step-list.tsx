@@ -1,6 +1,6 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { StepId } from '../../../core/contracts/index.js';
+import type { StepId } from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';
 import { Checkbox } from '../../components/toggles.js';

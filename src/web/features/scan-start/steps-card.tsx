@@ -1,6 +1,12 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PRESETS, type Preset, type StepId, tierAllows, tierMessage } from '../../../core/contracts/index.js';
+import {
+  PRESETS,
+  type Preset,
+  type StepId,
+  tierAllows,
+  tierMessage,
+} from '../../../core/shared/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { toast } from '../../components/toast.js';

@@ -4,7 +4,7 @@ import {
   SCAN_TYPE_IDS,
   SCAN_TYPES,
   type StepId,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 
 export type StepOffer = ReplyOf<'listSteps'>['steps'][number];
 

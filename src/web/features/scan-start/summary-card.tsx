@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { STEP_CATALOGUE, type StepId } from '../../../core/contracts/index.js';
+import { STEP_CATALOGUE, type StepId } from '../../../core/shared/contracts/index.js';
 import { FormError } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';

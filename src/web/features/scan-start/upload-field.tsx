@@ -7,7 +7,7 @@ import {
   UPLOAD_LIMITS,
   UPLOAD_MESSAGES,
   type UploadKind,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { toast, toastError } from '../../components/toast.js';
 import { FileSlot, type UploadProps } from './file-slot.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { InputOf } from '../../../core/contracts/index.js';
+import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { hasCode } from '../../api/errors.js';
 import { type ActionOptions, useAction } from '../../api/hooks.js';
 import { AuthorizationDialog } from './authorization-dialog.js';

@@ -1,5 +1,5 @@
 import { useNavigate } from 'react-router-dom';
-import { plural } from '../../../core/catalogue/units.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import { useRefresh } from '../../api/hooks.js';
 import { toast, toastError } from '../../components/toast.js';
 import { type AuthorizedAction, useAuthorizedAction } from './use-authorized-action.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProfileOptions } from '../../../core/contracts/index.js';
+import type { ProfileOptions } from '../../../core/shared/contracts/index.js';
 import { Field, Textarea } from '../../components/field.js';
 import { Checkbox } from '../../components/toggles.js';
 

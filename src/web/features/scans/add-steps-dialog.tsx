@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { NO_STEPS_TO_ADD, type ScanEntry, type StepId } from '../../../core/contracts/index.js';
+import { NO_STEPS_TO_ADD, type ScanEntry, type StepId } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';

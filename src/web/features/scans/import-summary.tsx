@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { formatNumber, plural } from '../../../core/catalogue/units.js';
-import type { ReplyOf } from '../../../core/contracts/index.js';
+import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
+import type { ReplyOf } from '../../../core/shared/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { Facts } from '../../components/facts.js';
 

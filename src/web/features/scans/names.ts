@@ -1,5 +1,5 @@
-import { formatNumber } from '../../../core/catalogue/units.js';
-import { type Scan, STEP_CATALOGUE, type StepId } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import { type Scan, STEP_CATALOGUE, type StepId } from '../../../core/shared/contracts/index.js';
 import { sentenceCase } from '../../support/format.js';
 
 export function nameOfScan({ targets, kind }: Pick<Scan, 'targets' | 'kind'>): string {

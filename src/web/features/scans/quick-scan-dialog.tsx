@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { SCAN_TYPE_IDS, SCAN_TYPES, type ScanEntry } from '../../../core/contracts/index.js';
+import { SCAN_TYPE_IDS, SCAN_TYPES, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';

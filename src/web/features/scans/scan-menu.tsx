@@ -1,7 +1,7 @@
 import { CircleStop, Ellipsis, ListPlus, Play, SquareTerminal, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
-import { isActive, type ScanEntry } from '../../../core/contracts/index.js';
+import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { IconButton } from '../../components/button.js';
 import { Menu, MenuItem } from '../../components/menu.js';
 import { onDemand } from '../../components/on-demand.js';

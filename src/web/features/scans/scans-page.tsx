@@ -1,7 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { FileUp, Plus, Radar, SearchX, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { isActive, LIMITS, SCAN_STATUS_IDS } from '../../../core/contracts/index.js';
+import { isActive, LIMITS, SCAN_STATUS_IDS } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { SCAN_STATUSES } from '../../components/badge.js';
 import { Button, ButtonLink } from '../../components/button.js';

@@ -1,8 +1,8 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { formatDuration, plural } from '../../../core/catalogue/units.js';
-import { isActive, type ScanEntry } from '../../../core/contracts/index.js';
+import { formatDuration, plural } from '../../../core/shared/catalogue/units.js';
+import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { ScanStatusBadge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { SeverityCounts } from '../../components/severity.js';

@@ -8,7 +8,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { StepState } from '../../../core/contracts/index.js';
+import type { StepState } from '../../../core/shared/contracts/index.js';
 
 export const STEP_LOOKS: Record<StepState['status'], { label: string; icon: LucideIcon; className: string }> =
   {

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { isActive, LIMITS, type ScanEntry } from '../../../core/contracts/index.js';
+import { isActive, LIMITS, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { onDemand } from '../../components/on-demand.js';
 import { toast } from '../../components/toast.js';

@@ -1,5 +1,5 @@
 import { useNavigate } from 'react-router-dom';
-import type { CallName } from '../../../core/contracts/index.js';
+import type { CallName } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { toast } from '../../components/toast.js';
 import { nameOfScan } from './names.js';

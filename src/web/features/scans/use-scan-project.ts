@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import type { ScanEntry } from '../../../core/contracts/index.js';
+import type { ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useCanChange, useProject } from '../projects/current-project.js';
 
 /** Makes the switcher follow an opened scan, and tells what may be done in that scan's project. */

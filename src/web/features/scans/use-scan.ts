@@ -1,5 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { isActive, type ScanEntry } from '../../../core/contracts/index.js';
+import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 
 /** A scan's entry, kept fresh for as long as it runs. */

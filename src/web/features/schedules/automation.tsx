@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { FAMILIES } from '../../../core/catalogue/index.js';
-import { tierAllows } from '../../../core/contracts/index.js';
+import { FAMILIES } from '../../../core/shared/catalogue/index.js';
+import { tierAllows } from '../../../core/shared/contracts/index.js';
 import { ChannelsCard } from '../destinations/channels-card.js';
 import { useProject } from '../projects/current-project.js';
 import { ProfilesCard } from './profiles-card.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from 'react';
-import type { FeedSchedule } from '../../../core/contracts/index.js';
+import type { FeedSchedule } from '../../../core/shared/contracts/index.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 
 const RHYTHMS: Record<string, string> = {

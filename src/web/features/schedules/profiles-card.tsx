@@ -7,7 +7,7 @@ import {
   STEP_CATALOGUE,
   STEP_IDS,
   type StepId,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card } from '../../components/card.js';

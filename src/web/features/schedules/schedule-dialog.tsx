@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react';
-import { allowsAnyWrite, type Schedule } from '../../../core/contracts/index.js';
+import { allowsAnyWrite, type Schedule } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Field, Input, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';

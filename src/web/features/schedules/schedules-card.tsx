@@ -1,8 +1,8 @@
 import { CalendarClock, Pause, Pencil, Play, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
-import { plural } from '../../../core/catalogue/units.js';
-import type { Schedule } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { Schedule } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { Badge, SCAN_STATUSES } from '../../components/badge.js';
 import { Button, IconButton } from '../../components/button.js';

@@ -1,4 +1,4 @@
-import type { ReplyOf } from '../../../core/contracts/index.js';
+import type { ReplyOf } from '../../../core/shared/contracts/index.js';
 
 const KEY = 'parapet-sso';
 

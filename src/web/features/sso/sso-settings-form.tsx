@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { CallName, SsoSettings } from '../../../core/contracts/index.js';
+import type { CallName, SsoSettings } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';

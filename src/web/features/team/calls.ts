@@ -1,3 +1,3 @@
-import type { CallName } from '../../../core/contracts/index.js';
+import type { CallName } from '../../../core/shared/contracts/index.js';
 
 export const TEAM_CALLS: CallName[] = ['getTeam', 'listProjects', 'listIdentities'];

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { INVITATION_DAYS, type TeamRole } from '../../../core/catalogue/index.js';
+import { INVITATION_DAYS, type TeamRole } from '../../../core/shared/catalogue/index.js';
 import { useAction } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select } from '../../components/field.js';

@@ -1,7 +1,7 @@
 import { UserMinus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { TEAM_ROLE_NAMES, TEAM_ROLES, type TeamRole } from '../../../core/catalogue/index.js';
-import type { Invitation, Team, TeamMember } from '../../../core/contracts/index.js';
+import { TEAM_ROLE_NAMES, TEAM_ROLES, type TeamRole } from '../../../core/shared/catalogue/index.js';
+import type { Invitation, Team, TeamMember } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { IconButton } from '../../components/button.js';

@@ -1,8 +1,8 @@
 import { Radar, Settings, UserPlus, Users } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
-import { plural } from '../../../core/catalogue/units.js';
-import { type Team, tierAllows } from '../../../core/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import { type Team, tierAllows } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { FormError } from '../../components/alert.js';

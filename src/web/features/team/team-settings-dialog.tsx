@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
-import type { Team } from '../../../core/contracts/index.js';
+import type { Team } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { FormError } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Statistics } from '../../../core/contracts/index.js';
+import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { onDemand } from '../../components/on-demand.js';
 import { DashboardFrame, ProjectOverview } from '../dashboard/professional-view.js';
 import { TeamPanel } from './team-panel.js';

@@ -1,4 +1,4 @@
-import type { WarningType } from '../../../core/contracts/index.js';
+import type { WarningType } from '../../../core/shared/contracts/index.js';
 import { sentenceCase } from '../../support/format.js';
 
 export function nameOfWarningType(type: WarningType): string {

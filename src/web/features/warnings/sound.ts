@@ -1,4 +1,4 @@
-import type { Severity } from '../../../core/contracts/index.js';
+import type { Severity } from '../../../core/shared/contracts/index.js';
 
 const TONES: Record<Severity, { hertz: number; beeps: number }> = {
   critical: { hertz: 800, beeps: 3 },

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from 'react';
-import { worstFirst } from '../../../core/catalogue/severities.js';
-import { plural } from '../../../core/catalogue/units.js';
-import { whereDetected } from '../../../core/contracts/index.js';
+import { worstFirst } from '../../../core/shared/catalogue/severities.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import { whereDetected } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import { useSignedIn } from '../../app/guards.js';
 import { toast } from '../../components/toast.js';

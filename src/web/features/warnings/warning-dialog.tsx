@@ -1,7 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { formatNumber } from '../../../core/catalogue/units.js';
-import { type ThreatAnalysis, WARNING_STATUSES, type WarningStatus } from '../../../core/contracts/index.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
+import {
+  type ThreatAnalysis,
+  WARNING_STATUSES,
+  type WarningStatus,
+} from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';

@@ -2,14 +2,14 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { ShieldCheck, Volume2, VolumeX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
-import { formatNumber } from '../../../core/catalogue/units.js';
+import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import {
   SEVERITIES,
   type Severity,
   WARNING_STATUSES,
   WARNING_TYPES,
   type Warning,
-} from '../../../core/contracts/index.js';
+} from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card, countIn, StatGrid, StatTile } from '../../components/card.js';

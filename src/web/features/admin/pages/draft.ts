@@ -1,4 +1,4 @@
-import { PAGE_LIMITS, type PageContent, type PageId } from '../../../../core/contracts/index.js';
+import { PAGE_LIMITS, type PageContent, type PageId } from '../../../../core/shared/contracts/index.js';
 
 /** A page with changes that are not saved yet. */
 export interface Draft {

@@ -1,6 +1,6 @@
 import { Eye, Pencil } from 'lucide-react';
 import { type ChangeEvent, type ReactNode, useState } from 'react';
-import { PAGE_LIMITS, type PageContent } from '../../../../core/contracts/index.js';
+import { PAGE_LIMITS, type PageContent } from '../../../../core/shared/contracts/index.js';
 import { Button } from '../../../components/button.js';
 import { Field, Input, Textarea } from '../../../components/field.js';
 import { PageText } from '../../content/page-text.js';

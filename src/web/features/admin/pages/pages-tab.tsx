@@ -6,7 +6,7 @@ import {
   PAGE_IDS,
   type PageContent,
   type PageId,
-} from '../../../../core/contracts/index.js';
+} from '../../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../../api/hooks.js';
 import { FormError } from '../../../components/alert.js';
 import { Badge } from '../../../components/badge.js';

@@ -1,6 +1,6 @@
 import type { ChangeEvent, ReactNode } from 'react';
-import { formatNumber } from '../../../../core/catalogue/units.js';
-import type { SettingField } from '../../../../core/contracts/index.js';
+import { formatNumber } from '../../../../core/shared/catalogue/units.js';
+import type { SettingField } from '../../../../core/shared/contracts/index.js';
 import { Button } from '../../../components/button.js';
 import { Field, Input, Select, Textarea } from '../../../components/field.js';
 import { Switch } from '../../../components/toggles.js';

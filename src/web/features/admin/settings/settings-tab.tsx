@@ -1,7 +1,7 @@
 import { RotateCcw, Save } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { plural } from '../../../../core/catalogue/units.js';
-import type { CallName, SettingField, SettingsForm } from '../../../../core/contracts/index.js';
+import { plural } from '../../../../core/shared/catalogue/units.js';
+import type { CallName, SettingField, SettingsForm } from '../../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../../api/hooks.js';
 import { Alert, FormError } from '../../../components/alert.js';
 import { Badge } from '../../../components/badge.js';

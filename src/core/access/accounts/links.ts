@@ -1,0 +1,150 @@
+import * as z from 'zod';
+import type { LinkRow, UserRow } from '../../platform/store/account-tables.js';
+import { type Database, fromNow, now } from '../../platform/store/sql.js';
+import type { Store } from '../../platform/store/store.js';
+import { HOUR_MS } from '../../shared/catalogue/units.js';
+import type { Grant } from '../../shared/contracts/account.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { nameOfUser, OWNER_ID } from './actor.js';
+import { audit } from './audit.js';
+import { hashNewPassword } from './passwords.js';
+import { forgiveAttempts } from './rate-limits.js';
+import { hashOf, newSecret } from './secrets.js';
+import { openSession, type Visitor } from './sessions.js';
+import { attempt, checkSecondFactor } from './sign-in.js';
+import { getUser, insertUser } from './users.js';
+
+export const LINK_HOURS = { owner: 24, mailedRecovery: 1, issuedRecovery: 72, confirmation: 24 } as const;
+
+const applicantSchema = z.object({
+  email: z.string(),
+  full_name: z.string().optional(),
+  password_hash: z.string(),
+});
+
+export type Applicant = z.infer<typeof applicantSchema>;
+
+export interface Link {
+  link: string;
+  expires_at: string;
+}
+
+interface LinkWish {
+  kind: LinkRow['kind'];
+  hours: number;
+  userId?: string;
+  applicant?: Applicant;
+  /** A path of the dashboard to go on to. */
+  next?: string;
+}
+
+/** The secret is in the fragment, which reaches no log and no Referer. A user's earlier link stops working. */
+export async function createLink(db: Database, siteUrl: string, wish: LinkWish): Promise<Link> {
+  const { kind, hours, userId = null, applicant, next } = wish;
+  const token = newSecret('link');
+  const expires_at = fromNow(hours * HOUR_MS);
+  await db.deleteFrom('links').where('user_id', '=', userId).where('kind', '=', kind).execute();
+  await db
+    .insertInto('links')
+    .values({
+      hash: hashOf(token),
+      kind,
+      user_id: userId,
+      applicant: applicant ? JSON.stringify(applicant) : null,
+      expires_at,
+    })
+    .execute();
+
+  const fragment = new URLSearchParams({ [kind === 'recovery' ? 'recover' : 'link']: token });
+  if (next !== undefined && /^\/(?![/\\])[\x21-\x7e]*$/.test(next)) fragment.set('next', next);
+  return { link: `${siteUrl.replace(/\/+$/, '')}/auth#${fragment}`, expires_at };
+}
+
+export function createOwnerLink(db: Database, siteUrl: string, next?: string): Promise<Link> {
+  return createLink(db, siteUrl, { kind: 'owner', hours: LINK_HOURS.owner, userId: OWNER_ID, next });
+}
+
+/** A weak password or a wrong code leaves the link as good as it was. */
+export async function redeemLink(
+  store: Store,
+  { token, password, code }: { token: string; password?: string; code?: string },
+  visitor: Visitor,
+): Promise<Grant> {
+  const { db } = store;
+  const hash = hashOf(token);
+  const link = await db
+    .selectFrom('links')
+    .selectAll()
+    .where('hash', '=', hash)
+    .where('expires_at', '>', now())
+    .executeTakeFirst();
+  if (!link) throw spentLink();
+  const useLink = await USES[link.kind](store, link, { password, code }, visitor);
+
+  return db.transaction().execute(async (trx) => {
+    if (!(await trx.deleteFrom('links').where('hash', '=', hash).returning('hash').executeTakeFirst()))
+      throw spentLink();
+    return openSession(trx, await useLink(trx), visitor, `${link.kind} link`);
+  });
+}
+
+/** Does the slow checks, and gives what is to be done in the transaction that spends the link. */
+type Use = (
+  store: Store,
+  link: LinkRow,
+  secrets: { password?: string; code?: string },
+  visitor: Visitor,
+) => Promise<(trx: Database) => Promise<UserRow>>;
+
+const USES: Record<LinkRow['kind'], Use> = {
+  // Whoever could print this link can open the data folder, and so is an admin whatever was done to the account.
+  owner:
+    async (_store, _link, _secrets, { source }) =>
+    async (trx) => {
+      const owner = await getUser(trx, OWNER_ID);
+      const name = nameOfUser(owner);
+      if (owner.role !== 'admin')
+        await audit(trx, { name, source }, 'user.role', name, `${owner.role} to admin`);
+      await trx.updateTable('users').set({ role: 'admin' }).where('id', '=', OWNER_ID).execute();
+      return { ...owner, role: 'admin' };
+    },
+
+  confirmation:
+    async (_store, link, _secrets, { source }) =>
+    async (trx) => {
+      const applicant = applicantSchema.parse(JSON.parse(link.applicant ?? ''));
+      const user = await insertUser(trx, applicant, { isConfirmed: true });
+      if (!user) throw spentLink();
+      await audit(trx, { name: applicant.email, source }, 'user.create', applicant.email, 'signed up');
+      return user;
+    },
+
+  async recovery(store, link, { password, code }, { source }) {
+    if (!password) throw new ParapetError('This link sets a new password. Give one.');
+    const user = await getUser(store.db, link.user_id ?? '');
+    const name = nameOfUser(user);
+    const password_hash = await hashNewPassword(store.db, password);
+    // Counted apart from the account's sign-ins, whose lock-out the link may be meant to end.
+    // A sign-in's address is put in lower case, so the capital keeps any from sharing this count.
+    await attempt(store, `Recovery of ${name}`, source, () => checkSecondFactor(store, user, code));
+
+    return async (trx) => {
+      // The link came by mail or from an admin, and whoever held the account before is shut out here.
+      await trx
+        .updateTable('users')
+        .set({ password_hash, is_confirmed: 1 })
+        .where('id', '=', user.id)
+        .execute();
+      for (const table of ['sessions', 'api_tokens', 'sso_identities', 'sso_attempts'] as const) {
+        await trx.deleteFrom(table).where('user_id', '=', user.id).execute();
+      }
+      await forgiveAttempts(trx, name);
+      await audit(trx, { name, source }, 'user.password', name, 'set through a link');
+      return { ...user, password_hash, is_confirmed: 1 };
+    };
+  },
+};
+
+function spentLink(): ParapetError {
+  return new ParapetError('This link has been used or has expired. Ask for a new one.', 'unauthenticated');
+}

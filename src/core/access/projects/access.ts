@@ -1,0 +1,116 @@
+import { type Expression, type SqlBool, sql } from 'kysely';
+import { type Database, storable } from '../../platform/store/sql.js';
+import { lineOf, tierMessage } from '../../shared/catalogue/messages.js';
+import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
+import { isModerator } from '../../shared/catalogue/roles.js';
+import { tierAllows } from '../../shared/catalogue/tiers.js';
+import type { Project } from '../../shared/contracts/project.js';
+import { ParapetError, TierError } from '../../shared/support/errors.js';
+import { type Actor, OWNER_ID } from '../accounts/actor.js';
+import { assertConfirmed } from '../accounts/confirmation.js';
+import { getUser } from '../accounts/users.js';
+import { teamProjectsOf, tierIn } from '../teams/seats.js';
+import { ensureProject, findProject, isNamed, noSuchProject, projectOf } from './projects.js';
+
+/**
+ * `read` covers a moderator's triage. `change` is all that sends traffic, adds results or hides them.
+ * Whichever is asked for, a call that writes finds none of the projects that its caller only audits.
+ */
+export type Need = 'read' | 'change';
+
+type Member = Pick<Actor, 'id' | 'call'>;
+
+export function isMember({ id, call }: Member, projectIdColumn: string): Expression<SqlBool> {
+  const ofTeam = teamProjectsOf(id, call?.writes ?? false);
+  if (call?.teamTier) return sql`${sql.ref(projectIdColumn)} in (${ofTeam})`;
+  return sql`${sql.ref(projectIdColumn)} in (select id from projects where owner_id = ${id}
+    union all select project_id from project_members where user_id = ${id} union all ${ofTeam})`;
+}
+
+/** Every query on a caller's behalf is narrowed by this, so that what they cannot see does not seem to exist. */
+export function isVisible(actor: Actor, projectIdColumn: string): Expression<SqlBool> {
+  return isModerator(actor.role) && !actor.call?.teamTier ? sql`1 = 1` : isMember(actor, projectIdColumn);
+}
+
+export async function canChange(
+  db: Database,
+  { id, role }: Pick<Actor, 'id' | 'role'>,
+  projectId: string,
+): Promise<boolean> {
+  return role === 'admin' || isAmong(db, projectId, isMember({ id, call: { writes: true } }, 'projects.id'));
+}
+
+export async function assertCanChange(
+  db: Database,
+  actor: Pick<Actor, 'id' | 'role'>,
+  projectId: string,
+): Promise<void> {
+  if (await canChange(db, actor, projectId)) return;
+  const isAuditor = await isAmong(db, projectId, isMember({ id: actor.id }, 'projects.id'));
+  throw new ParapetError(
+    isAuditor
+      ? "An Auditor reads the team's projects, and changes nothing in them."
+      : 'Only its members can do that in this project. A moderator reads and triages.',
+    'forbidden',
+  );
+}
+
+async function isAmong(db: Database, projectId: string, projects: Expression<SqlBool>): Promise<boolean> {
+  const project = db.selectFrom('projects').select('id').where('id', '=', projectId).where(projects);
+  return (await project.executeTakeFirst()) !== undefined;
+}
+
+/**
+ * The project that a caller means: their own by its name, or another by its id, as `owner/name`, or by a name that
+ * only one of those shared with them has. A mistyped name must not start a new project, which would have no rules.
+ */
+export async function chooseProject(
+  db: Database,
+  actor: Actor,
+  given: string | undefined,
+  need: Need,
+): Promise<Project> {
+  const reference = given ?? DEFAULT_PROJECT;
+  // It is looked for among all that they see, so that a refusal can say why.
+  const { call, ...viewer } = actor;
+  const project = isNamed({ name: DEFAULT_PROJECT }, reference)
+    ? await ensureProject(db, DEFAULT_PROJECT, actor.id)
+    : ((await findProject(db, reference, actor.id)) ??
+      (await findOthers(db, viewer, storable(reference), need)));
+  if (!project) throw noSuchProject(reference);
+  if (call?.teamTier && !tierAllows(await tierIn(db, actor, project.id), call.teamTier))
+    throw new TierError(lineOf(tierMessage(call.teamTier)));
+  if (need === 'change' || (call?.writes && !isModerator(actor.role)))
+    await assertCanChange(db, actor, project.id);
+  return project;
+}
+
+async function findOthers(
+  db: Database,
+  actor: Actor,
+  reference: string,
+  need: Need,
+): Promise<Project | undefined> {
+  const visible = db.selectFrom('projects').selectAll().where(isVisible(actor, 'projects.id'));
+  const byId = await visible.where('id', '=', reference).executeTakeFirst();
+  if (byId) return projectOf(byId);
+
+  const shared = (await visible.where(isMember(actor, 'projects.id')).execute()).filter((row) =>
+    isNamed(row, reference),
+  );
+  if (shared.length > 1)
+    throw new ParapetError(`More than one project is called "${reference}". Give it as OWNER/NAME.`);
+  if (shared[0]) return projectOf(shared[0]);
+
+  const [, owner, name = ''] = /^([^/]+)\/(.+)$/s.exec(reference) ?? [];
+  if (owner === undefined) return undefined;
+  const owners = db
+    .selectFrom('users')
+    .select('id')
+    .where(owner === OWNER_ID ? 'id' : 'email', '=', owner.toLowerCase());
+  const named = (await visible.where('owner_id', 'in', owners).execute()).find((row) => isNamed(row, name));
+  // Results that are put into a colleague's project by their address must not reach whoever took that address.
+  if (named && need === 'change' && !(await isAmong(db, named.id, isMember(actor, 'projects.id'))))
+    assertConfirmed(await getUser(db, named.owner_id));
+  return named && projectOf(named);
+}

@@ -1,0 +1,16 @@
+import type { Database } from '../../platform/store/sql.js';
+import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
+import { truncate } from '../../shared/support/text.js';
+import { type Holder, isNamed, isNameTaken, namedColumns } from './projects.js';
+
+/** Gives a project to another holder. Where its name is taken there, it is named after where it came from. */
+export async function moveProject(
+  trx: Database,
+  project: { id: string; name: string },
+  to: Holder,
+  from: string,
+): Promise<void> {
+  const isTaken = isNamed(project, DEFAULT_PROJECT) || (await isNameTaken(trx, project.name, to));
+  const name = isTaken ? `${truncate(`${project.name} of ${from}`, 80)} (${project.id})` : project.name;
+  await trx.updateTable('projects').set(namedColumns(name, to)).where('id', '=', project.id).execute();
+}

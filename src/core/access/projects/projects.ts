@@ -1,0 +1,199 @@
+import { parseScopeRule } from '../../platform/net/rules.js';
+import type { ProjectRow } from '../../platform/store/schema.js';
+import { type Database, inTransaction, now, storable } from '../../platform/store/sql.js';
+import { IN_INVENTORY } from '../../results/findings/inventory.js';
+import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
+import {
+  DEFAULT_DUE_DAYS,
+  type DueDays,
+  dueDaysSchema,
+  type Project,
+  type ProjectRules,
+  projectNameSchema,
+  projectRulesSchema,
+} from '../../shared/contracts/project.js';
+import { DEFAULT_LABEL } from '../../shared/contracts/worker.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { newId, shellQuote, truncate } from '../../shared/support/text.js';
+import { validate } from '../../shared/support/validate.js';
+import { OWNER_ID } from '../accounts/actor.js';
+import { clockOf, parseWindow } from './hours.js';
+
+const NO_RULES: ProjectRules = { allow: [], hours: [], timezone: 'UTC' };
+
+/** What is left out stays as it is. */
+export interface ProjectChanges extends Partial<ProjectRules> {
+  name?: string;
+  description?: string;
+  due_days?: Partial<DueDays>;
+}
+
+/** Whose a project is. A team's names are apart from its owner's own. */
+export type Holder = Pick<ProjectRow, 'owner_id' | 'team_id'>;
+
+export function noSuchProject(name: string): ParapetError {
+  const shown = truncate(name, 100);
+  return new ParapetError(
+    `There is no project "${shown}". Create it with: parapet projects create ${shellQuote(shown)}`,
+    'not_found',
+  );
+}
+
+export async function getProjectById(db: Database, id: string): Promise<Project> {
+  return projectOf(
+    await db.selectFrom('projects').selectAll().where('id', '=', id).executeTakeFirstOrThrow(),
+  );
+}
+
+/** It has neither a finding nor a scan to show. */
+export async function isUnused(db: Database, id: string): Promise<boolean> {
+  const scans = db
+    .selectFrom('scans')
+    .select('id')
+    .where('project_id', '=', id)
+    .where('deleted_at', 'is', null)
+    .where((eb) => eb.or([eb('kind', '<>', 'import'), eb('in_inventory', '=', 1)]));
+  const findings = db.selectFrom('findings').select('id').where('project_id', '=', id).where(IN_INVENTORY);
+  return !(await scans.limit(1).executeTakeFirst()) && !(await findings.limit(1).executeTakeFirst());
+}
+
+export async function ensureProject(db: Database, name: string, ownerId: string): Promise<Project> {
+  return (
+    (await findProject(db, name, ownerId)) ??
+    (await insertProject(db, name, {}, { owner_id: ownerId, team_id: null })) ??
+    ensureProject(db, name, ownerId)
+  );
+}
+
+export async function createProject(
+  db: Database,
+  name: string,
+  changes: ProjectChanges = {},
+  ownerId: string = OWNER_ID,
+  teamId: string | null = null,
+): Promise<Project> {
+  await ensureProject(db, DEFAULT_PROJECT, ownerId);
+  const project = await insertProject(db, name, changes, { owner_id: ownerId, team_id: teamId });
+  if (!project) throw nameTaken(name);
+  return project;
+}
+
+export function updateProject(db: Database, id: string, changes: ProjectChanges): Promise<Project> {
+  return inTransaction(db, async (trx) => {
+    const before = await trx
+      .selectFrom('projects')
+      .selectAll()
+      .where('id', '=', id)
+      .executeTakeFirstOrThrow();
+    const row = rowOf(projectOf(before), changes, before);
+    if (row.name_key !== before.name_key && (await isNameTaken(trx, row.name, row)))
+      throw nameTaken(row.name);
+    await trx.updateTable('projects').set(row).where('id', '=', id).execute();
+    return projectOf(row);
+  });
+}
+
+/** Each user's names are their own, so that no refusal tells of another's projects. */
+export async function findProject(db: Database, name: string, ownerId: string): Promise<Project | undefined> {
+  const row = await db
+    .selectFrom('projects')
+    .selectAll()
+    .where('name_key', '=', keyOfName(name, ownerId))
+    .where('owner_id', '=', ownerId)
+    .executeTakeFirst();
+  return row && projectOf(row);
+}
+
+async function insertProject(
+  db: Database,
+  name: string,
+  changes: ProjectChanges,
+  holder: Holder,
+): Promise<Project | undefined> {
+  const blank = {
+    id: newId(),
+    name,
+    description: '',
+    rules: NO_RULES,
+    due_days: DEFAULT_DUE_DAYS,
+    created_at: now(),
+  };
+  const row = await db
+    .insertInto('projects')
+    .values({ ...rowOf(blank, changes, holder), engagement: '{}' })
+    .onConflict((conflict) => conflict.column('name_key').doNothing())
+    .returningAll()
+    .executeTakeFirst();
+  return row && projectOf(row);
+}
+
+function rowOf(project: Project, changes: ProjectChanges, holder: Holder): Omit<ProjectRow, 'engagement'> {
+  const name = validate(projectNameSchema, changes.name ?? project.name, 'project name');
+  const {
+    allow = project.rules.allow,
+    hours = project.rules.hours,
+    timezone = project.rules.timezone,
+    worker = project.rules.worker,
+  } = changes;
+  for (const entry of allow) parseScopeRule(entry);
+  for (const window of hours) parseWindow(window);
+  if (changes.timezone !== undefined) clockOf(timezone);
+
+  return {
+    id: project.id,
+    ...namedColumns(name, holder),
+    description: storable(changes.description ?? project.description),
+    rules: JSON.stringify({ allow, hours, timezone, worker: worker === DEFAULT_LABEL ? undefined : worker }),
+    due_days: JSON.stringify(
+      validate(dueDaysSchema, { ...project.due_days, ...changes.due_days }, 'due dates'),
+    ),
+    created_at: project.created_at,
+  };
+}
+
+export function projectOf({
+  id,
+  name,
+  description,
+  rules,
+  due_days,
+  created_at,
+}: Omit<ProjectRow, 'engagement' | 'name_key' | keyof Holder>): Project {
+  return {
+    id,
+    name,
+    description,
+    rules: projectRulesSchema.parse(JSON.parse(rules)),
+    due_days: dueDaysSchema.parse(JSON.parse(due_days)),
+    created_at,
+  };
+}
+
+export function isNamed(project: { name: string }, name: string): boolean {
+  return keyOfName(project.name, OWNER_ID) === keyOfName(name, OWNER_ID);
+}
+
+export function namedColumns(
+  name: string,
+  { owner_id, team_id }: Holder,
+): Holder & Pick<ProjectRow, 'name' | 'name_key'> {
+  return { name, owner_id, team_id, name_key: keyOfName(name, team_id ?? owner_id) };
+}
+
+export async function isNameTaken(db: Database, name: string, holder: Holder): Promise<boolean> {
+  const { name_key } = namedColumns(name, holder);
+  return (
+    (await db.selectFrom('projects').select('id').where('name_key', '=', name_key).executeTakeFirst()) !==
+    undefined
+  );
+}
+
+/** No name holds a tab. */
+function keyOfName(name: string, ownerId: string): string {
+  const key = storable(name.trim().normalize('NFC').toLowerCase());
+  return ownerId === OWNER_ID ? key : `${ownerId}\t${key}`;
+}
+
+function nameTaken(name: string): ParapetError {
+  return new ParapetError(`There is a project "${name.trim()}" already. Choose another name.`);
+}

@@ -1,0 +1,29 @@
+import type { Database } from '../../platform/store/sql.js';
+import { type Tier, tierAllows } from '../../shared/catalogue/tiers.js';
+import { type Actor, actorOf, OWNER_ID } from '../accounts/actor.js';
+import { tierIn } from '../teams/seats.js';
+import { canChange } from './access.js';
+
+/**
+ * The user in whose name background work runs, with the rights that they have today.
+ * Where those no longer cover it, the reason.
+ */
+export async function standingOf(
+  db: Database,
+  userId: string | null,
+  projectId: string,
+  tier: Tier,
+): Promise<Actor | string> {
+  const row = await db
+    .selectFrom('users')
+    .select(['id', 'email', 'role', 'tier'])
+    .where('id', '=', userId ?? '')
+    .executeTakeFirst();
+  if (!row) return 'The account that set it up was deleted';
+  const user = actorOf(row, { kind: row.id === OWNER_ID ? 'folder' : 'duty' }, null);
+  if (!(await canChange(db, user, projectId)))
+    return `${user.name}, who set it up, can no longer change this project`;
+  if (!tierAllows(await tierIn(db, user, projectId), tier))
+    return `${user.name}, who set it up, no longer has the ${tier} tier`;
+  return user;
+}

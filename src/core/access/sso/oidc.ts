@@ -1,0 +1,134 @@
+import * as oidc from 'openid-client';
+import * as z from 'zod';
+import { quote } from '../../platform/external/complaint.js';
+import { OutsideError } from '../../platform/external/errors.js';
+import type { Store } from '../../platform/store/store.js';
+import type { ProviderRow } from '../../platform/store/team-tables.js';
+import { emailSchema } from '../../shared/contracts/account.js';
+import { nameSchema } from '../../shared/contracts/common.js';
+import { Redactor } from '../../shared/redaction/redact.js';
+import { messageOf } from '../../shared/support/errors.js';
+import { fetchFor } from './transport.js';
+
+const TIMEOUT_SECONDS = 15;
+
+export const checksSchema = z.object({ state: z.string(), nonce: z.string(), verifier: z.string() });
+
+export type Checks = z.infer<typeof checksSchema>;
+
+const plain = (most: number) =>
+  z
+    .string()
+    .min(1)
+    .max(most)
+    .regex(/^\P{Cc}*$/u);
+
+const claimsSchema = z.object({
+  iss: plain(500),
+  sub: plain(255),
+  email: emailSchema.optional().catch(undefined),
+  email_verified: z.boolean().catch(false),
+  name: nameSchema.catch(''),
+});
+
+/** Whom a provider vouches for. */
+export type Claims = z.infer<typeof claimsSchema>;
+
+export function checkProvider(store: Store, provider: ProviderRow): Promise<void> {
+  return withProvider(store, provider, async (config) => {
+    const { authorization_endpoint, token_endpoint, jwks_uri } = config.serverMetadata();
+    if (!authorization_endpoint || !token_endpoint || !jwks_uri)
+      throw new Error('It does not offer the authorization code flow with signed ID tokens');
+  });
+}
+
+/** Where to send the browser, and what its answer must be checked against. */
+export function requestAuthorization(
+  store: Store,
+  provider: ProviderRow,
+  redirectUri: string,
+): Promise<{ url: string; checks: Checks }> {
+  return withProvider(store, provider, async (config) => {
+    const checks = {
+      state: oidc.randomState(),
+      nonce: oidc.randomNonce(),
+      verifier: oidc.randomPKCECodeVerifier(),
+    };
+    const url = oidc.buildAuthorizationUrl(config, {
+      redirect_uri: redirectUri,
+      scope: 'openid email profile',
+      state: checks.state,
+      nonce: checks.nonce,
+      code_challenge: await oidc.calculatePKCECodeChallenge(checks.verifier),
+      code_challenge_method: 'S256',
+    });
+    return { url: url.href, checks };
+  });
+}
+
+/** Exchanges the code in the provider's answer. Its tokens are used here, and not kept. */
+export function redeemAuthorization(
+  store: Store,
+  provider: ProviderRow,
+  answer: URL,
+  checks: Checks,
+): Promise<Claims> {
+  return withProvider(store, provider, async (config) => {
+    const tokens = await oidc.authorizationCodeGrant(config, answer, {
+      expectedState: checks.state,
+      expectedNonce: checks.nonce,
+      pkceCodeVerifier: checks.verifier,
+      idTokenExpected: true,
+    });
+    const claims = claimsSchema.parse(tokens.claims());
+    if (claims.email !== undefined || !config.serverMetadata().userinfo_endpoint) return claims;
+    const profile = await oidc.fetchUserInfo(config, tokens.access_token, claims.sub);
+    return claimsSchema.parse({ ...profile, iss: claims.iss });
+  });
+}
+
+async function withProvider<Result>(
+  store: Store,
+  provider: ProviderRow,
+  work: (config: oidc.Configuration) => Promise<Result>,
+): Promise<Result> {
+  const secret = store.vault.open(provider.client_secret);
+  const issuer = new URL(provider.issuer);
+  const options = {
+    [oidc.customFetch]: await fetchFor(store.db, provider, secret),
+    timeout: TIMEOUT_SECONDS,
+    // The transport keeps plain HTTP to private addresses.
+    execute: [
+      oidc.enableNonRepudiationChecks,
+      ...(issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : []),
+    ],
+  };
+  try {
+    return await work(
+      await oidc.discovery(issuer, provider.client_id, undefined, authenticationBy(secret), options),
+    );
+  } catch (error) {
+    const problem = quote(problemOf(error), new Redactor([secret]));
+    throw new OutsideError(`${provider.label} at ${issuer.origin} could not be used: ${problem}`);
+  }
+}
+
+/** HTTP Basic is the standard's default. */
+function authenticationBy(secret: string): oidc.ClientAuth {
+  return (server, ...request) => {
+    const takesBasic = server.token_endpoint_auth_methods_supported?.includes('client_secret_basic') ?? true;
+    (takesBasic ? oidc.ClientSecretBasic : oidc.ClientSecretPost)(secret)(server, ...request);
+  };
+}
+
+/** The library wraps what went wrong in general words. */
+function problemOf(error: unknown): string {
+  if (error instanceof oidc.AuthorizationResponseError || error instanceof oidc.ResponseBodyError)
+    return `It answered ${[error.error, error.error_description].filter(Boolean).join(': ')}`;
+  if (error instanceof oidc.WWWAuthenticateChallengeError)
+    return 'It refused the client ID or the client secret';
+  if (error instanceof z.ZodError) return 'Its ID token names no usable subject';
+  if (!(error instanceof oidc.ClientError)) return messageOf(error);
+  if (error.cause instanceof Response) return `${error.message} (HTTP ${error.cause.status})`;
+  return error.cause instanceof Error ? problemOf(error.cause) : error.message;
+}

@@ -1,0 +1,43 @@
+import type { CustomFetch } from 'openid-client';
+import { OutsideClient } from '../../platform/external/client.js';
+import { policyFor } from '../../platform/external/user-policy.js';
+import { headerValues } from '../../platform/net/http/reply.js';
+import type { Database } from '../../platform/store/sql.js';
+import type { ProviderRow } from '../../platform/store/team-tables.js';
+import { NEVER_ABORTS } from '../../shared/support/abort.js';
+
+/** Sends the library's requests through the outside client, under the address rules of whoever saved the provider. */
+export async function fetchFor(db: Database, provider: ProviderRow, secret: string): Promise<CustomFetch> {
+  const saver = await db
+    .selectFrom('users')
+    .select('role')
+    .where('id', '=', provider.saved_by ?? '')
+    .executeTakeFirst();
+  const policy = await policyFor(db, provider.team_id === null ? 'admin' : (saver?.role ?? 'user'));
+
+  return async (url, { method, headers: { authorization, ...headers }, body, signal = NEVER_ABORTS }) => {
+    const service = {
+      name: 'The provider',
+      baseUrl: url,
+      credentials: authorization === undefined ? undefined : { authorization },
+      secrets: [secret],
+      attempts: 1,
+      // The library reads the provider's errors itself.
+      isAnswer: () => true,
+    };
+    const reply = await new OutsideClient(service, policy).send({
+      path: url,
+      method,
+      headers,
+      body: body ? String(body) : undefined,
+      signal,
+    });
+    const kept = ['content-type', 'www-authenticate'].flatMap((name) =>
+      headerValues(reply, name).map((value): [string, string] => [name, value]),
+    );
+    return new Response(reply.body.length > 0 ? reply.body.toString() : null, {
+      status: reply.status,
+      headers: kept,
+    });
+  };
+}

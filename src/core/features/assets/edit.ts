@@ -1,0 +1,104 @@
+import type { Actor } from '../../access/accounts/actor.js';
+import { audit } from '../../access/accounts/audit.js';
+import { formatTarget, parseTarget } from '../../platform/net/target.js';
+import type { Database } from '../../platform/store/sql.js';
+import type { Store } from '../../platform/store/store.js';
+import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
+import type { AssetFields } from '../../shared/contracts/asset.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { plural } from '../../shared/support/text.js';
+import type { Directory } from './directory.js';
+import { clueOf, Editor } from './editor.js';
+import { lockInventory } from './identity.js';
+import { type StoredAsset, targetOf } from './rows.js';
+import { settleAssets } from './settle.js';
+import { siteOfTarget } from './site.js';
+import { countAssets } from './tallies.js';
+
+/** Gives its id. An asset known only by its address takes the name, if that is the one name there. */
+export async function createAsset(
+  { db, vault }: Store,
+  actor: Actor,
+  projectId: string,
+  fields: AssetFields & { target: string },
+): Promise<string> {
+  const clue = clueOf(fields);
+  await settleAssets(db, projectId);
+  return db.transaction().execute(async (trx) => {
+    await lockInventory(trx, projectId);
+    const editor = await Editor.open(trx, vault, actor, projectId, [clue]);
+    const taker = takerOf(editor.directory, clue.host, fields.target);
+    if (taker) throw isTaken(fields.target, taker);
+    const isOnNewHost = editor.directory.holderOf(clue.host) === undefined;
+    const known = isOnNewHost ? editor.meantBy(clue, fields) : undefined;
+    const asset = editor.place(clue, fields, 'Manual', known);
+    await editor.save();
+    await assertRoom(trx, projectId);
+    await audit(trx, actor, 'asset.create', asset.id, asset.host);
+    return asset.id;
+  });
+}
+
+export function updateAsset(
+  { db, vault }: Store,
+  actor: Actor,
+  chosen: StoredAsset,
+  fields: AssetFields,
+): Promise<void> {
+  const clue = clueOf({ target: fields.target ?? chosen.host, ip: fields.ip });
+  return db.transaction().execute(async (trx) => {
+    await lockInventory(trx, chosen.project_id);
+    const present = { host: chosen.host, address: chosen.ip, label: chosen.label };
+    const editor = await Editor.open(trx, vault, actor, chosen.project_id, [clue, present]);
+    const asset = editor.directory.byId(chosen.id);
+    if (!asset) throw new ParapetError('The asset was changed or removed meanwhile. Try again.', 'not_found');
+    const { target = targetOf(asset) } = fields;
+    const taker = target === targetOf(asset) ? asset : takerOf(editor.directory, clue.host, target);
+    const isShared = asset.label !== null && clue.host === asset.host;
+    if (taker && taker !== asset && !isShared) throw isTaken(target, taker);
+
+    editor.edit(asset, fields, () => editor.directory.rehost(asset, clue.host));
+    const changed = await editor.save();
+    if (changed.length > 0)
+      await audit(trx, actor, 'asset.change', asset.id, changed.map(({ field }) => field).join(', '));
+  });
+}
+
+export function deleteAsset(
+  { db, vault }: Store,
+  actor: Actor,
+  { id, project_id, host, target }: StoredAsset,
+): Promise<void> {
+  return db.transaction().execute(async (trx) => {
+    await lockInventory(trx, project_id);
+    const editor = await Editor.open(trx, vault, actor, project_id, [
+      { host },
+      clueOf({ target: target ?? host }),
+    ]);
+    const asset = editor.directory.byId(id);
+    if (asset) await editor.remove(asset);
+    await audit(trx, actor, 'asset.delete', id, host);
+  });
+}
+
+/** After assets were added, in their transaction. */
+export async function assertRoom(trx: Database, projectId: string): Promise<void> {
+  if ((await countAssets(trx, projectId)) <= ASSET_LIMITS.perProject) return;
+  throw new ParapetError(
+    `A project holds at most ${plural(ASSET_LIMITS.perProject, 'asset')}. Delete some, or use another project.`,
+    'quota',
+  );
+}
+
+/** The asset that has this very site already, or for a whole host, any that holds its name. */
+function takerOf(directory: Directory, host: string, target: string): StoredAsset | undefined {
+  const site = siteOfTarget(target);
+  if (site) return directory.sitesOn(host).find((asset) => directory.siteOf(asset)?.key === site.key);
+  return directory.holderOf(host);
+}
+
+function isTaken(target: string, { name, id }: StoredAsset): ParapetError {
+  return new ParapetError(
+    `${formatTarget(parseTarget(target))} is in the inventory already, as "${name}" (${id}). Edit that asset instead.`,
+  );
+}

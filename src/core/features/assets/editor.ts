@@ -1,0 +1,202 @@
+import type { Actor } from '../../access/accounts/actor.js';
+import { isAddress } from '../../platform/net/address.js';
+import { formatTarget, parseTarget } from '../../platform/net/target.js';
+import { type Database, inChunks } from '../../platform/store/sql.js';
+import type { Vault } from '../../platform/store/vault.js';
+import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
+import type { AssetFields, AssetSource } from '../../shared/contracts/asset.js';
+import { shownTarget } from '../../shared/redaction/shown-target.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { withoutUndefined } from '../../shared/support/objects.js';
+import { truncate } from '../../shared/support/text.js';
+import { tagsOf } from './describe.js';
+import { Directory } from './directory.js';
+import { asAddress, type Clue, keyOfName } from './identity.js';
+import { refreshAssets } from './refresh.js';
+import { addChanges, type Change, type StoredAsset, targetOf } from './rows.js';
+import { divideHosts } from './shared-hosts.js';
+import { siteOfTarget } from './site.js';
+
+type Said = Record<keyof AssetFields, string | null>;
+
+export function clueOf({ target: text, ip }: { target: string; ip?: string | null }): Clue {
+  const target = parseTarget(text);
+  if (target.kind === 'range')
+    throw new ParapetError('An asset is one host. Scan the range, and the hosts that answer are added.');
+  const address = asAddress(ip);
+  if (ip && !address)
+    throw new ParapetError(
+      `"${truncate(ip, 60)}" is not an IP address. Write it like 10.0.0.5, or leave it out.`,
+    );
+  if (address && isAddress(target.host) && address !== target.host)
+    throw new ParapetError(
+      `The host ${target.host} and the address ${address} differ. An asset has one address.`,
+    );
+  return { host: target.host, address };
+}
+
+/** Applies what a person says of a few hundred assets, and keeps their histories. Under `lockInventory`. */
+export class Editor {
+  private readonly changes: Change[] = [];
+  private readonly edited = new Set<StoredAsset>();
+  /** Those whose sites may have changed. */
+  private readonly hosts = new Set<string>();
+
+  private constructor(
+    private readonly trx: Database,
+    private readonly vault: Vault,
+    private readonly actor: Actor,
+    private readonly projectId: string,
+    readonly directory: Directory,
+    private readonly tags: Map<string, string[]>,
+  ) {}
+
+  static async open(
+    trx: Database,
+    vault: Vault,
+    actor: Actor,
+    projectId: string,
+    clues: readonly Clue[],
+  ): Promise<Editor> {
+    const directory = await Directory.open(trx, projectId, clues);
+    return new Editor(trx, vault, actor, projectId, directory, await tagsOf(trx, directory.ids()));
+  }
+
+  /**
+   * The asset that a person means, unless it is a new one. Another site of the host is never taken for it.
+   * @param siblings The keys of the sites that are named with it.
+   */
+  meantBy(
+    clue: Clue,
+    { target, name }: AssetFields,
+    siblings?: ReadonlySet<string>,
+  ): StoredAsset | undefined {
+    const { directory } = this;
+    const site = siteOfTarget(target);
+    const sites = directory.sitesOn(clue.host);
+    const keyOf = (asset: StoredAsset): string => directory.siteOf(asset)?.key ?? '';
+    const isNamesake = (asset: StoredAsset): boolean => keyOfName(asset.name) === keyOfName(name ?? '');
+    const same = sites.find((asset) => keyOf(asset) === site?.key);
+    const moved = sites.find((asset) => isNamesake(asset) && !siblings?.has(keyOf(asset)));
+    const onHost = directory.find(clue);
+    if (same || moved || !onHost) return same ?? moved;
+
+    const isWhole = directory.siteOf(onHost) === undefined;
+    if (isWhole && !site) return onHost;
+    // What is all that a host has may be told more of: its URL, or what it is called.
+    const isAlone = sites.every((asset) => asset === onHost) && (siblings?.size ?? 0) < 2;
+    const isNamedOtherwise = name !== undefined && onHost.name !== onHost.host && !isNamesake(onHost);
+    return isAlone && !isNamedOtherwise && (isWhole || !site) ? onHost : undefined;
+  }
+
+  /** Adds an asset, or adds to the one that is known. Its tags stay. */
+  place(clue: Clue, fields: AssetFields, source: AssetSource, known: StoredAsset | undefined): StoredAsset {
+    const asset = known ?? this.add(clue, fields, source);
+    const tags = [...new Set([...(this.tags.get(asset.id) ?? []), ...(fields.tags ?? [])])];
+    if (tags.length > ASSET_LIMITS.tags)
+      throw new ParapetError(
+        `${asset.name} would have more than ${ASSET_LIMITS.tags} tags. Remove some first.`,
+      );
+    // A bare host says only which asset is meant.
+    const isBare = fields.target !== undefined && parseTarget(fields.target).kind === 'host';
+    const said = { ...fields, ip: undefined, tags, target: isBare ? undefined : fields.target };
+    if (known) this.edit(asset, said, () => this.directory.place(clue, source, known));
+    else {
+      this.apply(asset, said);
+      this.note(asset, 'added', source);
+    }
+    return asset;
+  }
+
+  /** @param relocate Changes its host or address. */
+  edit(asset: StoredAsset, fields: AssetFields, relocate: () => void): void {
+    const before = this.saidOf(asset);
+    asset.is_kept = 1;
+    this.hosts.add(this.directory.siteOf(asset)?.host ?? asset.host);
+    relocate();
+    this.apply(asset, fields);
+    const after = this.saidOf(asset);
+    for (const field of Object.keys(after) as (keyof Said)[])
+      if (before[field] !== after[field]) this.note(asset, field, after[field]);
+  }
+
+  async save(): Promise<Change[]> {
+    const { trx, directory, changes } = this;
+    await directory.save(trx);
+    const assets = [...this.edited];
+    const ids = assets.map(({ id }) => id);
+    const tags = assets.flatMap(({ id, project_id }) =>
+      (this.tags.get(id) ?? []).map((tag) => ({ asset_id: id, project_id, tag })),
+    );
+    await inChunks(ids, (chunk) => trx.deleteFrom('asset_tags').where('asset_id', 'in', chunk).execute());
+    await inChunks(tags, (chunk) => trx.insertInto('asset_tags').values(chunk).execute());
+    await addChanges(trx, changes);
+    await refreshAssets(trx, [...new Set([...ids, ...(await this.divide())])]);
+    return changes;
+  }
+
+  /** Leaves its host to the other sites there, if it has any. */
+  async remove(asset: StoredAsset): Promise<void> {
+    const host = this.directory.siteOf(asset)?.host ?? asset.host;
+    const heir = this.directory.sitesOn(host).find((other) => other !== asset && other.label === null);
+    if (heir) this.directory.handOver(asset, heir);
+    await this.directory.save(this.trx);
+    await this.trx.deleteFrom('assets').where('id', '=', asset.id).execute();
+    this.hosts.add(host);
+    await refreshAssets(this.trx, await this.divide(asset));
+  }
+
+  private add(clue: Clue, { target }: AssetFields, source: AssetSource): StoredAsset {
+    const onHost = this.directory.find(clue);
+    const site = siteOfTarget(target);
+    if (!onHost) return this.directory.place(clue, source);
+    if (this.directory.holderOf(clue.host)) return this.directory.placeBeside(onHost, clue, site, source);
+    return this.directory.place(clue, source, this.directory.placeBeside(onHost, clue, site, source));
+  }
+
+  /** Gives the ids of the assets on the hosts that were divided. */
+  private async divide(removed?: StoredAsset): Promise<string[]> {
+    const { directory } = this;
+    const byHost = new Map(
+      [...this.hosts].map((host) => {
+        const sites = directory.sitesOn(host);
+        const holder = directory.holderOf(host);
+        return [host, [...new Set(holder ? [holder, ...sites] : sites)].filter((asset) => asset !== removed)];
+      }),
+    );
+    await divideHosts(this.trx, this.projectId, byHost);
+    return [...byHost.values()].flatMap((assets) => assets.map(({ id }) => id));
+  }
+
+  private apply(asset: StoredAsset, fields: AssetFields): void {
+    const { name, target, ip, type, os, tags, owner, criticality, location } = fields;
+    const given = { name, chosen_type: type, chosen_os: os, owner, criticality, location, is_kept: 1 };
+    Object.assign(asset, withoutUndefined(given));
+    if (target !== undefined) {
+      const parsed = parseTarget(target);
+      const whole =
+        parsed.kind === 'host' && parsed.host === targetOf({ ...asset, target: null })
+          ? null
+          : formatTarget(parsed);
+      const shown = whole && shownTarget(whole);
+      // A target that comes back as it was shown keeps its secret.
+      if (whole && shown !== whole) asset.sealed_target = this.vault.seal(whole);
+      else if (shown !== asset.target) asset.sealed_target = null;
+      asset.target = shown;
+    }
+    if (ip !== undefined && !isAddress(asset.host)) this.directory.move(asset, asAddress(ip));
+    if (tags) this.tags.set(asset.id, [...new Set(tags)].sort());
+    this.edited.add(asset);
+    this.hosts.add(this.directory.siteOf(asset)?.host ?? asset.host);
+  }
+
+  private saidOf(asset: StoredAsset): Said {
+    const { name, ip, chosen_type: type, chosen_os: os, owner, criticality, location } = asset;
+    const tags = this.tags.get(asset.id)?.join(', ') || null;
+    return { name, target: targetOf(asset), ip, type, os, tags, owner, criticality, location };
+  }
+
+  private note({ id }: StoredAsset, field: Change['field'], value: string | null): void {
+    this.changes.push({ asset_id: id, actor: this.actor.name, field, value });
+  }
+}

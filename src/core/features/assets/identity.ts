@@ -1,0 +1,50 @@
+import { canonicalAddress, isAddress } from '../../platform/net/address.js';
+import { parseHost } from '../../platform/net/host.js';
+import { type Database, storable } from '../../platform/store/sql.js';
+import { ParapetError } from '../../shared/support/errors.js';
+
+/** What one source knows of an asset. */
+export interface Clue {
+  /** Canonical: a name, or else an address. */
+  host: string;
+  address?: string | null;
+  /** Its `--asset` name. */
+  label?: string | null;
+  /** What the scan with that name aimed at. */
+  target?: string | null;
+}
+
+export const LONGEST_NAME = 100;
+const DIGITS_SORTED = 8;
+
+export function identityOfLabel(label: string): string {
+  return `@${label.replace(/:\d+$/, '')}`;
+}
+
+export function keyOfName(name: string): string {
+  const lower = storable(name.normalize('NFC').toLowerCase());
+  return lower.replace(/\d+/g, (digits) => digits.padStart(DIGITS_SORTED, '0'));
+}
+
+export function asHost(text: string | null | undefined): string | null {
+  try {
+    return text ? parseHost(text.trim()) : null;
+  } catch (error) {
+    if (error instanceof ParapetError) return null;
+    throw error;
+  }
+}
+
+export function asAddress(text: string | null | undefined): string | null {
+  const bare = text?.trim().replace(/^\[(.*)\]$/, '$1') ?? '';
+  return isAddress(bare) && !bare.includes('%') ? canonicalAddress(bare) : null;
+}
+
+/** Identities are settled by one transaction a project at a time. Scans do not wait for this lock. */
+export async function lockInventory(trx: Database, projectId: string): Promise<void> {
+  await trx
+    .updateTable('projects')
+    .set((eb) => ({ description: eb.ref('description') }))
+    .where('id', '=', projectId)
+    .execute();
+}

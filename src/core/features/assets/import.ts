@@ -1,0 +1,61 @@
+import type { Actor } from '../../access/accounts/actor.js';
+import { audit } from '../../access/accounts/audit.js';
+import { isAddress } from '../../platform/net/address.js';
+import { inChunks } from '../../platform/store/sql.js';
+import type { Store } from '../../platform/store/store.js';
+import type { ImportFile } from '../../results/imports/read-file.js';
+import { LIMITS } from '../../shared/catalogue/limits.js';
+import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import { assertRoom } from './edit.js';
+import { Editor } from './editor.js';
+import { onePerAsset } from './file-sites.js';
+import { lockInventory } from './identity.js';
+import { type AssetEntry, readAssetFile } from './read-file.js';
+import { settleAssets } from './settle.js';
+
+/** Adds the assets of a file and updates those that are known, in one transaction. An empty cell changes nothing. */
+export async function importAssets(
+  { db, vault }: Store,
+  actor: Actor,
+  projectId: string,
+  { name, bytes }: ImportFile,
+  tags: readonly string[] = [],
+): Promise<ReplyOf<'importAssets'>> {
+  const { entries, targets, notices } = readAssetFile(await collect(bytes), name);
+  await settleAssets(db, projectId);
+  const [seen, added, changed] = [new Set<string>(), new Set<string>(), new Set<string>()];
+
+  await db.transaction().execute(async (trx) => {
+    await lockInventory(trx, projectId);
+    await inChunks(namesFirst(onePerAsset(entries)), async (chunk) => {
+      const clues = chunk.map(({ clue }) => clue);
+      const editor = await Editor.open(trx, vault, actor, projectId, clues);
+      for (const { clue, fields, siblings } of chunk) {
+        const tagged = { ...fields, tags: [...(fields.tags ?? []), ...tags] };
+        seen.add(editor.place(clue, tagged, 'CSV', editor.meantBy(clue, fields, siblings)).id);
+      }
+      for (const { asset_id, field } of await editor.save())
+        (field === 'added' ? added : changed).add(asset_id);
+    });
+    await assertRoom(trx, projectId);
+    await audit(trx, actor, 'asset.import', projectId, `${name}: ${added.size} added`);
+  });
+  const updated = [...changed].filter((id) => !added.has(id)).length;
+  return { added: added.size, updated, unchanged: seen.size - added.size - updated, targets, notices };
+}
+
+/** Past the limit it keeps only enough for the reader to refuse the file. */
+async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of bytes) {
+    if (size <= LIMITS.targetListBytes) chunks.push(chunk);
+    size += chunk.length;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** So that a row with an address alone finds the name that another row gives it. */
+function namesFirst(entries: readonly AssetEntry[]): AssetEntry[] {
+  return entries.toSorted((a, b) => Number(isAddress(a.clue.host)) - Number(isAddress(b.clue.host)));
+}

@@ -1,0 +1,64 @@
+import { isAddress } from '../../platform/net/address.js';
+import { type Database, inTransaction } from '../../platform/store/sql.js';
+import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
+import type { AssetSource } from '../../shared/contracts/asset.js';
+import { printable, truncate } from '../../shared/support/text.js';
+import { Directory } from './directory.js';
+import { asAddress, asHost, keyOfName, LONGEST_NAME, lockInventory } from './identity.js';
+import { countAssets } from './tallies.js';
+
+export interface Mention {
+  /** A host name, or whatever else the source calls it. */
+  name?: string | null;
+  ip?: string | null;
+  source: AssetSource;
+}
+
+/**
+ * The id of the asset that a SIEM's event or another outside source speaks of, which is added if it is new.
+ * Null if it gives neither a host name nor an address, or the project is full. It never moves a known asset.
+ */
+export function noteAsset(db: Database, projectId: string, mention: Mention): Promise<string | null> {
+  const title = truncate(printable(mention.name?.trim() ?? ''), LONGEST_NAME);
+  const [named, address] = [asHost(mention.name), asAddress(mention.ip)];
+  const host = named ?? address;
+
+  return inTransaction(db, async (trx) => {
+    await lockInventory(trx, projectId);
+    const directory = await Directory.open(trx, projectId, host ? [{ host, address }] : []);
+    const known =
+      (named && directory.holderOf(named)?.id) ??
+      (await namesakeOf(trx, projectId, title)) ??
+      (host && !named ? directory.holderOf(host)?.id : undefined);
+    if (known) return keepAsset(trx, known);
+    if (!host) return null;
+
+    const found = directory.find({ host, address });
+    if (!found && (await countAssets(trx, projectId)) >= ASSET_LIMITS.perProject) return null;
+    const asset = directory.place({ host, address: found?.ip ?? address }, mention.source, found);
+    if (!found && title && !(named && isAddress(named))) asset.name = title;
+    asset.is_kept = 1;
+    await directory.save(trx);
+    return asset.id;
+  });
+}
+
+/** For whatever stores something of its own about an asset: it then outlasts the scans that found it. */
+export async function keepAsset(trx: Database, id: string): Promise<string> {
+  await trx
+    .updateTable('assets')
+    .set({ is_kept: 1 })
+    .where((eb) => eb.and({ id, is_kept: 0 }))
+    .execute();
+  return id;
+}
+
+async function namesakeOf(db: Database, projectId: string, title: string): Promise<string | undefined> {
+  const [only, another] = await db
+    .selectFrom('assets')
+    .select('id')
+    .where((eb) => eb.and({ project_id: projectId, name_key: keyOfName(title) }))
+    .limit(2)
+    .execute();
+  return another ? undefined : only?.id;
+}

@@ -1,0 +1,72 @@
+import { DEFAULT_PORTS, formatEndpoint, originOf } from '../../platform/net/host.js';
+import { parseTarget } from '../../platform/net/target.js';
+import { shownTarget } from '../../shared/redaction/shown-target.js';
+import { groupBy } from '../../shared/support/group.js';
+import { truncate } from '../../shared/support/text.js';
+import { LONGEST_NAME } from './identity.js';
+
+/** The part of a host that a URL or `host:port` names. */
+export interface Site {
+  host: string;
+  /** A site on 80 may move its visitors to 443, so either stands for both. */
+  ports: readonly number[];
+  path: string;
+  /** Equal for two spellings of one site. */
+  key: string;
+}
+
+const WEB_PORTS: readonly number[] = Object.values(DEFAULT_PORTS);
+const FILE_OR_QUERY = /[^/?]*\.\w+(?:\?.*)?$|\?.*/;
+
+/** Undefined for a whole host. */
+export function siteOfTarget(text: string | null | undefined): Site | undefined {
+  const target = text ? parseTarget(text) : undefined;
+  if (target?.kind !== 'url' && target?.kind !== 'service') return undefined;
+  const { host, port } = target;
+  const ports = port === null || WEB_PORTS.includes(port) ? WEB_PORTS : [port];
+  const path = target.kind === 'url' ? shownTarget(target.path) : '/';
+  return { host, ports, path, key: `${host} ${ports} ${asFolder(path)}` };
+}
+
+export function nameOfSite({ host, ports: [port, another], path }: Site): string {
+  const endpoint = port === undefined || another ? host : formatEndpoint({ host, port });
+  return truncate(endpoint + path.replace(/\/$/, ''), LONGEST_NAME);
+}
+
+/** A location or a path as it is compared with prefixes. The queries of findings spell the same in SQL. */
+export function asFolder(location: string): string {
+  return `${location.replaceAll('?', '/').replace(/\/$/, '')}/`;
+}
+
+/** What the locations of each site on one host begin with: as little as tells it from the others. */
+export function prefixesOf<Owner extends { site: Site }>(owners: readonly Owner[]): [Owner, string][] {
+  const folderOf = ({ site }: Owner): string => asFolder(site.path.replace(FILE_OR_QUERY, ''));
+  return [...groupBy(owners, ({ site }) => site.ports.join()).values()].flatMap((onPort) =>
+    [...groupBy(onPort, folderOf)].flatMap(([folder, inFolder]) =>
+      inFolder.flatMap((owner) => {
+        const own = inFolder.length === 1 ? folder : asFolder(owner.site.path);
+        const path = onPort.length === 1 ? '/' : own;
+        return spellingsOf(owner.site).map((origin): [Owner, string] => [owner, origin + path]);
+      }),
+    ),
+  );
+}
+
+/** The row with the longest prefix of the location. */
+export function siteAt<Row extends { prefix: string }>(
+  rows: readonly Row[],
+  location: string,
+): Row | undefined {
+  const folder = asFolder(location);
+  return rows
+    .filter(({ prefix }) => folder.startsWith(prefix))
+    .sort((a, b) => b.prefix.length - a.prefix.length)[0];
+}
+
+function spellingsOf({ host, ports }: Site): string[] {
+  return ports.flatMap((port) => [
+    formatEndpoint({ host, port }),
+    originOf('http', host, port),
+    originOf('https', host, port),
+  ]);
+}

@@ -1,0 +1,202 @@
+import { createHash } from 'node:crypto';
+import type { Actor } from '../../../access/accounts/actor.js';
+import { audit } from '../../../access/accounts/audit.js';
+import { type Database, inChunks, now } from '../../../platform/store/sql.js';
+import type { Store } from '../../../platform/store/store.js';
+import { toCsv } from '../../../results/formats/export/csv.js';
+import {
+  facts,
+  line,
+  paragraphs,
+  type ReportDocument,
+  table,
+} from '../../../results/formats/export/document/blocks.js';
+import { slugOf } from '../../../results/formats/export/file-name.js';
+import { documentAsHtml } from '../../../results/formats/export/html/index.js';
+import { factsOf, PRODUCT } from '../../../results/formats/export/statements.js';
+import { describeScans, selectScans } from '../../../results/scans/queries.js';
+import type { Download } from '../../../shared/contracts/api/index.js';
+import { type Assessment, NO_CERTIFICATION, type Snapshot } from '../../../shared/contracts/compliance.js';
+import { SEVERITIES } from '../../../shared/contracts/finding.js';
+import type { Project } from '../../../shared/contracts/project.js';
+import { ParapetError } from '../../../shared/support/errors.js';
+import { VERSION } from '../../../shared/support/version.js';
+import { type ZipEntry, zipOf } from '../../../shared/support/zip.js';
+import { assess } from '../assess.js';
+import { readEvidenceFile } from '../files.js';
+import { openSnapshot, snapshotsBetween } from '../snapshots.js';
+import { columnsOf, inUtc, snapshotAsDocument } from './document.js';
+import { assessmentAsCsv } from './download.js';
+import { type Cells, ledgerOf, type Period } from './ledger.js';
+
+const SNAPSHOTS_INCLUDED = 100;
+
+const CONTENTS = {
+  scans: 'Every scan, retest and import that began in the period, with what it left untested',
+  triage: 'Every change to a finding in the period, by a person or by a test',
+  exceptions: 'The accepted risks and false positives in force during the period, with who approved each',
+  overdue: 'The findings that were open past their due date during the period',
+  snapshots: `The snapshots taken in the period. The folder snapshots has the newest ${SNAPSHOTS_INCLUDED}`,
+} as const;
+
+type Sheets = Record<keyof typeof CONTENTS, Cells[]>;
+
+interface Pack {
+  project: Project;
+  period: Period;
+  assessment: Assessment;
+  snapshots: Snapshot[];
+  sheets: Sheets;
+}
+
+/** A period's records for an auditor, as one ZIP. Both days are included, in UTC. */
+export async function auditPackOf(
+  store: Store,
+  actor: Actor,
+  project: Project,
+  { from, to }: { from: string; to: string },
+): Promise<Download> {
+  const { db } = store;
+  const [start, last, moment] = [`${from}T00:00:00.000Z`, `${to}T23:59:59.999Z`, now()];
+  if (to < from)
+    throw new ParapetError(`The period ends on ${to}, before it starts on ${from}. Swap the two days.`);
+  if (start > moment)
+    throw new ParapetError(`The period starts in the future, on ${from}. Give today or an earlier day.`);
+
+  const assessment = await assess(db, project);
+  const period = { start, end: last < moment ? last : now() };
+  const snapshots = await snapshotsBetween(db, project.id, period);
+  const sheets: Sheets = {
+    scans: await scansIn(db, project, period),
+    ...(await ledgerOf(db, project, period)),
+    snapshots: [
+      ['id', 'taken_at', 'taken_by', 'score', 'frameworks', 'sha256'],
+      ...snapshots.map((one) => [
+        one.id,
+        one.taken_at,
+        one.taken_by,
+        one.score,
+        one.frameworks.join(' '),
+        one.sha256,
+      ]),
+    ],
+  };
+  await audit(db, actor, 'compliance.export', project.name, `${from} to ${to}`);
+  return {
+    name: `audit-pack-${slugOf(project.name) || project.id}-${from}-to-${to}.zip`,
+    mediaType: 'application/zip',
+    content: zipOf(withDigests(entriesOf(store, actor, { project, period, assessment, snapshots, sheets }))),
+  };
+}
+
+async function* entriesOf(store: Store, actor: Actor, pack: Pack): AsyncGenerator<ZipEntry> {
+  const { db } = store;
+  const { assessment, snapshots, sheets } = pack;
+  const text = (name: string, content: string): ZipEntry => ({ name, content: Buffer.from(content) });
+  const page = (name: string, document: ReportDocument): ZipEntry =>
+    text(name, [...documentAsHtml(document)].join(''));
+
+  yield page('index.html', indexOf(pack, actor));
+  for (const [name, rows] of Object.entries(sheets)) yield text(`${name}.csv`, toCsv(rows));
+  const frameworks = assessment.frameworks.filter(({ is_enabled }) => is_enabled);
+  yield text('requirements.csv', assessmentAsCsv({ ...assessment, frameworks }));
+
+  for (const { id, taken_at } of snapshots.slice(0, SNAPSHOTS_INCLUDED)) {
+    const opened = await openSnapshot(store, actor, id);
+    yield page(`snapshots/${taken_at.slice(0, 10)}-${id}.html`, snapshotAsDocument(opened));
+    yield text(`snapshots/${taken_at.slice(0, 10)}-${id}.json`, opened.json);
+  }
+  for (const { framework, id, files } of frameworks.flatMap(({ requirements }) => requirements)) {
+    for (const file of files) {
+      const [content] = (await readEvidenceFile(db, actor, file.id)).content;
+      yield { name: `evidence/${framework}/${id}/${file.id}-${file.name}`, content };
+    }
+  }
+}
+
+async function* withDigests(entries: AsyncIterable<ZipEntry>): AsyncGenerator<ZipEntry> {
+  let sums = '';
+  for await (const entry of entries) {
+    sums += `${createHash('sha256').update(entry.content).digest('hex')}  ${entry.name}\n`;
+    yield entry;
+  }
+  yield { name: 'SHA256SUMS', content: Buffer.from(sums) };
+}
+
+/** Deleted scans too, until they are purged. */
+async function scansIn(db: Database, project: Project, { start, end }: Period): Promise<Cells[]> {
+  const rows = await selectScans(db)
+    .where('project_id', '=', project.id)
+    .where('scans.created_at', '>=', start)
+    .where('scans.created_at', '<=', end)
+    .where((eb) => eb.or([eb('kind', '<>', 'import'), eb('in_inventory', '=', 1)]))
+    .orderBy('scans.created_at')
+    .execute();
+  const sheet: Cells[] = [
+    [
+      ...['id', 'kind', 'targets', 'status', 'started_by', 'created_at', 'finished_at'],
+      ...['steps_completed', 'steps_not_completed', ...SEVERITIES, 'ephemeral', 'deleted_at'],
+    ],
+  ];
+  await inChunks(rows, async (chunk) => {
+    for (const [index, scan] of (await describeScans(db, chunk)).entries()) {
+      const { starter = null, deleted_at = null } = chunk[index] ?? {};
+      const done = scan.steps.filter(({ status }) => status === 'completed');
+      const undone = scan.steps.filter((step) => !done.includes(step));
+      sheet.push([
+        ...[
+          scan.id,
+          scan.kind,
+          scan.targets.join(' '),
+          scan.status,
+          starter,
+          scan.created_at,
+          scan.finished_at,
+        ],
+        done.map(({ id }) => id).join(' '),
+        undone.map(({ id, status, reason }) => `${id} ${status}${reason ? `: ${reason}` : ''}`).join('; '),
+        ...SEVERITIES.map((severity) => scan.finding_counts[severity]),
+        ...[scan.ephemeral ? 'yes' : 'no', deleted_at],
+      ]);
+    }
+  });
+  return sheet;
+}
+
+function indexOf({ project, period, assessment, sheets }: Pack, actor: Actor): ReportDocument {
+  const files = (Object.keys(CONTENTS) as (keyof Sheets)[]).map((name) => [
+    `${name}.csv`,
+    String(sheets[name].length - 1),
+    CONTENTS[name],
+  ]);
+  const deadlines = SEVERITIES.map((severity) => `${severity} ${project.due_days[severity] ?? 'none'}`);
+  const blocks = [
+    ...paragraphs(NO_CERTIFICATION, 'warning'),
+    table(columnsOf({ File: 22, Rows: 10, Holds: 68 }), [
+      ...files,
+      ['requirements.csv', '', 'Every requirement as it stood when the pack was made, with its attestation'],
+      ['evidence/', '', 'The files kept with those requirements'],
+      ['SHA256SUMS', '', 'The digest of each file, for "sha256sum -c"'],
+    ]),
+    ...paragraphs(
+      `Severities, assignees and deadlines are those of the day the pack was made (in days: ${deadlines.join(', ')}). ` +
+        'Scans that have been purged are missing, and so are findings that only deleted scans saw.',
+      'note',
+    ),
+  ];
+  return {
+    title: 'Audit Pack',
+    subject: line(project.name, 120),
+    logo: undefined,
+    facts: facts(
+      factsOf({
+        From: inUtc(period.start),
+        To: inUtc(period.end),
+        Made: inUtc(assessment.at),
+        By: actor.name,
+      }),
+    ),
+    credit: `${PRODUCT} ${VERSION}`,
+    sections: [{ id: 'contents', title: 'What It Holds', blocks }],
+  };
+}

@@ -1,0 +1,12 @@
+import { callDuty } from '../../platform/jobs/timetable.js';
+import type { Database } from '../../platform/store/sql.js';
+
+/** After the evidence changed. A project that has not set up compliance starts no work. */
+export async function reassessSoon(db: Database, projectId: string): Promise<void> {
+  const isActive = await db
+    .selectFrom('compliance_settings')
+    .select('project_id')
+    .where('project_id', '=', projectId)
+    .executeTakeFirst();
+  if (isActive) await callDuty(db, 'compliance', projectId);
+}

@@ -1,0 +1,70 @@
+import { NoAddressError } from '../../platform/net/dns.js';
+import { NetError, RefusedError } from '../../platform/net/errors.js';
+import type { Gate } from '../../platform/net/gate.js';
+import type { Knock, Knocker } from '../../platform/net/knocker.js';
+import type { ServiceCheck } from '../../shared/contracts/monitoring.js';
+import { rounded } from './samples.js';
+
+export interface Service {
+  name: string;
+  port: number;
+}
+
+/** What a monitor connects to. */
+export interface Watched {
+  host: string;
+  services: Service[];
+}
+
+type Outcome = Omit<ServiceCheck, keyof Service>;
+
+const FAILURES = {
+  closed: 'The connection was refused',
+  silent: 'No answer came',
+  rejected: 'No route to the host',
+};
+
+/** Connects to each service once, and sends nothing. */
+export async function checkServices(
+  gate: Gate,
+  { host, services }: Watched,
+  signal: AbortSignal,
+): Promise<ServiceCheck[]> {
+  const knocker = gate.knocker(host);
+  const check = async (ready: Knocker, port: number): Promise<Outcome> =>
+    outcomeOf(await ready.knock(port, () => gate.timeoutMs, signal));
+  return Promise.all(
+    services.map(async ({ name, port }) => ({
+      name,
+      port,
+      ...(await knocker.then((ready) => check(ready, port)).catch(outcomeOfError)),
+    })),
+  );
+}
+
+/** Why the gate would let no check through, if it would not. Only the resolver is asked. */
+export async function refusalOf(gate: Gate, { host, services }: Watched): Promise<string | undefined> {
+  try {
+    const knocker = await gate.knocker(host);
+    const denials = services.map(({ port }) => knocker.denialOf(port));
+    return denials.every(Boolean) ? denials[0]?.reason : undefined;
+  } catch (error) {
+    return outcomeOfError(error).reason ?? undefined;
+  }
+}
+
+function outcomeOf(knock: Knock): Outcome {
+  if (knock.state === 'open')
+    return { status: 'running', response_ms: rounded(knock.roundTripMs), reason: null };
+  if (knock.state === 'unknown') return { status: 'unknown', response_ms: null, reason: knock.reason };
+  return { status: 'stopped', response_ms: null, reason: FAILURES[knock.state] };
+}
+
+/** A name that is gone is the asset's failure. A resolver that is silent is ours. */
+function outcomeOfError(error: unknown): Outcome {
+  if (error instanceof RefusedError)
+    return { status: 'unknown', response_ms: null, reason: error.denial.reason };
+  if (!(error instanceof NetError)) throw error;
+  const status = error instanceof NoAddressError ? 'stopped' : 'unknown';
+  return { status, response_ms: null, reason: error.message };
+}

@@ -1,0 +1,54 @@
+import type { Actor } from '../../access/accounts/actor.js';
+import { Credentials } from '../../platform/net/credentials.js';
+import { createResolve } from '../../platform/net/dns.js';
+import { Gate } from '../../platform/net/gate.js';
+import { formatEndpoint } from '../../platform/net/host.js';
+import { Scope } from '../../platform/net/scope.js';
+import { readSettings } from '../../platform/settings/settings.js';
+import type { Database } from '../../platform/store/sql.js';
+import { allowListFor } from '../../results/scans/confine.js';
+import type { Project } from '../../shared/contracts/project.js';
+import type { Watched } from './check.js';
+
+const TIMEOUT_MS = 5000;
+
+interface Grounds {
+  project: Project;
+  /** Who turned monitoring on. */
+  user: Pick<Actor, 'role'>;
+  watched: readonly Watched[];
+  /** The public hosts that may be contacted. */
+  authorized: readonly string[];
+}
+
+/** A gate to these services alone, under the rules as they stand now. */
+export async function monitorGate(
+  db: Database,
+  { project, user, watched, authorized }: Grounds,
+  signal: AbortSignal,
+): Promise<Gate> {
+  const scope = new Scope({
+    targets: watched.flatMap(({ host, services }) =>
+      services.map(({ port }) => formatEndpoint({ host, port })),
+    ),
+    include: [],
+    exclude: [],
+    allow: project.rules.allow,
+    reach:
+      user.role === 'admin'
+        ? null
+        : { entries: await allowListFor(db), hasOwnResolver: false, hasProxy: false },
+    allowRestricted: (await readSettings(db)).allow_restricted,
+    authorized,
+  });
+  return new Gate({
+    scope,
+    credentials: new Credentials([]),
+    rates: { rate: null, connectRate: null, globalRate: null },
+    resolve: createResolve(null),
+    resolver: null,
+    timeoutMs: TIMEOUT_MS,
+    signal,
+    onRefusal: () => {},
+  });
+}

@@ -1,0 +1,53 @@
+import type { MonitorRow } from '../../platform/store/monitoring-tables.js';
+import { MONITOR } from '../../shared/catalogue/monitoring.js';
+import type { ServiceCheck } from '../../shared/contracts/monitoring.js';
+import type { Reading } from './samples.js';
+
+/** A failure is tried again sooner, so that an outage is not known only after three whole intervals. */
+const RETRY_SECONDS = 15;
+const GRACE_SECONDS = 60;
+
+export interface Verdict {
+  changes: Partial<MonitorRow>;
+  /** Undefined where nothing was learnt. */
+  reading?: Reading;
+}
+
+type Monitor = Pick<MonitorRow, 'status' | 'failures' | 'interval_seconds' | 'stale_at'>;
+
+/** What a check makes of a monitor. */
+export function verdictOf(monitor: Monitor, services: readonly ServiceCheck[], time: number): Verdict {
+  const times = services.flatMap(({ response_ms }) => response_ms ?? []);
+  const hasStopped = services.some(({ status }) => status === 'stopped');
+  if (times.length === 0 && !hasStopped) return paused(monitor, services[0]?.reason ?? null, time);
+
+  const response_ms = times.length > 0 ? times.reduce((sum, one) => sum + one) / times.length : null;
+  const failures = response_ms === null ? monitor.failures + 1 : 0;
+  const isInDoubt = failures > 0 && failures < MONITOR.failuresForOffline;
+  const wasUp = monitor.status !== null && (monitor.stale_at ?? '') > after(time, 0);
+  const verdict = failures > 0 ? 'offline' : hasStopped ? 'warning' : 'online';
+  const interval = monitor.interval_seconds;
+  return {
+    changes: {
+      status: isInDoubt ? (wasUp ? 'warning' : null) : verdict,
+      failures,
+      response_us: response_ms === null ? null : Math.round(response_ms * 1000),
+      services: JSON.stringify(services),
+      pause: null,
+      checked_at: after(time, 0),
+      stale_at: after(time, 2 * interval + GRACE_SECONDS),
+      due_at: after(time, isInDoubt ? Math.min(interval, RETRY_SECONDS) : interval),
+    },
+    reading: { availability: response_ms === null ? 0 : 100, response_ms },
+  };
+}
+
+/** Not checked is neither up nor down. */
+export function paused({ interval_seconds }: Monitor, pause: string | null, time: number): Verdict {
+  const due_at = after(time, interval_seconds);
+  return { changes: { status: null, failures: 0, response_us: null, services: '[]', pause, due_at } };
+}
+
+function after(time: number, seconds: number): string {
+  return new Date(time + seconds * 1000).toISOString();
+}

@@ -1,0 +1,14 @@
+import type { Database } from '../../platform/store/sql.js';
+import { assetsOfFindings } from '../assets/findings.js';
+import { settleAssets } from '../assets/settle.js';
+
+/** The asset at a place, or of an `--asset` name. The inventory first takes in what this transaction has seen. */
+export async function assetAt(
+  trx: Database,
+  projectId: string,
+  { host, asset, location }: { host: string | null; asset: string | null; location: string },
+): Promise<string | null> {
+  await settleAssets(trx, projectId);
+  const place = { project_id: projectId, host, asset, location };
+  return (await assetsOfFindings(trx, [place]))(place)?.id ?? null;
+}

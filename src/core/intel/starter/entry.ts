@@ -1,9 +1,0 @@
-import type { Severity } from '../../contracts/finding.js';
-import type { Advisory } from '../advisory.js';
-import type { Entries } from '../stored.js';
-
-export interface StarterEntry extends Pick<Advisory, 'id' | 'description' | 'cwe' | 'ranges' | 'fixedIn'> {
-  title: string;
-  rating: Severity | [score: number, vector: string];
-  kev?: Entries['kev'];
-}

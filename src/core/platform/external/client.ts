@@ -1,0 +1,177 @@
+import { LIMITS } from '../../shared/catalogue/limits.js';
+import { Redactor } from '../../shared/redaction/redact.js';
+import { onAbort, sleep, startDeadline } from '../../shared/support/abort.js';
+import { plural } from '../../shared/support/text.js';
+import { VERSION } from '../../shared/support/version.js';
+import { secretsOf } from '../net/credentials.js';
+import { createResolve, type Resolve } from '../net/dns.js';
+import { NetError, toNetError } from '../net/errors.js';
+import { destinationOf } from '../net/host.js';
+import { headerValue, isRedirect, retryAfterMs } from '../net/http/reply.js';
+import { complaintOf, quote } from './complaint.js';
+import { connectTo, FinalError } from './connect.js';
+import { OutsideError } from './errors.js';
+import { exchange, type Message, type OutsideReply } from './exchange.js';
+import { denyOutOfReach, denyOutsideAddress, type OutsidePolicy } from './policy.js';
+
+// 529 is Anthropic's "overloaded".
+const PASSING_STATUSES = [408, 429, 500, 502, 503, 504, 529];
+
+const PATIENCE = {
+  /** For one attempt, from the look-up to the last byte. */
+  timeoutMs: 30_000,
+  attempts: 4,
+  firstPauseMs: 500,
+  /** A service that asks for a longer wait is given up. */
+  longestPauseMs: 60_000,
+};
+
+export interface OutsideService extends Partial<typeof PATIENCE> {
+  /** For messages, as the start of a sentence. */
+  name: string;
+  baseUrl: string;
+  /** Headers by lower-case name, which go to the origin of the base URL alone. */
+  credentials?: Readonly<Record<string, string>>;
+  /** Those that travel in a body or a URL. They are as private as credentials. */
+  secrets?: readonly string[];
+  /** In PEM: the one authority to trust, in place of the usual ones. */
+  authority?: string;
+  /** For a service whose failures are read by the caller. */
+  isAnswer?(reply: OutsideReply): boolean;
+  /** Overrules the status as to whether a failure may pass: some throttle with 403, some mean 429 for good. */
+  mayPass?(reply: OutsideReply): boolean | undefined;
+  /** For a service that has other ways than `Retry-After` to say how long to wait. */
+  pauseAfter?(reply: OutsideReply): number | undefined;
+}
+
+export interface OutsideRequest extends Partial<Omit<Message, 'url'>> {
+  /** Below the base URL, or a whole URL such as the link to a next page. */
+  path: string;
+  /** Of the decompressed reply. */
+  mostBytes?: number;
+  signal: AbortSignal;
+}
+
+interface Failure {
+  problem: string;
+  mayPass: boolean;
+  status?: number;
+  askedPauseMs?: number;
+}
+
+/** The one way to a service that is no target. A request that timed out may have landed, and is sent again. */
+export class OutsideClient {
+  /** Knows the service's credentials, for whatever else is quoted from its replies. */
+  readonly redactor: Redactor;
+  private readonly service: OutsideService & typeof PATIENCE;
+  private readonly base: URL;
+
+  constructor(
+    service: OutsideService,
+    private readonly policy: OutsidePolicy,
+    private readonly resolve: Resolve = createResolve(null),
+  ) {
+    this.service = { ...PATIENCE, ...service };
+    this.base = new URL(service.baseUrl.replace(/\/*$/, '/'));
+    const credentials = Object.values(service.credentials ?? {});
+    this.redactor = new Redactor([
+      ...credentials.flatMap((value) => secretsOf({ name: 'authorization', value })),
+      ...(service.secrets ?? []),
+    ]);
+  }
+
+  /** Gives a 2xx or 304 reply. Otherwise it throws an `OutsideError`, or the signal's reason. */
+  async send(request: OutsideRequest): Promise<OutsideReply> {
+    const { name, attempts, firstPauseMs, longestPauseMs } = this.service;
+    for (let attempt = 1; ; attempt++) {
+      const outcome = await this.attempt(request);
+      if (!('problem' in outcome)) return outcome;
+
+      const { problem, mayPass, status, askedPauseMs = 0 } = outcome;
+      const tries = attempt > 1 ? ` after ${plural(attempt, 'attempt')}` : '';
+      const failure = `${name} at ${this.base.origin} failed${tries}. ${problem}`;
+      if (!mayPass || attempt >= attempts) throw new OutsideError(failure, status, askedPauseMs);
+      if (askedPauseMs > longestPauseMs) {
+        throw new OutsideError(
+          `${failure}; it asks for a wait of ${Math.ceil(askedPauseMs / 1000)} s`,
+          status,
+        );
+      }
+      const backoffMs = Math.min(firstPauseMs * 2 ** (attempt - 1), longestPauseMs);
+      await sleep(Math.max(askedPauseMs, backoffMs * (0.5 + Math.random() / 2)), request.signal);
+    }
+  }
+
+  private async attempt(request: OutsideRequest): Promise<OutsideReply | Failure> {
+    request.signal.throwIfAborted();
+    const { timeoutMs } = this.service;
+    const own = new AbortController();
+    const stopListening = onAbort(request.signal, () => own.abort(request.signal.reason));
+    const cancelDeadline = startDeadline(timeoutMs, () =>
+      own.abort(new NetError('timeout', `It did not answer within ${timeoutMs / 1000} s`)),
+    );
+    try {
+      const reply = await this.follow({ ...request, signal: own.signal });
+      const { status } = reply;
+      if ((status >= 200 && status < 300) || status === 304 || this.service.isAnswer?.(reply)) return reply;
+      return {
+        problem: complaintOf(reply, this.redactor),
+        mayPass: this.service.mayPass?.(reply) ?? PASSING_STATUSES.includes(status),
+        status,
+        askedPauseMs: this.service.pauseAfter?.(reply) ?? retryAfterMs(reply),
+      };
+    } catch (error) {
+      request.signal.throwIfAborted();
+      if (error instanceof FinalError)
+        return { problem: quote(error.message, this.redactor), mayPass: false };
+      const { kind, message } = toNetError(own.signal.aborted ? own.signal.reason : error);
+      return { problem: quote(message, this.redactor), mayPass: kind !== 'protocol' };
+    } finally {
+      cancelDeadline();
+      stopListening();
+    }
+  }
+
+  private async follow(request: OutsideRequest): Promise<OutsideReply> {
+    const { method = 'GET', body, mostBytes = LIMITS.bodyBytes, signal } = request;
+    let url = webUrl(request.path.replace(/^\/+/, ''), this.base);
+    let isAtHome = true;
+    for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
+      // Once a stranger has chosen the way, even one that leads back gets no credentials.
+      isAtHome &&= url.origin === this.base.origin;
+      const credentials = (isAtHome && this.service.credentials) || {};
+      const { secrets = [], authority } = this.service;
+      const exposesCredentials =
+        url.protocol === 'http:' && Object.keys(credentials).length + secrets.length > 0;
+      const destination = destinationOf(url);
+      const deny = (address: string): string | undefined =>
+        denyOutOfReach(destination, address, this.policy) ??
+        denyOutsideAddress(address, this.policy, exposesCredentials);
+      const socket = await connectTo(destination, { resolve: this.resolve, deny, authority, signal });
+
+      const headers = { 'user-agent': `Parapet/${VERSION}`, 'accept-encoding': 'gzip', ...request.headers };
+      const message = { url, method, headers: { ...headers, ...credentials }, body };
+      const reply = await exchange(socket, message, mostBytes, signal);
+      if (!isRedirect(reply)) return reply;
+      url = redirectedUrl(reply, method);
+    }
+    throw new FinalError(`It redirects more than ${LIMITS.redirects} times`);
+  }
+}
+
+function redirectedUrl(reply: OutsideReply, method: string): URL {
+  const next = webUrl(headerValue(reply, 'location') ?? '', reply.url);
+  const isDowngrade = reply.url.protocol === 'https:' && next.protocol === 'http:';
+  // What is sent is as private as the credentials.
+  const mayResend = next.origin === reply.url.origin && [307, 308].includes(reply.status);
+  if (!isDowngrade && (method === 'GET' || mayResend)) return next;
+  throw new FinalError(
+    `It redirects to ${next.origin}${next.pathname}, which was not followed; check its base URL`,
+  );
+}
+
+function webUrl(text: string, base: URL): URL {
+  const url = URL.canParse(text, base.href) ? new URL(text, base) : undefined;
+  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
+  throw new FinalError('It points to a place that is no HTTP URL');
+}

@@ -1,0 +1,38 @@
+import { STATUS_CODES } from 'node:http';
+import * as z from 'zod';
+import { parseJson } from '../../shared/readers/parse-json.js';
+import type { Redactor } from '../../shared/redaction/redact.js';
+import { printable, truncate } from '../../shared/support/text.js';
+import { headerValue, mediaTypeOf } from '../net/http/reply.js';
+import type { OutsideReply } from './exchange.js';
+
+const LONGEST_QUOTE = 300;
+/** How vendors quote a key that they refuse: its two ends, with stars between. */
+const MASKED_KEY = /[\w-]{1,40}\*{3,}[\w-]{0,40}/g;
+
+const message = z.object({ message: z.string() }).transform((body) => body.message);
+const errorBodySchema = z.union([
+  z.object({ error_description: z.string() }).transform((body) => body.error_description),
+  z.object({ error: z.object({ reason: z.string() }) }).transform((body) => body.error.reason),
+  z.object({ text: z.string(), code: z.int() }).transform((body) => body.text),
+  z.object({ error: z.union([z.string(), message]) }).transform((body) => body.error),
+  message,
+]);
+
+/** The status of a failed reply, with the vendor's own words where it has any. */
+export function complaintOf(reply: OutsideReply, redactor: Redactor): string {
+  const status = `HTTP ${reply.status} ${STATUS_CODES[reply.status] ?? ''}`.trim();
+  const id = headerValue(reply, 'request-id') ?? headerValue(reply, 'x-request-id');
+  const text = reply.body.toString();
+  const words =
+    errorBodySchema.safeParse(parseJson(text)).data ?? (mediaTypeOf(reply) === 'text/plain' && text);
+  return [status, words && `: ${quote(words, redactor)}`, id && ` (request ${quote(id, redactor)})`]
+    .filter(Boolean)
+    .join('');
+}
+
+/** A service's words, fit for one line of a message. */
+export function quote(text: string, redactor: Redactor): string {
+  const line = redactor.text(text).replace(MASKED_KEY, '…').replace(/\s+/g, ' ').trim();
+  return printable(truncate(line, LONGEST_QUOTE));
+}

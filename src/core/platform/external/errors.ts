@@ -1,0 +1,28 @@
+import { ParapetError } from '../../shared/support/errors.js';
+
+/** An outside service could not be used. The message names it, and holds no credential. */
+export class OutsideError extends ParapetError {
+  override name = 'OutsideError';
+
+  /** @param status Of the last reply, if there was one. */
+  constructor(
+    message: string,
+    readonly status?: number,
+    /** How long the service asked to be left alone. */
+    readonly askedPauseMs = 0,
+  ) {
+    super(message);
+  }
+}
+
+/** The mail service works, and does not take this mail. */
+export class MailRefusal extends OutsideError {
+  override name = 'MailRefusal';
+
+  constructor(
+    message: string,
+    readonly mayPass: boolean,
+  ) {
+    super(message);
+  }
+}

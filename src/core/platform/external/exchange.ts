@@ -1,0 +1,61 @@
+import { request } from 'node:http';
+import type { Socket } from 'node:net';
+import { formatNumber } from '../../shared/catalogue/units.js';
+import { decompress } from '../net/http/decompress.js';
+import { headerValues, type ReplyHead } from '../net/http/reply.js';
+import { FinalError } from './connect.js';
+
+export interface Message {
+  url: URL;
+  method: string;
+  /** By lower-case name. */
+  headers: Readonly<Record<string, string>>;
+  body?: string | Buffer;
+}
+
+export interface OutsideReply extends ReplyHead {
+  /** Decompressed, be it a content coding or a gzip file. */
+  body: Buffer;
+}
+
+/** Sends one request over a connection, reads the whole reply, and closes the connection. */
+export async function exchange(
+  socket: Socket,
+  { url, method, headers, body }: Message,
+  mostBytes: number,
+  signal: AbortSignal,
+): Promise<OutsideReply> {
+  const options = {
+    method,
+    path: url.pathname + url.search,
+    headers: { host: url.host, ...headers },
+    signal,
+    createConnection: () => socket,
+  };
+  try {
+    return await new Promise((resolve, reject) => {
+      request(options, (source) => {
+        const head = { url, status: source.statusCode ?? 0, headers: source.headersDistinct };
+        readWhole(source, head, mostBytes).then((bytes) => resolve({ ...head, body: bytes }), reject);
+      })
+        .on('error', reject)
+        .on('upgrade', () => reject(new FinalError('It answered by switching to another protocol')))
+        .end(body);
+    });
+  } finally {
+    socket.destroy();
+  }
+}
+
+async function readWhole(source: AsyncIterable<Buffer>, head: ReplyHead, mostBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of decompress(source, headerValues(head, 'content-encoding').join())) {
+    size += chunk.length;
+    if (size > mostBytes) {
+      throw new FinalError(`Its reply is larger than the limit of ${formatNumber(mostBytes)} bytes`);
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,0 +1,66 @@
+import { NEVER_ABORTS } from '../../shared/support/abort.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { printable } from '../../shared/support/text.js';
+import { readSettings } from '../settings/settings.js';
+import type { Database } from '../store/sql.js';
+import type { Store } from '../store/store.js';
+import type { Mailer } from './mail/mailer.js';
+import { mailgun } from './mail/mailgun.js';
+import { sendgrid } from './mail/sendgrid.js';
+import { smtp } from './mail/smtp.js';
+import type { EMAIL_PROVIDERS, OutsideKey } from './setting-keys.js';
+import { readOutsideSetting } from './settings.js';
+
+const MAILERS: Record<(typeof EMAIL_PROVIDERS)[number], Mailer> = { smtp, sendgrid, mailgun };
+
+export interface Mail {
+  to: string | readonly string[];
+  subject: string;
+  text: string;
+  /** The same on every attempt, so that a mailbox can tell a repeat. */
+  id?: string;
+}
+
+export async function canSendMail(db: Database): Promise<boolean> {
+  return (await missingSettings(db)).length === 0;
+}
+
+/** Throws unless some recipient was accepted. Gives those who were not. */
+export async function sendMail(
+  { db, vault }: Pick<Store, 'db' | 'vault'>,
+  mail: Mail,
+  signal: AbortSignal = NEVER_ABORTS,
+): Promise<string[]> {
+  const missing = await missingSettings(db);
+  if (missing.length > 0) {
+    throw new ParapetError(`This server sends no mail until an admin sets ${missing.join(' and ')}.`);
+  }
+  const { value: from = '' } = await readOutsideSetting(db, 'mail_from');
+  const letter = {
+    from,
+    to: [mail.to].flat(),
+    subject: printable(mail.subject),
+    text: mail.text,
+    messageId: mail.id && `<${mail.id}@${from.split('@').at(-1)}>`,
+  };
+  return (await mailerOf(db)).send(letter, {
+    policy: { allowRestricted: (await readSettings(db)).allow_restricted, isOffline: false },
+    signal,
+    async setting(key) {
+      const { value } = await readOutsideSetting(db, key);
+      return value === undefined ? undefined : vault.open(String(value));
+    },
+  });
+}
+
+async function mailerOf(db: Database): Promise<Mailer> {
+  return MAILERS[(await readOutsideSetting(db, 'email_provider')).value ?? 'smtp'];
+}
+
+async function missingSettings(db: Database): Promise<OutsideKey[]> {
+  const missing: OutsideKey[] = [];
+  for (const key of [...(await mailerOf(db)).needs, 'mail_from'] as const) {
+    if ((await readOutsideSetting(db, key)).value === undefined) missing.push(key);
+  }
+  return missing;
+}

@@ -1,0 +1,84 @@
+import type * as z from 'zod';
+import type { Plan } from '../../scanner/engine/plan.js';
+import { parseJson } from '../../shared/readers/parse-json.js';
+import { sleep } from '../../shared/support/abort.js';
+import { classifyAddress, isAddress } from '../net/address.js';
+import { createResolve } from '../net/dns.js';
+import { hostOf } from '../net/host.js';
+import { OutsideClient, type OutsideRequest, type OutsideService } from './client.js';
+import { OutsideError } from './errors.js';
+import type { OutsideReply } from './exchange.js';
+import type { OutsidePolicy } from './policy.js';
+import { isPrivateHost, isPrivateName, isTestName } from './private-names.js';
+import { PUBLIC_SOURCES, type PublicSource, type SourceId } from './source-list.js';
+
+export const PRIVATE_SUBJECT = 'Private names and addresses are never sent to a public source';
+export const OFFLINE = 'Public sources are not asked with --offline';
+
+type SourcePlan = Pick<Plan, 'sources' | 'isOffline' | 'isPractice' | 'allowRestricted' | 'resolver'>;
+
+/** By base URL, for every scan of this process: when the next call may be made. */
+const nextCalls = new Map<string, number>();
+
+/** An outside client that keeps to its source's rate limit. */
+export class SourceClient extends OutsideClient {
+  readonly baseUrl: string;
+  private readonly name: string;
+
+  constructor(
+    service: OutsideService,
+    private readonly ownPolicy: OutsidePolicy,
+    private readonly pauseMs: number,
+  ) {
+    super(service, ownPolicy);
+    this.name = service.name;
+    this.baseUrl = service.baseUrl.replace(/\/+$/, '');
+  }
+
+  override async send(request: OutsideRequest): Promise<OutsideReply> {
+    const turn = Math.max(performance.now(), nextCalls.get(this.baseUrl) ?? 0);
+    nextCalls.set(this.baseUrl, turn + this.pauseMs);
+    await sleep(turn - performance.now(), request.signal);
+    return super.send(request);
+  }
+
+  /** A page of apologies that comes with status 200 is a failure, and not an empty result. */
+  parse<Value>(schema: z.ZodType<Value>, text: string): Value {
+    const result = schema.safeParse(parseJson(text));
+    if (result.success) return result.data;
+    const kind = /^\s*</.test(text) ? 'a web page' : 'something else';
+    throw new OutsideError(
+      `${this.name} at ${new URL(this.baseUrl).origin} failed. It sent ${kind} in place of its data`,
+    );
+  }
+
+  /** A service that this one refers to, under the same rules. */
+  referral(service: OutsideService): SourceClient {
+    return new SourceClient(service, this.ownPolicy, this.pauseMs);
+  }
+}
+
+/**
+ * The way to ask a source about one name or address, or the reason why it is not asked.
+ * A name that is reserved for tests may go to a stand-in on loopback, and from there to no public address.
+ */
+export async function openSource(
+  id: SourceId,
+  subject: string,
+  { plan, signal }: { plan: SourcePlan; signal: AbortSignal },
+  service: Partial<Omit<OutsideService, 'baseUrl'>> = {},
+): Promise<SourceClient | { skipped: string }> {
+  const { pauseMs, ...source }: PublicSource = PUBLIC_SOURCES[id];
+  const baseUrl = plan.sources[id] ?? source.baseUrl;
+  const host = hostOf(baseUrl);
+  const isStandIn = isAddress(host) && classifyAddress(host) === 'loopback';
+  const isTest = isStandIn && isTestName(subject);
+
+  if (plan.isPractice || (!isTest && isPrivateName(subject))) return { skipped: PRIVATE_SUBJECT };
+  if (plan.isOffline && !isPrivateName(host)) return { skipped: OFFLINE };
+  if (!isTest && (await isPrivateHost(subject, createResolve(plan.resolver), signal)))
+    return { skipped: PRIVATE_SUBJECT };
+
+  const policy = { allowRestricted: plan.allowRestricted, isOffline: plan.isOffline || isTest };
+  return new SourceClient({ ...source, ...service, baseUrl }, policy, isStandIn ? 0 : pauseMs);
+}

@@ -1,0 +1,89 @@
+import { type Expression, type SqlBool, sql } from 'kysely';
+import type { DutyKind } from '../../api/jobs/registry.js';
+import { type Database, fromNow, now } from '../store/sql.js';
+
+/** How long a duty waits for a process that has died. */
+export const LEASE_MS = 12_000;
+
+export interface DutyKey {
+  kind: string;
+  subject: string;
+}
+
+/** Has the duty run at that time or sooner. If it is running now, it runs once more. */
+export async function callDuty(db: Database, kind: DutyKind, subject: string, at = now()): Promise<void> {
+  await db
+    .insertInto('duties')
+    .values({ kind, subject, due_at: at })
+    .onConflict((conflict) => conflict.columns(['kind', 'subject']).doUpdateSet({ due_at: earlierOf(at) }))
+    .execute();
+}
+
+/** A run that has begun loses its lease, and is aborted. */
+export async function dropDuty(db: Database, kind: DutyKind, subject: string): Promise<void> {
+  await db
+    .deleteFrom('duties')
+    .where((eb) => eb.and({ kind, subject }))
+    .execute();
+}
+
+export function dueDuties(db: Database, most: number): Promise<DutyKey[]> {
+  return db
+    .selectFrom('duties')
+    .select(['kind', 'subject'])
+    .where(isDue())
+    .orderBy(sql`coalesce(lease_until, due_at)`)
+    .limit(most)
+    .execute();
+}
+
+/** Of several processes that try at once, one succeeds. */
+export async function claimDuty(db: Database, key: DutyKey, runner: string): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('duties')
+    .set({ runner, lease_until: fromNow(LEASE_MS), due_at: null })
+    .where((eb) => eb.and({ ...key }))
+    .where(isDue())
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
+}
+
+/** Gives the duties that the runner still holds. */
+export function renewLeases(db: Database, runner: string): Promise<DutyKey[]> {
+  return db
+    .updateTable('duties')
+    .set({ lease_until: fromNow(LEASE_MS) })
+    .where('runner', '=', runner)
+    .returning(['kind', 'subject'])
+    .execute();
+}
+
+export async function releaseDuty(
+  db: Database,
+  key: DutyKey,
+  runner: string,
+  next: string | null,
+): Promise<void> {
+  await db.transaction().execute(async (trx) => {
+    await trx
+      .updateTable('duties')
+      .set({ runner: null, lease_until: null, ...(next && { due_at: earlierOf(next) }) })
+      .where((eb) => eb.and({ ...key, runner }))
+      .execute();
+    await trx
+      .deleteFrom('duties')
+      .where((eb) => eb.and({ ...key }))
+      .where('due_at', 'is', null)
+      .where('runner', 'is', null)
+      .execute();
+  });
+}
+
+function isDue(): Expression<SqlBool> {
+  const moment = now();
+  return sql`((runner is null and due_at <= ${moment}) or lease_until < ${moment})`;
+}
+
+function earlierOf(at: string): Expression<string> {
+  return sql`case when duties.due_at < ${at} then duties.due_at else ${at} end`;
+}

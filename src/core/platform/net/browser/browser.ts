@@ -1,0 +1,170 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Server } from 'node:net';
+import type { Browser as Chromium, Page, Route } from 'playwright-core';
+import { startDeadline, unlessAborted } from '../../../shared/support/abort.js';
+import { messageOf } from '../../../shared/support/errors.js';
+import { Semaphore } from '../../../shared/support/semaphore.js';
+import { truncate } from '../../../shared/support/text.js';
+import { NetError, RefusedError } from '../errors.js';
+import { type HttpReply, type HttpRequest, headerValue, headerValues, isRedirect } from '../http/reply.js';
+
+export class BrowserUnavailable extends Error {}
+
+export type Tab = Page;
+
+/** Answers a request of the browser's, through the gate, or with undefined to block it. */
+export type Fetcher = (request: HttpRequest, kind: string) => Promise<HttpReply | undefined>;
+
+const CLOSING_MS = 10_000;
+const TABS_AT_ONCE = 2;
+const MOST_REDIRECTS = 5;
+const NEVER_LOADED = ['image', 'media', 'font', 'eventsource', 'websocket', 'ping'];
+// The gate sets these itself, from its own cookies and for its own connections.
+const GATES_OWN =
+  /^(?:cookie|host|user-agent|accept-encoding|content-length|connection|sec-ch-.*|upgrade-insecure-requests)$/;
+const OF_THE_WIRE = /^(?:content-encoding|content-length|transfer-encoding|connection|keep-alive)$/;
+const QUIET = [
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--dns-prefetch-disable',
+  '--no-pings',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+/**
+ * A Chromium with no network of its own. Every request is answered by the gate. Whatever might slip past
+ * that, loopback included, is sent to a proxy that hangs up.
+ */
+export class Browser {
+  private started: Promise<Chromium> | undefined;
+  private deadEnd: Server | undefined;
+  private readonly tabs = new Semaphore(TABS_AT_ONCE);
+
+  constructor(
+    private readonly executablePath: string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Opens a tab that shares nothing with any other, and closes it when the work ends or its time is up. */
+  async withTab<Result>(
+    fetch: Fetcher,
+    timeoutMs: number,
+    work: (tab: Tab) => Promise<Result>,
+  ): Promise<Result> {
+    const release = await this.tabs.acquire(this.signal);
+    try {
+      this.started ??= this.start().catch((error: unknown) => {
+        throw new BrowserUnavailable(`Chromium could not be started: ${firstLineOf(error)}`);
+      });
+      const opening = (await unlessAborted(this.started, this.signal)).newContext({
+        serviceWorkers: 'block',
+        acceptDownloads: false,
+      });
+      const visit = async (): Promise<Result> => {
+        const context = await opening;
+        await context.route(
+          () => true,
+          (route) => answer(route, fetch),
+        );
+        await context.routeWebSocket(
+          () => true,
+          (socket) => socket.close(),
+        );
+        return work(await context.newPage());
+      };
+      try {
+        // A call to a page that is being closed may never return, so the work is not waited for past its time.
+        return await unlessAborted(within(timeoutMs, visit()), this.signal);
+      } finally {
+        // Closing is the only way to interrupt a script that never ends.
+        await within(
+          CLOSING_MS,
+          opening.then((context) => context.close()),
+        ).catch(() => {});
+      }
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if ([NetError, RefusedError, BrowserUnavailable].some((kind) => error instanceof kind)) throw error;
+      throw new NetError('local', `The browser failed: ${firstLineOf(error)}`);
+    } finally {
+      release();
+    }
+  }
+
+  async close(): Promise<void> {
+    // One that does not close in time is killed by Playwright when the process exits.
+    const closing = this.started?.then((chromium) => chromium.close());
+    if (closing) await within(CLOSING_MS, closing).catch(() => {});
+    this.deadEnd?.close();
+  }
+
+  private async start(): Promise<Chromium> {
+    const { chromium } = await import('playwright-core');
+    this.deadEnd = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    await once(this.deadEnd, 'listening');
+    const { port } = this.deadEnd.address() as AddressInfo;
+    return chromium.launch({
+      executablePath: this.executablePath,
+      // Chromium refuses its sandbox to root.
+      chromiumSandbox: process.getuid?.() !== 0,
+      args: [...QUIET, `--proxy-server=127.0.0.1:${port}`, '--proxy-bypass-list=<-loopback>'],
+      // The scan ends the browser, in good order.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    });
+  }
+}
+
+function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const cancel = startDeadline(milliseconds, () =>
+      reject(new Error(`it took over ${milliseconds / 1000} s`)),
+    );
+    work.then(resolve, reject).finally(cancel);
+  });
+}
+
+async function answer(route: Route, fetch: Fetcher): Promise<void> {
+  const asked = route.request();
+  const kind = asked.resourceType();
+  const headers = Object.fromEntries(
+    Object.entries(asked.headers()).filter(([name]) => !GATES_OWN.test(name)),
+  );
+  const request = {
+    url: new URL(asked.url()),
+    method: asked.method(),
+    headers,
+    body: asked.postData() ?? undefined,
+  };
+  try {
+    let reply = NEVER_LOADED.includes(kind) ? undefined : await fetch(request, kind);
+    // The browser would follow a redirect without asking again, so it is followed here.
+    for (let hops = 0; reply && isRedirect(reply); hops++) {
+      const url = new URL(headerValue(reply, 'location') ?? '', reply.url);
+      reply =
+        hops < MOST_REDIRECTS && kind !== 'document' && /^https?:$/.test(url.protocol)
+          ? await fetch({ url }, kind)
+          : undefined;
+    }
+    // "No content" leaves a page where it is; a failed navigation would replace it with an error.
+    if (!reply) return await (kind === 'document' ? route.fulfill({ status: 204 }) : route.abort());
+    await route.fulfill({ status: reply.status, headers: headersOf(reply), body: reply.body });
+  } catch {
+    await route.abort().catch(() => {});
+  }
+}
+
+function headersOf(reply: HttpReply): Record<string, string> {
+  const names = Object.keys(reply.headers).filter((name) => !OF_THE_WIRE.test(name));
+  return Object.fromEntries(
+    names.map((name) => [name, headerValues(reply, name).join(name === 'set-cookie' ? '\n' : ', ')]),
+  );
+}
+
+function firstLineOf(error: unknown): string {
+  return truncate(messageOf(error).split('\n')[0] ?? '', 160);
+}

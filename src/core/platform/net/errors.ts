@@ -1,0 +1,75 @@
+import type { Refusal } from '../../shared/contracts/observations.js';
+import { codeOf, messageOf } from '../../shared/support/errors.js';
+import { truncate } from '../../shared/support/text.js';
+import type { Denial } from './scope.js';
+
+/** The gate would not go there. Nothing was sent. */
+export class RefusedError extends Error {
+  override name = 'RefusedError';
+
+  constructor(
+    readonly place: string,
+    readonly denial: Denial,
+  ) {
+    super(denial.allowWith ? `${denial.reason} (allow it with ${denial.allowWith})` : denial.reason);
+  }
+}
+
+export function refusalOf(place: string, denial: Denial, foundOn: string | null): Refusal {
+  return { place, reason: denial.reason, found_on: foundOn, allow_with: denial.allowWith };
+}
+
+export type NetErrorKind = 'dns' | 'refused' | 'unreachable' | 'timeout' | 'reset' | 'local' | 'protocol';
+
+/** The target, or the way to it, failed. */
+export class NetError extends Error {
+  override name = 'NetError';
+
+  readonly kind: NetErrorKind;
+
+  /** It is an outcome and no bug, so it has no stack, which would cost more than a connect does. */
+  constructor(kind: NetErrorKind, message: string) {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    super(message);
+    Error.stackTraceLimit = stackTraceLimit;
+    this.kind = kind;
+  }
+}
+
+export function noReplyWithin(timeoutMs: number): NetError {
+  return new NetError('timeout', `No reply within ${timeoutMs / 1000} s`);
+}
+
+const KNOWN_FAILURES: [codes: string[], kind: NetErrorKind, message: string][] = [
+  [['ECONNREFUSED'], 'refused', 'The connection was refused'],
+  [['EHOSTUNREACH', 'EHOSTDOWN', 'ENETUNREACH', 'EAFNOSUPPORT'], 'unreachable', 'No route to the host'],
+  [['ETIMEDOUT'], 'timeout', 'The connection timed out'],
+  [['EMFILE', 'ENFILE'], 'local', 'This machine ran out of file descriptors; raise "ulimit -n"'],
+  [
+    ['EADDRNOTAVAIL', 'EADDRINUSE', 'ENOBUFS', 'ENOMEM', 'EAGAIN'],
+    'local',
+    'This machine had no socket to spare',
+  ],
+  [['EACCES', 'EPERM'], 'unreachable', 'A firewall forbids the connection'],
+  [
+    ['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'UND_ERR_SOCKET', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH'],
+    'reset',
+    'The server closed the connection before it had answered',
+  ],
+];
+
+/** Puts a socket, TLS or HTTP parser error into the words that coverage shows. */
+export function toNetError(error: unknown): NetError {
+  if (error instanceof NetError) return error;
+  const code = codeOf(error) ?? '';
+  const known = KNOWN_FAILURES.find(([codes]) => codes.includes(code));
+  if (known) return new NetError(known[1], known[2]);
+  if (code.startsWith('ERR_SSL_')) {
+    return new NetError(
+      'protocol',
+      `The TLS handshake failed: ${code.slice(8).toLowerCase().replaceAll('_', ' ')}`,
+    );
+  }
+  return new NetError('protocol', `The reply could not be read: ${truncate(messageOf(error), 160)}`);
+}

@@ -1,0 +1,174 @@
+import type { Refusal } from '../../shared/contracts/observations.js';
+import { AddressBook } from './address-book.js';
+import { Browser } from './browser/browser.js';
+import { Credentials } from './credentials.js';
+import type { Resolve } from './dns.js';
+import { DnsClient } from './dns-query/client.js';
+import type { Destination } from './host.js';
+import { type Http, HttpClient, type WriteRecord } from './http/client.js';
+import type { Session } from './http/session.js';
+import { Knocker } from './knocker.js';
+import { Pacing, type Rates } from './pacing.js';
+import type { HttpProxy } from './proxy.js';
+import { type Connection, Router } from './router.js';
+import type { Scope } from './scope.js';
+import { socketBudget } from './socket-budget.js';
+import { Traffic } from './traffic.js';
+import { type Listener, Wire } from './wire.js';
+import { LinkFacts, type Notes } from './writes/link-facts.js';
+import { PageLoads } from './writes/page-loads.js';
+import { READS_ONLY, type WritePermission, WritePolicy } from './writes/policy.js';
+
+export interface GateOptions {
+  scope: Scope;
+  credentials: Credentials;
+  rates: Rates;
+  resolve: Resolve;
+  /** For DNS queries: `IP:PORT`, or null for the system's. */
+  resolver: string | null;
+  /** By default, only reads are sent. */
+  permission?: WritePermission;
+  /** Keeps what pages have shown of their links. */
+  notes?: Notes;
+  onWrite?(write: WriteRecord): void;
+  session?: Session;
+  /** For HTTP only. */
+  proxy?: HttpProxy;
+  /** The path of Chromium, if one may be used. */
+  chromium?: string;
+  /** To count on from, where a scan has more than one gate. */
+  traffic?: Traffic;
+  /** For one connection or one reply. */
+  timeoutMs: number;
+  /** Ends everything that is under way. */
+  signal: AbortSignal;
+  /** Ends the traffic to one host sooner. */
+  signalOf?(host: string): AbortSignal;
+  /** For refusals that fail no request, such as a changed DNS answer. */
+  onRefusal(refusal: Refusal): void;
+}
+
+/** The only way to a target. Whatever passes is in scope, a read or an allowed write, paced, counted, bounded and cancellable. */
+export class Gate {
+  readonly traffic: Traffic;
+  readonly scope: Scope;
+  readonly timeoutMs: number;
+  readonly http: HttpClient;
+  readonly dns: DnsClient;
+  readonly links: LinkFacts;
+  private readonly writes: { policy: WritePolicy; pageLoads: PageLoads };
+  private readonly router: Router;
+  private readonly pacing: Pacing;
+  private startedBrowser: Browser | undefined;
+
+  constructor(private readonly options: GateOptions) {
+    this.traffic = options.traffic ?? new Traffic();
+    this.scope = options.scope;
+    this.timeoutMs = options.timeoutMs;
+    this.router = new Router(
+      options.scope,
+      new AddressBook(options.resolve, options.onRefusal, options.signal),
+      options.signalOf,
+    );
+    this.pacing = new Pacing(options.rates);
+    this.links = new LinkFacts(options.notes);
+    const policy = new WritePolicy(options.permission ?? READS_ONLY, this.links);
+    this.writes = { policy, pageLoads: new PageLoads() };
+    const shared = {
+      ...options,
+      ...this.writes,
+      router: this.router,
+      pacing: this.pacing,
+      traffic: this.traffic,
+    };
+    this.http = new HttpClient(shared);
+    this.dns = new DnsClient(shared);
+  }
+
+  /** The addresses of a host that may be contacted. Only the resolver is asked. */
+  addressesOf(host: string): Promise<string[]> {
+    return this.router.routeHost(host);
+  }
+
+  async knocker(host: string): Promise<Knocker> {
+    return new Knocker(host, await this.router.routeHost(host), this.scope, this.pacing, this.traffic);
+  }
+
+  /** Opens a raw connection, which counts as one request, and closes it when `conversation` ends. */
+  converse<Result>(
+    destination: Destination,
+    conversation: (wire: Wire) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.withWire(destination, conversation, signal);
+  }
+
+  /** As `converse`, but nothing can be sent, so a printer's port is open to it too. */
+  listen<Result>(
+    destination: Destination,
+    listening: (wire: Listener) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.withWire({ ...destination, onlyListens: true }, listening, signal);
+  }
+
+  private async withWire<Result>(
+    destination: Connection,
+    conversation: (wire: Wire) => Promise<Result>,
+    signal: AbortSignal = this.options.signalOf?.(destination.host) ?? this.options.signal,
+  ): Promise<Result> {
+    const [address] = await this.router.route(destination);
+    const ticket = await this.pacing.of(address).request(signal);
+    let release: (() => void) | undefined;
+    let wire: Wire | undefined;
+    try {
+      release = await socketBudget.acquire(signal);
+      this.traffic.request('probe', destination.host, address, destination.port);
+      const startedAt = performance.now();
+      const socket = await this.router.connect(destination, this.timeoutMs, signal);
+      ticket.sent();
+      wire = new Wire(socket, destination.host, performance.now() - startedAt, signal);
+      return await conversation(wire);
+    } finally {
+      wire?.close();
+      release?.();
+      ticket.done();
+    }
+  }
+
+  /** Runs work as a visitor who has no cookies yet. A form session is the exception: signing in once is enough. */
+  async asNewVisitor<Result>(isSignedIn: boolean, work: (http: Http) => Promise<Result>): Promise<Result> {
+    if (isSignedIn && this.options.session) return work(this.http);
+    const credentials = isSignedIn ? this.options.credentials : new Credentials([]);
+    const { router, pacing, traffic } = this;
+    const http = new HttpClient({
+      ...this.options,
+      ...this.writes,
+      credentials,
+      session: undefined,
+      router,
+      pacing,
+      traffic,
+    });
+    try {
+      return await work(http);
+    } finally {
+      await http.close();
+    }
+  }
+
+  /** Started when its first tab is opened. */
+  browser(): Browser {
+    if (this.options.chromium === undefined) throw new Error('This scan has no browser');
+    this.startedBrowser ??= new Browser(this.options.chromium, this.options.signal);
+    return this.startedBrowser;
+  }
+
+  async close(): Promise<void> {
+    this.dns.close();
+    await Promise.all([this.startedBrowser?.close(), this.http.close()]);
+  }
+}
+
+/** All of the gate but its HTTP. */
+export type RawGate = Omit<Gate, 'http'>;

@@ -1,0 +1,356 @@
+import type { Socket } from 'node:net';
+import { sleep } from '../../../shared/support/abort.js';
+import type { Credentials } from '../credentials.js';
+import { createResolve } from '../dns.js';
+import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
+import { type Destination, destinationOf } from '../host.js';
+import type { HostPacing, Pacing } from '../pacing.js';
+import { connectThrough, type HttpProxy } from '../proxy.js';
+import type { Router } from '../router.js';
+import { secure } from '../tls.js';
+import type { Traffic } from '../traffic.js';
+import type { PageLoad, PageLoads } from '../writes/page-loads.js';
+import {
+  mayLoadWithPage,
+  type Verdict,
+  WithheldError,
+  type WritePolicy,
+  withheldOf,
+} from '../writes/policy.js';
+import { CookieStore } from './cookies.js';
+import { crossSiteCredentials } from './cross-site.js';
+import { exchange } from './exchange.js';
+import { headersFor, type ProbeCookies, type Visitor } from './headers.js';
+import { OriginHealth } from './health.js';
+import { type HttpReply, type HttpRequest, type ReplyHead, retryAfterMs } from './reply.js';
+import type { Session } from './session.js';
+import { Transport } from './transport.js';
+
+const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
+const NEVER_CONNECTED: readonly NetErrorKind[] = ['dns', 'refused', 'unreachable', 'local'];
+const ATTEMPTS_WHEN_BUSY = 4;
+const LONGEST_PAUSE_MS = 120_000;
+
+interface HttpClientOptions {
+  router: Router;
+  credentials: Credentials;
+  pacing: Pacing;
+  traffic: Traffic;
+  policy: WritePolicy;
+  pageLoads: PageLoads;
+  onWrite?(write: WriteRecord): void;
+  session?: Session;
+  proxy?: HttpProxy;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export interface SendOptions {
+  /** By default every body is read. */
+  wantsBody?: (head: ReplyHead) => boolean;
+  /** Reading stops after this much of the body, which does not count as being cut. */
+  firstBytes?: number;
+  /** A redirect led here, so the name is resolved and checked anew. */
+  redirected?: boolean;
+  /** It is what a visitor would send, so the cookies that it gets join the scan's session. A probe's do not. */
+  isVisit?: boolean;
+  cookies?: ProbeCookies;
+  pageLoad?: PageLoad;
+  /** It is a guess, which is never worth a write, whatever the user has allowed. */
+  isGuess?: boolean;
+  /** It puts a form's own values back. */
+  restores?: boolean;
+  /** It only serves to compare with, and is no part of the check that a retest watches. */
+  isControl?: boolean;
+  /** Takes the place of the scan's signal. */
+  signal?: AbortSignal;
+}
+
+/** A write that reached its target, or may have. */
+export interface WriteRecord {
+  request: HttpRequest;
+  at: Date;
+  status: number | null;
+  restores: boolean;
+}
+
+interface AttemptOptions extends SendOptions {
+  keepsCookies?(): boolean;
+  isWrite?: boolean;
+}
+
+interface Route {
+  destination: Required<Destination>;
+  address: string;
+}
+
+interface Attempt {
+  reply: HttpReply;
+  failure: NetError | undefined;
+}
+
+export type Http = Pick<
+  HttpClient,
+  | 'get'
+  | 'send'
+  | 'classify'
+  | 'hasIdentity'
+  | 'sendsUserHeaders'
+  | 'isSignedIn'
+  | 'signIns'
+  | 'credentialsFor'
+  | 'hasCrossSiteCredentials'
+>;
+
+/** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
+export class HttpClient {
+  private readonly transport: Transport;
+  private readonly visitor: Visitor;
+  private readonly cookies = new CookieStore();
+  private readonly health = new OriginHealth((url) => this.stillAnswers(url));
+  /** Origins that asked for a longer pause than a scan waits, and until when. */
+  private readonly barredUntil = new Map<string, number>();
+  /** Connections outlast the scan's stop, for the requests that put a form's values back. */
+  private readonly closing = new AbortController();
+
+  constructor(private readonly options: HttpClientOptions) {
+    this.visitor = { credentials: options.credentials, session: options.session, cookies: this.cookies };
+    this.transport = new Transport((origin) => this.connect(origin), options.proxy);
+  }
+
+  /** Asks for a page as a visitor would. */
+  get(url: URL, options?: SendOptions): Promise<HttpReply> {
+    return this.send({ url }, { isVisit: true, ...options });
+  }
+
+  /** Whether a request is a read or a write, and whether it would be sent. */
+  classify(request: HttpRequest): Verdict {
+    return this.options.policy.classify(request, this.hasIdentity(request.url));
+  }
+
+  /** Throws `RefusedError` (`WithheldError` for a write), `NetError`, or the reason of the scan's stop. */
+  async send(request: HttpRequest, options: SendOptions = {}): Promise<HttpReply> {
+    const { write, withheld } = this.classify(request);
+    if (write === undefined) return this.sendInSession(request, options);
+
+    if (options.pageLoad && mayLoadWithPage(write, this.hasIdentity(request.url))) {
+      const whole = { isVisit: true, redirected: options.redirected };
+      const send = (): Promise<HttpReply> => this.sendInSession(request, whole);
+      const reply = await this.options.pageLoads.once(request, options.pageLoad, send);
+      if (reply) return reply;
+    }
+    if (withheld || options.isGuess || options.pageLoad)
+      throw new WithheldError(withheld ?? withheldOf(request, write));
+    return this.sendInSession(request, { ...options, isWrite: true });
+  }
+
+  private async sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpReply> {
+    const { session } = this.options;
+    const { isVisit = false, cookies } = options;
+    const isOutside = request.isAnonymous || cookies?.isNewVisitor || !session?.covers(request.url);
+    const reply = await (isOutside || !session
+      ? this.sendPatiently(request, options)
+      : session.send(
+          request,
+          (own, mayKeep) => this.sendPatiently(own, { ...options, keepsCookies: () => isVisit && mayKeep() }),
+          (other, keepsCookies) => {
+            const { write } = this.classify(other);
+            if (write) throw new WithheldError(withheldOf(other, write));
+            return this.sendPatiently(other, { keepsCookies });
+          },
+          (url, store) => this.send({ url }, { cookies: { store, isNewVisitor: true }, isGuess: true }),
+        ));
+    cookies?.store.keep(reply);
+    return reply;
+  }
+
+  /** Retries what is worth retrying. */
+  private async sendPatiently(request: HttpRequest, options: AttemptOptions): Promise<HttpReply> {
+    const { url } = request;
+    const route = await this.routeTo(url, options.redirected, options.signal);
+    await this.health.assertUp(url);
+
+    for (let attempt = 1; ; attempt++) {
+      const wasSloppy = this.transport.isSloppy(url);
+      try {
+        const { reply, failure } = await this.attempt(request, route, options);
+        const isWorthRetrying = failure?.kind === 'reset' || (isBusy(reply) && !this.isBarred(url));
+        if (!isWorthRetrying || attempt >= ATTEMPTS_WHEN_BUSY) return reply;
+      } catch (error) {
+        if (!(error instanceof NetError)) throw error;
+        const deservesLenience = !wasSloppy && this.transport.isSloppy(url);
+        if (!deservesLenience && attempt >= (ATTEMPTS[error.kind] ?? 1)) {
+          this.health.noteFailure(url);
+          throw error;
+        }
+      }
+      await sleep(25 * 2 ** attempt, options.signal ?? this.options.signal);
+    }
+  }
+
+  /** Whether requests to this URL carry headers of the user's. */
+  sendsUserHeaders(url: URL): boolean {
+    return this.options.credentials.headersFor(destinationOf(url)).length > 0;
+  }
+
+  /** Whether the scan acts as a user there, and so has the rights to do harm with a mere link. */
+  hasIdentity(url: URL): boolean {
+    const { session, credentials } = this.options;
+    return (session?.covers(url) ?? false) || credentials.identifies(url);
+  }
+
+  /** Whether requests to this URL carry anything that could be a session. */
+  isSignedIn(url: URL): boolean {
+    return this.sendsUserHeaders(url) || this.cookies.keptFor(url).length > 0;
+  }
+
+  /** How often the scan has signed in through a form. */
+  get signIns(): number {
+    return this.options.session?.generation ?? 0;
+  }
+
+  /** The values of the user's headers and of the site's cookies that requests to this URL carry. */
+  credentialsFor(url: URL): string[] {
+    const given = this.options.credentials.headersFor(destinationOf(url));
+    return [...given, ...this.cookies.keptFor(url)].map(({ value }) => value);
+  }
+
+  /** Whether a browser in our place would add credentials to a form that another site posts here. */
+  hasCrossSiteCredentials(url: URL): boolean {
+    const given = this.options.credentials.headersFor(destinationOf(url));
+    return crossSiteCredentials(given, this.cookies.keptFor(url)).length > 0;
+  }
+
+  close(): Promise<void> {
+    this.closing.abort(new NetError('local', 'The scan is over'));
+    return this.transport.close();
+  }
+
+  /** Throws unless the URL may be asked for. Each new connection is checked again. */
+  private async routeTo(url: URL, recheck?: boolean, signal?: AbortSignal): Promise<Route> {
+    const destination = destinationOf(url);
+    const [address] = await this.options.router.route(destination, recheck, signal);
+    return { destination, address };
+  }
+
+  private async attempt(
+    request: HttpRequest,
+    { destination, address }: Route,
+    options: AttemptOptions,
+  ): Promise<Attempt> {
+    const { url, isAnonymous } = request;
+    const { wantsBody, firstBytes, keepsCookies, isVisit, signal = this.options.signal } = options;
+    const { traffic, timeoutMs } = this.options;
+    if (this.isBarred(url))
+      throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
+    const pacing = this.options.pacing.of(address);
+    const ticket = await pacing.request(signal);
+
+    const sentAt = performance.now();
+    let elapsedMs = 0;
+    const record: WriteRecord | undefined = options.isWrite
+      ? { request, at: new Date(), status: null, restores: options.restores ?? false }
+      : undefined;
+    let hasLeft = true;
+    const onHead = (head: ReplyHead): boolean => {
+      elapsedMs = performance.now() - sentAt;
+      if (record) record.status = head.status;
+      ticket.done();
+      if (!isAnonymous && (keepsCookies?.() ?? isVisit)) this.cookies.keep(head);
+      this.noteAnswer(head, pacing);
+      return wantsBody?.(head) ?? true;
+    };
+    try {
+      traffic.request(
+        `${destination.scheme} ${request.method ?? 'GET'}`,
+        destination.host,
+        address,
+        destination.port,
+      );
+      ticket.sent();
+      const { headers, userHeaders } = headersFor(request, destination, this.visitor, options.cookies);
+      // Fields are named and not spread, which here would cost V8 a new shape for every request.
+      const {
+        status,
+        headers: replied,
+        bytes,
+        failure,
+      } = await exchange(this.transport, {
+        message: { url, method: request.method, headers, body: request.body, charset: request.charset },
+        timeoutMs,
+        signal,
+        firstBytes,
+        onHead,
+      });
+      return {
+        reply: {
+          url,
+          status,
+          headers: replied,
+          request,
+          elapsedMs,
+          body: bytes,
+          cut: failure?.message ?? null,
+          userHeaders,
+        },
+        failure,
+      };
+    } catch (error) {
+      // A refused connection costs the host nothing, and is no sign of load.
+      if (error instanceof NetError && ['reset', 'timeout'].includes(error.kind))
+        pacing.requests.noteOutcome(false);
+      hasLeft = !(
+        error instanceof RefusedError ||
+        (error instanceof NetError && NEVER_CONNECTED.includes(error.kind))
+      );
+      throw error;
+    } finally {
+      ticket.done();
+      if (record && hasLeft) this.options.onWrite?.(record);
+    }
+  }
+
+  private noteAnswer(head: ReplyHead, pacing: HostPacing): void {
+    if (!isBusy(head)) {
+      pacing.requests.noteOutcome(true);
+      this.health.noteAnswer(head.url);
+      return;
+    }
+    const pauseMs = retryAfterMs(head) ?? (head.status === 429 ? 1000 : 0);
+    if (pauseMs > LONGEST_PAUSE_MS && head.status === 429)
+      this.barredUntil.set(head.url.origin, Date.now() + pauseMs);
+    pacing.requests.backOff(pauseMs > LONGEST_PAUSE_MS ? 0 : pauseMs);
+  }
+
+  private isBarred(url: URL): boolean {
+    return this.barredUntil.size > 0 && (this.barredUntil.get(url.origin) ?? 0) > Date.now();
+  }
+
+  private async connect(origin: URL): Promise<Socket> {
+    const { router, credentials, proxy, timeoutMs } = this.options;
+    const { signal } = this.options.signal.aborted ? this.closing : this.options;
+    const { scheme, host, port } = destinationOf(origin);
+    const destination = { scheme, host, port };
+    // A proxy's own name is this machine's business, not the scan's resolver's.
+    const socket = await (proxy
+      ? connectThrough(proxy, destination, { resolve: createResolve(null), timeoutMs, signal })
+      : router.connect(destination, timeoutMs, signal));
+    return scheme === 'https'
+      ? secure(socket, host, timeoutMs, signal, credentials.certificateFor(destination))
+      : socket;
+  }
+
+  private async stillAnswers(url: URL): Promise<boolean> {
+    try {
+      await this.attempt({ url }, await this.routeTo(url), { wantsBody: () => false });
+      return true;
+    } catch (error) {
+      if (error instanceof NetError) return false;
+      throw error;
+    }
+  }
+}
+
+function isBusy(head: ReplyHead): boolean {
+  return head.status === 429 || head.status === 503;
+}

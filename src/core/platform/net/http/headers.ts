@@ -1,0 +1,65 @@
+import { VERSION } from '../../../shared/support/version.js';
+import type { Credentials } from '../credentials.js';
+import type { Destination } from '../host.js';
+import type { CookieStore } from './cookies.js';
+import { crossSiteCredentials } from './cross-site.js';
+import { ACCEPT_ENCODING } from './decompress.js';
+import type { HttpRequest } from './reply.js';
+import type { Session } from './session.js';
+
+export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
+
+const USUAL_HEADERS = {
+  'user-agent': USER_AGENT,
+  accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+  'accept-encoding': ACCEPT_ENCODING,
+};
+
+/** All that tells a site who is asking. */
+export interface Visitor {
+  credentials: Credentials;
+  cookies: CookieStore;
+  session: Session | undefined;
+}
+
+interface Outgoing {
+  headers: Record<string, string>;
+  /** The names of those that are the user's own. */
+  userHeaders: string[];
+}
+
+/** The cookies of one probe and the redirect that it leads to, which stay out of the scan's session. */
+export interface ProbeCookies {
+  store: CookieStore;
+  /** None of the session's cookies goes with them, as for a visitor who has just arrived. */
+  isNewVisitor: boolean;
+}
+
+/** The scanner's headers give way to the user's, and both to those that the request names. */
+export function headersFor(
+  { url, headers: asked, isAnonymous, isCrossSite }: HttpRequest,
+  destination: Destination,
+  { credentials, cookies: ofSession, session }: Visitor,
+  probe?: ProbeCookies,
+): Outgoing {
+  const isNewVisitor = probe?.isNewVisitor ?? false;
+  const cookies = probe?.isNewVisitor ? probe.store : ofSession;
+  const ambient = isCrossSite
+    ? crossSiteCredentials(credentials.headersFor(destination), cookies.keptFor(url))
+    : [];
+  const given = (isAnonymous ? ambient : credentials.headersFor(destination)).filter(
+    ({ name }) => !isNewVisitor || name.toLowerCase() !== 'cookie',
+  );
+  if (given.length === 0 && !asked && !probe && !cookies.hasAnyFor(url))
+    return { headers: USUAL_HEADERS, userHeaders: [] };
+
+  const own = new Map<string, string>();
+  for (const { name, value } of given) {
+    const key = name.toLowerCase();
+    own.set(key, own.has(key) ? [own.get(key), value].join(key === 'cookie' ? '; ' : ', ') : value);
+  }
+  const cookie = isAnonymous ? undefined : cookies.headerFor(url, own.get('cookie'), probe?.store);
+  const headers = { ...USUAL_HEADERS, ...Object.fromEntries(own), ...(cookie ? { cookie } : {}), ...asked };
+  const hasSession = cookie !== undefined && !own.has('cookie') && !isNewVisitor && session?.covers(url);
+  return { headers, userHeaders: [...given.map(({ name }) => name), ...(hasSession ? ['Cookie'] : [])] };
+}

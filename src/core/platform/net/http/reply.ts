@@ -1,0 +1,82 @@
+import type { WriteReason } from '../../../shared/catalogue/writes.js';
+
+/** What a request's source knows that shows it to be a read. `sign-in` is the scan's own. */
+export type Purpose = 'page' | 'search' | 'sign-in form' | 'sign-in';
+
+export type ReplyHeaders = Readonly<Record<string, string | string[] | undefined>>;
+
+export interface ReplyHead {
+  url: URL;
+  status: number;
+  /** By lower-case name. */
+  headers: ReplyHeaders;
+}
+
+export interface HttpRequest {
+  url: URL;
+  /** By default GET. */
+  method?: string;
+  /** By lower-case name. They take the place of the scanner's own. */
+  headers?: Readonly<Record<string, string>>;
+  body?: string;
+  /** Without the user's headers and the site's cookies, as a stranger would ask. */
+  isAnonymous?: boolean;
+  /** With `isAnonymous`: but with the credentials that a browser adds to a request from another site. */
+  isCrossSite?: boolean;
+  /** The encoding of the body. By default UTF-8. */
+  charset?: string;
+  /** A sign of an action that its source saw, and that the request itself does not show. */
+  sign?: WriteReason;
+  purpose?: Purpose;
+  /** For a probe: the request as the application expects it. */
+  original?: HttpRequest;
+}
+
+export interface HttpReply extends ReplyHead {
+  request: HttpRequest;
+  /** From sending the request to the head of the reply, without any wait for the pacer. */
+  elapsedMs: number;
+  /** Decompressed. Empty when the caller did not want it. */
+  body: Buffer;
+  /** Why the body was not read to its end. */
+  cut: string | null;
+  /** The names of the user's own headers that the request carried. */
+  userHeaders: string[];
+  /** It is the page that a redirect led to, given in place of the reply to `request`. */
+  isLanding?: boolean;
+}
+
+export function headerValues(head: Pick<ReplyHead, 'headers'>, name: string): string[] {
+  const value = Object.hasOwn(head.headers, name) ? head.headers[name] : undefined;
+  return value === undefined ? [] : [value].flat();
+}
+
+/** The first value of a header. */
+export function headerValue(head: Pick<ReplyHead, 'headers'>, name: string): string | undefined {
+  return headerValues(head, name)[0];
+}
+
+/** The content type without its parameters, in lower case. */
+export function mediaTypeOf(head: ReplyHead): string | undefined {
+  return headerValues(head, 'content-type').at(-1)?.split(';')[0]?.trim().toLowerCase() || undefined;
+}
+
+export function isRedirect(head: ReplyHead): boolean {
+  return [301, 302, 303, 307, 308].includes(head.status) && headerValue(head, 'location') !== undefined;
+}
+
+/** Where a reply redirects to, if it does. */
+export function redirectOf(head: ReplyHead): URL | undefined {
+  const location = isRedirect(head) ? headerValue(head, 'location') : undefined;
+  return location !== undefined && URL.canParse(location, head.url.href)
+    ? new URL(location, head.url)
+    : undefined;
+}
+
+/** How long a reply asks us to wait, if it does. */
+export function retryAfterMs(head: ReplyHead): number | undefined {
+  const value = headerValue(head, 'retry-after')?.trim();
+  if (!value) return undefined;
+  const wait = /^\d+(?:\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}

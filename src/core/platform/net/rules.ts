@@ -1,0 +1,160 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { parse as parseDomain } from 'tldts';
+import { ParapetError } from '../../shared/support/errors.js';
+import { type AddressRange, isAddress, rangeContains, rangeOfAddress } from './address.js';
+import { DEFAULT_PORTS, type Destination, parseHost, type WebScheme } from './host.js';
+import { parsePorts } from './ports.js';
+import { parseTarget, portsOfUrl, type Target, tidy } from './target.js';
+
+/** Matches the destinations that fit every part it has. */
+export interface Rule {
+  host?: string;
+  /** Matches the names under this domain, and not the domain itself. */
+  under?: string;
+  range?: AddressRange;
+  ports?: ReadonlySet<number>;
+  scheme?: WebScheme;
+  path?: string;
+}
+
+/** What a target puts in scope: a URL its scheme, host and port; a host that host; a range that range. */
+export function ruleOfTarget(target: Target): Rule {
+  switch (target.kind) {
+    case 'host':
+      return { host: target.host };
+    case 'range':
+      return { range: target.range };
+    case 'service':
+      return { host: target.host, ports: new Set([target.port]) };
+    case 'url':
+      return { host: target.host, ports: new Set(portsOfUrl(target)), scheme: target.scheme ?? undefined };
+  }
+}
+
+/** An entry of `--scope` or of an allow-list: a target, or `*.domain`. */
+export function parseScopeRule(text: string): Rule {
+  const { wildcard, target } = parseEntry(text);
+  if (target.kind === 'url' && target.path !== '/') {
+    throw new ParapetError(
+      `"${text}" has a path, but scope goes by host and port. Leave paths out with --exclude.`,
+    );
+  }
+  const rule = wildcard ? asWildcard(ruleOfTarget(target), text) : ruleOfTarget(target);
+  if (rule.under && isPublicSuffix(rule.under)) {
+    throw new ParapetError(`"${text}" would cover the domains of many owners. Name your own domain.`);
+  }
+  return rule;
+}
+
+/** An entry of `--exclude`: what `--scope` takes, or ports, a path, or a URL with a path. */
+export function parseExcludeRule(text: string): Rule {
+  const entry = tidy(text);
+  if (/^(?:\/(?!\/)|\*\/)/.test(entry)) return { path: comparablePath(entry) };
+  if (/^\*?:?\d[\d,-]*$/.test(entry)) return { ports: new Set(parsePorts(entry.replace(/^\*?:?/, ''))) };
+
+  const { wildcard, target } = parseEntry(entry);
+  const rule = ruleOfTarget(target);
+  if (target.kind === 'url') {
+    // Whoever excludes a page means it under either scheme.
+    rule.scheme = undefined;
+    if (target.port === null) rule.ports = target.scheme ? new Set(Object.values(DEFAULT_PORTS)) : undefined;
+    if (target.path !== '/') rule.path = comparablePath(target.path);
+  }
+  return wildcard ? asWildcard(rule, text) : rule;
+}
+
+function parseEntry(text: string): { wildcard: boolean; target: Target } {
+  const entry = tidy(text);
+  const withoutWildcard = entry.replace(/^((?:https?:\/\/)?)\*?\./i, '$1');
+  return { wildcard: withoutWildcard !== entry, target: parseTarget(withoutWildcard) };
+}
+
+function asWildcard({ host, ...rest }: Rule, text: string): Rule {
+  if (host === undefined || isAddress(host))
+    throw new ParapetError(`"${text}": a wildcard needs a domain name.`);
+  return { ...rest, under: parseHost(host) };
+}
+
+function isPublicSuffix(name: string): boolean {
+  const { domain, isIcann, isPrivate } = parseDomain(name, { allowPrivateDomains: true });
+  return domain === null && Boolean(isIcann || isPrivate);
+}
+
+/** Undoes the spellings under which servers reach one path, so that none slips past an exclusion. */
+export function comparablePath(path: string): string {
+  const [pathname = '', ...query] = path.split('?');
+  const segments: string[] = [];
+  for (const segment of percentDecode(pathname).split(/[/\\]/)) {
+    const name = segment.replace(/;.*/s, '');
+    if (name === '..') segments.pop();
+    else if (name !== '' && name !== '.') segments.push(name);
+  }
+  return [`/${segments.join('/')}`, ...query.map((part) => percentDecode(part))].join('?').toLowerCase();
+}
+
+/** A prefix that ends on a word boundary, in which `*` stands for anything. */
+function pathMatches(pattern: string, path: string): boolean {
+  const [head = '', ...pieces] = pattern
+    .replace(/^\/\*\//, '*/')
+    .replace(/\/\*$/, '')
+    .split('*');
+  if (!path.startsWith(head)) return false;
+  if (pieces.length === 0) return head === '/' || !/[\p{L}\d]/u.test(path[head.length] ?? '');
+
+  let position = head.length;
+  for (const piece of pieces) {
+    const found = path.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return true;
+}
+
+/** Rules, indexed so that a list of 65,536 hosts answers as fast as a short one. */
+export class RuleSet {
+  private readonly byHost = new Map<string, Rule[]>();
+  private readonly others: Rule[] = [];
+
+  constructor(rules: Iterable<Rule> = []) {
+    for (const rule of rules) this.add(rule);
+  }
+
+  get isEmpty(): boolean {
+    return this.byHost.size === 0 && this.others.length === 0;
+  }
+
+  add(rule: Rule): void {
+    if (rule.host === undefined) this.others.push(rule);
+    else this.byHost.set(rule.host, [...(this.byHost.get(rule.host) ?? []), rule]);
+  }
+
+  /** The rules that apply to at least some port of the host. */
+  forHost(host: string): readonly Rule[] {
+    if (this.others.length === 0) return this.byHost.get(host) ?? [];
+    const address =
+      this.others.some((rule) => rule.range) && isAddress(host) ? rangeOfAddress(host) : undefined;
+    const applies = ({ under, range }: Rule): boolean => {
+      if (under) return host.endsWith(`.${under}`);
+      return range ? address !== undefined && rangeContains(range, address) : true;
+    };
+    return [...(this.byHost.get(host) ?? []), ...this.others.filter(applies)];
+  }
+
+  matches(destination: Destination): boolean {
+    return this.forHost(destination.host).some((rule) => fits(rule, destination));
+  }
+
+  coversHost(host: string): boolean {
+    return this.forHost(host).some((rule) => !rule.ports && !rule.path);
+  }
+
+  coversRange(range: AddressRange): boolean {
+    return this.others.some((rule) => rule.range && rangeContains(rule.range, range));
+  }
+}
+
+function fits(rule: Rule, { port, scheme, path }: Destination): boolean {
+  if (rule.ports && !rule.ports.has(port)) return false;
+  if (rule.scheme && scheme && rule.scheme !== scheme) return false;
+  return rule.path === undefined || (path !== undefined && pathMatches(rule.path, comparablePath(path)));
+}

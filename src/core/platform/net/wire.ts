@@ -1,0 +1,102 @@
+import type { Socket } from 'node:net';
+import { type DetailedPeerCertificate, TLSSocket } from 'node:tls';
+import { onAbort, startDeadline } from '../../shared/support/abort.js';
+import { secure } from './tls.js';
+
+const MOST_BYTES = 128 * 1024;
+
+export interface Heard {
+  data: Buffer;
+  /** Why reading stopped. */
+  end: 'complete' | 'closed' | 'timeout';
+}
+
+export type Listener = Pick<Wire, 'read' | 'roundTripMs'>;
+
+/** A raw conversation with a service, bounded in time and size. The gate opens and closes it. */
+export class Wire {
+  private buffered: Buffer = Buffer.alloc(0);
+  private isClosed = false;
+  private wake: (() => void) | undefined;
+
+  constructor(
+    private socket: Socket,
+    private readonly host: string,
+    /** How long the connection took to open: one round trip. */
+    readonly roundTripMs: number,
+    private readonly signal: AbortSignal,
+  ) {
+    this.listen();
+  }
+
+  write(data: Buffer | string): void {
+    if (!this.isClosed) this.socket.write(data);
+  }
+
+  /** Takes all that has arrived, once `isComplete` accepts it, the server closes or the time is up. */
+  async read(isComplete: (data: Buffer) => boolean, timeoutMs: number): Promise<Heard> {
+    let timedOut = false;
+    const cancelDeadline = startDeadline(timeoutMs, () => {
+      timedOut = true;
+      this.wake?.();
+    });
+    const stopListening = onAbort(this.signal, () => this.wake?.());
+    try {
+      for (;;) {
+        this.signal.throwIfAborted();
+        if (this.buffered.length > 0 && isComplete(this.buffered)) return this.take('complete');
+        if (this.isClosed) return this.take('closed');
+        if (timedOut) return this.take('timeout');
+        await new Promise<void>((resolve) => {
+          this.wake = resolve;
+        });
+      }
+    } finally {
+      cancelDeadline();
+      stopListening();
+    }
+  }
+
+  /** @param serverName What to ask the server for. It has no bearing on where the connection goes. */
+  async startTls(timeoutMs: number, serverName = this.host): Promise<void> {
+    this.socket.removeAllListeners('data');
+    this.socket = await secure(this.socket, serverName, timeoutMs, this.signal);
+    this.buffered = Buffer.alloc(0);
+    this.listen();
+  }
+
+  /** After `startTls`: the server's certificate and its issuers, in DER. */
+  peerCertificates(): Buffer[] {
+    const chain: Buffer[] = [];
+    let certificate: DetailedPeerCertificate | undefined =
+      this.socket instanceof TLSSocket ? this.socket.getPeerCertificate(true) : undefined;
+    while (certificate?.raw && !chain.includes(certificate.raw)) {
+      chain.push(certificate.raw);
+      certificate = certificate.issuerCertificate;
+    }
+    return chain;
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+
+  private listen(): void {
+    const onEnd = (): void => {
+      this.isClosed = true;
+      this.wake?.();
+    };
+    this.socket.on('data', (chunk: Buffer) => {
+      this.buffered = Buffer.concat([this.buffered, chunk]);
+      if (this.buffered.length > MOST_BYTES) this.close();
+      this.wake?.();
+    });
+    this.socket.on('end', onEnd).on('close', onEnd).on('error', onEnd);
+  }
+
+  private take(end: Heard['end']): Heard {
+    const data = this.buffered;
+    this.buffered = Buffer.alloc(0);
+    return { data, end };
+  }
+}

@@ -1,0 +1,77 @@
+import type { Generated, Selectable } from 'kysely';
+import type { ProviderId } from '../../shared/catalogue/providers.js';
+import type { EventType, SiemEvent } from '../../shared/contracts/destinations.js';
+import type { Json, Sealed, Timestamp } from './columns.js';
+
+/** A SIEM integration or a notification channel. */
+export interface DestinationsTable {
+  id: string;
+  project_id: string;
+  /** Who last gave its settings, and whose rights it runs with. */
+  user_id: string | null;
+  provider: ProviderId;
+  name: string;
+  settings: Json;
+  secrets: Sealed;
+  /** The URLs that `settings` has redacted, whole. */
+  sealed_urls: Sealed | null;
+  /** Which secrets there are, so that a listing needs no key. */
+  secret_keys: Json;
+  event_types: Json;
+  /** The place in `SEVERITIES` of the mildest event that it is sent. */
+  lowest_rank: number;
+  /** Between two pulls from a SIEM, or two digests to a channel. */
+  interval_seconds: number;
+  is_paused: Generated<0 | 1>;
+  /** Its user has lost the right to it. */
+  stopped_reason: string | null;
+  send_error: string | null;
+  /** In a row. They decide `retry_at`. */
+  send_failures: Generated<number>;
+  retry_at: Timestamp | null;
+  sent_at: Timestamp | null;
+  sent: Generated<number>;
+  /** Events that gave way to newer ones in a full outbox. */
+  dropped: Generated<number>;
+  pull_error: string | null;
+  pulled_at: Timestamp | null;
+  /** The cursor: every alert before this time is stored. */
+  pulled_until: Timestamp | null;
+  created_at: Timestamp;
+}
+
+export interface OutboxTable {
+  /** Made of the destination and the event. */
+  id: string;
+  /** Null for a mail to one person. */
+  destination_id: string | null;
+  project_id: string | null;
+  finding_id: string | null;
+  /** What the receiver sees, the same on every attempt. */
+  event_id: string;
+  type: EventType | 'mail';
+  rank: number;
+  /** A change to a finding, an announcement or a mail. It is emptied once sent. */
+  body: Json;
+  status: Generated<'waiting' | 'failed' | 'sent'>;
+  attempts: Generated<number>;
+  error: string | null;
+  /** For one that is not waiting, when that ended. */
+  due_at: Timestamp;
+  created_at: Timestamp;
+}
+
+export type DestinationRow = Selectable<DestinationsTable>;
+export type OutboxRow = Selectable<OutboxTable>;
+
+export interface SiemEventRow extends Omit<SiemEvent, 'siem_integration_id' | 'integration' | 'raw_data'> {
+  project_id: string;
+  destination_id: string;
+  raw_data: Json;
+}
+
+export interface OutboxTables {
+  destinations: DestinationsTable;
+  outbox: OutboxTable;
+  siem_events: SiemEventRow;
+}

@@ -1,0 +1,268 @@
+import { type SqlBool, sql } from 'kysely';
+import { assetsOfFindings } from '../../features/assets/findings.js';
+import { queueHosts } from '../../features/assets/queue.js';
+import { topicMaskOf } from '../../features/compliance/classify.js';
+import { queueArrivals } from '../../features/integrations/outbox/finding-changes.js';
+import type { FindingRow, PlaceRow } from '../../platform/store/schema.js';
+import { type Database, inChunks, keyOf, storable } from '../../platform/store/sql.js';
+import { mayBePatched, threatRankOf } from '../../scanner/analysis/exploitation.js';
+import { type Threats, threatsOf } from '../../scanner/intel/threats.js';
+import { siteOf } from '../../scanner/places/location.js';
+import {
+  type FindingChange,
+  OWN_SOURCE,
+  type ReportedFlaw,
+  SEVERITIES,
+} from '../../shared/contracts/finding.js';
+import { groupBy } from '../../shared/support/group.js';
+import { newId } from '../../shared/support/text.js';
+import { addHistory } from './history.js';
+import { IN_INVENTORY } from './inventory.js';
+import { latestSighting } from './of-scan.js';
+import { recordHosts } from './seen-hosts.js';
+
+const MANY_AT_ONCE = 200;
+
+export interface Sighting {
+  id: string;
+  flaw: ReportedFlaw;
+  /** When the tool saw it, where an imported file says so. */
+  observedAt?: string | null;
+}
+
+export type SightingPlace = Pick<PlaceRow, 'sighting_id' | 'place'> & Partial<Omit<PlaceRow, 'key'>>;
+
+/** Who saw something, and when. */
+export interface Seen {
+  projectId: string;
+  /** Null for a person. */
+  scanId: string | null;
+  source: string;
+  /** For the history. By default, the source. */
+  actor?: string;
+  at: string;
+  /** `staged` changes nothing in the inventory until `countSightings`; `ephemeral` never does. */
+  mode: 'live' | 'staged' | 'ephemeral';
+}
+
+export interface Recorded {
+  findingId: string;
+  change: FindingChange;
+}
+
+/** Stores what was seen, each fingerprint at most once a scan. Gives each fingerprint's finding. */
+export async function recordSightings(
+  trx: Database,
+  seen: Seen,
+  sightings: readonly Sighting[],
+): Promise<Map<string, Recorded>> {
+  const recorded = new Map<string, Recorded>();
+  // One order for every writer, or two scans could each wait for a row that the other holds.
+  const ordered = sightings.toSorted((a, b) => (a.flaw.fingerprint < b.flaw.fingerprint ? -1 : 1));
+  await inChunks(ordered, async (chunk) => {
+    for (const [fingerprint, finding] of await identify(trx, seen, chunk)) recorded.set(fingerprint, finding);
+    const rows = chunk.map(({ id, flaw, observedAt = null }) => {
+      const finding = recorded.get(flaw.fingerprint);
+      if (!finding) throw new Error(`The finding ${flaw.fingerprint} was not stored`);
+      return {
+        id,
+        finding_id: finding.findingId,
+        scan_id: seen.scanId,
+        source: storable(seen.source),
+        seen_at: seen.at,
+        observed_at: observedAt,
+        change: finding.change,
+        severity: flaw.severity,
+        flaw: JSON.stringify(flaw),
+      };
+    });
+    await trx.insertInto('sightings').values(rows).execute();
+    const ids = rows.map(({ id }) => id);
+    if (seen.mode === 'live') await countSightings(trx, seen, ids);
+  });
+  return recorded;
+}
+
+export async function recordPlaces(trx: Database, places: readonly SightingPlace[]): Promise<void> {
+  await inChunks(places, (chunk) =>
+    trx
+      .insertInto('sighting_places')
+      .values(
+        chunk.map(
+          ({
+            sighting_id,
+            place,
+            task = null,
+            input = null,
+            identity = null,
+            shut_status = null,
+            control = null,
+          }) => ({
+            sighting_id,
+            key: keyOf(place),
+            place: storable(place),
+            task,
+            input,
+            identity: storable(identity),
+            shut_status,
+            control,
+          }),
+        ),
+      )
+      .onConflict((conflict) => conflict.doNothing())
+      .execute(),
+  );
+}
+
+/**
+ * Lets sightings act on the findings that the project had already: those that were resolved reopen, and each takes
+ * the severity that was seen, unless a later sighting speaks for it. Triage is left alone.
+ * @param sightingIds By default, all of the scan's.
+ */
+export async function countSightings(
+  trx: Database,
+  seen: Seen,
+  sightingIds?: readonly string[],
+): Promise<void> {
+  const all = trx.selectFrom('sightings').select('finding_id');
+  const sighted = sightingIds ? all.where('id', 'in', sightingIds) : all.where('scan_id', '=', seen.scanId);
+  const update = trx.updateTable('findings');
+
+  const isEntering = sql<SqlBool>`findings.id in (${sighted}) and findings.hinges_on is not null
+    and (findings.hinges_on = ${seen.scanId} or not ${IN_INVENTORY})`;
+  await queueArrivals(trx, seen.projectId, isEntering, seen);
+  await update
+    .set({ hinges_on: null })
+    .where('id', 'in', sighted)
+    .where('hinges_on', '<>', seen.scanId ?? '')
+    .execute();
+  const isLatest = sql<SqlBool>`(select scan_id from sightings where id = ${latestSighting('findings.id')}) = ${seen.scanId}`;
+  for (const [rank, severity] of SEVERITIES.entries()) {
+    await update
+      .set({ reported_rank: rank })
+      .where('id', 'in', sighted.where('severity', '=', severity))
+      .where('reported_rank', '<>', rank)
+      .$if(seen.mode === 'staged', (query) => query.where(isLatest))
+      .execute();
+  }
+  const reopened = await update
+    .set({ status: 'open', verified: 0, opened_at: seen.at })
+    .where('id', 'in', sighted.where('change', '<>', 'unchanged'))
+    .where('status', '=', 'resolved')
+    .returning('id')
+    .execute();
+  await noteOpening(trx, seen, reopened, 'Seen again');
+}
+
+/** Finds or creates the project's finding for each fingerprint. */
+async function identify(
+  trx: Database,
+  seen: Seen,
+  sightings: readonly Sighting[],
+): Promise<Map<string, Recorded>> {
+  // Ids that start alike share the pages of five indexes, which spares a large import most of its writes.
+  const start = sightings.length > MANY_AT_ONCE ? newId().slice(0, 3) : '';
+  const threats = await threatsOf(
+    trx,
+    sightings.flatMap(({ flaw }) => flaw.cve),
+  );
+  const rows = sightings.map(({ flaw }) =>
+    newFinding(start + newId().slice(start.length), flaw, seen, threats),
+  );
+  const hosts = rows.map(({ host }) => host);
+  await recordHosts(trx, seen, hosts);
+  if (seen.mode === 'live') await queueHosts(trx, seen, hosts);
+  const assetOf = await assetsOfFindings(trx, rows);
+  for (const row of rows) row.assignee = assetOf(row)?.owner ?? null;
+  const created = await trx
+    .insertInto('findings')
+    .values(rows)
+    .onConflict((conflict) => conflict.columns(['project_id', 'fingerprint']).doNothing())
+    .returning(['id', 'assignee'])
+    .execute();
+  await noteOpening(trx, seen, created, null);
+  await noteOwners(trx, seen, created);
+
+  const createdIds = new Set(created.map(({ id }) => id));
+  const stored = await trx
+    .selectFrom('findings')
+    .select((eb) => ['id', 'fingerprint', 'status', eb.parens(IN_INVENTORY).as('isListed')])
+    .where('project_id', '=', seen.projectId)
+    .where(
+      'fingerprint',
+      'in',
+      sightings.map(({ flaw }) => flaw.fingerprint),
+    )
+    .execute();
+  return new Map(
+    stored.map(({ id, fingerprint, status, isListed }) => {
+      // One preview may be compared with another, although the inventory knows of neither.
+      const isNew = createdIds.has(id) || (!isListed && seen.mode !== 'ephemeral');
+      const change = isNew ? 'new' : status === 'resolved' ? 'reopened' : 'unchanged';
+      return [fingerprint, { findingId: id, change }];
+    }),
+  );
+}
+
+function newFinding(id: string, flaw: ReportedFlaw, seen: Seen, threats: Threats): FindingRow {
+  return {
+    id,
+    project_id: seen.projectId,
+    fingerprint: flaw.fingerprint,
+    check_id: storable(flaw.check),
+    hinges_on: seen.mode === 'live' ? null : seen.scanId,
+    title: storable(flaw.title),
+    location: storable(flaw.location),
+    host: siteOf(flaw.location)?.host ?? null,
+    asset: storable(flaw.asset),
+    cves: storable(flaw.cve.join(' ')) || null,
+    may_be_patched: mayBePatched(flaw) ? 1 : 0,
+    threat_rank: threatRankOf(threats(flaw.cve)),
+    topics: topicMaskOf(flaw),
+    reported_rank: SEVERITIES.indexOf(flaw.severity),
+    chosen_rank: null,
+    severity_reason: null,
+    status: 'open',
+    verified: 0,
+    status_reason: null,
+    accepted_until: null,
+    assignee: null,
+    first_seen_at: seen.at,
+    opened_at: seen.at,
+  };
+}
+
+async function noteOwners(
+  trx: Database,
+  { at, scanId }: Seen,
+  findings: Pick<FindingRow, 'id' | 'assignee'>[],
+): Promise<void> {
+  for (const [value, own] of groupBy(findings, ({ assignee }) => assignee)) {
+    if (value === null) continue;
+    const entry = { at, actor: OWN_SOURCE, value, note: "The asset's owner", scan_id: scanId };
+    await addHistory(
+      trx,
+      own.map(({ id }) => id),
+      { ...entry, field: 'assignee' },
+    );
+  }
+}
+
+function noteOpening(
+  trx: Database,
+  seen: Seen,
+  findings: { id: string }[],
+  note: string | null,
+): Promise<void> {
+  const { at, source, actor = source, scanId } = seen;
+  const ids = findings.map(({ id }) => id);
+  return addHistory(trx, ids, {
+    at,
+    actor,
+    field: 'status',
+    value: 'open',
+    note,
+    scan_id: scanId,
+    isFirst: note === null,
+  });
+}

@@ -1,0 +1,44 @@
+import { detach, listSome, plural } from '../../shared/support/text.js';
+import type { Subject } from '../formats/import/entry.js';
+
+const MOST_NAMED = 5;
+
+/** What one file shows to be missing from it, so that finding nothing there is no good news. */
+export class Failures {
+  private readonly reasons = new Set<string>();
+  private readonly subjects = new Map<string, string>();
+  private readonly silent = new Set<string>();
+  private readonly firstUnreadable: string[] = [];
+  private unreadable = 0;
+
+  addUnfinished(reason: string, subject?: Subject): void {
+    if (subject) this.subjects.set(detach(subject.name), reason);
+    else this.reasons.add(reason);
+  }
+
+  addUnreadable(label: string): void {
+    if (++this.unreadable <= MOST_NAMED) this.firstUnreadable.push(label);
+  }
+
+  /** A sweep of a range is bound to meet some hosts that do not answer. */
+  addSilent({ name }: Subject): void {
+    this.silent.add(detach(name));
+  }
+
+  /** Those of which the file's skipped records do not already tell. */
+  ofScan(targets: ReadonlySet<string>): string[] {
+    const subjects = [...this.subjects].map(([name, reason]) => `${name} (${reason})`);
+    const isAllSilent = this.silent.size > 0 && [...targets].every((name) => this.silent.has(name));
+    return [
+      ...[...this.reasons].slice(0, MOST_NAMED),
+      ...(subjects.length > 0 ? [`its scan did not finish on ${listSome(subjects, MOST_NAMED)}`] : []),
+      ...(isAllSilent ? ['no host answered'] : []),
+    ];
+  }
+
+  ofRecords(): string[] {
+    const others = this.unreadable - this.firstUnreadable.length;
+    const named = this.firstUnreadable.join(', ') + (others > 0 ? ` and ${plural(others, 'other')}` : '');
+    return this.unreadable > 0 ? [`${named} cannot be read`] : [];
+  }
+}

@@ -1,0 +1,39 @@
+import { confidenceSchema, type ReportedFlaw, SEVERITIES } from '../../shared/contracts/finding.js';
+
+const BETWEEN_SUMMARIES = '\n\n* * *\n\n';
+const MOST_SUMMARIES = 5;
+
+export interface Account {
+  flaw: ReportedFlaw;
+  source: string;
+}
+
+/**
+ * Two accounts of one finding in one import, as one. The graver speaks, and the evidence of both is kept.
+ * The order in which they came makes no difference.
+ */
+export function mergeAccounts(a: Account, b: Account): Account {
+  const { flaw, source } = gravestFirst(a, b) <= 0 ? a : b;
+  const summaries = [a, b].flatMap((account) => account.flaw.evidence.summary.split(BETWEEN_SUMMARIES));
+  const summary = [...new Set(summaries)].sort().slice(0, MOST_SUMMARIES).join(BETWEEN_SUMMARIES);
+  const exploit_available = a.flaw.exploit_available || b.flaw.exploit_available;
+  return { source, flaw: { ...flaw, exploit_available, evidence: { ...flaw.evidence, summary } } };
+}
+
+function gravestFirst(a: Account, b: Account): number {
+  const confidences = confidenceSchema.options;
+  return (
+    SEVERITIES.indexOf(a.flaw.severity) - SEVERITIES.indexOf(b.flaw.severity) ||
+    confidences.indexOf(a.flaw.confidence) - confidences.indexOf(b.flaw.confidence) ||
+    (b.flaw.cvss ?? 0) - (a.flaw.cvss ?? 0) ||
+    (tieBreakOf(a) <= tieBreakOf(b) ? -1 : 1)
+  );
+}
+
+/** All that merging leaves unchanged. */
+function tieBreakOf({ flaw, source }: Account): string {
+  return JSON.stringify([
+    source,
+    { ...flaw, exploit_available: false, evidence: { ...flaw.evidence, summary: '' } },
+  ]);
+}

@@ -1,0 +1,61 @@
+import { keyOf } from '../../platform/store/sql.js';
+import { detach, listSome } from '../../shared/support/text.js';
+import type { Scanned, Subject } from '../formats/import/entry.js';
+import { latestOf } from '../formats/import/time.js';
+
+export function subjectKeyOf(projectId: string, source: string, subject: Subject): string {
+  return keyOf(projectId, source, subject.name);
+}
+
+export interface Reached extends Scanned {
+  key: string;
+  /** When, if the file says so. */
+  at: string | undefined;
+}
+
+/** What one file shows that its tool scanned to the end, which is all that `--complete` may close findings on. */
+export class Reach {
+  private readonly scanned = new Map<string, Reached>();
+  private readonly unfinished = new Map<string, string>();
+  private doubt: string | undefined;
+
+  constructor(private readonly projectId: string) {}
+
+  add({ source, subject, reaches }: Scanned, at: string | undefined): void {
+    const key = subjectKeyOf(this.projectId, source, subject);
+    const known = this.scanned.get(key);
+    if (known) known.at = latestOf(known.at, at);
+    else
+      this.scanned.set(key, {
+        key,
+        source,
+        reaches,
+        at,
+        subject: { ...subject, name: detach(subject.name) },
+      });
+  }
+
+  /** Without a subject, nothing in the file counts as scanned. */
+  distrust(reason: string, subject?: Subject): void {
+    if (subject) this.unfinished.set(detach(subject.name), reason);
+    else this.doubt ??= reason;
+  }
+
+  /** @param at For the subjects that have no time of their own. */
+  list(at: string | undefined): Reached[] {
+    if (this.doubt) return [];
+    return [...this.scanned.values()]
+      .filter(({ subject }) => !this.unfinished.has(subject.name))
+      .map((reached) => ({ ...reached, at: reached.at ?? at }));
+  }
+
+  /** Why less is closed than the user may expect. */
+  caveat(): string | undefined {
+    if (this.doubt) return `nothing is closed, because ${this.doubt}`;
+    const left = [...this.unfinished].map(([name, reason]) => `${name} (${reason})`);
+    if (left.length > 0) return `nothing is closed on ${listSome(left, 5)}`;
+    return this.scanned.size === 0
+      ? 'nothing is closed, because it does not show what was scanned'
+      : undefined;
+  }
+}

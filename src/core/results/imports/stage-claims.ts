@@ -1,0 +1,175 @@
+import { sql } from 'kysely';
+import { type Database, inChunks, storable } from '../../platform/store/sql.js';
+import { LIMITS } from '../../shared/catalogue/limits.js';
+import { reportedFlawSchema } from '../../shared/contracts/finding.js';
+import { groupBy } from '../../shared/support/group.js';
+import { addHistory } from '../findings/history.js';
+import { recordAddresses } from '../findings/seen-hosts.js';
+import { recordPlaces, recordSightings, type Seen } from '../findings/sightings.js';
+import type { Claim } from '../formats/import/entry.js';
+import { type Account, mergeAccounts } from './merge.js';
+import { subjectKeyOf } from './reach.js';
+import type { Turn } from './turn.js';
+
+/** One finding, as a batch has it. */
+interface Staged {
+  sightingId: string;
+  account: Account;
+  claims: readonly Claim[];
+  placesStored: number;
+  /** The latest time of its claims. Null if one has none, which may be later still. */
+  observedAt: string | null;
+}
+
+export function seenBy({ projectId, scanId, at }: Turn, source: string): Seen & { scanId: string } {
+  return { projectId, scanId, at, source, mode: 'staged' };
+}
+
+/** Stores a batch out of sight, one sighting a finding. Gives the fingerprints that it added to the project. */
+export async function stageClaims(trx: Database, turn: Turn, claims: readonly Claim[]): Promise<Set<string>> {
+  const batch = new Map<string, Staged>();
+  for (const [fingerprint, alike] of groupBy(claims, ({ flaw }) => flaw.fingerprint)) {
+    const account = alike.map(({ flaw, sources }) => ({ flaw, source: sources[0] })).reduce(mergeAccounts);
+    const observedAt = alike.map(({ at }) => at ?? null).reduce(laterOf);
+    batch.set(fingerprint, {
+      sightingId: turn.nextId(),
+      account,
+      claims: alike,
+      placesStored: 0,
+      observedAt,
+    });
+  }
+
+  await recordAddresses(
+    trx,
+    turn,
+    claims.flatMap(({ resolved }) => resolved ?? []),
+  );
+  const earlier = await mergeWithEarlierBatches(trx, turn, batch);
+  const fresh = [...batch].flatMap(([fingerprint, staged]) => (earlier.has(fingerprint) ? [] : [staged]));
+  const added = new Set<string>();
+  for (const [source, ofSource] of groupBy(fresh, ({ account }) => account.source)) {
+    const sightings = ofSource.map(({ sightingId, account, observedAt }) => ({
+      id: sightingId,
+      flaw: account.flaw,
+      observedAt,
+    }));
+    for (const [fingerprint, { findingId, change }] of await recordSightings(
+      trx,
+      seenBy(turn, source),
+      sightings,
+    )) {
+      if (change !== 'new') continue;
+      added.add(fingerprint);
+      await carryTriage(trx, seenBy(turn, source), findingId, batch.get(fingerprint)?.claims[0]?.triage);
+    }
+  }
+
+  await storeSources(trx, turn, [...batch.values()]);
+  await recordPlaces(
+    trx,
+    [...batch.values()].flatMap(({ sightingId, claims: alike, placesStored }) =>
+      [...new Set(alike.flatMap(({ places }) => places))]
+        .slice(0, LIMITS.placesPerFinding - placesStored)
+        .map((place) => ({ sighting_id: sightingId, place })),
+    ),
+  );
+  return added;
+}
+
+/** A sighting may change while it is staged, since nobody can have seen it. Gives the fingerprints that had one. */
+async function mergeWithEarlierBatches(
+  trx: Database,
+  { projectId, scanId }: Turn,
+  batch: ReadonlyMap<string, Staged>,
+): Promise<Set<string>> {
+  const earlier = new Set<string>();
+  await inChunks([...batch.keys()], async (fingerprints) => {
+    const findings = trx
+      .selectFrom('findings')
+      .select('id')
+      .where('project_id', '=', projectId)
+      .where('fingerprint', 'in', fingerprints);
+    const places = trx.selectFrom('sighting_places').select((eb) => eb.fn.countAll().as('count'));
+    const rows = await trx
+      .selectFrom('sightings')
+      .select(['id', 'finding_id', 'source', 'flaw', 'observed_at'])
+      .select(places.where((eb) => eb('sighting_id', '=', sql.ref<string>('sightings.id'))).as('places'))
+      .where('scan_id', '=', scanId)
+      .where('finding_id', 'in', findings)
+      .execute();
+
+    for (const row of rows) {
+      const stored = { flaw: reportedFlawSchema.parse(JSON.parse(row.flaw)), source: row.source };
+      const staged = batch.get(stored.flaw.fingerprint);
+      if (!staged) continue;
+      earlier.add(stored.flaw.fingerprint);
+      staged.sightingId = row.id;
+      staged.placesStored = Math.min(Number(row.places), LIMITS.placesPerFinding);
+
+      const { flaw, source } = mergeAccounts(stored, staged.account);
+      const merged = {
+        flaw: JSON.stringify(flaw),
+        source: storable(source),
+        severity: flaw.severity,
+        observed_at: laterOf(row.observed_at, staged.observedAt),
+      };
+      if (merged.flaw === row.flaw && merged.source === row.source && merged.observed_at === row.observed_at)
+        continue;
+      await trx.updateTable('sightings').set(merged).where('id', '=', row.id).execute();
+      await trx
+        .updateTable('findings')
+        .set({ title: storable(flaw.title), location: storable(flaw.location) })
+        .where((eb) => eb.and({ id: row.finding_id, hinges_on: scanId }))
+        .execute();
+    }
+  });
+  return earlier;
+}
+
+function laterOf(a: string | null, b: string | null): string | null {
+  return a === null || b === null ? null : a > b ? a : b;
+}
+
+async function storeSources(trx: Database, { projectId }: Turn, batch: readonly Staged[]): Promise<void> {
+  const rows = batch.flatMap(({ sightingId, claims }) =>
+    claims.flatMap(({ sources, subject, alias }) =>
+      sources.map((source) => ({
+        sighting_id: sightingId,
+        subject_key: subjectKeyOf(projectId, source, subject),
+        source: storable(source),
+        alias,
+        withdrawn: 0 as const,
+      })),
+    ),
+  );
+  await inChunks(rows, (chunk) =>
+    trx
+      .insertInto('sighting_sources')
+      .values(chunk)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute(),
+  );
+}
+
+/** A finding that comes new from one of our own reports brings its triage along. A known one keeps its own. */
+async function carryTriage(
+  trx: Database,
+  seen: Seen,
+  findingId: string,
+  triage: Claim['triage'],
+): Promise<void> {
+  if (!triage || (triage.status === 'open' && triage.assignee === null)) return;
+  const created = await trx
+    .updateTable('findings')
+    .set({ ...triage, assignee: storable(triage.assignee) })
+    .where((eb) => eb.and({ id: findingId, hinges_on: seen.scanId }))
+    .returning('id')
+    .executeTakeFirst();
+  if (!created) return;
+  const entry = { at: seen.at, actor: seen.source, note: 'As in the imported report', scan_id: seen.scanId };
+  if (triage.status !== 'open')
+    await addHistory(trx, [findingId], { ...entry, field: 'status', value: triage.status });
+  if (triage.assignee)
+    await addHistory(trx, [findingId], { ...entry, field: 'assignee', value: triage.assignee });
+}

@@ -1,0 +1,82 @@
+import type { ImportSummary } from '../../shared/contracts/report.js';
+import type { Claim, Contents } from '../formats/import/entry.js';
+import { underKnownNames } from './aliases.js';
+import { supersededAmong } from './recency.js';
+import { Routes } from './routes.js';
+import { stageClaims } from './stage-claims.js';
+import { observationKeyOf, stageObservations } from './stage-observations.js';
+import type { Turn } from './turn.js';
+
+/** Claims and observations in one transaction, which keeps other writers waiting for a moment only. */
+const BATCH_SIZE = 1000;
+
+export type Tally = Omit<ImportSummary, 'format'>;
+
+/** Stores an import's records in batches, and counts each as new or merged. */
+export class Stager {
+  readonly tally: Tally = { records: 0, new: 0, merged: 0, skipped: 0 };
+  /** The fingerprints that skipped records claimed. */
+  readonly setAside = new Set<string>();
+  /** How many findings a later report showed to be gone before they were added. */
+  superseded = 0;
+  private pending: (Required<Contents> & { isRecord: boolean })[] = [];
+  private skipped: Claim[] = [];
+  private size = 0;
+
+  private readonly routes: Routes;
+
+  constructor(private readonly turn: Turn) {
+    this.routes = new Routes(turn.projectId);
+  }
+
+  get isFull(): boolean {
+    return this.size >= BATCH_SIZE;
+  }
+
+  add({ claims = [], observations = [] }: Contents, isRecord: boolean): void {
+    this.pending.push({ claims, observations, isRecord });
+    this.size += Math.max(1, claims.length + observations.length);
+    if (isRecord) this.tally.records++;
+  }
+
+  skip({ claims = [] }: Contents): void {
+    for (const claim of claims) this.skipped.push(claim);
+    this.size += Math.max(1, claims.length);
+    this.tally.records++;
+    this.tally.skipped++;
+  }
+
+  async flush(): Promise<void> {
+    const { turn, pending, skipped } = this;
+    [this.pending, this.skipped, this.size] = [[], [], 0];
+    await turn.write(async (trx) => {
+      await this.routes.apply(trx, [...skipped, ...pending.flatMap((each) => each.claims)]);
+      for (const { flaw } of await underKnownNames(trx, turn, skipped)) this.setAside.add(flaw.fingerprint);
+      const claims = await underKnownNames(
+        trx,
+        turn,
+        pending.flatMap((each) => each.claims),
+      );
+      const superseded = await supersededAmong(trx, turn, claims);
+      this.superseded += superseded.size;
+      const current = claims.filter((claim) => !superseded.has(claim));
+      const newFindings = await stageClaims(trx, turn, current);
+      const newObservations = await stageObservations(
+        trx,
+        turn,
+        pending.flatMap((each) => each.observations),
+      );
+
+      // A record is new if it is the first to bring any finding or port that the project lacked.
+      const gone = new Set([...superseded].map(({ flaw }) => flaw.fingerprint));
+      for (const { claims: own, observations, isRecord } of pending) {
+        const firsts = [
+          ...own.map(({ flaw }) => newFindings.delete(flaw.fingerprint)),
+          ...observations.map((observation) => newObservations.delete(observationKeyOf(observation))),
+        ];
+        const isGone = own.length > 0 && own.every(({ flaw }) => gone.has(flaw.fingerprint));
+        if (isRecord) this.tally[firsts.includes(true) ? 'new' : isGone ? 'skipped' : 'merged']++;
+      }
+    });
+  }
+}

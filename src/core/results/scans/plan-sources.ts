@@ -1,0 +1,14 @@
+import { readOutsideSetting } from '../../platform/external/settings.js';
+import { SOURCE_IDS } from '../../platform/external/source-list.js';
+import type { Database } from '../../platform/store/sql.js';
+import type { Plan } from '../../scanner/engine/plan.js';
+
+/** The base URLs that an admin has set for public sources, as they are today. */
+export async function planSources(db: Database): Promise<Plan['sources']> {
+  const sources: Plan['sources'] = {};
+  for (const id of SOURCE_IDS) {
+    const { value } = await readOutsideSetting(db, `${id}_base_url`);
+    if (value !== undefined) sources[id] = value;
+  }
+  return sources;
+}

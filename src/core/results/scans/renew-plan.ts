@@ -1,0 +1,108 @@
+import { type Actor, isAtFolder } from '../../access/accounts/actor.js';
+import { listAuthorizations } from '../../access/projects/authorizations.js';
+import { getProjectById } from '../../access/projects/projects.js';
+import { parseTarget } from '../../platform/net/target.js';
+import { readSettings } from '../../platform/settings/settings.js';
+import type { Database } from '../../platform/store/sql.js';
+import type { Plan } from '../../scanner/engine/plan.js';
+import { type FreshCredentials, freshCredentialsSchema } from '../../shared/contracts/request.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { validate } from '../../shared/support/validate.js';
+import { confine } from './confine.js';
+import { planAccess } from './plan-access.js';
+import { grantsOf } from './plan-scan.js';
+import { planSources } from './plan-sources.js';
+
+export function hasCredentials({ headers, login }: FreshCredentials): boolean {
+  return login !== undefined || (headers?.length ?? 0) > 0;
+}
+
+/** A stored plan under today's rules of engagement. */
+export async function renewPlanRules(db: Database, plan: Plan): Promise<Plan> {
+  const project = await getProjectById(db, plan.project.id);
+  const confirmed = (await listAuthorizations(db, project.id)).map(({ subject }) => subject);
+  return {
+    ...plan,
+    project: { id: project.id, name: project.name },
+    rules: project.rules,
+    allowRestricted: (await readSettings(db)).allow_restricted,
+    sources: await planSources(db),
+    authorized: [...new Set([...plan.authorized, ...confirmed])],
+  };
+}
+
+/** A stored plan for a user to run again, with any credentials given anew. */
+export async function renewPlan(
+  db: Database,
+  plan: Plan,
+  given: FreshCredentials,
+  actor: Actor,
+): Promise<Plan> {
+  const fresh = validate(freshCredentialsSchema, given, 'credentials');
+  const isOthers = plan.createdBy !== actor.id && !isAtFolder(actor);
+  if (isOthers && fresh.proxy !== undefined && (plan.login !== null || plan.headerGrants.length > 0)) {
+    throw new ParapetError(
+      "The scan holds another user's credentials, which a proxy of yours would see. Leave the proxy out, or start a scan of your own.",
+      'forbidden',
+    );
+  }
+  if (plan.createdBy !== actor.id && plan.proxy && fresh.proxy === undefined && hasCredentials(fresh)) {
+    throw new ParapetError(
+      "The scan goes through another user's proxy, which would see your credentials. Start a scan of your own.",
+      'forbidden',
+    );
+  }
+  const targets = plan.targets.map(parseTarget);
+  const access = planAccess({ ...fresh, targets: plan.targets, browser: plan.browser !== 'off' }, targets);
+
+  const replaced = new Set(
+    grantsOf(fresh.headers ?? [], [], [])[0]?.headers.map(({ name }) => name.toLowerCase()),
+  );
+  const kept = plan.headerGrants
+    .map((grant) => ({
+      ...grant,
+      headers: grant.headers.filter(({ name }) => !replaced.has(name.toLowerCase())),
+    }))
+    .filter(({ headers }) => headers.length > 0);
+  const renewed = {
+    ...(await renewPlanRules(db, plan)),
+    // With one user's files or credentials in it and another's credentials or proxy, it is neither's.
+    createdBy: isOthers && (hasCredentials(fresh) || fresh.proxy !== undefined) ? '' : plan.createdBy,
+    headerGrants: [...kept, ...grantsOf(fresh.headers ?? [], [], plan.targets)],
+    github: githubFor(plan, fresh, actor),
+    login: access.login ?? plan.login,
+    proxy: access.proxy ?? plan.proxy,
+    clientCertificate: access.clientCertificate ?? plan.clientCertificate,
+    browser: access.browser,
+    notices: [],
+  };
+  return confine(db, renewed, actor);
+}
+
+/** Only the user whose credentials a scan holds decides what is changed with them. */
+export function assertMayAddWrites(plan: Plan, actor: Actor): void {
+  if (plan.createdBy === actor.id || isAtFolder(actor)) return;
+  const credentials = [
+    plan.login,
+    plan.clientCertificate,
+    plan.proxy?.authorization,
+    ...plan.headerGrants,
+    // A recording of a session holds its tokens.
+    ...plan.apiDescriptions.filter((description) => 'content' in description),
+  ];
+  if (credentials.some(Boolean)) {
+    throw new ParapetError(
+      "The scan holds another user's credentials or files, and only that user can allow writes with them. Ask them, or start a scan of your own.",
+      'forbidden',
+    );
+  }
+}
+
+function githubFor(
+  { github }: Plan,
+  { github_token: token }: FreshCredentials,
+  { id }: Actor,
+): Plan['github'] {
+  if (token !== undefined) return { token, owner: id };
+  return github?.owner === id ? github : null;
+}

@@ -1,0 +1,172 @@
+import { sql } from 'kysely';
+import { type Database, fromNow, now } from '../../platform/store/sql.js';
+import type { Store } from '../../platform/store/store.js';
+import type { ScanJobRow } from '../../platform/store/worker-tables.js';
+import { HEARTBEAT_LAPSE_MS } from '../../scanner/engine/runner.js';
+import { projectRulesSchema } from '../../shared/contracts/project.js';
+import { ACTIVE_STATUSES } from '../../shared/contracts/scan.js';
+import { DEFAULT_LABEL } from '../../shared/contracts/worker.js';
+import { failScan } from '../scans/lifecycle.js';
+import { isSilent, PROCESS_LOST } from '../scans/queries.js';
+import { recoverScan } from '../scans/recover.js';
+import { endJob, type JobOutcome, offerJob, WHOLE } from './jobs.js';
+import { laneOf, SERVER_LANE } from './lanes.js';
+import type { JobQueue } from './queue.js';
+import { liveWorkers } from './registry.js';
+import { dropStaleSplits, isSplit, reviewParts } from './split.js';
+
+/** A scan fails once it, or one part of it, has lost its process so often. */
+const MOST_ATTEMPTS = 5;
+/** Few, so that each one's priority is that of the moment when it is taken. */
+const OFFERS_PER_USER = 4;
+/** After so long, a job is offered anew that nobody has taken, or whose process has not begun. */
+const STALE_MS = 300_000;
+
+type QueuedScan = Awaited<ReturnType<typeof queuedScans>>[number];
+
+/**
+ * Compares what scans need with the jobs that are on offer or taken, and mends the difference. Every server and
+ * worker calls it, and one at a time gets its turn. It keeps no state, so whoever dies in it loses nothing.
+ */
+export function coordinate(store: Store, queue: JobQueue): Promise<void> {
+  return store.db.transaction().execute(async (lock) => {
+    const { rows } = await sql<{ is_ours: boolean }>`select
+      pg_try_advisory_xact_lock(hashtext('parapet coordinator ' || current_schema())) as is_ours,
+      set_config('idle_in_transaction_session_timeout', ${String(HEARTBEAT_LAPSE_MS)}, true)`.execute(lock);
+    if (rows[0]?.is_ours) await new Round(store, queue).run();
+  });
+}
+
+class Round {
+  private readonly db: Database;
+  private jobs: ScanJobRow[] = [];
+
+  constructor(
+    private readonly store: Store,
+    private readonly queue: JobQueue,
+  ) {
+    this.db = store.db;
+  }
+
+  async run(): Promise<void> {
+    // Before the scans: a job that ends in between is then taken for held, and not offered a second time.
+    this.jobs = await this.db.selectFrom('scan_jobs').selectAll().execute();
+    const scans = await queuedScans(this.db);
+    if (scans.length + this.jobs.length === 0) return;
+    await dropStaleSplits(this.db);
+    const workers = await liveWorkers(this.db);
+
+    for (const job of this.jobs) {
+      if (!scans.some(({ id }) => id === job.scan_id)) await this.end(job, 'done');
+      else if (job.worker_id && !workers.some(({ id }) => id === job.worker_id)) await this.end(job, 'lost');
+    }
+    const lanes = new Set(workers.flatMap((worker) => worker.lanes));
+    for (const scan of scans) {
+      const needed = await this.neededBy(scan);
+      if (await this.canBeOffered(scan, lanes)) await this.offer(scan, needed, scans);
+    }
+  }
+
+  /** The parts that wait for a process. What has lost its own is put back first. */
+  private async neededBy(scan: QueuedScan): Promise<number[]> {
+    if (scan.status === 'pending') return [WHOLE];
+    if (!isSplit(scan.runner)) {
+      if (!isSilent(scan)) return [];
+      await this.lose(scan.id, WHOLE);
+      await recoverScan(this.store, scan);
+      return [];
+    }
+    const { waiting, lost, isOver } = await reviewParts(this.db, scan);
+    for (const part of lost) await this.lose(scan.id, part);
+    return isOver ? [WHOLE] : waiting;
+  }
+
+  private async canBeOffered(
+    { id, status, reason, lane }: QueuedScan,
+    lanes: ReadonlySet<string>,
+  ): Promise<boolean> {
+    const obstacle = lanes.has(lane)
+      ? null
+      : `Waiting for a worker${lane === DEFAULT_LABEL || lane === SERVER_LANE ? '' : ` labelled ${lane}`}`;
+    if (status === 'pending' && reason !== obstacle)
+      await this.db
+        .updateTable('scans')
+        .set({ reason: obstacle })
+        .where((eb) => eb.and({ id, status }))
+        .execute();
+    return obstacle === null;
+  }
+
+  private async offer(
+    { id, lane, started_by }: QueuedScan,
+    needed: readonly number[],
+    all: readonly QueuedScan[],
+  ): Promise<void> {
+    const own = new Set(
+      all.filter((scan) => scan.started_by === started_by && scan.lane === lane).map((scan) => scan.id),
+    );
+    for (const part of needed) {
+      const job = this.jobOf(id, part);
+      const isStale = job?.job_id && (job.lane !== lane || job.offered_at < fromNow(-STALE_MS));
+      if (isStale) await this.end(job, job.worker_id && job.lane === lane ? 'lost' : 'returned');
+      if (job?.job_id) continue;
+      const attempts = job?.attempts ?? 0;
+      if (attempts >= MOST_ATTEMPTS) return failScan(this.db, id, `${PROCESS_LOST}, ${attempts} times`);
+
+      const live = this.jobs.filter((each) => each.job_id && own.has(each.scan_id));
+      if (live.filter(({ worker_id }) => worker_id === null).length >= OFFERS_PER_USER) return;
+      // Whoever has the fewest comes first, so that one user's batch does not hold up the rest.
+      await offerJob(this.db, this.queue, { scan_id: id, part }, { lane, priority: -live.length, attempts });
+      this.jobs.push({
+        scan_id: id,
+        part,
+        attempts,
+        lane,
+        job_id: 'offered',
+        worker_id: null,
+        offered_at: now(),
+      });
+    }
+  }
+
+  private jobOf(scanId: string, part: number): ScanJobRow | undefined {
+    return this.jobs.find((job) => job.scan_id === scanId && job.part === part);
+  }
+
+  private async lose(scanId: string, part: number): Promise<void> {
+    const job = this.jobOf(scanId, part);
+    if (job?.worker_id) await this.end(job, 'lost');
+  }
+
+  /** Its scan is offered again in a later round, which reads the row anew. */
+  private end(job: ScanJobRow, outcome: JobOutcome): Promise<void> {
+    return endJob(this.db, this.queue, job, outcome);
+  }
+}
+
+/** Those that have begun come first, so that they end before more begin. */
+async function queuedScans(db: Database) {
+  const rows = await db
+    .selectFrom('scans')
+    .innerJoin('projects', 'projects.id', 'project_id')
+    .select([
+      'scans.id',
+      'status',
+      'reason',
+      'runner',
+      'heartbeat_at',
+      'started_by',
+      'cancel_requested_at',
+      'lane',
+      'rules',
+    ])
+    .where('status', 'in', ACTIVE_STATUSES)
+    .where('is_queued', '=', 1)
+    .orderBy('status', 'desc')
+    .orderBy('scans.created_at')
+    .execute();
+  return rows.map(({ rules, lane, ...scan }) => ({
+    ...scan,
+    lane: lane ?? laneOf(projectRulesSchema.parse(JSON.parse(rules))),
+  }));
+}

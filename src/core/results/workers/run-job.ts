@@ -1,0 +1,24 @@
+import type { Store } from '../../platform/store/store.js';
+import { executeScan, executeStint } from '../../scanner/engine/execute.js';
+import { stepsOf } from '../../scanner/steps/registry.js';
+import { withPlanOfToday } from '../scans/run-queued.js';
+import { type JobKey, WHOLE } from './jobs.js';
+import { partsFor, splitOf, splitScan } from './split.js';
+import { claimClosing, claimPart } from './split-stints.js';
+
+/** Does what a worker's job stands for, as far as the scan still needs it. */
+export function runJob(store: Store, { scan_id: scanId, part }: JobKey): Promise<void> {
+  const { db } = store;
+  return withPlanOfToday(store, scanId, async (plan) => {
+    const steps = stepsOf(plan);
+    const split = await splitOf(db, scanId);
+    if (part !== WHOLE) {
+      const own = steps.filter(({ isLast }) => !isLast);
+      if (split) await executeStint(store, await claimPart(db, split, part, plan), plan, own);
+      return;
+    }
+    if (split) return executeStint(store, await claimClosing(db, split, plan), plan, steps);
+    const parts = await partsFor(db, plan);
+    return parts > 1 ? splitScan(db, scanId, plan, steps, parts) : executeScan(store, scanId, plan, steps);
+  });
+}

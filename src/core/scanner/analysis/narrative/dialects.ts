@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import type { OutsideError } from '../../../platform/external/errors.js';
+import { INSTRUCTIONS } from './brief.js';
+import type { LanguageModel } from './language-model.js';
+import { narrativeJsonSchema, rejected } from './vet.js';
+
+/** The answer takes a few hundred. A model that reasons spends the rest before it. */
+const MOST_TOKENS = 4096;
+const CUT_OFF = 'was cut off';
+const REFUSAL = 'is a refusal';
+
+/** How one family of servers is asked. */
+export interface Dialect {
+  path: string;
+  headers: Record<string, string>;
+  credentials(key: string): Record<string, string>;
+  /** @param refusal Of an earlier request that had a schema, which older servers and models do not take. */
+  body(model: LanguageModel, prompt: string, refusal?: OutsideError): object;
+  /** Undefined for a reply of another shape. */
+  answerOf(reply: unknown): string | undefined;
+}
+
+const completionSchema = z.object({
+  choices: z.array(
+    z.object({
+      message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
+      finish_reason: z.string().nullish(),
+    }),
+  ),
+});
+
+const chatCompletions: Dialect = {
+  path: 'chat/completions',
+  headers: {},
+  credentials: (key) => ({ authorization: `Bearer ${key}` }),
+  body({ provider, name }, prompt, refusal) {
+    const hasNewLimit = provider === 'openai' && !refusal?.message.includes('max_completion_tokens');
+    const json_schema = { name: 'narrative', strict: true, schema: narrativeJsonSchema() };
+    return {
+      model: name,
+      messages: [
+        { role: 'system', content: INSTRUCTIONS },
+        { role: 'user', content: prompt },
+      ],
+      [hasNewLimit ? 'max_completion_tokens' : 'max_tokens']: MOST_TOKENS,
+      response_format: refusal ? { type: 'json_object' } : { type: 'json_schema', json_schema },
+    };
+  },
+  answerOf(reply) {
+    const choice = completionSchema.safeParse(reply).data?.choices[0];
+    if (!choice) return undefined;
+    if (choice.message.refusal || choice.finish_reason === 'content_filter') throw rejected(REFUSAL);
+    if (choice.finish_reason === 'length') throw rejected(CUT_OFF);
+    return choice.message.content ?? '';
+  },
+};
+
+const messageSchema = z.object({
+  content: z.array(z.object({ type: z.string(), text: z.string().optional() })),
+  stop_reason: z.string().nullish(),
+});
+
+const anthropicMessages: Dialect = {
+  path: 'messages',
+  headers: { 'anthropic-version': '2023-06-01' },
+  credentials: (key) => ({ 'x-api-key': key }),
+  body: ({ name }, prompt, refusal) => ({
+    model: name,
+    max_tokens: MOST_TOKENS,
+    system: INSTRUCTIONS,
+    messages: [{ role: 'user', content: prompt }],
+    output_config: refusal ? undefined : { format: { type: 'json_schema', schema: narrativeJsonSchema() } },
+  }),
+  answerOf(reply) {
+    const { data } = messageSchema.safeParse(reply);
+    if (data?.stop_reason === 'refusal') throw rejected(REFUSAL);
+    if (data?.stop_reason === 'max_tokens') throw rejected(CUT_OFF);
+    return data?.content.map(({ type, text }) => (type === 'text' ? text : '')).join('');
+  },
+};
+
+export function dialectOf({ provider }: LanguageModel): Dialect {
+  return provider === 'anthropic' ? anthropicMessages : chatCompletions;
+}

@@ -1,0 +1,111 @@
+import { OutsideClient } from '../../../platform/external/client.js';
+import { OutsideError } from '../../../platform/external/errors.js';
+import type { OutsideReply } from '../../../platform/external/exchange.js';
+import type { OutsidePolicy } from '../../../platform/external/policy.js';
+import type { Analysis } from '../../../shared/contracts/analysis.js';
+import type { Report } from '../../../shared/contracts/report.js';
+import { parseJson } from '../../../shared/readers/parse-json.js';
+import type { Redactor } from '../../../shared/redaction/redact.js';
+import { startDeadline, unlessAborted, withChildSignal } from '../../../shared/support/abort.js';
+import { summaryAround } from '../summary.js';
+import { briefOf } from './brief.js';
+import { dialectOf } from './dialects.js';
+import type { LanguageModel } from './language-model.js';
+import { rejected, vetNarrative } from './vet.js';
+
+const LARGEST_REPLY_BYTES = 256 * 1024;
+const ATTEMPTS = 3;
+const TRIAL_PROMPT =
+  'This is a test of the connection. Give a summary of one sentence, and no recommendations.';
+
+export interface Narrator {
+  model: LanguageModel;
+  policy: OutsidePolicy;
+  /** Knows the scan's credentials. */
+  redactor: Redactor;
+  signal: AbortSignal;
+}
+
+/**
+ * Has a language model word the summary and the first descriptions; nothing else is taken from its answer.
+ * Throws an `OutsideError` if it cannot be used. With nothing to fix, it is not asked.
+ */
+export async function narrate(analysis: Analysis, report: Report, narrator: Narrator): Promise<Analysis> {
+  const { model, policy, redactor } = narrator;
+  const brief = briefOf(analysis, report, redactor);
+  if (brief.recommendations.length === 0) return analysis;
+
+  const client = clientOf(model, policy);
+  const answer = await inTime(narrator, (signal) => ask(client, model, JSON.stringify(brief), signal));
+  const narrative = vetNarrative(answer, brief);
+
+  const redact = (text: string): string => redactor.text(client.redactor.text(text));
+  const descriptions = new Map(narrative.recommendations.map(({ rank, description }) => [rank, description]));
+  return {
+    ...analysis,
+    executive_summary: summaryAround(redact(narrative.executive_summary), analysis),
+    written_by: model.name,
+    recommendations: analysis.recommendations.map((recommendation) => {
+      const description = descriptions.get(recommendation.rank);
+      return description ? { ...recommendation, description: redact(description) } : recommendation;
+    }),
+  };
+}
+
+/** Asks as `narrate` does, with nothing of any project. Throws an `OutsideError` if there is no answer. */
+export async function tryModel(trial: Omit<Narrator, 'redactor'>): Promise<void> {
+  const { model, policy } = trial;
+  const answer = await inTime(trial, (signal) => ask(clientOf(model, policy), model, TRIAL_PROMPT, signal));
+  if (answer.trim() === '') throw rejected('is empty');
+}
+
+function clientOf(model: LanguageModel, policy: OutsidePolicy): OutsideClient {
+  const limitMs = model.timeoutSeconds * 1000;
+  const service = {
+    name: 'The language model',
+    baseUrl: model.baseUrl,
+    credentials: model.key === null ? {} : dialectOf(model).credentials(model.key),
+    attempts: ATTEMPTS,
+    // A slow model would be as slow again, so it gets all the time at once.
+    timeoutMs: 2 * limitMs,
+    longestPauseMs: limitMs / 2,
+    mayPass: ({ body }: OutsideReply) => (body.includes('insufficient_quota') ? false : undefined),
+  };
+  return new OutsideClient(service, policy);
+}
+
+function inTime(
+  { model, signal }: Pick<Narrator, 'model' | 'signal'>,
+  work: (signal: AbortSignal) => Promise<string>,
+): Promise<string> {
+  const late = new AbortController();
+  const cancel = startDeadline(model.timeoutSeconds * 1000, () =>
+    late.abort(new OutsideError(`The language model did not answer within ${model.timeoutSeconds} s`)),
+  );
+  return withChildSignal(signal, (own) => unlessAborted(work(own), late.signal)).finally(cancel);
+}
+
+async function ask(
+  client: OutsideClient,
+  model: LanguageModel,
+  prompt: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const dialect = dialectOf(model);
+  const send = (refusal?: OutsideError): Promise<OutsideReply> =>
+    client.send({
+      method: 'POST',
+      path: dialect.path,
+      headers: { 'content-type': 'application/json', accept: 'application/json', ...dialect.headers },
+      body: JSON.stringify(dialect.body(model, prompt, refusal)),
+      mostBytes: LARGEST_REPLY_BYTES,
+      signal,
+    });
+  const { body } = await send().catch((error: unknown) => {
+    if (error instanceof OutsideError && (error.status === 400 || error.status === 422)) return send(error);
+    throw error;
+  });
+  const answer = dialect.answerOf(parseJson(body.toString()));
+  if (answer === undefined) throw rejected(`is not one of the ${model.provider} API; check ai_base_url`);
+  return answer;
+}

@@ -1,0 +1,146 @@
+import type { Recommendation } from '../../shared/contracts/analysis.js';
+import { type Finding, MANUAL_SOURCE, SEVERITIES } from '../../shared/contracts/finding.js';
+import { listSome, plural, truncate } from '../../shared/support/text.js';
+import { isUrl } from '../places/location.js';
+import { TECHNOLOGIES } from '../technologies/names.js';
+import { equivalentCheck } from './fixes/equivalents.js';
+import { distinct, hasAdvice, type Job, oneLine, ownAdvice, type Remedy, remedyOf } from './fixes/fix.js';
+import { FIX_OF_CHECK } from './fixes/registry.js';
+import { upgradeOf, upgradeRemedy } from './fixes/upgrade.js';
+import { combine, scoreOf } from './model.js';
+import type { Scored } from './score.js';
+import type { Stacks } from './stack.js';
+
+const MOST_TITLES = 3;
+const MOST_SPOTS = 5;
+const LONGEST_TITLE = 120;
+const LONGEST_REASON = 400;
+/** A tool's finding with several CVEs is imported once for each. */
+const CVE_SUFFIX = / \(CVE-\d+-\d+\)$/;
+
+/** Findings with the same key at the same place share their fix. */
+interface Approach {
+  key: string;
+  place: string | null;
+  check?: string;
+  remedy(job: Job): Remedy;
+}
+
+interface Group {
+  approach: Approach;
+  members: [Scored, ...Scored[]];
+  checks: Set<string>;
+}
+
+/** One recommendation for each fix at each place, the most urgent first. */
+export function recommend(worstFirst: readonly Scored[], stacks: Stacks): Recommendation[] {
+  const groups = new Map<string, Group>();
+  for (const scored of worstFirst) {
+    const approach = approachTo(scored);
+    if (!approach) continue;
+    const key = `${approach.place}\n${approach.key}`;
+    let group = groups.get(key);
+    if (group) group.members.push(scored);
+    else group = { approach, members: [scored], checks: new Set() };
+    if (approach.check) group.checks.add(approach.check);
+    groups.set(key, group);
+  }
+
+  // The sort is stable, so equal scores keep the order of their worst findings.
+  const ranked = [...groups.values()]
+    .map((group) => describe(group, stacks))
+    .sort((a, b) => b.score - a.score);
+  for (const [index, recommendation] of ranked.entries()) recommendation.rank = index + 1;
+  return ranked;
+}
+
+function approachTo({ finding, place }: Scored): Approach | undefined {
+  const component = upgradeOf(finding);
+  if (component) {
+    // One upgrade mends every port of a host.
+    const where = place.host ?? place.name;
+    const key = `upgrade ${component.name.toLowerCase()} ${component.version}`;
+    return { key, place: where, remedy: (job) => upgradeRemedy(component, job, where) };
+  }
+
+  const where = place.host === undefined ? null : place.name;
+  const check = equivalentCheck(finding);
+  const fix = check === undefined ? undefined : FIX_OF_CHECK.get(check);
+  if (fix) return { key: `fix ${fix.action}`, place: where, check, remedy: (job) => remedyOf(fix, job) };
+  if (finding.severity === 'info' && finding.step === null) return undefined;
+
+  if (where === null && finding.cve.length > 0 && !hasAdvice(finding)) {
+    return {
+      key: 'patch',
+      place: place.name,
+      remedy: (job) => ownRemedy('Update the vulnerable software', job),
+    };
+  }
+  const action = `Fix "${truncate(finding.title.replace(CVE_SUFFIX, ''), LONGEST_TITLE)}"`;
+  return { key: action, place: where, remedy: (job) => ownRemedy(action, job) };
+}
+
+function ownRemedy(action: string, { findings }: Job): Remedy {
+  const advice = ownAdvice(findings);
+  const ids = distinct(findings.flatMap(({ cve }) => cve));
+  const fallback =
+    ids.length > 0
+      ? `Apply the maker's update for ${listSome(ids, 5)}.`
+      : 'Its source gives no advice. Start from its evidence and references.';
+  return { action, reason: findings[0].description, steps: advice.length > 0 ? advice : [fallback] };
+}
+
+function describe({ approach, members, checks }: Group, stacks: Stacks): Recommendation {
+  const [worst, ...others] = members;
+  const findings: Job['findings'] = [worst.finding, ...others.map(({ finding }) => finding)];
+  const stack = stacks.at(new Set(members.map(({ place }) => place)));
+  const { action, reason, steps } = approach.remedy({ findings, checks, stack });
+  const titles = distinct(findings.map(({ title }) => title));
+  const ends = `This ends ${plural(findings.length, 'finding')}: ${someOf(titles, MOST_TITLES)}.`;
+  return {
+    rank: 0,
+    title: approach.place ? `${action} (${approach.place})` : action,
+    action,
+    place: approach.place,
+    stack: stack.map((id) => TECHNOLOGIES[id].name),
+    description: `${oneLine(reason, LONGEST_REASON).replace(/[\p{L}\d]$/u, '$&.')} ${ends}`.trim(),
+    severity: SEVERITIES.find((level) => findings.some(({ severity }) => severity === level)) ?? 'info',
+    score: scoreOf(combine(members.map(({ points }) => points))),
+    findings: findings.map(({ id }) => id),
+    steps: [
+      ...whereabouts(findings, approach.place),
+      ...steps,
+      ...(worst.points > 0 ? [verification(findings)] : []),
+    ],
+  };
+}
+
+/** The pages, inputs and lines to change, where the place alone does not say. */
+function whereabouts(findings: readonly Finding[], place: string | null): string[] {
+  const spots = distinct(
+    findings.map(({ location, parameter }) => {
+      if (place === null) return location;
+      const path = /^https?:\/\/[^/?#]*(\/[^?#]*)/.exec(location)?.[1];
+      if (path === undefined || (path === '/' && !parameter)) return null;
+      if (!parameter) return path;
+      return path === '/' ? `"${parameter}"` : `"${parameter}" in ${path}`;
+    }),
+  );
+  return spots.length > 0 ? [`This concerns ${someOf(spots, MOST_SPOTS)}.`] : [];
+}
+
+function someOf(texts: readonly string[], most: number): string {
+  return listSome(
+    texts.map((text, index) => (index < most ? oneLine(text, LONGEST_TITLE) : '')),
+    most,
+  );
+}
+
+function verification(findings: readonly Finding[]): string {
+  if (findings.every(({ step, location }) => step === 'mobile_security' && !isUrl(location)))
+    return 'Confirm the fix by scanning the next build.';
+  if (findings.some(({ step }) => step !== null)) return 'Confirm the fix with "parapet retest".';
+  return findings.every(({ sources }) => sources.includes(MANUAL_SOURCE))
+    ? 'Repeat the test that showed it.'
+    : 'Run the tool that reported it again, and import its report.';
+}

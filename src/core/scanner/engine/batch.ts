@@ -1,0 +1,26 @@
+import type { Contact } from '../../platform/net/traffic.js';
+import type { Tables, UnitRow } from '../../platform/store/schema.js';
+import type { Absence } from '../../results/findings/absences.js';
+import type { Sighting, SightingPlace } from '../../results/findings/sightings.js';
+import type { Coverage } from '../../shared/contracts/coverage.js';
+import type { EventBody } from '../../shared/contracts/events.js';
+import type { Observation } from '../../shared/contracts/observations.js';
+import type { StepState } from '../../shared/contracts/scan.js';
+
+/** Results that are committed in one transaction. Under one key, the last entry counts. */
+export class Batch {
+  readonly units = new Map<string, Omit<UnitRow, 'scan_id'>>();
+  readonly observations = new Map<string, { observation: Observation; isProvisional: boolean }>();
+  readonly coverage = new Map<string, Coverage & { unit: string | null }>();
+  /** The keys of observations, and of their coverage, that no longer hold. */
+  readonly retracted = new Set<string>();
+  readonly steps = new Map<string, StepState>();
+  readonly sightings: Sighting[] = [];
+  readonly places: SightingPlace[] = [];
+  contacts = new Map<string, Contact>();
+  readonly absences = new Map<string, Absence>();
+  readonly notes: string[] = [];
+  readonly handovers: Omit<Tables['handovers'], 'scan_id'>[] = [];
+  /** A finding's event is known only once the finding is stored, so its fingerprint holds its place. */
+  readonly events: (EventBody | { type: 'sighting'; fingerprint: string })[] = [];
+}

@@ -1,0 +1,63 @@
+import type { SendOptions } from '../../platform/net/http/client.js';
+import type { HttpReply, HttpRequest } from '../../platform/net/http/reply.js';
+import { HttpWrapper } from '../../platform/net/http/wrapper.js';
+import { isUrl } from '../places/location.js';
+import type { Control } from '../web/classifier/control.js';
+import { knownPagesBeside, layoutBeside } from '../web/classifier/known-pages.js';
+import { profileOf } from '../web/classifier/profile.js';
+import { sketchOf } from '../web/classifier/sketch.js';
+import type { Detection } from './check.js';
+import type { Notebook } from './notebook.js';
+
+const MAX_KEPT = 4;
+
+/** Keeps the first responses that a unit gets, among which is the ordinary one of whatever place it tests. */
+export class FirstResponses extends HttpWrapper {
+  readonly kept: HttpReply[] = [];
+
+  async send(request: HttpRequest, options?: SendOptions): Promise<HttpReply> {
+    const response = await this.http.send(request, options);
+    if (this.kept.length < MAX_KEPT) this.kept.push(response);
+    return response;
+  }
+}
+
+const sketches = new WeakMap<HttpReply, Control['page']>();
+
+/** What is stored with a place of a finding, for its retest. Nothing for a place that is no URL. */
+export function controlOf(
+  detection: Detection,
+  responses: readonly HttpReply[],
+  notes: Notebook,
+): Control | undefined {
+  const place = detection.place ?? detection.location;
+  if (!isUrl(place)) return undefined;
+  const url = new URL(place);
+  const ordinary = detection.ordinary ?? ordinaryAt(url.pathname, responses) ?? responses[0];
+  return {
+    page: ordinary && pageOf(ordinary, notes),
+    input: detection.input,
+    known: knownPagesBeside(ordinary?.request.url ?? url, notes),
+  };
+}
+
+/** The first response at a path, and for a form that is posted to its own page, the first to the post. */
+export function ordinaryAt(
+  path: string,
+  responses: readonly HttpReply[],
+  method?: string,
+): HttpReply | undefined {
+  const atPath = responses.filter(({ request }) => request.url.pathname === path);
+  if (method !== undefined) return atPath.find(({ request }) => (request.method ?? 'GET') === method);
+  return atPath.find(({ request }) => request.body !== undefined) ?? atPath[0];
+}
+
+function pageOf(response: HttpReply, notes: Notebook): Control['page'] {
+  const { url, request } = response;
+  const page = sketches.get(response) ?? {
+    ...sketchOf(profileOf(response), layoutBeside(url, notes)),
+    method: request.method ?? 'GET',
+  };
+  sketches.set(response, page);
+  return page;
+}

@@ -1,0 +1,29 @@
+import { hostOf } from '../../platform/net/host.js';
+import type { Http } from '../../platform/net/http/client.js';
+import { headerValues } from '../../platform/net/http/reply.js';
+import { forEachConcurrently } from '../../shared/support/semaphore.js';
+import type { Page } from '../web/pages/page.js';
+import type { Notebook } from './notebook.js';
+import type { Part } from './part.js';
+import type { Workplace } from './step.js';
+
+const TOPIC = 'pages that gave cookies';
+const MOST_PAGES = 200;
+const PAGES_AT_ONCE = 8;
+
+/** Cookies are not stored, so a scan notes the first page that gave it each, or that made it sign in. */
+export function noteCookiePage({ url, reply }: Page, { notes, plan }: Workplace): void {
+  // Without the varying part that some names have.
+  const names = headerValues(reply, 'set-cookie').map((line) => line.replace(/[=\d].*/s, '').slice(0, 12));
+  for (const name of plan.login ? ['', ...names] : names)
+    notes.write({ topic: TOPIC, key: `${url.origin} ${name}`, value: url.href }, MOST_PAGES);
+}
+
+/** For a resumed scan: some pages are served, and some checks apply, only to a visitor with cookies. */
+export function regainCookies(notes: Notebook, http: Http, part?: Part): Promise<void> {
+  const pages = [...notes.on(TOPIC).values()].filter((url) => part?.hasHost(hostOf(url)) ?? true);
+  return forEachConcurrently(new Set(pages), PAGES_AT_ONCE, async (url) => {
+    // The units will meet whatever stands in the way, and say so.
+    await http.get(new URL(url), { wantsBody: () => false }).catch(() => {});
+  });
+}

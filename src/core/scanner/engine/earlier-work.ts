@@ -1,0 +1,106 @@
+import * as z from 'zod';
+import type { Database } from '../../platform/store/sql.js';
+import type { Store } from '../../platform/store/store.js';
+import { loadGatheredFingerprints } from '../../results/findings/gathered.js';
+import type { Coverage } from '../../shared/contracts/coverage.js';
+import { type Observation, observationSchema } from '../../shared/contracts/observations.js';
+import { type Progress, progressSchema } from '../../shared/contracts/scan.js';
+import { groupBy } from '../../shared/support/group.js';
+import { LeaseLostError } from './commit.js';
+import type { Note } from './notebook.js';
+import type { Part } from './part.js';
+
+const noteSchema = z.object({ topic: z.string(), key: z.string(), value: z.string() });
+
+/** What a scan has stored in its earlier runs. For a new scan, its own part is empty. */
+export interface EarlierWork {
+  units: { task: string; input: unknown; checkpoint: unknown; isDone: boolean }[];
+  /** Units that one part found for another, and that none has taken up. */
+  handovers: { task: string; input: unknown }[];
+  coverage: Omit<Coverage, 'checks'>[];
+  observations: Map<string, Observation>;
+  sightings: { id: string; fingerprint: string; places: string[] }[];
+  /** Of the project's findings that a detection's `formerly` may name. */
+  gathered: ReadonlySet<string>;
+  notes: Note[];
+  progress: Progress;
+}
+
+/** @param part Its progress is its own, and the rest is the whole scan's. */
+export async function loadEarlierWork(
+  { db, vault }: Store,
+  scanId: string,
+  part?: Part,
+): Promise<EarlierWork> {
+  const opened = (stored: string): unknown => JSON.parse(vault.open(stored));
+  const run = part
+    ? db
+        .selectFrom('scan_parts')
+        .select('progress')
+        .where('scan_id', '=', scanId)
+        .where('part', '=', part.index)
+    : db.selectFrom('scans').select('progress').where('id', '=', scanId);
+  const { progress } = await run.executeTakeFirstOrThrow(() => new LeaseLostError());
+  const handovers = await openHandovers(db, scanId).select(['task', 'input']).execute();
+  const units = await db
+    .selectFrom('units')
+    .select(['task', 'input', 'checkpoint', 'status'])
+    .where('scan_id', '=', scanId)
+    .execute();
+  const observations = await db
+    .selectFrom('observations')
+    .select(['key', 'kind', 'data'])
+    .where('scan_id', '=', scanId)
+    .where('is_provisional', '=', 0)
+    .execute();
+  const places = await db
+    .selectFrom('sightings')
+    .innerJoin('findings', 'findings.id', 'sightings.finding_id')
+    .innerJoin('sighting_places', 'sighting_places.sighting_id', 'sightings.id')
+    .select(['sightings.id', 'fingerprint', 'place'])
+    .where('scan_id', '=', scanId)
+    .execute();
+  const notes = await db
+    .selectFrom('notes')
+    .select('note')
+    .where('scan_id', '=', scanId)
+    .orderBy('position')
+    .execute();
+
+  return {
+    units: units.map(({ task, input, checkpoint, status }) => ({
+      task,
+      input: opened(input),
+      checkpoint: opened(checkpoint ?? 'null'),
+      isDone: status === 'done',
+    })),
+    handovers: handovers.map(({ task, input }) => ({ task, input: opened(input) })),
+    coverage: await db
+      .selectFrom('coverage')
+      .select(['step', 'place', 'status', 'reason'])
+      .where('scan_id', '=', scanId)
+      .execute(),
+    observations: new Map(
+      observations.map(({ key, kind, data }) => [
+        key,
+        observationSchema.parse({ kind, data: JSON.parse(data) }),
+      ]),
+    ),
+    sightings: [...groupBy(places, ({ id }) => id)].map(([id, rows]) => ({
+      id,
+      fingerprint: rows[0]?.fingerprint ?? '',
+      places: rows.map(({ place }) => place),
+    })),
+    gathered: await loadGatheredFingerprints(db, scanId),
+    notes: notes.map(({ note }) => noteSchema.parse(opened(note))),
+    progress: progressSchema.parse(JSON.parse(progress)),
+  };
+}
+
+export function openHandovers(db: Database, scanId: string) {
+  const taken = db.selectFrom('units').select('key').where('scan_id', '=', scanId);
+  return db
+    .selectFrom('handovers')
+    .where('scan_id', '=', scanId)
+    .where((eb) => eb.not(eb.exists(taken.where('key', '=', eb.ref('handovers.key')))));
+}

@@ -1,0 +1,178 @@
+import { testingHours } from '../../access/projects/hours.js';
+import { clockMs } from '../../platform/store/clock.js';
+import { outlast } from '../../platform/store/outage.js';
+import type { Store } from '../../platform/store/store.js';
+import { expireAcceptances } from '../../results/findings/acceptances.js';
+import { loadKnownRoutes } from '../../results/findings/known-routes.js';
+import { buildReport } from '../../results/scans/report.js';
+import { sharingRates } from '../../results/workers/rate-broker.js';
+import type { Progress } from '../../shared/contracts/scan.js';
+import { onAbort, unlessAborted } from '../../shared/support/abort.js';
+import { Alarm } from '../../shared/support/alarm.js';
+import { messageOf, ParapetError } from '../../shared/support/errors.js';
+import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
+import { Knowledge } from '../intel/knowledge.js';
+import type { Batch } from './batch.js';
+import { type Ending, LeaseLostError } from './commit.js';
+import { loadEarlierWork } from './earlier-work.js';
+import type { Plan } from './plan.js';
+import { loadEarlierFindings } from './revisit/earlier-findings.js';
+import { HEARTBEAT_LAPSE_MS } from './runner.js';
+import { ScanRun } from './scan-run.js';
+import type { Step } from './step.js';
+import { claimScan, type Stint } from './stint.js';
+import { CANCELLED, ScanStop } from './stop.js';
+
+const COMMIT_INTERVAL_MS = 100;
+
+export interface ExecuteOptions {
+  /** Cancels the scan. What was found is kept. */
+  signal?: AbortSignal;
+  /** Also called for a heartbeat that has nothing to commit. */
+  onCommit?(): void;
+}
+
+/** Runs a stored, pending scan to its end in this process. Every commit is also its heartbeat. */
+export async function executeScan(
+  store: Store,
+  scanId: string,
+  plan: Plan,
+  steps: readonly Step[],
+  options: ExecuteOptions = {},
+): Promise<void> {
+  await expireAcceptances(store.db);
+  await executeStint(store, await claimScan(store.db, scanId, plan, steps), plan, steps, options);
+}
+
+/** Runs what has been claimed: a whole scan, a part of one, or what closes it after its parts. */
+export async function executeStint(
+  store: Store,
+  stint: Stint,
+  plan: Plan,
+  steps: readonly Step[],
+  options: ExecuteOptions = {},
+): Promise<void> {
+  const { scanId } = stint.lease;
+  const routedChecks = steps
+    .flatMap(({ tasks }) => tasks)
+    .flatMap((task) => (task.hasRoutes ? task.checks : []));
+  const [earlierFindings, earlierWork, knownRoutes] = await beating(stint, options, () =>
+    Promise.all([
+      stint.part ? [] : loadEarlierFindings(store, scanId, plan),
+      loadEarlierWork(store, scanId, stint.part),
+      loadKnownRoutes(store.db, plan.project.id, routedChecks),
+    ]),
+  );
+  const alarm = new Alarm();
+  const awaitingCommit: (() => void)[] = [];
+  const results: ScanRun['results'] = async () => {
+    await unlessAborted(
+      new Promise<void>((resolve) => {
+        awaitingCommit.push(resolve);
+        alarm.ring();
+      }),
+      run.signal,
+    );
+    return buildReport(store.db, scanId);
+  };
+  const run = new ScanRun(
+    plan,
+    steps,
+    store.vault,
+    earlierFindings,
+    knownRoutes,
+    new Knowledge(store.db),
+    results,
+    stint,
+  );
+
+  const isOpen = testingHours(plan.rules);
+  const commit = committer(stint);
+  let finished: Ending | undefined;
+  const stopWatching = watchLimits(run, stint, options.signal);
+  const over = sharingRates(store.db, () => run.run(earlierWork)).then((ending) => {
+    finished = ending;
+    alarm.ring();
+  });
+  // The start is on record before the first request.
+  alarm.ring();
+
+  try {
+    for (;;) {
+      await alarm.wait(COMMIT_INTERVAL_MS);
+      const ending = finished;
+      const waiters = awaitingCommit.splice(0);
+      const stop = await commit(run.takeBatch(), run.progress, ending, run.stopped);
+      for (const resolve of waiters) resolve();
+      options.onCommit?.();
+      if (ending) return;
+      reclaimMemoryIfGrown();
+      if (stop) run.stop(stop);
+      if (!isOpen(new Date())) run.stop(new ScanStop('limit', "The project's testing hours ended"));
+    }
+  } catch (error) {
+    run.stop(new ScanStop('fault', messageOf(error)));
+    await over;
+    if (error instanceof LeaseLostError) throw error;
+    throw new ParapetError(
+      `The scan stopped because its results could not be stored: ${messageOf(error)}\nOnce that is mended, go on with: parapet scans resume ${scanId}`,
+    );
+  } finally {
+    stopWatching();
+  }
+}
+
+/** A large scan can take longer to read than a lease lasts. */
+async function beating<Result>(
+  stint: Stint,
+  { onCommit }: ExecuteOptions,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  let lastBeat: Promise<void> | undefined;
+  const timer = setInterval(() => {
+    lastBeat = stint.beat().then(onCommit, () => {});
+  }, HEARTBEAT_LAPSE_MS / 4);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    await lastBeat;
+  }
+}
+
+/** A commit whose answer was lost with the database may have been made. Its time, which no other has, tells. */
+function committer(stint: Stint) {
+  let lastMs = clockMs();
+  return (
+    batch: Batch,
+    progress: Progress,
+    ending?: Ending,
+    stop?: ScanStop,
+  ): Promise<ScanStop | undefined> => {
+    const nowMs = clockMs();
+    // A clock that has been set back is followed.
+    lastMs = Math.abs(nowMs - lastMs) < COMMIT_INTERVAL_MS ? Math.max(nowMs, lastMs + 1) : nowMs;
+    const at = new Date(lastMs).toISOString();
+    return outlast(async (isRepeated) =>
+      isRepeated && (await stint.lastCommitAt()) === at
+        ? undefined
+        : stint.commit({ batch, progress, ending, stop, at }),
+    );
+  };
+}
+
+function watchLimits(run: ScanRun, { stop }: Stint, signal: AbortSignal | undefined): () => void {
+  const outOfTime = (): void =>
+    run.stop(
+      new ScanStop('limit', `The time limit of ${run.plan.maxTimeSeconds} s (--max-time) was reached`),
+    );
+  const leftMs = run.endsAt - performance.now();
+  if (stop) run.stop(stop);
+  if (leftMs <= 0) outOfTime();
+  const timer = Number.isFinite(leftMs) ? setTimeout(outOfTime, Math.max(0, leftMs)) : undefined;
+  const stopListening = signal && onAbort(signal, () => run.stop(new ScanStop('cancelled', CANCELLED)));
+  return () => {
+    clearTimeout(timer);
+    stopListening?.();
+  };
+}

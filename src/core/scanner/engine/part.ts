@@ -1,0 +1,50 @@
+import { addressesIn } from '../../platform/net/address.js';
+import { parseTarget } from '../../platform/net/target.js';
+import { keyOf } from '../../platform/store/sql.js';
+import type { Plan } from './plan.js';
+import type { Task } from './step.js';
+
+/** One share of a scan that is split by host. Every part works out the same owner for every unit. */
+export class Part {
+  private readonly places: Map<string, number>;
+
+  constructor(
+    private readonly plan: Plan,
+    readonly index: number,
+    private readonly count: number,
+  ) {
+    this.places = new Map([...sitesOf(plan)].map((site, place) => [site, place]));
+  }
+
+  /** Units that count towards one quota stay in one part, so that the quota holds. */
+  ownerOf<Input>(task: Task<Input>, input: Input): number {
+    const quota = task.quotas?.(input, this.plan).find(({ countedAt }) => countedAt !== undefined);
+    return this.ownerOfHost(quota?.countedAt ?? task.describe(input, this.plan).host);
+  }
+
+  hasHost(host: string): boolean {
+    return this.ownerOfHost(host) === this.index;
+  }
+
+  /** The targets are dealt out in turn, and hosts that come to light by their digest. Work of no host is the first part's. */
+  private ownerOfHost(host: string): number {
+    if (host === '') return 0;
+    const site = withoutWww(host);
+    return (this.places.get(site) ?? Buffer.from(keyOf(site), 'base64url').readUInt32BE()) % this.count;
+  }
+}
+
+/** The hosts of the targets. A name and its `www.` are one, since a redirect from one to the other stays in scope. */
+export function sitesOf({ targets }: Plan): Set<string> {
+  return new Set(
+    targets
+      .map(parseTarget)
+      .flatMap((target) =>
+        target.kind === 'range' ? [...addressesIn(target.range)] : [withoutWww(target.host)],
+      ),
+  );
+}
+
+function withoutWww(host: string): string {
+  return host.replace(/^(?:www\.)+/, '');
+}

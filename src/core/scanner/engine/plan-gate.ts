@@ -1,0 +1,73 @@
+import { Credentials, secretsOf } from '../../platform/net/credentials.js';
+import { createResolve } from '../../platform/net/dns.js';
+import { Gate, type GateOptions } from '../../platform/net/gate.js';
+import type { ReachDefinition } from '../../platform/net/reach.js';
+import { Scope } from '../../platform/net/scope.js';
+import { parseTarget } from '../../platform/net/target.js';
+import type { Traffic } from '../../platform/net/traffic.js';
+import { Redactor } from '../../shared/redaction/redact.js';
+import { FormSession } from '../web/sign-in/form-session.js';
+import type { Plan } from './plan.js';
+
+export function scopeOf(plan: Plan): Scope {
+  const sweptHosts = plan.targets.map(parseTarget).flatMap((target) => {
+    if (target.kind === 'url' && plan.sweepsUrlHosts) return [target.host];
+    return target.kind === 'service' && plan.ports !== null ? [target.host] : [];
+  });
+  return new Scope({
+    ...plan,
+    include: [...plan.widenedBy, ...sweptHosts],
+    allow: plan.rules.allow,
+    reach: plan.reach && reachOf(plan, plan.reach),
+  });
+}
+
+export function reachOf({ resolver, proxy }: Plan, entries: readonly string[]): ReachDefinition {
+  return { entries, hasOwnResolver: resolver !== null, hasProxy: proxy !== null };
+}
+
+export function redactorOf(plan: Plan): Redactor {
+  const secrets = plan.headerGrants.flatMap(({ headers }) => headers.flatMap(secretsOf));
+  if (plan.login) secrets.push(...secretsOf({ name: 'Password', value: plan.login.password }));
+  if (plan.github) secrets.push(plan.github.token);
+  if (plan.proxy?.authorization)
+    secrets.push(...secretsOf({ name: 'Authorization', value: plan.proxy.authorization }));
+  // A password such as "localhost" must not blot out the name of the host in every result.
+  const hosts =
+    secrets.length > 0 ? plan.targets.map((target) => target.replace(/(?<=[^/])\/(?!\/).*/, '')) : [];
+  return new Redactor(
+    secrets.filter((secret) => !hosts.some((host) => host.includes(secret.toLowerCase()))),
+    plan.targets,
+  );
+}
+
+interface GateListeners extends Pick<GateOptions, 'onRefusal' | 'onWrite' | 'notes' | 'signalOf'> {
+  onSignInFailure(reason: string): void;
+  onSecrets(secrets: string[]): void;
+}
+
+export function gateOf(
+  plan: Plan,
+  signal: AbortSignal,
+  traffic: Traffic,
+  { onSignInFailure, onSecrets, ...listeners }: GateListeners,
+): Gate {
+  const identity = plan.clientCertificate
+    ? { targets: plan.targets, certificate: plan.clientCertificate }
+    : undefined;
+  return new Gate({
+    scope: scopeOf(plan),
+    credentials: new Credentials(plan.headerGrants, identity),
+    session: plan.login ? new FormSession(plan.login, plan.targets, onSignInFailure, onSecrets) : undefined,
+    chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
+    proxy: plan.proxy ?? undefined,
+    rates: plan.rates,
+    permission: plan,
+    resolve: createResolve(plan.resolver),
+    resolver: plan.resolver,
+    timeoutMs: plan.timeoutSeconds * 1000,
+    traffic,
+    signal,
+    ...listeners,
+  });
+}

@@ -1,0 +1,110 @@
+import * as z from 'zod';
+import { OWNER_ID } from '../../access/accounts/actor.js';
+import type { StepId } from '../../shared/catalogue/steps.js';
+import { stepIdSchema } from '../../shared/contracts/common.js';
+import { projectRulesSchema } from '../../shared/contracts/project.js';
+import {
+  apiDescriptionSchema,
+  clientCertificateSchema,
+  inputFileSchema,
+  loginSchema,
+} from '../../shared/contracts/request.js';
+import { languageModelSchema } from '../analysis/narrative/language-model.js';
+import { appSchema } from '../mobile/profile.js';
+import { assetNameSchema } from '../places/asset-name.js';
+
+const texts = z.array(z.string());
+
+/** Everything that a scan needs to run, with every choice made. Stored encrypted, as it holds credentials. */
+export const planSchema = z.object({
+  project: z.object({ id: z.string(), name: z.string() }),
+  /** In their canonical spelling. */
+  targets: texts,
+  /** For the subdomain scan: words to try under each domain, and whole names, which end in a dot. */
+  subdomains: texts.default([]),
+  /** Whether reconnaissance covers every target that has a name, URLs included. */
+  asksForRecon: z.boolean().default(false),
+  /** The user whose credentials it holds. */
+  createdBy: z.string().default(OWNER_ID),
+  isPractice: z.boolean().default(false),
+  steps: z.array(stepIdSchema),
+  /** Steps that were not chosen, but whose collectors the chosen ones need. */
+  supportingSteps: z.array(stepIdSchema),
+  /** In `-p` syntax; null takes the common ports. */
+  ports: z.string().nullable(),
+  /** Whether the hosts of URL targets are port scanned too. */
+  sweepsUrlHosts: z.boolean(),
+  /** What `--scope` added. */
+  widenedBy: texts,
+  exclude: texts,
+  rules: projectRulesSchema,
+  allowRestricted: texts,
+  /** The server's allow-list, for a user who is no admin. */
+  reach: texts.nullable().default(null),
+  authorized: texts,
+  headerGrants: z.array(
+    z.object({ targets: texts, headers: z.array(z.object({ name: z.string(), value: z.string() })) }),
+  ),
+  /** Each a second; null takes the default for the kind of address. */
+  rates: z.object({
+    rate: z.number().nullable(),
+    connectRate: z.number().nullable(),
+    globalRate: z.number().nullable(),
+  }),
+  maxTimeSeconds: z.number().nullable(),
+  /** For each host. A server sets it when the scan starts. */
+  hostTimeSeconds: z.number().optional(),
+  timeoutSeconds: z.number(),
+  depth: z.int(),
+  maxPages: z.int(),
+  submitsForms: z.boolean(),
+  allowsWrites: z.boolean().default(false),
+  /** What `--submit` gave. A plan of data format 11 has none, and was allowed every form. */
+  submit: texts.default(['*']),
+  /** The ids of withheld requests that the user has allowed since. */
+  allowedRequests: texts.default([]),
+  /** Null takes the built-in one. */
+  wordlist: inputFileSchema.nullable().default(null),
+  templates: z.array(inputFileSchema).default([]),
+  scriptFiles: z.array(inputFileSchema).default([]),
+  apiDescriptions: z.array(apiDescriptionSchema).default([]),
+  apps: z.array(appSchema).default([]),
+  /** A token is used only in the runs of the user who gave it. */
+  github: z.object({ token: z.string(), owner: z.string() }).nullable().default(null),
+  login: loginSchema.nullable().default(null),
+  proxy: z
+    .object({ host: z.string(), port: z.int(), authorization: z.string().nullable() })
+    .nullable()
+    .default(null),
+  clientCertificate: clientCertificateSchema.nullable().default(null),
+  /** Further roots to trust, in PEM. */
+  authorities: z.string().nullable().default(null),
+  /** Null when none is installed. */
+  browser: z
+    .union([z.literal('off'), z.object({ path: z.string() })])
+    .nullable()
+    .default(null),
+  /** It words the analysis. Null when none is set up. */
+  languageModel: z
+    .union([z.literal('off'), languageModelSchema])
+    .nullable()
+    .default(null),
+  /** By the id of a public source, the base URL that an admin has set for it. */
+  sources: z.record(z.string(), z.string()).default({}),
+  resolver: z.string().nullable(),
+  asset: assetNameSchema.nullable(),
+  isEphemeral: z.boolean(),
+  /** Seconds to wait for the targets to be ready. */
+  waitSeconds: z.number().nullable(),
+  /** Public sources, a hosted language model among them, are not contacted. */
+  isOffline: z.boolean(),
+  /** For a retest: the ids of its findings, and nothing else is run. */
+  retests: texts.nullable(),
+  notices: texts,
+});
+export type Plan = z.infer<typeof planSchema>;
+
+/** Chosen, or needed by one that was. */
+export function runsStep({ steps, supportingSteps }: Plan, step: StepId): boolean {
+  return steps.includes(step) || supportingSteps.includes(step);
+}

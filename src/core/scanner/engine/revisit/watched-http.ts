@@ -1,0 +1,47 @@
+import { NetError } from '../../../platform/net/errors.js';
+import type { SendOptions } from '../../../platform/net/http/client.js';
+import type { HttpReply, HttpRequest } from '../../../platform/net/http/reply.js';
+import { HttpWrapper } from '../../../platform/net/http/wrapper.js';
+import { type Classification, classify } from '../../web/classifier/classify.js';
+
+const MAX_KEPT_BYTES = 512 * 1024;
+
+export interface Watched extends Classification {
+  reply: HttpReply;
+  /** It was asked for because a redirect led there. */
+  isLanding: boolean;
+}
+
+/** Lets a check run as it always does, and keeps what the server said to it. */
+export class WatchedHttp extends HttpWrapper {
+  readonly seen: Watched[] = [];
+  /** What was asked for and brought no reply. */
+  readonly unanswered: URL[] = [];
+
+  /** A request of the revisit's own, which is not counted among what the check saw. */
+  async control(url: URL, isAnonymous = false): Promise<Watched> {
+    const aside = new WatchedHttp(this.http);
+    await aside.send({ url, isAnonymous, purpose: 'page' }, { isVisit: true });
+    return aside.seen[0] as Watched;
+  }
+
+  async send(request: HttpRequest, options?: SendOptions): Promise<HttpReply> {
+    // A refusal's body is read even if the check has no use for it: it may be a block page.
+    const wantsBody: SendOptions['wantsBody'] = (head) =>
+      head.status >= 400 || (options?.wantsBody?.(head) ?? true);
+    const reply = await this.http.send(request, { ...options, wantsBody }).catch((error: unknown) => {
+      if (error instanceof NetError) this.unanswered.push(request.url);
+      throw error;
+    });
+    // Controls, and putting a form's values back, are no part of the check.
+    if (options?.signal || options?.isControl) return reply;
+    const body =
+      reply.body.length > MAX_KEPT_BYTES ? Buffer.from(reply.body.subarray(0, MAX_KEPT_BYTES)) : reply.body;
+    this.seen.push({
+      reply: { ...reply, body },
+      ...classify(reply),
+      isLanding: options?.redirected === true,
+    });
+    return reply;
+  }
+}

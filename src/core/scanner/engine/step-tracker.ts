@@ -1,0 +1,155 @@
+import type { StepId } from '../../shared/catalogue/steps.js';
+import type { Progress } from '../../shared/contracts/scan.js';
+import type { Outcomes } from './outcomes.js';
+import type { Plan } from './plan.js';
+import type { Job, Recorder } from './recorder.js';
+import type { Step, Workplace } from './step.js';
+
+interface Tracked {
+  step: Step;
+  state: 'waiting' | 'running' | 'finished';
+  /** What is still to be started when it next runs dry, in order. */
+  epilogues: ((work: Workplace) => void)[];
+  openUnits: number;
+  done: number;
+  total: number;
+}
+
+/** Follows each step's units, and announces when the step starts and when nothing can add to it. */
+export class StepTracker {
+  private readonly tracked: Map<StepId, Tracked>;
+
+  constructor(
+    steps: readonly Step[],
+    private readonly plan: Plan,
+    private readonly recorder: Recorder,
+    private readonly outcomes: Outcomes,
+    revisit: (step: Step) => void,
+    /** False for a part of a scan, which cannot speak for the others. */
+    private readonly concludes = true,
+  ) {
+    const track = (step: Step): Tracked => {
+      const epilogues = [(work: Workplace) => step.afterwards?.(work)];
+      if (plan.steps.includes(step.id)) epilogues.push(() => revisit(step));
+      return { step, state: 'waiting', epilogues, openUnits: 0, done: 0, total: 0 };
+    };
+    this.tracked = new Map(steps.map((step) => [step.id, track(step)]));
+  }
+
+  get progress(): Progress['steps'] {
+    return [...this.tracked.values()].map(({ step, done, total }) => ({ id: step.id, done, total }));
+  }
+
+  opened(job: Job): void {
+    const tracked = this.of(job);
+    tracked.openUnits++;
+    tracked.total += job.size;
+    if (tracked.state !== 'running' && this.isChosen(tracked)) {
+      this.recorder.step({ id: tracked.step.id, status: 'running', reason: null });
+    }
+    tracked.state = 'running';
+  }
+
+  /** Counts a unit that an earlier run has done. */
+  recall(job: Job): void {
+    const tracked = this.of(job);
+    tracked.total += job.size;
+    tracked.done += job.size;
+  }
+
+  advanced(job: Job, amount: number): void {
+    this.of(job).done += amount;
+  }
+
+  closed(job: Job): void {
+    this.of(job).openUnits--;
+  }
+
+  hasWork(id: StepId): boolean {
+    return (this.tracked.get(id)?.openUnits ?? 0) > 0;
+  }
+
+  /** Finishes the steps that have no work left and can get no more. */
+  settle(work: Workplace): void {
+    for (const tracked of this.tracked.values()) {
+      if (tracked.state === 'finished' || this.isBusy(tracked.step.id, new Set())) continue;
+      if (tracked.step.isLast && !this.isAllElseOver()) continue;
+      while (tracked.openUnits === 0 && tracked.epilogues.length > 0) tracked.epilogues.shift()?.(work);
+      if (tracked.openUnits > 0) continue;
+
+      const gap = this.concludes && tracked.step.overallGap?.(this.outcomes.of(tracked.step.id));
+      if (gap) {
+        const coverage = {
+          step: tracked.step.id,
+          checks: [],
+          place: 'All targets',
+          status: 'failed' as const,
+          reason: gap,
+        };
+        this.outcomes.add(this.recorder.coverage(coverage, null));
+      }
+      this.finish(tracked);
+    }
+  }
+
+  /** After a stop: a step that had not finished did not run to its end. */
+  abandon(reason: string): void {
+    for (const tracked of this.tracked.values()) {
+      if (tracked.state === 'finished' || !this.isChosen(tracked) || !this.concludes) continue;
+      if (this.hadNothingToDo(tracked)) {
+        this.finish(tracked);
+        continue;
+      }
+      this.recorder.step({
+        id: tracked.step.id,
+        status: tracked.state === 'running' || tracked.done > 0 ? 'partial' : 'failed',
+        reason,
+      });
+    }
+  }
+
+  /** The steps that find its places are over and found none. It was only waiting for those that it follows. */
+  private hadNothingToDo({ step, state, total }: Tracked): boolean {
+    if (state !== 'waiting' || total > 0 || step.isLast || this.plan.retests) return false;
+    const needed = this.neededBy(step);
+    return (
+      needed.length > 0 && needed.every((id) => (this.tracked.get(id)?.state ?? 'finished') === 'finished')
+    );
+  }
+
+  private finish(tracked: Tracked): void {
+    tracked.state = 'finished';
+    if (this.isChosen(tracked) && this.concludes)
+      this.recorder.step(this.outcomes.stateOf(tracked.step, this.neededBy(tracked.step)));
+  }
+
+  private isAllElseOver(): boolean {
+    return [...this.tracked.values()].every(({ step, state }) => step.isLast || state === 'finished');
+  }
+
+  private isBusy(id: StepId, visited: Set<StepId>): boolean {
+    const tracked = this.tracked.get(id);
+    if (!tracked || visited.has(id)) return false;
+    visited.add(id);
+    return (
+      tracked.openUnits > 0 || tracked.step.follows(this.plan).some((other) => this.isBusy(other, visited))
+    );
+  }
+
+  /** Directly, or through another step. */
+  private neededBy(step: Step): StepId[] {
+    const needed = new Set([...step.needs, ...(step.drawsOn ?? []).filter((id) => this.tracked.has(id))]);
+    for (const id of needed) for (const next of this.tracked.get(id)?.step.needs ?? []) needed.add(next);
+    return [...needed];
+  }
+
+  private isChosen({ step }: Tracked): boolean {
+    return this.plan.steps.includes(step.id);
+  }
+
+  private of(job: Job): Tracked {
+    const tracked = this.tracked.get(job.task.step);
+    if (!tracked) throw new Error(`The step ${job.task.step} is not part of this scan`);
+    return tracked;
+  }
+}

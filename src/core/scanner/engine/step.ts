@@ -1,0 +1,161 @@
+import type * as z from 'zod';
+import type { RawGate } from '../../platform/net/gate.js';
+import type { Http } from '../../platform/net/http/client.js';
+import type { HttpReply } from '../../platform/net/http/reply.js';
+import type { Scope } from '../../platform/net/scope.js';
+import type { Target } from '../../platform/net/target.js';
+import type { StepId } from '../../shared/catalogue/steps.js';
+import type { CoverageStatus } from '../../shared/contracts/coverage.js';
+import type { Observation, Withheld } from '../../shared/contracts/observations.js';
+import type { Report } from '../../shared/contracts/report.js';
+import type { Redactor } from '../../shared/redaction/redact.js';
+import type { Knowledge } from '../intel/knowledge.js';
+import type { Control } from '../web/classifier/control.js';
+import type { Check, CheckInfo, Detection } from './check.js';
+import type { Notebook } from './notebook.js';
+import type { Plan } from './plan.js';
+
+/** An id of the catalogue, built: its tasks, and what sets them off. */
+export interface Step {
+  id: StepId;
+  tasks: readonly Task<unknown>[];
+  /** Steps whose collectors find the places for this one. They run even when not chosen. */
+  needs: readonly StepId[];
+  /** Steps that find places for this one only where they run anyway. Their gaps are then its gaps too. */
+  drawsOn?: readonly StepId[];
+  /** It works on whole sites, so a page that those steps missed is no gap of its own. A site that they missed is. */
+  needsOnlySites?: boolean;
+  /** Steps whose discoveries can add work, so that this one is not over before they are. */
+  follows(plan: Plan): readonly StepId[];
+  /** It shares leads, which are not stored, so it runs again for steps that are added to its scan later. */
+  givesLeads?: boolean;
+  /** Its checks see the same whoever is signed in, so any scan can test its findings again. */
+  ignoresSignIn?: boolean;
+  /** Its flaws are a web application's, so a retest must show that it has met the same application. */
+  testsApplication?: boolean;
+  /** It starts only once all else is over, the revisits of earlier findings included. */
+  isLast?: boolean;
+  /** Why the step is skipped when it meets nothing to work on. */
+  nothingToDo: string;
+  /** Reads the user's files before anything is sent, and may scrub them in the plan. Gives notices, or throws. */
+  vet?(plan: Plan): string[];
+  start(targets: readonly Target[], work: Workplace): void;
+  onObservation?(observation: Observation, work: Workplace): void;
+  onLead?(lead: Lead, work: Workplace): void;
+  /** Called once, when the step and those that it follows have run dry, for work that must come last. */
+  afterwards?(work: Workplace): void;
+  /** Sees how many places ended in each way, and may name a gap that no single unit could see. */
+  overallGap?(outcomes: readonly Outcome[]): string | undefined;
+}
+
+/**
+ * What one step hands to the others without storing it: a page as it was read, or a request with its values.
+ * The units that come of it are stored. Each kind is declared where it is made, by adding to this interface.
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: the steps add to it
+export interface LeadKinds {}
+
+export type Lead = { [Kind in keyof LeadKinds]: { kind: Kind; data: LeadKinds[Kind] } }[keyof LeadKinds];
+
+export interface Outcome {
+  status: CoverageStatus;
+  reason: string | null;
+  places: number;
+}
+
+/** A kind of work. With an input it makes a unit, which is stored and can safely be run again. */
+export interface Task<Input> {
+  id: string;
+  step: StepId;
+  input: z.ZodType<Input>;
+  /** The ids of the checks that its coverage speaks for. */
+  checks: readonly string[];
+  /** Its detections name their route. */
+  hasRoutes?: boolean;
+  concurrency: { total: number; perHost: number };
+  /** Whether a check's flaw is that something can be had at all, so that refusing it is a fix. */
+  isExposure?(check: string): boolean;
+  /** It tells its service's own refusal, which is a fix, from an obstacle, which it covers as a gap. */
+  readsRefusals?: boolean;
+  /** In a retest it shows by its own controls that it reached the application, or covers a gap. */
+  provesReach?: boolean;
+  describe(input: Input, plan: Plan): UnitDescription;
+  /** Bounds that fold endless work. A unit over any of them is left out, and coverage says so. */
+  quotas?(input: Input, plan: Plan): Quota[];
+  /** If it throws, or says nothing of its coverage, the engine records the outcome for it. */
+  run(input: Input, unit: Unit): Promise<void>;
+}
+
+export interface UnitDescription {
+  host: string;
+  place: string;
+  /** Two units of a task with the same identity are one. By default, the place. */
+  identity?: string;
+  /** Its share of the step's progress. By default, 1. */
+  size?: number;
+  /** It does not start while any of these steps has work. */
+  waitsFor?: readonly StepId[];
+}
+
+export interface Quota {
+  /** Units that name the same place and reason count together. */
+  place: string;
+  reason: string;
+  limit: number;
+  /** For a quota over several hosts: the host whose part of a split scan runs its units, or '' for the first part. */
+  countedAt?: string;
+}
+
+export interface CoverageNote {
+  status: CoverageStatus;
+  reason?: string;
+  /** By default, the unit's own place and its task's checks. */
+  place?: string;
+  checks?: readonly string[];
+}
+
+export interface Workplace {
+  plan: Plan;
+  scope: Scope;
+  notes: Notebook;
+  enqueue<Input>(task: Task<Input>, input: Input): void;
+}
+
+/** What a running task works with. All that it yields is committed together. */
+export interface Unit extends Workplace {
+  gate: RawGate;
+  /** The gate's HTTP, as this unit is to use it. */
+  http: Http;
+  signal: AbortSignal;
+  redactor: Redactor;
+  /** Advisories and banner fingerprints. */
+  knowledge: Knowledge;
+  /** What the unit's last checkpoint held, when a resumed scan runs it again. Otherwise null. */
+  resumesFrom: unknown;
+  /** When earlier findings are tested again: their checks, which alone are worth running. */
+  onlyChecks: ReadonlySet<string> | undefined;
+  /** In a retest: what was stored of the place. Of data format 11, only the control response of its evidence. */
+  earlier?: { control?: Control; controlResponse?: HttpReply };
+  /** When `--max-time` stops this run of the scan, by `performance.now()`. Without a limit, infinity. */
+  endsAt: number;
+  /** The scan's report, with all that has been found until now. */
+  results(): Promise<Report>;
+  observe(observation: Observation): void;
+  /** Stores an observation that a later unit will replace, without announcing it or acting on it. */
+  observeProvisionally(observation: Observation): void;
+  /** Lists a write as not sent and not tested. If the user allows it later, this unit runs again. */
+  withhold(write: Withheld): void;
+  /** Takes a request off that list, where it has turned out to be a read. */
+  unwithhold(id: string): void;
+  /** Runs passive checks on what was collected. */
+  judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void;
+  /** Reports what an active check has shown. */
+  report(check: CheckInfo, detection: Detection): void;
+  share(lead: Lead): void;
+  cover(note: CoverageNote): void;
+  notice(message: string): void;
+  /** Counts part of the unit's size as done. */
+  advance(amount: number): void;
+  /** Commits what has been yielded so far, with a note of how far the work has come. */
+  checkpoint(state: unknown): void;
+}

@@ -1,0 +1,98 @@
+import type { Severity } from '../../shared/contracts/finding.js';
+import type { Software } from './software.js';
+import { compareReleases, compareVersions, parseVersion, type Version } from './versions.js';
+
+export const WINDOWS = 'microsoft:windows';
+
+/** The versions within every bound that is given. */
+export interface Range {
+  /** With its pre-releases. */
+  from?: string;
+  above?: string;
+  /** With its updates, unless it names one. */
+  through?: string;
+  below?: string;
+  exactly?: string;
+  /** Builds that are mended in spite of their number. */
+  except?: string[];
+  edition?: string;
+  /** It is affected only on one of these systems, or only beside one of these products. As `vendor:product`. */
+  systems?: string[];
+  beside?: string[];
+}
+
+/** One flaw of one product. */
+export interface Advisory {
+  /** The CVE, where it has one. */
+  id: string;
+  source: string;
+  /** Follows the product's name. */
+  title?: string;
+  description: string;
+  severity: Severity;
+  cvss: number | null;
+  vector: string | null;
+  cwe: number[];
+  references: string[];
+  ranges: Range[];
+  /** For where the ranges do not tell. */
+  fixedIn?: string;
+}
+
+export interface Match {
+  advisory: Advisory;
+  range: Range;
+  fixedIn: string | null;
+}
+
+export function isCve(id: string): boolean {
+  return /^CVE-\d{4}-\d{4,19}$/.test(id);
+}
+
+export function matchOf(advisory: Advisory, software: Software): Match | undefined {
+  const ranges = advisory.ranges.filter((range) => fits(range, software));
+  const rangeOf = (version: string): Range | undefined => ranges.find((range) => holds(range, version));
+  const range = software.version === null ? undefined : rangeOf(software.version);
+  if (!range) return undefined;
+
+  // The end of one range may lie in the next.
+  let last: Range = range;
+  for (let next: Range | undefined = range; next; next = next.below ? rangeOf(next.below) : undefined)
+    last = next;
+  return { advisory, range, fixedIn: last.below ?? advisory.fixedIn ?? null };
+}
+
+export function describeRange({ from, above, through, below, exactly }: Range): string {
+  if (exactly !== undefined || (from !== undefined && from === through)) return `version ${exactly ?? from}`;
+  const bounds = { from, after: above, 'up to': through, before: below };
+  const words = Object.entries(bounds).flatMap(([word, bound]) => (bound ? [`${word} ${bound}`] : []));
+  return `versions ${words.join(' and ')}`;
+}
+
+function fits({ systems, edition }: Range, { system, product, version }: Software): boolean {
+  const ownEdition = version === null ? undefined : product?.editionOf?.(version);
+  if (edition !== undefined && ownEdition !== undefined && edition !== ownEdition) return false;
+  if (!systems || system === undefined) return true;
+  return systems.some((one) => one.startsWith(WINDOWS) === (system === 'windows'));
+}
+
+export function holds({ from, above, through, below, exactly, except }: Range, text: string): boolean {
+  const version = parseVersion(text);
+  if (!version || except?.includes(text)) return false;
+  const within = (bound: string | undefined, test: (bound: Version) => boolean): boolean => {
+    const parsed = bound === undefined ? undefined : parseVersion(bound);
+    return bound === undefined || (parsed !== undefined && test(parsed));
+  };
+  // A plain release stands for its pre-releases and updates too.
+  const compare = (bound: Version): number =>
+    bound.preRelease.length === 0 && bound.update === undefined
+      ? compareReleases(version, bound)
+      : compareVersions(version, bound);
+  return (
+    within(from, (bound) => compare(bound) >= 0) &&
+    within(above, (bound) => compare(bound) > 0) &&
+    within(through, (bound) => compare(bound) <= 0) &&
+    within(below, (bound) => compareVersions(version, bound) < 0) &&
+    within(exactly, (bound) => compareVersions(version, bound) === 0)
+  );
+}

@@ -1,0 +1,69 @@
+import type { Actor } from '../../access/accounts/actor.js';
+import { audit } from '../../access/accounts/audit.js';
+import { type Database, now } from '../../platform/store/sql.js';
+import { type ImportFile, refusalOf } from '../../results/imports/read-file.js';
+import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import { BadFile } from '../../shared/readers/problems.js';
+import { unlessAborted } from '../../shared/support/abort.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { plural } from '../../shared/support/text.js';
+import type { Fingerprint } from './fingerprints.js';
+import { progressIn } from './nvd-progress.js';
+import { countNvdRecords, cpesIn, detectableCpes, storeNvdRecords } from './nvd-store.js';
+import { readFeed } from './read/index.js';
+import type { NvdPage, Parcel } from './read/parcel.js';
+import { feedRows, saveFeedRow, storeEdition } from './stored.js';
+import { rankFindings } from './threats.js';
+
+type Imported = ReplyOf<'importFeeds'>['files'];
+
+/** Every file is read before any is stored, so a bad one changes nothing. */
+export async function importFeeds(
+  db: Database,
+  files: readonly ImportFile[],
+  actor: Actor,
+  signal: AbortSignal,
+): Promise<Imported> {
+  if (files.length === 0) throw new ParapetError('Give at least one file.');
+  const wanted = await detectableCpes(db);
+  const parcels = new Map<ImportFile, Parcel>();
+  for (const file of files) {
+    const parcel = await unlessAborted(readFeed(file.bytes, wanted), signal).catch((error: unknown) => {
+      throw error instanceof BadFile ? refusalOf(file, error) : error;
+    });
+    for (const cpe of cpesIn(fingerprintsIn(parcel))) wanted.add(cpe);
+    parcels.set(file, parcel);
+  }
+
+  const imported: Imported = [];
+  for (const [{ name }, parcel] of parcels) {
+    await storeParcel(db, parcel, signal);
+    const entries = sizeOf(parcel);
+    await audit(db, actor, 'feed.import', parcel.feed, `${plural(entries, 'entry', 'entries')} from ${name}`);
+    imported.push({ name, feed: parcel.feed, entries, skipped: parcel.skipped });
+  }
+  return imported;
+}
+
+export async function storeParcel(db: Database, parcel: Parcel, signal: AbortSignal): Promise<void> {
+  if (parcel.feed === 'nvd') return storeNvdFile(db, parcel);
+  await storeEdition(db, parcel, signal);
+  if (parcel.feed === 'kev' || parcel.feed === 'epss') await rankFindings(db);
+}
+
+async function storeNvdFile(db: Database, { records, date = now() }: NvdPage): Promise<void> {
+  await storeNvdRecords(db, records);
+  const row = (await feedRows(db)).get('nvd');
+  // One new file does not make all that was fetched new.
+  const updated_at = progressIn(row)?.since ?? [date, row?.updated_at ?? ''].sort()[1];
+  await saveFeedRow(db, 'nvd', { entries: await countNvdRecords(db), updated_at });
+}
+
+function fingerprintsIn(parcel: Parcel): Fingerprint[] {
+  return parcel.feed === 'recog' ? [...parcel.entries.values()].flat() : [];
+}
+
+function sizeOf(parcel: Parcel): number {
+  if (parcel.feed === 'nvd') return parcel.size - parcel.skipped;
+  return parcel.feed === 'recog' ? fingerprintsIn(parcel).length : parcel.entries.size;
+}

@@ -1,0 +1,74 @@
+import { Readable } from 'node:stream';
+import { OutsideClient, type OutsideService } from '../../platform/external/client.js';
+import { OutsideError } from '../../platform/external/errors.js';
+import { readOutsideSetting } from '../../platform/external/settings.js';
+import { readSettings } from '../../platform/settings/settings.js';
+import type { Database } from '../../platform/store/sql.js';
+import { FEED_NAMES, type FetchedFeed } from '../../shared/catalogue/feeds.js';
+import { BadFile } from '../../shared/readers/problems.js';
+import { readFeed } from './read/index.js';
+import type { Parcel } from './read/parcel.js';
+
+const ADDRESSES: Record<FetchedFeed, { baseUrl: string; path: string }> = {
+  nvd: { baseUrl: 'https://services.nvd.nist.gov', path: 'rest/json/cves/2.0' },
+  kev: {
+    baseUrl: 'https://www.cisa.gov/sites/default/files/feeds',
+    path: 'known_exploited_vulnerabilities.json',
+  },
+  epss: { baseUrl: 'https://epss.empiricalsecurity.com', path: 'epss_scores-current.csv.gz' },
+  retire: {
+    baseUrl: 'https://raw.githubusercontent.com/RetireJS/retire.js/master/repository',
+    path: 'jsrepository-v5.json',
+  },
+  endoflife: { baseUrl: 'https://endoflife.date', path: 'api/v1/products/full' },
+};
+
+const MOST_BYTES = 128 * 1024 * 1024;
+const TIMEOUT_MS = 180_000;
+const PIECE_BYTES = 256 * 1024;
+
+export interface Fetching {
+  isOffline: boolean;
+  signal: AbortSignal;
+}
+
+export type Download<Feed extends FetchedFeed> = (
+  query?: Record<string, string>,
+  wanted?: ReadonlySet<string>,
+) => Promise<Parcel & { feed: Feed }>;
+
+/** Gives a way to fetch and read a feed. Whatever is wrong with a reply is an `OutsideError`. */
+export async function sourceOf<Feed extends FetchedFeed>(
+  db: Database,
+  feed: Feed,
+  { isOffline, signal }: Fetching,
+  manners: Partial<OutsideService> = {},
+): Promise<Download<Feed>> {
+  const name = FEED_NAMES[feed];
+  const mirror = (await readOutsideSetting(db, `${feed as FetchedFeed}_base_url`)).value;
+  if (isOffline && mirror === undefined)
+    throw new OutsideError(`${name} is a public source, which --offline rules out`);
+  const { baseUrl, path } = ADDRESSES[feed];
+  const client = new OutsideClient(
+    { name, baseUrl: mirror ?? baseUrl, timeoutMs: TIMEOUT_MS, ...manners },
+    { isOffline, allowRestricted: (await readSettings(db)).allow_restricted },
+  );
+
+  return async (query, wanted = new Set()) => {
+    const asked = query ? `${path}?${new URLSearchParams(query)}` : path;
+    const { body, url } = await client.send({ path: asked, mostBytes: MOST_BYTES, signal });
+    try {
+      const parcel = await readFeed(Readable.from(piecesOf(body)), wanted);
+      if (parcel.feed !== feed) throw new BadFile(`it is data of ${FEED_NAMES[parcel.feed]}`);
+      return parcel as Parcel & { feed: Feed };
+    } catch (error) {
+      if (!(error instanceof BadFile)) throw error;
+      throw new OutsideError(`The reply of ${name} at ${url.origin} cannot be used: ${error.message}`);
+    }
+  };
+}
+
+function* piecesOf(body: Buffer): Generator<Buffer> {
+  for (let start = 0; start < body.length; start += PIECE_BYTES)
+    yield body.subarray(start, start + PIECE_BYTES);
+}

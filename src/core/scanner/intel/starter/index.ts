@@ -1,0 +1,31 @@
+import { STARTER_SET } from '../../../shared/catalogue/feeds.js';
+import type { Advisory } from '../advisory.js';
+import { severityOf } from '../severity.js';
+import type { Entries } from '../stored.js';
+import type { StarterEntry } from './entry.js';
+import { LIBRARY_ADVISORIES } from './libraries.js';
+import { SERVER_ADVISORIES } from './servers.js';
+
+/** The date of the oldest data that the entries were checked against. */
+export const STARTER_DATE = '2025-08-25T00:00:00.000Z';
+
+const BY_PRODUCT = new Map(Object.entries({ ...SERVER_ADVISORIES, ...LIBRARY_ADVISORIES }));
+const ALL = [...BY_PRODUCT.values()].flat();
+
+export const STARTER_SIZE = ALL.length;
+
+/** Stands in for KEV until that has been fetched. */
+export const STARTER_KEV: ReadonlyMap<string, Entries['kev']> = new Map(
+  ALL.flatMap(({ id, kev }) => (kev ? [[id, kev]] : [])),
+);
+
+/** @param product As `vendor:product`, or a library's package name. */
+export function starterAdvisoriesOf(product = ''): Advisory[] {
+  return (BY_PRODUCT.get(product) ?? []).map(advisoryOf);
+}
+
+function advisoryOf({ rating, kev: _, ...entry }: StarterEntry): Advisory {
+  const [cvss, vector] = typeof rating === 'string' ? [null, null] : rating;
+  const severity = typeof rating === 'string' ? rating : severityOf(cvss, vector);
+  return { ...entry, source: STARTER_SET, severity, cvss, vector, references: [] };
+}

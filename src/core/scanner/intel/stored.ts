@@ -1,0 +1,145 @@
+import type { Selectable, Updateable } from 'kysely';
+import type { Tables } from '../../platform/store/schema.js';
+import { type Database, fromNow, inChunks, inTransaction, now } from '../../platform/store/sql.js';
+import type { FeedId } from '../../shared/catalogue/feeds.js';
+import { HOUR_MS } from '../../shared/catalogue/units.js';
+import { ownTurn } from '../../shared/support/abort.js';
+import { newId } from '../../shared/support/text.js';
+import type { Advisory, Range } from './advisory.js';
+import type { Cycle } from './end-of-life.js';
+import type { Fingerprint } from './fingerprints.js';
+
+/** What each feed keeps under a key. NVD has a table of its own. */
+export interface Entries {
+  /** By CVE. */
+  kev: { added: string; ransomware: boolean };
+  epss: [chance: number, percentile: number];
+  /** By package name. */
+  retire: { advisories: Advisory[]; unmaintained: Range[] };
+  /** By the product's name at endoflife.date. */
+  endoflife: Cycle[];
+  /** By the kind of banner. */
+  recog: Fingerprint[];
+}
+
+export type KeyedFeed = keyof Entries;
+
+export type FeedRow = Selectable<Tables['feeds']>;
+
+interface EditionOf<Feed extends KeyedFeed> {
+  feed: Feed;
+  entries: ReadonlyMap<string, Entries[Feed]>;
+  /** The data's own date, where it has one. */
+  date: string | undefined;
+  /** It holds some products or kinds of banner, and leaves the others as they are. */
+  isPart?: boolean;
+}
+
+export type Edition = { [Feed in KeyedFeed]: EditionOf<Feed> }[KeyedFeed];
+
+/** Entries that no feed has taken up for so long were left by a process that died. */
+const ABANDONED_AFTER_MS = HOUR_MS;
+const ROWS_A_DELETE = 5000;
+
+export async function feedRows(db: Database): Promise<Map<FeedId, FeedRow>> {
+  return new Map((await db.selectFrom('feeds').selectAll().execute()).map((row) => [row.id, row]));
+}
+
+export async function saveFeedRow(
+  db: Database,
+  id: FeedId,
+  change: Updateable<Tables['feeds']>,
+): Promise<void> {
+  await db
+    .insertInto('feeds')
+    .values({ ...change, id })
+    .onConflict((conflict) => conflict.column('id').doUpdateSet(change))
+    .execute();
+}
+
+/** Reads no more than the keys that are asked for. */
+export async function entriesOf<Feed extends KeyedFeed>(
+  db: Database,
+  feed: Feed,
+  keys: readonly string[],
+): Promise<Map<string, Entries[Feed]>> {
+  const entries = new Map<string, Entries[Feed]>();
+  await inChunks(keys, async (chunk) => {
+    const rows = await db
+      .selectFrom('feed_entries')
+      .select(['key', 'data'])
+      .where('generation', '=', generationOf(db, feed))
+      .where('key', 'in', chunk)
+      .execute();
+    for (const { key, data } of rows) entries.set(key, JSON.parse(data));
+  });
+  return entries;
+}
+
+/** Writes the entries out of sight, a few at a time, and then puts them in the place of the old ones at once. */
+export async function storeEdition(db: Database, edition: Edition, signal: AbortSignal): Promise<void> {
+  const { feed, date, isPart } = edition;
+  const rows = [...edition.entries].map(([key, entry]) => ({ key, data: JSON.stringify(entry) }));
+  if (isPart) {
+    const stored = db.selectFrom('feed_entries').select(['key', 'data']);
+    const others = await stored.where('generation', '=', generationOf(db, feed)).execute();
+    rows.push(...others.filter(({ key }) => !edition.entries.has(key)));
+  }
+
+  const entries = feed === 'recog' ? rows.flatMap(({ data }) => JSON.parse(data)).length : rows.length;
+  const generation = `${now()} ${newId()}`;
+  let unused: string | null | undefined = generation;
+  try {
+    await inChunks(rows, async (chunk) => {
+      await ownTurn(signal);
+      await db
+        .insertInto('feed_entries')
+        .values(chunk.map((row) => ({ ...row, generation })))
+        .execute();
+    });
+    unused = await inTransaction(db, async (trx) => {
+      const replaced = (await feedRows(trx)).get(feed)?.generation;
+      await saveFeedRow(trx, feed, {
+        generation,
+        entries,
+        updated_at: date ?? now(),
+        error: null,
+      });
+      return replaced;
+    });
+  } finally {
+    for (const old of [unused, ...(await abandoned(db))]) if (old) await erase(db, old);
+  }
+}
+
+function generationOf(db: Database, feed: KeyedFeed) {
+  return db.selectFrom('feeds').select('generation').where('id', '=', feed);
+}
+
+async function abandoned(db: Database): Promise<string[]> {
+  const rows = await db
+    .selectFrom('feed_entries')
+    .select('generation')
+    .distinct()
+    .where('generation', '<', fromNow(-ABANDONED_AFTER_MS))
+    .where(
+      'generation',
+      'not in',
+      db.selectFrom('feeds').select('generation').where('generation', 'is not', null),
+    )
+    .execute();
+  return rows.map(({ generation }) => generation);
+}
+
+async function erase(db: Database, generation: string): Promise<void> {
+  const some = db
+    .selectFrom('feed_entries')
+    .select('key')
+    .where('generation', '=', generation)
+    .limit(ROWS_A_DELETE);
+  const deletion = db
+    .deleteFrom('feed_entries')
+    .where('generation', '=', generation)
+    .where('key', 'in', some);
+  while ((await deletion.executeTakeFirstOrThrow()).numDeletedRows > 0n);
+}

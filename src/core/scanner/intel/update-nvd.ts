@@ -1,0 +1,100 @@
+import { OutsideError } from '../../platform/external/errors.js';
+import { readOutsideSetting } from '../../platform/external/settings.js';
+import { type Database, now } from '../../platform/store/sql.js';
+import { DAY_MS, HOUR_MS } from '../../shared/catalogue/units.js';
+import { sleep } from '../../shared/support/abort.js';
+import { plural } from '../../shared/support/text.js';
+import { type NvdProgress, progressIn } from './nvd-progress.js';
+import { countNvdRecords, detectableCpes, storeNvdRecords } from './nvd-store.js';
+import { type Fetching, sourceOf } from './sources.js';
+import { feedRows, saveFeedRow } from './stored.js';
+
+/** NVD allows 5 calls in 30 seconds, or 50 with a key. */
+const PAUSE_SECONDS = { withoutKey: 6, withKey: 0.6 };
+const RECORDS_A_PAGE = 2000;
+/** NVD refuses more than 120 days. */
+const LONGEST_WINDOW_MS = 100 * DAY_MS;
+/** For a clock that is ahead of NVD's, and for changes that show late. */
+const OVERLAP_MS = HOUR_MS;
+const TURN_MS = 120_000;
+const OF_PRODUCT = 'cpe:2.3:a:';
+
+type Query = Record<string, string>;
+
+/**
+ * Fetches each product's CVEs once, and from then on what has changed. Every page is stored with how far the
+ * update has come, so the next one goes on from there. Gives what is left when its turn is over, or null.
+ */
+export async function updateNvd(db: Database, fetching: Fetching, turnMs = TURN_MS): Promise<string | null> {
+  const key = (await readOutsideSetting(db, 'nvd_api_key')).value;
+  const pause = (await readOutsideSetting(db, 'nvd_pause')).value;
+  const pauseMs = 1000 * (pause ?? PAUSE_SECONDS[key ? 'withKey' : 'withoutKey']);
+  const download = await sourceOf(db, 'nvd', fetching, {
+    credentials: key ? { apikey: key } : {},
+    firstPauseMs: 2 * pauseMs,
+    // NVD throttles with 403.
+    mayPass: ({ status }) => status === 403 || undefined,
+  });
+
+  const [startedAt, endsAt] = [now(), performance.now() + turnMs];
+  const wanted = await detectableCpes(db);
+  const fresh: NvdProgress = { fetched: [], missing: wanted.size, since: startedAt, reading: null };
+  const progress = progressIn((await feedRows(db)).get('nvd')) ?? fresh;
+  const missing = (): string[] => [...wanted].filter((cpe) => !progress.fetched.includes(cpe));
+
+  for (let query = nextQuery(progress, missing(), startedAt); query; ) {
+    const start = progress.reading?.start ?? 0;
+    const page = await download(
+      { ...query, resultsPerPage: `${RECORDS_A_PAGE}`, startIndex: `${start}` },
+      wanted,
+    );
+    const { size, total = Number.NaN } = page;
+    if (!Number.isInteger(total) || (size === 0 && start < total))
+      throw new OutsideError('NVD gave a page without the records that it counts');
+
+    await storeNvdRecords(db, page.records);
+    advance(progress, query, size, total);
+    progress.missing = missing().length;
+    const entries = await countNvdRecords(db);
+    // No working source knows nothing of all these products.
+    const isEmpty = entries === 0 && progress.missing === 0;
+    await saveFeedRow(db, 'nvd', {
+      entries,
+      progress: isEmpty ? null : JSON.stringify(progress),
+      updated_at: entries === 0 ? null : progress.since,
+    });
+    if (isEmpty) throw new OutsideError('NVD gave no CVE for any product');
+
+    query = nextQuery(progress, missing(), startedAt);
+    if (query) await sleep(pauseMs, fetching.signal);
+    if (query && performance.now() > endsAt)
+      return progress.missing > 0
+        ? plural(progress.missing, 'product')
+        : `the changes since ${progress.since.slice(0, 10)}`;
+  }
+  return null;
+}
+
+function nextQuery(
+  { reading, since }: NvdProgress,
+  [cpe]: readonly string[],
+  until: string,
+): Query | undefined {
+  if (reading) return reading.query;
+  if (cpe !== undefined) return { virtualMatchString: OF_PRODUCT + cpe };
+  if (since >= until) return undefined;
+  // Of all products, since only so does a CVE come that was rejected or no longer names one of ours.
+  const start = Date.parse(since) - OVERLAP_MS;
+  const end = Math.min(start + LONGEST_WINDOW_MS, Date.now());
+  return { lastModStartDate: new Date(start).toISOString(), lastModEndDate: new Date(end).toISOString() };
+}
+
+function advance(progress: NvdProgress, query: Query, size: number, total: number): void {
+  const { start = 0, total: before = total } = progress.reading ?? {};
+  // A record that changes again leaves the query, and the later ones move up past where the last page ended.
+  const next = total < before ? Math.max(0, start - (before - total)) : start + size;
+  progress.reading = next < total ? { query, start: next, total } : null;
+  if (progress.reading) return;
+  if (query.virtualMatchString) progress.fetched.push(query.virtualMatchString.slice(OF_PRODUCT.length));
+  else progress.since = query.lastModEndDate ?? progress.since;
+}

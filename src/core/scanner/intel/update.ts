@@ -1,0 +1,48 @@
+import type { Actor } from '../../access/accounts/actor.js';
+import { audit } from '../../access/accounts/audit.js';
+import { OutsideError } from '../../platform/external/errors.js';
+import { type Database, storable } from '../../platform/store/sql.js';
+import { FEED_NAMES, type FetchedFeed } from '../../shared/catalogue/feeds.js';
+import { formatNumber } from '../../shared/catalogue/units.js';
+import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import { plural } from '../../shared/support/text.js';
+import { storeParcel } from './import.js';
+import { type Fetching, sourceOf } from './sources.js';
+import { statusOf } from './status.js';
+import { feedRows, saveFeedRow } from './stored.js';
+import { updateNvd } from './update-nvd.js';
+
+/** These feeds grow, so one that has shrunk to less than this share has been cut short. */
+const LEAST_SHARE_KEPT = 0.5;
+
+export async function updateFeed(
+  db: Database,
+  id: FetchedFeed,
+  { actor, ...fetching }: Fetching & { actor: Pick<Actor, 'name' | 'source'> },
+): Promise<ReplyOf<'updateFeed'>> {
+  let remaining: string | null = null;
+  let error: string | null = null;
+  try {
+    if (id === 'nvd') remaining = await updateNvd(db, fetching);
+    else await replaceFeed(db, id, fetching);
+  } catch (failure) {
+    if (!(failure instanceof OutsideError)) throw failure;
+    error = storable(failure.message);
+  }
+  await saveFeedRow(db, id, { error });
+  const feed = statusOf(id, (await feedRows(db)).get(id));
+  await audit(db, actor, 'feed.update', id, error ?? plural(feed.entries, 'entry', 'entries'));
+  return { feed, remaining };
+}
+
+async function replaceFeed(db: Database, id: Exclude<FetchedFeed, 'nvd'>, fetching: Fetching): Promise<void> {
+  const parcel = await (await sourceOf(db, id, fetching))();
+  const [size, stored] = [parcel.entries.size, (await feedRows(db)).get(id)?.entries ?? 0];
+  if (size < stored * LEAST_SHARE_KEPT) {
+    throw new OutsideError(
+      `${FEED_NAMES[id]} gave ${plural(size, 'entry', 'entries')} where ${formatNumber(stored)} are stored. ` +
+        'If that is right, take it with "parapet feeds import"',
+    );
+  }
+  await storeParcel(db, parcel, fetching.signal);
+}

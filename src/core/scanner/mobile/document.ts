@@ -1,0 +1,39 @@
+import { formatNumber } from '../../shared/catalogue/units.js';
+import { truncate } from '../../shared/support/text.js';
+import { maskCredentials } from '../secrets/credentials.js';
+import type { Archive } from './archive.js';
+import { APP_LIMITS, BadApp } from './limits.js';
+
+/** Parses one entry. Whatever the parser trips over is the file's fault. */
+export async function readDocument<Result>(
+  archive: Archive,
+  name: string,
+  parse: (bytes: Buffer) => Result,
+  mostBytes: number = APP_LIMITS.documentBytes,
+): Promise<Result> {
+  const bytes = await archive.read(name, mostBytes);
+  try {
+    return parse(bytes);
+  } catch (error) {
+    if (error instanceof BadApp) throw new BadApp(`${truncate(name, 100)} ${error.message}`);
+    throw new BadApp(`${truncate(name, 100)} is damaged`);
+  }
+}
+
+const LONGEST_NAME = 200;
+
+/** An app's own words, fit to be stored. */
+export function shown(text: string): string {
+  return truncate(maskCredentials(text.slice(0, 4 * LONGEST_NAME)).masked, LONGEST_NAME);
+}
+
+/** Refuses a list that no real app has, since a part of it would pass for the whole. */
+export function bounded<Item>(items: Item[], what: string): Item[] {
+  if (items.length <= APP_LIMITS.listed) return items;
+  throw new BadApp(`it has more than ${formatNumber(APP_LIMITS.listed)} ${what}`);
+}
+
+export function checkedId(id: unknown, what: string): string {
+  if (typeof id === 'string' && /^(?=.*[a-z])\w[\w.-]{0,254}$/i.test(id)) return id;
+  throw new BadApp(`it has no valid ${what}`);
+}

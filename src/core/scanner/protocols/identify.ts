@@ -1,0 +1,150 @@
+import { NetError } from '../../platform/net/errors.js';
+import type { OpenPort } from '../../shared/contracts/observations.js';
+import { sleep, withChildSignal } from '../../shared/support/abort.js';
+import { truncate } from '../../shared/support/text.js';
+import type { Unit } from '../engine/step.js';
+import { type Answer, type Endpoint, Prober, type Question } from './prober.js';
+import { http } from './services/http.js';
+import { SERVICES } from './services/registry.js';
+import { firstLine, textOf } from './services/service.js';
+import { tls } from './services/tls.js';
+import { clientHello, everydayOffer } from './tls/client-hello.js';
+import { ssl2ClientHello } from './tls/ssl2.js';
+
+export type Identity = Omit<OpenPort, 'host' | 'port'>;
+
+/** `brief` is for hundreds of ports that are probably nothing. */
+export type Patience = 'full' | 'brief';
+
+const GREETING_MS = 200;
+const SECOND_WAVE_AFTER_MS = 700;
+// Mail servers hold back their greeting for some seconds, to catch out senders of spam.
+const WAITS_MS = { full: { reply: 4000, lateGreeting: 7000 }, brief: { reply: 1000, lateGreeting: 0 } };
+const PRINTER_GREETING_MS = 1500;
+const NAMES_OVER_TLS = new Map([
+  ['ftp', 'ftps'],
+  ['smtp', 'smtps'],
+]);
+
+/** Finds out what listens on an open port from what it says. Throws only if no connection can be made. */
+export async function identify(
+  endpoint: Endpoint,
+  unit: Unit,
+  patience: Patience = 'full',
+): Promise<Identity> {
+  const plain = new Prober(unit.gate, endpoint, false);
+  if (unit.scope.checkSending(endpoint))
+    return identityOf(await plain.listen(PRINTER_GREETING_MS, unit.signal), false);
+
+  const answer = await interview(plain, patience, unit.signal);
+  if (answer.match?.service !== tls) return identityOf(answer, false);
+  try {
+    return identityOf(await interview(new Prober(unit.gate, endpoint, true), patience, unit.signal), true);
+  } catch (error) {
+    // It speaks TLS, but too old a kind, or only to clients with a certificate.
+    if (error instanceof NetError) return identityOf(answer, true);
+    throw error;
+  }
+}
+
+async function interview(prober: Prober, patience: Patience, signal: AbortSignal): Promise<Answer> {
+  const answer = await withChildSignal(signal, (child) => firstTellingAnswer(prober, patience, child));
+  if (!answer.match) return answer;
+  const { service, recognition } = answer.match;
+  const more = await service.enquire?.(recognition, prober.asker(WAITS_MS[patience].reply, signal));
+  return { ...answer, match: { service, recognition: { ...recognition, ...more } } };
+}
+
+/** Listens; if nothing comes, tries HTTP and TLS; if they fail or linger, every other protocol at once. */
+async function firstTellingAnswer(prober: Prober, patience: Patience, signal: AbortSignal): Promise<Answer> {
+  const { reply: replyMs, lateGreeting } = WAITS_MS[patience];
+  const put = (question: Question): Promise<Answer | undefined> =>
+    prober.put(question, signal).catch((error: unknown) => {
+      if (error instanceof NetError && error.kind === 'local') throw error;
+      return undefined;
+    });
+
+  const sayHello = (): Promise<Answer | undefined> =>
+    put({ probe: clientHello(everydayOffer(prober.endpoint.host)), replyMs });
+
+  let hello: Promise<Answer | undefined> | undefined;
+  let onSilence = (): void => {};
+  const silence = new Promise<void>((resolve) => {
+    onSilence = () => {
+      if (!prober.overTls) hello = sayHello();
+      hello?.catch(() => {});
+      resolve();
+    };
+  });
+  // A web application may take its time over a page.
+  const pageMs = patience === 'full' ? prober.timeoutMs : replyMs;
+  const opening = prober.put(
+    { listenMs: GREETING_MS, probe: http.probe, replyMs: pageMs, onSilence },
+    signal,
+  );
+  await Promise.race([opening, silence]);
+
+  const firstWave = [
+    opening,
+    Promise.resolve(hello).then((answer) => (answer?.match?.service === http ? undefined : answer)),
+  ];
+
+  const secondWave = Promise.race([Promise.allSettled(firstWave), sleep(SECOND_WAVE_AFTER_MS, signal)]).then(
+    async () => {
+      const heard = await Promise.race([opening, sleep(0, signal)]);
+      // What greets in an unknown tongue, or has spoken HTTP, is asked nothing more.
+      if (heard?.match || heard?.isGreeting || patience === 'brief') return undefined;
+      const questions = laterProbes(prober).map((probe): Question => ({ probe, replyMs }));
+      return firstMatch([...questions, { listenMs: lateGreeting, replyMs }].map(put));
+    },
+  );
+
+  const answer = (await firstMatch([...firstWave, secondWave])) ?? (await opening);
+  let secure: Answer | undefined;
+  if (hello && mayHideTls(answer)) {
+    secure = await hello;
+    // A hello that was lost on the way says nothing of the port.
+    if (!secure?.reply.length) secure = await sayHello();
+  }
+  signal.throwIfAborted();
+  return secure?.match?.service === tls ? secure : answer;
+}
+
+/** A TLS port may answer any plain probe with an HTTP error or a redirect, so only success is taken at its word. */
+function mayHideTls({ match, reply }: Answer): boolean {
+  return match?.service === http && !/^HTTP\/\S+ 2/.test(textOf(reply));
+}
+
+function laterProbes({ overTls, endpoint }: Prober): Buffer[] {
+  const others = SERVICES.flatMap((service) => (service.probe && service !== http ? [service.probe] : []));
+  return overTls
+    ? others
+    : [...others, clientHello(everydayOffer(endpoint.host, 'SSLv3')), ssl2ClientHello()];
+}
+
+/** The first answer that was recognised, or undefined once all are in. */
+function firstMatch(attempts: readonly Promise<Answer | undefined>[]): Promise<Answer | undefined> {
+  return new Promise((resolve, reject) => {
+    const watched = attempts.map((attempt) => attempt.then((answer) => answer?.match && resolve(answer)));
+    Promise.all(watched).then(() => resolve(undefined), reject);
+  });
+}
+
+function identityOf({ match, reply, isGreeting }: Answer, overTls: boolean): Identity {
+  const {
+    service: stated,
+    product,
+    version,
+    banner = !match && isGreeting ? firstLine(textOf(reply)) : '',
+  } = match?.recognition ?? {};
+  const name = stated ?? match?.service.name ?? 'unknown';
+  const nameOverTls =
+    name === 'unknown' ? tls.name : (match?.service.nameOverTls ?? NAMES_OVER_TLS.get(name) ?? name);
+  return {
+    service: overTls ? nameOverTls : name,
+    product: product ? truncate(product, 80) : null,
+    version: version ? truncate(version, 40) : null,
+    tls: overTls,
+    banner: banner ? truncate(banner, 200) : null,
+  };
+}

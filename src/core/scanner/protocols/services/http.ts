@@ -1,0 +1,16 @@
+import { parseServerHeader } from '../../web/pages/server-header.js';
+import { firstLine, type Service, textOf } from './service.js';
+
+export const http: Service = {
+  name: 'http',
+  nameOverTls: 'https',
+  // No Host header: Redis logs one as an attack.
+  probe: Buffer.from('GET / HTTP/1.0\r\n\r\n'),
+
+  recognise(reply) {
+    const head = /^HTTP\/\d(?:\.\d)? \d{3}.*?\r?\n\r?\n/s.exec(textOf(reply))?.[0];
+    if (!head) return undefined;
+    const server = /^server:(.*)$/im.exec(head)?.[1]?.trim();
+    return server ? { ...parseServerHeader(server), banner: server } : { banner: firstLine(head) };
+  },
+};

@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { hostOf } from '../../../platform/net/host.js';
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
+import { isBusy } from '../../web/classifier/classify.js';
+import { unservedGap } from './fetch.js';
+import type { Reading } from './publish.js';
+
+const CANDIDATES_PER_ORIGIN = 100;
+
+/** A URL that may be a description or a GraphQL service. */
+export const candidateSchema = z.object({ url: z.string() });
+export type Candidate = z.infer<typeof candidateSchema>;
+
+export function describeCandidate({ url }: Candidate): UnitDescription {
+  return { host: hostOf(url), place: url };
+}
+
+export function candidateQuotas({ url }: Candidate): Quota[] {
+  const reason = `Folded after ${CANDIDATES_PER_ORIGIN} possible descriptions`;
+  return [{ place: `${new URL(url).origin}/…`, limit: CANDIDATES_PER_ORIGIN, reason }];
+}
+
+/** The coverage of a candidate that turned out to be neither. */
+export function coverageOfMiss(reply: HttpReply): CoverageNote {
+  if (isBusy(reply)) return unservedGap(reply);
+  const isShut = reply.status === 401 || reply.status === 403;
+  if (isShut) return { status: 'skipped', reason: `Shut out: the server answered ${reply.status} (see -H)` };
+  return { status: 'completed' };
+}
+
+export function coverageOfReading({ omissions }: Reading): CoverageNote {
+  if (omissions.length === 0) return { status: 'completed' };
+  return { status: 'partial', reason: `Not all of it was read: ${omissions.join('; ')}` };
+}

@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import { RefusedError, refusalOf } from '../../../platform/net/errors.js';
+import { hostOf } from '../../../platform/net/host.js';
+import type { ApiDescription } from '../../../shared/contracts/request.js';
+import { decodeFile } from '../../../shared/readers/decode-file.js';
+import { ParapetError } from '../../../shared/support/errors.js';
+import type { Plan } from '../../engine/plan.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { coverageOfReading } from './candidate.js';
+import { type Description, readDescription } from './description.js';
+import { fetchDocument, isSuccess } from './fetch.js';
+import { readHar } from './har/read.js';
+import { recordedRequests, unknownMethodsIn } from './har/recording.js';
+import { readOpenApi, rebased } from './openapi/read.js';
+import { publish, type Reading } from './publish.js';
+
+/** One of the plan's descriptions, by its index, and the target to aim it at. */
+const givenSchema = z.object({ index: z.int(), origin: z.string() });
+type Given = z.infer<typeof givenSchema>;
+
+/** Reads a description that the user gave. */
+export const givenTask: Task<Given> = {
+  id: 'api_endpoint_discovery.given',
+  step: 'api_endpoint_discovery',
+  input: givenSchema,
+  checks: [],
+  concurrency: { total: 4, perHost: 2 },
+
+  describe({ index, origin }, plan) {
+    const source = sourceAt(index, plan);
+    return {
+      host: hostOf(origin),
+      place: `${'url' in source ? source.url : source.name} for ${origin}`,
+      identity: `${index} ${origin}`,
+    };
+  },
+
+  async run({ index, origin }, unit) {
+    const source = sourceAt(index, unit.plan);
+    try {
+      const reading =
+        'url' in source
+          ? await readUrl(source.url, origin, unit)
+          : readFor(readDescription(source.content), origin, null);
+      publish(reading.endpoints, unit);
+      unit.cover(coverageOfReading(reading));
+    } catch (error) {
+      // The user asked for it, so even a refusal leaves the scan incomplete.
+      if (error instanceof RefusedError) {
+        unit.observe({ kind: 'refusal', data: refusalOf(error.place, error.denial, null) });
+      } else if (!(error instanceof ParapetError)) throw error;
+      unit.cover({ status: 'failed', reason: `The description cannot be read: ${error.message}` });
+    }
+  },
+};
+
+/** The operations of a description, with the target in place of the origin that it names. */
+export function readFor({ format, document }: Description, origin: string, servedAt: URL | null): Reading {
+  if (format === 'har') {
+    const { endpoints, omissions } = readHar(recordedRequests(document), origin);
+    return { endpoints, omissions: [...unknownMethodsIn(document), ...omissions] };
+  }
+  return readOpenApi(document, {
+    home: servedAt ?? new URL(origin),
+    foundOn: servedAt?.href ?? null,
+    chooseBase: (servers) => rebased(servers, origin),
+  });
+}
+
+async function readUrl(url: string, origin: string, unit: Unit): Promise<Reading> {
+  const reply = await fetchDocument(new URL(url), unit);
+  if (!isSuccess(reply)) throw new ParapetError(`the server answered ${reply.status}`);
+  if (reply.cut) throw new ParapetError(reply.cut);
+  const description = readDescription(decodeFile(reply.body));
+  if (description.format === 'openapi')
+    unit.share({ kind: 'served_description', data: { url: reply.url.href } });
+  return readFor(description, origin, reply.url);
+}
+
+function sourceAt(index: number, plan: Plan): ApiDescription {
+  const source = plan.apiDescriptions[index];
+  if (!source) throw new Error(`The plan has no description ${index}`);
+  return source;
+}

@@ -1,0 +1,57 @@
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { requestOf } from '../../web/requests/request-of.js';
+import {
+  type Candidate,
+  candidateQuotas,
+  candidateSchema,
+  coverageOfMiss,
+  coverageOfReading,
+  describeCandidate,
+} from './candidate.js';
+import { graphOf, INTROSPECTION_QUERY, speaksGraphql } from './graphql/introspection.js';
+import { readGraph } from './graphql/queries.js';
+import { graphqlOperation } from './graphql/request.js';
+import { parseJson } from './json.js';
+import type { GraphqlService } from './leads.js';
+import { publish } from './publish.js';
+
+/** Asks what may be a GraphQL service for its schema. */
+export const graphqlTask: Task<Candidate> = {
+  id: 'api_endpoint_discovery.graphql',
+  step: 'api_endpoint_discovery',
+  input: candidateSchema,
+  checks: [],
+  concurrency: { total: 16, perHost: 4 },
+  describe: describeCandidate,
+  quotas: candidateQuotas,
+
+  async run({ url }, unit) {
+    let service: GraphqlService = { url, method: unit.plan.submitsForms ? 'POST' : 'GET' };
+    let reply = await introspect(service, unit);
+    if (service.method === 'POST' && reply.status === 405) {
+      service = { url, method: 'GET' };
+      reply = await introspect(service, unit);
+    }
+    const answer = parseJson(reply.body.toString());
+    if (reply.cut && reply.body.includes('"__schema"'))
+      return unit.cover({ status: 'partial', reason: reply.cut });
+    if (!speaksGraphql(answer)) return unit.cover(coverageOfMiss(reply));
+
+    unit.share({ kind: 'graphql_service', data: service });
+    const graph = graphOf(answer);
+    if (!graph) {
+      return unit.cover({
+        status: 'skipped',
+        reason: 'The GraphQL service gives no schema; a HAR file can name its queries',
+      });
+    }
+    const reading = readGraph(graph, service);
+    publish(reading.endpoints, unit);
+    unit.cover(coverageOfReading(reading));
+  },
+};
+
+function introspect(service: GraphqlService, unit: Unit): Promise<HttpReply> {
+  return unit.http.send(requestOf(graphqlOperation(service, INTROSPECTION_QUERY)));
+}

@@ -1,0 +1,103 @@
+import { getDomain } from 'tldts';
+import { plural } from '../../../../shared/support/text.js';
+import { shapeOf } from '../../../web/pages/shape.js';
+import { type Operation, operationOf } from '../../../web/requests/request-template.js';
+import { BOUNDS } from '../bounds.js';
+import { PASSWORD_FIELD } from '../credentials.js';
+import { hazardOfOperation } from '../hazards.js';
+import { parseJson, recordOf, textOf } from '../json.js';
+import { parametersOf } from '../parameters.js';
+import type { Reading } from '../publish.js';
+import type { RecordedRequest } from './recording.js';
+
+const RECORD_ID = /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
+
+/** The recorded application's requests, each kind once, aimed at the target. */
+export function readHar(requests: readonly RecordedRequest[], target: string): Reading {
+  const recorded = applicationOrigin(requests, [target]);
+  const distinct = new Map<string, Operation>();
+  for (const request of requests.filter((each) => originOf(each) === recorded)) {
+    const operation = replayOf(request, target);
+    const identity = identityOf(operation);
+    if (!distinct.has(identity)) distinct.set(identity, operation);
+  }
+  const isCut = distinct.size > BOUNDS.operations;
+  return {
+    endpoints: [...distinct.values()]
+      .slice(0, BOUNDS.operations)
+      .map((operation) => ({ operation, schemes: [], foundOn: null })),
+    omissions: isCut ? [`only the first ${plural(BOUNDS.operations, 'operation')} are read`] : [],
+  };
+}
+
+/** A target, if it was recorded. Or else the busiest origin of the site whose pages made the requests. */
+export function applicationOrigin(
+  requests: readonly RecordedRequest[],
+  targets: readonly string[],
+): string | undefined {
+  const origins = requests.map(originOf);
+  const target = targets.find((each) => origins.includes(each));
+  if (target) return target;
+  const pages = requests.flatMap(
+    ({ headers }) => headers.find(({ name }) => name === 'referer')?.value ?? [],
+  );
+  const site = commonest((pages.length > 0 ? pages : origins.slice(0, 1)).map(siteOf));
+  return commonest(origins.filter((origin) => siteOf(origin) === site));
+}
+
+function replayOf({ method, url, headers, postData }: RecordedRequest, target: string): Operation {
+  const { pathname, search } = new URL(url);
+  const segments = pathname.split('/');
+  const kept = headers.filter(({ name }) => name !== 'referer').map(({ name, value }) => [name, value]);
+  if (postData && /^[\w./-]+\+json$/.test(postData.mimeType)) kept.push(['content-type', postData.mimeType]);
+  const operation = operationOf(method, target + pathname + search, {
+    pathInputs: segments.flatMap((text, segment) =>
+      RECORD_ID.test(text) ? [{ name: segments[segment - 1] || 'id', segment }] : [],
+    ),
+    headers: Object.fromEntries(kept),
+    body: postData && method !== 'GET' && method !== 'HEAD' ? bodyOf(postData) : null,
+  });
+  const hasPassword = parametersOf(operation).some(({ name }) => PASSWORD_FIELD.test(name));
+  // It signs in as the recorded user, whom wrong passwords could lock out.
+  const hazard = hazardOfOperation(operation, {}) ?? (hasPassword ? 'credentials' : null);
+  return { ...operation, hazard, edits: method === 'PUT' || method === 'PATCH' };
+}
+
+function bodyOf({
+  mimeType,
+  text,
+  params = [],
+}: NonNullable<RecordedRequest['postData']>): Operation['body'] {
+  if (text !== undefined) return { type: 'json', value: parseJson(text) ?? null };
+  return {
+    type: mimeType === 'multipart/form-data' ? 'multipart' : 'form',
+    fields: params.map(({ name, value, fileName }) => ({
+      name,
+      value,
+      type: fileName === undefined ? 'text' : 'file',
+    })),
+  };
+}
+
+function identityOf(operation: Operation): string {
+  const { method, url, body, hazard } = operation;
+  const names = parametersOf(operation).map(({ name }) => name);
+  const query = body?.type === 'json' ? textOf(recordOf(body.value).query) : undefined;
+  const graphql = query?.includes('{') ? query : null;
+  const path = shapeOf(new URL(url.replace(/\?.*/, '')));
+  return JSON.stringify([method, path, names.sort(), graphql, hazard]);
+}
+
+function originOf({ url }: RecordedRequest): string {
+  return new URL(url).origin;
+}
+
+function siteOf(origin: string): string {
+  return getDomain(origin, { allowPrivateDomains: true }) ?? new URL(origin).hostname;
+}
+
+function commonest(texts: readonly string[]): string | undefined {
+  const counts = new Map<string, number>();
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}

@@ -1,0 +1,83 @@
+import { isRecord } from '../../../../shared/support/objects.js';
+import { resolveUrl } from '../../../web/pages/resolve-url.js';
+import type { Operation } from '../../../web/requests/request-template.js';
+import { namesCredential } from '../credentials.js';
+import { type Entries, type Json, recordOf, spell } from '../json.js';
+import { sampleText } from '../sample-text.js';
+import type { Sampler } from './sampler.js';
+
+const PLACEHOLDER = /\{([^{}]*)\}/g;
+const HEADER_NAME = /^[\w.-]{1,100}$/;
+/** The client's own, and those that would turn the request into another one. */
+const RESERVED_HEADER =
+  /^(?:accept(?:-encoding)?|content-.*|host|connection|keep-alive|expect|te|transfer-encoding|upgrade|if-.*|range|x-(?:http-)?method(?:-override)?)$/;
+const SEPARATORS = new Map<unknown, string>([
+  ['ssv', ' '],
+  ['spaceDelimited', ' '],
+  ['pipes', '|'],
+  ['pipeDelimited', '|'],
+  ['tsv', '\t'],
+]);
+
+type Inputs = Pick<Operation, 'url' | 'pathInputs' | 'headers'>;
+
+/** Fills in an operation's path, query and headers. Gives nothing if that makes no usable URL. */
+export function inputsOf(
+  base: URL,
+  template: string,
+  parameters: readonly Entries[],
+  sampler: Sampler,
+): Inputs | undefined {
+  const sampled = (place: string): { name: string; value: Json; parameter: Entries }[] =>
+    parameters
+      .filter((parameter) => parameter.in === place)
+      .map((parameter) => {
+        const name = String(parameter.name);
+        const [media] = Object.values(recordOf(parameter.content));
+        const value = sampler.sampleOf(isRecord(media) ? media : parameter, name);
+        return { name, parameter, value: media && typeof value === 'object' ? JSON.stringify(value) : value };
+      });
+
+  // Some authors tell the operations of one path apart by a query or a fragment.
+  const [, path = '', fixedQuery = ''] = /^\/?([^?#]*)(?:\?([^#]*))?/.exec(template) ?? [];
+  const segments = `${base.pathname.replace(/\/$/, '')}/${path}`.split('/');
+  const pathValues = new Map(sampled('path').map(({ name, value }) => [name, spell(value)]));
+  const pathInputs: Inputs['pathInputs'] = [];
+  const filled = segments.map((text, segment) =>
+    text.replace(PLACEHOLDER, (_, name: string) => {
+      if (pathInputs.at(-1)?.segment !== segment) pathInputs.push({ name, segment });
+      const value = pathValues.get(name) ?? '';
+      return encodeURIComponent(/^\.{0,2}$/.test(value) ? sampleText(name) : Buffer.from(value).toString());
+    }),
+  );
+
+  const query = new URLSearchParams(fixedQuery.replace(PLACEHOLDER, (_, name: string) => sampleText(name)));
+  for (const { name, value, parameter } of sampled('query')) {
+    query.delete(name);
+    for (const pair of queryPairs(name, value, parameter)) query.append(...pair);
+  }
+  const url = resolveUrl(`${base.origin}${filled.join('/')}?${query}`, base);
+  // Dot segments would move the inputs, and could leave the base path.
+  if (!url || url.pathname.split('/').length !== segments.length) return undefined;
+
+  const headers = sampled('header')
+    .map(({ name, value }): [string, string] => [name.toLowerCase(), spell(value).replace(/[^ -~]/g, '')])
+    .filter(([name]) => HEADER_NAME.test(name) && !RESERVED_HEADER.test(name))
+    .filter(([name]) => !namesCredential(name) || name.endsWith('idempotency-key'));
+  return { url: url.href, pathInputs, headers: Object.fromEntries(headers) };
+}
+
+function queryPairs(name: string, value: Json, parameter: Entries): [string, string][] {
+  const { style, explode, collectionFormat, schema } = parameter;
+  const isFormStyle = schema !== undefined && (style ?? 'form') === 'form';
+  const isExploded = collectionFormat === 'multi' || (explode ?? isFormStyle) === true;
+  if (Array.isArray(value)) {
+    const items = value.map(spell);
+    const separator = SEPARATORS.get(collectionFormat ?? style) ?? ',';
+    return isExploded ? items.map((item) => [name, item]) : [[name, items.join(separator)]];
+  }
+  if (typeof value !== 'object' || value === null) return [[name, spell(value)]];
+  const pairs = Object.entries(value).map(([key, item]): [string, string] => [key, spell(item)]);
+  if (style === 'deepObject') return pairs.map(([key, item]) => [`${name}[${key}]`, item]);
+  return isExploded ? pairs : [[name, pairs.flat().join(',')]];
+}

@@ -1,0 +1,144 @@
+import { isRecord } from '../../../../shared/support/objects.js';
+import { listSome, plural, truncate } from '../../../../shared/support/text.js';
+import { operationOf } from '../../../web/requests/request-template.js';
+import { BOUNDS } from '../bounds.js';
+import { ACCEPT_JSON } from '../fetch.js';
+import { hazardOfOperation, saysItReads } from '../hazards.js';
+import { type Entries, listOf, recordOf, textOf } from '../json.js';
+import type { Endpoint } from '../leads.js';
+import type { Reading } from '../publish.js';
+import { bodyOfContent, bodyOfParameters } from './body.js';
+import { inputsOf } from './inputs.js';
+import { References } from './references.js';
+import { Sampler } from './sampler.js';
+import { carrierOf, keyCarriersOf, schemesOf } from './security.js';
+import { serversOf } from './servers.js';
+
+const METHODS = ['get', 'head', 'options', 'post', 'put', 'patch', 'delete'];
+const PLACES: readonly unknown[] = ['path', 'query', 'header', 'cookie', 'body', 'formData'];
+
+export interface Placement {
+  /** Where the description is served, or the root of the target for a file. */
+  home: URL;
+  foundOn: string | null;
+  /** Gives the base URL to use, from those that the description names. */
+  chooseBase(servers: readonly URL[]): URL;
+}
+
+/** Keeps the base path of the first server, on another origin. */
+export function rebased(servers: readonly URL[], origin: string): URL {
+  const server = servers.find((each) => each.origin === origin) ?? servers[0];
+  return new URL(origin + (server?.pathname ?? '/'));
+}
+
+/** The operations of a Swagger 2 or OpenAPI 3 description, with sample values. */
+export function readOpenApi(document: Entries, placement: Placement): Reading {
+  return new OpenApiReader(document, placement).read();
+}
+
+class OpenApiReader {
+  private readonly references: References;
+  private readonly sampler: Sampler;
+  private readonly keyCarriers: Set<string>;
+  private readonly unusable: string[] = [];
+  private readonly misplaced = new Set<string>();
+
+  constructor(
+    private readonly document: Entries,
+    private readonly placement: Placement,
+  ) {
+    this.references = new References(document);
+    this.sampler = new Sampler(this.references);
+    this.keyCarriers = keyCarriersOf(document, this.references);
+  }
+
+  read(): Reading {
+    const declared = Object.entries(recordOf(this.document.paths))
+      .filter(([template]) => !template.startsWith('x-'))
+      .flatMap(([template, node]) => {
+        const item = this.references.resolve(node);
+        return METHODS.filter((method) => isRecord(item[method])).map((method) => ({
+          template,
+          item,
+          method,
+        }));
+      });
+    const endpoints = declared
+      .slice(0, BOUNDS.operations)
+      .flatMap(({ template, item, method }) => this.endpointOf(template, item, method) ?? []);
+
+    const omissions: string[] = [];
+    const unresolved = [...this.references.unresolved].map((reference) => truncate(reference, 80));
+    if (declared.length > BOUNDS.operations) {
+      omissions.push(`only the first ${plural(BOUNDS.operations, 'operation')} are read`);
+    }
+    if (unresolved.length > 0) {
+      omissions.push(
+        `a $ref is followed only within the file, so bundle it first: ${listSome(unresolved, 3)}`,
+      );
+    }
+    if (this.unusable.length > 0)
+      omissions.push(`no usable URL can be made for ${listSome(this.unusable, 3)}`);
+    if (this.misplaced.size > 0) {
+      omissions.push(`a parameter has no valid "in": ${listSome([...this.misplaced], 3)}`);
+    }
+    if (this.sampler.isExhausted) omissions.push('its schemas are too large to be read in full');
+    return { endpoints, omissions };
+  }
+
+  private endpointOf(template: string, item: Entries, key: string): Endpoint | undefined {
+    const { document, placement, sampler } = this;
+    const declared = recordOf(item[key]);
+    const method = key.toUpperCase();
+    const parameters = this.parametersOf(item, declared);
+    for (const { name } of parameters.filter((parameter) => !PLACES.includes(parameter.in))) {
+      this.misplaced.add(truncate(`${name} of ${method} ${template}`, 80));
+    }
+    // A made-up key would take the place of the user's real one.
+    const ordinary = parameters.filter((parameter) => !this.keyCarriers.has(carrierOf(parameter)));
+    const base = placement.chooseBase(serversOf(document, item, declared, placement.home));
+    const inputs = inputsOf(base, template, ordinary, sampler);
+    if (!inputs) {
+      this.unusable.push(`${method} ${truncate(template, 80)}`);
+      return undefined;
+    }
+
+    const { body, mediaType } = declared.requestBody
+      ? bodyOfContent(recordOf(this.references.resolve(declared.requestBody).content), sampler)
+      : bodyOfParameters(ordinary, declared.consumes ?? document.consumes, sampler);
+    const takesBody = method !== 'GET' && method !== 'HEAD';
+    const operation = operationOf(method, inputs.url, {
+      pathInputs: inputs.pathInputs,
+      headers: {
+        ...inputs.headers,
+        accept: ACCEPT_JSON,
+        ...(mediaType ? { 'content-type': mediaType } : {}),
+      },
+      body: takesBody ? body : null,
+    });
+    const labels = {
+      name: textOf(declared.operationId),
+      summary: textOf(declared.summary ?? declared.description),
+    };
+    return {
+      operation: {
+        ...operation,
+        hazard: hazardOfOperation(operation, labels) ?? null,
+        ...(!takesBody && saysItReads(labels) ? { purpose: 'page' } : {}),
+      },
+      schemes: schemesOf(document, declared, parameters),
+      foundOn: placement.foundOn,
+    };
+  }
+
+  /** An operation's own parameter replaces its path's of the same name and place. */
+  private parametersOf(item: Entries, operation: Entries): Entries[] {
+    const all = [item, operation]
+      .flatMap(({ parameters }) => listOf(parameters).slice(0, BOUNDS.parameters))
+      .map((node) => this.references.resolve(node))
+      .filter(({ name }) => typeof name === 'string' && name.length <= BOUNDS.textLength);
+    return [
+      ...new Map(all.map((parameter) => [`${textOf(parameter.in)} ${parameter.name}`, parameter])).values(),
+    ];
+  }
+}

@@ -1,0 +1,49 @@
+import { refusalOf } from '../../../platform/net/errors.js';
+import { destinationOf } from '../../../platform/net/host.js';
+import type { CrawledUrl } from '../../../shared/contracts/observations.js';
+import type { Unit } from '../../engine/step.js';
+import { offer } from '../../web/probing/offer.js';
+import type { Endpoint } from './leads.js';
+import { parametersOf } from './parameters.js';
+
+/** What a reader makes of a description. */
+export interface Reading {
+  endpoints: Endpoint[];
+  /** What of it could not be turned into requests. */
+  omissions: string[];
+}
+
+/** Lists the operations that are in scope and hands them to the other steps. */
+export function publish(endpoints: readonly Endpoint[], unit: Unit): void {
+  const listed = new Map<string, { data: CrawledUrl; mayBeSent: boolean }>();
+  for (const endpoint of endpoints) {
+    const { method, url } = endpoint.operation;
+    const denial = unit.scope.check(destinationOf(new URL(url)));
+    if (denial) {
+      unit.observe({ kind: 'refusal', data: refusalOf(url, denial, endpoint.foundOn) });
+      continue;
+    }
+    const operation = offer(endpoint.operation, endpoint.foundOn, unit);
+    const isSecured = operation !== undefined && endpoint.schemes.length > 0;
+    if (isSecured) unit.share({ kind: 'secured_operation', data: { ...endpoint, operation } });
+
+    // All the queries of a GraphQL service share one URL.
+    const key = `${method} ${url}`;
+    const entry = listed.get(key) ?? {
+      data: { url, method, status: null, content_type: null, parameters: [], found_on: endpoint.foundOn },
+      mayBeSent: method === 'GET' || isSecured,
+    };
+    entry.data.parameters.push(...parametersOf(endpoint.operation));
+    listed.set(key, entry);
+  }
+
+  for (const { data, mayBeSent } of listed.values()) {
+    const parameters = [
+      ...new Map(data.parameters.map((each) => [`${each.in} ${each.name}`, each])).values(),
+    ];
+    const observation = { kind: 'url', data: { ...data, parameters } } as const;
+    // A reply then takes this entry's place.
+    if (mayBeSent) unit.observeProvisionally(observation);
+    else unit.observe(observation);
+  }
+}

@@ -1,0 +1,67 @@
+import { refusalOf } from '../../../platform/net/errors.js';
+import { destinationOf } from '../../../platform/net/host.js';
+import { decodeFile } from '../../../shared/readers/decode-file.js';
+import { ParapetError } from '../../../shared/support/errors.js';
+import type { Task, Unit } from '../../engine/step.js';
+import {
+  type Candidate,
+  candidateQuotas,
+  candidateSchema,
+  coverageOfMiss,
+  coverageOfReading,
+  describeCandidate,
+} from './candidate.js';
+import { looksLikeOpenApi, readDescription } from './description.js';
+import { fetchDocument } from './fetch.js';
+import { type Placement, readOpenApi, rebased } from './openapi/read.js';
+import { publish } from './publish.js';
+
+/** Reads a description that a target may serve. */
+export const servedTask: Task<Candidate> = {
+  id: 'api_endpoint_discovery.served',
+  step: 'api_endpoint_discovery',
+  input: candidateSchema,
+  checks: [],
+  concurrency: { total: 16, perHost: 4 },
+  describe: describeCandidate,
+  quotas: candidateQuotas,
+
+  async run({ url }, unit) {
+    const reply = await fetchDocument(new URL(url), unit);
+    const text = decodeFile(reply.body);
+    if (!looksLikeOpenApi(text)) return unit.cover(coverageOfMiss(reply));
+    if (reply.cut) return unit.cover({ status: 'partial', reason: reply.cut });
+    try {
+      const reading = readOpenApi(readDescription(text).document, placementAt(reply.url, unit));
+      publish(reading.endpoints, unit);
+      unit.share({ kind: 'served_description', data: { url: reply.url.href } });
+      unit.cover(coverageOfReading(reading));
+    } catch (error) {
+      if (!(error instanceof ParapetError)) throw error;
+      unit.cover({ status: 'skipped', reason: `It looks like a description, but ${error.message}` });
+    }
+  },
+};
+
+function placementAt(home: URL, unit: Unit): Placement {
+  const refused = new Set<string>();
+  const isInScope = (server: URL): boolean => {
+    const denial = unit.scope.check(destinationOf(server));
+    if (denial && !refused.has(server.href)) {
+      refused.add(server.href);
+      unit.observe({ kind: 'refusal', data: refusalOf(server.href, denial, home.href) });
+    }
+    return !denial;
+  };
+  return {
+    home,
+    foundOn: home.href,
+    chooseBase(servers) {
+      const allowed = servers.filter(isInScope);
+      // Behind a proxy, or on staging, a description often names a server other than the one it describes.
+      return (
+        allowed.find(({ origin }) => origin === home.origin) ?? allowed[0] ?? rebased(servers, home.origin)
+      );
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { decodeFile } from '../../../shared/readers/decode-file.js';
+import type { Task } from '../../engine/step.js';
+import { isBusy } from '../../web/classifier/classify.js';
+import { evidenceOf } from '../../web/probing/evidence.js';
+import { type Candidate, candidateSchema, describeCandidate } from '../api-discovery/candidate.js';
+import { looksLikeOpenApi, versionLineOf } from '../api-discovery/description.js';
+import { ACCEPT_JSON, isSuccess, unservedGap } from '../api-discovery/fetch.js';
+import { publicDescription } from './checks/public-description.js';
+
+/** Asks again, as a stranger, for a description that the scan has read. */
+export const descriptionTask: Task<Candidate> = {
+  id: 'api_security.description',
+  step: 'api_security',
+  input: candidateSchema,
+  checks: [publicDescription.id],
+  isExposure: () => true,
+  concurrency: { total: 16, perHost: 4 },
+  describe: describeCandidate,
+
+  async run({ url }, unit) {
+    const request = { url: new URL(url), headers: { accept: ACCEPT_JSON }, isAnonymous: true };
+    const reply = await unit.http.send(request, { wantsBody: isSuccess });
+    if (isBusy(reply)) return unit.cover(unservedGap(reply));
+    const text = decodeFile(reply.body);
+    if (!looksLikeOpenApi(text)) return;
+    const summary = 'The description is served without credentials';
+    unit.report(publicDescription, {
+      location: url,
+      evidence: evidenceOf(summary, [{ reply, excerpt: versionLineOf(text) }], unit.redactor),
+    });
+  },
+};

@@ -1,0 +1,61 @@
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { Task } from '../../engine/step.js';
+import { isBusy } from '../../web/classifier/classify.js';
+import { evidenceOf } from '../../web/probing/evidence.js';
+import { requestOf } from '../../web/requests/request-of.js';
+import { describeCandidate } from '../api-discovery/candidate.js';
+import { unservedGap } from '../api-discovery/fetch.js';
+import { graphqlOperation } from '../api-discovery/graphql/request.js';
+import { type Entries, listOf, parseJson, recordOf } from '../api-discovery/json.js';
+import { type GraphqlService, graphqlServiceSchema } from '../api-discovery/leads.js';
+import { graphqlIntrospection } from './checks/graphql-introspection.js';
+
+const TYPE_NAMES = '{__schema{types{name}}}';
+
+/** Asks a GraphQL service for the names of its types: as a stranger, and then as the user. */
+export const introspectionTask: Task<GraphqlService> = {
+  id: 'api_security.introspection',
+  step: 'api_security',
+  input: graphqlServiceSchema,
+  checks: [graphqlIntrospection.id],
+  isExposure: () => true,
+  provesReach: true,
+  concurrency: { total: 16, perHost: 4 },
+  describe: describeCandidate,
+
+  async run(service, unit) {
+    const request = requestOf(graphqlOperation(service, TYPE_NAMES));
+    const askers = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
+    for (const isAnonymous of askers) {
+      const reply = await unit.http.send({ ...request, isAnonymous });
+      if (isBusy(reply)) return unit.cover(unservedGap(reply));
+      const types = countTypes(reply);
+      if (types === 0) continue;
+
+      const repeat = await unit.http.send({ ...request, isAnonymous });
+      const summary = `The service lists its ${types} types to ${isAnonymous ? 'anyone' : 'a signed-in user'}`;
+      const excerpt = `{"data": {"__schema": {"types": [… ${types} types]}}}`;
+      return unit.report(graphqlIntrospection, {
+        location: service.url,
+        confidence: countTypes(repeat) > 0 ? 'confirmed' : 'likely',
+        evidence: evidenceOf(summary, [{ reply, excerpt }], unit.redactor),
+      });
+    }
+    // A service that has only turned introspection off still answers this.
+    const control =
+      unit.onlyChecks && (await unit.http.send(requestOf(graphqlOperation(service, '{__typename}'))));
+    if (control && !('__typename' in dataOf(control)))
+      unit.cover({
+        status: 'partial',
+        reason: 'Even an ordinary query gets no result, so the service may not have been reached',
+      });
+  },
+};
+
+function dataOf({ body }: HttpReply): Entries {
+  return recordOf(recordOf(parseJson(body.toString())).data);
+}
+
+function countTypes(reply: HttpReply): number {
+  return listOf(recordOf(dataOf(reply).__schema).types).length;
+}

@@ -1,0 +1,135 @@
+import * as z from 'zod';
+import { NoAddressError } from '../../../platform/net/dns.js';
+import { NetError, RefusedError, refusalOf } from '../../../platform/net/errors.js';
+import { destinationOf, hostOf } from '../../../platform/net/host.js';
+import { type HttpReply, headerValue } from '../../../platform/net/http/reply.js';
+import type { Evidence } from '../../../shared/contracts/finding.js';
+import type { Bucket } from '../../../shared/contracts/observations.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { AZURE_STORAGE } from '../../technologies/providers.js';
+import { pageOf } from '../../web/pages/page.js';
+import { evidenceOf } from '../../web/probing/evidence.js';
+import { bucketPlaceSchema, bucketsOf } from './buckets.js';
+import { listableBucket } from './checks/listable-bucket.js';
+import { unclaimedName } from './checks/unclaimed-name.js';
+
+const FIRST_BYTES = 2048;
+const MOST_BUCKETS = 500;
+const LISTING = /^\s*(?:<\?xml[^>]*>\s*)?(<(?:ListBucketResult|EnumerationResults))\b/;
+const ERROR_CODE = /<Error\b[^>]*>\s*<Code>(\w{1,60})</;
+/** Azure answers alike for a private container and a missing one. */
+const NOT_LISTABLE =
+  /^(?:AccessDenied|AllAccessDisabled|AccountIsDisabled|AuthenticationRequired|AuthorizationFailure|NoAuthenticationInformation|PublicAccessNotPermitted|ResourceNotFound|ContainerNotFound|UserProjectMissing)$/;
+
+const inputSchema = bucketPlaceSchema.extend({ foundOn: z.string() });
+type Input = z.infer<typeof inputSchema>;
+
+/** Asks a bucket for a list of one object, as a stranger. No object is fetched, and no name is kept. */
+export const bucketTask: Task<Input> = {
+  id: 'cloud_security.bucket',
+  step: 'cloud_security',
+  input: inputSchema,
+  checks: [listableBucket.id, unclaimedName.id],
+  readsRefusals: true,
+  concurrency: { total: 16, perHost: 2 },
+  describe: ({ url }) => ({ host: hostOf(url), place: url }),
+  quotas: () => [
+    {
+      place: 'Further buckets',
+      reason: `Only ${MOST_BUCKETS} buckets are listed`,
+      limit: MOST_BUCKETS,
+      countedAt: '',
+    },
+  ],
+
+  async run(input, unit) {
+    const { provider, name, url, foundOn, isGuess } = input;
+    let access: Bucket['access'] = 'not_tested';
+    try {
+      access = await test(input, unit);
+    } catch (error) {
+      if (!(error instanceof RefusedError) || !error.denial.planned) throw error;
+      unit.observe({
+        kind: 'refusal',
+        data: refusalOf(error.place.replace(/\?.*/, ''), error.denial, foundOn),
+      });
+      unit.cover({ status: 'skipped', reason: `Not tested: ${error.message}` });
+    } finally {
+      if (!isGuess || access === 'listable')
+        unit.observe({ kind: 'bucket', data: { provider, name, url, access, found_on: foundOn } });
+    }
+  },
+};
+
+async function test(input: Input, unit: Unit): Promise<Bucket['access']> {
+  const { provider, name, url, foundOn, isGuess } = input;
+  // One bucket has many hosts.
+  const cause = isGuess ? undefined : `${provider} ${name}`;
+  const reportMissing = async (evidence: Evidence): Promise<'missing'> => {
+    if (!unit.onlyChecks || (await isStillNamed(input, unit)))
+      unit.report(unclaimedName, { location: url, cause, confidence: 'likely', evidence });
+    return 'missing';
+  };
+
+  const reply = await list(input, unit).catch((error: unknown) => {
+    if (error instanceof NoAddressError && provider === AZURE_STORAGE.name && !isGuess) return undefined;
+    throw error;
+  });
+  if (!reply) {
+    const summary = `${foundOn} refers to a storage account whose name is not in DNS`;
+    const exchanges = [{ request: `${hostOf(url)} A`, response: 'No such name' }];
+    return reportMissing({ summary, exchanges, command: `dig ${hostOf(url)} A` });
+  }
+
+  const root = reply.status === 200 ? LISTING.exec(reply.body.toString())?.[1] : undefined;
+  if (root) {
+    const exhibit = { reply, excerpt: `${root}>, whose entries were not kept` };
+    const evidence = evidenceOf(`${provider} lists ${name} to a stranger`, [exhibit], unit.redactor);
+    unit.report(listableBucket, { location: url, cause, evidence });
+    return 'listable';
+  }
+  const code = codeOf(reply);
+  if (code === 'NoSuchBucket' && !isGuess) {
+    const summary = `${foundOn} refers to the bucket ${name}, which ${provider} does not have`;
+    return reportMissing(evidenceOf(summary, [{ reply, excerpt: `<Code>${code}</Code>` }], unit.redactor));
+  }
+  // A site in front of a bucket answers with its own page.
+  if (NOT_LISTABLE.test(code ?? '') || (isGuess && reply.status < 500 && reply.status !== 429))
+    return 'unlisted';
+  if (code !== 'InvalidBucketName')
+    throw new NetError(
+      'protocol',
+      `The storage answered ${reply.status} ${code ?? 'with no listing and no error of its own'}`,
+    );
+  unit.cover({ status: 'skipped', reason: 'No bucket can have this name' });
+  return 'not_tested';
+}
+
+async function list({ provider, name, url, isGuess }: Input, unit: Unit): Promise<HttpReply> {
+  const ask = (at: URL): Promise<HttpReply> =>
+    unit.http.send({ url: at, isAnonymous: true }, { firstBytes: FIRST_BYTES });
+  const listing = new URL(url);
+  const isAzure = provider === AZURE_STORAGE.name;
+  listing.search = isAzure ? 'restype=container&comp=list&maxresults=1' : 'max-keys=1';
+  // A page may spell a bucket with http, where the scope has it with https.
+  if (unit.scope.check(destinationOf(listing)) && listing.port === '') listing.protocol = 'https:';
+
+  const reply = await ask(listing);
+  const region = headerValue(reply, 'x-amz-bucket-region') ?? '';
+  if (isGuess || ![301, 307].includes(reply.status) || !/^[a-z\d-]{1,30}$/.test(region)) return reply;
+  return ask(
+    new URL(`${listing.protocol}//${name}.s3.${region}.amazonaws.com:${listing.port}/${listing.search}`),
+  );
+}
+
+function codeOf({ body }: HttpReply): string | undefined {
+  return ERROR_CODE.exec(body.toString())?.[1];
+}
+
+/** Taking the reference out is a fix too. */
+async function isStillNamed({ provider, name, foundOn }: Input, unit: Unit): Promise<boolean> {
+  const page = pageOf(await unit.http.get(new URL(foundOn)), unit);
+  if (bucketsOf(page).some((bucket) => bucket.provider === provider && bucket.name === name)) return true;
+  if (page.isSuccess) return false;
+  throw new NetError('protocol', `The page that referred to it answers ${page.status}`);
+}

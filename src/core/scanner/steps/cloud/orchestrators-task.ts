@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import { hostOf } from '../../../platform/net/host.js';
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import { idsOf } from '../../engine/check.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { cannotBeStranger } from '../../web/probing/as-anonymous.js';
+import { evidenceOf } from '../../web/probing/evidence.js';
+import { Asker } from '../../web/probing/requester.js';
+import { openEtcd } from './checks/open-etcd.js';
+import { ORCHESTRATORS, type Orchestrator } from './orchestrators.js';
+
+/** Enough to know an answer by. A kubelet has no filter, so the rest of its list is left unread. */
+const FIRST_BYTES = 512;
+
+const inputSchema = z.object({ origin: z.string() });
+
+/** Asks an origin for its version as a stranger, and goes on only if that sounds like Kubernetes or etcd. */
+export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
+  id: 'cloud_security.orchestrators',
+  step: 'cloud_security',
+  input: inputSchema,
+  checks: idsOf(ORCHESTRATORS.map(({ check }) => check)),
+  readsRefusals: true,
+  concurrency: { total: 32, perHost: 2 },
+  describe: ({ origin }) => ({ host: hostOf(origin), place: origin }),
+
+  async run({ origin }, unit) {
+    if (cannotBeStranger(origin, unit)) return;
+    const version = await ask(new URL('/version', origin), undefined, unit);
+    for (const orchestrator of ORCHESTRATORS) {
+      const { check, mayBe } = orchestrator;
+      const isSettled = mayBe(version) && (await question(orchestrator, origin, unit));
+      // Another server in its place says nothing of an earlier finding, and etcd may have only its gRPC side on.
+      const isDoubtful =
+        !isSettled && (unit.onlyChecks !== undefined || (check === openEtcd && mayBe(version)));
+      const reason = 'The API neither answered nor refused in its own way';
+      unit.cover(
+        isDoubtful
+          ? { status: 'partial', reason, checks: [check.id] }
+          : { status: 'completed', checks: [check.id] },
+      );
+    }
+  },
+};
+
+/** Says whether the API has either obeyed or refused. */
+async function question(
+  { check, questions, refusal }: Orchestrator,
+  origin: string,
+  unit: Unit,
+): Promise<boolean> {
+  let hasRefused = false;
+  for (const { path, body, obeyed, deed, severity } of questions) {
+    const reply = await ask(new URL(path, origin), body, unit);
+    const text = reply.body.toString();
+    hasRefused ||= reply.status >= 400 && refusal.test(text);
+    const excerpt = obeyed.exec(text)?.[0];
+    if (excerpt === undefined) continue;
+    const evidence = evidenceOf(`The API lets a stranger ${deed}`, [{ reply, excerpt }], unit.redactor);
+    unit.report(check, { location: origin, severity, evidence });
+    return true;
+  }
+  return hasRefused;
+}
+
+function ask(url: URL, body: string | undefined, unit: Unit): Promise<HttpReply> {
+  const headers = { accept: 'application/json', 'accept-encoding': 'identity' };
+  const request = {
+    url,
+    headers,
+    isAnonymous: true,
+    ...(body !== undefined && ({ method: 'POST', body, purpose: 'search' } as const)),
+  };
+  return new Asker(unit).ask(request, { firstBytes: FIRST_BYTES });
+}

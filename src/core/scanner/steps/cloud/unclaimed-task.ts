@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { NoAddressError } from '../../../platform/net/dns.js';
+import { NetError } from '../../../platform/net/errors.js';
+import { hostOf } from '../../../platform/net/host.js';
+import { domainOf, lookUp } from '../../dns/look-up.js';
+import type { Task } from '../../engine/step.js';
+import { PROVIDERS, providersOf } from '../../technologies/providers.js';
+import { signsIn } from '../../technologies/recognise.js';
+import { pageOf } from '../../web/pages/page.js';
+import { evidenceOf } from '../../web/probing/evidence.js';
+import { unclaimedName } from './checks/unclaimed-name.js';
+
+const FIRST_BYTES = 64 * 1024;
+
+const inputSchema = z.object({ origin: z.string() });
+
+/** Sees whether a name leads to a provider that says that nobody holds it. */
+export const unclaimedTask: Task<z.infer<typeof inputSchema>> = {
+  id: 'cloud_security.unclaimed',
+  step: 'cloud_security',
+  input: inputSchema,
+  checks: [unclaimedName.id],
+  readsRefusals: true,
+  concurrency: { total: 32, perHost: 1 },
+  describe: ({ origin }) => ({ host: hostOf(origin), place: origin }),
+
+  async run({ origin }, unit) {
+    const host = hostOf(origin);
+    const request = { url: new URL(origin), isAnonymous: true };
+    const reply = await unit.http.send(request, { firstBytes: FIRST_BYTES }).catch(async (error: unknown) => {
+      // Deleting the record is the usual fix.
+      const isDeleted =
+        error instanceof NoAddressError && (await lookUp(host, 'CNAME', unit))?.records.length === 0;
+      if (!isDeleted) throw error;
+    });
+    if (!reply || reply.status < 400) return;
+
+    const page = pageOf(reply, unit);
+    const speakers = PROVIDERS.filter(({ unclaimed }) => unclaimed?.test(page.text));
+    if (speakers.length === 0 && unit.onlyChecks && reply.status >= 500)
+      throw new NetError('unreachable', `The server answered ${reply.status}`);
+    if (speakers.length === 0 || domainOf(host) === undefined) return;
+
+    // Any site may say "not found" in the same words, so the provider must show in DNS or in the headers too.
+    const aliases = providersOf((await lookUp(host, 'A', unit))?.aliases ?? []);
+    const provider = speakers.find((one) => aliases.has(one) || signsIn(page, [one]).length > 0);
+    if (!provider) return;
+    const alias = aliases.get(provider);
+    const way = alias ? `is an alias of ${alias}` : `is served by ${provider.name}`;
+    const summary = `${host} ${way}, where ${provider.name} has nothing of that name. No claim was tried`;
+    unit.report(unclaimedName, {
+      location: origin,
+      cause: host,
+      confidence: alias ? 'likely' : 'possible',
+      evidence: evidenceOf(
+        summary,
+        [{ reply, excerpt: provider.unclaimed?.exec(page.text)?.[0] }],
+        unit.redactor,
+      ),
+    });
+  },
+};

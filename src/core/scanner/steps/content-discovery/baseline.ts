@@ -1,0 +1,34 @@
+import { addsSlash } from '../../web/pages/folders.js';
+import type { Look } from './look.js';
+
+const MOST_SAMPLES = 12;
+
+/** The replies to names that do not exist. */
+export class Baseline {
+  private readonly tolerance: number;
+
+  constructor(private readonly samples: Look[]) {
+    const distances = samples.flatMap((sample) => samples.map((other) => sample.distanceTo(other)));
+    this.tolerance = 1.5 * Math.max(...distances.filter(Number.isFinite));
+  }
+
+  explains(look: Look): boolean {
+    return this.samples.some((sample) => this.confuses(sample, look));
+  }
+
+  confuses(one: Look, other: Look): boolean {
+    return one.distanceTo(other) <= this.tolerance;
+  }
+
+  hasStatus(status: number): boolean {
+    return this.samples.some((sample) => sample.status === status);
+  }
+
+  get alwaysAddsSlash(): boolean {
+    return this.samples.every(({ reply }) => addsSlash(reply));
+  }
+
+  learn(look: Look): void {
+    if (this.samples.length < MOST_SAMPLES) this.samples.push(look);
+  }
+}

@@ -1,0 +1,74 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { type HttpReply, mediaTypeOf, redirectOf } from '../../../platform/net/http/reply.js';
+
+const LONG_TOKEN = /[\w+/=-]{20,}/g;
+const WORD = /[\p{L}\p{N}]+/gu;
+
+/** What a reply looks like once its nonces, times and the echo of its own path are set aside. */
+export class Look {
+  readonly status: number;
+  private readonly type: string | undefined;
+  /** Where it redirects to: as it is, and with its own name blanked. */
+  private readonly destinations: string[];
+  private words: { ofBody: Set<string>; ofPath: Set<string> } | undefined;
+
+  constructor(readonly reply: HttpReply) {
+    this.status = reply.status;
+    this.type = mediaTypeOf(reply);
+    this.destinations = destinationsOf(reply);
+  }
+
+  /** The number of words that only one of the two holds; infinite for replies of different sorts. */
+  distanceTo(other: Look): number {
+    if (this.status !== other.status) return Number.POSITIVE_INFINITY;
+    if (this.destinations.length + other.destinations.length > 0) {
+      const isSame = this.destinations.some((destination) => other.destinations.includes(destination));
+      return isSame ? 0 : Number.POSITIVE_INFINITY;
+    }
+    // Servers often take the type from the extension, whatever they then send.
+    if (this.reply.body.length > 0 && this.reply.body.equals(other.reply.body)) return 0;
+    if (this.type !== other.type) return Number.POSITIVE_INFINITY;
+
+    const [ours, theirs] = [this.read(), other.read()];
+    const countMissing = (from: Set<string>, among: Set<string>): number =>
+      [...from].filter((word) => !among.has(word) && !ours.ofPath.has(word) && !theirs.ofPath.has(word))
+        .length;
+    return countMissing(ours.ofBody, theirs.ofBody) + countMissing(theirs.ofBody, ours.ofBody);
+  }
+
+  private read(): { ofBody: Set<string>; ofPath: Set<string> } {
+    const { body, url } = this.reply;
+    const path = url.pathname + url.search;
+    this.words ??= {
+      ofBody: wordsIn(body.toString().replace(LONG_TOKEN, (token) => (isRandom(token) ? ' ' : token))),
+      ofPath: wordsIn(`${path} ${percentDecode(path)}`),
+    };
+    return this.words;
+  }
+}
+
+/** Base64 and its like. A long path, which may be an echo, is in lower case and keeps its words. */
+function isRandom(token: string): boolean {
+  const capitals = token.match(/[A-Z]/g)?.length ?? 0;
+  // One nonce in sixty has no digit.
+  return capitals >= (/\d/.test(token) ? 1 : 4);
+}
+
+function wordsIn(text: string): Set<string> {
+  return new Set(
+    text
+      .toLowerCase()
+      .match(WORD)
+      ?.filter((word) => !/\d/.test(word)),
+  );
+}
+
+function destinationsOf(reply: HttpReply): string[] {
+  const next = redirectOf(reply);
+  if (!next) return [];
+  const path = next.pathname.toLowerCase();
+  const own = reply.url.pathname.toLowerCase().replace(/\/$/, '');
+  return [path, path.replace(own, '/{path}')].map(
+    (text) => next.origin + text.replace(WORD, (word) => (/\d/.test(word) ? '0' : word)),
+  );
+}

@@ -1,0 +1,31 @@
+import { redirectOf } from '../../../platform/net/http/reply.js';
+import type { Step } from '../../engine/step.js';
+import { foldersOf, targetFolderOf } from '../../web/pages/folders.js';
+import { searchTask } from './search-task.js';
+import { vetWordList } from './word-list.js';
+
+export const contentDiscovery: Step = {
+  id: 'content_discovery',
+  tasks: [searchTask],
+  needs: ['web_crawl'],
+  follows: () => ['web_crawl'],
+  nothingToDo: 'No web service was found',
+
+  vet: ({ wordlist }) => (wordlist === null ? [] : vetWordList(wordlist)),
+
+  start() {
+    // Its folders all come from the crawl, which finds out a target's scheme and follows its redirects.
+  },
+
+  onLead(lead, work) {
+    if (lead.kind !== 'page') return;
+    const page = lead.data;
+    const next = redirectOf(page.reply);
+    // A site that has moved, as from http to https, is searched where it now is.
+    if (next && next.origin !== page.url.origin && next.pathname === page.url.pathname) return;
+
+    const target = targetFolderOf(page);
+    if (target !== undefined) work.enqueue(searchTask, { folder: target, isTarget: true });
+    for (const folder of foldersOf(page)) work.enqueue(searchTask, { folder, isTarget: false });
+  },
+};

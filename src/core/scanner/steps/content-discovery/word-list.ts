@@ -1,0 +1,67 @@
+import type { InputFile } from '../../../shared/contracts/request.js';
+import { ParapetError } from '../../../shared/support/errors.js';
+import { listSome, plural } from '../../../shared/support/text.js';
+import type { Plan } from '../../engine/plan.js';
+import { BUILT_IN_WORDS } from './built-in-words.js';
+
+const LONGEST_WORD = 512;
+/** Nearly every line is one, and needs neither tidying nor judging. */
+const PLAIN_WORD = /^[\w-][\w.-]{0,100}$/;
+
+export interface WordList {
+  /** Paths relative to a folder, each once, in the order of the file. */
+  words: readonly string[];
+  /** The numbers of the lines that hold no usable path. */
+  unusableLines: number[];
+}
+
+const listsByPlan = new WeakMap<Plan, WordList>();
+
+export function wordsOf(plan: Plan): readonly string[] {
+  if (plan.wordlist === null) return BUILT_IN_WORDS;
+  const list = listsByPlan.get(plan) ?? readWordList(plan.wordlist.content);
+  listsByPlan.set(plan, list);
+  return list.words;
+}
+
+export function readWordList(content: string): WordList {
+  const words = new Set<string>();
+  const unusableLines: number[] = [];
+  for (const [index, line] of content.split(/\r\n?|\n/).entries()) {
+    if (PLAIN_WORD.test(line)) {
+      words.add(line);
+      continue;
+    }
+    const word = wordOf(line);
+    if (word === '') continue;
+    if (isUsable(word)) words.add(word.replaceAll('#', '%23'));
+    else unusableLines.push(index + 1);
+  }
+  return { words: [...words], unusableLines };
+}
+
+export function vetWordList({ name, content }: InputFile): string[] {
+  const { words, unusableLines } = readWordList(content);
+  if (words.length === 0) throw new ParapetError(`${name} holds no paths. A word list has one on each line.`);
+  if (unusableLines.length === 0) return [];
+  return [
+    `Left out ${plural(unusableLines.length, 'line')} of ${name} (${listSome(unusableLines.map(String), 5)}): ` +
+      `a path has at most ${LONGEST_WORD} characters, and no "..", control character or %EXT%.`,
+  ];
+}
+
+function wordOf(line: string): string {
+  return line
+    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/(?:^|\s)#.*/, '')
+    .trim()
+    .replace(/^"(.*)"$/, '$1')
+    .replace(/^https?:\/\/[^/]*/i, '')
+    .replaceAll('\\', '/')
+    .replace(/^(?:\.?\/)+/, '')
+    .replace(/^\.$/, '');
+}
+
+function isUsable(word: string): boolean {
+  return word.length <= LONGEST_WORD && !/\p{Cc}|%EXT%|(?:^|\/)(?:\.|%2e){2}(?:[/;?]|%2f|%5c|$)/iu.test(word);
+}

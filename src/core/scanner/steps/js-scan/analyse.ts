@@ -1,0 +1,81 @@
+import { ownTurn } from '../../../shared/support/abort.js';
+import { reclaimMemory } from '../../../shared/support/reclaim.js';
+import { type Credential, maskCredentials } from '../../secrets/credentials.js';
+import { type Endpoint, findEndpoints } from './find/endpoints.js';
+import { type Flow, findFlows } from './find/flows.js';
+import { findBanners, findVersions, type Library } from './find/libraries.js';
+import { fragmentsOf } from './syntax/fragments.js';
+import { parseWhole, UnparsedError } from './syntax/parse.js';
+import { Tree } from './syntax/tree.js';
+
+const HEAVY_CHARACTERS = 100_000;
+const LONGEST_TURN_MS = 50;
+const FRAGMENTS_TIME_MS = 20_000;
+const MOST_LIBRARIES = 200;
+const MOST_FLOWS = 200;
+const MOST_ENDPOINTS = 2000;
+
+export interface Analysis {
+  /** With every credential masked. Nothing else is read or quoted. */
+  text: string;
+  credentials: Credential[];
+  libraries: Library[];
+  endpoints: Endpoint[];
+  flows: Flow[];
+  /** Why endpoints, flows and versions may have been missed. */
+  gap: string | undefined;
+}
+
+/** @param isCode False for data and licence files, which are only searched for credentials and banners. */
+export async function analyse(original: string, isCode: boolean, signal: AbortSignal): Promise<Analysis> {
+  let turnStarted = 0;
+  const pause = async (): Promise<void> => {
+    await ownTurn(signal);
+    if (original.length > HEAVY_CHARACTERS) reclaimMemory();
+    turnStarted = performance.now();
+  };
+
+  await pause();
+  const { masked: text, credentials } = maskCredentials(original);
+  const libraries = findBanners(text);
+  const analysis: Analysis = { text, credentials, libraries, endpoints: [], flows: [], gap: undefined };
+  if (!isCode) return analysis;
+
+  await pause();
+  const obstacle = search(text, 0, analysis);
+  if (obstacle === undefined) return analysis;
+  analysis.gap = `The script was searched only piece by piece, as ${obstacle}`;
+  await pause();
+  const deadline = performance.now() + FRAGMENTS_TIME_MS;
+  for (const fragment of fragmentsOf(text)) {
+    if (performance.now() > deadline) return { ...analysis, gap: `${analysis.gap}, and not to its end` };
+    if (fragment) search(fragment.code, fragment.offset, analysis);
+    if (performance.now() - turnStarted > LONGEST_TURN_MS) await pause();
+  }
+  return analysis;
+}
+
+/** Adds what the code's tree shows, or says what stood in the way. It never waits, so one tree exists at a time. */
+function search(code: string, offset: number, analysis: Analysis): string | undefined {
+  const add = <Item>(list: Item[], found: Iterable<Item>, most: number, noun: string): void => {
+    for (const item of found) {
+      if (list.length >= most) {
+        analysis.gap ??= `Only the first ${most} ${noun} were kept`;
+        return;
+      }
+      list.push(item);
+    }
+  };
+  try {
+    const program = parseWhole(code);
+    const tree = new Tree(program);
+    add(analysis.libraries, findVersions(tree, offset), MOST_LIBRARIES, 'libraries');
+    add(analysis.flows, findFlows(tree, offset), MOST_FLOWS, 'unsafe flows');
+    add(analysis.endpoints, findEndpoints(tree), MOST_ENDPOINTS, 'endpoints');
+    return undefined;
+  } catch (error) {
+    if (error instanceof RangeError) return 'it is nested too deeply';
+    if (error instanceof UnparsedError) return error.message;
+    throw error;
+  }
+}

@@ -1,0 +1,138 @@
+import * as z from 'zod';
+import { refusalOf } from '../../../platform/net/errors.js';
+import { destinationOf } from '../../../platform/net/host.js';
+import { destructionInLabels } from '../../../platform/net/writes/words.js';
+import type { WriteReason } from '../../../shared/catalogue/writes.js';
+import type { Parameter } from '../../../shared/contracts/observations.js';
+import type { Json } from '../../../shared/readers/parse-json.js';
+import type { Unit } from '../../engine/step.js';
+import { holdsCredential } from '../../secrets/credentials.js';
+import { queryParameters } from '../../web/crawl/frontier.js';
+import { visitOf } from '../../web/crawl/visit.js';
+import { resolveUrl } from '../../web/pages/resolve-url.js';
+import { offer } from '../../web/probing/offer.js';
+import { requestOf } from '../../web/requests/request-of.js';
+import { type Operation, operationOf } from '../../web/requests/request-template.js';
+import { fetchTask } from '../web-crawl/fetch-task.js';
+import type { Endpoint } from './find/endpoints.js';
+import { type Payload, sampleFor } from './find/payload.js';
+import { HOLE, hasHole } from './syntax/fold.js';
+
+const UNKNOWN_BASE = /^\uE000\w+\uE001(?=\/[^/])/;
+
+/** Where a script runs, which its relative URLs and the crawl's depth go by. */
+export const settingSchema = z.object({ page: z.string().nullable(), depth: z.int() });
+export type Setting = z.infer<typeof settingSchema>;
+
+/** Hands a script's endpoints to the crawl and to the active checks. */
+export function feedBack(
+  endpoints: readonly Endpoint[],
+  setting: Setting,
+  foundOn: string | null,
+  unit: Unit,
+): void {
+  const handled = new Set<string>();
+  for (const endpoint of endpoints) {
+    const operation = operationFor(endpoint, setting.page);
+    const identity = JSON.stringify(operation);
+    if (!operation || handled.has(identity)) continue;
+    handled.add(identity);
+
+    const url = new URL(operation.url);
+    if (!isInScope(url, foundOn, unit)) continue;
+    const hazard = hazardOfPayload(endpoint, url) ?? null;
+    const { method, body, pathInputs } = operation;
+    const hasInputs = body !== null || url.search !== '' || pathInputs.length > 0;
+    const isWrite = hazard !== null || unit.http.classify(requestOf(operation)).write !== undefined;
+    const isOffered = (hasInputs || isWrite) && offer({ ...operation, hazard }, foundOn, unit) !== undefined;
+    if (method === 'GET') {
+      if (isOffered || !isWrite)
+        unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn, depth: setting.depth + 1 }));
+    } else {
+      const parameters = [...queryParameters(url), ...bodyParameters(endpoint.payload)];
+      const unsent = { status: null, content_type: null, found_on: foundOn };
+      unit.observe({ kind: 'url', data: { url: url.href, method, parameters, ...unsent } });
+    }
+  }
+}
+
+/** Lists what is not. */
+export function isInScope(url: URL, foundOn: string | null, unit: Unit): boolean {
+  const denial = unit.scope.check(destinationOf(url));
+  if (denial) unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, foundOn) });
+  return !denial;
+}
+
+function operationFor(
+  { method, url: written, payload }: Endpoint,
+  page: string | null,
+): Operation | undefined {
+  // A base that is set at run time is most often the site itself, which is a fair guess only for a GET.
+  const template = method === 'GET' ? written.replace(UNKNOWN_BASE, '') : written;
+  const hasUnknownHost = /^(?:(?:https?:)?\/\/[^/?]*)?\uE000/.test(template);
+  if (hasUnknownHost || /^$|^#|[\s<>]/.test(template)) return undefined;
+  const sent = template + JSON.stringify(payload ?? '');
+  if (holdsCredential(sent)) return undefined;
+
+  const [path = '', query = ''] = template.replace(/#.*/, '').split(/\?(.*)/s);
+  // An unknown ending of a segment, as in `/items${query}`, is more often nothing than a number.
+  const filled = path.replace(/(?<=[a-z])(?:\uE000\w+\uE001)+$/i, '');
+  const base = page ?? (URL.canParse(filled) ? filled : undefined);
+  const url = base === undefined ? undefined : resolveUrl(filled.replace(HOLE, '1') || base, new URL(base));
+  if (!url) return undefined;
+
+  const isInQuery = method === 'GET' || method === 'HEAD' || method === 'DELETE';
+  const pairs = [...new URLSearchParams(query)].filter(([name]) => !hasHole(name));
+  for (const [name, value] of pairs) url.searchParams.set(name, value.replace(HOLE, sampleFor(name)));
+  for (const [name, value] of Object.entries((isInQuery && payload?.fields) || {}))
+    url.searchParams.set(name, textOf(value));
+  const bounded = resolveUrl(url.href, url);
+  const body = payload && !isInQuery ? bodyOf(payload) : null;
+  return bounded && operationOf(method, url.href, { body, pathInputs: pathInputsOf(filled, url) });
+}
+
+/** Counted from the end, since a relative path gains segments in front. */
+function pathInputsOf(template: string, url: URL): Operation['pathInputs'] {
+  const written = template.split('/');
+  const shift = url.pathname.split('/').length - written.length;
+  return written.flatMap((segment, index) => {
+    const name = /^\uE000(\w+)\uE001$/.exec(segment)?.[1];
+    return name === undefined || index + shift < 1 ? [] : [{ name, segment: index + shift }];
+  });
+}
+
+function bodyOf({ type, fields }: Payload): Operation['body'] {
+  if (type === 'json') return { type, value: fields };
+  return {
+    type,
+    fields: Object.entries(fields).map(([name, value]) => ({ name, value: textOf(value), type: 'text' })),
+  };
+}
+
+function textOf(value: Json): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+function bodyParameters(payload: Payload | undefined): Parameter[] {
+  return Object.keys(payload?.fields ?? {}).map((name) => ({
+    name: name.slice(0, 200),
+    in: 'body',
+    type: null,
+  }));
+}
+
+/** One URL often serves many commands, and `action: 'delete'` then says what the path does not. */
+function hazardOfPayload({ method, payload }: Endpoint, url: URL): WriteReason | undefined {
+  const fields = payload?.fields ?? {};
+  const names = Object.keys(fields);
+  const setsPassword =
+    names.some((name) => /(?:new|old|current|confirm).?(?:pass|pwd)|pass\w*confirm/i.test(name)) ||
+    /passw(?:or)?d/i.test(url.pathname);
+  if (method !== 'GET' && setsPassword) return 'credentials';
+  const values = Object.values(fields).filter((value) => typeof value === 'string');
+  // A GraphQL mutation is named by its first few words.
+  const commands = values.flatMap((value) =>
+    /^\s*mutation\b/.test(value) ? value.split(/\W+/, 12) : [value],
+  );
+  return destructionInLabels([...names, ...commands]);
+}

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { hostOf } from '../../../platform/net/host.js';
+import type { Task } from '../../engine/step.js';
+import { CODE_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
+import { settingSchema } from './feed-back.js';
+import { inlineScriptsOf } from './inline-scripts.js';
+
+const inputSchema = z.object({
+  url: z.string(),
+  /** What the crawl was answered with. An error page has scripts too. */
+  status: z.int(),
+  /** The digests of the scripts that another page's unit examines. */
+  elsewhere: z.array(z.string()),
+  setting: settingSchema,
+});
+
+/** Fetches a page again and examines its inline scripts, which are not stored as they may hold secrets. */
+export const inlineTask: Task<z.infer<typeof inputSchema>> = {
+  id: 'js_scan.inline',
+  step: 'js_scan',
+  input: inputSchema,
+  checks: CODE_CHECKS,
+  concurrency: { total: 4, perHost: 4 },
+
+  describe: ({ url }) => ({ host: hostOf(url), place: url }),
+
+  async run({ url, status, elsewhere, setting }, unit) {
+    const reply = await unit.http.get(new URL(url));
+    const { scripts, isOverfull } = inlineScriptsOf(textOf(reply));
+    if (reply.status !== status || (scripts.length === 0 && !unit.onlyChecks)) {
+      unit.cover({ status: 'failed', reason: `Asked again, it gave another page (status ${reply.status})` });
+      return;
+    }
+    const examiner = new Examiner(setting, unit);
+    const done = new Set(elsewhere);
+    let gap = isOverfull ? `Only the first ${scripts.length} inline scripts were examined` : undefined;
+    for (const [index, { text, isCode, digest }] of scripts.entries()) {
+      if (done.has(digest)) continue;
+      done.add(digest);
+      const provenance = { location: url, part: `inline script ${index + 1}`, reply };
+      if (isCode) gap = (await examiner.script(text, provenance)) ?? gap;
+      else await examiner.data(text, provenance);
+    }
+    unit.cover(coverageOf(reply.cut ?? gap));
+  },
+};

@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { hostOf } from '../../../platform/net/host.js';
+import { type HttpReply, headerValue, isRedirect } from '../../../platform/net/http/reply.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { holdsCredential } from '../../secrets/credentials.js';
+import { visitOf } from '../../web/crawl/visit.js';
+import { resolveUrl } from '../../web/pages/resolve-url.js';
+import { fetchTask } from '../web-crawl/fetch-task.js';
+import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
+import { isInScope, type Setting, settingSchema } from './feed-back.js';
+import { type SideFile, sideFileTask } from './side-file-task.js';
+import { mapReferenceIn } from './source-map.js';
+
+const LICENCE_NOTE = /licen[cs]e information,? (?:please )?see (\S{1,500}?\.txt)/i;
+const STARTS_AS_PAGE = /^\s*<(?:!doctype|html|head|body)/i;
+
+const inputSchema = z.object({ url: z.string(), setting: settingSchema });
+
+/** Fetches and examines one script file. */
+export const scriptTask: Task<z.infer<typeof inputSchema>> = {
+  id: 'js_scan.script',
+  step: 'js_scan',
+  input: inputSchema,
+  checks: ALL_CHECKS,
+  // Each may hold megabytes, and they are parsed one at a time in any case.
+  concurrency: { total: 2, perHost: 2 },
+
+  describe: ({ url }) => ({ host: hostOf(url), place: url }),
+
+  async run({ url, setting }, unit) {
+    const reply = await unit.http.get(new URL(url), { pageLoad: {} });
+    if (isRedirect(reply)) {
+      unit.enqueue(fetchTask, visitOf(url, 'found', { foundOn: setting.page, depth: setting.depth }));
+      unit.cover({ status: 'skipped', reason: 'It redirects, and is left to the crawl' });
+      return;
+    }
+    const text = textOf(reply);
+    if (reply.status >= 300 || STARTS_AS_PAGE.test(text.slice(0, 500))) {
+      unit.cover({ status: 'failed', reason: `The reply is no script (status ${reply.status})` });
+      return;
+    }
+    const gap = await new Examiner(setting, unit).script(text, { location: url, reply });
+    enqueueSideFiles(text, reply, setting, unit);
+    unit.cover(coverageOf(reply.cut ?? gap));
+  },
+};
+
+function enqueueSideFiles(text: string, reply: HttpReply, setting: Setting, unit: Unit): void {
+  const script = reply.url.href;
+  const enqueue = (kind: SideFile['kind'], reference: string | undefined): void => {
+    const url = reference && !reference.startsWith('data:') ? resolveUrl(reference, reply.url) : undefined;
+    if (!url || holdsCredential(url.href) || !isInScope(url, script, unit)) return;
+    unit.enqueue(sideFileTask, { kind, url: url.href, script, setting });
+  };
+  const named = headerValue(reply, 'sourcemap') ?? headerValue(reply, 'x-sourcemap') ?? mapReferenceIn(text);
+  // A build that leaves out the comment often still deploys the map beside the script.
+  const beside = /\.[cm]?js$/.test(reply.url.pathname)
+    ? `${reply.url.origin}${reply.url.pathname}.map`
+    : undefined;
+  enqueue('map', named ?? beside);
+  enqueue('licence', LICENCE_NOTE.exec(text)?.[1]);
+}

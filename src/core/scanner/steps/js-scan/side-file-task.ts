@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import { hostOf } from '../../../platform/net/host.js';
+import { type HttpReply, headerValue, isRedirect, mediaTypeOf } from '../../../platform/net/http/reply.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { resolveUrl } from '../../web/pages/resolve-url.js';
+import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
+import { isInScope, settingSchema } from './feed-back.js';
+
+const MOST_REDIRECTS = 3;
+
+const sideFileSchema = z.object({
+  kind: z.enum(['map', 'licence']),
+  url: z.string(),
+  script: z.string(),
+  setting: settingSchema,
+});
+export type SideFile = z.infer<typeof sideFileSchema>;
+
+/** Fetches the source map or the licence file of a script. */
+export const sideFileTask: Task<SideFile> = {
+  id: 'js_scan.side_file',
+  step: 'js_scan',
+  input: sideFileSchema,
+  checks: ALL_CHECKS,
+  // Whatever a source map gave away is withheld with it.
+  isExposure: () => true,
+  concurrency: { total: 2, perHost: 2 },
+
+  describe: ({ url, kind }) => ({
+    host: hostOf(url),
+    place: url,
+    identity: `${kind} ${url}`,
+  }),
+
+  async run({ kind, url, script, setting }, unit) {
+    const reply = await fetchFollowing(new URL(url), unit);
+    if (reply.status === 429 || reply.status >= 500) {
+      unit.cover({ status: 'failed', reason: `The server answered with status ${reply.status}` });
+      return;
+    }
+    // A file that is not served is not exposed.
+    if (reply.status >= 300) return;
+
+    const examiner = new Examiner(setting, unit);
+    const provenance = { location: reply.url.href, belongsTo: script, reply };
+    const text = textOf(reply);
+    const isPage = mediaTypeOf(reply) === 'text/html' && /^\s*</.test(text.slice(0, 500));
+    if (kind === 'licence' && !isPage) await examiner.data(text, provenance);
+    const gap = kind === 'map' ? await examiner.sourceMap(text, provenance) : undefined;
+    unit.cover(coverageOf(reply.cut ?? gap));
+  },
+};
+
+async function fetchFollowing(url: URL, unit: Unit, redirects = 0): Promise<HttpReply> {
+  const reply = await unit.http.get(url, { redirected: redirects > 0 });
+  const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', url) : undefined;
+  if (!next || redirects >= MOST_REDIRECTS || !isInScope(next, url.href, unit)) return reply;
+  return fetchFollowing(next, unit, redirects + 1);
+}

@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import { destinationOf, hostOf } from '../../../../platform/net/host.js';
+import { type HttpReply, mediaTypeOf, redirectOf } from '../../../../platform/net/http/reply.js';
+import { decodeFile } from '../../../../shared/readers/decode-file.js';
+import { idsOf } from '../../../engine/check.js';
+import type { Task, Unit } from '../../../engine/step.js';
+import { isBusy } from '../../../web/classifier/classify.js';
+import { evidenceOf } from '../../../web/probing/evidence.js';
+import { ACCEPT_JSON, isSuccess, unservedGap } from '../../api-discovery/fetch.js';
+import { brokenLinks } from '../checks/broken-links.js';
+import { developmentAppLinked } from '../checks/development-app-linked.js';
+import { linkedApps } from '../checks/linked-apps.js';
+import { ANDROID_PATH, type LinkFile, statementsIn } from './link-file.js';
+
+const LINK_CHECKS = [brokenLinks, developmentAppLinked, linkedApps];
+
+const inputSchema = z.object({ url: z.string() });
+
+/** Asks for an app-link file as a device does: as a stranger. */
+export const linksTask: Task<z.infer<typeof inputSchema>> = {
+  id: 'mobile_security.links',
+  step: 'mobile_security',
+  input: inputSchema,
+  checks: idsOf(LINK_CHECKS),
+  isExposure: () => true,
+  concurrency: { total: 16, perHost: 2 },
+
+  describe: ({ url }) => ({ host: hostOf(url), place: url }),
+
+  async run({ url: href }, unit) {
+    const url = new URL(href);
+    const first = await ask(url, unit, false);
+    const next = redirectOf(first);
+    const isMoved = next?.pathname.startsWith(url.pathname) && !unit.scope.check(destinationOf(next));
+    const reply = next && isMoved ? await ask(next, unit, true) : first;
+    if (isBusy(reply)) return unit.cover(unservedGap(reply));
+
+    const text = decodeFile(reply.body);
+    const statements = statementsIn(url.pathname, text);
+    if (!statements) {
+      // For an earlier finding, a site without the file is an answer.
+      const isAnswer = unit.onlyChecks !== undefined && isSuccess(first);
+      return unit.cover(
+        isAnswer ? { status: 'completed' } : { status: 'skipped', reason: 'No app-link file is served' },
+      );
+    }
+    if (reply.cut) return unit.cover({ status: 'partial', reason: reply.cut });
+
+    const file: LinkFile = {
+      url,
+      apps: statements.apps,
+      faults: [...faultsOfDelivery(first, reply), ...statements.faults],
+      evidence: (summary) =>
+        evidenceOf(summary, [{ reply: first, excerpt: first === reply ? text : undefined }], unit.redactor),
+    };
+    unit.judge(LINK_CHECKS, file);
+  },
+};
+
+function ask(url: URL, unit: Unit, redirected: boolean): Promise<HttpReply> {
+  const request = { url, headers: { accept: ACCEPT_JSON }, isAnonymous: true };
+  return unit.http.send(request, { wantsBody: isSuccess, redirected });
+}
+
+function faultsOfDelivery(first: HttpReply, last: HttpReply): string[] {
+  // Devices ask over HTTPS alone, and so never meet this redirect.
+  const isUpgrade =
+    first.url.protocol === 'http:' &&
+    last.url.protocol === 'https:' &&
+    first.url.hostname === last.url.hostname;
+  const type = mediaTypeOf(last);
+  const isMistyped = first.url.pathname === ANDROID_PATH && type !== 'application/json';
+  return [
+    ...(first === last || isUpgrade ? [] : ['it lies behind a redirect, which devices do not follow']),
+    ...(isMistyped ? [`it is served as ${type ?? 'no type'}, and Android takes only application/json`] : []),
+  ];
+}

@@ -1,0 +1,63 @@
+import { formatEndpoint } from '../../../platform/net/host.js';
+import type { Confidence, Severity } from '../../../shared/contracts/finding.js';
+import { shellLine } from '../../../shared/support/text.js';
+import type { Check, CheckInfo, Detection } from '../../engine/check.js';
+import type { Exchange, ServicePlace } from './dialogue.js';
+
+/** What a service gave away. */
+export interface Proof {
+  summary: string;
+  exchanges: Exchange[];
+  command: string;
+  parameter?: string;
+  severity?: Severity;
+  confidence?: Confidence;
+}
+
+export interface Examined<Facts> {
+  place: ServicePlace;
+  facts: Facts;
+}
+
+export type ServiceCheck<Facts> = Check<Examined<Facts>>;
+
+export function detectionAt(place: ServicePlace, { summary, exchanges, command, ...rest }: Proof): Detection {
+  return { ...rest, location: formatEndpoint(place), evidence: { summary, exchanges, command } };
+}
+
+/** Makes a finding of the proof that a protocol's examination has filed under `key`, if it has. */
+export function provenBy<Key extends string>(
+  key: Key,
+  info: CheckInfo,
+): ServiceCheck<Partial<Record<Key, Proof>>> {
+  return {
+    ...info,
+    judge({ place, facts }) {
+      const proof = facts[key];
+      return proof ? [detectionAt(place, proof)] : [];
+    },
+  };
+}
+
+/** A shell line that types lines at a service. */
+export function typedAt(place: ServicePlace, ...lines: string[]): string {
+  const client = place.tls
+    ? shellLine('openssl', 's_client', '-quiet', '-connect', formatEndpoint(place))
+    : shellLine('nc', '-w', 5, place.host, place.port);
+  return `(sleep 1; ${shellLine('printf', '%s\\r\\n', ...lines)}) | ${client}`;
+}
+
+/** With `+`, nmap runs the script whatever the port's number. */
+export function nmapScript({ host, port }: ServicePlace, script: string, ...more: string[]): string {
+  return shellLine(
+    'nmap',
+    host.includes(':') && '-6',
+    '-Pn',
+    '-p',
+    port,
+    '--script',
+    `+${script}`,
+    ...more,
+    host,
+  );
+}

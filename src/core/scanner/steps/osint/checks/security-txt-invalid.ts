@@ -1,0 +1,31 @@
+import type { Check } from '../../../engine/check.js';
+import { evidenceOf } from '../../../web/probing/evidence.js';
+import type { SecurityTxt } from '../security-txt-task.js';
+import { timestampOf } from '../text-fields.js';
+
+export const securityTxtInvalid: Check<SecurityTxt> = {
+  id: 'security-txt-invalid',
+  title: 'security.txt is out of date or incomplete',
+  description:
+    'Without a contact and a date that lies ahead, a finder cannot tell whether a report will be read.',
+  severity: 'info',
+  cwe: [],
+  remediation: 'Give the file a Contact line, and an Expires line less than a year ahead.',
+
+  judge({ origin, reply, fields, redactor }) {
+    if (!fields) return [];
+    const expiresAt = timestampOf(fields.get('expires')?.[0]);
+    const faults = [
+      !fields.get('contact')?.some(Boolean) && 'It has no Contact line.',
+      expiresAt === null && 'It has no Expires line with a date.',
+      expiresAt !== null && Date.parse(expiresAt) < Date.now() && `It expired on ${expiresAt.slice(0, 10)}.`,
+    ].filter(Boolean);
+    if (faults.length === 0) return [];
+    return [
+      {
+        location: origin,
+        evidence: evidenceOf(faults.join(' '), [{ reply, excerpt: reply.body.toString() }], redactor),
+      },
+    ];
+  },
+};

@@ -1,0 +1,18 @@
+import type { Check } from '../../../engine/check.js';
+import { evidenceOf } from '../../../web/probing/evidence.js';
+import type { SecurityTxt } from '../security-txt-task.js';
+
+export const securityTxtMissing: Check<SecurityTxt> = {
+  id: 'security-txt-missing',
+  title: 'No security.txt',
+  description: 'Someone who finds a flaw has no stated way to report it.',
+  severity: 'info',
+  cwe: [],
+  remediation: 'Serve /.well-known/security.txt with a Contact and an Expires line, as RFC 9116 describes.',
+
+  judge({ origin, reply, fields, redactor }) {
+    if (fields) return [];
+    const summary = `${reply.url.pathname} answers ${reply.status}, and not with such a file.`;
+    return [{ location: origin, evidence: evidenceOf(summary, [{ reply }], redactor) }];
+  },
+};

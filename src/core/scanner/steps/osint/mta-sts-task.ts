@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import { NoAddressError } from '../../../platform/net/dns.js';
+import { conclusive } from '../../../platform/net/dns-query/answer.js';
+import { NetError } from '../../../platform/net/errors.js';
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import { idsOf } from '../../engine/check.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { POLICY_CHECKS } from './checks/registry.js';
+import { readMtaSts, serversIn } from './mail/mail-setup.js';
+import { policyUrlOf } from './mail/sts-policy.js';
+import { fieldsOf } from './text-fields.js';
+
+const POLICY_BYTES = 64 * 1024;
+
+/** Fetches the policy that an MTA-STS record promises. Its host is contacted only when it is in scope. */
+export const mtaStsTask: Task<{ domain: string }> = {
+  id: 'osint_intelligence.mta_sts',
+  step: 'osint_intelligence',
+  input: z.object({ domain: z.string() }),
+  checks: idsOf(POLICY_CHECKS),
+  concurrency: { total: 4, perHost: 1 },
+  describe: ({ domain }) => ({ host: domain, place: policyUrlOf(domain).href }),
+
+  async run({ domain }, unit) {
+    const { dns } = unit.gate;
+    if ((await readMtaSts(domain, dns)).texts.length === 0) return;
+    const servers = serversIn(conclusive(await dns.query(domain, 'MX')));
+    const reply = await fetchPolicy(policyUrlOf(domain), unit);
+    if (typeof reply !== 'string' && (reply.status >= 500 || reply.cut !== null))
+      return unit.cover({ status: 'failed', reason: reply.cut ?? `The server answered ${reply.status}` });
+    const fields = fieldsOf(typeof reply === 'string' ? '' : reply.body.toString());
+    unit.judge(POLICY_CHECKS, { domain, servers, reply, fields, redactor: unit.redactor });
+  },
+};
+
+async function fetchPolicy(url: URL, unit: Unit): Promise<HttpReply | string> {
+  try {
+    return await unit.http.send({ url, isAnonymous: true }, { firstBytes: POLICY_BYTES });
+  } catch (error) {
+    if (error instanceof NoAddressError) return error.message;
+    if (error instanceof NetError && error.kind === 'refused')
+      return `${url.host} refuses connections on port 443`;
+    throw error;
+  }
+}

@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { OutsideError } from '../../../../platform/external/errors.js';
+import type { SourceClient } from '../../../../platform/external/sources.js';
+import { onlyFirstPages, type ReconSource } from './source.js';
+
+const MOST_PAGES = 4;
+const MOST_BYTES = 32 * 1024 * 1024;
+
+const crawlSchema = z.object({ 'cdx-api': z.url({ protocol: /^https?$/ }) });
+const crawlsSchema = z.tuple([crawlSchema], z.unknown());
+const pagesSchema = z.object({ pages: z.int() });
+const captureSchema = z.object({ url: z.string(), timestamp: z.string().optional() });
+
+/** The newest crawl only. What is older, the Wayback Machine has. */
+export const commonCrawl: ReconSource = {
+  id: 'commoncrawl',
+  holds: 'captures',
+
+  async *read(domain, client, signal) {
+    const list = await client.send({ path: 'collinfo.json', signal });
+    const [newest] = client.parse(crawlsSchema, list.body.toString());
+    const search = `${newest['cdx-api']}?${new URLSearchParams({ url: `*.${domain}`, output: 'json' })}`;
+
+    const count = await textOf(`${search}&showNumPages=true`, client, signal);
+    const pages = count === '' ? 0 : client.parse(pagesSchema, count).pages;
+    for (let page = 0; page < Math.min(pages, MOST_PAGES); page++) {
+      const text = await textOf(`${search}&fl=url,timestamp&page=${page}`, client, signal);
+      const lines = text.split('\n').filter((line) => line.trim() !== '');
+      yield { captures: lines.map((line) => client.parse(captureSchema, line)) };
+    }
+    if (pages > MOST_PAGES) yield { bound: onlyFirstPages(MOST_PAGES) };
+  },
+};
+
+/** It answers 404 when it has no captures. */
+async function textOf(path: string, client: SourceClient, signal: AbortSignal): Promise<string> {
+  try {
+    return (await client.send({ path, mostBytes: MOST_BYTES, signal })).body.toString().trim();
+  } catch (error) {
+    if (error instanceof OutsideError && error.status === 404) return '';
+    throw error;
+  }
+}

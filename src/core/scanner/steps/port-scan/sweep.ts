@@ -1,0 +1,69 @@
+import type { Knocker } from '../../../platform/net/knocker.js';
+import { forEachConcurrently } from '../../../shared/support/semaphore.js';
+import { RoundTrip } from './round-trip.js';
+
+export type PortState = 'open' | 'closed' | 'filtered' | 'untested';
+
+const TRIES = 2;
+const TRIES_ON_A_LOSSY_PATH = 4;
+
+/** Learns the state of a host's ports, many at a time and in rising order. */
+export class Sweep {
+  /** Why a port stayed untested, if the fault was on this machine. */
+  localFault: string | undefined;
+  private readonly states = new Map<number, PortState>();
+  private readonly roundTrip: RoundTrip;
+  private hasSeenLoss = false;
+
+  constructor(
+    private readonly knocker: Pick<Knocker, 'knock'>,
+    private readonly options: { width: number; longestWaitMs: number; signal: AbortSignal },
+  ) {
+    this.roundTrip = new RoundTrip(options.longestWaitMs);
+  }
+
+  /** Undefined until the port has had its turn. */
+  stateOf(port: number): PortState | undefined {
+    return this.states.get(port);
+  }
+
+  /** Takes over what an earlier run has learnt. */
+  recall(ports: readonly number[], state: PortState): void {
+    for (const port of ports) this.states.set(port, state);
+  }
+
+  get hasAnswered(): boolean {
+    for (const state of this.states.values()) if (state === 'open' || state === 'closed') return true;
+    return false;
+  }
+
+  /** Passes over the ports that an earlier call has settled. */
+  run(ports: readonly number[], onSettled: () => void): Promise<void> {
+    const unsettled = ports.filter((port) => !this.states.has(port));
+    return forEachConcurrently(unsettled, this.options.width, async (port) => {
+      this.states.set(port, await this.probe(port));
+      onSettled();
+    });
+  }
+
+  private async probe(port: number): Promise<PortState> {
+    for (let tries = 1; ; tries++) {
+      const timeoutMs = (): number => Math.min(this.roundTrip.timeoutMs * tries, this.options.longestWaitMs);
+      const knock = await this.knocker.knock(port, timeoutMs, this.options.signal);
+      switch (knock.state) {
+        case 'open':
+        case 'closed':
+          this.roundTrip.sample(knock.roundTripMs);
+          if (tries > 1) this.hasSeenLoss = true;
+          return knock.state;
+        case 'unknown':
+          this.localFault = knock.reason;
+          return 'untested';
+        case 'rejected':
+          return 'filtered';
+        case 'silent':
+          if (tries >= (this.hasSeenLoss ? TRIES_ON_A_LOSSY_PATH : TRIES)) return 'filtered';
+      }
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import { formatEndpoint } from '../../../../platform/net/host.js';
+import type { Check } from '../../../engine/check.js';
+import type { TlsPlace } from '../handshaker.js';
+import { opensslCommand } from '../tls-check.js';
+
+export const starttlsMissing: Check<TlsPlace & { request: string; reply: string }> = {
+  id: 'starttls-missing',
+  title: 'Service offers no encryption',
+  description: 'The service refuses to switch to TLS, so passwords and data cross the network as they are.',
+  severity: 'low',
+  cwe: [319],
+  remediation: 'Give the service a certificate and require TLS, or close it in favour of its TLS port.',
+  judge: (refusal) => [
+    {
+      location: formatEndpoint(refusal),
+      evidence: {
+        summary: `The ${refusal.starttls} service refused ${refusal.request}`,
+        exchanges: [{ request: refusal.request, response: refusal.reply }],
+        command: opensslCommand(refusal, ''),
+      },
+    },
+  ],
+};

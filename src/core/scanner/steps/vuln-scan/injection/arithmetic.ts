@@ -1,0 +1,32 @@
+import { newProduct } from '../../../web/pages/marker.js';
+import { type Probe, type Proof, showing } from '../../../web/probing/probe.js';
+
+export interface Syntax {
+  /** What works out a sum that is written this way. */
+  interpreter: string;
+  write(sum: string): string;
+}
+
+/** Whether the server works out sums in this syntax, twice, although it leaves a bare sum alone. */
+export async function proveArithmetic(
+  { interpreter, write }: Syntax,
+  probe: Probe,
+): Promise<Proof | undefined> {
+  const attempt = async (spell: Syntax['write']) => {
+    const { sum, result } = newProduct();
+    const answer = await probe.send(spell(sum));
+    return { isWorkedOut: holds(answer.text, result), sum, result, exhibit: showing(answer, result) };
+  };
+  const first = await attempt(write);
+  if (!first.isWorkedOut) return undefined;
+  const control = await attempt((sum) => write(sum).replace(/[^\w*. ]/g, ' '));
+  const repeat = await attempt(write);
+  if (control.isWorkedOut || !repeat.isWorkedOut) return undefined;
+  const summary = `${interpreter} worked out ${first.sum} to ${first.result}, and did so again with other numbers`;
+  return { summary, exhibits: [first.exhibit, control.exhibit, repeat.exhibit] };
+}
+
+/** Some engines write numbers with separators. */
+export function holds(text: string, number: string): boolean {
+  return text.includes(number) || text.includes(Number(number).toLocaleString('en-US'));
+}

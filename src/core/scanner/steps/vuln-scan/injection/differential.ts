@@ -1,0 +1,73 @@
+import { randomInt } from 'node:crypto';
+import { signsOf } from '../../../web/pages/words.js';
+import type { Answer, Probe } from '../../../web/probing/probe.js';
+
+// A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
+const PAIRS = 10;
+const PLAIN_SIGN = /^(?:(?:status|path) .*|\p{L}{1,14}|\d{1,4})$/u;
+
+export interface Pair {
+  yes: string;
+  no: string;
+}
+
+export interface Difference {
+  /** The first pair, and the last. */
+  answers: [Answer, Answer, Answer, Answer];
+  /** A word, or a status, that came with every yes and no no, or the other way round. */
+  sign: string;
+}
+
+/**
+ * Sends fresh pairs of values in random order, and keeps the words that tell every yes from every no.
+ * Time stamps, tokens and rotating content drop out within a pair or two, which ends the test.
+ * @param controls Pairs that are spelt like the others, and of which no value can be evaluated.
+ */
+export async function findDifference(
+  probe: Probe,
+  newPair: () => Pair,
+  controls: readonly Pair[],
+): Promise<Difference | undefined> {
+  let signs: Map<string, boolean> | undefined;
+  let first: [Answer, Answer] | undefined;
+
+  for (let round = 1; ; round++) {
+    const pair = newPair();
+    const isYesFirst = randomInt(2) === 0;
+    const earlier = await probe.send(isYesFirst ? pair.yes : pair.no);
+    const later = await probe.send(isYesFirst ? pair.no : pair.yes);
+    const [yes, no] = isYesFirst ? [earlier, later] : [later, earlier];
+    first ??= [yes, no];
+
+    const echoes = `${pair.yes} ${pair.no}`;
+    const [ofYes, ofNo] = [signsOf(yes, echoes), signsOf(no, echoes)];
+    const candidates = signs
+      ? [...signs]
+      : [...ofYes, ...ofNo].map((word): [string, boolean] => [word, ofYes.has(word)]);
+    signs = new Map(
+      candidates.filter(([word, isOfYes]) => ofYes.has(word) === isOfYes && ofNo.has(word) !== isOfYes),
+    );
+
+    if (signs.size === 0) return undefined;
+    if (round < PAIRS) continue;
+    // A page that alternates follows the order of the pairs once in 512 times, but never answers alike twice running.
+    for (const value of [pair.yes, pair.yes, pair.no, pair.no]) {
+      const shown = signsOf(await probe.send(value), echoes);
+      for (const [word, isOfYes] of signs) {
+        if (shown.has(word) !== (isOfYes === (value === pair.yes))) signs.delete(word);
+      }
+    }
+    // What tells these apart too follows the spelling, as a filter or a mangled echo does.
+    const ofControl = async (value: string): Promise<Set<string>> => signsOf(await probe.send(value), echoes);
+    for (const control of controls) {
+      const [ofYesControl, ofNoControl] = [await ofControl(control.yes), await ofControl(control.no)];
+      for (const [word, isOfYes] of signs) {
+        if (ofYesControl.has(word) === isOfYes && ofNoControl.has(word) !== isOfYes) signs.delete(word);
+      }
+    }
+    if (signs.size === 0) return undefined;
+    // It goes into the report, so it must not be a row's key or hash.
+    const sign = [...signs.keys()].find((word) => PLAIN_SIGN.test(word)) ?? 'a value that is not shown';
+    return { answers: [...first, yes, no], sign };
+  }
+}

@@ -1,0 +1,38 @@
+import type { Step } from '../../../engine/step.js';
+import { enqueueInputs, inputTask } from '../../../web/probing/input-task.js';
+import { commandInjection } from './command.js';
+import { pathTraversal } from './path-traversal.js';
+import { PAUSES_AT_ONCE } from './pause-turns.js';
+import { sqlInjection } from './sql.js';
+import { templateInjection } from './template.js';
+import { timedCommandInjection, timedSqlInjection } from './timing.js';
+
+const timingTask = inputTask({
+  id: 'vuln_scan.timing',
+  step: 'vuln_scan',
+  checks: [timedSqlInjection, timedCommandInjection],
+  perHost: PAUSES_AT_ONCE,
+});
+
+const commandTimingTask = inputTask({
+  id: 'vuln_scan.command-timing',
+  step: 'vuln_scan',
+  checks: [timedCommandInjection],
+  perHost: PAUSES_AT_ONCE,
+});
+
+const injectionTask = inputTask({
+  id: 'vuln_scan.injection',
+  step: 'vuln_scan',
+  checks: [sqlInjection, pathTraversal, templateInjection, commandInjection],
+  afterwards(input, found, unit) {
+    if (found.includes(commandInjection.id)) return;
+    // A value that reaches SQL may reach a shell as well, or by way of one.
+    unit.enqueue(found.includes(sqlInjection.id) ? commandTimingTask : timingTask, input);
+  },
+});
+
+export const injection: Required<Pick<Step, 'tasks' | 'onLead'>> = {
+  tasks: [injectionTask, timingTask, commandTimingTask],
+  onLead: (lead, work) => enqueueInputs(injectionTask, lead, work),
+};

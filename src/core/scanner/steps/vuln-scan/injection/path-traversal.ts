@@ -1,0 +1,66 @@
+import { newMarker } from '../../../web/pages/marker.js';
+import type { InputCheck } from '../../../web/probing/probe.js';
+import type { Input } from '../../../web/requests/insertion-points.js';
+
+const DEPTH = 12;
+const NAMES_A_FILE = /file|path|page|doc|dir|folder|template|include|lang|img|image|view|load|name|src/i;
+
+/** Files that every system has, and that hold nothing secret in the line that proves them. */
+const UNIX = { path: 'etc/passwd', proof: /root:[^:\s]{0,20}:0:0:/ };
+const WINDOWS = { path: 'windows/win.ini', proof: /; for 16-bit app support|\[mci extensions\]/i };
+
+interface Way {
+  file: typeof UNIX;
+  to(path: string): string;
+}
+
+export const pathTraversal: InputCheck = {
+  id: 'path-traversal',
+  title: 'Path traversal',
+  description:
+    "This input names a file, and can leave its folder, so an attacker can read the server's files.",
+  severity: 'high',
+  cwe: [22],
+  isMendedByRefusal: true,
+  remediation:
+    'Map the input to a fixed list of files, or resolve the path and refuse it unless it lies in the folder meant.',
+
+  async run(input, probe) {
+    for (const { file, to } of waysOut(input)) {
+      const answer = await probe.send(to(file.path));
+      const [line] = file.proof.exec(answer.text) ?? [];
+      if (line === undefined) continue;
+      const control = await probe.send(to(newMarker()));
+      const repeat = await probe.send(to(file.path));
+      if (file.proof.test(control.text) || !file.proof.test(repeat.text)) continue;
+      return probe.found({
+        summary: `The reply holds the system's ${file.path}, and not when the path leads to a file that does not exist`,
+        exhibits: [
+          { reply: answer.reply, excerpt: line },
+          { reply: control.reply },
+          { reply: repeat.reply, excerpt: line },
+        ],
+      });
+    }
+    return undefined;
+  },
+};
+
+/** Every input gets the plain way. The ways round filters are for those that seem to name a file. */
+function waysOut({ name, value }: Input): Way[] {
+  const up =
+    (step: string, start = '') =>
+    (path: string) =>
+      start + step.repeat(DEPTH) + path;
+  const plain = { file: UNIX, to: up('../') };
+  if (!NAMES_A_FILE.test(name) && !/[/\\]|\.[a-z]{2,4}$/i.test(value)) return [plain];
+
+  const folder = value.slice(0, value.lastIndexOf('/') + 1);
+  const unix = [
+    (path: string) => `/${path}`,
+    up('....//'),
+    up('..%2f'),
+    ...(folder ? [up('../', folder)] : []),
+  ];
+  return [plain, ...unix.map((to) => ({ file: UNIX, to })), { file: WINDOWS, to: up('..\\') }];
+}

@@ -1,0 +1,156 @@
+import { randomInt } from 'node:crypto';
+import type { CheckInfo } from '../../../engine/check.js';
+import { isMadeUp } from '../../../web/pages/marker.js';
+import { isAlike } from '../../../web/pages/words.js';
+import { type Answer, type InputCheck, type Probe, type Proof, showing } from '../../../web/probing/probe.js';
+import type { Input } from '../../../web/requests/insertion-points.js';
+import { findDifference, type Pair } from './differential.js';
+import {
+  type Context,
+  inBracketedString,
+  inNumber,
+  inOrder,
+  inString,
+  isNumber,
+  namesAnOrder,
+} from './sql-contexts.js';
+
+export const SQL_INJECTION: CheckInfo = {
+  id: 'sql-injection',
+  title: 'SQL injection',
+  description:
+    'This input becomes part of a SQL statement, so an attacker can read or change what the database holds.',
+  severity: 'critical',
+  cwe: [89],
+  remediation:
+    'Pass the value as a bound parameter. Where it names a column or an order, pick that from a fixed list.',
+};
+
+/** Faults of syntax only. A failed cast says that a value was bound, as it should be. */
+const SYNTAX_ERROR = new RegExp(
+  [
+    'error in your SQL syntax',
+    'unrecognized token: ',
+    'near .{1,80}: syntax error',
+    '(?:SQLITE_ERROR|sqlite3?\\.OperationalError|SQLiteException|SqliteError)',
+    'incomplete input',
+    'unterminated quoted (?:string|identifier)',
+    'syntax error at (?:or near|end of input)',
+    'Unclosed quotation mark',
+    'Incorrect syntax near',
+    'ORA-0(?:09\\d\\d|17(?:40|56))',
+    'SQLSTATE\\[42(?:000|601)\\]',
+    'SQL(?:Syntax|Grammar)(?:Error)?Exception',
+  ].join('|'),
+  'i',
+);
+
+/** A syntax error wherever it stands in SQL, and plain text to a shell. */
+const NOT_SQL = '=,=';
+
+export const sqlInjection: InputCheck = {
+  ...SQL_INJECTION,
+  needsRecord: true,
+
+  async run(input, probe) {
+    const [baseline, broken] = [await probe.baseline(), await probe.send(`${input.value}'"`)];
+    const hasNewError = SYNTAX_ERROR.test(broken.text) && !SYNTAX_ERROR.test(baseline.text);
+    const proof =
+      (hasNewError ? await byError(input, probe) : undefined) ?? (await byConditions(input, broken, probe));
+    return proof && probe.found(proof);
+  },
+};
+
+/** If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with. */
+function contextsOf(input: Input, showsBreak: boolean): Context[] {
+  const { value } = input;
+  const ofEmpty = isMadeUp(value) ? [inString(''), inBracketedString('')] : [];
+  if (!showsBreak) return ofEmpty;
+  const mayBeColumn = namesAnOrder(input) || (/^[a-z][\w.]*$/i.test(value) && !isMadeUp(value));
+  return [
+    ...(isNumber(value) ? [inNumber(input)] : []),
+    ...ofEmpty,
+    inString(value),
+    inString(value, '"'),
+    ...(isMadeUp(value) ? [] : [inBracketedString(value)]),
+    ...(mayBeColumn ? [inOrder(value)] : []),
+  ];
+}
+
+async function byConditions(input: Input, broken: Answer, probe: Probe): Promise<Proof | undefined> {
+  const showsBreak = !isAlike(await probe.baseline(), broken);
+  for (const context of contextsOf(input, showsBreak)) {
+    // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
+    const opener = context(trueAndFalse().yes);
+    if (isAlike(await probe.send(opener), broken, `${opener} ${input.value}`)) continue;
+    const proof =
+      (await byPairs(context, probe, trueAndFalse, 'True and false conditions')) ??
+      (await byPairs(context, probe, validAndInvalid, 'Valid and invalid SQL'));
+    if (proof) return proof;
+  }
+  return undefined;
+}
+
+/**
+ * An error counts only if mending the SQL mends it: a page may show one for any odd value.
+ * A shell complains of a lone quote in the same words, so paired quotes around what is no SQL must fail too.
+ */
+async function byError({ value }: Input, probe: Probe): Promise<Proof | undefined> {
+  const attempts: [breaking: string, mended: string, paired?: string][] = [
+    [`${value}'`, `${value}''`, `${value}'${NOT_SQL}'`],
+    [`${value}"`, `${value}""`, `${value}"${NOT_SQL}"`],
+    [`${value} AND`, `${value} AND 1=1`],
+    [`${value},`, `${value},1`],
+  ];
+  for (const [breaking, mended, paired] of attempts) {
+    const broken = await probe.send(breaking);
+    const [error] = SYNTAX_ERROR.exec(broken.text) ?? [];
+    if (error === undefined) continue;
+    const control = await probe.send(mended);
+    if (SYNTAX_ERROR.test(control.text)) continue;
+    if (paired !== undefined && !SYNTAX_ERROR.test((await probe.send(paired)).text)) continue;
+    const repeat = await probe.send(breaking);
+    if (!SYNTAX_ERROR.test(repeat.text) || SYNTAX_ERROR.test((await probe.send(mended)).text)) continue;
+    const summary = `${breaking} causes a SQL syntax error, and ${mended}, which is valid SQL, does not`;
+    return { summary, exhibits: [showing(broken, error), showing(control), showing(repeat, error)] };
+  }
+  return undefined;
+}
+
+async function byPairs(
+  context: Context,
+  probe: Probe,
+  newConditions: () => Pair,
+  what: string,
+): Promise<Proof | undefined> {
+  const newPair = (spoil = (condition: string): string => condition): Pair => {
+    const { yes, no } = newConditions();
+    return { yes: context(spoil(yes)), no: context(spoil(no)) };
+  };
+  const difference = await findDifference(probe, newPair, [
+    newPair((condition) => `${condition} ${NOT_SQL}`),
+    // Of the same length, since a longer value may be refused before it is echoed.
+    newPair((condition) => condition.replace('=', ')')),
+  ]);
+  if (!difference) return undefined;
+  const [first, ...rest] = difference.answers;
+  // The sign alone is shown: the rows around it are no part of the proof.
+  const exhibit = ({ reply, text }: Answer) => ({
+    reply,
+    excerpt: text.toLowerCase().includes(difference.sign) ? `…${difference.sign}…` : undefined,
+  });
+  const summary = `${what} give different replies ("${difference.sign}"), alike in ten pairs sent in random order`;
+  return { summary, exhibits: [exhibit(first), ...rest.map(exhibit)] };
+}
+
+/** The two differ in one number, and only working out the sum tells which is which. */
+function trueAndFalse(): Pair {
+  const [a, b] = [randomInt(2000, 4000), randomInt(2000, 4000)];
+  return { yes: `${a}+${b}=${a + b}`, no: `${a}+${b}=${a + b + (randomInt(2) ? 1 : -1)}` };
+}
+
+/** The same characters, words and commas, so that only a reader of SQL tells them apart. */
+function validAndInvalid(): Pair {
+  const number = randomInt(2000, 9000);
+  return { yes: `${number}=COALESCE(NULL,0 +${number})`, no: `${number}=COALESCE(NULL+,0 ${number})` };
+}

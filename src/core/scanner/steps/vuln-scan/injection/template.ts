@@ -1,0 +1,41 @@
+import { newProduct } from '../../../web/pages/marker.js';
+import type { InputCheck } from '../../../web/probing/probe.js';
+import { holds, proveArithmetic, type Syntax } from './arithmetic.js';
+
+const SYNTAXES: readonly Syntax[] = [
+  ['{{', '}}'],
+  ['${', '}'],
+  ['<%=', '%>'],
+  ['#{', '}'],
+  ['{', '}'],
+  ['@(', ')'],
+].map(([open, close]) => ({
+  interpreter: `A template engine, given ${open}…${close},`,
+  write: (sum) => `${open}${sum}${close}`,
+}));
+
+export const templateInjection: InputCheck = {
+  id: 'template-injection',
+  title: 'Server-side template injection',
+  description:
+    'This input becomes part of a template, which in most engines lets an attacker run code on the server.',
+  severity: 'critical',
+  cwe: [1336, 94],
+  remediation: "Pass the value to the template as data. Never build a template's text from input.",
+
+  async run(_, probe) {
+    // All syntaxes in one request. Each is tried alone only if it was worked out, or if the mixture broke something.
+    const trials = SYNTAXES.map((syntax) => ({ syntax, ...newProduct() }));
+    const { reply, text } = await probe.send(trials.map(({ syntax, sum }) => syntax.write(sum)).join(' '));
+    const baseline = await probe.baseline();
+    const isUpset =
+      (reply.status >= 500 && baseline.reply.status < 500) ||
+      (/error|exception/i.test(text) && !/error|exception/i.test(baseline.text));
+
+    for (const { syntax } of trials.filter(({ result }) => isUpset || holds(text, result))) {
+      const proof = await proveArithmetic(syntax, probe);
+      if (proof) return probe.found(proof);
+    }
+    return undefined;
+  },
+};

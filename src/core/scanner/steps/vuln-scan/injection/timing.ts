@@ -1,0 +1,142 @@
+import { isMadeUp } from '../../../web/pages/marker.js';
+import type { Answer, InputCheck, Probe, Proof } from '../../../web/probing/probe.js';
+import { Inconclusive } from '../../../web/probing/run-checks.js';
+import type { Input } from '../../../web/requests/insertion-points.js';
+import { isWrite } from '../../../web/requests/request-template.js';
+import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
+import { PauseTurns } from './pause-turns.js';
+import { SQL_INJECTION } from './sql.js';
+import { inNumber, inOrder, inString, isNumber, namesAnOrder } from './sql-contexts.js';
+
+interface Series {
+  /** In seconds, after a first of one second. The zeros are the controls. */
+  pauses: readonly number[];
+  toleranceMs: number;
+}
+
+/** Holds a steady server up for less time. Not every server is steady, and not every `sleep` takes fractions. */
+const BRIEF: Series = { pauses: [0, 0, 0.5, 0, 0.25, 0], toleranceMs: 60 };
+const PATIENT: Series = { pauses: [0, 0, 2, 0, 1, 0], toleranceMs: 300 };
+const PATIENT_TRIES = 2;
+const MAX_PAUSE_SECONDS = 8;
+// A statement may be run more than once for one page.
+const MOST_RUNS = 3;
+
+type Pause = (seconds: number) => string;
+
+// Each pauses once, however many rows there are, and costs the database no work.
+const SQL_PAUSES: readonly Pause[] = [
+  (seconds) => `0=(SELECT s FROM (SELECT SLEEP(${seconds}) s) t)`,
+  (seconds) => `1=(SELECT 1 FROM PG_SLEEP(${seconds}))`,
+];
+
+export const timedSqlInjection: InputCheck = {
+  ...SQL_INJECTION,
+  needsRecord: true,
+  async run(input, probe) {
+    const proof = await findPause(sqlPausesFor(input), input, probe);
+    return proof && probe.found(proof);
+  },
+};
+
+function sqlPausesFor(input: Input): Pause[] {
+  const { value, operation } = input;
+  const contexts = [
+    ...(isNumber(value) ? [inNumber(input)] : []),
+    ...(namesAnOrder(input) ? [inOrder(value)] : []),
+    inString(isMadeUp(value) ? '' : value),
+  ];
+  const asConditions = contexts.flatMap((context) =>
+    SQL_PAUSES.map(
+      (pause): Pause =>
+        (seconds) =>
+          context(pause(seconds)),
+    ),
+  );
+  // PostgreSQL takes no condition for a text that is to be stored. Where || means OR, there is no PG_SLEEP.
+  const inStoredText: Pause = (seconds) => `${value}'||(SELECT '' FROM PG_SLEEP(${seconds}))||'`;
+  // SQL Server pauses only in a statement of its own, which cuts off the rest of the first: safe in a read alone.
+  const asStatement: Pause = (seconds) =>
+    `${value}${isNumber(value) ? '' : "'"};WAITFOR DELAY '0:0:${seconds}'--`;
+  return [...asConditions, isWrite(operation) ? inStoredText : asStatement];
+}
+
+export const timedCommandInjection: InputCheck = {
+  ...COMMAND_INJECTION,
+  async run(input, probe) {
+    const { value } = input;
+    const pauses: Pause[] = [
+      // The two of a pipeline pause side by side, and either does if the other's mark is filtered out.
+      (seconds) => inAnyQuotes(value, `;sleep ${seconds} |sleep ${seconds}`),
+      (seconds) => `${value}\`sleep ${seconds}\`"$(sleep ${seconds})"`,
+    ];
+    const proof = await findPause(pauses, input, probe);
+    return proof && probe.found(proof);
+  },
+};
+
+async function findPause(
+  pauses: readonly Pause[],
+  { operation }: Input,
+  probe: Probe,
+): Promise<Proof | undefined> {
+  const turns = new PauseTurns(operation.url, probe.unit);
+  let mayHavePaused = false;
+  for (const pause of pauses) {
+    const first = await turns.shared(() => probe.send(pause(1)));
+    if (first.reply.elapsedMs < 1000) continue;
+    const outcome = await turns.alone(() => measure(pause, first, probe));
+    if (typeof outcome === 'object') return outcome;
+    mayHavePaused ||= outcome === 'unclear';
+  }
+  if (mayHavePaused)
+    throw new Inconclusive('The responses were slow, and too uneven to tell whether the probe delays them');
+  return undefined;
+}
+
+/**
+ * The first reply may have waited for another probe, and other traffic may upset a series, so each try starts anew.
+ * Times that fit no line show no flaw, but only a reply that comes sooner than its pause shows that there is none.
+ */
+async function measure(pause: Pause, first: Answer, probe: Probe): Promise<Proof | 'no pause' | 'unclear'> {
+  let proof = await confirm(BRIEF, pause, first, probe);
+  let quickestMs = first.reply.elapsedMs;
+  for (let tries = 0; !proof && tries < PATIENT_TRIES; tries++) {
+    const again = await probe.send(pause(1));
+    if (again.reply.elapsedMs < 1000) return 'no pause';
+    quickestMs = Math.min(quickestMs, again.reply.elapsedMs);
+    proof = await confirm(PATIENT, pause, again, probe);
+  }
+  if (proof) return proof;
+  // Longer than a page that is merely slow would take.
+  const seconds = Math.min(Math.ceil(quickestMs / 1000) + 2, MAX_PAUSE_SECONDS);
+  return (await probe.send(pause(seconds))).reply.elapsedMs < 1000 * seconds ? 'no pause' : 'unclear';
+}
+
+/** A slow or erratic server fails this: every time must lie on one straight line through the pauses asked for. */
+async function confirm(
+  { pauses, toleranceMs }: Series,
+  pause: Pause,
+  first: Answer,
+  probe: Probe,
+): Promise<Proof | undefined> {
+  const timed = [{ seconds: 1, reply: first.reply }];
+  let line: { base: number; runs: number } | undefined;
+  for (const seconds of pauses) {
+    const { reply } = await probe.send(pause(seconds));
+    timed.push({ seconds, reply });
+    line ??= { base: reply.elapsedMs, runs: Math.round((first.reply.elapsedMs - reply.elapsedMs) / 1000) };
+    const { base, runs } = line;
+    const fits = timed.every(
+      (one) => Math.abs(one.reply.elapsedMs - base - 1000 * runs * one.seconds) <= toleranceMs,
+    );
+    if (runs < 1 || runs > MOST_RUNS || !fits) return undefined;
+  }
+  const times = timed.map(
+    ({ seconds, reply }) => `${seconds} s asked, ${(reply.elapsedMs / 1000).toFixed(2)} s taken`,
+  );
+  return {
+    summary: `The reply waits as long as the probe says: ${times.join('; ')}`,
+    exhibits: [{ reply: first.reply }, ...timed.slice(1)],
+  };
+}

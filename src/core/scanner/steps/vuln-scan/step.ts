@@ -1,0 +1,22 @@
+import type { Step } from '../../engine/step.js';
+import { OPERATION_SOURCES } from '../../web/probing/input-task.js';
+import { exposures } from './exposures.js';
+import { injection } from './injection/index.js';
+import { versions } from './versions/index.js';
+
+export const vulnScan: Step = {
+  id: 'vuln_scan',
+  tasks: [...injection.tasks, ...exposures.tasks, ...versions.tasks],
+  needs: ['web_crawl', 'api_endpoint_discovery'],
+  follows: () => [...OPERATION_SOURCES, 'port_scan', 'advanced_recon'],
+  testsApplication: true,
+  nothingToDo: 'No web service was found',
+  vet: exposures.vet,
+  start() {},
+  onObservation: versions.onObservation,
+  onLead(lead, work) {
+    injection.onLead(lead, work);
+    exposures.onLead?.(lead, work);
+    versions.onLead(lead, work);
+  },
+};

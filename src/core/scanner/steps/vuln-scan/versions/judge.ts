@@ -1,0 +1,56 @@
+import type { Unit } from '../../../engine/step.js';
+import { hasWholeVersion, type Software } from '../../../intel/software.js';
+import { END_OF_LIFE } from '../../../known-flaws/checks/end-of-life.js';
+import { KNOWN_VULNERABILITIES } from '../../../known-flaws/checks/known-vulnerability.js';
+import { concerns, reportKnownFlaws, type Shown } from '../../../known-flaws/match.js';
+
+export const VERSION_CHECKS = [KNOWN_VULNERABILITIES, END_OF_LIFE];
+
+/**
+ * Matches what a place shows now, and says what could not be matched.
+ * @param earlier What it showed when the unit was made.
+ */
+export async function judgeVersions(
+  earlier: readonly Software[],
+  now: readonly Shown[],
+  unit: Unit,
+): Promise<void> {
+  for (const shown of now) if (shown.software.product) await reportKnownFlaws(shown, unit);
+  const current = ({ name }: Software): Software | undefined =>
+    now.find(({ software }) => software.name === name)?.software;
+  if (unit.onlyChecks) return coverRevisit(unit.onlyChecks, earlier, current, unit);
+
+  const tested = new Set<string>();
+  const gaps: string[] = [];
+  for (const before of earlier) {
+    const software = current(before) ?? { ...before, version: null };
+    const { advisories, cycles } = await unit.knowledge.dossierOf(software);
+    if (cycles.length > 0 && software.version !== null) tested.add(END_OF_LIFE);
+    if (advisories.length === 0) gaps.push(`The advisory data holds nothing on ${software.name}`);
+    else if (hasWholeVersion(software)) tested.add(KNOWN_VULNERABILITIES);
+    else gaps.push(`${software.name} does not tell its whole version`);
+  }
+  if (tested.size > 0) unit.cover({ status: 'completed', checks: [...tested] });
+  if (gaps.length > 0)
+    unit.cover({ status: 'skipped', reason: gaps.join('; '), checks: [KNOWN_VULNERABILITIES] });
+}
+
+/** Hiding a version mends nothing, and neither does losing an advisory. */
+async function coverRevisit(
+  checks: ReadonlySet<string>,
+  earlier: readonly Software[],
+  current: (software: Software) => Software | undefined,
+  unit: Unit,
+): Promise<void> {
+  for (const check of checks) {
+    const concerned: Software[] = [];
+    for (const software of earlier) if (await concerns(check, software, unit)) concerned.push(software);
+    const hidden = concerned.find(
+      (software) => !hasWholeVersion(current(software) ?? { ...software, version: null }),
+    );
+    const reason = hidden
+      ? `${hidden.name} no longer tells its version`
+      : 'The advisory data no longer lists it';
+    if (hidden || concerned.length === 0) unit.cover({ status: 'skipped', reason, checks: [check] });
+  }
+}

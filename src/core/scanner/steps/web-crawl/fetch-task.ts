@@ -1,0 +1,112 @@
+import { destinationOf, hostOf } from '../../../platform/net/host.js';
+import { isRedirect, mediaTypeOf, type ReplyHead } from '../../../platform/net/http/reply.js';
+import { ownTurn } from '../../../shared/support/abort.js';
+import { reclaimMemory } from '../../../shared/support/reclaim.js';
+import { discoverName } from '../../dns/discover-name.js';
+import { applicable, idsOf } from '../../engine/check.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { layoutBeside } from '../../web/classifier/known-pages.js';
+import { profileOf } from '../../web/classifier/profile.js';
+import { briefOf, sketchOf } from '../../web/classifier/sketch.js';
+import { barrierAt } from '../../web/crawl/block-page.js';
+import { Frontier, queryParameters } from '../../web/crawl/frontier.js';
+import { followRedirect } from '../../web/crawl/redirect.js';
+import { type Visit, visitOf, visitSchema } from '../../web/crawl/visit.js';
+import { kindOf } from '../../web/extract/index.js';
+import { Page } from '../../web/pages/page.js';
+import { quotasOf } from '../../web/pages/shape.js';
+import { offer } from '../../web/probing/offer.js';
+import { operationOfPage } from '../../web/requests/from-pages.js';
+import { looksLikeOpenApi } from '../api-discovery/description.js';
+import { directoryListing } from './checks/directory-listing.js';
+import { PAGE_CHECKS } from './checks/registry.js';
+import { noteOrigin } from './origin-task.js';
+
+const HEAVY_PAGE_BYTES = 100_000;
+const GUESSED_FILES = ['/robots.txt', '/sitemap.xml'];
+
+/** Requests one URL, judges the reply and queues what it leads to. */
+export const fetchTask: Task<Visit> = {
+  id: 'web_crawl.fetch',
+  step: 'web_crawl',
+  input: visitSchema,
+  checks: idsOf(PAGE_CHECKS),
+  isExposure: (check) => check === directoryListing.id,
+  concurrency: { total: 64, perHost: 12 },
+
+  describe: ({ url, redirects }) => ({
+    host: hostOf(url),
+    place: url,
+    identity: redirects.includes(url) ? `${url} again` : url,
+  }),
+
+  quotas({ url, role, foundOn, depth }, plan) {
+    return role === 'start'
+      ? []
+      : quotasOf(new URL(url), foundOn === null ? undefined : new URL(foundOn), depth, plan);
+  },
+
+  async run(visit, unit) {
+    const url = new URL(visit.url);
+    if (visit.foundOn !== null && new URL(visit.foundOn).hostname !== url.hostname) {
+      await discoverName(destinationOf(url).host, visit.foundOn, unit);
+    }
+
+    const wantsBody = (head: ReplyHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
+    const reply = await unit.http.send(
+      { url, purpose: visit.isPage ? 'page' : undefined },
+      {
+        wantsBody,
+        isVisit: true,
+        redirected: visit.redirects.length > 0,
+        pageLoad: visit.loadsWithPage ? {} : undefined,
+      },
+    );
+    if (reply.body.length > HEAVY_PAGE_BYTES) {
+      await ownTurn(unit.signal);
+      reclaimMemory();
+    }
+    const page = new Page(reply, { ...visit, isStart: visit.role === 'start' }, unit.redactor);
+    if (unit.onlyChecks) unit.judge(PAGE_CHECKS, page);
+    else await examine(page, visit, unit);
+  },
+};
+
+async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
+  const { reply, url } = page;
+  const isDescription = page.kind !== 'script' && looksLikeOpenApi(page.text);
+  const operation = visit.role === 'guess' || isDescription ? undefined : operationOfPage(page);
+  if (visit.role !== 'guess' || reply.status < 400) {
+    const type = mediaTypeOf(reply);
+    const seen = { status: reply.status, content_type: type ? page.quote(type, 100) : null };
+    unit.observe({
+      kind: 'url',
+      data: {
+        url: url.href,
+        method: 'GET',
+        ...seen,
+        parameters: queryParameters(url),
+        found_on: visit.foundOn,
+        ...(operation || visit.role === 'start'
+          ? { sketch: briefOf(sketchOf(profileOf(reply), layoutBeside(url, unit.notes))) }
+          : {}),
+      },
+    });
+  }
+  unit.judge(PAGE_CHECKS, page);
+  noteOrigin(page, unit);
+  unit.share({ kind: 'page', data: page });
+  if (operation) offer(operation, visit.foundOn, unit);
+
+  const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
+  const redirectGap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : undefined;
+  // Its paths are operations, of which only the description can tell the dangerous ones.
+  if (!isDescription) frontier.followAll();
+  const gap = redirectGap ?? (await barrierAt(page, visit, unit));
+  unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
+
+  const isNewOrigin = visit.role === 'start' || new URL(visit.foundOn ?? url).origin !== url.origin;
+  for (const path of isNewOrigin ? GUESSED_FILES : []) {
+    unit.enqueue(fetchTask, visitOf(url.origin + path, 'guess', { depth: 1 }));
+  }
+}

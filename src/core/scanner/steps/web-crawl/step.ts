@@ -1,0 +1,53 @@
+import { originOf } from '../../../platform/net/host.js';
+import { formatTarget } from '../../../platform/net/target.js';
+import { isFurtherHost } from '../../dns/name.js';
+import type { Step } from '../../engine/step.js';
+import { mostlyShutOut } from '../../web/crawl/block-page.js';
+import { visitOf } from '../../web/crawl/visit.js';
+import { followArchive } from './archived.js';
+import { fetchTask } from './fetch-task.js';
+import { enqueueDoubtfulOrigins, originTask } from './origin-task.js';
+import { hasScripts, renderTask } from './render-task.js';
+import { schemeTask } from './scheme-task.js';
+
+export const webCrawl: Step = {
+  id: 'web_crawl',
+  tasks: [fetchTask, schemeTask, renderTask, originTask],
+  needs: ['port_scan'],
+  follows: (plan) => [
+    'port_scan',
+    'passive_recon',
+    'js_scan',
+    'content_discovery',
+    ...(plan.apps.length > 0 ? (['mobile_security'] as const) : []),
+    ...(plan.widenedBy.length > 0 ? (['ssl_analysis', 'github_recon'] as const) : []),
+  ],
+  afterwards: enqueueDoubtfulOrigins,
+  overallGap: mostlyShutOut,
+  givesLeads: true,
+  testsApplication: true,
+  nothingToDo: 'No web service was found',
+
+  start(targets, work) {
+    for (const target of targets.filter((candidate) => candidate.kind === 'url')) {
+      const { scheme, host, port, path } = target;
+      if (scheme) work.enqueue(fetchTask, visitOf(formatTarget(target), 'start'));
+      else work.enqueue(schemeTask, { host, port, path, isGuess: false });
+    }
+  },
+
+  onLead({ kind, data }, work) {
+    if (kind === 'page' && hasScripts(data))
+      work.enqueue(renderTask, { url: data.url.href, depth: data.context.depth ?? 0 });
+  },
+
+  onObservation(observation, work) {
+    followArchive(observation, work);
+    const { kind, data } = observation;
+    if (kind === 'port' && (data.service === 'http' || data.service === 'https')) {
+      work.enqueue(fetchTask, visitOf(`${originOf(data.service, data.host, data.port)}/`, 'start'));
+    } else if (kind === 'subdomain' && !work.plan.steps.includes('port_scan') && isFurtherHost(data, work)) {
+      work.enqueue(schemeTask, { host: data.name, port: null, path: '/', isGuess: true });
+    }
+  },
+};

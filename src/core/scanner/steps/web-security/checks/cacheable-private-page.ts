@@ -1,0 +1,32 @@
+import { isShut } from '../../../web/crawl/block-page.js';
+import { pageOf } from '../../../web/pages/page.js';
+import { evidenceOf } from '../../../web/probing/evidence.js';
+import type { PageProbe } from '../page-probe.js';
+
+export const cacheablePrivatePage: PageProbe = {
+  id: 'cacheable-private-page',
+  title: 'Private page may be cached',
+  description:
+    'The page needs a sign-in, but does not forbid shared caches to keep it and serve it to others.',
+  severity: 'low',
+  cwe: [524],
+  remediation: 'Send "Cache-Control: no-store" with every page that needs a sign-in.',
+
+  async run(page, unit) {
+    const policy = page.header('cache-control') ?? '';
+    const isContent = page.isSuccess && (page.kind === 'html' || page.kind === 'json');
+    if (!isContent || /no-store|private|no-cache/i.test(policy) || !unit.http.isSignedIn(page.url))
+      return undefined;
+
+    const reply = await unit.http.send({ url: page.url, isAnonymous: true });
+    if (!isShut(pageOf(reply, unit))) return undefined;
+    const summary = `A stranger is kept out, but the page has ${policy ? `"Cache-Control: ${page.quote(policy)}"` : 'no Cache-Control'}`;
+    const evidence = evidenceOf(summary, [{ reply: page.reply }, { reply }], unit.redactor);
+    return {
+      location: page.url.href,
+      cause: page.url.origin,
+      severity: /public|s-maxage/i.test(policy) ? 'medium' : 'low',
+      evidence,
+    };
+  },
+};

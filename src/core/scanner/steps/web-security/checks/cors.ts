@@ -1,0 +1,110 @@
+import { type HttpReply, headerValue } from '../../../../platform/net/http/reply.js';
+import type { Confidence } from '../../../../shared/contracts/finding.js';
+import type { Unit } from '../../../engine/step.js';
+import { evidenceOf } from '../../../web/probing/evidence.js';
+import type { PageProbe } from '../page-probe.js';
+import { findPrivateResponse } from '../private-response.js';
+import { newStranger } from '../stranger.js';
+
+/** The origin of a sandboxed frame, which any site can make. */
+const SANDBOXED = 'null';
+
+/** Fetches a page so that the same request opens this check. A server may refuse that, and is then asked plainly. */
+export async function fetchFromSandbox(url: URL, { http }: Unit): Promise<HttpReply> {
+  const reply = await http.send({ url, headers: { origin: SANDBOXED } });
+  return reply.status >= 400 && reply.status !== 404 && !isAllowed(reply) ? http.get(url) : reply;
+}
+
+/** Ways to be too trusting, from the widest. Each is one cause, wherever on an origin it shows. */
+const TRUSTS: readonly [name: string, spell: (url: URL) => string][] = [
+  ['any origin', () => `https://${newStranger()}`],
+  ['lookalike origins', (url) => `${url.protocol}//${url.hostname}.${newStranger()}`],
+  ['lookalike origins', (url) => `${url.origin}.${newStranger()}`],
+  ['the null origin', () => SANDBOXED],
+];
+
+export const permissiveCors: PageProbe = {
+  id: 'cors-misconfiguration',
+  title: 'CORS allows untrusted origins with credentials',
+  description:
+    "Another site's script can read responses with its visitor's cookies. That is grave where they hold more than an anonymous user gets.",
+  severity: 'high',
+  cwe: [942, 346],
+  isOneFlawPerUnit: true,
+  remediation: 'Compare the Origin header with a fixed list of whole origins, and never allow "null".',
+
+  async run({ url, reply: first }, unit) {
+    const ask = (origin: string): Promise<HttpReply> =>
+      unit.http.send({ url, headers: { origin } }, { wantsBody: () => false });
+
+    // Every loose check passes one of the last two, so they decide whether to go on.
+    if (!isAllowed(first) && !isAllowed(await ask(`${url.origin}.${newStranger()}`))) return undefined;
+
+    for (const [trust, spell] of TRUSTS) {
+      const origin = spell(url);
+      const reply = await ask(origin);
+      const repeat = isAllowed(reply) ? await ask(spell(url)) : undefined;
+      if (!repeat || !isAllowed(repeat)) continue;
+      const control = await unit.http.get(url, { wantsBody: () => false });
+      const {
+        isPrivate,
+        account,
+        shown: [probe = reply, ...others] = [],
+        confidence,
+      } = await stakeAt(url, origin, unit);
+      const summary = `The origin ${origin} may read the response, with credentials. ${account}`;
+      const controls = [...others, control, repeat].map((one) => ({ reply: one }));
+      return {
+        location: url.href,
+        cause: url.origin,
+        parameter: isPrivate ? trust : `${trust}, nothing private`,
+        formerly: {},
+        severity: isPrivate ? 'high' : 'low',
+        confidence,
+        evidence: evidenceOf(summary, [{ reply: probe }, ...controls], unit.redactor),
+      };
+    }
+    return undefined;
+  },
+};
+
+interface Stake {
+  isPrivate: boolean;
+  account: string;
+  shown?: HttpReply[];
+  confidence?: Confidence;
+}
+
+/** What a visitor's browser would give away at a URL that another site may read. */
+async function stakeAt(url: URL, origin: string, unit: Unit): Promise<Stake> {
+  const { http, plan } = unit;
+  if (plan.clientCertificate !== null && url.protocol === 'https:') {
+    const account = 'A browser would present its client certificate, and the scan cannot ask without one';
+    return { isPrivate: true, account, confidence: 'likely' };
+  }
+  // A retest has not crawled, and so has yet to get the site's cookies.
+  if (unit.onlyChecks && !http.hasCrossSiteCredentials(url)) await http.get(new URL('/', url));
+  if (!http.hasCrossSiteCredentials(url)) {
+    const account = http.hasIdentity(url)
+      ? "A browser would send none of the scan's credentials across sites"
+      : 'The scan was not signed in, so it saw nothing private there';
+    return { isPrivate: false, account };
+  }
+  const shown = await findPrivateResponse(url, origin, unit);
+  return shown && isAllowed(shown[0])
+    ? {
+        isPrivate: true,
+        shown,
+        account: 'With those that a browser would send, it holds more than an anonymous user gets',
+      }
+    : {
+        isPrivate: false,
+        account: 'With those that a browser would send, it holds no more than an anonymous user gets',
+      };
+}
+
+/** Without credentials, or with `*`, a stranger reads only what is public anyway. */
+function isAllowed(reply: HttpReply): boolean {
+  const isNamed = headerValue(reply, 'access-control-allow-origin') === reply.request.headers?.origin;
+  return isNamed && headerValue(reply, 'access-control-allow-credentials') === 'true';
+}

@@ -1,0 +1,87 @@
+import type { CheckInfo, Detection } from '../../../engine/check.js';
+import type { Unit } from '../../../engine/step.js';
+import { signsOf } from '../../../web/pages/words.js';
+import { evidenceOf } from '../../../web/probing/evidence.js';
+import { type Answer, answerOf, showing } from '../../../web/probing/probe.js';
+import { sendOperation } from '../../../web/probing/sender.js';
+import { isGuard, isGuardHeader } from '../../../web/requests/csrf-tokens.js';
+import type { Field, Operation } from '../../../web/requests/request-template.js';
+import { COMMAND_FIELD } from '../../api-discovery/hazards.js';
+import { newStranger } from '../stranger.js';
+
+const ONLY_READS = /search|filter|query|lookup|log.?in|sign.?in/i;
+const SEARCH_FIELD = /^(?:q|query|search|keywords?)$/i;
+const READING_COMMAND =
+  /\b(?:diff|compare|preview|search|filter|sort|view|show|recent|revisions|look.?up|calculate)\b/i;
+
+export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<Detection | undefined> } = {
+  id: 'csrf',
+  title: 'Cross-site request forgery (CSRF)',
+  description:
+    "The form is accepted from another site and without a token, so a page can submit it in its visitor's name.",
+  severity: 'medium',
+  cwe: [352],
+  remediation:
+    'Require a token that is tied to the session, or check the Origin header. Also set SameSite on the session cookie.',
+
+  async run(operation, unit) {
+    const { body } = operation;
+    const url = new URL(operation.url);
+    if (!body || body.type === 'json' || ONLY_READS.test(url.pathname)) return undefined;
+    // A form of another site cannot set a header.
+    if (Object.keys(operation.headers).some(isGuardHeader)) return undefined;
+    if (body.fields.some(onlyReads)) return undefined;
+    // A forger knows no password, and gains nothing where the browser adds no credentials.
+    if (body.fields.some(({ type }) => type === 'password') || !unit.http.hasCrossSiteCredentials(url))
+      return undefined;
+
+    const from = (origin: string, site: string): Operation['headers'] => ({
+      origin,
+      referer: `${origin}/`,
+      'sec-fetch-site': site,
+    });
+    const send = async (changes: Partial<Operation>): Promise<Answer> =>
+      answerOf(
+        await sendOperation({ ...operation, ...changes }, unit, { original: operation, follows: true }),
+        unit,
+      );
+    const submit = (): Promise<Answer> => send({ headers: from(url.origin, 'same-origin') });
+    const forge = (): Promise<Answer> =>
+      send({
+        headers: from(`https://${newStranger()}`, 'cross-site'),
+        body: { ...body, fields: body.fields.filter((field) => !isGuard(field)) },
+      });
+
+    const control = await submit();
+    if (control.reply.status >= 400) return undefined;
+    const forged = await forge();
+    if (forged.reply.status !== control.reply.status) return undefined;
+    // In this order, what the page gains or loses meanwhile is not taken for a difference.
+    const repeat = await forge();
+    if (isToldApart([forged, repeat], [control, await submit()])) return undefined;
+
+    const summary =
+      'Sent from another origin and with no token, the form gets the same reply as from its own page';
+    const evidence = evidenceOf(summary, [showing(forged), showing(control), showing(repeat)], unit.redactor);
+    // That it changed something cannot be seen from outside.
+    return { location: operation.url, confidence: 'likely', evidence };
+  },
+};
+
+/** A search box, or a button or a hidden command that only shows something. */
+function onlyReads({ name, type, value }: Field): boolean {
+  const isCommand = type === 'submit' || (type === 'hidden' && COMMAND_FIELD.test(name));
+  return SEARCH_FIELD.test(name) || (isCommand && READING_COMMAND.test(`${name} ${value}`));
+}
+
+/** Whether some word is in both answers of one pair and in neither of the other, as the words of a refusal are. */
+function isToldApart(forged: Answer[], genuine: Answer[]): boolean {
+  const hasOwnSign = (ours: Answer[], theirs: Answer[]): boolean => {
+    const [first = [], ...others] = ours.map((answer) => signsOf(answer));
+    const foreign = theirs.map((answer) => signsOf(answer));
+    return [...first].some(
+      (sign) => others.every((signs) => signs.has(sign)) && !foreign.some((signs) => signs.has(sign)),
+    );
+  };
+  return hasOwnSign(forged, genuine) || hasOwnSign(genuine, forged);
+}

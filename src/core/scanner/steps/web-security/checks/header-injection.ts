@@ -1,0 +1,40 @@
+import { headerValue, isRedirect } from '../../../../platform/net/http/reply.js';
+import { MARKER_PREFIX, newMarker } from '../../../web/pages/marker.js';
+import type { InputCheck } from '../../../web/probing/probe.js';
+import { answerToStranger, seemsADestination } from '../stranger.js';
+
+export const headerInjection: InputCheck = {
+  id: 'crlf-injection',
+  title: 'HTTP header (CRLF) injection',
+  description:
+    'A line break in this input starts a new header, so an attacker can set cookies or split the reply.',
+  severity: 'medium',
+  cwe: [113, 93],
+  remediation: 'Refuse or percent-encode line breaks in any value that is written to a header.',
+
+  async run(input, probe) {
+    const { value } = input;
+    const { reply: opening } = await answerToStranger(probe);
+    const mayReach = JSON.stringify(opening.headers).includes(MARKER_PREFIX) || isRedirect(opening);
+    if (!mayReach && !seemsADestination(input)) return undefined;
+
+    const plain = newMarker();
+    const control = await probe.sendWithoutFollowing(value + plain);
+    if (!JSON.stringify(control.reply.headers).includes(plain)) return undefined;
+
+    for (const lineBreak of ['\r\n', '\n']) {
+      const attempt = async (name = `x-${newMarker()}`) => {
+        const { reply } = await probe.sendWithoutFollowing(`${value}${lineBreak}${name}: 1`);
+        return headerValue(reply, name) === undefined ? undefined : { reply };
+      };
+      const first = await attempt();
+      const repeat = first && (await attempt());
+      if (!first || !repeat) continue;
+      return probe.found({
+        summary: "The reply has a header of the probe's own making",
+        exhibits: [first, { reply: control.reply }, repeat],
+      });
+    }
+    return undefined;
+  },
+};

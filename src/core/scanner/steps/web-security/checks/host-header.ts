@@ -1,0 +1,54 @@
+import { headerValue } from '../../../../platform/net/http/reply.js';
+import { pageOf } from '../../../web/pages/page.js';
+import { resolveUrl } from '../../../web/pages/resolve-url.js';
+import { type Exhibit, evidenceOf } from '../../../web/probing/evidence.js';
+import type { PageProbe } from '../page-probe.js';
+import { newStranger } from '../stranger.js';
+
+export const hostHeaderInjection: PageProbe = {
+  id: 'host-header-injection',
+  title: 'Host header injection',
+  description:
+    'The site builds URLs from a header that the client sets, which can poison caches and password-reset links.',
+  severity: 'low',
+  cwe: [644],
+  remediation:
+    "Build URLs from a configured base URL, and refuse requests whose Host is not one of the site's own.",
+
+  async run(page, unit) {
+    const { url } = page;
+    // A page that names no host of its own cannot be made to name another.
+    if (!page.text.includes(url.hostname) && !page.header('location')?.includes(url.hostname))
+      return undefined;
+
+    for (const header of ['host', 'x-forwarded-host']) {
+      const attempt = async (host = newStranger()): Promise<Exhibit | undefined> => {
+        // Another Host may reach another application, which must not be given the user's credentials.
+        const reply = await unit.http.send({
+          url,
+          headers: { [header]: host },
+          isAnonymous: header === 'host',
+        });
+        const { links, forms } = pageOf(reply, unit);
+        const urls = [
+          resolveUrl(headerValue(reply, 'location') ?? '', url),
+          ...links.map((link) => link.url),
+          ...forms.map(({ action }) => action),
+        ];
+        const poisoned = urls.find((candidate) => candidate?.hostname === host);
+        // The error page or redirect of another virtual host is not this page.
+        return poisoned && reply.status === page.status ? { reply, excerpt: poisoned.href } : undefined;
+      };
+      const probe = await attempt();
+      const repeat = probe && (await attempt());
+      if (!probe || !repeat) continue;
+      const evidence = evidenceOf(
+        `The ${header} header ends up in ${probe.excerpt}`,
+        [probe, { reply: page.reply }, repeat],
+        unit.redactor,
+      );
+      return { location: url.href, cause: url.origin, parameter: header, evidence };
+    }
+    return undefined;
+  },
+};

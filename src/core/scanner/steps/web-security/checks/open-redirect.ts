@@ -1,0 +1,67 @@
+import { headerValue, isRedirect } from '../../../../platform/net/http/reply.js';
+import { refreshTarget } from '../../../web/extract/headers.js';
+import { resolveUrl } from '../../../web/pages/resolve-url.js';
+import { type Answer, type InputCheck, showing } from '../../../web/probing/probe.js';
+import { answerToStranger, newStranger, seemsADestination } from '../stranger.js';
+
+const META_REFRESH =
+  /<meta\b(?=[^<>]{0,500}http-equiv\s*=\s*["']?refresh)[^<>]{0,500}?content\s*=\s*(?:"([^"]*)"|'([^']*)')/i;
+const SCRIPTED =
+  /<script[^<>]{0,200}>\s*(?:window\.|document\.|top\.)?location(?:\.href\s*=|\s*=|\.(?:replace|assign)\()\s*["']([^"']{1,500})/i;
+
+export const openRedirect: InputCheck = {
+  id: 'open-redirect',
+  title: 'Open redirect',
+  description:
+    'This input sends the visitor to any site, which lends your name to phishing links and can leak tokens.',
+  severity: 'medium',
+  cwe: [601],
+  isMendedByRefusal: true,
+  remediation:
+    'Resolve the destination as a URL, and redirect only if its origin is your own or on a fixed list.',
+
+  async run(input, probe) {
+    const { value, operation } = input;
+    const opening = destinationOf(await answerToStranger(probe));
+    if (!opening && !seemsADestination(input)) return undefined;
+
+    const own = new URL(operation.url);
+    const trusted = URL.canParse(value) ? new URL(value) : own;
+    const spellings = [
+      ...(opening?.hostname.endsWith('.invalid') ? [(host: string) => `https://${host}/`] : []),
+      (host: string) => `//${host}/`,
+      (host: string) => `/\\${host}/`,
+      (host: string) => `${trusted.protocol}//${trusted.host}@${host}/`,
+      (host: string) => `${trusted.protocol}//${trusted.hostname}.${host}/`,
+      (host: string) => `https://${host}/?${trusted.href}`,
+    ];
+    const attempt = async (spell: (host: string) => string) => {
+      const host = newStranger();
+      const answer = await probe.sendWithoutFollowing(spell(host));
+      return { answer, host, destination: destinationOf(answer), exhibit: showing(answer, host) };
+    };
+
+    for (const spell of spellings) {
+      const { host, destination, exhibit } = await attempt(spell);
+      if (!destination?.hostname.endsWith(host)) continue;
+      const repeat = await attempt(spell);
+      if (!repeat.destination?.hostname.endsWith(repeat.host)) continue;
+      const control = await probe.sendWithoutFollowing(value);
+      return probe.found({
+        summary: `The reply sends the browser to ${destination.origin}`,
+        exhibits: [exhibit, showing(control), repeat.exhibit],
+      });
+    }
+    return undefined;
+  },
+};
+
+/** Where a browser would go by itself. It is never followed. */
+function destinationOf({ reply, text }: Answer): URL | undefined {
+  const meta = META_REFRESH.exec(text)?.slice(1).join('');
+  const refresh = refreshTarget(headerValue(reply, 'refresh') ?? meta ?? '');
+  const next = isRedirect(reply)
+    ? headerValue(reply, 'location')
+    : refresh || SCRIPTED.exec(text)?.[1]?.replaceAll('\\/', '/');
+  return next ? resolveUrl(next, reply.url) : undefined;
+}

@@ -1,0 +1,58 @@
+import { headerValues } from '../../../../platform/net/http/reply.js';
+import { newMarker } from '../../../web/pages/marker.js';
+import { evidenceOf } from '../../../web/probing/evidence.js';
+import type { PageProbe } from '../page-probe.js';
+
+export const traceMethod: PageProbe = {
+  id: 'trace-method',
+  title: 'Risky HTTP method: TRACE',
+  description: 'The server echoes whole requests, which can show the headers that proxies add.',
+  severity: 'low',
+  cwe: [749],
+  remediation: 'Turn TRACE off ("TraceEnable off" in Apache).',
+
+  async run({ url }, { http, redactor }) {
+    const attempt = async (marker = newMarker()) => {
+      const reply = await http.send({
+        url,
+        method: 'TRACE',
+        headers: { 'x-echo': marker },
+        isAnonymous: true,
+      });
+      const echo = reply.body.toString('latin1', 0, 4096);
+      return reply.status === 200 && echo.startsWith('TRACE ') && echo.includes(marker)
+        ? { reply, excerpt: echo }
+        : undefined;
+    };
+    const probe = await attempt();
+    const repeat = probe && (await attempt());
+    if (!probe || !repeat) return undefined;
+    return {
+      location: url.href,
+      cause: url.origin,
+      evidence: evidenceOf('The server echoes a TRACE request', [probe, repeat], redactor),
+    };
+  },
+};
+
+export const writeMethods: PageProbe = {
+  id: 'write-methods-offered',
+  title: 'Risky HTTP methods offered: PUT or DELETE',
+  description: 'The server says that pages here can be replaced or deleted. Neither was tried.',
+  severity: 'low',
+  cwe: [650],
+  remediation:
+    'Turn these methods, and WebDAV, off wherever they are not needed, and require a sign-in elsewhere.',
+
+  async run({ url, isDocument }, { http, redactor }) {
+    // In an API these methods are the design.
+    if (!isDocument) return undefined;
+    const reply = await http.send({ url, method: 'OPTIONS', isAnonymous: true }, { wantsBody: () => false });
+    const offered = headerValues(reply, 'allow')
+      .join()
+      .match(/\b(?:PUT|DELETE)\b/g);
+    if (!offered || reply.status >= 300) return undefined;
+    const evidence = evidenceOf(`The Allow header offers ${offered.join(' and ')}`, [{ reply }], redactor);
+    return { location: url.href, cause: url.origin, confidence: 'likely', evidence };
+  },
+};

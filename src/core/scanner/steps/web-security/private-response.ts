@@ -1,0 +1,42 @@
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { Unit } from '../../engine/step.js';
+import { signsOf } from '../../web/pages/words.js';
+import { answerOf } from '../../web/probing/probe.js';
+
+// A word that comes and goes at random survives this many pairs once in 65,000 times.
+const PAIRS = 8;
+const GENERATED = /(?<![\w+/=-])(?=[\w+/=-]{8})(?=[\w+/=-]*?(?:\d|[a-z][A-Z][a-z]*[A-Z]))[\w+/=-]+/g;
+
+/**
+ * Asks with the credentials that a browser would send across sites, and without any. Gives a pair of the responses if
+ * each of the first kind succeeded, and held something that none of the second did.
+ */
+export async function findPrivateResponse(
+  url: URL,
+  origin: string,
+  unit: Unit,
+): Promise<[credentialed: HttpReply, anonymous: HttpReply] | undefined> {
+  const ask = (isCrossSite: boolean): Promise<HttpReply> =>
+    unit.http.send({ url, headers: { origin }, isAnonymous: true, isCrossSite });
+  let signs: string[] | undefined;
+
+  for (let round = 1; ; round++) {
+    // The order turns, so that neither the clock nor a page that alternates follows the credentials.
+    const isCredentialedFirst = round % 2 === 1;
+    const [earlier, later] = [await ask(isCredentialedFirst), await ask(!isCredentialedFirst)];
+    const [credentialed, anonymous] = isCredentialedFirst ? [earlier, later] : [later, earlier];
+    if (credentialed.status >= 300) return undefined;
+
+    const [ours, theirs] = [contentOf(credentialed, unit), contentOf(anonymous, unit)];
+    signs = (signs ?? [...ours]).filter((sign) => ours.has(sign) && !theirs.has(sign));
+    if (signs.length === 0) return undefined;
+    if (round === PAIRS) return [credentialed, anonymous];
+  }
+}
+
+/** A nonce may last as long as the session, so generated values count by their number alone. */
+function contentOf(reply: HttpReply, unit: Unit): Set<string> {
+  let count = 0;
+  const text = answerOf(reply, unit).text.replace(GENERATED, () => ` generated${++count} `);
+  return signsOf({ reply, text });
+}

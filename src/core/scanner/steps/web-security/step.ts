@@ -1,0 +1,146 @@
+import * as z from 'zod';
+import { hostOf } from '../../../platform/net/host.js';
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import { applicable, type Check, idsOf } from '../../engine/check.js';
+import type { Step, Task, Unit } from '../../engine/step.js';
+import { type Page, pageOf } from '../../web/pages/page.js';
+import { pathShapeOf, shapeOf } from '../../web/pages/shape.js';
+import { enqueueInputs, inputTask, OPERATION_SOURCES, stepsBefore } from '../../web/probing/input-task.js';
+import { restoringAfter } from '../../web/probing/restore.js';
+import { runChecks } from '../../web/probing/run-checks.js';
+import {
+  formShapeOf,
+  isWrite,
+  type Operation,
+  operationSchema,
+} from '../../web/requests/request-template.js';
+import { cacheablePrivatePage } from './checks/cacheable-private-page.js';
+import { clickjacking } from './checks/clickjacking.js';
+import { fetchFromSandbox, permissiveCors } from './checks/cors.js';
+import { csrf } from './checks/csrf.js';
+import { headerInjection } from './checks/header-injection.js';
+import { hostHeaderInjection } from './checks/host-header.js';
+import { openRedirect } from './checks/open-redirect.js';
+import { traceMethod, writeMethods } from './checks/risky-methods.js';
+import { weakCsp } from './checks/weak-csp.js';
+import { type SignedInVisit, weakJwt } from './checks/weak-jwt.js';
+import type { PageProbe } from './page-probe.js';
+
+const step = 'web_security_advanced';
+
+interface PageTaskOptions {
+  id: string;
+  probes: readonly PageProbe[];
+  passive?: readonly Check<Page>[];
+  ofSession?: readonly Check<SignedInVisit>[];
+  fetch?(url: URL, unit: Unit): Promise<HttpReply>;
+  groupOf(url: URL): string;
+  /** Groups of one origin. */
+  limit: number;
+}
+
+const urlSchema = z.object({ url: z.string() });
+
+/** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
+function pageTask({
+  id,
+  probes,
+  passive = [],
+  ofSession = [],
+  fetch = (url, { http }) => http.get(url),
+  groupOf,
+  limit,
+}: PageTaskOptions): Task<z.infer<typeof urlSchema>> {
+  return {
+    id: `${step}.${id}`,
+    step,
+    input: urlSchema,
+    checks: idsOf([...probes, ...passive, ...ofSession]),
+    concurrency: { total: 32, perHost: 6 },
+    describe: ({ url }) => ({
+      host: hostOf(url),
+      place: url,
+      identity: groupOf(new URL(url)),
+    }),
+    quotas: ({ url }) => [
+      { place: `${new URL(url).origin}/…`, limit, reason: `Folded after ${limit} ${id}` },
+    ],
+
+    async run({ url }, unit) {
+      const page = pageOf(await fetch(new URL(url), unit), unit);
+      const visit = { page, credentials: unit.http.credentialsFor(page.url) };
+      unit.judge(passive, page);
+      unit.judge(ofSession, visit);
+      const judged = idsOf([...applicable(passive, page), ...ofSession]);
+      if (judged.length > 0) unit.cover({ status: 'completed', checks: judged });
+      await runChecks(probes, unit, (probe) => probe.run(page, unit));
+    },
+  };
+}
+
+const pagesTask = pageTask({
+  id: 'pages',
+  probes: [permissiveCors, hostHeaderInjection, cacheablePrivatePage],
+  passive: [weakCsp, clickjacking],
+  ofSession: [weakJwt],
+  fetch: fetchFromSandbox,
+  groupOf: pathShapeOf,
+  limit: 300,
+});
+const foldersTask = pageTask({
+  id: 'folders',
+  probes: [traceMethod, writeMethods],
+  groupOf: (url) => shapeOf(new URL('.', url)),
+  limit: 25,
+});
+const inputsTask = inputTask({ id: `${step}.inputs`, step, checks: [openRedirect, headerInjection] });
+
+const formTask: Task<Operation> = {
+  id: `${step}.forms`,
+  step,
+  input: operationSchema,
+  checks: [csrf.id],
+  concurrency: { total: 16, perHost: 2 },
+  describe: (operation) => ({
+    host: hostOf(operation.url),
+    place: `${operation.method} ${operation.url}`,
+    identity: formShapeOf(operation),
+    waitsFor: stepsBefore(operation),
+  }),
+
+  async run(operation, unit) {
+    // A retest has not crawled, and so has yet to get the cookies that a forged form would ride on.
+    for (const page of unit.onlyChecks ? [operation.formOn ?? '/', '/'] : []) {
+      const url = new URL(page, operation.url);
+      if (!unit.http.hasCrossSiteCredentials(url)) await unit.http.get(url);
+    }
+    await restoringAfter([operation], unit, () =>
+      runChecks([csrf], unit, (check) => check.run(operation, unit)),
+    );
+  },
+};
+
+export const webSecurity: Step = {
+  id: step,
+  tasks: [pagesTask, foldersTask, inputsTask, formTask],
+  needs: ['web_crawl', 'api_endpoint_discovery'],
+  follows: () => OPERATION_SOURCES,
+  testsApplication: true,
+  nothingToDo: 'No web service was found',
+  start() {},
+
+  onLead(lead, work) {
+    enqueueInputs(inputsTask, lead, work);
+    if (lead.kind === 'page' && isWorthProbing(lead.data)) {
+      for (const task of [pagesTask, foldersTask]) work.enqueue(task, { url: lead.data.url.href });
+    } else if (lead.kind === 'operation' && lead.data.method === 'GET' && !isWrite(lead.data)) {
+      work.enqueue(pagesTask, { url: lead.data.url });
+    } else if (lead.kind === 'operation' && lead.data.formOn !== null && isWrite(lead.data)) {
+      work.enqueue(formTask, lead.data);
+    }
+  },
+};
+
+function isWorthProbing({ status, kind, context }: Page): boolean {
+  return context.isStart || (status < 400 && !['css', 'script', 'binary'].includes(kind));
+}

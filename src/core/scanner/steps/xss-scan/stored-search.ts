@@ -1,0 +1,115 @@
+import { NetError, RefusedError } from '../../../platform/net/errors.js';
+import { groupBy } from '../../../shared/support/group.js';
+import { forEachConcurrently } from '../../../shared/support/semaphore.js';
+import type { Unit } from '../../engine/step.js';
+import { newMarker } from '../../web/pages/marker.js';
+import { probedInputsOf } from '../../web/probing/input-task.js';
+import { type Answer, answerOf, Probe } from '../../web/probing/probe.js';
+import { restoringAfter } from '../../web/probing/restore.js';
+import type { Input } from '../../web/requests/insertion-points.js';
+import type { Operation } from '../../web/requests/request-template.js';
+import { isWrite } from '../../web/requests/request-template.js';
+import { markerOfRead } from './reflected-xss.js';
+import { markersIn, safeLinksOf, type View } from './views.js';
+
+const PAGES_AT_ONCE = 8;
+const MAX_ROUNDS = 8;
+const VIEWS_OF_AN_INPUT = 5;
+const FREE_TEXT = ['text', 'textarea', 'search'];
+
+/** Finds out where a site shows what it is sent, with one plain marker for each input. */
+export class StoredSearch {
+  failures = 0;
+  private readonly owners = new Map<string, Input>();
+  /** By their JSON, to hold each once. */
+  private readonly views = new Map<Input | Operation, Map<string, View>>();
+
+  constructor(private readonly unit: Unit) {}
+
+  /** Gives the inputs that may be stored, each with its own views first and then those of its fellows. */
+  async run(
+    operations: readonly Operation[],
+    pages: readonly string[],
+  ): Promise<{ input: Input; views: View[] }[]> {
+    const inputs = operations.flatMap((operation) => probedInputsOf(operation, this.unit));
+    const writes = inputs.filter(({ operation }) => isWrite(operation));
+    for (const input of inputs) if (!isWrite(input.operation)) this.owners.set(markerOfRead(input), input);
+
+    // A form that overwrites keeps only its last submission, so the pages are read after each of its free texts.
+    const texts = [...groupBy(writes.filter(isFreeText), ({ operation }) => operation).values()];
+    const rounds = Array.from({ length: MAX_ROUNDS }, (_, round) =>
+      texts.flatMap((ofForm) => ofForm[round] ?? []),
+    );
+    const others = writes.filter((input) => !rounds.some((round) => round.includes(input)));
+    const planted = new Set<Operation>();
+    await restoringAfter(planted, this.unit, async () => {
+      for (const [index, round] of rounds.entries()) {
+        if (index > 0 && round.length === 0) break;
+        for (const input of index === 0 ? [...others, ...round] : round) {
+          planted.add(input.operation);
+          await this.sparingFailures(this.plant(input));
+        }
+        await forEachConcurrently(pages, PAGES_AT_ONCE, (url) => this.sparingFailures(this.read(url)));
+      }
+    });
+
+    return inputs.flatMap((input) => {
+      const views = new Map([input, input.operation].flatMap((owner) => [...(this.views.get(owner) ?? [])]));
+      return views.size > 0 ? [{ input, views: [...views.values()].slice(0, VIEWS_OF_AN_INPUT) }] : [];
+    });
+  }
+
+  /** The next submission may overwrite this one, so the pages nearest to the form are read at once. */
+  private async plant(input: Input): Promise<void> {
+    const { operation } = input;
+    const marker = this.newMarkerOf(input);
+    const answer = await new Probe(input, this.unit).send(marker);
+    if (answer.reply.isLanding && markersIn(answer).includes(marker))
+      this.note(input, { page: null, isBehindLink: false });
+    if (operation.formOn === null) return;
+
+    const before = safeLinksOf(await this.read(operation.formOn), this.unit);
+    const namesARecord = safeLinksOf(answer, this.unit).some((link) => !before.includes(link));
+    if (namesARecord) this.note(input, { page: null, isBehindLink: true });
+  }
+
+  private async read(page: string): Promise<Answer> {
+    const answer = answerOf(await this.unit.http.get(new URL(page)), this.unit);
+    const shown = markersIn(answer).flatMap((marker) => this.owners.get(marker) ?? []);
+    const hasLinks = shown.length > 0 && safeLinksOf(answer, this.unit).length > 0;
+    for (const input of shown) {
+      this.note(input, { page, isBehindLink: false });
+      if (!isWrite(input.operation)) continue;
+      // The other fields of the form may be shown here too, or on the page of the record.
+      this.note(input.operation, { page, isBehindLink: false });
+      if (hasLinks) this.note(input.operation, { page, isBehindLink: true });
+    }
+    return answer;
+  }
+
+  private newMarkerOf(input: Input): string {
+    const marker = newMarker();
+    this.owners.set(marker, input);
+    return marker;
+  }
+
+  private note(owner: Input | Operation, view: View): void {
+    this.views.set(owner, (this.views.get(owner) ?? new Map()).set(JSON.stringify(view), view));
+  }
+
+  private async sparingFailures(work: Promise<unknown>): Promise<void> {
+    try {
+      await work;
+    } catch (error) {
+      if (error instanceof NetError) this.failures++;
+      else if (!(error instanceof RefusedError)) throw error;
+    }
+  }
+}
+
+/** Not a number, an address or a choice, which a marker would make invalid. */
+function isFreeText({ operation: { body }, in: where, at, value }: Input): boolean {
+  const type =
+    where === 'field' && body && body.type !== 'json' ? body.fields[Number(at[0])]?.type : undefined;
+  return (where === 'json' || FREE_TEXT.includes(type ?? '')) && !/[\d@]/.test(value);
+}

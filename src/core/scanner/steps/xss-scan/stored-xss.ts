@@ -1,0 +1,101 @@
+import * as z from 'zod';
+import { hostOf } from '../../../platform/net/host.js';
+import { plural } from '../../../shared/support/text.js';
+import type { CheckInfo } from '../../engine/check.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { newMarker } from '../../web/pages/marker.js';
+import { findRoute } from '../../web/probing/find-route.js';
+import { InputProof } from '../../web/probing/input-proof.js';
+import { placeOf } from '../../web/probing/input-task.js';
+import { Probe } from '../../web/probing/probe.js';
+import { restoringAfter } from '../../web/probing/restore.js';
+import { inputSchema } from '../../web/requests/insertion-points.js';
+import { operationSchema } from '../../web/requests/request-template.js';
+import { findEscape, type Show } from './escape.js';
+import { XSS_REMEDIATION } from './reflected-xss.js';
+import { StoredSearch } from './stored-search.js';
+import { showIn, viewSchema } from './views.js';
+
+export const storedXss: CheckInfo = {
+  id: 'stored-xss',
+  title: 'Stored cross-site scripting (XSS)',
+  description:
+    'The site keeps this input and later writes it out as markup or code, so a script runs for everyone who sees it.',
+  severity: 'high',
+  cwe: [79],
+  remediation: XSS_REMEDIATION,
+};
+
+export const NOT_SHOWN = 'A stored value no longer shows where it did';
+
+const searchSchema = z.object({
+  origin: z.string(),
+  operations: z.array(operationSchema),
+  pages: z.array(z.string()),
+});
+
+/** Puts a plain marker into each input that a site may store, and looks for the markers on its pages. */
+export const storedSearchTask: Task<z.infer<typeof searchSchema>> = {
+  id: 'xss_scan.stored-search',
+  step: 'xss_scan',
+  input: searchSchema,
+  checks: [storedXss.id],
+  concurrency: { total: 8, perHost: 1 },
+  describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/…` }),
+
+  async run({ operations, pages }, unit) {
+    const search = new StoredSearch(unit);
+    for (const stored of await search.run(operations, pages)) unit.enqueue(storedEscapeTask, stored);
+    if (search.failures > 0)
+      unit.cover({ status: 'partial', reason: `${plural(search.failures, 'request')} failed` });
+  },
+};
+
+const escapeSchema = z.object({ input: inputSchema, views: z.array(viewSchema) });
+
+/** Tries to leave the contexts in which a stored marker was seen. */
+export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
+  id: 'xss_scan.stored-escape',
+  step: 'xss_scan',
+  input: escapeSchema,
+  hasRoutes: true,
+  checks: [storedXss.id],
+  // One at a time, or two inputs of a form would overwrite each other.
+  concurrency: { total: 8, perHost: 1 },
+  describe: ({ input }) => ({
+    host: hostOf(input.operation.url),
+    place: placeOf(input),
+  }),
+
+  run: (stored, unit) => restoringAfter([stored.input.operation], unit, () => tryViews(stored, unit)),
+};
+
+async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Unit): Promise<void> {
+  const probe = new Probe(input, unit);
+  let wasShown = false;
+  for (const view of views) {
+    const page = view.page ?? 'the page that follows the submission';
+    const [plain, showValue] = [newMarker(), showIn(view, probe)];
+    const show: Show = async (value) => {
+      const answer = await showValue(value);
+      wasShown ||= answer.text.toLowerCase().includes(plain);
+      return answer;
+    };
+    const proof = await findEscape(
+      show,
+      `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
+      plain,
+    );
+    if (proof)
+      return unit.report(storedXss, {
+        ...probe.found(proof),
+        route: await findRoute(input, probe),
+        place: view.page ?? undefined,
+      });
+  }
+  probe.doubtRefusals([storedXss.id]);
+  const filter = unit.onlyChecks && (await new InputProof(input, probe).whyFiltered());
+  if (filter) unit.cover({ status: 'partial', reason: filter });
+  // As when a list has grown, and new entries land on its next page.
+  if (unit.onlyChecks && !wasShown) unit.cover({ status: 'skipped', reason: NOT_SHOWN });
+}

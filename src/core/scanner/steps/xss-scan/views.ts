@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import type { Unit } from '../../engine/step.js';
+import { MARKER } from '../../web/pages/marker.js';
+import { pageOf } from '../../web/pages/page.js';
+import type { Answer, Probe } from '../../web/probing/probe.js';
+import { isReadable } from '../../web/probing/sender.js';
+import { noteLinks } from '../../web/requests/link-signs.js';
+import { isRendered, type Show } from './escape.js';
+
+const NEW_LINKS_FOLLOWED = 3;
+
+/** Where a stored value may come to light. */
+export const viewSchema = z.object({
+  /** Null for the page that submitting it ends on. */
+  page: z.string().nullable(),
+  /** On the page of a new record, to which that page has gained a link. */
+  isBehindLink: z.boolean(),
+});
+export type View = z.infer<typeof viewSchema>;
+
+export function markersIn(answer: Answer): string[] {
+  return isRendered(answer) ? (answer.text.toLowerCase().match(MARKER) ?? []) : [];
+}
+
+/** The links of a page that the crawl would follow within its site. */
+export function safeLinksOf({ reply }: Answer, unit: Unit): string[] {
+  const page = pageOf(reply, unit);
+  noteLinks(page, unit.gate.links, unit.http.hasIdentity(page.url));
+  const safe = page.links.filter(
+    ({ url, use, scripted }) =>
+      use === 'link' && !scripted && url.origin === reply.url.origin && isReadable(url, unit),
+  );
+  return [...new Set(safe.map(({ url }) => url.href))];
+}
+
+/** Submits a value and reads the view. The evidence shows the request that stored it, and the page that wrote it out. */
+export function showIn({ page, isBehindLink }: View, probe: Probe): Show {
+  const knownLinks = new Set<string>();
+  const newLinksOf = (answer: Answer): string[] => {
+    const links = safeLinksOf(answer, probe.unit).filter((link) => !knownLinks.has(link));
+    for (const link of links) knownLinks.add(link);
+    return links;
+  };
+  const submit = async (value: string): Promise<{ sent: Answer; shown: Answer }> => {
+    const sent = await (page === null ? probe.send(value) : probe.sendWithoutFollowing(value));
+    return { sent, shown: page === null ? sent : await probe.get(page) };
+  };
+  let isPrepared = !isBehindLink;
+
+  return async (value) => {
+    if (!isPrepared) newLinksOf(await (page === null ? probe.baseline() : probe.get(page)));
+    isPrepared = true;
+    const { sent, shown } = await submit(value);
+    const [marker = ''] = value.match(MARKER) ?? [];
+    const asProof = ({ reply, text }: Answer): Answer => ({
+      reply: { ...reply, request: sent.reply.request },
+      text,
+    });
+
+    // What the reply itself shows is reflected, and is found as that.
+    if (!isBehindLink)
+      return asProof(page === null && !sent.reply.isLanding ? { ...shown, text: '' } : shown);
+    // A link that merely carries the value would lead to a reflection too.
+    const records = newLinksOf(shown).filter((link) => !link.includes(marker));
+    for (const link of records.slice(0, NEW_LINKS_FOLLOWED)) {
+      const record = await probe.get(link);
+      if (markersIn(record).includes(marker)) return asProof(record);
+    }
+    return asProof({ ...shown, text: '' });
+  };
+}

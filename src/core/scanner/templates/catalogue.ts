@@ -1,0 +1,23 @@
+import type { Plan } from '../engine/plan.js';
+import { readTemplates, type TemplateSet } from './read-templates.js';
+import { type Signature, signatureOf } from './signature.js';
+import { BUILT_IN_TEMPLATES } from './signatures/index.js';
+import { templateSchema } from './template.js';
+
+let builtIn: readonly Signature[] | undefined;
+const setsByPlan = new WeakMap<Plan, TemplateSet>();
+
+export function builtInSignatures(): readonly Signature[] {
+  builtIn ??= BUILT_IN_TEMPLATES.map((source) => signatureOf(templateSchema.parse(source), true));
+  return builtIn;
+}
+
+export function userTemplatesOf(plan: Plan): TemplateSet {
+  const set = setsByPlan.get(plan) ?? readTemplates(plan.templates);
+  setsByPlan.set(plan, set);
+  return set;
+}
+
+export function signaturesOf(plan: Plan): Signature[] {
+  return [...builtInSignatures(), ...userTemplatesOf(plan).signatures];
+}

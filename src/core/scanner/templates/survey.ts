@@ -1,0 +1,105 @@
+import { RefusedError } from '../../platform/net/errors.js';
+import { WithheldError } from '../../platform/net/writes/policy.js';
+import { forEachConcurrently } from '../../shared/support/semaphore.js';
+import { plural } from '../../shared/support/text.js';
+import type { Detection } from '../engine/check.js';
+import type { Unit } from '../engine/step.js';
+import { Asker, isPathFailure } from '../web/probing/requester.js';
+import type { Rule } from './match.js';
+import type { Probe } from './probes.js';
+import { isOfUser } from './probes.js';
+import { Trial } from './trial.js';
+
+const PROBES_AT_ONCE = 8;
+/** So many refusals at the end, from a server that had been saying "not found", are a block. */
+const REFUSALS_OF_A_BLOCK = 30;
+
+/** Runs the probes of one folder, and accounts for every signature. */
+export class Survey {
+  private readonly asker: Asker;
+  private readonly matches = new Map<Probe, [Rule, Detection][]>();
+  private readonly unanswered: Probe[] = [];
+  private readonly leftAlone = new Map<Probe, string>();
+  private refusedInARow: Probe[] = [];
+  private hasSaidNotFound = false;
+
+  constructor(
+    private readonly probes: readonly Probe[],
+    private readonly unit: Unit,
+  ) {
+    this.asker = new Asker(unit);
+  }
+
+  async run(): Promise<void> {
+    try {
+      await forEachConcurrently(this.probes, PROBES_AT_ONCE, (probe) => this.send(probe));
+    } finally {
+      // Also after a stop: what was found so far is kept.
+      this.report();
+    }
+    this.cover();
+  }
+
+  private async send(probe: Probe): Promise<void> {
+    try {
+      const trial = new Trial(probe, this.asker, this.unit);
+      const { status } = await trial.reply();
+      this.hasSaidNotFound ||= status === 404;
+      if (status === 403) this.refusedInARow.push(probe);
+      else this.refusedInARow = [];
+
+      for (const rule of probe.rules) {
+        const detection = await trial.judge(rule);
+        if (detection) this.matches.set(probe, [...(this.matches.get(probe) ?? []), [rule, detection]]);
+      }
+    } catch (error) {
+      if (!isPathFailure(error)) throw error;
+      if (error instanceof WithheldError && isOfUser(probe))
+        this.unit.withhold({ ...error.withheld, found_on: null });
+      if (error instanceof RefusedError) this.leftAlone.set(probe, error.denial.reason);
+      else this.unanswered.push(probe);
+    }
+  }
+
+  /** In the order of the paths, so that "the first match" does not depend on which reply came first. */
+  private report(): void {
+    const reported = new Set<Rule['signature']>();
+    for (const probe of this.probes) {
+      for (const [{ signature, request }, detection] of this.matches.get(probe) ?? []) {
+        const wantsOne = request['stop-at-first-match'] || signature.template['stop-at-first-match'];
+        if (!wantsOne || !reported.has(signature)) this.unit.report(signature.check, detection);
+        reported.add(signature);
+      }
+    }
+  }
+
+  private cover(): void {
+    for (const [probe, reason] of this.leftAlone) {
+      this.unit.cover({
+        status: 'skipped',
+        reason,
+        place: probe.request.url.href,
+        checks: checksOf([probe]),
+      });
+    }
+    const isBlocked = this.hasSaidNotFound && this.refusedInARow.length >= REFUSALS_OF_A_BLOCK;
+    const missed = [...this.unanswered, ...(isBlocked ? this.refusedInARow : [])];
+    const incomplete = new Set(checksOf(missed));
+    if (missed.length > 0) {
+      const cause = isBlocked ? 'The server began to answer 403 to everything' : this.asker.lastFailure;
+      const reason = `${missed.length} of ${plural(this.probes.length, 'path')} could not be tested: ${cause}`;
+      const status = missed.length + this.leftAlone.size < this.probes.length ? 'partial' : 'failed';
+      this.unit.cover({ status, reason, checks: [...incomplete] });
+    }
+    // A check that had to leave a path alone cannot vouch for the folder either.
+    const untried = new Set(checksOf([...this.leftAlone.keys()]));
+    const checks = checksOf(this.probes).filter((id) => !incomplete.has(id) && !untried.has(id));
+    if (checks.length > 0) this.unit.cover({ status: 'completed', checks });
+    else if (missed.length === 0)
+      this.unit.cover({ status: 'skipped', reason: 'Its paths may not be requested' });
+  }
+}
+
+function checksOf(probes: readonly Probe[]): string[] {
+  return [...new Set(probes.flatMap(({ rules }) => rules.map(({ signature }) => signature.check.id)))];
+}

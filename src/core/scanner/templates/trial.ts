@@ -1,0 +1,105 @@
+import type { HttpReply } from '../../platform/net/http/reply.js';
+import { redirectOf } from '../../platform/net/http/reply.js';
+import type { Detection } from '../engine/check.js';
+import type { Unit } from '../engine/step.js';
+import { partsOf, randomStem, siblingOf } from '../web/pages/sibling.js';
+import { type Exhibit, evidenceOf } from '../web/probing/evidence.js';
+import type { Asker } from '../web/probing/requester.js';
+import { match, type Rule } from './match.js';
+import { isOfUser, type Probe, redirectsAllowedBy } from './probes.js';
+import { Specimen } from './specimen.js';
+
+type Round = 'first' | 'control' | 'repeat' | 'stranger';
+
+/** Sends one probe and tests its matches. Its rules share the reply, the control and the repeat. */
+export class Trial {
+  private readonly specimens = new Map<string, Specimen>();
+  private readonly controlStem = randomStem();
+
+  constructor(
+    private readonly probe: Probe,
+    private readonly asker: Asker,
+    private readonly unit: Unit,
+  ) {}
+
+  /** The reply to the probe itself. */
+  async reply(): Promise<HttpReply> {
+    return (await this.fetch('first', this.probe.request.url)).reply;
+  }
+
+  async judge(rule: Rule): Promise<Detection | undefined> {
+    const { url } = this.probe.request;
+    const first = await this.follow('first', url, rule);
+    const signs = match(rule, first);
+    if (!signs) return undefined;
+    const needsSignIn = await this.needsSignIn(rule);
+    if (needsSignIn && (rule.signature.isFeature || !(await this.isSiteClosed()))) return undefined;
+
+    // A template about the folder's own page guesses no name, so there is no sibling to compare with.
+    const isGuess = url.pathname !== '/' && url.origin + url.pathname !== `${rule.variables.BaseURL}/`;
+    const control = isGuess
+      ? await this.follow('control', siblingOf(url, this.controlStem), rule)
+      : undefined;
+    if (control && match(rule, control)) return undefined;
+    const isRepeated = match(rule, await this.follow('repeat', url, rule)) !== undefined;
+
+    const exhibits: [Exhibit, ...Exhibit[]] = [{ reply: first.reply, excerpt: signs.join('\n') }];
+    if (control) exhibits.push({ reply: control.reply, excerpt: 'The control does not match.' });
+    const summary = [
+      `${url.pathname} matched ${isRepeated ? 'twice' : 'in one of two requests'}`,
+      control ? ', and a made-up name beside it did not.' : '.',
+      needsSignIn ? ' The whole site needs a sign-in, and serves this to whoever has one.' : '',
+    ].join('');
+    return {
+      location: url.href,
+      ordinary: first.reply,
+      confidence: isRepeated && control ? 'confirmed' : 'likely',
+      evidence: evidenceOf(summary, exhibits, this.unit.redactor),
+    };
+  }
+
+  /** Whether the scan's own credentials are what opened it. A user's template may be meant to run with them. */
+  private async needsSignIn(rule: Rule): Promise<boolean> {
+    const { url, isAnonymous } = this.probe.request;
+    if (isAnonymous || !rule.signature.isBuiltIn || !this.unit.http.hasIdentity(url)) return false;
+    return !match(rule, await this.follow('stranger', url, rule));
+  }
+
+  /** Behind one gate for everything, as on a staging site, nobody has chosen to protect this file. */
+  private async isSiteClosed(): Promise<boolean> {
+    const { url } = this.probe.request;
+    const root = new URL('/', url);
+    if (this.asker.objectionTo(root)) return true;
+    const { reply: atRoot } = await this.fetch('stranger', root);
+    const { reply: atFile } = await this.fetch('stranger', url);
+    return atRoot.status >= 300 && atRoot.status !== 404 && atRoot.status === atFile.status;
+  }
+
+  private async follow(round: Round, url: URL, rule: Rule): Promise<Specimen> {
+    let specimen = await this.fetch(round, url);
+    for (let left = redirectsAllowedBy(rule.request); left > 0; left--) {
+      const next = redirectOf(specimen.reply);
+      if (next?.origin !== url.origin || this.asker.objectionTo(next)) break;
+      specimen = await this.fetch(round, next);
+    }
+    return specimen;
+  }
+
+  private async fetch(round: Round, url: URL): Promise<Specimen> {
+    const key = `${round} ${url.href}`;
+    const known = this.specimens.get(key);
+    if (known) return known;
+
+    const { request, firstBytes, isOwnRange } = this.probe;
+    const reply = await this.asker.ask(
+      { ...request, url, original: request, isAnonymous: request.isAnonymous || round === 'stranger' },
+      { firstBytes, isGuess: !isOfUser(this.probe) },
+    );
+    // With the real name put back, a page that only echoes its path matches as the probe did.
+    const unmask = (text: string): string =>
+      text.replaceAll(this.controlStem, () => partsOf(request.url).stem);
+    const specimen = new Specimen(reply, isOwnRange, round === 'control' ? unmask : undefined);
+    this.specimens.set(key, specimen);
+    return specimen;
+  }
+}

@@ -1,0 +1,112 @@
+import { NetError } from '../../../platform/net/errors.js';
+import { isRedirect } from '../../../platform/net/http/reply.js';
+import type { CoverageNote, Outcome, Unit } from '../../engine/step.js';
+import { classify, FEW_LINKS, isBusy } from '../classifier/classify.js';
+import { type Page, pageOf } from '../pages/page.js';
+import type { Visit } from './visit.js';
+
+const AROUND_SIGNING_IN =
+  /log.?[io]n|sign.?(?:in|up)|regist|forgot|reset|passw|auth|sso|privacy|terms|legal|imprint|cookie/i;
+// So many shut pages for each open one, and the scan has seen little but the door.
+const MOSTLY_SHUT = { pages: 5, forEachOpen: 4 };
+
+const SHUT_OUT = 'Shut out';
+
+/** What kept the checks from the page that was asked for, or from all of it. */
+export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<CoverageNote | undefined> {
+  const { status, reply, document, url } = page;
+  const isStart = visit.role === 'start';
+  const isApiBase = isStart && unit.plan.apiDescriptions.length > 0 && [401, 404, 405].includes(status);
+  // A 401 despite the user's headers may mean that they are wrong.
+  if (isApiBase && (status !== 401 || reply.userHeaders.length === 0)) {
+    return { status: 'skipped', reason: `The API answered ${status} here; its description is used` };
+  }
+  const door = doorAt(page);
+  if (door && !(isStart && isRedirect(reply))) return judgeDoor(door, page, visit, unit);
+
+  // A site may well have no page at its root; any other error there means that the target was not seen.
+  const isStartMissed = isStart && status >= 400 && !(status === 404 && url.pathname === '/');
+  if (isStartMissed || isBusy(reply)) {
+    const hint = status === 400 && url.protocol === 'http:' ? '; it may expect https' : '';
+    return {
+      status: isStart ? 'partial' : 'failed',
+      reason: `The server answered ${status} in place of the page${hint}`,
+    };
+  }
+  if (isStart && isOnlySignIn(page, visit))
+    return { status: 'partial', reason: 'Only a sign-in page was met (see -H)' };
+  if (reply.cut) return { status: 'partial', reason: reply.cut };
+  return document.isOverfull
+    ? { status: 'partial', reason: 'It holds more URLs than are read from one page' }
+    : undefined;
+}
+
+/** A few shut pages are part of any site; little else is a gap. */
+export function mostlyShutOut(outcomes: readonly Outcome[]): string | undefined {
+  const placesOf = (test: (outcome: Outcome) => unknown): number =>
+    outcomes.filter(test).reduce((sum, { places }) => sum + places, 0);
+  const shut = placesOf(({ status, reason }) => status === 'skipped' && reason?.startsWith(SHUT_OUT));
+  const open = placesOf(({ status }) => status === 'completed');
+  const isMost = shut >= MOSTLY_SHUT.pages && shut > MOSTLY_SHUT.forEachOpen * open;
+  return isMost ? 'Nearly every page was blocked or wanted a sign-in (see -H)' : undefined;
+}
+
+export function isShut(page: Page): boolean {
+  return doorAt(page) !== undefined;
+}
+
+/** How the reply keeps its visitor out, if it does. */
+function doorAt({ reply, url }: Page): string | undefined {
+  const { is, code, reason } = classify(reply);
+  // To register or to reset a password, a site may well send its visitor to its sign-in page.
+  if (code === 'sign-in-redirect' && AROUND_SIGNING_IN.test(url.pathname)) return undefined;
+  return is === 'sign-in-wall' || is === 'filter' ? reason : undefined;
+}
+
+async function judgeDoor(door: string, page: Page, visit: Visit, unit: Unit): Promise<CoverageNote> {
+  if (visit.role === 'start') return { status: 'partial', reason: `${SHUT_OUT}: ${door} (see -H)` };
+  // Trying words turns up many protected paths, which says nothing against the scan.
+  if (visit.isUnlinked) return { status: 'skipped', reason: `Protected: ${door}` };
+  // A sign-in has been proven, and is renewed when it lapses. Given headers may simply be wrong.
+  if (visit.role === 'found' && unit.http.sendsUserHeaders(page.url) && page.status !== 403) {
+    return { status: 'partial', reason: `${SHUT_OUT} despite the given headers: ${door}` };
+  }
+  const wasOpen = visit.canRecheck && visit.redirects.length === 0 ? visit.foundOn : null;
+  if (wasOpen !== null && (await isShutNow(wasOpen, unit))) {
+    return { status: 'failed', reason: `${SHUT_OUT}, now also from pages that had been open: ${door}` };
+  }
+  return { status: 'skipped', reason: `${SHUT_OUT}: ${door} (see -H)` };
+}
+
+const rechecks = new WeakMap<Unit['gate'], Map<string, Promise<boolean>>>();
+
+/** Asks again for a page that was served, which tells a protected page from a scan that has been blocked. */
+function isShutNow(url: string, unit: Unit): Promise<boolean> {
+  const underWay = rechecks.get(unit.gate) ?? new Map<string, Promise<boolean>>();
+  rechecks.set(unit.gate, underWay);
+  const ask = async (): Promise<boolean> => {
+    try {
+      return isShut(pageOf(await unit.http.get(new URL(url)), unit));
+    } catch (error) {
+      if (error instanceof NetError) return true;
+      throw error;
+    } finally {
+      underWay.delete(url);
+    }
+  };
+  const answer = underWay.get(url) ?? ask();
+  underWay.set(url, answer);
+  return answer;
+}
+
+function isOnlySignIn({ forms, links, url }: Page, { redirects }: Visit): boolean {
+  if (!forms.some(({ fields }) => fields.some(({ type }) => type === 'password'))) return false;
+  const paths = links
+    .filter((link) => link.use === 'link' && link.url.origin === url.origin)
+    .map((link) => link.url.pathname);
+  const asked = new URL(redirects[0] ?? url).pathname;
+  const elsewhere = new Set(
+    paths.filter((path) => ![url.pathname, asked].includes(path) && !AROUND_SIGNING_IN.test(path)),
+  );
+  return elsewhere.size <= (asked === url.pathname ? 0 : FEW_LINKS);
+}

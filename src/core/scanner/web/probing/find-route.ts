@@ -1,0 +1,84 @@
+import { NetError, RefusedError } from '../../../platform/net/errors.js';
+import { namesDestination, type Pair } from '../../../platform/net/writes/parameters.js';
+import { namesRoute, routeOf } from '../../places/route.js';
+import { MARKER_PREFIX, newMarker } from '../pages/marker.js';
+import { type Input, inputsOf, withValue } from '../requests/insertion-points.js';
+import { isWrite } from '../requests/request-template.js';
+import { type Answer, type InputCheck, Probe } from './probe.js';
+
+const MAX_TESTED = 4;
+const NAMES_RECORD =
+  /^(?:id|uuid|guid|slug|sku)$|(?<!form|page|view|action|module)(?:[_-]id|(?<=[a-z])I[dD])$/;
+/** Digits, or capitals where no word has them. */
+const LOOKS_GENERATED = /\d|\p{Ll}\p{Lu}+\p{Ll}?\p{Lu}/u;
+const OUTLINE = /<(?:title|h1)\b[^<>]{0,200}>[^<]*|<[a-z][\w-]*|"[\w-]{1,40}"\s?:/gi;
+
+/**
+ * The route of a flaw: the values beside its input that choose the page. A word counts unless a control shows that
+ * any other would do, as for a search or a sort order.
+ * @param retry The check that showed the flaw. Without it, or for a write, nothing is sent.
+ */
+export async function findRoute(input: Input, probe: Probe, retry?: InputCheck): Promise<string> {
+  // A path is tested once, whatever its query.
+  if (input.in === 'path') return '';
+  const mayTest = retry !== undefined && !probe.isRetest && !isWrite(input.operation);
+  const pairs: Pair[] = [];
+  let tested = 0;
+  for (const other of inputsOf(input.operation).filter((one) => mayChoosePage(one, input))) {
+    const isTested = mayTest && !namesRoute(other.name) && ++tested <= MAX_TESTED;
+    if (!isTested || !(await takesAnyValue(other, input, probe, retry)))
+      pairs.push([other.name, other.value]);
+  }
+  return routeOf(pairs);
+}
+
+function mayChoosePage({ operation: { body }, in: where, name, at, value }: Input, flawed: Input): boolean {
+  if (
+    name === flawed.name ||
+    where === 'path' ||
+    value.includes(MARKER_PREFIX) ||
+    routeOf([[name, value]]) === ''
+  )
+    return false;
+  const field = where === 'field' && body?.type !== 'json' ? body?.fields[Number(at[0])] : undefined;
+  if (field && field.type !== 'hidden') return false;
+  if (namesRoute(name)) return true;
+  return (
+    where !== 'json' && !NAMES_RECORD.test(name) && !namesDestination(name) && !LOOKS_GENERATED.test(value)
+  );
+}
+
+/**
+ * Whether the same page, with the same flaw, comes with a made-up value or with none. The flaw alone would not tell:
+ * an unknown route often leads to the start page, which may have one of its own.
+ */
+async function takesAnyValue(other: Input, input: Input, probe: Probe, check: InputCheck): Promise<boolean> {
+  try {
+    const outline = outlineOf(await probe.baseline(), other.value);
+    let isText = false;
+    for (const value of [newMarker(), '']) {
+      const varied = { ...input, operation: withValue(other, value) };
+      const control = new Probe(varied, probe.unit);
+      const answer = await control.baseline();
+      isText ||= value !== '' && answer.reply.status < 400 && isQuoted(value, answer);
+      if ((isText || outlineOf(answer, value) === outline) && (await check.run(varied, control))) return true;
+    }
+    return false;
+  } catch (error) {
+    if (error instanceof NetError || error instanceof RefusedError) return false;
+    throw error;
+  }
+}
+
+/** In the page's text or in a control, and not just in its links. */
+function isQuoted(word: string, { text }: Answer): boolean {
+  return new RegExp(`(?<!=|%3D)${word}`, 'i').test(text);
+}
+
+/** The status, the headings, and the kinds of element or key. */
+function outlineOf({ reply, text }: Answer, ownValue: string): string {
+  const parts = (text.match(OUTLINE) ?? []).map((part) =>
+    part.replace(/(?<=>).*/s, (words) => words.replaceAll(ownValue, '')),
+  );
+  return JSON.stringify([reply.status, ...[...new Set(parts)].sort()]);
+}

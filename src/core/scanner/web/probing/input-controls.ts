@@ -1,0 +1,91 @@
+import { randomInt } from 'node:crypto';
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { Unit } from '../../engine/step.js';
+import { type Difference, tellApart } from '../classifier/compare.js';
+import { decodeBody } from '../extract/index.js';
+import { isMadeUp, newMarker } from '../pages/marker.js';
+import { madeUpBeside } from '../pages/sibling.js';
+import { type Input, withIgnoredParameter, withValue } from '../requests/insertion-points.js';
+import type { Operation } from '../requests/request-template.js';
+import { sendOperation } from './sender.js';
+
+/** Harmless requests that show how an input behaves, and who answers it. */
+export class InputControls {
+  /** A value of the input's own kind that no record has. */
+  private readonly madeUp: string;
+  private madeUpResponse: Promise<HttpReply> | undefined;
+  private difference: Promise<Difference | undefined> | undefined;
+
+  constructor(
+    private readonly input: Input,
+    private readonly unit: Unit,
+  ) {
+    this.madeUp = /^\d+$/.test(input.value) ? String(randomInt(900_000_000, 2_000_000_000)) : newMarker();
+  }
+
+  ordinary(follows = true): Promise<HttpReply> {
+    return this.send(this.input.operation, follows);
+  }
+
+  withMadeUpValue(): Promise<HttpReply> {
+    this.madeUpResponse ??= this.send(withValue(this.input, this.madeUp));
+    return this.madeUpResponse;
+  }
+
+  /** @param payload Carried in a parameter. */
+  madeUpPath(payload?: string): Promise<HttpReply> {
+    const url = madeUpBeside(new URL(this.input.operation.url));
+    url.search = payload === undefined ? '' : new URLSearchParams({ [newMarker()]: payload }).toString();
+    return this.unit.http.send({ url, original: { url: new URL('/', url) } }, { isControl: true });
+  }
+
+  /** How the input's own value, or for a search an empty one, is answered unlike a made-up one, if it is. */
+  recordOf(): Promise<Difference | undefined> {
+    const again = (): Promise<HttpReply> => this.send(withValue(this.input, this.madeUp));
+    const own = isMadeUp(this.input.value) ? withValue(this.input, '') : this.input.operation;
+    this.difference ??= tellApart(() => this.send(own), again, `${this.input.value} ${this.madeUp}`);
+    return this.difference;
+  }
+
+  /** A page in front of an application may repeat its whole URL, but knows none of its parameters by name. */
+  async echoes(): Promise<number> {
+    const own = countIn(await this.withMadeUpValue(), this.madeUp);
+    if (own === 0) return 0;
+    const marker = newMarker();
+    return Math.max(0, own - countIn(await this.send(withIgnoredParameter(this.input, marker)), marker));
+  }
+
+  /** How often a page that does not exist repeats the same parameter, as a search box in the layout does. */
+  async echoesOfLayout(): Promise<number> {
+    const url = new URL(withValue(this.input, this.madeUp).url);
+    const { search } = url;
+    url.href = madeUpBeside(url).href + search;
+    const response = await this.unit.http.send(
+      { url, original: { url: new URL('/', url) } },
+      { isControl: true },
+    );
+    return countIn(response, this.madeUp);
+  }
+
+  /** Whether a payload changes the response even in a parameter that the application ignores. */
+  async isFiltered(payload: string): Promise<boolean> {
+    const [harmless, hostile] = [newMarker(), payload].map((value) =>
+      withIgnoredParameter(this.input, value),
+    ) as [Operation, Operation];
+    const echoed = `${payload} ${this.input.value}`;
+    const atPlace = await tellApart(
+      () => this.send(harmless, false),
+      () => this.send(hostile, false),
+      echoed,
+    );
+    return atPlace !== undefined;
+  }
+
+  private send(operation: Operation, follows = true): Promise<HttpReply> {
+    return sendOperation(operation, this.unit, { original: this.input.operation, follows, isControl: true });
+  }
+}
+
+function countIn(response: HttpReply, value: string): number {
+  return `${JSON.stringify(response.headers)} ${decodeBody(response)}`.toLowerCase().split(value).length - 1;
+}

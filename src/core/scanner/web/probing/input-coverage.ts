@@ -1,0 +1,131 @@
+import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { CoverageNote, Unit } from '../../engine/step.js';
+import { type Classification, classify, isSuccess } from '../classifier/classify.js';
+import { haveSameFrame, isExactly } from '../classifier/compare.js';
+import { profileOf } from '../classifier/profile.js';
+import { MARKER_PREFIX } from '../pages/marker.js';
+import { madeUpBeside } from '../pages/sibling.js';
+import type { Input } from '../requests/insertion-points.js';
+import type { InputControls } from './input-controls.js';
+import type { Probe } from './probe.js';
+
+const MAX_ORIGINS_KEPT = 100;
+const TRIES_AFTERWARDS = 2;
+/** Times and ids change a page's length by about this much. */
+const LENGTH_NOISE = 40;
+const LARGE_PAGE_BYTES = 8192;
+
+interface OriginControls {
+  madeUpPath?: Promise<HttpReply>;
+  /** The kinds of payload that have passed in an ignored parameter, so that no filter minds them. */
+  unfiltered: Set<string>;
+}
+
+const controlsByScan = new WeakMap<Unit['gate'], Map<string, OriginControls>>();
+
+/** Why finding nothing says nothing, unless an ordinary request succeeded before the probes and after them. */
+export async function whyNotTested(
+  input: Input,
+  probe: Probe,
+  controls: InputControls,
+): Promise<CoverageNote | undefined> {
+  const { reply: before } = await probe.baseline();
+  const judge = (response: HttpReply): Classification | undefined => failureOf(response, input, probe.unit);
+  const failure = judge(before) ?? (await catchAllOf(before, probe));
+  if (failure) return gapOf(failure);
+
+  const isOrdinary = (response: HttpReply): boolean =>
+    isOfItsLength(response, before) || haveSameFrame(profileOf(response), profileOf(before));
+  // A last probe that got the ordinary page has shown as much as one more request would.
+  const last = probe.sent.at(-1);
+  const isInDoubt = last && !isOfItsLength(last.reply, before) && !isExactly(last.reply, before, last.value);
+  for (let tries = isInDoubt ? TRIES_AFTERWARDS : 0; tries > 0; tries--) {
+    const after = await controls.ordinary();
+    const mayDiffer = input.operation.method !== 'GET';
+    const lapse = judge(after);
+    if (!lapse && (mayDiffer || isOrdinary(after))) break;
+    const reason = `After the probes, the ordinary request no longer succeeded: ${lapse?.reason ?? 'it got another page'}`;
+    if (tries === 1) return { status: 'partial', reason };
+  }
+
+  // A retest asks this of every probe. A scan asks once for each kind that the origin lets through.
+  const { unfiltered } = controlsOf(before.url, probe.unit);
+  for (const { value, reply } of probe.isRetest ? [] : probe.sent) {
+    const kind = kindOfPayload(value, input);
+    if (
+      kind === '' ||
+      unfiltered.has(kind) ||
+      isOfItsLength(reply, before) ||
+      isExactly(reply, before, value)
+    )
+      continue;
+    if (await controls.isFiltered(value))
+      return {
+        status: 'skipped',
+        reason: 'Not tested: a filter answers its probes. Let the scan past the firewall',
+      };
+    unfiltered.add(kind);
+  }
+  return undefined;
+}
+
+/** What a payload is without the input's own value, its markers and its numbers. Empty for a harmless one. */
+export function kindOfPayload(payload: string, { value }: Input): string {
+  const kind = payload.replace(value, '').replace(new RegExp(`${MARKER_PREFIX}[a-z]{6}|\\d+`, 'g'), '');
+  return /[^\w-]/.test(kind) ? kind : '';
+}
+
+/** No page in front of a large one has its very length. That spares most responses the parsing. */
+function isOfItsLength({ status, body }: HttpReply, ordinary: HttpReply): boolean {
+  const { length } = ordinary.body;
+  return (
+    status === ordinary.status && length >= LARGE_PAGE_BYTES && Math.abs(body.length - length) <= LENGTH_NOISE
+  );
+}
+
+function failureOf(response: HttpReply, { operation }: Input, { http }: Unit): Classification | undefined {
+  const classification = classify(response, { expectsContent: http.hasIdentity(response.url) });
+  // A sign-in form is sent made-up names, and has done its work by refusing them.
+  const isRefusedName = operation.purpose === 'sign-in form' && [400, 401, 422].includes(response.status);
+  return isSuccess(classification) || classification.code === 'moved' || isRefusedName
+    ? undefined
+    : classification;
+}
+
+/** No value changed the page, and a path that does not exist gets it too. */
+async function catchAllOf(ordinary: HttpReply, { sent, unit }: Probe): Promise<Classification | undefined> {
+  const isInert = sent.every(
+    ({ reply: { status, body } }) =>
+      status === ordinary.status &&
+      Math.abs(body.length - ordinary.body.length) <= LENGTH_NOISE &&
+      !body.includes(MARKER_PREFIX),
+  );
+  if (!isInert || ordinary.request.url.pathname === '/' || ordinary.isLanding) return undefined;
+  const known = controlsOf(ordinary.url, unit);
+  known.madeUpPath ??= unit.http.send({ url: madeUpBeside(new URL('/', ordinary.url)) }, { isControl: true });
+  const notFound = await known.madeUpPath.catch(() => {
+    known.madeUpPath = undefined;
+    return undefined;
+  });
+  const classification = classify(ordinary, { notFound });
+  return classification.code === 'catch-all' ? classification : undefined;
+}
+
+function controlsOf({ origin }: URL, { gate }: Unit): OriginControls {
+  const byOrigin = controlsByScan.get(gate) ?? new Map<string, OriginControls>();
+  const controls = byOrigin.get(origin) ?? { unfiltered: new Set<string>() };
+  controlsByScan.set(gate, byOrigin.set(origin, controls));
+  if (byOrigin.size > MAX_ORIGINS_KEPT) byOrigin.delete(byOrigin.keys().next().value ?? '');
+  return controls;
+}
+
+function gapOf({ is, code, reason }: Classification): CoverageNote {
+  if (code === 'busy') return { status: 'failed', reason: `Not tested: ${reason}` };
+  const isShutOut = is === 'sign-in-wall' || is === 'filter';
+  return {
+    status: 'skipped',
+    reason: isShutOut
+      ? `Shut out: ${reason} (see -H)`
+      : `Not tested, as even its ordinary request fails: ${reason}`,
+  };
+}

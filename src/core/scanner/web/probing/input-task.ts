@@ -1,0 +1,140 @@
+import { hostOf } from '../../../platform/net/host.js';
+import type { StepId } from '../../../shared/catalogue/steps.js';
+import { type Detection, idsOf } from '../../engine/check.js';
+import type { Lead, Quota, Task, Unit, Workplace } from '../../engine/step.js';
+import { namedRouteOf } from '../../places/route.js';
+import { pathShapeOf, shapeOf } from '../pages/shape.js';
+import { isGuardHeader } from '../requests/csrf-tokens.js';
+import { type Input, inputSchema, inputsOf, withValue } from '../requests/insertion-points.js';
+import { commandsOf, isWrite, type Operation } from '../requests/request-template.js';
+import { findRoute } from './find-route.js';
+import { InputProof } from './input-proof.js';
+import { type InputCheck, Probe } from './probe.js';
+import { restoringAfter } from './restore.js';
+import { runChecks } from './run-checks.js';
+
+/** The steps whose discoveries the active checks work on. */
+export const OPERATION_SOURCES: readonly StepId[] = ['web_crawl', 'js_scan', 'api_endpoint_discovery'];
+
+// The same input beside other values, as in ?page=a&id= and ?page=b&id=, may be other code. Records are not.
+const VARIANTS_OF_AN_INPUT = 12;
+const RECORDS_OF_AN_INPUT = 3;
+
+interface InputTaskOptions {
+  id: string;
+  step: StepId;
+  checks: readonly InputCheck[];
+  perHost?: number;
+  /** Called with the ids of the checks that found something. */
+  afterwards?(input: Input, found: readonly string[], unit: Unit): void;
+}
+
+/** A task that runs checks on one input. */
+export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTaskOptions): Task<Input> {
+  return {
+    id,
+    step,
+    input: inputSchema,
+    checks: idsOf(checks),
+    hasRoutes: true,
+    concurrency: { total: 32, perHost },
+    describe: (input) => ({
+      host: hostOf(input.operation.url),
+      place: placeOf(input),
+      identity: identityOf(input),
+      waitsFor: stepsBefore(input.operation),
+    }),
+    provesReach: true,
+    quotas: quotasOf,
+
+    async run(input, unit) {
+      const probe = new Probe(input, unit);
+      const found = await restoringAfter([input.operation], unit, async () => {
+        await probe.baseline();
+        const proof = new InputProof(input, probe);
+        const run = async (check: InputCheck): Promise<Detection | undefined> => {
+          const detection = await check.run(input, probe);
+          return (
+            detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) })
+          );
+        };
+        return runChecks(checks, unit, run, (check, hasFound) => proof.gapOf(check, hasFound));
+      });
+      probe.doubtRefusals(idsOf(checks.filter((check) => !check.isMendedByRefusal)));
+      afterwards?.(input, found, unit);
+    },
+  };
+}
+
+/** For `onLead`: one unit for each input of an operation. */
+export function enqueueInputs(task: Task<Input>, lead: Lead, work: Workplace): void {
+  if (lead.kind !== 'operation') return;
+  for (const input of probedInputsOf(lead.data, work)) work.enqueue(task, input);
+}
+
+/** To probe the field that holds the user's name would rename the account that the scan signs in to. */
+export function probedInputsOf(operation: Operation, { plan }: Workplace): Input[] {
+  const user = isWrite(operation) && operation.edits ? plan.login?.user.toLowerCase() : undefined;
+  return inputsOf(operation).filter(
+    ({ in: where, value }) => where === 'query' || value.toLowerCase() !== user,
+  );
+}
+
+/** A write waits until the forms have been read, or a probe's value could be taken for a form's own. */
+export function stepsBefore(operation: Operation): readonly StepId[] | undefined {
+  return isWrite(operation) ? OPERATION_SOURCES : undefined;
+}
+
+export function placeOf({ operation, name }: Input): string {
+  return `${operation.method} ${operation.url} (${name})`;
+}
+
+function identityOf(input: Input): string {
+  const { method, headers } = input.operation;
+  // A request as a browser sent it, with its token, may get further than the same one as read from a script.
+  const guards = Object.keys(headers).filter(isGuardHeader);
+  return JSON.stringify([
+    method,
+    input.in,
+    input.name,
+    blanked(input).href,
+    ...guards,
+    namedRouteOf(
+      inputsOf(input.operation).map(({ name, value }) => [name, value]),
+      input.name,
+    ),
+    ...commandsOf(input.operation),
+  ]);
+}
+
+/** Its URL without its own value. A path input is the same whatever the query. */
+function blanked(input: Input): URL {
+  const url = new URL(withValue(input, '-').url);
+  if (input.in === 'path') url.search = '';
+  url.searchParams.sort();
+  return url;
+}
+
+function quotasOf(input: Input): Quota[] {
+  const url = blanked(input);
+  const placeAt = (shape: string): string =>
+    [
+      placeOf({ ...input, operation: { ...input.operation, url: shape } }),
+      ...commandsOf(input.operation),
+    ].join(' ');
+
+  // A form that stands on every page differs only in the page's own query.
+  const variants = input.operation.formOn === null ? VARIANTS_OF_AN_INPUT : RECORDS_OF_AN_INPUT;
+  return [
+    {
+      place: placeAt(shapeOf(url)),
+      limit: RECORDS_OF_AN_INPUT,
+      reason: `Folded after ${RECORDS_OF_AN_INPUT} records`,
+    },
+    {
+      place: placeAt(pathShapeOf(url)),
+      limit: variants,
+      reason: `Folded after ${variants} variants`,
+    },
+  ];
+}

@@ -1,0 +1,54 @@
+import { NetError, RefusedError } from '../../../platform/net/errors.js';
+import { destinationOf } from '../../../platform/net/host.js';
+import type { SendOptions } from '../../../platform/net/http/client.js';
+import type { HttpReply, HttpRequest } from '../../../platform/net/http/reply.js';
+import { WRITE_REASONS } from '../../../shared/catalogue/writes.js';
+import type { Unit } from '../../engine/step.js';
+import { isBusy } from '../classifier/classify.js';
+
+/** Each failure adds one and each answer takes a little off, so a server that mostly stalls is left too. */
+const PATIENCE = { failures: 12, forgivenByAnswer: 0.25 };
+
+/** Asks for guessed paths, and notices when the server is no longer worth asking. */
+export class Asker {
+  lastFailure: string | undefined;
+  private strain = 0;
+  private isExhausted = false;
+
+  constructor(private readonly unit: Unit) {}
+
+  get hasGivenUp(): boolean {
+    return this.isExhausted;
+  }
+
+  /** Why a URL must not be guessed at, if it must not. */
+  objectionTo(url: URL): string | undefined {
+    const { write } = this.unit.http.classify({ url });
+    return this.unit.scope.check(destinationOf(url))?.reason ?? (write && WRITE_REASONS[write]);
+  }
+
+  /** Throws `NetError` unless the server itself has answered. */
+  async ask(request: HttpRequest, options: SendOptions): Promise<HttpReply> {
+    if (this.isExhausted) throw new NetError('unreachable', 'The server has stopped answering');
+    try {
+      const reply = await this.unit.http.send(request, { isGuess: true, ...options });
+      if (isBusy(reply)) {
+        throw new NetError('unreachable', `The server answered ${reply.status}`);
+      }
+      if (reply.cut !== null && reply.body.length === 0) throw new NetError('timeout', reply.cut);
+      this.strain = Math.max(0, this.strain - PATIENCE.forgivenByAnswer);
+      return reply;
+    } catch (error) {
+      if (error instanceof NetError) {
+        this.lastFailure = error.message;
+        this.isExhausted ||= ++this.strain >= PATIENCE.failures;
+      }
+      throw error;
+    }
+  }
+}
+
+/** A failure of one path, after which the others are still worth trying. */
+export function isPathFailure(error: unknown): error is NetError | RefusedError {
+  return error instanceof NetError || error instanceof RefusedError;
+}

@@ -1,0 +1,87 @@
+import { destinationOf } from '../../../platform/net/host.js';
+import type { SendOptions } from '../../../platform/net/http/client.js';
+import { CookieStore } from '../../../platform/net/http/cookies.js';
+import { type HttpReply, headerValue, isRedirect } from '../../../platform/net/http/reply.js';
+import { WithheldError } from '../../../platform/net/writes/policy.js';
+import { Semaphore } from '../../../shared/support/semaphore.js';
+import type { Unit } from '../../engine/step.js';
+import { pageOf } from '../pages/page.js';
+import { resolveUrl } from '../pages/resolve-url.js';
+import { isGuarded, withGuardsOf } from '../requests/csrf-tokens.js';
+import { requestOf } from '../requests/request-of.js';
+import type { Operation } from '../requests/request-template.js';
+
+const TRIES_WITH_A_TOKEN = 3;
+
+// Loading a form may void the token of its last load, so one form of a scan is loaded and sent at a time.
+const tokenTurns = new WeakMap<Unit['gate'], Semaphore>();
+
+interface Sending extends Pick<SendOptions, 'restores' | 'signal' | 'isControl'> {
+  /** The operation that this one is a probe of. */
+  original?: Operation;
+  /** Gives the page that a redirect within the site leads to. */
+  follows?: boolean;
+}
+
+/** Sends an operation as its page would, with fresh anti-forgery tokens. The cookies that it gets are its own. */
+export async function sendOperation(
+  operation: Operation,
+  unit: Unit,
+  { original = operation, follows = false, restores, signal, isControl }: Sending = {},
+): Promise<HttpReply> {
+  const { formOn, purpose } = operation;
+  const unchanged = requestOf(original);
+  // Before the form's page is loaded for nothing.
+  const { withheld } = unit.http.classify(unchanged);
+  if (withheld) throw new WithheldError(withheld);
+
+  // Even a failed sign-in may end the session that it is sent in.
+  const isNewVisitor = purpose === 'sign-in form';
+  const cookies = { store: new CookieStore(), isNewVisitor };
+  const send = async (ready: Operation): Promise<HttpReply> => {
+    const reply = await unit.http.send(
+      { ...requestOf(ready), original: unchanged },
+      { cookies, restores, signal, isControl },
+    );
+    return follows ? landingOf(reply, unit, { cookies, isControl }) : reply;
+  };
+  if (formOn === null) return send(operation);
+  const sendAfresh = async (): Promise<HttpReply> => {
+    const loading = isNewVisitor ? { isVisit: false, cookies } : { signal };
+    return send(withGuardsOf(pageOf(await unit.http.get(new URL(formOn), loading), unit), operation));
+  };
+  if (isNewVisitor) return sendAfresh();
+  if (!isGuarded(operation)) return send(operation);
+
+  const turns = tokenTurns.get(unit.gate) ?? new Semaphore(1);
+  tokenTurns.set(unit.gate, turns);
+  const release = await turns.acquire(signal ?? unit.signal);
+  try {
+    for (let tries = 1; ; tries++) {
+      const { signIns } = unit.http;
+      const reply = await sendAfresh();
+      // A token dies with its session, so a renewal in between has voided this one.
+      if (unit.http.signIns === signIns || tries === TRIES_WITH_A_TOKEN) return reply;
+    }
+  } finally {
+    release();
+  }
+}
+
+/** Whether a URL is in scope and only reads, so that a check may ask for it on the way. */
+export function isReadable(url: URL, { scope, http }: Unit): boolean {
+  return !scope.check(destinationOf(url)) && http.classify({ url }).write === undefined;
+}
+
+/** The page that a browser would end on, one redirect later. Its request stays the one that led there. */
+async function landingOf(reply: HttpReply, unit: Unit, options: SendOptions): Promise<HttpReply> {
+  const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', reply.url) : undefined;
+  if (next?.origin !== reply.url.origin || !isReadable(next, unit)) return reply;
+  const landing = await unit.http.send({ url: next }, { ...options, redirected: true });
+  return {
+    ...landing,
+    request: reply.request,
+    isLanding: true,
+    elapsedMs: reply.elapsedMs + landing.elapsedMs,
+  };
+}

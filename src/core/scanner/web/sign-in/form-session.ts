@@ -1,0 +1,141 @@
+import { NetError, RefusedError } from '../../../platform/net/errors.js';
+import { CookieStore } from '../../../platform/net/http/cookies.js';
+import {
+  type HttpReply,
+  type HttpRequest,
+  headerValues,
+  redirectOf,
+} from '../../../platform/net/http/reply.js';
+import type { Session, SessionSend, VisitorSend } from '../../../platform/net/http/session.js';
+import { SIGN_IN_FAILED } from '../../../shared/contracts/scan.js';
+import { classify } from '../classifier/classify.js';
+import { isLikeFirst } from '../classifier/compare.js';
+import { profileOf } from '../classifier/profile.js';
+import { linksOf, proveSignIn, type SignInProof } from './prove-sign-in.js';
+import { type Login, type SignedIn, SignInRefused, submitSignIn } from './submit-form.js';
+
+// Shorter values are preferences, whose words may be all over the site.
+const SESSION_VALUE = /^[^=;]*="?([^;"]{16,1024})/;
+
+const TRIES_OF_A_REQUEST = 8;
+
+/** Signs in through a form, notices when the session is lost, renews it and repeats what was affected. */
+export class FormSession implements Session {
+  private readonly loginUrl: URL;
+  private signedIn: SignedIn | undefined;
+  /** Counts sign-ins. A reply to a request of an earlier one says nothing of the present. */
+  generation = 0;
+  private underWay: Promise<unknown> | undefined;
+  private proof: SignInProof | undefined;
+
+  /** @param onFailure Stops the scan. A refused password is never tried again. */
+  constructor(
+    private readonly login: Login,
+    private readonly targets: readonly string[],
+    private readonly onFailure: (reason: string) => void,
+    private readonly onSecrets: (secrets: string[]) => void,
+  ) {
+    this.loginUrl = new URL(login.url);
+  }
+
+  covers(url: URL): boolean {
+    return url.origin === this.loginUrl.origin;
+  }
+
+  async send(
+    request: HttpRequest,
+    sendItself: SessionSend,
+    sendOther: SessionSend,
+    asVisitor: VisitorSend,
+  ): Promise<HttpReply> {
+    for (let tries = 1; tries <= TRIES_OF_A_REQUEST; tries++) {
+      if (this.generation === 0) await this.alone(() => this.signIn(sendOther, asVisitor));
+      while (this.underWay) await this.underWay;
+      const generation = this.generation;
+      // A reply to a lost session may hand out a fresh, anonymous cookie, which must not replace ours.
+      const reply = await sendItself(request, () => generation === this.generation && !this.underWay);
+      if (!this.looksSignedOut(reply)) return reply;
+      if (generation === this.generation) await this.alone(() => this.renewIfLost(sendOther));
+      if (generation === this.generation) return reply;
+    }
+    throw new NetError('protocol', 'The session was lost each time that this was asked for');
+  }
+
+  /** Whoever comes while it runs waits for it instead. */
+  private alone(work: () => Promise<void>): Promise<unknown> {
+    this.underWay ??= work().finally(() => {
+      this.underWay = undefined;
+    });
+    return this.underWay;
+  }
+
+  private async renewIfLost(send: SessionSend): Promise<void> {
+    const { proof } = this;
+    if (proof && !isLikeFirst(await send({ url: proof.url }, () => true), proof.difference))
+      await this.signIn(send);
+  }
+
+  /** @param asVisitor Given for the first sign-in, which has to be proven. */
+  private async signIn(send: SessionSend, asVisitor?: VisitorSend): Promise<void> {
+    try {
+      const sendOwn = (request: HttpRequest): Promise<HttpReply> => this.sendToSignIn(request, send);
+      this.signedIn = (await submitSignIn(this.login, sendOwn, asVisitor !== undefined)) ?? this.signedIn;
+      if (asVisitor && this.signedIn) this.proof = await this.prove(this.signedIn, send, asVisitor);
+      this.generation++;
+    } catch (error) {
+      const isKnown =
+        error instanceof SignInRefused || error instanceof NetError || error instanceof RefusedError;
+      if (isKnown) this.onFailure(`${SIGN_IN_FAILED}: ${error.message}`);
+      throw error;
+    }
+  }
+
+  private async prove(
+    { landing }: SignedIn,
+    send: SessionSend,
+    asVisitor: VisitorSend,
+  ): Promise<SignInProof> {
+    // The visitor has been to the form too, and so has whatever cookies anyone gets there.
+    const cookies = new CookieStore();
+    await asVisitor(this.loginUrl, cookies).catch(() => {});
+    const targets = this.targets.flatMap((target) => (URL.canParse(target) ? new URL(target) : []));
+    const ended = landing.request.body === undefined ? [redirectOf(landing) ?? landing.url] : [];
+    const pages = [...ended, ...targets, new URL('/', this.loginUrl), this.loginUrl].filter((url) =>
+      this.covers(url),
+    );
+    const proof = await proveSignIn(pages, linksOf(landing), {
+      asUser: (url) => send({ url }, () => true),
+      asVisitor: (url) => asVisitor(url, cookies),
+    });
+    if (proof) return proof;
+    throw new SignInRefused(
+      'afterwards no page differs from what a visitor gets. Check the user name and the password, or give a session with -H',
+    );
+  }
+
+  private async sendToSignIn(request: HttpRequest, send: SessionSend): Promise<HttpReply> {
+    const reply = await send({ ...request, purpose: 'sign-in' }, () => true);
+    const values = headerValues(reply, 'set-cookie').flatMap((line) => SESSION_VALUE.exec(line)?.[1] ?? []);
+    if (values.length > 0) this.onSecrets(values);
+    return reply;
+  }
+
+  /** A reason to look at the proof again, and no more than that. */
+  private looksSignedOut(reply: HttpReply): boolean {
+    const isLoginPage = (url: URL): boolean =>
+      url.pathname === this.loginUrl.pathname && url.search.includes(this.loginUrl.search.slice(1));
+    if (isLoginPage(reply.url)) return false;
+    const next = redirectOf(reply);
+    if (next && isLoginPage(next)) return true;
+    const { ofVisitor, url } = this.proof ?? {};
+    const { is } = classify(reply, { wall: ofVisitor });
+    if (is === 'sign-in-wall' || is === 'filter') return true;
+    if (this.proof && reply.url.href === url?.href) return !isLikeFirst(reply, this.proof.difference);
+    const field = this.signedIn?.passwordField ?? '';
+    return (
+      reply.body.includes(field) &&
+      /password/i.test(reply.body.toString('latin1', 0, 500_000)) &&
+      profileOf(reply).passwordField === field
+    );
+  }
+}

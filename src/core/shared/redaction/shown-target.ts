@@ -1,0 +1,12 @@
+import { REDACTED, Redactor } from './redact.js';
+
+const redactor = new Redactor();
+
+/** A target as lists show it and as it is stored in clear. Where that differs, the whole one is sealed beside it. */
+export function shownTarget(target: string): string {
+  return redactor.url(target);
+}
+
+export function isRedacted(target: string): boolean {
+  return target.includes(REDACTED);
+}

@@ -1,0 +1,97 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { completionsOf } from '../../../src/cli/completion.js';
+import { commandsOf, EXAMPLES } from '../../../src/cli/declare/examples.js';
+import { createProgram } from '../../../src/cli/program.js';
+import { BIN } from '../../support/cli.js';
+import { lacks } from '../../support/programs.js';
+import { scratchFolder } from '../../support/resources.js';
+
+const commands = commandsOf(createProgram());
+
+/** The words of an example, up to a comment or a redirection. */
+function wordsOf(example: string): string[] {
+  return [...example.replace(/\s+[#<>|] .*/, '').matchAll(/(["'])(.*?)\1|\S+/g)].map(
+    ([word, , quoted]) => quoted ?? word,
+  );
+}
+
+function parse(example: string): Promise<string> {
+  const program = createProgram();
+  for (const [, each] of commandsOf(program)) {
+    each.exitOverride().configureOutput({ writeOut() {}, writeErr() {} });
+    if (each.commands.length === 0) each.action(() => {});
+  }
+  return program.parseAsync(wordsOf(example), { from: 'user' }).then(
+    () => 'parsed',
+    (error) => (error.exitCode === 0 ? 'parsed' : error.message),
+  );
+}
+
+test('every command in the manual parses', async () => {
+  const pages = [
+    'README.md',
+    ...readdirSync('docs')
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => join('docs', name)),
+  ];
+  const manual = pages.map((page) => readFileSync(page, 'utf8').replaceAll('\\\n', '')).join('');
+  const lines = [...manual.matchAll(/^(?:\w+=\S+ )*parapet (.*)/gm)].map(([, line]) => line!);
+  expect(lines.length).toBeGreaterThan(40);
+  for (const line of lines) expect.soft(await parse(line), line).toBe('parsed');
+});
+
+test.for(commands)(
+  'parapet %s --help fits 80 columns, and has examples that parse',
+  async ([words, command]) => {
+    const pieces: string[] = [];
+    command
+      .configureOutput({ writeOut: (piece) => pieces.push(piece), getOutHelpWidth: () => 80 })
+      .outputHelp();
+    const text = pieces.join('');
+    expect(text).toMatch(/\nExamples:\n {2}parapet /);
+    expect(text.split('\n').filter((line) => line.length > 80)).toEqual([]);
+
+    for (const example of EXAMPLES[words]!) expect(await parse(example), example).toBe('parsed');
+  },
+);
+
+test('no example is of a command that is gone', () => {
+  expect(Object.keys(EXAMPLES).sort()).toEqual(commands.map(([words]) => words).sort());
+});
+
+describe('completion', () => {
+  test.for([
+    ['sc', ['scan', 'scans']],
+    ['--project acme scans res', ['resume', 'restore']],
+    ['scan a.test --dry', ['--dry-run']],
+    ['scan --steps port_scan,ssl', ['port_scan,ssl_analysis']],
+    ['findings list -f c', ['csv']],
+    ['completion z', ['zsh']],
+    ['scan -l ', []],
+    ['run-d', []],
+  ] as const)('of "%s"', ([line, expected]) => {
+    expect(completionsOf(createProgram(), line.split(' '))).toEqual(expected);
+  });
+
+  const TYPING = {
+    bash: 'source <(parapet completion bash); COMP_WORDS=(parapet scan --type d); COMP_CWORD=3; _parapet; echo $COMPREPLY',
+    zsh: 'compdef() {}; compadd() { eval "print -r -- \\$$2" }; source <(parapet completion zsh); words=(parapet scan --type d); CURRENT=4; _parapet',
+    fish: "parapet completion fish | source; complete -C 'parapet scan --type d'",
+  };
+  for (const [shell, script] of Object.entries(TYPING)) {
+    test.skipIf(lacks(shell))(`in ${shell}`, async () => {
+      const folder = scratchFolder();
+      writeFileSync(join(folder, 'parapet'), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, {
+        mode: 0o755,
+      });
+      const { stdout } = await execa(shell, ['-c', script], {
+        env: { PATH: `${folder}:${process.env.PATH}` },
+        stdin: 'ignore',
+      });
+      expect(stdout).toBe('deep');
+    });
+  }
+});
