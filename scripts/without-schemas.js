@@ -24,7 +24,7 @@ const plainEndpoints = {
     filter: { id: /\/src\/web\/api\/endpoints\.ts$/ },
     async handler() {
       const { API } = await import('../dist/lib/contracts.js');
-      const unneeded = ['input', 'reply', 'summary'];
+      const unneeded = ['input', 'response', 'summary'];
       const table = JSON.stringify(API, (key, value) => (unneeded.includes(key) ? undefined : value));
       return `const API = ${table}; export const endpointOf = (name) => API[name];`;
     },

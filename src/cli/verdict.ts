@@ -13,7 +13,7 @@ import { deliver, type Output } from './output.js';
 import { nameOfInput, readInput } from './read-input.js';
 import { tell } from './terminal.js';
 
-const MOST_NAMED = 10;
+const MAX_NAMED = 10;
 
 /** Reads the baseline now, and not after an hour of scanning. */
 export async function loadPolicy({
@@ -70,7 +70,7 @@ function firstOf(
   findings: readonly Finding[],
   linesOf: (finding: Finding) => string[],
 ): string[] {
-  const named = new Set(ids.slice(0, MOST_NAMED));
+  const named = new Set(ids.slice(0, MAX_NAMED));
   return [
     ...findings.filter(({ id }) => named.has(id)).flatMap(linesOf),
     ...(ids.length > named.size ? ['  …'] : []),

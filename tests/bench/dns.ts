@@ -11,7 +11,7 @@ import { scratchFolder } from '../support/resources.js';
 const NAMES = 50_000;
 const ONE_HOST_IN = 100;
 /** A peer that is stopped is credited with this time, which is in its favour. */
-const LONGEST_RUN_MS = 120_000;
+const MAX_RUN_MS = 120_000;
 const DOMAIN = 'bench.test';
 
 /** Parapet, gobuster and dnsrecon, each with its defaults, on one list against nsd. All must find the planted names. */
@@ -47,7 +47,7 @@ export async function dnsContests() {
     ours: async () => assert.deepEqual(await namesVia(server), planted),
     async theirs() {
       const { stdout, timedOut } = await execa(programPath(peer)!, args, {
-        timeout: LONGEST_RUN_MS,
+        timeout: MAX_RUN_MS,
         reject: false,
         env: { HOME: cli.home },
         stdin: 'ignore',

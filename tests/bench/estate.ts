@@ -19,7 +19,7 @@ async function serverWith(count: number) {
   assert.equal((await server.remote('assets', 'import', file('assets.csv', csv))).exitCode, 0);
   const results = nucleiLines(hosts.map((host, index) => ({ host, level: index % 5 })));
   assert.equal((await server.remote('import', file('results.jsonl', results))).exitCode, 0);
-  assert.equal((await server.get(ASSETS)).reply.total, count);
+  assert.equal((await server.get(ASSETS)).response.total, count);
   return server;
 }
 
@@ -69,7 +69,7 @@ export async function estateRatios(): Promise<Ratio[]> {
     lab.connections - before >= 2.5 * MONITORED,
     `only ${lab.connections - before} checks were made meanwhile`,
   );
-  assert.equal((await watching.get(ASSETS)).reply.stats.online, MONITORED);
+  assert.equal((await watching.get(ASSETS)).response.stats.online, MONITORED);
   for (const [index, name] of Object.keys(paths).entries())
     ratios.push({
       what: `${name}, while 1,000 assets are monitored`,

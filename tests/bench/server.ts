@@ -23,8 +23,8 @@ function resultsFile(count: number, domain: string): string {
 async function serverWith(count: number) {
   const { remote, get } = await timedServer();
   assert.equal((await remote('import', resultsFile(count, 'first.test'))).exitCode, 0);
-  assert.equal((await get(PAGE)).reply.total, count);
-  assert.equal((await get(FILTERED_PAGE)).reply.findings.length, 50);
+  assert.equal((await get(PAGE)).response.total, count);
+  assert.equal((await get(FILTERED_PAGE)).response.findings.length, 50);
   return { remote, get };
 }
 
@@ -83,6 +83,6 @@ export async function serverRatios(): Promise<Ratio[]> {
   writeFileSync(wordlist, wordPaths(50_000).join('\n'));
   await during('a scan', many.remote('scan', origin, '--no-browser', '--wordlist', wordlist));
   await during('an import of 100,000', many.remote('import', resultsFile(100_000, 'second.test')));
-  assert.ok((await many.get(PAGE)).reply.total > 200_000);
+  assert.ok((await many.get(PAGE)).response.total > 200_000);
   return ratios;
 }

@@ -22,7 +22,7 @@ export async function timedServer() {
 
   const client = new Client(url);
   atEnd(() => client.close());
-  async function get(path: string): Promise<{ milliseconds: number; reply: any }> {
+  async function get(path: string): Promise<{ milliseconds: number; response: any }> {
     const startedAt = performance.now();
     const { statusCode, body } = await client.request({
       method: 'GET',
@@ -32,7 +32,7 @@ export async function timedServer() {
     const text = await body.text();
     const milliseconds = performance.now() - startedAt;
     assert.equal(statusCode, 200);
-    return { milliseconds, reply: JSON.parse(text) };
+    return { milliseconds, response: JSON.parse(text) };
   }
   return { cli, remote, get, pid: child.pid!, api: clientOf(url, token) };
 }

@@ -186,7 +186,7 @@ describe('scope', () => {
   });
 });
 
-describe('replies', async () => {
+describe('responses', async () => {
   const { der } = await certificate();
   const sized = (bytes: number, ...parts: Buffer[]) => {
     const whole = Buffer.concat([Buffer.alloc(bytes), ...parts]);
@@ -217,7 +217,7 @@ describe('replies', async () => {
     check(property, seeded(100));
   });
 
-  test('no TLS reply or certificate crashes its reader', () => {
+  test('no TLS response or certificate crashes its reader', () => {
     const flights = fc.property(damaged(TLS), (bytes) => {
       const { keyExchange, certificates } = readFlight(bytes);
       expect(primeBitsOf(keyExchange ?? bytes) ?? 0).toBeGreaterThanOrEqual(0);
@@ -259,13 +259,13 @@ describe('replies', async () => {
     Buffer.from('maxWireVersion\0\x11\0\0\0\x01ok\0\0\0\0\0\0\0\xf0\x3f\0', 'latin1'),
   ]);
 
-  test("no service's reply crashes its reader, first or when asked again", async () => {
-    for (const [name, reply] of Object.entries(GREETINGS)) {
-      const match = recognise(Buffer.from(reply));
+  test("no service's response crashes its reader, first or when asked again", async () => {
+    for (const [name, response] of Object.entries(GREETINGS)) {
+      const match = recognise(Buffer.from(response));
       expect(match?.recognition.service ?? match?.service.name).toBe(name);
     }
-    const replies = damaged([...Object.values(GREETINGS), MONGODB], ['\r\n', '-', '.']);
-    const property = fc.asyncProperty(replies, replies, async (first, second) => {
+    const responses = damaged([...Object.values(GREETINGS), MONGODB], ['\r\n', '-', '.']);
+    const property = fc.asyncProperty(responses, responses, async (first, second) => {
       numberIn(first, 'maxWireVersion');
       for (const service of SERVICES)
         await service.enquire?.(service.recognise(first) ?? {}, async () => second);
@@ -275,7 +275,7 @@ describe('replies', async () => {
   });
 
   test('a long run of one character is read to its end', () => {
-    const starts = Object.values(GREETINGS).map((reply) => Buffer.from(reply));
+    const starts = Object.values(GREETINGS).map((response) => Buffer.from(response));
     const property = fc.property(
       fc.constantFrom(...starts),
       fc.nat(40),

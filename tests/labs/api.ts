@@ -1,16 +1,19 @@
 import type { InputFile } from '../../src/core/shared/contracts/request.js';
-import type { Handler, Reply } from './servers.js';
+import type { Handler, MockResponse } from './servers.js';
 
 export const TOKEN = 'canary-token-5d1e77';
 export const SIGNED_IN = [`Authorization: Bearer ${TOKEN}`];
 
-export function json(value: unknown, status = 200): Reply {
+export function json(value: unknown, status = 200): MockResponse {
   return { status, headers: { 'content-type': 'application/json' }, body: JSON.stringify(value) };
 }
 
-/** Gives one reply to the holder of the token, and another to everyone else. */
-export function guarded(reply: Reply, refusal: Reply = json({ error: 'Unauthorized' }, 401)): Handler {
-  return (_url, { headers }) => (headers.authorization === `Bearer ${TOKEN}` ? reply : refusal);
+/** Gives one response to the holder of the token, and another to everyone else. */
+export function guarded(
+  response: MockResponse,
+  refusal: MockResponse = json({ error: 'Unauthorized' }, 401),
+): Handler {
+  return (_url, { headers }) => (headers.authorization === `Bearer ${TOKEN}` ? response : refusal);
 }
 
 /** An OpenAPI 3 description whose operations all need a token, unless they say otherwise. */

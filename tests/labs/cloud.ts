@@ -1,9 +1,9 @@
-import type { Reply } from './servers.js';
+import type { MockResponse } from './servers.js';
 import { site } from './servers.js';
 
 export const STORED = 'payroll-2026.xlsx';
 
-const xml = (status: number, body: string, headers = {}): Reply => ({
+const xml = (status: number, body: string, headers = {}): MockResponse => ({
   status,
   headers: { 'content-type': 'application/xml', 'x-amz-request-id': '1', ...headers },
   body: `<?xml version="1.0" encoding="UTF-8"?>\n${body}`,
@@ -36,7 +36,7 @@ export function storage(buckets: Record<string, keyof typeof STORAGE_REPLIES>) {
   });
 }
 
-const json = (status: number, value: unknown): Reply => ({
+const json = (status: number, value: unknown): MockResponse => ({
   status,
   headers: { 'content-type': 'application/json' },
   body: JSON.stringify(value),
@@ -45,7 +45,7 @@ const GO_NOT_FOUND = { status: 404, body: '404 page not found\n' };
 
 /** Stand-ins for the APIs, which turn strangers away as the real ones do once `state.isOpen` is false. */
 export async function orchestrators(state: { isOpen: boolean }) {
-  const either = (open: Reply, shut: Reply) => () => (state.isOpen ? open : shut);
+  const either = (open: MockResponse, shut: MockResponse) => () => (state.isOpen ? open : shut);
   const forbidden = json(403, { kind: 'Status', status: 'Failure', reason: 'Forbidden', code: 403 });
   const kubeletRefusal = { status: 403, body: 'Forbidden (user=system:anonymous, verb=get, resource=nodes)' };
   return {

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { folderOwner } from '../../src/core/access/accounts/actor.js';
 import type { Database } from '../../src/core/platform/store/sql.js';
 import { importFeeds } from '../../src/core/scanner/intel/import.js';
-import { type Reply, site, typed } from './servers.js';
+import { type MockResponse, site, typed } from './servers.js';
 
 // Made-up data in the shapes of the real feeds. CVE-2099-… are nobody's.
 
@@ -108,12 +108,12 @@ export const RECOG = `<fingerprints matches="ftp.banner">
 
 /** Stands in for all five sources. NVD gives two records a page. `interfere` may answer in its place. */
 export async function feedSources() {
-  const json = (value: object): Reply => typed('application/json', JSON.stringify(value));
+  const json = (value: object): MockResponse => typed('application/json', JSON.stringify(value));
   const state = {
     records: [] as ReturnType<typeof nvdRecord>[],
-    interfere: undefined as ((url: URL) => Reply | undefined) | undefined,
+    interfere: undefined as ((url: URL) => MockResponse | undefined) | undefined,
   };
-  const pages: Record<string, (url: URL) => Reply> = {
+  const pages: Record<string, (url: URL) => MockResponse> = {
     '/known_exploited_vulnerabilities.json': () =>
       json(kevOf('CVE-2099-0001', 'CVE-2099-0002', 'CVE-2099-0003')),
     '/epss_scores-current.csv.gz': () => ({ status: 302, headers: { location: '/dated.csv.gz' } }),

@@ -1,12 +1,12 @@
 import { json } from 'node:stream/consumers';
-import { type Reply, type Site, site } from './servers.js';
+import { type MockResponse, type Site, site } from './servers.js';
 
 export const PROSE = {
   executive_summary: 'Customer records could be read by a stranger. Mend the first item this week.',
   recommendations: [{ rank: 1, description: 'It opens the way to everything else.' }],
 };
 
-export function jsonReply(body: unknown, status = 200, headers = {}): Reply {
+export function jsonResponse(body: unknown, status = 200, headers = {}): MockResponse {
   return { status, headers: { 'content-type': 'application/json', ...headers }, body: JSON.stringify(body) };
 }
 
@@ -15,32 +15,32 @@ function spelled(answer: unknown): string {
 }
 
 /** As an OpenAI-compatible server answers. */
-export function completion(answer: unknown = PROSE, finish_reason = 'stop'): Reply {
-  return jsonReply({ choices: [{ message: { content: spelled(answer), refusal: null }, finish_reason }] });
+export function completion(answer: unknown = PROSE, finish_reason = 'stop'): MockResponse {
+  return jsonResponse({ choices: [{ message: { content: spelled(answer), refusal: null }, finish_reason }] });
 }
 
 /** As Anthropic answers. */
-export function message(answer: unknown = PROSE, stop_reason = 'end_turn'): Reply {
+export function message(answer: unknown = PROSE, stop_reason = 'end_turn'): MockResponse {
   const content = [
     { type: 'thinking', thinking: '{ not the answer }' },
     { type: 'text', text: spelled(answer) },
   ];
-  return jsonReply({ content, stop_reason });
+  return jsonResponse({ content, stop_reason });
 }
 
-/** Gives the replies in turn, and the last one from then on. With none, it never answers. */
-export async function modelLab(...replies: Reply[]): Promise<Site & { bodies: any[] }> {
+/** Gives the responses in turn, and the last one from then on. With none, it never answers. */
+export async function modelLab(...responses: MockResponse[]): Promise<Site & { bodies: any[] }> {
   const bodies: any[] = [];
   const lab = await site({
     '*': (_, request, response) => {
       void json(request).then((body) => {
-        const reply = replies[Math.min(bodies.push(body), replies.length) - 1];
-        if (reply === undefined) return;
+        const mocked = responses[Math.min(bodies.push(body), responses.length) - 1];
+        if (mocked === undefined) return;
         const {
           status = 200,
           headers = {},
           body: text,
-        } = typeof reply === 'string' ? { body: reply } : reply;
+        } = typeof mocked === 'string' ? { body: mocked } : mocked;
         response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(text);
       });
       return undefined;

@@ -92,8 +92,8 @@ export async function scriptedDns(answer: (name: string, type: string, query: De
     if (result === 'silence') return;
     const [rcode, answers] = typeof result === 'string' ? [RCODES[result], []] : [0, result];
     const flags = dnsPacket.RECURSION_AVAILABLE | rcode;
-    const reply = { type: 'response' as const, id: query.id, flags, questions: query.questions, answers };
-    socket.send(dnsPacket.encode(reply), from.port, from.address);
+    const response = { type: 'response' as const, id: query.id, flags, questions: query.questions, answers };
+    socket.send(dnsPacket.encode(response), from.port, from.address);
   });
   await once(socket.bind(0, '127.0.0.1'), 'listening');
   atEnd(() => socket.close());

@@ -75,17 +75,17 @@ export async function answering(
   const lab = await tcpLab((socket) => {
     socket.write(greeting, 'latin1');
     socket.on('data', (message: Buffer) => {
-      const reply = answer(message);
-      if (reply === undefined) socket.destroy();
-      else socket.write(typeof reply === 'string' ? Buffer.from(reply, 'latin1') : reply);
+      const response = answer(message);
+      if (response === undefined) socket.destroy();
+      else socket.write(typeof response === 'string' ? Buffer.from(response, 'latin1') : response);
     });
   });
   return lab.port;
 }
 
 /** Answers lines by their first words. */
-export function lineServer(greeting: string, replies: Record<string, string>): Promise<number> {
-  const replyTo = (line: string) => Object.entries(replies).find(([words]) => line.startsWith(words))?.[1];
+export function lineServer(greeting: string, responses: Record<string, string>): Promise<number> {
+  const replyTo = (line: string) => Object.entries(responses).find(([words]) => line.startsWith(words))?.[1];
   return answering((message) => replyTo(message.toString())?.concat('\r\n'), `${greeting}\r\n`);
 }
 

@@ -1,11 +1,11 @@
 import { vi } from 'vitest';
-import { type Handler, type Reply, site, typed } from './servers.js';
+import { type Handler, type MockResponse, site, typed } from './servers.js';
 
 // Stand-ins for the public sources. They follow the sources' documentation, and cannot show more than that.
 
 const PAGE = 2;
 
-export function json(value: unknown): Reply {
+export function json(value: unknown): MockResponse {
   return typed('application/json', JSON.stringify(value));
 }
 
@@ -21,7 +21,7 @@ export interface Holdings {
 /** One server for them all, to which scans that are submitted from now on are pointed. */
 export async function publicSources(holdings: Holdings = {}) {
   const { crtsh = [], certspotter = [], wayback = [], commoncrawl = [] } = holdings;
-  const pages: Record<string, Reply | Handler> = {
+  const pages: Record<string, MockResponse | Handler> = {
     '/crtsh/': () =>
       json(crtsh.map((names, id) => ({ id, name_value: names, common_name: names.split('\n')[0] }))),
 

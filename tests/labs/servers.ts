@@ -54,10 +54,14 @@ export function greeter(greeting: string | Buffer, where?: Where): Promise<Lab> 
   );
 }
 
-export type Reply =
+export type MockResponse =
   string | { status?: number; headers?: Record<string, string | string[]>; body?: string | Buffer };
 /** A handler that returns nothing answers by itself, or never. */
-export type Handler = (url: URL, request: IncomingMessage, response: ServerResponse) => Reply | undefined;
+export type Handler = (
+  url: URL,
+  request: IncomingMessage,
+  response: ServerResponse,
+) => MockResponse | undefined;
 
 export interface Site extends Lab {
   origin: string;
@@ -76,7 +80,7 @@ export const HARDENED = {
 };
 
 /** A web site from its pages by path. `*` answers for every other path. */
-export async function site(pages: Record<string, Reply | Handler>, where: Where = {}): Promise<Site> {
+export async function site(pages: Record<string, MockResponse | Handler>, where: Where = {}): Promise<Site> {
   const requests: Site['requests'] = [];
   const server = where.tls ? createHttpsServer(where.tls) : createServer();
   server.on('request', (request: IncomingMessage, response: ServerResponse) => {
@@ -88,9 +92,9 @@ export async function site(pages: Record<string, Reply | Handler>, where: Where 
     });
     const url = new URL(`http://lab.invalid${request.url}`);
     const page = pages[url.pathname] ?? pages['*'] ?? { status: 404 };
-    const reply = typeof page === 'function' ? page(url, request, response) : page;
-    if (reply === undefined) return;
-    const { status = 200, headers = {}, body = '' } = typeof reply === 'string' ? { body: reply } : reply;
+    const answer = typeof page === 'function' ? page(url, request, response) : page;
+    if (answer === undefined) return;
+    const { status = 200, headers = {}, body = '' } = typeof answer === 'string' ? { body: answer } : answer;
     const send = () => response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(body);
     if (made.delayMs) setTimeout(send, made.delayMs);
     else send();
@@ -105,11 +109,11 @@ export function links(...urls: string[]): string {
   return urls.map((url) => `<a href="${url}">a link</a>`).join('\n');
 }
 
-export function typed(type: string, body: string | Buffer, headers = {}): Reply {
+export function typed(type: string, body: string | Buffer, headers = {}): MockResponse {
   return { headers: { 'content-type': type, ...headers }, body };
 }
 
-export function redirect(location: string, headers = {}): Reply {
+export function redirect(location: string, headers = {}): MockResponse {
   return { status: 302, headers: { location, ...headers } };
 }
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { escaped } from './flawed-app/case.js';
-import { HARDENED, links, type Reply, redirect, type Site, site, type Where } from './servers.js';
+import { HARDENED, links, type MockResponse, redirect, type Site, site, type Where } from './servers.js';
 
 export type Flaw = 'search' | 'greeting' | 'redirect' | 'env' | 'csp' | 'listing';
 
@@ -8,14 +8,14 @@ export interface Shop extends Site {
   /** Change it to mend a flaw, or to bring one in. */
   flaws: Set<Flaw>;
   /** Stands in front of the shop, and may answer in its place. */
-  guard?: (url: URL, request: IncomingMessage) => Reply | undefined;
+  guard?: (url: URL, request: IncomingMessage) => MockResponse | undefined;
 }
 
 /** A small application whose flaws come and go between scans. */
 export async function shop(flaws: Flaw[], where?: Where): Promise<Shop> {
   const state: Pick<Shop, 'flaws' | 'guard'> = { flaws: new Set(flaws) };
 
-  function answer(url: URL): Reply {
+  function answer(url: URL): MockResponse {
     const has = (flaw: Flaw) => app.flaws.has(flaw);
     const { 'content-security-policy': _, ...weak } = HARDENED;
     const headers = has('csp') ? { ...weak, 'x-frame-options': 'DENY' } : HARDENED;

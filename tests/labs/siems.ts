@@ -174,9 +174,9 @@ export async function elasticLab(where?: Where) {
     return [200, { timed_out: false, _shards: { failed: 0 }, hits: { hits: hits.slice(0, size) } }];
   };
   const lab = await service(async (asked) => {
-    const reply = answer(asked);
-    if (reply[0] === 200) await hooks.after?.(asked);
-    return reply;
+    const response = answer(asked);
+    if (response[0] === 200) await hooks.after?.(asked);
+    return response;
   }, where);
   return {
     settings: { endpoint_url: lab.origin, api_key: 'a2V5LWtleQ==' },

@@ -1,16 +1,16 @@
 import type { IncomingMessage } from 'node:http';
 import { loadSqlite } from '../../src/core/platform/store/sqlite.js';
 import { escaped } from './flawed-app/case.js';
-import { HARDENED, type Reply, redirect, type Site, site, typed } from './servers.js';
+import { HARDENED, type MockResponse, redirect, type Site, site, typed } from './servers.js';
 
 const { 'content-security-policy': _, ...WITHOUT_POLICY } = HARDENED;
 
 export interface Store extends Site {
   isMended: boolean;
   /** Stands in front of the store, and may answer in its place. */
-  front?: (url: URL, request: IncomingMessage) => Reply | undefined;
+  front?: (url: URL, request: IncomingMessage) => MockResponse | undefined;
   /** The store's own answer, for a front that passes a request on. */
-  answer(url: URL, request: IncomingMessage): Reply;
+  answer(url: URL, request: IncomingMessage): MockResponse;
   sql(statement: string): void;
 }
 
@@ -29,7 +29,7 @@ export async function store({ missingRecord = 200 } = {}): Promise<Store> {
     "create table goods (id integer, name text); insert into goods values (1, 'Red facing brick'), (2, 'Lime mortar')",
   );
 
-  function answer(url: URL, { headers: { origin } }: IncomingMessage): Reply {
+  function answer(url: URL, { headers: { origin } }: IncomingMessage): MockResponse {
     const { isMended } = app;
     const value = (name: string) => url.searchParams.get(name) ?? '';
     const page = (main: string, status = 200, more = {}) => ({

@@ -3,7 +3,7 @@ import { formatCounts } from '../../core/results/formats/export/summary.js';
 import type { ImportFile } from '../../core/results/imports/read-file.js';
 import { IMPORT_TOOLS } from '../../core/shared/catalogue/formats.js';
 import { formatNumber } from '../../core/shared/catalogue/units.js';
-import type { InputOf, ReplyOf } from '../../core/shared/contracts/api/index.js';
+import type { InputOf, ResponseOf } from '../../core/shared/contracts/api/index.js';
 import { findingChangeSchema } from '../../core/shared/contracts/finding.js';
 import { listSome, plural, printable } from '../../core/shared/support/text.js';
 import { loadSettings } from '../config/layers.js';
@@ -18,7 +18,7 @@ import { fileAt } from '../upload.js';
 import { deliverJudged, loadPolicy } from '../verdict.js';
 import { withWorkspace } from '../workspace/open.js';
 
-type Imported = ReplyOf<'importResults'>;
+type Imported = ResponseOf<'importResults'>;
 
 export async function importResults(paths: string[], flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);

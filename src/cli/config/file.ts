@@ -6,7 +6,7 @@ import { tell } from '../terminal.js';
 import { findInstallationKey, isSameKey, parseSettings, requireKey, type Settings } from './keys.js';
 
 const FILE_NAMES = ['parapet.yaml', 'parapet.yml'];
-const LARGEST_FILE_BYTES = 1024 * 1024;
+const MAX_FILE_BYTES = 1024 * 1024;
 
 /** A file that merely lies in the folder, perhaps a cloned one, must not steer a scan or widen it. */
 const NEEDS_A_NAMED_FILE = [
@@ -28,7 +28,7 @@ export async function readConfigFile(
   if (source === undefined) return undefined;
 
   const entries = Object.entries(
-    await settingsIn(decodeFile(await readInput(source, LARGEST_FILE_BYTES)), source),
+    await settingsIn(decodeFile(await readInput(source, MAX_FILE_BYTES)), source),
   );
   const values = entries.flatMap(([name, value]) => {
     if (named === undefined && NEEDS_A_NAMED_FILE.some((key) => isSameKey(key, name))) {

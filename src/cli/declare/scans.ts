@@ -49,7 +49,10 @@ export function declareScan(program: Command): void {
     )
     .option('--global-rate <n>', 'requests a second to all hosts together')
     .option('--max-time <seconds>', 'stop after this long, and keep what was found')
-    .option('--timeout <seconds>', `wait this long for one reply (default: ${SCAN_DEFAULTS.timeoutSeconds})`)
+    .option(
+      '--timeout <seconds>',
+      `wait this long for one response (default: ${SCAN_DEFAULTS.timeoutSeconds})`,
+    )
     .option(
       '--depth <n>',
       `links to follow from the start page (default: ${SCAN_DEFAULTS.depth}, or default_scan_depth)`,

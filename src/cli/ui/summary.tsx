@@ -7,7 +7,7 @@ import { colourOfStatus } from './colours.js';
 import { DataTable } from './data-table.js';
 
 // Laying out is slow, and nobody reads more than this on a screen.
-const MOST_ROWS = 300;
+const MAX_ROWS = 300;
 
 export function drawReport(report: Report, width: number): string {
   const { heading, sections } = summarise(report);
@@ -34,7 +34,7 @@ export function drawTable(table: Table, width: number): string {
 }
 
 function SectionBody({ section, width }: { section: Omit<Section, 'title'>; width: number }): ReactElement {
-  const hidden = section.rows.length - MOST_ROWS;
+  const hidden = section.rows.length - MAX_ROWS;
   const notes = [
     ...(hidden > 0 ? [`${plural(hidden, 'more row')}; send the output to a file or a pipe for all.`] : []),
     ...section.notes,
@@ -42,7 +42,7 @@ function SectionBody({ section, width }: { section: Omit<Section, 'title'>; widt
   return (
     <Box flexDirection="column">
       {section.rows.length > 0 && (
-        <DataTable table={{ ...section, rows: section.rows.slice(0, MOST_ROWS) }} width={width} />
+        <DataTable table={{ ...section, rows: section.rows.slice(0, MAX_ROWS) }} width={width} />
       )}
       {notes.length > 0 && <Text>{notes.map(printable).join('\n')}</Text>}
     </Box>

@@ -21,9 +21,12 @@ export function openServer(
         const needsSignIn = error.refusal.kind === 'unauthenticated' && endpointOf(name).access !== 'public';
         throw needsSignIn ? signInNeeded(error.refusal, server, token) : withWait(error.refusal);
       };
-      const reply = await client.call(name, input, options).catch(explain);
-      if (endpointOf(name).reply !== 'events') return reply;
-      return catching(reply as AsyncIterable<unknown>, explain) as AsyncIterable<unknown> as typeof reply;
+      const response = await client.call(name, input, options).catch(explain);
+      if (endpointOf(name).response !== 'events') return response;
+      return catching(
+        response as AsyncIterable<unknown>,
+        explain,
+      ) as AsyncIterable<unknown> as typeof response;
     },
   };
   return {

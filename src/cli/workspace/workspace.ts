@@ -1,6 +1,6 @@
 import type { Api } from '../../core/api/context.js';
 import type { ReportSources } from '../../core/results/formats/export/render.js';
-import { MOST_PER_PAGE } from '../../core/shared/contracts/api/index.js';
+import { MAX_PER_PAGE } from '../../core/shared/contracts/api/index.js';
 import type { ScanUpdate } from '../../core/shared/contracts/events.js';
 
 /** Where commands work: the data folder, or a server. They do not know which. */
@@ -32,7 +32,7 @@ export async function everyPage<Item extends { id: string }>(
   most = Infinity,
 ): Promise<Item[]> {
   const items = new Map<string, Item>();
-  const limit = Math.min(most, MOST_PER_PAGE);
+  const limit = Math.min(most, MAX_PER_PAGE);
   for (let page = 1; items.size < most; page++) {
     const some = await read({ page, limit });
     for (const item of some) items.set(item.id, item);

@@ -1,11 +1,18 @@
 import type * as z from 'zod';
 import type { Actor } from '../access/accounts/actor.js';
-import type { Visitor } from '../access/accounts/sessions.js';
+import type { ClientInfo } from '../access/accounts/sessions.js';
 import type { Serving } from '../platform/settings/settings.js';
 import type { Store } from '../platform/store/store.js';
 import type { ImportFile, ImportProgress } from '../results/imports/read-file.js';
 import type { Requester } from '../results/scans/requester.js';
-import type { API, API_GROUPS, ApiGroup, CallName, InputOf, ReplyOf } from '../shared/contracts/api/index.js';
+import type {
+  API,
+  API_GROUPS,
+  ApiGroup,
+  CallName,
+  InputOf,
+  ResponseOf,
+} from '../shared/contracts/api/index.js';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -22,11 +29,11 @@ export interface Api {
     name: Name,
     input: InputOf<Name>,
     options?: CallOptions,
-  ): Promise<ReplyOf<Name>>;
+  ): Promise<ResponseOf<Name>>;
 }
 
 /** The part of a call's circumstances that can be sent to another process. */
-export interface Caller extends Visitor {
+export interface Caller extends ClientInfo {
   actor: Actor | undefined;
   site: Serving;
   /** From a browser's cookie. */
@@ -37,7 +44,7 @@ export interface Context extends Caller, CallOptions {
   store: Store;
   /** Hands a pending scan to a server's dispatcher. Without it, the caller runs the scan. */
   dispatch?(scanId: string): void;
-  /** Runs work after the reply. */
+  /** Runs work after the response. */
   defer(work: () => Promise<void>): void;
 }
 
@@ -48,7 +55,7 @@ export interface UserContext extends Context {
 type Handler<Name extends CallName> = (
   context: (typeof API)[Name]['access'] extends 'public' ? Context : UserContext,
   input: z.output<(typeof API)[Name]['input']>,
-) => Promise<ReplyOf<Name>>;
+) => Promise<ResponseOf<Name>>;
 
 export type Handlers<Group extends ApiGroup> = {
   [Name in keyof (typeof API_GROUPS)[Group] & CallName]: Handler<Name>;

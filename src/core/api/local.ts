@@ -29,9 +29,9 @@ export async function localApi(store: Store): Promise<Api> {
         defer: (work) => deferred.push(work),
       };
       await admit(store.db, context, endpointOf(name));
-      const reply = await perform(context, name, input);
+      const response = await perform(context, name, input);
       for (const work of deferred) await work();
-      return reply;
+      return response;
     },
   };
 }

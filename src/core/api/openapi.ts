@@ -47,8 +47,9 @@ export function openApiDocument(serverUrl: string): { openapi: string } {
   const paths: Record<string, Record<string, object>> = {};
   for (const name of CALL_NAMES) {
     const endpoint = endpointOf(name);
-    const { reply, access } = endpoint;
-    if (typeof reply !== 'string' && !registry.has(reply)) registry.add(reply, { id: `${name}Reply` });
+    const { response, access } = endpoint;
+    if (typeof response !== 'string' && !registry.has(response))
+      registry.add(response, { id: `${name}Reply` });
     const path = endpoint.path.replace(/:(\w+)/g, '{$1}');
     paths[path] ??= {};
     paths[path][endpoint.method.toLowerCase()] = {
@@ -60,7 +61,7 @@ export function openApiDocument(serverUrl: string): { openapi: string } {
       security: access === 'public' ? [] : [{ bearer: [] }],
       ...requestOf(endpoint),
       responses: {
-        200: { description: 'Done', content: replyOf(endpoint, registry) },
+        200: { description: 'Done', content: responseOf(endpoint, registry) },
         default: { description: 'Refused or failed', content: json({ $ref: referenceTo('Error') }) },
       },
     };
@@ -114,10 +115,10 @@ function requestOf(endpoint: Endpoint): object {
   return { parameters, requestBody: { required: schema.required.length > 0, content: json(schema) } };
 }
 
-function replyOf({ reply }: Endpoint, registry: z.core.$ZodRegistry<{ id: string }>): object {
-  if (reply === 'file') return { '*/*': {} };
-  if (reply === 'events') return { 'text/event-stream': { schema: { $ref: referenceTo('ScanEvent') } } };
-  return json({ $ref: referenceTo(registry.get(reply)?.id ?? '') });
+function responseOf({ response }: Endpoint, registry: z.core.$ZodRegistry<{ id: string }>): object {
+  if (response === 'file') return { '*/*': {} };
+  if (response === 'events') return { 'text/event-stream': { schema: { $ref: referenceTo('ScanEvent') } } };
+  return json({ $ref: referenceTo(registry.get(response)?.id ?? '') });
 }
 
 function json(schema: object): object {

@@ -3,7 +3,7 @@ import {
   type CallName,
   endpointOf,
   groupOf,
-  type ReplyOf,
+  type ResponseOf,
 } from '../shared/contracts/api/index.js';
 import { validate } from '../shared/support/validate.js';
 import type { Context, Handlers } from './context.js';
@@ -38,13 +38,13 @@ export async function perform<Name extends CallName>(
   context: Context,
   name: Name,
   input: unknown,
-): Promise<ReplyOf<Name>> {
+): Promise<ResponseOf<Name>> {
   const { handlers } = await HANDLERS[groupOf(name)]();
   // Each group's type has checked its handlers against the contracts. A name alone cannot carry that over.
   const handler = (handlers as Record<Name, unknown>)[name] as (
     context: Context,
     input: unknown,
-  ) => Promise<ReplyOf<Name>>;
+  ) => Promise<ResponseOf<Name>>;
   const checked = validate(endpointOf(name).input, input, 'request');
   return withinTeamRole(context, name, (bound) => handler(bound, checked));
 }

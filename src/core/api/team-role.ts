@@ -8,11 +8,11 @@ import type { Context } from './context.js';
  * Runs a handler with a caller who carries what the call is. `isVisible` then keeps a write away from the projects that
  * they audit, and their team's tier within the team's projects, so that no handler has to think of either.
  */
-export async function withinTeamRole<Reply>(
+export async function withinTeamRole<Result>(
   context: Context,
   name: CallName,
-  handle: (context: Context) => Promise<Reply>,
-): Promise<Reply> {
+  handle: (context: Context) => Promise<Result>,
+): Promise<Result> {
   const { actor, store } = context;
   if (!actor) return handle(context);
   const endpoint = endpointOf(name);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { LONGEST_SESSION_MS } from '../../core/access/accounts/sessions.js';
+import { MAX_SESSION_MS } from '../../core/access/accounts/sessions.js';
 import { KEY_BYTES, sealWith, unseal } from '../../core/platform/store/vault.js';
 import { type Grant, SESSION_KEY_HEADER } from '../../core/shared/contracts/account.js';
 
@@ -37,7 +37,7 @@ export function bearerOf(request: FastifyRequest): string | undefined {
 export function moveIntoCookies(reply: FastifyReply, grant: Grant, isRenewal: boolean): Grant {
   const key = isRenewal ? Buffer.from(sessionKeyOf(reply.request) ?? '', 'hex') : randomBytes(KEY_BYTES);
   reply.header(SESSION_KEY_HEADER, key.toString('hex'));
-  const options = { ...optionsOf(reply.request), maxAge: LONGEST_SESSION_MS / 1000 };
+  const options = { ...optionsOf(reply.request), maxAge: MAX_SESSION_MS / 1000 };
   reply.setCookie(nameOf(reply.request, 'access'), sealWith(grant.access_token ?? '', key), options);
   reply.setCookie(nameOf(reply.request, 'refresh'), sealWith(grant.refresh_token ?? '', key), options);
   return { ...grant, access_token: null, refresh_token: null };

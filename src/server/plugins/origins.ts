@@ -8,7 +8,7 @@ import type { ParapetOptions } from '../options.js';
 import { bearerOf, cookieOf } from './cookies.js';
 
 /**
- * A web page can point a name of its own at this server's address, and then read the replies as its own.
+ * A web page can point a name of its own at this server's address, and then read the responses as its own.
  * It cannot do so with an address or with `localhost`, so only other names must be known.
  */
 export async function assertKnownHost(

@@ -16,8 +16,8 @@ export interface CallOrder {
   /** More of the input, as JSON that was too large for the server to parse. */
   body?: Buffer;
   files: SpooledFile[];
-  /** Where the reply is to be written, so that a slow reader holds no process. */
-  replyPath: string;
+  /** Where the response is to be written, so that a slow reader holds no process. */
+  responsePath: string;
 }
 
 export type ToCallProcess = CallOrder | 'abort';

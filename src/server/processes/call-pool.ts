@@ -25,7 +25,7 @@ export class CallPool {
     this.turns = new Semaphore(size);
   }
 
-  /** Resolves once the reply is in its file. */
+  /** Resolves once the response is in its file. */
   async call(order: CallOrder, signal: AbortSignal): Promise<Extract<CallOutcome, { kind: 'done' }>> {
     const release = await this.turns.acquire(signal);
     try {

@@ -30,7 +30,7 @@ function tell(message: FromCallProcess): void {
 }
 
 async function call(
-  { name, caller, input, body, files, replyPath }: CallOrder,
+  { name, caller, input, body, files, responsePath }: CallOrder,
   signal: AbortSignal,
 ): Promise<CallOutcome> {
   const context = {
@@ -42,13 +42,13 @@ async function call(
     defer: (work: () => Promise<void>) => void work().catch(console.error),
   };
   const fields = body && fieldsOf(parseJson(new TextDecoder().decode(body)));
-  const reply = await perform(context, name, { ...fields, ...input });
-  if (endpointOf(name).reply !== 'file') {
-    await writeFile(replyPath, compactJson(reply), { signal });
+  const response = await perform(context, name, { ...fields, ...input });
+  if (endpointOf(name).response !== 'file') {
+    await writeFile(responsePath, compactJson(response), { signal });
     return { kind: 'done' };
   }
-  const { content, ...download } = reply as Download;
-  await writeFile(replyPath, content, { signal });
+  const { content, ...download } = response as Download;
+  await writeFile(responsePath, content, { signal });
   return { kind: 'done', download };
 }
 

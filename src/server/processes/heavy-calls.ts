@@ -13,13 +13,13 @@ const PROCESSES = { calls: 4, imports: 2 } as const;
 /** No user takes all of a pool. */
 const AT_ONCE_PER_USER = { calls: 2, imports: 1 } as const;
 
-export interface HeavyReply {
+export interface HeavyResponse {
   body: Readable;
   size: number;
   download?: { name: string; mediaType: string };
 }
 
-/** Makes heavy calls in other processes. Uploads and replies pass through a private folder. */
+/** Makes heavy calls in other processes. Uploads and responses pass through a private folder. */
 export class HeavyCalls {
   private readonly pools: Record<keyof typeof PROCESSES, CallPool>;
   private readonly shares = new Map<string, Semaphore>();
@@ -34,10 +34,10 @@ export class HeavyCalls {
   }
 
   async call(
-    order: Omit<CallOrder, 'files' | 'replyPath'>,
+    order: Omit<CallOrder, 'files' | 'responsePath'>,
     signal: AbortSignal,
     receiveFiles: (folder: string) => Promise<SpooledFile[]>,
-  ): Promise<HeavyReply> {
+  ): Promise<HeavyResponse> {
     const { takesFiles } = endpointOf(order.name);
     const kind = takesFiles ? 'imports' : 'calls';
     const key = `${kind} ${order.caller.actor?.id}`;
@@ -49,12 +49,12 @@ export class HeavyCalls {
     let folder: string | undefined;
     try {
       folder = await mkdtemp(join(this.folder, 'call-'));
-      const replyPath = join(folder, 'reply');
+      const responsePath = join(folder, 'response');
       const files = takesFiles ? await receiveFiles(folder) : [];
-      const { download } = await this.pools[kind].call({ ...order, files, replyPath }, signal);
+      const { download } = await this.pools[kind].call({ ...order, files, responsePath }, signal);
       // An open file outlives its name.
-      const { size } = await stat(replyPath);
-      return { body: (await open(replyPath)).createReadStream(), size, download };
+      const { size } = await stat(responsePath);
+      return { body: (await open(responsePath)).createReadStream(), size, download };
     } finally {
       release();
       if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});

@@ -10,7 +10,7 @@ import { Alarm } from '../../core/shared/support/alarm.js';
 import { EXIT_SUSPENDED, endOf, type Parent, STOP_WITHIN_MS, spawnProcess, stopProcess } from './spawn.js';
 
 const ROUND_MS = 1000;
-const LONGEST_SILENCE_MS = 600_000;
+const MAX_SILENCE_MS = 600_000;
 
 interface Job {
   child: ChildProcess;
@@ -126,7 +126,7 @@ export class ProcessDispatcher implements Dispatcher {
     for (const [scanId, job] of this.jobs) {
       const scan = queue.find(({ id }) => id === scanId);
       if (scan && !isSilent(scan)) job.aliveAt = performance.now();
-      if (performance.now() - job.aliveAt > (scan ? LONGEST_SILENCE_MS : STOP_WITHIN_MS))
+      if (performance.now() - job.aliveAt > (scan ? MAX_SILENCE_MS : STOP_WITHIN_MS))
         job.child.kill('SIGKILL');
     }
   }

@@ -54,7 +54,7 @@ export function addApiRoutes(
         callers.set(request, caller);
       },
       async onResponse(_, { statusCode, elapsedTime }) {
-        if (endpoint.reply !== 'events') requestTimings.get(store)?.(name, statusCode, elapsedTime / 1000);
+        if (endpoint.response !== 'events') requestTimings.get(store)?.(name, statusCode, elapsedTime / 1000);
       },
       handler(request, reply) {
         const caller = callers.get(request);
@@ -90,7 +90,7 @@ export function addApiRoutes(
     };
     const result = await perform(context, name, input);
     if (endpoint.endsAccess) await streams.checkAll();
-    if (endpoint.reply === 'events') {
+    if (endpoint.response === 'events') {
       const isStillAllowed = async (): Promise<boolean> => {
         const actor = await actorOf(request, store.db);
         return actor !== undefined && Boolean(await perform({ ...context, actor }, name, input));
@@ -101,9 +101,9 @@ export function addApiRoutes(
         isStillAllowed,
       });
     }
-    if (endpoint.reply === 'file')
+    if (endpoint.response === 'file')
       return offerAsDownload(reply, result as Download).send(Readable.from((result as Download).content));
-    if (endpoint.reply === grantSchema && (input.cookies === true || renewsCookies(input)))
+    if (endpoint.response === grantSchema && (input.cookies === true || renewsCookies(input)))
       return moveIntoCookies(reply, result as Grant, renewsCookies(input));
     if (name === 'signOut' && input.scope !== 'others') clearCookies(reply);
     return result;

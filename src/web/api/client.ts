@@ -1,7 +1,7 @@
 import {
   type CallName,
   type InputOf,
-  type ReplyOf,
+  type ResponseOf,
   requestOf,
   SESSION_KEY_HEADER,
 } from '../../core/shared/contracts/index.js';
@@ -101,7 +101,7 @@ export function renewSession(): Promise<boolean> {
   });
 }
 
-/** The successful reply, unread: for downloads and streams. */
+/** The successful response, unread: for downloads and streams. */
 export async function send<Name extends CallName>(
   name: Name,
   input: InputOf<Name>,
@@ -125,7 +125,7 @@ export async function call<Name extends CallName>(
   name: Name,
   input: InputOf<Name>,
   options: CallOptions = {},
-): Promise<ReplyOf<Name>> {
+): Promise<ResponseOf<Name>> {
   const response = await send(name, input, options);
   try {
     return await response.json();
@@ -135,7 +135,7 @@ export async function call<Name extends CallName>(
   }
 }
 
-/** Saves a file reply under the name that the server gives it, and returns that name. */
+/** Saves a file response under the name that the server gives it, and returns that name. */
 export async function download<Name extends CallName>(name: Name, input: InputOf<Name>): Promise<string> {
   const response = await send(name, input);
   const disposition = response.headers.get('content-disposition') ?? '';

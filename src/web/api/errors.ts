@@ -6,7 +6,7 @@ export const UNREACHABLE =
   'Cannot connect to the Parapet server. Please check that it is running and accessible.';
 
 export class ApiError extends Error {
-  /** `network` where no reply of the API's own arrived. */
+  /** `network` where no response of the API's own arrived. */
   readonly code: ErrorCode | 'network';
   readonly subjects: string[];
 

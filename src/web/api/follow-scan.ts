@@ -26,7 +26,7 @@ export async function followScan(id: string, follower: Follower): Promise<void> 
   let isStreaming = true;
   let hasHeard = false;
 
-  /** Whether the reply came to its proper end. */
+  /** Whether the response came to its proper end. */
   async function read(follow: boolean): Promise<boolean> {
     let hasEnded = false;
     const parser = createParser({

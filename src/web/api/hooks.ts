@@ -10,7 +10,7 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { useCallback } from 'react';
-import type { CallName, InputOf, ReplyOf } from '../../core/shared/contracts/index.js';
+import type { CallName, InputOf, ResponseOf } from '../../core/shared/contracts/index.js';
 import { toastError } from '../components/toast.js';
 import { call } from './client.js';
 import { hasCode } from './errors.js';
@@ -18,7 +18,7 @@ import { hasCode } from './errors.js';
 export const POLL_MS = 5000;
 
 export function createQueryClient(): QueryClient {
-  // The session's own reply then brings up the page that explains it.
+  // The session's own response then brings up the page that explains it.
   const onError = (error: Error): void => {
     if (hasCode(error, 'maintenance', 'two_factor_required'))
       void client.invalidateQueries({ queryKey: ['getAccount'] });
@@ -42,9 +42,9 @@ export function createQueryClient(): QueryClient {
 export function useCall<Name extends CallName>(
   name: Name,
   input: InputOf<Name>,
-  options: Omit<UseQueryOptions<ReplyOf<Name>>, 'queryKey' | 'queryFn'> = {},
-): UseQueryResult<ReplyOf<Name>> {
-  return useQuery<ReplyOf<Name>>({
+  options: Omit<UseQueryOptions<ResponseOf<Name>>, 'queryKey' | 'queryFn'> = {},
+): UseQueryResult<ResponseOf<Name>> {
+  return useQuery<ResponseOf<Name>>({
     queryKey: [name, input],
     queryFn: ({ signal }) => call(name, input, { signal }),
     ...options,
@@ -62,24 +62,24 @@ export function useRefresh(): (...names: CallName[]) => Promise<void> {
 }
 
 export interface ActionOptions<Name extends CallName> {
-  /** The calls whose replies it makes stale. */
+  /** The calls whose responses it makes stale. */
   refreshes?: CallName[];
   /** The title of a toast for its error. Without one, show `error` yourself. */
   failure?: string;
-  onSuccess?: (reply: ReplyOf<Name>, input: InputOf<Name>) => void;
+  onSuccess?: (response: ResponseOf<Name>, input: InputOf<Name>) => void;
 }
 
 /** Changes something through the API. */
 export function useAction<Name extends CallName>(
   name: Name,
   { refreshes = [], failure, onSuccess }: ActionOptions<Name> = {},
-): UseMutationResult<ReplyOf<Name>, Error, InputOf<Name>> {
+): UseMutationResult<ResponseOf<Name>, Error, InputOf<Name>> {
   const refresh = useRefresh();
-  return useMutation<ReplyOf<Name>, Error, InputOf<Name>>({
+  return useMutation<ResponseOf<Name>, Error, InputOf<Name>>({
     mutationFn: (input) => call(name, input),
-    onSuccess: async (reply, input) => {
+    onSuccess: async (response, input) => {
       await refresh(...refreshes);
-      onSuccess?.(reply, input);
+      onSuccess?.(response, input);
     },
     onError: (error) => {
       if (hasCode(error, 'rate_limited')) void refresh('getSecurity');

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import {
   type Account,
   DEFAULT_SITE_NAME,
-  type ReplyOf,
+  type ResponseOf,
   SESSION_CHECK_MS,
 } from '../../core/shared/contracts/index.js';
 import { call, extendSession, forgetSession, onSessionEnd, renewSession } from '../api/client.js';
@@ -12,7 +12,7 @@ import { SiteName } from '../components/site-names.js';
 import { toastError } from '../components/toast.js';
 import { requiredContext } from '../support/context.js';
 
-export type Site = ReplyOf<'getSite'>;
+export type Site = ResponseOf<'getSite'>;
 
 interface Known {
   site: Site;

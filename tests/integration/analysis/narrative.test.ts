@@ -3,7 +3,7 @@ import { analyse } from '../../../src/core/scanner/analysis/analyse.js';
 import type { LanguageModel } from '../../../src/core/scanner/analysis/narrative/language-model.js';
 import { narrate } from '../../../src/core/scanner/analysis/narrative/narrate.js';
 import { Redactor } from '../../../src/core/shared/redaction/redact.js';
-import { completion, jsonReply, message, modelLab, PROSE } from '../../labs/language-model.js';
+import { completion, jsonResponse, message, modelLab, PROSE } from '../../labs/language-model.js';
 import type { Site } from '../../labs/servers.js';
 import { madeFinding, madeReport } from '../../support/made-reports.js';
 
@@ -33,7 +33,7 @@ const saying = (executive_summary: string) => completion({ ...PROSE, executive_s
 
 describe('the protocols', () => {
   test('an OpenAI-compatible server words the summary and a description, and nothing else', async () => {
-    const lab = await modelLab(jsonReply({ error: { message: 'Slow down' } }, 429, NOW), completion());
+    const lab = await modelLab(jsonResponse({ error: { message: 'Slow down' } }, 429, NOW), completion());
     const rules = analyse(REPORT);
     const [first, ...others] = rules.recommendations;
     expect(await narrated(lab)).toEqual({
@@ -60,7 +60,7 @@ describe('the protocols', () => {
 
   test('Anthropic is asked again when overloaded, with a schema that has no bounds', async () => {
     const overloaded = { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } };
-    const lab = await modelLab(jsonReply(overloaded, 529), message());
+    const lab = await modelLab(jsonResponse(overloaded, 529), message());
     expect((await narrated(lab, { provider: 'anthropic' })).executive_summary).toContain(
       PROSE.executive_summary,
     );
@@ -79,7 +79,7 @@ describe('the protocols', () => {
   });
 
   test('a server that takes no schema is asked without one, and may wrap its answer', async () => {
-    const refusal = jsonReply({ error: 'response_format is not supported' }, 400);
+    const refusal = jsonResponse({ error: 'response_format is not supported' }, 400);
     const local = await modelLab(
       refusal,
       completion(`<think>{hm}</think>\n\`\`\`json\n${JSON.stringify(PROSE)}\n\`\`\``),
@@ -94,18 +94,22 @@ describe('the protocols', () => {
   });
 
   test.each([
-    ['openai', jsonReply({ error: { message: 'No credit', code: 'insufficient_quota' } }, 429), 'No credit'],
-    ['ollama', jsonReply({ error: { message: 'model "m1" not found' } }, 404), 'not found'],
+    [
+      'openai',
+      jsonResponse({ error: { message: 'No credit', code: 'insufficient_quota' } }, 429),
+      'No credit',
+    ],
+    ['ollama', jsonResponse({ error: { message: 'model "m1" not found' } }, 404), 'not found'],
     ['openai', '<html>Sign in to the network</html>', 'check ai_base_url'],
     ['openai', { body: '{"choices":[{"message":{"cont' }, 'check ai_base_url'],
     ['openai', completion('{"executive_summary": "Cust', 'length'), 'cut off'],
     ['openai', completion('{"executive_summary": "Cust'), 'not JSON'],
-    ['openai', jsonReply({ choices: [{ message: { content: null, refusal: 'No.' } }] }), 'refusal'],
+    ['openai', jsonResponse({ choices: [{ message: { content: null, refusal: 'No.' } }] }), 'refusal'],
     ['openai', completion('x'.repeat(300_000)), 'larger than the limit'],
     ['anthropic', message('{"exec', 'max_tokens'), 'cut off'],
     ['anthropic', message('', 'refusal'), 'refusal'],
-  ] as const)('%s, case %#, fails after one request', async (provider, reply, problem) => {
-    const lab = await modelLab(reply);
+  ] as const)('%s, case %#, fails after one request', async (provider, response, problem) => {
+    const lab = await modelLab(response);
     await expect(narrated(lab, { provider })).rejects.toThrow(problem);
     expect(lab.requests).toHaveLength(1);
   });
@@ -138,8 +142,8 @@ describe('the answer', () => {
     [saying('Fine\u001b[2J'), 'control characters'],
     [saying('word '.repeat(400)), 'too long'],
     [saying(' '), 'empty'],
-  ])('is rejected, case %#', async (reply, fault) => {
-    await expect(narrated(await modelLab(reply))).rejects.toThrow(fault);
+  ])('is rejected, case %#', async (response, fault) => {
+    await expect(narrated(await modelLab(response))).rejects.toThrow(fault);
   });
 
   test('may repeat the facts, loses any secret, and cannot drop the caveat', async () => {

@@ -132,7 +132,7 @@ describe('a time limit stops the scan and discards nothing', () => {
   });
 });
 
-test('endless, stalled, compressed and nested replies leave the scan running, under 300 MB', {
+test('endless, stalled, compressed and nested responses leave the scan running, under 300 MB', {
   timeout: 240_000,
 }, async () => {
   const lab = await hostileSite();
@@ -147,7 +147,7 @@ test('endless, stalled, compressed and nested replies leave the scan running, un
   expect(reasons).toMatchObject({
     '/endless': expect.stringContaining('larger than the limit'),
     '/bomb': expect.stringContaining('larger than the limit'),
-    '/stalled': expect.stringContaining('No reply'),
+    '/stalled': expect.stringContaining('No response'),
     '/drip': expect.stringContaining('did not end'),
   });
   expect(report.scan.status).toBe('partial_success');

@@ -7,12 +7,20 @@ import type { Report } from '../../../src/index.js';
 import { certificate } from '../../labs/certificates.js';
 import { dnsLab } from '../../labs/dns.js';
 import { noise } from '../../labs/fake-credentials.js';
-import { HARDENED, type Handler, links, type Reply, redirect, site, typed } from '../../labs/servers.js';
+import {
+  HARDENED,
+  type Handler,
+  links,
+  type MockResponse,
+  redirect,
+  site,
+  typed,
+} from '../../labs/servers.js';
 import { engagement } from '../../support/engagement.js';
 import { lacks, programPath } from '../../support/programs.js';
 import { checksIn, findingsOf } from '../../support/reports.js';
 
-type Pages = Record<string, Reply | Handler>;
+type Pages = Record<string, MockResponse | Handler>;
 
 const script = (code: string) => typed('text/javascript', code);
 const changesOf = (report: Report, check: string) => findingsOf(report, check).map(({ change }) => change);
@@ -25,7 +33,7 @@ function deploy(pages: Pages, next: Pages): void {
 describe('a new build', () => {
   const FLAWED = `const key = "ghp_${noise(36)}"; out.innerHTML = location.hash;`;
   const MAP = JSON.stringify({ version: 3, sources: ['a.js'], sourcesContent: ['let a'], mappings: '' });
-  const build = (hash: string, code: string, map?: Reply): Pages => ({
+  const build = (hash: string, code: string, map?: MockResponse): Pages => ({
     '/': `<script src="/index-${hash}.js"></script>`,
     [`/index-${hash}.js`]: script(code),
     ...(map ? { [`/index-${hash}.js.map`]: map } : {}),

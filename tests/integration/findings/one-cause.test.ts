@@ -5,7 +5,7 @@ import { applyPolicy } from '../../../src/core/results/ci/policy.js';
 import { fingerprintOf } from '../../../src/core/scanner/places/fingerprint.js';
 import { type Finding, type Report, scan } from '../../../src/index.js';
 import { fileOf, json, openApi, SIGNED_IN } from '../../labs/api.js';
-import { HARDENED, type Handler, links, type Reply, site, typed } from '../../labs/servers.js';
+import { HARDENED, type Handler, links, type MockResponse, site, typed } from '../../labs/servers.js';
 import { engagement } from '../../support/engagement.js';
 import { findingsOf } from '../../support/reports.js';
 
@@ -71,14 +71,14 @@ describe.concurrent('permissive CORS', () => {
 });
 
 test('an API that needs no credentials: public data is one low finding, and the rest is high', async () => {
-  const open: Record<string, Reply> = {
+  const open: Record<string, MockResponse> = {
     '/version': json({ version: '1.24.0' }),
     '/ping': typed('text/plain', 'pong'),
     '/licences': json([{ key: 'BSD-3-Clause-Attribution', name: 'BSD', url: '/licences/bsd' }]),
     '/limits': json({ page_size: 50, uploads: true, types: ['.png'] }),
     '/authors': json([{ id: 1, name: 'ann', mail: 'ann@noreply.shop.test', page: '/ann' }]),
   };
-  const closed: Record<string, Reply> = {
+  const closed: Record<string, MockResponse> = {
     '/kunden': json([{ id: 1, name: 'Ann' }]),
     '/kontakt': json({ wer: 'ann@private.example', seite: '/ann' }),
     '/verkauf': json([{ was: 'Buch', preis: 12 }]),

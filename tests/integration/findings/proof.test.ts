@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import type { Finding } from '../../../src/index.js';
 import { json } from '../../labs/api.js';
 import { escaped } from '../../labs/flawed-app/case.js';
-import { HARDENED, links, type Reply, redirect, site, typed } from '../../labs/servers.js';
+import { HARDENED, links, type MockResponse, redirect, site, typed } from '../../labs/servers.js';
 import { inLayout, type Store, store } from '../../labs/store.js';
 import { Cli } from '../../support/cli.js';
 import { engagement } from '../../support/engagement.js';
@@ -19,7 +19,7 @@ const CHECKS = [
   'missing-content-security-policy',
 ];
 
-const hardened = (body: string, status = 200): Reply => ({ status, headers: HARDENED, body });
+const hardened = (body: string, status = 200): MockResponse => ({ status, headers: HARDENED, body });
 const isProbe = (url: URL) =>
   /['"<(]|\.invalid|\.env/.test(decodeURIComponent(url.href.replace('lab.invalid', '')));
 
@@ -204,7 +204,7 @@ test('no generated cover closes any class of finding', { timeout: 240_000 }, asy
       maxLength: 25,
     }),
   );
-  const layouts: ((words: string, url: URL) => Reply)[] = [
+  const layouts: ((words: string, url: URL) => MockResponse)[] = [
     (words) => hardened(words),
     (words) => hardened(`<p>${words}</p>`),
     (words, url) =>
@@ -230,8 +230,8 @@ test('no generated cover closes any class of finding', { timeout: 240_000 }, asy
       // To refuse only a file, or only a stranger's URL, is how those are mended.
       if (reach === 'inputs' && url.search === '') return undefined;
       if (reach === 'probes' && !/['"<(]/.test(decodeURIComponent(url.search))) return undefined;
-      const reply = layout(texts[turn++ % texts.length]!.join(' '), url) as Exclude<Reply, string>;
-      return reply.status === 302 ? reply : { ...reply, status };
+      const response = layout(texts[turn++ % texts.length]!.join(' '), url) as Exclude<MockResponse, string>;
+      return response.status === 302 ? response : { ...response, status };
     };
     expect(await fixedOf()).toEqual([]);
   });
@@ -292,11 +292,11 @@ describe.concurrent('a scan is incomplete', () => {
   });
 });
 
-test.for<[string, Reply]>([
+test.for<[string, MockResponse]>([
   ['404', { status: 404 }],
   ['the page for any missing path', '<p>Diese Seite gibt es nicht.</p>'],
-])('an input whose every request gets %s is not called tested', async ([, reply]) => {
-  const lab = await site({ '/': links('/repos/test?sort=a'), '*': reply });
+])('an input whose every request gets %s is not called tested', async ([, response]) => {
+  const lab = await site({ '/': links('/repos/test?sort=a'), '*': response });
   const { coverage } = await (await engagement()).scan(lab.origin, ['xss_scan', 'vuln_scan']);
   const outcomes = coverage.filter(({ place }) => place.endsWith('(sort)')).map(({ status }) => status);
   expect([...new Set(outcomes)]).toEqual(['skipped']);

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import type { Entry } from '../../../src/core/results/formats/import/entry.js';
+import type { ImportRecord } from '../../../src/core/results/formats/import/entry.js';
 import { openResults } from '../../../src/core/results/formats/import/recognise.js';
 import { fingerprintOf } from '../../../src/core/scanner/places/fingerprint.js';
 import { vectorOf } from '../../../src/core/shared/cvss.js';
@@ -35,7 +35,7 @@ async function read(content: string | Buffer | Readable, pieceSize = 65_536) {
   const { format, entries } = await openResults(
     content instanceof Readable ? content : inPieces(content, pieceSize),
   );
-  const all: Entry[] = [];
+  const all: ImportRecord[] = [];
   for await (const entry of entries) all.push(entry);
   const kept = all.flatMap((entry) =>
     entry.kind === 'extra' || (entry.kind === 'record' && !entry.skipped) ? [entry] : [],
@@ -224,7 +224,7 @@ test.for([
   expect(vectorOf(given!)).toBe(vector);
 });
 
-test('credentials in captured requests, replies, commands and URLs are redacted', async () => {
+test('credentials in captured requests, responses, commands and URLs are redacted', async () => {
   const secret = noise(24);
   const result = {
     ...nucleiResult({ host: 'a.test' }),

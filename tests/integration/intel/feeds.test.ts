@@ -7,7 +7,7 @@ import { entriesOf } from '../../../src/core/scanner/intel/stored.js';
 import { updateNvd } from '../../../src/core/scanner/intel/update-nvd.js';
 import { postgres } from '../../labs/daemons.js';
 import { epssOf, feed, feedSources, filesOf, kevOf, nvdPage, nvdRecord, RECOG } from '../../labs/feeds.js';
-import type { Reply } from '../../labs/servers.js';
+import type { MockResponse } from '../../labs/servers.js';
 import { Cli } from '../../support/cli.js';
 import { lacks } from '../../support/programs.js';
 import { installation, testServer } from '../../support/server.js';
@@ -80,7 +80,7 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', async (engine) => {
     expect(await db.selectFrom('feed_entries').select('key').execute()).toHaveLength(6);
   });
 
-  test.for<[Reply, RegExp]>([
+  test.for<[MockResponse, RegExp]>([
     [ERROR_PAGE, /it is a web page/],
     ['', /it is empty/],
     ['{}', /it is not data of/],
@@ -90,8 +90,8 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', async (engine) => {
     [epssOf({ 'CVE-2099-0001': 0.1 }), /it is data of FIRST EPSS/],
     [{ status: 404, body: ERROR_PAGE }, /404/],
     [{ status: 429, headers: { 'retry-after': '3600' } }, /wait of 3600 s/],
-  ])('a failed update keeps the old data (%#)', async ([reply, error]) => {
-    sources.interfere = () => reply;
+  ])('a failed update keeps the old data (%#)', async ([response, error]) => {
+    sources.interfere = () => response;
     expect(await update('kev')).toMatchObject({
       entries: 3,
       state: 'current',
@@ -106,7 +106,12 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', async (engine) => {
 
     vi.stubEnv('PARAPET_NVD_API_KEY', 'a-key-of-the-test');
     sources.records = [1, 2, 3, 4, 5].map((n) => nvdRecord(`CVE-2099-000${n}`, 'f5:nginx'));
-    const trouble: Reply[] = [{ status: 403 }, { status: 429 }, ERROR_PAGE, JSON.stringify(nvdPage([], 5))];
+    const trouble: MockResponse[] = [
+      { status: 403 },
+      { status: 429 },
+      ERROR_PAGE,
+      JSON.stringify(nvdPage([], 5)),
+    ];
     sources.interfere = ({ searchParams }) =>
       searchParams.get('startIndex') === '2' ? trouble.shift() : undefined;
     expect(await update('nvd')).toMatchObject({

@@ -236,10 +236,10 @@ describe.skipIf(!SAMPLES)('with the real feeds', async () => {
     expect(await matches(library('moment', '2.29.3'))).toEqual(['CVE-2022-31129 retire.js']);
   });
 
-  test("with Recog imported, its examples give their product and version as a port's reply", async () => {
+  test("with Recog imported, its examples give their product and version as a port's response", async () => {
     const packet = (payload: string) =>
       `${String.fromCharCode(payload.length % 256, payload.length >> 8)}\0\0${payload}`;
-    const replies: Record<string, (banner: string) => string> = {
+    const responses: Record<string, (banner: string) => string> = {
       ssh_banners: (banner) => `SSH-2.0-${banner}\r\n`,
       ftp_banners: (banner) => `220 ${banner}\r\n`,
       smtp_banners: (banner) => `220 ${banner}\r\n`,
@@ -249,12 +249,12 @@ describe.skipIf(!SAMPLES)('with the real feeds', async () => {
     };
     await feed(
       db,
-      ...[...Object.keys(replies), 'http_xpoweredby'].map((name) => sample(`recog/${name}.xml`)),
+      ...[...Object.keys(responses), 'http_xpoweredby'].map((name) => sample(`recog/${name}.xml`)),
     );
     const knowledge = new Knowledge(db);
     const wrong: string[] = [];
     let examples = 0;
-    for (const [file, replyWith] of Object.entries(replies)) {
+    for (const [file, responseWith] of Object.entries(responses)) {
       const xml = Readable.from([sample(`recog/${file}.xml`).toString()]);
       for await (const fingerprint of xmlElements(xml, { records: ['fingerprints/fingerprint'] })) {
         for (const example of fingerprint.all('example')) {
@@ -272,7 +272,7 @@ describe.skipIf(!SAMPLES)('with the real feeds', async () => {
             example.ownText,
             example.attribute('_encoding') ? 'base64' : 'utf8',
           ).toString('latin1');
-          const match = recognise(Buffer.from(replyWith(banner), 'latin1'));
+          const match = recognise(Buffer.from(responseWith(banner), 'latin1'));
           const service = match?.recognition.service ?? match?.service.name ?? 'unknown';
           const own = {
             product: null,

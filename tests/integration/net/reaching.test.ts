@@ -115,7 +115,7 @@ test('HTTP and HTTPS go through a proxy, which is asked for nothing out of scope
   const proxy = createServer((request, response) => {
     asked.push(`${request.url} ${request.headers['proxy-authorization']}`);
     request.pipe(
-      forward(request.url!, (reply) => reply.pipe(response.writeHead(reply.statusCode!, reply.headers))),
+      forward(request.url!, (answer) => answer.pipe(response.writeHead(answer.statusCode!, answer.headers))),
     );
   }).on('connect', ({ url }, client) => {
     asked.push(`CONNECT ${url}`);

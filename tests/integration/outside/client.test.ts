@@ -7,8 +7,8 @@ import {
 } from '../../../src/core/platform/external/client.js';
 import { denyOutsideAddress } from '../../../src/core/platform/external/policy.js';
 import { certificate } from '../../labs/certificates.js';
-import { jsonReply } from '../../labs/language-model.js';
-import { type Reply, redirect, site } from '../../labs/servers.js';
+import { jsonResponse } from '../../labs/language-model.js';
+import { type MockResponse, redirect, site } from '../../labs/servers.js';
 
 const ONLINE = { allowRestricted: [], isOffline: false };
 const KEY = 'key-of-the-service-0001';
@@ -23,8 +23,8 @@ function send(baseUrl: string, request: Partial<OutsideRequest> = {}, service: P
   return client.send({ path: 'data', signal, ...request });
 }
 
-function inTurn(...replies: Reply[]) {
-  return site({ '*': () => (replies.length > 1 ? replies.shift() : replies[0]) });
+function inTurn(...responses: MockResponse[]) {
+  return site({ '*': () => (responses.length > 1 ? responses.shift() : responses[0]) });
 }
 
 describe('failures', () => {
@@ -47,7 +47,7 @@ describe('failures', () => {
 
   test("another 4xx is final, and shows the vendor's words without the key", async () => {
     const error = { message: `Bad key ${KEY}, or key-of***0001\u001b[2J` };
-    const lab = await inTurn(jsonReply({ error }, 401, { 'request-id': 'req_7' }));
+    const lab = await inTurn(jsonResponse({ error }, 401, { 'request-id': 'req_7' }));
     await expect(send(lab.origin)).rejects.toMatchObject({
       status: 401,
       message: `The feed at ${lab.origin} failed. HTTP 401 Unauthorized: Bad key [redacted], or …\\x1b[2J (request req_7)`,

@@ -349,7 +349,7 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
         input as never,
         fileOf(name === 'importAssets' ? 'a.test' : nucleiLines([{ host: 'a.test' }])),
       );
-      if (endpoint.reply === 'events') for await (const _ of reply);
+      if (endpoint.response === 'events') for await (const _ of reply);
       // What a call has queued need not run.
       for (const scan of [reply, ...(name === 'startRetest' ? reply.scans : [])]) {
         if (scan.scan_id && !changesNothing(endpoint))
@@ -358,7 +358,7 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
       if (name === 'resetSettings') await w.set(w.settings);
       return {
         outcome: 'allowed',
-        text: endpoint.reply === 'file' ? await textOf(reply) : JSON.stringify(reply),
+        text: endpoint.response === 'file' ? await textOf(reply) : JSON.stringify(reply),
       };
     } catch (error: any) {
       return {

@@ -20,9 +20,9 @@ describe.for(DATABASES)('operations on $engine', ({ isMissing, url }) => {
     expect(await (await scrape()).text()).toContain('parapet_open_findings{severity="high"} 0\n');
 
     await admin.call('addFinding', { title: 'Private title', severity: 'high', location: 'a.test' });
-    const reply = await scrape();
-    const text = await reply.text();
-    expect(reply.headers.get('content-type')).toMatch(/^text\/plain; version=0\.0\.4/);
+    const response = await scrape();
+    const text = await response.text();
+    expect(response.headers.get('content-type')).toMatch(/^text\/plain; version=0\.0\.4/);
     expect(text).toContain('parapet_open_findings{severity="high"} 1\n');
     expect(text).toContain('parapet_request_duration_seconds_count{call="addFinding",status="200"} 1\n');
     expect(text).toMatch(/^parapet_database_bytes [1-9]\d+$/m);

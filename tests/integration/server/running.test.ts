@@ -165,9 +165,9 @@ describe('events', () => {
 
     const last = numbersOf(updates).at(-1)!;
     const headers = { authorization: `Bearer ${admin.accessToken}`, 'last-event-id': `${last - 2}` };
-    const reply = await fetch(`${server.url}/api/v1/scans/${id}/events`, { headers });
-    expect(reply.headers.get('content-type')).toBe('text/event-stream');
-    expect((await reply.text()).match(/^(?:id|event): .*/gm)).toEqual([
+    const response = await fetch(`${server.url}/api/v1/scans/${id}/events`, { headers });
+    expect(response.headers.get('content-type')).toBe('text/event-stream');
+    expect((await response.text()).match(/^(?:id|event): .*/gm)).toEqual([
       `id: ${last - 1}`,
       `id: ${last}`,
       'event: end',

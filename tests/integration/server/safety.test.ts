@@ -38,8 +38,8 @@ function send(
 ) {
   return new Promise<{ status: number; headers: any; text: string }>((resolve, reject) => {
     const typed = body === undefined ? headers : { 'content-type': 'application/json', ...headers };
-    request(url, { method, path, headers: typed, agent: false }, async (reply) =>
-      resolve({ status: reply.statusCode!, headers: reply.headers, text: await text(reply) }),
+    request(url, { method, path, headers: typed, agent: false }, async (response) =>
+      resolve({ status: response.statusCode!, headers: response.headers, text: await text(response) }),
     )
       .on('error', reject)
       .end(typeof body === 'object' ? JSON.stringify(body) : body);
@@ -81,8 +81,8 @@ describe('against a web page', () => {
     expect(signedIn.headers['set-cookie']).toEqual(
       Array(2).fill(expect.stringMatching(/HttpOnly; SameSite=Strict$/)),
     );
-    const cookiesOf = (reply: typeof signedIn) =>
-      reply.headers['set-cookie'].map((line: string) => line.split(';')[0]).join('; ');
+    const cookiesOf = (response: typeof signedIn) =>
+      response.headers['set-cookie'].map((line: string) => line.split(';')[0]).join('; ');
     const key = { [SESSION_KEY_HEADER]: signedIn.headers[SESSION_KEY_HEADER] };
     const session = { cookie: cookiesOf(signedIn), ...key };
     const write = async (headers: object) =>

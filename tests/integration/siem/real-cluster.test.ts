@@ -52,13 +52,13 @@ test.runIf(HOME)(
   async () => {
     const url = await cluster(HOME!);
     const ask = async (method: string, path: string, body?: object | string): Promise<any> => {
-      const reply = await fetch(url + path, {
+      const response = await fetch(url + path, {
         method,
         headers: { 'content-type': 'application/json' },
         body: typeof body === 'string' ? body : JSON.stringify(body),
       });
-      expect(reply.ok, await reply.clone().text()).toBe(true);
-      return reply.json();
+      expect(response.ok, await response.clone().text()).toBe(true);
+      return response.json();
     };
     // A finding with a CVE does not fit this mapping.
     const mappings = { properties: { vulnerability: { properties: { id: { type: 'integer' } } } } };

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { type Report, scan } from '../../../src/index.js';
 import { ALPHANUMERIC, noise, webToken } from '../../labs/fake-credentials.js';
 import { type FlawedApp, flawedApp, score } from '../../labs/flawed-app/index.js';
-import { HARDENED, type Handler, links, type Reply, redirect, site } from '../../labs/servers.js';
+import { HARDENED, type Handler, links, type MockResponse, redirect, site } from '../../labs/servers.js';
 import { lacks } from '../../support/programs.js';
 import { checksIn, findingsOf, gapsIn } from '../../support/reports.js';
 
@@ -162,7 +162,7 @@ describe.concurrent('weaknesses of a whole site', () => {
   const token = (header: object, claims: object) =>
     `${[header, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.')}.`;
   const soon = Math.floor(Date.now() / 1000) + 600;
-  const withHeaders = (headers: object, body = 'Hello'): Reply => ({
+  const withHeaders = (headers: object, body = 'Hello'): MockResponse => ({
     headers: { ...HARDENED, ...headers },
     body,
   });
@@ -170,7 +170,7 @@ describe.concurrent('weaknesses of a whole site', () => {
     withHeaders({ 'content-security-policy': `frame-ancestors 'none'; script-src ${scripts}` });
   const form = '<form method="post" action="/search"><input name="q"></form>';
 
-  test.for<[string, (isSafe: boolean) => Reply | Handler]>([
+  test.for<[string, (isSafe: boolean) => MockResponse | Handler]>([
     [
       'weak-content-security-policy',
       (isSafe) => policy(`'self' 'unsafe-inline' ${isSafe ? "'nonce-abc'" : ''}`),

@@ -6,7 +6,7 @@ import { nginx } from '../../labs/daemons.js';
 import { nsd, zone } from '../../labs/name-servers.js';
 import { relay } from '../../labs/network-services.js';
 import { freePort } from '../../labs/ports.js';
-import { type Handler, links, type Reply, site, typed } from '../../labs/servers.js';
+import { type Handler, links, type MockResponse, site, typed } from '../../labs/servers.js';
 import { engagement } from '../../support/engagement.js';
 import { lacks } from '../../support/programs.js';
 import { findingsOf, gapsIn } from '../../support/reports.js';
@@ -24,7 +24,7 @@ beforeAll(async () => {
 });
 
 describe('technologies', () => {
-  const SITES: Record<string, [Reply, string[]]> = {
+  const SITES: Record<string, [MockResponse, string[]]> = {
     'a blog': [
       {
         headers: { server: 'Apache/2.4.57 (Debian) OpenSSL/3.0.11', 'x-powered-by': 'PHP/8.2.7' },
@@ -75,8 +75,8 @@ describe('technologies', () => {
   let report: Report;
   const origins = new Map<string, string>();
   beforeAll(async () => {
-    for (const [name, [reply]] of Object.entries(SITES))
-      origins.set(name, (await site({ '/': reply })).origin);
+    for (const [name, [response]] of Object.entries(SITES))
+      origins.set(name, (await site({ '/': response })).origin);
     report = await lab.scan([...origins.values()], STEPS, { browser: false });
   });
 
@@ -118,10 +118,10 @@ describe.skipIf(lacks('nginx', 'nsd'))('with real servers', () => {
   test('virtual hosts are found by word and by certificate, within scope, and are retested', async () => {
     const [flawed, sound] = [await freePort(), await freePort()];
     const identities = [await certificate({ names: ['shop.test', 'ledger.shop.test', 'neighbour.test'] })];
-    const server = (port: number, name: string, reply: string) => ({
+    const server = (port: number, name: string, response: string) => ({
       port,
       identities,
-      directives: `server_name ${name}; return ${reply};`,
+      directives: `server_name ${name}; return ${response};`,
     });
     const common = (port: number) => [
       server(port, '_', '444'),

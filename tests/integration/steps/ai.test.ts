@@ -153,8 +153,8 @@ describe('with a language model', () => {
     ['a bad setting', [], [], { PARAPET_AI_PROVIDER: 'oracle' }, 'Invalid PARAPET_AI_PROVIDER'],
   ])(
     'after %s, the rules write, a notice says why, and the scan is complete',
-    async (_, replies, flags, env, why) => {
-      const [model, lab] = [await modelLab(...replies), await site({ '/': '<h1>Hello</h1>' })];
+    async (_, responses, flags, env, why) => {
+      const [model, lab] = [await modelLab(...responses), await site({ '/': '<h1>Hello</h1>' })];
       const { stdout, stderr, exitCode } = await new Cli().run(
         ['scan', lab.origin, ...CRAWL, ...flags, '-f', 'json'],
         {

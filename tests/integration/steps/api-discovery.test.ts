@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { withStore } from '../../../src/core/platform/store/store.js';
 import { planScan } from '../../../src/core/results/scans/plan-scan.js';
 import { apiDiscovery } from '../../../src/core/scanner/steps/api-discovery/step.js';
-import type { Operation } from '../../../src/core/scanner/web/requests/request-template.js';
+import type { RequestTemplate } from '../../../src/core/scanner/web/requests/request-template.js';
 import { type ScanOptions, scan } from '../../../src/index.js';
 import { BOOKSHOP, fileOf, graphqlService, json, openApi } from '../../labs/api.js';
 import { links, redirect, site, typed } from '../../labs/servers.js';
@@ -17,7 +17,7 @@ afterEach(() => vi.restoreAllMocks());
 async function discover(target: string, options: Omit<ScanOptions, 'targets'> = {}) {
   const heard = vi.spyOn(apiDiscovery, 'onLead');
   const report = await scan(target, { steps, allow_writes: true, ...options });
-  const operations = heard.mock.calls.flatMap(([lead]): Operation[] =>
+  const operations = heard.mock.calls.flatMap(([lead]): RequestTemplate[] =>
     lead.kind === 'operation' ? [lead.data] : [],
   );
   return { report, operations, calls: operations.map(({ method, url }) => `${method} ${url}`) };

@@ -6,7 +6,7 @@ import { readDescription } from '../../../src/core/scanner/steps/api-discovery/d
 import { readFor } from '../../../src/core/scanner/steps/api-discovery/given-task.js';
 import { graphOf } from '../../../src/core/scanner/steps/api-discovery/graphql/introspection.js';
 import { readGraph } from '../../../src/core/scanner/steps/api-discovery/graphql/queries.js';
-import { operationSchema } from '../../../src/core/scanner/web/requests/request-template.js';
+import { requestTemplateSchema } from '../../../src/core/scanner/web/requests/request-template.js';
 import { BOOKSHOP, fileOf, openApi } from '../../labs/api.js';
 
 const TARGET = 'http://target.invalid';
@@ -83,7 +83,7 @@ describe('sample values', () => {
   test('an example that holds itself through a YAML alias is cut', () => {
     const [operation] = operationsOf(`openapi: 3.1.0
 paths: { /a: { post: { requestBody: { content: { application/json: { example: &loop { name: x, again: *loop } } } } } } }`);
-    expect(operationSchema.parse(operation).body).toMatchObject({
+    expect(requestTemplateSchema.parse(operation).body).toMatchObject({
       value: { name: 'x', again: { name: 'x' } },
     });
   });
@@ -196,7 +196,7 @@ describe('OpenAPI', () => {
     ['swagger-2.0-petstore.json', 20, 9, '/v2/store/order/1'],
   ])('the published %s', ([name, operations, secured, path]) => {
     const { endpoints, omissions } = read(readFileSync(join(samples!, 'openapi', name), 'utf8'));
-    const urls = endpoints.map(({ operation }) => operationSchema.parse(operation).url);
+    const urls = endpoints.map(({ operation }) => requestTemplateSchema.parse(operation).url);
     expect(omissions).toEqual([]);
     expect(urls).toHaveLength(operations);
     expect(urls).toContain(TARGET + path);

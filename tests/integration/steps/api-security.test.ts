@@ -11,7 +11,7 @@ import {
   SIGNED_IN,
   TOKEN,
 } from '../../labs/api.js';
-import { type Handler, type Reply, redirect, site, typed } from '../../labs/servers.js';
+import { type Handler, type MockResponse, redirect, site, typed } from '../../labs/servers.js';
 import { checksIn, findingsOf } from '../../support/reports.js';
 
 const steps = ['api_security'];
@@ -72,7 +72,7 @@ describe.concurrent('declared authentication', () => {
     expect(report.scan.status).toBe('completed');
   });
 
-  test.for<[string, Record<string, Reply | Handler>]>([
+  test.for<[string, Record<string, MockResponse | Handler>]>([
     ['behind a catch-all page', { '/users': USERS, '*': '<html><div id="app"></div></html>' }],
     ['where all else answers 401', { '/users': USERS, '*': json({}, 401) }],
     [
@@ -91,7 +91,7 @@ describe.concurrent('declared authentication', () => {
     expect((await examine(pages)).findings).toMatchObject([{ confidence: 'confirmed' }]);
   });
 
-  test.for<[string, Reply]>([
+  test.for<[string, MockResponse]>([
     ['401', json({}, 401)],
     ['403', json({}, 403)],
     ['a redirect to a sign-in', redirect('/login')],
@@ -104,7 +104,7 @@ describe.concurrent('declared authentication', () => {
     expect(coverage).toMatchObject([{ status: 'completed' }]);
   });
 
-  test.for<Reply>([json({ error: 'Missing bearer token' }), typed('text/plain', 'Please log in')])(
+  test.for<MockResponse>([json({ error: 'Missing bearer token' }), typed('text/plain', 'Please log in')])(
     'a 200 that only says so in words is no finding, and not clean either (%#)',
     async (refusal) => {
       const { findings, coverage } = await examine({ '/users': refusal });
@@ -112,7 +112,7 @@ describe.concurrent('declared authentication', () => {
     },
   );
 
-  test.for<[string, Record<string, Reply | Handler>]>([
+  test.for<[string, Record<string, MockResponse | Handler>]>([
     ['a catch-all in JSON', { '*': (url) => json({ path: url.pathname, id: randomUUID() }) }],
     ['a catch-all page', { '*': (url) => `<html><h1>Our shop</h1>${url.pathname} at ${Date.now()}</html>` }],
     ['a failure with status 200', { '/users': json({ success: false, hint: 'Later' }) }],
@@ -189,7 +189,7 @@ describe.concurrent('what an API tells about itself', () => {
   });
 
   const description = json(openApi({ '/a': { get: { security: [] } } }));
-  test.for<[string, Reply | Handler, string[]]>([
+  test.for<[string, MockResponse | Handler, string[]]>([
     ['to anyone', description, ['api-description-public']],
     ['to the user alone', guarded(description), []],
   ])('a description served %s', async ([, page, checks]) => {

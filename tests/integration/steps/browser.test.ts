@@ -29,7 +29,7 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
     const lab = await site({
       '/': script(`
         const button = (label, action) => Object.assign(app.appendChild(document.createElement('button')), { textContent: label, onclick: action });
-        fetch(at('api', 'menu')).then((reply) => reply.json()).then(({ next }) => {
+        fetch(at('api', 'menu')).then((response) => response.json()).then(({ next }) => {
           button('Erase all', () => fetch(at('api', 'x1')));
           button('Orders', () => {
             app.insertAdjacentHTML('beforeend', '<a hr' + 'ef=' + at(next) + '>More</a>');

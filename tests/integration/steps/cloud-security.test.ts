@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { bucketsNamedIn } from '../../../src/core/scanner/steps/cloud/buckets.js';
 import { orchestrators, STORAGE_REPLIES, STORED, storage } from '../../labs/cloud.js';
 import { nsd, scriptedDns, zone } from '../../labs/name-servers.js';
-import { type Reply, site } from '../../labs/servers.js';
+import { type MockResponse, site } from '../../labs/servers.js';
 import { engagement } from '../../support/engagement.js';
 import { lacks } from '../../support/programs.js';
 import { checksIn, gapsIn } from '../../support/reports.js';
@@ -61,7 +61,7 @@ describe('buckets', () => {
     const azure = (name: string) => `http://${name}.blob.core.windows.net:${port}`;
     const scope = [...['open', 'shut', 'moved', 'lapsed'].map(s3), azure('acct'), azure('closed')];
     let named = [...scope.slice(0, 4), s3('theirs'), `${azure('acct')}/media`, `${azure('closed')}/media`];
-    const page = (): Reply => ({
+    const page = (): MockResponse => ({
       headers: { 'content-security-policy': `img-src ${named.join(' ')}` },
       body: 'Hello',
     });

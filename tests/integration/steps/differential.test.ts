@@ -7,7 +7,7 @@ const answering = (textOf) =>
   ({
     send: async (value) => ({
       text: textOf(value),
-      reply: { status: 200, headers: {}, url: new URL('http://a.test/') },
+      response: { status: 200, headers: {}, url: new URL('http://a.test/') },
     }),
   }) as never;
 const byValue = (value) => (value === '1=1' ? 'sale' : 'news');

@@ -6,17 +6,17 @@ import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { builtInSignatures } from '../../../src/core/scanner/templates/catalogue.js';
 import { match } from '../../../src/core/scanner/templates/match.js';
+import { MatchableResponse } from '../../../src/core/scanner/templates/matchable-response.js';
 import { probesOf } from '../../../src/core/scanner/templates/probes.js';
 import { noticesOf, readTemplates } from '../../../src/core/scanner/templates/read-templates.js';
 import { patternsOf } from '../../../src/core/scanner/templates/signature.js';
-import { Specimen } from '../../../src/core/scanner/templates/specimen.js';
 import { expand, variablesOf } from '../../../src/core/scanner/templates/variables.js';
 import { type Report, scan } from '../../../src/index.js';
 import { CATCH_ALLS } from '../../labs/catch-alls.js';
 import { nginx } from '../../labs/daemons.js';
 import { SECRET, SPECIMENS } from '../../labs/exposed-files.js';
 import { freePort } from '../../labs/ports.js';
-import { type Reply, redirect, site, typed } from '../../labs/servers.js';
+import { type MockResponse, redirect, site, typed } from '../../labs/servers.js';
 import { classOf } from '../../support/classes.js';
 import { lacks } from '../../support/programs.js';
 import { gapsIn } from '../../support/reports.js';
@@ -84,8 +84,8 @@ describe.concurrent('the built-in signatures', () => {
   ])('do not match %s', ([, bodyFor]) => {
     const matching = probes.flatMap(({ request, rules }) => {
       const body = Buffer.from(bodyFor(request.url.pathname));
-      const reply = { url: request.url, status: 200, headers: {}, request, body };
-      const specimen = new Specimen({ ...reply, elapsedMs: 0, cut: null, userHeaders: [] }, true);
+      const response = { url: request.url, status: 200, headers: {}, request, body };
+      const specimen = new MatchableResponse({ ...response, elapsedMs: 0, cut: null, userHeaders: [] }, true);
       return rules.filter((rule) => match(rule, specimen)).map(({ signature }) => signature.check.id);
     });
     expect(matching).toEqual([]);
@@ -130,8 +130,8 @@ describe.concurrent('proof', () => {
     const everywhere = await site({ '/': 'Home', '*': ENV });
     expect(exposed(await scan(everywhere.origin, { steps }))).toEqual([]);
 
-    const replies: Reply[] = [ENV];
-    const once = await site({ '/': 'Home', '/.env': () => replies.pop() ?? { status: 404 } });
+    const responses: MockResponse[] = [ENV];
+    const once = await site({ '/': 'Home', '/.env': () => responses.pop() ?? { status: 404 } });
     const { findings } = await scan(once.origin, { steps });
     expect(findings.find(({ check }) => check === 'exposed-env-file')?.confidence).toBe('likely');
   });

@@ -9,7 +9,7 @@ import { serviceFor } from '../../../src/core/scanner/steps/github-recon/code-se
 import { type ScanRequest, wasSeen } from '../../../src/index.js';
 import { noise } from '../../labs/fake-credentials.js';
 import { scriptedDns } from '../../labs/name-servers.js';
-import { type Reply, type Site, site } from '../../labs/servers.js';
+import { type MockResponse, type Site, site } from '../../labs/servers.js';
 import { Cli } from '../../support/cli.js';
 import { engagement } from '../../support/engagement.js';
 
@@ -17,7 +17,7 @@ const TOKEN = noise(40, undefined, 'token');
 const KEY = `sk_live_${noise(24)}`;
 const PASSWORD = `w9${noise(10)}`;
 
-const json = (value: object, status = 200, headers = {}): Reply => ({
+const json = (value: object, status = 200, headers = {}): MockResponse => ({
   status,
   headers: { 'content-type': 'application/json', ...headers },
   body: JSON.stringify(value),
@@ -36,8 +36,8 @@ let github: Site;
 let work: Awaited<ReturnType<typeof engagement>>;
 let resolver: string;
 let files: ReturnType<typeof file>[];
-/** What comes in place of the next replies. */
-let mishaps: (Reply | undefined)[];
+/** What comes in place of the next responses. */
+let mishaps: (MockResponse | undefined)[];
 
 beforeAll(async () => {
   github = await site({
@@ -154,8 +154,8 @@ test.each([
   ['an empty body', [''], 'failed', 'other than search results'],
   ['a time-out', [json({ total_count: 0, incomplete_results: true, items: [] })], 'partial', 'timed out'],
   ['an error on page 2', [undefined, { status: 400, body: '<h1>Whoa</h1>' }], 'partial', 'HTTP 400'],
-])('%s is never shown as clean, and is resumed', async (_, replies, status, reason) => {
-  [files, mishaps] = [[...mentions(100), LEAK], replies];
+])('%s is never shown as clean, and is resumed', async (_, responses, status, reason) => {
+  [files, mishaps] = [[...mentions(100), LEAK], responses];
   const { scan } = await search();
   expect(scan.steps).toMatchObject([{ status, reason: expect.stringContaining(reason) }]);
   await resumeScan(work.store, scan.id);

@@ -2,11 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { jsScan } from '../../../src/core/scanner/steps/js-scan/step.js';
-import type { Operation } from '../../../src/core/scanner/web/requests/request-template.js';
+import type { RequestTemplate } from '../../../src/core/scanner/web/requests/request-template.js';
 import type { Report } from '../../../src/core/shared/contracts/report.js';
 import { type ScanOptions, scan } from '../../../src/index.js';
 import { noise } from '../../labs/fake-credentials.js';
-import { links, type Reply, type Site, site, typed } from '../../labs/servers.js';
+import { links, type MockResponse, type Site, site, typed } from '../../labs/servers.js';
 import { findingsOf, gapsIn } from '../../support/reports.js';
 import { scratchFolder } from '../../support/resources.js';
 
@@ -14,7 +14,7 @@ const FLAWED = 'out.innerHTML = new URLSearchParams(location.search).get("name")
 const SECRET = noise(36);
 const TOKEN = `${'gh'}p_${SECRET}`;
 
-const script = (code: string): Reply => typed('text/javascript', code);
+const script = (code: string): MockResponse => typed('text/javascript', code);
 const loading = (...urls: string[]): string => urls.map((url) => `<script src="${url}"></script>`).join('');
 const mapOf = (files: Record<string, string>): string =>
   JSON.stringify({
@@ -34,7 +34,10 @@ function parametersOf(report: Report, check: string): (string | null)[] {
     .sort();
 }
 
-async function operationsOf(lab: Site, options: Omit<ScanOptions, 'targets'> = {}): Promise<Operation[]> {
+async function operationsOf(
+  lab: Site,
+  options: Omit<ScanOptions, 'targets'> = {},
+): Promise<RequestTemplate[]> {
   const listener = vi.spyOn(jsScan, 'onLead');
   await scanned(lab, options);
   const operations = listener.mock.calls.flatMap(([lead]) => (lead.kind === 'operation' ? [lead.data] : []));

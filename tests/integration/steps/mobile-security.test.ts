@@ -10,7 +10,7 @@ import { readApp } from '../../../src/core/scanner/mobile/read-app.js';
 import { type Report, type ScanRequest, scan, wasSeen } from '../../../src/index.js';
 import { apk, dexStrings, ipa, lacksAapt, long, saved } from '../../labs/apps.js';
 import { noise } from '../../labs/fake-credentials.js';
-import { type Reply, redirect, site, typed } from '../../labs/servers.js';
+import { type MockResponse, redirect, site, typed } from '../../labs/servers.js';
 import { Cli } from '../../support/cli.js';
 import { engagement } from '../../support/engagement.js';
 import { scratchFolder } from '../../support/resources.js';
@@ -271,7 +271,7 @@ describe("a site's app-link files", () => {
   });
   const json = (value: unknown) => typed('application/json', JSON.stringify(value));
   const association = (appID: string) => json({ applinks: { details: [{ appID, paths: ['*'] }] } });
-  const scanSite = async (pages: Record<string, Reply>) =>
+  const scanSite = async (pages: Record<string, MockResponse>) =>
     shared.scan((await site(pages)).origin, ['mobile_security']);
 
   test('are judged, and retested', async () => {
@@ -306,8 +306,8 @@ describe("a site's app-link files", () => {
   });
 
   test('are not seen in a page for every path, and are a gap when the server is down', async () => {
-    for (const reply of ['<h1>Shop</h1>', json({ error: 'unknown' }), redirect('/login')]) {
-      const { scan, findings } = await scanSite({ '*': reply });
+    for (const response of ['<h1>Shop</h1>', json({ error: 'unknown' }), redirect('/login')]) {
+      const { scan, findings } = await scanSite({ '*': response });
       expect([scan.status, scan.steps[0]!.status, findings]).toEqual(['completed', 'skipped', []]);
     }
     expect((await scanSite({ '*': { status: 503 } })).scan.status).toBe('failed');

@@ -160,7 +160,8 @@ describe('stand-ins', () => {
   const smtp = (extension: string) => lineServer('220 mail ESMTP', { EHLO: `250-mail\r\n250 ${extension}` });
   const imap = (names: string) =>
     lineServer('* OK ready', { a1: `* CAPABILITY IMAP4rev1 ${names}\r\na1 OK` });
-  const pop3 = (reply: string) => lineServer('+OK ready', { CAPA: '+OK\r\nSTLS\r\nUSER\r\n.', USER: reply });
+  const pop3 = (response: string) =>
+    lineServer('+OK ready', { CAPA: '+OK\r\nSTLS\r\nUSER\r\n.', USER: response });
   const health = typed('application/json', '{"cluster_name":"logs","number_of_data_nodes":1}');
 
   pairsOf(async () => ({

@@ -5,7 +5,7 @@ import type { Report } from '../../../src/index.js';
 import { certificate } from '../../labs/certificates.js';
 import { lossyRelay, nsd, scriptedDns, zone } from '../../labs/name-servers.js';
 import { publicSources } from '../../labs/public-sources.js';
-import { type Reply, site, typed } from '../../labs/servers.js';
+import { type MockResponse, site, typed } from '../../labs/servers.js';
 import { Cli } from '../../support/cli.js';
 import { engagement } from '../../support/engagement.js';
 import { lacks } from '../../support/programs.js';
@@ -60,7 +60,7 @@ describe.skipIf(lacks('nsd'))('a domain on nsd', () => {
   test('that is set up badly has each flaw found, and each is seen fixed once it is set up well', async () => {
     const rdap = { 'good.test': registered(9, 'active') };
     await publicSources({ rdap });
-    const pages: Record<string, Reply> = { '*': '<h1>Any path</h1><p>\nContact: us</p>' };
+    const pages: Record<string, MockResponse> = { '*': '<h1>Any path</h1><p>\nContact: us</p>' };
     const target = `http://www.good.test:${(await site(pages)).port}/`;
     const relay = await lossyRelay(await serve(BADLY), Infinity);
     const { scan, verdicts } = await engagement();
@@ -133,7 +133,7 @@ describe.skipIf(lacks('nsd'))('a domain on nsd', () => {
   // The policy's port is fixed, and only the sealed network lets an ordinary user open it.
   test.skipIf(!process.env.PARAPET_SEALED)('has its MTA-STS policy read when that is in scope', async () => {
     await publicSources();
-    const pages: Record<string, Reply> = {};
+    const pages: Record<string, MockResponse> = {};
     const tls = await certificate({ names: ['mta-sts.good.test'] });
     await site(pages, { host: '127.0.0.77', port: 443, tls });
     const [target, resolver] = [`http://good.test:${(await site({})).port}`, await serve(WELL, DS)];

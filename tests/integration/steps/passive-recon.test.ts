@@ -81,7 +81,7 @@ describe.skipIf(lacks('dnsmasq'))('passive_recon', async () => {
     expect(contacted).toMatchObject([{ place: resolver, detail: `${report.scan.requests} DNS requests` }]);
   });
 
-  test('empty replies are no failure', async () => {
+  test('empty responses are no failure', async () => {
     await publicSources();
     const report = await (await engagement()).scan('shop.test', steps, { resolver });
     expect(report.coverage.map(({ status }) => status)).toEqual(Array(5).fill('completed'));

@@ -130,9 +130,9 @@ describe.concurrent('services are known by what they say', () => {
   });
 
   test('a bare 220 is settled by asking', async ({ expect }) => {
-    const speaking = (reply: (command: string) => string) =>
+    const speaking = (response: (command: string) => string) =>
       tcpLab((socket) =>
-        socket.on('data', (line) => socket.write(reply(String(line)))).write('220 ready\r\n'),
+        socket.on('data', (line) => socket.write(response(String(line)))).write('220 ready\r\n'),
       );
     expect(
       await identified(speaking((line) => (line.startsWith('EHLO') ? '250 hello\r\n' : '502 no\r\n'))),
@@ -167,10 +167,10 @@ describe.concurrent('services are known by what they say', () => {
   });
 
   test('SMB, with its highest dialect', async ({ expect }) => {
-    const reply = (dialect: string) =>
+    const response = (dialect: string) =>
       Buffer.from(`00000048fe534d42${'00'.repeat(60)}41000100${dialect}0000`, 'hex');
     const lab = answering(
-      (message) => message.includes('SMB') && reply(message[4] === 0xff ? 'ff02' : '1103'),
+      (message) => message.includes('SMB') && response(message[4] === 0xff ? 'ff02' : '1103'),
     );
     expect(await identified(lab)).toBe('smb | SMB | 3.1.1');
   });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { allowWithheld } from '../../../src/core/results/scans/reopen.js';
 import { type ScanOptions, scan } from '../../../src/index.js';
 import { escaped } from '../../labs/flawed-app/case.js';
-import { links, type Reply, redirect, site } from '../../labs/servers.js';
+import { links, type MockResponse, redirect, site } from '../../labs/servers.js';
 import { engagement } from '../../support/engagement.js';
 import { lacks, programPath } from '../../support/programs.js';
 import { findingsOf } from '../../support/reports.js';
@@ -20,7 +20,7 @@ interface Received {
 }
 
 /** A site that keeps each request whole. */
-async function recording(answer: (request: Received) => Reply | undefined) {
+async function recording(answer: (request: Received) => MockResponse | undefined) {
   const received: Received[] = [];
   const lab = await site({
     '*': (url, request, response) =>
@@ -29,12 +29,12 @@ async function recording(answer: (request: Received) => Reply | undefined) {
         const fields = body ? new URLSearchParams(body) : url.searchParams;
         const one = { method: request.method!, url, body, fields, cookie: request.headers.cookie ?? '' };
         received.push(one);
-        const reply = answer(one) ?? { status: 404 };
+        const mocked = answer(one) ?? { status: 404 };
         const {
           status = 200,
           headers = {},
           body: text,
-        } = typeof reply === 'string' ? { body: reply } : reply;
+        } = typeof mocked === 'string' ? { body: mocked } : mocked;
         response.writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...headers }).end(text);
       }),
   });
@@ -267,7 +267,7 @@ describe.concurrent('what only looks like a page, a search or a sign-in', () => 
   const row = (id: number, verb: string) =>
     `<a href="/order/${id}">Order ${id}</a> <a href="/order/${id}/${verb}">${verb}</a>`;
 
-  test.for<[string, Record<string, Reply>, RegExp]>([
+  test.for<[string, Record<string, MockResponse>, RegExp]>([
     [
       'a different action on each row',
       { '/': row(5, 'erstatten') + row(6, 'frei-geben') + row(7, 'nicht-liefern') },

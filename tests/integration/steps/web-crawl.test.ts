@@ -3,7 +3,7 @@ import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { scan } from '../../../src/index.js';
 import { certificate } from '../../labs/certificates.js';
-import { links, type Reply, redirect, site, tcpLab, typed, wordPaths } from '../../labs/servers.js';
+import { links, type MockResponse, redirect, site, tcpLab, typed, wordPaths } from '../../labs/servers.js';
 import { gapsIn } from '../../support/reports.js';
 
 const steps = ['web_crawl'];
@@ -44,7 +44,7 @@ describe.concurrent('every place that holds a URL', () => {
     '<!-- the old page is at /found. -->',
     '<!DOCTYPE html SYSTEM "/found">',
   ];
-  const via = (reply: Reply) => ({ '/': links('/dir/file'), '/dir/file': reply });
+  const via = (response: MockResponse) => ({ '/': links('/dir/file'), '/dir/file': response });
   const sitemap =
     (tag: string, path: string) =>
     (_url: URL, { headers }: { headers: { host?: string } }) =>
@@ -54,7 +54,7 @@ describe.concurrent('every place that holds a URL', () => {
       );
 
   test.for<[string, Parameters<typeof site>[0]]>([
-    ...html.map((markup): [string, Record<string, Reply>] => [markup, { '/': markup }]),
+    ...html.map((markup): [string, Record<string, MockResponse>] => [markup, { '/': markup }]),
     ['a base that moves relative links', via('<base href="/"><a href="found">x</a>')],
     ['a style sheet', via(typed('text/css', 'a { src: url( "../f\\6f und" ) }'))],
     ['an image set', via(typed('text/css', 'a { background: image-set("/found" 1x) }'))],
@@ -265,7 +265,7 @@ describe('traps', () => {
   });
 });
 
-test.for<[string, Record<string, Reply>]>([
+test.for<[string, Record<string, MockResponse>]>([
   ['a 403', { '*': { status: 403 } }],
   ['a 400', { '*': { status: 400 } }],
   ['403s behind the start page', { '/': links(...wordPaths(30)), '*': { status: 403 } }],

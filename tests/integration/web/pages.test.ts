@@ -26,9 +26,9 @@ it('serves the page afresh under a strict policy, and its files compressed and f
     expect(headers.get('cache-control')).toContain('immutable');
   }
   for (const path of ['/static/gone.js', '/static/..%2findex.html', '/api/v1/nothing']) {
-    const reply = await fetch(server.url + path);
-    expect([403, 404], path).toContain(reply.status);
-    expect(reply.headers.get('content-type')).toContain('application/json');
+    const response = await fetch(server.url + path);
+    expect([403, 404], path).toContain(response.status);
+    expect(response.headers.get('content-type')).toContain('application/json');
   }
 });
 
@@ -48,7 +48,10 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
     const { scan } = await imported.json();
 
     let scripts: Response[] = [];
-    tab.page.on('response', (reply) => reply.request().resourceType() === 'script' && scripts.push(reply));
+    tab.page.on(
+      'response',
+      (response) => response.request().resourceType() === 'script' && scripts.push(response),
+    );
     const sizes = new Map<string, number>();
     for (const pattern of Object.keys(ROUTES)) {
       const path = pattern === '/results' ? `/results?jobId=${scan.id}` : pattern.replace(':id', scan.id);

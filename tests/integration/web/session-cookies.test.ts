@@ -38,8 +38,8 @@ test.skipIf(lacks('chromium'))('another port is sent the cookies, and can do not
     });
   const guesses = [{}, { [SESSION_KEY_HEADER]: '0'.repeat(64) }, { [SESSION_KEY_HEADER]: 'x' }];
   const guarded = CALL_NAMES.map(endpointOf).filter(({ access }) => access !== 'public');
-  expect(new Set(guarded.map(({ reply }) => reply))).toContain('events');
-  expect(new Set(guarded.map(({ reply }) => reply))).toContain('file');
+  expect(new Set(guarded.map(({ response }) => response))).toContain('events');
+  expect(new Set(guarded.map(({ response }) => response))).toContain('file');
   for (const headers of [...guesses, ...values.map((value) => ({ authorization: `Bearer ${value}` }))]) {
     for (const { method, path } of guarded)
       expect((await send(method, path.replace(/:\w+/g, 'x'), headers)).status, `${method} ${path}`).toBe(401);

@@ -5,12 +5,12 @@ import { fileOf, PASSWORD, type TestServer } from '../../support/server.js';
 
 /** Signs a tab in without the form. The next `go` shows the result. Gives the header that its cookies need. */
 export async function signIn({ page }: Tab, server: Pick<TestServer, 'url'>, { email }: { email: string }) {
-  const reply = await page.request.post(`${server.url}/auth/v1/token`, {
+  const response = await page.request.post(`${server.url}/auth/v1/token`, {
     data: { email, password: PASSWORD, cookies: true },
     headers: { origin: new URL(server.url).origin },
   });
-  if (!reply.ok()) throw new Error(await reply.text());
-  const key = reply.headers()[SESSION_KEY_HEADER]!;
+  if (!response.ok()) throw new Error(await response.text());
+  const key = response.headers()[SESSION_KEY_HEADER]!;
   // Storage can be written only from a page of its origin, and this one runs no script.
   const blank = await page.context().newPage();
   await blank.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
@@ -27,7 +27,7 @@ export async function logIn(tab: Tab, email: string, password = PASSWORD) {
   await tab.press('Login');
 }
 
-/** For `allow`: Chromium's note of a reply with this status from a path. */
+/** For `allow`: Chromium's note of a response with this status from a path. */
 export function refusal(status: number, path: string): RegExp {
   return new RegExp(`status of ${status} .* at .*${path}`);
 }

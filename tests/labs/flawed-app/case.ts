@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import type { Reply } from '../servers.js';
+import type { MockResponse } from '../servers.js';
 
 export interface Context {
   /** Of the one input, `v`. */
@@ -19,9 +19,9 @@ export interface Case {
   /** How the input is sent. By default in the query; `none` is a page without one. */
   via?: 'query' | 'form' | 'guarded form' | 'multipart' | 'json' | 'path' | 'none';
   sample?: string;
-  answer(context: Context): Reply | { raw: string } | Promise<Reply>;
+  answer(context: Context): MockResponse | { raw: string } | Promise<MockResponse>;
   /** A second page, which shows what was stored. */
-  shows?(context: Context): Reply;
+  shows?(context: Context): MockResponse;
 }
 
 export function escaped(text: string): string {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { unescape as percentDecode } from 'node:querystring';
 import { text as bodyOf } from 'node:stream/consumers';
-import { HARDENED, links, type Reply, type Site, site, wordPaths } from '../servers.js';
+import { HARDENED, links, type MockResponse, type Site, site, wordPaths } from '../servers.js';
 import type { Case } from './case.js';
 import { INJECTION_CASES, layOutFiles } from './injection.js';
 import { WEB_CASES } from './web.js';
@@ -40,7 +40,11 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
     twins.find(({ path }) => new URL(url, 'http://lab.invalid').pathname.split('/')[1] === path.slice(1));
   const tokens = new Set<string>();
 
-  async function answer(twin: Twin, url: URL, request: IncomingMessage): Promise<Reply | { raw: string }> {
+  async function answer(
+    twin: Twin,
+    url: URL,
+    request: IncomingMessage,
+  ): Promise<MockResponse | { raw: string }> {
     const [, , part, inPath = ''] = url.pathname.split('/');
     const body = await bodyOf(request);
     const fields = fieldsOf(twin, body, url);
@@ -70,7 +74,7 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
       const twin = twinAt(url.href);
       if (!twin) return { status: 404 };
       answer(twin, url, request).then(
-        (reply) => send(reply, response, app.reword),
+        (mocked) => send(mocked, response, app.reword),
         () => response.writeHead(400).end(),
       );
       return undefined;
@@ -118,15 +122,15 @@ function description(twins: Twin[]): string {
 }
 
 function send(
-  reply: Reply | { raw: string },
+  mocked: MockResponse | { raw: string },
   response: ServerResponse,
   reword = (body: string) => body,
 ): void {
-  if (typeof reply !== 'string' && 'raw' in reply) {
-    response.socket?.end(reply.raw);
+  if (typeof mocked !== 'string' && 'raw' in mocked) {
+    response.socket?.end(mocked.raw);
     return;
   }
-  const { status = 200, headers = {}, body = '' } = typeof reply === 'string' ? { body: reply } : reply;
+  const { status = 200, headers = {}, body = '' } = typeof mocked === 'string' ? { body: mocked } : mocked;
   response
     .writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...HARDENED, ...headers })
     .end(reword(String(body)));

@@ -5,7 +5,7 @@ import { Redactor } from '../../shared/redaction/redact.js';
 import { nextId, truncate } from '../../shared/support/text.js';
 import type { Actor } from './actor.js';
 
-const LONGEST_TEXT = 1000;
+const MAX_TEXT_LENGTH = 1000;
 const redactor = new Redactor();
 
 export type AuditAction =
@@ -38,7 +38,7 @@ export async function audit(
   subject: string,
   detail = '',
 ): Promise<void> {
-  const clipped = (text: string): string => storable(truncate(redactor.text(text), LONGEST_TEXT));
+  const clipped = (text: string): string => storable(truncate(redactor.text(text), MAX_TEXT_LENGTH));
   await db
     .insertInto('audit_log')
     .values({

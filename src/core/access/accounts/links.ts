@@ -10,7 +10,7 @@ import { audit } from './audit.js';
 import { hashNewPassword } from './passwords.js';
 import { forgiveAttempts } from './rate-limits.js';
 import { hashOf, newSecret } from './secrets.js';
-import { openSession, type Visitor } from './sessions.js';
+import { type ClientInfo, openSession } from './sessions.js';
 import { attempt, checkSecondFactor } from './sign-in.js';
 import { getUser, insertUser } from './users.js';
 
@@ -68,7 +68,7 @@ export function createOwnerLink(db: Database, siteUrl: string, next?: string): P
 export async function redeemLink(
   store: Store,
   { token, password, code }: { token: string; password?: string; code?: string },
-  visitor: Visitor,
+  visitor: ClientInfo,
 ): Promise<Grant> {
   const { db } = store;
   const hash = hashOf(token);
@@ -93,7 +93,7 @@ type Use = (
   store: Store,
   link: LinkRow,
   secrets: { password?: string; code?: string },
-  visitor: Visitor,
+  visitor: ClientInfo,
 ) => Promise<(trx: Database) => Promise<UserRow>>;
 
 const USES: Record<LinkRow['kind'], Use> = {

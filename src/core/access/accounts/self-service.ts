@@ -22,7 +22,7 @@ export interface Reception {
   siteName: string;
   siteUrl: string;
   source: string;
-  /** Runs work after the reply, whose time would otherwise tell whether the address has an account. */
+  /** Runs work after the response, whose time would otherwise tell whether the address has an account. */
   defer(work: () => Promise<void>): void;
 }
 

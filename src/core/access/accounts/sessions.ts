@@ -13,12 +13,12 @@ import { hashOf, newSecret } from './secrets.js';
 import { describeUser, getUser } from './users.js';
 
 const ACCESS_MS = HOUR_MS;
-export const LONGEST_SESSION_MS = 30 * 24 * HOUR_MS;
+export const MAX_SESSION_MS = 30 * 24 * HOUR_MS;
 /** Two tabs or commands may refresh at once, and the slower is no thief. */
 const RACE_MS = 30_000;
 
 /** Where a request came from. */
-export interface Visitor {
+export interface ClientInfo {
   source: string;
   userAgent: string;
 }
@@ -30,7 +30,7 @@ export function sessionExpired(): ParapetError {
 export async function openSession(
   trx: Database,
   user: UserRow,
-  visitor: Visitor,
+  visitor: ClientInfo,
   how: string,
 ): Promise<Grant> {
   const at = now();
@@ -54,7 +54,7 @@ export async function openSession(
 }
 
 /** Exchanges a refresh token, once. One that comes back later was copied, and ends its session. */
-export async function refreshSession(db: Database, token: string, { source }: Visitor): Promise<Grant> {
+export async function refreshSession(db: Database, token: string, { source }: ClientInfo): Promise<Grant> {
   const hash = hashOf(token);
   const { session_timeout } = await readSettings(db);
   const grant = await db.transaction().execute(async (trx) => {
@@ -63,7 +63,7 @@ export async function refreshSession(db: Database, token: string, { source }: Vi
       .set({ refresh_hash: hashOf(newSecret('refresh')) })
       .where('refresh_hash', '=', hash)
       .where('expires_at', '>', now())
-      .where('created_at', '>', fromNow(-LONGEST_SESSION_MS))
+      .where('created_at', '>', fromNow(-MAX_SESSION_MS))
       // A time-out that was shortened since binds this session too.
       .where('last_used_at', '>', fromNow(-session_timeout * HOUR_MS))
       .returning(['id', 'user_id'])

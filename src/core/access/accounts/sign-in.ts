@@ -7,7 +7,7 @@ import { type Actor, isAtFolder, nameOfUser } from './actor.js';
 import { audit } from './audit.js';
 import { isPassword } from './passwords.js';
 import { countAttempt } from './rate-limits.js';
-import { openSession, type Visitor } from './sessions.js';
+import { type ClientInfo, openSession } from './sessions.js';
 import { hasTwoFactor, spendCode, WRONG_CODE } from './two-factor.js';
 import { findUserByEmail, getUser, normalEmail } from './users.js';
 
@@ -22,7 +22,7 @@ interface Secrets {
 export async function signIn(
   store: Store,
   { email, password, code }: Secrets,
-  visitor: Visitor,
+  visitor: ClientInfo,
 ): Promise<Grant> {
   if (!email?.trim() || !password) throw new ParapetError(NO_CREDENTIALS);
   const user = await attempt(store, normalEmail(email), visitor.source, async () => {

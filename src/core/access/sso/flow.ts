@@ -6,7 +6,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { hashOf, newSecret } from '../accounts/secrets.js';
-import { openSession, type Visitor } from '../accounts/sessions.js';
+import { type ClientInfo, openSession } from '../accounts/sessions.js';
 import { attempt, checkSecondFactor } from '../accounts/sign-in.js';
 import { hasTwoFactor } from '../accounts/two-factor.js';
 import { getUser } from '../accounts/users.js';
@@ -73,7 +73,7 @@ export async function finishSignIn(
   store: Store,
   siteUrl: string,
   arrival: Arrival & { code?: string },
-  visitor: Visitor,
+  visitor: ClientInfo,
 ): Promise<Grant> {
   const { db } = store;
   const provider = await activeProvider(db, arrival.provider);
@@ -97,7 +97,7 @@ async function vouch(
   siteUrl: string,
   provider: ProviderRow,
   arrival: Arrival,
-  { source }: Visitor,
+  { source }: ClientInfo,
 ): Promise<string> {
   const { db } = store;
   const begun = await spendAttempt(db, arrival, 'sign_in');

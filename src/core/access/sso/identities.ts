@@ -1,7 +1,7 @@
 import type { UserRow } from '../../platform/store/account-tables.js';
 import { type Database, now, storable } from '../../platform/store/sql.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { type Actor, nameOfUser, OWNER_ID } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
@@ -31,7 +31,7 @@ export async function listIdentities(
   db: Database,
   actor: Actor,
   siteUrl: string,
-): Promise<ReplyOf<'listIdentities'>['providers']> {
+): Promise<ResponseOf<'listIdentities'>['providers']> {
   const teamId = (await membershipOf(db, actor.id))?.team_id;
   const linked = await db.selectFrom('sso_identities').selectAll().where('user_id', '=', actor.id).execute();
   const providers = [];

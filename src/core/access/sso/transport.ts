@@ -1,7 +1,7 @@
 import type { CustomFetch } from 'openid-client';
 import { OutsideClient } from '../../platform/external/client.js';
 import { policyFor } from '../../platform/external/user-policy.js';
-import { headerValues } from '../../platform/net/http/reply.js';
+import { headerValues } from '../../platform/net/http/response.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
 import { NEVER_ABORTS } from '../../shared/support/abort.js';
@@ -25,7 +25,7 @@ export async function fetchFor(db: Database, provider: ProviderRow, secret: stri
       // The library reads the provider's errors itself.
       isAnswer: () => true,
     };
-    const reply = await new OutsideClient(service, policy).send({
+    const response = await new OutsideClient(service, policy).send({
       path: url,
       method,
       headers,
@@ -33,10 +33,10 @@ export async function fetchFor(db: Database, provider: ProviderRow, secret: stri
       signal,
     });
     const kept = ['content-type', 'www-authenticate'].flatMap((name) =>
-      headerValues(reply, name).map((value): [string, string] => [name, value]),
+      headerValues(response, name).map((value): [string, string] => [name, value]),
     );
-    return new Response(reply.body.length > 0 ? reply.body.toString() : null, {
-      status: reply.status,
+    return new Response(response.body.length > 0 ? response.body.toString() : null, {
+      status: response.status,
       headers: kept,
     });
   };

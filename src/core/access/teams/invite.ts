@@ -26,7 +26,7 @@ export function pathOfInvitation(token: string): string {
   return `/join#invite=${token}`;
 }
 
-/** It never looks among the accounts, so neither its reply nor its time tells whether the address has one. */
+/** It never looks among the accounts, so neither its response nor its time tells whether the address has one. */
 export async function invite(
   store: Store,
   actor: Actor,

@@ -2,7 +2,7 @@ import { readSettings } from '../../platform/settings/settings.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import type { Role } from '../../shared/catalogue/roles.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
@@ -32,7 +32,7 @@ export async function readInvitation(
   db: Database,
   token: string,
   allowsSignUp: boolean,
-): Promise<ReplyOf<'readInvitation'>> {
+): Promise<ResponseOf<'readInvitation'>> {
   const { team, role, email, expires_at, has_signed_up, inviterEmail, inviterRole } = await findInvitation(
     db,
     token,

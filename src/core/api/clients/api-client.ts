@@ -8,15 +8,15 @@ import {
   type Endpoint,
   endpointOf,
   type InputOf,
-  type ReplyOf,
+  type ResponseOf,
 } from '../../shared/contracts/api/index.js';
 import { parseJson } from '../../shared/readers/parse-json.js';
 import { isErrorOfKind, ParapetError } from '../../shared/support/errors.js';
 import { safeFileName } from '../../shared/support/text.js';
 import type { Api, CallOptions } from '../context.js';
-import { UNEXPECTED_REPLY } from './errors.js';
+import { UNEXPECTED_RESPONSE } from './errors.js';
 import { followEvents } from './events.js';
-import { type Reply, Transport, type TransportOptions } from './transport.js';
+import { type ServerResponse, Transport, type TransportOptions } from './transport.js';
 
 /** Time for another process, which refreshed first, to save what it was given. */
 const RIVAL_MS = 500;
@@ -53,14 +53,14 @@ export class ApiClient implements Api {
     name: Name,
     input: InputOf<Name>,
     options: CallOptions = {},
-  ): Promise<ReplyOf<Name>> {
+  ): Promise<ResponseOf<Name>> {
     const endpoint = endpointOf(name);
-    const reply = await this.send(endpoint, input, options);
-    if (endpoint.reply === 'file') return downloadOf(reply) as ReplyOf<Name>;
-    if (endpoint.reply !== 'events') return (await this.read(endpoint, reply)) as ReplyOf<Name>;
-    const reconnect = (after: number | undefined): Promise<Reply> =>
+    const response = await this.send(endpoint, input, options);
+    if (endpoint.response === 'file') return downloadOf(response) as ResponseOf<Name>;
+    if (endpoint.response !== 'events') return (await this.read(endpoint, response)) as ResponseOf<Name>;
+    const reconnect = (after: number | undefined): Promise<ServerResponse> =>
       this.send(endpoint, after === undefined ? input : { ...input, after }, options);
-    return followEvents(reply, reconnect, options.signal) as AsyncIterable<unknown> as ReplyOf<Name>;
+    return followEvents(response, reconnect, options.signal) as AsyncIterable<unknown> as ResponseOf<Name>;
   }
 
   /** @param code Of an authenticator, or a recovery code. */
@@ -74,7 +74,7 @@ export class ApiClient implements Api {
     return this.transport.close();
   }
 
-  private async send(endpoint: Endpoint, input: object, options: CallOptions): Promise<Reply> {
+  private async send(endpoint: Endpoint, input: object, options: CallOptions): Promise<ServerResponse> {
     let tokens =
       this.token === undefined && endpoint.access !== 'public' ? await this.session.load() : undefined;
     if (tokens && Date.parse(tokens.expires_at) - Date.now() < SESSION_CHECK_MS)
@@ -126,13 +126,13 @@ export class ApiClient implements Api {
   }
 
   /** As it came, with any fields that a later server has added. */
-  private async read({ reply: schema }: Endpoint, { body }: Reply): Promise<unknown> {
+  private async read({ response: schema }: Endpoint, { body }: ServerResponse): Promise<unknown> {
     const value = parseJson(
       await body.text().catch((error: unknown) => Promise.reject(this.transport.explain(error))),
     );
     if (typeof schema === 'string' || schema.safeParse(value).success) return value;
     throw new ParapetError(
-      `${UNEXPECTED_REPLY} (${this.transport.baseUrl}). Check that this is the address of a Parapet server.`,
+      `${UNEXPECTED_RESPONSE} (${this.transport.baseUrl}). Check that this is the address of a Parapet server.`,
       'unavailable',
     );
   }
@@ -148,7 +148,7 @@ function sessionInMemory(): SessionStore {
   };
 }
 
-function downloadOf({ headers, body }: Reply): Download {
+function downloadOf({ headers, body }: ServerResponse): Download {
   const escaped = /filename\*=UTF-8''([^;]+)/.exec(String(headers['content-disposition']))?.[1] ?? '';
   const [mediaType = ''] = String(headers['content-type']).split(';');
   return { name: safeFileName(percentDecode(escaped)), mediaType, content: body };

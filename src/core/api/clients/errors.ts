@@ -3,12 +3,12 @@ import { parseJson } from '../../shared/readers/parse-json.js';
 import { ParapetError, reviveError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 
-export const UNEXPECTED_REPLY = 'Network error or unexpected response format';
+export const UNEXPECTED_RESPONSE = 'Network error or unexpected response format';
 
 /** The server answered, and not with success. */
 export class ApiError extends ParapetError {
   override name = 'ApiError';
-  /** The same failure as the library would have thrown it. Undefined if the reply was not Parapet's. */
+  /** The same failure as the library would have thrown it. Undefined if the response was not Parapet's. */
   readonly refusal: ParapetError | undefined;
 
   constructor(

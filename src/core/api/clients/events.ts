@@ -5,8 +5,8 @@ import { progressEventSchema, type ScanUpdate, scanEventSchema } from '../../sha
 import { parseJson } from '../../shared/readers/parse-json.js';
 import { NEVER_ABORTS, sleep } from '../../shared/support/abort.js';
 import { isErrorOfKind, ParapetError } from '../../shared/support/errors.js';
-import { UNEXPECTED_REPLY } from './errors.js';
-import type { Reply } from './transport.js';
+import { UNEXPECTED_RESPONSE } from './errors.js';
+import type { ServerResponse } from './transport.js';
 
 /** About two minutes in all, which outlasts a restart. */
 const PAUSES_MS = [1000, 2000, 5000, ...Array<number>(11).fill(10_000)];
@@ -15,15 +15,15 @@ const updateSchema = z.union([scanEventSchema, progressEventSchema]);
 
 /** A scan's updates, each once and in order, across cut connections. The signal ends them quietly. */
 export async function* followEvents(
-  first: Reply,
-  reconnect: (after: number | undefined) => Promise<Reply>,
+  first: ServerResponse,
+  reconnect: (after: number | undefined) => Promise<ServerResponse>,
   signal: AbortSignal = NEVER_ABORTS,
 ): AsyncGenerator<ScanUpdate> {
   let after: number | undefined;
-  let reply: Reply | undefined = first;
+  let response: ServerResponse | undefined = first;
   for (let failures = 0; !signal.aborted; failures++) {
     try {
-      for await (const message of messagesOf(reply ?? (await reconnect(after)))) {
+      for await (const message of messagesOf(response ?? (await reconnect(after)))) {
         if (message.event === END_OF_EVENTS) return;
         failures = 0;
         after = message.id === undefined ? after : Number(message.id);
@@ -36,13 +36,13 @@ export async function* followEvents(
       const isFinal = error instanceof ParapetError && !isErrorOfKind(error, 'unavailable');
       if (isFinal || failures >= PAUSES_MS.length) throw error;
     }
-    if (failures >= PAUSES_MS.length) throw new ParapetError(UNEXPECTED_REPLY, 'unavailable');
-    reply = undefined;
+    if (failures >= PAUSES_MS.length) throw new ParapetError(UNEXPECTED_RESPONSE, 'unavailable');
+    response = undefined;
     await sleep(PAUSES_MS[failures] ?? 0, signal).catch(() => {});
   }
 }
 
-async function* messagesOf({ body }: Reply): AsyncGenerator<EventSourceMessage> {
+async function* messagesOf({ body }: ServerResponse): AsyncGenerator<EventSourceMessage> {
   const messages: EventSourceMessage[] = [];
   const parser = createParser({ onEvent: (message) => messages.push(message) });
   const decoder = new TextDecoder();

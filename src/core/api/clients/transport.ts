@@ -17,7 +17,7 @@ const NEVER_CONNECTED = ['ECONNREFUSED', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT']
 const FIRST_PAUSE_MS = 250;
 /** How much longer than others a heavy call, or one that waits for a scan, may take. */
 const SLOW_FACTOR = 60;
-const LONGEST_ERROR_BYTES = 65_536;
+const MAX_ERROR_BYTES = 65_536;
 
 export interface TransportOptions {
   /** Of the server, with its prefix if it has one. */
@@ -30,7 +30,7 @@ export interface TransportOptions {
   ca?: string;
 }
 
-export type Reply = Dispatcher.ResponseData;
+export type ServerResponse = Dispatcher.ResponseData;
 
 /** Sends calls to one server. It follows no redirect, so that a token goes nowhere else. */
 export class Transport {
@@ -47,13 +47,13 @@ export class Transport {
     });
   }
 
-  /** Gives a successful reply, whose body the caller must read. */
+  /** Gives a successful response, whose body the caller must read. */
   async send(
     endpoint: Endpoint,
     input: object,
     token: string | undefined,
     options: CallOptions,
-  ): Promise<Reply> {
+  ): Promise<ServerResponse> {
     const { signal = NEVER_ABORTS } = options;
     const retries = endpoint.takesFiles ? 0 : (this.options.retries ?? 2);
     for (let attempt = 0; ; attempt++) {
@@ -86,12 +86,12 @@ export class Transport {
     input: object,
     token: string | undefined,
     options: CallOptions,
-  ): Promise<Reply> {
+  ): Promise<ServerResponse> {
     const { path, body } = requestOf(endpoint, input);
     const boundary = randomUUID();
     const isSlow = endpoint.isHeavy || endpoint.waits || endpoint.isLarge;
     const timeout = (this.options.timeoutMs ?? 30_000) * (isSlow ? SLOW_FACTOR : 1);
-    const reply = await request(this.baseUrl + path, {
+    const response = await request(this.baseUrl + path, {
       dispatcher: this.agent,
       method: endpoint.method,
       headers: {
@@ -104,17 +104,17 @@ export class Transport {
       body: endpoint.takesFiles ? Readable.from(multipartOf(boundary, options), { objectMode: false }) : body,
       headersTimeout: timeout,
       // A stream of events has a sign of life every 15 seconds.
-      bodyTimeout: endpoint.reply === 'events' ? 45_000 : timeout,
+      bodyTimeout: endpoint.response === 'events' ? 45_000 : timeout,
       signal: options.signal,
     });
-    if (reply.statusCode < 300) return reply;
+    if (response.statusCode < 300) return response;
 
     let text = '';
-    for await (const chunk of reply.body) {
+    for await (const chunk of response.body) {
       text += chunk;
-      if (text.length > LONGEST_ERROR_BYTES) break;
+      if (text.length > MAX_ERROR_BYTES) break;
     }
-    throw new ApiError(this.errorLabel, reply.statusCode, STATUS_CODES[reply.statusCode] ?? '', text);
+    throw new ApiError(this.errorLabel, response.statusCode, STATUS_CODES[response.statusCode] ?? '', text);
   }
 }
 

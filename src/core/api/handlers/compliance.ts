@@ -12,7 +12,7 @@ import { keepSnapshot, listSnapshots, openSnapshot } from '../../features/compli
 import { canSendMail } from '../../platform/external/mail.js';
 import { listed } from '../../platform/store/paging.js';
 import type { Database } from '../../platform/store/sql.js';
-import { type Download, OK, type ReplyOf } from '../../shared/contracts/api/index.js';
+import { type Download, OK, type ResponseOf } from '../../shared/contracts/api/index.js';
 import { type FrameworkId, previewSchema, type SnapshotFormat } from '../../shared/contracts/compliance.js';
 import type { Project } from '../../shared/contracts/project.js';
 import type { Handlers, UserContext } from '../context.js';
@@ -108,6 +108,6 @@ async function download(
   return snapshotAsDownload(await openSnapshot(store, actor, id), format, framework);
 }
 
-async function settingsOf(db: Database, { id }: Project): Promise<ReplyOf<'getComplianceSettings'>> {
+async function settingsOf(db: Database, { id }: Project): Promise<ResponseOf<'getComplianceSettings'>> {
   return { ...(await readComplianceSettings(db, id)), can_send_mail: await canSendMail(db) };
 }

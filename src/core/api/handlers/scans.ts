@@ -17,9 +17,9 @@ import { watchScan } from '../../results/scans/watch.js';
 import { siteOf } from '../../scanner/places/location.js';
 import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
 import {
-  MOST_PER_PAGE,
+  MAX_PER_PAGE,
   OK,
-  type ReplyOf,
+  type ResponseOf,
   type ScanEntry,
   type ScanOrder,
 } from '../../shared/contracts/api/index.js';
@@ -74,7 +74,7 @@ export const handlers: Handlers<'scans'> = {
       projectIds: own.map(({ id }) => id),
       status: ACTIVE_STATUSES,
       page: 1,
-      limit: MOST_PER_PAGE,
+      limit: MAX_PER_PAGE,
     } as const;
     return { scans: (await searchScans(db, actor, search)).items };
   },
@@ -145,7 +145,7 @@ function handOver({ store, dispatch }: UserContext, scanId: string): Promise<Sca
 async function statusOf(
   { store: { db }, actor }: UserContext,
   wanted: { id: string },
-): Promise<ReplyOf<'getJobStatus'>> {
+): Promise<ResponseOf<'getJobStatus'>> {
   const scan = await getScanEntry(db, await chooseScan(db, actor, wanted, 'read'));
   return { ...scan, hostname: siteOf(scan.target)?.host ?? scan.target, phases: phasesOf(scan) };
 }

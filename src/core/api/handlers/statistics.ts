@@ -4,7 +4,7 @@ import { assetOverview, threatOverview } from '../../features/statistics/overvie
 import { listTargets } from '../../features/statistics/targets.js';
 import { riskTrends } from '../../features/statistics/trends.js';
 import { listed, type Paging } from '../../platform/store/paging.js';
-import type { ReplyOf, Statistics } from '../../shared/contracts/api/index.js';
+import type { ResponseOf, Statistics } from '../../shared/contracts/api/index.js';
 import type { Project } from '../../shared/contracts/project.js';
 import type { Handlers, UserContext } from '../context.js';
 
@@ -37,6 +37,6 @@ async function statistics(context: UserContext, input: InProject): Promise<Stati
 async function targets(
   context: UserContext,
   input: InProject & Paging & { search?: string },
-): Promise<ReplyOf<'listTargets'>> {
+): Promise<ResponseOf<'listTargets'>> {
   return listed('targets', await listTargets(context.store.db, (await projectOf(context, input)).id, input));
 }

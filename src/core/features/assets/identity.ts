@@ -14,7 +14,7 @@ export interface Clue {
   target?: string | null;
 }
 
-export const LONGEST_NAME = 100;
+export const MAX_NAME_LENGTH = 100;
 const DIGITS_SORTED = 8;
 
 export function identityOfLabel(label: string): string {

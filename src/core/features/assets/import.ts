@@ -5,7 +5,7 @@ import { inChunks } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import type { ImportFile } from '../../results/imports/read-file.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { assertRoom } from './edit.js';
 import { Editor } from './editor.js';
 import { onePerAsset } from './file-sites.js';
@@ -20,7 +20,7 @@ export async function importAssets(
   projectId: string,
   { name, bytes }: ImportFile,
   tags: readonly string[] = [],
-): Promise<ReplyOf<'importAssets'>> {
+): Promise<ResponseOf<'importAssets'>> {
   const { entries, targets, notices } = readAssetFile(await collect(bytes), name);
   await settleAssets(db, projectId);
   const [seen, added, changed] = [new Set<string>(), new Set<string>(), new Set<string>()];

@@ -4,7 +4,7 @@ import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import { printable, truncate } from '../../shared/support/text.js';
 import { Directory } from './directory.js';
-import { asAddress, asHost, keyOfName, LONGEST_NAME, lockInventory } from './identity.js';
+import { asAddress, asHost, keyOfName, lockInventory, MAX_NAME_LENGTH } from './identity.js';
 import { countAssets } from './tallies.js';
 
 export interface Mention {
@@ -19,7 +19,7 @@ export interface Mention {
  * Null if it gives neither a host name nor an address, or the project is full. It never moves a known asset.
  */
 export function noteAsset(db: Database, projectId: string, mention: Mention): Promise<string | null> {
-  const title = truncate(printable(mention.name?.trim() ?? ''), LONGEST_NAME);
+  const title = truncate(printable(mention.name?.trim() ?? ''), MAX_NAME_LENGTH);
   const [named, address] = [asHost(mention.name), asAddress(mention.ip)];
   const host = named ?? address;
 

@@ -3,7 +3,7 @@ import { parseTarget } from '../../platform/net/target.js';
 import { shownTarget } from '../../shared/redaction/shown-target.js';
 import { groupBy } from '../../shared/support/group.js';
 import { truncate } from '../../shared/support/text.js';
-import { LONGEST_NAME } from './identity.js';
+import { MAX_NAME_LENGTH } from './identity.js';
 
 /** The part of a host that a URL or `host:port` names. */
 export interface Site {
@@ -30,7 +30,7 @@ export function siteOfTarget(text: string | null | undefined): Site | undefined 
 
 export function nameOfSite({ host, ports: [port, another], path }: Site): string {
   const endpoint = port === undefined || another ? host : formatEndpoint({ host, port });
-  return truncate(endpoint + path.replace(/\/$/, ''), LONGEST_NAME);
+  return truncate(endpoint + path.replace(/\/$/, ''), MAX_NAME_LENGTH);
 }
 
 /** A location or a path as it is compared with prefixes. The queries of findings spell the same in SQL. */

@@ -11,8 +11,8 @@ export type Batch = z.infer<typeof batchSchema>;
 export type Row = Record<string, Batch['rows'][number][number]>;
 
 // One statement inserts a batch, so it must stay below both databases' limits on parameters.
-const MOST_VALUES = 10_000;
-const MOST_CHARACTERS = 1_000_000;
+const MAX_VALUES = 10_000;
+const MAX_CHARACTERS = 1_000_000;
 
 export async function* inBatches(table: string, rows: AsyncIterable<Row>): AsyncGenerator<Batch> {
   let batch: Batch | undefined;
@@ -22,7 +22,7 @@ export async function* inBatches(table: string, rows: AsyncIterable<Row>): Async
     const values = Object.values(row);
     batch.rows.push(values);
     for (const value of values) characters += typeof value === 'string' ? value.length : 0;
-    if (characters < MOST_CHARACTERS && batch.rows.length * values.length < MOST_VALUES) continue;
+    if (characters < MAX_CHARACTERS && batch.rows.length * values.length < MAX_VALUES) continue;
     yield batch;
     [batch, characters] = [undefined, 0];
   }

@@ -10,7 +10,7 @@ import { replaceFile } from '../../shared/support/replace-file.js';
 import { type Batch, batchSchema } from './batch.js';
 
 const START = '{"parapet_backup":';
-const LONGEST_LINE = 400_000_000;
+const MAX_LINE_LENGTH = 400_000_000;
 
 /** A backup is gzipped JSON Lines: this, then batches of rows, then their count. */
 const headerSchema = z.object({
@@ -96,7 +96,7 @@ async function* linesOf(file: string): AsyncGenerator<string> {
       const [first = '', ...others] = chunk.split('\n');
       const lines = [rest + first, ...others];
       rest = lines.pop() ?? '';
-      if (rest.length > LONGEST_LINE) throw damaged(file);
+      if (rest.length > MAX_LINE_LENGTH) throw damaged(file);
       yield* lines;
     }
   } catch (error) {

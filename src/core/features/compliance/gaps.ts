@@ -19,7 +19,7 @@ import { maskOf, type Topic } from './topics.js';
 type Query = SelectQueryBuilder<Tables, 'findings', object>;
 
 const LOWEST_RANK = SEVERITIES.indexOf('medium');
-const LONGEST_TEXT = 300;
+const MAX_TEXT_LENGTH = 300;
 
 /** Findings that are alike to an assessment. */
 export interface GapTally {
@@ -173,7 +173,7 @@ async function read(query: Query): Promise<LinkedFinding[]> {
     title,
     severity: SEVERITIES[rank] ?? 'medium',
     status,
-    location: truncate(location, LONGEST_TEXT),
+    location: truncate(location, MAX_TEXT_LENGTH),
     accepted_by: by,
     accepted_until,
     status_reason: status === 'accepted' || status === 'resolved' ? status_reason : null,

@@ -4,7 +4,7 @@ import { canSendMail } from '../../platform/external/mail.js';
 import type { DestinationRow } from '../../platform/store/outbox-tables.js';
 import type { Database } from '../../platform/store/sql.js';
 import { dayOf } from '../../shared/catalogue/units.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import {
   type ComplianceSettings,
   complianceSettingsSchema,
@@ -37,7 +37,7 @@ const USUAL: ComplianceSettings = {
 export async function readComplianceSettings(
   db: Database,
   projectId: string,
-): Promise<Omit<ReplyOf<'getComplianceSettings'>, 'can_send_mail'>> {
+): Promise<Omit<ResponseOf<'getComplianceSettings'>, 'can_send_mail'>> {
   const row = await db
     .selectFrom('compliance_settings')
     .select(['settings', 'problem'])

@@ -23,7 +23,7 @@ export interface AgentOptions {
   tell(line: string): void;
 }
 
-/** Reports this machine's figures until it is stopped or revoked. It listens nowhere, and obeys no reply. */
+/** Reports this machine's figures until it is stopped or revoked. It listens nowhere, and obeys no response. */
 export async function runAgent(options: AgentOptions): Promise<void> {
   const { signal, tell } = options;
   const { server, start } = choose(options);
@@ -77,7 +77,7 @@ async function enrol(
   options: AgentOptions,
 ): Promise<Enrolment> {
   assertCanSave(options.home);
-  // An interrupt must not cut off the only reply that will ever hold the credential.
+  // An interrupt must not cut off the only response that will ever hold the credential.
   const { credential, target } = await persist(() => client.call('enrolConnector', { token }), options);
   const enrolment = { server, target, credential, token_hash: hashOf(token) };
   saveEnrolment(options.home, enrolment);
@@ -85,13 +85,13 @@ async function enrol(
 }
 
 /** Tries until it succeeds, or the server says that it never will. Each kind of trouble is told once. */
-async function persist<Reply>(attempt: () => Promise<Reply>, options: AgentOptions): Promise<Reply> {
+async function persist<Result>(attempt: () => Promise<Result>, options: AgentOptions): Promise<Result> {
   let told: string | undefined;
   for (;;) {
     try {
-      const reply = await attempt();
+      const response = await attempt();
       if (told !== undefined) options.tell('The server answers again.');
-      return reply;
+      return response;
     } catch (thrown) {
       const error = (thrown instanceof ApiError && thrown.refusal) || thrown;
       const isFinal = options.isOnce || isErrorOfKind(error, 'unauthenticated');

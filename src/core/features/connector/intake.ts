@@ -2,12 +2,12 @@ import { audit } from '../../access/accounts/audit.js';
 import { hashOf, newSecret } from '../../access/accounts/secrets.js';
 import { type Database, fromNow, now, storable } from '../../platform/store/sql.js';
 import { CONNECTOR } from '../../shared/catalogue/monitoring.js';
-import type { InputOf, ReplyOf } from '../../shared/contracts/api/index.js';
+import type { InputOf, ResponseOf } from '../../shared/contracts/api/index.js';
 import { ParapetError, RateLimitError } from '../../shared/support/errors.js';
 import { addSamples } from '../monitoring/samples.js';
 import { revocation } from './connectors.js';
 
-const LEAST_GAP_SECONDS = CONNECTOR.interval.least / 2;
+const MIN_GAP_SECONDS = CONNECTOR.interval.least / 2;
 
 // Anyone can make these two calls, so each refuses with a read alone, and takes the write lock only after that.
 
@@ -16,7 +16,7 @@ export async function enrolConnector(
   db: Database,
   token: string,
   source: string,
-): Promise<ReplyOf<'enrolConnector'>> {
+): Promise<ResponseOf<'enrolConnector'>> {
   const refusal = new ParapetError(
     'This enrolment token is wrong, used or expired. Deploy the connector again for a new one.',
     'unauthenticated',
@@ -70,11 +70,11 @@ export async function takeReport(
   }
   const { asset_id, reported_at: last } = connector;
   const tooSoon = new RateLimitError(
-    `A connector reports at most every ${LEAST_GAP_SECONDS} seconds.`,
-    LEAST_GAP_SECONDS,
+    `A connector reports at most every ${MIN_GAP_SECONDS} seconds.`,
+    MIN_GAP_SECONDS,
   );
   // A last report that lies far ahead means that the clock was set back.
-  if (last !== null && last > fromNow(-LEAST_GAP_SECONDS * 1000) && last <= now()) throw tooSoon;
+  if (last !== null && last > fromNow(-MIN_GAP_SECONDS * 1000) && last <= now()) throw tooSoon;
 
   await db.transaction().execute(async (trx) => {
     const { numUpdatedRows } = await trx

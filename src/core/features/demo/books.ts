@@ -3,7 +3,7 @@ import { loadSqlite } from '../../platform/store/sqlite.js';
 export const BOOKS = ['Walls and Towers', 'A Field Guide to Moats', 'Keeping the Gate'];
 
 // Enough for a probe, and too short for a query that would keep the processor busy.
-const LONGEST_ID = 60;
+const MAX_ID_LENGTH = 60;
 
 export type FindBook = (id: string) => string | undefined;
 
@@ -15,7 +15,7 @@ export async function openBooks(): Promise<FindBook> {
   database.exec('pragma query_only = on');
 
   return (id) => {
-    const [row] = database.prepare(`select id from books where id = ${id.slice(0, LONGEST_ID)}`).all();
+    const [row] = database.prepare(`select id from books where id = ${id.slice(0, MAX_ID_LENGTH)}`).all();
     return BOOKS[Number(Object.values(row ?? {})[0]) - 1];
   };
 }

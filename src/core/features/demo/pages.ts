@@ -3,7 +3,7 @@ import { messageOf } from '../../shared/support/errors.js';
 import { BOOKS, type FindBook } from './books.js';
 import { readSample, renderTemplate, runCommands } from './pretend.js';
 
-export interface PracticeReply {
+export interface PracticeResponse {
   status?: number;
   headers?: Record<string, string>;
   body: string;
@@ -17,7 +17,7 @@ export interface PracticeRequest {
   form: URLSearchParams | undefined;
 }
 
-export type PracticePages = ReadonlyMap<string, (request: PracticeRequest) => PracticeReply>;
+export type PracticePages = ReadonlyMap<string, (request: PracticeRequest) => PracticeResponse>;
 
 const REVIEWS = { kept: 20, longest: 300 };
 // The flaws are real, and this keeps them from running anything in a visitor's browser.
@@ -29,14 +29,14 @@ const TRACE = `TypeError: Cannot read properties of undefined (reading 'total')
     at renderOrder (/srv/bookshop/orders.js:41:27)
     at handle (/srv/bookshop/router.js:88:5)`;
 
-function page(title: string, body: string): PracticeReply {
+function page(title: string, body: string): PracticeResponse {
   const head = `<meta charset="utf-8"><title>${title}</title><link rel="stylesheet" href="/shop.css">`;
   return {
     body: `<!doctype html><html lang="en"><head>${head}</head><body><h1>${title}</h1>${body}</body></html>`,
   };
 }
 
-function file(type: string, body: string): PracticeReply {
+function file(type: string, body: string): PracticeResponse {
   return { headers: { 'content-type': type }, body };
 }
 
@@ -60,7 +60,7 @@ export function practicePages(
   plainOrigin: string,
   findBook: FindBook,
 ): Record<'http' | 'https', PracticePages> {
-  const bookPage = (id: string): PracticeReply => {
+  const bookPage = (id: string): PracticeResponse => {
     try {
       return page(findBook(id) ?? 'Out of print', '<a href="/">Back</a>');
     } catch (error) {
@@ -68,7 +68,7 @@ export function practicePages(
     }
   };
   let reviews: string[] = [];
-  const reviewsPage = ({ form }: PracticeRequest): PracticeReply => {
+  const reviewsPage = ({ form }: PracticeRequest): PracticeResponse => {
     if (form) {
       reviews = [(form.get('review') ?? '').slice(0, REVIEWS.longest), ...reviews].slice(0, REVIEWS.kept);
       return { status: 303, headers: { location: '/reviews' }, body: '' };

@@ -8,7 +8,7 @@ import { selfSignedCertificate } from './certificate.js';
 import { type PracticePages, practicePages } from './pages.js';
 
 const ADDRESS = '127.0.0.1';
-const LONGEST_FORM = 8192;
+const MAX_FORM_LENGTH = 8192;
 
 export interface PracticeSite {
   /** One for HTTP and one for HTTPS. */
@@ -68,7 +68,7 @@ function serve(pages: PracticePages): RequestListener {
 async function formOf(request: IncomingMessage): Promise<URLSearchParams> {
   let body = '';
   request.on('data', (chunk: Buffer) => {
-    body = (body + chunk.toString()).slice(0, LONGEST_FORM);
+    body = (body + chunk.toString()).slice(0, MAX_FORM_LENGTH);
   });
   await finished(request).catch(() => {});
   return new URLSearchParams(body);

@@ -1,7 +1,7 @@
+import type { ConnectScanner, Knock } from '../../platform/net/connect-scanner.js';
 import { NoAddressError } from '../../platform/net/dns.js';
 import { NetError, RefusedError } from '../../platform/net/errors.js';
 import type { Gate } from '../../platform/net/gate.js';
-import type { Knock, Knocker } from '../../platform/net/knocker.js';
 import type { ServiceCheck } from '../../shared/contracts/monitoring.js';
 import { rounded } from './samples.js';
 
@@ -30,14 +30,14 @@ export async function checkServices(
   { host, services }: Watched,
   signal: AbortSignal,
 ): Promise<ServiceCheck[]> {
-  const knocker = gate.knocker(host);
-  const check = async (ready: Knocker, port: number): Promise<Outcome> =>
+  const scanner = gate.knocker(host);
+  const check = async (ready: ConnectScanner, port: number): Promise<Outcome> =>
     outcomeOf(await ready.knock(port, () => gate.timeoutMs, signal));
   return Promise.all(
     services.map(async ({ name, port }) => ({
       name,
       port,
-      ...(await knocker.then((ready) => check(ready, port)).catch(outcomeOfError)),
+      ...(await scanner.then((ready) => check(ready, port)).catch(outcomeOfError)),
     })),
   );
 }
@@ -45,8 +45,8 @@ export async function checkServices(
 /** Why the gate would let no check through, if it would not. Only the resolver is asked. */
 export async function refusalOf(gate: Gate, { host, services }: Watched): Promise<string | undefined> {
   try {
-    const knocker = await gate.knocker(host);
-    const denials = services.map(({ port }) => knocker.denialOf(port));
+    const scanner = await gate.knocker(host);
+    const denials = services.map(({ port }) => scanner.denialOf(port));
     return denials.every(Boolean) ? denials[0]?.reason : undefined;
   } catch (error) {
     return outcomeOfError(error).reason ?? undefined;

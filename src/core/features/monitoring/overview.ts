@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { contains, type Paging, pageOf } from '../../platform/store/paging.js';
 import type { Database } from '../../platform/store/sql.js';
 import { ASSET_RISKS } from '../../shared/catalogue/assets.js';
-import type { InputOf, ReplyOf } from '../../shared/contracts/api/index.js';
+import type { InputOf, ResponseOf } from '../../shared/contracts/api/index.js';
 import { liveStatus, statesOf, UNWATCHED } from './state.js';
 
 type Filter = Pick<InputOf<'listMonitoredAssets'>, 'search' | 'status'> & Paging;
@@ -12,7 +12,7 @@ export async function monitoredAssets(
   db: Database,
   projectId: string,
   { search, status, ...paging }: Filter,
-): Promise<ReplyOf<'listMonitoredAssets'>> {
+): Promise<ResponseOf<'listMonitoredAssets'>> {
   const watchedIds = db
     .selectFrom('monitors')
     .select('asset_id')

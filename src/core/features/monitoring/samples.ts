@@ -1,6 +1,6 @@
 import type { SampleRow } from '../../platform/store/monitoring-tables.js';
 import type { Database } from '../../platform/store/sql.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import {
   HISTORY_RANGES,
   type HistoryRange,
@@ -69,7 +69,7 @@ export async function historyOf(
   assetId: string,
   span: HistoryRange,
   time = Date.now(),
-): Promise<ReplyOf<'getAssetPerformance'>['history']> {
+): Promise<ResponseOf<'getAssetPerformance'>['history']> {
   const from = startOfRange(span, time);
   const rows = await db
     .selectFrom('samples')

@@ -7,7 +7,7 @@ import { callDuty } from '../../platform/jobs/timetable.js';
 import { formatPorts } from '../../platform/net/ports.js';
 import { type Database, inChunks, now, storable } from '../../platform/store/sql.js';
 import { unconfirmedTargets } from '../../results/scans/authorize.js';
-import type { InputOf, ReplyOf } from '../../shared/contracts/api/index.js';
+import type { InputOf, ResponseOf } from '../../shared/contracts/api/index.js';
 import { AuthorizationRequiredError, ParapetError } from '../../shared/support/errors.js';
 import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import { listSome } from '../../shared/support/text.js';
@@ -22,7 +22,7 @@ import { parseMonitoredPorts, watchedOf } from './watched.js';
 const LOOKUPS_AT_ONCE = 32;
 
 type Order = InputOf<'startMonitoring'> & { interval: number };
-type Started = ReplyOf<'startMonitoring'>;
+type Started = ResponseOf<'startMonitoring'>;
 
 interface Chosen {
   projectId: string;

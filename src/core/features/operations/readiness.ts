@@ -4,13 +4,13 @@ import { MIGRATIONS } from '../../platform/store/migrations/index.js';
 import type { Store } from '../../platform/store/store.js';
 import { ParapetError } from '../../shared/support/errors.js';
 
-const LEAST_FREE_BYTES = 20_000_000;
+const MIN_FREE_BYTES = 20_000_000;
 
 /** Anyone may ask, so the reasons name no path or address. */
 export async function assertReady({ db, home }: Store): Promise<void> {
   const format = await versionOf(db).catch(() => Promise.reject(notReady('The database does not answer.')));
   if (format !== MIGRATIONS.length) throw notReady('A newer Parapet has upgraded the database.');
-  if ((await freeBytesIn(home).catch(() => 0)) < LEAST_FREE_BYTES)
+  if ((await freeBytesIn(home).catch(() => 0)) < MIN_FREE_BYTES)
     throw notReady("The data folder's disk is full, or the folder is gone.");
 }
 

@@ -19,8 +19,8 @@ import { nextRunOf } from './cron.js';
 import { describeSchedule, scheduledRequest, scheduleFieldsOf, wholeFieldsOf } from './schedules.js';
 
 /** A run that waits looks again after so long at most, since the project's hours may change. */
-const LONGEST_WAIT_MINUTES = 60;
-const LONGEST_WINDOW_MINUTES = 7 * 24 * 60;
+const MAX_WAIT_MINUTES = 60;
+const MAX_WINDOW_MINUTES = 7 * 24 * 60;
 
 class AlreadyRun extends Error {}
 
@@ -40,7 +40,7 @@ export const scheduleDuty: Duty = async ({ store, signal }, id) => {
       .set({ note: 'Waiting for the testing hours' })
       .where('id', '=', id)
       .execute();
-    return firstMinute(isOpen, LONGEST_WAIT_MINUTES).toISOString();
+    return firstMinute(isOpen, MAX_WAIT_MINUTES).toISOString();
   }
 
   const next_run_at = nextRunOf(row);
@@ -58,7 +58,7 @@ export const scheduleDuty: Duty = async ({ store, signal }, id) => {
       await advance(db, { note: 'A run was skipped, since the one before had not ended' });
     } else {
       const closesAt =
-        fields.hours.length > 0 ? firstMinute((at) => !isInOwnHours(at), LONGEST_WINDOW_MINUTES) : undefined;
+        fields.hours.length > 0 ? firstMinute((at) => !isInOwnHours(at), MAX_WINDOW_MINUTES) : undefined;
       await startRun(store, row, { closesAt, signal, advance });
     }
   } catch (error) {

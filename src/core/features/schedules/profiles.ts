@@ -15,7 +15,7 @@ import { withoutUndefined } from '../../shared/support/objects.js';
 import { compareNaturally, listSome, newId, truncate } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
 
-const MOST_PROFILES = 100;
+const MAX_PROFILES = 100;
 
 export async function listProfiles(db: Database, projectId: string): Promise<ScanProfile[]> {
   const rows = await db.selectFrom('scan_profiles').selectAll().where('project_id', '=', projectId).execute();
@@ -96,8 +96,8 @@ export async function saveProfile(
     const others = all.filter((other) => other !== before);
     if (others.some((other) => isSameName(other.name, name)))
       throw new ParapetError(`There is a profile called "${name}" already. Choose another name.`);
-    if (others.length >= MOST_PROFILES)
-      throw new ParapetError(`A project has at most ${MOST_PROFILES} profiles. Delete one first.`);
+    if (others.length >= MAX_PROFILES)
+      throw new ParapetError(`A project has at most ${MAX_PROFILES} profiles. Delete one first.`);
     const fields = { name: storable(name), options: JSON.stringify(options) };
     const row = await trx
       .insertInto('scan_profiles')

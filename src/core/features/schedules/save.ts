@@ -19,7 +19,7 @@ import { nextRunOf } from './cron.js';
 import { findProfile } from './profiles.js';
 import { scheduledRequest, scheduleFieldsOf, wholeFieldsOf } from './schedules.js';
 
-const MOST_SCHEDULES = 200;
+const MAX_SCHEDULES = 200;
 
 type Given = Partial<ScheduleFields> & { authorized?: boolean };
 
@@ -30,8 +30,8 @@ export async function createSchedule(
   { authorized, ...given }: Given & Pick<ScheduleFields, 'name' | 'cron'>,
 ): Promise<ScheduleRow> {
   const { db } = store;
-  if ((await countOf(db.selectFrom('schedules').where('project_id', '=', projectId))) >= MOST_SCHEDULES)
-    throw new ParapetError(`A project has at most ${MOST_SCHEDULES} schedules. Delete one first.`);
+  if ((await countOf(db.selectFrom('schedules').where('project_id', '=', projectId))) >= MAX_SCHEDULES)
+    throw new ParapetError(`A project has at most ${MAX_SCHEDULES} schedules. Delete one first.`);
   const usual = { timezone: 'UTC', hours: [], targets: [], tags: [], profile_id: null, paused: false };
   const columns = await vetted(
     store,

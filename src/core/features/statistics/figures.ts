@@ -6,7 +6,7 @@ import { getFindings } from '../../results/findings/queries.js';
 import { bySeverity, sumOf, talliesOf } from '../../results/findings/tallies.js';
 import { progressOf, shownStatus } from '../../results/scans/queries.js';
 import { ASSET_RISKS } from '../../shared/catalogue/assets.js';
-import type { ReplyOf, Statistics } from '../../shared/contracts/api/index.js';
+import type { ResponseOf, Statistics } from '../../shared/contracts/api/index.js';
 import { type Finding, findingStatusSchema, OPEN_STATUSES } from '../../shared/contracts/finding.js';
 import type { Project } from '../../shared/contracts/project.js';
 import { isActive, type ScanStatus } from '../../shared/contracts/scan.js';
@@ -54,7 +54,7 @@ export async function statisticsOf(db: Database, project: Project): Promise<Stat
   };
 }
 
-export async function siteFigures(db: Database): Promise<ReplyOf<'getSiteFigures'>> {
+export async function siteFigures(db: Database): Promise<ResponseOf<'getSiteFigures'>> {
   const tallies = await talliesOf(db, undefined);
   const [all, wrong] = [sumOf(tallies), sumOf(tallies, { status: ['false_positive'] })];
   const scans = await db

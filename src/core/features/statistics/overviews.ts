@@ -2,15 +2,18 @@ import { type Database, inChunks } from '../../platform/store/sql.js';
 import { expireAcceptances } from '../../results/findings/acceptances.js';
 import { IN_INVENTORY, RANK } from '../../results/findings/inventory.js';
 import { bySeverity, sumOf, talliesOf } from '../../results/findings/tallies.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { OPEN_STATUSES, SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
 import { openCountsOf } from '../assets/findings.js';
 import { settleAssets } from '../assets/settle.js';
 import { countAssets } from '../assets/tallies.js';
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
-export async function threatOverview(db: Database, projectId: string): Promise<ReplyOf<'getThreatOverview'>> {
+export async function threatOverview(
+  db: Database,
+  projectId: string,
+): Promise<ResponseOf<'getThreatOverview'>> {
   await expireAcceptances(db);
   const tallies = await talliesOf(db, projectId);
   const checks = await openFindings(db, projectId)
@@ -24,7 +27,7 @@ export async function threatOverview(db: Database, projectId: string): Promise<R
     .orderBy('count', 'desc')
     .orderBy('rank')
     .orderBy('check_id')
-    .limit(MOST_LISTED)
+    .limit(MAX_LISTED)
     .execute();
   return {
     open_by_severity: bySeverity((severity) =>
@@ -39,7 +42,10 @@ export async function threatOverview(db: Database, projectId: string): Promise<R
   };
 }
 
-export async function assetOverview(db: Database, projectId: string): Promise<ReplyOf<'getAssetOverview'>> {
+export async function assetOverview(
+  db: Database,
+  projectId: string,
+): Promise<ResponseOf<'getAssetOverview'>> {
   await settleAssets(db, projectId);
   const rows = await db
     .selectFrom('assets')
@@ -68,7 +74,7 @@ export async function assetOverview(db: Database, projectId: string): Promise<Re
     total_assets: await countAssets(db, projectId),
     by_worst_severity: bySeverity((_, rank) => assets.filter((asset) => asset.rank === rank).length),
     most_at_risk: assets
-      .slice(0, MOST_LISTED)
+      .slice(0, MAX_LISTED)
       .map(({ rank, ...asset }) => ({ ...asset, severity: severityAt(rank) })),
   };
 }

@@ -7,7 +7,7 @@ import { getFindings } from '../../results/findings/queries.js';
 import { bySeverity } from '../../results/findings/tallies.js';
 import { asOpen } from '../../scanner/analysis/score.js';
 import { DAY_MS, dayOf } from '../../shared/catalogue/units.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { OPEN_STATUSES } from '../../shared/contracts/finding.js';
 import { FINDINGS_SCORED, riskOf, scoreInProject } from './risk.js';
 
@@ -31,7 +31,7 @@ export async function riskTrends(
   db: Database,
   projectId: string,
   length: number,
-): Promise<ReplyOf<'getRiskTrends'>> {
+): Promise<ResponseOf<'getRiskTrends'>> {
   await expireAcceptances(db);
   const start = Date.now() - (length - 1) * DAY_MS;
   const days = Array.from({ length }, (_, index): Day => {

@@ -9,7 +9,7 @@ import { plural } from '../../shared/support/text.js';
 import { findingsOn } from '../assets/findings.js';
 import { pageOfWarnings, withFindingCounts } from './queries.js';
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 const FIXES_ADVISED = 3;
 
 /** A warning with its own finding, and then the asset's open ones: those in KEV first, then by severity. */
@@ -17,7 +17,7 @@ export async function withFindings(db: Database, warning: Warning): Promise<Thre
   const { rows } = await sql<{ id: string }>`select findings.id
     from ${findingsOn(warning.asset_id ? [warning.asset_id] : [])} own join findings on findings.id = own.id
     where findings.status in (${sql.join(OPEN_STATUSES)}) and ${IN_INVENTORY}
-    order by case when threat_rank = 0 then 0 else 1 end, rank, findings.id limit ${MOST_LISTED}`.execute(db);
+    order by case when threat_rank = 0 then 0 else 1 end, rank, findings.id limit ${MAX_LISTED}`.execute(db);
   const ids = new Set([warning.finding_id ?? [], rows.map(({ id }) => id)].flat());
   const [entry] = await withFindingCounts(db, [warning]);
   return { ...warning, open_findings: entry?.open_findings ?? 0, findings: await getFindings(db, [...ids]) };
@@ -79,7 +79,7 @@ async function otherWarnings(db: Database, { id, project_id, asset_id }: Warning
   const { items } = await pageOfWarnings(
     db,
     { projectId: project_id, assetId: asset_id },
-    { page: 1, limit: MOST_LISTED },
+    { page: 1, limit: MAX_LISTED },
   );
   return items.filter((other) => other.id !== id);
 }

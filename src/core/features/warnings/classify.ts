@@ -1,6 +1,6 @@
 import type { WarningType } from '../../shared/contracts/warning.js';
 
-const LONGEST_READ = 4000;
+const MAX_READ_LENGTH = 4000;
 
 /** Words and ATT&CK ids. The first that fits decides, so the more telling come first. */
 const SIGNS: [WarningType, RegExp][] = [
@@ -38,7 +38,7 @@ const SIGNS: [WarningType, RegExp][] = [
 export function classifyWarning(...texts: readonly (string | null | undefined)[]): WarningType {
   for (const text of texts) {
     const words = (text ?? '')
-      .slice(0, LONGEST_READ)
+      .slice(0, MAX_READ_LENGTH)
       .replace(/([a-z])([A-Z][a-z])/g, '$1 $2')
       .toLowerCase()
       .replace(/[\s_-]+/g, ' ');

@@ -7,11 +7,11 @@ import { secretsOf } from '../net/credentials.js';
 import { createResolve, type Resolve } from '../net/dns.js';
 import { NetError, toNetError } from '../net/errors.js';
 import { destinationOf } from '../net/host.js';
-import { headerValue, isRedirect, retryAfterMs } from '../net/http/reply.js';
+import { headerValue, isRedirect, retryAfterMs } from '../net/http/response.js';
 import { complaintOf, quote } from './complaint.js';
 import { connectTo, FinalError } from './connect.js';
 import { OutsideError } from './errors.js';
-import { exchange, type Message, type OutsideReply } from './exchange.js';
+import { exchange, type Message, type OutsideResponse } from './exchange.js';
 import { denyOutOfReach, denyOutsideAddress, type OutsidePolicy } from './policy.js';
 
 // 529 is Anthropic's "overloaded".
@@ -37,17 +37,17 @@ export interface OutsideService extends Partial<typeof PATIENCE> {
   /** In PEM: the one authority to trust, in place of the usual ones. */
   authority?: string;
   /** For a service whose failures are read by the caller. */
-  isAnswer?(reply: OutsideReply): boolean;
+  isAnswer?(response: OutsideResponse): boolean;
   /** Overrules the status as to whether a failure may pass: some throttle with 403, some mean 429 for good. */
-  mayPass?(reply: OutsideReply): boolean | undefined;
+  mayPass?(response: OutsideResponse): boolean | undefined;
   /** For a service that has other ways than `Retry-After` to say how long to wait. */
-  pauseAfter?(reply: OutsideReply): number | undefined;
+  pauseAfter?(response: OutsideResponse): number | undefined;
 }
 
 export interface OutsideRequest extends Partial<Omit<Message, 'url'>> {
   /** Below the base URL, or a whole URL such as the link to a next page. */
   path: string;
-  /** Of the decompressed reply. */
+  /** Of the decompressed response. */
   mostBytes?: number;
   signal: AbortSignal;
 }
@@ -61,7 +61,7 @@ interface Failure {
 
 /** The one way to a service that is no target. A request that timed out may have landed, and is sent again. */
 export class OutsideClient {
-  /** Knows the service's credentials, for whatever else is quoted from its replies. */
+  /** Knows the service's credentials, for whatever else is quoted from its responses. */
   readonly redactor: Redactor;
   private readonly service: OutsideService & typeof PATIENCE;
   private readonly base: URL;
@@ -80,8 +80,8 @@ export class OutsideClient {
     ]);
   }
 
-  /** Gives a 2xx or 304 reply. Otherwise it throws an `OutsideError`, or the signal's reason. */
-  async send(request: OutsideRequest): Promise<OutsideReply> {
+  /** Gives a 2xx or 304 response. Otherwise it throws an `OutsideError`, or the signal's reason. */
+  async send(request: OutsideRequest): Promise<OutsideResponse> {
     const { name, attempts, firstPauseMs, longestPauseMs } = this.service;
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.attempt(request);
@@ -102,7 +102,7 @@ export class OutsideClient {
     }
   }
 
-  private async attempt(request: OutsideRequest): Promise<OutsideReply | Failure> {
+  private async attempt(request: OutsideRequest): Promise<OutsideResponse | Failure> {
     request.signal.throwIfAborted();
     const { timeoutMs } = this.service;
     const own = new AbortController();
@@ -111,14 +111,15 @@ export class OutsideClient {
       own.abort(new NetError('timeout', `It did not answer within ${timeoutMs / 1000} s`)),
     );
     try {
-      const reply = await this.follow({ ...request, signal: own.signal });
-      const { status } = reply;
-      if ((status >= 200 && status < 300) || status === 304 || this.service.isAnswer?.(reply)) return reply;
+      const response = await this.follow({ ...request, signal: own.signal });
+      const { status } = response;
+      if ((status >= 200 && status < 300) || status === 304 || this.service.isAnswer?.(response))
+        return response;
       return {
-        problem: complaintOf(reply, this.redactor),
-        mayPass: this.service.mayPass?.(reply) ?? PASSING_STATUSES.includes(status),
+        problem: complaintOf(response, this.redactor),
+        mayPass: this.service.mayPass?.(response) ?? PASSING_STATUSES.includes(status),
         status,
-        askedPauseMs: this.service.pauseAfter?.(reply) ?? retryAfterMs(reply),
+        askedPauseMs: this.service.pauseAfter?.(response) ?? retryAfterMs(response),
       };
     } catch (error) {
       request.signal.throwIfAborted();
@@ -132,7 +133,7 @@ export class OutsideClient {
     }
   }
 
-  private async follow(request: OutsideRequest): Promise<OutsideReply> {
+  private async follow(request: OutsideRequest): Promise<OutsideResponse> {
     const { method = 'GET', body, mostBytes = LIMITS.bodyBytes, signal } = request;
     let url = webUrl(request.path.replace(/^\/+/, ''), this.base);
     let isAtHome = true;
@@ -151,19 +152,19 @@ export class OutsideClient {
 
       const headers = { 'user-agent': `Parapet/${VERSION}`, 'accept-encoding': 'gzip', ...request.headers };
       const message = { url, method, headers: { ...headers, ...credentials }, body };
-      const reply = await exchange(socket, message, mostBytes, signal);
-      if (!isRedirect(reply)) return reply;
-      url = redirectedUrl(reply, method);
+      const response = await exchange(socket, message, mostBytes, signal);
+      if (!isRedirect(response)) return response;
+      url = redirectedUrl(response, method);
     }
     throw new FinalError(`It redirects more than ${LIMITS.redirects} times`);
   }
 }
 
-function redirectedUrl(reply: OutsideReply, method: string): URL {
-  const next = webUrl(headerValue(reply, 'location') ?? '', reply.url);
-  const isDowngrade = reply.url.protocol === 'https:' && next.protocol === 'http:';
+function redirectedUrl(response: OutsideResponse, method: string): URL {
+  const next = webUrl(headerValue(response, 'location') ?? '', response.url);
+  const isDowngrade = response.url.protocol === 'https:' && next.protocol === 'http:';
   // What is sent is as private as the credentials.
-  const mayResend = next.origin === reply.url.origin && [307, 308].includes(reply.status);
+  const mayResend = next.origin === response.url.origin && [307, 308].includes(response.status);
   if (!isDowngrade && (method === 'GET' || mayResend)) return next;
   throw new FinalError(
     `It redirects to ${next.origin}${next.pathname}, which was not followed; check its base URL`,

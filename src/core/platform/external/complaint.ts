@@ -3,10 +3,10 @@ import * as z from 'zod';
 import { parseJson } from '../../shared/readers/parse-json.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import { printable, truncate } from '../../shared/support/text.js';
-import { headerValue, mediaTypeOf } from '../net/http/reply.js';
-import type { OutsideReply } from './exchange.js';
+import { headerValue, mediaTypeOf } from '../net/http/response.js';
+import type { OutsideResponse } from './exchange.js';
 
-const LONGEST_QUOTE = 300;
+const MAX_QUOTE_LENGTH = 300;
 /** How vendors quote a key that they refuse: its two ends, with stars between. */
 const MASKED_KEY = /[\w-]{1,40}\*{3,}[\w-]{0,40}/g;
 
@@ -19,13 +19,13 @@ const errorBodySchema = z.union([
   message,
 ]);
 
-/** The status of a failed reply, with the vendor's own words where it has any. */
-export function complaintOf(reply: OutsideReply, redactor: Redactor): string {
-  const status = `HTTP ${reply.status} ${STATUS_CODES[reply.status] ?? ''}`.trim();
-  const id = headerValue(reply, 'request-id') ?? headerValue(reply, 'x-request-id');
-  const text = reply.body.toString();
+/** The status of a failed response, with the vendor's own words where it has any. */
+export function complaintOf(response: OutsideResponse, redactor: Redactor): string {
+  const status = `HTTP ${response.status} ${STATUS_CODES[response.status] ?? ''}`.trim();
+  const id = headerValue(response, 'request-id') ?? headerValue(response, 'x-request-id');
+  const text = response.body.toString();
   const words =
-    errorBodySchema.safeParse(parseJson(text)).data ?? (mediaTypeOf(reply) === 'text/plain' && text);
+    errorBodySchema.safeParse(parseJson(text)).data ?? (mediaTypeOf(response) === 'text/plain' && text);
   return [status, words && `: ${quote(words, redactor)}`, id && ` (request ${quote(id, redactor)})`]
     .filter(Boolean)
     .join('');
@@ -34,5 +34,5 @@ export function complaintOf(reply: OutsideReply, redactor: Redactor): string {
 /** A service's words, fit for one line of a message. */
 export function quote(text: string, redactor: Redactor): string {
   const line = redactor.text(text).replace(MASKED_KEY, '…').replace(/\s+/g, ' ').trim();
-  return printable(truncate(line, LONGEST_QUOTE));
+  return printable(truncate(line, MAX_QUOTE_LENGTH));
 }

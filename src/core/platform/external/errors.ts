@@ -4,7 +4,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 export class OutsideError extends ParapetError {
   override name = 'OutsideError';
 
-  /** @param status Of the last reply, if there was one. */
+  /** @param status Of the last response, if there was one. */
   constructor(
     message: string,
     readonly status?: number,

@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import { formatNumber } from '../../shared/catalogue/units.js';
 import { decompress } from '../net/http/decompress.js';
-import { headerValues, type ReplyHead } from '../net/http/reply.js';
+import { headerValues, type ResponseHead } from '../net/http/response.js';
 import { FinalError } from './connect.js';
 
 export interface Message {
@@ -13,18 +13,18 @@ export interface Message {
   body?: string | Buffer;
 }
 
-export interface OutsideReply extends ReplyHead {
+export interface OutsideResponse extends ResponseHead {
   /** Decompressed, be it a content coding or a gzip file. */
   body: Buffer;
 }
 
-/** Sends one request over a connection, reads the whole reply, and closes the connection. */
+/** Sends one request over a connection, reads the whole response, and closes the connection. */
 export async function exchange(
   socket: Socket,
   { url, method, headers, body }: Message,
   mostBytes: number,
   signal: AbortSignal,
-): Promise<OutsideReply> {
+): Promise<OutsideResponse> {
   const options = {
     method,
     path: url.pathname + url.search,
@@ -47,13 +47,17 @@ export async function exchange(
   }
 }
 
-async function readWhole(source: AsyncIterable<Buffer>, head: ReplyHead, mostBytes: number): Promise<Buffer> {
+async function readWhole(
+  source: AsyncIterable<Buffer>,
+  head: ResponseHead,
+  mostBytes: number,
+): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of decompress(source, headerValues(head, 'content-encoding').join())) {
     size += chunk.length;
     if (size > mostBytes) {
-      throw new FinalError(`Its reply is larger than the limit of ${formatNumber(mostBytes)} bytes`);
+      throw new FinalError(`Its response is larger than the limit of ${formatNumber(mostBytes)} bytes`);
     }
     chunks.push(chunk);
   }

@@ -7,7 +7,7 @@ import { createResolve } from '../net/dns.js';
 import { hostOf } from '../net/host.js';
 import { OutsideClient, type OutsideRequest, type OutsideService } from './client.js';
 import { OutsideError } from './errors.js';
-import type { OutsideReply } from './exchange.js';
+import type { OutsideResponse } from './exchange.js';
 import type { OutsidePolicy } from './policy.js';
 import { isPrivateHost, isPrivateName, isTestName } from './private-names.js';
 import { PUBLIC_SOURCES, type PublicSource, type SourceId } from './source-list.js';
@@ -35,7 +35,7 @@ export class SourceClient extends OutsideClient {
     this.baseUrl = service.baseUrl.replace(/\/+$/, '');
   }
 
-  override async send(request: OutsideRequest): Promise<OutsideReply> {
+  override async send(request: OutsideRequest): Promise<OutsideResponse> {
     const turn = Math.max(performance.now(), nextCalls.get(this.baseUrl) ?? 0);
     nextCalls.set(this.baseUrl, turn + this.pauseMs);
     await sleep(turn - performance.now(), request.signal);

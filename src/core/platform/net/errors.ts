@@ -37,8 +37,8 @@ export class NetError extends Error {
   }
 }
 
-export function noReplyWithin(timeoutMs: number): NetError {
-  return new NetError('timeout', `No reply within ${timeoutMs / 1000} s`);
+export function noResponseWithin(timeoutMs: number): NetError {
+  return new NetError('timeout', `No response within ${timeoutMs / 1000} s`);
 }
 
 const KNOWN_FAILURES: [codes: string[], kind: NetErrorKind, message: string][] = [
@@ -71,5 +71,5 @@ export function toNetError(error: unknown): NetError {
       `The TLS handshake failed: ${code.slice(8).toLowerCase().replaceAll('_', ' ')}`,
     );
   }
-  return new NetError('protocol', `The reply could not be read: ${truncate(messageOf(error), 160)}`);
+  return new NetError('protocol', `The response could not be read: ${truncate(messageOf(error), 160)}`);
 }

@@ -1,20 +1,20 @@
 import type { Refusal } from '../../shared/contracts/observations.js';
 import { AddressBook } from './address-book.js';
 import { Browser } from './browser/browser.js';
+import { BufferedSocket, type Listener } from './buffered-socket.js';
+import { ConnectScanner } from './connect-scanner.js';
 import { Credentials } from './credentials.js';
 import type { Resolve } from './dns.js';
 import { DnsClient } from './dns-query/client.js';
 import type { Destination } from './host.js';
 import { type Http, HttpClient, type WriteRecord } from './http/client.js';
 import type { Session } from './http/session.js';
-import { Knocker } from './knocker.js';
 import { Pacing, type Rates } from './pacing.js';
 import type { HttpProxy } from './proxy.js';
 import { type Connection, Router } from './router.js';
 import type { Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
 import { Traffic } from './traffic.js';
-import { type Listener, Wire } from './wire.js';
 import { LinkFacts, type Notes } from './writes/link-facts.js';
 import { PageLoads } from './writes/page-loads.js';
 import { READS_ONLY, type WritePermission, WritePolicy } from './writes/policy.js';
@@ -38,7 +38,7 @@ export interface GateOptions {
   chromium?: string;
   /** To count on from, where a scan has more than one gate. */
   traffic?: Traffic;
-  /** For one connection or one reply. */
+  /** For one connection or one response. */
   timeoutMs: number;
   /** Ends everything that is under way. */
   signal: AbortSignal;
@@ -90,14 +90,14 @@ export class Gate {
     return this.router.routeHost(host);
   }
 
-  async knocker(host: string): Promise<Knocker> {
-    return new Knocker(host, await this.router.routeHost(host), this.scope, this.pacing, this.traffic);
+  async knocker(host: string): Promise<ConnectScanner> {
+    return new ConnectScanner(host, await this.router.routeHost(host), this.scope, this.pacing, this.traffic);
   }
 
   /** Opens a raw connection, which counts as one request, and closes it when `conversation` ends. */
   converse<Result>(
     destination: Destination,
-    conversation: (wire: Wire) => Promise<Result>,
+    conversation: (wire: BufferedSocket) => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
     return this.withWire(destination, conversation, signal);
@@ -114,20 +114,20 @@ export class Gate {
 
   private async withWire<Result>(
     destination: Connection,
-    conversation: (wire: Wire) => Promise<Result>,
+    conversation: (wire: BufferedSocket) => Promise<Result>,
     signal: AbortSignal = this.options.signalOf?.(destination.host) ?? this.options.signal,
   ): Promise<Result> {
     const [address] = await this.router.route(destination);
     const ticket = await this.pacing.of(address).request(signal);
     let release: (() => void) | undefined;
-    let wire: Wire | undefined;
+    let wire: BufferedSocket | undefined;
     try {
       release = await socketBudget.acquire(signal);
       this.traffic.request('probe', destination.host, address, destination.port);
       const startedAt = performance.now();
       const socket = await this.router.connect(destination, this.timeoutMs, signal);
       ticket.sent();
-      wire = new Wire(socket, destination.host, performance.now() - startedAt, signal);
+      wire = new BufferedSocket(socket, destination.host, performance.now() - startedAt, signal);
       return await conversation(wire);
     } finally {
       wire?.close();

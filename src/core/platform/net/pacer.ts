@@ -13,7 +13,7 @@ export const FREE_TICKET: Ticket = { sent() {}, done() {} };
 
 // A second, and a margin for the clocks at both ends.
 const WINDOW_MS = 1020;
-const LONGEST_TRANSIT_MS = 300;
+const MAX_TRANSIT_MS = 300;
 const TIMER_SLACK_MS = 4;
 const SLOWDOWN_INTERVAL_MS = 500;
 const ERROR_SHARE_THAT_SLOWS = 0.3;
@@ -140,7 +140,7 @@ export class Pacer {
       setTimeout(giveBack, Math.max(WINDOW_MS, this.nextAt - performance.now())).unref();
     };
     const sent = (): void => {
-      transit ??= setTimeout(done, LONGEST_TRANSIT_MS).unref();
+      transit ??= setTimeout(done, MAX_TRANSIT_MS).unref();
     };
     return { sent, done };
   }

@@ -1,12 +1,12 @@
 import type { Socket } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import { ParapetError } from '../../shared/support/errors.js';
+import { BufferedSocket } from './buffered-socket.js';
 import { basicAuthorization } from './credentials.js';
 import type { Resolve } from './dns.js';
 import { NetError } from './errors.js';
 import { type Destination, destinationOf, formatEndpoint } from './host.js';
 import { dial } from './tcp.js';
-import { Wire } from './wire.js';
 
 export interface HttpProxy {
   host: string;
@@ -39,7 +39,7 @@ export async function connectThrough(
   });
   if (destination.scheme !== 'https') return socket;
 
-  const wire = new Wire(socket, proxy.host, 0, signal);
+  const wire = new BufferedSocket(socket, proxy.host, 0, signal);
   try {
     const endpoint = formatEndpoint(destination);
     const credentials = proxy.authorization ? `Proxy-Authorization: ${proxy.authorization}\r\n` : '';

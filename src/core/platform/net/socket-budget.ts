@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { Semaphore } from '../../shared/support/semaphore.js';
 
-const MOST_SOCKETS = 4096;
-const FEWEST_SOCKETS = 2;
+const MAX_SOCKETS = 4096;
+const MIN_SOCKETS = 2;
 // The smallest limit that systems without /proc commonly set is 256.
 const SOCKETS_WITHOUT_PROC = 200;
 
@@ -13,7 +13,7 @@ export function socketCapacity(): number {
       /^Max open files\s+(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1] ?? Infinity,
     );
     const free = limit - readdirSync('/proc/self/fd').length;
-    return Math.max(FEWEST_SOCKETS, Math.min(MOST_SOCKETS, Math.floor(free * 0.6)));
+    return Math.max(MIN_SOCKETS, Math.min(MAX_SOCKETS, Math.floor(free * 0.6)));
   } catch {
     return SOCKETS_WITHOUT_PROC;
   }
@@ -22,5 +22,5 @@ export function socketCapacity(): number {
 export const socketBudget = new Semaphore(socketCapacity());
 
 export function shrinkSocketBudget(): void {
-  socketBudget.shrink(FEWEST_SOCKETS);
+  socketBudget.shrink(MIN_SOCKETS);
 }

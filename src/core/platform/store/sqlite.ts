@@ -15,9 +15,9 @@ import { messageOf, ParapetError } from '../../shared/support/errors.js';
 
 // With less than `full`, a power cut could take back what was acknowledged.
 const SETTINGS = 'pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on';
-const LONGEST_WAIT_MS = 60_000;
-const LONGEST_PAUSE_MS = 25;
-const LEAST_FREE_BLOCKS = 16;
+const MAX_WAIT_MS = 60_000;
+const MAX_PAUSE_MS = 25;
+const MIN_FREE_BLOCKS = 16;
 
 /** The part of `node:sqlite` that is used here. */
 interface NativeDatabase {
@@ -130,13 +130,13 @@ function createPrivately(file: string): void {
  * with it the very writer that it waits for, if that is another scan in this process.
  */
 async function whenUnlocked<Result>(statement: () => Promise<Result>): Promise<Result> {
-  const giveUpAt = performance.now() + LONGEST_WAIT_MS;
+  const giveUpAt = performance.now() + MAX_WAIT_MS;
   for (let attempt = 1; ; attempt++) {
     try {
       return await statement();
     } catch (error) {
       if (!messageOf(error).includes('database is locked') || performance.now() > giveUpAt) throw error;
-      await delay(Math.min(attempt, LONGEST_PAUSE_MS));
+      await delay(Math.min(attempt, MAX_PAUSE_MS));
     }
   }
 }
@@ -166,7 +166,7 @@ function adapt(database: NativeDatabase, file: string): SqliteDatabase {
 /** SQLite reports a disk without room for its index of the log as an I/O error. */
 function explain(error: unknown, file: string): unknown {
   const message = messageOf(error);
-  const isFull = (): boolean => statfsSync(dirname(file)).bavail < LEAST_FREE_BLOCKS;
+  const isFull = (): boolean => statfsSync(dirname(file)).bavail < MIN_FREE_BLOCKS;
   if (message.includes('disk is full') || (/disk I\/O error|unable to open/.test(message) && isFull())) {
     const advice = 'Free some space and try again. All that was stored before is intact.';
     return new ParapetError(`The disk that holds the database is full. ${advice}`, 'unavailable');

@@ -5,13 +5,13 @@ import { Places } from '../../scanner/analysis/places.js';
 import { recommend } from '../../scanner/analysis/recommend.js';
 import { asOpen, scoreFindings } from '../../scanner/analysis/score.js';
 import { Stacks } from '../../scanner/analysis/stack.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import { observationsOf } from '../scans/report.js';
 import type { ChosenFinding } from './choose.js';
 import { getFindings, lastScansOf, noSuchFinding } from './queries.js';
 
-type Assessment = ReplyOf<'assessFinding'>;
+type Assessment = ResponseOf<'assessFinding'>;
 
 export async function assessFinding(db: Database, { id, projectId }: ChosenFinding): Promise<Assessment> {
   const [scored] = await scoreInProject(db, projectId, (await getFindings(db, [id])).map(asOpen));

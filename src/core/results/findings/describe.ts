@@ -20,7 +20,7 @@ import { compareNaturally } from '../../shared/support/text.js';
 import { dueDayOf } from './dates.js';
 import { counts, SOURCE } from './inventory.js';
 
-const MOST_REMEMBERED = 20_000;
+const MAX_REMEMBERED = 20_000;
 
 /** A finding, by the sighting that is to speak for it. */
 export interface Shown {
@@ -196,7 +196,7 @@ function sharer(): (finding: Finding) => Finding {
     const key = Array.isArray(value) ? `\0${JSON.stringify(value)}` : value;
     if (known.has(key)) finding[field] = known.get(key) as Finding[Field];
     // Forgetting now and then keeps what is never repeated from filling the map.
-    else if (known.set(key, value).size > MOST_REMEMBERED) known.clear();
+    else if (known.set(key, value).size > MAX_REMEMBERED) known.clear();
   };
   return (finding) => {
     for (const field of OFTEN_ALIKE) share(finding, field);

@@ -1,7 +1,7 @@
 import { detach, listSome, plural } from '../../shared/support/text.js';
 import type { Subject } from '../formats/import/entry.js';
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 /** What one file shows to be missing from it, so that finding nothing there is no good news. */
 export class Failures {
@@ -17,7 +17,7 @@ export class Failures {
   }
 
   addUnreadable(label: string): void {
-    if (++this.unreadable <= MOST_NAMED) this.firstUnreadable.push(label);
+    if (++this.unreadable <= MAX_NAMED) this.firstUnreadable.push(label);
   }
 
   /** A sweep of a range is bound to meet some hosts that do not answer. */
@@ -30,8 +30,8 @@ export class Failures {
     const subjects = [...this.subjects].map(([name, reason]) => `${name} (${reason})`);
     const isAllSilent = this.silent.size > 0 && [...targets].every((name) => this.silent.has(name));
     return [
-      ...[...this.reasons].slice(0, MOST_NAMED),
-      ...(subjects.length > 0 ? [`its scan did not finish on ${listSome(subjects, MOST_NAMED)}`] : []),
+      ...[...this.reasons].slice(0, MAX_NAMED),
+      ...(subjects.length > 0 ? [`its scan did not finish on ${listSome(subjects, MAX_NAMED)}`] : []),
       ...(isAllSilent ? ['no host answered'] : []),
     ];
   }

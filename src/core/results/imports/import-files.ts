@@ -25,7 +25,7 @@ import { seenBy } from './stage-claims.js';
 import { Stager } from './stager.js';
 import { Turn } from './turn.js';
 
-const MOST_GAPS_NAMED = 10;
+const MAX_GAPS_NAMED = 10;
 const NO_SCOPE: ScopeSummary = { included: [], excluded: [], ports: null, identities: [] };
 
 export interface ImportOptions {
@@ -166,7 +166,7 @@ async function describeImport(
     .set({
       last_event: events.length,
       status: gaps.length > 0 ? 'partial_success' : 'completed',
-      reason: storable(gaps.slice(0, MOST_GAPS_NAMED).join('; ')) || null,
+      reason: storable(gaps.slice(0, MAX_GAPS_NAMED).join('; ')) || null,
       observed_at: (isDated && readings.map(({ latest }) => latest).reduce(latestOf, undefined)) || null,
     })
     .where('id', '=', scanId)

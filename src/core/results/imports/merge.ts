@@ -1,7 +1,7 @@
 import { confidenceSchema, type ReportedFlaw, SEVERITIES } from '../../shared/contracts/finding.js';
 
 const BETWEEN_SUMMARIES = '\n\n* * *\n\n';
-const MOST_SUMMARIES = 5;
+const MAX_SUMMARIES = 5;
 
 export interface Account {
   flaw: ReportedFlaw;
@@ -15,7 +15,7 @@ export interface Account {
 export function mergeAccounts(a: Account, b: Account): Account {
   const { flaw, source } = gravestFirst(a, b) <= 0 ? a : b;
   const summaries = [a, b].flatMap((account) => account.flaw.evidence.summary.split(BETWEEN_SUMMARIES));
-  const summary = [...new Set(summaries)].sort().slice(0, MOST_SUMMARIES).join(BETWEEN_SUMMARIES);
+  const summary = [...new Set(summaries)].sort().slice(0, MAX_SUMMARIES).join(BETWEEN_SUMMARIES);
   const exploit_available = a.flaw.exploit_available || b.flaw.exploit_available;
   return { source, flaw: { ...flaw, exploit_available, evidence: { ...flaw.evidence, summary } } };
 }

@@ -7,7 +7,7 @@ import { ownTurn, unlessAborted } from '../../shared/support/abort.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { detach } from '../../shared/support/text.js';
-import { BadRecord, type Entry, type Subject } from '../formats/import/entry.js';
+import { BadRecord, type ImportRecord, type Subject } from '../formats/import/entry.js';
 import { type Format, openResults } from '../formats/import/recognise.js';
 import { latestOf } from '../formats/import/time.js';
 import { Failures } from './failures.js';
@@ -128,7 +128,7 @@ export class FileReading {
     }
   }
 
-  private take(entry: Entry, format: Format): void {
+  private take(entry: ImportRecord, format: Format): void {
     if (entry.kind === 'dated') {
       this.time = this.believed(entry.at);
     } else if (entry.kind === 'scanned') {
@@ -151,7 +151,7 @@ export class FileReading {
     }
   }
 
-  private takeResults(entry: Extract<Entry, { kind: 'record' | 'extra' }>, format: Format): void {
+  private takeResults(entry: Extract<ImportRecord, { kind: 'record' | 'extra' }>, format: Format): void {
     const at = entry.kind === 'record' && entry.at ? this.believed(entry.at) : this.time;
     this.hasUndated ||= at === undefined;
     for (const claim of entry.claims ?? []) {

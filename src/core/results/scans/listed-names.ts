@@ -14,7 +14,7 @@ import type { ScanRequest } from '../../shared/contracts/request.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { listSome, plural, truncate } from '../../shared/support/text.js';
 
-const MOST_NAMES = 1_000_000;
+const MAX_NAMES = 1_000_000;
 
 /** A list that comes without a target is looked up, and no more: nobody has named a host to scan. */
 export function withTargetsOfList(request: ScanRequest): ScanRequest {
@@ -63,8 +63,8 @@ export function withListedNames(plan: Plan, given: readonly string[]): Plan {
   for (const text of given) take(text, false);
   for (const text of linesOfNames(wordlist?.content ?? '')) take(text, true);
 
-  if (entries.size > MOST_NAMES)
-    throw new ParapetError(`A list of subdomains holds at most ${plural(MOST_NAMES, 'name')}. Split it.`);
+  if (entries.size > MAX_NAMES)
+    throw new ParapetError(`A list of subdomains holds at most ${plural(MAX_NAMES, 'name')}. Split it.`);
   const notices = [
     ...leftOut(outside, `not under ${listSome([...roots], 3)}`),
     ...leftOut(unusable, 'no host name'),

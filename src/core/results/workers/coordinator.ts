@@ -16,7 +16,7 @@ import { liveWorkers } from './registry.js';
 import { dropStaleSplits, isSplit, reviewParts } from './split.js';
 
 /** A scan fails once it, or one part of it, has lost its process so often. */
-const MOST_ATTEMPTS = 5;
+const MAX_ATTEMPTS = 5;
 /** Few, so that each one's priority is that of the moment when it is taken. */
 const OFFERS_PER_USER = 4;
 /** After so long, a job is offered anew that nobody has taken, or whose process has not begun. */
@@ -111,7 +111,7 @@ class Round {
       if (isStale) await this.end(job, job.worker_id && job.lane === lane ? 'lost' : 'returned');
       if (job?.job_id) continue;
       const attempts = job?.attempts ?? 0;
-      if (attempts >= MOST_ATTEMPTS) return failScan(this.db, id, `${PROCESS_LOST}, ${attempts} times`);
+      if (attempts >= MAX_ATTEMPTS) return failScan(this.db, id, `${PROCESS_LOST}, ${attempts} times`);
 
       const live = this.jobs.filter((each) => each.job_id && own.has(each.scan_id));
       if (live.filter(({ worker_id }) => worker_id === null).length >= OFFERS_PER_USER) return;

@@ -10,7 +10,7 @@ import { grantOf, type Share } from './rate-grant.js';
 
 const ROUND_MS = 250;
 /** A sweep meets new hosts without pause, and they are asked for together. */
-const SHORTEST_ROUND_MS = 10;
+const MIN_ROUND_MS = 10;
 const LEASE_MS = 5000;
 /** How long a request that is on its way may still count at its host. */
 const TAIL_MS = 1400;
@@ -81,7 +81,7 @@ class RateBroker implements Broker {
       // Without the database the grants run out, and the scan waits.
       if (this.claims.size > 0)
         await this.round(db).then(
-          () => delay(SHORTEST_ROUND_MS),
+          () => delay(MIN_ROUND_MS),
           () => delay(ROUND_MS),
         );
       await this.alarm.wait(ROUND_MS);

@@ -1,6 +1,6 @@
 import { ticketsOf } from '../../platform/net/pacer.js';
 
-const SHORTEST_TURN_MS = 5000;
+const MIN_TURN_MS = 5000;
 
 /** What one process has of one host's rate. */
 export interface Share {
@@ -24,7 +24,7 @@ export function grantOf(
   const limit = Math.min(own.rate, ...rivals.map(({ rate }) => rate));
   const [all, holders] = [ticketsOf(limit), rivals.length + 1];
 
-  const turn = all < holders ? Math.floor(nowMs / Math.max(SHORTEST_TURN_MS, 3000 / limit)) : 0;
+  const turn = all < holders ? Math.floor(nowMs / Math.max(MIN_TURN_MS, 3000 / limit)) : 0;
   const rank = (rivals.filter(({ holder }) => holder < own.holder).length + turn) % holders;
   const even = Math.floor(all / holders) + (rank < all % holders ? 1 : 0);
   const free = others.reduce((left, { tickets }) => left - tickets, all);

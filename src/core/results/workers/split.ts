@@ -15,7 +15,7 @@ import { laneOf } from './lanes.js';
 import { liveWorkers } from './registry.js';
 
 const PREFIX = 'split';
-const MOST_PARTS = 32;
+const MAX_PARTS = 32;
 
 /** While its parts run, a scan's runner is a token of no process. Replacing it ends every part's right to write. */
 export function isSplit(runner: string | null): boolean {
@@ -31,7 +31,7 @@ export async function partsFor(db: Database, plan: Plan): Promise<number> {
   return Math.min(
     sitesOf(plan).size,
     workers.reduce((sum, { slots }) => sum + slots, 0),
-    MOST_PARTS,
+    MAX_PARTS,
   );
 }
 

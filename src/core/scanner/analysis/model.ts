@@ -6,7 +6,7 @@ import type { Confidence, Severity } from '../../shared/contracts/finding.js';
 export const MODEL_VERSION = 3;
 
 // Points are tenths of a score, so that every sum is exact.
-const MOST_POINTS = 100;
+const MAX_POINTS = 100;
 
 /** Whatever counts against it, a finding falls one level at most. */
 const SEVERITY: Record<Severity, { start: number; floor: number }> = {
@@ -18,7 +18,7 @@ const SEVERITY: Record<Severity, { start: number; floor: number }> = {
 };
 
 const LEVELS = [
-  { level: 'CRITICAL', from: 90, to: MOST_POINTS },
+  { level: 'CRITICAL', from: 90, to: MAX_POINTS },
   { level: 'HIGH', from: 70, to: 89 },
   { level: 'MEDIUM', from: 40, to: 69 },
 ] as const;
@@ -88,7 +88,7 @@ export function rate(factors: Factors): Rating {
   ].filter((adjustment) => !!adjustment);
   const { start, floor } = SEVERITY[severity];
   const sum = adjustments.reduce((total, [change]) => total + change, start);
-  const points = Math.min(Math.max(sum, floor), MOST_POINTS);
+  const points = Math.min(Math.max(sum, floor), MAX_POINTS);
 
   const terms = [
     `${spell(start)} for ${severity} severity`,

@@ -11,10 +11,10 @@ import { combine, scoreOf } from './model.js';
 import type { Scored } from './score.js';
 import type { Stacks } from './stack.js';
 
-const MOST_TITLES = 3;
-const MOST_SPOTS = 5;
-const LONGEST_TITLE = 120;
-const LONGEST_REASON = 400;
+const MAX_TITLES = 3;
+const MAX_SPOTS = 5;
+const MAX_TITLE_LENGTH = 120;
+const MAX_REASON_LENGTH = 400;
 /** A tool's finding with several CVEs is imported once for each. */
 const CVE_SUFFIX = / \(CVE-\d+-\d+\)$/;
 
@@ -76,7 +76,7 @@ function approachTo({ finding, place }: Scored): Approach | undefined {
       remedy: (job) => ownRemedy('Update the vulnerable software', job),
     };
   }
-  const action = `Fix "${truncate(finding.title.replace(CVE_SUFFIX, ''), LONGEST_TITLE)}"`;
+  const action = `Fix "${truncate(finding.title.replace(CVE_SUFFIX, ''), MAX_TITLE_LENGTH)}"`;
   return { key: action, place: where, remedy: (job) => ownRemedy(action, job) };
 }
 
@@ -96,14 +96,14 @@ function describe({ approach, members, checks }: Group, stacks: Stacks): Recomme
   const stack = stacks.at(new Set(members.map(({ place }) => place)));
   const { action, reason, steps } = approach.remedy({ findings, checks, stack });
   const titles = distinct(findings.map(({ title }) => title));
-  const ends = `This ends ${plural(findings.length, 'finding')}: ${someOf(titles, MOST_TITLES)}.`;
+  const ends = `This ends ${plural(findings.length, 'finding')}: ${someOf(titles, MAX_TITLES)}.`;
   return {
     rank: 0,
     title: approach.place ? `${action} (${approach.place})` : action,
     action,
     place: approach.place,
     stack: stack.map((id) => TECHNOLOGIES[id].name),
-    description: `${oneLine(reason, LONGEST_REASON).replace(/[\p{L}\d]$/u, '$&.')} ${ends}`.trim(),
+    description: `${oneLine(reason, MAX_REASON_LENGTH).replace(/[\p{L}\d]$/u, '$&.')} ${ends}`.trim(),
     severity: SEVERITIES.find((level) => findings.some(({ severity }) => severity === level)) ?? 'info',
     score: scoreOf(combine(members.map(({ points }) => points))),
     findings: findings.map(({ id }) => id),
@@ -126,12 +126,12 @@ function whereabouts(findings: readonly Finding[], place: string | null): string
       return path === '/' ? `"${parameter}"` : `"${parameter}" in ${path}`;
     }),
   );
-  return spots.length > 0 ? [`This concerns ${someOf(spots, MOST_SPOTS)}.`] : [];
+  return spots.length > 0 ? [`This concerns ${someOf(spots, MAX_SPOTS)}.`] : [];
 }
 
 function someOf(texts: readonly string[], most: number): string {
   return listSome(
-    texts.map((text, index) => (index < most ? oneLine(text, LONGEST_TITLE) : '')),
+    texts.map((text, index) => (index < most ? oneLine(text, MAX_TITLE_LENGTH) : '')),
     most,
   );
 }

@@ -13,7 +13,7 @@ const NAMED_IN_SUMMARY = new Map([
   ['version-disclosure', / says (.*)/],
   ['stack-trace', /holds a (.*) stack trace/],
 ]);
-const LONGEST_SIGN = 200;
+const MAX_SIGN_LENGTH = 200;
 
 /** The software that a report shows at each place. */
 export class Stacks {
@@ -66,7 +66,7 @@ export class Stacks {
   private note(place: Place, sign: Sign, text: string | null | undefined): void {
     if (!text) return;
     const key = `${sign} ${text}`;
-    const meaning = this.meanings.get(key) ?? recognise(sign, text.slice(0, LONGEST_SIGN));
+    const meaning = this.meanings.get(key) ?? recognise(sign, text.slice(0, MAX_SIGN_LENGTH));
     this.meanings.set(key, meaning);
     this.add(place, meaning);
   }

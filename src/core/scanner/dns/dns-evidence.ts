@@ -4,9 +4,9 @@ import type { Evidence } from '../../shared/contracts/finding.js';
 import { shellLine, truncate } from '../../shared/support/text.js';
 import type { Plan } from '../engine/plan.js';
 
-const LONGEST_RECORD = 1000;
-const MOST_RECORDS = 20;
-const MOST_ANSWERS = 15;
+const MAX_RECORD_LENGTH = 1000;
+const MAX_RECORDS = 20;
+const MAX_ANSWERS = 15;
 
 /** The answers as `dig` would show them. The command repeats the first, at the resolver that was asked. */
 export function dnsEvidence(
@@ -18,8 +18,8 @@ export function dnsEvidence(
   const at = server?.kind === 'service' ? [`@${server.host}`, '-p', String(server.port)] : [];
   const [{ name, type }] = answers;
   return {
-    summary: truncate(summary, LONGEST_RECORD),
-    exchanges: answers.slice(0, MOST_ANSWERS).map(exchangeOf),
+    summary: truncate(summary, MAX_RECORD_LENGTH),
+    exchanges: answers.slice(0, MAX_ANSWERS).map(exchangeOf),
     command: shellLine('dig', ...at, name, type),
   };
 }
@@ -27,11 +27,11 @@ export function dnsEvidence(
 function exchangeOf({ name, type, rcode, aliases, records }: DnsAnswer): Evidence['exchanges'][number] {
   const lines = [
     ...aliases.map((alias, index) => `${aliases[index - 1] ?? name} CNAME ${alias}`),
-    ...records.map((record) => `${record.name} ${record.type} ${truncate(record.value, LONGEST_RECORD)}`),
+    ...records.map((record) => `${record.name} ${record.type} ${truncate(record.value, MAX_RECORD_LENGTH)}`),
   ];
   return {
     request: `${name} ${type}`,
-    response: [lines.length === 0 ? `${rcode}, no records` : rcode, ...lines.slice(0, MOST_RECORDS)].join(
+    response: [lines.length === 0 ? `${rcode}, no records` : rcode, ...lines.slice(0, MAX_RECORDS)].join(
       '\n',
     ),
   };
@@ -39,5 +39,5 @@ function exchangeOf({ name, type, rcode, aliases, records }: DnsAnswer): Evidenc
 
 /** As a report lists them. */
 export function listedRecords({ records }: DnsAnswer): DnsAnswer['records'] {
-  return records.map((record) => ({ ...record, value: truncate(record.value, 4 * LONGEST_RECORD) }));
+  return records.map((record) => ({ ...record, value: truncate(record.value, 4 * MAX_RECORD_LENGTH) }));
 }

@@ -11,7 +11,7 @@ const AFFIX = LETTER.repeat(6);
 const PROBES_THAT_AGREE = 4;
 /** A pool of answers counts as known after this many probes for each member without a new one. */
 const QUIET_PROBES_EACH = 8;
-const MOST_PROBES = 100;
+const MAX_PROBES = 100;
 
 /** How made-up names of one pattern are answered. */
 interface Wildcard {
@@ -63,7 +63,7 @@ export class Wildcards {
   private async probe(pattern: string): Promise<Wildcard | undefined> {
     const marks = new Set<string>();
     const answers = new Set<string>();
-    for (let probes = 0, quiet = 0; probes < MOST_PROBES; probes++) {
+    for (let probes = 0, quiet = 0; probes < MAX_PROBES; probes++) {
       const presence = await this.ask(madeUp(pattern));
       if (!presence && probes < PROBES_THAT_AGREE) return undefined;
       const fresh = presence ? marksOf(presence).filter((mark) => !marks.has(mark)) : [];

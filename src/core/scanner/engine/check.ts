@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../platform/net/http/response.js';
 import type { Confidence, Evidence, ReportedFlaw, Severity } from '../../shared/contracts/finding.js';
 import type { InputControl } from '../web/classifier/control.js';
 
@@ -38,7 +38,7 @@ export interface Detection {
   place?: string;
   evidence: Evidence;
   /** The response that a retest will compare with. By default, the unit's first at the place. */
-  ordinary?: HttpReply;
+  ordinary?: HttpResponse;
   input?: InputControl;
   /** By default, the check's own. */
   severity?: Severity;

@@ -1,5 +1,5 @@
 import type { SendOptions } from '../../platform/net/http/client.js';
-import type { HttpReply, HttpRequest } from '../../platform/net/http/reply.js';
+import type { HttpRequest, HttpResponse } from '../../platform/net/http/response.js';
 import { HttpWrapper } from '../../platform/net/http/wrapper.js';
 import { isUrl } from '../places/location.js';
 import type { Control } from '../web/classifier/control.js';
@@ -13,21 +13,21 @@ const MAX_KEPT = 4;
 
 /** Keeps the first responses that a unit gets, among which is the ordinary one of whatever place it tests. */
 export class FirstResponses extends HttpWrapper {
-  readonly kept: HttpReply[] = [];
+  readonly kept: HttpResponse[] = [];
 
-  async send(request: HttpRequest, options?: SendOptions): Promise<HttpReply> {
+  async send(request: HttpRequest, options?: SendOptions): Promise<HttpResponse> {
     const response = await this.http.send(request, options);
     if (this.kept.length < MAX_KEPT) this.kept.push(response);
     return response;
   }
 }
 
-const sketches = new WeakMap<HttpReply, Control['page']>();
+const sketches = new WeakMap<HttpResponse, Control['page']>();
 
 /** What is stored with a place of a finding, for its retest. Nothing for a place that is no URL. */
 export function controlOf(
   detection: Detection,
-  responses: readonly HttpReply[],
+  responses: readonly HttpResponse[],
   notes: Notebook,
 ): Control | undefined {
   const place = detection.place ?? detection.location;
@@ -44,15 +44,15 @@ export function controlOf(
 /** The first response at a path, and for a form that is posted to its own page, the first to the post. */
 export function ordinaryAt(
   path: string,
-  responses: readonly HttpReply[],
+  responses: readonly HttpResponse[],
   method?: string,
-): HttpReply | undefined {
+): HttpResponse | undefined {
   const atPath = responses.filter(({ request }) => request.url.pathname === path);
   if (method !== undefined) return atPath.find(({ request }) => (request.method ?? 'GET') === method);
   return atPath.find(({ request }) => request.body !== undefined) ?? atPath[0];
 }
 
-function pageOf(response: HttpReply, notes: Notebook): Control['page'] {
+function pageOf(response: HttpResponse, notes: Notebook): Control['page'] {
   const { url, request } = response;
   const page = sketches.get(response) ?? {
     ...sketchOf(profileOf(response), layoutBeside(url, notes)),

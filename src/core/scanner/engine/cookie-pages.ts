@@ -1,6 +1,6 @@
 import { hostOf } from '../../platform/net/host.js';
 import type { Http } from '../../platform/net/http/client.js';
-import { headerValues } from '../../platform/net/http/reply.js';
+import { headerValues } from '../../platform/net/http/response.js';
 import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import type { Page } from '../web/pages/page.js';
 import type { Notebook } from './notebook.js';
@@ -8,15 +8,15 @@ import type { Part } from './part.js';
 import type { Workplace } from './step.js';
 
 const TOPIC = 'pages that gave cookies';
-const MOST_PAGES = 200;
+const MAX_PAGES = 200;
 const PAGES_AT_ONCE = 8;
 
 /** Cookies are not stored, so a scan notes the first page that gave it each, or that made it sign in. */
-export function noteCookiePage({ url, reply }: Page, { notes, plan }: Workplace): void {
+export function noteCookiePage({ url, response }: Page, { notes, plan }: Workplace): void {
   // Without the varying part that some names have.
-  const names = headerValues(reply, 'set-cookie').map((line) => line.replace(/[=\d].*/s, '').slice(0, 12));
+  const names = headerValues(response, 'set-cookie').map((line) => line.replace(/[=\d].*/s, '').slice(0, 12));
   for (const name of plan.login ? ['', ...names] : names)
-    notes.write({ topic: TOPIC, key: `${url.origin} ${name}`, value: url.href }, MOST_PAGES);
+    notes.write({ topic: TOPIC, key: `${url.origin} ${name}`, value: url.href }, MAX_PAGES);
 }
 
 /** For a resumed scan: some pages are served, and some checks apply, only to a visitor with cookies. */

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { RawGate } from '../../platform/net/gate.js';
 import type { Http } from '../../platform/net/http/client.js';
-import type { HttpReply } from '../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../platform/net/http/response.js';
 import type { Scope } from '../../platform/net/scope.js';
 import type { Target } from '../../platform/net/target.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
@@ -135,7 +135,7 @@ export interface Unit extends Workplace {
   /** When earlier findings are tested again: their checks, which alone are worth running. */
   onlyChecks: ReadonlySet<string> | undefined;
   /** In a retest: what was stored of the place. Of data format 11, only the control response of its evidence. */
-  earlier?: { control?: Control; controlResponse?: HttpReply };
+  earlier?: { control?: Control; controlResponse?: HttpResponse };
   /** When `--max-time` stops this run of the scan, by `performance.now()`. Without a limit, infinity. */
   endsAt: number;
   /** The scan's report, with all that has been found until now. */

@@ -2,7 +2,7 @@ import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import { type ImportFile, refusalOf } from '../../results/imports/read-file.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { BadFile } from '../../shared/readers/problems.js';
 import { unlessAborted } from '../../shared/support/abort.js';
 import { ParapetError } from '../../shared/support/errors.js';
@@ -15,7 +15,7 @@ import type { NvdPage, Parcel } from './read/parcel.js';
 import { feedRows, saveFeedRow, storeEdition } from './stored.js';
 import { rankFindings } from './threats.js';
 
-type Imported = ReplyOf<'importFeeds'>['files'];
+type Imported = ResponseOf<'importFeeds'>['files'];
 
 /** Every file is read before any is stored, so a bad one changes nothing. */
 export async function importFeeds(

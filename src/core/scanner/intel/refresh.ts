@@ -6,9 +6,9 @@ import { callDuty, dropDuty } from '../../platform/jobs/timetable.js';
 import { forgetSetting, saveSetting, storedValues } from '../../platform/settings/settings.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import { FETCHED_FEEDS } from '../../shared/catalogue/feeds.js';
-import { type FeedSchedule, feedScheduleSchema, type ReplyOf } from '../../shared/contracts/api/index.js';
+import { type FeedSchedule, feedScheduleSchema, type ResponseOf } from '../../shared/contracts/api/index.js';
 
-type Refresh = ReplyOf<'getFeedRefresh'>;
+type Refresh = ResponseOf<'getFeedRefresh'>;
 
 const SETTING = 'feed_schedule';
 const SUBJECT = 'all';

@@ -23,7 +23,7 @@ const ADDRESSES: Record<FetchedFeed, { baseUrl: string; path: string }> = {
   endoflife: { baseUrl: 'https://endoflife.date', path: 'api/v1/products/full' },
 };
 
-const MOST_BYTES = 128 * 1024 * 1024;
+const MAX_BYTES = 128 * 1024 * 1024;
 const TIMEOUT_MS = 180_000;
 const PIECE_BYTES = 256 * 1024;
 
@@ -37,7 +37,7 @@ export type Download<Feed extends FetchedFeed> = (
   wanted?: ReadonlySet<string>,
 ) => Promise<Parcel & { feed: Feed }>;
 
-/** Gives a way to fetch and read a feed. Whatever is wrong with a reply is an `OutsideError`. */
+/** Gives a way to fetch and read a feed. Whatever is wrong with a response is an `OutsideError`. */
 export async function sourceOf<Feed extends FetchedFeed>(
   db: Database,
   feed: Feed,
@@ -56,14 +56,14 @@ export async function sourceOf<Feed extends FetchedFeed>(
 
   return async (query, wanted = new Set()) => {
     const asked = query ? `${path}?${new URLSearchParams(query)}` : path;
-    const { body, url } = await client.send({ path: asked, mostBytes: MOST_BYTES, signal });
+    const { body, url } = await client.send({ path: asked, mostBytes: MAX_BYTES, signal });
     try {
       const parcel = await readFeed(Readable.from(piecesOf(body)), wanted);
       if (parcel.feed !== feed) throw new BadFile(`it is data of ${FEED_NAMES[parcel.feed]}`);
       return parcel as Parcel & { feed: Feed };
     } catch (error) {
       if (!(error instanceof BadFile)) throw error;
-      throw new OutsideError(`The reply of ${name} at ${url.origin} cannot be used: ${error.message}`);
+      throw new OutsideError(`The response of ${name} at ${url.origin} cannot be used: ${error.message}`);
     }
   };
 }

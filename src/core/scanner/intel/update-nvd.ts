@@ -13,7 +13,7 @@ import { feedRows, saveFeedRow } from './stored.js';
 const PAUSE_SECONDS = { withoutKey: 6, withKey: 0.6 };
 const RECORDS_A_PAGE = 2000;
 /** NVD refuses more than 120 days. */
-const LONGEST_WINDOW_MS = 100 * DAY_MS;
+const MAX_WINDOW_MS = 100 * DAY_MS;
 /** For a clock that is ahead of NVD's, and for changes that show late. */
 const OVERLAP_MS = HOUR_MS;
 const TURN_MS = 120_000;
@@ -85,7 +85,7 @@ function nextQuery(
   if (since >= until) return undefined;
   // Of all products, since only so does a CVE come that was rejected or no longer names one of ours.
   const start = Date.parse(since) - OVERLAP_MS;
-  const end = Math.min(start + LONGEST_WINDOW_MS, Date.now());
+  const end = Math.min(start + MAX_WINDOW_MS, Date.now());
   return { lastModStartDate: new Date(start).toISOString(), lastModEndDate: new Date(end).toISOString() };
 }
 

@@ -4,7 +4,7 @@ import { OutsideError } from '../../platform/external/errors.js';
 import { type Database, storable } from '../../platform/store/sql.js';
 import { FEED_NAMES, type FetchedFeed } from '../../shared/catalogue/feeds.js';
 import { formatNumber } from '../../shared/catalogue/units.js';
-import type { ReplyOf } from '../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { plural } from '../../shared/support/text.js';
 import { storeParcel } from './import.js';
 import { type Fetching, sourceOf } from './sources.js';
@@ -13,13 +13,13 @@ import { feedRows, saveFeedRow } from './stored.js';
 import { updateNvd } from './update-nvd.js';
 
 /** These feeds grow, so one that has shrunk to less than this share has been cut short. */
-const LEAST_SHARE_KEPT = 0.5;
+const MIN_SHARE_KEPT = 0.5;
 
 export async function updateFeed(
   db: Database,
   id: FetchedFeed,
   { actor, ...fetching }: Fetching & { actor: Pick<Actor, 'name' | 'source'> },
-): Promise<ReplyOf<'updateFeed'>> {
+): Promise<ResponseOf<'updateFeed'>> {
   let remaining: string | null = null;
   let error: string | null = null;
   try {
@@ -38,7 +38,7 @@ export async function updateFeed(
 async function replaceFeed(db: Database, id: Exclude<FetchedFeed, 'nvd'>, fetching: Fetching): Promise<void> {
   const parcel = await (await sourceOf(db, id, fetching))();
   const [size, stored] = [parcel.entries.size, (await feedRows(db)).get(id)?.entries ?? 0];
-  if (size < stored * LEAST_SHARE_KEPT) {
+  if (size < stored * MIN_SHARE_KEPT) {
     throw new OutsideError(
       `${FEED_NAMES[id]} gave ${plural(size, 'entry', 'entries')} where ${formatNumber(stored)} are stored. ` +
         'If that is right, take it with "parapet feeds import"',

@@ -20,11 +20,11 @@ export async function readDocument<Result>(
   }
 }
 
-const LONGEST_NAME = 200;
+const MAX_NAME_LENGTH = 200;
 
 /** An app's own words, fit to be stored. */
 export function shown(text: string): string {
-  return truncate(maskCredentials(text.slice(0, 4 * LONGEST_NAME)).masked, LONGEST_NAME);
+  return truncate(maskCredentials(text.slice(0, 4 * MAX_NAME_LENGTH)).masked, MAX_NAME_LENGTH);
 }
 
 /** Refuses a list that no real app has, since a part of it would pass for the whole. */

@@ -19,7 +19,7 @@ export type Patience = 'full' | 'brief';
 const GREETING_MS = 200;
 const SECOND_WAVE_AFTER_MS = 700;
 // Mail servers hold back their greeting for some seconds, to catch out senders of spam.
-const WAITS_MS = { full: { reply: 4000, lateGreeting: 7000 }, brief: { reply: 1000, lateGreeting: 0 } };
+const WAITS_MS = { full: { response: 4000, lateGreeting: 7000 }, brief: { response: 1000, lateGreeting: 0 } };
 const PRINTER_GREETING_MS = 1500;
 const NAMES_OVER_TLS = new Map([
   ['ftp', 'ftps'],
@@ -51,13 +51,13 @@ async function interview(prober: Prober, patience: Patience, signal: AbortSignal
   const answer = await withChildSignal(signal, (child) => firstTellingAnswer(prober, patience, child));
   if (!answer.match) return answer;
   const { service, recognition } = answer.match;
-  const more = await service.enquire?.(recognition, prober.asker(WAITS_MS[patience].reply, signal));
+  const more = await service.enquire?.(recognition, prober.asker(WAITS_MS[patience].response, signal));
   return { ...answer, match: { service, recognition: { ...recognition, ...more } } };
 }
 
 /** Listens; if nothing comes, tries HTTP and TLS; if they fail or linger, every other protocol at once. */
 async function firstTellingAnswer(prober: Prober, patience: Patience, signal: AbortSignal): Promise<Answer> {
-  const { reply: replyMs, lateGreeting } = WAITS_MS[patience];
+  const { response: responseMs, lateGreeting } = WAITS_MS[patience];
   const put = (question: Question): Promise<Answer | undefined> =>
     prober.put(question, signal).catch((error: unknown) => {
       if (error instanceof NetError && error.kind === 'local') throw error;
@@ -65,7 +65,7 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
     });
 
   const sayHello = (): Promise<Answer | undefined> =>
-    put({ probe: clientHello(everydayOffer(prober.endpoint.host)), replyMs });
+    put({ probe: clientHello(everydayOffer(prober.endpoint.host)), responseMs });
 
   let hello: Promise<Answer | undefined> | undefined;
   let onSilence = (): void => {};
@@ -77,9 +77,9 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
     };
   });
   // A web application may take its time over a page.
-  const pageMs = patience === 'full' ? prober.timeoutMs : replyMs;
+  const pageMs = patience === 'full' ? prober.timeoutMs : responseMs;
   const opening = prober.put(
-    { listenMs: GREETING_MS, probe: http.probe, replyMs: pageMs, onSilence },
+    { listenMs: GREETING_MS, probe: http.probe, responseMs: pageMs, onSilence },
     signal,
   );
   await Promise.race([opening, silence]);
@@ -94,8 +94,8 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
       const heard = await Promise.race([opening, sleep(0, signal)]);
       // What greets in an unknown tongue, or has spoken HTTP, is asked nothing more.
       if (heard?.match || heard?.isGreeting || patience === 'brief') return undefined;
-      const questions = laterProbes(prober).map((probe): Question => ({ probe, replyMs }));
-      return firstMatch([...questions, { listenMs: lateGreeting, replyMs }].map(put));
+      const questions = laterProbes(prober).map((probe): Question => ({ probe, responseMs }));
+      return firstMatch([...questions, { listenMs: lateGreeting, responseMs }].map(put));
     },
   );
 
@@ -104,15 +104,15 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
   if (hello && mayHideTls(answer)) {
     secure = await hello;
     // A hello that was lost on the way says nothing of the port.
-    if (!secure?.reply.length) secure = await sayHello();
+    if (!secure?.response.length) secure = await sayHello();
   }
   signal.throwIfAborted();
   return secure?.match?.service === tls ? secure : answer;
 }
 
 /** A TLS port may answer any plain probe with an HTTP error or a redirect, so only success is taken at its word. */
-function mayHideTls({ match, reply }: Answer): boolean {
-  return match?.service === http && !/^HTTP\/\S+ 2/.test(textOf(reply));
+function mayHideTls({ match, response }: Answer): boolean {
+  return match?.service === http && !/^HTTP\/\S+ 2/.test(textOf(response));
 }
 
 function laterProbes({ overTls, endpoint }: Prober): Buffer[] {
@@ -130,12 +130,12 @@ function firstMatch(attempts: readonly Promise<Answer | undefined>[]): Promise<A
   });
 }
 
-function identityOf({ match, reply, isGreeting }: Answer, overTls: boolean): Identity {
+function identityOf({ match, response, isGreeting }: Answer, overTls: boolean): Identity {
   const {
     service: stated,
     product,
     version,
-    banner = !match && isGreeting ? firstLine(textOf(reply)) : '',
+    banner = !match && isGreeting ? firstLine(textOf(response)) : '',
   } = match?.recognition ?? {};
   const name = stated ?? match?.service.name ?? 'unknown';
   const nameOverTls =

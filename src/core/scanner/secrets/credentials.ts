@@ -3,7 +3,7 @@ import type { Severity } from '../../shared/contracts/finding.js';
 import { detach } from '../../shared/support/text.js';
 import { CREDENTIAL_FORMATS, looksRandom } from './credential-formats.js';
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 /** It may be part of a name as well as of a string, so a masked script still parses. */
 export const MASK = '·';
 
@@ -29,7 +29,7 @@ export function maskCredentials(text: string): { masked: string; credentials: Cr
       if (secret.includes(MASK) || !isReal(secret, shown)) continue;
       pieces.push(masked.slice(copied, index), start, overwritten(secret));
       copied = index + whole.length;
-      if (credentials.length >= MOST_LISTED) continue;
+      if (credentials.length >= MAX_LISTED) continue;
       const label = detach(isGuessable ? shown : `${shown} (sha256 ${digestOf(secret)})`);
       credentials.push({ name, severity, label, at: index });
     }

@@ -1,6 +1,6 @@
 import { headers, type Signature } from './signature.js';
 
-/** What firewalls add to ordinary replies, and the block pages that a crawl may meet. None is provoked. */
+/** What firewalls add to ordinary responses, and the block pages that a crawl may meet. None is provoked. */
 const SIGNS: Record<string, Omit<Signature, 'name' | 'category'>> = {
   'Cloudflare WAF': {
     header: headers('cf-mitigated:'),

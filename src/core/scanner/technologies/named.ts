@@ -7,7 +7,7 @@ import { PROVIDERS } from './providers.js';
 import type { Sign } from './signature.js';
 import { SOFTWARE } from './software.js';
 
-const LONGEST_VALUE = 200;
+const MAX_VALUE_LENGTH = 200;
 const HEADERS = [
   ['Server', 'server'],
   ['X-Powered-By', 'framework'],
@@ -23,7 +23,7 @@ const KNOWN = new Map(SOFTWARE.map((signature) => [signature.name.toLowerCase(),
 /** The products that name themselves, whether or not there is a signature for them. */
 export function namedIn(page: Page, head: string): Sign[] {
   const signs = HEADERS.flatMap(([header, category]) => {
-    const value = page.header(header.toLowerCase())?.slice(0, LONGEST_VALUE);
+    const value = page.header(header.toLowerCase())?.slice(0, MAX_VALUE_LENGTH);
     if (!value) return [];
     const proof = `${header}: ${value}`;
     // A provider's or firewall's own word for itself is reported under its proper name.

@@ -10,7 +10,7 @@ import type { Plan } from '../engine/plan.js';
 import type { Task, Unit } from '../engine/step.js';
 import { providersOf } from './providers.js';
 
-const MOST_ADDRESSES = 4;
+const MAX_ADDRESSES = 4;
 
 const inputSchema = z.object({ host: z.string() });
 
@@ -46,7 +46,7 @@ export function namesTask(
           unit.enqueue(whenDangling, { name: host });
         addresses = answer.records.map(({ value }) => value);
       }
-      for (const address of addresses.slice(0, MOST_ADDRESSES)) {
+      for (const address of addresses.slice(0, MAX_ADDRESSES)) {
         if (hasDnsNames(address, unit.plan))
           noteProviders(host, 'PTR', await reverseNames(address, unit), unit);
       }

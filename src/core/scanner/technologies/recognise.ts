@@ -1,30 +1,30 @@
-import { headerValues } from '../../platform/net/http/reply.js';
+import { headerValues } from '../../platform/net/http/response.js';
 import type { Page } from '../web/pages/page.js';
 import type { Sign, Signature } from './signature.js';
 
 const BODY_ENDS = { start: 48 * 1024, end: 8 * 1024 };
-const MOST_ASSETS = 200;
+const MAX_ASSETS = 200;
 /** Further in, a site's pages only repeat what these have shown. */
-const DEEPEST_READ = 1;
+const MAX_READ_DEPTH = 1;
 
 /** The parts of a page's text in which a product signs. Empty for pages that are not worth reading. */
 export function tellingText({ kind, text, status, context }: Page): string {
-  if (kind === 'script' || ((context.depth ?? 0) > DEEPEST_READ && status < 400)) return '';
+  if (kind === 'script' || ((context.depth ?? 0) > MAX_READ_DEPTH && status < 400)) return '';
   const { start, end } = BODY_ENDS;
   return text.length > start + end ? `${text.slice(0, start)}\n${text.slice(-end)}` : text;
 }
 
-/** The signatures that a reply bears, each by its most exact sign. */
+/** The signatures that a response bears, each by its most exact sign. */
 export function signsIn(page: Page, signatures: readonly Signature[]): Sign[] {
-  const { reply, url, links, context } = page;
+  const { response, url, links, context } = page;
   const text = tellingText(page);
-  const head = Object.keys(reply.headers)
-    .flatMap((name) => headerValues(reply, name).map((value) => `${name}: ${value}`))
+  const head = Object.keys(response.headers)
+    .flatMap((name) => headerValues(response, name).map((value) => `${name}: ${value}`))
     .join('\n');
-  const cookies = headerValues(reply, 'set-cookie').map((cookie) => cookie.replace(/=.*/s, '').trim());
+  const cookies = headerValues(response, 'set-cookie').map((cookie) => cookie.replace(/=.*/s, '').trim());
   const assets = links
     .filter((link) => (link.use === 'active' || link.use === 'passive') && link.url.origin === url.origin)
-    .slice(0, MOST_ASSETS)
+    .slice(0, MAX_ASSETS)
     .map((link) => link.url.pathname);
   // A site that answers every guess says nothing by answering this one.
   const paths = page.isDocument && context.foundOn !== null ? [url.pathname] : [];

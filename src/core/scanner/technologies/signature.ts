@@ -6,9 +6,9 @@ export type Sign = Omit<DetectedTechnology, 'place' | 'found_on'>;
 export interface Signature {
   name: string;
   category: TechnologyCategory;
-  /** In the reply's head, one `name: value` a line, with the names in lower case. */
+  /** In the response's head, one `name: value` a line, with the names in lower case. */
   header?: RegExp;
-  /** In the name of a cookie that the reply sets. */
+  /** In the name of a cookie that the response sets. */
   cookie?: RegExp;
   /** In the path of a script, style or image of the same origin. */
   asset?: RegExp;
@@ -16,7 +16,7 @@ export interface Signature {
   page?: RegExp;
   /** Anchored on a tag or a bracket, so that an article about the product does not match. */
   body?: RegExp;
-  /** In the body of an error reply. */
+  /** In the body of an error response. */
   error?: RegExp;
 }
 

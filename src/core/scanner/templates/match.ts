@@ -1,13 +1,13 @@
 import { REDACTED } from '../../shared/redaction/redact.js';
 import { listSome, printable, truncate } from '../../shared/support/text.js';
+import type { MatchableResponse } from './matchable-response.js';
 import type { Signature } from './signature.js';
-import type { Specimen } from './specimen.js';
 import type { Extractor, Matcher, TemplateRequest } from './template.js';
 import { expand, type Variables } from './variables.js';
 
-const MOST_EXTRACTED = 50;
+const MAX_EXTRACTED = 50;
 const EXTRACTED_SHOWN = 12;
-const LONGEST_QUOTE = 100;
+const MAX_QUOTE_LENGTH = 100;
 const VERSION_NUMBER = /^(?:[a-z-]{1,20}[/ ])?v?\d{1,4}(?:\.\d{1,5}){1,3}$/i;
 
 /** One request of a signature, in one folder. */
@@ -17,8 +17,8 @@ export interface Rule {
   variables: Variables;
 }
 
-/** What was recognised, in lines that are fit to store; undefined if the reply does not match. */
-export function match(rule: Rule, specimen: Specimen): string[] | undefined {
+/** What was recognised, in lines that are fit to store; undefined if the response does not match. */
+export function match(rule: Rule, specimen: MatchableResponse): string[] | undefined {
   const { matchers, extractors, 'matchers-condition': condition } = rule.request;
   const signs = combine(matchers, condition, (matcher) => {
     const found = signsOf(matcher, rule, specimen);
@@ -47,7 +47,11 @@ function combine<Item>(
   return condition === 'and' ? signs : undefined;
 }
 
-function signsOf(matcher: Matcher, { signature, variables }: Rule, specimen: Specimen): string[] | undefined {
+function signsOf(
+  matcher: Matcher,
+  { signature, variables }: Rule,
+  specimen: MatchableResponse,
+): string[] | undefined {
   const { part, condition } = matcher;
   switch (matcher.type) {
     case 'status':
@@ -76,14 +80,14 @@ function signsOf(matcher: Matcher, { signature, variables }: Rule, specimen: Spe
   }
 }
 
-function extract(extractor: Extractor, signature: Signature, specimen: Specimen): string[] {
+function extract(extractor: Extractor, signature: Signature, specimen: MatchableResponse): string[] {
   const values =
     extractor.type === 'kval'
       ? extractor.kval.map((key) => specimen.header(key))
       : extractor.regex.flatMap((pattern) => {
           const search = signature.regex(pattern).matcher(specimen.textOf(extractor.part));
           const found: string[] = [];
-          while (extractor.group <= search.groupCount() && found.length < MOST_EXTRACTED && search.find()) {
+          while (extractor.group <= search.groupCount() && found.length < MAX_EXTRACTED && search.find()) {
             found.push(search.group(extractor.group) ?? '');
           }
           return found;
@@ -97,5 +101,5 @@ function extract(extractor: Extractor, signature: Signature, specimen: Specimen)
 }
 
 function quote(text: string): string {
-  return printable(truncate(text.trim(), LONGEST_QUOTE));
+  return printable(truncate(text.trim(), MAX_QUOTE_LENGTH));
 }

@@ -1,14 +1,14 @@
-import type { HttpRequest } from '../../platform/net/http/reply.js';
+import type { HttpRequest } from '../../platform/net/http/response.js';
 import type { Rule } from './match.js';
 import type { Signature } from './signature.js';
 import type { TemplateRequest } from './template.js';
 import { expand, variablesOf } from './variables.js';
 
-const MOST_BYTES = 1024 * 1024;
-const MOST_REDIRECTS = 3;
+const MAX_BYTES = 1024 * 1024;
+const MAX_REDIRECTS = 3;
 
-/** One request, and all the rules that judge its reply. */
-export interface Probe {
+/** One request, and all the rules that judge its response. */
+export interface SignatureRequest {
   request: HttpRequest;
   rules: Rule[];
   firstBytes: number;
@@ -17,9 +17,9 @@ export interface Probe {
 }
 
 /** The requests that the signatures need in a folder, each once. */
-export function probesOf(signatures: readonly Signature[], folder: URL): Probe[] {
+export function probesOf(signatures: readonly Signature[], folder: URL): SignatureRequest[] {
   const variables = variablesOf(folder);
-  const byRequest = new Map<string, Pick<Probe, 'request' | 'rules'>>();
+  const byRequest = new Map<string, Pick<SignatureRequest, 'request' | 'rules'>>();
   for (const signature of signatures) {
     for (const request of signature.template.http) {
       const rule = { signature, request, variables };
@@ -41,25 +41,25 @@ export function probesOf(signatures: readonly Signature[], folder: URL): Probe[]
   return [...byRequest.values()].map(({ request, rules }) => bounded(request, rules));
 }
 
-function bounded(request: HttpRequest, rules: Rule[]): Probe {
-  const wanted = rules.reduce((most, rule) => Math.max(most, rule.request['max-size'] ?? MOST_BYTES), 0);
-  const firstBytes = Math.min(wanted, MOST_BYTES);
+function bounded(request: HttpRequest, rules: Rule[]): SignatureRequest {
+  const wanted = rules.reduce((most, rule) => Math.max(most, rule.request['max-size'] ?? MAX_BYTES), 0);
+  const firstBytes = Math.min(wanted, MAX_BYTES);
   const isOwnRange =
-    firstBytes < MOST_BYTES && request.method === 'GET' && request.headers?.range === undefined;
-  // A range of a compressed reply could not be decoded.
+    firstBytes < MAX_BYTES && request.method === 'GET' && request.headers?.range === undefined;
+  // A range of a compressed response could not be decoded.
   const range = { range: `bytes=0-${firstBytes - 1}`, 'accept-encoding': 'identity' };
   const headers = isOwnRange ? { ...request.headers, ...range } : request.headers;
-  // What a template that reads asks for is sent anyway, and its reply serves them all.
+  // What a template that reads asks for is sent anyway, and its response serves them all.
   const sign = rules.every(({ signature }) => signature.isWrite) ? 'template' : undefined;
   return { request: { ...request, headers, sign }, rules, firstBytes, isOwnRange };
 }
 
 export function redirectsAllowedBy(request: TemplateRequest): number {
   const follows = request.redirects || request['host-redirects'];
-  return follows ? Math.min(request['max-redirects'] || MOST_REDIRECTS, MOST_REDIRECTS) : 0;
+  return follows ? Math.min(request['max-redirects'] || MAX_REDIRECTS, MAX_REDIRECTS) : 0;
 }
 
 /** The user's own templates may be writes, if the user allows them. Built-in signatures are guesses, and never are. */
-export function isOfUser({ rules }: Probe): boolean {
+export function isOfUser({ rules }: SignatureRequest): boolean {
   return rules.some(({ signature }) => !signature.isBuiltIn);
 }

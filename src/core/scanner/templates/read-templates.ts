@@ -7,7 +7,7 @@ import { objectionTo } from './harm.js';
 import { patternsOf, type Signature, signatureOf } from './signature.js';
 import { templateSchema } from './template.js';
 
-const LONGEST_TEMPLATE = 512 * 1024;
+const MAX_TEMPLATE_LENGTH = 512 * 1024;
 const REASONS_SHOWN = 12;
 
 export interface TemplateSet {
@@ -51,7 +51,7 @@ export function noticesOf({ signatures, skipped }: TemplateSet): string[] {
 
 /** For each document of the file, its signature or the reason why it has none. */
 function readFile(content: string): (Signature | string)[] {
-  if (content.length > LONGEST_TEMPLATE) return [`it is larger than ${LONGEST_TEMPLATE / 1024} KiB`];
+  if (content.length > MAX_TEMPLATE_LENGTH) return [`it is larger than ${MAX_TEMPLATE_LENGTH / 1024} KiB`];
   try {
     const results = parseYamlDocuments(content, { merge: true })
       .filter((source) => source !== null)

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { hostOf } from '../../platform/net/host.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
 import type { Task } from '../engine/step.js';
-import { cannotBeStranger } from '../web/probing/as-anonymous.js';
+import { cannotBeAnonymous } from '../web/probing/as-anonymous.js';
 import { builtInSignatures } from './catalogue.js';
 import { probesOf } from './probes.js';
 import { Survey } from './survey.js';
@@ -21,7 +21,7 @@ export function signatureTask(step: StepId, name: string, check: string): Task<z
     describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/` }),
 
     async run({ origin }, unit) {
-      if (cannotBeStranger(origin, unit)) return;
+      if (cannotBeAnonymous(origin, unit)) return;
       const signatures = builtInSignatures().filter((signature) => signature.check.id === check);
       const probes = probesOf(signatures, new URL(origin)).map((probe) => ({
         ...probe,

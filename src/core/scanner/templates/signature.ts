@@ -16,7 +16,7 @@ export interface Signature {
   isFeature: boolean;
   /** Its requests may change something, so they are sent only where writes are allowed. */
   isWrite: boolean;
-  /** Each pattern is compiled once, to an automaton that takes linear time whatever a reply holds. */
+  /** Each pattern is compiled once, to an automaton that takes linear time whatever a response holds. */
   regex(pattern: string): RE2JS;
 }
 

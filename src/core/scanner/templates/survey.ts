@@ -4,11 +4,11 @@ import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import { plural } from '../../shared/support/text.js';
 import type { Detection } from '../engine/check.js';
 import type { Unit } from '../engine/step.js';
-import { Asker, isPathFailure } from '../web/probing/requester.js';
+import { isPathFailure, Requester } from '../web/probing/requester.js';
 import type { Rule } from './match.js';
-import type { Probe } from './probes.js';
+import type { SignatureRequest } from './probes.js';
 import { isOfUser } from './probes.js';
-import { Trial } from './trial.js';
+import { TemplateRun } from './template-run.js';
 
 const PROBES_AT_ONCE = 8;
 /** So many refusals at the end, from a server that had been saying "not found", are a block. */
@@ -16,18 +16,18 @@ const REFUSALS_OF_A_BLOCK = 30;
 
 /** Runs the probes of one folder, and accounts for every signature. */
 export class Survey {
-  private readonly asker: Asker;
-  private readonly matches = new Map<Probe, [Rule, Detection][]>();
-  private readonly unanswered: Probe[] = [];
-  private readonly leftAlone = new Map<Probe, string>();
-  private refusedInARow: Probe[] = [];
+  private readonly asker: Requester;
+  private readonly matches = new Map<SignatureRequest, [Rule, Detection][]>();
+  private readonly unanswered: SignatureRequest[] = [];
+  private readonly leftAlone = new Map<SignatureRequest, string>();
+  private refusedInARow: SignatureRequest[] = [];
   private hasSaidNotFound = false;
 
   constructor(
-    private readonly probes: readonly Probe[],
+    private readonly probes: readonly SignatureRequest[],
     private readonly unit: Unit,
   ) {
-    this.asker = new Asker(unit);
+    this.asker = new Requester(unit);
   }
 
   async run(): Promise<void> {
@@ -40,10 +40,10 @@ export class Survey {
     this.cover();
   }
 
-  private async send(probe: Probe): Promise<void> {
+  private async send(probe: SignatureRequest): Promise<void> {
     try {
-      const trial = new Trial(probe, this.asker, this.unit);
-      const { status } = await trial.reply();
+      const trial = new TemplateRun(probe, this.asker, this.unit);
+      const { status } = await trial.response();
       this.hasSaidNotFound ||= status === 404;
       if (status === 403) this.refusedInARow.push(probe);
       else this.refusedInARow = [];
@@ -61,7 +61,7 @@ export class Survey {
     }
   }
 
-  /** In the order of the paths, so that "the first match" does not depend on which reply came first. */
+  /** In the order of the paths, so that "the first match" does not depend on which response came first. */
   private report(): void {
     const reported = new Set<Rule['signature']>();
     for (const probe of this.probes) {
@@ -100,6 +100,6 @@ export class Survey {
   }
 }
 
-function checksOf(probes: readonly Probe[]): string[] {
+function checksOf(probes: readonly SignatureRequest[]): string[] {
   return [...new Set(probes.flatMap(({ rules }) => rules.map(({ signature }) => signature.check.id)))];
 }

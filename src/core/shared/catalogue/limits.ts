@@ -18,7 +18,7 @@ export const LIMITS = {
   targetListBytes: 16 * MEBIBYTE,
   /** A word list, a description of an API, a script, or all templates together. */
   inputFileBytes: 64 * MEBIBYTE,
-  /** Of one reply, after decompression. */
+  /** Of one response, after decompression. */
   bodyBytes: 12 * MEBIBYTE,
   /** One file of another tool's results. */
   importBytes: 1024 * MEBIBYTE,

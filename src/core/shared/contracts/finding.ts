@@ -30,7 +30,7 @@ export type FindingChange = z.infer<typeof findingChangeSchema>;
 export const evidenceSchema = z.object({
   /** What was seen, in a sentence. */
   summary: z.string(),
-  /** What was sent, and the telling part of each reply. */
+  /** What was sent, and the telling part of each response. */
   exchanges: z.array(
     z.object({
       request: z.string(),

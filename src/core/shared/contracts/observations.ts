@@ -70,7 +70,7 @@ export const technologySchema = z.object({
   name: z.string(),
   version: z.string().nullable(),
   category: technologyCategorySchema,
-  /** The URL whose reply shows it, if one does. */
+  /** The URL whose response shows it, if one does. */
   found_on: z.string().nullable(),
   /** The text that shows it, word for word and with the version: a header's line, or a piece of the body. */
   proof: z.string(),
@@ -88,7 +88,7 @@ export type Parameter = z.infer<typeof parameterSchema>;
 export const crawledUrlSchema = z.object({
   url: z.string(),
   method: z.string(),
-  /** Null when no reply was read, as for a form that was not submitted. */
+  /** Null when no response was read, as for a form that was not submitted. */
   status: z.int().nullable(),
   content_type: z.string().nullable(),
   parameters: z.array(parameterSchema),

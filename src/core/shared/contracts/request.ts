@@ -27,7 +27,7 @@ export const scanTuningSchema = z.strictObject({
   global_rate: perSecond.optional(),
   /** Seconds for the whole scan. */
   max_time: z.number().positive().max(2_000_000).optional(),
-  /** Seconds to wait for one reply. */
+  /** Seconds to wait for one response. */
   timeout: z.number().min(0.1).max(600).optional(),
   /** Links to follow from the start page. */
   depth: z.int().min(0).optional(),

@@ -13,7 +13,7 @@ export interface LogLine {
 }
 
 const RATE_WINDOW_MS = 2000;
-const MOST_GAPS_LOGGED = 20;
+const MAX_GAPS_LOGGED = 20;
 const MAX_WRITES_LOGGED = 20;
 
 /** What a scan's events add up to so far, for any monitor to show. */
@@ -76,7 +76,7 @@ export class ScanView {
         return { tag: severity, text: `${title}${parameter ? `: ${parameter}` : ''}  ${location}` };
       }
       case 'coverage':
-        if (++this.gaps > MOST_GAPS_LOGGED) return undefined;
+        if (++this.gaps > MAX_GAPS_LOGGED) return undefined;
         return {
           tag: 'gap',
           text: `${STEP_CATALOGUE[event.coverage.step].name}, ${event.coverage.place}: ${event.coverage.reason}`,

@@ -36,14 +36,14 @@ export const certificateSummarySchema = z.object({
 });
 export type CertificateSummary = z.infer<typeof certificateSummarySchema>;
 
-const LONGEST_RENEWAL_WINDOW_MS = 30 * DAY_MS;
+const MAX_RENEWAL_WINDOW_MS = 30 * DAY_MS;
 
 /** How long before its end a certificate is due. Short-lived ones are renewed with a third of their life left. */
 export function renewalWindowMs({
   not_before,
   not_after,
 }: Pick<CertificateSummary, 'not_before' | 'not_after'>): number {
-  return Math.min(LONGEST_RENEWAL_WINDOW_MS, (Date.parse(not_after) - Date.parse(not_before)) / 3);
+  return Math.min(MAX_RENEWAL_WINDOW_MS, (Date.parse(not_after) - Date.parse(not_before)) / 3);
 }
 
 export const certificateSchema = certificateSummarySchema.extend({

@@ -1,7 +1,7 @@
 import { ParapetError } from '../support/errors.js';
 import { plural } from '../support/text.js';
 
-const MOST_SHOWN = 10;
+const MAX_SHOWN = 10;
 
 /** Gathers what is wrong in a file, so that one error names several lines. */
 export class BadLines {
@@ -9,7 +9,7 @@ export class BadLines {
 
   /** There are more than will be shown, so reading on is of no use. */
   get areMany(): boolean {
-    return this.problems.length > MOST_SHOWN;
+    return this.problems.length > MAX_SHOWN;
   }
 
   add(line: number, problem: string): void {
@@ -20,6 +20,6 @@ export class BadLines {
   assertNone(noun: 'line' | 'row', heading: (count: string) => string): void {
     if (this.problems.length === 0) return;
     const count = this.areMany ? `many bad ${noun}s` : plural(this.problems.length, `bad ${noun}`);
-    throw new ParapetError([heading(count), ...this.problems.slice(0, MOST_SHOWN)].join('\n'));
+    throw new ParapetError([heading(count), ...this.problems.slice(0, MAX_SHOWN)].join('\n'));
   }
 }

@@ -1,7 +1,7 @@
 import { parseJson } from './parse-json.js';
 
 /** Each value costs memory however short it is written: 12 MB of `{},` would take 300 MB. */
-const MOST_VALUES = 400_000;
+const MAX_VALUES = 400_000;
 
 /** Gives nothing for what is not JSON, or has too many values. */
 export function parseBoundedJson(text: string): unknown {
@@ -12,7 +12,7 @@ export function parseBoundedJson(text: string): unknown {
     if (character === '\\') index++;
     else if (character === '"') isInString = !isInString;
     else if (!isInString && (character === ',' || character === '[' || character === '{')) values++;
-    if (values > MOST_VALUES) return undefined;
+    if (values > MAX_VALUES) return undefined;
   }
   return parseJson(text);
 }

@@ -6,7 +6,7 @@ import type { Text } from './text.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINES_TO_SEARCH = 50;
-const MOST_COLUMNS = 20_000;
+const MAX_COLUMNS = 20_000;
 const LINE_BREAK = /\r\n|\r|\n/;
 
 export interface CsvLayout {
@@ -39,7 +39,7 @@ export function missingColumns(columns: Columns, { headings }: CsvLayout): strin
 export function* layoutsOf(head: string): Generator<CsvLayout> {
   for (const [linesAbove, line] of head.split(LINE_BREAK, LINES_TO_SEARCH).entries()) {
     for (const delimiter of DELIMITERS) {
-      yield { delimiter, linesAbove, headings: line.split(delimiter, MOST_COLUMNS).map(headingOf) };
+      yield { delimiter, linesAbove, headings: line.split(delimiter, MAX_COLUMNS).map(headingOf) };
     }
   }
 }

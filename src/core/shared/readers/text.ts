@@ -8,7 +8,7 @@ import { BadFile, recordTooLarge } from './problems.js';
 export type Text = AsyncIterable<string>;
 
 const BYTES_TO_TELL_BY = 400;
-const LONGEST_HELD_BACK = 64;
+const MAX_HELD_BACK_LENGTH = 64;
 
 const NOT_TEXT: [start: string, advice: string][] = [
   ['1f8b', 'it is compressed with gzip. Unpack it first'],
@@ -83,7 +83,7 @@ function decodeRun(run: string): string {
 
 /** After the last ASCII byte, or failing that before the last character. */
 function safeEndOf(bytes: Buffer): number {
-  const from = Math.max(0, bytes.length - LONGEST_HELD_BACK);
+  const from = Math.max(0, bytes.length - MAX_HELD_BACK_LENGTH);
   const tail = bytes.subarray(from);
   const ascii = tail.findLastIndex((byte) => byte < 0x80);
   const lead = tail.findLastIndex((byte) => byte >= 0xc0);

@@ -4,10 +4,10 @@ import { detach, truncate } from '../support/text.js';
 import { BadFile, cutShort, recordTooLarge, tooDeep } from './problems.js';
 import type { Text } from './text.js';
 
-const MOST_ELEMENTS_IN_RECORD = 500_000;
-/** Only the start of a captured reply is ever shown, and less of each where a record holds very many. */
-const LONGEST_TEXT = 65_536;
-const LONGEST_TEXT_IN_HUGE_RECORD = 1024;
+const MAX_ELEMENTS_IN_RECORD = 500_000;
+/** Only the start of a captured response is ever shown, and less of each where a record holds very many. */
+const MAX_TEXT_LENGTH = 65_536;
+const MAX_TEXT_IN_HUGE_RECORD_LENGTH = 1024;
 
 // Scanners write what their targets sent, although XML forbids these.
 const CONTROL_CHARACTER = /[^\t\n\r\x20-\ufffd]/g;
@@ -119,7 +119,7 @@ class XmlReader {
     if (++this.depth > LIMITS.nestingDepth) throw tooDeep();
     const element = new XmlElement(name, attributes, this.parser.line, this.current);
     if (this.record) {
-      if (++this.record.elements > MOST_ELEMENTS_IN_RECORD) throw recordTooLarge();
+      if (++this.record.elements > MAX_ELEMENTS_IN_RECORD) throw recordTooLarge();
       this.current?.children.push(element);
     } else if (this.selection.records.includes(pathOf(element))) {
       this.record = { root: element, elements: 0, textLength: 0 };
@@ -146,7 +146,7 @@ class XmlReader {
   private addText(text: string): void {
     if (!this.record || !this.current) return;
     const isHuge = this.record.textLength > LIMITS.importRecordBytes;
-    const room = (isHuge ? LONGEST_TEXT_IN_HUGE_RECORD : LONGEST_TEXT) - this.current.ownText.length;
+    const room = (isHuge ? MAX_TEXT_IN_HUGE_RECORD_LENGTH : MAX_TEXT_LENGTH) - this.current.ownText.length;
     const kept = text.length > room ? detach(text.slice(0, Math.max(0, room))) : text;
     this.current.ownText += kept;
     this.record.textLength += kept.length;

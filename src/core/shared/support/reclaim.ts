@@ -1,7 +1,7 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-const LEAST_GROWTH_BYTES = 16 * 1024 * 1024;
+const MIN_GROWTH_BYTES = 16 * 1024 * 1024;
 const GROWN_BYTES = 200 * 1024 * 1024;
 const GROWTH_SHARE = 0.25;
 
@@ -13,7 +13,7 @@ let inUseAfterLast = 0;
  * collects them. Waiting for a share of growth keeps the cost in proportion, however large the heap.
  */
 export function reclaimMemory(): void {
-  if (inUse() - inUseAfterLast < Math.max(LEAST_GROWTH_BYTES, GROWTH_SHARE * inUseAfterLast)) return;
+  if (inUse() - inUseAfterLast < Math.max(MIN_GROWTH_BYTES, GROWTH_SHARE * inUseAfterLast)) return;
   if (!collectGarbage) {
     // From the first heavy load on, V8 also keeps its heap tight, which costs a little speed.
     setFlagsFromString('--optimize-for-size');
@@ -26,7 +26,7 @@ export function reclaimMemory(): void {
 
 /** For a long run of small allocations, which needs no help until the process has grown. */
 export function reclaimMemoryIfGrown(grownBytes: number = GROWN_BYTES): void {
-  if (process.memoryUsage.rss() > grownBytes && inUse() > 1.5 * inUseAfterLast + LEAST_GROWTH_BYTES)
+  if (process.memoryUsage.rss() > grownBytes && inUse() > 1.5 * inUseAfterLast + MIN_GROWTH_BYTES)
     reclaimMemory();
 }
 

@@ -1,11 +1,11 @@
 import { type PointerEvent, type ReactNode, useState } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
-import { type ReplyOf, SEVERITIES } from '../../../core/shared/contracts/index.js';
+import { type ResponseOf, SEVERITIES } from '../../../core/shared/contracts/index.js';
 import { formatDay } from '../../support/format.js';
 import { SEVERITY_LOOKS, SeverityCounts } from '../severity.js';
 import { DayChart } from './day-chart.js';
 
-type Day = ReplyOf<'getRiskTrends'>['trends'][number];
+type Day = ResponseOf<'getRiskTrends'>['trends'][number];
 
 /** An even, round number at or above the value, so that the middle line has a whole label. */
 function ceilingOf(value: number): number {

@@ -8,7 +8,7 @@ import {
   LIMITS,
   NOTIFICATION_METHODS,
   REMINDER_DAYS,
-  type ReplyOf,
+  type ResponseOf,
   WARNING_THRESHOLDS,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
@@ -189,7 +189,7 @@ function ConfigurationForm({
   saved,
   frameworks,
 }: {
-  saved: ReplyOf<'getComplianceSettings'>;
+  saved: ResponseOf<'getComplianceSettings'>;
   frameworks: Framework[];
 }): ReactNode {
   const { project } = useProject();

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import {
   DEFAULT_PAGES,
   type PageId,
-  type ReplyOf,
+  type ResponseOf,
   type ServedPage,
 } from '../../../core/shared/contracts/index.js';
 import { serverUrl } from '../../api/client.js';
@@ -15,7 +15,7 @@ export function usePage(id: PageId): ServedPage {
   return useSiteContent().data?.pages[id] ?? { ...DEFAULT_PAGES[id], styles_path: null };
 }
 
-export function useSiteContent(): UseQueryResult<ReplyOf<'getPages'>> {
+export function useSiteContent(): UseQueryResult<ResponseOf<'getPages'>> {
   return useCall('getPages', {});
 }
 

@@ -19,7 +19,7 @@ const SCANS_SHOWN = 5;
 const FINDINGS_PREVIEWED = 3;
 
 /** A preview reads all of a scan's rows, which is not worth it for a larger one. */
-const MOST_TO_PREVIEW = 1000;
+const MAX_TO_PREVIEW = 1000;
 
 function Preview({ scan }: { scan: ScanEntry }): ReactNode {
   const { data, isPending } = useCall('getScanOverview', { id: scan.id }, { refetchOnWindowFocus: false });
@@ -60,7 +60,7 @@ function ScanRow({ scan }: { scan: ScanEntry }): ReactNode {
         </span>
         <SeverityCounts counts={scan.finding_counts} />
       </div>
-      {!isRunning && scan.findings > 0 && scan.findings <= MOST_TO_PREVIEW && <Preview scan={scan} />}
+      {!isRunning && scan.findings > 0 && scan.findings <= MAX_TO_PREVIEW && <Preview scan={scan} />}
     </Link>
   );
 }

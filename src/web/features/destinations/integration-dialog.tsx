@@ -5,7 +5,7 @@ import {
   SIEM_PROVIDERS,
   type SiemProviderId,
 } from '../../../core/shared/catalogue/index.js';
-import type { ReplyOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
+import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
@@ -33,7 +33,7 @@ export function IntegrationDialog({
   const [provider, setProvider] = useState<SiemProviderId | ''>(integration?.provider ?? '');
   const options = {
     refreshes: DESTINATION_CALLS,
-    onSuccess(saved: ReplyOf<'createSiemIntegration'>): void {
+    onSuccess(saved: ResponseOf<'createSiemIntegration'>): void {
       const text = [
         !integration && `Successfully connected to ${PROVIDER_NAMES[saved.provider]} SIEM.`,
         saved.caveat,

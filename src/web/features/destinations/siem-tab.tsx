@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Cable, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ReplyOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
+import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
@@ -13,7 +13,7 @@ import { DestinationRow } from './destination-row.js';
 import { IntegrationDialog } from './integration-dialog.js';
 import { RecentEvents } from './recent-events.js';
 
-function Integrations({ list }: { list: UseQueryResult<ReplyOf<'listSiemIntegrations'>> }): ReactNode {
+function Integrations({ list }: { list: UseQueryResult<ResponseOf<'listSiemIntegrations'>> }): ReactNode {
   const { project } = useProject();
   const [editing, setEditing] = useState<SiemIntegration | 'new'>();
   const add = project.can_change && (

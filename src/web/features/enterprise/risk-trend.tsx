@@ -1,6 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { ReplyOf } from '../../../core/shared/contracts/index.js';
+import type { ResponseOf } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { DayChart } from '../../components/charts/day-chart.js';
@@ -17,7 +17,7 @@ const MODES = [
 ] as const;
 const TOP_SCORE = 10;
 
-function RiskLine({ days }: { days: ReplyOf<'getRiskTrends'>['trends'] }): ReactNode {
+function RiskLine({ days }: { days: ResponseOf<'getRiskTrends'>['trends'] }): ReactNode {
   const scored = days.flatMap(({ date, risk_score }, x) =>
     risk_score === null ? [] : [{ date, x, score: risk_score }],
   );

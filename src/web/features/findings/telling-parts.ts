@@ -2,7 +2,7 @@ import type { Finding } from '../../../core/shared/contracts/index.js';
 
 export type Subject = Pick<Finding, 'title' | 'parameter' | 'step'>;
 
-const SHORTEST_TERM = 4;
+const MIN_TERM_LENGTH = 4;
 
 /** Worked-out numbers and addresses, which a summary quotes from the exchange. */
 const QUOTED = /\b\d{6,}\b|https?:\/\/\S+[^\s,.]/g;
@@ -19,7 +19,7 @@ function probeIn(request: string, parameter: string | null): string | undefined 
   return `${query}&${body}`.split('&').find((pair) => parameter && new URLSearchParams(pair).has(parameter));
 }
 
-/** The texts to highlight in a request and its reply: the probe, and what came of it. */
+/** The texts to highlight in a request and its response: the probe, and what came of it. */
 export function tellingParts(
   { request, response }: { request: string; response: string },
   summary: string,
@@ -27,7 +27,7 @@ export function tellingParts(
 ): { request: string[]; response: string[] } {
   const probe = probeIn(request, parameter);
   const sent = new URLSearchParams(probe).get(parameter ?? '') ?? '';
-  const terms = [sent, ...(summary.match(QUOTED) ?? [])].filter(({ length }) => length >= SHORTEST_TERM);
+  const terms = [sent, ...(summary.match(QUOTED) ?? [])].filter(({ length }) => length >= MIN_TERM_LENGTH);
   const holdsTerm = (text: string): boolean => terms.some((term) => text.includes(term));
 
   const told = ` ${title} ${summary} `.toLowerCase().replace(/[^\w-]+/g, ' ');

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Section } from './section.js';
 
 const ROWS = [
-  ['Is it real?', 'Reproduce each alert by hand', 'Read the recorded request and reply, or replay them'],
+  ['Is it real?', 'Reproduce each alert by hand', 'Read the recorded request and response, or replay them'],
   ['Is it fixed?', 'Scan again and compare two reports', 'Retest one finding with the check that found it'],
   ['What was missed?', 'Search the logs for time-outs', 'See what was not tested, and why'],
   ['Did it stay in scope?', 'Configure every tool alike', 'One scope binds every step, redirects included'],

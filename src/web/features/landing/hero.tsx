@@ -10,7 +10,7 @@ const STAGES = [
   {
     icon: FileSearch,
     name: 'Prove',
-    text: 'The request, the reply and a curl line',
+    text: 'The request, the response and a curl line',
     command: 'findings show FINDING',
   },
   {

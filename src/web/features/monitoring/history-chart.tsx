@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { MEASURES, type Measure, type ReplyOf } from '../../../core/shared/contracts/index.js';
+import { MEASURES, type Measure, type ResponseOf } from '../../../core/shared/contracts/index.js';
 import { formatMilliseconds } from './readings.js';
 
-type Past = ReplyOf<'getAssetPerformance'>['history'];
+type Past = ResponseOf<'getAssetPerformance'>['history'];
 
 const percent = (value: number): string => `${Math.round(value)}%`;
 const megabytes = (value: number): string => `${(value / 1e6).toFixed(2)} MB/s`;

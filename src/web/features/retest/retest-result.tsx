@@ -7,7 +7,7 @@ import { Badge } from '../../components/badge.js';
 import { EvidenceView } from '../findings/evidence.js';
 import type { RetestState } from './use-retest.js';
 
-const MOST_LISTED = 50;
+const MAX_LISTED = 50;
 
 export const VERDICTS = {
   fixed: 'Fixed',
@@ -33,7 +33,7 @@ function Verdicts({ findings }: { findings: Finding[] }): ReactNode {
   const unfixedFirst = findings.toSorted((a, b) => isFixed(a) - isFixed(b));
   return (
     <ul className="divide-y rounded-lg border text-sm">
-      {unfixedFirst.slice(0, MOST_LISTED).map(({ id, title, location, retest }) => (
+      {unfixedFirst.slice(0, MAX_LISTED).map(({ id, title, location, retest }) => (
         <li key={id} className="wrap-anywhere flex items-start justify-between gap-3 p-3">
           <div className="min-w-0">
             <p className="font-medium">{title}</p>
@@ -43,8 +43,8 @@ function Verdicts({ findings }: { findings: Finding[] }): ReactNode {
           {retest && <Badge tone={TONES[retest.verdict]}>{VERDICTS[retest.verdict]}</Badge>}
         </li>
       ))}
-      {findings.length > MOST_LISTED && (
-        <li className="p-3 text-muted">and {formatNumber(findings.length - MOST_LISTED)} more</li>
+      {findings.length > MAX_LISTED && (
+        <li className="p-3 text-muted">and {formatNumber(findings.length - MAX_LISTED)} more</li>
       )}
     </ul>
   );

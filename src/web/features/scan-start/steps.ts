@@ -1,12 +1,12 @@
 import {
   findStepId,
-  type ReplyOf,
+  type ResponseOf,
   SCAN_TYPE_IDS,
   SCAN_TYPES,
   type StepId,
 } from '../../../core/shared/contracts/index.js';
 
-export type StepOffer = ReplyOf<'listSteps'>['steps'][number];
+export type StepOffer = ResponseOf<'listSteps'>['steps'][number];
 
 /** Those of the wanted steps that the tier allows. */
 export function allowedOf(offers: readonly StepOffer[], wanted?: readonly StepId[]): StepId[] {

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
-import type { ReplyOf } from '../../../core/shared/contracts/index.js';
+import type { ResponseOf } from '../../../core/shared/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { Facts } from '../../components/facts.js';
 
-export function ImportSummary({ imported }: { imported: ReplyOf<'importResults'> }): ReactNode {
+export function ImportSummary({ imported }: { imported: ResponseOf<'importResults'> }): ReactNode {
   const { scan, summary, changes, open_ports, notices } = imported;
   const ifAny = (count = 0): string | false => count > 0 && formatNumber(count);
   return (

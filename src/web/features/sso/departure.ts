@@ -1,4 +1,4 @@
-import type { ReplyOf } from '../../../core/shared/contracts/index.js';
+import type { ResponseOf } from '../../../core/shared/contracts/index.js';
 
 const KEY = 'parapet-sso';
 
@@ -9,7 +9,7 @@ export interface Departure {
 }
 
 /** Leaves for the provider. The secret stays in this tab, which alone can finish what it began. */
-export function depart({ url, secret }: ReplyOf<'startSso'>, rest: Omit<Departure, 'secret'>): void {
+export function depart({ url, secret }: ResponseOf<'startSso'>, rest: Omit<Departure, 'secret'>): void {
   sessionStorage.setItem(KEY, JSON.stringify({ secret, ...rest }));
   location.assign(url);
 }

@@ -14,7 +14,7 @@ export function IdentitiesCard(): ReactNode {
   const [linkingId, setLinkingId] = useState<string>();
   const providers = useCall('listIdentities', {}).data?.providers ?? [];
   const link = useAction('startIdentityLink', {
-    onSuccess: (reply) => depart(reply, { purpose: 'link', next: '/account' }),
+    onSuccess: (response) => depart(response, { purpose: 'link', next: '/account' }),
   });
   const unlink = useAction('unlinkIdentity', { refreshes: ['listIdentities'], failure: 'Failed to unlink' });
   if (providers.length === 0) return null;

@@ -11,7 +11,7 @@ export function SsoButtons({ next }: { next: string }): ReactNode {
   const { data } = useCall('listSsoProviders', { team: query.get('team') || undefined });
   const start = useAction('startSso', {
     failure: 'Login Failed',
-    onSuccess: (reply) => depart(reply, { purpose: 'sign-in', next }),
+    onSuccess: (response) => depart(response, { purpose: 'sign-in', next }),
   });
   return data?.providers.map(({ id, label, is_team }) => (
     <Button key={id} icon={KeyRound} busy={start.isPending} onClick={() => start.mutate({ provider: id })}>

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import { TEAM_ROLE_NAMES } from '../../../core/shared/catalogue/index.js';
-import type { Account, ReplyOf } from '../../../core/shared/contracts/index.js';
+import type { Account, ResponseOf } from '../../../core/shared/contracts/index.js';
 import { messageOf } from '../../api/errors.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import { type Site, useSession } from '../../app/session.js';
@@ -59,7 +59,7 @@ function Offer({
   site,
 }: {
   token: string;
-  invitation: ReplyOf<'readInvitation'>;
+  invitation: ResponseOf<'readInvitation'>;
   site: Site;
 }): ReactNode {
   const { account } = useSession();

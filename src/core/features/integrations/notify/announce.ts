@@ -5,8 +5,8 @@ import { SEVERITIES, type Severity } from '../../../shared/contracts/finding.js'
 import { truncate } from '../../../shared/support/text.js';
 import { enqueue } from '../outbox/enqueue.js';
 
-const LONGEST_TITLE = 300;
-const LONGEST_TEXT = 10_000;
+const MAX_TITLE_LENGTH = 300;
+const MAX_TEXT_LENGTH = 10_000;
 
 export interface Announcement {
   projectId: string;
@@ -61,6 +61,6 @@ function queue(trx: Database, channelId: string, announcement: Announcement): Pr
     event_id: keyOf(projectId, type, key),
     type,
     rank: SEVERITIES.indexOf(severity),
-    body: { title: truncate(title, LONGEST_TITLE), text: truncate(text, LONGEST_TEXT), path, data },
+    body: { title: truncate(title, MAX_TITLE_LENGTH), text: truncate(text, MAX_TEXT_LENGTH), path, data },
   });
 }

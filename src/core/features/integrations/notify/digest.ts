@@ -3,7 +3,7 @@ import { SEVERITIES } from '../../../shared/contracts/finding.js';
 import { plural, printable, truncate } from '../../../shared/support/text.js';
 import type { OutgoingEvent } from '../outbox/events.js';
 
-const MOST_SHOWN = 20;
+const MAX_SHOWN = 20;
 
 export const EVENTS_PER_DIGEST = 2000;
 
@@ -21,7 +21,7 @@ export function digestOf(events: readonly OutgoingEvent[]): { subject: string; t
   const summary = counts
     .filter(({ count }) => count > 0)
     .map(({ severity, count }) => `${count} ${severity}`);
-  const shown = [first, ...others].slice(0, MOST_SHOWN).map(paragraphOf);
+  const shown = [first, ...others].slice(0, MAX_SHOWN).map(paragraphOf);
   const rest = events.length > shown.length ? [`And ${events.length - shown.length} more.`] : [];
   return {
     subject: `${plural(events.length, 'event')}${place}: ${summary.join(', ')}`,

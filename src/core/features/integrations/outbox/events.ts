@@ -51,7 +51,7 @@ export type SentFinding = Pick<
   note: string | null;
 };
 
-const LONGEST_TEXT = 4000;
+const MAX_TEXT_LENGTH = 4000;
 
 export async function eventsOf(
   db: Database,
@@ -104,14 +104,14 @@ function sentFindingOf(
     host,
     port,
     title: truncate(finding.title, 300),
-    description: truncate(finding.description, LONGEST_TEXT),
-    remediation: truncate(finding.remediation, LONGEST_TEXT),
-    location: truncate(finding.location, LONGEST_TEXT),
+    description: truncate(finding.description, MAX_TEXT_LENGTH),
+    remediation: truncate(finding.remediation, MAX_TEXT_LENGTH),
+    location: truncate(finding.location, MAX_TEXT_LENGTH),
     // Both as they were at the change, which may lie some time back.
     severity: SEVERITIES[item.rank] ?? finding.severity,
     status: (item.type !== 'finding.severity_changed' && value) || finding.status,
     changed_by: actor,
-    note: note && truncate(note, LONGEST_TEXT),
+    note: note && truncate(note, MAX_TEXT_LENGTH),
   };
 }
 

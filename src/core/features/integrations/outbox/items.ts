@@ -6,10 +6,10 @@ import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { DAY_MS, HOUR_MS } from '../../../shared/catalogue/units.js';
 
 /** For one item, while its destination takes others. */
-const MOST_ATTEMPTS = 8;
+const MAX_ATTEMPTS = 8;
 const FIRST_PAUSE_MS = 5000;
-const LONGEST_PAUSE_MS = 900_000;
-const LONGEST_ASKED_PAUSE_MS = HOUR_MS;
+const MAX_PAUSE_MS = 900_000;
+const MAX_ASKED_PAUSE_MS = HOUR_MS;
 const REMEMBERED_MS = 30 * DAY_MS;
 
 /** A destination's id, or null for the mails to single people. */
@@ -40,8 +40,8 @@ export async function nextDueTime(db: Database, queue: Queue): Promise<string | 
 
 /** When to try again after so many failures in a row. */
 export function retryTime(failures: number, askedPauseMs = 0): string {
-  const pauseMs = Math.min(FIRST_PAUSE_MS * 2 ** (failures - 1), LONGEST_PAUSE_MS) * (1 - Math.random() / 4);
-  return fromNow(Math.max(pauseMs, Math.min(askedPauseMs, LONGEST_ASKED_PAUSE_MS)));
+  const pauseMs = Math.min(FIRST_PAUSE_MS * 2 ** (failures - 1), MAX_PAUSE_MS) * (1 - Math.random() / 4);
+  return fromNow(Math.max(pauseMs, Math.min(askedPauseMs, MAX_ASKED_PAUSE_MS)));
 }
 
 /** A change to a finding is queued only once. Anything else leaves its id behind, so that a repeat is ignored. */
@@ -64,7 +64,7 @@ export async function markRefused(
 ): Promise<void> {
   const attempts = item.attempts + 1;
   const fate =
-    mayPass && attempts < MOST_ATTEMPTS
+    mayPass && attempts < MAX_ATTEMPTS
       ? { due_at: retryTime(attempts) }
       : ({ status: 'failed', due_at: now() } as const);
   await trx

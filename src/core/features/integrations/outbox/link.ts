@@ -6,7 +6,7 @@ import {
   type OutsideService,
 } from '../../../platform/external/client.js';
 import { OutsideError } from '../../../platform/external/errors.js';
-import type { OutsideReply } from '../../../platform/external/exchange.js';
+import type { OutsideResponse } from '../../../platform/external/exchange.js';
 import type { OutsidePolicy } from '../../../platform/external/policy.js';
 import { policyFor } from '../../../platform/external/user-policy.js';
 import type { Store } from '../../../platform/store/store.js';
@@ -15,7 +15,7 @@ import { PROVIDER_NAMES, type ProviderId } from '../../../shared/catalogue/provi
 import { parseJson } from '../../../shared/readers/parse-json.js';
 import { tokensIn } from '../../../shared/redaction/shown-url.js';
 
-const LARGEST_REPLY_BYTES = 32 * 1024 * 1024;
+const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 
 export type Call = Omit<OutsideRequest, 'signal'> &
   Pick<OutsideService, 'credentials' | 'isAnswer'> & { json?: unknown; form?: Record<string, string> };
@@ -55,7 +55,7 @@ export class Link {
   async request(
     baseUrl: string,
     { credentials, isAnswer, json, form, ...request }: Call,
-  ): Promise<OutsideReply> {
+  ): Promise<OutsideResponse> {
     const secrets = [
       ...PROVIDER_FIELDS[this.provider].flatMap(
         ({ key, isSecret }) => (isSecret && this.settings[key]) || [],
@@ -70,7 +70,7 @@ export class Link {
     const type = form ? 'application/x-www-form-urlencoded' : 'application/json';
     return new OutsideClient({ ...service, authority: this.settings.ca_certificate }, this.policy).send({
       method: body === undefined ? 'GET' : 'POST',
-      mostBytes: LARGEST_REPLY_BYTES,
+      mostBytes: MAX_RESPONSE_BYTES,
       ...request,
       body,
       headers: {
@@ -90,7 +90,7 @@ export class Link {
   parse<Value>(schema: z.ZodType<Value>, text: string): Value {
     const result = schema.safeParse(parseJson(text));
     if (result.success) return result.data;
-    throw new OutsideError(`The reply is not one that ${this.name} gives. Check the URL and its port.`);
+    throw new OutsideError(`The response is not one that ${this.name} gives. Check the URL and its port.`);
   }
 
   /** An access token, which is kept until shortly before it expires. */

@@ -21,7 +21,7 @@ import { ParapetError } from '../../../shared/support/errors.js';
 import { truncate } from '../../../shared/support/text.js';
 import { parseSyslogAddress } from '../siem/syslog.js';
 
-const MOST_RECIPIENTS = 20;
+const MAX_RECIPIENTS = 20;
 const LONGEST = { line: 2000, document: 20_000 };
 
 const PROBLEMS: Record<ProviderField['kind'], (value: string) => string | false> = {
@@ -37,7 +37,7 @@ const PROBLEMS: Record<ProviderField['kind'], (value: string) => string | false>
     const wrong = addresses.find((address) => !z.email().safeParse(address).success);
     if (wrong !== undefined) return `holds "${truncate(wrong, 60)}", which is no e-mail address`;
     if (addresses.length === 0) return 'holds no e-mail address';
-    return addresses.length > MOST_RECIPIENTS && `may hold at most ${MOST_RECIPIENTS} addresses`;
+    return addresses.length > MAX_RECIPIENTS && `may hold at most ${MAX_RECIPIENTS} addresses`;
   },
 };
 

@@ -12,7 +12,7 @@ const FIRST_LOOK_BACK_MS = DAY_MS;
 /** Each pull reaches back so far behind the cursor, for alerts that were indexed late and for clocks that differ. */
 const OVERLAP_MS = 600_000;
 /** After a long outage the cursor moves in steps, so that a failure does not start it all again. */
-const LONGEST_WINDOW_MS = 2 * DAY_MS;
+const MAX_WINDOW_MS = 2 * DAY_MS;
 
 /** Pulls a SIEM's alerts. The cursor moves only once its whole window is stored. */
 export const siemDuty: Duty = async (context, id) => {
@@ -23,7 +23,7 @@ export const siemDuty: Duty = async (context, id) => {
 
   const present = clockMs();
   const from = row.pulled_until ? Date.parse(row.pulled_until) - OVERLAP_MS : present - FIRST_LOOK_BACK_MS;
-  const to = new Date(Math.min(present, from + LONGEST_WINDOW_MS));
+  const to = new Date(Math.min(present, from + MAX_WINDOW_MS));
   try {
     const link = await openLink(context, row);
     if (!link) return fromNow(RECHECK_MS);

@@ -5,7 +5,7 @@ import { VERSION } from '../../../shared/support/version.js';
 import type { OutgoingEvent } from '../outbox/events.js';
 
 const LEVELS: Record<Severity, number> = { critical: 10, high: 8, medium: 5, low: 3, info: 1 };
-const SHORTEST_VALUE = 64;
+const MIN_VALUE_LENGTH = 64;
 
 type Pair = [key: string, value: string | number | null | undefined];
 
@@ -87,7 +87,7 @@ function joined(
 
 function fitted(mostBytes: number, write: (longestValue: number) => string): string {
   for (let longest = 1023; ; longest = Math.floor(longest * 0.7)) {
-    const line = write(Math.max(longest, SHORTEST_VALUE));
-    if (Buffer.byteLength(line) <= mostBytes || longest <= SHORTEST_VALUE) return line;
+    const line = write(Math.max(longest, MIN_VALUE_LENGTH));
+    if (Buffer.byteLength(line) <= mostBytes || longest <= MIN_VALUE_LENGTH) return line;
   }
 }

@@ -6,18 +6,24 @@ import { messageOf } from '../../../shared/support/errors.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import { truncate } from '../../../shared/support/text.js';
 import { NetError, RefusedError } from '../errors.js';
-import { type HttpReply, type HttpRequest, headerValue, headerValues, isRedirect } from '../http/reply.js';
+import {
+  type HttpRequest,
+  type HttpResponse,
+  headerValue,
+  headerValues,
+  isRedirect,
+} from '../http/response.js';
 
 export class BrowserUnavailable extends Error {}
 
 export type Tab = Page;
 
 /** Answers a request of the browser's, through the gate, or with undefined to block it. */
-export type Fetcher = (request: HttpRequest, kind: string) => Promise<HttpReply | undefined>;
+export type Fetcher = (request: HttpRequest, kind: string) => Promise<HttpResponse | undefined>;
 
 const CLOSING_MS = 10_000;
 const TABS_AT_ONCE = 2;
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 const NEVER_LOADED = ['image', 'media', 'font', 'eventsource', 'websocket', 'ping'];
 // The gate sets these itself, from its own cookies and for its own connections.
 const GATES_OWN =
@@ -141,27 +147,27 @@ async function answer(route: Route, fetch: Fetcher): Promise<void> {
     body: asked.postData() ?? undefined,
   };
   try {
-    let reply = NEVER_LOADED.includes(kind) ? undefined : await fetch(request, kind);
+    let response = NEVER_LOADED.includes(kind) ? undefined : await fetch(request, kind);
     // The browser would follow a redirect without asking again, so it is followed here.
-    for (let hops = 0; reply && isRedirect(reply); hops++) {
-      const url = new URL(headerValue(reply, 'location') ?? '', reply.url);
-      reply =
-        hops < MOST_REDIRECTS && kind !== 'document' && /^https?:$/.test(url.protocol)
+    for (let hops = 0; response && isRedirect(response); hops++) {
+      const url = new URL(headerValue(response, 'location') ?? '', response.url);
+      response =
+        hops < MAX_REDIRECTS && kind !== 'document' && /^https?:$/.test(url.protocol)
           ? await fetch({ url }, kind)
           : undefined;
     }
     // "No content" leaves a page where it is; a failed navigation would replace it with an error.
-    if (!reply) return await (kind === 'document' ? route.fulfill({ status: 204 }) : route.abort());
-    await route.fulfill({ status: reply.status, headers: headersOf(reply), body: reply.body });
+    if (!response) return await (kind === 'document' ? route.fulfill({ status: 204 }) : route.abort());
+    await route.fulfill({ status: response.status, headers: headersOf(response), body: response.body });
   } catch {
     await route.abort().catch(() => {});
   }
 }
 
-function headersOf(reply: HttpReply): Record<string, string> {
-  const names = Object.keys(reply.headers).filter((name) => !OF_THE_WIRE.test(name));
+function headersOf(response: HttpResponse): Record<string, string> {
+  const names = Object.keys(response.headers).filter((name) => !OF_THE_WIRE.test(name));
   return Object.fromEntries(
-    names.map((name) => [name, headerValues(reply, name).join(name === 'set-cookie' ? '\n' : ', ')]),
+    names.map((name) => [name, headerValues(response, name).join(name === 'set-cookie' ? '\n' : ', ')]),
   );
 }
 

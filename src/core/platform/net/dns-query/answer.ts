@@ -29,7 +29,7 @@ export interface DnsAnswer {
   authorities: DnsRecord[];
 }
 
-const LONGEST_CHAIN = 16;
+const MAX_CHAIN_LENGTH = 16;
 
 export function rcodeOf(packet: DecodedPacket): string {
   return (packet as DecodedPacket & { rcode: string }).rcode;
@@ -39,7 +39,7 @@ export function answerOf(name: string, type: RecordType, packet: DecodedPacket):
   const all = recordsOf(packet.answers);
   const aliases: string[] = [];
   let owner = name;
-  while (type !== 'CNAME' && aliases.length < LONGEST_CHAIN) {
+  while (type !== 'CNAME' && aliases.length < MAX_CHAIN_LENGTH) {
     const alias = all.find((record) => record.type === 'CNAME' && record.name === owner);
     if (!alias || aliases.includes(alias.value)) break;
     owner = alias.value;

@@ -4,14 +4,14 @@ import { isIPv6 } from 'node:net';
 import type { DecodedPacket } from 'dns-packet';
 import { Queue } from '../../../shared/support/queue.js';
 import { NetError, toNetError } from '../errors.js';
-import { decodeReply, encodeQuery, IDS, type Question } from './message.js';
+import { decodeResponse, encodeQuery, IDS, type Question } from './message.js';
 
 /** Under what a server's socket holds, and under the 150 that dnsmasq forwards at once. */
 export const QUERIES_AT_ONCE = 128;
 
 const HEADER_BYTES = 12;
 const FIRST_WAIT_MS = 1000;
-const LONGEST_WAIT_MS = 2000;
+const MAX_WAIT_MS = 2000;
 const TICK_MS = 15;
 
 export interface ChannelOptions {
@@ -29,7 +29,7 @@ export interface ChannelOptions {
 interface Query {
   question: Question;
   signal: AbortSignal;
-  resolve(reply: DecodedPacket): void;
+  resolve(response: DecodedPacket): void;
   reject(reason: unknown): void;
 }
 
@@ -65,7 +65,7 @@ export class Channel {
       signal.throwIfAborted();
       this.waiting.push({ question, signal, resolve, reject });
       this.socket ??= this.open();
-      // Replies that have arrived are read first, so that our own delay is not taken for a loss.
+      // Responses that have arrived are read first, so that our own delay is not taken for a loss.
       this.ticker ??= setInterval(() => setImmediate(() => this.tick()), TICK_MS);
       this.launch();
     });
@@ -139,12 +139,12 @@ export class Channel {
 
   private receive(message: Buffer): void {
     const flight = message.length >= HEADER_BYTES ? this.flightWith(message.readUInt16BE(0)) : undefined;
-    const reply = flight && decodeReply(message, flight.query.question);
-    if (!flight || !reply) return;
+    const response = flight && decodeResponse(message, flight.query.question);
+    if (!flight || !response) return;
     const tookMs = performance.now() - flight.sentAt;
     if (flight.waitedMs === 0 && tookMs >= 0)
       this.roundTripMs = 0.9 * (this.roundTripMs ?? tookMs) + 0.1 * tookMs;
-    this.land(flight).resolve(reply);
+    this.land(flight).resolve(response);
     this.launch();
   }
 
@@ -155,7 +155,7 @@ export class Channel {
       if (flight?.query.signal.aborted) this.land(flight).reject(flight.query.signal.reason);
       else if (flight && now - flight.sentAt >= Math.min(flight.waitMs, timeoutMs - flight.waitedMs)) {
         flight.waitedMs += flight.waitMs;
-        flight.waitMs = Math.min(2 * flight.waitMs, LONGEST_WAIT_MS);
+        flight.waitMs = Math.min(2 * flight.waitMs, MAX_WAIT_MS);
         if (flight.waitedMs < timeoutMs) this.send(flight);
         else this.land(flight).reject(new NetError('timeout', 'It did not answer'));
       }
@@ -179,6 +179,6 @@ export class Channel {
 
   private get firstWaitMs(): number {
     const expected = this.roundTripMs === undefined ? FIRST_WAIT_MS : 4 * this.roundTripMs;
-    return Math.min(Math.max(expected, this.options.shortestWaitMs), LONGEST_WAIT_MS);
+    return Math.min(Math.max(expected, this.options.shortestWaitMs), MAX_WAIT_MS);
   }
 }

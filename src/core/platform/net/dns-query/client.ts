@@ -13,7 +13,7 @@ import { exchange } from './exchange.js';
 import type { Question } from './message.js';
 
 const DNS_PORT = 53;
-const SHORTEST_WAIT_MS = { nearby: 50, distant: 400 };
+const MIN_WAIT_MS = { nearby: 50, distant: 400 };
 
 export interface DnsOptions {
   /** `IP:PORT`, or null for the system's. */
@@ -84,9 +84,9 @@ export class DnsClient {
     let failure: NetError | undefined;
     for (const resolver of resolvers) {
       try {
-        const reply = await exchange(resolver.channel, question, signal);
+        const response = await exchange(resolver.channel, question, signal);
         if (failure) this.resolvers = [resolver, ...resolvers.filter((other) => other !== resolver)];
-        return reply;
+        return response;
       } catch (error) {
         if (!(error instanceof NetError) || error.kind === 'dns') throw error;
         failure ??= new NetError('dns', `The resolver ${resolver.endpoint} failed. ${error.message}`);
@@ -114,7 +114,7 @@ export class DnsClient {
     isNearby: boolean,
     takeTicket: (signal: AbortSignal) => Promise<Ticket>,
   ): Channel {
-    const shortestWaitMs = SHORTEST_WAIT_MS[isNearby ? 'nearby' : 'distant'];
+    const shortestWaitMs = MIN_WAIT_MS[isNearby ? 'nearby' : 'distant'];
     const { pacing, timeoutMs, traffic } = this.options;
     const isUnpaced = isNearby && pacing.rates.rate === null && pacing.rates.globalRate === null;
     return new Channel({

@@ -42,8 +42,8 @@ export function encodeQuery(id: number, question: Question): Buffer {
   return dnsPacket.encode(packet, Buffer.allocUnsafe(dnsPacket.encodingLength(packet)).fill(0));
 }
 
-/** The reply, unless it is malformed or answers another question. */
-export function decodeReply(message: Buffer, { name, type }: Question): DecodedPacket | undefined {
+/** The response, unless it is malformed or answers another question. */
+export function decodeResponse(message: Buffer, { name, type }: Question): DecodedPacket | undefined {
   let packet: DecodedPacket;
   try {
     packet = dnsPacket.decode(hasRecordsToRead(message) ? message : message.fill(0, 6, 12));
@@ -57,7 +57,7 @@ export function decodeReply(message: Buffer, { name, type }: Question): DecodedP
   return packet.flag_qr && fits ? packet : undefined;
 }
 
-/** A truncated reply may break off within a record, and a plain "no such name" has only the zone's SOA. */
+/** A truncated response may break off within a record, and a plain "no such name" has only the zone's SOA. */
 function hasRecordsToRead(message: Buffer): boolean {
   const flags = message.readUInt16BE(2);
   const isPlainDenial = (flags & 0xf) === NXDOMAIN && message.readUInt16BE(6) === 0;

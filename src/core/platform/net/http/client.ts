@@ -20,16 +20,16 @@ import {
 import { CookieStore } from './cookies.js';
 import { crossSiteCredentials } from './cross-site.js';
 import { exchange } from './exchange.js';
-import { headersFor, type ProbeCookies, type Visitor } from './headers.js';
+import { type ClientIdentity, headersFor, type ProbeCookies } from './headers.js';
 import { OriginHealth } from './health.js';
-import { type HttpReply, type HttpRequest, type ReplyHead, retryAfterMs } from './reply.js';
+import { type HttpRequest, type HttpResponse, type ResponseHead, retryAfterMs } from './response.js';
 import type { Session } from './session.js';
 import { Transport } from './transport.js';
 
 const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
 const NEVER_CONNECTED: readonly NetErrorKind[] = ['dns', 'refused', 'unreachable', 'local'];
 const ATTEMPTS_WHEN_BUSY = 4;
-const LONGEST_PAUSE_MS = 120_000;
+const MAX_PAUSE_MS = 120_000;
 
 interface HttpClientOptions {
   router: Router;
@@ -47,7 +47,7 @@ interface HttpClientOptions {
 
 export interface SendOptions {
   /** By default every body is read. */
-  wantsBody?: (head: ReplyHead) => boolean;
+  wantsBody?: (head: ResponseHead) => boolean;
   /** Reading stops after this much of the body, which does not count as being cut. */
   firstBytes?: number;
   /** A redirect led here, so the name is resolved and checked anew. */
@@ -85,7 +85,7 @@ interface Route {
 }
 
 interface Attempt {
-  reply: HttpReply;
+  response: HttpResponse;
   failure: NetError | undefined;
 }
 
@@ -105,7 +105,7 @@ export type Http = Pick<
 /** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
 export class HttpClient {
   private readonly transport: Transport;
-  private readonly visitor: Visitor;
+  private readonly visitor: ClientIdentity;
   private readonly cookies = new CookieStore();
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
@@ -119,7 +119,7 @@ export class HttpClient {
   }
 
   /** Asks for a page as a visitor would. */
-  get(url: URL, options?: SendOptions): Promise<HttpReply> {
+  get(url: URL, options?: SendOptions): Promise<HttpResponse> {
     return this.send({ url }, { isVisit: true, ...options });
   }
 
@@ -129,26 +129,26 @@ export class HttpClient {
   }
 
   /** Throws `RefusedError` (`WithheldError` for a write), `NetError`, or the reason of the scan's stop. */
-  async send(request: HttpRequest, options: SendOptions = {}): Promise<HttpReply> {
+  async send(request: HttpRequest, options: SendOptions = {}): Promise<HttpResponse> {
     const { write, withheld } = this.classify(request);
     if (write === undefined) return this.sendInSession(request, options);
 
     if (options.pageLoad && mayLoadWithPage(write, this.hasIdentity(request.url))) {
       const whole = { isVisit: true, redirected: options.redirected };
-      const send = (): Promise<HttpReply> => this.sendInSession(request, whole);
-      const reply = await this.options.pageLoads.once(request, options.pageLoad, send);
-      if (reply) return reply;
+      const send = (): Promise<HttpResponse> => this.sendInSession(request, whole);
+      const response = await this.options.pageLoads.once(request, options.pageLoad, send);
+      if (response) return response;
     }
     if (withheld || options.isGuess || options.pageLoad)
       throw new WithheldError(withheld ?? withheldOf(request, write));
     return this.sendInSession(request, { ...options, isWrite: true });
   }
 
-  private async sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpReply> {
+  private async sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {
     const { session } = this.options;
     const { isVisit = false, cookies } = options;
     const isOutside = request.isAnonymous || cookies?.isNewVisitor || !session?.covers(request.url);
-    const reply = await (isOutside || !session
+    const response = await (isOutside || !session
       ? this.sendPatiently(request, options)
       : session.send(
           request,
@@ -160,12 +160,12 @@ export class HttpClient {
           },
           (url, store) => this.send({ url }, { cookies: { store, isNewVisitor: true }, isGuess: true }),
         ));
-    cookies?.store.keep(reply);
-    return reply;
+    cookies?.store.keep(response);
+    return response;
   }
 
   /** Retries what is worth retrying. */
-  private async sendPatiently(request: HttpRequest, options: AttemptOptions): Promise<HttpReply> {
+  private async sendPatiently(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {
     const { url } = request;
     const route = await this.routeTo(url, options.redirected, options.signal);
     await this.health.assertUp(url);
@@ -173,9 +173,9 @@ export class HttpClient {
     for (let attempt = 1; ; attempt++) {
       const wasSloppy = this.transport.isSloppy(url);
       try {
-        const { reply, failure } = await this.attempt(request, route, options);
-        const isWorthRetrying = failure?.kind === 'reset' || (isBusy(reply) && !this.isBarred(url));
-        if (!isWorthRetrying || attempt >= ATTEMPTS_WHEN_BUSY) return reply;
+        const { response, failure } = await this.attempt(request, route, options);
+        const isWorthRetrying = failure?.kind === 'reset' || (isBusy(response) && !this.isBarred(url));
+        if (!isWorthRetrying || attempt >= ATTEMPTS_WHEN_BUSY) return response;
       } catch (error) {
         if (!(error instanceof NetError)) throw error;
         const deservesLenience = !wasSloppy && this.transport.isSloppy(url);
@@ -252,7 +252,7 @@ export class HttpClient {
       ? { request, at: new Date(), status: null, restores: options.restores ?? false }
       : undefined;
     let hasLeft = true;
-    const onHead = (head: ReplyHead): boolean => {
+    const onHead = (head: ResponseHead): boolean => {
       elapsedMs = performance.now() - sentAt;
       if (record) record.status = head.status;
       ticket.done();
@@ -283,7 +283,7 @@ export class HttpClient {
         onHead,
       });
       return {
-        reply: {
+        response: {
           url,
           status,
           headers: replied,
@@ -310,16 +310,16 @@ export class HttpClient {
     }
   }
 
-  private noteAnswer(head: ReplyHead, pacing: HostPacing): void {
+  private noteAnswer(head: ResponseHead, pacing: HostPacing): void {
     if (!isBusy(head)) {
       pacing.requests.noteOutcome(true);
       this.health.noteAnswer(head.url);
       return;
     }
     const pauseMs = retryAfterMs(head) ?? (head.status === 429 ? 1000 : 0);
-    if (pauseMs > LONGEST_PAUSE_MS && head.status === 429)
+    if (pauseMs > MAX_PAUSE_MS && head.status === 429)
       this.barredUntil.set(head.url.origin, Date.now() + pauseMs);
-    pacing.requests.backOff(pauseMs > LONGEST_PAUSE_MS ? 0 : pauseMs);
+    pacing.requests.backOff(pauseMs > MAX_PAUSE_MS ? 0 : pauseMs);
   }
 
   private isBarred(url: URL): boolean {
@@ -351,6 +351,6 @@ export class HttpClient {
   }
 }
 
-function isBusy(head: ReplyHead): boolean {
+function isBusy(head: ResponseHead): boolean {
   return head.status === 429 || head.status === 503;
 }

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { Client } from 'undici';
 
-export const LARGEST_HEAD_BYTES = 128 * 1024;
+export const MAX_HEAD_BYTES = 128 * 1024;
 const KEEP_ALIVE_MS = 2000;
 
 /**
@@ -50,7 +50,7 @@ export class Connections {
       bodyTimeout: 0,
       keepAliveTimeout: KEEP_ALIVE_MS,
       keepAliveMaxTimeout: KEEP_ALIVE_MS,
-      maxHeaderSize: LARGEST_HEAD_BYTES,
+      maxHeaderSize: MAX_HEAD_BYTES,
     });
     this.all.add(client);
     return client.on('disconnect', () => this.forgetIfIdle(origin, client));

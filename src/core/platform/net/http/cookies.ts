@@ -1,22 +1,22 @@
 import { Cookie, CookieJar } from 'tough-cookie';
-import { headerValues, type ReplyHead } from './reply.js';
+import { headerValues, type ResponseHead } from './response.js';
 
-const MOST_COOKIES = 50;
-const LONGEST_COOKIE = 4096;
+const MAX_COOKIES = 50;
+const MAX_COOKIE_LENGTH = 4096;
 
 /** Keeps the cookies that sites set, each origin's apart, as some serve nothing without them. */
 export class CookieStore {
   private readonly byOrigin = new Map<string, { jar: CookieJar; names: Set<string> }>();
 
-  keep(head: ReplyHead): void {
+  keep(head: ResponseHead): void {
     for (const line of headerValues(head, 'set-cookie')) {
-      const cookie = line.length <= LONGEST_COOKIE ? Cookie.parse(line) : undefined;
+      const cookie = line.length <= MAX_COOKIE_LENGTH ? Cookie.parse(line) : undefined;
       if (!cookie) continue;
       const store = this.byOrigin.get(head.url.origin) ?? { jar: new CookieJar(), names: new Set<string>() };
       this.byOrigin.set(head.url.origin, store);
 
       const name = `${cookie.key} ${cookie.path}`;
-      if (store.names.size >= MOST_COOKIES && !store.names.has(name)) continue;
+      if (store.names.size >= MAX_COOKIES && !store.names.has(name)) continue;
       store.names.add(name);
       store.jar.setCookieSync(cookie, head.url.href, { ignoreError: true });
     }

@@ -4,14 +4,14 @@ import { NetError } from '../errors.js';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';
 
-const MOST_CODINGS = 3;
+const MAX_CODINGS = 3;
 const MAGIC_BYTES = 2;
 
-/** Undoes a reply's content codings as a stream, so that a bomb is inflated only as far as it is read. */
+/** Undoes a response's content codings as a stream, so that a bomb is inflated only as far as it is read. */
 export function decompress(source: AsyncIterable<Buffer>, contentEncoding: string): AsyncIterable<Buffer> {
   const codings = contentEncoding.toLowerCase().match(/[\w-]+/g) ?? [];
-  if (codings.length > MOST_CODINGS)
-    throw new NetError('protocol', 'The reply is compressed too many times over');
+  if (codings.length > MAX_CODINGS)
+    throw new NetError('protocol', 'The response is compressed too many times over');
   // The innermost layer is for a gzip file, such as a sitemap, which no header announces.
   return ['gzip', ...codings].reduceRight(undo, source);
 }
@@ -55,7 +55,7 @@ function decoderFor(coding: string, start: Buffer): Transform | undefined {
       return createBrotliDecompress({ chunkSize: options.chunkSize });
     case 'zstd':
     case 'compress':
-      throw new NetError('protocol', `The reply is compressed with ${coding}, which was not asked for`);
+      throw new NetError('protocol', `The response is compressed with ${coding}, which was not asked for`);
     default:
       return undefined;
   }

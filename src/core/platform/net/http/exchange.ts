@@ -2,10 +2,10 @@ import { onAbort, startDeadline } from '../../../shared/support/abort.js';
 import { NetError, RefusedError, toNetError } from '../errors.js';
 import { type Body, readBody } from './body.js';
 import { Cancellation } from './cancellation.js';
-import { type HttpRequest, headerValues, type ReplyHead } from './reply.js';
+import { type HttpRequest, headerValues, type ResponseHead } from './response.js';
 import type { Transport } from './transport.js';
 
-// A body may take this many reply time-outs in all, however steadily it drips.
+// A body may take this many response time-outs in all, however steadily it drips.
 const BODY_TIMEOUTS = 2;
 const NO_BYTES = Buffer.alloc(0);
 
@@ -16,11 +16,11 @@ export interface ExchangeRequest {
   signal: AbortSignal;
   firstBytes?: number;
   /** Called when the head arrives; says whether the body is wanted. */
-  onHead(head: ReplyHead): boolean;
+  onHead(head: ResponseHead): boolean;
 }
 
-/** One request and its reply, within the time and size limits. It neither retries nor follows redirects. */
-export async function exchange(transport: Transport, request: ExchangeRequest): Promise<ReplyHead & Body> {
+/** One request and its response, within the time and size limits. It neither retries nor follows redirects. */
+export async function exchange(transport: Transport, request: ExchangeRequest): Promise<ResponseHead & Body> {
   const { message, timeoutMs, signal } = request;
   const cancellation = new Cancellation();
   const stopListening = onAbort(signal, () => cancellation.cancel(signal.reason));
@@ -33,7 +33,7 @@ export async function exchange(transport: Transport, request: ExchangeRequest): 
   };
 
   try {
-    allow(timeoutMs, 'No reply');
+    allow(timeoutMs, 'No response');
     const head = await transport.send(message, cancellation, request.onHead);
     const { url, status, headers, body: stream } = head;
     if (!stream) return { url, status, headers, bytes: NO_BYTES, failure: undefined };
@@ -61,5 +61,5 @@ export async function exchange(transport: Transport, request: ExchangeRequest): 
   }
 }
 
-// Closes the connection of a reply that was left unread. A shared reason saves building a stack each time.
+// Closes the connection of a response that was left unread. A shared reason saves building a stack each time.
 const FINISHED = new Error('The exchange is over');

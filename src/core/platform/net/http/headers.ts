@@ -4,7 +4,7 @@ import type { Destination } from '../host.js';
 import type { CookieStore } from './cookies.js';
 import { crossSiteCredentials } from './cross-site.js';
 import { ACCEPT_ENCODING } from './decompress.js';
-import type { HttpRequest } from './reply.js';
+import type { HttpRequest } from './response.js';
 import type { Session } from './session.js';
 
 export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
@@ -16,7 +16,7 @@ const USUAL_HEADERS = {
 };
 
 /** All that tells a site who is asking. */
-export interface Visitor {
+export interface ClientIdentity {
   credentials: Credentials;
   cookies: CookieStore;
   session: Session | undefined;
@@ -39,7 +39,7 @@ export interface ProbeCookies {
 export function headersFor(
   { url, headers: asked, isAnonymous, isCrossSite }: HttpRequest,
   destination: Destination,
-  { credentials, cookies: ofSession, session }: Visitor,
+  { credentials, cookies: ofSession, session }: ClientIdentity,
   probe?: ProbeCookies,
 ): Outgoing {
   const isNewVisitor = probe?.isNewVisitor ?? false;

@@ -1,27 +1,27 @@
 import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import type { Cancellation } from './cancellation.js';
-import type { ReplyHead, ReplyHeaders } from './reply.js';
+import type { ResponseHead, ResponseHeaders } from './response.js';
 
 // An unwanted body up to this size is read anyway, which is cheaper than a new connection.
 const DRAINED_BYTES = 64 * 1024;
 
-export interface RawReply extends ReplyHead {
+export interface RawResponse extends ResponseHead {
   /** Absent when it is not wanted. */
   body?: Readable;
 }
 
 interface Caller {
-  wantsBody(head: ReplyHead): boolean;
-  resolve(reply: RawReply): void;
+  wantsBody(head: ResponseHead): boolean;
+  resolve(response: RawResponse): void;
   reject(error: Error): void;
   /** The connection has done with this exchange. */
   release(isSound: boolean): void;
 }
 
-/** Takes one reply from undici. It builds a stream only for a body that is wanted. */
+/** Takes one response from undici. It builds a stream only for a body that is wanted. */
 export class Receiver implements Dispatcher.DispatchHandler {
-  private reply: RawReply | undefined;
+  private response: RawResponse | undefined;
   private isOver = false;
 
   constructor(
@@ -36,34 +36,34 @@ export class Receiver implements Dispatcher.DispatchHandler {
     });
   }
 
-  onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ReplyHeaders): void {
+  onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ResponseHeaders): void {
     if (status < 200) return;
     const head = { url: this.url, status, headers };
     const body = this.caller.wantsBody(head)
       ? new Readable({ highWaterMark: DRAINED_BYTES, read: () => controller.resume() }).on('error', () => {})
       : undefined;
-    this.reply = { url: this.url, status, headers, body };
+    this.response = { url: this.url, status, headers, body };
     const isDrained = !body && Number(headers['content-length']) <= DRAINED_BYTES;
-    if (!isDrained) this.caller.resolve(this.reply);
+    if (!isDrained) this.caller.resolve(this.response);
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    if (this.reply?.body?.push(chunk) === false) controller.pause();
+    if (this.response?.body?.push(chunk) === false) controller.pause();
   }
 
   onResponseEnd(): void {
     this.isOver = true;
     this.caller.release(true);
-    this.reply?.body?.push(null);
-    if (this.reply) this.caller.resolve(this.reply);
+    this.response?.body?.push(null);
+    if (this.response) this.caller.resolve(this.response);
   }
 
   onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
     this.isOver = true;
     this.caller.release(false);
-    const body = this.reply?.body;
+    const body = this.response?.body;
     if (body) queueMicrotask(() => body.destroy(error));
-    if (this.reply) this.caller.resolve(this.reply);
+    if (this.response) this.caller.resolve(this.response);
     else this.caller.reject(error);
   }
 }

@@ -1,11 +1,11 @@
 import type { CookieStore } from './cookies.js';
-import type { HttpReply, HttpRequest } from './reply.js';
+import type { HttpRequest, HttpResponse } from './response.js';
 
-/** @param keepsCookies Asked when the reply comes. */
-export type SessionSend = (request: HttpRequest, keepsCookies: () => boolean) => Promise<HttpReply>;
+/** @param keepsCookies Asked when the response comes. */
+export type SessionSend = (request: HttpRequest, keepsCookies: () => boolean) => Promise<HttpResponse>;
 
 /** Asks as somebody who has not signed in, with cookies of their own. */
-export type VisitorSend = (url: URL, cookies: CookieStore) => Promise<HttpReply>;
+export type VisitorSend = (url: URL, cookies: CookieStore) => Promise<HttpResponse>;
 
 /** Keeps the requests to an origin signed in. */
 export interface Session {
@@ -18,5 +18,5 @@ export interface Session {
     sendItself: SessionSend,
     sendOther: SessionSend,
     asVisitor: VisitorSend,
-  ): Promise<HttpReply>;
+  ): Promise<HttpResponse>;
 }

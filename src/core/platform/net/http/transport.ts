@@ -4,9 +4,9 @@ import iconv from 'iconv-lite';
 import { errors } from 'undici';
 import type { HttpProxy } from '../proxy.js';
 import type { Cancellation } from './cancellation.js';
-import { Connections, LARGEST_HEAD_BYTES } from './connections.js';
-import { type RawReply, Receiver } from './receiver.js';
-import type { HttpRequest, ReplyHead } from './reply.js';
+import { Connections, MAX_HEAD_BYTES } from './connections.js';
+import { type RawResponse, Receiver } from './receiver.js';
+import type { HttpRequest, ResponseHead } from './response.js';
 
 /** Speaks HTTP/1.1 over the connections that it is given. */
 export class Transport {
@@ -27,12 +27,12 @@ export class Transport {
     return this.sloppyPlaces.has(url.origin) || this.sloppyPlaces.has(url.origin + url.pathname);
   }
 
-  /** A reply that breaks the protocol fails this request, and the origin's next ones are read leniently. */
+  /** A response that breaks the protocol fails this request, and the origin's next ones are read leniently. */
   async send(
     message: HttpRequest,
     cancellation: Cancellation,
-    wantsBody: (head: ReplyHead) => boolean,
-  ): Promise<RawReply> {
+    wantsBody: (head: ResponseHead) => boolean,
+  ): Promise<RawResponse> {
     const { url, method = 'GET' } = message;
     const { origin } = url;
     // A proxy is given the whole URL, unless it only sees a tunnel.
@@ -54,12 +54,12 @@ export class Transport {
       const client = this.connections.take(origin);
       const release = (isSound: boolean): void =>
         isSound ? this.connections.giveBack(origin, client) : this.connections.discard(client);
-      const reply = await new Promise<RawReply>((resolve, reject) => {
+      const response = await new Promise<RawResponse>((resolve, reject) => {
         const receiver = new Receiver(url, cancellation, { wantsBody, resolve, reject, release });
         client.dispatch({ path, method, headers, body: bytesOf(message) }, receiver);
       });
       this.soundOrigins.add(origin);
-      return reply;
+      return response;
     } catch (error) {
       // On a server that is otherwise sound it is one page's fault, perhaps provoked by a probe.
       const place = this.soundOrigins.has(origin) ? origin + url.pathname : origin;
@@ -72,13 +72,13 @@ export class Transport {
     return this.connections.close();
   }
 
-  private async sendLeniently(message: HttpRequest, path: string, signal: AbortSignal): Promise<RawReply> {
+  private async sendLeniently(message: HttpRequest, path: string, signal: AbortSignal): Promise<RawResponse> {
     const { url, method, headers: own } = message;
     const socket = await this.connect(url);
     if (signal.aborted) socket.destroy();
     signal.throwIfAborted();
 
-    const parser = { insecureHTTPParser: true, maxHeaderSize: LARGEST_HEAD_BYTES };
+    const parser = { insecureHTTPParser: true, maxHeaderSize: MAX_HEAD_BYTES };
     const options = {
       ...parser,
       method,

@@ -1,14 +1,14 @@
 import type { Verdict } from '../writes/policy.js';
 import type { Http, SendOptions } from './client.js';
-import type { HttpReply, HttpRequest } from './reply.js';
+import type { HttpRequest, HttpResponse } from './response.js';
 
 /** The gate's HTTP with something added to its `send`. */
 export abstract class HttpWrapper implements Http {
   constructor(protected readonly http: Http) {}
 
-  abstract send(request: HttpRequest, options?: SendOptions): Promise<HttpReply>;
+  abstract send(request: HttpRequest, options?: SendOptions): Promise<HttpResponse>;
 
-  get(url: URL, options?: SendOptions): Promise<HttpReply> {
+  get(url: URL, options?: SendOptions): Promise<HttpResponse> {
     return this.send({ url }, { isVisit: true, ...options });
   }
 

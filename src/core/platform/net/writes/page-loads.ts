@@ -1,5 +1,5 @@
 import { MEBIBYTE } from '../../../shared/catalogue/units.js';
-import type { HttpReply, HttpRequest } from '../http/reply.js';
+import type { HttpRequest, HttpResponse } from '../http/response.js';
 
 const MAX_REQUESTS = 10_000;
 const MAX_KEPT_BYTES = 32 * MEBIBYTE;
@@ -14,15 +14,15 @@ export interface PageLoad {
 
 /** Lets what a page sends by itself out once, and answers its later loads with the same response. */
 export class PageLoads {
-  private readonly responses = new Map<string, Promise<HttpReply | undefined>>();
+  private readonly responses = new Map<string, Promise<HttpResponse | undefined>>();
   private keptBytes = 0;
 
   /** Gives undefined where it is not to be sent, and no response was kept. */
   async once(
     { method = 'GET', url, body = '' }: HttpRequest,
     { slot, replaysOnly }: PageLoad,
-    send: () => Promise<HttpReply>,
-  ): Promise<HttpReply | undefined> {
+    send: () => Promise<HttpResponse>,
+  ): Promise<HttpResponse | undefined> {
     const keys = [`${method} ${url.href} ${body}`, ...(slot === undefined ? [] : [slot])];
     const earlier = keys.map((key) => this.responses.get(key)).find(Boolean);
     if (earlier || replaysOnly || this.responses.size >= MAX_REQUESTS) return earlier;

@@ -2,7 +2,7 @@ import { NEVER_SENT, WRITE_REASONS, type WriteReason } from '../../../shared/cat
 import type { Withheld } from '../../../shared/contracts/observations.js';
 import { shellQuote } from '../../../shared/support/text.js';
 import { RefusedError } from '../errors.js';
-import type { HttpRequest } from '../http/reply.js';
+import type { HttpRequest } from '../http/response.js';
 import { nameOf } from './describe.js';
 import { hasSafeMethod, writeReasonOf } from './effect.js';
 import type { LinkFacts } from './link-facts.js';

@@ -46,14 +46,14 @@ const REPORT_COLUMNS: Record<string, Statement['topic'][]> = {
 };
 
 // A spreadsheet's cell holds 32,767 characters.
-const LONGEST_STATEMENT = 30_000;
+const MAX_STATEMENT_LENGTH = 30_000;
 
 /** One row a finding. The first also has the report's scope and limits. */
 export function reportAsCsv(report: Report): string {
   const statements = statementsOf(report);
   const ofReport = Object.values(REPORT_COLUMNS).map((topics) => {
     const texts = statements.flatMap(({ topic, text }) => (topics.includes(topic) ? text : []));
-    return truncate(texts.join(' '), LONGEST_STATEMENT);
+    return truncate(texts.join(' '), MAX_STATEMENT_LENGTH);
   });
   const rows = report.findings.map((finding, index) => [
     ...Object.values(COLUMNS).map((cell) => cell(finding)),

@@ -5,7 +5,7 @@ import { printableLines } from './escape.js';
 import { dueOf, spaced, statusOf, titleOf } from './finding-rows.js';
 import { tableAsLines } from './text.js';
 
-const MOST_PLACES = 10;
+const MAX_PLACES = 10;
 
 /** One finding in full, as plain lines. */
 export function findingAsText(finding: FindingDetail): string {
@@ -56,7 +56,7 @@ function factsOf(finding: FindingDetail): string[] {
     Due: dueOf(finding),
     Location: finding.location,
     Asset: finding.asset,
-    Places: places.length > 1 ? listSome(places, MOST_PLACES) : null,
+    Places: places.length > 1 ? listSome(places, MAX_PLACES) : null,
     Component: component && [component.name, component.version].filter(Boolean).join(' '),
     Weakness: [...finding.cve, ...finding.cwe.map((id) => `CWE-${id}`)].join(', '),
     CVSS: [finding.cvss, finding.cvss_vector].filter((part) => part !== null).join(' '),

@@ -19,9 +19,9 @@ import { detailsOf, isResolved, isWebLink, messageOfFinding } from './wording.js
 
 const SCHEMA_VERSION = '15.2.1';
 const TOOL = { id: 'parapet', name: PRODUCT, version: VERSION, vendor: { name: PRODUCT } };
-const LONGEST_NAME = 255;
-const LONGEST_SOLUTION = 7000;
-const LONGEST_PARAGRAPH = 100_000;
+const MAX_NAME_LENGTH = 255;
+const MAX_SOLUTION_LENGTH = 7000;
+const MAX_PARAGRAPH_LENGTH = 100_000;
 const WARNINGS: Statement['topic'][] = ['incomplete', 'withheld', 'gap'];
 
 /** The base metrics of CVSS 2 and 3. The schema refuses the whole report over any vector that it does not know. */
@@ -65,10 +65,10 @@ function vulnerabilityOf(finding: Finding): object {
   const falsePositive = { type: 'flagged-as-likely-false-positive', origin: PRODUCT, description: 'Triaged' };
   return {
     id: uuidOf(finding.fingerprint),
-    name: truncate(finding.title, LONGEST_NAME),
+    name: truncate(finding.title, MAX_NAME_LENGTH),
     description: descriptionOf(finding),
     severity: capitalised(finding.severity),
-    solution: truncate(markdownProse(finding.remediation), LONGEST_SOLUTION),
+    solution: truncate(markdownProse(finding.remediation), MAX_SOLUTION_LENGTH),
     identifiers: identifiersOf(finding),
     cvss_vectors: vector && [{ vendor: 'unknown', vector }],
     links: finding.references.filter(isWebLink).map((link) => ({ url: link })),
@@ -89,9 +89,9 @@ function vulnerabilityOf(finding: Finding): object {
 function descriptionOf(finding: Finding): string {
   const { command } = finding.evidence;
   const paragraphs = [finding.description, messageOfFinding(finding)].map((text) =>
-    markdownProse(truncate(text, LONGEST_PARAGRAPH)),
+    markdownProse(truncate(text, MAX_PARAGRAPH_LENGTH)),
   );
-  if (command) paragraphs.push(markdownCodeBlock(truncate(printableLines(command), LONGEST_PARAGRAPH)));
+  if (command) paragraphs.push(markdownCodeBlock(truncate(printableLines(command), MAX_PARAGRAPH_LENGTH)));
   return paragraphs.filter(Boolean).join('\n\n');
 }
 

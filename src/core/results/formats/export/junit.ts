@@ -27,7 +27,7 @@ import {
   stateOf,
 } from './wording.js';
 
-const LONGEST_NAME = 240;
+const MAX_NAME_LENGTH = 240;
 const MAX_WITHHELD_LISTED = 200;
 
 interface Outcome {
@@ -64,7 +64,7 @@ function nameOf(finding: Finding): string {
   const { asset, location, title, fingerprint } = finding;
   const stable = asset === null ? location : location.replace(/^(?:https?:\/\/)?[^/]*/, () => asset);
   const name = `${title} at ${placeOf({ ...finding, location: stable })}`;
-  return `${truncate(name, LONGEST_NAME)} [${fingerprint.slice(-8)}]`;
+  return `${truncate(name, MAX_NAME_LENGTH)} [${fingerprint.slice(-8)}]`;
 }
 
 /** Only a finding that was shown to be gone passes. */

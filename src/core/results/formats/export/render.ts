@@ -36,7 +36,7 @@ const RENDERERS: Record<ReportFormat, (report: Report, sources: ReportSources) =
   gitlab: async (report) => (await import('./gitlab.js')).reportAsGitlab(report),
 };
 
-/** A report in any format, as chunks for a file or a reply. A format's code is loaded when it is first used. */
+/** A report in any format, as chunks for a file or a response. A format's code is loaded when it is first used. */
 export async function* renderReport(
   sources: ReportSources,
   report: Report,

@@ -12,10 +12,10 @@ import { listSome, plural, truncate } from '../../../shared/support/text.js';
 export const PRODUCT = 'Parapet';
 export const INCOMPLETE = 'Testing is incomplete.';
 
-const MOST_ENTRIES = 50;
-const MOST_PLACES = 3;
-const MOST_REASONS_A_STEP = 20;
-const LONGEST_PLACE = 200;
+const MAX_ENTRIES = 50;
+const MAX_PLACES = 3;
+const MAX_REASONS_A_STEP = 20;
+const MAX_PLACE_LENGTH = 200;
 
 export type Fact = [label: string, value: string];
 
@@ -63,7 +63,7 @@ export function toSeconds(timestamp: string): string {
 }
 
 export function scopeOf({ scan, scope }: Report): Fact[] {
-  const some = (entries: string[]): string => listSome(entries, MOST_ENTRIES);
+  const some = (entries: string[]): string => listSome(entries, MAX_ENTRIES);
 
   return factsOf({
     [scan.kind === 'import' ? 'Imported' : 'Targets']: some(scan.targets) || 'None',
@@ -107,7 +107,7 @@ export function untestedOf({ coverage }: Report): Untested[] {
 function byReason(entries: Coverage[]): Untested[] {
   const groups = [...groupBy(entries, ({ reason }) => reason ?? 'No reason was recorded')];
   groups.sort(([, a], [, b]) => b.length - a.length);
-  const rest = groups.splice(MOST_REASONS_A_STEP);
+  const rest = groups.splice(MAX_REASONS_A_STEP);
   if (rest.length > 0) groups.push([plural(rest.length, 'other reason'), rest.flatMap(([, group]) => group)]);
   return groups.flatMap(([reason, group]) => {
     const places = [...new Set(group.map(({ place }) => place))];
@@ -116,8 +116,10 @@ function byReason(entries: Coverage[]): Untested[] {
 }
 
 export function somePlaces(places: readonly string[]): string {
-  const shortened = places.map((place, index) => (index < MOST_PLACES ? truncate(place, LONGEST_PLACE) : ''));
-  return listSome(shortened, MOST_PLACES);
+  const shortened = places.map((place, index) =>
+    index < MAX_PLACES ? truncate(place, MAX_PLACE_LENGTH) : '',
+  );
+  return listSome(shortened, MAX_PLACES);
 }
 
 export function describeUntested({ step, isGap, reason, places }: Untested): string {

@@ -3,19 +3,19 @@ import { plural, truncate } from '../../../shared/support/text.js';
 import type { Section } from './summary.js';
 import { destinationsOf } from './wording.js';
 
-const MOST_ROWS = 50;
-const LONGEST_VALUE = 100;
+const MAX_ROWS = 50;
+const MAX_VALUE_LENGTH = 100;
 
 export function subdomains(report: Report): Section {
   const live = report.subdomains.toSorted(
     (a, b) => Number(!a.addresses.length) - Number(!b.addresses.length),
   );
-  const rows = live.map((found) => [found.name, truncate(destinationsOf(found), LONGEST_VALUE)]);
+  const rows = live.map((found) => [found.name, truncate(destinationsOf(found), MAX_VALUE_LENGTH)]);
   return { title: 'Subdomains', columns: ['Name', 'Addresses'], ...firstRows(rows, 'name') };
 }
 
 export function dnsRecords({ dns_records }: Report): Section {
-  const rows = dns_records.map(({ name, type, value }) => [name, type, truncate(value, LONGEST_VALUE)]);
+  const rows = dns_records.map(({ name, type, value }) => [name, type, truncate(value, MAX_VALUE_LENGTH)]);
   return { title: 'DNS records', columns: ['Name', 'Type', 'Value'], ...firstRows(rows, 'record') };
 }
 
@@ -32,7 +32,7 @@ export function publicRecords({ registrations, mail_policies, archived_urls }: R
       [domain, 'SPF', spf ?? 'none'],
       [domain, 'DMARC', dmarc ?? 'none'],
     ]),
-  ].map((cells) => cells.map((cell) => truncate(cell, LONGEST_VALUE)));
+  ].map((cells) => cells.map((cell) => truncate(cell, MAX_VALUE_LENGTH)));
   const section = { title: 'Public records', columns: ['Of', 'Entry', 'Value'], ...firstRows(rows, 'row') };
   if (archived_urls.length > 0)
     section.notes.push(`${plural(archived_urls.length, 'archived URL')}; "-f json" lists them.`);
@@ -40,7 +40,7 @@ export function publicRecords({ registrations, mail_policies, archived_urls }: R
 }
 
 export function firstRows(rows: string[][], noun: string): Pick<Section, 'rows' | 'notes'> {
-  const rest = rows.length - MOST_ROWS;
+  const rest = rows.length - MAX_ROWS;
   const notes = rest > 0 ? [`and ${plural(rest, `more ${noun}`)}; "-f json" lists them.`] : [];
-  return { rows: rows.slice(0, MOST_ROWS), notes };
+  return { rows: rows.slice(0, MAX_ROWS), notes };
 }

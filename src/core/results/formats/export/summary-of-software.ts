@@ -4,12 +4,12 @@ import { listSome } from '../../../shared/support/text.js';
 import type { Section } from './summary.js';
 import { firstRows } from './summary-of-domains.js';
 
-const MOST_AT_A_PLACE = 12;
+const MAX_AT_A_PLACE = 12;
 
 export function technologies(report: Report): Section {
   const rows = [...groupBy(report.technologies, ({ place }) => place)].map(([place, found]) => {
     const names = found.map(({ name, version }) => (version ? `${name} ${version}` : name));
-    return [place, listSome(names, MOST_AT_A_PLACE)];
+    return [place, listSome(names, MAX_AT_A_PLACE)];
   });
   return { title: 'Technologies', columns: ['Place', 'Products'], ...firstRows(rows, 'place') };
 }

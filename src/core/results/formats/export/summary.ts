@@ -32,8 +32,8 @@ export interface Summary {
 }
 
 const KINDS = { scan: 'Scan', retest: 'Retest', import: 'Import' };
-const MOST_LISTED = 15;
-const MOST_RECOMMENDED = 5;
+const MAX_LISTED = 15;
+const MAX_RECOMMENDED = 5;
 
 /** A report for people to read, apart from how it is drawn. */
 export function summarise(report: Report): Summary {
@@ -177,7 +177,7 @@ function risk(report: Report): Section {
   const analysis = analysisOf(report);
   if (!analysis) return { title: 'Risk', columns: [], rows: [], notes: [] };
   const rows = analysis.recommendations
-    .slice(0, MOST_RECOMMENDED)
+    .slice(0, MAX_RECOMMENDED)
     .map(({ rank, title, score, findings: ids }) => [
       String(rank),
       title,
@@ -196,7 +196,7 @@ function risk(report: Report): Section {
 
 function gaps({ coverage }: Report): Section {
   const all = coverage.filter(isGap);
-  const rows = all.slice(0, MOST_LISTED).map(({ step, place, reason }) => [step, place, reason ?? '']);
+  const rows = all.slice(0, MAX_LISTED).map(({ step, place, reason }) => [step, place, reason ?? '']);
   const notes =
     all.length > rows.length
       ? [`and ${plural(all.length - rows.length, 'more place')}; "-f json" lists them under coverage.`]
@@ -205,6 +205,6 @@ function gaps({ coverage }: Report): Section {
 }
 
 function firstOf(lines: readonly string[], noun: string): string[] {
-  const rest = lines.length - MOST_LISTED;
-  return rest > 0 ? [...lines.slice(0, MOST_LISTED), `and ${plural(rest, `more ${noun}`)}`] : [...lines];
+  const rest = lines.length - MAX_LISTED;
+  return rest > 0 ? [...lines.slice(0, MAX_LISTED), `and ${plural(rest, `more ${noun}`)}`] : [...lines];
 }

@@ -2,7 +2,7 @@ import type { Confidence } from '../../../shared/contracts/finding.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { claimsOf } from './claims.js';
-import { dated, type Entry, type RecordContents, recordOf, required } from './entry.js';
+import { dated, type ImportRecord, type RecordContents, recordOf, required } from './entry.js';
 import {
   cvesIn,
   cwesIn,
@@ -23,7 +23,7 @@ const CONFIDENCES = new Map<string, Confidence>([
   ['Tentative', 'possible'],
 ]);
 
-export async function* readBurp(file: Text): AsyncGenerator<Entry> {
+export async function* readBurp(file: Text): AsyncGenerator<ImportRecord> {
   for await (const issue of xmlElements(file, { records: ['issues/issue'] })) {
     yield dated(issue.parent?.attribute('exportTime') ?? '');
     yield recordOf(`line ${issue.line}`, () => readIssue(issue));

@@ -15,12 +15,12 @@ import { BadRecord, type Claim, type Subject } from './entry.js';
 import { locationOf, type Place } from './place.js';
 import { oneLine, scrubEvidence, scrubUrl, tidy } from './scrub.js';
 
-export const LONGEST_NAME = 300;
-const LONGEST_PROSE = 8000;
-const LONGEST_CAPTURE = 4000;
-const MOST_EXCHANGES = 2;
-const MOST_REFERENCES = 20;
-const MOST_CVES = 10_000;
+export const MAX_NAME_LENGTH = 300;
+const MAX_PROSE_LENGTH = 8000;
+const MAX_CAPTURE_LENGTH = 4000;
+const MAX_EXCHANGES = 2;
+const MAX_REFERENCES = 20;
+const MAX_CVES = 10_000;
 
 /** One result, in its tool's own words. */
 export interface Alert {
@@ -60,7 +60,7 @@ export function claimsOf(alert: Alert): Claim[] {
   const { source, subject, place } = alert;
   const { endpoint, otherHost } = place;
   const flaw = flawOf(alert);
-  if (flaw.cve.length > MOST_CVES) throw new BadRecord(`it lists more than ${plural(MOST_CVES, 'CVE')}`);
+  if (flaw.cve.length > MAX_CVES) throw new BadRecord(`it lists more than ${plural(MAX_CVES, 'CVE')}`);
   const places = (alert.places ?? [place.location].filter(isUrl)).map(scrubUrl);
   const sources = [source] as const;
   const resolved =
@@ -86,7 +86,7 @@ export function claimsOf(alert: Alert): Claim[] {
 
 function flawOf(alert: Alert): ReportedFlaw {
   const { source, place, parameter = '', variant = [], references = [] } = alert;
-  const check = oneLine(`${source}:${alert.rule}`, LONGEST_NAME);
+  const check = oneLine(`${source}:${alert.rule}`, MAX_NAME_LENGTH);
   const { score, vector } = bestRating(alert.ratings ?? []);
   const particulars = JSON.stringify([alert.rule, parameter, ...variant]);
   const location = scrubUrl(place.location);
@@ -96,13 +96,13 @@ function flawOf(alert: Alert): ReportedFlaw {
     route: (hasRoute && namedRouteOf(pairsInUrl(location), parameter)) || undefined,
     check,
     step: null,
-    title: oneLine(alert.title || alert.rule, LONGEST_NAME),
-    description: scrubUrl(tidy(alert.description, LONGEST_PROSE)),
+    title: oneLine(alert.title || alert.rule, MAX_NAME_LENGTH),
+    description: scrubUrl(tidy(alert.description, MAX_PROSE_LENGTH)),
     severity: alert.severity,
     confidence: alert.confidence ?? 'likely',
     location,
     asset: null,
-    parameter: scrubUrl(oneLine(parameter, LONGEST_NAME)) || null,
+    parameter: scrubUrl(oneLine(parameter, MAX_NAME_LENGTH)) || null,
     component: alert.component ?? null,
     cwe: alert.cwe ?? [],
     cve: alert.cve ?? [],
@@ -110,15 +110,15 @@ function flawOf(alert: Alert): ReportedFlaw {
     cvss_vector: vector,
     exploit_available: alert.hasExploit ?? false,
     evidence: evidenceOf(alert),
-    remediation: tidy(alert.remediation ?? '', LONGEST_PROSE),
-    references: references.slice(0, MOST_REFERENCES),
+    remediation: tidy(alert.remediation ?? '', MAX_PROSE_LENGTH),
+    references: references.slice(0, MAX_REFERENCES),
   };
 }
 
 function evidenceOf({ source, evidence, exchanges = [], command = '' }: Alert): Evidence {
   const shown = exchanges
     .filter(({ request, response }) => request !== '' || response !== '')
-    .slice(0, MOST_EXCHANGES);
-  const scrubbed = scrubEvidence({ summary: evidence, exchanges: shown, command }, LONGEST_CAPTURE);
+    .slice(0, MAX_EXCHANGES);
+  const scrubbed = scrubEvidence({ summary: evidence, exchanges: shown, command }, MAX_CAPTURE_LENGTH);
   return { ...scrubbed, summary: scrubbed.summary || `Reported by ${source}, without details.` };
 }

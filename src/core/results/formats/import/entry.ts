@@ -46,7 +46,7 @@ export interface Scanned {
 }
 
 /** What a reader yields. A label says where the record is, such as `line 12`. */
-export type Entry =
+export type ImportRecord =
   | ({ kind: 'record'; label: string } & RecordContents)
   | { kind: 'unreadable'; label: string; reason: string }
   /** Results that the format does not count among its records. */
@@ -59,14 +59,14 @@ export type Entry =
   /** Nothing failed, but the file does not show that a subject, or any, was scanned. */
   | { kind: 'unproven'; reason: string; subject?: Subject };
 
-export function dated(...times: string[]): Entry {
+export function dated(...times: string[]): ImportRecord {
   return { kind: 'dated', at: times.map(timeOf).find(Boolean) };
 }
 
 /** A fault of one record, which does not stop the import. */
 export class BadRecord extends Error {}
 
-export function recordOf(label: string, read: () => RecordContents): Entry {
+export function recordOf(label: string, read: () => RecordContents): ImportRecord {
   try {
     return { kind: 'record', label, ...read() };
   } catch (error) {
@@ -78,7 +78,7 @@ export function recordOf(label: string, read: () => RecordContents): Entry {
 export async function* recordsOfRows(
   rows: AsyncIterable<CsvRow>,
   read: (row: CsvRow) => RecordContents,
-): AsyncGenerator<Entry> {
+): AsyncGenerator<ImportRecord> {
   for await (const row of rows) {
     const label = `row ${row.number}`;
     yield row.problem ? { kind: 'unreadable', label, reason: row.problem } : recordOf(label, () => read(row));

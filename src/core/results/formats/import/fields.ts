@@ -65,7 +65,7 @@ export function labelled(values: Record<string, string>): string {
     .join('\n');
 }
 
-const LONGEST_HTML = 65_536;
+const MAX_HTML_LENGTH = 65_536;
 const BREAKS = new Map([
   ['p', '\n\n'],
   ['ul', '\n'],
@@ -86,6 +86,6 @@ export function textOfHtml(html: string): string {
       text += words;
     },
   });
-  parser.end(html.slice(0, LONGEST_HTML));
+  parser.end(html.slice(0, MAX_HTML_LENGTH));
   return text.replace(/\n{3,}/g, '\n\n').trim();
 }

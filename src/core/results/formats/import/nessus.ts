@@ -4,7 +4,7 @@ import type { Columns, CsvRow } from '../../../shared/readers/csv.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { type Alert, claimsOf } from './claims.js';
-import { dated, type Entry, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
+import { dated, type ImportRecord, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
 import {
   cvesIn,
   cwesIn,
@@ -55,7 +55,7 @@ interface Item
 }
 
 /** A record is a `ReportItem`. */
-export async function* readNessusXml(file: Text): AsyncGenerator<Entry> {
+export async function* readNessusXml(file: Text): AsyncGenerator<ImportRecord> {
   const records = ['ReportHost/HostProperties', 'ReportHost/ReportItem'];
   let properties = new Map<string, string>();
   for await (const element of xmlElements(file, { records, containers: ['Report/ReportHost'] })) {
@@ -114,8 +114,8 @@ export const NESSUS_COLUMNS: Columns = [
 ];
 
 /** The exports of Nessus, Tenable.io and Tenable.sc, whose columns the user chooses. */
-export async function* readNessusCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {
-  const deaths: Entry[] = [];
+export async function* readNessusCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<ImportRecord> {
+  const deaths: ImportRecord[] = [];
   yield* recordsOfRows(rows, (row) => {
     const item = itemOfRow(row);
     deaths.push(...deathOf(item));
@@ -196,7 +196,7 @@ function readItem(item: Item): RecordContents {
 }
 
 /** Nessus may list a host that did not answer, and was therefore never scanned. */
-function deathOf({ plugin, host, evidence }: Item): Entry[] {
+function deathOf({ plugin, host, evidence }: Item): ImportRecord[] {
   const isDead = plugin === PING_PLUGIN && host !== '' && /considered as dead/i.test(evidence);
   return isDead
     ? [{ kind: 'unproven', reason: 'it did not answer', subject: hostSubject(hostNamed(host)) }]

@@ -3,11 +3,11 @@ import type { Observation, OpenPort } from '../../../shared/contracts/observatio
 import { scoreOf, severityOfScore } from '../../../shared/cvss.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
-import { type Alert, claimsOf, LONGEST_NAME } from './claims.js';
+import { type Alert, claimsOf, MAX_NAME_LENGTH } from './claims.js';
 import {
   type Claim,
   dated,
-  type Entry,
+  type ImportRecord,
   type RecordContents,
   recordOf,
   required,
@@ -28,7 +28,7 @@ interface Host {
 }
 
 /** A record is a port. Findings come from `vulners` and from the scripts that report a vulnerability's state. */
-export async function* readNmap(text: Text): AsyncGenerator<Entry> {
+export async function* readNmap(text: Text): AsyncGenerator<ImportRecord> {
   const portLists: string[] = [];
   const records = ['nmaprun/scaninfo', 'nmaprun/host', 'runstats/finished', 'runstats/hosts'];
   for await (const element of xmlElements(text, { records })) {
@@ -40,7 +40,7 @@ export async function* readNmap(text: Text): AsyncGenerator<Entry> {
   }
 }
 
-function* entriesOfHost(element: XmlElement, portLists: readonly string[]): Generator<Entry> {
+function* entriesOfHost(element: XmlElement, portLists: readonly string[]): Generator<ImportRecord> {
   const withType = (path: string, attribute: string, type: RegExp): XmlElement | undefined =>
     element.all(path).find((child) => type.test(child.attribute(attribute)));
   const address = withType('address', 'addrtype', /^ipv[46]$/)?.attribute('addr') ?? '';
@@ -107,7 +107,7 @@ function serviceOf(port: XmlElement): Partial<OpenPort> {
   const service = port.first('service');
   // Without -sV, nmap only looks the name up by the port's number.
   if (!service || service.attribute('method') === 'table') return {};
-  const said = (name: string): string | null => oneLine(service.attribute(name), LONGEST_NAME) || null;
+  const said = (name: string): string | null => oneLine(service.attribute(name), MAX_NAME_LENGTH) || null;
   return {
     service: said('name') ?? 'unknown',
     product: said('product'),
@@ -159,7 +159,7 @@ type Told = Omit<Alert, keyof Whereabouts | 'rule'>;
 
 /** `vulners` lists the CVEs of a CPE, among exploits and vendors' advisories that repeat them. */
 function matchesOfVersion(table: XmlElement): Told[] {
-  const product = oneLine(table.attribute('key'), LONGEST_NAME);
+  const product = oneLine(table.attribute('key'), MAX_NAME_LENGTH);
   const [, , , name = product, version] = product.split(':');
   return table.all('table').flatMap((match) => {
     const [id, score] = [valueIn(match, 'id'), valueIn(match, 'cvss')];

@@ -4,7 +4,7 @@ import { cutShort } from '../../../shared/readers/problems.js';
 import { linesOf, type Text } from '../../../shared/readers/text.js';
 import { isRecord } from '../../../shared/support/objects.js';
 import { claimsOf } from './claims.js';
-import { BadRecord, dated, type Entry, type RecordContents, recordOf, required } from './entry.js';
+import { BadRecord, dated, type ImportRecord, type RecordContents, recordOf, required } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import {
   hostNamed,
@@ -54,7 +54,7 @@ const resultSchema = object({
 type Result = ReturnType<typeof resultSchema.parse>;
 
 /** One result a line, where a bad line costs only itself. */
-export async function* readNucleiLines(file: Text): AsyncGenerator<Entry> {
+export async function* readNucleiLines(file: Text): AsyncGenerator<ImportRecord> {
   let number = 0;
   for await (const line of linesOf(file)) {
     number++;
@@ -66,14 +66,14 @@ export async function* readNucleiLines(file: Text): AsyncGenerator<Entry> {
 }
 
 /** A list of results, or results one after another as `jq` prints them. */
-export async function* readNucleiJson(file: Text): AsyncGenerator<Entry> {
+export async function* readNucleiJson(file: Text): AsyncGenerator<ImportRecord> {
   const json = new JsonCursor(file);
   let number = 0;
   while (await json.peek())
     for await (const value of json.values()) yield* entriesOf(value, `result ${++number}`);
 }
 
-function* entriesOf(value: unknown, label: string): Generator<Entry> {
+function* entriesOf(value: unknown, label: string): Generator<ImportRecord> {
   // Releases spell the same keys `templateID`, `template-id` and `matcher_name`.
   const fields = Object.entries(isRecord(value) ? value : {});
   const result = resultSchema.parse(

@@ -3,7 +3,7 @@ import type { Columns, CsvRow } from '../../../shared/readers/csv.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { claimsOf } from './claims.js';
-import { dated, type Entry, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
+import { dated, type ImportRecord, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
 import { cvesIn, paragraphs, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import { hostNamed, hostSubject, openPortAt, otherProtocol, placeOnHost, portNumbered } from './place.js';
 import { oneLine } from './scrub.js';
@@ -38,7 +38,7 @@ interface Result {
 }
 
 /** A record is a `result` directly under `results`. */
-export async function* readOpenvasXml(file: Text): AsyncGenerator<Entry> {
+export async function* readOpenvasXml(file: Text): AsyncGenerator<ImportRecord> {
   const results = ['results/result', 'get_results_response/result'];
   const records = [...results, 'report/host', 'report/scan_start', 'report/scan_run_status'];
   let start = '';
@@ -97,7 +97,7 @@ function resultOfElement(element: XmlElement): Result {
 
 export const OPENVAS_COLUMNS: Columns = [['NVT OID'], ['IP', 'Hostname'], ['Severity', 'CVSS']];
 
-export function readOpenvasCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {
+export function readOpenvasCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<ImportRecord> {
   return recordsOfRows(rows, ({ cell }) =>
     readResult({
       oid: cell('nvtoid'),

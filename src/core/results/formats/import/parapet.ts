@@ -16,11 +16,11 @@ import type { Text } from '../../../shared/readers/text.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import { isRecord, withoutUndefined } from '../../../shared/support/objects.js';
 import { INCOMPLETE } from '../export/statements.js';
-import { LONGEST_NAME } from './claims.js';
+import { MAX_NAME_LENGTH } from './claims.js';
 import {
   BadRecord,
   dated,
-  type Entry,
+  type ImportRecord,
   type RecordContents,
   recordOf,
   recordsOfRows,
@@ -52,13 +52,13 @@ const entrySchema = z.object({
   ...findingSchema.pick({ change: true, status: true, accepted_until: true, assignee: true, places: true })
     .shape,
   fingerprint: z.string().regex(/^(?:v\d+:[\da-f]{32})?$/),
-  check: z.string().min(1).max(LONGEST_NAME),
+  check: z.string().min(1).max(MAX_NAME_LENGTH),
   location: z
     .string()
     .min(1)
     .max(2 * LIMITS.urlLength),
   cvss: z.number().min(0).max(10).nullable(),
-  sources: z.array(z.string().min(1).max(LONGEST_NAME)),
+  sources: z.array(z.string().min(1).max(MAX_NAME_LENGTH)),
 });
 
 /** For what an earlier release did not write, or a person took out. */
@@ -87,18 +87,18 @@ const DEFAULTS = {
 } satisfies Partial<z.infer<typeof entrySchema>>;
 
 const headSchema = object({ status: text, finished_at: text });
-const NOT_COMPLETED: Entry = { kind: 'unfinished', reason: 'its scan was not completed' };
+const NOT_COMPLETED: ImportRecord = { kind: 'unfinished', reason: 'its scan was not completed' };
 const redactor = new Redactor();
 
 /** A report, or a list of findings. A record is a finding. */
-export async function* readParapetJson(file: Text): AsyncGenerator<Entry> {
+export async function* readParapetJson(file: Text): AsyncGenerator<ImportRecord> {
   const json = new JsonCursor(file);
   if ((await json.peek()) === '[') yield* findingsIn(json);
   else yield* reportIn(json);
   await json.end();
 }
 
-async function* reportIn(json: JsonCursor): AsyncGenerator<Entry> {
+async function* reportIn(json: JsonCursor): AsyncGenerator<ImportRecord> {
   for await (const key of json.keys()) {
     const kind = OBSERVATION_LISTS.get(key);
     if (kind) yield* observationsIn(json, kind);
@@ -110,17 +110,17 @@ async function* reportIn(json: JsonCursor): AsyncGenerator<Entry> {
   }
 }
 
-function* entriesOfHead({ status, finished_at }: z.output<typeof headSchema>): Generator<Entry> {
+function* entriesOfHead({ status, finished_at }: z.output<typeof headSchema>): Generator<ImportRecord> {
   yield dated(finished_at);
   if (status !== 'completed') yield NOT_COMPLETED;
 }
 
-async function* findingsIn(json: JsonCursor): AsyncGenerator<Entry> {
+async function* findingsIn(json: JsonCursor): AsyncGenerator<ImportRecord> {
   let number = 0;
   for await (const value of json.values()) yield recordOf(`finding ${++number}`, () => readFinding(value));
 }
 
-async function* observationsIn(json: JsonCursor, kind: string): AsyncGenerator<Entry> {
+async function* observationsIn(json: JsonCursor, kind: string): AsyncGenerator<ImportRecord> {
   for await (const data of json.values()) {
     const observation = observationSchema.safeParse({ kind, data }).data;
     if (observation) yield { kind: 'extra', observations: [redactObservation(observation, redactor)] };
@@ -128,7 +128,7 @@ async function* observationsIn(json: JsonCursor, kind: string): AsyncGenerator<E
 }
 
 /** A finding is within a scan's reach where its own check ran to the end, on its host and port. */
-async function* coverageIn(json: JsonCursor): AsyncGenerator<Entry> {
+async function* coverageIn(json: JsonCursor): AsyncGenerator<ImportRecord> {
   const checksAt = new Map<string, Set<string>>();
   for await (const value of json.values()) {
     const coverage = coverageSchema.safeParse(value).data;
@@ -148,7 +148,7 @@ async function* coverageIn(json: JsonCursor): AsyncGenerator<Entry> {
 
 export const PARAPET_COLUMNS: Columns = [['check'], ['title'], ['severity'], ['location']];
 
-export async function* readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Entry> {
+export async function* readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<ImportRecord> {
   let isIncomplete = false;
   yield* recordsOfRows(rows, (row) => {
     isIncomplete ||= row.cell('reportnottested').startsWith(INCOMPLETE);
@@ -209,7 +209,7 @@ export function readFinding(value: unknown): RecordContents {
     evidence: redactor.evidence(parsed.data.evidence),
     fingerprint:
       given.fingerprint || fingerprintOf(given.check, given.location, given.parameter, given.asset),
-    title: oneLine(given.title, LONGEST_NAME) || given.check,
+    title: oneLine(given.title, MAX_NAME_LENGTH) || given.check,
     cvss_vector: vectorOf(given.cvss_vector ?? ''),
   };
   const [source = OWN_SOURCE, ...others] = sources;

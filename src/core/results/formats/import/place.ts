@@ -7,7 +7,7 @@ import { truncate } from '../../../shared/support/text.js';
 import { BadRecord, required, type Subject } from './entry.js';
 import { wholeNumberOf } from './fields.js';
 
-const LONGEST_HOST = 255;
+const MAX_HOST_LENGTH = 255;
 
 export interface Endpoint {
   host: string;
@@ -28,7 +28,7 @@ export interface Place {
 /** In its canonical spelling. A name that could not be scanned, such as an anonymised one, is still a name. */
 export function hostNamed(text: string): string {
   const name = required(text, 'host');
-  return siteOf(withLowerScheme(name))?.host ?? truncate(name.toLowerCase(), LONGEST_HOST);
+  return siteOf(withLowerScheme(name))?.host ?? truncate(name.toLowerCase(), MAX_HOST_LENGTH);
 }
 
 /** Nothing for the blank or 0 that stands for a whole host. */

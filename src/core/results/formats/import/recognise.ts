@@ -7,7 +7,7 @@ import { xmlRootOf } from '../../../shared/readers/xml.js';
 import { isRecord } from '../../../shared/support/objects.js';
 import { truncate } from '../../../shared/support/text.js';
 import { readBurp } from './burp.js';
-import type { Entry } from './entry.js';
+import type { ImportRecord } from './entry.js';
 import { NESSUS_COLUMNS, readNessusCsv, readNessusXml } from './nessus.js';
 import { readNmap } from './nmap.js';
 import { readNucleiJson, readNucleiLines } from './nuclei.js';
@@ -24,7 +24,7 @@ const KNOWN =
 
 export interface Format {
   name: string;
-  read(text: Text): AsyncIterable<Entry>;
+  read(text: Text): AsyncIterable<ImportRecord>;
   /** A finding on a host does not show that the tool's other findings there were looked for. */
   needsCoverage?: boolean;
 }
@@ -99,7 +99,7 @@ const CSV_FORMATS = [
 export async function openResults(
   bytes: AsyncIterable<Buffer>,
   tool?: ImportTool,
-): Promise<{ format: Format; entries: AsyncIterable<Entry> }> {
+): Promise<{ format: Format; entries: AsyncIterable<ImportRecord> }> {
   const [pieces, text] = await peek(decodeStream(bytes), HEAD_LENGTH);
   const head = pieces.join('');
   const isEmpty = head.length < HEAD_LENGTH && head.trim() === '';

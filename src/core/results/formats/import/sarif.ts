@@ -11,7 +11,7 @@ import type { Text } from '../../../shared/readers/text.js';
 import { isRecord } from '../../../shared/support/objects.js';
 import { compareNaturally, detach } from '../../../shared/support/text.js';
 import { claimsOf } from './claims.js';
-import { dated, type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
+import { dated, type ImportRecord, type RecordContents, recordOf, required, type Subject } from './entry.js';
 import { cvesIn, cwesIn, paragraphs, severityOfWord, urlsIn } from './fields.js';
 import { readFinding } from './parapet.js';
 import { type Place, placeAt, placeInFile, siteSubject } from './place.js';
@@ -40,7 +40,7 @@ const FINDS_SECRETS =
   /secret|credential|password|api.?key|private.?key|token|leaks|trufflehog|CWE-(?:259|321|798)\b/i;
 
 /** A record is a result. Each run's tool is a source of its own. */
-export async function* readSarif(file: Text): AsyncGenerator<Entry> {
+export async function* readSarif(file: Text): AsyncGenerator<ImportRecord> {
   const json = new JsonCursor(file);
   let runs = 0;
   for await (const key of json.keys()) {
@@ -55,7 +55,7 @@ function assertVersion(version: string): void {
   if (version.startsWith('1.')) throw new BadFile('it is SARIF 1, and only SARIF 2 is read');
 }
 
-async function* readRun(json: JsonCursor, runNumber: number): AsyncGenerator<Entry> {
+async function* readRun(json: JsonCursor, runNumber: number): AsyncGenerator<ImportRecord> {
   const results = new Spool<unknown>();
   try {
     const parts = new Map<string, unknown>();

@@ -6,10 +6,10 @@ import { truncate } from '../../../shared/support/text.js';
 
 /** Read past the cut, so that a secret which straddles it is still recognised. */
 const MARGIN = 2000;
-const LONGEST_HEAD = 16_384;
-const MOST_SECRETS = 50;
+const MAX_HEAD_LENGTH = 16_384;
+const MAX_SECRETS = 50;
 /** A shorter value may well be a common word. */
-const SHORTEST_SECRET = 8;
+const MIN_SECRET_LENGTH = 8;
 
 const HEADER = /^([ \t]*([\w-]{1,60}):[ \t]*)(\S.*)$/gm;
 const SET_COOKIE = /^set-cookie$/i;
@@ -43,16 +43,16 @@ export function scrubUrl(url: string): string {
   return redactor.text(url);
 }
 
-/** The credentials in the headers of a request or reply, which a page may repeat. */
+/** The credentials in the headers of a request or response, which a page may repeat. */
 function secretsIn(message: string): string[] {
-  const [head = ''] = message.slice(0, LONGEST_HEAD).split(/\n\r?\n/, 1);
+  const [head = ''] = message.slice(0, MAX_HEAD_LENGTH).split(/\n\r?\n/, 1);
   return [...head.matchAll(HEADER)]
     .flatMap(([, , name = '', value = '']) => {
       if (!isSecret(name)) return [];
       return secretsOf({ name, value: SET_COOKIE.test(name) ? value.replace(/;.*/, '') : value });
     })
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .slice(0, MOST_SECRETS);
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
+    .slice(0, MAX_SECRETS);
 }
 
 /** What a tool captured, bounded and without the credentials in it. */

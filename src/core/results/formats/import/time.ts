@@ -1,7 +1,7 @@
 const ISO = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?$/i;
 const CLOCK = /\b\d\d?:\d\d:\d\d\b/;
 const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?=t?\b)/i;
-const LONGEST_TIME = 60;
+const MAX_TIME_LENGTH = 60;
 /** Tools write zero, the year 1 or 1970 for a time that they do not know. */
 const EARLIEST = Date.UTC(1990, 0);
 
@@ -10,7 +10,7 @@ const EARLIEST = Date.UTC(1990, 0);
  * read as UTC. Undefined for anything else, such as 01/02/2030.
  */
 export function timeOf(text: string): string | undefined {
-  const time = text.length > LONGEST_TIME ? Number.NaN : millisecondsOf(text);
+  const time = text.length > MAX_TIME_LENGTH ? Number.NaN : millisecondsOf(text);
   return time >= EARLIEST ? new Date(time).toISOString() : undefined;
 }
 

@@ -5,8 +5,8 @@ import { dictionary, object, text, texts } from '../../../shared/readers/loose.j
 import { Spool } from '../../../shared/readers/spool.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { listSome } from '../../../shared/support/text.js';
-import { type Alert, claimsOf, LONGEST_NAME } from './claims.js';
-import { dated, type Entry, type RecordContents, recordOf, required, type Subject } from './entry.js';
+import { type Alert, claimsOf, MAX_NAME_LENGTH } from './claims.js';
+import { dated, type ImportRecord, type RecordContents, recordOf, required, type Subject } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import { placeInFile } from './place.js';
 import { oneLine } from './scrub.js';
@@ -84,7 +84,7 @@ interface Gathered {
 }
 
 /** A record is a vulnerability, a misconfiguration, a secret or a licence. */
-export async function* readTrivy(file: Text): AsyncGenerator<Entry> {
+export async function* readTrivy(file: Text): AsyncGenerator<ImportRecord> {
   const json = new JsonCursor(file);
   const gathered: Gathered = { results: [], items: new Spool(), failed: [] };
   try {
@@ -140,7 +140,7 @@ interface Target {
 }
 
 function targetOf(names: Names): Target {
-  const named = (key: string): string => oneLine(names.get(key) ?? '', LONGEST_NAME);
+  const named = (key: string): string => oneLine(names.get(key) ?? '', MAX_NAME_LENGTH);
   const resource = ['Namespace', 'Kind', 'Name'].map(named).filter(Boolean).join('/');
   const [artifact, target] = [named('ArtifactName') || resource, named('Target')];
   // The packages of an image's system go by "image:tag (alpine 3.9.4)".
@@ -177,10 +177,10 @@ function readItem(item: Item, { line = '', ...particulars }: Particulars, target
 function vulnerability(item: Item): Particulars {
   const [rule, name] = [
     required(item.VulnerabilityID, 'VulnerabilityID'),
-    oneLine(item.PkgName, LONGEST_NAME),
+    oneLine(item.PkgName, MAX_NAME_LENGTH),
   ];
   const [version, fixed] = [item.InstalledVersion, item.FixedVersion].map((each) =>
-    oneLine(each, LONGEST_NAME),
+    oneLine(each, MAX_NAME_LENGTH),
   );
   return {
     rule,

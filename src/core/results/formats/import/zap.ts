@@ -7,7 +7,7 @@ import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { groupBy } from '../../../shared/support/group.js';
 import { claimsOf } from './claims.js';
-import { dated, type Entry, type RecordContents, recordOf, required } from './entry.js';
+import { dated, type ImportRecord, type RecordContents, recordOf, required } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfLevel, textOfHtml, unknownSeverity, urlsIn } from './fields.js';
 import { type Place, placeAt, siteSubject } from './place.js';
 
@@ -17,8 +17,8 @@ const CONFIDENCES = new Map<string, Confidence>([
   ['1', 'possible'],
   ['4', 'confirmed'],
 ]);
-const LONGEST_BODY = 8000;
-const NO_SITE: Entry = { kind: 'unfinished', reason: 'ZAP reached no site' };
+const MAX_BODY_LENGTH = 8000;
+const NO_SITE: ImportRecord = { kind: 'unfinished', reason: 'ZAP reached no site' };
 
 const instanceShape = {
   uri: text,
@@ -30,7 +30,7 @@ const instanceShape = {
   'request-header': text,
   'request-body': text,
   'response-header': text,
-  'response-body': text.transform((body) => body.slice(0, LONGEST_BODY)),
+  'response-body': text.transform((body) => body.slice(0, MAX_BODY_LENGTH)),
 };
 const instanceSchema = object(instanceShape);
 type Instance = ReturnType<typeof instanceSchema.parse>;
@@ -53,7 +53,7 @@ const alertSchema = object({
 type ZapAlert = ReturnType<typeof alertSchema.parse>;
 
 /** A record is an alert, with all of its instances. */
-export async function* readZapXml(file: Text): AsyncGenerator<Entry> {
+export async function* readZapXml(file: Text): AsyncGenerator<ImportRecord> {
   const selection = { records: ['alerts/alertitem'], containers: ['OWASPZAPReport/site'] };
   let hasSite = false;
   for await (const element of xmlElements(file, selection)) {
@@ -81,10 +81,10 @@ function fieldsOf({ children }: XmlElement): Record<string, string> {
   return Object.fromEntries(children.map((child) => [jsonName(child.name), child.text()]));
 }
 
-export async function* readZapJson(file: Text): AsyncGenerator<Entry> {
+export async function* readZapJson(file: Text): AsyncGenerator<ImportRecord> {
   const json = new JsonCursor(file);
   // A program that rewrites the file may put its time last.
-  const undated = new Spool<Entry>();
+  const undated = new Spool<ImportRecord>();
   try {
     let [isDated, hasSite] = [false, false];
     for await (const key of json.keys()) {
@@ -107,7 +107,7 @@ export async function* readZapJson(file: Text): AsyncGenerator<Entry> {
   }
 }
 
-async function* sitesIn(json: JsonCursor): AsyncGenerator<Entry> {
+async function* sitesIn(json: JsonCursor): AsyncGenerator<ImportRecord> {
   let number = 0;
   for await (const _ of json.items()) {
     for await (const part of json.keys()) {
@@ -117,8 +117,8 @@ async function* sitesIn(json: JsonCursor): AsyncGenerator<Entry> {
   }
 }
 
-/** Instance by instance, since with their replies they may add up to more than a record's bound. */
-async function nextAlert(json: JsonCursor, number: number): Promise<Entry> {
+/** Instance by instance, since with their responses they may add up to more than a record's bound. */
+async function nextAlert(json: JsonCursor, number: number): Promise<ImportRecord> {
   const fields = new Map<string, unknown>();
   const instances: Instance[] = [];
   for await (const key of json.keys()) {
@@ -131,7 +131,7 @@ async function nextAlert(json: JsonCursor, number: number): Promise<Entry> {
   );
 }
 
-function scanned(site: string): Entry[] {
+function scanned(site: string): ImportRecord[] {
   return site === '' ? [] : [{ kind: 'scanned', source: SOURCE, subject: siteSubject(placeAt(site)) }];
 }
 

@@ -10,7 +10,7 @@ import { VERSION_CONTROL } from '../../templates/signatures/version-control.js';
 import type { TemplateSource } from '../../templates/template.js';
 import { distinct, type Fix, forOutermost, type Job, ownAdvice } from './fix.js';
 
-const MOST_PATHS = 8;
+const MAX_PATHS = 8;
 /** A path comes from the target, and goes into a line of configuration only if it can mean nothing else there. */
 const PLAIN_PATH = /^\/[\w./~-]{1,200}$/;
 
@@ -72,7 +72,7 @@ function fileSteps({ findings, stack }: Job): string[] {
   const paths = findings.flatMap(({ location }) => (isUrl(location) ? [new URL(location).pathname] : []));
   // All of a hidden folder, such as .git, and not only the file that gave it away.
   const prefixes = distinct(paths.map((path) => path.replace(/(\/\.[^/]+)\/.*/, '$1/')));
-  const plain = prefixes.filter((path) => PLAIN_PATH.test(path)).slice(0, MOST_PATHS);
+  const plain = prefixes.filter((path) => PLAIN_PATH.test(path)).slice(0, MAX_PATHS);
   const rules = (where: string, rule: (path: string) => string): string[] =>
     plain.length > 0 ? [`until they are gone, refuse them in ${where}.`, ...plain.map(rule)] : [];
   return [

@@ -2,8 +2,8 @@ import type { Finding } from '../../../shared/contracts/finding.js';
 import { truncate } from '../../../shared/support/text.js';
 import { baseOf, TECHNOLOGIES, type Technology } from '../../technologies/names.js';
 
-const MOST_PIECES_OF_ADVICE = 6;
-const LONGEST_ADVICE = 800;
+const MAX_PIECES_OF_ADVICE = 6;
+const MAX_ADVICE_LENGTH = 800;
 /** What tools write where they have no advice. */
 const NO_ADVICE = /^(?:n\/?a|none|-)?\.?$/i;
 
@@ -49,7 +49,7 @@ export function remedyOf({ action, reason, advice = {}, steps }: Fix, job: Job):
 /** What the checks or tools themselves advise. */
 export function ownAdvice(findings: readonly Finding[]): string[] {
   const pieces = distinct(findings.filter(hasAdvice).map(({ remediation }) => remediation));
-  return distinct(pieces.slice(0, MOST_PIECES_OF_ADVICE).map((piece) => oneLine(piece, LONGEST_ADVICE)));
+  return distinct(pieces.slice(0, MAX_PIECES_OF_ADVICE).map((piece) => oneLine(piece, MAX_ADVICE_LENGTH)));
 }
 
 export function hasAdvice({ remediation }: Finding): boolean {

@@ -38,7 +38,7 @@ function headerSteps({ findings, checks, stack }: Job): string[] {
       'use helmet() before the routes, or set them in a middleware of your own.',
       (name, value) => `res.setHeader("${name}", "${value}");`,
     ),
-    node: lines('set them on every reply.', (name, value) => `res.setHeader("${name}", "${value}");`),
+    node: lines('set them on every response.', (name, value) => `res.setHeader("${name}", "${value}");`),
     laravel: lines(
       'set them in a global middleware.',
       (name, value) => `$response->headers->set("${name}", "${value}");`,

@@ -2,11 +2,11 @@ import { compareNaturally } from '../../../shared/support/text.js';
 import { distinct } from './fix.js';
 
 const PRE_RELEASE = /(?:~|[-.]?(?:alpha|beta|rc|pre|dev))[\w.]{0,20}$/i;
-const MOST_BRANCHES = 20;
+const MAX_BRANCHES = 20;
 
 /** A flaw may be fixed on several branches, as in `2.12.2, 2.15.0`. The lowest comes first. */
 export function branchesOf(listed: string): string[] {
-  const versions = listed.split(/,|\|\|/, MOST_BRANCHES).map((fix) => fix.replace(/^[\s>=~^]+/, '').trim());
+  const versions = listed.split(/,|\|\|/, MAX_BRANCHES).map((fix) => fix.replace(/^[\s>=~^]+/, '').trim());
   return distinct(versions).sort(compareVersions);
 }
 

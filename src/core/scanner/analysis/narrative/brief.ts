@@ -8,10 +8,10 @@ import { FIX_OF_CHECK } from '../fixes/registry.js';
 import { anonymiserOf } from './anonymise.js';
 
 // Ollama cuts a prompt silently past its context, which may be as small as 4,096 tokens.
-const MOST_RECOMMENDATIONS = 6;
-const MOST_TITLES = 4;
-const MOST_CVES = 4;
-const LONGEST_TITLE = 120;
+const MAX_RECOMMENDATIONS = 6;
+const MAX_TITLES = 4;
+const MAX_CVES = 4;
+const MAX_TITLE_LENGTH = 120;
 
 export const CVE_ID = /\bCVE-\d{4}-\d{4,9}\b/gi;
 
@@ -47,13 +47,13 @@ export function briefOf(analysis: Analysis, report: Report, redactor: Redactor):
   const anonymise = anonymiserOf(report);
   // Redacted before it is cut, or half of a secret could stay.
   const clean = (text: string): string =>
-    truncate(anonymise(truncate(redactor.text(text), 4 * LONGEST_TITLE)), LONGEST_TITLE);
+    truncate(anonymise(truncate(redactor.text(text), 4 * MAX_TITLE_LENGTH)), MAX_TITLE_LENGTH);
   // The words of our own checks and fixes name nobody, whatever a host is called.
   const isOurs = ({ check, step, component }: Finding): boolean =>
     step !== null && component === null && FIX_OF_CHECK.has(check);
   const byId = new Map(report.findings.map((finding) => [finding.id, finding]));
 
-  const urgent = analysis.recommendations.slice(0, MOST_RECOMMENDATIONS).filter(({ score }) => score > 0);
+  const urgent = analysis.recommendations.slice(0, MAX_RECOMMENDATIONS).filter(({ score }) => score > 0);
   return {
     risk_level: analysis.risk_level,
     score: analysis.overall_risk_score,
@@ -69,9 +69,9 @@ export function briefOf(analysis: Analysis, report: Report, redactor: Redactor):
         software: stack,
         number_of_findings: ids.length,
         finding_titles: titled
-          .slice(0, MOST_TITLES)
+          .slice(0, MAX_TITLES)
           .map((finding) => (isOurs(finding) ? finding.title : clean(finding.title))),
-        cves: distinct(findings.flatMap(({ cve }) => cve.join(' ').match(CVE_ID) ?? [])).slice(0, MOST_CVES),
+        cves: distinct(findings.flatMap(({ cve }) => cve.join(' ').match(CVE_ID) ?? [])).slice(0, MAX_CVES),
       };
     }),
   };

@@ -5,7 +5,7 @@ import type { LanguageModel } from './language-model.js';
 import { narrativeJsonSchema, rejected } from './vet.js';
 
 /** The answer takes a few hundred. A model that reasons spends the rest before it. */
-const MOST_TOKENS = 4096;
+const MAX_TOKENS = 4096;
 const CUT_OFF = 'was cut off';
 const REFUSAL = 'is a refusal';
 
@@ -16,8 +16,8 @@ export interface Dialect {
   credentials(key: string): Record<string, string>;
   /** @param refusal Of an earlier request that had a schema, which older servers and models do not take. */
   body(model: LanguageModel, prompt: string, refusal?: OutsideError): object;
-  /** Undefined for a reply of another shape. */
-  answerOf(reply: unknown): string | undefined;
+  /** Undefined for a response of another shape. */
+  answerOf(response: unknown): string | undefined;
 }
 
 const completionSchema = z.object({
@@ -42,12 +42,12 @@ const chatCompletions: Dialect = {
         { role: 'system', content: INSTRUCTIONS },
         { role: 'user', content: prompt },
       ],
-      [hasNewLimit ? 'max_completion_tokens' : 'max_tokens']: MOST_TOKENS,
+      [hasNewLimit ? 'max_completion_tokens' : 'max_tokens']: MAX_TOKENS,
       response_format: refusal ? { type: 'json_object' } : { type: 'json_schema', json_schema },
     };
   },
-  answerOf(reply) {
-    const choice = completionSchema.safeParse(reply).data?.choices[0];
+  answerOf(response) {
+    const choice = completionSchema.safeParse(response).data?.choices[0];
     if (!choice) return undefined;
     if (choice.message.refusal || choice.finish_reason === 'content_filter') throw rejected(REFUSAL);
     if (choice.finish_reason === 'length') throw rejected(CUT_OFF);
@@ -66,13 +66,13 @@ const anthropicMessages: Dialect = {
   credentials: (key) => ({ 'x-api-key': key }),
   body: ({ name }, prompt, refusal) => ({
     model: name,
-    max_tokens: MOST_TOKENS,
+    max_tokens: MAX_TOKENS,
     system: INSTRUCTIONS,
     messages: [{ role: 'user', content: prompt }],
     output_config: refusal ? undefined : { format: { type: 'json_schema', schema: narrativeJsonSchema() } },
   }),
-  answerOf(reply) {
-    const { data } = messageSchema.safeParse(reply);
+  answerOf(response) {
+    const { data } = messageSchema.safeParse(response);
     if (data?.stop_reason === 'refusal') throw rejected(REFUSAL);
     if (data?.stop_reason === 'max_tokens') throw rejected(CUT_OFF);
     return data?.content.map(({ type, text }) => (type === 'text' ? text : '')).join('');

@@ -1,6 +1,6 @@
 import { OutsideClient } from '../../../platform/external/client.js';
 import { OutsideError } from '../../../platform/external/errors.js';
-import type { OutsideReply } from '../../../platform/external/exchange.js';
+import type { OutsideResponse } from '../../../platform/external/exchange.js';
 import type { OutsidePolicy } from '../../../platform/external/policy.js';
 import type { Analysis } from '../../../shared/contracts/analysis.js';
 import type { Report } from '../../../shared/contracts/report.js';
@@ -13,7 +13,7 @@ import { dialectOf } from './dialects.js';
 import type { LanguageModel } from './language-model.js';
 import { rejected, vetNarrative } from './vet.js';
 
-const LARGEST_REPLY_BYTES = 256 * 1024;
+const MAX_RESPONSE_BYTES = 256 * 1024;
 const ATTEMPTS = 3;
 const TRIAL_PROMPT =
   'This is a test of the connection. Give a summary of one sentence, and no recommendations.';
@@ -69,7 +69,7 @@ function clientOf(model: LanguageModel, policy: OutsidePolicy): OutsideClient {
     // A slow model would be as slow again, so it gets all the time at once.
     timeoutMs: 2 * limitMs,
     longestPauseMs: limitMs / 2,
-    mayPass: ({ body }: OutsideReply) => (body.includes('insufficient_quota') ? false : undefined),
+    mayPass: ({ body }: OutsideResponse) => (body.includes('insufficient_quota') ? false : undefined),
   };
   return new OutsideClient(service, policy);
 }
@@ -92,13 +92,13 @@ async function ask(
   signal: AbortSignal,
 ): Promise<string> {
   const dialect = dialectOf(model);
-  const send = (refusal?: OutsideError): Promise<OutsideReply> =>
+  const send = (refusal?: OutsideError): Promise<OutsideResponse> =>
     client.send({
       method: 'POST',
       path: dialect.path,
       headers: { 'content-type': 'application/json', accept: 'application/json', ...dialect.headers },
       body: JSON.stringify(dialect.body(model, prompt, refusal)),
-      mostBytes: LARGEST_REPLY_BYTES,
+      mostBytes: MAX_RESPONSE_BYTES,
       signal,
     });
   const { body } = await send().catch((error: unknown) => {

@@ -1,7 +1,7 @@
 import { OutsideError } from '../../../platform/external/errors.js';
 import { readSettings } from '../../../platform/settings/settings.js';
 import type { Database } from '../../../platform/store/sql.js';
-import type { ReplyOf } from '../../../shared/contracts/api/index.js';
+import type { ResponseOf } from '../../../shared/contracts/api/index.js';
 import { NEVER_ABORTS } from '../../../shared/support/abort.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { configuredModel, describeModel } from './language-model.js';
@@ -10,7 +10,7 @@ import { tryModel } from './narrate.js';
 export async function testModel(
   db: Database,
   signal: AbortSignal = NEVER_ABORTS,
-): Promise<ReplyOf<'testModel'>> {
+): Promise<ResponseOf<'testModel'>> {
   try {
     const model = await configuredModel(db);
     if (!model) return { ok: false, message: 'No language model is set up.' };

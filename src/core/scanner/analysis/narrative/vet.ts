@@ -5,8 +5,8 @@ import { parseJson } from '../../../shared/readers/parse-json.js';
 import { printable } from '../../../shared/support/text.js';
 import { type Brief, CVE_ID } from './brief.js';
 
-const LONGEST_SUMMARY = 1500;
-const LONGEST_DESCRIPTION = 700;
+const MAX_SUMMARY_LENGTH = 1500;
+const MAX_DESCRIPTION_LENGTH = 700;
 
 /** Without bounds, which Anthropic refuses in a schema. */
 const narrativeSchema = z.strictObject({
@@ -58,10 +58,10 @@ export function vetNarrative(answer: string, brief: Brief): Narrative {
   const { data } = narrativeSchema.safeParse(json);
   if (!data) throw rejected('does not have the fields that were asked for');
 
-  const summary = plainText(data.executive_summary, LONGEST_SUMMARY);
+  const summary = plainText(data.executive_summary, MAX_SUMMARY_LENGTH);
   const recommendations = data.recommendations.map(({ rank, description }) => ({
     rank,
-    description: plainText(description, LONGEST_DESCRIPTION),
+    description: plainText(description, MAX_DESCRIPTION_LENGTH),
   }));
   const unanswered = new Set(brief.recommendations.map(({ rank }) => rank));
   if (!recommendations.every(({ rank }) => unanswered.delete(rank))) throw rejected('adds a recommendation');

@@ -1,4 +1,4 @@
-import { headerValues, mediaTypeOf } from '../../../platform/net/http/reply.js';
+import { headerValues, mediaTypeOf } from '../../../platform/net/http/response.js';
 import { scriptTask } from '../../steps/js-scan/script-task.js';
 import { sideFileTask } from '../../steps/js-scan/side-file-task.js';
 import { passwordOverHttp } from '../../steps/web-crawl/checks/password-over-http.js';
@@ -43,7 +43,7 @@ export class Caveats {
     const isSameSite =
       wasSought &&
       first &&
-      (await this.application.isSiteUnchanged(first.reply.url).catch(() => false)) !== false;
+      (await this.application.isSiteUnchanged(first.response.url).catch(() => false)) !== false;
     return isSameSite
       ? { isClear: true, reason: `${lapse}, and the scan met the flaw nowhere else on this origin`, evidence }
       : {
@@ -98,7 +98,7 @@ export class Caveats {
       !['operation', 'input', 'formOn'].some((key) => key in input)
     )
       return undefined;
-    const direct = this.seen.filter(({ isLanding }) => !isLanding).map(({ reply }) => reply);
+    const direct = this.seen.filter(({ isLanding }) => !isLanding).map(({ response }) => response);
     const writes = direct.filter(({ request }) => request.body !== undefined);
     const tries = writes.length > 0 ? writes : direct;
     return tries.every(({ status }) => status >= 400) ? tries[0]?.status : undefined;
@@ -106,7 +106,7 @@ export class Caveats {
 
   private failedScript(): URL | undefined {
     const failed = this.seen.filter(({ is }) => is === 'outage' || is === 'filter' || is === 'sign-in-wall');
-    return [...this.http.unanswered, ...failed.map(({ reply }) => reply.url)].find(({ pathname }) =>
+    return [...this.http.unanswered, ...failed.map(({ response }) => response.url)].find(({ pathname }) =>
       SCRIPT_PATH.test(pathname),
     );
   }
@@ -118,13 +118,13 @@ export class Caveats {
   }
 }
 
-function isScript({ code, reply }: Watched): boolean {
-  return code === 'served' && reply.status < 300 && mediaTypeOf(reply) !== 'text/html';
+function isScript({ code, response }: Watched): boolean {
+  return code === 'served' && response.status < 300 && mediaTypeOf(response) !== 'text/html';
 }
 
 /** A site does not set a cookie that its visitor has already. `*` stands for the varying part of the name. */
-function isCookieWithheld({ reply }: Watched, name: string): boolean {
+function isCookieWithheld({ response }: Watched, name: string): boolean {
   const start = `${name}=`.replace(/\*.*/s, '');
-  const hasCookies = reply.userHeaders.some((header) => header.toLowerCase() === 'cookie');
-  return hasCookies && !headerValues(reply, 'set-cookie').some((line) => line.startsWith(start));
+  const hasCookies = response.userHeaders.some((header) => header.toLowerCase() === 'cookie');
+  return hasCookies && !headerValues(response, 'set-cookie').some((line) => line.startsWith(start));
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../../platform/net/rules.js';
 import { parseTarget } from '../../../platform/net/target.js';
 import { type Database, inChunks } from '../../../platform/store/sql.js';
@@ -33,7 +33,7 @@ export interface Witness {
   servedPaths: string[];
   control?: Control;
   /** The control response that the finding's evidence shows, if it shows one. */
-  controlResponse?: HttpReply;
+  controlResponse?: HttpResponse;
 }
 
 export interface EarlierFinding {
@@ -44,7 +44,7 @@ export interface EarlierFinding {
   route: string | undefined;
   /** It is one finding wherever on its origin it shows. */
   isOfOrigin: boolean;
-  /** Its evidence has a reply that is a redirect. */
+  /** Its evidence has a response that is a redirect. */
   showedOnRedirect: boolean;
   witnesses: [Witness, ...Witness[]];
 }

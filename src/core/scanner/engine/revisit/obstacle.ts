@@ -1,4 +1,4 @@
-import { type HttpReply, redirectOf } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, redirectOf } from '../../../platform/net/http/response.js';
 import { isSameSiteRedirect } from '../../../platform/net/scope.js';
 import { groupBy } from '../../../shared/support/group.js';
 import { classify, type ResponseCode } from '../../web/classifier/classify.js';
@@ -33,7 +33,7 @@ export interface Circumstances {
 const OPEN: Way = { is: 'open' };
 // Refusing these is what a mended server does.
 const ASKED_ON_PURPOSE = ['TRACE', 'OPTIONS'];
-const MOST_TELLING_FIRST: readonly ResponseCode[] = [
+const MAX_TELLING_FIRST: readonly ResponseCode[] = [
   'block-page',
   'redirect',
   'server-error',
@@ -48,18 +48,18 @@ const SITE_HAS_CHANGED = "the site's other pages no longer look as they did";
 export const NO_CONTROL =
   'An earlier version of Parapet stored it without an ordinary response to compare with, so it closes only after a scan has seen it again';
 
-/** Whether a check that found nothing could have found it, judged by the replies that it got. */
+/** Whether a check that found nothing could have found it, judged by the responses that it got. */
 export async function wayTo(seen: readonly Watched[], circumstances: Circumstances): Promise<Way> {
   const direct = seen.filter(
-    ({ isLanding, reply }) => !isLanding && !ASKED_ON_PURPOSE.includes(methodOf(reply)),
+    ({ isLanding, response }) => !isLanding && !ASKED_ON_PURPOSE.includes(methodOf(response)),
   );
-  const own = direct.filter(({ reply }) => !reply.request.isAnonymous);
+  const own = direct.filter(({ response }) => !response.request.isAnonymous);
   // A form's page may be open while the form itself is not.
   // So may other paths, while the one that showed the flaw is not.
   const telling = own.length > 0 ? own : direct;
-  const atPath = telling.filter(({ reply }) => reply.url.pathname === circumstances.path);
+  const atPath = telling.filter(({ response }) => response.url.pathname === circumstances.path);
   const groups = [atPath, telling].flatMap((some) => [
-    ...groupBy(some, ({ reply }) => methodOf(reply)).values(),
+    ...groupBy(some, ({ response }) => methodOf(response)).values(),
   ]);
   const { needsApplication, witness } = circumstances;
   if (needsApplication && seen.length > 0 && !witness.control && !witness.controlResponse)
@@ -70,35 +70,35 @@ export async function wayTo(seen: readonly Watched[], circumstances: Circumstanc
     if (next.is === 'barred' || next.is === 'withdrawn') return next;
     if (next.is === 'ended' && way.is === 'open') way = next;
   }
-  const responses = (atPath.length > 0 ? atPath : telling).map(({ reply }) => reply);
+  const responses = (atPath.length > 0 ? atPath : telling).map(({ response }) => response);
   return way.is === 'open' && responses.length > 0 ? judgeServed(responses, circumstances) : way;
 }
 
 export function outageIn(seen: readonly Watched[]): string | undefined {
   const busy = seen.find(({ code }) => code === 'busy');
-  return busy && `A block or maintenance page (status ${busy.reply.status}) came in place of the response`;
+  return busy && `A block or maintenance page (status ${busy.response.status}) came in place of the response`;
 }
 
 /** For requests of one method. They are open if the application dealt with any, if only by finding fault. */
 async function judge(group: readonly Watched[], circumstances: Circumstances): Promise<Way> {
   const { isExposure, isPassive, provesReach, witness, application, http } = circumstances;
-  const isDealtWith = ({ is, code, reply }: Watched): boolean =>
-    reply.status === witness.shutStatus ||
-    (is === 'application' && (code !== 'redirect' || methodOf(reply) !== 'GET'));
+  const isDealtWith = ({ is, code, response }: Watched): boolean =>
+    response.status === witness.shutStatus ||
+    (is === 'application' && (code !== 'redirect' || methodOf(response) !== 'GET'));
   const [worst] = group.toSorted(
-    (a, b) => MOST_TELLING_FIRST.indexOf(a.code) - MOST_TELLING_FIRST.indexOf(b.code),
+    (a, b) => MAX_TELLING_FIRST.indexOf(a.code) - MAX_TELLING_FIRST.indexOf(b.code),
   );
   if (!worst || group.some(isDealtWith)) return OPEN;
-  const { code, reason, reply } = worst;
-  const { url, status, request } = reply;
-  const next = redirectOf(reply);
+  const { code, reason, response } = worst;
+  const { url, status, request } = response;
+  const next = redirectOf(response);
 
   switch (code) {
     case 'redirect': {
       const isAllSentThere =
         url.pathname !== '/' &&
         !provesReach &&
-        redirectOf((await http.control(new URL('/', url))).reply)?.pathname === next?.pathname;
+        redirectOf((await http.control(new URL('/', url))).response)?.pathname === next?.pathname;
       return isAllSentThere ? barred(`The whole site redirects to ${next?.pathname}`) : OPEN;
     }
     case 'moved':
@@ -106,25 +106,25 @@ async function judge(group: readonly Watched[], circumstances: Circumstances): P
         ? ended(`It now redirects to ${next.origin}`)
         : withdrawn(`It now redirects to ${next?.origin}, where the flaw may live on`);
     case 'missing':
-      return judgeGone(reply, circumstances);
+      return judgeGone(response, circumstances);
     case 'server-error':
       return barred(`The server answered ${status} to every request`);
     case 'block-page':
       return barred('A block page came in place of the response');
     default: {
-      const isSignInLost = worst.is === 'sign-in-wall' && reply.userHeaders.length > 0;
+      const isSignInLost = worst.is === 'sign-in-wall' && response.userHeaders.length > 0;
       if (isSignInLost) return barred(`The sign-in is no longer accepted: ${reason}. Give fresh credentials`);
       const isSiteUp = async (): Promise<boolean> =>
         (await application.isSiteUnchanged(url)) ??
         ((await application.madeUp(request)).status !== status ||
           (worst.is === 'sign-in-wall' && request.isAnonymous === true));
       if (isExposure && (await isSiteUp())) return ended(`It is no longer served: ${reason}`);
-      return (reply.userHeaders.length > 0 ? barred : withdrawn)(`Shut out: ${reason}`);
+      return (response.userHeaders.length > 0 ? barred : withdrawn)(`Shut out: ${reason}`);
     }
   }
 }
 
-async function judgeGone(response: HttpReply, circumstances: Circumstances): Promise<Way> {
+async function judgeGone(response: HttpResponse, circumstances: Circumstances): Promise<Way> {
   const { isExposure, needsApplication, provesReach, witness, application } = circumstances;
   const { url, status, request } = response;
   const gone = ended(`It is gone (${status})`);
@@ -155,17 +155,17 @@ async function judgeGone(response: HttpReply, circumstances: Circumstances): Pro
 }
 
 async function isPlainlyMissing(
-  { request }: HttpReply,
+  { request }: HttpResponse,
   { witness, application }: Circumstances,
 ): Promise<boolean> {
   return witness.controlResponse === undefined || application.isMadeUpPathUnchanged(request);
 }
 
 /** The place answers. It must be the application that does, or the check's silence says nothing. */
-async function judgeServed(responses: readonly HttpReply[], circumstances: Circumstances): Promise<Way> {
+async function judgeServed(responses: readonly HttpResponse[], circumstances: Circumstances): Promise<Way> {
   const { isExposure, needsApplication, provesReach, witness, path, application } = circumstances;
   const { control } = witness;
-  const [first] = responses as [HttpReply];
+  const [first] = responses as [HttpResponse];
   if (!needsApplication) return OPEN;
   if (provesReach) return OPEN;
 
@@ -196,7 +196,7 @@ async function judgeServed(responses: readonly HttpReply[], circumstances: Circu
 
 /** Something that was exposed is gone although the server says 200 or redirects, as it does for any missing path. */
 async function isWithdrawnInPlace(
-  response: HttpReply,
+  response: HttpResponse,
   { application, witness, isPassive }: Circumstances,
 ): Promise<boolean> {
   const { url, request } = response;
@@ -212,7 +212,7 @@ async function isWithdrawnInPlace(
   );
 }
 
-function methodOf({ request }: HttpReply): string {
+function methodOf({ request }: HttpResponse): string {
   return request.method ?? 'GET';
 }
 

@@ -157,7 +157,8 @@ export class RevisitUnit implements Unit {
   private async testify(check: string): Promise<Testimony> {
     const block = outageIn(this.seen);
     if (block !== undefined) this.barred.add(check);
-    const doubt = this.failure ?? block ?? this.seen.find(({ reply }) => reply.cut !== null)?.reply.cut;
+    const doubt =
+      this.failure ?? block ?? this.seen.find(({ response }) => response.cut !== null)?.response.cut;
     // A header that is mended on every other page is not kept open by one action link that once showed it.
     const yields = this.isWithheld && this.job.task.step === 'web_crawl';
     if (doubt) return { isClear: false, way: yields ? 'withdrawn' : undefined, reason: doubt };

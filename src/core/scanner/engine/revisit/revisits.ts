@@ -1,5 +1,5 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import { redirectOf } from '../../../platform/net/http/reply.js';
+import { redirectOf } from '../../../platform/net/http/response.js';
 import { parsePorts } from '../../../platform/net/ports.js';
 import { isSameSiteRedirect } from '../../../platform/net/scope.js';
 import { parseTarget, portsOfUrl } from '../../../platform/net/target.js';
@@ -147,7 +147,7 @@ export class Revisits {
       onDetection: (check, detection) => {
         shown.add(check.id);
         // A retest has not crawled, so what the scan stored knows the site better.
-        const responses = watched.seen.map(({ reply }) => reply);
+        const responses = watched.seen.map(({ response }) => response);
         const control = () => job.witness.control ?? controlOf(detection, responses, this.site.notes);
         const shownAs = recorder.fingerprintOf(check, detection);
         // The request that once showed a flaw shows the same one, whatever its route is now taken to be.
@@ -199,13 +199,17 @@ export class Revisits {
 
   /** A place that has gone over to HTTPS or to `www.` is tested there, where that is in scope. */
   private followMove(job: RevisitJob, seen: readonly Watched[], { http, isSignedIn }: Visitor): void {
-    const reply = seen.find(({ code }) => code === 'moved')?.reply;
-    const next = reply && redirectOf(reply);
-    if (!reply || !next || job.hasMoved || !isSameSiteRedirect(reply.url, next)) return;
+    const response = seen.find(({ code }) => code === 'moved')?.response;
+    const next = response && redirectOf(response);
+    if (!response || !next || job.hasMoved || !isSameSiteRedirect(response.url, next)) return;
     // Credentials stay with their origin, and a stranger cannot speak for the user.
     if (this.site.scope.check(destinationOf(next)) || (isSignedIn && !http.sendsUserHeaders(next))) return;
 
-    const [input, place] = onOrigin([job.input, job.witness.place] as const, reply.url.origin, next.origin);
+    const [input, place] = onOrigin(
+      [job.input, job.witness.place] as const,
+      response.url.origin,
+      next.origin,
+    );
     for (const hearing of job.cases) hearing.awaited++;
     this.schedule({
       ...this.newJob(job.task, input, { ...job.witness, place }, job.testsApplication),

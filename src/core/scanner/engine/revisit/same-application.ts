@@ -1,4 +1,4 @@
-import { type HttpReply, headerValue, redirectOf } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, headerValue, redirectOf } from '../../../platform/net/http/response.js';
 import { classify } from '../../web/classifier/classify.js';
 import { haveSameFrame, isSamePage } from '../../web/classifier/compare.js';
 import type { KnownPage } from '../../web/classifier/control.js';
@@ -12,7 +12,7 @@ const LENGTH_TOLERANCE = 0.25;
 
 /** Asks control requests, to tell whether a retest has met the application in which its flaw was found. */
 export class SameApplication {
-  private readonly madeUpPaths = new Map<string, Promise<HttpReply>>();
+  private readonly madeUpPaths = new Map<string, Promise<HttpResponse>>();
   private verdict: Promise<boolean | undefined> | undefined;
 
   constructor(
@@ -21,11 +21,11 @@ export class SameApplication {
   ) {}
 
   /** The response to a path that no site has, beside this one. */
-  madeUp({ url, isAnonymous }: HttpReply['request']): Promise<HttpReply> {
+  madeUp({ url, isAnonymous }: HttpResponse['request']): Promise<HttpResponse> {
     const key = `${url.pathname} ${isAnonymous}`;
     const response =
       this.madeUpPaths.get(key) ??
-      this.http.control(madeUpBeside(url), isAnonymous).then(({ reply }) => reply);
+      this.http.control(madeUpBeside(url), isAnonymous).then(({ response }) => response);
     this.madeUpPaths.set(key, response);
     return response;
   }
@@ -37,13 +37,13 @@ export class SameApplication {
   }
 
   /** Whether a made-up path is still answered as it was when it served as the flaw's control. */
-  async isMadeUpPathUnchanged(request: HttpReply['request']): Promise<boolean> {
+  async isMadeUpPathUnchanged(request: HttpResponse['request']): Promise<boolean> {
     const { controlResponse } = this.witness;
     return controlResponse !== undefined && hasSameHead(await this.madeUp(request), controlResponse);
   }
 
   /** Whether a response is still the page that was stored with the finding, and not one in front of it. */
-  async isStoredPage(response: HttpReply): Promise<boolean> {
+  async isStoredPage(response: HttpResponse): Promise<boolean> {
     const { control, controlResponse } = this.witness;
     if (!control)
       return (
@@ -61,7 +61,7 @@ export class SameApplication {
   }
 
   /** Whether the same page, or one like it in all but its words, now comes for any path. */
-  async coversAll(response: HttpReply): Promise<boolean> {
+  async coversAll(response: HttpResponse): Promise<boolean> {
     const madeUp = await this.madeUp({ ...response.request, url: new URL('/', response.url) });
     return isSamePage(response, madeUp) || haveSameFrame(profileOf(response), profileOf(madeUp));
   }
@@ -83,22 +83,22 @@ export class SameApplication {
     const inner = paths.filter((path) => path !== '/');
     for (const path of inner.length > 0 ? inner : paths) {
       const page = await this.http.control(new URL(origin + path));
-      if (page.code === 'served' && !(await this.coversAll(page.reply))) return true;
+      if (page.code === 'served' && !(await this.coversAll(page.response))) return true;
     }
     return paths.length > 0 ? false : undefined;
   }
 
   private async resemblesItself({ path, sketch }: KnownPage, origin: URL): Promise<boolean> {
-    const { reply } = await this.http.control(new URL(origin.origin + path));
-    const next = redirectOf(reply);
+    const { response } = await this.http.control(new URL(origin.origin + path));
+    const next = redirectOf(response);
     const isFollowed =
-      next && classify(reply).code === 'redirect' && !this.http.classify({ url: next }).write;
+      next && classify(response).code === 'redirect' && !this.http.classify({ url: next }).write;
     // Where it leads may be excluded.
-    const page = isFollowed ? (await this.http.control(next).catch(() => undefined))?.reply : reply;
+    const page = isFollowed ? (await this.http.control(next).catch(() => undefined))?.response : response;
     return page !== undefined && (await this.likenessOf(page, sketch)) !== 'none';
   }
 
-  private async likenessOf(page: HttpReply, sketch: Sketch): Promise<'whole' | 'frame' | 'none'> {
+  private async likenessOf(page: HttpResponse, sketch: Sketch): Promise<'whole' | 'frame' | 'none'> {
     const { structure, words, isUnmistakable, isIdentical, headers } = resemblanceOf(profileOf(page), sketch);
     const hasWords = isUnmistakable || (structure && words && sketch.ownPhrases !== '');
     if (isIdentical) return 'whole';
@@ -111,11 +111,11 @@ export class SameApplication {
 }
 
 /** Evidence holds the head of its control's response, and little or none of its body. */
-export function hasSameHead(response: HttpReply, stored: HttpReply): boolean {
+export function hasSameHead(response: HttpResponse, stored: HttpResponse): boolean {
   const [now = Number.NaN, then = Number.NaN] = [response, stored].map((one) =>
     Number(headerValue(one, 'content-length')),
   );
-  const typeOf = (one: HttpReply): string | undefined =>
+  const typeOf = (one: HttpResponse): string | undefined =>
     headerValue(one, 'content-type')?.replace(/;.*/s, '');
   const [own, earlier] = [response, stored].map((one) => profileOf(one).headers) as [
     Set<string>,

@@ -1,13 +1,13 @@
 import { NetError } from '../../../platform/net/errors.js';
 import type { SendOptions } from '../../../platform/net/http/client.js';
-import type { HttpReply, HttpRequest } from '../../../platform/net/http/reply.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http/response.js';
 import { HttpWrapper } from '../../../platform/net/http/wrapper.js';
 import { type Classification, classify } from '../../web/classifier/classify.js';
 
 const MAX_KEPT_BYTES = 512 * 1024;
 
 export interface Watched extends Classification {
-  reply: HttpReply;
+  response: HttpResponse;
   /** It was asked for because a redirect led there. */
   isLanding: boolean;
 }
@@ -15,7 +15,7 @@ export interface Watched extends Classification {
 /** Lets a check run as it always does, and keeps what the server said to it. */
 export class WatchedHttp extends HttpWrapper {
   readonly seen: Watched[] = [];
-  /** What was asked for and brought no reply. */
+  /** What was asked for and brought no response. */
   readonly unanswered: URL[] = [];
 
   /** A request of the revisit's own, which is not counted among what the check saw. */
@@ -25,23 +25,25 @@ export class WatchedHttp extends HttpWrapper {
     return aside.seen[0] as Watched;
   }
 
-  async send(request: HttpRequest, options?: SendOptions): Promise<HttpReply> {
+  async send(request: HttpRequest, options?: SendOptions): Promise<HttpResponse> {
     // A refusal's body is read even if the check has no use for it: it may be a block page.
     const wantsBody: SendOptions['wantsBody'] = (head) =>
       head.status >= 400 || (options?.wantsBody?.(head) ?? true);
-    const reply = await this.http.send(request, { ...options, wantsBody }).catch((error: unknown) => {
+    const response = await this.http.send(request, { ...options, wantsBody }).catch((error: unknown) => {
       if (error instanceof NetError) this.unanswered.push(request.url);
       throw error;
     });
     // Controls, and putting a form's values back, are no part of the check.
-    if (options?.signal || options?.isControl) return reply;
+    if (options?.signal || options?.isControl) return response;
     const body =
-      reply.body.length > MAX_KEPT_BYTES ? Buffer.from(reply.body.subarray(0, MAX_KEPT_BYTES)) : reply.body;
+      response.body.length > MAX_KEPT_BYTES
+        ? Buffer.from(response.body.subarray(0, MAX_KEPT_BYTES))
+        : response.body;
     this.seen.push({
-      reply: { ...reply, body },
-      ...classify(reply),
+      response: { ...response, body },
+      ...classify(response),
       isLanding: options?.redirected === true,
     });
-    return reply;
+    return response;
   }
 }

@@ -4,7 +4,7 @@ import { BadFile } from '../../../shared/readers/problems.js';
 import type { Cycle } from '../end-of-life.js';
 import { assertHasEntries, isName, type Parcel, timestampOf } from './parcel.js';
 
-const replySchema = object({
+const responseSchema = object({
   generated_at: text,
   total: text,
   result: list(object({ name: text, releases: list(object({ name: text, isEol: text, eolFrom: text })) })),
@@ -12,9 +12,9 @@ const replySchema = object({
 
 const pageSchema = object({ permalink: text, releases: list(object({ releaseCycle: text, eol: text })) });
 
-/** The API's list of all products, or its reply for one. */
+/** The API's list of all products, or its response for one. */
 export function readEndOfLife(document: unknown): Parcel {
-  const { generated_at, total, result } = replySchema.parse(document);
+  const { generated_at, total, result } = responseSchema.parse(document);
   const products = result.map(({ name, releases }): [string, Cycle[]] => [
     name,
     releases.map((release) => cycleOf(release.name, release.eolFrom || release.isEol)),

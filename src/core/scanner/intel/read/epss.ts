@@ -6,7 +6,7 @@ import { assertHasEntries, type Parcel, timestampOf } from './parcel.js';
 
 export const EPSS_HEADER = /^"?cve"?,\s*"?epss"?,\s*"?percentile\b/im;
 
-const MOST_SCORES = 2_000_000;
+const MAX_SCORES = 2_000_000;
 
 /** No program but FIRST's writes this file, so a row that is not valid shows that it was damaged. */
 export async function readEpss(file: Text): Promise<Parcel> {
@@ -22,7 +22,7 @@ export async function readEpss(file: Text): Promise<Parcel> {
     const [chance, percentile] = [shareIn(cells[0]), shareIn(cells[1])];
     if (!isCve(id) || chance === undefined || percentile === undefined)
       throw new BadFile(`its line ${number} is not a CVE and two numbers from 0 to 1`);
-    if (entries.set(id, [chance, percentile]).size > MOST_SCORES) throw new BadFile('it has too many rows');
+    if (entries.set(id, [chance, percentile]).size > MAX_SCORES) throw new BadFile('it has too many rows');
   }
   assertHasEntries(entries);
   return { feed: 'epss', entries, date, skipped: 0 };

@@ -79,7 +79,7 @@ async function* unpacked(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   }
 }
 
-/** Unlike a target's reply, a feed that ends early must not pass for a whole one. */
+/** Unlike a target's response, a feed that ends early must not pass for a whole one. */
 async function* gunzipped(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   try {
     yield* pipeline(Readable.from(bytes), createGunzip(), () => {});

@@ -3,8 +3,8 @@ import { truncate } from '../../../shared/support/text.js';
 import type { NvdRecord } from '../nvd-store.js';
 import type { Edition } from '../stored.js';
 
-const MOST_REFERENCES = 8;
-const LONGEST_DESCRIPTION = 4000;
+const MAX_REFERENCES = 8;
+const MAX_DESCRIPTION_LENGTH = 4000;
 
 export interface NvdPage {
   feed: 'nvd';
@@ -15,7 +15,7 @@ export interface NvdPage {
   total: number | undefined;
 }
 
-/** What one file or reply holds. */
+/** What one file or response holds. */
 export type Parcel = (Edition | NvdPage) & { skipped: number };
 
 /** A feed that is replaced by nothing would make every scan look clean. */
@@ -35,11 +35,11 @@ export function cweNumbers(names: readonly string[]): number[] {
 }
 
 export function someLinks(urls: readonly string[]): string[] {
-  return [...new Set(urls)].filter((url) => /^https?:\/\/\S{1,500}$/.test(url)).slice(0, MOST_REFERENCES);
+  return [...new Set(urls)].filter((url) => /^https?:\/\/\S{1,500}$/.test(url)).slice(0, MAX_REFERENCES);
 }
 
 export function prose(text: string): string {
-  return truncate(text, LONGEST_DESCRIPTION);
+  return truncate(text, MAX_DESCRIPTION_LENGTH);
 }
 
 /** Fit to be a key in the store. */

@@ -6,8 +6,8 @@ import { truncate } from '../../../shared/support/text.js';
 import { BANNER_KINDS, type Fingerprint } from '../fingerprints.js';
 import { isName, type Parcel } from './parcel.js';
 
-const MOST_FINGERPRINTS = 10_000;
-const LONGEST_PATTERN = 4000;
+const MAX_FINGERPRINTS = 10_000;
+const MAX_PATTERN_LENGTH = 4000;
 /** Recog's patterns are Ruby's, in which "multiline" lets a dot match a line break. */
 const FLAGS = {
   REG_ICASE: RE2JS.CASE_INSENSITIVE,
@@ -23,7 +23,7 @@ export async function readRecog(file: Text): Promise<Parcel> {
     const fingerprint = fingerprintOf(element);
     if (isRunnable(fingerprint)) fingerprints.push(fingerprint);
     else skipped++;
-    if (fingerprints.length > MOST_FINGERPRINTS) throw new BadFile('it has too many fingerprints');
+    if (fingerprints.length > MAX_FINGERPRINTS) throw new BadFile('it has too many fingerprints');
   }
   if (fingerprints.length === 0) throw new BadFile('it holds no fingerprint that can be used');
   if (!BANNER_KINDS.some((kind) => kind === matches)) {
@@ -66,7 +66,7 @@ function fingerprintOf(element: XmlElement): Fingerprint {
 
 function isRunnable({ pattern, flags }: Fingerprint): boolean {
   try {
-    return pattern !== '' && pattern.length <= LONGEST_PATTERN && Boolean(RE2JS.compile(pattern, flags));
+    return pattern !== '' && pattern.length <= MAX_PATTERN_LENGTH && Boolean(RE2JS.compile(pattern, flags));
   } catch {
     return false;
   }

@@ -24,7 +24,7 @@ type Flaw = z.infer<typeof flawSchema>;
 const repositorySchema = dictionary(object({ npmname: text, vulnerabilities: list(flawSchema) }));
 
 const UNMAINTAINED = 'CWE-1104';
-const LONGEST_TITLE = 100;
+const MAX_TITLE_LENGTH = 100;
 
 export function readRetire(document: unknown): Parcel {
   const listed = [...repositorySchema.parse(document)].flatMap(([key, { npmname, vulnerabilities }]) =>
@@ -61,7 +61,7 @@ function advisoriesOf(name: string, flaws: readonly Flaw[]): Advisory[] {
       const advisory = advisories.get(id) ?? {
         id,
         source: FEED_NAMES.retire,
-        title: summary !== '' && summary.length <= LONGEST_TITLE ? summary.replace(/\.$/, '') : undefined,
+        title: summary !== '' && summary.length <= MAX_TITLE_LENGTH ? summary.replace(/\.$/, '') : undefined,
         description: prose(summary),
         severity,
         cvss: null,

@@ -14,9 +14,9 @@ export const LIBRARY_ADVISORIES: Record<string, StarterEntry[]> = {
     },
     {
       id: 'CVE-2015-9251',
-      title: 'a reply from another origin is run',
+      title: 'a response from another origin is run',
       description:
-        'An Ajax call without a dataType runs the reply if the other site says that it is a script.',
+        'An Ajax call without a dataType runs the response if the other site says that it is a script.',
       rating: 'medium',
       cwe: [79],
       ranges: [

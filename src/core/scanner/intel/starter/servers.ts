@@ -18,7 +18,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       id: 'CVE-2017-7529',
       title: 'memory disclosure through the Range header',
       description:
-        'Crafted byte ranges overflow an integer, so that a reply holds data from before the file, such as a cache header.',
+        'Crafted byte ranges overflow an integer, so that a response holds data from before the file, such as a cache header.',
       rating: [7.5, 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N'],
       cwe: [190],
       ranges: [

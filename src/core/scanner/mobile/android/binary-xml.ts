@@ -11,7 +11,7 @@ import {
 
 const [DOCUMENT, START, END, TEXT, RESOURCE_IDS] = [0x0003, 0x0102, 0x0103, 0x0104, 0x0180];
 const DEEPEST = 100;
-const MOST_CHARACTERS = 16_000_000;
+const MAX_CHARACTERS = 16_000_000;
 
 /** Android knows its own attributes by these numbers alone, and obfuscators remove or swap their names. */
 const ATTRIBUTE_NAMES = new Map([
@@ -63,7 +63,7 @@ export function parseBinaryXml(bytes: Buffer): Element {
   let characters = 0;
   const counted = <Read extends Value>(value: Read): Read => {
     characters += typeof value === 'string' ? value.length : 0;
-    if (characters > MOST_CHARACTERS) throw new BadApp('holds too much text');
+    if (characters > MAX_CHARACTERS) throw new BadApp('holds too much text');
     return value;
   };
 

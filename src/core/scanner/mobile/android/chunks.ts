@@ -1,7 +1,7 @@
 // What compiled XML and the resource table have in common. A read out of bounds throws, as a damaged file should.
 import { BadApp } from '../limits.js';
 
-const LONGEST_STRING = 32_768;
+const MAX_STRING_LENGTH = 32_768;
 
 export const STRING_POOL = 0x0001;
 
@@ -55,7 +55,7 @@ export class StringPool {
     };
     // UTF-8 gives its length twice: in characters, and in bytes.
     if (this.isUtf8) nextLength();
-    const size = Math.min(nextLength(), LONGEST_STRING) * width;
+    const size = Math.min(nextLength(), MAX_STRING_LENGTH) * width;
     return bytes.toString(this.isUtf8 ? 'utf8' : 'utf16le', at, at + size);
   }
 

@@ -11,7 +11,7 @@ const KINDS = new Map<string, AppComponent['kind']>([
   ['provider', 'provider'],
 ]);
 const PRIVATE_PROVIDERS_SINCE = 17;
-const MOST_OF_A_FILTER = 20;
+const MAX_OF_A_FILTER = 20;
 
 /** The components that other apps can address. */
 export function exportedComponents(
@@ -70,5 +70,5 @@ function valuesIn(filters: readonly Element[], tag: string, attribute: string, r
 }
 
 function some(texts: readonly string[]): string[] {
-  return [...new Set(texts)].slice(0, MOST_OF_A_FILTER);
+  return [...new Set(texts)].slice(0, MAX_OF_A_FILTER);
 }

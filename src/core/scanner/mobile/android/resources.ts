@@ -12,8 +12,8 @@ import {
 const [PACKAGE, TYPE] = [0x0200, 0x0201];
 const [SPARSE, SHORT_OFFSETS] = [0x01, 0x02];
 const [COMPLEX, COMPACT] = [0x01, 0x08];
-const MOST_VARIANTS = 20_000;
-const MOST_HOPS = 8;
+const MAX_VARIANTS = 20_000;
+const MAX_HOPS = 8;
 
 /** The resources of one type, for one language, screen or API level. */
 interface Variant {
@@ -44,7 +44,7 @@ export class Resources {
   resolve(value: Value): Value {
     let reached = value;
     for (let hops = 0; typeof reached === 'object'; hops++) {
-      if (hops === MOST_HOPS) return undefined;
+      if (hops === MAX_HOPS) return undefined;
       const id = reached.reference;
       if (!this.known.has(id)) this.known.set(id, this.lookUp(id));
       reached = this.known.get(id);
@@ -67,7 +67,7 @@ export class Resources {
     const keys = new StringPool(chunkAt(owner.bytes, owner.bytes.readUInt32LE(276)));
     for (const chunk of childrenOf(owner)) {
       if (chunk.type !== TYPE) continue;
-      if (++this.variants > MOST_VARIANTS) throw new BadApp('holds too many kinds of resources');
+      if (++this.variants > MAX_VARIANTS) throw new BadApp('holds too many kinds of resources');
       const type = owner.bytes.readUInt8(8) * 0x100 + chunk.bytes.readUInt8(8);
       const isDefault = chunk.bytes.subarray(24, chunk.headerSize).every((byte) => byte === 0);
       const variants = this.types.get(type) ?? [];

@@ -1,5 +1,5 @@
 const SHORTEST = 8;
-const LONGEST_HELD = 64 * 1024;
+const MAX_HELD_LENGTH = 64 * 1024;
 
 const PRINTABLE = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number((byte >= 0x20 && byte < 0x7f) || [0x09, 0x0a, 0x0d].includes(byte)),
@@ -22,7 +22,7 @@ export async function* printableRuns(
       start = at + 1;
     }
     held = bytes.subarray(start);
-    if (held.length > LONGEST_HELD) {
+    if (held.length > MAX_HELD_LENGTH) {
       text += `${isOpen ? '' : '"'}${held.toString('latin1')}`;
       [held, isOpen] = [Buffer.alloc(0), true];
     }

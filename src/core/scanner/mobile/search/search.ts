@@ -13,7 +13,7 @@ const WINDOW = 256 * 1024;
 const MARGIN = 10_000;
 
 /** A table of strings can name one text many times. */
-const MOST_GROWTH = 10;
+const MAX_GROWTH = 10;
 
 const MEDIA = /\.(?:png|jpe?g|gif|webp|heic|avif|mp[34]|m4[av]|mov|webm|ogg|wav|caf|[ot]tf|ttc|woff2?|car)$/i;
 const PAPERWORK = /(?:^|\/)(?:META-INF|_CodeSignature)\/|licen[cs]e|notice|acknowledg|\.mobileprovision$/i;
@@ -58,7 +58,7 @@ export class Search {
 
   private async searchEntry(name: string): Promise<void> {
     let [text, from] = ['', 0];
-    let room = WINDOW + MOST_GROWTH * this.archive.sizeOf(name);
+    let room = WINDOW + MAX_GROWTH * this.archive.sizeOf(name);
     for await (const piece of textsOf(this.archive, name)) {
       room -= piece.length;
       if (room < 0) throw new BadApp('repeats its text without end');

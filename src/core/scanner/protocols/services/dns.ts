@@ -21,8 +21,8 @@ export function dnsFrameLength(stream: Buffer): number | undefined {
   return length <= stream.length ? length : undefined;
 }
 
-/** The first message of a TCP stream, if it is a DNS reply. */
-export function dnsReplyIn(stream: Buffer): DecodedPacket | undefined {
+/** The first message of a TCP stream, if it is a DNS response. */
+export function dnsResponseIn(stream: Buffer): DecodedPacket | undefined {
   try {
     const packet = dnsPacket.decode(stream.subarray(2, dnsFrameLength(stream) ?? 0));
     return packet.type === 'response' ? packet : undefined;
@@ -38,8 +38,8 @@ export const dns: Service = {
     questions: [{ name: 'version.bind', type: 'TXT', class: 'CH' }],
   }),
 
-  recognise(reply) {
-    const packet = dnsReplyIn(reply);
+  recognise(response) {
+    const packet = dnsResponseIn(response);
     if (packet?.id !== QUERY_ID) return undefined;
     const [answer] = packet.answers ?? [];
     const banner = answer?.type === 'TXT' ? firstLine([answer.data].flat().join('')) : '';

@@ -60,8 +60,8 @@ function softwareIn(text: string, products: ProductPatterns): Partial<Software> 
 export const ftpAndSmtp: Service = {
   name: UNDECIDED,
 
-  recognise(reply) {
-    const text = textOf(reply);
+  recognise(response) {
+    const text = textOf(response);
     if (!/^(?:220|421|554)(?:[ -].*)?\r?\n/.test(text)) return undefined;
     const banner = firstLine(text);
     // A word of its own: ftp.example.com is also a fine name for a mail server.

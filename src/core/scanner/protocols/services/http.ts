@@ -7,8 +7,8 @@ export const http: Service = {
   // No Host header: Redis logs one as an attack.
   probe: Buffer.from('GET / HTTP/1.0\r\n\r\n'),
 
-  recognise(reply) {
-    const head = /^HTTP\/\d(?:\.\d)? \d{3}.*?\r?\n\r?\n/s.exec(textOf(reply))?.[0];
+  recognise(response) {
+    const head = /^HTTP\/\d(?:\.\d)? \d{3}.*?\r?\n\r?\n/s.exec(textOf(response))?.[0];
     if (!head) return undefined;
     const server = /^server:(.*)$/im.exec(head)?.[1]?.trim();
     return server ? { ...parseServerHeader(server), banner: server } : { banner: firstLine(head) };

@@ -18,9 +18,9 @@ const PRODUCTS: ProductPatterns = [
   ['Kerio Connect', /Kerio Connect(?: (\d[\w.]*))?/],
 ];
 
-function greetedBy(greeting: RegExp): (reply: Buffer) => Recognition | undefined {
-  return (reply) => {
-    const text = textOf(reply);
+function greetedBy(greeting: RegExp): (response: Buffer) => Recognition | undefined {
+  return (response) => {
+    const text = textOf(response);
     return greeting.test(text) ? { banner: firstLine(text), ...findProduct(text, PRODUCTS) } : undefined;
   };
 }

@@ -4,9 +4,9 @@ export const memcached: Service = {
   name: 'memcached',
   probe: Buffer.from('version\r\n'),
 
-  recognise(reply) {
+  recognise(response) {
     const [line, version] =
-      /^(?:VERSION (\d\S*).*|CLIENT_ERROR unauthenticated)\r\n/.exec(textOf(reply)) ?? [];
+      /^(?:VERSION (\d\S*).*|CLIENT_ERROR unauthenticated)\r\n/.exec(textOf(response)) ?? [];
     return line ? { product: 'Memcached', version } : undefined;
   },
 };

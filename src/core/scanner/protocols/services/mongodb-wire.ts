@@ -41,18 +41,18 @@ export function modernCommand(command: Command): Buffer {
   return message(OP_MSG, int32(0), Buffer.of(0), bson({ ...command, $db: 'admin' }));
 }
 
-export function isWholeMessage(reply: Buffer): boolean {
-  return reply.length > HEADER_BYTES && reply.readInt32LE(0) <= reply.length;
+export function isWholeMessage(response: Buffer): boolean {
+  return response.length > HEADER_BYTES && response.readInt32LE(0) <= response.length;
 }
 
 /** The first field of that name that holds a double or a 32-bit integer. */
-export function numberIn(reply: Buffer, name: string): number | undefined {
+export function numberIn(response: Buffer, name: string): number | undefined {
   const valueAt = (type: string, bytes: number): number | undefined => {
-    const at = reply.indexOf(`${type}${name}\0`, HEADER_BYTES, 'latin1');
+    const at = response.indexOf(`${type}${name}\0`, HEADER_BYTES, 'latin1');
     const start = at + name.length + 2;
-    return at >= 0 && start + bytes <= reply.length ? start : undefined;
+    return at >= 0 && start + bytes <= response.length ? start : undefined;
   };
   const [double, integer] = [valueAt('\x01', 8), valueAt('\x10', 4)];
-  if (double !== undefined) return reply.readDoubleLE(double);
-  return integer === undefined ? undefined : reply.readInt32LE(integer);
+  if (double !== undefined) return response.readDoubleLE(double);
+  return integer === undefined ? undefined : response.readInt32LE(integer);
 }

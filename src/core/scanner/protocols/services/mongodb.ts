@@ -1,10 +1,10 @@
 import { HEADER_BYTES, legacyCommand, modernCommand, OP_MSG, OP_REPLY } from './mongodb-wire.js';
 import { type Service, textOf } from './service.js';
 
-function versionIn(reply: Buffer): string | undefined {
+function versionIn(response: Buffer): string | undefined {
   const field = Buffer.from('\x02version\0');
-  const at = reply.indexOf(field);
-  return at < 0 ? undefined : /^\d[\w.-]*/.exec(textOf(reply.subarray(at + field.length + 4)))?.[0];
+  const at = response.indexOf(field);
+  return at < 0 ? undefined : /^\d[\w.-]*/.exec(textOf(response.subarray(at + field.length + 4)))?.[0];
 }
 
 export const mongodb: Service = {
@@ -12,12 +12,15 @@ export const mongodb: Service = {
   // The one legacy query that every version still answers.
   probe: legacyCommand({ isMaster: 1 }),
 
-  recognise(reply) {
-    const isReply = reply.length > HEADER_BYTES && [OP_REPLY, OP_MSG].includes(reply.readInt32LE(12));
+  recognise(response) {
+    const isResponse =
+      response.length > HEADER_BYTES && [OP_REPLY, OP_MSG].includes(response.readInt32LE(12));
     const isWhole =
-      isReply && reply.readInt32LE(0) <= reply.length && /ismaster|maxWireVersion|ok\0/i.test(textOf(reply));
-    const scoldsHttp = textOf(reply).includes('you are trying to access MongoDB over HTTP');
-    return isWhole || scoldsHttp ? { product: 'MongoDB', version: versionIn(reply) } : undefined;
+      isResponse &&
+      response.readInt32LE(0) <= response.length &&
+      /ismaster|maxWireVersion|ok\0/i.test(textOf(response));
+    const scoldsHttp = textOf(response).includes('you are trying to access MongoDB over HTTP');
+    return isWhole || scoldsHttp ? { product: 'MongoDB', version: versionIn(response) } : undefined;
   },
 
   async enquire(known, ask) {

@@ -6,8 +6,8 @@ export const postgresql: Service = {
   name: 'postgresql',
   probe: POSTGRES_SSL_REQUEST,
 
-  recognise(reply) {
-    const text = textOf(reply);
+  recognise(response) {
+    const text = textOf(response);
     const isError =
       text.startsWith('E') &&
       (text.startsWith('SFATAL\0', 5) || text.includes('unsupported frontend protocol'));

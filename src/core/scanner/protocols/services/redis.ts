@@ -16,8 +16,8 @@ const PRODUCTS: ProductPatterns = [
   ['Redis', /^redis_version:(\S+)\r/m],
 ];
 
-function recognise(reply: Buffer): Recognition | undefined {
-  const text = textOf(reply);
+function recognise(response: Buffer): Recognition | undefined {
+  const text = textOf(response);
   const software = /^\$\d+\r\n/.test(text) ? findProduct(text, PRODUCTS) : {};
   if (software.product) return software;
   const isRefusal =

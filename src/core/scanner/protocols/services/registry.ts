@@ -13,7 +13,7 @@ import { smb } from './smb.js';
 import { ssh } from './ssh.js';
 import { tls } from './tls.js';
 
-/** The first to recognise a reply has it. MongoDB answers HTTP with HTTP, so it comes before. */
+/** The first to recognise a response has it. MongoDB answers HTTP with HTTP, so it comes before. */
 export const SERVICES: readonly Service[] = [
   tls,
   mongodb,
@@ -38,9 +38,9 @@ export interface Match {
   recognition: Recognition;
 }
 
-export function recognise(reply: Buffer): Match | undefined {
+export function recognise(response: Buffer): Match | undefined {
   for (const service of SERVICES) {
-    const recognition = service.recognise(reply);
+    const recognition = service.recognise(response);
     if (recognition) return { service, recognition };
   }
   return undefined;

@@ -15,8 +15,8 @@ export const RDP_PROTOCOLS = { legacy: 0, tls: 1, credSsp: 2 };
 export const rdp: Service = {
   name: 'rdp',
   probe: rdpRequest(RDP_PROTOCOLS.tls | RDP_PROTOCOLS.credSsp),
-  recognise: (reply) =>
-    reply.length >= 11 && reply.readUInt16BE(0) === 0x0300 && reply[5] === CONNECTION_CONFIRM
+  recognise: (response) =>
+    response.length >= 11 && response.readUInt16BE(0) === 0x0300 && response[5] === CONNECTION_CONFIRM
       ? {}
       : undefined,
 };
@@ -24,8 +24,8 @@ export const rdp: Service = {
 export const vnc: Service = {
   name: 'vnc',
 
-  recognise(reply) {
-    const [banner, major, minor] = /^RFB (\d{3})\.(\d{3})(?=\n)/.exec(textOf(reply)) ?? [];
+  recognise(response) {
+    const [banner, major, minor] = /^RFB (\d{3})\.(\d{3})(?=\n)/.exec(textOf(response)) ?? [];
     // The greeting names the protocol's version and not the program.
     return banner ? { product: 'VNC', version: `${Number(major)}.${Number(minor)}`, banner } : undefined;
   },
@@ -41,8 +41,8 @@ const TELNET_PRODUCTS: ProductPatterns = [
 export const telnet: Service = {
   name: 'telnet',
 
-  recognise(reply) {
-    const text = textOf(reply);
+  recognise(response) {
+    const text = textOf(response);
     if (!/^[\r\n]*\xff[\xfb-\xfe]./s.test(text)) return undefined;
     const said = text.replace(TELNET_NEGOTIATION, '').trim();
     return { banner: firstLine(said), ...findProduct(said, TELNET_PRODUCTS) };

@@ -9,7 +9,7 @@ export interface Recognition extends Partial<Software> {
   banner?: string;
 }
 
-/** Sends a message on a new connection and gives the reply, which is empty if none came. */
+/** Sends a message on a new connection and gives the response, which is empty if none came. */
 export type Ask = (message: Buffer, options?: { afterGreeting: boolean }) => Promise<Buffer>;
 
 /** A protocol, and how to know it by what it says. */
@@ -19,9 +19,9 @@ export interface Service {
   nameOverTls?: string;
   /** Makes it speak, if it waits for the client. Harmless to any other service too. */
   probe?: Buffer;
-  /** Sees every reply, to whichever probe. Undefined while the reply is too short to tell. */
-  recognise(reply: Buffer): Recognition | undefined;
-  /** Asks for what the first reply left open. */
+  /** Sees every response, to whichever probe. Undefined while the response is too short to tell. */
+  recognise(response: Buffer): Recognition | undefined;
+  /** Asks for what the first response left open. */
   enquire?(known: Recognition, ask: Ask): Promise<Recognition | undefined>;
 }
 
@@ -36,9 +36,9 @@ export function findProduct(text: string, patterns: ProductPatterns): Partial<So
   return {};
 }
 
-/** The start of a reply as text, one character a byte. */
-export function textOf(reply: Buffer): string {
-  return reply.toString('latin1', 0, 8192);
+/** The start of a response as text, one character a byte. */
+export function textOf(response: Buffer): string {
+  return response.toString('latin1', 0, 8192);
 }
 
 export function firstLine(text: string): string {

@@ -2,7 +2,7 @@ import { fromHex, type Recognition, type Service } from './service.js';
 
 export const SMB1 = 0xff_53_4d_42;
 export const SMB2 = 0xfe_53_4d_42;
-// After the NetBIOS header, the SMB2 header, and the reply's size and security mode.
+// After the NetBIOS header, the SMB2 header, and the response's size and security mode.
 const DIALECT_AT = 4 + 64 + 4;
 
 const DIALECTS = new Map([
@@ -39,18 +39,19 @@ export function smb2Negotiate(): Buffer {
 }
 
 /** Undefined until the packet is whole. */
-export function magicOf(reply: Buffer): number | undefined {
-  const isWhole = reply.length >= 8 && reply[0] === 0 && reply.length >= 4 + reply.readUInt32BE(0);
-  return isWhole ? reply.readUInt32BE(4) : undefined;
+export function magicOf(response: Buffer): number | undefined {
+  const isWhole =
+    response.length >= 8 && response[0] === 0 && response.length >= 4 + response.readUInt32BE(0);
+  return isWhole ? response.readUInt32BE(4) : undefined;
 }
 
-function recognise(reply: Buffer): Recognition | undefined {
-  const magic = magicOf(reply);
+function recognise(response: Buffer): Recognition | undefined {
+  const magic = magicOf(response);
   if (magic === SMB1) return { product: 'SMB', version: '1' };
   if (magic !== SMB2) return undefined;
   return {
     product: 'SMB',
-    version: reply.length > DIALECT_AT + 1 ? DIALECTS.get(reply.readUInt16LE(DIALECT_AT)) : undefined,
+    version: response.length > DIALECT_AT + 1 ? DIALECTS.get(response.readUInt16LE(DIALECT_AT)) : undefined,
   };
 }
 

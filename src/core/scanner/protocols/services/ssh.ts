@@ -19,9 +19,9 @@ const SPELLINGS = [
 export const ssh: Service = {
   name: 'ssh',
 
-  recognise(reply) {
+  recognise(response) {
     // A server may send other lines first (RFC 4253, section 4.2).
-    const text = textOf(reply);
+    const text = textOf(response);
     const [, banner, software = ''] = /^(SSH-\d\.\d+-(.*))\r?\n/m.exec(text) ?? [];
     if (!banner || text.startsWith('HTTP/')) return undefined;
     const { name = software.split(' ')[0] ?? '', version } =

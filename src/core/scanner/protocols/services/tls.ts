@@ -8,13 +8,13 @@ const SSL2_SERVER_HELLO = 4;
 export const tls: Service = {
   name: 'tls',
 
-  recognise(reply) {
-    if (reply.length < 7) return undefined;
-    const isRecord = reply[1] === 3 && reply.readUInt8(2) <= 4;
-    const isServerHello = isRecord && reply[0] === HANDSHAKE && reply[5] === 2;
-    const isAlert = isRecord && reply[0] === ALERT && reply.readUInt16BE(3) === 2;
+  recognise(response) {
+    if (response.length < 7) return undefined;
+    const isRecord = response[1] === 3 && response.readUInt8(2) <= 4;
+    const isServerHello = isRecord && response[0] === HANDSHAKE && response[5] === 2;
+    const isAlert = isRecord && response[0] === ALERT && response.readUInt16BE(3) === 2;
     const isSsl2 =
-      reply.readUInt8(0) >= 0x80 && reply[2] === SSL2_SERVER_HELLO && reply.readUInt16BE(5) === 2;
+      response.readUInt8(0) >= 0x80 && response[2] === SSL2_SERVER_HELLO && response.readUInt16BE(5) === 2;
     return isServerHello || isAlert || isSsl2 ? {} : undefined;
   },
 };

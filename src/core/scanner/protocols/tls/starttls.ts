@@ -1,5 +1,5 @@
+import type { BufferedSocket } from '../../../platform/net/buffered-socket.js';
 import { NetError } from '../../../platform/net/errors.js';
-import type { Wire } from '../../../platform/net/wire.js';
 import type { StarttlsProtocol } from '../../../shared/contracts/tls.js';
 import { truncate } from '../../../shared/support/text.js';
 
@@ -9,24 +9,24 @@ export const POSTGRES_SSL_REQUEST = Buffer.from('0000000804d2162f', 'hex');
 interface Turn {
   /** Nothing for the greeting. */
   say?: string | Buffer;
-  /** Matches once the reply is whole. */
+  /** Matches once the response is whole. */
   whole: RegExp;
   agreed: RegExp;
 }
 
-export const CODED_REPLY = /^\d{3}(?: .*)?\r?\n/m;
+export const CODED_RESPONSE = /^\d{3}(?: .*)?\r?\n/m;
 const LINE = /\n/;
 
 /** The last turn of each asks for TLS. */
 const DIALOGUES: Record<StarttlsProtocol, Turn[]> = {
   smtp: [
-    { whole: CODED_REPLY, agreed: /^220/ },
-    { say: 'EHLO parapet.invalid\r\n', whole: CODED_REPLY, agreed: /^[25]/ },
-    { say: 'STARTTLS\r\n', whole: CODED_REPLY, agreed: /^220/ },
+    { whole: CODED_RESPONSE, agreed: /^220/ },
+    { say: 'EHLO parapet.invalid\r\n', whole: CODED_RESPONSE, agreed: /^[25]/ },
+    { say: 'STARTTLS\r\n', whole: CODED_RESPONSE, agreed: /^220/ },
   ],
   ftp: [
-    { whole: CODED_REPLY, agreed: /^220/ },
-    { say: 'AUTH TLS\r\n', whole: CODED_REPLY, agreed: /^234/ },
+    { whole: CODED_RESPONSE, agreed: /^220/ },
+    { say: 'AUTH TLS\r\n', whole: CODED_RESPONSE, agreed: /^234/ },
   ],
   imap: [
     { whole: LINE, agreed: /^\* (?:OK|PREAUTH)/i },
@@ -43,7 +43,7 @@ const DIALOGUES: Record<StarttlsProtocol, Turn[]> = {
 export class StarttlsRefused extends Error {
   constructor(
     readonly request: string,
-    readonly reply: string,
+    readonly response: string,
   ) {
     super('The service does not offer STARTTLS');
   }
@@ -51,21 +51,21 @@ export class StarttlsRefused extends Error {
 
 /** Talks a plain connection up to the point where the server expects a ClientHello. */
 export async function negotiateStarttls(
-  wire: Wire,
+  socket: BufferedSocket,
   protocol: StarttlsProtocol,
   timeoutMs: number,
 ): Promise<void> {
   const turns = DIALOGUES[protocol];
   for (const turn of turns) {
-    if (turn.say) wire.write(turn.say);
-    const { data, end } = await wire.read((heard) => turn.whole.test(heard.toString('latin1')), timeoutMs);
-    const reply = data.toString('latin1');
+    if (turn.say) socket.write(turn.say);
+    const { data, end } = await socket.read((heard) => turn.whole.test(heard.toString('latin1')), timeoutMs);
+    const response = data.toString('latin1');
     if (end === 'timeout') throw new NetError('timeout', 'The STARTTLS dialogue timed out');
-    if (end === 'complete' && turn.agreed.test(reply)) continue;
+    if (end === 'complete' && turn.agreed.test(response)) continue;
 
-    const shown = truncate(reply.trim(), 200);
+    const shown = truncate(response.trim(), 200);
     // A busy server, as with code 421, has not said that it lacks TLS.
-    if (turn !== turns.at(-1) || end === 'closed' || reply.startsWith('421')) {
+    if (turn !== turns.at(-1) || end === 'closed' || response.startsWith('421')) {
       throw new NetError('reset', `The server broke off before STARTTLS${shown && `: ${shown}`}`);
     }
     throw new StarttlsRefused(typeof turn.say === 'string' ? turn.say.trim() : 'SSLRequest', shown);

@@ -1,9 +1,9 @@
-import { headerValue, redirectOf } from '../../../platform/net/http/reply.js';
+import { headerValue, redirectOf } from '../../../platform/net/http/response.js';
 import type { Unit } from '../../engine/step.js';
 import { newMarker } from '../../web/pages/marker.js';
 import { Baseline } from '../content-discovery/baseline.js';
 import { Look } from '../content-discovery/look.js';
-import { askForHost, type HostReply, NO_REPLY } from './ask-for-host.js';
+import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
 
 const SAMPLES = 3;
 const CONFIRMATIONS = 2;
@@ -18,35 +18,37 @@ export class HostTrial {
     private readonly unit: Unit,
   ) {}
 
-  /** The site's reply and a made-up name's, if the name has a site. */
-  async tryName(name: string): Promise<[site: HostReply, control: HostReply] | undefined> {
+  /** The site's response and a made-up name's, if the name has a site. */
+  async tryName(name: string): Promise<[site: HostResponse, control: HostResponse] | undefined> {
     const parent = /\..*/.exec(name)?.[0] ?? '';
     const stranger = (): string => newMarker() + parent;
     if (!this.strangers.has(parent)) this.strangers.set(parent, this.sample(stranger));
     this.ownSite ??= this.sample(() => this.origin.hostname);
     const [strangers, ownSite] = await Promise.all([this.strangers.get(parent), this.ownSite]);
 
-    let pair: [HostReply, HostReply] | undefined;
+    let pair: [HostResponse, HostResponse] | undefined;
     for (let round = 0; round <= CONFIRMATIONS; round++) {
-      const reply = await askForHost(this.origin, name, this.unit);
-      const look = lookOf(reply, name);
-      if (!this.offersSite(reply) || strangers?.explains(look) || ownSite.explains(look)) return undefined;
+      const response = await askForHost(this.origin, name, this.unit);
+      const look = lookOf(response, name);
+      if (!this.offersSite(response) || strangers?.explains(look) || ownSite.explains(look)) return undefined;
 
       const madeUp = stranger();
       const control = await askForHost(this.origin, madeUp, this.unit);
       strangers?.learn(lookOf(control, madeUp));
       if (strangers?.confuses(look, lookOf(control, madeUp))) return undefined;
-      pair = [reply, control];
+      pair = [response, control];
     }
     return pair;
   }
 
   /** A site that turns us away is protected, and one that sends us to the target's is only another name for it. */
-  private offersSite(reply: HostReply): boolean {
+  private offersSite(response: HostResponse): boolean {
     const isSentHome =
-      /^(?:https?:)?\/\//.test(headerValue(reply, 'location') ?? '') &&
-      redirectOf(reply)?.hostname === this.origin.hostname;
-    return reply.status !== NO_REPLY && (reply.status < 400 || reply.status === 401) && !isSentHome;
+      /^(?:https?:)?\/\//.test(headerValue(response, 'location') ?? '') &&
+      redirectOf(response)?.hostname === this.origin.hostname;
+    return (
+      response.status !== NO_RESPONSE && (response.status < 400 || response.status === 401) && !isSentHome
+    );
   }
 
   private async sample(nameOf: () => string): Promise<Baseline> {
@@ -58,8 +60,8 @@ export class HostTrial {
 }
 
 /** Sets the echo of the name aside: a look ignores the words of its own URL. */
-function lookOf(reply: HostReply, name: string): Look {
-  const location = headerValue(reply, 'location')?.replace(`//${name}`, '//host.invalid');
+function lookOf(response: HostResponse, name: string): Look {
+  const location = headerValue(response, 'location')?.replace(`//${name}`, '//host.invalid');
   const url = new URL(`http://host.invalid/?${name}`);
-  return new Look({ ...reply, url, headers: { ...reply.headers, location } });
+  return new Look({ ...response, url, headers: { ...response.headers, location } });
 }

@@ -6,7 +6,7 @@ import { zoneTransfer } from './checks/zone-transfer.js';
 import { transferTask } from './transfer-task.js';
 
 const DNS_PORT = 53;
-const MOST_SERVERS = 13;
+const MAX_SERVERS = 13;
 
 const inputSchema = z.object({ name: z.string() });
 
@@ -33,7 +33,7 @@ export const nameServersTask: Task<z.infer<typeof inputSchema>> = {
       // Behind an alias stand the servers of someone else's zone.
       const servers =
         answer.aliases.length > 0 ? [] : answer.records.map(({ value }) => value).filter(isQueryable);
-      for (const host of servers.slice(0, MOST_SERVERS))
+      for (const host of servers.slice(0, MAX_SERVERS))
         unit.enqueue(transferTask, { host, port: DNS_PORT, zone });
       if (servers.length > 0) return;
     }

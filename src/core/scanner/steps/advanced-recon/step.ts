@@ -64,7 +64,7 @@ function noteTechnologies(page: Page, work: Workplace): void {
     // That step reads the scripts themselves, and knows better than their names.
     ...(work.plan.steps.includes('js_scan') ? [] : librariesIn(page)),
   ];
-  // vuln_scan reports these itself, and with the packager that the rest of the reply names.
+  // vuln_scan reports these itself, and with the packager that the rest of the response names.
   const taken = work.plan.steps.includes('vuln_scan') ? signsOn(page) : [];
   const isTaken = ({ name, version }: Sign): boolean =>
     version !== null && productNamed(name) !== undefined && taken.some(({ text }) => text.includes(version));

@@ -9,7 +9,7 @@ import { zoneTransfer } from './checks/zone-transfer.js';
 import { transfer } from './transfer.js';
 
 const NAMES_SHOWN = 10;
-const MOST_NAMES_FOLLOWED = 2000;
+const MAX_NAMES_FOLLOWED = 2000;
 const LOOKUPS_AT_ONCE = 16;
 
 const inputSchema = z.object({ host: z.string(), port: portSchema, zone: z.string() });
@@ -24,7 +24,7 @@ export const transferTask: Task<z.infer<typeof inputSchema>> = {
   describe: (input) => ({ host: input.host, place: `${input.zone} at ${formatEndpoint(input)}` }),
 
   async run({ zone, ...server }, unit) {
-    const result = await unit.gate.converse(server, (wire) => transfer(zone, wire, unit.gate.timeoutMs));
+    const result = await unit.gate.converse(server, (socket) => transfer(zone, socket, unit.gate.timeoutMs));
     if (!result) return;
 
     const location = formatEndpoint(server);
@@ -42,9 +42,9 @@ export const transferTask: Task<z.infer<typeof inputSchema>> = {
     });
 
     if (unit.onlyChecks) return;
-    if (names.length > MOST_NAMES_FOLLOWED)
-      unit.notice(`Only the first ${MOST_NAMES_FOLLOWED} names of the zone ${zone} are followed.`);
-    await forEachConcurrently(names.slice(0, MOST_NAMES_FOLLOWED), LOOKUPS_AT_ONCE, async (name) => {
+    if (names.length > MAX_NAMES_FOLLOWED)
+      unit.notice(`Only the first ${MAX_NAMES_FOLLOWED} names of the zone ${zone} are followed.`);
+    await forEachConcurrently(names.slice(0, MAX_NAMES_FOLLOWED), LOOKUPS_AT_ONCE, async (name) => {
       // A name in scope is taken only if it resolves, since the other steps will go there.
       if (unit.scope.coversHost(name)) return discoverName(name, location, unit);
       unit.observe({

@@ -14,14 +14,14 @@ import { PROVIDERS } from '../../technologies/providers.js';
 import { signsIn } from '../../technologies/recognise.js';
 import { pageOf } from '../../web/pages/page.js';
 import { evidenceOf } from '../../web/probing/evidence.js';
-import { askForHost, type HostReply, NO_REPLY } from './ask-for-host.js';
+import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
 import { hiddenVirtualHost } from './checks/hidden-virtual-host.js';
 import { HostTrial } from './host-trial.js';
 import { HOST_WORDS } from './host-words.js';
 
 const LOCALHOST = /(?:^|\.)localhost$/;
 const NAMES_AT_ONCE = 4;
-const MOST_CERTIFICATE_NAMES = 50;
+const MAX_CERTIFICATE_NAMES = 50;
 const ORIGINS_OF_A_DOMAIN = 25;
 
 const inputSchema = z.object({ origin: z.string() });
@@ -49,7 +49,7 @@ export const virtualHostsTask: Task<z.infer<typeof inputSchema>> = {
 
     const url = new URL(origin);
     const home = await askForHost(url, url.hostname, unit);
-    if (home.status === NO_REPLY) return skip('The server does not answer a stranger');
+    if (home.status === NO_RESPONSE) return skip('The server does not answer a stranger');
     if (unit.onlyChecks && home.status >= 500)
       throw new NetError('unreachable', `The server answered ${home.status}`);
     const cdn = signsIn(pageOf(home, unit), PROVIDERS).find(({ category }) => category === 'cdn');
@@ -58,7 +58,7 @@ export const virtualHostsTask: Task<z.infer<typeof inputSchema>> = {
   },
 };
 
-async function search(url: URL, home: HostReply, unit: Unit): Promise<void> {
+async function search(url: URL, home: HostResponse, unit: Unit): Promise<void> {
   const server = destinationOf(url);
   const domain = domainOf(server.host);
   const hasDns = domain === undefined || (await lookUp(server.host, 'A', unit)) !== undefined;
@@ -77,13 +77,13 @@ async function search(url: URL, home: HostReply, unit: Unit): Promise<void> {
       if (hasDns && (await addressesOf(name, unit)).length > 0) return void leftAlone.push(name);
     }
 
-    const replies = await trial.tryName(name);
-    if (!replies) return;
+    const responses = await trial.tryName(name);
+    if (!responses) return;
     const published = hasDns ? await addressesOf(name, unit).catch(unlessNetError) : [];
     if (published?.some((address) => own.includes(address))) await discoverName(name, url.origin, unit);
     else
       unit.report(hiddenVirtualHost, {
-        ...detectionOf(url, name, replies, unit),
+        ...detectionOf(url, name, responses, unit),
         confidence: published ? 'confirmed' : 'likely',
       });
   });
@@ -95,8 +95,8 @@ async function search(url: URL, home: HostReply, unit: Unit): Promise<void> {
 }
 
 /** Words under the target's domain, or for an address under that of its certificate, and the certificate's names. */
-function candidates(host: string, { certificateNames }: HostReply): string[] {
-  const named = certificateNames.filter(isQueryable).slice(0, MOST_CERTIFICATE_NAMES);
+function candidates(host: string, { certificateNames }: HostResponse): string[] {
+  const named = certificateNames.filter(isQueryable).slice(0, MAX_CERTIFICATE_NAMES);
   const local = LOCALHOST.test(host) ? 'localhost' : undefined;
   const domain = domainOf(host) ?? local ?? (isAddress(host) ? named.map(domainOf).find(Boolean) : undefined);
   const guessed = HOST_WORDS.map((word) => (domain ? `${word}.${domain}` : word));
@@ -114,11 +114,16 @@ function unlessNetError(error: unknown): undefined {
   if (!(error instanceof NetError)) throw error;
 }
 
-function detectionOf(url: URL, name: string, [site, control]: [HostReply, HostReply], unit: Unit): Detection {
+function detectionOf(
+  url: URL,
+  name: string,
+  [site, control]: [HostResponse, HostResponse],
+  unit: Unit,
+): Detection {
   const title = pageOf(site, unit).document.title;
   const summary = `The server has a site for ${name} (status ${site.status}), unlike its own and that of a made-up name`;
-  const controls = control.status === NO_REPLY ? [] : [{ reply: control }];
-  const evidence = evidenceOf(summary, [{ reply: site, excerpt: title }, ...controls], unit.redactor);
+  const controls = control.status === NO_RESPONSE ? [] : [{ response: control }];
+  const evidence = evidenceOf(summary, [{ response: site, excerpt: title }, ...controls], unit.redactor);
   const words = [
     '--connect-to',
     `::${formatEndpoint(destinationOf(url))}`,

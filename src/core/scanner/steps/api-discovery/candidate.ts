@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
 import { isBusy } from '../../web/classifier/classify.js';
 import { unservedGap } from './fetch.js';
@@ -22,10 +22,11 @@ export function candidateQuotas({ url }: Candidate): Quota[] {
 }
 
 /** The coverage of a candidate that turned out to be neither. */
-export function coverageOfMiss(reply: HttpReply): CoverageNote {
-  if (isBusy(reply)) return unservedGap(reply);
-  const isShut = reply.status === 401 || reply.status === 403;
-  if (isShut) return { status: 'skipped', reason: `Shut out: the server answered ${reply.status} (see -H)` };
+export function coverageOfMiss(response: HttpResponse): CoverageNote {
+  if (isBusy(response)) return unservedGap(response);
+  const isShut = response.status === 401 || response.status === 403;
+  if (isShut)
+    return { status: 'skipped', reason: `Shut out: the server answered ${response.status} (see -H)` };
   return { status: 'completed' };
 }
 

@@ -68,13 +68,13 @@ export function readFor({ format, document }: Description, origin: string, serve
 }
 
 async function readUrl(url: string, origin: string, unit: Unit): Promise<Reading> {
-  const reply = await fetchDocument(new URL(url), unit);
-  if (!isSuccess(reply)) throw new ParapetError(`the server answered ${reply.status}`);
-  if (reply.cut) throw new ParapetError(reply.cut);
-  const description = readDescription(decodeFile(reply.body));
+  const response = await fetchDocument(new URL(url), unit);
+  if (!isSuccess(response)) throw new ParapetError(`the server answered ${response.status}`);
+  if (response.cut) throw new ParapetError(response.cut);
+  const description = readDescription(decodeFile(response.body));
   if (description.format === 'openapi')
-    unit.share({ kind: 'served_description', data: { url: reply.url.href } });
-  return readFor(description, origin, reply.url);
+    unit.share({ kind: 'served_description', data: { url: response.url.href } });
+  return readFor(description, origin, response.url);
 }
 
 function sourceAt(index: number, plan: Plan): ApiDescription {

@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { requestOf } from '../../web/requests/request-of.js';
 import {
@@ -28,15 +28,15 @@ export const graphqlTask: Task<Candidate> = {
 
   async run({ url }, unit) {
     let service: GraphqlService = { url, method: unit.plan.submitsForms ? 'POST' : 'GET' };
-    let reply = await introspect(service, unit);
-    if (service.method === 'POST' && reply.status === 405) {
+    let response = await introspect(service, unit);
+    if (service.method === 'POST' && response.status === 405) {
       service = { url, method: 'GET' };
-      reply = await introspect(service, unit);
+      response = await introspect(service, unit);
     }
-    const answer = parseJson(reply.body.toString());
-    if (reply.cut && reply.body.includes('"__schema"'))
-      return unit.cover({ status: 'partial', reason: reply.cut });
-    if (!speaksGraphql(answer)) return unit.cover(coverageOfMiss(reply));
+    const answer = parseJson(response.body.toString());
+    if (response.cut && response.body.includes('"__schema"'))
+      return unit.cover({ status: 'partial', reason: response.cut });
+    if (!speaksGraphql(answer)) return unit.cover(coverageOfMiss(response));
 
     unit.share({ kind: 'graphql_service', data: service });
     const graph = graphOf(answer);
@@ -52,6 +52,6 @@ export const graphqlTask: Task<Candidate> = {
   },
 };
 
-function introspect(service: GraphqlService, unit: Unit): Promise<HttpReply> {
+function introspect(service: GraphqlService, unit: Unit): Promise<HttpResponse> {
   return unit.http.send(requestOf(graphqlOperation(service, INTROSPECTION_QUERY)));
 }

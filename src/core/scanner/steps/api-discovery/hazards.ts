@@ -1,7 +1,7 @@
 import { destructionAt } from '../../../platform/net/writes/url-signs.js';
 import { destructionInLabels, gravityIn } from '../../../platform/net/writes/words.js';
 import type { WriteReason } from '../../../shared/catalogue/writes.js';
-import type { Operation } from '../../web/requests/request-template.js';
+import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { PASSWORD_FIELD } from './credentials.js';
 import { parametersOf } from './parameters.js';
 
@@ -28,13 +28,13 @@ export interface Labels {
 
 /** The sign of an action that a description gives for an operation, going by its path, its labels and its fields. */
 export function hazardOfOperation(
-  operation: Operation,
+  template: RequestTemplate,
   { name = '', summary = '' }: Labels,
 ): WriteReason | undefined {
-  const url = new URL(operation.url);
-  const isReading = ['GET', 'HEAD', 'OPTIONS'].includes(operation.method);
+  const url = new URL(template.url);
+  const isReading = ['GET', 'HEAD', 'OPTIONS'].includes(template.method);
   const segments = url.pathname.split('/').map(wordsOf);
-  const fields = parametersOf(operation).map((parameter) => parameter.name.split('.').at(-1) ?? '');
+  const fields = parametersOf(template).map((parameter) => parameter.name.split('.').at(-1) ?? '');
   const phrases = [wordsOf(name), wordsOf(summary), ...segments].map((words) => words.join(' '));
 
   const passwords = fields.filter((field) => PASSWORD_FIELD.test(field));
@@ -53,7 +53,7 @@ export function hazardOfOperation(
   const commands = [
     wordsOf(name),
     opening,
-    ...(isReading ? [] : [...segments, ...commandsIn(operation).map(wordsOf)]),
+    ...(isReading ? [] : [...segments, ...commandsIn(template).map(wordsOf)]),
   ];
   return (
     destructionAt(url) ??
@@ -81,7 +81,7 @@ function hazardOfCommand(words: readonly string[]): WriteReason | undefined {
 }
 
 /** The values of fields such as `action`, which choose what the request does. */
-function commandsIn({ body }: Operation): string[] {
+function commandsIn({ body }: RequestTemplate): string[] {
   if (!body) return [];
   const pairs: [string, unknown][] =
     body.type === 'json'

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { operationSchema } from '../../web/requests/request-template.js';
+import { requestTemplateSchema } from '../../web/requests/request-template.js';
 
 export const endpointSchema = z.object({
-  operation: operationSchema,
+  operation: requestTemplateSchema,
   /** The schemes of authentication that its description asks for. Empty where a stranger may call it. */
   schemes: z.array(z.string()),
   /** The URL of its description. Null for a file. */

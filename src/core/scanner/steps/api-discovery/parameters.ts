@@ -1,10 +1,10 @@
 import type { Parameter } from '../../../shared/contracts/observations.js';
 import { queryParameters } from '../../web/crawl/frontier.js';
-import type { Operation } from '../../web/requests/request-template.js';
+import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { leafNames } from './json.js';
 
 /** The inputs of an operation's query and body. */
-export function parametersOf({ url, body }: Operation): Parameter[] {
+export function parametersOf({ url, body }: RequestTemplate): Parameter[] {
   const names = body?.type === 'json' ? leafNames(body.value) : (body?.fields.map(({ name }) => name) ?? []);
   const inBody = [...new Set(names)].map((name): Parameter => ({ name, in: 'body', type: null }));
   return [...queryParameters(new URL(url)), ...inBody];

@@ -23,9 +23,9 @@ export function publish(endpoints: readonly Endpoint[], unit: Unit): void {
       unit.observe({ kind: 'refusal', data: refusalOf(url, denial, endpoint.foundOn) });
       continue;
     }
-    const operation = offer(endpoint.operation, endpoint.foundOn, unit);
-    const isSecured = operation !== undefined && endpoint.schemes.length > 0;
-    if (isSecured) unit.share({ kind: 'secured_operation', data: { ...endpoint, operation } });
+    const template = offer(endpoint.operation, endpoint.foundOn, unit);
+    const isSecured = template !== undefined && endpoint.schemes.length > 0;
+    if (isSecured) unit.share({ kind: 'secured_operation', data: { ...endpoint, operation: template } });
 
     // All the queries of a GraphQL service share one URL.
     const key = `${method} ${url}`;
@@ -42,7 +42,7 @@ export function publish(endpoints: readonly Endpoint[], unit: Unit): void {
       ...new Map(data.parameters.map((each) => [`${each.in} ${each.name}`, each])).values(),
     ];
     const observation = { kind: 'url', data: { ...data, parameters } } as const;
-    // A reply then takes this entry's place.
+    // A response then takes this entry's place.
     if (mayBeSent) unit.observeProvisionally(observation);
     else unit.observe(observation);
   }

@@ -27,14 +27,14 @@ export const servedTask: Task<Candidate> = {
   quotas: candidateQuotas,
 
   async run({ url }, unit) {
-    const reply = await fetchDocument(new URL(url), unit);
-    const text = decodeFile(reply.body);
-    if (!looksLikeOpenApi(text)) return unit.cover(coverageOfMiss(reply));
-    if (reply.cut) return unit.cover({ status: 'partial', reason: reply.cut });
+    const response = await fetchDocument(new URL(url), unit);
+    const text = decodeFile(response.body);
+    if (!looksLikeOpenApi(text)) return unit.cover(coverageOfMiss(response));
+    if (response.cut) return unit.cover({ status: 'partial', reason: response.cut });
     try {
-      const reading = readOpenApi(readDescription(text).document, placementAt(reply.url, unit));
+      const reading = readOpenApi(readDescription(text).document, placementAt(response.url, unit));
       publish(reading.endpoints, unit);
-      unit.share({ kind: 'served_description', data: { url: reply.url.href } });
+      unit.share({ kind: 'served_description', data: { url: response.url.href } });
       unit.cover(coverageOfReading(reading));
     } catch (error) {
       if (!(error instanceof ParapetError)) throw error;

@@ -1,5 +1,5 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import { mediaTypeOf } from '../../../platform/net/http/reply.js';
+import { mediaTypeOf } from '../../../platform/net/http/response.js';
 import { RuleSet, ruleOfTarget } from '../../../platform/net/rules.js';
 import { formatTarget, parseTarget } from '../../../platform/net/target.js';
 import type { Plan } from '../../engine/plan.js';
@@ -33,7 +33,7 @@ const DESCRIPTION_PATHS = [
 ];
 const GRAPHQL_PATHS = ['/graphql', '/api/graphql', '/v1/graphql'];
 const GRAPHQL_PATH = /\/(?:graphql|gql)(?:\/v\d+)?\/?$/i;
-const LONGEST_GRAPHQL_ERROR = 4000;
+const MAX_GRAPHQL_ERROR_LENGTH = 4000;
 
 export const apiDiscovery: Step = {
   id: 'api_endpoint_discovery',
@@ -86,17 +86,18 @@ function isTarget({ url, context }: Page, plan: Plan): boolean {
   return rules.matches(destinationOf(url)) || (context.foundOn !== null && plan.widenedBy.length === 0);
 }
 
-function mayBeDescription({ isSuccess, kind, text, url, reply }: Page): boolean {
+function mayBeDescription({ isSuccess, kind, text, url, response }: Page): boolean {
   if (!isSuccess) return false;
   // The crawl leaves YAML unread.
   if (kind === 'binary')
-    return /yaml|openapi/.test(mediaTypeOf(reply) ?? '') || /\.ya?ml$/i.test(url.pathname);
+    return /yaml|openapi/.test(mediaTypeOf(response) ?? '') || /\.ya?ml$/i.test(url.pathname);
   return kind !== 'script' && looksLikeOpenApi(text);
 }
 
 function mayBeGraphql({ kind, text, url }: Page): boolean {
   if (GRAPHQL_PATH.test(url.pathname)) return true;
   // Only a complaint about the missing query is reason enough to post to another path.
-  const mayComplain = kind === 'json' && text.length < LONGEST_GRAPHQL_ERROR && /graphql|query/i.test(text);
+  const mayComplain =
+    kind === 'json' && text.length < MAX_GRAPHQL_ERROR_LENGTH && /graphql|query/i.test(text);
   return mayComplain && speaksGraphql(parseJson(text));
 }

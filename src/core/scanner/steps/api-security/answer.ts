@@ -1,4 +1,4 @@
-import { type HttpReply, mediaTypeOf } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http/response.js';
 import { classify } from '../../web/classifier/classify.js';
 import { type Json, parseJson, recordOf } from '../api-discovery/json.js';
 import { outlineOf } from './outline.js';
@@ -23,14 +23,14 @@ const SHORT_TEXT = 400;
 const READ_OF_PAGE = 100_000;
 const ALIKE_SHARE = 0.7;
 
-/** A reply, read for what it says rather than for its status alone. */
+/** A response, read for what it says rather than for its status alone. */
 export class Answer {
   readonly kind: AnswerKind;
   private readonly text: string;
   private readonly json: Json | undefined;
 
-  constructor(readonly reply: HttpReply) {
-    const text = reply.body.toString().trim();
+  constructor(readonly response: HttpResponse) {
+    const text = response.body.toString().trim();
     this.json = parseJson(text);
     this.text = text.slice(0, READ_OF_PAGE);
     this.kind = this.classify();
@@ -56,12 +56,12 @@ export class Answer {
   /** What it holds, without any of its values. */
   get outline(): string {
     if (this.json !== undefined) return outlineOf(this.json);
-    return `(${this.reply.body.length} bytes, not shown)`;
+    return `(${this.response.body.length} bytes, not shown)`;
   }
 
-  /** Whether two replies could come from one handler, whatever their times, ids and echoes. */
+  /** Whether two responses could come from one handler, whatever their times, ids and echoes. */
   resembles(other: Answer): boolean {
-    if (this.reply.status !== other.reply.status || this.kind !== other.kind) return false;
+    if (this.response.status !== other.response.status || this.kind !== other.kind) return false;
     if (this.json !== undefined || other.json !== undefined) return this.outline === other.outline;
     const [own, others] = [this.words(), other.words()];
     const shared = [...own].filter((word) => others.has(word)).length;
@@ -69,17 +69,17 @@ export class Answer {
   }
 
   private words(): Set<string> {
-    const echoed = new Set(this.reply.url.href.match(/[\p{L}\d]+/gu));
+    const echoed = new Set(this.response.url.href.match(/[\p{L}\d]+/gu));
     const words = this.text.match(/[\p{L}\d]+/gu) ?? [];
     return new Set(words.filter((word) => !echoed.has(word) && !/\d/.test(word)));
   }
 
   private classify(): AnswerKind {
-    const { reply, text, json } = this;
-    const { is, code } = classify(reply, { expectsContent: true });
+    const { response, text, json } = this;
+    const { is, code } = classify(response, { expectsContent: true });
     if (is === 'sign-in-wall' || code === 'refused') return 'refusal';
     if (code !== 'served') return 'error';
-    return json === undefined ? kindOfText(text, mediaTypeOf(reply)) : kindOfJson(json);
+    return json === undefined ? kindOfText(text, mediaTypeOf(response)) : kindOfJson(json);
   }
 }
 

@@ -1,11 +1,11 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import { mediaTypeOf } from '../../../platform/net/http/reply.js';
+import { mediaTypeOf } from '../../../platform/net/http/response.js';
 import { newId, truncate } from '../../../shared/support/text.js';
 import type { CoverageNote, Outcome, Task, Unit } from '../../engine/step.js';
 import { isBusy } from '../../web/classifier/classify.js';
 import { evidenceOf } from '../../web/probing/evidence.js';
 import { requestOf } from '../../web/requests/request-of.js';
-import type { Operation } from '../../web/requests/request-template.js';
+import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { isWrite } from '../../web/requests/request-template.js';
 import { unservedGap } from '../api-discovery/fetch.js';
 import { type Endpoint, endpointSchema } from '../api-discovery/leads.js';
@@ -27,9 +27,9 @@ export const authenticationTask: Task<Endpoint> = {
   provesReach: true,
   concurrency: { total: 32, perHost: 6 },
 
-  describe({ operation }) {
-    const url = new URL(operation.url);
-    return { host: destinationOf(url).host, place: `${operation.method} ${locationOf(operation)}` };
+  describe({ operation: template }) {
+    const url = new URL(template.url);
+    return { host: destinationOf(url).host, place: `${template.method} ${locationOf(template)}` };
   },
 
   async run(endpoint, unit) {
@@ -50,48 +50,48 @@ export function nothingWasFound(outcomes: readonly Outcome[]): string | undefine
 }
 
 async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
-  const { operation, schemes } = endpoint;
-  const probe = await ask(operation, unit, 'stranger');
-  recordReply(endpoint, probe, unit);
+  const { operation: template, schemes } = endpoint;
+  const probe = await ask(template, unit, 'stranger');
+  recordResponse(endpoint, probe, unit);
   if (probe.kind === 'refusal') return { status: 'completed' };
-  if (isBusy(probe.reply)) return unservedGap(probe.reply);
+  if (isBusy(probe.response)) return unservedGap(probe.response);
 
   // Only a read can be repeated with the user's credentials at no cost to their data.
-  const isRead = !isWrite(operation);
-  const canCompare = isRead && unit.http.sendsUserHeaders(probe.reply.url);
-  const signedIn = canCompare ? await ask(operation, unit, 'user') : undefined;
+  const isRead = !isWrite(template);
+  const canCompare = isRead && unit.http.sendsUserHeaders(probe.response.url);
+  const signedIn = canCompare ? await ask(template, unit, 'user') : undefined;
   const userGetsData = signedIn?.kind === 'data';
   const isAsForUser = signedIn?.resembles(probe) ?? false;
   const holdsResult = probe.kind === 'data' && !probe.isRemark;
   if (userGetsData && !holdsResult && !isAsForUser) return { status: 'completed' };
-  if (probe.reply.status === 404) return skipped(NOT_FOUND);
+  if (probe.response.status === 404) return skipped(NOT_FOUND);
   if (probe.kind === 'error') {
     return skipped(
-      `Cannot tell: the sample request met an error or a redirect (${probe.reply.status}), not a refusal`,
+      `Cannot tell: the sample request met an error or a redirect (${probe.response.status}), not a refusal`,
     );
   }
-  if (probe.kind === 'page') return skipped('Cannot tell: the reply is a web page, not a result');
-  if (isRead && probe.kind === 'empty') return skipped('Cannot tell: the reply holds no data');
+  if (probe.kind === 'page') return skipped('Cannot tell: the response is a web page, not a result');
+  if (isRead && probe.kind === 'empty') return skipped('Cannot tell: the response holds no data');
 
-  const control = await ask(withUnknownPath(operation), unit, 'stranger', operation);
-  if (isBusy(control.reply)) return unservedGap(control.reply);
+  const control = await ask(withUnknownPath(template), unit, 'stranger', template);
+  if (isBusy(control.response)) return unservedGap(control.response);
   if (control.resembles(probe))
     return skipped('Cannot tell: a path that does not exist gets the same answer');
 
-  const repeat = await ask(operation, unit, 'stranger');
-  const isAccepted = [201, 202, 204].includes(probe.reply.status);
+  const repeat = await ask(template, unit, 'stranger');
+  const isAccepted = [201, 202, 204].includes(probe.response.status);
   const isShown = (holdsResult || isAccepted) && repeat.isServed && (!userGetsData || isAsForUser);
   const summary =
-    `${operation.method} is declared to need ${schemes.join(' or ')}, but answered ${probe.reply.status} without ` +
-    `credentials, and ${repeat.reply.status} when repeated. A path that does not exist answered differently ` +
-    `(${control.reply.status}). The values in the replies are not kept.`;
-  const exhibit = ({ reply, outline }: Answer) => ({ reply, excerpt: outline });
-  const isPublic = isRead && (await isPublicData(operation, probe.reply, unit));
-  const ofOperation = { parameter: operation.method };
+    `${template.method} is declared to need ${schemes.join(' or ')}, but answered ${probe.response.status} without ` +
+    `credentials, and ${repeat.response.status} when repeated. A path that does not exist answered differently ` +
+    `(${control.response.status}). The values in the responses are not kept.`;
+  const exhibit = ({ response, outline }: Answer) => ({ response, excerpt: outline });
+  const isPublic = isRead && (await isPublicData(template, probe.response, unit));
+  const ofOperation = { parameter: template.method };
   unit.report(missingAuthentication, {
-    location: locationOf(operation),
+    location: locationOf(template),
     ...(isPublic
-      ? { cause: probe.reply.url.origin, parameter: 'public data', formerly: ofOperation, severity: 'low' }
+      ? { cause: probe.response.url.origin, parameter: 'public data', formerly: ofOperation, severity: 'low' }
       : ofOperation),
     confidence: isShown ? 'confirmed' : 'likely',
     evidence: evidenceOf(
@@ -104,14 +104,14 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
 }
 
 async function ask(
-  operation: Operation,
+  template: RequestTemplate,
   unit: Unit,
   as: 'stranger' | 'user',
-  original = operation,
+  original = template,
 ): Promise<Answer> {
   return new Answer(
     await unit.http.send({
-      ...requestOf(operation),
+      ...requestOf(template),
       original: requestOf(original),
       isAnonymous: as === 'stranger',
     }),
@@ -119,28 +119,28 @@ async function ask(
 }
 
 /** The same request, with the last fixed segment of its path replaced by one that no route has. */
-function withUnknownPath(operation: Operation): Operation {
-  const url = new URL(operation.url);
+function withUnknownPath(template: RequestTemplate): RequestTemplate {
+  const url = new URL(template.url);
   const segments = url.pathname.split('/');
   const isFixed = (text: string, at: number): boolean =>
-    text !== '' && !operation.pathInputs.some(({ segment }) => segment === at);
+    text !== '' && !template.pathInputs.some(({ segment }) => segment === at);
   const fixed = segments.findLastIndex(isFixed);
   const unknown = `parapet-${newId()}`;
   url.pathname = (fixed < 0 ? [...segments, unknown] : segments.with(fixed, unknown)).join('/');
-  return { ...operation, url: url.href };
+  return { ...template, url: url.href };
 }
 
-function recordReply({ operation, foundOn }: Endpoint, { reply }: Answer, unit: Unit): void {
-  const { url, method } = operation;
-  const type = mediaTypeOf(reply);
-  const seen = { status: reply.status, content_type: type ? truncate(type, 100) : null };
+function recordResponse({ operation: template, foundOn }: Endpoint, { response }: Answer, unit: Unit): void {
+  const { url, method } = template;
+  const type = mediaTypeOf(response);
+  const seen = { status: response.status, content_type: type ? truncate(type, 100) : null };
   unit.observe({
     kind: 'url',
-    data: { url, method, ...seen, parameters: parametersOf(operation), found_on: foundOn },
+    data: { url, method, ...seen, parameters: parametersOf(template), found_on: foundOn },
   });
 }
 
-function locationOf({ url }: Operation): string {
+function locationOf({ url }: RequestTemplate): string {
   return url.replace(/\?.*/, '');
 }
 

@@ -19,14 +19,14 @@ export const descriptionTask: Task<Candidate> = {
 
   async run({ url }, unit) {
     const request = { url: new URL(url), headers: { accept: ACCEPT_JSON }, isAnonymous: true };
-    const reply = await unit.http.send(request, { wantsBody: isSuccess });
-    if (isBusy(reply)) return unit.cover(unservedGap(reply));
-    const text = decodeFile(reply.body);
+    const response = await unit.http.send(request, { wantsBody: isSuccess });
+    if (isBusy(response)) return unit.cover(unservedGap(response));
+    const text = decodeFile(response.body);
     if (!looksLikeOpenApi(text)) return;
     const summary = 'The description is served without credentials';
     unit.report(publicDescription, {
       location: url,
-      evidence: evidenceOf(summary, [{ reply, excerpt: versionLineOf(text) }], unit.redactor),
+      evidence: evidenceOf(summary, [{ response, excerpt: versionLineOf(text) }], unit.redactor),
     });
   },
 };

@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Task } from '../../engine/step.js';
 import { isBusy } from '../../web/classifier/classify.js';
 import { evidenceOf } from '../../web/probing/evidence.js';
@@ -27,9 +27,9 @@ export const introspectionTask: Task<GraphqlService> = {
     const request = requestOf(graphqlOperation(service, TYPE_NAMES));
     const askers = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
     for (const isAnonymous of askers) {
-      const reply = await unit.http.send({ ...request, isAnonymous });
-      if (isBusy(reply)) return unit.cover(unservedGap(reply));
-      const types = countTypes(reply);
+      const response = await unit.http.send({ ...request, isAnonymous });
+      if (isBusy(response)) return unit.cover(unservedGap(response));
+      const types = countTypes(response);
       if (types === 0) continue;
 
       const repeat = await unit.http.send({ ...request, isAnonymous });
@@ -38,7 +38,7 @@ export const introspectionTask: Task<GraphqlService> = {
       return unit.report(graphqlIntrospection, {
         location: service.url,
         confidence: countTypes(repeat) > 0 ? 'confirmed' : 'likely',
-        evidence: evidenceOf(summary, [{ reply, excerpt }], unit.redactor),
+        evidence: evidenceOf(summary, [{ response, excerpt }], unit.redactor),
       });
     }
     // A service that has only turned introspection off still answers this.
@@ -52,10 +52,10 @@ export const introspectionTask: Task<GraphqlService> = {
   },
 };
 
-function dataOf({ body }: HttpReply): Entries {
+function dataOf({ body }: HttpResponse): Entries {
   return recordOf(recordOf(parseJson(body.toString())).data);
 }
 
-function countTypes(reply: HttpReply): number {
-  return listOf(recordOf(dataOf(reply).__schema).types).length;
+function countTypes(response: HttpResponse): number {
+  return listOf(recordOf(dataOf(response).__schema).types).length;
 }

@@ -1,7 +1,7 @@
 import type { Json } from '../api-discovery/json.js';
 
 const DEEPEST = 3;
-const MOST_FIELDS = 20;
+const MAX_FIELDS = 20;
 /** Any other key may itself be data, such as an address or an id. */
 const FIELD_NAME = /^[A-Za-z_$@][A-Za-z_-]{0,40}\d?$/;
 
@@ -12,7 +12,7 @@ export function outlineOf(value: Json, depth = 0): string {
   if (depth >= DEEPEST) return '…';
   if (Array.isArray(value)) return value[0] === undefined ? '[]' : `[${outlineOf(value[0], depth + 1)}, …]`;
   const fields = Object.entries(value)
-    .slice(0, MOST_FIELDS)
+    .slice(0, MAX_FIELDS)
     .map(([name, item]) => `${FIELD_NAME.test(name) ? `"${name}"` : '<key>'}: ${outlineOf(item, depth + 1)}`);
   return `{${[...new Set(fields)].join(', ')}}`;
 }

@@ -1,10 +1,10 @@
-import { type HttpReply, mediaTypeOf } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http/response.js';
 import { isSecretName } from '../../../shared/redaction/fields.js';
 import type { Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
 import { randomStem, siblingOf } from '../../web/pages/sibling.js';
 import { isPathFailure } from '../../web/probing/requester.js';
-import type { Operation } from '../../web/requests/request-template.js';
+import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { type Json, parseJson } from '../api-discovery/json.js';
 
 const MAX_FIELDS_OF_A_LABEL = 2;
@@ -36,17 +36,21 @@ interface Contents {
  * Whether a read gave an anonymous user only what is meant for everyone: facts about the service, or records that
  * the site also publishes. What cannot be told counts as private.
  */
-export async function isPublicData(operation: Operation, reply: HttpReply, unit: Unit): Promise<boolean> {
-  const text = reply.body.toString().trim();
+export async function isPublicData(
+  template: RequestTemplate,
+  response: HttpResponse,
+  unit: Unit,
+): Promise<boolean> {
+  const text = response.body.toString().trim();
   const json = parseJson(text) ?? (SHORT_WORD.test(text) ? text : undefined);
-  if (json === undefined || reply.cut !== null || holdsCredential(text)) return false;
+  if (json === undefined || response.cut !== null || holdsCredential(text)) return false;
 
   const contents: Contents = { texts: [], isPrivate: false, hasRecords: false };
   read(json, '', contents);
   if (contents.isPrivate) return false;
   const mayBeRecords =
-    contents.hasRecords || operation.pathInputs.length > 0 || PRIVATE_PATH.test(reply.url.pathname);
-  return !mayBeRecords || isPublished(contents.texts, reply.url, unit);
+    contents.hasRecords || template.pathInputs.length > 0 || PRIVATE_PATH.test(response.url.pathname);
+  return !mayBeRecords || isPublished(contents.texts, response.url, unit);
 }
 
 function read(value: Json, name: string, contents: Contents): void {
@@ -85,8 +89,11 @@ function isLabel(item: Json): boolean {
 /** The records link to a page or a picture of their own on this site, which an anonymous user gets too. */
 async function isPublished(texts: readonly string[], from: URL, unit: Unit): Promise<boolean> {
   const isShown = async (url: URL): Promise<boolean> => {
-    const reply = await unit.http.send({ url, isAnonymous: true }, { isGuess: true, wantsBody: () => false });
-    return reply.status === 200 && /^(?:text\/html|image\/)/.test(mediaTypeOf(reply) ?? '');
+    const response = await unit.http.send(
+      { url, isAnonymous: true },
+      { isGuess: true, wantsBody: () => false },
+    );
+    return response.status === 200 && /^(?:text\/html|image\/)/.test(mediaTypeOf(response) ?? '');
   };
   const links = [...new Set(texts)]
     .flatMap((text) => (LINK.test(text) && URL.canParse(text, from.href) ? [new URL(text, from)] : []))

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { NoAddressError } from '../../../platform/net/dns.js';
 import { NetError, RefusedError, refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
-import { type HttpReply, headerValue } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, headerValue } from '../../../platform/net/http/response.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import type { Bucket } from '../../../shared/contracts/observations.js';
 import type { Task, Unit } from '../../engine/step.js';
@@ -14,7 +14,7 @@ import { listableBucket } from './checks/listable-bucket.js';
 import { unclaimedName } from './checks/unclaimed-name.js';
 
 const FIRST_BYTES = 2048;
-const MOST_BUCKETS = 500;
+const MAX_BUCKETS = 500;
 const LISTING = /^\s*(?:<\?xml[^>]*>\s*)?(<(?:ListBucketResult|EnumerationResults))\b/;
 const ERROR_CODE = /<Error\b[^>]*>\s*<Code>(\w{1,60})</;
 /** Azure answers alike for a private container and a missing one. */
@@ -36,8 +36,8 @@ export const bucketTask: Task<Input> = {
   quotas: () => [
     {
       place: 'Further buckets',
-      reason: `Only ${MOST_BUCKETS} buckets are listed`,
-      limit: MOST_BUCKETS,
+      reason: `Only ${MAX_BUCKETS} buckets are listed`,
+      limit: MAX_BUCKETS,
       countedAt: '',
     },
   ],
@@ -71,42 +71,42 @@ async function test(input: Input, unit: Unit): Promise<Bucket['access']> {
     return 'missing';
   };
 
-  const reply = await list(input, unit).catch((error: unknown) => {
+  const response = await list(input, unit).catch((error: unknown) => {
     if (error instanceof NoAddressError && provider === AZURE_STORAGE.name && !isGuess) return undefined;
     throw error;
   });
-  if (!reply) {
+  if (!response) {
     const summary = `${foundOn} refers to a storage account whose name is not in DNS`;
     const exchanges = [{ request: `${hostOf(url)} A`, response: 'No such name' }];
     return reportMissing({ summary, exchanges, command: `dig ${hostOf(url)} A` });
   }
 
-  const root = reply.status === 200 ? LISTING.exec(reply.body.toString())?.[1] : undefined;
+  const root = response.status === 200 ? LISTING.exec(response.body.toString())?.[1] : undefined;
   if (root) {
-    const exhibit = { reply, excerpt: `${root}>, whose entries were not kept` };
+    const exhibit = { response, excerpt: `${root}>, whose entries were not kept` };
     const evidence = evidenceOf(`${provider} lists ${name} to a stranger`, [exhibit], unit.redactor);
     unit.report(listableBucket, { location: url, cause, evidence });
     return 'listable';
   }
-  const code = codeOf(reply);
+  const code = codeOf(response);
   if (code === 'NoSuchBucket' && !isGuess) {
     const summary = `${foundOn} refers to the bucket ${name}, which ${provider} does not have`;
-    return reportMissing(evidenceOf(summary, [{ reply, excerpt: `<Code>${code}</Code>` }], unit.redactor));
+    return reportMissing(evidenceOf(summary, [{ response, excerpt: `<Code>${code}</Code>` }], unit.redactor));
   }
   // A site in front of a bucket answers with its own page.
-  if (NOT_LISTABLE.test(code ?? '') || (isGuess && reply.status < 500 && reply.status !== 429))
+  if (NOT_LISTABLE.test(code ?? '') || (isGuess && response.status < 500 && response.status !== 429))
     return 'unlisted';
   if (code !== 'InvalidBucketName')
     throw new NetError(
       'protocol',
-      `The storage answered ${reply.status} ${code ?? 'with no listing and no error of its own'}`,
+      `The storage answered ${response.status} ${code ?? 'with no listing and no error of its own'}`,
     );
   unit.cover({ status: 'skipped', reason: 'No bucket can have this name' });
   return 'not_tested';
 }
 
-async function list({ provider, name, url, isGuess }: Input, unit: Unit): Promise<HttpReply> {
-  const ask = (at: URL): Promise<HttpReply> =>
+async function list({ provider, name, url, isGuess }: Input, unit: Unit): Promise<HttpResponse> {
+  const ask = (at: URL): Promise<HttpResponse> =>
     unit.http.send({ url: at, isAnonymous: true }, { firstBytes: FIRST_BYTES });
   const listing = new URL(url);
   const isAzure = provider === AZURE_STORAGE.name;
@@ -114,15 +114,15 @@ async function list({ provider, name, url, isGuess }: Input, unit: Unit): Promis
   // A page may spell a bucket with http, where the scope has it with https.
   if (unit.scope.check(destinationOf(listing)) && listing.port === '') listing.protocol = 'https:';
 
-  const reply = await ask(listing);
-  const region = headerValue(reply, 'x-amz-bucket-region') ?? '';
-  if (isGuess || ![301, 307].includes(reply.status) || !/^[a-z\d-]{1,30}$/.test(region)) return reply;
+  const response = await ask(listing);
+  const region = headerValue(response, 'x-amz-bucket-region') ?? '';
+  if (isGuess || ![301, 307].includes(response.status) || !/^[a-z\d-]{1,30}$/.test(region)) return response;
   return ask(
     new URL(`${listing.protocol}//${name}.s3.${region}.amazonaws.com:${listing.port}/${listing.search}`),
   );
 }
 
-function codeOf({ body }: HttpReply): string | undefined {
+function codeOf({ body }: HttpResponse): string | undefined {
   return ERROR_CODE.exec(body.toString())?.[1];
 }
 

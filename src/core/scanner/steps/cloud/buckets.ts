@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { headerValue } from '../../../platform/net/http/reply.js';
+import { headerValue } from '../../../platform/net/http/response.js';
 import { AMAZON_S3, AZURE_STORAGE, GOOGLE_STORAGE } from '../../technologies/providers.js';
 import type { Page } from '../../web/pages/page.js';
 
@@ -13,8 +13,8 @@ export const bucketPlaceSchema = z.object({
 });
 export type BucketPlace = z.infer<typeof bucketPlaceSchema>;
 
-const MOST_A_PAGE = 200;
-const MOST_MENTIONS = 5000;
+const MAX_A_PAGE = 200;
+const MAX_MENTIONS = 5000;
 const BUCKET_NAME = /^[a-z\d][a-z\d._-]{1,220}[a-z\d]$/;
 const CONTAINER_NAME = /^(?:\$web|[a-z\d][a-z\d-]{2,62})$/;
 const AZURE_HOST = /^([a-z\d]{3,24})\.blob\.core\.windows\.net$/;
@@ -57,14 +57,14 @@ export function bucketsNamedIn(text: string): BucketPlace[] {
   };
   let mentions = 0;
   for (const { 0: domain, index } of text.matchAll(STORAGE_DOMAIN)) {
-    if (found.size >= MOST_A_PAGE || ++mentions > MOST_MENTIONS) break;
+    if (found.size >= MAX_A_PAGE || ++mentions > MAX_MENTIONS) break;
     const from = Math.max(0, index - 300);
     const [, scheme = 'https', labels] = BEFORE_DOMAIN.exec(text.slice(from, index)) ?? [];
     const rest = AFTER_DOMAIN.exec(text.slice(index + domain.length, index + domain.length + 300));
     if (labels && rest) add(bucketAt(scheme, labels + domain, rest[1] ?? '', rest[2] ?? ''));
   }
   for (const [, scheme, name] of text.matchAll(NATIVE_URI)) {
-    if (found.size >= MOST_A_PAGE) break;
+    if (found.size >= MAX_A_PAGE) break;
     add(bucketAt('https', scheme === 's3' ? 's3.amazonaws.com' : 'storage.googleapis.com', '', name ?? ''));
   }
   return [...found.values()];
@@ -97,7 +97,7 @@ function bucketAt(scheme: string, host: string, port: string, segment: string): 
 
 /** Where a page is itself served from storage: at its origin's root, or in the first folder of its path. */
 function bucketsBehind(page: Page): BucketPlace[] {
-  const { url, reply, context } = page;
+  const { url, response, context } = page;
   const [, segment = ''] = url.pathname.split('/');
   const named = bucketAt(url.protocol.slice(0, -1), url.hostname, url.port && `:${url.port}`, segment);
   if (named) {
@@ -108,8 +108,8 @@ function bucketsBehind(page: Page): BucketPlace[] {
     return [named];
   }
 
-  const head = Object.keys(reply.headers)
-    .map((name) => `${name}: ${headerValue(reply, name)}`)
+  const head = Object.keys(response.headers)
+    .map((name) => `${name}: ${headerValue(response, name)}`)
     .join('\n');
   const known = [AMAZON_S3, GOOGLE_STORAGE, AZURE_STORAGE].find(({ header }) => header?.test(head));
   const provider = known?.name ?? (page.header('x-amz-request-id') ? 'S3-compatible storage' : undefined);

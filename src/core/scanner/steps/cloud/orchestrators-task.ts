@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
-import { cannotBeStranger } from '../../web/probing/as-anonymous.js';
+import { cannotBeAnonymous } from '../../web/probing/as-anonymous.js';
 import { evidenceOf } from '../../web/probing/evidence.js';
-import { Asker } from '../../web/probing/requester.js';
+import { Requester } from '../../web/probing/requester.js';
 import { openEtcd } from './checks/open-etcd.js';
 import { ORCHESTRATORS, type Orchestrator } from './orchestrators.js';
 
@@ -25,7 +25,7 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
   describe: ({ origin }) => ({ host: hostOf(origin), place: origin }),
 
   async run({ origin }, unit) {
-    if (cannotBeStranger(origin, unit)) return;
+    if (cannotBeAnonymous(origin, unit)) return;
     const version = await ask(new URL('/version', origin), undefined, unit);
     for (const orchestrator of ORCHESTRATORS) {
       const { check, mayBe } = orchestrator;
@@ -51,19 +51,19 @@ async function question(
 ): Promise<boolean> {
   let hasRefused = false;
   for (const { path, body, obeyed, deed, severity } of questions) {
-    const reply = await ask(new URL(path, origin), body, unit);
-    const text = reply.body.toString();
-    hasRefused ||= reply.status >= 400 && refusal.test(text);
+    const response = await ask(new URL(path, origin), body, unit);
+    const text = response.body.toString();
+    hasRefused ||= response.status >= 400 && refusal.test(text);
     const excerpt = obeyed.exec(text)?.[0];
     if (excerpt === undefined) continue;
-    const evidence = evidenceOf(`The API lets a stranger ${deed}`, [{ reply, excerpt }], unit.redactor);
+    const evidence = evidenceOf(`The API lets a stranger ${deed}`, [{ response, excerpt }], unit.redactor);
     unit.report(check, { location: origin, severity, evidence });
     return true;
   }
   return hasRefused;
 }
 
-function ask(url: URL, body: string | undefined, unit: Unit): Promise<HttpReply> {
+function ask(url: URL, body: string | undefined, unit: Unit): Promise<HttpResponse> {
   const headers = { accept: 'application/json', 'accept-encoding': 'identity' };
   const request = {
     url,
@@ -71,5 +71,5 @@ function ask(url: URL, body: string | undefined, unit: Unit): Promise<HttpReply>
     isAnonymous: true,
     ...(body !== undefined && ({ method: 'POST', body, purpose: 'search' } as const)),
   };
-  return new Asker(unit).ask(request, { firstBytes: FIRST_BYTES });
+  return new Requester(unit).ask(request, { firstBytes: FIRST_BYTES });
 }

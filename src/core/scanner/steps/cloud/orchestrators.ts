@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Severity } from '../../../shared/contracts/finding.js';
 import type { CheckInfo } from '../../engine/check.js';
 import { markerFor } from '../../web/pages/marker.js';
@@ -19,8 +19,8 @@ export interface Question {
 
 export interface Orchestrator {
   check: CheckInfo;
-  /** Whether its questions are worth asking, by the reply to `/version`. */
-  mayBe(version: HttpReply): boolean;
+  /** Whether its questions are worth asking, by the response to `/version`. */
+  mayBe(version: HttpResponse): boolean;
   /** The gravest first. */
   questions: readonly Question[];
   /** Its own way of turning a stranger away. */

@@ -27,18 +27,20 @@ export const unclaimedTask: Task<z.infer<typeof inputSchema>> = {
   async run({ origin }, unit) {
     const host = hostOf(origin);
     const request = { url: new URL(origin), isAnonymous: true };
-    const reply = await unit.http.send(request, { firstBytes: FIRST_BYTES }).catch(async (error: unknown) => {
-      // Deleting the record is the usual fix.
-      const isDeleted =
-        error instanceof NoAddressError && (await lookUp(host, 'CNAME', unit))?.records.length === 0;
-      if (!isDeleted) throw error;
-    });
-    if (!reply || reply.status < 400) return;
+    const response = await unit.http
+      .send(request, { firstBytes: FIRST_BYTES })
+      .catch(async (error: unknown) => {
+        // Deleting the record is the usual fix.
+        const isDeleted =
+          error instanceof NoAddressError && (await lookUp(host, 'CNAME', unit))?.records.length === 0;
+        if (!isDeleted) throw error;
+      });
+    if (!response || response.status < 400) return;
 
-    const page = pageOf(reply, unit);
+    const page = pageOf(response, unit);
     const speakers = PROVIDERS.filter(({ unclaimed }) => unclaimed?.test(page.text));
-    if (speakers.length === 0 && unit.onlyChecks && reply.status >= 500)
-      throw new NetError('unreachable', `The server answered ${reply.status}`);
+    if (speakers.length === 0 && unit.onlyChecks && response.status >= 500)
+      throw new NetError('unreachable', `The server answered ${response.status}`);
     if (speakers.length === 0 || domainOf(host) === undefined) return;
 
     // Any site may say "not found" in the same words, so the provider must show in DNS or in the headers too.
@@ -54,7 +56,7 @@ export const unclaimedTask: Task<z.infer<typeof inputSchema>> = {
       confidence: alias ? 'likely' : 'possible',
       evidence: evidenceOf(
         summary,
-        [{ reply, excerpt: provider.unclaimed?.exec(page.text)?.[0] }],
+        [{ response, excerpt: provider.unclaimed?.exec(page.text)?.[0] }],
         unit.redactor,
       ),
     });

@@ -1,9 +1,9 @@
 import { addsSlash } from '../../web/pages/folders.js';
 import type { Look } from './look.js';
 
-const MOST_SAMPLES = 12;
+const MAX_SAMPLES = 12;
 
-/** The replies to names that do not exist. */
+/** The responses to names that do not exist. */
 export class Baseline {
   private readonly tolerance: number;
 
@@ -25,10 +25,10 @@ export class Baseline {
   }
 
   get alwaysAddsSlash(): boolean {
-    return this.samples.every(({ reply }) => addsSlash(reply));
+    return this.samples.every(({ response }) => addsSlash(response));
   }
 
   learn(look: Look): void {
-    if (this.samples.length < MOST_SAMPLES) this.samples.push(look);
+    if (this.samples.length < MAX_SAMPLES) this.samples.push(look);
   }
 }

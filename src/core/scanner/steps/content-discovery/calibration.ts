@@ -1,8 +1,8 @@
 import type { SendOptions } from '../../../platform/net/http/client.js';
-import type { ReplyHead } from '../../../platform/net/http/reply.js';
+import type { ResponseHead } from '../../../platform/net/http/response.js';
 import { kindOf } from '../../web/extract/index.js';
 import { partsOf, randomStem, siblingOf } from '../../web/pages/sibling.js';
-import type { Asker } from '../../web/probing/requester.js';
+import type { Requester } from '../../web/probing/requester.js';
 import { Baseline } from './baseline.js';
 import { Look } from './look.js';
 
@@ -12,7 +12,7 @@ const SAMPLE_STEMS = [3, 5, 8, 12];
 const KINDS_KEPT = 32;
 
 const READING: SendOptions = {
-  wantsBody: (head: ReplyHead) => !ABSENT.includes(head.status) && kindOf(head) !== 'binary',
+  wantsBody: (head: ResponseHead) => !ABSENT.includes(head.status) && kindOf(head) !== 'binary',
   firstBytes: 256 * 1024,
 };
 
@@ -23,12 +23,12 @@ export class Calibration {
   private readonly byKind = new Map<string, Promise<Baseline>>();
 
   private constructor(
-    private readonly asker: Asker,
+    private readonly asker: Requester,
     private readonly plainName: URL,
     private readonly plain: Baseline,
   ) {}
 
-  static async of(folder: string, asker: Asker): Promise<Calibration> {
+  static async of(folder: string, asker: Requester): Promise<Calibration> {
     const name = new URL(`${folder}name`);
     const baseline = await sample(name, asker);
     if (!baseline.alwaysAddsSlash) return new Calibration(asker, name, baseline);
@@ -42,9 +42,9 @@ export class Calibration {
   }
 
   async exists(url: URL): Promise<boolean> {
-    const reply = await this.asker.ask({ url }, READING);
-    if (ABSENT.includes(reply.status)) return false;
-    const look = new Look(reply);
+    const response = await this.asker.ask({ url }, READING);
+    if (ABSENT.includes(response.status)) return false;
+    const look = new Look(response);
     if (this.plain.explains(look)) return false;
     if (await this.hasChangedTo(look)) return false;
     const baseline = await this.baselineFor(url);
@@ -59,7 +59,7 @@ export class Calibration {
 
   /** Whether this has become the answer to a made-up name, as when a firewall steps in or a session ends. */
   private async hasChangedTo(look: Look): Promise<boolean> {
-    const { before, after } = partsOf(look.reply.url);
+    const { before, after } = partsOf(look.response.url);
     const plain = partsOf(this.plainName);
     if (before !== plain.before || after !== plain.after) return false;
 
@@ -88,11 +88,11 @@ export class Calibration {
   }
 }
 
-async function lookAt(url: URL, asker: Asker): Promise<Look> {
+async function lookAt(url: URL, asker: Requester): Promise<Look> {
   return new Look(await asker.ask({ url }, READING));
 }
 
-async function sample(like: URL, asker: Asker): Promise<Baseline> {
+async function sample(like: URL, asker: Requester): Promise<Baseline> {
   const samples: Look[] = [];
   for (const bytes of SAMPLE_STEMS) samples.push(await lookAt(siblingOf(like, randomStem(bytes)), asker));
   return new Baseline(samples);

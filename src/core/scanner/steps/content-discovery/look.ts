@@ -1,10 +1,10 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { type HttpReply, mediaTypeOf, redirectOf } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../platform/net/http/response.js';
 
 const LONG_TOKEN = /[\w+/=-]{20,}/g;
 const WORD = /[\p{L}\p{N}]+/gu;
 
-/** What a reply looks like once its nonces, times and the echo of its own path are set aside. */
+/** What a response looks like once its nonces, times and the echo of its own path are set aside. */
 export class Look {
   readonly status: number;
   private readonly type: string | undefined;
@@ -12,13 +12,13 @@ export class Look {
   private readonly destinations: string[];
   private words: { ofBody: Set<string>; ofPath: Set<string> } | undefined;
 
-  constructor(readonly reply: HttpReply) {
-    this.status = reply.status;
-    this.type = mediaTypeOf(reply);
-    this.destinations = destinationsOf(reply);
+  constructor(readonly response: HttpResponse) {
+    this.status = response.status;
+    this.type = mediaTypeOf(response);
+    this.destinations = destinationsOf(response);
   }
 
-  /** The number of words that only one of the two holds; infinite for replies of different sorts. */
+  /** The number of words that only one of the two holds; infinite for responses of different sorts. */
   distanceTo(other: Look): number {
     if (this.status !== other.status) return Number.POSITIVE_INFINITY;
     if (this.destinations.length + other.destinations.length > 0) {
@@ -26,7 +26,7 @@ export class Look {
       return isSame ? 0 : Number.POSITIVE_INFINITY;
     }
     // Servers often take the type from the extension, whatever they then send.
-    if (this.reply.body.length > 0 && this.reply.body.equals(other.reply.body)) return 0;
+    if (this.response.body.length > 0 && this.response.body.equals(other.response.body)) return 0;
     if (this.type !== other.type) return Number.POSITIVE_INFINITY;
 
     const [ours, theirs] = [this.read(), other.read()];
@@ -37,7 +37,7 @@ export class Look {
   }
 
   private read(): { ofBody: Set<string>; ofPath: Set<string> } {
-    const { body, url } = this.reply;
+    const { body, url } = this.response;
     const path = url.pathname + url.search;
     this.words ??= {
       ofBody: wordsIn(body.toString().replace(LONG_TOKEN, (token) => (isRandom(token) ? ' ' : token))),
@@ -63,11 +63,11 @@ function wordsIn(text: string): Set<string> {
   );
 }
 
-function destinationsOf(reply: HttpReply): string[] {
-  const next = redirectOf(reply);
+function destinationsOf(response: HttpResponse): string[] {
+  const next = redirectOf(response);
   if (!next) return [];
   const path = next.pathname.toLowerCase();
-  const own = reply.url.pathname.toLowerCase().replace(/\/$/, '');
+  const own = response.url.pathname.toLowerCase().replace(/\/$/, '');
   return [path, path.replace(own, '/{path}')].map(
     (text) => next.origin + text.replace(WORD, (word) => (/\d/.test(word) ? '0' : word)),
   );

@@ -3,7 +3,7 @@ import { hostOf } from '../../../platform/net/host.js';
 import { plural } from '../../../shared/support/text.js';
 import type { Quota, Task } from '../../engine/step.js';
 import { shapeOf } from '../../web/pages/shape.js';
-import { Asker } from '../../web/probing/requester.js';
+import { Requester } from '../../web/probing/requester.js';
 import { Calibration } from './calibration.js';
 import { Search } from './search.js';
 import { wordsOf } from './word-list.js';
@@ -52,12 +52,18 @@ export const searchTask: Task<z.infer<typeof inputSchema>> = {
   },
 
   async run({ folder }, unit) {
-    const asker = new Asker(unit);
-    const objection = asker.objectionTo(new URL(folder));
+    const requester = new Requester(unit);
+    const objection = requester.objectionTo(new URL(folder));
     if (objection !== undefined) {
       unit.cover({ status: 'skipped', reason: objection });
       return;
     }
-    await new Search(folder, wordsOf(unit.plan), await Calibration.of(folder, asker), asker, unit).run();
+    await new Search(
+      folder,
+      wordsOf(unit.plan),
+      await Calibration.of(folder, requester),
+      requester,
+      unit,
+    ).run();
   },
 };

@@ -4,7 +4,7 @@ import { formatNumber } from '../../../shared/catalogue/units.js';
 import { plural } from '../../../shared/support/text.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { visitOf } from '../../web/crawl/visit.js';
-import { type Asker, isPathFailure } from '../../web/probing/requester.js';
+import { isPathFailure, type Requester } from '../../web/probing/requester.js';
 import { fetchTask } from '../web-crawl/fetch-task.js';
 import type { Calibration } from './calibration.js';
 
@@ -25,7 +25,7 @@ export class Search {
     private readonly folder: string,
     private readonly words: readonly string[],
     private readonly calibration: Calibration,
-    private readonly asker: Asker,
+    private readonly asker: Requester,
     private readonly unit: Unit,
   ) {}
 

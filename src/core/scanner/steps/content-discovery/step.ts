@@ -1,4 +1,4 @@
-import { redirectOf } from '../../../platform/net/http/reply.js';
+import { redirectOf } from '../../../platform/net/http/response.js';
 import type { Step } from '../../engine/step.js';
 import { foldersOf, targetFolderOf } from '../../web/pages/folders.js';
 import { searchTask } from './search-task.js';
@@ -20,7 +20,7 @@ export const contentDiscovery: Step = {
   onLead(lead, work) {
     if (lead.kind !== 'page') return;
     const page = lead.data;
-    const next = redirectOf(page.reply);
+    const next = redirectOf(page.response);
     // A site that has moved, as from http to https, is searched where it now is.
     if (next && next.origin !== page.url.origin && next.pathname === page.url.pathname) return;
 

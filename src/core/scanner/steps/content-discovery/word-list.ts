@@ -4,7 +4,7 @@ import { listSome, plural } from '../../../shared/support/text.js';
 import type { Plan } from '../../engine/plan.js';
 import { BUILT_IN_WORDS } from './built-in-words.js';
 
-const LONGEST_WORD = 512;
+const MAX_WORD_LENGTH = 512;
 /** Nearly every line is one, and needs neither tidying nor judging. */
 const PLAIN_WORD = /^[\w-][\w.-]{0,100}$/;
 
@@ -46,7 +46,7 @@ export function vetWordList({ name, content }: InputFile): string[] {
   if (unusableLines.length === 0) return [];
   return [
     `Left out ${plural(unusableLines.length, 'line')} of ${name} (${listSome(unusableLines.map(String), 5)}): ` +
-      `a path has at most ${LONGEST_WORD} characters, and no "..", control character or %EXT%.`,
+      `a path has at most ${MAX_WORD_LENGTH} characters, and no "..", control character or %EXT%.`,
   ];
 }
 
@@ -63,5 +63,7 @@ function wordOf(line: string): string {
 }
 
 function isUsable(word: string): boolean {
-  return word.length <= LONGEST_WORD && !/\p{Cc}|%EXT%|(?:^|\/)(?:\.|%2e){2}(?:[/;?]|%2f|%5c|$)/iu.test(word);
+  return (
+    word.length <= MAX_WORD_LENGTH && !/\p{Cc}|%EXT%|(?:^|\/)(?:\.|%2e){2}(?:[/;?]|%2f|%5c|$)/iu.test(word)
+  );
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { OutsideService } from '../../../platform/external/client.js';
 import { OutsideError } from '../../../platform/external/errors.js';
-import type { OutsideReply } from '../../../platform/external/exchange.js';
+import type { OutsideResponse } from '../../../platform/external/exchange.js';
 import type { SourceClient } from '../../../platform/external/sources.js';
-import { headerValue, retryAfterMs } from '../../../platform/net/http/reply.js';
+import { headerValue, retryAfterMs } from '../../../platform/net/http/response.js';
 import { MINUTE_MS } from '../../../shared/catalogue/units.js';
 import { parseJson } from '../../../shared/readers/parse-json.js';
 import { sleep } from '../../../shared/support/abort.js';
@@ -12,7 +12,7 @@ export const PER_PAGE = 100;
 export const ACCEPT = 'application/vnd.github.text-match+json';
 
 /** What GitHub asks for when it names no time. */
-const LONGEST_PAUSE_MS = 3 * MINUTE_MS;
+const MAX_PAUSE_MS = 3 * MINUTE_MS;
 
 const itemSchema = z.object({
   path: z.string(),
@@ -33,10 +33,10 @@ export type ResultPage = z.infer<typeof pageSchema> & { hasNext: boolean };
 export function serviceFor(token: string): Partial<OutsideService> {
   return {
     credentials: { authorization: `Bearer ${token}` },
-    longestPauseMs: LONGEST_PAUSE_MS,
-    mayPass: (reply) => isThrottled(reply) || undefined,
-    pauseAfter: (reply) =>
-      isThrottled(reply) ? (retryAfterMs(reply) ?? untilReset(reply) ?? MINUTE_MS) : undefined,
+    longestPauseMs: MAX_PAUSE_MS,
+    mayPass: (response) => isThrottled(response) || undefined,
+    pauseAfter: (response) =>
+      isThrottled(response) ? (retryAfterMs(response) ?? untilReset(response) ?? MINUTE_MS) : undefined,
   };
 }
 
@@ -44,7 +44,7 @@ export function pathOf(query: string, page: number): string {
   return `/search/code?q=${encodeURIComponent(query)}&per_page=${PER_PAGE}&page=${page}`;
 }
 
-/** The link to the next page only says that there is one, so that no reply chooses where the token goes. */
+/** The link to the next page only says that there is one, so that no response chooses where the token goes. */
 export async function* pagesOf(
   github: SourceClient,
   query: string,
@@ -53,27 +53,28 @@ export async function* pagesOf(
 ): AsyncGenerator<ResultPage> {
   const headers = { accept: ACCEPT, 'x-github-api-version': '2022-11-28' };
   for (let number = 1; ; number++) {
-    const reply = await github.send({ path: pathOf(query, number), headers, signal });
-    const page = pageSchema.safeParse(parseJson(reply.body.toString())).data;
+    const response = await github.send({ path: pathOf(query, number), headers, signal });
+    const page = pageSchema.safeParse(parseJson(response.body.toString())).data;
     if (!page)
       throw new OutsideError(`GitHub at ${github.baseUrl} answered with something other than search results`);
-    const hasNext = /rel="next"/.test(headerValue(reply, 'link') ?? '');
+    const hasNext = /rel="next"/.test(headerValue(response, 'link') ?? '');
     yield { ...page, hasNext };
     if (!hasNext || number >= mostPages) return;
-    await sleep(Math.min(untilReset(reply) ?? 0, LONGEST_PAUSE_MS), signal);
+    await sleep(Math.min(untilReset(response) ?? 0, MAX_PAUSE_MS), signal);
   }
 }
 
-function isThrottled(reply: OutsideReply): boolean {
-  if (reply.status !== 403) return reply.status === 429;
+function isThrottled(response: OutsideResponse): boolean {
+  if (response.status !== 403) return response.status === 429;
   return (
-    (retryAfterMs(reply) ?? untilReset(reply)) !== undefined || /rate limit/i.test(reply.body.toString())
+    (retryAfterMs(response) ?? untilReset(response)) !== undefined ||
+    /rate limit/i.test(response.body.toString())
   );
 }
 
 /** If no call is left. It goes by GitHub's own clock, which this machine's may not match. */
-function untilReset(reply: OutsideReply): number | undefined {
-  const reset = Number(headerValue(reply, 'x-ratelimit-reset'));
-  if (headerValue(reply, 'x-ratelimit-remaining') !== '0' || !Number.isFinite(reset)) return undefined;
-  return Math.max(0, reset * 1000 - (Date.parse(headerValue(reply, 'date') ?? '') || Date.now()));
+function untilReset(response: OutsideResponse): number | undefined {
+  const reset = Number(headerValue(response, 'x-ratelimit-reset'));
+  if (headerValue(response, 'x-ratelimit-remaining') !== '0' || !Number.isFinite(reset)) return undefined;
+  return Math.max(0, reset * 1000 - (Date.parse(headerValue(response, 'date') ?? '') || Date.now()));
 }

@@ -3,7 +3,7 @@ import { isChosenPassword } from '../../secrets/credential-formats.js';
 import { type Credential, MASK, maskCredentials } from '../../secrets/credentials.js';
 import type { Item } from './code-search.js';
 
-const LONGEST_FRAGMENT = 10_000;
+const MAX_FRAGMENT_LENGTH = 10_000;
 
 /** A quoted value in any file, or a bare one on a line of its own, as settings files have them. */
 const QUOTED =
@@ -36,7 +36,7 @@ export function mentionIn(
     'gi',
   );
   const fragments = text_matches.map(({ fragment = '' }) => {
-    const { masked, credentials } = maskCredentials(fragment.slice(0, LONGEST_FRAGMENT));
+    const { masked, credentials } = maskCredentials(fragment.slice(0, MAX_FRAGMENT_LENGTH));
     const hosts = [...masked.matchAll(name)].map(([, host = '']) => host.toLowerCase());
     const known = credentials.map(({ at, ...credential }) => ({ ...credential, isPlain: hosts.length > 0 }));
     return { hosts, secrets: [...known, ...(hosts.length > 0 ? passwordsIn(masked) : [])] };

@@ -20,9 +20,9 @@ const CHECKS = [leakedCredential, publicMention];
 const TELLING_WORDS = ['password', 'secret', 'token'];
 /** GitHub gives no more than ten. */
 const PAGES = { general: 10, narrowed: 2 };
-const MOST_DOMAINS = 20;
+const MAX_DOMAINS = 20;
 const LOOKUPS_AT_ONCE = 16;
-const MOST_FILES_SHOWN = 50;
+const MAX_FILES_SHOWN = 50;
 
 const NO_TOKEN = 'GitHub searches code only with a token. Put yours in PARAPET_GITHUB_TOKEN';
 const TIMED_OUT = "GitHub's search timed out, and gave only some of its results";
@@ -44,8 +44,8 @@ export const searchTask: Task<Input> = {
       ? [
           {
             place: 'Further domains',
-            reason: `One scan searches for ${MOST_DOMAINS} domains`,
-            limit: MOST_DOMAINS,
+            reason: `One scan searches for ${MAX_DOMAINS} domains`,
+            limit: MAX_DOMAINS,
           },
         ]
       : [],
@@ -103,7 +103,7 @@ function queryOf({ domain, word }: Input): string {
 }
 
 function evidenceOf(summary: string, url: string, shown: readonly Mention[]): Evidence {
-  const files = shown.slice(0, MOST_FILES_SHOWN).map((mention) => mention.url);
+  const files = shown.slice(0, MAX_FILES_SHOWN).map((mention) => mention.url);
   return {
     summary,
     exchanges: [{ request: `GET ${url}`, response: files.join('\n') }],

@@ -9,11 +9,11 @@ import { parseWhole, UnparsedError } from './syntax/parse.js';
 import { Tree } from './syntax/tree.js';
 
 const HEAVY_CHARACTERS = 100_000;
-const LONGEST_TURN_MS = 50;
+const MAX_TURN_MS = 50;
 const FRAGMENTS_TIME_MS = 20_000;
-const MOST_LIBRARIES = 200;
-const MOST_FLOWS = 200;
-const MOST_ENDPOINTS = 2000;
+const MAX_LIBRARIES = 200;
+const MAX_FLOWS = 200;
+const MAX_ENDPOINTS = 2000;
 
 export interface Analysis {
   /** With every credential masked. Nothing else is read or quoted. */
@@ -50,7 +50,7 @@ export async function analyse(original: string, isCode: boolean, signal: AbortSi
   for (const fragment of fragmentsOf(text)) {
     if (performance.now() > deadline) return { ...analysis, gap: `${analysis.gap}, and not to its end` };
     if (fragment) search(fragment.code, fragment.offset, analysis);
-    if (performance.now() - turnStarted > LONGEST_TURN_MS) await pause();
+    if (performance.now() - turnStarted > MAX_TURN_MS) await pause();
   }
   return analysis;
 }
@@ -69,9 +69,9 @@ function search(code: string, offset: number, analysis: Analysis): string | unde
   try {
     const program = parseWhole(code);
     const tree = new Tree(program);
-    add(analysis.libraries, findVersions(tree, offset), MOST_LIBRARIES, 'libraries');
-    add(analysis.flows, findFlows(tree, offset), MOST_FLOWS, 'unsafe flows');
-    add(analysis.endpoints, findEndpoints(tree), MOST_ENDPOINTS, 'endpoints');
+    add(analysis.libraries, findVersions(tree, offset), MAX_LIBRARIES, 'libraries');
+    add(analysis.flows, findFlows(tree, offset), MAX_FLOWS, 'unsafe flows');
+    add(analysis.endpoints, findEndpoints(tree), MAX_ENDPOINTS, 'endpoints');
     return undefined;
   } catch (error) {
     if (error instanceof RangeError) return 'it is nested too deeply';

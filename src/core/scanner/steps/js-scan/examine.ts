@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
@@ -18,9 +18,9 @@ const NO_CODE = /\.(?:css|s[ac]ss|less|html?|json|svg|md)(?:\?|$)/;
 export const CODE_CHECKS = [...idsOf(SCRIPT_CHECKS), KNOWN_VULNERABILITIES];
 export const ALL_CHECKS = [...CODE_CHECKS, exposedSourceMap.id];
 
-export function textOf(reply: HttpReply): string {
-  if (reply.body.length > HEAVY_BYTES) reclaimMemory();
-  return decodeBody(reply);
+export function textOf(response: HttpResponse): string {
+  if (response.body.length > HEAVY_BYTES) reclaimMemory();
+  return decodeBody(response);
 }
 
 export function coverageOf(gap: string | null | undefined): CoverageNote {
@@ -54,11 +54,11 @@ export class Examiner {
   async sourceMap(text: string, provenance: Provenance): Promise<string | undefined> {
     const map = readSourceMap(text);
     if (!map) return undefined;
-    const { location, reply } = provenance;
+    const { location, response } = provenance;
     const evidence = (summary: string, excerpt: string) =>
       evidenceFrom(provenance, summary, excerpt, this.unit.redactor);
     // A file of the user's own shows nothing about what a site serves.
-    if (reply) this.unit.judge([exposedSourceMap], { map, location, evidence });
+    if (response) this.unit.judge([exposedSourceMap], { map, location, evidence });
 
     for (const { path, content, isThirdParty } of map.sources) {
       // A source in another language, such as TypeScript, is no gap: what it compiles to has been parsed.
@@ -74,7 +74,7 @@ export class Examiner {
     const script = new Script(analysis, provenance, unit.redactor);
     unit.judge(SCRIPT_CHECKS, script);
     await matchLibraries(script, unit);
-    feedBack(analysis.endpoints, this.setting, provenance.reply?.url.href ?? null, unit);
+    feedBack(analysis.endpoints, this.setting, provenance.response?.url.href ?? null, unit);
     return analysis.gap;
   }
 }

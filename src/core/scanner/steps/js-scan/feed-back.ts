@@ -12,7 +12,7 @@ import { visitOf } from '../../web/crawl/visit.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { offer } from '../../web/probing/offer.js';
 import { requestOf } from '../../web/requests/request-of.js';
-import { type Operation, operationOf } from '../../web/requests/request-template.js';
+import { type RequestTemplate, templateOf } from '../../web/requests/request-template.js';
 import { fetchTask } from '../web-crawl/fetch-task.js';
 import type { Endpoint } from './find/endpoints.js';
 import { type Payload, sampleFor } from './find/payload.js';
@@ -33,18 +33,18 @@ export function feedBack(
 ): void {
   const handled = new Set<string>();
   for (const endpoint of endpoints) {
-    const operation = operationFor(endpoint, setting.page);
-    const identity = JSON.stringify(operation);
-    if (!operation || handled.has(identity)) continue;
+    const template = operationFor(endpoint, setting.page);
+    const identity = JSON.stringify(template);
+    if (!template || handled.has(identity)) continue;
     handled.add(identity);
 
-    const url = new URL(operation.url);
+    const url = new URL(template.url);
     if (!isInScope(url, foundOn, unit)) continue;
     const hazard = hazardOfPayload(endpoint, url) ?? null;
-    const { method, body, pathInputs } = operation;
+    const { method, body, pathInputs } = template;
     const hasInputs = body !== null || url.search !== '' || pathInputs.length > 0;
-    const isWrite = hazard !== null || unit.http.classify(requestOf(operation)).write !== undefined;
-    const isOffered = (hasInputs || isWrite) && offer({ ...operation, hazard }, foundOn, unit) !== undefined;
+    const isWrite = hazard !== null || unit.http.classify(requestOf(template)).write !== undefined;
+    const isOffered = (hasInputs || isWrite) && offer({ ...template, hazard }, foundOn, unit) !== undefined;
     if (method === 'GET') {
       if (isOffered || !isWrite)
         unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn, depth: setting.depth + 1 }));
@@ -66,7 +66,7 @@ export function isInScope(url: URL, foundOn: string | null, unit: Unit): boolean
 function operationFor(
   { method, url: written, payload }: Endpoint,
   page: string | null,
-): Operation | undefined {
+): RequestTemplate | undefined {
   // A base that is set at run time is most often the site itself, which is a fair guess only for a GET.
   const template = method === 'GET' ? written.replace(UNKNOWN_BASE, '') : written;
   const hasUnknownHost = /^(?:(?:https?:)?\/\/[^/?]*)?\uE000/.test(template);
@@ -88,11 +88,11 @@ function operationFor(
     url.searchParams.set(name, textOf(value));
   const bounded = resolveUrl(url.href, url);
   const body = payload && !isInQuery ? bodyOf(payload) : null;
-  return bounded && operationOf(method, url.href, { body, pathInputs: pathInputsOf(filled, url) });
+  return bounded && templateOf(method, url.href, { body, pathInputs: pathInputsOf(filled, url) });
 }
 
 /** Counted from the end, since a relative path gains segments in front. */
-function pathInputsOf(template: string, url: URL): Operation['pathInputs'] {
+function pathInputsOf(template: string, url: URL): RequestTemplate['pathInputs'] {
   const written = template.split('/');
   const shift = url.pathname.split('/').length - written.length;
   return written.flatMap((segment, index) => {
@@ -101,7 +101,7 @@ function pathInputsOf(template: string, url: URL): Operation['pathInputs'] {
   });
 }
 
-function bodyOf({ type, fields }: Payload): Operation['body'] {
+function bodyOf({ type, fields }: Payload): RequestTemplate['body'] {
   if (type === 'json') return { type, value: fields };
   return {
     type,

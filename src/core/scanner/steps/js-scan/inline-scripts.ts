@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readTags } from '../../web/extract/tags.js';
 
-const MOST_SCRIPTS = 500;
+const MAX_SCRIPTS = 500;
 const CODE_TYPE = /^(?:module|(?:text|application)\/(?:x-)?(?:java|ecma)script)?(?:;|$)/i;
 
 export interface InlineScript {
@@ -17,7 +17,7 @@ export function inlineScriptsOf(html: string): { scripts: InlineScript[]; isOver
   let open: { isCode: boolean; text: string } | undefined;
   const finish = (): void => {
     if (open && open.text.trim() !== '') {
-      if (scripts.length < MOST_SCRIPTS) scripts.push({ ...open, digest: digestOf(open.text) });
+      if (scripts.length < MAX_SCRIPTS) scripts.push({ ...open, digest: digestOf(open.text) });
       else isOverfull = true;
     }
     open = undefined;

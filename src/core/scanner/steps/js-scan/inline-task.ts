@@ -25,10 +25,13 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
 
   async run({ url, status, elsewhere, setting }, unit) {
-    const reply = await unit.http.get(new URL(url));
-    const { scripts, isOverfull } = inlineScriptsOf(textOf(reply));
-    if (reply.status !== status || (scripts.length === 0 && !unit.onlyChecks)) {
-      unit.cover({ status: 'failed', reason: `Asked again, it gave another page (status ${reply.status})` });
+    const response = await unit.http.get(new URL(url));
+    const { scripts, isOverfull } = inlineScriptsOf(textOf(response));
+    if (response.status !== status || (scripts.length === 0 && !unit.onlyChecks)) {
+      unit.cover({
+        status: 'failed',
+        reason: `Asked again, it gave another page (status ${response.status})`,
+      });
       return;
     }
     const examiner = new Examiner(setting, unit);
@@ -37,10 +40,10 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
     for (const [index, { text, isCode, digest }] of scripts.entries()) {
       if (done.has(digest)) continue;
       done.add(digest);
-      const provenance = { location: url, part: `inline script ${index + 1}`, reply };
+      const provenance = { location: url, part: `inline script ${index + 1}`, response };
       if (isCode) gap = (await examiner.script(text, provenance)) ?? gap;
       else await examiner.data(text, provenance);
     }
-    unit.cover(coverageOf(reply.cut ?? gap));
+    unit.cover(coverageOf(response.cut ?? gap));
   },
 };

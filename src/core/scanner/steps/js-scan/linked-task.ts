@@ -7,7 +7,7 @@ import { reportKnownFlaws } from '../../known-flaws/match.js';
 import { type LinkedLibrary, libraryAt } from '../../technologies/library-urls.js';
 import { type Page, pageOf } from '../../web/pages/page.js';
 
-const MOST_LIBRARIES = 50;
+const MAX_LIBRARIES = 50;
 const SETS_OF_AN_ORIGIN = 50;
 
 const inputSchema = z.object({ url: z.string(), libraries: z.array(z.string()) });
@@ -64,5 +64,5 @@ function linkedFrom({ links }: Page, { scope }: Workplace): LinkedLibrary[] {
   return links
     .filter(({ use, url }) => use === 'active' && scope.check(destinationOf(url)))
     .flatMap(({ url }) => libraryAt(url) ?? [])
-    .slice(0, MOST_LIBRARIES);
+    .slice(0, MAX_LIBRARIES);
 }

@@ -6,7 +6,7 @@ import type { Script } from './script.js';
 /** Lists a script's libraries, and reports what is known of them as findings of its site. */
 export async function matchLibraries(script: Script, unit: Unit): Promise<void> {
   const { site, provenance } = script;
-  const foundOn = provenance.reply?.url.href ?? null;
+  const foundOn = provenance.response?.url.href ?? null;
   for (const { name, version, proof, at } of script.analysis.libraries) {
     unit.observe({
       kind: 'technology',

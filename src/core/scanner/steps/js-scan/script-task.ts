@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpReply, headerValue, isRedirect } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http/response.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
 import { visitOf } from '../../web/crawl/visit.js';
@@ -28,34 +28,35 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
 
   async run({ url, setting }, unit) {
-    const reply = await unit.http.get(new URL(url), { pageLoad: {} });
-    if (isRedirect(reply)) {
+    const response = await unit.http.get(new URL(url), { pageLoad: {} });
+    if (isRedirect(response)) {
       unit.enqueue(fetchTask, visitOf(url, 'found', { foundOn: setting.page, depth: setting.depth }));
       unit.cover({ status: 'skipped', reason: 'It redirects, and is left to the crawl' });
       return;
     }
-    const text = textOf(reply);
-    if (reply.status >= 300 || STARTS_AS_PAGE.test(text.slice(0, 500))) {
-      unit.cover({ status: 'failed', reason: `The reply is no script (status ${reply.status})` });
+    const text = textOf(response);
+    if (response.status >= 300 || STARTS_AS_PAGE.test(text.slice(0, 500))) {
+      unit.cover({ status: 'failed', reason: `The response is no script (status ${response.status})` });
       return;
     }
-    const gap = await new Examiner(setting, unit).script(text, { location: url, reply });
-    enqueueSideFiles(text, reply, setting, unit);
-    unit.cover(coverageOf(reply.cut ?? gap));
+    const gap = await new Examiner(setting, unit).script(text, { location: url, response });
+    enqueueSideFiles(text, response, setting, unit);
+    unit.cover(coverageOf(response.cut ?? gap));
   },
 };
 
-function enqueueSideFiles(text: string, reply: HttpReply, setting: Setting, unit: Unit): void {
-  const script = reply.url.href;
+function enqueueSideFiles(text: string, response: HttpResponse, setting: Setting, unit: Unit): void {
+  const script = response.url.href;
   const enqueue = (kind: SideFile['kind'], reference: string | undefined): void => {
-    const url = reference && !reference.startsWith('data:') ? resolveUrl(reference, reply.url) : undefined;
+    const url = reference && !reference.startsWith('data:') ? resolveUrl(reference, response.url) : undefined;
     if (!url || holdsCredential(url.href) || !isInScope(url, script, unit)) return;
     unit.enqueue(sideFileTask, { kind, url: url.href, script, setting });
   };
-  const named = headerValue(reply, 'sourcemap') ?? headerValue(reply, 'x-sourcemap') ?? mapReferenceIn(text);
+  const named =
+    headerValue(response, 'sourcemap') ?? headerValue(response, 'x-sourcemap') ?? mapReferenceIn(text);
   // A build that leaves out the comment often still deploys the map beside the script.
-  const beside = /\.[cm]?js$/.test(reply.url.pathname)
-    ? `${reply.url.origin}${reply.url.pathname}.map`
+  const beside = /\.[cm]?js$/.test(response.url.pathname)
+    ? `${response.url.origin}${response.url.pathname}.map`
     : undefined;
   enqueue('map', named ?? beside);
   enqueue('licence', LICENCE_NOTE.exec(text)?.[1]);

@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
@@ -15,7 +15,7 @@ export interface Provenance {
   part?: string;
   /** The script that a source map or a licence file belongs to. */
   belongsTo?: string;
-  reply?: HttpReply;
+  response?: HttpResponse;
 }
 
 /** An analysed script: what the checks of this step judge. */
@@ -28,7 +28,7 @@ export class Script {
 
   /** Bundles change their names with every build, so what they merely contain is a finding of the site. */
   get site(): string {
-    return this.provenance.reply?.url.origin ?? this.provenance.location;
+    return this.provenance.response?.url.origin ?? this.provenance.location;
   }
 
   /** As in `line 3, column 14 of inline script 2`. */
@@ -62,8 +62,8 @@ export function evidenceFrom(
   excerpt: string,
   redactor: Redactor,
 ): Evidence {
-  const { reply, location } = provenance;
-  if (reply) return evidenceOf(summary, [{ reply, excerpt }], redactor);
-  const response = truncate(redactor.text(excerpt), LONGEST_EXCERPT);
-  return { summary, exchanges: [{ request: `File ${location}`, response }], command: null };
+  const { response, location } = provenance;
+  if (response) return evidenceOf(summary, [{ response, excerpt }], redactor);
+  const quoted = truncate(redactor.text(excerpt), LONGEST_EXCERPT);
+  return { summary, exchanges: [{ request: `File ${location}`, response: quoted }], command: null };
 }

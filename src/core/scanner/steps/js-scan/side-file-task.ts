@@ -1,12 +1,17 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpReply, headerValue, isRedirect, mediaTypeOf } from '../../../platform/net/http/reply.js';
+import {
+  type HttpResponse,
+  headerValue,
+  isRedirect,
+  mediaTypeOf,
+} from '../../../platform/net/http/response.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
 import { isInScope, settingSchema } from './feed-back.js';
 
-const MOST_REDIRECTS = 3;
+const MAX_REDIRECTS = 3;
 
 const sideFileSchema = z.object({
   kind: z.enum(['map', 'licence']),
@@ -33,27 +38,27 @@ export const sideFileTask: Task<SideFile> = {
   }),
 
   async run({ kind, url, script, setting }, unit) {
-    const reply = await fetchFollowing(new URL(url), unit);
-    if (reply.status === 429 || reply.status >= 500) {
-      unit.cover({ status: 'failed', reason: `The server answered with status ${reply.status}` });
+    const response = await fetchFollowing(new URL(url), unit);
+    if (response.status === 429 || response.status >= 500) {
+      unit.cover({ status: 'failed', reason: `The server answered with status ${response.status}` });
       return;
     }
     // A file that is not served is not exposed.
-    if (reply.status >= 300) return;
+    if (response.status >= 300) return;
 
     const examiner = new Examiner(setting, unit);
-    const provenance = { location: reply.url.href, belongsTo: script, reply };
-    const text = textOf(reply);
-    const isPage = mediaTypeOf(reply) === 'text/html' && /^\s*</.test(text.slice(0, 500));
+    const provenance = { location: response.url.href, belongsTo: script, response };
+    const text = textOf(response);
+    const isPage = mediaTypeOf(response) === 'text/html' && /^\s*</.test(text.slice(0, 500));
     if (kind === 'licence' && !isPage) await examiner.data(text, provenance);
     const gap = kind === 'map' ? await examiner.sourceMap(text, provenance) : undefined;
-    unit.cover(coverageOf(reply.cut ?? gap));
+    unit.cover(coverageOf(response.cut ?? gap));
   },
 };
 
-async function fetchFollowing(url: URL, unit: Unit, redirects = 0): Promise<HttpReply> {
-  const reply = await unit.http.get(url, { redirected: redirects > 0 });
-  const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', url) : undefined;
-  if (!next || redirects >= MOST_REDIRECTS || !isInScope(next, url.href, unit)) return reply;
+async function fetchFollowing(url: URL, unit: Unit, redirects = 0): Promise<HttpResponse> {
+  const response = await unit.http.get(url, { redirected: redirects > 0 });
+  const next = isRedirect(response) ? resolveUrl(headerValue(response, 'location') ?? '', url) : undefined;
+  if (!next || redirects >= MAX_REDIRECTS || !isInScope(next, url.href, unit)) return response;
   return fetchFollowing(next, unit, redirects + 1);
 }

@@ -26,7 +26,7 @@ export interface SourceMap {
   isCut: boolean;
 }
 
-const MOST_SOURCES = 20_000;
+const MAX_SOURCES = 20_000;
 
 /** Recognises a source map by its content, whatever its status line and type say. */
 export function readSourceMap(served: string): SourceMap | undefined {
@@ -36,13 +36,13 @@ export function readSourceMap(served: string): SourceMap | undefined {
   if (json === undefined)
     return STARTS_AS_MAP.test(text.slice(0, 1000)) ? { sources: [], isCut: true } : undefined;
 
-  const sections = indexMapSchema.safeParse(json).data?.sections.slice(0, MOST_SOURCES) ?? [{ map: json }];
+  const sections = indexMapSchema.safeParse(json).data?.sections.slice(0, MAX_SOURCES) ?? [{ map: json }];
   const maps = sections.flatMap((section) => sectionSchema.safeParse(section).data?.map ?? []);
   if (maps.length === 0) return undefined;
   const entries = maps.flatMap(({ sources, sourcesContent }) =>
     sources.map((path, index) => ({ path, content: sourcesContent?.[index] })),
   );
-  const sources = entries.slice(0, MOST_SOURCES).map(({ path, content }): OriginalSource => {
+  const sources = entries.slice(0, MAX_SOURCES).map(({ path, content }): OriginalSource => {
     const name = typeof path === 'string' ? path.slice(0, 4096) : 'a file without a name';
     return {
       path: truncate(maskCredentials(name).masked, 200),
@@ -50,7 +50,7 @@ export function readSourceMap(served: string): SourceMap | undefined {
       isThirdParty: /(?:^|\/)(?:node_modules|bower_components|~)\//.test(name),
     };
   });
-  return { sources, isCut: entries.length > MOST_SOURCES };
+  return { sources, isCut: entries.length > MAX_SOURCES };
 }
 
 /** What a script's last `sourceMappingURL` comment names. A bundler's runtime has such text in its strings too. */

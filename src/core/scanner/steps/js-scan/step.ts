@@ -10,7 +10,7 @@ import { scriptTask } from './script-task.js';
 import { sideFileTask } from './side-file-task.js';
 import { entriesOf } from './user-files.js';
 
-const MOST_REMEMBERED = 100_000;
+const MAX_REMEMBERED = 100_000;
 
 /** The inline scripts that a unit of the scan has been given, by origin and digest. */
 const ASSIGNED = 'assigned scripts';
@@ -51,11 +51,11 @@ function enqueueInline(page: Page, work: Workplace): void {
   const { url, status, document } = page;
   if (!/<script/i.test(page.text)) return;
   const assigned = work.notes.on(ASSIGNED);
-  const digests = inlineScriptsOf(textOf(page.reply)).scripts.map(({ digest }) => digest);
+  const digests = inlineScriptsOf(textOf(page.response)).scripts.map(({ digest }) => digest);
   const elsewhere = digests.filter((digest) => assigned.has(url.origin + digest));
   if (elsewhere.length === digests.length) return;
   for (const digest of digests)
-    work.notes.write({ topic: ASSIGNED, key: url.origin + digest, value: '' }, MOST_REMEMBERED);
+    work.notes.write({ topic: ASSIGNED, key: url.origin + digest, value: '' }, MAX_REMEMBERED);
   const base = resolveUrl(document.base ?? '', url) ?? url;
   work.enqueue(inlineTask, {
     url: url.href,

@@ -2,7 +2,7 @@ import { formatEndpoint } from '../../../platform/net/host.js';
 import type { Confidence, Severity } from '../../../shared/contracts/finding.js';
 import { shellLine } from '../../../shared/support/text.js';
 import type { Check, CheckInfo, Detection } from '../../engine/check.js';
-import type { Exchange, ServicePlace } from './dialogue.js';
+import type { Exchange, ServicePlace } from './protocol-session.js';
 
 /** What a service gave away. */
 export interface Proof {

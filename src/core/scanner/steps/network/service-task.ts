@@ -5,7 +5,7 @@ import { portSchema } from '../../../shared/contracts/common.js';
 import { sleep } from '../../../shared/support/abort.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
-import type { ServicePlace } from './dialogue.js';
+import type { ServicePlace } from './protocol-session.js';
 import type { ServiceCheck } from './service-check.js';
 
 const SECOND_TRY_AFTER_MS = 500;

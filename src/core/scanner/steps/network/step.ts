@@ -14,7 +14,7 @@ import { smbSigning } from './checks/smb-signing.js';
 import { smbVersion1 } from './checks/smb-version-1.js';
 import { sshVersion1 } from './checks/ssh-version-1.js';
 import { sshWeakAlgorithms } from './checks/ssh-weak-algorithms.js';
-import type { ServicePlace } from './dialogue.js';
+import type { ServicePlace } from './protocol-session.js';
 import { examineDns } from './protocols/dns.js';
 import { examineFtp, examineFtpSignIn } from './protocols/ftp.js';
 import { examineImap, examinePop3, examineSmtp } from './protocols/mail.js';

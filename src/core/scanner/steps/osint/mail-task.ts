@@ -10,7 +10,7 @@ import type { Published } from './mail/published.js';
 import { mtaStsTask } from './mta-sts-task.js';
 import { reasonNotToJudge } from './own-zone.js';
 
-const LONGEST_RECORD = 2000;
+const MAX_RECORD_LENGTH = 2000;
 
 export const mailTask: Task<{ domain: string }> = {
   id: 'osint_intelligence.mail',
@@ -42,7 +42,8 @@ export const mailTask: Task<{ domain: string }> = {
 };
 
 function policyOf({ domain, servers, spf, dmarc, dkim, mtaSts, tlsReporting }: MailSetup): MailPolicy {
-  const textOf = ({ texts }: Published): string | null => truncate(texts.join('\n'), LONGEST_RECORD) || null;
+  const textOf = ({ texts }: Published): string | null =>
+    truncate(texts.join('\n'), MAX_RECORD_LENGTH) || null;
   return {
     domain,
     servers,

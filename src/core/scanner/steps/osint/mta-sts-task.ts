@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { NoAddressError } from '../../../platform/net/dns.js';
 import { conclusive } from '../../../platform/net/dns-query/answer.js';
 import { NetError } from '../../../platform/net/errors.js';
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { POLICY_CHECKS } from './checks/registry.js';
@@ -25,15 +25,18 @@ export const mtaStsTask: Task<{ domain: string }> = {
     const { dns } = unit.gate;
     if ((await readMtaSts(domain, dns)).texts.length === 0) return;
     const servers = serversIn(conclusive(await dns.query(domain, 'MX')));
-    const reply = await fetchPolicy(policyUrlOf(domain), unit);
-    if (typeof reply !== 'string' && (reply.status >= 500 || reply.cut !== null))
-      return unit.cover({ status: 'failed', reason: reply.cut ?? `The server answered ${reply.status}` });
-    const fields = fieldsOf(typeof reply === 'string' ? '' : reply.body.toString());
-    unit.judge(POLICY_CHECKS, { domain, servers, reply, fields, redactor: unit.redactor });
+    const response = await fetchPolicy(policyUrlOf(domain), unit);
+    if (typeof response !== 'string' && (response.status >= 500 || response.cut !== null))
+      return unit.cover({
+        status: 'failed',
+        reason: response.cut ?? `The server answered ${response.status}`,
+      });
+    const fields = fieldsOf(typeof response === 'string' ? '' : response.body.toString());
+    unit.judge(POLICY_CHECKS, { domain, servers, response, fields, redactor: unit.redactor });
   },
 };
 
-async function fetchPolicy(url: URL, unit: Unit): Promise<HttpReply | string> {
+async function fetchPolicy(url: URL, unit: Unit): Promise<HttpResponse | string> {
   try {
     return await unit.http.send({ url, isAnonymous: true }, { firstBytes: POLICY_BYTES });
   } catch (error) {

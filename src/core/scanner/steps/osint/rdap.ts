@@ -9,7 +9,7 @@ import { truncate } from '../../../shared/support/text.js';
 import { timestampOf } from './text-fields.js';
 
 const BOOTSTRAP_KEPT_MS = DAY_MS;
-const MOST_ITEMS = 30;
+const MAX_ITEMS = 30;
 
 const bootstrapSchema = z.object({ services: z.array(z.tuple([z.array(z.string()), z.array(z.string())])) });
 type Bootstrap = z.infer<typeof bootstrapSchema>;
@@ -24,12 +24,12 @@ const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z
     .array(z.unknown())
     .catch([])
-    .transform((all) => all.slice(0, MOST_ITEMS).flatMap((one) => item.safeParse(one).data ?? []));
+    .transform((all) => all.slice(0, MAX_ITEMS).flatMap((one) => item.safeParse(one).data ?? []));
 
 const partySchema = z.object({ roles: listOf(z.string()), vcardArray: z.unknown().optional() });
 type Party = z.infer<typeof partySchema>;
 
-const replySchema = z
+const responseSchema = z
   .object({
     objectClassName: text,
     ldhName: text,
@@ -41,7 +41,7 @@ const replySchema = z
     nameservers: listOf(z.object({ ldhName: z.string().max(254) })),
     entities: listOf(partySchema.extend({ entities: listOf(partySchema) })),
   })
-  .refine((reply) => reply.objectClassName ?? reply.ldhName ?? reply.startAddress);
+  .refine((response) => response.objectClassName ?? response.ldhName ?? response.startAddress);
 
 const bootstraps = new Map<string, { bootstrap: Bootstrap; fetchedAt: number }>();
 
@@ -58,8 +58,12 @@ export async function lookUpRegistration(
   const registry = iana.referral({ name: "The registry's RDAP server", baseUrl });
   const path = `${isAddress(subject) ? 'ip' : 'domain'}/${subject}`;
   try {
-    const reply = await registry.send({ path, headers: { accept: 'application/rdap+json' }, signal });
-    return registrationOf(subject, reply.url.href, registry.parse(replySchema, reply.body.toString()));
+    const response = await registry.send({ path, headers: { accept: 'application/rdap+json' }, signal });
+    return registrationOf(
+      subject,
+      response.url.href,
+      registry.parse(responseSchema, response.body.toString()),
+    );
   } catch (error) {
     if (error instanceof OutsideError && error.status === 404)
       return { skipped: 'Its registry has no entry for it' };
@@ -93,16 +97,20 @@ function lengthOfMatch(subject: string, entry: string): number {
   return address.kind() === network.kind() && address.match(network, bits) ? bits : 0;
 }
 
-function registrationOf(subject: string, source: string, reply: z.infer<typeof replySchema>): Registration {
-  const parties = reply.entities.flatMap((entity) => [entity, ...entity.entities]);
+function registrationOf(
+  subject: string,
+  source: string,
+  response: z.infer<typeof responseSchema>,
+): Registration {
+  const parties = response.entities.flatMap((entity) => [entity, ...entity.entities]);
   const of = (role: string, property: string): string | null =>
     propertyOf(
       parties.find(({ roles }) => roles.includes(role)),
       property,
     );
   const timeOf = (action: string): string | null =>
-    timestampOf(reply.events.find(({ eventAction }) => eventAction === action)?.eventDate);
-  const { name = '', startAddress, endAddress } = reply;
+    timestampOf(response.events.find(({ eventAction }) => eventAction === action)?.eventDate);
+  const { name = '', startAddress, endAddress } = response;
   return {
     subject,
     network: startAddress ? `${name} ${startAddress}-${endAddress}`.trim() : null,
@@ -111,8 +119,8 @@ function registrationOf(subject: string, source: string, reply: z.infer<typeof r
     abuse_contact: of('abuse', 'email'),
     registered_at: timeOf('registration'),
     expires_at: timeOf('expiration'),
-    status: reply.status.map((status) => status.toLowerCase()),
-    name_servers: reply.nameservers.map(({ ldhName }) => ldhName.toLowerCase().replace(/\.$/, '')),
+    status: response.status.map((status) => status.toLowerCase()),
+    name_servers: response.nameservers.map(({ ldhName }) => ldhName.toLowerCase().replace(/\.$/, '')),
     source,
   };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { NetError } from '../../../platform/net/errors.js';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpReply, redirectOf } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, redirectOf } from '../../../platform/net/http/response.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
 import { idsOf } from '../../engine/check.js';
@@ -12,14 +12,14 @@ import { fieldsOf, timestampOf } from './text-fields.js';
 const PATH = '/.well-known/security.txt';
 const OLD_PATH = '/security.txt';
 const FILE_BYTES = 32 * 1024;
-const MOST_REDIRECTS = 3;
-const MOST_CONTACTS = 10;
+const MAX_REDIRECTS = 3;
+const MAX_CONTACTS = 10;
 const FIELDS = ['contact', 'expires', 'policy', 'canonical', 'encryption'];
 
 export interface SecurityTxt {
   origin: string;
-  reply: HttpReply;
-  /** Undefined where the reply is no such file. */
+  response: HttpResponse;
+  /** Undefined where the response is no such file. */
   fields: ReadonlyMap<string, string[]> | undefined;
   redactor: Redactor;
 }
@@ -54,30 +54,30 @@ async function examine(origin: string, unit: Unit): Promise<void> {
     return unit.cover({ status: 'skipped', reason: `The server answered ${status}` });
 
   const old = fieldsIn(usual) ? undefined : await fetchFile(new URL(OLD_PATH, origin), unit);
-  const reply = old && fieldsIn(old) ? old : usual;
-  const fields = fieldsIn(reply);
+  const response = old && fieldsIn(old) ? old : usual;
+  const fields = fieldsIn(response);
   if (fields) {
-    const contacts = (fields.get('contact') ?? []).slice(0, MOST_CONTACTS).map((text) => truncate(text, 300));
-    const data = { url: reply.url.href, contacts, expires_at: timestampOf(fields.get('expires')?.[0]) };
+    const contacts = (fields.get('contact') ?? []).slice(0, MAX_CONTACTS).map((text) => truncate(text, 300));
+    const data = { url: response.url.href, contacts, expires_at: timestampOf(fields.get('expires')?.[0]) };
     unit.observe({ kind: 'security_contact', data });
   }
   // Where plain HTTP only leads to HTTPS, the two are one site.
-  unit.judge(SECURITY_TXT_CHECKS, { origin: usual.url.origin, reply, fields, redactor: unit.redactor });
+  unit.judge(SECURITY_TXT_CHECKS, { origin: usual.url.origin, response, fields, redactor: unit.redactor });
 }
 
 /** Follows a redirect only to another place for the file, and not to a home or sign-in page. */
-async function fetchFile(first: URL, unit: Unit): Promise<HttpReply> {
+async function fetchFile(first: URL, unit: Unit): Promise<HttpResponse> {
   for (let [url, redirects] = [first, 0]; ; redirects++) {
     const options = { firstBytes: FILE_BYTES, redirected: redirects > 0 };
-    const reply = await unit.http.send({ url, isAnonymous: true }, options);
-    const next = redirectOf(reply);
-    if (!next?.href.match(/^https?:.*\.txt$/) || redirects === MOST_REDIRECTS) return reply;
+    const response = await unit.http.send({ url, isAnonymous: true }, options);
+    const next = redirectOf(response);
+    if (!next?.href.match(/^https?:.*\.txt$/) || redirects === MAX_REDIRECTS) return response;
     url = next;
   }
 }
 
 /** Many sites answer every path with a page. */
-function fieldsIn({ status, body }: HttpReply): Map<string, string[]> | undefined {
+function fieldsIn({ status, body }: HttpResponse): Map<string, string[]> | undefined {
   const text = body.toString();
   const fields = fieldsOf(text);
   return status === 200 && !/^\s*</.test(text) && FIELDS.some((name) => fields.has(name))

@@ -2,7 +2,7 @@ import type { PortState } from './sweep.js';
 
 const BLANKET_PORTS = 100;
 const BLANKET_DENSITY = 0.9;
-const LONGEST_GAP = 3;
+const MAX_GAP_LENGTH = 3;
 
 /** Open ports that are neighbours in the list being swept. */
 export interface OpenRun {
@@ -36,7 +36,7 @@ export class OpenRuns {
         if (this.current.length === 0) this.startedAt = this.position;
         this.current.push(port);
         this.lastOpenAt = this.position;
-      } else if (this.position - this.lastOpenAt > LONGEST_GAP) {
+      } else if (this.position - this.lastOpenAt > MAX_GAP_LENGTH) {
         runs.push(...this.close());
       }
     }

@@ -1,5 +1,5 @@
 const FIRST_TIMEOUT_MS = 1500;
-const SHORTEST_TIMEOUT_MS = 200;
+const MIN_TIMEOUT_MS = 200;
 
 /** Time-outs that follow a host's round trip, as TCP's own do (RFC 6298). */
 export class RoundTrip {
@@ -12,7 +12,7 @@ export class RoundTrip {
     if (this.smoothed === undefined) return Math.min(FIRST_TIMEOUT_MS, this.longestMs);
     // On a steady link the variation nears zero, which would leave no margin at all.
     const estimate = this.smoothed + Math.max(4 * this.variation, this.smoothed / 2);
-    return Math.min(Math.max(estimate, SHORTEST_TIMEOUT_MS), this.longestMs);
+    return Math.min(Math.max(estimate, MIN_TIMEOUT_MS), this.longestMs);
   }
 
   sample(milliseconds: number): void {

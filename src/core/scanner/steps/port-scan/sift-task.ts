@@ -10,9 +10,9 @@ import { SERVICE_CHECKS } from './identify-task.js';
 
 const PORTS_ASKED = 256;
 const PORTS_AT_ONCE = 128;
-// A reply that this many ports share is the device's own; more services than this are its inventions.
-const MOST_ALIKE = 10;
-const MOST_SERVICES = 25;
+// A response that this many ports share is the device's own; more services than this are its inventions.
+const MAX_ALIKE = 10;
+const MAX_SERVICES = 25;
 
 const inputSchema = z.object({ host: z.string(), ports: z.string() });
 
@@ -63,10 +63,8 @@ function distinctive(ports: readonly OpenPort[]): OpenPort[] {
     const key = JSON.stringify([port.service, port.product, port.version]);
     alike.set(key, [...(alike.get(key) ?? []), port]);
   }
-  const kept = [...alike.values()].flatMap((group) =>
-    group.length > MOST_ALIKE ? group.slice(0, 1) : group,
-  );
-  return kept.length > MOST_SERVICES ? [] : kept;
+  const kept = [...alike.values()].flatMap((group) => (group.length > MAX_ALIKE ? group.slice(0, 1) : group));
+  return kept.length > MAX_SERVICES ? [] : kept;
 }
 
 function likeliestOrder(ports: readonly OpenPort[]): OpenPort[] {

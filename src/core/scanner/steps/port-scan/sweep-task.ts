@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import type { ConnectScanner } from '../../../platform/net/connect-scanner.js';
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { formatEndpoint } from '../../../platform/net/host.js';
-import type { Knocker } from '../../../platform/net/knocker.js';
 import { formatPorts, parsePorts } from '../../../platform/net/ports.js';
 import type { Host } from '../../../shared/contracts/observations.js';
 import { messageOf } from '../../../shared/support/errors.js';
@@ -20,7 +20,7 @@ export const NO_ANSWER = 'No port answered';
 
 const HOSTS_AT_ONCE = 128;
 const CHECKPOINT_MS = 500;
-const LONGEST_PORT_LIST = 200;
+const MAX_PORT_LIST_LENGTH = 200;
 
 const inputSchema = z.object({
   host: z.string(),
@@ -53,9 +53,9 @@ export const sweepTask: Task<SweepInput> = {
   }),
 
   async run(input, unit) {
-    const knocker = await unit.gate.knocker(input.host);
-    const ports = permittedPorts(input, knocker, unit);
-    const sweep = new Sweep(knocker, {
+    const scanner = await unit.gate.knocker(input.host);
+    const ports = permittedPorts(input, scanner, unit);
+    const sweep = new Sweep(scanner, {
       width: input.width,
       longestWaitMs: unit.gate.timeoutMs,
       signal: unit.signal,
@@ -86,7 +86,7 @@ export const sweepTask: Task<SweepInput> = {
       // Also after a stop: the ports found so far are kept.
       clearInterval(checkpoints);
       handOver(runs.take(true), input.host, blanket, unit);
-      conclude({ input, ports, sweep, blanket, address: knocker.address }, unit);
+      conclude({ input, ports, sweep, blanket, address: scanner.address }, unit);
     }
   },
 };
@@ -107,24 +107,24 @@ export function portsOf(input: SweepInput, text: string | null): readonly number
     : [...new Set([...ports, ...input.namedPorts])].sort((a, b) => a - b);
 }
 
-function permittedPorts(input: SweepInput, knocker: Knocker, unit: Unit): number[] {
+function permittedPorts(input: SweepInput, scanner: ConnectScanner, unit: Unit): number[] {
   const permitted: number[] = [];
   const denied: { port: number; reason: string }[] = [];
   const wanted = portsOf(input, unit.plan.ports);
   for (const port of wanted) {
-    const reason = knocker.denialOf(port)?.reason;
+    const reason = scanner.denialOf(port)?.reason;
     if (reason === undefined) permitted.push(port);
     else denied.push({ port, reason });
   }
 
-  const denial = permitted.length === 0 ? knocker.denialOf(wanted[0] ?? 0) : undefined;
+  const denial = permitted.length === 0 ? scanner.denialOf(wanted[0] ?? 0) : undefined;
   if (denial) throw new RefusedError(input.host, denial);
   for (const [reason, alike] of groupBy(denied, (one) => one.reason)) {
     const ports = alike.map(({ port }) => port);
     unit.cover({
       status: 'skipped',
       reason,
-      place: `${input.host} ports ${truncate(formatPorts(ports), LONGEST_PORT_LIST)}`,
+      place: `${input.host} ports ${truncate(formatPorts(ports), MAX_PORT_LIST_LENGTH)}`,
     });
   }
   return permitted;
@@ -193,7 +193,7 @@ function summarise({ input, address, ports, sweep, blanket }: Swept): Host {
     closed: inState('closed').length,
     filtered: filtered.length,
     untested: inState('untested').length,
-    filtered_ports: filteredPorts.length <= LONGEST_PORT_LIST ? filteredPorts : null,
+    filtered_ports: filteredPorts.length <= MAX_PORT_LIST_LENGTH ? filteredPorts : null,
     unreliable: blanket.length > 0,
   };
 }

@@ -1,4 +1,4 @@
-import type { Knocker } from '../../../platform/net/knocker.js';
+import type { ConnectScanner } from '../../../platform/net/connect-scanner.js';
 import { forEachConcurrently } from '../../../shared/support/semaphore.js';
 import { RoundTrip } from './round-trip.js';
 
@@ -16,7 +16,7 @@ export class Sweep {
   private hasSeenLoss = false;
 
   constructor(
-    private readonly knocker: Pick<Knocker, 'knock'>,
+    private readonly knocker: Pick<ConnectScanner, 'knock'>,
     private readonly options: { width: number; longestWaitMs: number; signal: AbortSignal },
   ) {
     this.roundTrip = new RoundTrip(options.longestWaitMs);

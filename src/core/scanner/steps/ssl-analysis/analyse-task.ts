@@ -44,7 +44,7 @@ export const analyseTask: Task<z.infer<typeof inputSchema>> = {
     if (survey.protocols.length > 0) {
       await conclude(place, survey, failure, unit);
     } else if (failure instanceof StarttlsRefused) {
-      unit.judge([starttlsMissing], { ...place, request: failure.request, reply: failure.reply });
+      unit.judge([starttlsMissing], { ...place, request: failure.request, response: failure.response });
       unit.cover({ status: 'completed', checks: [starttlsMissing.id] });
       unit.cover({ status: 'skipped', reason: failure.message, checks: idsOf(TLS_CHECKS) });
     } else if (isGuess && isPlain && (!failure || failure instanceof NetError)) {

@@ -5,8 +5,8 @@ import { truncate } from '../../../shared/support/text.js';
 import { signatureAlgorithmOf } from './signature-algorithm.js';
 import { isSelfSigned, nameOf, trustProblemOf } from './trust.js';
 
-const LONGEST_CHAIN = 10;
-const MOST_NAMES = 500;
+const MAX_CHAIN_LENGTH = 10;
+const MAX_NAMES = 500;
 
 /** Describes a chain as a server sent it. Undefined if the server's own certificate cannot be read. */
 export function describeChain(
@@ -15,7 +15,7 @@ export function describeChain(
   now: Date,
   authorities: string | null,
 ): Certificate | undefined {
-  const [leaf, ...rest] = chain.slice(0, LONGEST_CHAIN).map(parse);
+  const [leaf, ...rest] = chain.slice(0, MAX_CHAIN_LENGTH).map(parse);
   if (!leaf) return undefined;
   const issuers = rest.filter((issuer) => issuer !== undefined);
   const problem = trustProblemOf(leaf, issuers, now, authorities);
@@ -61,7 +61,7 @@ function namesOf({ subjectAltName, subject }: X509Certificate): string[] {
     .split(', ')
     .flatMap((entry) => /^(?:DNS|IP Address):(.*)/s.exec(entry)?.[1] ?? []);
   const names = alternatives.length > 0 ? alternatives : (/^CN=(.*)$/m.exec(subject ?? '')?.slice(1) ?? []);
-  return names.slice(0, MOST_NAMES).map((name) => truncate(name, 255));
+  return names.slice(0, MAX_NAMES).map((name) => truncate(name, 255));
 }
 
 function keyOf(certificate: X509Certificate): Pick<CertificateSummary, 'key_type' | 'key_bits'> {

@@ -1,6 +1,6 @@
+import type { BufferedSocket } from '../../../platform/net/buffered-socket.js';
 import { NetError } from '../../../platform/net/errors.js';
 import type { RawGate } from '../../../platform/net/gate.js';
-import type { Wire } from '../../../platform/net/wire.js';
 import type { StarttlsProtocol } from '../../../shared/contracts/tls.js';
 import { sleep } from '../../../shared/support/abort.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
@@ -15,7 +15,7 @@ const TRIES = { reset: 3, timeout: 2, refused: 2 } as Partial<Record<NetError['k
 const PLAIN_REFUSALS: readonly (number | undefined)[] = [40, 70, 71];
 const REST_OF_FLIGHT_MS = 1000;
 // A server of a later version may take an SSL 2 hello for the start of a long record, and wait.
-const SSL2_REPLY_MS = 2000;
+const SSL2_RESPONSE_MS = 2000;
 
 export interface TlsPlace {
   host: string;
@@ -60,8 +60,8 @@ export class Handshaker {
     version: RecordVersion,
     suites: readonly number[],
   ): Promise<Accepted | 'refused' | 'stumbled'> {
-    const flight = await this.unlessHungUp((wire) =>
-      this.exchange(wire, clientHello({ host: this.place.host, version, suites })),
+    const flight = await this.unlessHungUp((socket) =>
+      this.exchange(socket, clientHello({ host: this.place.host, version, suites })),
     );
     if (!flight) return 'stumbled';
     const { hello, end, alert } = flight;
@@ -73,10 +73,10 @@ export class Handshaker {
   }
 
   offerSsl2(): Promise<ReturnType<typeof readSsl2Hello>> {
-    return this.unlessHungUp(async (wire) => {
-      wire.write(ssl2ClientHello());
-      const waitMs = Math.min(this.gate.timeoutMs, SSL2_REPLY_MS + 4 * wire.roundTripMs);
-      const { data, end } = await wire.read(isSsl2Complete, waitMs);
+    return this.unlessHungUp(async (socket) => {
+      socket.write(ssl2ClientHello());
+      const waitMs = Math.min(this.gate.timeoutMs, SSL2_RESPONSE_MS + 4 * socket.roundTripMs);
+      const { data, end } = await socket.read(isSsl2Complete, waitMs);
       if (end === 'closed' && data.length === 0) throw new HungUp();
       return readSsl2Hello(data);
     });
@@ -84,15 +84,15 @@ export class Handshaker {
 
   /** TLS 1.3 encrypts the certificates, so this one handshake is left to OpenSSL. */
   certificatesByFullHandshake(): Promise<Buffer[]> {
-    return this.converse(async (wire) => {
-      await wire.startTls(this.gate.timeoutMs);
-      return wire.peerCertificates();
+    return this.converse(async (socket) => {
+      await socket.startTls(this.gate.timeoutMs);
+      return socket.peerCertificates();
     });
   }
 
-  private async exchange(wire: Wire, hello: Buffer): Promise<Flight> {
-    wire.write(hello);
-    const first = await wire.read(
+  private async exchange(socket: BufferedSocket, hello: Buffer): Promise<Flight> {
+    socket.write(hello);
+    const first = await socket.read(
       (data) => Boolean(readFlight(data).end ?? readFlight(data).hello),
       this.gate.timeoutMs,
     );
@@ -102,15 +102,15 @@ export class Handshaker {
     if (flight.end) return flight;
 
     const withRest = (rest: Buffer): Flight => readFlight(Buffer.concat([first.data, rest]));
-    const rest = await wire.read(
+    const rest = await socket.read(
       (data) => withRest(data).end !== undefined,
-      REST_OF_FLIGHT_MS + 4 * wire.roundTripMs,
+      REST_OF_FLIGHT_MS + 4 * socket.roundTripMs,
     );
     return withRest(rest.data);
   }
 
   private async unlessHungUp<Result>(
-    conversation: (wire: Wire) => Promise<Result>,
+    conversation: (socket: BufferedSocket) => Promise<Result>,
   ): Promise<Result | undefined> {
     try {
       return await this.converse(conversation);
@@ -122,12 +122,12 @@ export class Handshaker {
   }
 
   /** One lost connection must not cut a list of suites short, so each is tried again. */
-  private async converse<Result>(conversation: (wire: Wire) => Promise<Result>): Promise<Result> {
+  private async converse<Result>(conversation: (socket: BufferedSocket) => Promise<Result>): Promise<Result> {
     const { host, port, starttls } = this.place;
-    const fromStart = async (wire: Wire): Promise<Result> => {
+    const fromStart = async (socket: BufferedSocket): Promise<Result> => {
       this.hasConnected = true;
-      if (starttls) await negotiateStarttls(wire, starttls, this.gate.timeoutMs);
-      return conversation(wire);
+      if (starttls) await negotiateStarttls(socket, starttls, this.gate.timeoutMs);
+      return conversation(socket);
     };
     for (let tries = 1; ; tries++) {
       const release = await this.turns.acquire(this.signal);

@@ -12,7 +12,7 @@ import {
 import type { Accepted, Handshaker } from './handshaker.js';
 import { primeBitsOf } from './server-flight.js';
 
-const MOST_CHAINS = 4;
+const MAX_CHAINS = 4;
 
 interface Found {
   suites: number[];
@@ -162,7 +162,7 @@ export class Survey {
   private keepChain(chain: Buffer[], rank: number): void {
     const key = chain[0]?.toString('base64');
     const seen = key === undefined ? undefined : this.chainsSeen.get(key);
-    if (key === undefined || (seen ? seen.rank >= rank : this.chainsSeen.size >= MOST_CHAINS)) return;
+    if (key === undefined || (seen ? seen.rank >= rank : this.chainsSeen.size >= MAX_CHAINS)) return;
     this.chainsSeen.set(key, { chain, rank });
   }
 }

@@ -6,7 +6,7 @@ import { registeredDomainOf } from '../../engine/domains.js';
 import type { Task } from '../../engine/step.js';
 import { danglingCname } from './checks/dangling-cname.js';
 
-const LONGEST_CHAIN = 10;
+const MAX_CHAIN_LENGTH = 10;
 
 /** Follows a name's aliases one by one, since resolvers differ in what they say of a broken chain. */
 export const aliasTask: Task<{ name: string }> = {
@@ -32,7 +32,7 @@ export const aliasTask: Task<{ name: string }> = {
 
 async function chainOf(name: string, dns: DnsClient): Promise<DnsAnswer[]> {
   const links: DnsAnswer[] = [];
-  for (let next = name; links.length < LONGEST_CHAIN; ) {
+  for (let next = name; links.length < MAX_CHAIN_LENGTH; ) {
     const answer = conclusive(await dns.query(next, 'CNAME'));
     const alias = answer.records[0]?.value;
     if (alias === undefined || !isQueryable(alias)) break;

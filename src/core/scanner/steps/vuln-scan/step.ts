@@ -1,5 +1,5 @@
 import type { Step } from '../../engine/step.js';
-import { OPERATION_SOURCES } from '../../web/probing/input-task.js';
+import { TEMPLATE_SOURCES } from '../../web/probing/input-task.js';
 import { exposures } from './exposures.js';
 import { injection } from './injection/index.js';
 import { versions } from './versions/index.js';
@@ -8,7 +8,7 @@ export const vulnScan: Step = {
   id: 'vuln_scan',
   tasks: [...injection.tasks, ...exposures.tasks, ...versions.tasks],
   needs: ['web_crawl', 'api_endpoint_discovery'],
-  follows: () => [...OPERATION_SOURCES, 'port_scan', 'advanced_recon'],
+  follows: () => [...TEMPLATE_SOURCES, 'port_scan', 'advanced_recon'],
   testsApplication: true,
   nothingToDo: 'No web service was found',
   vet: exposures.vet,

@@ -1,5 +1,5 @@
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
-import { isRedirect, mediaTypeOf, type ReplyHead } from '../../../platform/net/http/reply.js';
+import { isRedirect, mediaTypeOf, type ResponseHead } from '../../../platform/net/http/response.js';
 import { ownTurn } from '../../../shared/support/abort.js';
 import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { discoverName } from '../../dns/discover-name.js';
@@ -16,7 +16,7 @@ import { kindOf } from '../../web/extract/index.js';
 import { Page } from '../../web/pages/page.js';
 import { quotasOf } from '../../web/pages/shape.js';
 import { offer } from '../../web/probing/offer.js';
-import { operationOfPage } from '../../web/requests/from-pages.js';
+import { templateOfPage } from '../../web/requests/from-pages.js';
 import { looksLikeOpenApi } from '../api-discovery/description.js';
 import { directoryListing } from './checks/directory-listing.js';
 import { PAGE_CHECKS } from './checks/registry.js';
@@ -25,7 +25,7 @@ import { noteOrigin } from './origin-task.js';
 const HEAVY_PAGE_BYTES = 100_000;
 const GUESSED_FILES = ['/robots.txt', '/sitemap.xml'];
 
-/** Requests one URL, judges the reply and queues what it leads to. */
+/** Requests one URL, judges the response and queues what it leads to. */
 export const fetchTask: Task<Visit> = {
   id: 'web_crawl.fetch',
   step: 'web_crawl',
@@ -52,8 +52,8 @@ export const fetchTask: Task<Visit> = {
       await discoverName(destinationOf(url).host, visit.foundOn, unit);
     }
 
-    const wantsBody = (head: ReplyHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
-    const reply = await unit.http.send(
+    const wantsBody = (head: ResponseHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
+    const response = await unit.http.send(
       { url, purpose: visit.isPage ? 'page' : undefined },
       {
         wantsBody,
@@ -62,23 +62,23 @@ export const fetchTask: Task<Visit> = {
         pageLoad: visit.loadsWithPage ? {} : undefined,
       },
     );
-    if (reply.body.length > HEAVY_PAGE_BYTES) {
+    if (response.body.length > HEAVY_PAGE_BYTES) {
       await ownTurn(unit.signal);
       reclaimMemory();
     }
-    const page = new Page(reply, { ...visit, isStart: visit.role === 'start' }, unit.redactor);
+    const page = new Page(response, { ...visit, isStart: visit.role === 'start' }, unit.redactor);
     if (unit.onlyChecks) unit.judge(PAGE_CHECKS, page);
     else await examine(page, visit, unit);
   },
 };
 
 async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
-  const { reply, url } = page;
+  const { response, url } = page;
   const isDescription = page.kind !== 'script' && looksLikeOpenApi(page.text);
-  const operation = visit.role === 'guess' || isDescription ? undefined : operationOfPage(page);
-  if (visit.role !== 'guess' || reply.status < 400) {
-    const type = mediaTypeOf(reply);
-    const seen = { status: reply.status, content_type: type ? page.quote(type, 100) : null };
+  const template = visit.role === 'guess' || isDescription ? undefined : templateOfPage(page);
+  if (visit.role !== 'guess' || response.status < 400) {
+    const type = mediaTypeOf(response);
+    const seen = { status: response.status, content_type: type ? page.quote(type, 100) : null };
     unit.observe({
       kind: 'url',
       data: {
@@ -87,8 +87,8 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
         ...seen,
         parameters: queryParameters(url),
         found_on: visit.foundOn,
-        ...(operation || visit.role === 'start'
-          ? { sketch: briefOf(sketchOf(profileOf(reply), layoutBeside(url, unit.notes))) }
+        ...(template || visit.role === 'start'
+          ? { sketch: briefOf(sketchOf(profileOf(response), layoutBeside(url, unit.notes))) }
           : {}),
       },
     });
@@ -96,10 +96,10 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   unit.judge(PAGE_CHECKS, page);
   noteOrigin(page, unit);
   unit.share({ kind: 'page', data: page });
-  if (operation) offer(operation, visit.foundOn, unit);
+  if (template) offer(template, visit.foundOn, unit);
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
-  const redirectGap = isRedirect(reply) ? followRedirect(page, visit, frontier, unit) : undefined;
+  const redirectGap = isRedirect(response) ? followRedirect(page, visit, frontier, unit) : undefined;
   // Its paths are operations, of which only the description can tell the dangerous ones.
   if (!isDescription) frontier.followAll();
   const gap = redirectGap ?? (await barrierAt(page, visit, unit));

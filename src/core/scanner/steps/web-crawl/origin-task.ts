@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { DEFAULT_PORTS, destinationOf, hostOf } from '../../../platform/net/host.js';
-import { type HttpReply, redirectOf } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, redirectOf } from '../../../platform/net/http/response.js';
 import { parseTarget } from '../../../platform/net/target.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import type { Task, Unit, Workplace } from '../../engine/step.js';
@@ -24,18 +24,18 @@ const SITE_FILE = /\/(?:robots\.txt|sitemap\.xml)$/;
 const MAX_SHELL_WORDS = 10;
 const MOUNT_POINT = /<(?:(?:div|main|section)\b[^<>]{0,200}\bid\s*=|[a-z]+-[a-z-]+[\s>])/i;
 
-const firstResponses = new WeakMap<Workplace['notes'], Map<string, HttpReply>>();
+const firstResponses = new WeakMap<Workplace['notes'], Map<string, HttpResponse>>();
 
 /** Notes what a page shows of its origin as a whole. */
 export function noteOrigin(page: Page, { notes, plan }: Workplace): void {
-  const { url, kind, reply } = page;
+  const { url, kind, response } = page;
   const { origin } = url;
   const note = (topic: string, value = ''): void => notes.write({ topic, key: origin, value }, Infinity);
-  const firsts = firstResponses.get(notes) ?? new Map<string, HttpReply>();
+  const firsts = firstResponses.get(notes) ?? new Map<string, HttpResponse>();
   firstResponses.set(notes, firsts);
   const isContent = page.isSuccess && (kind === 'html' || kind === 'json' || page.context.isStart);
 
-  if (isContent && !isListing(page) && classify(reply).code === 'served') notePage(reply, notes);
+  if (isContent && !isListing(page) && classify(response).code === 'served') notePage(response, notes);
   if (isContent && kind !== 'json' && !notes.on(WITH_CONTENT).has(origin) && !isShell(page))
     note(WITH_CONTENT);
   if (kind === 'json' && page.context.isStart) note(WITH_CONTENT);
@@ -45,24 +45,24 @@ export function noteOrigin(page: Page, { notes, plan }: Workplace): void {
     (!notes.on(FIRST_PAGES).has(origin) || !notes.on(WITH_OTHER_PAGES).has(origin))
   ) {
     note(FIRST_PAGES, url.href);
-    firsts.set(origin, reply);
+    firsts.set(origin, response);
   } else if (!notes.on(WITH_OTHER_PAGES).has(origin) && (isContent || page.status === 404)) {
     const first = firsts.get(origin);
     // Covers often spare the site's files. Only a scan that guesses no paths takes their word for it.
     const hasMissingPages =
       page.status === 404 && !(SITE_FILE.test(url.pathname) && plan.steps.includes('vuln_scan'));
-    if (hasMissingPages || (page.status !== 404 && first && isOtherPage(first, reply)))
+    if (hasMissingPages || (page.status !== 404 && first && isOtherPage(first, response)))
       note(WITH_OTHER_PAGES);
   }
   if (notes.on(WITH_OTHER_PAGES).has(origin)) firsts.delete(origin);
 }
 
 /** What a browser made of a page. An empty shell that its scripts have filled is an application. */
-export function noteRendered(source: HttpReply, shown: Page, { notes }: Workplace): void {
+export function noteRendered(source: HttpResponse, shown: Page, { notes }: Workplace): void {
   const key = shown.url.origin;
   notes.write({ topic: WITH_CONTENT, key, value: '' }, Infinity);
   if (notes.on(WITH_OTHER_PAGES).has(key)) return;
-  const [before, after] = [profileOf(source), profileOf(shown.reply)];
+  const [before, after] = [profileOf(source), profileOf(shown.response)];
   if (
     before.words <= MAX_SHELL_WORDS &&
     (after.words > before.words || after.links > before.links || shown.forms.length > 0)
@@ -124,22 +124,22 @@ export const originTask: Task<{ url: string }> = {
   },
 };
 
-async function landingOf(url: URL, unit: Unit): Promise<HttpReply> {
+async function landingOf(url: URL, unit: Unit): Promise<HttpResponse> {
   const response = await unit.http.send({ url }, { isGuess: true });
   const next = redirectOf(response);
   return next && isReadable(next, unit) ? unit.http.send({ url: next }, { redirected: true }) : response;
 }
 
 /** With the same markup, only a site that has links or forms of its own is taken to have more to say. */
-function isOtherPage(first: HttpReply, other: HttpReply): boolean {
+function isOtherPage(first: HttpResponse, other: HttpResponse): boolean {
   if (isSamePage(first, other)) return false;
   const [a, b] = [profileOf(first), profileOf(other)];
   return !haveSameFrame(a, b) || !SITE_FILE.test(other.url.pathname);
 }
 
-function isShell({ kind, text, reply, forms, links, url }: Page): boolean {
+function isShell({ kind, text, response, forms, links, url }: Page): boolean {
   if (kind !== 'html' || forms.length > 0 || !/<script\b/i.test(text)) return false;
-  const { words } = profileOf(reply);
+  const { words } = profileOf(response);
   // A link to skip to the content, or to a page on how to turn scripts on, leads nowhere in the site.
   const leadsOn = links.some(
     ({ use, url: next }) => use === 'link' && next.origin === url.origin && next.href !== url.href,

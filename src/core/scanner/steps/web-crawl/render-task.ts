@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpRequest } from '../../../platform/net/http/reply.js';
+import type { HttpRequest } from '../../../platform/net/http/response.js';
 import { bodyPairsOf, namesAction } from '../../../platform/net/writes/parameters.js';
 import { destructionInLabels, gravityIn } from '../../../platform/net/writes/words.js';
 import type { Quota, Task, Unit } from '../../engine/step.js';
-import { inTab, type Visitor, whyNoBrowser } from '../../web/browser/tab.js';
+import { inTab, type TabClient, whyNoBrowser } from '../../web/browser/tab.js';
 import { Frontier, queryParameters } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { Document } from '../../web/extract/document.js';
@@ -13,18 +13,18 @@ import { MARKER_PREFIX } from '../../web/pages/marker.js';
 import { type Page, pageOf } from '../../web/pages/page.js';
 import { pathShapeOf, shapeOf } from '../../web/pages/shape.js';
 import { offer } from '../../web/probing/offer.js';
-import { isGuardHeader } from '../../web/requests/csrf-tokens.js';
+import { isCsrfHeader } from '../../web/requests/csrf-tokens.js';
 import { signsOfForm } from '../../web/requests/form-signs.js';
 import { type Clickable, doubtOf } from '../../web/requests/link-signs.js';
-import { type Operation, operationOf } from '../../web/requests/request-template.js';
+import { type RequestTemplate, templateOf } from '../../web/requests/request-template.js';
 import { TYPED_VALUES } from '../../web/requests/submission.js';
 import { fetchTask } from './fetch-task.js';
 import { noteRendered } from './origin-task.js';
 
 const PAGES_RENDERED = 40;
 const QUERIES_RENDERED = 12;
-const MOST_CLICKS = 25;
-const LONGEST_DOM = 2_000_000;
+const MAX_CLICKS = 25;
+const MAX_DOM_LENGTH = 2_000_000;
 
 // These run in the page. Its answers are a target's, and are checked like any other.
 const CLICKABLE = `[...document.querySelectorAll('button, input[type=submit], input[type=button], summary, [onclick], [role=button], [role=tab], [role=menuitem], a')]
@@ -47,7 +47,7 @@ const FILL_IN = `for (const field of [...document.querySelectorAll('input, texta
 const LIST_CLICKABLE = `${CLICKABLE}.slice(0, 200).map((element) =>
   [element.textContent || element.value, ...['href', 'id', 'class', 'title', 'aria-label'].map((name) => element.getAttribute(name))]
     .map((label) => (label ?? '').trim().slice(0, 200)))`;
-const READ_DOM = `document.documentElement.outerHTML.slice(0, ${LONGEST_DOM})`;
+const READ_DOM = `document.documentElement.outerHTML.slice(0, ${MAX_DOM_LENGTH})`;
 
 declare module '../../engine/step.js' {
   interface LeadKinds {
@@ -99,26 +99,26 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
       });
 
     const clicks: Clicks = { done: new Set() };
-    const explore = async (visitor: Visitor): Promise<void> => {
-      const reply = await visitor.open(url);
+    const explore = async (visitor: TabClient): Promise<void> => {
+      const response = await visitor.open(url);
       let lastDom = '';
       if (unit.plan.submitsForms) await visitor.tab.evaluate(ALLOW_FORMS);
       do {
         const dom = z.string().parse(await visitor.tab.evaluate(READ_DOM));
         const shown = {
-          ...reply,
+          ...response,
           headers: { 'content-type': 'text/html; charset=utf-8' },
           body: Buffer.from(dom),
         };
         if (dom !== lastDom) {
           const page = pageOf(shown, unit);
-          noteRendered(reply, page, unit);
+          noteRendered(response, page, unit);
           follow(page, depth, unit);
         }
         if (/#./.test(visitor.tab.url())) unit.share({ kind: 'route', data: visitor.tab.url() });
         lastDom = dom;
         if (unit.plan.submitsForms) await visitor.tab.evaluate(FILL_IN);
-      } while (clicks.done.size < MOST_CLICKS && (await clickNext(visitor, clicks)));
+      } while (clicks.done.size < MAX_CLICKS && (await clickNext(visitor, clicks)));
       // What was typed last may have set off a request.
       if (unit.plan.submitsForms) await visitor.settle();
     };
@@ -161,7 +161,7 @@ function follow(page: Page, depth: number, unit: Unit): void {
 }
 
 /** Clicks the first control that has not been clicked, and does not say that it deletes or signs out. */
-async function clickNext({ tab, settle }: Visitor, clicks: Clicks): Promise<boolean> {
+async function clickNext({ tab, settle }: TabClient, clicks: Clicks): Promise<boolean> {
   const controls = z.array(z.array(z.string())).parse(await tab.evaluate(LIST_CLICKABLE));
   const index = controls.findIndex(
     (labels) => !clicks.done.has(labels.join()) && !destructionInLabels(labels),
@@ -172,7 +172,7 @@ async function clickNext({ tab, settle }: Visitor, clicks: Clicks): Promise<bool
   clicks.done.add(labels.join());
   const form = z
     .string()
-    .parse(await tab.evaluate(`(${CLICKABLE}[${index}]?.form?.outerHTML ?? '').slice(0, ${LONGEST_DOM})`));
+    .parse(await tab.evaluate(`(${CLICKABLE}[${index}]?.form?.outerHTML ?? '').slice(0, ${MAX_DOM_LENGTH})`));
   clicks.last = {
     text,
     form,
@@ -218,12 +218,12 @@ function record(request: HttpRequest, kind: string, from: Cause, unit: Unit): vo
   const hazard = write ? (destructionInLabels(words) ?? gravityIn([control?.text ?? '']) ?? write) : null;
   const headers = Object.fromEntries(
     Object.entries(request.headers ?? {}).filter(
-      ([name]) => isGuardHeader(name) || name === 'x-requested-with',
+      ([name]) => isCsrfHeader(name) || name === 'x-requested-with',
     ),
   );
-  const formOn = Object.keys(headers).some(isGuardHeader) ? from.url : null;
+  const formOn = Object.keys(headers).some(isCsrfHeader) ? from.url : null;
   const edits = method === 'PUT' || method === 'PATCH';
-  offer(operationOf(method, url.href, { body, hazard, headers, formOn, edits, purpose }), from.url, unit);
+  offer(templateOf(method, url.href, { body, hazard, headers, formOn, edits, purpose }), from.url, unit);
 }
 
 /** Whether a script has sent what was typed into a search form, and nothing that names another action. */
@@ -242,7 +242,7 @@ function isSearchOf({ form: markup }: Control, request: HttpRequest, unit: Unit)
   return form.buttons.every((button) => signsOfForm(sent, button, context).purpose === 'search');
 }
 
-function bodyOf({ headers, body = '' }: HttpRequest): Operation['body'] {
+function bodyOf({ headers, body = '' }: HttpRequest): RequestTemplate['body'] {
   const type = headers?.['content-type'] ?? '';
   if (body.length > 65_536) return null;
   if (type.includes('urlencoded')) {

@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Unit } from '../../engine/step.js';
 import { signsOf } from '../../web/pages/words.js';
 import { answerOf } from '../../web/probing/probe.js';
@@ -15,8 +15,8 @@ export async function findPrivateResponse(
   url: URL,
   origin: string,
   unit: Unit,
-): Promise<[credentialed: HttpReply, anonymous: HttpReply] | undefined> {
-  const ask = (isCrossSite: boolean): Promise<HttpReply> =>
+): Promise<[credentialed: HttpResponse, anonymous: HttpResponse] | undefined> {
+  const ask = (isCrossSite: boolean): Promise<HttpResponse> =>
     unit.http.send({ url, headers: { origin }, isAnonymous: true, isCrossSite });
   let signs: string[] | undefined;
 
@@ -35,8 +35,8 @@ export async function findPrivateResponse(
 }
 
 /** A nonce may last as long as the session, so generated values count by their number alone. */
-function contentOf(reply: HttpReply, unit: Unit): Set<string> {
+function contentOf(response: HttpResponse, unit: Unit): Set<string> {
   let count = 0;
-  const text = answerOf(reply, unit).text.replace(GENERATED, () => ` generated${++count} `);
-  return signsOf({ reply, text });
+  const text = answerOf(response, unit).text.replace(GENERATED, () => ` generated${++count} `);
+  return signsOf({ response, text });
 }

@@ -1,18 +1,23 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
 import type { Step, Task, Unit } from '../../engine/step.js';
 import { type Page, pageOf } from '../../web/pages/page.js';
 import { pathShapeOf, shapeOf } from '../../web/pages/shape.js';
-import { enqueueInputs, inputTask, OPERATION_SOURCES, stepsBefore } from '../../web/probing/input-task.js';
+import {
+  enqueueInsertionPoints,
+  inputTask,
+  stepsBefore,
+  TEMPLATE_SOURCES,
+} from '../../web/probing/input-task.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { runChecks } from '../../web/probing/run-checks.js';
 import {
   formShapeOf,
   isWrite,
-  type Operation,
-  operationSchema,
+  type RequestTemplate,
+  requestTemplateSchema,
 } from '../../web/requests/request-template.js';
 import { cacheablePrivatePage } from './checks/cacheable-private-page.js';
 import { clickjacking } from './checks/clickjacking.js';
@@ -33,7 +38,7 @@ interface PageTaskOptions {
   probes: readonly PageProbe[];
   passive?: readonly Check<Page>[];
   ofSession?: readonly Check<SignedInVisit>[];
-  fetch?(url: URL, unit: Unit): Promise<HttpReply>;
+  fetch?(url: URL, unit: Unit): Promise<HttpResponse>;
   groupOf(url: URL): string;
   /** Groups of one origin. */
   limit: number;
@@ -95,27 +100,27 @@ const foldersTask = pageTask({
 });
 const inputsTask = inputTask({ id: `${step}.inputs`, step, checks: [openRedirect, headerInjection] });
 
-const formTask: Task<Operation> = {
+const formTask: Task<RequestTemplate> = {
   id: `${step}.forms`,
   step,
-  input: operationSchema,
+  input: requestTemplateSchema,
   checks: [csrf.id],
   concurrency: { total: 16, perHost: 2 },
-  describe: (operation) => ({
-    host: hostOf(operation.url),
-    place: `${operation.method} ${operation.url}`,
-    identity: formShapeOf(operation),
-    waitsFor: stepsBefore(operation),
+  describe: (template) => ({
+    host: hostOf(template.url),
+    place: `${template.method} ${template.url}`,
+    identity: formShapeOf(template),
+    waitsFor: stepsBefore(template),
   }),
 
-  async run(operation, unit) {
+  async run(template, unit) {
     // A retest has not crawled, and so has yet to get the cookies that a forged form would ride on.
-    for (const page of unit.onlyChecks ? [operation.formOn ?? '/', '/'] : []) {
-      const url = new URL(page, operation.url);
+    for (const page of unit.onlyChecks ? [template.formOn ?? '/', '/'] : []) {
+      const url = new URL(page, template.url);
       if (!unit.http.hasCrossSiteCredentials(url)) await unit.http.get(url);
     }
-    await restoringAfter([operation], unit, () =>
-      runChecks([csrf], unit, (check) => check.run(operation, unit)),
+    await restoringAfter([template], unit, () =>
+      runChecks([csrf], unit, (check) => check.run(template, unit)),
     );
   },
 };
@@ -124,13 +129,13 @@ export const webSecurity: Step = {
   id: step,
   tasks: [pagesTask, foldersTask, inputsTask, formTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
-  follows: () => OPERATION_SOURCES,
+  follows: () => TEMPLATE_SOURCES,
   testsApplication: true,
   nothingToDo: 'No web service was found',
   start() {},
 
   onLead(lead, work) {
-    enqueueInputs(inputsTask, lead, work);
+    enqueueInsertionPoints(inputsTask, lead, work);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
       for (const task of [pagesTask, foldersTask]) work.enqueue(task, { url: lead.data.url.href });
     } else if (lead.kind === 'operation' && lead.data.method === 'GET' && !isWrite(lead.data)) {

@@ -1,6 +1,6 @@
 import { newMarker } from '../../web/pages/marker.js';
 import type { Answer, Probe } from '../../web/probing/probe.js';
-import type { Input } from '../../web/requests/insertion-points.js';
+import type { InsertionPoint } from '../../web/requests/insertion-points.js';
 
 const NAMES_A_DESTINATION = /url|uri|next|redir|return|dest|goto|continue|target|^to$/i;
 
@@ -15,6 +15,6 @@ export function answerToStranger(probe: Probe): Promise<Answer> {
 }
 
 /** Such an input may refuse a stranger's plain URL, and still take another spelling. */
-export function seemsADestination({ name, value }: Input): boolean {
+export function seemsADestination({ name, value }: InsertionPoint): boolean {
   return NAMES_A_DESTINATION.test(name) || /^(?:\/|https?:)/.test(value);
 }

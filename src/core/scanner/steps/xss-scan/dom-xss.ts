@@ -3,7 +3,7 @@ import { hostOf } from '../../../platform/net/host.js';
 import type { CheckInfo } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, pairsInUrl } from '../../places/route.js';
-import { inTab, type Visitor, whyNoBrowser } from '../../web/browser/tab.js';
+import { inTab, type TabClient, whyNoBrowser } from '../../web/browser/tab.js';
 import { decodeBody } from '../../web/extract/index.js';
 import { MARKER_PREFIX, newMarker } from '../../web/pages/marker.js';
 import { shapeOf } from '../../web/pages/shape.js';
@@ -11,7 +11,7 @@ import { evidenceOf } from '../../web/probing/evidence.js';
 import { renderQuotas } from '../web-crawl/render-task.js';
 import { landingsOf } from './landings.js';
 
-const MOST_SOURCES = 8;
+const MAX_SOURCES = 8;
 const NAMED_PARAMETER = /\.get\(\s*["']([\w-]{1,40})["']\s*\)/g;
 
 export const domXss: CheckInfo = {
@@ -62,7 +62,7 @@ export const domXssTask: Task<{ url: string }> = {
     if (reason) return unit.cover({ status: 'skipped', reason: `DOM XSS was not tested: ${reason}` });
 
     const navigations: string[] = [];
-    const examine = async (visitor: Visitor): Promise<void> => {
+    const examine = async (visitor: TabClient): Promise<void> => {
       const code: Promise<string>[] = [];
       const keep = (response: { text(): Promise<string> }) => code.push(response.text().catch(() => ''));
       visitor.tab.on('response', keep);
@@ -109,7 +109,7 @@ function sourcesOf(url: URL, scripts: string): Source[] {
       `${url.origin}${url.pathname}?${replacing(url.search, name, value)}${url.hash}`,
   }));
   const fragment = { name: '#', holding: (value: string) => new URL(`#${value}`, page).href };
-  return (url.hash ? inRoute : [fragment, ...inQuery]).slice(0, MOST_SOURCES);
+  return (url.hash ? inRoute : [fragment, ...inQuery]).slice(0, MAX_SOURCES);
 }
 
 /** Reports the source, and says so, if the payload takes effect twice. */
@@ -117,19 +117,19 @@ async function test(
   source: Source,
   payload: Payload,
   url: string,
-  { tab, open }: Visitor,
+  { tab, open }: TabClient,
   unit: Unit,
 ): Promise<boolean> {
   const attempt = async (marker = newMarker()) => {
     const address = source.holding(payload(marker));
-    const reply = await open(address, url);
+    const response = await open(address, url);
     const made = `[on${marker}], a[href^="javascript:void(self.${marker}"]`;
     const seen = await tab.evaluate(
       `document.querySelector('${made}')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,
     );
     // What the server itself wrote is reflected XSS, and is found as that.
-    return typeof seen === 'string' && !isWrittenBy(decodeBody(reply), marker)
-      ? { address, reply, excerpt: `In the browser: ${seen}` }
+    return typeof seen === 'string' && !isWrittenBy(decodeBody(response), marker)
+      ? { address, response, excerpt: `In the browser: ${seen}` }
       : undefined;
   };
   const probe = await attempt();
@@ -137,7 +137,7 @@ async function test(
   if (!probe || !repeat) return false;
   const evidence = evidenceOf(
     `Opened in a browser, ${probe.address} becomes markup or code`,
-    [probe, { reply: await open(url) }, repeat],
+    [probe, { response: await open(url) }, repeat],
     unit.redactor,
   );
   // curl runs no script.

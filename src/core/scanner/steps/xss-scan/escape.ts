@@ -1,10 +1,10 @@
-import { headerValue, isRedirect, mediaTypeOf } from '../../../platform/net/http/reply.js';
+import { headerValue, isRedirect, mediaTypeOf } from '../../../platform/net/http/response.js';
 import { newMarker } from '../../web/pages/marker.js';
 import { type Answer, type Proof, showing } from '../../web/probing/probe.js';
 import { breakoutsFrom, hasBrokenOut, isEncoded } from './breakouts.js';
 import { type Landing, landingsOf } from './landings.js';
 
-const MOST_BREAKOUTS = 12;
+const MAX_BREAKOUTS = 12;
 
 /** Puts a value into the input, and gives the page on which it would show. */
 export type Show = (value: string) => Promise<Answer>;
@@ -20,7 +20,7 @@ export async function findEscape(show: Show, where: string, plain = newMarker())
   for (const landing of landings) {
     const inContext = (all: Landing[]): Landing[] => all.filter(({ context }) => context === landing.context);
     for (const breakout of breakoutsFrom(landing, plain)) {
-      if (closed.has(landing.context) || tried.has(breakout(plain)) || tried.size >= MOST_BREAKOUTS) continue;
+      if (closed.has(landing.context) || tried.has(breakout(plain)) || tried.size >= MAX_BREAKOUTS) continue;
       tried.add(breakout(plain));
 
       const attempt = async (marker = newMarker()) => {
@@ -41,13 +41,13 @@ export async function findEscape(show: Show, where: string, plain = newMarker())
   return undefined;
 }
 
-/** Whether a browser would show the reply as a page. With no type, it guesses from the first bytes. */
-export function isRendered({ reply, text }: Answer): boolean {
-  if (isRedirect(reply) || /^\s*attachment/i.test(headerValue(reply, 'content-disposition') ?? ''))
+/** Whether a browser would show the response as a page. With no type, it guesses from the first bytes. */
+export function isRendered({ response, text }: Answer): boolean {
+  if (isRedirect(response) || /^\s*attachment/i.test(headerValue(response, 'content-disposition') ?? ''))
     return false;
-  const type = mediaTypeOf(reply);
+  const type = mediaTypeOf(response);
   if (type) return ['text/html', 'application/xhtml+xml', 'image/svg+xml'].includes(type);
-  const mayGuess = !/nosniff/i.test(headerValue(reply, 'x-content-type-options') ?? '');
+  const mayGuess = !/nosniff/i.test(headerValue(response, 'x-content-type-options') ?? '');
   return (
     mayGuess &&
     /^\s*<(?:!doctype html|html|head|body|script|iframe|h1|div|font|table|a|style|title|b|br|p|!--)[ >]/i.test(

@@ -11,7 +11,7 @@ const NAVIGATING = new Set([
   'object data',
   'embed src',
 ]);
-const MOST_LANDINGS = 50;
+const MAX_LANDINGS = 50;
 
 /** A place in a page where a marker came back. */
 export type Landing =
@@ -29,7 +29,7 @@ export function landingsOf(html: string, marker: string): Landing[] {
   let inside: { tag: string; attributes: Attributes } | undefined;
   let text = '';
   const has = (piece: string): boolean =>
-    landings.length < MOST_LANDINGS && piece.toLowerCase().includes(marker);
+    landings.length < MAX_LANDINGS && piece.toLowerCase().includes(marker);
   const endText = (): void => {
     if (has(text)) landings.push(landingInText(text, inside));
     text = '';

@@ -1,6 +1,6 @@
 import { markerFor } from '../../web/pages/marker.js';
 import type { InputCheck } from '../../web/probing/probe.js';
-import type { Input } from '../../web/requests/insertion-points.js';
+import type { InsertionPoint } from '../../web/requests/insertion-points.js';
 import { formShapeOf, isWrite } from '../../web/requests/request-template.js';
 import { findEscape } from './escape.js';
 
@@ -9,8 +9,8 @@ export const XSS_REMEDIATION =
   "best through the template engine's automatic escaping. Allow only http and https in links.";
 
 /** A site may keep what a mere read sends it, as in a list of recent searches. This tells whose it was. */
-export function markerOfRead({ operation, name }: Input): string {
-  return markerFor(`${formShapeOf(operation)} ${name}`);
+export function markerOfRead({ operation: template, name }: InsertionPoint): string {
+  return markerFor(`${formShapeOf(template)} ${name}`);
 }
 
 export const reflectedXss: InputCheck = {
@@ -23,14 +23,14 @@ export const reflectedXss: InputCheck = {
   remediation: XSS_REMEDIATION,
 
   async run(input, probe) {
-    const { operation } = input;
+    const { operation: template } = input;
     // Where a write redirects, what shows there was stored.
     const show = (value: string) =>
-      operation.method === 'GET' ? probe.send(value) : probe.sendWithoutFollowing(value);
+      template.method === 'GET' ? probe.send(value) : probe.sendWithoutFollowing(value);
     const proof = await findEscape(
       show,
-      'in the reply',
-      isWrite(operation) ? undefined : markerOfRead(input),
+      'in the response',
+      isWrite(template) ? undefined : markerOfRead(input),
     );
     return proof && probe.found(proof);
   },

@@ -1,10 +1,10 @@
 import { parse } from 'meriyah';
 
-const LONGEST_SCRIPT = 1_000_000;
+const MAX_SCRIPT_LENGTH = 1_000_000;
 
 /** The kind and text of the token that holds the marker. Undefined if it lies in a comment, or past a syntax error. */
 export function tokenAt(script: string, marker: string): { kind: string; text: string } | undefined {
-  if (script.length > LONGEST_SCRIPT) return undefined;
+  if (script.length > MAX_SCRIPT_LENGTH) return undefined;
   let found: { kind: string; text: string } | undefined;
   const onToken = (kind: string, start = 0, end = 0): void => {
     const text = script.slice(start, end);

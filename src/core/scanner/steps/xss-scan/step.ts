@@ -1,14 +1,14 @@
 import type { Lead, Step, Workplace } from '../../engine/step.js';
 import { shapeOf } from '../../web/pages/shape.js';
-import { enqueueInputs, inputTask, OPERATION_SOURCES } from '../../web/probing/input-task.js';
-import { inputsOf } from '../../web/requests/insertion-points.js';
-import { formShapeOf, isWrite, operationSchema } from '../../web/requests/request-template.js';
+import { enqueueInsertionPoints, inputTask, TEMPLATE_SOURCES } from '../../web/probing/input-task.js';
+import { insertionPointsOf } from '../../web/requests/insertion-points.js';
+import { formShapeOf, isWrite, requestTemplateSchema } from '../../web/requests/request-template.js';
 import { hasScripts } from '../web-crawl/render-task.js';
 import { domXssTask } from './dom-xss.js';
 import { reflectedXss } from './reflected-xss.js';
 import { storedEscapeTask, storedSearchTask } from './stored-xss.js';
 
-const MOST_KEPT = { operations: 200, pages: 500 };
+const MAX_KEPT = { operations: 200, pages: 500 };
 const SITES_THAT_MAY_STORE = 'sites that may store';
 
 const reflectedTask = inputTask({ id: 'xss_scan.reflected', step: 'xss_scan', checks: [reflectedXss] });
@@ -18,13 +18,13 @@ export const xssScan: Step = {
   tasks: [reflectedTask, storedSearchTask, storedEscapeTask, domXssTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   // The other active steps too: what they submit would overwrite the stored markers.
-  follows: () => [...OPERATION_SOURCES, 'vuln_scan', 'web_security_advanced'],
+  follows: () => [...TEMPLATE_SOURCES, 'vuln_scan', 'web_security_advanced'],
   testsApplication: true,
   nothingToDo: 'No input was found',
   start() {},
 
   onLead(lead, work) {
-    enqueueInputs(reflectedTask, lead, work);
+    enqueueInsertionPoints(reflectedTask, lead, work);
     if (lead.kind === 'page' && hasScripts(lead.data)) work.enqueue(domXssTask, { url: lead.data.url.href });
     if (lead.kind === 'route') work.enqueue(domXssTask, { url: lead.data });
     if (work.plan.submitsForms) remember(lead, work);
@@ -33,10 +33,10 @@ export const xssScan: Step = {
   afterwards(work) {
     for (const origin of work.notes.on(SITES_THAT_MAY_STORE).keys()) {
       const noted = (what: string): string[] => [...work.notes.on(`${what} of ${origin}`).values()];
-      const operations = [...noted('writes'), ...noted('reads')].map((json) =>
-        operationSchema.parse(JSON.parse(json)),
+      const templates = [...noted('writes'), ...noted('reads')].map((json) =>
+        requestTemplateSchema.parse(JSON.parse(json)),
       );
-      work.enqueue(storedSearchTask, { origin, operations, pages: noted('pages') });
+      work.enqueue(storedSearchTask, { origin, operations: templates, pages: noted('pages') });
     }
   },
 };
@@ -46,16 +46,16 @@ function remember({ kind, data }: Lead, { notes }: Workplace): void {
   // A page that is still empty counts too: it may be the list that shows what is stored.
   if (kind === 'page' && data.kind === 'html' && data.isSuccess) {
     const { url } = data;
-    notes.write({ topic: `pages of ${url.origin}`, key: shapeOf(url), value: url.href }, MOST_KEPT.pages);
+    notes.write({ topic: `pages of ${url.origin}`, key: shapeOf(url), value: url.href }, MAX_KEPT.pages);
   } else if (kind === 'operation') {
     const { origin } = new URL(data.url);
     const key = [
       data.method,
       formShapeOf(data),
-      ...(isWrite(data) ? [] : inputsOf(data).map(({ name }) => name)),
+      ...(isWrite(data) ? [] : insertionPointsOf(data).map(({ name }) => name)),
     ].join(' ');
     notes.write({ topic: SITES_THAT_MAY_STORE, key: origin, value: '' }, Infinity);
     const topic = `${isWrite(data) ? 'writes' : 'reads'} of ${origin}`;
-    notes.write({ topic, key, value: JSON.stringify(data) }, MOST_KEPT.operations);
+    notes.write({ topic, key, value: JSON.stringify(data) }, MAX_KEPT.operations);
   }
 }

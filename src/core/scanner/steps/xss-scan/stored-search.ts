@@ -3,11 +3,11 @@ import { groupBy } from '../../../shared/support/group.js';
 import { forEachConcurrently } from '../../../shared/support/semaphore.js';
 import type { Unit } from '../../engine/step.js';
 import { newMarker } from '../../web/pages/marker.js';
-import { probedInputsOf } from '../../web/probing/input-task.js';
+import { probedPointsOf } from '../../web/probing/input-task.js';
 import { type Answer, answerOf, Probe } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
-import type { Input } from '../../web/requests/insertion-points.js';
-import type { Operation } from '../../web/requests/request-template.js';
+import type { InsertionPoint } from '../../web/requests/insertion-points.js';
+import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { isWrite } from '../../web/requests/request-template.js';
 import { markerOfRead } from './reflected-xss.js';
 import { markersIn, safeLinksOf, type View } from './views.js';
@@ -20,28 +20,28 @@ const FREE_TEXT = ['text', 'textarea', 'search'];
 /** Finds out where a site shows what it is sent, with one plain marker for each input. */
 export class StoredSearch {
   failures = 0;
-  private readonly owners = new Map<string, Input>();
+  private readonly owners = new Map<string, InsertionPoint>();
   /** By their JSON, to hold each once. */
-  private readonly views = new Map<Input | Operation, Map<string, View>>();
+  private readonly views = new Map<InsertionPoint | RequestTemplate, Map<string, View>>();
 
   constructor(private readonly unit: Unit) {}
 
   /** Gives the inputs that may be stored, each with its own views first and then those of its fellows. */
   async run(
-    operations: readonly Operation[],
+    templates: readonly RequestTemplate[],
     pages: readonly string[],
-  ): Promise<{ input: Input; views: View[] }[]> {
-    const inputs = operations.flatMap((operation) => probedInputsOf(operation, this.unit));
-    const writes = inputs.filter(({ operation }) => isWrite(operation));
+  ): Promise<{ input: InsertionPoint; views: View[] }[]> {
+    const inputs = templates.flatMap((template) => probedPointsOf(template, this.unit));
+    const writes = inputs.filter(({ operation: template }) => isWrite(template));
     for (const input of inputs) if (!isWrite(input.operation)) this.owners.set(markerOfRead(input), input);
 
     // A form that overwrites keeps only its last submission, so the pages are read after each of its free texts.
-    const texts = [...groupBy(writes.filter(isFreeText), ({ operation }) => operation).values()];
+    const texts = [...groupBy(writes.filter(isFreeText), ({ operation: template }) => template).values()];
     const rounds = Array.from({ length: MAX_ROUNDS }, (_, round) =>
       texts.flatMap((ofForm) => ofForm[round] ?? []),
     );
     const others = writes.filter((input) => !rounds.some((round) => round.includes(input)));
-    const planted = new Set<Operation>();
+    const planted = new Set<RequestTemplate>();
     await restoringAfter(planted, this.unit, async () => {
       for (const [index, round] of rounds.entries()) {
         if (index > 0 && round.length === 0) break;
@@ -60,15 +60,15 @@ export class StoredSearch {
   }
 
   /** The next submission may overwrite this one, so the pages nearest to the form are read at once. */
-  private async plant(input: Input): Promise<void> {
-    const { operation } = input;
+  private async plant(input: InsertionPoint): Promise<void> {
+    const { operation: template } = input;
     const marker = this.newMarkerOf(input);
     const answer = await new Probe(input, this.unit).send(marker);
-    if (answer.reply.isLanding && markersIn(answer).includes(marker))
+    if (answer.response.isLanding && markersIn(answer).includes(marker))
       this.note(input, { page: null, isBehindLink: false });
-    if (operation.formOn === null) return;
+    if (template.formOn === null) return;
 
-    const before = safeLinksOf(await this.read(operation.formOn), this.unit);
+    const before = safeLinksOf(await this.read(template.formOn), this.unit);
     const namesARecord = safeLinksOf(answer, this.unit).some((link) => !before.includes(link));
     if (namesARecord) this.note(input, { page: null, isBehindLink: true });
   }
@@ -87,13 +87,13 @@ export class StoredSearch {
     return answer;
   }
 
-  private newMarkerOf(input: Input): string {
+  private newMarkerOf(input: InsertionPoint): string {
     const marker = newMarker();
     this.owners.set(marker, input);
     return marker;
   }
 
-  private note(owner: Input | Operation, view: View): void {
+  private note(owner: InsertionPoint | RequestTemplate, view: View): void {
     this.views.set(owner, (this.views.get(owner) ?? new Map()).set(JSON.stringify(view), view));
   }
 
@@ -108,7 +108,7 @@ export class StoredSearch {
 }
 
 /** Not a number, an address or a choice, which a marker would make invalid. */
-function isFreeText({ operation: { body }, in: where, at, value }: Input): boolean {
+function isFreeText({ operation: { body }, in: where, at, value }: InsertionPoint): boolean {
   const type =
     where === 'field' && body && body.type !== 'json' ? body.fields[Number(at[0])]?.type : undefined;
   return (where === 'json' || FREE_TEXT.includes(type ?? '')) && !/[\d@]/.test(value);

@@ -9,8 +9,8 @@ import { InputProof } from '../../web/probing/input-proof.js';
 import { placeOf } from '../../web/probing/input-task.js';
 import { Probe } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
-import { inputSchema } from '../../web/requests/insertion-points.js';
-import { operationSchema } from '../../web/requests/request-template.js';
+import { insertionPointSchema } from '../../web/requests/insertion-points.js';
+import { requestTemplateSchema } from '../../web/requests/request-template.js';
 import { findEscape, type Show } from './escape.js';
 import { XSS_REMEDIATION } from './reflected-xss.js';
 import { StoredSearch } from './stored-search.js';
@@ -30,7 +30,7 @@ export const NOT_SHOWN = 'A stored value no longer shows where it did';
 
 const searchSchema = z.object({
   origin: z.string(),
-  operations: z.array(operationSchema),
+  operations: z.array(requestTemplateSchema),
   pages: z.array(z.string()),
 });
 
@@ -43,15 +43,15 @@ export const storedSearchTask: Task<z.infer<typeof searchSchema>> = {
   concurrency: { total: 8, perHost: 1 },
   describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/…` }),
 
-  async run({ operations, pages }, unit) {
+  async run({ operations: templates, pages }, unit) {
     const search = new StoredSearch(unit);
-    for (const stored of await search.run(operations, pages)) unit.enqueue(storedEscapeTask, stored);
+    for (const stored of await search.run(templates, pages)) unit.enqueue(storedEscapeTask, stored);
     if (search.failures > 0)
       unit.cover({ status: 'partial', reason: `${plural(search.failures, 'request')} failed` });
   },
 };
 
-const escapeSchema = z.object({ input: inputSchema, views: z.array(viewSchema) });
+const escapeSchema = z.object({ input: insertionPointSchema, views: z.array(viewSchema) });
 
 /** Tries to leave the contexts in which a stored marker was seen. */
 export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {

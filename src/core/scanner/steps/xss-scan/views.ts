@@ -23,12 +23,12 @@ export function markersIn(answer: Answer): string[] {
 }
 
 /** The links of a page that the crawl would follow within its site. */
-export function safeLinksOf({ reply }: Answer, unit: Unit): string[] {
-  const page = pageOf(reply, unit);
+export function safeLinksOf({ response }: Answer, unit: Unit): string[] {
+  const page = pageOf(response, unit);
   noteLinks(page, unit.gate.links, unit.http.hasIdentity(page.url));
   const safe = page.links.filter(
     ({ url, use, scripted }) =>
-      use === 'link' && !scripted && url.origin === reply.url.origin && isReadable(url, unit),
+      use === 'link' && !scripted && url.origin === response.url.origin && isReadable(url, unit),
   );
   return [...new Set(safe.map(({ url }) => url.href))];
 }
@@ -52,14 +52,14 @@ export function showIn({ page, isBehindLink }: View, probe: Probe): Show {
     isPrepared = true;
     const { sent, shown } = await submit(value);
     const [marker = ''] = value.match(MARKER) ?? [];
-    const asProof = ({ reply, text }: Answer): Answer => ({
-      reply: { ...reply, request: sent.reply.request },
+    const asProof = ({ response, text }: Answer): Answer => ({
+      response: { ...response, request: sent.response.request },
       text,
     });
 
-    // What the reply itself shows is reflected, and is found as that.
+    // What the response itself shows is reflected, and is found as that.
     if (!isBehindLink)
-      return asProof(page === null && !sent.reply.isLanding ? { ...shown, text: '' } : shown);
+      return asProof(page === null && !sent.response.isLanding ? { ...shown, text: '' } : shown);
     // A link that merely carries the value would lead to a reflection too.
     const records = newLinksOf(shown).filter((link) => !link.includes(marker));
     for (const link of records.slice(0, NEW_LINKS_FOLLOWED)) {

@@ -5,7 +5,7 @@ import type { TemplateSource } from '../template.js';
 interface Family {
   cwe: number;
   remediation: string;
-  /** How much of a reply is needed to recognise it. */
+  /** How much of a response is needed to recognise it. */
   firstBytes: number;
   /** It is a file, so an HTML page that merely quotes one does not count. */
   isFile: boolean;

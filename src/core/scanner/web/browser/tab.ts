@@ -1,27 +1,27 @@
 import { BrowserUnavailable, type Tab } from '../../../platform/net/browser/browser.js';
 import { NetError, RefusedError, refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
-import type { HttpReply, HttpRequest } from '../../../platform/net/http/reply.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http/response.js';
 import type { PageLoad } from '../../../platform/net/writes/page-loads.js';
 import { sleep } from '../../../shared/support/abort.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Unit } from '../../engine/step.js';
 
 /** For each page that a tab opens. */
-const MOST_REQUESTS = 300;
+const MAX_REQUESTS = 300;
 const MAX_LOADS_OF_A_PATH = 10;
 const POLL_MS = 25;
 const QUIET_MS = 150;
-const LONGEST_SETTLING_MS = 5000;
+const MAX_SETTLING_MS = 5000;
 const TAB_TIMEOUTS = 6;
 
-export interface Visitor {
+export interface TabClient {
   tab: Tab;
   /**
-   * Loads a URL afresh, and gives its reply once the page has gone quiet. Nothing else may replace the page.
+   * Loads a URL afresh, and gives its response once the page has gone quiet. Nothing else may replace the page.
    * @param original For a probe: the page's URL as the site gave it.
    */
-  open(url: string, original?: string): Promise<HttpReply>;
+  open(url: string, original?: string): Promise<HttpResponse>;
   settle(): Promise<void>;
 }
 
@@ -30,7 +30,7 @@ interface Loading {
   original: string | undefined;
   /** Until the page has first gone quiet: how often it has asked for each path. */
   asked: Map<string, number> | undefined;
-  reply?: HttpReply;
+  response?: HttpResponse;
   failure?: unknown;
 }
 
@@ -46,17 +46,18 @@ export function whyNoBrowser({ browser }: Plan): string | undefined {
  */
 export async function inTab(
   unit: Unit,
-  work: (visitor: Visitor) => Promise<void>,
+  work: (visitor: TabClient) => Promise<void>,
   onRequest?: (request: HttpRequest, kind: string, loadsWithPage: boolean) => void,
 ): Promise<void> {
   const { gate, http, scope } = unit;
   const traffic = { sent: 0, underWay: 0, lastAt: 0 };
-  const scripts = new Map<string, HttpReply>();
+  const scripts = new Map<string, HttpResponse>();
   let loading: Loading | undefined;
 
-  const fetch = async (request: HttpRequest, kind: string): Promise<HttpReply | undefined> => {
+  const fetch = async (request: HttpRequest, kind: string): Promise<HttpResponse | undefined> => {
     const { url } = request;
-    const opened = kind === 'document' && loading?.url === url.href && !loading.reply ? loading : undefined;
+    const opened =
+      kind === 'document' && loading?.url === url.href && !loading.response ? loading : undefined;
     const denial = scope.check(destinationOf(url));
     if (denial) {
       unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, loading?.url ?? null) });
@@ -64,7 +65,7 @@ export async function inTab(
     }
     const pageLoad = opened || kind === 'document' ? undefined : pageLoadOf(request, kind, loading);
     if (!opened) onRequest?.(request, kind, pageLoad !== undefined);
-    if ((kind === 'document' && !opened) || ++traffic.sent > MOST_REQUESTS) return undefined;
+    if ((kind === 'document' && !opened) || ++traffic.sent > MAX_REQUESTS) return undefined;
     // A write that the user has allowed is sent by the checks, which log it and put its values back.
     if (!opened && !pageLoad && http.classify(request).write) return undefined;
     const original = opened?.original === undefined ? undefined : { url: new URL(opened.original) };
@@ -72,11 +73,11 @@ export async function inTab(
 
     traffic.underWay++;
     try {
-      const reply =
+      const response =
         scripts.get(url.href) ?? (await http.send({ ...request, original }, { isVisit, pageLoad }));
-      if (kind === 'script' || kind === 'stylesheet') scripts.set(url.href, reply);
-      if (opened) opened.reply = reply;
-      return reply;
+      if (kind === 'script' || kind === 'stylesheet') scripts.set(url.href, response);
+      if (opened) opened.response = response;
+      return response;
     } catch (error) {
       if (opened) opened.failure = error;
       if (error instanceof NetError || error instanceof RefusedError) return undefined;
@@ -88,7 +89,7 @@ export async function inTab(
   };
 
   const settle = async (): Promise<void> => {
-    const giveUpAt = performance.now() + LONGEST_SETTLING_MS;
+    const giveUpAt = performance.now() + MAX_SETTLING_MS;
     do await sleep(QUIET_MS, unit.signal);
     while (
       (traffic.underWay > 0 || performance.now() - traffic.lastAt < QUIET_MS) &&
@@ -102,7 +103,7 @@ export async function inTab(
       (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {}),
     );
     tab.on('popup', (popup) => popup.close().catch(() => {}));
-    const open = async (url: string, original?: string): Promise<HttpReply> => {
+    const open = async (url: string, original?: string): Promise<HttpResponse> => {
       const opening: Loading = {
         url: withoutFragment(url),
         original: original && withoutFragment(original),
@@ -113,14 +114,14 @@ export async function inTab(
       loading = opening;
       traffic.sent = 0;
       await tab.goto(url, { waitUntil: 'commit', timeout: 0 }).catch((error: unknown) => {
-        if (!opening.reply) throw opening.failure ?? error;
+        if (!opening.response) throw opening.failure ?? error;
       });
       // A page whose script tries to leave it stops loading there, and never says that its content has loaded.
       while (await tab.evaluate("document.readyState === 'loading'")) await sleep(POLL_MS, unit.signal);
       await settle();
       opening.asked = undefined;
-      if (!opening.reply) throw opening.failure;
-      return opening.reply;
+      if (!opening.response) throw opening.failure;
+      return opening.response;
     };
     return work({ tab, open, settle });
   };

@@ -1,4 +1,4 @@
-import { type HttpReply, type ReplyHead, redirectOf } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, type ResponseHead, redirectOf } from '../../../platform/net/http/response.js';
 import { isSamePage } from './compare.js';
 import { type Profile, profileOf } from './profile.js';
 
@@ -46,15 +46,15 @@ export interface Classification {
 /** What the scan has seen of the origin, or asked it as a control. */
 export interface References {
   /** The response to a made-up path. */
-  notFound?: HttpReply | undefined;
+  notFound?: HttpResponse | undefined;
   /** What a visitor gets for a page that needs a sign-in. */
-  wall?: HttpReply | undefined;
+  wall?: HttpResponse | undefined;
   /** The request was for more than a sign-in form, so one in its place is a wall. */
   expectsContent?: boolean;
 }
 
 /** Says what a response is. Whether it is still the page that it once was is for `resemblanceOf`. */
-export function classify(response: HttpReply, references: References = {}): Classification {
+export function classify(response: HttpResponse, references: References = {}): Classification {
   const code = codeOf(response, references);
   return { is: CLASSES[code], code, reason: reasonOf(code, response) };
 }
@@ -65,11 +65,11 @@ export function isSuccess({ code }: Classification): boolean {
 }
 
 /** The server was too busy or broken to say what is there. This much its head tells. */
-export function isBusy({ status }: ReplyHead): boolean {
+export function isBusy({ status }: ResponseHead): boolean {
   return BUSY.includes(status);
 }
 
-function codeOf(response: HttpReply, { notFound, wall, expectsContent }: References): ResponseCode {
+function codeOf(response: HttpResponse, { notFound, wall, expectsContent }: References): ResponseCode {
   const { status, url, request } = response;
   if (isBusy(response)) return 'busy';
   if (WANTS_CREDENTIALS.includes(status)) return 'unauthenticated';
@@ -99,7 +99,7 @@ function codeOf(response: HttpReply, { notFound, wall, expectsContent }: Referen
 }
 
 /** Spares most responses the parsing. */
-function mayStandInTheWay({ body }: HttpReply, mindsPasswords = false): boolean {
+function mayStandInTheWay({ body }: HttpResponse, mindsPasswords = false): boolean {
   const start = body.toString('latin1', 0, READ_FOR_SIGNS);
   const title = /<title[^<>]{0,200}>\s*([^<>]{0,200})/i.exec(start)?.[1] ?? '';
   return BLOCK_PAGE_TITLE.test(title) || (mindsPasswords && /password/i.test(start));
@@ -110,11 +110,11 @@ function isOnlySignIn({ passwordField, words }: Profile): boolean {
   return passwordField !== undefined && words <= 60;
 }
 
-function isAbout(a: HttpReply, b: HttpReply): boolean {
+function isAbout(a: HttpResponse, b: HttpResponse): boolean {
   return Math.abs(a.body.length - b.body.length) <= 500 + b.body.length / 4;
 }
 
-function reasonOf(code: ResponseCode, response: HttpReply): string {
+function reasonOf(code: ResponseCode, response: HttpResponse): string {
   switch (code) {
     case 'catch-all':
       return 'a made-up path gets the same page';

@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import { type Profile, profileOf, wordsOfPath } from './profile.js';
 
 const SAME_SHARE = 0.8;
@@ -6,14 +6,14 @@ const SAME_SHARE = 0.8;
 const ROUNDS = { steady: 5, changing: 10 };
 
 /** Whether two responses, to whichever paths, are one page: an error page that names the path still is. */
-export function isSamePage(a: HttpReply, b: HttpReply): boolean {
+export function isSamePage(a: HttpResponse, b: HttpResponse): boolean {
   if (a.status !== b.status) return false;
   const echoed = [a, b].map(({ request: { url } }) => `${wordsOfPath(url)} ${url.search}`).join(' ');
   return areAlike(profileOf(a, echoed), profileOf(b, echoed));
 }
 
 /** Whether two responses differ in nothing but echoes, ids and times. */
-export function isExactly(a: HttpReply, b: HttpReply, echoed: string): boolean {
+export function isExactly(a: HttpResponse, b: HttpResponse, echoed: string): boolean {
   if (a.status !== b.status) return false;
   if (a.body.length > 0 && a.body.equals(b.body)) return true;
   const words = `${echoed} ${[a, b].flatMap(({ request }) => [...request.url.searchParams.values()]).join(' ')}`;
@@ -43,8 +43,8 @@ export interface Difference {
 
 /** Asks for both in turn, a few times over. Undefined as soon as nothing is left that tells them apart. */
 export async function tellApart(
-  first: () => Promise<HttpReply>,
-  second: () => Promise<HttpReply>,
+  first: () => Promise<HttpResponse>,
+  second: () => Promise<HttpResponse>,
   echoed = '',
 ): Promise<Difference | undefined> {
   let difference: Difference | undefined;
@@ -80,7 +80,7 @@ export function featuresOf({
 }
 
 /** Whether a response is more like the first of two that were told apart than like the second. */
-export function isLikeFirst(response: HttpReply, { onlyFirst, onlySecond }: Difference): boolean {
+export function isLikeFirst(response: HttpResponse, { onlyFirst, onlySecond }: Difference): boolean {
   const features = featuresOf(profileOf(response));
   const shareOf = (signs: Set<string>): number =>
     signs.size === 0 ? 0.5 : [...signs].filter((sign) => features.has(sign)).length / signs.size;

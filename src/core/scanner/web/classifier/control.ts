@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import { classify } from './classify.js';
 import { sketchSchema } from './sketch.js';
@@ -37,7 +37,7 @@ export function statusOf({ status, response }: Exchange): number | undefined {
 }
 
 /** The head and the excerpt of a response that evidence shows, as a response to compare with. */
-export function responseIn(exchange: Exchange, url: URL): HttpReply | undefined {
+export function responseIn(exchange: Exchange, url: URL): HttpResponse | undefined {
   const status = statusOf(exchange);
   if (status === undefined) return undefined;
   const [head = '', ...excerpt] = exchange.response.split('\n\n');

@@ -1,4 +1,4 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Notebook } from '../../engine/notebook.js';
 import { type KnownPage, knownPageSchema } from './control.js';
 import { type Profile, profileOf } from './profile.js';
@@ -10,7 +10,7 @@ const MAX_LAYOUTS = 200;
 const layoutsByScan = new WeakMap<Notebook, Map<string, { path: string; profile: Profile }[]>>();
 
 /** Keeps the first few pages that an origin served, as the ones to know it by. */
-export function notePage(response: HttpReply, notes: Notebook): void {
+export function notePage(response: HttpResponse, notes: Notebook): void {
   const { origin, pathname: path, search } = response.url;
   const topic = topicOf(origin);
   if (search !== '' || notes.on(topic).size >= PAGES_OF_AN_ORIGIN) return;

@@ -1,5 +1,10 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { type HttpReply, headerValue, mediaTypeOf, redirectOf } from '../../../platform/net/http/reply.js';
+import {
+  type HttpResponse,
+  headerValue,
+  mediaTypeOf,
+  redirectOf,
+} from '../../../platform/net/http/response.js';
 import { type Json, parseJson } from '../../../shared/readers/parse-json.js';
 import { decodeBody } from '../extract/index.js';
 import { type Attributes, readTags } from '../extract/tags.js';
@@ -40,7 +45,7 @@ export interface Profile {
 }
 
 /** @param echoed What the request said besides its URL, which the response may repeat. */
-export function profileOf(response: HttpReply, echoed = ''): Profile {
+export function profileOf(response: HttpResponse, echoed = ''): Profile {
   const { status, url, request, isLanding } = response;
   const next = redirectOf(response) ?? (isLanding ? url : undefined);
   const text = decodeBody({ ...response, body: response.body.subarray(0, MAX_READ_BYTES) }).trim();
@@ -75,7 +80,7 @@ export function wordsOfPath({ pathname }: URL): string {
   return percentDecode(pathname);
 }
 
-function formatOf(response: HttpReply, text: string, json: Json | undefined): Format {
+function formatOf(response: HttpResponse, text: string, json: Json | undefined): Format {
   if (redirectOf(response)) return 'redirect';
   if (text === '') return 'empty';
   const type = mediaTypeOf(response) ?? 'text/plain';

@@ -1,5 +1,5 @@
 import { NetError } from '../../../platform/net/errors.js';
-import { isRedirect } from '../../../platform/net/http/reply.js';
+import { isRedirect } from '../../../platform/net/http/response.js';
 import type { CoverageNote, Outcome, Unit } from '../../engine/step.js';
 import { classify, FEW_LINKS, isBusy } from '../classifier/classify.js';
 import { type Page, pageOf } from '../pages/page.js';
@@ -14,19 +14,19 @@ const SHUT_OUT = 'Shut out';
 
 /** What kept the checks from the page that was asked for, or from all of it. */
 export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<CoverageNote | undefined> {
-  const { status, reply, document, url } = page;
+  const { status, response, document, url } = page;
   const isStart = visit.role === 'start';
   const isApiBase = isStart && unit.plan.apiDescriptions.length > 0 && [401, 404, 405].includes(status);
   // A 401 despite the user's headers may mean that they are wrong.
-  if (isApiBase && (status !== 401 || reply.userHeaders.length === 0)) {
+  if (isApiBase && (status !== 401 || response.userHeaders.length === 0)) {
     return { status: 'skipped', reason: `The API answered ${status} here; its description is used` };
   }
   const door = doorAt(page);
-  if (door && !(isStart && isRedirect(reply))) return judgeDoor(door, page, visit, unit);
+  if (door && !(isStart && isRedirect(response))) return judgeDoor(door, page, visit, unit);
 
   // A site may well have no page at its root; any other error there means that the target was not seen.
   const isStartMissed = isStart && status >= 400 && !(status === 404 && url.pathname === '/');
-  if (isStartMissed || isBusy(reply)) {
+  if (isStartMissed || isBusy(response)) {
     const hint = status === 400 && url.protocol === 'http:' ? '; it may expect https' : '';
     return {
       status: isStart ? 'partial' : 'failed',
@@ -35,7 +35,7 @@ export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<C
   }
   if (isStart && isOnlySignIn(page, visit))
     return { status: 'partial', reason: 'Only a sign-in page was met (see -H)' };
-  if (reply.cut) return { status: 'partial', reason: reply.cut };
+  if (response.cut) return { status: 'partial', reason: response.cut };
   return document.isOverfull
     ? { status: 'partial', reason: 'It holds more URLs than are read from one page' }
     : undefined;
@@ -55,9 +55,9 @@ export function isShut(page: Page): boolean {
   return doorAt(page) !== undefined;
 }
 
-/** How the reply keeps its visitor out, if it does. */
-function doorAt({ reply, url }: Page): string | undefined {
-  const { is, code, reason } = classify(reply);
+/** How the response keeps its visitor out, if it does. */
+function doorAt({ response, url }: Page): string | undefined {
+  const { is, code, reason } = classify(response);
   // To register or to reset a password, a site may well send its visitor to its sign-in page.
   if (code === 'sign-in-redirect' && AROUND_SIGNING_IN.test(url.pathname)) return undefined;
   return is === 'sign-in-wall' || is === 'filter' ? reason : undefined;

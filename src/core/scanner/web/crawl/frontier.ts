@@ -1,6 +1,6 @@
 import { refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
-import type { HttpRequest } from '../../../platform/net/http/reply.js';
+import type { HttpRequest } from '../../../platform/net/http/response.js';
 import type { Denial } from '../../../platform/net/scope.js';
 import { nameOf } from '../../../platform/net/writes/describe.js';
 import { hasSafeMethod } from '../../../platform/net/writes/effect.js';
@@ -12,9 +12,9 @@ import { isListing } from '../../steps/web-crawl/checks/directory-listing.js';
 import type { Page, PageForm } from '../pages/page.js';
 import { shapeOf } from '../pages/shape.js';
 import { offer } from '../probing/offer.js';
-import { operationOfScriptedLink, operationsOfForm } from '../requests/from-pages.js';
+import { templateOfScriptedLink, templatesOfForm } from '../requests/from-pages.js';
 import { noteLinks } from '../requests/link-signs.js';
-import type { Operation } from '../requests/request-template.js';
+import type { RequestTemplate } from '../requests/request-template.js';
 import { isShut } from './block-page.js';
 import { type Visit, visitOf } from './visit.js';
 
@@ -52,7 +52,7 @@ export class Frontier {
       const { url, use, isSitemap = false } = link;
       if (link.scripted) {
         if (!unit.scope.check(destinationOf(url)))
-          offer(operationOfScriptedLink(link, page), this.foundOn, unit);
+          offer(templateOfScriptedLink(link, page), this.foundOn, unit);
         continue;
       }
       const listingRoot =
@@ -118,24 +118,24 @@ export class Frontier {
       kind: 'url',
       data: { ...found, url: action.href, status: null, content_type: null },
     } as const;
-    const operations = operationsOfForm(form, page, {
+    const templates = templatesOfForm(form, page, {
       isSignedIn: this.isSignedIn,
       isSignInPage: this.isSignInPage(),
     });
     if (hasSafeMethod(form)) {
-      // A link may yet lead to the same URL, and its reply then takes this entry's place.
-      if (!operations.map((one) => this.followGetForm(one)).includes(true)) unit.observeProvisionally(unsent);
+      // A link may yet lead to the same URL, and its response then takes this entry's place.
+      if (!templates.map((one) => this.followGetForm(one)).includes(true)) unit.observeProvisionally(unsent);
       return;
     }
     unit.observe(unsent);
     // Sent without some of its fields, it could blank them.
-    if (form.isCut || page.reply.cut !== null)
+    if (form.isCut || page.response.cut !== null)
       this.skip(action, 'The form is too large to be sent back whole');
-    else for (const operation of operations) offer(operation, this.foundOn, unit);
+    else for (const template of templates) offer(template, this.foundOn, unit);
   }
 
   /** Says whether it is sent. */
-  private followGetForm({ url: href, hazard }: Operation): boolean {
+  private followGetForm({ url: href, hazard }: RequestTemplate): boolean {
     const url = new URL(href);
     const sign = this.unit.plan.submitsForms ? hazard : 'form';
     const request: HttpRequest = { url, sign: sign ?? undefined };

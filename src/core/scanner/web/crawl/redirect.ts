@@ -1,5 +1,5 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import { headerValue } from '../../../platform/net/http/reply.js';
+import { headerValue } from '../../../platform/net/http/response.js';
 import { isSameSiteRedirect } from '../../../platform/net/scope.js';
 import { recordPathOf } from '../../../platform/net/writes/url-signs.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
@@ -19,7 +19,7 @@ export function followRedirect(
 ): CoverageNote | undefined {
   const isStart = visit.role === 'start';
   const gap = (reason: string): CoverageNote => ({ status: isStart ? 'partial' : 'skipped', reason });
-  const next = resolveUrl(asUtf8(headerValue(page.reply, 'location') ?? ''), page.url);
+  const next = resolveUrl(asUtf8(headerValue(page.response, 'location') ?? ''), page.url);
   if (!next) return gap('It redirects to something that is not a web address');
 
   const redirects = [...visit.redirects, visit.url];
@@ -47,7 +47,7 @@ function admitSameSite(page: Page, next: URL, redirects: readonly string[], unit
 
   unit.scope.admit(next.origin, page.url.href);
   unit.observe({ kind: 'origin', data: { origin: next.origin, redirected_from: page.url.href } });
-  if (page.reply.userHeaders.length > 0 && !unit.http.sendsUserHeaders(next)) {
+  if (page.response.userHeaders.length > 0 && !unit.http.sendsUserHeaders(next)) {
     unit.notice(
       `Your headers were given for ${page.url.origin} and are not sent to ${next.origin}. To send them, scan that URL.`,
     );

@@ -70,9 +70,9 @@ export interface HtmlForm {
   isCut: boolean;
 }
 
-const MOST_FORMS = 200;
+const MAX_FORMS = 200;
 
-/** What a reply holds, gathered within bounds. */
+/** What a response holds, gathered within bounds. */
 export class Document {
   readonly references: Reference[] = [];
   readonly forms: HtmlForm[] = [];
@@ -102,6 +102,6 @@ export class Document {
   }
 
   addForm(form: HtmlForm): void {
-    if (this.forms.length < MOST_FORMS) this.forms.push(form);
+    if (this.forms.length < MAX_FORMS) this.forms.push(form);
   }
 }

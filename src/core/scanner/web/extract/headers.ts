@@ -1,12 +1,12 @@
-import { headerValues, isRedirect, type ReplyHead } from '../../../platform/net/http/reply.js';
+import { headerValues, isRedirect, type ResponseHead } from '../../../platform/net/http/response.js';
 import type { Document } from './document.js';
 import { extractScript } from './script.js';
 
 const URL_HEADERS = ['content-location', 'sourcemap', 'x-sourcemap', 'x-pingback'];
 const POLICY_HEADERS = ['content-security-policy', 'content-security-policy-report-only'];
 
-/** The URLs in a reply's headers, but for the destination of a redirect. */
-export function extractHeaders(head: ReplyHead, document: Document): void {
+/** The URLs in a response's headers, but for the destination of a redirect. */
+export function extractHeaders(head: ResponseHead, document: Document): void {
   const mention = (url: string): unknown => document.add({ url: asUtf8(url), use: 'mention' });
   const valuesOf = (...names: string[]): string[] => names.flatMap((name) => headerValues(head, name));
 

@@ -7,9 +7,9 @@ import { extractScript } from './script.js';
 import { type Attributes, readTags, type TagHandler, TextRun } from './tags.js';
 import { extractUrls, extractUrlsAndPaths } from './text.js';
 
-const DEEPEST_EMBEDDING = 2;
-const MOST_LABELS = 20;
-const MOST_META = 100;
+const MAX_EMBEDDING_DEPTH = 2;
+const MAX_LABELS = 20;
+const MAX_META = 100;
 // The tokenizer hands their content over as text, although it is markup.
 const FALLBACK_TAGS = new Set(['iframe', 'noembed', 'noframes']);
 
@@ -17,7 +17,7 @@ const UNSEEN_TEXT = /sr-only|visually-?hidden|screen-reader|material-(?:icons|sy
 const TAB_CLASS = /(?:^|\s)(?:nav-link|nav-tab|tab)(?:$|\s)/;
 
 export function extractHtml(html: string, document: Document, embedding = 0): void {
-  if (embedding > DEEPEST_EMBEDDING) return;
+  if (embedding > MAX_EMBEDDING_DEPTH) return;
   const reader = new HtmlReader(document, embedding);
   readTags(html, reader);
   reader.finish();
@@ -135,7 +135,7 @@ class HtmlReader implements TagHandler {
     if (!this.clicked || ['input', 'img', 'meta', 'link', 'area', 'body', 'html'].includes(this.clicked.tag))
       return;
     for (const reference of this.clicked.references) {
-      if (reference.labels && reference.labels.length < MOST_LABELS) reference.labels.push(...labels);
+      if (reference.labels && reference.labels.length < MAX_LABELS) reference.labels.push(...labels);
     }
     // The text of a large container labels nothing.
     if (!['a', 'button'].includes(this.clicked.tag)) this.clicked = undefined;
@@ -145,7 +145,7 @@ class HtmlReader implements TagHandler {
     const name = (attributes.get('http-equiv') ?? attributes.get('name'))?.trim().toLowerCase();
     const content = attributes.get('content');
     if (name === undefined || content === undefined) return;
-    if (this.embedding === 0 && this.document.meta.size < MOST_META) this.document.meta.set(name, content);
+    if (this.embedding === 0 && this.document.meta.size < MAX_META) this.document.meta.set(name, content);
     if (name === 'refresh') this.document.add({ url: refreshTarget(content), use: 'link' });
   }
 }

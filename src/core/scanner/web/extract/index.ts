@@ -2,12 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import { getEncoding } from 'encoding-sniffer';
 import iconv from 'iconv-lite';
 import {
-  type HttpReply,
+  type HttpResponse,
   headerValue,
   headerValues,
   mediaTypeOf,
-  type ReplyHead,
-} from '../../../platform/net/http/reply.js';
+  type ResponseHead,
+} from '../../../platform/net/http/response.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { extractCss } from './css.js';
 import { Document } from './document.js';
@@ -44,7 +44,7 @@ const KINDS_BY_ENDING: readonly [RegExp, ContentKind][] = [
 ];
 
 /** By the declared type, or where that says little, by the file's ending. */
-export function kindOf(head: ReplyHead): ContentKind {
+export function kindOf(head: ResponseHead): ContentKind {
   // A download is shown by no browser, and may be of any size.
   const isLarge = Number(headerValue(head, 'content-length')) > LIMITS.bodyBytes;
   if (isLarge && /^\s*attachment/i.test(headerValue(head, 'content-disposition') ?? '')) return 'binary';
@@ -58,16 +58,16 @@ export function kindOf(head: ReplyHead): ContentKind {
   return declared ?? byEnding ?? (type.startsWith('text/') ? 'text' : 'binary');
 }
 
-export function readContent(reply: HttpReply): Content {
+export function readContent(response: HttpResponse): Content {
   // A binary body is read only when something has said that it is a sitemap.
-  const declared = kindOf(reply) === 'binary' && reply.body.length > 0 ? 'text' : kindOf(reply);
-  const encoding = encodingOf(reply);
-  const text = declared === 'binary' ? '' : iconv.decode(reply.body, encoding);
-  const kind = declared === 'text' && !mediaTypeOf(reply) ? sniff(text) : declared;
+  const declared = kindOf(response) === 'binary' && response.body.length > 0 ? 'text' : kindOf(response);
+  const encoding = encodingOf(response);
+  const text = declared === 'binary' ? '' : iconv.decode(response.body, encoding);
+  const kind = declared === 'text' && !mediaTypeOf(response) ? sniff(text) : declared;
 
   const document = new Document();
-  extractHeaders(reply, document);
-  if (reply.url.pathname === '/robots.txt') extractRobots(text, document);
+  extractHeaders(response, document);
+  if (response.url.pathname === '/robots.txt') extractRobots(text, document);
   if (kind === 'html') extractHtml(text, document);
   else if (kind === 'css') extractCss(text, document);
   else if (kind === 'script' || kind === 'json') extractScript(text, document, kind === 'script');
@@ -77,15 +77,17 @@ export function readContent(reply: HttpReply): Content {
   return { kind, text, encoding, document };
 }
 
-export function decodeBody(reply: HttpReply): string {
-  return iconv.decode(reply.body, encodingOf(reply));
+export function decodeBody(response: HttpResponse): string {
+  return iconv.decode(response.body, encodingOf(response));
 }
 
 /** As a browser decides: a byte order mark, the header, a tag near the start, and then a guess. */
-export function encodingOf(reply: HttpReply): string {
-  const label = /charset\s*=\s*["']?([\w.:-]+)/i.exec(headerValues(reply, 'content-type').at(-1) ?? '')?.[1];
-  const guess = isUtf8(reply.body) || reply.cut !== null ? 'UTF-8' : 'windows-1252';
-  const encoding = getEncoding(reply.body.subarray(0, 4096), {
+export function encodingOf(response: HttpResponse): string {
+  const label = /charset\s*=\s*["']?([\w.:-]+)/i.exec(
+    headerValues(response, 'content-type').at(-1) ?? '',
+  )?.[1];
+  const guess = isUtf8(response.body) || response.cut !== null ? 'UTF-8' : 'windows-1252';
+  const encoding = getEncoding(response.body.subarray(0, 4096), {
     transportLayerEncodingLabel: label,
     defaultEncoding: guess,
     maxBytes: 4096,

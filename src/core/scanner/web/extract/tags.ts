@@ -1,6 +1,6 @@
 import { Tokenizer } from 'htmlparser2';
 
-const MOST_ATTRIBUTES = 200;
+const MAX_ATTRIBUTES = 200;
 
 export type Attributes = ReadonlyMap<string, string>;
 
@@ -38,7 +38,7 @@ export function readTags(markup: string, handler: TagHandler, xmlMode = false): 
       onattribdata: (start, end) => extend(markup.slice(start, end)),
       onattribentity: (codePoint) => extend(String.fromCodePoint(codePoint)),
       onattribend() {
-        if (!attributes.has(attribute) && attributes.size < MOST_ATTRIBUTES) attributes.set(attribute, value);
+        if (!attributes.has(attribute) && attributes.size < MAX_ATTRIBUTES) attributes.set(attribute, value);
         value = '';
       },
       onopentagend: opened,

@@ -1,8 +1,8 @@
-import { type ReplyHead, redirectOf } from '../../../platform/net/http/reply.js';
+import { type ResponseHead, redirectOf } from '../../../platform/net/http/response.js';
 import type { Page } from './page.js';
 
 /** How servers say that a name is a folder. */
-export function addsSlash(head: ReplyHead): boolean {
+export function addsSlash(head: ResponseHead): boolean {
   return redirectOf(head)?.pathname === `${head.url.pathname}/`;
 }
 
@@ -15,8 +15,8 @@ export function targetFolderOf({ url, context }: Page): string | undefined {
 }
 
 /** The folders that a page shows to exist, from the root down. */
-export function foldersOf({ url, status, reply }: Page): string[] {
+export function foldersOf({ url, status, response }: Page): string[] {
   if (status >= 400 && status !== 401 && status !== 403) return [];
-  const names = url.pathname.split('/').slice(0, addsSlash(reply) ? undefined : -1);
+  const names = url.pathname.split('/').slice(0, addsSlash(response) ? undefined : -1);
   return names.map((_, index) => `${url.origin}${names.slice(0, index + 1).join('/')}/`);
 }

@@ -1,4 +1,4 @@
-import { type HttpReply, headerValues } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, headerValues } from '../../../platform/net/http/response.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
@@ -10,7 +10,7 @@ import { resolveUrl } from './resolve-url.js';
 
 declare module '../../engine/step.js' {
   interface LeadKinds {
-    /** Every reply that the crawl has read. It must not be kept: it may hold megabytes. */
+    /** Every response that the crawl has read. It must not be kept: it may hold megabytes. */
     page: Page;
   }
 }
@@ -33,7 +33,7 @@ export interface PageContext {
   listingRoot: string | null;
 }
 
-/** A reply, read: what the passive checks judge and the crawl follows. */
+/** A response, read: what the passive checks judge and the crawl follows. */
 export class Page {
   readonly url: URL;
   readonly status: number;
@@ -46,13 +46,13 @@ export class Page {
   readonly text: string;
 
   constructor(
-    readonly reply: HttpReply,
+    readonly response: HttpResponse,
     readonly context: PageContext,
     private readonly redactor: Redactor,
   ) {
-    const content = readContent(reply);
-    this.url = reply.url;
-    this.status = reply.status;
+    const content = readContent(response);
+    this.url = response.url;
+    this.status = response.status;
     this.kind = content.kind;
     this.document = content.document;
     this.encoding = content.encoding;
@@ -76,7 +76,7 @@ export class Page {
 
   /** All the values of a header, joined. */
   header(name: string): string | undefined {
-    return headerValues(this.reply, name).join(', ') || undefined;
+    return headerValues(this.response, name).join(', ') || undefined;
   }
 
   /** The policies in force, from the header and from the page. */
@@ -91,9 +91,9 @@ export class Page {
     return truncate(this.redactor.text(text), length);
   }
 
-  /** The request and the head of the reply, and the telling part of the body if there is one. */
+  /** The request and the head of the response, and the telling part of the body if there is one. */
   evidence(summary: string, excerpt?: string): Evidence {
-    return evidenceOf(summary, [{ reply: this.reply, excerpt }], this.redactor);
+    return evidenceOf(summary, [{ response: this.response, excerpt }], this.redactor);
   }
 
   private resolveAll({ document, encoding }: Content): void {
@@ -120,7 +120,7 @@ export class Page {
   }
 }
 
-/** A reply read on its own, outside the crawl. */
-export function pageOf(reply: HttpReply, { redactor }: { redactor: Redactor }): Page {
-  return new Page(reply, { foundOn: null, isStart: false, listingRoot: null }, redactor);
+/** A response read on its own, outside the crawl. */
+export function pageOf(response: HttpResponse, { redactor }: { redactor: Redactor }): Page {
+  return new Page(response, { foundOn: null, isStart: false, listingRoot: null }, redactor);
 }

@@ -2,7 +2,7 @@ import iconv from 'iconv-lite';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 
 // Path segments and parameters together. Each costs time to judge, and no real link has so many.
-const MOST_PARTS = 120;
+const MAX_PARTS = 120;
 
 /** The `http` or `https` URL that a browser would request for a reference, without fragment or credentials. */
 export function resolveUrl(reference: string, base: URL, encoding = 'UTF-8'): URL | undefined {
@@ -16,8 +16,8 @@ export function resolveUrl(reference: string, base: URL, encoding = 'UTF-8'): UR
   url.password = '';
   if (url.search === '') url.search = '';
   if (url.hostname.endsWith('.')) url.hostname = url.hostname.slice(0, -1);
-  const parts = url.href.split(/[/&]/, MOST_PARTS + 1).length;
-  return url.href.length <= LIMITS.urlLength && parts <= MOST_PARTS ? url : undefined;
+  const parts = url.href.split(/[/&]/, MAX_PARTS + 1).length;
+  return url.href.length <= LIMITS.urlLength && parts <= MAX_PARTS ? url : undefined;
 }
 
 /** A browser encodes a path in UTF-8, but a query in the encoding of the page. */

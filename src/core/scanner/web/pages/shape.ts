@@ -14,7 +14,7 @@ const FOLD_AFTER = {
   /** The entries of one folder. */
   siblings: 1000,
 };
-const MOST_REPEATS = 2;
+const MAX_REPEATS = 2;
 const LONG_PATH = 6;
 
 const DATE = /(?:19|2\d)\d\d[-/.]\d\d?(?!\d)|\b(?:year|month|week|day|date)=/i;
@@ -90,7 +90,7 @@ function repeats(segments: readonly string[]): boolean {
   for (const segment of segments) {
     if (!/^\d+$/.test(segment)) counts.set(segment, (counts.get(segment) ?? 0) + 1);
   }
-  return [...counts.values()].some((count) => count > MOST_REPEATS);
+  return [...counts.values()].some((count) => count > MAX_REPEATS);
 }
 
 /** The shape without its query. */

@@ -1,7 +1,7 @@
 import { withoutCodes } from '../classifier/profile.js';
 import type { Answer } from '../probing/probe.js';
 
-const MOST_WORDS = 20_000;
+const MAX_WORDS = 20_000;
 
 export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\d]{1,40}/gu) ?? [];
@@ -15,18 +15,18 @@ function wordsShownIn({ text }: Answer): string[] {
 export function isAlike(a: Answer, b: Answer, echoed = ''): boolean {
   const echoes = new Set(wordsIn(echoed));
   const gistOf = (answer: Answer): string =>
-    [answer.reply.status, ...wordsShownIn(answer).filter((word) => !echoes.has(word))].join(' ');
+    [answer.response.status, ...wordsShownIn(answer).filter((word) => !echoes.has(word))].join(' ');
   return gistOf(a) === gistOf(b);
 }
 
 /** What could tell this answer from another: its status, where it ended, and its words. */
 export function signsOf(answer: Answer, echoed = ''): Set<string> {
-  const { status, url } = answer.reply;
+  const { status, url } = answer.response;
   const echoes = new Set(wordsIn(echoed));
   const words = wordsShownIn(answer).filter((word) => !echoes.has(word));
   return new Set([
     `status ${status}`,
     `path ${url.pathname.replace(/%.*/, '')}`,
-    ...words.slice(0, MOST_WORDS),
+    ...words.slice(0, MAX_WORDS),
   ]);
 }

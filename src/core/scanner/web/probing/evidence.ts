@@ -1,20 +1,20 @@
-import { type HttpReply, headerValues } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, headerValues } from '../../../platform/net/http/response.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import { REDACTED, type Redactor } from '../../../shared/redaction/redact.js';
 import { shellLine, truncate } from '../../../shared/support/text.js';
 import { maskCredentials } from '../../secrets/credentials.js';
 
 const PROTOCOL = 'HTTP/1.1';
-const MOST_HEADERS_SHOWN = 40;
-const LONGEST_LINE = 400;
-const LONGEST_EXCERPT = 800;
-const LONGEST_BODY = 4000;
-const LONGEST_CREDENTIAL = 8192;
+const MAX_HEADERS_SHOWN = 40;
+const MAX_LINE_LENGTH = 400;
+const MAX_EXCERPT_LENGTH = 800;
+const MAX_BODY_LENGTH = 4000;
+const MAX_CREDENTIAL_LENGTH = 8192;
 const SECRET_HEADER = /auth(?!enticate)|token|secret|session|key|csrf/i;
 
-/** A reply to show, and the telling part of its body if it has one. */
+/** A response to show, and the telling part of its body if it has one. */
 export interface Exhibit {
-  reply: HttpReply;
+  response: HttpResponse;
   excerpt?: string;
 }
 
@@ -24,34 +24,39 @@ export function evidenceOf(
   exhibits: readonly [Exhibit, ...Exhibit[]],
   redactor: Redactor,
 ): Evidence {
-  const unecho = redactor.echoRemover(() => exhibits.map(({ reply }) => sentBy(reply, redactor)));
+  const unecho = redactor.echoRemover(() => exhibits.map(({ response }) => sentBy(response, redactor)));
   // Redacted before it is cut, or half of a secret could stay.
   const quote = (redacted: string, length: number): string => truncate(unecho(redacted), length);
 
-  const exchanges = exhibits.map(({ reply, excerpt }) => {
-    const { url, method = 'GET', headers } = reply.request;
-    const { target, body } = sentBy(reply, redactor);
+  const exchanges = exhibits.map(({ response, excerpt }) => {
+    const { url, method = 'GET', headers } = response.request;
+    const { target, body } = sentBy(response, redactor);
     const host = headers?.host === undefined ? [`Host: ${url.host}`] : [];
-    const sent = body === undefined ? [] : ['', quote(body, LONGEST_BODY)];
-    const head = responseHeaders(reply).map((line) => quote(redactor.text(masked(line)), LONGEST_LINE));
+    const sent = body === undefined ? [] : ['', quote(body, MAX_BODY_LENGTH)];
+    const head = responseHeaders(response).map((line) => quote(redactor.text(masked(line)), MAX_LINE_LENGTH));
     const told =
-      excerpt === undefined ? [] : ['', quote(redactor.body(masked(excerpt), 'response'), LONGEST_EXCERPT)];
+      excerpt === undefined
+        ? []
+        : ['', quote(redactor.body(masked(excerpt), 'response'), MAX_EXCERPT_LENGTH)];
     return {
-      request: [`${method} ${target} ${PROTOCOL}`, ...host, ...requestHeaders(reply, redactor), ...sent].join(
-        '\n',
-      ),
-      response: [`${PROTOCOL} ${reply.status}`, ...head, ...told].join('\n'),
+      request: [
+        `${method} ${target} ${PROTOCOL}`,
+        ...host,
+        ...requestHeaders(response, redactor),
+        ...sent,
+      ].join('\n'),
+      response: [`${PROTOCOL} ${response.status}`, ...head, ...told].join('\n'),
       protocol: PROTOCOL,
-      status: reply.status,
+      status: response.status,
     };
   });
-  return { summary: unecho(summary), exchanges, command: curlOf(exhibits[0].reply, redactor) };
+  return { summary: unecho(summary), exchanges, command: curlOf(exhibits[0].response, redactor) };
 }
 
 /** A part of a text, in which a credential is masked even if only one end of it is in that part. */
 export function excerptOf(text: string, from: number, to: number): string {
-  const start = Math.max(0, from - LONGEST_CREDENTIAL);
-  return masked(text.slice(start, to + LONGEST_CREDENTIAL)).slice(Math.max(0, from) - start, to - start);
+  const start = Math.max(0, from - MAX_CREDENTIAL_LENGTH);
+  return masked(text.slice(start, to + MAX_CREDENTIAL_LENGTH)).slice(Math.max(0, from) - start, to - start);
 }
 
 function masked(text: string): string {
@@ -59,7 +64,7 @@ function masked(text: string): string {
 }
 
 function sentBy(
-  { request: { url, body } }: HttpReply,
+  { request: { url, body } }: HttpResponse,
   redactor: Redactor,
 ): { target: string; body?: string } {
   return {
@@ -68,29 +73,29 @@ function sentBy(
   };
 }
 
-function curlOf(reply: HttpReply, redactor: Redactor): string {
-  const { url, method = 'GET', body } = reply.request;
+function curlOf(response: HttpResponse, redactor: Redactor): string {
+  const { url, method = 'GET', body } = response.request;
   const words = ['curl', url.protocol === 'https:' ? '-sigk' : '-sig'];
   if (method === 'HEAD') words.push('--head');
   else if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', method);
-  for (const header of requestHeaders(reply, redactor)) words.push('-H', header);
+  for (const header of requestHeaders(response, redactor)) words.push('-H', header);
   if (body !== undefined) words.push('--data-raw', redactor.body(masked(body)));
   return shellLine(...words, redactor.url(masked(url.href)));
 }
 
-function requestHeaders({ request, userHeaders }: HttpReply, redactor: Redactor): string[] {
+function requestHeaders({ request, userHeaders }: HttpResponse, redactor: Redactor): string[] {
   const own = Object.entries(request.headers ?? {}).map(
     ([name, value]) => `${name}: ${redactor.text(value)}`,
   );
   return [...userHeaders.map((name) => `${name}: ${REDACTED}`), ...own];
 }
 
-function responseHeaders(reply: HttpReply): string[] {
-  const lines = Object.keys(reply.headers).flatMap((name) =>
-    headerValues(reply, name).map((value) => {
+function responseHeaders(response: HttpResponse): string[] {
+  const lines = Object.keys(response.headers).flatMap((name) =>
+    headerValues(response, name).map((value) => {
       if (name === 'set-cookie') return `${name}: ${value.replace(/^([^=;]*=)?[^;]*/, `$1${REDACTED}`)}`;
       return `${name}: ${SECRET_HEADER.test(name) ? REDACTED : value}`;
     }),
   );
-  return lines.slice(0, MOST_HEADERS_SHOWN);
+  return lines.slice(0, MAX_HEADERS_SHOWN);
 }

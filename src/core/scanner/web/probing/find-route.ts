@@ -2,7 +2,7 @@ import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { namesDestination, type Pair } from '../../../platform/net/writes/parameters.js';
 import { namesRoute, routeOf } from '../../places/route.js';
 import { MARKER_PREFIX, newMarker } from '../pages/marker.js';
-import { type Input, inputsOf, withValue } from '../requests/insertion-points.js';
+import { type InsertionPoint, insertionPointsOf, withValue } from '../requests/insertion-points.js';
 import { isWrite } from '../requests/request-template.js';
 import { type Answer, type InputCheck, Probe } from './probe.js';
 
@@ -18,13 +18,13 @@ const OUTLINE = /<(?:title|h1)\b[^<>]{0,200}>[^<]*|<[a-z][\w-]*|"[\w-]{1,40}"\s?
  * any other would do, as for a search or a sort order.
  * @param retry The check that showed the flaw. Without it, or for a write, nothing is sent.
  */
-export async function findRoute(input: Input, probe: Probe, retry?: InputCheck): Promise<string> {
+export async function findRoute(input: InsertionPoint, probe: Probe, retry?: InputCheck): Promise<string> {
   // A path is tested once, whatever its query.
   if (input.in === 'path') return '';
   const mayTest = retry !== undefined && !probe.isRetest && !isWrite(input.operation);
   const pairs: Pair[] = [];
   let tested = 0;
-  for (const other of inputsOf(input.operation).filter((one) => mayChoosePage(one, input))) {
+  for (const other of insertionPointsOf(input.operation).filter((one) => mayChoosePage(one, input))) {
     const isTested = mayTest && !namesRoute(other.name) && ++tested <= MAX_TESTED;
     if (!isTested || !(await takesAnyValue(other, input, probe, retry)))
       pairs.push([other.name, other.value]);
@@ -32,7 +32,10 @@ export async function findRoute(input: Input, probe: Probe, retry?: InputCheck):
   return routeOf(pairs);
 }
 
-function mayChoosePage({ operation: { body }, in: where, name, at, value }: Input, flawed: Input): boolean {
+function mayChoosePage(
+  { operation: { body }, in: where, name, at, value }: InsertionPoint,
+  flawed: InsertionPoint,
+): boolean {
   if (
     name === flawed.name ||
     where === 'path' ||
@@ -52,7 +55,12 @@ function mayChoosePage({ operation: { body }, in: where, name, at, value }: Inpu
  * Whether the same page, with the same flaw, comes with a made-up value or with none. The flaw alone would not tell:
  * an unknown route often leads to the start page, which may have one of its own.
  */
-async function takesAnyValue(other: Input, input: Input, probe: Probe, check: InputCheck): Promise<boolean> {
+async function takesAnyValue(
+  other: InsertionPoint,
+  input: InsertionPoint,
+  probe: Probe,
+  check: InputCheck,
+): Promise<boolean> {
   try {
     const outline = outlineOf(await probe.baseline(), other.value);
     let isText = false;
@@ -60,7 +68,7 @@ async function takesAnyValue(other: Input, input: Input, probe: Probe, check: In
       const varied = { ...input, operation: withValue(other, value) };
       const control = new Probe(varied, probe.unit);
       const answer = await control.baseline();
-      isText ||= value !== '' && answer.reply.status < 400 && isQuoted(value, answer);
+      isText ||= value !== '' && answer.response.status < 400 && isQuoted(value, answer);
       if ((isText || outlineOf(answer, value) === outline) && (await check.run(varied, control))) return true;
     }
     return false;
@@ -76,9 +84,9 @@ function isQuoted(word: string, { text }: Answer): boolean {
 }
 
 /** The status, the headings, and the kinds of element or key. */
-function outlineOf({ reply, text }: Answer, ownValue: string): string {
+function outlineOf({ response, text }: Answer, ownValue: string): string {
   const parts = (text.match(OUTLINE) ?? []).map((part) =>
     part.replace(/(?<=>).*/s, (words) => words.replaceAll(ownValue, '')),
   );
-  return JSON.stringify([reply.status, ...[...new Set(parts)].sort()]);
+  return JSON.stringify([response.status, ...[...new Set(parts)].sort()]);
 }

@@ -1,39 +1,39 @@
 import { randomInt } from 'node:crypto';
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Unit } from '../../engine/step.js';
 import { type Difference, tellApart } from '../classifier/compare.js';
 import { decodeBody } from '../extract/index.js';
 import { isMadeUp, newMarker } from '../pages/marker.js';
 import { madeUpBeside } from '../pages/sibling.js';
-import { type Input, withIgnoredParameter, withValue } from '../requests/insertion-points.js';
-import type { Operation } from '../requests/request-template.js';
-import { sendOperation } from './sender.js';
+import { type InsertionPoint, withIgnoredParameter, withValue } from '../requests/insertion-points.js';
+import type { RequestTemplate } from '../requests/request-template.js';
+import { sendTemplate } from './sender.js';
 
 /** Harmless requests that show how an input behaves, and who answers it. */
 export class InputControls {
   /** A value of the input's own kind that no record has. */
   private readonly madeUp: string;
-  private madeUpResponse: Promise<HttpReply> | undefined;
+  private madeUpResponse: Promise<HttpResponse> | undefined;
   private difference: Promise<Difference | undefined> | undefined;
 
   constructor(
-    private readonly input: Input,
+    private readonly input: InsertionPoint,
     private readonly unit: Unit,
   ) {
     this.madeUp = /^\d+$/.test(input.value) ? String(randomInt(900_000_000, 2_000_000_000)) : newMarker();
   }
 
-  ordinary(follows = true): Promise<HttpReply> {
+  ordinary(follows = true): Promise<HttpResponse> {
     return this.send(this.input.operation, follows);
   }
 
-  withMadeUpValue(): Promise<HttpReply> {
+  withMadeUpValue(): Promise<HttpResponse> {
     this.madeUpResponse ??= this.send(withValue(this.input, this.madeUp));
     return this.madeUpResponse;
   }
 
   /** @param payload Carried in a parameter. */
-  madeUpPath(payload?: string): Promise<HttpReply> {
+  madeUpPath(payload?: string): Promise<HttpResponse> {
     const url = madeUpBeside(new URL(this.input.operation.url));
     url.search = payload === undefined ? '' : new URLSearchParams({ [newMarker()]: payload }).toString();
     return this.unit.http.send({ url, original: { url: new URL('/', url) } }, { isControl: true });
@@ -41,7 +41,7 @@ export class InputControls {
 
   /** How the input's own value, or for a search an empty one, is answered unlike a made-up one, if it is. */
   recordOf(): Promise<Difference | undefined> {
-    const again = (): Promise<HttpReply> => this.send(withValue(this.input, this.madeUp));
+    const again = (): Promise<HttpResponse> => this.send(withValue(this.input, this.madeUp));
     const own = isMadeUp(this.input.value) ? withValue(this.input, '') : this.input.operation;
     this.difference ??= tellApart(() => this.send(own), again, `${this.input.value} ${this.madeUp}`);
     return this.difference;
@@ -71,7 +71,7 @@ export class InputControls {
   async isFiltered(payload: string): Promise<boolean> {
     const [harmless, hostile] = [newMarker(), payload].map((value) =>
       withIgnoredParameter(this.input, value),
-    ) as [Operation, Operation];
+    ) as [RequestTemplate, RequestTemplate];
     const echoed = `${payload} ${this.input.value}`;
     const atPlace = await tellApart(
       () => this.send(harmless, false),
@@ -81,11 +81,11 @@ export class InputControls {
     return atPlace !== undefined;
   }
 
-  private send(operation: Operation, follows = true): Promise<HttpReply> {
-    return sendOperation(operation, this.unit, { original: this.input.operation, follows, isControl: true });
+  private send(template: RequestTemplate, follows = true): Promise<HttpResponse> {
+    return sendTemplate(template, this.unit, { original: this.input.operation, follows, isControl: true });
   }
 }
 
-function countIn(response: HttpReply, value: string): number {
+function countIn(response: HttpResponse, value: string): number {
   return `${JSON.stringify(response.headers)} ${decodeBody(response)}`.toLowerCase().split(value).length - 1;
 }

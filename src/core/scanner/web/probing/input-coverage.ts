@@ -1,11 +1,11 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { type Classification, classify, isSuccess } from '../classifier/classify.js';
 import { haveSameFrame, isExactly } from '../classifier/compare.js';
 import { profileOf } from '../classifier/profile.js';
 import { MARKER_PREFIX } from '../pages/marker.js';
 import { madeUpBeside } from '../pages/sibling.js';
-import type { Input } from '../requests/insertion-points.js';
+import type { InsertionPoint } from '../requests/insertion-points.js';
 import type { InputControls } from './input-controls.js';
 import type { Probe } from './probe.js';
 
@@ -16,7 +16,7 @@ const LENGTH_NOISE = 40;
 const LARGE_PAGE_BYTES = 8192;
 
 interface OriginControls {
-  madeUpPath?: Promise<HttpReply>;
+  madeUpPath?: Promise<HttpResponse>;
   /** The kinds of payload that have passed in an ignored parameter, so that no filter minds them. */
   unfiltered: Set<string>;
 }
@@ -25,20 +25,22 @@ const controlsByScan = new WeakMap<Unit['gate'], Map<string, OriginControls>>();
 
 /** Why finding nothing says nothing, unless an ordinary request succeeded before the probes and after them. */
 export async function whyNotTested(
-  input: Input,
+  input: InsertionPoint,
   probe: Probe,
   controls: InputControls,
 ): Promise<CoverageNote | undefined> {
-  const { reply: before } = await probe.baseline();
-  const judge = (response: HttpReply): Classification | undefined => failureOf(response, input, probe.unit);
+  const { response: before } = await probe.baseline();
+  const judge = (response: HttpResponse): Classification | undefined =>
+    failureOf(response, input, probe.unit);
   const failure = judge(before) ?? (await catchAllOf(before, probe));
   if (failure) return gapOf(failure);
 
-  const isOrdinary = (response: HttpReply): boolean =>
+  const isOrdinary = (response: HttpResponse): boolean =>
     isOfItsLength(response, before) || haveSameFrame(profileOf(response), profileOf(before));
   // A last probe that got the ordinary page has shown as much as one more request would.
   const last = probe.sent.at(-1);
-  const isInDoubt = last && !isOfItsLength(last.reply, before) && !isExactly(last.reply, before, last.value);
+  const isInDoubt =
+    last && !isOfItsLength(last.response, before) && !isExactly(last.response, before, last.value);
   for (let tries = isInDoubt ? TRIES_AFTERWARDS : 0; tries > 0; tries--) {
     const after = await controls.ordinary();
     const mayDiffer = input.operation.method !== 'GET';
@@ -50,13 +52,13 @@ export async function whyNotTested(
 
   // A retest asks this of every probe. A scan asks once for each kind that the origin lets through.
   const { unfiltered } = controlsOf(before.url, probe.unit);
-  for (const { value, reply } of probe.isRetest ? [] : probe.sent) {
+  for (const { value, response } of probe.isRetest ? [] : probe.sent) {
     const kind = kindOfPayload(value, input);
     if (
       kind === '' ||
       unfiltered.has(kind) ||
-      isOfItsLength(reply, before) ||
-      isExactly(reply, before, value)
+      isOfItsLength(response, before) ||
+      isExactly(response, before, value)
     )
       continue;
     if (await controls.isFiltered(value))
@@ -70,32 +72,39 @@ export async function whyNotTested(
 }
 
 /** What a payload is without the input's own value, its markers and its numbers. Empty for a harmless one. */
-export function kindOfPayload(payload: string, { value }: Input): string {
+export function kindOfPayload(payload: string, { value }: InsertionPoint): string {
   const kind = payload.replace(value, '').replace(new RegExp(`${MARKER_PREFIX}[a-z]{6}|\\d+`, 'g'), '');
   return /[^\w-]/.test(kind) ? kind : '';
 }
 
 /** No page in front of a large one has its very length. That spares most responses the parsing. */
-function isOfItsLength({ status, body }: HttpReply, ordinary: HttpReply): boolean {
+function isOfItsLength({ status, body }: HttpResponse, ordinary: HttpResponse): boolean {
   const { length } = ordinary.body;
   return (
     status === ordinary.status && length >= LARGE_PAGE_BYTES && Math.abs(body.length - length) <= LENGTH_NOISE
   );
 }
 
-function failureOf(response: HttpReply, { operation }: Input, { http }: Unit): Classification | undefined {
+function failureOf(
+  response: HttpResponse,
+  { operation: template }: InsertionPoint,
+  { http }: Unit,
+): Classification | undefined {
   const classification = classify(response, { expectsContent: http.hasIdentity(response.url) });
   // A sign-in form is sent made-up names, and has done its work by refusing them.
-  const isRefusedName = operation.purpose === 'sign-in form' && [400, 401, 422].includes(response.status);
+  const isRefusedName = template.purpose === 'sign-in form' && [400, 401, 422].includes(response.status);
   return isSuccess(classification) || classification.code === 'moved' || isRefusedName
     ? undefined
     : classification;
 }
 
 /** No value changed the page, and a path that does not exist gets it too. */
-async function catchAllOf(ordinary: HttpReply, { sent, unit }: Probe): Promise<Classification | undefined> {
+async function catchAllOf(
+  ordinary: HttpResponse,
+  { sent, unit }: Probe,
+): Promise<Classification | undefined> {
   const isInert = sent.every(
-    ({ reply: { status, body } }) =>
+    ({ response: { status, body } }) =>
       status === ordinary.status &&
       Math.abs(body.length - ordinary.body.length) <= LENGTH_NOISE &&
       !body.includes(MARKER_PREFIX),

@@ -1,5 +1,5 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
-import { type HttpReply, isRedirect } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, isRedirect } from '../../../platform/net/http/response.js';
 import { recordIdsOf } from '../../../platform/net/writes/url-signs.js';
 import type { Detection } from '../../engine/check.js';
 import type { CoverageNote } from '../../engine/step.js';
@@ -9,7 +9,7 @@ import type { Control } from '../classifier/control.js';
 import { profileOf } from '../classifier/profile.js';
 import { resemblanceOf, sampleOf, shareIn } from '../classifier/sketch.js';
 import { newMarker } from '../pages/marker.js';
-import type { Input } from '../requests/insertion-points.js';
+import type { InsertionPoint } from '../requests/insertion-points.js';
 import { InputControls } from './input-controls.js';
 import { kindOfPayload, whyNotTested } from './input-coverage.js';
 import type { InputCheck, Probe } from './probe.js';
@@ -26,7 +26,7 @@ export class InputProof {
   private filtering: Promise<string | undefined> | undefined;
 
   constructor(
-    private readonly input: Input,
+    private readonly input: InsertionPoint,
     private readonly probe: Probe,
   ) {
     this.controls = new InputControls(input, probe.unit);
@@ -45,7 +45,7 @@ export class InputProof {
   /** @param hasFound Another check has shown a flaw here, and so that the application was reached. */
   async gapOf(check: Pick<InputCheck, 'needsRecord'>, hasFound = false): Promise<CoverageNote | undefined> {
     // A flaw in an error page is retested on that page, which must then show the input's effect.
-    const { status } = (await this.probe.baseline()).reply;
+    const { status } = (await this.probe.baseline()).response;
     const isOwnError = status >= 400 && this.probe.unit.earlier?.control?.page?.status === status;
     if (!hasFound && !isOwnError) this.untested ??= whyNotTested(this.input, this.probe, this.controls);
     const gap = await this.untested;
@@ -56,17 +56,17 @@ export class InputProof {
   /** Why a check's silence in a retest is no fix. */
   private async whyNotFixed(check: Pick<InputCheck, 'needsRecord'>): Promise<string | undefined> {
     const { control, controlResponse } = this.probe.unit.earlier ?? {};
-    const { reply } = await this.probe.baseline();
+    const { response } = await this.probe.baseline();
     const doubt = control?.input
-      ? await this.whyUnlike(reply, control, check)
-      : await this.whyUnlikeEvidence(reply, controlResponse, check);
+      ? await this.whyUnlike(response, control, check)
+      : await this.whyUnlikeEvidence(response, controlResponse, check);
     this.filtering ??= doubt === undefined ? this.whyFiltered() : undefined;
     return doubt ?? this.filtering;
   }
 
   private async gather(): Promise<Pick<Detection, 'ordinary' | 'input'>> {
     const { controls, input } = this;
-    const { reply: ordinary } = await this.probe.baseline();
+    const { response: ordinary } = await this.probe.baseline();
     const missing = await controls.withMadeUpValue();
     // A made-up value that breaks the page says nothing of records.
     const record = missing.status < 500 ? await controls.recordOf() : undefined;
@@ -84,7 +84,7 @@ export class InputProof {
   }
 
   private async whyUnlike(
-    ordinary: HttpReply,
+    ordinary: HttpResponse,
     { page, input }: Control,
     { needsRecord }: Pick<InputCheck, 'needsRecord'>,
   ): Promise<string | undefined> {
@@ -115,8 +115,8 @@ export class InputProof {
 
   /** For a finding of data format 11, of whose control only the head is known: the input must show its effect. */
   private async whyUnlikeEvidence(
-    ordinary: HttpReply,
-    stored: HttpReply | undefined,
+    ordinary: HttpResponse,
+    stored: HttpResponse | undefined,
     { needsRecord }: Pick<InputCheck, 'needsRecord'>,
   ): Promise<string | undefined> {
     const { controls } = this;
@@ -135,21 +135,21 @@ export class InputProof {
 
   /** Tells a filter in front of a flaw from a fix, by the same probes in a parameter that the application ignores. */
   async whyFiltered(): Promise<string | undefined> {
-    const { reply: ordinary } = await this.probe.baseline();
+    const { response: ordinary } = await this.probe.baseline();
     const byKind = new Map(this.probe.sent.map((sent) => [kindOfPayload(sent.value, this.input), sent]));
     byKind.delete('');
-    for (const { value, reply } of [...byKind.values()].slice(0, MAX_PAYLOADS_TRIED)) {
+    for (const { value, response } of [...byKind.values()].slice(0, MAX_PAYLOADS_TRIED)) {
       // A filter that redirects may send a probe to where the application sends everybody.
       const isTaken =
-        isRedirect(reply) &&
+        isRedirect(response) &&
         (await tellApart(
           () => this.controls.madeUpPath(newMarker()),
           () => this.controls.madeUpPath(value),
           value,
         ));
-      const gotOrdinary = !isRedirect(reply) && isExactly(reply, ordinary, value);
+      const gotOrdinary = !isRedirect(response) && isExactly(response, ordinary, value);
       if (isTaken || (!gotOrdinary && (await this.controls.isFiltered(value))))
-        return `A filter answers the probe (status ${reply.status}): it does so even in a parameter that the application ignores`;
+        return `A filter answers the probe (status ${response.status}): it does so even in a parameter that the application ignores`;
     }
     return undefined;
   }

@@ -4,9 +4,14 @@ import { type Detection, idsOf } from '../../engine/check.js';
 import type { Lead, Quota, Task, Unit, Workplace } from '../../engine/step.js';
 import { namedRouteOf } from '../../places/route.js';
 import { pathShapeOf, shapeOf } from '../pages/shape.js';
-import { isGuardHeader } from '../requests/csrf-tokens.js';
-import { type Input, inputSchema, inputsOf, withValue } from '../requests/insertion-points.js';
-import { commandsOf, isWrite, type Operation } from '../requests/request-template.js';
+import { isCsrfHeader } from '../requests/csrf-tokens.js';
+import {
+  type InsertionPoint,
+  insertionPointSchema,
+  insertionPointsOf,
+  withValue,
+} from '../requests/insertion-points.js';
+import { commandsOf, isWrite, type RequestTemplate } from '../requests/request-template.js';
 import { findRoute } from './find-route.js';
 import { InputProof } from './input-proof.js';
 import { type InputCheck, Probe } from './probe.js';
@@ -14,7 +19,7 @@ import { restoringAfter } from './restore.js';
 import { runChecks } from './run-checks.js';
 
 /** The steps whose discoveries the active checks work on. */
-export const OPERATION_SOURCES: readonly StepId[] = ['web_crawl', 'js_scan', 'api_endpoint_discovery'];
+export const TEMPLATE_SOURCES: readonly StepId[] = ['web_crawl', 'js_scan', 'api_endpoint_discovery'];
 
 // The same input beside other values, as in ?page=a&id= and ?page=b&id=, may be other code. Records are not.
 const VARIANTS_OF_AN_INPUT = 12;
@@ -26,15 +31,21 @@ interface InputTaskOptions {
   checks: readonly InputCheck[];
   perHost?: number;
   /** Called with the ids of the checks that found something. */
-  afterwards?(input: Input, found: readonly string[], unit: Unit): void;
+  afterwards?(input: InsertionPoint, found: readonly string[], unit: Unit): void;
 }
 
 /** A task that runs checks on one input. */
-export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTaskOptions): Task<Input> {
+export function inputTask({
+  id,
+  step,
+  checks,
+  perHost = 8,
+  afterwards,
+}: InputTaskOptions): Task<InsertionPoint> {
   return {
     id,
     step,
-    input: inputSchema,
+    input: insertionPointSchema,
     checks: idsOf(checks),
     hasRoutes: true,
     concurrency: { total: 32, perHost },
@@ -67,32 +78,32 @@ export function inputTask({ id, step, checks, perHost = 8, afterwards }: InputTa
 }
 
 /** For `onLead`: one unit for each input of an operation. */
-export function enqueueInputs(task: Task<Input>, lead: Lead, work: Workplace): void {
+export function enqueueInsertionPoints(task: Task<InsertionPoint>, lead: Lead, work: Workplace): void {
   if (lead.kind !== 'operation') return;
-  for (const input of probedInputsOf(lead.data, work)) work.enqueue(task, input);
+  for (const input of probedPointsOf(lead.data, work)) work.enqueue(task, input);
 }
 
 /** To probe the field that holds the user's name would rename the account that the scan signs in to. */
-export function probedInputsOf(operation: Operation, { plan }: Workplace): Input[] {
-  const user = isWrite(operation) && operation.edits ? plan.login?.user.toLowerCase() : undefined;
-  return inputsOf(operation).filter(
+export function probedPointsOf(template: RequestTemplate, { plan }: Workplace): InsertionPoint[] {
+  const user = isWrite(template) && template.edits ? plan.login?.user.toLowerCase() : undefined;
+  return insertionPointsOf(template).filter(
     ({ in: where, value }) => where === 'query' || value.toLowerCase() !== user,
   );
 }
 
 /** A write waits until the forms have been read, or a probe's value could be taken for a form's own. */
-export function stepsBefore(operation: Operation): readonly StepId[] | undefined {
-  return isWrite(operation) ? OPERATION_SOURCES : undefined;
+export function stepsBefore(template: RequestTemplate): readonly StepId[] | undefined {
+  return isWrite(template) ? TEMPLATE_SOURCES : undefined;
 }
 
-export function placeOf({ operation, name }: Input): string {
-  return `${operation.method} ${operation.url} (${name})`;
+export function placeOf({ operation: template, name }: InsertionPoint): string {
+  return `${template.method} ${template.url} (${name})`;
 }
 
-function identityOf(input: Input): string {
+function identityOf(input: InsertionPoint): string {
   const { method, headers } = input.operation;
   // A request as a browser sent it, with its token, may get further than the same one as read from a script.
-  const guards = Object.keys(headers).filter(isGuardHeader);
+  const guards = Object.keys(headers).filter(isCsrfHeader);
   return JSON.stringify([
     method,
     input.in,
@@ -100,7 +111,7 @@ function identityOf(input: Input): string {
     blanked(input).href,
     ...guards,
     namedRouteOf(
-      inputsOf(input.operation).map(({ name, value }) => [name, value]),
+      insertionPointsOf(input.operation).map(({ name, value }) => [name, value]),
       input.name,
     ),
     ...commandsOf(input.operation),
@@ -108,14 +119,14 @@ function identityOf(input: Input): string {
 }
 
 /** Its URL without its own value. A path input is the same whatever the query. */
-function blanked(input: Input): URL {
+function blanked(input: InsertionPoint): URL {
   const url = new URL(withValue(input, '-').url);
   if (input.in === 'path') url.search = '';
   url.searchParams.sort();
   return url;
 }
 
-function quotasOf(input: Input): Quota[] {
+function quotasOf(input: InsertionPoint): Quota[] {
   const url = blanked(input);
   const placeAt = (shape: string): string =>
     [

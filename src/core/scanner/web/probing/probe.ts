@@ -1,11 +1,11 @@
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Confidence, Severity } from '../../../shared/contracts/finding.js';
 import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { Unit } from '../../engine/step.js';
 import { decodeBody } from '../extract/index.js';
-import { type Input, withValue } from '../requests/insertion-points.js';
+import { type InsertionPoint, withValue } from '../requests/insertion-points.js';
 import { type Exhibit, evidenceOf, excerptOf } from './evidence.js';
-import { sendOperation } from './sender.js';
+import { sendTemplate } from './sender.js';
 
 const SEARCHED_BYTES = 2 * 1024 * 1024;
 const FIREWALL_STATUSES = [403, 406];
@@ -19,11 +19,11 @@ export interface InputCheck extends CheckInfo {
   isMendedByRefusal?: boolean;
   /** It can show only on a record that exists, whatever the page repeats of its input. */
   needsRecord?: boolean;
-  run(input: Input, probe: Probe): Promise<Detection | undefined>;
+  run(input: InsertionPoint, probe: Probe): Promise<Detection | undefined>;
 }
 
 export interface Answer {
-  reply: HttpReply;
+  response: HttpResponse;
   /** The body, without the user's secrets. */
   text: string;
 }
@@ -36,14 +36,14 @@ export interface Proof {
   confidence?: Confidence;
 }
 
-/** Sends one input's operation with other values, through the gate, and turns replies into evidence. */
+/** Sends one input's operation with other values, through the gate, and turns responses into evidence. */
 export class Probe {
   private refusal: number | undefined;
   private readonly kept = new Map<string, Promise<Answer>>();
-  readonly sent: { value: string; reply: HttpReply }[] = [];
+  readonly sent: { value: string; response: HttpResponse }[] = [];
 
   constructor(
-    private readonly input: Input,
+    private readonly input: InsertionPoint,
     readonly unit: Unit,
   ) {}
 
@@ -54,7 +54,7 @@ export class Probe {
   /** The answer to the input's own value, asked for once. */
   baseline(): Promise<Answer> {
     return this.once('baseline', () =>
-      this.answerTo(sendOperation(this.input.operation, this.unit, { follows: true })),
+      this.answerTo(sendTemplate(this.input.operation, this.unit, { follows: true })),
     );
   }
 
@@ -86,10 +86,10 @@ export class Probe {
   }
 
   found({ summary, exhibits, ...rest }: Proof): Detection {
-    const { operation, name } = this.input;
+    const { operation: template, name } = this.input;
     return {
       ...rest,
-      location: operation.url,
+      location: template.url,
       parameter: name,
       evidence: evidenceOf(summary, exhibits, this.unit.redactor),
     };
@@ -98,30 +98,30 @@ export class Probe {
   private async vary(value: string, follows: boolean): Promise<Answer> {
     this.unit.redactor.spare(this.input.name, value, this.input.value);
     const sending = { original: this.input.operation, follows };
-    const answer = await this.answerTo(sendOperation(withValue(this.input, value), this.unit, sending));
+    const answer = await this.answerTo(sendTemplate(withValue(this.input, value), this.unit, sending));
     if (this.sent.length >= MAX_KEPT[this.isRetest ? 'retest' : 'scan']) this.sent.pop();
-    this.sent.push({ value, reply: answer.reply });
+    this.sent.push({ value, response: answer.response });
     return answer;
   }
 
-  private async answerTo(sent: Promise<HttpReply>): Promise<Answer> {
-    const reply = await sent;
-    if (FIREWALL_STATUSES.includes(reply.status)) this.refusal = reply.status;
-    return answerOf(reply, this.unit);
+  private async answerTo(sent: Promise<HttpResponse>): Promise<Answer> {
+    const response = await sent;
+    if (FIREWALL_STATUSES.includes(response.status)) this.refusal = response.status;
+    return answerOf(response, this.unit);
   }
 }
 
-export function answerOf(reply: HttpReply, { redactor }: Unit): Answer {
-  const text = decodeBody({ ...reply, body: reply.body.subarray(0, SEARCHED_BYTES) });
-  return { reply, text: redactor.removeKnown(text) };
+export function answerOf(response: HttpResponse, { redactor }: Unit): Answer {
+  const text = decodeBody({ ...response, body: response.body.subarray(0, SEARCHED_BYTES) });
+  return { response, text: redactor.removeKnown(text) };
 }
 
 /** An answer with the text around its telling part, or with none of its body if that is absent. */
-export function showing({ reply, text }: Answer, telling?: string): Exhibit {
+export function showing({ response, text }: Answer, telling?: string): Exhibit {
   const at = telling === undefined ? -1 : text.indexOf(telling);
-  if (telling === undefined || at < 0) return { reply };
+  if (telling === undefined || at < 0) return { response };
   return {
-    reply,
+    response,
     excerpt: excerptOf(text, at - AROUND_EXCERPT, at + telling.length + AROUND_EXCERPT),
   };
 }

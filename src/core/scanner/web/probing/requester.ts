@@ -1,7 +1,7 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import type { SendOptions } from '../../../platform/net/http/client.js';
-import type { HttpReply, HttpRequest } from '../../../platform/net/http/reply.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http/response.js';
 import { WRITE_REASONS } from '../../../shared/catalogue/writes.js';
 import type { Unit } from '../../engine/step.js';
 import { isBusy } from '../classifier/classify.js';
@@ -10,7 +10,7 @@ import { isBusy } from '../classifier/classify.js';
 const PATIENCE = { failures: 12, forgivenByAnswer: 0.25 };
 
 /** Asks for guessed paths, and notices when the server is no longer worth asking. */
-export class Asker {
+export class Requester {
   lastFailure: string | undefined;
   private strain = 0;
   private isExhausted = false;
@@ -28,16 +28,16 @@ export class Asker {
   }
 
   /** Throws `NetError` unless the server itself has answered. */
-  async ask(request: HttpRequest, options: SendOptions): Promise<HttpReply> {
+  async ask(request: HttpRequest, options: SendOptions): Promise<HttpResponse> {
     if (this.isExhausted) throw new NetError('unreachable', 'The server has stopped answering');
     try {
-      const reply = await this.unit.http.send(request, { isGuess: true, ...options });
-      if (isBusy(reply)) {
-        throw new NetError('unreachable', `The server answered ${reply.status}`);
+      const response = await this.unit.http.send(request, { isGuess: true, ...options });
+      if (isBusy(response)) {
+        throw new NetError('unreachable', `The server answered ${response.status}`);
       }
-      if (reply.cut !== null && reply.body.length === 0) throw new NetError('timeout', reply.cut);
+      if (response.cut !== null && response.body.length === 0) throw new NetError('timeout', response.cut);
       this.strain = Math.max(0, this.strain - PATIENCE.forgivenByAnswer);
-      return reply;
+      return response;
     } catch (error) {
       if (error instanceof NetError) {
         this.lastFailure = error.message;

@@ -2,41 +2,41 @@ import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { messageOf } from '../../../shared/support/errors.js';
 import type { Unit } from '../../engine/step.js';
 import { pageOf } from '../pages/page.js';
-import { isWrite, type Operation } from '../requests/request-template.js';
-import { sendOperation } from './sender.js';
+import { isWrite, type RequestTemplate } from '../requests/request-template.js';
+import { sendTemplate } from './sender.js';
 
 /** How long a stopped scan still works to put a form's values back. */
 const GRACE_MS = 5000;
 
 /** Runs probes of some operations, and then sends once more what each form held before, however the probes end. */
 export async function restoringAfter<Result>(
-  operations: Iterable<Operation>,
+  templates: Iterable<RequestTemplate>,
   unit: Unit,
   probing: () => Promise<Result>,
 ): Promise<Result> {
   try {
     return await probing();
   } finally {
-    const writes = [...operations].filter(
+    const writes = [...templates].filter(
       (one) => isWrite(one) && one.body && (one.edits || one.formOn !== null),
     );
     if (writes.length > 0) await restoreAll(writes, unit);
   }
 }
 
-async function restoreAll(operations: readonly Operation[], unit: Unit): Promise<void> {
+async function restoreAll(templates: readonly RequestTemplate[], unit: Unit): Promise<void> {
   const patience = unit.signal.aborted ? GRACE_MS : undefined;
-  for (const operation of operations) {
+  for (const template of templates) {
     const signal = AbortSignal.timeout(patience ?? 6 * unit.gate.timeoutMs);
     try {
-      if (operation.edits || (await keepsWhatWasTyped(operation, unit, signal)))
-        await sendOperation(unfilled(operation), unit, { original: operation, restores: true, signal });
+      if (template.edits || (await keepsWhatWasTyped(template, unit, signal)))
+        await sendTemplate(unfilled(template), unit, { original: template, restores: true, signal });
     } catch (error) {
       // What is withheld was never probed.
       if (error instanceof RefusedError) continue;
       if (!(error instanceof NetError) && !signal.aborted) throw error;
       unit.notice(
-        `The values of ${operation.method} ${operation.url} could not be put back: ${messageOf(error)}`,
+        `The values of ${template.method} ${template.url} could not be put back: ${messageOf(error)}`,
       );
     }
   }
@@ -44,7 +44,7 @@ async function restoreAll(operations: readonly Operation[], unit: Unit): Promise
 
 /** A blank form that now shows a value edits one that was empty. Any other would only add an empty record. */
 async function keepsWhatWasTyped(
-  { body, formOn }: Operation,
+  { body, formOn }: RequestTemplate,
   unit: Unit,
   signal: AbortSignal,
 ): Promise<boolean> {
@@ -59,9 +59,9 @@ async function keepsWhatWasTyped(
     );
 }
 
-function unfilled(operation: Operation): Operation {
-  const { body } = operation;
-  if (!body || body.type === 'json') return operation;
+function unfilled(template: RequestTemplate): RequestTemplate {
+  const { body } = template;
+  if (!body || body.type === 'json') return template;
   const fields = body.fields.map((field) => (field.isFilled ? { ...field, value: '' } : field));
-  return { ...operation, body: { ...body, fields } };
+  return { ...template, body: { ...body, fields } };
 }

@@ -1,15 +1,15 @@
 import { destinationOf } from '../../../platform/net/host.js';
 import type { SendOptions } from '../../../platform/net/http/client.js';
 import { CookieStore } from '../../../platform/net/http/cookies.js';
-import { type HttpReply, headerValue, isRedirect } from '../../../platform/net/http/reply.js';
+import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http/response.js';
 import { WithheldError } from '../../../platform/net/writes/policy.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import type { Unit } from '../../engine/step.js';
 import { pageOf } from '../pages/page.js';
 import { resolveUrl } from '../pages/resolve-url.js';
-import { isGuarded, withGuardsOf } from '../requests/csrf-tokens.js';
+import { hasCsrfToken, withCsrfTokensOf } from '../requests/csrf-tokens.js';
 import { requestOf } from '../requests/request-of.js';
-import type { Operation } from '../requests/request-template.js';
+import type { RequestTemplate } from '../requests/request-template.js';
 
 const TRIES_WITH_A_TOKEN = 3;
 
@@ -18,18 +18,18 @@ const tokenTurns = new WeakMap<Unit['gate'], Semaphore>();
 
 interface Sending extends Pick<SendOptions, 'restores' | 'signal' | 'isControl'> {
   /** The operation that this one is a probe of. */
-  original?: Operation;
+  original?: RequestTemplate;
   /** Gives the page that a redirect within the site leads to. */
   follows?: boolean;
 }
 
 /** Sends an operation as its page would, with fresh anti-forgery tokens. The cookies that it gets are its own. */
-export async function sendOperation(
-  operation: Operation,
+export async function sendTemplate(
+  template: RequestTemplate,
   unit: Unit,
-  { original = operation, follows = false, restores, signal, isControl }: Sending = {},
-): Promise<HttpReply> {
-  const { formOn, purpose } = operation;
+  { original = template, follows = false, restores, signal, isControl }: Sending = {},
+): Promise<HttpResponse> {
+  const { formOn, purpose } = template;
   const unchanged = requestOf(original);
   // Before the form's page is loaded for nothing.
   const { withheld } = unit.http.classify(unchanged);
@@ -38,20 +38,20 @@ export async function sendOperation(
   // Even a failed sign-in may end the session that it is sent in.
   const isNewVisitor = purpose === 'sign-in form';
   const cookies = { store: new CookieStore(), isNewVisitor };
-  const send = async (ready: Operation): Promise<HttpReply> => {
-    const reply = await unit.http.send(
+  const send = async (ready: RequestTemplate): Promise<HttpResponse> => {
+    const response = await unit.http.send(
       { ...requestOf(ready), original: unchanged },
       { cookies, restores, signal, isControl },
     );
-    return follows ? landingOf(reply, unit, { cookies, isControl }) : reply;
+    return follows ? landingOf(response, unit, { cookies, isControl }) : response;
   };
-  if (formOn === null) return send(operation);
-  const sendAfresh = async (): Promise<HttpReply> => {
+  if (formOn === null) return send(template);
+  const sendAfresh = async (): Promise<HttpResponse> => {
     const loading = isNewVisitor ? { isVisit: false, cookies } : { signal };
-    return send(withGuardsOf(pageOf(await unit.http.get(new URL(formOn), loading), unit), operation));
+    return send(withCsrfTokensOf(pageOf(await unit.http.get(new URL(formOn), loading), unit), template));
   };
   if (isNewVisitor) return sendAfresh();
-  if (!isGuarded(operation)) return send(operation);
+  if (!hasCsrfToken(template)) return send(template);
 
   const turns = tokenTurns.get(unit.gate) ?? new Semaphore(1);
   tokenTurns.set(unit.gate, turns);
@@ -59,9 +59,9 @@ export async function sendOperation(
   try {
     for (let tries = 1; ; tries++) {
       const { signIns } = unit.http;
-      const reply = await sendAfresh();
+      const response = await sendAfresh();
       // A token dies with its session, so a renewal in between has voided this one.
-      if (unit.http.signIns === signIns || tries === TRIES_WITH_A_TOKEN) return reply;
+      if (unit.http.signIns === signIns || tries === TRIES_WITH_A_TOKEN) return response;
     }
   } finally {
     release();
@@ -74,14 +74,16 @@ export function isReadable(url: URL, { scope, http }: Unit): boolean {
 }
 
 /** The page that a browser would end on, one redirect later. Its request stays the one that led there. */
-async function landingOf(reply: HttpReply, unit: Unit, options: SendOptions): Promise<HttpReply> {
-  const next = isRedirect(reply) ? resolveUrl(headerValue(reply, 'location') ?? '', reply.url) : undefined;
-  if (next?.origin !== reply.url.origin || !isReadable(next, unit)) return reply;
+async function landingOf(response: HttpResponse, unit: Unit, options: SendOptions): Promise<HttpResponse> {
+  const next = isRedirect(response)
+    ? resolveUrl(headerValue(response, 'location') ?? '', response.url)
+    : undefined;
+  if (next?.origin !== response.url.origin || !isReadable(next, unit)) return response;
   const landing = await unit.http.send({ url: next }, { ...options, redirected: true });
   return {
     ...landing,
-    request: reply.request,
+    request: response.request,
     isLanding: true,
-    elapsedMs: reply.elapsedMs + landing.elapsedMs,
+    elapsedMs: response.elapsedMs + landing.elapsedMs,
   };
 }

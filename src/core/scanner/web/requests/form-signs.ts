@@ -12,7 +12,7 @@ import type { WriteReason } from '../../../shared/catalogue/writes.js';
 import { SIGN_IN_PATH } from '../classifier/classify.js';
 import type { Button, Control } from '../extract/document.js';
 import type { PageForm } from '../pages/page.js';
-import type { Operation } from './request-template.js';
+import type { RequestTemplate } from './request-template.js';
 import { isTypedIn } from './submission.js';
 
 const MAKES_AN_ACCOUNT = /regist(?:er|ration)|sign.?up|create.?account/i;
@@ -35,7 +35,7 @@ export function signsOfForm(
   form: PageForm,
   button: Button | undefined,
   context: FormContext,
-): Pick<Operation, 'hazard' | 'purpose'> {
+): Pick<RequestTemplate, 'hazard' | 'purpose'> {
   const text = button?.text.trim() ?? '';
   const labels = [...form.labels, text, ...(button?.labels ?? [])];
   const controls = form.fields.filter(({ isDisabled }) => !isDisabled);

@@ -6,14 +6,14 @@ import { markerFor } from '../pages/marker.js';
 import type { Link, Page, PageForm } from '../pages/page.js';
 import { encodeForm } from './form-encoding.js';
 import { type FormContext, signsOfForm } from './form-signs.js';
-import { type Field, type Operation, operationOf } from './request-template.js';
+import { type Field, type RequestTemplate, templateOf } from './request-template.js';
 import { buttonsOf, charsetOf, editsValues, filledEntriesOf, isTypedIn } from './submission.js';
 
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf)$/i;
 const RECORD = /^(?:\d+|[\da-f-]{24,})$/i;
 
 /** The request that fetched a page, if anything in it may be an input. */
-export function operationOfPage({ url, status, reply }: Page): Operation | undefined {
+export function templateOfPage({ url, status, response }: Page): RequestTemplate | undefined {
   if (STATIC_FILE.test(url.pathname) && !/[./]/.test(url.search.replace(/=v?[\d.]+/g, ''))) return undefined;
   const segments = url.pathname.split('/');
   const last = segments.findLastIndex(Boolean);
@@ -24,14 +24,14 @@ export function operationOfPage({ url, status, reply }: Page): Operation | undef
       ? [{ name: `path segment ${index}`, segment: index }]
       : [];
   });
-  const { purpose } = reply.request;
+  const { purpose } = response.request;
   return url.search || pathInputs.length > 0
-    ? operationOf('GET', url.href, { pathInputs, purpose })
+    ? templateOf('GET', url.href, { pathInputs, purpose })
     : undefined;
 }
 
 /** The requests that a form makes, filled in as a user would: one for each of its buttons. */
-export function operationsOfForm(form: PageForm, page: Page, context: FormContext): Operation[] {
+export function templatesOfForm(form: PageForm, page: Page, context: FormContext): RequestTemplate[] {
   return buttonsOf(form).map((button) => operationOfButton(form, button, page, context));
 }
 
@@ -40,7 +40,7 @@ function operationOfButton(
   button: Button | undefined,
   page: Page,
   context: FormContext,
-): Operation {
+): RequestTemplate {
   const { method, action, enctype } = form;
   const signs = signsOfForm(form, button, context);
   const charset = charsetOf(form, page);
@@ -48,11 +48,11 @@ function operationOfButton(
   if (hasSafeMethod(form)) {
     const url = new URL(action);
     url.search = encodeForm(entries, charset);
-    return operationOf(method, (url.href.length <= LIMITS.urlLength ? url : action).href, signs);
+    return templateOf(method, (url.href.length <= LIMITS.urlLength ? url : action).href, signs);
   }
   const signsIn = signs.purpose === 'sign-in form';
   const fields = signsIn ? entries.map((entry) => madeUp(entry, action)) : entries;
-  return operationOf(method, action.href, {
+  return templateOf(method, action.href, {
     ...signs,
     body: { type: enctype.includes('multipart') ? 'multipart' : 'form', fields },
     formOn: page.url.href,
@@ -70,7 +70,7 @@ function madeUp(field: Field, { origin }: URL): Field {
 }
 
 /** What the script behind `data-method` and its kin sends: a form, with the page's token and the method's name. */
-export function operationOfScriptedLink({ url, scripted, labels = [] }: Link, page: Page): Operation {
+export function templateOfScriptedLink({ url, scripted, labels = [] }: Link, page: Page): RequestTemplate {
   const { method = 'POST', body = '' } = scripted ?? {};
   const [parameter, token] = ['csrf-param', 'csrf-token'].map((name) => page.document.meta.get(name));
   const hidden: [string, string][] = [
@@ -78,7 +78,7 @@ export function operationOfScriptedLink({ url, scripted, labels = [] }: Link, pa
     ...(parameter && token ? [[parameter, token] as [string, string]] : []),
     ...new URLSearchParams(body),
   ];
-  return operationOf('POST', url.href, {
+  return templateOf('POST', url.href, {
     body: { type: 'form', fields: hidden.map(([name, value]) => ({ name, value, type: 'hidden' })) },
     formOn: page.url.href,
     hazard: destructionInLabels(labels) ?? gravityIn(labels) ?? 'scripted-method',

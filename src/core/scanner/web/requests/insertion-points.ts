@@ -3,79 +3,85 @@ import * as z from 'zod';
 import { isToken } from '../../../platform/net/writes/parameters.js';
 import type { Json } from '../../../shared/readers/parse-json.js';
 import { markerFor } from '../pages/marker.js';
-import { isGuard } from './csrf-tokens.js';
+import { isCsrfToken } from './csrf-tokens.js';
 import { encodeForm } from './form-encoding.js';
-import { type Operation, operationSchema } from './request-template.js';
+import { type RequestTemplate, requestTemplateSchema } from './request-template.js';
 
-const MOST_INPUTS = 60;
-const DEEPEST_JSON = 6;
+const MAX_INSERTION_POINTS = 60;
+const MAX_JSON_DEPTH = 6;
 const NOT_INPUTS = ['submit', 'image', 'file'];
 
 /** One value of an operation that its sender chooses. */
-export const inputSchema = z.object({
-  operation: operationSchema,
+export const insertionPointSchema = z.object({
+  operation: requestTemplateSchema,
   in: z.enum(['query', 'path', 'field', 'json']),
   name: z.string(),
   /** The segment, the field's index, or the keys that lead to it. For a query, nothing. */
   at: z.array(z.union([z.string(), z.int()])),
   value: z.string(),
 });
-export type Input = z.infer<typeof inputSchema>;
+export type InsertionPoint = z.infer<typeof insertionPointSchema>;
 
-export function inputsOf(operation: Operation): Input[] {
-  const url = new URL(operation.url);
+export function insertionPointsOf(template: RequestTemplate): InsertionPoint[] {
+  const url = new URL(template.url);
   const segments = url.pathname.split('/');
-  const { body } = operation;
-  const inputs: Omit<Input, 'operation'>[] = [];
+  const { body } = template;
+  const inputs: Omit<InsertionPoint, 'operation'>[] = [];
 
   for (const name of new Set(url.searchParams.keys())) {
     const value = url.searchParams.get(name) ?? '';
     // A bare number, as in ?1700000000, only gets round caches, and would be a new input every second.
     const isCacheBuster = value === '' && /^[\d.]+$/.test(name);
-    if (!isCacheBuster && !(operation.hazard && isToken([name, value])))
+    if (!isCacheBuster && !(template.hazard && isToken([name, value])))
       inputs.push({ in: 'query', name, at: [], value });
   }
-  for (const { name, segment } of operation.pathInputs) {
+  for (const { name, segment } of template.pathInputs) {
     inputs.push({ in: 'path', name, at: [segment], value: percentDecode(segments[segment] ?? '') });
   }
   if (body?.type === 'json') inputs.push(...leavesOf(body.value, []));
   for (const [index, { name, value, type }] of (body && body.type !== 'json' ? body.fields : []).entries()) {
-    if (!isGuard({ type, name, value }) && !NOT_INPUTS.includes(type) && name !== '_method')
+    if (!isCsrfToken({ type, name, value }) && !NOT_INPUTS.includes(type) && name !== '_method')
       inputs.push({ in: 'field', name, at: [index], value });
   }
   // A GraphQL document is no value; its variables are.
   const values = inputs.filter(({ name, value }) => name !== 'query' || !/^\s*(?:query\b.*)?\{/s.test(value));
-  return values.slice(0, MOST_INPUTS).map((input) => ({ ...input, operation }));
+  return values.slice(0, MAX_INSERTION_POINTS).map((input) => ({ ...input, operation: template }));
 }
 
 /** The operation with one input changed. */
-export function withValue({ operation, in: where, name, at }: Input, value: string): Operation {
-  const { body } = operation;
+export function withValue(
+  { operation: template, in: where, name, at }: InsertionPoint,
+  value: string,
+): RequestTemplate {
+  const { body } = template;
   if (body?.type === 'json' && where === 'json')
-    return { ...operation, body: { ...body, value: replaced(body.value, at, value) } };
+    return { ...template, body: { ...body, value: replaced(body.value, at, value) } };
   if (body && body.type !== 'json' && where === 'field') {
     const fields = body.fields.map((field, index) => (index === at[0] ? { ...field, value } : field));
-    return { ...operation, body: { ...body, fields } };
+    return { ...template, body: { ...body, fields } };
   }
 
-  const url = new URL(operation.url);
+  const url = new URL(template.url);
   if (where === 'query') url.search = withParameter(url.search, name, value);
   else url.pathname = url.pathname.split('/').with(Number(at[0]), encodeURIComponent(value)).join('/');
-  return { ...operation, url: url.href };
+  return { ...template, url: url.href };
 }
 
 /** The operation with a value in a parameter that no application knows, carried as the input is. */
-export function withIgnoredParameter({ operation, in: where }: Input, value: string): Operation {
-  const { body } = operation;
+export function withIgnoredParameter(
+  { operation: template, in: where }: InsertionPoint,
+  value: string,
+): RequestTemplate {
+  const { body } = template;
   const name = markerFor('ignored');
   if (where === 'field' && body && body.type !== 'json')
-    return { ...operation, body: { ...body, fields: [...body.fields, { name, value, type: 'text' }] } };
+    return { ...template, body: { ...body, fields: [...body.fields, { name, value, type: 'text' }] } };
   const json = where === 'json' && body?.type === 'json' ? body.value : null;
   if (json !== null && typeof json === 'object' && !Array.isArray(json))
-    return { ...operation, body: { type: 'json', value: { ...json, [name]: value } } };
-  const url = new URL(operation.url);
+    return { ...template, body: { type: 'json', value: { ...json, [name]: value } } };
+  const url = new URL(template.url);
   url.search = withParameter(url.search, name, value);
-  return { ...operation, url: url.href };
+  return { ...template, url: url.href };
 }
 
 /** The others stay as they are spelled, in whatever encoding. */
@@ -88,7 +94,7 @@ function withParameter(search: string, name: string, value: string): string {
     .join('&');
 }
 
-function leavesOf(json: Json, at: Input['at']): Omit<Input, 'operation'>[] {
+function leavesOf(json: Json, at: InsertionPoint['at']): Omit<InsertionPoint, 'operation'>[] {
   if (typeof json === 'string' || typeof json === 'number') {
     return [
       {
@@ -99,12 +105,12 @@ function leavesOf(json: Json, at: Input['at']): Omit<Input, 'operation'>[] {
       },
     ];
   }
-  if (json === null || typeof json === 'boolean' || at.length >= DEEPEST_JSON) return [];
+  if (json === null || typeof json === 'boolean' || at.length >= MAX_JSON_DEPTH) return [];
   if (Array.isArray(json)) return json[0] === undefined ? [] : leavesOf(json[0], [...at, 0]);
   return Object.entries(json).flatMap(([key, value]) => leavesOf(value, [...at, key]));
 }
 
-function replaced(json: Json, [key, ...rest]: Input['at'], value: string): Json {
+function replaced(json: Json, [key, ...rest]: InsertionPoint['at'], value: string): Json {
   if (key === undefined || json === null || typeof json !== 'object') return value;
   if (Array.isArray(json)) return json.with(Number(key), replaced(json[Number(key)] ?? null, rest, value));
   return { ...json, [key]: replaced(json[key] ?? null, rest, value) };

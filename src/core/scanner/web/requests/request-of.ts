@@ -1,10 +1,18 @@
-import type { HttpRequest } from '../../../platform/net/http/reply.js';
+import type { HttpRequest } from '../../../platform/net/http/response.js';
 import { encodeForm, inRepertoire } from './form-encoding.js';
-import type { Field, Operation } from './request-template.js';
+import type { Field, RequestTemplate } from './request-template.js';
 
 const BOUNDARY = 'parapet-boundary-7d3f9a';
 
-export function requestOf({ method, url, headers, body, hazard, purpose, charset }: Operation): HttpRequest {
+export function requestOf({
+  method,
+  url,
+  headers,
+  body,
+  hazard,
+  purpose,
+  charset,
+}: RequestTemplate): HttpRequest {
   const request = { method, url: new URL(url), headers, sign: hazard ?? undefined, purpose };
   if (!body) return request;
   const withBody = (type: string, text: string): HttpRequest => ({

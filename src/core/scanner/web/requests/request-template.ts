@@ -16,7 +16,7 @@ const fieldSchema = z.object({
 export type Field = z.infer<typeof fieldSchema>;
 
 /** A request that the application expects, with values that it is likely to accept. The active checks vary it. */
-export const operationSchema = z.object({
+export const requestTemplateSchema = z.object({
   method: z.string(),
   /** With sample values in its path and its query. */
   url: z.string(),
@@ -41,31 +41,35 @@ export const operationSchema = z.object({
   /** The encoding of its form, unless that is UTF-8. */
   charset: z.string().optional(),
 });
-export type Operation = z.infer<typeof operationSchema>;
+export type RequestTemplate = z.infer<typeof requestTemplateSchema>;
 
 declare module '../../engine/step.js' {
   interface LeadKinds {
-    operation: Operation;
+    operation: RequestTemplate;
   }
 }
 
-export function operationOf(method: string, url: string, rest: Partial<Operation> = {}): Operation {
+export function templateOf(
+  method: string,
+  url: string,
+  rest: Partial<RequestTemplate> = {},
+): RequestTemplate {
   return { method, url, pathInputs: [], headers: {}, body: null, formOn: null, hazard: null, ...rest };
 }
 
-export function isWrite(operation: Operation): boolean {
-  return operation.hazard !== null || (!hasSafeMethod(operation) && operation.purpose === undefined);
+export function isWrite(template: RequestTemplate): boolean {
+  return template.hazard !== null || (!hasSafeMethod(template) && template.purpose === undefined);
 }
 
 /** The same for a form on every page and for every record that it stands on. */
-export function formShapeOf(operation: Operation): string {
-  const { url, body } = operation;
+export function formShapeOf(template: RequestTemplate): string {
+  const { url, body } = template;
   const names = body && body.type !== 'json' ? body.fields.map(({ name }) => name) : [];
-  return [pathShapeOf(new URL(url)), ...names, ...commandsOf(operation)].join(' ');
+  return [pathShapeOf(new URL(url)), ...names, ...commandsOf(template)].join(' ');
 }
 
 /** The button and the hidden command, which tell apart the forms that are sent to one URL. */
-export function commandsOf({ body }: Operation): string[] {
+export function commandsOf({ body }: RequestTemplate): string[] {
   const fields = body && body.type !== 'json' ? body.fields : [];
   return fields
     .filter(({ type, name }) => type === 'submit' || (type === 'hidden' && namesAction(name)))

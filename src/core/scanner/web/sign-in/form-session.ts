@@ -1,11 +1,11 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { CookieStore } from '../../../platform/net/http/cookies.js';
 import {
-  type HttpReply,
   type HttpRequest,
+  type HttpResponse,
   headerValues,
   redirectOf,
-} from '../../../platform/net/http/reply.js';
+} from '../../../platform/net/http/response.js';
 import type { Session, SessionSend, VisitorSend } from '../../../platform/net/http/session.js';
 import { SIGN_IN_FAILED } from '../../../shared/contracts/scan.js';
 import { classify } from '../classifier/classify.js';
@@ -23,7 +23,7 @@ const TRIES_OF_A_REQUEST = 8;
 export class FormSession implements Session {
   private readonly loginUrl: URL;
   private signedIn: SignedIn | undefined;
-  /** Counts sign-ins. A reply to a request of an earlier one says nothing of the present. */
+  /** Counts sign-ins. A response to a request of an earlier one says nothing of the present. */
   generation = 0;
   private underWay: Promise<unknown> | undefined;
   private proof: SignInProof | undefined;
@@ -47,16 +47,16 @@ export class FormSession implements Session {
     sendItself: SessionSend,
     sendOther: SessionSend,
     asVisitor: VisitorSend,
-  ): Promise<HttpReply> {
+  ): Promise<HttpResponse> {
     for (let tries = 1; tries <= TRIES_OF_A_REQUEST; tries++) {
       if (this.generation === 0) await this.alone(() => this.signIn(sendOther, asVisitor));
       while (this.underWay) await this.underWay;
       const generation = this.generation;
-      // A reply to a lost session may hand out a fresh, anonymous cookie, which must not replace ours.
-      const reply = await sendItself(request, () => generation === this.generation && !this.underWay);
-      if (!this.looksSignedOut(reply)) return reply;
+      // A response to a lost session may hand out a fresh, anonymous cookie, which must not replace ours.
+      const response = await sendItself(request, () => generation === this.generation && !this.underWay);
+      if (!this.looksSignedOut(response)) return response;
       if (generation === this.generation) await this.alone(() => this.renewIfLost(sendOther));
-      if (generation === this.generation) return reply;
+      if (generation === this.generation) return response;
     }
     throw new NetError('protocol', 'The session was lost each time that this was asked for');
   }
@@ -78,7 +78,7 @@ export class FormSession implements Session {
   /** @param asVisitor Given for the first sign-in, which has to be proven. */
   private async signIn(send: SessionSend, asVisitor?: VisitorSend): Promise<void> {
     try {
-      const sendOwn = (request: HttpRequest): Promise<HttpReply> => this.sendToSignIn(request, send);
+      const sendOwn = (request: HttpRequest): Promise<HttpResponse> => this.sendToSignIn(request, send);
       this.signedIn = (await submitSignIn(this.login, sendOwn, asVisitor !== undefined)) ?? this.signedIn;
       if (asVisitor && this.signedIn) this.proof = await this.prove(this.signedIn, send, asVisitor);
       this.generation++;
@@ -113,29 +113,31 @@ export class FormSession implements Session {
     );
   }
 
-  private async sendToSignIn(request: HttpRequest, send: SessionSend): Promise<HttpReply> {
-    const reply = await send({ ...request, purpose: 'sign-in' }, () => true);
-    const values = headerValues(reply, 'set-cookie').flatMap((line) => SESSION_VALUE.exec(line)?.[1] ?? []);
+  private async sendToSignIn(request: HttpRequest, send: SessionSend): Promise<HttpResponse> {
+    const response = await send({ ...request, purpose: 'sign-in' }, () => true);
+    const values = headerValues(response, 'set-cookie').flatMap(
+      (line) => SESSION_VALUE.exec(line)?.[1] ?? [],
+    );
     if (values.length > 0) this.onSecrets(values);
-    return reply;
+    return response;
   }
 
   /** A reason to look at the proof again, and no more than that. */
-  private looksSignedOut(reply: HttpReply): boolean {
+  private looksSignedOut(response: HttpResponse): boolean {
     const isLoginPage = (url: URL): boolean =>
       url.pathname === this.loginUrl.pathname && url.search.includes(this.loginUrl.search.slice(1));
-    if (isLoginPage(reply.url)) return false;
-    const next = redirectOf(reply);
+    if (isLoginPage(response.url)) return false;
+    const next = redirectOf(response);
     if (next && isLoginPage(next)) return true;
     const { ofVisitor, url } = this.proof ?? {};
-    const { is } = classify(reply, { wall: ofVisitor });
+    const { is } = classify(response, { wall: ofVisitor });
     if (is === 'sign-in-wall' || is === 'filter') return true;
-    if (this.proof && reply.url.href === url?.href) return !isLikeFirst(reply, this.proof.difference);
+    if (this.proof && response.url.href === url?.href) return !isLikeFirst(response, this.proof.difference);
     const field = this.signedIn?.passwordField ?? '';
     return (
-      reply.body.includes(field) &&
-      /password/i.test(reply.body.toString('latin1', 0, 500_000)) &&
-      profileOf(reply).passwordField === field
+      response.body.includes(field) &&
+      /password/i.test(response.body.toString('latin1', 0, 500_000)) &&
+      profileOf(response).passwordField === field
     );
   }
 }

@@ -1,5 +1,5 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
-import type { HttpReply } from '../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../platform/net/http/response.js';
 import { destructionInLabels } from '../../../platform/net/writes/words.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import { type Difference, tellApart } from '../classifier/compare.js';
@@ -13,12 +13,12 @@ export interface SignInProof {
   url: URL;
   /** The user's side comes first. */
   difference: Difference;
-  ofVisitor: HttpReply;
+  ofVisitor: HttpResponse;
 }
 
 export interface Askers {
-  asUser(url: URL): Promise<HttpReply>;
-  asVisitor(url: URL): Promise<HttpReply>;
+  asUser(url: URL): Promise<HttpResponse>;
+  asVisitor(url: URL): Promise<HttpResponse>;
 }
 
 /** Looks among some pages, and then among those that they link to. What a site says of a sign-in is no proof of one. */
@@ -33,8 +33,8 @@ export async function proveSignIn(
   for (const url of queue.values()) {
     if (url.origin !== origin) continue;
     if (compared++ >= MAX_PAGES_COMPARED) return undefined;
-    const last: { ofUser?: HttpReply; ofVisitor?: HttpReply } = {};
-    const keeping = (side: keyof typeof last, ask: Askers['asUser']) => async (): Promise<HttpReply> => {
+    const last: { ofUser?: HttpResponse; ofVisitor?: HttpResponse } = {};
+    const keeping = (side: keyof typeof last, ask: Askers['asUser']) => async (): Promise<HttpResponse> => {
       last[side] = await ask(url);
       return last[side];
     };
@@ -54,7 +54,7 @@ export async function proveSignIn(
 
 /** A failed attempt may leave its mark too, as "4 attempts left" beside the form or on the page that it ends on. */
 function mayBeRefusal(
-  ofUser: HttpReply,
+  ofUser: HttpResponse,
   { onlyFirst, onlySecond }: Difference,
   [landing]: readonly URL[],
 ): boolean {
@@ -66,7 +66,7 @@ function mayBeRefusal(
 }
 
 /** Only links that are known by a plain name, since no crawl has yet judged the rest. */
-export function linksOf(response: HttpReply): URL[] {
+export function linksOf(response: HttpResponse): URL[] {
   return pageOf(response, { redactor: new Redactor() }).links.flatMap(
     ({ url, use, text = '', scripted, asksFirst, isButton, labels = [] }) =>
       use === 'link' &&

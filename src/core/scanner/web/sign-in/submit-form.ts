@@ -1,9 +1,9 @@
 import {
-  type HttpReply,
   type HttpRequest,
+  type HttpResponse,
   headerValue,
   isRedirect,
-} from '../../../platform/net/http/reply.js';
+} from '../../../platform/net/http/response.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Control } from '../extract/document.js';
@@ -11,18 +11,18 @@ import { type Page, type PageForm, pageOf } from '../pages/page.js';
 import { resolveUrl } from '../pages/resolve-url.js';
 import { makesAnAccount } from '../requests/form-signs.js';
 import { requestOf } from '../requests/request-of.js';
-import { operationOf } from '../requests/request-template.js';
+import { templateOf } from '../requests/request-template.js';
 import { charsetOf, entriesOf, isTypedIn } from '../requests/submission.js';
 
-const MOST_REDIRECTS = 8;
+const MAX_REDIRECTS = 8;
 const NAMES_A_USER = /user|login|mail|name|account|^u$/i;
 
 export type Login = NonNullable<Plan['login']>;
-export type Send = (request: HttpRequest) => Promise<HttpReply>;
+export type Send = (request: HttpRequest) => Promise<HttpResponse>;
 
 export interface SignedIn {
   /** The page that it ended on. */
-  landing: HttpReply;
+  landing: HttpResponse;
   passwordField: string;
 }
 
@@ -68,7 +68,7 @@ export async function submitSignIn(
   const headers = { origin: page.url.origin, referer: page.url.href };
 
   const landing = await visit(
-    requestOf(operationOf('POST', form.action.href, { body, headers, charset })),
+    requestOf(templateOf('POST', form.action.href, { body, headers, charset })),
     send,
     form.action.origin,
   );
@@ -77,7 +77,7 @@ export async function submitSignIn(
   if (signInFormOf(landing)?.fields.some(({ name }) => name === passwordField.name)) {
     throw new SignInRefused('the site showed its sign-in form again; check the user name and the password');
   }
-  return { landing: landing.reply, passwordField: passwordField.name };
+  return { landing: landing.response, passwordField: passwordField.name };
 }
 
 /** A form with two password fields, or with one for a new password, makes an account or changes a password. */
@@ -92,11 +92,11 @@ function signInFormOf({ forms }: Page): PageForm | undefined {
 
 /** Follows redirects with GET, and with `within` no further than that origin. */
 async function visit(request: HttpRequest, send: Send, within?: string): Promise<Page> {
-  let reply = await send(request);
-  for (let hops = 0; isRedirect(reply) && hops < MOST_REDIRECTS; hops++) {
-    const url = resolveUrl(headerValue(reply, 'location') ?? '', reply.url);
+  let response = await send(request);
+  for (let hops = 0; isRedirect(response) && hops < MAX_REDIRECTS; hops++) {
+    const url = resolveUrl(headerValue(response, 'location') ?? '', response.url);
     if (!url || (within !== undefined && url.origin !== within)) break;
-    reply = await send({ url });
+    response = await send({ url });
   }
-  return pageOf(reply, { redactor: new Redactor() });
+  return pageOf(response, { redactor: new Redactor() });
 }

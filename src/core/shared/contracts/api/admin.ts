@@ -31,7 +31,7 @@ export const ADMIN = {
     summary: "The numbers of users and of active scans, and checks of the installation's health",
     access: 'admin',
     input: NOTHING,
-    reply: z.object({
+    response: z.object({
       users: userCountsSchema,
       scans: z.object({ running: z.int(), pending: z.int() }),
       health: z.array(healthCheckSchema),
@@ -43,7 +43,7 @@ export const ADMIN = {
     summary: "Figures of sign-ins, and recommendations from this installation's configuration",
     access: 'admin',
     input: NOTHING,
-    reply: z.object({ figures: securityFiguresSchema, recommendations: z.array(securityAdviceSchema) }),
+    response: z.object({ figures: securityFiguresSchema, recommendations: z.array(securityAdviceSchema) }),
   },
   listUsers: {
     method: 'GET',
@@ -57,7 +57,7 @@ export const ADMIN = {
       tier: tierSchema.optional(),
     }),
     /** The counts are of all accounts, whatever the filter. */
-    reply: z.object({ users: z.array(userSchema), counts: userCountsSchema, ...PAGED }),
+    response: z.object({ users: z.array(userSchema), counts: userCountsSchema, ...PAGED }),
   },
   createUser: {
     method: 'POST',
@@ -70,7 +70,7 @@ export const ADMIN = {
       role: roleSchema.optional(),
       tier: tierSchema.optional(),
     }),
-    reply: linkSchema.extend({ user: userSchema }),
+    response: linkSchema.extend({ user: userSchema }),
   },
   updateUser: {
     method: 'PUT',
@@ -88,7 +88,7 @@ export const ADMIN = {
       /** The admin vouches that the account is its address's. */
       confirm_email: z.boolean().optional(),
     }),
-    reply: userSchema,
+    response: userSchema,
   },
   deleteUser: {
     method: 'DELETE',
@@ -98,7 +98,7 @@ export const ADMIN = {
     endsAccess: true,
     isHeavy: true,
     input: z.strictObject({ user }),
-    reply: DONE,
+    response: DONE,
   },
   issueLink: {
     method: 'POST',
@@ -106,7 +106,7 @@ export const ADMIN = {
     summary: "A link that sets a new password. The owner's signs in, and is issued only at the data folder",
     access: 'admin',
     input: z.strictObject({ user }),
-    reply: linkSchema,
+    response: linkSchema,
   },
   setTokenLimits: {
     method: 'PUT',
@@ -114,7 +114,7 @@ export const ADMIN = {
     summary: "Give anyone's API token hourly limits of its own",
     access: 'admin',
     input: z.strictObject({ id: idSchema, limits: hourlyLimitsSchema }),
-    reply: apiTokenSchema,
+    response: apiTokenSchema,
   },
   listSettings: {
     method: 'GET',
@@ -122,7 +122,7 @@ export const ADMIN = {
     summary: 'The settings that bind this installation',
     access: 'admin',
     input: NOTHING,
-    reply: z.object({ settings: z.array(settingEntrySchema) }),
+    response: z.object({ settings: z.array(settingEntrySchema) }),
   },
   getSettingsForm: {
     method: 'GET',
@@ -130,7 +130,7 @@ export const ADMIN = {
     summary: "The admin panel's settings by section, with their labels and bounds",
     access: 'admin',
     input: NOTHING,
-    reply: settingsFormSchema,
+    response: settingsFormSchema,
   },
   saveSettings: {
     method: 'PUT',
@@ -138,7 +138,7 @@ export const ADMIN = {
     summary: 'Change several settings, all or none. Null is the default',
     access: 'admin',
     input: z.strictObject({ values: z.record(idSchema, z.unknown()) }),
-    reply: DONE,
+    response: DONE,
   },
   resetSettings: {
     method: 'DELETE',
@@ -146,7 +146,7 @@ export const ADMIN = {
     summary: "Put all of the admin panel's settings back to their defaults",
     access: 'admin',
     input: NOTHING,
-    reply: DONE,
+    response: DONE,
   },
   sendTestMail: {
     method: 'POST',
@@ -154,7 +154,7 @@ export const ADMIN = {
     summary: 'Send a mail with the saved settings, and wait for the answer',
     access: 'admin',
     input: z.strictObject({ to: emailSchema }),
-    reply: DONE,
+    response: DONE,
   },
   saveSetting: {
     method: 'PUT',
@@ -162,7 +162,7 @@ export const ADMIN = {
     summary: 'Change a setting',
     access: 'admin',
     input: z.strictObject({ key: idSchema, value: z.unknown() }),
-    reply: settingEntrySchema,
+    response: settingEntrySchema,
   },
   resetSetting: {
     method: 'DELETE',
@@ -170,7 +170,7 @@ export const ADMIN = {
     summary: 'Put a setting back to its default',
     access: 'admin',
     input: z.strictObject({ key: idSchema }),
-    reply: settingEntrySchema,
+    response: settingEntrySchema,
   },
   testModel: {
     method: 'POST',
@@ -179,7 +179,7 @@ export const ADMIN = {
     access: 'admin',
     isHeavy: true,
     input: NOTHING,
-    reply: z.object({ ok: z.boolean(), message: z.string() }),
+    response: z.object({ ok: z.boolean(), message: z.string() }),
   },
   listAudit: {
     method: 'GET',
@@ -192,6 +192,6 @@ export const ADMIN = {
       /** A whole action such as `user.role`, or its kind such as `user`. */
       action: z.string().max(100).optional(),
     }),
-    reply: z.object({ entries: z.array(auditEntrySchema), ...PAGED }),
+    response: z.object({ entries: z.array(auditEntrySchema), ...PAGED }),
   },
 } as const satisfies Endpoints;

@@ -23,7 +23,7 @@ export const ASSETS = {
     summary: "A page of a project's assets, and the figures of all of them",
     access: 'user',
     input: inProject.extend(PAGING),
-    reply: z.object({ assets: z.array(assetSchema), stats: assetStatsSchema, ...PAGED }),
+    response: z.object({ assets: z.array(assetSchema), stats: assetStatsSchema, ...PAGED }),
   },
   listAssetTags: {
     method: 'GET',
@@ -31,7 +31,7 @@ export const ASSETS = {
     summary: "The tags of a project's assets",
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
-    reply: z.object({ tags: z.array(z.object({ tag: z.string(), count: z.int() })) }),
+    response: z.object({ tags: z.array(z.object({ tag: z.string(), count: z.int() })) }),
   },
   exportAssets: {
     method: 'GET',
@@ -40,7 +40,7 @@ export const ASSETS = {
     access: 'user',
     isHeavy: true,
     input: inProject,
-    reply: 'file',
+    response: 'file',
   },
   getAsset: {
     method: 'GET',
@@ -48,7 +48,7 @@ export const ASSETS = {
     summary: 'An asset with its history',
     access: 'user',
     input: oneAsset,
-    reply: assetDetailSchema,
+    response: assetDetailSchema,
   },
   createAsset: {
     method: 'POST',
@@ -56,7 +56,7 @@ export const ASSETS = {
     summary: 'Add an asset. It is not contacted',
     access: 'user',
     input: assetFieldsSchema.required({ target: true }).extend({ project: projectRefSchema }),
-    reply: assetDetailSchema,
+    response: assetDetailSchema,
   },
   updateAsset: {
     method: 'PATCH',
@@ -64,7 +64,7 @@ export const ASSETS = {
     summary: 'Change an asset. What is left out stays as it is',
     access: 'user',
     input: oneAsset.extend(assetFieldsSchema.shape),
-    reply: assetDetailSchema,
+    response: assetDetailSchema,
   },
   deleteAsset: {
     method: 'DELETE',
@@ -72,7 +72,7 @@ export const ASSETS = {
     summary: 'Remove an asset. Its findings stay, and a scan that sees it again adds it anew',
     access: 'user',
     input: oneAsset,
-    reply: DONE,
+    response: DONE,
   },
   importAssets: {
     method: 'POST',
@@ -86,7 +86,7 @@ export const ASSETS = {
       /** Added to every asset of the file. */
       tags: z.array(tagSchema).max(ASSET_LIMITS.tags).optional(),
     }),
-    reply: z.object({
+    response: z.object({
       added: z.int(),
       updated: z.int(),
       unchanged: z.int(),
@@ -103,6 +103,6 @@ export const ASSETS = {
     isHeavy: true,
     isLarge: true,
     input: scanOrderSchema.omit({ target: true, targets: true, asset: true }).extend({ id: idSchema }),
-    reply: scanEntrySchema,
+    response: scanEntrySchema,
   },
 } as const satisfies Endpoints;

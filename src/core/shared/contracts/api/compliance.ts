@@ -19,7 +19,7 @@ const reading = { method: 'GET', access: 'user', tier: 'Enterprise' } as const;
 const project = projectRefSchema;
 const ofRequirement = { project, framework: frameworkIdSchema, requirement: idSchema };
 
-const settingsReply = z.object({
+const settingsResponse = z.object({
   settings: complianceSettingsSchema,
   /** Nothing is scheduled or alerted of until the settings have been saved, or a requirement assigned. */
   is_active: z.boolean(),
@@ -44,7 +44,7 @@ export const COMPLIANCE = {
     summary: 'Every framework with its requirements, assessed from the evidence as it stands',
     isHeavy: true,
     input: z.strictObject({ project }),
-    reply: assessmentSchema,
+    response: assessmentSchema,
   },
   listRequirementFindings: {
     ...reading,
@@ -52,7 +52,7 @@ export const COMPLIANCE = {
     summary: 'The findings that stand against a requirement, worst first',
     isHeavy: true,
     input: z.strictObject({ ...ofRequirement, ...PAGING }),
-    reply: z.object({ findings: z.array(linkedFindingSchema), ...PAGED }),
+    response: z.object({ findings: z.array(linkedFindingSchema), ...PAGED }),
   },
   updateRequirement: {
     ...reading,
@@ -62,21 +62,21 @@ export const COMPLIANCE = {
     isLarge: true,
     isHeavy: true,
     input: requirementChangeSchema.extend(ofRequirement),
-    reply: requirementSchema,
+    response: requirementSchema,
   },
   getEvidenceFile: {
     ...reading,
     path: '/api/v1/compliance/files/:id',
     summary: "A requirement's file, as a download",
     input: z.strictObject({ id: idSchema }),
-    reply: 'file',
+    response: 'file',
   },
   getComplianceSettings: {
     ...reading,
     path: '/api/v1/compliance/settings',
     summary: "A project's frameworks, schedule, leads and notifications",
     input: z.strictObject({ project }),
-    reply: settingsReply,
+    response: settingsResponse,
   },
   saveComplianceSettings: {
     ...reading,
@@ -84,14 +84,14 @@ export const COMPLIANCE = {
     path: '/api/v1/compliance/settings',
     summary: 'Change them. What is left out stays as it is',
     input: complianceSettingsSchema.partial().extend({ project }),
-    reply: settingsReply,
+    response: settingsResponse,
   },
   listComplianceNotices: {
     ...reading,
     path: '/api/v1/compliance/notices',
     summary: 'The alerts and reminders on the dashboard that nobody has dismissed, newest first',
     input: z.strictObject({ project, ...PAGING }),
-    reply: z.object({ notices: z.array(complianceNoticeSchema), ...PAGED }),
+    response: z.object({ notices: z.array(complianceNoticeSchema), ...PAGED }),
   },
   dismissComplianceNotices: {
     ...reading,
@@ -99,7 +99,7 @@ export const COMPLIANCE = {
     path: '/api/v1/compliance/notices/dismiss',
     summary: 'Take one notice off the dashboard, or all',
     input: z.strictObject({ project, id: idSchema.optional() }),
-    reply: DONE,
+    response: DONE,
   },
   takeSnapshot: {
     ...reading,
@@ -108,14 +108,14 @@ export const COMPLIANCE = {
     summary: 'Keep the assessment of the enabled frameworks as it stands now, for good',
     isHeavy: true,
     input: z.strictObject({ project }),
-    reply: snapshotSchema,
+    response: snapshotSchema,
   },
   listSnapshots: {
     ...reading,
     path: '/api/v1/compliance/snapshots',
     summary: "A project's snapshots, newest first",
     input: z.strictObject({ project, ...PAGING }),
-    reply: snapshotList,
+    response: snapshotList,
   },
   previewSnapshot: {
     ...reading,
@@ -123,7 +123,7 @@ export const COMPLIANCE = {
     summary: "A snapshot's report, as headings, paragraphs and tables",
     isHeavy: true,
     input: snapshotFile.omit({ format: true }),
-    reply: previewSchema,
+    response: previewSchema,
   },
   downloadSnapshot: {
     ...reading,
@@ -131,7 +131,7 @@ export const COMPLIANCE = {
     summary: "A snapshot's report, as a download",
     isHeavy: true,
     input: snapshotFile,
-    reply: 'file',
+    response: 'file',
   },
   listOrphanedSnapshots: {
     method: 'GET',
@@ -139,7 +139,7 @@ export const COMPLIANCE = {
     summary: 'The snapshots of projects that are gone, newest first',
     access: 'admin',
     input: z.strictObject(PAGING),
-    reply: snapshotList,
+    response: snapshotList,
   },
   downloadOrphanedSnapshot: {
     method: 'GET',
@@ -148,7 +148,7 @@ export const COMPLIANCE = {
     access: 'admin',
     isHeavy: true,
     input: snapshotFile,
-    reply: 'file',
+    response: 'file',
   },
   downloadAuditPack: {
     ...reading,
@@ -156,6 +156,6 @@ export const COMPLIANCE = {
     summary: "A period's scans, triage, exceptions, overdue findings, snapshots and files, as one ZIP",
     isHeavy: true,
     input: z.strictObject({ project, from: daySchema, to: daySchema }),
-    reply: 'file',
+    response: 'file',
   },
 } as const satisfies Endpoints;

@@ -9,7 +9,7 @@ export const CONTENT = {
     summary: "What the site's pages say. The dashboard's text is left out for a visitor",
     access: 'public',
     input: NOTHING,
-    reply: z.object({
+    response: z.object({
       pages: z.record(pageIdSchema, servedPageSchema),
       badges: z.array(z.string()),
       support_email: z.string().nullable(),
@@ -22,7 +22,7 @@ export const CONTENT = {
     summary: 'The pages as they were saved, for editing',
     access: 'admin',
     input: NOTHING,
-    reply: z.object({ pages: z.record(pageIdSchema, pageContentSchema) }),
+    response: z.object({ pages: z.record(pageIdSchema, pageContentSchema) }),
   },
   savePage: {
     method: 'PUT',
@@ -30,7 +30,7 @@ export const CONTENT = {
     summary: "Change a page's text, style sheet or SEO fields. What is left out stays as it is",
     access: 'admin',
     input: z.strictObject({ page: pageIdSchema, ...pageContentSchema.partial().shape }),
-    reply: pageContentSchema,
+    response: pageContentSchema,
   },
   resetPage: {
     method: 'DELETE',
@@ -38,6 +38,6 @@ export const CONTENT = {
     summary: 'Put a page back as it was installed',
     access: 'admin',
     input: z.strictObject({ page: pageIdSchema }),
-    reply: pageContentSchema,
+    response: pageContentSchema,
   },
 } as const satisfies Endpoints;

@@ -21,7 +21,7 @@ export interface Endpoint {
   tier?: Tier;
   input: z.ZodObject;
   /** JSON, a download, or server-sent events. */
-  reply: z.ZodType | 'file' | 'events';
+  response: z.ZodType | 'file' | 'events';
   /** The hourly limit that it counts towards, where that is not the usual one. Null is none. */
   action?: RateAction | null;
   /** It changes nothing, whatever its method. */
@@ -34,7 +34,7 @@ export interface Endpoint {
   isMetrics?: true;
   /** Neither maintenance mode nor the want of a required second factor closes it. */
   isAlwaysOpen?: true;
-  /** It may take a project from someone, so a server checks its open event streams before it replies. */
+  /** It may take a project from someone, so a server checks its open event streams before it responses. */
   endsAccess?: true;
   /** It waits for a scan. */
   waits?: true;
@@ -56,11 +56,11 @@ export const idSchema = z.string().min(1).max(200);
 /** A name or an id. Left out, it is the caller's default project. */
 export const projectRefSchema = z.string().max(400).optional();
 
-export const MOST_PER_PAGE = 1000;
+export const MAX_PER_PAGE = 1000;
 
 export const PAGING = {
   page: z.int().min(1).max(1_000_000).default(1),
-  limit: z.int().min(1).max(MOST_PER_PAGE).default(50),
+  limit: z.int().min(1).max(MAX_PER_PAGE).default(50),
 };
 
 export const PAGED = { total: z.int(), page: z.int(), limit: z.int() };

@@ -38,12 +38,12 @@ export const FEEDS = {
     summary: 'The vulnerability data, and its age',
     access: 'user',
     input: NOTHING,
-    reply: z.object({ feeds: z.array(feedStatusSchema) }),
+    response: z.object({ feeds: z.array(feedStatusSchema) }),
   },
   updateFeed: {
     method: 'POST',
     path: '/api/v1/feeds/update',
-    summary: 'Fetch one feed. If that fails, the reply says why and the old data stays',
+    summary: 'Fetch one feed. If that fails, the response says why and the old data stays',
     access: 'admin',
     isHeavy: true,
     input: z.strictObject({
@@ -51,7 +51,7 @@ export const FEEDS = {
       /** Only a mirror on a private address is contacted. */
       offline: z.boolean().default(false),
     }),
-    reply: z.object({
+    response: z.object({
       feed: feedStatusSchema,
       /** NVD is fetched some minutes at a time. While this says what is left, call again. */
       remaining: z.string().nullable(),
@@ -63,7 +63,7 @@ export const FEEDS = {
     summary: 'When all feeds are next fetched in the background, and whether that goes on now',
     access: 'user',
     input: NOTHING,
-    reply: refreshSchema,
+    response: refreshSchema,
   },
   scheduleFeedRefresh: {
     method: 'PUT',
@@ -71,7 +71,7 @@ export const FEEDS = {
     summary: 'Have all feeds fetched on a schedule. Null ends that, and stops a refresh that is running',
     access: 'admin',
     input: z.strictObject({ schedule: feedScheduleSchema.nullable() }),
-    reply: refreshSchema,
+    response: refreshSchema,
   },
   startFeedRefresh: {
     method: 'POST',
@@ -79,7 +79,7 @@ export const FEEDS = {
     summary: 'Have all feeds fetched now, in the background',
     access: 'admin',
     input: NOTHING,
-    reply: refreshSchema,
+    response: refreshSchema,
   },
   importFeeds: {
     method: 'POST',
@@ -89,7 +89,7 @@ export const FEEDS = {
     isHeavy: true,
     takesFiles: true,
     input: NOTHING,
-    reply: z.object({
+    response: z.object({
       files: z.array(
         z.object({
           name: z.string(),

@@ -5,7 +5,7 @@ import { evidenceSchema, findingChangeSchema, findingDetailSchema, findingSchema
 import { importSummarySchema } from '../report.js';
 import { freshCredentialsSchema } from '../request.js';
 import { findingFilterSchema, manualFindingSchema, triageSchema } from '../triage.js';
-import { type Endpoints, idSchema, MOST_PER_PAGE, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { type Endpoints, idSchema, MAX_PER_PAGE, PAGED, PAGING, projectRefSchema } from './endpoint.js';
 import { scanEntrySchema } from './scans.js';
 
 /** Each an id, the start of one, or a fingerprint. */
@@ -27,7 +27,7 @@ export const FINDINGS = {
     access: 'user',
     isHeavyWith: ['search', 'source', 'check', 'assignee', 'overdue', 'unsettled', 'sort'],
     input: findingFilterSchema.extend({ ...PAGING, project: projectRefSchema }),
-    reply: z.object({ findings: z.array(findingSchema), ...PAGED }),
+    response: z.object({ findings: z.array(findingSchema), ...PAGED }),
   },
   listRecentFindings: {
     method: 'GET',
@@ -36,9 +36,9 @@ export const FINDINGS = {
     access: 'user',
     input: z.strictObject({
       project: projectRefSchema,
-      limit: z.int().min(1).max(MOST_PER_PAGE).default(15),
+      limit: z.int().min(1).max(MAX_PER_PAGE).default(15),
     }),
-    reply: z.object({ findings: z.array(findingSchema.extend({ scan_id: z.string().nullable() })) }),
+    response: z.object({ findings: z.array(findingSchema.extend({ scan_id: z.string().nullable() })) }),
   },
   listFindingSources: {
     method: 'GET',
@@ -47,7 +47,7 @@ export const FINDINGS = {
     access: 'user',
     isHeavy: true,
     input: z.strictObject({ project: projectRefSchema }),
-    reply: z.object({ sources: z.array(z.string()) }),
+    response: z.object({ sources: z.array(z.string()) }),
   },
   getFinding: {
     method: 'GET',
@@ -55,7 +55,7 @@ export const FINDINGS = {
     summary: 'A finding with its proof and history. With `scan`, as that scan saw it',
     access: 'user',
     input: z.strictObject({ id: idSchema, project: projectRefSchema, scan: idSchema.optional() }),
-    reply: findingDetailSchema,
+    response: findingDetailSchema,
   },
   assessFinding: {
     method: 'GET',
@@ -64,7 +64,7 @@ export const FINDINGS = {
     access: 'user',
     isHeavy: true,
     input: z.strictObject({ id: idSchema }),
-    reply: findingScoreSchema.extend({
+    response: findingScoreSchema.extend({
       fix: recommendationSchema.pick({ action: true, place: true, stack: true, steps: true }).nullable(),
     }),
   },
@@ -76,7 +76,7 @@ export const FINDINGS = {
     isLarge: true,
     isHeavyWith: ['attachments', 'cwe', 'cve'],
     input: manualFindingSchema.extend({ project: projectRefSchema, attachments }),
-    reply: findingDetailSchema,
+    response: findingDetailSchema,
   },
   triageFindings: {
     method: 'PATCH',
@@ -87,7 +87,7 @@ export const FINDINGS = {
     isLarge: true,
     isHeavy: true,
     input: triageSchema.extend({ findings: findingIds, project: projectRefSchema, attachments }),
-    reply: z.object({ findings: z.array(findingSchema) }),
+    response: z.object({ findings: z.array(findingSchema) }),
   },
   triageMatching: {
     method: 'POST',
@@ -101,7 +101,7 @@ export const FINDINGS = {
       /** The number that the caller saw. If more pass the filter by now, none is changed. */
       at_most: z.int().min(0).optional(),
     }),
-    reply: z.object({ count: z.int() }),
+    response: z.object({ count: z.int() }),
   },
   getAttachment: {
     method: 'GET',
@@ -109,7 +109,7 @@ export const FINDINGS = {
     summary: 'An attachment, as a download',
     access: 'user',
     input: z.strictObject({ id: idSchema }),
-    reply: 'file',
+    response: 'file',
   },
   startRetest: {
     method: 'POST',
@@ -124,7 +124,7 @@ export const FINDINGS = {
       project: projectRefSchema,
       credentials: freshCredentialsSchema.optional(),
     }),
-    reply: z.object({
+    response: z.object({
       project_id: z.string(),
       findings: z.array(z.string()),
       /** One for each way in which the findings' scans were set up. None where no check of ours found any. */
@@ -142,7 +142,7 @@ export const FINDINGS = {
       /** Seconds to wait for the outcome. */
       wait: z.number().min(0).max(120).default(30),
     }),
-    reply: z.object({
+    response: z.object({
       vulnerability: findingSchema,
       proof: evidenceSchema,
       /** The retest that replays it. Null where no check of ours found it. */
@@ -166,7 +166,7 @@ export const FINDINGS = {
       /** Files of another format are refused, and with `nuclei` an empty one is a run that found nothing. */
       input_format: z.enum(IMPORT_TOOLS).optional(),
     }),
-    reply: z.object({
+    response: z.object({
       scan: scanEntrySchema,
       summary: importSummarySchema,
       changes: z.partialRecord(findingChangeSchema, z.int()),

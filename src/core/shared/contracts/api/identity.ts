@@ -20,14 +20,14 @@ const secret = z.string().max(200);
 /** From an authenticator, or a recovery code. */
 const code = z.string().max(100);
 
-/** Puts the session into HttpOnly cookies, and not into the reply. They work only with `SESSION_KEY_HEADER`. */
+/** Puts the session into HttpOnly cookies, and not into the response. They work only with `SESSION_KEY_HEADER`. */
 const cookies = z.boolean().optional();
 
 export const IDENTITY = {
   signUp: {
     method: 'POST',
     path: '/auth/v1/signup',
-    summary: 'Ask for an account. The reply is the same whether or not the address has one',
+    summary: 'Ask for an account. The response is the same whether or not the address has one',
     access: 'public',
     action: 'other',
     input: z.strictObject({
@@ -37,7 +37,7 @@ export const IDENTITY = {
       /** A path of the dashboard, for the link in the confirmation mail to lead on to. */
       redirect_to: z.string().max(2000).optional(),
     }),
-    reply: z.object({ confirm_by_mail: z.boolean() }),
+    response: z.object({ confirm_by_mail: z.boolean() }),
   },
   signIn: {
     method: 'POST',
@@ -54,7 +54,7 @@ export const IDENTITY = {
       refresh_token: secret.optional(),
       cookies,
     }),
-    reply: grantSchema,
+    response: grantSchema,
   },
   redeemLink: {
     method: 'POST',
@@ -68,16 +68,17 @@ export const IDENTITY = {
       code: code.optional(),
       cookies,
     }),
-    reply: grantSchema,
+    response: grantSchema,
   },
   recover: {
     method: 'POST',
     path: '/auth/v1/recover',
-    summary: 'Have a recovery link mailed. The reply is the same whether or not the address has an account',
+    summary:
+      'Have a recovery link mailed. The response is the same whether or not the address has an account',
     access: 'public',
     action: 'other',
     input: z.strictObject({ email: emailSchema }),
-    reply: DONE,
+    response: DONE,
   },
   signOut: {
     method: 'POST',
@@ -87,7 +88,7 @@ export const IDENTITY = {
     isAlwaysOpen: true,
     action: null,
     input: z.strictObject({ scope: z.enum(['local', 'others', 'global']).default('local') }),
-    reply: DONE,
+    response: DONE,
   },
   getAccount: {
     method: 'GET',
@@ -96,7 +97,7 @@ export const IDENTITY = {
     access: 'user',
     isAlwaysOpen: true,
     input: NOTHING,
-    reply: accountSchema,
+    response: accountSchema,
   },
   updateAccount: {
     method: 'PUT',
@@ -111,7 +112,7 @@ export const IDENTITY = {
       /** Needed for a new password or address, unless the account has no password yet. */
       current_password: passwordSchema.optional(),
     }),
-    reply: accountSchema,
+    response: accountSchema,
   },
   changeTier: {
     method: 'PUT',
@@ -121,7 +122,7 @@ export const IDENTITY = {
     action: 'other',
     endsAccess: true,
     input: z.strictObject({ tier: tierSchema }),
-    reply: accountSchema,
+    response: accountSchema,
   },
   getSecurity: {
     method: 'GET',
@@ -130,7 +131,7 @@ export const IDENTITY = {
     access: 'user',
     isAlwaysOpen: true,
     input: NOTHING,
-    reply: securityStateSchema.extend({ checks: z.array(securityCheckSchema) }),
+    response: securityStateSchema.extend({ checks: z.array(securityCheckSchema) }),
   },
   listSessions: {
     method: 'GET',
@@ -138,7 +139,7 @@ export const IDENTITY = {
     summary: "The caller's sessions",
     access: 'session',
     input: NOTHING,
-    reply: z.object({ sessions: z.array(sessionSchema) }),
+    response: z.object({ sessions: z.array(sessionSchema) }),
   },
   revokeSession: {
     method: 'DELETE',
@@ -147,7 +148,7 @@ export const IDENTITY = {
     access: 'session',
     action: null,
     input: z.strictObject({ id: idSchema }),
-    reply: DONE,
+    response: DONE,
   },
   enrolFactor: {
     method: 'POST',
@@ -157,7 +158,7 @@ export const IDENTITY = {
     isAlwaysOpen: true,
     action: 'other',
     input: z.strictObject({ password: passwordSchema }),
-    reply: z.object({ id: z.string(), secret: z.string(), uri: z.string() }),
+    response: z.object({ id: z.string(), secret: z.string(), uri: z.string() }),
   },
   verifyFactor: {
     method: 'POST',
@@ -167,7 +168,7 @@ export const IDENTITY = {
     isAlwaysOpen: true,
     action: 'other',
     input: z.strictObject({ id: idSchema, code }),
-    reply: z.object({ recovery_codes: z.array(z.string()) }),
+    response: z.object({ recovery_codes: z.array(z.string()) }),
   },
   removeFactor: {
     method: 'DELETE',
@@ -176,7 +177,7 @@ export const IDENTITY = {
     access: 'session',
     action: 'other',
     input: z.strictObject({ id: idSchema, password: passwordSchema, code }),
-    reply: DONE,
+    response: DONE,
   },
   listTokens: {
     method: 'GET',
@@ -184,7 +185,7 @@ export const IDENTITY = {
     summary: "The caller's API tokens",
     access: 'user',
     input: NOTHING,
-    reply: z.object({ tokens: z.array(apiTokenSchema) }),
+    response: z.object({ tokens: z.array(apiTokenSchema) }),
   },
   createToken: {
     method: 'POST',
@@ -199,7 +200,7 @@ export const IDENTITY = {
       expires_in_days: z.int().min(1).max(3650).nullable().default(90),
       limits: hourlyLimitsSchema.optional(),
     }),
-    reply: apiTokenSchema.extend({ token: z.string() }),
+    response: apiTokenSchema.extend({ token: z.string() }),
   },
   revokeToken: {
     method: 'DELETE',
@@ -208,6 +209,6 @@ export const IDENTITY = {
     access: 'session',
     action: null,
     input: z.strictObject({ id: idSchema }),
-    reply: DONE,
+    response: DONE,
   },
 } as const satisfies Endpoints;

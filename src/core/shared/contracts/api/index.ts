@@ -107,12 +107,12 @@ export interface Download {
 
 export type InputOf<Name extends CallName> = z.input<(typeof API)[Name]['input']>;
 
-export type ReplyOf<Name extends CallName> = (typeof API)[Name]['reply'] extends infer Reply
-  ? Reply extends 'events'
+export type ResponseOf<Name extends CallName> = (typeof API)[Name]['response'] extends infer Result
+  ? Result extends 'events'
     ? AsyncIterable<ScanUpdate>
-    : Reply extends 'file'
+    : Result extends 'file'
       ? Download
-      : z.output<Reply>
+      : z.output<Result>
   : never;
 
 /** The last of the server-sent events of a scan. A stream that closes without it was cut, and can be resumed. */

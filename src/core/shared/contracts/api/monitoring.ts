@@ -33,7 +33,7 @@ export const MONITORING = {
       search: z.string().max(400).optional(),
       status: z.array(assetStatusSchema).optional(),
     }),
-    reply: z.object({
+    response: z.object({
       assets: z.array(monitoredAssetSchema),
       ...PAGED,
       /** These two count all such assets of the project, whatever the filter. */
@@ -59,7 +59,7 @@ export const MONITORING = {
       /** Your word that you may test the public hosts among them. */
       authorized: z.boolean().optional(),
     }),
-    reply: z.object({
+    response: z.object({
       started: z.int(),
       refused: z.array(z.object({ id: z.string(), name: z.string(), reason: z.string() })),
     }),
@@ -70,7 +70,7 @@ export const MONITORING = {
     summary: 'Stop monitoring assets. Their history stays',
     access: 'user',
     input: z.strictObject({ assets }),
-    reply: DONE,
+    response: DONE,
   },
   getAssetPerformance: {
     method: 'GET',
@@ -78,7 +78,7 @@ export const MONITORING = {
     summary: "An asset's live state, and its history",
     access: 'user',
     input: z.strictObject({ id: idSchema, range: historyRangeSchema.default('hour') }),
-    reply: assetStateSchema.extend({
+    response: assetStateSchema.extend({
       project_id: z.string(),
       /** Until when an unused enrolment token is valid. */
       enrolment_expires_at: timestampSchema.nullable(),
@@ -102,7 +102,7 @@ export const MONITORING = {
       target: z.string().trim().min(1).max(400),
       project: projectRefSchema,
     }),
-    reply: connectorSchema.extend({ command: z.string(), token: z.string() }),
+    response: connectorSchema.extend({ command: z.string(), token: z.string() }),
   },
   listConnectors: {
     ...enterprise,
@@ -110,7 +110,7 @@ export const MONITORING = {
     path: '/api/v1/connectors',
     summary: "A project's connectors, the newest first",
     input: z.strictObject({ ...PAGING, project: projectRefSchema }),
-    reply: z.object({ connectors: z.array(connectorSchema), ...PAGED }),
+    response: z.object({ connectors: z.array(connectorSchema), ...PAGED }),
   },
   getConnectorStatus: {
     ...enterprise,
@@ -118,7 +118,7 @@ export const MONITORING = {
     path: '/api/v1/connector/:id/status',
     summary: 'A connector with its last report',
     input: z.strictObject({ id: idSchema }),
-    reply: connectorSchema,
+    response: connectorSchema,
   },
   revokeConnector: {
     method: 'DELETE',
@@ -126,20 +126,20 @@ export const MONITORING = {
     summary: "End a connector's credential, or its unused token",
     access: 'user',
     input: z.strictObject({ id: idSchema }),
-    reply: connectorSchema,
+    response: connectorSchema,
   },
   enrolConnector: {
     ...byConnector,
     path: '/api/v1/connector/enrol',
     summary: `For a connector: swap its token, once and within ${CONNECTOR.tokenMinutes} minutes, for a credential`,
     input: z.strictObject({ token: secret }),
-    reply: z.object({ id: z.string(), target: z.string(), credential: z.string() }),
+    response: z.object({ id: z.string(), target: z.string(), credential: z.string() }),
   },
   reportMetrics: {
     ...byConnector,
     path: '/api/v1/connector/report',
-    summary: 'For a connector: report its figures. The reply never holds anything to act on',
+    summary: 'For a connector: report its figures. The response never holds anything to act on',
     input: z.strictObject({ credential: secret, version: z.string().max(40), metrics: metricsSchema }),
-    reply: DONE,
+    response: DONE,
   },
 } as const satisfies Endpoints;

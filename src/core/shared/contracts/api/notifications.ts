@@ -30,7 +30,7 @@ export const NOTIFICATIONS = {
     summary: "A project's notification channels, newest first",
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
-    reply: z.object({ channels: z.array(channelSchema) }),
+    response: z.object({ channels: z.array(channelSchema) }),
   },
   createChannel: {
     method: 'POST',
@@ -43,7 +43,7 @@ export const NOTIFICATIONS = {
       .required({ name: true, settings: true })
       .extend({ project: projectRefSchema, provider: z.enum(CHANNEL_PROVIDERS) }),
     /** A signing secret that was made here is shown this once. */
-    reply: channelSchema.extend({ signing_secret: z.string().nullable() }),
+    response: channelSchema.extend({ signing_secret: z.string().nullable() }),
   },
   updateChannel: {
     method: 'PATCH',
@@ -52,7 +52,7 @@ export const NOTIFICATIONS = {
     access: 'user',
     tier,
     input: fields.extend({ paused: z.boolean() }).partial().extend(one.shape),
-    reply: channelSchema,
+    response: channelSchema,
   },
   deleteChannel: {
     method: 'DELETE',
@@ -60,7 +60,7 @@ export const NOTIFICATIONS = {
     summary: 'Remove a channel, and what waits for it',
     access: 'user',
     input: one,
-    reply: DONE,
+    response: DONE,
   },
   testDestination: {
     method: 'POST',
@@ -69,7 +69,7 @@ export const NOTIFICATIONS = {
     access: 'user',
     tier,
     input: one,
-    reply: testResultSchema,
+    response: testResultSchema,
   },
   syncDestination: {
     method: 'POST',
@@ -78,7 +78,7 @@ export const NOTIFICATIONS = {
     access: 'user',
     tier,
     input: one,
-    reply: DONE,
+    response: DONE,
   },
   listDeliveries: {
     method: 'GET',
@@ -86,6 +86,6 @@ export const NOTIFICATIONS = {
     summary: 'The events that have not reached a channel or a SIEM',
     access: 'user',
     input: one.extend(PAGING),
-    reply: z.object({ deliveries: z.array(deliverySchema), ...PAGED }),
+    response: z.object({ deliveries: z.array(deliverySchema), ...PAGED }),
   },
 } as const satisfies Endpoints;

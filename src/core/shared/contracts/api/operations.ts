@@ -9,7 +9,7 @@ export const OPERATIONS = {
     summary: 'Whether the server can do its work: the database answers in its format, and the disk has room',
     access: 'public',
     input: NOTHING,
-    reply: z.object({ status: z.literal('ready') }),
+    response: z.object({ status: z.literal('ready') }),
   },
   getMetrics: {
     method: 'GET',
@@ -18,7 +18,7 @@ export const OPERATIONS = {
     access: 'admin',
     isMetrics: true,
     input: NOTHING,
-    reply: 'file',
+    response: 'file',
   },
   listWorkers: {
     method: 'GET',
@@ -26,6 +26,6 @@ export const OPERATIONS = {
     summary: 'The processes that run queued scans on PostgreSQL, with their labels and slots',
     access: 'admin',
     input: NOTHING,
-    reply: z.object({ workers: z.array(workerSchema) }),
+    response: z.object({ workers: z.array(workerSchema) }),
   },
 } as const satisfies Endpoints;

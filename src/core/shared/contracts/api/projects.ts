@@ -52,7 +52,7 @@ export const PROJECTS = {
     summary: "The caller's projects. With `all`, a moderator or admin gets everyone's",
     access: 'user',
     input: z.strictObject({ all: z.boolean().optional() }),
-    reply: z.object({ projects: z.array(projectEntrySchema) }),
+    response: z.object({ projects: z.array(projectEntrySchema) }),
   },
   getProject: {
     method: 'GET',
@@ -60,7 +60,7 @@ export const PROJECTS = {
     summary: 'A project by its name or id, or else the default one',
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
-    reply: projectEntrySchema,
+    response: projectEntrySchema,
   },
   createProject: {
     method: 'POST',
@@ -75,7 +75,7 @@ export const PROJECTS = {
       team: z.boolean().optional(),
       ...changes,
     }),
-    reply: projectEntrySchema,
+    response: projectEntrySchema,
   },
   updateProject: {
     method: 'PATCH',
@@ -85,7 +85,7 @@ export const PROJECTS = {
     isLarge: true,
     isHeavyWith: LISTS,
     input: z.strictObject({ id: idSchema, name: z.string().optional(), ...changes }),
-    reply: projectEntrySchema,
+    response: projectEntrySchema,
   },
   exportProject: {
     method: 'GET',
@@ -94,7 +94,7 @@ export const PROJECTS = {
     access: 'user',
     isHeavy: true,
     input: z.strictObject({ id: idSchema }),
-    reply: 'file',
+    response: 'file',
   },
   purgeProject: {
     method: 'DELETE',
@@ -104,6 +104,6 @@ export const PROJECTS = {
     isHeavy: true,
     endsAccess: true,
     input: z.strictObject({ id: idSchema }),
-    reply: DONE,
+    response: DONE,
   },
 } as const satisfies Endpoints;

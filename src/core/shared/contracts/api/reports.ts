@@ -61,7 +61,7 @@ const results = {
   ...reading,
   summary: "A scan's results, as far as they go",
   input: z.strictObject({ id: idSchema }),
-  reply: reportSchema,
+  response: reportSchema,
 } as const;
 
 export const REPORTS = {
@@ -71,13 +71,13 @@ export const REPORTS = {
     ...results,
     path: '/api/v1/scans/:id/overview',
     summary: "A scan's results with one short row for each finding, and for each URL that was written to",
-    reply: scanOverviewSchema,
+    response: scanOverviewSchema,
   },
   listWithheld: {
     ...results,
     path: '/api/v1/scans/:id/withheld',
     summary: 'The requests that a scan did not send, since they may change data',
-    reply: z.object({ withheld: z.array(withheldSchema) }),
+    response: z.object({ withheld: z.array(withheldSchema) }),
   },
   listSentWrites: {
     ...reading,
@@ -92,21 +92,21 @@ export const REPORTS = {
         .max(2 * LIMITS.urlLength)
         .optional(),
     }),
-    reply: z.object({ writes: z.array(leftoverSchema), ...PAGED }),
+    response: z.object({ writes: z.array(leftoverSchema), ...PAGED }),
   },
   diffScans: {
     ...reading,
     path: '/api/v1/scans/:id/diff',
     summary: 'What changed from an earlier scan, by default the one before it of the same targets',
     input: z.strictObject({ id: idSchema, from: idSchema.optional() }),
-    reply: z.object({ from: z.string(), to: z.string(), findings: z.array(findingSchema) }),
+    response: z.object({ from: z.string(), to: z.string(), findings: z.array(findingSchema) }),
   },
   getEngagementLog: {
     ...reading,
     path: '/api/v1/scans/:id/log',
     summary: 'What a scan contacted and what it refused to',
     input: z.strictObject({ id: idSchema }),
-    reply: z.object({ entries: z.array(logEntrySchema) }),
+    response: z.object({ entries: z.array(logEntrySchema) }),
   },
   listScanFiles: {
     ...reading,
@@ -114,21 +114,21 @@ export const REPORTS = {
     summary:
       "The names of a scan's files: its reports, its log, and for whoever started it what it was given",
     input: z.strictObject({ id: idSchema }),
-    reply: z.object({ files: z.array(z.string()) }),
+    response: z.object({ files: z.array(z.string()) }),
   },
   getScanFile: {
     ...reading,
     path: '/scan/file/:id/:name',
     summary: "One of a scan's files",
     input: z.strictObject({ id: idSchema, name: z.string().max(300) }),
-    reply: 'file',
+    response: 'file',
   },
   getProjectReport: {
     ...reading,
     path: '/api/v1/project/report',
     summary: "A project's current findings, with what its latest scans did and did not test",
     input: z.strictObject({ project: projectRefSchema, all }),
-    reply: reportSchema,
+    response: reportSchema,
   },
   getRetestReport: {
     method: 'POST',
@@ -143,14 +143,14 @@ export const REPORTS = {
       findings: z.array(idSchema),
       scans: z.array(idSchema),
     }),
-    reply: reportSchema,
+    response: reportSchema,
   },
   downloadReport: {
     ...reading,
     path: '/api/v1/reports/download',
     summary: 'The report of a scan, or else of a project, in any format',
     input: z.strictObject({ scan_id: idSchema.optional(), project: projectRefSchema, all, format }),
-    reply: 'file',
+    response: 'file',
   },
   generateReport: {
     method: 'POST',
@@ -164,7 +164,7 @@ export const REPORTS = {
       all,
       format: format.default('pdf'),
     }),
-    reply: storedReportSchema,
+    response: storedReportSchema,
   },
   listReports: {
     method: 'GET',
@@ -172,13 +172,13 @@ export const REPORTS = {
     summary: "A project's kept reports, newest first",
     access: 'user',
     input: z.strictObject({ ...PAGING, project: projectRefSchema }),
-    reply: z.object({ reports: z.array(storedReportSchema), ...PAGED }),
+    response: z.object({ reports: z.array(storedReportSchema), ...PAGED }),
   },
   getStoredReport: {
     ...reading,
     path: '/api/v1/reports/:id',
     summary: 'A kept report, as a download',
     input: z.strictObject({ id: idSchema }),
-    reply: 'file',
+    response: 'file',
   },
 } as const satisfies Endpoints;

@@ -89,7 +89,7 @@ const start = {
   isHeavy: true,
   isLarge: true,
   input: scanOrderSchema,
-  reply: scanEntrySchema,
+  response: scanEntrySchema,
 } as const;
 
 const status = {
@@ -97,7 +97,7 @@ const status = {
   summary: "A scan's status, progress and phases",
   access: 'user',
   input: scanId,
-  reply: scanEntrySchema.extend({ hostname: z.string(), phases: z.array(scanPhaseSchema) }),
+  response: scanEntrySchema.extend({ hostname: z.string(), phases: z.array(scanPhaseSchema) }),
 } as const;
 
 const reopening = {
@@ -114,7 +114,7 @@ export const SCANS = {
     ...start,
     path: '/api/v1/scan/preview',
     summary: 'What a scan would do. Nothing is sent or stored',
-    reply: scanPreviewSchema,
+    response: scanPreviewSchema,
   },
   startPracticeScan: {
     method: 'POST',
@@ -123,7 +123,7 @@ export const SCANS = {
     access: 'user',
     isHeavy: true,
     input: NOTHING,
-    reply: scanEntrySchema,
+    response: scanEntrySchema,
   },
   upload: {
     method: 'POST',
@@ -137,7 +137,7 @@ export const SCANS = {
       type: z.string().max(255).default(''),
       content: z.string(),
     }),
-    reply: z.object({ path: z.string() }),
+    response: z.object({ path: z.string() }),
   },
   uploadApp: {
     method: 'POST',
@@ -147,7 +147,7 @@ export const SCANS = {
     isHeavy: true,
     takesFiles: true,
     input: NOTHING,
-    reply: z.object({
+    response: z.object({
       path: z.string(),
       platform: z.enum(['android', 'ios']),
       /** The package or bundle id. */
@@ -174,7 +174,7 @@ export const SCANS = {
       sort: z.enum(['created_at', 'status', 'target']).optional(),
       order: orderSchema.optional(),
     }),
-    reply: z.object({ scans: z.array(scanEntrySchema), ...PAGED, completed_today: z.int() }),
+    response: z.object({ scans: z.array(scanEntrySchema), ...PAGED, completed_today: z.int() }),
   },
   listActiveScans: {
     method: 'GET',
@@ -182,7 +182,7 @@ export const SCANS = {
     summary: "What is pending or running in the caller's own projects, newest first",
     access: 'user',
     input: NOTHING,
-    reply: z.object({ scans: z.array(scanEntrySchema) }),
+    response: z.object({ scans: z.array(scanEntrySchema) }),
   },
   getScan: {
     method: 'GET',
@@ -190,7 +190,7 @@ export const SCANS = {
     summary: 'A scan, by its id or the start of it',
     access: 'user',
     input: scanId.extend({ project: projectRefSchema, deleted: z.boolean().optional() }),
-    reply: scanEntrySchema,
+    response: scanEntrySchema,
   },
   getLiveStatus: { ...status, path: '/api/v1/scan/:id/status' },
   getJobStatus: { ...status, path: '/scan/status/:id' },
@@ -204,7 +204,7 @@ export const SCANS = {
       /** False gives the events so far, and ends. */
       follow: z.boolean().optional(),
     }),
-    reply: 'events',
+    response: 'events',
   },
   cancelScan: {
     method: 'POST',
@@ -214,7 +214,7 @@ export const SCANS = {
     action: null,
     waits: true,
     input: scanId,
-    reply: scanEntrySchema,
+    response: scanEntrySchema,
   },
   resumeScan: {
     method: 'POST',
@@ -223,7 +223,7 @@ export const SCANS = {
     access: 'user',
     isHeavy: true,
     input: z.strictObject(reopening),
-    reply: scanEntrySchema,
+    response: scanEntrySchema,
   },
   addSteps: {
     method: 'POST',
@@ -232,7 +232,7 @@ export const SCANS = {
     access: 'user',
     isHeavy: true,
     input: z.strictObject({ ...reopening, steps: z.array(z.string()), authorized: z.boolean().optional() }),
-    reply: scanEntrySchema,
+    response: scanEntrySchema,
   },
   allowWithheld: {
     method: 'POST',
@@ -247,7 +247,7 @@ export const SCANS = {
       requests: z.array(z.string().max(200)).optional(),
       submit: scanRequestSchema.shape.submit,
     }),
-    reply: scanEntrySchema.extend({ allowed: z.int() }),
+    response: scanEntrySchema.extend({ allowed: z.int() }),
   },
   deleteScan: {
     method: 'DELETE',
@@ -256,7 +256,7 @@ export const SCANS = {
     access: 'user',
     isHeavy: true,
     input: scanId,
-    reply: DONE,
+    response: DONE,
   },
   restoreScan: {
     method: 'POST',
@@ -265,6 +265,6 @@ export const SCANS = {
     access: 'user',
     isHeavy: true,
     input: scanId,
-    reply: scanEntrySchema,
+    response: scanEntrySchema,
   },
 } as const satisfies Endpoints;

@@ -25,7 +25,7 @@ export const SCHEDULES = {
     summary: "A project's scheduled scans",
     access: 'user',
     input: inProject,
-    reply: z.object({ schedules: z.array(scheduleSchema) }),
+    response: z.object({ schedules: z.array(scheduleSchema) }),
   },
   createSchedule: {
     ...professional,
@@ -34,7 +34,7 @@ export const SCHEDULES = {
     summary: 'Have targets, or the assets of some tags, scanned again and again in your name',
     isHeavy: true,
     input: schedule.required({ name: true, cron: true }).extend(inProject.shape),
-    reply: scheduleSchema,
+    response: scheduleSchema,
   },
   updateSchedule: {
     ...professional,
@@ -43,7 +43,7 @@ export const SCHEDULES = {
     summary: 'Change or pause a schedule. From then on it runs in your name',
     isHeavy: true,
     input: schedule.extend(one.shape),
-    reply: scheduleSchema,
+    response: scheduleSchema,
   },
   runSchedule: {
     ...professional,
@@ -51,7 +51,7 @@ export const SCHEDULES = {
     path: '/api/v1/schedules/:id/run',
     summary: 'Make its next run due now',
     input: one,
-    reply: scheduleSchema,
+    response: scheduleSchema,
   },
   deleteSchedule: {
     method: 'DELETE',
@@ -59,7 +59,7 @@ export const SCHEDULES = {
     summary: 'Remove a schedule. Its scans stay',
     access: 'user',
     input: one,
-    reply: DONE,
+    response: DONE,
   },
   listProfiles: {
     method: 'GET',
@@ -67,7 +67,7 @@ export const SCHEDULES = {
     summary: "A project's saved scan options",
     access: 'user',
     input: inProject,
-    reply: z.object({ profiles: z.array(scanProfileSchema) }),
+    response: z.object({ profiles: z.array(scanProfileSchema) }),
   },
   createProfile: {
     ...professional,
@@ -75,7 +75,7 @@ export const SCHEDULES = {
     path: '/api/v1/scan-profiles',
     summary: 'Save scan options under a name',
     input: profile.extend(inProject.shape),
-    reply: scanProfileSchema,
+    response: scanProfileSchema,
   },
   updateProfile: {
     ...professional,
@@ -83,7 +83,7 @@ export const SCHEDULES = {
     path: '/api/v1/scan-profiles/:id',
     summary: "Replace a profile's name and options",
     input: profile.extend(one.shape),
-    reply: scanProfileSchema,
+    response: scanProfileSchema,
   },
   deleteProfile: {
     method: 'DELETE',
@@ -91,6 +91,6 @@ export const SCHEDULES = {
     summary: 'Remove a profile that no schedule uses',
     access: 'user',
     input: one,
-    reply: DONE,
+    response: DONE,
   },
 } as const satisfies Endpoints;

@@ -32,7 +32,7 @@ export const SIEM = {
     summary: "A project's SIEM integrations, newest first",
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
-    reply: z.object({ integrations: z.array(siemIntegrationSchema) }),
+    response: z.object({ integrations: z.array(siemIntegrationSchema) }),
   },
   createSiemIntegration: {
     method: 'POST',
@@ -46,7 +46,7 @@ export const SIEM = {
       /** Also send the findings that are open now. */
       send_existing: z.boolean().optional(),
     }),
-    reply: saved,
+    response: saved,
   },
   updateSiemIntegration: {
     method: 'PATCH',
@@ -56,7 +56,7 @@ export const SIEM = {
     access: 'user',
     tier,
     input: fields.extend({ paused: z.boolean() }).partial().extend(one.shape),
-    reply: saved,
+    response: saved,
   },
   deleteSiemIntegration: {
     method: 'DELETE',
@@ -64,7 +64,7 @@ export const SIEM = {
     summary: 'Remove an integration with its events. The warnings that they raised stay',
     access: 'user',
     input: one,
-    reply: DONE,
+    response: DONE,
   },
   listSiemEvents: {
     method: 'GET',
@@ -72,7 +72,7 @@ export const SIEM = {
     summary: 'The alerts that were pulled, newest first',
     access: 'user',
     input: z.strictObject({ ...PAGING, project: projectRefSchema, siem_integration_id: idSchema.optional() }),
-    reply: z.object({ events: z.array(siemEventSchema), ...PAGED }),
+    response: z.object({ events: z.array(siemEventSchema), ...PAGED }),
   },
   updateSiemEvent: {
     method: 'PATCH',
@@ -80,6 +80,6 @@ export const SIEM = {
     summary: 'Mark an event. The SIEM is not told',
     access: 'user',
     input: one.extend({ status: siemEventStatusSchema }),
-    reply: siemEventSchema,
+    response: siemEventSchema,
   },
 } as const satisfies Endpoints;

@@ -10,7 +10,7 @@ export const SITE = {
     summary: 'Whether the server can reach its database',
     access: 'public',
     input: NOTHING,
-    reply: z.object({ status: z.literal('ok'), version: z.string() }),
+    response: z.object({ status: z.literal('ok'), version: z.string() }),
   },
   getOpenApi: {
     method: 'GET',
@@ -18,7 +18,7 @@ export const SITE = {
     summary: 'This description',
     access: 'public',
     input: NOTHING,
-    reply: z.looseObject({ openapi: z.string() }),
+    response: z.looseObject({ openapi: z.string() }),
   },
   getSite: {
     method: 'GET',
@@ -26,7 +26,7 @@ export const SITE = {
     summary: 'What this server offers a visitor',
     access: 'public',
     input: NOTHING,
-    reply: z.object({
+    response: z.object({
       version: z.string(),
       name: z.string(),
       maintenance_mode: z.boolean(),
@@ -48,7 +48,7 @@ export const SITE = {
     summary: 'The catalogue of steps, and which of them the caller may run in a project',
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
-    reply: z.object({
+    response: z.object({
       tier: tierSchema,
       steps: z.array(
         z.object({

@@ -42,7 +42,7 @@ export const SSO = {
     summary: "The server's single sign-on provider, and that of the team whose id is given",
     access: 'public',
     input: z.strictObject({ team: idSchema.optional() }),
-    reply: z.object({ providers: z.array(ssoProviderSchema) }),
+    response: z.object({ providers: z.array(ssoProviderSchema) }),
   },
   startSso: {
     isAlwaysOpen: true,
@@ -53,7 +53,7 @@ export const SSO = {
     // A whole office may come from one address.
     action: 'api-call',
     input: z.strictObject({ provider: idSchema }),
-    reply: departure,
+    response: departure,
   },
   finishSso: {
     isAlwaysOpen: true,
@@ -67,7 +67,7 @@ export const SSO = {
       code: z.string().max(100).optional(),
       cookies: z.boolean().optional(),
     }),
-    reply: grantSchema,
+    response: grantSchema,
   },
   listIdentities: {
     method: 'GET',
@@ -75,7 +75,7 @@ export const SSO = {
     summary: 'The providers that the caller can sign in with, and which of them are linked',
     access: 'session',
     input: NOTHING,
-    reply: z.object({
+    response: z.object({
       providers: z.array(
         ssoProviderSchema.extend({
           sign_in_url: z.string(),
@@ -91,7 +91,7 @@ export const SSO = {
     access: 'session',
     action: 'other',
     input: z.strictObject({ provider: idSchema, password: passwordSchema.optional() }),
-    reply: departure,
+    response: departure,
   },
   finishIdentityLink: {
     method: 'POST',
@@ -100,7 +100,7 @@ export const SSO = {
     access: 'session',
     action: null,
     input: z.strictObject(arrival),
-    reply: DONE,
+    response: DONE,
   },
   unlinkIdentity: {
     method: 'DELETE',
@@ -109,7 +109,7 @@ export const SSO = {
     access: 'session',
     action: null,
     input: z.strictObject({ provider: idSchema }),
-    reply: DONE,
+    response: DONE,
   },
   getServerSso: {
     method: 'GET',
@@ -117,7 +117,7 @@ export const SSO = {
     summary: "The server's provider",
     access: 'admin',
     input: NOTHING,
-    reply: ssoSettingsSchema,
+    response: ssoSettingsSchema,
   },
   saveServerSso: {
     method: 'PUT',
@@ -131,7 +131,7 @@ export const SSO = {
       /** Of the addresses that get one. Empty is any. */
       domains: z.array(domain).max(100).default([]),
     }),
-    reply: ssoSettingsSchema,
+    response: ssoSettingsSchema,
   },
   removeServerSso: {
     method: 'DELETE',
@@ -139,7 +139,7 @@ export const SSO = {
     summary: "Remove the server's provider, with its identities",
     access: 'admin',
     input: NOTHING,
-    reply: DONE,
+    response: DONE,
   },
   getTeamSso: {
     method: 'GET',
@@ -147,7 +147,7 @@ export const SSO = {
     summary: "The team's provider, for its Admins",
     access: 'session',
     input: NOTHING,
-    reply: ssoSettingsSchema,
+    response: ssoSettingsSchema,
   },
   saveTeamSso: {
     method: 'PUT',
@@ -156,7 +156,7 @@ export const SSO = {
     access: 'session',
     tier: 'Team',
     input: z.strictObject(connection),
-    reply: ssoSettingsSchema,
+    response: ssoSettingsSchema,
   },
   removeTeamSso: {
     method: 'DELETE',
@@ -164,6 +164,6 @@ export const SSO = {
     summary: "Remove the team's provider, with its identities",
     access: 'session',
     input: NOTHING,
-    reply: DONE,
+    response: DONE,
   },
 } as const satisfies Endpoints;

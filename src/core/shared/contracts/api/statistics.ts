@@ -54,7 +54,7 @@ const figures = {
   summary: "A project's figures",
   access: 'user',
   input: inProject,
-  reply: statisticsSchema,
+  response: statisticsSchema,
 } as const;
 
 const targets = {
@@ -63,7 +63,7 @@ const targets = {
   access: 'user',
   isHeavy: true,
   input: inProject.extend({ ...PAGING, search: z.string().max(400).optional() }),
-  reply: z.object({ targets: z.array(knownTargetSchema), ...PAGED }),
+  response: z.object({ targets: z.array(knownTargetSchema), ...PAGED }),
 } as const;
 
 export const STATISTICS = {
@@ -76,7 +76,7 @@ export const STATISTICS = {
     path: '/api/v1/dashboard/threat-overview',
     summary: "A project's open findings by severity, and the checks that most come from",
     isHeavy: true,
-    reply: z.object({
+    response: z.object({
       open_by_severity: bySeverity,
       top_checks: z.array(
         z.object({ check: z.string(), title: z.string(), severity: severitySchema, count: z.int() }),
@@ -88,7 +88,7 @@ export const STATISTICS = {
     path: '/api/v1/dashboard/asset-overview',
     summary: "A project's assets by their worst open finding, and those most at risk",
     isHeavy: true,
-    reply: z.object({
+    response: z.object({
       total_assets: z.int(),
       by_worst_severity: bySeverity,
       most_at_risk: z.array(
@@ -103,7 +103,7 @@ export const STATISTICS = {
       'How many findings were open at the end of each day (UTC), and their risk, as they are rated today',
     isHeavy: true,
     input: inProject.extend({ days: z.int().min(1).max(730).default(30) }),
-    reply: z.object({
+    response: z.object({
       trends: z.array(
         z
           .object({ date: daySchema, open: z.int(), by_severity: bySeverity })
@@ -118,7 +118,7 @@ export const STATISTICS = {
     access: 'user',
     isHeavy: true,
     input: NOTHING,
-    reply: z.object({
+    response: z.object({
       targets_scanned: z.int(),
       vulnerabilities_found: z.int(),
       /** The findings that nobody has marked a false positive, in percent. */

@@ -14,7 +14,7 @@ export const TEAMS = {
     summary: "The caller's team, with its members, seats and projects",
     access: 'user',
     input: NOTHING,
-    reply: z.object({
+    response: z.object({
       team: teamSchema.nullable(),
       /** Whether an invitation of the caller's lets someone without an account make one. */
       invitations_create_accounts: z.boolean(),
@@ -27,7 +27,7 @@ export const TEAMS = {
     access: 'session',
     tier: 'Team',
     input: z.strictObject({ name: labelSchema }),
-    reply: teamSchema,
+    response: teamSchema,
   },
   updateTeam: {
     method: 'PATCH',
@@ -36,7 +36,7 @@ export const TEAMS = {
     access: 'session',
     endsAccess: true,
     input: z.strictObject({ name: labelSchema.optional(), owner: idSchema.optional() }),
-    reply: DONE,
+    response: DONE,
   },
   deleteTeam: {
     method: 'DELETE',
@@ -45,7 +45,7 @@ export const TEAMS = {
     access: 'session',
     endsAccess: true,
     input: NOTHING,
-    reply: DONE,
+    response: DONE,
   },
   leaveTeam: {
     method: 'POST',
@@ -55,7 +55,7 @@ export const TEAMS = {
     action: null,
     endsAccess: true,
     input: NOTHING,
-    reply: DONE,
+    response: DONE,
   },
   setMemberRole: {
     method: 'PATCH',
@@ -63,7 +63,7 @@ export const TEAMS = {
     summary: "Change a member's role",
     access: 'session',
     input: z.strictObject({ id: idSchema, role: teamRoleSchema }),
-    reply: DONE,
+    response: DONE,
   },
   removeMember: {
     method: 'DELETE',
@@ -73,7 +73,7 @@ export const TEAMS = {
     action: null,
     endsAccess: true,
     input: z.strictObject({ id: idSchema }),
-    reply: DONE,
+    response: DONE,
   },
   shareProject: {
     method: 'POST',
@@ -82,7 +82,7 @@ export const TEAMS = {
     access: 'session',
     endsAccess: true,
     input: z.strictObject({ project: idSchema }),
-    reply: DONE,
+    response: DONE,
   },
   unshareProject: {
     method: 'DELETE',
@@ -91,13 +91,13 @@ export const TEAMS = {
     access: 'session',
     endsAccess: true,
     input: z.strictObject({ id: idSchema }),
-    reply: DONE,
+    response: DONE,
   },
   inviteMember: {
     method: 'POST',
     path: '/api/v1/team/invitations',
     summary:
-      'Invite someone by mail or link. The reply is the same whether or not the address has an account',
+      'Invite someone by mail or link. The response is the same whether or not the address has an account',
     access: 'session',
     tier: 'Team',
     input: z.strictObject({
@@ -107,7 +107,7 @@ export const TEAMS = {
       by: z.enum(['link', 'mail']).default('link'),
     }),
     /** The link is shown this once, and not at all if it was mailed. */
-    reply: invitationSchema.extend({ link: z.string().nullable() }),
+    response: invitationSchema.extend({ link: z.string().nullable() }),
   },
   revokeInvitation: {
     method: 'DELETE',
@@ -116,7 +116,7 @@ export const TEAMS = {
     access: 'session',
     action: null,
     input: z.strictObject({ id: idSchema }),
-    reply: DONE,
+    response: DONE,
   },
   readInvitation: {
     method: 'POST',
@@ -125,7 +125,7 @@ export const TEAMS = {
     access: 'public',
     onlyReads: true,
     input: z.strictObject({ token }),
-    reply: z.object({
+    response: z.object({
       team: z.string(),
       invited_by: z.string(),
       role: teamRoleSchema,
@@ -146,7 +146,7 @@ export const TEAMS = {
       password: passwordSchema,
       full_name: nameSchema.optional(),
     }),
-    reply: z.object({ confirm_by_mail: z.boolean() }),
+    response: z.object({ confirm_by_mail: z.boolean() }),
   },
   acceptInvitation: {
     method: 'POST',
@@ -155,6 +155,6 @@ export const TEAMS = {
     access: 'session',
     action: 'other',
     input: z.strictObject({ token }),
-    reply: teamSchema,
+    response: teamSchema,
   },
 } as const satisfies Endpoints;

@@ -11,7 +11,7 @@ import {
 import {
   type Endpoints,
   idSchema,
-  MOST_PER_PAGE,
+  MAX_PER_PAGE,
   NOTHING,
   PAGED,
   PAGING,
@@ -36,7 +36,7 @@ export const WARNINGS = {
       /** By default, all that are not resolved. */
       status: z.array(warningStatusSchema).optional(),
     }),
-    reply: z.object({
+    response: z.object({
       threats: z.array(threatEntrySchema),
       ...PAGED,
       /** The unresolved ones, whatever the filter. */
@@ -49,7 +49,7 @@ export const WARNINGS = {
     summary: 'The open warnings that were raised in the last minutes, in any project that you belong to',
     access: 'user',
     input: NOTHING,
-    reply: z.object({ threats: z.array(warningSchema) }),
+    response: z.object({ threats: z.array(warningSchema) }),
   },
   getThreat: {
     method: 'GET',
@@ -57,7 +57,7 @@ export const WARNINGS = {
     summary: "A warning with its asset's open findings",
     access: 'user',
     input: z.strictObject({ id: idSchema }),
-    reply: threatDetailSchema,
+    response: threatDetailSchema,
   },
   analyzeThreat: {
     method: 'POST',
@@ -66,7 +66,7 @@ export const WARNINGS = {
     access: 'user',
     onlyReads: true,
     input: z.strictObject({ threat_id: idSchema }),
-    reply: threatAnalysisSchema,
+    response: threatAnalysisSchema,
   },
   handleThreats: {
     method: 'PATCH',
@@ -74,10 +74,10 @@ export const WARNINGS = {
     summary: 'Acknowledge, resolve or reopen warnings, all or none',
     access: 'user',
     input: z.strictObject({
-      threats: z.array(idSchema).min(1).max(MOST_PER_PAGE),
+      threats: z.array(idSchema).min(1).max(MAX_PER_PAGE),
       status: warningStatusSchema,
       note: z.string().trim().max(2000).optional(),
     }),
-    reply: z.object({ threats: z.array(warningSchema) }),
+    response: z.object({ threats: z.array(warningSchema) }),
   },
 } as const satisfies Endpoints;

@@ -8,7 +8,7 @@ import { cefOf } from '../line-formats.js';
 import { sendSyslog, testSyslog } from '../syslog.js';
 
 /** ESM has no filter by time, so every case is read on every pull. */
-const MOST_CASES = 2000;
+const MAX_CASES = 2000;
 
 const caseSchema = z.looseObject({
   name: z.string(),
@@ -33,8 +33,8 @@ export const arcsight: Provider = {
       // A list of one comes as the bare value.
       const listed = z.union([z.array(z.string()), z.string()]).default([]);
       const ids = [await askCases(link, listed, 'findAllIds', { authToken: token })].flat();
-      if (ids.length > MOST_CASES)
-        throw new OutsideError(`ESM shows this user more than ${MOST_CASES} cases. Give it access to fewer.`);
+      if (ids.length > MAX_CASES)
+        throw new OutsideError(`ESM shows this user more than ${MAX_CASES} cases. Give it access to fewer.`);
       for (const id of ids) {
         const found = await askCases(link, caseSchema, 'getResourceById', {
           authToken: token,
@@ -56,13 +56,13 @@ function managerOf(link: Link): string {
 function logIn(link: Link): Promise<string> {
   return link.token('session', async () => {
     const schema = z.object({ 'log.loginResponse': z.object({ 'log.return': z.string() }) });
-    const reply = await link.read(schema, managerOf(link), {
+    const response = await link.read(schema, managerOf(link), {
       path: 'core-service/rest/LoginService/login?alt=json',
       json: {
         'log.login': { 'log.login': link.setting('username'), 'log.password': link.setting('password') },
       },
     });
-    return { value: reply['log.loginResponse']['log.return'], seconds: 0 };
+    return { value: response['log.loginResponse']['log.return'], seconds: 0 };
   });
 }
 
@@ -82,8 +82,8 @@ async function askCases<Value>(
   const name = `cas.${method}Response`;
   // An empty list comes as an empty text in place of the object.
   const inner = z.preprocess((value) => value || {}, z.object({ 'cas.return': schema }));
-  const reply = await link.read(z.object({ [name]: inner }), managerOf(link), { path });
-  return (reply[name] as { 'cas.return': Value })['cas.return'];
+  const response = await link.read(z.object({ [name]: inner }), managerOf(link), { path });
+  return (response[name] as { 'cas.return': Value })['cas.return'];
 }
 
 function alertOf(id: string, found: z.infer<typeof caseSchema>, pulledAt: Date): PulledAlert {

@@ -14,7 +14,7 @@ import {
 } from '../../outbox/provider.js';
 import { alertSeverityOf, alertTimeOf, firstText } from '../fields.js';
 
-const MOST_ALERTS = 1000;
+const MAX_ALERTS = 1000;
 
 const keySchema = z.object({
   client_email: z.string(),
@@ -60,12 +60,13 @@ export const chronicle: Provider = {
 
   async test(link) {
     const credentials = await signIn(link);
-    const reply = await link.request(link.setting('endpoint_url'), {
+    const response = await link.request(link.setting('endpoint_url'), {
       path: instanceOf(link),
       credentials,
       isAnswer: ({ status }) => status === 403,
     });
-    if (reply.status !== 403) return void link.parse(z.object({ name: z.string() }), reply.body.toString());
+    if (response.status !== 403)
+      return void link.parse(z.object({ name: z.string() }), response.body.toString());
     // An account that may only import cannot read its instance.
     await testBySending(chronicle, link);
     return 'This account may send events, but not read the instance, so pulling alerts may fail.';
@@ -90,7 +91,7 @@ async function* pullWindow(link: Link, { from, to }: PullWindow): AsyncGenerator
   const query = new URLSearchParams({
     'timeRange.start_time': from.toISOString(),
     'timeRange.end_time': to.toISOString(),
-    maxNumAlertsToReturn: String(MOST_ALERTS),
+    maxNumAlertsToReturn: String(MAX_ALERTS),
   });
   const { ruleAlerts, tooManyAlerts } = await link.read(alertsSchema, link.setting('endpoint_url'), {
     path: `${instanceOf(link)}/legacy:legacySearchRulesAlerts?${query}`,

@@ -36,12 +36,12 @@ export const elastic: Provider = {
   batchSize: 200,
 
   async test(link) {
-    const reply = await link.request(link.setting('endpoint_url'), {
+    const response = await link.request(link.setting('endpoint_url'), {
       ...keyed(link, '_security/_authenticate'),
       isAnswer: ({ status }) => [400, 404, 405, 500].includes(status),
     });
-    const hasSecurity = reply.status === 200;
-    if (hasSecurity) link.parse(z.object({ username: z.string() }), reply.body.toString());
+    const hasSecurity = response.status === 200;
+    if (hasSecurity) link.parse(z.object({ username: z.string() }), response.body.toString());
     else
       await link.read(
         z.object({ version: z.object({ number: z.string() }) }),

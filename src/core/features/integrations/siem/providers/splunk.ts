@@ -61,7 +61,7 @@ export const splunk: Provider = {
 
   async *pull(link, { from, to }) {
     const query = link.setting('search_query');
-    const reply = await link.request(link.setting('search_url'), {
+    const response = await link.request(link.setting('search_url'), {
       path: 'services/search/v2/jobs/export',
       credentials: searcher(link),
       form: {
@@ -73,7 +73,7 @@ export const splunk: Provider = {
         output_mode: 'json',
       },
     });
-    const lines = reply.body
+    const lines = response.body
       .toString()
       .split('\n')
       .filter((line) => line.trim())

@@ -5,7 +5,7 @@ import { compareNaturally, listSome, plural } from '../../../../shared/support/t
 import { type Block, facts, heading, line, list, paragraphs, type Section } from './blocks.js';
 import type { Chapters } from './findings.js';
 
-const MOST_RECOMMENDATIONS = 25;
+const MAX_RECOMMENDATIONS = 25;
 
 export function analysisSection(report: Report, chapters: Chapters): Section {
   const analysis = analysisOf(report);
@@ -20,7 +20,7 @@ function blocksOf(analysis: Analysis, chapters: Chapters): Block[] {
   const { recommendations, written_by: model } = analysis;
   const issues = Object.values(chapters).flat();
   const entryIds = new Map(issues.flatMap(({ id, findings }) => findings.map((finding) => [finding.id, id])));
-  const rest = recommendations.length - MOST_RECOMMENDATIONS;
+  const rest = recommendations.length - MAX_RECOMMENDATIONS;
   const rules = `fixed rules (risk model ${analysis.model_version})`;
   const authorship = model
     ? `The summary and the descriptions were written by a language model, ${model}. The scores come from ${rules}.`
@@ -37,7 +37,7 @@ function blocksOf(analysis: Analysis, chapters: Chapters): Block[] {
     ...paragraphs(analysis.executive_summary),
     ...paragraphs(authorship, 'note'),
     ...(recommendations.length > 0 ? [heading('Recommendations')] : []),
-    ...recommendations.slice(0, MOST_RECOMMENDATIONS).map((each) => entryOf(each, entryIds)),
+    ...recommendations.slice(0, MAX_RECOMMENDATIONS).map((each) => entryOf(each, entryIds)),
     ...paragraphs(rest > 0 ? `The JSON report holds ${plural(rest, 'more recommendation')}.` : '', 'note'),
   ];
 }

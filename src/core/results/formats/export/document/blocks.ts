@@ -5,10 +5,10 @@ import { printableLines } from '../escape.js';
 import type { Fact } from '../statements.js';
 import { isWebLink } from '../wording.js';
 
-const LONGEST_TEXT = 10_000;
-const LONGEST_LINE = 500;
+const MAX_TEXT_LENGTH = 10_000;
+const MAX_LINE_LENGTH = 500;
 /** A longer fact takes a row of its own. */
-const LONGEST_SHORT_FACT = 28;
+const MAX_SHORT_FACT_LENGTH = 28;
 
 export interface Image {
   mediaType: string;
@@ -94,7 +94,7 @@ export interface ReportDocument {
   sections: Section[];
 }
 
-export function line(text: string, longest = LONGEST_LINE): string {
+export function line(text: string, longest = MAX_LINE_LENGTH): string {
   return printable(withoutDirectionMarks(truncate(text, longest)).replace(/[ \t\r\n]+/g, ' '));
 }
 
@@ -107,8 +107,8 @@ function verbatim(text: string): string {
 }
 
 function shortened(text: string): string {
-  return text.length > LONGEST_TEXT
-    ? `${truncate(text, LONGEST_TEXT)} (cut; the JSON report has all of it)`
+  return text.length > MAX_TEXT_LENGTH
+    ? `${truncate(text, MAX_TEXT_LENGTH)} (cut; the JSON report has all of it)`
     : text;
 }
 
@@ -135,7 +135,7 @@ export function paragraphs(
 
 export function list(items: readonly string[], isNumbered = false): Block {
   const shown = items.map((item) => ({
-    text: line(item, LONGEST_TEXT),
+    text: line(item, MAX_TEXT_LENGTH),
     link: isWebLink(item) ? new URL(item).href : undefined,
   }));
   return { type: 'list', items: shown, isNumbered };
@@ -145,8 +145,8 @@ export function list(items: readonly string[], isNumbered = false): Block {
 export function facts(plainFacts: Fact[], codeFacts: Fact[] = []): BlockOf<'facts'> {
   const shown = [...codeFacts, ...plainFacts].map(([name, text], index) => {
     const isCode = index < codeFacts.length;
-    const value = isCode ? printable(shortened(text)) : line(text, LONGEST_TEXT);
-    return { label: name, value, isCode, isWide: isCode || value.length > LONGEST_SHORT_FACT };
+    const value = isCode ? printable(shortened(text)) : line(text, MAX_TEXT_LENGTH);
+    return { label: name, value, isCode, isWide: isCode || value.length > MAX_SHORT_FACT_LENGTH };
   });
   return { type: 'facts', facts: shown.sort((a, b) => Number(b.isWide) - Number(a.isWide)) };
 }
@@ -167,7 +167,7 @@ export function code(text: string): Block {
 export function exchanges(all: Evidence['exchanges']): Block[] {
   return all.map(({ request, response }, index) => ({
     type: 'exchange',
-    title: `Request and reply${all.length > 1 ? ` ${index + 1} of ${all.length}` : ''}`,
+    title: `Request and response${all.length > 1 ? ` ${index + 1} of ${all.length}` : ''}`,
     isFirst: index === 0,
     request: verbatim(request),
     response: verbatim(response),

@@ -5,7 +5,7 @@ import type { Block, Column, Section } from './blocks.js';
 import { titledTable } from './inventory.js';
 
 const ARCHIVED_URLS_SHOWN = 200;
-const LONGEST_VALUE = 500;
+const MAX_VALUE_LENGTH = 500;
 
 type Entry = [name: string, value: string | null | undefined];
 
@@ -32,7 +32,7 @@ function records({ dns_records }: Report): Block[] {
     { name: 'Type', width: 12 },
     { name: 'Value', width: 56, kind: 'code' },
   ];
-  const rows = dns_records.map(({ name, type, value }) => [name, type, truncate(value, LONGEST_VALUE)]);
+  const rows = dns_records.map(({ name, type, value }) => [name, type, truncate(value, MAX_VALUE_LENGTH)]);
   return titledTable('DNS records', columns, rows);
 }
 
@@ -43,7 +43,7 @@ function bySubject(title: string, subjects: [subject: string, entries: Entry[]][
     { name: 'Value', width: 56 },
   ];
   const rows = subjects.flatMap(([subject, entries]) =>
-    entries.flatMap(([name, value]) => (value ? [[subject, name, truncate(value, LONGEST_VALUE)]] : [])),
+    entries.flatMap(([name, value]) => (value ? [[subject, name, truncate(value, MAX_VALUE_LENGTH)]] : [])),
   );
   return titledTable(title, columns, rows);
 }
@@ -95,7 +95,7 @@ function archive({ archived_urls }: Report): Block[] {
     { name: 'Captured', width: 14 },
   ];
   const rows = archived_urls.map(({ url, source, captured_at }) => [
-    truncate(url, LONGEST_VALUE),
+    truncate(url, MAX_VALUE_LENGTH),
     source,
     captured_at?.slice(0, 10) ?? '',
   ]);

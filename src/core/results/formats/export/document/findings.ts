@@ -22,10 +22,10 @@ import {
   table,
 } from './blocks.js';
 
-/** Further places of one flaw keep their evidence and command, without the requests and replies. */
+/** Further places of one flaw keep their evidence and command, without the requests and responses. */
 const PLACES_WITH_EXCHANGES = 3;
-const MOST_REFERENCES = 10;
-const LONGEST_LISTED = 100;
+const MAX_REFERENCES = 10;
+const MAX_LISTED_LENGTH = 100;
 
 const CHAPTERS = {
   open: { title: 'Vulnerabilities', prefix: 'V' },
@@ -114,11 +114,11 @@ function rowOf({ id, findings }: Issue): Row {
     byState.size > 1 ? `${state} (${length})` : state,
   );
   const more = findings.length > 1 ? ` and ${plural(findings.length - 1, 'more', 'more')}` : '';
-  const where = truncate(location, LONGEST_LISTED) + more;
+  const where = truncate(location, MAX_LISTED_LENGTH) + more;
   return {
     target: id,
     isMuted: !isOutstanding(findings[0]),
-    cells: [id, severity, truncate(title, LONGEST_LISTED), where, states.join('; ')],
+    cells: [id, severity, truncate(title, MAX_LISTED_LENGTH), where, states.join('; ')],
   };
 }
 
@@ -134,7 +134,7 @@ function* blocksOf({ id, findings }: Issue, extras: Extras): Generator<Block> {
   if (
     findings.slice(PLACES_WITH_EXCHANGES).some(({ evidence, retest }) => !retest && evidence.exchanges[0])
   ) {
-    const shown = `Requests and replies are shown for the first ${PLACES_WITH_EXCHANGES} places.`;
+    const shown = `Requests and responses are shown for the first ${PLACES_WITH_EXCHANGES} places.`;
     yield* paragraphs(`${shown} The JSON report has all of them.`, 'note');
   }
   for (const [index, finding] of findings.entries()) {
@@ -149,7 +149,7 @@ function adviceOf(findings: Issue['findings']): Block[] {
   const references = [...new Set(findings.flatMap((finding) => finding.references))];
   return [
     ...(fix.length > 0 ? [label('How to fix'), ...fix] : []),
-    ...(references.length > 0 ? [label('References'), list(references.slice(0, MOST_REFERENCES))] : []),
+    ...(references.length > 0 ? [label('References'), list(references.slice(0, MAX_REFERENCES))] : []),
   ];
 }
 

@@ -4,7 +4,7 @@ import { plural } from '../../../../shared/support/text.js';
 import { destinationsOf } from '../wording.js';
 import { type Block, type Column, heading, paragraphs, type Section, table } from './blocks.js';
 
-const MOST_ROWS = 2000;
+const MAX_ROWS = 2000;
 
 export function inventorySections(report: Report): Section[] {
   return [
@@ -23,7 +23,7 @@ export function inventorySections(report: Report): Section[] {
 }
 
 /** Nothing when there are no rows. */
-export function titledTable(title: string, columns: Column[], rows: string[][], most = MOST_ROWS): Block[] {
+export function titledTable(title: string, columns: Column[], rows: string[][], most = MAX_ROWS): Block[] {
   if (rows.length === 0) return [];
   const rest = rows.length > most ? `The JSON report holds ${plural(rows.length - most, 'more row')}.` : '';
   return [heading(title), table(columns, rows.slice(0, most)), ...paragraphs(rest, 'note')];

@@ -16,7 +16,7 @@ import { formatCounts } from '../summary.js';
 import { isResolved, isShownGone, VERDICT_NAMES } from '../wording.js';
 import { type Block, line, paragraphs, type Section, type Tile } from './blocks.js';
 
-const MOST_BARS = 6;
+const MAX_BARS = 6;
 const VERDICT_NOTES = {
   fixed: 'shown to be gone',
   still_there: 'shown again',
@@ -130,7 +130,7 @@ function chartsOf(open: Finding[]): Block {
     ringTitle: 'Open findings by severity',
     counts: countBySeverity(open),
     barsTitle:
-      bars.length > MOST_BARS ? `The worst ${MOST_BARS} of ${plural(bars.length, noun)}` : `By ${noun}`,
-    bars: bars.slice(0, MOST_BARS),
+      bars.length > MAX_BARS ? `The worst ${MAX_BARS} of ${plural(bars.length, noun)}` : `By ${noun}`,
+    bars: bars.slice(0, MAX_BARS),
   };
 }

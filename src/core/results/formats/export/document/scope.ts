@@ -19,8 +19,8 @@ import {
 import { type Block, facts, heading, paragraphs, type Section } from './blocks.js';
 import { titledTable } from './inventory.js';
 
-const MOST_SCANS = 30;
-const MOST_REFUSALS = 20;
+const MAX_SCANS = 30;
+const MAX_REFUSALS = 20;
 
 export function scopeSection(report: Report): Section {
   const untested = untestedOf(report);
@@ -63,7 +63,7 @@ function scansOf({ scans }: Report): Block[] {
     STATUS_NAMES[scan.status],
     scan.id,
   ]);
-  return titledTable('Scans and imports that this report draws on', columns, rows, MOST_SCANS);
+  return titledTable('Scans and imports that this report draws on', columns, rows, MAX_SCANS);
 }
 
 function stepsOf({ kind, steps }: Scan): Block[] {
@@ -102,5 +102,5 @@ function refusalsOf({ refused }: Report): Block[] {
     reason,
     somePlaces(group.map(({ place }) => place)),
   ]);
-  return titledTable('Met, and not contacted', columns, rows, MOST_REFUSALS);
+  return titledTable('Met, and not contacted', columns, rows, MAX_REFUSALS);
 }

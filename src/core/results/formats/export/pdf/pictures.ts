@@ -3,9 +3,9 @@ import PDFDocument from 'pdfkit';
 import type { Image } from '../document/blocks.js';
 import { PAGE, type Strip } from './pages.js';
 
-const MOST_PIXELS = 50_000_000;
+const MAX_PIXELS = 50_000_000;
 /** Four channels of 16 bits, and a row's filter byte. */
-const MOST_BYTES_A_PIXEL = 9;
+const MAX_BYTES_A_PIXEL = 9;
 const POINTS_A_PIXEL = 0.75;
 
 /** What PDFKit's undeclared `openImage` gives. */
@@ -42,8 +42,8 @@ function sizeOf({ content }: Image): Size | undefined {
   try {
     const opened = (trial as unknown as { openImage(content: Buffer): Opened }).openImage(content);
     const { width, height, orientation = 1, imgData } = opened;
-    if (!(width * height > 0 && width * height <= MOST_PIXELS)) return undefined;
-    if (imgData) inflateSync(imgData, { maxOutputLength: width * height * MOST_BYTES_A_PIXEL + 64 });
+    if (!(width * height > 0 && width * height <= MAX_PIXELS)) return undefined;
+    if (imgData) inflateSync(imgData, { maxOutputLength: width * height * MAX_BYTES_A_PIXEL + 64 });
     opened.embed(trial);
     return orientation > 4 ? { width: height, height: width } : { width, height };
   } catch {

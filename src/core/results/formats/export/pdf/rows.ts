@@ -20,7 +20,7 @@ export const BADGE_WIDTH = 52;
 
 const LEADING = 1.45;
 /** A row of more lines may run over a page's end. */
-const MOST_LINES_KEPT = 14;
+const MAX_LINES_KEPT = 14;
 
 export interface Cell {
   text: string;
@@ -75,7 +75,7 @@ export function rowOf(type: Typesetter, cells: Cell[], options: RowOptions = {})
       if (isLast && rule) drawRule(type, top + height, rule);
     };
     const isAtEnd = index < 2 || index === count - 2;
-    return { height, paint, keepsWithNext: isLast ? keepsWithNext : isAtEnd || count <= MOST_LINES_KEPT };
+    return { height, paint, keepsWithNext: isLast ? keepsWithNext : isAtEnd || count <= MAX_LINES_KEPT };
   });
 }
 

@@ -13,7 +13,7 @@ import { LEVELS, ruleIdOf, ruleOf } from './rules.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 /** GitHub refuses a longer run. */
-const MOST_RESULTS = 25_000;
+const MAX_RESULTS = 25_000;
 
 const NOTIFICATION_LEVELS: Partial<Record<Statement['topic'], string>> = {
   incomplete: 'error',
@@ -24,8 +24,8 @@ const NOTIFICATION_LEVELS: Partial<Record<Statement['topic'], string>> = {
 /** Resolved findings are left out, which is how an alert is closed. Those that were not retested stay in. */
 export function* reportAsSarif(report: Report): Generator<string> {
   const findings = report.findings.filter((finding) => !isResolved(finding));
-  const runs = Array.from({ length: Math.ceil(findings.length / MOST_RESULTS) || 1 }, (_, part) =>
-    runOf(report, findings.slice(part * MOST_RESULTS, (part + 1) * MOST_RESULTS), part),
+  const runs = Array.from({ length: Math.ceil(findings.length / MAX_RESULTS) || 1 }, (_, part) =>
+    runOf(report, findings.slice(part * MAX_RESULTS, (part + 1) * MAX_RESULTS), part),
   );
   yield* jsonPieces({ $schema: SCHEMA, version: '2.1.0', runs });
   yield '\n';

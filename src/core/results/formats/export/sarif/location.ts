@@ -6,7 +6,7 @@ import type { Finding } from '../../../../shared/contracts/finding.js';
 import { detach, truncate } from '../../../../shared/support/text.js';
 import { slugOf } from '../file-name.js';
 
-const LONGEST_PATH = 200;
+const MAX_PATH_LENGTH = 200;
 
 /** A relative path that stays the same from scan to scan. GitHub refuses a URL here, and a new path is a new alert. */
 export function physicalLocationOf(finding: Finding): object {
@@ -33,7 +33,7 @@ function isOnNetwork({ location, step, asset }: Finding): boolean {
 
 function networkPlaceOf({ location, asset }: Finding): Place {
   const [endpoint, path] = canonicalPlace(location);
-  const segments = truncate(path, LONGEST_PATH)
+  const segments = truncate(path, MAX_PATH_LENGTH)
     .split('/')
     .map((segment) => percentDecode(segment));
   return { segments: [slugOf(asset ?? endpoint), ...segments], line: 1 };

@@ -3,9 +3,9 @@ import { printable, truncate } from '../../../../shared/support/text.js';
 import { markdownProse } from '../escape.js';
 import { isWebLink } from '../wording.js';
 
-const LONGEST_NAME = 255;
-const LONGEST_DESCRIPTION = 1024;
-const MOST_TAGS = 10;
+const MAX_NAME_LENGTH = 255;
+const MAX_DESCRIPTION_LENGTH = 1024;
+const MAX_TAGS = 10;
 
 export const LEVELS: Record<Severity, { level: string; score: string }> = {
   critical: { level: 'error', score: '9.5' },
@@ -33,13 +33,13 @@ export function ruleOf(id: string, findings: readonly [Finding, ...Finding[]]): 
   const link = first.references.find(isWebLink);
   return {
     id,
-    name: truncate(title, LONGEST_NAME),
-    shortDescription: { text: truncate(title, LONGEST_DESCRIPTION) },
-    fullDescription: { text: truncate(description, LONGEST_DESCRIPTION) },
+    name: truncate(title, MAX_NAME_LENGTH),
+    shortDescription: { text: truncate(title, MAX_DESCRIPTION_LENGTH) },
+    fullDescription: { text: truncate(description, MAX_DESCRIPTION_LENGTH) },
     help: { text: help, markdown: markdownProse(help) },
     helpUri: link && strictUri(link),
     defaultConfiguration: { level: LEVELS[first.severity].level },
-    properties: { 'security-severity': LEVELS[first.severity].score, tags: [...tags].slice(0, MOST_TAGS) },
+    properties: { 'security-severity': LEVELS[first.severity].score, tags: [...tags].slice(0, MAX_TAGS) },
   };
 }
 

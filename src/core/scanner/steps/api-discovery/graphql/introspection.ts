@@ -37,14 +37,14 @@ export type GraphField = z.infer<typeof fieldSchema>;
 export type GraphType = z.infer<typeof typeSchema>;
 export type Graph = z.infer<typeof graphSchema>;
 
-/** The schema in a reply to introspection. */
-export function graphOf(reply: Json | undefined): Graph | undefined {
-  return graphSchema.safeParse(recordOf(recordOf(reply).data).__schema).data;
+/** The schema in a response to introspection. */
+export function graphOf(response: Json | undefined): Graph | undefined {
+  return graphSchema.safeParse(recordOf(recordOf(response).data).__schema).data;
 }
 
-/** Whether a reply is a GraphQL service's, even one that refuses. */
-export function speaksGraphql(reply: Json | undefined): boolean {
-  const { data, errors } = recordOf(reply);
+/** Whether a response is a GraphQL service's, even one that refuses. */
+export function speaksGraphql(response: Json | undefined): boolean {
+  const { data, errors } = recordOf(response);
   return (
     '__schema' in recordOf(data) ||
     listOf(errors)

@@ -1,5 +1,5 @@
 import { plural } from '../../../../shared/support/text.js';
-import { operationOf } from '../../../web/requests/request-template.js';
+import { templateOf } from '../../../web/requests/request-template.js';
 import { BOUNDS } from '../bounds.js';
 import { namesCredential } from '../credentials.js';
 import { hazardOfOperation, isDangerousWord } from '../hazards.js';
@@ -10,7 +10,7 @@ import { sampleText } from '../sample-text.js';
 import type { Graph, GraphField, GraphType, TypeReference } from './introspection.js';
 import { graphqlOperation } from './request.js';
 
-const MOST_SELECTED = 5;
+const MAX_SELECTED = 5;
 /** Filters nest without end, so what is optional is filled in only near the top. */
 const OPTIONAL_DEPTH = 2;
 const SCALARS = new Map<string, Json>([
@@ -28,10 +28,10 @@ export function readGraph(graph: Graph, service: GraphqlService): Reading {
   const endpoints = fields.slice(0, BOUNDS.operations).map((field): Endpoint => {
     const { query, variables } = writer.write(field);
     // Judged as what it is, a read, whatever the method that carries it.
-    const asRead = operationOf('GET', service.url, { body: { type: 'json', value: variables } });
+    const asRead = templateOf('GET', service.url, { body: { type: 'json', value: variables } });
     const hazard = hazardOfOperation(asRead, { name: field.name }) ?? null;
-    const operation = { ...graphqlOperation(service, query, variables), hazard };
-    return { operation, schemes: [], foundOn: service.url };
+    const template = { ...graphqlOperation(service, query, variables), hazard };
+    return { operation: template, schemes: [], foundOn: service.url };
   });
   const isCut = fields.length > BOUNDS.operations;
   return {
@@ -74,7 +74,7 @@ class QueryWriter {
       .slice(0, BOUNDS.parameters)
       .filter(({ name, args }) => !args.some(({ type }) => isRequired(type)) && !isDangerousWord(name))
       .filter(({ name }) => !namesCredential(name));
-    const leaves = fields.filter(({ type }) => isLeaf(type)).slice(0, MOST_SELECTED);
+    const leaves = fields.filter(({ type }) => isLeaf(type)).slice(0, MAX_SELECTED);
     const nested = mayDescend && leaves.length === 0 ? fields.slice(0, 1) : [];
     const selected = [...leaves, ...nested].map(({ name, type }) => name + this.selectionOf(type, false));
     return ` { ${['__typename', ...selected].join(' ')} }`;

@@ -1,4 +1,4 @@
-import { type Operation, operationOf } from '../../../web/requests/request-template.js';
+import { type RequestTemplate, templateOf } from '../../../web/requests/request-template.js';
 import { ACCEPT_JSON } from '../fetch.js';
 import type { Json } from '../json.js';
 import type { GraphqlService } from '../leads.js';
@@ -8,18 +8,18 @@ export function graphqlOperation(
   { url, method }: GraphqlService,
   query: string,
   variables?: Record<string, Json>,
-): Operation {
+): RequestTemplate {
   const headers = { accept: ACCEPT_JSON };
   if (method === 'POST') {
     const value: Json = variables ? { query, variables } : { query };
-    return operationOf(method, url, { headers, body: { type: 'json', value } });
+    return templateOf(method, url, { headers, body: { type: 'json', value } });
   }
   const search = new URLSearchParams({
     query,
     ...(variables ? { variables: JSON.stringify(variables) } : {}),
   });
   // Servers that guard against cross-site requests want a content type even here.
-  return operationOf(method, `${url}?${search}`, {
+  return templateOf(method, `${url}?${search}`, {
     headers: { ...headers, 'content-type': 'application/json' },
   });
 }

@@ -1,7 +1,7 @@
 import { getDomain } from 'tldts';
 import { plural } from '../../../../shared/support/text.js';
 import { shapeOf } from '../../../web/pages/shape.js';
-import { type Operation, operationOf } from '../../../web/requests/request-template.js';
+import { type RequestTemplate, templateOf } from '../../../web/requests/request-template.js';
 import { BOUNDS } from '../bounds.js';
 import { PASSWORD_FIELD } from '../credentials.js';
 import { hazardOfOperation } from '../hazards.js';
@@ -15,17 +15,17 @@ const RECORD_ID = /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,}
 /** The recorded application's requests, each kind once, aimed at the target. */
 export function readHar(requests: readonly RecordedRequest[], target: string): Reading {
   const recorded = applicationOrigin(requests, [target]);
-  const distinct = new Map<string, Operation>();
+  const distinct = new Map<string, RequestTemplate>();
   for (const request of requests.filter((each) => originOf(each) === recorded)) {
-    const operation = replayOf(request, target);
-    const identity = identityOf(operation);
-    if (!distinct.has(identity)) distinct.set(identity, operation);
+    const template = replayOf(request, target);
+    const identity = identityOf(template);
+    if (!distinct.has(identity)) distinct.set(identity, template);
   }
   const isCut = distinct.size > BOUNDS.operations;
   return {
     endpoints: [...distinct.values()]
       .slice(0, BOUNDS.operations)
-      .map((operation) => ({ operation, schemes: [], foundOn: null })),
+      .map((template) => ({ operation: template, schemes: [], foundOn: null })),
     omissions: isCut ? [`only the first ${plural(BOUNDS.operations, 'operation')} are read`] : [],
   };
 }
@@ -45,29 +45,29 @@ export function applicationOrigin(
   return commonest(origins.filter((origin) => siteOf(origin) === site));
 }
 
-function replayOf({ method, url, headers, postData }: RecordedRequest, target: string): Operation {
+function replayOf({ method, url, headers, postData }: RecordedRequest, target: string): RequestTemplate {
   const { pathname, search } = new URL(url);
   const segments = pathname.split('/');
   const kept = headers.filter(({ name }) => name !== 'referer').map(({ name, value }) => [name, value]);
   if (postData && /^[\w./-]+\+json$/.test(postData.mimeType)) kept.push(['content-type', postData.mimeType]);
-  const operation = operationOf(method, target + pathname + search, {
+  const template = templateOf(method, target + pathname + search, {
     pathInputs: segments.flatMap((text, segment) =>
       RECORD_ID.test(text) ? [{ name: segments[segment - 1] || 'id', segment }] : [],
     ),
     headers: Object.fromEntries(kept),
     body: postData && method !== 'GET' && method !== 'HEAD' ? bodyOf(postData) : null,
   });
-  const hasPassword = parametersOf(operation).some(({ name }) => PASSWORD_FIELD.test(name));
+  const hasPassword = parametersOf(template).some(({ name }) => PASSWORD_FIELD.test(name));
   // It signs in as the recorded user, whom wrong passwords could lock out.
-  const hazard = hazardOfOperation(operation, {}) ?? (hasPassword ? 'credentials' : null);
-  return { ...operation, hazard, edits: method === 'PUT' || method === 'PATCH' };
+  const hazard = hazardOfOperation(template, {}) ?? (hasPassword ? 'credentials' : null);
+  return { ...template, hazard, edits: method === 'PUT' || method === 'PATCH' };
 }
 
 function bodyOf({
   mimeType,
   text,
   params = [],
-}: NonNullable<RecordedRequest['postData']>): Operation['body'] {
+}: NonNullable<RecordedRequest['postData']>): RequestTemplate['body'] {
   if (text !== undefined) return { type: 'json', value: parseJson(text) ?? null };
   return {
     type: mimeType === 'multipart/form-data' ? 'multipart' : 'form',
@@ -79,9 +79,9 @@ function bodyOf({
   };
 }
 
-function identityOf(operation: Operation): string {
-  const { method, url, body, hazard } = operation;
-  const names = parametersOf(operation).map(({ name }) => name);
+function identityOf(template: RequestTemplate): string {
+  const { method, url, body, hazard } = template;
+  const names = parametersOf(template).map(({ name }) => name);
   const query = body?.type === 'json' ? textOf(recordOf(body.value).query) : undefined;
   const graphql = query?.includes('{') ? query : null;
   const path = shapeOf(new URL(url.replace(/\?.*/, '')));

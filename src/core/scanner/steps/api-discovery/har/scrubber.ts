@@ -5,8 +5,8 @@ import { namesCredential } from '../credentials.js';
 import { type Json, listOf, recordOf, textOf } from '../json.js';
 import { SAMPLE_WORD } from '../sample-text.js';
 
-const MOST_ITEMS = 5;
-const MOST_SECRETS = 2000;
+const MAX_ITEMS = 5;
+const MAX_SECRETS = 2000;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 const TOKEN_LIKE = /eyJ[\w-]{8}|(?=[a-z]{0,27}\d)[a-z\d]{28}|[?&#;][\w-]{0,30}(?:token|key|code|sig)=/i;
 
@@ -26,7 +26,7 @@ export class Scrubber {
       // The attributes of a cookie, such as its path, are no secret.
       secretsOf({ name, value: /^set-cookie$/i.test(name) ? value.replace(/;.*/s, '') : value }),
     );
-    this.secrets = [...new Set(secrets)].filter((secret) => secret.length >= 6).slice(0, MOST_SECRETS);
+    this.secrets = [...new Set(secrets)].filter((secret) => secret.length >= 6).slice(0, MAX_SECRETS);
   }
 
   isSecret(name: string, value: string): boolean {
@@ -67,7 +67,7 @@ export class Scrubber {
     if (typeof value !== 'object' || value === null) return value;
     if (depth > BOUNDS.sampleDepth) return null;
     if (Array.isArray(value))
-      return value.slice(0, MOST_ITEMS).map((item) => this.json(item, name, depth + 1));
+      return value.slice(0, MAX_ITEMS).map((item) => this.json(item, name, depth + 1));
     // All that lies under a name such as `credentials` is one.
     const entries = Object.entries(value)
       .slice(0, BOUNDS.sampleValues)

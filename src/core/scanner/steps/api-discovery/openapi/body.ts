@@ -1,10 +1,10 @@
 import { isRecord } from '../../../../shared/support/objects.js';
-import type { Field, Operation } from '../../../web/requests/request-template.js';
+import type { Field, RequestTemplate } from '../../../web/requests/request-template.js';
 import { type Entries, type Json, listOf, recordOf, spell, textOf } from '../json.js';
 import type { Sampler } from './sampler.js';
 
 export interface SampleBody {
-  body: Operation['body'];
+  body: RequestTemplate['body'];
   /** Where plain `application/json` would be refused. */
   mediaType?: string;
 }

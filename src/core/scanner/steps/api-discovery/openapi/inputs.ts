@@ -1,6 +1,6 @@
 import { isRecord } from '../../../../shared/support/objects.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
-import type { Operation } from '../../../web/requests/request-template.js';
+import type { RequestTemplate } from '../../../web/requests/request-template.js';
 import { namesCredential } from '../credentials.js';
 import { type Entries, type Json, recordOf, spell } from '../json.js';
 import { sampleText } from '../sample-text.js';
@@ -19,7 +19,7 @@ const SEPARATORS = new Map<unknown, string>([
   ['tsv', '\t'],
 ]);
 
-type Inputs = Pick<Operation, 'url' | 'pathInputs' | 'headers'>;
+type Inputs = Pick<RequestTemplate, 'url' | 'pathInputs' | 'headers'>;
 
 /** Fills in an operation's path, query and headers. Gives nothing if that makes no usable URL. */
 export function inputsOf(

@@ -1,6 +1,6 @@
 import { isRecord } from '../../../../shared/support/objects.js';
 import { listSome, plural, truncate } from '../../../../shared/support/text.js';
-import { operationOf } from '../../../web/requests/request-template.js';
+import { templateOf } from '../../../web/requests/request-template.js';
 import { BOUNDS } from '../bounds.js';
 import { ACCEPT_JSON } from '../fetch.js';
 import { hazardOfOperation, saysItReads } from '../hazards.js';
@@ -107,7 +107,7 @@ class OpenApiReader {
       ? bodyOfContent(recordOf(this.references.resolve(declared.requestBody).content), sampler)
       : bodyOfParameters(ordinary, declared.consumes ?? document.consumes, sampler);
     const takesBody = method !== 'GET' && method !== 'HEAD';
-    const operation = operationOf(method, inputs.url, {
+    const operation = templateOf(method, inputs.url, {
       pathInputs: inputs.pathInputs,
       headers: {
         ...inputs.headers,

@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type Entries, recordOf, textOf } from '../json.js';
 
-const LONGEST_CHAIN = 20;
-const LONGEST_REFERENCE = 1000;
+const MAX_CHAIN_LENGTH = 20;
+const MAX_REFERENCE_LENGTH = 1000;
 
 /** Follows `$ref` within one document. Other files and URLs are never opened. */
 export class References {
@@ -13,8 +13,8 @@ export class References {
   /** The object that a node stands for; an empty one where its reference leads nowhere. */
   resolve(node: unknown): Entries {
     let current = recordOf(node);
-    for (let hop = 0; hop < LONGEST_CHAIN; hop++) {
-      const reference = textOf(current.$ref)?.slice(0, LONGEST_REFERENCE);
+    for (let hop = 0; hop < MAX_CHAIN_LENGTH; hop++) {
+      const reference = textOf(current.$ref)?.slice(0, MAX_REFERENCE_LENGTH);
       if (reference === undefined) return current;
       const found = this.lookUp(reference);
       if (found === undefined) this.unresolved.add(reference);

@@ -6,9 +6,9 @@ import { type Entries, type Json, listOf, recordOf, textOf } from '../json.js';
 import { SAMPLE_PASSWORD, sampleText } from '../sample-text.js';
 import type { References } from './references.js';
 
-const MOST_ITEMS = 5;
-const MOST_PARTS = 50;
-const LONGEST_NAME = 200;
+const MAX_ITEMS = 5;
+const MAX_PARTS = 50;
+const MAX_NAME_LENGTH = 200;
 const CHARACTERS_PER_VISIT = 4;
 
 /** Makes small values that a schema is likely to accept. The same schema always gives the same value. */
@@ -70,12 +70,12 @@ export class Sampler {
   }
 
   private makeList(schema: Entries, name: string, depth: number): Json[] {
-    const length = Math.min(Math.max(numberOf(schema.minItems) ?? 1, 1), MOST_ITEMS);
+    const length = Math.min(Math.max(numberOf(schema.minItems) ?? 1, 1), MAX_ITEMS);
     const schemas = schema.prefixItems
       ? listOf(schema.prefixItems)
       : Array.from({ length }, () => schema.items);
     return schemas
-      .slice(0, MOST_ITEMS)
+      .slice(0, MAX_ITEMS)
       .map((item) => this.make(item, name, depth + 1))
       .filter((item) => item !== undefined);
   }
@@ -102,13 +102,13 @@ export class Sampler {
   private partsOf(node: unknown): Entries[] {
     const parts = new Set([recordOf(node)]);
     for (const part of parts) {
-      if (parts.size > MOST_PARTS || this.isExhausted) break;
-      const choices = listOf(part.oneOf ?? part.anyOf).slice(0, MOST_PARTS);
+      if (parts.size > MAX_PARTS || this.isExhausted) break;
+      const choices = listOf(part.oneOf ?? part.anyOf).slice(0, MAX_PARTS);
       const choice = choices.find((each) => {
         const resolved = this.references.resolve(each);
         return resolved.type !== 'null' && !this.open.has(resolved);
       });
-      const further = [...listOf(part.allOf).slice(0, MOST_PARTS), choice ?? choices[0]];
+      const further = [...listOf(part.allOf).slice(0, MAX_PARTS), choice ?? choices[0]];
       this.visitsLeft -= further.length + choices.length;
       parts.add(this.references.resolve(part));
       for (const each of further.filter(isRecord)) parts.add(each);
@@ -124,7 +124,7 @@ export class Sampler {
     }
     if (typeof value === 'boolean') return value;
     if (Array.isArray(value)) {
-      const items = value.slice(0, MOST_ITEMS).map((item) => this.copy(item, name, depth + 1));
+      const items = value.slice(0, MAX_ITEMS).map((item) => this.copy(item, name, depth + 1));
       return items.filter((item) => item !== undefined);
     }
     if (!isRecord(value)) return numberOf(value);
@@ -134,7 +134,7 @@ export class Sampler {
   private entriesOf(value: unknown): [string, unknown][] {
     const entries = this.isExhausted ? [] : Object.entries(recordOf(value));
     this.visitsLeft -= entries.length;
-    return entries.slice(0, BOUNDS.sampleValues).filter(([name]) => name.length <= LONGEST_NAME);
+    return entries.slice(0, BOUNDS.sampleValues).filter(([name]) => name.length <= MAX_NAME_LENGTH);
   }
 }
 
@@ -149,7 +149,7 @@ function keywordsOf(parts: readonly Entries[]): Entries {
 
 function statedValue(schema: Entries): unknown {
   const choices = listOf(schema.enum)
-    .slice(0, MOST_PARTS)
+    .slice(0, MAX_PARTS)
     .filter((choice) => choice !== null);
   const harmless = choices.find((choice) => typeof choice !== 'string' || !isDangerousWord(choice));
   const usual = schema.default === '' ? undefined : schema.default;

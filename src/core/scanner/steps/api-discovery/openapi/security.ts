@@ -3,7 +3,7 @@ import { BOUNDS } from '../bounds.js';
 import { type Entries, listOf, recordOf, textOf } from '../json.js';
 import type { References } from './references.js';
 
-const MOST_SCHEMES = 10;
+const MAX_SCHEMES = 10;
 
 /** The schemes that an operation asks for. None with `security: []`, or where `{}` makes them optional. */
 export function schemesOf(document: Entries, operation: Entries, parameters: readonly Entries[]): string[] {
@@ -16,10 +16,10 @@ export function schemesOf(document: Entries, operation: Entries, parameters: rea
     return asksByHeader ? ['Authorization header'] : [];
   }
   const alternatives = listOf(declared)
-    .slice(0, MOST_SCHEMES)
+    .slice(0, MAX_SCHEMES)
     .map((requirement) => Object.keys(recordOf(requirement)));
   if (alternatives.some((names) => names.length === 0)) return [];
-  return [...new Set(alternatives.flat())].slice(0, MOST_SCHEMES).map((name) => truncate(name, 60));
+  return [...new Set(alternatives.flat())].slice(0, MAX_SCHEMES).map((name) => truncate(name, 60));
 }
 
 /** The headers and query parameters that carry an API key, each as `place name` in lower case. */

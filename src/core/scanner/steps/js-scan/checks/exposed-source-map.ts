@@ -21,7 +21,7 @@ export const exposedSourceMap: Check<ServedMap> = {
   judge({ map: { sources, isCut }, location, evidence }) {
     const withText = sources.filter(({ content }) => content !== undefined);
     const summary = isCut
-      ? 'The reply starts as a source map, and is too large to read.'
+      ? 'The response starts as a source map, and is too large to read.'
       : `The source map names ${plural(sources.length, 'file')} and holds the text of ${withText.length}.`;
     const paths = sources.map(({ path }) => path);
     return [

@@ -15,8 +15,8 @@ const ROUTE_KEYS = [
   'loadComponent',
   'lazy',
 ];
-const DEEPEST_ROUTE = 8;
-const LARGEST_PAYLOAD = 8000;
+const MAX_ROUTE_DEPTH = 8;
+const MAX_PAYLOAD = 8000;
 
 /** A request that a script makes, or a page that its router knows. */
 export interface Endpoint {
@@ -41,7 +41,7 @@ export function* findEndpoints(tree: Tree): Generator<Endpoint> {
     const { method, url, base = '', payload } = reader.read(call) ?? {};
     if (!url || !method || !METHOD.test(method)) continue;
     const size = payload ? JSON.stringify(payload).length : 0;
-    const sent = size <= LARGEST_PAYLOAD ? payload : undefined;
+    const sent = size <= MAX_PAYLOAD ? payload : undefined;
     for (const text of fold(url, tree)) yield { method, url: joined(base, text), payload: sent };
   }
   for (const url of routesOf(tree)) yield { method: 'GET', url, payload: undefined };
@@ -153,7 +153,7 @@ function routesOf(tree: Tree): string[] {
   const paths: string[] = [];
   const seen = new Set<Node>();
   const visit = (node: Node, parent: string, depth: number): void => {
-    const route = seen.has(node) || depth > DEEPEST_ROUTE ? undefined : tree.propertiesOf(node);
+    const route = seen.has(node) || depth > MAX_ROUTE_DEPTH ? undefined : tree.propertiesOf(node);
     seen.add(node);
     const own = ROUTE_KEYS.some((key) => route?.has(key)) ? constantOf(route?.get('path'), tree) : undefined;
     if (!route || own === undefined || /[*\s]/.test(own)) return;

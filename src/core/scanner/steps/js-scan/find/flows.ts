@@ -3,7 +3,7 @@ import { type Call, type Node, nameOf, receiverOf, startOf, stringOf } from '../
 import type { Tree } from '../syntax/tree.js';
 import { TaintSearch } from './taint.js';
 
-const LONGEST_CHAIN = 20;
+const MAX_CHAIN_LENGTH = 20;
 const JQUERY_INSERTS = /^(?:append|prepend|after|before|replaceWith|wrap|wrapAll|wrapInner)$/;
 const LOADS_CODE = /^(?:script|iframe|embed)$/i;
 
@@ -120,7 +120,7 @@ function isLocation(node: Node, tree: Tree): boolean {
 
 function isJquery(start: Node, tree: Tree): boolean {
   let node: Node | undefined = start;
-  for (let links = 0; node && links < LONGEST_CHAIN; links++) {
+  for (let links = 0; node && links < MAX_CHAIN_LENGTH; links++) {
     if (nameOf(node).startsWith('$')) return true;
     const call = tree.resolve(node);
     if (call.type !== 'CallExpression') return false;

@@ -3,7 +3,7 @@ import { constantOf } from '../syntax/fold.js';
 import { keyOf, type Node, nameOf, startOf, stringOf } from '../syntax/nodes.js';
 import type { Tree } from '../syntax/tree.js';
 
-const MOST_LIBRARIES = 200;
+const MAX_LIBRARIES = 200;
 const VERSION = String.raw`\d{1,4}\.\d{1,3}\.\d{1,3}(?:-(?:alpha|beta|rc|pre)[\w.]{0,10})?`;
 const WHOLE_VERSION = new RegExp(`^${VERSION}$`);
 
@@ -63,7 +63,7 @@ export function findBanners(text: string): Library[] {
     if ((!isListed && !isOwnBanner) || lowered.startsWith('jquery ui ')) continue;
     const name = detach(known ?? lowered);
     libraries.push({ name, version: detach(version), proof: detach(proof.trim()), at: index + 1 });
-    if (libraries.length >= MOST_LIBRARIES) break;
+    if (libraries.length >= MAX_LIBRARIES) break;
   }
   return libraries;
 }
@@ -124,5 +124,5 @@ export function findVersions(tree: Tree, offset: number): Library[] {
       consider(keyOf(part) ?? '', part.value, members, isReactDom ? 'react-dom' : undefined);
     }
   }
-  return libraries.slice(0, MOST_LIBRARIES);
+  return libraries.slice(0, MAX_LIBRARIES);
 }

@@ -3,10 +3,10 @@ import { constantOf, fold, HOLE } from '../syntax/fold.js';
 import { type Call, type Node, nameOf, receiverOf } from '../syntax/nodes.js';
 import type { Tree } from '../syntax/tree.js';
 
-const MOST_FIELDS = 40;
+const MAX_FIELDS = 40;
 const DEEPEST = 3;
 /** Of one payload, however its objects are nested and shared. */
-const MOST_VALUES = 100;
+const MAX_VALUES = 100;
 
 /** The fields that a request sends, with the script's values where it has them and samples elsewhere. */
 export interface Payload {
@@ -51,13 +51,13 @@ export class PayloadReader {
         };
     }
     const [text = ''] = fold(given, this.tree);
-    const pairs = /^[\w.[\]-]+=/.test(text) ? [...new URLSearchParams(text)].slice(0, MOST_FIELDS) : [];
+    const pairs = /^[\w.[\]-]+=/.test(text) ? [...new URLSearchParams(text)].slice(0, MAX_FIELDS) : [];
     const filled = pairs.map(([name, value]) => [name, value.replace(HOLE, sampleFor(name))]);
     return { type: 'form', fields: Object.fromEntries(filled) };
   }
 
   private appendedTo(form: Node): Record<string, Json> {
-    const calls = this.callsOn(form).slice(0, MOST_FIELDS);
+    const calls = this.callsOn(form).slice(0, MAX_FIELDS);
     return Object.fromEntries(
       calls.flatMap(({ arguments: [key, value] }) => {
         const name = constantOf(key, this.tree);
@@ -69,7 +69,7 @@ export class PayloadReader {
   private fieldsOf(object: Node | undefined, depth: number): Record<string, Json> {
     const properties = [...(this.tree.propertiesOf(object) ?? [])].slice(
       0,
-      Math.min(MOST_FIELDS, MOST_VALUES - this.values),
+      Math.min(MAX_FIELDS, MAX_VALUES - this.values),
     );
     this.values += properties.length;
     return Object.fromEntries(

@@ -15,7 +15,7 @@ import type { Tree } from '../syntax/tree.js';
 import { Guards } from './guards.js';
 
 const DEEPEST = 60;
-const MOST_STEPS = 1500;
+const MAX_STEPS = 1500;
 const URL_SOURCE = /^(?:location(?:\.(?:hash|search|href))?|document\.(?:URL|documentURI|baseURI|referrer))$/;
 const SOURCE_NAME = /^(?:location|hash|search|href|URL|documentURI|baseURI|referrer|name)$/;
 const DECODERS = /^(?:decodeURI|decodeURIComponent|unescape|atob)$/;
@@ -77,7 +77,7 @@ export class TaintSearch {
 
   private of(wrapped: Node | undefined, frames: Frames): Taint | undefined {
     const node = wrapped && unwrapped(wrapped);
-    if (!node || this.open.has(node) || this.open.size > DEEPEST || ++this.steps > MOST_STEPS)
+    if (!node || this.open.has(node) || this.open.size > DEEPEST || ++this.steps > MAX_STEPS)
       return undefined;
     this.tree.spend();
     this.open.add(node);

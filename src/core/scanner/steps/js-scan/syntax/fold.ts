@@ -2,9 +2,9 @@ import { type Call, keyOf, type Node, nameOf, receiverOf, stringOf, unwrapped } 
 import type { Tree } from './tree.js';
 
 const DEEPEST = 24;
-const MOST_STEPS = 400;
-const MOST_SPELLINGS = 40;
-const LONGEST_TEXT = 2048;
+const MAX_STEPS = 400;
+const MAX_SPELLINGS = 40;
+const MAX_TEXT_LENGTH = 2048;
 const CHARACTERS_PER_EFFORT = 8;
 const KEEPS_TEXT = /^(?:encodeURI|encodeURIComponent|String)$/;
 
@@ -38,10 +38,10 @@ class Folding {
   of(wrapped: Node, depth: number): string[] {
     const node = unwrapped(wrapped);
     this.tree.spend();
-    const texts = depth > DEEPEST || ++this.steps > MOST_STEPS ? [] : this.known(node, depth + 1);
-    const distinct = [...new Set(texts.filter((text) => text.length <= LONGEST_TEXT))];
+    const texts = depth > DEEPEST || ++this.steps > MAX_STEPS ? [] : this.known(node, depth + 1);
+    const distinct = [...new Set(texts.filter((text) => text.length <= MAX_TEXT_LENGTH))];
     for (const { length } of distinct) this.tree.spend(length / CHARACTERS_PER_EFFORT);
-    return distinct.length > 0 ? distinct.slice(0, MOST_SPELLINGS) : [holeNamed(nameOf(node))];
+    return distinct.length > 0 ? distinct.slice(0, MAX_SPELLINGS) : [holeNamed(nameOf(node))];
   }
 
   private known(node: Node, depth: number): string[] {
@@ -119,7 +119,7 @@ class Folding {
     for (const part of parts) {
       const endings = typeof part === 'string' ? [part] : this.of(part, depth);
       this.tree.spend(texts.length * endings.length);
-      texts = texts.flatMap((text) => endings.map((ending) => text + ending)).slice(0, MOST_SPELLINGS);
+      texts = texts.flatMap((text) => endings.map((ending) => text + ending)).slice(0, MAX_SPELLINGS);
     }
     return texts;
   }

@@ -1,8 +1,8 @@
 import type { ESTree } from 'meriyah';
 
 /** Names and strings are matched again at every use, so only their start is given out. */
-const LONGEST_NAME = 200;
-const LONGEST_STRING = 500;
+const MAX_NAME_LENGTH = 200;
+const MAX_STRING_LENGTH = 500;
 
 export type Node = ESTree.Node;
 export type Call = ESTree.CallExpression | ESTree.NewExpression;
@@ -51,30 +51,30 @@ export function unwrapped(wrapped: Node): Node {
 
 export function stringOf(node: Node | undefined): string | undefined {
   if (node?.type === 'TemplateLiteral' && node.expressions.length === 0)
-    return node.quasis[0]?.value.cooked?.slice(0, LONGEST_STRING);
+    return node.quasis[0]?.value.cooked?.slice(0, MAX_STRING_LENGTH);
   return node?.type === 'Literal' && typeof node.value === 'string'
-    ? node.value.slice(0, LONGEST_STRING)
+    ? node.value.slice(0, MAX_STRING_LENGTH)
     : undefined;
 }
 
 export function patternOf(node: Node | undefined): string | undefined {
   return node?.type === 'Literal' && 'regex' in node
-    ? node.regex.pattern.slice(0, LONGEST_STRING)
+    ? node.regex.pattern.slice(0, MAX_STRING_LENGTH)
     : undefined;
 }
 
 export function keyOf(node: ESTree.MemberExpression | ESTree.Property): string | undefined {
   const key = node.type === 'Property' ? node.key : node.property;
-  if (key.type === 'Literal') return String(key.value).slice(0, LONGEST_NAME);
+  if (key.type === 'Literal') return String(key.value).slice(0, MAX_NAME_LENGTH);
   return !node.computed && 'name' in key && typeof key.name === 'string'
-    ? key.name.slice(0, LONGEST_NAME)
+    ? key.name.slice(0, MAX_NAME_LENGTH)
     : undefined;
 }
 
 /** The last name of `a`, `a.b` or `a['b']`. */
 export function nameOf(wrapped: Node | undefined): string {
   const node = wrapped && unwrapped(wrapped);
-  if (node?.type === 'Identifier') return node.name.slice(0, LONGEST_NAME);
+  if (node?.type === 'Identifier') return node.name.slice(0, MAX_NAME_LENGTH);
   return (node?.type === 'MemberExpression' ? keyOf(node) : undefined) ?? '';
 }
 

@@ -1,9 +1,9 @@
 import { type ESTree, isParseError, type Options, parse } from 'meriyah';
 
 /** A tree takes about 100 bytes a token. This many are about 2 MB of minified code. */
-const MOST_TOKENS = 600_000;
+const MAX_TOKENS = 600_000;
 /** One long literal is one token, but the parser builds it at 30 bytes a character. */
-const MOST_CHARACTERS = 3_000_000;
+const MAX_CHARACTERS = 3_000_000;
 
 /** Its message says why, as in "it is too large". */
 export class UnparsedError extends Error {
@@ -18,7 +18,7 @@ export const LENIENT: Options = {
 };
 
 export function parseWhole(text: string): ESTree.Program {
-  if (text.length > MOST_CHARACTERS) throw new UnparsedError('it is too large');
+  if (text.length > MAX_CHARACTERS) throw new UnparsedError('it is too large');
   const mayBeModule = /\b(?:import|export|await)\b/.test(text);
   try {
     return parseAs('commonjs', text);
@@ -35,7 +35,7 @@ export function parseWhole(text: string): ESTree.Program {
 function parseAs(sourceType: Options['sourceType'], text: string): ESTree.Program {
   let tokens = 0;
   const onToken = (): void => {
-    if (++tokens > MOST_TOKENS) throw new UnparsedError('it is too large');
+    if (++tokens > MAX_TOKENS) throw new UnparsedError('it is too large');
   };
   return parse(text, { ...LENIENT, sourceType, jsx: true, onToken });
 }

@@ -1,7 +1,7 @@
 import type { FunctionNode, Node } from './nodes.js';
 import { UnparsedError } from './parse.js';
 
-const DEEPEST_SCOPE = 150;
+const MAX_SCOPE_DEPTH = 150;
 
 /** One way in which a variable, or a member of it, gets a value. */
 export interface Write {
@@ -39,7 +39,7 @@ export class Scope {
     private readonly parent?: Scope,
   ) {
     this.depth = parent ? parent.depth + 1 : 0;
-    if (this.depth > DEEPEST_SCOPE) throw new UnparsedError('it is nested too deeply');
+    if (this.depth > MAX_SCOPE_DEPTH) throw new UnparsedError('it is nested too deeply');
   }
 
   /** Where a `var` declared here lives. */

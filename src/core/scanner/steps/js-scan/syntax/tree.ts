@@ -15,11 +15,11 @@ import { GLOBAL_OBJECTS, Outline } from './outline.js';
 import { UnparsedError } from './parse.js';
 import { append, type Write } from './scope.js';
 
-const MOST_VALUES = 40;
-const DEEPEST_ALIAS = 8;
-const LEAST_EFFORT = 50_000;
+const MAX_VALUES = 40;
+const MAX_ALIAS_DEPTH = 8;
+const MIN_EFFORT = 50_000;
 const EFFORT_PER_CHARACTER = 4;
-const MOST_EFFORT = 5_000_000;
+const MAX_EFFORT = 5_000_000;
 
 /** A parsed script, which answers what an expression may stand for. */
 export class Tree extends Outline {
@@ -28,7 +28,7 @@ export class Tree extends Outline {
 
   constructor(program: ESTree.Program) {
     super(program);
-    this.effortLeft = Math.min(MOST_EFFORT, LEAST_EFFORT + EFFORT_PER_CHARACTER * (program.end ?? 0));
+    this.effortLeft = Math.min(MAX_EFFORT, MIN_EFFORT + EFFORT_PER_CHARACTER * (program.end ?? 0));
     for (const call of this.calls) this.noteArguments(call);
   }
 
@@ -44,7 +44,7 @@ export class Tree extends Outline {
     const owner = this.ownerOf(read);
     const writes: Write[] = [];
     this.spend(1 + all.length / 16);
-    for (let index = all.length - 1; index >= 0 && writes.length < MOST_VALUES; index--) {
+    for (let index = all.length - 1; index >= 0 && writes.length < MAX_VALUES; index--) {
       const write = all[index] as Write;
       const isBefore = write.at <= startOf(read);
       if (isBefore || write.owner !== owner) writes.push(write);
@@ -55,27 +55,27 @@ export class Tree extends Outline {
 
   /** What the script's own calls pass for a parameter. */
   argumentsFor({ of, index }: { of: FunctionNode; index: number }): Node[] {
-    return (this.argumentLists.get(of) ?? []).slice(0, MOST_VALUES).flatMap((list) => list[index] ?? []);
+    return (this.argumentLists.get(of) ?? []).slice(0, MAX_VALUES).flatMap((list) => list[index] ?? []);
   }
 
   /** Follows variables and members to the one expression behind them, as far as there is only one. */
   resolve(wrapped: Node, depth = 0): Node {
     const node = unwrapped(wrapped);
-    if (depth > DEEPEST_ALIAS) return node;
+    if (depth > MAX_ALIAS_DEPTH) return node;
     const values = this.valuesOf(node, depth + 1);
     return values.length === 1 ? this.resolve(values[0] as Node, depth + 1) : node;
   }
 
   /** What may have been put in `object.key`. Without a key, in any member whose name is computed. */
   membersOf(object: Node, key: string | undefined, depth = 0): Node[] {
-    const assigned = this.variableOf(unwrapped(object))?.members?.get(key)?.slice(0, MOST_VALUES) ?? [];
+    const assigned = this.variableOf(unwrapped(object))?.members?.get(key)?.slice(0, MAX_VALUES) ?? [];
     const literal = key === undefined ? undefined : this.propertiesOf(object, depth)?.get(key);
     return literal ? [...assigned, literal] : assigned;
   }
 
   /** The properties of the object literal that an expression stands for. */
   propertiesOf(node: Node | undefined, depth = 0): Map<string, Node> | undefined {
-    const object = node && depth <= DEEPEST_ALIAS ? this.resolve(node, depth + 1) : undefined;
+    const object = node && depth <= MAX_ALIAS_DEPTH ? this.resolve(node, depth + 1) : undefined;
     if (object?.type !== 'ObjectExpression') return undefined;
     this.spend(object.properties.length / 8);
     const properties = new Map<string, Node>();
@@ -98,11 +98,12 @@ export class Tree extends Outline {
       const variable = this.variableOf(node);
       if (!variable?.isDeclared) return GLOBAL_OBJECTS.has(node.name) ? 'window' : node.name;
       // As in (function (w, d) { ... })(window, document).
-      const passed = variable.parameter && depth < DEEPEST_ALIAS ? this.argumentsFor(variable.parameter) : [];
+      const passed =
+        variable.parameter && depth < MAX_ALIAS_DEPTH ? this.argumentsFor(variable.parameter) : [];
       const path = passed.length === 1 ? this.globalPathOf(passed[0] as Node, depth + 1) : undefined;
       return path === 'window' || path === 'document' ? path : undefined;
     }
-    if (node.type !== 'MemberExpression' || depth > DEEPEST_ALIAS) return undefined;
+    if (node.type !== 'MemberExpression' || depth > MAX_ALIAS_DEPTH) return undefined;
     const [parent, key] = [this.globalPathOf(node.object, depth + 1), keyOf(node)];
     if (parent === undefined || key === undefined) return undefined;
     if (key === 'location' && /^(?:document|top|parent)$/.test(parent)) return key;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { destinationOf, hostOf } from '../../../../platform/net/host.js';
-import { type HttpReply, mediaTypeOf, redirectOf } from '../../../../platform/net/http/reply.js';
+import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../../platform/net/http/response.js';
 import { decodeFile } from '../../../../shared/readers/decode-file.js';
 import { idsOf } from '../../../engine/check.js';
 import type { Task, Unit } from '../../../engine/step.js';
@@ -32,10 +32,10 @@ export const linksTask: Task<z.infer<typeof inputSchema>> = {
     const first = await ask(url, unit, false);
     const next = redirectOf(first);
     const isMoved = next?.pathname.startsWith(url.pathname) && !unit.scope.check(destinationOf(next));
-    const reply = next && isMoved ? await ask(next, unit, true) : first;
-    if (isBusy(reply)) return unit.cover(unservedGap(reply));
+    const response = next && isMoved ? await ask(next, unit, true) : first;
+    if (isBusy(response)) return unit.cover(unservedGap(response));
 
-    const text = decodeFile(reply.body);
+    const text = decodeFile(response.body);
     const statements = statementsIn(url.pathname, text);
     if (!statements) {
       // For an earlier finding, a site without the file is an answer.
@@ -44,25 +44,29 @@ export const linksTask: Task<z.infer<typeof inputSchema>> = {
         isAnswer ? { status: 'completed' } : { status: 'skipped', reason: 'No app-link file is served' },
       );
     }
-    if (reply.cut) return unit.cover({ status: 'partial', reason: reply.cut });
+    if (response.cut) return unit.cover({ status: 'partial', reason: response.cut });
 
     const file: LinkFile = {
       url,
       apps: statements.apps,
-      faults: [...faultsOfDelivery(first, reply), ...statements.faults],
+      faults: [...faultsOfDelivery(first, response), ...statements.faults],
       evidence: (summary) =>
-        evidenceOf(summary, [{ reply: first, excerpt: first === reply ? text : undefined }], unit.redactor),
+        evidenceOf(
+          summary,
+          [{ response: first, excerpt: first === response ? text : undefined }],
+          unit.redactor,
+        ),
     };
     unit.judge(LINK_CHECKS, file);
   },
 };
 
-function ask(url: URL, unit: Unit, redirected: boolean): Promise<HttpReply> {
+function ask(url: URL, unit: Unit, redirected: boolean): Promise<HttpResponse> {
   const request = { url, headers: { accept: ACCEPT_JSON }, isAnonymous: true };
   return unit.http.send(request, { wantsBody: isSuccess, redirected });
 }
 
-function faultsOfDelivery(first: HttpReply, last: HttpReply): string[] {
+function faultsOfDelivery(first: HttpResponse, last: HttpResponse): string[] {
   // Devices ask over HTTPS alone, and so never meet this redirect.
   const isUpgrade =
     first.url.protocol === 'http:' &&

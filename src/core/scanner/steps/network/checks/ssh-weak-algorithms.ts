@@ -2,7 +2,7 @@ import { listSome, truncate } from '../../../../shared/support/text.js';
 import type { SshAlgorithms, SshFacts } from '../protocols/ssh.js';
 import { detectionAt, nmapScript, type ServiceCheck } from '../service-check.js';
 
-const MOST_SHOWN = 40;
+const MAX_SHOWN = 40;
 
 // HMAC with SHA-1 and UMAC-64 are left out: no attack on them is known, and OpenSSH offers them by default.
 const WEAKNESSES: [kind: keyof SshAlgorithms, broken: RegExp, dated: RegExp][] = [
@@ -30,7 +30,7 @@ export const sshWeakAlgorithms: ServiceCheck<SshFacts> = {
         parameter: kind,
         severity: weak.some((name) => broken.test(name)) ? 'medium' : 'low',
         summary: `The server offers ${listSome(weak, 12)}`,
-        exchanges: [{ request: 'SSH-2.0', response: `KEXINIT, ${kind}: ${listSome(offered, MOST_SHOWN)}` }],
+        exchanges: [{ request: 'SSH-2.0', response: `KEXINIT, ${kind}: ${listSome(offered, MAX_SHOWN)}` }],
         command: nmapScript(place, 'ssh2-enum-algos'),
       });
     }),

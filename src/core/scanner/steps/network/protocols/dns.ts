@@ -4,8 +4,8 @@ import { classifyAddress } from '../../../../platform/net/address.js';
 import { rcodeOf } from '../../../../platform/net/dns-query/answer.js';
 import { shellLine } from '../../../../shared/support/text.js';
 import type { Unit } from '../../../engine/step.js';
-import { dnsFrameLength, dnsReplyIn } from '../../../protocols/services/dns.js';
-import { type ServicePlace, talk, unexpected } from '../dialogue.js';
+import { dnsFrameLength, dnsResponseIn } from '../../../protocols/services/dns.js';
+import { type ServicePlace, talk, unexpected } from '../protocol-session.js';
 import type { Proof } from '../service-check.js';
 
 /** Reserved for examples. A name under .invalid would prove nothing, as resolvers answer it themselves. */
@@ -13,14 +13,14 @@ const FOREIGN_NAMES = ['example.com', 'example.net'];
 
 export async function examineDns(place: ServicePlace, unit: Unit): Promise<{ recursion?: Proof }> {
   for (const name of FOREIGN_NAMES) {
-    const reply = await ask(name, place, unit);
-    if (reply.flag_aa) continue;
-    const status = rcodeOf(reply);
-    const answers = reply.answers?.length ?? 0;
+    const response = await ask(name, place, unit);
+    if (response.flag_aa) continue;
+    const status = rcodeOf(response);
+    const answers = response.answers?.length ?? 0;
     const hasResolved = status === 'NOERROR' && answers > 0;
     // A resolver that cannot reach the Internet still tries, or passes on another server's denial.
-    const hasTried = status === 'SERVFAIL' || reply.authorities?.some(({ type }) => type === 'SOA');
-    if (!reply.flag_ra || !(hasResolved || hasTried)) return {};
+    const hasTried = status === 'SERVFAIL' || response.authorities?.some(({ type }) => type === 'SOA');
+    if (!response.flag_ra || !(hasResolved || hasTried)) return {};
 
     const isPublic = (await unit.gate.addressesOf(place.host)).some(
       (address) => classifyAddress(address) === 'public',
@@ -50,10 +50,10 @@ async function ask(name: string, place: ServicePlace, unit: Unit): Promise<Decod
     flags: dnsPacket.RECURSION_DESIRED,
     questions: [{ name, type: 'A' }],
   });
-  const stream = await talk(place, unit, (dialogue) =>
-    dialogue.ask(query, (heard) => dnsFrameLength(heard) !== undefined),
+  const stream = await talk(place, unit, (session) =>
+    session.ask(query, (heard) => dnsFrameLength(heard) !== undefined),
   );
-  const reply = dnsReplyIn(stream);
-  if (reply?.id !== id) throw unexpected('it is no answer to the DNS query');
-  return reply;
+  const response = dnsResponseIn(stream);
+  if (response?.id !== id) throw unexpected('it is no answer to the DNS query');
+  return response;
 }

@@ -7,7 +7,7 @@ import {
   numberIn,
 } from '../../../protocols/services/mongodb-wire.js';
 import { markerFor } from '../../../web/pages/marker.js';
-import { type ServicePlace, talk, unexpected } from '../dialogue.js';
+import { type ServicePlace, talk, unexpected } from '../protocol-session.js';
 import type { Proof } from '../service-check.js';
 
 const FIRST_WIRE_VERSION_WITH_OP_MSG = 6;
@@ -17,17 +17,17 @@ const UNAUTHORIZED = 13;
 const COMMAND = { count: markerFor('collection') };
 
 export function examineMongodb(place: ServicePlace, unit: Unit): Promise<{ open?: Proof }> {
-  return talk(place, unit, async (dialogue) => {
-    const hello = await dialogue.ask(legacyCommand({ isMaster: 1 }), isWholeMessage);
+  return talk(place, unit, async (session) => {
+    const hello = await session.ask(legacyCommand({ isMaster: 1 }), isWholeMessage);
     // An arbiter holds no data.
     if (hello.includes('\x08arbiterOnly\0\x01')) return {};
     const isModern = (numberIn(hello, 'maxWireVersion') ?? 0) >= FIRST_WIRE_VERSION_WITH_OP_MSG;
     const message = isModern
       ? modernCommand({ ...COMMAND, $readPreference: { mode: 'secondaryPreferred' } })
       : legacyCommand(COMMAND);
-    const reply = await dialogue.ask(message, isWholeMessage);
+    const response = await session.ask(message, isWholeMessage);
 
-    if (numberIn(reply, 'ok') === 1 && numberIn(reply, 'n') !== undefined) {
+    if (numberIn(response, 'ok') === 1 && numberIn(response, 'n') !== undefined) {
       const request = JSON.stringify(COMMAND);
       const tls = place.tls ? ['--tls', '--tlsAllowInvalidCertificates'] : [];
       const client = ['mongosh', '--host', place.host, '--port', place.port, ...tls];
@@ -38,8 +38,8 @@ export function examineMongodb(place: ServicePlace, unit: Unit): Promise<{ open?
       };
       return { open };
     }
-    const code = numberIn(reply, 'code');
-    if (code === UNAUTHORIZED || /unauthorized|need to login/i.test(reply.toString('latin1'))) return {};
+    const code = numberIn(response, 'code');
+    if (code === UNAUTHORIZED || /unauthorized|need to login/i.test(response.toString('latin1'))) return {};
     throw unexpected(`count failed with code ${code ?? 'none'}`);
   });
 }

@@ -2,7 +2,7 @@ import { formatEndpoint } from '../../../../platform/net/host.js';
 import { shellLine, truncate } from '../../../../shared/support/text.js';
 import type { Unit } from '../../../engine/step.js';
 import { POSTGRES_SSL_REQUEST } from '../../../protocols/tls/starttls.js';
-import { type Dialogue, type ServicePlace, talk, unexpected } from '../dialogue.js';
+import { type ProtocolSession, type ServicePlace, talk, unexpected } from '../protocol-session.js';
 import type { Proof } from '../service-check.js';
 
 const ROLE = 'postgres';
@@ -31,10 +31,10 @@ export async function examinePostgres(place: ServicePlace, unit: Unit): Promise<
     return openFacts(place, plain, place.tls ? 'require' : 'disable', unit);
   if (place.tls) return {};
 
-  const secured = await talk(place, unit, async (dialogue) => {
-    if ((await dialogue.ask(POSTGRES_SSL_REQUEST, () => true)).toString() !== 'S') return undefined;
-    await dialogue.startTls();
-    return start(dialogue);
+  const secured = await talk(place, unit, async (session) => {
+    if ((await session.ask(POSTGRES_SSL_REQUEST, () => true)).toString() !== 'S') return undefined;
+    await session.startTls();
+    return start(session);
   });
   const clearText = {
     summary: 'PostgreSQL asks for the password itself on a connection without TLS',
@@ -94,30 +94,30 @@ function psql({ host, port }: ServicePlace, sslMode: string): string {
   );
 }
 
-async function start(dialogue: Dialogue): Promise<Welcome> {
+async function start(session: ProtocolSession): Promise<Welcome> {
   const startup = Buffer.concat([
     Buffer.alloc(8),
     Buffer.from(`user\0${ROLE}\0application_name\0parapet\0\0`),
   ]);
   startup.writeUInt32BE(startup.length);
   startup.writeUInt32BE(PROTOCOL_3, 4);
-  const welcome = welcomeIn(await dialogue.ask(startup, (reply) => welcomeIn(reply) !== undefined));
+  const welcome = welcomeIn(await session.ask(startup, (response) => welcomeIn(response) !== undefined));
   if (!welcome || (welcome.method === undefined && !REFUSAL.test(welcome.error?.code ?? ''))) {
     throw unexpected(welcome?.error?.message ?? 'it is not PostgreSQL');
   }
-  if (welcome.method === AUTHENTICATION.none && !welcome.error) dialogue.leaveWith(TERMINATE);
+  if (welcome.method === AUTHENTICATION.none && !welcome.error) session.leaveWith(TERMINATE);
   return welcome;
 }
 
 /** Undefined until the server has finished speaking. */
-function welcomeIn(reply: Buffer): Welcome | undefined {
+function welcomeIn(response: Buffer): Welcome | undefined {
   const welcome: Welcome = { method: undefined, settings: new Map(), error: undefined };
-  for (let at = 0; at + 5 <= reply.length; ) {
-    const type = reply.toString('latin1', at, at + 1);
-    const end = at + 1 + Math.max(4, reply.readUInt32BE(at + 1));
+  for (let at = 0; at + 5 <= response.length; ) {
+    const type = response.toString('latin1', at, at + 1);
+    const end = at + 1 + Math.max(4, response.readUInt32BE(at + 1));
     if (!'RSKNEZv'.includes(type)) return { ...welcome, method: undefined };
-    if (end > reply.length) return undefined;
-    const body = reply.subarray(at + 5, end);
+    if (end > response.length) return undefined;
+    const body = response.subarray(at + 5, end);
     const fields = body.toString().split('\0');
     const field = (tag: string): string => fields.find((text) => text.startsWith(tag))?.slice(1) ?? '';
 

@@ -1,7 +1,7 @@
 import { shellLine } from '../../../../shared/support/text.js';
 import type { Unit } from '../../../engine/step.js';
 import { RDP_PROTOCOLS, rdp, rdpRequest } from '../../../protocols/services/remote-desktops.js';
-import { type ServicePlace, talk, unexpected } from '../dialogue.js';
+import { type ServicePlace, talk, unexpected } from '../protocol-session.js';
 import type { Proof } from '../service-check.js';
 
 const NEGOTIATION_AT = 11;
@@ -16,11 +16,11 @@ const NAMES = new Map([
 /** Offers each security protocol that comes without NLA, and leaves after the server's choice. */
 export async function examineRdp(place: ServicePlace, unit: Unit): Promise<{ withoutNla?: Proof }> {
   const offer = async (protocols: number): Promise<number | 'refused' | undefined> => {
-    const reply = await talk(place, unit, (dialogue) => dialogue.attempt(rdpRequest(protocols), isWhole));
-    if (!reply || !rdp.recognise(reply)) return undefined;
+    const response = await talk(place, unit, (session) => session.attempt(rdpRequest(protocols), isWhole));
+    if (!response || !rdp.recognise(response)) return undefined;
     // Servers from before the negotiation existed just confirm.
-    if (reply.length < NEGOTIATION_AT + NEGOTIATION_BYTES) return RDP_PROTOCOLS.legacy;
-    return reply[NEGOTIATION_AT] === ACCEPTED ? reply.readUInt32LE(NEGOTIATION_AT + 4) : 'refused';
+    if (response.length < NEGOTIATION_AT + NEGOTIATION_BYTES) return RDP_PROTOCOLS.legacy;
+    return response[NEGOTIATION_AT] === ACCEPTED ? response.readUInt32LE(NEGOTIATION_AT + 4) : 'refused';
   };
 
   let hasAnswered = false;
@@ -48,6 +48,6 @@ function proofOf({ host, port }: ServicePlace, protocol: number, name: string): 
   };
 }
 
-function isWhole(reply: Buffer): boolean {
-  return reply.length >= 4 && reply.length >= reply.readUInt16BE(2);
+function isWhole(response: Buffer): boolean {
+  return response.length >= 4 && response.length >= response.readUInt16BE(2);
 }

@@ -1,7 +1,7 @@
 import { shellLine } from '../../../../shared/support/text.js';
 import type { Unit } from '../../../engine/step.js';
 import { markerFor } from '../../../web/pages/marker.js';
-import { type ServicePlace, talk, unexpected } from '../dialogue.js';
+import { type ServicePlace, talk, unexpected } from '../protocol-session.js';
 import type { Proof } from '../service-check.js';
 
 const LINE = /\r\n/;
@@ -13,22 +13,22 @@ const OBEYED = /^(?::\d|\*\d|-(?:MOVED|ASK|CLUSTERDOWN|LOADING|MASTERDOWN|BUSY) 
 const QUESTIONS = [`EXISTS ${markerFor('key')}`, 'SENTINEL MYID', 'DBSIZE'];
 
 export function examineRedis(place: ServicePlace, unit: Unit): Promise<{ open?: Proof }> {
-  return talk(place, unit, async (dialogue) => {
-    let reply = '';
+  return talk(place, unit, async (session) => {
+    let response = '';
     for (const question of QUESTIONS) {
-      reply = await dialogue.say(question, LINE);
-      if (REFUSED.test(reply)) return {};
-      if (!OBEYED.test(reply) && !/^\$40\b|^-ERR unknown sentinel subcommand/i.test(reply)) continue;
+      response = await session.say(question, LINE);
+      if (REFUSED.test(response)) return {};
+      if (!OBEYED.test(response) && !/^\$40\b|^-ERR unknown sentinel subcommand/i.test(response)) continue;
 
       const tls = place.tls ? ['--tls', '--insecure'] : [];
       const words = question.split(' ');
       const open = {
         summary: `Redis ran ${words[0]} for a client that had not signed in`,
-        exchanges: dialogue.transcript.slice(-1),
+        exchanges: session.transcript.slice(-1),
         command: shellLine('redis-cli', '-h', place.host, '-p', place.port, ...tls, ...words),
       };
       return { open };
     }
-    throw unexpected(reply);
+    throw unexpected(response);
   });
 }

@@ -1,9 +1,9 @@
 import type { Unit } from '../../../engine/step.js';
 import { magicOf, SMB1, SMB2, smb1Negotiate, smb2Negotiate } from '../../../protocols/services/smb.js';
-import { type ServicePlace, talk, unexpected } from '../dialogue.js';
+import { type ServicePlace, talk, unexpected } from '../protocol-session.js';
 import { nmapScript, type Proof } from '../service-check.js';
 
-/** Offsets in a negotiate reply, with its NetBIOS header. */
+/** Offsets in a negotiate response, with its NetBIOS header. */
 const OLD = { status: 9, wordCount: 36, dialect: 37, securityMode: 39, signingRequired: 0x08 };
 const NEW = { status: 12, securityMode: 70, signingRequired: 0x02 };
 const WORDS_OF_NT_LM = 17;
@@ -15,7 +15,7 @@ export async function examineSmb(
 ): Promise<{ version1?: Proof; unsigned?: Proof }> {
   // A server hangs up on a generation that it does not speak.
   const negotiate = (request: Buffer): Promise<Buffer | undefined> =>
-    talk(place, unit, (dialogue) => dialogue.attempt(request, (reply) => magicOf(reply) !== undefined));
+    talk(place, unit, (session) => session.attempt(request, (response) => magicOf(response) !== undefined));
   const modern = newSecurityMode(await negotiate(smb2Negotiate()));
   const old = oldSecurityMode(await negotiate(smb1Negotiate()));
   if (modern === undefined && old === undefined) throw unexpected('no dialect of SMB was accepted');
@@ -40,16 +40,16 @@ export async function examineSmb(
   return facts;
 }
 
-function newSecurityMode(reply: Buffer | undefined): number | undefined {
-  if (!reply || magicOf(reply) !== SMB2 || reply.length <= NEW.securityMode) return undefined;
-  return reply.readUInt32LE(NEW.status) === 0 ? reply[NEW.securityMode] : undefined;
+function newSecurityMode(response: Buffer | undefined): number | undefined {
+  if (!response || magicOf(response) !== SMB2 || response.length <= NEW.securityMode) return undefined;
+  return response.readUInt32LE(NEW.status) === 0 ? response[NEW.securityMode] : undefined;
 }
 
-function oldSecurityMode(reply: Buffer | undefined): number | undefined {
-  if (!reply || magicOf(reply) !== SMB1 || reply.length <= OLD.securityMode) return undefined;
+function oldSecurityMode(response: Buffer | undefined): number | undefined {
+  if (!response || magicOf(response) !== SMB1 || response.length <= OLD.securityMode) return undefined;
   const isAccepted =
-    reply.readUInt32LE(OLD.status) === 0 &&
-    reply[OLD.wordCount] === WORDS_OF_NT_LM &&
-    reply.readUInt16LE(OLD.dialect) === 0;
-  return isAccepted ? reply[OLD.securityMode] : undefined;
+    response.readUInt32LE(OLD.status) === 0 &&
+    response[OLD.wordCount] === WORDS_OF_NT_LM &&
+    response.readUInt16LE(OLD.dialect) === 0;
+  return isAccepted ? response[OLD.securityMode] : undefined;
 }

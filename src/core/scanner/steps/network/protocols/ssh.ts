@@ -1,6 +1,6 @@
 import { VERSION } from '../../../../shared/support/version.js';
 import type { Unit } from '../../../engine/step.js';
-import { type ServicePlace, talk, unexpected } from '../dialogue.js';
+import { type ServicePlace, talk, unexpected } from '../protocol-session.js';
 
 const IDENTIFICATION = /^SSH-(\d\.\d+)-.*\r?\n/m;
 const KEXINIT = 20;
@@ -38,14 +38,14 @@ function opening(
   unit: Unit,
   ours: string,
 ): Promise<{ version: string; packet?: Buffer }> {
-  return talk(place, unit, async (dialogue) => {
-    const first = await dialogue.ask('', (heard) => IDENTIFICATION.test(heard.toString('latin1')));
+  return talk(place, unit, async (session) => {
+    const first = await session.ask('', (heard) => IDENTIFICATION.test(heard.toString('latin1')));
     const text = first.toString('latin1');
     const [line = '', version = ''] = IDENTIFICATION.exec(text) ?? [];
     // Some servers send their first packet without waiting for us.
     const early = first.subarray(text.indexOf(line) + line.length);
     if (isWholePacket(early)) return { version, packet: early };
-    const rest = await dialogue.attempt(`SSH-${ours}-Parapet_${VERSION}\r\n`, (heard) =>
+    const rest = await session.attempt(`SSH-${ours}-Parapet_${VERSION}\r\n`, (heard) =>
       isWholePacket(Buffer.concat([early, heard])),
     );
     return { version, packet: rest && Buffer.concat([early, rest]) };

@@ -2,15 +2,15 @@ import { NetError } from '../../../../platform/net/errors.js';
 import { shellLine } from '../../../../shared/support/text.js';
 import type { Unit } from '../../../engine/step.js';
 import { telnet } from '../../../protocols/services/remote-desktops.js';
-import { type ServicePlace, talk, unexpected } from '../dialogue.js';
+import { type ServicePlace, talk, unexpected } from '../protocol-session.js';
 import type { Proof } from '../service-check.js';
 
-const SHORTEST_NEGOTIATION = 3;
+const MIN_NEGOTIATION_LENGTH = 3;
 
 /** Only listens. Telnet has no safe setting, so a port that is now closed is its fix. */
 export async function examineTelnet(place: ServicePlace, unit: Unit): Promise<{ clearText?: Proof }> {
-  const greeting = await talk(place, unit, (dialogue) =>
-    dialogue.ask('', (heard) => heard.toString('latin1').trim().length >= SHORTEST_NEGOTIATION),
+  const greeting = await talk(place, unit, (session) =>
+    session.ask('', (heard) => heard.toString('latin1').trim().length >= MIN_NEGOTIATION_LENGTH),
   ).catch((error: unknown) => {
     if (unit.onlyChecks && error instanceof NetError && error.kind === 'refused') return undefined;
     throw error;

@@ -2,7 +2,7 @@ import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
 
-const LEAST_BITS = 1024;
+const MIN_BITS = 1024;
 /** Some tools make a key of 2,048 bits one short. */
 const ADVISED_BITS = 2040;
 
@@ -23,7 +23,7 @@ export const dkimWeakKey: Check<MailSetup> = {
       .map(({ selector, bits, answer }) => ({
         location: domain,
         parameter: selector,
-        severity: bits < LEAST_BITS ? 'medium' : undefined,
+        severity: bits < MIN_BITS ? 'medium' : undefined,
         evidence: dnsEvidence(
           `The selector "${selector}" has an RSA key of ${bits} bits.`,
           [answer],

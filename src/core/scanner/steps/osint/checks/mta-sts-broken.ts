@@ -17,11 +17,11 @@ export const mtaStsBroken: Check<StsPolicy> = {
   judge(policy) {
     const fault = faultIn(policy);
     if (fault === undefined) return [];
-    const { domain, reply, redactor } = policy;
+    const { domain, response, redactor } = policy;
     const evidence =
-      typeof reply === 'string'
+      typeof response === 'string'
         ? { summary: `${fault}.`, exchanges: [], command: `curl -si ${policyUrlOf(domain).href}` }
-        : evidenceOf(`${fault}.`, [{ reply, excerpt: reply.body.toString() }], redactor);
+        : evidenceOf(`${fault}.`, [{ response, excerpt: response.body.toString() }], redactor);
     return [{ location: domain, evidence }];
   },
 };

@@ -10,12 +10,12 @@ export const mtaStsNotEnforced: Check<StsPolicy> = {
   cwe: [319],
   remediation: 'Once TLS reports show no failures, set "mode: enforce", and change the id in the TXT record.',
 
-  judge({ domain, reply, fields, redactor }) {
+  judge({ domain, response, fields, redactor }) {
     const mode = fields.get('mode')?.[0];
-    if (typeof reply === 'string' || (mode !== 'testing' && mode !== 'none')) return [];
+    if (typeof response === 'string' || (mode !== 'testing' && mode !== 'none')) return [];
     const evidence = evidenceOf(
       `The mode is ${mode}.`,
-      [{ reply, excerpt: reply.body.toString() }],
+      [{ response, excerpt: response.body.toString() }],
       redactor,
     );
     return [{ location: domain, evidence }];

@@ -12,7 +12,7 @@ export const securityTxtInvalid: Check<SecurityTxt> = {
   cwe: [],
   remediation: 'Give the file a Contact line, and an Expires line less than a year ahead.',
 
-  judge({ origin, reply, fields, redactor }) {
+  judge({ origin, response, fields, redactor }) {
     if (!fields) return [];
     const expiresAt = timestampOf(fields.get('expires')?.[0]);
     const faults = [
@@ -24,7 +24,7 @@ export const securityTxtInvalid: Check<SecurityTxt> = {
     return [
       {
         location: origin,
-        evidence: evidenceOf(faults.join(' '), [{ reply, excerpt: reply.body.toString() }], redactor),
+        evidence: evidenceOf(faults.join(' '), [{ response, excerpt: response.body.toString() }], redactor),
       },
     ];
   },

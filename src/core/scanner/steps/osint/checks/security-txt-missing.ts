@@ -10,9 +10,9 @@ export const securityTxtMissing: Check<SecurityTxt> = {
   cwe: [],
   remediation: 'Serve /.well-known/security.txt with a Contact and an Expires line, as RFC 9116 describes.',
 
-  judge({ origin, reply, fields, redactor }) {
+  judge({ origin, response, fields, redactor }) {
     if (fields) return [];
-    const summary = `${reply.url.pathname} answers ${reply.status}, and not with such a file.`;
-    return [{ location: origin, evidence: evidenceOf(summary, [{ reply }], redactor) }];
+    const summary = `${response.url.pathname} answers ${response.status}, and not with such a file.`;
+    return [{ location: origin, evidence: evidenceOf(summary, [{ response }], redactor) }];
   },
 };

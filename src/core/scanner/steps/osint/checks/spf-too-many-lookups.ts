@@ -1,7 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
-import { MOST_LOOKUPS } from '../mail/spf.js';
+import { MAX_LOOKUPS } from '../mail/spf.js';
 
 export const spfTooManyLookups: Check<MailSetup> = {
   id: 'spf-too-many-lookups',
@@ -16,7 +16,7 @@ export const spfTooManyLookups: Check<MailSetup> = {
     'senders to subdomains with records of their own.',
 
   judge({ domain, spf, resolver }) {
-    if (spf.lookups <= MOST_LOOKUPS) return [];
+    if (spf.lookups <= MAX_LOOKUPS) return [];
     const summary = `With the records that it includes, the SPF record of ${domain} takes at least ${spf.lookups} look-ups.`;
     return [{ location: domain, evidence: dnsEvidence(summary, [spf.answer, ...spf.drawnOn], resolver) }];
   },

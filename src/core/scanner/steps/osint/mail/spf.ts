@@ -5,8 +5,8 @@ import { truncate } from '../../../../shared/support/text.js';
 import { type Published, publishedAt } from './published.js';
 import { type SpfTerm, termsOf } from './spf-terms.js';
 
-export const MOST_LOOKUPS = 10;
-const MOST_VOID_LOOKUPS = 2;
+export const MAX_LOOKUPS = 10;
+const MAX_VOID_LOOKUPS = 2;
 /** Far enough past the limit to say by how much it is missed. */
 const LOOKUPS_FOLLOWED = 50;
 const LOOKING_UP = ['include', 'redirect', 'a', 'mx', 'ptr', 'exists'];
@@ -31,9 +31,9 @@ export async function readSpf(domain: string, dns: DnsClient): Promise<Spf> {
   const published = await walk.recordsAt(domain);
   const fallback = published.texts.length === 0 ? null : await walk.through(published, [domain], true);
   const { lookups, drawnOn, errors, openings, voids } = walk;
-  if (voids.length > MOST_VOID_LOOKUPS)
+  if (voids.length > MAX_VOID_LOOKUPS)
     errors.push(
-      `More than ${MOST_VOID_LOOKUPS} of the names that it looks up do not exist: ${voids.join(', ')}`,
+      `More than ${MAX_VOID_LOOKUPS} of the names that it looks up do not exist: ${voids.join(', ')}`,
     );
   return { ...published, lookups, drawnOn, errors, openings, fallback };
 }

@@ -1,12 +1,12 @@
-import type { HttpReply } from '../../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../../platform/net/http/response.js';
 import type { Redactor } from '../../../../shared/redaction/redact.js';
 
 /** An MTA-STS policy as it was served, and the mail servers that it should name. */
 export interface StsPolicy {
   domain: string;
   servers: readonly string[];
-  /** The reply, or why the host that the record promises gave none. */
-  reply: HttpReply | string;
+  /** The response, or why the host that the record promises gave none. */
+  response: HttpResponse | string;
   fields: ReadonlyMap<string, string[]>;
   redactor: Redactor;
 }
@@ -16,9 +16,9 @@ export function policyUrlOf(domain: string): URL {
 }
 
 /** Why senders cannot use it, by RFC 8461. */
-export function faultIn({ reply, fields, servers }: StsPolicy): string | undefined {
-  if (typeof reply === 'string') return reply;
-  if (reply.status !== 200) return `The policy's address answers ${reply.status}`;
+export function faultIn({ response, fields, servers }: StsPolicy): string | undefined {
+  if (typeof response === 'string') return response;
+  if (response.status !== 200) return `The policy's address answers ${response.status}`;
   if (fields.get('version')?.[0] !== 'STSv1') return 'The policy lacks "version: STSv1"';
   const mode = fields.get('mode')?.[0] ?? '';
   if (!['enforce', 'testing', 'none'].includes(mode)) return 'The mode is not enforce, testing or none';

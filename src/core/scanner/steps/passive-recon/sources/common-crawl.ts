@@ -3,8 +3,8 @@ import { OutsideError } from '../../../../platform/external/errors.js';
 import type { SourceClient } from '../../../../platform/external/sources.js';
 import { onlyFirstPages, type ReconSource } from './source.js';
 
-const MOST_PAGES = 4;
-const MOST_BYTES = 32 * 1024 * 1024;
+const MAX_PAGES = 4;
+const MAX_BYTES = 32 * 1024 * 1024;
 
 const crawlSchema = z.object({ 'cdx-api': z.url({ protocol: /^https?$/ }) });
 const crawlsSchema = z.tuple([crawlSchema], z.unknown());
@@ -23,19 +23,19 @@ export const commonCrawl: ReconSource = {
 
     const count = await textOf(`${search}&showNumPages=true`, client, signal);
     const pages = count === '' ? 0 : client.parse(pagesSchema, count).pages;
-    for (let page = 0; page < Math.min(pages, MOST_PAGES); page++) {
+    for (let page = 0; page < Math.min(pages, MAX_PAGES); page++) {
       const text = await textOf(`${search}&fl=url,timestamp&page=${page}`, client, signal);
       const lines = text.split('\n').filter((line) => line.trim() !== '');
       yield { captures: lines.map((line) => client.parse(captureSchema, line)) };
     }
-    if (pages > MOST_PAGES) yield { bound: onlyFirstPages(MOST_PAGES) };
+    if (pages > MAX_PAGES) yield { bound: onlyFirstPages(MAX_PAGES) };
   },
 };
 
 /** It answers 404 when it has no captures. */
 async function textOf(path: string, client: SourceClient, signal: AbortSignal): Promise<string> {
   try {
-    return (await client.send({ path, mostBytes: MOST_BYTES, signal })).body.toString().trim();
+    return (await client.send({ path, mostBytes: MAX_BYTES, signal })).body.toString().trim();
   } catch (error) {
     if (error instanceof OutsideError && error.status === 404) return '';
     throw error;

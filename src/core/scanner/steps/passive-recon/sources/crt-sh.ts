@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { ReconSource } from './source.js';
 
 /** It has no paging, and stops here without a word. */
-const MOST_ROWS = 10_000;
-const MOST_BYTES = 48 * 1024 * 1024;
+const MAX_ROWS = 10_000;
+const MAX_BYTES = 48 * 1024 * 1024;
 
 const rowsSchema = z.array(z.object({ name_value: z.string().nullish(), common_name: z.string().nullish() }));
 
@@ -13,11 +13,11 @@ export const crtSh: ReconSource = {
 
   async *read(domain, client, signal) {
     const query = new URLSearchParams({ q: `%.${domain}`, output: 'json' });
-    const reply = await client.send({ path: `?${query}`, mostBytes: MOST_BYTES, signal });
-    const rows = client.parse(rowsSchema, reply.body.toString());
+    const response = await client.send({ path: `?${query}`, mostBytes: MAX_BYTES, signal });
+    const rows = client.parse(rowsSchema, response.body.toString());
     yield {
       names: rows.flatMap((row) => `${row.name_value ?? ''}\n${row.common_name ?? ''}`.split('\n')),
-      bound: rows.length >= MOST_ROWS ? 'crt.sh gives no more than 10,000 certificates' : undefined,
+      bound: rows.length >= MAX_ROWS ? 'crt.sh gives no more than 10,000 certificates' : undefined,
     };
   },
 };

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { onlyFirstPages, type ReconSource } from './source.js';
 
 const ROWS_A_PAGE = 5000;
-const MOST_PAGES = 10;
+const MAX_PAGES = 10;
 
 const rowsSchema = z.array(z.array(z.string()));
 
@@ -21,15 +21,15 @@ export const wayback: ReconSource = {
       showResumeKey: 'true',
     });
     let resume = '';
-    for (let page = 0; page < MOST_PAGES; page++) {
-      const reply = await client.send({ path: `cdx/search/cdx?${query}${resume}`, signal });
-      const [, ...rows] = client.parse(rowsSchema, reply.body.toString().trim() || '[]');
+    for (let page = 0; page < MAX_PAGES; page++) {
+      const response = await client.send({ path: `cdx/search/cdx?${query}${resume}`, signal });
+      const [, ...rows] = client.parse(rowsSchema, response.body.toString().trim() || '[]');
       const key = rows.at(-2)?.length === 0 ? rows.pop()?.[0] : undefined;
       yield { captures: rows.flatMap(([url, timestamp]) => (url ? [{ url, timestamp }] : [])) };
       if (!key) return;
       // The key comes URL-encoded already.
       resume = `&resumeKey=${key.replace(/[&#]/g, encodeURIComponent)}`;
     }
-    yield { bound: onlyFirstPages(MOST_PAGES) };
+    yield { bound: onlyFirstPages(MAX_PAGES) };
   },
 };

@@ -3,7 +3,7 @@ import type { Check } from '../../../engine/check.js';
 import type { TlsPlace } from '../handshaker.js';
 import { opensslCommand } from '../tls-check.js';
 
-export const starttlsMissing: Check<TlsPlace & { request: string; reply: string }> = {
+export const starttlsMissing: Check<TlsPlace & { request: string; response: string }> = {
   id: 'starttls-missing',
   title: 'Service offers no encryption',
   description: 'The service refuses to switch to TLS, so passwords and data cross the network as they are.',
@@ -15,7 +15,7 @@ export const starttlsMissing: Check<TlsPlace & { request: string; reply: string 
       location: formatEndpoint(refusal),
       evidence: {
         summary: `The ${refusal.starttls} service refused ${refusal.request}`,
-        exchanges: [{ request: refusal.request, response: refusal.reply }],
+        exchanges: [{ request: refusal.request, response: refusal.response }],
         command: opensslCommand(refusal, ''),
       },
     },

@@ -1,5 +1,5 @@
 import { NetError } from '../../../../platform/net/errors.js';
-import type { HttpReply } from '../../../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../../../platform/net/http/response.js';
 import type { CheckInfo } from '../../../engine/check.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
 import { proveArithmetic, type Syntax } from './arithmetic.js';
@@ -29,7 +29,7 @@ export const commandInjection: InputCheck = {
       write: (sum) =>
         inAnyQuotes(value, separators.map((separator) => `${separator}echo $((${sum}))`).join('')),
     }));
-    if (looksLikeWindows((await probe.baseline()).reply)) {
+    if (looksLikeWindows((await probe.baseline()).response)) {
       syntaxes.push({
         interpreter: "Windows's command interpreter",
         write: (sum) => `${value}&set /a ${sum}`,
@@ -37,7 +37,7 @@ export const commandInjection: InputCheck = {
     }
     for (const syntax of syntaxes) {
       const proof = await proveArithmetic(syntax, probe).catch((error: unknown) => {
-        // A line break that lands in a header garbles the reply, which is another check's finding.
+        // A line break that lands in a header garbles the response, which is another check's finding.
         if (error instanceof NetError && error.kind === 'protocol' && syntax.write('').includes('\n'))
           return undefined;
         throw error;
@@ -48,7 +48,7 @@ export const commandInjection: InputCheck = {
   },
 };
 
-function looksLikeWindows({ headers, url }: HttpReply): boolean {
+function looksLikeWindows({ headers, url }: HttpResponse): boolean {
   return (
     /microsoft|asp\.?net|kestrel|win(?:32|64)/i.test(JSON.stringify(headers)) ||
     /\.as[pmh]x?$/i.test(url.pathname)

@@ -1,5 +1,5 @@
 import type { Step } from '../../../engine/step.js';
-import { enqueueInputs, inputTask } from '../../../web/probing/input-task.js';
+import { enqueueInsertionPoints, inputTask } from '../../../web/probing/input-task.js';
 import { commandInjection } from './command.js';
 import { pathTraversal } from './path-traversal.js';
 import { PAUSES_AT_ONCE } from './pause-turns.js';
@@ -34,5 +34,5 @@ const injectionTask = inputTask({
 
 export const injection: Required<Pick<Step, 'tasks' | 'onLead'>> = {
   tasks: [injectionTask, timingTask, commandTimingTask],
-  onLead: (lead, work) => enqueueInputs(injectionTask, lead, work),
+  onLead: (lead, work) => enqueueInsertionPoints(injectionTask, lead, work),
 };

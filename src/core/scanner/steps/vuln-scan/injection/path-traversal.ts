@@ -1,6 +1,6 @@
 import { newMarker } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
-import type { Input } from '../../../web/requests/insertion-points.js';
+import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 
 const DEPTH = 12;
 const NAMES_A_FILE = /file|path|page|doc|dir|folder|template|include|lang|img|image|view|load|name|src/i;
@@ -34,11 +34,11 @@ export const pathTraversal: InputCheck = {
       const repeat = await probe.send(to(file.path));
       if (file.proof.test(control.text) || !file.proof.test(repeat.text)) continue;
       return probe.found({
-        summary: `The reply holds the system's ${file.path}, and not when the path leads to a file that does not exist`,
+        summary: `The response holds the system's ${file.path}, and not when the path leads to a file that does not exist`,
         exhibits: [
-          { reply: answer.reply, excerpt: line },
-          { reply: control.reply },
-          { reply: repeat.reply, excerpt: line },
+          { response: answer.response, excerpt: line },
+          { response: control.response },
+          { response: repeat.response, excerpt: line },
         ],
       });
     }
@@ -47,7 +47,7 @@ export const pathTraversal: InputCheck = {
 };
 
 /** Every input gets the plain way. The ways round filters are for those that seem to name a file. */
-function waysOut({ name, value }: Input): Way[] {
+function waysOut({ name, value }: InsertionPoint): Way[] {
   const up =
     (step: string, start = '') =>
     (path: string) =>

@@ -1,4 +1,4 @@
-import type { Input } from '../../../web/requests/insertion-points.js';
+import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { isWrite } from '../../../web/requests/request-template.js';
 
 /** Wraps a condition so that the statement stays valid. Never with OR, which could widen an UPDATE or a DELETE. */
@@ -10,7 +10,7 @@ export function isNumber(value: string): boolean {
   return /^-?\d+(?:\.\d+)?$/.test(value);
 }
 
-export function namesAnOrder({ name, value }: Input): boolean {
+export function namesAnOrder({ name, value }: InsertionPoint): boolean {
   return NAMES_AN_ORDER.test(name) || /(?:^| )(?:asc|desc)$/i.test(value);
 }
 
@@ -25,9 +25,9 @@ export function inBracketedString(value: string): Context {
 }
 
 /** A factor fits wherever a number does: in a comparison, a list, a row of values or a LIMIT. */
-export function inNumber({ value, operation }: Input): Context {
+export function inNumber({ value, operation: template }: InsertionPoint): Context {
   // A write must not be led to the row numbered 0. A read must not be led to LIMIT NULL, which is all rows.
-  const otherwise = isWrite(operation) ? '' : ' ELSE 0';
+  const otherwise = isWrite(template) ? '' : ' ELSE 0';
   return (condition) => `${value}*(CASE WHEN ${condition} THEN 1${otherwise} END)`;
 }
 

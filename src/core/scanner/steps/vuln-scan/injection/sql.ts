@@ -3,7 +3,7 @@ import type { CheckInfo } from '../../../engine/check.js';
 import { isMadeUp } from '../../../web/pages/marker.js';
 import { isAlike } from '../../../web/pages/words.js';
 import { type Answer, type InputCheck, type Probe, type Proof, showing } from '../../../web/probing/probe.js';
-import type { Input } from '../../../web/requests/insertion-points.js';
+import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { findDifference, type Pair } from './differential.js';
 import {
   type Context,
@@ -62,7 +62,7 @@ export const sqlInjection: InputCheck = {
 };
 
 /** If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with. */
-function contextsOf(input: Input, showsBreak: boolean): Context[] {
+function contextsOf(input: InsertionPoint, showsBreak: boolean): Context[] {
   const { value } = input;
   const ofEmpty = isMadeUp(value) ? [inString(''), inBracketedString('')] : [];
   if (!showsBreak) return ofEmpty;
@@ -77,7 +77,7 @@ function contextsOf(input: Input, showsBreak: boolean): Context[] {
   ];
 }
 
-async function byConditions(input: Input, broken: Answer, probe: Probe): Promise<Proof | undefined> {
+async function byConditions(input: InsertionPoint, broken: Answer, probe: Probe): Promise<Proof | undefined> {
   const showsBreak = !isAlike(await probe.baseline(), broken);
   for (const context of contextsOf(input, showsBreak)) {
     // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
@@ -95,7 +95,7 @@ async function byConditions(input: Input, broken: Answer, probe: Probe): Promise
  * An error counts only if mending the SQL mends it: a page may show one for any odd value.
  * A shell complains of a lone quote in the same words, so paired quotes around what is no SQL must fail too.
  */
-async function byError({ value }: Input, probe: Probe): Promise<Proof | undefined> {
+async function byError({ value }: InsertionPoint, probe: Probe): Promise<Proof | undefined> {
   const attempts: [breaking: string, mended: string, paired?: string][] = [
     [`${value}'`, `${value}''`, `${value}'${NOT_SQL}'`],
     [`${value}"`, `${value}""`, `${value}"${NOT_SQL}"`],
@@ -135,11 +135,11 @@ async function byPairs(
   if (!difference) return undefined;
   const [first, ...rest] = difference.answers;
   // The sign alone is shown: the rows around it are no part of the proof.
-  const exhibit = ({ reply, text }: Answer) => ({
-    reply,
+  const exhibit = ({ response, text }: Answer) => ({
+    response,
     excerpt: text.toLowerCase().includes(difference.sign) ? `…${difference.sign}…` : undefined,
   });
-  const summary = `${what} give different replies ("${difference.sign}"), alike in ten pairs sent in random order`;
+  const summary = `${what} give different responses ("${difference.sign}"), alike in ten pairs sent in random order`;
   return { summary, exhibits: [exhibit(first), ...rest.map(exhibit)] };
 }
 

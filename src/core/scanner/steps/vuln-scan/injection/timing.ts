@@ -1,7 +1,7 @@
 import { isMadeUp } from '../../../web/pages/marker.js';
 import type { Answer, InputCheck, Probe, Proof } from '../../../web/probing/probe.js';
 import { Inconclusive } from '../../../web/probing/run-checks.js';
-import type { Input } from '../../../web/requests/insertion-points.js';
+import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { isWrite } from '../../../web/requests/request-template.js';
 import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
 import { PauseTurns } from './pause-turns.js';
@@ -20,7 +20,7 @@ const PATIENT: Series = { pauses: [0, 0, 2, 0, 1, 0], toleranceMs: 300 };
 const PATIENT_TRIES = 2;
 const MAX_PAUSE_SECONDS = 8;
 // A statement may be run more than once for one page.
-const MOST_RUNS = 3;
+const MAX_RUNS = 3;
 
 type Pause = (seconds: number) => string;
 
@@ -39,8 +39,8 @@ export const timedSqlInjection: InputCheck = {
   },
 };
 
-function sqlPausesFor(input: Input): Pause[] {
-  const { value, operation } = input;
+function sqlPausesFor(input: InsertionPoint): Pause[] {
+  const { value, operation: template } = input;
   const contexts = [
     ...(isNumber(value) ? [inNumber(input)] : []),
     ...(namesAnOrder(input) ? [inOrder(value)] : []),
@@ -58,7 +58,7 @@ function sqlPausesFor(input: Input): Pause[] {
   // SQL Server pauses only in a statement of its own, which cuts off the rest of the first: safe in a read alone.
   const asStatement: Pause = (seconds) =>
     `${value}${isNumber(value) ? '' : "'"};WAITFOR DELAY '0:0:${seconds}'--`;
-  return [...asConditions, isWrite(operation) ? inStoredText : asStatement];
+  return [...asConditions, isWrite(template) ? inStoredText : asStatement];
 }
 
 export const timedCommandInjection: InputCheck = {
@@ -77,14 +77,14 @@ export const timedCommandInjection: InputCheck = {
 
 async function findPause(
   pauses: readonly Pause[],
-  { operation }: Input,
+  { operation: template }: InsertionPoint,
   probe: Probe,
 ): Promise<Proof | undefined> {
-  const turns = new PauseTurns(operation.url, probe.unit);
+  const turns = new PauseTurns(template.url, probe.unit);
   let mayHavePaused = false;
   for (const pause of pauses) {
     const first = await turns.shared(() => probe.send(pause(1)));
-    if (first.reply.elapsedMs < 1000) continue;
+    if (first.response.elapsedMs < 1000) continue;
     const outcome = await turns.alone(() => measure(pause, first, probe));
     if (typeof outcome === 'object') return outcome;
     mayHavePaused ||= outcome === 'unclear';
@@ -95,22 +95,22 @@ async function findPause(
 }
 
 /**
- * The first reply may have waited for another probe, and other traffic may upset a series, so each try starts anew.
- * Times that fit no line show no flaw, but only a reply that comes sooner than its pause shows that there is none.
+ * The first response may have waited for another probe, and other traffic may upset a series, so each try starts anew.
+ * Times that fit no line show no flaw, but only a response that comes sooner than its pause shows that there is none.
  */
 async function measure(pause: Pause, first: Answer, probe: Probe): Promise<Proof | 'no pause' | 'unclear'> {
   let proof = await confirm(BRIEF, pause, first, probe);
-  let quickestMs = first.reply.elapsedMs;
+  let quickestMs = first.response.elapsedMs;
   for (let tries = 0; !proof && tries < PATIENT_TRIES; tries++) {
     const again = await probe.send(pause(1));
-    if (again.reply.elapsedMs < 1000) return 'no pause';
-    quickestMs = Math.min(quickestMs, again.reply.elapsedMs);
+    if (again.response.elapsedMs < 1000) return 'no pause';
+    quickestMs = Math.min(quickestMs, again.response.elapsedMs);
     proof = await confirm(PATIENT, pause, again, probe);
   }
   if (proof) return proof;
   // Longer than a page that is merely slow would take.
   const seconds = Math.min(Math.ceil(quickestMs / 1000) + 2, MAX_PAUSE_SECONDS);
-  return (await probe.send(pause(seconds))).reply.elapsedMs < 1000 * seconds ? 'no pause' : 'unclear';
+  return (await probe.send(pause(seconds))).response.elapsedMs < 1000 * seconds ? 'no pause' : 'unclear';
 }
 
 /** A slow or erratic server fails this: every time must lie on one straight line through the pauses asked for. */
@@ -120,23 +120,26 @@ async function confirm(
   first: Answer,
   probe: Probe,
 ): Promise<Proof | undefined> {
-  const timed = [{ seconds: 1, reply: first.reply }];
+  const timed = [{ seconds: 1, response: first.response }];
   let line: { base: number; runs: number } | undefined;
   for (const seconds of pauses) {
-    const { reply } = await probe.send(pause(seconds));
-    timed.push({ seconds, reply });
-    line ??= { base: reply.elapsedMs, runs: Math.round((first.reply.elapsedMs - reply.elapsedMs) / 1000) };
+    const { response } = await probe.send(pause(seconds));
+    timed.push({ seconds, response });
+    line ??= {
+      base: response.elapsedMs,
+      runs: Math.round((first.response.elapsedMs - response.elapsedMs) / 1000),
+    };
     const { base, runs } = line;
     const fits = timed.every(
-      (one) => Math.abs(one.reply.elapsedMs - base - 1000 * runs * one.seconds) <= toleranceMs,
+      (one) => Math.abs(one.response.elapsedMs - base - 1000 * runs * one.seconds) <= toleranceMs,
     );
-    if (runs < 1 || runs > MOST_RUNS || !fits) return undefined;
+    if (runs < 1 || runs > MAX_RUNS || !fits) return undefined;
   }
   const times = timed.map(
-    ({ seconds, reply }) => `${seconds} s asked, ${(reply.elapsedMs / 1000).toFixed(2)} s taken`,
+    ({ seconds, response }) => `${seconds} s asked, ${(response.elapsedMs / 1000).toFixed(2)} s taken`,
   );
   return {
-    summary: `The reply waits as long as the probe says: ${times.join('; ')}`,
-    exhibits: [{ reply: first.reply }, ...timed.slice(1)],
+    summary: `The response waits as long as the probe says: ${times.join('; ')}`,
+    exhibits: [{ response: first.response }, ...timed.slice(1)],
   };
 }

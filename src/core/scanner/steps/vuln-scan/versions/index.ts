@@ -21,7 +21,7 @@ export const versions: Required<Pick<Step, 'tasks' | 'onObservation' | 'onLead'>
   },
 
   onLead(lead, work) {
-    if (lead.kind !== 'page' || (lead.data.reply.request.method ?? 'GET') !== 'GET') return;
+    if (lead.kind !== 'page' || (lead.data.response.request.method ?? 'GET') !== 'GET') return;
     const signs = signsOn(lead.data);
     if (signs.length > 0) work.enqueue(pageVersionsTask, { url: lead.data.url.href, signs });
   },

@@ -9,7 +9,7 @@ import { judgeVersions, VERSION_CHECKS } from './judge.js';
 import { type Sign, signSchema, signsOn, softwareIn } from './signs.js';
 
 const SIGNATURES_OF_AN_ORIGIN = 20;
-const MOST_REMEMBERED = 100_000;
+const MAX_REMEMBERED = 100_000;
 const MATCHED = 'matched versions';
 
 const CATEGORIES: Record<Sign['where'], TechnologyCategory> = {
@@ -56,7 +56,7 @@ export const pageVersionsTask: Task<z.infer<typeof inputSchema>> = {
 
     for (const { software, sign } of before) {
       const { name, version } = software;
-      unit.notes.write({ topic: MATCHED, key: noteKeyOf(place, software), value: '' }, MOST_REMEMBERED);
+      unit.notes.write({ topic: MATCHED, key: noteKeyOf(place, software), value: '' }, MAX_REMEMBERED);
       const category = name === 'PHP' || name === 'Python' ? 'language' : CATEGORIES[sign.where];
       unit.observe({
         kind: 'technology',

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../../platform/net/host.js';
-import { type HttpReply, headerValues } from '../../../../platform/net/http/reply.js';
+import { type HttpResponse, headerValues } from '../../../../platform/net/http/response.js';
 import type { Task } from '../../../engine/step.js';
 import { softwareOf } from '../../../intel/software.js';
 import type { Shown } from '../../../known-flaws/match.js';
@@ -8,8 +8,8 @@ import { evidenceOf } from '../../../web/probing/evidence.js';
 import { textOf } from '../../js-scan/examine.js';
 import { judgeVersions, VERSION_CHECKS } from './judge.js';
 
-const LONGEST_LEAD = 40;
-const SHORTEST_LEAD = 4;
+const MAX_LEAD_LENGTH = 40;
+const MIN_LEAD_LENGTH = 4;
 
 const inputSchema = z.object({ name: z.string(), version: z.string(), url: z.string(), proof: z.string() });
 type Input = z.infer<typeof inputSchema>;
@@ -28,14 +28,14 @@ export const technologyVersionTask: Task<Input> = {
   },
 
   async run(input, unit) {
-    const reply = await unit.http.get(new URL(input.url));
-    const now = restated(input, reply).map(({ version, proof }): Shown => {
+    const response = await unit.http.get(new URL(input.url));
+    const now = restated(input, response).map(({ version, proof }): Shown => {
       const software = softwareOf(input.name, version, proof);
       return {
         software,
-        location: reply.url.origin,
-        saying: `The reply names ${software.name} ${version}.`,
-        evidence: (summary) => evidenceOf(summary, [{ reply, excerpt: proof }], unit.redactor),
+        location: response.url.origin,
+        saying: `The response names ${software.name} ${version}.`,
+        evidence: (summary) => evidenceOf(summary, [{ response, excerpt: proof }], unit.redactor),
       };
     });
     await judgeVersions([softwareOf(input.name, input.version, input.proof)], now, unit);
@@ -43,17 +43,17 @@ export const technologyVersionTask: Task<Input> = {
 };
 
 /** The proof itself, or else the one version that now follows the same words. */
-function restated({ version, proof }: Input, reply: HttpReply): Pick<Input, 'version' | 'proof'>[] {
-  const head = Object.keys(reply.headers).flatMap((name) =>
-    headerValues(reply, name).map((value) => `${name}: ${value}`),
+function restated({ version, proof }: Input, response: HttpResponse): Pick<Input, 'version' | 'proof'>[] {
+  const head = Object.keys(response.headers).flatMap((name) =>
+    headerValues(response, name).map((value) => `${name}: ${value}`),
   );
-  const text = `${head.join('\n')}\n\n${textOf(reply)}`;
+  const text = `${head.join('\n')}\n\n${textOf(response)}`;
   // 2.4.1 is also the start of 2.4.10.
   if (new RegExp(`${literal(proof)}${/\d$/.test(proof) ? '(?!\\.?\\d)' : ''}`, 'i').test(text))
     return [{ version, proof }];
 
-  const lead = proof.slice(0, Math.max(0, proof.indexOf(version))).slice(-LONGEST_LEAD);
-  if (lead.length < SHORTEST_LEAD) return [];
+  const lead = proof.slice(0, Math.max(0, proof.indexOf(version))).slice(-MAX_LEAD_LENGTH);
+  if (lead.length < MIN_LEAD_LENGTH) return [];
   // The versions of other products may have changed too.
   const words = lead
     .split(/\d[\d.]*/)

@@ -1,4 +1,4 @@
-import { headerValue } from '../../../../platform/net/http/reply.js';
+import { headerValue } from '../../../../platform/net/http/response.js';
 import { ofOrigin, type PageCheck } from './page-check.js';
 
 export const missingHsts: PageCheck = {
@@ -8,16 +8,18 @@ export const missingHsts: PageCheck = {
   severity: 'low',
   cwe: [319],
   remediation:
-    'Send "Strict-Transport-Security: max-age=31536000; includeSubDomains" with every HTTPS reply.',
+    'Send "Strict-Transport-Security: max-age=31536000; includeSubDomains" with every HTTPS response.',
   appliesTo: (page) => page.url.protocol === 'https:' && page.isDocumentOrStart,
   judge(page) {
     // Browsers heed only the first such header.
-    const header = headerValue(page.reply, 'strict-transport-security');
+    const header = headerValue(page.response, 'strict-transport-security');
     if (Number(/(?:^|;)\s*max-age\s*=\s*"?(\d+)/i.exec(header ?? '')?.[1]) > 0) return [];
     return [
       ofOrigin(
         page,
-        header ? 'The header has no max-age above zero' : 'The reply has no Strict-Transport-Security header',
+        header
+          ? 'The header has no max-age above zero'
+          : 'The response has no Strict-Transport-Security header',
       ),
     ];
   },

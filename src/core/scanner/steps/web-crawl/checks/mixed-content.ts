@@ -2,7 +2,7 @@ import type { Detection } from '../../../engine/check.js';
 import type { Page } from '../../../web/pages/page.js';
 import type { PageCheck } from './page-check.js';
 
-const MOST_SOURCES = 10;
+const MAX_SOURCES = 10;
 const REMEDIATION = 'Load the resource over HTTPS.';
 
 export const mixedActiveContent: PageCheck = {
@@ -47,7 +47,7 @@ function judgeMixed(page: Page, urls: readonly URL[]): Detection[] {
       .toReversed()
       .map((url) => [url.origin, url]),
   );
-  return [...bySource].slice(0, MOST_SOURCES).map(([source, url]) => ({
+  return [...bySource].slice(0, MAX_SOURCES).map(([source, url]) => ({
     location: page.url.href,
     cause: page.url.origin,
     parameter: source,

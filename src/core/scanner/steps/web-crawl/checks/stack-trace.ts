@@ -43,7 +43,7 @@ export const stackTrace: PageCheck = {
       // From the line before, which names the error.
       const start = text.lastIndexOf('\n', text.lastIndexOf('\n', at) - 1) + 1;
       const excerpt = excerptOf(text, Math.max(start, at - 200), at + 600).trim();
-      const evidence = page.evidence(`The reply holds a ${platform} stack trace`, excerpt);
+      const evidence = page.evidence(`The response holds a ${platform} stack trace`, excerpt);
       return [{ location: page.url.href, evidence, confidence: page.status >= 400 ? 'confirmed' : 'likely' }];
     }
     return [];

@@ -18,10 +18,10 @@ export const cacheablePrivatePage: PageProbe = {
     if (!isContent || /no-store|private|no-cache/i.test(policy) || !unit.http.isSignedIn(page.url))
       return undefined;
 
-    const reply = await unit.http.send({ url: page.url, isAnonymous: true });
-    if (!isShut(pageOf(reply, unit))) return undefined;
+    const response = await unit.http.send({ url: page.url, isAnonymous: true });
+    if (!isShut(pageOf(response, unit))) return undefined;
     const summary = `A stranger is kept out, but the page has ${policy ? `"Cache-Control: ${page.quote(policy)}"` : 'no Cache-Control'}`;
-    const evidence = evidenceOf(summary, [{ reply: page.reply }, { reply }], unit.redactor);
+    const evidence = evidenceOf(summary, [{ response: page.response }, { response }], unit.redactor);
     return {
       location: page.url.href,
       cause: page.url.origin,

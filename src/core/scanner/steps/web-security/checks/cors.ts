@@ -1,4 +1,4 @@
-import { type HttpReply, headerValue } from '../../../../platform/net/http/reply.js';
+import { type HttpResponse, headerValue } from '../../../../platform/net/http/response.js';
 import type { Confidence } from '../../../../shared/contracts/finding.js';
 import type { Unit } from '../../../engine/step.js';
 import { evidenceOf } from '../../../web/probing/evidence.js';
@@ -10,9 +10,9 @@ import { newStranger } from '../stranger.js';
 const SANDBOXED = 'null';
 
 /** Fetches a page so that the same request opens this check. A server may refuse that, and is then asked plainly. */
-export async function fetchFromSandbox(url: URL, { http }: Unit): Promise<HttpReply> {
-  const reply = await http.send({ url, headers: { origin: SANDBOXED } });
-  return reply.status >= 400 && reply.status !== 404 && !isAllowed(reply) ? http.get(url) : reply;
+export async function fetchFromSandbox(url: URL, { http }: Unit): Promise<HttpResponse> {
+  const response = await http.send({ url, headers: { origin: SANDBOXED } });
+  return response.status >= 400 && response.status !== 404 && !isAllowed(response) ? http.get(url) : response;
 }
 
 /** Ways to be too trusting, from the widest. Each is one cause, wherever on an origin it shows. */
@@ -33,8 +33,8 @@ export const permissiveCors: PageProbe = {
   isOneFlawPerUnit: true,
   remediation: 'Compare the Origin header with a fixed list of whole origins, and never allow "null".',
 
-  async run({ url, reply: first }, unit) {
-    const ask = (origin: string): Promise<HttpReply> =>
+  async run({ url, response: first }, unit) {
+    const ask = (origin: string): Promise<HttpResponse> =>
       unit.http.send({ url, headers: { origin } }, { wantsBody: () => false });
 
     // Every loose check passes one of the last two, so they decide whether to go on.
@@ -42,18 +42,18 @@ export const permissiveCors: PageProbe = {
 
     for (const [trust, spell] of TRUSTS) {
       const origin = spell(url);
-      const reply = await ask(origin);
-      const repeat = isAllowed(reply) ? await ask(spell(url)) : undefined;
+      const response = await ask(origin);
+      const repeat = isAllowed(response) ? await ask(spell(url)) : undefined;
       if (!repeat || !isAllowed(repeat)) continue;
       const control = await unit.http.get(url, { wantsBody: () => false });
       const {
         isPrivate,
         account,
-        shown: [probe = reply, ...others] = [],
+        shown: [probe = response, ...others] = [],
         confidence,
       } = await stakeAt(url, origin, unit);
       const summary = `The origin ${origin} may read the response, with credentials. ${account}`;
-      const controls = [...others, control, repeat].map((one) => ({ reply: one }));
+      const controls = [...others, control, repeat].map((one) => ({ response: one }));
       return {
         location: url.href,
         cause: url.origin,
@@ -61,7 +61,7 @@ export const permissiveCors: PageProbe = {
         formerly: {},
         severity: isPrivate ? 'high' : 'low',
         confidence,
-        evidence: evidenceOf(summary, [{ reply: probe }, ...controls], unit.redactor),
+        evidence: evidenceOf(summary, [{ response: probe }, ...controls], unit.redactor),
       };
     }
     return undefined;
@@ -71,7 +71,7 @@ export const permissiveCors: PageProbe = {
 interface Stake {
   isPrivate: boolean;
   account: string;
-  shown?: HttpReply[];
+  shown?: HttpResponse[];
   confidence?: Confidence;
 }
 
@@ -104,7 +104,7 @@ async function stakeAt(url: URL, origin: string, unit: Unit): Promise<Stake> {
 }
 
 /** Without credentials, or with `*`, a stranger reads only what is public anyway. */
-function isAllowed(reply: HttpReply): boolean {
-  const isNamed = headerValue(reply, 'access-control-allow-origin') === reply.request.headers?.origin;
-  return isNamed && headerValue(reply, 'access-control-allow-credentials') === 'true';
+function isAllowed(response: HttpResponse): boolean {
+  const isNamed = headerValue(response, 'access-control-allow-origin') === response.request.headers?.origin;
+  return isNamed && headerValue(response, 'access-control-allow-credentials') === 'true';
 }

@@ -3,9 +3,9 @@ import type { Unit } from '../../../engine/step.js';
 import { signsOf } from '../../../web/pages/words.js';
 import { evidenceOf } from '../../../web/probing/evidence.js';
 import { type Answer, answerOf, showing } from '../../../web/probing/probe.js';
-import { sendOperation } from '../../../web/probing/sender.js';
-import { isGuard, isGuardHeader } from '../../../web/requests/csrf-tokens.js';
-import type { Field, Operation } from '../../../web/requests/request-template.js';
+import { sendTemplate } from '../../../web/probing/sender.js';
+import { isCsrfHeader, isCsrfToken } from '../../../web/requests/csrf-tokens.js';
+import type { Field, RequestTemplate } from '../../../web/requests/request-template.js';
 import { COMMAND_FIELD } from '../../api-discovery/hazards.js';
 import { newStranger } from '../stranger.js';
 
@@ -14,7 +14,9 @@ const SEARCH_FIELD = /^(?:q|query|search|keywords?)$/i;
 const READING_COMMAND =
   /\b(?:diff|compare|preview|search|filter|sort|view|show|recent|revisions|look.?up|calculate)\b/i;
 
-export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<Detection | undefined> } = {
+export const csrf: CheckInfo & {
+  run(template: RequestTemplate, unit: Unit): Promise<Detection | undefined>;
+} = {
   id: 'csrf',
   title: 'Cross-site request forgery (CSRF)',
   description:
@@ -24,47 +26,47 @@ export const csrf: CheckInfo & { run(operation: Operation, unit: Unit): Promise<
   remediation:
     'Require a token that is tied to the session, or check the Origin header. Also set SameSite on the session cookie.',
 
-  async run(operation, unit) {
-    const { body } = operation;
-    const url = new URL(operation.url);
+  async run(template, unit) {
+    const { body } = template;
+    const url = new URL(template.url);
     if (!body || body.type === 'json' || ONLY_READS.test(url.pathname)) return undefined;
     // A form of another site cannot set a header.
-    if (Object.keys(operation.headers).some(isGuardHeader)) return undefined;
+    if (Object.keys(template.headers).some(isCsrfHeader)) return undefined;
     if (body.fields.some(onlyReads)) return undefined;
     // A forger knows no password, and gains nothing where the browser adds no credentials.
     if (body.fields.some(({ type }) => type === 'password') || !unit.http.hasCrossSiteCredentials(url))
       return undefined;
 
-    const from = (origin: string, site: string): Operation['headers'] => ({
+    const from = (origin: string, site: string): RequestTemplate['headers'] => ({
       origin,
       referer: `${origin}/`,
       'sec-fetch-site': site,
     });
-    const send = async (changes: Partial<Operation>): Promise<Answer> =>
+    const send = async (changes: Partial<RequestTemplate>): Promise<Answer> =>
       answerOf(
-        await sendOperation({ ...operation, ...changes }, unit, { original: operation, follows: true }),
+        await sendTemplate({ ...template, ...changes }, unit, { original: template, follows: true }),
         unit,
       );
     const submit = (): Promise<Answer> => send({ headers: from(url.origin, 'same-origin') });
     const forge = (): Promise<Answer> =>
       send({
         headers: from(`https://${newStranger()}`, 'cross-site'),
-        body: { ...body, fields: body.fields.filter((field) => !isGuard(field)) },
+        body: { ...body, fields: body.fields.filter((field) => !isCsrfToken(field)) },
       });
 
     const control = await submit();
-    if (control.reply.status >= 400) return undefined;
+    if (control.response.status >= 400) return undefined;
     const forged = await forge();
-    if (forged.reply.status !== control.reply.status) return undefined;
+    if (forged.response.status !== control.response.status) return undefined;
     // In this order, what the page gains or loses meanwhile is not taken for a difference.
     const repeat = await forge();
     if (isToldApart([forged, repeat], [control, await submit()])) return undefined;
 
     const summary =
-      'Sent from another origin and with no token, the form gets the same reply as from its own page';
+      'Sent from another origin and with no token, the form gets the same response as from its own page';
     const evidence = evidenceOf(summary, [showing(forged), showing(control), showing(repeat)], unit.redactor);
     // That it changed something cannot be seen from outside.
-    return { location: operation.url, confidence: 'likely', evidence };
+    return { location: template.url, confidence: 'likely', evidence };
   },
 };
 

@@ -1,4 +1,4 @@
-import { headerValue, isRedirect } from '../../../../platform/net/http/reply.js';
+import { headerValue, isRedirect } from '../../../../platform/net/http/response.js';
 import { MARKER_PREFIX, newMarker } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
 import { answerToStranger, seemsADestination } from '../stranger.js';
@@ -7,32 +7,32 @@ export const headerInjection: InputCheck = {
   id: 'crlf-injection',
   title: 'HTTP header (CRLF) injection',
   description:
-    'A line break in this input starts a new header, so an attacker can set cookies or split the reply.',
+    'A line break in this input starts a new header, so an attacker can set cookies or split the response.',
   severity: 'medium',
   cwe: [113, 93],
   remediation: 'Refuse or percent-encode line breaks in any value that is written to a header.',
 
   async run(input, probe) {
     const { value } = input;
-    const { reply: opening } = await answerToStranger(probe);
+    const { response: opening } = await answerToStranger(probe);
     const mayReach = JSON.stringify(opening.headers).includes(MARKER_PREFIX) || isRedirect(opening);
     if (!mayReach && !seemsADestination(input)) return undefined;
 
     const plain = newMarker();
     const control = await probe.sendWithoutFollowing(value + plain);
-    if (!JSON.stringify(control.reply.headers).includes(plain)) return undefined;
+    if (!JSON.stringify(control.response.headers).includes(plain)) return undefined;
 
     for (const lineBreak of ['\r\n', '\n']) {
       const attempt = async (name = `x-${newMarker()}`) => {
-        const { reply } = await probe.sendWithoutFollowing(`${value}${lineBreak}${name}: 1`);
-        return headerValue(reply, name) === undefined ? undefined : { reply };
+        const { response } = await probe.sendWithoutFollowing(`${value}${lineBreak}${name}: 1`);
+        return headerValue(response, name) === undefined ? undefined : { response };
       };
       const first = await attempt();
       const repeat = first && (await attempt());
       if (!first || !repeat) continue;
       return probe.found({
-        summary: "The reply has a header of the probe's own making",
-        exhibits: [first, { reply: control.reply }, repeat],
+        summary: "The response has a header of the probe's own making",
+        exhibits: [first, { response: control.response }, repeat],
       });
     }
     return undefined;

@@ -1,4 +1,4 @@
-import { headerValue } from '../../../../platform/net/http/reply.js';
+import { headerValue } from '../../../../platform/net/http/response.js';
 import { pageOf } from '../../../web/pages/page.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import { type Exhibit, evidenceOf } from '../../../web/probing/evidence.js';
@@ -24,27 +24,27 @@ export const hostHeaderInjection: PageProbe = {
     for (const header of ['host', 'x-forwarded-host']) {
       const attempt = async (host = newStranger()): Promise<Exhibit | undefined> => {
         // Another Host may reach another application, which must not be given the user's credentials.
-        const reply = await unit.http.send({
+        const response = await unit.http.send({
           url,
           headers: { [header]: host },
           isAnonymous: header === 'host',
         });
-        const { links, forms } = pageOf(reply, unit);
+        const { links, forms } = pageOf(response, unit);
         const urls = [
-          resolveUrl(headerValue(reply, 'location') ?? '', url),
+          resolveUrl(headerValue(response, 'location') ?? '', url),
           ...links.map((link) => link.url),
           ...forms.map(({ action }) => action),
         ];
         const poisoned = urls.find((candidate) => candidate?.hostname === host);
         // The error page or redirect of another virtual host is not this page.
-        return poisoned && reply.status === page.status ? { reply, excerpt: poisoned.href } : undefined;
+        return poisoned && response.status === page.status ? { response, excerpt: poisoned.href } : undefined;
       };
       const probe = await attempt();
       const repeat = probe && (await attempt());
       if (!probe || !repeat) continue;
       const evidence = evidenceOf(
         `The ${header} header ends up in ${probe.excerpt}`,
-        [probe, { reply: page.reply }, repeat],
+        [probe, { response: page.response }, repeat],
         unit.redactor,
       );
       return { location: url.href, cause: url.origin, parameter: header, evidence };

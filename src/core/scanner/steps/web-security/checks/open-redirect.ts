@@ -1,4 +1,4 @@
-import { headerValue, isRedirect } from '../../../../platform/net/http/reply.js';
+import { headerValue, isRedirect } from '../../../../platform/net/http/response.js';
 import { refreshTarget } from '../../../web/extract/headers.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import { type Answer, type InputCheck, showing } from '../../../web/probing/probe.js';
@@ -21,11 +21,11 @@ export const openRedirect: InputCheck = {
     'Resolve the destination as a URL, and redirect only if its origin is your own or on a fixed list.',
 
   async run(input, probe) {
-    const { value, operation } = input;
+    const { value, operation: template } = input;
     const opening = destinationOf(await answerToStranger(probe));
     if (!opening && !seemsADestination(input)) return undefined;
 
-    const own = new URL(operation.url);
+    const own = new URL(template.url);
     const trusted = URL.canParse(value) ? new URL(value) : own;
     const spellings = [
       ...(opening?.hostname.endsWith('.invalid') ? [(host: string) => `https://${host}/`] : []),
@@ -48,7 +48,7 @@ export const openRedirect: InputCheck = {
       if (!repeat.destination?.hostname.endsWith(repeat.host)) continue;
       const control = await probe.sendWithoutFollowing(value);
       return probe.found({
-        summary: `The reply sends the browser to ${destination.origin}`,
+        summary: `The response sends the browser to ${destination.origin}`,
         exhibits: [exhibit, showing(control), repeat.exhibit],
       });
     }
@@ -57,11 +57,11 @@ export const openRedirect: InputCheck = {
 };
 
 /** Where a browser would go by itself. It is never followed. */
-function destinationOf({ reply, text }: Answer): URL | undefined {
+function destinationOf({ response, text }: Answer): URL | undefined {
   const meta = META_REFRESH.exec(text)?.slice(1).join('');
-  const refresh = refreshTarget(headerValue(reply, 'refresh') ?? meta ?? '');
-  const next = isRedirect(reply)
-    ? headerValue(reply, 'location')
+  const refresh = refreshTarget(headerValue(response, 'refresh') ?? meta ?? '');
+  const next = isRedirect(response)
+    ? headerValue(response, 'location')
     : refresh || SCRIPTED.exec(text)?.[1]?.replaceAll('\\/', '/');
-  return next ? resolveUrl(next, reply.url) : undefined;
+  return next ? resolveUrl(next, response.url) : undefined;
 }

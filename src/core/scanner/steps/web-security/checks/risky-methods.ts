@@ -1,4 +1,4 @@
-import { headerValues } from '../../../../platform/net/http/reply.js';
+import { headerValues } from '../../../../platform/net/http/response.js';
 import { newMarker } from '../../../web/pages/marker.js';
 import { evidenceOf } from '../../../web/probing/evidence.js';
 import type { PageProbe } from '../page-probe.js';
@@ -13,15 +13,15 @@ export const traceMethod: PageProbe = {
 
   async run({ url }, { http, redactor }) {
     const attempt = async (marker = newMarker()) => {
-      const reply = await http.send({
+      const response = await http.send({
         url,
         method: 'TRACE',
         headers: { 'x-echo': marker },
         isAnonymous: true,
       });
-      const echo = reply.body.toString('latin1', 0, 4096);
-      return reply.status === 200 && echo.startsWith('TRACE ') && echo.includes(marker)
-        ? { reply, excerpt: echo }
+      const echo = response.body.toString('latin1', 0, 4096);
+      return response.status === 200 && echo.startsWith('TRACE ') && echo.includes(marker)
+        ? { response, excerpt: echo }
         : undefined;
     };
     const probe = await attempt();
@@ -47,12 +47,15 @@ export const writeMethods: PageProbe = {
   async run({ url, isDocument }, { http, redactor }) {
     // In an API these methods are the design.
     if (!isDocument) return undefined;
-    const reply = await http.send({ url, method: 'OPTIONS', isAnonymous: true }, { wantsBody: () => false });
-    const offered = headerValues(reply, 'allow')
+    const response = await http.send(
+      { url, method: 'OPTIONS', isAnonymous: true },
+      { wantsBody: () => false },
+    );
+    const offered = headerValues(response, 'allow')
       .join()
       .match(/\b(?:PUT|DELETE)\b/g);
-    if (!offered || reply.status >= 300) return undefined;
-    const evidence = evidenceOf(`The Allow header offers ${offered.join(' and ')}`, [{ reply }], redactor);
+    if (!offered || response.status >= 300) return undefined;
+    const evidence = evidenceOf(`The Allow header offers ${offered.join(' and ')}`, [{ response }], redactor);
     return { location: url.href, cause: url.origin, confidence: 'likely', evidence };
   },
 };

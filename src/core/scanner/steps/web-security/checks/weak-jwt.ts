@@ -6,7 +6,7 @@ import type { Page } from '../../../web/pages/page.js';
 
 const SECRET_CLAIM = /^(?:pass(?:word|wd)?(?:_?hash)?|pwd|secret|api_?key|ssn|credit_?card)$/i;
 const YEAR_SECONDS = 366 * 24 * 60 * 60;
-const MOST_TOKENS = 20;
+const MAX_TOKENS = 20;
 
 type Claims = Record<string, unknown>;
 
@@ -50,9 +50,9 @@ export const weakJwt: Check<SignedInVisit> = {
   judge({ page, credentials }) {
     // A token in a page's text may be an example; one in a header or in JSON is being issued.
     const issued =
-      JSON.stringify([credentials, page.reply.headers]) +
+      JSON.stringify([credentials, page.response.headers]) +
       (page.kind === 'json' ? page.text.slice(0, 200_000) : '');
-    return [...issued.matchAll(JSON_WEB_TOKEN)].slice(0, MOST_TOKENS).flatMap(([, ...parts]) => {
+    return [...issued.matchAll(JSON_WEB_TOKEN)].slice(0, MAX_TOKENS).flatMap(([, ...parts]) => {
       const [header, claims] = parts.map(decode);
       if (!header || !claims) return [];
       const excerpt = `Header: ${JSON.stringify(header)}\nClaims: ${Object.keys(claims).join(', ')}`;

@@ -3,7 +3,7 @@ import { type DetailedPeerCertificate, TLSSocket } from 'node:tls';
 import { onAbort, startDeadline } from '../../shared/support/abort.js';
 import { secure } from './tls.js';
 
-const MOST_BYTES = 128 * 1024;
+const MAX_BYTES = 128 * 1024;
 
 export interface Heard {
   data: Buffer;
@@ -11,10 +11,10 @@ export interface Heard {
   end: 'complete' | 'closed' | 'timeout';
 }
 
-export type Listener = Pick<Wire, 'read' | 'roundTripMs'>;
+export type Listener = Pick<BufferedSocket, 'read' | 'roundTripMs'>;
 
 /** A raw conversation with a service, bounded in time and size. The gate opens and closes it. */
-export class Wire {
+export class BufferedSocket {
   private buffered: Buffer = Buffer.alloc(0);
   private isClosed = false;
   private wake: (() => void) | undefined;
@@ -88,7 +88,7 @@ export class Wire {
     };
     this.socket.on('data', (chunk: Buffer) => {
       this.buffered = Buffer.concat([this.buffered, chunk]);
-      if (this.buffered.length > MOST_BYTES) this.close();
+      if (this.buffered.length > MAX_BYTES) this.close();
       this.wake?.();
     });
     this.socket.on('end', onEnd).on('close', onEnd).on('error', onEnd);

@@ -1,30 +1,30 @@
-import type { HttpReply } from '../../platform/net/http/reply.js';
-import { redirectOf } from '../../platform/net/http/reply.js';
+import type { HttpResponse } from '../../platform/net/http/response.js';
+import { redirectOf } from '../../platform/net/http/response.js';
 import type { Detection } from '../engine/check.js';
 import type { Unit } from '../engine/step.js';
 import { partsOf, randomStem, siblingOf } from '../web/pages/sibling.js';
 import { type Exhibit, evidenceOf } from '../web/probing/evidence.js';
-import type { Asker } from '../web/probing/requester.js';
+import type { Requester } from '../web/probing/requester.js';
 import { match, type Rule } from './match.js';
-import { isOfUser, type Probe, redirectsAllowedBy } from './probes.js';
-import { Specimen } from './specimen.js';
+import { MatchableResponse } from './matchable-response.js';
+import { isOfUser, redirectsAllowedBy, type SignatureRequest } from './probes.js';
 
 type Round = 'first' | 'control' | 'repeat' | 'stranger';
 
-/** Sends one probe and tests its matches. Its rules share the reply, the control and the repeat. */
-export class Trial {
-  private readonly specimens = new Map<string, Specimen>();
+/** Sends one probe and tests its matches. Its rules share the response, the control and the repeat. */
+export class TemplateRun {
+  private readonly specimens = new Map<string, MatchableResponse>();
   private readonly controlStem = randomStem();
 
   constructor(
-    private readonly probe: Probe,
-    private readonly asker: Asker,
+    private readonly probe: SignatureRequest,
+    private readonly asker: Requester,
     private readonly unit: Unit,
   ) {}
 
-  /** The reply to the probe itself. */
-  async reply(): Promise<HttpReply> {
-    return (await this.fetch('first', this.probe.request.url)).reply;
+  /** The response to the probe itself. */
+  async response(): Promise<HttpResponse> {
+    return (await this.fetch('first', this.probe.request.url)).response;
   }
 
   async judge(rule: Rule): Promise<Detection | undefined> {
@@ -43,8 +43,8 @@ export class Trial {
     if (control && match(rule, control)) return undefined;
     const isRepeated = match(rule, await this.follow('repeat', url, rule)) !== undefined;
 
-    const exhibits: [Exhibit, ...Exhibit[]] = [{ reply: first.reply, excerpt: signs.join('\n') }];
-    if (control) exhibits.push({ reply: control.reply, excerpt: 'The control does not match.' });
+    const exhibits: [Exhibit, ...Exhibit[]] = [{ response: first.response, excerpt: signs.join('\n') }];
+    if (control) exhibits.push({ response: control.response, excerpt: 'The control does not match.' });
     const summary = [
       `${url.pathname} matched ${isRepeated ? 'twice' : 'in one of two requests'}`,
       control ? ', and a made-up name beside it did not.' : '.',
@@ -52,7 +52,7 @@ export class Trial {
     ].join('');
     return {
       location: url.href,
-      ordinary: first.reply,
+      ordinary: first.response,
       confidence: isRepeated && control ? 'confirmed' : 'likely',
       evidence: evidenceOf(summary, exhibits, this.unit.redactor),
     };
@@ -70,35 +70,35 @@ export class Trial {
     const { url } = this.probe.request;
     const root = new URL('/', url);
     if (this.asker.objectionTo(root)) return true;
-    const { reply: atRoot } = await this.fetch('stranger', root);
-    const { reply: atFile } = await this.fetch('stranger', url);
+    const { response: atRoot } = await this.fetch('stranger', root);
+    const { response: atFile } = await this.fetch('stranger', url);
     return atRoot.status >= 300 && atRoot.status !== 404 && atRoot.status === atFile.status;
   }
 
-  private async follow(round: Round, url: URL, rule: Rule): Promise<Specimen> {
+  private async follow(round: Round, url: URL, rule: Rule): Promise<MatchableResponse> {
     let specimen = await this.fetch(round, url);
     for (let left = redirectsAllowedBy(rule.request); left > 0; left--) {
-      const next = redirectOf(specimen.reply);
+      const next = redirectOf(specimen.response);
       if (next?.origin !== url.origin || this.asker.objectionTo(next)) break;
       specimen = await this.fetch(round, next);
     }
     return specimen;
   }
 
-  private async fetch(round: Round, url: URL): Promise<Specimen> {
+  private async fetch(round: Round, url: URL): Promise<MatchableResponse> {
     const key = `${round} ${url.href}`;
     const known = this.specimens.get(key);
     if (known) return known;
 
     const { request, firstBytes, isOwnRange } = this.probe;
-    const reply = await this.asker.ask(
+    const response = await this.asker.ask(
       { ...request, url, original: request, isAnonymous: request.isAnonymous || round === 'stranger' },
       { firstBytes, isGuess: !isOfUser(this.probe) },
     );
     // With the real name put back, a page that only echoes its path matches as the probe did.
     const unmask = (text: string): string =>
       text.replaceAll(this.controlStem, () => partsOf(request.url).stem);
-    const specimen = new Specimen(reply, isOwnRange, round === 'control' ? unmask : undefined);
+    const specimen = new MatchableResponse(response, isOwnRange, round === 'control' ? unmask : undefined);
     this.specimens.set(key, specimen);
     return specimen;
   }

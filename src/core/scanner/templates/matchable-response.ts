@@ -1,21 +1,23 @@
-import { type HttpReply, headerValues } from '../../platform/net/http/reply.js';
+import { type HttpResponse, headerValues } from '../../platform/net/http/response.js';
 import { decodeFile } from '../../shared/readers/decode-file.js';
 import type { Part } from './template.js';
 
-/** A reply in the parts that templates look at. */
-export class Specimen {
+/** A response in the parts that templates look at. */
+export class MatchableResponse {
   readonly status: number;
   private readonly text: string;
 
   /** @param rewrite Applied to every part before it is looked at. */
   constructor(
-    readonly reply: HttpReply,
+    readonly response: HttpResponse,
     isOwnRange: boolean,
     private readonly rewrite: (text: string) => string = (text) => text,
   ) {
     // The template did not ask for a range, and so expects the status of the whole file.
-    this.status = isOwnRange && reply.status === 206 ? 200 : reply.status;
-    this.text = rewrite(hasByteOrderMark(reply.body) ? decodeFile(reply.body) : reply.body.toString());
+    this.status = isOwnRange && response.status === 206 ? 200 : response.status;
+    this.text = rewrite(
+      hasByteOrderMark(response.body) ? decodeFile(response.body) : response.body.toString(),
+    );
   }
 
   textOf(part: Part): string {
@@ -28,19 +30,19 @@ export class Specimen {
   }
 
   bytesOf(part: Part): Buffer {
-    return part === 'body' ? this.reply.body : Buffer.from(this.textOf(part));
+    return part === 'body' ? this.response.body : Buffer.from(this.textOf(part));
   }
 
   /** Templates write `content_type` for `Content-Type`. */
   header(key: string): string {
-    return this.rewrite(headerValues(this.reply, key.toLowerCase().replaceAll('_', '-')).join(' '));
+    return this.rewrite(headerValues(this.response, key.toLowerCase().replaceAll('_', '-')).join(' '));
   }
 
   /** With names in the capitals that templates are written against. */
   private get head(): string {
-    const lines = Object.keys(this.reply.headers).flatMap((name) => {
+    const lines = Object.keys(this.response.headers).flatMap((name) => {
       const spelled = name.replace(/(?<=^|-)[a-z]/g, (letter) => letter.toUpperCase());
-      return headerValues(this.reply, name).map((value) => `${spelled}: ${value}\r\n`);
+      return headerValues(this.response, name).map((value) => `${spelled}: ${value}\r\n`);
     });
     return this.rewrite(lines.join(''));
   }

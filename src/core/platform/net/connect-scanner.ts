@@ -16,7 +16,7 @@ export type Knock =
   | { state: 'unknown'; reason: string };
 
 /** Connects to the ports of one host, and sends nothing. */
-export class Knocker {
+export class ConnectScanner {
   readonly address: string;
   /** A local server often listens on only one of the two addresses of localhost. */
   private secondLoopback: string | undefined;

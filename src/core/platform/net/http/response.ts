@@ -3,13 +3,13 @@ import type { WriteReason } from '../../../shared/catalogue/writes.js';
 /** What a request's source knows that shows it to be a read. `sign-in` is the scan's own. */
 export type Purpose = 'page' | 'search' | 'sign-in form' | 'sign-in';
 
-export type ReplyHeaders = Readonly<Record<string, string | string[] | undefined>>;
+export type ResponseHeaders = Readonly<Record<string, string | string[] | undefined>>;
 
-export interface ReplyHead {
+export interface ResponseHead {
   url: URL;
   status: number;
   /** By lower-case name. */
-  headers: ReplyHeaders;
+  headers: ResponseHeaders;
 }
 
 export interface HttpRequest {
@@ -32,9 +32,9 @@ export interface HttpRequest {
   original?: HttpRequest;
 }
 
-export interface HttpReply extends ReplyHead {
+export interface HttpResponse extends ResponseHead {
   request: HttpRequest;
-  /** From sending the request to the head of the reply, without any wait for the pacer. */
+  /** From sending the request to the head of the response, without any wait for the pacer. */
   elapsedMs: number;
   /** Decompressed. Empty when the caller did not want it. */
   body: Buffer;
@@ -42,39 +42,39 @@ export interface HttpReply extends ReplyHead {
   cut: string | null;
   /** The names of the user's own headers that the request carried. */
   userHeaders: string[];
-  /** It is the page that a redirect led to, given in place of the reply to `request`. */
+  /** It is the page that a redirect led to, given in place of the response to `request`. */
   isLanding?: boolean;
 }
 
-export function headerValues(head: Pick<ReplyHead, 'headers'>, name: string): string[] {
+export function headerValues(head: Pick<ResponseHead, 'headers'>, name: string): string[] {
   const value = Object.hasOwn(head.headers, name) ? head.headers[name] : undefined;
   return value === undefined ? [] : [value].flat();
 }
 
 /** The first value of a header. */
-export function headerValue(head: Pick<ReplyHead, 'headers'>, name: string): string | undefined {
+export function headerValue(head: Pick<ResponseHead, 'headers'>, name: string): string | undefined {
   return headerValues(head, name)[0];
 }
 
 /** The content type without its parameters, in lower case. */
-export function mediaTypeOf(head: ReplyHead): string | undefined {
+export function mediaTypeOf(head: ResponseHead): string | undefined {
   return headerValues(head, 'content-type').at(-1)?.split(';')[0]?.trim().toLowerCase() || undefined;
 }
 
-export function isRedirect(head: ReplyHead): boolean {
+export function isRedirect(head: ResponseHead): boolean {
   return [301, 302, 303, 307, 308].includes(head.status) && headerValue(head, 'location') !== undefined;
 }
 
-/** Where a reply redirects to, if it does. */
-export function redirectOf(head: ReplyHead): URL | undefined {
+/** Where a response redirects to, if it does. */
+export function redirectOf(head: ResponseHead): URL | undefined {
   const location = isRedirect(head) ? headerValue(head, 'location') : undefined;
   return location !== undefined && URL.canParse(location, head.url.href)
     ? new URL(location, head.url)
     : undefined;
 }
 
-/** How long a reply asks us to wait, if it does. */
-export function retryAfterMs(head: ReplyHead): number | undefined {
+/** How long a response asks us to wait, if it does. */
+export function retryAfterMs(head: ResponseHead): number | undefined {
   const value = headerValue(head, 'retry-after')?.trim();
   if (!value) return undefined;
   const wait = /^\d+(?:\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
