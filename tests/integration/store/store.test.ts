@@ -14,6 +14,7 @@ import { localApi } from '../../../src/core/api/local.js';
 import { migrate, versionOf } from '../../../src/core/platform/store/migrate.js';
 import { MIGRATIONS } from '../../../src/core/platform/store/migrations/index.js';
 import { openStore, type Store, type StoreOptions } from '../../../src/core/platform/store/store.js';
+import { executeScan } from '../../../src/core/results/scans/execute.js';
 import {
   cancelScan,
   createScan,
@@ -29,7 +30,6 @@ import { buildReport } from '../../../src/core/results/scans/report.js';
 import { runScan } from '../../../src/core/results/scans/run-scan.js';
 import { watchScan } from '../../../src/core/results/scans/watch.js';
 import type { Check } from '../../../src/core/scanner/engine/check.js';
-import { executeScan } from '../../../src/core/scanner/engine/execute.js';
 import type { Step, Task, Unit } from '../../../src/core/scanner/engine/step.js';
 import type { ScanUpdate } from '../../../src/core/shared/contracts/events.js';
 import { sleep } from '../../../src/core/shared/support/abort.js';

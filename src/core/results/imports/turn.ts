@@ -1,12 +1,12 @@
 import type { ScanRow } from '../../platform/store/schema.js';
 import { type Database, now } from '../../platform/store/sql.js';
-import { newRunner } from '../../scanner/engine/runner.js';
 import { sleep } from '../../shared/support/abort.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { eraseScan } from '../findings/inventory.js';
 import { NO_PROGRESS } from '../scans/lifecycle.js';
 import { isAbandoned } from '../scans/queries.js';
+import { newRunner } from '../scans/runner.js';
 
 const POLL_MS = 100;
 const HEARTBEAT_MS = 2000;

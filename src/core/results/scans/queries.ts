@@ -2,7 +2,6 @@ import { type RawBuilder, type Selectable, sql } from 'kysely';
 import * as z from 'zod';
 import type { ScanRow } from '../../platform/store/schema.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
-import { hasLapsed } from '../../scanner/engine/runner.js';
 import { SEVERITIES } from '../../shared/contracts/finding.js';
 import {
   ACTIVE_STATUSES,
@@ -17,6 +16,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import { SCANNED_AT } from '../findings/dates.js';
 import { bySeverity } from '../findings/tallies.js';
+import { hasLapsed } from './runner.js';
 
 export const PROCESS_LOST = "The scan's process ended unexpectedly";
 

@@ -1,9 +1,9 @@
 import type { Store } from '../../platform/store/store.js';
-import { executeScan } from '../../scanner/engine/execute.js';
 import { stepsOf } from '../../scanner/steps/registry.js';
 import type { ScanUpdate } from '../../shared/contracts/events.js';
 import { onAbort } from '../../shared/support/abort.js';
 import { Alarm } from '../../shared/support/alarm.js';
+import { executeScan } from './execute.js';
 import { loadPlan } from './lifecycle.js';
 import { watchScan } from './watch.js';
 

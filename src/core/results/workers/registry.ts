@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { type Database, fromNow, now } from '../../platform/store/sql.js';
 import type { WorkerRow } from '../../platform/store/worker-tables.js';
-import { hasLapsed } from '../../scanner/engine/runner.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { Worker } from '../../shared/contracts/worker.js';
+import { hasLapsed } from '../scans/runner.js';
 
 const textsSchema = z.array(z.string());
 

@@ -1,10 +1,10 @@
 import type { Store } from '../../platform/store/store.js';
-import { executeScan, executeStint } from '../../scanner/engine/execute.js';
 import { stepsOf } from '../../scanner/steps/registry.js';
+import { executeScan, executeStint } from '../scans/execute.js';
 import { withPlanOfToday } from '../scans/run-queued.js';
 import { type JobKey, WHOLE } from './jobs.js';
 import { partsFor, splitOf, splitScan } from './split.js';
-import { claimClosing, claimPart } from './split-stints.js';
+import { claimClosing, claimPart } from './split-runs.js';
 
 /** Does what a worker's job stands for, as far as the scan still needs it. */
 export function runJob(store: Store, { scan_id: scanId, part }: JobKey): Promise<void> {

@@ -1,8 +1,8 @@
 import { keyOf } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import { KEY_VARIABLE, type Vault } from '../../platform/store/vault.js';
-import { hasLapsed } from '../../scanner/engine/runner.js';
 import { ParapetError } from '../../shared/support/errors.js';
+import { hasLapsed } from '../scans/runner.js';
 
 /** Tells keys apart, and nothing of them. A key is made if there is none. */
 export function keyIdOf(vault: Vault): string {

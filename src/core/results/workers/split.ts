@@ -4,13 +4,13 @@ import { type Database, now } from '../../platform/store/sql.js';
 import type { SplitRow } from '../../platform/store/worker-tables.js';
 import { sitesOf } from '../../scanner/engine/part.js';
 import type { Plan } from '../../scanner/engine/plan.js';
-import { hasLapsed } from '../../scanner/engine/runner.js';
 import type { Step } from '../../scanner/engine/step.js';
-import { leaseOf, startScan } from '../../scanner/engine/stint.js';
 import { CANCELLED, ScanStop } from '../../scanner/engine/stop.js';
 import { newId } from '../../shared/support/text.js';
+import { leaseOf, startScan } from '../scans/claim.js';
 import { NO_PROGRESS } from '../scans/lifecycle.js';
 import { progressOf } from '../scans/queries.js';
+import { hasLapsed } from '../scans/runner.js';
 import { laneOf } from './lanes.js';
 import { liveWorkers } from './registry.js';
 

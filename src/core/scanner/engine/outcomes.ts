@@ -1,9 +1,9 @@
+import type { Ending } from '../../results/scans/commit.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
 import { type Coverage, isGap } from '../../shared/contracts/coverage.js';
 import type { StepState } from '../../shared/contracts/scan.js';
 import { plural, truncate } from '../../shared/support/text.js';
 import { isUrl } from '../places/location.js';
-import type { Ending } from './commit.js';
 import type { Outcome, Step } from './step.js';
 import type { ScanStop } from './stop.js';
 

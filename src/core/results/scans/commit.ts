@@ -1,14 +1,14 @@
 import { queueHosts } from '../../features/assets/queue.js';
 import { type Database, inChunks, inTransaction, now, storable } from '../../platform/store/sql.js';
-import { recordAbsences } from '../../results/findings/absences.js';
-import { describeFindings } from '../../results/findings/describe.js';
-import { answeringHostOf, describedHostOf, recordHosts } from '../../results/findings/seen-hosts.js';
-import { recordPlaces, recordSightings } from '../../results/findings/sightings.js';
+import type { Batch } from '../../scanner/engine/batch.js';
 import type { EventBody } from '../../shared/contracts/events.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
 import type { Progress, ScanStatus } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import type { Batch } from './batch.js';
+import { recordAbsences } from '../findings/absences.js';
+import { describeFindings } from '../findings/describe.js';
+import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
+import { recordPlaces, recordSightings } from '../findings/sightings.js';
 import { writeResults } from './write-results.js';
 
 /** The right to write one scan's results. */

@@ -1,11 +1,11 @@
-import { hostOf } from '../../platform/net/host.js';
-import type { Http } from '../../platform/net/http/client.js';
-import { headerValues } from '../../platform/net/http/response.js';
-import { forEachConcurrently } from '../../shared/support/semaphore.js';
-import type { Page } from '../web/pages/page.js';
-import type { Notebook } from './notebook.js';
-import type { Part } from './part.js';
-import type { Workplace } from './step.js';
+import { hostOf } from '../../../platform/net/host.js';
+import type { Http } from '../../../platform/net/http/client.js';
+import { headerValues } from '../../../platform/net/http/response.js';
+import { forEachConcurrently } from '../../../shared/support/semaphore.js';
+import type { Notebook } from '../../engine/notebook.js';
+import type { Part } from '../../engine/part.js';
+import type { Workplace } from '../../engine/step.js';
+import type { Page } from '../pages/page.js';
 
 const TOPIC = 'pages that gave cookies';
 const MAX_PAGES = 200;

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { type Database, inChunks, keyOf, storable } from '../../platform/store/sql.js';
-import { describedHostOf } from '../../results/findings/seen-hosts.js';
-import type { Batch } from './batch.js';
+import type { Batch } from '../../scanner/engine/batch.js';
+import { describedHostOf } from '../findings/seen-hosts.js';
 
 /** Writes all of a batch but its findings and events. */
 export async function writeResults(trx: Database, scanId: string, batch: Batch): Promise<void> {

@@ -1,13 +1,13 @@
-import type { SendOptions } from '../../platform/net/http/client.js';
-import type { HttpRequest, HttpResponse } from '../../platform/net/http/response.js';
-import { HttpWrapper } from '../../platform/net/http/wrapper.js';
-import { isUrl } from '../places/location.js';
-import type { Control } from '../web/classifier/control.js';
-import { knownPagesBeside, layoutBeside } from '../web/classifier/known-pages.js';
-import { profileOf } from '../web/classifier/profile.js';
-import { sketchOf } from '../web/classifier/sketch.js';
-import type { Detection } from './check.js';
-import type { Notebook } from './notebook.js';
+import type { SendOptions } from '../../../platform/net/http/client.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http/response.js';
+import { HttpWrapper } from '../../../platform/net/http/wrapper.js';
+import type { Detection } from '../../engine/check.js';
+import type { Notebook } from '../../engine/notebook.js';
+import { isUrl } from '../../places/location.js';
+import type { Control } from './control.js';
+import { knownPagesBeside, layoutBeside } from './known-pages.js';
+import { profileOf } from './profile.js';
+import { sketchOf } from './sketch.js';
 
 const MAX_KEPT = 4;
 

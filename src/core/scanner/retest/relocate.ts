@@ -1,8 +1,8 @@
-import { DEFAULT_PORTS, formatEndpoint, originOf } from '../../../platform/net/host.js';
-import { parseTarget } from '../../../platform/net/target.js';
-import { assetNameAt } from '../../places/asset-name.js';
-import { siteOf } from '../../places/location.js';
-import type { Plan } from '../plan.js';
+import { DEFAULT_PORTS, formatEndpoint, originOf } from '../../platform/net/host.js';
+import { parseTarget } from '../../platform/net/target.js';
+import type { Plan } from '../engine/plan.js';
+import { assetNameAt } from '../places/asset-name.js';
+import { siteOf } from '../places/location.js';
 
 /** Gives a way to move a place, or a unit's input, from where an asset was to where it is in this scan. */
 export function relocation(place: string, assetName: string | null, plan: Plan): (value: unknown) => unknown {

@@ -1,18 +1,18 @@
-import type { Http } from '../../../platform/net/http/client.js';
-import type { Redactor } from '../../../shared/redaction/redact.js';
-import { pageOf } from '../../web/pages/page.js';
-import { templatesOfForm } from '../../web/requests/from-pages.js';
+import type { Http } from '../../platform/net/http/client.js';
+import type { Redactor } from '../../shared/redaction/redact.js';
+import { pageOf } from '../web/pages/page.js';
+import { templatesOfForm } from '../web/requests/from-pages.js';
 import {
   type InsertionPoint,
   insertionPointSchema,
   insertionPointsOf,
-} from '../../web/requests/insertion-points.js';
+} from '../web/requests/insertion-points.js';
 import {
   commandsOf,
   type Field,
   type RequestTemplate,
   requestTemplateSchema,
-} from '../../web/requests/request-template.js';
+} from '../web/requests/request-template.js';
 
 export interface Visitor {
   http: Http;

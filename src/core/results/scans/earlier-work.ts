@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
-import { loadGatheredFingerprints } from '../../results/findings/gathered.js';
+import type { Note } from '../../scanner/engine/notebook.js';
+import type { Part } from '../../scanner/engine/part.js';
 import type { Coverage } from '../../shared/contracts/coverage.js';
 import { type Observation, observationSchema } from '../../shared/contracts/observations.js';
 import { type Progress, progressSchema } from '../../shared/contracts/scan.js';
 import { groupBy } from '../../shared/support/group.js';
+import { loadGatheredFingerprints } from '../findings/gathered.js';
 import { LeaseLostError } from './commit.js';
-import type { Note } from './notebook.js';
-import type { Part } from './part.js';
 
 const noteSchema = z.object({ topic: z.string(), key: z.string(), value: z.string() });
 

@@ -1,15 +1,15 @@
 import { countOf } from '../../platform/store/paging.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import type { ScanPartRow, SplitRow } from '../../platform/store/worker-tables.js';
-import { commitBatch, LeaseLostError } from '../../scanner/engine/commit.js';
 import { Part } from '../../scanner/engine/part.js';
 import type { Plan } from '../../scanner/engine/plan.js';
-import { newRunner } from '../../scanner/engine/runner.js';
-import { leaseOf, type Stint, wholeStint } from '../../scanner/engine/stint.js';
 import type { ScanStop } from '../../scanner/engine/stop.js';
 import type { Progress } from '../../shared/contracts/scan.js';
 import { groupBy } from '../../shared/support/group.js';
+import { leaseOf, type Stint, wholeStint } from '../scans/claim.js';
+import { commitBatch, LeaseLostError } from '../scans/commit.js';
 import { progressOf } from '../scans/queries.js';
+import { newRunner } from '../scans/runner.js';
 import { withoutRepeats, withoutSightingsOfOthers } from './merge-batch.js';
 import { spentMsOf, splitOf, stopOf } from './split.js';
 

@@ -1,11 +1,11 @@
-import { type HttpResponse, redirectOf } from '../../../platform/net/http/response.js';
-import { isSameSiteRedirect } from '../../../platform/net/scope.js';
-import { groupBy } from '../../../shared/support/group.js';
-import { classify, type ResponseCode } from '../../web/classifier/classify.js';
-import { isSamePage } from '../../web/classifier/compare.js';
-import { profileOf } from '../../web/classifier/profile.js';
-import { ordinaryAt } from '../controls.js';
-import type { Witness } from './earlier-findings.js';
+import { type HttpResponse, redirectOf } from '../../platform/net/http/response.js';
+import { isSameSiteRedirect } from '../../platform/net/scope.js';
+import type { Witness } from '../../results/scans/earlier-findings.js';
+import { groupBy } from '../../shared/support/group.js';
+import { classify, type ResponseCode } from '../web/classifier/classify.js';
+import { isSamePage } from '../web/classifier/compare.js';
+import { profileOf } from '../web/classifier/profile.js';
+import { ordinaryAt } from '../web/classifier/record-control.js';
 import type { SameApplication } from './same-application.js';
 import type { Watched, WatchedHttp } from './watched-http.js';
 

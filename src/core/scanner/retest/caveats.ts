@@ -1,12 +1,12 @@
-import { headerValues, mediaTypeOf } from '../../../platform/net/http/response.js';
-import { scriptTask } from '../../steps/js-scan/script-task.js';
-import { sideFileTask } from '../../steps/js-scan/side-file-task.js';
-import { passwordOverHttp } from '../../steps/web-crawl/checks/password-over-http.js';
-import { domXssTask } from '../../steps/xss-scan/dom-xss.js';
-import { NOT_SHOWN, storedXss } from '../../steps/xss-scan/stored-xss.js';
-import type { Job } from '../recorder.js';
-import type { EarlierFinding, Witness } from './earlier-findings.js';
-import type { Testimony } from './revisit-unit.js';
+import { headerValues, mediaTypeOf } from '../../platform/net/http/response.js';
+import type { EarlierFinding, Witness } from '../../results/scans/earlier-findings.js';
+import type { Job } from '../engine/recorder.js';
+import { scriptTask } from '../steps/js-scan/script-task.js';
+import { sideFileTask } from '../steps/js-scan/side-file-task.js';
+import { passwordOverHttp } from '../steps/web-crawl/checks/password-over-http.js';
+import { domXssTask } from '../steps/xss-scan/dom-xss.js';
+import { NOT_SHOWN, storedXss } from '../steps/xss-scan/stored-xss.js';
+import type { Testimony } from './retest-unit.js';
 import type { SameApplication } from './same-application.js';
 import type { Watched, WatchedHttp } from './watched-http.js';
 

@@ -1,13 +1,13 @@
 import { warnAfterScan } from '../../features/warnings/after-scan.js';
 import { type Database, now } from '../../platform/store/sql.js';
+import type { Batch } from '../../scanner/engine/batch.js';
+import type { Part } from '../../scanner/engine/part.js';
+import type { Plan } from '../../scanner/engine/plan.js';
+import type { Step } from '../../scanner/engine/step.js';
+import { CANCELLED, ScanStop } from '../../scanner/engine/stop.js';
 import type { Progress } from '../../shared/contracts/scan.js';
-import type { Batch } from './batch.js';
 import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
-import type { Part } from './part.js';
-import type { Plan } from './plan.js';
 import { newRunner } from './runner.js';
-import type { Step } from './step.js';
-import { CANCELLED, ScanStop } from './stop.js';
 
 export interface Commit {
   batch: Batch;
