@@ -78,25 +78,6 @@ const lazyStringWidth = {
   },
 };
 
-// undici's entry point loads its fetch and WebSocket, and Node's own copy of both. A scan needs only its Client.
-const lazyUndici = {
-  name: 'lazy-undici',
-  setup(builder) {
-    builder.onResolve({ filter: /^undici$/ }, ({ namespace, path }) =>
-      namespace === 'file' ? { path, namespace: 'by-member' } : undefined,
-    );
-    builder.onLoad({ filter: /.*/, namespace: 'by-member' }, () => ({
-      resolveDir: root,
-      contents: `module.exports = {
-        get Client() { return require('undici/lib/dispatcher/client.js'); },
-        get errors() { return require('undici/lib/core/errors.js'); },
-        get Agent() { return require('undici').Agent; },
-        get request() { return require('undici').request; },
-      };`,
-    }));
-  },
-};
-
 const fromBundle = (path) => `module.exports = require('./bundle-loader.cjs').load(${JSON.stringify(path)});`;
 
 /** Sends the entry point's lazy imports to the bundle, and notes them in `paths`. */
@@ -163,7 +144,7 @@ export async function buildCli() {
     lineLimit: 200,
     legalComments: 'none',
     write: false,
-    plugins: [inkWithoutAwait, lazyStringWidth, lazyUndici],
+    plugins: [inkWithoutAwait, lazyStringWidth],
   });
   for (const { path, text } of bundle.outputFiles) writeFileSync(path, inAscii(text));
   makeBytecode();
