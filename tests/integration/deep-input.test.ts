@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { parseDocument } from '../../src/core/scanner/steps/api-discovery/parse-document.js';
 import { readTemplates } from '../../src/core/scanner/templates/read-templates.js';
+import { parseDocument } from '../../src/core/scanner/web/api/parse-document.js';
 import { parseJson } from '../../src/core/shared/readers/parse-json.js';
 import { parseYaml } from '../../src/core/shared/readers/parse-yaml.js';
 import { file } from '../labs/daemons.js';

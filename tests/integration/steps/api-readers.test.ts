@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { readDescription } from '../../../src/core/scanner/steps/api-discovery/description.js';
 import { readFor } from '../../../src/core/scanner/steps/api-discovery/given-task.js';
 import { graphOf } from '../../../src/core/scanner/steps/api-discovery/graphql/introspection.js';
 import { readGraph } from '../../../src/core/scanner/steps/api-discovery/graphql/queries.js';
+import { readDescription } from '../../../src/core/scanner/web/api/description.js';
 import { requestTemplateSchema } from '../../../src/core/scanner/web/requests/request-template.js';
 import { BOOKSHOP, fileOf, openApi } from '../../labs/api.js';
 

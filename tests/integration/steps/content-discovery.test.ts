@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_WORDS } from '../../../src/core/scanner/steps/content-discovery/built-in-words.js';
-import { Look } from '../../../src/core/scanner/steps/content-discovery/look.js';
 import { readWordList, vetWordList } from '../../../src/core/scanner/steps/content-discovery/word-list.js';
+import { Look } from '../../../src/core/scanner/web/classifier/guessed-response.js';
 import { type Report, scan } from '../../../src/index.js';
 import { CATCH_ALLS } from '../../labs/catch-alls.js';
 import { links, redirect, site, wordPaths } from '../../labs/servers.js';

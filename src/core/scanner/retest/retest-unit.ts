@@ -13,7 +13,7 @@ import { reasonOfFailure, type Site } from '../engine/running-unit.js';
 import type { CoverageNote, Task, Unit } from '../engine/step.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import { isUrl } from '../places/location.js';
-import { evidenceOf } from '../web/probing/evidence.js';
+import { evidenceOf } from '../web/pages/evidence.js';
 import { NO_CONTROL, outageIn, type Way, wayTo } from './reach.js';
 import { SameApplication } from './same-application.js';
 import type { Watched, WatchedHttp } from './watched-http.js';

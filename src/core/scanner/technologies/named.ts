@@ -1,6 +1,6 @@
 import type { TechnologyCategory } from '../../shared/contracts/observations.js';
+import { parseServerHeader } from '../protocols/server-header.js';
 import type { Page } from '../web/pages/page.js';
-import { parseServerHeader } from '../web/pages/server-header.js';
 import { FIREWALLS } from './firewalls.js';
 import { type Signs, TECHNOLOGIES } from './names.js';
 import { PROVIDERS } from './providers.js';

@@ -1,4 +1,4 @@
-import { parseServerHeader } from '../../web/pages/server-header.js';
+import { parseServerHeader } from '../server-header.js';
 import { firstLine, type Service, textOf } from './service.js';
 
 export const http: Service = {

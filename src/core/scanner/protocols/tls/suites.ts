@@ -1,5 +1,5 @@
 import type { TlsVersion } from '../../../shared/contracts/tls.js';
-import { SUITE_NAMES } from '../../steps/ssl-analysis/suite-names.js';
+import { SUITE_NAMES } from './suite-names.js';
 
 // Some servers read only the first 128 suites of a hello.
 const SUITES_PER_HELLO = 120;

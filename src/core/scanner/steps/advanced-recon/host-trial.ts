@@ -1,8 +1,8 @@
 import { headerValue, redirectOf } from '../../../platform/net/http/response.js';
 import type { Unit } from '../../engine/step.js';
+import { Look } from '../../web/classifier/guessed-response.js';
+import { Baseline } from '../../web/classifier/not-found-baseline.js';
 import { newMarker } from '../../web/pages/marker.js';
-import { Baseline } from '../content-discovery/baseline.js';
-import { Look } from '../content-discovery/look.js';
 import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
 
 const SAMPLES = 3;

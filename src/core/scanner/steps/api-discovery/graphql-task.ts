@@ -1,6 +1,5 @@
 import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Task, Unit } from '../../engine/step.js';
-import { requestOf } from '../../web/requests/request-of.js';
 import {
   type Candidate,
   candidateQuotas,
@@ -8,12 +7,13 @@ import {
   coverageOfMiss,
   coverageOfReading,
   describeCandidate,
-} from './candidate.js';
+} from '../../web/api/candidate.js';
+import { graphqlOperation } from '../../web/api/graphql-request.js';
+import { parseJson } from '../../web/api/json.js';
+import type { GraphqlService } from '../../web/api/leads.js';
+import { requestOf } from '../../web/requests/request-of.js';
 import { graphOf, INTROSPECTION_QUERY, speaksGraphql } from './graphql/introspection.js';
 import { readGraph } from './graphql/queries.js';
-import { graphqlOperation } from './graphql/request.js';
-import { parseJson } from './json.js';
-import type { GraphqlService } from './leads.js';
 import { publish } from './publish.js';
 
 /** Asks what may be a GraphQL service for its schema. */

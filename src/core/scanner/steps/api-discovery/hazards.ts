@@ -1,9 +1,9 @@
 import { destructionAt } from '../../../platform/net/writes/url-signs.js';
 import { destructionInLabels, gravityIn } from '../../../platform/net/writes/words.js';
 import type { WriteReason } from '../../../shared/catalogue/writes.js';
+import { parametersOf } from '../../web/api/parameters.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { PASSWORD_FIELD } from './credentials.js';
-import { parametersOf } from './parameters.js';
 
 const READS = /^(?:get|list|find|search|read|fetch|show|view|return|retrieve|query|count|check|look|lookup)$/;
 /** Of an operation that claims only to read. */

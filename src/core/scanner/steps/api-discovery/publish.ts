@@ -2,9 +2,9 @@ import { refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import type { CrawledUrl } from '../../../shared/contracts/observations.js';
 import type { Unit } from '../../engine/step.js';
+import type { Endpoint } from '../../web/api/leads.js';
+import { parametersOf } from '../../web/api/parameters.js';
 import { offer } from '../../web/probing/offer.js';
-import type { Endpoint } from './leads.js';
-import { parametersOf } from './parameters.js';
 
 /** What a reader makes of a description. */
 export interface Reading {

@@ -10,9 +10,9 @@ import {
   coverageOfMiss,
   coverageOfReading,
   describeCandidate,
-} from './candidate.js';
-import { looksLikeOpenApi, readDescription } from './description.js';
-import { fetchDocument } from './fetch.js';
+} from '../../web/api/candidate.js';
+import { looksLikeOpenApi, readDescription } from '../../web/api/description.js';
+import { fetchDocument } from '../../web/api/fetch.js';
 import { type Placement, readOpenApi, rebased } from './openapi/read.js';
 import { publish } from './publish.js';
 

@@ -4,12 +4,12 @@ import { RuleSet, ruleOfTarget } from '../../../platform/net/rules.js';
 import { formatTarget, parseTarget } from '../../../platform/net/target.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Step, Workplace } from '../../engine/step.js';
+import { looksLikeOpenApi } from '../../web/api/description.js';
+import { parseJson } from '../../web/api/json.js';
 import type { Page } from '../../web/pages/page.js';
-import { looksLikeOpenApi } from './description.js';
 import { givenTask } from './given-task.js';
 import { speaksGraphql } from './graphql/introspection.js';
 import { graphqlTask } from './graphql-task.js';
-import { parseJson } from './json.js';
 import { servedTask } from './served-task.js';
 import { vetDescriptions } from './vet.js';
 

@@ -2,11 +2,11 @@ import type { InputFile } from '../../../shared/contracts/request.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { plural } from '../../../shared/support/text.js';
 import type { Plan } from '../../engine/plan.js';
-import { readDescription } from './description.js';
+import { readDescription } from '../../web/api/description.js';
+import type { Entries } from '../../web/api/json.js';
 import { readFor } from './given-task.js';
 import { applicationOrigin } from './har/read.js';
 import { harOf, recordedRequests, unknownMethodsIn } from './har/recording.js';
-import type { Entries } from './json.js';
 
 const ANY_ORIGIN = 'http://parapet.invalid';
 

@@ -1,6 +1,6 @@
 import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http/response.js';
+import { type Json, parseJson, recordOf } from '../../web/api/json.js';
 import { classify } from '../../web/classifier/classify.js';
-import { type Json, parseJson, recordOf } from '../api-discovery/json.js';
 import { outlineOf } from './outline.js';
 
 /**

@@ -1,10 +1,10 @@
 import { decodeFile } from '../../../shared/readers/decode-file.js';
 import type { Task } from '../../engine/step.js';
+import { type Candidate, candidateSchema, describeCandidate } from '../../web/api/candidate.js';
+import { looksLikeOpenApi, versionLineOf } from '../../web/api/description.js';
+import { ACCEPT_JSON, isSuccess, unservedGap } from '../../web/api/fetch.js';
 import { isBusy } from '../../web/classifier/classify.js';
-import { evidenceOf } from '../../web/probing/evidence.js';
-import { type Candidate, candidateSchema, describeCandidate } from '../api-discovery/candidate.js';
-import { looksLikeOpenApi, versionLineOf } from '../api-discovery/description.js';
-import { ACCEPT_JSON, isSuccess, unservedGap } from '../api-discovery/fetch.js';
+import { evidenceOf } from '../../web/pages/evidence.js';
 import { publicDescription } from './checks/public-description.js';
 
 /** Asks again, as a stranger, for a description that the scan has read. */

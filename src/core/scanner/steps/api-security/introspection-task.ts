@@ -1,13 +1,13 @@
 import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Task } from '../../engine/step.js';
+import { describeCandidate } from '../../web/api/candidate.js';
+import { unservedGap } from '../../web/api/fetch.js';
+import { graphqlOperation } from '../../web/api/graphql-request.js';
+import { type Entries, listOf, parseJson, recordOf } from '../../web/api/json.js';
+import { type GraphqlService, graphqlServiceSchema } from '../../web/api/leads.js';
 import { isBusy } from '../../web/classifier/classify.js';
-import { evidenceOf } from '../../web/probing/evidence.js';
+import { evidenceOf } from '../../web/pages/evidence.js';
 import { requestOf } from '../../web/requests/request-of.js';
-import { describeCandidate } from '../api-discovery/candidate.js';
-import { unservedGap } from '../api-discovery/fetch.js';
-import { graphqlOperation } from '../api-discovery/graphql/request.js';
-import { type Entries, listOf, parseJson, recordOf } from '../api-discovery/json.js';
-import { type GraphqlService, graphqlServiceSchema } from '../api-discovery/leads.js';
 import { graphqlIntrospection } from './checks/graphql-introspection.js';
 
 const TYPE_NAMES = '{__schema{types{name}}}';

@@ -1,4 +1,4 @@
-import type { Json } from '../api-discovery/json.js';
+import type { Json } from '../../web/api/json.js';
 
 const DEEPEST = 3;
 const MAX_FIELDS = 20;

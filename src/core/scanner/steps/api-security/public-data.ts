@@ -2,10 +2,10 @@ import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http/respo
 import { isSecretName } from '../../../shared/redaction/fields.js';
 import type { Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
+import { type Json, parseJson } from '../../web/api/json.js';
 import { randomStem, siblingOf } from '../../web/pages/sibling.js';
 import { isPathFailure } from '../../web/probing/requester.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
-import { type Json, parseJson } from '../api-discovery/json.js';
 
 const MAX_FIELDS_OF_A_LABEL = 2;
 const MAX_LINKS_TRIED = 3;

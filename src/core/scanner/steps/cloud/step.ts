@@ -1,5 +1,6 @@
 import { destinationOf, hostOf, originOf } from '../../../platform/net/host.js';
 import type { Subdomain } from '../../../shared/contracts/observations.js';
+import { aliasTask } from '../../dns/alias-task.js';
 import { domainOf } from '../../dns/look-up.js';
 import type { Step, Workplace } from '../../engine/step.js';
 import { hasDnsNames, namesTask } from '../../technologies/names-task.js';
@@ -7,7 +8,6 @@ import { noteSigns, noteTask } from '../../technologies/note-task.js';
 import { PROVIDERS, providersOf } from '../../technologies/providers.js';
 import { signsIn } from '../../technologies/recognise.js';
 import { signatureTask } from '../../templates/signature-task.js';
-import { aliasTask } from '../subdomain-scan/alias-task.js';
 import { bucketTask } from './bucket-task.js';
 import { bucketsNamedIn, bucketsOf } from './buckets.js';
 import { orchestratorsTask } from './orchestrators-task.js';

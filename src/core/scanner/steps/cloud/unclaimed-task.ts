@@ -6,8 +6,8 @@ import { domainOf, lookUp } from '../../dns/look-up.js';
 import type { Task } from '../../engine/step.js';
 import { PROVIDERS, providersOf } from '../../technologies/providers.js';
 import { signsIn } from '../../technologies/recognise.js';
+import { evidenceOf } from '../../web/pages/evidence.js';
 import { pageOf } from '../../web/pages/page.js';
-import { evidenceOf } from '../../web/probing/evidence.js';
 import { unclaimedName } from './checks/unclaimed-name.js';
 
 const FIRST_BYTES = 64 * 1024;

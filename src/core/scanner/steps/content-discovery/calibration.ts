@@ -1,10 +1,10 @@
 import type { SendOptions } from '../../../platform/net/http/client.js';
 import type { ResponseHead } from '../../../platform/net/http/response.js';
+import { Look } from '../../web/classifier/guessed-response.js';
+import { Baseline } from '../../web/classifier/not-found-baseline.js';
 import { kindOf } from '../../web/extract/index.js';
 import { partsOf, randomStem, siblingOf } from '../../web/pages/sibling.js';
 import type { Requester } from '../../web/probing/requester.js';
-import { Baseline } from './baseline.js';
-import { Look } from './look.js';
 
 const ABSENT = [400, 404, 410, 414];
 /** In bytes. They differ, so that a page which echoes the name shows how much it can vary. */

@@ -2,7 +2,7 @@ import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
-import { evidenceOf } from '../../web/probing/evidence.js';
+import { evidenceOf } from '../../web/pages/evidence.js';
 import type { Analysis } from './analyse.js';
 
 const LONGEST_EXCERPT = 800;

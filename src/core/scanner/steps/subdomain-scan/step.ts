@@ -1,7 +1,7 @@
+import { aliasTask } from '../../dns/alias-task.js';
 import { nameIn, rootAbove } from '../../dns/name.js';
 import { domainsOf } from '../../engine/domains.js';
 import type { Step } from '../../engine/step.js';
-import { aliasTask } from './alias-task.js';
 import { certifiedTask } from './certified-task.js';
 import { listTask } from './list-task.js';
 import { variationsTask } from './variations-task.js';

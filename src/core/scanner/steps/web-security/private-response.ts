@@ -1,7 +1,7 @@
 import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { Unit } from '../../engine/step.js';
-import { signsOf } from '../../web/pages/words.js';
 import { answerOf } from '../../web/probing/probe.js';
+import { signsOf } from '../../web/probing/words.js';
 
 // A word that comes and goes at random survives this many pairs once in 65,000 times.
 const PAIRS = 8;

@@ -5,9 +5,9 @@ import type { Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, pairsInUrl } from '../../places/route.js';
 import { inTab, type TabClient, whyNoBrowser } from '../../web/browser/tab.js';
 import { decodeBody } from '../../web/extract/index.js';
+import { evidenceOf } from '../../web/pages/evidence.js';
 import { MARKER_PREFIX, newMarker } from '../../web/pages/marker.js';
 import { shapeOf } from '../../web/pages/shape.js';
-import { evidenceOf } from '../../web/probing/evidence.js';
 import { renderQuotas } from '../web-crawl/render-task.js';
 import { landingsOf } from './landings.js';
 

@@ -5,7 +5,7 @@ import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
 import type { Document, HtmlForm, Reference } from '../extract/document.js';
 import { type Content, type ContentKind, readContent } from '../extract/index.js';
-import { evidenceOf } from '../probing/evidence.js';
+import { evidenceOf } from './evidence.js';
 import { resolveUrl } from './resolve-url.js';
 
 declare module '../../engine/step.js' {

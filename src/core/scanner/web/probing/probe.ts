@@ -3,8 +3,8 @@ import type { Confidence, Severity } from '../../../shared/contracts/finding.js'
 import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { Unit } from '../../engine/step.js';
 import { decodeBody } from '../extract/index.js';
+import { type Exhibit, evidenceOf, excerptOf } from '../pages/evidence.js';
 import { type InsertionPoint, withValue } from '../requests/insertion-points.js';
-import { type Exhibit, evidenceOf, excerptOf } from './evidence.js';
 import { sendTemplate } from './sender.js';
 
 const SEARCHED_BYTES = 2 * 1024 * 1024;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Json, listOf, recordOf, textOf } from '../json.js';
+import { type Json, listOf, recordOf, textOf } from '../../../web/api/json.js';
 
 const TYPE_DEPTH = 5;
 const TYPE_REFERENCE = `${'kind name ofType{'.repeat(TYPE_DEPTH)}kind name${'}'.repeat(TYPE_DEPTH)}`;

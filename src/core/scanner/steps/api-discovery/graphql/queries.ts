@@ -1,14 +1,14 @@
 import { plural } from '../../../../shared/support/text.js';
+import { graphqlOperation } from '../../../web/api/graphql-request.js';
+import type { Json } from '../../../web/api/json.js';
+import type { Endpoint, GraphqlService } from '../../../web/api/leads.js';
 import { templateOf } from '../../../web/requests/request-template.js';
 import { BOUNDS } from '../bounds.js';
 import { namesCredential } from '../credentials.js';
 import { hazardOfOperation, isDangerousWord } from '../hazards.js';
-import type { Json } from '../json.js';
-import type { Endpoint, GraphqlService } from '../leads.js';
 import type { Reading } from '../publish.js';
 import { sampleText } from '../sample-text.js';
 import type { Graph, GraphField, GraphType, TypeReference } from './introspection.js';
-import { graphqlOperation } from './request.js';
 
 const MAX_SELECTED = 5;
 /** Filters nest without end, so what is optional is filled in only near the top. */

@@ -1,12 +1,12 @@
 import { getDomain } from 'tldts';
 import { plural } from '../../../../shared/support/text.js';
+import { parseJson, recordOf, textOf } from '../../../web/api/json.js';
+import { parametersOf } from '../../../web/api/parameters.js';
 import { shapeOf } from '../../../web/pages/shape.js';
 import { type RequestTemplate, templateOf } from '../../../web/requests/request-template.js';
 import { BOUNDS } from '../bounds.js';
 import { PASSWORD_FIELD } from '../credentials.js';
 import { hazardOfOperation } from '../hazards.js';
-import { parseJson, recordOf, textOf } from '../json.js';
-import { parametersOf } from '../parameters.js';
 import type { Reading } from '../publish.js';
 import type { RecordedRequest } from './recording.js';
 

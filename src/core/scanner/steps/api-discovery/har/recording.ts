@@ -1,7 +1,7 @@
 import { listSome, plural, printable, truncate } from '../../../../shared/support/text.js';
+import { type Entries, type Json, listOf, parseJson, recordOf, textOf } from '../../../web/api/json.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import { BOUNDS } from '../bounds.js';
-import { type Entries, type Json, listOf, parseJson, recordOf, textOf } from '../json.js';
 import { pairsOf, Scrubber } from './scrubber.js';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];

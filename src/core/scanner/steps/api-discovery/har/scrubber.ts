@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { secretsOf } from '../../../../platform/net/credentials.js';
+import { type Json, listOf, recordOf, textOf } from '../../../web/api/json.js';
 import { BOUNDS } from '../bounds.js';
 import { namesCredential } from '../credentials.js';
-import { type Json, listOf, recordOf, textOf } from '../json.js';
 import { SAMPLE_WORD } from '../sample-text.js';
 
 const MAX_ITEMS = 5;

@@ -1,6 +1,6 @@
 import { isRecord } from '../../../../shared/support/objects.js';
+import { type Entries, type Json, listOf, recordOf, spell, textOf } from '../../../web/api/json.js';
 import type { Field, RequestTemplate } from '../../../web/requests/request-template.js';
-import { type Entries, type Json, listOf, recordOf, spell, textOf } from '../json.js';
 import type { Sampler } from './sampler.js';
 
 export interface SampleBody {

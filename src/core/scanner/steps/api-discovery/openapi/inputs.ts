@@ -1,8 +1,8 @@
 import { isRecord } from '../../../../shared/support/objects.js';
+import { type Entries, type Json, recordOf, spell } from '../../../web/api/json.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import type { RequestTemplate } from '../../../web/requests/request-template.js';
 import { namesCredential } from '../credentials.js';
-import { type Entries, type Json, recordOf, spell } from '../json.js';
 import { sampleText } from '../sample-text.js';
 import type { Sampler } from './sampler.js';
 

@@ -1,11 +1,11 @@
 import { isRecord } from '../../../../shared/support/objects.js';
 import { listSome, plural, truncate } from '../../../../shared/support/text.js';
+import { ACCEPT_JSON } from '../../../web/api/fetch.js';
+import { type Entries, listOf, recordOf, textOf } from '../../../web/api/json.js';
+import type { Endpoint } from '../../../web/api/leads.js';
 import { templateOf } from '../../../web/requests/request-template.js';
 import { BOUNDS } from '../bounds.js';
-import { ACCEPT_JSON } from '../fetch.js';
 import { hazardOfOperation, saysItReads } from '../hazards.js';
-import { type Entries, listOf, recordOf, textOf } from '../json.js';
-import type { Endpoint } from '../leads.js';
 import type { Reading } from '../publish.js';
 import { bodyOfContent, bodyOfParameters } from './body.js';
 import { inputsOf } from './inputs.js';

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { type Entries, recordOf, textOf } from '../json.js';
+import { type Entries, recordOf, textOf } from '../../../web/api/json.js';
 
 const MAX_CHAIN_LENGTH = 20;
 const MAX_REFERENCE_LENGTH = 1000;

@@ -1,8 +1,8 @@
 import { isRecord } from '../../../../shared/support/objects.js';
+import { type Entries, type Json, listOf, recordOf, textOf } from '../../../web/api/json.js';
 import { BOUNDS } from '../bounds.js';
 import { PASSWORD_FIELD } from '../credentials.js';
 import { isDangerousWord } from '../hazards.js';
-import { type Entries, type Json, listOf, recordOf, textOf } from '../json.js';
 import { SAMPLE_PASSWORD, sampleText } from '../sample-text.js';
 import type { References } from './references.js';
 

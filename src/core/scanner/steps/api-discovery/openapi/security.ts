@@ -1,6 +1,6 @@
 import { truncate } from '../../../../shared/support/text.js';
+import { type Entries, listOf, recordOf, textOf } from '../../../web/api/json.js';
 import { BOUNDS } from '../bounds.js';
-import { type Entries, listOf, recordOf, textOf } from '../json.js';
 import type { References } from './references.js';
 
 const MAX_SCHEMES = 10;

@@ -1,6 +1,6 @@
+import { type Entries, listOf, recordOf, textOf } from '../../../web/api/json.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import { BOUNDS } from '../bounds.js';
-import { type Entries, listOf, recordOf, textOf } from '../json.js';
 
 /** The base URLs that a description names for an operation. Relative ones start from `home`. */
 export function serversOf(document: Entries, pathItem: Entries, operation: Entries, home: URL): URL[] {

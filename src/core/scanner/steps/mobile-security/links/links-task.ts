@@ -4,9 +4,9 @@ import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../../platform
 import { decodeFile } from '../../../../shared/readers/decode-file.js';
 import { idsOf } from '../../../engine/check.js';
 import type { Task, Unit } from '../../../engine/step.js';
+import { ACCEPT_JSON, isSuccess, unservedGap } from '../../../web/api/fetch.js';
 import { isBusy } from '../../../web/classifier/classify.js';
-import { evidenceOf } from '../../../web/probing/evidence.js';
-import { ACCEPT_JSON, isSuccess, unservedGap } from '../../api-discovery/fetch.js';
+import { evidenceOf } from '../../../web/pages/evidence.js';
 import { brokenLinks } from '../checks/broken-links.js';
 import { developmentAppLinked } from '../checks/development-app-linked.js';
 import { linkedApps } from '../checks/linked-apps.js';

@@ -1,5 +1,5 @@
 import type { Check } from '../../../engine/check.js';
-import { evidenceOf } from '../../../web/probing/evidence.js';
+import { evidenceOf } from '../../../web/pages/evidence.js';
 import { faultIn, policyUrlOf, type StsPolicy } from '../mail/sts-policy.js';
 
 export const mtaStsBroken: Check<StsPolicy> = {

@@ -1,5 +1,5 @@
 import type { Check } from '../../../engine/check.js';
-import { evidenceOf } from '../../../web/probing/evidence.js';
+import { evidenceOf } from '../../../web/pages/evidence.js';
 import type { SecurityTxt } from '../security-txt-task.js';
 
 export const securityTxtMissing: Check<SecurityTxt> = {

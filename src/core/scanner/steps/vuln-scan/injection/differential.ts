@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
-import { signsOf } from '../../../web/pages/words.js';
 import type { Answer, Probe } from '../../../web/probing/probe.js';
+import { signsOf } from '../../../web/probing/words.js';
 
 // A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
 const PAIRS = 10;

@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import type { CheckInfo } from '../../../engine/check.js';
 import { isMadeUp } from '../../../web/pages/marker.js';
-import { isAlike } from '../../../web/pages/words.js';
 import { type Answer, type InputCheck, type Probe, type Proof, showing } from '../../../web/probing/probe.js';
+import { isAlike } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { findDifference, type Pair } from './differential.js';
 import {

@@ -1,9 +1,9 @@
 import type { Step } from '../../../engine/step.js';
 import { softwareOf } from '../../../intel/software.js';
 import { isUrl } from '../../../places/location.js';
+import { signsOn } from '../../../technologies/version-signs.js';
 import { isMatched, pageVersionsTask } from './page-task.js';
 import { portVersionsTask } from './port-task.js';
-import { signsOn } from './signs.js';
 import { technologyVersionTask } from './technology-task.js';
 
 /** Known flaws of the software that ports, pages and other steps name. Libraries are matched by `js_scan`. */

@@ -4,9 +4,9 @@ import type { TechnologyCategory } from '../../../../shared/contracts/observatio
 import type { Task, Unit, Workplace } from '../../../engine/step.js';
 import type { Software } from '../../../intel/software.js';
 import type { Shown } from '../../../known-flaws/match.js';
+import { type Sign, signSchema, signsOn, softwareIn } from '../../../technologies/version-signs.js';
 import { pageOf } from '../../../web/pages/page.js';
 import { judgeVersions, VERSION_CHECKS } from './judge.js';
-import { type Sign, signSchema, signsOn, softwareIn } from './signs.js';
 
 const SIGNATURES_OF_AN_ORIGIN = 20;
 const MAX_REMEMBERED = 100_000;

@@ -4,7 +4,7 @@ import { type HttpResponse, headerValues } from '../../../../platform/net/http/r
 import type { Task } from '../../../engine/step.js';
 import { softwareOf } from '../../../intel/software.js';
 import type { Shown } from '../../../known-flaws/match.js';
-import { evidenceOf } from '../../../web/probing/evidence.js';
+import { evidenceOf } from '../../../web/pages/evidence.js';
 import { textOf } from '../../js-scan/examine.js';
 import { judgeVersions, VERSION_CHECKS } from './judge.js';
 

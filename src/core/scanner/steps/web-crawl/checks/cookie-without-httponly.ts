@@ -1,5 +1,5 @@
+import type { PageCheck } from '../../../web/pages/page-check.js';
 import { judgeCookies } from './cookies.js';
-import type { PageCheck } from './page-check.js';
 
 const MEANT_FOR_SCRIPTS = /[cx]srf/i;
 

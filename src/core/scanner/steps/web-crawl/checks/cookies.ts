@@ -2,7 +2,7 @@ import { Cookie } from 'tough-cookie';
 import { headerValues } from '../../../../platform/net/http/response.js';
 import type { Detection } from '../../../engine/check.js';
 import type { Page } from '../../../web/pages/page.js';
-import { ofOrigin } from './page-check.js';
+import { ofOrigin } from '../../../web/pages/page-check.js';
 
 // A site that names a new cookie in every response must not get a finding for each.
 const VARYING_PART = /[\da-f]{16,}|\d{4,}|(?<=^ASPSESSIONID)[A-Z]{8}$/gi;

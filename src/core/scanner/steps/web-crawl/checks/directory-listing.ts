@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { Page } from '../../../web/pages/page.js';
-import type { PageCheck } from './page-check.js';
+import type { PageCheck } from '../../../web/pages/page-check.js';
 
 // As Apache, nginx, Python, Tomcat, Jetty, Express and IIS word it.
 const LISTING_TITLE =

@@ -1,4 +1,4 @@
-import { ofOrigin, type PageCheck } from './page-check.js';
+import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingFrameOptions: PageCheck = {
   id: 'missing-x-frame-options',

@@ -1,5 +1,5 @@
 import { headerValue } from '../../../../platform/net/http/response.js';
-import { ofOrigin, type PageCheck } from './page-check.js';
+import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingHsts: PageCheck = {
   id: 'missing-strict-transport-security',

@@ -1,4 +1,4 @@
-import { ofOrigin, type PageCheck } from './page-check.js';
+import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingNosniff: PageCheck = {
   id: 'missing-x-content-type-options',

@@ -1,6 +1,6 @@
 import type { Detection } from '../../../engine/check.js';
 import type { Page } from '../../../web/pages/page.js';
-import type { PageCheck } from './page-check.js';
+import type { PageCheck } from '../../../web/pages/page-check.js';
 
 const MAX_SOURCES = 10;
 const REMEDIATION = 'Load the resource over HTTPS.';

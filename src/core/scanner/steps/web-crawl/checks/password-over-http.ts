@@ -1,5 +1,5 @@
 import type { Control } from '../../../web/extract/document.js';
-import type { PageCheck } from './page-check.js';
+import type { PageCheck } from '../../../web/pages/page-check.js';
 
 export const passwordOverHttp: PageCheck = {
   id: 'password-over-http',

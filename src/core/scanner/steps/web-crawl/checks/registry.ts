@@ -1,3 +1,4 @@
+import type { PageCheck } from '../../../web/pages/page-check.js';
 import { cookieWithoutHttpOnly } from './cookie-without-httponly.js';
 import { cookieWithoutSameSite } from './cookie-without-samesite.js';
 import { cookieWithoutSecure } from './cookie-without-secure.js';
@@ -8,7 +9,6 @@ import { missingHsts } from './missing-hsts.js';
 import { missingNosniff } from './missing-nosniff.js';
 import { missingReferrerPolicy } from './missing-referrer-policy.js';
 import { mixedActiveContent, mixedPassiveContent } from './mixed-content.js';
-import type { PageCheck } from './page-check.js';
 import { passwordOverHttp } from './password-over-http.js';
 import { stackTrace } from './stack-trace.js';
 import { versionDisclosure } from './version-disclosure.js';

@@ -1,7 +1,7 @@
+import { excerptOf } from '../../../web/pages/evidence.js';
 import type { Page } from '../../../web/pages/page.js';
-import { excerptOf } from '../../../web/probing/evidence.js';
+import type { PageCheck } from '../../../web/pages/page-check.js';
 import { ownOutputIn } from './own-output.js';
-import type { PageCheck } from './page-check.js';
 
 const SEARCHED_AT_EACH_END = 128 * 1024;
 

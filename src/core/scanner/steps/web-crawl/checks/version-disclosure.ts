@@ -1,5 +1,5 @@
 import type { Detection } from '../../../engine/check.js';
-import { ofOrigin, type PageCheck } from './page-check.js';
+import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 const HEADERS = ['Server', 'X-Powered-By', 'X-AspNet-Version', 'X-AspNetMvc-Version', 'X-Generator'];
 const VERSION = /\d\.\d|\/\d/;

@@ -1,6 +1,6 @@
 import { isShut } from '../../../web/crawl/block-page.js';
+import { evidenceOf } from '../../../web/pages/evidence.js';
 import { pageOf } from '../../../web/pages/page.js';
-import { evidenceOf } from '../../../web/probing/evidence.js';
 import type { PageProbe } from '../page-probe.js';
 
 export const cacheablePrivatePage: PageProbe = {

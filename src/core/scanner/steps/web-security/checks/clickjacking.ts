@@ -1,5 +1,5 @@
+import type { PageCheck } from '../../../web/pages/page-check.js';
 import { missingFrameOptions } from '../../web-crawl/checks/missing-frame-options.js';
-import type { PageCheck } from '../../web-crawl/checks/page-check.js';
 
 export const clickjacking: PageCheck = {
   id: 'clickjacking',

@@ -1,7 +1,7 @@
 import { type HttpResponse, headerValue } from '../../../../platform/net/http/response.js';
 import type { Confidence } from '../../../../shared/contracts/finding.js';
 import type { Unit } from '../../../engine/step.js';
-import { evidenceOf } from '../../../web/probing/evidence.js';
+import { evidenceOf } from '../../../web/pages/evidence.js';
 import type { PageProbe } from '../page-probe.js';
 import { findPrivateResponse } from '../private-response.js';
 import { newStranger } from '../stranger.js';

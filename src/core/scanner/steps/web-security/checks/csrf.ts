@@ -1,9 +1,9 @@
 import type { CheckInfo, Detection } from '../../../engine/check.js';
 import type { Unit } from '../../../engine/step.js';
-import { signsOf } from '../../../web/pages/words.js';
-import { evidenceOf } from '../../../web/probing/evidence.js';
+import { evidenceOf } from '../../../web/pages/evidence.js';
 import { type Answer, answerOf, showing } from '../../../web/probing/probe.js';
 import { sendTemplate } from '../../../web/probing/sender.js';
+import { signsOf } from '../../../web/probing/words.js';
 import { isCsrfHeader, isCsrfToken } from '../../../web/requests/csrf-tokens.js';
 import type { Field, RequestTemplate } from '../../../web/requests/request-template.js';
 import { COMMAND_FIELD } from '../../api-discovery/hazards.js';

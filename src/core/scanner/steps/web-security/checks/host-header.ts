@@ -1,7 +1,7 @@
 import { headerValue } from '../../../../platform/net/http/response.js';
+import { type Exhibit, evidenceOf } from '../../../web/pages/evidence.js';
 import { pageOf } from '../../../web/pages/page.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
-import { type Exhibit, evidenceOf } from '../../../web/probing/evidence.js';
 import type { PageProbe } from '../page-probe.js';
 import { newStranger } from '../stranger.js';
 

@@ -1,6 +1,6 @@
 import { headerValues } from '../../../../platform/net/http/response.js';
+import { evidenceOf } from '../../../web/pages/evidence.js';
 import { newMarker } from '../../../web/pages/marker.js';
-import { evidenceOf } from '../../../web/probing/evidence.js';
 import type { PageProbe } from '../page-probe.js';
 
 export const traceMethod: PageProbe = {

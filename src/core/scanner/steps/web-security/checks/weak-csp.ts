@@ -1,4 +1,4 @@
-import { ofOrigin, type PageCheck } from '../../web-crawl/checks/page-check.js';
+import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const weakCsp: PageCheck = {
   id: 'weak-content-security-policy',

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { HttpResponse } from '../../../platform/net/http/response.js';
 import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
-import { isBusy } from '../../web/classifier/classify.js';
+import type { Reading } from '../../steps/api-discovery/publish.js';
+import { isBusy } from '../classifier/classify.js';
 import { unservedGap } from './fetch.js';
-import type { Reading } from './publish.js';
 
 const CANDIDATES_PER_ORIGIN = 100;
 

@@ -1,5 +1,5 @@
-import { addsSlash } from '../../web/pages/folders.js';
-import type { Look } from './look.js';
+import { addsSlash } from '../pages/folders.js';
+import type { Look } from './guessed-response.js';
 
 const MAX_SAMPLES = 12;
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { requestTemplateSchema } from '../../web/requests/request-template.js';
+import { requestTemplateSchema } from '../requests/request-template.js';
 
 export const endpointSchema = z.object({
   operation: requestTemplateSchema,

@@ -1,7 +1,7 @@
-import { type RequestTemplate, templateOf } from '../../../web/requests/request-template.js';
-import { ACCEPT_JSON } from '../fetch.js';
-import type { Json } from '../json.js';
-import type { GraphqlService } from '../leads.js';
+import { type RequestTemplate, templateOf } from '../requests/request-template.js';
+import { ACCEPT_JSON } from './fetch.js';
+import type { Json } from './json.js';
+import type { GraphqlService } from './leads.js';
 
 /** A query in the way that the service takes it. */
 export function graphqlOperation(

@@ -6,8 +6,8 @@ import {
 } from '../../../platform/net/http/response.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
-import { resolveUrl } from '../../web/pages/resolve-url.js';
-import { isReadable } from '../../web/probing/sender.js';
+import { resolveUrl } from '../pages/resolve-url.js';
+import { isReadable } from '../probing/sender.js';
 
 /** Many APIs answer a browser's `Accept` with a page about themselves. */
 export const ACCEPT_JSON = 'application/json, */*;q=0.8';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { Knowledge } from '../../../intel/knowledge.js';
-import { onceEach, type Software, softwareInHeader, softwareOf } from '../../../intel/software.js';
-import type { Page } from '../../../web/pages/page.js';
-import { parseServerHeader } from '../../../web/pages/server-header.js';
+import type { Knowledge } from '../intel/knowledge.js';
+import { onceEach, type Software, softwareInHeader, softwareOf } from '../intel/software.js';
+import { parseServerHeader } from '../protocols/server-header.js';
+import type { Page } from '../web/pages/page.js';
 
 /** A text in which a page may name its software. */
 export const signSchema = z.object({

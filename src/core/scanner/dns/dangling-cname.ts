@@ -1,8 +1,8 @@
-import { isPrivateName, isTestName } from '../../../../platform/external/private-names.js';
-import type { DnsAnswer } from '../../../../platform/net/dns-query/answer.js';
-import { dnsEvidence } from '../../../dns/dns-evidence.js';
-import type { Check, Detection } from '../../../engine/check.js';
-import { registeredDomainOf } from '../../../engine/domains.js';
+import { isPrivateName, isTestName } from '../../platform/external/private-names.js';
+import type { DnsAnswer } from '../../platform/net/dns-query/answer.js';
+import type { Check, Detection } from '../engine/check.js';
+import { registeredDomainOf } from '../engine/domains.js';
+import { dnsEvidence } from './dns-evidence.js';
 
 export interface AliasChain {
   name: string;

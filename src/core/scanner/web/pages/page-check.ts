@@ -1,5 +1,5 @@
-import type { Check, Detection } from '../../../engine/check.js';
-import type { Page } from '../../../web/pages/page.js';
+import type { Check, Detection } from '../../engine/check.js';
+import type { Page } from './page.js';
 
 export type PageCheck = Check<Page>;
 

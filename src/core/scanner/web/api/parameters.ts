@@ -1,6 +1,6 @@
 import type { Parameter } from '../../../shared/contracts/observations.js';
-import { queryParameters } from '../../web/crawl/frontier.js';
-import type { RequestTemplate } from '../../web/requests/request-template.js';
+import { queryParameters } from '../crawl/frontier.js';
+import type { RequestTemplate } from '../requests/request-template.js';
 import { leafNames } from './json.js';
 
 /** The inputs of an operation's query and body. */

@@ -1,5 +1,5 @@
 import { withoutCodes } from '../classifier/profile.js';
-import type { Answer } from '../probing/probe.js';
+import type { Answer } from './probe.js';
 
 const MAX_WORDS = 20_000;
 

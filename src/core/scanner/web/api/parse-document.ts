@@ -2,7 +2,7 @@ import { inMebibytes } from '../../../shared/catalogue/units.js';
 import { isTooDeep, parseJson, TOO_DEEP } from '../../../shared/readers/parse-json.js';
 import { parseYaml } from '../../../shared/readers/parse-yaml.js';
 import { messageOf, ParapetError } from '../../../shared/support/errors.js';
-import { BOUNDS } from './bounds.js';
+import { BOUNDS } from '../../steps/api-discovery/bounds.js';
 
 /** Reads JSON or YAML. Aliases stay shared and may form cycles, so whatever walks the result bounds itself. */
 export function parseDocument(content: string): unknown {

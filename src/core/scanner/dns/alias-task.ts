@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { conclusive, type DnsAnswer } from '../../../platform/net/dns-query/answer.js';
-import type { DnsClient } from '../../../platform/net/dns-query/client.js';
-import { isQueryable } from '../../../platform/net/dns-query/message.js';
-import { registeredDomainOf } from '../../engine/domains.js';
-import type { Task } from '../../engine/step.js';
-import { danglingCname } from './checks/dangling-cname.js';
+import { conclusive, type DnsAnswer } from '../../platform/net/dns-query/answer.js';
+import type { DnsClient } from '../../platform/net/dns-query/client.js';
+import { isQueryable } from '../../platform/net/dns-query/message.js';
+import { registeredDomainOf } from '../engine/domains.js';
+import type { Task } from '../engine/step.js';
+import { danglingCname } from './dangling-cname.js';
 
 const MAX_CHAIN_LENGTH = 10;
 
