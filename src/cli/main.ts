@@ -19,7 +19,7 @@ createProgram()
   })
   .parseAsync()
   .catch(async (error: unknown) => {
-    const { reportError } = await import('./exit.js');
+    const { reportError } = await import('./support/exit.js');
     process.exitCode = reportError(error, running);
   });
 

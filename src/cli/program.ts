@@ -63,7 +63,7 @@ export function createProgram(): Command {
   declareCompletion(program);
   program
     .command('run-detached <scan>', { hidden: true })
-    .action(lazy(async () => (await import('./detach.js')).runDetached));
+    .action(lazy(async () => (await import('./workspace/detach.js')).runDetached));
   addExamples(program);
   return program;
 }

@@ -15,10 +15,10 @@ import { submitPracticeScan } from '../core/results/scans/submit.js';
 import { DEFAULT_SERVER } from '../core/shared/catalogue/limits.js';
 import { codeOf, messageOf, ParapetError } from '../core/shared/support/errors.js';
 import { newId } from '../core/shared/support/text.js';
-import type { ParapetOptions } from './options.js';
 import { describeServer, mount } from './plugin.js';
 import { answerError } from './plugins/errors.js';
-import { Runtime } from './runtime.js';
+import type { ParapetOptions } from './runtime/options.js';
+import { Runtime } from './runtime/runtime.js';
 
 /** For the upload of a large import over a slow link. */
 const REQUEST_TIMEOUT_MS = 1_800_000;

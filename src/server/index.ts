@@ -1,3 +1,3 @@
 export { type RunningServer, type ServerOptions, startServer } from './app.js';
-export type { ParapetOptions } from './options.js';
 export { parapet, parapet as default } from './plugin.js';
+export type { ParapetOptions } from './runtime/options.js';

@@ -7,13 +7,13 @@ import type { FastifyInstance } from 'fastify';
 import { originOf } from '../core/platform/net/host.js';
 import type { Serving } from '../core/platform/settings/settings.js';
 import { LIMITS } from '../core/shared/catalogue/limits.js';
-import type { ParapetOptions } from './options.js';
 import { answerError } from './plugins/errors.js';
 import { guardRoutes } from './plugins/guard.js';
 import { setSecurityHeaders } from './plugins/headers.js';
 import { servePages } from './plugins/pages.js';
 import { addApiRoutes } from './routes/api.js';
-import { Runtime } from './runtime.js';
+import type { ParapetOptions } from './runtime/options.js';
+import { Runtime } from './runtime/runtime.js';
 
 /** A Fastify plugin that serves Parapet under its prefix, and runs its scans. Nothing of it reaches the host's routes. */
 export async function parapet(app: FastifyInstance, options: ParapetOptions): Promise<void> {

@@ -2,10 +2,10 @@ import { API } from '../../core/shared/contracts/api/index.js';
 import { type Asset, assetFilterSchema } from '../../core/shared/contracts/asset.js';
 import { plural } from '../../core/shared/support/text.js';
 import { validate } from '../../core/shared/support/validate.js';
-import { type Listing, minuteOrNever, printListing } from '../listing.js';
-import { type Flags, itemsOf, numberOf, wordOf } from '../options.js';
-import { tell } from '../terminal.js';
-import { fileAt } from '../upload.js';
+import { type Listing, minuteOrNever, printListing } from '../output/listing.js';
+import { type Flags, itemsOf, numberOf, wordOf } from '../support/options.js';
+import { tell } from '../support/terminal.js';
+import { fileAt } from '../support/upload.js';
 import { inWorkspace } from '../workspace/open.js';
 import { everyPage } from '../workspace/workspace.js';
 

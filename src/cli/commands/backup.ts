@@ -10,8 +10,8 @@ import { dayOf } from '../../core/shared/catalogue/units.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { plural } from '../../core/shared/support/text.js';
 import { LOCAL } from '../config/keys.js';
-import type { Flags } from '../options.js';
-import { print, tell } from '../terminal.js';
+import type { Flags } from '../support/options.js';
+import { print, tell } from '../support/terminal.js';
 
 export async function backup([given = '']: string[], flags: Flags): Promise<void> {
   assertLocal(flags);

@@ -16,11 +16,11 @@ import {
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { listSome } from '../../core/shared/support/text.js';
 import { validate } from '../../core/shared/support/validate.js';
-import { type Listing, printListing } from '../listing.js';
-import { type Flags, textsOf, wordOf } from '../options.js';
-import { assertWritable, saveDownload } from '../output.js';
-import { attachmentsIn } from '../read-input.js';
-import { print, tell } from '../terminal.js';
+import { type Listing, printListing } from '../output/listing.js';
+import { assertWritable, saveDownload } from '../output/output.js';
+import { type Flags, textsOf, wordOf } from '../support/options.js';
+import { attachmentsIn } from '../support/read-input.js';
+import { print, tell } from '../support/terminal.js';
 import { inWorkspace } from '../workspace/open.js';
 import { everyPage } from '../workspace/workspace.js';
 

@@ -18,9 +18,9 @@ import {
 } from '../config/keys.js';
 import { type Layer, loadLayers, mergeLayers } from '../config/layers.js';
 import { preferencesFile, savePreference } from '../config/preferences.js';
-import { printListing } from '../listing.js';
-import type { Flags } from '../options.js';
-import { print } from '../terminal.js';
+import { printListing } from '../output/listing.js';
+import type { Flags } from '../support/options.js';
+import { print } from '../support/terminal.js';
 import { inWorkspace, withWorkspace } from '../workspace/open.js';
 
 const NEVER_SAVED: Partial<Record<SettingKey, string>> = {

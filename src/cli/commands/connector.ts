@@ -4,9 +4,9 @@ import { baseUrlSchema } from '../../core/platform/external/setting-keys.js';
 import { homeFolder } from '../../core/platform/store/home.js';
 import { CONNECTOR } from '../../core/shared/catalogue/monitoring.js';
 import { validate } from '../../core/shared/support/validate.js';
-import { interruptible } from '../interrupt.js';
-import { type Flags, numberOf } from '../options.js';
-import { tell } from '../terminal.js';
+import { interruptible } from '../support/interrupt.js';
+import { type Flags, numberOf } from '../support/options.js';
+import { tell } from '../support/terminal.js';
 
 const { least, usual, most } = CONNECTOR.interval;
 

@@ -5,11 +5,11 @@ import { LIMITS } from '../../core/shared/catalogue/limits.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { validate } from '../../core/shared/support/validate.js';
 import { type RunningServer, type ServerOptions, startServer } from '../../server/app.js';
-import { interruptible } from '../interrupt.js';
-import { openInBrowser } from '../open-browser.js';
-import { type Flags, itemsOf, numberOf, textOf } from '../options.js';
-import { readInput } from '../read-input.js';
-import { print, tell } from '../terminal.js';
+import { interruptible } from '../support/interrupt.js';
+import { openInBrowser } from '../support/open-browser.js';
+import { type Flags, itemsOf, numberOf, textOf } from '../support/options.js';
+import { readInput } from '../support/read-input.js';
+import { print, tell } from '../support/terminal.js';
 
 const flagsSchema = z.object({
   host: z.string().min(1).optional(),

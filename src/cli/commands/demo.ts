@@ -4,12 +4,12 @@ import { type PracticeSite, startPracticeSite } from '../../core/features/demo/s
 import { ownerAtFolder } from '../../core/results/scans/requester.js';
 import { submitPracticeScan } from '../../core/results/scans/submit.js';
 import { LOCAL, parseSettings } from '../config/keys.js';
-import { EXIT } from '../exit.js';
-import { follow } from '../follow.js';
-import { interruptible } from '../interrupt.js';
-import type { Flags } from '../options.js';
-import { type Output, planOutput } from '../output.js';
-import { print, tell } from '../terminal.js';
+import { type Output, planOutput } from '../output/output.js';
+import { follow } from '../scanning/follow.js';
+import { EXIT } from '../support/exit.js';
+import { interruptible } from '../support/interrupt.js';
+import type { Flags } from '../support/options.js';
+import { print, tell } from '../support/terminal.js';
 import { openFolder } from '../workspace/folder.js';
 import { withWorkspace } from '../workspace/open.js';
 import type { Workspace } from '../workspace/workspace.js';

@@ -12,9 +12,9 @@ import { messageOf, ParapetError } from '../../core/shared/support/errors.js';
 import { compareNaturally, plural, shellQuote } from '../../core/shared/support/text.js';
 import { MINIMUM_NODE, VERSION } from '../../core/shared/support/version.js';
 import { loadLayers } from '../config/layers.js';
-import { EXIT } from '../exit.js';
-import { printListing } from '../listing.js';
-import type { Flags } from '../options.js';
+import { printListing } from '../output/listing.js';
+import { EXIT } from '../support/exit.js';
+import type { Flags } from '../support/options.js';
 
 const SOCKETS_FOR_FULL_SPEED = 500;
 

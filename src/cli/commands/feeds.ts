@@ -9,12 +9,12 @@ import type { FeedStatus } from '../../core/shared/contracts/api/index.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { plural, truncate } from '../../core/shared/support/text.js';
 import { loadSettings } from '../config/layers.js';
-import { EXIT, Interrupted } from '../exit.js';
-import { interruptible } from '../interrupt.js';
-import { printListing } from '../listing.js';
-import type { Flags } from '../options.js';
-import { tell } from '../terminal.js';
-import { fileAt } from '../upload.js';
+import { printListing } from '../output/listing.js';
+import { EXIT, Interrupted } from '../support/exit.js';
+import { interruptible } from '../support/interrupt.js';
+import type { Flags } from '../support/options.js';
+import { tell } from '../support/terminal.js';
+import { fileAt } from '../support/upload.js';
 import { inWorkspace, withWorkspace } from '../workspace/open.js';
 
 export async function status(_: string[], flags: Flags): Promise<void> {

@@ -13,11 +13,11 @@ import {
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { cannotWrite } from '../../core/shared/support/file-errors.js';
 import { validate } from '../../core/shared/support/validate.js';
-import { projectInView } from '../choose.js';
-import { printListing } from '../listing.js';
-import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../options.js';
-import { attachmentsIn } from '../read-input.js';
-import { print, tell } from '../terminal.js';
+import { printListing } from '../output/listing.js';
+import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../support/options.js';
+import { attachmentsIn } from '../support/read-input.js';
+import { print, tell } from '../support/terminal.js';
+import { projectInView } from '../workspace/choose.js';
 import { inWorkspace } from '../workspace/open.js';
 import { everyPage, sourcesOf } from '../workspace/workspace.js';
 

@@ -7,15 +7,15 @@ import type { InputOf, ResponseOf } from '../../core/shared/contracts/api/index.
 import { findingChangeSchema } from '../../core/shared/contracts/finding.js';
 import { listSome, plural, printable } from '../../core/shared/support/text.js';
 import { loadSettings } from '../config/layers.js';
-import { EXIT, exitCodeOf, Interrupted } from '../exit.js';
-import { ImportMeter } from '../import-meter.js';
-import { interruptible } from '../interrupt.js';
-import type { Flags } from '../options.js';
-import { planOutput } from '../output.js';
-import { nameOfInput } from '../read-input.js';
-import { print, tell } from '../terminal.js';
-import { fileAt } from '../upload.js';
-import { deliverJudged, loadPolicy } from '../verdict.js';
+import { ImportMeter } from '../output/import-meter.js';
+import { planOutput } from '../output/output.js';
+import { deliverJudged, loadPolicy } from '../scanning/verdict.js';
+import { EXIT, exitCodeOf, Interrupted } from '../support/exit.js';
+import { interruptible } from '../support/interrupt.js';
+import type { Flags } from '../support/options.js';
+import { nameOfInput } from '../support/read-input.js';
+import { print, tell } from '../support/terminal.js';
+import { fileAt } from '../support/upload.js';
 import { withWorkspace } from '../workspace/open.js';
 
 type Imported = ResponseOf<'importResults'>;

@@ -1,13 +1,13 @@
 import type { InputOf, ProjectEntry } from '../../core/shared/contracts/api/index.js';
 import { severitySchema } from '../../core/shared/contracts/finding.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
-import { ask } from '../ask.js';
 import { parseSettings } from '../config/keys.js';
-import { engagementIn } from '../engagement.js';
-import { printItem, printListing } from '../listing.js';
-import { type Flags, itemsOf, textOf, textsOf } from '../options.js';
-import { assertWritable, saveDownload } from '../output.js';
-import { canAsk, tell } from '../terminal.js';
+import { printItem, printListing } from '../output/listing.js';
+import { assertWritable, saveDownload } from '../output/output.js';
+import { engagementIn } from '../scanning/engagement.js';
+import { ask } from '../support/ask.js';
+import { type Flags, itemsOf, textOf, textsOf } from '../support/options.js';
+import { canAsk, tell } from '../support/terminal.js';
 import { inWorkspace } from '../workspace/open.js';
 
 type ProjectChanges = Omit<InputOf<'updateProject'>, 'id'>;

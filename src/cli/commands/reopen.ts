@@ -2,13 +2,13 @@ import type { InputOf, ScanEntry } from '../../core/shared/contracts/api/index.j
 import { isAllowable } from '../../core/shared/contracts/writes.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { plural } from '../../core/shared/support/text.js';
-import { chooseScan, scansInView } from '../choose.js';
 import { parseSettings } from '../config/keys.js';
 import { loadLayers, mergeLayers } from '../config/layers.js';
-import { freshCredentials } from '../credentials.js';
-import { launch, planLaunch } from '../launch.js';
-import { type Flags, itemsOf, textsOf } from '../options.js';
-import { tell } from '../terminal.js';
+import { freshCredentials } from '../scanning/credentials.js';
+import { launch, planLaunch } from '../scanning/launch.js';
+import { type Flags, itemsOf, textsOf } from '../support/options.js';
+import { tell } from '../support/terminal.js';
+import { chooseScan, scansInView } from '../workspace/choose.js';
 import { withWorkspace } from '../workspace/open.js';
 import type { Workspace } from '../workspace/workspace.js';
 

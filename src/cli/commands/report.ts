@@ -2,14 +2,14 @@ import { amended } from '../../core/access/projects/engagement.js';
 import type { Api } from '../../core/api/context.js';
 import type { Report } from '../../core/shared/contracts/report.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
-import { chooseScan, NO_SCANS, projectInView, scansInView } from '../choose.js';
 import { loadSettings } from '../config/layers.js';
-import { engagementIn } from '../engagement.js';
-import { EXIT, exitCodeOf } from '../exit.js';
-import { planLog, writeLog } from '../log-file.js';
-import type { Flags } from '../options.js';
-import { planOutput } from '../output.js';
-import { deliverJudged, loadPolicy } from '../verdict.js';
+import { planOutput } from '../output/output.js';
+import { engagementIn } from '../scanning/engagement.js';
+import { planLog, writeLog } from '../scanning/log-file.js';
+import { deliverJudged, loadPolicy } from '../scanning/verdict.js';
+import { EXIT, exitCodeOf } from '../support/exit.js';
+import type { Flags } from '../support/options.js';
+import { chooseScan, NO_SCANS, projectInView, scansInView } from '../workspace/choose.js';
 import { withWorkspace } from '../workspace/open.js';
 
 export function report([given]: string[], flags: Flags): Promise<number> {

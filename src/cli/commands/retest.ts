@@ -4,14 +4,14 @@ import type { Verdict } from '../../core/shared/contracts/finding.js';
 import { verdictSchema } from '../../core/shared/contracts/finding.js';
 import { listSome, plural } from '../../core/shared/support/text.js';
 import { loadLayers, mergeLayers } from '../config/layers.js';
-import { freshCredentials } from '../credentials.js';
-import { EXIT } from '../exit.js';
-import { interruptible } from '../interrupt.js';
-import { printListing } from '../listing.js';
-import { planLog, writeLog } from '../log-file.js';
-import { type Flags, textOf } from '../options.js';
-import { deliver, planOutput } from '../output.js';
-import { tell } from '../terminal.js';
+import { printListing } from '../output/listing.js';
+import { deliver, planOutput } from '../output/output.js';
+import { freshCredentials } from '../scanning/credentials.js';
+import { planLog, writeLog } from '../scanning/log-file.js';
+import { EXIT } from '../support/exit.js';
+import { interruptible } from '../support/interrupt.js';
+import { type Flags, textOf } from '../support/options.js';
+import { tell } from '../support/terminal.js';
 import { withWorkspace } from '../workspace/open.js';
 
 export async function retest(given: string[], flags: Flags): Promise<number> {

@@ -11,17 +11,17 @@ import type { ScanEntry, ScanOrder } from '../../core/shared/contracts/api/index
 import { type ScanRequest, scanRequestSchema } from '../../core/shared/contracts/request.js';
 import { AuthorizationRequiredError, ParapetError } from '../../core/shared/support/errors.js';
 import { listSome } from '../../core/shared/support/text.js';
-import { ask, isYes } from '../ask.js';
 import { loadSettings } from '../config/layers.js';
-import { githubToken, loginOf } from '../credentials.js';
-import { printPreview } from '../dry-run.js';
-import { EXIT } from '../exit.js';
-import { launch, planLaunch } from '../launch.js';
-import { type Flags, textOf, textsOf } from '../options.js';
-import { nameOfInput, readInput } from '../read-input.js';
-import { withAppsUploaded } from '../scan-apps.js';
-import { readScanFiles } from '../scan-files.js';
-import { canAsk, canDraw, tell } from '../terminal.js';
+import { githubToken, loginOf } from '../scanning/credentials.js';
+import { printPreview } from '../scanning/dry-run.js';
+import { launch, planLaunch } from '../scanning/launch.js';
+import { withAppsUploaded } from '../scanning/scan-apps.js';
+import { readScanFiles } from '../scanning/scan-files.js';
+import { ask, isYes } from '../support/ask.js';
+import { EXIT } from '../support/exit.js';
+import { type Flags, textOf, textsOf } from '../support/options.js';
+import { nameOfInput, readInput } from '../support/read-input.js';
+import { canAsk, canDraw, tell } from '../support/terminal.js';
 import { withLayout } from '../ui/layout.js';
 import { withWorkspace } from '../workspace/open.js';
 

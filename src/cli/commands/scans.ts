@@ -7,18 +7,18 @@ import { isActive, type Scan } from '../../core/shared/contracts/scan.js';
 import { isAllowable } from '../../core/shared/contracts/writes.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { listSome } from '../../core/shared/support/text.js';
-import { ask, isYes } from '../ask.js';
-import { chooseScan, chooseScans, NO_SCANS, scansInView } from '../choose.js';
 import { loadSettings } from '../config/layers.js';
 import { savePreference } from '../config/preferences.js';
-import { EXIT } from '../exit.js';
-import { follow } from '../follow.js';
-import { printListing } from '../listing.js';
-import { planLog } from '../log-file.js';
-import type { Flags } from '../options.js';
-import { planOutput } from '../output.js';
-import { canAsk, tell } from '../terminal.js';
-import { loadPolicy } from '../verdict.js';
+import { printListing } from '../output/listing.js';
+import { planOutput } from '../output/output.js';
+import { follow } from '../scanning/follow.js';
+import { planLog } from '../scanning/log-file.js';
+import { loadPolicy } from '../scanning/verdict.js';
+import { ask, isYes } from '../support/ask.js';
+import { EXIT } from '../support/exit.js';
+import type { Flags } from '../support/options.js';
+import { canAsk, tell } from '../support/terminal.js';
+import { chooseScan, chooseScans, NO_SCANS, scansInView } from '../workspace/choose.js';
 import { inWorkspace, withWorkspace } from '../workspace/open.js';
 
 export async function list(_: string[], flags: Flags): Promise<void> {

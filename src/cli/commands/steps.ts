@@ -1,5 +1,5 @@
-import { printListing } from '../listing.js';
-import type { Flags } from '../options.js';
+import { printListing } from '../output/listing.js';
+import type { Flags } from '../support/options.js';
 import { inWorkspace } from '../workspace/open.js';
 
 export async function listSteps(_: string[], flags: Flags): Promise<void> {

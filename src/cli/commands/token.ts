@@ -3,9 +3,9 @@ import type { ApiToken } from '../../core/shared/contracts/account.js';
 import { API, type InputOf } from '../../core/shared/contracts/api/index.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { validate } from '../../core/shared/support/validate.js';
-import { minuteOrNever, printListing } from '../listing.js';
-import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../options.js';
-import { print, tell } from '../terminal.js';
+import { minuteOrNever, printListing } from '../output/listing.js';
+import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../support/options.js';
+import { print, tell } from '../support/terminal.js';
 import { inWorkspace } from '../workspace/open.js';
 
 export async function create([given]: string[], flags: Flags): Promise<void> {

@@ -6,10 +6,10 @@ import type { AuditEntry, User } from '../../core/shared/contracts/account.js';
 import { API } from '../../core/shared/contracts/api/index.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { validate } from '../../core/shared/support/validate.js';
-import { ask, isYes } from '../ask.js';
-import { minuteOrNever, printItem, printListing } from '../listing.js';
-import { type Flags, numberOf, textOf, wordOf } from '../options.js';
-import { canAsk, print, tell } from '../terminal.js';
+import { minuteOrNever, printItem, printListing } from '../output/listing.js';
+import { ask, isYes } from '../support/ask.js';
+import { type Flags, numberOf, textOf, wordOf } from '../support/options.js';
+import { canAsk, print, tell } from '../support/terminal.js';
 import { inWorkspace } from '../workspace/open.js';
 import { everyPage } from '../workspace/workspace.js';
 

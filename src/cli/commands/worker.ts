@@ -9,10 +9,10 @@ import { DEFAULT_LABEL, workerLabelSchema } from '../../core/shared/contracts/wo
 import { messageOf, ParapetError } from '../../core/shared/support/errors.js';
 import { validate } from '../../core/shared/support/validate.js';
 import type { Parent } from '../../server/processes/spawn.js';
-import { interruptible } from '../interrupt.js';
-import { type Listing, printListing } from '../listing.js';
-import { type Flags, itemsOf, numberOf } from '../options.js';
-import { print, tell } from '../terminal.js';
+import { type Listing, printListing } from '../output/listing.js';
+import { interruptible } from '../support/interrupt.js';
+import { type Flags, itemsOf, numberOf } from '../support/options.js';
+import { print, tell } from '../support/terminal.js';
 import { inWorkspace } from '../workspace/open.js';
 
 const flagsSchema = z.object({

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { decodeFile } from '../../core/shared/readers/decode-file.js';
 import { messageOf, ParapetError } from '../../core/shared/support/errors.js';
-import { readInput } from '../read-input.js';
-import { tell } from '../terminal.js';
+import { readInput } from '../support/read-input.js';
+import { tell } from '../support/terminal.js';
 import { findInstallationKey, isSameKey, parseSettings, requireKey, type Settings } from './keys.js';
 
 const FILE_NAMES = ['parapet.yaml', 'parapet.yml'];

@@ -1,4 +1,4 @@
-import type { Flags } from '../options.js';
+import type { Flags } from '../support/options.js';
 import { readConfigFile } from './file.js';
 import { findKey, parseSettings, SETTING_KEYS, type SettingKey, type Settings } from './keys.js';
 import { preferencesFile, readPreferences } from './preferences.js';

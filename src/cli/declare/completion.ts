@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { completionsOf, SCRIPTS } from '../completion.js';
+import { completionsOf, SCRIPTS } from '../support/completion.js';
 
 export function declareCompletion(program: Command): void {
   program

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { findFormat, LISTING_FORMATS, REPORT_FORMATS } from '../../core/shared/catalogue/formats.js';
-import type { Flags } from '../options.js';
+import type { Flags } from '../support/options.js';
 
 type Action = (operands: string[], flags: Flags) => Promise<number | undefined> | Promise<void>;
 

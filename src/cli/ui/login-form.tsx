@@ -2,7 +2,7 @@ import { Box, render, Text, useApp, useInput } from 'ink';
 import { type ReactElement, useEffect, useState } from 'react';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { printable } from '../../core/shared/support/text.js';
-import { Interrupted } from '../exit.js';
+import { Interrupted } from '../support/exit.js';
 import {
   type Answers,
   afterRefusal,

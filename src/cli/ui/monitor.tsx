@@ -3,13 +3,18 @@ import type { ReactElement } from 'react';
 import { formatCounts } from '../../core/results/formats/export/summary.js';
 import { STEP_CATALOGUE } from '../../core/shared/catalogue/steps.js';
 import { formatDuration } from '../../core/shared/catalogue/units.js';
+import type { ScanUpdate } from '../../core/shared/contracts/events.js';
 import { badgeOf, isActive, type StepState } from '../../core/shared/contracts/scan.js';
 import type { LogLine, ScanView } from '../../core/shared/contracts/scan-view.js';
 import { listSome, plural, printable } from '../../core/shared/support/text.js';
 import { VERSION } from '../../core/shared/support/version.js';
-import type { Monitor } from '../follow.js';
-import { widthOf } from '../terminal.js';
+import { widthOf } from '../support/terminal.js';
 import { colourOfStatus, SEVERITY_COLOURS } from './colours.js';
+
+export interface Monitor {
+  show(update: ScanUpdate, line: LogLine | undefined): void;
+  close(): Promise<void>;
+}
 
 const FRAME_MS = 100;
 const WIDEST_BAR = 20;

@@ -6,7 +6,7 @@ import { STEP_CATALOGUE } from '../../core/shared/catalogue/steps.js';
 import { type Tier, tierAllows } from '../../core/shared/catalogue/tiers.js';
 import type { ScanRequest } from '../../core/shared/contracts/request.js';
 import { printable } from '../../core/shared/support/text.js';
-import { Interrupted } from '../exit.js';
+import { Interrupted } from '../support/exit.js';
 import { blankForm, type FormState, patternsOf, press, ROWS, type Row, tickedSteps } from './form-state.js';
 import type { TextInput } from './text-input.js';
 

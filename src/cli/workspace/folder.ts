@@ -11,7 +11,7 @@ export async function openFolder(): Promise<Workspace & { store: Store }> {
     async *run(scanId, signal) {
       yield* (await import('../../core/results/scans/run-scan.js')).runScan(store, scanId, signal);
     },
-    detach: async (scanId) => (await import('../detach.js')).detach(store.db, scanId),
+    detach: async (scanId) => (await import('./detach.js')).detach(store.db, scanId),
     close: store.close,
   };
 }

@@ -1,7 +1,7 @@
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { LOCAL, type Settings } from '../config/keys.js';
 import { loadGlobalSettings } from '../config/layers.js';
-import type { Flags } from '../options.js';
+import type { Flags } from '../support/options.js';
 import type { Workspace } from './workspace.js';
 
 export async function withWorkspace<Result>(

@@ -6,7 +6,7 @@ import { classifyAddress, isAddress } from '../../core/platform/net/address.js';
 import type { Serving } from '../../core/platform/settings/settings.js';
 import type { Database } from '../../core/platform/store/sql.js';
 import { ACCESS_LEVELS, type Access } from '../../core/shared/contracts/api/index.js';
-import type { ParapetOptions } from '../options.js';
+import type { ParapetOptions } from '../runtime/options.js';
 import { bearerOf, cookieOf } from './cookies.js';
 import { assertKnownHost } from './origins.js';
 

@@ -1,6 +1,6 @@
 import helmet from '@fastify/helmet';
 import type { FastifyInstance } from 'fastify';
-import type { ParapetOptions } from '../options.js';
+import type { ParapetOptions } from '../runtime/options.js';
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];

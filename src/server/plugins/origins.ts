@@ -4,7 +4,7 @@ import { readSettings } from '../../core/platform/settings/settings.js';
 import type { Database } from '../../core/platform/store/sql.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { truncate } from '../../core/shared/support/text.js';
-import type { ParapetOptions } from '../options.js';
+import type { ParapetOptions } from '../runtime/options.js';
 import { bearerOf, cookieOf } from './cookies.js';
 
 /**

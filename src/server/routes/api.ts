@@ -15,11 +15,11 @@ import {
 } from '../../core/shared/contracts/api/index.js';
 import type { ScanUpdate } from '../../core/shared/contracts/events.js';
 import { onAbort } from '../../core/shared/support/abort.js';
-import type { ParapetOptions } from '../options.js';
 import { clearCookies, moveIntoCookies } from '../plugins/cookies.js';
 import { actorOf, callerOf } from '../plugins/guard.js';
 import { assertOwnOrigin } from '../plugins/origins.js';
-import type { Runtime } from '../runtime.js';
+import type { ParapetOptions } from '../runtime/options.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { EventStreams } from './events.js';
 import { inputOf, receiveFiles } from './input.js';
 import { LargeBodies, signalOfClose } from './large-bodies.js';

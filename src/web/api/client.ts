@@ -5,9 +5,9 @@ import {
   requestOf,
   SESSION_KEY_HEADER,
 } from '../../core/shared/contracts/index.js';
+import { ApiError, errorOf, hasCode, UNREACHABLE, UNREADABLE } from '../support/errors.js';
 import { saveFile } from '../support/save-file.js';
 import { endpointOf } from './endpoints.js';
-import { ApiError, errorOf, hasCode, UNREACHABLE, UNREADABLE } from './errors.js';
 import { forgetSessionKey, keepSessionKey, sessionKeyFor } from './session-key.js';
 
 export interface CallOptions {

@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { END_OF_EVENTS, isActive, type ScanUpdate } from '../../core/shared/contracts/index.js';
+import { hasCode } from '../support/errors.js';
 import { call, send } from './client.js';
-import { hasCode } from './errors.js';
 import { POLL_MS } from './hooks.js';
 
 const RECONNECT_MS = 1000;

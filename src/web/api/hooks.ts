@@ -11,11 +11,22 @@ import {
 } from '@tanstack/react-query';
 import { useCallback } from 'react';
 import type { CallName, InputOf, ResponseOf } from '../../core/shared/contracts/index.js';
-import { toastError } from '../components/toast.js';
+import { hasCode } from '../support/errors.js';
+import { toastError } from '../support/toast.js';
 import { call } from './client.js';
-import { hasCode } from './errors.js';
 
 export const POLL_MS = 5000;
+
+/** The calls that a triage or a retest makes stale. */
+export const FINDING_CALLS: CallName[] = [
+  'listFindings',
+  'listRecentFindings',
+  'getFinding',
+  'assessFinding',
+  'getStatistics',
+  'getScanOverview',
+  'diffScans',
+];
 
 export function createQueryClient(): QueryClient {
   // The session's own response then brings up the page that explains it.

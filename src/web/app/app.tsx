@@ -3,15 +3,15 @@ import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { BrowserRouter, Route, Routes } from 'react-router-dom';
 import { setApiUrl } from '../api/client.js';
 import { createQueryClient } from '../api/hooks.js';
+import { CrashBoundary } from '../components/error-boundary.js';
 import { Root } from '../components/root.js';
-import { Toaster } from '../components/toast.js';
+import { Toaster } from '../components/toaster.js';
 import { NotFoundPage } from '../features/not-found/not-found-page.js';
-import { Closures } from './closures.js';
-import { CrashBoundary } from './crash-boundary.js';
-import { RequireAccount, RequireAdmin, RouteLoading } from './guards.js';
+import { RequireAccount, RequireAdmin, RouteLoading } from '../session/guards.js';
+import { SessionProvider } from '../session/session.js';
 import { HostedRouter } from './hosted-router.js';
+import { Closures } from './interstitials.js';
 import { type PageRoute, ROUTES } from './routes.js';
-import { SessionProvider } from './session.js';
 
 const Shell = lazy(() => import('./shell/shell.js'));
 

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf } from '../api/errors.js';
 import { cx } from '../support/classes.js';
+import { messageOf } from '../support/errors.js';
 import { TONES } from './badge.js';
 
 const ICONS = {

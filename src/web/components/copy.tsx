@@ -1,7 +1,7 @@
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { toast } from '../support/toast.js';
 import { IconButton } from './button.js';
-import { toast } from './toast.js';
 
 /** Plain HTTP beyond loopback has no clipboard interface, but still has the older command. */
 async function copy(text: string): Promise<void> {

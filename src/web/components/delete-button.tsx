@@ -2,9 +2,9 @@ import { Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { CallName, InputOf } from '../../core/shared/contracts/index.js';
 import { useAction, useRefresh } from '../api/hooks.js';
+import { toast } from '../support/toast.js';
 import { IconButton } from './button.js';
 import { ConfirmDialog } from './dialog.js';
-import { toast } from './toast.js';
 
 type Deletion = { [Name in CallName]: InputOf<Name> extends { id: string } ? Name : never }[CallName];
 

@@ -1,8 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Inbox, type LucideIcon, RotateCw, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf } from '../api/errors.js';
 import { cx } from '../support/classes.js';
+import { messageOf } from '../support/errors.js';
 import { TONES, type Tone } from './badge.js';
 import { Button } from './button.js';
 import { LogoMark } from './logo.js';

@@ -1,7 +1,7 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import type { CallName, InputOf } from '../../core/shared/contracts/index.js';
 import { download } from '../api/client.js';
-import { toastError } from './toast.js';
+import { toastError } from '../support/toast.js';
 
 export function useDownload<Name extends CallName>(
   name: Name,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { splitAt, tellingParts } from '../../../src/web/features/findings/telling-parts.js';
+import { splitAt, tellingParts } from '../../../src/web/features/evidence/highlights.js';
 
 const HEAD = 'HTTP/1.1 200\nserver: Shop/1.0\nset-cookie: a=1\nset-cookie: session=2';
 

@@ -1,14 +1,14 @@
 import { type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
 import { Outlet, useLocation, useNavigationType } from 'react-router-dom';
 import { Button } from '../../components/button.js';
+import { CrashBoundary } from '../../components/error-boundary.js';
 import { Logo } from '../../components/logo.js';
 import { onDemand } from '../../components/on-demand.js';
 import { ProjectProvider } from '../../features/projects/current-project.js';
 import { DemoProjectNotice } from '../../features/projects/demo-project-notice.js';
 import { ProjectSwitcher } from '../../features/projects/project-switcher.js';
 import { useWarningAlerts } from '../../features/warnings/use-warning-alerts.js';
-import { CrashBoundary } from '../crash-boundary.js';
-import { RouteLoading, useSignedIn } from '../guards.js';
+import { RouteLoading, useSignedIn } from '../../session/guards.js';
 import { Navigation } from './navigation.js';
 import { TopBar } from './top-bar.js';
 import { UsageNote } from './usage-note.js';

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { Badge, TierBadge } from '../../components/badge.js';
 import { Button, ButtonLink, IconButton } from '../../components/button.js';
 import { ThemeToggle } from '../../components/theme-toggle.js';
-import { useSignedIn } from '../guards.js';
-import { useSession } from '../session.js';
+import { useSignedIn } from '../../session/guards.js';
+import { useSession } from '../../session/session.js';
 
 export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
   const { account, site } = useSignedIn();

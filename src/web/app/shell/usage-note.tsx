@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import { Meter } from '../../components/charts/meter.js';
-import { useSignedIn } from '../guards.js';
+import { useSignedIn } from '../../session/guards.js';
 
 export function UsageNote(): ReactNode {
   const { account, site } = useSignedIn();

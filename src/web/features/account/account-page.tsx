@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { useSignedIn } from '../../app/guards.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
 import { Page } from '../../components/page.js';
 import { Tabs } from '../../components/tabs.js';
+import { useSignedIn } from '../../session/guards.js';
 import { sentenceCase } from '../../support/format.js';
 import { IdentitiesCard } from '../sso/identities-card.js';
 import { PasswordCard } from './password-card.js';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { ADMINS_SCOPES, TOKEN_SCOPES, type TokenScope } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
+import { useSignedIn } from '../../session/guards.js';
 
 const SCOPES: Record<TokenScope, string> = {
   metrics: 'Metrics: only /metrics, for Prometheus',

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { NewPasswordField, PasswordField } from '../../components/credential-fields.js';
-import { toast } from '../../components/toast.js';
+import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
 
 export function PasswordCard(): ReactNode {
   const { account, site } = useSignedIn();

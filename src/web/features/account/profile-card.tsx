@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { PasswordField } from '../../components/credential-fields.js';
 import { Field, Input } from '../../components/field.js';
-import { toast } from '../../components/toast.js';
+import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
 
 export function ProfileCard(): ReactNode {
   const { account } = useSignedIn();

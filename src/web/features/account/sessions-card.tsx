@@ -6,7 +6,7 @@ import { Card } from '../../components/card.js';
 import { Loaded } from '../../components/states.js';
 import { Head, Row, Table, Td, Th } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 
 // In order: Edge also calls itself Chrome, Chrome Safari, Android Linux, and an iPhone Mac.
 const BROWSERS = { Edg: 'Edge', Firefox: 'Firefox', Chrome: 'Chrome', Safari: 'Safari' };

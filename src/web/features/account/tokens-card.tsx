@@ -9,8 +9,8 @@ import { ConfirmDialog } from '../../components/dialog.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { Head, Row, Table, Td, Th } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
-import { toast } from '../../components/toast.js';
 import { sentenceCase } from '../../support/format.js';
+import { toast } from '../../support/toast.js';
 import { NewTokenDialog } from './new-token-dialog.js';
 
 function Expiry({ at }: { at: string | null }): ReactNode {

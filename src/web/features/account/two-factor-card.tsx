@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
+import { useSignedIn } from '../../session/guards.js';
 import { EnrolDialog, RemoveDialog } from './two-factor-dialogs.js';
 
 export function TwoFactorCard(): ReactNode {

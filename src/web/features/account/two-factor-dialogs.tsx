@@ -4,7 +4,7 @@ import { CodeBlock } from '../../components/copy.js';
 import { CodeField, PasswordField } from '../../components/credential-fields.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { QrCode } from './qr-code.js';
 
 export function EnrolDialog({ onClose }: { onClose: () => void }): ReactNode {

@@ -3,10 +3,10 @@ import type { ReactNode } from 'react';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { HealthCheck } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
+import { ActionTile } from '../../components/action-tile.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { Card, StatTile } from '../../components/card.js';
 import { Loaded, LoadingScreen } from '../../components/states.js';
-import { ActionTile } from '../dashboard/action-tile.js';
 
 const STATUSES: Record<HealthCheck['status'], { label: string; tone: Tone }> = {
   ok: { label: 'OK', tone: 'success' },

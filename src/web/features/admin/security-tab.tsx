@@ -7,8 +7,8 @@ import { ButtonLink } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
+import { SecurityPanel } from '../account/security-panel.js';
 import { OrphanedSnapshots } from '../compliance/snapshot-list.js';
-import { SecurityPanel } from '../dashboard/security-panel.js';
 import { SsoSettingsForm } from '../sso/sso-settings-form.js';
 import { AuditCard } from './audit-card.js';
 

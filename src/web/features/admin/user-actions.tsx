@@ -5,7 +5,7 @@ import { useAction } from '../../api/hooks.js';
 import { IconButton } from '../../components/button.js';
 import { ConfirmDialog } from '../../components/dialog.js';
 import { Menu, MenuItem } from '../../components/menu.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { LinkDialog } from './user-dialogs.js';
 
 export function UserActions({ user, name }: { user: User; name: string }): ReactNode {

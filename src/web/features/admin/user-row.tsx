@@ -12,8 +12,8 @@ import { Badge } from '../../components/badge.js';
 import { Options, Select } from '../../components/field.js';
 import { Row, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
-import { toast } from '../../components/toast.js';
 import { formatDate } from '../../support/format.js';
+import { toast } from '../../support/toast.js';
 import { UserActions } from './user-actions.js';
 
 export function UserRow({ user }: { user: User }): ReactNode {

@@ -3,17 +3,17 @@ import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
 import type { AssetDetail } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
+import { AlertMark, ASSET_CALLS, AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
 import { Button } from '../../components/button.js';
 import { DeleteButton } from '../../components/delete-button.js';
 import { Dialog, DialogFooter } from '../../components/dialog.js';
 import { Loaded } from '../../components/states.js';
 import { DialogTabs, type Tab } from '../../components/tabs.js';
-import { toast, toastError } from '../../components/toast.js';
+import { toast, toastError } from '../../support/toast.js';
 import { AssetPerformance } from '../monitoring/asset-performance.js';
 import { useCanChange } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
 import { AssetFormDialog } from './asset-form-dialog.js';
-import { AlertMark, ASSET_CALLS, AssetStatusDot, RiskBadge } from './asset-marks.js';
 import { AssetNetwork, AssetOverview, AssetSecurity } from './asset-tabs.js';
 
 const PANELS = {

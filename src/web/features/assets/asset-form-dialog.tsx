@@ -2,12 +2,12 @@ import { type ReactNode, useId } from 'react';
 import { ASSET_TYPES, CRITICALITIES } from '../../../core/shared/catalogue/index.js';
 import type { AssetDetail, Criticality } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
+import { ASSET_CALLS } from '../../components/asset-badges.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
-import { toast } from '../../components/toast.js';
 import { entriesIn } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
-import { ASSET_CALLS } from './asset-marks.js';
 
 /** Adds an asset, or with `asset` edits one. */
 export function AssetFormDialog({ asset, onClose }: { asset?: AssetDetail; onClose: () => void }): ReactNode {

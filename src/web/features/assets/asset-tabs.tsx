@@ -8,6 +8,7 @@ import {
   OWN_SOURCE,
 } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
+import { LastSeen } from '../../components/asset-badges.js';
 import { Facts, Section } from '../../components/facts.js';
 import { Chips, StatusDot } from '../../components/list-row.js';
 import { SeverityCounts } from '../../components/severity.js';
@@ -17,7 +18,6 @@ import { Head, Row, Table, Td, Th } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { sentenceCase } from '../../support/format.js';
 import { liveMetricsOf, ServiceStatus, trafficOf } from '../monitoring/readings.js';
-import { LastSeen } from './asset-marks.js';
 
 const FINDINGS_SHOWN = 10;
 

@@ -15,6 +15,7 @@ import { Link } from 'react-router-dom';
 import { ASSET_RISKS, ASSET_STATUSES } from '../../../core/shared/catalogue/index.js';
 import type { AssetFilter } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
+import { ASSET_CALLS } from '../../components/asset-badges.js';
 import { Button } from '../../components/button.js';
 import { Card, countIn, StatGrid, StatTile } from '../../components/card.js';
 import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
@@ -25,7 +26,6 @@ import { Pager } from '../../components/table.js';
 import { useDownload } from '../../components/use-download.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
-import { ASSET_CALLS } from './asset-marks.js';
 import { AssetsTable } from './assets-table.js';
 
 const AssetDialog = onDemand(async () => (await import('./asset-dialog.js')).AssetDialog);

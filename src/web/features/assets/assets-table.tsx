@@ -1,8 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Asset } from '../../../core/shared/contracts/index.js';
+import {
+  AlertMark,
+  AssetStatusDot,
+  LastSeen,
+  RiskBadge,
+  VulnerabilityCount,
+} from '../../components/asset-badges.js';
 import { Button } from '../../components/button.js';
 import { Head, Row, Table, Td, Th } from '../../components/table.js';
-import { AlertMark, AssetStatusDot, LastSeen, RiskBadge, VulnerabilityCount } from './asset-marks.js';
 
 export function AssetsTable({
   assets,

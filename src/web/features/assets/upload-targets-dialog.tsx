@@ -5,6 +5,7 @@ import { plural } from '../../../core/shared/catalogue/units.js';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
 import { Alert, FormError } from '../../components/alert.js';
+import { ASSET_CALLS } from '../../components/asset-badges.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { Field, Input } from '../../components/field.js';
@@ -12,7 +13,6 @@ import { FilePicker } from '../../components/file-picker.js';
 import { entriesIn } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
 import { useStartScan } from '../scan-start/use-start-scan.js';
-import { ASSET_CALLS } from './asset-marks.js';
 
 export function UploadTargetsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { project } = useProject();

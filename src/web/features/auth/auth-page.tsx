@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { Navigate, useLocation } from 'react-router-dom';
 import { MESSAGES } from '../../../core/shared/contracts/index.js';
-import { useSession } from '../../app/session.js';
 import { Alert } from '../../components/alert.js';
 import { ErrorState, LoadingScreen } from '../../components/states.js';
+import { useSession } from '../../session/session.js';
 import { AuthLayout } from './auth-layout.js';
 import { ForgotForm } from './forgot-form.js';
 import { LinkForm } from './link-form.js';

@@ -5,11 +5,11 @@ import { FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { CodeField, NewPasswordField } from '../../components/credential-fields.js';
 import { LoadingScreen } from '../../components/states.js';
-import { toast } from '../../components/toast.js';
 import { onFields } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
 import { AuthCard, TextButton } from './auth-layout.js';
 import type { OneTimeLink } from './one-time-link.js';
-import { useEntry } from './use-entry.js';
+import { useEntry } from './use-sign-in.js';
 
 interface LinkFormProps {
   link: OneTimeLink;

@@ -3,11 +3,11 @@ import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { Button } from '../../components/button.js';
 import { CodeField, EmailField, PasswordField } from '../../components/credential-fields.js';
-import { toast, toastError } from '../../components/toast.js';
 import { onFields } from '../../support/forms.js';
-import { SsoButtons } from '../sso/sso-buttons.js';
+import { toast, toastError } from '../../support/toast.js';
 import { AuthCard, TextButton } from './auth-layout.js';
-import { useEntry } from './use-entry.js';
+import { SsoButtons } from './sso-buttons.js';
+import { useEntry } from './use-sign-in.js';
 
 function welcomeBack(): void {
   toast({ title: 'Login Successful', text: 'Welcome back to Parapet!' });

@@ -2,12 +2,12 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
-import { type Site, useSession } from '../../app/session.js';
 import { Button } from '../../components/button.js';
 import { EmailField, NewPasswordField } from '../../components/credential-fields.js';
 import { Field, Input } from '../../components/field.js';
-import { toast, toastError } from '../../components/toast.js';
+import { type Site, useSession } from '../../session/session.js';
 import { onFields } from '../../support/forms.js';
+import { toast, toastError } from '../../support/toast.js';
 import { AuthCard, TextButton } from './auth-layout.js';
 
 interface SignUpProps {

@@ -17,11 +17,11 @@ import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { Loaded } from '../../components/states.js';
-import { toast } from '../../components/toast.js';
 import { Checkbox, Switch } from '../../components/toggles.js';
 import { entriesIn, numberIn, onFields } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
-import { COMPLIANCE_CALLS } from './marks.js';
+import { COMPLIANCE_CALLS } from './badges.js';
 
 const METHOD_NAMES: Record<ComplianceSettings['method'], string> = {
   'email-dashboard': 'Email and dashboard',

@@ -16,7 +16,7 @@ import { Dialog } from '../../components/dialog.js';
 import { Section } from '../../components/facts.js';
 import { Tooltip } from '../../components/tooltip.js';
 import { formatDate } from '../../support/format.js';
-import { ComplianceBadge, requirementsOf } from './marks.js';
+import { ComplianceBadge, requirementsOf } from './badges.js';
 
 const ORDER: RequirementStatus[] = [
   'non-compliant',

@@ -17,12 +17,12 @@ import { Field, Input } from '../../components/field.js';
 import { QuerySelect } from '../../components/filters.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
-import { toast } from '../../components/toast.js';
 import { useDownload } from '../../components/use-download.js';
 import { onFields } from '../../support/forms.js';
 import { chosenIn, useQueryString } from '../../support/query.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
-import { COMPLIANCE_CALLS } from './marks.js';
+import { COMPLIANCE_CALLS } from './badges.js';
 import { SnapshotDownload, SnapshotList } from './snapshot-list.js';
 
 type PreviewBlock = Preview['sections'][number]['blocks'][number];

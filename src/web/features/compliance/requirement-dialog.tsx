@@ -24,13 +24,13 @@ import { ListRow } from '../../components/list-row.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
-import { toast, toastError } from '../../components/toast.js';
 import { useDownload } from '../../components/use-download.js';
 import { attachmentOf } from '../../support/attachment.js';
 import { formatDate, sentenceCase } from '../../support/format.js';
 import { onFields } from '../../support/forms.js';
+import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
-import { COMPLIANCE_CALLS, ComplianceBadge } from './marks.js';
+import { COMPLIANCE_CALLS, ComplianceBadge } from './badges.js';
 
 const FINDINGS_PER_PAGE = 10;
 

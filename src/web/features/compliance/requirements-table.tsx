@@ -13,7 +13,7 @@ import { EmptyState } from '../../components/states.js';
 import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
 import { sentenceCase } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
-import { ComplianceBadge, requirementsOf } from './marks.js';
+import { ComplianceBadge, requirementsOf } from './badges.js';
 
 const PER_PAGE = 25;
 

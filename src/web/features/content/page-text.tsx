@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { CrashBoundary } from '../../app/crash-boundary.js';
+import { CrashBoundary } from '../../components/error-boundary.js';
 import { onDemand } from '../../components/on-demand.js';
 
 const Markdown = onDemand(async () => (await import('./markdown.js')).Markdown);

@@ -1,15 +1,15 @@
 import { lazy, type ReactNode } from 'react';
 import { tierAllows } from '../../../core/shared/contracts/index.js';
-import { RouteLoading } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';
+import { RouteLoading } from '../../session/guards.js';
 import { EditedDashboard } from '../content/edited-dashboard.js';
 import { useProject } from '../projects/current-project.js';
+import { useLiveStatistics } from '../statistics/use-statistics.js';
 import { BasicView } from './basic-view.js';
 import { ProfessionalView } from './professional-view.js';
-import { useLiveStatistics } from './use-statistics.js';
 
-const TeamView = lazy(() => import('../team/team-view.js'));
-const EnterpriseView = lazy(() => import('../enterprise/enterprise-view.js'));
+const TeamView = lazy(() => import('./team-view.js'));
+const EnterpriseView = lazy(() => import('./enterprise-view.js'));
 
 function ProjectDashboard(): ReactNode {
   const { tier } = useProject().project;

@@ -7,12 +7,12 @@ import { StatGrid, StatTile } from '../../components/card.js';
 import { onDemand } from '../../components/on-demand.js';
 import { Page } from '../../components/page.js';
 import { TimeAgo } from '../../components/time.js';
+import { SecurityPanel } from '../account/security-panel.js';
 import { useProject } from '../projects/current-project.js';
-import { SeverityCard, TopChecksCard, TrendCard } from './charts.js';
-import { QuickActions } from './quick-actions.js';
+import { QuickActions } from '../scan-start/quick-actions.js';
+import { SeverityCard, TopChecksCard, TrendCard } from '../statistics/charts.js';
 import { RecentFindings } from './recent-findings.js';
 import { RecentScans } from './recent-scans.js';
-import { SecurityPanel } from './security-panel.js';
 import { TierButtons } from './tier-buttons.js';
 
 const Automation = onDemand(async () => (await import('../schedules/automation.js')).Automation);

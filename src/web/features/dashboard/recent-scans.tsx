@@ -13,7 +13,7 @@ import { SeverityCounts, SeverityMark } from '../../components/severity.js';
 import { EmptyState, Loaded, Skeleton } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
 import { useProject } from '../projects/current-project.js';
-import { PracticeButton } from './practice-button.js';
+import { PracticeButton } from '../scan-start/practice-button.js';
 
 const SCANS_SHOWN = 5;
 const FINDINGS_PREVIEWED = 3;

@@ -1,9 +1,9 @@
 import { History, type LucideIcon, Network, ScanSearch, Server, ShieldAlert, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { STEP_CATALOGUE, type StepId, tierAllows } from '../../../core/shared/contracts/index.js';
-import { useSignedIn } from '../../app/guards.js';
+import { ActionTile } from '../../components/action-tile.js';
 import { Card } from '../../components/card.js';
-import { ActionTile } from './action-tile.js';
+import { useSignedIn } from '../../session/guards.js';
 
 const SERVICES: { name: string; step: StepId; icon: LucideIcon }[] = [
   { name: 'Subdomain Discovery', step: 'subdomain_scan', icon: Network },

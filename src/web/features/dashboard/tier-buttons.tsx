@@ -1,8 +1,8 @@
 import { ArrowUpRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Tier } from '../../../core/shared/contracts/index.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Button } from '../../components/button.js';
+import { useSignedIn } from '../../session/guards.js';
 import { useMayChangeTier, useTierChange } from './use-tier-change.js';
 
 const DOWNGRADES: Partial<Record<Tier, Tier>> = { Enterprise: 'Team', Team: 'Professional' };

@@ -1,7 +1,7 @@
 import { type Tier, tierAllows } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { useSession } from '../../app/session.js';
-import { toast, toastError } from '../../components/toast.js';
+import { useSession } from '../../session/session.js';
+import { toast, toastError } from '../../support/toast.js';
 
 export function useMayChangeTier(): boolean {
   const { account, site } = useSession();

@@ -15,7 +15,7 @@ import { FormDialog } from '../../components/form-dialog.js';
 import { List } from '../../components/list-row.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { EmptyState, Loaded } from '../../components/states.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { DESTINATION_CALLS, DestinationRow } from './destination-row.js';
 import {

@@ -12,8 +12,8 @@ import { ListRow } from '../../components/list-row.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
-import { toast } from '../../components/toast.js';
 import { sentenceCase } from '../../support/format.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { DestinationStatus } from './destination-status.js';
 

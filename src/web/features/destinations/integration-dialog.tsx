@@ -9,8 +9,8 @@ import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts
 import { useAction } from '../../api/hooks.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
-import { toast } from '../../components/toast.js';
 import { Checkbox } from '../../components/toggles.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { DESTINATION_CALLS } from './destination-row.js';
 import {

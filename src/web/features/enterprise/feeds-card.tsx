@@ -4,7 +4,6 @@ import { NVD_NOTICE } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { FeedSchedule, FeedStatus } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
@@ -12,6 +11,7 @@ import { FormDialog } from '../../components/form-dialog.js';
 import { ListRow } from '../../components/list-row.js';
 import { Loaded } from '../../components/states.js';
 import { Switch } from '../../components/toggles.js';
+import { useSignedIn } from '../../session/guards.js';
 import { sentenceCase } from '../../support/format.js';
 import { CronFields, describeCron } from '../schedules/cron-fields.js';
 

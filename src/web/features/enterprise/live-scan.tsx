@@ -20,8 +20,8 @@ import { type DotTone, ListRow, StatusDot } from '../../components/list-row.js';
 import { onDemand } from '../../components/on-demand.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
-import { toast } from '../../components/toast.js';
 import { sentenceCase } from '../../support/format.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 
 const PocDialog = onDemand(async () => (await import('../retest/poc-dialog.js')).PocDialog);

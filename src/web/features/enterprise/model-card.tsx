@@ -4,14 +4,14 @@ import { MODEL_PROVIDERS } from '../../../core/shared/catalogue/index.js';
 import type { SettingEntry } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { useAction, useCall, useRefresh } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Alert, FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { Loaded } from '../../components/states.js';
-import { toast } from '../../components/toast.js';
+import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
 
 const KEYS = ['ai_provider', 'ai_base_url', 'ai_model'] as const;
 

@@ -13,14 +13,14 @@ import {
 import { type ReactNode, useState } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
+import { ActionTile } from '../../components/action-tile.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { onDemand } from '../../components/on-demand.js';
 import { sentenceCase } from '../../support/format.js';
-import { ActionTile } from '../dashboard/action-tile.js';
-import { SeverityCard } from '../dashboard/charts.js';
-import { SecurityPanel } from '../dashboard/security-panel.js';
+import { SecurityPanel } from '../account/security-panel.js';
 import { useProject } from '../projects/current-project.js';
+import { SeverityCard } from '../statistics/charts.js';
 import { RiskTrendCard } from './risk-trend.js';
 import { AssetsSummary, FindingsSummary, RecentActivity, SiemSummary } from './summaries.js';
 

@@ -8,8 +8,8 @@ import { TrendChart } from '../../components/charts/trend-chart.js';
 import { Segmented } from '../../components/segmented.js';
 import { Loaded } from '../../components/states.js';
 import { formatDay } from '../../support/format.js';
-import { PERIODS } from '../dashboard/charts.js';
 import { useProject } from '../projects/current-project.js';
+import { PERIODS } from '../statistics/charts.js';
 
 const MODES = [
   { value: 'risk', label: 'Risk' },

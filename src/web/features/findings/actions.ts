@@ -1,4 +1,4 @@
-import type { CallName, FindingStatus, InputOf } from '../../../core/shared/contracts/index.js';
+import type { FindingStatus, InputOf } from '../../../core/shared/contracts/index.js';
 
 export type Action = FindingStatus | 'severity' | 'assignee' | 'note' | 'retest';
 
@@ -23,14 +23,3 @@ export const ACTIONS: Record<Action, { label: string; key: string }> = {
   note: { label: 'Note', key: 'n' },
   retest: { label: 'Retest', key: 't' },
 };
-
-/** What a triage or a retest makes stale. */
-export const FINDING_CALLS: CallName[] = [
-  'listFindings',
-  'listRecentFindings',
-  'getFinding',
-  'assessFinding',
-  'getStatistics',
-  'getScanOverview',
-  'diffScans',
-];

@@ -5,10 +5,10 @@ import { type Attachment, type FindingDetail, wasSeen } from '../../../core/shar
 import { download } from '../../api/client.js';
 import { Alert } from '../../components/alert.js';
 import { CodeBlock } from '../../components/copy.js';
+import { OutsideLink } from '../../components/external-link.js';
 import { Section } from '../../components/facts.js';
-import { OutsideLink } from '../../components/outside-link.js';
-import { toastError } from '../../components/toast.js';
-import { EvidenceView } from './evidence.js';
+import { toastError } from '../../support/toast.js';
+import { EvidenceView } from '../evidence/evidence.js';
 import { FindingFacts } from './finding-facts.js';
 import { FindingHistory } from './finding-history.js';
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
 import { Page } from '../../components/page.js';
 import { useProject } from '../projects/current-project.js';
-import { DownloadReport } from '../results/download-report.js';
+import { DownloadReport } from '../reports/download-report.js';
 import { LatestScan } from './no-findings.js';
 import { ProjectFindings } from './project-findings.js';
 

@@ -1,9 +1,9 @@
 import { AlarmClock, UserRound, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCall } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Button } from '../../components/button.js';
 import { FilterMenu } from '../../components/filters.js';
+import { useSignedIn } from '../../session/guards.js';
 import { sentenceCase } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';

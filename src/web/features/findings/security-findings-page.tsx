@@ -10,7 +10,7 @@ import { BackToDashboard, Page } from '../../components/page.js';
 import { TimeAgo } from '../../components/time.js';
 import { useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
-import { DownloadReport } from '../results/download-report.js';
+import { DownloadReport } from '../reports/download-report.js';
 import { AssetLink } from './asset-link.js';
 import type { ColumnsOf } from './findings-table.js';
 import { nameOfSource } from './names.js';

@@ -7,9 +7,9 @@ import {
   type Triage,
 } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
+import { useSignedIn } from '../../session/guards.js';
 import { attachmentOf } from '../../support/attachment.js';
 import { sentenceCase } from '../../support/format.js';
 

@@ -1,5 +1,5 @@
 import { isModerator } from '../../../core/shared/contracts/index.js';
-import { useSignedIn } from '../../app/guards.js';
+import { useSignedIn } from '../../session/guards.js';
 import { useProject } from '../projects/current-project.js';
 
 /** A team's Auditor only reads. The server enforces that; this spares them buttons that it would refuse. */

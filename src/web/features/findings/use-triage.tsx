@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Finding, FindingRow } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
-import { useRefresh } from '../../api/hooks.js';
+import { FINDING_CALLS, useRefresh } from '../../api/hooks.js';
 import { onDemand } from '../../components/on-demand.js';
-import { toast, toastError } from '../../components/toast.js';
-import { type Action, FINDING_CALLS, type Subject, sizeOf } from './actions.js';
+import { toast, toastError } from '../../support/toast.js';
+import { type Action, type Subject, sizeOf } from './actions.js';
 import type { Wish } from './triage-dialog.js';
 
 const TriageDialog = onDemand(async () => (await import('./triage-dialog.js')).TriageDialog);

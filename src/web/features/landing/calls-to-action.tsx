@@ -1,10 +1,10 @@
 import { ArrowRight, Play } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
-import { useSession } from '../../app/session.js';
 import { Button, ButtonLink } from '../../components/button.js';
+import { useSession } from '../../session/session.js';
 import type { AuthState } from '../auth/auth-page.js';
-import { usePracticeScan } from '../dashboard/use-practice-scan.js';
+import { usePracticeScan } from '../scan-start/use-practice-scan.js';
 
 export const TO_SIGN_UP: AuthState = { form: 'sign-up', next: '/dashboard' };
 

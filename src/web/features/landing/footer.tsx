@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { EDITED_PAGES } from '../../../core/shared/contracts/index.js';
 import { urlOf } from '../../api/client.js';
-import { useSession } from '../../app/session.js';
+import { useSession } from '../../session/session.js';
 import { useSiteContent } from '../content/site-pages.js';
 import { COLUMN } from './section.js';
 

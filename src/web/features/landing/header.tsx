@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
-import { useSession } from '../../app/session.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Logo } from '../../components/logo.js';
 import { Skeleton } from '../../components/states.js';
 import { ThemeToggle } from '../../components/theme-toggle.js';
+import { useSession } from '../../session/session.js';
 import { COLUMN } from './section.js';
 
 const SECTIONS = { features: 'Features', comparison: 'Why Parapet', pricing: 'Pricing' };

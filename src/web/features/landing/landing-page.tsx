@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { useSession } from '../../app/session.js';
 import { LogoMark } from '../../components/logo.js';
 import { Wall } from '../../components/wall.js';
+import { useSession } from '../../session/session.js';
 import { PageText } from '../content/page-text.js';
 import { usePage } from '../content/site-pages.js';
 import { StartButton } from './calls-to-action.js';

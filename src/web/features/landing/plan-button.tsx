@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PricingPlan } from '../../../core/shared/contracts/index.js';
-import { useSession } from '../../app/session.js';
 import { Button, ButtonLink } from '../../components/button.js';
+import { useSession } from '../../session/session.js';
 import { useMayChangeTier, useTierChange } from '../dashboard/use-tier-change.js';
 import { TO_SIGN_UP } from './calls-to-action.js';
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect } from 'react';
 import { useLocation, useNavigationType } from 'react-router-dom';
 import { EDITED_PAGES, type PageId } from '../../../core/shared/contracts/index.js';
-import { useSession } from '../../app/session.js';
 import { useTitle } from '../../components/root.js';
 import { ErrorState, LoadingScreen } from '../../components/states.js';
+import { useSession } from '../../session/session.js';
 import { EditedPage, useSiteContent } from '../content/site-pages.js';
 import { Footer } from './footer.js';
 import { Header } from './header.js';

@@ -3,10 +3,10 @@ import { plural } from '../../../core/shared/catalogue/units.js';
 import { badgeOf, isActive, type ScanStatus } from '../../../core/shared/contracts/index.js';
 import type { Connection } from '../../api/follow-scan.js';
 import { POLL_MS } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { CopyButton } from '../../components/copy.js';
 import { Checkbox } from '../../components/toggles.js';
+import { useSignedIn } from '../../session/guards.js';
 import { LogView } from './log-view.js';
 import { type ScanLog, textOf } from './scan-log.js';
 

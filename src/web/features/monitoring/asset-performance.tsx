@@ -9,13 +9,13 @@ import {
   type HistoryRange,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
+import { ASSET_CALLS } from '../../components/asset-badges.js';
 import { Button } from '../../components/button.js';
 import { Section } from '../../components/facts.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { Segmented } from '../../components/segmented.js';
 import { Loaded } from '../../components/states.js';
 import { sentenceCase } from '../../support/format.js';
-import { ASSET_CALLS } from '../assets/asset-marks.js';
 import { useCanChange } from '../projects/current-project.js';
 import { HistoryCharts } from './history-chart.js';
 import { MonitorDialog } from './monitor-dialog.js';

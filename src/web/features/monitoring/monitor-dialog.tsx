@@ -3,10 +3,10 @@ import { MONITOR } from '../../../core/shared/catalogue/index.js';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { AssetState } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
+import { ASSET_CALLS } from '../../components/asset-badges.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
-import { toast } from '../../components/toast.js';
-import { ASSET_CALLS } from '../assets/asset-marks.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
 

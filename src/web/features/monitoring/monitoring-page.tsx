@@ -5,6 +5,7 @@ import { ASSET_STATUSES } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { MonitoredAsset } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
+import { AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
 import { Badge } from '../../components/badge.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card, countIn, StatGrid, StatTile } from '../../components/card.js';
@@ -14,7 +15,6 @@ import { BackToDashboard, Page } from '../../components/page.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
-import { AssetStatusDot, RiskBadge } from '../assets/asset-marks.js';
 import { useProject } from '../projects/current-project.js';
 import { MONITORING_POLL_MS, Readings } from './readings.js';
 

@@ -1,8 +1,8 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
 import { DEFAULT_PROJECT, isModerator, type ProjectEntry } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
-import { RouteLoading, useSignedIn } from '../../app/guards.js';
 import { ErrorState } from '../../components/states.js';
+import { RouteLoading, useSignedIn } from '../../session/guards.js';
 import { requiredContext } from '../../support/context.js';
 import { rememberProject, useRememberedProject } from './remembered-project.js';
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
 import { Field, Input, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from './current-project.js';
 
 export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNode {

@@ -5,7 +5,7 @@ import type { ScanEntry, Withheld } from '../../../core/shared/contracts/index.j
 import { useAction } from '../../api/hooks.js';
 import { FormError } from '../../components/alert.js';
 import { ConfirmDialog } from '../../components/dialog.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { nameOfScan } from '../scans/names.js';
 
 const MAX_NAMED = 8;

@@ -5,7 +5,7 @@ import { analysisOf, type ScanEntry, type ScanOverview } from '../../../core/sha
 import { Badge } from '../../components/badge.js';
 import { Card } from '../../components/card.js';
 import { SeverityDonut } from '../../components/charts/severity-donut.js';
-import { DownloadReport } from './download-report.js';
+import { DownloadReport } from '../reports/download-report.js';
 import { NoAnalysis } from './no-analysis.js';
 import { Recommendations } from './recommendations.js';
 

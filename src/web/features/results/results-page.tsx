@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect } from 'react';
 import { Navigate, useParams, useSearchParams } from 'react-router-dom';
 import { isActive } from '../../../core/shared/contracts/index.js';
-import { hasCode, messageOf } from '../../api/errors.js';
 import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
 import { ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Page } from '../../components/page.js';
 import { ErrorState, SkeletonRows } from '../../components/states.js';
+import { hasCode, messageOf } from '../../support/errors.js';
 import { useScan } from '../scans/use-scan.js';
 import { Results } from './results.js';
 

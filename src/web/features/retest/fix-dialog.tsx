@@ -4,7 +4,7 @@ import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Recommendation } from '../../../core/shared/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { FixSteps } from './fix-steps.js';
 import { RetestResult, VERDICTS } from './retest-result.js';
 import { startRetest, useRetest } from './use-retest.js';

@@ -4,8 +4,8 @@ import { call } from '../../api/client.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { Section } from '../../components/facts.js';
-import { toast, toastError } from '../../components/toast.js';
-import { EvidenceView } from '../findings/evidence.js';
+import { toast, toastError } from '../../support/toast.js';
+import { EvidenceView } from '../evidence/evidence.js';
 import { RetestResult } from './retest-result.js';
 import { useRetest } from './use-retest.js';
 

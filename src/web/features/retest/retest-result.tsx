@@ -4,7 +4,7 @@ import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Finding, Verdict } from '../../../core/shared/contracts/index.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
-import { EvidenceView } from '../findings/evidence.js';
+import { EvidenceView } from '../evidence/evidence.js';
 import type { RetestState } from './use-retest.js';
 
 const MAX_LISTED = 50;

@@ -2,10 +2,9 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Finding, Verdict } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
-import { messageOf } from '../../api/errors.js';
 import { followScan } from '../../api/follow-scan.js';
-import { useRefresh } from '../../api/hooks.js';
-import { FINDING_CALLS } from '../findings/actions.js';
+import { FINDING_CALLS, useRefresh } from '../../api/hooks.js';
+import { messageOf } from '../../support/errors.js';
 
 export interface Started {
   project: string;

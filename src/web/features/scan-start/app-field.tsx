@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call } from '../../api/client.js';
-import { toast, toastError } from '../../components/toast.js';
+import { toast, toastError } from '../../support/toast.js';
 import { FileSlot, type UploadProps } from './file-slot.js';
 
 export function AppField({ uploaded, onChange }: UploadProps): ReactNode {

@@ -8,8 +8,8 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import { Card } from '../../components/card.js';
 import { Field, Input } from '../../components/field.js';
-import { toast, toastError } from '../../components/toast.js';
 import { onFields } from '../../support/forms.js';
+import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { AdvancedCard } from './advanced-card.js';
 import { advancedOptionsOf } from './advanced-options.js';

@@ -9,7 +9,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { StepList } from './step-list.js';
 import { allowedOf, type StepOffer } from './steps.js';

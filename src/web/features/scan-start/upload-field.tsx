@@ -9,7 +9,7 @@ import {
   type UploadKind,
 } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { toast, toastError } from '../../components/toast.js';
+import { toast, toastError } from '../../support/toast.js';
 import { FileSlot, type UploadProps } from './file-slot.js';
 
 const KINDS: Record<UploadKind, { name: string; hint: string }> = {

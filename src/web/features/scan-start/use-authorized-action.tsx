@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { InputOf } from '../../../core/shared/contracts/index.js';
-import { hasCode } from '../../api/errors.js';
 import { type ActionOptions, useAction } from '../../api/hooks.js';
+import { hasCode } from '../../support/errors.js';
 import { AuthorizationDialog } from './authorization-dialog.js';
 
 type Authorizable =

@@ -1,7 +1,7 @@
 import { useNavigate } from 'react-router-dom';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { useRefresh } from '../../api/hooks.js';
-import { toast, toastError } from '../../components/toast.js';
+import { toast, toastError } from '../../support/toast.js';
 import { type AuthorizedAction, useAuthorizedAction } from './use-authorized-action.js';
 
 /** Starts a scan and opens the monitor on it. `title` names the scan in the toast. */

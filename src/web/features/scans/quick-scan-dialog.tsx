@@ -4,7 +4,7 @@ import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Dialog, DialogActions } from '../../components/dialog.js';
 import { Loaded } from '../../components/states.js';
-import { SCAN_TYPE_LOOKS } from '../dashboard/quick-actions.js';
+import { SCAN_TYPE_LOOKS } from '../scan-start/quick-actions.js';
 import { allowedOf, type StepOffer } from '../scan-start/steps.js';
 import { useStartScan } from '../scan-start/use-start-scan.js';
 import { nameOfScan, namesOfSteps } from './names.js';

@@ -1,5 +1,5 @@
 import { useNavigate } from 'react-router-dom';
-import { toast, toastError } from '../../components/toast.js';
+import { toast, toastError } from '../../support/toast.js';
 import { type AuthorizedAction, useAuthorizedAction } from '../scan-start/use-authorized-action.js';
 import { nameOfScan, namesOfSteps } from './names.js';
 

@@ -2,9 +2,9 @@ import { type ReactNode, useState } from 'react';
 import { isActive, LIMITS, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { onDemand } from '../../components/on-demand.js';
-import { toast } from '../../components/toast.js';
 import { Checkbox } from '../../components/toggles.js';
 import { readStored, store } from '../../support/storage.js';
+import { toast } from '../../support/toast.js';
 import { nameOfScan } from './names.js';
 
 const ConfirmDialog = onDemand(async () => (await import('../../components/dialog.js')).ConfirmDialog);

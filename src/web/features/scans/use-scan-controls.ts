@@ -1,7 +1,7 @@
 import { useNavigate } from 'react-router-dom';
 import type { CallName } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { nameOfScan } from './names.js';
 
 const SCAN_CALLS: CallName[] = ['getScan', 'listScans', 'listActiveScans'];

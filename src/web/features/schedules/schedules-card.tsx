@@ -11,7 +11,7 @@ import { DeleteButton } from '../../components/delete-button.js';
 import { List, ListRow } from '../../components/list-row.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
-import { toast, toastError } from '../../components/toast.js';
+import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
 import { describeCron } from './cron-fields.js';

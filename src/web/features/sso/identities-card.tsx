@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { useAction, useCall } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { PasswordField } from '../../components/credential-fields.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { ListRow } from '../../components/list-row.js';
-import { depart } from './departure.js';
+import { useSignedIn } from '../../session/guards.js';
+import { depart } from '../auth/sso-redirect.js';
 
 export function IdentitiesCard(): ReactNode {
   const { account } = useSignedIn();

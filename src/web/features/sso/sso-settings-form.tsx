@@ -7,9 +7,9 @@ import { CodeBlock } from '../../components/copy.js';
 import { ConfirmDialog, DialogActions } from '../../components/dialog.js';
 import { Field, Input, PasswordInput } from '../../components/field.js';
 import { Loaded } from '../../components/states.js';
-import { toast } from '../../components/toast.js';
 import { Checkbox } from '../../components/toggles.js';
 import { entriesIn, onFields } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
 
 const CALLS = {
   server: { get: 'getServerSso', save: 'saveServerSso', remove: 'removeServerSso' },

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { INVITATION_DAYS, type TeamRole } from '../../../core/shared/catalogue/index.js';
 import { useAction } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
 import { Field, Input, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
-import { toast } from '../../components/toast.js';
 import { Checkbox } from '../../components/toggles.js';
+import { useSignedIn } from '../../session/guards.js';
+import { toast } from '../../support/toast.js';
 import { TEAM_CALLS } from './calls.js';
 import { RoleOptions } from './members-table.js';
 

@@ -9,7 +9,7 @@ import { ConfirmDialog } from '../../components/dialog.js';
 import { Options, Select } from '../../components/field.js';
 import { Head, Row, Table, Td, Th } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
-import { toast } from '../../components/toast.js';
+import { toast } from '../../support/toast.js';
 import { TEAM_CALLS } from './calls.js';
 
 export function RoleOptions(): ReactNode {

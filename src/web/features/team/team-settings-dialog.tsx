@@ -9,8 +9,8 @@ import { ConfirmDialog, Dialog, DialogActions } from '../../components/dialog.js
 import { Field, Input, Select } from '../../components/field.js';
 import { ListRow } from '../../components/list-row.js';
 import { DialogTabs, type Tab } from '../../components/tabs.js';
-import { toast } from '../../components/toast.js';
 import { onFields } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { SsoSettingsForm } from '../sso/sso-settings-form.js';
 import { TEAM_CALLS } from './calls.js';

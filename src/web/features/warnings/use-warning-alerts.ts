@@ -3,9 +3,9 @@ import { worstFirst } from '../../../core/shared/catalogue/severities.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { whereDetected } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
-import { useSignedIn } from '../../app/guards.js';
-import { toast } from '../../components/toast.js';
+import { useSignedIn } from '../../session/guards.js';
 import { readStored, store } from '../../support/storage.js';
+import { toast } from '../../support/toast.js';
 
 const ALERT_POLL_MS = 5000;
 const ALERT_SHOWN_MS = 8000;

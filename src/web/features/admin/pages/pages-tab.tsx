@@ -16,8 +16,8 @@ import { ConfirmDialog } from '../../../components/dialog.js';
 import { Select } from '../../../components/field.js';
 import { Loaded } from '../../../components/states.js';
 import { Tabs } from '../../../components/tabs.js';
-import { toast } from '../../../components/toast.js';
 import { useQueryString } from '../../../support/query.js';
+import { toast } from '../../../support/toast.js';
 import type { Draft, PageDrafts } from './draft.js';
 import { CodeEditor, ContentEditor, DesignEditor, SeoEditor } from './editors.js';
 

@@ -9,8 +9,8 @@ import { Button } from '../../../components/button.js';
 import { Card } from '../../../components/card.js';
 import { ConfirmDialog } from '../../../components/dialog.js';
 import { Loaded } from '../../../components/states.js';
-import { toast } from '../../../components/toast.js';
 import { onFields } from '../../../support/forms.js';
+import { toast } from '../../../support/toast.js';
 import { type SettingChanges, SettingControl } from './setting-control.js';
 import { TestMail } from './test-mail.js';
 

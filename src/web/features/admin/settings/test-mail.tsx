@@ -1,11 +1,11 @@
 import { Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../../api/hooks.js';
-import { useSignedIn } from '../../../app/guards.js';
 import { Button } from '../../../components/button.js';
 import { Field, Input } from '../../../components/field.js';
 import { FormDialog } from '../../../components/form-dialog.js';
-import { toast } from '../../../components/toast.js';
+import { useSignedIn } from '../../../session/guards.js';
+import { toast } from '../../../support/toast.js';
 
 function TestMailDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { account } = useSignedIn();

@@ -1,0 +1,44 @@
+import { toCsv } from '../../core/results/formats/export/csv.js';
+import { arrayAsJson, toJson, toJsonLine } from '../../core/results/formats/export/json.js';
+import { tableAsLines } from '../../core/results/formats/export/text.js';
+import { minuteOf } from '../../core/shared/catalogue/units.js';
+import type { Flags } from '../support/options.js';
+import { isTerminal, print, tell, widthOf } from '../support/terminal.js';
+import { withLayout } from '../ui/layout.js';
+
+export interface Listing<Item> {
+  items: readonly Item[];
+  /** For a table and for CSV. JSON holds the items whole. */
+  columns: Record<string, (item: Item) => string>;
+  whenEmpty?: string;
+}
+
+export async function printListing<Item>(
+  { items, columns, whenEmpty }: Listing<Item>,
+  { format }: Flags,
+): Promise<void> {
+  if (format === 'json') {
+    for (const piece of arrayAsJson(items)) await print(piece);
+    return print('\n');
+  }
+  if (format === 'jsonl') return print(items.map(toJsonLine).join(''));
+
+  const table = {
+    columns: Object.keys(columns),
+    rows: items.map((item) => Object.values(columns).map((cell) => cell(item))),
+  };
+  if (format === 'csv') return print(toCsv([table.columns, ...table.rows]));
+  if (items.length === 0) return tell(whenEmpty ?? 'Nothing to list.');
+  if (!isTerminal(process.stdout)) return print(`${tableAsLines(table).join('\n')}\n`);
+  const { drawTable } = await withLayout(() => import('../ui/summary.js'));
+  return print(drawTable(table, widthOf(process.stdout)));
+}
+
+export function minuteOrNever(timestamp: string | null): string {
+  return timestamp === null ? 'never' : minuteOf(timestamp);
+}
+
+/** One item: whole as JSON, or else as a listing of one row. */
+export function printItem<Item>(item: Item, columns: Listing<Item>['columns'], flags: Flags): Promise<void> {
+  return flags.format === 'json' ? print(toJson(item)) : printListing({ items: [item], columns }, flags);
+}

@@ -1,0 +1,72 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LIMITS } from '../../core/shared/catalogue/limits.js';
+import { inMebibytes } from '../../core/shared/catalogue/units.js';
+import type { InputFile, ScanRequest } from '../../core/shared/contracts/request.js';
+import { decodeFile } from '../../core/shared/readers/decode-file.js';
+import { ParapetError } from '../../core/shared/support/errors.js';
+import { cannotRead } from '../../core/shared/support/file-errors.js';
+import { type Flags, textOf, textsOf } from '../support/options.js';
+import { nameOfInput, readInput } from '../support/read-input.js';
+
+type ScanFiles = Pick<
+  ScanRequest,
+  'wordlist' | 'templates' | 'js_files' | 'openapi' | 'client_certificate' | 'ca'
+>;
+
+/** Reads the files that a scan's flags name. Their steps make sense of them. */
+export async function readScanFiles(flags: Flags): Promise<ScanFiles> {
+  const wordlist = textOf(flags.wordlist);
+  const description = (place: string): Promise<InputFile> | { url: string } =>
+    /^https?:\/\//i.test(place) ? { url: place } : readTextFile(place);
+  const [cert, key, ca] = await Promise.all(
+    [flags.clientCert, flags.clientKey, flags.ca].map(async (path) =>
+      typeof path === 'string' ? (await readTextFile(path)).content : undefined,
+    ),
+  );
+  if (key !== undefined && cert === undefined) throw new ParapetError('--client-key needs --client-cert.');
+  return {
+    client_certificate: cert === undefined ? undefined : { cert, key: key ?? cert },
+    ca,
+    wordlist: wordlist === undefined ? undefined : await readTextFile(wordlist),
+    templates: await readTemplates(textsOf(flags.templates) ?? []),
+    js_files: await Promise.all((textsOf(flags.jsFile) ?? []).map(readTextFile)),
+    openapi: await Promise.all((textsOf(flags.openapi) ?? []).map(description)),
+  };
+}
+
+async function readTextFile(path: string): Promise<InputFile> {
+  return { name: nameOfInput(path), content: decodeFile(await readInput(path, LIMITS.inputFileBytes)) };
+}
+
+async function readTemplates(places: readonly string[]): Promise<InputFile[]> {
+  const templates: InputFile[] = [];
+  let length = 0;
+  for (const place of places) {
+    for (const path of await yamlFilesAt(place)) {
+      const template = await readTextFile(path);
+      length += template.content.length;
+      if (length > LIMITS.inputFileBytes) {
+        throw new ParapetError(
+          `The templates are larger than ${inMebibytes(LIMITS.inputFileBytes)} in all. Name a smaller folder.`,
+        );
+      }
+      templates.push(template);
+    }
+  }
+  return templates;
+}
+
+async function yamlFilesAt(place: string): Promise<string[]> {
+  const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
+  if (isYaml(place)) return [place];
+  const names = await readdir(place, { recursive: true }).catch((error: unknown) => {
+    throw cannotRead(place, error);
+  });
+  if (!names.some(isYaml))
+    throw new ParapetError(`${place} holds no .yaml templates. Name a folder of them, or one file.`);
+  return names
+    .filter(isYaml)
+    .sort()
+    .map((name) => join(place, name));
+}

@@ -1,0 +1,19 @@
+import { lazy, type ReactNode, useState } from 'react';
+import { useLocation } from 'react-router-dom';
+import { useSession } from '../session/session.js';
+
+const MaintenancePage = lazy(() => import('../features/interstitials/maintenance-page.js'));
+const EnrolmentPage = lazy(() => import('../features/interstitials/enrolment-page.js'));
+
+/** In place of any page but the sign-in, says why the server refuses this user's calls. */
+export function Closures({ children }: { children: ReactNode }): ReactNode {
+  const { site, account } = useSession();
+  const { pathname } = useLocation();
+  // It outlasts the requirement, until the recovery codes have been read.
+  const [isEnrolling, setEnrolling] = useState(false);
+  if (pathname === '/auth' || pathname.startsWith('/sso/')) return children;
+  if (site?.maintenance_mode && account?.role !== 'admin') return <MaintenancePage />;
+  if (account && (site?.must_enrol || isEnrolling))
+    return <EnrolmentPage isEnrolling={isEnrolling} onEnrolling={setEnrolling} />;
+  return children;
+}

@@ -1,0 +1,24 @@
+import { KeyRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAction, useCall } from '../../api/hooks.js';
+import { Button } from '../../components/button.js';
+import { useQueryString } from '../../support/query.js';
+import { depart } from './sso-redirect.js';
+
+/** The server's provider, and a team's where the address names that team. */
+export function SsoButtons({ next }: { next: string }): ReactNode {
+  const [query] = useQueryString();
+  const { data } = useCall('listSsoProviders', { team: query.get('team') || undefined });
+  const start = useAction('startSso', {
+    failure: 'Login Failed',
+    onSuccess: (response) => depart(response, { purpose: 'sign-in', next }),
+  });
+  return data?.providers.map(({ id, label, is_team }) => (
+    <Button key={id} icon={KeyRound} busy={start.isPending} onClick={() => start.mutate({ provider: id })}>
+      <span className="truncate">
+        Continue with {label}
+        {is_team && " (a team's)"}
+      </span>
+    </Button>
+  ));
+}

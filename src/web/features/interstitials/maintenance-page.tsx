@@ -1,0 +1,30 @@
+import { RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useLocation } from 'react-router-dom';
+import { MAINTENANCE } from '../../../core/shared/contracts/index.js';
+import { Button, ButtonLink } from '../../components/button.js';
+import { useSession } from '../../session/session.js';
+import { AuthCard, AuthLayout } from '../auth/auth-layout.js';
+
+export default function MaintenancePage(): ReactNode {
+  const { account, reload, signOut } = useSession();
+  const { pathname, search } = useLocation();
+  return (
+    <AuthLayout>
+      <AuthCard {...MAINTENANCE}>
+        <div className="flex flex-wrap gap-2">
+          <Button variant="primary" icon={RotateCw} onClick={reload}>
+            Try again
+          </Button>
+          {account ? (
+            <Button onClick={signOut}>Logout</Button>
+          ) : (
+            <ButtonLink to="/auth" state={{ next: pathname + search }}>
+              Admin sign-in
+            </ButtonLink>
+          )}
+        </div>
+      </AuthCard>
+    </AuthLayout>
+  );
+}

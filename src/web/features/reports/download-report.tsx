@@ -1,0 +1,56 @@
+import { useMutation } from '@tanstack/react-query';
+import { ChevronDown, Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { FORMATS, REPORT_FORMATS, type ReportFormat } from '../../../core/shared/contracts/index.js';
+import { download } from '../../api/client.js';
+import { Button } from '../../components/button.js';
+import { Menu, MenuItem } from '../../components/menu.js';
+import { toast, toastError } from '../../support/toast.js';
+
+const NAMES: Record<ReportFormat, string> = {
+  table: 'Terminal table',
+  text: 'Text',
+  markdown: 'Markdown',
+  html: 'HTML',
+  pdf: 'PDF',
+  csv: 'CSV',
+  json: 'JSON',
+  jsonl: 'JSON Lines',
+  sarif: 'SARIF',
+  junit: 'JUnit',
+  gitlab: 'GitLab DAST',
+};
+
+/** The button gives the text report, and the menu beside it every format that is a file. */
+export function DownloadReport({ of }: { of: { scan_id: string } | { project: string } }): ReactNode {
+  const { mutate, isPending } = useMutation({
+    mutationFn: (format: ReportFormat) => download('downloadReport', { ...of, format }),
+    onSuccess: (name) => toast({ title: 'Report Downloaded', text: name }),
+    onError: (error) => toastError('Download Failed', error),
+  });
+  const more = (
+    <Button
+      aria-label="Other formats"
+      icon={ChevronDown}
+      disabled={isPending}
+      className="-ml-px rounded-l-none px-2!"
+    />
+  );
+  return (
+    <div className="flex">
+      <Button icon={Download} busy={isPending} className="rounded-r-none" onClick={() => mutate('text')}>
+        Download Report
+      </Button>
+      <Menu trigger={more}>
+        {REPORT_FORMATS.filter((format) => FORMATS[format].endings.length > 0).map((format) => (
+          <MenuItem key={format} onSelect={() => mutate(format)}>
+            {NAMES[format]}
+            <span aria-hidden="true" className="ml-auto font-mono text-muted text-xs">
+              {FORMATS[format].endings[0]}
+            </span>
+          </MenuItem>
+        ))}
+      </Menu>
+    </div>
+  );
+}

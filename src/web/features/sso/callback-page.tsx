@@ -1,0 +1,84 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useLocation, useNavigate, useParams } from 'react-router-dom';
+import { call } from '../../api/client.js';
+import { FormError } from '../../components/alert.js';
+import { Button, ButtonLink } from '../../components/button.js';
+import { CodeField } from '../../components/credential-fields.js';
+import { LoadingScreen } from '../../components/states.js';
+import { messageOf } from '../../support/errors.js';
+import { onFields } from '../../support/forms.js';
+import { toast } from '../../support/toast.js';
+import { AuthCard, AuthLayout } from '../auth/auth-layout.js';
+import { safePath } from '../auth/next-path.js';
+import { type Departure, lastDeparture } from '../auth/sso-redirect.js';
+import { useEntry } from '../auth/use-sign-in.js';
+
+function Arrival({ departure: { secret, purpose, next } }: { departure: Departure }): ReactNode {
+  const { provider = '' } = useParams();
+  const { search, pathname } = useLocation();
+  const navigate = useNavigate();
+  const [arrival] = useState({ provider, secret, query: search });
+  const entry = useEntry(
+    ({ code }: { code?: string }) =>
+      purpose === 'link'
+        ? call('finishIdentityLink', arrival)
+        : call('finishSso', { ...arrival, code, cookies: true }),
+    {
+      onEntered() {
+        toast({ title: purpose === 'link' ? 'Identity linked' : 'Login Successful' });
+        void navigate(safePath(next) ?? '/', { replace: true });
+      },
+    },
+  );
+  // The provider's code works once, and has no place in the browser's history.
+  const hasBegun = useRef(false);
+  useEffect(() => {
+    if (hasBegun.current) return;
+    hasBegun.current = true;
+    entry.attempt({});
+    void navigate(pathname, { replace: true });
+  });
+
+  if (entry.needsCode) {
+    return (
+      <AuthCard title="One more step" text="Your account has two-factor sign-in.">
+        <form
+          className="flex flex-col gap-4"
+          onSubmit={onFields((field) => entry.attempt({ code: field('code') }))}
+        >
+          <CodeField autoFocus />
+          <FormError error={entry.error} />
+          <Button type="submit" variant="primary" busy={entry.isPending}>
+            Login
+          </Button>
+        </form>
+      </AuthCard>
+    );
+  }
+  return entry.error ? (
+    <Failure text={messageOf(entry.error)} back={purpose === 'link' ? '/account' : '/auth'} />
+  ) : (
+    <LoadingScreen text="Signing you in..." />
+  );
+}
+
+function Failure({ text, back }: { text: string; back: string }): ReactNode {
+  return (
+    <AuthCard title="Login Failed" text={text}>
+      <ButtonLink to={back}>Go back</ButtonLink>
+    </AuthCard>
+  );
+}
+
+export default function ArrivalPage(): ReactNode {
+  const [departure] = useState(lastDeparture);
+  return (
+    <AuthLayout>
+      {departure ? (
+        <Arrival departure={departure} />
+      ) : (
+        <Failure text="This sign-in was not begun in this tab. Start again." back="/auth" />
+      )}
+    </AuthLayout>
+  );
+}

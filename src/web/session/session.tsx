@@ -1,0 +1,105 @@
+import { type QueryClient, useQuery, useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import {
+  type Account,
+  DEFAULT_SITE_NAME,
+  type ResponseOf,
+  SESSION_CHECK_MS,
+} from '../../core/shared/contracts/index.js';
+import { call, extendSession, forgetSession, onSessionEnd, renewSession } from '../api/client.js';
+import { SiteName } from '../components/site-names.js';
+import { requiredContext } from '../support/context.js';
+import { hasCode } from '../support/errors.js';
+import { toastError } from '../support/toast.js';
+
+export type Site = ResponseOf<'getSite'>;
+
+interface Known {
+  site: Site;
+  account: Account | null;
+}
+
+interface Session extends Partial<Known> {
+  isLoading: boolean;
+  /** Why it is unknown whether anyone is signed in. */
+  error: Error | null;
+  /** How the last session ended, until the next begins. */
+  ending: 'expired' | 'signed-out' | undefined;
+  /** Asks the server again, as after signing in. */
+  reload: () => Promise<void>;
+  signOut: () => Promise<void>;
+}
+
+const [SessionContext, useSession] = requiredContext<Session>('The session');
+
+export { useSession };
+
+/** Under this name, so that an action that refreshes `getAccount` reloads the session. */
+const KEY = ['getAccount'];
+
+/** Asks the public endpoint first, so that a visitor's browser logs no refused request. */
+async function loadSession(): Promise<Known> {
+  const site = await call('getSite', {});
+  if (!site.is_signed_in && !(site.can_refresh && (await renewSession()))) return { site, account: null };
+  return { site, account: await call('getAccount', {}) };
+}
+
+async function renewIfEnding(): Promise<void> {
+  const { expires_at } = await call('getSecurity', {});
+  if (expires_at && Date.parse(expires_at) - Date.now() <= SESSION_CHECK_MS) await extendSession();
+}
+
+function dropAccount(client: QueryClient): void {
+  client.setQueryData<Known>(KEY, (known) => known && { ...known, account: null });
+}
+
+export function SessionProvider({ children }: { children: ReactNode }): ReactNode {
+  const client = useQueryClient();
+  const { data, error, isPending, refetch } = useQuery({
+    queryKey: KEY,
+    queryFn: loadSession,
+    refetchInterval: SESSION_CHECK_MS,
+  });
+  const userId = data?.account?.id;
+  const [ending, setEnding] = useState<Session['ending']>();
+
+  useEffect(() => onSessionEnd(() => dropAccount(client)), [client]);
+  useEffect(() => {
+    if (!userId) return undefined;
+    // Unless its user signs out, that is how this session will have ended.
+    setEnding('expired');
+    // A check that fails is made up for by the renewal after the next refused call.
+    const timer = setInterval(() => renewIfEnding().catch(() => {}), SESSION_CHECK_MS);
+    return () => {
+      clearInterval(timer);
+      // Nothing of one user may show to the next.
+      client.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== KEY[0] });
+    };
+  }, [client, userId]);
+
+  const session = useMemo<Session>(() => {
+    return {
+      ...data,
+      isLoading: isPending,
+      error: data ? null : error,
+      ending: data?.account ? undefined : ending,
+      reload: async () => void (await refetch()),
+      signOut: async () => {
+        try {
+          await call('signOut', {});
+        } catch (failure) {
+          if (!hasCode(failure, 'unauthenticated')) return toastError('Logout Failed', failure);
+        }
+        forgetSession();
+        setEnding('signed-out');
+        dropAccount(client);
+      },
+    };
+  }, [client, data, error, isPending, ending, refetch]);
+
+  return (
+    <SessionContext value={session}>
+      <SiteName value={data?.site.name ?? DEFAULT_SITE_NAME}>{children}</SiteName>
+    </SessionContext>
+  );
+}
