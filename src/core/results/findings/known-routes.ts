@@ -1,12 +1,12 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import { familyOf, holdsRoute, withRoute } from '../../scanner/places/fingerprint.js';
-import { type Seat, wasSeenOn } from '../../scanner/places/route.js';
+import { type FindingPlaces, wasSeenOn } from '../../scanner/places/route.js';
 import { reportedFlawSchema } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
 import { latestSighting } from './of-scan.js';
 
 /** By family: a project's findings whose fingerprints hold no route. */
-export type KnownRoutes = ReadonlyMap<string, Seat & { fingerprint: string }>;
+export type KnownRoutes = ReadonlyMap<string, FindingPlaces & { fingerprint: string }>;
 
 /** A finding keeps its fingerprint, and so its id and triage, wherever it has been seen. It takes in no other route. */
 export function fingerprintOnRoute(fingerprint: string, route: string, known: KnownRoutes): string {
@@ -21,7 +21,7 @@ export async function loadKnownRoutes(
   projectId: string,
   checks: readonly string[],
 ): Promise<KnownRoutes> {
-  const known = new Map<string, Seat & { fingerprint: string }>();
+  const known = new Map<string, FindingPlaces & { fingerprint: string }>();
   if (checks.length === 0) return known;
   const all = await db
     .selectFrom('findings')

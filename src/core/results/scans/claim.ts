@@ -30,7 +30,7 @@ export interface Role {
 }
 
 /** One process's turn at a scan, and its way to the store. */
-export interface Stint extends Role {
+export interface ClaimedRun extends Role {
   lease: Lease;
   /** Why the scan was stopped before this turn began. */
   stop?: ScanStop;
@@ -46,10 +46,10 @@ export async function claimScan(
   scanId: string,
   plan: Plan,
   steps: readonly Step[],
-): Promise<Stint> {
+): Promise<ClaimedRun> {
   const lease = leaseOf(scanId, plan, newRunner());
   await db.transaction().execute((trx) => startScan(trx, lease, plan, steps));
-  return wholeStint(db, lease);
+  return wholeRun(db, lease);
 }
 
 export function leaseOf(scanId: string, plan: Plan, runner: string): Lease {
@@ -93,7 +93,7 @@ export async function startScan(
 }
 
 /** For the process that holds the scan's own lease. */
-export function wholeStint(db: Database, lease: Lease): Stint {
+export function wholeRun(db: Database, lease: Lease): ClaimedRun {
   const { scanId, runner } = lease;
   return {
     lease,

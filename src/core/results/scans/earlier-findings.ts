@@ -4,7 +4,7 @@ import { parseScopeRule, RuleSet, ruleOfTarget } from '../../platform/net/rules.
 import { parseTarget } from '../../platform/net/target.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
-import { isReconned } from '../../scanner/engine/domains.js';
+import { isReconSubject } from '../../scanner/engine/domains.js';
 import { ANONYMOUS, identityOf } from '../../scanner/engine/identity.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { redactorOf } from '../../scanner/engine/plan-gate.js';
@@ -193,7 +193,7 @@ function concernOf(
     if (asset !== null) return asset.replace(/:\d+$/, '') === plan.asset?.name;
     if (isGivenFile(location, plan)) return true;
     if (host === null || assetNameAt(location, plan.asset) !== null) return false;
-    if (host === location && isReconned(host, plan)) return true;
+    if (host === location && isReconSubject(host, plan)) return true;
     return [host, host.replace(/^www\./, '')].some((name) => rules.forHost(name).length > 0);
   };
 }

@@ -16,7 +16,7 @@ import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { loadKnownRoutes } from '../findings/known-routes.js';
 import { sharingRates } from '../workers/rate-broker.js';
-import { claimScan, type Stint } from './claim.js';
+import { type ClaimedRun, claimScan } from './claim.js';
 import { type Ending, LeaseLostError } from './commit.js';
 import { loadEarlierFindings } from './earlier-findings.js';
 import { loadEarlierWork } from './earlier-work.js';
@@ -41,25 +41,25 @@ export async function executeScan(
   options: ExecuteOptions = {},
 ): Promise<void> {
   await expireAcceptances(store.db);
-  await executeStint(store, await claimScan(store.db, scanId, plan, steps), plan, steps, options);
+  await executeRun(store, await claimScan(store.db, scanId, plan, steps), plan, steps, options);
 }
 
 /** Runs what has been claimed: a whole scan, a part of one, or what closes it after its parts. */
-export async function executeStint(
+export async function executeRun(
   store: Store,
-  stint: Stint,
+  claimed: ClaimedRun,
   plan: Plan,
   steps: readonly Step[],
   options: ExecuteOptions = {},
 ): Promise<void> {
-  const { scanId } = stint.lease;
+  const { scanId } = claimed.lease;
   const routedChecks = steps
     .flatMap(({ tasks }) => tasks)
     .flatMap((task) => (task.hasRoutes ? task.checks : []));
-  const [earlierFindings, earlierWork, knownRoutes] = await beating(stint, options, () =>
+  const [earlierFindings, earlierWork, knownRoutes] = await withHeartbeat(claimed, options, () =>
     Promise.all([
-      stint.part ? [] : loadEarlierFindings(store, scanId, plan),
-      loadEarlierWork(store, scanId, stint.part),
+      claimed.part ? [] : loadEarlierFindings(store, scanId, plan),
+      loadEarlierWork(store, scanId, claimed.part),
       loadKnownRoutes(store.db, plan.project.id, routedChecks),
     ]),
   );
@@ -83,13 +83,13 @@ export async function executeStint(
     knownRoutes,
     new Knowledge(store.db),
     results,
-    stint,
+    claimed,
   );
 
   const isOpen = testingHours(plan.rules);
-  const commit = committer(stint);
+  const commit = committer(claimed);
   let finished: Ending | undefined;
-  const stopWatching = watchLimits(run, stint, options.signal);
+  const stopWatching = watchLimits(run, claimed, options.signal);
   const over = sharingRates(store.db, () => run.run(earlierWork)).then((ending) => {
     finished = ending;
     alarm.ring();
@@ -123,14 +123,14 @@ export async function executeStint(
 }
 
 /** A large scan can take longer to read than a lease lasts. */
-async function beating<Result>(
-  stint: Stint,
+async function withHeartbeat<Result>(
+  claimed: ClaimedRun,
   { onCommit }: ExecuteOptions,
   work: () => Promise<Result>,
 ): Promise<Result> {
   let lastBeat: Promise<void> | undefined;
   const timer = setInterval(() => {
-    lastBeat = stint.beat().then(onCommit, () => {});
+    lastBeat = claimed.beat().then(onCommit, () => {});
   }, HEARTBEAT_LAPSE_MS / 4);
   try {
     return await work();
@@ -141,7 +141,7 @@ async function beating<Result>(
 }
 
 /** A commit whose answer was lost with the database may have been made. Its time, which no other has, tells. */
-function committer(stint: Stint) {
+function committer(claimed: ClaimedRun) {
   let lastMs = clockMs();
   return (
     batch: Batch,
@@ -154,14 +154,14 @@ function committer(stint: Stint) {
     lastMs = Math.abs(nowMs - lastMs) < COMMIT_INTERVAL_MS ? Math.max(nowMs, lastMs + 1) : nowMs;
     const at = new Date(lastMs).toISOString();
     return outlast(async (isRepeated) =>
-      isRepeated && (await stint.lastCommitAt()) === at
+      isRepeated && (await claimed.lastCommitAt()) === at
         ? undefined
-        : stint.commit({ batch, progress, ending, stop, at }),
+        : claimed.commit({ batch, progress, ending, stop, at }),
     );
   };
 }
 
-function watchLimits(run: ScanRun, { stop }: Stint, signal: AbortSignal | undefined): () => void {
+function watchLimits(run: ScanRun, { stop }: ClaimedRun, signal: AbortSignal | undefined): () => void {
   const outOfTime = (): void =>
     run.stop(
       new ScanStop('limit', `The time limit of ${run.plan.maxTimeSeconds} s (--max-time) was reached`),

@@ -1,6 +1,6 @@
 import type { Store } from '../../platform/store/store.js';
 import { stepsOf } from '../../scanner/steps/registry.js';
-import { executeScan, executeStint } from '../scans/execute.js';
+import { executeRun, executeScan } from '../scans/execute.js';
 import { withPlanOfToday } from '../scans/run-queued.js';
 import { type JobKey, WHOLE } from './jobs.js';
 import { partsFor, splitOf, splitScan } from './split.js';
@@ -14,10 +14,10 @@ export function runJob(store: Store, { scan_id: scanId, part }: JobKey): Promise
     const split = await splitOf(db, scanId);
     if (part !== WHOLE) {
       const own = steps.filter(({ isLast }) => !isLast);
-      if (split) await executeStint(store, await claimPart(db, split, part, plan), plan, own);
+      if (split) await executeRun(store, await claimPart(db, split, part, plan), plan, own);
       return;
     }
-    if (split) return executeStint(store, await claimClosing(db, split, plan), plan, steps);
+    if (split) return executeRun(store, await claimClosing(db, split, plan), plan, steps);
     const parts = await partsFor(db, plan);
     return parts > 1 ? splitScan(db, scanId, plan, steps, parts) : executeScan(store, scanId, plan, steps);
   });

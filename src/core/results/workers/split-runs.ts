@@ -6,7 +6,7 @@ import type { Plan } from '../../scanner/engine/plan.js';
 import type { ScanStop } from '../../scanner/engine/stop.js';
 import type { Progress } from '../../shared/contracts/scan.js';
 import { groupBy } from '../../shared/support/group.js';
-import { leaseOf, type Stint, wholeStint } from '../scans/claim.js';
+import { type ClaimedRun, leaseOf, wholeRun } from '../scans/claim.js';
 import { commitBatch, LeaseLostError } from '../scans/commit.js';
 import { progressOf } from '../scans/queries.js';
 import { newRunner } from '../scans/runner.js';
@@ -14,7 +14,12 @@ import { withoutRepeats, withoutSightingsOfOthers } from './merge-batch.js';
 import { spentMsOf, splitOf, stopOf } from './split.js';
 
 /** Claims one part of a split scan. */
-export async function claimPart(db: Database, split: SplitRow, index: number, plan: Plan): Promise<Stint> {
+export async function claimPart(
+  db: Database,
+  split: SplitRow,
+  index: number,
+  plan: Plan,
+): Promise<ClaimedRun> {
   const lease = leaseOf(split.scan_id, plan, split.runner);
   const runner = newRunner();
   const key = { scan_id: split.scan_id, part: index };
@@ -72,7 +77,7 @@ export async function claimPart(db: Database, split: SplitRow, index: number, pl
 }
 
 /** Takes the scan back from its parts, once all of them are over. */
-export function claimClosing(db: Database, split: SplitRow, plan: Plan): Promise<Stint> {
+export function claimClosing(db: Database, split: SplitRow, plan: Plan): Promise<ClaimedRun> {
   const lease = leaseOf(split.scan_id, plan, newRunner());
   return db.transaction().execute(async (trx) => {
     const { current, stop } = await lockSplit(trx, split);
@@ -88,7 +93,7 @@ export function claimClosing(db: Database, split: SplitRow, plan: Plan): Promise
       .execute();
     await trx.deleteFrom('scan_splits').where('scan_id', '=', split.scan_id).execute();
 
-    const whole = wholeStint(db, lease);
+    const whole = wholeRun(db, lease);
     return {
       ...whole,
       stop,

@@ -2,7 +2,7 @@ import { domainToASCII } from 'node:url';
 import type { Subdomain } from '../../shared/contracts/observations.js';
 import { domainsOf, enclosingDomain } from '../engine/domains.js';
 import type { Plan } from '../engine/plan.js';
-import type { Quota, Workplace } from '../engine/step.js';
+import type { Quota, StepContext } from '../engine/step.js';
 
 const LABEL = '[a-z0-9_](?:[a-z0-9_-]{0,61}[a-z0-9_])?';
 const NAME = new RegExp(`^${LABEL}(?:\\.${LABEL})*$`);
@@ -30,7 +30,7 @@ export function rootAbove(name: string, plan: Plan): string | undefined {
 }
 
 /** Whether a name that was found is a further host for the other steps. */
-export function isFurtherHost({ name, addresses }: Subdomain, { scope, plan }: Workplace): boolean {
+export function isFurtherHost({ name, addresses }: Subdomain, { scope, plan }: StepContext): boolean {
   return addresses.length > 0 && scope.coversHost(name) && !plan.targets.includes(name);
 }
 

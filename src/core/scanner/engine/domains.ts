@@ -51,7 +51,7 @@ export function enclosingDomain(name: string, domains: ReadonlySet<string>): str
 }
 
 /** Whether this scan's reconnaissance speaks for a name, which need not be in scope to be looked up. */
-export function isReconned(name: string, plan: Plan): boolean {
+export function isReconSubject(name: string, plan: Plan): boolean {
   const { roots, registered } = domainsOf(plan);
   return registered.has(name) || enclosingDomain(name, roots) !== undefined;
 }

@@ -13,14 +13,14 @@ import { applicable, type Check, type CheckInfo, type Detection } from './check.
 import type { Notebook } from './notebook.js';
 import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
-import type { CoverageNote, Lead, Task, Unit, Workplace } from './step.js';
+import type { CoverageNote, Lead, StepContext, Task, Unit } from './step.js';
 import { ScanStop } from './stop.js';
 
 /** The work that a note of coverage is about. With a key, the note is dropped if that unit runs again. */
 export type Covered = Pick<Job, 'task' | 'place'> & { key: string | null };
 
 /** What the units of one scan share. */
-export interface Site extends Workplace {
+export interface Site extends StepContext {
   gate: Gate;
   signal: AbortSignal;
   redactor: Redactor;

@@ -31,7 +31,7 @@ import { awaitTargets } from './readiness.js';
 import { type Job, Recorder } from './recorder.js';
 import { type Covered, RunningUnit, type Site } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
-import type { CoverageNote, Lead, Step, Task, Workplace } from './step.js';
+import type { CoverageNote, Lead, Step, StepContext, Task } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import { ScanStop } from './stop.js';
 import { entryOfWrite, noticesOfWrites } from './write-log.js';
@@ -202,8 +202,8 @@ export class ScanRun implements Site {
   }
 
   /** For what every part works out alike, so that none need hand it over. */
-  private get ownWork(): Workplace {
-    const enqueue: Workplace['enqueue'] = (task, input) => {
+  private get ownWork(): StepContext {
+    const enqueue: StepContext['enqueue'] = (task, input) => {
       if (this.isOwn(task, input)) this.enqueue(task, input);
     };
     return { plan: this.plan, scope: this.scope, notes: this.notes, enqueue };
@@ -215,8 +215,8 @@ export class ScanRun implements Site {
   }
 
   /** A step's last work draws on all that came before it, so it runs again if this run has added to that. */
-  private get lastWork(): Workplace {
-    const enqueue: Workplace['enqueue'] = (task, input) => {
+  private get lastWork(): StepContext {
+    const enqueue: StepContext['enqueue'] = (task, input) => {
       if (!this.isOwn(task, input)) return;
       if (!this.recalledInputs.has(keyOf(task.id, JSON.stringify(input)))) this.admission.forget(task, input);
       this.enqueue(task, input);

@@ -3,13 +3,13 @@ import type { Progress } from '../../shared/contracts/scan.js';
 import type { Outcomes } from './outcomes.js';
 import type { Plan } from './plan.js';
 import type { Job, Recorder } from './recorder.js';
-import type { Step, Workplace } from './step.js';
+import type { Step, StepContext } from './step.js';
 
 interface Tracked {
   step: Step;
   state: 'waiting' | 'running' | 'finished';
   /** What is still to be started when it next runs dry, in order. */
-  epilogues: ((work: Workplace) => void)[];
+  epilogues: ((work: StepContext) => void)[];
   openUnits: number;
   done: number;
   total: number;
@@ -29,7 +29,7 @@ export class StepTracker {
     private readonly concludes = true,
   ) {
     const track = (step: Step): Tracked => {
-      const epilogues = [(work: Workplace) => step.afterwards?.(work)];
+      const epilogues = [(work: StepContext) => step.afterwards?.(work)];
       if (plan.steps.includes(step.id)) epilogues.push(() => revisit(step));
       return { step, state: 'waiting', epilogues, openUnits: 0, done: 0, total: 0 };
     };
@@ -70,7 +70,7 @@ export class StepTracker {
   }
 
   /** Finishes the steps that have no work left and can get no more. */
-  settle(work: Workplace): void {
+  settle(work: StepContext): void {
     for (const tracked of this.tracked.values()) {
       if (tracked.state === 'finished' || this.isBusy(tracked.step.id, new Set())) continue;
       if (tracked.step.isLast && !this.isAllElseOver()) continue;

@@ -39,11 +39,11 @@ export interface Step {
   nothingToDo: string;
   /** Reads the user's files before anything is sent, and may scrub them in the plan. Gives notices, or throws. */
   vet?(plan: Plan): string[];
-  start(targets: readonly Target[], work: Workplace): void;
-  onObservation?(observation: Observation, work: Workplace): void;
-  onLead?(lead: Lead, work: Workplace): void;
+  start(targets: readonly Target[], work: StepContext): void;
+  onObservation?(observation: Observation, work: StepContext): void;
+  onLead?(lead: Lead, work: StepContext): void;
   /** Called once, when the step and those that it follows have run dry, for work that must come last. */
-  afterwards?(work: Workplace): void;
+  afterwards?(work: StepContext): void;
   /** Sees how many places ended in each way, and may name a gap that no single unit could see. */
   overallGap?(outcomes: readonly Outcome[]): string | undefined;
 }
@@ -114,7 +114,7 @@ export interface CoverageNote {
   checks?: readonly string[];
 }
 
-export interface Workplace {
+export interface StepContext {
   plan: Plan;
   scope: Scope;
   notes: Notebook;
@@ -122,7 +122,7 @@ export interface Workplace {
 }
 
 /** What a running task works with. All that it yields is committed together. */
-export interface Unit extends Workplace {
+export interface Unit extends StepContext {
   gate: RawGate;
   /** The gate's HTTP, as this unit is to use it. */
   http: Http;

@@ -15,7 +15,7 @@ const RECORD =
   /(?<![\p{L}\d])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d+|(?=[a-z]*\d)[a-z\d]{16,})(?![\p{L}\d])|\d{3,}/giu;
 
 /** Where a finding has been seen. */
-export type Seat = Pick<Finding, 'location' | 'places' | 'parameter' | 'evidence' | 'route'>;
+export type FindingPlaces = Pick<Finding, 'location' | 'places' | 'parameter' | 'evidence' | 'route'>;
 
 /** Whether a parameter is taken to choose the page without a test. */
 export function namesRoute(name: string): boolean {
@@ -56,7 +56,7 @@ export function includesRoute(whole: string, part: string): boolean {
  */
 export function wasSeenOn(
   route: string,
-  { location, places, parameter, evidence, route: own }: Seat,
+  { location, places, parameter, evidence, route: own }: FindingPlaces,
 ): boolean {
   if (own === route) return true;
   const body = pairsInBody(evidence.exchanges[0]?.request ?? '');

@@ -8,7 +8,7 @@ import { type EarlierFinding, isGivenFile, type Witness } from '../../results/sc
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
 import { STEP_CATALOGUE, type StepId } from '../../shared/catalogue/steps.js';
 import { plural } from '../../shared/support/text.js';
-import { isReconned } from '../engine/domains.js';
+import { isReconSubject } from '../engine/domains.js';
 import { ANONYMOUS, identityOf } from '../engine/identity.js';
 import type { Plan } from '../engine/plan.js';
 import type { Job } from '../engine/recorder.js';
@@ -235,7 +235,7 @@ export class Revisits {
       if (isGivenFile(place, plan)) return true;
       if (!site) return false;
       if (site.port === undefined)
-        return scope.coversHost(site.host) || (isOfDomain && isReconned(site.host, plan));
+        return scope.coversHost(site.host) || (isOfDomain && isReconSubject(site.host, plan));
       return !scope.check({ ...site, port: site.port })?.allowWith;
     });
   }

@@ -1,7 +1,7 @@
 import { hostOf } from '../../platform/net/host.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
 import { type DetectedTechnology, technologySchema } from '../../shared/contracts/observations.js';
-import type { Task, Workplace } from '../engine/step.js';
+import type { StepContext, Task } from '../engine/step.js';
 import { productNamed } from '../intel/products.js';
 import type { Page } from '../web/pages/page.js';
 import type { Sign } from './signature.js';
@@ -36,7 +36,7 @@ export function noteSigns(
   signs: readonly Sign[],
   page: Page,
   task: Task<DetectedTechnology>,
-  work: Workplace,
+  work: StepContext,
 ): void {
   for (const { name, category, version, proof } of signs) {
     work.enqueue(task, {

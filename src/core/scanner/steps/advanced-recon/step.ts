@@ -1,6 +1,6 @@
 import { domainOf } from '../../dns/look-up.js';
 import { domainsOf } from '../../engine/domains.js';
-import type { Step, Workplace } from '../../engine/step.js';
+import type { Step, StepContext } from '../../engine/step.js';
 import { productNamed } from '../../intel/products.js';
 import { FIREWALLS } from '../../technologies/firewalls.js';
 import { librariesIn } from '../../technologies/libraries.js';
@@ -57,7 +57,7 @@ export const advancedRecon: Step = {
   },
 };
 
-function noteTechnologies(page: Page, work: Workplace): void {
+function noteTechnologies(page: Page, work: StepContext): void {
   const signs = [
     ...namedIn(page, tellingText(page)),
     ...signsIn(page, SIGNATURES),

@@ -3,7 +3,7 @@ import { mediaTypeOf } from '../../../platform/net/http/response.js';
 import { RuleSet, ruleOfTarget } from '../../../platform/net/rules.js';
 import { formatTarget, parseTarget } from '../../../platform/net/target.js';
 import type { Plan } from '../../engine/plan.js';
-import type { Step, Workplace } from '../../engine/step.js';
+import type { Step, StepContext } from '../../engine/step.js';
 import { looksLikeOpenApi } from '../../web/api/description.js';
 import { parseJson } from '../../web/api/json.js';
 import type { Page } from '../../web/pages/page.js';
@@ -65,11 +65,11 @@ export const apiDiscovery: Step = {
   },
 };
 
-function aimDescriptionsAt(origin: string, work: Workplace): void {
+function aimDescriptionsAt(origin: string, work: StepContext): void {
   for (const index of work.plan.apiDescriptions.keys()) work.enqueue(givenTask, { index, origin });
 }
 
-function guessAt(base: string, work: Workplace): void {
+function guessAt(base: string, work: StepContext): void {
   const inScope = (paths: readonly string[]): string[] =>
     paths.map((path) => base + path).filter((url) => !work.scope.check(destinationOf(new URL(url))));
   for (const url of inScope(DESCRIPTION_PATHS)) work.enqueue(servedTask, { url });

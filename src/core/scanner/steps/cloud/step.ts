@@ -2,7 +2,7 @@ import { destinationOf, hostOf, originOf } from '../../../platform/net/host.js';
 import type { Subdomain } from '../../../shared/contracts/observations.js';
 import { aliasTask } from '../../dns/alias-task.js';
 import { domainOf } from '../../dns/look-up.js';
-import type { Step, Workplace } from '../../engine/step.js';
+import type { Step, StepContext } from '../../engine/step.js';
 import { hasDnsNames, namesTask } from '../../technologies/names-task.js';
 import { noteSigns, noteTask } from '../../technologies/note-task.js';
 import { PROVIDERS, providersOf } from '../../technologies/providers.js';
@@ -47,12 +47,12 @@ export const cloudSecurity: Step = {
   },
 };
 
-function examineHost(host: string, work: Workplace): void {
+function examineHost(host: string, work: StepContext): void {
   if (hasDnsNames(host, work.plan)) work.enqueue(dnsNamesTask, { host });
 }
 
 /** The crawl leads to the names that are in scope. The others are put to the gate, which lists them as not tested. */
-function examineName({ name, addresses, aliases = [] }: Subdomain, work: Workplace): void {
+function examineName({ name, addresses, aliases = [] }: Subdomain, work: StepContext): void {
   const providers = [...providersOf(aliases).keys()];
   if (providers.length > 0) examineHost(name, work);
   if (addresses.length === 0 || work.scope.coversHost(name) || !providers.some(({ unclaimed }) => unclaimed))
@@ -61,7 +61,7 @@ function examineName({ name, addresses, aliases = [] }: Subdomain, work: Workpla
   work.enqueue(unclaimedTask, { origin: `${scheme}://${name}` });
 }
 
-function examineOrigin(origin: string, work: Workplace): void {
+function examineOrigin(origin: string, work: StepContext): void {
   // A bucket's own host is its provider's server, and the bucket's task speaks for it.
   if (bucketsNamedIn(origin).length > 0) return;
   work.enqueue(dockerTask, { origin });

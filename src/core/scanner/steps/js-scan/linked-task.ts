@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
-import type { Task, Workplace } from '../../engine/step.js';
+import type { StepContext, Task } from '../../engine/step.js';
 import { library } from '../../intel/software.js';
 import { KNOWN_VULNERABILITIES } from '../../known-flaws/checks/known-vulnerability.js';
 import { reportKnownFlaws } from '../../known-flaws/match.js';
@@ -54,13 +54,13 @@ export const linkedTask: Task<z.infer<typeof inputSchema>> = {
   },
 };
 
-export function enqueueLinked(page: Page, work: Workplace): void {
+export function enqueueLinked(page: Page, work: StepContext): void {
   const libraries = linkedFrom(page, work).map(({ name, version }) => `${name}@${version}`);
   if (libraries.length > 0 && work.plan.steps.includes('js_scan'))
     work.enqueue(linkedTask, { url: page.url.href, libraries: libraries.sort() });
 }
 
-function linkedFrom({ links }: Page, { scope }: Workplace): LinkedLibrary[] {
+function linkedFrom({ links }: Page, { scope }: StepContext): LinkedLibrary[] {
   return links
     .filter(({ use, url }) => use === 'active' && scope.check(destinationOf(url)))
     .flatMap(({ url }) => libraryAt(url) ?? [])

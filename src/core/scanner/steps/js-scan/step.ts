@@ -1,4 +1,4 @@
-import type { Step, Workplace } from '../../engine/step.js';
+import type { Step, StepContext } from '../../engine/step.js';
 import type { Page } from '../../web/pages/page.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { textOf } from './examine.js';
@@ -47,7 +47,7 @@ export const jsScan: Step = {
   },
 };
 
-function enqueueInline(page: Page, work: Workplace): void {
+function enqueueInline(page: Page, work: StepContext): void {
   const { url, status, document } = page;
   if (!/<script/i.test(page.text)) return;
   const assigned = work.notes.on(ASSIGNED);

@@ -1,7 +1,7 @@
 import { destinationOf } from '../../../platform/net/host.js';
 import { formatTarget } from '../../../platform/net/target.js';
 import { runsStep } from '../../engine/plan.js';
-import type { Step, Workplace } from '../../engine/step.js';
+import type { Step, StepContext } from '../../engine/step.js';
 import { placeOfApp } from '../../mobile/profile.js';
 import { appTask } from './app-task.js';
 import { ANDROID_PATH, APPLE_PATH } from './links/link-file.js';
@@ -31,7 +31,7 @@ export const mobileSecurity: Step = {
   },
 };
 
-function askForLinks(site: URL, work: Workplace): void {
+function askForLinks(site: URL, work: StepContext): void {
   for (const path of [ANDROID_PATH, APPLE_PATH]) {
     const url = new URL(path, site.origin);
     if (!work.scope.check(destinationOf(url))) work.enqueue(linksTask, { url: url.href });

@@ -2,7 +2,7 @@ import { destinationOf } from '../../../platform/net/host.js';
 import type { Observation } from '../../../shared/contracts/observations.js';
 import { REDACTED } from '../../../shared/redaction/redact.js';
 import type { Notebook } from '../../engine/notebook.js';
-import type { Workplace } from '../../engine/step.js';
+import type { StepContext } from '../../engine/step.js';
 import { MASK } from '../../secrets/credentials.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { fetchTask } from './fetch-task.js';
@@ -21,7 +21,7 @@ const historiesByScan = new WeakMap<Notebook, Map<string, HostHistory>>();
  * Tries archived paths on those origins of their host that the crawl has reached, whichever of the two is
  * learnt first. The scheme of an old capture is often no longer served.
  */
-export function followArchive({ kind, data }: Observation, work: Workplace): void {
+export function followArchive({ kind, data }: Observation, work: StepContext): void {
   if (!work.plan.steps.includes('passive_recon')) return;
   if (kind === 'url' && data.status !== null) {
     const { host, origin } = new URL(data.url);
@@ -43,13 +43,13 @@ function heldSecret(url: string): boolean {
   return url.includes(MASK) || url.includes(REDACTED);
 }
 
-function visit(url: string, work: Workplace): void {
+function visit(url: string, work: StepContext): void {
   if (!work.scope.check(destinationOf(new URL(url))))
     work.enqueue(fetchTask, visitOf(url, 'found', { depth: 1 }));
 }
 
 /** @param host With its port, unless that is the usual one. */
-function historyOf(host: string, { notes }: Workplace): HostHistory {
+function historyOf(host: string, { notes }: StepContext): HostHistory {
   const histories = historiesByScan.get(notes) ?? new Map<string, HostHistory>();
   historiesByScan.set(notes, histories);
   const history = histories.get(host) ?? { paths: new Set(), liveOrigins: new Set() };

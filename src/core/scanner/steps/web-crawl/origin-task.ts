@@ -3,7 +3,7 @@ import { DEFAULT_PORTS, destinationOf, hostOf } from '../../../platform/net/host
 import { type HttpResponse, redirectOf } from '../../../platform/net/http/response.js';
 import { parseTarget } from '../../../platform/net/target.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
-import type { Task, Unit, Workplace } from '../../engine/step.js';
+import type { StepContext, Task, Unit } from '../../engine/step.js';
 import { whyNoBrowser } from '../../web/browser/tab.js';
 import { classify } from '../../web/classifier/classify.js';
 import { haveSameFrame, isSamePage } from '../../web/classifier/compare.js';
@@ -24,10 +24,10 @@ const SITE_FILE = /\/(?:robots\.txt|sitemap\.xml)$/;
 const MAX_SHELL_WORDS = 10;
 const MOUNT_POINT = /<(?:(?:div|main|section)\b[^<>]{0,200}\bid\s*=|[a-z]+-[a-z-]+[\s>])/i;
 
-const firstResponses = new WeakMap<Workplace['notes'], Map<string, HttpResponse>>();
+const firstResponses = new WeakMap<StepContext['notes'], Map<string, HttpResponse>>();
 
 /** Notes what a page shows of its origin as a whole. */
-export function noteOrigin(page: Page, { notes, plan }: Workplace): void {
+export function noteOrigin(page: Page, { notes, plan }: StepContext): void {
   const { url, kind, response } = page;
   const { origin } = url;
   const note = (topic: string, value = ''): void => notes.write({ topic, key: origin, value }, Infinity);
@@ -58,7 +58,7 @@ export function noteOrigin(page: Page, { notes, plan }: Workplace): void {
 }
 
 /** What a browser made of a page. An empty shell that its scripts have filled is an application. */
-export function noteRendered(source: HttpResponse, shown: Page, { notes }: Workplace): void {
+export function noteRendered(source: HttpResponse, shown: Page, { notes }: StepContext): void {
   const key = shown.url.origin;
   notes.write({ topic: WITH_CONTENT, key, value: '' }, Infinity);
   if (notes.on(WITH_OTHER_PAGES).has(key)) return;
@@ -71,7 +71,7 @@ export function noteRendered(source: HttpResponse, shown: Page, { notes }: Workp
 }
 
 /** For the end of the crawl: the origins of which it may not have seen the application. */
-export function enqueueDoubtfulOrigins(work: Workplace): void {
+export function enqueueDoubtfulOrigins(work: StepContext): void {
   const { notes, plan } = work;
   // Scripts and descriptions are read without a page.
   if (
@@ -148,7 +148,7 @@ function isShell({ kind, text, response, forms, links, url }: Page): boolean {
 }
 
 /** A port that a sweep came upon may well be an agent with one page. */
-function isMeantAsSite(url: URL, { plan }: Workplace): boolean {
+function isMeantAsSite(url: URL, { plan }: StepContext): boolean {
   const { host, port } = destinationOf(url);
   if (Object.values(DEFAULT_PORTS).some((usual) => usual === port)) return true;
   return plan.targets

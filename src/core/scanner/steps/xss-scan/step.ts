@@ -1,4 +1,4 @@
-import type { Lead, Step, Workplace } from '../../engine/step.js';
+import type { Lead, Step, StepContext } from '../../engine/step.js';
 import { shapeOf } from '../../web/pages/shape.js';
 import { enqueueInsertionPoints, inputTask, TEMPLATE_SOURCES } from '../../web/probing/input-task.js';
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
@@ -42,7 +42,7 @@ export const xssScan: Step = {
 };
 
 /** Keeps one page and one operation of each shape. */
-function remember({ kind, data }: Lead, { notes }: Workplace): void {
+function remember({ kind, data }: Lead, { notes }: StepContext): void {
   // A page that is still empty counts too: it may be the list that shows what is stored.
   if (kind === 'page' && data.kind === 'html' && data.isSuccess) {
     const { url } = data;

@@ -1,7 +1,7 @@
 import { hostOf } from '../../../platform/net/host.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
-import type { Lead, Quota, Task, Unit, Workplace } from '../../engine/step.js';
+import type { Lead, Quota, StepContext, Task, Unit } from '../../engine/step.js';
 import { namedRouteOf } from '../../places/route.js';
 import { pathShapeOf, shapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';
@@ -78,13 +78,13 @@ export function inputTask({
 }
 
 /** For `onLead`: one unit for each input of an operation. */
-export function enqueueInsertionPoints(task: Task<InsertionPoint>, lead: Lead, work: Workplace): void {
+export function enqueueInsertionPoints(task: Task<InsertionPoint>, lead: Lead, work: StepContext): void {
   if (lead.kind !== 'operation') return;
   for (const input of probedPointsOf(lead.data, work)) work.enqueue(task, input);
 }
 
 /** To probe the field that holds the user's name would rename the account that the scan signs in to. */
-export function probedPointsOf(template: RequestTemplate, { plan }: Workplace): InsertionPoint[] {
+export function probedPointsOf(template: RequestTemplate, { plan }: StepContext): InsertionPoint[] {
   const user = isWrite(template) && template.edits ? plan.login?.user.toLowerCase() : undefined;
   return insertionPointsOf(template).filter(
     ({ in: where, value }) => where === 'query' || value.toLowerCase() !== user,

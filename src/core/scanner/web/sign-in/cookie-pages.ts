@@ -4,7 +4,7 @@ import { headerValues } from '../../../platform/net/http/response.js';
 import { forEachConcurrently } from '../../../shared/support/semaphore.js';
 import type { Notebook } from '../../engine/notebook.js';
 import type { Part } from '../../engine/part.js';
-import type { Workplace } from '../../engine/step.js';
+import type { StepContext } from '../../engine/step.js';
 import type { Page } from '../pages/page.js';
 
 const TOPIC = 'pages that gave cookies';
@@ -12,7 +12,7 @@ const MAX_PAGES = 200;
 const PAGES_AT_ONCE = 8;
 
 /** Cookies are not stored, so a scan notes the first page that gave it each, or that made it sign in. */
-export function noteCookiePage({ url, response }: Page, { notes, plan }: Workplace): void {
+export function noteCookiePage({ url, response }: Page, { notes, plan }: StepContext): void {
   // Without the varying part that some names have.
   const names = headerValues(response, 'set-cookie').map((line) => line.replace(/[=\d].*/s, '').slice(0, 12));
   for (const name of plan.login ? ['', ...names] : names)

@@ -18,7 +18,7 @@ export async function judgeVersions(
   for (const shown of now) if (shown.software.product) await reportKnownFlaws(shown, unit);
   const current = ({ name }: Software): Software | undefined =>
     now.find(({ software }) => software.name === name)?.software;
-  if (unit.onlyChecks) return coverRevisit(unit.onlyChecks, earlier, current, unit);
+  if (unit.onlyChecks) return coverRetest(unit.onlyChecks, earlier, current, unit);
 
   const tested = new Set<string>();
   const gaps: string[] = [];
@@ -36,7 +36,7 @@ export async function judgeVersions(
 }
 
 /** Hiding a version mends nothing, and neither does losing an advisory. */
-async function coverRevisit(
+async function coverRetest(
   checks: ReadonlySet<string>,
   earlier: readonly Software[],
   current: (software: Software) => Software | undefined,

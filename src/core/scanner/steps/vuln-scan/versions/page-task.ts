@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { hostOf } from '../../../../platform/net/host.js';
 import type { TechnologyCategory } from '../../../../shared/contracts/observations.js';
-import type { Task, Unit, Workplace } from '../../../engine/step.js';
+import type { StepContext, Task, Unit } from '../../../engine/step.js';
 import type { Software } from '../../../intel/software.js';
 import type { Shown } from '../../../known-flaws/match.js';
 import { type Sign, signSchema, signsOn, softwareIn } from '../../../technologies/version-signs.js';
@@ -66,7 +66,7 @@ export const pageVersionsTask: Task<z.infer<typeof inputSchema>> = {
   },
 };
 
-export function isMatched(place: string, software: Software, work: Workplace): boolean {
+export function isMatched(place: string, software: Software, work: StepContext): boolean {
   return work.notes.on(MATCHED).has(noteKeyOf(place, software));
 }
 
