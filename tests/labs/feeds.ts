@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { folderOwner } from '../../src/core/access/accounts/actor.js';
+import { importFeeds } from '../../src/core/features/feeds/import.js';
 import type { Database } from '../../src/core/platform/store/sql.js';
-import { importFeeds } from '../../src/core/scanner/intel/import.js';
 import { type MockResponse, site, typed } from './servers.js';
 
 // Made-up data in the shapes of the real feeds. CVE-2099-… are nobody's.

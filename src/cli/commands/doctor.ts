@@ -1,12 +1,12 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { acceptKey, tryKey } from '../../core/features/admin/try-key.js';
+import { configuredModel, describeModel } from '../../core/platform/external/language-model.js';
 import { findChromium } from '../../core/platform/net/browser/find-chromium.js';
 import { socketCapacity } from '../../core/platform/net/socket-budget.js';
 import { createHome, homeFolder } from '../../core/platform/store/home.js';
 import { versionOf } from '../../core/platform/store/migrate.js';
 import { withStore } from '../../core/platform/store/store.js';
 import { vaultIn } from '../../core/platform/store/vault.js';
-import { configuredModel, describeModel } from '../../core/scanner/analysis/narrative/language-model.js';
 import { feedStatuses, isBehind } from '../../core/scanner/intel/status.js';
 import { messageOf, ParapetError } from '../../core/shared/support/errors.js';
 import { compareNaturally, plural, shellQuote } from '../../core/shared/support/text.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import type { LanguageModel } from '../../../src/core/platform/external/language-model.js';
 import { analyse } from '../../../src/core/scanner/analysis/analyse.js';
-import type { LanguageModel } from '../../../src/core/scanner/analysis/narrative/language-model.js';
 import { narrate } from '../../../src/core/scanner/analysis/narrative/narrate.js';
 import { Redactor } from '../../../src/core/shared/redaction/redact.js';
 import { completion, jsonResponse, message, modelLab, PROSE } from '../../labs/language-model.js';

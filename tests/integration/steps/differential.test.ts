@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findDifference } from '../../../src/core/scanner/steps/vuln-scan/injection/differential.js';
+import { findDifference } from '../../../src/core/scanner/steps/vuln-scan/checks/differential.js';
 
 const newPair = () => ({ yes: '1=1', no: '1=2' });
 const control = [{ yes: '1=1 =,=', no: '1=2 =,=' }];

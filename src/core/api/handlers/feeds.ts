@@ -1,4 +1,4 @@
-import { refreshOf, scheduleRefresh, startRefresh } from '../../scanner/intel/refresh.js';
+import { refreshOf, scheduleRefresh, startRefresh } from '../../features/feeds/refresh.js';
 import { feedStatuses } from '../../scanner/intel/status.js';
 import { NEVER_ABORTS } from '../../shared/support/abort.js';
 import type { Handlers } from '../context.js';
@@ -7,7 +7,7 @@ export const handlers: Handlers<'feeds'> = {
   listFeeds: async ({ store }) => ({ feeds: await feedStatuses(store.db) }),
 
   async updateFeed({ store, actor, signal = NEVER_ABORTS }, { feed, offline }) {
-    const { updateFeed } = await import('../../scanner/intel/update.js');
+    const { updateFeed } = await import('../../features/feeds/update.js');
     return updateFeed(store.db, feed, { actor, isOffline: offline, signal });
   },
 
@@ -16,7 +16,7 @@ export const handlers: Handlers<'feeds'> = {
   startFeedRefresh: ({ store, actor }) => startRefresh(store.db, actor),
 
   async importFeeds({ store, actor, files = [], signal = NEVER_ABORTS }) {
-    const { importFeeds } = await import('../../scanner/intel/import.js');
+    const { importFeeds } = await import('../../features/feeds/import.js');
     return { files: await importFeeds(store.db, files, actor, signal) };
   },
 };

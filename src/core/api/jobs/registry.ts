@@ -9,7 +9,7 @@ export const DUTIES = {
   exploited: async () => (await import('../../features/warnings/known-exploited.js')).exploitedDuty,
   siem: async () => (await import('../../features/integrations/siem/duty.js')).siemDuty,
   outbox: async () => (await import('../../features/integrations/outbox/duty.js')).outboxDuty,
-  feeds: async () => (await import('../../scanner/intel/refresh.js')).feedsDuty,
+  feeds: async () => (await import('../../features/feeds/refresh.js')).feedsDuty,
 
   compliance: async () => (await import('../../features/compliance/duty.js')).complianceDuty,
 } satisfies Record<string, () => Promise<Duty>>;

@@ -1,5 +1,6 @@
 import { type Database, now } from '../../platform/store/sql.js';
 import { worstFirst } from '../../shared/catalogue/severities.js';
+import { FLAW_TOPIC_IDS, nameOfTopic, type Topic } from '../../shared/catalogue/topics.js';
 import {
   type Assessment,
   type ComplianceSettings,
@@ -28,7 +29,6 @@ import { type Dossiers, readDossiers } from './records.js';
 import { scanEvidenceOf, type TopicEvidence } from './scan-evidence.js';
 import { readComplianceSettings } from './settings.js';
 import { lastAssessments } from './snapshots.js';
-import { FLAW_TOPIC_IDS, nameOfTopic, type Topic } from './topics.js';
 
 const FINDINGS_LISTED = 10;
 const SUPPORTS_PER_TOPIC = 3;

@@ -8,13 +8,13 @@ import { expireAcceptances } from '../../results/findings/acceptances.js';
 import { missedAt, sightedAt } from '../../results/findings/dates.js';
 import { counts, IN_INVENTORY, RANK } from '../../results/findings/inventory.js';
 import { isOverdue } from '../../results/findings/list.js';
+import { topicMaskOf } from '../../results/findings/topics.js';
+import { maskOf, type Topic } from '../../shared/catalogue/topics.js';
 import type { LinkedFinding } from '../../shared/contracts/compliance.js';
 import { type FindingStatus, reportedFlawSchema, SEVERITIES } from '../../shared/contracts/finding.js';
 import type { Project } from '../../shared/contracts/project.js';
 import { groupBy } from '../../shared/support/group.js';
 import { truncate } from '../../shared/support/text.js';
-import { topicMaskOf } from './classify.js';
-import { maskOf, type Topic } from './topics.js';
 
 type Query = SelectQueryBuilder<Tables, 'findings', object>;
 

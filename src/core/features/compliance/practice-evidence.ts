@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
 import { type Database, fromNow } from '../../platform/store/sql.js';
 import { IN_INVENTORY } from '../../results/findings/inventory.js';
+import type { Topic } from '../../shared/catalogue/topics.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { ComplianceSettings, Support } from '../../shared/contracts/compliance.js';
 import { plural } from '../../shared/support/text.js';
 import { settleAssets } from '../assets/settle.js';
 import { recentScans, supportOf } from './scan-evidence.js';
-import type { Topic } from './topics.js';
 
 /** What Parapet's own records show of how the work is done. */
 export async function practiceEvidenceOf(

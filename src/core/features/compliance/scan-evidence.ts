@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { type Database, fromNow, inChunks } from '../../platform/store/sql.js';
 import { STEP_CATALOGUE, type StepId } from '../../shared/catalogue/steps.js';
+import { FLAW_TOPIC_IDS, FLAW_TOPICS, type FlawTopic } from '../../shared/catalogue/topics.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { Support } from '../../shared/contracts/compliance.js';
 import { groupBy } from '../../shared/support/group.js';
 import { listSome, truncate } from '../../shared/support/text.js';
-import { FLAW_TOPIC_IDS, FLAW_TOPICS, type FlawTopic } from './topics.js';
 
 const textsSchema = z.array(z.string());
 

@@ -1,7 +1,7 @@
 import { type AssetOfFinding, assetsOfFindings } from '../../features/assets/findings.js';
 import type { FindingRow } from '../../platform/store/schema.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
-import { mayBePatched, showsExploit, threatRankOf } from '../../scanner/analysis/exploitation.js';
+import { mayBePatched, showsExploit, threatRankOf } from '../../scanner/intel/exploitation.js';
 import { type Threats, threatsOf } from '../../scanner/intel/threats.js';
 import { worstFirst } from '../../shared/catalogue/severities.js';
 import {

@@ -1,11 +1,10 @@
 import { type SqlBool, sql } from 'kysely';
 import { assetsOfFindings } from '../../features/assets/findings.js';
 import { queueHosts } from '../../features/assets/queue.js';
-import { topicMaskOf } from '../../features/compliance/classify.js';
 import { queueArrivals } from '../../features/integrations/outbox/finding-changes.js';
 import type { FindingRow, PlaceRow } from '../../platform/store/schema.js';
 import { type Database, inChunks, keyOf, storable } from '../../platform/store/sql.js';
-import { mayBePatched, threatRankOf } from '../../scanner/analysis/exploitation.js';
+import { mayBePatched, threatRankOf } from '../../scanner/intel/exploitation.js';
 import { type Threats, threatsOf } from '../../scanner/intel/threats.js';
 import { siteOf } from '../../scanner/places/location.js';
 import {
@@ -20,6 +19,7 @@ import { addHistory } from './history.js';
 import { IN_INVENTORY } from './inventory.js';
 import { latestSighting } from './of-scan.js';
 import { recordHosts } from './seen-hosts.js';
+import { topicMaskOf } from './topics.js';
 
 const MANY_AT_ONCE = 200;
 

@@ -1,5 +1,5 @@
+import { configuredModel, describeModel, isHosted } from '../../platform/external/language-model.js';
 import type { Database } from '../../platform/store/sql.js';
-import { configuredModel, describeModel, isHosted } from '../../scanner/analysis/narrative/language-model.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 

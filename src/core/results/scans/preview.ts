@@ -1,5 +1,5 @@
+import { describeModel } from '../../platform/external/language-model.js';
 import { countHosts, parseTarget } from '../../platform/net/target.js';
-import { describeModel } from '../../scanner/analysis/narrative/language-model.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { redactorOf } from '../../scanner/engine/plan-gate.js';
 import { COMMON_PORTS } from '../../scanner/protocols/common-ports.js';

@@ -1,6 +1,7 @@
 import type { Analysis, FindingScore } from '../../shared/contracts/analysis.js';
 import type { Criticality } from '../../shared/contracts/asset.js';
 import type { Confidence, Severity } from '../../shared/contracts/finding.js';
+import type { Exploitation } from '../intel/exploitation.js';
 
 /** Raised with every change that can give the same findings another score. docs/risk.md describes the model. */
 export const MODEL_VERSION = 3;
@@ -25,7 +26,6 @@ const LEVELS = [
 const LOWEST_LEVEL = { level: 'LOW', from: 0, to: 39 } as const;
 
 export type Difficulty = NonNullable<FindingScore['difficulty']>;
-export type Exploitation = 'known' | 'probable' | 'exploit' | 'conceivable';
 
 type Adjustment = readonly [points: number, reason: string];
 

@@ -1,15 +1,15 @@
 import type { Recommendation } from '../../shared/contracts/analysis.js';
 import { type Finding, MANUAL_SOURCE, SEVERITIES } from '../../shared/contracts/finding.js';
 import { listSome, plural, truncate } from '../../shared/support/text.js';
+import { distinct, hasAdvice, type Job, oneLine, ownAdvice, type Remedy, remedyOf } from '../fixes/fix.js';
+import { TECHNOLOGIES } from '../fixes/technologies.js';
 import { isUrl } from '../places/location.js';
-import { TECHNOLOGIES } from '../technologies/names.js';
-import { equivalentCheck } from './fixes/equivalents.js';
-import { distinct, hasAdvice, type Job, oneLine, ownAdvice, type Remedy, remedyOf } from './fixes/fix.js';
+import { equivalentCheck } from './equivalents.js';
 import { FIX_OF_CHECK } from './fixes/registry.js';
-import { upgradeOf, upgradeRemedy } from './fixes/upgrade.js';
 import { combine, scoreOf } from './model.js';
 import type { Scored } from './score.js';
 import type { Stacks } from './stack.js';
+import { upgradeOf, upgradeRemedy } from './upgrade.js';
 
 const MAX_TITLES = 3;
 const MAX_SPOTS = 5;

@@ -2,8 +2,8 @@ import { isCredential } from '../../platform/net/credentials.js';
 import { worstFirst } from '../../shared/catalogue/severities.js';
 import { type Finding, isOutstanding } from '../../shared/contracts/finding.js';
 import { REDACTED } from '../../shared/redaction/redact.js';
+import { exploitationOf, mayBePatched } from '../intel/exploitation.js';
 import { difficultyOf } from './difficulty.js';
-import { exploitationOf, mayBePatched } from './exploitation.js';
 import { type Difficulty, type Factors, type Rating, rate } from './model.js';
 import type { Place, Places } from './places.js';
 

@@ -1,7 +1,7 @@
 import { formatEndpoint } from '../../platform/net/host.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import type { Report } from '../../shared/contracts/report.js';
-import { baseOf, type Signs, TECHNOLOGIES, TECHNOLOGY_IDS, type Technology } from '../technologies/names.js';
+import { baseOf, type Signs, TECHNOLOGIES, TECHNOLOGY_IDS, type Technology } from '../fixes/technologies.js';
 import type { Place, Places } from './places.js';
 
 type Sign = 'product' | 'cookie' | 'path' | 'check';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { OWNER_ID } from '../../access/accounts/actor.js';
+import { languageModelSchema } from '../../platform/external/language-model.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
 import { stepIdSchema } from '../../shared/contracts/common.js';
 import { projectRulesSchema } from '../../shared/contracts/project.js';
@@ -9,7 +10,6 @@ import {
   inputFileSchema,
   loginSchema,
 } from '../../shared/contracts/request.js';
-import { languageModelSchema } from '../analysis/narrative/language-model.js';
 import { appSchema } from '../mobile/profile.js';
 import { assetNameSchema } from '../places/asset-name.js';
 

@@ -2,8 +2,8 @@ import { callDuty } from '../../platform/jobs/timetable.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import type { Threat } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
-import { threatRankOf } from '../analysis/exploitation.js';
 import { isCve } from './advisory.js';
+import { threatRankOf } from './exploitation.js';
 import { STARTER_KEV } from './starter/index.js';
 import { entriesOf, feedRows } from './stored.js';
 

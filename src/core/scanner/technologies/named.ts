@@ -1,8 +1,8 @@
 import type { TechnologyCategory } from '../../shared/contracts/observations.js';
+import { type Signs, TECHNOLOGIES } from '../fixes/technologies.js';
 import { parseServerHeader } from '../protocols/server-header.js';
 import type { Page } from '../web/pages/page.js';
 import { FIREWALLS } from './firewalls.js';
-import { type Signs, TECHNOLOGIES } from './names.js';
 import { PROVIDERS } from './providers.js';
 import type { Sign } from './signature.js';
 import { SOFTWARE } from './software.js';

@@ -1,5 +1,5 @@
 import type { TechnologyCategory } from '../../shared/contracts/observations.js';
-import { type Signs, TECHNOLOGIES, type Technology } from './names.js';
+import { type Signs, TECHNOLOGIES, type Technology } from '../fixes/technologies.js';
 import { headers, type Signature } from './signature.js';
 
 type OwnSigns = Omit<Signature, 'name' | 'category'>;

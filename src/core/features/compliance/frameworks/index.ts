@@ -1,7 +1,7 @@
+import type { Topic } from '../../../shared/catalogue/topics.js';
 import type { FrameworkId, Priority } from '../../../shared/contracts/compliance.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { truncate } from '../../../shared/support/text.js';
-import type { Topic } from '../topics.js';
 import { ecc2024 } from './ecc-2024.js';
 import { gdpr } from './gdpr.js';
 import { hipaa } from './hipaa.js';

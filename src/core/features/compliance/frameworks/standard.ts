@@ -1,5 +1,5 @@
+import type { Topic } from '../../../shared/catalogue/topics.js';
 import type { FrameworkId } from '../../../shared/contracts/compliance.js';
-import type { Topic } from '../topics.js';
 
 /** A framework. The identifiers are its own; the labels, and what a scanner can show of each, are ours. */
 export interface Standard {

@@ -1,3 +1,4 @@
+import { distinct, type Fix, forOutermost, type Job, ownAdvice } from '../../fixes/fix.js';
 import { isUrl } from '../../places/location.js';
 import { BACKUPS } from '../../templates/signatures/backups.js';
 import { CONFIGURATION } from '../../templates/signatures/configuration.js';
@@ -8,7 +9,6 @@ import { PROJECT_FILES } from '../../templates/signatures/project-files.js';
 import { SECRETS } from '../../templates/signatures/secrets.js';
 import { VERSION_CONTROL } from '../../templates/signatures/version-control.js';
 import type { TemplateSource } from '../../templates/template.js';
-import { distinct, type Fix, forOutermost, type Job, ownAdvice } from './fix.js';
 
 const MAX_PATHS = 8;
 /** A path comes from the target, and goes into a line of configuration only if it can mean nothing else there. */

@@ -1,4 +1,4 @@
-import { distinct, type Fix, forOutermost, forStack, type Job, ownAdvice } from './fix.js';
+import { distinct, type Fix, forOutermost, forStack, type Job, ownAdvice } from '../../fixes/fix.js';
 
 type Header = readonly [name: string, value: string];
 

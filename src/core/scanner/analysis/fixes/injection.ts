@@ -1,4 +1,4 @@
-import type { Fix } from './fix.js';
+import type { Fix } from '../../fixes/fix.js';
 
 export const INJECTION_FIXES: readonly Fix[] = [
   {

@@ -1,7 +1,7 @@
+import type { Fix } from '../../fixes/fix.js';
 import { APPLICATION_FIXES } from './application.js';
 import { DOMAIN_FIXES } from './domains.js';
 import { EXPOSURE_FIXES } from './exposures.js';
-import type { Fix } from './fix.js';
 import { HEADER_FIXES } from './headers.js';
 import { INJECTION_FIXES } from './injection.js';
 import { SERVER_FIXES } from './server.js';

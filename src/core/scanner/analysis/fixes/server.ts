@@ -1,4 +1,4 @@
-import { type Fix, forOutermost, forStack, ownAdvice } from './fix.js';
+import { type Fix, forOutermost, forStack, ownAdvice } from '../../fixes/fix.js';
 
 export const SERVER_FIXES: readonly Fix[] = [
   {

@@ -1,4 +1,4 @@
-import { type Fix, forOutermost, ownAdvice } from './fix.js';
+import { type Fix, forOutermost, ownAdvice } from '../../fixes/fix.js';
 
 /** For TLS 1.2, in OpenSSL's syntax. Every suite of TLS 1.3 is sound. */
 const SUITES = 'ECDHE+AESGCM:ECDHE+CHACHA20';

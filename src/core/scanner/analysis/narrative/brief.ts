@@ -3,7 +3,7 @@ import type { Finding, Severity } from '../../../shared/contracts/finding.js';
 import type { Report } from '../../../shared/contracts/report.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
-import { distinct } from '../fixes/fix.js';
+import { distinct } from '../../fixes/fix.js';
 import { FIX_OF_CHECK } from '../fixes/registry.js';
 import { anonymiserOf } from './anonymise.js';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { OutsideError } from '../../../platform/external/errors.js';
+import type { LanguageModel } from '../../../platform/external/language-model.js';
 import { INSTRUCTIONS } from './brief.js';
-import type { LanguageModel } from './language-model.js';
 import { narrativeJsonSchema, rejected } from './vet.js';
 
 /** The answer takes a few hundred. A model that reasons spends the rest before it. */

@@ -1,6 +1,7 @@
 import { OutsideClient } from '../../../platform/external/client.js';
 import { OutsideError } from '../../../platform/external/errors.js';
 import type { OutsideResponse } from '../../../platform/external/exchange.js';
+import type { LanguageModel } from '../../../platform/external/language-model.js';
 import type { OutsidePolicy } from '../../../platform/external/policy.js';
 import type { Analysis } from '../../../shared/contracts/analysis.js';
 import type { Report } from '../../../shared/contracts/report.js';
@@ -10,7 +11,6 @@ import { startDeadline, unlessAborted, withChildSignal } from '../../../shared/s
 import { summaryAround } from '../summary.js';
 import { briefOf } from './brief.js';
 import { dialectOf } from './dialects.js';
-import type { LanguageModel } from './language-model.js';
 import { rejected, vetNarrative } from './vet.js';
 
 const MAX_RESPONSE_BYTES = 256 * 1024;

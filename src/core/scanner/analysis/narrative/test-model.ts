@@ -1,10 +1,10 @@
 import { OutsideError } from '../../../platform/external/errors.js';
+import { configuredModel, describeModel } from '../../../platform/external/language-model.js';
 import { readSettings } from '../../../platform/settings/settings.js';
 import type { Database } from '../../../platform/store/sql.js';
 import type { ResponseOf } from '../../../shared/contracts/api/index.js';
 import { NEVER_ABORTS } from '../../../shared/support/abort.js';
 import { ParapetError } from '../../../shared/support/errors.js';
-import { configuredModel, describeModel } from './language-model.js';
 import { tryModel } from './narrate.js';
 
 export async function testModel(

@@ -16,8 +16,8 @@ import { evidenceOf } from '../../web/pages/evidence.js';
 import { pageOf } from '../../web/pages/page.js';
 import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
 import { hiddenVirtualHost } from './checks/hidden-virtual-host.js';
-import { HostTrial } from './host-trial.js';
 import { HOST_WORDS } from './host-words.js';
+import { HostTrial } from './virtual-host-test.js';
 
 const LOCALHOST = /(?:^|\.)localhost$/;
 const NAMES_AT_ONCE = 4;

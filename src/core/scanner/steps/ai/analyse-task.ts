@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { OutsideError } from '../../../platform/external/errors.js';
+import type { LanguageModel } from '../../../platform/external/language-model.js';
 import type { Analysis } from '../../../shared/contracts/analysis.js';
 import type { Report } from '../../../shared/contracts/report.js';
 import { messageOf } from '../../../shared/support/errors.js';
 import { analyse } from '../../analysis/analyse.js';
-import type { LanguageModel } from '../../analysis/narrative/language-model.js';
 import { narrate } from '../../analysis/narrative/narrate.js';
 import { isWork } from '../../engine/outcomes.js';
 import type { Task, Unit } from '../../engine/step.js';

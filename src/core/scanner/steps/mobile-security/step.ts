@@ -4,8 +4,8 @@ import { runsStep } from '../../engine/plan.js';
 import type { Step, StepContext } from '../../engine/step.js';
 import { placeOfApp } from '../../mobile/profile.js';
 import { appTask } from './app-task.js';
-import { ANDROID_PATH, APPLE_PATH } from './links/link-file.js';
-import { linksTask } from './links/links-task.js';
+import { ANDROID_PATH, APPLE_PATH } from './link-file.js';
+import { linksTask } from './links-task.js';
 
 export const mobileSecurity: Step = {
   id: 'mobile_security',

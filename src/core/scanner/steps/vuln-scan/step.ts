@@ -1,7 +1,7 @@
 import type { Step } from '../../engine/step.js';
 import { TEMPLATE_SOURCES } from '../../web/probing/input-task.js';
 import { exposures } from './exposures.js';
-import { injection } from './injection/index.js';
+import { injection } from './injection.js';
 import { versions } from './versions/index.js';
 
 export const vulnScan: Step = {

@@ -4,9 +4,9 @@ import { enqueueInsertionPoints, inputTask, TEMPLATE_SOURCES } from '../../web/p
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
 import { formShapeOf, isWrite, requestTemplateSchema } from '../../web/requests/request-template.js';
 import { hasScripts } from '../web-crawl/render-task.js';
-import { domXssTask } from './dom-xss.js';
-import { reflectedXss } from './reflected-xss.js';
-import { storedEscapeTask, storedSearchTask } from './stored-xss.js';
+import { reflectedXss } from './checks/reflected-xss.js';
+import { domXssTask } from './dom-task.js';
+import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
 
 const MAX_KEPT = { operations: 200, pages: 500 };
 const SITES_THAT_MAY_STORE = 'sites that may store';

@@ -9,7 +9,7 @@ import { restoringAfter } from '../../web/probing/restore.js';
 import type { InsertionPoint } from '../../web/requests/insertion-points.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { isWrite } from '../../web/requests/request-template.js';
-import { markerOfRead } from './reflected-xss.js';
+import { markerOfRead } from './checks/reflected-xss.js';
 import { markersIn, safeLinksOf, type View } from './views.js';
 
 const PAGES_AT_ONCE = 8;

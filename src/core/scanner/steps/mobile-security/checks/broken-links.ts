@@ -1,6 +1,6 @@
 import { listSome } from '../../../../shared/support/text.js';
 import type { Check } from '../../../engine/check.js';
-import type { LinkFile } from '../links/link-file.js';
+import type { LinkFile } from '../link-file.js';
 
 export const brokenLinks: Check<LinkFile> = {
   id: 'app-links-broken',

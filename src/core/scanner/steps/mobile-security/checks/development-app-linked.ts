@@ -1,5 +1,5 @@
 import type { Check } from '../../../engine/check.js';
-import type { LinkFile } from '../links/link-file.js';
+import type { LinkFile } from '../link-file.js';
 
 const STAGES = 'debug|dev|develop|development|staging|stage|stg|qa|uat|test|sandbox';
 const DEVELOPMENT_APP = new RegExp(`\\..+[._-](?:${STAGES})$`, 'i');

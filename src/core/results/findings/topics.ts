@@ -1,6 +1,7 @@
 // The result is stored with each finding. A change here needs a migration that sets `findings.topics` to null.
+
+import { FLAW_TOPIC_IDS, type FlawTopic, maskOf } from '../../shared/catalogue/topics.js';
 import type { ReportedFlaw } from '../../shared/contracts/finding.js';
-import { FLAW_TOPIC_IDS, type FlawTopic, maskOf } from './topics.js';
 
 type Flaw = Pick<ReportedFlaw, 'check' | 'title' | 'cwe' | 'cve' | 'component'>;
 

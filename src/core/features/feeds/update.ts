@@ -2,14 +2,14 @@ import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { OutsideError } from '../../platform/external/errors.js';
 import { type Database, storable } from '../../platform/store/sql.js';
+import { type Fetching, sourceOf } from '../../scanner/intel/sources.js';
+import { statusOf } from '../../scanner/intel/status.js';
+import { feedRows, saveFeedRow } from '../../scanner/intel/stored.js';
 import { FEED_NAMES, type FetchedFeed } from '../../shared/catalogue/feeds.js';
 import { formatNumber } from '../../shared/catalogue/units.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { plural } from '../../shared/support/text.js';
 import { storeParcel } from './import.js';
-import { type Fetching, sourceOf } from './sources.js';
-import { statusOf } from './status.js';
-import { feedRows, saveFeedRow } from './stored.js';
 import { updateNvd } from './update-nvd.js';
 
 /** These feeds grow, so one that has shrunk to less than this share has been cut short. */

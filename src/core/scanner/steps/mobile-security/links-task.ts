@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import { destinationOf, hostOf } from '../../../../platform/net/host.js';
-import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../../platform/net/http/response.js';
-import { decodeFile } from '../../../../shared/readers/decode-file.js';
-import { idsOf } from '../../../engine/check.js';
-import type { Task, Unit } from '../../../engine/step.js';
-import { ACCEPT_JSON, isSuccess, unservedGap } from '../../../web/api/fetch.js';
-import { isBusy } from '../../../web/classifier/classify.js';
-import { evidenceOf } from '../../../web/pages/evidence.js';
-import { brokenLinks } from '../checks/broken-links.js';
-import { developmentAppLinked } from '../checks/development-app-linked.js';
-import { linkedApps } from '../checks/linked-apps.js';
+import { destinationOf, hostOf } from '../../../platform/net/host.js';
+import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../platform/net/http/response.js';
+import { decodeFile } from '../../../shared/readers/decode-file.js';
+import { idsOf } from '../../engine/check.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { ACCEPT_JSON, isSuccess, unservedGap } from '../../web/api/fetch.js';
+import { isBusy } from '../../web/classifier/classify.js';
+import { evidenceOf } from '../../web/pages/evidence.js';
+import { brokenLinks } from './checks/broken-links.js';
+import { developmentAppLinked } from './checks/development-app-linked.js';
+import { linkedApps } from './checks/linked-apps.js';
 import { ANDROID_PATH, type LinkFile, statementsIn } from './link-file.js';
 
 const LINK_CHECKS = [brokenLinks, developmentAppLinked, linkedApps];

@@ -2,18 +2,18 @@ import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import { type ImportFile, refusalOf } from '../../results/imports/read-file.js';
+import type { Fingerprint } from '../../scanner/intel/fingerprints.js';
+import { progressIn } from '../../scanner/intel/nvd-progress.js';
+import { countNvdRecords, cpesIn, detectableCpes, storeNvdRecords } from '../../scanner/intel/nvd-store.js';
+import { readFeed } from '../../scanner/intel/read/index.js';
+import type { NvdPage, Parcel } from '../../scanner/intel/read/parcel.js';
+import { feedRows, saveFeedRow, storeEdition } from '../../scanner/intel/stored.js';
+import { rankFindings } from '../../scanner/intel/threats.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { BadFile } from '../../shared/readers/problems.js';
 import { unlessAborted } from '../../shared/support/abort.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { plural } from '../../shared/support/text.js';
-import type { Fingerprint } from './fingerprints.js';
-import { progressIn } from './nvd-progress.js';
-import { countNvdRecords, cpesIn, detectableCpes, storeNvdRecords } from './nvd-store.js';
-import { readFeed } from './read/index.js';
-import type { NvdPage, Parcel } from './read/parcel.js';
-import { feedRows, saveFeedRow, storeEdition } from './stored.js';
-import { rankFindings } from './threats.js';
 
 type Imported = ResponseOf<'importFeeds'>['files'];
 

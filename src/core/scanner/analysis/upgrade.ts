@@ -1,7 +1,7 @@
-import type { Component, Finding } from '../../../shared/contracts/finding.js';
-import { listSome, plural, truncate } from '../../../shared/support/text.js';
-import { distinct, type Job, oneLine, ownAdvice, type Remedy } from './fix.js';
-import { branchesOf, lowestWithAll } from './versions.js';
+import type { Component, Finding } from '../../shared/contracts/finding.js';
+import { listSome, plural, truncate } from '../../shared/support/text.js';
+import { distinct, type Job, oneLine, ownAdvice, type Remedy } from '../fixes/fix.js';
+import { branchesOf, lowestWithAll } from './fixed-versions.js';
 
 /** How scanners that name no component word an upgrade. */
 const UPGRADE_ADVICE =

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { outsideVariableOf, readOutsideSetting } from '../../../platform/external/settings.js';
-import type { Database } from '../../../platform/store/sql.js';
-import { MODEL_PROVIDERS } from '../../../shared/catalogue/providers.js';
-import { ParapetError } from '../../../shared/support/errors.js';
+import { MODEL_PROVIDERS } from '../../shared/catalogue/providers.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import type { Database } from '../store/sql.js';
+import { outsideVariableOf, readOutsideSetting } from './settings.js';
 
 export const languageModelSchema = z.object({
   provider: z.enum(MODEL_PROVIDERS),

@@ -11,8 +11,8 @@ import { Probe } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { insertionPointSchema } from '../../web/requests/insertion-points.js';
 import { requestTemplateSchema } from '../../web/requests/request-template.js';
+import { XSS_REMEDIATION } from './checks/reflected-xss.js';
 import { findEscape, type Show } from './escape.js';
-import { XSS_REMEDIATION } from './reflected-xss.js';
 import { StoredSearch } from './stored-search.js';
 import { showIn, viewSchema } from './views.js';
 

@@ -1,8 +1,8 @@
-import { markerFor } from '../../web/pages/marker.js';
-import type { InputCheck } from '../../web/probing/probe.js';
-import type { InsertionPoint } from '../../web/requests/insertion-points.js';
-import { formShapeOf, isWrite } from '../../web/requests/request-template.js';
-import { findEscape } from './escape.js';
+import { markerFor } from '../../../web/pages/marker.js';
+import type { InputCheck } from '../../../web/probing/probe.js';
+import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
+import { formShapeOf, isWrite } from '../../../web/requests/request-template.js';
+import { findEscape } from '../escape.js';
 
 export const XSS_REMEDIATION =
   'Encode the value for the context in which it is written (HTML, attribute, script or URL), ' +

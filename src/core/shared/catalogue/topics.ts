@@ -1,4 +1,4 @@
-import type { StepId } from '../../shared/catalogue/steps.js';
+import type { StepId } from './steps.js';
 
 interface FlawTopicDefinition {
   name: string;

@@ -1,13 +1,13 @@
 import { OutsideError } from '../../platform/external/errors.js';
 import { readOutsideSetting } from '../../platform/external/settings.js';
 import { type Database, now } from '../../platform/store/sql.js';
+import { type NvdProgress, progressIn } from '../../scanner/intel/nvd-progress.js';
+import { countNvdRecords, detectableCpes, storeNvdRecords } from '../../scanner/intel/nvd-store.js';
+import { type Fetching, sourceOf } from '../../scanner/intel/sources.js';
+import { feedRows, saveFeedRow } from '../../scanner/intel/stored.js';
 import { DAY_MS, HOUR_MS } from '../../shared/catalogue/units.js';
 import { sleep } from '../../shared/support/abort.js';
 import { plural } from '../../shared/support/text.js';
-import { type NvdProgress, progressIn } from './nvd-progress.js';
-import { countNvdRecords, detectableCpes, storeNvdRecords } from './nvd-store.js';
-import { type Fetching, sourceOf } from './sources.js';
-import { feedRows, saveFeedRow } from './stored.js';
 
 /** NVD allows 5 calls in 30 seconds, or 50 with a key. */
 const PAUSE_SECONDS = { withoutKey: 6, withKey: 0.6 };

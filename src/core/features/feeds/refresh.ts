@@ -1,12 +1,12 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
-import { nextRunOf } from '../../features/schedules/cron.js';
 import type { Duty } from '../../platform/jobs/duty.js';
 import { callDuty, dropDuty } from '../../platform/jobs/timetable.js';
 import { forgetSetting, saveSetting, storedValues } from '../../platform/settings/settings.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import { FETCHED_FEEDS } from '../../shared/catalogue/feeds.js';
 import { type FeedSchedule, feedScheduleSchema, type ResponseOf } from '../../shared/contracts/api/index.js';
+import { nextRunOf } from '../schedules/cron.js';
 
 type Refresh = ResponseOf<'getFeedRefresh'>;
 

@@ -1,11 +1,11 @@
-import type { Step } from '../../../engine/step.js';
-import { enqueueInsertionPoints, inputTask } from '../../../web/probing/input-task.js';
-import { commandInjection } from './command.js';
-import { pathTraversal } from './path-traversal.js';
-import { PAUSES_AT_ONCE } from './pause-turns.js';
-import { sqlInjection } from './sql.js';
-import { templateInjection } from './template.js';
-import { timedCommandInjection, timedSqlInjection } from './timing.js';
+import type { Step } from '../../engine/step.js';
+import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
+import { commandInjection } from './checks/command.js';
+import { pathTraversal } from './checks/path-traversal.js';
+import { PAUSES_AT_ONCE } from './checks/pause-turns.js';
+import { sqlInjection } from './checks/sql.js';
+import { templateInjection } from './checks/template.js';
+import { timedCommandInjection, timedSqlInjection } from './checks/timing.js';
 
 const timingTask = inputTask({
   id: 'vuln_scan.timing',

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Evidence } from '../../../../shared/contracts/finding.js';
-import { parseBoundedJson } from '../../../../shared/readers/bounded-json.js';
-import { truncate } from '../../../../shared/support/text.js';
+import type { Evidence } from '../../../shared/contracts/finding.js';
+import { parseBoundedJson } from '../../../shared/readers/bounded-json.js';
+import { truncate } from '../../../shared/support/text.js';
 
 export const ANDROID_PATH = '/.well-known/assetlinks.json';
 export const APPLE_PATH = '/.well-known/apple-app-site-association';

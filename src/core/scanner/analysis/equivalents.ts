@@ -1,5 +1,5 @@
-import type { Finding } from '../../../shared/contracts/finding.js';
-import { FIX_OF_CHECK } from './registry.js';
+import type { Finding } from '../../shared/contracts/finding.js';
+import { FIX_OF_CHECK } from './fixes/registry.js';
 
 const ABSENT = /\b(?:missing|not (?:set|enforced)|without|absent|no)\b/i;
 

@@ -1,5 +1,5 @@
-import { compareNaturally } from '../../../shared/support/text.js';
-import { distinct } from './fix.js';
+import { compareNaturally } from '../../shared/support/text.js';
+import { distinct } from '../fixes/fix.js';
 
 const PRE_RELEASE = /(?:~|[-.]?(?:alpha|beta|rc|pre|dev))[\w.]{0,20}$/i;
 const MAX_BRANCHES = 20;

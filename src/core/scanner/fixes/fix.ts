@@ -1,6 +1,6 @@
-import type { Finding } from '../../../shared/contracts/finding.js';
-import { truncate } from '../../../shared/support/text.js';
-import { baseOf, TECHNOLOGIES, type Technology } from '../../technologies/names.js';
+import type { Finding } from '../../shared/contracts/finding.js';
+import { truncate } from '../../shared/support/text.js';
+import { baseOf, TECHNOLOGIES, type Technology } from './technologies.js';
 
 const MAX_PIECES_OF_ADVICE = 6;
 const MAX_ADVICE_LENGTH = 800;
