@@ -2,7 +2,7 @@
 // what each holds.
 const LAYOUT = {
   shared: ['catalogue', 'contracts', 'support', 'redaction', 'readers'],
-  platform: ['store', 'net', 'settings', 'external', 'jobs'],
+  platform: ['store', 'net', 'settings', 'external', 'jobs', 'rates'],
   scanner: [
     'places',
     'secrets',
@@ -24,15 +24,17 @@ const LAYOUT = {
   results: ['findings', 'scans', 'formats', 'imports', 'reports', 'ci', 'workers'],
   features: [
     'content',
-    'integrations',
+    'outbox',
     'assets',
     'warnings',
     'monitoring',
     'connector',
+    'integrations',
     'compliance',
     'schedules',
     'feeds',
     'statistics',
+    'projects',
     'backup',
     'retention',
     'operations',

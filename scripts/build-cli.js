@@ -8,7 +8,7 @@ import { root } from './checkout.js';
 
 /** The exit code of a scan that could not reach its target. */
 const INCOMPLETE = 3;
-const SERVER_PROCESSES = ['scan-process', 'call-process', 'duty-process'];
+const SERVER_PROCESSES = ['scan-process', 'call-process', 'job-process'];
 
 // These read files that lie beside them.
 const NOT_INLINED = [

@@ -1,4 +1,4 @@
-import { withStore } from './core/platform/store/store.js';
+import { withStore } from './core/api/open-store.js';
 import { buildReport } from './core/results/scans/report.js';
 import { runScan } from './core/results/scans/run-scan.js';
 import { submitScan } from './core/results/scans/submit.js';

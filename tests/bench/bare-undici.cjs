@@ -5,7 +5,7 @@ const { Client } = require('undici');
 const [origin, list] = process.argv.slice(2);
 const words = readFileSync(list, 'utf8').split('\n').values();
 
-async function lane() {
+async function worker() {
   const client = new Client(origin, { headersTimeout: 0, bodyTimeout: 0 });
   for (const word of words) {
     await new Promise((resolve, reject) => {
@@ -23,4 +23,4 @@ async function lane() {
   await client.close();
 }
 
-for (let count = 0; count < 40; count++) void lane();
+for (let count = 0; count < 40; count++) void worker();

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openStore } from '../../src/core/platform/store/store.js';
+import { openStore } from '../../src/core/api/open-store.js';
 import { createScan } from '../../src/core/results/scans/lifecycle.js';
 import { buildReport } from '../../src/core/results/scans/report.js';
 import { planRetests } from '../../src/core/results/scans/retest.js';

@@ -79,7 +79,7 @@ async function fillEnterprise(server: TestServer, user: Member, origin: string) 
   await user.call('createTeam', { name: 'Blue' });
   await user.call('inviteMember', { email: 'next@example.test' });
   await waitFor(
-    'the duties',
+    'the jobs',
     async () =>
       (
         await server.db

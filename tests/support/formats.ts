@@ -5,7 +5,7 @@ import addFormats from 'ajv-formats';
 import { execa } from 'execa';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect } from 'vitest';
-import { withStore } from '../../src/core/platform/store/store.js';
+import { withStore } from '../../src/core/api/open-store.js';
 import { renderReport } from '../../src/core/results/formats/export/render.js';
 import { sourcesIn } from '../../src/core/results/reports/download.js';
 import type { ReportFormat } from '../../src/core/shared/catalogue/formats.js';

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { localApi } from '../../src/core/api/local.js';
-import { openStore } from '../../src/core/platform/store/store.js';
+import { openStore } from '../../src/core/api/open-store.js';
 import type { Download } from '../../src/index.js';
 import { ApiClient, type InputOf, isActive, type ScanEntry, type User } from '../../src/index.js';
 import { type ServerOptions, startServer } from '../../src/server/index.js';

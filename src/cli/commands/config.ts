@@ -1,8 +1,8 @@
-import { isSecretKey, type OutsideKey } from '../../core/platform/external/setting-keys.js';
-import { outsideVariableOf } from '../../core/platform/external/settings.js';
 import { parseResolver } from '../../core/platform/net/dns.js';
 import { parsePorts } from '../../core/platform/net/ports.js';
 import { parseExcludeRule } from '../../core/platform/net/rules.js';
+import { type ExternalKey, isSecretKey } from '../../core/platform/settings/external-keys.js';
+import { externalVariableOf } from '../../core/platform/settings/external-settings.js';
 import { chooseSteps } from '../../core/results/scans/choose-steps.js';
 import { OWNER_TIER } from '../../core/shared/catalogue/tiers.js';
 import { REDACTED } from '../../core/shared/redaction/redact.js';
@@ -71,7 +71,7 @@ export async function set([name = '', ...values]: string[], flags: Flags): Promi
   if (installationKey && isSecretKey(installationKey)) {
     // Every user of a machine can read a command line.
     throw new ParapetError(
-      `${installationKey} is never saved from a command line. Put it in the variable ${outsideVariableOf(installationKey as OutsideKey)}.`,
+      `${installationKey} is never saved from a command line. Put it in the variable ${externalVariableOf(installationKey as ExternalKey)}.`,
     );
   }
   if (installationKey) {

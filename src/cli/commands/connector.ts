@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { runAgent } from '../../core/features/connector/agent.js';
-import { baseUrlSchema } from '../../core/platform/external/setting-keys.js';
+import { runAgent } from '../../core/api/clients/connector-agent.js';
+import { baseUrlSchema } from '../../core/platform/settings/external-keys.js';
 import { homeFolder } from '../../core/platform/store/home.js';
 import { CONNECTOR } from '../../core/shared/catalogue/monitoring.js';
 import { validate } from '../../core/shared/support/validate.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import * as z from 'zod';
-import { baseUrlSchema } from '../../core/platform/external/setting-keys.js';
+import { baseUrlSchema } from '../../core/platform/settings/external-keys.js';
 import { LIMITS } from '../../core/shared/catalogue/limits.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { validate } from '../../core/shared/support/validate.js';

@@ -1,11 +1,11 @@
 import { accessSync, constants, statSync } from 'node:fs';
+import { withStore } from '../../core/api/open-store.js';
 import { acceptKey, tryKey } from '../../core/features/admin/try-key.js';
 import { configuredModel, describeModel } from '../../core/platform/external/language-model.js';
 import { findChromium } from '../../core/platform/net/browser/find-chromium.js';
 import { socketCapacity } from '../../core/platform/net/socket-budget.js';
 import { createHome, homeFolder } from '../../core/platform/store/home.js';
 import { versionOf } from '../../core/platform/store/migrate.js';
-import { withStore } from '../../core/platform/store/store.js';
 import { vaultIn } from '../../core/platform/store/vault.js';
 import { feedStatuses, isBehind } from '../../core/scanner/intel/status.js';
 import { messageOf, ParapetError } from '../../core/shared/support/errors.js';

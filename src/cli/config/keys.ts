@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { baseUrlSchema, OUTSIDE_KEYS } from '../../core/platform/external/setting-keys.js';
+import { baseUrlSchema, EXTERNAL_KEYS } from '../../core/platform/settings/external-keys.js';
 import { SERVER_KEYS } from '../../core/platform/settings/server-keys.js';
 import { SITE_KEYS } from '../../core/platform/settings/site-keys.js';
 import { REPORT_FORMATS } from '../../core/shared/catalogue/formats.js';
@@ -103,7 +103,7 @@ export function findKey(name: string): SettingKey | undefined {
 
 /** A setting that binds a whole installation. It lives in the database, and no flag or file sets it. */
 export function findInstallationKey(name: string): string | undefined {
-  return [...SERVER_KEYS, ...SITE_KEYS, ...OUTSIDE_KEYS].find((key) => isSameKey(key, name));
+  return [...SERVER_KEYS, ...SITE_KEYS, ...EXTERNAL_KEYS].find((key) => isSameKey(key, name));
 }
 
 export function requireKey(name: string, source = ''): SettingKey {

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
+import { withStore } from '../../core/api/open-store.js';
 import { homeFolder } from '../../core/platform/store/home.js';
 import type { Database } from '../../core/platform/store/sql.js';
-import { withStore } from '../../core/platform/store/store.js';
 import { executeScan } from '../../core/results/scans/execute.js';
 import { failScan, loadPlan } from '../../core/results/scans/lifecycle.js';
 import { getScan } from '../../core/results/scans/queries.js';

@@ -1,5 +1,6 @@
 import { localApi } from '../../core/api/local.js';
-import { openStore, type Store } from '../../core/platform/store/store.js';
+import { openStore } from '../../core/api/open-store.js';
+import type { Store } from '../../core/platform/store/store.js';
 import type { Workspace } from './workspace.js';
 
 export async function openFolder(): Promise<Workspace & { store: Store }> {

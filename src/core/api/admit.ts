@@ -1,6 +1,6 @@
 import type { Actor } from '../access/accounts/actor.js';
 import { countAction, countVisitorAction } from '../access/accounts/rate-limits.js';
-import { widestTierOf } from '../access/teams/seats.js';
+import { widestTierOf } from '../access/projects/team-seats.js';
 import type { Database } from '../platform/store/sql.js';
 import { lineOf, tierMessage } from '../shared/catalogue/messages.js';
 import type { RateAction } from '../shared/catalogue/rate-limits.js';

@@ -1,4 +1,4 @@
-import { seatOf } from '../access/teams/seats.js';
+import { seatOf } from '../access/projects/team-seats.js';
 import { tierAllows } from '../shared/catalogue/tiers.js';
 import { type CallName, changesNothing, endpointOf, groupOf } from '../shared/contracts/api/index.js';
 import { isErrorOfKind, ParapetError } from '../shared/support/errors.js';

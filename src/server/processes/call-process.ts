@@ -1,8 +1,9 @@
 // Makes the heavy calls of the API, one at a time, so that the server's own thread stays free.
+
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
+import { openStore } from '../../core/api/open-store.js';
 import { perform } from '../../core/api/perform.js';
-import { openStore } from '../../core/platform/store/store.js';
 import { compactJson } from '../../core/results/formats/export/json.js';
 import { type Download, endpointOf } from '../../core/shared/contracts/api/index.js';
 import { parseJson } from '../../core/shared/readers/parse-json.js';

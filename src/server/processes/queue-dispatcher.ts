@@ -5,12 +5,17 @@ import { now } from '../../core/platform/store/sql.js';
 import type { Store } from '../../core/platform/store/store.js';
 import type { ScanJobRow } from '../../core/platform/store/worker-tables.js';
 import type { Dispatcher } from '../../core/results/scans/dispatcher.js';
+import { SERVER_QUEUE } from '../../core/results/scans/queue-name.js';
 import { newRunner } from '../../core/results/scans/runner.js';
 import { coordinate } from '../../core/results/workers/coordinator.js';
-import { endJob, type JobOutcome, jobsHeldBy, takeJob } from '../../core/results/workers/jobs.js';
-import { SERVER_LANE } from '../../core/results/workers/lanes.js';
-import { JobQueue } from '../../core/results/workers/queue.js';
+import { ScanQueues } from '../../core/results/workers/queues.js';
 import { reportIn, signOff } from '../../core/results/workers/registry.js';
+import {
+  endScanJob,
+  type ScanJobOutcome,
+  scanJobsHeldBy,
+  takeScanJob,
+} from '../../core/results/workers/scan-jobs.js';
 import { assertSharesKey, keyIdOf } from '../../core/results/workers/shared-key.js';
 import { Alarm } from '../../core/shared/support/alarm.js';
 import { newId } from '../../core/shared/support/text.js';
@@ -39,10 +44,10 @@ export class QueueDispatcher implements Dispatcher {
   readonly id = newId();
   private readonly runner = newRunner();
   private readonly startedAt = now();
-  private readonly lanes: string[];
+  private readonly queueNames: string[];
   private readonly running = new Map<string, Running>();
   /** Kept until they are stored, which they cannot be while the database is away. */
-  private readonly outcomes = new Map<string, JobOutcome>();
+  private readonly outcomes = new Map<string, ScanJobOutcome>();
   private readonly alarm = new Alarm();
   private rounds: Promise<void> | undefined;
   private reportedAt = Number.NEGATIVE_INFINITY;
@@ -53,17 +58,17 @@ export class QueueDispatcher implements Dispatcher {
     private readonly parent: Parent,
     private readonly post: Post,
   ) {
-    this.lanes = [...(post.isServer ? [SERVER_LANE] : []), ...post.labels];
+    this.queueNames = [...(post.isServer ? [SERVER_QUEUE] : []), ...post.labels];
   }
 
   async start(): Promise<void> {
     await assertSharesKey(this.store, this.post.isServer);
-    const queue = await JobQueue.open(this.store.db, this.parent.storage.databaseUrl, (err) =>
+    const queues = await ScanQueues.open(this.store.db, this.parent.storage.databaseUrl, (err) =>
       this.complain(err),
     );
-    for (const lane of this.lanes) await queue.addLane(lane);
+    for (const queueName of this.queueNames) await queues.create(queueName);
     await this.report();
-    this.rounds = this.keepLooking(queue);
+    this.rounds = this.keepLooking(queues);
   }
 
   dispatch(): void {
@@ -76,32 +81,32 @@ export class QueueDispatcher implements Dispatcher {
     await this.rounds;
   }
 
-  private async keepLooking(queue: JobQueue): Promise<void> {
+  private async keepLooking(queues: ScanQueues): Promise<void> {
     while (!this.isClosing) {
-      const pauseMs = await this.round(queue).then(
+      const pauseMs = await this.round(queues).then(
         () => ROUND_MS,
         (err: unknown) => this.complain(err) ?? AFTER_FAILURE_MS,
       );
       await this.alarm.wait(pauseMs);
     }
     await Promise.all([...this.running.values()].map((job) => this.stop(job)));
-    await this.settle(queue)
+    await this.settle(queues)
       .then(() => signOff(this.store.db, this.id))
       .catch((err: unknown) => this.complain(err));
-    await queue.close();
+    await queues.close();
   }
 
-  private async round(queue: JobQueue): Promise<void> {
+  private async round(queues: ScanQueues): Promise<void> {
     const { db } = this.store;
     if (performance.now() - this.reportedAt > REPORT_EVERY_MS) await this.report();
-    await this.settle(queue);
-    await coordinate(this.store, queue);
+    await this.settle(queues);
+    await coordinate(this.store, queues);
     const slots = await this.slots();
-    // Another lane comes first each time, so that a busy one starves none.
-    this.lanes.push(...this.lanes.splice(0, 1));
-    for (const lane of this.lanes) {
+    // Another queue comes first each time, so that a busy one starves none.
+    this.queueNames.push(...this.queueNames.splice(0, 1));
+    for (const queueName of this.queueNames) {
       while (this.running.size < slots && !this.isClosing) {
-        const job = await takeJob(db, queue, lane, this.id);
+        const job = await takeScanJob(db, queues, queueName, this.id);
         if (!job) break;
         this.launch(job);
       }
@@ -109,13 +114,13 @@ export class QueueDispatcher implements Dispatcher {
   }
 
   /** Ends the jobs whose processes are gone, and stops the processes whose jobs have been taken away. */
-  private async settle(queue: JobQueue): Promise<void> {
+  private async settle(queues: ScanQueues): Promise<void> {
     const known = [...this.outcomes.keys()];
-    const held = await jobsHeldBy(this.store.db, this.id);
+    const held = await scanJobsHeldBy(this.store.db, this.id);
     for (const job of held) {
       // One without an outcome was taken just as the connection broke.
       if (!this.running.has(job.job_id ?? ''))
-        await endJob(this.store.db, queue, job, this.outcomes.get(job.job_id ?? '') ?? 'returned');
+        await endScanJob(this.store.db, queues, job, this.outcomes.get(job.job_id ?? '') ?? 'returned');
     }
     for (const id of known) this.outcomes.delete(id);
     for (const [id, job] of this.running) if (!held.some(({ job_id }) => job_id === id)) void this.stop(job);
@@ -153,7 +158,7 @@ export class QueueDispatcher implements Dispatcher {
       id: this.id,
       host: hostname(),
       labels: JSON.stringify(this.post.labels),
-      lanes: JSON.stringify(this.lanes),
+      lanes: JSON.stringify(this.queueNames),
       slots: await this.slots(),
       version: VERSION,
       is_server: this.post.isServer ? 1 : 0,

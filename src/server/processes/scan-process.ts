@@ -1,8 +1,8 @@
 // Runs one queued scan, or a worker's share of one. It can be cut off at any moment, since a scan's work is committed in whole batches.
 
-import { withStore } from '../../core/platform/store/store.js';
+import { withStore } from '../../core/api/open-store.js';
 import { runQueuedScan } from '../../core/results/scans/run-queued.js';
-import { runJob } from '../../core/results/workers/run-job.js';
+import { runScanJob } from '../../core/results/workers/run-scan-job.js';
 import { EXIT_SUSPENDED, exitAfter } from './spawn.js';
 
 for (const event of ['disconnect', 'SIGTERM', 'SIGINT'])
@@ -15,7 +15,7 @@ exitAfter(
     (store) =>
       part === undefined
         ? runQueuedScan(store, scanId)
-        : runJob(store, { scan_id: scanId, part: Number(part) }),
+        : runScanJob(store, { scan_id: scanId, part: Number(part) }),
     { isPatient: true, holdsLeases: true },
   ),
 );

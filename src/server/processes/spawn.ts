@@ -19,7 +19,7 @@ export interface Parent {
 }
 
 export function spawnProcess(
-  entry: 'scan-process' | 'call-process' | 'duty-process',
+  entry: 'scan-process' | 'call-process' | 'job-process',
   args: string[],
   { storage, log }: Parent,
 ): ChildProcess {

@@ -2,18 +2,19 @@ import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
 import { forgetExpired } from '../../core/access/accounts/authenticate.js';
+import { openStore } from '../../core/api/open-store.js';
 import { type PracticeSite, startPracticeSite } from '../../core/features/demo/site.js';
-import { needsRetention } from '../../core/features/retention/duty.js';
-import { callDuty } from '../../core/platform/jobs/timetable.js';
+import { needsRetention } from '../../core/features/retention/job.js';
+import { enqueueJob } from '../../core/platform/jobs/timetable.js';
 import { readServing, type Serving, saveServing } from '../../core/platform/settings/settings.js';
 import { homeFolder } from '../../core/platform/store/home.js';
-import { openStore, type Store } from '../../core/platform/store/store.js';
+import type { Store } from '../../core/platform/store/store.js';
 import type { Dispatcher } from '../../core/results/scans/dispatcher.js';
 import { HOUR_MS } from '../../core/shared/catalogue/units.js';
 import { DEFAULT_LABEL } from '../../core/shared/contracts/worker.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
-import { DutyKeeper } from '../processes/duty-keeper.js';
 import { HeavyCalls } from '../processes/heavy-calls.js';
+import { JobSupervisor } from '../processes/job-supervisor.js';
 import { ProcessDispatcher } from '../processes/process-dispatcher.js';
 import { QueueDispatcher } from '../processes/queue-dispatcher.js';
 import type { Parent } from '../processes/spawn.js';
@@ -25,7 +26,7 @@ const TIDY_EVERY_MS = HOUR_MS;
 export class Runtime {
   readonly dispatcher: Dispatcher;
   readonly heavyCalls: HeavyCalls;
-  private readonly duties: DutyKeeper;
+  private readonly jobs: JobSupervisor;
   private readonly closer = new AbortController();
   private readonly deferred = new Set<Promise<void>>();
   private started: Promise<Serving> | undefined;
@@ -54,7 +55,7 @@ export class Runtime {
       store.engine === 'postgres'
         ? new QueueDispatcher(store, parent, post)
         : new ProcessDispatcher(store, parent);
-    this.duties = new DutyKeeper(store.db, parent);
+    this.jobs = new JobSupervisor(store.db, parent);
     this.heavyCalls = new HeavyCalls(parent, (scanId) => this.dispatcher.dispatch(scanId));
   }
 
@@ -90,7 +91,7 @@ export class Runtime {
     clearInterval(this.tidying);
     await Promise.all([
       this.dispatcher.close(),
-      this.duties.close(),
+      this.jobs.close(),
       this.heavyCalls.close(),
       ...this.deferred,
     ]);
@@ -105,7 +106,7 @@ export class Runtime {
     const serving = { ...site, practiceOrigins: this.practiceSite.origins };
     await saveServing(db, serving);
     await this.dispatcher.start();
-    this.duties.start();
+    this.jobs.start();
 
     const tidy = (): void => this.defer(() => this.tidy());
     this.tidying = setInterval(tidy, TIDY_EVERY_MS).unref();
@@ -116,6 +117,6 @@ export class Runtime {
   private async tidy(): Promise<void> {
     await forgetExpired(this.store.db);
     await this.heavyCalls.sweep();
-    if (await needsRetention(this.store.db)) await callDuty(this.store.db, 'retention', '');
+    if (await needsRetention(this.store.db)) await enqueueJob(this.store.db, 'retention', '');
   }
 }

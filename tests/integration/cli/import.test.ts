@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { describe, expect, test } from 'vitest';
-import { withStore } from '../../../src/core/platform/store/store.js';
+import { withStore } from '../../../src/core/api/open-store.js';
 import { findingSchema } from '../../../src/core/shared/contracts/finding.js';
 import { reportSchema } from '../../../src/core/shared/contracts/report.js';
 import { site } from '../../labs/servers.js';

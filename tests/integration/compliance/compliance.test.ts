@@ -16,8 +16,8 @@ import { freePort } from '../../labs/ports.js';
 import { site } from '../../labs/servers.js';
 import { service } from '../../labs/siems.js';
 import { Cli } from '../../support/cli.js';
-import { estateIn } from '../../support/duties.js';
 import { textOfPdf } from '../../support/formats.js';
+import { estateIn } from '../../support/jobs.js';
 import { lacks } from '../../support/programs.js';
 import { DATABASES, installation } from '../../support/server.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withStore } from '../../../src/core/platform/store/store.js';
+import { withStore } from '../../../src/core/api/open-store.js';
 import type { Finding, Report } from '../../../src/index.js';
 import { HARDENED, site } from '../../labs/servers.js';
 import { shop } from '../../labs/shop.js';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { withStore } from '../../../src/core/platform/store/store.js';
+import { withStore } from '../../../src/core/api/open-store.js';
 import { applyPolicy } from '../../../src/core/results/ci/policy.js';
 import { fingerprintOf, withRoute } from '../../../src/core/scanner/places/fingerprint.js';
 import { namedRouteOf, pairsInUrl } from '../../../src/core/scanner/places/route.js';

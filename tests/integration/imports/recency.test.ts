@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { openStore, type Store } from '../../../src/core/platform/store/store.js';
+import { openStore } from '../../../src/core/api/open-store.js';
+import type { Store } from '../../../src/core/platform/store/store.js';
 import { timeOf } from '../../../src/core/results/formats/import/time.js';
 import { buildProjectReport } from '../../../src/core/results/scans/project-report.js';
 import { buildReport } from '../../../src/core/results/scans/report.js';

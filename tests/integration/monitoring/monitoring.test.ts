@@ -12,7 +12,7 @@ import { feed, kevOf } from '../../labs/feeds.js';
 import { freePort } from '../../labs/ports.js';
 import { greeter, site } from '../../labs/servers.js';
 import { Cli } from '../../support/cli.js';
-import { estateIn } from '../../support/duties.js';
+import { estateIn } from '../../support/jobs.js';
 import { atEnd } from '../../support/resources.js';
 import { DATABASES, installation, testServer } from '../../support/server.js';
 

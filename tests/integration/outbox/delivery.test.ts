@@ -1,12 +1,12 @@
 import { createHmac } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { signatureOf } from '../../../src/core/features/integrations/notify/channels/webhook.js';
+import { signatureOf } from '../../../src/core/features/integrations/providers/webhook.js';
 import { mailbox } from '../../labs/mail.js';
 import { shop } from '../../labs/shop.js';
 import { type Asked, alertsOf, elasticLab, service } from '../../labs/siems.js';
 import { nucleiLines } from '../../labs/tool-reports.js';
-import { estateIn } from '../../support/duties.js';
+import { estateIn } from '../../support/jobs.js';
 import { waitFor } from '../../support/resources.js';
 import {
   DATABASES,

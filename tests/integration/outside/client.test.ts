@@ -1,11 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import {
-  OutsideClient,
-  type OutsideRequest,
-  type OutsideService,
+  ExternalClient,
+  type ExternalRequest,
+  type ExternalService,
 } from '../../../src/core/platform/external/client.js';
-import { denyOutsideAddress } from '../../../src/core/platform/external/policy.js';
+import { denyExternalAddress } from '../../../src/core/platform/external/policy.js';
 import { certificate } from '../../labs/certificates.js';
 import { jsonResponse } from '../../labs/language-model.js';
 import { type MockResponse, redirect, site } from '../../labs/servers.js';
@@ -14,9 +14,13 @@ const ONLINE = { allowRestricted: [], isOffline: false };
 const KEY = 'key-of-the-service-0001';
 const signal = new AbortController().signal;
 
-function send(baseUrl: string, request: Partial<OutsideRequest> = {}, service: Partial<OutsideService> = {}) {
+function send(
+  baseUrl: string,
+  request: Partial<ExternalRequest> = {},
+  service: Partial<ExternalService> = {},
+) {
   const credentials = { authorization: `Bearer ${KEY}`, 'x-api-key': KEY };
-  const client = new OutsideClient(
+  const client = new ExternalClient(
     { name: 'The feed', baseUrl, credentials, firstPauseMs: 1, ...service },
     ONLINE,
   );
@@ -134,7 +138,7 @@ describe('addresses', () => {
     const lab = await site({ '*': 'page' });
     const answers = [['0.0.0.0', '127.0.0.1'], ['0.0.0.0']];
     const service = { name: 'The feed', baseUrl: `http://feed.invalid:${lab.port}` };
-    const client = new OutsideClient(service, ONLINE, async () => answers.shift()!);
+    const client = new ExternalClient(service, ONLINE, async () => answers.shift()!);
     await client.send({ path: '', signal });
     await expect(client.send({ path: '', signal })).rejects.toThrow('not the address of one host');
     expect(lab.requests.map(({ headers }) => headers.host)).toEqual([`feed.invalid:${lab.port}`]);
@@ -142,17 +146,17 @@ describe('addresses', () => {
 
   test('link-local and metadata addresses need an admin', () => {
     for (const address of ['169.254.169.254', 'fe80::1', 'fd00:ec2::254', '100.100.100.200']) {
-      expect(denyOutsideAddress(address, ONLINE, false)).toContain('allow_restricted');
-      expect(denyOutsideAddress(address, { ...ONLINE, allowRestricted: [address] }, false)).toBeUndefined();
+      expect(denyExternalAddress(address, ONLINE, false)).toContain('allow_restricted');
+      expect(denyExternalAddress(address, { ...ONLINE, allowRestricted: [address] }, false)).toBeUndefined();
     }
   });
 
   test('a public address is refused offline, and for credentials in the clear; a local one is not', () => {
     const offline = { ...ONLINE, isOffline: true };
-    expect(denyOutsideAddress('203.0.113.9', ONLINE, false)).toBeUndefined();
-    expect(denyOutsideAddress('203.0.113.9', offline, false)).toContain('--offline');
-    expect(denyOutsideAddress('203.0.113.9', ONLINE, true)).toContain('HTTPS only');
+    expect(denyExternalAddress('203.0.113.9', ONLINE, false)).toBeUndefined();
+    expect(denyExternalAddress('203.0.113.9', offline, false)).toContain('--offline');
+    expect(denyExternalAddress('203.0.113.9', ONLINE, true)).toContain('HTTPS only');
     for (const local of ['127.0.0.1', '::1', '10.1.2.3'])
-      expect(denyOutsideAddress(local, offline, true)).toBeUndefined();
+      expect(denyExternalAddress(local, offline, true)).toBeUndefined();
   });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { folderOwner } from '../../../src/core/access/accounts/actor.js';
 import { testingHours } from '../../../src/core/access/projects/hours.js';
 import { createProject } from '../../../src/core/access/projects/projects.js';
-import { openStore } from '../../../src/core/platform/store/store.js';
+import { openStore } from '../../../src/core/api/open-store.js';
 import { confirmAuthorization, unconfirmedTargets } from '../../../src/core/results/scans/authorize.js';
 import { createScan } from '../../../src/core/results/scans/lifecycle.js';
 import { planScan } from '../../../src/core/results/scans/plan-scan.js';

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { nextRunOf } from '../../../src/core/features/schedules/cron.js';
 import { loadPlan } from '../../../src/core/results/scans/lifecycle.js';
 import { shop } from '../../labs/shop.js';
-import { estateIn } from '../../support/duties.js';
+import { estateIn } from '../../support/jobs.js';
 import { waitFor } from '../../support/resources.js';
 import { DATABASES, finished, installation, testServer } from '../../support/server.js';
 

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { needsRetention, retentionDuty } from '../../../src/core/features/retention/duty.js';
+import { needsRetention, retentionJob } from '../../../src/core/features/retention/job.js';
 import { fromNow } from '../../../src/core/platform/store/sql.js';
 import { DAY_MS } from '../../../src/core/shared/catalogue/units.js';
 import { nucleiLines } from '../../labs/tool-reports.js';
@@ -56,7 +56,7 @@ describe.for(DATABASES)('operations on $engine', ({ isMissing, url }) => {
     await db.updateTable('reports').set({ created_at: longAgo }).execute();
     await db.updateTable('audit_log').set({ at: longAgo }).execute();
     const left = async () => {
-      await retentionDuty({ store, signal: new AbortController().signal }, '');
+      await retentionJob({ store, signal: new AbortController().signal }, '');
       const scans = await db.selectFrom('scans').select('id').where('project_id', '=', project).execute();
       return [
         scans.map(({ id }) => ids.indexOf(id)).sort(),

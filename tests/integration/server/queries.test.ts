@@ -2,10 +2,10 @@ import { validate } from '@scalar/openapi-parser';
 import { Kysely, sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { localApi } from '../../../src/core/api/local.js';
+import { openStore } from '../../../src/core/api/open-store.js';
 import { migrate } from '../../../src/core/platform/store/migrate.js';
 import { MIGRATIONS } from '../../../src/core/platform/store/migrations/index.js';
 import { sqliteDialect } from '../../../src/core/platform/store/sqlite.js';
-import { openStore } from '../../../src/core/platform/store/store.js';
 import { Vault } from '../../../src/core/platform/store/vault.js';
 import { DAY_MS, dayOf } from '../../../src/core/shared/catalogue/units.js';
 import {

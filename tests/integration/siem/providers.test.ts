@@ -10,7 +10,7 @@ import { file, start } from '../../labs/daemons.js';
 import { freePort } from '../../labs/ports.js';
 import { site } from '../../labs/servers.js';
 import { alertsOf, elasticLab, POISON, SIEM_LABS, type Siem, splunkLab } from '../../labs/siems.js';
-import { estateIn } from '../../support/duties.js';
+import { estateIn } from '../../support/jobs.js';
 import { lacks } from '../../support/programs.js';
 import { scratchFolder, waitFor } from '../../support/resources.js';
 import { installation } from '../../support/server.js';

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { freePort } from '../../labs/ports.js';
 import { elasticAlert } from '../../labs/siems.js';
-import { estateIn } from '../../support/duties.js';
+import { estateIn } from '../../support/jobs.js';
 import { atEnd, scratchFolder, waitFor } from '../../support/resources.js';
 import { installation } from '../../support/server.js';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { saveOutsideSetting } from '../../../src/core/platform/external/settings.js';
-import { withStore } from '../../../src/core/platform/store/store.js';
+import { withStore } from '../../../src/core/api/open-store.js';
+import { saveExternalSetting } from '../../../src/core/platform/settings/external-settings.js';
 import { planScan } from '../../../src/core/results/scans/plan-scan.js';
 import { analysisOf, type Report } from '../../../src/core/shared/contracts/report.js';
 import { certificate } from '../../labs/certificates.js';
@@ -203,14 +203,14 @@ describe('with a language model', () => {
   test('an offline plan drops a hosted model and keeps a local one; a request can do without', async () => {
     const request = { targets: ['127.0.0.1'], offline: true };
     await withStore(async ({ db }) => {
-      await saveOutsideSetting(db, 'ai_model', 'm1');
-      await saveOutsideSetting(db, 'ai_provider', 'ollama');
+      await saveExternalSetting(db, 'ai_model', 'm1');
+      await saveExternalSetting(db, 'ai_provider', 'ollama');
       expect((await planScan(db, request)).languageModel).toMatchObject({
         baseUrl: 'http://localhost:11434/v1',
       });
       expect((await planScan(db, { ...request, narrative: false })).languageModel).toBe('off');
 
-      await saveOutsideSetting(db, 'ai_base_url', 'https://api.openai.com');
+      await saveExternalSetting(db, 'ai_base_url', 'https://api.openai.com');
       expect(await planScan(db, request)).toMatchObject({
         languageModel: null,
         notices: [expect.stringContaining('--offline rules out')],

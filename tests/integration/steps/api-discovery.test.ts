@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { withStore } from '../../../src/core/platform/store/store.js';
+import { withStore } from '../../../src/core/api/open-store.js';
 import { planScan } from '../../../src/core/results/scans/plan-scan.js';
 import { apiDiscovery } from '../../../src/core/scanner/steps/api-discovery/step.js';
 import type { RequestTemplate } from '../../../src/core/scanner/web/requests/request-template.js';

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
+import { withStore } from '../../../src/core/api/open-store.js';
 import { clockMs } from '../../../src/core/platform/store/clock.js';
-import { withStore } from '../../../src/core/platform/store/store.js';
 import { postgres } from '../../labs/daemons.js';
 import { lacks } from '../../support/programs.js';
 import { scratchFolder } from '../../support/resources.js';

@@ -11,9 +11,10 @@ import {
 } from '../../../src/core/access/projects/authorizations.js';
 import { createProject, updateProject } from '../../../src/core/access/projects/projects.js';
 import { localApi } from '../../../src/core/api/local.js';
+import { openStore } from '../../../src/core/api/open-store.js';
 import { migrate, versionOf } from '../../../src/core/platform/store/migrate.js';
 import { MIGRATIONS } from '../../../src/core/platform/store/migrations/index.js';
-import { openStore, type Store, type StoreOptions } from '../../../src/core/platform/store/store.js';
+import type { Store, StoreOptions } from '../../../src/core/platform/store/store.js';
 import { executeScan } from '../../../src/core/results/scans/execute.js';
 import {
   cancelScan,

@@ -28,7 +28,7 @@ export interface Actor {
 export type Credential =
   | { kind: 'folder' }
   /** Work in the background, in a user's name. */
-  | { kind: 'duty' }
+  | { kind: 'job' }
   | { kind: 'session'; id: string; expiresAt: string }
   | { kind: 'token'; id: string; expiresAt: string | null; scope: TokenScope; limits: HourlyLimits };
 

@@ -1,11 +1,8 @@
 import type { UserRow } from '../../platform/store/account-tables.js';
 import { type Database, inTransaction } from '../../platform/store/sql.js';
-import { cancelScan } from '../../results/scans/lifecycle.js';
 import type { Role } from '../../shared/catalogue/roles.js';
 import type { Tier } from '../../shared/catalogue/tiers.js';
-import { ACTIVE_STATUSES } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import { handOverProjects } from '../projects/members.js';
 import { type Actor, isAtFolder, nameOfUser, OWNER_ID } from './actor.js';
 import { audit } from './audit.js';
 import { assertConfirmed, confirmAddress } from './confirmation.js';
@@ -74,22 +71,6 @@ export function changeUser(
   });
 }
 
-export async function deleteUser(db: Database, actor: Actor, reference: string): Promise<void> {
-  const user = await getUser(db, reference);
-  await db.transaction().execute((trx) => assertIsNotLastAdmin(trx, user));
-  if (user.id === OWNER_ID) throw new ParapetError("The owner's account cannot be deleted.");
-
-  const active = db.selectFrom('scans').select('id').where('status', 'in', ACTIVE_STATUSES);
-  for (const { id } of await active.where('started_by', '=', user.id).execute()) await cancelScan(db, id);
-  await db.transaction().execute(async (trx) => {
-    await assertIsNotLastAdmin(trx, user);
-    await handOverProjects(trx, user);
-    await trx.deleteFrom('counters').where('key', 'like', `% by ${user.id}`).execute();
-    await trx.deleteFrom('users').where('id', '=', user.id).execute();
-    await audit(trx, actor, 'user.delete', nameOfUser(user));
-  });
-}
-
 /** The owner's sign-in is changed only by the owner, and nobody's by a token of their own. */
 export function assertMayTakeOver(actor: Actor, user: UserRow): void {
   if (user.id === actor.id && actor.credential.kind === 'token') {
@@ -103,7 +84,7 @@ export function assertMayTakeOver(actor: Actor, user: UserRow): void {
   }
 }
 
-async function assertIsNotLastAdmin(trx: Database, user: UserRow): Promise<void> {
+export async function assertIsNotLastAdmin(trx: Database, user: UserRow): Promise<void> {
   // The write locks the admins' rows, so that two cannot each remove the other.
   const admins = await trx
     .updateTable('users')

@@ -9,8 +9,8 @@ import { ParapetError, TierError } from '../../shared/support/errors.js';
 import { type Actor, OWNER_ID } from '../accounts/actor.js';
 import { assertConfirmed } from '../accounts/confirmation.js';
 import { getUser } from '../accounts/users.js';
-import { teamProjectsOf, tierIn } from '../teams/seats.js';
 import { ensureProject, findProject, isNamed, noSuchProject, projectOf } from './projects.js';
+import { teamProjectsOf, tierIn } from './team-seats.js';
 
 /**
  * `read` covers a moderator's triage. `change` is all that sends traffic, adds results or hides them.

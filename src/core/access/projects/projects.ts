@@ -1,7 +1,6 @@
 import { parseScopeRule } from '../../platform/net/rules.js';
 import type { ProjectRow } from '../../platform/store/schema.js';
 import { type Database, inTransaction, now, storable } from '../../platform/store/sql.js';
-import { IN_INVENTORY } from '../../results/findings/inventory.js';
 import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
 import {
   DEFAULT_DUE_DAYS,
@@ -43,18 +42,6 @@ export async function getProjectById(db: Database, id: string): Promise<Project>
   return projectOf(
     await db.selectFrom('projects').selectAll().where('id', '=', id).executeTakeFirstOrThrow(),
   );
-}
-
-/** It has neither a finding nor a scan to show. */
-export async function isUnused(db: Database, id: string): Promise<boolean> {
-  const scans = db
-    .selectFrom('scans')
-    .select('id')
-    .where('project_id', '=', id)
-    .where('deleted_at', 'is', null)
-    .where((eb) => eb.or([eb('kind', '<>', 'import'), eb('in_inventory', '=', 1)]));
-  const findings = db.selectFrom('findings').select('id').where('project_id', '=', id).where(IN_INVENTORY);
-  return !(await scans.limit(1).executeTakeFirst()) && !(await findings.limit(1).executeTakeFirst());
 }
 
 export async function ensureProject(db: Database, name: string, ownerId: string): Promise<Project> {

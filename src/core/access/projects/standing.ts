@@ -1,8 +1,8 @@
 import type { Database } from '../../platform/store/sql.js';
 import { type Tier, tierAllows } from '../../shared/catalogue/tiers.js';
 import { type Actor, actorOf, OWNER_ID } from '../accounts/actor.js';
-import { tierIn } from '../teams/seats.js';
 import { canChange } from './access.js';
+import { tierIn } from './team-seats.js';
 
 /**
  * The user in whose name background work runs, with the rights that they have today.
@@ -20,7 +20,7 @@ export async function standingOf(
     .where('id', '=', userId ?? '')
     .executeTakeFirst();
   if (!row) return 'The account that set it up was deleted';
-  const user = actorOf(row, { kind: row.id === OWNER_ID ? 'folder' : 'duty' }, null);
+  const user = actorOf(row, { kind: row.id === OWNER_ID ? 'folder' : 'job' }, null);
   if (!(await canChange(db, user, projectId)))
     return `${user.name}, who set it up, can no longer change this project`;
   if (!tierAllows(await tierIn(db, user, projectId), tier))

@@ -6,8 +6,8 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { type Actor, nameOfUser, OWNER_ID } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { getUser, insertUser } from '../accounts/users.js';
+import { seatOf } from '../projects/team-seats.js';
 import { membershipOf } from '../teams/membership.js';
-import { seatOf } from '../teams/seats.js';
 import type { Claims } from './oidc.js';
 import { activeProviders, describeProvider, domainsOf, SERVER_PROVIDER, signInUrlOf } from './providers.js';
 

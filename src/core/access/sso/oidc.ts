@@ -1,7 +1,7 @@
 import * as oidc from 'openid-client';
 import * as z from 'zod';
 import { quote } from '../../platform/external/complaint.js';
-import { OutsideError } from '../../platform/external/errors.js';
+import { ExternalError } from '../../platform/external/errors.js';
 import type { Store } from '../../platform/store/store.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
 import { emailSchema } from '../../shared/contracts/account.js';
@@ -109,7 +109,7 @@ async function withProvider<Result>(
     );
   } catch (error) {
     const problem = quote(problemOf(error), new Redactor([secret]));
-    throw new OutsideError(`${provider.label} at ${issuer.origin} could not be used: ${problem}`);
+    throw new ExternalError(`${provider.label} at ${issuer.origin} could not be used: ${problem}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { baseUrlSchema } from '../../platform/external/setting-keys.js';
+import { baseUrlSchema } from '../../platform/settings/external-keys.js';
 import { countOf } from '../../platform/store/paging.js';
 import { type Database, storable } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';

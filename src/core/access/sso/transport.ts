@@ -1,5 +1,5 @@
 import type { CustomFetch } from 'openid-client';
-import { OutsideClient } from '../../platform/external/client.js';
+import { ExternalClient } from '../../platform/external/client.js';
 import { policyFor } from '../../platform/external/user-policy.js';
 import { headerValues } from '../../platform/net/http/response.js';
 import type { Database } from '../../platform/store/sql.js';
@@ -25,7 +25,7 @@ export async function fetchFor(db: Database, provider: ProviderRow, secret: stri
       // The library reads the provider's errors itself.
       isAnswer: () => true,
     };
-    const response = await new OutsideClient(service, policy).send({
+    const response = await new ExternalClient(service, policy).send({
       path: url,
       method,
       headers,

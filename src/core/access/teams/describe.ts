@@ -2,8 +2,8 @@ import { type Database, now } from '../../platform/store/sql.js';
 import { seatsOf } from '../../shared/catalogue/teams.js';
 import type { Invitation, Team, TeamMember } from '../../shared/contracts/team.js';
 import { nameOfUser } from '../accounts/actor.js';
+import { seatedMembersOf } from '../projects/team-seats.js';
 import { getTeam, membershipOf, type TieredTeam } from './membership.js';
-import { seatedMembersOf } from './seats.js';
 
 /** A user's team, as far as they may see it. */
 export async function describeTeamOf(db: Database, userId: string): Promise<Team | null> {

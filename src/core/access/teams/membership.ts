@@ -4,7 +4,7 @@ import type { TeamRole } from '../../shared/catalogue/teams.js';
 import type { Tier } from '../../shared/catalogue/tiers.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Actor } from '../accounts/actor.js';
-import { seatOf } from './seats.js';
+import { seatOf } from '../projects/team-seats.js';
 
 export interface TieredTeam extends TeamRow {
   tier: Tier;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import { Readable } from 'node:stream';
 import { Agent, type Dispatcher, request } from 'undici';
-import { baseUrlSchema } from '../../platform/external/setting-keys.js';
+import { baseUrlSchema } from '../../platform/settings/external-keys.js';
 import { changesNothing, type Endpoint, requestOf } from '../../shared/contracts/api/index.js';
 import { NEVER_ABORTS, sleep } from '../../shared/support/abort.js';
 import { codeOf, messageOf, ParapetError } from '../../shared/support/errors.js';

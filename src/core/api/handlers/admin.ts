@@ -1,21 +1,22 @@
 import { isAtFolder, nameOfUser, OWNER_ID } from '../../access/accounts/actor.js';
 import { audit, listAudit } from '../../access/accounts/audit.js';
 import { createLink, createOwnerLink, LINK_HOURS, type Link } from '../../access/accounts/links.js';
-import { assertMayTakeOver, changeUser, createUser, deleteUser } from '../../access/accounts/manage-users.js';
+import { assertMayTakeOver, changeUser, createUser } from '../../access/accounts/manage-users.js';
 import { setTokenLimits } from '../../access/accounts/tokens.js';
 import { describeUser, getUser, listUsers } from '../../access/accounts/users.js';
 import { securityAdviceFor } from '../../features/admin/advice.js';
+import { deleteUser } from '../../features/admin/delete-user.js';
 import { countActiveScans, countUsers, securityFiguresOf } from '../../features/admin/figures.js';
 import { checkHealth } from '../../features/admin/health.js';
 import { changeSettings, listSettings } from '../../features/admin/settings.js';
 import { describeForm, resetForm, saveForm } from '../../features/admin/settings-form.js';
+import { siteOf } from '../../features/content/site.js';
 import { sendMail } from '../../platform/external/mail.js';
 import type { UserRow } from '../../platform/store/account-tables.js';
 import { listed } from '../../platform/store/paging.js';
 import { OK, type SettingEntry } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';
-import { siteOf } from '../site.js';
 
 export const handlers: Handlers<'admin'> = {
   getAdminOverview: async ({ store }) => ({

@@ -58,7 +58,7 @@ export const handlers: Handlers<'findings'> = {
   },
 
   async assessFinding({ store: { db }, actor }, { id }) {
-    const { assessFinding } = await import('../../results/findings/assess.js');
+    const { assessFinding } = await import('../../features/statistics/assess-finding.js');
     return assessFinding(db, await chooseFinding(db, actor, id));
   },
 

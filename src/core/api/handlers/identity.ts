@@ -20,12 +20,12 @@ import {
   turnOnFactor,
 } from '../../access/accounts/two-factor.js';
 import { describeUser, getUser } from '../../access/accounts/users.js';
+import { siteOf } from '../../features/content/site.js';
 import { type Account, securityChecksOf } from '../../shared/contracts/account.js';
 import { OK } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { assertOpenTo } from '../closures.js';
 import type { Context, Handlers, UserContext } from '../context.js';
-import { siteOf } from '../site.js';
 
 export const handlers: Handlers<'identity'> = {
   async signUp(context, application) {

@@ -1,5 +1,6 @@
 import { chooseProject } from '../../access/projects/access.js';
 import { chooseAsset } from '../../features/assets/choose.js';
+import { statesOf, UNWATCHED } from '../../features/assets/live-state.js';
 import { settleAssets } from '../../features/assets/settle.js';
 import {
   chooseConnector,
@@ -10,15 +11,14 @@ import {
 } from '../../features/connector/connectors.js';
 import { enrolConnector, takeReport } from '../../features/connector/intake.js';
 import { assetToConnect } from '../../features/connector/target.js';
+import { siteOf } from '../../features/content/site.js';
 import { monitoredAssets } from '../../features/monitoring/overview.js';
 import { historyOf } from '../../features/monitoring/samples.js';
-import { statesOf, UNWATCHED } from '../../features/monitoring/state.js';
 import { listed } from '../../platform/store/paging.js';
 import { OK } from '../../shared/contracts/api/index.js';
 import { NEVER_ABORTS } from '../../shared/support/abort.js';
 import { shellQuote } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
-import { siteOf } from '../site.js';
 
 // Loaded when it is needed, as it brings the gate with it.
 const switches = () => import('../../features/monitoring/switch.js');

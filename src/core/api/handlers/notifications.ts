@@ -1,7 +1,7 @@
 import { chooseProject } from '../../access/projects/access.js';
 import { standingOf } from '../../access/projects/standing.js';
-import { listDeliveries, retryDeliveries } from '../../features/integrations/outbox/deliveries.js';
-import { asChannel, listDestinations } from '../../features/integrations/outbox/describe.js';
+import { listDeliveries, retryDeliveries } from '../../features/integrations/deliveries.js';
+import { asChannel, listDestinations } from '../../features/integrations/describe.js';
 import {
   chooseDestination,
   createDestination,
@@ -9,8 +9,8 @@ import {
   newSigningSecret,
   testConnection,
   updateDestination,
-} from '../../features/integrations/outbox/destinations.js';
-import { openedSettings } from '../../features/integrations/outbox/settings.js';
+} from '../../features/integrations/destinations.js';
+import { openedSettings } from '../../features/integrations/settings.js';
 import { listed } from '../../platform/store/paging.js';
 import { FAMILIES, familyOf, INTERVAL } from '../../shared/catalogue/providers.js';
 import { OK } from '../../shared/contracts/api/index.js';

@@ -2,11 +2,11 @@ import { type Actor, isAtFolder } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { chooseProject, isMember, isVisible } from '../../access/projects/access.js';
 import { saveEngagement } from '../../access/projects/engagement.js';
-import { entryOf } from '../../access/projects/entry.js';
 import { setMembers } from '../../access/projects/members.js';
 import { createProject, ensureProject, updateProject } from '../../access/projects/projects.js';
+import { seatOf } from '../../access/projects/team-seats.js';
 import { teamToManage } from '../../access/teams/membership.js';
-import { seatOf } from '../../access/teams/seats.js';
+import { describeProject } from '../../features/projects/describe.js';
 import { countOf } from '../../platform/store/paging.js';
 import type { Database } from '../../platform/store/sql.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
@@ -26,7 +26,7 @@ export const handlers: Handlers<'projects'> = {
       .where((all ? isVisible : isMember)(actor, 'projects.id'))
       .execute();
     const projects: ProjectEntry[] = [];
-    for (const { id } of rows) projects.push(await entryOf(db, actor, id));
+    for (const { id } of rows) projects.push(await describeProject(db, actor, id));
     projects.sort(
       (a, b) =>
         Number(b.is_own) - Number(a.is_own) ||
@@ -37,7 +37,7 @@ export const handlers: Handlers<'projects'> = {
   },
 
   getProject: async ({ store: { db }, actor }, { project }) =>
-    entryOf(db, actor, (await chooseProject(db, actor, project, 'read')).id),
+    describeProject(db, actor, (await chooseProject(db, actor, project, 'read')).id),
 
   createProject: ({ store, actor }, { name, team: isForTeam, ...changes }) =>
     store.db.transaction().execute(async (trx) => {
@@ -65,18 +65,18 @@ export const handlers: Handlers<'projects'> = {
 
   async exportProject({ store: { db }, actor }, { id }) {
     const project = await chooseProject(db, actor, id, 'read');
-    return (await import('../../access/projects/export.js')).exportProject(db, actor, project);
+    return (await import('../../features/projects/export.js')).exportProject(db, actor, project);
   },
 
   async purgeProject({ store, actor }, { id }) {
     const project = await chooseToManage(store.db, actor, id);
-    await (await import('../../access/projects/purge.js')).purgeProject(store, actor, project);
+    await (await import('../../features/projects/purge.js')).purgeProject(store, actor, project);
     return OK;
   },
 };
 
 async function chooseToManage(trx: Database, actor: Actor, id: string): Promise<ProjectEntry> {
-  const project = await entryOf(trx, actor, (await chooseProject(trx, actor, id, 'change')).id);
+  const project = await describeProject(trx, actor, (await chooseProject(trx, actor, id, 'change')).id);
   const managesTeam = project.team !== null && (await seatOf(trx, actor.id))?.role === 'admin';
   if (!project.is_own && !managesTeam && actor.role !== 'admin') {
     throw new ParapetError(
@@ -94,13 +94,13 @@ async function saveDetails(
   { engagement = {}, members }: Pick<InputOf<'createProject'>, 'engagement' | 'members'>,
 ): Promise<ProjectEntry> {
   await saveEngagement(trx, id, engagement);
-  if (members === undefined) return entryOf(trx, actor, id);
+  if (members === undefined) return describeProject(trx, actor, id);
   if (actor.role !== 'admin')
     throw new ParapetError("Ask an admin to change a project's members.", 'forbidden');
   if (actor.credential.kind === 'token' && actor.credential.scope !== 'admin')
     throw new ParapetError("Changing a project's members needs a token with the admin scope.", 'forbidden');
   await setMembers(trx, id, members);
-  const entry = await entryOf(trx, actor, id);
+  const entry = await describeProject(trx, actor, id);
   if (entry.team !== null && members.length > 0)
     throw new ParapetError(
       `This project is shared by the team ${entry.team}. Invite people to the team instead.`,

@@ -1,12 +1,11 @@
 import { isAtFolder } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { chooseProject, isMember } from '../../access/projects/access.js';
-import { widestTierOf } from '../../access/teams/seats.js';
+import { widestTierOf } from '../../access/projects/team-seats.js';
 import { listed } from '../../platform/store/paging.js';
 import { assertTier } from '../../results/scans/choose-steps.js';
 import { cancelScan, deleteScan, purgeDeletedScans, restoreScan } from '../../results/scans/lifecycle.js';
 import { chooseScan, getScanEntry, searchScans } from '../../results/scans/list.js';
-import { requestOfOrder } from '../../results/scans/order.js';
 import { phasesOf } from '../../results/scans/phases.js';
 import { planScan } from '../../results/scans/plan-scan.js';
 import { previewOf } from '../../results/scans/preview.js';
@@ -26,6 +25,7 @@ import {
 import { ACTIVE_STATUSES, isActive } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { type Handlers, requesterOf, type UserContext } from '../context.js';
+import { requestOfOrder } from './scan-order.js';
 
 export const handlers: Handlers<'scans'> = {
   startScan: start,

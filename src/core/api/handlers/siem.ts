@@ -1,11 +1,11 @@
 import { chooseProject } from '../../access/projects/access.js';
-import { asIntegration, listDestinations } from '../../features/integrations/outbox/describe.js';
+import { asIntegration, listDestinations } from '../../features/integrations/describe.js';
 import {
   chooseDestination,
   createDestination,
   deleteDestination,
   updateDestination,
-} from '../../features/integrations/outbox/destinations.js';
+} from '../../features/integrations/destinations.js';
 import { listSiemEvents, setSiemEventStatus } from '../../features/integrations/siem/events.js';
 import { listed } from '../../platform/store/paging.js';
 import type { ProviderSettings } from '../../shared/catalogue/provider-fields.js';

@@ -1,5 +1,6 @@
 import { chooseProject } from '../../access/projects/access.js';
-import { tierIn } from '../../access/teams/seats.js';
+import { tierIn } from '../../access/projects/team-seats.js';
+import { siteOf } from '../../features/content/site.js';
 import { canSendMail } from '../../platform/external/mail.js';
 import { readSettings } from '../../platform/settings/settings.js';
 import { versionOf } from '../../platform/store/migrate.js';
@@ -10,7 +11,6 @@ import { VERSION } from '../../shared/support/version.js';
 import { mustEnrol } from '../closures.js';
 import type { Handlers } from '../context.js';
 import { openApiDocument } from '../openapi.js';
-import { siteOf } from '../site.js';
 
 export const handlers: Handlers<'site'> = {
   async getHealth({ store }) {

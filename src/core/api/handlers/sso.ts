@@ -10,10 +10,10 @@ import {
   settingsOf,
 } from '../../access/sso/providers.js';
 import { assertManages, teamOfMember } from '../../access/teams/membership.js';
+import { siteOf } from '../../features/content/site.js';
 import { OK } from '../../shared/contracts/api/index.js';
 import type { SsoSettings } from '../../shared/contracts/team.js';
 import type { Context, Handlers, UserContext } from '../context.js';
-import { siteOf } from '../site.js';
 
 export const handlers: Handlers<'sso'> = {
   listSsoProviders: async ({ store }, { team = SERVER_PROVIDER }) => ({

@@ -14,11 +14,11 @@ import {
   unshareProject,
 } from '../../access/teams/manage.js';
 import { leaveTeam, removeMember, setMemberRole } from '../../access/teams/members.js';
+import { siteOf } from '../../features/content/site.js';
 import { OK } from '../../shared/contracts/api/index.js';
 import type { Team } from '../../shared/contracts/team.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';
-import { siteOf } from '../site.js';
 
 export const handlers: Handlers<'teams'> = {
   async getTeam(context) {

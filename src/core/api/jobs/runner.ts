@@ -1,10 +1,10 @@
-import type { Duty } from '../../platform/jobs/duty.js';
+import type { JobHandler } from '../../platform/jobs/job.js';
 import {
-  claimDuty,
-  type DutyKey,
-  dueDuties,
+  claimJob,
+  dueJobs,
+  type JobKey,
   LEASE_MS,
-  releaseDuty,
+  releaseJob,
   renewLeases,
 } from '../../platform/jobs/timetable.js';
 import { fromNow, now } from '../../platform/store/sql.js';
@@ -12,7 +12,7 @@ import type { Store } from '../../platform/store/store.js';
 import { onAbort } from '../../shared/support/abort.js';
 import { Alarm } from '../../shared/support/alarm.js';
 import { newId } from '../../shared/support/text.js';
-import { DUTIES } from './registry.js';
+import { JOBS } from './registry.js';
 
 const ROUND_MS = 500;
 const AT_ONCE = 32;
@@ -20,10 +20,10 @@ const RETRY_AFTER_MS = 60_000;
 
 export interface RunnerOptions {
   signal: AbortSignal;
-  onError(error: unknown, duty?: DutyKey): void;
+  onError(error: unknown, job?: JobKey): void;
   /** It returns once nothing has been due for so long. By default it stays. */
   idleMs?: number;
-  duties?: Record<string, () => Promise<Duty>>;
+  jobs?: Record<string, () => Promise<JobHandler>>;
 }
 
 interface Run {
@@ -31,8 +31,8 @@ interface Run {
   ended: Promise<void>;
 }
 
-/** Runs the duties that fall due. Any number of processes may do so on one database. */
-export class DutyRunner {
+/** Runs the jobs that fall due. Any number of processes may do so on one database. */
+export class JobRunner {
   private readonly id = newId();
   private readonly runs = new Map<string, Run>();
   private readonly alarm = new Alarm();
@@ -60,9 +60,9 @@ export class DutyRunner {
   private async round(): Promise<void> {
     const { db } = this.store;
     await this.keepLeases();
-    for (const key of await dueDuties(db, AT_ONCE)) {
+    for (const key of await dueJobs(db, AT_ONCE)) {
       if (this.runs.size >= AT_ONCE) break;
-      if (!this.runs.has(nameOf(key)) && (await claimDuty(db, key, this.id))) this.begin(key);
+      if (!this.runs.has(nameOf(key)) && (await claimJob(db, key, this.id))) this.begin(key);
     }
     if (this.runs.size > 0) this.busyAt = performance.now();
   }
@@ -75,7 +75,7 @@ export class DutyRunner {
     for (const [name, { stop }] of this.runs) if (!held.has(name)) stop.abort();
   }
 
-  private begin(key: DutyKey): void {
+  private begin(key: JobKey): void {
     const stop = new AbortController();
     const ended = this.perform(key, stop.signal)
       .then((next) => this.release(key, next))
@@ -87,12 +87,12 @@ export class DutyRunner {
     this.runs.set(nameOf(key), { stop, ended });
   }
 
-  private async perform(key: DutyKey, signal: AbortSignal): Promise<string | null> {
-    const duties: NonNullable<RunnerOptions['duties']> = this.options.duties ?? DUTIES;
+  private async perform(key: JobKey, signal: AbortSignal): Promise<string | null> {
+    const jobs: NonNullable<RunnerOptions['jobs']> = this.options.jobs ?? JOBS;
     try {
-      const duty = await duties[key.kind]?.();
-      if (!duty) throw new Error(`This version has no duty "${key.kind}"`);
-      return await duty({ store: this.store, signal }, key.subject);
+      const job = await jobs[key.kind]?.();
+      if (!job) throw new Error(`This version has no job "${key.kind}"`);
+      return await job({ store: this.store, signal }, key.subject);
     } catch (error) {
       if (signal.aborted) return now();
       this.options.onError(error, key);
@@ -100,11 +100,11 @@ export class DutyRunner {
     }
   }
 
-  /** Until this succeeds the lease is renewed with the others, so giving up would hold the duty for ever. */
-  private async release(key: DutyKey, next: string | null): Promise<void> {
+  /** Until this succeeds the lease is renewed with the others, so giving up would hold the job for ever. */
+  private async release(key: JobKey, next: string | null): Promise<void> {
     do {
       try {
-        return await releaseDuty(this.store.db, key, this.id, next);
+        return await releaseJob(this.store.db, key, this.id, next);
       } catch (error) {
         this.options.onError(error, key);
         await new Promise((resolve) => setTimeout(resolve, LEASE_MS / 4));
@@ -113,6 +113,6 @@ export class DutyRunner {
   }
 }
 
-function nameOf({ kind, subject }: DutyKey): string {
+function nameOf({ kind, subject }: JobKey): string {
   return `${kind} ${subject}`;
 }

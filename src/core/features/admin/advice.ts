@@ -1,4 +1,3 @@
-import type { Site } from '../../api/site.js';
 import { canSendMail } from '../../platform/external/mail.js';
 import type { ServerSettings } from '../../platform/settings/server-keys.js';
 import { readSettings } from '../../platform/settings/settings.js';
@@ -8,6 +7,7 @@ import { feedStatuses, isBehind } from '../../scanner/intel/status.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { SecurityAdvice } from '../../shared/contracts/admin.js';
 import { listSome, plural } from '../../shared/support/text.js';
+import type { Site } from '../content/site.js';
 import { usersWithoutSecondFactor } from './figures.js';
 
 const ADVISED = { passwordLength: 12, loginAttempts: 10, sessionHours: 168, backupDays: 30 };

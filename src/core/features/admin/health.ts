@@ -10,7 +10,7 @@ import { assertReady, freeBytesIn } from '../operations/readiness.js';
 import { tryKey } from './try-key.js';
 
 const GIGABYTE = 1e9;
-const LATE_DUTY_SECONDS = 300;
+const LATE_JOB_SECONDS = 300;
 
 type Verdict = [HealthCheck['status'], string];
 
@@ -46,7 +46,7 @@ const CHECKS: Record<string, (store: Store) => Promise<Verdict>> = {
 
   async 'Background work'(store) {
     const delay = Number(await GAUGES.duty_delay_seconds?.read(store));
-    return delay > LATE_DUTY_SECONDS
+    return delay > LATE_JOB_SECONDS
       ? ['warning', `A schedule, monitor or delivery is ${plural(Math.round(delay / 60), 'minute')} late.`]
       : ['ok', 'Nothing is overdue.'];
   },

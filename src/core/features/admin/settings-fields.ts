@@ -1,10 +1,10 @@
 import { SUBMISSION_PORT } from '../../platform/external/mail/smtp.js';
-import type { EMAIL_PROVIDERS, OutsideKey } from '../../platform/external/setting-keys.js';
+import type { EMAIL_PROVIDERS, ExternalKey } from '../../platform/settings/external-keys.js';
 import type { ServerKey } from '../../platform/settings/server-keys.js';
 import type { SiteKey } from '../../platform/settings/site-keys.js';
 import type { SettingField } from '../../shared/contracts/admin.js';
 
-export type FormKey = ServerKey | SiteKey | OutsideKey;
+export type FormKey = ServerKey | SiteKey | ExternalKey;
 
 /** Its control and bounds follow from the setting's schema. */
 export interface FormField extends Pick<SettingField, 'label' | 'hint' | 'choices' | 'only_with'> {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Actor } from '../../access/accounts/actor.js';
-import { isSecretKey, OUTSIDE_SCHEMAS } from '../../platform/external/setting-keys.js';
+import { EXTERNAL_SCHEMAS, isSecretKey } from '../../platform/settings/external-keys.js';
 import { serverSettingsSchema } from '../../platform/settings/server-keys.js';
 import { SITE_SCHEMAS } from '../../platform/settings/site-keys.js';
 import type { Store } from '../../platform/store/store.js';
@@ -13,7 +13,7 @@ import { FORM_FIELDS, type FormField } from './settings-fields.js';
 const SCHEMAS: Record<string, z.ZodType> = {
   ...serverSettingsSchema.shape,
   ...SITE_SCHEMAS,
-  ...OUTSIDE_SCHEMAS,
+  ...EXTERNAL_SCHEMAS,
 };
 
 const FIELDS = new Map(Object.values(FORM_FIELDS).flatMap((fields) => Object.entries(fields)));

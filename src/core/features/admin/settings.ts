@@ -1,12 +1,12 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
-import { isSecretKey, OUTSIDE_KEYS } from '../../platform/external/setting-keys.js';
-import {
-  listOutsideSettings,
-  resetOutsideSetting,
-  saveOutsideSetting,
-} from '../../platform/external/settings.js';
 import { parseScopeRule } from '../../platform/net/rules.js';
+import { EXTERNAL_KEYS, isSecretKey } from '../../platform/settings/external-keys.js';
+import {
+  listExternalSettings,
+  resetExternalSetting,
+  saveExternalSetting,
+} from '../../platform/settings/external-settings.js';
 import { SERVER_KEYS, type ServerKey, serverSettingsSchema } from '../../platform/settings/server-keys.js';
 import { forgetSetting, saveSetting, storedValues } from '../../platform/settings/settings.js';
 import { SITE_KEYS, SITE_SCHEMAS } from '../../platform/settings/site-keys.js';
@@ -35,7 +35,7 @@ export async function listSettings({ db, home }: Store, isExposed: boolean): Pro
     const source = key in stored ? 'database' : key in site.settings ? 'file' : 'default';
     return { key, value: values[key] ?? null, source };
   });
-  return [...entries, ...(await listOutsideSettings(db))];
+  return [...entries, ...(await listExternalSettings(db))];
 }
 
 /**
@@ -84,7 +84,7 @@ async function changeOne(places: Places, actor: Actor, key: string, given: unkno
 
 async function forget({ db, site }: Places, key: string): Promise<void> {
   if (site && isAmong(SITE_KEYS, key)) delete site.settings[key];
-  else if (isAmong(OUTSIDE_KEYS, key)) await resetOutsideSetting(db, key);
+  else if (isAmong(EXTERNAL_KEYS, key)) await resetExternalSetting(db, key);
   else await forgetSetting(db, serverKey(key));
 }
 
@@ -94,7 +94,7 @@ async function save({ db, vault, site }: Places, key: string, given: unknown): P
     Object.assign(site.settings, { [key]: validate<unknown>(SITE_SCHEMAS[key], given, key) });
     return site.settings[key];
   }
-  if (isAmong(OUTSIDE_KEYS, key)) await saveOutsideSetting(db, key, given, vault);
+  if (isAmong(EXTERNAL_KEYS, key)) await saveExternalSetting(db, key, given, vault);
   else await saveSetting(db, key, parseSetting(serverKey(key), given));
   return (await storedValues(db, [key]))[key];
 }

@@ -1,9 +1,10 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { assertCanChange, chooseProject, isVisible, type Need } from '../../access/projects/access.js';
 import { type Database, storable } from '../../platform/store/sql.js';
+import { identityOfLabel } from '../../results/findings/assets.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
-import { asHost, identityOfLabel, keyOfName } from './identity.js';
+import { asHost, keyOfName } from './identity.js';
 import type { StoredAsset } from './rows.js';
 import { settleAssets } from './settle.js';
 

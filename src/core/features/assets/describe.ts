@@ -1,12 +1,12 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
+import { openCountsOf } from '../../results/findings/assets.js';
 import { bySeverity } from '../../results/findings/tallies.js';
 import { ASSET_LIMITS, ASSET_RISKS } from '../../shared/catalogue/assets.js';
 import type { Asset, AssetChange, AssetDetail } from '../../shared/contracts/asset.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
 import type { OpenPort } from '../../shared/contracts/observations.js';
 import { listSome } from '../../shared/support/text.js';
-import { statesOf, UNWATCHED } from '../monitoring/state.js';
-import { openCountsOf } from './findings.js';
+import { statesOf, UNWATCHED } from './live-state.js';
 import { type StoredAsset, servicesOf, targetOf } from './rows.js';
 import { hasAnswered, nameOfPort, servicesAfter } from './services.js';
 import { type Visit, visitsOf } from './visits.js';

@@ -1,9 +1,10 @@
 import { isAddress } from '../../platform/net/address.js';
 import type { IdentityRow } from '../../platform/store/asset-tables.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
+import { identityOfLabel } from '../../results/findings/assets.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
-import { type Clue, identityOfLabel, keyOfName } from './identity.js';
+import { type Clue, keyOfName } from './identity.js';
 import { mergeRows, releaseAddress } from './merge.js';
 import { type Neighbourhood, neighbourhoodOf } from './neighbourhood.js';
 import { addChanges, type Change, isKept, newAsset, type StoredAsset, saveAssets } from './rows.js';

@@ -17,10 +17,6 @@ export interface Clue {
 export const MAX_NAME_LENGTH = 100;
 const DIGITS_SORTED = 8;
 
-export function identityOfLabel(label: string): string {
-  return `@${label.replace(/:\d+$/, '')}`;
-}
-
 export function keyOfName(name: string): string {
   const lower = storable(name.normalize('NFC').toLowerCase());
   return lower.replace(/\d+/g, (digits) => digits.padStart(DIGITS_SORTED, '0'));

@@ -6,8 +6,8 @@ import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { Asset, AssetFilter, AssetStats, AssetStatus } from '../../shared/contracts/asset.js';
 import { UNRESOLVED } from '../../shared/contracts/warning.js';
 import { compareNaturally } from '../../shared/support/text.js';
-import { liveStatus } from '../monitoring/state.js';
 import { describeAssets } from './describe.js';
+import { liveStatus } from './live-state.js';
 import { settleAssets } from './settle.js';
 import { assetTalliesOf, totalOf } from './tallies.js';
 

@@ -1,6 +1,7 @@
 import type { IdentityRow } from '../../platform/store/asset-tables.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
-import { type Clue, identityOfLabel, keyOfName } from './identity.js';
+import { identityOfLabel } from '../../results/findings/assets.js';
+import { type Clue, keyOfName } from './identity.js';
 import type { StoredAsset } from './rows.js';
 
 export interface Neighbourhood {

@@ -1,8 +1,8 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
+import { type OpenCount, openCountsOf } from '../../results/findings/assets.js';
 import { ASSET_RISKS } from '../../shared/catalogue/assets.js';
 import type { OpenPort } from '../../shared/contracts/observations.js';
 import { groupBy } from '../../shared/support/group.js';
-import { type OpenCount, openCountsOf } from './findings.js';
 import { isKept, type StoredAsset, saveAssets } from './rows.js';
 import { hasAnswered, servicesAfter, systemOf, typeOf } from './services.js';
 import { type Site, siteOfTarget } from './site.js';

@@ -1,13 +1,14 @@
 import { formatEndpoint } from '../../platform/net/host.js';
 import type { SiteRow } from '../../platform/store/asset-tables.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
+import { siteAt } from '../../results/findings/assets.js';
 import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
 import type { Observation } from '../../shared/contracts/observations.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { groupBy } from '../../shared/support/group.js';
 import { plural } from '../../shared/support/text.js';
 import type { StoredAsset } from './rows.js';
-import { prefixesOf, siteAt, siteOfTarget } from './site.js';
+import { prefixesOf, siteOfTarget } from './site.js';
 
 // One asset holds a host's name, and with it whatever is found there. Where other assets are sites of the same
 // host, `asset_sites` gives each site what lies under its URL.

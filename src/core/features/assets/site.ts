@@ -1,5 +1,6 @@
 import { DEFAULT_PORTS, formatEndpoint, originOf } from '../../platform/net/host.js';
 import { parseTarget } from '../../platform/net/target.js';
+import { asFolder } from '../../results/findings/assets.js';
 import { shownTarget } from '../../shared/redaction/shown-target.js';
 import { groupBy } from '../../shared/support/group.js';
 import { truncate } from '../../shared/support/text.js';
@@ -33,11 +34,6 @@ export function nameOfSite({ host, ports: [port, another], path }: Site): string
   return truncate(endpoint + path.replace(/\/$/, ''), MAX_NAME_LENGTH);
 }
 
-/** A location or a path as it is compared with prefixes. The queries of findings spell the same in SQL. */
-export function asFolder(location: string): string {
-  return `${location.replaceAll('?', '/').replace(/\/$/, '')}/`;
-}
-
 /** What the locations of each site on one host begin with: as little as tells it from the others. */
 export function prefixesOf<Owner extends { site: Site }>(owners: readonly Owner[]): [Owner, string][] {
   const folderOf = ({ site }: Owner): string => asFolder(site.path.replace(FILE_OR_QUERY, ''));
@@ -50,17 +46,6 @@ export function prefixesOf<Owner extends { site: Site }>(owners: readonly Owner[
       }),
     ),
   );
-}
-
-/** The row with the longest prefix of the location. */
-export function siteAt<Row extends { prefix: string }>(
-  rows: readonly Row[],
-  location: string,
-): Row | undefined {
-  const folder = asFolder(location);
-  return rows
-    .filter(({ prefix }) => folder.startsWith(prefix))
-    .sort((a, b) => b.prefix.length - a.prefix.length)[0];
 }
 
 function spellingsOf({ host, ports }: Site): string[] {

@@ -4,9 +4,9 @@ import { emailSchema } from '../../shared/contracts/account.js';
 import type { ComplianceNotice, ComplianceSettings } from '../../shared/contracts/compliance.js';
 import type { Severity } from '../../shared/contracts/finding.js';
 import type { Project } from '../../shared/contracts/project.js';
-import { announce, queueToChannel } from '../integrations/notify/announce.js';
-import { queueMail } from '../integrations/notify/queue-mail.js';
-import { siteUrlOf } from '../integrations/outbox/events.js';
+import { announce, queueToChannel } from '../outbox/announce.js';
+import { siteUrlOf } from '../outbox/events.js';
+import { queueMail } from '../outbox/queue-mail.js';
 
 const PATH = '/dashboard?tab=compliance';
 

@@ -13,7 +13,7 @@ import {
 import type { Project } from '../../shared/contracts/project.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { withoutUndefined } from '../../shared/support/objects.js';
-import { listDestinations } from '../integrations/outbox/describe.js';
+import { listDestinations } from '../integrations/describe.js';
 import { nextAssessment } from './schedule.js';
 import { reassessSoon } from './wake.js';
 

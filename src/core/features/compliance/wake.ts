@@ -1,4 +1,4 @@
-import { callDuty } from '../../platform/jobs/timetable.js';
+import { enqueueJob } from '../../platform/jobs/timetable.js';
 import type { Database } from '../../platform/store/sql.js';
 
 /** After the evidence changed. A project that has not set up compliance starts no work. */
@@ -8,5 +8,5 @@ export async function reassessSoon(db: Database, projectId: string): Promise<voi
     .select('project_id')
     .where('project_id', '=', projectId)
     .executeTakeFirst();
-  if (isActive) await callDuty(db, 'compliance', projectId);
+  if (isActive) await enqueueJob(db, 'compliance', projectId);
 }

@@ -9,8 +9,8 @@ import { CONNECTOR } from '../../shared/catalogue/monitoring.js';
 import type { Connector, ConnectorStatus } from '../../shared/contracts/monitoring.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
+import { freshSince } from '../assets/live-state.js';
 import { keepAsset } from '../assets/note.js';
-import { freshSince } from '../monitoring/state.js';
 
 /** Makes a connector that waits to be enrolled. The asset's present one goes on until that happens. */
 export async function deployConnector(

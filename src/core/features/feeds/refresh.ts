@@ -1,7 +1,7 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
-import type { Duty } from '../../platform/jobs/duty.js';
-import { callDuty, dropDuty } from '../../platform/jobs/timetable.js';
+import type { JobHandler } from '../../platform/jobs/job.js';
+import { cancelJob, enqueueJob } from '../../platform/jobs/timetable.js';
 import { forgetSetting, saveSetting, storedValues } from '../../platform/settings/settings.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import { FETCHED_FEEDS } from '../../shared/catalogue/feeds.js';
@@ -15,7 +15,7 @@ const SUBJECT = 'all';
 const REFRESHER = { name: 'feed refresh', source: null };
 
 /** A feed that fails keeps its old data and its error, and is tried again with the next refresh. */
-export const feedsDuty: Duty = async ({ store: { db }, signal }) => {
+export const feedsJob: JobHandler = async ({ store: { db }, signal }) => {
   const { updateFeed } = await import('./update.js');
   for (const feed of FETCHED_FEEDS) {
     let remaining: string | null;
@@ -29,12 +29,12 @@ export const feedsDuty: Duty = async ({ store: { db }, signal }) => {
 };
 
 export async function refreshOf(db: Database): Promise<Refresh> {
-  const duty = await db
+  const job = await db
     .selectFrom('duties')
     .select(['due_at', 'runner'])
     .where((eb) => eb.and({ kind: 'feeds', subject: SUBJECT }))
     .executeTakeFirst();
-  const { due_at = null, runner = null } = duty ?? {};
+  const { due_at = null, runner = null } = job ?? {};
   const is_running = runner !== null || (due_at !== null && due_at <= now());
   return { schedule: await scheduleOf(db), is_running, next_run_at: is_running ? null : due_at };
 }
@@ -45,8 +45,8 @@ export function scheduleRefresh(db: Database, actor: Actor, schedule: FeedSchedu
     const { is_running } = await refreshOf(trx);
     await (schedule ? saveSetting(trx, SETTING, schedule) : forgetSetting(trx, SETTING));
     // One that is running reads the new schedule when it ends.
-    if (!next || !is_running) await dropDuty(trx, 'feeds', SUBJECT);
-    if (next && !is_running) await callDuty(trx, 'feeds', SUBJECT, next);
+    if (!next || !is_running) await cancelJob(trx, 'feeds', SUBJECT);
+    if (next && !is_running) await enqueueJob(trx, 'feeds', SUBJECT, next);
     await audit(trx, actor, 'feed.schedule', schedule ? `${schedule.cron} ${schedule.timezone}` : 'off');
     return refreshOf(trx);
   });
@@ -54,7 +54,7 @@ export function scheduleRefresh(db: Database, actor: Actor, schedule: FeedSchedu
 
 export function startRefresh(db: Database, actor: Actor): Promise<Refresh> {
   return db.transaction().execute(async (trx) => {
-    if (!(await refreshOf(trx)).is_running) await callDuty(trx, 'feeds', SUBJECT);
+    if (!(await refreshOf(trx)).is_running) await enqueueJob(trx, 'feeds', SUBJECT);
     await audit(trx, actor, 'feed.refresh', SUBJECT);
     return refreshOf(trx);
   });

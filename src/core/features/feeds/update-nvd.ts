@@ -1,5 +1,5 @@
-import { OutsideError } from '../../platform/external/errors.js';
-import { readOutsideSetting } from '../../platform/external/settings.js';
+import { ExternalError } from '../../platform/external/errors.js';
+import { readExternalSetting } from '../../platform/settings/external-settings.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import { type NvdProgress, progressIn } from '../../scanner/intel/nvd-progress.js';
 import { countNvdRecords, detectableCpes, storeNvdRecords } from '../../scanner/intel/nvd-store.js';
@@ -26,8 +26,8 @@ type Query = Record<string, string>;
  * update has come, so the next one goes on from there. Gives what is left when its turn is over, or null.
  */
 export async function updateNvd(db: Database, fetching: Fetching, turnMs = TURN_MS): Promise<string | null> {
-  const key = (await readOutsideSetting(db, 'nvd_api_key')).value;
-  const pause = (await readOutsideSetting(db, 'nvd_pause')).value;
+  const key = (await readExternalSetting(db, 'nvd_api_key')).value;
+  const pause = (await readExternalSetting(db, 'nvd_pause')).value;
   const pauseMs = 1000 * (pause ?? PAUSE_SECONDS[key ? 'withKey' : 'withoutKey']);
   const download = await sourceOf(db, 'nvd', fetching, {
     credentials: key ? { apikey: key } : {},
@@ -50,7 +50,7 @@ export async function updateNvd(db: Database, fetching: Fetching, turnMs = TURN_
     );
     const { size, total = Number.NaN } = page;
     if (!Number.isInteger(total) || (size === 0 && start < total))
-      throw new OutsideError('NVD gave a page without the records that it counts');
+      throw new ExternalError('NVD gave a page without the records that it counts');
 
     await storeNvdRecords(db, page.records);
     advance(progress, query, size, total);
@@ -63,7 +63,7 @@ export async function updateNvd(db: Database, fetching: Fetching, turnMs = TURN_
       progress: isEmpty ? null : JSON.stringify(progress),
       updated_at: entries === 0 ? null : progress.since,
     });
-    if (isEmpty) throw new OutsideError('NVD gave no CVE for any product');
+    if (isEmpty) throw new ExternalError('NVD gave no CVE for any product');
 
     query = nextQuery(progress, missing(), startedAt);
     if (query) await sleep(pauseMs, fetching.signal);

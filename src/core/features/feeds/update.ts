@@ -1,6 +1,6 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
-import { OutsideError } from '../../platform/external/errors.js';
+import { ExternalError } from '../../platform/external/errors.js';
 import { type Database, storable } from '../../platform/store/sql.js';
 import { type Fetching, sourceOf } from '../../scanner/intel/sources.js';
 import { statusOf } from '../../scanner/intel/status.js';
@@ -26,7 +26,7 @@ export async function updateFeed(
     if (id === 'nvd') remaining = await updateNvd(db, fetching);
     else await replaceFeed(db, id, fetching);
   } catch (failure) {
-    if (!(failure instanceof OutsideError)) throw failure;
+    if (!(failure instanceof ExternalError)) throw failure;
     error = storable(failure.message);
   }
   await saveFeedRow(db, id, { error });
@@ -39,7 +39,7 @@ async function replaceFeed(db: Database, id: Exclude<FetchedFeed, 'nvd'>, fetchi
   const parcel = await (await sourceOf(db, id, fetching))();
   const [size, stored] = [parcel.entries.size, (await feedRows(db)).get(id)?.entries ?? 0];
   if (size < stored * MIN_SHARE_KEPT) {
-    throw new OutsideError(
+    throw new ExternalError(
       `${FEED_NAMES[id]} gave ${plural(size, 'entry', 'entries')} where ${formatNumber(stored)} are stored. ` +
         'If that is right, take it with "parapet feeds import"',
     );

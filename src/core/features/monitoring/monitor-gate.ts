@@ -4,9 +4,8 @@ import { createResolve } from '../../platform/net/dns.js';
 import { Gate } from '../../platform/net/gate.js';
 import { formatEndpoint } from '../../platform/net/host.js';
 import { Scope } from '../../platform/net/scope.js';
-import { readSettings } from '../../platform/settings/settings.js';
+import { allowListFor, readSettings } from '../../platform/settings/settings.js';
 import type { Database } from '../../platform/store/sql.js';
-import { allowListFor } from '../../results/scans/confine.js';
 import type { Project } from '../../shared/contracts/project.js';
 import type { Watched } from './check.js';
 

@@ -3,7 +3,7 @@ import { contains, type Paging, pageOf } from '../../platform/store/paging.js';
 import type { Database } from '../../platform/store/sql.js';
 import { ASSET_RISKS } from '../../shared/catalogue/assets.js';
 import type { InputOf, ResponseOf } from '../../shared/contracts/api/index.js';
-import { liveStatus, statesOf, UNWATCHED } from './state.js';
+import { liveStatus, statesOf, UNWATCHED } from '../assets/live-state.js';
 
 type Filter = Pick<InputOf<'listMonitoredAssets'>, 'search' | 'status'> & Paging;
 

@@ -3,7 +3,7 @@ import { audit } from '../../access/accounts/audit.js';
 import { assertCanChange, isVisible } from '../../access/projects/access.js';
 import { listAuthorizations, recordAuthorizations } from '../../access/projects/authorizations.js';
 import { getProjectById } from '../../access/projects/projects.js';
-import { callDuty } from '../../platform/jobs/timetable.js';
+import { enqueueJob } from '../../platform/jobs/timetable.js';
 import { formatPorts } from '../../platform/net/ports.js';
 import { type Database, inChunks, now, storable } from '../../platform/store/sql.js';
 import { unconfirmedTargets } from '../../results/scans/authorize.js';
@@ -77,7 +77,7 @@ export async function startMonitoring(
         .onConflict((conflict) => conflict.column('asset_id').doUpdateSet(settings))
         .execute();
     });
-    await callDuty(trx, 'monitors', projectId);
+    await enqueueJob(trx, 'monitors', projectId);
     await audit(
       trx,
       actor,

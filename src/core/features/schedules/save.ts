@@ -1,7 +1,7 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { type AuditAction, audit } from '../../access/accounts/audit.js';
 import { parseWindow } from '../../access/projects/hours.js';
-import { callDuty, dropDuty } from '../../platform/jobs/timetable.js';
+import { cancelJob, enqueueJob } from '../../platform/jobs/timetable.js';
 import { parseTarget } from '../../platform/net/target.js';
 import { countOf } from '../../platform/store/paging.js';
 import type { ScheduleRow } from '../../platform/store/schedule-tables.js';
@@ -130,8 +130,8 @@ async function vetted(
 }
 
 async function arm(trx: Database, actor: Actor, action: AuditAction, row: ScheduleRow): Promise<ScheduleRow> {
-  await dropDuty(trx, 'schedule', row.id);
-  if (row.next_run_at !== null) await callDuty(trx, 'schedule', row.id, row.next_run_at);
+  await cancelJob(trx, 'schedule', row.id);
+  if (row.next_run_at !== null) await enqueueJob(trx, 'schedule', row.id, row.next_run_at);
   await audit(
     trx,
     actor,

@@ -1,7 +1,7 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { assertCanChange, isVisible } from '../../access/projects/access.js';
-import { callDuty, dropDuty } from '../../platform/jobs/timetable.js';
+import { cancelJob, enqueueJob } from '../../platform/jobs/timetable.js';
 import type { ScheduleRow } from '../../platform/store/schedule-tables.js';
 import { type Database, now, storable } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
@@ -90,7 +90,7 @@ export function makeDue(db: Database, actor: Actor, row: ScheduleRow): Promise<S
   const next_run_at = now();
   return db.transaction().execute(async (trx) => {
     await trx.updateTable('schedules').set({ next_run_at }).where('id', '=', row.id).execute();
-    await callDuty(trx, 'schedule', row.id);
+    await enqueueJob(trx, 'schedule', row.id);
     await audit(trx, actor, 'schedule.change', row.name, 'Run now');
     return { ...row, next_run_at };
   });
@@ -99,7 +99,7 @@ export function makeDue(db: Database, actor: Actor, row: ScheduleRow): Promise<S
 export function deleteSchedule(db: Database, actor: Actor, { id, name }: ScheduleRow): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await trx.deleteFrom('schedules').where('id', '=', id).execute();
-    await dropDuty(trx, 'schedule', id);
+    await cancelJob(trx, 'schedule', id);
     await audit(trx, actor, 'schedule.delete', name);
   });
 }

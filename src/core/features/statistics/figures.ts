@@ -1,5 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../../platform/store/sql.js';
+import { worstOnWeightedAssets } from '../../results/findings/assets.js';
 import { counts } from '../../results/findings/inventory.js';
 import { listFindings } from '../../results/findings/list.js';
 import { getFindings } from '../../results/findings/queries.js';
@@ -10,7 +11,6 @@ import type { ResponseOf, Statistics } from '../../shared/contracts/api/index.js
 import { type Finding, findingStatusSchema, OPEN_STATUSES } from '../../shared/contracts/finding.js';
 import type { Project } from '../../shared/contracts/project.js';
 import { isActive, type ScanStatus } from '../../shared/contracts/scan.js';
-import { worstOnWeightedAssets } from '../assets/findings.js';
 import { settleAssets } from '../assets/settle.js';
 import { assetTalliesOf, totalOf } from '../assets/tallies.js';
 import { FINDINGS_SCORED, riskOf, scoreInProject } from './risk.js';

@@ -1,10 +1,10 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import { expireAcceptances } from '../../results/findings/acceptances.js';
+import { openCountsOf } from '../../results/findings/assets.js';
 import { IN_INVENTORY, RANK } from '../../results/findings/inventory.js';
 import { bySeverity, sumOf, talliesOf } from '../../results/findings/tallies.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { OPEN_STATUSES, SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
-import { openCountsOf } from '../assets/findings.js';
 import { settleAssets } from '../assets/settle.js';
 import { countAssets } from '../assets/tallies.js';
 

@@ -1,6 +1,5 @@
 import { bracketed } from '../../platform/net/host.js';
 import { type Database, now } from '../../platform/store/sql.js';
-import { afterFindingsChanged } from '../../results/findings/aftermath.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { assetNameAt } from '../../scanner/places/asset-name.js';
 import { noteCertificates } from './certificates.js';
@@ -9,7 +8,6 @@ import { notePorts } from './ports.js';
 
 /** Warns of what a scan shows to have changed, in the transaction that ends it. */
 export async function warnAfterScan(trx: Database, id: string, plan: Plan): Promise<void> {
-  if (plan.isEphemeral) return;
   const { started_at } = await trx
     .selectFrom('scans')
     .select('started_at')
@@ -24,5 +22,4 @@ export async function warnAfterScan(trx: Database, id: string, plan: Plan): Prom
   };
   await notePorts(trx, scan);
   await noteCertificates(trx, scan);
-  await afterFindingsChanged(trx, scan.projectId);
 }

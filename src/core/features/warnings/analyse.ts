@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
 import type { Database } from '../../platform/store/sql.js';
+import { findingsOn } from '../../results/findings/assets.js';
 import { IN_INVENTORY } from '../../results/findings/inventory.js';
 import { getFindings } from '../../results/findings/queries.js';
 import { siteOf } from '../../scanner/places/location.js';
 import { type Finding, isAtLeast, OPEN_STATUSES, SEVERITIES } from '../../shared/contracts/finding.js';
 import type { ThreatAnalysis, ThreatDetail, Warning } from '../../shared/contracts/warning.js';
 import { plural } from '../../shared/support/text.js';
-import { findingsOn } from '../assets/findings.js';
 import { pageOfWarnings, withFindingCounts } from './queries.js';
 
 const MAX_LISTED = 20;

@@ -1,5 +1,5 @@
 import type { Database } from '../../platform/store/sql.js';
-import { assetsOfFindings } from '../assets/findings.js';
+import { assetsOfFindings } from '../../results/findings/assets.js';
 import { settleAssets } from '../assets/settle.js';
 
 /** The asset at a place, or of an `--asset` name. The inventory first takes in what this transaction has seen. */

@@ -1,5 +1,5 @@
-import type { Duty } from '../../platform/jobs/duty.js';
-import { callDuty } from '../../platform/jobs/timetable.js';
+import type { JobHandler } from '../../platform/jobs/job.js';
+import { enqueueJob } from '../../platform/jobs/timetable.js';
 import { formatEndpoint } from '../../platform/net/host.js';
 import type { ServedCertificateRow } from '../../platform/store/monitoring-tables.js';
 import { type Database, now } from '../../platform/store/sql.js';
@@ -52,7 +52,7 @@ export async function noteCertificates(trx: Database, scan: EndedScan): Promise<
       .onConflict((conflict) => conflict.columns(['project_id', 'host', 'port']).doUpdateSet(facts))
       .execute();
     const next = await review(trx, { ...place, ...facts });
-    if (next) await callDuty(trx, 'certificates', scan.projectId, next);
+    if (next) await enqueueJob(trx, 'certificates', scan.projectId, next);
   }
 }
 
@@ -72,7 +72,7 @@ export async function forgetCertificates(
 }
 
 /** Warns of a project's certificates as their ends draw near. It contacts nothing. */
-export const certificatesDuty: Duty = async ({ store: { db } }, projectId) => {
+export const certificatesJob: JobHandler = async ({ store: { db } }, projectId) => {
   const waiting = (from: Database) =>
     from
       .selectFrom('served_certificates')

@@ -4,12 +4,12 @@ import { isMember, isVisible } from '../../access/projects/access.js';
 import type { WarningRow } from '../../platform/store/monitoring-tables.js';
 import { contains, type Page, type Paging, pageOf } from '../../platform/store/paging.js';
 import { type Database, fromNow, storable } from '../../platform/store/sql.js';
+import { openCountsOf } from '../../results/findings/assets.js';
 import { bySeverity } from '../../results/findings/tallies.js';
 import type { InputOf } from '../../shared/contracts/api/index.js';
 import { SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
 import { type ThreatEntry, UNRESOLVED, type Warning } from '../../shared/contracts/warning.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import { openCountsOf } from '../assets/findings.js';
 import { TYPE_FACTS } from './types.js';
 
 const RECENT = { ms: 600_000, most: 20 };

@@ -3,7 +3,7 @@ import { type Database, inChunks, keyOf, now, storable } from '../../platform/st
 import { SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
 import { type WarningType, whereDetected } from '../../shared/contracts/warning.js';
 import { newId, truncate } from '../../shared/support/text.js';
-import { announce } from '../integrations/notify/announce.js';
+import { announce } from '../outbox/announce.js';
 import { TYPE_FACTS } from './types.js';
 
 const LONGEST = { line: 300, description: 4000, list: 50 };

@@ -10,9 +10,9 @@ import { destinationOf } from '../net/host.js';
 import { headerValue, isRedirect, retryAfterMs } from '../net/http/response.js';
 import { complaintOf, quote } from './complaint.js';
 import { connectTo, FinalError } from './connect.js';
-import { OutsideError } from './errors.js';
-import { exchange, type Message, type OutsideResponse } from './exchange.js';
-import { denyOutOfReach, denyOutsideAddress, type OutsidePolicy } from './policy.js';
+import { ExternalError } from './errors.js';
+import { type ExternalResponse, exchange, type Message } from './exchange.js';
+import { denyExternalAddress, denyOutOfReach, type ExternalPolicy } from './policy.js';
 
 // 529 is Anthropic's "overloaded".
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504, 529];
@@ -26,7 +26,7 @@ const PATIENCE = {
   longestPauseMs: 60_000,
 };
 
-export interface OutsideService extends Partial<typeof PATIENCE> {
+export interface ExternalService extends Partial<typeof PATIENCE> {
   /** For messages, as the start of a sentence. */
   name: string;
   baseUrl: string;
@@ -37,14 +37,14 @@ export interface OutsideService extends Partial<typeof PATIENCE> {
   /** In PEM: the one authority to trust, in place of the usual ones. */
   authority?: string;
   /** For a service whose failures are read by the caller. */
-  isAnswer?(response: OutsideResponse): boolean;
+  isAnswer?(response: ExternalResponse): boolean;
   /** Overrules the status as to whether a failure may pass: some throttle with 403, some mean 429 for good. */
-  mayPass?(response: OutsideResponse): boolean | undefined;
+  mayPass?(response: ExternalResponse): boolean | undefined;
   /** For a service that has other ways than `Retry-After` to say how long to wait. */
-  pauseAfter?(response: OutsideResponse): number | undefined;
+  pauseAfter?(response: ExternalResponse): number | undefined;
 }
 
-export interface OutsideRequest extends Partial<Omit<Message, 'url'>> {
+export interface ExternalRequest extends Partial<Omit<Message, 'url'>> {
   /** Below the base URL, or a whole URL such as the link to a next page. */
   path: string;
   /** Of the decompressed response. */
@@ -60,15 +60,15 @@ interface Failure {
 }
 
 /** The one way to a service that is no target. A request that timed out may have landed, and is sent again. */
-export class OutsideClient {
+export class ExternalClient {
   /** Knows the service's credentials, for whatever else is quoted from its responses. */
   readonly redactor: Redactor;
-  private readonly service: OutsideService & typeof PATIENCE;
+  private readonly service: ExternalService & typeof PATIENCE;
   private readonly base: URL;
 
   constructor(
-    service: OutsideService,
-    private readonly policy: OutsidePolicy,
+    service: ExternalService,
+    private readonly policy: ExternalPolicy,
     private readonly resolve: Resolve = createResolve(null),
   ) {
     this.service = { ...PATIENCE, ...service };
@@ -80,8 +80,8 @@ export class OutsideClient {
     ]);
   }
 
-  /** Gives a 2xx or 304 response. Otherwise it throws an `OutsideError`, or the signal's reason. */
-  async send(request: OutsideRequest): Promise<OutsideResponse> {
+  /** Gives a 2xx or 304 response. Otherwise it throws an `ExternalError`, or the signal's reason. */
+  async send(request: ExternalRequest): Promise<ExternalResponse> {
     const { name, attempts, firstPauseMs, longestPauseMs } = this.service;
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.attempt(request);
@@ -90,9 +90,9 @@ export class OutsideClient {
       const { problem, mayPass, status, askedPauseMs = 0 } = outcome;
       const tries = attempt > 1 ? ` after ${plural(attempt, 'attempt')}` : '';
       const failure = `${name} at ${this.base.origin} failed${tries}. ${problem}`;
-      if (!mayPass || attempt >= attempts) throw new OutsideError(failure, status, askedPauseMs);
+      if (!mayPass || attempt >= attempts) throw new ExternalError(failure, status, askedPauseMs);
       if (askedPauseMs > longestPauseMs) {
-        throw new OutsideError(
+        throw new ExternalError(
           `${failure}; it asks for a wait of ${Math.ceil(askedPauseMs / 1000)} s`,
           status,
         );
@@ -102,7 +102,7 @@ export class OutsideClient {
     }
   }
 
-  private async attempt(request: OutsideRequest): Promise<OutsideResponse | Failure> {
+  private async attempt(request: ExternalRequest): Promise<ExternalResponse | Failure> {
     request.signal.throwIfAborted();
     const { timeoutMs } = this.service;
     const own = new AbortController();
@@ -133,7 +133,7 @@ export class OutsideClient {
     }
   }
 
-  private async follow(request: OutsideRequest): Promise<OutsideResponse> {
+  private async follow(request: ExternalRequest): Promise<ExternalResponse> {
     const { method = 'GET', body, mostBytes = LIMITS.bodyBytes, signal } = request;
     let url = webUrl(request.path.replace(/^\/+/, ''), this.base);
     let isAtHome = true;
@@ -147,7 +147,7 @@ export class OutsideClient {
       const destination = destinationOf(url);
       const deny = (address: string): string | undefined =>
         denyOutOfReach(destination, address, this.policy) ??
-        denyOutsideAddress(address, this.policy, exposesCredentials);
+        denyExternalAddress(address, this.policy, exposesCredentials);
       const socket = await connectTo(destination, { resolve: this.resolve, deny, authority, signal });
 
       const headers = { 'user-agent': `Parapet/${VERSION}`, 'accept-encoding': 'gzip', ...request.headers };
@@ -160,7 +160,7 @@ export class OutsideClient {
   }
 }
 
-function redirectedUrl(response: OutsideResponse, method: string): URL {
+function redirectedUrl(response: ExternalResponse, method: string): URL {
   const next = webUrl(headerValue(response, 'location') ?? '', response.url);
   const isDowngrade = response.url.protocol === 'https:' && next.protocol === 'http:';
   // What is sent is as private as the credentials.

@@ -4,7 +4,7 @@ import { parseJson } from '../../shared/readers/parse-json.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import { printable, truncate } from '../../shared/support/text.js';
 import { headerValue, mediaTypeOf } from '../net/http/response.js';
-import type { OutsideResponse } from './exchange.js';
+import type { ExternalResponse } from './exchange.js';
 
 const MAX_QUOTE_LENGTH = 300;
 /** How vendors quote a key that they refuse: its two ends, with stars between. */
@@ -20,7 +20,7 @@ const errorBodySchema = z.union([
 ]);
 
 /** The status of a failed response, with the vendor's own words where it has any. */
-export function complaintOf(response: OutsideResponse, redactor: Redactor): string {
+export function complaintOf(response: ExternalResponse, redactor: Redactor): string {
   const status = `HTTP ${response.status} ${STATUS_CODES[response.status] ?? ''}`.trim();
   const id = headerValue(response, 'request-id') ?? headerValue(response, 'x-request-id');
   const text = response.body.toString();

@@ -1,8 +1,8 @@
 import { ParapetError } from '../../shared/support/errors.js';
 
 /** An outside service could not be used. The message names it, and holds no credential. */
-export class OutsideError extends ParapetError {
-  override name = 'OutsideError';
+export class ExternalError extends ParapetError {
+  override name = 'ExternalError';
 
   /** @param status Of the last response, if there was one. */
   constructor(
@@ -16,7 +16,7 @@ export class OutsideError extends ParapetError {
 }
 
 /** The mail service works, and does not take this mail. */
-export class MailRefusal extends OutsideError {
+export class MailRefusal extends ExternalError {
   override name = 'MailRefusal';
 
   constructor(

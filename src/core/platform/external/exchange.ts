@@ -13,7 +13,7 @@ export interface Message {
   body?: string | Buffer;
 }
 
-export interface OutsideResponse extends ResponseHead {
+export interface ExternalResponse extends ResponseHead {
   /** Decompressed, be it a content coding or a gzip file. */
   body: Buffer;
 }
@@ -24,7 +24,7 @@ export async function exchange(
   { url, method, headers, body }: Message,
   mostBytes: number,
   signal: AbortSignal,
-): Promise<OutsideResponse> {
+): Promise<ExternalResponse> {
   const options = {
     method,
     path: url.pathname + url.search,

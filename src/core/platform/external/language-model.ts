@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { MODEL_PROVIDERS } from '../../shared/catalogue/providers.js';
 import { ParapetError } from '../../shared/support/errors.js';
+import { externalVariableOf, readExternalSetting } from '../settings/external-settings.js';
 import type { Database } from '../store/sql.js';
-import { outsideVariableOf, readOutsideSetting } from './settings.js';
 
 export const languageModelSchema = z.object({
   provider: z.enum(MODEL_PROVIDERS),
@@ -25,20 +25,20 @@ const PROVIDERS: Record<LanguageModel['provider'], { baseUrl: string; needsKey: 
 
 /** The model that the admin has set up, or null. Throws if the settings do not make one. Sends nothing. */
 export async function configuredModel(db: Database): Promise<LanguageModel | null> {
-  const { value: chosen } = await readOutsideSetting(db, 'ai_provider');
-  const { value: baseUrl } = await readOutsideSetting(db, 'ai_base_url');
-  const { value: name } = await readOutsideSetting(db, 'ai_model');
+  const { value: chosen } = await readExternalSetting(db, 'ai_provider');
+  const { value: baseUrl } = await readExternalSetting(db, 'ai_base_url');
+  const { value: name } = await readExternalSetting(db, 'ai_model');
   if (chosen === undefined && baseUrl === undefined && name === undefined) return null;
   // No hosted service is ever chosen for the user.
   if (chosen === undefined && baseUrl === undefined) throw missing('ai_provider');
   if (name === undefined) throw missing('ai_model');
 
   const provider = chosen ?? 'openai';
-  const { value: key = null } = await readOutsideSetting(db, 'ai_api_key');
+  const { value: key = null } = await readExternalSetting(db, 'ai_api_key');
   if (key === null && baseUrl === undefined && PROVIDERS[provider].needsKey) {
-    throw new ParapetError(`${provider} needs a key in the variable ${outsideVariableOf('ai_api_key')}.`);
+    throw new ParapetError(`${provider} needs a key in the variable ${externalVariableOf('ai_api_key')}.`);
   }
-  const { value: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = await readOutsideSetting(db, 'ai_timeout');
+  const { value: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = await readExternalSetting(db, 'ai_timeout');
   return {
     provider,
     baseUrl: apiRootOf(baseUrl ?? PROVIDERS[provider].baseUrl, provider),
@@ -66,5 +66,7 @@ function apiRootOf(baseUrl: string, provider: LanguageModel['provider']): string
 }
 
 function missing(key: 'ai_provider' | 'ai_model'): ParapetError {
-  return new ParapetError(`${key} is not set. Use "parapet config set ${key}" or ${outsideVariableOf(key)}.`);
+  return new ParapetError(
+    `${key} is not set. Use "parapet config set ${key}" or ${externalVariableOf(key)}.`,
+  );
 }

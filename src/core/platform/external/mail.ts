@@ -1,6 +1,8 @@
 import { NEVER_ABORTS } from '../../shared/support/abort.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { printable } from '../../shared/support/text.js';
+import type { EMAIL_PROVIDERS, ExternalKey } from '../settings/external-keys.js';
+import { readExternalSetting } from '../settings/external-settings.js';
 import { readSettings } from '../settings/settings.js';
 import type { Database } from '../store/sql.js';
 import type { Store } from '../store/store.js';
@@ -8,8 +10,6 @@ import type { Mailer } from './mail/mailer.js';
 import { mailgun } from './mail/mailgun.js';
 import { sendgrid } from './mail/sendgrid.js';
 import { smtp } from './mail/smtp.js';
-import type { EMAIL_PROVIDERS, OutsideKey } from './setting-keys.js';
-import { readOutsideSetting } from './settings.js';
 
 const MAILERS: Record<(typeof EMAIL_PROVIDERS)[number], Mailer> = { smtp, sendgrid, mailgun };
 
@@ -35,7 +35,7 @@ export async function sendMail(
   if (missing.length > 0) {
     throw new ParapetError(`This server sends no mail until an admin sets ${missing.join(' and ')}.`);
   }
-  const { value: from = '' } = await readOutsideSetting(db, 'mail_from');
+  const { value: from = '' } = await readExternalSetting(db, 'mail_from');
   const letter = {
     from,
     to: [mail.to].flat(),
@@ -47,20 +47,20 @@ export async function sendMail(
     policy: { allowRestricted: (await readSettings(db)).allow_restricted, isOffline: false },
     signal,
     async setting(key) {
-      const { value } = await readOutsideSetting(db, key);
+      const { value } = await readExternalSetting(db, key);
       return value === undefined ? undefined : vault.open(String(value));
     },
   });
 }
 
 async function mailerOf(db: Database): Promise<Mailer> {
-  return MAILERS[(await readOutsideSetting(db, 'email_provider')).value ?? 'smtp'];
+  return MAILERS[(await readExternalSetting(db, 'email_provider')).value ?? 'smtp'];
 }
 
-async function missingSettings(db: Database): Promise<OutsideKey[]> {
-  const missing: OutsideKey[] = [];
+async function missingSettings(db: Database): Promise<ExternalKey[]> {
+  const missing: ExternalKey[] = [];
   for (const key of [...(await mailerOf(db)).needs, 'mail_from'] as const) {
-    if ((await readOutsideSetting(db, key)).value === undefined) missing.push(key);
+    if ((await readExternalSetting(db, key)).value === undefined) missing.push(key);
   }
   return missing;
 }

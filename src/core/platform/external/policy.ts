@@ -4,7 +4,7 @@ import { type Reach, WHO_EXTENDS_REACH } from '../net/reach.js';
 import { parseScopeRule, RuleSet } from '../net/rules.js';
 import { denyForbiddenAddress } from '../net/scope.js';
 
-export interface OutsidePolicy {
+export interface ExternalPolicy {
   /** The link-local and metadata addresses that an admin has allowed. */
   allowRestricted: readonly string[];
   /** Public addresses are not contacted. */
@@ -16,16 +16,16 @@ export interface OutsidePolicy {
 export function denyOutOfReach(
   destination: Destination,
   address: string,
-  { allowList }: OutsidePolicy,
+  { allowList }: ExternalPolicy,
 ): string | undefined {
   if (!allowList || allowList.allows(destination, address)) return undefined;
   return `This server's allow-list does not cover ${formatEndpoint(destination)}. ${WHO_EXTENDS_REACH}`;
 }
 
 /** Why a service may not be contacted at this address, if it may not. */
-export function denyOutsideAddress(
+export function denyExternalAddress(
   address: string,
-  { allowRestricted, isOffline }: OutsidePolicy,
+  { allowRestricted, isOffline }: ExternalPolicy,
   exposesCredentials: boolean,
 ): string | undefined {
   if (classifyAddress(address) !== 'public') {

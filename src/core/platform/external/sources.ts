@@ -1,33 +1,38 @@
 import type * as z from 'zod';
-import type { Plan } from '../../scanner/engine/plan.js';
 import { parseJson } from '../../shared/readers/parse-json.js';
 import { sleep } from '../../shared/support/abort.js';
 import { classifyAddress, isAddress } from '../net/address.js';
 import { createResolve } from '../net/dns.js';
 import { hostOf } from '../net/host.js';
-import { OutsideClient, type OutsideRequest, type OutsideService } from './client.js';
-import { OutsideError } from './errors.js';
-import type { OutsideResponse } from './exchange.js';
-import type { OutsidePolicy } from './policy.js';
+import { ExternalClient, type ExternalRequest, type ExternalService } from './client.js';
+import { ExternalError } from './errors.js';
+import type { ExternalResponse } from './exchange.js';
+import type { ExternalPolicy } from './policy.js';
 import { isPrivateHost, isPrivateName, isTestName } from './private-names.js';
 import { PUBLIC_SOURCES, type PublicSource, type SourceId } from './source-list.js';
 
 export const PRIVATE_SUBJECT = 'Private names and addresses are never sent to a public source';
 export const OFFLINE = 'Public sources are not asked with --offline';
 
-type SourcePlan = Pick<Plan, 'sources' | 'isOffline' | 'isPractice' | 'allowRestricted' | 'resolver'>;
+/** What a scan's plan says of public sources. */
+interface SourcePlan extends Omit<ExternalPolicy, 'allowList'> {
+  /** Base URLs that replace the usual ones. */
+  sources: Partial<Record<SourceId, string>>;
+  isPractice: boolean;
+  resolver: string | null;
+}
 
 /** By base URL, for every scan of this process: when the next call may be made. */
 const nextCalls = new Map<string, number>();
 
 /** An outside client that keeps to its source's rate limit. */
-export class SourceClient extends OutsideClient {
+export class SourceClient extends ExternalClient {
   readonly baseUrl: string;
   private readonly name: string;
 
   constructor(
-    service: OutsideService,
-    private readonly ownPolicy: OutsidePolicy,
+    service: ExternalService,
+    private readonly ownPolicy: ExternalPolicy,
     private readonly pauseMs: number,
   ) {
     super(service, ownPolicy);
@@ -35,7 +40,7 @@ export class SourceClient extends OutsideClient {
     this.baseUrl = service.baseUrl.replace(/\/+$/, '');
   }
 
-  override async send(request: OutsideRequest): Promise<OutsideResponse> {
+  override async send(request: ExternalRequest): Promise<ExternalResponse> {
     const turn = Math.max(performance.now(), nextCalls.get(this.baseUrl) ?? 0);
     nextCalls.set(this.baseUrl, turn + this.pauseMs);
     await sleep(turn - performance.now(), request.signal);
@@ -47,13 +52,13 @@ export class SourceClient extends OutsideClient {
     const result = schema.safeParse(parseJson(text));
     if (result.success) return result.data;
     const kind = /^\s*</.test(text) ? 'a web page' : 'something else';
-    throw new OutsideError(
+    throw new ExternalError(
       `${this.name} at ${new URL(this.baseUrl).origin} failed. It sent ${kind} in place of its data`,
     );
   }
 
   /** A service that this one refers to, under the same rules. */
-  referral(service: OutsideService): SourceClient {
+  referral(service: ExternalService): SourceClient {
     return new SourceClient(service, this.ownPolicy, this.pauseMs);
   }
 }
@@ -66,7 +71,7 @@ export async function openSource(
   id: SourceId,
   subject: string,
   { plan, signal }: { plan: SourcePlan; signal: AbortSignal },
-  service: Partial<Omit<OutsideService, 'baseUrl'>> = {},
+  service: Partial<Omit<ExternalService, 'baseUrl'>> = {},
 ): Promise<SourceClient | { skipped: string }> {
   const { pauseMs, ...source }: PublicSource = PUBLIC_SOURCES[id];
   const baseUrl = plan.sources[id] ?? source.baseUrl;

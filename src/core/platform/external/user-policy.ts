@@ -1,12 +1,11 @@
-import { allowListFor } from '../../results/scans/confine.js';
 import type { Role } from '../../shared/catalogue/roles.js';
 import { Reach } from '../net/reach.js';
-import { readSettings } from '../settings/settings.js';
+import { allowListFor, readSettings } from '../settings/settings.js';
 import type { Database } from '../store/sql.js';
-import type { OutsidePolicy } from './policy.js';
+import type { ExternalPolicy } from './policy.js';
 
 /** The rules for an address that a user has entered. Whoever is no admin is bound by the server's allow-list. */
-export async function policyFor(db: Database, role: Role): Promise<OutsidePolicy> {
+export async function policyFor(db: Database, role: Role): Promise<ExternalPolicy> {
   const entries = role === 'admin' ? undefined : await allowListFor(db);
   return {
     allowRestricted: (await readSettings(db)).allow_restricted,

@@ -1,17 +1,17 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
-import type { DutyKind } from '../../api/jobs/registry.js';
 import { type Database, fromNow, now } from '../store/sql.js';
+import type { JobKind } from './job.js';
 
-/** How long a duty waits for a process that has died. */
+/** How long a job waits for a process that has died. */
 export const LEASE_MS = 12_000;
 
-export interface DutyKey {
+export interface JobKey {
   kind: string;
   subject: string;
 }
 
-/** Has the duty run at that time or sooner. If it is running now, it runs once more. */
-export async function callDuty(db: Database, kind: DutyKind, subject: string, at = now()): Promise<void> {
+/** Has the job run at that time or sooner. If it is running now, it runs once more. */
+export async function enqueueJob(db: Database, kind: JobKind, subject: string, at = now()): Promise<void> {
   await db
     .insertInto('duties')
     .values({ kind, subject, due_at: at })
@@ -20,14 +20,14 @@ export async function callDuty(db: Database, kind: DutyKind, subject: string, at
 }
 
 /** A run that has begun loses its lease, and is aborted. */
-export async function dropDuty(db: Database, kind: DutyKind, subject: string): Promise<void> {
+export async function cancelJob(db: Database, kind: JobKind, subject: string): Promise<void> {
   await db
     .deleteFrom('duties')
     .where((eb) => eb.and({ kind, subject }))
     .execute();
 }
 
-export function dueDuties(db: Database, most: number): Promise<DutyKey[]> {
+export function dueJobs(db: Database, most: number): Promise<JobKey[]> {
   return db
     .selectFrom('duties')
     .select(['kind', 'subject'])
@@ -38,7 +38,7 @@ export function dueDuties(db: Database, most: number): Promise<DutyKey[]> {
 }
 
 /** Of several processes that try at once, one succeeds. */
-export async function claimDuty(db: Database, key: DutyKey, runner: string): Promise<boolean> {
+export async function claimJob(db: Database, key: JobKey, runner: string): Promise<boolean> {
   const { numUpdatedRows } = await db
     .updateTable('duties')
     .set({ runner, lease_until: fromNow(LEASE_MS), due_at: null })
@@ -48,8 +48,8 @@ export async function claimDuty(db: Database, key: DutyKey, runner: string): Pro
   return numUpdatedRows > 0n;
 }
 
-/** Gives the duties that the runner still holds. */
-export function renewLeases(db: Database, runner: string): Promise<DutyKey[]> {
+/** Gives the jobs that the runner still holds. */
+export function renewLeases(db: Database, runner: string): Promise<JobKey[]> {
   return db
     .updateTable('duties')
     .set({ lease_until: fromNow(LEASE_MS) })
@@ -58,9 +58,9 @@ export function renewLeases(db: Database, runner: string): Promise<DutyKey[]> {
     .execute();
 }
 
-export async function releaseDuty(
+export async function releaseJob(
   db: Database,
-  key: DutyKey,
+  key: JobKey,
   runner: string,
   next: string | null,
 ): Promise<void> {

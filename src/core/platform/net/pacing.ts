@@ -1,5 +1,5 @@
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
-import { namespaceKey } from '../../shared/support/machine.js';
+import { namespaceKey } from '../store/machine.js';
 import { classifyAddress } from './address.js';
 import { Pacer, type Ticket } from './pacer.js';
 

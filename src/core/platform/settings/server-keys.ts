@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
 import { HOURLY_LIMITS, type RateAction } from '../../shared/catalogue/rate-limits.js';
-import { baseUrlSchema } from '../external/setting-keys.js';
+import { baseUrlSchema } from './external-keys.js';
 
 // A command line gives every value as text.
 const whole = (least: number, most: number) =>

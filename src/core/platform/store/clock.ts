@@ -1,5 +1,5 @@
-import { sql } from 'kysely';
-import type { Database } from './sql.js';
+import { type Kysely, sql } from 'kysely';
+import type { Tables } from './schema.js';
 
 /** Less than this is the query's own time as likely as a difference of clocks. */
 const NEGLIGIBLE_MS = 100;
@@ -14,13 +14,13 @@ export function clockMs(): number {
 }
 
 /** Sets this process by the clock of a PostgreSQL server, now and from time to time. Gives the way to stop. */
-export async function followClock(db: Database): Promise<() => void> {
+export async function followClock(db: Kysely<Tables>): Promise<() => void> {
   await readClock(db);
   const timer = setInterval(() => readClock(db).catch(() => {}), READ_EVERY_MS).unref();
   return () => clearInterval(timer);
 }
 
-async function readClock(db: Database): Promise<void> {
+async function readClock(db: Kysely<Tables>): Promise<void> {
   const askedAt = Date.now();
   const { rows } = await sql<{
     ms: string;

@@ -58,7 +58,7 @@ export interface ScanRow {
   started_by: string | null;
   /** A server runs it, and takes it up again after a restart. */
   is_queued: Generated<0 | 1>;
-  /** Which workers may run it: see `workers/lanes.ts`. Null is those without a label. */
+  /** The name of its queue: see `scans/queue-name.ts`. Null is the queue of its project. */
   lane: Generated<string | null>;
   /** Of an import whose files all say so: when the latest of their results was made. */
   observed_at: Generated<Timestamp | null>;
@@ -212,6 +212,7 @@ export interface Tables
   migrations: { version: number; name: string; applied_at: Timestamp };
   settings: { key: string; value: Json };
   /** While one runs, `due_at` is null unless it was called for again. */
+  /** The timetable of background jobs. */
   duties: {
     kind: string;
     subject: string;

@@ -24,6 +24,7 @@ export interface ScanJobRow {
   part: number;
   /** How often a worker has taken it and not given it back in good order. */
   attempts: number;
+  /** The name of its queue. */
   lane: string;
   /** Null while it is neither on offer nor taken. */
   job_id: string | null;

@@ -1,4 +1,3 @@
-import { type AssetOfFinding, assetsOfFindings } from '../../features/assets/findings.js';
 import type { FindingRow } from '../../platform/store/schema.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import { mayBePatched, showsExploit, threatRankOf } from '../../scanner/intel/exploitation.js';
@@ -17,6 +16,7 @@ import { type DueDays, dueDaysSchema } from '../../shared/contracts/project.js';
 import { groupBy } from '../../shared/support/group.js';
 import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { compareNaturally } from '../../shared/support/text.js';
+import { type AssetOfFinding, assetsOfFindings } from './assets.js';
 import { dueDayOf } from './dates.js';
 import { counts, SOURCE } from './inventory.js';
 

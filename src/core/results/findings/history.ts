@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
-import { queueChanges } from '../../features/integrations/outbox/finding-changes.js';
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
 import type { EventType } from '../../shared/contracts/destinations.js';
 import type { HistoryEntry } from '../../shared/contracts/finding.js';
 import { nextId } from '../../shared/support/text.js';
+import { resultListeners } from './listeners.js';
 
 type NewEntry = Omit<HistoryEntry, 'note' | 'scan_id'> &
   Partial<HistoryEntry> & {
@@ -37,7 +37,7 @@ export async function addHistory(
       .insertInto('finding_history')
       .values(ids.map((id) => ({ ...row, finding_id: id })))
       .execute();
-    if (type) await queueChanges(trx, sql`findings.id in (${sql.join(ids)})`, type, row);
+    if (type) await resultListeners().historyAdded(trx, sql`findings.id in (${sql.join(ids)})`, type, row);
   });
 }
 

@@ -1,7 +1,7 @@
 import { type Expression, type RawBuilder, type SqlBool, sql } from 'kysely';
-import { queueScan } from '../../features/assets/queue.js';
 import type { Database } from '../../platform/store/sql.js';
 import { OPEN_STATUSES } from '../../shared/contracts/finding.js';
+import { resultListeners } from './listeners.js';
 
 /** For a retest, since one scan may have seen only some of a finding's places. */
 export const SIGHTINGS_CONSULTED = 3;
@@ -34,7 +34,7 @@ export async function rehinge(db: Database, scanId: string): Promise<void> {
     })
     .where('id', 'in', db.selectFrom('sightings').select('finding_id').where('scan_id', '=', scanId))
     .execute();
-  await queueScan(db, scanId);
+  await resultListeners().scanRecounted(db, scanId);
 }
 
 /** Removes a scan for good, and the findings that only it saw. */

@@ -1,5 +1,4 @@
 import { type Expression, type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
-import { findingsOn } from '../../features/assets/findings.js';
 import { contains, countOf, offsetOf, type Page, type Paging } from '../../platform/store/paging.js';
 import type { Tables } from '../../platform/store/schema.js';
 import { type Database, storable } from '../../platform/store/sql.js';
@@ -18,6 +17,7 @@ import type { FindingFilter } from '../../shared/contracts/triage.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { plural } from '../../shared/support/text.js';
 import { expireAcceptances } from './acceptances.js';
+import { findingsOn } from './assets.js';
 import { counts, IN_INVENTORY, RANK, SOURCE, UNSETTLED } from './inventory.js';
 import { latestSighting } from './of-scan.js';
 import { getFindings } from './queries.js';

@@ -6,8 +6,8 @@ import { Redactor } from '../../shared/redaction/redact.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
-import { afterFindingsChanged } from './aftermath.js';
 import { attach, type Upload } from './attachments.js';
+import { resultListeners } from './listeners.js';
 import { recordPlaces, recordSightings } from './sightings.js';
 
 /** Records a flaw that a person found, and gives its id. One that was resolved and is recorded again reopens. */
@@ -29,7 +29,7 @@ export function addManualFinding(
     }
     await recordPlaces(trx, [{ sighting_id: id, place: flaw.location }]);
     await attach(trx, recorded.findingId, uploads, actor);
-    await afterFindingsChanged(trx, projectId);
+    await resultListeners().findingsChanged(trx, projectId);
     return recorded.findingId;
   });
 }

@@ -1,7 +1,4 @@
 import { type SqlBool, sql } from 'kysely';
-import { assetsOfFindings } from '../../features/assets/findings.js';
-import { queueHosts } from '../../features/assets/queue.js';
-import { queueArrivals } from '../../features/integrations/outbox/finding-changes.js';
 import type { FindingRow, PlaceRow } from '../../platform/store/schema.js';
 import { type Database, inChunks, keyOf, storable } from '../../platform/store/sql.js';
 import { mayBePatched, threatRankOf } from '../../scanner/intel/exploitation.js';
@@ -15,8 +12,10 @@ import {
 } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
 import { newId } from '../../shared/support/text.js';
+import { assetsOfFindings } from './assets.js';
 import { addHistory } from './history.js';
 import { IN_INVENTORY } from './inventory.js';
+import { resultListeners } from './listeners.js';
 import { latestSighting } from './of-scan.js';
 import { recordHosts } from './seen-hosts.js';
 import { topicMaskOf } from './topics.js';
@@ -130,7 +129,7 @@ export async function countSightings(
 
   const isEntering = sql<SqlBool>`findings.id in (${sighted}) and findings.hinges_on is not null
     and (findings.hinges_on = ${seen.scanId} or not ${IN_INVENTORY})`;
-  await queueArrivals(trx, seen.projectId, isEntering, seen);
+  await resultListeners().findingsEntering(trx, isEntering, seen);
   await update
     .set({ hinges_on: null })
     .where('id', 'in', sighted)
@@ -171,7 +170,7 @@ async function identify(
   );
   const hosts = rows.map(({ host }) => host);
   await recordHosts(trx, seen, hosts);
-  if (seen.mode === 'live') await queueHosts(trx, seen, hosts);
+  if (seen.mode === 'live') await resultListeners().hostsSeen(trx, seen, hosts);
   const assetOf = await assetsOfFindings(trx, rows);
   for (const row of rows) row.assignee = assetOf(row)?.owner ?? null;
   const created = await trx

@@ -7,9 +7,9 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { groupBy } from '../../shared/support/group.js';
 import { validate } from '../../shared/support/validate.js';
 import { expireAcceptances } from './acceptances.js';
-import { afterFindingsChanged } from './aftermath.js';
 import { attach, type Upload } from './attachments.js';
 import { addHistory } from './history.js';
+import { resultListeners } from './listeners.js';
 
 interface Change extends Pick<HistoryEntry, 'field' | 'value'> {
   note?: string;
@@ -47,7 +47,7 @@ export async function triage(
       }
       if (wish.status)
         for (const id of new Set(findings.map(({ project_id }) => project_id)))
-          await afterFindingsChanged(trx, id);
+          await resultListeners().findingsChanged(trx, id);
       if (uploads.length > 0) for (const id of chunk) await attach(trx, id, uploads, actor);
     }),
   );

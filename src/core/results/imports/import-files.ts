@@ -2,7 +2,6 @@ import { basename } from 'node:path';
 import { type Actor, folderOwner } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { chooseProject } from '../../access/projects/access.js';
-import { queueScan } from '../../features/assets/queue.js';
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import type { ImportTool } from '../../shared/catalogue/formats.js';
@@ -15,7 +14,7 @@ import { shownTarget } from '../../shared/redaction/shown-target.js';
 import { NEVER_ABORTS } from '../../shared/support/abort.js';
 import { compareNaturally, listSome, plural } from '../../shared/support/text.js';
 import { expireAcceptances } from '../findings/acceptances.js';
-import { afterFindingsChanged } from '../findings/aftermath.js';
+import { resultListeners } from '../findings/listeners.js';
 import { countSightings } from '../findings/sightings.js';
 import { latestOf } from '../formats/import/time.js';
 import { closeMissing } from './close.js';
@@ -92,8 +91,8 @@ export async function importFiles(
       const leftOpen = isComplete ? await closeMissing(trx, turn, reached, stager.setAside) : 0;
       notices.push(...noticesOfAge(leftOpen, stager.superseded));
       await describeImport(trx, turn, readings, { plan, notices });
-      await queueScan(trx, turn.scanId);
-      await afterFindingsChanged(trx, projectId);
+      await resultListeners().scanRecounted(trx, turn.scanId);
+      await resultListeners().findingsChanged(trx, projectId);
     });
     return { scanId: turn.scanId, summary: { format, ...stager.tally }, notices };
   } catch (error) {

@@ -1,4 +1,3 @@
-import { warnAfterScan } from '../../features/warnings/after-scan.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import type { Batch } from '../../scanner/engine/batch.js';
 import type { Part } from '../../scanner/engine/part.js';
@@ -6,6 +5,7 @@ import type { Plan } from '../../scanner/engine/plan.js';
 import type { Step } from '../../scanner/engine/step.js';
 import { CANCELLED, ScanStop } from '../../scanner/engine/stop.js';
 import type { Progress } from '../../shared/contracts/scan.js';
+import { resultListeners } from '../findings/listeners.js';
 import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
 import { newRunner } from './runner.js';
 
@@ -58,7 +58,7 @@ export function leaseOf(scanId: string, plan: Plan, runner: string): Lease {
     projectId: plan.project.id,
     runner,
     isEphemeral: plan.isEphemeral,
-    onEnd: (trx) => warnAfterScan(trx, scanId, plan),
+    onEnd: (trx) => resultListeners().scanEnded(trx, scanId, plan),
   };
 }
 

@@ -1,4 +1,3 @@
-import { queueHosts } from '../../features/assets/queue.js';
 import { type Database, inChunks, inTransaction, now, storable } from '../../platform/store/sql.js';
 import type { Batch } from '../../scanner/engine/batch.js';
 import type { EventBody } from '../../shared/contracts/events.js';
@@ -7,6 +6,7 @@ import type { Progress, ScanStatus } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { recordAbsences } from '../findings/absences.js';
 import { describeFindings } from '../findings/describe.js';
+import { resultListeners } from '../findings/listeners.js';
 import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
 import { recordPlaces, recordSightings } from '../findings/sightings.js';
 import { writeResults } from './write-results.js';
@@ -63,7 +63,7 @@ export function commitBatch(
     await writeResults(trx, lease.scanId, batch);
     const observations = [...batch.observations.values()].map(({ observation }) => observation);
     await recordHosts(trx, lease, observations.map(answeringHostOf));
-    if (!lease.isEphemeral) await queueHosts(trx, lease, observations.map(describedHostOf));
+    if (!lease.isEphemeral) await resultListeners().hostsSeen(trx, lease, observations.map(describedHostOf));
     const bodies = await writeFindings(trx, lease, at, batch);
 
     const first = scan.last_event - bodies.length + 1;

@@ -4,7 +4,7 @@ import { NetError } from '../../platform/net/errors.js';
 import { formatEndpoint } from '../../platform/net/host.js';
 import { Reach, WHO_EXTENDS_REACH } from '../../platform/net/reach.js';
 import { countHosts, formatTarget, parseTarget, portsOfUrl, type Target } from '../../platform/net/target.js';
-import { readServing, readSettings } from '../../platform/settings/settings.js';
+import { allowListFor, readSettings } from '../../platform/settings/settings.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { reachOf } from '../../scanner/engine/plan-gate.js';
@@ -58,12 +58,6 @@ export async function confine(
     throw outOfReach(listSome(outside.map(formatTarget).sort(), 5) + why);
   }
   return { ...plan, reach: entries };
-}
-
-/** What those who are no admin may reach: the server's allow-list, and its practice site. */
-export async function allowListFor(db: Database): Promise<string[]> {
-  const practice = ((await readServing(db))?.practiceOrigins ?? []).map((origin) => new URL(origin).host);
-  return [...(await readSettings(db)).allow_list, ...practice];
 }
 
 async function isInReach(

@@ -1,4 +1,5 @@
 import { testingHours } from '../../access/projects/hours.js';
+import { sharingRates } from '../../platform/rates/broker.js';
 import { clockMs } from '../../platform/store/clock.js';
 import { outlast } from '../../platform/store/outage.js';
 import type { Store } from '../../platform/store/store.js';
@@ -15,7 +16,6 @@ import { messageOf, ParapetError } from '../../shared/support/errors.js';
 import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { loadKnownRoutes } from '../findings/known-routes.js';
-import { sharingRates } from '../workers/rate-broker.js';
 import { type ClaimedRun, claimScan } from './claim.js';
 import { type Ending, LeaseLostError } from './commit.js';
 import { loadEarlierFindings } from './earlier-findings.js';

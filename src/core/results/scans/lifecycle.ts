@@ -16,10 +16,10 @@ import { ACTIVE_STATUSES, isActive, type Progress, type Scan } from '../../share
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { eraseScan, rehinge } from '../findings/inventory.js';
-import { assertRunsInItsNetwork, SERVER_LANE } from '../workers/lanes.js';
 import type { Ending } from './commit.js';
 import { subjectsOf } from './plan-apps.js';
 import { getScan, isSilent, noSuchScan } from './queries.js';
+import { assertRunsInItsNetwork, SERVER_QUEUE } from './queue-name.js';
 import { ownerAtFolder, type Requester } from './requester.js';
 
 export const NO_PROGRESS: Progress = { requests: 0, connects: 0, elapsed_ms: 0, steps: [] };
@@ -57,7 +57,7 @@ export async function createScan(
         progress: JSON.stringify(NO_PROGRESS),
         last_event: 0,
         started_by: actor.id,
-        lane: plan.isPractice ? SERVER_LANE : null,
+        lane: plan.isPractice ? SERVER_QUEUE : null,
         is_queued: isQueued ? 1 : 0,
         ...times,
       })

@@ -1,5 +1,5 @@
-import { readOutsideSetting } from '../../platform/external/settings.js';
 import { SOURCE_IDS } from '../../platform/external/source-list.js';
+import { readExternalSetting } from '../../platform/settings/external-settings.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 
@@ -7,7 +7,7 @@ import type { Plan } from '../../scanner/engine/plan.js';
 export async function planSources(db: Database): Promise<Plan['sources']> {
   const sources: Plan['sources'] = {};
   for (const id of SOURCE_IDS) {
-    const { value } = await readOutsideSetting(db, `${id}_base_url`);
+    const { value } = await readExternalSetting(db, `${id}_base_url`);
     if (value !== undefined) sources[id] = value;
   }
   return sources;

@@ -1,5 +1,5 @@
 import { type Actor, folderOwner, isAtFolder } from '../../access/accounts/actor.js';
-import { tierIn } from '../../access/teams/seats.js';
+import { tierIn } from '../../access/projects/team-seats.js';
 import { readSettings } from '../../platform/settings/settings.js';
 import { countOf } from '../../platform/store/paging.js';
 import type { Database } from '../../platform/store/sql.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { clockMs } from '../../platform/store/clock.js';
+import { namespaceKey, orNothing } from '../../platform/store/machine.js';
 import { codeOf } from '../../shared/support/errors.js';
-import { namespaceKey, orNothing } from '../../shared/support/machine.js';
 import { newId } from '../../shared/support/text.js';
 
 /** A running scan beats ten times a second; this much silence means that its process is gone. */

@@ -7,12 +7,12 @@ import { ACTIVE_STATUSES } from '../../shared/contracts/scan.js';
 import { DEFAULT_LABEL } from '../../shared/contracts/worker.js';
 import { failScan } from '../scans/lifecycle.js';
 import { isSilent, PROCESS_LOST } from '../scans/queries.js';
+import { queueNameOf, SERVER_QUEUE } from '../scans/queue-name.js';
 import { recoverScan } from '../scans/recover.js';
 import { HEARTBEAT_LAPSE_MS } from '../scans/runner.js';
-import { endJob, type JobOutcome, offerJob, WHOLE } from './jobs.js';
-import { laneOf, SERVER_LANE } from './lanes.js';
-import type { JobQueue } from './queue.js';
+import type { ScanQueues } from './queues.js';
 import { liveWorkers } from './registry.js';
+import { endScanJob, offerScanJob, type ScanJobOutcome, WHOLE } from './scan-jobs.js';
 import { dropStaleSplits, isSplit, reviewParts } from './split.js';
 
 /** A scan fails once it, or one part of it, has lost its process so often. */
@@ -25,15 +25,15 @@ const STALE_MS = 300_000;
 type QueuedScan = Awaited<ReturnType<typeof queuedScans>>[number];
 
 /**
- * Compares what scans need with the jobs that are on offer or taken, and mends the difference. Every server and
+ * Compares what scans need with the jobs that are on offer or taken, and fixes the difference. Every server and
  * worker calls it, and one at a time gets its turn. It keeps no state, so whoever dies in it loses nothing.
  */
-export function coordinate(store: Store, queue: JobQueue): Promise<void> {
+export function coordinate(store: Store, queues: ScanQueues): Promise<void> {
   return store.db.transaction().execute(async (lock) => {
     const { rows } = await sql<{ is_ours: boolean }>`select
       pg_try_advisory_xact_lock(hashtext('parapet coordinator ' || current_schema())) as is_ours,
       set_config('idle_in_transaction_session_timeout', ${String(HEARTBEAT_LAPSE_MS)}, true)`.execute(lock);
-    if (rows[0]?.is_ours) await new Round(store, queue).run();
+    if (rows[0]?.is_ours) await new Round(store, queues).run();
   });
 }
 
@@ -43,7 +43,7 @@ class Round {
 
   constructor(
     private readonly store: Store,
-    private readonly queue: JobQueue,
+    private readonly queues: ScanQueues,
   ) {
     this.db = store.db;
   }
@@ -60,10 +60,10 @@ class Round {
       if (!scans.some(({ id }) => id === job.scan_id)) await this.end(job, 'done');
       else if (job.worker_id && !workers.some(({ id }) => id === job.worker_id)) await this.end(job, 'lost');
     }
-    const lanes = new Set(workers.flatMap((worker) => worker.lanes));
+    const queueNames = new Set(workers.flatMap((worker) => worker.queueNames));
     for (const scan of scans) {
       const needed = await this.neededBy(scan);
-      if (await this.canBeOffered(scan, lanes)) await this.offer(scan, needed, scans);
+      if (await this.canBeOffered(scan, queueNames)) await this.offer(scan, needed, scans);
     }
   }
 
@@ -82,12 +82,12 @@ class Round {
   }
 
   private async canBeOffered(
-    { id, status, reason, lane }: QueuedScan,
-    lanes: ReadonlySet<string>,
+    { id, status, reason, queueName }: QueuedScan,
+    queueNames: ReadonlySet<string>,
   ): Promise<boolean> {
-    const obstacle = lanes.has(lane)
+    const obstacle = queueNames.has(queueName)
       ? null
-      : `Waiting for a worker${lane === DEFAULT_LABEL || lane === SERVER_LANE ? '' : ` labelled ${lane}`}`;
+      : `Waiting for a worker${queueName === DEFAULT_LABEL || queueName === SERVER_QUEUE ? '' : ` labelled ${queueName}`}`;
     if (status === 'pending' && reason !== obstacle)
       await this.db
         .updateTable('scans')
@@ -98,17 +98,19 @@ class Round {
   }
 
   private async offer(
-    { id, lane, started_by }: QueuedScan,
+    { id, queueName, started_by }: QueuedScan,
     needed: readonly number[],
     all: readonly QueuedScan[],
   ): Promise<void> {
     const own = new Set(
-      all.filter((scan) => scan.started_by === started_by && scan.lane === lane).map((scan) => scan.id),
+      all
+        .filter((scan) => scan.started_by === started_by && scan.queueName === queueName)
+        .map((scan) => scan.id),
     );
     for (const part of needed) {
       const job = this.jobOf(id, part);
-      const isStale = job?.job_id && (job.lane !== lane || job.offered_at < fromNow(-STALE_MS));
-      if (isStale) await this.end(job, job.worker_id && job.lane === lane ? 'lost' : 'returned');
+      const isStale = job?.job_id && (job.lane !== queueName || job.offered_at < fromNow(-STALE_MS));
+      if (isStale) await this.end(job, job.worker_id && job.lane === queueName ? 'lost' : 'returned');
       if (job?.job_id) continue;
       const attempts = job?.attempts ?? 0;
       if (attempts >= MAX_ATTEMPTS) return failScan(this.db, id, `${PROCESS_LOST}, ${attempts} times`);
@@ -116,12 +118,17 @@ class Round {
       const live = this.jobs.filter((each) => each.job_id && own.has(each.scan_id));
       if (live.filter(({ worker_id }) => worker_id === null).length >= OFFERS_PER_USER) return;
       // Whoever has the fewest comes first, so that one user's batch does not hold up the rest.
-      await offerJob(this.db, this.queue, { scan_id: id, part }, { lane, priority: -live.length, attempts });
+      await offerScanJob(
+        this.db,
+        this.queues,
+        { scan_id: id, part },
+        { queueName, priority: -live.length, attempts },
+      );
       this.jobs.push({
         scan_id: id,
         part,
         attempts,
-        lane,
+        lane: queueName,
         job_id: 'offered',
         worker_id: null,
         offered_at: now(),
@@ -139,8 +146,8 @@ class Round {
   }
 
   /** Its scan is offered again in a later round, which reads the row anew. */
-  private end(job: ScanJobRow, outcome: JobOutcome): Promise<void> {
-    return endJob(this.db, this.queue, job, outcome);
+  private end(job: ScanJobRow, outcome: ScanJobOutcome): Promise<void> {
+    return endScanJob(this.db, this.queues, job, outcome);
   }
 }
 
@@ -167,6 +174,6 @@ async function queuedScans(db: Database) {
     .execute();
   return rows.map(({ rules, lane, ...scan }) => ({
     ...scan,
-    lane: lane ?? laneOf(projectRulesSchema.parse(JSON.parse(rules))),
+    queueName: lane ?? queueNameOf(projectRulesSchema.parse(JSON.parse(rules))),
   }));
 }

@@ -8,11 +8,11 @@ import { hasLapsed } from '../scans/runner.js';
 const textsSchema = z.array(z.string());
 
 export interface RegisteredWorker extends Worker {
-  lanes: string[];
+  queueNames: string[];
 }
 
 export async function listWorkers(db: Database): Promise<Worker[]> {
-  return (await readWorkers(db)).map(({ lanes: _, ...worker }) => worker);
+  return (await readWorkers(db)).map(({ queueNames: _, ...worker }) => worker);
 }
 
 export async function liveWorkers(db: Database): Promise<RegisteredWorker[]> {
@@ -47,11 +47,11 @@ async function readWorkers(db: Database): Promise<RegisteredWorker[]> {
     )
     .orderBy('started_at')
     .execute();
-  return rows.map(({ runner, key_id: _, ...row }) => ({
+  return rows.map(({ runner, key_id: _, lanes, ...row }) => ({
     ...row,
     is_server: row.is_server === 1,
     labels: textsSchema.parse(JSON.parse(row.labels)),
-    lanes: textsSchema.parse(JSON.parse(row.lanes)),
+    queueNames: textsSchema.parse(JSON.parse(lanes)),
     running: Number(row.running),
     is_alive: !hasLapsed({ runner, heartbeat_at: row.last_seen_at }),
   }));

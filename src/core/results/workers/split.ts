@@ -10,8 +10,8 @@ import { newId } from '../../shared/support/text.js';
 import { leaseOf, startScan } from '../scans/claim.js';
 import { NO_PROGRESS } from '../scans/lifecycle.js';
 import { progressOf } from '../scans/queries.js';
+import { queueNameOf } from '../scans/queue-name.js';
 import { hasLapsed } from '../scans/runner.js';
-import { laneOf } from './lanes.js';
 import { liveWorkers } from './registry.js';
 
 const PREFIX = 'split';
@@ -26,7 +26,9 @@ export function isSplit(runner: string | null): boolean {
 export async function partsFor(db: Database, plan: Plan): Promise<number> {
   // Sign-ins from several processes may end one another, and a limit over all hosts is kept by one process.
   if (plan.retests || plan.isPractice || plan.login || plan.rates.globalRate !== null) return 1;
-  const workers = (await liveWorkers(db)).filter(({ lanes }) => lanes.includes(laneOf(plan.rules)));
+  const workers = (await liveWorkers(db)).filter(({ queueNames }) =>
+    queueNames.includes(queueNameOf(plan.rules)),
+  );
   if (workers.length < 2) return 1;
   return Math.min(
     sitesOf(plan).size,

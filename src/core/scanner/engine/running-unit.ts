@@ -1,4 +1,4 @@
-import { OutsideError } from '../../platform/external/errors.js';
+import { ExternalError } from '../../platform/external/errors.js';
 import { NetError, RefusedError, refusalOf } from '../../platform/net/errors.js';
 import type { Gate } from '../../platform/net/gate.js';
 import type { Scope } from '../../platform/net/scope.js';
@@ -178,7 +178,7 @@ export class RunningUnit implements Unit {
 
 export function reasonOfFailure(error: unknown, signal: AbortSignal): string {
   if (signal.aborted) return messageOf(signal.reason);
-  const isExpected = [NetError, RefusedError, OutsideError, ScanStop].some((kind) => error instanceof kind);
+  const isExpected = [NetError, RefusedError, ExternalError, ScanStop].some((kind) => error instanceof kind);
   return isExpected ? messageOf(error) : internalError(error);
 }
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
-import { OutsideClient, type OutsideService } from '../../platform/external/client.js';
-import { OutsideError } from '../../platform/external/errors.js';
-import { readOutsideSetting } from '../../platform/external/settings.js';
+import { ExternalClient, type ExternalService } from '../../platform/external/client.js';
+import { ExternalError } from '../../platform/external/errors.js';
+import { readExternalSetting } from '../../platform/settings/external-settings.js';
 import { readSettings } from '../../platform/settings/settings.js';
 import type { Database } from '../../platform/store/sql.js';
 import { FEED_NAMES, type FetchedFeed } from '../../shared/catalogue/feeds.js';
@@ -37,19 +37,19 @@ export type Download<Feed extends FetchedFeed> = (
   wanted?: ReadonlySet<string>,
 ) => Promise<Parcel & { feed: Feed }>;
 
-/** Gives a way to fetch and read a feed. Whatever is wrong with a response is an `OutsideError`. */
+/** Gives a way to fetch and read a feed. Whatever is wrong with a response is an `ExternalError`. */
 export async function sourceOf<Feed extends FetchedFeed>(
   db: Database,
   feed: Feed,
   { isOffline, signal }: Fetching,
-  manners: Partial<OutsideService> = {},
+  manners: Partial<ExternalService> = {},
 ): Promise<Download<Feed>> {
   const name = FEED_NAMES[feed];
-  const mirror = (await readOutsideSetting(db, `${feed as FetchedFeed}_base_url`)).value;
+  const mirror = (await readExternalSetting(db, `${feed as FetchedFeed}_base_url`)).value;
   if (isOffline && mirror === undefined)
-    throw new OutsideError(`${name} is a public source, which --offline rules out`);
+    throw new ExternalError(`${name} is a public source, which --offline rules out`);
   const { baseUrl, path } = ADDRESSES[feed];
-  const client = new OutsideClient(
+  const client = new ExternalClient(
     { name, baseUrl: mirror ?? baseUrl, timeoutMs: TIMEOUT_MS, ...manners },
     { isOffline, allowRestricted: (await readSettings(db)).allow_restricted },
   );
@@ -63,7 +63,7 @@ export async function sourceOf<Feed extends FetchedFeed>(
       return parcel as Parcel & { feed: Feed };
     } catch (error) {
       if (!(error instanceof BadFile)) throw error;
-      throw new OutsideError(`The response of ${name} at ${url.origin} cannot be used: ${error.message}`);
+      throw new ExternalError(`The response of ${name} at ${url.origin} cannot be used: ${error.message}`);
     }
   };
 }

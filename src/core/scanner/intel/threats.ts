@@ -1,4 +1,4 @@
-import { callDuty } from '../../platform/jobs/timetable.js';
+import { enqueueJob } from '../../platform/jobs/timetable.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import type { Threat } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
@@ -51,5 +51,5 @@ export async function rankFindings(db: Database): Promise<void> {
     }
     after = findings.at(-1)?.id;
   }
-  await callDuty(db, 'exploited', '');
+  await enqueueJob(db, 'exploited', '');
 }

@@ -69,9 +69,9 @@ export async function forEachConcurrently<Item>(
 ): Promise<void> {
   const iterator = items[Symbol.iterator]();
   const failures: unknown[] = [];
-  const lanes: Promise<void>[] = [];
+  const workers: Promise<void>[] = [];
 
-  const runLane = async (first: IteratorResult<Item>): Promise<void> => {
+  const runWorker = async (first: IteratorResult<Item>): Promise<void> => {
     try {
       for (let next = first; !next.done && failures.length === 0; next = iterator.next())
         await work(next.value);
@@ -80,11 +80,11 @@ export async function forEachConcurrently<Item>(
     }
   };
 
-  while (lanes.length < width) {
+  while (workers.length < width) {
     const first = iterator.next();
     if (first.done) break;
-    lanes.push(runLane(first));
+    workers.push(runWorker(first));
   }
-  await Promise.all(lanes);
+  await Promise.all(workers);
   if (failures.length > 0) throw failures[0];
 }

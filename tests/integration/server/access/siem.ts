@@ -1,4 +1,4 @@
-import { storeAlerts } from '../../../../src/core/features/integrations/siem/store-alerts.js';
+import { storeAlerts } from '../../../../src/core/features/integrations/store-alerts.js';
 import type { Calls, World } from './world.js';
 
 export async function siemCalls({ alice, project, lab, db }: World): Promise<Calls> {

@@ -1,7 +1,7 @@
-import { OutsideClient, type OutsideRequest, type OutsideService } from '../client.js';
-import { MailRefusal, OutsideError } from '../errors.js';
-import type { OutsidePolicy } from '../policy.js';
-import type { OutsideKey } from '../setting-keys.js';
+import type { ExternalKey } from '../../settings/external-keys.js';
+import { ExternalClient, type ExternalRequest, type ExternalService } from '../client.js';
+import { ExternalError, MailRefusal } from '../errors.js';
+import type { ExternalPolicy } from '../policy.js';
 
 export interface Letter {
   from: string;
@@ -13,29 +13,33 @@ export interface Letter {
 
 export interface MailContext {
   /** A secret comes opened. */
-  setting(key: OutsideKey): Promise<string | undefined>;
-  policy: OutsidePolicy;
+  setting(key: ExternalKey): Promise<string | undefined>;
+  policy: ExternalPolicy;
   signal: AbortSignal;
 }
 
 /** One way to send mail. */
 export interface Mailer {
-  needs: readonly OutsideKey[];
+  needs: readonly ExternalKey[];
   /** Gives the recipients who were refused, where others were not. */
   send(letter: Letter, context: MailContext): Promise<string[]>;
 }
 
 /** For a service that takes mail over HTTP, and all of its recipients or none. */
 export async function postLetter(
-  service: OutsideService,
-  request: Omit<OutsideRequest, 'signal'>,
+  service: ExternalService,
+  request: Omit<ExternalRequest, 'signal'>,
   { policy, signal }: MailContext,
 ): Promise<string[]> {
   try {
-    await new OutsideClient({ ...service, attempts: 1 }, policy).send({ ...request, method: 'POST', signal });
+    await new ExternalClient({ ...service, attempts: 1 }, policy).send({
+      ...request,
+      method: 'POST',
+      signal,
+    });
     return [];
   } catch (error) {
-    const isAboutTheMail = error instanceof OutsideError && [400, 413].includes(error.status ?? 0);
+    const isAboutTheMail = error instanceof ExternalError && [400, 413].includes(error.status ?? 0);
     throw isAboutTheMail ? new MailRefusal(error.message, false) : error;
   }
 }

@@ -4,8 +4,8 @@ import { messageOf } from '../../../shared/support/errors.js';
 import { classifyAddress, isAddress } from '../../net/address.js';
 import { createResolve } from '../../net/dns.js';
 import { quote } from '../complaint.js';
-import { MailRefusal, OutsideError } from '../errors.js';
-import { denyOutsideAddress } from '../policy.js';
+import { ExternalError, MailRefusal } from '../errors.js';
+import { denyExternalAddress } from '../policy.js';
 import type { Mailer } from './mailer.js';
 
 const TIMEOUT_MS = 20_000;
@@ -26,7 +26,7 @@ export const smtp: Mailer = {
 
     try {
       const [address = ''] = await createResolve(null)(host, AbortSignal.timeout(TIMEOUT_MS));
-      const denial = denyOutsideAddress(address, policy, false);
+      const denial = denyExternalAddress(address, policy, false);
       if (denial) throw new Error(denial);
       const isLocal = classifyAddress(address) === 'loopback';
       const { rejected } = await createTransport({
@@ -45,7 +45,7 @@ export const smtp: Mailer = {
       const words = quote(messageOf(error), new Redactor(pass ? [pass] : []));
       const message = `Mail through ${host}:${port} failed: ${words}`;
       const refusal = refusalSchema.safeParse(error).data;
-      throw refusal ? new MailRefusal(message, refusal.responseCode < 500) : new OutsideError(message);
+      throw refusal ? new MailRefusal(message, refusal.responseCode < 500) : new ExternalError(message);
     }
   },
 };

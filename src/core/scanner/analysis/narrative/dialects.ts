@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { OutsideError } from '../../../platform/external/errors.js';
+import type { ExternalError } from '../../../platform/external/errors.js';
 import type { LanguageModel } from '../../../platform/external/language-model.js';
 import { INSTRUCTIONS } from './brief.js';
 import { narrativeJsonSchema, rejected } from './vet.js';
@@ -15,7 +15,7 @@ export interface Dialect {
   headers: Record<string, string>;
   credentials(key: string): Record<string, string>;
   /** @param refusal Of an earlier request that had a schema, which older servers and models do not take. */
-  body(model: LanguageModel, prompt: string, refusal?: OutsideError): object;
+  body(model: LanguageModel, prompt: string, refusal?: ExternalError): object;
   /** Undefined for a response of another shape. */
   answerOf(response: unknown): string | undefined;
 }

@@ -1,8 +1,8 @@
-import { OutsideClient } from '../../../platform/external/client.js';
-import { OutsideError } from '../../../platform/external/errors.js';
-import type { OutsideResponse } from '../../../platform/external/exchange.js';
+import { ExternalClient } from '../../../platform/external/client.js';
+import { ExternalError } from '../../../platform/external/errors.js';
+import type { ExternalResponse } from '../../../platform/external/exchange.js';
 import type { LanguageModel } from '../../../platform/external/language-model.js';
-import type { OutsidePolicy } from '../../../platform/external/policy.js';
+import type { ExternalPolicy } from '../../../platform/external/policy.js';
 import type { Analysis } from '../../../shared/contracts/analysis.js';
 import type { Report } from '../../../shared/contracts/report.js';
 import { parseJson } from '../../../shared/readers/parse-json.js';
@@ -20,7 +20,7 @@ const TRIAL_PROMPT =
 
 export interface Narrator {
   model: LanguageModel;
-  policy: OutsidePolicy;
+  policy: ExternalPolicy;
   /** Knows the scan's credentials. */
   redactor: Redactor;
   signal: AbortSignal;
@@ -28,7 +28,7 @@ export interface Narrator {
 
 /**
  * Has a language model word the summary and the first descriptions; nothing else is taken from its answer.
- * Throws an `OutsideError` if it cannot be used. With nothing to fix, it is not asked.
+ * Throws an `ExternalError` if it cannot be used. With nothing to fix, it is not asked.
  */
 export async function narrate(analysis: Analysis, report: Report, narrator: Narrator): Promise<Analysis> {
   const { model, policy, redactor } = narrator;
@@ -52,14 +52,14 @@ export async function narrate(analysis: Analysis, report: Report, narrator: Narr
   };
 }
 
-/** Asks as `narrate` does, with nothing of any project. Throws an `OutsideError` if there is no answer. */
+/** Asks as `narrate` does, with nothing of any project. Throws an `ExternalError` if there is no answer. */
 export async function tryModel(trial: Omit<Narrator, 'redactor'>): Promise<void> {
   const { model, policy } = trial;
   const answer = await inTime(trial, (signal) => ask(clientOf(model, policy), model, TRIAL_PROMPT, signal));
   if (answer.trim() === '') throw rejected('is empty');
 }
 
-function clientOf(model: LanguageModel, policy: OutsidePolicy): OutsideClient {
+function clientOf(model: LanguageModel, policy: ExternalPolicy): ExternalClient {
   const limitMs = model.timeoutSeconds * 1000;
   const service = {
     name: 'The language model',
@@ -69,9 +69,9 @@ function clientOf(model: LanguageModel, policy: OutsidePolicy): OutsideClient {
     // A slow model would be as slow again, so it gets all the time at once.
     timeoutMs: 2 * limitMs,
     longestPauseMs: limitMs / 2,
-    mayPass: ({ body }: OutsideResponse) => (body.includes('insufficient_quota') ? false : undefined),
+    mayPass: ({ body }: ExternalResponse) => (body.includes('insufficient_quota') ? false : undefined),
   };
-  return new OutsideClient(service, policy);
+  return new ExternalClient(service, policy);
 }
 
 function inTime(
@@ -80,19 +80,19 @@ function inTime(
 ): Promise<string> {
   const late = new AbortController();
   const cancel = startDeadline(model.timeoutSeconds * 1000, () =>
-    late.abort(new OutsideError(`The language model did not answer within ${model.timeoutSeconds} s`)),
+    late.abort(new ExternalError(`The language model did not answer within ${model.timeoutSeconds} s`)),
   );
   return withChildSignal(signal, (own) => unlessAborted(work(own), late.signal)).finally(cancel);
 }
 
 async function ask(
-  client: OutsideClient,
+  client: ExternalClient,
   model: LanguageModel,
   prompt: string,
   signal: AbortSignal,
 ): Promise<string> {
   const dialect = dialectOf(model);
-  const send = (refusal?: OutsideError): Promise<OutsideResponse> =>
+  const send = (refusal?: ExternalError): Promise<ExternalResponse> =>
     client.send({
       method: 'POST',
       path: dialect.path,
@@ -102,7 +102,7 @@ async function ask(
       signal,
     });
   const { body } = await send().catch((error: unknown) => {
-    if (error instanceof OutsideError && (error.status === 400 || error.status === 422)) return send(error);
+    if (error instanceof ExternalError && (error.status === 400 || error.status === 422)) return send(error);
     throw error;
   });
   const answer = dialect.answerOf(parseJson(body.toString()));

@@ -1,4 +1,4 @@
-import { OutsideError } from '../../../platform/external/errors.js';
+import { ExternalError } from '../../../platform/external/errors.js';
 import { configuredModel, describeModel } from '../../../platform/external/language-model.js';
 import { readSettings } from '../../../platform/settings/settings.js';
 import type { Database } from '../../../platform/store/sql.js';
@@ -18,7 +18,7 @@ export async function testModel(
     await tryModel({ model, policy, signal });
     return { ok: true, message: `${describeModel(model)} answered.` };
   } catch (error) {
-    if (!(error instanceof OutsideError || error instanceof ParapetError)) throw error;
+    if (!(error instanceof ExternalError || error instanceof ParapetError)) throw error;
     return { ok: false, message: error.message };
   }
 }

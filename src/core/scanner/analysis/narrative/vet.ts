@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OutsideError } from '../../../platform/external/errors.js';
+import { ExternalError } from '../../../platform/external/errors.js';
 import { SEVERITIES } from '../../../shared/contracts/finding.js';
 import { parseJson } from '../../../shared/readers/parse-json.js';
 import { printable } from '../../../shared/support/text.js';
@@ -107,6 +107,6 @@ function faultOfSummary(summary: string, { risk_level, counts }: Brief): string 
   return undefined;
 }
 
-export function rejected(fault: string): OutsideError {
-  return new OutsideError(`The language model's answer ${fault}`);
+export function rejected(fault: string): ExternalError {
+  return new ExternalError(`The language model's answer ${fault}`);
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OutsideError } from '../../../platform/external/errors.js';
+import { ExternalError } from '../../../platform/external/errors.js';
 import type { LanguageModel } from '../../../platform/external/language-model.js';
 import type { Analysis } from '../../../shared/contracts/analysis.js';
 import type { Report } from '../../../shared/contracts/report.js';
@@ -49,7 +49,7 @@ async function reworded(
   try {
     const secondsLeft = Math.floor((unit.endsAt - performance.now()) / 1000) - SECONDS_TO_FINISH;
     const timeoutSeconds = Math.min(model.timeoutSeconds, secondsLeft);
-    if (timeoutSeconds <= 0) throw new OutsideError('--max-time leaves no time for the language model');
+    if (timeoutSeconds <= 0) throw new ExternalError('--max-time leaves no time for the language model');
     return await narrate(analysis, report, {
       model: { ...model, timeoutSeconds },
       policy: plan,

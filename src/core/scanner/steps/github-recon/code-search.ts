@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { OutsideService } from '../../../platform/external/client.js';
-import { OutsideError } from '../../../platform/external/errors.js';
-import type { OutsideResponse } from '../../../platform/external/exchange.js';
+import type { ExternalService } from '../../../platform/external/client.js';
+import { ExternalError } from '../../../platform/external/errors.js';
+import type { ExternalResponse } from '../../../platform/external/exchange.js';
 import type { SourceClient } from '../../../platform/external/sources.js';
 import { headerValue, retryAfterMs } from '../../../platform/net/http/response.js';
 import { MINUTE_MS } from '../../../shared/catalogue/units.js';
@@ -30,7 +30,7 @@ const pageSchema = z.object({
 export type ResultPage = z.infer<typeof pageSchema> & { hasNext: boolean };
 
 /** GitHub throttles with 403 as well as 429, and a 403 may also be final. */
-export function serviceFor(token: string): Partial<OutsideService> {
+export function serviceFor(token: string): Partial<ExternalService> {
   return {
     credentials: { authorization: `Bearer ${token}` },
     longestPauseMs: MAX_PAUSE_MS,
@@ -56,7 +56,9 @@ export async function* pagesOf(
     const response = await github.send({ path: pathOf(query, number), headers, signal });
     const page = pageSchema.safeParse(parseJson(response.body.toString())).data;
     if (!page)
-      throw new OutsideError(`GitHub at ${github.baseUrl} answered with something other than search results`);
+      throw new ExternalError(
+        `GitHub at ${github.baseUrl} answered with something other than search results`,
+      );
     const hasNext = /rel="next"/.test(headerValue(response, 'link') ?? '');
     yield { ...page, hasNext };
     if (!hasNext || number >= mostPages) return;
@@ -64,7 +66,7 @@ export async function* pagesOf(
   }
 }
 
-function isThrottled(response: OutsideResponse): boolean {
+function isThrottled(response: ExternalResponse): boolean {
   if (response.status !== 403) return response.status === 429;
   return (
     (retryAfterMs(response) ?? untilReset(response)) !== undefined ||
@@ -73,7 +75,7 @@ function isThrottled(response: OutsideResponse): boolean {
 }
 
 /** If no call is left. It goes by GitHub's own clock, which this machine's may not match. */
-function untilReset(response: OutsideResponse): number | undefined {
+function untilReset(response: ExternalResponse): number | undefined {
   const reset = Number(headerValue(response, 'x-ratelimit-reset'));
   if (headerValue(response, 'x-ratelimit-remaining') !== '0' || !Number.isFinite(reset)) return undefined;
   return Math.max(0, reset * 1000 - (Date.parse(headerValue(response, 'date') ?? '') || Date.now()));

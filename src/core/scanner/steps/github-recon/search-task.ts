@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OutsideError } from '../../../platform/external/errors.js';
+import { ExternalError } from '../../../platform/external/errors.js';
 import { openSource } from '../../../platform/external/sources.js';
 import { formatNumber } from '../../../shared/catalogue/units.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
@@ -69,7 +69,7 @@ export const searchTask: Task<Input> = {
         if (last.incomplete_results) outcome = { status: 'partial', reason: TIMED_OUT };
       }
     } catch (error) {
-      if (!last || !(error instanceof OutsideError)) throw error;
+      if (!last || !(error instanceof ExternalError)) throw error;
       outcome = { status: 'partial', reason: error.message };
     }
 

@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
-import { OutsideError } from '../../../platform/external/errors.js';
+import { ExternalError } from '../../../platform/external/errors.js';
 import type { SourceClient } from '../../../platform/external/sources.js';
 import { isAddress } from '../../../platform/net/address.js';
 import { DAY_MS } from '../../../shared/catalogue/units.js';
@@ -65,7 +65,7 @@ export async function lookUpRegistration(
       registry.parse(responseSchema, response.body.toString()),
     );
   } catch (error) {
-    if (error instanceof OutsideError && error.status === 404)
+    if (error instanceof ExternalError && error.status === 404)
       return { skipped: 'Its registry has no entry for it' };
     throw error;
   }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OutsideError } from '../../../platform/external/errors.js';
+import { ExternalError } from '../../../platform/external/errors.js';
 import { PUBLIC_SOURCES, SOURCE_IDS } from '../../../platform/external/source-list.js';
 import { openSource } from '../../../platform/external/sources.js';
 import { domainQuota } from '../../dns/name.js';
@@ -44,7 +44,7 @@ async function ask(input: Input, unit: Unit): Promise<CoverageNote> {
       unit.checkpoint(null);
     }
   } catch (error) {
-    if (!(error instanceof OutsideError)) throw error;
+    if (!(error instanceof ExternalError)) throw error;
     return { status: pages > 0 ? 'partial' : 'failed', reason: error.message };
   }
   return { ...gap, status: gap ? 'partial' : 'completed' };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OutsideError } from '../../../../platform/external/errors.js';
+import { ExternalError } from '../../../../platform/external/errors.js';
 import type { SourceClient } from '../../../../platform/external/sources.js';
 import { onlyFirstPages, type ReconSource } from './source.js';
 
@@ -37,7 +37,7 @@ async function textOf(path: string, client: SourceClient, signal: AbortSignal): 
   try {
     return (await client.send({ path, mostBytes: MAX_BYTES, signal })).body.toString().trim();
   } catch (error) {
-    if (error instanceof OutsideError && error.status === 404) return '';
+    if (error instanceof ExternalError && error.status === 404) return '';
     throw error;
   }
 }

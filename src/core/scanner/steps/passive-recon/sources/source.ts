@@ -18,7 +18,7 @@ export interface SourcePage {
 export interface ReconSource {
   id: SourceId;
   holds: 'certificates' | 'captures';
-  /** Throws an `OutsideError` when a page cannot be had or read. */
+  /** Throws an `ExternalError` when a page cannot be had or read. */
   read(domain: string, client: SourceClient, signal: AbortSignal): AsyncGenerator<SourcePage>;
 }
 

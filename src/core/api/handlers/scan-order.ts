@@ -1,0 +1,56 @@
+import type { Actor } from '../../access/accounts/actor.js';
+import { withProfile } from '../../features/schedules/profiles.js';
+import { splitTargets } from '../../platform/net/target.js';
+import type { Store } from '../../platform/store/store.js';
+import type { RequestWithApps } from '../../results/scans/plan-apps.js';
+import { isUploadPath, readUpload, type StoredUpload } from '../../results/scans/uploads.js';
+import { appSchema } from '../../scanner/mobile/profile.js';
+import type { ScanOrder } from '../../shared/contracts/api/index.js';
+import { stringsIn } from '../../shared/contracts/upload.js';
+import { ParapetError } from '../../shared/support/errors.js';
+
+/** The request that an order means, whichever spellings it used, with its uploads read. */
+export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrder): Promise<RequestWithApps> {
+  const {
+    target = '',
+    targets = [],
+    modules,
+    scan_type,
+    uploads = [],
+    ...request
+  } = await withProfile(store.db, actor, order);
+  if ((modules && request.steps) || (scan_type && request.type)) {
+    throw new ParapetError('Give modules or steps, and scan_type or type, but not both spellings.');
+  }
+  const isUpload = isUploadPath(target);
+  const files = await Promise.all(
+    [...uploads, ...(isUpload ? [target] : [])].map((path) => readUpload(store, actor, path)),
+  );
+  const scripts = files.filter(({ kind }) => kind === 'js');
+  const names = files.filter(({ kind }) => kind === 'subdomains').flatMap(textsIn);
+  const steps = modules ?? request.steps;
+
+  return {
+    ...request,
+    targets: [...targets, ...(isUpload ? originsIn(scripts) : splitTargets(target))],
+    // A file alone is enough: it brings the step that reads it, or else the usual ones.
+    steps: steps?.length === 0 && files.length > 0 ? (scripts.length > 0 ? ['js_scan'] : undefined) : steps,
+    type: scan_type === 'comprehensive' ? undefined : (scan_type ?? request.type),
+    js_files: [...(request.js_files ?? []), ...scripts.map(({ name, content }) => ({ name, content }))],
+    apps: files
+      .filter(({ kind }) => kind === 'app')
+      .map(({ content }) => appSchema.parse(JSON.parse(content))),
+    subdomains: [...(request.subdomains ?? []), ...names],
+  };
+}
+
+function textsIn({ content }: StoredUpload): string[] {
+  return stringsIn(JSON.parse(content)).texts;
+}
+
+function originsIn(scripts: readonly StoredUpload[]): string[] {
+  const urls = scripts
+    .flatMap(textsIn)
+    .filter((text) => /^https?:\/\/\S+$/i.test(text) && URL.canParse(text));
+  return [...new Set(urls.map((url) => new URL(url).origin))];
+}

@@ -1,0 +1,22 @@
+import type { Serving } from '../../platform/settings/settings.js';
+import { readSettings } from '../../platform/settings/settings.js';
+import type { Store } from '../../platform/store/store.js';
+import { siteFileOrDefaults, siteNameOf } from './site-file.js';
+
+export interface Site {
+  name: string;
+  /** Never taken from a request, whose Host could send a recovery link astray. */
+  url: string;
+  allowsSignUp: boolean;
+  allowsTierChanges: boolean;
+}
+
+export async function siteOf({ store, site }: { store: Store; site: Serving }): Promise<Site> {
+  const { site_url, registration_enabled, tier_changes_enabled } = await readSettings(store.db);
+  return {
+    name: siteNameOf(await siteFileOrDefaults(store.home)),
+    url: (site_url ?? site.url).replace(/\/+$/, ''),
+    allowsSignUp: registration_enabled ?? !site.isExposed,
+    allowsTierChanges: tier_changes_enabled ?? !site.isExposed,
+  };
+}

@@ -1,0 +1,35 @@
+import { standingOf } from '../../access/projects/standing.js';
+import type { JobContext } from '../../platform/jobs/job.js';
+import type { DestinationRow } from '../../platform/store/outbox-tables.js';
+import type { Database } from '../../platform/store/sql.js';
+import { FAMILIES, familyOf } from '../../shared/catalogue/providers.js';
+import { Link } from './providers/link.js';
+import { openedSettings } from './settings.js';
+
+/** How soon to look again whether its user has the right to it. */
+export const RECHECK_MS = 300_000;
+
+/** The link of a stored destination, unless its user has lost the right to it. That is then stored as its state. */
+export async function openLink(
+  { store, signal }: JobContext,
+  row: DestinationRow,
+): Promise<Link | undefined> {
+  const user = await standingOf(store.db, row.user_id, row.project_id, FAMILIES[familyOf(row.provider)].tier);
+  const stopped_reason =
+    typeof user === 'string' ? `${user}. Save its settings again to take it over.` : null;
+  if (stopped_reason !== row.stopped_reason) await changeDestination(store.db, row.id, { stopped_reason });
+  if (typeof user === 'string') return undefined;
+  return Link.open(store, row.provider, openedSettings(store.vault, row), user, signal);
+}
+
+export function readDestination(db: Database, id: string): Promise<DestinationRow | undefined> {
+  return db.selectFrom('destinations').selectAll().where('id', '=', id).executeTakeFirst();
+}
+
+export async function changeDestination(
+  db: Database,
+  id: string,
+  change: Partial<DestinationRow>,
+): Promise<void> {
+  await db.updateTable('destinations').set(change).where('id', '=', id).execute();
+}

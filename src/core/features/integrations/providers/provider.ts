@@ -1,0 +1,80 @@
+import { ExternalError } from '../../../platform/external/errors.js';
+import { now } from '../../../platform/store/sql.js';
+import type { Severity } from '../../../shared/contracts/finding.js';
+import { newId } from '../../../shared/support/text.js';
+import type { OutgoingEvent } from '../../outbox/events.js';
+import type { Refusal } from '../../outbox/items.js';
+import type { Link } from './link.js';
+
+/** An alert of a SIEM, in our words. */
+export interface PulledAlert {
+  id: string;
+  category: string;
+  severity: Severity;
+  title: string;
+  description: string;
+  sourceIp?: string;
+  destinationIp?: string;
+  assetName?: string;
+  at: Date;
+  raw: unknown;
+}
+
+export interface PullWindow {
+  from: Date;
+  to: Date;
+}
+
+/** For each event in turn: nothing if it was taken, or why not. */
+export type Receipts = (Refusal | undefined)[];
+
+/** One kind of SIEM or channel. Each call throws a `ParapetError` when the other side as a whole is at fault. */
+export interface Provider {
+  /** The most events in one call of `send`. */
+  batchSize: number;
+  /** It is sent one message for many events, and no more than one an interval. */
+  isDigest?: true;
+  /** Gives what the test could not show, if anything. */
+  test(link: Link): Promise<string | undefined>;
+  send(link: Link, events: readonly OutgoingEvent[]): Promise<Receipts>;
+  /** Gives all alerts of the window, a page at a time. Some may be given again. */
+  pull?(link: Link, window: PullWindow): AsyncIterable<PulledAlert[]>;
+}
+
+/** For a service that takes a whole batch or none of it: halves a refused one until the culprits are alone. */
+export async function sendOrSplit(
+  events: readonly OutgoingEvent[],
+  send: (some: readonly OutgoingEvent[]) => Promise<unknown>,
+): Promise<Receipts> {
+  try {
+    await send(events);
+    return events.map(() => undefined);
+  } catch (error) {
+    if (!(error instanceof ExternalError && [400, 413, 422].includes(error.status ?? 0))) throw error;
+    if (events.length === 1) return [{ reason: error.message, mayPass: false }];
+    const half = Math.ceil(events.length / 2);
+    return [
+      ...(await sendOrSplit(events.slice(0, half), send)),
+      ...(await sendOrSplit(events.slice(half), send)),
+    ];
+  }
+}
+
+export function testEvent(): OutgoingEvent {
+  return {
+    id: `test-${newId()}`,
+    type: 'connection.test',
+    at: now(),
+    project: '',
+    severity: 'info',
+    title: 'Connection test',
+    text: 'Parapet can reach you here. Nothing needs to be done.',
+    url: null,
+  };
+}
+
+/** For a provider whose only real test is to send something. */
+export async function testBySending(provider: Pick<Provider, 'send'>, link: Link): Promise<undefined> {
+  const [refusal] = await provider.send(link, [testEvent()]);
+  if (refusal) throw new ExternalError(refusal.reason);
+}

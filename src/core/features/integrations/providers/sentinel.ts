@@ -1,0 +1,123 @@
+import * as z from 'zod';
+import type { OutgoingEvent } from '../../outbox/events.js';
+import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
+import type { Call, Link } from './link.js';
+import { type Provider, type PulledAlert, sendOrSplit, testBySending } from './provider.js';
+
+const INCIDENTS_VERSION = 'api-version=2024-03-01';
+
+const incidentSchema = z.looseObject({
+  name: z.string(),
+  properties: z.looseObject({
+    title: z.string().nullish(),
+    description: z.string().nullish(),
+    severity: z.string().optional(),
+    status: z.string().optional(),
+    createdTimeUtc: z.string().optional(),
+    additionalData: z.looseObject({ tactics: z.array(z.string()).optional() }).optional(),
+  }),
+});
+
+const pageSchema = z.object({ value: z.array(incidentSchema), nextLink: z.string().nullish() });
+
+const entitiesSchema = z.object({
+  entities: z
+    .array(z.object({ kind: z.string(), properties: z.record(z.string(), z.unknown()) }))
+    .default([]),
+});
+
+export const sentinel: Provider = {
+  batchSize: 50,
+
+  async test(link) {
+    // A token proves the secret alone. Only a record proves the role on the rule.
+    await testBySending(sentinel, link);
+    if (link.settings.workspace)
+      await manage(link, pageSchema, { path: `${incidentsOf(link)}?${INCIDENTS_VERSION}&$top=1` });
+    return 'One record of the type connection.test was sent. Columns that the stream does not declare are dropped unnoticed.';
+  },
+
+  async send(link, events) {
+    const credentials = await signIn(link, link.setting('monitor_audience'));
+    const [rule, stream] = ['rule_id', 'stream'].map((key) => encodeURIComponent(link.setting(key)));
+    const path = `dataCollectionRules/${rule}/streams/${stream}?api-version=2023-01-01`;
+    return sendOrSplit(events, (some) =>
+      link.request(link.setting('endpoint_url'), { path, credentials, json: some.map(recordOf) }),
+    );
+  },
+
+  async *pull(link, { from, to }) {
+    const filter = encodeURIComponent(`properties/lastModifiedTimeUtc ge ${from.toISOString()}`);
+    const order = encodeURIComponent('properties/lastModifiedTimeUtc asc');
+    let path: string | null | undefined =
+      `${incidentsOf(link)}?${INCIDENTS_VERSION}&$top=200&$filter=${filter}&$orderby=${order}`;
+    while (path) {
+      const page: z.infer<typeof pageSchema> = await manage(link, pageSchema, { path });
+      const alerts: PulledAlert[] = [];
+      for (const incident of page.value) {
+        if (incident.properties.status !== 'Closed') alerts.push(await alertOf(link, incident, to));
+      }
+      yield alerts;
+      path = page.nextLink;
+    }
+  },
+};
+
+function signIn(link: Link, audience: string): Promise<Record<string, string>> {
+  const base = link.setting('login_url').replace(/\/+$/, '');
+  return link.bearer(audience, `${base}/${encodeURIComponent(link.setting('tenant_id'))}/oauth2/v2.0/token`, {
+    grant_type: 'client_credentials',
+    client_id: link.setting('client_id'),
+    client_secret: link.setting('client_secret'),
+    scope: `${audience.replace(/\/+$/, '')}/.default`,
+  });
+}
+
+async function manage<Value>(link: Link, schema: z.ZodType<Value>, call: Call): Promise<Value> {
+  const base = link.setting('management_url');
+  return link.read(schema, base, { ...call, credentials: await signIn(link, base) });
+}
+
+function incidentsOf(link: Link): string {
+  const [subscription, group, workspace] = ['subscription_id', 'resource_group', 'workspace'].map((key) =>
+    encodeURIComponent(link.setting(key)),
+  );
+  return `subscriptions/${subscription}/resourceGroups/${group}/providers/Microsoft.OperationalInsights/workspaces/${workspace}/providers/Microsoft.SecurityInsights/incidents`;
+}
+
+/** `id`, `Title` and `Type` are names that a table may not have. */
+function recordOf({ id, type, at, project, severity, title, url, finding }: OutgoingEvent): object {
+  return {
+    TimeGenerated: at,
+    EventId: id,
+    EventType: type,
+    Project: project,
+    Severity: severity,
+    Summary: title,
+    Link: url,
+    Finding: finding,
+  };
+}
+
+async function alertOf(
+  link: Link,
+  incident: z.infer<typeof incidentSchema>,
+  pulledAt: Date,
+): Promise<PulledAlert> {
+  const path = `${incidentsOf(link)}/${encodeURIComponent(incident.name)}/entities?${INCIDENTS_VERSION}`;
+  const { entities } = await manage(link, entitiesSchema, { path, body: '' });
+  const entity = (kind: string, key: string): string | undefined =>
+    firstText(entities.find((one) => one.kind === kind)?.properties[key]);
+  const { title, description, severity, createdTimeUtc, additionalData } = incident.properties;
+  return {
+    id: incident.name,
+    category: additionalData?.tactics?.[0] ?? 'incident',
+    severity: alertSeverityOf(severity),
+    title: title ?? 'Sentinel incident',
+    description: description ?? '',
+    sourceIp: entity('Ip', 'address'),
+    assetName: entity('Host', 'hostName'),
+    at: alertTimeOf(createdTimeUtc, pulledAt),
+    raw: incident,
+  };
+}

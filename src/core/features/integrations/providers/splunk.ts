@@ -1,0 +1,127 @@
+import * as z from 'zod';
+import { ExternalError } from '../../../platform/external/errors.js';
+import { keyOf } from '../../../platform/store/sql.js';
+import { printable, truncate } from '../../../shared/support/text.js';
+import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
+import type { Link } from './link.js';
+import type { Provider, PulledAlert } from './provider.js';
+
+const EMPTY_BODY = 5;
+/** The codes that blame one event. */
+const BAD_EVENT = [6, 12, 13, 15];
+
+const receiptSchema = z.object({
+  text: z.string(),
+  code: z.int(),
+  'invalid-event-number': z.int().min(0).optional(),
+});
+
+const lineSchema = z.object({
+  preview: z.boolean().optional(),
+  result: z.record(z.string(), z.unknown()).optional(),
+  messages: z.array(z.object({ type: z.string(), text: z.string() })).optional(),
+});
+
+export const splunk: Provider = {
+  batchSize: 50,
+
+  async test(link) {
+    const { code, text } = await collect(link, '');
+    if (code !== EMPTY_BODY) throw failure(link, text);
+    if (!link.settings.search_url) return undefined;
+    await link.read(z.object({ entry: z.array(z.unknown()) }), link.setting('search_url'), {
+      path: 'services/authentication/current-context?output_mode=json',
+      credentials: searcher(link),
+    });
+  },
+
+  async send(link, events) {
+    const lines = events.map((event) =>
+      JSON.stringify({
+        time: Date.parse(event.at) / 1000,
+        source: 'parapet',
+        sourcetype: '_json',
+        index: link.settings.index,
+        event,
+      }),
+    );
+    const { code, text, 'invalid-event-number': culprit } = await collect(link, lines.join('\n'));
+    if (!BAD_EVENT.includes(code) || culprit === undefined || culprit >= events.length) {
+      if ([0, 24, 25].includes(code)) return [];
+      throw failure(link, text);
+    }
+    // Those before the culprit were taken, and those after it were not looked at.
+    const later = events.slice(culprit + 1);
+    return [
+      ...events.slice(0, culprit).map(() => undefined),
+      { reason: failure(link, text).message, mayPass: false },
+      ...(later.length > 0 ? await splunk.send(link, later) : []),
+    ];
+  },
+
+  async *pull(link, { from, to }) {
+    const query = link.setting('search_query');
+    const response = await link.request(link.setting('search_url'), {
+      path: 'services/search/v2/jobs/export',
+      credentials: searcher(link),
+      form: {
+        search: /^(search\s|\|)/.test(query) ? query : `search ${query}`,
+        // By the time of indexing, so that an event that arrives late is not missed.
+        index_earliest: String(Math.floor(from.getTime() / 1000)),
+        index_latest: String(Math.ceil(to.getTime() / 1000)),
+        earliest_time: '-30d',
+        output_mode: 'json',
+      },
+    });
+    const lines = response.body
+      .toString()
+      .split('\n')
+      .filter((line) => line.trim())
+      .map((line) => link.parse(lineSchema, line));
+    const problem = lines
+      .flatMap(({ messages = [] }) => messages)
+      .find(({ type }) => ['ERROR', 'FATAL'].includes(type));
+    if (problem) throw failure(link, problem.text);
+    yield lines.flatMap(({ preview, result }) => (result && !preview ? [alertOf(result, to)] : []));
+  },
+};
+
+function collect(link: Link, body: string): Promise<z.infer<typeof receiptSchema>> {
+  return link.read(receiptSchema, link.setting('endpoint_url').replace(/\/services\/collector.*$/, ''), {
+    path: 'services/collector/event',
+    credentials: { authorization: `Splunk ${link.setting('hec_token')}` },
+    // A token with acknowledgement turned on refuses a request without one.
+    headers: { 'x-splunk-request-channel': '70617261-7065-4400-8000-000000000001' },
+    isAnswer: ({ status }) => status === 400,
+    body,
+  });
+}
+
+function searcher(link: Link): Record<string, string> {
+  return { authorization: `Bearer ${link.setting('search_token')}` };
+}
+
+function failure(link: Link, text: string): ExternalError {
+  return new ExternalError(`${link.name} says: ${printable(truncate(text, 300))}`);
+}
+
+function alertOf(result: Record<string, unknown>, pulledAt: Date): PulledAlert {
+  const text = (...keys: string[]): string | undefined => firstText(...keys.map((key) => result[key]));
+  return {
+    id:
+      text('event_id') ??
+      keyOf(
+        ...['_bkt', '_cd', '_time', '_raw'].map((key) => text(key) ?? null),
+        text('_raw') ? null : JSON.stringify(result),
+      ),
+    category: text('security_domain', 'category', 'sourcetype') ?? 'alert',
+    severity: alertSeverityOf(text('urgency', 'severity')),
+    title: text('rule_title', 'rule_name', 'search_name', 'signature', 'source') ?? 'Splunk alert',
+    description: text('rule_description', 'description', '_raw') ?? '',
+    sourceIp: text('src_ip', 'src'),
+    destinationIp: text('dest_ip', 'dest'),
+    assetName: text('dest_host', 'dest', 'orig_host'),
+    at: alertTimeOf(text('_time'), pulledAt),
+    raw: result,
+  };
+}

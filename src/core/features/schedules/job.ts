@@ -1,0 +1,138 @@
+import { testingHours } from '../../access/projects/hours.js';
+import { getProjectById } from '../../access/projects/projects.js';
+import { standingOf } from '../../access/projects/standing.js';
+import type { JobHandler } from '../../platform/jobs/job.js';
+import { formatTarget, parseTarget } from '../../platform/net/target.js';
+import type { ScheduleRow } from '../../platform/store/schedule-tables.js';
+import { type Database, now, storable } from '../../platform/store/sql.js';
+import type { Store } from '../../platform/store/store.js';
+import { unconfirmedTargets } from '../../results/scans/authorize.js';
+import { planScan } from '../../results/scans/plan-scan.js';
+import { submitScan } from '../../results/scans/submit.js';
+import { dayOf, MINUTE_MS } from '../../shared/catalogue/units.js';
+import { SCHEDULES } from '../../shared/contracts/api/schedules.js';
+import { isActive } from '../../shared/contracts/scan.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { listSome } from '../../shared/support/text.js';
+import { announce } from '../outbox/announce.js';
+import { nextRunOf } from './cron.js';
+import { describeSchedule, scheduledRequest, scheduleFieldsOf, wholeFieldsOf } from './schedules.js';
+
+/** A run that waits looks again after so long at most, since the project's hours may change. */
+const MAX_WAIT_MINUTES = 60;
+const MAX_WINDOW_MINUTES = 7 * 24 * 60;
+
+class AlreadyRun extends Error {}
+
+/** Starts a schedule's scan. The scan and the next time are stored together, so no run starts twice. */
+export const scheduleJob: JobHandler = async ({ store, signal }, id) => {
+  const { db } = store;
+  const row = await db.selectFrom('schedules').selectAll().where('id', '=', id).executeTakeFirst();
+  if (!row?.next_run_at || row.next_run_at > now()) return row?.next_run_at ?? null;
+
+  const fields = scheduleFieldsOf(row);
+  const isInOwnHours = testingHours(fields);
+  const isInProjectHours = testingHours((await getProjectById(db, row.project_id)).rules);
+  const isOpen = (at: Date): boolean => isInOwnHours(at) && isInProjectHours(at);
+  if (!isOpen(new Date())) {
+    await db
+      .updateTable('schedules')
+      .set({ note: 'Waiting for the testing hours' })
+      .where('id', '=', id)
+      .execute();
+    return firstMinute(isOpen, MAX_WAIT_MINUTES).toISOString();
+  }
+
+  const next_run_at = nextRunOf(row);
+  const advance = async (trx: Database, change: Partial<ScheduleRow>): Promise<void> => {
+    const { numUpdatedRows } = await trx
+      .updateTable('schedules')
+      .set({ next_run_at, ...change })
+      .where((eb) => eb.and({ id, next_run_at: row.next_run_at }))
+      .executeTakeFirst();
+    if (numUpdatedRows === 0n) throw new AlreadyRun();
+  };
+  try {
+    const { last_scan_status } = await describeSchedule(db, row);
+    if (last_scan_status && isActive(last_scan_status)) {
+      await advance(db, { note: 'A run was skipped, since the one before had not ended' });
+    } else {
+      const closesAt =
+        fields.hours.length > 0 ? firstMinute((at) => !isInOwnHours(at), MAX_WINDOW_MINUTES) : undefined;
+      await startRun(store, row, { closesAt, signal, advance });
+    }
+  } catch (error) {
+    if (error instanceof AlreadyRun) return now();
+    if (!(error instanceof ParapetError)) throw error;
+    await db.transaction().execute(async (trx) => {
+      await advance(trx, { note: storable(`It could not start: ${error.message}`) });
+      await announceProblem(trx, row, `Scheduled scan "${row.name}" could not start`, error.message);
+    });
+  }
+  return next_run_at;
+};
+
+interface Run {
+  closesAt: Date | undefined;
+  signal: AbortSignal;
+  advance(trx: Database, change: Partial<ScheduleRow>): Promise<void>;
+}
+
+async function startRun(store: Store, row: ScheduleRow, { closesAt, signal, advance }: Run): Promise<void> {
+  const actor = await standingOf(store.db, row.user_id, row.project_id, SCHEDULES.createSchedule.tier);
+  if (typeof actor === 'string') throw new ParapetError(`${actor}. Save it again to take it over.`);
+  const request = await scheduledRequest(store, row.project_id, wholeFieldsOf(store.vault, row));
+  if (request.targets.length === 0)
+    throw new ParapetError('No asset has any of its tags. Tag some, or change the schedule.');
+  if (closesAt)
+    request.max_time = Math.min(
+      request.max_time ?? Number.POSITIVE_INFINITY,
+      Math.max(1, (closesAt.getTime() - Date.now()) / 1000),
+    );
+
+  // A tag must not bring in a public host that nobody has vouched for, nor let that one hold up the rest.
+  const unconfirmed = await unconfirmedTargets(await planScan(store.db, request, actor), signal);
+  const targets = request.targets.filter((text) => {
+    const target = parseTarget(text);
+    return !unconfirmed.includes(target.kind === 'range' ? formatTarget(target) : target.host);
+  });
+  const leftOut = `Nobody has confirmed being authorised to test ${listSome(unconfirmed, 5)}. Save the schedule again to do so.`;
+  if (targets.length === 0) throw new ParapetError(leftOut);
+
+  await submitScan(
+    store,
+    { ...request, targets },
+    {
+      requester: { actor, isQueued: true },
+      signal,
+      async onAdmit(trx, scanId) {
+        const isWhole = unconfirmed.length === 0;
+        await advance(trx, { last_run_at: now(), last_scan_id: scanId, note: isWhole ? null : leftOut });
+        if (!isWhole)
+          await announceProblem(trx, row, `Scheduled scan "${row.name}" left out targets`, leftOut);
+      },
+    },
+  );
+}
+
+function announceProblem(trx: Database, row: ScheduleRow, title: string, text: string): Promise<void> {
+  // The same problem is told once a day.
+  const key = `${row.id} ${dayOf()} ${text}`;
+  return announce(trx, {
+    projectId: row.project_id,
+    type: 'schedule.failed',
+    key,
+    severity: 'high',
+    title,
+    text,
+    path: '/dashboard?tab=settings',
+  });
+}
+
+/** The start of the first minute to come that passes, or of the last one looked at. */
+function firstMinute(passes: (at: Date) => boolean, most: number): Date {
+  const start = Math.floor(Date.now() / MINUTE_MS);
+  let minute = start + 1;
+  while (minute < start + most && !passes(new Date(minute * MINUTE_MS))) minute++;
+  return new Date(minute * MINUTE_MS);
+}
