@@ -1,4 +1,4 @@
-import type { HttpRequest } from '../../src/core/platform/net/http/response.js';
+import type { HttpRequest } from '../../src/core/platform/net/http-message.js';
 import { LinkFacts } from '../../src/core/platform/net/writes/link-facts.js';
 import { READS_ONLY, WritePolicy } from '../../src/core/platform/net/writes/policy.js';
 

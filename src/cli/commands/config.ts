@@ -37,7 +37,7 @@ const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   allow_writes: 'it would let every scan change data',
 };
 
-interface Entry {
+interface SettingRow {
   key: string;
   value: unknown;
   source: string;
@@ -45,9 +45,9 @@ interface Entry {
 
 export async function list(_: string[], flags: Flags): Promise<void> {
   const columns = {
-    Key: ({ key }: Entry) => key,
-    Value: ({ value }: Entry) => shown(value),
-    Source: ({ source }: Entry) => source,
+    Key: ({ key }: SettingRow) => key,
+    Value: ({ value }: SettingRow) => shown(value),
+    Source: ({ source }: SettingRow) => source,
   };
   const layers = await layersOf(flags);
   // Whoever is no admin of the server still has their own preferences.
@@ -116,11 +116,11 @@ function layersOf({ project, server, config }: Flags): Promise<Layer[]> {
   return loadLayers({ project, server, config });
 }
 
-async function installationEntries(layers: readonly Layer[]): Promise<Entry[]> {
+async function installationEntries(layers: readonly Layer[]): Promise<SettingRow[]> {
   return (await withWorkspace(mergeLayers(layers), (api) => api.call('listSettings', {}))).settings;
 }
 
-function preferenceEntries(layers: readonly Layer[]): Entry[] {
+function preferenceEntries(layers: readonly Layer[]): SettingRow[] {
   const merged = mergeLayers(layers);
   const settings = {
     ...merged,

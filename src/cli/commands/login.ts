@@ -19,8 +19,8 @@ import type { Answers, Field } from '../ui/login-state.js';
 import { inWorkspace } from '../workspace/open.js';
 import { openServer } from '../workspace/remote.js';
 
-/** One way to get a session. It gives nothing if the account waits for a confirmation by mail. */
-interface Way {
+/** One method to get a session. It gives nothing if the account waits for a confirmation by mail. */
+interface SignInMethod {
   title: string;
   fields: Field[];
   submit(api: Api, answers: Answers): Promise<Grant | undefined>;
@@ -35,9 +35,9 @@ export async function login([given]: string[], flags: Flags): Promise<void> {
   if (server.startsWith('http:') && !isOnThisMachine(server))
     tell('This is plain HTTP: your password crosses the network unencrypted.');
 
-  const way = token ? byLink(token, kind === 'recover') : flags.signUp ? SIGN_UP : SIGN_IN;
+  const method = token ? byLink(token, kind === 'recover') : flags.signUp ? SIGN_UP : SIGN_IN;
   const workspace = openServer(server, null);
-  const grant = await obtain(workspace, way, server, flags).finally(workspace.close);
+  const grant = await obtain(workspace, method, server, flags).finally(workspace.close);
   if (!grant) return tell('Check your mail. Then open its link, or give it to "parapet login".');
 
   await savedSession(server).save(grant);
@@ -97,13 +97,13 @@ function factsOf(
   return { ...facts, Targets: used, 'Two-factor': factors.length > 0 ? 'on' : 'off' };
 }
 
-const SIGN_IN: Way = {
+const SIGN_IN: SignInMethod = {
   title: 'Sign in to',
   fields: ['email', 'password'],
   submit: (api, answers) => api.call('signIn', answers),
 };
 
-const SIGN_UP: Way = {
+const SIGN_UP: SignInMethod = {
   title: 'Sign up at',
   fields: ['email', 'password', 'repeat'],
   async submit(api, { email, password, code }) {
@@ -112,7 +112,7 @@ const SIGN_UP: Way = {
   },
 };
 
-function byLink(token: string, setsPassword: boolean): Way {
+function byLink(token: string, setsPassword: boolean): SignInMethod {
   return {
     title: 'Set your password at',
     fields: setsPassword ? ['password', 'repeat'] : [],
@@ -120,12 +120,17 @@ function byLink(token: string, setsPassword: boolean): Way {
   };
 }
 
-async function obtain(api: Api, way: Way, server: string, flags: Flags): Promise<Grant | undefined> {
+async function obtain(
+  api: Api,
+  method: SignInMethod,
+  server: string,
+  flags: Flags,
+): Promise<Grant | undefined> {
   const answers: Answers = { email: textOf(flags.email), code: textOf(flags.code) };
-  if (way.fields.length === 0) return way.submit(api, answers);
+  if (method.fields.length === 0) return method.submit(api, answers);
   if (flags.passwordStdin) {
     const password = decodeFile(await readInput('-', LIMITS.requestBytes)).replace(/\r?\n$/, '');
-    return way.submit(api, { ...answers, password });
+    return method.submit(api, { ...answers, password });
   }
   if (!canAsk())
     throw new ParapetError('Without a terminal, give --email and --password-stdin, or use PARAPET_TOKEN.');
@@ -133,7 +138,9 @@ async function obtain(api: Api, way: Way, server: string, flags: Flags): Promise
   // A wrong address is better found before the password is typed.
   await api.call('getHealth', {});
   const { fillInLogin } = await withLayout(() => import('../ui/login-form.js'));
-  return fillInLogin(`${way.title} ${server}`, way.fields, answers, (filled) => way.submit(api, filled));
+  return fillInLogin(`${method.title} ${server}`, method.fields, answers, (filled) =>
+    method.submit(api, filled),
+  );
 }
 
 function isOnThisMachine(server: string): boolean {

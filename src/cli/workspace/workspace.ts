@@ -26,17 +26,17 @@ export function sourcesOf(api: Api): ReportSources {
   };
 }
 
-/** The items of every page, or the first `most`. One that moves to a later page meanwhile is given once. */
+/** The items of every page, or the first `max`. One that moves to a later page meanwhile is given once. */
 export async function everyPage<Item extends { id: string }>(
   read: (paging: { page: number; limit: number }) => Promise<Item[]>,
-  most = Infinity,
+  max = Infinity,
 ): Promise<Item[]> {
   const items = new Map<string, Item>();
-  const limit = Math.min(most, MAX_PER_PAGE);
-  for (let page = 1; items.size < most; page++) {
+  const limit = Math.min(max, MAX_PER_PAGE);
+  for (let page = 1; items.size < max; page++) {
     const some = await read({ page, limit });
     for (const item of some) items.set(item.id, item);
     if (some.length < limit) break;
   }
-  return [...items.values()].slice(0, most);
+  return [...items.values()].slice(0, max);
 }

@@ -12,7 +12,7 @@ import { EXIT_SUSPENDED, endOf, type Parent, STOP_WITHIN_MS, spawnProcess, stopP
 const ROUND_MS = 1000;
 const MAX_SILENCE_MS = 600_000;
 
-interface Job {
+interface ScanProcess {
   child: ChildProcess;
   ended: Promise<void>;
   /** When its scan was last seen to be alive, on a clock that stands still while the machine sleeps. */
@@ -23,7 +23,7 @@ type Queued = Awaited<ReturnType<ProcessDispatcher['readQueue']>>[number];
 
 /** Runs each queued scan in a child process of its own, so that a crash in one touches no other. */
 export class ProcessDispatcher implements Dispatcher {
-  private readonly jobs = new Map<string, Job>();
+  private readonly jobs = new Map<string, ScanProcess>();
   private readonly alarm = new Alarm();
   private rounds: Promise<void> | undefined;
   private isClosing = false;

@@ -26,14 +26,14 @@ const ROUND_MS = 250;
 const REPORT_EVERY_MS = 3000;
 const AFTER_FAILURE_MS = 1000;
 
-export interface Post {
+export interface WorkerRole {
   labels: readonly string[];
   /** How many scans, or parts of scans, it runs at once. By default, the setting `max_concurrent_scans`. */
   slots?: number;
   isServer: boolean;
 }
 
-interface Running {
+interface RunningJob {
   child: ChildProcess;
   ended: Promise<void>;
   isStopping: boolean;
@@ -45,7 +45,7 @@ export class QueueDispatcher implements Dispatcher {
   private readonly runner = newRunner();
   private readonly startedAt = now();
   private readonly queueNames: string[];
-  private readonly running = new Map<string, Running>();
+  private readonly running = new Map<string, RunningJob>();
   /** Kept until they are stored, which they cannot be while the database is away. */
   private readonly outcomes = new Map<string, ScanJobOutcome>();
   private readonly alarm = new Alarm();
@@ -56,13 +56,13 @@ export class QueueDispatcher implements Dispatcher {
   constructor(
     private readonly store: Store,
     private readonly parent: Parent,
-    private readonly post: Post,
+    private readonly role: WorkerRole,
   ) {
-    this.queueNames = [...(post.isServer ? [SERVER_QUEUE] : []), ...post.labels];
+    this.queueNames = [...(role.isServer ? [SERVER_QUEUE] : []), ...role.labels];
   }
 
   async start(): Promise<void> {
-    await assertSharesKey(this.store, this.post.isServer);
+    await assertSharesKey(this.store, this.role.isServer);
     const queues = await ScanQueues.open(this.store.db, this.parent.storage.databaseUrl, (err) =>
       this.complain(err),
     );
@@ -141,7 +141,7 @@ export class QueueDispatcher implements Dispatcher {
     this.running.set(id, { child, ended, isStopping: false });
   }
 
-  private async stop(job: Running): Promise<void> {
+  private async stop(job: RunningJob): Promise<void> {
     if (!job.isStopping) {
       job.isStopping = true;
       await stopProcess(job.child);
@@ -150,18 +150,18 @@ export class QueueDispatcher implements Dispatcher {
   }
 
   private async slots(): Promise<number> {
-    return this.post.slots ?? (await readSettings(this.store.db)).max_concurrent_scans;
+    return this.role.slots ?? (await readSettings(this.store.db)).max_concurrent_scans;
   }
 
   private async report(): Promise<void> {
     await reportIn(this.store.db, {
       id: this.id,
       host: hostname(),
-      labels: JSON.stringify(this.post.labels),
+      labels: JSON.stringify(this.role.labels),
       lanes: JSON.stringify(this.queueNames),
       slots: await this.slots(),
       version: VERSION,
-      is_server: this.post.isServer ? 1 : 0,
+      is_server: this.role.isServer ? 1 : 0,
       runner: this.runner,
       key_id: keyIdOf(this.store.vault),
       started_at: this.startedAt,

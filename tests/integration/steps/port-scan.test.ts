@@ -65,8 +65,8 @@ describe('states', () => {
   });
 
   test('a port that could not be tried is untested', async () => {
-    const knocker = { knock: async () => ({ state: 'unknown', reason: 'no descriptors' }) as const };
-    const sweep = new Sweep(knocker, { width: 1, longestWaitMs: 1000, signal: new AbortController().signal });
+    const scanner = { connect: async () => ({ state: 'unknown', reason: 'no descriptors' }) as const };
+    const sweep = new Sweep(scanner, { width: 1, maxWaitMs: 1000, signal: new AbortController().signal });
     await sweep.run([80], () => {});
     expect([sweep.stateOf(80), sweep.localFault]).toEqual(['untested', 'no descriptors']);
   });

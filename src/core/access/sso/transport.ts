@@ -1,7 +1,7 @@
 import type { CustomFetch } from 'openid-client';
 import { ExternalClient } from '../../platform/external/client.js';
 import { policyFor } from '../../platform/external/user-policy.js';
-import { headerValues } from '../../platform/net/http/response.js';
+import { headerValues } from '../../platform/net/http-message.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
 import { NEVER_ABORTS } from '../../shared/support/abort.js';

@@ -1,7 +1,7 @@
 import { isAddress } from '../../platform/net/address.js';
 import { formatTarget, parseTarget } from '../../platform/net/target.js';
-import { isUnmistakable } from '../../platform/net/target-list/entry.js';
 import { linesOf, parseTargetList } from '../../platform/net/target-list/index.js';
+import { isUnmistakable } from '../../platform/net/target-list/line.js';
 import {
   findTable,
   headerOf,

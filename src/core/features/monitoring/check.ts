@@ -1,4 +1,4 @@
-import type { ConnectScanner, Knock } from '../../platform/net/connect-scanner.js';
+import type { ConnectResult, ConnectScanner } from '../../platform/net/connect-scanner.js';
 import { NoAddressError } from '../../platform/net/dns.js';
 import { NetError, RefusedError } from '../../platform/net/errors.js';
 import type { Gate } from '../../platform/net/gate.js';
@@ -30,9 +30,9 @@ export async function checkServices(
   { host, services }: Watched,
   signal: AbortSignal,
 ): Promise<ServiceCheck[]> {
-  const scanner = gate.knocker(host);
+  const scanner = gate.connectScanner(host);
   const check = async (ready: ConnectScanner, port: number): Promise<Outcome> =>
-    outcomeOf(await ready.knock(port, () => gate.timeoutMs, signal));
+    outcomeOf(await ready.connect(port, () => gate.timeoutMs, signal));
   return Promise.all(
     services.map(async ({ name, port }) => ({
       name,
@@ -45,7 +45,7 @@ export async function checkServices(
 /** Why the gate would let no check through, if it would not. Only the resolver is asked. */
 export async function refusalOf(gate: Gate, { host, services }: Watched): Promise<string | undefined> {
   try {
-    const scanner = await gate.knocker(host);
+    const scanner = await gate.connectScanner(host);
     const denials = services.map(({ port }) => scanner.denialOf(port));
     return denials.every(Boolean) ? denials[0]?.reason : undefined;
   } catch (error) {
@@ -53,11 +53,11 @@ export async function refusalOf(gate: Gate, { host, services }: Watched): Promis
   }
 }
 
-function outcomeOf(knock: Knock): Outcome {
-  if (knock.state === 'open')
-    return { status: 'running', response_ms: rounded(knock.roundTripMs), reason: null };
-  if (knock.state === 'unknown') return { status: 'unknown', response_ms: null, reason: knock.reason };
-  return { status: 'stopped', response_ms: null, reason: FAILURES[knock.state] };
+function outcomeOf(result: ConnectResult): Outcome {
+  if (result.state === 'open')
+    return { status: 'running', response_ms: rounded(result.roundTripMs), reason: null };
+  if (result.state === 'unknown') return { status: 'unknown', response_ms: null, reason: result.reason };
+  return { status: 'stopped', response_ms: null, reason: FAILURES[result.state] };
 }
 
 /** A name that is gone is the asset's failure. A resolver that is silent is ours. */

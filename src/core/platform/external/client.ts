@@ -7,7 +7,7 @@ import { secretsOf } from '../net/credentials.js';
 import { createResolve, type Resolve } from '../net/dns.js';
 import { NetError, toNetError } from '../net/errors.js';
 import { destinationOf } from '../net/host.js';
-import { headerValue, isRedirect, retryAfterMs } from '../net/http/response.js';
+import { headerValue, isRedirect, retryAfterMs } from '../net/http-message.js';
 import { complaintOf, quote } from './complaint.js';
 import { connectTo, FinalError } from './connect.js';
 import { ExternalError } from './errors.js';

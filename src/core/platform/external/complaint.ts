@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { parseJson } from '../../shared/readers/parse-json.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import { printable, truncate } from '../../shared/support/text.js';
-import { headerValue, mediaTypeOf } from '../net/http/response.js';
+import { headerValue, mediaTypeOf } from '../net/http-message.js';
 import type { ExternalResponse } from './exchange.js';
 
 const MAX_QUOTE_LENGTH = 300;

@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import { formatNumber } from '../../shared/catalogue/units.js';
 import { decompress } from '../net/http/decompress.js';
-import { headerValues, type ResponseHead } from '../net/http/response.js';
+import { headerValues, type ResponseHead } from '../net/http-message.js';
 import { FinalError } from './connect.js';
 
 export interface Message {

@@ -5,7 +5,7 @@ import { NetError } from './errors.js';
 
 const RECHECK_AFTER_MS = 30_000;
 
-interface Entry {
+interface Resolution {
   addresses: Promise<string[]>;
   checkedAt: number;
 }
@@ -15,7 +15,7 @@ interface Entry {
  * logged and never used, so a DNS server cannot steer the scan to another machine.
  */
 export class AddressBook {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, Resolution>();
 
   constructor(
     private readonly resolve: Resolve,

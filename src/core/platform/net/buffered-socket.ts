@@ -5,13 +5,13 @@ import { secure } from './tls.js';
 
 const MAX_BYTES = 128 * 1024;
 
-export interface Heard {
+export interface ReadResult {
   data: Buffer;
   /** Why reading stopped. */
   end: 'complete' | 'closed' | 'timeout';
 }
 
-export type Listener = Pick<BufferedSocket, 'read' | 'roundTripMs'>;
+export type ReadOnlySocket = Pick<BufferedSocket, 'read' | 'roundTripMs'>;
 
 /** A raw conversation with a service, bounded in time and size. The gate opens and closes it. */
 export class BufferedSocket {
@@ -34,7 +34,7 @@ export class BufferedSocket {
   }
 
   /** Takes all that has arrived, once `isComplete` accepts it, the server closes or the time is up. */
-  async read(isComplete: (data: Buffer) => boolean, timeoutMs: number): Promise<Heard> {
+  async read(isComplete: (data: Buffer) => boolean, timeoutMs: number): Promise<ReadResult> {
     let timedOut = false;
     const cancelDeadline = startDeadline(timeoutMs, () => {
       timedOut = true;
@@ -94,7 +94,7 @@ export class BufferedSocket {
     this.socket.on('end', onEnd).on('close', onEnd).on('error', onEnd);
   }
 
-  private take(end: Heard['end']): Heard {
+  private take(end: ReadResult['end']): ReadResult {
     const data = this.buffered;
     this.buffered = Buffer.alloc(0);
     return { data, end };

@@ -8,7 +8,7 @@ import type { Denial, Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
 import type { Traffic } from './traffic.js';
 
-export type Knock =
+export type ConnectResult =
   | { state: 'open' | 'closed'; roundTripMs: number }
   /** Nothing came back, or a router said that nothing will. */
   | { state: 'silent' | 'rejected' }
@@ -42,24 +42,24 @@ export class ConnectScanner {
   }
 
   /** @param timeoutMs Read when the connect starts, which may be long after this call. */
-  async knock(port: number, timeoutMs: () => number, signal: AbortSignal): Promise<Knock> {
+  async connect(port: number, timeoutMs: () => number, signal: AbortSignal): Promise<ConnectResult> {
     const denial = this.denialOf(port);
     if (denial) throw new RefusedError(formatEndpoint({ host: this.host, port }), denial);
 
-    const first = await this.knockOn(this.address, port, timeoutMs, signal);
+    const first = await this.connectTo(this.address, port, timeoutMs, signal);
     if (first.state !== 'closed' || !this.secondLoopback || this.denialOf(port, this.secondLoopback))
       return first;
-    const second = await this.knockOn(this.secondLoopback, port, timeoutMs, signal);
+    const second = await this.connectTo(this.secondLoopback, port, timeoutMs, signal);
     if (second.state === 'rejected') this.secondLoopback = undefined;
     return second.state === 'open' ? second : first;
   }
 
-  private async knockOn(
+  private async connectTo(
     address: string,
     port: number,
     timeoutMs: () => number,
     signal: AbortSignal,
-  ): Promise<Knock> {
+  ): Promise<ConnectResult> {
     const ticket = await this.pacing.connect(signal);
     let release: (() => void) | undefined;
     try {
@@ -68,7 +68,7 @@ export class ConnectScanner {
       ticket.sent();
       const startedAt = performance.now();
       const failure = await connectAndClose(address, port, timeoutMs(), signal);
-      return knockOf(failure, performance.now() - startedAt);
+      return resultOf(failure, performance.now() - startedAt);
     } finally {
       release?.();
       ticket.done();
@@ -76,7 +76,7 @@ export class ConnectScanner {
   }
 }
 
-function knockOf(error: NetError | undefined, roundTripMs: number): Knock {
+function resultOf(error: NetError | undefined, roundTripMs: number): ConnectResult {
   if (!error) return { state: 'open', roundTripMs };
   switch (error.kind) {
     case 'refused':

@@ -1,7 +1,7 @@
 import type { Refusal } from '../../shared/contracts/observations.js';
 import { AddressBook } from './address-book.js';
 import { Browser } from './browser/browser.js';
-import { BufferedSocket, type Listener } from './buffered-socket.js';
+import { BufferedSocket, type ReadOnlySocket } from './buffered-socket.js';
 import { ConnectScanner } from './connect-scanner.js';
 import { Credentials } from './credentials.js';
 import type { Resolve } from './dns.js';
@@ -90,54 +90,57 @@ export class Gate {
     return this.router.routeHost(host);
   }
 
-  async knocker(host: string): Promise<ConnectScanner> {
+  async connectScanner(host: string): Promise<ConnectScanner> {
     return new ConnectScanner(host, await this.router.routeHost(host), this.scope, this.pacing, this.traffic);
   }
 
-  /** Opens a raw connection, which counts as one request, and closes it when `conversation` ends. */
-  converse<Result>(
+  /** Opens a raw connection, which counts as one request, and closes it when `use` ends. */
+  withSocket<Result>(
     destination: Destination,
-    conversation: (wire: BufferedSocket) => Promise<Result>,
+    use: (socket: BufferedSocket) => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
-    return this.withWire(destination, conversation, signal);
+    return this.withConnection(destination, use, signal);
   }
 
-  /** As `converse`, but nothing can be sent, so a printer's port is open to it too. */
+  /** As `withSocket`, but nothing can be sent, so a printer's port is open to it too. */
   listen<Result>(
     destination: Destination,
-    listening: (wire: Listener) => Promise<Result>,
+    listening: (socket: ReadOnlySocket) => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
-    return this.withWire({ ...destination, onlyListens: true }, listening, signal);
+    return this.withConnection({ ...destination, onlyListens: true }, listening, signal);
   }
 
-  private async withWire<Result>(
+  private async withConnection<Result>(
     destination: Connection,
-    conversation: (wire: BufferedSocket) => Promise<Result>,
+    use: (socket: BufferedSocket) => Promise<Result>,
     signal: AbortSignal = this.options.signalOf?.(destination.host) ?? this.options.signal,
   ): Promise<Result> {
     const [address] = await this.router.route(destination);
     const ticket = await this.pacing.of(address).request(signal);
     let release: (() => void) | undefined;
-    let wire: BufferedSocket | undefined;
+    let buffered: BufferedSocket | undefined;
     try {
       release = await socketBudget.acquire(signal);
       this.traffic.request('probe', destination.host, address, destination.port);
       const startedAt = performance.now();
       const socket = await this.router.connect(destination, this.timeoutMs, signal);
       ticket.sent();
-      wire = new BufferedSocket(socket, destination.host, performance.now() - startedAt, signal);
-      return await conversation(wire);
+      buffered = new BufferedSocket(socket, destination.host, performance.now() - startedAt, signal);
+      return await use(buffered);
     } finally {
-      wire?.close();
+      buffered?.close();
       release?.();
       ticket.done();
     }
   }
 
   /** Runs work as a visitor who has no cookies yet. A form session is the exception: signing in once is enough. */
-  async asNewVisitor<Result>(isSignedIn: boolean, work: (http: Http) => Promise<Result>): Promise<Result> {
+  async withFreshCookies<Result>(
+    isSignedIn: boolean,
+    work: (http: Http) => Promise<Result>,
+  ): Promise<Result> {
     if (isSignedIn && this.options.session) return work(this.http);
     const credentials = isSignedIn ? this.options.credentials : new Credentials([]);
     const { router, pacing, traffic } = this;

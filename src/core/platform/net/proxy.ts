@@ -39,18 +39,18 @@ export async function connectThrough(
   });
   if (destination.scheme !== 'https') return socket;
 
-  const wire = new BufferedSocket(socket, proxy.host, 0, signal);
+  const buffered = new BufferedSocket(socket, proxy.host, 0, signal);
   try {
     const endpoint = formatEndpoint(destination);
     const credentials = proxy.authorization ? `Proxy-Authorization: ${proxy.authorization}\r\n` : '';
-    wire.write(`CONNECT ${endpoint} HTTP/1.1\r\nHost: ${endpoint}\r\n${credentials}\r\n`);
-    const { data } = await wire.read((heard) => heard.includes('\r\n\r\n'), timeoutMs);
+    buffered.write(`CONNECT ${endpoint} HTTP/1.1\r\nHost: ${endpoint}\r\n${credentials}\r\n`);
+    const { data } = await buffered.read((received) => received.includes('\r\n\r\n'), timeoutMs);
     const status = /^HTTP\/1\.\d (\d{3})/.exec(data.toString('latin1'))?.[1];
     if (!status?.startsWith('2'))
       throw new NetError('unreachable', `The proxy opened no tunnel (${status ?? 'no answer'})`);
     return socket.removeAllListeners('data');
   } catch (error) {
-    wire.close();
+    buffered.close();
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { HttpResponse } from '../../platform/net/http/response.js';
+import type { HttpResponse } from '../../platform/net/http-message.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../platform/net/rules.js';
 import { parseTarget } from '../../platform/net/target.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';

@@ -1,5 +1,5 @@
-import { withoutComment } from '../../platform/net/target-list/entry.js';
 import { linesOf, parseTargetList } from '../../platform/net/target-list/index.js';
+import { withoutComment } from '../../platform/net/target-list/line.js';
 import { findTable } from '../../platform/net/target-list/table.js';
 import { stringsIn } from '../../shared/contracts/upload.js';
 import { parseJson } from '../../shared/readers/parse-json.js';

@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../platform/net/http/response.js';
+import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Confidence, Evidence, ReportedFlaw, Severity } from '../../shared/contracts/finding.js';
 import type { InputControl } from '../web/classifier/control.js';
 

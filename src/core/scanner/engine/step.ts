@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { RawGate } from '../../platform/net/gate.js';
 import type { Http } from '../../platform/net/http/client.js';
-import type { HttpResponse } from '../../platform/net/http/response.js';
+import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Scope } from '../../platform/net/scope.js';
 import type { Target } from '../../platform/net/target.js';
 import type { StepId } from '../../shared/catalogue/steps.js';

@@ -1,6 +1,6 @@
 import { parsePorts } from '../../platform/net/ports.js';
 
-/** The ports above 1024 that are worth a knock, by what usually listens there. */
+/** The ports above 1024 that are worth a connect, by what usually listens there. */
 const HIGH_PORTS = {
   web: `1080,2080,2443,3000-3005,3080,3128,3443,4000-4002,4080,4200,4321,4433,4443,4444,4567,5000-5003,5080,5173,
     5443,5555,6080,6443,7000-7002,7070,7080,7443,7777,8000-8011,8020,8042,8060,8069,8080-8091,8095,8099,8100,8118,

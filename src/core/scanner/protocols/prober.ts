@@ -1,4 +1,4 @@
-import type { BufferedSocket, Listener } from '../../platform/net/buffered-socket.js';
+import type { BufferedSocket, ReadOnlySocket } from '../../platform/net/buffered-socket.js';
 import { NetError } from '../../platform/net/errors.js';
 import type { RawGate } from '../../platform/net/gate.js';
 import { type Match, recognise } from './services/registry.js';
@@ -83,12 +83,12 @@ export class Prober {
       if (this.overTls) await socket.startTls(this.gate.timeoutMs);
       return conversation(socket);
     };
-    return this.gate.converse(this.endpoint, inside, signal);
+    return this.gate.withSocket(this.endpoint, inside, signal);
   }
 
   /** Reads until the service falls quiet, since a response may come in pieces. */
   private async hear(
-    socket: Listener,
+    socket: ReadOnlySocket,
     firstMs: number,
     moreMs = MORE_OF_AN_UNKNOWN_RESPONSE_MS,
   ): Promise<Omit<Answer, 'isGreeting'>> {

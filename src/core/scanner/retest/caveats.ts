@@ -1,4 +1,4 @@
-import { headerValues, mediaTypeOf } from '../../platform/net/http/response.js';
+import { headerValues, mediaTypeOf } from '../../platform/net/http-message.js';
 import type { EarlierFinding, Witness } from '../../results/scans/earlier-findings.js';
 import type { Job } from '../engine/recorder.js';
 import { scriptTask } from '../steps/js-scan/script-task.js';

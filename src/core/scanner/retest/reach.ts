@@ -1,4 +1,4 @@
-import { type HttpResponse, redirectOf } from '../../platform/net/http/response.js';
+import { type HttpResponse, redirectOf } from '../../platform/net/http-message.js';
 import { isSameSiteRedirect } from '../../platform/net/scope.js';
 import type { Witness } from '../../results/scans/earlier-findings.js';
 import { groupBy } from '../../shared/support/group.js';

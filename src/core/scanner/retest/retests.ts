@@ -1,5 +1,5 @@
 import { destinationOf } from '../../platform/net/host.js';
-import { redirectOf } from '../../platform/net/http/response.js';
+import { redirectOf } from '../../platform/net/http-message.js';
 import { parsePorts } from '../../platform/net/ports.js';
 import { isSameSiteRedirect } from '../../platform/net/scope.js';
 import { parseTarget, portsOfUrl } from '../../platform/net/target.js';
@@ -106,7 +106,7 @@ export class Revisits {
     const testimonies =
       cases.length === 0
         ? new Map<Case, Testimony>()
-        : await gate.asNewVisitor(isSignedIn, (http) =>
+        : await gate.withFreshCookies(isSignedIn, (http) =>
             this.hear(job, cases, { http, isSignedIn, redactor: this.site.redactor }),
           );
 

@@ -1,4 +1,4 @@
-import { type HttpResponse, headerValue, redirectOf } from '../../platform/net/http/response.js';
+import { type HttpResponse, headerValue, redirectOf } from '../../platform/net/http-message.js';
 import type { Witness } from '../../results/scans/earlier-findings.js';
 import { classify } from '../web/classifier/classify.js';
 import { haveSameFrame, isSamePage } from '../web/classifier/compare.js';

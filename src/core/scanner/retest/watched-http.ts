@@ -1,7 +1,7 @@
 import { NetError } from '../../platform/net/errors.js';
 import type { SendOptions } from '../../platform/net/http/client.js';
-import type { HttpRequest, HttpResponse } from '../../platform/net/http/response.js';
 import { HttpWrapper } from '../../platform/net/http/wrapper.js';
+import type { HttpRequest, HttpResponse } from '../../platform/net/http-message.js';
 import { type Classification, classify } from '../web/classifier/classify.js';
 
 const MAX_KEPT_BYTES = 512 * 1024;

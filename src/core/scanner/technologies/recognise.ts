@@ -1,4 +1,4 @@
-import { headerValues } from '../../platform/net/http/response.js';
+import { headerValues } from '../../platform/net/http-message.js';
 import type { Page } from '../web/pages/page.js';
 import type { Sign, Signature } from './signature.js';
 

@@ -1,4 +1,4 @@
-import { type HttpResponse, headerValues } from '../../platform/net/http/response.js';
+import { type HttpResponse, headerValues } from '../../platform/net/http-message.js';
 import { decodeFile } from '../../shared/readers/decode-file.js';
 import type { Part } from './template.js';
 

@@ -1,4 +1,4 @@
-import type { HttpRequest } from '../../platform/net/http/response.js';
+import type { HttpRequest } from '../../platform/net/http-message.js';
 import type { Rule } from './match.js';
 import type { Signature } from './signature.js';
 import type { TemplateRequest } from './template.js';

@@ -1,5 +1,5 @@
-import type { HttpResponse } from '../../platform/net/http/response.js';
-import { redirectOf } from '../../platform/net/http/response.js';
+import type { HttpResponse } from '../../platform/net/http-message.js';
+import { redirectOf } from '../../platform/net/http-message.js';
 import type { Detection } from '../engine/check.js';
 import type { Unit } from '../engine/step.js';
 import { type Exhibit, evidenceOf } from '../web/pages/evidence.js';

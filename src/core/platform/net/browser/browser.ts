@@ -12,7 +12,7 @@ import {
   headerValue,
   headerValues,
   isRedirect,
-} from '../http/response.js';
+} from '../http-message.js';
 
 export class BrowserUnavailable extends Error {}
 
@@ -26,9 +26,9 @@ const TABS_AT_ONCE = 2;
 const MAX_REDIRECTS = 5;
 const NEVER_LOADED = ['image', 'media', 'font', 'eventsource', 'websocket', 'ping'];
 // The gate sets these itself, from its own cookies and for its own connections.
-const GATES_OWN =
+const GATE_HEADERS =
   /^(?:cookie|host|user-agent|accept-encoding|content-length|connection|sec-ch-.*|upgrade-insecure-requests)$/;
-const OF_THE_WIRE = /^(?:content-encoding|content-length|transfer-encoding|connection|keep-alive)$/;
+const TRANSPORT_HEADERS = /^(?:content-encoding|content-length|transfer-encoding|connection|keep-alive)$/;
 const QUIET = [
   '--disable-quic',
   '--disable-background-networking',
@@ -138,7 +138,7 @@ async function answer(route: Route, fetch: Fetcher): Promise<void> {
   const asked = route.request();
   const kind = asked.resourceType();
   const headers = Object.fromEntries(
-    Object.entries(asked.headers()).filter(([name]) => !GATES_OWN.test(name)),
+    Object.entries(asked.headers()).filter(([name]) => !GATE_HEADERS.test(name)),
   );
   const request = {
     url: new URL(asked.url()),
@@ -165,7 +165,7 @@ async function answer(route: Route, fetch: Fetcher): Promise<void> {
 }
 
 function headersOf(response: HttpResponse): Record<string, string> {
-  const names = Object.keys(response.headers).filter((name) => !OF_THE_WIRE.test(name));
+  const names = Object.keys(response.headers).filter((name) => !TRANSPORT_HEADERS.test(name));
   return Object.fromEntries(
     names.map((name) => [name, headerValues(response, name).join(name === 'set-cookie' ? '\n' : ', ')]),
   );

@@ -33,7 +33,7 @@ interface Query {
   reject(reason: unknown): void;
 }
 
-interface Flight {
+interface PendingQuery {
   query: Query;
   id: number;
   slot: number;
@@ -50,8 +50,8 @@ interface Flight {
  */
 export class Channel {
   private readonly waiting = new Queue<Query>();
-  private readonly flights: (Flight | undefined)[] = Array(QUERIES_AT_ONCE).fill(undefined);
-  private readonly freeSlots = [...this.flights.keys()];
+  private readonly pendingById: (PendingQuery | undefined)[] = Array(QUERIES_AT_ONCE).fill(undefined);
+  private readonly freeSlots = [...this.pendingById.keys()];
   private readonly slotsById = new Uint8Array(IDS);
   private socket: Socket | undefined;
   private isConnected = false;
@@ -76,7 +76,7 @@ export class Channel {
     this.socket?.close();
     this.socket = undefined;
     this.isConnected = false;
-    for (const flight of this.flights) if (flight) this.land(flight).reject(reason);
+    for (const pending of this.pendingById) if (pending) this.remove(pending).reject(reason);
     while (this.waiting.size > 0) this.waiting.shift()?.reject(reason);
   }
 
@@ -99,35 +99,35 @@ export class Channel {
       if (!query) return;
       try {
         query.signal.throwIfAborted();
-        this.send(this.flightFor(query));
+        this.send(this.register(query));
       } catch (error) {
         query.reject(error);
       }
     }
   }
 
-  private flightFor(query: Query): Flight {
+  private register(query: Query): PendingQuery {
     let id = randomInt(IDS);
-    while (this.flightWith(id)) id = randomInt(IDS);
+    while (this.pendingWith(id)) id = randomInt(IDS);
     const message = encodeQuery(id, query.question);
     const slot = this.freeSlots.pop() ?? 0;
-    const flight = { query, id, slot, message, sentAt: Infinity, waitMs: this.firstWaitMs, waitedMs: 0 };
-    this.flights[slot] = flight;
+    const pending = { query, id, slot, message, sentAt: Infinity, waitMs: this.firstWaitMs, waitedMs: 0 };
+    this.pendingById[slot] = pending;
     this.slotsById[id] = slot;
-    return flight;
+    return pending;
   }
 
   /** A repeat keeps its id, so that a late answer to an earlier try still counts. */
-  private send(flight: Flight): void {
+  private send(pending: PendingQuery): void {
     const transmit = (): void => {
-      if (this.flights[flight.slot] !== flight) return;
-      flight.sentAt = performance.now();
+      if (this.pendingById[pending.slot] !== pending) return;
+      pending.sentAt = performance.now();
       this.options.count();
-      this.socket?.send(flight.message, this.afterSending);
+      this.socket?.send(pending.message, this.afterSending);
     };
-    flight.sentAt = Infinity;
-    // A wait that is cancelled leaves the flight to the next tick.
-    if (this.options.pace) this.options.pace(flight.query.signal).then(transmit, () => {});
+    pending.sentAt = Infinity;
+    // A wait that is cancelled leaves the query to the next tick.
+    if (this.options.pace) this.options.pace(pending.query.signal).then(transmit, () => {});
     else transmit();
   }
 
@@ -138,26 +138,26 @@ export class Channel {
   };
 
   private receive(message: Buffer): void {
-    const flight = message.length >= HEADER_BYTES ? this.flightWith(message.readUInt16BE(0)) : undefined;
-    const response = flight && decodeResponse(message, flight.query.question);
-    if (!flight || !response) return;
-    const tookMs = performance.now() - flight.sentAt;
-    if (flight.waitedMs === 0 && tookMs >= 0)
+    const pending = message.length >= HEADER_BYTES ? this.pendingWith(message.readUInt16BE(0)) : undefined;
+    const response = pending && decodeResponse(message, pending.query.question);
+    if (!pending || !response) return;
+    const tookMs = performance.now() - pending.sentAt;
+    if (pending.waitedMs === 0 && tookMs >= 0)
       this.roundTripMs = 0.9 * (this.roundTripMs ?? tookMs) + 0.1 * tookMs;
-    this.land(flight).resolve(response);
+    this.remove(pending).resolve(response);
     this.launch();
   }
 
   private tick(): void {
     const now = performance.now();
     const { timeoutMs } = this.options;
-    for (const flight of this.flights) {
-      if (flight?.query.signal.aborted) this.land(flight).reject(flight.query.signal.reason);
-      else if (flight && now - flight.sentAt >= Math.min(flight.waitMs, timeoutMs - flight.waitedMs)) {
-        flight.waitedMs += flight.waitMs;
-        flight.waitMs = Math.min(2 * flight.waitMs, MAX_WAIT_MS);
-        if (flight.waitedMs < timeoutMs) this.send(flight);
-        else this.land(flight).reject(new NetError('timeout', 'It did not answer'));
+    for (const pending of this.pendingById) {
+      if (pending?.query.signal.aborted) this.remove(pending).reject(pending.query.signal.reason);
+      else if (pending && now - pending.sentAt >= Math.min(pending.waitMs, timeoutMs - pending.waitedMs)) {
+        pending.waitedMs += pending.waitMs;
+        pending.waitMs = Math.min(2 * pending.waitMs, MAX_WAIT_MS);
+        if (pending.waitedMs < timeoutMs) this.send(pending);
+        else this.remove(pending).reject(new NetError('timeout', 'It did not answer'));
       }
     }
     this.launch();
@@ -166,15 +166,15 @@ export class Channel {
     this.ticker = undefined;
   }
 
-  private land({ slot, query }: Flight): Query {
-    this.flights[slot] = undefined;
+  private remove({ slot, query }: PendingQuery): Query {
+    this.pendingById[slot] = undefined;
     this.freeSlots.push(slot);
     return query;
   }
 
-  private flightWith(id: number): Flight | undefined {
-    const flight = this.flights[this.slotsById[id] ?? 0];
-    return flight?.id === id ? flight : undefined;
+  private pendingWith(id: number): PendingQuery | undefined {
+    const pending = this.pendingById[this.slotsById[id] ?? 0];
+    return pending?.id === id ? pending : undefined;
   }
 
   private get firstWaitMs(): number {

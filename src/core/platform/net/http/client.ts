@@ -4,6 +4,7 @@ import type { Credentials } from '../credentials.js';
 import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
 import { type Destination, destinationOf } from '../host.js';
+import { type HttpRequest, type HttpResponse, type ResponseHead, retryAfterMs } from '../http-message.js';
 import type { HostPacing, Pacing } from '../pacing.js';
 import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
@@ -12,7 +13,7 @@ import type { Traffic } from '../traffic.js';
 import type { PageLoad, PageLoads } from '../writes/page-loads.js';
 import {
   mayLoadWithPage,
-  type Verdict,
+  type RequestClass,
   WithheldError,
   type WritePolicy,
   withheldOf,
@@ -22,7 +23,6 @@ import { crossSiteCredentials } from './cross-site.js';
 import { exchange } from './exchange.js';
 import { type ClientIdentity, headersFor, type ProbeCookies } from './headers.js';
 import { OriginHealth } from './health.js';
-import { type HttpRequest, type HttpResponse, type ResponseHead, retryAfterMs } from './response.js';
 import type { Session } from './session.js';
 import { Transport } from './transport.js';
 
@@ -105,7 +105,7 @@ export type Http = Pick<
 /** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
 export class HttpClient {
   private readonly transport: Transport;
-  private readonly visitor: ClientIdentity;
+  private readonly identity: ClientIdentity;
   private readonly cookies = new CookieStore();
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
@@ -114,7 +114,7 @@ export class HttpClient {
   private readonly closing = new AbortController();
 
   constructor(private readonly options: HttpClientOptions) {
-    this.visitor = { credentials: options.credentials, session: options.session, cookies: this.cookies };
+    this.identity = { credentials: options.credentials, session: options.session, cookies: this.cookies };
     this.transport = new Transport((origin) => this.connect(origin), options.proxy);
   }
 
@@ -124,7 +124,7 @@ export class HttpClient {
   }
 
   /** Whether a request is a read or a write, and whether it would be sent. */
-  classify(request: HttpRequest): Verdict {
+  classify(request: HttpRequest): RequestClass {
     return this.options.policy.classify(request, this.hasIdentity(request.url));
   }
 
@@ -147,7 +147,7 @@ export class HttpClient {
   private async sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {
     const { session } = this.options;
     const { isVisit = false, cookies } = options;
-    const isOutside = request.isAnonymous || cookies?.isNewVisitor || !session?.covers(request.url);
+    const isOutside = request.isAnonymous || cookies?.isIsolated || !session?.covers(request.url);
     const response = await (isOutside || !session
       ? this.sendPatiently(request, options)
       : session.send(
@@ -158,7 +158,7 @@ export class HttpClient {
             if (write) throw new WithheldError(withheldOf(other, write));
             return this.sendPatiently(other, { keepsCookies });
           },
-          (url, store) => this.send({ url }, { cookies: { store, isNewVisitor: true }, isGuess: true }),
+          (url, store) => this.send({ url }, { cookies: { store, isIsolated: true }, isGuess: true }),
         ));
     cookies?.store.keep(response);
     return response;
@@ -171,14 +171,14 @@ export class HttpClient {
     await this.health.assertUp(url);
 
     for (let attempt = 1; ; attempt++) {
-      const wasSloppy = this.transport.isSloppy(url);
+      const wasMalformed = this.transport.isMalformed(url);
       try {
         const { response, failure } = await this.attempt(request, route, options);
         const isWorthRetrying = failure?.kind === 'reset' || (isBusy(response) && !this.isBarred(url));
         if (!isWorthRetrying || attempt >= ATTEMPTS_WHEN_BUSY) return response;
       } catch (error) {
         if (!(error instanceof NetError)) throw error;
-        const deservesLenience = !wasSloppy && this.transport.isSloppy(url);
+        const deservesLenience = !wasMalformed && this.transport.isMalformed(url);
         if (!deservesLenience && attempt >= (ATTEMPTS[error.kind] ?? 1)) {
           this.health.noteFailure(url);
           throw error;
@@ -268,7 +268,7 @@ export class HttpClient {
         destination.port,
       );
       ticket.sent();
-      const { headers, userHeaders } = headersFor(request, destination, this.visitor, options.cookies);
+      const { headers, userHeaders } = headersFor(request, destination, this.identity, options.cookies);
       // Fields are named and not spread, which here would cost V8 a new shape for every request.
       const {
         status,

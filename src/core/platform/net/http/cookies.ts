@@ -1,5 +1,5 @@
 import { Cookie, CookieJar } from 'tough-cookie';
-import { headerValues, type ResponseHead } from './response.js';
+import { headerValues, type ResponseHead } from '../http-message.js';
 
 const MAX_COOKIES = 50;
 const MAX_COOKIE_LENGTH = 4096;

@@ -1,8 +1,8 @@
 import { onAbort, startDeadline } from '../../../shared/support/abort.js';
 import { NetError, RefusedError, toNetError } from '../errors.js';
+import { type HttpRequest, headerValues, type ResponseHead } from '../http-message.js';
 import { type Body, readBody } from './body.js';
 import { Cancellation } from './cancellation.js';
-import { type HttpRequest, headerValues, type ResponseHead } from './response.js';
 import type { Transport } from './transport.js';
 
 // A body may take this many response time-outs in all, however steadily it drips.

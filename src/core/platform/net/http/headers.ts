@@ -1,10 +1,10 @@
 import { VERSION } from '../../../shared/support/version.js';
 import type { Credentials } from '../credentials.js';
 import type { Destination } from '../host.js';
+import type { HttpRequest } from '../http-message.js';
 import type { CookieStore } from './cookies.js';
 import { crossSiteCredentials } from './cross-site.js';
 import { ACCEPT_ENCODING } from './decompress.js';
-import type { HttpRequest } from './response.js';
 import type { Session } from './session.js';
 
 export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
@@ -32,7 +32,7 @@ interface Outgoing {
 export interface ProbeCookies {
   store: CookieStore;
   /** None of the session's cookies goes with them, as for a visitor who has just arrived. */
-  isNewVisitor: boolean;
+  isIsolated: boolean;
 }
 
 /** The scanner's headers give way to the user's, and both to those that the request names. */
@@ -42,13 +42,13 @@ export function headersFor(
   { credentials, cookies: ofSession, session }: ClientIdentity,
   probe?: ProbeCookies,
 ): Outgoing {
-  const isNewVisitor = probe?.isNewVisitor ?? false;
-  const cookies = probe?.isNewVisitor ? probe.store : ofSession;
+  const isIsolated = probe?.isIsolated ?? false;
+  const cookies = probe?.isIsolated ? probe.store : ofSession;
   const ambient = isCrossSite
     ? crossSiteCredentials(credentials.headersFor(destination), cookies.keptFor(url))
     : [];
   const given = (isAnonymous ? ambient : credentials.headersFor(destination)).filter(
-    ({ name }) => !isNewVisitor || name.toLowerCase() !== 'cookie',
+    ({ name }) => !isIsolated || name.toLowerCase() !== 'cookie',
   );
   if (given.length === 0 && !asked && !probe && !cookies.hasAnyFor(url))
     return { headers: USUAL_HEADERS, userHeaders: [] };
@@ -60,6 +60,6 @@ export function headersFor(
   }
   const cookie = isAnonymous ? undefined : cookies.headerFor(url, own.get('cookie'), probe?.store);
   const headers = { ...USUAL_HEADERS, ...Object.fromEntries(own), ...(cookie ? { cookie } : {}), ...asked };
-  const hasSession = cookie !== undefined && !own.has('cookie') && !isNewVisitor && session?.covers(url);
+  const hasSession = cookie !== undefined && !own.has('cookie') && !isIsolated && session?.covers(url);
   return { headers, userHeaders: [...given.map(({ name }) => name), ...(hasSession ? ['Cookie'] : [])] };
 }

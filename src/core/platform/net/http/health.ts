@@ -1,12 +1,12 @@
 import { NetError } from '../errors.js';
 
-const FAILURES_BEFORE_DOUBT = 5;
-const VERDICT_HOLDS_MS = 5000;
+const FAILURES_BEFORE_CHECK = 5;
+const RECHECK_AFTER_MS = 5000;
 
 interface OriginState {
   failuresInARow: number;
   lastGoodUrl: URL;
-  verdict?: { isUp: Promise<boolean>; at: number };
+  lastCheck?: { isUp: Promise<boolean>; at: number };
 }
 
 /**
@@ -30,16 +30,16 @@ export class OriginHealth {
   /** Throws for an origin that has died. Nearly always there is nothing to wait for. */
   assertUp(url: URL): Promise<void> | undefined {
     const state = this.origins.get(url.origin);
-    return state && state.failuresInARow >= FAILURES_BEFORE_DOUBT ? this.askAgain(state) : undefined;
+    return state && state.failuresInARow >= FAILURES_BEFORE_CHECK ? this.askAgain(state) : undefined;
   }
 
   private async askAgain(state: OriginState): Promise<void> {
-    if (!state.verdict || performance.now() - state.verdict.at > VERDICT_HOLDS_MS) {
-      const verdict = { isUp: this.stillAnswers(state.lastGoodUrl), at: Number.POSITIVE_INFINITY };
-      state.verdict = verdict;
-      await verdict.isUp;
-      verdict.at = performance.now();
+    if (!state.lastCheck || performance.now() - state.lastCheck.at > RECHECK_AFTER_MS) {
+      const lastCheck = { isUp: this.stillAnswers(state.lastGoodUrl), at: Number.POSITIVE_INFINITY };
+      state.lastCheck = lastCheck;
+      await lastCheck.isUp;
+      lastCheck.at = performance.now();
     }
-    if (!(await state.verdict.isUp)) throw new NetError('unreachable', 'The server has stopped answering');
+    if (!(await state.lastCheck.isUp)) throw new NetError('unreachable', 'The server has stopped answering');
   }
 }

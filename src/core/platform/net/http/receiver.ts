@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
+import type { ResponseHead, ResponseHeaders } from '../http-message.js';
 import type { Cancellation } from './cancellation.js';
-import type { ResponseHead, ResponseHeaders } from './response.js';
 
 // An unwanted body up to this size is read anyway, which is cheaper than a new connection.
 const DRAINED_BYTES = 64 * 1024;

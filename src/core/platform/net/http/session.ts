@@ -1,11 +1,11 @@
+import type { HttpRequest, HttpResponse } from '../http-message.js';
 import type { CookieStore } from './cookies.js';
-import type { HttpRequest, HttpResponse } from './response.js';
 
 /** @param keepsCookies Asked when the response comes. */
 export type SessionSend = (request: HttpRequest, keepsCookies: () => boolean) => Promise<HttpResponse>;
 
 /** Asks as somebody who has not signed in, with cookies of their own. */
-export type VisitorSend = (url: URL, cookies: CookieStore) => Promise<HttpResponse>;
+export type AnonymousSend = (url: URL, cookies: CookieStore) => Promise<HttpResponse>;
 
 /** Keeps the requests to an origin signed in. */
 export interface Session {
@@ -17,6 +17,6 @@ export interface Session {
     request: HttpRequest,
     sendItself: SessionSend,
     sendOther: SessionSend,
-    asVisitor: VisitorSend,
+    sendAnonymously: AnonymousSend,
   ): Promise<HttpResponse>;
 }

@@ -2,17 +2,17 @@ import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import iconv from 'iconv-lite';
 import { errors } from 'undici';
+import type { HttpRequest, ResponseHead } from '../http-message.js';
 import type { HttpProxy } from '../proxy.js';
 import type { Cancellation } from './cancellation.js';
 import { Connections, MAX_HEAD_BYTES } from './connections.js';
 import { type RawResponse, Receiver } from './receiver.js';
-import type { HttpRequest, ResponseHead } from './response.js';
 
 /** Speaks HTTP/1.1 over the connections that it is given. */
 export class Transport {
   private readonly connections: Connections;
   /** Devices and old servers bend the protocol in ways that browsers forgive and the fast parser does not. */
-  private readonly sloppyPlaces = new Set<string>();
+  private readonly malformedPlaces = new Set<string>();
   private readonly soundOrigins = new Set<string>();
 
   constructor(
@@ -22,9 +22,9 @@ export class Transport {
     this.connections = new Connections(connect);
   }
 
-  isSloppy(url: URL): boolean {
-    if (this.sloppyPlaces.size === 0) return false;
-    return this.sloppyPlaces.has(url.origin) || this.sloppyPlaces.has(url.origin + url.pathname);
+  isMalformed(url: URL): boolean {
+    if (this.malformedPlaces.size === 0) return false;
+    return this.malformedPlaces.has(url.origin) || this.malformedPlaces.has(url.origin + url.pathname);
   }
 
   /** A response that breaks the protocol fails this request, and the origin's next ones are read leniently. */
@@ -41,7 +41,7 @@ export class Transport {
     const headers = proxy?.authorization
       ? { ...message.headers, 'proxy-authorization': proxy.authorization }
       : message.headers;
-    if (this.isSloppy(url)) {
+    if (this.isMalformed(url)) {
       const { body: stream, ...head } = await this.sendLeniently(
         { ...message, headers },
         path,
@@ -63,7 +63,7 @@ export class Transport {
     } catch (error) {
       // On a server that is otherwise sound it is one page's fault, perhaps provoked by a probe.
       const place = this.soundOrigins.has(origin) ? origin + url.pathname : origin;
-      if (error instanceof errors.HTTPParserError) this.sloppyPlaces.add(place);
+      if (error instanceof errors.HTTPParserError) this.malformedPlaces.add(place);
       throw error;
     }
   }

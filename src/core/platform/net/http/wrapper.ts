@@ -1,6 +1,6 @@
-import type { Verdict } from '../writes/policy.js';
+import type { HttpRequest, HttpResponse } from '../http-message.js';
+import type { RequestClass } from '../writes/policy.js';
 import type { Http, SendOptions } from './client.js';
-import type { HttpRequest, HttpResponse } from './response.js';
 
 /** The gate's HTTP with something added to its `send`. */
 export abstract class HttpWrapper implements Http {
@@ -12,7 +12,7 @@ export abstract class HttpWrapper implements Http {
     return this.send({ url }, { isVisit: true, ...options });
   }
 
-  classify(request: HttpRequest): Verdict {
+  classify(request: HttpRequest): RequestClass {
     return this.http.classify(request);
   }
 

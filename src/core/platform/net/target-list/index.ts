@@ -5,7 +5,7 @@ import { decodeFile } from '../../../shared/readers/decode-file.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { truncate } from '../../../shared/support/text.js';
 import { assertHostLimit, formatTarget, InvalidTargetError, parseTarget, type Target } from '../target.js';
-import type { Entry } from './entry.js';
+import type { ParsedLine } from './line.js';
 import { readPlainList } from './plain.js';
 import { findTable, readTable } from './table.js';
 
@@ -27,7 +27,7 @@ export function parseTargetList(bytes: Buffer, name: string): TargetList {
   const badLines = new BadLines();
   const assertFewEnough = (): void => assertHostLimit([...found.values()].map(({ target }) => target));
 
-  const take = (entry: Entry): string | undefined => {
+  const take = (entry: ParsedLine): string | undefined => {
     if ('problem' in entry) return entry.problem;
     if ('notice' in entry) {
       notices.push(`${name}, line ${entry.line}: ${entry.notice}`);

@@ -1,12 +1,12 @@
 import { isAddress } from '../address.js';
 import { isHostLike } from '../host-like.js';
 import { tidy } from '../target.js';
-import { type Entry, isUnmistakable, withoutComment } from './entry.js';
+import { isUnmistakable, type ParsedLine, withoutComment } from './line.js';
 
 const SCHEME = /^"?https?:\/\//i;
 
 /** Reads a list with no header: one or more targets a line. */
-export function* readPlainList(lines: readonly string[], isSpreadsheet: boolean): Generator<Entry> {
+export function* readPlainList(lines: readonly string[], isSpreadsheet: boolean): Generator<ParsedLine> {
   const titleLines = countTitleLines(lines, isSpreadsheet);
   for (const [index, raw] of lines.entries()) {
     const line = index + 1;

@@ -2,7 +2,7 @@ import { CsvError, parse } from 'csv-parse/sync';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { bracketed } from '../host.js';
 import { parseTarget } from '../target.js';
-import { type Entry, isUnmistakable } from './entry.js';
+import { isUnmistakable, type ParsedLine } from './line.js';
 import { splitLine } from './plain.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -86,7 +86,7 @@ function splitRow(line: string): { delimiter: string; cells: string[] } {
   return { delimiter, cells: line.split(delimiter).map((cell) => cell.trim().replace(/^"|"$/g, '').trim()) };
 }
 
-export function* readTable(lines: readonly string[], layout: TableLayout): Generator<Entry> {
+export function* readTable(lines: readonly string[], layout: TableLayout): Generator<ParsedLine> {
   const header = headerOf(lines, layout);
   const isOneColumn = header.length === 1;
   for (const [index, line] of lines.slice(0, layout.headerLine - 1).entries()) {

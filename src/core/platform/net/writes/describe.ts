@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { SentWrite } from '../../../shared/contracts/observations.js';
 import { truncate } from '../../../shared/support/text.js';
-import type { HttpRequest } from '../http/response.js';
+import type { HttpRequest } from '../http-message.js';
 import { bodyPairsOf, isToken, namesAction, namesDestination, type Pair } from './parameters.js';
 
 const MAX_FIELDS_LISTED = 30;

@@ -1,5 +1,5 @@
 import { NEVER_SENT, type WriteReason } from '../../../shared/catalogue/writes.js';
-import type { HttpRequest } from '../http/response.js';
+import type { HttpRequest } from '../http-message.js';
 import { graphqlKindOf } from './graphql.js';
 import { bodyPairsOf, namesAction, type Pair } from './parameters.js';
 import { destructionAt, namesIn, signOfUrl, type UrlContext } from './url-signs.js';

@@ -1,5 +1,5 @@
 import { MEBIBYTE } from '../../../shared/catalogue/units.js';
-import type { HttpRequest, HttpResponse } from '../http/response.js';
+import type { HttpRequest, HttpResponse } from '../http-message.js';
 
 const MAX_REQUESTS = 10_000;
 const MAX_KEPT_BYTES = 32 * MEBIBYTE;

@@ -1,5 +1,5 @@
 import { type Json, parseJson } from '../../../shared/readers/parse-json.js';
-import type { HttpRequest } from '../http/response.js';
+import type { HttpRequest } from '../http-message.js';
 
 export type Pair = [name: string, value: string];
 

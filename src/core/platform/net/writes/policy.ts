@@ -2,7 +2,7 @@ import { NEVER_SENT, WRITE_REASONS, type WriteReason } from '../../../shared/cat
 import type { Withheld } from '../../../shared/contracts/observations.js';
 import { shellQuote } from '../../../shared/support/text.js';
 import { RefusedError } from '../errors.js';
-import type { HttpRequest } from '../http/response.js';
+import type { HttpRequest } from '../http-message.js';
 import { nameOf } from './describe.js';
 import { hasSafeMethod, writeReasonOf } from './effect.js';
 import type { LinkFacts } from './link-facts.js';
@@ -31,7 +31,7 @@ export const READS_ONLY: WritePermission = {
 export type WithheldWrite = Omit<Withheld, 'found_on'>;
 
 /** The class of a request. A read has neither field. */
-export interface Verdict {
+export interface RequestClass {
   write?: WriteReason;
   /** Given for a write that is not allowed. */
   withheld?: WithheldWrite;
@@ -45,7 +45,7 @@ export class WithheldError extends RefusedError {
   }
 }
 
-const READ: Verdict = {};
+const READ: RequestClass = {};
 
 /** Classes each request as a read or a write, and decides whether a write may be sent. It does no I/O. */
 export class WritePolicy {
@@ -71,7 +71,7 @@ export class WritePolicy {
   }
 
   /** A probe has the class of the request that it varies: a payload is no sign, and must not hide one. */
-  classify(sent: HttpRequest, isSignedIn: boolean): Verdict {
+  classify(sent: HttpRequest, isSignedIn: boolean): RequestClass {
     const request = sent.original ?? sent;
     const write = this.isTarget(sent) ? undefined : this.reasonOf(request, isSignedIn);
     if (write === undefined) return READ;

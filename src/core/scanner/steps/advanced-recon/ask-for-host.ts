@@ -3,7 +3,7 @@ import type { BufferedSocket } from '../../../platform/net/buffered-socket.js';
 import { NetError, noResponseWithin } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import { USER_AGENT } from '../../../platform/net/http/headers.js';
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
 
 const ENOUGH_BYTES = 64 * 1024;
@@ -39,7 +39,7 @@ export function askForHost(origin: URL, name: string, { gate, signal }: Unit): P
     if (response.status === 429) throw new NetError('unreachable', 'The server answered 429');
     return response;
   };
-  return gate.converse(destinationOf(origin), converse, signal);
+  return gate.withSocket(destinationOf(origin), converse, signal);
 }
 
 async function shakesHands(socket: BufferedSocket, name: string, timeoutMs: number): Promise<boolean> {

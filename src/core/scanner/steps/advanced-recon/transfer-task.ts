@@ -24,7 +24,9 @@ export const transferTask: Task<z.infer<typeof inputSchema>> = {
   describe: (input) => ({ host: input.host, place: `${input.zone} at ${formatEndpoint(input)}` }),
 
   async run({ zone, ...server }, unit) {
-    const result = await unit.gate.converse(server, (socket) => transfer(zone, socket, unit.gate.timeoutMs));
+    const result = await unit.gate.withSocket(server, (socket) =>
+      transfer(zone, socket, unit.gate.timeoutMs),
+    );
     if (!result) return;
 
     const location = formatEndpoint(server);

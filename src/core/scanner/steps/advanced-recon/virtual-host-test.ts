@@ -1,4 +1,4 @@
-import { headerValue, redirectOf } from '../../../platform/net/http/response.js';
+import { headerValue, redirectOf } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
 import { Look } from '../../web/classifier/guessed-response.js';
 import { Baseline } from '../../web/classifier/not-found-baseline.js';

@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import {
   type Candidate,

@@ -1,5 +1,5 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import { mediaTypeOf } from '../../../platform/net/http/response.js';
+import { mediaTypeOf } from '../../../platform/net/http-message.js';
 import { RuleSet, ruleOfTarget } from '../../../platform/net/rules.js';
 import { formatTarget, parseTarget } from '../../../platform/net/target.js';
 import type { Plan } from '../../engine/plan.js';

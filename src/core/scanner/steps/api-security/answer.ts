@@ -1,4 +1,4 @@
-import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http/response.js';
+import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http-message.js';
 import { type Json, parseJson, recordOf } from '../../web/api/json.js';
 import { classify } from '../../web/classifier/classify.js';
 import { outlineOf } from './outline.js';

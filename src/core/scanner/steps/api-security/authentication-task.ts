@@ -1,5 +1,5 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import { mediaTypeOf } from '../../../platform/net/http/response.js';
+import { mediaTypeOf } from '../../../platform/net/http-message.js';
 import { newId, truncate } from '../../../shared/support/text.js';
 import type { CoverageNote, Outcome, Task, Unit } from '../../engine/step.js';
 import { unservedGap } from '../../web/api/fetch.js';

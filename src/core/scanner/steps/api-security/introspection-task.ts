@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Task } from '../../engine/step.js';
 import { describeCandidate } from '../../web/api/candidate.js';
 import { unservedGap } from '../../web/api/fetch.js';

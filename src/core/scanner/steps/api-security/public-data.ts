@@ -1,4 +1,4 @@
-import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http/response.js';
+import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http-message.js';
 import { isSecretName } from '../../../shared/redaction/fields.js';
 import type { Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { NoAddressError } from '../../../platform/net/dns.js';
 import { NetError, RefusedError, refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse, headerValue } from '../../../platform/net/http/response.js';
+import { type HttpResponse, headerValue } from '../../../platform/net/http-message.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import type { Bucket } from '../../../shared/contracts/observations.js';
 import type { Task, Unit } from '../../engine/step.js';

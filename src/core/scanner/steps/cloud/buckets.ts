@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { headerValue } from '../../../platform/net/http/response.js';
+import { headerValue } from '../../../platform/net/http-message.js';
 import { AMAZON_S3, AZURE_STORAGE, GOOGLE_STORAGE } from '../../technologies/providers.js';
 import type { Page } from '../../web/pages/page.js';
 

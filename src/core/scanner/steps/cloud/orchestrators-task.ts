@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { evidenceOf } from '../../web/pages/evidence.js';

@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Severity } from '../../../shared/contracts/finding.js';
 import type { CheckInfo } from '../../engine/check.js';
 import { markerFor } from '../../web/pages/marker.js';

@@ -1,5 +1,5 @@
 import type { SendOptions } from '../../../platform/net/http/client.js';
-import type { ResponseHead } from '../../../platform/net/http/response.js';
+import type { ResponseHead } from '../../../platform/net/http-message.js';
 import { Look } from '../../web/classifier/guessed-response.js';
 import { Baseline } from '../../web/classifier/not-found-baseline.js';
 import { kindOf } from '../../web/extract/index.js';

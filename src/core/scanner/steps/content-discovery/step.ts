@@ -1,4 +1,4 @@
-import { redirectOf } from '../../../platform/net/http/response.js';
+import { redirectOf } from '../../../platform/net/http-message.js';
 import type { Step } from '../../engine/step.js';
 import { foldersOf, targetFolderOf } from '../../web/pages/folders.js';
 import { searchTask } from './search-task.js';

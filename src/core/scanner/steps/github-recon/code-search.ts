@@ -3,7 +3,7 @@ import type { ExternalService } from '../../../platform/external/client.js';
 import { ExternalError } from '../../../platform/external/errors.js';
 import type { ExternalResponse } from '../../../platform/external/exchange.js';
 import type { SourceClient } from '../../../platform/external/sources.js';
-import { headerValue, retryAfterMs } from '../../../platform/net/http/response.js';
+import { headerValue, retryAfterMs } from '../../../platform/net/http-message.js';
 import { MINUTE_MS } from '../../../shared/catalogue/units.js';
 import { parseJson } from '../../../shared/readers/parse-json.js';
 import { sleep } from '../../../shared/support/abort.js';

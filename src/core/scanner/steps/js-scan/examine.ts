@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http/response.js';
+import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
 import { visitOf } from '../../web/crawl/visit.js';

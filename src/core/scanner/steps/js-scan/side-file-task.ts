@@ -5,7 +5,7 @@ import {
   headerValue,
   isRedirect,
   mediaTypeOf,
-} from '../../../platform/net/http/response.js';
+} from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';

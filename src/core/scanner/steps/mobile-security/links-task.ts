@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../platform/net/http/response.js';
+import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../platform/net/http-message.js';
 import { decodeFile } from '../../../shared/readers/decode-file.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';

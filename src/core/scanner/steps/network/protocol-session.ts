@@ -72,7 +72,7 @@ export function talk<Result>(
     if (tls) await session.startTls();
     return conversation(session);
   };
-  return gate.converse({ host, port }, begin, signal);
+  return gate.withSocket({ host, port }, begin, signal);
 }
 
 /** For a response that neither lets us in nor turns us away. */

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { NoAddressError } from '../../../platform/net/dns.js';
 import { conclusive } from '../../../platform/net/dns-query/answer.js';
 import { NetError } from '../../../platform/net/errors.js';
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { POLICY_CHECKS } from './checks/registry.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { NetError } from '../../../platform/net/errors.js';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse, redirectOf } from '../../../platform/net/http/response.js';
+import { type HttpResponse, redirectOf } from '../../../platform/net/http-message.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
 import { idsOf } from '../../engine/check.js';

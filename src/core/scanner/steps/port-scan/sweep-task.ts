@@ -53,11 +53,11 @@ export const sweepTask: Task<SweepInput> = {
   }),
 
   async run(input, unit) {
-    const scanner = await unit.gate.knocker(input.host);
+    const scanner = await unit.gate.connectScanner(input.host);
     const ports = permittedPorts(input, scanner, unit);
     const sweep = new Sweep(scanner, {
       width: input.width,
-      longestWaitMs: unit.gate.timeoutMs,
+      maxWaitMs: unit.gate.timeoutMs,
       signal: unit.signal,
     });
     const earlier = checkpointSchema.parse(unit.resumesFrom);

@@ -16,10 +16,10 @@ export class Sweep {
   private hasSeenLoss = false;
 
   constructor(
-    private readonly knocker: Pick<ConnectScanner, 'knock'>,
-    private readonly options: { width: number; longestWaitMs: number; signal: AbortSignal },
+    private readonly scanner: Pick<ConnectScanner, 'connect'>,
+    private readonly options: { width: number; maxWaitMs: number; signal: AbortSignal },
   ) {
-    this.roundTrip = new RoundTrip(options.longestWaitMs);
+    this.roundTrip = new RoundTrip(options.maxWaitMs);
   }
 
   /** Undefined until the port has had its turn. */
@@ -48,16 +48,16 @@ export class Sweep {
 
   private async probe(port: number): Promise<PortState> {
     for (let tries = 1; ; tries++) {
-      const timeoutMs = (): number => Math.min(this.roundTrip.timeoutMs * tries, this.options.longestWaitMs);
-      const knock = await this.knocker.knock(port, timeoutMs, this.options.signal);
-      switch (knock.state) {
+      const timeoutMs = (): number => Math.min(this.roundTrip.timeoutMs * tries, this.options.maxWaitMs);
+      const result = await this.scanner.connect(port, timeoutMs, this.options.signal);
+      switch (result.state) {
         case 'open':
         case 'closed':
-          this.roundTrip.sample(knock.roundTripMs);
+          this.roundTrip.sample(result.roundTripMs);
           if (tries > 1) this.hasSeenLoss = true;
-          return knock.state;
+          return result.state;
         case 'unknown':
-          this.localFault = knock.reason;
+          this.localFault = result.reason;
           return 'untested';
         case 'rejected':
           return 'filtered';

@@ -132,7 +132,7 @@ export class Handshaker {
     for (let tries = 1; ; tries++) {
       const release = await this.turns.acquire(this.signal);
       try {
-        return await this.gate.converse({ host, port }, fromStart, this.signal);
+        return await this.gate.withSocket({ host, port }, fromStart, this.signal);
       } catch (error) {
         if (!(error instanceof NetError) || tries >= (TRIES[error.kind] ?? 1)) throw error;
       } finally {

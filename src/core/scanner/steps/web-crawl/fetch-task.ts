@@ -1,5 +1,5 @@
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
-import { isRedirect, mediaTypeOf, type ResponseHead } from '../../../platform/net/http/response.js';
+import { isRedirect, mediaTypeOf, type ResponseHead } from '../../../platform/net/http-message.js';
 import { ownTurn } from '../../../shared/support/abort.js';
 import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { discoverName } from '../../dns/discover-name.js';

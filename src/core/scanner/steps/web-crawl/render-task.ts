@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpRequest } from '../../../platform/net/http/response.js';
+import type { HttpRequest } from '../../../platform/net/http-message.js';
 import { bodyPairsOf, namesAction } from '../../../platform/net/writes/parameters.js';
 import { destructionInLabels, gravityIn } from '../../../platform/net/writes/words.js';
 import type { Quota, Task, Unit } from '../../engine/step.js';

@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
 import { answerOf } from '../../web/probing/probe.js';
 import { signsOf } from '../../web/probing/words.js';

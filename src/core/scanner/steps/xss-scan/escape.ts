@@ -1,4 +1,4 @@
-import { headerValue, isRedirect, mediaTypeOf } from '../../../platform/net/http/response.js';
+import { headerValue, isRedirect, mediaTypeOf } from '../../../platform/net/http-message.js';
 import { newMarker } from '../../web/pages/marker.js';
 import { type Answer, type Proof, showing } from '../../web/probing/probe.js';
 import { breakoutsFrom, hasBrokenOut, isEncoded } from './breakouts.js';

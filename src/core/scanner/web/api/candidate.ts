@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
 import type { Reading } from '../../steps/api-discovery/publish.js';
 import { isBusy } from '../classifier/classify.js';

@@ -3,7 +3,7 @@ import {
   headerValue,
   isRedirect,
   type ResponseHead,
-} from '../../../platform/net/http/response.js';
+} from '../../../platform/net/http-message.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { resolveUrl } from '../pages/resolve-url.js';

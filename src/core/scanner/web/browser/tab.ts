@@ -1,7 +1,7 @@
 import { BrowserUnavailable, type Tab } from '../../../platform/net/browser/browser.js';
 import { NetError, RefusedError, refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
-import type { HttpRequest, HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import type { PageLoad } from '../../../platform/net/writes/page-loads.js';
 import { sleep } from '../../../shared/support/abort.js';
 import type { Plan } from '../../engine/plan.js';

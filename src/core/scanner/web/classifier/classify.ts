@@ -1,4 +1,4 @@
-import { type HttpResponse, type ResponseHead, redirectOf } from '../../../platform/net/http/response.js';
+import { type HttpResponse, type ResponseHead, redirectOf } from '../../../platform/net/http-message.js';
 import { isSamePage } from './compare.js';
 import { type Profile, profileOf } from './profile.js';
 

@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { type Profile, profileOf, wordsOfPath } from './profile.js';
 
 const SAME_SHARE = 0.8;

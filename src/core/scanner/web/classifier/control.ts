@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import { classify } from './classify.js';
 import { sketchSchema } from './sketch.js';

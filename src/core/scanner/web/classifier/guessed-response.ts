@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../platform/net/http/response.js';
+import { type HttpResponse, mediaTypeOf, redirectOf } from '../../../platform/net/http-message.js';
 
 const LONG_TOKEN = /[\w+/=-]{20,}/g;
 const WORD = /[\p{L}\p{N}]+/gu;

@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Notebook } from '../../engine/notebook.js';
 import { type KnownPage, knownPageSchema } from './control.js';
 import { type Profile, profileOf } from './profile.js';

@@ -4,7 +4,7 @@ import {
   headerValue,
   mediaTypeOf,
   redirectOf,
-} from '../../../platform/net/http/response.js';
+} from '../../../platform/net/http-message.js';
 import { type Json, parseJson } from '../../../shared/readers/parse-json.js';
 import { decodeBody } from '../extract/index.js';
 import { type Attributes, readTags } from '../extract/tags.js';

@@ -1,6 +1,6 @@
 import type { SendOptions } from '../../../platform/net/http/client.js';
-import type { HttpRequest, HttpResponse } from '../../../platform/net/http/response.js';
 import { HttpWrapper } from '../../../platform/net/http/wrapper.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import type { Detection } from '../../engine/check.js';
 import type { Notebook } from '../../engine/notebook.js';
 import { isUrl } from '../../places/location.js';

@@ -1,5 +1,5 @@
 import { NetError } from '../../../platform/net/errors.js';
-import { isRedirect } from '../../../platform/net/http/response.js';
+import { isRedirect } from '../../../platform/net/http-message.js';
 import type { CoverageNote, Outcome, Unit } from '../../engine/step.js';
 import { classify, FEW_LINKS, isBusy } from '../classifier/classify.js';
 import { type Page, pageOf } from '../pages/page.js';

@@ -1,6 +1,6 @@
 import { refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
-import type { HttpRequest } from '../../../platform/net/http/response.js';
+import type { HttpRequest } from '../../../platform/net/http-message.js';
 import type { Denial } from '../../../platform/net/scope.js';
 import { nameOf } from '../../../platform/net/writes/describe.js';
 import { hasSafeMethod } from '../../../platform/net/writes/effect.js';

@@ -1,5 +1,5 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import { headerValue } from '../../../platform/net/http/response.js';
+import { headerValue } from '../../../platform/net/http-message.js';
 import { isSameSiteRedirect } from '../../../platform/net/scope.js';
 import { recordPathOf } from '../../../platform/net/writes/url-signs.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';

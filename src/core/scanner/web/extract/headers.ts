@@ -1,4 +1,4 @@
-import { headerValues, isRedirect, type ResponseHead } from '../../../platform/net/http/response.js';
+import { headerValues, isRedirect, type ResponseHead } from '../../../platform/net/http-message.js';
 import type { Document } from './document.js';
 import { extractScript } from './script.js';
 

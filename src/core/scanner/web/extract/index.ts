@@ -7,7 +7,7 @@ import {
   headerValues,
   mediaTypeOf,
   type ResponseHead,
-} from '../../../platform/net/http/response.js';
+} from '../../../platform/net/http-message.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { extractCss } from './css.js';
 import { Document } from './document.js';

@@ -1,4 +1,4 @@
-import { type HttpResponse, headerValues } from '../../../platform/net/http/response.js';
+import { type HttpResponse, headerValues } from '../../../platform/net/http-message.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import { REDACTED, type Redactor } from '../../../shared/redaction/redact.js';
 import { shellLine, truncate } from '../../../shared/support/text.js';

@@ -1,4 +1,4 @@
-import { type ResponseHead, redirectOf } from '../../../platform/net/http/response.js';
+import { type ResponseHead, redirectOf } from '../../../platform/net/http-message.js';
 import type { Page } from './page.js';
 
 /** How servers say that a name is a folder. */

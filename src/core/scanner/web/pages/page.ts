@@ -1,4 +1,4 @@
-import { type HttpResponse, headerValues } from '../../../platform/net/http/response.js';
+import { type HttpResponse, headerValues } from '../../../platform/net/http-message.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';

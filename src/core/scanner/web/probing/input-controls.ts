@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
 import { type Difference, tellApart } from '../classifier/compare.js';
 import { decodeBody } from '../extract/index.js';

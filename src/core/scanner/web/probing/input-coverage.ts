@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { type Classification, classify, isSuccess } from '../classifier/classify.js';
 import { haveSameFrame, isExactly } from '../classifier/compare.js';

@@ -1,5 +1,5 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
-import { type HttpResponse, isRedirect } from '../../../platform/net/http/response.js';
+import { type HttpResponse, isRedirect } from '../../../platform/net/http-message.js';
 import { recordIdsOf } from '../../../platform/net/writes/url-signs.js';
 import type { Detection } from '../../engine/check.js';
 import type { CoverageNote } from '../../engine/step.js';

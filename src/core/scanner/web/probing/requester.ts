@@ -1,7 +1,7 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import type { SendOptions } from '../../../platform/net/http/client.js';
-import type { HttpRequest, HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import { WRITE_REASONS } from '../../../shared/catalogue/writes.js';
 import type { Unit } from '../../engine/step.js';
 import { isBusy } from '../classifier/classify.js';

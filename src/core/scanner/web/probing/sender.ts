@@ -1,7 +1,7 @@
 import { destinationOf } from '../../../platform/net/host.js';
 import type { SendOptions } from '../../../platform/net/http/client.js';
 import { CookieStore } from '../../../platform/net/http/cookies.js';
-import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http/response.js';
+import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http-message.js';
 import { WithheldError } from '../../../platform/net/writes/policy.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import type { Unit } from '../../engine/step.js';
@@ -36,8 +36,8 @@ export async function sendTemplate(
   if (withheld) throw new WithheldError(withheld);
 
   // Even a failed sign-in may end the session that it is sent in.
-  const isNewVisitor = purpose === 'sign-in form';
-  const cookies = { store: new CookieStore(), isNewVisitor };
+  const isIsolated = purpose === 'sign-in form';
+  const cookies = { store: new CookieStore(), isIsolated };
   const send = async (ready: RequestTemplate): Promise<HttpResponse> => {
     const response = await unit.http.send(
       { ...requestOf(ready), original: unchanged },
@@ -47,10 +47,10 @@ export async function sendTemplate(
   };
   if (formOn === null) return send(template);
   const sendAfresh = async (): Promise<HttpResponse> => {
-    const loading = isNewVisitor ? { isVisit: false, cookies } : { signal };
+    const loading = isIsolated ? { isVisit: false, cookies } : { signal };
     return send(withCsrfTokensOf(pageOf(await unit.http.get(new URL(formOn), loading), unit), template));
   };
-  if (isNewVisitor) return sendAfresh();
+  if (isIsolated) return sendAfresh();
   if (!hasCsrfToken(template)) return send(template);
 
   const turns = tokenTurns.get(unit.gate) ?? new Semaphore(1);

@@ -1,4 +1,4 @@
-import type { HttpRequest } from '../../../platform/net/http/response.js';
+import type { HttpRequest } from '../../../platform/net/http-message.js';
 import { encodeForm, inRepertoire } from './form-encoding.js';
 import type { Field, RequestTemplate } from './request-template.js';
 

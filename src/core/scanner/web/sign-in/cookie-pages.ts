@@ -1,6 +1,6 @@
 import { hostOf } from '../../../platform/net/host.js';
 import type { Http } from '../../../platform/net/http/client.js';
-import { headerValues } from '../../../platform/net/http/response.js';
+import { headerValues } from '../../../platform/net/http-message.js';
 import { forEachConcurrently } from '../../../shared/support/semaphore.js';
 import type { Notebook } from '../../engine/notebook.js';
 import type { Part } from '../../engine/part.js';

@@ -1,12 +1,12 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { CookieStore } from '../../../platform/net/http/cookies.js';
+import type { AnonymousSend, Session, SessionSend } from '../../../platform/net/http/session.js';
 import {
   type HttpRequest,
   type HttpResponse,
   headerValues,
   redirectOf,
-} from '../../../platform/net/http/response.js';
-import type { Session, SessionSend, VisitorSend } from '../../../platform/net/http/session.js';
+} from '../../../platform/net/http-message.js';
 import { SIGN_IN_FAILED } from '../../../shared/contracts/scan.js';
 import { classify } from '../classifier/classify.js';
 import { isLikeFirst } from '../classifier/compare.js';
@@ -46,7 +46,7 @@ export class FormSession implements Session {
     request: HttpRequest,
     sendItself: SessionSend,
     sendOther: SessionSend,
-    asVisitor: VisitorSend,
+    asVisitor: AnonymousSend,
   ): Promise<HttpResponse> {
     for (let tries = 1; tries <= TRIES_OF_A_REQUEST; tries++) {
       if (this.generation === 0) await this.alone(() => this.signIn(sendOther, asVisitor));
@@ -76,7 +76,7 @@ export class FormSession implements Session {
   }
 
   /** @param asVisitor Given for the first sign-in, which has to be proven. */
-  private async signIn(send: SessionSend, asVisitor?: VisitorSend): Promise<void> {
+  private async signIn(send: SessionSend, asVisitor?: AnonymousSend): Promise<void> {
     try {
       const sendOwn = (request: HttpRequest): Promise<HttpResponse> => this.sendToSignIn(request, send);
       this.signedIn = (await submitSignIn(this.login, sendOwn, asVisitor !== undefined)) ?? this.signedIn;
@@ -93,7 +93,7 @@ export class FormSession implements Session {
   private async prove(
     { landing }: SignedIn,
     send: SessionSend,
-    asVisitor: VisitorSend,
+    asVisitor: AnonymousSend,
   ): Promise<SignInProof> {
     // The visitor has been to the form too, and so has whatever cookies anyone gets there.
     const cookies = new CookieStore();

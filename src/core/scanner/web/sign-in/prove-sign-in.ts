@@ -1,5 +1,5 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
-import type { HttpResponse } from '../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { destructionInLabels } from '../../../platform/net/writes/words.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import { type Difference, tellApart } from '../classifier/compare.js';

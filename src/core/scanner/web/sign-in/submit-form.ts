@@ -3,7 +3,7 @@ import {
   type HttpResponse,
   headerValue,
   isRedirect,
-} from '../../../platform/net/http/response.js';
+} from '../../../platform/net/http-message.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Control } from '../extract/document.js';

@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../../platform/net/http-message.js';
 import type { Redactor } from '../../../../shared/redaction/redact.js';
 
 /** An MTA-STS policy as it was served, and the mail servers that it should name. */

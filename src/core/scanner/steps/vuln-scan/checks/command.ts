@@ -1,5 +1,5 @@
 import { NetError } from '../../../../platform/net/errors.js';
-import type { HttpResponse } from '../../../../platform/net/http/response.js';
+import type { HttpResponse } from '../../../../platform/net/http-message.js';
 import type { CheckInfo } from '../../../engine/check.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
 import { proveArithmetic, type Syntax } from './arithmetic.js';

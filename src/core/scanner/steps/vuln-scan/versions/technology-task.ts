@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../../platform/net/host.js';
-import { type HttpResponse, headerValues } from '../../../../platform/net/http/response.js';
+import { type HttpResponse, headerValues } from '../../../../platform/net/http-message.js';
 import type { Task } from '../../../engine/step.js';
 import { softwareOf } from '../../../intel/software.js';
 import type { Shown } from '../../../known-flaws/match.js';

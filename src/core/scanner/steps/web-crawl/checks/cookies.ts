@@ -1,5 +1,5 @@
 import { Cookie } from 'tough-cookie';
-import { headerValues } from '../../../../platform/net/http/response.js';
+import { headerValues } from '../../../../platform/net/http-message.js';
 import type { Detection } from '../../../engine/check.js';
 import type { Page } from '../../../web/pages/page.js';
 import { ofOrigin } from '../../../web/pages/page-check.js';

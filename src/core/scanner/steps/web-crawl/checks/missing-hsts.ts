@@ -1,4 +1,4 @@
-import { headerValue } from '../../../../platform/net/http/response.js';
+import { headerValue } from '../../../../platform/net/http-message.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingHsts: PageCheck = {

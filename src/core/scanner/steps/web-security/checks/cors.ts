@@ -1,4 +1,4 @@
-import { type HttpResponse, headerValue } from '../../../../platform/net/http/response.js';
+import { type HttpResponse, headerValue } from '../../../../platform/net/http-message.js';
 import type { Confidence } from '../../../../shared/contracts/finding.js';
 import type { Unit } from '../../../engine/step.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';

@@ -1,4 +1,4 @@
-import { headerValue, isRedirect } from '../../../../platform/net/http/response.js';
+import { headerValue, isRedirect } from '../../../../platform/net/http-message.js';
 import { MARKER_PREFIX, newMarker } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
 import { answerToStranger, seemsADestination } from '../stranger.js';

@@ -1,4 +1,4 @@
-import { headerValue } from '../../../../platform/net/http/response.js';
+import { headerValue } from '../../../../platform/net/http-message.js';
 import { type Exhibit, evidenceOf } from '../../../web/pages/evidence.js';
 import { pageOf } from '../../../web/pages/page.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';

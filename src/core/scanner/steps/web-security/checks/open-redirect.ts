@@ -1,4 +1,4 @@
-import { headerValue, isRedirect } from '../../../../platform/net/http/response.js';
+import { headerValue, isRedirect } from '../../../../platform/net/http-message.js';
 import { refreshTarget } from '../../../web/extract/headers.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import { type Answer, type InputCheck, showing } from '../../../web/probing/probe.js';

@@ -1,4 +1,4 @@
-import { headerValues } from '../../../../platform/net/http/response.js';
+import { headerValues } from '../../../../platform/net/http-message.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import { newMarker } from '../../../web/pages/marker.js';
 import type { PageProbe } from '../page-probe.js';

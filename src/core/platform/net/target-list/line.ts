@@ -1,7 +1,7 @@
 import { InvalidTargetError, parseTarget, tidy } from '../target.js';
 
 /** What one line of a list turned out to be. */
-export type Entry = { line: number } & (
+export type ParsedLine = { line: number } & (
   | { target: string }
   | { problem: string }
   | { title: string }

@@ -1,4 +1,4 @@
-import type { WriteReason } from '../../../shared/catalogue/writes.js';
+import type { WriteReason } from '../../shared/catalogue/writes.js';
 
 /** What a request's source knows that shows it to be a read. `sign-in` is the scan's own. */
 export type Purpose = 'page' | 'search' | 'sign-in form' | 'sign-in';
