@@ -1,28 +1,35 @@
+import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
+import { options } from './tests/support/vitest-options.js';
+import unit from './tests/unit/vitest.config.js';
 
 // Run bare, the tests would scan on the machine's own network.
 if (!process.env.SEAL_WAS_TRIED) throw new Error('Run the tests with "npm test", which seals the network.');
 
-/** Ends the run with one plain line of totals. */
-const totals = {
-  onTestRunEnd(modules, errors) {
-    const count = (state) => modules.flatMap((module) => [...module.children.allTests(state)]).length;
-    const broken = errors.length + modules.filter((module) => module.errors().length > 0).length;
-    console.log(`${count('passed')} passed, ${count('failed') + broken} failed, ${count('skipped')} skipped`);
-  },
-};
+/** A fresh checkout has no timings, so a file's tier and what it starts predict how long it takes. */
+function slowness({ moduleId }) {
+  if (moduleId.includes('/tests/unit/')) return 0;
+  if (moduleId.includes('/tests/scale/')) return 4;
+  const source = readFileSync(moduleId, 'utf8');
+  if (/support\/(?:browser|cli|workspaces)\.js/.test(source)) return 3;
+  return /support\/(?:server|programs)\.js/.test(source) ? 2 : 1;
+}
+
+/** A long file that started last would leave the other workers idle. Among equals, the larger goes first. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    return (await super.sort(files)).sort((a, b) => slowness(b) - slowness(a));
+  }
+}
 
 export default defineConfig({
   test: {
-    include: ['tests/**/*.test.{ts,tsx}'],
-    setupFiles: ['tests/support/setup.ts'],
-    reporters: ['default', totals],
-    // The checkout is read-only to the user that runs the tests.
-    cache: false,
-    maxWorkers: 3,
-    // Loading the product anew for each file would take a fifth of the run.
-    isolate: false,
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
+    ...options,
+    sequence: { sequencer: LongestFirst },
+    projects: [
+      unit,
+      { test: { ...options, name: 'sealed', include: ['tests/{integration,scale}/**/*.test.{ts,tsx}'] } },
+    ],
   },
 });

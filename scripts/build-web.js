@@ -59,7 +59,7 @@ export async function buildPage() {
   ];
 }
 
-async function buildComponent() {
+export async function buildComponent() {
   const outDir = join(root, 'dist/react');
   await buildWith({
     outDir,
@@ -80,9 +80,4 @@ async function buildComponent() {
   ];
   const files = ['--jsx', 'react-jsx', '--outDir', outDir, 'src/web/embed.tsx'];
   run(process.execPath, ['node_modules/typescript/bin/tsc', ...onlyDeclare, ...files]);
-}
-
-export async function buildWeb() {
-  const [inputs] = await Promise.all([buildPage(), buildComponent()]);
-  return inputs;
 }
