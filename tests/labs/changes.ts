@@ -1,7 +1,7 @@
 import { createReadStream, lstatSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../support/resources.js';
-import type { Visitor } from './visitor.js';
+import type { LabClient } from './lab-client.js';
 
 /** Starts watching, and gives a function that lists what has changed since then, a line each. */
 export type Watch = () => Promise<() => Promise<string[]>>;
@@ -12,7 +12,7 @@ export interface Application {
   /** An administrator's. */
   login: { url: string; user: string; password: string };
   /** That administrator, signed in. */
-  admin: Visitor;
+  admin: LabClient;
   /** The path of a file with a line for each request. */
   accessLog: string;
   watch: Watch;

@@ -14,8 +14,8 @@ import {
   watchRecords,
 } from './changes.js';
 import { file, startGroup } from './daemons.js';
+import { LabClient } from './lab-client.js';
 import { freePort } from './ports.js';
-import { Visitor } from './visitor.js';
 
 const ADMIN = { user: 'keeper', password: 'gitea-lab-password' };
 const MEMBER = 'member';
@@ -181,7 +181,7 @@ export async function gitea(): Promise<Application> {
   );
   await seed(origin);
 
-  const [admin, url] = [new Visitor(origin), `${origin}/user/login`];
+  const [admin, url] = [new LabClient(origin), `${origin}/user/login`];
   await admin.open(url, { user_name: ADMIN.user, password: ADMIN.password });
   for (const page of FIRST_VISITS) await admin.open(page);
 

@@ -5,9 +5,9 @@ import { lacks } from '../support/programs.js';
 import { scratchFolder } from '../support/resources.js';
 import { type Application, watchAll } from './changes.js';
 import { file } from './daemons.js';
+import { LabClient } from './lab-client.js';
 import { MARIADB_PROGRAMS, mariadb } from './mariadb.js';
 import { phpSite } from './php/index.js';
-import { Visitor } from './visitor.js';
 
 const PROGRAM = '/usr/share/phpmyadmin';
 const ADMIN = { user: 'admin', password: 'phpmyadmin-lab-password' };
@@ -58,7 +58,7 @@ export async function phpmyadmin(): Promise<Application> {
   const paths = join(root, 'libraries/vendor_config.php');
   writeFileSync(paths, readFileSync(paths, 'utf8').replace('/etc/phpmyadmin/config.inc.php', config));
 
-  const [admin, url] = [new Visitor(origin), `${origin}/index.php`];
+  const [admin, url] = [new LabClient(origin), `${origin}/index.php`];
   const token = await admin.field(url, 'token');
   await admin.open(url, { pma_username: ADMIN.user, pma_password: ADMIN.password, token });
   return {

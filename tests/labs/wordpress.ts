@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { lacks, programPath } from '../support/programs.js';
 import { type Application, watchAll } from './changes.js';
+import { LabClient } from './lab-client.js';
 import { MARIADB_PROGRAMS, mariadb } from './mariadb.js';
 import { phpSite } from './php/index.js';
-import { Visitor } from './visitor.js';
 
 const PROGRAM = '/usr/share/wordpress';
 const THEME = 'twentytwentyone';
@@ -82,7 +82,7 @@ export async function wordpress(): Promise<Application> {
   const seed = resolve('tests/labs/php/seed-wordpress.php');
   await execa(programPath('php')!, [seed, ADMIN.user, ADMIN.password], { cwd: root });
 
-  const [admin, url] = [new Visitor(origin), `${origin}/wp-login.php`];
+  const [admin, url] = [new LabClient(origin), `${origin}/wp-login.php`];
   await admin.open(url, { log: ADMIN.user, pwd: ADMIN.password });
   for (const page of [...PUBLIC_PAGES, ...ADMIN_PAGES.map((name) => `/wp-admin/${name}`)])
     await admin.open(page);

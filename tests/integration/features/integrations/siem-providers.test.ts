@@ -1,0 +1,223 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { raiseWarning } from '../../../../src/core/features/warnings/raise.js';
+import { fromNow } from '../../../../src/core/platform/store/sql.js';
+import { PROVIDER_NAMES, SIEM_PROVIDERS } from '../../../../src/core/shared/catalogue/providers.js';
+import { DAY_MS } from '../../../../src/core/shared/catalogue/units.js';
+import { certificate } from '../../../labs/certificates.js';
+import { file, start } from '../../../labs/daemons.js';
+import { freePort } from '../../../labs/ports.js';
+import { site } from '../../../labs/servers.js';
+import { alertsOf, elasticLab, POISON, SIEM_LABS, type Siem, splunkLab } from '../../../labs/siems.js';
+import { estateIn } from '../../../support/jobs.js';
+import { lacks } from '../../../support/programs.js';
+import { scratchFolder, waitFor } from '../../../support/resources.js';
+import { installation } from '../../../support/server.js';
+
+let base: Awaited<ReturnType<typeof installation>>;
+beforeAll(async () => {
+  base = await installation();
+});
+
+async function connected(provider: string, settings: object) {
+  const estate = await estateIn(base);
+  const { id } = await estate.call('createSiemIntegration', { name: 'SOC', provider, settings });
+  const state = async () => (await estate.call('listSiemIntegrations')).integrations[0];
+  return { ...estate, id, state };
+}
+
+describe.for(SIEM_PROVIDERS)('%s', (provider) => {
+  let lab: Siem;
+  beforeAll(async () => {
+    lab = await SIEM_LABS[provider]();
+  });
+
+  test('is not created with a wrong credential, which the error does not repeat', async () => {
+    const estate = await estateIn(base);
+    const error = await estate
+      .call('createSiemIntegration', { name: 'SOC', provider, settings: { ...lab.settings, ...lab.wrong } })
+      .catch((thrown) => thrown);
+    expect(error.message).toMatch(
+      new RegExp(`^Failed to connect to ${PROVIDER_NAMES[provider]}(: Authentication failed|.*Invalid JWT)`),
+    );
+    expect(error.message).not.toContain(Object.values(lab.wrong)[0]);
+    expect((await estate.call('listSiemIntegrations')).integrations).toEqual([]);
+  });
+
+  test('is sent findings and their changes, and one that it refuses holds up no other', async () => {
+    const { id, report, run, call, state } = await connected(provider, lab.settings);
+    const titles = ['One', 'Two', POISON, 'Four', 'Five'];
+    await report(...titles.map((title, rule) => ({ host: 'shop.corp.test', title, rule })), {
+      host: 'shop.corp.test',
+      rule: 9,
+      level: 0,
+    });
+    const { findings } = await call('listFindings', { search: 'Two' });
+    await base.folder.call('triageFindings', { findings: [findings[0].id], status: 'false_positive' });
+    await run('outbox', id);
+
+    const failed = lab.settings.endpoint_url!.startsWith('tcp') ? 0 : 1;
+    expect(new Set(lab.taken).size).toBe(6 - failed);
+    expect(lab.taken).toHaveLength(6 - failed);
+    expect(lab.taken.filter((event) => event.startsWith(findings[0].id))).toHaveLength(2);
+    expect((await state()).deliveries).toEqual({ sent: 6 - failed, failed, waiting: 0, dropped: 0 });
+    expect(JSON.stringify(await state())).not.toContain(lab.settings[Object.keys(lab.wrong)[0]!]);
+  });
+
+  test('has its alerts pulled, over many pages, each once', async () => {
+    const { id, run, call, warnings, state } = await connected(provider, lab.settings);
+    const total = async () => {
+      await run('siem', id);
+      expect((await state()).last_error).toBeNull();
+      return (await call('listSiemEvents')).total;
+    };
+    expect(await total()).toBe(0);
+    lab.alerts.push(...alertsOf(1));
+    expect(await total()).toBe(1);
+    const many = provider === 'elastic' ? 600 : 60;
+    lab.alerts.push(...alertsOf(many, 1));
+    expect([await total(), await total()]).toEqual([many + 1, many + 1]);
+
+    const [event] = (await call('listSiemEvents')).events;
+    expect(event).toMatchObject({
+      title: 'Brute force',
+      severity: 'high',
+      status: 'new',
+      integration: { name: 'SOC', provider },
+    });
+    const asset = { arcsight: null, qradar: '10.9.8.7' }[provider as string];
+    expect(await warnings()).toMatchObject([
+      {
+        type: 'brute_force',
+        occurrences: many + 1,
+        source: 'SOC',
+        asset_name: asset === undefined ? 'db.corp.test' : asset,
+      },
+    ]);
+  });
+});
+
+test('a search that Splunk refuses with status 200 is an error, and the cursor stays', async () => {
+  const lab = await splunkLab();
+  const { id, run, state, call } = await connected('splunk', { ...lab.settings, search_query: '| nonsense' });
+  lab.alerts.push({ id: 1, at: new Date(Date.now() - 3_600_000) });
+  await run('siem', id);
+  expect((await state()).last_error).toBe('Splunk says: Unknown search command');
+  await base.folder.call('updateSiemIntegration', { id, settings: { search_query: 'index=notable' } });
+  await run('siem', id);
+  expect([(await state()).last_error, (await call('listSiemEvents')).total]).toEqual([null, 1]);
+});
+
+test('retention removes old events and resolved warnings, and keeps an open one', async () => {
+  const lab = await elasticLab();
+  lab.alerts.push(...alertsOf(2));
+  const { id, project, run, call, warnings } = await connected('elastic', lab.settings);
+  await run('siem', id);
+  const done = await raiseWarning(base.db, {
+    projectId: project,
+    assetId: null,
+    key: 'done',
+    type: 'other',
+    title: 'Done',
+    description: '',
+    source: 'Lab',
+  });
+  const old = fromNow(-31 * DAY_MS);
+  await base.db
+    .updateTable('warnings')
+    .set({ status: 'resolved', handled_at: old })
+    .where('id', '=', done.id)
+    .execute();
+  await base.db
+    .updateTable('siem_events')
+    .set({ created_at: old })
+    .where('event_id', '=', '000000')
+    .execute();
+  await base.set({ retention_event_days: 30 });
+  await run('retention');
+  expect([
+    (await call('listSiemEvents')).total,
+    (await warnings()).length,
+    await warnings(['resolved']),
+  ]).toEqual([1, 1, []]);
+});
+
+test('a web page in place of the API is no success', async () => {
+  const portal = await site({ '*': '<h1>Sign in</h1>' });
+  await expect(connected('elastic', { endpoint_url: portal.origin, api_key: 'key-key-key' })).rejects.toThrow(
+    'not one that Elastic gives',
+  );
+});
+
+test('TLS is verified, against the authority that was given', async () => {
+  const identity = await certificate({ names: ['127.0.0.1'] });
+  const { settings } = await elasticLab({ tls: identity });
+  await expect(connected('elastic', settings)).rejects.toThrow('certificate is not trusted');
+  await expect(
+    connected('elastic', { ...settings, ca_certificate: (await certificate()).cert }),
+  ).rejects.toThrow('not trusted');
+  await connected('elastic', { ...settings, ca_certificate: identity.cert });
+});
+
+describe.skipIf(lacks('rsyslogd'))('a real rsyslog', () => {
+  const title = 'Pipe | equals = back\\slash ^ caret\nnext\tline é';
+
+  async function rsyslog() {
+    const [port, log] = [await freePort(), join(scratchFolder(), 'log')];
+    const config = file(
+      'rsyslog.conf',
+      `module(load="imtcp") module(load="imudp")
+      input(type="imudp" address="127.0.0.1" port="${port}") input(type="imtcp" address="127.0.0.1" port="${port}")
+      template(name="plain" type="string" string="%syslogseverity-text% %app-name% %msg%\\n")
+      if $app-name != "rsyslogd" then action(type="omfile" file="${log}" template="plain")`,
+    );
+    await start('rsyslogd', ['-n', '-f', config, '-i', `${log}.pid`], port);
+    return {
+      port,
+      lines: () => (existsSync(log) ? readFileSync(log, 'utf8').split('\n').filter(Boolean) : []),
+    };
+  }
+
+  test.for([
+    ['arcsight', 'tcp'],
+    ['arcsight', 'udp'],
+    ['qradar', 'tcp'],
+    ['qradar', 'udp'],
+  ])('takes %s over %s, an event a line', async ([provider, transport]) => {
+    const { port, lines } = await rsyslog();
+    const { id, call, run } = await connected(provider!, {
+      endpoint_url: `${transport}://127.0.0.1:${port}`,
+    });
+    await call('addFinding', {
+      title: title.replace(/\s/g, ' '),
+      severity: 'high',
+      location: 'https://shop.corp.test/?a=b',
+      description: `${title} ${'é'.repeat(5000)}`,
+    });
+    await run('outbox', id);
+    const [line, ...others] = await waitFor('the event', () => (lines().length > 0 ? lines() : undefined));
+    expect(others).toEqual([]);
+    expect(Buffer.byteLength(line!)).toBeLessThan(transport === 'udp' ? 1024 : 4096);
+    if (provider === 'arcsight') {
+      expect(line).toContain('err parapet CEF:0|Parapet|Parapet|');
+      expect(line).toContain(
+        '|finding.created|New finding: Pipe \\| equals = back\\\\slash ^ caret next line é|8|rt=',
+      );
+      expect(line).toContain(
+        'request=https://shop.corp.test/?a\\=b msg=Pipe | equals \\= back\\\\slash ^ caret\\nnext line é',
+      );
+    } else {
+      const [, attributes] = line!.split(
+        /^err parapet LEEF:2\.0\|Parapet\|Parapet\|[\d.]+\|finding\.created\|\^\|/,
+      );
+      const pairs = Object.fromEntries(attributes!.split('^').map((pair) => pair.split(/=(.*)/)));
+      expect(pairs).toMatchObject({
+        sev: '8',
+        dstHost: 'shop.corp.test',
+        dstPort: '443',
+        title: 'New finding: Pipe | equals = back\\slash   caret next line é',
+      });
+    }
+  });
+});

@@ -1,0 +1,135 @@
+import { describe, expect, test } from 'vitest';
+import { LinkFacts } from '../../../../src/core/platform/net/writes/link-facts.js';
+import {
+  READS_ONLY,
+  type WritePermission,
+  WritePolicy,
+} from '../../../../src/core/platform/net/writes/policy.js';
+import { destructionInLabels } from '../../../../src/core/platform/net/writes/words.js';
+import { classOf } from '../../../support/classes.js';
+
+const form = (body: string) => ({
+  method: 'POST',
+  headers: { 'content-type': 'application/x-www-form-urlencoded' },
+  body,
+});
+const json = (value: unknown) => ({ method: 'POST', body: JSON.stringify(value) });
+
+describe('a GET', () => {
+  test.for([
+    '/blog/how-to-delete-your-old-posts',
+    '/deleted-items',
+    '/catalog-outlet',
+    '/mapa-del-sitio',
+    '/img/delete.png',
+    '/login?next=/logout',
+    '/2024/05/17/hello',
+    '/orders/5',
+    '/orders/5/items',
+    '/orders/5/edit',
+    '/orders/5/label.pdf',
+    '/questions/17/why-does-my-wall-lean-north',
+    '/index.php?action=view&id=5',
+    '/index.php?route=/table/structure&db=shop',
+    '/item?id=0b0e2f6c-51c1-4f0e-9d43-1d1c7a0e55aa',
+    '/app.js?v=8f14e45fceea167a',
+    '/posts/new',
+    '/list?clear-filter=on&sort=update',
+  ])('of %s is a read, for a user too', (path) => expect(classOf(path, { isSignedIn: true })).toBe('read'));
+
+  test.for([
+    ['/x?_wpnonce=abc', 'token'],
+    ['/x?k=8f14e45fceea167a5a36', 'token'],
+    ['/bestellungen/5/stornieren', 'verb'],
+    ['/заказы/5/отменить', 'verb'],
+    ['/u/0b0e2f6c-51c1-4f0e-9d43-1d1c7a0e55aa/zz.php', 'verb'],
+    ['/index.php?route=/orders/5/zz', 'verb'],
+    ['/x.php?action=zz&c=3', 'action-parameter'],
+    ['/x.php?aktion=weg', 'action-parameter'],
+    ['/approve/5', 'action-word'],
+    ['/graphql?query=mutation{a}', 'mutation'],
+    ['/orders/5/refund', 'payment'],
+    ['/index.php?route=/logout', 'sign-out'],
+    ['/?action=removeItem', 'deletion'],
+  ])('of %s is a write: %s', ([path, code]) => expect(classOf(path!)).toBe(code));
+
+  test.for([
+    '/cache/clear',
+    '/post-new.php',
+    '/post.php?post=1&action=edit',
+    '/media?mode=grid',
+    '/a?hide_done=true',
+  ])('of %s is in doubt, which counts only for a user', (path) =>
+    expect([classOf(path), classOf(path, { isSignedIn: true }) === 'read']).toEqual(['read', false]),
+  );
+
+  test.for(['Drop us a line', 'dropdown-item', 'Why we remove the old blog outright', 'Design outlines'])(
+    'called "%s" deletes nothing',
+    (label) => expect(destructionInLabels([label])).toBeUndefined(),
+  );
+});
+
+test.for<[string, object, string]>([
+  ['a form', form('q=a'), 'post'],
+  ['a query', json({ query: 'query Q($subscription: ID) { subscription(id: "mutation") { id } }' }), 'read'],
+  ['a batch of queries', json([{ query: '{ a }' }, { query: '# mutation\n{ b }' }]), 'read'],
+  ['a mutation behind a query', json({ query: 'query A { a } mutation B { b }' }), 'mutation'],
+  ['a batch with a mutation', json([{ query: '{ a }' }, { query: 'mutation { b }' }]), 'mutation'],
+  ['a batch with a stored one', json([{ query: '{ a }' }, { extensions: { hash: 'x' } }]), 'post'],
+  ['a query among other fields', json({ query: '{ a }', name: 'mine' }), 'post'],
+  ['SQL', json({ query: 'UPDATE t SET a = 1' }), 'post'],
+  ['a command that deletes', form('action=delete&id=1'), 'deletion'],
+  ['a new password', json({ user: { newPassword: 'a' } }), 'credentials'],
+  ['a PUT', { method: 'PUT' }, 'method'],
+  ['a GET that stands for a PUT', { headers: { 'x-http-method-override': 'PUT' } }, 'method'],
+])('%s has its class', ([, request, code]) => expect(classOf('/x', request)).toBe(code));
+
+test('a probe has the class of the request that it varies', () => {
+  const of = (path: string) => ({ original: { url: new URL(path, 'http://lab.invalid') } });
+  expect([classOf("/?do=show'", of('/?do=show')), classOf('/x?do=show', of('/x?do=zz'))]).toEqual([
+    'read',
+    'action-parameter',
+  ]);
+});
+
+test.for<[Partial<WritePermission>, string[]]>([
+  [{}, []],
+  [{ submit: ['/'] }, ['POST /']],
+  [{ submit: ['/notes'] }, ['POST /notes', 'GET /notes/5/pin']],
+  [{ submit: ['/*/pin'] }, ['GET /notes/5/pin']],
+  [{ submit: ['/index.php?route=/a'] }, ['POST /index.php?route=/a']],
+  [{ submit: ['https://other.invalid/notes'] }, []],
+  [{ submit: ['/notes'], submitsForms: false }, ['GET /notes/5/pin']],
+  [
+    { allowsWrites: true },
+    [
+      'POST /',
+      'POST /notes',
+      'POST /notes-old',
+      'GET /notes/5/pin',
+      'PUT /notes/5',
+      'POST /index.php?route=/a',
+      'POST /index.php?route=/b',
+    ],
+  ],
+])('%j allows %j', ([permission, allowed]) => {
+  const policy = new WritePolicy({ ...READS_ONLY, ...permission }, new LinkFacts());
+  const requests = [
+    'POST /',
+    'POST /notes',
+    'POST /notes-old',
+    'GET /notes/5/pin',
+    'PUT /notes/5',
+    'POST /index.php?route=/a',
+    'POST /index.php?route=/b',
+    'POST /notes/5/delete',
+    'POST /notes/pay',
+    'POST /notes/change-password',
+    'GET /notes/logout',
+  ];
+  const isSent = (line: string) => {
+    const [method, path] = line.split(' ');
+    return !policy.classify({ method, url: new URL(path!, 'http://lab.invalid') }, true).withheld;
+  };
+  expect(requests.filter(isSent)).toEqual(allowed);
+});
