@@ -9,7 +9,7 @@ export function json(value: unknown, status = 200): MockResponse {
 }
 
 /** Gives one response to the holder of the token, and another to everyone else. */
-export function guarded(
+export function requiringToken(
   response: MockResponse,
   refusal: MockResponse = json({ error: 'Unauthorized' }, 401),
 ): Handler {

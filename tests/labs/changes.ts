@@ -104,7 +104,7 @@ export function watchLog(kind: string, path: string, pick: (text: string) => str
   };
 }
 
-/** A stand-in for `sendmail` that delivers nothing. */
+/** A mock of `sendmail` that delivers nothing. */
 export function sendmail(): { program: string; watch: Watch } {
   const program = join(scratchFolder(), 'sendmail');
   writeFileSync(program, `#!/bin/sh\necho "sent" $(grep -E '^(To|Subject):') >> "$0.log"\n`, { mode: 0o755 });

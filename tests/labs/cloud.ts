@@ -43,9 +43,9 @@ const json = (status: number, value: unknown): MockResponse => ({
 });
 const GO_NOT_FOUND = { status: 404, body: '404 page not found\n' };
 
-/** Stand-ins for the APIs, which turn strangers away as the real ones do once `state.isOpen` is false. */
+/** Mocks of the APIs, which refuse anonymous users as the real ones do once `state.isOpen` is false. */
 export async function orchestrators(state: { isOpen: boolean }) {
-  const either = (open: MockResponse, shut: MockResponse) => () => (state.isOpen ? open : shut);
+  const either = (open: MockResponse, closed: MockResponse) => () => (state.isOpen ? open : closed);
   const forbidden = json(403, { kind: 'Status', status: 'Failure', reason: 'Forbidden', code: 403 });
   const kubeletRefusal = { status: 403, body: 'Forbidden (user=system:anonymous, verb=get, resource=nodes)' };
   return {

@@ -15,7 +15,7 @@ const SQLITE = bytes(`SQLite format 3\0\x10\0\x01\x01\0@  \0\0\0\x02${S}`);
 const ZIP = bytes(`PK\x03\x04\x14\0\0\0\x08\0\x9c\x85${S}`);
 
 /** For each built-in signature, a path and the start of what such a file or page holds. */
-export const SPECIMENS: Record<string, [string, string | Buffer]> = {
+export const SAMPLE_FILES: Record<string, [string, string | Buffer]> = {
   git: ['.git/HEAD', 'ref: refs/heads/main\n'],
   'git-submodules': ['.gitmodules', lines('[submodule "theme"]', '\tpath = theme', `\turl = ../${S}.git`)],
   subversion: ['.svn/wc.db', SQLITE],

@@ -1,6 +1,6 @@
 import { CookieJar } from 'tough-cookie';
 
-/** Uses a lab by hand: keeps cookies, follows redirects, and throws on an error status. */
+/** A plain HTTP client for a lab: keeps cookies, follows redirects, and throws on an error status. */
 export class LabClient {
   private readonly cookies = new CookieJar();
 

@@ -2,7 +2,7 @@ import { json } from 'node:stream/consumers';
 import { type MockResponse, type Site, site } from './servers.js';
 
 export const PROSE = {
-  executive_summary: 'Customer records could be read by a stranger. Mend the first item this week.',
+  executive_summary: 'Customer records could be read by anyone. Fix the first item this week.',
   recommendations: [{ rank: 1, description: 'It opens the way to everything else.' }],
 };
 

@@ -6,7 +6,7 @@ import { file, start } from './daemons.js';
 import { freePort } from './ports.js';
 import { type Lab, tcpLab } from './servers.js';
 
-// First the real programs, then stand-ins for those that are too heavy to install.
+// First the real programs, then mocks of those that are too heavy to install.
 
 export async function vsftpd(settings: string[], identity?: Identity): Promise<number> {
   const port = await freePort();
@@ -56,7 +56,7 @@ export async function xrdp({ certFile, keyFile }: Identity): Promise<number> {
   return start('xrdp', ['--nodaemon', '--config', file('xrdp.ini', config)], port);
 }
 
-/** A port that leads to another, so that a test can put a mended server in a flawed one's place. */
+/** A port that leads to another, so that a test can put a fixed server in a flawed one's place. */
 export async function relay(to: number): Promise<Lab & { to: number; sent: Buffer[] }> {
   const state = { to, sent: [] as Buffer[] };
   const lab = await tcpLab((client) => {

@@ -1,7 +1,7 @@
 import { vi } from 'vitest';
 import { type Handler, type MockResponse, site, typed } from './servers.js';
 
-// Stand-ins for the public sources. They follow the sources' documentation, and cannot show more than that.
+// Mocks of the public sources. They follow the sources' documentation, and cannot show more than that.
 
 const PAGE = 2;
 

@@ -42,8 +42,8 @@ async function listen(server: Server, { host = '127.0.0.1', port }: Where): Prom
 }
 
 export function tcpLab(onConnection: (socket: Socket) => void, where: Where = {}): Promise<Lab> {
-  const guarded = (socket: Socket) => onConnection(socket.on('error', () => {}));
-  return listen(where.tls ? createTlsServer(where.tls, guarded) : createTcpServer(guarded), where);
+  const accept = (socket: Socket) => onConnection(socket.on('error', () => {}));
+  return listen(where.tls ? createTlsServer(where.tls, accept) : createTcpServer(accept), where);
 }
 
 export function greeter(greeting: string | Buffer, where?: Where): Promise<Lab> {
@@ -117,7 +117,7 @@ export function redirect(location: string, headers = {}): MockResponse {
   return { status: 302, headers: { location, ...headers } };
 }
 
-/** Paths that differ in their letters, which no crawler can fold by shape. */
+/** Paths that differ in their letters, which no crawler can deduplicate by shape. */
 export function wordPaths(count: number): string[] {
   return Array.from(
     { length: count },

@@ -5,15 +5,15 @@ import { HARDENED, links, type MockResponse, redirect, type Site, site, type Whe
 export type Flaw = 'search' | 'greeting' | 'redirect' | 'env' | 'csp' | 'listing';
 
 export interface Shop extends Site {
-  /** Change it to mend a flaw, or to bring one in. */
+  /** Change it to fix a flaw, or to bring one in. */
   flaws: Set<Flaw>;
   /** Stands in front of the shop, and may answer in its place. */
-  guard?: (url: URL, request: IncomingMessage) => MockResponse | undefined;
+  intercept?: (url: URL, request: IncomingMessage) => MockResponse | undefined;
 }
 
 /** A small application whose flaws come and go between scans. */
 export async function shop(flaws: Flaw[], where?: Where): Promise<Shop> {
-  const state: Pick<Shop, 'flaws' | 'guard'> = { flaws: new Set(flaws) };
+  const state: Pick<Shop, 'flaws' | 'intercept'> = { flaws: new Set(flaws) };
 
   function answer(url: URL): MockResponse {
     const has = (flaw: Flaw) => app.flaws.has(flaw);
@@ -46,7 +46,7 @@ export async function shop(flaws: Flaw[], where?: Where): Promise<Shop> {
   }
 
   const app: Shop = Object.assign(
-    await site({ '*': (url, request) => app.guard?.(url, request) ?? answer(url) }, where),
+    await site({ '*': (url, request) => app.intercept?.(url, request) ?? answer(url) }, where),
     state,
   );
   return app;

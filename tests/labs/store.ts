@@ -6,7 +6,7 @@ import { HARDENED, type MockResponse, redirect, type Site, site, typed } from '.
 const { 'content-security-policy': _, ...WITHOUT_POLICY } = HARDENED;
 
 export interface Store extends Site {
-  isMended: boolean;
+  isFixed: boolean;
   /** Stands in front of the store, and may answer in its place. */
   front?: (url: URL, request: IncomingMessage) => MockResponse | undefined;
   /** The store's own answer, for a front that passes a request on. */
@@ -30,11 +30,11 @@ export async function store({ missingRecord = 200 } = {}): Promise<Store> {
   );
 
   function answer(url: URL, { headers: { origin } }: IncomingMessage): MockResponse {
-    const { isMended } = app;
+    const { isFixed } = app;
     const value = (name: string) => url.searchParams.get(name) ?? '';
     const page = (main: string, status = 200, more = {}) => ({
       status,
-      headers: { ...(isMended ? HARDENED : { ...WITHOUT_POLICY, 'x-frame-options': 'DENY' }), ...more },
+      headers: { ...(isFixed ? HARDENED : { ...WITHOUT_POLICY, 'x-frame-options': 'DENY' }), ...more },
       body: inLayout(main, value('q')),
     });
     const missing = page('<p class="error">There is no such page.</p>', 404);
@@ -48,7 +48,7 @@ export async function store({ missingRecord = 200 } = {}): Promise<Store> {
       case '/item':
         try {
           const query = 'select name from goods where id = ';
-          const row = isMended
+          const row = isFixed
             ? database.prepare(`${query}?`).get(value('id'))
             : database.prepare(query + value('id')).get();
           if (row)
@@ -61,21 +61,21 @@ export async function store({ missingRecord = 200 } = {}): Promise<Store> {
         }
       case '/search':
         return page(
-          `<section class="results"><h2>Results for ${isMended ? escaped(value('q')) : value('q')}</h2></section>`,
+          `<section class="results"><h2>Results for ${isFixed ? escaped(value('q')) : value('q')}</h2></section>`,
         );
       case '/go':
-        return redirect(isMended && value('next') !== '/about' ? '/' : encodeURI(value('next')));
+        return redirect(isFixed && value('next') !== '/about' ? '/' : encodeURI(value('next')));
       case '/files/':
-        return isMended ? { status: 403 } : '<title>Index of /files/</title><h1>Index of /files/</h1>';
+        return isFixed ? { status: 403 } : '<title>Index of /files/</title><h1>Index of /files/</h1>';
       case '/stock': {
         const cors =
-          origin && !isMended
+          origin && !isFixed
             ? { 'access-control-allow-origin': origin, 'access-control-allow-credentials': 'true' }
             : {};
         return typed('application/json', '{"pallets":[{"name":"Red facing brick","left":4}]}', cors);
       }
       case '/.env':
-        return isMended ? missing : typed('text/plain', 'APP_ENV=production\nDB_PASSWORD=made-up\n');
+        return isFixed ? missing : typed('text/plain', 'APP_ENV=production\nDB_PASSWORD=made-up\n');
       default:
         return missing;
     }
@@ -84,7 +84,7 @@ export async function store({ missingRecord = 200 } = {}): Promise<Store> {
   const app: Store = Object.assign(
     await site({ '*': (url, request) => app.front?.(url, request) ?? answer(url, request) }),
     {
-      isMended: false,
+      isFixed: false,
       answer,
       sql: (statement: string) => database.exec(statement),
     },

@@ -11,10 +11,10 @@ describe('a lab is silent about reading, and shows a change even after it was un
   test.skipIf(lacksWordpress())('WordPress', async () => {
     const { origin, login, admin, watch } = await wordpress();
     const changes = await watch();
-    const visitor = new LabClient(origin);
-    await visitor.open(login.url, { log: login.user, pwd: login.password });
-    expect(await visitor.open('/wp-admin/edit-comments.php')).toContain('Pending comment');
-    await visitor.open('/wp-admin/options-permalink.php');
+    const client = new LabClient(origin);
+    await client.open(login.url, { log: login.user, pwd: login.password });
+    expect(await client.open('/wp-admin/edit-comments.php')).toContain('Pending comment');
+    await client.open('/wp-admin/options-permalink.php');
     const editor = '/wp-admin/theme-editor.php';
     const nonce = await admin.field(editor, 'nonce');
     expect(await changes()).toEqual([]);
@@ -75,10 +75,10 @@ describe('a lab is silent about reading, and shows a change even after it was un
   test.skipIf(lacksGitea())('Gitea', async () => {
     const { origin, login, admin, watch } = await gitea();
     const changes = await watch();
-    const visitor = new LabClient(origin);
-    await visitor.open(login.url, { user_name: login.user, password: login.password });
+    const client = new LabClient(origin);
+    await client.open(login.url, { user_name: login.user, password: login.password });
     for (const page of ['/member/payroll', '/keeper/walls/issues/1', '/keeper/walls/pulls/3/files'])
-      await visitor.open(page);
+      await client.open(page);
     expect(await changes()).toEqual([]);
 
     const settings = '/member/payroll/settings';

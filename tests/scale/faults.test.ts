@@ -16,7 +16,7 @@ import { clientOf, finished, testServer, tokenOf } from '../support/server.js';
 test.concurrent('eight processes and the server write to one SQLite folder at once, and lose nothing', async () => {
   const cli = new Cli();
   const server = await testServer({ home: cli.home });
-  const grant = await server.visitor.call('redeemLink', { token: tokenOf(await server.ownerLink()) });
+  const grant = await server.anonymous.call('redeemLink', { token: tokenOf(await server.ownerLink()) });
   const owner = clientOf(server.url, grant.access_token!);
   const labs = await Promise.all(Array.from({ length: 5 }, () => shop(['search', 'greeting'])));
   const results = (index: number) =>

@@ -31,7 +31,7 @@ export function madeFinding(fields: Partial<Finding> = {}): Finding {
     exploit_available: false,
     threat: null,
     evidence: { summary: '', exchanges: [], command: null },
-    remediation: 'Mend it.',
+    remediation: 'Fix it.',
     references: [],
     places: [],
     sources: ['tool'],

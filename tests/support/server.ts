@@ -65,7 +65,7 @@ export async function testServer(setup: Setup = {}) {
   return {
     ...base,
     ...server,
-    visitor: clientOf(server.url),
+    anonymous: clientOf(server.url),
     user: (wanted?: Partial<InputOf<'createUser'>>) => base.admit(server.url, wanted),
     /** Lets those who are no admin scan these labs. */
     allow: (...origins: string[]) =>

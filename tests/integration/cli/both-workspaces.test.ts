@@ -29,7 +29,7 @@ describe.for(['the data folder', 'a server'])('the same commands on %s', (where)
 
   test('a scan takes its files from here, writes its reports here, and gates a build', async () => {
     file('words.txt', Buffer.from('\ufeffunlinked\r\n', 'utf16le'));
-    app.guard = ({ pathname }) => (pathname === '/unlinked' ? '<p>Found</p>' : undefined);
+    app.intercept = ({ pathname }) => (pathname === '/unlinked' ? '<p>Found</p>' : undefined);
     const options = [
       '--steps',
       'xss_scan,content_discovery',

@@ -106,7 +106,7 @@ describe.for(DATABASES)('a backup restored into $engine', ({ isMissing, url }) =
     );
     expect(await client.call('getStatistics', {})).toMatchObject({ total_findings: 63 });
 
-    estate.lab.guard = (_, { headers }) => (headers.authorization ? undefined : { status: 401 });
+    estate.lab.intercept = (_, { headers }) => (headers.authorization ? undefined : { status: 401 });
     estate.lab.flaws.delete('search');
     const { scans } = await client.call('startRetest', { findings: [finding.id] });
     await finished(client, scans[0]!);

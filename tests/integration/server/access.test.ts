@@ -43,7 +43,7 @@ import type { Calls, Use } from './access/world.js';
 
 type Outcome = 'allowed' | 'unauthenticated' | 'forbidden' | 'not_found' | 'tier';
 
-const CALLERS = ['visitor', 'stranger', 'lower tier', 'moderator', 'admin', 'reading token'] as const;
+const CALLERS = ['anonymous', 'stranger', 'lower tier', 'moderator', 'admin', 'reading token'] as const;
 
 const SECRET = 'only-for-alice';
 
@@ -63,7 +63,7 @@ const AREAS = [
 function expected(name: CallName, use: Use, caller: (typeof CALLERS)[number]): Outcome {
   const endpoint = endpointOf(name);
   if (endpoint.access === 'public' || caller === 'admin') return 'allowed';
-  if (caller === 'visitor') return 'unauthenticated';
+  if (caller === 'anonymous') return 'unauthenticated';
   if (endpoint.access === 'admin') return 'forbidden';
   if (caller === 'reading token')
     return changesNothing(endpoint) && endpoint.access === 'user' ? 'allowed' : 'forbidden';
@@ -281,7 +281,7 @@ async function world(databaseUrl: string) {
   for (const area of AREAS) Object.assign(calls, await area(shared));
   const { allow_list } = await readSettings(base.db);
   const settings = { ...NO_LIMITS, max_queued_scans: 100, allow_list };
-  const clients = { ...members, visitor: clientOf(url), 'reading token': clientOf(url, token.token) };
+  const clients = { ...members, anonymous: clientOf(url), 'reading token': clientOf(url, token.token) };
   return {
     ...base,
     url,
@@ -376,7 +376,7 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
         w.members[caller as keyof typeof w.members],
       );
       expect(outcome, `as ${caller}: ${text.slice(0, 200)}`).toBe(expected(name, w.calls[name]![0], caller));
-      if (caller === 'stranger' || caller === 'visitor')
+      if (caller === 'stranger' || caller === 'anonymous')
         expect(outcome === 'allowed' ? text : '').not.toMatch(
           new RegExp(`${SECRET}|${w.id}|${w.alice.email}`),
         );
@@ -441,7 +441,7 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
         kind: 'invalid',
       });
       await expect(
-        w.clients.visitor.call('signUp', { email: 'x@example.test', password: PASSWORD, ...raised }),
+        w.clients.anonymous.call('signUp', { email: 'x@example.test', password: PASSWORD, ...raised }),
       ).rejects.toMatchObject({ kind: 'invalid' });
     }
     for (const call of [

@@ -29,19 +29,21 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
   });
   const as = (token: string | null) => clientOf(server.url, token!);
   const signIn = (email: string, password = PASSWORD, code?: string) =>
-    server.visitor.call('signIn', { email, password, code });
+    server.anonymous.call('signIn', { email, password, code });
   const refresh = (refresh_token: string | null) =>
-    server.visitor.call('signIn', { grant_type: 'refresh_token', refresh_token: refresh_token! });
+    server.anonymous.call('signIn', { grant_type: 'refresh_token', refresh_token: refresh_token! });
 
   it("the owner's link works once, and the owner then sets an address and a password", async () => {
     const [outdated, token] = [tokenOf(await server.ownerLink()), tokenOf(await server.ownerLink())];
-    const uses = await Promise.allSettled([1, 2, 3].map(() => server.visitor.call('redeemLink', { token })));
+    const uses = await Promise.allSettled(
+      [1, 2, 3].map(() => server.anonymous.call('redeemLink', { token })),
+    );
     const grants = uses.flatMap((use) => (use.status === 'fulfilled' ? [use.value] : []));
 
     expect(grants).toMatchObject([
       { user: { is_owner: true, role: 'admin', subscription_tier: 'Enterprise', email: null } },
     ]);
-    expect(await statusOf(server.visitor.call('redeemLink', { token: outdated }))).toBe(401);
+    expect(await statusOf(server.anonymous.call('redeemLink', { token: outdated }))).toBe(401);
     await as(grants[0]!.access_token).call('updateAccount', {
       email: 'Owner@Example.test',
       password: PASSWORD,
@@ -51,15 +53,15 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
 
   it('signs up as a Free user, and keeps the password as Argon2id and every token hashed', async () => {
     await expect(
-      server.visitor.call('signUp', { email: 'new@example.test', password: 'short' }),
+      server.anonymous.call('signUp', { email: 'new@example.test', password: 'short' }),
     ).rejects.toThrow('Weak password');
-    await expect(server.visitor.call('signUp', { email: 'new@example.test' })).rejects.toThrow(
+    await expect(server.anonymous.call('signUp', { email: 'new@example.test' })).rejects.toThrow(
       'You must provide',
     );
-    await expect(server.visitor.call('signUp', { email: 'new', password: PASSWORD })).rejects.toThrow(
+    await expect(server.anonymous.call('signUp', { email: 'new', password: PASSWORD })).rejects.toThrow(
       'e-mail address',
     );
-    await server.visitor.call('signUp', {
+    await server.anonymous.call('signUp', {
       email: 'new@example.test',
       password: 'pa\u0308sswort-pa\u0308sswort',
     });
@@ -80,7 +82,7 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
   it('gives no hint whether an address has an account', async () => {
     const { email } = await server.user();
     const signUp = (address: string) =>
-      server.visitor.call('signUp', { email: address, password: 'another password' });
+      server.anonymous.call('signUp', { email: address, password: 'another password' });
 
     expect(await refusalOf(signIn(email, 'wrong'))).toBe(
       await refusalOf(signIn('nobody@example.test', 'wrong')),
@@ -180,11 +182,11 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
       token: tokenOf((await server.folder.call('issueLink', { user: user.email })).link),
       password: PASSWORD,
     };
-    await expect(server.visitor.call('redeemLink', recovery)).rejects.toMatchObject({
+    await expect(server.anonymous.call('redeemLink', recovery)).rejects.toMatchObject({
       kind: 'code_required',
     });
     const recovered = as(
-      (await server.visitor.call('redeemLink', { ...recovery, code: codes[1] })).access_token,
+      (await server.anonymous.call('redeemLink', { ...recovery, code: codes[1] })).access_token,
     );
     await recovered.call('removeFactor', { id, password: PASSWORD, code: codes[2]! });
     expect(await statusOf(signIn(user.email))).toBe(200);
@@ -238,7 +240,7 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
     expect(users).toHaveLength(1);
     await expect(server.folder.call('deleteUser', { user: users[0]!.id })).rejects.toThrow('last admin');
     expect(
-      (await server.visitor.call('redeemLink', { token: tokenOf(await server.ownerLink()) })).user.role,
+      (await server.anonymous.call('redeemLink', { token: tokenOf(await server.ownerLink()) })).user.role,
     ).toBe('admin');
   });
 
@@ -275,7 +277,9 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
   });
 
   it('with mail, an account waits for its link, and a password is recovered', async () => {
-    await expect(server.visitor.call('recover', { email: 'a@example.test' })).rejects.toThrow('Ask an admin');
+    await expect(server.anonymous.call('recover', { email: 'a@example.test' })).rejects.toThrow(
+      'Ask an admin',
+    );
     const { mails, settings } = await mailbox();
     await server.set(settings);
     const next = async (to: string) =>
@@ -283,7 +287,7 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
         .text;
     const email = 'mailed@example.test';
     const signUp = (password: string, redirect_to?: string) =>
-      server.visitor.call('signUp', { email, password, redirect_to });
+      server.anonymous.call('signUp', { email, password, redirect_to });
 
     expect(await signUp(PASSWORD, '//elsewhere.test/')).toEqual({ confirm_by_mail: true });
     const confirmation = await next(email);
@@ -291,20 +295,20 @@ describe.for(DATABASES)('accounts on $engine', ({ isMissing, url }) => {
     expect(confirmation).not.toContain('elsewhere');
     expect(await statusOf(signIn(email))).toBe(401);
     const session = as(
-      (await server.visitor.call('redeemLink', { token: tokenOf(confirmation) })).access_token,
+      (await server.anonymous.call('redeemLink', { token: tokenOf(confirmation) })).access_token,
     );
     const token = as((await session.call('createToken', { name: 'left by a thief' })).token);
     expect(await signUp('an intruder chose this')).toEqual({ confirm_by_mail: true });
     expect(await next(email)).not.toContain('#link=');
 
-    expect(await server.visitor.call('recover', { email: 'nobody@example.test' })).toEqual(
-      await server.visitor.call('recover', { email }),
+    expect(await server.anonymous.call('recover', { email: 'nobody@example.test' })).toEqual(
+      await server.anonymous.call('recover', { email }),
     );
     const recovery = tokenOf(await next(email));
-    await expect(server.visitor.call('redeemLink', { token: recovery, password: 'short' })).rejects.toThrow(
+    await expect(server.anonymous.call('redeemLink', { token: recovery, password: 'short' })).rejects.toThrow(
       'Weak password',
     );
-    await server.visitor.call('redeemLink', { token: recovery, password: 'a new password' });
+    await server.anonymous.call('redeemLink', { token: recovery, password: 'a new password' });
     expect(
       await Promise.all([session, token].map((client) => statusOf(client.call('getAccount', {})))),
     ).toEqual([401, 401]);

@@ -22,9 +22,9 @@ describe('each setting of the admin panel changes behaviour', () => {
   let made = 0;
   const save = (values: Record<string, unknown>) => server.folder.call('saveSettings', { values });
   const signUp = (password = PASSWORD) =>
-    statusOf(server.visitor.call('signUp', { email: `new${made++}@example.test`, password }));
+    statusOf(server.anonymous.call('signUp', { email: `new${made++}@example.test`, password }));
   const signIn = (email: string, password = PASSWORD) =>
-    statusOf(server.visitor.call('signIn', { email, password }));
+    statusOf(server.anonymous.call('signIn', { email, password }));
   const ordinary = { max_queued_scans: 100, ...NO_LIMITS };
   beforeAll(async () => {
     server = await testServer();
@@ -36,7 +36,7 @@ describe('each setting of the admin panel changes behaviour', () => {
 
   it('site name', async () => {
     await save({ site_name: 'Acme <Security>' });
-    expect((await server.visitor.call('getSite', {})).name).toBe('Acme <Security>');
+    expect((await server.anonymous.call('getSite', {})).name).toBe('Acme <Security>');
     expect(await (await fetch(`${server.url}/scan`)).text()).toMatch(/<title>[^<]*Acme &(lt|#60);Security/);
   });
 
@@ -64,7 +64,7 @@ describe('each setting of the admin panel changes behaviour', () => {
     const token = tokenOf((await lead.call('inviteMember', {})).link!);
     const invited = () =>
       statusOf(
-        server.visitor.call('signUpInvited', {
+        server.anonymous.call('signUpInvited', {
           token,
           email: `new${made++}@example.test`,
           password: PASSWORD,
@@ -80,13 +80,13 @@ describe('each setting of the admin panel changes behaviour', () => {
   it('session time-out', async () => {
     const { email } = await server.user();
     const renewAfter = async (hours: number) => {
-      const { refresh_token } = await server.visitor.call('signIn', { email, password: PASSWORD });
+      const { refresh_token } = await server.anonymous.call('signIn', { email, password: PASSWORD });
       await server.db
         .updateTable('sessions')
         .set({ last_used_at: fromNow(-hours * 3_600_000) })
         .execute();
       return statusOf(
-        server.visitor.call('signIn', { grant_type: 'refresh_token', refresh_token: refresh_token! }),
+        server.anonymous.call('signIn', { grant_type: 'refresh_token', refresh_token: refresh_token! }),
       );
     };
     expect(await renewAfter(3)).toBe(200);
@@ -192,7 +192,7 @@ describe('each setting of the admin panel changes behaviour', () => {
     await save({ registration_enabled: false, site_name: 'Acme' });
     await server.folder.call('resetSettings', {});
     await save({ limit_other: 1000 });
-    expect([await signUp(), (await server.visitor.call('getSite', {})).name]).toEqual([200, 'Parapet']);
+    expect([await signUp(), (await server.anonymous.call('getSite', {})).name]).toEqual([200, 'Parapet']);
   });
 
   it('recommendations follow the configuration', async () => {

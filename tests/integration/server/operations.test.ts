@@ -35,9 +35,9 @@ describe.for(DATABASES)('operations on $engine', ({ isMissing, url }) => {
   });
 
   it('it is ready until a newer version upgrades its database', async () => {
-    expect(await server.visitor.call('getReadiness', {})).toEqual({ status: 'ready' });
+    expect(await server.anonymous.call('getReadiness', {})).toEqual({ status: 'ready' });
     await sql`insert into migrations values (999, 'later', '')`.execute(server.db);
-    await expect(server.visitor.call('getReadiness', {})).rejects.toMatchObject({ status: 503 });
+    await expect(server.anonymous.call('getReadiness', {})).rejects.toMatchObject({ status: 503 });
     await sql`delete from migrations where version = 999`.execute(server.db);
   });
 

@@ -301,7 +301,7 @@ describe.for(DATABASES)('pages and figures on $engine', ({ isMissing, url }) => 
     ]) {
       await expect(call()).rejects.toMatchObject({ status: 404 });
     }
-    await expect(server.visitor.call('signIn', { email: odd, password: odd })).rejects.toMatchObject({
+    await expect(server.anonymous.call('signIn', { email: odd, password: odd })).rejects.toMatchObject({
       status: 401,
     });
     expect(
@@ -311,7 +311,7 @@ describe.for(DATABASES)('pages and figures on $engine', ({ isMissing, url }) => 
 });
 
 test('the OpenAPI document is valid, and describes every call', async () => {
-  const document: any = await (await testServer()).visitor.call('getOpenApi', {});
+  const document: any = await (await testServer()).anonymous.call('getOpenApi', {});
   expect(await validate(structuredClone(document))).toMatchObject({ valid: true });
   const operations = Object.values(document.paths).flatMap((methods: any) => Object.values(methods)) as any[];
   expect(operations.map(({ operationId }) => operationId).sort()).toEqual(CALL_NAMES.toSorted());

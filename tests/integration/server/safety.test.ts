@@ -323,7 +323,7 @@ describe('where it runs', () => {
     const attempts = () =>
       Promise.all(
         [
-          exposed.visitor.call('signUp', { email: 'a@example.test', password: PASSWORD }),
+          exposed.anonymous.call('signUp', { email: 'a@example.test', password: PASSWORD }),
           user.call('changeTier', { tier: 'Team' }),
         ].map(statusOf),
       );
@@ -350,7 +350,7 @@ describe('where it runs', () => {
 
     expect(secure.url).toMatch(/^https:/);
     expect((await trusting.call('getHealth', {})).status).toBe('ok');
-    await expect(secure.visitor.call('getHealth', {})).rejects.toThrow('NODE_EXTRA_CA_CERTS');
+    await expect(secure.anonymous.call('getHealth', {})).rejects.toThrow('NODE_EXTRA_CA_CERTS');
   });
 
   test('each installation makes its own key, and has no account that can be signed in to', async () => {

@@ -68,7 +68,7 @@ describe.for(DATABASES)('teams on $engine', ({ isMissing, url }) => {
     const token = tokenOf(mails[0]!.text);
     expect(await statusOf(other.call('acceptInvitation', { token }))).toBe(403);
     expect((await invited.call('acceptInvitation', { token })).you.role).toBe('auditor');
-    expect(await statusOf(server.visitor.call('readInvitation', { token }))).toBe(404);
+    expect(await statusOf(server.anonymous.call('readInvitation', { token }))).toBe(404);
   });
 
   it("lets no team's Admin touch another team", async () => {

@@ -15,8 +15,8 @@ const REFUSAL = 'Nobody has confirmed';
 /** Someone has signed up with the address, on a server that sends no mail. */
 async function taken(home?: string) {
   const server = await testServer({ home });
-  await server.visitor.call('signUp', { email: EMAIL, password: PASSWORD });
-  const { access_token, user } = await server.visitor.call('signIn', { email: EMAIL, password: PASSWORD });
+  await server.anonymous.call('signUp', { email: EMAIL, password: PASSWORD });
+  const { access_token, user } = await server.anonymous.call('signIn', { email: EMAIL, password: PASSWORD });
   const { id } = await server.folder.call('createProject', { name: 'Client' });
   const share = (member = EMAIL) => server.folder.call('updateProject', { id, members: [member] });
   return { server, holder: clientOf(server.url, access_token!), user, project: id, share };
@@ -64,9 +64,9 @@ test('a link that was mailed to the address confirms it', async () => {
   await holder.call('acceptInvitation', { token: tokenOf(mails[0]!.text) });
   expect((await share()).members).toEqual([EMAIL]);
 
-  await server.visitor.call('signUp', { email: 'new@example.test', password: PASSWORD });
+  await server.anonymous.call('signUp', { email: 'new@example.test', password: PASSWORD });
   const token = tokenOf((await waitFor('the confirmation', () => mails[1])).text);
-  expect((await server.visitor.call('redeemLink', { token })).user.email_confirmed).toBe(true);
+  expect((await server.anonymous.call('redeemLink', { token })).user.email_confirmed).toBe(true);
 });
 
 test('an admin can vouch for it', async () => {
@@ -82,7 +82,7 @@ test("an admin's link confirms it once used, and shuts out whoever had the accou
   const { server, holder, project, share } = await taken();
   const { link } = await server.folder.call('issueLink', { user: EMAIL });
   await expect(share()).rejects.toThrow(REFUSAL);
-  const grant = await server.visitor.call('redeemLink', {
+  const grant = await server.anonymous.call('redeemLink', {
     token: tokenOf(link),
     password: `${PASSWORD} anew`,
   });

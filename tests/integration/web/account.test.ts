@@ -107,7 +107,7 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
 
   it('lets an admin confirm an address', async () => {
     const email = 'walked-in@example.test';
-    await server.visitor.call('signUp', { email, password: PASSWORD });
+    await server.anonymous.call('signUp', { email, password: PASSWORD });
     const tab = await openTab(server.url);
     await tab.page.goto(await server.ownerLink());
     await tab.press('Admin Panel');
@@ -142,7 +142,7 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
     await tab.press(`Actions for ${email}`);
     await tab.press('Issue a recovery link');
     const token = (await copySecret(tab)).split('#recover=')[1]!;
-    const { user } = await server.visitor.call('redeemLink', { token, password: PASSWORD });
+    const { user } = await server.anonymous.call('redeemLink', { token, password: PASSWORD });
     expect(user).toMatchObject({ email, role: 'moderator', subscription_tier: 'Team' });
     await tab.press('Done');
     await tab.press(`Actions for ${email}`);
@@ -159,7 +159,7 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
     await tab.page.getByRole('switch', { name: 'User registration' }).click();
     await tab.press('Save Settings');
     await tab.toast('System settings saved successfully!');
-    expect((await server.visitor.call('getSite', {})).registration_enabled).toBe(false);
+    expect((await server.anonymous.call('getSite', {})).registration_enabled).toBe(false);
     const { settings } = await server.folder.call('listSettings', {});
     expect(settings.find(({ key }) => key === 'allow_list')?.value).toEqual([
       '*.example.test',

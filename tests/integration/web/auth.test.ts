@@ -179,6 +179,9 @@ describe.skipIf(lacks('chromium'))('signing in', () => {
     await tab.inspect('recovery');
     await tab.press('Set password');
     await tab.sees('Free Dashboard');
-    await server.visitor.call('signIn', { email: 'mailed@example.test', password: 'another long password' });
+    await server.anonymous.call('signIn', {
+      email: 'mailed@example.test',
+      password: 'another long password',
+    });
   });
 });

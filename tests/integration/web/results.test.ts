@@ -112,10 +112,10 @@ describe.skipIf(lacks('chromium'))('results and triage', () => {
     await dialog(tab).getByText('Reproduced', { exact: true }).waitFor();
     expect(await dialog(tab).innerText()).toContain('curl ');
     await tab.inspect('poc');
-    lab.guard = () => ({ status: 403, body: 'Blocked.' });
+    lab.intercept = () => ({ status: 403, body: 'Blocked.' });
     await tab.press('Replay');
     await dialog(tab).getByText('Could not tell', { exact: true }).waitFor();
-    lab.guard = undefined;
+    lab.intercept = undefined;
     await tab.press('Done');
 
     await advice.getByRole('button', { name: 'Fix Issue' }).click();

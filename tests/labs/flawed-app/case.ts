@@ -17,7 +17,7 @@ export interface Case {
   check: string;
   name: string;
   /** How the input is sent. By default in the query; `none` is a page without one. */
-  via?: 'query' | 'form' | 'guarded form' | 'multipart' | 'json' | 'path' | 'none';
+  via?: 'query' | 'form' | 'form with a CSRF token' | 'multipart' | 'json' | 'path' | 'none';
   sample?: string;
   answer(context: Context): MockResponse | { raw: string } | Promise<MockResponse>;
   /** A second page, which shows what was stored. */

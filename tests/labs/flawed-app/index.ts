@@ -57,7 +57,7 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
     };
     if (part === undefined) return entrance(twin, tokens);
     if (part === 'list.html') return twin.shows?.(context) ?? { status: 404 };
-    if (twin.via === 'guarded form' && !tokens.delete(fields.get('csrf') ?? ''))
+    if (twin.via === 'form with a CSRF token' && !tokens.delete(fields.get('csrf') ?? ''))
       return { status: 403, body: 'Bad token.' };
     // Only the case that is about forgery is open to it.
     const isForged = request.method === 'POST' && request.headers['sec-fetch-site'] === 'cross-site';
@@ -90,9 +90,9 @@ function entrance({ path, via = 'query', sample = 'hello', shows }: Twin, tokens
   if (via === 'none') return links(`${path}/do.html`);
   if (via === 'json') return 'See the description of the API.';
   const token = randomUUID();
-  if (via === 'guarded form') tokens.add(token);
+  if (via === 'form with a CSRF token') tokens.add(token);
   return `<form method="post" action="${path}/do.html" ${via === 'multipart' ? 'enctype="multipart/form-data"' : ''}>
-    ${via === 'guarded form' ? `<input type="hidden" name="csrf" value="${token}">` : ''}
+    ${via === 'form with a CSRF token' ? `<input type="hidden" name="csrf" value="${token}">` : ''}
     <input name="v" value="${shows ? '' : sample}"><button>Send</button></form>${shows ? links(`${path}/list.html`) : ''}`;
 }
 

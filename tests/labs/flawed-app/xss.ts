@@ -35,7 +35,7 @@ const paragraph = (text: string) => `<p>You asked for ${text}.</p>`;
 export const XSS_CASES: Case[] = [
   reflected('text', paragraph),
   reflected('text, from a form', paragraph, {}, 'form'),
-  reflected('text, behind a one-time token', paragraph, {}, 'guarded form'),
+  reflected('text, behind a one-time token', paragraph, {}, 'form with a CSRF token'),
   reflected('text, from a multipart form', paragraph, {}, 'multipart'),
   reflected('text, from JSON', paragraph, {}, 'json'),
   reflected('text, from the path', paragraph, {}, 'path'),

@@ -1,5 +1,5 @@
 <?php
-// A signed-in shop on PostgreSQL, in the style of hand-written PHP. With SAFE=1, every flaw is mended.
+// A signed-in shop on PostgreSQL, in the style of hand-written PHP. With SAFE=1, every flaw is fixed.
 session_start();
 define('SAFE', getenv('SAFE') === '1');
 $db = pg_pconnect(getenv('DATABASE'));

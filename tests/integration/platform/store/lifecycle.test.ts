@@ -36,10 +36,10 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (engine) => {
     const listed = async (filter: FindingFilter = {}) =>
       (await listFindings(db, project, filter)).map(({ check }) => check);
 
-    app.guard = ({ pathname }) => (pathname === '/files/' ? { status: 502 } : undefined);
+    app.intercept = ({ pathname }) => (pathname === '/files/' ? { status: 502 } : undefined);
     const { id, status } = (await scan(app.origin, ['web_crawl'])).scan;
     expect(status).toBe('partial_success');
-    app.guard = undefined;
+    app.intercept = undefined;
     const resumes = await Promise.allSettled([resumeScan(store, id), resumeScan(store, id)]);
     expect(resumes.map((one) => one.status).sort()).toEqual(['fulfilled', 'rejected']);
     expect(checksIn(await run(id))).toEqual(['directory-listing']);

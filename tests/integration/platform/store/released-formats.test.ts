@@ -21,9 +21,9 @@ async function expectWhole(home: string, databaseUrl: string, token: string) {
   const server = await testServer({ home, databaseUrl });
   const lead = clientOf(server.url, token);
   expect(
-    await statusOf(server.visitor.call('signIn', { email: 'lead@example.test', password: PASSWORD })),
+    await statusOf(server.anonymous.call('signIn', { email: 'lead@example.test', password: PASSWORD })),
   ).toBe(200);
-  expect((await server.visitor.call('getSite', {})).name).toBe('Acme Security');
+  expect((await server.anonymous.call('getSite', {})).name).toBe('Acme Security');
 
   const { findings, total } = await lead.call('listFindings', { search: 'search' });
   const finding = await lead.call('getFinding', { id: findings[0]!.id });

@@ -44,7 +44,7 @@ async function ownerOf(server: TestServer) {
   const { link } = await createOwnerLink(server.db, server.url);
   return clientOf(
     server.url,
-    (await server.visitor.call('redeemLink', { token: tokenOf(link) })).access_token!,
+    (await server.anonymous.call('redeemLink', { token: tokenOf(link) })).access_token!,
   );
 }
 

@@ -91,7 +91,7 @@ describe('previews of one application', () => {
     const waiting = gated(cli, [...args, '60']);
     await waitFor('the scan', async () => (await cli.json(['scans', 'list']))[0].status === 'running');
     const app = await shop(['csp'], { port });
-    app.guard = () => (app.requests.length <= 6 ? { status: 503 } : undefined);
+    app.intercept = () => (app.requests.length <= 6 ? { status: 503 } : undefined);
     expect(await waiting).toMatchObject({ exitCode: 0, report: { findings: { length: 1 } } });
   });
 });

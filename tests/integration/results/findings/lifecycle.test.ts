@@ -68,9 +68,9 @@ describe('a rescan', () => {
     app.requests.length = 0;
     expect(await rescan(...STEPS, '--exclude', '/search')).toMatchObject(notRetested('--exclude'));
     expect(app.paths().filter((path) => path.startsWith('/search'))).toEqual([]);
-    app.guard = () => ({ status: 403, body: 'Request blocked' });
+    app.intercept = () => ({ status: 403, body: 'Request blocked' });
     expect(await rescan(...STEPS)).toMatchObject(notRetested('403'));
-    app.guard = undefined;
+    app.intercept = undefined;
     expect(await rescan(...STEPS)).toMatchObject([{ change: 'resolved', verified: true }]);
 
     other.stop();
@@ -81,7 +81,7 @@ describe('a rescan', () => {
   test('goes back to the place of an open finding that nothing links to any more', async () => {
     const [cli, app] = [new Cli(), await shop(['search'])];
     await cli.scan([app.origin, ...STEPS]);
-    app.guard = ({ pathname }) =>
+    app.intercept = ({ pathname }) =>
       pathname === '/' ? { headers: HARDENED, body: '<p>No links</p>' } : undefined;
     expect(changesIn((await cli.scan([app.origin, ...STEPS])).findings)).toEqual({ '/search': 'unchanged' });
   });

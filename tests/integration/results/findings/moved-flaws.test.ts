@@ -231,10 +231,10 @@ test.skipIf(lacks('chromium'))(
 
 test('an asset keeps its findings over HTTPS on another host and port, and is retested there', async () => {
   const { scan } = await engagement();
-  const preview = async (host: string, isMended = false) => {
-    const tls = await certificate({ names: [host], valid: isMended ? [-1, 90] : [-90, -1] });
+  const preview = async (host: string, isFixed = false) => {
+    const tls = await certificate({ names: [host], valid: isFixed ? [-1, 90] : [-90, -1] });
     const page: Handler = (_, { headers }) =>
-      `<script>out.innerHTML = location.hash</script>${isMended ? '' : `<img src="http://${headers.host}/a.png">`}`;
+      `<script>out.innerHTML = location.hash</script>${isFixed ? '' : `<img src="http://${headers.host}/a.png">`}`;
     const app = await site({ '/': page }, { host, tls });
     const report = await scan(app.origin, ['web_crawl', 'js_scan', 'ssl_analysis'], { asset: 'shop' });
     app.stop();
@@ -291,12 +291,12 @@ test('a form that has gained a token is sent with it: its CSRF is fixed, and its
 });
 
 test('a flaw that has moved to www. is resolved once it is mended there', async () => {
-  let [hasMoved, isMended] = [false, false];
+  let [hasMoved, isFixed] = [false, false];
   const app = await site({
     '/': ({ search, searchParams }, { headers: { host } }) =>
       hasMoved && !host?.startsWith('www.')
         ? redirect(`http://www.${host}/${search}`)
-        : `<p>${isMended ? '' : searchParams.get('q')}`,
+        : `<p>${isFixed ? '' : searchParams.get('q')}`,
   });
   const { resolver } = await dnsLab(() => '127.0.0.1');
   const { scan } = await engagement();
@@ -309,7 +309,7 @@ test('a flaw that has moved to www. is resolved once it is mended there', async 
   expect(await changes()).toEqual(['new']);
   hasMoved = true;
   expect(await changes()).toEqual(['new', 'not_retested']);
-  isMended = true;
+  isFixed = true;
   expect(await changes()).toEqual(['resolved', 'resolved']);
 });
 

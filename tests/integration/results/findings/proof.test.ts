@@ -123,7 +123,7 @@ describe.for([
 
   test('is fixed by mending it', async () => {
     const { app, fixedOf } = await scanned({ isOld });
-    app.isMended = true;
+    app.isFixed = true;
     // The evidence of a passive check holds no control response.
     const passive = isOld ? ['directory-listing', 'missing-content-security-policy'] : [];
     expect(await fixedOf()).toEqual(CHECKS.filter((check) => !passive.includes(check)).sort());
@@ -186,7 +186,7 @@ test('a baseline alone shows a flaw resolved once it is mended, and behind no ot
     app.front = frontOf(app);
     expect(await resolved(), name).toEqual([3, []]);
   }
-  Object.assign(app, { front: undefined, isMended: true });
+  Object.assign(app, { front: undefined, isFixed: true });
   expect(await resolved()).toEqual([0, ['exposed-env-file', 'reflected-xss', 'sql-injection']]);
 });
 

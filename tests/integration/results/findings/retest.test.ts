@@ -81,7 +81,7 @@ describe('a retest', () => {
   });
 
   const page = (status: number, body: string) => () => ({ status, body });
-  test.for<[string, Shop['guard']]>([
+  test.for<[string, Shop['intercept']]>([
     ['a bare 403', page(403, '')],
     ['a block page', page(403, '<h1>Your request has been blocked</h1>')],
     ['a block page that says 200', page(200, '<title>Just a moment...</title>')],
@@ -95,9 +95,9 @@ describe('a retest', () => {
     ],
     ['a redirect to a holding page', (url) => (url.pathname === '/soon' ? '<p>Soon</p>' : redirect('/soon'))],
     ['a move to another site', () => redirect('https://elsewhere.invalid/')],
-  ])('cannot tell behind %s, and closes nothing', async ([, guard]) => {
-    app.guard = guard;
-    const { results, exitCode } = await retest(cli, ['--all']).finally(() => (app.guard = undefined));
+  ])('cannot tell behind %s, and closes nothing', async ([, intercept]) => {
+    app.intercept = intercept;
+    const { results, exitCode } = await retest(cli, ['--all']).finally(() => (app.intercept = undefined));
     expect(results).toHaveLength(5);
     expect(
       results
@@ -108,17 +108,18 @@ describe('a retest', () => {
   });
 
   test('cannot tell when a firewall lets the page through and stops the probes', async () => {
-    app.guard = (url) => (url.searchParams.get('q')?.includes('<') ? { status: 403 } : undefined);
-    const { results } = await retest(cli, [xss]).finally(() => (app.guard = undefined));
+    app.intercept = (url) => (url.searchParams.get('q')?.includes('<') ? { status: 403 } : undefined);
+    const { results } = await retest(cli, [xss]).finally(() => (app.intercept = undefined));
     expect(results).toMatchObject([
       { verdict: 'cannot_tell', retest: { reason: expect.stringContaining('403') } },
     ]);
   });
 
   test('a header that is mended on one page only is still there', async () => {
-    app.guard = (url) => (url.pathname === '/' ? { headers: HARDENED, body: '<p>Mended</p>' } : undefined);
+    app.intercept = (url) =>
+      url.pathname === '/' ? { headers: HARDENED, body: '<p>Mended</p>' } : undefined;
     const [{ id }] = await cli.json(['findings', 'list', '--check', 'missing-content-security-policy']);
-    const { results } = await retest(cli, [id]).finally(() => (app.guard = undefined));
+    const { results } = await retest(cli, [id]).finally(() => (app.intercept = undefined));
     expect(results[0].verdict).toBe('still_there');
     expect(results[0].places).not.toContain(`${app.origin}/`);
   });
@@ -170,7 +171,7 @@ describe('signed in', () => {
   test('a lost sign-in cannot tell, and fresh credentials can', async () => {
     const [cli, app] = [new Cli(), await shop(['search'])];
     let token = 'first-token-of-the-session';
-    app.guard = (_, { headers }) =>
+    app.intercept = (_, { headers }) =>
       headers.authorization === `Bearer ${token}` ? undefined : { status: 401 };
     await cli.scan([app.origin, '--steps', 'xss_scan', '-H', `Authorization: Bearer ${token}`]);
     expect((await retest(cli, ['--all'])).verdicts).toEqual(['still_there']);
@@ -204,7 +205,7 @@ describe('signed in', () => {
     const [cli, app] = [new Cli(), await shop(['search'])];
     const form = '<form method=post action=/login><input name=user><input name=pw type=password></form>';
     let isAccepted = true;
-    app.guard = ({ pathname }, { method, headers }) => {
+    app.intercept = ({ pathname }, { method, headers }) => {
       if (pathname !== '/login') return headers.cookie === 'sid=1' ? undefined : redirect('/login');
       return method === 'POST' && isAccepted ? redirect('/', { 'set-cookie': 'sid=1' }) : form;
     };

@@ -5,9 +5,9 @@ import {
   BOOKSHOP,
   fileOf,
   graphqlService,
-  guarded,
   json,
   openApi,
+  requiringToken,
   SIGNED_IN,
   TOKEN,
 } from '../../../labs/api.js';
@@ -48,7 +48,7 @@ describe.concurrent('declared authentication', () => {
     const pages = {
       '/': { headers: { 'set-cookie': 'visit=1' } },
       '/users': USERS,
-      '/orders': guarded(USERS),
+      '/orders': requiringToken(USERS),
     };
     const { api, findings, report } = await examine(
       pages,
@@ -127,7 +127,7 @@ describe.concurrent('declared authentication', () => {
   });
 
   test("a refusal in unknown words is only likely, and is cleared by the user's own answer", async () => {
-    const pages = { '/users': guarded(USERS, json({ message: 'Bitte anmelden' })) };
+    const pages = { '/users': requiringToken(USERS, json({ message: 'Bitte anmelden' })) };
     expect((await examine(pages)).findings).toMatchObject([{ confidence: 'likely' }]);
     const signedIn = await examine(pages, LIST, { headers: SIGNED_IN });
     expect(signedIn.findings).toEqual([]);
@@ -191,7 +191,7 @@ describe.concurrent('what an API tells about itself', () => {
   const description = json(openApi({ '/a': { get: { security: [] } } }));
   test.for<[string, MockResponse | Handler, string[]]>([
     ['to anyone', description, ['api-description-public']],
-    ['to the user alone', guarded(description), []],
+    ['to the user alone', requiringToken(description), []],
   ])('a description served %s', async ([, page, checks]) => {
     const api = await site({ '/openapi.json': page });
     const report = await scan(api.origin, { steps, headers: SIGNED_IN });

@@ -14,7 +14,7 @@ import { expand, variablesOf } from '../../../../src/core/scanner/templates/vari
 import { type Report, scan } from '../../../../src/index.js';
 import { CATCH_ALLS } from '../../../labs/catch-alls.js';
 import { nginx } from '../../../labs/daemons.js';
-import { SECRET, SPECIMENS } from '../../../labs/exposed-files.js';
+import { SAMPLE_FILES, SECRET } from '../../../labs/exposed-files.js';
 import { freePort } from '../../../labs/ports.js';
 import { type MockResponse, redirect, site, typed } from '../../../labs/servers.js';
 import { classOf } from '../../../support/classes.js';
@@ -92,7 +92,7 @@ describe.concurrent('the built-in signatures', () => {
   });
 
   test('each recognise their own file, and keep its values out of the report', async () => {
-    const specimens = Object.entries(SPECIMENS).map(([id, [path, body]]) => ({
+    const specimens = Object.entries(SAMPLE_FILES).map(([id, [path, body]]) => ({
       check: `exposed-${id}`,
       path: `/${path}`,
       body,

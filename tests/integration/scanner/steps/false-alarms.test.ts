@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { scan } from '../../../../src/index.js';
-import { guarded, SIGNED_IN } from '../../../labs/api.js';
+import { requiringToken, SIGNED_IN } from '../../../labs/api.js';
 import { type Handler, links, site, typed } from '../../../labs/servers.js';
 import { checksIn } from '../../../support/reports.js';
 
@@ -61,13 +61,13 @@ describe.concurrent("what the scan's own sign-in opens", () => {
     ['is exposed if anyone gets it', { '/': 'Hi', '/metrics': METRICS, '/.git/HEAD': HEAD }, 1, 1],
     [
       'is not if it is protected',
-      { '/': 'Hi', '/metrics': guarded(METRICS), '/.git/HEAD': guarded(HEAD) },
+      { '/': 'Hi', '/metrics': requiringToken(METRICS), '/.git/HEAD': requiringToken(HEAD) },
       0,
       0,
     ],
     [
       'is, for a stray file, if the gate is for the whole site',
-      { '/': guarded('Hi'), '/metrics': guarded(METRICS), '/.git/HEAD': guarded(HEAD) },
+      { '/': requiringToken('Hi'), '/metrics': requiringToken(METRICS), '/.git/HEAD': requiringToken(HEAD) },
       0,
       1,
     ],
