@@ -6,7 +6,12 @@ import { openStore } from '../../../../src/core/api/open-store.js';
 import { confirmAuthorization, unconfirmedTargets } from '../../../../src/core/results/scans/authorize.js';
 import { createScan } from '../../../../src/core/results/scans/lifecycle.js';
 import { planScan } from '../../../../src/core/results/scans/plan-scan.js';
-import { PRESETS, SCAN_TYPES, STEP_CATALOGUE, tierAllows } from '../../../../src/core/shared/catalogue/index.js';
+import {
+  PRESETS,
+  SCAN_TYPES,
+  STEP_CATALOGUE,
+  tierAllows,
+} from '../../../../src/core/shared/catalogue/index.js';
 import { STEP_IDS } from '../../../../src/core/shared/catalogue/steps.js';
 import type { ScanRequest } from '../../../../src/core/shared/contracts/request.js';
 import { TierError } from '../../../../src/core/shared/support/errors.js';
