@@ -1,11 +1,9 @@
 import type { UserRow } from '../../platform/store/account-tables.js';
+import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { Role, TokenScope } from '../../shared/catalogue/roles.js';
 import { OWNER_TIER, type Tier } from '../../shared/catalogue/tiers.js';
 import type { HourlyLimits } from '../../shared/contracts/account.js';
 import { ownerName } from '../../shared/support/owner.js';
-
-/** The account of whoever can open the data folder. It cannot be deleted. */
-export const OWNER_ID = 'owner';
 
 /** Who is asking, and by what right. */
 export interface Actor {

@@ -1,9 +1,10 @@
 import type { UserRow } from '../../platform/store/account-tables.js';
 import { type Database, inTransaction } from '../../platform/store/sql.js';
+import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { Role } from '../../shared/catalogue/roles.js';
 import type { Tier } from '../../shared/catalogue/tiers.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import { type Actor, isAtFolder, nameOfUser, OWNER_ID } from './actor.js';
+import { type Actor, isAtFolder, nameOfUser } from './actor.js';
 import { audit } from './audit.js';
 import { assertConfirmed, confirmAddress } from './confirmation.js';
 import { findUserByEmail, getUser, insertUser, type NewUser } from './users.js';

@@ -2,12 +2,12 @@ import { sql } from 'kysely';
 import type { UserRow } from '../../platform/store/account-tables.js';
 import { contains, type Page, type Paging, pageOf } from '../../platform/store/paging.js';
 import { type Database, now, storable } from '../../platform/store/sql.js';
+import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { Role } from '../../shared/catalogue/roles.js';
 import type { Tier } from '../../shared/catalogue/tiers.js';
 import type { User } from '../../shared/contracts/account.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId, truncate } from '../../shared/support/text.js';
-import { OWNER_ID } from './actor.js';
 
 export type NewUser = { email: string } & Partial<
   Pick<UserRow, 'full_name' | 'role' | 'tier' | 'password_hash'>

@@ -1,12 +1,12 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { type Database, storable } from '../../platform/store/sql.js';
 import { lineOf, tierMessage } from '../../shared/catalogue/messages.js';
-import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
+import { DEFAULT_PROJECT, OWNER_ID } from '../../shared/catalogue/projects.js';
 import { isModerator } from '../../shared/catalogue/roles.js';
 import { tierAllows } from '../../shared/catalogue/tiers.js';
 import type { Project } from '../../shared/contracts/project.js';
 import { ParapetError, TierError } from '../../shared/support/errors.js';
-import { type Actor, OWNER_ID } from '../accounts/actor.js';
+import type { Actor } from '../accounts/actor.js';
 import { assertConfirmed } from '../accounts/confirmation.js';
 import { getUser } from '../accounts/users.js';
 import { ensureProject, findProject, isNamed, noSuchProject, projectOf } from './projects.js';

@@ -1,7 +1,7 @@
 import { parseScopeRule } from '../../platform/net/rules.js';
 import type { ProjectRow } from '../../platform/store/schema.js';
 import { type Database, inTransaction, now, storable } from '../../platform/store/sql.js';
-import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
+import { DEFAULT_PROJECT, OWNER_ID } from '../../shared/catalogue/projects.js';
 import {
   DEFAULT_DUE_DAYS,
   type DueDays,
@@ -15,7 +15,6 @@ import { DEFAULT_LABEL } from '../../shared/contracts/worker.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId, shellQuote, truncate } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
-import { OWNER_ID } from '../accounts/actor.js';
 import { clockOf, parseWindow } from './hours.js';
 
 const NO_RULES: ProjectRules = { allow: [], hours: [], timezone: 'UTC' };

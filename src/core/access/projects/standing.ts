@@ -1,6 +1,7 @@
 import type { Database } from '../../platform/store/sql.js';
+import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import { type Tier, tierAllows } from '../../shared/catalogue/tiers.js';
-import { type Actor, actorOf, OWNER_ID } from '../accounts/actor.js';
+import { type Actor, actorOf } from '../accounts/actor.js';
 import { canChange } from './access.js';
 import { tierIn } from './team-seats.js';
 

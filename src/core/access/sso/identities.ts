@@ -1,9 +1,10 @@
 import type { UserRow } from '../../platform/store/account-tables.js';
 import { type Database, now, storable } from '../../platform/store/sql.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
+import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import { type Actor, nameOfUser, OWNER_ID } from '../accounts/actor.js';
+import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { getUser, insertUser } from '../accounts/users.js';
 import { seatOf } from '../projects/team-seats.js';

@@ -1,4 +1,4 @@
-import { isAtFolder, nameOfUser, OWNER_ID } from '../../access/accounts/actor.js';
+import { isAtFolder, nameOfUser } from '../../access/accounts/actor.js';
 import { audit, listAudit } from '../../access/accounts/audit.js';
 import { createLink, createOwnerLink, LINK_HOURS, type Link } from '../../access/accounts/links.js';
 import { assertMayTakeOver, changeUser, createUser } from '../../access/accounts/manage-users.js';
@@ -14,6 +14,7 @@ import { siteOf } from '../../features/content/site.js';
 import { sendMail } from '../../platform/external/mail.js';
 import type { UserRow } from '../../platform/store/account-tables.js';
 import { listed } from '../../platform/store/paging.js';
+import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import { OK, type SettingEntry } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';

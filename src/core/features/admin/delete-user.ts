@@ -1,4 +1,4 @@
-import { type Actor, nameOfUser, OWNER_ID } from '../../access/accounts/actor.js';
+import { type Actor, nameOfUser } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { assertIsNotLastAdmin } from '../../access/accounts/manage-users.js';
 import { getUser } from '../../access/accounts/users.js';
@@ -8,6 +8,7 @@ import { handOverTeam } from '../../access/teams/ownership.js';
 import type { UserRow } from '../../platform/store/account-tables.js';
 import type { Database } from '../../platform/store/sql.js';
 import { cancelScan } from '../../results/scans/lifecycle.js';
+import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import { ACTIVE_STATUSES } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 

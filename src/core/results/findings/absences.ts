@@ -1,19 +1,8 @@
-import type { AbsenceRow } from '../../platform/store/schema.js';
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
-import type { Evidence } from '../../shared/contracts/finding.js';
+import type { Absence } from '../../scanner/engine/batch.js';
 import { addHistory } from './history.js';
 import { UNSETTLED } from './inventory.js';
 import type { Seen } from './sightings.js';
-
-/** What a scan can say of an earlier finding that it did not see. */
-export interface Absence {
-  findingId: string;
-  change: AbsenceRow['change'];
-  reason: string;
-  evidence?: Evidence;
-  /** When an imported file was made. */
-  observedAt?: string | undefined;
-}
 
 /**
  * Stores the absences, and unless the scan is ephemeral closes the findings that are shown to be gone.

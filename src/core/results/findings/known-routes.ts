@@ -1,19 +1,9 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
-import { familyOf, holdsRoute, withRoute } from '../../scanner/places/fingerprint.js';
-import { type FindingPlaces, wasSeenOn } from '../../scanner/places/route.js';
+import { familyOf, holdsRoute } from '../../scanner/places/fingerprint.js';
+import type { FindingPlaces, KnownRoutes } from '../../scanner/places/route.js';
 import { reportedFlawSchema } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
 import { latestSighting } from './of-scan.js';
-
-/** By family: a project's findings whose fingerprints hold no route. */
-export type KnownRoutes = ReadonlyMap<string, FindingPlaces & { fingerprint: string }>;
-
-/** A finding keeps its fingerprint, and so its id and triage, wherever it has been seen. It takes in no other route. */
-export function fingerprintOnRoute(fingerprint: string, route: string, known: KnownRoutes): string {
-  const stored = known.get(familyOf(fingerprint));
-  if (stored && wasSeenOn(route, stored)) return stored.fingerprint;
-  return stored || route !== '' ? withRoute(fingerprint, route) : fingerprint;
-}
 
 /** Whatever their status. */
 export async function loadKnownRoutes(

@@ -1,6 +1,7 @@
 import { type SqlBool, sql } from 'kysely';
-import type { FindingRow, PlaceRow } from '../../platform/store/schema.js';
+import type { FindingRow } from '../../platform/store/schema.js';
 import { type Database, inChunks, keyOf, storable } from '../../platform/store/sql.js';
+import type { Sighting, SightingPlace } from '../../scanner/engine/batch.js';
 import { mayBePatched, threatRankOf } from '../../scanner/intel/exploitation.js';
 import { type Threats, threatsOf } from '../../scanner/intel/threats.js';
 import { siteOf } from '../../scanner/places/location.js';
@@ -21,15 +22,6 @@ import { recordHosts } from './seen-hosts.js';
 import { topicMaskOf } from './topics.js';
 
 const MANY_AT_ONCE = 200;
-
-export interface Sighting {
-  id: string;
-  flaw: ReportedFlaw;
-  /** When the tool saw it, where an imported file says so. */
-  observedAt?: string | null;
-}
-
-export type SightingPlace = Pick<PlaceRow, 'sighting_id' | 'place'> & Partial<Omit<PlaceRow, 'key'>>;
 
 /** Who saw something, and when. */
 export interface Seen {

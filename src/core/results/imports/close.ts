@@ -1,6 +1,7 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
+import type { Absence } from '../../scanner/engine/batch.js';
 import { groupBy } from '../../shared/support/group.js';
-import { type Absence, recordAbsences } from '../findings/absences.js';
+import { recordAbsences } from '../findings/absences.js';
 import { sightedAt } from '../findings/dates.js';
 import { counts, SOURCE } from '../findings/inventory.js';
 import type { Reached } from './reach.js';

@@ -1,12 +1,13 @@
 import { type Database, now } from '../../platform/store/sql.js';
 import type { Batch } from '../../scanner/engine/batch.js';
-import type { Part } from '../../scanner/engine/part.js';
+import type { Ending } from '../../scanner/engine/outcomes.js';
 import type { Plan } from '../../scanner/engine/plan.js';
+import type { RunRole } from '../../scanner/engine/scan-run.js';
 import type { Step } from '../../scanner/engine/step.js';
 import { CANCELLED, ScanStop } from '../../scanner/engine/stop.js';
 import type { Progress } from '../../shared/contracts/scan.js';
 import { resultListeners } from '../findings/listeners.js';
-import { commitBatch, type Ending, type Lease, LeaseLostError } from './commit.js';
+import { commitBatch, type Lease, LeaseLostError } from './commit.js';
 import { newRunner } from './runner.js';
 
 export interface Commit {
@@ -19,18 +20,8 @@ export interface Commit {
   at: string;
 }
 
-/** How a run stands to the others of its scan. A scan that is not split has none of this. */
-export interface Role {
-  /** It runs the units of this part alone, and concludes nothing. */
-  part?: Part;
-  /** It comes after the parts, and does what they left: revisits, the analysis, the verdicts. */
-  isClosing?: boolean;
-  /** How much of the time limit the parts have used. */
-  spentMs?: number;
-}
-
 /** One process's turn at a scan, and its way to the store. */
-export interface ClaimedRun extends Role {
+export interface ClaimedRun extends RunRole {
   lease: Lease;
   /** Why the scan was stopped before this turn began. */
   stop?: ScanStop;

@@ -1,8 +1,9 @@
 import { type Database, inChunks, inTransaction, now, storable } from '../../platform/store/sql.js';
 import type { Batch } from '../../scanner/engine/batch.js';
+import type { Ending } from '../../scanner/engine/outcomes.js';
 import type { EventBody } from '../../shared/contracts/events.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
-import type { Progress, ScanStatus } from '../../shared/contracts/scan.js';
+import type { Progress } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { recordAbsences } from '../findings/absences.js';
 import { describeFindings } from '../findings/describe.js';
@@ -19,11 +20,6 @@ export interface Lease {
   isEphemeral: boolean;
   /** Runs in the transaction that ends the scan. */
   onEnd?(trx: Database): Promise<void>;
-}
-
-export interface Ending {
-  status: ScanStatus;
-  reason: string | null;
 }
 
 export class LeaseLostError extends ParapetError {

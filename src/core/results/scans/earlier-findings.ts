@@ -1,19 +1,20 @@
 import { sql } from 'kysely';
-import type { HttpResponse } from '../../platform/net/http-message.js';
 import { parseScopeRule, RuleSet, ruleOfTarget } from '../../platform/net/rules.js';
 import { parseTarget } from '../../platform/net/target.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
+import { controlSchema } from '../../scanner/engine/control.js';
 import { isReconSubject } from '../../scanner/engine/domains.js';
 import { ANONYMOUS, identityOf } from '../../scanner/engine/identity.js';
 import type { Plan } from '../../scanner/engine/plan.js';
+import { isGivenFile } from '../../scanner/engine/plan.js';
 import { redactorOf } from '../../scanner/engine/plan-gate.js';
-import { placeOfApp } from '../../scanner/mobile/profile.js';
 import { assetNameAt } from '../../scanner/places/asset-name.js';
 import { fingerprintOf } from '../../scanner/places/fingerprint.js';
 import { isUrl } from '../../scanner/places/location.js';
+import type { EarlierFinding, Witness } from '../../scanner/retest/earlier-finding.js';
 import { relocation } from '../../scanner/retest/relocate.js';
-import { type Control, controlSchema, responseIn, statusOf } from '../../scanner/web/classifier/control.js';
+import { responseIn, statusOf } from '../../scanner/web/classifier/control.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { OWN_SOURCE, reportedFlawSchema } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
@@ -21,33 +22,6 @@ import { counts, IN_INVENTORY, SIGHTINGS_CONSULTED, UNSETTLED } from '../finding
 import { observationsOf } from './report.js';
 
 const SERVED_PATHS = 5;
-
-/** A unit that once showed a finding at one place. */
-export interface Witness {
-  place: string;
-  task: string;
-  input: unknown;
-  identity: string;
-  shutStatus: number | null;
-  /** For a place without a control: some pages of its site that its scan was served. */
-  servedPaths: string[];
-  control?: Control;
-  /** The control response that the finding's evidence shows, if it shows one. */
-  controlResponse?: HttpResponse;
-}
-
-export interface EarlierFinding {
-  id: string;
-  fingerprint: string;
-  check: string;
-  parameter: string | null;
-  route: string | undefined;
-  /** It is one finding wherever on its origin it shows. */
-  isOfOrigin: boolean;
-  /** Its evidence has a response that is a redirect. */
-  showedOnRedirect: boolean;
-  witnesses: [Witness, ...Witness[]];
-}
 
 /** The findings that a scan may have something to say of: those of a retest, or the unsettled ones on its hosts. */
 export async function loadEarlierFindings(
@@ -129,7 +103,7 @@ export async function loadEarlierFindings(
               task,
               input: moved(parsed),
               identity: who ?? ANONYMOUS,
-              shutStatus: shut_status,
+              errorStatus: shut_status,
               servedPaths: (isUrl(place) && served.get(scan_id)?.get(new URL(place).origin)) || [],
               control: control === null ? undefined : controlSchema.parse(JSON.parse(control)),
             },
@@ -196,9 +170,4 @@ function concernOf(
     if (host === location && isReconSubject(host, plan)) return true;
     return [host, host.replace(/^www\./, '')].some((name) => rules.forHost(name).length > 0);
   };
-}
-
-export function isGivenFile(location: string, { scriptFiles, apps }: Plan): boolean {
-  if (apps.some((app) => location.startsWith(`${placeOfApp(app)}/`))) return true;
-  return scriptFiles.some(({ name }) => location === name || location.startsWith(`${name}#`));
 }

@@ -1,30 +1,15 @@
 import * as z from 'zod';
 import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
-import type { Note } from '../../scanner/engine/notebook.js';
 import type { Part } from '../../scanner/engine/part.js';
-import type { Coverage } from '../../shared/contracts/coverage.js';
-import { type Observation, observationSchema } from '../../shared/contracts/observations.js';
-import { type Progress, progressSchema } from '../../shared/contracts/scan.js';
+import type { EarlierWork } from '../../scanner/engine/services.js';
+import { observationSchema } from '../../shared/contracts/observations.js';
+import { progressSchema } from '../../shared/contracts/scan.js';
 import { groupBy } from '../../shared/support/group.js';
 import { loadGatheredFingerprints } from '../findings/gathered.js';
 import { LeaseLostError } from './commit.js';
 
 const noteSchema = z.object({ topic: z.string(), key: z.string(), value: z.string() });
-
-/** What a scan has stored in its earlier runs. For a new scan, its own part is empty. */
-export interface EarlierWork {
-  units: { task: string; input: unknown; checkpoint: unknown; isDone: boolean }[];
-  /** Units that one part found for another, and that none has taken up. */
-  handovers: { task: string; input: unknown }[];
-  coverage: Omit<Coverage, 'checks'>[];
-  observations: Map<string, Observation>;
-  sightings: { id: string; fingerprint: string; places: string[] }[];
-  /** Of the project's findings that a detection's `formerly` may name. */
-  gathered: ReadonlySet<string>;
-  notes: Note[];
-  progress: Progress;
-}
 
 /** @param part Its progress is its own, and the rest is the whole scan's. */
 export async function loadEarlierWork(

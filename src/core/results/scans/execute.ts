@@ -4,11 +4,14 @@ import { clockMs } from '../../platform/store/clock.js';
 import { outlast } from '../../platform/store/outage.js';
 import type { Store } from '../../platform/store/store.js';
 import type { Batch } from '../../scanner/engine/batch.js';
+import type { Ending } from '../../scanner/engine/outcomes.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { ScanRun } from '../../scanner/engine/scan-run.js';
 import type { Step } from '../../scanner/engine/step.js';
 import { CANCELLED, ScanStop } from '../../scanner/engine/stop.js';
 import { Knowledge } from '../../scanner/intel/knowledge.js';
+import { Revisits } from '../../scanner/retest/retests.js';
+import { WEB_SUPPORT } from '../../scanner/web/engine-support.js';
 import type { Progress } from '../../shared/contracts/scan.js';
 import { onAbort, unlessAborted } from '../../shared/support/abort.js';
 import { Alarm } from '../../shared/support/alarm.js';
@@ -17,7 +20,7 @@ import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { loadKnownRoutes } from '../findings/known-routes.js';
 import { type ClaimedRun, claimScan } from './claim.js';
-import { type Ending, LeaseLostError } from './commit.js';
+import { LeaseLostError } from './commit.js';
 import { loadEarlierFindings } from './earlier-findings.js';
 import { loadEarlierWork } from './earlier-work.js';
 import { buildReport } from './report.js';
@@ -78,11 +81,14 @@ export async function executeRun(
   const run = new ScanRun(
     plan,
     steps,
-    store.vault,
-    earlierFindings,
-    knownRoutes,
-    new Knowledge(store.db),
-    results,
+    {
+      vault: store.vault,
+      knownRoutes,
+      knowledge: new Knowledge(store.db),
+      web: WEB_SUPPORT,
+      retesterOf: (scan) => new Revisits(earlierFindings, scan),
+      results,
+    },
     claimed,
   );
 

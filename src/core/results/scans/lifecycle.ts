@@ -5,7 +5,8 @@ import { testingHours } from '../../access/projects/hours.js';
 import { type Database, fromNow, now, storable } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import { ANONYMOUS, identityOf } from '../../scanner/engine/identity.js';
-import { type Plan, planSchema } from '../../scanner/engine/plan.js';
+import type { Ending } from '../../scanner/engine/outcomes.js';
+import { type Plan, planSchema, subjectsOf } from '../../scanner/engine/plan.js';
 import { redactorOf } from '../../scanner/engine/plan-gate.js';
 import { CANCELLED } from '../../scanner/engine/stop.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
@@ -16,8 +17,6 @@ import { ACTIVE_STATUSES, isActive, type Progress, type Scan } from '../../share
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { eraseScan, rehinge } from '../findings/inventory.js';
-import type { Ending } from './commit.js';
-import { subjectsOf } from './plan-apps.js';
 import { getScan, isSilent, noSuchScan } from './queries.js';
 import { assertRunsInItsNetwork, SERVER_QUEUE } from './queue-name.js';
 import { ownerAtFolder, type Requester } from './requester.js';

@@ -1,4 +1,3 @@
-import type { Plan } from '../../scanner/engine/plan.js';
 import { isAppPath } from '../../scanner/mobile/app-path.js';
 import { type App, placeOfApp } from '../../scanner/mobile/profile.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
@@ -10,11 +9,6 @@ import { assertTier } from './choose-steps.js';
 
 /** Apps come from `readApp` alone, and never as part of a caller's JSON. */
 export type RequestWithApps = ScanRequest & { apps?: readonly App[] };
-
-/** What a scan is said to be of. */
-export function subjectsOf({ targets, apps }: Pick<Plan, 'targets' | 'apps'>): string[] {
-  return [...apps.map(placeOfApp), ...targets];
-}
 
 /** A path that comes this far is a remote user's. It is neither opened nor taken for a host. */
 export function assertNoAppPaths(targets: readonly string[]): void {

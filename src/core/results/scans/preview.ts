@@ -1,10 +1,10 @@
 import { describeModel } from '../../platform/external/language-model.js';
 import { countHosts, parseTarget } from '../../platform/net/target.js';
 import type { Plan } from '../../scanner/engine/plan.js';
+import { subjectsOf } from '../../scanner/engine/plan.js';
 import { redactorOf } from '../../scanner/engine/plan-gate.js';
 import { COMMON_PORTS } from '../../scanner/protocols/common-ports.js';
 import type { ScanPreview } from '../../shared/contracts/api/index.js';
-import { subjectsOf } from './plan-apps.js';
 
 /** What a scan would do. Of the user's headers, only the names. */
 export function previewOf(plan: Plan): ScanPreview {

@@ -5,12 +5,13 @@ import { ensureProject } from '../../access/projects/projects.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import type { Plan } from '../../scanner/engine/plan.js';
+import { subjectsOf } from '../../scanner/engine/plan.js';
 import { redactorOf } from '../../scanner/engine/plan-gate.js';
 import { DEMO_PROJECT } from '../../shared/catalogue/projects.js';
 import { listSome } from '../../shared/support/text.js';
 import { authorizedPlan } from './authorize.js';
 import { createScan } from './lifecycle.js';
-import { type RequestWithApps, subjectsOf } from './plan-apps.js';
+import type { RequestWithApps } from './plan-apps.js';
 import { planScan } from './plan-scan.js';
 import { assertRoomInQueue, ownerAtFolder, type Requester, tierFor } from './requester.js';
 

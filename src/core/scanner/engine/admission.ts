@@ -1,6 +1,6 @@
 import { keyOf } from '../../platform/store/sql.js';
 import type { Plan } from './plan.js';
-import type { Job } from './recorder.js';
+import type { ScheduledUnit } from './recorder.js';
 import type { Quota, Task } from './step.js';
 
 /** Decides which proposed units become work: each once, and none past a quota. */
@@ -9,20 +9,20 @@ export class Admission {
   private readonly counts = new Map<string, number>();
   private readonly exceeded = new Set<string>();
 
-  /** @param onExceeded Called once for each quota, with the first job that it kept out. */
+  /** @param onExceeded Called once for each quota, with the first unit that it kept out. */
   constructor(
     private readonly plan: Plan,
-    private readonly onExceeded: (job: Job, quota: Quota) => void,
+    private readonly onExceeded: (unit: ScheduledUnit, quota: Quota) => void,
   ) {}
 
   /** Lets a unit be admitted once more. */
   forget<Input>(task: Task<Input>, input: Input): void {
-    this.admitted.delete(this.jobOf(task, input).key);
+    this.admitted.delete(this.unitOf(task, input).key);
   }
 
-  admit<Input>(task: Task<Input>, input: Input): Job | undefined {
-    const job = this.jobOf(task, input);
-    if (this.admitted.has(job.key)) return undefined;
+  admit<Input>(task: Task<Input>, input: Input): ScheduledUnit | undefined {
+    const unit = this.unitOf(task, input);
+    if (this.admitted.has(unit.key)) return undefined;
 
     const quotas = (task.quotas?.(input, this.plan) ?? []).map((quota) => ({
       quota,
@@ -30,16 +30,16 @@ export class Admission {
     }));
     const full = quotas.find(({ quota, key }) => (this.counts.get(key) ?? 0) >= quota.limit);
     if (full) {
-      if (!this.exceeded.has(full.key)) this.onExceeded(job, full.quota);
+      if (!this.exceeded.has(full.key)) this.onExceeded(unit, full.quota);
       this.exceeded.add(full.key);
       return undefined;
     }
     for (const { key } of quotas) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
-    this.admitted.add(job.key);
-    return job;
+    this.admitted.add(unit.key);
+    return unit;
   }
 
-  private jobOf<Input>(task: Task<Input>, input: Input): Job {
+  private unitOf<Input>(task: Task<Input>, input: Input): ScheduledUnit {
     const { host, place, identity = place, size = 1, waitsFor } = task.describe(input, this.plan);
     return { key: keyOf(task.id, identity), task, input, host, place, size, waitsFor };
   }

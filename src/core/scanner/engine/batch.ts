@@ -1,11 +1,29 @@
 import type { Contact } from '../../platform/net/traffic.js';
-import type { Tables, UnitRow } from '../../platform/store/schema.js';
-import type { Absence } from '../../results/findings/absences.js';
-import type { Sighting, SightingPlace } from '../../results/findings/sightings.js';
+import type { AbsenceRow, PlaceRow, Tables, UnitRow } from '../../platform/store/schema.js';
 import type { Coverage } from '../../shared/contracts/coverage.js';
 import type { EventBody } from '../../shared/contracts/events.js';
+import type { Evidence, ReportedFlaw } from '../../shared/contracts/finding.js';
 import type { Observation } from '../../shared/contracts/observations.js';
 import type { StepState } from '../../shared/contracts/scan.js';
+
+export interface Sighting {
+  id: string;
+  flaw: ReportedFlaw;
+  /** When the tool saw it, where an imported file says so. */
+  observedAt?: string | null;
+}
+
+export type SightingPlace = Pick<PlaceRow, 'sighting_id' | 'place'> & Partial<Omit<PlaceRow, 'key'>>;
+
+/** What a scan can say of an earlier finding that it did not see. */
+export interface Absence {
+  findingId: string;
+  change: AbsenceRow['change'];
+  reason: string;
+  evidence?: Evidence;
+  /** When an imported file was made. */
+  observedAt?: string | undefined;
+}
 
 /** Results that are committed in one transaction. Under one key, the last entry counts. */
 export class Batch {

@@ -1,6 +1,6 @@
 import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Confidence, Evidence, ReportedFlaw, Severity } from '../../shared/contracts/finding.js';
-import type { InputControl } from '../web/classifier/control.js';
+import type { InputControl } from './control.js';
 
 /** One kind of flaw. */
 export interface CheckInfo {

@@ -26,7 +26,7 @@ export class HostClocks {
 
   async time(host: string, work: () => Promise<void>): Promise<void> {
     if (this.seconds === undefined || host === '') return work();
-    const clock = this.clocks.get(host) ?? this.wind(host, this.seconds);
+    const clock = this.clocks.get(host) ?? this.create(host, this.seconds);
     if (clock.running++ === 0) {
       const reason = `The time limit of ${this.seconds} s for a host was reached`;
       clock.startedAt = performance.now();
@@ -42,7 +42,7 @@ export class HostClocks {
     }
   }
 
-  private wind(host: string, seconds: number): Clock {
+  private create(host: string, seconds: number): Clock {
     const clock = { stopper: new AbortController(), leftMs: seconds * 1000, running: 0, startedAt: 0 };
     onAbort(this.scanSignal, () => clock.stopper.abort(this.scanSignal.reason));
     this.clocks.set(host, clock);

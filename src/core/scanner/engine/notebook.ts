@@ -11,24 +11,24 @@ export class Notebook {
   constructor(private readonly onWrite: (note: Note) => void) {}
 
   recall(earlier: readonly Note[]): void {
-    for (const { topic, key, value } of earlier) this.pageOf(topic).set(key, value);
+    for (const { topic, key, value } of earlier) this.notesOf(topic).set(key, value);
   }
 
   on(topic: string): ReadonlyMap<string, string> {
-    return this.pageOf(topic);
+    return this.notesOf(topic);
   }
 
   /** The first note under a key stands, and a topic takes none past its limit. */
   write({ topic, key, value }: Note, limit: number): void {
-    const page = this.pageOf(topic);
-    if (page.has(key) || page.size >= limit) return;
-    page.set(key, value);
+    const notes = this.notesOf(topic);
+    if (notes.has(key) || notes.size >= limit) return;
+    notes.set(key, value);
     this.onWrite({ topic, key, value });
   }
 
-  private pageOf(topic: string): Map<string, string> {
-    const page = this.topics.get(topic) ?? new Map<string, string>();
-    this.topics.set(topic, page);
-    return page;
+  private notesOf(topic: string): Map<string, string> {
+    const notes = this.topics.get(topic) ?? new Map<string, string>();
+    this.topics.set(topic, notes);
+    return notes;
   }
 }

@@ -1,13 +1,18 @@
-import type { Ending } from '../../results/scans/commit.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
 import { type Coverage, isGap } from '../../shared/contracts/coverage.js';
-import type { StepState } from '../../shared/contracts/scan.js';
+import type { ScanStatus, StepState } from '../../shared/contracts/scan.js';
 import { plural, truncate } from '../../shared/support/text.js';
 import { isUrl } from '../places/location.js';
 import type { Outcome, Step } from './step.js';
 import type { ScanStop } from './stop.js';
 
 const REASONS_KEPT = 200;
+
+/** How a scan ended. */
+export interface Ending {
+  status: ScanStatus;
+  reason: string | null;
+}
 
 interface Tally extends Outcome {
   firstPlace: string;

@@ -6,7 +6,6 @@ import { Scope } from '../../platform/net/scope.js';
 import { parseTarget } from '../../platform/net/target.js';
 import type { Traffic } from '../../platform/net/traffic.js';
 import { Redactor } from '../../shared/redaction/redact.js';
-import { FormSession } from '../web/sign-in/form-session.js';
 import type { Plan } from './plan.js';
 
 export function scopeOf(plan: Plan): Scope {
@@ -41,16 +40,11 @@ export function redactorOf(plan: Plan): Redactor {
   );
 }
 
-interface GateListeners extends Pick<GateOptions, 'onRefusal' | 'onWrite' | 'notes' | 'signalOf'> {
-  onSignInFailure(reason: string): void;
-  onSecrets(secrets: string[]): void;
-}
-
 export function gateOf(
   plan: Plan,
   signal: AbortSignal,
   traffic: Traffic,
-  { onSignInFailure, onSecrets, ...listeners }: GateListeners,
+  options: Pick<GateOptions, 'session' | 'onRefusal' | 'onWrite' | 'notes' | 'signalOf'>,
 ): Gate {
   const identity = plan.clientCertificate
     ? { targets: plan.targets, certificate: plan.clientCertificate }
@@ -58,7 +52,6 @@ export function gateOf(
   return new Gate({
     scope: scopeOf(plan),
     credentials: new Credentials(plan.headerGrants, identity),
-    session: plan.login ? new FormSession(plan.login, plan.targets, onSignInFailure, onSecrets) : undefined,
     chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
     proxy: plan.proxy ?? undefined,
     rates: plan.rates,
@@ -68,6 +61,6 @@ export function gateOf(
     timeoutMs: plan.timeoutSeconds * 1000,
     traffic,
     signal,
-    ...listeners,
+    ...options,
   });
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { OWNER_ID } from '../../access/accounts/actor.js';
 import { languageModelSchema } from '../../platform/external/language-model.js';
+import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
 import { stepIdSchema } from '../../shared/contracts/common.js';
 import { projectRulesSchema } from '../../shared/contracts/project.js';
@@ -10,7 +10,7 @@ import {
   inputFileSchema,
   loginSchema,
 } from '../../shared/contracts/request.js';
-import { appSchema } from '../mobile/profile.js';
+import { appSchema, placeOfApp } from '../mobile/profile.js';
 import { assetNameSchema } from '../places/asset-name.js';
 
 const texts = z.array(z.string());
@@ -107,4 +107,15 @@ export type Plan = z.infer<typeof planSchema>;
 /** Chosen, or needed by one that was. */
 export function runsStep({ steps, supportingSteps }: Plan, step: StepId): boolean {
   return steps.includes(step) || supportingSteps.includes(step);
+}
+
+/** The apps and targets that a scan is listed under. */
+export function subjectsOf({ targets, apps }: Pick<Plan, 'targets' | 'apps'>): string[] {
+  return [...apps.map(placeOfApp), ...targets];
+}
+
+/** Whether a location lies in a script file or an app that the user gave. */
+export function isGivenFile(location: string, { scriptFiles, apps }: Plan): boolean {
+  if (apps.some((app) => location.startsWith(`${placeOfApp(app)}/`))) return true;
+  return scriptFiles.some(({ name }) => location === name || location.startsWith(`${name}#`));
 }

@@ -1,9 +1,6 @@
 import type { UnitRow } from '../../platform/store/schema.js';
 import { keyOf } from '../../platform/store/sql.js';
 import type { Vault } from '../../platform/store/vault.js';
-import type { Absence } from '../../results/findings/absences.js';
-import { fingerprintOnRoute, type KnownRoutes } from '../../results/findings/known-routes.js';
-import type { EarlierWork } from '../../results/scans/earlier-work.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
 import { type Coverage, isGap } from '../../shared/contracts/coverage.js';
@@ -15,17 +12,19 @@ import type { Redactor } from '../../shared/redaction/redact.js';
 import { newId } from '../../shared/support/text.js';
 import { assetNameAt } from '../places/asset-name.js';
 import { fingerprintOf, parameterKeyOf } from '../places/fingerprint.js';
-import { type Control, shutStatusIn } from '../web/classifier/control.js';
-import { Batch } from './batch.js';
+import { fingerprintOnRoute, type KnownRoutes } from '../places/route.js';
+import { type Absence, Batch } from './batch.js';
 import type { CheckInfo, Detection } from './check.js';
+import type { Control } from './control.js';
 import { identityOf } from './identity.js';
 import type { Note } from './notebook.js';
 import { type BoundedList, boundedListOf, keyPartsOf, redactObservation } from './observations.js';
 import type { Plan } from './plan.js';
+import type { EarlierWork, WebSupport } from './services.js';
 import type { Task } from './step.js';
 
 /** A unit of work, as the engine holds it. */
-export interface Job {
+export interface ScheduledUnit {
   key: string;
   task: Task<unknown>;
   input: unknown;
@@ -35,6 +34,8 @@ export interface Job {
   waitsFor?: readonly StepId[];
   /** Where an earlier run of the scan left it. */
   checkpoint?: unknown;
+  /** For a retest: runs in place of the task. */
+  run?(): Promise<void>;
 }
 
 type Placed = 'fingerprint' | 'location' | 'asset' | 'parameter' | 'evidence';
@@ -57,6 +58,7 @@ export class Recorder {
     private readonly redactor: Redactor,
     private readonly vault: Vault,
     private readonly knownRoutes: KnownRoutes,
+    private readonly web: WebSupport,
   ) {
     this.identity = identityOf(plan);
   }
@@ -97,20 +99,20 @@ export class Recorder {
     );
   }
 
-  unit(job: Job, status: UnitRow['status'], checkpoint: unknown = null): void {
-    this.batch.units.set(job.key, {
-      key: job.key,
-      step: job.task.step,
-      task: job.task.id,
-      host: job.host,
-      place: this.redactor.text(job.place),
-      input: this.storable(job.input),
+  unit(unit: ScheduledUnit, status: UnitRow['status'], checkpoint: unknown = null): void {
+    this.batch.units.set(unit.key, {
+      key: unit.key,
+      step: unit.task.step,
+      task: unit.task.id,
+      host: unit.host,
+      place: this.redactor.text(unit.place),
+      input: this.storable(unit.input),
       checkpoint: checkpoint === null ? null : this.storable(checkpoint),
       status,
     });
   }
 
-  handover({ key, task, input }: Job): void {
+  handover({ key, task, input }: ScheduledUnit): void {
     this.batch.handovers.push({ key, task: task.id, input: this.storable(input) });
   }
 
@@ -145,7 +147,7 @@ export class Recorder {
   }
 
   /** Gives the coverage that says so, if the write is news. It is kept under the key of the list's entry. */
-  withheld(write: Withheld, { task, key: unit }: Job): Coverage | undefined {
+  withheld(write: Withheld, { task, key: unitKey }: ScheduledUnit): Coverage | undefined {
     const key = keyOf('withheld', write.id);
     if (this.observed.has(key)) return undefined;
     this.observation({ kind: 'withheld', data: write });
@@ -159,7 +161,7 @@ export class Recorder {
       status: 'skipped',
       reason: `Withheld: ${reason}`,
     };
-    this.batch.coverage.set(key, { ...coverage, unit });
+    this.batch.coverage.set(key, { ...coverage, unit: unitKey });
     return coverage;
   }
 
@@ -202,7 +204,7 @@ export class Recorder {
 
   /** The first detection of a fingerprint gives the evidence; later ones add their places. */
   detection(
-    job: Job,
+    unit: ScheduledUnit,
     check: CheckInfo,
     detection: Detection,
     control: () => Control | undefined,
@@ -223,7 +225,7 @@ export class Recorder {
       const evidence = this.redactor.value(detection.evidence);
       const asset = assetNameAt(detection.cause ?? detection.location, this.plan.asset);
       const flaw = {
-        ...describe(job.task.step, check, detection),
+        ...describe(unit.task.step, check, detection),
         fingerprint,
         location,
         asset,
@@ -233,7 +235,7 @@ export class Recorder {
       };
       this.batch.sightings.push({ id: sighting.sightingId, flaw });
       this.batch.events.push({ type: 'sighting', fingerprint });
-      // A revisit for another finding may come upon one that has just been found absent.
+      // A retest for another finding may come upon one that has just been found absent.
       this.batch.absences.delete(fingerprint);
     }
 
@@ -242,10 +244,10 @@ export class Recorder {
     this.batch.places.push({
       sighting_id: sighting.sightingId,
       place,
-      task: job.task.id,
-      input: this.storable(job.input),
+      task: unit.task.id,
+      input: this.storable(unit.input),
       identity: this.redactor.text(identity),
-      shut_status: shutStatusIn(detection.evidence),
+      shut_status: this.web.errorStatusIn(detection.evidence),
       control: this.storableControl(control()),
     });
   }

@@ -1,6 +1,9 @@
 import { ExternalError } from '../../platform/external/errors.js';
 import { NetError, RefusedError, refusalOf } from '../../platform/net/errors.js';
 import type { Gate } from '../../platform/net/gate.js';
+import type { SendOptions } from '../../platform/net/http/client.js';
+import { HttpWrapper } from '../../platform/net/http/wrapper.js';
+import type { HttpRequest, HttpResponse } from '../../platform/net/http-message.js';
 import type { Scope } from '../../platform/net/scope.js';
 import { WithheldError } from '../../platform/net/writes/policy.js';
 import type { Observation, Withheld } from '../../shared/contracts/observations.js';
@@ -8,34 +11,49 @@ import type { Report } from '../../shared/contracts/report.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import { messageOf } from '../../shared/support/errors.js';
 import type { Knowledge } from '../intel/knowledge.js';
-import { controlOf, FirstResponses } from '../web/classifier/record-control.js';
 import { applicable, type Check, type CheckInfo, type Detection } from './check.js';
 import type { Notebook } from './notebook.js';
 import type { Plan } from './plan.js';
-import type { Job, Recorder } from './recorder.js';
+import type { Recorder, ScheduledUnit } from './recorder.js';
+import type { WebSupport } from './services.js';
 import type { CoverageNote, Lead, StepContext, Task, Unit } from './step.js';
 import { ScanStop } from './stop.js';
 
 /** The work that a note of coverage is about. With a key, the note is dropped if that unit runs again. */
-export type Covered = Pick<Job, 'task' | 'place'> & { key: string | null };
+export type Covered = Pick<ScheduledUnit, 'task' | 'place'> & { key: string | null };
 
 /** What the units of one scan share. */
-export interface Site extends StepContext {
+export interface ScanContext extends StepContext {
   gate: Gate;
   signal: AbortSignal;
   redactor: Redactor;
   recorder: Recorder;
   knowledge: Knowledge;
+  web: WebSupport;
+  schedule(unit: ScheduledUnit): void;
   observe(observation: Observation): void;
   share(lead: Lead): void;
-  cover(job: Covered, note: CoverageNote): void;
-  withhold(job: Job, write: Withheld): void;
-  advance(job: Job, amount: number): void;
+  cover(unit: Covered, note: CoverageNote): void;
+  withhold(unit: ScheduledUnit, write: Withheld): void;
+  advance(unit: ScheduledUnit, amount: number): void;
   results(): Promise<Report>;
   endsAt: number;
 }
 
-/** Runs one job. What it yields is held back until it ends or checkpoints, so that it commits together. */
+const MAX_KEPT_RESPONSES = 4;
+
+/** Keeps the first responses that a unit gets, among which is the ordinary one of whatever place it tests. */
+class FirstResponses extends HttpWrapper {
+  readonly kept: HttpResponse[] = [];
+
+  async send(request: HttpRequest, options?: SendOptions): Promise<HttpResponse> {
+    const response = await this.http.send(request, options);
+    if (this.kept.length < MAX_KEPT_RESPONSES) this.kept.push(response);
+    return response;
+  }
+}
+
+/** Runs one unit. What it yields is held back until it ends or checkpoints, so that it commits together. */
 export class RunningUnit implements Unit {
   readonly plan: Plan;
   readonly scope: Scope;
@@ -53,19 +71,19 @@ export class RunningUnit implements Unit {
   private lastCheckpoint: unknown;
 
   constructor(
-    private readonly job: Job,
-    private readonly site: Site,
-    readonly signal: AbortSignal = site.signal,
+    private readonly unit: ScheduledUnit,
+    private readonly scan: ScanContext,
+    readonly signal: AbortSignal = scan.signal,
   ) {
-    this.plan = site.plan;
-    this.scope = site.scope;
-    this.notes = site.notes;
-    this.gate = site.gate;
-    this.http = new FirstResponses(site.gate.http);
-    this.endsAt = site.endsAt;
-    this.redactor = site.redactor;
-    this.knowledge = site.knowledge;
-    this.resumesFrom = job.checkpoint ?? null;
+    this.plan = scan.plan;
+    this.scope = scan.scope;
+    this.notes = scan.notes;
+    this.gate = scan.gate;
+    this.http = new FirstResponses(scan.gate.http);
+    this.endsAt = scan.endsAt;
+    this.redactor = scan.redactor;
+    this.knowledge = scan.knowledge;
+    this.resumesFrom = unit.checkpoint ?? null;
     this.lastCheckpoint = this.resumesFrom;
   }
 
@@ -73,88 +91,88 @@ export class RunningUnit implements Unit {
     let isInterrupted = false;
     try {
       this.signal.throwIfAborted();
-      await this.job.task.run(this.job.input, this);
+      await this.unit.task.run(this.unit.input, this);
       if (!this.hasCovered) this.cover({ status: 'completed' });
     } catch (error) {
       isInterrupted = this.signal.aborted;
       this.coverFailure(error);
     }
-    if (!isInterrupted) this.advance(this.job.size);
+    if (!isInterrupted) this.advance(this.unit.size);
     this.release();
-    this.site.recorder.unit(
-      this.job,
+    this.scan.recorder.unit(
+      this.unit,
       isInterrupted ? 'interrupted' : 'done',
       isInterrupted ? this.lastCheckpoint : null,
     );
   }
 
   enqueue<Input>(task: Task<Input>, input: Input): void {
-    this.held.push(() => this.site.enqueue(task, input));
+    this.held.push(() => this.scan.enqueue(task, input));
   }
 
   observe(observation: Observation): void {
-    this.held.push(() => this.site.observe(observation));
+    this.held.push(() => this.scan.observe(observation));
   }
 
   observeProvisionally(observation: Observation): void {
-    this.held.push(() => this.site.recorder.observation(observation, true));
+    this.held.push(() => this.scan.recorder.observation(observation, true));
   }
 
   withhold(write: Withheld): void {
-    this.held.push(() => this.site.withhold(this.job, write));
+    this.held.push(() => this.scan.withhold(this.unit, write));
   }
 
   unwithhold(id: string): void {
-    this.held.push(() => this.site.recorder.unwithheld(id));
+    this.held.push(() => this.scan.recorder.unwithheld(id));
   }
 
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {
     // A step that only supports another collects for it, and reports nothing of its own.
-    if (!this.plan.steps.includes(this.job.task.step)) return;
+    if (!this.plan.steps.includes(this.unit.task.step)) return;
     for (const check of applicable(checks, subject)) {
       try {
         for (const found of check.judge(subject)) this.report(check, found);
       } catch (error) {
         const note: CoverageNote = { status: 'failed', reason: internalError(error), checks: [check.id] };
-        this.held.push(() => this.site.cover(this.job, note));
+        this.held.push(() => this.scan.cover(this.unit, note));
       }
     }
   }
 
   report(check: CheckInfo, detection: Detection): void {
-    if (!this.plan.steps.includes(this.job.task.step)) return;
-    const { recorder } = this.site;
-    const control = () => controlOf(detection, this.http.kept, this.notes);
-    this.held.push(() => recorder.detection(this.job, check, recorder.asStored(check, detection), control));
+    if (!this.plan.steps.includes(this.unit.task.step)) return;
+    const { recorder } = this.scan;
+    const control = () => this.scan.web.controlOf(detection, this.http.kept, this.notes);
+    this.held.push(() => recorder.detection(this.unit, check, recorder.asStored(check, detection), control));
   }
 
   share(lead: Lead): void {
-    this.held.push(() => this.site.share(lead));
+    this.held.push(() => this.scan.share(lead));
   }
 
   cover(note: CoverageNote): void {
     if (note.place === undefined) this.hasCovered = true;
-    this.held.push(() => this.site.cover(this.job, note));
+    this.held.push(() => this.scan.cover(this.unit, note));
   }
 
   results(): Promise<Report> {
-    return this.site.results();
+    return this.scan.results();
   }
 
   notice(message: string): void {
-    this.held.push(() => this.site.recorder.notice(message));
+    this.held.push(() => this.scan.recorder.notice(message));
   }
 
   advance(amount: number): void {
-    const counted = Math.min(amount, this.job.size - this.advanced);
+    const counted = Math.min(amount, this.unit.size - this.advanced);
     this.advanced += counted;
-    this.site.advance(this.job, counted);
+    this.scan.advance(this.unit, counted);
   }
 
   checkpoint(state: unknown): void {
     this.lastCheckpoint = state;
     this.release();
-    this.site.recorder.unit(this.job, 'pending', state);
+    this.scan.recorder.unit(this.unit, 'pending', state);
   }
 
   private release(): void {

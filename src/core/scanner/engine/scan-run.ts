@@ -4,12 +4,6 @@ import { parseTarget } from '../../platform/net/target.js';
 import { Traffic } from '../../platform/net/traffic.js';
 import { keyOf } from '../../platform/store/sql.js';
 import type { Vault } from '../../platform/store/vault.js';
-import type { KnownRoutes } from '../../results/findings/known-routes.js';
-import type { Role } from '../../results/scans/claim.js';
-import type { Ending } from '../../results/scans/commit.js';
-import type { EarlierFinding } from '../../results/scans/earlier-findings.js';
-import type { EarlierWork } from '../../results/scans/earlier-work.js';
-import { subjectsOf } from '../../results/scans/plan-apps.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import type { Observation, Withheld } from '../../shared/contracts/observations.js';
 import type { Report } from '../../shared/contracts/report.js';
@@ -18,26 +12,48 @@ import type { Redactor } from '../../shared/redaction/redact.js';
 import { messageOf } from '../../shared/support/errors.js';
 import { listSome } from '../../shared/support/text.js';
 import type { Knowledge } from '../intel/knowledge.js';
-import { type RevisitJob, Revisits } from '../retest/retests.js';
-import { noteCookiePage, regainCookies } from '../web/sign-in/cookie-pages.js';
+import type { KnownRoutes } from '../places/route.js';
 import { Admission } from './admission.js';
 import type { Batch } from './batch.js';
 import { HostClocks } from './host-clocks.js';
 import { Notebook } from './notebook.js';
-import { Outcomes } from './outcomes.js';
+import { type Ending, Outcomes } from './outcomes.js';
+import type { Part } from './part.js';
 import type { Plan } from './plan.js';
+import { subjectsOf } from './plan.js';
 import { gateOf, redactorOf } from './plan-gate.js';
 import { awaitTargets } from './readiness.js';
-import { type Job, Recorder } from './recorder.js';
-import { type Covered, RunningUnit, type Site } from './running-unit.js';
+import { Recorder, type ScheduledUnit } from './recorder.js';
+import { type Covered, RunningUnit, type ScanContext } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
+import type { EarlierWork, Retester, WebSupport } from './services.js';
 import type { CoverageNote, Lead, Step, StepContext, Task } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import { ScanStop } from './stop.js';
-import { entryOfWrite, noticesOfWrites } from './write-log.js';
+import { noticesOfWrites, sentWriteOf } from './write-log.js';
+
+/** How a run stands to the others of its scan. A scan that is not split has none of this. */
+export interface RunRole {
+  /** It runs the units of this part alone, and concludes nothing. */
+  part?: Part;
+  /** It comes after the parts, and does what they left: retests, the analysis, the verdicts. */
+  isClosing?: boolean;
+  /** How much of the time limit the parts have used. */
+  spentMs?: number;
+}
+
+interface RunServices {
+  vault: Vault;
+  knownRoutes: KnownRoutes;
+  knowledge: Knowledge;
+  web: WebSupport;
+  retesterOf(scan: ScanContext): Retester;
+  /** Commits what has been found until now, and gives the report. */
+  results(): Promise<Report>;
+}
 
 /** The work of one scan: it runs units and gathers their results, for the caller to commit. */
-export class ScanRun implements Site {
+export class ScanRun implements ScanContext {
   readonly gate: Gate;
   readonly scope: Scope;
   readonly notes: Notebook;
@@ -45,15 +61,17 @@ export class ScanRun implements Site {
   readonly endsAt: number;
   readonly redactor: Redactor;
   readonly recorder: Recorder;
+  readonly knowledge: Knowledge;
+  readonly web: WebSupport;
   private readonly abort = new AbortController();
   private readonly outcomes = new Outcomes();
-  private readonly scheduler = new Scheduler<Job | RevisitJob>((job) => this.runJob(job));
-  private readonly waiting: Job[] = [];
+  private readonly scheduler = new Scheduler<ScheduledUnit>((unit) => this.runUnit(unit));
+  private readonly waiting: ScheduledUnit[] = [];
   private readonly admission: Admission;
   private readonly tasks: Map<string, Task<unknown>>;
   private readonly clocks: HostClocks;
   private readonly tracker: StepTracker;
-  private readonly revisits: Revisits;
+  private readonly retester: Retester;
   private readonly traffic = new Traffic();
   private startedAt = performance.now();
   /** Places that units passed over. A site can name any number of them. */
@@ -66,35 +84,33 @@ export class ScanRun implements Site {
   constructor(
     readonly plan: Plan,
     private readonly steps: readonly Step[],
-    vault: Vault,
-    earlierFindings: readonly EarlierFinding[],
-    knownRoutes: KnownRoutes,
-    readonly knowledge: Knowledge,
-    private readonly committedResults: () => Promise<Report>,
-    private readonly role: Role = {},
+    private readonly services: RunServices,
+    private readonly role: RunRole = {},
   ) {
+    this.knowledge = services.knowledge;
+    this.web = services.web;
     this.signal = this.abort.signal;
     this.endsAt = performance.now() + 1000 * (plan.maxTimeSeconds ?? Infinity) - (role.spentMs ?? 0);
     this.clocks = new HostClocks(plan.hostTimeSeconds, this.signal);
     this.tasks = new Map(steps.flatMap((step) => step.tasks).map((task) => [task.id, task]));
     this.redactor = redactorOf(plan);
-    this.recorder = new Recorder(plan, this.redactor, vault, knownRoutes);
+    this.recorder = new Recorder(plan, this.redactor, services.vault, services.knownRoutes, this.web);
     this.notes = new Notebook((note) => this.recorder.note(note));
     this.gate = this.openGate();
     this.scope = this.gate.scope;
-    this.revisits = new Revisits(earlierFindings, this, (job) => this.schedule(job));
+    this.retester = services.retesterOf(this);
     this.tracker = new StepTracker(
       steps,
       plan,
       this.recorder,
       this.outcomes,
-      (step) => this.revisits.start(step, this.outcomes.isThorough(step)),
+      (step) => this.retester.start(step, this.outcomes.isThorough(step)),
       !role.part,
     );
-    this.admission = new Admission(plan, (job, { place, reason }) => {
+    this.admission = new Admission(plan, (unit, { place, reason }) => {
       // A secret that has been folded into a pattern can no longer be recognised and removed.
-      const holdsSecret = this.redactor.text(job.place) !== job.place;
-      this.cover(job, { status: 'skipped', place: holdsSecret ? job.place : place, reason });
+      const holdsSecret = this.redactor.text(unit.place) !== unit.place;
+      this.cover(unit, { status: 'skipped', place: holdsSecret ? unit.place : place, reason });
     });
   }
 
@@ -110,8 +126,8 @@ export class ScanRun implements Site {
 
   /** For the last step. By then it is known which earlier findings were not retested, and they count too. */
   results(): Promise<Report> {
-    this.revisits.close(this.stopped?.message);
-    return this.committedResults();
+    this.retester.close(this.stopped?.message);
+    return this.services.results();
   }
 
   takeBatch(): Batch {
@@ -132,16 +148,16 @@ export class ScanRun implements Site {
     this.guard(() => this.recall(earlier));
     if (plan.waitSeconds !== null && !role.isClosing) await this.awaitTargets();
     this.guard(() => {
-      this.takeUp(earlier);
+      this.resumeUnits(earlier);
       const targets = plan.targets.map(parseTarget);
-      for (const step of plan.retests ? [] : this.steps) step.start(targets, this.ownWork);
-      this.takeOver(earlier);
+      for (const step of plan.retests ? [] : this.steps) step.start(targets, this.ownContext);
+      this.acceptHandovers(earlier);
       // Steps that the parts had finished before a stop are finished.
       if (!this.stopped || role.isClosing) this.settle();
     });
     await this.scheduler.idle();
     if (this.stopped) this.tracker.abandon(this.stopped.message);
-    this.revisits.close(this.stopped?.message);
+    this.retester.close(this.stopped?.message);
     const ending = this.outcomes.ending(this.stopped);
     if (!role.part) recorder.event({ type: 'scan_finished', ...ending });
     this.abort.abort(new ScanStop('limit', 'The scan is over'));
@@ -158,14 +174,14 @@ export class ScanRun implements Site {
   }
 
   enqueue<Input>(task: Task<Input>, input: Input): void {
-    const job = this.admission.admit(task, input);
-    if (!job) return;
+    const unit = this.admission.admit(task, input);
+    if (!unit) return;
     if (!this.isOwn(task, input)) {
-      this.recorder.handover(job);
+      this.recorder.handover(unit);
       return;
     }
-    this.recorder.unit(job, 'pending');
-    this.schedule(job);
+    this.recorder.unit(unit, 'pending');
+    this.schedule(unit);
   }
 
   observe(observation: Observation): void {
@@ -174,35 +190,38 @@ export class ScanRun implements Site {
   }
 
   share(lead: Lead): void {
-    if (lead.kind === 'page') noteCookiePage(lead.data, this);
+    this.web.noteCookiePage(lead, this);
     for (const step of this.steps) step.onLead?.(lead, this);
   }
 
-  cover(job: Covered, { status, reason, place = job.place, checks = job.task.checks }: CoverageNote): void {
-    const step = job.task.step;
-    const isAside = status === 'skipped' && place !== job.place;
+  cover(
+    unit: Covered,
+    { status, reason, place = unit.place, checks = unit.task.checks }: CoverageNote,
+  ): void {
+    const step = unit.task.step;
+    const isAside = status === 'skipped' && place !== unit.place;
     if (isAside && this.skippedPlaces.size < LIMITS.refusalsListed) this.skippedPlaces.add(place);
     const listed = isAside && !this.skippedPlaces.has(place) ? 'Further places' : place;
     const checksRun = this.plan.steps.includes(step) ? [...checks] : [];
     this.outcomes.add(
       this.recorder.coverage(
         { step, checks: checksRun, place: listed, status, reason: reason ?? null },
-        job.key,
+        unit.key,
       ),
     );
   }
 
-  withhold(job: Job, write: Withheld): void {
-    const coverage = this.recorder.withheld(write, job);
+  withhold(unit: ScheduledUnit, write: Withheld): void {
+    const coverage = this.recorder.withheld(write, unit);
     if (coverage) this.outcomes.add(coverage);
   }
 
-  advance(job: Job, amount: number): void {
-    this.tracker.advanced(job, amount);
+  advance(unit: ScheduledUnit, amount: number): void {
+    this.tracker.advanced(unit, amount);
   }
 
   /** For what every part works out alike, so that none need hand it over. */
-  private get ownWork(): StepContext {
+  private get ownContext(): StepContext {
     const enqueue: StepContext['enqueue'] = (task, input) => {
       if (this.isOwn(task, input)) this.enqueue(task, input);
     };
@@ -215,13 +234,13 @@ export class ScanRun implements Site {
   }
 
   /** A step's last work draws on all that came before it, so it runs again if this run has added to that. */
-  private get lastWork(): StepContext {
+  private get finalContext(): StepContext {
     const enqueue: StepContext['enqueue'] = (task, input) => {
       if (!this.isOwn(task, input)) return;
       if (!this.recalledInputs.has(keyOf(task.id, JSON.stringify(input)))) this.admission.forget(task, input);
       this.enqueue(task, input);
     };
-    return { ...this.ownWork, enqueue };
+    return { ...this.ownContext, enqueue };
   }
 
   private openGate(): Gate {
@@ -229,11 +248,14 @@ export class ScanRun implements Site {
       onRefusal: (data) => this.observe({ kind: 'refusal', data }),
       // At once, and not with its unit's results: a unit that is cut off has still sent it.
       onWrite: (write) =>
-        this.recorder.observation({ kind: 'leftover', data: entryOfWrite(write, this.redactor) }),
+        this.recorder.observation({ kind: 'leftover', data: sentWriteOf(write, this.redactor) }),
       notes: this.notes,
       signalOf: (host) => this.clocks.signalOf(host),
-      onSecrets: (secrets) => this.redactor.learn(secrets),
-      onSignInFailure: (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
+      session: this.web.sessionOf(
+        this.plan,
+        (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
+        (secrets) => this.redactor.learn(secrets),
+      ),
     });
   }
 
@@ -249,30 +271,30 @@ export class ScanRun implements Site {
   }
 
   /** Goes on where an earlier run stopped: what it finished is not run again. */
-  private takeUp(earlier: EarlierWork): void {
+  private resumeUnits(earlier: EarlierWork): void {
     for (const { task: id, input, checkpoint, isDone } of earlier.units) {
       const own = this.ownUnit(id, input);
       if (!own) continue;
       this.recalledInputs.add(keyOf(id, JSON.stringify(input)));
-      const job = this.admission.admit(own.task, own.input);
-      if (job && isDone) this.tracker.recall(job);
-      else if (job) this.schedule({ ...job, checkpoint });
+      const unit = this.admission.admit(own.task, own.input);
+      if (unit && isDone) this.tracker.recall(unit);
+      else if (unit) this.schedule({ ...unit, checkpoint });
     }
     // For steps that were added since. The others propose units that are known already.
-    const work = this.ownWork;
+    const work = this.ownContext;
     for (const observation of earlier.observations.values()) {
       for (const step of this.steps) step.onObservation?.(observation, work);
     }
   }
 
-  private takeOver({ handovers }: EarlierWork): void {
+  private acceptHandovers({ handovers }: EarlierWork): void {
     for (const { task, input } of handovers) {
       const own = this.ownUnit(task, input);
       if (own) this.enqueue(own.task, own.input);
     }
   }
 
-  private ownUnit(taskId: string, stored: unknown): Pick<Job, 'task' | 'input'> | undefined {
+  private ownUnit(taskId: string, stored: unknown): Pick<ScheduledUnit, 'task' | 'input'> | undefined {
     const task = this.tasks.get(taskId);
     const input = task?.input.parse(stored);
     return task && this.isOwn(task, input) ? { task, input } : undefined;
@@ -290,35 +312,37 @@ export class ScanRun implements Site {
     }
   }
 
-  private schedule(job: Job | RevisitJob): void {
-    this.tracker.opened(job);
-    if (job.waitsFor) this.waiting.push(job);
-    else this.scheduler.add(job);
+  schedule(unit: ScheduledUnit): void {
+    this.tracker.opened(unit);
+    if (unit.waitsFor) this.waiting.push(unit);
+    else this.scheduler.add(unit);
   }
 
   private startWaiting(): void {
-    const isFree = ({ waitsFor = [] }: Job): boolean => !waitsFor.some((step) => this.tracker.hasWork(step));
+    const isFree = ({ waitsFor = [] }: ScheduledUnit): boolean =>
+      !waitsFor.some((step) => this.tracker.hasWork(step));
     // They all wait for the same steps, so the first speaks for the rest.
     if (this.waiting[0] && isFree(this.waiting[0]))
-      for (const job of this.waiting.splice(0)) this.scheduler.add(job);
+      for (const unit of this.waiting.splice(0)) this.scheduler.add(unit);
   }
 
   private settle(): void {
-    this.tracker.settle(this.lastWork);
+    this.tracker.settle(this.finalContext);
     this.startWaiting();
   }
 
-  private async runJob(job: Job | RevisitJob): Promise<void> {
+  private async runUnit(unit: ScheduledUnit): Promise<void> {
     // Not before a host needs them: a run that has only the analysis left sends nothing.
-    if (job.host !== '') this.cookiesRegained ??= regainCookies(this.notes, this.gate.http, this.role.part);
+    if (unit.host !== '')
+      this.cookiesRegained ??= this.web.regainCookies(this.notes, this.gate.http, this.role.part);
     await this.cookiesRegained;
-    const running = this.clocks.time(job.host, () =>
-      'witness' in job
-        ? this.revisits.run(job).then(() => this.advance(job, 1))
-        : new RunningUnit(job, this, this.clocks.signalOf(job.host)).run(),
+    const running = this.clocks.time(unit.host, () =>
+      unit.run
+        ? unit.run().then(() => this.advance(unit, 1))
+        : new RunningUnit(unit, this, this.clocks.signalOf(unit.host)).run(),
     );
     await running.catch((error: unknown) => this.fail(error));
-    this.tracker.closed(job);
+    this.tracker.closed(unit);
     if (!this.stopped) this.guard(() => this.settle());
   }
 

@@ -1,47 +1,47 @@
 import { Queue } from '../../shared/support/queue.js';
 import type { Task } from './step.js';
 
-interface HostLine<Job> {
+interface HostQueue<Item> {
   host: string;
-  waiting: Queue<Job>;
+  waiting: Queue<Item>;
   running: number;
   isListed: boolean;
 }
 
-interface TaskLine<Job> {
-  hosts: Map<string, HostLine<Job>>;
-  /** Hosts that have a job waiting and room to run it. */
-  ready: Queue<HostLine<Job>>;
+interface TaskQueue<Item> {
+  hosts: Map<string, HostQueue<Item>>;
+  /** Hosts that have a unit waiting and room to run it. */
+  ready: Queue<HostQueue<Item>>;
   running: number;
 }
 
-/** Starts jobs within each task's limits, taking hosts in turn so that a slow one holds up no other. */
-export class Scheduler<Job extends { task: Task<unknown>; host: string }> {
-  private readonly lines = new Map<Task<unknown>, TaskLine<Job>>();
+/** Starts units within each task's limits, taking hosts in turn so that a slow one holds up no other. */
+export class Scheduler<Item extends { task: Task<unknown>; host: string }> {
+  private readonly queues = new Map<Task<unknown>, TaskQueue<Item>>();
   private running = 0;
   private isStopped = false;
   private isDispatchDue = false;
   private onIdle: (() => void) | undefined;
 
   /** @param run Must not reject. */
-  constructor(private readonly run: (job: Job) => Promise<void>) {}
+  constructor(private readonly run: (unit: Item) => Promise<void>) {}
 
-  add(job: Job): void {
-    const line: TaskLine<Job> = this.lines.get(job.task) ?? {
+  add(unit: Item): void {
+    const queue: TaskQueue<Item> = this.queues.get(unit.task) ?? {
       hosts: new Map(),
       ready: new Queue(),
       running: 0,
     };
-    this.lines.set(job.task, line);
-    const host = line.hosts.get(job.host) ?? {
-      host: job.host,
-      waiting: new Queue<Job>(),
+    this.queues.set(unit.task, queue);
+    const host = queue.hosts.get(unit.host) ?? {
+      host: unit.host,
+      waiting: new Queue<Item>(),
       running: 0,
       isListed: false,
     };
-    line.hosts.set(job.host, host);
-    host.waiting.push(job);
-    this.list(job.task, line, host);
+    queue.hosts.set(unit.host, host);
+    host.waiting.push(unit);
+    this.list(unit.task, queue, host);
     this.dispatchSoon();
   }
 
@@ -59,44 +59,44 @@ export class Scheduler<Job extends { task: Task<unknown>; host: string }> {
     });
   }
 
-  // Through the event loop, so that thousands of jobs that end at once cannot starve timers and signals.
+  // Through the event loop, so that thousands of units that end at once cannot starve timers and signals.
   private dispatchSoon(): void {
     if (this.isDispatchDue) return;
     this.isDispatchDue = true;
     setImmediate(() => {
       this.isDispatchDue = false;
-      if (!this.isStopped) for (const [task, line] of this.lines) this.dispatch(task, line);
+      if (!this.isStopped) for (const [task, queue] of this.queues) this.dispatch(task, queue);
       if (this.running === 0) this.onIdle?.();
     });
   }
 
-  private dispatch(task: Task<unknown>, line: TaskLine<Job>): void {
-    while (line.running < task.concurrency.total) {
-      const host = line.ready.shift();
-      const job = host?.waiting.shift();
-      if (!host || !job) return;
+  private dispatch(task: Task<unknown>, queue: TaskQueue<Item>): void {
+    while (queue.running < task.concurrency.total) {
+      const host = queue.ready.shift();
+      const unit = host?.waiting.shift();
+      if (!host || !unit) return;
       host.isListed = false;
-      this.count(line, host, 1);
-      this.list(task, line, host);
+      this.count(queue, host, 1);
+      this.list(task, queue, host);
 
-      void this.run(job).then(() => {
-        this.count(line, host, -1);
-        if (host.running === 0 && host.waiting.size === 0) line.hosts.delete(host.host);
-        this.list(task, line, host);
+      void this.run(unit).then(() => {
+        this.count(queue, host, -1);
+        if (host.running === 0 && host.waiting.size === 0) queue.hosts.delete(host.host);
+        this.list(task, queue, host);
         this.dispatchSoon();
       });
     }
   }
 
-  private count(line: TaskLine<Job>, host: HostLine<Job>, change: number): void {
+  private count(queue: TaskQueue<Item>, host: HostQueue<Item>, change: number): void {
     this.running += change;
-    line.running += change;
+    queue.running += change;
     host.running += change;
   }
 
-  private list(task: Task<unknown>, line: TaskLine<Job>, host: HostLine<Job>): void {
+  private list(task: Task<unknown>, queue: TaskQueue<Item>, host: HostQueue<Item>): void {
     if (host.isListed || host.waiting.size === 0 || host.running >= task.concurrency.perHost) return;
     host.isListed = true;
-    line.ready.push(host);
+    queue.ready.push(host);
   }
 }

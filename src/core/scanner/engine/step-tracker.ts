@@ -2,14 +2,14 @@ import type { StepId } from '../../shared/catalogue/steps.js';
 import type { Progress } from '../../shared/contracts/scan.js';
 import type { Outcomes } from './outcomes.js';
 import type { Plan } from './plan.js';
-import type { Job, Recorder } from './recorder.js';
+import type { Recorder, ScheduledUnit } from './recorder.js';
 import type { Step, StepContext } from './step.js';
 
 interface Tracked {
   step: Step;
   state: 'waiting' | 'running' | 'finished';
   /** What is still to be started when it next runs dry, in order. */
-  epilogues: ((work: StepContext) => void)[];
+  finalizers: ((work: StepContext) => void)[];
   openUnits: number;
   done: number;
   total: number;
@@ -24,14 +24,14 @@ export class StepTracker {
     private readonly plan: Plan,
     private readonly recorder: Recorder,
     private readonly outcomes: Outcomes,
-    revisit: (step: Step) => void,
+    retest: (step: Step) => void,
     /** False for a part of a scan, which cannot speak for the others. */
     private readonly concludes = true,
   ) {
     const track = (step: Step): Tracked => {
-      const epilogues = [(work: StepContext) => step.afterwards?.(work)];
-      if (plan.steps.includes(step.id)) epilogues.push(() => revisit(step));
-      return { step, state: 'waiting', epilogues, openUnits: 0, done: 0, total: 0 };
+      const finalizers = [(work: StepContext) => step.afterwards?.(work)];
+      if (plan.steps.includes(step.id)) finalizers.push(() => retest(step));
+      return { step, state: 'waiting', finalizers, openUnits: 0, done: 0, total: 0 };
     };
     this.tracked = new Map(steps.map((step) => [step.id, track(step)]));
   }
@@ -40,10 +40,10 @@ export class StepTracker {
     return [...this.tracked.values()].map(({ step, done, total }) => ({ id: step.id, done, total }));
   }
 
-  opened(job: Job): void {
-    const tracked = this.of(job);
+  opened(unit: ScheduledUnit): void {
+    const tracked = this.of(unit);
     tracked.openUnits++;
-    tracked.total += job.size;
+    tracked.total += unit.size;
     if (tracked.state !== 'running' && this.isChosen(tracked)) {
       this.recorder.step({ id: tracked.step.id, status: 'running', reason: null });
     }
@@ -51,18 +51,18 @@ export class StepTracker {
   }
 
   /** Counts a unit that an earlier run has done. */
-  recall(job: Job): void {
-    const tracked = this.of(job);
-    tracked.total += job.size;
-    tracked.done += job.size;
+  recall(unit: ScheduledUnit): void {
+    const tracked = this.of(unit);
+    tracked.total += unit.size;
+    tracked.done += unit.size;
   }
 
-  advanced(job: Job, amount: number): void {
-    this.of(job).done += amount;
+  advanced(unit: ScheduledUnit, amount: number): void {
+    this.of(unit).done += amount;
   }
 
-  closed(job: Job): void {
-    this.of(job).openUnits--;
+  closed(unit: ScheduledUnit): void {
+    this.of(unit).openUnits--;
   }
 
   hasWork(id: StepId): boolean {
@@ -74,7 +74,7 @@ export class StepTracker {
     for (const tracked of this.tracked.values()) {
       if (tracked.state === 'finished' || this.isBusy(tracked.step.id, new Set())) continue;
       if (tracked.step.isLast && !this.isAllElseOver()) continue;
-      while (tracked.openUnits === 0 && tracked.epilogues.length > 0) tracked.epilogues.shift()?.(work);
+      while (tracked.openUnits === 0 && tracked.finalizers.length > 0) tracked.finalizers.shift()?.(work);
       if (tracked.openUnits > 0) continue;
 
       const gap = this.concludes && tracked.step.overallGap?.(this.outcomes.of(tracked.step.id));
@@ -147,9 +147,9 @@ export class StepTracker {
     return this.plan.steps.includes(step.id);
   }
 
-  private of(job: Job): Tracked {
-    const tracked = this.tracked.get(job.task.step);
-    if (!tracked) throw new Error(`The step ${job.task.step} is not part of this scan`);
+  private of(unit: ScheduledUnit): Tracked {
+    const tracked = this.tracked.get(unit.task.step);
+    if (!tracked) throw new Error(`The step ${unit.task.step} is not part of this scan`);
     return tracked;
   }
 }

@@ -10,8 +10,8 @@ import type { Observation, Withheld } from '../../shared/contracts/observations.
 import type { Report } from '../../shared/contracts/report.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import type { Knowledge } from '../intel/knowledge.js';
-import type { Control } from '../web/classifier/control.js';
 import type { Check, CheckInfo, Detection } from './check.js';
+import type { Control } from './control.js';
 import type { Notebook } from './notebook.js';
 import type { Plan } from './plan.js';
 
@@ -33,7 +33,7 @@ export interface Step {
   ignoresSignIn?: boolean;
   /** Its flaws are a web application's, so a retest must show that it has met the same application. */
   testsApplication?: boolean;
-  /** It starts only once all else is over, the revisits of earlier findings included. */
+  /** It starts only once all else is over, the retests of earlier findings included. */
   isLast?: boolean;
   /** Why the step is skipped when it meets nothing to work on. */
   nothingToDo: string;

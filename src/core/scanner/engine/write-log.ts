@@ -1,9 +1,9 @@
 import type { WriteRecord } from '../../platform/net/http/client.js';
 import { valuesOf, withoutTokens } from '../../platform/net/writes/describe.js';
+import { MARKER_PREFIX } from '../../shared/catalogue/marker.js';
 import type { SentWrite } from '../../shared/contracts/observations.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import { listSome, newId, plural, truncate } from '../../shared/support/text.js';
-import { MARKER_PREFIX } from '../web/pages/marker.js';
 import type { Plan } from './plan.js';
 
 const MAX_VALUE_LENGTH = 300;
@@ -11,7 +11,7 @@ const MAX_VALUE_LENGTH = 300;
 let writesLogged = 0;
 
 /** A write, as the clean-up list shows it. */
-export function entryOfWrite({ request, at, status, restores }: WriteRecord, redactor: Redactor): SentWrite {
+export function sentWriteOf({ request, at, status, restores }: WriteRecord, redactor: Redactor): SentWrite {
   const values = valuesOf(request).map(({ name, value }) => ({
     name,
     value: shortened(redactor.field(name, value)),

@@ -3,6 +3,7 @@
 
 import { bodyPairsOf, namesAction, type Pair } from '../../platform/net/writes/parameters.js';
 import type { Finding } from '../../shared/contracts/finding.js';
+import { familyOf, withRoute } from './fingerprint.js';
 import { isUrl } from './location.js';
 
 // Routes are part of fingerprints, so a change to these rules gives stored findings new ones.
@@ -73,4 +74,14 @@ function pairsInBody(request: string): Pair[] {
   return type === undefined
     ? []
     : bodyPairsOf({ headers: { 'content-type': type }, body: request.slice(end + 2) });
+}
+
+/** By family: a project's findings whose fingerprints hold no route. */
+export type KnownRoutes = ReadonlyMap<string, FindingPlaces & { fingerprint: string }>;
+
+/** A finding keeps its fingerprint, and so its id and triage, wherever it has been seen. It takes in no other route. */
+export function fingerprintOnRoute(fingerprint: string, route: string, known: KnownRoutes): string {
+  const stored = known.get(familyOf(fingerprint));
+  if (stored && wasSeenOn(route, stored)) return stored.fingerprint;
+  return stored || route !== '' ? withRoute(fingerprint, route) : fingerprint;
 }

@@ -1,11 +1,11 @@
 import { headerValues, mediaTypeOf } from '../../platform/net/http-message.js';
-import type { EarlierFinding, Witness } from '../../results/scans/earlier-findings.js';
-import type { Job } from '../engine/recorder.js';
+import type { ScheduledUnit } from '../engine/recorder.js';
 import { scriptTask } from '../steps/js-scan/script-task.js';
 import { sideFileTask } from '../steps/js-scan/side-file-task.js';
 import { passwordOverHttp } from '../steps/web-crawl/checks/password-over-http.js';
 import { domXssTask } from '../steps/xss-scan/dom-task.js';
 import { NOT_SHOWN, storedXss } from '../steps/xss-scan/stored-tasks.js';
+import type { EarlierFinding, Witness } from './earlier-finding.js';
 import type { Testimony } from './retest-unit.js';
 import type { SameApplication } from './same-application.js';
 import type { Watched, WatchedHttp } from './watched-http.js';
@@ -18,7 +18,7 @@ export class Caveats {
   private ownerServed: Promise<boolean> | undefined;
 
   constructor(
-    private readonly job: Job & { witness: Witness },
+    private readonly job: ScheduledUnit & { witness: Witness },
     private readonly http: WatchedHttp,
     private readonly application: SameApplication,
   ) {
@@ -92,7 +92,7 @@ export class Caveats {
   private refusalOfEveryValue(): number | undefined {
     const { input, witness } = this.job;
     if (
-      witness.shutStatus !== null ||
+      witness.errorStatus !== null ||
       typeof input !== 'object' ||
       input === null ||
       !['operation', 'input', 'formOn'].some((key) => key in input)

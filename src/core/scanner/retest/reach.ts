@@ -1,11 +1,11 @@
 import { type HttpResponse, redirectOf } from '../../platform/net/http-message.js';
 import { isSameSiteRedirect } from '../../platform/net/scope.js';
-import type { Witness } from '../../results/scans/earlier-findings.js';
 import { groupBy } from '../../shared/support/group.js';
 import { classify, type ResponseCode } from '../web/classifier/classify.js';
 import { isSamePage } from '../web/classifier/compare.js';
 import { profileOf } from '../web/classifier/profile.js';
 import { ordinaryAt } from '../web/classifier/record-control.js';
+import type { Witness } from './earlier-finding.js';
 import type { SameApplication } from './same-application.js';
 import type { Watched, WatchedHttp } from './watched-http.js';
 
@@ -83,7 +83,7 @@ export function outageIn(seen: readonly Watched[]): string | undefined {
 async function judge(group: readonly Watched[], circumstances: Circumstances): Promise<Way> {
   const { isExposure, isPassive, provesReach, witness, application, http } = circumstances;
   const isDealtWith = ({ is, code, response }: Watched): boolean =>
-    response.status === witness.shutStatus ||
+    response.status === witness.errorStatus ||
     (is === 'application' && (code !== 'redirect' || methodOf(response) !== 'GET'));
   const [worst] = group.toSorted(
     (a, b) => MAX_TELLING_FIRST.indexOf(a.code) - MAX_TELLING_FIRST.indexOf(b.code),

@@ -1,19 +1,19 @@
 import type { Gate } from '../../platform/net/gate.js';
 import type { Scope } from '../../platform/net/scope.js';
 import { WithheldError } from '../../platform/net/writes/policy.js';
-import type { Witness } from '../../results/scans/earlier-findings.js';
 import type { Evidence } from '../../shared/contracts/finding.js';
 import type { Report } from '../../shared/contracts/report.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import { applicable, type Check, type CheckInfo, type Detection } from '../engine/check.js';
 import type { Notebook } from '../engine/notebook.js';
 import type { Plan } from '../engine/plan.js';
-import type { Job } from '../engine/recorder.js';
-import { reasonOfFailure, type Site } from '../engine/running-unit.js';
+import type { ScheduledUnit } from '../engine/recorder.js';
+import { reasonOfFailure, type ScanContext } from '../engine/running-unit.js';
 import type { CoverageNote, Task, Unit } from '../engine/step.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import { isUrl } from '../places/location.js';
 import { evidenceOf } from '../web/pages/evidence.js';
+import type { Witness } from './earlier-finding.js';
 import { NO_CONTROL, outageIn, type Way, wayTo } from './reach.js';
 import { SameApplication } from './same-application.js';
 import type { Watched, WatchedHttp } from './watched-http.js';
@@ -64,19 +64,19 @@ export class RevisitUnit implements Unit {
   private seen: readonly Watched[] = [];
 
   constructor(
-    private readonly job: Job,
-    private readonly site: Site,
+    private readonly job: ScheduledUnit,
+    private readonly scan: ScanContext,
     readonly http: WatchedHttp,
     private readonly hearing: Hearing,
   ) {
-    this.plan = site.plan;
-    this.scope = site.scope;
-    this.notes = site.notes;
-    this.gate = site.gate;
-    this.signal = site.signal;
-    this.endsAt = site.endsAt;
-    this.redactor = site.redactor;
-    this.knowledge = site.knowledge;
+    this.plan = scan.plan;
+    this.scope = scan.scope;
+    this.notes = scan.notes;
+    this.gate = scan.gate;
+    this.signal = scan.signal;
+    this.endsAt = scan.endsAt;
+    this.redactor = scan.redactor;
+    this.knowledge = scan.knowledge;
     this.onlyChecks = hearing.checks;
     this.earlier = hearing.witness;
     this.application = new SameApplication(hearing.witness, http);
@@ -87,7 +87,7 @@ export class RevisitUnit implements Unit {
       this.failure = reasonOfFailure(error, this.signal);
       if (!(error instanceof WithheldError)) return;
       this.isWithheld = true;
-      this.site.withhold(this.job, { ...error.withheld, found_on: null });
+      this.scan.withhold(this.job, { ...error.withheld, found_on: null });
     });
     this.seen = [...this.http.seen];
 
@@ -110,7 +110,7 @@ export class RevisitUnit implements Unit {
   }
 
   observe: Unit['observe'] = (observation) => {
-    if (observation.kind === 'advisories') this.site.recorder.observation(observation);
+    if (observation.kind === 'advisories') this.scan.recorder.observation(observation);
   };
 
   judge<Subject>(checks: readonly Check<Subject>[], subject: Subject): void {
@@ -125,7 +125,7 @@ export class RevisitUnit implements Unit {
   }
 
   report(check: CheckInfo, detection: Detection): void {
-    const stored = this.site.recorder.asStored(check, detection);
+    const stored = this.scan.recorder.asStored(check, detection);
     this.hearing.onDetection(check, stored);
     if (check.isOneFlawPerUnit) this.stillShown.add(check.id);
   }
@@ -135,11 +135,11 @@ export class RevisitUnit implements Unit {
   }
 
   notice(message: string): void {
-    this.site.recorder.notice(message);
+    this.scan.recorder.notice(message);
   }
 
   results(): Promise<Report> {
-    return this.site.results();
+    return this.scan.results();
   }
 
   observeProvisionally(): void {}

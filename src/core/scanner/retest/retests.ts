@@ -4,20 +4,21 @@ import { parsePorts } from '../../platform/net/ports.js';
 import { isSameSiteRedirect } from '../../platform/net/scope.js';
 import { parseTarget, portsOfUrl } from '../../platform/net/target.js';
 import { keyOf } from '../../platform/store/sql.js';
-import { type EarlierFinding, isGivenFile, type Witness } from '../../results/scans/earlier-findings.js';
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
 import { STEP_CATALOGUE, type StepId } from '../../shared/catalogue/steps.js';
 import { plural } from '../../shared/support/text.js';
 import { isReconSubject } from '../engine/domains.js';
 import { ANONYMOUS, identityOf } from '../engine/identity.js';
 import type { Plan } from '../engine/plan.js';
-import type { Job } from '../engine/recorder.js';
-import type { Site } from '../engine/running-unit.js';
+import { isGivenFile } from '../engine/plan.js';
+import type { ScheduledUnit } from '../engine/recorder.js';
+import type { ScanContext } from '../engine/running-unit.js';
 import type { Step, Task } from '../engine/step.js';
 import { familyOf } from '../places/fingerprint.js';
 import { siteOf } from '../places/location.js';
 import { controlOf } from '../web/classifier/record-control.js';
 import { Caveats } from './caveats.js';
+import type { EarlierFinding, Witness } from './earlier-finding.js';
 import { type Visitor, withTodaysForm } from './refresh-form.js';
 import { onOrigin } from './relocate.js';
 import { RevisitUnit, type Testimony } from './retest-unit.js';
@@ -39,7 +40,7 @@ interface Case {
   wasSought: boolean;
 }
 
-export interface RevisitJob extends Job {
+export interface RevisitJob extends ScheduledUnit {
   witness: Witness;
   cases: Set<Case>;
   isFollowUp: boolean;
@@ -61,13 +62,12 @@ export class Revisits {
 
   constructor(
     findings: readonly EarlierFinding[],
-    private readonly site: Site,
-    private readonly schedule: (job: RevisitJob) => void,
+    private readonly scan: ScanContext,
   ) {
-    const { plan } = site;
+    const { plan } = scan;
     this.undecided = new Set(findings);
     this.fingerprints = new Set(findings.map(({ fingerprint }) => fingerprint));
-    this.identity = site.redactor.text(identityOf(plan));
+    this.identity = scan.redactor.text(identityOf(plan));
     this.ports = portsOf(plan);
   }
 
@@ -79,7 +79,7 @@ export class Revisits {
         finding,
         awaited: 0,
         testimonies: [],
-        wasSought: isThorough && looksEverywhere(this.site.plan),
+        wasSought: isThorough && looksEverywhere(this.scan.plan),
       };
       for (const witness of finding.witnesses) {
         const job = this.jobFor(witness, step);
@@ -98,7 +98,7 @@ export class Revisits {
   }
 
   async run(job: RevisitJob): Promise<void> {
-    const { gate, recorder } = this.site;
+    const { gate, recorder } = this.scan;
     const isSignedIn = job.witness.identity !== ANONYMOUS;
     const cases = [...job.cases].filter(
       ({ finding }) => !job.isFollowUp || !recorder.hasSeen(finding.fingerprint),
@@ -107,7 +107,7 @@ export class Revisits {
       cases.length === 0
         ? new Map<Case, Testimony>()
         : await gate.withFreshCookies(isSignedIn, (http) =>
-            this.hear(job, cases, { http, isSignedIn, redactor: this.site.redactor }),
+            this.hear(job, cases, { http, isSignedIn, redactor: this.scan.redactor }),
           );
 
     for (const [{ finding }, testimony] of testimonies) this.cover(job, finding.check, testimony);
@@ -122,10 +122,10 @@ export class Revisits {
   close(stopReason: string | undefined): void {
     for (const finding of this.unseen()) {
       const step = stepOf(finding);
-      const isChosen = this.site.plan.steps.some((id) => id === step);
+      const isChosen = this.scan.plan.steps.some((id) => id === step);
       const name = step in STEP_CATALOGUE ? STEP_CATALOGUE[step as StepId].name : step;
       const reason = isChosen && stopReason ? stopReason : `${name} was not run`;
-      this.site.recorder.absence(finding.fingerprint, {
+      this.scan.recorder.absence(finding.fingerprint, {
         findingId: finding.id,
         change: 'not_retested',
         reason,
@@ -133,13 +133,17 @@ export class Revisits {
     }
   }
 
+  private schedule(job: RevisitJob): void {
+    this.scan.schedule({ ...job, run: () => this.run(job) });
+  }
+
   private async hear(stored: RevisitJob, cases: Case[], visitor: Visitor): Promise<Map<Case, Testimony>> {
-    const { recorder } = this.site;
+    const { recorder } = this.scan;
     const job = { ...stored, input: await withTodaysForm(stored.input, visitor) };
     const watched = new WatchedHttp(visitor.http);
     const shown = new Set<string>();
     const unlisted = new Set<string>();
-    const unit = new RevisitUnit(job, this.site, watched, {
+    const unit = new RevisitUnit(job, this.scan, watched, {
       checks: new Set(cases.map(({ finding }) => finding.check)),
       witness: job.witness,
       testsApplication: job.testsApplication,
@@ -148,7 +152,7 @@ export class Revisits {
         shown.add(check.id);
         // A retest has not crawled, so what the scan stored knows the site better.
         const responses = watched.seen.map(({ response }) => response);
-        const control = () => job.witness.control ?? controlOf(detection, responses, this.site.notes);
+        const control = () => job.witness.control ?? controlOf(detection, responses, this.scan.notes);
         const shownAs = recorder.fingerprintOf(check, detection);
         // The request that once showed a flaw shows the same one, whatever its route is now taken to be.
         const own = cases
@@ -191,7 +195,7 @@ export class Revisits {
         byCase.set(hearing, { isClear: false, reason: 'It still shows there, in another form' });
       // A flaw that has shown again was reached, however its page looks now.
       else if (unit.stillShows(finding.check))
-        this.site.cover(job, { status: 'completed', checks: [finding.check] });
+        this.scan.cover(job, { status: 'completed', checks: [finding.check] });
       else if (testimony) byCase.set(hearing, await caveats.weigh(testimony, finding, wasSought));
     }
     return byCase;
@@ -203,7 +207,7 @@ export class Revisits {
     const next = response && redirectOf(response);
     if (!response || !next || job.hasMoved || !isSameSiteRedirect(response.url, next)) return;
     // Credentials stay with their origin, and a stranger cannot speak for the user.
-    if (this.site.scope.check(destinationOf(next)) || (isSignedIn && !http.sendsUserHeaders(next))) return;
+    if (this.scan.scope.check(destinationOf(next)) || (isSignedIn && !http.sendsUserHeaders(next))) return;
 
     const [input, place] = onOrigin(
       [job.input, job.witness.place] as const,
@@ -219,7 +223,7 @@ export class Revisits {
   }
 
   private unseen(): EarlierFinding[] {
-    const { recorder, plan } = this.site;
+    const { recorder, plan } = this.scan;
     return [...this.undecided].filter(
       (finding) =>
         !recorder.hasSeen(finding.fingerprint) && (plan.retests !== null || this.isInScope(finding)),
@@ -228,7 +232,7 @@ export class Revisits {
 
   /** What is excluded still belongs to the scan's targets, and shows as not retested. */
   private isInScope(finding: EarlierFinding): boolean {
-    const { scope, plan } = this.site;
+    const { scope, plan } = this.scan;
     const isOfDomain = DOMAIN_STEPS.includes(stepOf(finding));
     return finding.witnesses.some(({ place }) => {
       const site = siteOf(place);
@@ -247,7 +251,7 @@ export class Revisits {
     if (!task || !input?.success) return 'This version of Parapet cannot repeat the check that found it';
 
     const port = siteOf(witness.place)?.port;
-    if (port !== undefined && !this.site.plan.retests && this.ports?.has(port) === false)
+    if (port !== undefined && !this.scan.plan.retests && this.ports?.has(port) === false)
       return `Port ${port} was not scanned`;
     const identity = step.ignoresSignIn ? ANONYMOUS : witness.identity;
     if (identity !== ANONYMOUS && identity !== this.identity) {
@@ -262,12 +266,12 @@ export class Revisits {
     witness: Witness,
     testsApplication: boolean,
   ): RevisitJob {
-    const { host, place } = task.describe(input, this.site.plan);
+    const { host, place } = task.describe(input, this.scan.plan);
     const key = keyOf(
       'revisit',
       task.id,
       witness.identity,
-      witness.shutStatus,
+      witness.errorStatus,
       witness.place,
       JSON.stringify(input),
     );
@@ -300,10 +304,10 @@ export class Revisits {
   private cover(job: RevisitJob, check: string, { isClear, way, reason }: Testimony): void {
     const isOneOfMany =
       way === 'withdrawn' && [...job.cases].every(({ finding }) => finding.witnesses.length > 1);
-    const status = this.site.plan.retests && !isOneOfMany ? 'failed' : 'skipped';
+    const status = this.scan.plan.retests && !isOneOfMany ? 'failed' : 'skipped';
     // Under no unit, so that a resumed scan drops the note and tries again.
     const unit = { ...job, key: isClear ? job.key : null };
-    this.site.cover(
+    this.scan.cover(
       unit,
       isClear
         ? { status: 'completed', checks: [check] }
@@ -316,11 +320,11 @@ export class Revisits {
     const clear = testimonies.find(({ isClear }) => isClear);
     const doubt = testimonies.find(({ isClear, way }) => !isClear && !(way === 'withdrawn' && clear));
     const telling = doubt ?? clear;
-    if (!telling || this.site.recorder.hasSeen(finding.fingerprint)) return;
+    if (!telling || this.scan.recorder.hasSeen(finding.fingerprint)) return;
 
     const places = finding.witnesses.length;
     const where = doubt ? telling.place : plural(places, 'place');
-    this.site.recorder.absence(finding.fingerprint, {
+    this.scan.recorder.absence(finding.fingerprint, {
       findingId: finding.id,
       change: doubt ? 'not_retested' : 'resolved',
       reason: places > 1 ? `${telling.reason} (${where})` : telling.reason,

@@ -1,11 +1,11 @@
 import { type HttpResponse, headerValue, redirectOf } from '../../platform/net/http-message.js';
-import type { Witness } from '../../results/scans/earlier-findings.js';
+import type { KnownPage, Sketch } from '../engine/control.js';
 import { classify } from '../web/classifier/classify.js';
 import { haveSameFrame, isSamePage } from '../web/classifier/compare.js';
-import type { KnownPage } from '../web/classifier/control.js';
 import { profileOf } from '../web/classifier/profile.js';
-import { resemblanceOf, type Sketch } from '../web/classifier/sketch.js';
+import { resemblanceOf } from '../web/classifier/sketch.js';
 import { madeUpBeside } from '../web/pages/sibling.js';
+import type { Witness } from './earlier-finding.js';
 import type { WatchedHttp } from './watched-http.js';
 
 const LENGTH_TOLERANCE = 0.25;

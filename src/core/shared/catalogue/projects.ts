@@ -3,3 +3,6 @@ export const DEFAULT_PROJECT = 'default';
 
 /** Keeps the practice site's findings apart from real ones. */
 export const DEMO_PROJECT = 'demo';
+
+/** The account of whoever can open the data folder. It cannot be deleted. */
+export const OWNER_ID = 'owner';

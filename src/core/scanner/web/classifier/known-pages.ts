@@ -1,6 +1,6 @@
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { type KnownPage, knownPageSchema } from '../../engine/control.js';
 import type { Notebook } from '../../engine/notebook.js';
-import { type KnownPage, knownPageSchema } from './control.js';
 import { type Profile, profileOf } from './profile.js';
 import { sketchOf } from './sketch.js';
 

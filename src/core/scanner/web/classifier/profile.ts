@@ -6,6 +6,7 @@ import {
   redirectOf,
 } from '../../../platform/net/http-message.js';
 import { type Json, parseJson } from '../../../shared/readers/parse-json.js';
+import type { FORMATS } from '../../engine/control.js';
 import { decodeBody } from '../extract/index.js';
 import { type Attributes, readTags } from '../extract/tags.js';
 
@@ -20,7 +21,6 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\
 const INCIDENTAL_HEADERS =
   /^(?:date|age|connection|keep-alive|content-\w+|transfer-encoding|etag|last-modified|set-cookie|vary|access-control-.*)$/;
 
-export const FORMATS = ['html', 'json', 'text', 'empty', 'redirect', 'other'] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** A response as it is compared with others: its structure, and its words without echoes, ids and times. */

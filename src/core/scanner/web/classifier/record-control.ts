@@ -1,26 +1,11 @@
-import type { SendOptions } from '../../../platform/net/http/client.js';
-import { HttpWrapper } from '../../../platform/net/http/wrapper.js';
-import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Detection } from '../../engine/check.js';
+import type { Control } from '../../engine/control.js';
 import type { Notebook } from '../../engine/notebook.js';
 import { isUrl } from '../../places/location.js';
-import type { Control } from './control.js';
 import { knownPagesBeside, layoutBeside } from './known-pages.js';
 import { profileOf } from './profile.js';
 import { sketchOf } from './sketch.js';
-
-const MAX_KEPT = 4;
-
-/** Keeps the first responses that a unit gets, among which is the ordinary one of whatever place it tests. */
-export class FirstResponses extends HttpWrapper {
-  readonly kept: HttpResponse[] = [];
-
-  async send(request: HttpRequest, options?: SendOptions): Promise<HttpResponse> {
-    const response = await this.http.send(request, options);
-    if (this.kept.length < MAX_KEPT) this.kept.push(response);
-    return response;
-  }
-}
 
 const sketches = new WeakMap<HttpResponse, Control['page']>();
 

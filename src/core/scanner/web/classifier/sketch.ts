@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
-import * as z from 'zod';
-import { FORMATS, type Profile } from './profile.js';
+import type { Sketch } from '../../engine/control.js';
+import type { Profile } from './profile.js';
 
 const SAMPLED = 20;
 const HASH_LENGTH = 4;
@@ -11,23 +11,6 @@ const RESEMBLING_SHARE = 0.6;
  * words, so a sketch can be stored of any page.
  */
 export type Sample = string;
-
-/** What is kept of a response, to know it again after its text has changed. */
-export const sketchSchema = z.object({
-  status: z.int(),
-  format: z.enum(FORMATS),
-  destination: z.string(),
-  structure: z.string(),
-  /** How many features of structure it had. */
-  size: z.int(),
-  /** Those that the site's other pages lack. An error in the site's layout has all the rest. */
-  ownStructure: z.string(),
-  ownPhrases: z.string(),
-  headers: z.string(),
-  /** Of all its structure and words. */
-  digest: z.string(),
-});
-export type Sketch = z.infer<typeof sketchSchema>;
 
 /** How a response stands to a sketch. Each is false where the status, the format or the destination differs. */
 export interface Resemblance {
