@@ -10,7 +10,7 @@ import { ParapetError, TierError } from '../shared/support/errors.js';
 import { assertOpenTo } from './closures.js';
 import type { Caller } from './context.js';
 
-/** Refuses a caller who may not make this call, or not so often. It needs no input, so no body is read before it. */
+/** Checks the caller's access and rate limit. It needs no input, so it runs before the body is read. */
 export async function admit(db: Database, { actor, source }: Caller, endpoint: Endpoint): Promise<void> {
   const action = actionOf(endpoint);
   if (endpoint.access === 'public') return action ? countVisitorAction(db, source, action) : undefined;

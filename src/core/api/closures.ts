@@ -12,7 +12,7 @@ export function isShutOut({ maintenance_mode }: ServerSettings, actor: Actor | u
   return maintenance_mode && actor?.role !== 'admin';
 }
 
-/** An account without a password has none to be stolen: it signs in by SSO, or by a link from the data folder. */
+/** An account without a password needs no second factor: it signs in by SSO, or by a link from the data folder. */
 export async function mustEnrol(
   db: Database,
   settings: ServerSettings,
@@ -22,7 +22,7 @@ export async function mustEnrol(
   return !(await hasTwoFactor(db, actor.id)) && (await getUser(db, actor.id)).password_hash !== null;
 }
 
-/** Refuses a caller whom maintenance, or the want of a second factor, keeps out. Neither binds the data folder. */
+/** Refuses a caller during maintenance, or while they lack a required second factor. The data folder's owner is exempt. */
 export async function assertOpenTo(db: Database, actor: Actor | undefined): Promise<void> {
   if (actor && isAtFolder(actor)) return;
   const settings = await readSettings(db);

@@ -19,7 +19,7 @@ export interface CallOptions {
   /** For an import, or the upload of an app. */
   files?: readonly ImportFile[];
   onProgress?(progress: ImportProgress): void;
-  /** Another import of the project has to end first. Only a data folder tells. */
+  /** Called while another import of the project has to end first. A server never calls it. */
   onWait?(): void;
 }
 
@@ -32,7 +32,7 @@ export interface Api {
   ): Promise<ResponseOf<Name>>;
 }
 
-/** The part of a call's circumstances that can be sent to another process. */
+/** The part of a call's context that can be sent to another process. */
 export interface Caller extends ClientInfo {
   actor: Actor | undefined;
   site: Serving;

@@ -40,7 +40,7 @@ export async function perform<Name extends CallName>(
   input: unknown,
 ): Promise<ResponseOf<Name>> {
   const { handlers } = await HANDLERS[groupOf(name)]();
-  // Each group's type has checked its handlers against the contracts. A name alone cannot carry that over.
+  // Each group's type checks its handlers against the contracts, but a lookup by name loses that type.
   const handler = (handlers as Record<Name, unknown>)[name] as (
     context: Context,
     input: unknown,

@@ -5,8 +5,8 @@ import { isErrorOfKind, ParapetError } from '../shared/support/errors.js';
 import type { Context } from './context.js';
 
 /**
- * Runs a handler with a caller who carries what the call is. `isVisible` then keeps a write away from the projects that
- * they audit, and their team's tier within the team's projects, so that no handler has to think of either.
+ * Runs a handler with the call's needs attached to the actor. `isVisible` then keeps writes out of audited projects,
+ * and a team's tier within the team's projects, so that no handler has to check either.
  */
 export async function withinTeamRole<Result>(
   context: Context,
@@ -24,7 +24,7 @@ export async function withinTeamRole<Result>(
     const isAboutProjects = actor.role === 'user' && !['identity', 'teams', 'sso'].includes(groupOf(name));
     const mayBeAudited = writes && isAboutProjects && isErrorOfKind(error, 'not_found');
     if (!mayBeAudited || (await seatOf(store.db, actor.id))?.role !== 'auditor') throw error;
-    // They can read it, so "there is no such thing" would be untrue.
+    // The caller can read the project, so "not found" would be untrue.
     throw new ParapetError(
       "An Auditor changes nothing in the team's projects, and this is in no other project of yours.",
       'forbidden',

@@ -5,7 +5,7 @@ import { OWNER_TIER, type Tier } from '../../shared/catalogue/tiers.js';
 import type { HourlyLimits } from '../../shared/contracts/account.js';
 import { ownerName } from '../../shared/support/owner.js';
 
-/** Who is asking, and by what right. */
+/** The user behind a call, and the credential that they used. */
 export interface Actor {
   id: string;
   /** For histories and the audit log. */
@@ -25,7 +25,7 @@ export interface Actor {
 
 export type Credential =
   | { kind: 'folder' }
-  /** Work in the background, in a user's name. */
+  /** A background job that runs in a user's name. */
   | { kind: 'job' }
   | { kind: 'session'; id: string; expiresAt: string }
   | { kind: 'token'; id: string; expiresAt: string | null; scope: TokenScope; limits: HourlyLimits };

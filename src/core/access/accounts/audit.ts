@@ -30,7 +30,7 @@ export type AuditAction =
   | `project.${'create' | 'change' | 'members' | 'export' | 'purge'}`
   | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'allow_writes' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 
-/** Give it the transaction of the change itself, so that neither is kept without the other. */
+/** Pass the transaction of the audited change, so that both are committed or neither is. */
 export async function audit(
   db: Database,
   { name, source }: Pick<Actor, 'name' | 'source'>,

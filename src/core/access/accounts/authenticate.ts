@@ -7,7 +7,7 @@ const USE_NOTED_EVERY_MS = 60_000;
 
 const USER = ['users.id', 'email', 'role', 'tier'] as const;
 
-/** Whose session or API token this is. Role and tier are read anew each time, so a change holds at once. */
+/** Finds the user of a session or API token. Role and tier are read on every call, so a change applies at once. */
 export async function authenticate(db: Database, secret: string, source: string): Promise<Actor | undefined> {
   if (secret.startsWith(PREFIXES.token)) {
     const row = await db
@@ -34,7 +34,7 @@ export async function authenticate(db: Database, secret: string, source: string)
   return actorOf(row, { kind: 'session', id: row.sessionId, expiresAt: row.access_expires_at }, source);
 }
 
-/** Not awaited: a read must not wait for an import's write lock, nor fail for this. */
+/** Not awaited: a read must not wait for an import's write lock, or fail because this update did. */
 function noteUse(
   db: Database,
   table: 'sessions' | 'api_tokens',
@@ -49,7 +49,7 @@ function noteUse(
   for (const note of notes) note.execute().catch(() => {});
 }
 
-/** Removes what has run out, and what nothing reads any more. */
+/** Deletes expired rows, and rows that are no longer read. */
 export async function forgetExpired(db: Database): Promise<void> {
   await db.deleteFrom('sessions').where('expires_at', '<', now()).execute();
   for (const table of ['links', 'team_invitations', 'sso_attempts'] as const)

@@ -3,7 +3,7 @@ import type { Database } from '../../platform/store/sql.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { nameOfUser } from './actor.js';
 
-/** Without mail, anyone can sign up with a colleague's address. Nothing is handed to such an account by that name. */
+/** Without mail, anyone can sign up with a colleague's address, so an unconfirmed account is granted nothing by its address. */
 export function assertConfirmed(user: Pick<UserRow, 'email' | 'is_confirmed'>): void {
   if (user.is_confirmed) return;
   const name = nameOfUser(user);

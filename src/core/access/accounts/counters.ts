@@ -6,7 +6,7 @@ import { SUSPICION } from '../../shared/catalogue/rate-limits.js';
 export interface Budget {
   key: string;
   limit: number;
-  /** When a count that begins now ends. */
+  /** When a counter that starts now resets. */
   resetsAt: string;
 }
 
@@ -14,7 +14,7 @@ export interface Budget {
 export async function spend(db: Database, { key, limit, resetsAt }: Budget, amount = 1): Promise<boolean> {
   if (amount > limit) return false;
   const at = now();
-  // One that was refunded in full has not begun, or its end would tell when an account last signed in.
+  // A fully refunded counter restarts. Otherwise its reset time would reveal when the account last signed in.
   const hasLapsed = sql<boolean>`(counters.resets_at <= ${at} or counters.count = 0)`;
   const sum = sql<number>`counters.count + ${amount}`;
   const spent = await db
@@ -36,7 +36,7 @@ export async function spend(db: Database, { key, limit, resetsAt }: Budget, amou
   return spent !== undefined;
 }
 
-/** Row by row: one statement would lock them in an order of PostgreSQL's, and deadlock with a spender. */
+/** Row by row: one statement would lock the rows in PostgreSQL's own order, and deadlock with `spend`. */
 export async function refund(db: Database, keys: readonly string[]): Promise<void> {
   for (const key of keys) {
     await db

@@ -65,7 +65,7 @@ export function createOwnerLink(db: Database, siteUrl: string, next?: string): P
   return createLink(db, siteUrl, { kind: 'owner', hours: LINK_HOURS.owner, userId: OWNER_ID, next });
 }
 
-/** A weak password or a wrong code leaves the link as good as it was. */
+/** A weak password or a wrong code does not use up the link. */
 export async function redeemLink(
   store: Store,
   { token, password, code }: { token: string; password?: string; code?: string },
@@ -89,7 +89,7 @@ export async function redeemLink(
   });
 }
 
-/** Does the slow checks, and gives what is to be done in the transaction that spends the link. */
+/** Does the slow checks, and returns the work for the transaction that uses up the link. */
 type Use = (
   store: Store,
   link: LinkRow,
@@ -98,7 +98,7 @@ type Use = (
 ) => Promise<(trx: Database) => Promise<UserRow>>;
 
 const USES: Record<LinkRow['kind'], Use> = {
-  // Whoever could print this link can open the data folder, and so is an admin whatever was done to the account.
+  // Whoever could print this link can open the data folder, and so is an admin whatever the account's role.
   owner:
     async (_store, _link, _secrets, { source }) =>
     async (trx) => {
@@ -125,12 +125,12 @@ const USES: Record<LinkRow['kind'], Use> = {
     const user = await getUser(store.db, link.user_id ?? '');
     const name = nameOfUser(user);
     const password_hash = await hashNewPassword(store.db, password);
-    // Counted apart from the account's sign-ins, whose lock-out the link may be meant to end.
-    // A sign-in's address is put in lower case, so the capital keeps any from sharing this count.
+    // Counted apart from the account's sign-ins, since the link may be meant to end a lockout. Sign-in keys are in
+    // lower case, so the capital letter prevents a collision.
     await attempt(store, `Recovery of ${name}`, source, () => checkSecondFactor(store, user, code));
 
     return async (trx) => {
-      // The link came by mail or from an admin, and whoever held the account before is shut out here.
+      // The link came by mail or from an admin, so whoever held the account before loses access here.
       await trx
         .updateTable('users')
         .set({ password_hash, is_confirmed: 1 })

@@ -72,7 +72,7 @@ export function changeUser(
   });
 }
 
-/** The owner's sign-in is changed only by the owner, and nobody's by a token of their own. */
+/** Only the owner changes how the owner signs in, and no API token changes how its own account does. */
 export function assertMayTakeOver(actor: Actor, user: UserRow): void {
   if (user.id === actor.id && actor.credential.kind === 'token') {
     throw new ParapetError(

@@ -20,7 +20,7 @@ export async function isPassword(hash: string | null | undefined, password: stri
   return false;
 }
 
-/** Keyboards and systems compose the same letters differently. */
+/** Normalises the password, since keyboards and systems compose the same letters differently. */
 async function hashPassword(password: string): Promise<string> {
   return (await import('@node-rs/argon2')).hash(password.normalize('NFKC'), COST);
 }

@@ -9,7 +9,7 @@ import { readCounter, spend } from './counters.js';
 /** The largest integer that both databases hold. */
 const UNLIMITED = 2 ** 31 - 1;
 
-/** A count of its own, and not of the scans that remain: deleting one refunds nothing. */
+/** Usage has its own counter, so deleting a scan refunds nothing. */
 export async function usageOf(db: Database, { id, tier }: Pick<Actor, 'id' | 'tier'>): Promise<Usage> {
   const used = (await readCounter(db, keyOfUsage(id)))?.count ?? 0;
   return { used, limit: MONTHLY_TARGETS[tier], resets_at: startOfNextMonth() };

@@ -15,7 +15,7 @@ import { RateLimitError } from '../../shared/support/errors.js';
 import { type Actor, isAtFolder } from './actor.js';
 import { type Budget, readCounter, refund, spend } from './counters.js';
 
-/** One account from all sources, and one source at all accounts, may fail this many times as often as one at one. */
+/** The limits for one account from all sources, and one source on all accounts, as a multiple of the limit for one pair. */
 const WIDER_LOGIN_FACTOR = 4;
 
 /** Counts an action towards its hourly limit, or refuses it. */
@@ -29,9 +29,9 @@ export async function countVisitorAction(db: Database, source: string, action: R
 }
 
 /**
- * Counts an attempt at an account's secrets as failed before it is judged, so that parallel guesses gain nothing.
- * An admin's limit is not doubled, which would give the account away.
- * @returns The way to take the count back.
+ * Counts a sign-in attempt as failed before it is checked, so that parallel guesses gain nothing. An admin's limit is
+ * not doubled, which would reveal the role.
+ * @returns A function that refunds the attempt.
  */
 export async function countAttempt(
   db: Database,
@@ -54,7 +54,7 @@ export async function countAttempt(
     );
 }
 
-/** After a recovery, the user is not kept out by the guesses that led to it. */
+/** Clears the failed attempts after a recovery, so that they do not lock the user out. */
 export async function forgiveAttempts(db: Database, account: string): Promise<void> {
   const start = `login as ${keyOf(account)}`;
   await db
@@ -71,7 +71,7 @@ export async function securityStateOf(db: Database, actor: Actor): Promise<Secur
     const { key, limit } = budgetOf(actor, action, settings);
     const counter = await readCounter(db, key);
     counters.push({ action, count: counter?.count ?? 0, limit, resets_at: counter?.resets_at ?? null });
-    // Triage in quantity is a day's work, and no sign of abuse.
+    // Bulk triage is normal work, not a sign of abuse.
     if (action !== 'triage') isSuspicious ||= (counter?.flagged_at ?? '') > fromNow(-SUSPICION.lastsMs);
   }
   return {
@@ -104,7 +104,7 @@ function loginKey(account: string, source: string): string {
   return `login as ${keyOf(account)} from ${networkOf(source)}`;
 }
 
-/** One IPv6 host has a whole /64 to choose from. */
+/** One IPv6 host can use any address of its /64. */
 function networkOf(source: string): string {
   if (!ipaddr.isValid(source)) return keyOf(source);
   const address = ipaddr.process(source);

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 
-/** Each kind of secret shows what it is, to a person and to a scanner of leaked credentials. */
+/** The prefix tells a person, or a scanner for leaked credentials, which kind of secret it is. */
 export const PREFIXES = {
   access: 'ppa_',
   refresh: 'ppr_',
@@ -16,7 +16,7 @@ export function newSecret(kind: keyof typeof PREFIXES): string {
   return PREFIXES[kind] + randomBytes(32).toString('base64url');
 }
 
-/** A fast hash is enough for what is random. */
+/** A fast hash is enough for a random secret. */
 export function hashOf(secret: string): string {
   return createHash('sha256').update(secret).digest('base64url');
 }

@@ -17,7 +17,7 @@ import { findUserByEmail, insertUser } from './users.js';
 
 const MAILS_AN_HOUR = 3;
 
-/** What a visitor's request needs of the server. */
+/** What an anonymous user's request needs from the server. */
 export interface Reception {
   siteName: string;
   siteUrl: string;
@@ -98,7 +98,7 @@ export async function changeOwnAccount(
 ): Promise<void> {
   const { full_name, password } = changes;
   const email = changes.email === actor.name ? undefined : changes.email;
-  // A refusal for an address that is taken would tell anyone else that it has an account.
+  // Refusing a taken address would tell a non-admin that it has an account.
   if (email !== undefined && actor.role !== 'admin') {
     throw new ParapetError('Ask an admin to change your e-mail address.', 'forbidden');
   }
@@ -115,7 +115,7 @@ export async function changeOwnAccount(
   });
 }
 
-/** An address gets few mails an hour, whoever asks. */
+/** Mails to one address are limited by the hour, whoever triggers them. */
 function mailLater(
   store: Store,
   to: string,

@@ -14,7 +14,7 @@ import { describeUser, getUser } from './users.js';
 
 const ACCESS_MS = HOUR_MS;
 export const MAX_SESSION_MS = 30 * 24 * HOUR_MS;
-/** Two tabs or commands may refresh at once, and the slower is no thief. */
+/** Two tabs or commands may refresh at once. Within this time, a reused token does not count as stolen. */
 const RACE_MS = 30_000;
 
 /** Where a request came from. */
@@ -53,7 +53,7 @@ export async function openSession(
   return grant;
 }
 
-/** Exchanges a refresh token, once. One that comes back later was copied, and ends its session. */
+/** Exchanges a refresh token, once. A token that is used again later was copied, and its session is ended. */
 export async function refreshSession(db: Database, token: string, { source }: ClientInfo): Promise<Grant> {
   const hash = hashOf(token);
   const { session_timeout } = await readSettings(db);
@@ -64,7 +64,7 @@ export async function refreshSession(db: Database, token: string, { source }: Cl
       .where('refresh_hash', '=', hash)
       .where('expires_at', '>', now())
       .where('created_at', '>', fromNow(-MAX_SESSION_MS))
-      // A time-out that was shortened since binds this session too.
+      // A shortened timeout also applies to existing sessions.
       .where('last_used_at', '>', fromNow(-session_timeout * HOUR_MS))
       .returning(['id', 'user_id'])
       .executeTakeFirst();

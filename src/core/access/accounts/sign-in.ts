@@ -34,7 +34,7 @@ export async function signIn(
     return found;
   });
   return store.db.transaction().execute(async (trx) => {
-    // The password may have been changed while it was checked, to shut out this very visitor.
+    // The password may have been changed during the check, precisely to lock this caller out.
     const current = await getUser(trx, user.id);
     if (current.password_hash !== user.password_hash)
       throw new ParapetError('Invalid login credentials', 'unauthenticated');
@@ -82,7 +82,7 @@ export async function attempt<Result>(
     await takeBack();
     return result;
   } catch (error) {
-    // What is no address may be a password, typed into the wrong field.
+    // Text that is not an address may be a password typed into the wrong field.
     const name = emailSchema.safeParse(account).data ?? 'unknown';
     if (isErrorOfKind(error, 'code_required') || !(error instanceof ParapetError)) await takeBack();
     else await audit(db, { name, source }, 'session.sign_in_failed', name, error.message);

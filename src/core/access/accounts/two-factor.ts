@@ -35,7 +35,7 @@ export async function enrolFactor(
   return { id: factor.id, secret: totp.secret.base32, uri: totp.toString() };
 }
 
-/** Gives the recovery codes, this once. */
+/** Returns the recovery codes, which are shown only once. */
 export async function turnOnFactor(store: Store, actor: Actor, id: string, code: string): Promise<string[]> {
   const factor = await factorOf(store.db, actor.id);
   if (factor?.id !== id || factor.last_step !== null) throw noSuchFactor();
@@ -94,7 +94,7 @@ function factorOf(db: Database, userId: string) {
   return db.selectFrom('factors').selectAll().where('user_id', '=', userId).executeTakeFirst();
 }
 
-/** The period that a code belongs to: this one, or for a clock that is off one of its neighbours. */
+/** The TOTP period of a code: the current one or, allowing for clock skew, an adjacent one. */
 async function stepOf(secret: string, code: string): Promise<number | undefined> {
   const token = bare(code);
   if (!/^\d{6}$/.test(token)) return undefined;

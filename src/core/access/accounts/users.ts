@@ -13,7 +13,7 @@ export type NewUser = { email: string } & Partial<
   Pick<UserRow, 'full_name' | 'role' | 'tier' | 'password_hash'>
 >;
 
-/** Gives nothing if the address has an account. */
+/** Returns undefined if the address already has an account. */
 export function insertUser(
   db: Database,
   user: NewUser,

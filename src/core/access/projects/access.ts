@@ -13,8 +13,8 @@ import { ensureProject, findProject, isNamed, noSuchProject, projectOf } from '.
 import { teamProjectsOf, tierIn } from './team-seats.js';
 
 /**
- * `read` covers a moderator's triage. `change` is all that sends traffic, adds results or hides them.
- * Whichever is asked for, a call that writes finds none of the projects that its caller only audits.
+ * `read` includes a moderator's triage. `change` is anything that sends traffic, adds results or hides them. With
+ * either, a call that writes never finds a project that its caller only audits.
  */
 export type Need = 'read' | 'change';
 
@@ -27,7 +27,7 @@ export function isMember({ id, call }: Member, projectIdColumn: string): Express
     union all select project_id from project_members where user_id = ${id} union all ${ofTeam})`;
 }
 
-/** Every query on a caller's behalf is narrowed by this, so that what they cannot see does not seem to exist. */
+/** Filters every query made for a caller, so that a hidden project looks like one that does not exist. */
 export function isVisible(actor: Actor, projectIdColumn: string): Expression<SqlBool> {
   return isModerator(actor.role) && !actor.call?.teamTier ? sql`1 = 1` : isMember(actor, projectIdColumn);
 }
@@ -71,7 +71,7 @@ export async function chooseProject(
   need: Need,
 ): Promise<Project> {
   const reference = given ?? DEFAULT_PROJECT;
-  // It is looked for among all that they see, so that a refusal can say why.
+  // Searches every project that the caller can see, so that a refusal can give its reason.
   const { call, ...viewer } = actor;
   const project = isNamed({ name: DEFAULT_PROJECT }, reference)
     ? await ensureProject(db, DEFAULT_PROJECT, actor.id)
@@ -109,7 +109,7 @@ async function findOthers(
     .select('id')
     .where(owner === OWNER_ID ? 'id' : 'email', '=', owner.toLowerCase());
   const named = (await visible.where('owner_id', 'in', owners).execute()).find((row) => isNamed(row, name));
-  // Results that are put into a colleague's project by their address must not reach whoever took that address.
+  // Results sent to a colleague's project by e-mail address must not reach someone who only claimed that address.
   if (named && need === 'change' && !(await isAmong(db, named.id, isMember(actor, 'projects.id'))))
     assertConfirmed(await getUser(db, named.owner_id));
   return named && projectOf(named);

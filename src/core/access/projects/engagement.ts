@@ -27,7 +27,7 @@ export async function saveEngagement(
   await db.updateTable('projects').set({ engagement }).where('id', '=', projectId).execute();
 }
 
-/** What is left out stays as it is. */
+/** Fields that are left out keep their values. */
 export function amended(engagement: Engagement, changes: Partial<Engagement>): Engagement {
   const result = validate(
     engagementSchema,

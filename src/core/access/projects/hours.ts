@@ -5,7 +5,7 @@ const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'
 const MINUTES_A_DAY = 24 * 60;
 
 interface Window {
-  /** The days on which it opens, Monday being 0. It may close on the next. */
+  /** The days on which the window opens, Monday being 0. It may close on the next day. */
   days: Set<number>;
   opens: number;
   closes: number;

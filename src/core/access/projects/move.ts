@@ -3,7 +3,7 @@ import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
 import { truncate } from '../../shared/support/text.js';
 import { type Holder, isNamed, isNameTaken, namedColumns } from './projects.js';
 
-/** Gives a project to another holder. Where its name is taken there, it is named after where it came from. */
+/** Transfers a project. If the new owner has one of that name, the previous owner is added to the name. */
 export async function moveProject(
   trx: Database,
   project: { id: string; name: string },

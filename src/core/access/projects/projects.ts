@@ -19,14 +19,14 @@ import { clockOf, parseWindow } from './hours.js';
 
 const NO_RULES: ProjectRules = { allow: [], hours: [], timezone: 'UTC' };
 
-/** What is left out stays as it is. */
+/** Fields that are left out keep their values. */
 export interface ProjectChanges extends Partial<ProjectRules> {
   name?: string;
   description?: string;
   due_days?: Partial<DueDays>;
 }
 
-/** Whose a project is. A team's names are apart from its owner's own. */
+/** Who owns a project. A team's project names are separate from its owner's. */
 export type Holder = Pick<ProjectRow, 'owner_id' | 'team_id'>;
 
 export function noSuchProject(name: string): ParapetError {
@@ -79,7 +79,7 @@ export function updateProject(db: Database, id: string, changes: ProjectChanges)
   });
 }
 
-/** Each user's names are their own, so that no refusal tells of another's projects. */
+/** Names are scoped to their owner, so that no error reveals another user's projects. */
 export async function findProject(db: Database, name: string, ownerId: string): Promise<Project | undefined> {
   const row = await db
     .selectFrom('projects')
@@ -174,7 +174,7 @@ export async function isNameTaken(db: Database, name: string, holder: Holder): P
   );
 }
 
-/** No name holds a tab. */
+/** A tab separates the parts, since no name contains one. */
 function keyOfName(name: string, ownerId: string): string {
   const key = storable(name.trim().normalize('NFC').toLowerCase());
   return ownerId === OWNER_ID ? key : `${ownerId}\t${key}`;

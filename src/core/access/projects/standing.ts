@@ -5,10 +5,7 @@ import { type Actor, actorOf } from '../accounts/actor.js';
 import { canChange } from './access.js';
 import { tierIn } from './team-seats.js';
 
-/**
- * The user in whose name background work runs, with the rights that they have today.
- * Where those no longer cover it, the reason.
- */
+/** The user that a background job runs as, with their current rights, or the reason why those no longer suffice. */
 export async function standingOf(
   db: Database,
   userId: string | null,

@@ -15,7 +15,7 @@ const MEMBERS = sql`team_members as member
   join teams as team on team.id = member.team_id
   join users as holder on holder.id = team.owner_id`;
 
-/** Worked out from the owner's present tier, so that a downgrade holds at once and an upgrade brings all back. */
+/** Computed from the owner's current tier, so that a downgrade applies at once and an upgrade restores every seat. */
 const IS_SEATED = sql<SqlBool>`(member.user_id = team.owner_id or holder.tier = 'Enterprise' or (holder.tier = 'Team' and (
   select count(*) from team_members as elder
   where elder.team_id = team.id and elder.user_id <> team.owner_id

@@ -16,7 +16,7 @@ import { activeProvider, redirectUriOf } from './providers.js';
 
 const ATTEMPT_MS = 600_000;
 
-/** What a browser brings back from the provider. */
+/** What the browser brings back from the identity provider. */
 interface Arrival {
   provider: string;
   secret: string;
@@ -24,8 +24,8 @@ interface Arrival {
 }
 
 /**
- * Begins a sign-in, or for `linker` the linking of an identity. The answer is good only together with the secret,
- * which stays in the tab that set out. A strict cookie would not come along on the way back from the provider.
+ * Starts a sign-in or, for `linker`, the linking of an identity. The provider's response is valid only with the secret
+ * that stays in the starting tab. A SameSite=Strict cookie would not be sent on the redirect back.
  */
 export async function depart(
   store: Store,
@@ -79,7 +79,8 @@ export async function finishSignIn(
   const provider = await activeProvider(db, arrival.provider);
   const userId = (await vouchedFor(db, arrival)) ?? (await vouch(store, siteUrl, provider, arrival, visitor));
   const user = await getUser(db, userId);
-  // Without a code to guess, someone else's wrong passwords need not keep the user out.
+  // The lockout applies only where there is a code to guess. Otherwise another person's wrong passwords would block
+  // SSO.
   if (await hasTwoFactor(db, user.id))
     await attempt(store, nameOfUser(user), visitor.source, () =>
       checkSecondFactor(store, user, arrival.code),
@@ -91,7 +92,7 @@ export async function finishSignIn(
   });
 }
 
-/** Gives the id of the account that the provider's answer stands for. */
+/** Returns the id of the account that the provider's response identifies. */
 async function vouch(
   store: Store,
   siteUrl: string,

@@ -14,7 +14,7 @@ import { activeProviders, describeProvider, domainsOf, SERVER_PROVIDER, signInUr
 
 type Account = Pick<UserRow, 'id' | 'role'>;
 
-/** A team chooses its provider, so that speaks for nobody outside it, and for nobody with powers over the server. */
+/** A team chooses its own provider, so that provider signs in only its members, and nobody with a server-wide role. */
 async function maySpeakFor(db: Database, { team_id }: ProviderRow, { id, role }: Account): Promise<boolean> {
   return (
     team_id === null || (role === 'user' && id !== OWNER_ID && (await seatOf(db, id))?.teamId === team_id)

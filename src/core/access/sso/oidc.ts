@@ -31,7 +31,7 @@ const claimsSchema = z.object({
   name: nameSchema.catch(''),
 });
 
-/** Whom a provider vouches for. */
+/** The identity that a provider asserts. */
 export type Claims = z.infer<typeof claimsSchema>;
 
 export function checkProvider(store: Store, provider: ProviderRow): Promise<void> {
@@ -42,7 +42,7 @@ export function checkProvider(store: Store, provider: ProviderRow): Promise<void
   });
 }
 
-/** Where to send the browser, and what its answer must be checked against. */
+/** The URL to send the browser to, and the values to check the provider's response against. */
 export function requestAuthorization(
   store: Store,
   provider: ProviderRow,
@@ -66,7 +66,7 @@ export function requestAuthorization(
   });
 }
 
-/** Exchanges the code in the provider's answer. Its tokens are used here, and not kept. */
+/** Exchanges the authorization code. The tokens are used here and not stored. */
 export function redeemAuthorization(
   store: Store,
   provider: ProviderRow,
@@ -97,7 +97,7 @@ async function withProvider<Result>(
   const options = {
     [oidc.customFetch]: await fetchFor(store.db, provider, secret),
     timeout: TIMEOUT_SECONDS,
-    // The transport keeps plain HTTP to private addresses.
+    // Safe because the transport allows plain HTTP to private addresses only.
     execute: [
       oidc.enableNonRepudiationChecks,
       ...(issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : []),
@@ -121,7 +121,7 @@ function authenticationBy(secret: string): oidc.ClientAuth {
   };
 }
 
-/** The library wraps what went wrong in general words. */
+/** The library wraps the real cause in a generic error. */
 function problemOf(error: unknown): string {
   if (error instanceof oidc.AuthorizationResponseError || error instanceof oidc.ResponseBodyError)
     return `It answered ${[error.error, error.error_description].filter(Boolean).join(': ')}`;

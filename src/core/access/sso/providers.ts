@@ -15,7 +15,7 @@ import { checkProvider } from './oidc.js';
 
 export const SERVER_PROVIDER = 'server';
 
-// Given the address of the document itself, the library would not compare the issuer in it.
+// Given the URL of the discovery document itself, the library would not verify the issuer in it.
 const issuerSchema = baseUrlSchema.refine(
   (url) => !URL.canParse(url) || !new URL(url).href.includes('/.well-known/'),
   'expected the issuer itself, without /.well-known/…',
@@ -30,7 +30,7 @@ interface ProviderWish {
   domains?: string[];
 }
 
-/** Each provider has its own, so that one cannot be handed the code that another has issued. */
+/** Each provider has its own redirect URI, so that none receives a code that another issued. */
 export function redirectUriOf(siteUrl: string, providerId: string): string {
   return `${siteUrl}/sso/${providerId}`;
 }
@@ -47,7 +47,7 @@ export function domainsOf({ domains }: ProviderRow): string[] {
   return z.array(z.string()).parse(JSON.parse(domains));
 }
 
-/** Those of the named providers that are in service. A team's rests while its tier is below Team. */
+/** The active providers among these. A team's provider is inactive while its tier is below Team. */
 export async function activeProviders(db: Database, ids: readonly string[]): Promise<ProviderRow[]> {
   const active: ProviderRow[] = [];
   for (const id of new Set(ids)) {
@@ -90,7 +90,7 @@ export async function saveProvider(
   const { label, client_id, creates_accounts = false, domains = [] } = wish;
   const issuer = validate(issuerSchema, wish.issuer, 'issuer');
   const before = await findProvider(store.db, id);
-  // The stored secret never goes to a new address.
+  // The stored secret is never sent to a new issuer.
   const kept = before?.issuer === issuer && before.client_id === client_id ? before.client_secret : undefined;
   const client_secret = wish.client_secret === undefined ? kept : store.vault.seal(wish.client_secret);
   if (client_secret === undefined) throw new ParapetError('A new issuer or client needs its client secret.');
@@ -108,7 +108,7 @@ export async function saveProvider(
   };
   await checkProvider(store, row);
   await store.db.transaction().execute(async (trx) => {
-    // Its identities and attempts go with it: what one provider vouched for, another must not inherit.
+    // Deletes the provider's identities and attempts too, so that the next provider inherits none.
     await trx
       .deleteFrom('sso_providers')
       .where('id', '=', id)

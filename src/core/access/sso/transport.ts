@@ -6,7 +6,7 @@ import type { Database } from '../../platform/store/sql.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
 import { NEVER_ABORTS } from '../../shared/support/abort.js';
 
-/** Sends the library's requests through the outside client, under the address rules of whoever saved the provider. */
+/** Sends the library's requests through the external client, under the address rules of whoever saved the provider. */
 export async function fetchFor(db: Database, provider: ProviderRow, secret: string): Promise<CustomFetch> {
   const saver = await db
     .selectFrom('users')

@@ -26,7 +26,7 @@ export function pathOfInvitation(token: string): string {
   return `/join#invite=${token}`;
 }
 
-/** It never looks among the accounts, so neither its response nor its time tells whether the address has one. */
+/** Never looks up accounts, so neither the response nor its timing reveals whether the address has one. */
 export async function invite(
   store: Store,
   actor: Actor,
@@ -127,7 +127,7 @@ async function makeWayFor(trx: Database, team: TieredTeam, email: string): Promi
     .execute();
 }
 
-/** Apart from the count of recovery mails, which invitations could otherwise use up. */
+/** Counted separately from recovery mails, whose limit invitations could otherwise use up. */
 async function countMail(trx: Database, to: string): Promise<void> {
   const budget = { key: `invitations to ${keyOf(to)}`, limit: MAILS_AN_HOUR, resetsAt: fromNow(HOUR_MS) };
   if (!(await spend(trx, budget)))

@@ -19,7 +19,7 @@ interface Application {
   full_name?: string;
 }
 
-/** Where sign-up is off, an invitation makes an account only by the will of one of the server's admins. */
+/** With sign-up off, an invitation creates an account only if a server admin allows it. */
 export async function invitationsCreateAccounts(
   db: Database,
   inviter: Role,
@@ -79,7 +79,7 @@ export async function signUpInvited(
       reception,
     );
   } catch (error) {
-    // A weak password leaves the invitation as good as it was.
+    // A weak password does not use up the invitation.
     if (!allowsSignUp) await row.set({ has_signed_up: 0 }).execute();
     throw error;
   }
@@ -92,7 +92,7 @@ export function acceptInvitation(db: Database, actor: Actor, token: string): Pro
     const team = await lockTeam(trx, invitation.team_id);
     const spending = trx.deleteFrom('team_invitations').where('id', '=', invitation.id).returning('id');
     if (!team || !(await spending.executeTakeFirst())) throw spentInvitation();
-    // It held a seat, but the team's tier may have dropped since.
+    // The invitation held a seat, but the team's tier may have dropped since.
     await assertFreeSeat(trx, team, 0);
     await addMember(trx, team.id, actor.id, invitation.role);
     if (invitation.is_mailed) await confirmAddress(trx, actor.id);

@@ -63,7 +63,7 @@ export function deleteTeam(db: Database, actor: Actor): Promise<void> {
   });
 }
 
-/** From then on the team alone decides who sees it, and it stays when the giver leaves. */
+/** From then on the team alone decides who sees the project, and keeps it if the sharer leaves. */
 export function shareProject(db: Database, actor: Actor, reference: string): Promise<void> {
   return db.transaction().execute(async (trx) => {
     const team = await teamToManage(trx, actor);

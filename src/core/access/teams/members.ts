@@ -64,7 +64,7 @@ async function endMembership(trx: Database, team: TeamRow, userId: string): Prom
     .execute();
 }
 
-/** Whoever is no Admin any more could otherwise come back by a link that they kept. */
+/** A former Admin could otherwise rejoin with an invitation link that they kept. */
 async function withdrawInvitationsOf(trx: Database, userId: string): Promise<void> {
   await trx.deleteFrom('team_invitations').where('invited_by', '=', userId).execute();
 }

@@ -19,7 +19,7 @@ export async function passTeam(
   await audit(trx, actor, 'team.owner', team.name, `to ${nameOfUser(heir)}`);
 }
 
-/** Before an account is deleted: its team goes to the member of the widest role and longest standing, or with it. */
+/** Before an account is deleted: its team passes to the longest-serving member of the highest role, or is deleted too. */
 export async function handOverTeam(trx: Database, leaver: UserRow): Promise<void> {
   const membership = await membershipOf(trx, leaver.id);
   const team = membership && (await lockTeam(trx, membership.team_id));

@@ -18,7 +18,7 @@ import { UNEXPECTED_RESPONSE } from './errors.js';
 import { followEvents } from './events.js';
 import { type ServerResponse, Transport, type TransportOptions } from './transport.js';
 
-/** Time for another process, which refreshed first, to save what it was given. */
+/** Time for another process that refreshed first to save its new tokens. */
 const RIVAL_MS = 500;
 
 export type SessionTokens = Pick<Grant, 'access_token' | 'refresh_token' | 'expires_at'>;
@@ -87,7 +87,7 @@ export class ApiClient implements Api {
         options,
       );
     } catch (error) {
-      // A call that was refused at the door did nothing, and can be made again, unless its files are spent.
+      // A call that failed authentication did nothing, and can be retried unless its files were consumed.
       if (!tokens || !isErrorOfKind(error, 'unauthenticated') || endpoint.takesFiles) throw error;
       return this.transport.send(
         endpoint,
@@ -125,7 +125,7 @@ export class ApiClient implements Api {
     }
   }
 
-  /** As it came, with any fields that a later server has added. */
+  /** Returns the body unchanged, with any fields that a newer server has added. */
   private async read({ response: schema }: Endpoint, { body }: ServerResponse): Promise<unknown> {
     const value = parseJson(
       await body.text().catch((error: unknown) => Promise.reject(this.transport.explain(error))),

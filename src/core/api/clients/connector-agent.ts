@@ -12,13 +12,13 @@ import { VERSION } from '../../shared/support/version.js';
 import { ApiClient } from './api-client.js';
 import { ApiError } from './errors.js';
 
-/** Load and traffic are differences, so the first report needs an earlier look. */
+/** Load and traffic are differences, so the first report needs an earlier sample. */
 const FIRST_LOOK_MS = 1000;
 
 export interface AgentOptions {
-  /** Where its credential is kept. */
+  /** The folder that holds the connector's credential. */
   home: string;
-  /** By default, the one that it enrolled with. */
+  /** By default, the server that the connector enrolled with. */
   server?: string;
   token?: string;
   intervalMs: number;
@@ -28,7 +28,7 @@ export interface AgentOptions {
   tell(line: string): void;
 }
 
-/** Reports this machine's figures until it is stopped or revoked. It listens nowhere, and obeys no response. */
+/** Reports this machine's metrics until stopped or revoked. It opens no port and takes no commands from responses. */
 export async function runAgent(options: AgentOptions): Promise<void> {
   const { signal, tell } = options;
   const { server, start } = choose(options);
@@ -54,7 +54,7 @@ export async function runAgent(options: AgentOptions): Promise<void> {
   }
 }
 
-/** The server, and either the enrolment to go on with or the token to swap. */
+/** The server, and either the existing enrolment or the token to exchange. */
 function choose({ home, server: given, token }: AgentOptions): { server: string; start: Enrolment | string } {
   const saved = readEnrolment(home);
   const server = given?.replace(/\/+$/, '') ?? saved?.server;
@@ -89,7 +89,7 @@ async function enrol(
   return enrolment;
 }
 
-/** Tries until it succeeds, or the server says that it never will. Each kind of trouble is told once. */
+/** Retries until success or a permanent refusal. Each kind of failure is reported once. */
 async function persist<Result>(attempt: () => Promise<Result>, options: AgentOptions): Promise<Result> {
   let told: string | undefined;
   for (;;) {

@@ -5,7 +5,7 @@ import { truncate } from '../../shared/support/text.js';
 
 export const UNEXPECTED_RESPONSE = 'Network error or unexpected response format';
 
-/** The server answered, and not with success. */
+/** The server responded with an error. */
 export class ApiError extends ParapetError {
   override name = 'ApiError';
   /** The same failure as the library would have thrown it. Undefined if the response was not Parapet's. */
@@ -23,7 +23,7 @@ export class ApiError extends ParapetError {
   }
 }
 
-/** No answer came. */
+/** The server did not respond. */
 export class ConnectionError extends ParapetError {
   override name = 'ConnectionError';
 

@@ -13,7 +13,7 @@ const PAUSES_MS = [1000, 2000, 5000, ...Array<number>(11).fill(10_000)];
 
 const updateSchema = z.union([scanEventSchema, progressEventSchema]);
 
-/** A scan's updates, each once and in order, across cut connections. The signal ends them quietly. */
+/** A scan's updates, each once and in order, across reconnections. Aborting the signal ends them without an error. */
 export async function* followEvents(
   first: ServerResponse,
   reconnect: (after: number | undefined) => Promise<ServerResponse>,

@@ -47,7 +47,7 @@ export class Transport {
     });
   }
 
-  /** Gives a successful response, whose body the caller must read. */
+  /** Returns a successful response, whose body the caller must read. */
   async send(
     endpoint: Endpoint,
     input: object,
@@ -103,7 +103,7 @@ export class Transport {
       },
       body: endpoint.takesFiles ? Readable.from(multipartOf(boundary, options), { objectMode: false }) : body,
       headersTimeout: timeout,
-      // A stream of events has a sign of life every 15 seconds.
+      // An event stream sends a keep-alive every 15 seconds.
       bodyTimeout: endpoint.response === 'events' ? 45_000 : timeout,
       signal: options.signal,
     });

@@ -72,7 +72,7 @@ export const handlers: Handlers<'findings'> = {
   },
 
   async triageFindings({ store: { db }, actor }, { findings, project, attachments, ...wish }) {
-    // Files take room, so the wider limit of triage is not for them.
+    // Attachments use storage, so they count against the ordinary limit and not the higher one for triage.
     if (attachments?.length) await countAction(db, actor, 'api-call');
     const ids = (await chooseFindings(db, actor, findings, project)).map(({ id }) => id);
     await triage(db, ids, wish, { actor: actor.name, uploads: uploadsOf(attachments) });
@@ -156,7 +156,7 @@ export const handlers: Handlers<'findings'> = {
   },
 };
 
-/** Planning a retest loads the scanners, which reading findings does without. */
+/** Imported on demand: planning a retest loads the scanner, which reading findings does not need. */
 async function startRetest(context: UserContext, wish: RetestWish) {
   const retests = await import('../../results/scans/start-retest.js');
   const started = await retests.startRetest(context.store, requesterOf(context), wish);

@@ -20,7 +20,7 @@ import { NEVER_ABORTS } from '../../shared/support/abort.js';
 import { shellQuote } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
 
-// Loaded when it is needed, as it brings the gate with it.
+// Imported on demand, since it loads the gate.
 const switches = () => import('../../features/monitoring/switch.js');
 
 export const handlers: Handlers<'monitoring'> = {

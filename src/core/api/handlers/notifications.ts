@@ -59,7 +59,7 @@ export const handlers: Handlers<'notifications'> = {
 
   async testDestination({ store, actor }, { id }) {
     const row = await chooseDestination(store.db, actor, id, 'change');
-    // Under the address rules that it really runs with.
+    // Tests the channel under the address rules of the user that it runs as.
     const user = await standingOf(
       store.db,
       row.user_id,

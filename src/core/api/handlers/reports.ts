@@ -123,7 +123,7 @@ async function reportOf(
 async function filesOf(context: UserContext, id: string): ReturnType<typeof filesOfScan> {
   const { store, actor } = context;
   const scan = await getScanEntry(store.db, await readable(context, id));
-  // What a scan was given may hold its user's credentials, as a HAR file does.
+  // A scan's input files, such as a HAR file, may hold its user's credentials.
   const isOwn = scan.kind !== 'import' && (await loadPlan(store, scan.id)).createdBy === actor.id;
   return filesOfScan(store, scan.id, isOwn);
 }

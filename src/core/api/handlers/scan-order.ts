@@ -9,7 +9,7 @@ import type { ScanOrder } from '../../shared/contracts/api/index.js';
 import { stringsIn } from '../../shared/contracts/upload.js';
 import { ParapetError } from '../../shared/support/errors.js';
 
-/** The request that an order means, whichever spellings it used, with its uploads read. */
+/** Turns the API's scan order into a scan request: resolves its aliases, applies its profile and reads its uploads. */
 export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrder): Promise<RequestWithApps> {
   const {
     target = '',
@@ -33,7 +33,7 @@ export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrde
   return {
     ...request,
     targets: [...targets, ...(isUpload ? originsIn(scripts) : splitTargets(target))],
-    // A file alone is enough: it brings the step that reads it, or else the usual ones.
+    // A file without steps selects the step that reads it, or else the default steps.
     steps: steps?.length === 0 && files.length > 0 ? (scripts.length > 0 ? ['js_scan'] : undefined) : steps,
     type: scan_type === 'comprehensive' ? undefined : (scan_type ?? request.type),
     js_files: [...(request.js_files ?? []), ...scripts.map(({ name, content }) => ({ name, content }))],

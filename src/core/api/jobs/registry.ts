@@ -1,6 +1,6 @@
 import type { JobHandler, JobKind } from '../../platform/jobs/job.js';
 
-/** Each is loaded when it is first due. */
+/** Each handler is imported when its job is first due. */
 export const JOBS: Record<JobKind, () => Promise<JobHandler>> = {
   retention: async () => (await import('../../features/retention/job.js')).retentionJob,
   schedule: async () => (await import('../../features/schedules/job.js')).scheduleJob,

@@ -21,7 +21,7 @@ const RETRY_AFTER_MS = 60_000;
 export interface RunnerOptions {
   signal: AbortSignal;
   onError(error: unknown, job?: JobKey): void;
-  /** It returns once nothing has been due for so long. By default it stays. */
+  /** `run` returns once no job has been due for this long. By default it keeps running. */
   idleMs?: number;
   jobs?: Record<string, () => Promise<JobHandler>>;
 }
@@ -100,7 +100,7 @@ export class JobRunner {
     }
   }
 
-  /** Until this succeeds the lease is renewed with the others, so giving up would hold the job for ever. */
+  /** Retries until it succeeds: the lease is renewed with the others, so giving up would hold the job for ever. */
   private async release(key: JobKey, next: string | null): Promise<void> {
     do {
       try {

@@ -22,11 +22,11 @@ interface Installation extends Site {
 }
 
 interface Rule extends Omit<SecurityAdvice, 'problem'> {
-  /** False where all is well. */
+  /** False if there is no problem. */
   problem(installation: Installation): string | false | Promise<string | false>;
 }
 
-/** The gravest first. */
+/** Most severe first. */
 const RULES: Rule[] = [
   {
     id: 'https',

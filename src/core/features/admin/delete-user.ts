@@ -28,7 +28,7 @@ export async function deleteUser(db: Database, actor: Actor, reference: string):
   });
 }
 
-/** Before an account is deleted: each of its projects goes to the member of longest standing, or with it. */
+/** Before an account is deleted: each of its projects passes to the longest-serving member, or is deleted too. */
 async function handOverProjects(trx: Database, leaver: UserRow): Promise<void> {
   await handOverTeam(trx, leaver);
   const owned = await trx

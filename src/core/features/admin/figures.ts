@@ -24,7 +24,7 @@ export async function countActiveScans(store: Store): Promise<{ running: number;
   return { running, pending };
 }
 
-/** Those whom a password alone signs in. */
+/** The users who sign in with a password alone. */
 export function usersWithoutSecondFactor(db: Database) {
   const enrolled = db.selectFrom('factors').select('user_id').where('last_step', 'is not', null);
   return db.selectFrom('users').where('password_hash', 'is not', null).where('id', 'not in', enrolled);

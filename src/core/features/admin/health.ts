@@ -62,7 +62,7 @@ const CHECKS: Record<string, (store: Store) => Promise<Verdict>> = {
   },
 };
 
-/** Each check is made now. One that throws has failed. */
+/** Runs every check now. A check that throws has failed. */
 export function checkHealth(store: Store): Promise<HealthCheck[]> {
   return Promise.all(
     Object.entries(CHECKS).map(async ([name, check]) => {

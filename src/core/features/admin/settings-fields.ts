@@ -8,7 +8,7 @@ export type FormKey = ServerKey | SiteKey | ExternalKey;
 
 /** Its control and bounds follow from the setting's schema. */
 export interface FormField extends Pick<SettingField, 'label' | 'hint' | 'choices' | 'only_with'> {
-  /** What holds without a value, where the schema has no default. */
+  /** The default to show, where the schema has none. */
   usual?: string | number;
 }
 

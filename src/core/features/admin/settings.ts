@@ -19,7 +19,7 @@ import { truncate } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
 import { changeSiteFile, type SiteFile, siteFileOrDefaults, siteNameOf } from '../content/site-file.js';
 
-/** @param isExposed Others than this machine's users can reach the server. */
+/** @param isExposed The server can be reached from other machines. */
 export async function listSettings({ db, home }: Store, isExposed: boolean): Promise<SettingEntry[]> {
   const stored = await storedValues(db, SERVER_KEYS);
   const site = await siteFileOrDefaults(home);
@@ -48,7 +48,7 @@ export function changeSettings(
   values: Record<string, unknown>,
   labelOf?: (key: string) => string | undefined,
 ): Promise<void> {
-  // A new address forgets the secret that went to the old one, so secrets come last.
+  // Changing an address clears the secret that was sent to the old one, so secrets are saved last.
   const keys = Object.keys(values).sort((a, b) => Number(isSecretKey(a)) - Number(isSecretKey(b)));
   const changeAll = async (site: SiteFile | undefined, trx: Database): Promise<void> => {
     for (const key of keys) {
@@ -88,7 +88,7 @@ async function forget({ db, site }: Places, key: string): Promise<void> {
   else await forgetSetting(db, serverKey(key));
 }
 
-/** Gives the value as it is kept. */
+/** Returns the value as stored. */
 async function save({ db, vault, site }: Places, key: string, given: unknown): Promise<unknown> {
   if (site && isAmong(SITE_KEYS, key)) {
     Object.assign(site.settings, { [key]: validate<unknown>(SITE_SCHEMAS[key], given, key) });

@@ -3,7 +3,7 @@ import { sealedSamples } from '../../platform/store/sealed-samples.js';
 import type { Store } from '../../platform/store/store.js';
 import { unseal } from '../../platform/store/vault.js';
 
-/** Throws if the key is lost, or opens nothing that is stored. Else says what it showed. */
+/** Throws if the key is lost or decrypts nothing that is stored. Otherwise describes the result. */
 export async function tryKey({ db, vault }: Store): Promise<['ok' | 'warning', string]> {
   const samples = await sealedSamples(db);
   const [first] = samples;
@@ -22,7 +22,7 @@ export async function tryKey({ db, vault }: Store): Promise<['ok' | 'warning', s
   ];
 }
 
-/** Marks the key as chosen, so that it does not pass for a wrong one while it opens nothing else. */
+/** Marks the key as chosen, so that it is not taken for a wrong key while it decrypts nothing else. */
 export function acceptKey({ db, vault }: Store): Promise<void> {
   return saveSetting(db, 'accepted_key', vault.seal(''));
 }

@@ -11,8 +11,8 @@ import { addChanges, type Change, isKept, newAsset, type StoredAsset, saveAssets
 import { nameOfSite, type Site, siteOfTarget } from './site.js';
 
 /**
- * Decides which asset a clue means, in memory, for a batch of clues. A host name is one asset, and so is an `--asset`
- * name. An address belongs to a named asset only while that is the one name known there.
+ * Matches host references to assets, in memory, a batch at a time. A host name is one asset, and so is an `--asset`
+ * name. An address belongs to a named asset only while no other name is known at that address.
  */
 export class Directory {
   private readonly assets: Map<string, StoredAsset>;
@@ -34,7 +34,7 @@ export class Directory {
     this.identities = new Map(identities.map((row) => [row.identity, row]));
   }
 
-  /** Under `lockInventory`. */
+  /** Call it under `lockInventory`. */
   static async open(trx: Database, projectId: string, clues: readonly Clue[]): Promise<Directory> {
     return new Directory(projectId, clues, await neighbourhoodOf(trx, projectId, clues));
   }
@@ -54,7 +54,7 @@ export class Directory {
     return this.labelledAt(host) ?? (isFree ? unnamed : undefined);
   }
 
-  /** Finds or makes the asset, and records what the clue adds to it. The caller may change it until `save`. */
+  /** Finds or creates the asset, and records what the reference adds to it. The caller may change it until `save`. */
   place(clue: Clue, source: AssetSource, asset = this.find(clue) ?? this.create(clue, source)): StoredAsset {
     const { host, address, label } = clue;
     if (label) {
@@ -70,7 +70,7 @@ export class Directory {
     return asset;
   }
 
-  /** Adds an asset beside those of a host. One for the whole host takes over what lies under none of its sites. */
+  /** Adds another asset on a host. An asset for the whole host takes over whatever belongs to none of its sites. */
   placeBeside(holder: StoredAsset, clue: Clue, site: Site | undefined, source: AssetSource): StoredAsset {
     const asset = this.create(clue, source);
     const held = this.siteOf(holder);
@@ -109,7 +109,7 @@ export class Directory {
     return [...this.assets.keys()];
   }
 
-  /** As a person asks. It stays known by its old name, whose findings are still its own. */
+  /** Changes an asset's host at a user's request. It keeps its old name as an identity, and that name's findings. */
   rehost(asset: StoredAsset, host: string): void {
     if (host === asset.host || (host === asset.ip && !isAddress(asset.host))) return;
     if (asset.name === asset.host) asset.name = host;
@@ -122,7 +122,7 @@ export class Directory {
     return !this.stored.has(id);
   }
 
-  /** What an asset that was placed has become, since it may have been merged into another. */
+  /** The current id of an asset that may have been merged into another. */
   survivorOf(id: string): string {
     return this.merged.reduce((current, { from, into }) => (from === current ? into : current), id);
   }
@@ -191,7 +191,7 @@ export class Directory {
     return [...this.assets.values()].filter((asset) => asset.ip === address && this.isNamed(asset));
   }
 
-  /** Whether this batch has another name at the address. */
+  /** Whether this batch has another host name at the address. */
   private hasRival(host: string, address: string): boolean {
     const isOther = (name: string): boolean =>
       name !== host && !isAddress(name) && !isShortFor(name, host) && !isShortFor(host, name);

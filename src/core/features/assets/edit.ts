@@ -15,7 +15,7 @@ import { settleAssets } from './settle.js';
 import { siteOfTarget } from './site.js';
 import { countAssets } from './tallies.js';
 
-/** Gives its id. An asset known only by its address takes the name, if that is the one name there. */
+/** Returns the asset's id. An asset known only by its address takes the name, if no other name is known there. */
 export async function createAsset(
   { db, vault }: Store,
   actor: Actor,
@@ -81,7 +81,7 @@ export function deleteAsset(
   });
 }
 
-/** After assets were added, in their transaction. */
+/** Call it after adding assets, in the same transaction. */
 export async function assertRoom(trx: Database, projectId: string): Promise<void> {
   if ((await countAssets(trx, projectId)) <= ASSET_LIMITS.perProject) return;
   throw new ParapetError(
@@ -90,7 +90,7 @@ export async function assertRoom(trx: Database, projectId: string): Promise<void
   );
 }
 
-/** The asset that has this very site already, or for a whole host, any that holds its name. */
+/** The asset that already has this site or, for a whole host, any asset that holds its name. */
 function takerOf(directory: Directory, host: string, target: string): StoredAsset | undefined {
   const site = siteOfTarget(target);
   if (site) return directory.sitesOn(host).find((asset) => directory.siteOf(asset)?.key === site.key);

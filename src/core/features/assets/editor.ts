@@ -35,11 +35,11 @@ export function clueOf({ target: text, ip }: { target: string; ip?: string | nul
   return { host: target.host, address };
 }
 
-/** Applies what a person says of a few hundred assets, and keeps their histories. Under `lockInventory`. */
+/** Applies a user's edits to a few hundred assets, and records their history. Use it under `lockInventory`. */
 export class Editor {
   private readonly changes: Change[] = [];
   private readonly edited = new Set<StoredAsset>();
-  /** Those whose sites may have changed. */
+  /** The hosts whose sites may have changed. */
   private readonly hosts = new Set<string>();
 
   private constructor(
@@ -63,7 +63,7 @@ export class Editor {
   }
 
   /**
-   * The asset that a person means, unless it is a new one. Another site of the host is never taken for it.
+   * The existing asset that a user means, if any. Another site of the same host never matches.
    * @param siblings The keys of the sites that are named with it.
    */
   meantBy(
@@ -83,13 +83,13 @@ export class Editor {
 
     const isWhole = directory.siteOf(onHost) === undefined;
     if (isWhole && !site) return onHost;
-    // What is all that a host has may be told more of: its URL, or what it is called.
+    // A host's only asset can be refined with a URL or a name.
     const isAlone = sites.every((asset) => asset === onHost) && (siblings?.size ?? 0) < 2;
     const isNamedOtherwise = name !== undefined && onHost.name !== onHost.host && !isNamesake(onHost);
     return isAlone && !isNamedOtherwise && (isWhole || !site) ? onHost : undefined;
   }
 
-  /** Adds an asset, or adds to the one that is known. Its tags stay. */
+  /** Adds an asset, or updates the existing one, which keeps its tags. */
   place(clue: Clue, fields: AssetFields, source: AssetSource, known: StoredAsset | undefined): StoredAsset {
     const asset = known ?? this.add(clue, fields, source);
     const tags = [...new Set([...(this.tags.get(asset.id) ?? []), ...(fields.tags ?? [])])];
@@ -135,7 +135,7 @@ export class Editor {
     return changes;
   }
 
-  /** Leaves its host to the other sites there, if it has any. */
+  /** Removes an asset. Its host passes to the other sites there, if any. */
   async remove(asset: StoredAsset): Promise<void> {
     const host = this.directory.siteOf(asset)?.host ?? asset.host;
     const heir = this.directory.sitesOn(host).find((other) => other !== asset && other.label === null);
@@ -154,7 +154,7 @@ export class Editor {
     return this.directory.place(clue, source, this.directory.placeBeside(onHost, clue, site, source));
   }
 
-  /** Gives the ids of the assets on the hosts that were divided. */
+  /** Returns the ids of the assets on the hosts that were divided. */
   private async divide(removed?: StoredAsset): Promise<string[]> {
     const { directory } = this;
     const byHost = new Map(
@@ -179,7 +179,7 @@ export class Editor {
           ? null
           : formatTarget(parsed);
       const shown = whole && shownTarget(whole);
-      // A target that comes back as it was shown keeps its secret.
+      // A target that is submitted unchanged from its redacted form keeps its secret.
       if (whole && shown !== whole) asset.sealed_target = this.vault.seal(whole);
       else if (shown !== asset.target) asset.sealed_target = null;
       asset.target = shown;

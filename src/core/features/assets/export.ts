@@ -30,7 +30,7 @@ export async function assetsAsCsv(db: Database, projectId: string, filter: Asset
     for (const asset of await describeAssets(db, chunk))
       rows.push(FIELDS.map((field) => cellOf(asset, field)));
   });
-  // Without the mark, Excel reads the file in the system's old code page.
+  // Without the byte order mark, Excel reads the file in the system's legacy code page.
   return `\ufeff${toCsv(rows)}`;
 }
 

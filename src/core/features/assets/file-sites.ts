@@ -25,7 +25,7 @@ function describedAs({ fields: { name, owner } }: AssetEntry): string {
   return JSON.stringify([name && keyOfName(name), owner]);
 }
 
-/** Of rows with one name and owner: pages of one origin are that site, and common ports are the host. */
+/** Merges rows with the same name and owner: pages of one origin become that site, and common ports become the host. */
 function widen(rows: readonly AssetEntry[]): AssetEntry[] {
   const widerOf = ({ clue, fields }: AssetEntry): string => {
     const target = parseTarget(fields.target ?? clue.host);

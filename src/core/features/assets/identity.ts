@@ -3,14 +3,14 @@ import { parseHost } from '../../platform/net/host.js';
 import { type Database, storable } from '../../platform/store/sql.js';
 import { ParapetError } from '../../shared/support/errors.js';
 
-/** What one source knows of an asset. */
+/** How one source refers to an asset. */
 export interface Clue {
   /** Canonical: a name, or else an address. */
   host: string;
   address?: string | null;
   /** Its `--asset` name. */
   label?: string | null;
-  /** What the scan with that name aimed at. */
+  /** The target of the scan that gave that name. */
   target?: string | null;
 }
 
@@ -36,7 +36,7 @@ export function asAddress(text: string | null | undefined): string | null {
   return isAddress(bare) && !bare.includes('%') ? canonicalAddress(bare) : null;
 }
 
-/** Identities are settled by one transaction a project at a time. Scans do not wait for this lock. */
+/** Lets one transaction at a time change a project's asset identities. Scans do not wait for this lock. */
 export async function lockInventory(trx: Database, projectId: string): Promise<void> {
   await trx
     .updateTable('projects')

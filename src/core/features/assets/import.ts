@@ -44,7 +44,7 @@ export async function importAssets(
   return { added: added.size, updated, unchanged: seen.size - added.size - updated, targets, notices };
 }
 
-/** Past the limit it keeps only enough for the reader to refuse the file. */
+/** Past the size limit, keeps only enough bytes for the reader to refuse the file. */
 async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -55,7 +55,7 @@ async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** So that a row with an address alone finds the name that another row gives it. */
+/** Sorts rows with names first, so that a row with only an address matches the name that another row gives it. */
 function namesFirst(entries: readonly AssetEntry[]): AssetEntry[] {
   return entries.toSorted((a, b) => Number(isAddress(a.clue.host)) - Number(isAddress(b.clue.host)));
 }

@@ -7,7 +7,7 @@ import { SEVERITIES } from '../../shared/contracts/finding.js';
 import type { AssetState } from '../../shared/contracts/monitoring.js';
 import { UNRESOLVED } from '../../shared/contracts/warning.js';
 
-/** Of an asset that nothing watches. */
+/** The state of an asset without a monitor or connector. */
 export const UNWATCHED: AssetState = {
   status: 'unknown',
   monitor: null,
@@ -16,7 +16,7 @@ export const UNWATCHED: AssetState = {
   worst_warning: null,
 };
 
-/** For a query of `assets`: what its monitor last found, or else that its connector is heard from. */
+/** For a query of `assets`: the monitor's last status, or else `online` if the connector has reported recently. */
 export function liveStatus(): RawBuilder<AssetStatus> {
   return sql`coalesce(
     (select status from monitors where asset_id = assets.id and stale_at > ${now()}),

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { IdentityRow } from '../../platform/store/asset-tables.js';
 import type { Database } from '../../platform/store/sql.js';
 
-/** Gives one asset all that scans recorded of another, which nobody had edited, and removes that one. */
+/** Moves everything that scans recorded from an unedited asset to another, and deletes the first. */
 export async function mergeRows(trx: Database, from: string, into: string): Promise<void> {
   await trx
     .insertInto('asset_scans')
@@ -20,7 +20,7 @@ export async function mergeRows(trx: Database, from: string, into: string): Prom
   await trx.deleteFrom('assets').where('id', '=', from).execute();
 }
 
-/** What was seen under the address alone is taken in again, as an asset of its own. */
+/** Queues what was seen under the address alone, so that it becomes an asset of its own. */
 export async function releaseAddress(
   trx: Database,
   { project_id, identity, asset_id }: IdentityRow,

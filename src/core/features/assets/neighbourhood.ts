@@ -9,7 +9,7 @@ export interface Neighbourhood {
   identities: IdentityRow[];
 }
 
-/** The assets that a few hundred clues could mean or affect, with all their identities. */
+/** The assets that a few hundred host references could match or affect, with all their identities. */
 export async function neighbourhoodOf(
   db: Database,
   projectId: string,
@@ -30,7 +30,7 @@ export async function neighbourhoodOf(
     .where('project_id', '=', projectId)
     .where('host', 'in', ['', ...hosts]);
 
-  // One query an index: joined by "or", they would read the whole project.
+  // One query for each index: joined by OR, they would scan the whole project.
   const queries = [
     all.where('id', 'in', holders),
     all.where('id', 'in', sites),

@@ -15,8 +15,8 @@ export interface Mention {
 }
 
 /**
- * The id of the asset that a SIEM's event or another outside source speaks of, which is added if it is new.
- * Null if it gives neither a host name nor an address, or the project is full. It never moves a known asset.
+ * The id of the asset that a SIEM event or another external source names, which is added if it is new. Null without a
+ * host name or address, or if the project is full. It never changes a known asset's address.
  */
 export function noteAsset(db: Database, projectId: string, mention: Mention): Promise<string | null> {
   const title = truncate(printable(mention.name?.trim() ?? ''), MAX_NAME_LENGTH);
@@ -43,7 +43,7 @@ export function noteAsset(db: Database, projectId: string, mention: Mention): Pr
   });
 }
 
-/** For whatever stores something of its own about an asset: it then outlasts the scans that found it. */
+/** Keeps an asset when the scans that found it are deleted. Call it when storing other data about the asset. */
 export async function keepAsset(trx: Database, id: string): Promise<string> {
   await trx
     .updateTable('assets')

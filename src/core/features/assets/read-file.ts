@@ -116,7 +116,7 @@ function add(file: AssetFile, fields: AssetFields & { target: string }): void {
   file.targets.push(isShortName && clue.address ? clue.address : formatTarget(target));
 }
 
-/** A full name or a URL, or else a short name, which the address then stands beside, or else the address. */
+/** Prefers a full name or a URL, then a short name with its address, then the address alone. */
 function targetIn(cells: readonly string[], { targetColumns }: TableLayout): string {
   const filled = targetColumns.map((column) => cells[column] ?? '').filter(Boolean);
   const [first] = filled;
@@ -148,7 +148,7 @@ function fieldsOf({
   );
 }
 
-/** Without the apostrophe that keeps a spreadsheet from running it, and empty for the ways of writing "none". */
+/** Strips the apostrophe that escapes a formula. The usual spellings of "none" become empty. */
 function textOf(cell: string): string {
   return /^(?:-+|n\/a)$/i.test(cell) ? '' : cell.replace(/^'(?=[-=+@])/, '').replace(/\s*\n\s*/g, ' ');
 }

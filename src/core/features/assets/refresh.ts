@@ -11,7 +11,7 @@ import { type Visit, visitsOf } from './visits.js';
 const LOW = ASSET_RISKS.indexOf('low');
 const UNKNOWN = ASSET_RISKS.indexOf('unknown');
 
-/** Derives anew what scans and findings say of some assets, and removes those that nothing speaks for any more. */
+/** Recomputes some assets from scans and findings, and deletes those that no source supports any more. */
 export function refreshAssets(trx: Database, assetIds: readonly string[]): Promise<void> {
   return inChunks(assetIds, async (ids) => {
     const assets = await trx.selectFrom('assets').selectAll().where('id', 'in', ids).execute();

@@ -40,7 +40,7 @@ export function newAsset(projectId: string, host: string, source: AssetSource): 
   };
 }
 
-/** Under `lockInventory`. Monitoring sets `is_monitored` without that lock, so it is left alone. */
+/** Call it under `lockInventory`. Monitoring sets `is_monitored` without that lock, so that column is not written. */
 export function saveAssets(trx: Database, assets: readonly StoredAsset[]): Promise<void> {
   const rows = assets.map(({ is_monitored: _, ...row }) => ({ ...row, name_key: keyOfName(row.name) }));
   const columns = (Object.keys(rows[0] ?? {}) as (keyof AssetRow)[]).filter(
@@ -73,7 +73,7 @@ export function servicesOf({ services }: Pick<AssetRow, 'services'>): OpenPort[]
   return JSON.parse(services);
 }
 
-/** A name without a dot, as SIEMs and spreadsheets have them, is seldom one that DNS knows. */
+/** A name without a dot, common in SIEMs and spreadsheets, seldom resolves in DNS. */
 export function targetOf({ target, host, ip }: Pick<AssetRow, 'target' | 'host' | 'ip'>): string {
   return target ?? (host.includes('.') || host === 'localhost' ? host : (ip ?? host));
 }

@@ -4,7 +4,7 @@ import { UNKNOWN_ASSET_TYPE } from '../../shared/catalogue/assets.js';
 import type { Host, Observation, OpenPort } from '../../shared/contracts/observations.js';
 import type { Visit } from './visits.js';
 
-/** The first that fits names an asset. */
+/** The first match gives the asset's type. */
 const TYPES: [type: string, services: RegExp][] = [
   ['Web Server', /^https?\b|^www$/],
   ['Database', /sql|redis|mongo|memcache|elastic|oracle|mariadb/],
@@ -19,7 +19,7 @@ const COMMON = new Set(COMMON_PORTS);
 const GENERAL_SWEEP = 1000;
 const ALL_PORTS = 65_535;
 
-/** The open ports after a scan. One is dropped only by a scan that tried it. */
+/** The open ports after a scan. A port is dropped only by a scan that tested it. */
 export function servicesAfter(before: readonly OpenPort[], visit: Visit): OpenPort[] {
   const sweeps = visit.observations.flatMap(({ kind, data }) => (kind === 'host' ? data : []));
   const wasTried = ({ port, protocol }: OpenPort): boolean =>
@@ -27,7 +27,7 @@ export function servicesAfter(before: readonly OpenPort[], visit: Visit): OpenPo
   const known = new Map(before.map((service) => [nameOfPort(service), service]));
   const after = new Map([...known].filter(([, service]) => !wasTried(service)));
 
-  // A port scan's word comes last, as it knows the most.
+  // Port scan results are applied last, since they are the most detailed.
   const seen = visit.observations.toSorted((a, b) => Number(a.kind === 'port') - Number(b.kind === 'port'));
   for (const service of seen.flatMap(serviceIn)) {
     const name = nameOfPort(service);
@@ -47,7 +47,7 @@ export function typeOf(services: readonly OpenPort[]): string {
   );
 }
 
-/** Only where a scan, an import or a banner names one. */
+/** The operating system, only where a scan, an import or a banner names one. */
 export function systemOf(visits: readonly Visit[], services: readonly OpenPort[]): string | null {
   const stated = visits.flatMap(({ observations }) =>
     observations.flatMap(({ kind, data }) => (kind === 'technology' ? data.name : [])),
@@ -58,7 +58,7 @@ export function systemOf(visits: readonly Visit[], services: readonly OpenPort[]
   return stated.at(-1) ?? hinted.find(Boolean) ?? null;
 }
 
-/** A scan that met only silence has not seen it. */
+/** Whether the host responded to the scan at all. */
 export function hasAnswered({ hasFound, observations }: Visit): boolean {
   return hasFound || observations.some(({ kind, data }) => kind === 'host' && data.closed > 0);
 }

@@ -14,7 +14,7 @@ interface Placed {
   sighting: HostSighting;
 }
 
-/** In one transaction, which keeps other writers and a server's other callers waiting for a moment only. */
+/** Hosts in one transaction: few enough that other writers and a server's other callers wait only briefly. */
 const HOSTS_AT_ONCE = 200;
 
 /**
@@ -75,7 +75,7 @@ async function placeSightings(
   for (const sighting of sightings) {
     const known = directory.find(sighting);
     if (!known && !sighting.hasAnswered) continue;
-    // An old scan that is restored or resumed says nothing of where the asset is today.
+    // An old scan that is restored or resumed must not overwrite the asset's current address.
     const isOutdated = known?.ip && sighting.at < (known.last_scanned_at ?? '');
     const before = known?.ip;
     const asset =

@@ -10,8 +10,8 @@ import { plural } from '../../shared/support/text.js';
 import type { StoredAsset } from './rows.js';
 import { prefixesOf, siteOfTarget } from './site.js';
 
-// One asset holds a host's name, and with it whatever is found there. Where other assets are sites of the same
-// host, `asset_sites` gives each site what lies under its URL.
+// One asset holds a host's name, and with it whatever is found there. Where other assets are sites of the same host,
+// `asset_sites` gives each site what lies under its URL.
 
 /** By host. A host with one asset has none. */
 export async function sitesOn(
@@ -35,7 +35,7 @@ export function assertFewSites(host: string, count: number): void {
     );
 }
 
-/** Divides each host anew among the assets that are on it. */
+/** Divides each host again among the assets that are on it. */
 export async function divideHosts(
   trx: Database,
   projectId: string,
@@ -61,7 +61,7 @@ export async function divideHosts(
   await inChunks(rows, (chunk) => trx.insertInto('asset_sites').values(chunk).execute());
 }
 
-/** The sites of a host where a scan found a start page, an open port or a flaw. It says nothing of the others. */
+/** The sites of a host where a scan found a start page, an open port or a finding. */
 export async function sitesReachedBy(
   db: Database,
   scanId: string,

@@ -13,11 +13,11 @@ export interface HostSighting extends Clue {
   scanId: string | null;
   at: string;
   source: AssetSource;
-  /** It had an open port or a finding. Closed ports alone make no asset. */
+  /** The host had an open port or a finding. Closed ports alone do not create an asset. */
   hasAnswered: boolean;
 }
 
-/** What the scans that count know of some queued hosts, oldest first. */
+/** What the inventory's scans saw of some queued hosts, oldest first. */
 export async function sightingsOf(
   db: Database,
   projectId: string,

@@ -9,7 +9,7 @@ import { MAX_NAME_LENGTH } from './identity.js';
 /** The part of a host that a URL or `host:port` names. */
 export interface Site {
   host: string;
-  /** A site on 80 may move its visitors to 443, so either stands for both. */
+  /** A site on port 80 may redirect to 443, so either port stands for both. */
   ports: readonly number[];
   path: string;
   /** Equal for two spellings of one site. */
@@ -34,7 +34,7 @@ export function nameOfSite({ host, ports: [port, another], path }: Site): string
   return truncate(endpoint + path.replace(/\/$/, ''), MAX_NAME_LENGTH);
 }
 
-/** What the locations of each site on one host begin with: as little as tells it from the others. */
+/** The shortest location prefixes that tell the sites of one host apart. */
 export function prefixesOf<Owner extends { site: Site }>(owners: readonly Owner[]): [Owner, string][] {
   const folderOf = ({ site }: Owner): string => asFolder(site.path.replace(FILE_OR_QUERY, ''));
   return [...groupBy(owners, ({ site }) => site.ports.join()).values()].flatMap((onPort) =>

@@ -8,7 +8,7 @@ import type { Observation } from '../../shared/contracts/observations.js';
 import type { ScopeSummary } from '../../shared/contracts/report.js';
 import { groupBy } from '../../shared/support/group.js';
 
-/** So many port scans, and as many other scans, speak for an asset. */
+/** How many recent port scans, and how many other scans, are read for an asset. */
 const VISITS_READ = 20;
 
 /** What one scan or import saw of an asset. */
@@ -16,9 +16,9 @@ export interface Visit {
   scanId: string;
   kind: ScanRow['kind'];
   at: string;
-  /** It found an open port, or had a finding there. */
+  /** The scan found an open port or a finding there. */
   hasFound: boolean;
-  /** What its `-p` named. */
+  /** The ports that the scan's `-p` named. */
   ports: ReadonlySet<number> | null;
   observations: Observation[];
 }

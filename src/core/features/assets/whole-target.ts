@@ -5,13 +5,13 @@ import { isRedacted, shownTarget } from '../../shared/redaction/shown-target.js'
 import { ParapetError } from '../../shared/support/errors.js';
 import { targetOf } from './rows.js';
 
-/** What a scan of the asset aims at, with any secret in its URL. Never for showing. */
+/** The target for a scan of the asset, with any secret in its URL. Never display it. */
 export async function wholeTargetOf(store: Store, asset: AssetRow): Promise<string> {
   const shown = targetOf(asset);
   if (!isRedacted(shown)) return shown;
   if (asset.sealed_target !== null) return store.vault.open(asset.sealed_target);
 
-  // It has its target from a scan with --asset.
+  // The asset's target came from a scan with --asset.
   const scan = await store.db
     .selectFrom('scans')
     .innerJoin('scan_plans', 'scan_plans.scan_id', 'scans.id')

@@ -24,12 +24,12 @@ export async function backUp(store: Store, file: string, { withKey = true } = {}
   });
 }
 
-/** Into the data folder, before a change that could not be undone otherwise. */
+/** Backs up into the data folder, before a change that could not otherwise be undone. */
 export async function backUpBefore(store: Store, change: 'upgrade' | 'restore'): Promise<string> {
   const folder = join(store.home, 'backups');
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const file = join(folder, `before-${change}-${now().replace(/[:.]/g, '')}.backup`);
-  // The key stays where it is, and a worker that was handed it must not write it to its disk.
+  // The key is left out: it stays in place, and a worker that was handed it must not write it to disk.
   await backUp(store, file, { withKey: false });
   return file;
 }

@@ -15,11 +15,11 @@ const MAX_LINE_LENGTH = 400_000_000;
 /** A backup is gzipped JSON Lines: this, then batches of rows, then their count. */
 const headerSchema = z.object({
   parapet_backup: z.literal(1),
-  /** Of the data: how many migrations it has been through. */
+  /** The data format: the number of migrations applied. */
   format: z.int().min(1),
   version: z.string(),
   created_at: timestampSchema,
-  /** Of the stored credentials, in hexadecimal. */
+  /** The key of the stored credentials, in hexadecimal. */
   key: z
     .string()
     .regex(/^[\da-f]{64}$/)
@@ -37,7 +37,7 @@ export interface Backup {
   batches(): AsyncIterable<Batch>;
 }
 
-/** The file appears whole or not at all. Gives the number of rows. */
+/** The file appears whole or not at all. Returns the number of rows. */
 export async function writeBackupFile(file: string, { header, batches }: Backup): Promise<number> {
   let rows = 0;
   async function* lines(): AsyncGenerator<string> {

@@ -4,7 +4,7 @@ import { tablesOfFormat } from '../../platform/store/table-names.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Batch } from './batch.js';
 
-/** Replaces all data with the batches, within the caller's transaction. Gives the number of rows. */
+/** Replaces all data with the batches, within the caller's transaction. Returns the number of rows. */
 export async function replaceRows(
   trx: Database,
   engine: Engine,
@@ -39,7 +39,7 @@ function insertionOf({ table, columns, rows }: Batch, engine: Engine): CompiledQ
 /** Tables refer to later ones too, so references are checked when all rows are there. */
 async function deferOnSqlite(trx: Database): Promise<() => Promise<void>> {
   await sql`pragma defer_foreign_keys = on`.execute(trx);
-  // The commit checks them.
+  // The commit checks the references.
   return async () => {};
 }
 

@@ -1,7 +1,7 @@
 import { SEALED_TEXT, unseal, type Vault } from '../../platform/store/vault.js';
 import type { Batch } from './batch.js';
 
-/** Encrypts a backup's credentials anew for this installation, whose key therefore never changes under a server. */
+/** Re-encrypts a backup's credentials with this installation's key, so that the key never changes under a running server. */
 export class Resealer {
   unreadable = 0;
 

@@ -22,7 +22,7 @@ import { withSnapshot } from './snapshot.js';
 export interface RestoreSummary {
   created_at: string;
   rows: number;
-  /** A backup of what was there before, if anything was. */
+  /** The backup of the data that was replaced, if there was any. */
   replaced: string | null;
   /** Stored credentials that neither the backup's key nor this installation's opens. */
   unreadable_secrets: number;
@@ -56,7 +56,7 @@ export async function restore(store: Store, file: string, { force = false } = {}
   return { created_at, rows, replaced, unreadable_secrets: resealer.unreadable };
 }
 
-/** Whatever people do beside scanning and triage is in the audit log. */
+/** Apart from scans and triage, everything that users do appears in the audit log. */
 async function holdsAnything(db: Database): Promise<boolean> {
   for (const table of ['scans', 'findings', 'audit_log'] as const)
     if (await db.selectFrom(table).select('id').limit(1).executeTakeFirst()) return true;

@@ -2,7 +2,7 @@ import type { Database } from '../../platform/store/sql.js';
 
 const LONG_AGO = new Date(0).toISOString();
 
-/** What was running at the backup has no process now. One that still lives has gone on, and must write no more. */
+/** Releases the scans and jobs that were running at the backup. A process that is still alive must not write to them. */
 export async function settleRestored(trx: Database): Promise<void> {
   await trx
     .updateTable('scans')

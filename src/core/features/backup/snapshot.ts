@@ -34,13 +34,13 @@ export function withSnapshot<Result>(
   return engine === 'sqlite' ? readSqlite(location, use) : readPostgres(db, use);
 }
 
-/** On a connection of its own, since the store's takes the write lock for a transaction. */
+/** Uses its own connection, since a transaction on the store's connection takes the write lock. */
 async function readSqlite<Result>(file: string, use: (read: Read) => Promise<Result>): Promise<Result> {
   const database = await openSqlite(file);
   database.exec('begin');
   try {
     return await use(async function* (query) {
-      // The rows end early if their statement is collected as garbage.
+      // Keeps the statement referenced: the rows end early if it is garbage collected.
       const statement = database.prepare(query);
       yield* statement.iterate() as Iterable<Row>;
       statement.columns();

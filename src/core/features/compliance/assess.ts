@@ -43,7 +43,7 @@ interface Grounds {
   today: string;
 }
 
-/** Every framework, from the project's findings, scans and attestations as they stand. */
+/** Assesses every framework from the project's current findings, scans and attestations. */
 export async function assess(db: Database, project: Project): Promise<Assessment> {
   const at = now();
   const grounds = await groundsOf(db, project, at);
@@ -142,7 +142,7 @@ function figuresOf(
   const [assessed, completed] = [total - countOf('not-assessed'), countOf('compliant')];
   if (assessed === 0) return { status: 'not-assessed', score: null, total, assessed, completed };
 
-  // There is nothing in a summary to comply with.
+  // A summary has no requirements of its own to comply with.
   const best: FrameworkStatus = completed === total && !isSummary ? 'compliant' : 'partial';
   const status = countOf('non-compliant') > 0 ? 'non-compliant' : best;
   return { status, score: Math.round((100 * completed) / total), total, assessed, completed };

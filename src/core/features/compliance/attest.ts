@@ -17,7 +17,7 @@ import { reassessSoon } from './wake.js';
 
 const PLAIN_FIELDS = ['note', 'assignee', 'due_date', 'priority'] as const;
 
-/** Records what a person says of a requirement, all or nothing. */
+/** Records a user's changes to a requirement, all or nothing. */
 export function changeRequirement(
   db: Database,
   actor: Actor,
@@ -29,7 +29,7 @@ export function changeRequirement(
   const subject = `${project.name}: ${nameOfControl(control)}`;
 
   return db.transaction().execute(async (trx) => {
-    // The idle update locks the row, so that two people's changes are made one after the other.
+    // The no-op update locks the row, so that concurrent changes are applied in turn.
     const before = await trx
       .insertInto('compliance_records')
       .values(key)

@@ -12,7 +12,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { mediaTypeOfContent } from '../../shared/support/media-type.js';
 import { newId, safeFileName, truncate } from '../../shared/support/text.js';
 
-/** Removes and adds a requirement's files, and says what it did. One that it has already is not added twice. */
+/** Removes and adds a requirement's files, and describes the changes. A duplicate file is not added. */
 export async function changeFiles(
   trx: Database,
   key: RequirementKey,

@@ -21,13 +21,13 @@ type Query = SelectQueryBuilder<Tables, 'findings', object>;
 const LOWEST_RANK = SEVERITIES.indexOf('medium');
 const MAX_TEXT_LENGTH = 300;
 
-/** Findings that are alike to an assessment. */
+/** A count of findings that an assessment treats alike. */
 export interface GapTally {
   mask: number;
   status: FindingStatus;
   isOverdue: boolean;
   count: number;
-  /** Of those resolved by hand that no check of ours can test again: when the last was. Otherwise null. */
+  /** For findings resolved by hand that no check can retest: the latest resolution time. Otherwise null. */
   resolvedAt: string | null;
 }
 
@@ -44,7 +44,7 @@ const lastStatusChange = (column: 'at' | 'actor'): Expression<string | null> =>
   sql`(select ${sql.ref(`said.${column}`)} from finding_history said where said.finding_id = findings.id
     and said.field = 'status' order by said.at desc, said.id desc limit 1)`;
 
-/** Of medium severity or above, and not shown to be gone or mistaken. */
+/** The findings of medium severity or above that are neither verified as fixed nor false positives. */
 function standingIn(db: Database, project: Project): Query {
   return db
     .selectFrom('findings')
@@ -57,7 +57,7 @@ function standingIn(db: Database, project: Project): Query {
     );
 }
 
-/** Whatever reads the gaps calls it first. */
+/** Call it before reading the gaps. */
 export async function bringUpToDate(db: Database, project: Project): Promise<void> {
   await expireAcceptances(db);
   const unclassified = await db

@@ -30,7 +30,7 @@ interface Review {
   today: string;
 }
 
-/** Takes the scheduled snapshot, reminds, and alerts. It runs when evidence changes, and each day since that expires. */
+/** Takes the scheduled snapshot and sends reminders and alerts. It runs when evidence changes, and daily as evidence expires. */
 export const complianceJob: JobHandler = async ({ store: { db } }, projectId) => {
   const state = await db
     .selectFrom('compliance_settings')
@@ -51,7 +51,7 @@ export const complianceJob: JobHandler = async ({ store: { db } }, projectId) =>
   const project = await getProjectById(db, projectId);
   const assessment = await assess(db, project);
   await db.transaction().execute(async (trx) => {
-    // The write comes first, so that the settings stay as they are read.
+    // The write comes first to lock the settings while they are read.
     await save(trx).set({ problem: null }).execute();
     const { settings } = await readComplianceSettings(trx, projectId);
     const review = { trx, project, settings, assessment, today: dayOf() };
@@ -65,7 +65,7 @@ export const complianceJob: JobHandler = async ({ store: { db } }, projectId) =>
   return tomorrow;
 };
 
-/** Gives the day of the next assessment. */
+/** Returns the day of the next assessment. */
 async function keepSchedule({ trx, project, settings, assessment, today }: Review): Promise<string | null> {
   const day = settings.next_assessment;
   if (day === null) return null;
@@ -101,7 +101,7 @@ async function remindOfRequirements({ trx, project, settings, assessment, today 
   }
 }
 
-/** Alerts when a score falls below a threshold, and again only once it has been above. Gives where each stands. */
+/** Alerts when a score falls below a threshold, and again only after it has recovered. Returns each score's level. */
 async function alertOfScores(
   { trx, project, settings, assessment }: Review,
   before: Partial<Record<FrameworkId, Level>>,

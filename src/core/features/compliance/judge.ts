@@ -8,20 +8,20 @@ import { plural } from '../../shared/support/text.js';
 import type { Control } from './frameworks/index.js';
 import { type GapTally, totalOf } from './gaps.js';
 
-/** All that bears on one requirement. */
+/** All evidence on one requirement. */
 export interface Case {
   control: Control;
   gaps: readonly GapTally[];
   attestation: Attestation | null;
   hasSupport: boolean;
-  /** Recent scans cover it wherever they tried. */
+  /** Recent scans tested the requirement on every target that they tried. */
   isCovered: boolean;
   today: string;
 }
 
 type Judgement = Pick<Requirement, 'status' | 'reason'>;
 
-/** Findings outrank people, and people outrank clean scans. */
+/** Findings outrank attestations, and attestations outrank clean scans. */
 export function judge({ control, gaps, attestation, hasSupport, isCovered, today }: Case): Judgement {
   const valid = attestation && attestation.valid_until >= today ? attestation : null;
   const lapse = attestation && !valid ? ` The attestation ran out on ${attestation.valid_until}.` : '';
@@ -37,7 +37,7 @@ export function judge({ control, gaps, attestation, hasSupport, isCovered, today
     return judged('non-compliant', describeUnresolved(unresolved) + overruled);
   }
 
-  // Where nothing can test a fix, a person's word on the requirement, given after it, is the best there is.
+  // Where no check can test a fix, an attestation made after the fix is the best evidence available.
   const unproven = gaps.filter(({ resolvedAt }) => !(resolvedAt && valid && valid.at >= resolvedAt));
   if (unproven.length > 0 && valid?.status !== 'non-compliant') {
     const cure = unproven.some(({ resolvedAt }) => resolvedAt === null)

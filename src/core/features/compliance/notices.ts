@@ -11,17 +11,17 @@ import { queueMail } from '../outbox/queue-mail.js';
 const PATH = '/dashboard?tab=compliance';
 
 interface Notice {
-  /** A key is told once. */
+  /** A notice with the same key is sent only once. */
   key: string;
   kind: 'alert' | 'reminder' | 'assignment';
   severity?: Severity;
   title: string;
   text: string;
-  /** Who else it concerns. Those of them that are e-mail addresses are written to. */
+  /** Other people concerned. Those given as e-mail addresses get a mail. */
   people?: readonly (string | null | undefined)[];
 }
 
-/** Tells it in the ways that the project has chosen. */
+/** Sends a notice through the channels that the project has chosen. */
 export async function notify(
   trx: Database,
   project: Project,
@@ -63,7 +63,7 @@ export async function notify(
   const announcement = { projectId: project.id, type, key, severity, title, text, path: PATH } as const;
   if (announces) await announce(trx, announcement);
   if (method === 'slack' && !(await queueToChannel(trx, slack_channel ?? '', announcement))) {
-    // Its channel was deleted, and it must not go unheard.
+    // The notice's channel was deleted, and the notice must not be lost.
     await trx
       .updateTable('compliance_notices')
       .set({ is_shown: 1 })

@@ -8,7 +8,7 @@ import { plural } from '../../shared/support/text.js';
 import { settleAssets } from '../assets/settle.js';
 import { recentScans, supportOf } from './scan-evidence.js';
 
-/** What Parapet's own records show of how the work is done. */
+/** Evidence of the team's practices, taken from Parapet's own records. */
 export async function practiceEvidenceOf(
   db: Database,
   projectId: string,

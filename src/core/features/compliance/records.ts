@@ -4,7 +4,7 @@ import { attestationSchema, type EvidenceFile, type Requirement } from '../../sh
 import { groupBy } from '../../shared/support/group.js';
 import type { Control } from './frameworks/index.js';
 
-/** What people have said of a requirement, and kept with it. */
+/** The attestation, files and other details that users have recorded for a requirement. */
 export type Dossier = Pick<Requirement, 'attestation' | 'files'> &
   Pick<RecordRow, 'note' | 'assignee' | 'due_date' | 'priority'>;
 

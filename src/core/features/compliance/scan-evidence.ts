@@ -12,7 +12,7 @@ const textsSchema = z.array(z.string());
 export interface TopicEvidence {
   /** Newest first. */
   supports: Support[];
-  /** No target that was tried lately was left without its test, and nothing there was skipped. */
+  /** Every recently scanned target was tested, with nothing skipped. */
   isWhole: boolean;
 }
 

@@ -10,7 +10,7 @@ export function addMonths(day: string, months: number): string {
   return dayOf(Math.min(Date.UTC(year, month, date.getUTCDate()), Date.UTC(year, month + 1, 0)));
 }
 
-/** The first day after today that lies a whole number of periods after `from`. Missed ones are not made up for. */
+/** The first day after today that lies a whole number of periods after `from`. Missed assessments are skipped. */
 export function nextAssessment(
   { frequency, custom_days }: Pick<ComplianceSettings, 'frequency' | 'custom_days'>,
   from: string,
@@ -30,7 +30,7 @@ export function daysUntil(day: string, today: string): number {
   return Math.round((Date.parse(day) - Date.parse(today)) / DAY_MS);
 }
 
-/** Of the reminders whose time has come, the latest: those before it would only repeat it. */
+/** The latest reminder that is due. Earlier ones would only repeat it. */
 export function dueReminder(reminders: readonly number[], day: string, today: string): number | undefined {
   const reached = reminders.filter((lead) => lead >= daysUntil(day, today));
   return reached.length > 0 ? Math.min(...reached) : undefined;

@@ -47,12 +47,12 @@ export async function readComplianceSettings(
   return { settings, is_active: row !== undefined, problem: row?.problem ?? null };
 }
 
-/** Starts the project's alerts and reminders in this user's name, unless someone has. */
+/** Starts the project's alerts and reminders in this user's name, unless they are already active. */
 export async function activate(trx: Database, projectId: string, actor: Actor): Promise<void> {
   await trx
     .insertInto('compliance_settings')
     .values({ project_id: projectId, settings: JSON.stringify(USUAL), saved_by: actor.id, alerted: '{}' })
-    // It changes nothing, but locks the row.
+    // The no-op update locks the row.
     .onConflict((conflict) => conflict.column('project_id').doUpdateSet({ project_id: projectId }))
     .execute();
 }

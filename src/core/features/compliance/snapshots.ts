@@ -27,13 +27,16 @@ type Row = Omit<Selectable<Tables['compliance_snapshots']>, 'content'>;
 export interface OpenedSnapshot {
   snapshot: Snapshot;
   assessment: Assessment;
-  /** The very text that the digest is of. */
+  /** The exact text that the digest covers. */
   json: string;
 }
 
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-/** Keeps the enabled frameworks of an assessment. @param actor Null for the schedule. */
+/**
+ * Stores the enabled frameworks of an assessment as a snapshot.
+ * @param actor Null for the schedule.
+ */
 export async function keepSnapshot(
   trx: Database,
   actor: Actor | null,
@@ -113,7 +116,7 @@ export async function lastAssessments(db: Database, projectId: string): Promise<
   );
 }
 
-/** Only an admin reaches one whose project is gone. */
+/** Only an admin can open a snapshot whose project was deleted. */
 export async function openSnapshot({ db, vault }: Store, actor: Actor, id: string): Promise<OpenedSnapshot> {
   const visible = db.selectFrom('projects').select('id').where(isVisible(actor, 'projects.id'));
   const row = await headsOf(db)

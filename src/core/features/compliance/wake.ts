@@ -1,7 +1,7 @@
 import { enqueueJob } from '../../platform/jobs/timetable.js';
 import type { Database } from '../../platform/store/sql.js';
 
-/** After the evidence changed. A project that has not set up compliance starts no work. */
+/** Call it when evidence changes. No job is queued for a project that has not set up compliance. */
 export async function reassessSoon(db: Database, projectId: string): Promise<void> {
   const isActive = await db
     .selectFrom('compliance_settings')

@@ -12,7 +12,7 @@ import { newId } from '../../shared/support/text.js';
 import { freshSince } from '../assets/live-state.js';
 import { keepAsset } from '../assets/note.js';
 
-/** Makes a connector that waits to be enrolled. The asset's present one goes on until that happens. */
+/** Creates a connector that awaits enrolment. The asset's current connector keeps working until then. */
 export async function deployConnector(
   trx: Database,
   actor: Actor,
@@ -83,7 +83,7 @@ export function revocation(): Partial<ConnectorRow> {
   return { revoked_at: now(), token_hash: null, credential_hash: null, metrics: null };
 }
 
-/** Until when a token for this asset can still be used, if one can. */
+/** When this asset's unused enrolment token expires, if it has one. */
 export async function enrolmentExpiry(db: Database, assetId: string): Promise<string | null> {
   const row = await db
     .selectFrom('connectors')

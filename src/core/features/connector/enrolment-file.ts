@@ -13,7 +13,7 @@ const enrolmentSchema = z.object({
   /** The asset's name. */
   target: z.string(),
   credential: z.string(),
-  /** Of the token that was swapped for it, so that the same command can be run again. */
+  /** The hash of the token that was exchanged, so that the same command can be run again. */
   token_hash: z.string(),
 });
 export type Enrolment = z.infer<typeof enrolmentSchema>;
@@ -29,7 +29,7 @@ export function readEnrolment(home: string): Enrolment | undefined {
   }
 }
 
-/** Ask before the token is spent. */
+/** Call it before the token is used up. */
 export function assertCanSave(home: string): void {
   createHome(home);
   try {

@@ -9,7 +9,7 @@ import { revocation } from './connectors.js';
 
 const MIN_GAP_SECONDS = CONNECTOR.interval.least / 2;
 
-// Anyone can make these two calls, so each refuses with a read alone, and takes the write lock only after that.
+// Anyone can make these two calls, so each validates with a read alone before it takes the write lock.
 
 /** Swaps a token for a credential, once. The asset's earlier connector is revoked. */
 export async function enrolConnector(

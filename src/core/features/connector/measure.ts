@@ -19,7 +19,7 @@ export async function measure(): Promise<Metrics> {
     ask('os', () => system.osInfo()),
     ask('users', () => system.users()),
   ]);
-  // What is read-only, such as a snap or a disc, is always full.
+  // A read-only file system, such as a snap or a disc, is always full.
   const uses = (disks ?? []).filter(({ rw, size }) => rw !== false && size > 0).map(({ use }) => use);
   const [traffic] = interfaces ?? [];
   const names = [...new Set(users?.map(({ user }) => truncate(user, 100)))];
@@ -39,7 +39,7 @@ export async function measure(): Promise<Metrics> {
 
 const unanswered = new Set<string>();
 
-/** One question that hangs, as on a dead network share, neither holds up the report nor is asked on top of itself. */
+/** A query that hangs, as on a dead network share, neither delays the report nor is started a second time. */
 async function ask<Answer>(what: string, question: () => Promise<Answer>): Promise<Answer | undefined> {
   if (unanswered.has(what)) return undefined;
   unanswered.add(what);
@@ -53,7 +53,7 @@ async function ask<Answer>(what: string, question: () => Promise<Answer>): Promi
   return Promise.race([answer, patience]).finally(() => clearTimeout(timer));
 }
 
-/** Null for what cannot be true, such as the traffic across a reset counter. */
+/** Null for an impossible value, such as the traffic across a counter reset. */
 function figure(
   name: Exclude<keyof Metrics, 'hostname' | 'os' | 'logged_users'>,
   value: number | null | undefined,

@@ -7,7 +7,7 @@ import { chooseAsset } from '../assets/choose.js';
 import { noteAsset } from '../assets/note.js';
 import type { StoredAsset } from '../assets/rows.js';
 
-/** The asset that a target means, which is added if it is a new host. A bare word is more likely a mistyped id. */
+/** The asset for a target, which is added if it is a new host. A bare word is treated as a mistyped id. */
 export async function assetToConnect(
   db: Database,
   actor: Actor,

@@ -12,7 +12,7 @@ import { validate } from '../../shared/support/validate.js';
 
 export const SITE_FILE = 'site.json';
 
-/** Long enough to outlast the lock of a process that was killed, which goes stale after ten seconds. */
+/** Long enough to outlast the lock of a killed process, which goes stale after ten seconds. */
 const LOCK_RETRIES = { retries: 60, minTimeout: 10, maxTimeout: 250, factor: 1.5 };
 
 // Loose, so that a save keeps what a newer version has written.
@@ -49,7 +49,7 @@ export async function readSiteFile(home: string): Promise<SiteFile> {
   return (await open(home)).data;
 }
 
-/** For visitors: a damaged file must not keep anyone from signing in. Admins are told of it. */
+/** For anonymous users: a damaged file must not block signing in. Admins are shown the problem. */
 export function siteFileOrDefaults(home: string): Promise<SiteFile> {
   return readSiteFile(home).catch(untouched);
 }
@@ -97,7 +97,7 @@ async function write(file: Low<SiteFile>): Promise<void> {
 }
 
 async function lockFile(path: string): Promise<() => Promise<void>> {
-  // It installs signal handlers as it loads, which only a process that writes should get.
+  // The package installs signal handlers as it loads, so only a process that writes imports it.
   const { lock } = (await import('proper-lockfile')).default;
   // By default, a lock that was lost would end the process.
   return lock(path, { realpath: false, retries: LOCK_RETRIES, onCompromised: () => {} }).catch(

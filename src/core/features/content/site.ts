@@ -5,7 +5,7 @@ import { siteFileOrDefaults, siteNameOf } from './site-file.js';
 
 export interface Site {
   name: string;
-  /** Never taken from a request, whose Host could send a recovery link astray. */
+  /** Never taken from a request, whose Host header could redirect a recovery link. */
   url: string;
   allowsSignUp: boolean;
   allowsTierChanges: boolean;

@@ -5,7 +5,7 @@ import { type PracticeSite, startPracticeSite } from './site.js';
 
 const SETTING = 'demo_origins';
 
-/** On the ports of the last demo where they are free, so that its findings are known again and not added twice. */
+/** Reuses the last demo's ports where they are free, so that its findings match and are not added twice. */
 export async function startDemoSite(db: Database): Promise<PracticeSite> {
   const earlier = z
     .array(z.url())

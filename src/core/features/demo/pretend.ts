@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 
-// Stand-ins that fail as the real things do. They work on text alone, and reach no file and no process.
+// Mocks with the same flaws as the real things. They work on text alone, and touch no file or process.
 
 const FILES = new Map([
   ['/srv/bookshop/samples/moats.txt', 'A moat is only as good as its upkeep.\n'],

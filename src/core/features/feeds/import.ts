@@ -54,7 +54,7 @@ export async function storeParcel(db: Database, parcel: Parcel, signal: AbortSig
 async function storeNvdFile(db: Database, { records, date = now() }: NvdPage): Promise<void> {
   await storeNvdRecords(db, records);
   const row = (await feedRows(db)).get('nvd');
-  // One new file does not make all that was fetched new.
+  // Importing one file does not make the fetched data any newer.
   const updated_at = progressIn(row)?.since ?? [date, row?.updated_at ?? ''].sort()[1];
   await saveFeedRow(db, 'nvd', { entries: await countNvdRecords(db), updated_at });
 }

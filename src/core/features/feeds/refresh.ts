@@ -44,7 +44,7 @@ export function scheduleRefresh(db: Database, actor: Actor, schedule: FeedSchedu
   return db.transaction().execute(async (trx) => {
     const { is_running } = await refreshOf(trx);
     await (schedule ? saveSetting(trx, SETTING, schedule) : forgetSetting(trx, SETTING));
-    // One that is running reads the new schedule when it ends.
+    // A running refresh reads the new schedule when it ends.
     if (!next || !is_running) await cancelJob(trx, 'feeds', SUBJECT);
     if (next && !is_running) await enqueueJob(trx, 'feeds', SUBJECT, next);
     await audit(trx, actor, 'feed.schedule', schedule ? `${schedule.cron} ${schedule.timezone}` : 'off');

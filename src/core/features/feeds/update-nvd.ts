@@ -22,8 +22,8 @@ const OF_PRODUCT = 'cpe:2.3:a:';
 type Query = Record<string, string>;
 
 /**
- * Fetches each product's CVEs once, and from then on what has changed. Every page is stored with how far the
- * update has come, so the next one goes on from there. Gives what is left when its turn is over, or null.
+ * Fetches each product's CVEs once, and afterwards only changes. Progress is stored with every page, so the next update
+ * resumes there. Returns what is left when its time is up, or null.
  */
 export async function updateNvd(db: Database, fetching: Fetching, turnMs = TURN_MS): Promise<string | null> {
   const key = (await readExternalSetting(db, 'nvd_api_key')).value;
@@ -56,7 +56,7 @@ export async function updateNvd(db: Database, fetching: Fetching, turnMs = TURN_
     advance(progress, query, size, total);
     progress.missing = missing().length;
     const entries = await countNvdRecords(db);
-    // No working source knows nothing of all these products.
+    // A working source cannot have no entries for all of these products.
     const isEmpty = entries === 0 && progress.missing === 0;
     await saveFeedRow(db, 'nvd', {
       entries,
@@ -83,7 +83,7 @@ function nextQuery(
   if (reading) return reading.query;
   if (cpe !== undefined) return { virtualMatchString: OF_PRODUCT + cpe };
   if (since >= until) return undefined;
-  // Of all products, since only so does a CVE come that was rejected or no longer names one of ours.
+  // Queries all products, since only that returns CVEs that were rejected or no longer name a tracked product.
   const start = Date.parse(since) - OVERLAP_MS;
   const end = Math.min(start + MAX_WINDOW_MS, Date.now());
   return { lastModStartDate: new Date(start).toISOString(), lastModEndDate: new Date(end).toISOString() };

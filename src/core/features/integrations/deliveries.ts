@@ -7,7 +7,7 @@ import { eventsOf } from '../outbox/events.js';
 import { isIn } from '../outbox/items.js';
 import { wakeDestination } from './destinations.js';
 
-/** What has not reached a destination: the failed first, and of each the oldest. */
+/** A destination's undelivered items: failed ones first, then oldest first. */
 export async function listDeliveries(
   db: Database,
   { id, project_id }: DestinationRow,
@@ -37,7 +37,7 @@ export async function listDeliveries(
   return { ...page, items };
 }
 
-/** Gives what has failed or waits a fresh start, under its old id. */
+/** Retries failed and waiting items now, under their original ids. */
 export function retryDeliveries(db: Database, row: DestinationRow): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await trx

@@ -12,7 +12,7 @@ import type { Link } from './providers/link.js';
 import type { Receipts } from './providers/provider.js';
 import { PROVIDERS } from './providers/registry.js';
 
-/** After so long, a destination's settings and its user's rights are read anew. */
+/** After this long, the destination's settings and its user's rights are read again. */
 const STINT_MS = 5000;
 
 /** Sends what is due to one destination. An item leaves the outbox only once the other side has taken it. */

@@ -65,7 +65,7 @@ export async function chooseDestination(
   return row;
 }
 
-/** Stores it only once a real connection test has passed. */
+/** Stores a destination only after a real connection test has passed. */
 export async function createDestination(
   store: Store,
   actor: Actor,
@@ -108,7 +108,7 @@ export async function createDestination(
   });
 }
 
-/** New settings are tested first, and from then on it runs with the rights of whoever gave them. */
+/** Tests new settings first. The destination then runs with the rights of the user who entered them. */
 export async function updateDestination(
   store: Store,
   actor: Actor,
@@ -164,7 +164,7 @@ export function deleteDestination(
   });
 }
 
-/** Ends its back-off, and has it send and pull now. */
+/** Ends a destination's backoff, so that it sends and pulls now. */
 export async function wakeDestination(
   trx: Database,
   { id, provider, settings }: DestinationRow,
@@ -218,7 +218,7 @@ async function assertConnects(
   return detail;
 }
 
-/** After the key was lost, its secrets can still be entered anew. */
+/** Lets secrets be entered again after the key was lost. */
 function readableSettings({ vault }: Store, row: DestinationRow): ProviderSettings {
   try {
     return openedSettings(vault, row);

@@ -6,10 +6,10 @@ import { FAMILIES, familyOf } from '../../shared/catalogue/providers.js';
 import { Link } from './providers/link.js';
 import { openedSettings } from './settings.js';
 
-/** How soon to look again whether its user has the right to it. */
+/** How soon to check again whether the destination's user has the rights for it. */
 export const RECHECK_MS = 300_000;
 
-/** The link of a stored destination, unless its user has lost the right to it. That is then stored as its state. */
+/** The client for a stored destination. If its user has lost the rights for it, stores that as its state instead. */
 export async function openLink(
   { store, signal }: JobContext,
   row: DestinationRow,

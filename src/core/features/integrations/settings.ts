@@ -49,8 +49,8 @@ export function recipientsIn(text: string): string[] {
 }
 
 /**
- * A provider's whole settings, checked. What is left out stays as it was, or is the usual value; an empty text clears it.
- * A stored secret never follows its address to a new place.
+ * Validates a provider's settings. An omitted one keeps its value or takes the default, and an empty one is cleared. A
+ * stored secret is never sent to a new address.
  */
 export function checkSettings(
   provider: ProviderId,
@@ -69,7 +69,7 @@ export function checkSettings(
   const settings: Record<string, string> = {};
   const entered = { ...given };
   for (const { key, kind, usual } of fields) {
-    // A URL that comes back as it was shown keeps its token.
+    // A URL that is submitted unchanged from its redacted form keeps its token.
     const stored = before?.[key];
     if (kind === 'url' && stored && given[key]?.trim() === shownUrl(stored)) delete entered[key];
     const value = entered[key]?.trim() ?? (before ? stored : usual);

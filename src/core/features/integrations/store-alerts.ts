@@ -33,7 +33,7 @@ export async function storeAlerts(
   }
 }
 
-/** The oldest give way. Their warnings stay. */
+/** Deletes the oldest events past the limit. Their warnings stay. */
 export async function trimSiemEvents(db: Database, destinationId: string): Promise<void> {
   const edge = await db
     .selectFrom('siem_events')

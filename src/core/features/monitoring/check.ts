@@ -42,7 +42,7 @@ export async function checkServices(
   );
 }
 
-/** Why the gate would let no check through, if it would not. Only the resolver is asked. */
+/** Why the gate would refuse every check, if it would. Only the resolver is contacted. */
 export async function refusalOf(gate: Gate, { host, services }: Watched): Promise<string | undefined> {
   try {
     const scanner = await gate.connectScanner(host);
@@ -60,7 +60,7 @@ function outcomeOf(result: ConnectResult): Outcome {
   return { status: 'stopped', response_ms: null, reason: FAILURES[result.state] };
 }
 
-/** A name that is gone is the asset's failure. A resolver that is silent is ours. */
+/** A name that no longer resolves is the asset's failure. A silent resolver is the monitor's. */
 function outcomeOfError(error: unknown): Outcome {
   if (error instanceof RefusedError)
     return { status: 'unknown', response_ms: null, reason: error.denial.reason };

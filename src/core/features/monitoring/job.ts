@@ -16,7 +16,7 @@ import { paused, verdictOf } from './verdict.js';
 import { type Watchable, watchedOf } from './watched.js';
 
 const BATCH = 200;
-/** Between the starts of two checks. All at once, they would time one another and not the services. */
+/** The gap between the starts of two checks. Started together, they would distort one another's timings. */
 const SPACING_MS = 5;
 
 type DueMonitor = MonitorRow & Omit<Watchable, 'services'> & { known: Watchable['services'] };

@@ -20,7 +20,7 @@ interface Grounds {
   authorized: readonly string[];
 }
 
-/** A gate to these services alone, under the rules as they stand now. */
+/** A gate to these services alone, under the current rules. */
 export async function monitorGate(
   db: Database,
   { project, user, watched, authorized }: Grounds,

@@ -32,7 +32,7 @@ export async function recordChecks(db: Database, checks: readonly Checked[]): Pr
   }
 }
 
-/** False if the monitor was changed or turned off meanwhile, which makes the check void. */
+/** False if the monitor was changed or turned off meanwhile, in which case the check is discarded. */
 async function record(trx: Database, { monitor, changes, reading }: Checked): Promise<boolean> {
   const { asset_id, project_id, due_at, status: before } = monitor;
   const { numUpdatedRows } = await trx

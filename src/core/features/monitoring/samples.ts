@@ -10,7 +10,7 @@ import {
 } from '../../shared/contracts/monitoring.js';
 import { groupBy } from '../../shared/support/group.js';
 
-/** Every reading is added to one step of each range, and only so many steps are kept: the older, the coarser. */
+/** Each reading is added to one bucket of every range. A range keeps a fixed number of buckets, so older data is coarser. */
 export const RANGES: Record<HistoryRange, { seconds: number; steps: number }> = {
   hour: { seconds: 60, steps: 60 },
   day: { seconds: 900, steps: 96 },

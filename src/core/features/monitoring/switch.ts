@@ -29,7 +29,7 @@ interface Chosen {
   assets: StoredAsset[];
 }
 
-/** It refuses what can be told beforehand, asking only the resolver. The gate judges every check again. */
+/** Refuses what DNS alone shows to be forbidden. The gate checks every connection again. */
 export async function startMonitoring(
   db: Database,
   actor: Actor,
@@ -120,7 +120,7 @@ async function chooseAssets(db: Database, actor: Actor, ids: readonly string[]):
   return { projectId: project.project_id, assets };
 }
 
-/** Gives the host of each asset that the gate would let through, once the user has given their word for it. */
+/** Returns the host of each asset that the gate would allow, once the user has confirmed their authorisation. */
 async function vet(
   db: Database,
   user: Actor,

@@ -3,7 +3,7 @@ import { MONITOR } from '../../shared/catalogue/monitoring.js';
 import type { ServiceCheck } from '../../shared/contracts/monitoring.js';
 import type { Reading } from './samples.js';
 
-/** A failure is tried again sooner, so that an outage is not known only after three whole intervals. */
+/** A failed check is retried sooner, so that detecting an outage does not take three whole intervals. */
 const RETRY_SECONDS = 15;
 const GRACE_SECONDS = 60;
 
@@ -15,7 +15,7 @@ export interface Verdict {
 
 type Monitor = Pick<MonitorRow, 'status' | 'failures' | 'interval_seconds' | 'stale_at'>;
 
-/** What a check makes of a monitor. */
+/** The monitor's new state after a check. */
 export function verdictOf(monitor: Monitor, services: readonly ServiceCheck[], time: number): Verdict {
   const times = services.flatMap(({ response_ms }) => response_ms ?? []);
   const hasStopped = services.some(({ status }) => status === 'stopped');
@@ -42,7 +42,7 @@ export function verdictOf(monitor: Monitor, services: readonly ServiceCheck[], t
   };
 }
 
-/** Not checked is neither up nor down. */
+/** A monitor that could not check is neither up nor down. */
 export function paused({ interval_seconds }: Monitor, pause: string | null, time: number): Verdict {
   const due_at = after(time, interval_seconds);
   return { changes: { status: null, failures: 0, response_us: null, services: '[]', pause, due_at } };

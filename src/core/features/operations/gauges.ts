@@ -15,7 +15,7 @@ interface Gauge {
   read(store: Store): Promise<number | Record<string, number>>;
 }
 
-/** The state of the whole installation, read when it is asked for. No label holds a name of anyone's. */
+/** The state of the whole installation, read on demand. No label holds a user's or a project's name. */
 export const GAUGES: Record<string, Gauge> = {
   scans: {
     help: 'Scans, retests and imports that are not deleted',

@@ -6,7 +6,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 
 const MIN_FREE_BYTES = 20_000_000;
 
-/** Anyone may ask, so the reasons name no path or address. */
+/** The endpoint is public, so the reasons name no path or address. */
 export async function assertReady({ db, home }: Store): Promise<void> {
   const format = await versionOf(db).catch(() => Promise.reject(notReady('The database does not answer.')));
   if (format !== MIGRATIONS.length) throw notReady('A newer Parapet has upgraded the database.');

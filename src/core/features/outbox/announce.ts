@@ -23,7 +23,7 @@ export interface Announcement {
   data?: Record<string, unknown>;
 }
 
-/** Tells the project's channels that subscribe to it. Give it the transaction of what it reports. */
+/** Queues an event for the project's subscribed channels. Pass the transaction of the change that it reports. */
 export async function announce(trx: Database, announcement: Announcement): Promise<void> {
   const channels = await channelsOf(trx, announcement)
     .where('lowest_rank', '>=', SEVERITIES.indexOf(announcement.severity))
@@ -33,7 +33,7 @@ export async function announce(trx: Database, announcement: Announcement): Promi
   }
 }
 
-/** Tells one channel, whatever it subscribes to. False if the project has no such channel. */
+/** Queues an event for one channel, whatever it subscribes to. False if the project has no such channel. */
 export async function queueToChannel(
   trx: Database,
   channelId: string,

@@ -107,7 +107,7 @@ function sentFindingOf(
     description: truncate(finding.description, MAX_TEXT_LENGTH),
     remediation: truncate(finding.remediation, MAX_TEXT_LENGTH),
     location: truncate(finding.location, MAX_TEXT_LENGTH),
-    // Both as they were at the change, which may lie some time back.
+    // Severity and status as they were at the change, which may be some time ago.
     severity: SEVERITIES[item.rank] ?? finding.severity,
     status: (item.type !== 'finding.severity_changed' && value) || finding.status,
     changed_by: actor,

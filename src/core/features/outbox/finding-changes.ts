@@ -40,7 +40,7 @@ export async function queueArrivals(
   }
 }
 
-/** For a destination that is to start with what is open already. */
+/** Queues the findings that are already open, for a new destination. */
 export function queueOpenFindings(trx: Database, recipient: Recipient, actor: string): Promise<void> {
   const open = sql<SqlBool>`findings.status in (${sql.join(OPEN_STATUSES)}) and ${IN_INVENTORY}`;
   return queue(trx, recipient, open, 'finding.created', '', { at: now(), actor, value: null, note: null });
@@ -70,7 +70,7 @@ async function queue(
 ): Promise<void> {
   const at = now();
   const eventId = sql`findings.id || ${type === 'finding.created' ? '-created' : `-${entryId}`}`;
-  // By either severity, so that whoever heard of a finding still does after a person has rated it lower.
+  // Either severity qualifies, so that a destination keeps getting updates after a user lowers a finding's severity.
   const { numAffectedRows } = await sql`insert into outbox
     (id, destination_id, project_id, finding_id, event_id, type, rank, body, due_at, created_at)
     select ${`${id}:`} || ${eventId}, ${id}, project_id, findings.id, ${eventId}, ${type}, ${RANK},

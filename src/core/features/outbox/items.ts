@@ -5,7 +5,7 @@ import { type Database, fromNow, inChunks, now, storable } from '../../platform/
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { DAY_MS, HOUR_MS } from '../../shared/catalogue/units.js';
 
-/** For one item, while its destination takes others. */
+/** Attempts for one item that a working destination rejects. */
 const MAX_ATTEMPTS = 8;
 const FIRST_PAUSE_MS = 5000;
 const MAX_PAUSE_MS = 900_000;
@@ -15,7 +15,7 @@ const REMEMBERED_MS = 30 * DAY_MS;
 /** A destination's id, or null for the mails to single people. */
 export type Queue = string | null;
 
-/** Why one event was not taken. */
+/** Why one event was rejected. */
 export interface Refusal {
   reason: string;
   mayPass: boolean;
@@ -44,7 +44,7 @@ export function retryTime(failures: number, askedPauseMs = 0): string {
   return fromNow(Math.max(pauseMs, Math.min(askedPauseMs, MAX_ASKED_PAUSE_MS)));
 }
 
-/** A change to a finding is queued only once. Anything else leaves its id behind, so that a repeat is ignored. */
+/** A finding's change is queued only once, so its row is deleted. Any other item keeps its id, so that a repeat is ignored. */
 export function markSent(trx: Database, items: readonly Pick<OutboxRow, 'id'>[]): Promise<void> {
   return inChunks(items, async (chunk) => {
     const ids = chunk.map(({ id }) => id);
@@ -74,7 +74,7 @@ export async function markRefused(
     .execute();
 }
 
-/** Keeps a queue within its limits, the oldest giving way. Gives how many events were dropped unsent. */
+/** Keeps a queue within its limits by dropping the oldest items. Returns how many were dropped unsent. */
 export async function trim(trx: Database, queue: Queue): Promise<number> {
   const remove = (status: OutboxRow['status']) =>
     trx.deleteFrom('outbox').where(isIn(queue)).where('status', '=', status);

@@ -12,7 +12,7 @@ export interface QueuedMail {
   projectId?: string;
 }
 
-/** Give it the transaction of what it reports. False, and nothing is queued, if this server sends no mail. */
+/** Pass the transaction of the change that the mail reports. Returns false, and queues nothing, if mail is not set up. */
 export async function queueMail(trx: Database, { key, projectId, ...mail }: QueuedMail): Promise<boolean> {
   if (!(await canSendMail(trx))) return false;
   await enqueue(trx, {

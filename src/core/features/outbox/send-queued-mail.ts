@@ -6,7 +6,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { dueItems, markRefused, markSent, nextDueTime, retryTime, trim } from './items.js';
 import type { QueuedMail } from './queue-mail.js';
 
-/** Sends the mails to single people that are due. Gives the time of the next. */
+/** Sends the mails to single people that are due. Returns the time of the next. */
 export async function sendQueuedMail({ store, signal }: JobContext): Promise<string | null> {
   const { db, vault } = store;
   await trim(db, null);
@@ -24,7 +24,7 @@ export async function sendQueuedMail({ store, signal }: JobContext): Promise<str
         await markRefused(db, item, { reason: error.message, mayPass: error.mayPass });
         continue;
       }
-      // The service is at fault and not the mail, which waits for as long as that lasts.
+      // The mail service failed, not this mail, so it is retried for as long as the failure lasts.
       const attempts = item.attempts + 1;
       const due_at = retryTime(attempts);
       await db

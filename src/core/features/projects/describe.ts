@@ -43,7 +43,7 @@ export async function describeProject(db: Database, actor: Actor, id: string): P
   };
 }
 
-/** It has neither a finding nor a scan to show. */
+/** Whether a project has neither findings nor scans. */
 async function isUnused(db: Database, id: string): Promise<boolean> {
   const scans = db
     .selectFrom('scans')

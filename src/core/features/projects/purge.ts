@@ -19,7 +19,8 @@ export async function purgeProject({ db, engine }: Store, actor: Actor, project:
     await trx.deleteFrom('projects').where('id', '=', project.id).execute();
     await audit(trx, actor, 'project.purge', project.name);
   });
-  // Free pages and the log would still hold a client's data. It locks out all writers, so only the folder's owner does it.
+  // Free pages and the WAL would still hold a client's data. A vacuum blocks all writers, so only the folder's owner
+  // runs it.
   if (engine === 'sqlite' && isAtFolder(actor)) {
     await sql`vacuum`.execute(db);
     await sql`pragma wal_checkpoint(truncate)`.execute(db);

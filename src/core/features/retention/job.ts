@@ -5,14 +5,14 @@ import { purgeDeletedScans, scansDueForPurge } from '../../results/scans/lifecyc
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import { eraseOldScans } from './old-scans.js';
 
-/** Each setting, and what removes the data from before its moment. */
+/** Each retention setting, with the function that deletes data older than a given time. */
 const RULES = {
   retention_scan_days: eraseOldScans,
   retention_report_days: (db: Database, before: string) =>
     db.deleteFrom('reports').where('created_at', '<', before).execute(),
   async retention_event_days(db: Database, before: string) {
     await db.deleteFrom('siem_events').where('created_at', '<', before).execute();
-    // That of a finding stays with it, or it would be raised again.
+    // A finding's warning is kept with the finding, or it would be raised again.
     await db
       .deleteFrom('warnings')
       .where('status', '=', 'resolved')
@@ -24,7 +24,7 @@ const RULES = {
 
 const SETTINGS = Object.keys(RULES) as (keyof typeof RULES)[];
 
-/** Removes what is past its time. The audit log and compliance snapshots never are. */
+/** Deletes data that is past its retention. The audit log and compliance snapshots are never deleted. */
 export const retentionJob: JobHandler = async ({ store: { db }, signal }) => {
   await purgeDeletedScans(db);
   const settings = await readSettings(db);

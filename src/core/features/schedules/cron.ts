@@ -4,7 +4,7 @@ import { now } from '../../platform/store/sql.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 
-/** The first time after a moment. However many were missed before it, none is made up for. */
+/** The first scheduled time after a moment. Missed runs are skipped. */
 export function nextRunOf({ cron, timezone }: { cron: string; timezone: string }, after = now()): string {
   clockOf(timezone);
   const invalid = new ParapetError(

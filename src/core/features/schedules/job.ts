@@ -18,7 +18,7 @@ import { announce } from '../outbox/announce.js';
 import { nextRunOf } from './cron.js';
 import { describeSchedule, scheduledRequest, scheduleFieldsOf, wholeFieldsOf } from './schedules.js';
 
-/** A run that waits looks again after so long at most, since the project's hours may change. */
+/** A waiting run checks again after this long at most, since the project's testing hours may change. */
 const MAX_WAIT_MINUTES = 60;
 const MAX_WINDOW_MINUTES = 7 * 24 * 60;
 
@@ -90,7 +90,7 @@ async function startRun(store: Store, row: ScheduleRow, { closesAt, signal, adva
       Math.max(1, (closesAt.getTime() - Date.now()) / 1000),
     );
 
-  // A tag must not bring in a public host that nobody has vouched for, nor let that one hold up the rest.
+  // A tag must not add a public host that nobody has authorised, and such a host must not block the others.
   const unconfirmed = await unconfirmedTargets(await planScan(store.db, request, actor), signal);
   const targets = request.targets.filter((text) => {
     const target = parseTarget(text);
@@ -116,7 +116,7 @@ async function startRun(store: Store, row: ScheduleRow, { closesAt, signal, adva
 }
 
 function announceProblem(trx: Database, row: ScheduleRow, title: string, text: string): Promise<void> {
-  // The same problem is told once a day.
+  // The same problem is reported once a day.
   const key = `${row.id} ${dayOf()} ${text}`;
   return announce(trx, {
     projectId: row.project_id,
@@ -129,7 +129,7 @@ function announceProblem(trx: Database, row: ScheduleRow, title: string, text: s
   });
 }
 
-/** The start of the first minute to come that passes, or of the last one looked at. */
+/** The start of the first future minute that passes the test, or of the last minute examined. */
 function firstMinute(passes: (at: Date) => boolean, most: number): Date {
   const start = Math.floor(Date.now() / MINUTE_MS);
   let minute = start + 1;

@@ -22,7 +22,7 @@ export async function listProfiles(db: Database, projectId: string): Promise<Sca
   return rows.map(profileOf).sort((a, b) => compareNaturally(a.name, b.name));
 }
 
-/** For a change. */
+/** Finds a profile that the actor may change. */
 export async function chooseProfile(db: Database, actor: Actor, id: string): Promise<ProfileRow> {
   const row = await db
     .selectFrom('scan_profiles')
@@ -49,7 +49,10 @@ export async function findProfile(db: Database, projectId: string, reference: st
   throw new ParapetError(`This project has no scan profile "${truncate(reference, 60)}".${known}`);
 }
 
-/** What the order itself says wins, but exclusions add up. One that speaks of writes takes none from the profile. */
+/**
+ * Applies a profile to an order. The order's values win, but exclusions add up. An order with write settings takes none
+ * from the profile.
+ */
 export async function withProfile(
   db: Database,
   actor: Actor,
@@ -117,7 +120,7 @@ function addsWrites(before: ProfileOptions, after: ProfileOptions): boolean {
   return allowsAnyWrite({ ...after, submit: added });
 }
 
-/** A schedule runs in the name, and with the reach, of whoever saved it. */
+/** A schedule runs as the user who saved it, with that user's allow-list. */
 async function assertInNoOthersSchedule(db: Database, actor: Actor, { id }: ScanProfile): Promise<void> {
   if (isAtFolder(actor)) return;
   const schedules = await db

@@ -81,13 +81,13 @@ function merged(fields: ScheduleFields, given: Partial<ScheduleFields>): Schedul
   };
 }
 
-/** A target that comes back as it was shown keeps its secret. One that was changed does not get it. */
+/** A target that is submitted unchanged from its redacted form keeps its secret. A changed target does not. */
 function withSecrets(targets: readonly string[], stored: () => string[]): string[] {
   const byShown = groupBy(targets.some(isRedacted) ? stored() : [], shownTarget);
   return targets.map((target) => byShown.get(target)?.shift() ?? target);
 }
 
-/** Refuses now what would otherwise fail at night. */
+/** Validates a schedule when it is saved, so that it does not fail unattended later. */
 async function vetted(
   store: Store,
   actor: Actor,

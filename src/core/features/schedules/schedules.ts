@@ -67,12 +67,12 @@ export function scheduleFieldsOf({
   };
 }
 
-/** With the secrets in its targets. Never for showing. */
+/** A schedule's fields with the secrets in its targets. Never display them. */
 export function wholeFieldsOf(vault: Vault, row: ScheduleRow): ScheduleFields {
   return scheduleFieldsOf({ ...row, targets: vault.open(row.sealed_targets ?? row.targets) });
 }
 
-/** For a change. */
+/** Finds a schedule that the actor may change. */
 export async function chooseSchedule(db: Database, actor: Actor, id: string): Promise<ScheduleRow> {
   const row = await db
     .selectFrom('schedules')

@@ -20,7 +20,7 @@ export async function assessFinding(db: Database, { id, projectId }: ChosenFindi
   return { finding: id, score: scoreOf(points), difficulty, explanation, fix: await fixOf(db, finding) };
 }
 
-/** For the software that its own proof shows, and that the last scan to see it detected at its place. */
+/** Fix steps for the software in the finding's evidence, and that its last scan detected at its location. */
 async function fixOf(db: Database, finding: Finding): Promise<Assessment['fix']> {
   const scanId = (await lastScansOf(db, [finding.id])).get(finding.id);
   const ports = scanId ? await observationsOf(db, scanId, 'port') : [];

@@ -59,7 +59,7 @@ export async function riskTrends(
   return { trends };
 }
 
-/** Those that last into this day or begin after it, the most pressing findings first. */
+/** The open periods that end on or after this day, most urgent findings first. */
 function spansOf(db: Database, projectId: string, day: string): Promise<Span[]> {
   const since = sql<string>`substr(at, 1, 10)`;
   const until = sql<

@@ -23,7 +23,7 @@ export async function withFindings(db: Database, warning: Warning): Promise<Thre
   return { ...warning, open_findings: entry?.open_findings ?? 0, findings: await getFindings(db, [...ids]) };
 }
 
-/** By fixed rules, from stored facts alone. */
+/** Analyses a warning by fixed rules, from stored facts alone. */
 export async function analyseWarning(db: Database, warning: Warning): Promise<ThreatAnalysis> {
   const threat = await withFindings(db, warning);
   const related = threat.findings.filter((finding) => isRelated(finding, warning));

@@ -2,7 +2,7 @@ import type { Database } from '../../platform/store/sql.js';
 import { assetsOfFindings } from '../../results/findings/assets.js';
 import { settleAssets } from '../assets/settle.js';
 
-/** The asset at a place, or of an `--asset` name. The inventory first takes in what this transaction has seen. */
+/** The asset at a location, or of an `--asset` name. The inventory is first updated with this transaction's hosts. */
 export async function assetAt(
   trx: Database,
   projectId: string,

@@ -12,7 +12,7 @@ import { raiseWarning, recover } from './raise.js';
 
 const PER_TRANSACTION = 100;
 
-/** Each begins when that share of the renewal window is left. */
+/** Each stage begins when that share of the renewal window is left. */
 const STAGES: [severity: Severity, share: number][] = [
   ['medium', 1],
   ['high', 1 / 4],
@@ -56,7 +56,7 @@ export async function noteCertificates(trx: Database, scan: EndedScan): Promise<
   }
 }
 
-/** For the ports of a host that a scan found shut. */
+/** Forgets the certificates of ports that a scan found closed. */
 export async function forgetCertificates(
   trx: Database,
   project_id: string,
@@ -71,7 +71,7 @@ export async function forgetCertificates(
   for (const row of rows) if (isShut(row.port)) await withdraw(trx, row, 'The port is no longer open.');
 }
 
-/** Warns of a project's certificates as their ends draw near. It contacts nothing. */
+/** Warns of a project's certificates as they near expiry. It contacts no host. */
 export const certificatesJob: JobHandler = async ({ store: { db } }, projectId) => {
   const waiting = (from: Database) =>
     from
@@ -87,7 +87,7 @@ export const certificatesJob: JobHandler = async ({ store: { db } }, projectId) 
   return (await waiting(db).limit(1).executeTakeFirst())?.review_at ?? null;
 };
 
-/** Raises the warning of its present stage, and gives the start of the next. */
+/** Raises the warning for a certificate's current stage, and returns when the next stage starts. */
 async function review(trx: Database, row: ServedCertificateRow): Promise<string | null> {
   const served = servedIn(row);
   const end = Date.parse(served.not_after);

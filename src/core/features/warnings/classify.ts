@@ -2,7 +2,7 @@ import type { WarningType } from '../../shared/contracts/warning.js';
 
 const MAX_READ_LENGTH = 4000;
 
-/** Words and ATT&CK ids. The first that fits decides, so the more telling come first. */
+/** Keywords and ATT&CK ids. The first match decides, so the more specific come first. */
 const SIGNS: [WarningType, RegExp][] = [
   [
     'data_exfiltration',
@@ -34,7 +34,7 @@ const SIGNS: [WarningType, RegExp][] = [
   ],
 ];
 
-/** The type of an alert, by its own words. Give the most telling text first: its category, then title, then the rest. */
+/** Classifies an alert by its text. Pass the most specific text first: category, title, then the rest. */
 export function classifyWarning(...texts: readonly (string | null | undefined)[]): WarningType {
   for (const text of texts) {
     const words = (text ?? '')

@@ -8,7 +8,7 @@ import { chooseWarnings } from './queries.js';
 
 const ACTIONS = { open: 'reopen', acknowledged: 'acknowledge', resolved: 'resolve' } as const;
 
-/** Records a person's decision on warnings, all or none. Whoever may triage a project's findings may do it. */
+/** Records a user's decision on warnings, all or none. Anyone who may triage the project's findings may call it. */
 export function handleWarnings(
   db: Database,
   actor: Actor,

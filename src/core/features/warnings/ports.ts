@@ -10,7 +10,7 @@ import type { EndedScan } from './ended-scan.js';
 import { raiseWarning, recover } from './raise.js';
 import { sweptPorts } from './swept-ports.js';
 
-/** Warns of each open port that an earlier scan tested and found shut. To any other port, this scan is the baseline. */
+/** Warns of each open port that an earlier scan found closed. For any other port, this scan is the baseline. */
 export async function notePorts(trx: Database, scan: EndedScan): Promise<void> {
   const hosts = (await observationsOf(trx, scan.id, 'host')).filter(({ open, closed }) => open + closed > 0);
   if (hosts.length === 0) return;

@@ -59,7 +59,7 @@ export async function unresolvedBySeverity(
   return bySeverity((_, rank) => Number(rows.find((row) => row.rank === rank)?.count ?? 0));
 }
 
-/** The gravest first. A moderator, who sees every project, is not alerted for all of them. */
+/** Most severe first. A moderator sees every project, but is not alerted for all of them. */
 export async function recentWarnings(db: Database, actor: Actor): Promise<Warning[]> {
   const rows = await selectWarnings(db)
     .where(isMember(actor, 'warnings.project_id'))

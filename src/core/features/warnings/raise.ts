@@ -11,7 +11,7 @@ const LONGEST = { line: 300, description: 4000, list: 50 };
 export interface NewWarning {
   projectId: string;
   assetId: string | null;
-  /** Warnings of one project with the same key are one. */
+  /** Warnings with the same key in one project are deduplicated. */
   key: string;
   /** For an alert from outside, see `classifyWarning`. */
   type: WarningType;
@@ -28,20 +28,20 @@ export interface NewWarning {
   findingId?: string;
   /** When it happened, if not now. */
   at?: string;
-  /** A state and no event: to see it again is no news, and does not undo a person's resolving it. */
+  /** The warning describes a state, not an event: raising it again announces nothing, and does not undo a user's resolution. */
   isStanding?: boolean;
 }
 
 export interface Raised {
   id: string;
-  /** It opened, came back or grew worse, and was announced. */
+  /** The warning opened, reopened or became more severe, and was announced. */
   isNew: boolean;
 }
 
-/** Stores a warning, or counts it with the one of its key. Give it the transaction of what caused it. */
+/** Stores a warning, or counts it as a repeat of the one with its key. Pass the transaction of its cause. */
 export async function raiseWarning(trx: Database, warning: NewWarning): Promise<Raised> {
   const row = rowOf(warning);
-  // The update changes nothing. It locks the row, so that two writers take turns.
+  // The no-op update locks the row, so that two writers take turns.
   const stored = await trx
     .insertInto('warnings')
     .values(row)
@@ -121,7 +121,7 @@ function isNews(seen: WarningRow, stored: WarningRow, isStanding: boolean): bool
   const isWorse = seen.rank < stored.rank;
   if (stored.status !== 'resolved') return isWorse;
   if (isStanding) return isWorse || stored.handled_by === null;
-  // An alert that arrives late was dealt with along with the others.
+  // A late alert from before the warning was handled does not reopen it.
   return seen.last_seen_at >= (stored.handled_at ?? '');
 }
 

@@ -7,8 +7,8 @@ import { parseJson } from '../../shared/readers/parse-json.js';
 import type { EndedScan } from './ended-scan.js';
 
 /**
- * Tells which ports a scan's sweep of a host settled. It gives none unless that is certain: the sweep ran to its end,
- * the host answered, and it does not accept connections on every port.
+ * Which ports a scan's sweep of a host decided. None, unless the sweep finished, the host responded, and it does not
+ * accept connections on every port.
  */
 export async function sweptPorts(
   trx: Database,

@@ -2,7 +2,7 @@ import type { Severity } from '../../shared/contracts/finding.js';
 import type { WarningType } from '../../shared/contracts/warning.js';
 
 interface TypeFacts {
-  /** These two stand in where the source gives none. */
+  /** The defaults for a source that gives no severity or advice. */
   severity: Severity;
   attackVector: string;
   recommendations: string[];

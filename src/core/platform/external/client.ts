@@ -22,7 +22,7 @@ const PATIENCE = {
   timeoutMs: 30_000,
   attempts: 4,
   firstPauseMs: 500,
-  /** A service that asks for a longer wait is given up. */
+  /** The client gives up on a service that asks for a longer wait. */
   longestPauseMs: 60_000,
 };
 
@@ -32,13 +32,13 @@ export interface ExternalService extends Partial<typeof PATIENCE> {
   baseUrl: string;
   /** Headers by lower-case name, which go to the origin of the base URL alone. */
   credentials?: Readonly<Record<string, string>>;
-  /** Those that travel in a body or a URL. They are as private as credentials. */
+  /** Secrets that are sent in a body or a URL. They are protected like credentials. */
   secrets?: readonly string[];
-  /** In PEM: the one authority to trust, in place of the usual ones. */
+  /** In PEM: the only certificate authority to trust, in place of the default ones. */
   authority?: string;
   /** For a service whose failures are read by the caller. */
   isAnswer?(response: ExternalResponse): boolean;
-  /** Overrules the status as to whether a failure may pass: some throttle with 403, some mean 429 for good. */
+  /** Overrides whether a failure is transient: some services throttle with 403, and some send 429 permanently. */
   mayPass?(response: ExternalResponse): boolean | undefined;
   /** For a service that has other ways than `Retry-After` to say how long to wait. */
   pauseAfter?(response: ExternalResponse): number | undefined;
@@ -59,7 +59,7 @@ interface Failure {
   askedPauseMs?: number;
 }
 
-/** The one way to a service that is no target. A request that timed out may have landed, and is sent again. */
+/** The client for every service that is not a target. A request that timed out may have arrived, and is still retried. */
 export class ExternalClient {
   /** Knows the service's credentials, for whatever else is quoted from its responses. */
   readonly redactor: Redactor;
@@ -80,7 +80,7 @@ export class ExternalClient {
     ]);
   }
 
-  /** Gives a 2xx or 304 response. Otherwise it throws an `ExternalError`, or the signal's reason. */
+  /** Returns a 2xx or 304 response. Otherwise it throws an `ExternalError`, or the signal's reason. */
   async send(request: ExternalRequest): Promise<ExternalResponse> {
     const { name, attempts, firstPauseMs, longestPauseMs } = this.service;
     for (let attempt = 1; ; attempt++) {
@@ -138,7 +138,7 @@ export class ExternalClient {
     let url = webUrl(request.path.replace(/^\/+/, ''), this.base);
     let isAtHome = true;
     for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
-      // Once a stranger has chosen the way, even one that leads back gets no credentials.
+      // After a redirect to a foreign origin, no credentials are sent, even on a redirect back.
       isAtHome &&= url.origin === this.base.origin;
       const credentials = (isAtHome && this.service.credentials) || {};
       const { secrets = [], authority } = this.service;

@@ -19,7 +19,7 @@ const errorBodySchema = z.union([
   message,
 ]);
 
-/** The status of a failed response, with the vendor's own words where it has any. */
+/** Describes a failed response: its status, and the vendor's message if it has one. */
 export function complaintOf(response: ExternalResponse, redactor: Redactor): string {
   const status = `HTTP ${response.status} ${STATUS_CODES[response.status] ?? ''}`.trim();
   const id = headerValue(response, 'request-id') ?? headerValue(response, 'x-request-id');
@@ -31,7 +31,7 @@ export function complaintOf(response: ExternalResponse, redactor: Redactor): str
     .join('');
 }
 
-/** A service's words, fit for one line of a message. */
+/** A service's text, redacted and shortened for one line of a message. */
 export function quote(text: string, redactor: Redactor): string {
   const line = redactor.text(text).replace(MASKED_KEY, '…').replace(/\s+/g, ' ').trim();
   return printable(truncate(line, MAX_QUOTE_LENGTH));

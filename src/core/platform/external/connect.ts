@@ -11,7 +11,7 @@ import { dial } from '../net/tcp.js';
 const CONNECT_TIMEOUT_MS = 10_000;
 const ADDRESSES_TRIED = 4;
 
-/** Trying again would end the same way. */
+/** A failure that a retry would not fix. */
 export class FinalError extends Error {
   override name = 'FinalError';
 }
@@ -19,12 +19,12 @@ export class FinalError extends Error {
 interface Route {
   resolve: Resolve;
   deny(address: string): string | undefined;
-  /** In PEM: the one to trust, in place of the usual ones. */
+  /** In PEM: the only certificate authority to trust, in place of the default ones. */
   authority?: string;
   signal: AbortSignal;
 }
 
-/** Resolves the name once, judges its addresses, and connects to one that was judged. */
+/** Resolves the name once, checks its addresses against the policy, and connects to a checked one. */
 export async function connectTo(
   { scheme, host, port }: Destination,
   { resolve, deny, authority, signal }: Route,
@@ -46,7 +46,7 @@ export async function connectTo(
   throw firstFailure;
 }
 
-/** A target may show any certificate. A service is given our credentials, so it must prove its name. */
+/** Unlike a target, a service receives credentials, so its certificate must be valid for its name. */
 function secureVerified(
   socket: Socket,
   host: string,

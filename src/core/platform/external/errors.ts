@@ -1,6 +1,6 @@
 import { ParapetError } from '../../shared/support/errors.js';
 
-/** An outside service could not be used. The message names it, and holds no credential. */
+/** An external service failed. The message names the service, and holds no credential. */
 export class ExternalError extends ParapetError {
   override name = 'ExternalError';
 
@@ -8,14 +8,14 @@ export class ExternalError extends ParapetError {
   constructor(
     message: string,
     readonly status?: number,
-    /** How long the service asked to be left alone. */
+    /** How long the service asked the client to wait. */
     readonly askedPauseMs = 0,
   ) {
     super(message);
   }
 }
 
-/** The mail service works, and does not take this mail. */
+/** The mail service works, but rejected this mail. */
 export class MailRefusal extends ExternalError {
   override name = 'MailRefusal';
 

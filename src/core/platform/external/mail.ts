@@ -25,7 +25,7 @@ export async function canSendMail(db: Database): Promise<boolean> {
   return (await missingSettings(db)).length === 0;
 }
 
-/** Throws unless some recipient was accepted. Gives those who were not. */
+/** Throws unless some recipient was accepted. Returns those who were not. */
 export async function sendMail(
   { db, vault }: Pick<Store, 'db' | 'vault'>,
   mail: Mail,

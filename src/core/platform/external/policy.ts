@@ -9,7 +9,7 @@ export interface ExternalPolicy {
   allowRestricted: readonly string[];
   /** Public addresses are not contacted. */
   isOffline: boolean;
-  /** The server's allow-list, for an address that someone who is no admin has entered. */
+  /** The server's allow-list, for an address that a non-admin entered. */
   allowList?: Reach;
 }
 

@@ -25,7 +25,7 @@ interface SourcePlan extends Omit<ExternalPolicy, 'allowList'> {
 /** By base URL, for every scan of this process: when the next call may be made. */
 const nextCalls = new Map<string, number>();
 
-/** An outside client that keeps to its source's rate limit. */
+/** An external client that keeps to its source's rate limit. */
 export class SourceClient extends ExternalClient {
   readonly baseUrl: string;
   private readonly name: string;
@@ -47,7 +47,7 @@ export class SourceClient extends ExternalClient {
     return super.send(request);
   }
 
-  /** A page of apologies that comes with status 200 is a failure, and not an empty result. */
+  /** An error page with status 200 is a failure, not an empty result. */
   parse<Value>(schema: z.ZodType<Value>, text: string): Value {
     const result = schema.safeParse(parseJson(text));
     if (result.success) return result.data;
@@ -64,8 +64,8 @@ export class SourceClient extends ExternalClient {
 }
 
 /**
- * The way to ask a source about one name or address, or the reason why it is not asked.
- * A name that is reserved for tests may go to a stand-in on loopback, and from there to no public address.
+ * The client for querying a source about one name or address, or the reason why it is skipped. A name reserved for
+ * tests may go to a mock on loopback, and from there to no public address.
  */
 export async function openSource(
   id: SourceId,

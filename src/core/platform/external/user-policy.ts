@@ -4,7 +4,7 @@ import { allowListFor, readSettings } from '../settings/settings.js';
 import type { Database } from '../store/sql.js';
 import type { ExternalPolicy } from './policy.js';
 
-/** The rules for an address that a user has entered. Whoever is no admin is bound by the server's allow-list. */
+/** The rules for an address that a user entered. Non-admins are bound by the server's allow-list. */
 export async function policyFor(db: Database, role: Role): Promise<ExternalPolicy> {
   const entries = role === 'admin' ? undefined : await allowListFor(db);
   return {

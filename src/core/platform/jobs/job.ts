@@ -19,7 +19,7 @@ export interface JobContext {
 }
 
 /**
- * Work in the background on one subject, such as a schedule. One process at a time runs it. If that process dies it
- * is run again, so it must be safe to repeat. It gives the time when it is next due, or null for never.
+ * A background job on one subject, such as a schedule. One process at a time runs it. If that process dies the job runs
+ * again, so it must be idempotent. Returns when the job is next due, or null for never.
  */
 export type JobHandler = (context: JobContext, subject: string) => Promise<string | null>;

@@ -2,7 +2,7 @@ import { type Expression, type SqlBool, sql } from 'kysely';
 import { type Database, fromNow, now } from '../store/sql.js';
 import type { JobKind } from './job.js';
 
-/** How long a job waits for a process that has died. */
+/** How long a job stays claimed after its process has died. */
 export const LEASE_MS = 12_000;
 
 export interface JobKey {
@@ -10,7 +10,7 @@ export interface JobKey {
   subject: string;
 }
 
-/** Has the job run at that time or sooner. If it is running now, it runs once more. */
+/** Makes a job due at that time or sooner. If it is running now, it runs once more. */
 export async function enqueueJob(db: Database, kind: JobKind, subject: string, at = now()): Promise<void> {
   await db
     .insertInto('duties')
@@ -19,7 +19,7 @@ export async function enqueueJob(db: Database, kind: JobKind, subject: string, a
     .execute();
 }
 
-/** A run that has begun loses its lease, and is aborted. */
+/** A running job loses its lease, and is aborted. */
 export async function cancelJob(db: Database, kind: JobKind, subject: string): Promise<void> {
   await db
     .deleteFrom('duties')
@@ -48,7 +48,7 @@ export async function claimJob(db: Database, key: JobKey, runner: string): Promi
   return numUpdatedRows > 0n;
 }
 
-/** Gives the jobs that the runner still holds. */
+/** Returns the jobs that the runner still holds. */
 export function renewLeases(db: Database, runner: string): Promise<JobKey[]> {
   return db
     .updateTable('duties')

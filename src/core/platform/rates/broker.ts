@@ -9,7 +9,7 @@ import { type Database, fromNow, now } from '../store/sql.js';
 import { grantOf, type Share } from './grant.js';
 
 const ROUND_MS = 250;
-/** A sweep meets new hosts without pause, and they are asked for together. */
+/** A sweep finds new hosts constantly, so their claims are batched. */
 const MIN_ROUND_MS = 10;
 const LEASE_MS = 5000;
 /** How long a request that is on its way may still count at its host. */
@@ -23,19 +23,19 @@ interface Claim {
   pacer: Pacer;
   rate: number;
   usedAt: number;
-  /** The rate that the others have been told of. */
+  /** The rate that this process has announced to the others. */
   sought: number;
   /** The rate that may be used. */
   granted: number;
 }
 
 /**
- * Divides each host's rate among the processes on one database. A process writes what it means to use, then reads
- * what the others hold, and uses no more than fits. Of two that overreach at once at least one sees it, with no lock.
+ * Divides each host's rate among the processes on one database. A process writes the rate that it wants, reads the
+ * others' shares, and uses only what fits. If two claim too much at once, at least one notices, without a lock.
  */
 class RateBroker implements Broker {
   private readonly id = newId();
-  /** Of the scans that run in this process. The first one's serves. */
+  /** The databases of the scans that run in this process. The first is used. */
   private readonly databases: Database[] = [];
   private readonly claims = new Map<string, Claim>();
   private readonly alarm = new Alarm();
@@ -56,7 +56,7 @@ class RateBroker implements Broker {
       if (this.databases.length === 0) {
         this.rounds?.stop.abort();
         this.alarm.ring();
-        // Its store may be closed next.
+        // Waits for the last round, since the scan's store may be closed next.
         await this.rounds?.ended;
       }
     }
@@ -118,12 +118,12 @@ class RateBroker implements Broker {
     return grantOf({ holder: this.id, rate }, this.others.get(key) ?? [], clockMs());
   }
 
-  /** Its last requests count a moment longer. */
+  /** Releases this process's shares. Its last requests still count for a moment. */
   private async leave(db: Database): Promise<void> {
     const claims = [...this.claims];
     this.claims.clear();
     this.others.clear();
-    // Whoever still waits here is no scan, and goes by its own rate.
+    // Any pacer that is still waiting belongs to no scan, and returns to its own rate.
     for (const [, { pacer }] of claims) pacer.admit();
     if (!this.isOnRecord) return;
     this.isOnRecord = false;

@@ -5,15 +5,15 @@ const MIN_TURN_MS = 5000;
 /** What one process has of one host's rate. */
 export interface Share {
   holder: string;
-  /** The limit that it asks for. Null once it wants no more. */
+  /** The rate limit that the process asks for. Null once it has finished. */
   rate: number | null;
   /** Requests a second that it may be using. */
   tickets: number;
 }
 
 /**
- * The rate that a process may use beside the others: an even share of the strictest limit, as far as they have let
- * go of it. Shares are whole requests, since a host counts those; where there are too few for all, they take turns.
+ * The rate that a process may use: an even share of the strictest limit, as far as the others have released it. Shares
+ * are whole requests, since a host counts those. If there are too few for all, the processes take turns.
  */
 export function grantOf(
   own: { holder: string; rate: number },

@@ -13,7 +13,7 @@ export const baseUrlSchema = text
   .pipe(z.url({ protocol: /^https?$/, error: 'expected a URL that starts with http:// or https://' }))
   .refine((url) => !/[@?#]/.test(url), 'expected a URL without a user name, password or query');
 
-/** Where outside services are, and how to use them. Only an admin sets these: no flag, file or request does. */
+/** Settings of external services. Only an admin sets these: no flag, file or request does. */
 export const EXTERNAL_SCHEMAS = {
   ai_provider: text
     .toLowerCase()

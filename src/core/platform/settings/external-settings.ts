@@ -23,7 +23,7 @@ export function externalVariableOf(key: ExternalKey): string {
   return `PARAPET_${key.toUpperCase()}`;
 }
 
-/** Its variable beats what is stored. A stored secret comes sealed. */
+/** The environment variable overrides the stored value. A stored secret is returned encrypted. */
 export async function readExternalSetting<Key extends ExternalKey>(
   db: Database,
   key: Key,
@@ -69,7 +69,7 @@ export async function resetExternalSetting(db: Database, key: ExternalKey): Prom
   await forgetSetting(db, key);
 }
 
-/** A stored secret never follows its address to a new place. */
+/** A stored secret is never sent to a new address. */
 async function forgetSecretsSentBy(db: Database, key: ExternalKey, value: unknown): Promise<void> {
   if ((await storedValues(db, [key]))[key] === value) return;
   for (const [secret, addresses] of Object.entries(SEALED_KEYS)) {

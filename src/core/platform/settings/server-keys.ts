@@ -23,7 +23,7 @@ const hourly = (action: RateAction) => whole(1, 1_000_000_000).default(HOURLY_LI
 
 /** The settings that bind everyone. Only an admin sets these: no flag, file or request does. */
 export const serverSettingsSchema = z.object({
-  /** What those who are no admin may scan. */
+  /** What non-admins may scan. */
   allow_list: entries.default([]),
   /** The link-local and metadata addresses that scans may reach. */
   allow_restricted: entries.default([]),

@@ -43,7 +43,7 @@ export function saveServing(db: Database, serving: Serving): Promise<void> {
   return saveSetting(db, SERVING, serving);
 }
 
-/** What those who are no admin may reach: the server's allow-list, and its practice site. */
+/** What non-admins may reach: the server's allow-list, and its practice site. */
 export async function allowListFor(db: Database): Promise<string[]> {
   const practice = ((await readServing(db))?.practiceOrigins ?? []).map((origin) => new URL(origin).host);
   return [...(await readSettings(db)).allow_list, ...practice];

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { emailSchema } from '../../shared/contracts/account.js';
 import { lineSchema } from '../../shared/contracts/content.js';
 
-/** How the site presents itself. These bind nobody, so they are kept in the site's file. */
+/** How the site presents itself. These are not enforced settings, so they are kept in the site's file. */
 export const SITE_SCHEMAS = {
   site_name: lineSchema(40).min(1, 'expected a name'),
   badges: z.preprocess(

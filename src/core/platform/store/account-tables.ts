@@ -8,7 +8,7 @@ import type { Json, Sealed, Timestamp } from './columns.js';
 export interface UserRow {
   id: string;
   email: string | null;
-  /** A mailed link, the server's provider or an admin has vouched that the account is that address's. */
+  /** A mailed link, the server's SSO provider or an admin has confirmed that the account owns its address. */
   is_confirmed: 0 | 1;
   full_name: string;
   role: Role;
@@ -57,7 +57,7 @@ export interface CounterRow {
   key: string;
   count: number;
   resets_at: Timestamp;
-  /** When the count passed what is usual. */
+  /** When the count became unusually high. */
   flagged_at: Timestamp | null;
 }
 
@@ -67,7 +67,7 @@ export interface AccountTables {
   factors: { user_id: string; id: string; secret: Sealed; last_step: number | null };
   recovery_codes: { user_id: string; hash: string };
   sessions: SessionRow;
-  /** Refresh tokens that were exchanged. One that comes back was copied. */
+  /** Refresh tokens that were exchanged. One that is used again was copied. */
   spent_tokens: { hash: string; session_id: string; spent_at: Timestamp };
   api_tokens: TokenRow;
   links: LinkRow;
@@ -81,7 +81,7 @@ export interface AccountTables {
     content: Sealed;
     created_at: Timestamp;
   };
-  /** Beside a project's owner. */
+  /** A project's members other than its owner. */
   project_members: { project_id: string; user_id: string };
   /** The content is gzipped, in base64. */
   reports: {

@@ -18,7 +18,7 @@ export interface AssetRow {
   /** The same with its secrets, where `target` has them redacted. */
   sealed_target: Sealed | null;
   source: AssetSource;
-  /** More than scans speak for it, so it stays when they are deleted. A monitored one stays too. */
+  /** The asset has a source other than scans, so it stays when they are deleted. A monitored asset stays too. */
   is_kept: 0 | 1;
   owner: string | null;
   criticality: Criticality;
@@ -43,11 +43,11 @@ export interface IdentityRow {
   /** A host name, an address, or `@` and an `--asset` name. */
   identity: string;
   asset_id: string;
-  /** An address that it holds only while it is the one name there. */
+  /** The identity is an address, which the asset holds only while no other name is known there. */
   is_inferred: 0 | 1;
 }
 
-/** On a host that several assets share, one start of the locations that are an asset's own. */
+/** On a host that several assets share, a location prefix that belongs to one asset. */
 export interface SiteRow {
   project_id: string;
   host: string;
@@ -65,6 +65,6 @@ export interface AssetTables {
   asset_history: Pick<AssetChange, 'at' | 'actor' | 'field' | 'value'> & { asset_id: string; id: string };
   /** A host that a scan saw, or a person's finding (an empty `scan_id`). With null, an asset to count again. */
   asset_queue: { project_id: string; identity: string; scan_id: string | null };
-  /** It is only ever read. */
+  /** Read-only: the database maintains it. */
   asset_tallies: { project_id: string; type: string; risk_rank: number; count: number };
 }

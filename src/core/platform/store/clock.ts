@@ -1,7 +1,7 @@
 import { type Kysely, sql } from 'kysely';
 import type { Tables } from './schema.js';
 
-/** Less than this is the query's own time as likely as a difference of clocks. */
+/** A smaller difference could be the query's own latency. */
 const NEGLIGIBLE_MS = 100;
 const SLOWEST_READING_MS = 1000;
 const READ_EVERY_MS = 30_000;
@@ -13,7 +13,7 @@ export function clockMs(): number {
   return Date.now() + aheadMs;
 }
 
-/** Sets this process by the clock of a PostgreSQL server, now and from time to time. Gives the way to stop. */
+/** Synchronises this process with a PostgreSQL server's clock, now and periodically. Returns a function that stops it. */
 export async function followClock(db: Kysely<Tables>): Promise<() => void> {
   await readClock(db);
   const timer = setInterval(() => readClock(db).catch(() => {}), READ_EVERY_MS).unref();

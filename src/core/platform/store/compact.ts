@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Database, Engine } from './sql.js';
 
-/** Writes the tables anew, so that no free page or log keeps what rows once held. Says whether that is complete. */
+/** Writes the tables again, so that no free page or log keeps what rows once held. Says whether that is complete. */
 export async function compact(db: Database, engine: Engine, tables: readonly string[]): Promise<boolean> {
   if (engine === 'postgres') {
     await sql`vacuum (full, analyze) ${sql.join(tables.map((table) => sql.table(table)))}`.execute(db);

@@ -13,7 +13,7 @@ export interface RequirementKey {
   requirement: string;
 }
 
-/** What people have said of one requirement. */
+/** What users have recorded for one requirement. */
 export interface RecordRow extends RequirementKey {
   attestation: Json | null;
   note: string | null;
@@ -26,17 +26,17 @@ export interface ComplianceTables {
   compliance_settings: {
     project_id: string;
     settings: Json;
-    /** The schedule and the alerts run by this user's right. */
+    /** The user whose rights the schedule and the alerts run with. */
     saved_by: string | null;
-    /** Why they have stopped. */
+    /** Why the schedule and the alerts have stopped. */
     problem: string | null;
-    /** What has been alerted of and still holds, so that it is not told twice. */
+    /** The alerts that were sent and still apply, so that they are not repeated. */
     alerted: Json;
   };
   compliance_records: RecordRow;
   /** The content is in base64. */
   compliance_files: RequirementKey & EvidenceFile & { content: string };
-  /** All that was ever told, so that nothing is told twice. */
+  /** Every notice ever sent, so that none is repeated. */
   compliance_notices: ComplianceNotice & { project_id: string; is_shown: 0 | 1 };
   /** Never updated or deleted. The content is an `Assessment`, gzipped and in base64; sealed if it holds a secret. */
   compliance_snapshots: Omit<Snapshot, 'frameworks'> & { frameworks: Json; content: string };

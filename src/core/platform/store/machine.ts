@@ -17,7 +17,7 @@ export function namespaceKey(kind: 'pid' | 'net'): string {
   return key;
 }
 
-/** For what only some systems have. */
+/** Returns an empty string if the read fails, for files that only some systems have. */
 export function orNothing(read: () => string): string {
   try {
     return read();

@@ -9,7 +9,7 @@ import type { Vault } from './vault.js';
 // Any number will do, as long as every Parapet uses the same.
 const POSTGRES_LOCK = 7_272_738;
 
-/** These stand in place of a migration's time while it has work left, and sort before any time. */
+/** These replace a migration's time while it has work left, and sort before any time. */
 const [UNERASED, UNCOMPACTED] = ['0', '1'];
 
 export interface MigrateOptions {
@@ -18,7 +18,7 @@ export interface MigrateOptions {
   migrations?: readonly Migration[];
   /** Runs in one process, if there is older data. If it fails, nothing is changed. */
   beforeUpgrade?: () => Promise<unknown>;
-  /** Leaves the erasing to a later start. A store whose key is lost must still open, to be mended. */
+  /** Postpones erasing to a later start. A store whose key is lost must still open, so that it can be fixed. */
   postponesErasing?: boolean;
 }
 

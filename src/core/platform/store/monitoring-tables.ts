@@ -6,7 +6,7 @@ import type { Json, Timestamp } from './columns.js';
 export interface MonitorRow {
   asset_id: string;
   project_id: string;
-  /** Whose allow-list it obeys. Null once they are deleted. */
+  /** The user whose allow-list applies. Null once that user is deleted. */
   enabled_by: string | null;
   /** In `-p` syntax. Null follows the services that scans find. */
   ports: string | null;
@@ -17,11 +17,11 @@ export interface MonitorRow {
   /** Checks in a row in which no service answered. */
   failures: number;
   checked_at: Timestamp | null;
-  /** From then on the last check says nothing of the present. */
+  /** When the last check becomes stale. */
   stale_at: Timestamp | null;
   response_us: number | null;
   services: Json;
-  /** Why it could not check when it was last due. */
+  /** Why the monitor could not check when it was last due. */
   pause: string | null;
 }
 
@@ -94,7 +94,7 @@ export interface ServedCertificateRow {
   port: number;
   certificate: Json;
   scanned_at: Timestamp;
-  /** When its expiry next deserves a graver warning. */
+  /** When the expiry warning next becomes more severe. */
   review_at: Timestamp | null;
 }
 

@@ -4,12 +4,12 @@ import { codeOf, messageOf } from '../../shared/support/errors.js';
 const PATIENCE_MS = 60_000;
 const PAUSE_MS = 250;
 
-/** The network's, and PostgreSQL's for a broken connection, a shutdown or start, no room, and a frozen transaction. */
+/** Network error codes, and PostgreSQL's for a broken connection, a shutdown or start, no resources, and an idle transaction. */
 const LOST_CODES =
   /^(?:E(?:CONN\w+|PIPE|TIMEDOUT|\w+UNREACH|AI_AGAIN|NOTFOUND|NOENT)|08...|57P0[1-3]|53300|25P03)$/;
 const LOST_WORDS = /Connection terminated|not queryable|timeout exceeded when trying to connect/;
 
-/** No `ParapetError`, since it says nothing of what was asked: the same may work a moment later. */
+/** Not a `ParapetError`, since the request was valid and may succeed a moment later. */
 export class DatabaseLostError extends Error {
   override name = 'DatabaseLostError';
 
@@ -18,7 +18,7 @@ export class DatabaseLostError extends Error {
   }
 }
 
-/** An error of the PostgreSQL driver, as a `DatabaseLostError` if that is what it tells. */
+/** Converts an error of the PostgreSQL driver to a `DatabaseLostError` if it means an outage. */
 export function asOutage(error: unknown): unknown {
   const code = codeOf(error) ?? '';
   const isLost = LOST_CODES.test(code) || LOST_WORDS.test(messageOf(error));
@@ -27,7 +27,7 @@ export function asOutage(error: unknown): unknown {
     : error;
 }
 
-/** Tries again for a minute while the database is away. Only for work that is safe to repeat. */
+/** Retries for a minute while the database is down. Only for idempotent work. */
 export async function outlast<Result>(work: (isRepeated: boolean) => Promise<Result>): Promise<Result> {
   const giveUpAt = performance.now() + PATIENCE_MS;
   for (let isRepeated = false; ; isRepeated = true) {

@@ -7,7 +7,7 @@ import type { Json, Sealed, Timestamp } from './columns.js';
 export interface DestinationsTable {
   id: string;
   project_id: string;
-  /** Who last gave its settings, and whose rights it runs with. */
+  /** The user who last entered its settings, and whose rights it runs with. */
   user_id: string | null;
   provider: ProviderId;
   name: string;
@@ -18,20 +18,20 @@ export interface DestinationsTable {
   /** Which secrets there are, so that a listing needs no key. */
   secret_keys: Json;
   event_types: Json;
-  /** The place in `SEVERITIES` of the mildest event that it is sent. */
+  /** The index in `SEVERITIES` of the lowest severity that it receives. */
   lowest_rank: number;
   /** Between two pulls from a SIEM, or two digests to a channel. */
   interval_seconds: number;
   is_paused: Generated<0 | 1>;
-  /** Its user has lost the right to it. */
+  /** Set when its user has lost the rights for it. */
   stopped_reason: string | null;
   send_error: string | null;
-  /** In a row. They decide `retry_at`. */
+  /** Consecutive failures, which determine `retry_at`. */
   send_failures: Generated<number>;
   retry_at: Timestamp | null;
   sent_at: Timestamp | null;
   sent: Generated<number>;
-  /** Events that gave way to newer ones in a full outbox. */
+  /** Events that were dropped because the outbox was full. */
   dropped: Generated<number>;
   pull_error: string | null;
   pulled_at: Timestamp | null;
@@ -56,7 +56,7 @@ export interface OutboxTable {
   status: Generated<'waiting' | 'failed' | 'sent'>;
   attempts: Generated<number>;
   error: string | null;
-  /** For one that is not waiting, when that ended. */
+  /** For an item that is no longer waiting, when it was sent or failed. */
   due_at: Timestamp;
   created_at: Timestamp;
 }

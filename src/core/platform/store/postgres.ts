@@ -3,13 +3,13 @@ import type { Pool, PoolClient } from 'pg';
 import { ParapetError } from '../../shared/support/errors.js';
 import { asOutage, DatabaseLostError, outlast } from './outage.js';
 
-/** Shorter than a lease, so that a frozen process has let go of its locks when another takes its work. */
+/** Shorter than a lease, so that a frozen process has released its locks when another takes over its work. */
 const IDLE_TRANSACTION_MS = 15_000;
 
 export interface PostgresOptions {
-  /** Once open, it waits a while for a database that has gone away. Otherwise a query fails at once. */
+  /** Once open, queries wait a while for a database that is down. Otherwise they fail at once. */
   isPatient?: boolean;
-  /** Its transactions are short, and one that stands still is ended. */
+  /** The process holds leases, so the server ends any of its transactions that stays idle. */
   holdsLeases?: boolean;
 }
 
@@ -26,16 +26,16 @@ export async function postgresDialect(url: string, options: PostgresOptions = {}
     keepAliveInitialDelayMillis: 10_000,
     idle_in_transaction_session_timeout: options.holdsLeases ? IDLE_TRANSACTION_MS : undefined,
   });
-  // A dropped connection fails the query that uses it; unheard, the event would end the process.
+  // A dropped connection fails the query that uses it. Without a listener, this event would end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
-  // A wrong address is to be told at once, and in the driver's words.
+  // Reports a wrong address at once, with the driver's own error.
   (await pool.connect()).release();
   const wary: PostgresPool = { connect: async () => connectionOf(pool, options), end: () => pool.end() };
   return new PostgresDialect({ pool: wary });
 }
 
-/** Connects at its first query. A patient one connects again where that cannot repeat a write or split a transaction. */
+/** Connects at its first query. With `waitsOutOutages`, reconnects where that cannot repeat a write or split a transaction. */
 function connectionOf(pool: Pool, { isPatient }: PostgresOptions): PostgresPoolClient {
   let client: PoolClient | undefined;
   let isInTransaction = false;

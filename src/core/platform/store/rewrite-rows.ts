@@ -12,7 +12,7 @@ export interface Rewrite<Column extends string> {
   /** Spares reading the rows that cannot change. */
   where?: RawBuilder<unknown>;
   rowsPerPage?: number;
-  /** Gives the columns to set. Those that are as they were cost nothing. */
+  /** Returns the columns to set. Those that are as they were cost nothing. */
   change(row: Record<Column, string | null>): Cells | Promise<Cells>;
 }
 

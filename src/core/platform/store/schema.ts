@@ -54,7 +54,7 @@ export interface ScanRow {
   progress: Json;
   last_event: number;
   deleted_at: Timestamp | null;
-  /** The user who last set it going. */
+  /** The user who last started or resumed the scan. */
   started_by: string | null;
   /** A server runs it, and takes it up again after a restart. */
   is_queued: Generated<0 | 1>;
@@ -117,7 +117,7 @@ export interface FindingRow {
   /** These two also repeat the first sighting. The ids have spaces between them. */
   cves: string | null;
   may_be_patched: 0 | 1;
-  /** What KEV and EPSS say of its CVEs, by `threatRankOf`. */
+  /** The rank of its CVEs in KEV and EPSS, by `threatRankOf`. */
   threat_rank: number;
   /** What compliance counts it against, by `topicMaskOf`. Null until the next assessment works that out. */
   topics: number | null;
@@ -160,7 +160,7 @@ export interface SightingRow {
   flaw: Json;
 }
 
-/** A tool behind an imported sighting. One import may hold several tools' word on the same finding. */
+/** A tool behind an imported sighting. One import may hold several tools' reports of the same finding. */
 export interface SourceRow {
   sighting_id: string;
   /** Stands for the project, the tool, and the host or file that it scanned. */
@@ -176,12 +176,12 @@ export interface PlaceRow {
   sighting_id: string;
   key: string;
   place: string;
-  /** The unit that showed it there: running that again is a retest. Null where no check of ours did. */
+  /** The unit that reproduces the finding there: running it again is a retest. Null if no built-in check found it. */
   task: string | null;
   input: string | null;
   /** Who the scan was signed in as. */
   identity: string | null;
-  /** Its status, if the flaw showed on a page that was an error or a refusal even then. */
+  /** The page's status, if the finding was on an error page or a block page even then. */
   shut_status: number | null;
   /** What ordinary requests got there, as JSON. Null in data of format 11, and for a place that is no URL. */
   control: string | null;
@@ -211,7 +211,7 @@ export interface Tables
     WorkerTables {
   migrations: { version: number; name: string; applied_at: Timestamp };
   settings: { key: string; value: Json };
-  /** While one runs, `due_at` is null unless it was called for again. */
+  /** While a job runs, `due_at` is null unless it was enqueued again. */
   /** The timetable of background jobs. */
   duties: {
     kind: string;
@@ -250,7 +250,7 @@ export interface Tables
   coverage: CoverageRow;
   events: { scan_id: string; seq: number; at: Timestamp; body: Json };
   findings: FindingRow;
-  /** How many findings there are of each kind. `hinges_on` is empty for none. It is only ever read. */
+  /** Read-only counts of findings by kind. `hinges_on` is empty for none. */
   finding_tallies: {
     project_id: string;
     status: FindingStatus;

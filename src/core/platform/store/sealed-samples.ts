@@ -9,7 +9,7 @@ export interface SealedSample {
   sealed: string;
 }
 
-/** What shows whether a key is the right one: the stored credentials, and of the many scans, the first and the last. */
+/** Encrypted values to test a key against: the stored credentials, and the first and last scan. */
 export async function sealedSamples(db: Database): Promise<SealedSample[]> {
   const scan = (order: 'asc' | 'desc') =>
     db

@@ -121,13 +121,13 @@ function createPrivately(file: string): void {
   try {
     closeSync(openSync(file, 'wx', 0o600));
   } catch {
-    // It exists, or SQLite is about to say why it cannot.
+    // The file exists, or SQLite is about to report why it cannot be created.
   }
 }
 
 /**
- * Waits for another writer without blocking. SQLite's own busy time-out would stall the event loop, and
- * with it the very writer that it waits for, if that is another scan in this process.
+ * Waits for another writer without blocking. SQLite's own busy timeout would stall the event loop, and with it the
+ * other writer if that is a scan in this process.
  */
 async function whenUnlocked<Result>(statement: () => Promise<Result>): Promise<Result> {
   const giveUpAt = performance.now() + MAX_WAIT_MS;

@@ -25,7 +25,7 @@ export interface InvitationRow {
   /** Null lets whoever has the link accept it. */
   email: string | null;
   role: TeamRole;
-  /** The link went to the address alone, so whoever has it reads that mailbox. */
+  /** The link was only mailed, so whoever has it can read that mailbox. */
   is_mailed: 0 | 1;
   has_signed_up: 0 | 1;
   invited_by: string;
@@ -56,7 +56,7 @@ export interface IdentityRow {
 }
 
 export interface AttemptRow {
-  /** Of the secret that the browser keeps while it is at the provider. */
+  /** The hash of the secret that the browser keeps while it is at the provider. */
   hash: string;
   provider_id: string;
   /** At `code`, the provider has vouched for the user, who has yet to give a second factor. */

@@ -60,7 +60,7 @@ export class Vault {
     return this.hasHadKey && !this.hasKey;
   }
 
-  /** From here on no key is made unasked: it would part the stored data between two. */
+  /** From here on no key is created implicitly, which would split the stored data between two keys. */
   expectKey(): void {
     this.hasHadKey = true;
   }
@@ -110,7 +110,7 @@ export function sealWith(text: string, key: Buffer): string {
   return PREFIX + Buffer.concat([nonce, cipher.getAuthTag(), encrypted]).toString('base64');
 }
 
-/** Gives nothing if it was sealed with another key than this one, in hexadecimal. */
+/** Returns undefined if the value was sealed with another key. The key is in hexadecimal. */
 export function unseal(sealed: string, key: string): string | undefined {
   const bytes = Buffer.from(sealed.slice(PREFIX.length), 'base64');
   try {
@@ -123,14 +123,14 @@ export function unseal(sealed: string, key: string): string | undefined {
   }
 }
 
-/** A link appears whole or not at all, and fails if another process was first. */
+/** A hard link is created atomically, and fails if another process was first. */
 function createKey(keyFile: string, key: string): void {
   const draft = `${keyFile}.${newId()}`;
   writeFileSync(draft, `${key}\n`, { mode: 0o600, flush: true });
   try {
     linkSync(draft, keyFile);
   } catch (error) {
-    // Some file systems have no links.
+    // Some file systems have no hard links.
     if (codeOf(error) !== 'EEXIST' && !existsSync(keyFile)) renameSync(draft, keyFile);
   } finally {
     rmSync(draft, { force: true });

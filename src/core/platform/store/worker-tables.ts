@@ -11,7 +11,7 @@ export interface WorkerRow {
   is_server: 0 | 1;
   /** Names its process, as a scan's runner does. */
   runner: string;
-  /** Tells whether two have the same key for stored credentials. */
+  /** Tells whether two workers have the same key for stored credentials. */
   key_id: string;
   started_at: Timestamp;
   last_seen_at: Timestamp;
@@ -22,7 +22,7 @@ export interface ScanJobRow {
   scan_id: string;
   /** `WHOLE` for all of the scan. */
   part: number;
-  /** How often a worker has taken it and not given it back in good order. */
+  /** How often a worker took the job and lost it. */
   attempts: number;
   /** The name of its queue. */
   lane: string;
@@ -34,7 +34,7 @@ export interface ScanJobRow {
 
 export interface SplitRow {
   scan_id: string;
-  /** The scan's, for as long as this split holds. */
+  /** The scan's runner token while this split is valid. */
   runner: string;
   parts: number;
   started_at: Timestamp;
@@ -42,7 +42,7 @@ export interface SplitRow {
   elapsed_before: number;
   /** Why all parts are to stop, once one of them has had to. */
   stop: Json | null;
-  /** Digests of the events that every part would send, and one has. */
+  /** Digests of the events that every part would send, and that one already has. */
   announced: Json;
 }
 
@@ -62,6 +62,6 @@ export interface WorkerTables {
   scan_parts: ScanPartRow;
   /** Units that a part has found for another's host. The run that closes the scan does them. The input is JSON, sealed where it holds a secret. */
   handovers: { scan_id: string; key: string; task: string; input: string };
-  /** One row a process: its claims on the rates of the hosts that it is at work on. */
+  /** One row for each process: its shares of the rates of the hosts that it is scanning. */
   rate_shares: { id: string; shares: Json; expires_at: Timestamp };
 }

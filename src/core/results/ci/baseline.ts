@@ -12,7 +12,7 @@ export interface Baseline extends EarlierScan {
   asset: string | null;
 }
 
-// Asks for little, so that a report of any release will do.
+// Requires few fields, so that a report of any release is accepted.
 const baselineSchema = z.object({
   schema: z.int(),
   scan: z.object({ id: z.string(), asset: z.string().nullable().default(null) }),
@@ -42,7 +42,7 @@ export function readBaseline({ name, content }: InputFile): Baseline {
   };
 }
 
-/** An earlier release left more in clear, and a baseline's findings are shown again in new reports. */
+/** Earlier releases redacted less, and a baseline's findings appear again in new reports. */
 function redacted(finding: Finding | undefined): Finding | undefined {
   const redactor = new Redactor();
   return finding && { ...redactor.value(finding), evidence: redactor.evidence(finding.evidence) };

@@ -24,7 +24,7 @@ export interface Policy {
   suppressions?: readonly Suppression[];
 }
 
-/** The report as the policy sees it, and what the user should know of that. */
+/** The report with the policy applied, and the notices for the user. */
 export function applyPolicy(stored: Report, policy: Policy): { report: Report; notices: string[] } {
   const { failOn, baseline, suppressions = [] } = policy;
   const today = dayOf();
@@ -63,7 +63,7 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
   return { report: baseline && analysisOf(report) ? withAnalysis(report) : report, notices };
 }
 
-/** What the project has found since the baseline was made is not forgotten because this scan could not reach it. */
+/** Keeps findings made since the baseline, even if this scan could not reach them. */
 function againstBaseline(baseline: Baseline, stored: Report): Finding[] {
   const compared = compareFindings(baseline, stored);
   const listed = new Set(compared.map(({ id }) => id));

@@ -7,7 +7,7 @@ import { listSome } from '../../shared/support/text.js';
 
 export interface Suppressed {
   findings: Finding[];
-  /** Where the entry leaves the route open. */
+  /** Notices about suppressions that do not name a route. */
   notices: string[];
 }
 
@@ -42,7 +42,7 @@ export function suppressedBy(suppression: Suppression, all: readonly Finding[], 
   return suppressed;
 }
 
-/** The one without a route, or else the only one, or else the first that earlier scans saw. */
+/** Picks the finding without a route, or else the only one, or else the one that earlier scans saw first. */
 function meantAmong(family: readonly Finding[], since: string): Finding | undefined {
   const [first] = family.toSorted((a, b) => a.first_seen_at.localeCompare(b.first_seen_at));
   const plain = family.find(({ fingerprint }) => !holdsRoute(fingerprint));
@@ -74,7 +74,7 @@ function spellingsOf({ location, asset, route }: Finding): string[] {
   return [location, ...plain, ...(route ? plain.map((spelling) => `${spelling}?${route}`) : [])];
 }
 
-/** Whole, with `*` for anything. */
+/** Matches the whole text, with `*` as a wildcard. */
 function fits(pattern: string, text: string): boolean {
   const [head = '', ...pieces] = pattern.split('*');
   const tail = pieces.pop();

@@ -14,7 +14,7 @@ import type { Report } from '../../shared/contracts/report.js';
 import { ParapetError } from '../../shared/support/errors.js';
 
 /**
- * Gives a way to tell whether a finding that was not retested lay in a report's scope. The store lists only those of
+ * Returns a way to tell whether a finding that was not retested lay in a report's scope. The store lists only those of
  * the scan's targets, while a baseline may hold anything. What `--exclude` names is out of scope either way.
  */
 export function scopeTestOf({ scan, scope, findings }: Report): (finding: Finding) => boolean {

@@ -3,7 +3,7 @@ import { dayOf } from '../../shared/catalogue/units.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
 import { addHistory } from './history.js';
 
-/** Reopens the findings whose acceptance has run out. Whatever reads or gates on statuses calls it first. */
+/** Reopens the findings whose risk acceptance has expired. Call it before reading or gating on statuses. */
 export async function expireAcceptances(db: Database): Promise<void> {
   const today = dayOf();
   // The common case takes no write lock.

@@ -6,10 +6,10 @@ import { OPEN_STATUSES } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
 import { IN_INVENTORY } from './inventory.js';
 
-// An index serves this only while it is spelled just as in its migration.
+// The index is used only if this expression matches its migration exactly.
 const LABEL = sql`case when asset like '%:%' then rtrim(rtrim(asset, '0123456789'), ':') else asset end`;
 
-// As `asFolder` spells it.
+// The SQL equivalent of `asFolder`.
 const FOLDER = sql`(replace(findings.location, '?', '/') || '/')`;
 
 /** Whether a finding lies under a site of its host whose prefix is longer than this. */
@@ -55,7 +55,7 @@ export async function openCountsOf(db: Database, assetIds: readonly string[]): P
   return rows.map((row) => ({ ...row, count: Number(row.count) }));
 }
 
-/** The worst open findings of the assets that count more than others, as the risk model may put them first. */
+/** The worst open findings on high-criticality assets, which the risk model may rank first. */
 export async function worstOnWeightedAssets(
   db: Database,
   projectId: string,
@@ -86,7 +86,7 @@ export interface AssetOfFinding {
   criticality: Criticality;
 }
 
-/** Tells the asset of each of a few hundred findings, as far as the inventory has taken them in. */
+/** Returns a lookup of the asset of each of a few hundred findings, as far as the inventory is up to date. */
 export async function assetsOfFindings(
   db: Database,
   findings: readonly Placed[],

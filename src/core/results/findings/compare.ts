@@ -10,19 +10,19 @@ import { mostPressingFirst } from './describe.js';
 import { continues, gathers } from './gathered.js';
 import { doubtsBetween, type SeenPage } from './same-pages.js';
 
-/** All that a comparison needs of an earlier finding. With the whole of it, it can be listed too. */
+/** What a comparison needs of an earlier finding. If the whole finding is given, it can be listed too. */
 export interface Earlier extends Pick<Finding, 'fingerprint' | 'change'> {
   whole?: Finding;
 }
 
 export interface EarlierScan {
   findings: readonly Earlier[];
-  /** Who it was signed in as. */
+  /** The identities that the scan was signed in as. */
   identities: readonly string[];
   urls: readonly SeenPage[];
 }
 
-/** A report's findings with `change` told against earlier ones, and those of them that it did not see. */
+/** A report's findings with `change` relative to earlier findings, and the earlier ones that it did not see. */
 export function compareFindings({ findings, identities, urls }: EarlierScan, report: Report): Finding[] {
   const earlier = carriedOver(findings, report.findings.filter(wasSeen));
   const before = groupBy(earlier, ({ fingerprint }) => familyOf(fingerprint));
@@ -35,7 +35,7 @@ export function compareFindings({ findings, identities, urls }: EarlierScan, rep
     return { ...finding, change, change_reason: null };
   });
 
-  // Another visitor is shown other pages at the same addresses.
+  // Another identity is shown different pages at the same URLs.
   const isSameVisitor = identities.join() === report.scope.identities.join();
   const wasRetested = retestsIn(report);
   const doubtAbout = doubtsBetween(urls, report.urls, report.scan.asset !== null);
@@ -81,7 +81,7 @@ function routesOf({ fingerprint, route, location, places, parameter }: Finding):
   return [route, ...inputs.map((place) => namedRouteOf(pairsInUrl(place), parameter))].filter(Boolean);
 }
 
-/** For two of one family. Either may have the plain fingerprint that it had before there were routes. */
+/** Compares two findings of one family. Either may have its old fingerprint without a route. */
 function isSame({ fingerprint, whole }: Earlier, finding: Finding): boolean {
   const isEqual = fingerprint === finding.fingerprint;
   if (holdsRoute(fingerprint)) {
@@ -107,7 +107,7 @@ function carriedOver(earlier: readonly Earlier[], seen: readonly Finding[]): Ear
   });
 }
 
-/** For findings that the store could not send the scan back to. Only a complete scan's coverage is believed. */
+/** Retest results for findings that the scan did not retest itself. Only a complete scan's coverage is trusted. */
 function retestsIn({ scan, coverage, technologies }: Report): (finding: Finding) => boolean {
   const byCheck = groupBy(
     coverage.flatMap((entry) =>
@@ -148,7 +148,7 @@ function covers(entry: Coverage, place: string, { asset, parameter, step, route 
   return (asset !== null || endpoint === ownEndpoint) && (path === ownPath || isFolderOfIt);
 }
 
-/** Of two URLs with one path. The part of a route that is in a body cannot be told from them. */
+/** Compares two URLs with the same path. The part of a route that is in a body cannot be told from them. */
 function isSamePage(a: string, b: string, parameter: string | null, route = ''): boolean {
   const names = route.split('&').map((term) => term.replace(/=.*/, ''));
   const pageOf = (url: string): string => {

@@ -22,7 +22,7 @@ import { counts, SOURCE } from './inventory.js';
 
 const MAX_REMEMBERED = 20_000;
 
-/** A finding, by the sighting that is to speak for it. */
+/** A finding, by the sighting to show for it. */
 export interface Shown {
   sightingId: string;
   /** By default, the sighting's own. */
@@ -137,7 +137,7 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
   const dueDays = OPEN_STATUSES.includes(row.status) ? around.dueDays.get(row.project_id) : undefined;
   const threat = around.threats(flaw.cve);
   const criticality = around.assetOf(row)?.criticality;
-  // Named one by one: V8 gives an object that is spread together a table of its own, thrice the size.
+  // Fields are listed one by one: V8 stores an object built by spreading as a dictionary, at three times the size.
   return {
     id: row.id,
     fingerprint: flaw.fingerprint,
@@ -195,7 +195,7 @@ function sharer(): (finding: Finding) => Finding {
     const value = finding[field];
     const key = Array.isArray(value) ? `\0${JSON.stringify(value)}` : value;
     if (known.has(key)) finding[field] = known.get(key) as Finding[Field];
-    // Forgetting now and then keeps what is never repeated from filling the map.
+    // Clearing the map now and then keeps unique values from filling it.
     else if (known.set(key, value).size > MAX_REMEMBERED) known.clear();
   };
   return (finding) => {

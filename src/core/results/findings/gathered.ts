@@ -5,8 +5,8 @@ import { type Finding, isAtLeast, type Severity } from '../../shared/contracts/f
 import { IN_INVENTORY } from './inventory.js';
 
 /**
- * Checks that gather the places of one cause in one finding, while projects and baselines may hold one for each place.
- * With each, the highest severity at which it does so.
+ * Checks that deduplicate the places of one cause into one finding, while projects and baselines may hold a finding for
+ * each place. The value is the highest severity at which the check does so.
  */
 const GATHERING = new Map<string, Severity>([
   ['cors-misconfiguration', 'high'],
@@ -37,7 +37,7 @@ export function continues(finding: Finding, earlier: Finding): boolean {
   const severity = reportedSeverityOf(finding);
   if (!isAtLeast(highest, severity) || !isAtLeast(reportedSeverityOf(earlier), severity)) return false;
 
-  // Of a list that is full, any place on its site may have been left off.
+  // If the list of places is full, any place on the site may have been left out.
   const isFull = finding.places.length >= LIMITS.placesPerFinding;
   const keyOf = (place: string): string => {
     const [endpoint, path] = canonicalPlace(place);

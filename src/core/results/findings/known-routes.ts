@@ -5,7 +5,7 @@ import { reportedFlawSchema } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
 import { latestSighting } from './of-scan.js';
 
-/** Whatever their status. */
+/** Loads findings of every status. */
 export async function loadKnownRoutes(
   db: Database,
   projectId: string,

@@ -25,7 +25,7 @@ import { sumOf, talliesOf } from './tallies.js';
 
 type Query = SelectQueryBuilder<Tables, 'findings', { id: string }>;
 
-// An index serves these only while they are spelled just as in its migration.
+// The index is used only if these expressions match its migration exactly.
 const IS_CLOSED = sql`case when status in (${sql.join(OPEN_STATUSES.map((status) => sql.lit(status)))}) then 0 else 1 end`;
 /** The order among open findings, the most pressing first. */
 export const URGENCY = [
@@ -51,7 +51,7 @@ const SORTS: Record<NonNullable<FindingFilter['sort']>, RawBuilder<unknown>[]> =
   status: [sql`status`, RANK],
 };
 
-/** A project's findings as they stand: by default those that want work first, and the worst of them first. */
+/** A project's current findings. By default open ones come first, most urgent first. */
 export async function listFindings(
   db: Database,
   project: Project,
@@ -79,7 +79,7 @@ export async function pageOfFindings(
   return { items, total, page, limit };
 }
 
-/** @param atMost The number that the caller has seen, so that nothing is decided of findings that came since. */
+/** @param maxMatches The count that the caller saw, so that findings added since are not triaged unseen. */
 export async function idsToTriage(
   db: Database,
   project: Project,
@@ -121,8 +121,8 @@ function select(db: Database, project: Project, filter: FindingFilter): Query {
     );
   for (const condition of otherConditions(project, filter)) query = query.where(condition);
 
-  // The index is entered at the right place only when told which half holds the statuses, and SQLite uses its order
-  // only when the keys that have one value are left out.
+  // The query can seek into the index only if it says whether the statuses are open or closed, and SQLite uses the
+  // index's order only if constant sort keys are left out.
   const halves = new Set((status?.length ? status : findingStatusSchema.options).map(isClosed));
   if (sort === 'priority' && (halves.size === 1 || severity?.length))
     query = query.where(IS_CLOSED, 'in', [...halves]);

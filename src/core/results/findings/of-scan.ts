@@ -35,7 +35,7 @@ export async function findingsOfScan(
   const findings = await describeFindings(db, [...seen, ...unseen]);
   if (scan.kind === 'retest')
     for (const finding of findings) finding.retest = await retestOf(db, scan.id, finding);
-  // It has reopened nothing in the project, but what it saw is there.
+  // An ephemeral scan reopens nothing in the project, but the findings that it saw do exist.
   for (const finding of scan.ephemeral ? findings : []) {
     if (finding.change === 'reopened' && finding.status === 'resolved')
       Object.assign(finding, { status: 'open', verified: null });

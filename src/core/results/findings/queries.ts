@@ -39,7 +39,7 @@ export async function getFindings(db: Database, ids: readonly string[]): Promise
     for (const id of chunk) {
       const [sighting, absence] = [lastSighting.get(id), lastAbsence.get(id)];
       if (!sighting) continue;
-      // A person, or the end of an acceptance, may have opened it since.
+      // A user, or an expired acceptance, may have reopened the finding since.
       const isOverruled =
         absence?.change === 'resolved' && OPEN_STATUSES.some((open) => open === sighting.status);
       const isLater = absence && absence.time + absence.at > sighting.time + sighting.seen_at;
@@ -57,7 +57,7 @@ export async function getFindingDetail(db: Database, id: string): Promise<Findin
   return withDetail(db, finding);
 }
 
-/** As one scan saw it, even a scan that counts for nothing in its project. */
+/** A finding as one scan saw it, even a scan that is not in the project's inventory. */
 export async function getFindingInScan(
   db: Database,
   id: string,

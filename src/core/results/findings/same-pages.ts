@@ -13,7 +13,7 @@ const OTHER_PAGE =
 const NO_SKETCH =
   'The earlier report holds no ordinary response to compare with. If it is fixed, make the baseline anew';
 
-/** Gives why a later scan may have met something else than the application in which a finding was made. */
+/** Why a later scan may have reached something other than the application in which a finding was made. */
 export function doubtsBetween(
   earlier: readonly SeenPage[],
   later: readonly SeenPage[],

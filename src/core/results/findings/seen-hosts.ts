@@ -24,7 +24,7 @@ export function recordHosts(
   );
 }
 
-/** For an import, which has no contacts to tell where a name was. */
+/** For an import, which has no connections that would give a name's address. */
 export function recordAddresses(
   trx: Database,
   { projectId, scanId }: Seer,

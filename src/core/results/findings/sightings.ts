@@ -41,7 +41,7 @@ export interface Recorded {
   change: FindingChange;
 }
 
-/** Stores what was seen, each fingerprint at most once a scan. Gives each fingerprint's finding. */
+/** Stores what was seen, each fingerprint at most once a scan. Returns each fingerprint's finding. */
 export async function recordSightings(
   trx: Database,
   seen: Seen,
@@ -106,8 +106,8 @@ export async function recordPlaces(trx: Database, places: readonly SightingPlace
 }
 
 /**
- * Lets sightings act on the findings that the project had already: those that were resolved reopen, and each takes
- * the severity that was seen, unless a later sighting speaks for it. Triage is left alone.
+ * Applies sightings to the project's existing findings: resolved ones reopen, and each takes the sighting's severity
+ * unless it has a later sighting. Triage is left alone.
  * @param sightingIds By default, all of the scan's.
  */
 export async function countSightings(
@@ -151,7 +151,7 @@ async function identify(
   seen: Seen,
   sightings: readonly Sighting[],
 ): Promise<Map<string, Recorded>> {
-  // Ids that start alike share the pages of five indexes, which spares a large import most of its writes.
+  // Ids with a common prefix share the pages of five indexes, which saves a large import most of its writes.
   const start = sightings.length > MANY_AT_ONCE ? newId().slice(0, 3) : '';
   const threats = await threatsOf(
     trx,

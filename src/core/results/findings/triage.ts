@@ -60,7 +60,7 @@ function changesOf(finding: FindingRow, wish: Triage, at: string): Change[] {
     assigneeChange(finding, wish),
   ];
   const made: Change[] = changes.filter((change) => change !== undefined);
-  // A reason that explains no change is still something that the person wanted kept.
+  // A reason given without a change is still stored, as a note.
   const notes = [made.some(({ note }) => note) ? undefined : wish.reason, wish.note];
   for (const note of notes) if (note) made.push({ field: 'note', value: null, note });
   return made;

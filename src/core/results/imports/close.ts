@@ -9,9 +9,9 @@ import { seenBy } from './stage-claims.js';
 import type { Turn } from './turn.js';
 
 /**
- * For `--complete`. Each tool withdraws what it reported earlier, where it has now scanned, and no longer lists.
- * A finding closes once no source stands by it.
- * @param setAside The fingerprints of records that were skipped, which are not gone either.
+ * For `--complete`. Each tool withdraws its earlier findings that it has now scanned for and no longer lists. A finding
+ * closes once no source still reports it.
+ * @param setAside The fingerprints of skipped records, which are not withdrawn.
  * @returns How many findings stay open because the tool has reported them since.
  */
 export async function closeMissing(
@@ -119,7 +119,7 @@ function withdraw(trx: Database, subjectKey: string, findingIds: readonly string
   );
 }
 
-/** Those that have seen a finding since it last opened and not taken it back, our own checks and people included. */
+/** The sources, built-in checks and users included, that saw a finding since it last opened and have not withdrawn it. */
 async function sourcesStandingBy(
   trx: Database,
   ids: readonly string[],

@@ -3,7 +3,7 @@ import type { Subject } from '../formats/import/entry.js';
 
 const MAX_NAMED = 5;
 
-/** What one file shows to be missing from it, so that finding nothing there is no good news. */
+/** The failures that one file reports, so that a lack of findings there is not taken as clean. */
 export class Failures {
   private readonly reasons = new Set<string>();
   private readonly subjects = new Map<string, string>();
@@ -25,7 +25,7 @@ export class Failures {
     this.silent.add(detach(name));
   }
 
-  /** Those of which the file's skipped records do not already tell. */
+  /** The failures that the file's skipped records do not already explain. */
   ofScan(targets: ReadonlySet<string>): string[] {
     const subjects = [...this.subjects].map(([name, reason]) => `${name} (${reason})`);
     const isAllSilent = this.silent.size > 0 && [...targets].every((name) => this.silent.has(name));

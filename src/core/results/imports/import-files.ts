@@ -32,7 +32,7 @@ export interface ImportOptions {
   project?: string | undefined;
   /** The files hold all that their tools found, so what they no longer list is closed. */
   isComplete?: boolean;
-  /** Whose format the user says that the files have. */
+  /** The format that the user says the files have. */
   tool?: ImportTool | undefined;
   signal?: AbortSignal;
   onProgress?(progress: ImportProgress): void;
@@ -128,7 +128,7 @@ function noticesOfAge(leftOpen: number, superseded: number): string[] {
   ].filter((notice) => notice !== false);
 }
 
-/** A file that speaks of no host stands for itself. */
+/** A file that names no host is its own target. */
 function targetsOf(readings: readonly FileReading[]): string[] {
   const names = readings.flatMap(({ targets, file }) =>
     targets.size > 0 ? [...targets].map(shownTarget) : [basename(file.name)],

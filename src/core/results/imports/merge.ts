@@ -9,8 +9,8 @@ export interface Account {
 }
 
 /**
- * Two accounts of one finding in one import, as one. The graver speaks, and the evidence of both is kept.
- * The order in which they came makes no difference.
+ * Merges two reports of one finding in one import. The more severe wins, and the evidence of both is kept. Their order
+ * makes no difference.
  */
 export function mergeAccounts(a: Account, b: Account): Account {
   const { flaw, source } = gravestFirst(a, b) <= 0 ? a : b;
@@ -30,7 +30,7 @@ function gravestFirst(a: Account, b: Account): number {
   );
 }
 
-/** All that merging leaves unchanged. */
+/** Uses only the fields that merging leaves unchanged. */
 function tieBreakOf({ flaw, source }: Account): string {
   return JSON.stringify([
     source,

@@ -9,11 +9,11 @@ export function subjectKeyOf(projectId: string, source: string, subject: Subject
 
 export interface Reached extends Scanned {
   key: string;
-  /** When, if the file says so. */
+  /** When the subject was scanned, if the file says so. */
   at: string | undefined;
 }
 
-/** What one file shows that its tool scanned to the end, which is all that `--complete` may close findings on. */
+/** What one file shows that its tool scanned completely. `--complete` closes findings only there. */
 export class Reach {
   private readonly scanned = new Map<string, Reached>();
   private readonly unfinished = new Map<string, string>();

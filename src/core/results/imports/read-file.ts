@@ -56,7 +56,7 @@ export class FileReading {
   latest: string | undefined;
   /** Some of its results have no time. */
   hasUndated = false;
-  /** The hosts and sites that it speaks of. */
+  /** The hosts and sites that the file names. */
   readonly targets = new Set<string>();
   private readonly reach: Reach;
   private readonly failures = new Failures();
@@ -104,7 +104,7 @@ export class FileReading {
     return this.naming([...failures, ...this.skips.describe(), ...(caveat ? [caveat] : [])]);
   }
 
-  /** Why it may lack results. */
+  /** Why the file may lack results. */
   gaps(): string[] {
     return this.naming([...this.failures.ofScan(this.targets), ...this.failures.ofRecords()]);
   }
@@ -183,7 +183,7 @@ export class FileReading {
   }
 
   private async flush(): Promise<void> {
-    // SQLite answers at once, so without this a server would hear nothing else, and Ctrl-C would go unnoticed.
+    // SQLite is synchronous, so without yielding a server would handle nothing else, and Ctrl-C would go unnoticed.
     await ownTurn(this.options.signal);
     await this.stager.flush();
     reclaimMemoryIfGrown(GROWN_BYTES);

@@ -55,7 +55,7 @@ export async function supersededAmong(
 
 /**
  * Keeps an import's sightings from reopening what later evidence has closed, or what a person resolved with the same
- * evidence in hand. Gives what the user should know of that.
+ * evidence in hand. Returns what the user should know of that.
  * @param undated The digests of the files that do not say when their results were made.
  */
 export async function holdBackOldEvidence(

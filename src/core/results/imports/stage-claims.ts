@@ -25,7 +25,7 @@ export function seenBy({ projectId, scanId, at }: Turn, source: string): Seen & 
   return { projectId, scanId, at, source, mode: 'staged' };
 }
 
-/** Stores a batch out of sight, one sighting a finding. Gives the fingerprints that it added to the project. */
+/** Stages a batch, hidden, with one sighting for each finding. Returns the fingerprints that are new to the project. */
 export async function stageClaims(trx: Database, turn: Turn, claims: readonly Claim[]): Promise<Set<string>> {
   const batch = new Map<string, Staged>();
   for (const [fingerprint, alike] of groupBy(claims, ({ flaw }) => flaw.fingerprint)) {
@@ -77,7 +77,7 @@ export async function stageClaims(trx: Database, turn: Turn, claims: readonly Cl
   return added;
 }
 
-/** A sighting may change while it is staged, since nobody can have seen it. Gives the fingerprints that had one. */
+/** A sighting may change while it is staged, since nobody can have seen it. Returns the fingerprints that had one. */
 async function mergeWithEarlierBatches(
   trx: Database,
   { projectId, scanId }: Turn,
@@ -152,7 +152,7 @@ async function storeSources(trx: Database, { projectId }: Turn, batch: readonly 
   );
 }
 
-/** A finding that comes new from one of our own reports brings its triage along. A known one keeps its own. */
+/** A new finding from one of Parapet's own reports brings its triage along. A known finding keeps its own. */
 async function carryTriage(
   trx: Database,
   seen: Seen,

@@ -5,13 +5,13 @@ import { counts } from '../findings/inventory.js';
 import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
 import type { Turn } from './turn.js';
 
-/** As a scan keys it, so that a port which a scan found is known. */
+/** The same key that a scan uses, so that a port which a scan found is recognised. */
 export function observationKeyOf(observation: Observation): string {
   const protocol = observation.kind === 'port' ? (observation.data.protocol ?? []) : [];
   return keyOf(observation.kind, ...keyPartsOf(observation).concat(protocol));
 }
 
-/** Gives the keys of those that the project did not know of. */
+/** Returns the keys of those that the project did not know of. */
 export async function stageObservations(
   trx: Database,
   { projectId, scanId }: Turn,

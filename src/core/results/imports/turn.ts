@@ -13,12 +13,12 @@ const HEARTBEAT_MS = 2000;
 const ERASED_AT_ONCE = 500;
 
 /**
- * The right to import into a project. It is the import's own row of `scans`, of which an index allows one
- * unfinished one a project, so imports take turns whichever process or machine they run in.
+ * The lock on importing into a project. It is the import's own row of `scans`, where an index allows one unfinished
+ * import for each project, so imports take turns across processes and machines.
  */
 export class Turn {
   readonly scanId = newId();
-  /** When the wait ended. Everything that the import sees is seen then. */
+  /** When the lock was acquired. All of the import's sightings have this time. */
   at = now();
   private readonly runner = newRunner();
   private idsMade = 0;
@@ -45,7 +45,7 @@ export class Turn {
         await sleep(POLL_MS, signal);
       }
     }
-    // For a slow upload. Should a beat fail, the next write says why.
+    // Keeps the lock during a slow upload. If a heartbeat fails, the next write reports why.
     this.heartbeat = setInterval(() => this.write(async () => {}).catch(() => {}), HEARTBEAT_MS).unref();
   }
 
@@ -54,7 +54,7 @@ export class Turn {
     return this.scanId + (this.idsMade++).toString(36).padStart(5, '0');
   }
 
-  /** One transaction, unless the turn has been lost. */
+  /** Runs one transaction, unless the lock has been lost. */
   write<Result>(work: (trx: Database) => Promise<Result>): Promise<Result> {
     return this.db.transaction().execute(async (trx) => {
       const held = await trx
@@ -115,7 +115,7 @@ export class Turn {
   }
 }
 
-/** Removes an unfinished import unless it has moved on since it was seen, in steps that keep no writer waiting. */
+/** Removes an unfinished import, unless it has progressed since it was seen, in short transactions. */
 async function erase(
   db: Database,
   { id, runner, heartbeat_at }: Pick<ScanRow, 'id' | 'runner'> & { heartbeat_at?: string },
@@ -141,7 +141,7 @@ async function erase(
   await db.transaction().execute((trx) => eraseScan(trx, id));
 }
 
-/** Of the next findings after an id, erases those that only this import saw. Gives the last id. */
+/** Of the next findings after an id, erases those that only this import saw. Returns the last id. */
 async function eraseSome(trx: Database, scanId: string, after: string): Promise<string | undefined> {
   const sightings = await trx
     .selectFrom('sightings')

@@ -14,7 +14,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { newId, truncate } from '../../shared/support/text.js';
 import { reportAsDownload } from './download.js';
 
-/** Keeps a report as it reads today. A project's oldest make room. */
+/** Stores a report as it reads today. The project's oldest reports are deleted to make room. */
 export async function keepReport(
   db: Database,
   actor: Actor,

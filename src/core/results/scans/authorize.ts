@@ -16,12 +16,12 @@ const LOOKUPS_AT_ONCE = 32;
 
 const PASSIVE_STEPS: readonly StepId[] = ['passive_recon', 'github_recon', 'ai'];
 
-/** Whether it sends nothing to its targets, and so needs nobody's word. */
+/** Whether the plan sends nothing to its targets, and so needs no authorisation. */
 export function isPassive({ steps, supportingSteps }: Plan): boolean {
   return [...steps, ...supportingSteps].every((step) => PASSIVE_STEPS.includes(step));
 }
 
-/** The plan with the user's word recorded, if they give it. Without, it throws where one is needed. */
+/** The plan with the user's authorisation recorded, if given. Throws if it is needed and not given. */
 export async function authorizedPlan(
   db: Database,
   plan: Plan,
@@ -49,7 +49,7 @@ export async function unconfirmedTargets(
   return subjects.filter((subject) => !harmless.has(subject));
 }
 
-/** Records the user's word for the plan's targets and for what `--scope` adds, and gives the plan with it. */
+/** Records the user's authorisation for the plan's targets and for what `--scope` adds, and returns the updated plan. */
 export async function confirmAuthorization(db: Database, plan: Plan, confirmedBy: string): Promise<Plan> {
   const subjects = [...new Set([...candidateSubjects(plan), ...plan.widenedBy.map(subjectOfScope)])];
   await recordAuthorizations(db, plan.project.id, subjects, confirmedBy);

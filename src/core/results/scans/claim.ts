@@ -25,7 +25,7 @@ export interface ClaimedRun extends RunRole {
   lease: Lease;
   /** Why the scan was stopped before this turn began. */
   stop?: ScanStop;
-  /** Gives the reason to stop, if there is one. Throws once the lease is lost. */
+  /** Returns the reason to stop, if there is one. Throws once the lease is lost. */
   commit(commit: Commit): Promise<ScanStop | undefined>;
   beat(): Promise<void>;
   /** Waits for a commit that is under way. For PostgreSQL, where one can outlive its connection. */

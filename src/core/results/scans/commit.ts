@@ -75,7 +75,7 @@ export function commitBatch(
   });
 }
 
-/** Gives the batch's events, with each finding in its place. */
+/** Returns the batch's events, with each finding in its place. */
 async function writeFindings(
   trx: Database,
   { scanId, projectId, isEphemeral }: Lease,

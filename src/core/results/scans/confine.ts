@@ -15,19 +15,19 @@ import { listSome, plural } from '../../shared/support/text.js';
 const LOOKUPS_AT_ONCE = 32;
 const LOOKUPS_MS = 20_000;
 
-/** Stands for the address of a name that has none yet, so that the name alone is judged. */
+/** A placeholder address for a name that does not resolve yet, so that only the name is checked. */
 const NO_ADDRESS = '0.0.0.0';
 
 /**
- * The plan as this user may run it today: for anyone but an admin, bound to the server's allow-list.
- * It refuses what can be told beforehand. The gate judges every connection again.
+ * The plan as this user may run it today: for a non-admin, bound to the server's allow-list. It refuses what is known
+ * beforehand. The gate checks every connection again.
  */
 export async function confine(
   db: Database,
   plan: Plan,
   { id, role }: Pick<Actor, 'id' | 'role'>,
 ): Promise<Plan> {
-  // Another's plan keeps the scope and the resolver that they chose, and so their bounds too.
+  // Another user's plan keeps the scope and the resolver that they chose, and so their restrictions too.
   if (role === 'admin' && (plan.reach === null || plan.createdBy === id)) return { ...plan, reach: null };
   const { max_hosts_per_scan } = await readSettings(db);
   const entries = await allowListFor(db);
@@ -52,7 +52,7 @@ export async function confine(
   });
   const [first] = outside;
   if (first) {
-    // The list seems to cover such a name, and its admin would not know what to add.
+    // The allow-list seems to cover such a name, so the message explains why it does not.
     const isListedByName = await isInReach(first, reach, async () => [NO_ADDRESS], signal);
     const why = isListedByName ? ": a wildcard never opens an address of the server's own machine" : '';
     throw outOfReach(listSome(outside.map(formatTarget).sort(), 5) + why);

@@ -11,7 +11,7 @@ export async function diffScans(db: Database, firstId: string, secondId: string)
   const [first, second] = [await buildReport(db, firstId), await buildReport(db, secondId)];
   const earlier = first.findings.map((whole) => ({ ...whole, whole }));
 
-  // What a scan or retest in between has resolved, the second had no reason to go back to.
+  // The second scan had no reason to retest findings that a scan or retest in between resolved.
   const resolutions = await db
     .selectFrom('absences')
     .select(['finding_id', 'reason', 'scan_id'])

@@ -1,8 +1,8 @@
-/** Sees to it that queued scans are run. The scans table is the truth, so a lost call delays a scan and loses none. */
+/** Runs queued scans. The scans table is the source of truth, so a lost `dispatch` only delays a scan. */
 export interface Dispatcher {
   /** Takes up what was queued or running before, and goes on looking for work. */
   start(): Promise<void>;
   dispatch(scanId: string): void;
-  /** Stops its scans in such a way that the next start goes on with them. */
+  /** Suspends its scans, so that the next start resumes them. */
   close(): Promise<void>;
 }

@@ -29,7 +29,7 @@ export async function engagementLog(db: Database, scanId: string): Promise<LogEn
     .execute();
   const told = events.flatMap(({ at, body }) => entryOfEvent(at, body) ?? []);
   const contacts = await db.selectFrom('contacts').selectAll().where('scan_id', '=', scanId).execute();
-  // An event bears the time of its commit, which for the first may follow the first request.
+  // An event has the time of its commit, and the first commit may come after the first request.
   const [start, ...rest] = told;
   if (start?.action === 'started') start.at = scan.created_at;
   return [...entries, ...(start ? [start] : []), ...contacts.map(entryOfContact), ...rest].sort(

@@ -16,7 +16,7 @@ import { listSome, plural, truncate } from '../../shared/support/text.js';
 
 const MAX_NAMES = 1_000_000;
 
-/** A list that comes without a target is looked up, and no more: nobody has named a host to scan. */
+/** A list given without a target is only resolved, since nobody has named a host to scan. */
 export function withTargetsOfList(request: ScanRequest): ScanRequest {
   const { targets, subdomains = [], steps = ['subdomain_scan'], type, preset } = request;
   if (subdomains.length === 0 || targets.some((text) => text.trim() !== '')) return request;

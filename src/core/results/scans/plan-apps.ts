@@ -10,7 +10,7 @@ import { assertTier } from './choose-steps.js';
 /** Apps come from `readApp` alone, and never as part of a caller's JSON. */
 export type RequestWithApps = ScanRequest & { apps?: readonly App[] };
 
-/** A path that comes this far is a remote user's. It is neither opened nor taken for a host. */
+/** A path that gets this far came from a remote user. It is neither opened nor treated as a host. */
 export function assertNoAppPaths(targets: readonly string[]): void {
   const path = targets.find(isAppPath);
   if (path === undefined) return;

@@ -3,7 +3,7 @@ import type { Database } from '../../platform/store/sql.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 
-/** The plan with the language model that is set up today. Settings that make none stop no scan. */
+/** The plan with the currently configured language model. Invalid settings do not stop a scan. */
 export async function withLanguageModel(db: Database, plan: Plan): Promise<Plan> {
   if (plan.languageModel === 'off' || !plan.steps.includes('ai')) return plan;
   const without = (reason: string): Plan => ({

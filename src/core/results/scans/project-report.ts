@@ -51,7 +51,7 @@ export async function buildProjectReport(
   return withAnalysis({ ...report, engagement, subdomains });
 }
 
-/** A search in which a source failed does not show that a name is gone, so the last whole one still counts. */
+/** A search in which a source failed does not show that a name is gone, so the last complete search still counts. */
 async function namesStillStanding(db: Database, newestFirst: readonly Scan[]): Promise<Subdomain[]> {
   const standing = new Set<string>();
   const scans = newestFirst.filter(({ kind }) => kind === 'scan');
@@ -65,7 +65,7 @@ async function namesStillStanding(db: Database, newestFirst: readonly Scan[]): P
   return (await Promise.all([...standing].map((id) => observationsOf(db, id, 'subdomain')))).flat();
 }
 
-/** One report from several scans, newest first. Each speaks only for the steps that it lists. */
+/** Combines several scans, newest first, into one report. Each scan contributes only the steps that it lists. */
 export async function combineScans(
   db: Database,
   projectId: string,

@@ -30,12 +30,12 @@ type StoredScan = Selectable<ScanRow>;
 
 type Liveness = Pick<ScanRow, 'status' | 'heartbeat_at' | 'runner'>;
 
-/** No process is known to be at work on it. Judged at reading, and not written: a laptop that slept carries on. */
+/** Whether no process is known to run the scan. Computed on reading and never stored, so a laptop that slept can carry on. */
 export function isSilent({ status, heartbeat_at, runner }: Liveness): boolean {
   return isActive(status) && hasLapsed({ runner, heartbeat_at });
 }
 
-/** Silent, and no server will take it up again. */
+/** Whether the scan has no process, and no server will resume it. */
 export function isAbandoned(row: Liveness & Pick<StoredScan, 'is_queued'>): boolean {
   return row.is_queued === 0 && isSilent(row);
 }

@@ -5,15 +5,15 @@ import { DEFAULT_LABEL } from '../../shared/contracts/worker.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Requester } from './requester.js';
 
-/** The practice site lies on the server's own loopback. No label can be spelled like this. */
+/** The queue of scans of the practice site, which is on the server's own loopback. No label can be spelled like this. */
 export const SERVER_QUEUE = '_server';
 
-/** The label of the workers that may run a project's scans. */
+/** A project's queue is named after the label of the workers that may run its scans. */
 export function queueNameOf({ worker }: ProjectRules): string {
   return worker ?? DEFAULT_LABEL;
 }
 
-/** From anywhere else, the project's addresses could be other machines, whose answers would close its findings. */
+/** From another network, the project's addresses could be other machines, whose responses would close its findings. */
 export function assertRunsInItsNetwork(
   { engine }: Store,
   { rules, project, isPractice }: Plan,

@@ -3,7 +3,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { cancelScan, failScan } from './lifecycle.js';
 import { requeueScan, StillRunningError } from './reopen.js';
 
-/** For a queued scan whose process is gone: puts it back in its queue, or ends it where that cannot be. */
+/** Requeues a queued scan whose process is gone, or fails it if that is not possible. */
 export async function recoverScan(
   store: Store,
   { id, cancel_requested_at }: { id: string; cancel_requested_at: string | null },
@@ -13,7 +13,7 @@ export async function recoverScan(
     await requeueScan(store, id);
   } catch (error) {
     if (!(error instanceof ParapetError)) throw error;
-    // It was ended or taken up meanwhile.
+    // The scan was ended or resumed meanwhile.
     if (error.kind !== 'unavailable' && !(error instanceof StillRunningError))
       await failScan(store.db, id, error.message);
   }

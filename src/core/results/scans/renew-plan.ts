@@ -31,7 +31,7 @@ export async function renewPlanRules(db: Database, plan: Plan): Promise<Plan> {
   };
 }
 
-/** A stored plan for a user to run again, with any credentials given anew. */
+/** A stored plan for a user to run again, with any credentials given again. */
 export async function renewPlan(
   db: Database,
   plan: Plan,
@@ -66,7 +66,7 @@ export async function renewPlan(
     .filter(({ headers }) => headers.length > 0);
   const renewed = {
     ...(await renewPlanRules(db, plan)),
-    // With one user's files or credentials in it and another's credentials or proxy, it is neither's.
+    // A plan with one user's files or credentials and another's credentials or proxy belongs to neither.
     createdBy: isOthers && (hasCredentials(fresh) || fresh.proxy !== undefined) ? '' : plan.createdBy,
     headerGrants: [...kept, ...grantsOf(fresh.headers ?? [], [], plan.targets)],
     github: githubFor(plan, fresh, actor),

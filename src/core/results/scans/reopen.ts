@@ -56,7 +56,7 @@ export async function requeueScan(store: Store, id: string): Promise<void> {
   });
 }
 
-/** Makes a scan pending again, with further steps. What it has not done of its own is done too. */
+/** Makes a scan pending again with further steps. Its own unfinished work runs too. */
 export async function addSteps(
   store: Store,
   id: string,
@@ -89,7 +89,7 @@ export async function addSteps(
   const wantsLeads = stepsOf(plan).some(
     (step) => step.onLead && (!ran.includes(step) || added.includes(step.id)),
   );
-  // A step that only collected for others has yet to judge what it saw. The port scan has nothing to judge.
+  // A step that only collected for others has not run its checks yet. The port scan has no checks.
   const again = ran.filter(
     (step) => (wantsLeads && step.givesLeads) || (added.includes(step.id) && step.onLead),
   );
@@ -102,7 +102,7 @@ export async function addSteps(
   );
 }
 
-/** Makes a scan pending again, to test requests that it withheld. Gives those that it will now send. */
+/** Makes a scan pending again, to test requests that it withheld. Returns those that it will now send. */
 export async function allowWithheld(
   store: Store,
   id: string,
@@ -200,7 +200,7 @@ async function reopen(
     await trx.updateTable('scan_plans').set(stored).where('scan_id', '=', id).execute();
     await trx.deleteFrom('scan_steps').where('scan_id', '=', id).execute();
     await insertSteps(trx, id, plan);
-    // Their units are proposed anew when all else is over; a pending one would run at once.
+    // These steps' units are proposed again when all else is over. A pending unit would run at once.
     for (const step of last) {
       await trx
         .deleteFrom('units')

@@ -35,7 +35,7 @@ export async function buildReport(db: Database, scanId: string): Promise<Report>
   const report = await buildSurvey(db, await getScan(db, scanId));
   report.findings = await findingsOfScan(db, report.scan);
   report.advisories.push(...(await rankingSources(db, report.findings)));
-  // A scan that was stopped never came to its last step, but the rules need nothing more than the report.
+  // A stopped scan never reached the analysis step, but the rule-based analysis needs only the report.
   const wasCutOff = report.scan.resumable && report.scan.steps.some(({ id }) => id === 'ai');
   return wasCutOff || analysisOf(report) ? withAnalysis(report) : report;
 }
@@ -109,7 +109,7 @@ export async function writesSentBy(db: Database, scanId: string): Promise<Report
     .map(({ write }) => write);
 }
 
-/** One sign names a product, and another its version too. */
+/** Drops a product without a version where another detection has the version. */
 function withoutVaguer(technologies: DetectedTechnology[]): DetectedTechnology[] {
   const keyOf = ({ place, name }: DetectedTechnology): string => `${place} ${name.toLowerCase()}`;
   const versioned = new Set(technologies.filter(({ version }) => version !== null).map(keyOf));

@@ -12,7 +12,7 @@ import { plural } from '../../shared/support/text.js';
 /** Who wants a scan run, and how it will be. */
 export interface Requester {
   actor: Actor;
-  /** A server's dispatcher takes it up. Otherwise the caller runs it. */
+  /** A server's dispatcher runs the scan. Otherwise the caller does. */
   isQueued: boolean;
 }
 

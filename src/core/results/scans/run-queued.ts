@@ -30,7 +30,7 @@ export async function withPlanOfToday(
     return failScan(store.db, scanId, error.message);
   }
   await run(plan).catch((error: unknown) => {
-    // It was cancelled or taken over, and may be pending again already: that is no failure of this scan.
+    // The scan was cancelled or taken over, and may be pending again already. That is not a failure.
     if (!(error instanceof LeaseLostError)) throw error;
   });
 }

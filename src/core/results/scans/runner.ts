@@ -4,7 +4,7 @@ import { namespaceKey, orNothing } from '../../platform/store/machine.js';
 import { codeOf } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 
-/** A running scan beats ten times a second; this much silence means that its process is gone. */
+/** A running scan sends ten heartbeats a second. After this long without one, its process is presumed dead. */
 export const HEARTBEAT_LAPSE_MS = 20_000;
 
 /** A token for the right to write one scan's results. It also says which process holds it. */
@@ -24,7 +24,7 @@ export function hasLapsed({
   );
 }
 
-/** True only for a process of this machine that has ended. Of any other, the heartbeat tells. */
+/** True only for a process of this machine that has ended. For any other, the heartbeat decides. */
 function isRunnerGone(runner: string): boolean {
   const [table, pid] = runner.split(' ');
   if (table !== namespaceKey('pid')) return false;

@@ -34,7 +34,7 @@ export async function submitScan(
   return admit(store, await authorizedPlan(store.db, plan, confirmedBy, signal), requester, options.onAdmit);
 }
 
-/** Nothing of the request is the user's, so that nothing can point it away from the site's own ports. */
+/** The request contains no user input, so it cannot point away from the practice site's own ports. */
 export async function submitPracticeScan(
   store: Store,
   origins: readonly string[],
@@ -63,7 +63,7 @@ function admit(
     await onAdmit?.(trx, id);
     await assertRoomInQueue(trx, actor);
     await countAction(trx, actor, 'scan');
-    // What a team's tier covers is not taken from a member's own targets.
+    // A scan that the team's tier covers does not count against the member's own quota.
     const isOwnTier = (await tierFor(trx, actor, plan)) === actor.tier;
     if (!plan.isPractice && isOwnTier) await countTargets(trx, actor, subjectsOf(plan).length);
     await audit(trx, actor, 'scan.start', id, redactorOf(plan).text(listSome(subjectsOf(plan), 5)));

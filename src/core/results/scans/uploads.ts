@@ -23,7 +23,7 @@ export function isUploadPath(text: string): boolean {
   return /^\w+\/(?:js|subdomains|app)_[\da-f-]{36}\.json$/.test(text);
 }
 
-/** Gives the path that a scan names it by. It is a key of the store, and never a path on a disk. */
+/** Returns the path that a scan names it by. It is a key of the store, and never a path on a disk. */
 export async function storeUpload(
   store: Store,
   actor: Actor,

@@ -17,7 +17,7 @@ export interface WatchOptions {
   after?: number;
   /** False gives the events so far, and does not wait for more. */
   follows?: boolean;
-  /** Rung by a scan in this process, which saves waiting for the next poll. */
+  /** Signalled by a scan in this process, which saves waiting for the next poll. */
   alarm?: Alarm;
 }
 

@@ -17,16 +17,16 @@ import { dropStaleSplits, isSplit, reviewParts } from './split.js';
 
 /** A scan fails once it, or one part of it, has lost its process so often. */
 const MAX_ATTEMPTS = 5;
-/** Few, so that each one's priority is that of the moment when it is taken. */
+/** Kept low, so that a job's priority is still current when it is taken. */
 const OFFERS_PER_USER = 4;
-/** After so long, a job is offered anew that nobody has taken, or whose process has not begun. */
+/** After this long, a job that nobody has taken, or whose process has not started, is offered again. */
 const STALE_MS = 300_000;
 
 type QueuedScan = Awaited<ReturnType<typeof queuedScans>>[number];
 
 /**
- * Compares what scans need with the jobs that are on offer or taken, and fixes the difference. Every server and
- * worker calls it, and one at a time gets its turn. It keeps no state, so whoever dies in it loses nothing.
+ * Reconciles what scans need with the jobs that are on offer or taken. Every server and worker calls it, and a lock
+ * lets one run at a time. It keeps no state, so a crash loses nothing.
  */
 export function coordinate(store: Store, queues: ScanQueues): Promise<void> {
   return store.db.transaction().execute(async (lock) => {
@@ -49,7 +49,7 @@ class Round {
   }
 
   async run(): Promise<void> {
-    // Before the scans: a job that ends in between is then taken for held, and not offered a second time.
+    // Jobs are read before scans, so a job that ends in between counts as held and is not offered twice.
     this.jobs = await this.db.selectFrom('scan_jobs').selectAll().execute();
     const scans = await queuedScans(this.db);
     if (scans.length + this.jobs.length === 0) return;
@@ -67,7 +67,7 @@ class Round {
     }
   }
 
-  /** The parts that wait for a process. What has lost its own is put back first. */
+  /** The parts that need a process. A scan or part that has lost its process is requeued first. */
   private async neededBy(scan: QueuedScan): Promise<number[]> {
     if (scan.status === 'pending') return [WHOLE];
     if (!isSplit(scan.runner)) {
@@ -117,7 +117,7 @@ class Round {
 
       const live = this.jobs.filter((each) => each.job_id && own.has(each.scan_id));
       if (live.filter(({ worker_id }) => worker_id === null).length >= OFFERS_PER_USER) return;
-      // Whoever has the fewest comes first, so that one user's batch does not hold up the rest.
+      // The user with the fewest jobs comes first, so that one user's batch does not hold up the rest.
       await offerScanJob(
         this.db,
         this.queues,
@@ -151,7 +151,7 @@ class Round {
   }
 }
 
-/** Those that have begun come first, so that they end before more begin. */
+/** Running scans come first, so that they finish before more start. */
 async function queuedScans(db: Database) {
   const rows = await db
     .selectFrom('scans')

@@ -1,11 +1,11 @@
 import { type Database, inChunks, keyOf } from '../../platform/store/sql.js';
 import type { Batch } from '../../scanner/engine/batch.js';
 
-// Neither changes the batch that it is given, since a commit may have to be repeated.
+// Neither function changes the batch that it is given, since a commit may have to be repeated.
 
 const SAID_BY_EVERY_PART = ['scan_started', 'step_started', 'notice'];
 
-/** @param announced What other parts have said. It is added to. */
+/** @param announced The events that other parts have sent. This batch's are added. */
 export function withoutRepeats(batch: Batch, announced: Set<string>): Batch {
   const events = batch.events.filter((event) => {
     if (!SAID_BY_EVERY_PART.includes(event.type)) return true;

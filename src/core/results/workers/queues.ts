@@ -23,7 +23,7 @@ export class ScanQueues {
     return this.boss.createQueue(name);
   }
 
-  /** Gives the job's id. The higher priority is taken first. */
+  /** Returns the job's id. The higher priority is taken first. */
   async offer(trx: Database, name: string, priority: number, delaySeconds: number): Promise<string> {
     const options = { priority, retryLimit: 0, expireInHours: EXPIRY_HOURS, startAfter: delaySeconds };
     const id = await this.boss.send(name, {}, { ...options, ...within(trx) });

@@ -19,7 +19,7 @@ export async function liveWorkers(db: Database): Promise<RegisteredWorker[]> {
   return (await readWorkers(db)).filter(({ is_alive }) => is_alive);
 }
 
-/** Enters a worker, or says that it is still there. */
+/** Registers a worker, or renews its heartbeat. */
 export async function reportIn(db: Database, worker: Omit<WorkerRow, 'last_seen_at'>): Promise<void> {
   const last_seen_at = now();
   await db

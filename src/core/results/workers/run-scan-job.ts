@@ -6,7 +6,7 @@ import { type ScanJobKey, WHOLE } from './scan-jobs.js';
 import { partsFor, splitOf, splitScan } from './split.js';
 import { claimClosing, claimPart } from './split-runs.js';
 
-/** Does what a worker's job stands for, as far as the scan still needs it. */
+/** Runs a worker's job: a whole scan, one part, or the closing run, as far as the scan still needs it. */
 export function runScanJob(store: Store, { scan_id: scanId, part }: ScanJobKey): Promise<void> {
   const { db } = store;
   return withPlanOfToday(store, scanId, async (plan) => {

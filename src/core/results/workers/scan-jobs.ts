@@ -8,7 +8,7 @@ export const WHOLE = -1;
 
 export type ScanJobKey = Pick<ScanJobRow, 'scan_id' | 'part'>;
 
-/** `lost`: its process died, or fell silent. `returned`: it was stopped in good order, and is to go on. */
+/** `lost`: the job's process died or stopped its heartbeat. `returned`: the job was suspended, and is to be resumed. */
 export type ScanJobOutcome = 'done' | 'lost' | 'returned';
 
 export async function offerScanJob(
@@ -18,7 +18,7 @@ export async function offerScanJob(
   { queueName, priority, attempts }: { queueName: string; priority: number; attempts: number },
 ): Promise<void> {
   await db.transaction().execute(async (trx) => {
-    // What crashes its process at once must not do so in a tight loop.
+    // The delay grows with the attempts, so that a job which crashes its process does not loop tightly.
     const offer = {
       lane: queueName,
       job_id: await queues.offer(trx, queueName, priority, attempts),
@@ -56,7 +56,7 @@ export function takeScanJob(
   });
 }
 
-/** Of a worker and the coordinator who both end a job, the second changes nothing. */
+/** If a worker and the coordinator both end a job, the second call changes nothing. */
 export function endScanJob(
   db: Database,
   queues: ScanQueues,

@@ -4,7 +4,7 @@ import { KEY_VARIABLE, type Vault } from '../../platform/store/vault.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { hasLapsed } from '../scans/runner.js';
 
-/** Tells keys apart, and nothing of them. A key is made if there is none. */
+/** Identifies a key without revealing it. Creates the key if there is none. */
 export function keyIdOf(vault: Vault): string {
   vault.seal('');
   return keyOf('key', vault.exportKey());

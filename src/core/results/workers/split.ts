@@ -68,7 +68,7 @@ export function splitScan(
       part,
       status: 'pending' as const,
       heartbeat_at: now(),
-      // The first carries the counts of the scan's earlier runs.
+      // The first part carries the counts of the scan's earlier runs.
       progress: JSON.stringify(part === 0 ? { ...earlier, steps: [] } : NO_PROGRESS),
     }));
     await trx.insertInto('scan_parts').values(rows).execute();
@@ -96,7 +96,7 @@ export async function dropStaleSplits(db: Database): Promise<void> {
     .execute();
 }
 
-/** Takes the lease from each part that has fallen silent, and gives up those that a stop has overtaken. */
+/** Revokes the lease of each part that has stopped its heartbeat, and abandons the parts of a stopped scan. */
 export async function reviewParts(
   db: Database,
   scan: { id: string; cancel_requested_at: string | null },

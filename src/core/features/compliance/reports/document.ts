@@ -41,7 +41,7 @@ export function inUtc(timestamp: string): string {
   return `${minuteOf(timestamp)} UTC`;
 }
 
-/** What a snapshot's preview, HTML and PDF all say. */
+/** The content that a snapshot's preview, HTML and PDF share. */
 export function snapshotAsDocument({ snapshot, assessment }: OpenedSnapshot): ReportDocument {
   const { frameworks, exceptions, exception_count } = assessment;
   const cover = factsOf({

@@ -14,14 +14,14 @@ import { groupBy } from '../../../shared/support/group.js';
 import { daysUntil } from '../schedule.js';
 
 export interface Period {
-  /** Its first and last moment. The last is never in the future. */
+  /** The period's first and last moment. The last is never in the future. */
   start: string;
   end: string;
 }
 
 export type Cells = (string | number | null)[];
 
-/** Each begins with its header. */
+/** Each table begins with its header row. */
 export type Ledger = Record<'triage' | 'exceptions' | 'overdue', Cells[]>;
 
 /** The time that a finding spent in one status. */
@@ -59,7 +59,7 @@ export async function ledgerOf(db: Database, project: Project, period: Period): 
       const severity = SEVERITIES[rank] ?? 'info';
       const finding = [id, title, severity, location];
       const history = histories.get(id) ?? [];
-      // The first entry is the discovery, which the scans tell of.
+      // The first entry is the discovery, which the list of scans covers.
       for (const { at, actor, field, value, note, scan_id } of history.slice(1))
         if (at >= period.start) ledger.triage.push([at, actor, ...finding, field, value, note, scan_id]);
       for (const spell of spellsOf(history).filter(({ next }) => !next || next.at >= period.start)) {
@@ -90,7 +90,7 @@ async function historiesOf(
   return groupBy(entries, ({ finding_id }) => finding_id);
 }
 
-/** Open and investigating are one spell. */
+/** Open and investigating count as one period. */
 function spellsOf(history: readonly HistoryEntry[]): Spell[] {
   const changes = history
     .filter(({ field }) => field === 'status')

@@ -66,7 +66,7 @@ function logIn(link: Link): Promise<string> {
   });
 }
 
-/** A session that cannot be ended expires. */
+/** Failure is ignored, since the session expires anyway. */
 async function logOut(link: Link, authToken: string): Promise<void> {
   const path = `core-service/rest/LoginService/logout?${new URLSearchParams({ authToken, alt: 'json' })}`;
   await link.request(managerOf(link), { path }).catch(() => {});

@@ -20,7 +20,7 @@ const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 export type Call = Omit<ExternalRequest, 'signal'> &
   Pick<ExternalService, 'credentials' | 'isAnswer'> & { json?: unknown; form?: Record<string, string> };
 
-/** The way to one destination: its settings and secrets, under the address rules of whoever entered them. */
+/** The client for one destination: its settings and secrets, under the address rules of whoever entered them. */
 export class Link {
   private readonly tokens = new Map<string, { value: string; until: number }>();
 
@@ -51,7 +51,7 @@ export class Link {
     return this.settings[key] ?? '';
   }
 
-  /** One attempt. The outbox and the next sync are what tries again. */
+  /** Makes one attempt. The outbox and the next sync do the retrying. */
   async request(
     baseUrl: string,
     { credentials, isAnswer, json, form, ...request }: Call,
@@ -86,7 +86,7 @@ export class Link {
     return this.parse(schema, (await this.request(baseUrl, call)).body.toString());
   }
 
-  /** A sign-in page that comes with status 200 is a failure, and no empty result. */
+  /** A sign-in page with status 200 is a failure, not an empty result. */
   parse<Value>(schema: z.ZodType<Value>, text: string): Value {
     const result = schema.safeParse(parseJson(text));
     if (result.success) return result.data;

@@ -6,7 +6,7 @@ import type { OutgoingEvent } from '../../outbox/events.js';
 import type { Refusal } from '../../outbox/items.js';
 import type { Link } from './link.js';
 
-/** An alert of a SIEM, in our words. */
+/** A SIEM's alert, normalised. */
 export interface PulledAlert {
   id: string;
   category: string;
@@ -25,23 +25,23 @@ export interface PullWindow {
   to: Date;
 }
 
-/** For each event in turn: nothing if it was taken, or why not. */
+/** For each event in order: undefined if it was accepted, or why it was not. */
 export type Receipts = (Refusal | undefined)[];
 
 /** One kind of SIEM or channel. Each call throws a `ParapetError` when the other side as a whole is at fault. */
 export interface Provider {
   /** The most events in one call of `send`. */
   batchSize: number;
-  /** It is sent one message for many events, and no more than one an interval. */
+  /** The provider gets one message for many events, at most once an interval. */
   isDigest?: true;
-  /** Gives what the test could not show, if anything. */
+  /** Returns what the test could not show, if anything. */
   test(link: Link): Promise<string | undefined>;
   send(link: Link, events: readonly OutgoingEvent[]): Promise<Receipts>;
-  /** Gives all alerts of the window, a page at a time. Some may be given again. */
+  /** Returns all alerts of the window, a page at a time. Some may be given again. */
   pull?(link: Link, window: PullWindow): AsyncIterable<PulledAlert[]>;
 }
 
-/** For a service that takes a whole batch or none of it: halves a refused one until the culprits are alone. */
+/** For a service that accepts a whole batch or none of it: splits a rejected batch until the bad events are isolated. */
 export async function sendOrSplit(
   events: readonly OutgoingEvent[],
   send: (some: readonly OutgoingEvent[]) => Promise<unknown>,

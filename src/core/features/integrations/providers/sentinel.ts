@@ -30,7 +30,7 @@ export const sentinel: Provider = {
   batchSize: 50,
 
   async test(link) {
-    // A token proves the secret alone. Only a record proves the role on the rule.
+    // A token proves only the secret. Sending a record also proves the role on the data collection rule.
     await testBySending(sentinel, link);
     if (link.settings.workspace)
       await manage(link, pageSchema, { path: `${incidentsOf(link)}?${INCIDENTS_VERSION}&$top=1` });

@@ -7,7 +7,7 @@ import type { Link } from './link.js';
 import type { Provider, PulledAlert } from './provider.js';
 
 const EMPTY_BODY = 5;
-/** The codes that blame one event. */
+/** The error codes that refer to a single event. */
 const BAD_EVENT = [6, 12, 13, 15];
 
 const receiptSchema = z.object({
@@ -50,7 +50,7 @@ export const splunk: Provider = {
       if ([0, 24, 25].includes(code)) return [];
       throw failure(link, text);
     }
-    // Those before the culprit were taken, and those after it were not looked at.
+    // The events before the bad one were accepted, and those after it were not processed.
     const later = events.slice(culprit + 1);
     return [
       ...events.slice(0, culprit).map(() => undefined),

@@ -36,7 +36,7 @@ export function parseSyslogAddress(text: string): SyslogAddress | undefined {
     : undefined;
 }
 
-/** Opens the connection and sends nothing. Gives what that cannot show. */
+/** Opens the connection and sends nothing. Returns what that cannot show. */
 export async function testSyslog(link: Link): Promise<string> {
   await sendSyslog(link, [], () => '');
   return addressOf(link).transport === 'udp'
@@ -86,7 +86,7 @@ function addressOf(link: Link): SyslogAddress {
   return address;
 }
 
-/** Syslog has no receipts. The nearest thing is a receiver that closes in good order after we have, so that is awaited. */
+/** Syslog has no acknowledgements. The closest thing is the receiver closing cleanly after the sender, so that is awaited. */
 async function sendStream(socket: Socket, lines: readonly string[], signal: AbortSignal): Promise<void> {
   let farewell: NodeJS.Timeout | undefined;
   const stopListening = onAbort(signal, () => socket.destroy(new Error('It does not take what is sent')));

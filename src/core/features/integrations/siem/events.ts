@@ -50,7 +50,7 @@ export async function listSiemEvents(
   return { ...page, items: page.items.map(describeEvent) };
 }
 
-/** Whoever may triage a project's findings may do it. */
+/** Anyone who may triage a project's findings may set an event's status. */
 export async function setSiemEventStatus(
   db: Database,
   actor: Actor,

@@ -12,7 +12,7 @@ export interface Letter {
 }
 
 export interface MailContext {
-  /** A secret comes opened. */
+  /** Secrets are returned decrypted. */
   setting(key: ExternalKey): Promise<string | undefined>;
   policy: ExternalPolicy;
   signal: AbortSignal;
@@ -21,11 +21,11 @@ export interface MailContext {
 /** One way to send mail. */
 export interface Mailer {
   needs: readonly ExternalKey[];
-  /** Gives the recipients who were refused, where others were not. */
+  /** Returns the recipients who were refused, where others were not. */
   send(letter: Letter, context: MailContext): Promise<string[]>;
 }
 
-/** For a service that takes mail over HTTP, and all of its recipients or none. */
+/** For a service that takes mail over HTTP, and accepts all recipients or none. */
 export async function postLetter(
   service: ExternalService,
   request: Omit<ExternalRequest, 'signal'>,
