@@ -6,13 +6,12 @@ import { messageOf } from '../../../shared/support/errors.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import { truncate } from '../../../shared/support/text.js';
 import { NetError, RefusedError } from '../errors.js';
-import {
-  type HttpRequest,
-  type HttpResponse,
-  headerValue,
-  headerValues,
-  isRedirect,
-} from '../http-message.js';
+import { type HttpRequest } from '../http-message.js';
+import { type HttpResponse } from '../http-message.js';
+import { headerValue } from '../http-message.js';
+import { headerValues } from '../http-message.js';
+import { isRedirect } from '../http-message.js';
+import { followRedirects } from '../http/redirects.js';
 
 export class BrowserUnavailable extends Error {}
 
@@ -147,17 +146,17 @@ async function answer(route: Route, fetch: Fetcher): Promise<void> {
     body: asked.postData() ?? undefined,
   };
   try {
-    let response = NEVER_LOADED.includes(kind) ? undefined : await fetch(request, kind);
     // The browser would follow a redirect without asking again, so it is followed here.
-    for (let hops = 0; response && isRedirect(response); hops++) {
-      const url = new URL(headerValue(response, 'location') ?? '', response.url);
-      response =
-        hops < MAX_REDIRECTS && kind !== 'document' && /^https?:$/.test(url.protocol)
-          ? await fetch({ url }, kind)
-          : undefined;
-    }
+    const response = await followRedirects(
+      NEVER_LOADED.includes(kind) ? undefined : await fetch(request, kind),
+      {
+        maxHops: kind === 'document' ? 0 : MAX_REDIRECTS,
+        send: (url) => fetch({ url }, kind),
+      },
+    );
     // "No content" leaves a page where it is; a failed navigation would replace it with an error.
-    if (!response) return await (kind === 'document' ? route.fulfill({ status: 204 }) : route.abort());
+    if (!response || isRedirect(response))
+      return await (kind === 'document' ? route.fulfill({ status: 204 }) : route.abort());
     await route.fulfill({ status: response.status, headers: headersOf(response), body: response.body });
   } catch {
     await route.abort().catch(() => {});

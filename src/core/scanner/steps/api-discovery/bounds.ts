@@ -1,8 +1,4 @@
 export const BOUNDS = {
-  /** The YAML parser needs seconds for this much, and nothing else runs meanwhile. */
-  yamlBytes: 8 * 1024 * 1024,
-  /** Enough for an anchor that every operation uses; a bomb passes it at once. */
-  yamlAliases: 20_000,
   operations: 5000,
   parameters: 100,
   servers: 20,

@@ -3,6 +3,7 @@ import { destructionInLabels, gravityIn } from '../../../platform/net/writes/wor
 import type { WriteReason } from '../../../shared/catalogue/writes.js';
 import { parametersOf } from '../../web/api/parameters.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
+import { COMMAND_FIELD } from '../../web/requests/request-template.js';
 import { PASSWORD_FIELD } from './credentials.js';
 
 const READS = /^(?:get|list|find|search|read|fetch|show|view|return|retrieve|query|count|check|look|lookup)$/;
@@ -16,7 +17,6 @@ const CREDENTIAL_PATH = /passw|credential|(?:api|access).?key|\/(?:mfa|2fa|totp|
 const NEW_PASSWORD = /new|old|current|confirm|repeat/i;
 const SIGNS_IN =
   /\b(?:logs? ?(?:\w+ )?(?:in|on|into)|sign ?in|authenticate|auth|token|sessions?)$|\b(?:login|signin)\b/;
-export const COMMAND_FIELD = /^_?(?:action|op|operation|command|cmd|method|do)$/i;
 
 /** What a description calls an operation. */
 export interface Labels {

@@ -5,7 +5,6 @@ import { plural } from '../../../shared/support/text.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { isPathFailure, type Requester } from '../../web/probing/requester.js';
-import { fetchTask } from '../web-crawl/fetch-task.js';
 import type { Calibration } from './calibration.js';
 
 const WORDS_AT_ONCE = 40;
@@ -64,10 +63,10 @@ export class Search {
   private async try(url: URL, offset: number): Promise<void> {
     try {
       if (await this.calibration.exists(url)) {
-        this.unit.enqueue(
-          fetchTask,
-          visitOf(url.href, 'found', { isUnlinked: true, foundOn: this.folder, depth: 1 }),
-        );
+        this.unit.share({
+          kind: 'link',
+          data: visitOf(url.href, 'found', { isUnlinked: true, foundOn: this.folder, depth: 1 }),
+        });
       }
       this.answered++;
     } catch (error) {

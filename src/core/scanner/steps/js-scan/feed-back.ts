@@ -1,19 +1,16 @@
 import * as z from 'zod';
-import { refusalOf } from '../../../platform/net/errors.js';
-import { destinationOf } from '../../../platform/net/host.js';
 import { destructionInLabels } from '../../../platform/net/writes/words.js';
 import type { WriteReason } from '../../../shared/catalogue/writes.js';
 import type { Parameter } from '../../../shared/contracts/observations.js';
 import type { Json } from '../../../shared/readers/parse-json.js';
 import type { Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
-import { queryParameters } from '../../web/crawl/frontier.js';
+import { isInScope, queryParameters } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { offer } from '../../web/probing/offer.js';
 import { requestOf } from '../../web/requests/request-of.js';
 import { type RequestTemplate, templateOf } from '../../web/requests/request-template.js';
-import { fetchTask } from '../web-crawl/fetch-task.js';
 import type { Endpoint } from './find/endpoints.js';
 import { type Payload, sampleFor } from './find/payload.js';
 import { HOLE, hasHole } from './syntax/fold.js';
@@ -47,20 +44,13 @@ export function feedBack(
     const isOffered = (hasInputs || isWrite) && offer({ ...template, hazard }, foundOn, unit) !== undefined;
     if (method === 'GET') {
       if (isOffered || !isWrite)
-        unit.enqueue(fetchTask, visitOf(url.href, 'found', { foundOn, depth: setting.depth + 1 }));
+        unit.share({ kind: 'link', data: visitOf(url.href, 'found', { foundOn, depth: setting.depth + 1 }) });
     } else {
       const parameters = [...queryParameters(url), ...bodyParameters(endpoint.payload)];
       const unsent = { status: null, content_type: null, found_on: foundOn };
       unit.observe({ kind: 'url', data: { url: url.href, method, parameters, ...unsent } });
     }
   }
-}
-
-/** Lists what is not. */
-export function isInScope(url: URL, foundOn: string | null, unit: Unit): boolean {
-  const denial = unit.scope.check(destinationOf(url));
-  if (denial) unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, foundOn) });
-  return !denial;
 }
 
 function operationFor(

@@ -5,9 +5,9 @@ import { truncate } from '../../../shared/support/text.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { holdsCredential, maskCredentials } from '../../secrets/credentials.js';
+import { isInScope } from '../../web/crawl/frontier.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { CODE_CHECKS, coverageOf, Examiner } from './examine.js';
-import { isInScope } from './feed-back.js';
 import { scriptTask } from './script-task.js';
 import { entriesOf } from './user-files.js';
 

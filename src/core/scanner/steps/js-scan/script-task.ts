@@ -3,11 +3,11 @@ import { hostOf } from '../../../platform/net/host.js';
 import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
+import { isInScope } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
-import { fetchTask } from '../web-crawl/fetch-task.js';
 import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
-import { isInScope, type Setting, settingSchema } from './feed-back.js';
+import { type Setting, settingSchema } from './feed-back.js';
 import { type SideFile, sideFileTask } from './side-file-task.js';
 import { mapReferenceIn } from './source-map.js';
 
@@ -30,7 +30,10 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
   async run({ url, setting }, unit) {
     const response = await unit.http.get(new URL(url), { pageLoad: {} });
     if (isRedirect(response)) {
-      unit.enqueue(fetchTask, visitOf(url, 'found', { foundOn: setting.page, depth: setting.depth }));
+      unit.share({
+        kind: 'link',
+        data: visitOf(url, 'found', { foundOn: setting.page, depth: setting.depth }),
+      });
       unit.cover({ status: 'skipped', reason: 'It redirects, and is left to the crawl' });
       return;
     }

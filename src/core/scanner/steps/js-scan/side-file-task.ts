@@ -1,15 +1,14 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import {
-  type HttpResponse,
-  headerValue,
-  isRedirect,
-  mediaTypeOf,
-} from '../../../platform/net/http-message.js';
+import { type HttpResponse } from '../../../platform/net/http-message.js';
+import { headerValue } from '../../../platform/net/http-message.js';
+import { isRedirect } from '../../../platform/net/http-message.js';
+import { mediaTypeOf } from '../../../platform/net/http-message.js';
+import { followRedirects } from '../../../platform/net/http/redirects.js';
 import type { Task, Unit } from '../../engine/step.js';
-import { resolveUrl } from '../../web/pages/resolve-url.js';
+import { isInScope } from '../../web/crawl/frontier.js';
 import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
-import { isInScope, settingSchema } from './feed-back.js';
+import { settingSchema } from './feed-back.js';
 
 const MAX_REDIRECTS = 3;
 
@@ -56,9 +55,10 @@ export const sideFileTask: Task<SideFile> = {
   },
 };
 
-async function fetchFollowing(url: URL, unit: Unit, redirects = 0): Promise<HttpResponse> {
-  const response = await unit.http.get(url, { redirected: redirects > 0 });
-  const next = isRedirect(response) ? resolveUrl(headerValue(response, 'location') ?? '', url) : undefined;
-  if (!next || redirects >= MAX_REDIRECTS || !isInScope(next, url.href, unit)) return response;
-  return fetchFollowing(next, unit, redirects + 1);
+async function fetchFollowing(url: URL, unit: Unit): Promise<HttpResponse> {
+  return followRedirects(await unit.http.get(url), {
+    maxHops: MAX_REDIRECTS,
+    mayFollow: (next, from) => isInScope(next, from.url.href, unit),
+    send: (next) => unit.http.get(next, { redirected: true }),
+  });
 }

@@ -5,10 +5,8 @@ import { applicable, type Check, idsOf } from '../../engine/check.js';
 import { runsStep } from '../../engine/plan.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { type App, placeOfApp } from '../../mobile/profile.js';
-import { denialFor } from '../../web/crawl/frontier.js';
+import { denialFor, isInScope } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
-import { isInScope } from '../js-scan/feed-back.js';
-import { fetchTask } from '../web-crawl/fetch-task.js';
 import { CONTENT_CHECKS, SETTINGS_CHECKS } from './checks/registry.js';
 
 const inputSchema = z.object({ app: z.string() });
@@ -48,7 +46,7 @@ function listEndpoints(app: App, unit: Unit): void {
   for (const { url: href, entry } of app.endpoints) {
     const [url, foundOn] = [new URL(href), `${placeOfApp(app)}/${entry}`];
     if (!isInScope(url, foundOn, unit)) continue;
-    if (isCrawling) unit.enqueue(fetchTask, visitOf(href, 'found', { depth: 1 }));
+    if (isCrawling) unit.share({ kind: 'link', data: visitOf(href, 'found', { depth: 1 }) });
     else unit.observe({ kind: 'refusal', data: refusalOf(href, denialFor(NOT_CRAWLED), foundOn) });
   }
 

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { NetError } from '../../../platform/net/errors.js';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse, redirectOf } from '../../../platform/net/http-message.js';
+import { type HttpResponse } from '../../../platform/net/http-message.js';
+import { redirectOf } from '../../../platform/net/http-message.js';
+import { followRedirects } from '../../../platform/net/http/redirects.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
 import { idsOf } from '../../engine/check.js';
@@ -67,13 +69,10 @@ async function examine(origin: string, unit: Unit): Promise<void> {
 
 /** Follows a redirect only to another place for the file, and not to a home or sign-in page. */
 async function fetchFile(first: URL, unit: Unit): Promise<HttpResponse> {
-  for (let [url, redirects] = [first, 0]; ; redirects++) {
-    const options = { firstBytes: FILE_BYTES, redirected: redirects > 0 };
-    const response = await unit.http.send({ url, isAnonymous: true }, options);
-    const next = redirectOf(response);
-    if (!next?.href.match(/^https?:.*\.txt$/) || redirects === MAX_REDIRECTS) return response;
-    url = next;
-  }
+  const send = (url: URL): Promise<HttpResponse> =>
+    unit.http.send({ url, isAnonymous: true }, { firstBytes: FILE_BYTES, redirected: url !== first });
+  const mayFollow = (next: URL): boolean => next.href.endsWith('.txt');
+  return followRedirects(await send(first), { maxHops: MAX_REDIRECTS, mayFollow, send });
 }
 
 /** Many sites answer every path with a page. */

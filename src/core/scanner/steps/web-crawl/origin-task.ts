@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { DEFAULT_PORTS, destinationOf, hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse, redirectOf } from '../../../platform/net/http-message.js';
+import { type HttpResponse } from '../../../platform/net/http-message.js';
+import { redirectOf } from '../../../platform/net/http-message.js';
+import { followRedirects } from '../../../platform/net/http/redirects.js';
 import { parseTarget } from '../../../platform/net/target.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import type { StepContext, Task, Unit } from '../../engine/step.js';
@@ -9,10 +11,10 @@ import { classify } from '../../web/classifier/classify.js';
 import { haveSameFrame, isSamePage } from '../../web/classifier/compare.js';
 import { notePage } from '../../web/classifier/known-pages.js';
 import { profileOf } from '../../web/classifier/profile.js';
+import { isListing } from '../../web/pages/listing.js';
 import type { Page } from '../../web/pages/page.js';
 import { madeUpBeside, partsOf } from '../../web/pages/sibling.js';
 import { isReadable } from '../../web/probing/sender.js';
-import { isListing } from './checks/directory-listing.js';
 
 /** By origin, the first page that it served. */
 const FIRST_PAGES = 'first pages';
@@ -125,9 +127,11 @@ export const originTask: Task<{ url: string }> = {
 };
 
 async function landingOf(url: URL, unit: Unit): Promise<HttpResponse> {
-  const response = await unit.http.send({ url }, { isGuess: true });
-  const next = redirectOf(response);
-  return next && isReadable(next, unit) ? unit.http.send({ url: next }, { redirected: true }) : response;
+  return followRedirects(await unit.http.send({ url }, { isGuess: true }), {
+    maxHops: 1,
+    mayFollow: (next) => isReadable(next, unit),
+    send: (next) => unit.http.send({ url: next }, { redirected: true }),
+  });
 }
 
 /** With the same markup, only a site that has links or forms of its own is taken to have more to say. */

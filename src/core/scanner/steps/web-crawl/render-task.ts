@@ -3,7 +3,8 @@ import { hostOf } from '../../../platform/net/host.js';
 import type { HttpRequest } from '../../../platform/net/http-message.js';
 import { bodyPairsOf, namesAction } from '../../../platform/net/writes/parameters.js';
 import { destructionInLabels, gravityIn } from '../../../platform/net/writes/words.js';
-import type { Quota, Task, Unit } from '../../engine/step.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { renderQuotas } from '../../web/browser/rendered-pages.js';
 import { inTab, type TabClient, whyNoBrowser } from '../../web/browser/tab.js';
 import { Frontier, queryParameters } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
@@ -11,7 +12,7 @@ import { Document } from '../../web/extract/document.js';
 import { extractHtml } from '../../web/extract/html.js';
 import { MARKER_PREFIX } from '../../web/pages/marker.js';
 import { type Page, pageOf } from '../../web/pages/page.js';
-import { pathShapeOf, shapeOf } from '../../web/pages/shape.js';
+import { shapeOf } from '../../web/pages/shape.js';
 import { offer } from '../../web/probing/offer.js';
 import { isCsrfHeader } from '../../web/requests/csrf-tokens.js';
 import { signsOfForm } from '../../web/requests/form-signs.js';
@@ -21,8 +22,6 @@ import { TYPED_VALUES } from '../../web/requests/submission.js';
 import { fetchTask } from './fetch-task.js';
 import { noteRendered } from './origin-task.js';
 
-const PAGES_RENDERED = 40;
-const QUERIES_RENDERED = 12;
 const MAX_CLICKS = 25;
 const MAX_DOM_LENGTH = 2_000_000;
 
@@ -48,13 +47,6 @@ const LIST_CLICKABLE = `${CLICKABLE}.slice(0, 200).map((element) =>
   [element.textContent || element.value, ...['href', 'id', 'class', 'title', 'aria-label'].map((name) => element.getAttribute(name))]
     .map((label) => (label ?? '').trim().slice(0, 200)))`;
 const READ_DOM = `document.documentElement.outerHTML.slice(0, ${MAX_DOM_LENGTH})`;
-
-declare module '../../engine/step.js' {
-  interface LeadKinds {
-    /** A URL with a fragment, which a page's own scripts show as a view. */
-    route: string;
-  }
-}
 
 const inputSchema = z.object({ url: z.string(), depth: z.int() });
 
@@ -127,32 +119,6 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
     );
   },
 };
-
-export function renderQuotas({ url }: { url: string }): Quota[] {
-  const page = new URL(url);
-  return [
-    // Routes in the fragment all share one path.
-    ...(page.hash
-      ? []
-      : [
-          {
-            place: `${pathShapeOf(page)}?…`,
-            limit: QUERIES_RENDERED,
-            reason: `Folded after ${QUERIES_RENDERED} rendered queries`,
-          },
-        ]),
-    {
-      place: `${page.origin}/…`,
-      limit: PAGES_RENDERED,
-      reason: `Folded after ${PAGES_RENDERED} rendered pages`,
-    },
-  ];
-}
-
-/** A page whose scripts may well build it. One with no script, or with only data in its tags, is not. */
-export function hasScripts({ isDocument, text }: Page): boolean {
-  return isDocument && /<script\b(?![^<>]{0,200}type\s*=\s*["']?application\/(?:ld\+)?json)/i.test(text);
-}
 
 function follow(page: Page, depth: number, unit: Unit): void {
   new Frontier(page, visitOf(page.url.href, 'found', { depth }), unit, (next) =>

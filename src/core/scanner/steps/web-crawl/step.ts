@@ -2,12 +2,13 @@ import { originOf } from '../../../platform/net/host.js';
 import { formatTarget } from '../../../platform/net/target.js';
 import { isFurtherHost } from '../../dns/name.js';
 import type { Step } from '../../engine/step.js';
+import { hasScripts } from '../../web/browser/rendered-pages.js';
 import { mostlyShutOut } from '../../web/crawl/block-page.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { followArchive } from './archived.js';
 import { fetchTask } from './fetch-task.js';
 import { enqueueDoubtfulOrigins, originTask } from './origin-task.js';
-import { hasScripts, renderTask } from './render-task.js';
+import { renderTask } from './render-task.js';
 import { schemeTask } from './scheme-task.js';
 
 export const webCrawl: Step = {
@@ -37,6 +38,7 @@ export const webCrawl: Step = {
   },
 
   onLead({ kind, data }, work) {
+    if (kind === 'link') work.enqueue(fetchTask, data);
     if (kind === 'page' && hasScripts(data))
       work.enqueue(renderTask, { url: data.url.href, depth: data.context.depth ?? 0 });
   },

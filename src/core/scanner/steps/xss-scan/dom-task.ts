@@ -3,12 +3,12 @@ import { hostOf } from '../../../platform/net/host.js';
 import type { CheckInfo } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, pairsInUrl } from '../../places/route.js';
+import { renderQuotas } from '../../web/browser/rendered-pages.js';
 import { inTab, type TabClient, whyNoBrowser } from '../../web/browser/tab.js';
 import { decodeBody } from '../../web/extract/index.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { MARKER_PREFIX, newMarker } from '../../web/pages/marker.js';
 import { shapeOf } from '../../web/pages/shape.js';
-import { renderQuotas } from '../web-crawl/render-task.js';
 import { landingsOf } from './landings.js';
 
 const MAX_SOURCES = 8;

@@ -1,4 +1,8 @@
-import type { Lead, Step, StepContext } from '../../engine/step.js';
+import { type Lead } from '../../engine/step.js';
+import { type Step } from '../../engine/step.js';
+import { type StepContext } from '../../engine/step.js';
+import { type Workplace } from '../../engine/step.js';
+import { hasScripts } from '../../web/browser/rendered-pages.js';
 import { shapeOf } from '../../web/pages/shape.js';
 import { enqueueInsertionPoints, inputTask, TEMPLATE_SOURCES } from '../../web/probing/input-task.js';
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
@@ -6,7 +10,8 @@ import { formShapeOf, isWrite, requestTemplateSchema } from '../../web/requests/
 import { hasScripts } from '../web-crawl/render-task.js';
 import { reflectedXss } from './checks/reflected-xss.js';
 import { domXssTask } from './dom-task.js';
-import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
+import { storedEscapeTask } from './stored-tasks.js';
+import { storedSearchTask } from './stored-tasks.js';
 
 const MAX_KEPT = { operations: 200, pages: 500 };
 const SITES_THAT_MAY_STORE = 'sites that may store';

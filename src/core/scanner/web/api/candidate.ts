@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { CoverageNote, Quota, UnitDescription } from '../../engine/step.js';
-import type { Reading } from '../../steps/api-discovery/publish.js';
 import { isBusy } from '../classifier/classify.js';
 import { unservedGap } from './fetch.js';
 
@@ -30,7 +29,7 @@ export function coverageOfMiss(response: HttpResponse): CoverageNote {
   return { status: 'completed' };
 }
 
-export function coverageOfReading({ omissions }: Reading): CoverageNote {
+export function coverageOfReading({ omissions }: { omissions: readonly string[] }): CoverageNote {
   if (omissions.length === 0) return { status: 'completed' };
   return { status: 'partial', reason: `Not all of it was read: ${omissions.join('; ')}` };
 }

@@ -1,12 +1,10 @@
-import {
-  type HttpResponse,
-  headerValue,
-  isRedirect,
-  type ResponseHead,
-} from '../../../platform/net/http-message.js';
+import { type HttpResponse } from '../../../platform/net/http-message.js';
+import { headerValue } from '../../../platform/net/http-message.js';
+import { isRedirect } from '../../../platform/net/http-message.js';
+import { type ResponseHead } from '../../../platform/net/http-message.js';
+import { followRedirects } from '../../../platform/net/http/redirects.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
-import { resolveUrl } from '../pages/resolve-url.js';
 import { isReadable } from '../probing/sender.js';
 
 /** Many APIs answer a browser's `Accept` with a page about themselves. */
@@ -22,13 +20,11 @@ export function unservedGap({ status }: ResponseHead): CoverageNote {
 
 /** Follows the redirects that stay in scope and look harmless, and gives the last response. */
 export async function fetchDocument(start: URL, unit: Unit): Promise<HttpResponse> {
-  let url = start;
-  for (let hop = 0; ; hop++) {
-    const request = { url, headers: { accept: ACCEPT_JSON } };
-    const response = await unit.http.send(request, { wantsBody: isSuccess, redirected: hop > 0 });
-    const next = isRedirect(response) ? resolveUrl(headerValue(response, 'location') ?? '', url) : undefined;
-    if (!next || hop >= LIMITS.redirects) return response;
-    if (!isReadable(next, unit)) return response;
-    url = next;
-  }
+  const send = (url: URL): Promise<HttpResponse> =>
+    unit.http.send(
+      { url, headers: { accept: ACCEPT_JSON } },
+      { wantsBody: isSuccess, redirected: url !== start },
+    );
+  const mayFollow = (next: URL): boolean => isReadable(next, unit);
+  return followRedirects(await send(start), { maxHops: LIMITS.redirects, mayFollow, send });
 }

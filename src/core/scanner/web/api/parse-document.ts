@@ -2,7 +2,13 @@ import { inMebibytes } from '../../../shared/catalogue/units.js';
 import { isTooDeep, parseJson, TOO_DEEP } from '../../../shared/readers/parse-json.js';
 import { parseYaml } from '../../../shared/readers/parse-yaml.js';
 import { messageOf, ParapetError } from '../../../shared/support/errors.js';
-import { BOUNDS } from '../../steps/api-discovery/bounds.js';
+
+const BOUNDS = {
+  /** The YAML parser needs seconds for this much, and nothing else runs meanwhile. */
+  yamlBytes: 8 * 1024 * 1024,
+  /** Enough for an anchor that every operation uses; a bomb passes it at once. */
+  yamlAliases: 20_000,
+};
 
 /** Reads JSON or YAML. Aliases stay shared and may form cycles, so whatever walks the result bounds itself. */
 export function parseDocument(content: string): unknown {

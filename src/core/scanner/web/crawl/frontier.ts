@@ -8,7 +8,7 @@ import { mayLoadWithPage, WithheldError } from '../../../platform/net/writes/pol
 import type { Parameter } from '../../../shared/contracts/observations.js';
 import type { Unit } from '../../engine/step.js';
 import { MASK, maskCredentials } from '../../secrets/credentials.js';
-import { isListing } from '../../steps/web-crawl/checks/directory-listing.js';
+import { isListing } from '../pages/listing.js';
 import type { Page, PageForm } from '../pages/page.js';
 import { shapeOf } from '../pages/shape.js';
 import { offer } from '../probing/offer.js';
@@ -176,4 +176,11 @@ function parametersOf({ fields, method, action }: PageForm, page: Page): Paramet
     }),
   );
   return method === 'GET' ? own : [...queryParameters(action), ...own];
+}
+
+/** Whether a URL is in scope. One that is not is listed in the report. */
+export function isInScope(url: URL, foundOn: string | null, unit: Unit): boolean {
+  const denial = unit.scope.check(destinationOf(url));
+  if (denial) unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, foundOn) });
+  return !denial;
 }

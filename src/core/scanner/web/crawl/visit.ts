@@ -35,3 +35,10 @@ export function visitOf(url: string, role: Visit['role'], rest: Partial<Visit> =
     ...rest,
   };
 }
+
+declare module '../../engine/step.js' {
+  interface LeadKinds {
+    /** A URL that another step has found, for the crawl to request. */
+    link: Visit;
+  }
+}

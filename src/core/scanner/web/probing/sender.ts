@@ -1,12 +1,14 @@
 import { destinationOf } from '../../../platform/net/host.js';
 import type { SendOptions } from '../../../platform/net/http/client.js';
 import { CookieStore } from '../../../platform/net/http/cookies.js';
-import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http-message.js';
+import { type HttpResponse } from '../../../platform/net/http-message.js';
+import { headerValue } from '../../../platform/net/http-message.js';
+import { isRedirect } from '../../../platform/net/http-message.js';
+import { followRedirects } from '../../../platform/net/http/redirects.js';
 import { WithheldError } from '../../../platform/net/writes/policy.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import type { Unit } from '../../engine/step.js';
 import { pageOf } from '../pages/page.js';
-import { resolveUrl } from '../pages/resolve-url.js';
 import { hasCsrfToken, withCsrfTokensOf } from '../requests/csrf-tokens.js';
 import { requestOf } from '../requests/request-of.js';
 import type { RequestTemplate } from '../requests/request-template.js';
@@ -75,11 +77,12 @@ export function isReadable(url: URL, { scope, http }: Unit): boolean {
 
 /** The page that a browser would end on, one redirect later. Its request stays the one that led there. */
 async function landingOf(response: HttpResponse, unit: Unit, options: SendOptions): Promise<HttpResponse> {
-  const next = isRedirect(response)
-    ? resolveUrl(headerValue(response, 'location') ?? '', response.url)
-    : undefined;
-  if (next?.origin !== response.url.origin || !isReadable(next, unit)) return response;
-  const landing = await unit.http.send({ url: next }, { ...options, redirected: true });
+  const landing = await followRedirects(response, {
+    maxHops: 1,
+    mayFollow: (next) => next.origin === response.url.origin && isReadable(next, unit),
+    send: (url) => unit.http.send({ url }, { ...options, redirected: true }),
+  });
+  if (landing === response) return response;
   return {
     ...landing,
     request: response.request,

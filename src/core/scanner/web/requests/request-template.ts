@@ -5,6 +5,9 @@ import { namesAction } from '../../../platform/net/writes/parameters.js';
 import { truncate } from '../../../shared/support/text.js';
 import { pathShapeOf } from '../pages/shape.js';
 
+/** A field whose value chooses what the request does. */
+export const COMMAND_FIELD = /^_?(?:action|op|operation|command|cmd|method|do)$/i;
+
 const fieldSchema = z.object({
   name: z.string(),
   value: z.string(),

@@ -1,14 +1,12 @@
-import {
-  type HttpRequest,
-  type HttpResponse,
-  headerValue,
-  isRedirect,
-} from '../../../platform/net/http-message.js';
+import { type HttpRequest } from '../../../platform/net/http-message.js';
+import { type HttpResponse } from '../../../platform/net/http-message.js';
+import { headerValue } from '../../../platform/net/http-message.js';
+import { isRedirect } from '../../../platform/net/http-message.js';
+import { followRedirects } from '../../../platform/net/http/redirects.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Control } from '../extract/document.js';
 import { type Page, type PageForm, pageOf } from '../pages/page.js';
-import { resolveUrl } from '../pages/resolve-url.js';
 import { makesAnAccount } from '../requests/form-signs.js';
 import { requestOf } from '../requests/request-of.js';
 import { templateOf } from '../requests/request-template.js';
@@ -92,11 +90,10 @@ function signInFormOf({ forms }: Page): PageForm | undefined {
 
 /** Follows redirects with GET, and with `within` no further than that origin. */
 async function visit(request: HttpRequest, send: Send, within?: string): Promise<Page> {
-  let response = await send(request);
-  for (let hops = 0; isRedirect(response) && hops < MAX_REDIRECTS; hops++) {
-    const url = resolveUrl(headerValue(response, 'location') ?? '', response.url);
-    if (!url || (within !== undefined && url.origin !== within)) break;
-    response = await send({ url });
-  }
+  const response = await followRedirects(await send(request), {
+    maxHops: MAX_REDIRECTS,
+    mayFollow: ({ origin }) => origin === (within ?? origin),
+    send: (url) => send({ url }),
+  });
   return pageOf(response, { redactor: new Redactor() });
 }

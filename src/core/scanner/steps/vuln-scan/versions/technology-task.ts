@@ -4,8 +4,8 @@ import { type HttpResponse, headerValues } from '../../../../platform/net/http-m
 import type { Task } from '../../../engine/step.js';
 import { softwareOf } from '../../../intel/software.js';
 import type { Shown } from '../../../known-flaws/match.js';
+import { decodeBody } from '../../../web/extract/index.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
-import { textOf } from '../../js-scan/examine.js';
 import { judgeVersions, VERSION_CHECKS } from './judge.js';
 
 const MAX_LEAD_LENGTH = 40;
@@ -47,7 +47,7 @@ function restated({ version, proof }: Input, response: HttpResponse): Pick<Input
   const head = Object.keys(response.headers).flatMap((name) =>
     headerValues(response, name).map((value) => `${name}: ${value}`),
   );
-  const text = `${head.join('\n')}\n\n${textOf(response)}`;
+  const text = `${head.join('\n')}\n\n${decodeBody(response)}`;
   // 2.4.1 is also the start of 2.4.10.
   if (new RegExp(`${literal(proof)}${/\d$/.test(proof) ? '(?!\\.?\\d)' : ''}`, 'i').test(text))
     return [{ version, proof }];

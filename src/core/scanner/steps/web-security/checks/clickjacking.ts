@@ -1,5 +1,5 @@
+import { FRAMING_REMEDIATION, mayBeFramed } from '../../../web/pages/framing.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
-import { missingFrameOptions } from '../../web-crawl/checks/missing-frame-options.js';
 
 export const clickjacking: PageCheck = {
   id: 'clickjacking',
@@ -8,10 +8,10 @@ export const clickjacking: PageCheck = {
     'Another site can lay this page invisibly over its own, and have a visitor submit its form unawares.',
   severity: 'low',
   cwe: [1021],
-  remediation: missingFrameOptions.remediation,
+  remediation: FRAMING_REMEDIATION,
   appliesTo: (page) => page.isDocument && page.forms.some(({ method }) => method === 'POST'),
   judge(page) {
-    if (missingFrameOptions.judge(page).length === 0) return [];
+    if (!mayBeFramed(page)) return [];
     return [
       {
         location: page.url.href,

@@ -6,7 +6,7 @@ import { sendTemplate } from '../../../web/probing/sender.js';
 import { signsOf } from '../../../web/probing/words.js';
 import { isCsrfHeader, isCsrfToken } from '../../../web/requests/csrf-tokens.js';
 import type { Field, RequestTemplate } from '../../../web/requests/request-template.js';
-import { COMMAND_FIELD } from '../../api-discovery/hazards.js';
+import { COMMAND_FIELD } from '../../../web/requests/request-template.js';
 import { newStranger } from '../stranger.js';
 
 const ONLY_READS = /search|filter|query|lookup|log.?in|sign.?in/i;
