@@ -7,6 +7,7 @@ import { secretsOf } from '../net/credentials.js';
 import { createResolve, type Resolve } from '../net/dns.js';
 import { NetError, toNetError } from '../net/errors.js';
 import { destinationOf } from '../net/host.js';
+import { followRedirects } from '../net/http/redirects.js';
 import { headerValue, isRedirect, retryAfterMs } from '../net/http-message.js';
 import { complaintOf, quote } from './complaint.js';
 import { connectTo, FinalError } from './connect.js';
@@ -135,9 +136,8 @@ export class ExternalClient {
 
   private async follow(request: ExternalRequest): Promise<ExternalResponse> {
     const { method = 'GET', body, mostBytes = LIMITS.bodyBytes, signal } = request;
-    let url = webUrl(request.path.replace(/^\/+/, ''), this.base);
     let isAtHome = true;
-    for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
+    const send = async (url: URL): Promise<ExternalResponse> => {
       // After a redirect to a foreign origin, no credentials are sent, even on a redirect back.
       isAtHome &&= url.origin === this.base.origin;
       const credentials = (isAtHome && this.service.credentials) || {};
@@ -152,20 +152,23 @@ export class ExternalClient {
 
       const headers = { 'user-agent': `Parapet/${VERSION}`, 'accept-encoding': 'gzip', ...request.headers };
       const message = { url, method, headers: { ...headers, ...credentials }, body };
-      const response = await exchange(socket, message, mostBytes, signal);
-      if (!isRedirect(response)) return response;
-      url = redirectedUrl(response, method);
-    }
-    throw new FinalError(`It redirects more than ${LIMITS.redirects} times`);
+      return exchange(socket, message, mostBytes, signal);
+    };
+    const first = await send(webUrl(request.path.replace(/^\/+/, ''), this.base));
+    const mayFollow = (_: URL, from: ExternalResponse): boolean => assertFollowable(from, method);
+    const last = await followRedirects(first, { maxHops: LIMITS.redirects, mayFollow, send });
+    if (isRedirect(last) && assertFollowable(last, method))
+      throw new FinalError(`It redirects more than ${LIMITS.redirects} times`);
+    return last;
   }
 }
 
-function redirectedUrl(response: ExternalResponse, method: string): URL {
+function assertFollowable(response: ExternalResponse, method: string): true {
   const next = webUrl(headerValue(response, 'location') ?? '', response.url);
   const isDowngrade = response.url.protocol === 'https:' && next.protocol === 'http:';
   // What is sent is as private as the credentials.
   const mayResend = next.origin === response.url.origin && [307, 308].includes(response.status);
-  if (!isDowngrade && (method === 'GET' || mayResend)) return next;
+  if (!isDowngrade && (method === 'GET' || mayResend)) return true;
   throw new FinalError(
     `It redirects to ${next.origin}${next.pathname}, which was not followed; check its base URL`,
   );

@@ -1,6 +1,7 @@
 import { isAddress } from '../../platform/net/address.js';
 import { NetError, RefusedError, refusalOf } from '../../platform/net/errors.js';
-import type { Unit } from '../engine/step.js';
+import type { Plan } from '../engine/plan.js';
+import type { DiscoveryKind, Unit } from '../engine/step.js';
 
 /** Hands a name that a step came across to the other steps, if `--scope` covers it and it resolves. */
 export async function discoverName(name: string, foundOn: string, unit: Unit): Promise<void> {
@@ -14,4 +15,9 @@ export async function discoverName(name: string, foundOn: string, unit: Unit): P
       unit.observe({ kind: 'refusal', data: refusalOf(name, error.denial, foundOn) });
     else if (!(error instanceof NetError)) throw error;
   }
+}
+
+/** For `produces` and `consumes`: a name that turns up is a further host only under `--scope`. */
+export function namesIfWidened({ widenedBy }: Plan): DiscoveryKind[] {
+  return widenedBy.length > 0 ? ['subdomain'] : [];
 }

@@ -21,7 +21,7 @@ import type { Note } from './notebook.js';
 import { type BoundedList, boundedListOf, keyPartsOf, redactObservation } from './observations.js';
 import type { Plan } from './plan.js';
 import type { EarlierWork, WebSupport } from './services.js';
-import type { Task } from './step.js';
+import type { DiscoveryKind, Task } from './step.js';
 
 /** A unit of work, as the engine holds it. */
 export interface ScheduledUnit {
@@ -31,7 +31,7 @@ export interface ScheduledUnit {
   host: string;
   place: string;
   size: number;
-  waitsFor?: readonly StepId[];
+  waitsFor?: DiscoveryKind;
   /** Where an earlier run of the scan left it. */
   checkpoint?: unknown;
   /** For a retest: runs in place of the task. */

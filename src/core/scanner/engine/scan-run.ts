@@ -186,12 +186,12 @@ export class ScanRun implements ScanContext {
 
   observe(observation: Observation): void {
     if (!this.recorder.observation(observation)) return;
-    for (const step of this.steps) step.onObservation?.(observation, this);
+    for (const step of this.tracker.consumersOf(observation.kind)) step.onObservation?.(observation, this);
   }
 
   share(lead: Lead): void {
     this.web.noteCookiePage(lead, this);
-    for (const step of this.steps) step.onLead?.(lead, this);
+    for (const step of this.tracker.consumersOf(lead.kind)) step.onLead?.(lead, this);
   }
 
   cover(
@@ -283,7 +283,7 @@ export class ScanRun implements ScanContext {
     // For steps that were added since. The others propose units that are known already.
     const work = this.ownContext;
     for (const observation of earlier.observations.values()) {
-      for (const step of this.steps) step.onObservation?.(observation, work);
+      for (const step of this.tracker.consumersOf(observation.kind)) step.onObservation?.(observation, work);
     }
   }
 
@@ -319,10 +319,9 @@ export class ScanRun implements ScanContext {
   }
 
   private startWaiting(): void {
-    const isFree = ({ waitsFor = [] }: ScheduledUnit): boolean =>
-      !waitsFor.some((step) => this.tracker.hasWork(step));
-    // They all wait for the same steps, so the first speaks for the rest.
-    if (this.waiting[0] && isFree(this.waiting[0]))
+    // They all wait for the same kind, so the first speaks for the rest.
+    const kind = this.waiting[0]?.waitsFor;
+    if (kind && !this.tracker.isProducing(kind))
       for (const unit of this.waiting.splice(0)) this.scheduler.add(unit);
   }
 

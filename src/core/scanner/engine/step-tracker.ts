@@ -3,13 +3,15 @@ import type { Progress } from '../../shared/contracts/scan.js';
 import type { Outcomes } from './outcomes.js';
 import type { Plan } from './plan.js';
 import type { Recorder, ScheduledUnit } from './recorder.js';
-import type { Step, StepContext } from './step.js';
+import type { DiscoveryKind, Step, StepContext } from './step.js';
 
 interface Tracked {
   step: Step;
   state: 'waiting' | 'running' | 'finished';
   /** What is still to be started when it next runs dry, in order. */
   finalizers: ((work: StepContext) => void)[];
+  /** The steps that produce what it consumes. */
+  suppliers: Tracked[];
   openUnits: number;
   done: number;
   total: number;
@@ -18,6 +20,8 @@ interface Tracked {
 /** Follows each step's units, and announces when the step starts and when nothing can add to it. */
 export class StepTracker {
   private readonly tracked: Map<StepId, Tracked>;
+  private readonly producers = new Map<DiscoveryKind, Tracked[]>();
+  private readonly consumers = new Map<DiscoveryKind, Step[]>();
 
   constructor(
     steps: readonly Step[],
@@ -31,9 +35,18 @@ export class StepTracker {
     const track = (step: Step): Tracked => {
       const finalizers = [(work: StepContext) => step.afterwards?.(work)];
       if (plan.steps.includes(step.id)) finalizers.push(() => retest(step));
-      return { step, state: 'waiting', finalizers, openUnits: 0, done: 0, total: 0 };
+      return { step, state: 'waiting', finalizers, suppliers: [], openUnits: 0, done: 0, total: 0 };
     };
     this.tracked = new Map(steps.map((step) => [step.id, track(step)]));
+    for (const one of this.tracked.values())
+      for (const kind of one.step.produces?.(plan) ?? [])
+        this.producers.set(kind, [...(this.producers.get(kind) ?? []), one]);
+    for (const { step, suppliers } of this.tracked.values()) {
+      for (const kind of step.consumes?.(plan) ?? []) {
+        this.consumers.set(kind, [...this.consumersOf(kind), step]);
+        suppliers.push(...(this.producers.get(kind) ?? []));
+      }
+    }
   }
 
   get progress(): Progress['steps'] {
@@ -65,14 +78,19 @@ export class StepTracker {
     this.of(unit).openUnits--;
   }
 
-  hasWork(id: StepId): boolean {
-    return (this.tracked.get(id)?.openUnits ?? 0) > 0;
+  /** Whether a step that produces this kind has work. */
+  isProducing(kind: DiscoveryKind): boolean {
+    return this.producers.get(kind)?.some(({ openUnits }) => openUnits > 0) ?? false;
+  }
+
+  consumersOf(kind: DiscoveryKind): readonly Step[] {
+    return this.consumers.get(kind) ?? [];
   }
 
   /** Finishes the steps that have no work left and can get no more. */
   settle(work: StepContext): void {
     for (const tracked of this.tracked.values()) {
-      if (tracked.state === 'finished' || this.isBusy(tracked.step.id, new Set())) continue;
+      if (tracked.state === 'finished' || this.isBusy(tracked, new Set())) continue;
       if (tracked.step.isLast && !this.isAllElseOver()) continue;
       while (tracked.openUnits === 0 && tracked.finalizers.length > 0) tracked.finalizers.shift()?.(work);
       if (tracked.openUnits > 0) continue;
@@ -108,7 +126,7 @@ export class StepTracker {
     }
   }
 
-  /** The steps that find its places are over and found none. It was only waiting for those that it follows. */
+  /** The steps that find its places are over and found none. It was only waiting for its other suppliers. */
   private hadNothingToDo({ step, state, total }: Tracked): boolean {
     if (state !== 'waiting' || total > 0 || step.isLast || this.plan.retests) return false;
     const needed = this.neededBy(step);
@@ -127,13 +145,11 @@ export class StepTracker {
     return [...this.tracked.values()].every(({ step, state }) => step.isLast || state === 'finished');
   }
 
-  private isBusy(id: StepId, visited: Set<StepId>): boolean {
-    const tracked = this.tracked.get(id);
-    if (!tracked || visited.has(id)) return false;
-    visited.add(id);
-    return (
-      tracked.openUnits > 0 || tracked.step.follows(this.plan).some((other) => this.isBusy(other, visited))
-    );
+  /** Whether it has work, or may yet be given some by another step. */
+  private isBusy(tracked: Tracked, visited: Set<Tracked>): boolean {
+    if (visited.has(tracked)) return false;
+    visited.add(tracked);
+    return tracked.openUnits > 0 || tracked.suppliers.some((other) => this.isBusy(other, visited));
   }
 
   /** Directly, or through another step. */

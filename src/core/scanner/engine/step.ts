@@ -25,8 +25,10 @@ export interface Step {
   drawsOn?: readonly StepId[];
   /** It works on whole sites, so a page that those steps missed is no gap of its own. A site that they missed is. */
   needsOnlySites?: boolean;
-  /** Steps whose discoveries can add work, so that this one is not over before they are. */
-  follows(plan: Plan): readonly StepId[];
+  /** What it discovers that can give other steps work. */
+  produces?(plan: Plan): readonly DiscoveryKind[];
+  /** What its `onObservation` and `onLead` are given. It is not over before the steps that produce these are. */
+  consumes?(plan: Plan): readonly DiscoveryKind[];
   /** It shares leads, which are not stored, so it runs again for steps that are added to its scan later. */
   givesLeads?: boolean;
   /** Its checks see the same whoever is signed in, so any scan can test its findings again. */
@@ -42,7 +44,7 @@ export interface Step {
   start(targets: readonly Target[], work: StepContext): void;
   onObservation?(observation: Observation, work: StepContext): void;
   onLead?(lead: Lead, work: StepContext): void;
-  /** Called once, when the step and those that it follows have run dry, for work that must come last. */
+  /** Called once, when the step and those that it consumes from have run dry, for work that must come last. */
   afterwards?(work: StepContext): void;
   /** Sees how many places ended in each way, and may name a gap that no single unit could see. */
   overallGap?(outcomes: readonly Outcome[]): string | undefined;
@@ -56,6 +58,8 @@ export interface Step {
 export interface LeadKinds {}
 
 export type Lead = { [Kind in keyof LeadKinds]: { kind: Kind; data: LeadKinds[Kind] } }[keyof LeadKinds];
+
+export type DiscoveryKind = (Observation | Lead)['kind'];
 
 export interface Outcome {
   status: CoverageStatus;
@@ -93,8 +97,8 @@ export interface UnitDescription {
   identity?: string;
   /** Its share of the step's progress. By default, 1. */
   size?: number;
-  /** It does not start while any of these steps has work. */
-  waitsFor?: readonly StepId[];
+  /** It does not start while a step that produces this has work. */
+  waitsFor?: DiscoveryKind;
 }
 
 export interface Quota {

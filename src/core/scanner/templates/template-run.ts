@@ -1,5 +1,5 @@
+import { followRedirects } from '../../platform/net/http/redirects.js';
 import type { HttpResponse } from '../../platform/net/http-message.js';
-import { redirectOf } from '../../platform/net/http-message.js';
 import type { Detection } from '../engine/check.js';
 import type { Unit } from '../engine/step.js';
 import { type Exhibit, evidenceOf } from '../web/pages/evidence.js';
@@ -76,13 +76,13 @@ export class TemplateRun {
   }
 
   private async follow(round: Round, url: URL, rule: Rule): Promise<MatchableResponse> {
-    let specimen = await this.fetch(round, url);
-    for (let left = redirectsAllowedBy(rule.request); left > 0; left--) {
-      const next = redirectOf(specimen.response);
-      if (next?.origin !== url.origin || this.asker.objectionTo(next)) break;
-      specimen = await this.fetch(round, next);
-    }
-    return specimen;
+    const send = async (next: URL): Promise<HttpResponse> => (await this.fetch(round, next)).response;
+    const last = await followRedirects(await send(url), {
+      maxHops: redirectsAllowedBy(rule.request),
+      mayFollow: (next) => next.origin === url.origin && !this.asker.objectionTo(next),
+      send,
+    });
+    return this.fetch(round, last.url);
   }
 
   private async fetch(round: Round, url: URL): Promise<MatchableResponse> {

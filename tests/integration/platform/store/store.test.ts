@@ -72,7 +72,6 @@ async function scripted(
     id: 'port_scan',
     tasks: [task],
     needs: [],
-    follows: () => [],
     nothingToDo: '',
     start: (_, at) => at.enqueue(task, 'first'),
   };

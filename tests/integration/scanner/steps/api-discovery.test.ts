@@ -15,6 +15,7 @@ afterEach(() => vi.restoreAllMocks());
 
 /** Scans, and listens to the leads as a later step would. */
 async function discover(target: string, options: Omit<ScanOptions, 'targets'> = {}) {
+  vi.spyOn(apiDiscovery, 'consumes').mockReturnValue(['page', 'operation']);
   const heard = vi.spyOn(apiDiscovery, 'onLead');
   const report = await scan(target, { steps, allow_writes: true, ...options });
   const operations = heard.mock.calls.flatMap(([lead]): RequestTemplate[] =>

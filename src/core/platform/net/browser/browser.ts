@@ -6,12 +6,9 @@ import { messageOf } from '../../../shared/support/errors.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import { truncate } from '../../../shared/support/text.js';
 import { NetError, RefusedError } from '../errors.js';
-import { type HttpRequest } from '../http-message.js';
-import { type HttpResponse } from '../http-message.js';
-import { headerValue } from '../http-message.js';
-import { headerValues } from '../http-message.js';
-import { isRedirect } from '../http-message.js';
 import { followRedirects } from '../http/redirects.js';
+import type { HttpRequest, HttpResponse } from '../http-message.js';
+import { headerValues, isRedirect } from '../http-message.js';
 
 export class BrowserUnavailable extends Error {}
 

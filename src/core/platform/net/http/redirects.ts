@@ -1,4 +1,4 @@
-import { type ResponseHead, redirectOf } from './response.js';
+import { type ResponseHead, redirectOf } from '../http-message.js';
 
 export interface RedirectRules<Response> {
   maxHops: number;

@@ -29,7 +29,8 @@ export const advancedRecon: Step = {
   tasks: [technologyTask, virtualHostsTask, nameServersTask, transferTask, dnsNamesTask],
   needs: ['web_crawl'],
   needsOnlySites: true,
-  follows: () => ['port_scan', 'web_crawl'],
+  produces: () => ['technology', 'subdomain'],
+  consumes: () => ['port', 'page'],
   nothingToDo: 'No web service, zone or live host was found',
 
   start(targets, work) {

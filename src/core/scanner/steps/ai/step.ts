@@ -5,7 +5,6 @@ export const ai: Step = {
   id: 'ai',
   tasks: [analyseTask],
   needs: [],
-  follows: () => [],
   isLast: true,
   nothingToDo: NOTHING_TO_ANALYSE,
 

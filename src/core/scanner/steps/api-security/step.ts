@@ -7,7 +7,7 @@ export const apiSecurity: Step = {
   id: 'api_security',
   tasks: [authenticationTask, introspectionTask, descriptionTask],
   needs: ['api_endpoint_discovery'],
-  follows: () => ['api_endpoint_discovery'],
+  consumes: () => ['secured_operation', 'served_description', 'graphql_service'],
   overallGap: nothingWasFound,
   testsApplication: true,
   nothingToDo: 'No GraphQL service was found, and no operation that declares authentication (see --openapi)',

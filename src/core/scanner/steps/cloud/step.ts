@@ -23,7 +23,8 @@ export const cloudSecurity: Step = {
   tasks: [providerTask, dnsNamesTask, danglingTask, bucketTask, unclaimedTask, dockerTask, orchestratorsTask],
   needs: ['web_crawl'],
   needsOnlySites: true,
-  follows: () => ['passive_recon', 'subdomain_scan', 'port_scan', 'web_crawl'],
+  produces: () => ['technology'],
+  consumes: () => ['subdomain', 'port', 'page'],
   nothingToDo: 'No web service or domain name was found',
 
   start(targets, work) {

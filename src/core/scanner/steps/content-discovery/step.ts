@@ -8,7 +8,8 @@ export const contentDiscovery: Step = {
   id: 'content_discovery',
   tasks: [searchTask],
   needs: ['web_crawl'],
-  follows: () => ['web_crawl'],
+  produces: () => ['link'],
+  consumes: () => ['page'],
   nothingToDo: 'No web service was found',
 
   vet: ({ wordlist }) => (wordlist === null ? [] : vetWordList(wordlist)),

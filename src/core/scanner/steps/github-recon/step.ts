@@ -1,3 +1,4 @@
+import { namesIfWidened } from '../../dns/discover-name.js';
 import { domainsOf } from '../../engine/domains.js';
 import type { Step } from '../../engine/step.js';
 import { searchTask } from './search-task.js';
@@ -6,7 +7,7 @@ export const githubRecon: Step = {
   id: 'github_recon',
   tasks: [searchTask],
   needs: [],
-  follows: () => [],
+  produces: namesIfWidened,
   ignoresSignIn: true,
   nothingToDo: 'No target is a domain name',
 

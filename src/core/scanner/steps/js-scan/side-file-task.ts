@@ -1,10 +1,8 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse } from '../../../platform/net/http-message.js';
-import { headerValue } from '../../../platform/net/http-message.js';
-import { isRedirect } from '../../../platform/net/http-message.js';
-import { mediaTypeOf } from '../../../platform/net/http-message.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { mediaTypeOf } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';

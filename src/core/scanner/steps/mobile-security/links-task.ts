@@ -1,22 +1,17 @@
 import * as z from 'zod';
-import { destinationOf } from '../../../platform/net/host.js';
-import { hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse } from '../../../platform/net/http-message.js';
+import { destinationOf, hostOf } from '../../../platform/net/host.js';
+import { followRedirects } from '../../../platform/net/http/redirects.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { mediaTypeOf } from '../../../platform/net/http-message.js';
-import { redirectOf } from '../../../platform/net/http-message.js';
 import { decodeFile } from '../../../shared/readers/decode-file.js';
 import { idsOf } from '../../engine/check.js';
-import { type Task } from '../../engine/step.js';
-import { type Unit } from '../../engine/step.js';
-import { ACCEPT_JSON } from '../../web/api/fetch.js';
-import { isSuccess } from '../../web/api/fetch.js';
-import { unservedGap } from '../../web/api/fetch.js';
+import type { Task, Unit } from '../../engine/step.js';
+import { ACCEPT_JSON, isSuccess, unservedGap } from '../../web/api/fetch.js';
 import { isBusy } from '../../web/classifier/classify.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { brokenLinks } from './checks/broken-links.js';
 import { developmentAppLinked } from './checks/development-app-linked.js';
 import { linkedApps } from './checks/linked-apps.js';
-import { followRedirects } from '../../../../platform/net/http/redirects.js';
 import { ANDROID_PATH, type LinkFile, statementsIn } from './link-file.js';
 
 const LINK_CHECKS = [brokenLinks, developmentAppLinked, linkedApps];

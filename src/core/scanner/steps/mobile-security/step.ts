@@ -14,7 +14,8 @@ export const mobileSecurity: Step = {
   needs: [],
   drawsOn: ['web_crawl'],
   needsOnlySites: true,
-  follows: () => ['web_crawl'],
+  produces: ({ apps }) => (apps.length > 0 ? ['link'] : []),
+  consumes: () => ['page'],
   ignoresSignIn: true,
   nothingToDo: 'No app was given, and no web site was found. Name an APK, an IPA or a whole URL',
 

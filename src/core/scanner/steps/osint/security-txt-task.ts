@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { NetError } from '../../../platform/net/errors.js';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse } from '../../../platform/net/http-message.js';
-import { redirectOf } from '../../../platform/net/http-message.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
 import { idsOf } from '../../engine/check.js';

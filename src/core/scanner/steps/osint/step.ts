@@ -14,7 +14,7 @@ export const osint: Step = {
   id: 'osint_intelligence',
   tasks: [registrationTask, zoneTask, mailTask, mtaStsTask, securityTxtTask],
   needs: [],
-  follows: () => ['web_crawl'],
+  consumes: () => ['url'],
   ignoresSignIn: true,
   nothingToDo: 'No target is a domain name or a public address',
 

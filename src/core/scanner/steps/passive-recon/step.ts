@@ -8,7 +8,7 @@ export const passiveRecon: Step = {
   id: 'passive_recon',
   tasks: [recordsTask, sourceTask],
   needs: [],
-  follows: () => [],
+  produces: () => ['subdomain', 'archived_url'],
   nothingToDo: 'No target is a domain name',
 
   start(_, work) {

@@ -1,5 +1,6 @@
 import { addressesIn } from '../../../platform/net/address.js';
 import { portsOfUrl, type Target } from '../../../platform/net/target.js';
+import { namesIfWidened } from '../../dns/discover-name.js';
 import { isFurtherHost } from '../../dns/name.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Step } from '../../engine/step.js';
@@ -16,10 +17,8 @@ export const portScan: Step = {
   id: 'port_scan',
   tasks: [sweepTask, identifyTask, siftTask],
   needs: [],
-  follows: (plan) =>
-    plan.widenedBy.length > 0
-      ? ['passive_recon', 'subdomain_scan', 'github_recon', 'ssl_analysis', 'web_crawl']
-      : [],
+  produces: () => ['port'],
+  consumes: namesIfWidened,
   ignoresSignIn: true,
   nothingToDo: 'No target has ports to scan',
 

@@ -1,5 +1,6 @@
 import { DEFAULT_PORTS, destinationOf } from '../../../platform/net/host.js';
 import { starttlsProtocolSchema } from '../../../shared/contracts/tls.js';
+import { namesIfWidened } from '../../dns/discover-name.js';
 import type { Step } from '../../engine/step.js';
 import { analyseTask } from './analyse-task.js';
 
@@ -7,7 +8,8 @@ export const sslAnalysis: Step = {
   id: 'ssl_analysis',
   tasks: [analyseTask],
   needs: ['port_scan'],
-  follows: () => ['port_scan', 'web_crawl'],
+  produces: (plan) => ['tls', ...namesIfWidened(plan)],
+  consumes: () => ['port', 'url'],
   ignoresSignIn: true,
   nothingToDo: 'No service that speaks TLS was found',
 

@@ -10,7 +10,8 @@ export const subdomainScan: Step = {
   id: 'subdomain_scan',
   tasks: [listTask, variationsTask, certifiedTask, aliasTask],
   needs: ['passive_recon'],
-  follows: () => ['passive_recon', 'ssl_analysis', 'web_crawl'],
+  produces: () => ['subdomain'],
+  consumes: () => ['subdomain', 'tls'],
   ignoresSignIn: true,
   nothingToDo: 'No target is a domain name',
 

@@ -1,5 +1,4 @@
 import type { Step } from '../../engine/step.js';
-import { TEMPLATE_SOURCES } from '../../web/probing/input-task.js';
 import { exposures } from './exposures.js';
 import { injection } from './injection.js';
 import { versions } from './versions/index.js';
@@ -8,7 +7,8 @@ export const vulnScan: Step = {
   id: 'vuln_scan',
   tasks: [...injection.tasks, ...exposures.tasks, ...versions.tasks],
   needs: ['web_crawl', 'api_endpoint_discovery'],
-  follows: () => [...TEMPLATE_SOURCES, 'port_scan', 'advanced_recon'],
+  produces: () => ['stored_value'],
+  consumes: () => ['operation', 'page', 'port', 'technology'],
   testsApplication: true,
   nothingToDo: 'No web service was found',
   vet: exposures.vet,

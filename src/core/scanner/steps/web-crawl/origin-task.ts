@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { DEFAULT_PORTS, destinationOf, hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse } from '../../../platform/net/http-message.js';
-import { redirectOf } from '../../../platform/net/http-message.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { parseTarget } from '../../../platform/net/target.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import type { StepContext, Task, Unit } from '../../engine/step.js';

@@ -1,5 +1,6 @@
 import { originOf } from '../../../platform/net/host.js';
 import { formatTarget } from '../../../platform/net/target.js';
+import { namesIfWidened } from '../../dns/discover-name.js';
 import { isFurtherHost } from '../../dns/name.js';
 import type { Step } from '../../engine/step.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
@@ -15,14 +16,8 @@ export const webCrawl: Step = {
   id: 'web_crawl',
   tasks: [fetchTask, schemeTask, renderTask, originTask],
   needs: ['port_scan'],
-  follows: (plan) => [
-    'port_scan',
-    'passive_recon',
-    'js_scan',
-    'content_discovery',
-    ...(plan.apps.length > 0 ? (['mobile_security'] as const) : []),
-    ...(plan.widenedBy.length > 0 ? (['ssl_analysis', 'github_recon'] as const) : []),
-  ],
+  produces: (plan) => ['url', 'page', 'route', 'operation', ...namesIfWidened(plan)],
+  consumes: (plan) => ['link', 'page', 'port', 'url', 'archived_url', ...namesIfWidened(plan)],
   afterwards: enqueueDoubtfulOrigins,
   overallGap: mostlyShutOut,
   givesLeads: true,

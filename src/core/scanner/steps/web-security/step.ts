@@ -5,12 +5,7 @@ import { applicable, type Check, idsOf } from '../../engine/check.js';
 import type { Step, Task, Unit } from '../../engine/step.js';
 import { type Page, pageOf } from '../../web/pages/page.js';
 import { pathShapeOf, shapeOf } from '../../web/pages/shape.js';
-import {
-  enqueueInsertionPoints,
-  inputTask,
-  stepsBefore,
-  TEMPLATE_SOURCES,
-} from '../../web/probing/input-task.js';
+import { awaitedBy, enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { runChecks } from '../../web/probing/run-checks.js';
 import {
@@ -110,7 +105,7 @@ const formTask: Task<RequestTemplate> = {
     host: hostOf(template.url),
     place: `${template.method} ${template.url}`,
     identity: formShapeOf(template),
-    waitsFor: stepsBefore(template),
+    waitsFor: awaitedBy(template),
   }),
 
   async run(template, unit) {
@@ -129,7 +124,8 @@ export const webSecurity: Step = {
   id: step,
   tasks: [pagesTask, foldersTask, inputsTask, formTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
-  follows: () => TEMPLATE_SOURCES,
+  produces: () => ['stored_value'],
+  consumes: () => ['operation', 'page'],
   testsApplication: true,
   nothingToDo: 'No web service was found',
   start() {},

@@ -1,17 +1,12 @@
-import { type Lead } from '../../engine/step.js';
-import { type Step } from '../../engine/step.js';
-import { type StepContext } from '../../engine/step.js';
-import { type Workplace } from '../../engine/step.js';
+import type { Lead, Step, StepContext } from '../../engine/step.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
 import { shapeOf } from '../../web/pages/shape.js';
-import { enqueueInsertionPoints, inputTask, TEMPLATE_SOURCES } from '../../web/probing/input-task.js';
+import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
 import { formShapeOf, isWrite, requestTemplateSchema } from '../../web/requests/request-template.js';
-import { hasScripts } from '../web-crawl/render-task.js';
 import { reflectedXss } from './checks/reflected-xss.js';
 import { domXssTask } from './dom-task.js';
-import { storedEscapeTask } from './stored-tasks.js';
-import { storedSearchTask } from './stored-tasks.js';
+import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
 
 const MAX_KEPT = { operations: 200, pages: 500 };
 const SITES_THAT_MAY_STORE = 'sites that may store';
@@ -22,8 +17,8 @@ export const xssScan: Step = {
   id: 'xss_scan',
   tasks: [reflectedTask, storedSearchTask, storedEscapeTask, domXssTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
-  // The other active steps too: what they submit would overwrite the stored markers.
-  follows: () => [...TEMPLATE_SOURCES, 'vuln_scan', 'web_security_advanced'],
+  // What other active steps submit would overwrite the stored markers.
+  consumes: () => ['operation', 'page', 'route', 'stored_value'],
   testsApplication: true,
   nothingToDo: 'No input was found',
   start() {},

@@ -1,8 +1,5 @@
-import { type HttpResponse } from '../../../platform/net/http-message.js';
-import { headerValue } from '../../../platform/net/http-message.js';
-import { isRedirect } from '../../../platform/net/http-message.js';
-import { type ResponseHead } from '../../../platform/net/http-message.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
+import type { HttpResponse, ResponseHead } from '../../../platform/net/http-message.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { isReadable } from '../probing/sender.js';

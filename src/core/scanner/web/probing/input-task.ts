@@ -1,7 +1,7 @@
 import { hostOf } from '../../../platform/net/host.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
-import type { Lead, Quota, StepContext, Task, Unit } from '../../engine/step.js';
+import type { DiscoveryKind, Lead, Quota, StepContext, Task, Unit } from '../../engine/step.js';
 import { namedRouteOf } from '../../places/route.js';
 import { pathShapeOf, shapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';
@@ -18,8 +18,12 @@ import { type InputCheck, Probe } from './probe.js';
 import { restoringAfter } from './restore.js';
 import { runChecks } from './run-checks.js';
 
-/** The steps whose discoveries the active checks work on. */
-export const TEMPLATE_SOURCES: readonly StepId[] = ['web_crawl', 'js_scan', 'api_endpoint_discovery'];
+declare module '../../engine/step.js' {
+  interface LeadKinds {
+    /** What probes may leave stored in a site. It is never shared, and only puts steps in order. */
+    stored_value: never;
+  }
+}
 
 // The same input beside other values, as in ?page=a&id= and ?page=b&id=, may be other code. Records are not.
 const VARIANTS_OF_AN_INPUT = 12;
@@ -53,7 +57,7 @@ export function inputTask({
       host: hostOf(input.operation.url),
       place: placeOf(input),
       identity: identityOf(input),
-      waitsFor: stepsBefore(input.operation),
+      waitsFor: awaitedBy(input.operation),
     }),
     provesReach: true,
     quotas: quotasOf,
@@ -92,8 +96,8 @@ export function probedPointsOf(template: RequestTemplate, { plan }: StepContext)
 }
 
 /** A write waits until the forms have been read, or a probe's value could be taken for a form's own. */
-export function stepsBefore(template: RequestTemplate): readonly StepId[] | undefined {
-  return isWrite(template) ? TEMPLATE_SOURCES : undefined;
+export function awaitedBy(template: RequestTemplate): DiscoveryKind | undefined {
+  return isWrite(template) ? 'operation' : undefined;
 }
 
 export function placeOf({ operation: template, name }: InsertionPoint): string {

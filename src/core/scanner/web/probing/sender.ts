@@ -1,10 +1,8 @@
 import { destinationOf } from '../../../platform/net/host.js';
 import type { SendOptions } from '../../../platform/net/http/client.js';
 import { CookieStore } from '../../../platform/net/http/cookies.js';
-import { type HttpResponse } from '../../../platform/net/http-message.js';
-import { headerValue } from '../../../platform/net/http-message.js';
-import { isRedirect } from '../../../platform/net/http-message.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { WithheldError } from '../../../platform/net/writes/policy.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import type { Unit } from '../../engine/step.js';

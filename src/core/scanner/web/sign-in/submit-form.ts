@@ -1,8 +1,5 @@
-import { type HttpRequest } from '../../../platform/net/http-message.js';
-import { type HttpResponse } from '../../../platform/net/http-message.js';
-import { headerValue } from '../../../platform/net/http-message.js';
-import { isRedirect } from '../../../platform/net/http-message.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Control } from '../extract/document.js';
