@@ -1,5 +1,7 @@
 // The server validates, so the browser needs the contracts' paths and constants, and seldom a schema.
 // These Vite plugins leave out the schemas that it does not use, and zod with them: a fifth of the first load.
+import { build } from 'esbuild';
+import { root } from './checkout.js';
 
 /** Tells the bundler that declaring a constant of the contracts has no effect, so an unused one can go. */
 const pureContracts = {
@@ -17,13 +19,25 @@ const pureContracts = {
   },
 };
 
+/** From the source, so that the dashboard can be built without the library. */
+async function loadContracts() {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: ['src/core/shared/contracts/index.ts'],
+    bundle: true,
+    format: 'esm',
+    write: false,
+  });
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+}
+
 /** The table of endpoints names every schema, so the client gets a copy without them. */
 const plainEndpoints = {
   name: 'plain-endpoints',
   load: {
     filter: { id: /\/src\/web\/api\/endpoints\.ts$/ },
     async handler() {
-      const { API } = await import('../dist/lib/contracts.js');
+      const { API } = await loadContracts();
       const unneeded = ['input', 'response', 'summary'];
       const table = JSON.stringify(API, (key, value) => (unneeded.includes(key) ? undefined : value));
       return `const API = ${table}; export const endpointOf = (name) => API[name];`;
