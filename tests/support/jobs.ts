@@ -7,6 +7,7 @@ import type { CallName } from '../../src/index.js';
 import type { Flaw as ToolFlaw } from '../labs/tool-reports.js';
 import { nucleiLines } from '../labs/tool-reports.js';
 import { fileOf, type installation } from './server.js';
+
 /** Runs a job once, as its process would, and gives the time when it is next due. */
 export async function runJob(store: Store, kind: JobKind, subject = ''): Promise<string | null> {
   return (await JOBS[kind]())({ store, signal: new AbortController().signal }, subject);

@@ -81,7 +81,7 @@ test('checks', async () => {
   });
   await expectPage('checks', 'Checks', [
     'A finding may have another severity than its check, by what was seen.',
-    'Each [advisory, and each end of support](../known-vulnerabilities.md), is a further check.',
+    'Each [advisory, and each end of support](../scanning/known-vulnerabilities.md), is a further check.',
     ...sections,
   ]);
 });
@@ -90,6 +90,7 @@ test('every link between pages leads to a page and a heading', () => {
   const pages = [
     'README.md',
     'SECURITY.md',
+    'CHANGELOG.md',
     ...(readdirSync('docs', { recursive: true }) as string[])
       .filter((name) => name.endsWith('.md'))
       .map((name) => join('docs', name)),

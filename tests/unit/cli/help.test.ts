@@ -28,7 +28,7 @@ function parse(example: string): Promise<string> {
 test('every command in the manual parses', async () => {
   const pages = [
     'README.md',
-    ...readdirSync('docs')
+    ...(readdirSync('docs', { recursive: true }) as string[])
       .filter((name) => name.endsWith('.md'))
       .map((name) => join('docs', name)),
   ];

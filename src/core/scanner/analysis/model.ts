@@ -3,7 +3,7 @@ import type { Criticality } from '../../shared/contracts/asset.js';
 import type { Confidence, Severity } from '../../shared/contracts/finding.js';
 import type { Exploitation } from '../intel/exploitation.js';
 
-/** Raised with every change that can give the same findings another score. docs/risk.md describes the model. */
+/** Raised with every change that can give the same findings another score. docs/reference/risk.md describes the model. */
 export const MODEL_VERSION = 3;
 
 // Points are tenths of a score, so that every sum is exact.

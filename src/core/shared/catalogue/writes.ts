@@ -1,4 +1,4 @@
-/** Why a request counts as a write, by reason code. The gate decides; docs/reads-and-writes.md has the rules. */
+/** Why a request counts as a write, by reason code. The gate decides; docs/guides/reads-and-writes.md has the rules. */
 export const WRITE_REASONS = {
   'sign-out': 'It looks as if it signs the user out',
   credentials: 'It looks as if it sets or changes credentials',

@@ -7,8 +7,8 @@ import { type Flaw, shop } from '../../../labs/shop.js';
 import { BIN, Cli } from '../../../support/cli.js';
 import { scratchFolder } from '../../../support/resources.js';
 
-const blocks = [...readFileSync('docs/ci.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) =>
-  parse(text!),
+const blocks = [...readFileSync('docs/guides/ci.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(
+  ([, text]) => parse(text!),
 );
 const github = blocks.find((block) => block.jobs).jobs.parapet.steps;
 const gitlab = blocks.find((block) => block.parapet).parapet;
