@@ -74,6 +74,13 @@ test.for<[string, object, string]>([
   ['a query', json({ query: 'query Q($subscription: ID) { subscription(id: "mutation") { id } }' }), 'read'],
   ['a batch of queries', json([{ query: '{ a }' }, { query: '# mutation\n{ b }' }]), 'read'],
   ['a mutation behind a query', json({ query: 'query A { a } mutation B { b }' }), 'mutation'],
+  [
+    'a mutation behind an escape in a block string',
+    json({ query: 'query A { a(x: """ \\""" """) } mutation B { b }' }),
+    'mutation',
+  ],
+  ['a mutation that does not parse', json({ query: 'mutation { b(x: ) }' }), 'mutation'],
+  ['a query too deep to parse', json({ query: `${'{a'.repeat(30_000)}${'}'.repeat(30_000)}` }), 'post'],
   ['a batch with a mutation', json([{ query: '{ a }' }, { query: 'mutation { b }' }]), 'mutation'],
   ['a batch with a stored one', json([{ query: '{ a }' }, { extensions: { hash: 'x' } }]), 'post'],
   ['a query among other fields', json({ query: '{ a }', name: 'mine' }), 'post'],

@@ -1,3 +1,4 @@
+import { kindOfDocument } from '../../../../platform/net/writes/graphql.js';
 import { listSome, plural, printable, truncate } from '../../../../shared/support/text.js';
 import { type Entries, type Json, listOf, parseJson, recordOf, textOf } from '../../../web/api/json.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
@@ -10,7 +11,6 @@ const METHODS_OF_THE_WIRE = ['OPTIONS', 'CONNECT', 'TRACE'];
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|wasm)$/i;
 /** Any other header could be a credential. */
 const KEPT_HEADER = /^(?:accept|x-requested-with|(?:x-)?(?:api|accept)-version)$/;
-const GRAPHQL_WRITE = /(?:^|[\s}])(?:mutation|subscription)\b\s*\w*\s*[({@]/;
 const NO_BASE = new URL('http://parapet.invalid/');
 
 interface Pair {
@@ -60,7 +60,8 @@ function scrubRequest(request: Entries, scrubber: Scrubber): RecordedRequest | u
   if (!url || !METHODS.includes(method) || STATIC_FILE.test(url.pathname)) return undefined;
   const postData = recordOf(request.postData);
   const json = parseJson(textOf(postData.text) ?? '');
-  if (isGraphqlWrite(json) || GRAPHQL_WRITE.test(url.searchParams.get('query') ?? '')) return undefined;
+  if (isGraphqlWrite(json) || kindOfDocument(url.searchParams.get('query') ?? '') === 'mutation')
+    return undefined;
 
   const headers = pairsOf(request.headers).flatMap(([written, value]): Pair[] => {
     const name = written.toLowerCase();
@@ -111,7 +112,9 @@ function partsOf(text: string): Pair[] {
 /** A persisted query does not show whether it writes. */
 function isGraphqlWrite(json: Json | undefined): boolean {
   return (Array.isArray(json) ? json : [json]).map(recordOf).some(({ query, extensions }) => {
-    return typeof query === 'string' ? GRAPHQL_WRITE.test(query) : 'persistedQuery' in recordOf(extensions);
+    return typeof query === 'string'
+      ? kindOfDocument(query) === 'mutation'
+      : 'persistedQuery' in recordOf(extensions);
   });
 }
 
