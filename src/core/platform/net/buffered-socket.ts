@@ -59,8 +59,7 @@ export class BufferedSocket {
 
   /** @param serverName What to ask the server for. It has no bearing on where the connection goes. */
   async startTls(timeoutMs: number, serverName = this.host): Promise<void> {
-    this.socket.removeAllListeners('data');
-    this.socket = await secure(this.socket, serverName, timeoutMs, this.signal);
+    this.socket = await secure(this.handOver(), serverName, timeoutMs, this.signal);
     this.buffered = Buffer.alloc(0);
     this.listen();
   }
@@ -75,6 +74,11 @@ export class BufferedSocket {
       certificate = certificate.issuerCertificate;
     }
     return chain;
+  }
+
+  /** Stops buffering, so that another reader can take the socket. */
+  handOver(): Socket {
+    return this.socket.removeAllListeners('data');
   }
 
   close(): void {

@@ -20,7 +20,10 @@ export interface ExchangeRequest {
 }
 
 /** One request and its response, within the time and size limits. It neither retries nor follows redirects. */
-export async function exchange(transport: Transport, request: ExchangeRequest): Promise<ResponseHead & Body> {
+export async function exchange(
+  transport: Pick<Transport, 'send'>,
+  request: ExchangeRequest,
+): Promise<ResponseHead & Body> {
   const { message, timeoutMs, signal } = request;
   const cancellation = new Cancellation();
   const stopListening = onAbort(signal, () => cancellation.cancel(signal.reason));

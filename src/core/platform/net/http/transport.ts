@@ -42,12 +42,12 @@ export class Transport {
       ? { ...message.headers, 'proxy-authorization': proxy.authorization }
       : message.headers;
     if (this.isMalformed(url)) {
-      const { body: stream, ...head } = await this.sendLeniently(
+      const { body: stream, ...head } = await sendLeniently(
+        await this.connect(url),
         { ...message, headers },
         path,
         cancellation.signal,
       );
-      stream?.on('error', () => {});
       return wantsBody(head) ? { ...head, body: stream } : head;
     }
     try {
@@ -71,31 +71,41 @@ export class Transport {
   close(): Promise<void> {
     return this.connections.close();
   }
+}
 
-  private async sendLeniently(message: HttpRequest, path: string, signal: AbortSignal): Promise<RawResponse> {
-    const { url, method, headers: own } = message;
-    const socket = await this.connect(url);
-    if (signal.aborted) socket.destroy();
-    signal.throwIfAborted();
+/** Sends one request on a socket of its own, and reads the response as tolerantly as a browser would. */
+export function sendLeniently(
+  socket: Socket,
+  message: HttpRequest,
+  path: string,
+  signal: AbortSignal,
+): Promise<RawResponse> {
+  const { url, method, headers: own } = message;
+  if (signal.aborted) socket.destroy();
+  signal.throwIfAborted();
 
-    const parser = { insecureHTTPParser: true, maxHeaderSize: MAX_HEAD_BYTES };
-    const options = {
-      ...parser,
-      method,
-      path,
-      headers: { host: url.host, ...own },
-      signal,
-      createConnection: () => socket,
-    };
-    return new Promise((resolve, reject) => {
-      request(options, (body) =>
-        resolve({ url, status: body.statusCode ?? 0, headers: body.headersDistinct, body }),
-      )
-        .on('error', reject)
-        .on('close', () => reject(Object.assign(new Error('closed'), { code: 'ECONNRESET' })))
-        .end(bytesOf(message));
-    });
-  }
+  const parser = { insecureHTTPParser: true, maxHeaderSize: MAX_HEAD_BYTES };
+  const options = {
+    ...parser,
+    method,
+    path,
+    headers: { host: url.host, ...own },
+    signal,
+    createConnection: () => socket,
+  };
+  return new Promise((resolve, reject) => {
+    request(options, (body) =>
+      resolve({
+        url,
+        status: body.statusCode ?? 0,
+        headers: body.headersDistinct,
+        body: body.on('error', () => {}),
+      }),
+    )
+      .on('error', reject)
+      .on('close', () => reject(Object.assign(new Error('closed'), { code: 'ECONNRESET' })))
+      .end(bytesOf(message));
+  });
 }
 
 function bytesOf({ body, charset }: HttpRequest): string | Buffer | undefined {
