@@ -1,7 +1,7 @@
 // The layout of src/core. A folder imports only itself and the folders listed before it; docs/architecture.md says
 // what each holds.
 const LAYOUT = {
-  shared: ['catalogue', 'contracts', 'support', 'redaction', 'readers'],
+  shared: ['catalogue', 'contracts', 'support', 'readers', 'redaction'],
   platform: ['store', 'net', 'settings', 'external', 'jobs', 'rates'],
   scanner: [
     'places',

@@ -10,6 +10,8 @@ const END_OF_LITERAL = /[\s,\]}]/g;
 /**
  * Walks a JSON document of any size. The caller steps into the objects and lists that hold records, and takes
  * each record whole. Whatever it does not take is checked and passed over.
+ *
+ * stream-json's errors give no position. Fed line by line to find one, it takes three times as long as this.
  */
 export class JsonCursor {
   private readonly pieces: AsyncIterator<string>;

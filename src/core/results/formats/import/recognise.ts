@@ -1,8 +1,9 @@
 import type { ImportTool } from '../../../shared/catalogue/formats.js';
 import { csvRows, layoutsOf, missingColumns } from '../../../shared/readers/csv.js';
+import { decodeStream } from '../../../shared/readers/decode-file.js';
 import { leadingKeysOf, parseJsonLine } from '../../../shared/readers/json.js';
 import { BadFile, cutShort } from '../../../shared/readers/problems.js';
-import { decodeStream, peek, type Text } from '../../../shared/readers/text.js';
+import { peek, type Text } from '../../../shared/readers/text.js';
 import { xmlRootOf } from '../../../shared/readers/xml.js';
 import { isRecord } from '../../../shared/support/objects.js';
 import { truncate } from '../../../shared/support/text.js';

@@ -1,9 +1,10 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
+import { decodeStream } from '../../../shared/readers/decode-file.js';
 import { JsonCursor, leadingKeysOf } from '../../../shared/readers/json.js';
 import { BadFile, recordTooLarge, tooLarge } from '../../../shared/readers/problems.js';
-import { decodeStream, peek, type Text } from '../../../shared/readers/text.js';
+import { peek, type Text } from '../../../shared/readers/text.js';
 import { xmlRootOf } from '../../../shared/readers/xml.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { readEndOfLife, readEndOfLifePage } from './end-of-life.js';

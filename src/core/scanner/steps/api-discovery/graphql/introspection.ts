@@ -37,7 +37,7 @@ export type GraphField = z.infer<typeof fieldSchema>;
 export type GraphType = z.infer<typeof typeSchema>;
 export type Graph = z.infer<typeof graphSchema>;
 
-/** The schema in a response to introspection. */
+/** The schema in a response to introspection. graphql's `buildClientSchema` throws when a server hides one type. */
 export function graphOf(response: Json | undefined): Graph | undefined {
   return graphSchema.safeParse(recordOf(recordOf(response).data).__schema).data;
 }

@@ -11,7 +11,12 @@ const MAX_PARTS = 50;
 const MAX_NAME_LENGTH = 200;
 const CHARACTERS_PER_VISIT = 4;
 
-/** Makes small values that a schema is likely to accept. The same schema always gives the same value. */
+/**
+ * Makes small values that a schema is likely to accept. The same schema always gives the same value.
+ *
+ * openapi-sampler bounds only depth: `minLength: 1e8` gives 100 MB. Its values are not safe to send either: it turns
+ * flags on, takes `delete` from an enum, and passes on example passwords.
+ */
 export class Sampler {
   private visitsLeft: number = BOUNDS.schemaVisits;
   private valuesLeft = 0;
