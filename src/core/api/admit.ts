@@ -1,5 +1,5 @@
 import type { Actor } from '../access/accounts/actor.js';
-import { countAction, countVisitorAction } from '../access/accounts/rate-limits.js';
+import { countAction, countAnonymousAction } from '../access/accounts/rate-limits.js';
 import { widestTierOf } from '../access/projects/team-seats.js';
 import type { Database } from '../platform/store/sql.js';
 import { lineOf, tierMessage } from '../shared/catalogue/messages.js';
@@ -7,13 +7,13 @@ import type { RateAction } from '../shared/catalogue/rate-limits.js';
 import { tierAllows } from '../shared/catalogue/tiers.js';
 import { changesNothing, type Endpoint } from '../shared/contracts/api/index.js';
 import { ParapetError, TierError } from '../shared/support/errors.js';
-import { assertOpenTo } from './closures.js';
+import { assertOpenTo } from './availability.js';
 import type { Caller } from './context.js';
 
 /** Checks the caller's access and rate limit. It needs no input, so it runs before the body is read. */
 export async function admit(db: Database, { actor, source }: Caller, endpoint: Endpoint): Promise<void> {
   const action = actionOf(endpoint);
-  if (endpoint.access === 'public') return action ? countVisitorAction(db, source, action) : undefined;
+  if (endpoint.access === 'public') return action ? countAnonymousAction(db, source, action) : undefined;
   if (!actor) {
     throw new ParapetError(
       'Authentication Required: Please log in, or give a valid API token.',

@@ -1,5 +1,5 @@
 import { queueHosts, queueScan } from '../features/assets/queue.js';
-import { reassessSoon } from '../features/compliance/wake.js';
+import { reassessSoon } from '../features/compliance/reassess.js';
 import { queueArrivals, queueChanges } from '../features/outbox/finding-changes.js';
 import type { ResultListeners } from '../results/findings/listeners.js';
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import staticFiles from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { isShutOut } from '../../core/api/closures.js';
+import { isBlockedByMaintenance } from '../../core/api/availability.js';
 import { savedPage, stylesPathOf } from '../../core/features/content/pages.js';
 import { siteFileOrDefaults } from '../../core/features/content/site-file.js';
 import { scopedStyles } from '../../core/features/content/styles.js';
@@ -26,7 +26,8 @@ export async function servePages(app: FastifyInstance, { db, home }: Store): Pro
     const site = await siteFileOrDefaults(home);
     // A navigation carries no session key. The page asks who it is, and shows the closure itself.
     const mayBeAdmin = path === '/auth' || hasSessionCookie(reply.request);
-    const isClosed = !mayBeAdmin && isShutOut(await readSettings(db), await actorOf(reply.request, db));
+    const isClosed =
+      !mayBeAdmin && isBlockedByMaintenance(await readSettings(db), await actorOf(reply.request, db));
     if (isClosed) reply.code(503);
     const head = isClosed ? maintenanceHeadOf(site) : headOf(site, path);
     return reply

@@ -9,7 +9,7 @@ import { SERVER_QUEUE } from '../../core/results/scans/queue-name.js';
 import { newRunner } from '../../core/results/scans/runner.js';
 import { coordinate } from '../../core/results/workers/coordinator.js';
 import { ScanQueues } from '../../core/results/workers/queues.js';
-import { reportIn, signOff } from '../../core/results/workers/registry.js';
+import { deregisterWorker, registerWorker } from '../../core/results/workers/registry.js';
 import {
   endScanJob,
   type ScanJobOutcome,
@@ -91,7 +91,7 @@ export class QueueDispatcher implements Dispatcher {
     }
     await Promise.all([...this.running.values()].map((job) => this.stop(job)));
     await this.settle(queues)
-      .then(() => signOff(this.store.db, this.id))
+      .then(() => deregisterWorker(this.store.db, this.id))
       .catch((err: unknown) => this.complain(err));
     await queues.close();
   }
@@ -154,7 +154,7 @@ export class QueueDispatcher implements Dispatcher {
   }
 
   private async report(): Promise<void> {
-    await reportIn(this.store.db, {
+    await registerWorker(this.store.db, {
       id: this.id,
       host: hostname(),
       labels: JSON.stringify(this.role.labels),

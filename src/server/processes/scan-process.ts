@@ -16,6 +16,6 @@ exitAfter(
       part === undefined
         ? runQueuedScan(store, scanId)
         : runScanJob(store, { scan_id: scanId, part: Number(part) }),
-    { isPatient: true, holdsLeases: true },
+    { waitsOutOutages: true, holdsLeases: true },
   ),
 );

@@ -9,7 +9,7 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { nameOfUser } from './actor.js';
 import { audit } from './audit.js';
 import { hashNewPassword } from './passwords.js';
-import { forgiveAttempts } from './rate-limits.js';
+import { clearAttempts } from './rate-limits.js';
 import { hashOf, newSecret } from './secrets.js';
 import { type ClientInfo, openSession } from './sessions.js';
 import { attempt, checkSecondFactor } from './sign-in.js';
@@ -25,12 +25,12 @@ const applicantSchema = z.object({
 
 export type Applicant = z.infer<typeof applicantSchema>;
 
-export interface Link {
+export interface SignInLink {
   link: string;
   expires_at: string;
 }
 
-interface LinkWish {
+interface NewLink {
   kind: LinkRow['kind'];
   hours: number;
   userId?: string;
@@ -40,8 +40,8 @@ interface LinkWish {
 }
 
 /** The secret is in the fragment, which reaches no log and no Referer. A user's earlier link stops working. */
-export async function createLink(db: Database, siteUrl: string, wish: LinkWish): Promise<Link> {
-  const { kind, hours, userId = null, applicant, next } = wish;
+export async function createLink(db: Database, siteUrl: string, wanted: NewLink): Promise<SignInLink> {
+  const { kind, hours, userId = null, applicant, next } = wanted;
   const token = newSecret('link');
   const expires_at = fromNow(hours * HOUR_MS);
   await db.deleteFrom('links').where('user_id', '=', userId).where('kind', '=', kind).execute();
@@ -61,7 +61,7 @@ export async function createLink(db: Database, siteUrl: string, wish: LinkWish):
   return { link: `${siteUrl.replace(/\/+$/, '')}/auth#${fragment}`, expires_at };
 }
 
-export function createOwnerLink(db: Database, siteUrl: string, next?: string): Promise<Link> {
+export function createOwnerLink(db: Database, siteUrl: string, next?: string): Promise<SignInLink> {
   return createLink(db, siteUrl, { kind: 'owner', hours: LINK_HOURS.owner, userId: OWNER_ID, next });
 }
 
@@ -69,7 +69,7 @@ export function createOwnerLink(db: Database, siteUrl: string, next?: string): P
 export async function redeemLink(
   store: Store,
   { token, password, code }: { token: string; password?: string; code?: string },
-  visitor: ClientInfo,
+  client: ClientInfo,
 ): Promise<Grant> {
   const { db } = store;
   const hash = hashOf(token);
@@ -79,25 +79,25 @@ export async function redeemLink(
     .where('hash', '=', hash)
     .where('expires_at', '>', now())
     .executeTakeFirst();
-  if (!link) throw spentLink();
-  const useLink = await USES[link.kind](store, link, { password, code }, visitor);
+  if (!link) throw usedLink();
+  const useLink = await LINK_ACTIONS[link.kind](store, link, { password, code }, client);
 
   return db.transaction().execute(async (trx) => {
     if (!(await trx.deleteFrom('links').where('hash', '=', hash).returning('hash').executeTakeFirst()))
-      throw spentLink();
-    return openSession(trx, await useLink(trx), visitor, `${link.kind} link`);
+      throw usedLink();
+    return openSession(trx, await useLink(trx), client, `${link.kind} link`);
   });
 }
 
 /** Does the slow checks, and returns the work for the transaction that uses up the link. */
-type Use = (
+type LinkAction = (
   store: Store,
   link: LinkRow,
   secrets: { password?: string; code?: string },
-  visitor: ClientInfo,
+  client: ClientInfo,
 ) => Promise<(trx: Database) => Promise<UserRow>>;
 
-const USES: Record<LinkRow['kind'], Use> = {
+const LINK_ACTIONS: Record<LinkRow['kind'], LinkAction> = {
   // Whoever could print this link can open the data folder, and so is an admin whatever the account's role.
   owner:
     async (_store, _link, _secrets, { source }) =>
@@ -115,7 +115,7 @@ const USES: Record<LinkRow['kind'], Use> = {
     async (trx) => {
       const applicant = applicantSchema.parse(JSON.parse(link.applicant ?? ''));
       const user = await insertUser(trx, applicant, { isConfirmed: true });
-      if (!user) throw spentLink();
+      if (!user) throw usedLink();
       await audit(trx, { name: applicant.email, source }, 'user.create', applicant.email, 'signed up');
       return user;
     },
@@ -139,13 +139,13 @@ const USES: Record<LinkRow['kind'], Use> = {
       for (const table of ['sessions', 'api_tokens', 'sso_identities', 'sso_attempts'] as const) {
         await trx.deleteFrom(table).where('user_id', '=', user.id).execute();
       }
-      await forgiveAttempts(trx, name);
+      await clearAttempts(trx, name);
       await audit(trx, { name, source }, 'user.password', name, 'set through a link');
       return { ...user, password_hash, is_confirmed: 1 };
     };
   },
 };
 
-function spentLink(): ParapetError {
+function usedLink(): ParapetError {
   return new ParapetError('This link has been used or has expired. Ask for a new one.', 'unauthenticated');
 }

@@ -6,9 +6,9 @@ import { ParapetError } from '../../shared/support/errors.js';
 const COST = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
 
 export async function hashNewPassword(db: Database, password: string): Promise<string> {
-  const least = (await readSettings(db)).password_min_length;
-  if ([...password].length < least) {
-    throw new ParapetError(`Weak password: it must have at least ${least} characters.`);
+  const min = (await readSettings(db)).password_min_length;
+  if ([...password].length < min) {
+    throw new ParapetError(`Weak password: it must have at least ${min} characters.`);
   }
   return hashPassword(password);
 }

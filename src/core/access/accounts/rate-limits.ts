@@ -23,7 +23,7 @@ export async function countAction(db: Database, actor: Actor, action: RateAction
   if (!isAtFolder(actor)) await spendOrRefuse(db, action, budgetOf(actor, action, await readSettings(db)));
 }
 
-export async function countVisitorAction(db: Database, source: string, action: RateAction): Promise<void> {
+export async function countAnonymousAction(db: Database, source: string, action: RateAction): Promise<void> {
   const limit = (await readSettings(db))[LIMIT_KEYS[action]];
   await spendOrRefuse(db, action, hourly(`${action} from ${networkOf(source)}`, limit));
 }
@@ -55,7 +55,7 @@ export async function countAttempt(
 }
 
 /** Clears the failed attempts after a recovery, so that they do not lock the user out. */
-export async function forgiveAttempts(db: Database, account: string): Promise<void> {
+export async function clearAttempts(db: Database, account: string): Promise<void> {
   const start = `login as ${keyOf(account)}`;
   await db
     .deleteFrom('counters')

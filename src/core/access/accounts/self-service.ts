@@ -15,10 +15,10 @@ import { endSessions } from './sessions.js';
 import { confirmIdentity, NO_CREDENTIALS } from './sign-in.js';
 import { findUserByEmail, insertUser } from './users.js';
 
-const MAILS_AN_HOUR = 3;
+const MAX_MAILS_PER_HOUR = 3;
 
 /** What an anonymous user's request needs from the server. */
-export interface Reception {
+export interface SignUpContext {
   siteName: string;
   siteUrl: string;
   source: string;
@@ -26,7 +26,7 @@ export interface Reception {
   defer(work: () => Promise<void>): void;
 }
 
-interface Application {
+interface SignUpRequest {
   email: string;
   password: string;
   full_name?: string;
@@ -36,7 +36,11 @@ interface Application {
 }
 
 /** @returns Whether the account waits for a link in a mail. */
-export async function signUp(store: Store, application: Application, reception: Reception): Promise<boolean> {
+export async function signUp(
+  store: Store,
+  application: SignUpRequest,
+  context: SignUpContext,
+): Promise<boolean> {
   const { db } = store;
   if (!application.email.trim() || !application.password) throw new ParapetError(NO_CREDENTIALS);
   const email = validate(emailSchema, application.email, 'email');
@@ -49,42 +53,41 @@ export async function signUp(store: Store, application: Application, reception: 
   if (application.isAddressProven || !(await canSendMail(db))) {
     await db.transaction().execute(async (trx) => {
       const user = await insertUser(trx, applicant, { isConfirmed: application.isAddressProven === true });
-      if (user)
-        await audit(trx, { name: email, source: reception.source }, 'user.create', email, 'signed up');
+      if (user) await audit(trx, { name: email, source: context.source }, 'user.create', email, 'signed up');
     });
     return false;
   }
-  mailLater(store, email, reception, async () => {
+  mailLater(store, email, context, async () => {
     if (await findUserByEmail(db, email)) {
-      const text = `Someone asked for an account with this address, which has one. Sign in, or recover your password, at:\n\n${reception.siteUrl}/auth`;
-      return { subject: `You have an account at ${reception.siteName}`, text };
+      const text = `Someone asked for an account with this address, which has one. Sign in, or recover your password, at:\n\n${context.siteUrl}/auth`;
+      return { subject: `You have an account at ${context.siteName}`, text };
     }
-    const wish = {
+    const wanted = {
       kind: 'confirmation',
       hours: LINK_HOURS.confirmation,
       applicant,
       next: application.redirect_to,
     } as const;
-    const { link } = await createLink(db, reception.siteUrl, wish);
+    const { link } = await createLink(db, context.siteUrl, wanted);
     return {
-      subject: `Confirm your ${reception.siteName} account`,
+      subject: `Confirm your ${context.siteName} account`,
       text: `If you asked for an account, open this link within a day. If you did not, do not open it.\n\n${link}`,
     };
   });
   return true;
 }
 
-export async function requestRecovery(store: Store, email: string, reception: Reception): Promise<void> {
+export async function requestRecovery(store: Store, email: string, context: SignUpContext): Promise<void> {
   const { db } = store;
   if (!(await canSendMail(db)))
     throw new ParapetError('This server sends no mail. Ask an admin for a recovery link.');
-  mailLater(store, email, reception, async () => {
+  mailLater(store, email, context, async () => {
     const user = await findUserByEmail(db, email);
     if (!user) return undefined;
-    const wish = { kind: 'recovery', hours: LINK_HOURS.mailedRecovery, userId: user.id } as const;
-    const { link } = await createLink(db, reception.siteUrl, wish);
+    const wanted = { kind: 'recovery', hours: LINK_HOURS.mailedRecovery, userId: user.id } as const;
+    const { link } = await createLink(db, context.siteUrl, wanted);
     return {
-      subject: `Set a new ${reception.siteName} password`,
+      subject: `Set a new ${context.siteName} password`,
       text: `This link sets a new password, once and within an hour. If you did not ask for it, ignore it.\n\n${link}`,
     };
   });
@@ -119,14 +122,14 @@ export async function changeOwnAccount(
 function mailLater(
   store: Store,
   to: string,
-  { defer }: Reception,
+  { defer }: SignUpContext,
   compose: () => Promise<Omit<Mail, 'to'> | undefined>,
 ): void {
   defer(async () => {
     if (
       !(await spend(store.db, {
         key: `mail to ${keyOf(to)}`,
-        limit: MAILS_AN_HOUR,
+        limit: MAX_MAILS_PER_HOUR,
         resetsAt: fromNow(HOUR_MS),
       }))
     )

@@ -30,12 +30,12 @@ export function sessionExpired(): ParapetError {
 export async function openSession(
   trx: Database,
   user: UserRow,
-  visitor: ClientInfo,
+  client: ClientInfo,
   how: string,
 ): Promise<Grant> {
   const at = now();
   const { columns, grant } = await newTokens(trx, { ...user, last_sign_in_at: at });
-  const { source, userAgent } = visitor;
+  const { source, userAgent } = client;
   const user_agent = storable(truncate(userAgent, 300));
   await trx
     .insertInto('sessions')

@@ -22,10 +22,10 @@ interface Secrets {
 export async function signIn(
   store: Store,
   { email, password, code }: Secrets,
-  visitor: ClientInfo,
+  client: ClientInfo,
 ): Promise<Grant> {
   if (!email?.trim() || !password) throw new ParapetError(NO_CREDENTIALS);
-  const user = await attempt(store, normalEmail(email), visitor.source, async () => {
+  const user = await attempt(store, normalEmail(email), client.source, async () => {
     const found = await findUserByEmail(store.db, email);
     if (!(await isPassword(found?.password_hash, password)) || !found) {
       throw new ParapetError('Invalid login credentials', 'unauthenticated');
@@ -38,7 +38,7 @@ export async function signIn(
     const current = await getUser(trx, user.id);
     if (current.password_hash !== user.password_hash)
       throw new ParapetError('Invalid login credentials', 'unauthenticated');
-    return openSession(trx, current, visitor, 'password');
+    return openSession(trx, current, client, 'password');
   });
 }
 

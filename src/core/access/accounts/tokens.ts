@@ -11,7 +11,7 @@ import type { Actor } from './actor.js';
 import { audit } from './audit.js';
 import { hashOf, newSecret } from './secrets.js';
 
-interface TokenWish {
+interface NewToken {
   name: string;
   scope: TokenScope;
   expires_in_days: number | null;
@@ -31,9 +31,9 @@ export async function listTokens(db: Database, actor: Actor): Promise<ApiToken[]
 export function createToken(
   db: Database,
   actor: Actor,
-  wish: TokenWish,
+  wanted: NewToken,
 ): Promise<ApiToken & { token: string }> {
-  const { name, scope, expires_in_days: days, limits = {} } = wish;
+  const { name, scope, expires_in_days: days, limits = {} } = wanted;
   if (actor.role !== 'admin' && (ADMINS_SCOPES.includes(scope) || Object.keys(limits).length > 0)) {
     throw new ParapetError(
       'Only an admin can give a token the admin or metrics scope, or limits of its own.',

@@ -16,11 +16,11 @@ import { teamProjectsOf, tierIn } from './team-seats.js';
  * `read` includes a moderator's triage. `change` is anything that sends traffic, adds results or hides them. With
  * either, a call that writes never finds a project that its caller only audits.
  */
-export type Need = 'read' | 'change';
+export type AccessLevel = 'read' | 'change';
 
-type Member = Pick<Actor, 'id' | 'call'>;
+type MemberActor = Pick<Actor, 'id' | 'call'>;
 
-export function isMember({ id, call }: Member, projectIdColumn: string): Expression<SqlBool> {
+export function isMember({ id, call }: MemberActor, projectIdColumn: string): Expression<SqlBool> {
   const ofTeam = teamProjectsOf(id, call?.writes ?? false);
   if (call?.teamTier) return sql`${sql.ref(projectIdColumn)} in (${ofTeam})`;
   return sql`${sql.ref(projectIdColumn)} in (select id from projects where owner_id = ${id}
@@ -68,7 +68,7 @@ export async function chooseProject(
   db: Database,
   actor: Actor,
   given: string | undefined,
-  need: Need,
+  need: AccessLevel,
 ): Promise<Project> {
   const reference = given ?? DEFAULT_PROJECT;
   // Searches every project that the caller can see, so that a refusal can give its reason.
@@ -89,7 +89,7 @@ async function findOthers(
   db: Database,
   actor: Actor,
   reference: string,
-  need: Need,
+  need: AccessLevel,
 ): Promise<Project | undefined> {
   const visible = db.selectFrom('projects').selectAll().where(isVisible(actor, 'projects.id'));
   const byId = await visible.where('id', '=', reference).executeTakeFirst();

@@ -1,13 +1,13 @@
 import type { Database } from '../../platform/store/sql.js';
 import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
 import { truncate } from '../../shared/support/text.js';
-import { type Holder, isNamed, isNameTaken, namedColumns } from './projects.js';
+import { isNamed, isNameTaken, namedColumns, type ProjectOwner } from './projects.js';
 
 /** Transfers a project. If the new owner has one of that name, the previous owner is added to the name. */
 export async function moveProject(
   trx: Database,
   project: { id: string; name: string },
-  to: Holder,
+  to: ProjectOwner,
   from: string,
 ): Promise<void> {
   const isTaken = isNamed(project, DEFAULT_PROJECT) || (await isNameTaken(trx, project.name, to));

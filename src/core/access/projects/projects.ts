@@ -27,7 +27,7 @@ export interface ProjectChanges extends Partial<ProjectRules> {
 }
 
 /** Who owns a project. A team's project names are separate from its owner's. */
-export type Holder = Pick<ProjectRow, 'owner_id' | 'team_id'>;
+export type ProjectOwner = Pick<ProjectRow, 'owner_id' | 'team_id'>;
 
 export function noSuchProject(name: string): ParapetError {
   const shown = truncate(name, 100);
@@ -94,7 +94,7 @@ async function insertProject(
   db: Database,
   name: string,
   changes: ProjectChanges,
-  holder: Holder,
+  holder: ProjectOwner,
 ): Promise<Project | undefined> {
   const blank = {
     id: newId(),
@@ -113,7 +113,11 @@ async function insertProject(
   return row && projectOf(row);
 }
 
-function rowOf(project: Project, changes: ProjectChanges, holder: Holder): Omit<ProjectRow, 'engagement'> {
+function rowOf(
+  project: Project,
+  changes: ProjectChanges,
+  holder: ProjectOwner,
+): Omit<ProjectRow, 'engagement'> {
   const name = validate(projectNameSchema, changes.name ?? project.name, 'project name');
   const {
     allow = project.rules.allow,
@@ -144,7 +148,7 @@ export function projectOf({
   rules,
   due_days,
   created_at,
-}: Omit<ProjectRow, 'engagement' | 'name_key' | keyof Holder>): Project {
+}: Omit<ProjectRow, 'engagement' | 'name_key' | keyof ProjectOwner>): Project {
   return {
     id,
     name,
@@ -161,12 +165,12 @@ export function isNamed(project: { name: string }, name: string): boolean {
 
 export function namedColumns(
   name: string,
-  { owner_id, team_id }: Holder,
-): Holder & Pick<ProjectRow, 'name' | 'name_key'> {
+  { owner_id, team_id }: ProjectOwner,
+): ProjectOwner & Pick<ProjectRow, 'name' | 'name_key'> {
   return { name, owner_id, team_id, name_key: keyOfName(name, team_id ?? owner_id) };
 }
 
-export async function isNameTaken(db: Database, name: string, holder: Holder): Promise<boolean> {
+export async function isNameTaken(db: Database, name: string, holder: ProjectOwner): Promise<boolean> {
   const { name_key } = namedColumns(name, holder);
   return (
     (await db.selectFrom('projects').select('id').where('name_key', '=', name_key).executeTakeFirst()) !==

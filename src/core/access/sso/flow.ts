@@ -10,14 +10,14 @@ import { type ClientInfo, openSession } from '../accounts/sessions.js';
 import { attempt, checkSecondFactor } from '../accounts/sign-in.js';
 import { hasTwoFactor } from '../accounts/two-factor.js';
 import { getUser } from '../accounts/users.js';
-import { accountOf, assertMaySpeakFor, linkIdentity } from './identities.js';
+import { accountOf, assertMayAuthenticate, linkIdentity } from './identities.js';
 import { type Claims, checksSchema, redeemAuthorization, requestAuthorization } from './oidc.js';
 import { activeProvider, redirectUriOf } from './providers.js';
 
 const ATTEMPT_MS = 600_000;
 
 /** What the browser brings back from the identity provider. */
-interface Arrival {
+interface SsoCallback {
   provider: string;
   secret: string;
   query: string;
@@ -27,7 +27,7 @@ interface Arrival {
  * Starts a sign-in or, for `linker`, the linking of an identity. The provider's response is valid only with the secret
  * that stays in the starting tab. A SameSite=Strict cookie would not be sent on the redirect back.
  */
-export async function depart(
+export async function startAuthorization(
   store: Store,
   siteUrl: string,
   providerId: string,
@@ -35,7 +35,7 @@ export async function depart(
 ): Promise<{ url: string; secret: string }> {
   const { db, vault } = store;
   const provider = await activeProvider(db, providerId);
-  if (linker) await assertMaySpeakFor(db, provider, linker);
+  if (linker) await assertMayAuthenticate(db, provider, linker);
   const { url, checks } = await requestAuthorization(store, provider, redirectUriOf(siteUrl, provider.id));
   const secret = newSecret('sso');
   await db
@@ -56,14 +56,14 @@ export async function finishLink(
   store: Store,
   siteUrl: string,
   actor: Actor,
-  arrival: Arrival,
+  arrival: SsoCallback,
 ): Promise<void> {
   const provider = await activeProvider(store.db, arrival.provider);
   const begun = await spendAttempt(store.db, arrival, 'link');
   if (begun.user_id !== actor.id) throw notBegunHere();
   const claims = await claimsOf(store, siteUrl, provider, begun, arrival);
   await store.db.transaction().execute(async (trx) => {
-    await assertMaySpeakFor(trx, provider, actor);
+    await assertMayAuthenticate(trx, provider, actor);
     await linkIdentity(trx, actor, provider, claims);
   });
 }
@@ -72,32 +72,31 @@ export async function finishLink(
 export async function finishSignIn(
   store: Store,
   siteUrl: string,
-  arrival: Arrival & { code?: string },
-  visitor: ClientInfo,
+  arrival: SsoCallback & { code?: string },
+  client: ClientInfo,
 ): Promise<Grant> {
   const { db } = store;
   const provider = await activeProvider(db, arrival.provider);
-  const userId = (await vouchedFor(db, arrival)) ?? (await vouch(store, siteUrl, provider, arrival, visitor));
+  const userId =
+    (await identifiedUser(db, arrival)) ?? (await identifyUser(store, siteUrl, provider, arrival, client));
   const user = await getUser(db, userId);
   // The lockout applies only where there is a code to guess. Otherwise another person's wrong passwords would block
   // SSO.
   if (await hasTwoFactor(db, user.id))
-    await attempt(store, nameOfUser(user), visitor.source, () =>
-      checkSecondFactor(store, user, arrival.code),
-    );
+    await attempt(store, nameOfUser(user), client.source, () => checkSecondFactor(store, user, arrival.code));
   return db.transaction().execute(async (trx) => {
     await spendAttempt(trx, arrival, 'code');
-    await assertMaySpeakFor(trx, provider, user);
-    return openSession(trx, user, visitor, `single sign-on at ${provider.issuer}`);
+    await assertMayAuthenticate(trx, provider, user);
+    return openSession(trx, user, client, `single sign-on at ${provider.issuer}`);
   });
 }
 
 /** Returns the id of the account that the provider's response identifies. */
-async function vouch(
+async function identifyUser(
   store: Store,
   siteUrl: string,
   provider: ProviderRow,
-  arrival: Arrival,
+  arrival: SsoCallback,
   { source }: ClientInfo,
 ): Promise<string> {
   const { db } = store;
@@ -107,7 +106,7 @@ async function vouch(
     const claims = await claimsOf(store, siteUrl, provider, begun, arrival);
     name = `${claims.sub} at ${claims.iss}`;
     const user = await accountOf(db, provider, claims, source);
-    await assertMaySpeakFor(db, provider, user);
+    await assertMayAuthenticate(db, provider, user);
     await db
       .insertInto('sso_attempts')
       .values({ ...begun, stage: 'code', user_id: user.id, expires_at: fromNow(ATTEMPT_MS) })
@@ -120,7 +119,7 @@ async function vouch(
   }
 }
 
-async function vouchedFor(db: Database, { provider, secret }: Arrival): Promise<string | undefined> {
+async function identifiedUser(db: Database, { provider, secret }: SsoCallback): Promise<string | undefined> {
   const waiting = await db
     .selectFrom('sso_attempts')
     .select('user_id')
@@ -135,7 +134,7 @@ function claimsOf(
   siteUrl: string,
   provider: ProviderRow,
   begun: AttemptRow,
-  { query }: Arrival,
+  { query }: SsoCallback,
 ): Promise<Claims> {
   const answer = new URL(redirectUriOf(siteUrl, provider.id));
   answer.search = query;
@@ -149,7 +148,7 @@ function claimsOf(
 
 async function spendAttempt(
   db: Database,
-  { provider, secret }: Arrival,
+  { provider, secret }: SsoCallback,
   stage: AttemptRow['stage'],
 ): Promise<AttemptRow> {
   const begun = await db

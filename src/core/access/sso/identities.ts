@@ -15,14 +15,22 @@ import { activeProviders, describeProvider, domainsOf, SERVER_PROVIDER, signInUr
 type Account = Pick<UserRow, 'id' | 'role'>;
 
 /** A team chooses its own provider, so that provider signs in only its members, and nobody with a server-wide role. */
-async function maySpeakFor(db: Database, { team_id }: ProviderRow, { id, role }: Account): Promise<boolean> {
+async function mayAuthenticate(
+  db: Database,
+  { team_id }: ProviderRow,
+  { id, role }: Account,
+): Promise<boolean> {
   return (
     team_id === null || (role === 'user' && id !== OWNER_ID && (await seatOf(db, id))?.teamId === team_id)
   );
 }
 
-export async function assertMaySpeakFor(db: Database, provider: ProviderRow, user: Account): Promise<void> {
-  if (await maySpeakFor(db, provider, user)) return;
+export async function assertMayAuthenticate(
+  db: Database,
+  provider: ProviderRow,
+  user: Account,
+): Promise<void> {
+  if (await mayAuthenticate(db, provider, user)) return;
   throw refusal(
     "A team's provider signs in only members with a seat, and no admin or moderator of the server.",
   );
@@ -38,7 +46,7 @@ export async function listIdentities(
   const providers = [];
   for (const provider of await activeProviders(db, [SERVER_PROVIDER, teamId ?? SERVER_PROVIDER])) {
     const identity = linked.find(({ provider_id }) => provider_id === provider.id);
-    if (!identity && !(await maySpeakFor(db, provider, actor))) continue;
+    if (!identity && !(await mayAuthenticate(db, provider, actor))) continue;
     providers.push({
       ...describeProvider(provider),
       sign_in_url: signInUrlOf(siteUrl, provider.id),

@@ -1,6 +1,6 @@
 import * as oidc from 'openid-client';
 import * as z from 'zod';
-import { quote } from '../../platform/external/complaint.js';
+import { quote } from '../../platform/external/describe-failure.js';
 import { ExternalError } from '../../platform/external/errors.js';
 import type { Store } from '../../platform/store/store.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
@@ -16,11 +16,11 @@ export const checksSchema = z.object({ state: z.string(), nonce: z.string(), ver
 
 export type Checks = z.infer<typeof checksSchema>;
 
-const plain = (most: number) =>
+const plain = (max: number) =>
   z
     .string()
     .min(1)
-    .max(most)
+    .max(max)
     .regex(/^\P{Cc}*$/u);
 
 const claimsSchema = z.object({

@@ -21,7 +21,7 @@ const issuerSchema = baseUrlSchema.refine(
   'expected the issuer itself, without /.well-known/…',
 );
 
-interface ProviderWish {
+interface ProviderInput {
   label: string;
   issuer: string;
   client_id: string;
@@ -85,14 +85,14 @@ export async function saveProvider(
   store: Store,
   actor: Actor,
   id: string,
-  wish: ProviderWish,
+  wanted: ProviderInput,
 ): Promise<void> {
-  const { label, client_id, creates_accounts = false, domains = [] } = wish;
-  const issuer = validate(issuerSchema, wish.issuer, 'issuer');
+  const { label, client_id, creates_accounts = false, domains = [] } = wanted;
+  const issuer = validate(issuerSchema, wanted.issuer, 'issuer');
   const before = await findProvider(store.db, id);
   // The stored secret is never sent to a new issuer.
   const kept = before?.issuer === issuer && before.client_id === client_id ? before.client_secret : undefined;
-  const client_secret = wish.client_secret === undefined ? kept : store.vault.seal(wish.client_secret);
+  const client_secret = wanted.client_secret === undefined ? kept : store.vault.seal(wanted.client_secret);
   if (client_secret === undefined) throw new ParapetError('A new issuer or client needs its client secret.');
 
   const row: ProviderRow = {

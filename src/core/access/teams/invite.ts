@@ -14,9 +14,9 @@ import { hashOf, newSecret } from '../accounts/secrets.js';
 import { pendingInvitationsOf } from './describe.js';
 import { type TieredTeam, teamToManage } from './membership.js';
 
-const MAILS_AN_HOUR = 3;
+const MAX_MAILS_PER_HOUR = 3;
 
-interface Wish {
+interface InvitationInput {
   email?: string;
   role: TeamRole;
   by: 'link' | 'mail';
@@ -31,7 +31,7 @@ export async function invite(
   store: Store,
   actor: Actor,
   siteUrl: string,
-  { email, role, by }: Wish,
+  { email, role, by }: InvitationInput,
 ): Promise<Invitation & { link: string | null }> {
   const { db } = store;
   const to = by === 'mail' ? await recipientOf(db, email) : undefined;
@@ -45,7 +45,7 @@ export async function invite(
 
   const team = await db.transaction().execute(async (trx) => {
     const team = await teamToManage(trx, actor);
-    if (email !== undefined) await makeWayFor(trx, team, email);
+    if (email !== undefined) await replaceInvitationTo(trx, team, email);
     await assertFreeSeat(trx, team, (await pendingInvitationsOf(trx, team.id)).length);
     if (to) await countMail(trx, to);
     const secret = { hash: hashOf(token), is_mailed: to ? 1 : 0, has_signed_up: 0 } as const;
@@ -114,7 +114,7 @@ async function recipientOf(db: Database, email: string | undefined): Promise<str
 }
 
 /** A new invitation to an address replaces the earlier one. */
-async function makeWayFor(trx: Database, team: TieredTeam, email: string): Promise<void> {
+async function replaceInvitationTo(trx: Database, team: TieredTeam, email: string): Promise<void> {
   const member = trx
     .selectFrom('team_members')
     .innerJoin('users', 'users.id', 'user_id')
@@ -129,7 +129,14 @@ async function makeWayFor(trx: Database, team: TieredTeam, email: string): Promi
 
 /** Counted separately from recovery mails, whose limit invitations could otherwise use up. */
 async function countMail(trx: Database, to: string): Promise<void> {
-  const budget = { key: `invitations to ${keyOf(to)}`, limit: MAILS_AN_HOUR, resetsAt: fromNow(HOUR_MS) };
+  const budget = {
+    key: `invitations to ${keyOf(to)}`,
+    limit: MAX_MAILS_PER_HOUR,
+    resetsAt: fromNow(HOUR_MS),
+  };
   if (!(await spend(trx, budget)))
-    throw new RateLimitError(`${to} was sent ${MAILS_AN_HOUR} invitations this hour. Invite by link.`, 3600);
+    throw new RateLimitError(
+      `${to} was sent ${MAX_MAILS_PER_HOUR} invitations this hour. Invite by link.`,
+      3600,
+    );
 }

@@ -8,11 +8,11 @@ import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { confirmAddress } from '../accounts/confirmation.js';
 import { hashOf } from '../accounts/secrets.js';
-import { type Reception, signUp } from '../accounts/self-service.js';
+import { type SignUpContext, signUp } from '../accounts/self-service.js';
 import { assertFreeSeat, pathOfInvitation } from './invite.js';
 import { addMember, lockTeam } from './membership.js';
 
-interface Application {
+interface InvitedSignUp {
   token: string;
   email: string;
   password: string;
@@ -51,8 +51,8 @@ export async function readInvitation(
 /** The account is Free, like any other. It joins the team once it has signed in and accepted. */
 export async function signUpInvited(
   store: Store,
-  { token, ...application }: Application,
-  reception: Reception,
+  { token, ...application }: InvitedSignUp,
+  context: SignUpContext,
   allowsSignUp: boolean,
 ): Promise<boolean> {
   const { db } = store;
@@ -76,7 +76,7 @@ export async function signUpInvited(
     return await signUp(
       store,
       { ...application, redirect_to: pathOfInvitation(token), isAddressProven },
-      reception,
+      context,
     );
   } catch (error) {
     // A weak password does not use up the invitation.

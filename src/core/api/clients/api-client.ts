@@ -19,7 +19,7 @@ import { followEvents } from './events.js';
 import { type ServerResponse, Transport, type TransportOptions } from './transport.js';
 
 /** Time for another process that refreshed first to save its new tokens. */
-const RIVAL_MS = 500;
+const REFRESH_RACE_MS = 500;
 
 export type SessionTokens = Pick<Grant, 'access_token' | 'refresh_token' | 'expires_at'>;
 
@@ -121,7 +121,7 @@ export class ApiClient implements Api {
       return grant;
     } catch (error) {
       if (!isErrorOfKind(error, 'unauthenticated')) throw error;
-      return (await delay(RIVAL_MS).then(newer)) ?? Promise.reject(error);
+      return (await delay(REFRESH_RACE_MS).then(newer)) ?? Promise.reject(error);
     }
   }
 

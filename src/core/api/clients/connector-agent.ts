@@ -13,7 +13,7 @@ import { ApiClient } from './api-client.js';
 import { ApiError } from './errors.js';
 
 /** Load and traffic are differences, so the first report needs an earlier sample. */
-const FIRST_LOOK_MS = 1000;
+const FIRST_SAMPLE_MS = 1000;
 
 export interface AgentOptions {
   /** The folder that holds the connector's credential. */
@@ -37,15 +37,15 @@ export async function runAgent(options: AgentOptions): Promise<void> {
     const { credential, target } =
       typeof start === 'string' ? await enrol(client, server, start, options) : start;
     await measure();
-    await sleep(FIRST_LOOK_MS, signal);
+    await sleep(FIRST_SAMPLE_MS, signal);
     const report = async (): Promise<unknown> =>
       client.call('reportMetrics', { credential, version: VERSION, metrics: await measure() }, { signal });
 
-    await persist(report, options);
+    await withRetries(report, options);
     tell(`${options.isOnce ? 'Reported' : 'Reporting'} to ${server} as ${target}.`);
     while (!options.isOnce) {
       await sleep(options.intervalMs, signal);
-      await persist(report, options);
+      await withRetries(report, options);
     }
   } catch (error) {
     if (!signal.aborted) throw error;
@@ -83,14 +83,14 @@ async function enrol(
 ): Promise<Enrolment> {
   assertCanSave(options.home);
   // An interrupt must not cut off the only response that will ever hold the credential.
-  const { credential, target } = await persist(() => client.call('enrolConnector', { token }), options);
+  const { credential, target } = await withRetries(() => client.call('enrolConnector', { token }), options);
   const enrolment = { server, target, credential, token_hash: hashOf(token) };
   saveEnrolment(options.home, enrolment);
   return enrolment;
 }
 
 /** Retries until success or a permanent refusal. Each kind of failure is reported once. */
-async function persist<Result>(attempt: () => Promise<Result>, options: AgentOptions): Promise<Result> {
+async function withRetries<Result>(attempt: () => Promise<Result>, options: AgentOptions): Promise<Result> {
   let told: string | undefined;
   for (;;) {
     try {

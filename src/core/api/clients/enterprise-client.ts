@@ -98,7 +98,7 @@ export class EnterpriseClient extends ApiClient {
     return this.call('listReports', search);
   }
 
-  generateReport(wish: InputOf<'generateReport'> = {}): Promise<ResponseOf<'generateReport'>> {
-    return this.call('generateReport', wish);
+  generateReport(wanted: InputOf<'generateReport'> = {}): Promise<ResponseOf<'generateReport'>> {
+    return this.call('generateReport', wanted);
   }
 }

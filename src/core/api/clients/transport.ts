@@ -11,7 +11,7 @@ import { VERSION } from '../../shared/support/version.js';
 import type { CallOptions } from '../context.js';
 import { ApiError, ConnectionError } from './errors.js';
 
-const PASSING_STATUSES = [502, 503, 504];
+const TRANSIENT_STATUSES = [502, 503, 504];
 /** Nothing was sent, so even a write can be tried again. */
 const NEVER_CONNECTED = ['ECONNREFUSED', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 const FIRST_PAUSE_MS = 250;
@@ -61,10 +61,10 @@ export class Transport {
         return await this.attempt(endpoint, input, token, options);
       } catch (error) {
         signal.throwIfAborted();
-        const mayPass =
-          error instanceof ApiError ? PASSING_STATUSES.includes(error.status) : isPassing(error);
+        const isTransient =
+          error instanceof ApiError ? TRANSIENT_STATUSES.includes(error.status) : isConnectionFailure(error);
         const isSafe = changesNothing(endpoint) || NEVER_CONNECTED.includes(codeOf(error) ?? '');
-        if (!mayPass || !isSafe || attempt >= retries) throw this.explain(error);
+        if (!isTransient || !isSafe || attempt >= retries) throw this.explain(error);
         await sleep(FIRST_PAUSE_MS * 2 ** attempt, signal);
       }
     }
@@ -118,7 +118,7 @@ export class Transport {
   }
 }
 
-function isPassing(error: unknown): boolean {
+function isConnectionFailure(error: unknown): boolean {
   return [...NEVER_CONNECTED, 'ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'].includes(codeOf(error) ?? '');
 }
 

@@ -1,6 +1,6 @@
 import { isAtFolder, nameOfUser } from '../../access/accounts/actor.js';
 import { audit, listAudit } from '../../access/accounts/audit.js';
-import { createLink, createOwnerLink, LINK_HOURS, type Link } from '../../access/accounts/links.js';
+import { createLink, createOwnerLink, LINK_HOURS, type SignInLink } from '../../access/accounts/links.js';
 import { assertMayTakeOver, changeUser, createUser } from '../../access/accounts/manage-users.js';
 import { setTokenLimits } from '../../access/accounts/tokens.js';
 import { describeUser, getUser, listUsers } from '../../access/accounts/users.js';
@@ -95,7 +95,7 @@ export const handlers: Handlers<'admin'> = {
   listAudit: async ({ store }, search) => listed('entries', await listAudit(store.db, search)),
 };
 
-async function issueLink(context: UserContext, user: UserRow): Promise<Link> {
+async function issueLink(context: UserContext, user: UserRow): Promise<SignInLink> {
   const { store, actor } = context;
   if (user.id === OWNER_ID && !isAtFolder(actor)) {
     throw new ParapetError(

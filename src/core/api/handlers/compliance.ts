@@ -1,4 +1,4 @@
-import { chooseProject, type Need } from '../../access/projects/access.js';
+import { type AccessLevel, chooseProject } from '../../access/projects/access.js';
 import { assess, assessControl } from '../../features/compliance/assess.js';
 import { changeRequirement } from '../../features/compliance/attest.js';
 import { readEvidenceFile } from '../../features/compliance/files.js';
@@ -20,7 +20,7 @@ import type { Handlers, UserContext } from '../context.js';
 const projectOf = (
   { store, actor }: UserContext,
   project: string | undefined,
-  need: Need,
+  need: AccessLevel,
 ): Promise<Project> => chooseProject(store.db, actor, project, need);
 
 export const handlers: Handlers<'compliance'> = {

@@ -17,7 +17,7 @@ import {
 import { triage } from '../../results/findings/triage.js';
 import { chooseScan, getScanEntry } from '../../results/scans/list.js';
 import { observationsOf } from '../../results/scans/report.js';
-import type { RetestWish } from '../../results/scans/start-retest.js';
+import type { RetestRequest } from '../../results/scans/start-retest.js';
 import { watchScan } from '../../results/scans/watch.js';
 import { POC_OUTCOMES } from '../../shared/contracts/api/index.js';
 import { isActive } from '../../shared/contracts/scan.js';
@@ -71,32 +71,32 @@ export const handlers: Handlers<'findings'> = {
     return getFindingDetail(db, id);
   },
 
-  async triageFindings({ store: { db }, actor }, { findings, project, attachments, ...wish }) {
+  async triageFindings({ store: { db }, actor }, { findings, project, attachments, ...wanted }) {
     // Attachments use storage, so they count against the ordinary limit and not the higher one for triage.
     if (attachments?.length) await countAction(db, actor, 'api-call');
     const ids = (await chooseFindings(db, actor, findings, project)).map(({ id }) => id);
-    await triage(db, ids, wish, { actor: actor.name, uploads: uploadsOf(attachments) });
+    await triage(db, ids, wanted, { actor: actor.name, uploads: uploadsOf(attachments) });
     return { findings: await getFindings(db, ids) };
   },
 
-  async triageMatching({ store: { db }, actor }, { project, filter, at_most, ...wish }) {
+  async triageMatching({ store: { db }, actor }, { project, filter, at_most, ...wanted }) {
     const chosen = await chooseProject(db, actor, project, 'read');
     const ids = await idsToTriage(db, chosen, filter, at_most);
-    await triage(db, ids, wish, { actor: actor.name });
+    await triage(db, ids, wanted, { actor: actor.name });
     await audit(
       db,
       actor,
       'finding.triage',
       chosen.name,
-      `${plural(ids.length, 'finding')}: ${JSON.stringify({ filter, ...wish })}`,
+      `${plural(ids.length, 'finding')}: ${JSON.stringify({ filter, ...wanted })}`,
     );
     return { count: ids.length };
   },
 
   getAttachment: ({ store, actor }, { id }) => readAttachment(store.db, actor, id),
 
-  async startRetest(context, wish) {
-    const { projectId, findingIds, scans } = await startRetest(context, wish);
+  async startRetest(context, wanted) {
+    const { projectId, findingIds, scans } = await startRetest(context, wanted);
     const entries = scans.map(async ({ id, retests }) => ({
       ...(await getScanEntry(context.store.db, id)),
       retests,
@@ -157,9 +157,9 @@ export const handlers: Handlers<'findings'> = {
 };
 
 /** Imported on demand: planning a retest loads the scanner, which reading findings does not need. */
-async function startRetest(context: UserContext, wish: RetestWish) {
+async function startRetest(context: UserContext, wanted: RetestRequest) {
   const retests = await import('../../results/scans/start-retest.js');
-  const started = await retests.startRetest(context.store, requesterOf(context), wish);
+  const started = await retests.startRetest(context.store, requesterOf(context), wanted);
   for (const { id } of started.scans) context.dispatch?.(id);
   return started;
 }

@@ -6,8 +6,8 @@ import { usageOf } from '../../access/accounts/quota.js';
 import { securityStateOf } from '../../access/accounts/rate-limits.js';
 import {
   changeOwnAccount,
-  type Reception,
   requestRecovery,
+  type SignUpContext,
   signUp,
 } from '../../access/accounts/self-service.js';
 import { endSessions, listSessions, refreshSession, revokeSession } from '../../access/accounts/sessions.js';
@@ -24,7 +24,7 @@ import { siteOf } from '../../features/content/site.js';
 import { type Account, securityChecksOf } from '../../shared/contracts/account.js';
 import { OK } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import { assertOpenTo } from '../closures.js';
+import { assertOpenTo } from '../availability.js';
 import type { Context, Handlers, UserContext } from '../context.js';
 
 export const handlers: Handlers<'identity'> = {
@@ -33,7 +33,7 @@ export const handlers: Handlers<'identity'> = {
     if (!(await siteOf(context)).allowsSignUp) {
       throw new ParapetError('Sign-up is off on this server. Ask an admin for an account.', 'forbidden');
     }
-    return { confirm_by_mail: await signUp(context.store, application, await receptionOf(context)) };
+    return { confirm_by_mail: await signUp(context.store, application, await signUpContextOf(context)) };
   },
 
   signIn: (context, input) =>
@@ -44,7 +44,7 @@ export const handlers: Handlers<'identity'> = {
   redeemLink: (context, input) => redeemLink(context.store, input, context),
 
   async recover(context, { email }) {
-    await requestRecovery(context.store, email, await receptionOf(context));
+    await requestRecovery(context.store, email, await signUpContextOf(context));
     return OK;
   },
 
@@ -100,7 +100,7 @@ export const handlers: Handlers<'identity'> = {
 
   listTokens: async ({ store, actor }) => ({ tokens: await listTokens(store.db, actor) }),
 
-  createToken: ({ store, actor }, wish) => createToken(store.db, actor, wish),
+  createToken: ({ store, actor }, wanted) => createToken(store.db, actor, wanted),
 
   async revokeToken({ store, actor }, { id }) {
     await revokeToken(store.db, actor, id);
@@ -114,7 +114,7 @@ async function accountOf({ store: { db }, actor }: UserContext): Promise<Account
   return { ...(await describeUser(db, user)), usage: await usageOf(db, user) };
 }
 
-async function receptionOf(context: Context): Promise<Reception> {
+async function signUpContextOf(context: Context): Promise<SignUpContext> {
   const { name, url } = await siteOf(context);
   return { siteName: name, siteUrl: url, source: context.source, defer: context.defer };
 }

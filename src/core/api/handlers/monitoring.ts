@@ -1,7 +1,7 @@
 import { chooseProject } from '../../access/projects/access.js';
 import { chooseAsset } from '../../features/assets/choose.js';
 import { statesOf, UNWATCHED } from '../../features/assets/live-state.js';
-import { settleAssets } from '../../features/assets/settle.js';
+import { syncAssets } from '../../features/assets/sync.js';
 import {
   chooseConnector,
   deployConnector,
@@ -26,7 +26,7 @@ const switches = () => import('../../features/monitoring/switch.js');
 export const handlers: Handlers<'monitoring'> = {
   async listMonitoredAssets({ store: { db }, actor }, { project, ...filter }) {
     const { id } = await chooseProject(db, actor, project, 'read');
-    await settleAssets(db, id);
+    await syncAssets(db, id);
     return monitoredAssets(db, id, filter);
   },
 

@@ -1,5 +1,5 @@
 import { chooseProject } from '../../access/projects/access.js';
-import { standingOf } from '../../access/projects/standing.js';
+import { jobActorOf } from '../../access/projects/job-actor.js';
 import { listDeliveries, retryDeliveries } from '../../features/integrations/deliveries.js';
 import { asChannel, listDestinations } from '../../features/integrations/describe.js';
 import {
@@ -60,7 +60,7 @@ export const handlers: Handlers<'notifications'> = {
   async testDestination({ store, actor }, { id }) {
     const row = await chooseDestination(store.db, actor, id, 'change');
     // Tests the channel under the address rules of the user that it runs as.
-    const user = await standingOf(
+    const user = await jobActorOf(
       store.db,
       row.user_id,
       row.project_id,

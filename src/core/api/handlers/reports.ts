@@ -1,4 +1,4 @@
-import type { Need } from '../../access/projects/access.js';
+import type { AccessLevel } from '../../access/projects/access.js';
 import { chooseProject } from '../../access/projects/access.js';
 import { listed, offsetOf } from '../../platform/store/paging.js';
 import { expireAcceptances } from '../../results/findings/acceptances.js';
@@ -110,7 +110,7 @@ async function resultsOf(context: UserContext, { id }: { id: string }): Promise<
 async function reportOf(
   { store: { db }, actor }: UserContext,
   { scan_id, project, all }: { scan_id?: string; project?: string; all?: boolean },
-  need: Need,
+  need: AccessLevel,
 ): Promise<{ projectId: string; report: Report }> {
   if (scan_id === undefined) {
     const chosen = await chooseProject(db, actor, project, need);

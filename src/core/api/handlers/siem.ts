@@ -6,7 +6,7 @@ import {
   deleteDestination,
   updateDestination,
 } from '../../features/integrations/destinations.js';
-import { listSiemEvents, setSiemEventStatus } from '../../features/integrations/siem/events.js';
+import { listSiemEvents, setSiemEventStatus } from '../../features/integrations/siem-events.js';
 import { listed } from '../../platform/store/paging.js';
 import type { ProviderSettings } from '../../shared/catalogue/provider-fields.js';
 import { FILL_REQUIRED_FIELDS, INTERVAL } from '../../shared/catalogue/providers.js';

@@ -8,7 +8,7 @@ import { STEP_CATALOGUE, STEP_IDS } from '../../shared/catalogue/steps.js';
 import { tierAllows } from '../../shared/catalogue/tiers.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { VERSION } from '../../shared/support/version.js';
-import { mustEnrol } from '../closures.js';
+import { mustEnrol } from '../availability.js';
 import type { Handlers } from '../context.js';
 import { openApiDocument } from '../openapi.js';
 

@@ -1,5 +1,5 @@
 import { confirmIdentity } from '../../access/accounts/sign-in.js';
-import { depart, finishLink, finishSignIn } from '../../access/sso/flow.js';
+import { finishLink, finishSignIn, startAuthorization } from '../../access/sso/flow.js';
 import { listIdentities, unlinkIdentity } from '../../access/sso/identities.js';
 import {
   activeProviders,
@@ -20,7 +20,8 @@ export const handlers: Handlers<'sso'> = {
     providers: (await activeProviders(store.db, [team, SERVER_PROVIDER])).map(describeProvider),
   }),
 
-  startSso: async (context, { provider }) => depart(context.store, await urlOf(context), provider),
+  startSso: async (context, { provider }) =>
+    startAuthorization(context.store, await urlOf(context), provider),
 
   finishSso: async (context, arrival) => finishSignIn(context.store, await urlOf(context), arrival, context),
 
@@ -30,7 +31,7 @@ export const handlers: Handlers<'sso'> = {
 
   async startIdentityLink(context, { provider, password }) {
     await confirmIdentity(context.store, context.actor, { password });
-    return depart(context.store, await urlOf(context), provider, context.actor);
+    return startAuthorization(context.store, await urlOf(context), provider, context.actor);
   },
 
   async finishIdentityLink(context, arrival) {
@@ -45,8 +46,8 @@ export const handlers: Handlers<'sso'> = {
 
   getServerSso: (context) => shown(context, SERVER_PROVIDER),
 
-  async saveServerSso(context, wish) {
-    await saveProvider(context.store, context.actor, SERVER_PROVIDER, wish);
+  async saveServerSso(context, wanted) {
+    await saveProvider(context.store, context.actor, SERVER_PROVIDER, wanted);
     return shown(context, SERVER_PROVIDER);
   },
 
@@ -57,9 +58,9 @@ export const handlers: Handlers<'sso'> = {
 
   getTeamSso: async (context) => shown(context, await managedTeamOf(context)),
 
-  async saveTeamSso(context, wish) {
+  async saveTeamSso(context, wanted) {
     const id = await managedTeamOf(context);
-    await saveProvider(context.store, context.actor, id, wish);
+    await saveProvider(context.store, context.actor, id, wanted);
     return shown(context, id);
   },
 

@@ -43,8 +43,8 @@ export const handlers: Handlers<'teams'> = {
   shareProject: ({ store, actor }, { project }) => done(shareProject(store.db, actor, project)),
   unshareProject: ({ store, actor }, { id }) => done(unshareProject(store.db, actor, id)),
 
-  inviteMember: async (context, wish) =>
-    invite(context.store, context.actor, (await siteOf(context)).url, wish),
+  inviteMember: async (context, wanted) =>
+    invite(context.store, context.actor, (await siteOf(context)).url, wanted),
   revokeInvitation: ({ store, actor }, { id }) => done(revokeInvitation(store.db, actor, id)),
 
   readInvitation: async (context, { token }) =>

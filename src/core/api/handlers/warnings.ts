@@ -1,6 +1,6 @@
 import { chooseProject } from '../../access/projects/access.js';
 import { chooseAsset } from '../../features/assets/choose.js';
-import { settleAssets } from '../../features/assets/settle.js';
+import { syncAssets } from '../../features/assets/sync.js';
 import { analyseWarning, withFindings } from '../../features/warnings/analyse.js';
 import { handleWarnings } from '../../features/warnings/handle.js';
 import {
@@ -19,7 +19,7 @@ export const handlers: Handlers<'warnings'> = {
   async listThreats(context, { project, asset, ...filter }) {
     const { db } = context.store;
     const subject = await subjectOf(context, project, asset);
-    await settleAssets(db, subject.projectId);
+    await syncAssets(db, subject.projectId);
     const page = await pageOfWarnings(db, subject, filter);
     return {
       ...listed('threats', { ...page, items: await withFindingCounts(db, page.items) }),
@@ -46,6 +46,6 @@ async function subjectOf(
 }
 
 async function warningOf({ store: { db }, actor }: UserContext, id: string): Promise<Warning> {
-  await settleAssets(db, (await chooseWarning(db, actor, id)).project_id);
+  await syncAssets(db, (await chooseWarning(db, actor, id)).project_id);
   return chooseWarning(db, actor, id);
 }

@@ -15,7 +15,7 @@ import { newId } from '../../shared/support/text.js';
 import { JOBS } from './registry.js';
 
 const ROUND_MS = 500;
-const AT_ONCE = 32;
+const MAX_RUNNING = 32;
 const RETRY_AFTER_MS = 60_000;
 
 export interface RunnerOptions {
@@ -26,7 +26,7 @@ export interface RunnerOptions {
   jobs?: Record<string, () => Promise<JobHandler>>;
 }
 
-interface Run {
+interface RunningJob {
   stop: AbortController;
   ended: Promise<void>;
 }
@@ -34,7 +34,7 @@ interface Run {
 /** Runs the jobs that fall due. Any number of processes may do so on one database. */
 export class JobRunner {
   private readonly id = newId();
-  private readonly runs = new Map<string, Run>();
+  private readonly runs = new Map<string, RunningJob>();
   private readonly alarm = new Alarm();
   private renewedAt = 0;
   private busyAt = performance.now();
@@ -60,8 +60,8 @@ export class JobRunner {
   private async round(): Promise<void> {
     const { db } = this.store;
     await this.keepLeases();
-    for (const key of await dueJobs(db, AT_ONCE)) {
-      if (this.runs.size >= AT_ONCE) break;
+    for (const key of await dueJobs(db, MAX_RUNNING)) {
+      if (this.runs.size >= MAX_RUNNING) break;
       if (!this.runs.has(nameOf(key)) && (await claimJob(db, key, this.id))) this.begin(key);
     }
     if (this.runs.size > 0) this.busyAt = performance.now();

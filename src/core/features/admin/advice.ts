@@ -40,7 +40,7 @@ const RULES: Rule[] = [
   {
     id: 'open-registration',
     severity: 'high',
-    title: 'Keep strangers from registering',
+    title: 'Keep anonymous users from registering',
     problem: ({ isExposed, allowsSignUp }) =>
       isExposed &&
       allowsSignUp &&

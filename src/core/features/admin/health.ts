@@ -12,9 +12,9 @@ import { tryKey } from './try-key.js';
 const GIGABYTE = 1e9;
 const LATE_JOB_SECONDS = 300;
 
-type Verdict = [HealthCheck['status'], string];
+type HealthResult = [HealthCheck['status'], string];
 
-const CHECKS: Record<string, (store: Store) => Promise<Verdict>> = {
+const CHECKS: Record<string, (store: Store) => Promise<HealthResult>> = {
   async Database(store) {
     await assertReady(store);
     return [
@@ -67,7 +67,7 @@ export function checkHealth(store: Store): Promise<HealthCheck[]> {
   return Promise.all(
     Object.entries(CHECKS).map(async ([name, check]) => {
       const [status, detail] = await check(store).catch(
-        (error: unknown): Verdict => ['error', messageOf(error)],
+        (error: unknown): HealthResult => ['error', messageOf(error)],
       );
       return { name, status, detail };
     }),

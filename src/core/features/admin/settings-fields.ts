@@ -12,15 +12,19 @@ export interface FormField extends Pick<SettingField, 'label' | 'hint' | 'choice
   usual?: string | number;
 }
 
-type Provider = (typeof EMAIL_PROVIDERS)[number];
+type MailProvider = (typeof EMAIL_PROVIDERS)[number];
 
-const PROVIDER_NAMES: Record<Provider, string> = { smtp: 'SMTP', sendgrid: 'SendGrid', mailgun: 'Mailgun' };
+const PROVIDER_NAMES: Record<MailProvider, string> = {
+  smtp: 'SMTP',
+  sendgrid: 'SendGrid',
+  mailgun: 'Mailgun',
+};
 
 const SECRET_HINT = 'Kept encrypted and never shown. Enter it again when you change where it is sent.';
 
 const field = (label: string, hint?: string): FormField => ({ label, hint });
 
-const mailField = (provider: Provider, label: string, hint?: string): FormField => ({
+const mailField = (provider: MailProvider, label: string, hint?: string): FormField => ({
   ...field(label, hint),
   only_with: { key: 'email_provider', values: [provider] },
 });

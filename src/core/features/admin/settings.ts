@@ -69,11 +69,11 @@ export function changeSettings(
     : store.db.transaction().execute((trx) => changeAll(undefined, trx));
 }
 
-interface Places extends Pick<Store, 'db' | 'vault'> {
+interface SettingStores extends Pick<Store, 'db' | 'vault'> {
   site: SiteFile | undefined;
 }
 
-async function changeOne(places: Places, actor: Actor, key: string, given: unknown): Promise<void> {
+async function changeOne(places: SettingStores, actor: Actor, key: string, given: unknown): Promise<void> {
   if (given === null) {
     await forget(places, key);
     return audit(places.db, actor, 'setting.reset', key);
@@ -82,14 +82,14 @@ async function changeOne(places: Places, actor: Actor, key: string, given: unkno
   await audit(places.db, actor, 'setting.change', key, isSecretKey(key) ? REDACTED : JSON.stringify(saved));
 }
 
-async function forget({ db, site }: Places, key: string): Promise<void> {
+async function forget({ db, site }: SettingStores, key: string): Promise<void> {
   if (site && isAmong(SITE_KEYS, key)) delete site.settings[key];
   else if (isAmong(EXTERNAL_KEYS, key)) await resetExternalSetting(db, key);
   else await forgetSetting(db, serverKey(key));
 }
 
 /** Returns the value as stored. */
-async function save({ db, vault, site }: Places, key: string, given: unknown): Promise<unknown> {
+async function save({ db, vault, site }: SettingStores, key: string, given: unknown): Promise<unknown> {
   if (site && isAmong(SITE_KEYS, key)) {
     Object.assign(site.settings, { [key]: validate<unknown>(SITE_SCHEMAS[key], given, key) });
     return site.settings[key];

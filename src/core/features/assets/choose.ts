@@ -1,19 +1,19 @@
 import type { Actor } from '../../access/accounts/actor.js';
-import { assertCanChange, chooseProject, isVisible, type Need } from '../../access/projects/access.js';
+import { type AccessLevel, assertCanChange, chooseProject, isVisible } from '../../access/projects/access.js';
 import { type Database, storable } from '../../platform/store/sql.js';
 import { identityOfLabel } from '../../results/findings/assets.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import { asHost, keyOfName } from './identity.js';
 import type { StoredAsset } from './rows.js';
-import { settleAssets } from './settle.js';
+import { syncAssets } from './sync.js';
 
 /** The asset that a caller means: by its id, or by its name, host or address in a project or their default one. */
 export async function chooseAsset(
   db: Database,
   actor: Actor,
   reference: string,
-  need: Need,
+  need: AccessLevel,
   project?: string,
 ): Promise<StoredAsset> {
   const byId = db
@@ -23,7 +23,7 @@ export async function chooseAsset(
     .where(isVisible(actor, 'assets.project_id'));
   const projectId =
     (await byId.executeTakeFirst())?.project_id ?? (await chooseProject(db, actor, project, 'read')).id;
-  await settleAssets(db, projectId);
+  await syncAssets(db, projectId);
   const asset = (await byId.executeTakeFirst()) ?? (await findAsset(db, projectId, reference));
   if (!asset)
     throw new ParapetError(

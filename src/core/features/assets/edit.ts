@@ -7,12 +7,12 @@ import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
 import type { AssetFields } from '../../shared/contracts/asset.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { plural } from '../../shared/support/text.js';
-import type { Directory } from './directory.js';
-import { clueOf, Editor } from './editor.js';
+import { AssetEditor, referenceOf } from './editor.js';
 import { lockInventory } from './identity.js';
+import type { AssetMatcher } from './matcher.js';
 import { type StoredAsset, targetOf } from './rows.js';
-import { settleAssets } from './settle.js';
 import { siteOfTarget } from './site.js';
+import { syncAssets } from './sync.js';
 import { countAssets } from './tallies.js';
 
 /** Returns the asset's id. An asset known only by its address takes the name, if no other name is known there. */
@@ -22,16 +22,16 @@ export async function createAsset(
   projectId: string,
   fields: AssetFields & { target: string },
 ): Promise<string> {
-  const clue = clueOf(fields);
-  await settleAssets(db, projectId);
+  const reference = referenceOf(fields);
+  await syncAssets(db, projectId);
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, projectId);
-    const editor = await Editor.open(trx, vault, actor, projectId, [clue]);
-    const taker = takerOf(editor.directory, clue.host, fields.target);
+    const editor = await AssetEditor.open(trx, vault, actor, projectId, [reference]);
+    const taker = conflictingAsset(editor.matcher, reference.host, fields.target);
     if (taker) throw isTaken(fields.target, taker);
-    const isOnNewHost = editor.directory.holderOf(clue.host) === undefined;
-    const known = isOnNewHost ? editor.meantBy(clue, fields) : undefined;
-    const asset = editor.place(clue, fields, 'Manual', known);
+    const isOnNewHost = editor.matcher.holderOf(reference.host) === undefined;
+    const known = isOnNewHost ? editor.meantBy(reference, fields) : undefined;
+    const asset = editor.place(reference, fields, 'Manual', known);
     await editor.save();
     await assertRoom(trx, projectId);
     await audit(trx, actor, 'asset.create', asset.id, asset.host);
@@ -45,19 +45,20 @@ export function updateAsset(
   chosen: StoredAsset,
   fields: AssetFields,
 ): Promise<void> {
-  const clue = clueOf({ target: fields.target ?? chosen.host, ip: fields.ip });
+  const reference = referenceOf({ target: fields.target ?? chosen.host, ip: fields.ip });
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, chosen.project_id);
     const present = { host: chosen.host, address: chosen.ip, label: chosen.label };
-    const editor = await Editor.open(trx, vault, actor, chosen.project_id, [clue, present]);
-    const asset = editor.directory.byId(chosen.id);
+    const editor = await AssetEditor.open(trx, vault, actor, chosen.project_id, [reference, present]);
+    const asset = editor.matcher.byId(chosen.id);
     if (!asset) throw new ParapetError('The asset was changed or removed meanwhile. Try again.', 'not_found');
     const { target = targetOf(asset) } = fields;
-    const taker = target === targetOf(asset) ? asset : takerOf(editor.directory, clue.host, target);
-    const isShared = asset.label !== null && clue.host === asset.host;
+    const taker =
+      target === targetOf(asset) ? asset : conflictingAsset(editor.matcher, reference.host, target);
+    const isShared = asset.label !== null && reference.host === asset.host;
     if (taker && taker !== asset && !isShared) throw isTaken(target, taker);
 
-    editor.edit(asset, fields, () => editor.directory.rehost(asset, clue.host));
+    editor.edit(asset, fields, () => editor.matcher.rehost(asset, reference.host));
     const changed = await editor.save();
     if (changed.length > 0)
       await audit(trx, actor, 'asset.change', asset.id, changed.map(({ field }) => field).join(', '));
@@ -71,11 +72,11 @@ export function deleteAsset(
 ): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await lockInventory(trx, project_id);
-    const editor = await Editor.open(trx, vault, actor, project_id, [
+    const editor = await AssetEditor.open(trx, vault, actor, project_id, [
       { host },
-      clueOf({ target: target ?? host }),
+      referenceOf({ target: target ?? host }),
     ]);
-    const asset = editor.directory.byId(id);
+    const asset = editor.matcher.byId(id);
     if (asset) await editor.remove(asset);
     await audit(trx, actor, 'asset.delete', id, host);
   });
@@ -91,10 +92,10 @@ export async function assertRoom(trx: Database, projectId: string): Promise<void
 }
 
 /** The asset that already has this site or, for a whole host, any asset that holds its name. */
-function takerOf(directory: Directory, host: string, target: string): StoredAsset | undefined {
+function conflictingAsset(matcher: AssetMatcher, host: string, target: string): StoredAsset | undefined {
   const site = siteOfTarget(target);
-  if (site) return directory.sitesOn(host).find((asset) => directory.siteOf(asset)?.key === site.key);
-  return directory.holderOf(host);
+  if (site) return matcher.sitesOn(host).find((asset) => matcher.siteOf(asset)?.key === site.key);
+  return matcher.holderOf(host);
 }
 
 function isTaken(target: string, { name, id }: StoredAsset): ParapetError {

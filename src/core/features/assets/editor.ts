@@ -10,16 +10,16 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { withoutUndefined } from '../../shared/support/objects.js';
 import { truncate } from '../../shared/support/text.js';
 import { tagsOf } from './describe.js';
-import { Directory } from './directory.js';
-import { asAddress, type Clue, keyOfName } from './identity.js';
+import { asAddress, type HostReference, keyOfName } from './identity.js';
+import { AssetMatcher } from './matcher.js';
 import { refreshAssets } from './refresh.js';
-import { addChanges, type Change, type StoredAsset, targetOf } from './rows.js';
+import { type AssetEdit, addChanges, type StoredAsset, targetOf } from './rows.js';
 import { divideHosts } from './shared-hosts.js';
 import { siteOfTarget } from './site.js';
 
-type Said = Record<keyof AssetFields, string | null>;
+type AssetInput = Record<keyof AssetFields, string | null>;
 
-export function clueOf({ target: text, ip }: { target: string; ip?: string | null }): Clue {
+export function referenceOf({ target: text, ip }: { target: string; ip?: string | null }): HostReference {
   const target = parseTarget(text);
   if (target.kind === 'range')
     throw new ParapetError('An asset is one host. Scan the range, and the hosts that answer are added.');
@@ -36,8 +36,8 @@ export function clueOf({ target: text, ip }: { target: string; ip?: string | nul
 }
 
 /** Applies a user's edits to a few hundred assets, and records their history. Use it under `lockInventory`. */
-export class Editor {
-  private readonly changes: Change[] = [];
+export class AssetEditor {
+  private readonly changes: AssetEdit[] = [];
   private readonly edited = new Set<StoredAsset>();
   /** The hosts whose sites may have changed. */
   private readonly hosts = new Set<string>();
@@ -47,7 +47,7 @@ export class Editor {
     private readonly vault: Vault,
     private readonly actor: Actor,
     private readonly projectId: string,
-    readonly directory: Directory,
+    readonly matcher: AssetMatcher,
     private readonly tags: Map<string, string[]>,
   ) {}
 
@@ -56,10 +56,10 @@ export class Editor {
     vault: Vault,
     actor: Actor,
     projectId: string,
-    clues: readonly Clue[],
-  ): Promise<Editor> {
-    const directory = await Directory.open(trx, projectId, clues);
-    return new Editor(trx, vault, actor, projectId, directory, await tagsOf(trx, directory.ids()));
+    references: readonly HostReference[],
+  ): Promise<AssetEditor> {
+    const matcher = await AssetMatcher.open(trx, projectId, references);
+    return new AssetEditor(trx, vault, actor, projectId, matcher, await tagsOf(trx, matcher.ids()));
   }
 
   /**
@@ -67,21 +67,21 @@ export class Editor {
    * @param siblings The keys of the sites that are named with it.
    */
   meantBy(
-    clue: Clue,
+    reference: HostReference,
     { target, name }: AssetFields,
     siblings?: ReadonlySet<string>,
   ): StoredAsset | undefined {
-    const { directory } = this;
+    const { matcher } = this;
     const site = siteOfTarget(target);
-    const sites = directory.sitesOn(clue.host);
-    const keyOf = (asset: StoredAsset): string => directory.siteOf(asset)?.key ?? '';
+    const sites = matcher.sitesOn(reference.host);
+    const keyOf = (asset: StoredAsset): string => matcher.siteOf(asset)?.key ?? '';
     const isNamesake = (asset: StoredAsset): boolean => keyOfName(asset.name) === keyOfName(name ?? '');
     const same = sites.find((asset) => keyOf(asset) === site?.key);
     const moved = sites.find((asset) => isNamesake(asset) && !siblings?.has(keyOf(asset)));
-    const onHost = directory.find(clue);
+    const onHost = matcher.find(reference);
     if (same || moved || !onHost) return same ?? moved;
 
-    const isWhole = directory.siteOf(onHost) === undefined;
+    const isWhole = matcher.siteOf(onHost) === undefined;
     if (isWhole && !site) return onHost;
     // A host's only asset can be refined with a URL or a name.
     const isAlone = sites.every((asset) => asset === onHost) && (siblings?.size ?? 0) < 2;
@@ -90,8 +90,13 @@ export class Editor {
   }
 
   /** Adds an asset, or updates the existing one, which keeps its tags. */
-  place(clue: Clue, fields: AssetFields, source: AssetSource, known: StoredAsset | undefined): StoredAsset {
-    const asset = known ?? this.add(clue, fields, source);
+  place(
+    reference: HostReference,
+    fields: AssetFields,
+    source: AssetSource,
+    known: StoredAsset | undefined,
+  ): StoredAsset {
+    const asset = known ?? this.add(reference, fields, source);
     const tags = [...new Set([...(this.tags.get(asset.id) ?? []), ...(fields.tags ?? [])])];
     if (tags.length > ASSET_LIMITS.tags)
       throw new ParapetError(
@@ -100,7 +105,7 @@ export class Editor {
     // A bare host says only which asset is meant.
     const isBare = fields.target !== undefined && parseTarget(fields.target).kind === 'host';
     const said = { ...fields, ip: undefined, tags, target: isBare ? undefined : fields.target };
-    if (known) this.edit(asset, said, () => this.directory.place(clue, source, known));
+    if (known) this.edit(asset, said, () => this.matcher.place(reference, source, known));
     else {
       this.apply(asset, said);
       this.note(asset, 'added', source);
@@ -112,17 +117,17 @@ export class Editor {
   edit(asset: StoredAsset, fields: AssetFields, relocate: () => void): void {
     const before = this.saidOf(asset);
     asset.is_kept = 1;
-    this.hosts.add(this.directory.siteOf(asset)?.host ?? asset.host);
+    this.hosts.add(this.matcher.siteOf(asset)?.host ?? asset.host);
     relocate();
     this.apply(asset, fields);
     const after = this.saidOf(asset);
-    for (const field of Object.keys(after) as (keyof Said)[])
+    for (const field of Object.keys(after) as (keyof AssetInput)[])
       if (before[field] !== after[field]) this.note(asset, field, after[field]);
   }
 
-  async save(): Promise<Change[]> {
-    const { trx, directory, changes } = this;
-    await directory.save(trx);
+  async save(): Promise<AssetEdit[]> {
+    const { trx, matcher, changes } = this;
+    await matcher.save(trx);
     const assets = [...this.edited];
     const ids = assets.map(({ id }) => id);
     const tags = assets.flatMap(({ id, project_id }) =>
@@ -137,30 +142,31 @@ export class Editor {
 
   /** Removes an asset. Its host passes to the other sites there, if any. */
   async remove(asset: StoredAsset): Promise<void> {
-    const host = this.directory.siteOf(asset)?.host ?? asset.host;
-    const heir = this.directory.sitesOn(host).find((other) => other !== asset && other.label === null);
-    if (heir) this.directory.handOver(asset, heir);
-    await this.directory.save(this.trx);
+    const host = this.matcher.siteOf(asset)?.host ?? asset.host;
+    const heir = this.matcher.sitesOn(host).find((other) => other !== asset && other.label === null);
+    if (heir) this.matcher.handOver(asset, heir);
+    await this.matcher.save(this.trx);
     await this.trx.deleteFrom('assets').where('id', '=', asset.id).execute();
     this.hosts.add(host);
     await refreshAssets(this.trx, await this.divide(asset));
   }
 
-  private add(clue: Clue, { target }: AssetFields, source: AssetSource): StoredAsset {
-    const onHost = this.directory.find(clue);
+  private add(reference: HostReference, { target }: AssetFields, source: AssetSource): StoredAsset {
+    const onHost = this.matcher.find(reference);
     const site = siteOfTarget(target);
-    if (!onHost) return this.directory.place(clue, source);
-    if (this.directory.holderOf(clue.host)) return this.directory.placeBeside(onHost, clue, site, source);
-    return this.directory.place(clue, source, this.directory.placeBeside(onHost, clue, site, source));
+    if (!onHost) return this.matcher.place(reference, source);
+    if (this.matcher.holderOf(reference.host))
+      return this.matcher.placeBeside(onHost, reference, site, source);
+    return this.matcher.place(reference, source, this.matcher.placeBeside(onHost, reference, site, source));
   }
 
   /** Returns the ids of the assets on the hosts that were divided. */
   private async divide(removed?: StoredAsset): Promise<string[]> {
-    const { directory } = this;
+    const { matcher } = this;
     const byHost = new Map(
       [...this.hosts].map((host) => {
-        const sites = directory.sitesOn(host);
-        const holder = directory.holderOf(host);
+        const sites = matcher.sitesOn(host);
+        const holder = matcher.holderOf(host);
         return [host, [...new Set(holder ? [holder, ...sites] : sites)].filter((asset) => asset !== removed)];
       }),
     );
@@ -184,19 +190,19 @@ export class Editor {
       else if (shown !== asset.target) asset.sealed_target = null;
       asset.target = shown;
     }
-    if (ip !== undefined && !isAddress(asset.host)) this.directory.move(asset, asAddress(ip));
+    if (ip !== undefined && !isAddress(asset.host)) this.matcher.move(asset, asAddress(ip));
     if (tags) this.tags.set(asset.id, [...new Set(tags)].sort());
     this.edited.add(asset);
-    this.hosts.add(this.directory.siteOf(asset)?.host ?? asset.host);
+    this.hosts.add(this.matcher.siteOf(asset)?.host ?? asset.host);
   }
 
-  private saidOf(asset: StoredAsset): Said {
+  private saidOf(asset: StoredAsset): AssetInput {
     const { name, ip, chosen_type: type, chosen_os: os, owner, criticality, location } = asset;
     const tags = this.tags.get(asset.id)?.join(', ') || null;
     return { name, target: targetOf(asset), ip, type, os, tags, owner, criticality, location };
   }
 
-  private note({ id }: StoredAsset, field: Change['field'], value: string | null): void {
+  private note({ id }: StoredAsset, field: AssetEdit['field'], value: string | null): void {
     this.changes.push({ asset_id: id, actor: this.actor.name, field, value });
   }
 }

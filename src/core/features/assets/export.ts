@@ -4,7 +4,7 @@ import type { Asset, AssetFilter } from '../../shared/contracts/asset.js';
 import { describeAssets } from './describe.js';
 import { selectAssets } from './list.js';
 import { nameOfPort } from './services.js';
-import { settleAssets } from './settle.js';
+import { syncAssets } from './sync.js';
 
 /** An import reads the first nine. */
 const FIELDS = [
@@ -24,7 +24,7 @@ const FIELDS = [
 type Cell = string | number | null;
 
 export async function assetsAsCsv(db: Database, projectId: string, filter: AssetFilter): Promise<string> {
-  await settleAssets(db, projectId);
+  await syncAssets(db, projectId);
   const rows: Cell[][] = [FIELDS];
   await inChunks(await selectAssets(db, projectId, filter).execute(), async (chunk) => {
     for (const asset of await describeAssets(db, chunk))

@@ -11,7 +11,7 @@ const COMMON = new Set(COMMON_PORTS);
 
 /** One entry for each asset that the rows of a file mean. Rows are joined only where a scan of the result covers all. */
 export function onePerAsset(entries: readonly AssetEntry[]): AssetEntry[] {
-  return [...groupBy(entries, ({ clue }) => clue.host)].flatMap(([host, rows]) => {
+  return [...groupBy(entries, ({ reference }) => reference.host)].flatMap(([host, rows]) => {
     if (rows.length === 1) return rows;
     const widened = [...groupBy(rows, describedAs).values()].flatMap(widen);
     const bySite = groupBy(widened, ({ fields }) => siteOfTarget(fields.target)?.key ?? '');
@@ -27,10 +27,10 @@ function describedAs({ fields: { name, owner } }: AssetEntry): string {
 
 /** Merges rows with the same name and owner: pages of one origin become that site, and common ports become the host. */
 function widen(rows: readonly AssetEntry[]): AssetEntry[] {
-  const widerOf = ({ clue, fields }: AssetEntry): string => {
-    const target = parseTarget(fields.target ?? clue.host);
+  const widerOf = ({ reference, fields }: AssetEntry): string => {
+    const target = parseTarget(fields.target ?? reference.host);
     if (target.kind === 'url') return formatTarget({ ...target, path: '/' });
-    return target.kind === 'service' && COMMON.has(target.port) ? clue.host : formatTarget(target);
+    return target.kind === 'service' && COMMON.has(target.port) ? reference.host : formatTarget(target);
   };
   return [...groupBy(rows, widerOf)].flatMap(([target, alike]) =>
     alike.some(({ fields }) => fields.target !== alike[0]?.fields.target)
@@ -40,9 +40,9 @@ function widen(rows: readonly AssetEntry[]): AssetEntry[] {
 }
 
 /** A later row adds to an earlier one. */
-function join(all: AssetEntry, { clue, fields }: AssetEntry): AssetEntry {
+function join(all: AssetEntry, { reference, fields }: AssetEntry): AssetEntry {
   return {
-    clue: { host: clue.host, address: clue.address ?? all.clue.address },
+    reference: { host: reference.host, address: reference.address ?? all.reference.address },
     fields: {
       ...all.fields,
       ...withoutUndefined(fields),

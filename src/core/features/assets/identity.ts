@@ -4,7 +4,7 @@ import { type Database, storable } from '../../platform/store/sql.js';
 import { ParapetError } from '../../shared/support/errors.js';
 
 /** How one source refers to an asset. */
-export interface Clue {
+export interface HostReference {
   /** Canonical: a name, or else an address. */
   host: string;
   address?: string | null;

@@ -7,11 +7,11 @@ import type { ImportFile } from '../../results/imports/read-file.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { assertRoom } from './edit.js';
-import { Editor } from './editor.js';
+import { AssetEditor } from './editor.js';
 import { onePerAsset } from './file-sites.js';
 import { lockInventory } from './identity.js';
 import { type AssetEntry, readAssetFile } from './read-file.js';
-import { settleAssets } from './settle.js';
+import { syncAssets } from './sync.js';
 
 /** Adds the assets of a file and updates those that are known, in one transaction. An empty cell changes nothing. */
 export async function importAssets(
@@ -22,17 +22,17 @@ export async function importAssets(
   tags: readonly string[] = [],
 ): Promise<ResponseOf<'importAssets'>> {
   const { entries, targets, notices } = readAssetFile(await collect(bytes), name);
-  await settleAssets(db, projectId);
+  await syncAssets(db, projectId);
   const [seen, added, changed] = [new Set<string>(), new Set<string>(), new Set<string>()];
 
   await db.transaction().execute(async (trx) => {
     await lockInventory(trx, projectId);
     await inChunks(namesFirst(onePerAsset(entries)), async (chunk) => {
-      const clues = chunk.map(({ clue }) => clue);
-      const editor = await Editor.open(trx, vault, actor, projectId, clues);
-      for (const { clue, fields, siblings } of chunk) {
+      const references = chunk.map(({ reference }) => reference);
+      const editor = await AssetEditor.open(trx, vault, actor, projectId, references);
+      for (const { reference, fields, siblings } of chunk) {
         const tagged = { ...fields, tags: [...(fields.tags ?? []), ...tags] };
-        seen.add(editor.place(clue, tagged, 'CSV', editor.meantBy(clue, fields, siblings)).id);
+        seen.add(editor.place(reference, tagged, 'CSV', editor.meantBy(reference, fields, siblings)).id);
       }
       for (const { asset_id, field } of await editor.save())
         (field === 'added' ? added : changed).add(asset_id);
@@ -57,5 +57,7 @@ async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
 
 /** Sorts rows with names first, so that a row with only an address matches the name that another row gives it. */
 function namesFirst(entries: readonly AssetEntry[]): AssetEntry[] {
-  return entries.toSorted((a, b) => Number(isAddress(a.clue.host)) - Number(isAddress(b.clue.host)));
+  return entries.toSorted(
+    (a, b) => Number(isAddress(a.reference.host)) - Number(isAddress(b.reference.host)),
+  );
 }

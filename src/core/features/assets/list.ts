@@ -8,7 +8,7 @@ import { UNRESOLVED } from '../../shared/contracts/warning.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import { describeAssets } from './describe.js';
 import { liveStatus } from './live-state.js';
-import { settleAssets } from './settle.js';
+import { syncAssets } from './sync.js';
 import { assetTalliesOf, totalOf } from './tallies.js';
 
 const BY_NAME = [sql`name_key`, sql`id`];
@@ -26,7 +26,7 @@ export async function listAssets(
   projectId: string,
   { page, limit, ...filter }: AssetFilter & Paging,
 ): Promise<Page<Asset> & { stats: AssetStats }> {
-  await settleAssets(db, projectId);
+  await syncAssets(db, projectId);
   const query = selectAssets(db, projectId, filter);
   const rows = await query.limit(limit).offset(offsetOf({ page, limit })).execute();
   const tallies = await assetTalliesOf(db, projectId);

@@ -1,7 +1,7 @@
 import type { IdentityRow } from '../../platform/store/asset-tables.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import { identityOfLabel } from '../../results/findings/assets.js';
-import { type Clue, keyOfName } from './identity.js';
+import { type HostReference, keyOfName } from './identity.js';
 import type { StoredAsset } from './rows.js';
 
 export interface Neighbourhood {
@@ -13,10 +13,10 @@ export interface Neighbourhood {
 export async function neighbourhoodOf(
   db: Database,
   projectId: string,
-  clues: readonly Clue[],
+  references: readonly HostReference[],
 ): Promise<Neighbourhood> {
-  const hosts = [...new Set(clues.flatMap(({ host, address }) => (address ? [host, address] : host)))];
-  const labels = [...new Set(clues.flatMap(({ label }) => label ?? []))];
+  const hosts = [...new Set(references.flatMap(({ host, address }) => (address ? [host, address] : host)))];
+  const labels = [...new Set(references.flatMap(({ label }) => label ?? []))];
   const all = db.selectFrom('assets').selectAll();
   const own = all.where('project_id', '=', projectId);
   const holders = db

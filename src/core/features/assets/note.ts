@@ -3,8 +3,8 @@ import { type Database, inTransaction } from '../../platform/store/sql.js';
 import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import { printable, truncate } from '../../shared/support/text.js';
-import { Directory } from './directory.js';
 import { asAddress, asHost, keyOfName, lockInventory, MAX_NAME_LENGTH } from './identity.js';
+import { AssetMatcher } from './matcher.js';
 import { countAssets } from './tallies.js';
 
 export interface Mention {
@@ -25,20 +25,20 @@ export function noteAsset(db: Database, projectId: string, mention: Mention): Pr
 
   return inTransaction(db, async (trx) => {
     await lockInventory(trx, projectId);
-    const directory = await Directory.open(trx, projectId, host ? [{ host, address }] : []);
+    const matcher = await AssetMatcher.open(trx, projectId, host ? [{ host, address }] : []);
     const known =
-      (named && directory.holderOf(named)?.id) ??
+      (named && matcher.holderOf(named)?.id) ??
       (await namesakeOf(trx, projectId, title)) ??
-      (host && !named ? directory.holderOf(host)?.id : undefined);
+      (host && !named ? matcher.holderOf(host)?.id : undefined);
     if (known) return keepAsset(trx, known);
     if (!host) return null;
 
-    const found = directory.find({ host, address });
+    const found = matcher.find({ host, address });
     if (!found && (await countAssets(trx, projectId)) >= ASSET_LIMITS.perProject) return null;
-    const asset = directory.place({ host, address: found?.ip ?? address }, mention.source, found);
+    const asset = matcher.place({ host, address: found?.ip ?? address }, mention.source, found);
     if (!found && title && !(named && isAddress(named))) asset.name = title;
     asset.is_kept = 1;
-    await directory.save(trx);
+    await matcher.save(trx);
     return asset.id;
   });
 }

@@ -1,11 +1,11 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
-import type { Origin } from '../../results/findings/listeners.js';
+import type { SightingOrigin } from '../../results/findings/listeners.js';
 
-// Writers only ever add to the queue, so that no scan waits for the inventory. `settleAssets` empties it.
+// Writers only ever add to the queue, so that no scan waits for the inventory. `syncAssets` empties it.
 
 export function queueHosts(
   trx: Database,
-  { projectId, scanId }: Origin,
+  { projectId, scanId }: SightingOrigin,
   hosts: readonly (string | null)[],
 ): Promise<void> {
   const rows = [...new Set(hosts)]

@@ -17,8 +17,8 @@ import { BadLines } from '../../shared/readers/bad-lines.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { listSome, plural } from '../../shared/support/text.js';
 import { plainWording } from '../../shared/support/validate.js';
-import { clueOf } from './editor.js';
-import { asAddress, asHost, type Clue } from './identity.js';
+import { referenceOf } from './editor.js';
+import { asAddress, asHost, type HostReference } from './identity.js';
 
 /** The headings of each field, in lower case and without anything but letters and digits. */
 const HEADINGS = {
@@ -33,7 +33,7 @@ const HEADINGS = {
 } as const;
 
 export interface AssetEntry {
-  clue: Clue;
+  reference: HostReference;
   fields: AssetFields;
   /** The keys of all the sites that the file has on this host. */
   siblings?: ReadonlySet<string>;
@@ -110,10 +110,10 @@ function add(file: AssetFile, fields: AssetFields & { target: string }): void {
     );
   if (target.kind === 'range') return void file.targets.push(formatTarget(target));
 
-  const clue = clueOf(fields);
+  const reference = referenceOf(fields);
   const isShortName = target.kind === 'host' && !/[.:]|^localhost$/.test(target.host);
-  file.entries.push({ clue, fields });
-  file.targets.push(isShortName && clue.address ? clue.address : formatTarget(target));
+  file.entries.push({ reference: reference, fields });
+  file.targets.push(isShortName && reference.address ? reference.address : formatTarget(target));
 }
 
 /** Prefers a full name or a URL, then a short name with its address, then the address alone. */

@@ -5,7 +5,7 @@ import type { OpenPort } from '../../shared/contracts/observations.js';
 import { groupBy } from '../../shared/support/group.js';
 import { isKept, type StoredAsset, saveAssets } from './rows.js';
 import { hasAnswered, servicesAfter, systemOf, typeOf } from './services.js';
-import { type Site, siteOfTarget } from './site.js';
+import { type AssetSite, siteOfTarget } from './site.js';
 import { type Visit, visitsOf } from './visits.js';
 
 const LOW = ASSET_RISKS.indexOf('low');
@@ -39,7 +39,7 @@ export function refreshAssets(trx: Database, assetIds: readonly string[]): Promi
 
 function derive(
   asset: StoredAsset,
-  site: Site | undefined,
+  site: AssetSite | undefined,
   visits: readonly Visit[],
   open: readonly OpenCount[],
 ): StoredAsset {

@@ -8,7 +8,7 @@ import { newId, nextId } from '../../shared/support/text.js';
 import { keyOfName } from './identity.js';
 
 export type StoredAsset = AssetRow & { is_monitored: 0 | 1 };
-export type Change = Omit<AssetTables['asset_history'], 'id' | 'at'>;
+export type AssetEdit = Omit<AssetTables['asset_history'], 'id' | 'at'>;
 
 export function newAsset(projectId: string, host: string, source: AssetSource): StoredAsset {
   return {
@@ -59,7 +59,7 @@ export function saveAssets(trx: Database, assets: readonly StoredAsset[]): Promi
   );
 }
 
-export function addChanges(trx: Database, changes: readonly Change[]): Promise<void> {
+export function addChanges(trx: Database, changes: readonly AssetEdit[]): Promise<void> {
   const at = now();
   const rows = changes.map((change) => ({ ...change, actor: storable(change.actor), id: nextId(), at }));
   return inChunks(rows, (chunk) => trx.insertInto('asset_history').values(chunk).execute());

@@ -5,10 +5,10 @@ import { counts } from '../../results/findings/inventory.js';
 import { assetNameAt, assetOf } from '../../scanner/places/asset-name.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import { groupBy } from '../../shared/support/group.js';
-import { asAddress, type Clue } from './identity.js';
+import { asAddress, type HostReference } from './identity.js';
 
 /** A host as one scan, import or person saw it. */
-export interface HostSighting extends Clue {
+export interface HostSighting extends HostReference {
   /** Null for a person. */
   scanId: string | null;
   at: string;

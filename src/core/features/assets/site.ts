@@ -7,7 +7,7 @@ import { truncate } from '../../shared/support/text.js';
 import { MAX_NAME_LENGTH } from './identity.js';
 
 /** The part of a host that a URL or `host:port` names. */
-export interface Site {
+export interface AssetSite {
   host: string;
   /** A site on port 80 may redirect to 443, so either port stands for both. */
   ports: readonly number[];
@@ -20,7 +20,7 @@ const WEB_PORTS: readonly number[] = Object.values(DEFAULT_PORTS);
 const FILE_OR_QUERY = /[^/?]*\.\w+(?:\?.*)?$|\?.*/;
 
 /** Undefined for a whole host. */
-export function siteOfTarget(text: string | null | undefined): Site | undefined {
+export function siteOfTarget(text: string | null | undefined): AssetSite | undefined {
   const target = text ? parseTarget(text) : undefined;
   if (target?.kind !== 'url' && target?.kind !== 'service') return undefined;
   const { host, port } = target;
@@ -29,13 +29,13 @@ export function siteOfTarget(text: string | null | undefined): Site | undefined 
   return { host, ports, path, key: `${host} ${ports} ${asFolder(path)}` };
 }
 
-export function nameOfSite({ host, ports: [port, another], path }: Site): string {
+export function nameOfSite({ host, ports: [port, another], path }: AssetSite): string {
   const endpoint = port === undefined || another ? host : formatEndpoint({ host, port });
   return truncate(endpoint + path.replace(/\/$/, ''), MAX_NAME_LENGTH);
 }
 
 /** The shortest location prefixes that tell the sites of one host apart. */
-export function prefixesOf<Owner extends { site: Site }>(owners: readonly Owner[]): [Owner, string][] {
+export function prefixesOf<Owner extends { site: AssetSite }>(owners: readonly Owner[]): [Owner, string][] {
   const folderOf = ({ site }: Owner): string => asFolder(site.path.replace(FILE_OR_QUERY, ''));
   return [...groupBy(owners, ({ site }) => site.ports.join()).values()].flatMap((onPort) =>
     [...groupBy(onPort, folderOf)].flatMap(([folder, inFolder]) =>
@@ -48,7 +48,7 @@ export function prefixesOf<Owner extends { site: Site }>(owners: readonly Owner[
   );
 }
 
-function spellingsOf({ host, ports }: Site): string[] {
+function spellingsOf({ host, ports }: AssetSite): string[] {
   return ports.flatMap((port) => [
     formatEndpoint({ host, port }),
     originOf('http', host, port),

@@ -14,8 +14,8 @@ import { backUpBefore } from './back-up.js';
 import type { Batch } from './batch.js';
 import { type Backup, readBackupFile } from './file.js';
 import { replaceRows } from './load.js';
+import { releaseLeases } from './release-leases.js';
 import { Resealer } from './reseal.js';
-import { settleRestored } from './settle.js';
 import { replaceSiteFile } from './site-file.js';
 import { withSnapshot } from './snapshot.js';
 
@@ -47,7 +47,7 @@ export async function restore(store: Store, file: string, { force = false } = {}
     store.db.transaction().execute(async (trx) => {
       if (isInUse) replaced = await backUpBefore(store, 'restore');
       const count = await replaceRows(trx, store.engine, MIGRATIONS.length, resealer.reseal(batches));
-      await settleRestored(trx);
+      await releaseLeases(trx);
       await audit(trx, folderOwner(), 'backup.restore', created_at);
       return count;
     }),

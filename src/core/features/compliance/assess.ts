@@ -25,7 +25,7 @@ import {
 } from './gaps.js';
 import { judge } from './judge.js';
 import { practiceEvidenceOf } from './practice-evidence.js';
-import { type Dossiers, readDossiers } from './records.js';
+import { type RequirementRecords, readRequirementRecords } from './records.js';
 import { scanEvidenceOf, type TopicEvidence } from './scan-evidence.js';
 import { readComplianceSettings } from './settings.js';
 import { lastAssessments } from './snapshots.js';
@@ -34,19 +34,19 @@ const FINDINGS_LISTED = 10;
 const SUPPORTS_PER_TOPIC = 3;
 const EXCEPTIONS_LISTED = 500;
 
-interface Grounds {
+interface AssessmentInputs {
   settings: ComplianceSettings;
   tallies: GapTally[];
   worst: Map<Topic, LinkedFinding[]>;
   evidence: Map<Topic, TopicEvidence>;
-  dossiers: Dossiers;
+  dossiers: RequirementRecords;
   today: string;
 }
 
 /** Assesses every framework from the project's current findings, scans and attestations. */
 export async function assess(db: Database, project: Project): Promise<Assessment> {
   const at = now();
-  const grounds = await groundsOf(db, project, at);
+  const grounds = await inputsOf(db, project, at);
   const { settings, tallies } = grounds;
   const last = await lastAssessments(db, project.id);
   const requirementsOf = (id: FrameworkId): Requirement[] =>
@@ -70,7 +70,7 @@ export async function assess(db: Database, project: Project): Promise<Assessment
 }
 
 export async function assessControl(db: Database, project: Project, control: Control): Promise<Requirement> {
-  return requirementOf(control, await groundsOf(db, project, now()));
+  return requirementOf(control, await inputsOf(db, project, now()));
 }
 
 export function meanOf(frameworks: readonly Framework[]): number | null {
@@ -78,23 +78,25 @@ export function meanOf(frameworks: readonly Framework[]): number | null {
   return scores.length === 0 ? null : Math.round(scores.reduce((sum, score) => sum + score) / scores.length);
 }
 
-async function groundsOf(db: Database, project: Project, at: string): Promise<Grounds> {
+async function inputsOf(db: Database, project: Project, at: string): Promise<AssessmentInputs> {
   await bringUpToDate(db, project);
   const { settings } = await readComplianceSettings(db, project.id);
   const tallies = await tallyGaps(db, project);
-  const worst: Grounds['worst'] = new Map();
+  const worst: AssessmentInputs['worst'] = new Map();
   for (const topic of [...FLAW_TOPIC_IDS, 'remediation'] as const) {
     if (talliesAgainst(tallies, [topic]).length > 0)
       worst.set(topic, await worstGaps(db, project, topic, FINDINGS_LISTED));
   }
-  const evidence: Grounds['evidence'] = new Map(await scanEvidenceOf(db, project.id, settings.evidence_days));
+  const evidence: AssessmentInputs['evidence'] = new Map(
+    await scanEvidenceOf(db, project.id, settings.evidence_days),
+  );
   for (const [topic, support] of await practiceEvidenceOf(db, project.id, settings))
     evidence.set(topic, { supports: [support], isWhole: false });
-  const dossiers = await readDossiers(db, project.id);
+  const dossiers = await readRequirementRecords(db, project.id);
   return { settings, tallies, worst, evidence, dossiers, today: at.slice(0, 10) };
 }
 
-function requirementOf(control: Control, grounds: Grounds): Requirement {
+function requirementOf(control: Control, grounds: AssessmentInputs): Requirement {
   const { id, framework, group, title, topics } = control;
   const { attestation, assignee, priority, ...dossier } = grounds.dossiers(control);
   const gaps = talliesAgainst(grounds.tallies, topics);

@@ -11,9 +11,9 @@ import { newId } from '../../shared/support/text.js';
 import { changeFiles } from './files.js';
 import { type Control, nameOfControl } from './frameworks/index.js';
 import { notify } from './notices.js';
+import { reassessSoon } from './reassess.js';
 import { addMonths } from './schedule.js';
 import { activate, readComplianceSettings } from './settings.js';
-import { reassessSoon } from './wake.js';
 
 const PLAIN_FIELDS = ['note', 'assignee', 'due_date', 'priority'] as const;
 

@@ -59,8 +59,8 @@ async function assertWithinLimits(trx: Database, key: RequirementKey): Promise<v
     );
   const { bytes } = await all.select((eb) => eb.fn.sum('size').as('bytes')).executeTakeFirstOrThrow();
   if (Number(bytes) > LIMITS.evidenceBytesPerProject) {
-    const most = inMebibytes(LIMITS.evidenceBytesPerProject);
-    throw new ParapetError(`A project's evidence takes at most ${most}. Remove some files first.`);
+    const max = inMebibytes(LIMITS.evidenceBytesPerProject);
+    throw new ParapetError(`A project's evidence takes at most ${max}. Remove some files first.`);
   }
 }
 

@@ -45,7 +45,7 @@ const lastStatusChange = (column: 'at' | 'actor'): Expression<string | null> =>
     and said.field = 'status' order by said.at desc, said.id desc limit 1)`;
 
 /** The findings of medium severity or above that are neither verified as fixed nor false positives. */
-function standingIn(db: Database, project: Project): Query {
+function outstandingIn(db: Database, project: Project): Query {
   return db
     .selectFrom('findings')
     .where('project_id', '=', project.id)
@@ -93,7 +93,7 @@ async function classify(db: Database, ids: readonly string[]): Promise<void> {
 }
 
 export async function tallyGaps(db: Database, project: Project): Promise<GapTally[]> {
-  const each = standingIn(db, project).select([
+  const each = outstandingIn(db, project).select([
     'topics',
     'status',
     sql<number>`case when ${isOverdue(project)} then 1 else 0 end`.as('overdue'),
@@ -133,16 +133,18 @@ export function totalOf(tallies: readonly GapTally[]): number {
 
 function against(db: Database, project: Project, topics: readonly Topic[]): Query {
   const late = topics.includes('remediation') ? isOverdue(project) : sql`false`;
-  return standingIn(db, project).where(sql<SqlBool>`((topics & ${sql.lit(maskOf(topics))}) <> 0 or ${late})`);
+  return outstandingIn(db, project).where(
+    sql<SqlBool>`((topics & ${sql.lit(maskOf(topics))}) <> 0 or ${late})`,
+  );
 }
 
 export function worstGaps(
   db: Database,
   project: Project,
   topic: Topic,
-  most: number,
+  max: number,
 ): Promise<LinkedFinding[]> {
-  return read(against(db, project, [topic]).limit(most));
+  return read(against(db, project, [topic]).limit(max));
 }
 
 export async function pageOfGaps(
@@ -157,8 +159,8 @@ export async function pageOfGaps(
   return { items, total: await countOf(query), ...paging };
 }
 
-export function worstExceptions(db: Database, project: Project, most: number): Promise<LinkedFinding[]> {
-  return read(standingIn(db, project).where('status', '=', 'accepted').limit(most));
+export function worstExceptions(db: Database, project: Project, max: number): Promise<LinkedFinding[]> {
+  return read(outstandingIn(db, project).where('status', '=', 'accepted').limit(max));
 }
 
 async function read(query: Query): Promise<LinkedFinding[]> {

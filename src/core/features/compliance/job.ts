@@ -1,5 +1,5 @@
+import { jobActorOf } from '../../access/projects/job-actor.js';
 import { getProjectById } from '../../access/projects/projects.js';
-import { standingOf } from '../../access/projects/standing.js';
 import type { JobHandler } from '../../platform/jobs/job.js';
 import type { Database } from '../../platform/store/sql.js';
 import { DAY_MS, dayOf } from '../../shared/catalogue/units.js';
@@ -39,7 +39,7 @@ export const complianceJob: JobHandler = async ({ store: { db } }, projectId) =>
     .executeTakeFirst();
   if (!state) return null;
   const tomorrow = `${dayOf(Date.now() + DAY_MS)}T00:00:00.000Z`;
-  const user = await standingOf(db, state.saved_by, projectId, COMPLIANCE.getCompliance.tier);
+  const user = await jobActorOf(db, state.saved_by, projectId, COMPLIANCE.getCompliance.tier);
   const save = (trx: Database) => trx.updateTable('compliance_settings').where('project_id', '=', projectId);
   if (typeof user === 'string') {
     await save(db)

@@ -9,7 +9,7 @@ import type { Control } from './frameworks/index.js';
 import { type GapTally, totalOf } from './gaps.js';
 
 /** All evidence on one requirement. */
-export interface Case {
+export interface RequirementEvidence {
   control: Control;
   gaps: readonly GapTally[];
   attestation: Attestation | null;
@@ -22,7 +22,14 @@ export interface Case {
 type Judgement = Pick<Requirement, 'status' | 'reason'>;
 
 /** Findings outrank attestations, and attestations outrank clean scans. */
-export function judge({ control, gaps, attestation, hasSupport, isCovered, today }: Case): Judgement {
+export function judge({
+  control,
+  gaps,
+  attestation,
+  hasSupport,
+  isCovered,
+  today,
+}: RequirementEvidence): Judgement {
   const valid = attestation && attestation.valid_until >= today ? attestation : null;
   const lapse = attestation && !valid ? ` The attestation ran out on ${attestation.valid_until}.` : '';
   const judged = (status: RequirementStatus, reason: string): Judgement => ({

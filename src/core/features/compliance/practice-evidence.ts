@@ -5,7 +5,7 @@ import type { Topic } from '../../shared/catalogue/topics.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { ComplianceSettings, Support } from '../../shared/contracts/compliance.js';
 import { plural } from '../../shared/support/text.js';
-import { settleAssets } from '../assets/settle.js';
+import { syncAssets } from '../assets/sync.js';
 import { recentScans, supportOf } from './scan-evidence.js';
 
 /** Evidence of the team's practices, taken from Parapet's own records. */
@@ -47,7 +47,7 @@ export async function practiceEvidenceOf(
     (count) => `${plural(count, 'fix', 'fixes')} shown by a test in the last ${days} days`,
   );
 
-  await settleAssets(db, projectId);
+  await syncAssets(db, projectId);
   const assets = db
     .selectFrom('assets')
     .where('project_id', '=', projectId)

@@ -5,15 +5,15 @@ import { groupBy } from '../../shared/support/group.js';
 import type { Control } from './frameworks/index.js';
 
 /** The attestation, files and other details that users have recorded for a requirement. */
-export type Dossier = Pick<Requirement, 'attestation' | 'files'> &
+export type RequirementRecord = Pick<Requirement, 'attestation' | 'files'> &
   Pick<RecordRow, 'note' | 'assignee' | 'due_date' | 'priority'>;
 
-export type Dossiers = (control: Control) => Dossier;
+export type RequirementRecords = (control: Control) => RequirementRecord;
 
 const keyOf = ({ framework, requirement }: Omit<RequirementKey, 'project_id'>): string =>
   `${framework} ${requirement}`;
 
-export async function readDossiers(db: Database, projectId: string): Promise<Dossiers> {
+export async function readRequirementRecords(db: Database, projectId: string): Promise<RequirementRecords> {
   const records = await db
     .selectFrom('compliance_records')
     .selectAll()

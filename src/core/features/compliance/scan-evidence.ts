@@ -17,7 +17,7 @@ export interface TopicEvidence {
 }
 
 /** One step of one scan. */
-interface Run {
+interface StepRun {
   scanId: string;
   step: StepId;
   status: string;
@@ -66,13 +66,13 @@ export async function scanEvidenceOf(
   return new Map(FLAW_TOPIC_IDS.map((topic) => [topic, evidenceOf(topic)]));
 }
 
-function describe({ step, targets }: Run): string {
+function describe({ step, targets }: StepRun): string {
   const shown = truncate(listSome(textsSchema.parse(JSON.parse(targets)), 2), 200);
   return `${STEP_CATALOGUE[step].name} of ${shown} ran to the end`;
 }
 
 /** Newest first. A scan that was resumed or added to is as old as its start, since most of its work may be. */
-function recentRuns(db: Database, projectId: string, days: number): Promise<Run[]> {
+function recentRuns(db: Database, projectId: string, days: number): Promise<StepRun[]> {
   const steps = FLAW_TOPIC_IDS.flatMap((topic) => FLAW_TOPICS[topic].testedBy.map(([step]) => step));
   return recentScans(db, projectId, days)
     .innerJoin('scan_steps', 'scan_steps.scan_id', 'scans.id')
@@ -95,7 +95,7 @@ export function recentScans(db: Database, projectId: string, days: number) {
     .where('created_at', '>', fromNow(-days * DAY_MS));
 }
 
-async function outcomesOf(db: Database, runs: readonly Run[]): Promise<Outcomes> {
+async function outcomesOf(db: Database, runs: readonly StepRun[]): Promise<Outcomes> {
   const outcomes: Outcomes = new Map();
   await inChunks([...new Set(runs.map(({ scanId }) => scanId))], async (ids) => {
     const rows = await db

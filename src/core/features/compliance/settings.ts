@@ -14,10 +14,10 @@ import type { Project } from '../../shared/contracts/project.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { withoutUndefined } from '../../shared/support/objects.js';
 import { listDestinations } from '../integrations/describe.js';
+import { reassessSoon } from './reassess.js';
 import { nextAssessment } from './schedule.js';
-import { reassessSoon } from './wake.js';
 
-const USUAL: ComplianceSettings = {
+const DEFAULTS: ComplianceSettings = {
   frameworks: [...FRAMEWORK_IDS],
   frequency: 'none',
   custom_days: 30,
@@ -43,7 +43,7 @@ export async function readComplianceSettings(
     .select(['settings', 'problem'])
     .where('project_id', '=', projectId)
     .executeTakeFirst();
-  const settings = complianceSettingsSchema.parse({ ...USUAL, ...JSON.parse(row?.settings ?? '{}') });
+  const settings = complianceSettingsSchema.parse({ ...DEFAULTS, ...JSON.parse(row?.settings ?? '{}') });
   return { settings, is_active: row !== undefined, problem: row?.problem ?? null };
 }
 
@@ -51,7 +51,7 @@ export async function readComplianceSettings(
 export async function activate(trx: Database, projectId: string, actor: Actor): Promise<void> {
   await trx
     .insertInto('compliance_settings')
-    .values({ project_id: projectId, settings: JSON.stringify(USUAL), saved_by: actor.id, alerted: '{}' })
+    .values({ project_id: projectId, settings: JSON.stringify(DEFAULTS), saved_by: actor.id, alerted: '{}' })
     // The no-op update locks the row.
     .onConflict((conflict) => conflict.column('project_id').doUpdateSet({ project_id: projectId }))
     .execute();

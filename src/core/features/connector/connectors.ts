@@ -1,7 +1,7 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { hashOf, newSecret } from '../../access/accounts/secrets.js';
-import { assertCanChange, isVisible, type Need } from '../../access/projects/access.js';
+import { type AccessLevel, assertCanChange, isVisible } from '../../access/projects/access.js';
 import type { ConnectorRow } from '../../platform/store/monitoring-tables.js';
 import { type Page, type Paging, pageOf } from '../../platform/store/paging.js';
 import { type Database, fromNow, now, storable } from '../../platform/store/sql.js';
@@ -45,7 +45,7 @@ export async function chooseConnector(
   db: Database,
   actor: Actor,
   id: string,
-  need: Need,
+  need: AccessLevel,
 ): Promise<Connector> {
   const row = await selectConnectors(db)
     .where('connectors.id', '=', storable(id))

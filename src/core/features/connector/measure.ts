@@ -4,7 +4,7 @@ import { CONNECTOR } from '../../shared/catalogue/monitoring.js';
 import { type Metrics, metricsSchema } from '../../shared/contracts/monitoring.js';
 import { truncate } from '../../shared/support/text.js';
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 const { shape } = metricsSchema;
 
@@ -48,7 +48,7 @@ async function ask<Answer>(what: string, question: () => Promise<Answer>): Promi
     .catch(() => undefined)
     .finally(() => unanswered.delete(what));
   const patience = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), PATIENCE_MS);
+    timer = setTimeout(() => resolve(undefined), TIMEOUT_MS);
   });
   return Promise.race([answer, patience]).finally(() => clearTimeout(timer));
 }

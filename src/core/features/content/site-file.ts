@@ -35,7 +35,7 @@ async function open(home: string): Promise<Low<SiteFile>> {
     const problem =
       error instanceof SyntaxError ? 'it is not valid JSON' : (codeOf(error) ?? messageOf(error));
     throw new ParapetError(
-      `${path} is damaged (${problem}), and was left as it is. Mend or restore it, or remove it to begin afresh.`,
+      `${path} is damaged (${problem}), and was left as it is. Fix or restore it, or remove it to begin afresh.`,
     );
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../shared/support/errors.js';
 import { BOOKS, type FindBook } from './books.js';
-import { readSample, renderTemplate, runCommands } from './pretend.js';
+import { readSample, renderTemplate, runCommands } from './mocks.js';
 
 export interface PracticeResponse {
   status?: number;
@@ -19,7 +19,7 @@ export interface PracticeRequest {
 
 export type PracticePages = ReadonlyMap<string, (request: PracticeRequest) => PracticeResponse>;
 
-const REVIEWS = { kept: 20, longest: 300 };
+const REVIEWS = { kept: 20, maxLength: 300 };
 // The flaws are real, and this keeps them from running anything in a visitor's browser.
 const NO_SCRIPTS = {
   'content-security-policy': "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'",
@@ -70,7 +70,7 @@ export function practicePages(
   let reviews: string[] = [];
   const reviewsPage = ({ form }: PracticeRequest): PracticeResponse => {
     if (form) {
-      reviews = [(form.get('review') ?? '').slice(0, REVIEWS.longest), ...reviews].slice(0, REVIEWS.kept);
+      reviews = [(form.get('review') ?? '').slice(0, REVIEWS.maxLength), ...reviews].slice(0, REVIEWS.kept);
       return { status: 303, headers: { location: '/reviews' }, body: '' };
     }
     const entry = '<form method="post"><input name="review" aria-label="Review"><button>Send</button></form>';

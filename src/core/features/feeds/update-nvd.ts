@@ -33,7 +33,7 @@ export async function updateNvd(db: Database, fetching: Fetching, turnMs = TURN_
     credentials: key ? { apikey: key } : {},
     firstPauseMs: 2 * pauseMs,
     // NVD throttles with 403.
-    mayPass: ({ status }) => status === 403 || undefined,
+    isTransient: ({ status }) => status === 403 || undefined,
   });
 
   const [startedAt, endsAt] = [now(), performance.now() + turnMs];

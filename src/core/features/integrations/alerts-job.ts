@@ -4,7 +4,7 @@ import { fromNow, now, storable } from '../../platform/store/sql.js';
 import { pullsAlerts } from '../../shared/catalogue/provider-fields.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import { changeDestination, openLink, RECHECK_MS, readDestination } from './open-link.js';
+import { changeDestination, openClient, RECHECK_MS, readDestination } from './open-client.js';
 import { PROVIDERS } from './providers/registry.js';
 import { storeAlerts, trimSiemEvents } from './store-alerts.js';
 
@@ -25,9 +25,9 @@ export const siemJob: JobHandler = async (context, id) => {
   const from = row.pulled_until ? Date.parse(row.pulled_until) - OVERLAP_MS : present - FIRST_LOOK_BACK_MS;
   const to = new Date(Math.min(present, from + MAX_WINDOW_MS));
   try {
-    const link = await openLink(context, row);
-    if (!link) return fromNow(RECHECK_MS);
-    for await (const alerts of pull(link, { from: new Date(from), to })) {
+    const client = await openClient(context, row);
+    if (!client) return fromNow(RECHECK_MS);
+    for await (const alerts of pull(client, { from: new Date(from), to })) {
       context.signal.throwIfAborted();
       await storeAlerts(db, row, alerts);
     }

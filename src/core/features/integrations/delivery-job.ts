@@ -7,13 +7,13 @@ import { MAIL_QUEUE } from '../outbox/enqueue.js';
 import { eventsOf } from '../outbox/events.js';
 import { dueItems, markRefused, markSent, nextDueTime, retryTime, trim } from '../outbox/items.js';
 import { sendQueuedMail } from '../outbox/send-queued-mail.js';
-import { changeDestination, openLink, RECHECK_MS, readDestination } from './open-link.js';
-import type { Link } from './providers/link.js';
+import { changeDestination, openClient, RECHECK_MS, readDestination } from './open-client.js';
+import type { DestinationClient } from './providers/client.js';
 import type { Receipts } from './providers/provider.js';
 import { PROVIDERS } from './providers/registry.js';
 
 /** After this long, the destination's settings and its user's rights are read again. */
-const STINT_MS = 5000;
+const MAX_RUN_MS = 5000;
 
 /** Sends what is due to one destination. An item leaves the outbox only once the other side has taken it. */
 export const outboxJob: JobHandler = async (context, id) => {
@@ -25,12 +25,12 @@ export const outboxJob: JobHandler = async (context, id) => {
   if (dropped > 0) await changeDestination(db, id, { dropped: row.dropped + dropped });
   if (row.is_paused) return null;
 
-  const notBefore = restsUntil(row);
+  const notBefore = waitsUntil(row);
   if (notBefore > now()) return (await nextDueTime(db, id)) && notBefore;
   try {
-    const link = await openLink(context, row);
-    if (!link) return fromNow(RECHECK_MS);
-    await sendDue(link, row);
+    const client = await openClient(context, row);
+    if (!client) return fromNow(RECHECK_MS);
+    await sendDue(client, row);
     return await nextDueTime(db, id);
   } catch (error) {
     if (!(error instanceof ParapetError)) throw error;
@@ -41,25 +41,25 @@ export const outboxJob: JobHandler = async (context, id) => {
   }
 };
 
-function restsUntil({ provider, retry_at, sent_at, interval_seconds }: DestinationRow): string {
+function waitsUntil({ provider, retry_at, sent_at, interval_seconds }: DestinationRow): string {
   if (retry_at || !sent_at || !PROVIDERS[provider].isDigest) return retry_at ?? '';
   return new Date(Date.parse(sent_at) + interval_seconds * 1000).toISOString();
 }
 
-async function sendDue(link: Link, row: DestinationRow): Promise<void> {
-  const { db } = link.store;
+async function sendDue(client: DestinationClient, row: DestinationRow): Promise<void> {
+  const { db } = client.store;
   const provider = PROVIDERS[row.provider];
-  const until = performance.now() + STINT_MS;
+  const until = performance.now() + MAX_RUN_MS;
   do {
-    link.signal.throwIfAborted();
+    client.signal.throwIfAborted();
     const items = await dueItems(db, row.id).selectAll().limit(provider.batchSize).execute();
     if (items.length === 0) return;
-    const receipts = await provider.send(link, await eventsOf(db, row.project_id, items));
-    await db.transaction().execute((trx) => settle(trx, row.id, items, receipts));
+    const receipts = await provider.send(client, await eventsOf(db, row.project_id, items));
+    await db.transaction().execute((trx) => recordReceipts(trx, row.id, items, receipts));
   } while (!provider.isDigest && performance.now() < until);
 }
 
-async function settle(
+async function recordReceipts(
   trx: Database,
   id: string,
   items: readonly OutboxRow[],

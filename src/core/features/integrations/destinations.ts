@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
-import { assertCanChange, isVisible, type Need } from '../../access/projects/access.js';
+import { type AccessLevel, assertCanChange, isVisible } from '../../access/projects/access.js';
 import { ExternalError } from '../../platform/external/errors.js';
 import { cancelJob, enqueueJob } from '../../platform/jobs/timetable.js';
 import type { DestinationRow } from '../../platform/store/outbox-tables.js';
@@ -22,7 +22,7 @@ import { SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
 import { messageOf, ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { queueOpenFindings } from '../outbox/finding-changes.js';
-import { Link } from './providers/link.js';
+import { DestinationClient } from './providers/client.js';
 import { PROVIDERS } from './providers/registry.js';
 import { checkSettings, openedSettings, storedSettings } from './settings.js';
 
@@ -47,7 +47,7 @@ export async function chooseDestination(
   db: Database,
   actor: Actor,
   id: string,
-  need: Need,
+  need: AccessLevel,
   family?: Family,
 ): Promise<DestinationRow> {
   const row = await db
@@ -187,7 +187,9 @@ export async function testConnection(
   const name = PROVIDER_NAMES[provider];
   const signal = AbortSignal.timeout(TEST_WITHIN_MS);
   try {
-    const caveat = await PROVIDERS[provider].test(await Link.open(store, provider, settings, user, signal));
+    const caveat = await PROVIDERS[provider].test(
+      await DestinationClient.open(store, provider, settings, user, signal),
+    );
     const message =
       familyOf(provider) === 'siem' ? `Successfully connected to ${name} SIEM` : 'A test message was sent';
     return { ok: true, message, detail: caveat ?? null };

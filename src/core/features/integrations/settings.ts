@@ -18,7 +18,7 @@ import { truncate } from '../../shared/support/text.js';
 import { parseSyslogAddress } from './providers/syslog.js';
 
 const MAX_RECIPIENTS = 20;
-const LONGEST = { line: 2000, document: 20_000 };
+const MAX_LENGTH = { line: 2000, document: 20_000 };
 
 const PROBLEMS: Record<ProviderField['kind'], (value: string) => string | false> = {
   base: (value) => webProblem(value) || (/[?#]/.test(value) && 'must end before any ? or #'),
@@ -88,9 +88,11 @@ export function checkSettings(
     const isSent = (field.isSecret && field.key !== 'signing_secret') || hasToken(field, value);
     if (hasMoved && isSent && entered[field.key] === undefined)
       throw new ParapetError(`An address has changed, so enter "${field.label}" again.`);
-    const longest = ['document', 'certificate'].includes(field.kind) ? LONGEST.document : LONGEST.line;
+    const maxLength = ['document', 'certificate'].includes(field.kind)
+      ? MAX_LENGTH.document
+      : MAX_LENGTH.line;
     const problem =
-      value.length > longest ? `is longer than ${longest} characters` : PROBLEMS[field.kind](value);
+      value.length > maxLength ? `is longer than ${maxLength} characters` : PROBLEMS[field.kind](value);
     if (problem) throw new ParapetError(`${field.label} ${problem}.`);
   }
   return settings;

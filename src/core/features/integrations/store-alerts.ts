@@ -10,7 +10,7 @@ import { classifyWarning } from '../warnings/classify.js';
 import { raiseWarning } from '../warnings/raise.js';
 import type { PulledAlert } from './providers/provider.js';
 
-const LONGEST = { line: 300, description: 4000, raw: 20_000 };
+const MAX_LENGTH = { line: 300, description: 4000, raw: 20_000 };
 const PER_TRANSACTION = 25;
 
 /** Each alert is stored once, together with the warning that it raises. */
@@ -52,7 +52,7 @@ export async function trimSiemEvents(db: Database, destinationId: string): Promi
 }
 
 function rowOf({ id, project_id }: DestinationRow, alert: PulledAlert): SiemEventRow {
-  const line = (text: string): string => storable(truncate(text, LONGEST.line));
+  const line = (text: string): string => storable(truncate(text, MAX_LENGTH.line));
   const raw = JSON.stringify(alert.raw);
   return {
     id: keyOf(id, alert.id),
@@ -62,11 +62,11 @@ function rowOf({ id, project_id }: DestinationRow, alert: PulledAlert): SiemEven
     event_type: line(alert.category),
     severity: alert.severity,
     title: line(alert.title),
-    description: storable(truncate(alert.description, LONGEST.description)),
+    description: storable(truncate(alert.description, MAX_LENGTH.description)),
     source_ip: asAddress(alert.sourceIp) ?? null,
     destination_ip: asAddress(alert.destinationIp) ?? null,
     asset_name: alert.assetName === undefined ? null : line(alert.assetName),
-    raw_data: raw.length > LONGEST.raw ? JSON.stringify(truncate(raw, LONGEST.raw)) : raw,
+    raw_data: raw.length > MAX_LENGTH.raw ? JSON.stringify(truncate(raw, MAX_LENGTH.raw)) : raw,
     status: 'new',
     occurred_at: alert.at.toISOString(),
     created_at: now(),

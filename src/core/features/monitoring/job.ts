@@ -1,7 +1,7 @@
 import { listAuthorizations } from '../../access/projects/authorizations.js';
 import { testingHours } from '../../access/projects/hours.js';
+import { jobActorOf } from '../../access/projects/job-actor.js';
 import { getProjectById } from '../../access/projects/projects.js';
-import { standingOf } from '../../access/projects/standing.js';
 import type { JobHandler } from '../../platform/jobs/job.js';
 import type { MonitorRow } from '../../platform/store/monitoring-tables.js';
 import { type Database, now } from '../../platform/store/sql.js';
@@ -12,7 +12,7 @@ import { groupBy } from '../../shared/support/group.js';
 import { checkServices } from './check.js';
 import { monitorGate } from './monitor-gate.js';
 import { type Checked, recordChecks } from './record.js';
-import { paused, verdictOf } from './verdict.js';
+import { paused, transitionOf } from './transition.js';
 import { type Watchable, watchedOf } from './watched.js';
 
 const BATCH = 200;
@@ -55,7 +55,7 @@ async function checkFor(
   });
   const pauseAll = (reason: string): Checked[] => monitors.map((monitor) => pause(monitor, reason));
 
-  const user = await standingOf(db, userId, project.id, MONITORING.startMonitoring.tier);
+  const user = await jobActorOf(db, userId, project.id, MONITORING.startMonitoring.tier);
   if (typeof user === 'string') return pauseAll(user);
   if (project.rules.worker)
     return pauseAll(
@@ -76,7 +76,7 @@ async function checkFor(
       subjects.map(async ({ monitor, watched }, index) => {
         if (typeof watched === 'string') return pause(monitor, watched);
         await sleep(index * SPACING_MS, signal);
-        return { monitor, ...verdictOf(monitor, await checkServices(gate, watched, signal), time) };
+        return { monitor, ...transitionOf(monitor, await checkServices(gate, watched, signal), time) };
       }),
     );
   } finally {

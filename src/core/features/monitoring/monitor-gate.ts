@@ -11,7 +11,7 @@ import type { Watched } from './check.js';
 
 const TIMEOUT_MS = 5000;
 
-interface Grounds {
+interface GateRules {
   project: Project;
   /** Who turned monitoring on. */
   user: Pick<Actor, 'role'>;
@@ -23,7 +23,7 @@ interface Grounds {
 /** A gate to these services alone, under the current rules. */
 export async function monitorGate(
   db: Database,
-  { project, user, watched, authorized }: Grounds,
+  { project, user, watched, authorized }: GateRules,
   signal: AbortSignal,
 ): Promise<Gate> {
   const scope = new Scope({

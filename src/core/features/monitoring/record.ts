@@ -5,13 +5,13 @@ import { MONITOR } from '../../shared/catalogue/monitoring.js';
 import type { ServiceCheck } from '../../shared/contracts/monitoring.js';
 import { raiseWarning, recover } from '../warnings/raise.js';
 import { addSamples, type Reading } from './samples.js';
-import type { Verdict } from './verdict.js';
+import type { Transition } from './transition.js';
 
 // SQLite has one writer at a time: short transactions with gaps between them let the API's writes through.
 const PER_TRANSACTION = 25;
 const GAP_MS = 20;
 
-export interface Checked extends Verdict {
+export interface Checked extends Transition {
   monitor: MonitorRow;
 }
 

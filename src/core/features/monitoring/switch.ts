@@ -12,7 +12,7 @@ import { AuthorizationRequiredError, ParapetError } from '../../shared/support/e
 import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import { listSome } from '../../shared/support/text.js';
 import type { StoredAsset } from '../assets/rows.js';
-import { settleAssets } from '../assets/settle.js';
+import { syncAssets } from '../assets/sync.js';
 import { recover } from '../warnings/raise.js';
 import { refusalOf } from './check.js';
 import { monitorGate } from './monitor-gate.js';
@@ -21,7 +21,7 @@ import { parseMonitoredPorts, watchedOf } from './watched.js';
 
 const LOOKUPS_AT_ONCE = 32;
 
-type Order = InputOf<'startMonitoring'> & { interval: number };
+type MonitoringRequest = InputOf<'startMonitoring'> & { interval: number };
 type Started = ResponseOf<'startMonitoring'>;
 
 interface Chosen {
@@ -33,7 +33,7 @@ interface Chosen {
 export async function startMonitoring(
   db: Database,
   actor: Actor,
-  order: Order,
+  order: MonitoringRequest,
   signal: AbortSignal,
 ): Promise<Started> {
   const ports = order.ports?.trim() ? formatPorts(parseMonitoredPorts(order.ports)) : null;
@@ -109,7 +109,7 @@ async function chooseAssets(db: Database, actor: Actor, ids: readonly string[]):
     .where(isVisible(actor, 'assets.project_id'));
   const [project, another] = await visible.select('project_id').distinct().execute();
   if (another) throw new ParapetError('These assets belong to more than one project. Choose those of one.');
-  if (project) await settleAssets(db, project.project_id);
+  if (project) await syncAssets(db, project.project_id);
 
   const assets = await visible.selectAll().orderBy('name_key').execute();
   const found = new Set(assets.map(({ id }) => id));
@@ -129,7 +129,7 @@ async function vet(
   signal: AbortSignal,
 ): Promise<{ hosts: Map<string, string>; refused: Started['refused'] }> {
   const wishes = assets.map((asset) => ({ asset, wish: watchedOf(asset, ports) }));
-  const watched = wishes.flatMap(({ wish }) => (typeof wish === 'string' ? [] : [wish]));
+  const watched = wishes.flatMap(({ wish: wanted }) => (typeof wanted === 'string' ? [] : [wanted]));
   const project = await getProjectById(db, projectId);
   const gate = await monitorGate(
     db,
@@ -138,10 +138,10 @@ async function vet(
   );
   const [hosts, refused]: [Map<string, string>, Started['refused']] = [new Map(), []];
   try {
-    await forEachConcurrently(wishes, LOOKUPS_AT_ONCE, async ({ asset: { id, name }, wish }) => {
-      const reason = typeof wish === 'string' ? wish : await refusalOf(gate, wish);
+    await forEachConcurrently(wishes, LOOKUPS_AT_ONCE, async ({ asset: { id, name }, wish: wanted }) => {
+      const reason = typeof wanted === 'string' ? wanted : await refusalOf(gate, wanted);
       if (reason !== undefined) refused.push({ id, name, reason });
-      else if (typeof wish !== 'string') hosts.set(id, wish.host);
+      else if (typeof wanted !== 'string') hosts.set(id, wanted.host);
     });
   } finally {
     await gate.close();

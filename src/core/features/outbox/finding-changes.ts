@@ -4,7 +4,7 @@ import type { DestinationRow } from '../../platform/store/outbox-tables.js';
 import type { Tables } from '../../platform/store/schema.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import { IN_INVENTORY, RANK } from '../../results/findings/inventory.js';
-import type { FindingUpdate, Origin } from '../../results/findings/listeners.js';
+import type { FindingUpdate, SightingOrigin } from '../../results/findings/listeners.js';
 import type { EventType } from '../../shared/contracts/destinations.js';
 import { OPEN_STATUSES } from '../../shared/contracts/finding.js';
 
@@ -28,7 +28,7 @@ export async function queueChanges(
 export async function queueArrivals(
   trx: Database,
   findings: Expression<SqlBool>,
-  { projectId, at, source }: Origin & { at: string; source: string },
+  { projectId, at, source }: SightingOrigin & { at: string; source: string },
 ): Promise<void> {
   for (const recipient of await recipientsOf(trx, 'finding.created', [projectId])) {
     await queue(trx, recipient, findings, 'finding.created', '', {

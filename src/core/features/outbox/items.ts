@@ -18,7 +18,7 @@ export type Queue = string | null;
 /** Why one event was rejected. */
 export interface Refusal {
   reason: string;
-  mayPass: boolean;
+  isTransient: boolean;
 }
 
 export function isIn(queue: Queue): Expression<SqlBool> {
@@ -60,11 +60,11 @@ export function markSent(trx: Database, items: readonly Pick<OutboxRow, 'id'>[])
 export async function markRefused(
   trx: Database,
   item: Pick<OutboxRow, 'id' | 'attempts'>,
-  { reason, mayPass }: Refusal,
+  { reason, isTransient }: Refusal,
 ): Promise<void> {
   const attempts = item.attempts + 1;
   const fate =
-    mayPass && attempts < MAX_ATTEMPTS
+    isTransient && attempts < MAX_ATTEMPTS
       ? { due_at: retryTime(attempts) }
       : ({ status: 'failed', due_at: now() } as const);
   await trx
@@ -78,9 +78,9 @@ export async function markRefused(
 export async function trim(trx: Database, queue: Queue): Promise<number> {
   const remove = (status: OutboxRow['status']) =>
     trx.deleteFrom('outbox').where(isIn(queue)).where('status', '=', status);
-  const keepNewest = async (status: OutboxRow['status'], most: number): Promise<number> => {
+  const keepNewest = async (status: OutboxRow['status'], max: number): Promise<number> => {
     const newestFirst = itemsOf(trx, queue, status).orderBy('due_at', 'desc').orderBy('id', 'desc');
-    const edge = await newestFirst.select(['due_at', 'id']).limit(1).offset(most).executeTakeFirst();
+    const edge = await newestFirst.select(['due_at', 'id']).limit(1).offset(max).executeTakeFirst();
     if (!edge) return 0;
     const older = sql<SqlBool>`(due_at, id) <= (${edge.due_at}, ${edge.id})`;
     return Number((await remove(status).where(older).executeTakeFirst()).numDeletedRows);

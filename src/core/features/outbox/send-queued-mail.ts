@@ -21,7 +21,7 @@ export async function sendQueuedMail({ store, signal }: JobContext): Promise<str
     } catch (error) {
       if (!(error instanceof ParapetError)) throw error;
       if (error instanceof MailRefusal) {
-        await markRefused(db, item, { reason: error.message, mayPass: error.mayPass });
+        await markRefused(db, item, { reason: error.message, isTransient: error.isTransient });
         continue;
       }
       // The mail service failed, not this mail, so it is retried for as long as the failure lasts.

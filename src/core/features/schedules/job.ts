@@ -1,6 +1,6 @@
 import { testingHours } from '../../access/projects/hours.js';
+import { jobActorOf } from '../../access/projects/job-actor.js';
 import { getProjectById } from '../../access/projects/projects.js';
-import { standingOf } from '../../access/projects/standing.js';
 import type { JobHandler } from '../../platform/jobs/job.js';
 import { formatTarget, parseTarget } from '../../platform/net/target.js';
 import type { ScheduleRow } from '../../platform/store/schedule-tables.js';
@@ -72,14 +72,18 @@ export const scheduleJob: JobHandler = async ({ store, signal }, id) => {
   return next_run_at;
 };
 
-interface Run {
+interface ScheduledRun {
   closesAt: Date | undefined;
   signal: AbortSignal;
   advance(trx: Database, change: Partial<ScheduleRow>): Promise<void>;
 }
 
-async function startRun(store: Store, row: ScheduleRow, { closesAt, signal, advance }: Run): Promise<void> {
-  const actor = await standingOf(store.db, row.user_id, row.project_id, SCHEDULES.createSchedule.tier);
+async function startRun(
+  store: Store,
+  row: ScheduleRow,
+  { closesAt, signal, advance }: ScheduledRun,
+): Promise<void> {
+  const actor = await jobActorOf(store.db, row.user_id, row.project_id, SCHEDULES.createSchedule.tier);
   if (typeof actor === 'string') throw new ParapetError(`${actor}. Save it again to take it over.`);
   const request = await scheduledRequest(store, row.project_id, wholeFieldsOf(store.vault, row));
   if (request.targets.length === 0)
@@ -130,9 +134,9 @@ function announceProblem(trx: Database, row: ScheduleRow, title: string, text: s
 }
 
 /** The start of the first future minute that passes the test, or of the last minute examined. */
-function firstMinute(passes: (at: Date) => boolean, most: number): Date {
+function firstMinute(passes: (at: Date) => boolean, max: number): Date {
   const start = Math.floor(Date.now() / MINUTE_MS);
   let minute = start + 1;
-  while (minute < start + most && !passes(new Date(minute * MINUTE_MS))) minute++;
+  while (minute < start + max && !passes(new Date(minute * MINUTE_MS))) minute++;
   return new Date(minute * MINUTE_MS);
 }

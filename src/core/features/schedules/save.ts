@@ -21,19 +21,19 @@ import { scheduledRequest, scheduleFieldsOf, wholeFieldsOf } from './schedules.j
 
 const MAX_SCHEDULES = 200;
 
-type Given = Partial<ScheduleFields> & { authorized?: boolean };
+type ScheduleInput = Partial<ScheduleFields> & { authorized?: boolean };
 
 export async function createSchedule(
   store: Store,
   actor: Actor,
   projectId: string,
-  { authorized, ...given }: Given & Pick<ScheduleFields, 'name' | 'cron'>,
+  { authorized, ...given }: ScheduleInput & Pick<ScheduleFields, 'name' | 'cron'>,
 ): Promise<ScheduleRow> {
   const { db } = store;
   if ((await countOf(db.selectFrom('schedules').where('project_id', '=', projectId))) >= MAX_SCHEDULES)
     throw new ParapetError(`A project has at most ${MAX_SCHEDULES} schedules. Delete one first.`);
   const usual = { timezone: 'UTC', hours: [], targets: [], tags: [], profile_id: null, paused: false };
-  const columns = await vetted(
+  const columns = await validated(
     store,
     actor,
     projectId,
@@ -58,10 +58,10 @@ export async function updateSchedule(
   store: Store,
   actor: Actor,
   before: ScheduleRow,
-  { authorized, ...given }: Given,
+  { authorized, ...given }: ScheduleInput,
 ): Promise<ScheduleRow> {
   const fields = merged(scheduleFieldsOf(before), given);
-  const columns = await vetted(
+  const columns = await validated(
     store,
     actor,
     before.project_id,
@@ -88,7 +88,7 @@ function withSecrets(targets: readonly string[], stored: () => string[]): string
 }
 
 /** Validates a schedule when it is saved, so that it does not fail unattended later. */
-async function vetted(
+async function validated(
   store: Store,
   actor: Actor,
   projectId: string,

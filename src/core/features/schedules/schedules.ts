@@ -10,7 +10,7 @@ import type { ScanRequest } from '../../shared/contracts/request.js';
 import type { Schedule, ScheduleFields } from '../../shared/contracts/schedule.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { taggedIn } from '../assets/list.js';
-import { settleAssets } from '../assets/settle.js';
+import { syncAssets } from '../assets/sync.js';
 import { wholeTargetOf } from '../assets/whole-target.js';
 import { findProfile } from './profiles.js';
 
@@ -111,7 +111,7 @@ export async function scheduledRequest(
   { targets, tags, profile_id }: ScheduleFields,
 ): Promise<ScanRequest> {
   const { db } = store;
-  await settleAssets(db, projectId);
+  await syncAssets(db, projectId);
   const tagged = await db
     .selectFrom('assets')
     .selectAll()

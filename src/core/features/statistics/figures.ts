@@ -11,14 +11,14 @@ import type { ResponseOf, Statistics } from '../../shared/contracts/api/index.js
 import { type Finding, findingStatusSchema, OPEN_STATUSES } from '../../shared/contracts/finding.js';
 import type { Project } from '../../shared/contracts/project.js';
 import { isActive, type ScanStatus } from '../../shared/contracts/scan.js';
-import { settleAssets } from '../assets/settle.js';
+import { syncAssets } from '../assets/sync.js';
 import { assetTalliesOf, totalOf } from '../assets/tallies.js';
 import { FINDINGS_SCORED, riskOf, scoreInProject } from './risk.js';
 
 const RECENT_SCANS_TIMED = 1000;
 
 export async function statisticsOf(db: Database, project: Project): Promise<Statistics> {
-  await settleAssets(db, project.id);
+  await syncAssets(db, project.id);
   const worst = await worstFindings(db, project);
   const tallies = await talliesOf(db, project.id);
   const open = bySeverity((severity) => sumOf(tallies, { status: OPEN_STATUSES, severity: [severity] }));

@@ -5,7 +5,7 @@ import { IN_INVENTORY, RANK } from '../../results/findings/inventory.js';
 import { bySeverity, sumOf, talliesOf } from '../../results/findings/tallies.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { OPEN_STATUSES, SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
-import { settleAssets } from '../assets/settle.js';
+import { syncAssets } from '../assets/sync.js';
 import { countAssets } from '../assets/tallies.js';
 
 const MAX_LISTED = 10;
@@ -46,7 +46,7 @@ export async function assetOverview(
   db: Database,
   projectId: string,
 ): Promise<ResponseOf<'getAssetOverview'>> {
-  await settleAssets(db, projectId);
+  await syncAssets(db, projectId);
   const rows = await db
     .selectFrom('assets')
     .select(['id', 'host', 'open_findings'])

@@ -23,7 +23,7 @@ interface Day {
   date: string;
   /** By rank. */
   open: number[];
-  mostPressing: string[];
+  mostUrgent: string[];
 }
 
 /** The histories say what was open on each day. Those findings are scored as the dashboard's figure is. */
@@ -35,26 +35,26 @@ export async function riskTrends(
   await expireAcceptances(db);
   const start = Date.now() - (length - 1) * DAY_MS;
   const days = Array.from({ length }, (_, index): Day => {
-    return { date: dayOf(start + index * DAY_MS), open: [], mostPressing: [] };
+    return { date: dayOf(start + index * DAY_MS), open: [], mostUrgent: [] };
   });
   const indexOf = (date: string): number =>
     Math.max((Date.parse(date) - Date.parse(dayOf(start))) / DAY_MS, 0);
   for (const { id, rank, since, until } of await spansOf(db, projectId, dayOf(start))) {
-    for (const { open, mostPressing } of days.slice(indexOf(since), until ? indexOf(until) : length)) {
+    for (const { open, mostUrgent } of days.slice(indexOf(since), until ? indexOf(until) : length)) {
       open[rank] = (open[rank] ?? 0) + 1;
-      if (mostPressing.length < FINDINGS_SCORED) mostPressing.push(id);
+      if (mostUrgent.length < FINDINGS_SCORED) mostUrgent.push(id);
     }
   }
 
-  const findings = await getFindings(db, [...new Set(days.flatMap(({ mostPressing }) => mostPressing))]);
+  const findings = await getFindings(db, [...new Set(days.flatMap(({ mostUrgent }) => mostUrgent))]);
   const scored = await scoreInProject(db, projectId, findings.map(asOpen));
   const ratings = new Map(scored.map((rating) => [rating.finding.id, rating]));
   const firstDay = await firstKnownDay(db, projectId);
-  const trends = days.map(({ date, open, mostPressing }) => ({
+  const trends = days.map(({ date, open, mostUrgent }) => ({
     date,
     open: open.reduce((sum, count) => sum + count, 0),
     by_severity: bySeverity((_, rank) => open[rank] ?? 0),
-    ...riskOf(firstDay && firstDay <= date ? mostPressing.flatMap((id) => ratings.get(id) ?? []) : null),
+    ...riskOf(firstDay && firstDay <= date ? mostUrgent.flatMap((id) => ratings.get(id) ?? []) : null),
   }));
   return { trends };
 }

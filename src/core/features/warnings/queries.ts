@@ -12,7 +12,7 @@ import { type ThreatEntry, UNRESOLVED, type Warning } from '../../shared/contrac
 import { ParapetError } from '../../shared/support/errors.js';
 import { TYPE_FACTS } from './types.js';
 
-const RECENT = { ms: 600_000, most: 20 };
+const RECENT = { ms: 600_000, max: 20 };
 
 /** A project's warnings, or those of one of its assets. */
 export interface Subject {
@@ -65,7 +65,7 @@ export async function recentWarnings(db: Database, actor: Actor): Promise<Warnin
     .where(isMember(actor, 'warnings.project_id'))
     .where('raised_at', '>', fromNow(-RECENT.ms))
     .where('status', '=', 'open')
-    .limit(RECENT.most)
+    .limit(RECENT.max)
     .execute();
   return rows.sort((a, b) => a.rank - b.rank).map(warningOf);
 }

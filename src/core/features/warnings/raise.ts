@@ -6,7 +6,7 @@ import { newId, truncate } from '../../shared/support/text.js';
 import { announce } from '../outbox/announce.js';
 import { TYPE_FACTS } from './types.js';
 
-const LONGEST = { line: 300, description: 4000, list: 50 };
+const MAX_LENGTH = { line: 300, description: 4000, list: 50 };
 
 export interface NewWarning {
   projectId: string;
@@ -138,7 +138,7 @@ function rowOf(warning: NewWarning): WarningRow {
     type: warning.type,
     rank: SEVERITIES.indexOf(warning.severity ?? facts.severity),
     title: line(warning.title),
-    description: storable(truncate(warning.description, LONGEST.description)),
+    description: storable(truncate(warning.description, MAX_LENGTH.description)),
     source: line(warning.source),
     attack_vector: line(warning.attackVector ?? facts.attackVector),
     affected_services: jsonList(warning.affectedServices ?? []),
@@ -155,9 +155,9 @@ function rowOf(warning: NewWarning): WarningRow {
 }
 
 function line(text: string): string {
-  return storable(truncate(text, LONGEST.line));
+  return storable(truncate(text, MAX_LENGTH.line));
 }
 
 function jsonList(texts: readonly string[]): string {
-  return JSON.stringify([...new Set(texts)].slice(0, LONGEST.list).map(line));
+  return JSON.stringify([...new Set(texts)].slice(0, MAX_LENGTH.list).map(line));
 }

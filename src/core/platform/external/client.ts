@@ -9,25 +9,25 @@ import { NetError, toNetError } from '../net/errors.js';
 import { destinationOf } from '../net/host.js';
 import { followRedirects } from '../net/http/redirects.js';
 import { headerValue, isRedirect, retryAfterMs } from '../net/http-message.js';
-import { complaintOf, quote } from './complaint.js';
 import { connectTo, FinalError } from './connect.js';
+import { describeFailure, quote } from './describe-failure.js';
 import { ExternalError } from './errors.js';
 import { type ExternalResponse, exchange, type Message } from './exchange.js';
 import { denyExternalAddress, denyOutOfReach, type ExternalPolicy } from './policy.js';
 
 // 529 is Anthropic's "overloaded".
-const PASSING_STATUSES = [408, 429, 500, 502, 503, 504, 529];
+const TRANSIENT_STATUSES = [408, 429, 500, 502, 503, 504, 529];
 
-const PATIENCE = {
+const RETRY_DEFAULTS = {
   /** For one attempt, from the look-up to the last byte. */
   timeoutMs: 30_000,
   attempts: 4,
   firstPauseMs: 500,
   /** The client gives up on a service that asks for a longer wait. */
-  longestPauseMs: 60_000,
+  maxPauseMs: 60_000,
 };
 
-export interface ExternalService extends Partial<typeof PATIENCE> {
+export interface ExternalService extends Partial<typeof RETRY_DEFAULTS> {
   /** For messages, as the start of a sentence. */
   name: string;
   baseUrl: string;
@@ -40,7 +40,7 @@ export interface ExternalService extends Partial<typeof PATIENCE> {
   /** For a service whose failures are read by the caller. */
   isAnswer?(response: ExternalResponse): boolean;
   /** Overrides whether a failure is transient: some services throttle with 403, and some send 429 permanently. */
-  mayPass?(response: ExternalResponse): boolean | undefined;
+  isTransient?(response: ExternalResponse): boolean | undefined;
   /** For a service that has other ways than `Retry-After` to say how long to wait. */
   pauseAfter?(response: ExternalResponse): number | undefined;
 }
@@ -49,13 +49,13 @@ export interface ExternalRequest extends Partial<Omit<Message, 'url'>> {
   /** Below the base URL, or a whole URL such as the link to a next page. */
   path: string;
   /** Of the decompressed response. */
-  mostBytes?: number;
+  maxBytes?: number;
   signal: AbortSignal;
 }
 
 interface Failure {
   problem: string;
-  mayPass: boolean;
+  isTransient: boolean;
   status?: number;
   askedPauseMs?: number;
 }
@@ -64,7 +64,7 @@ interface Failure {
 export class ExternalClient {
   /** Knows the service's credentials, for whatever else is quoted from its responses. */
   readonly redactor: Redactor;
-  private readonly service: ExternalService & typeof PATIENCE;
+  private readonly service: ExternalService & typeof RETRY_DEFAULTS;
   private readonly base: URL;
 
   constructor(
@@ -72,7 +72,7 @@ export class ExternalClient {
     private readonly policy: ExternalPolicy,
     private readonly resolve: Resolve = createResolve(null),
   ) {
-    this.service = { ...PATIENCE, ...service };
+    this.service = { ...RETRY_DEFAULTS, ...service };
     this.base = new URL(service.baseUrl.replace(/\/*$/, '/'));
     const credentials = Object.values(service.credentials ?? {});
     this.redactor = new Redactor([
@@ -83,22 +83,22 @@ export class ExternalClient {
 
   /** Returns a 2xx or 304 response. Otherwise it throws an `ExternalError`, or the signal's reason. */
   async send(request: ExternalRequest): Promise<ExternalResponse> {
-    const { name, attempts, firstPauseMs, longestPauseMs } = this.service;
+    const { name, attempts, firstPauseMs, maxPauseMs } = this.service;
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.attempt(request);
       if (!('problem' in outcome)) return outcome;
 
-      const { problem, mayPass, status, askedPauseMs = 0 } = outcome;
+      const { problem, isTransient, status, askedPauseMs = 0 } = outcome;
       const tries = attempt > 1 ? ` after ${plural(attempt, 'attempt')}` : '';
       const failure = `${name} at ${this.base.origin} failed${tries}. ${problem}`;
-      if (!mayPass || attempt >= attempts) throw new ExternalError(failure, status, askedPauseMs);
-      if (askedPauseMs > longestPauseMs) {
+      if (!isTransient || attempt >= attempts) throw new ExternalError(failure, status, askedPauseMs);
+      if (askedPauseMs > maxPauseMs) {
         throw new ExternalError(
           `${failure}; it asks for a wait of ${Math.ceil(askedPauseMs / 1000)} s`,
           status,
         );
       }
-      const backoffMs = Math.min(firstPauseMs * 2 ** (attempt - 1), longestPauseMs);
+      const backoffMs = Math.min(firstPauseMs * 2 ** (attempt - 1), maxPauseMs);
       await sleep(Math.max(askedPauseMs, backoffMs * (0.5 + Math.random() / 2)), request.signal);
     }
   }
@@ -117,17 +117,17 @@ export class ExternalClient {
       if ((status >= 200 && status < 300) || status === 304 || this.service.isAnswer?.(response))
         return response;
       return {
-        problem: complaintOf(response, this.redactor),
-        mayPass: this.service.mayPass?.(response) ?? PASSING_STATUSES.includes(status),
+        problem: describeFailure(response, this.redactor),
+        isTransient: this.service.isTransient?.(response) ?? TRANSIENT_STATUSES.includes(status),
         status,
         askedPauseMs: this.service.pauseAfter?.(response) ?? retryAfterMs(response),
       };
     } catch (error) {
       request.signal.throwIfAborted();
       if (error instanceof FinalError)
-        return { problem: quote(error.message, this.redactor), mayPass: false };
+        return { problem: quote(error.message, this.redactor), isTransient: false };
       const { kind, message } = toNetError(own.signal.aborted ? own.signal.reason : error);
-      return { problem: quote(message, this.redactor), mayPass: kind !== 'protocol' };
+      return { problem: quote(message, this.redactor), isTransient: kind !== 'protocol' };
     } finally {
       cancelDeadline();
       stopListening();
@@ -135,7 +135,7 @@ export class ExternalClient {
   }
 
   private async follow(request: ExternalRequest): Promise<ExternalResponse> {
-    const { method = 'GET', body, mostBytes = LIMITS.bodyBytes, signal } = request;
+    const { method = 'GET', body, maxBytes = LIMITS.bodyBytes, signal } = request;
     let isAtHome = true;
     const send = async (url: URL): Promise<ExternalResponse> => {
       // After a redirect to a foreign origin, no credentials are sent, even on a redirect back.
@@ -152,7 +152,7 @@ export class ExternalClient {
 
       const headers = { 'user-agent': `Parapet/${VERSION}`, 'accept-encoding': 'gzip', ...request.headers };
       const message = { url, method, headers: { ...headers, ...credentials }, body };
-      return exchange(socket, message, mostBytes, signal);
+      return exchange(socket, message, maxBytes, signal);
     };
     const first = await send(webUrl(request.path.replace(/^\/+/, ''), this.base));
     const mayFollow = (_: URL, from: ExternalResponse): boolean => assertFollowable(from, method);

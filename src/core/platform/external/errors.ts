@@ -21,7 +21,7 @@ export class MailRefusal extends ExternalError {
 
   constructor(
     message: string,
-    readonly mayPass: boolean,
+    readonly isTransient: boolean,
   ) {
     super(message);
   }

@@ -22,7 +22,7 @@ export interface ExternalResponse extends ResponseHead {
 export async function exchange(
   socket: Socket,
   { url, method, headers, body }: Message,
-  mostBytes: number,
+  maxBytes: number,
   signal: AbortSignal,
 ): Promise<ExternalResponse> {
   const options = {
@@ -36,7 +36,7 @@ export async function exchange(
     return await new Promise((resolve, reject) => {
       request(options, (source) => {
         const head = { url, status: source.statusCode ?? 0, headers: source.headersDistinct };
-        readWhole(source, head, mostBytes).then((bytes) => resolve({ ...head, body: bytes }), reject);
+        readWhole(source, head, maxBytes).then((bytes) => resolve({ ...head, body: bytes }), reject);
       })
         .on('error', reject)
         .on('upgrade', () => reject(new FinalError('It answered by switching to another protocol')))
@@ -50,14 +50,14 @@ export async function exchange(
 async function readWhole(
   source: AsyncIterable<Buffer>,
   head: ResponseHead,
-  mostBytes: number,
+  maxBytes: number,
 ): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of decompress(source, headerValues(head, 'content-encoding').join())) {
     size += chunk.length;
-    if (size > mostBytes) {
-      throw new FinalError(`Its response is larger than the limit of ${formatNumber(mostBytes)} bytes`);
+    if (size > maxBytes) {
+      throw new FinalError(`Its response is larger than the limit of ${formatNumber(maxBytes)} bytes`);
     }
     chunks.push(chunk);
   }

@@ -76,8 +76,8 @@ export async function openSource(
   const { pauseMs, ...source }: PublicSource = PUBLIC_SOURCES[id];
   const baseUrl = plan.sources[id] ?? source.baseUrl;
   const host = hostOf(baseUrl);
-  const isStandIn = isAddress(host) && classifyAddress(host) === 'loopback';
-  const isTest = isStandIn && isTestName(subject);
+  const isMock = isAddress(host) && classifyAddress(host) === 'loopback';
+  const isTest = isMock && isTestName(subject);
 
   if (plan.isPractice || (!isTest && isPrivateName(subject))) return { skipped: PRIVATE_SUBJECT };
   if (plan.isOffline && !isPrivateName(host)) return { skipped: OFFLINE };
@@ -85,5 +85,5 @@ export async function openSource(
     return { skipped: PRIVATE_SUBJECT };
 
   const policy = { allowRestricted: plan.allowRestricted, isOffline: plan.isOffline || isTest };
-  return new SourceClient({ ...source, ...service, baseUrl }, policy, isStandIn ? 0 : pauseMs);
+  return new SourceClient({ ...source, ...service, baseUrl }, policy, isMock ? 0 : pauseMs);
 }

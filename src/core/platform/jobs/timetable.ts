@@ -27,13 +27,13 @@ export async function cancelJob(db: Database, kind: JobKind, subject: string): P
     .execute();
 }
 
-export function dueJobs(db: Database, most: number): Promise<JobKey[]> {
+export function dueJobs(db: Database, max: number): Promise<JobKey[]> {
   return db
     .selectFrom('duties')
     .select(['kind', 'subject'])
     .where(isDue())
     .orderBy(sql`coalesce(lease_until, due_at)`)
-    .limit(most)
+    .limit(max)
     .execute();
 }
 

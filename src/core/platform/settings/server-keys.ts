@@ -4,13 +4,10 @@ import { HOURLY_LIMITS, type RateAction } from '../../shared/catalogue/rate-limi
 import { baseUrlSchema } from './external-keys.js';
 
 // A command line gives every value as text.
-const whole = (least: number, most: number) =>
+const whole = (min: number, max: number) =>
   z.preprocess(
     (value) => (typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value),
-    z
-      .int('expected a whole number')
-      .min(least, `expected at least ${least}`)
-      .max(most, `expected at most ${most}`),
+    z.int('expected a whole number').min(min, `expected at least ${min}`).max(max, `expected at most ${max}`),
   );
 
 const yesOrNo = z.union([z.boolean(), z.stringbool()], 'expected true or false');

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../shared/support/errors.js';
 
-const PATIENCE_MS = 60_000;
+const MAX_OUTAGE_MS = 60_000;
 const PAUSE_MS = 250;
 
 /** Network error codes, and PostgreSQL's for a broken connection, a shutdown or start, no resources, and an idle transaction. */
@@ -28,8 +28,10 @@ export function asOutage(error: unknown): unknown {
 }
 
 /** Retries for a minute while the database is down. Only for idempotent work. */
-export async function outlast<Result>(work: (isRepeated: boolean) => Promise<Result>): Promise<Result> {
-  const giveUpAt = performance.now() + PATIENCE_MS;
+export async function retryDuringOutage<Result>(
+  work: (isRepeated: boolean) => Promise<Result>,
+): Promise<Result> {
+  const giveUpAt = performance.now() + MAX_OUTAGE_MS;
   for (let isRepeated = false; ; isRepeated = true) {
     try {
       return await work(isRepeated);

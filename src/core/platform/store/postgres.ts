@@ -1,14 +1,14 @@
 import { type Dialect, PostgresDialect, type PostgresPool, type PostgresPoolClient } from 'kysely';
 import type { Pool, PoolClient } from 'pg';
 import { ParapetError } from '../../shared/support/errors.js';
-import { asOutage, DatabaseLostError, outlast } from './outage.js';
+import { asOutage, DatabaseLostError, retryDuringOutage } from './outage.js';
 
 /** Shorter than a lease, so that a frozen process has released its locks when another takes over its work. */
 const IDLE_TRANSACTION_MS = 15_000;
 
 export interface PostgresOptions {
   /** Once open, queries wait a while for a database that is down. Otherwise they fail at once. */
-  isPatient?: boolean;
+  waitsOutOutages?: boolean;
   /** The process holds leases, so the server ends any of its transactions that stays idle. */
   holdsLeases?: boolean;
 }
@@ -36,7 +36,7 @@ export async function postgresDialect(url: string, options: PostgresOptions = {}
 }
 
 /** Connects at its first query. With `waitsOutOutages`, reconnects where that cannot repeat a write or split a transaction. */
-function connectionOf(pool: Pool, { isPatient }: PostgresOptions): PostgresPoolClient {
+function connectionOf(pool: Pool, { waitsOutOutages }: PostgresOptions): PostgresPoolClient {
   let client: PoolClient | undefined;
   let isInTransaction = false;
 
@@ -62,10 +62,10 @@ function connectionOf(pool: Pool, { isPatient }: PostgresOptions): PostgresPoolC
   };
   const query = async (text: string, values: unknown[]): Promise<unknown> => {
     const begins = /^(?:begin|start transaction)\b/.test(text);
-    const waits = isPatient && !isInTransaction;
-    if (waits && !begins && !text.startsWith('select ')) await outlast(connect);
+    const waits = waitsOutOutages && !isInTransaction;
+    if (waits && !begins && !text.startsWith('select ')) await retryDuringOutage(connect);
     const isRepeatable = waits && (begins || text.startsWith('select '));
-    const result = await (isRepeatable ? outlast(() => send(text, values)) : send(text, values));
+    const result = await (isRepeatable ? retryDuringOutage(() => send(text, values)) : send(text, values));
     isInTransaction = begins || (isInTransaction && text !== 'commit' && text !== 'rollback');
     return result;
   };

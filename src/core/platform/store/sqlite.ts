@@ -35,7 +35,7 @@ interface NativeDatabase {
  * One connection, which a statement or a transaction holds only while it has the database's lock. Reads therefore go
  * on while a write waits for another process.
  */
-class PatientDriver extends SqliteDriver {
+class LockWaitingDriver extends SqliteDriver {
   private readonly transactions = new Map<DatabaseConnection, DatabaseConnection>();
 
   override async acquireConnection(): Promise<DatabaseConnection> {
@@ -90,7 +90,7 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   const database = adapt(await openSqlite(file), file);
   return new (class extends SqliteDialect {
     override createDriver(): Driver {
-      return new PatientDriver({ database });
+      return new LockWaitingDriver({ database });
     }
   })({ database });
 }

@@ -11,7 +11,7 @@ import type { Suppression } from '../../shared/contracts/policy.js';
 import { analysisOf, type Report } from '../../shared/contracts/report.js';
 import { plural } from '../../shared/support/text.js';
 import { compareFindings } from '../findings/compare.js';
-import { mostPressingFirst } from '../findings/describe.js';
+import { mostUrgentFirst } from '../findings/describe.js';
 import type { Baseline } from './baseline.js';
 import { suppressedBy } from './suppressions.js';
 import { scopeTestOf } from './untested.js';
@@ -68,7 +68,7 @@ function againstBaseline(baseline: Baseline, stored: Report): Finding[] {
   const compared = compareFindings(baseline, stored);
   const listed = new Set(compared.map(({ id }) => id));
   const unreached = stored.findings.filter(({ id, change }) => change === 'not_retested' && !listed.has(id));
-  return [...compared, ...unreached].sort(mostPressingFirst);
+  return [...compared, ...unreached].sort(mostUrgentFirst);
 }
 
 function gateOf(

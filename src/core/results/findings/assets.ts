@@ -56,11 +56,7 @@ export async function openCountsOf(db: Database, assetIds: readonly string[]): P
 }
 
 /** The worst open findings on high-criticality assets, which the risk model may rank first. */
-export async function worstOnWeightedAssets(
-  db: Database,
-  projectId: string,
-  most: number,
-): Promise<string[]> {
+export async function worstOnWeightedAssets(db: Database, projectId: string, max: number): Promise<string[]> {
   const assets = await db
     .selectFrom('assets')
     .select('id')
@@ -68,11 +64,11 @@ export async function worstOnWeightedAssets(
     .where(sql<boolean>`criticality in ('critical', 'high')`)
     .orderBy('risk_rank')
     .orderBy('criticality')
-    .limit(most)
+    .limit(max)
     .execute();
   if (assets.length === 0) return [];
   const { rows } = await sql<{ id: string }>`select id from ${findingsOn(assets.map(({ id }) => id))} findings
-    where status in (${sql.join(OPEN_STATUSES)}) and ${IN_INVENTORY} order by rank, id limit ${most}`.execute(
+    where status in (${sql.join(OPEN_STATUSES)}) and ${IN_INVENTORY} order by rank, id limit ${max}`.execute(
     db,
   );
   return rows.map(({ id }) => id);

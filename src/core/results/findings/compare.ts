@@ -6,7 +6,7 @@ import type { Coverage } from '../../shared/contracts/coverage.js';
 import { type Finding, wasSeen } from '../../shared/contracts/finding.js';
 import type { Report } from '../../shared/contracts/report.js';
 import { groupBy } from '../../shared/support/group.js';
-import { mostPressingFirst } from './describe.js';
+import { mostUrgentFirst } from './describe.js';
 import { continues, gathers } from './gathered.js';
 import { doubtsBetween, type SeenPage } from './same-pages.js';
 
@@ -59,7 +59,7 @@ export function compareFindings({ findings, identities, urls }: EarlierScan, rep
         : ({ change: 'not_retested', change_reason: doubt } as const);
     return [{ ...whole, ...verdict, suppression: null, retest: null }];
   });
-  return [...seen, ...new Set(unseen)].sort(mostPressingFirst);
+  return [...seen, ...new Set(unseen)].sort(mostUrgentFirst);
 }
 
 /** A finding from before there were routes may lie on several, and is known only if each of them was. */

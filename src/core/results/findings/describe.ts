@@ -58,7 +58,7 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
       db,
       read.flatMap(({ flaw }) => flaw.cve),
     );
-    const around = { ...(await surroundingsOf(db, rows)), threats };
+    const around = { ...(await relatedRowsOf(db, rows)), threats };
     const bySighting = new Map(read.map((one) => [one.row.sighting_id, one]));
     for (const { sightingId, change, reason } of chunk) {
       const { row, flaw } = bySighting.get(sightingId) ?? {};
@@ -70,7 +70,7 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
   return findings;
 }
 
-export function mostPressingFirst(a: Finding, b: Finding): number {
+export function mostUrgentFirst(a: Finding, b: Finding): number {
   return (
     Number(a.change === 'resolved') - Number(b.change === 'resolved') ||
     worstFirst(a, b) ||
@@ -81,7 +81,7 @@ export function mostPressingFirst(a: Finding, b: Finding): number {
   );
 }
 
-interface Surroundings {
+interface RelatedRows {
   places: Map<string, { place: string }[]>;
   sources: Map<string, { source: string }[]>;
   attachments: Map<string, (Attachment & { finding_id: string })[]>;
@@ -90,7 +90,7 @@ interface Surroundings {
   assetOf(finding: Row): AssetOfFinding | undefined;
 }
 
-async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Omit<Surroundings, 'threats'>> {
+async function relatedRowsOf(db: Database, rows: readonly Row[]): Promise<Omit<RelatedRows, 'threats'>> {
   const ids = rows.map(({ id }) => id);
   const places = await db
     .selectFrom('sighting_places')
@@ -130,7 +130,7 @@ async function surroundingsOf(db: Database, rows: readonly Row[]): Promise<Omit<
   };
 }
 
-function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, around: Surroundings): Finding {
+function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, around: RelatedRows): Finding {
   const chosen = row.chosen_rank === null ? undefined : SEVERITIES[row.chosen_rank];
   const severity = chosen ?? flaw.severity;
   const sources = [...(around.sources.get(row.id) ?? []), row];

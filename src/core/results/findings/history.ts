@@ -5,7 +5,7 @@ import type { HistoryEntry } from '../../shared/contracts/finding.js';
 import { nextId } from '../../shared/support/text.js';
 import { resultListeners } from './listeners.js';
 
-type NewEntry = Omit<HistoryEntry, 'note' | 'scan_id'> &
+type NewHistoryEntry = Omit<HistoryEntry, 'note' | 'scan_id'> &
   Partial<HistoryEntry> & {
     /** The findings have just been created. */
     isFirst?: boolean;
@@ -20,7 +20,7 @@ const EVENT_OF: Partial<Record<HistoryEntry['field'], EventType>> = {
 export async function addHistory(
   trx: Database,
   findingIds: readonly string[],
-  entry: NewEntry,
+  entry: NewHistoryEntry,
 ): Promise<void> {
   const row = {
     id: nextId(),

@@ -24,7 +24,7 @@ export const UNSETTLED: Expression<SqlBool> = sql`(findings.verified = 0
 export const SOURCE: RawBuilder<string> = sql`coalesce(tools.source, sightings.source)`;
 
 /** After a scan was deleted or restored: its findings stay in the inventory while any sighting of them counts. */
-export async function rehinge(db: Database, scanId: string): Promise<void> {
+export async function recountFindings(db: Database, scanId: string): Promise<void> {
   const own = sql`from sightings seen where seen.finding_id = findings.id`;
   await db
     .updateTable('findings')
@@ -47,7 +47,7 @@ export async function eraseScan(trx: Database, scanId: string): Promise<void> {
         and (other.scan_id is null or other.scan_id <> ${scanId}))`,
     )
     .execute();
-  await rehinge(trx, scanId);
+  await recountFindings(trx, scanId);
   await trx.deleteFrom('seen_hosts').where('scan_id', '=', scanId).execute();
   await trx.deleteFrom('scans').where('id', '=', scanId).execute();
 }

@@ -84,17 +84,17 @@ export async function idsToTriage(
   db: Database,
   project: Project,
   filter: FindingFilter,
-  atMost = Number.POSITIVE_INFINITY,
+  maxMatches = Number.POSITIVE_INFINITY,
 ): Promise<string[]> {
   await expireAcceptances(db);
-  const most = LIMITS.findingsPerTriage;
+  const max = LIMITS.findingsPerTriage;
   const rows = await select(db, project, filter)
     .clearOrderBy()
-    .limit(most + 1)
+    .limit(max + 1)
     .execute();
-  if (rows.length > most)
-    throw new ParapetError(`At most ${plural(most, 'finding')} can be changed at once. Narrow the filter.`);
-  if (rows.length > atMost) {
+  if (rows.length > max)
+    throw new ParapetError(`At most ${plural(max, 'finding')} can be changed at once. Narrow the filter.`);
+  if (rows.length > maxMatches) {
     throw new ParapetError(
       `The filter matches ${plural(rows.length, 'finding')} by now, so nothing was changed. Look at them again.`,
     );

@@ -12,14 +12,14 @@ export interface FindingUpdate {
 }
 
 /** Where something was seen. The scan is null for a person. */
-export interface Origin {
+export interface SightingOrigin {
   projectId: string;
   scanId: string | null;
 }
 
 /** How features follow results. Each listener runs in the transaction of the change, and rolls it back by throwing. */
 export interface ResultListeners {
-  hostsSeen(trx: Database, origin: Origin, hosts: readonly (string | null)[]): Promise<void>;
+  hostsSeen(trx: Database, origin: SightingOrigin, hosts: readonly (string | null)[]): Promise<void>;
   /** A scan or import has begun or ceased to count for its project. */
   scanRecounted(trx: Database, scanId: string): Promise<void>;
   scanEnded(trx: Database, scanId: string, plan: Plan): Promise<void>;
@@ -27,7 +27,7 @@ export interface ResultListeners {
   findingsEntering(
     trx: Database,
     findings: Expression<SqlBool>,
-    seen: Origin & { at: string; source: string },
+    seen: SightingOrigin & { at: string; source: string },
   ): Promise<void>;
   historyAdded(
     trx: Database,

@@ -3,7 +3,7 @@ import type { Database } from '../../platform/store/sql.js';
 import { evidenceSchema, type Finding, type Retest } from '../../shared/contracts/finding.js';
 import type { Scan } from '../../shared/contracts/scan.js';
 import { sightedAt } from './dates.js';
-import { describeFindings, mostPressingFirst } from './describe.js';
+import { describeFindings, mostUrgentFirst } from './describe.js';
 import { counts } from './inventory.js';
 
 /** The id of a finding's latest sighting that counts, with `condition` on `latest`. */
@@ -40,7 +40,7 @@ export async function findingsOfScan(
     if (finding.change === 'reopened' && finding.status === 'resolved')
       Object.assign(finding, { status: 'open', verified: null });
   }
-  return findings.sort(mostPressingFirst);
+  return findings.sort(mostUrgentFirst);
 }
 
 async function retestOf(db: Database, scanId: string, finding: Finding): Promise<Retest> {

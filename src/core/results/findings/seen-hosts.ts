@@ -2,7 +2,7 @@ import { type Database, inChunks } from '../../platform/store/sql.js';
 import { siteOf } from '../../scanner/places/location.js';
 import type { Observation } from '../../shared/contracts/observations.js';
 
-interface Seer {
+interface HostSource {
   projectId: string;
   /** Null for a person. */
   scanId: string | null;
@@ -10,7 +10,7 @@ interface Seer {
 
 export function recordHosts(
   trx: Database,
-  { projectId, scanId }: Seer,
+  { projectId, scanId }: HostSource,
   hosts: readonly (string | null)[],
 ): Promise<void> {
   return inChunks(
@@ -27,7 +27,7 @@ export function recordHosts(
 /** For an import, which has no connections that would give a name's address. */
 export function recordAddresses(
   trx: Database,
-  { projectId, scanId }: Seer,
+  { projectId, scanId }: HostSource,
   resolved: readonly { host: string; address: string }[],
 ): Promise<void> {
   const rows = new Map(

@@ -23,8 +23,8 @@ export async function triage(
   input: Triage,
   { actor, uploads = [] }: { actor: string; uploads?: readonly Upload[] },
 ): Promise<void> {
-  const wish = validate(triageSchema, input, 'change');
-  assertSensible(wish);
+  const wanted = validate(triageSchema, input, 'change');
+  assertSensible(wanted);
   await expireAcceptances(db);
 
   await db.transaction().execute((trx) =>
@@ -37,7 +37,10 @@ export async function triage(
           'not_found',
         );
       // Thousands of findings make only a few different changes, and each of those is one statement.
-      const planned = findings.map((finding) => ({ id: finding.id, changes: changesOf(finding, wish, at) }));
+      const planned = findings.map((finding) => ({
+        id: finding.id,
+        changes: changesOf(finding, wanted, at),
+      }));
       for (const alike of groupBy(planned, ({ changes }) => JSON.stringify(changes)).values()) {
         const alikeIds = alike.map(({ id }) => id);
         for (const { set, ...entry } of alike[0]?.changes ?? []) {
@@ -45,7 +48,7 @@ export async function triage(
           await addHistory(trx, alikeIds, { ...entry, at, actor });
         }
       }
-      if (wish.status)
+      if (wanted.status)
         for (const id of new Set(findings.map(({ project_id }) => project_id)))
           await resultListeners().findingsChanged(trx, id);
       if (uploads.length > 0) for (const id of chunk) await attach(trx, id, uploads, actor);
@@ -53,15 +56,15 @@ export async function triage(
   );
 }
 
-function changesOf(finding: FindingRow, wish: Triage, at: string): Change[] {
+function changesOf(finding: FindingRow, wanted: Triage, at: string): Change[] {
   const changes = [
-    statusChange(finding, wish, at),
-    severityChange(finding, wish),
-    assigneeChange(finding, wish),
+    statusChange(finding, wanted, at),
+    severityChange(finding, wanted),
+    assigneeChange(finding, wanted),
   ];
   const made: Change[] = changes.filter((change) => change !== undefined);
   // A reason given without a change is still stored, as a note.
-  const notes = [made.some(({ note }) => note) ? undefined : wish.reason, wish.note];
+  const notes = [made.some(({ note }) => note) ? undefined : wanted.reason, wanted.note];
   for (const note of notes) if (note) made.push({ field: 'note', value: null, note });
   return made;
 }

@@ -2,7 +2,7 @@ import { type Database, inChunks } from '../../platform/store/sql.js';
 import { groupBy } from '../../shared/support/group.js';
 import { IN_INVENTORY, SOURCE } from '../findings/inventory.js';
 import type { Claim } from '../formats/import/entry.js';
-import type { Turn } from './turn.js';
+import type { ImportLock } from './lock.js';
 
 interface Known {
   /** The fingerprint that was looked for. */
@@ -15,11 +15,15 @@ interface Known {
  * One tool knows a host by name and another by address. Where either file gives both, a CVE takes the fingerprint
  * that another source's finding has under the other one. Two names of one address stay apart.
  */
-export async function underKnownNames(trx: Database, turn: Turn, claims: readonly Claim[]): Promise<Claim[]> {
+export async function underKnownNames(
+  trx: Database,
+  lock: ImportLock,
+  claims: readonly Claim[],
+): Promise<Claim[]> {
   const resolved: Claim[] = [];
   await inChunks(claims, async (chunk) => {
     const cves = chunk.filter(({ flaw }) => flaw.check === flaw.cve[0]);
-    const known = groupBy(cves.length > 0 ? await lookUp(trx, turn, cves) : [], ({ sought }) => sought);
+    const known = groupBy(cves.length > 0 ? await lookUp(trx, lock, cves) : [], ({ sought }) => sought);
     for (const claim of chunk) {
       const { flaw, alias, sources } = claim;
       const candidates = [...(known.get(flaw.fingerprint) ?? []), ...(known.get(alias) ?? [])];
@@ -37,7 +41,7 @@ export async function underKnownNames(trx: Database, turn: Turn, claims: readonl
 
 async function lookUp(
   trx: Database,
-  { projectId, scanId }: Turn,
+  { projectId, scanId }: ImportLock,
   claims: readonly Claim[],
 ): Promise<Known[]> {
   const own = claims.map(({ flaw }) => flaw.fingerprint);

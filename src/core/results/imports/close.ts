@@ -4,9 +4,9 @@ import { groupBy } from '../../shared/support/group.js';
 import { recordAbsences } from '../findings/absences.js';
 import { sightedAt } from '../findings/dates.js';
 import { counts, SOURCE } from '../findings/inventory.js';
-import type { Reached } from './reach.js';
+import type { Reached } from './coverage.js';
+import type { ImportLock } from './lock.js';
 import { seenBy } from './stage-claims.js';
-import type { Turn } from './turn.js';
 
 /**
  * For `--complete`. Each tool withdraws its earlier findings that it has now scanned for and no longer lists. A finding
@@ -16,7 +16,7 @@ import type { Turn } from './turn.js';
  */
 export async function closeMissing(
   trx: Database,
-  turn: Turn,
+  lock: ImportLock,
   reached: readonly Reached[],
   setAside: ReadonlySet<string>,
 ): Promise<number> {
@@ -24,7 +24,7 @@ export async function closeMissing(
   const reportedSince = new Map<string, Reached>();
   await inChunks(reached, async (chunk) => {
     const byKey = groupBy(chunk, ({ key }) => key);
-    const earlier = await noLongerListed(trx, turn, [...byKey.keys()]);
+    const earlier = await noLongerListed(trx, lock, [...byKey.keys()]);
     for (const [key, findings] of groupBy(earlier, ({ subject_key }) => subject_key)) {
       const ids: string[] = [];
       for (const finding of findings.filter(({ fingerprint }) => !setAside.has(fingerprint))) {
@@ -63,14 +63,14 @@ export async function closeMissing(
             }
           : { findingId, change: 'resolved', reason: gone, observedAt };
       });
-      await recordAbsences(trx, seenBy(turn, source), absences);
+      await recordAbsences(trx, seenBy(lock, source), absences);
     });
   }
 
   const standing = [...reportedSince].filter(([findingId]) => !missing.has(findingId));
   await recordAbsences(
     trx,
-    seenBy(turn, 'import'),
+    seenBy(lock, 'import'),
     standing.map(([findingId, { source, at }]) => ({
       findingId,
       change: 'not_retested',
@@ -81,7 +81,7 @@ export async function closeMissing(
   return standing.length;
 }
 
-function noLongerListed(trx: Database, { scanId }: Turn, subjectKeys: readonly string[]) {
+function noLongerListed(trx: Database, { scanId }: ImportLock, subjectKeys: readonly string[]) {
   return trx
     .selectFrom('sighting_sources as tools')
     .innerJoin('sightings', 'sightings.id', 'tools.sighting_id')

@@ -18,11 +18,11 @@ import { resultListeners } from '../findings/listeners.js';
 import { countSightings } from '../findings/sightings.js';
 import { latestOf } from '../formats/import/time.js';
 import { closeMissing } from './close.js';
+import { ImportLock } from './lock.js';
 import { FileReading, type ImportFile, type ImportProgress, refusalOf } from './read-file.js';
 import { holdBackOldEvidence, rememberImport } from './recency.js';
 import { seenBy } from './stage-claims.js';
 import { Stager } from './stager.js';
-import { Turn } from './turn.js';
 
 const MAX_GAPS_NAMED = 10;
 const NO_SCOPE: ScopeSummary = { included: [], excluded: [], ports: null, identities: [] };
@@ -59,10 +59,10 @@ export async function importFiles(
   const { id: projectId } = await chooseProject(store.db, actor, options.project, 'change');
   await expireAcceptances(store.db);
 
-  const turn = new Turn(store.db, projectId, actor.id);
-  await turn.take(signal, options.onWait);
+  const lock = new ImportLock(store.db, projectId, actor.id);
+  await lock.take(signal, options.onWait);
   try {
-    const stager = new Stager(turn);
+    const stager = new Stager(lock);
     const readings = files.map(
       (file) => new FileReading(file, stager, { projectId, isComplete, tool, signal, onProgress }),
     );
@@ -74,30 +74,30 @@ export async function importFiles(
     const reached = readings.flatMap((reading) => reading.reached());
     const undated = readings.filter(({ hasUndated }) => hasUndated).map(({ digest }) => digest);
     signal.throwIfAborted();
-    await turn.finish(async (trx) => {
+    await lock.finish(async (trx) => {
       await audit(
         trx,
         actor,
         'scan.import',
-        turn.scanId,
+        lock.scanId,
         listSome(
           files.map(({ name }) => name),
           5,
         ),
       );
-      notices.push(...(await holdBackOldEvidence(trx, turn, undated)));
-      await rememberImport(trx, turn, undated, reached);
-      await countSightings(trx, seenBy(turn, 'import'));
-      const leftOpen = isComplete ? await closeMissing(trx, turn, reached, stager.setAside) : 0;
+      notices.push(...(await holdBackOldEvidence(trx, lock, undated)));
+      await rememberImport(trx, lock, undated, reached);
+      await countSightings(trx, seenBy(lock, 'import'));
+      const leftOpen = isComplete ? await closeMissing(trx, lock, reached, stager.setAside) : 0;
       notices.push(...noticesOfAge(leftOpen, stager.superseded));
-      await describeImport(trx, turn, readings, { plan, notices });
-      await resultListeners().scanRecounted(trx, turn.scanId);
+      await describeImport(trx, lock, readings, { plan, notices });
+      await resultListeners().scanRecounted(trx, lock.scanId);
       await resultListeners().findingsChanged(trx, projectId);
     });
-    return { scanId: turn.scanId, summary: { format, ...stager.tally }, notices };
+    return { scanId: lock.scanId, summary: { format, ...stager.tally }, notices };
   } catch (error) {
     // What cannot be erased now stays hidden, and the next import erases it.
-    await turn.abandon().catch(() => {});
+    await lock.abandon().catch(() => {});
     throw error;
   }
 }
@@ -139,7 +139,7 @@ function targetsOf(readings: readonly FileReading[]): string[] {
 /** Written last: without its row of `scan_plans`, no listing shows a scan. */
 async function describeImport(
   trx: Database,
-  { scanId, at }: Turn,
+  { scanId, at }: ImportLock,
   readings: readonly FileReading[],
   { plan, notices }: { plan: string; notices: readonly string[] },
 ): Promise<void> {

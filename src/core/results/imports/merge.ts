@@ -3,7 +3,7 @@ import { confidenceSchema, type ReportedFlaw, SEVERITIES } from '../../shared/co
 const BETWEEN_SUMMARIES = '\n\n* * *\n\n';
 const MAX_SUMMARIES = 5;
 
-export interface Account {
+export interface ToolReport {
   flaw: ReportedFlaw;
   source: string;
 }
@@ -12,15 +12,15 @@ export interface Account {
  * Merges two reports of one finding in one import. The more severe wins, and the evidence of both is kept. Their order
  * makes no difference.
  */
-export function mergeAccounts(a: Account, b: Account): Account {
-  const { flaw, source } = gravestFirst(a, b) <= 0 ? a : b;
+export function mergeReports(a: ToolReport, b: ToolReport): ToolReport {
+  const { flaw, source } = mostSevereFirst(a, b) <= 0 ? a : b;
   const summaries = [a, b].flatMap((account) => account.flaw.evidence.summary.split(BETWEEN_SUMMARIES));
   const summary = [...new Set(summaries)].sort().slice(0, MAX_SUMMARIES).join(BETWEEN_SUMMARIES);
   const exploit_available = a.flaw.exploit_available || b.flaw.exploit_available;
   return { source, flaw: { ...flaw, exploit_available, evidence: { ...flaw.evidence, summary } } };
 }
 
-function gravestFirst(a: Account, b: Account): number {
+function mostSevereFirst(a: ToolReport, b: ToolReport): number {
   const confidences = confidenceSchema.options;
   return (
     SEVERITIES.indexOf(a.flaw.severity) - SEVERITIES.indexOf(b.flaw.severity) ||
@@ -31,7 +31,7 @@ function gravestFirst(a: Account, b: Account): number {
 }
 
 /** Uses only the fields that merging leaves unchanged. */
-function tieBreakOf({ flaw, source }: Account): string {
+function tieBreakOf({ flaw, source }: ToolReport): string {
   return JSON.stringify([
     source,
     { ...flaw, exploit_available: false, evidence: { ...flaw.evidence, summary: '' } },

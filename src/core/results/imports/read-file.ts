@@ -10,8 +10,8 @@ import { detach } from '../../shared/support/text.js';
 import { BadRecord, type ImportRecord, type Subject } from '../formats/import/entry.js';
 import { type Format, openResults } from '../formats/import/recognise.js';
 import { latestOf } from '../formats/import/time.js';
+import { ImportCoverage, type Reached } from './coverage.js';
 import { Failures } from './failures.js';
-import { Reach, type Reached } from './reach.js';
 import { Skips } from './skips.js';
 import type { Stager } from './stager.js';
 
@@ -58,7 +58,7 @@ export class FileReading {
   hasUndated = false;
   /** The hosts and sites that the file names. */
   readonly targets = new Set<string>();
-  private readonly reach: Reach;
+  private readonly reach: ImportCoverage;
   private readonly failures = new Failures();
   private readonly hash = createHash('sha256');
   private time: string | undefined;
@@ -72,7 +72,7 @@ export class FileReading {
     private readonly stager: Stager,
     private readonly options: ReadingOptions,
   ) {
-    this.reach = new Reach(options.projectId);
+    this.reach = new ImportCoverage(options.projectId);
   }
 
   async run(): Promise<void> {

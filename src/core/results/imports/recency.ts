@@ -5,13 +5,13 @@ import { plural } from '../../shared/support/text.js';
 import { missedAt, sightedAt } from '../findings/dates.js';
 import { counts, IN_INVENTORY } from '../findings/inventory.js';
 import type { Claim } from '../formats/import/entry.js';
-import { type Reached, subjectKeyOf } from './reach.js';
-import type { Turn } from './turn.js';
+import { type Reached, subjectKeyOf } from './coverage.js';
+import type { ImportLock } from './lock.js';
 
 /** The claims that would add a finding which a later, complete report of the same tool has not listed. */
 export async function supersededAmong(
   trx: Database,
-  { projectId }: Turn,
+  { projectId }: ImportLock,
   claims: readonly Claim[],
 ): Promise<Set<Claim>> {
   const keys = new Map<string, string>();
@@ -60,7 +60,7 @@ export async function supersededAmong(
  */
 export async function holdBackOldEvidence(
   trx: Database,
-  { scanId, projectId }: Turn,
+  { scanId, projectId }: ImportLock,
   undated: readonly string[],
 ): Promise<string[]> {
   const isKnown = (comparison: '>' | '>=') => sql<SqlBool>`(sightings.observed_at is not null and (
@@ -115,7 +115,7 @@ async function wereAllImported(
 /** Notes what later imports need to tell that they are older, or the same. */
 export async function rememberImport(
   trx: Database,
-  { scanId }: Turn,
+  { scanId }: ImportLock,
   digests: readonly string[],
   reached: readonly Reached[],
 ): Promise<void> {

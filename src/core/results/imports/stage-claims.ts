@@ -7,32 +7,36 @@ import { addHistory } from '../findings/history.js';
 import { recordAddresses } from '../findings/seen-hosts.js';
 import { recordPlaces, recordSightings, type Seen } from '../findings/sightings.js';
 import type { Claim } from '../formats/import/entry.js';
-import { type Account, mergeAccounts } from './merge.js';
-import { subjectKeyOf } from './reach.js';
-import type { Turn } from './turn.js';
+import { subjectKeyOf } from './coverage.js';
+import type { ImportLock } from './lock.js';
+import { mergeReports, type ToolReport } from './merge.js';
 
 /** One finding, as a batch has it. */
 interface Staged {
   sightingId: string;
-  account: Account;
+  account: ToolReport;
   claims: readonly Claim[];
   placesStored: number;
   /** The latest time of its claims. Null if one has none, which may be later still. */
   observedAt: string | null;
 }
 
-export function seenBy({ projectId, scanId, at }: Turn, source: string): Seen & { scanId: string } {
+export function seenBy({ projectId, scanId, at }: ImportLock, source: string): Seen & { scanId: string } {
   return { projectId, scanId, at, source, mode: 'staged' };
 }
 
 /** Stages a batch, hidden, with one sighting for each finding. Returns the fingerprints that are new to the project. */
-export async function stageClaims(trx: Database, turn: Turn, claims: readonly Claim[]): Promise<Set<string>> {
+export async function stageClaims(
+  trx: Database,
+  lock: ImportLock,
+  claims: readonly Claim[],
+): Promise<Set<string>> {
   const batch = new Map<string, Staged>();
   for (const [fingerprint, alike] of groupBy(claims, ({ flaw }) => flaw.fingerprint)) {
-    const account = alike.map(({ flaw, sources }) => ({ flaw, source: sources[0] })).reduce(mergeAccounts);
+    const account = alike.map(({ flaw, sources }) => ({ flaw, source: sources[0] })).reduce(mergeReports);
     const observedAt = alike.map(({ at }) => at ?? null).reduce(laterOf);
     batch.set(fingerprint, {
-      sightingId: turn.nextId(),
+      sightingId: lock.nextId(),
       account,
       claims: alike,
       placesStored: 0,
@@ -42,10 +46,10 @@ export async function stageClaims(trx: Database, turn: Turn, claims: readonly Cl
 
   await recordAddresses(
     trx,
-    turn,
+    lock,
     claims.flatMap(({ resolved }) => resolved ?? []),
   );
-  const earlier = await mergeWithEarlierBatches(trx, turn, batch);
+  const earlier = await mergeWithEarlierBatches(trx, lock, batch);
   const fresh = [...batch].flatMap(([fingerprint, staged]) => (earlier.has(fingerprint) ? [] : [staged]));
   const added = new Set<string>();
   for (const [source, ofSource] of groupBy(fresh, ({ account }) => account.source)) {
@@ -56,16 +60,16 @@ export async function stageClaims(trx: Database, turn: Turn, claims: readonly Cl
     }));
     for (const [fingerprint, { findingId, change }] of await recordSightings(
       trx,
-      seenBy(turn, source),
+      seenBy(lock, source),
       sightings,
     )) {
       if (change !== 'new') continue;
       added.add(fingerprint);
-      await carryTriage(trx, seenBy(turn, source), findingId, batch.get(fingerprint)?.claims[0]?.triage);
+      await carryTriage(trx, seenBy(lock, source), findingId, batch.get(fingerprint)?.claims[0]?.triage);
     }
   }
 
-  await storeSources(trx, turn, [...batch.values()]);
+  await storeSources(trx, lock, [...batch.values()]);
   await recordPlaces(
     trx,
     [...batch.values()].flatMap(({ sightingId, claims: alike, placesStored }) =>
@@ -80,7 +84,7 @@ export async function stageClaims(trx: Database, turn: Turn, claims: readonly Cl
 /** A sighting may change while it is staged, since nobody can have seen it. Returns the fingerprints that had one. */
 async function mergeWithEarlierBatches(
   trx: Database,
-  { projectId, scanId }: Turn,
+  { projectId, scanId }: ImportLock,
   batch: ReadonlyMap<string, Staged>,
 ): Promise<Set<string>> {
   const earlier = new Set<string>();
@@ -107,7 +111,7 @@ async function mergeWithEarlierBatches(
       staged.sightingId = row.id;
       staged.placesStored = Math.min(Number(row.places), LIMITS.placesPerFinding);
 
-      const { flaw, source } = mergeAccounts(stored, staged.account);
+      const { flaw, source } = mergeReports(stored, staged.account);
       const merged = {
         flaw: JSON.stringify(flaw),
         source: storable(source),
@@ -131,7 +135,11 @@ function laterOf(a: string | null, b: string | null): string | null {
   return a === null || b === null ? null : a > b ? a : b;
 }
 
-async function storeSources(trx: Database, { projectId }: Turn, batch: readonly Staged[]): Promise<void> {
+async function storeSources(
+  trx: Database,
+  { projectId }: ImportLock,
+  batch: readonly Staged[],
+): Promise<void> {
   const rows = batch.flatMap(({ sightingId, claims }) =>
     claims.flatMap(({ sources, subject, alias }) =>
       sources.map((source) => ({

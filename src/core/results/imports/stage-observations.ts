@@ -3,7 +3,7 @@ import { keyPartsOf } from '../../scanner/engine/observations.js';
 import type { Observation } from '../../shared/contracts/observations.js';
 import { counts } from '../findings/inventory.js';
 import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
-import type { Turn } from './turn.js';
+import type { ImportLock } from './lock.js';
 
 /** The same key that a scan uses, so that a port which a scan found is recognised. */
 export function observationKeyOf(observation: Observation): string {
@@ -14,7 +14,7 @@ export function observationKeyOf(observation: Observation): string {
 /** Returns the keys of those that the project did not know of. */
 export async function stageObservations(
   trx: Database,
-  { projectId, scanId }: Turn,
+  { projectId, scanId }: ImportLock,
   observations: readonly Observation[],
 ): Promise<Set<string>> {
   const byKey = new Map<string, Observation>();

@@ -1,11 +1,11 @@
 import type { ImportSummary } from '../../shared/contracts/report.js';
 import type { Claim, Contents } from '../formats/import/entry.js';
 import { underKnownNames } from './aliases.js';
+import type { ImportLock } from './lock.js';
 import { supersededAmong } from './recency.js';
 import { Routes } from './routes.js';
 import { stageClaims } from './stage-claims.js';
 import { observationKeyOf, stageObservations } from './stage-observations.js';
-import type { Turn } from './turn.js';
 
 /** Claims and observations in one transaction, which keeps other writers waiting for a moment only. */
 const BATCH_SIZE = 1000;
@@ -25,8 +25,8 @@ export class Stager {
 
   private readonly routes: Routes;
 
-  constructor(private readonly turn: Turn) {
-    this.routes = new Routes(turn.projectId);
+  constructor(private readonly lock: ImportLock) {
+    this.routes = new Routes(lock.projectId);
   }
 
   get isFull(): boolean {
@@ -47,23 +47,23 @@ export class Stager {
   }
 
   async flush(): Promise<void> {
-    const { turn, pending, skipped } = this;
+    const { lock, pending, skipped } = this;
     [this.pending, this.skipped, this.size] = [[], [], 0];
-    await turn.write(async (trx) => {
+    await lock.write(async (trx) => {
       await this.routes.apply(trx, [...skipped, ...pending.flatMap((each) => each.claims)]);
-      for (const { flaw } of await underKnownNames(trx, turn, skipped)) this.setAside.add(flaw.fingerprint);
+      for (const { flaw } of await underKnownNames(trx, lock, skipped)) this.setAside.add(flaw.fingerprint);
       const claims = await underKnownNames(
         trx,
-        turn,
+        lock,
         pending.flatMap((each) => each.claims),
       );
-      const superseded = await supersededAmong(trx, turn, claims);
+      const superseded = await supersededAmong(trx, lock, claims);
       this.superseded += superseded.size;
       const current = claims.filter((claim) => !superseded.has(claim));
-      const newFindings = await stageClaims(trx, turn, current);
+      const newFindings = await stageClaims(trx, lock, current);
       const newObservations = await stageObservations(
         trx,
-        turn,
+        lock,
         pending.flatMap((each) => each.observations),
       );
 

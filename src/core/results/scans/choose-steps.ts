@@ -16,7 +16,7 @@ export interface StepChoice {
   asksForRecon: boolean;
 }
 
-type Wish = Pick<ScanRequest, 'steps' | 'type' | 'preset' | 'ports' | 'subdomains'>;
+type StepRequest = Pick<ScanRequest, 'steps' | 'type' | 'preset' | 'ports' | 'subdomains'>;
 
 const PUBLIC_RECON: readonly StepId[] = [
   'passive_recon',
@@ -27,18 +27,18 @@ const PUBLIC_RECON: readonly StepId[] = [
 
 const AVAILABLE = `Available steps: ${STEP_IDS.join(', ')}.`;
 
-export function chooseSteps(wish: Wish, targets: readonly Target[], tier: Tier): StepChoice {
-  if ([wish.steps, wish.type, wish.preset].filter((way) => way !== undefined).length > 1) {
+export function chooseSteps(wanted: StepRequest, targets: readonly Target[], tier: Tier): StepChoice {
+  if ([wanted.steps, wanted.type, wanted.preset].filter((way) => way !== undefined).length > 1) {
     throw new ParapetError('Choose the steps in one way: --steps, --type or --preset.');
   }
-  const asked = askedSteps(wish);
-  const hasPorts = wish.ports !== undefined;
+  const asked = askedSteps(wanted);
+  const hasPorts = wanted.ports !== undefined;
   if (!asked) {
     const wantsPorts = hasPorts || targets.some(({ kind }) => kind !== 'url');
     const isAllowed = (id: StepId): boolean => tierAllows(tier, STEP_CATALOGUE[id].tierRequired);
     // Where the tier has nothing else, reconnaissance is what a scan of a URL means.
     const isAllThereIs = STEP_IDS.filter(isAllowed).every((id) => PUBLIC_RECON.includes(id));
-    const hasList = (wish.subdomains ?? []).length > 0;
+    const hasList = (wanted.subdomains ?? []).length > 0;
     const asksForRecon = hasList || (isAllThereIs && targets.some(hasDomainName));
     const wantsRecon = asksForRecon || targets.some(invitesRecon);
     const fitting = STEP_IDS.filter((id) => id !== 'port_scan' || wantsPorts).filter(
@@ -59,7 +59,7 @@ function hasDomainName(target: Target): boolean {
   return target.kind !== 'range' && isDomainName(target.host);
 }
 
-function askedSteps({ steps, type, preset }: Wish): readonly StepId[] | undefined {
+function askedSteps({ steps, type, preset }: StepRequest): readonly StepId[] | undefined {
   if (type) return SCAN_TYPES[type];
   if (preset !== undefined) {
     const found = findPreset(preset);

@@ -2,7 +2,7 @@ import type { Database } from '../../platform/store/sql.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { compareFindings } from '../findings/compare.js';
-import { mostPressingFirst } from '../findings/describe.js';
+import { mostUrgentFirst } from '../findings/describe.js';
 import { selectScans } from './queries.js';
 import { buildReport } from './report.js';
 
@@ -30,7 +30,7 @@ export async function diffScans(db: Database, firstId: string, secondId: string)
         ? { ...finding, change: 'resolved', change_reason: `${resolution.reason} (in ${resolution.scan_id})` }
         : finding;
     })
-    .sort(mostPressingFirst);
+    .sort(mostUrgentFirst);
 }
 
 /** The latest earlier scan of the same kind and targets, in the same project. */

@@ -1,7 +1,7 @@
 import { testingHours } from '../../access/projects/hours.js';
 import { sharingRates } from '../../platform/rates/broker.js';
 import { clockMs } from '../../platform/store/clock.js';
-import { outlast } from '../../platform/store/outage.js';
+import { retryDuringOutage } from '../../platform/store/outage.js';
 import type { Store } from '../../platform/store/store.js';
 import type { Batch } from '../../scanner/engine/batch.js';
 import type { Ending } from '../../scanner/engine/outcomes.js';
@@ -159,7 +159,7 @@ function committer(claimed: ClaimedRun) {
     // A clock that has been set back is followed.
     lastMs = Math.abs(nowMs - lastMs) < COMMIT_INTERVAL_MS ? Math.max(nowMs, lastMs + 1) : nowMs;
     const at = new Date(lastMs).toISOString();
-    return outlast(async (isRepeated) =>
+    return retryDuringOutage(async (isRepeated) =>
       isRepeated && (await claimed.lastCommitAt()) === at
         ? undefined
         : claimed.commit({ batch, progress, ending, stop, at }),

@@ -16,7 +16,7 @@ import type { ScopeSummary } from '../../shared/contracts/report.js';
 import { ACTIVE_STATUSES, isActive, type Progress, type Scan } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
-import { eraseScan, rehinge } from '../findings/inventory.js';
+import { eraseScan, recountFindings } from '../findings/inventory.js';
 import { getScan, isSilent, noSuchScan } from './queries.js';
 import { assertRunsInItsNetwork, SERVER_QUEUE } from './queue-name.js';
 import { ownerAtFolder, type Requester } from './requester.js';
@@ -185,7 +185,7 @@ export async function restoreScan(db: Database, id: string, actor: Actor = folde
 function setDeleted(db: Database, id: string, at: string | null, actor: Actor): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await trx.updateTable('scans').set({ deleted_at: at }).where('id', '=', id).execute();
-    await rehinge(trx, id);
+    await recountFindings(trx, id);
     await audit(trx, actor, at === null ? 'scan.restore' : 'scan.delete', id);
   });
 }

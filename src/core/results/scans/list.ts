@@ -1,6 +1,6 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import type { Actor } from '../../access/accounts/actor.js';
-import { assertCanChange, chooseProject, isVisible, type Need } from '../../access/projects/access.js';
+import { type AccessLevel, assertCanChange, chooseProject, isVisible } from '../../access/projects/access.js';
 import {
   contains,
   countOf,
@@ -77,7 +77,7 @@ export async function chooseScan(
   db: Database,
   actor: Actor,
   { id: text, project, deleted = false }: { id: string; project?: string; deleted?: boolean },
-  need: Need,
+  need: AccessLevel,
 ): Promise<string> {
   const prefix = text.trim().toLowerCase();
   if (!/^[a-z\d]+$/.test(prefix)) throw noSuchScan(text);
@@ -125,10 +125,10 @@ async function entriesOf(db: Database, rows: Selected[]): Promise<ScanEntry[]> {
   });
 }
 
-function percentDone(row: Pick<ScanRow, 'progress'>, most: number): number {
+function percentDone(row: Pick<ScanRow, 'progress'>, max: number): number {
   const { steps } = progressOf(row);
   const [done, total] = (['done', 'total'] as const).map((field) =>
     steps.reduce((sum, step) => sum + step[field], 0),
   );
-  return done && total ? Math.min(most, Math.floor((100 * done) / total)) : 0;
+  return done && total ? Math.min(max, Math.floor((100 * done) / total)) : 0;
 }

@@ -21,7 +21,7 @@ export function assertNoAppPaths(targets: readonly string[]): void {
 }
 
 /** With no choice of steps, an app alone gets those that need no host. */
-export function wishFor(request: ScanRequest, apps: readonly App[], tier: Tier): ScanRequest {
+export function stepRequestFor(request: ScanRequest, apps: readonly App[], tier: Tier): ScanRequest {
   if (apps.length === 0) return request;
   assertTier('mobile_security', tier);
   const { steps, type, preset, targets, scope = [] } = request;

@@ -22,7 +22,12 @@ import { chooseSteps } from './choose-steps.js';
 import { confine } from './confine.js';
 import { withListedNames, withTargetsOfList } from './listed-names.js';
 import { planAccess } from './plan-access.js';
-import { assertAppsCanBeScanned, assertNoAppPaths, type RequestWithApps, wishFor } from './plan-apps.js';
+import {
+  assertAppsCanBeScanned,
+  assertNoAppPaths,
+  type RequestWithApps,
+  stepRequestFor,
+} from './plan-apps.js';
 import { withLanguageModel } from './plan-model.js';
 import { planSources } from './plan-sources.js';
 import { noticesOfNoForms, planWrites } from './plan-writes.js';
@@ -49,7 +54,11 @@ export async function planScan(
   const texts = [...new Set(targets.map(formatTarget))];
   const project = await chooseProject(db, actor, request.project, 'change');
   const tier = await tierFor(db, actor, { isPractice, project });
-  const { steps, asksForPorts, asksForRecon } = chooseSteps(wishFor(request, apps, tier), targets, tier);
+  const { steps, asksForPorts, asksForRecon } = chooseSteps(
+    stepRequestFor(request, apps, tier),
+    targets,
+    tier,
+  );
   assertAppsCanBeScanned(apps, steps);
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);

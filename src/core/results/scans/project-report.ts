@@ -11,7 +11,7 @@ import { isActive, type Scan, type StepState } from '../../shared/contracts/scan
 import { summariseWithheld } from '../../shared/contracts/writes.js';
 import { groupBy } from '../../shared/support/group.js';
 import { compareNaturally, plural } from '../../shared/support/text.js';
-import { mostPressingFirst } from '../findings/describe.js';
+import { mostUrgentFirst } from '../findings/describe.js';
 import { listFindings } from '../findings/list.js';
 import { bySeverity } from '../findings/tallies.js';
 import { listScans } from './queries.js';
@@ -32,7 +32,7 @@ export async function buildProjectReport(
   const status = findingStatusSchema.options.filter((one) => includesClosed || one !== 'false_positive');
   const findings = (await listFindings(db, project, { status }))
     .filter(({ verified }) => includesClosed || verified !== true)
-    .sort(mostPressingFirst);
+    .sort(mostUrgentFirst);
   const all = await listScans(db, { projectIds: [project.id] });
   const history = all.filter(({ ephemeral, status: state }) => !ephemeral && !isActive(state));
   const report = await combineScans(db, project.id, latestOfEach(history), findings);

@@ -38,15 +38,15 @@ export async function assertRoomInQueue(trx: Database, actor: Actor): Promise<vo
     .set((eb) => ({ tier: eb.ref('tier') }))
     .where('id', '=', actor.id)
     .execute();
-  const most = (await readSettings(trx)).max_queued_scans;
+  const max = (await readSettings(trx)).max_queued_scans;
   const queued = trx
     .selectFrom('scans')
     .where('status', 'in', ACTIVE_STATUSES)
     .where('is_queued', '=', 1)
     .where('started_by', '=', actor.id);
-  if ((await countOf(queued)) < most) return;
+  if ((await countOf(queued)) < max) return;
   throw new ParapetError(
-    `You have ${plural(most, 'scan')} waiting or running, which is the most. Wait for one to end, or cancel one.`,
+    `You have ${plural(max, 'scan')} waiting or running, which is the limit. Wait for one to end, or cancel one.`,
     'quota',
   );
 }

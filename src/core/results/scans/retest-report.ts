@@ -1,7 +1,7 @@
 import { type Database, now } from '../../platform/store/sql.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import type { Report } from '../../shared/contracts/report.js';
-import { mostPressingFirst } from '../findings/describe.js';
+import { mostUrgentFirst } from '../findings/describe.js';
 import { getFindings } from '../findings/queries.js';
 import { combineScans } from './project-report.js';
 import { buildReport } from './report.js';
@@ -21,7 +21,7 @@ export async function buildRetestReport(
     findingIds.filter((id) => !tested.has(id)),
   );
   const findings = [...findingIds.flatMap((id) => tested.get(id) ?? []), ...others.map(untested)].sort(
-    mostPressingFirst,
+    mostUrgentFirst,
   );
 
   const [only, other] = reports;

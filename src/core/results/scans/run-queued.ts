@@ -13,18 +13,18 @@ import { ownBrowser } from './plan-access.js';
 import { renewPlanRules } from './renew-plan.js';
 
 export function runQueuedScan(store: Store, scanId: string): Promise<void> {
-  return withPlanOfToday(store, scanId, (plan) => executeScan(store, scanId, plan, stepsOf(plan)));
+  return withCurrentPlan(store, scanId, (plan) => executeScan(store, scanId, plan, stepsOf(plan)));
 }
 
 /** A queued scan runs under the rules of the moment it starts, since it may have waited long. */
-export async function withPlanOfToday(
+export async function withCurrentPlan(
   store: Store,
   scanId: string,
   run: (plan: Plan) => Promise<void>,
 ): Promise<void> {
   let plan: Plan;
   try {
-    plan = await planOfToday(store, scanId);
+    plan = await currentPlan(store, scanId);
   } catch (error) {
     if (!(error instanceof ParapetError)) throw error;
     return failScan(store.db, scanId, error.message);
@@ -35,7 +35,7 @@ export async function withPlanOfToday(
   });
 }
 
-async function planOfToday(store: Store, scanId: string): Promise<Plan> {
+async function currentPlan(store: Store, scanId: string): Promise<Plan> {
   const { db } = store;
   const { started_by } = await db
     .selectFrom('scans')

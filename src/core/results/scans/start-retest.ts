@@ -15,7 +15,7 @@ import { chooseScan, getScanEntry } from './list.js';
 import { assertRoomInQueue, type Requester } from './requester.js';
 import { planRetests } from './retest.js';
 
-export interface RetestWish {
+export interface RetestRequest {
   findings?: string[];
   scan?: string;
   all?: boolean;
@@ -32,14 +32,14 @@ interface Chosen {
 export async function startRetest(
   store: Store,
   requester: Requester,
-  wish: RetestWish,
+  wanted: RetestRequest,
 ): Promise<Chosen & { scans: { id: string; retests: number }[] }> {
   const { actor } = requester;
-  const chosen = await choose(store.db, actor, wish);
+  const chosen = await choose(store.db, actor, wanted);
   await assertCanChange(store.db, actor, chosen.projectId);
 
   const scans: { id: string; retests: number }[] = [];
-  for (const plan of await planRetests(store, chosen.findingIds, wish.credentials, actor)) {
+  for (const plan of await planRetests(store, chosen.findingIds, wanted.credentials, actor)) {
     const retests = plan.retests?.length ?? 0;
     const id = await createScan(store, plan, requester, async (trx, scanId) => {
       if (scans.length === 0) await assertRoomInQueue(trx, actor);
@@ -53,7 +53,7 @@ export async function startRetest(
 async function choose(
   db: Database,
   actor: Actor,
-  { findings, scan, all, project }: RetestWish,
+  { findings, scan, all, project }: RetestRequest,
 ): Promise<Chosen> {
   if ([findings, scan, all].filter(Boolean).length !== 1) {
     throw new ParapetError('Say what to retest in one way: findings by their ids, --scan ID or --all.');

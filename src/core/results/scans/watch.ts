@@ -1,4 +1,4 @@
-import { outlast } from '../../platform/store/outage.js';
+import { retryDuringOutage } from '../../platform/store/outage.js';
 import type { Database } from '../../platform/store/sql.js';
 import { eventBodySchema, type ScanUpdate } from '../../shared/contracts/events.js';
 import { isActive } from '../../shared/contracts/scan.js';
@@ -32,7 +32,7 @@ export async function* watchScan(
   let lastProgress = '';
 
   while (!signal?.aborted) {
-    const scan = await outlast(() =>
+    const scan = await retryDuringOutage(() =>
       db.selectFrom('scans').selectAll().where('id', '=', scanId).executeTakeFirst(),
     );
     if (!scan) throw noSuchScan(scanId);
@@ -49,11 +49,12 @@ export async function* watchScan(
         .where('scan_id', '=', scanId)
         .where((eb) => eb.between('seq', seen + 1, upTo))
         .orderBy('seq');
-      const rows = await outlast(() => events.execute());
+      const rows = await retryDuringOutage(() => events.execute());
       for (const { body, ...place } of rows) {
         const event = { ...place, ...eventBodySchema.parse(JSON.parse(body)) };
         const isEnd = event.type === 'scan_finished' && event.seq === scan.last_event;
-        const withheld_summary = isEnd && summariseWithheld(await outlast(() => withheldBy(db, scanId)));
+        const withheld_summary =
+          isEnd && summariseWithheld(await retryDuringOutage(() => withheldBy(db, scanId)));
         yield withheld_summary ? { ...event, withheld_summary } : event;
       }
       seen = upTo;

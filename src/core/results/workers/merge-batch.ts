@@ -3,12 +3,12 @@ import type { Batch } from '../../scanner/engine/batch.js';
 
 // Neither function changes the batch that it is given, since a commit may have to be repeated.
 
-const SAID_BY_EVERY_PART = ['scan_started', 'step_started', 'notice'];
+const SENT_BY_EVERY_PART = ['scan_started', 'step_started', 'notice'];
 
 /** @param announced The events that other parts have sent. This batch's are added. */
 export function withoutRepeats(batch: Batch, announced: Set<string>): Batch {
   const events = batch.events.filter((event) => {
-    if (!SAID_BY_EVERY_PART.includes(event.type)) return true;
+    if (!SENT_BY_EVERY_PART.includes(event.type)) return true;
     const key = keyOf(JSON.stringify(event));
     return !announced.has(key) && announced.add(key);
   });

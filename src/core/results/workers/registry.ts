@@ -20,7 +20,7 @@ export async function liveWorkers(db: Database): Promise<RegisteredWorker[]> {
 }
 
 /** Registers a worker, or renews its heartbeat. */
-export async function reportIn(db: Database, worker: Omit<WorkerRow, 'last_seen_at'>): Promise<void> {
+export async function registerWorker(db: Database, worker: Omit<WorkerRow, 'last_seen_at'>): Promise<void> {
   const last_seen_at = now();
   await db
     .insertInto('workers')
@@ -30,7 +30,7 @@ export async function reportIn(db: Database, worker: Omit<WorkerRow, 'last_seen_
   await db.deleteFrom('workers').where('last_seen_at', '<', fromNow(-DAY_MS)).execute();
 }
 
-export async function signOff(db: Database, id: string): Promise<void> {
+export async function deregisterWorker(db: Database, id: string): Promise<void> {
   await db.deleteFrom('workers').where('id', '=', id).execute();
 }
 

@@ -1,7 +1,7 @@
 import type { Store } from '../../platform/store/store.js';
 import { stepsOf } from '../../scanner/steps/registry.js';
 import { executeRun, executeScan } from '../scans/execute.js';
-import { withPlanOfToday } from '../scans/run-queued.js';
+import { withCurrentPlan } from '../scans/run-queued.js';
 import { type ScanJobKey, WHOLE } from './scan-jobs.js';
 import { partsFor, splitOf, splitScan } from './split.js';
 import { claimClosing, claimPart } from './split-runs.js';
@@ -9,7 +9,7 @@ import { claimClosing, claimPart } from './split-runs.js';
 /** Runs a worker's job: a whole scan, one part, or the closing run, as far as the scan still needs it. */
 export function runScanJob(store: Store, { scan_id: scanId, part }: ScanJobKey): Promise<void> {
   const { db } = store;
-  return withPlanOfToday(store, scanId, async (plan) => {
+  return withCurrentPlan(store, scanId, async (plan) => {
     const steps = stepsOf(plan);
     const split = await splitOf(db, scanId);
     if (part !== WHOLE) {

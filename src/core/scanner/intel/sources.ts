@@ -56,7 +56,7 @@ export async function sourceOf<Feed extends FetchedFeed>(
 
   return async (query, wanted = new Set()) => {
     const asked = query ? `${path}?${new URLSearchParams(query)}` : path;
-    const { body, url } = await client.send({ path: asked, mostBytes: MAX_BYTES, signal });
+    const { body, url } = await client.send({ path: asked, maxBytes: MAX_BYTES, signal });
     try {
       const parcel = await readFeed(Readable.from(piecesOf(body)), wanted);
       if (parcel.feed !== feed) throw new BadFile(`it is data of ${FEED_NAMES[parcel.feed]}`);

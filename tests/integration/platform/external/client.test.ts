@@ -89,7 +89,7 @@ describe('failures', () => {
   test('the size limit holds after decompression', async () => {
     const lab = await inTurn({ headers: { 'content-encoding': 'gzip' }, body: gzipSync(Buffer.alloc(2e6)) });
     expect((await send(lab.origin)).body).toHaveLength(2e6);
-    await expect(send(lab.origin, { mostBytes: 1e6 })).rejects.toThrow(
+    await expect(send(lab.origin, { maxBytes: 1e6 })).rejects.toThrow(
       'larger than the limit of 1,000,000 bytes',
     );
     expect(lab.requests).toHaveLength(2);

@@ -95,7 +95,7 @@ function frameworkSection({ id, name, description, requirements }: Framework): S
   return {
     id,
     title: name,
-    blocks: [...paragraphs(description), table(columns, rows), ...requirements.flatMap(dossierOf)],
+    blocks: [...paragraphs(description), table(columns, rows), ...requirements.flatMap(describeRecord)],
   };
 }
 
@@ -116,7 +116,7 @@ export function describeFiles(files: Requirement['files']): string {
   return files.map(({ name, sha256 }) => `${name} (SHA-256 ${sha256})`).join('; ');
 }
 
-function dossierOf({ id, title, attestation, note, files, assignee, due_date }: Requirement): Block[] {
+function describeRecord({ id, title, attestation, note, files, assignee, due_date }: Requirement): Block[] {
   if (!attestation && !note && !due_date && files.length === 0) return [];
   const said = factsOf({
     Attested: attestation && `${COMPLIANCE_STATUS_NAMES[attestation.status]}, ${inUtc(attestation.at)}`,

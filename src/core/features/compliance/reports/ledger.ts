@@ -25,7 +25,7 @@ export type Cells = (string | number | null)[];
 export type Ledger = Record<'triage' | 'exceptions' | 'overdue', Cells[]>;
 
 /** The time that a finding spent in one status. */
-interface Spell {
+interface StatusPeriod {
   entry: HistoryEntry;
   /** The change of status that ended it. */
   next: HistoryEntry | undefined;
@@ -62,7 +62,7 @@ export async function ledgerOf(db: Database, project: Project, period: Period): 
       // The first entry is the discovery, which the list of scans covers.
       for (const { at, actor, field, value, note, scan_id } of history.slice(1))
         if (at >= period.start) ledger.triage.push([at, actor, ...finding, field, value, note, scan_id]);
-      for (const spell of spellsOf(history).filter(({ next }) => !next || next.at >= period.start)) {
+      for (const spell of statusPeriodsOf(history).filter(({ next }) => !next || next.at >= period.start)) {
         const [exception, delay] = [exceptionIn(spell), delayIn(spell, severity, project, period)];
         if (exception) ledger.exceptions.push([...finding, ...exception]);
         if (delay) ledger.overdue.push([...finding, ...delay, assignee]);
@@ -91,7 +91,7 @@ async function historiesOf(
 }
 
 /** Open and investigating count as one period. */
-function spellsOf(history: readonly HistoryEntry[]): Spell[] {
+function statusPeriodsOf(history: readonly HistoryEntry[]): StatusPeriod[] {
   const changes = history
     .filter(({ field }) => field === 'status')
     .filter(({ value }, index, all) => !(isOpen(value) && isOpen(all[index - 1]?.value)));
@@ -102,7 +102,7 @@ function spellsOf(history: readonly HistoryEntry[]): Spell[] {
   });
 }
 
-function exceptionIn({ entry: { value, actor, at, note }, next }: Spell): Cells | undefined {
+function exceptionIn({ entry: { value, actor, at, note }, next }: StatusPeriod): Cells | undefined {
   if (value !== 'accepted' && value !== 'false_positive') return undefined;
   // Triage writes an acceptance's last day before its reason.
   const dated = value === 'accepted' ? /^Until (\d{4}-\d\d-\d\d)(?:: (.*))?$/s.exec(note ?? '') : null;
@@ -110,7 +110,7 @@ function exceptionIn({ entry: { value, actor, at, note }, next }: Spell): Cells 
 }
 
 function delayIn(
-  { entry, next, openedAt }: Spell,
+  { entry, next, openedAt }: StatusPeriod,
   severity: Severity,
   project: Project,
   { end }: Period,

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { ExternalError } from '../../../platform/external/errors.js';
 import type { Severity } from '../../../shared/contracts/finding.js';
+import type { DestinationClient } from './client.js';
 import { alertTimeOf, firstText } from './fields.js';
 import { cefOf } from './line-formats.js';
-import type { Link } from './link.js';
 import type { Provider, PulledAlert } from './provider.js';
 import { sendSyslog, testSyslog } from './syslog.js';
 
@@ -19,24 +19,24 @@ const caseSchema = z.looseObject({
 export const arcsight: Provider = {
   batchSize: 200,
 
-  async test(link) {
-    const caveat = await testSyslog(link);
-    if (link.settings.manager_url) await logOut(link, await logIn(link));
+  async test(client) {
+    const caveat = await testSyslog(client);
+    if (client.settings.manager_url) await logOut(client, await logIn(client));
     return caveat;
   },
 
-  send: (link, events) => sendSyslog(link, events, cefOf),
+  send: (client, events) => sendSyslog(client, events, cefOf),
 
-  async *pull(link, { from, to }) {
-    const token = await logIn(link);
+  async *pull(client, { from, to }) {
+    const token = await logIn(client);
     try {
       // A list of one comes as the bare value.
       const listed = z.union([z.array(z.string()), z.string()]).default([]);
-      const ids = [await askCases(link, listed, 'findAllIds', { authToken: token })].flat();
+      const ids = [await askCases(client, listed, 'findAllIds', { authToken: token })].flat();
       if (ids.length > MAX_CASES)
         throw new ExternalError(`ESM shows this user more than ${MAX_CASES} cases. Give it access to fewer.`);
       for (const id of ids) {
-        const found = await askCases(link, caseSchema, 'getResourceById', {
+        const found = await askCases(client, caseSchema, 'getResourceById', {
           authToken: token,
           resourceId: id,
         });
@@ -44,22 +44,22 @@ export const arcsight: Provider = {
         if (isFresh && found.stage !== 'CLOSED') yield [alertOf(id, found, to)];
       }
     } finally {
-      await logOut(link, token);
+      await logOut(client, token);
     }
   },
 };
 
-function managerOf(link: Link): string {
-  return `${link.setting('manager_url').replace(/(\/www)?\/*$/, '')}/www`;
+function managerOf(client: DestinationClient): string {
+  return `${client.setting('manager_url').replace(/(\/www)?\/*$/, '')}/www`;
 }
 
-function logIn(link: Link): Promise<string> {
-  return link.token('session', async () => {
+function logIn(client: DestinationClient): Promise<string> {
+  return client.token('session', async () => {
     const schema = z.object({ 'log.loginResponse': z.object({ 'log.return': z.string() }) });
-    const response = await link.read(schema, managerOf(link), {
+    const response = await client.read(schema, managerOf(client), {
       path: 'core-service/rest/LoginService/login?alt=json',
       json: {
-        'log.login': { 'log.login': link.setting('username'), 'log.password': link.setting('password') },
+        'log.login': { 'log.login': client.setting('username'), 'log.password': client.setting('password') },
       },
     });
     return { value: response['log.loginResponse']['log.return'], seconds: 0 };
@@ -67,13 +67,13 @@ function logIn(link: Link): Promise<string> {
 }
 
 /** Failure is ignored, since the session expires anyway. */
-async function logOut(link: Link, authToken: string): Promise<void> {
+async function logOut(client: DestinationClient, authToken: string): Promise<void> {
   const path = `core-service/rest/LoginService/logout?${new URLSearchParams({ authToken, alt: 'json' })}`;
-  await link.request(managerOf(link), { path }).catch(() => {});
+  await client.request(managerOf(client), { path }).catch(() => {});
 }
 
 async function askCases<Value>(
-  link: Link,
+  client: DestinationClient,
   schema: z.ZodType<Value>,
   method: string,
   query: Record<string, string>,
@@ -82,7 +82,7 @@ async function askCases<Value>(
   const name = `cas.${method}Response`;
   // An empty list comes as an empty text in place of the object.
   const inner = z.preprocess((value) => value || {}, z.object({ 'cas.return': schema }));
-  const response = await link.read(z.object({ [name]: inner }), managerOf(link), { path });
+  const response = await client.read(z.object({ [name]: inner }), managerOf(client), { path });
   return (response[name] as { 'cas.return': Value })['cas.return'];
 }
 

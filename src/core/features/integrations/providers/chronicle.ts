@@ -4,8 +4,8 @@ import { isAddress } from '../../../platform/net/address.js';
 import { parseJson } from '../../../shared/readers/parse-json.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import type { OutgoingEvent } from '../../outbox/events.js';
+import type { DestinationClient } from './client.js';
 import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
-import type { Link } from './link.js';
 import { type Provider, type PulledAlert, type PullWindow, sendOrSplit, testBySending } from './provider.js';
 
 const MAX_ALERTS = 1000;
@@ -52,25 +52,25 @@ const alertsSchema = z.object({
 export const chronicle: Provider = {
   batchSize: 50,
 
-  async test(link) {
-    const credentials = await signIn(link);
-    const response = await link.request(link.setting('endpoint_url'), {
-      path: instanceOf(link),
+  async test(client) {
+    const credentials = await signIn(client);
+    const response = await client.request(client.setting('endpoint_url'), {
+      path: instanceOf(client),
       credentials,
       isAnswer: ({ status }) => status === 403,
     });
     if (response.status !== 403)
-      return void link.parse(z.object({ name: z.string() }), response.body.toString());
+      return void client.parse(z.object({ name: z.string() }), response.body.toString());
     // An account that may only import cannot read its instance.
-    await testBySending(chronicle, link);
+    await testBySending(chronicle, client);
     return 'This account may send events, but not read the instance, so pulling alerts may fail.';
   },
 
-  async send(link, events) {
-    const credentials = await signIn(link);
+  async send(client, events) {
+    const credentials = await signIn(client);
     return sendOrSplit(events, (some) =>
-      link.request(link.setting('endpoint_url'), {
-        path: `${instanceOf(link)}/events:import`,
+      client.request(client.setting('endpoint_url'), {
+        path: `${instanceOf(client)}/events:import`,
         credentials,
         json: { inlineSource: { events: some.map((event) => ({ udm: udmOf(event) })) } },
       }),
@@ -81,20 +81,23 @@ export const chronicle: Provider = {
 };
 
 /** There is no cursor, so a window with too many alerts is halved. */
-async function* pullWindow(link: Link, { from, to }: PullWindow): AsyncGenerator<PulledAlert[]> {
+async function* pullWindow(
+  client: DestinationClient,
+  { from, to }: PullWindow,
+): AsyncGenerator<PulledAlert[]> {
   const query = new URLSearchParams({
     'timeRange.start_time': from.toISOString(),
     'timeRange.end_time': to.toISOString(),
     maxNumAlertsToReturn: String(MAX_ALERTS),
   });
-  const { ruleAlerts, tooManyAlerts } = await link.read(alertsSchema, link.setting('endpoint_url'), {
-    path: `${instanceOf(link)}/legacy:legacySearchRulesAlerts?${query}`,
-    credentials: await signIn(link),
+  const { ruleAlerts, tooManyAlerts } = await client.read(alertsSchema, client.setting('endpoint_url'), {
+    path: `${instanceOf(client)}/legacy:legacySearchRulesAlerts?${query}`,
+    credentials: await signIn(client),
   });
   if (tooManyAlerts && to.getTime() - from.getTime() > 1) {
     const middle = new Date((from.getTime() + to.getTime()) / 2);
-    yield* pullWindow(link, { from, to: middle });
-    yield* pullWindow(link, { from: middle, to });
+    yield* pullWindow(client, { from, to: middle });
+    yield* pullWindow(client, { from: middle, to });
     return;
   }
   yield ruleAlerts.flatMap(({ ruleMetadata, alerts }) =>
@@ -102,15 +105,15 @@ async function* pullWindow(link: Link, { from, to }: PullWindow): AsyncGenerator
   );
 }
 
-function instanceOf(link: Link): string {
+function instanceOf(client: DestinationClient): string {
   const [project, region, instance] = ['project_id', 'region', 'instance_id'].map((key) =>
-    encodeURIComponent(link.setting(key)),
+    encodeURIComponent(client.setting(key)),
   );
   return `v1alpha/projects/${project}/locations/${region}/instances/${instance}`;
 }
 
-function signIn(link: Link): Promise<Record<string, string>> {
-  const key = keySchema.safeParse(parseJson(link.setting('service_account'))).data;
+function signIn(client: DestinationClient): Promise<Record<string, string>> {
+  const key = keySchema.safeParse(parseJson(client.setting('service_account'))).data;
   const unusable = new ParapetError(
     'That is not the key file of a service account. Paste the whole JSON file.',
   );
@@ -132,7 +135,7 @@ function signIn(link: Link): Promise<Record<string, string>> {
   } catch {
     throw unusable;
   }
-  return link.bearer('chronicle', key.token_uri, {
+  return client.bearer('chronicle', key.token_uri, {
     grant_type: 'urn:ietf:params:oauth:grant-type:jwt-bearer',
     assertion: `${signed}.${signature}`,
   });

@@ -3,8 +3,8 @@ import { ExternalError } from '../../../platform/external/errors.js';
 import { printable, truncate } from '../../../shared/support/text.js';
 import { VERSION } from '../../../shared/support/version.js';
 import type { OutgoingEvent } from '../../outbox/events.js';
+import type { Call, DestinationClient } from './client.js';
 import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
-import type { Call, Link } from './link.js';
 import type { Provider, PulledAlert } from './provider.js';
 
 const PAGE = 500;
@@ -35,30 +35,30 @@ const searchSchema = z.object({
 export const elastic: Provider = {
   batchSize: 200,
 
-  async test(link) {
-    const response = await link.request(link.setting('endpoint_url'), {
-      ...keyed(link, '_security/_authenticate'),
+  async test(client) {
+    const response = await client.request(client.setting('endpoint_url'), {
+      ...keyed(client, '_security/_authenticate'),
       isAnswer: ({ status }) => [400, 404, 405, 500].includes(status),
     });
     const hasSecurity = response.status === 200;
-    if (hasSecurity) link.parse(z.object({ username: z.string() }), response.body.toString());
+    if (hasSecurity) client.parse(z.object({ username: z.string() }), response.body.toString());
     else
-      await link.read(
+      await client.read(
         z.object({ version: z.object({ number: z.string() }) }),
-        link.setting('endpoint_url'),
-        keyed(link, ''),
+        client.setting('endpoint_url'),
+        keyed(client, ''),
       );
-    if (link.settings.alerts_index) await search(link, { size: 0 });
+    if (client.settings.alerts_index) await search(client, { size: 0 });
     return hasSecurity ? undefined : 'This cluster does not check API keys.';
   },
 
-  async send(link, events) {
+  async send(client, events) {
     const body = events
       .flatMap((event) => [{ create: { _id: event.id } }, documentOf(event)])
       .map((line) => `${JSON.stringify(line)}\n`)
       .join('');
-    const { items } = await link.read(bulkSchema, link.setting('endpoint_url'), {
-      ...keyed(link, `${encodeURIComponent(link.setting('index'))}/_bulk`),
+    const { items } = await client.read(bulkSchema, client.setting('endpoint_url'), {
+      ...keyed(client, `${encodeURIComponent(client.setting('index'))}/_bulk`),
       headers: { 'content-type': 'application/x-ndjson' },
       body,
     });
@@ -70,11 +70,11 @@ export const elastic: Provider = {
         truncate(`Elastic says: ${error?.type ?? status}: ${error?.reason ?? ''}`, 400),
       );
       if ([401, 403, 404].includes(status)) throw new ExternalError(reason, status);
-      return { reason, mayPass: status === 429 || status >= 500 };
+      return { reason, isTransient: status === 429 || status >= 500 };
     });
   },
 
-  async *pull(link, { from, to }) {
+  async *pull(client, { from, to }) {
     const query = {
       size: PAGE,
       query: { range: { '@timestamp': { gte: from.toISOString(), lte: to.toISOString() } } },
@@ -87,20 +87,20 @@ export const elastic: Provider = {
     };
     let hits: z.infer<typeof hitSchema>[] = [];
     do {
-      hits = await search(link, { ...query, search_after: hits.at(-1)?.sort });
+      hits = await search(client, { ...query, search_after: hits.at(-1)?.sort });
       yield hits.map((hit) => alertOf(hit, to));
     } while (hits.length === PAGE);
   },
 };
 
-function keyed(link: Link, path: string): Call {
-  return { path, credentials: { authorization: `ApiKey ${link.setting('api_key')}` } };
+function keyed(client: DestinationClient, path: string): Call {
+  return { path, credentials: { authorization: `ApiKey ${client.setting('api_key')}` } };
 }
 
-async function search(link: Link, json: object): Promise<z.infer<typeof hitSchema>[]> {
-  const path = `${encodeURIComponent(link.setting('alerts_index'))}/_search?ignore_unavailable=true`;
-  const { timed_out, _shards, hits } = await link.read(searchSchema, link.setting('endpoint_url'), {
-    ...keyed(link, path),
+async function search(client: DestinationClient, json: object): Promise<z.infer<typeof hitSchema>[]> {
+  const path = `${encodeURIComponent(client.setting('alerts_index'))}/_search?ignore_unavailable=true`;
+  const { timed_out, _shards, hits } = await client.read(searchSchema, client.setting('endpoint_url'), {
+    ...keyed(client, path),
     json,
   });
   if (timed_out || _shards.failed > 0)

@@ -8,20 +8,20 @@ import { type Provider, testBySending } from './provider.js';
 export const email: Provider = {
   batchSize: EVENTS_PER_DIGEST,
   isDigest: true,
-  test: (link) => testBySending(email, link),
+  test: (client) => testBySending(email, client),
 
-  async send(link, events) {
+  async send(client, events) {
     const id = keyOf(...events.map((event) => event.id));
     try {
       await sendMail(
-        link.store,
-        { ...digestOf(events), id, to: recipientsIn(link.setting('recipients')) },
-        link.signal,
+        client.store,
+        { ...digestOf(events), id, to: recipientsIn(client.setting('recipients')) },
+        client.signal,
       );
       return [];
     } catch (error) {
       if (!(error instanceof MailRefusal)) throw error;
-      return events.map(() => ({ reason: error.message, mayPass: error.mayPass }));
+      return events.map(() => ({ reason: error.message, isTransient: error.isTransient }));
     }
   },
 };

@@ -10,7 +10,7 @@ const MIN_VALUE_LENGTH = 64;
 type Pair = [key: string, value: string | number | null | undefined];
 
 /** ArcSight's Common Event Format. */
-export function cefOf(event: OutgoingEvent, mostBytes: number): string {
+export function cefOf(event: OutgoingEvent, maxBytes: number): string {
   const { finding } = event;
   const header = (text: string): string => oneLine(text).replace(/[\\|]/g, '\\$&');
   const value = (text: string): string =>
@@ -35,14 +35,14 @@ export function cefOf(event: OutgoingEvent, mostBytes: number): string {
     ['request', finding?.location],
     ['msg', finding?.description ?? event.text],
   ];
-  return fitted(mostBytes, (longest) => {
-    const name = header(truncate(event.title, Math.min(longest, 512)));
-    return `CEF:0|Parapet|Parapet|${VERSION}|${event.type}|${name}|${LEVELS[event.severity]}|${joined(pairs, longest, value, ' ')}`;
+  return fitted(maxBytes, (maxLength) => {
+    const name = header(truncate(event.title, Math.min(maxLength, 512)));
+    return `CEF:0|Parapet|Parapet|${VERSION}|${event.type}|${name}|${LEVELS[event.severity]}|${joined(pairs, maxLength, value, ' ')}`;
   });
 }
 
 /** QRadar's Log Event Extended Format. It has no escapes, so the delimiter becomes a space. */
-export function leefOf(event: OutgoingEvent, mostBytes: number): string {
+export function leefOf(event: OutgoingEvent, maxBytes: number): string {
   const { finding } = event;
   const pairs: Pair[] = [
     ['cat', 'vulnerability'],
@@ -63,8 +63,9 @@ export function leefOf(event: OutgoingEvent, mostBytes: number): string {
   const value = (text: string): string => oneLine(text).replaceAll('^', ' ');
   // A tab as delimiter would be escaped by a relay on the way.
   return fitted(
-    mostBytes,
-    (longest) => `LEEF:2.0|Parapet|Parapet|${VERSION}|${event.type}|^|${joined(pairs, longest, value, '^')}`,
+    maxBytes,
+    (maxLength) =>
+      `LEEF:2.0|Parapet|Parapet|${VERSION}|${event.type}|^|${joined(pairs, maxLength, value, '^')}`,
   );
 }
 
@@ -75,19 +76,19 @@ function oneLine(text: string): string {
 /** Values are cut before they are escaped, so that no escape is cut in two. */
 function joined(
   pairs: readonly Pair[],
-  longest: number,
+  maxLength: number,
   escaped: (text: string) => string,
   delimiter: string,
 ): string {
   return pairs
     .filter(([, value]) => value !== undefined && value !== null && value !== '')
-    .map(([key, value]) => `${key}=${escaped(truncate(String(value), longest))}`)
+    .map(([key, value]) => `${key}=${escaped(truncate(String(value), maxLength))}`)
     .join(delimiter);
 }
 
-function fitted(mostBytes: number, write: (longestValue: number) => string): string {
-  for (let longest = 1023; ; longest = Math.floor(longest * 0.7)) {
-    const line = write(Math.max(longest, MIN_VALUE_LENGTH));
-    if (Buffer.byteLength(line) <= mostBytes || longest <= MIN_VALUE_LENGTH) return line;
+function fitted(maxBytes: number, write: (maxValueLength: number) => string): string {
+  for (let maxLength = 1023; ; maxLength = Math.floor(maxLength * 0.7)) {
+    const line = write(Math.max(maxLength, MIN_VALUE_LENGTH));
+    if (Buffer.byteLength(line) <= maxBytes || maxLength <= MIN_VALUE_LENGTH) return line;
   }
 }

@@ -4,7 +4,7 @@ import type { Severity } from '../../../shared/contracts/finding.js';
 import { newId } from '../../../shared/support/text.js';
 import type { OutgoingEvent } from '../../outbox/events.js';
 import type { Refusal } from '../../outbox/items.js';
-import type { Link } from './link.js';
+import type { DestinationClient } from './client.js';
 
 /** A SIEM's alert, normalised. */
 export interface PulledAlert {
@@ -35,10 +35,10 @@ export interface Provider {
   /** The provider gets one message for many events, at most once an interval. */
   isDigest?: true;
   /** Returns what the test could not show, if anything. */
-  test(link: Link): Promise<string | undefined>;
-  send(link: Link, events: readonly OutgoingEvent[]): Promise<Receipts>;
+  test(client: DestinationClient): Promise<string | undefined>;
+  send(client: DestinationClient, events: readonly OutgoingEvent[]): Promise<Receipts>;
   /** Returns all alerts of the window, a page at a time. Some may be given again. */
-  pull?(link: Link, window: PullWindow): AsyncIterable<PulledAlert[]>;
+  pull?(client: DestinationClient, window: PullWindow): AsyncIterable<PulledAlert[]>;
 }
 
 /** For a service that accepts a whole batch or none of it: splits a rejected batch until the bad events are isolated. */
@@ -51,7 +51,7 @@ export async function sendOrSplit(
     return events.map(() => undefined);
   } catch (error) {
     if (!(error instanceof ExternalError && [400, 413, 422].includes(error.status ?? 0))) throw error;
-    if (events.length === 1) return [{ reason: error.message, mayPass: false }];
+    if (events.length === 1) return [{ reason: error.message, isTransient: false }];
     const half = Math.ceil(events.length / 2);
     return [
       ...(await sendOrSplit(events.slice(0, half), send)),
@@ -74,7 +74,10 @@ export function testEvent(): OutgoingEvent {
 }
 
 /** For a provider whose only real test is to send something. */
-export async function testBySending(provider: Pick<Provider, 'send'>, link: Link): Promise<undefined> {
-  const [refusal] = await provider.send(link, [testEvent()]);
+export async function testBySending(
+  provider: Pick<Provider, 'send'>,
+  client: DestinationClient,
+): Promise<undefined> {
+  const [refusal] = await provider.send(client, [testEvent()]);
   if (refusal) throw new ExternalError(refusal.reason);
 }

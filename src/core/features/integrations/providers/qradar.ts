@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import type { DestinationClient } from './client.js';
 import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
 import { leefOf } from './line-formats.js';
-import type { Link } from './link.js';
 import type { Provider, PulledAlert } from './provider.js';
 import { sendSyslog, testSyslog } from './syslog.js';
 
@@ -21,25 +21,25 @@ const offenseSchema = z.looseObject({
 export const qradar: Provider = {
   batchSize: 200,
 
-  async test(link) {
-    const caveat = await testSyslog(link);
-    if (link.settings.console_url)
-      await ask(link, z.array(z.unknown()), 'offenses?fields=id', { range: 'items=0-0' });
+  async test(client) {
+    const caveat = await testSyslog(client);
+    if (client.settings.console_url)
+      await ask(client, z.array(z.unknown()), 'offenses?fields=id', { range: 'items=0-0' });
     return caveat;
   },
 
-  send: (link, events) => sendSyslog(link, events, leefOf),
+  send: (client, events) => sendSyslog(client, events, leefOf),
 
-  async *pull(link, { from, to }) {
+  async *pull(client, { from, to }) {
     let offenses: z.infer<typeof offenseSchema>[] = [];
     do {
       // Paged by id and not by position, which shifts when an offense is updated meanwhile.
       const filter = `last_persisted_time > ${from.getTime()} and id > ${offenses.at(-1)?.id ?? -1}`;
       const path = `offenses?filter=${encodeURIComponent(filter)}&sort=%2Bid`;
-      offenses = await ask(link, z.array(offenseSchema), path, { range: `items=0-${PAGE - 1}` });
+      offenses = await ask(client, z.array(offenseSchema), path, { range: `items=0-${PAGE - 1}` });
       const alerts: PulledAlert[] = [];
       for (const offense of offenses) {
-        if ((offense.status ?? 'OPEN') === 'OPEN') alerts.push(await alertOf(link, offense, to));
+        if ((offense.status ?? 'OPEN') === 'OPEN') alerts.push(await alertOf(client, offense, to));
       }
       yield alerts;
     } while (offenses.length === PAGE);
@@ -47,21 +47,21 @@ export const qradar: Provider = {
 };
 
 function ask<Value>(
-  link: Link,
+  client: DestinationClient,
   schema: z.ZodType<Value>,
   path: string,
   headers?: Record<string, string>,
 ): Promise<Value> {
-  const base = link.setting('console_url').replace(/\/api\/?$/, '');
-  return link.read(schema, base, {
+  const base = client.setting('console_url').replace(/\/api\/?$/, '');
+  return client.read(schema, base, {
     path: `api/siem/${path}`,
     headers,
-    credentials: { sec: link.setting('token') },
+    credentials: { sec: client.setting('token') },
   });
 }
 
 async function alertOf(
-  link: Link,
+  client: DestinationClient,
   offense: z.infer<typeof offenseSchema>,
   pulledAt: Date,
 ): Promise<PulledAlert> {
@@ -69,7 +69,7 @@ async function alertOf(
     const id = offense[`${kind}_address_ids`]?.[0];
     if (id === undefined) return undefined;
     return firstText(
-      (await ask(link, z.record(z.string(), z.unknown()), `${kind}_addresses/${id}`))[`${kind}_ip`],
+      (await ask(client, z.record(z.string(), z.unknown()), `${kind}_addresses/${id}`))[`${kind}_ip`],
     );
   };
   const description = offense.description?.trim() ?? '';

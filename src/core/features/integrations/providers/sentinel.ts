@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { OutgoingEvent } from '../../outbox/events.js';
+import type { Call, DestinationClient } from './client.js';
 import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
-import type { Call, Link } from './link.js';
 import { type Provider, type PulledAlert, sendOrSplit, testBySending } from './provider.js';
 
 const INCIDENTS_VERSION = 'api-version=2024-03-01';
@@ -29,33 +29,33 @@ const entitiesSchema = z.object({
 export const sentinel: Provider = {
   batchSize: 50,
 
-  async test(link) {
+  async test(client) {
     // A token proves only the secret. Sending a record also proves the role on the data collection rule.
-    await testBySending(sentinel, link);
-    if (link.settings.workspace)
-      await manage(link, pageSchema, { path: `${incidentsOf(link)}?${INCIDENTS_VERSION}&$top=1` });
+    await testBySending(sentinel, client);
+    if (client.settings.workspace)
+      await manage(client, pageSchema, { path: `${incidentsOf(client)}?${INCIDENTS_VERSION}&$top=1` });
     return 'One record of the type connection.test was sent. Columns that the stream does not declare are dropped unnoticed.';
   },
 
-  async send(link, events) {
-    const credentials = await signIn(link, link.setting('monitor_audience'));
-    const [rule, stream] = ['rule_id', 'stream'].map((key) => encodeURIComponent(link.setting(key)));
+  async send(client, events) {
+    const credentials = await signIn(client, client.setting('monitor_audience'));
+    const [rule, stream] = ['rule_id', 'stream'].map((key) => encodeURIComponent(client.setting(key)));
     const path = `dataCollectionRules/${rule}/streams/${stream}?api-version=2023-01-01`;
     return sendOrSplit(events, (some) =>
-      link.request(link.setting('endpoint_url'), { path, credentials, json: some.map(recordOf) }),
+      client.request(client.setting('endpoint_url'), { path, credentials, json: some.map(recordOf) }),
     );
   },
 
-  async *pull(link, { from, to }) {
+  async *pull(client, { from, to }) {
     const filter = encodeURIComponent(`properties/lastModifiedTimeUtc ge ${from.toISOString()}`);
     const order = encodeURIComponent('properties/lastModifiedTimeUtc asc');
     let path: string | null | undefined =
-      `${incidentsOf(link)}?${INCIDENTS_VERSION}&$top=200&$filter=${filter}&$orderby=${order}`;
+      `${incidentsOf(client)}?${INCIDENTS_VERSION}&$top=200&$filter=${filter}&$orderby=${order}`;
     while (path) {
-      const page: z.infer<typeof pageSchema> = await manage(link, pageSchema, { path });
+      const page: z.infer<typeof pageSchema> = await manage(client, pageSchema, { path });
       const alerts: PulledAlert[] = [];
       for (const incident of page.value) {
-        if (incident.properties.status !== 'Closed') alerts.push(await alertOf(link, incident, to));
+        if (incident.properties.status !== 'Closed') alerts.push(await alertOf(client, incident, to));
       }
       yield alerts;
       path = page.nextLink;
@@ -63,24 +63,32 @@ export const sentinel: Provider = {
   },
 };
 
-function signIn(link: Link, audience: string): Promise<Record<string, string>> {
-  const base = link.setting('login_url').replace(/\/+$/, '');
-  return link.bearer(audience, `${base}/${encodeURIComponent(link.setting('tenant_id'))}/oauth2/v2.0/token`, {
-    grant_type: 'client_credentials',
-    client_id: link.setting('client_id'),
-    client_secret: link.setting('client_secret'),
-    scope: `${audience.replace(/\/+$/, '')}/.default`,
-  });
+function signIn(client: DestinationClient, audience: string): Promise<Record<string, string>> {
+  const base = client.setting('login_url').replace(/\/+$/, '');
+  return client.bearer(
+    audience,
+    `${base}/${encodeURIComponent(client.setting('tenant_id'))}/oauth2/v2.0/token`,
+    {
+      grant_type: 'client_credentials',
+      client_id: client.setting('client_id'),
+      client_secret: client.setting('client_secret'),
+      scope: `${audience.replace(/\/+$/, '')}/.default`,
+    },
+  );
 }
 
-async function manage<Value>(link: Link, schema: z.ZodType<Value>, call: Call): Promise<Value> {
-  const base = link.setting('management_url');
-  return link.read(schema, base, { ...call, credentials: await signIn(link, base) });
+async function manage<Value>(
+  client: DestinationClient,
+  schema: z.ZodType<Value>,
+  call: Call,
+): Promise<Value> {
+  const base = client.setting('management_url');
+  return client.read(schema, base, { ...call, credentials: await signIn(client, base) });
 }
 
-function incidentsOf(link: Link): string {
+function incidentsOf(client: DestinationClient): string {
   const [subscription, group, workspace] = ['subscription_id', 'resource_group', 'workspace'].map((key) =>
-    encodeURIComponent(link.setting(key)),
+    encodeURIComponent(client.setting(key)),
   );
   return `subscriptions/${subscription}/resourceGroups/${group}/providers/Microsoft.OperationalInsights/workspaces/${workspace}/providers/Microsoft.SecurityInsights/incidents`;
 }
@@ -100,12 +108,12 @@ function recordOf({ id, type, at, project, severity, title, url, finding }: Outg
 }
 
 async function alertOf(
-  link: Link,
+  client: DestinationClient,
   incident: z.infer<typeof incidentSchema>,
   pulledAt: Date,
 ): Promise<PulledAlert> {
-  const path = `${incidentsOf(link)}/${encodeURIComponent(incident.name)}/entities?${INCIDENTS_VERSION}`;
-  const { entities } = await manage(link, entitiesSchema, { path, body: '' });
+  const path = `${incidentsOf(client)}/${encodeURIComponent(incident.name)}/entities?${INCIDENTS_VERSION}`;
+  const { entities } = await manage(client, entitiesSchema, { path, body: '' });
   const entity = (kind: string, key: string): string | undefined =>
     firstText(entities.find((one) => one.kind === kind)?.properties[key]);
   const { title, description, severity, createdTimeUtc, additionalData } = incident.properties;

@@ -4,18 +4,18 @@ import { type Provider, testBySending } from './provider.js';
 export const slack: Provider = {
   batchSize: EVENTS_PER_DIGEST,
   isDigest: true,
-  test: (link) => testBySending(slack, link),
+  test: (client) => testBySending(slack, client),
 
-  async send(link, events) {
+  async send(client, events) {
     const { subject, text } = digestOf(events);
-    const url = link.setting('webhook_url');
+    const url = client.setting('webhook_url');
     const json = {
       text: escaped(`${subject}\n\n${text}`),
       mrkdwn: false,
       unfurl_links: false,
       unfurl_media: false,
     };
-    await link.request(url, { path: url, json });
+    await client.request(url, { path: url, json });
     return [];
   },
 };

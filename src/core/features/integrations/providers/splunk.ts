@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { ExternalError } from '../../../platform/external/errors.js';
 import { keyOf } from '../../../platform/store/sql.js';
 import { printable, truncate } from '../../../shared/support/text.js';
+import type { DestinationClient } from './client.js';
 import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
-import type { Link } from './link.js';
 import type { Provider, PulledAlert } from './provider.js';
 
 const EMPTY_BODY = 5;
@@ -25,45 +25,45 @@ const lineSchema = z.object({
 export const splunk: Provider = {
   batchSize: 50,
 
-  async test(link) {
-    const { code, text } = await collect(link, '');
-    if (code !== EMPTY_BODY) throw failure(link, text);
-    if (!link.settings.search_url) return undefined;
-    await link.read(z.object({ entry: z.array(z.unknown()) }), link.setting('search_url'), {
+  async test(client) {
+    const { code, text } = await collect(client, '');
+    if (code !== EMPTY_BODY) throw failure(client, text);
+    if (!client.settings.search_url) return undefined;
+    await client.read(z.object({ entry: z.array(z.unknown()) }), client.setting('search_url'), {
       path: 'services/authentication/current-context?output_mode=json',
-      credentials: searcher(link),
+      credentials: searcher(client),
     });
   },
 
-  async send(link, events) {
+  async send(client, events) {
     const lines = events.map((event) =>
       JSON.stringify({
         time: Date.parse(event.at) / 1000,
         source: 'parapet',
         sourcetype: '_json',
-        index: link.settings.index,
+        index: client.settings.index,
         event,
       }),
     );
-    const { code, text, 'invalid-event-number': culprit } = await collect(link, lines.join('\n'));
+    const { code, text, 'invalid-event-number': culprit } = await collect(client, lines.join('\n'));
     if (!BAD_EVENT.includes(code) || culprit === undefined || culprit >= events.length) {
       if ([0, 24, 25].includes(code)) return [];
-      throw failure(link, text);
+      throw failure(client, text);
     }
     // The events before the bad one were accepted, and those after it were not processed.
     const later = events.slice(culprit + 1);
     return [
       ...events.slice(0, culprit).map(() => undefined),
-      { reason: failure(link, text).message, mayPass: false },
-      ...(later.length > 0 ? await splunk.send(link, later) : []),
+      { reason: failure(client, text).message, isTransient: false },
+      ...(later.length > 0 ? await splunk.send(client, later) : []),
     ];
   },
 
-  async *pull(link, { from, to }) {
-    const query = link.setting('search_query');
-    const response = await link.request(link.setting('search_url'), {
+  async *pull(client, { from, to }) {
+    const query = client.setting('search_query');
+    const response = await client.request(client.setting('search_url'), {
       path: 'services/search/v2/jobs/export',
-      credentials: searcher(link),
+      credentials: searcher(client),
       form: {
         search: /^(search\s|\|)/.test(query) ? query : `search ${query}`,
         // By the time of indexing, so that an event that arrives late is not missed.
@@ -77,19 +77,19 @@ export const splunk: Provider = {
       .toString()
       .split('\n')
       .filter((line) => line.trim())
-      .map((line) => link.parse(lineSchema, line));
+      .map((line) => client.parse(lineSchema, line));
     const problem = lines
       .flatMap(({ messages = [] }) => messages)
       .find(({ type }) => ['ERROR', 'FATAL'].includes(type));
-    if (problem) throw failure(link, problem.text);
+    if (problem) throw failure(client, problem.text);
     yield lines.flatMap(({ preview, result }) => (result && !preview ? [alertOf(result, to)] : []));
   },
 };
 
-function collect(link: Link, body: string): Promise<z.infer<typeof receiptSchema>> {
-  return link.read(receiptSchema, link.setting('endpoint_url').replace(/\/services\/collector.*$/, ''), {
+function collect(client: DestinationClient, body: string): Promise<z.infer<typeof receiptSchema>> {
+  return client.read(receiptSchema, client.setting('endpoint_url').replace(/\/services\/collector.*$/, ''), {
     path: 'services/collector/event',
-    credentials: { authorization: `Splunk ${link.setting('hec_token')}` },
+    credentials: { authorization: `Splunk ${client.setting('hec_token')}` },
     // A token with acknowledgement turned on refuses a request without one.
     headers: { 'x-splunk-request-channel': '70617261-7065-4400-8000-000000000001' },
     isAnswer: ({ status }) => status === 400,
@@ -97,12 +97,12 @@ function collect(link: Link, body: string): Promise<z.infer<typeof receiptSchema
   });
 }
 
-function searcher(link: Link): Record<string, string> {
-  return { authorization: `Bearer ${link.setting('search_token')}` };
+function searcher(client: DestinationClient): Record<string, string> {
+  return { authorization: `Bearer ${client.setting('search_token')}` };
 }
 
-function failure(link: Link, text: string): ExternalError {
-  return new ExternalError(`${link.name} says: ${printable(truncate(text, 300))}`);
+function failure(client: DestinationClient, text: string): ExternalError {
+  return new ExternalError(`${client.name} says: ${printable(truncate(text, 300))}`);
 }
 
 function alertOf(result: Record<string, unknown>, pulledAt: Date): PulledAlert {

@@ -10,17 +10,17 @@ import type { Severity } from '../../../shared/contracts/finding.js';
 import { onAbort } from '../../../shared/support/abort.js';
 import { messageOf, ParapetError } from '../../../shared/support/errors.js';
 import type { OutgoingEvent } from '../../outbox/events.js';
-import type { Link } from './link.js';
+import type { DestinationClient } from './client.js';
 import type { Receipts } from './provider.js';
 
-const USUAL_PORTS = { tcp: 514, udp: 514, tls: 6514 };
+const DEFAULT_PORTS = { tcp: 514, udp: 514, tls: 6514 };
 const TIMEOUT_MS = 20_000;
-const FAREWELL_MS = 2000;
+const CLOSE_TIMEOUT_MS = 2000;
 /** Facility local0, and syslog's level for each severity. */
 const PRIORITIES: Record<Severity, number> = { critical: 130, high: 131, medium: 132, low: 133, info: 134 };
 
 interface SyslogAddress {
-  transport: keyof typeof USUAL_PORTS;
+  transport: keyof typeof DEFAULT_PORTS;
   host: string;
   port: number;
 }
@@ -30,35 +30,36 @@ export function parseSyslogAddress(text: string): SyslogAddress | undefined {
     /^(tcp|udp|tls):\/\/([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?\/?$/i.exec(text) ?? [];
   if (!URL.canParse(`http://${name}`)) return undefined;
   const transport = scheme.toLowerCase() as SyslogAddress['transport'];
-  const port = digits === undefined ? USUAL_PORTS[transport] : Number(digits);
+  const port = digits === undefined ? DEFAULT_PORTS[transport] : Number(digits);
   return port > 0 && port < 65_536
     ? { transport, host: destinationOf(new URL(`http://${name}`)).host, port }
     : undefined;
 }
 
 /** Opens the connection and sends nothing. Returns what that cannot show. */
-export async function testSyslog(link: Link): Promise<string> {
-  await sendSyslog(link, [], () => '');
-  return addressOf(link).transport === 'udp'
+export async function testSyslog(client: DestinationClient): Promise<string> {
+  await sendSyslog(client, [], () => '');
+  return addressOf(client).transport === 'udp'
     ? 'UDP confirms nothing, so events can be lost unnoticed. Prefer tcp:// or tls://.'
     : 'Syslog confirms only the connection. Check in the SIEM that the first events are parsed.';
 }
 
 /** @param format Gives one line of at most so many bytes. */
 export async function sendSyslog(
-  link: Link,
+  client: DestinationClient,
   events: readonly OutgoingEvent[],
-  format: (event: OutgoingEvent, mostBytes: number) => string,
+  format: (event: OutgoingEvent, maxBytes: number) => string,
 ): Promise<Receipts> {
-  const { transport, host, port } = addressOf(link);
+  const { transport, host, port } = addressOf(client);
   const lines = events.map((event) => {
     const header = `<${PRIORITIES[event.severity]}>1 ${event.at} ${hostname()} parapet - - - `;
     return header + format(event, (transport === 'udp' ? 1024 : 4096) - header.length - 1);
   });
   const destination = { scheme: transport === 'tls' ? ('https' as const) : undefined, host, port };
-  const signal = AbortSignal.any([link.signal, AbortSignal.timeout(TIMEOUT_MS)]);
+  const signal = AbortSignal.any([client.signal, AbortSignal.timeout(TIMEOUT_MS)]);
   const deny = (address: string): string | undefined =>
-    denyOutOfReach({ host, port }, address, link.policy) ?? denyExternalAddress(address, link.policy, false);
+    denyOutOfReach({ host, port }, address, client.policy) ??
+    denyExternalAddress(address, client.policy, false);
   const resolve = createResolve(null);
   try {
     if (transport === 'udp') {
@@ -68,20 +69,22 @@ export async function sendSyslog(
       await sendDatagrams(address, port, lines);
     } else {
       await sendStream(
-        await connectTo(destination, { resolve, deny, authority: link.settings.ca_certificate, signal }),
+        await connectTo(destination, { resolve, deny, authority: client.settings.ca_certificate, signal }),
         lines,
         signal,
       );
     }
     return [];
   } catch (error) {
-    link.signal.throwIfAborted();
-    throw new ExternalError(`${link.name} at ${formatEndpoint({ host, port })} failed. ${messageOf(error)}`);
+    client.signal.throwIfAborted();
+    throw new ExternalError(
+      `${client.name} at ${formatEndpoint({ host, port })} failed. ${messageOf(error)}`,
+    );
   }
 }
 
-function addressOf(link: Link): SyslogAddress {
-  const address = parseSyslogAddress(link.setting('endpoint_url'));
+function addressOf(client: DestinationClient): SyslogAddress {
+  const address = parseSyslogAddress(client.setting('endpoint_url'));
   if (!address) throw new ParapetError('Its endpoint is no syslog address.');
   return address;
 }
@@ -97,7 +100,7 @@ async function sendStream(socket: Socket, lines: readonly string[], signal: Abor
         .on('close', () => resolve())
         .resume();
       socket.end(lines.map((line) => `${line}\n`).join(''), () => {
-        farewell = setTimeout(resolve, FAREWELL_MS);
+        farewell = setTimeout(resolve, CLOSE_TIMEOUT_MS);
       });
     });
   } finally {

@@ -7,9 +7,9 @@ const SECRET = /^whsec_([A-Za-z0-9+/]{32,88}={0,2})$/;
 /** As in the Standard Webhooks specification. */
 export const webhook: Provider = {
   batchSize: 1,
-  test: (link) => testBySending(webhook, link),
+  test: (client) => testBySending(webhook, client),
 
-  send: (link, events) =>
+  send: (client, events) =>
     sendOrSplit(events, async (some) => {
       for (const { id, type, at, data, ...rest } of some) {
         const body = JSON.stringify({ type, timestamp: at, data: { ...data, ...rest, event_id: id } });
@@ -17,9 +17,9 @@ export const webhook: Provider = {
         const headers = {
           'webhook-id': id,
           'webhook-timestamp': timestamp,
-          'webhook-signature': signatureOf(link.setting('signing_secret'), id, timestamp, body),
+          'webhook-signature': signatureOf(client.setting('signing_secret'), id, timestamp, body),
         };
-        await link.request(link.setting('url'), { path: link.setting('url'), headers, body });
+        await client.request(client.setting('url'), { path: client.setting('url'), headers, body });
       }
     }),
 };

@@ -3,7 +3,7 @@ import { ExternalClient, type ExternalRequest, type ExternalService } from '../c
 import { ExternalError, MailRefusal } from '../errors.js';
 import type { ExternalPolicy } from '../policy.js';
 
-export interface Letter {
+export interface MailMessage {
   from: string;
   to: string[];
   subject: string;
@@ -22,11 +22,11 @@ export interface MailContext {
 export interface Mailer {
   needs: readonly ExternalKey[];
   /** Returns the recipients who were refused, where others were not. */
-  send(letter: Letter, context: MailContext): Promise<string[]>;
+  send(mail: MailMessage, context: MailContext): Promise<string[]>;
 }
 
 /** For a service that takes mail over HTTP, and accepts all recipients or none. */
-export async function postLetter(
+export async function postMail(
   service: ExternalService,
   request: Omit<ExternalRequest, 'signal'>,
   { policy, signal }: MailContext,

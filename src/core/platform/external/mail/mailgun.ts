@@ -1,4 +1,4 @@
-import { type Mailer, postLetter } from './mailer.js';
+import { type Mailer, postMail } from './mailer.js';
 
 export const mailgun: Mailer = {
   needs: ['mailgun_domain', 'mailgun_api_key'],
@@ -18,6 +18,6 @@ export const mailgun: Mailer = {
       headers: { 'content-type': 'application/x-www-form-urlencoded' },
       body: form.toString(),
     };
-    return postLetter(service, request, context);
+    return postMail(service, request, context);
   },
 };

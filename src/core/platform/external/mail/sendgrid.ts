@@ -1,4 +1,4 @@
-import { type Mailer, postLetter } from './mailer.js';
+import { type Mailer, postMail } from './mailer.js';
 
 export const sendgrid: Mailer = {
   needs: ['sendgrid_api_key'],
@@ -18,7 +18,7 @@ export const sendgrid: Mailer = {
       // Tracking would send a sign-in link by way of SendGrid's own address.
       tracking_settings: { click_tracking: { enable: false, enable_text: false } },
     });
-    return postLetter(
+    return postMail(
       service,
       { path: 'v3/mail/send', headers: { 'content-type': 'application/json' }, body },
       context,

@@ -3,7 +3,7 @@ import { Redactor } from '../../../shared/redaction/redact.js';
 import { messageOf } from '../../../shared/support/errors.js';
 import { classifyAddress, isAddress } from '../../net/address.js';
 import { createResolve } from '../../net/dns.js';
-import { quote } from '../complaint.js';
+import { quote } from '../describe-failure.js';
 import { ExternalError, MailRefusal } from '../errors.js';
 import { denyExternalAddress } from '../policy.js';
 import type { Mailer } from './mailer.js';
@@ -18,7 +18,7 @@ const refusalSchema = z.object({ command: z.enum(['RCPT TO', 'DATA']), responseC
 export const smtp: Mailer = {
   needs: ['smtp_host'],
 
-  async send({ to, ...letter }, { setting, policy }) {
+  async send({ to, ...mail }, { setting, policy }) {
     const host = (await setting('smtp_host')) ?? '';
     const port = Number((await setting('smtp_port')) ?? SUBMISSION_PORT);
     const [user, pass] = [await setting('smtp_user'), await setting('smtp_password')];
@@ -39,7 +39,7 @@ export const smtp: Mailer = {
         auth: user === undefined ? undefined : { user, pass },
         connectionTimeout: TIMEOUT_MS,
         socketTimeout: TIMEOUT_MS,
-      }).sendMail({ ...letter, to: to.map((recipient) => ({ name: '', address: recipient })) });
+      }).sendMail({ ...mail, to: to.map((recipient) => ({ name: '', address: recipient })) });
       return rejected.map(String);
     } catch (error) {
       const words = quote(messageOf(error), new Redactor(pass ? [pass] : []));

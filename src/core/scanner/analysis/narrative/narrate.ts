@@ -68,8 +68,8 @@ function clientOf(model: LanguageModel, policy: ExternalPolicy): ExternalClient 
     attempts: ATTEMPTS,
     // A slow model would be as slow again, so it gets all the time at once.
     timeoutMs: 2 * limitMs,
-    longestPauseMs: limitMs / 2,
-    mayPass: ({ body }: ExternalResponse) => (body.includes('insufficient_quota') ? false : undefined),
+    maxPauseMs: limitMs / 2,
+    isTransient: ({ body }: ExternalResponse) => (body.includes('insufficient_quota') ? false : undefined),
   };
   return new ExternalClient(service, policy);
 }
@@ -98,7 +98,7 @@ async function ask(
       path: dialect.path,
       headers: { 'content-type': 'application/json', accept: 'application/json', ...dialect.headers },
       body: JSON.stringify(dialect.body(model, prompt, refusal)),
-      mostBytes: MAX_RESPONSE_BYTES,
+      maxBytes: MAX_RESPONSE_BYTES,
       signal,
     });
   const { body } = await send().catch((error: unknown) => {

@@ -33,8 +33,8 @@ export type ResultPage = z.infer<typeof pageSchema> & { hasNext: boolean };
 export function serviceFor(token: string): Partial<ExternalService> {
   return {
     credentials: { authorization: `Bearer ${token}` },
-    longestPauseMs: MAX_PAUSE_MS,
-    mayPass: (response) => isThrottled(response) || undefined,
+    maxPauseMs: MAX_PAUSE_MS,
+    isTransient: (response) => isThrottled(response) || undefined,
     pauseAfter: (response) =>
       isThrottled(response) ? (retryAfterMs(response) ?? untilReset(response) ?? MINUTE_MS) : undefined,
   };

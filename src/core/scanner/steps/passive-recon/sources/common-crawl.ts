@@ -35,7 +35,7 @@ export const commonCrawl: ReconSource = {
 /** It answers 404 when it has no captures. */
 async function textOf(path: string, client: SourceClient, signal: AbortSignal): Promise<string> {
   try {
-    return (await client.send({ path, mostBytes: MAX_BYTES, signal })).body.toString().trim();
+    return (await client.send({ path, maxBytes: MAX_BYTES, signal })).body.toString().trim();
   } catch (error) {
     if (error instanceof ExternalError && error.status === 404) return '';
     throw error;

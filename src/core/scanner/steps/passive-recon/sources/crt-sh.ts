@@ -13,7 +13,7 @@ export const crtSh: ReconSource = {
 
   async *read(domain, client, signal) {
     const query = new URLSearchParams({ q: `%.${domain}`, output: 'json' });
-    const response = await client.send({ path: `?${query}`, mostBytes: MAX_BYTES, signal });
+    const response = await client.send({ path: `?${query}`, maxBytes: MAX_BYTES, signal });
     const rows = client.parse(rowsSchema, response.body.toString());
     yield {
       names: rows.flatMap((row) => `${row.name_value ?? ''}\n${row.common_name ?? ''}`.split('\n')),

@@ -6,7 +6,7 @@ import { canChange } from './access.js';
 import { tierIn } from './team-seats.js';
 
 /** The user that a background job runs as, with their current rights, or the reason why those no longer suffice. */
-export async function standingOf(
+export async function jobActorOf(
   db: Database,
   userId: string | null,
   projectId: string,

@@ -7,7 +7,7 @@ import type { Reading } from './samples.js';
 const RETRY_SECONDS = 15;
 const GRACE_SECONDS = 60;
 
-export interface Verdict {
+export interface Transition {
   changes: Partial<MonitorRow>;
   /** Undefined where nothing was learnt. */
   reading?: Reading;
@@ -16,7 +16,7 @@ export interface Verdict {
 type Monitor = Pick<MonitorRow, 'status' | 'failures' | 'interval_seconds' | 'stale_at'>;
 
 /** The monitor's new state after a check. */
-export function verdictOf(monitor: Monitor, services: readonly ServiceCheck[], time: number): Verdict {
+export function transitionOf(monitor: Monitor, services: readonly ServiceCheck[], time: number): Transition {
   const times = services.flatMap(({ response_ms }) => response_ms ?? []);
   const hasStopped = services.some(({ status }) => status === 'stopped');
   if (times.length === 0 && !hasStopped) return paused(monitor, services[0]?.reason ?? null, time);
@@ -43,7 +43,7 @@ export function verdictOf(monitor: Monitor, services: readonly ServiceCheck[], t
 }
 
 /** A monitor that could not check is neither up nor down. */
-export function paused({ interval_seconds }: Monitor, pause: string | null, time: number): Verdict {
+export function paused({ interval_seconds }: Monitor, pause: string | null, time: number): Transition {
   const due_at = after(time, interval_seconds);
   return { changes: { status: null, failures: 0, response_us: null, services: '[]', pause, due_at } };
 }

@@ -4,29 +4,29 @@ import { type Database, inChunks } from '../../platform/store/sql.js';
 import { identityOfLabel } from '../../results/findings/assets.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
-import { type Clue, keyOfName } from './identity.js';
+import { type HostReference, keyOfName } from './identity.js';
 import { mergeRows, releaseAddress } from './merge.js';
 import { type Neighbourhood, neighbourhoodOf } from './neighbourhood.js';
-import { addChanges, type Change, isKept, newAsset, type StoredAsset, saveAssets } from './rows.js';
-import { nameOfSite, type Site, siteOfTarget } from './site.js';
+import { type AssetEdit, addChanges, isKept, newAsset, type StoredAsset, saveAssets } from './rows.js';
+import { type AssetSite, nameOfSite, siteOfTarget } from './site.js';
 
 /**
  * Matches host references to assets, in memory, a batch at a time. A host name is one asset, and so is an `--asset`
  * name. An address belongs to a named asset only while no other name is known at that address.
  */
-export class Directory {
+export class AssetMatcher {
   private readonly assets: Map<string, StoredAsset>;
   private readonly identities: Map<string, IdentityRow>;
   private readonly stored: Map<string, string>;
   private readonly claimed = new Set<string>();
   private readonly released: IdentityRow[] = [];
   private readonly merged: { from: string; into: string }[] = [];
-  private readonly changes: Change[] = [];
-  private readonly sites = new Map<string | null, Site | undefined>();
+  private readonly changes: AssetEdit[] = [];
+  private readonly sites = new Map<string | null, AssetSite | undefined>();
 
   private constructor(
     private readonly projectId: string,
-    private readonly clues: readonly Clue[],
+    private readonly references: readonly HostReference[],
     { assets, identities }: Neighbourhood,
   ) {
     this.assets = new Map(assets.map((asset) => [asset.id, asset]));
@@ -35,11 +35,15 @@ export class Directory {
   }
 
   /** Call it under `lockInventory`. */
-  static async open(trx: Database, projectId: string, clues: readonly Clue[]): Promise<Directory> {
-    return new Directory(projectId, clues, await neighbourhoodOf(trx, projectId, clues));
+  static async open(
+    trx: Database,
+    projectId: string,
+    references: readonly HostReference[],
+  ): Promise<AssetMatcher> {
+    return new AssetMatcher(projectId, references, await neighbourhoodOf(trx, projectId, references));
   }
 
-  find({ host, address, label, target }: Clue): StoredAsset | undefined {
+  find({ host, address, label, target }: HostReference): StoredAsset | undefined {
     if (label) return this.findLabelled(host, label, siteOfTarget(target));
     const holder = this.holderOf(host);
     if (holder || !address || isAddress(host)) return holder ?? this.labelledAt(host);
@@ -55,8 +59,12 @@ export class Directory {
   }
 
   /** Finds or creates the asset, and records what the reference adds to it. The caller may change it until `save`. */
-  place(clue: Clue, source: AssetSource, asset = this.find(clue) ?? this.create(clue, source)): StoredAsset {
-    const { host, address, label } = clue;
+  place(
+    reference: HostReference,
+    source: AssetSource,
+    asset = this.find(reference) ?? this.create(reference, source),
+  ): StoredAsset {
+    const { host, address, label } = reference;
     if (label) {
       if (asset.label === null && asset.name === asset.host) asset.name = label;
       Object.assign(asset, { label, host });
@@ -71,13 +79,18 @@ export class Directory {
   }
 
   /** Adds another asset on a host. An asset for the whole host takes over whatever belongs to none of its sites. */
-  placeBeside(holder: StoredAsset, clue: Clue, site: Site | undefined, source: AssetSource): StoredAsset {
-    const asset = this.create(clue, source);
+  placeBeside(
+    holder: StoredAsset,
+    reference: HostReference,
+    site: AssetSite | undefined,
+    source: AssetSource,
+  ): StoredAsset {
+    const asset = this.create(reference, source);
     const held = this.siteOf(holder);
     if (held && holder.name === holder.host) holder.name = nameOfSite(held);
     if (site) asset.name = nameOfSite(site);
     else this.handOver(holder, asset);
-    this.move(asset, asset.ip ?? clue.address ?? holder.ip);
+    this.move(asset, asset.ip ?? reference.address ?? holder.ip);
     return asset;
   }
 
@@ -87,7 +100,7 @@ export class Directory {
       if (asset_id === from.id && !identity.startsWith('@')) this.claim(identity, to, is_inferred);
   }
 
-  siteOf({ target }: StoredAsset): Site | undefined {
+  siteOf({ target }: StoredAsset): AssetSite | undefined {
     if (!this.sites.has(target)) this.sites.set(target, siteOfTarget(target));
     return this.sites.get(target);
   }
@@ -166,7 +179,7 @@ export class Directory {
   }
 
   /** Many applications may share an address or `localhost`, so only a full name joins one to its host. */
-  private findLabelled(host: string, label: string, site: Site | undefined): StoredAsset | undefined {
+  private findLabelled(host: string, label: string, site: AssetSite | undefined): StoredAsset | undefined {
     const namesake = [...this.assets.values()].find(
       (asset) => asset.label === null && asset.is_kept && keyOfName(asset.name) === keyOfName(label),
     );
@@ -195,10 +208,12 @@ export class Directory {
   private hasRival(host: string, address: string): boolean {
     const isOther = (name: string): boolean =>
       name !== host && !isAddress(name) && !isShortFor(name, host) && !isShortFor(host, name);
-    return this.clues.some((clue) => clue.address === address && !clue.label && isOther(clue.host));
+    return this.references.some(
+      (reference) => reference.address === address && !reference.label && isOther(reference.host),
+    );
   }
 
-  private create({ host }: Clue, source: AssetSource): StoredAsset {
+  private create({ host }: HostReference, source: AssetSource): StoredAsset {
     const asset = newAsset(this.projectId, host, source);
     this.assets.set(asset.id, asset);
     return asset;

@@ -1,12 +1,12 @@
-import type { Actor } from '../../../access/accounts/actor.js';
-import { isVisible } from '../../../access/projects/access.js';
-import type { DestinationRow, SiemEventRow } from '../../../platform/store/outbox-tables.js';
-import type { Paging } from '../../../platform/store/paging.js';
-import { type Page, pageOf } from '../../../platform/store/paging.js';
-import { type Database, storable } from '../../../platform/store/sql.js';
-import type { SiemProviderId } from '../../../shared/catalogue/providers.js';
-import type { SiemEvent } from '../../../shared/contracts/destinations.js';
-import { ParapetError } from '../../../shared/support/errors.js';
+import type { Actor } from '../../access/accounts/actor.js';
+import { isVisible } from '../../access/projects/access.js';
+import type { DestinationRow, SiemEventRow } from '../../platform/store/outbox-tables.js';
+import type { Paging } from '../../platform/store/paging.js';
+import { type Page, pageOf } from '../../platform/store/paging.js';
+import { type Database, storable } from '../../platform/store/sql.js';
+import type { SiemProviderId } from '../../shared/catalogue/providers.js';
+import type { SiemEvent } from '../../shared/contracts/destinations.js';
+import { ParapetError } from '../../shared/support/errors.js';
 
 function selectEvents(db: Database) {
   return db

@@ -16,7 +16,7 @@ const ERASED_AT_ONCE = 500;
  * The lock on importing into a project. It is the import's own row of `scans`, where an index allows one unfinished
  * import for each project, so imports take turns across processes and machines.
  */
-export class Turn {
+export class ImportLock {
   readonly scanId = newId();
   /** When the lock was acquired. All of the import's sightings have this time. */
   at = now();

@@ -3,7 +3,7 @@ import type { Database } from '../../platform/store/sql.js';
 const LONG_AGO = new Date(0).toISOString();
 
 /** Releases the scans and jobs that were running at the backup. A process that is still alive must not write to them. */
-export async function settleRestored(trx: Database): Promise<void> {
+export async function releaseLeases(trx: Database): Promise<void> {
   await trx
     .updateTable('scans')
     .set({ runner: null, heartbeat_at: LONG_AGO })

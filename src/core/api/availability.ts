@@ -8,7 +8,10 @@ import { lineOf } from '../shared/catalogue/messages.js';
 import { ENROLMENT, MAINTENANCE } from '../shared/catalogue/site.js';
 import { ParapetError } from '../shared/support/errors.js';
 
-export function isShutOut({ maintenance_mode }: ServerSettings, actor: Actor | undefined): boolean {
+export function isBlockedByMaintenance(
+  { maintenance_mode }: ServerSettings,
+  actor: Actor | undefined,
+): boolean {
   return maintenance_mode && actor?.role !== 'admin';
 }
 
@@ -26,6 +29,6 @@ export async function mustEnrol(
 export async function assertOpenTo(db: Database, actor: Actor | undefined): Promise<void> {
   if (actor && isAtFolder(actor)) return;
   const settings = await readSettings(db);
-  if (isShutOut(settings, actor)) throw new ParapetError(lineOf(MAINTENANCE), 'maintenance');
+  if (isBlockedByMaintenance(settings, actor)) throw new ParapetError(lineOf(MAINTENANCE), 'maintenance');
   if (await mustEnrol(db, settings, actor)) throw new ParapetError(lineOf(ENROLMENT), 'two_factor_required');
 }

@@ -21,7 +21,7 @@ export type Call = Omit<ExternalRequest, 'signal'> &
   Pick<ExternalService, 'credentials' | 'isAnswer'> & { json?: unknown; form?: Record<string, string> };
 
 /** The client for one destination: its settings and secrets, under the address rules of whoever entered them. */
-export class Link {
+export class DestinationClient {
   private readonly tokens = new Map<string, { value: string; until: number }>();
 
   static async open(
@@ -30,8 +30,8 @@ export class Link {
     settings: ProviderSettings,
     { role }: Pick<Actor, 'role'>,
     signal: AbortSignal,
-  ): Promise<Link> {
-    return new Link(store, provider, settings, await policyFor(store.db, role), signal);
+  ): Promise<DestinationClient> {
+    return new DestinationClient(store, provider, settings, await policyFor(store.db, role), signal);
   }
 
   private constructor(
@@ -70,7 +70,7 @@ export class Link {
     const type = form ? 'application/x-www-form-urlencoded' : 'application/json';
     return new ExternalClient({ ...service, authority: this.settings.ca_certificate }, this.policy).send({
       method: body === undefined ? 'GET' : 'POST',
-      mostBytes: MAX_RESPONSE_BYTES,
+      maxBytes: MAX_RESPONSE_BYTES,
       ...request,
       body,
       headers: {

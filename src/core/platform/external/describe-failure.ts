@@ -20,7 +20,7 @@ const errorBodySchema = z.union([
 ]);
 
 /** Describes a failed response: its status, and the vendor's message if it has one. */
-export function complaintOf(response: ExternalResponse, redactor: Redactor): string {
+export function describeFailure(response: ExternalResponse, redactor: Redactor): string {
   const status = `HTTP ${response.status} ${STATUS_CODES[response.status] ?? ''}`.trim();
   const id = headerValue(response, 'request-id') ?? headerValue(response, 'x-request-id');
   const text = response.body.toString();

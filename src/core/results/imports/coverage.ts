@@ -14,7 +14,7 @@ export interface Reached extends Scanned {
 }
 
 /** What one file shows that its tool scanned completely. `--complete` closes findings only there. */
-export class Reach {
+export class ImportCoverage {
   private readonly scanned = new Map<string, Reached>();
   private readonly unfinished = new Map<string, string>();
   private doubt: string | undefined;

@@ -2,10 +2,10 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { type Database, inChunks, inTransaction } from '../../platform/store/sql.js';
 import { expireAcceptances } from '../../results/findings/acceptances.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
-import { Directory } from './directory.js';
 import { lockInventory } from './identity.js';
+import { AssetMatcher } from './matcher.js';
 import { refreshAssets } from './refresh.js';
-import { addChanges, type Change } from './rows.js';
+import { type AssetEdit, addChanges } from './rows.js';
 import { sitesOn, sitesReachedBy } from './shared-hosts.js';
 import { type HostSighting, sightingsOf } from './sightings.js';
 
@@ -21,28 +21,28 @@ const HOSTS_AT_ONCE = 200;
  * Brings a project's assets up to date with its scans, imports and findings. Whatever reads the inventory calls it
  * first, and with nothing queued it takes no write lock.
  */
-export async function settleAssets(db: Database, projectId: string): Promise<void> {
+export async function syncAssets(db: Database, projectId: string): Promise<void> {
   if (!db.isTransaction) await expireAcceptances(db);
-  const next = (from: Database, most: number) =>
+  const next = (from: Database, max: number) =>
     from
       .selectFrom('asset_queue')
       .select('identity')
       .distinct()
       .where('project_id', '=', projectId)
       .orderBy('identity')
-      .limit(most);
+      .limit(max);
 
   while (await next(db, 1).executeTakeFirst()) {
     await inTransaction(db, async (trx) => {
       await lockInventory(trx, projectId);
       const identities = (await next(trx, HOSTS_AT_ONCE).execute()).map(({ identity }) => identity);
-      if (identities.length > 0) await takeIn(trx, projectId, identities);
+      if (identities.length > 0) await syncHosts(trx, projectId, identities);
     });
     await breathe();
   }
 }
 
-async function takeIn(trx: Database, projectId: string, identities: string[]): Promise<void> {
+async function syncHosts(trx: Database, projectId: string, identities: string[]): Promise<void> {
   const queued = await trx
     .deleteFrom('asset_queue')
     .where('project_id', '=', projectId)
@@ -69,11 +69,11 @@ async function placeSightings(
   projectId: string,
   sightings: HostSighting[],
 ): Promise<string[]> {
-  const directory = await Directory.open(trx, projectId, sightings);
+  const matcher = await AssetMatcher.open(trx, projectId, sightings);
   const placed: Placed[] = [];
-  const changes: Change[] = [];
+  const changes: AssetEdit[] = [];
   for (const sighting of sightings) {
-    const known = directory.find(sighting);
+    const known = matcher.find(sighting);
     if (!known && !sighting.hasAnswered) continue;
     // An old scan that is restored or resumed must not overwrite the asset's current address.
     const isOutdated = known?.ip && sighting.at < (known.last_scanned_at ?? '');
@@ -81,8 +81,8 @@ async function placeSightings(
     const asset =
       isOutdated && sighting.label
         ? known
-        : directory.place(isOutdated ? { host: sighting.host } : sighting, sighting.source, known);
-    if (directory.isNew(asset) && sighting.at)
+        : matcher.place(isOutdated ? { host: sighting.host } : sighting, sighting.source, known);
+    if (matcher.isNew(asset) && sighting.at)
       asset.created_at = [asset.created_at, sighting.at].sort()[0] ?? '';
     if (sighting.target && !isOutdated && sighting.target !== asset.target)
       Object.assign(asset, { target: sighting.target, sealed_target: null });
@@ -91,7 +91,7 @@ async function placeSightings(
       changes.push({ asset_id: asset.id, actor: OWN_SOURCE, field: 'ip', value: asset.ip });
     placed.push({ id: asset.id, sighting });
   }
-  await directory.save(trx);
+  await matcher.save(trx);
   await addChanges(trx, changes);
 
   const links = (await withSites(trx, projectId, placed)).flatMap(
@@ -99,7 +99,7 @@ async function placeSightings(
       scanId === null
         ? []
         : ({
-            asset_id: directory.survivorOf(id),
+            asset_id: matcher.survivorOf(id),
             scan_id: scanId,
             host,
             has_answered: hasAnswered ? 1 : 0,
@@ -116,7 +116,7 @@ async function placeSightings(
       )
       .execute(),
   );
-  return placed.map(({ id }) => directory.survivorOf(id));
+  return placed.map(({ id }) => matcher.survivorOf(id));
 }
 
 /** On a shared host, a scan counts for the sites that it reached, and for the asset of the whole host. */
