@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { analyse } from '../../src/core/scanner/analysis/analyse.js';
 import { type Finding, SEVERITIES } from '../../src/core/shared/contracts/finding.js';
+import { analyse } from '../support/analysis.js';
 import { madeFinding, madeReport } from '../support/made-reports.js';
 
 const FINDINGS_PER_HOST = 20;

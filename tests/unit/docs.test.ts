@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandsOf, EXAMPLES } from '../../src/cli/declare/examples.js';
 import { createProgram } from '../../src/cli/program.js';
+import { CHECKS } from '../../src/core/scanner/steps/checks.js';
 import { stepsOf } from '../../src/core/scanner/steps/registry.js';
 import { builtInSignatures } from '../../src/core/scanner/templates/catalogue.js';
 import { SCAN_TYPES, STEP_CATALOGUE } from '../../src/core/shared/catalogue/index.js';
@@ -61,14 +62,7 @@ test('steps', async () => {
 
 test('checks', async () => {
   const known = new Map<string, { title: string; severity: string; cwe: readonly number[] }>();
-  const collect = (value: any, depth: number): void => {
-    if (typeof value !== 'object' || value === null || depth > 3) return;
-    if (typeof value.id === 'string' && value.title && value.severity && value.cwe)
-      known.set(value.id, value);
-    else for (const inner of Object.values(value)) collect(inner, depth + 1);
-  };
-  for (const module of Object.values(import.meta.glob('../../src/core/scanner/**/*.ts', { eager: true })))
-    collect(module, 0);
+  for (const check of CHECKS.values()) if ('title' in check) known.set(check.id, check as never);
   for (const { check } of builtInSignatures()) known.set(check.id, check);
 
   const sections = steps.flatMap((step) => {

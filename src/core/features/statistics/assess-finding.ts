@@ -7,6 +7,7 @@ import { Places } from '../../scanner/analysis/places.js';
 import { recommend } from '../../scanner/analysis/recommend.js';
 import { asOpen, scoreFindings } from '../../scanner/analysis/score.js';
 import { Stacks } from '../../scanner/analysis/stack.js';
+import { CHECKS } from '../../scanner/steps/checks.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import { scoreInProject } from './risk.js';
@@ -26,7 +27,7 @@ async function fixOf(db: Database, finding: Finding): Promise<Assessment['fix']>
   const ports = scanId ? await observationsOf(db, scanId, 'port') : [];
   const technologies = scanId ? await observationsOf(db, scanId, 'technology') : [];
   const places = new Places({ hosts: [], subdomains: [] });
-  const stacks = new Stacks({ ports, technologies, urls: [], findings: [finding] }, places);
-  const [fix] = recommend(scoreFindings([finding], places), stacks);
+  const stacks = new Stacks({ ports, technologies, urls: [], findings: [finding] }, places, CHECKS);
+  const [fix] = recommend(scoreFindings([finding], places), stacks, CHECKS);
   return fix ? { action: fix.action, place: fix.place, stack: fix.stack, steps: fix.steps } : null;
 }

@@ -1,4 +1,5 @@
 import { withAnalysis } from '../../scanner/analysis/current.js';
+import { CHECKS } from '../../scanner/steps/checks.js';
 import { dayOf } from '../../shared/catalogue/units.js';
 import {
   type Finding,
@@ -60,7 +61,7 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
   }
   const report = { ...stored, findings, gate, baseline: baseline?.scanId ?? null };
   // A baseline adds the findings of its own that were not retested.
-  return { report: baseline && analysisOf(report) ? withAnalysis(report) : report, notices };
+  return { report: baseline && analysisOf(report) ? withAnalysis(report, CHECKS) : report, notices };
 }
 
 /** Keeps findings made since the baseline, even if this scan could not reach them. */

@@ -1,21 +1,13 @@
 import type { Database } from '../../platform/store/sql.js';
 import { canonicalPlace } from '../../scanner/places/fingerprint.js';
+import { CHECKS } from '../../scanner/steps/checks.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { type Finding, isAtLeast, type Severity } from '../../shared/contracts/finding.js';
 import { IN_INVENTORY } from './inventory.js';
 
-/**
- * Checks that deduplicate the places of one cause into one finding, while projects and baselines may hold a finding for
- * each place. The value is the highest severity at which the check does so.
- */
-const GATHERING = new Map<string, Severity>([
-  ['cors-misconfiguration', 'high'],
-  ['password-over-http', 'medium'],
-  ['api-missing-authentication', 'low'],
-]);
-
+/** Whether a check reports the places of one cause as one finding. Projects and baselines may hold one for each. */
 export function gathers(check: string): boolean {
-  return GATHERING.has(check);
+  return CHECKS.get(check)?.gathersUpTo !== undefined;
 }
 
 /** The fingerprints of a project's findings of those checks, whatever their status. */
@@ -24,7 +16,7 @@ export async function loadGatheredFingerprints(db: Database, scanId: string): Pr
     .selectFrom('findings')
     .select('fingerprint')
     .where('project_id', 'in', db.selectFrom('scans').select('project_id').where('id', '=', scanId))
-    .where('check_id', 'in', [...GATHERING.keys()])
+    .where('check_id', 'in', [...CHECKS.keys()].filter(gathers))
     .where(IN_INVENTORY)
     .execute();
   return new Set(rows.map(({ fingerprint }) => fingerprint));
@@ -32,7 +24,7 @@ export async function loadGatheredFingerprints(db: Database, scanId: string): Pr
 
 /** Whether a finding is an earlier one under another fingerprint: it shares a place with it, and is no worse. */
 export function continues(finding: Finding, earlier: Finding): boolean {
-  const highest = GATHERING.get(finding.check);
+  const highest = CHECKS.get(finding.check)?.gathersUpTo;
   if (!highest || finding.check !== earlier.check || finding.asset !== earlier.asset) return false;
   const severity = reportedSeverityOf(finding);
   if (!isAtLeast(highest, severity) || !isAtLeast(reportedSeverityOf(earlier), severity)) return false;

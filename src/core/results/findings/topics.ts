@@ -1,33 +1,10 @@
 // The result is stored with each finding. A change here needs a migration that sets `findings.topics` to null.
 
+import { CHECKS } from '../../scanner/steps/checks.js';
 import { FLAW_TOPIC_IDS, type FlawTopic, maskOf } from '../../shared/catalogue/topics.js';
 import type { ReportedFlaw } from '../../shared/contracts/finding.js';
 
 type Flaw = Pick<ReportedFlaw, 'check' | 'title' | 'cwe' | 'cve' | 'component'>;
-
-/** Parapet's own checks, by id. The first that fits decides. */
-const OWN_CHECKS: readonly (readonly [RegExp, ...FlawTopic[]])[] = [
-  [/^(tls-|starttls-|ssh-|mixed-|ios-transport-|android-(cleartext|user-auth))/, 'encryption'],
-  [/^(password-over-http|clear-text-sign-in)$/, 'encryption', 'authentication'],
-  [/^(missing-strict-transport-security|cookie-without-secure)$/, 'encryption', 'configuration'],
-  [/^(known-vulnerabilities|end-of-life|js-library)$/, 'patching'],
-  [/^(spf|dmarc|dkim|mta-sts)-/, 'mail', 'configuration'],
-  [/-credentials?$|^exposed-(env-file|private-key|npm-token|netrc|htpasswd)$/, 'secrets', 'exposure'],
-  [/^exposed-(s3cmd-config|google-service-account|kubeconfig|terraform-state)$/, 'secrets', 'exposure'],
-  [/^exposed-(rails-secrets|mysql-client-config|editor-sftp-config|filezilla-sites)$/, 'secrets', 'exposure'],
-  [/^exposed-(git|subversion|mercurial|bazaar|cvs|fossil|source-backup|vim-swap)\b/, 'source', 'exposure'],
-  [/^(js-source-map|github-public-mention)$/, 'source', 'exposure'],
-  [/^(cloud-|kubernetes-|kubelet-|etcd-|exposed-docker-(api|registry)$)/, 'cloud', 'exposure'],
-  [/-(no|missing)-authentication$|^(ftp-anonymous|rdp-without-nla)$/, 'authentication', 'exposure'],
-  [/^weak-jwt$/, 'authentication', 'application'],
-  [/^(exposed-|hidden-virtual-host$|api-description-public$|graphql-introspection$)/, 'exposure'],
-  [/^(directory-listing|dns-zone-transfer|dns-open-recursion|dangling-cname)$/, 'exposure', 'configuration'],
-  [/-(xss|injection)$|^(path-traversal|csrf|open-redirect|clickjacking)$|^js-unsafe-/, 'application'],
-  [/^(cors-misconfiguration|android-exported-component)$/, 'application', 'configuration'],
-  [/^(missing-|cookie-|dnssec-|domain-|caa-|security-txt-|smb-|app-|android-|ios-)/, 'configuration'],
-  [/^(stack-trace|version-disclosure|trace-method|write-methods-offered)$/, 'configuration'],
-  [/^(weak-content-security-policy|cacheable-private-page)$/, 'configuration'],
-];
 
 const CWES: Partial<Record<FlawTopic, readonly number[]>> = {
   encryption: [261, 295, 296, 297, 298, 299, 310, 311, 319, 322, 324, 325, 326, 327, 328, 523, 614, 757],
@@ -73,16 +50,9 @@ const WIDER: Partial<Record<FlawTopic, FlawTopic>> = {
   mail: 'configuration',
 };
 
-export function topicsOfOwnCheck(check: string): FlawTopic[] | undefined {
-  // Another tool's rules, templates and people's findings have their source before a colon.
-  if (check.includes(':')) return undefined;
-  const [, ...topics] = OWN_CHECKS.find(([pattern]) => pattern.test(check)) ?? [];
-  return topics.length > 0 ? topics : undefined;
-}
-
 /** What a finding is about. Never nothing: one of no known kind is `other`. */
-export function topicsOf({ check, title, cwe, cve, component }: Flaw): FlawTopic[] {
-  const own = topicsOfOwnCheck(check);
+export function topicsOf({ check, title, cwe, cve, component }: Flaw): readonly FlawTopic[] {
+  const own = CHECKS.get(check)?.topics;
   if (own) return own;
 
   const byCwe = FLAW_TOPIC_IDS.filter((topic) => cwe.some((id) => CWES[topic]?.includes(id)));

@@ -2,6 +2,7 @@ import { engagementOf } from '../../access/projects/engagement.js';
 import { getProjectById } from '../../access/projects/projects.js';
 import type { Database } from '../../platform/store/sql.js';
 import { withAnalysis } from '../../scanner/analysis/current.js';
+import { CHECKS } from '../../scanner/steps/checks.js';
 import { STEP_IDS } from '../../shared/catalogue/steps.js';
 import { type Finding, findingStatusSchema } from '../../shared/contracts/finding.js';
 import type { Subdomain } from '../../shared/contracts/observations.js';
@@ -48,7 +49,7 @@ export async function buildProjectReport(
   const subdomains = [...groupBy(names, ({ name }) => name).values()]
     .flatMap((alike) => alike.slice(0, 1))
     .sort((a, b) => compareNaturally(a.name, b.name));
-  return withAnalysis({ ...report, engagement, subdomains });
+  return withAnalysis({ ...report, engagement, subdomains }, CHECKS);
 }
 
 /** A search in which a source failed does not show that a name is gone, so the last complete search still counts. */

@@ -3,6 +3,7 @@ import type { CoverageRow } from '../../platform/store/schema.js';
 import type { Database } from '../../platform/store/sql.js';
 import { withAnalysis } from '../../scanner/analysis/current.js';
 import { sourcesAmong } from '../../scanner/intel/status.js';
+import { CHECKS } from '../../scanner/steps/checks.js';
 import { type Coverage, coverageSchema } from '../../shared/contracts/coverage.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import type { AdvisorySource } from '../../shared/contracts/observations.js';
@@ -37,7 +38,7 @@ export async function buildReport(db: Database, scanId: string): Promise<Report>
   report.advisories.push(...(await rankingSources(db, report.findings)));
   // A stopped scan never reached the analysis step, but the rule-based analysis needs only the report.
   const wasCutOff = report.scan.resumable && report.scan.steps.some(({ id }) => id === 'ai');
-  return wasCutOff || analysisOf(report) ? withAnalysis(report) : report;
+  return wasCutOff || analysisOf(report) ? withAnalysis(report, CHECKS) : report;
 }
 
 /** KEV and EPSS are read as they are today, whenever the scan ran. */

@@ -2,6 +2,7 @@ import { countBySeverity } from '../../shared/catalogue/severities.js';
 import type { Analysis } from '../../shared/contracts/analysis.js';
 import type { Report } from '../../shared/contracts/report.js';
 import { isWork } from '../engine/outcomes.js';
+import type { CheckCatalogue } from '../fixes/guidance.js';
 import { combine, levelOf, MODEL_VERSION, scoreOf } from './model.js';
 import { Places } from './places.js';
 import { recommend } from './recommend.js';
@@ -10,10 +11,10 @@ import { Stacks } from './stack.js';
 import { bodyOf, caveatOf, explanationOf, summaryAround, type Verdict } from './summary.js';
 
 /** Scores a report's outstanding findings and ranks their fixes. The same report gives the same analysis. */
-export function analyse(report: Report): Analysis {
+export function analyse(report: Report, checks: CheckCatalogue): Analysis {
   const places = new Places(report);
   const scored = scoreFindings(report.findings, places);
-  const recommendations = recommend(scored, new Stacks(report, places));
+  const recommendations = recommend(scored, new Stacks(report, places, checks), checks);
   const verdict = verdictOf(report, scored);
   return {
     model_version: MODEL_VERSION,

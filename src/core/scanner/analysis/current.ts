@@ -1,5 +1,6 @@
 import type { Analysis } from '../../shared/contracts/analysis.js';
 import { analysisOf, type Report } from '../../shared/contracts/report.js';
+import type { CheckCatalogue } from '../fixes/guidance.js';
 import { analyse, isRatable } from './analyse.js';
 import { bodyIn, summaryAround } from './summary.js';
 
@@ -7,9 +8,9 @@ import { bodyIn, summaryAround } from './summary.js';
  * The report with an analysis of its findings as they now stand. Of the one that it had, only a language model's prose
  * is kept, and only while all that the model was told still holds.
  */
-export function withAnalysis(report: Report): Report {
+export function withAnalysis(report: Report, checks: CheckCatalogue): Report {
   if (!isRatable(report)) return report;
-  const [earlier, current] = [analysisOf(report), analyse(report)];
+  const [earlier, current] = [analysisOf(report), analyse(report, checks)];
   if (!earlier?.written_by || premisesOf(earlier) !== premisesOf(current))
     return { ...report, analysis: current };
 

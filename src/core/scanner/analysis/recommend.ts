@@ -1,11 +1,20 @@
 import type { Recommendation } from '../../shared/contracts/analysis.js';
 import { type Finding, MANUAL_SOURCE, SEVERITIES } from '../../shared/contracts/finding.js';
 import { listSome, plural, truncate } from '../../shared/support/text.js';
-import { distinct, hasAdvice, type Job, oneLine, ownAdvice, type Remedy, remedyOf } from '../fixes/fix.js';
+import {
+  distinct,
+  type Fix,
+  type FixContext,
+  hasAdvice,
+  oneLine,
+  ownAdvice,
+  type Remedy,
+  remedyOf,
+} from '../fixes/fix.js';
+import type { CheckCatalogue } from '../fixes/guidance.js';
 import { TECHNOLOGIES } from '../fixes/technologies.js';
 import { isUrl } from '../places/location.js';
-import { equivalentCheck } from './equivalents.js';
-import { FIX_OF_CHECK } from './fixes/registry.js';
+import { fixFinder } from './equivalents.js';
 import { combine, scoreOf } from './model.js';
 import type { Scored } from './score.js';
 import type { Stacks } from './stack.js';
@@ -22,27 +31,32 @@ const CVE_SUFFIX = / \(CVE-\d+-\d+\)$/;
 interface Approach {
   key: string;
   place: string | null;
-  check?: string;
-  remedy(job: Job): Remedy;
+  part?: string;
+  remedy(context: FixContext): Remedy;
 }
 
 interface Group {
   approach: Approach;
   members: [Scored, ...Scored[]];
-  checks: Set<string>;
+  parts: (string | undefined)[];
 }
 
 /** One recommendation for each fix at each place, the most urgent first. */
-export function recommend(worstFirst: readonly Scored[], stacks: Stacks): Recommendation[] {
+export function recommend(
+  worstFirst: readonly Scored[],
+  stacks: Stacks,
+  checks: CheckCatalogue,
+): Recommendation[] {
+  const fixOf = fixFinder(checks);
   const groups = new Map<string, Group>();
   for (const scored of worstFirst) {
-    const approach = approachTo(scored);
+    const approach = approachTo(scored, fixOf);
     if (!approach) continue;
     const key = `${approach.place}\n${approach.key}`;
     let group = groups.get(key);
     if (group) group.members.push(scored);
-    else group = { approach, members: [scored], checks: new Set() };
-    if (approach.check) group.checks.add(approach.check);
+    else group = { approach, members: [scored], parts: [] };
+    group.parts.push(approach.part);
     groups.set(key, group);
   }
 
@@ -54,33 +68,41 @@ export function recommend(worstFirst: readonly Scored[], stacks: Stacks): Recomm
   return ranked;
 }
 
-function approachTo({ finding, place }: Scored): Approach | undefined {
+function approachTo(
+  { finding, place }: Scored,
+  fixOf: (finding: Finding) => Fix | undefined,
+): Approach | undefined {
   const component = upgradeOf(finding);
   if (component) {
-    // One upgrade mends every port of a host.
+    // One upgrade fixes every port of a host.
     const where = place.host ?? place.name;
     const key = `upgrade ${component.name.toLowerCase()} ${component.version}`;
-    return { key, place: where, remedy: (job) => upgradeRemedy(component, job, where) };
+    return { key, place: where, remedy: (context) => upgradeRemedy(component, context, where) };
   }
 
   const where = place.host === undefined ? null : place.name;
-  const check = equivalentCheck(finding);
-  const fix = check === undefined ? undefined : FIX_OF_CHECK.get(check);
-  if (fix) return { key: `fix ${fix.action}`, place: where, check, remedy: (job) => remedyOf(fix, job) };
+  const fix = fixOf(finding);
+  if (fix)
+    return {
+      key: `fix ${fix.action}`,
+      place: where,
+      part: fix.part,
+      remedy: (context) => remedyOf(fix, context),
+    };
   if (finding.severity === 'info' && finding.step === null) return undefined;
 
   if (where === null && finding.cve.length > 0 && !hasAdvice(finding)) {
     return {
       key: 'patch',
       place: place.name,
-      remedy: (job) => ownRemedy('Update the vulnerable software', job),
+      remedy: (context) => ownRemedy('Update the vulnerable software', context),
     };
   }
   const action = `Fix "${truncate(finding.title.replace(CVE_SUFFIX, ''), MAX_TITLE_LENGTH)}"`;
-  return { key: action, place: where, remedy: (job) => ownRemedy(action, job) };
+  return { key: action, place: where, remedy: (context) => ownRemedy(action, context) };
 }
 
-function ownRemedy(action: string, { findings }: Job): Remedy {
+function ownRemedy(action: string, { findings }: FixContext): Remedy {
   const advice = ownAdvice(findings);
   const ids = distinct(findings.flatMap(({ cve }) => cve));
   const fallback =
@@ -90,11 +112,11 @@ function ownRemedy(action: string, { findings }: Job): Remedy {
   return { action, reason: findings[0].description, steps: advice.length > 0 ? advice : [fallback] };
 }
 
-function describe({ approach, members, checks }: Group, stacks: Stacks): Recommendation {
+function describe({ approach, members, parts }: Group, stacks: Stacks): Recommendation {
   const [worst, ...others] = members;
-  const findings: Job['findings'] = [worst.finding, ...others.map(({ finding }) => finding)];
+  const findings: FixContext['findings'] = [worst.finding, ...others.map(({ finding }) => finding)];
   const stack = stacks.at(new Set(members.map(({ place }) => place)));
-  const { action, reason, steps } = approach.remedy({ findings, checks, stack });
+  const { action, reason, steps } = approach.remedy({ findings, parts, stack });
   const titles = distinct(findings.map(({ title }) => title));
   const ends = `This ends ${plural(findings.length, 'finding')}: ${someOf(titles, MAX_TITLES)}.`;
   return {
@@ -129,10 +151,10 @@ function whereabouts(findings: readonly Finding[], place: string | null): string
   return spots.length > 0 ? [`This concerns ${someOf(spots, MAX_SPOTS)}.`] : [];
 }
 
-function someOf(texts: readonly string[], most: number): string {
+function someOf(texts: readonly string[], max: number): string {
   return listSome(
-    texts.map((text, index) => (index < most ? oneLine(text, MAX_TITLE_LENGTH) : '')),
-    most,
+    texts.map((text, index) => (index < max ? oneLine(text, MAX_TITLE_LENGTH) : '')),
+    max,
   );
 }
 

@@ -1,18 +1,14 @@
 import { formatEndpoint } from '../../platform/net/host.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import type { Report } from '../../shared/contracts/report.js';
+import type { CheckCatalogue } from '../fixes/guidance.js';
 import { baseOf, type Signs, TECHNOLOGIES, TECHNOLOGY_IDS, type Technology } from '../fixes/technologies.js';
 import type { Place, Places } from './places.js';
 
-type Sign = 'product' | 'cookie' | 'path' | 'check';
+type Sign = 'product' | 'cookie' | 'path';
 
 const SOFTWARE_HEADER = /^(?:server|x-powered-by|x-generator): (.*)|^x-(aspnet)/gim;
 const COOKIE_HEADER = /^set-cookie: ([^=\n]*)=/gim;
-/** The software that the summary of a finding names. */
-const NAMED_IN_SUMMARY = new Map([
-  ['version-disclosure', / says (.*)/],
-  ['stack-trace', /holds a (.*) stack trace/],
-]);
 const MAX_SIGN_LENGTH = 200;
 
 /** The software that a report shows at each place. */
@@ -23,6 +19,7 @@ export class Stacks {
   constructor(
     { ports, technologies, urls, findings }: Pick<Report, 'ports' | 'technologies' | 'urls' | 'findings'>,
     places: Places,
+    private readonly checks: CheckCatalogue,
   ) {
     for (const port of ports) {
       const place = places.of(formatEndpoint(port));
@@ -48,14 +45,14 @@ export class Stacks {
     return found.size === 0 ? [] : TECHNOLOGY_IDS.filter((id) => found.has(id));
   }
 
-  private read({ check, step, location, parameter, component, evidence }: Finding, place: Place): void {
-    if (step !== null) this.note(place, 'check', check);
-    // A stray file on a web server, such as a backup, does not say what runs there.
-    if (!check.startsWith('exposed-')) this.note(place, 'path', tellingPartOf(location));
+  private read(finding: Finding, place: Place): void {
+    const { check, step, location, component, evidence } = finding;
+    const { technology, product, cookie, ignoresPath } = this.checks.get(check)?.softwareIn?.(finding) ?? {};
+    if (technology && step !== null) this.add(place, [technology, baseOf(technology) ?? technology]);
+    if (!ignoresPath) this.note(place, 'path', tellingPartOf(location));
     if (place.host !== undefined) this.note(place, 'product', component?.name);
-    if (check === 'js-library') this.note(place, 'product', parameter);
-    if (check.startsWith('cookie-')) this.note(place, 'cookie', parameter);
-    this.note(place, 'product', NAMED_IN_SUMMARY.get(check)?.exec(evidence.summary)?.[1]);
+    this.note(place, 'product', product);
+    this.note(place, 'cookie', cookie);
 
     const [head] = evidence.exchanges[0]?.response.split(/\r?\n\r?\n/, 1) ?? [];
     if (!head) return;

@@ -1,6 +1,6 @@
 import type { Component, Finding } from '../../shared/contracts/finding.js';
 import { listSome, plural, truncate } from '../../shared/support/text.js';
-import { distinct, type Job, oneLine, ownAdvice, type Remedy } from '../fixes/fix.js';
+import { distinct, type FixContext, oneLine, ownAdvice, type Remedy } from '../fixes/fix.js';
 import { branchesOf, lowestWithAll } from './fixed-versions.js';
 
 /** How scanners that name no component word an upgrade. */
@@ -44,7 +44,7 @@ export function upgradeOf({ component, severity, cve, remediation }: Finding): C
   return name && fixes ? { name, version: null, fixed_version: fixes.join() } : undefined;
 }
 
-export function upgradeRemedy({ name, version }: Component, { findings }: Job, place: string): Remedy {
+export function upgradeRemedy({ name, version }: Component, { findings }: FixContext, place: string): Remedy {
   const fixes = findings.map((finding) => upgradeOf(finding)?.fixed_version ?? '');
   const target = lowestWithAll(distinct(fixes).map(branchesOf), version);
   const unfixed = fixes.filter((listed) => branchesOf(listed).length === 0);

@@ -25,6 +25,8 @@ export const danglingCname: Check<AliasChain> = {
   cwe: [672],
   remediation:
     'Delete the CNAME record, or claim the name that it points to again. When a service is retired, remove its DNS record first.',
+  topics: ['exposure', 'configuration'],
+  fix: { action: 'Remove DNS aliases that lead nowhere' },
 
   judge(chain) {
     const { name, links, end, ofDomain, resolver } = chain;

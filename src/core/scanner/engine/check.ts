@@ -1,11 +1,10 @@
 import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Confidence, Evidence, ReportedFlaw, Severity } from '../../shared/contracts/finding.js';
+import type { CheckGuidance } from '../fixes/guidance.js';
 import type { InputControl } from './control.js';
 
 /** One kind of flaw. */
-export interface CheckInfo {
-  /** Part of every fingerprint, so it never changes. */
-  id: string;
+export interface CheckInfo extends CheckGuidance {
   title: string;
   description: string;
   severity: Severity;

@@ -8,11 +8,11 @@ const MAX_ADVICE_LENGTH = 800;
 const NO_ADVICE = /^(?:n\/?a|none|-)?\.?$/i;
 
 /** The findings at one place that one fix would end. */
-export interface Job {
+export interface FixContext {
   /** Worst first. */
   findings: readonly [Finding, ...Finding[]];
-  /** The checks of ours that they come from or amount to. */
-  checks: ReadonlySet<string>;
+  /** For each finding, the `part` of its check's fix. */
+  parts: readonly (string | undefined)[];
   stack: readonly Technology[];
 }
 
@@ -23,26 +23,27 @@ export interface Remedy {
   steps: string[];
 }
 
-/** One change that ends the findings of several checks. */
+/** One change that ends a check's findings. Checks whose fixes have the same action share a recommendation. */
 export interface Fix {
-  checks: readonly string[];
   action: string;
+  /** Which part of a shared fix this check needs, such as one header. */
+  part?: string;
   /** By default, the description of the worst finding. */
   reason?: string;
   /** The checks' own advice comes first, and then this. */
   advice?: Advice;
-  /** In place of both. */
-  steps?(job: Job): string[];
+  /** Replaces both the checks' own advice and `advice`. */
+  steps?(context: FixContext): string[];
 }
 
 /** A sentence, or one with the lines of code or configuration that it announces. */
 export type Advice = Partial<Record<Technology, string | readonly string[]>>;
 
-export function remedyOf({ action, reason, advice = {}, steps }: Fix, job: Job): Remedy {
+export function remedyOf({ action, reason, advice = {}, steps }: Fix, context: FixContext): Remedy {
   return {
     action,
-    reason: reason ?? job.findings[0].description,
-    steps: steps?.(job) ?? [...ownAdvice(job.findings), ...forStack(job.stack, advice)],
+    reason: reason ?? context.findings[0].description,
+    steps: steps?.(context) ?? [...ownAdvice(context.findings), ...forStack(context.stack, advice)],
   };
 }
 
@@ -56,7 +57,7 @@ export function hasAdvice({ remediation }: Finding): boolean {
   return !NO_ADVICE.test(remediation.trim());
 }
 
-/** A framework's advice stands in for that of its language. */
+/** A framework's advice replaces that of its language. */
 export function forStack(stack: readonly Technology[], advice: Advice): string[] {
   const advised = stack.filter((id) => advice[id] !== undefined);
   const covered = advised.map(baseOf);
@@ -82,7 +83,7 @@ export function oneLine(text: string, length: number): string {
   return line.length > length ? truncate(line, length) : line;
 }
 
-/** Without the empty ones. */
+/** Deduplicates, and drops empty texts. */
 export function distinct(texts: readonly (string | null | undefined)[]): string[] {
   return [...new Set(texts)].filter((text): text is string => Boolean(text));
 }

@@ -7,21 +7,18 @@ export interface Signs {
   cookie?: RegExp;
   /** In the path of a URL that exists, or of a source file. */
   path?: RegExp;
-  /** In the id of a check that has found something. */
-  check?: RegExp;
 }
 
 /** The software that there are steps for, and how each shows itself. Servers come before what they front. */
 export const TECHNOLOGIES = {
-  nginx: { name: 'nginx', product: /\b(?:nginx|openresty|tengine)\b/i, check: /^exposed-nginx-status/ },
+  nginx: { name: 'nginx', product: /\b(?:nginx|openresty|tengine)\b/i },
   apache: {
     name: 'Apache httpd',
     product: /\bapache(?:\/|$| httpd| http server| \()/i,
-    check: /^exposed-apache-/,
   },
   iis: { name: 'IIS', product: /\bmicrosoft[ -]iis\b/i, cookie: /^ASPSESSIONID/ },
   caddy: { name: 'Caddy', product: /\bcaddy\b/i },
-  tomcat: { name: 'Tomcat', on: 'java', product: /\b(?:tomcat|coyote)\b/i, check: /^exposed-tomcat-/ },
+  tomcat: { name: 'Tomcat', on: 'java', product: /\b(?:tomcat|coyote)\b/i },
   postfix: { name: 'Postfix', product: /\bpostfix\b/i },
   dovecot: { name: 'Dovecot', product: /\bdovecot\b/i },
   postgresql: { name: 'PostgreSQL', product: /\bpostgresql\b/i },
@@ -39,26 +36,23 @@ export const TECHNOLOGIES = {
     product: /\bwordpress\b/i,
     cookie: /^wordpress_/,
     path: /\/wp-(?:content|includes|admin)\//,
-    check: /^exposed-wordpress-/,
   },
-  laravel: { name: 'Laravel', on: 'php', cookie: /^laravel[_-]session$/, check: /^exposed-laravel-/ },
+  laravel: { name: 'Laravel', on: 'php', cookie: /^laravel[_-]session$/ },
   php: {
     name: 'PHP',
     product: /\bphp\b/i,
     cookie: /^PHPSESSID$/,
     path: /\.php$/,
-    check: /^exposed-php(?:info|-)/,
   },
   django: {
     name: 'Django',
     on: 'python',
     product: /\bdjango\b/i,
     cookie: /^(?:csrftoken$|django_)/,
-    check: /^exposed-django-/,
   },
-  flask: { name: 'Flask', on: 'python', product: /\b(?:werkzeug|flask)\b/i, check: /^exposed-werkzeug-/ },
+  flask: { name: 'Flask', on: 'python', product: /\b(?:werkzeug|flask)\b/i },
   python: { name: 'Python', product: /\b(?:c?python|gunicorn|uvicorn|waitress)\b/i, path: /\.py$/ },
-  spring: { name: 'Spring', on: 'java', check: /^exposed-spring-/ },
+  spring: { name: 'Spring', on: 'java' },
   java: {
     name: 'Java',
     product: /\b(?:java|jetty|servlet|jsp|undertow|jboss|wildfly|glassfish|weblogic)\b/i,
@@ -70,17 +64,15 @@ export const TECHNOLOGIES = {
     product: /\b(?:asp\.?net|kestrel)|^\.NET$/i,
     cookie: /^(?:ASP\.NET_SessionId|\.AspNetCore\.|\.ASPXAUTH)/,
     path: /\.(?:as[pmh]x|cs|cshtml)$/,
-    check: /^exposed-(?:aspnet-|elmah|hangfire)/,
   },
   rails: {
     name: 'Rails',
     on: 'ruby',
     product: /\brails\b/i,
     cookie: /^_[a-z]\w+_session$/,
-    check: /^exposed-rails-/,
   },
   ruby: { name: 'Ruby', product: /\b(?:ruby|puma|webrick)\b/i, path: /\.rb$/ },
-  go: { name: 'Go', product: /^Go$|\bgolang\b/, path: /\.go$/, check: /^exposed-go-/ },
+  go: { name: 'Go', product: /^Go$|\bgolang\b/, path: /\.go$/ },
 
   jquery: { name: 'jQuery', product: /^jquery@/ },
   react: { name: 'React', product: /^react@/, path: /\.[jt]sx$/ },

@@ -3,9 +3,10 @@ import type { Plan } from '../engine/plan.js';
 import { runsStep } from '../engine/plan.js';
 import type { Step } from '../engine/step.js';
 import { advancedRecon } from './advanced-recon/step.js';
-import { ai } from './ai/step.js';
+import { aiStep } from './ai/step.js';
 import { apiDiscovery } from './api-discovery/step.js';
 import { apiSecurity } from './api-security/step.js';
+import { CHECKS } from './checks.js';
 import { cloudSecurity } from './cloud/step.js';
 import { contentDiscovery } from './content-discovery/step.js';
 import { githubRecon } from './github-recon/step.js';
@@ -41,7 +42,7 @@ const STEPS: readonly Step[] = [
   networkPenetration,
   advancedRecon,
   cloudSecurity,
-  ai,
+  aiStep(CHECKS),
 ];
 
 /** What the chosen steps need, and what that needs in turn. */

@@ -1,14 +1,16 @@
 import type { Plan } from '../engine/plan.js';
 import { readTemplates, type TemplateSet } from './read-templates.js';
 import { type Signature, signatureOf } from './signature.js';
-import { BUILT_IN_TEMPLATES } from './signatures/index.js';
+import { BUILT_IN_SIGNATURES } from './signatures/index.js';
 import { templateSchema } from './template.js';
 
 let builtIn: readonly Signature[] | undefined;
 const setsByPlan = new WeakMap<Plan, TemplateSet>();
 
 export function builtInSignatures(): readonly Signature[] {
-  builtIn ??= BUILT_IN_TEMPLATES.map((source) => signatureOf(templateSchema.parse(source), true));
+  builtIn ??= BUILT_IN_SIGNATURES.map(({ template, isFeature }) =>
+    signatureOf(templateSchema.parse(template), { isFeature }),
+  );
   return builtIn;
 }
 

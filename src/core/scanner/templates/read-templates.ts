@@ -69,7 +69,7 @@ function readTemplate(source: unknown): Signature | string {
   if (!parsed.success) return reasonOf(parsed.error.issues);
   const objection = objectionTo(parsed.data);
   if (objection) return objection;
-  const signature = signatureOf(parsed.data, false);
+  const signature = signatureOf(parsed.data);
   try {
     for (const pattern of patternsOf(parsed.data)) signature.regex(pattern);
   } catch {

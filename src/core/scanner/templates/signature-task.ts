@@ -5,24 +5,26 @@ import type { Task } from '../engine/step.js';
 import { cannotBeAnonymous } from '../web/probing/as-anonymous.js';
 import { builtInSignatures } from './catalogue.js';
 import { probesOf } from './probes.js';
+import { BUILT_IN_SIGNATURES } from './signatures/index.js';
 import { Survey } from './survey.js';
 
 const inputSchema = z.object({ origin: z.string() });
 
-/** Tries one signature of `vuln_scan` for another step, as a stranger. What both find is one finding. */
-export function signatureTask(step: StepId, name: string, check: string): Task<z.infer<typeof inputSchema>> {
+/** Tries the signatures whose `alsoIn` is this step, as an anonymous user. A match that `vuln_scan` has too is one finding. */
+export function signatureTask(step: StepId, name: string): Task<z.infer<typeof inputSchema>> {
+  const checks = BUILT_IN_SIGNATURES.filter(({ alsoIn }) => alsoIn === step).map(({ id }) => id);
   return {
     id: `${step}.${name}`,
     step,
     input: inputSchema,
-    checks: [check],
+    checks,
     isExposure: () => true,
     concurrency: { total: 32, perHost: 2 },
     describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/` }),
 
     async run({ origin }, unit) {
       if (cannotBeAnonymous(origin, unit)) return;
-      const signatures = builtInSignatures().filter((signature) => signature.check.id === check);
+      const signatures = builtInSignatures().filter(({ check }) => checks.includes(check.id));
       const probes = probesOf(signatures, new URL(origin)).map((probe) => ({
         ...probe,
         request: { ...probe.request, isAnonymous: true },

@@ -2,8 +2,6 @@ import { RE2JS } from 're2js';
 import { truncate } from '../../shared/support/text.js';
 import type { CheckInfo } from '../engine/check.js';
 import { cwesOf, mayWrite } from './harm.js';
-import { CONSOLES } from './signatures/consoles.js';
-import { DIAGNOSTICS } from './signatures/diagnostics.js';
 import type { Template } from './template.js';
 
 /** A template, ready to run. */
@@ -20,13 +18,14 @@ export interface Signature {
   regex(pattern: string): RE2JS;
 }
 
-export function signatureOf(template: Template, isBuiltIn: boolean): Signature {
+export function signatureOf(template: Template, builtIn?: { isFeature: boolean }): Signature {
+  const isBuiltIn = builtIn !== undefined;
   const { name, description, remediation, severity, classification } = template.info;
   const compiled = new Map<string, RE2JS>();
   return {
     template,
     isBuiltIn,
-    isFeature: isBuiltIn && [...CONSOLES, ...DIAGNOSTICS].some(({ id }) => id === template.id),
+    isFeature: builtIn?.isFeature ?? false,
     isWrite: !isBuiltIn && mayWrite(template),
     check: {
       id: isBuiltIn ? template.id : `template:${template.id}`,

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import type { LanguageModel } from '../../../../src/core/platform/external/language-model.js';
-import { analyse } from '../../../../src/core/scanner/analysis/analyse.js';
 import { narrate } from '../../../../src/core/scanner/analysis/narrative/narrate.js';
+import { CHECKS } from '../../../../src/core/scanner/steps/checks.js';
 import { Redactor } from '../../../../src/core/shared/redaction/redact.js';
 import { completion, jsonResponse, message, modelLab, PROSE } from '../../../labs/language-model.js';
 import type { Site } from '../../../labs/servers.js';
+import { analyse } from '../../../support/analysis.js';
 import { madeFinding, madeReport } from '../../../support/made-reports.js';
 
 const KEY = 'key-of-the-model-0001';
@@ -16,6 +17,7 @@ const NOW = { 'retry-after': '0' };
 
 function narrated(lab: Site, model: Partial<LanguageModel> = {}, report = REPORT) {
   return narrate(analyse(report), report, {
+    checks: CHECKS,
     model: {
       provider: 'openai',
       baseUrl: `${lab.origin}/v1`,

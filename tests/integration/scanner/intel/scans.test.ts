@@ -9,7 +9,6 @@ import { executeScan } from '../../../../src/core/results/scans/execute.js';
 import { loadPlan } from '../../../../src/core/results/scans/lifecycle.js';
 import { buildReport } from '../../../../src/core/results/scans/report.js';
 import { submitScan } from '../../../../src/core/results/scans/submit.js';
-import { analyse } from '../../../../src/core/scanner/analysis/analyse.js';
 import type { Step } from '../../../../src/core/scanner/engine/step.js';
 import { vulnScan } from '../../../../src/core/scanner/steps/vuln-scan/step.js';
 import type { Report } from '../../../../src/index.js';
@@ -27,6 +26,7 @@ import {
 } from '../../../labs/feeds.js';
 import { freePort } from '../../../labs/ports.js';
 import { greeter, site, tcpLab, typed } from '../../../labs/servers.js';
+import { analyse } from '../../../support/analysis.js';
 import { engagement } from '../../../support/engagement.js';
 import { lacks } from '../../../support/programs.js';
 import { getProject } from '../../../support/projects.js';

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { analyse } from '../../../../src/core/scanner/analysis/analyse.js';
-import { FIX_OF_CHECK } from '../../../../src/core/scanner/analysis/fixes/registry.js';
 import type { Plan } from '../../../../src/core/scanner/engine/plan.js';
+import { CHECKS } from '../../../../src/core/scanner/steps/checks.js';
 import { stepsOf } from '../../../../src/core/scanner/steps/registry.js';
 import { builtInSignatures } from '../../../../src/core/scanner/templates/catalogue.js';
 import { STEP_IDS } from '../../../../src/core/shared/catalogue/steps.js';
 import type { Finding } from '../../../../src/core/shared/contracts/finding.js';
 import type { Report } from '../../../../src/core/shared/contracts/report.js';
+import { analyse } from '../../../support/analysis.js';
 import { madeFinding, madeReport } from '../../../support/made-reports.js';
 
 const recommend = (all: Partial<Finding>[], fields?: Partial<Report>) =>
@@ -18,13 +18,13 @@ const answered = (head: string): Partial<Finding> => ({
   evidence: { summary: '', exchanges: [{ request: '', response: `HTTP/1.1 200\n${head}` }], command: null },
 });
 
-test('every fix names checks that exist', () => {
+test('every registered check is run by a task', () => {
   const tasks = stepsOf({ steps: [...STEP_IDS] } as Plan).flatMap((step) => step.tasks);
   const checks = [
     ...tasks.flatMap((task) => task.checks),
     ...builtInSignatures().map(({ check }) => check.id),
   ];
-  expect([...FIX_OF_CHECK.keys()].filter((check) => !checks.includes(check))).toEqual([]);
+  expect([...CHECKS.keys()].filter((check) => !checks.includes(check))).toEqual([]);
 });
 
 describe('findings are grouped by their fix', () => {

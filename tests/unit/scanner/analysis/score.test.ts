@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { analyse } from '../../../../src/core/scanner/analysis/analyse.js';
 import { difficultyOf } from '../../../../src/core/scanner/analysis/difficulty.js';
 import { analysisSchema } from '../../../../src/core/shared/contracts/analysis.js';
 import { confidenceSchema, type Finding, SEVERITIES } from '../../../../src/core/shared/contracts/finding.js';
+import { analyse } from '../../../support/analysis.js';
 import { madeFinding, madeReport } from '../../../support/made-reports.js';
 
 const HARD = 'CVSS:3.1/AV:L/AC:H/PR:H/UI:R/S:U/C:H/I:H/A:H';

@@ -4,7 +4,7 @@ import type { Report } from '../../../shared/contracts/report.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
 import { distinct } from '../../fixes/fix.js';
-import { FIX_OF_CHECK } from '../fixes/registry.js';
+import type { CheckCatalogue } from '../../fixes/guidance.js';
 import { anonymiserOf } from './anonymise.js';
 
 // Ollama cuts a prompt silently past its context, which may be as small as 4,096 tokens.
@@ -43,14 +43,19 @@ Answer with one JSON object and nothing else:
 - Never call the system safe or secure.
 - Plain English text: no Markdown, HTML, links, host names or addresses.`;
 
-export function briefOf(analysis: Analysis, report: Report, redactor: Redactor): Brief {
+export function briefOf(
+  analysis: Analysis,
+  report: Report,
+  redactor: Redactor,
+  checks: CheckCatalogue,
+): Brief {
   const anonymise = anonymiserOf(report);
   // Redacted before it is cut, or half of a secret could stay.
   const clean = (text: string): string =>
     truncate(anonymise(truncate(redactor.text(text), 4 * MAX_TITLE_LENGTH)), MAX_TITLE_LENGTH);
   // The words of our own checks and fixes name nobody, whatever a host is called.
   const isOurs = ({ check, step, component }: Finding): boolean =>
-    step !== null && component === null && FIX_OF_CHECK.has(check);
+    step !== null && component === null && checks.get(check)?.fix !== undefined;
   const byId = new Map(report.findings.map((finding) => [finding.id, finding]));
 
   const urgent = analysis.recommendations.slice(0, MAX_RECOMMENDATIONS).filter(({ score }) => score > 0);

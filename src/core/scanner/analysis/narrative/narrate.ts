@@ -8,6 +8,7 @@ import type { Report } from '../../../shared/contracts/report.js';
 import { parseJson } from '../../../shared/readers/parse-json.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { startDeadline, unlessAborted, withChildSignal } from '../../../shared/support/abort.js';
+import type { CheckCatalogue } from '../../fixes/guidance.js';
 import { summaryAround } from '../summary.js';
 import { briefOf } from './brief.js';
 import { dialectOf } from './dialects.js';
@@ -23,6 +24,7 @@ export interface Narrator {
   policy: ExternalPolicy;
   /** Knows the scan's credentials. */
   redactor: Redactor;
+  checks: CheckCatalogue;
   signal: AbortSignal;
 }
 
@@ -31,8 +33,8 @@ export interface Narrator {
  * Throws an `ExternalError` if it cannot be used. With nothing to fix, it is not asked.
  */
 export async function narrate(analysis: Analysis, report: Report, narrator: Narrator): Promise<Analysis> {
-  const { model, policy, redactor } = narrator;
-  const brief = briefOf(analysis, report, redactor);
+  const { model, policy, redactor, checks } = narrator;
+  const brief = briefOf(analysis, report, redactor, checks);
   if (brief.recommendations.length === 0) return analysis;
 
   const client = clientOf(model, policy);
@@ -53,7 +55,7 @@ export async function narrate(analysis: Analysis, report: Report, narrator: Narr
 }
 
 /** Asks as `narrate` does, with nothing of any project. Throws an `ExternalError` if there is no answer. */
-export async function tryModel(trial: Omit<Narrator, 'redactor'>): Promise<void> {
+export async function tryModel(trial: Omit<Narrator, 'redactor' | 'checks'>): Promise<void> {
   const { model, policy } = trial;
   const answer = await inTime(trial, (signal) => ask(clientOf(model, policy), model, TRIAL_PROMPT, signal));
   if (answer.trim() === '') throw rejected('is empty');

@@ -1,8 +1,10 @@
 import type { CheckInfo } from '../../engine/check.js';
+import type { CheckGuidance } from '../../fixes/guidance.js';
 import type { EndOfLife } from '../../intel/end-of-life.js';
 import type { Software } from '../../intel/software.js';
 
 export const END_OF_LIFE = 'end-of-life';
+export const END_OF_LIFE_GUIDANCE: CheckGuidance = { id: END_OF_LIFE, topics: ['patching'] };
 
 export function endOfLife({ successor }: EndOfLife, software: Software): CheckInfo {
   const { name, version, distribution, isLibrary } = software;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { isQueryable } from '../../../platform/net/dns-query/message.js';
 import { domainOf, lookUp, NOT_IN_DNS } from '../../dns/look-up.js';
 import type { Task, Unit } from '../../engine/step.js';
-import { zoneTransfer } from './checks/zone-transfer.js';
+import { zoneTransfer } from './checks/registry.js';
 import { transferTask } from './transfer-task.js';
 
 const DNS_PORT = 53;

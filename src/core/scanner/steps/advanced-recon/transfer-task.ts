@@ -5,7 +5,7 @@ import { forEachConcurrently } from '../../../shared/support/semaphore.js';
 import { listSome, plural, shellLine } from '../../../shared/support/text.js';
 import { discoverName } from '../../dns/discover-name.js';
 import type { Task } from '../../engine/step.js';
-import { zoneTransfer } from './checks/zone-transfer.js';
+import { zoneTransfer } from './checks/registry.js';
 import { transfer } from './transfer.js';
 
 const NAMES_SHOWN = 10;

@@ -15,7 +15,7 @@ import { signsIn } from '../../technologies/recognise.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { pageOf } from '../../web/pages/page.js';
 import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
-import { hiddenVirtualHost } from './checks/hidden-virtual-host.js';
+import { hiddenVirtualHost } from './checks/registry.js';
 import { HOST_WORDS } from './host-words.js';
 import { HostTrial } from './virtual-host-test.js';
 

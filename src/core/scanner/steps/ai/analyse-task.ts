@@ -8,13 +8,14 @@ import { analyse } from '../../analysis/analyse.js';
 import { narrate } from '../../analysis/narrative/narrate.js';
 import { isWork } from '../../engine/outcomes.js';
 import type { Task, Unit } from '../../engine/step.js';
+import type { CheckCatalogue } from '../../fixes/guidance.js';
 
 export const NOTHING_TO_ANALYSE = 'No other step tested anything, so there is nothing to analyse';
 
 /** Kept back from --max-time, so that waiting for prose does not cut the scan short. */
 const SECONDS_TO_FINISH = 2;
 
-export const analyseTask: Task<null> = {
+export const analyseTask = (checks: CheckCatalogue): Task<null> => ({
   id: 'ai.analyse',
   step: 'ai',
   input: z.null(),
@@ -29,20 +30,21 @@ export const analyseTask: Task<null> = {
       return unit.cover({ status: 'skipped', reason: NOTHING_TO_ANALYSE });
     }
 
-    const analysis = analyse(report);
+    const analysis = analyse(report, checks);
     const model = unit.plan.languageModel !== 'off' && unit.plan.languageModel;
     unit.observe({
       kind: 'analysis',
-      data: model ? await reworded(analysis, report, model, unit) : analysis,
+      data: model ? await reworded(analysis, report, model, checks, unit) : analysis,
     });
   },
-};
+});
 
 /** Whatever goes wrong, the text by rules stands. */
 async function reworded(
   analysis: Analysis,
   report: Report,
   model: LanguageModel,
+  checks: CheckCatalogue,
   unit: Unit,
 ): Promise<Analysis> {
   const { plan, redactor, signal } = unit;
@@ -54,6 +56,7 @@ async function reworded(
       model: { ...model, timeoutSeconds },
       policy: plan,
       redactor,
+      checks,
       signal,
     });
   } catch (error) {

@@ -11,7 +11,7 @@ import { requestOf } from '../../web/requests/request-of.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { isWrite } from '../../web/requests/request-template.js';
 import { Answer } from './answer.js';
-import { missingAuthentication } from './checks/missing-authentication.js';
+import { missingAuthentication } from './checks/registry.js';
 import { isPublicData } from './public-data.js';
 
 const NOT_FOUND = 'Cannot tell: the server answered 404';

@@ -5,7 +5,7 @@ import { looksLikeOpenApi, versionLineOf } from '../../web/api/description.js';
 import { ACCEPT_JSON, isSuccess, unservedGap } from '../../web/api/fetch.js';
 import { isBusy } from '../../web/classifier/classify.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
-import { publicDescription } from './checks/public-description.js';
+import { publicDescription } from './checks/registry.js';
 
 /** Asks again, as a stranger, for a description that the scan has read. */
 export const descriptionTask: Task<Candidate> = {

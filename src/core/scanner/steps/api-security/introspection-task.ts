@@ -8,7 +8,7 @@ import { type GraphqlService, graphqlServiceSchema } from '../../web/api/leads.j
 import { isBusy } from '../../web/classifier/classify.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { requestOf } from '../../web/requests/request-of.js';
-import { graphqlIntrospection } from './checks/graphql-introspection.js';
+import { graphqlIntrospection } from './checks/registry.js';
 
 const TYPE_NAMES = '{__schema{types{name}}}';
 

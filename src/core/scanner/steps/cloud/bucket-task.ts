@@ -10,8 +10,7 @@ import { AZURE_STORAGE } from '../../technologies/providers.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { pageOf } from '../../web/pages/page.js';
 import { bucketPlaceSchema, bucketsOf } from './buckets.js';
-import { listableBucket } from './checks/listable-bucket.js';
-import { unclaimedName } from './checks/unclaimed-name.js';
+import { listableBucket, unclaimedName } from './checks/registry.js';
 
 const FIRST_BYTES = 2048;
 const MAX_BUCKETS = 500;

@@ -6,8 +6,8 @@ import type { Task, Unit } from '../../engine/step.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { cannotBeAnonymous } from '../../web/probing/as-anonymous.js';
 import { Requester } from '../../web/probing/requester.js';
-import { openEtcd } from './checks/open-etcd.js';
-import { ORCHESTRATORS, type Orchestrator } from './orchestrators.js';
+import { ORCHESTRATOR_CHECKS } from './checks/registry.js';
+import type { OrchestratorCheck } from './orchestrators.js';
 
 /** Enough to know an answer by. A kubelet has no filter, so the rest of its list is left unread. */
 const FIRST_BYTES = 512;
@@ -19,7 +19,7 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
   id: 'cloud_security.orchestrators',
   step: 'cloud_security',
   input: inputSchema,
-  checks: idsOf(ORCHESTRATORS.map(({ check }) => check)),
+  checks: idsOf(ORCHESTRATOR_CHECKS),
   readsRefusals: true,
   concurrency: { total: 32, perHost: 2 },
   describe: ({ origin }) => ({ host: hostOf(origin), place: origin }),
@@ -27,12 +27,11 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
   async run({ origin }, unit) {
     if (cannotBeAnonymous(origin, unit)) return;
     const version = await ask(new URL('/version', origin), undefined, unit);
-    for (const orchestrator of ORCHESTRATORS) {
-      const { check, mayBe } = orchestrator;
-      const isSettled = mayBe(version) && (await question(orchestrator, origin, unit));
+    for (const check of ORCHESTRATOR_CHECKS) {
+      const isSettled = check.mayBe(version) && (await question(check, origin, unit));
       // Another server in its place says nothing of an earlier finding, and etcd may have only its gRPC side on.
       const isDoubtful =
-        !isSettled && (unit.onlyChecks !== undefined || (check === openEtcd && mayBe(version)));
+        !isSettled && (unit.onlyChecks !== undefined || (check.mayHaveOnlyGrpc && check.mayBe(version)));
       const reason = 'The API neither answered nor refused in its own way';
       unit.cover(
         isDoubtful
@@ -44,16 +43,12 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
 };
 
 /** Says whether the API has either obeyed or refused. */
-async function question(
-  { check, questions, refusal }: Orchestrator,
-  origin: string,
-  unit: Unit,
-): Promise<boolean> {
+async function question(check: OrchestratorCheck, origin: string, unit: Unit): Promise<boolean> {
   let hasRefused = false;
-  for (const { path, body, obeyed, deed, severity } of questions) {
+  for (const { path, body, obeyed, deed, severity } of check.questions) {
     const response = await ask(new URL(path, origin), body, unit);
     const text = response.body.toString();
-    hasRefused ||= response.status >= 400 && refusal.test(text);
+    hasRefused ||= response.status >= 400 && check.refusal.test(text);
     const excerpt = obeyed.exec(text)?.[0];
     if (excerpt === undefined) continue;
     const evidence = evidenceOf(`The API lets a stranger ${deed}`, [{ response, excerpt }], unit.redactor);

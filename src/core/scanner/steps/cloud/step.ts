@@ -16,7 +16,7 @@ import { unclaimedTask } from './unclaimed-task.js';
 const providerTask = noteTask('cloud_security');
 const danglingTask: typeof aliasTask = { ...aliasTask, id: 'cloud_security.alias', step: 'cloud_security' };
 const dnsNamesTask = namesTask('cloud_security', danglingTask);
-const dockerTask = signatureTask('cloud_security', 'docker', 'exposed-docker-api');
+const dockerTask = signatureTask('cloud_security', 'docker');
 
 export const cloudSecurity: Step = {
   id: 'cloud_security',

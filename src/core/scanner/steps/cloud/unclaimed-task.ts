@@ -8,7 +8,7 @@ import { PROVIDERS, providersOf } from '../../technologies/providers.js';
 import { signsIn } from '../../technologies/recognise.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { pageOf } from '../../web/pages/page.js';
-import { unclaimedName } from './checks/unclaimed-name.js';
+import { unclaimedName } from './checks/registry.js';
 
 const FIRST_BYTES = 64 * 1024;
 

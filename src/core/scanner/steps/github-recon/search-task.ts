@@ -8,13 +8,10 @@ import { plural, shellQuote } from '../../../shared/support/text.js';
 import { discoverName } from '../../dns/discover-name.js';
 import { applicable, idsOf } from '../../engine/check.js';
 import type { CoverageNote, Task } from '../../engine/step.js';
-import { leakedCredential } from './checks/leaked-credential.js';
-import { publicMention } from './checks/public-mention.js';
+import { MENTION_CHECKS } from './checks/registry.js';
 import { ACCEPT, pagesOf, pathOf, type ResultPage, serviceFor } from './code-search.js';
 import { type Mention, mentionIn } from './mention.js';
 import type { Results } from './results.js';
-
-const CHECKS = [leakedCredential, publicMention];
 
 /** GitHub quotes only the lines around what was searched for, so these bring the lines with secrets. */
 const TELLING_WORDS = ['password', 'secret', 'token'];
@@ -34,7 +31,7 @@ export const searchTask: Task<Input> = {
   id: 'github_recon.search',
   step: 'github_recon',
   input: inputSchema,
-  checks: idsOf(CHECKS),
+  checks: idsOf(MENTION_CHECKS),
   concurrency: { total: 1, perHost: 1 },
 
   describe: (input) => ({ host: '', place: `GitHub: ${queryOf(input)}` }),
@@ -80,8 +77,8 @@ export const searchTask: Task<Input> = {
       isGeneral: word === null,
       evidence: (summary, shown) => evidenceOf(summary, url, shown),
     };
-    const checks = idsOf(applicable(CHECKS, results));
-    unit.judge(CHECKS, results);
+    const checks = idsOf(applicable(MENTION_CHECKS, results));
+    unit.judge(MENTION_CHECKS, results);
     unit.cover({ ...outcome, checks });
     if (
       outcome.status === 'completed' &&

@@ -9,12 +9,8 @@ import type { Task, Unit } from '../../engine/step.js';
 import { ACCEPT_JSON, isSuccess, unservedGap } from '../../web/api/fetch.js';
 import { isBusy } from '../../web/classifier/classify.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
-import { brokenLinks } from './checks/broken-links.js';
-import { developmentAppLinked } from './checks/development-app-linked.js';
-import { linkedApps } from './checks/linked-apps.js';
+import { LINK_CHECKS } from './checks/registry.js';
 import { ANDROID_PATH, type LinkFile, statementsIn } from './link-file.js';
-
-const LINK_CHECKS = [brokenLinks, developmentAppLinked, linkedApps];
 
 const inputSchema = z.object({ url: z.string() });
 

@@ -1,19 +1,7 @@
 import { originOf } from '../../../platform/net/host.js';
 import type { Step, Task } from '../../engine/step.js';
 import { signatureTask } from '../../templates/signature-task.js';
-import { anonymousFtp } from './checks/anonymous-ftp.js';
-import { clearTextSignIn } from './checks/clear-text-sign-in.js';
-import { openMemcached } from './checks/open-memcached.js';
-import { openMongodb } from './checks/open-mongodb.js';
-import { openPostgresql } from './checks/open-postgresql.js';
-import { openRecursion } from './checks/open-recursion.js';
-import { openRedis } from './checks/open-redis.js';
-import { openVnc } from './checks/open-vnc.js';
-import { rdpWithoutNla } from './checks/rdp-without-nla.js';
-import { smbSigning } from './checks/smb-signing.js';
-import { smbVersion1 } from './checks/smb-version-1.js';
-import { sshVersion1 } from './checks/ssh-version-1.js';
-import { sshWeakAlgorithms } from './checks/ssh-weak-algorithms.js';
+import * as checks from './checks/registry.js';
 import type { ServicePlace } from './protocol-session.js';
 import { examineDns } from './protocols/dns.js';
 import { examineFtp, examineFtpSignIn } from './protocols/ftp.js';
@@ -31,28 +19,28 @@ import { serviceTask } from './service-task.js';
 
 /** By the service's name in the port scan. */
 const TASKS = new Map<string, Task<ServicePlace>>([
-  ['redis', serviceTask('redis', [openRedis], examineRedis)],
-  ['mongodb', serviceTask('mongodb', [openMongodb], examineMongodb)],
-  ['memcached', serviceTask('memcached', [openMemcached], examineMemcached)],
-  ['postgresql', serviceTask('postgresql', [openPostgresql, clearTextSignIn], examinePostgres)],
-  ['ftp', serviceTask('ftp', [anonymousFtp], examineFtp)],
-  ['ssh', serviceTask('ssh', [sshWeakAlgorithms, sshVersion1], examineSsh)],
-  ['smb', serviceTask('smb', [smbVersion1, smbSigning], examineSmb)],
-  ['rdp', serviceTask('rdp', [rdpWithoutNla], examineRdp)],
-  ['vnc', serviceTask('vnc', [openVnc], examineVnc)],
-  ['dns', serviceTask('dns', [openRecursion], examineDns)],
+  ['redis', serviceTask('redis', checks.REDIS_CHECKS, examineRedis)],
+  ['mongodb', serviceTask('mongodb', checks.MONGODB_CHECKS, examineMongodb)],
+  ['memcached', serviceTask('memcached', checks.MEMCACHED_CHECKS, examineMemcached)],
+  ['postgresql', serviceTask('postgresql', checks.POSTGRESQL_CHECKS, examinePostgres)],
+  ['ftp', serviceTask('ftp', checks.FTP_CHECKS, examineFtp)],
+  ['ssh', serviceTask('ssh', checks.SSH_CHECKS, examineSsh)],
+  ['smb', serviceTask('smb', checks.SMB_CHECKS, examineSmb)],
+  ['rdp', serviceTask('rdp', checks.RDP_CHECKS, examineRdp)],
+  ['vnc', serviceTask('vnc', checks.VNC_CHECKS, examineVnc)],
+  ['dns', serviceTask('dns', checks.DNS_CHECKS, examineDns)],
 ]);
 
 /** For services that do not begin with TLS. */
 const SIGN_IN_TASKS = new Map<string, Task<ServicePlace>>([
-  ['ftp', serviceTask('ftp-sign-in', [clearTextSignIn], examineFtpSignIn)],
-  ['smtp', serviceTask('smtp', [clearTextSignIn], examineSmtp)],
-  ['imap', serviceTask('imap', [clearTextSignIn], examineImap)],
-  ['pop3', serviceTask('pop3', [clearTextSignIn], examinePop3)],
-  ['telnet', serviceTask('telnet', [clearTextSignIn], examineTelnet)],
+  ['ftp', serviceTask('ftp-sign-in', checks.SIGN_IN_CHECKS, examineFtpSignIn)],
+  ['smtp', serviceTask('smtp', checks.SIGN_IN_CHECKS, examineSmtp)],
+  ['imap', serviceTask('imap', checks.SIGN_IN_CHECKS, examineImap)],
+  ['pop3', serviceTask('pop3', checks.SIGN_IN_CHECKS, examinePop3)],
+  ['telnet', serviceTask('telnet', checks.SIGN_IN_CHECKS, examineTelnet)],
 ]);
 
-const elasticsearchTask = signatureTask('network_penetration', 'elasticsearch', 'exposed-elasticsearch');
+const elasticsearchTask = signatureTask('network_penetration', 'elasticsearch');
 
 export const networkPenetration: Step = {
   id: 'network_penetration',

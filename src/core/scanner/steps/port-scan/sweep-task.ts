@@ -10,7 +10,7 @@ import { plural, truncate } from '../../../shared/support/text.js';
 import { idsOf } from '../../engine/check.js';
 import type { CoverageNote, Task, Unit } from '../../engine/step.js';
 import { COMMON_PORTS, SENTINEL_PORTS } from '../../protocols/common-ports.js';
-import { unreliableHost } from './checks/unreliable-host.js';
+import { unreliableHost } from './checks/registry.js';
 import { identifyTask, unidentified } from './identify-task.js';
 import { type OpenRun, OpenRuns } from './open-runs.js';
 import { siftTask } from './sift-task.js';

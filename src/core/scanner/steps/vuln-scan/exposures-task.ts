@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
+import { idsOf } from '../../engine/check.js';
 import type { Task } from '../../engine/step.js';
 import { signaturesOf } from '../../templates/catalogue.js';
 import { probesOf } from '../../templates/probes.js';
-import { BUILT_IN_TEMPLATES } from '../../templates/signatures/index.js';
+import { BUILT_IN_SIGNATURES } from '../../templates/signatures/index.js';
 import { Survey } from '../../templates/survey.js';
 
 const inputSchema = z.object({ folder: z.string() });
@@ -13,7 +14,7 @@ export const exposuresTask: Task<z.infer<typeof inputSchema>> = {
   id: 'vuln_scan.exposures',
   step: 'vuln_scan',
   input: inputSchema,
-  checks: BUILT_IN_TEMPLATES.map(({ id }) => String(id)),
+  checks: idsOf(BUILT_IN_SIGNATURES),
   isExposure: () => true,
   concurrency: { total: 8, perHost: 2 },
   describe: ({ folder }) => ({ host: hostOf(folder), place: folder }),

@@ -1,16 +1,15 @@
 import type { Step } from '../../engine/step.js';
 import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { commandInjection } from './checks/command.js';
-import { pathTraversal } from './checks/path-traversal.js';
 import { PAUSES_AT_ONCE } from './checks/pause-turns.js';
+import { INPUT_CHECKS, TIMING_CHECKS } from './checks/registry.js';
 import { sqlInjection } from './checks/sql.js';
-import { templateInjection } from './checks/template.js';
-import { timedCommandInjection, timedSqlInjection } from './checks/timing.js';
+import { timedCommandInjection } from './checks/timing.js';
 
 const timingTask = inputTask({
   id: 'vuln_scan.timing',
   step: 'vuln_scan',
-  checks: [timedSqlInjection, timedCommandInjection],
+  checks: TIMING_CHECKS,
   perHost: PAUSES_AT_ONCE,
 });
 
@@ -24,7 +23,7 @@ const commandTimingTask = inputTask({
 const injectionTask = inputTask({
   id: 'vuln_scan.injection',
   step: 'vuln_scan',
-  checks: [sqlInjection, pathTraversal, templateInjection, commandInjection],
+  checks: INPUT_CHECKS,
   afterwards(input, found, unit) {
     if (found.includes(commandInjection.id)) return;
     // A value that reaches SQL may reach a shell as well, or by way of one.

@@ -14,16 +14,16 @@ import {
   type RequestTemplate,
   requestTemplateSchema,
 } from '../../web/requests/request-template.js';
-import { cacheablePrivatePage } from './checks/cacheable-private-page.js';
-import { clickjacking } from './checks/clickjacking.js';
-import { fetchFromSandbox, permissiveCors } from './checks/cors.js';
-import { csrf } from './checks/csrf.js';
-import { headerInjection } from './checks/header-injection.js';
-import { hostHeaderInjection } from './checks/host-header.js';
-import { openRedirect } from './checks/open-redirect.js';
-import { traceMethod, writeMethods } from './checks/risky-methods.js';
-import { weakCsp } from './checks/weak-csp.js';
-import { type SignedInVisit, weakJwt } from './checks/weak-jwt.js';
+import { fetchFromSandbox } from './checks/cors.js';
+import {
+  csrf,
+  FOLDER_PROBES,
+  INPUT_CHECKS,
+  PAGE_CHECKS,
+  PAGE_PROBES,
+  SESSION_CHECKS,
+} from './checks/registry.js';
+import type { SignedInVisit } from './checks/weak-jwt.js';
 import type { PageProbe } from './page-probe.js';
 
 const step = 'web_security_advanced';
@@ -80,20 +80,20 @@ function pageTask({
 
 const pagesTask = pageTask({
   id: 'pages',
-  probes: [permissiveCors, hostHeaderInjection, cacheablePrivatePage],
-  passive: [weakCsp, clickjacking],
-  ofSession: [weakJwt],
+  probes: PAGE_PROBES,
+  passive: PAGE_CHECKS,
+  ofSession: SESSION_CHECKS,
   fetch: fetchFromSandbox,
   groupOf: pathShapeOf,
   limit: 300,
 });
 const foldersTask = pageTask({
   id: 'folders',
-  probes: [traceMethod, writeMethods],
+  probes: FOLDER_PROBES,
   groupOf: (url) => shapeOf(new URL('.', url)),
   limit: 25,
 });
-const inputsTask = inputTask({ id: `${step}.inputs`, step, checks: [openRedirect, headerInjection] });
+const inputsTask = inputTask({ id: `${step}.inputs`, step, checks: INPUT_CHECKS });
 
 const formTask: Task<RequestTemplate> = {
   id: `${step}.forms`,

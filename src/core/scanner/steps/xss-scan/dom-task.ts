@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { CheckInfo } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, pairsInUrl } from '../../places/route.js';
 import { renderQuotas } from '../../web/browser/rendered-pages.js';
@@ -9,21 +8,11 @@ import { decodeBody } from '../../web/extract/index.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { MARKER_PREFIX, newMarker } from '../../web/pages/marker.js';
 import { shapeOf } from '../../web/pages/shape.js';
+import { domXss } from './checks/registry.js';
 import { landingsOf } from './landings.js';
 
 const MAX_SOURCES = 8;
 const NAMED_PARAMETER = /\.get\(\s*["']([\w-]{1,40})["']\s*\)/g;
-
-export const domXss: CheckInfo = {
-  id: 'dom-xss',
-  title: 'DOM cross-site scripting (XSS)',
-  description:
-    "The page's own script turns part of its URL into markup or code, so a crafted link runs a script for its visitor.",
-  severity: 'high',
-  cwe: [79],
-  remediation:
-    'Write text with textContent, never with innerHTML or document.write, and pass no input to eval or a timer.',
-};
 
 /** A part of the URL that the page's scripts can read. */
 interface Source {

@@ -4,14 +4,14 @@ import { shapeOf } from '../../web/pages/shape.js';
 import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
 import { formShapeOf, isWrite, requestTemplateSchema } from '../../web/requests/request-template.js';
-import { reflectedXss } from './checks/reflected-xss.js';
+import { INPUT_CHECKS } from './checks/registry.js';
 import { domXssTask } from './dom-task.js';
 import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
 
 const MAX_KEPT = { operations: 200, pages: 500 };
 const SITES_THAT_MAY_STORE = 'sites that may store';
 
-const reflectedTask = inputTask({ id: 'xss_scan.reflected', step: 'xss_scan', checks: [reflectedXss] });
+const reflectedTask = inputTask({ id: 'xss_scan.reflected', step: 'xss_scan', checks: INPUT_CHECKS });
 
 export const xssScan: Step = {
   id: 'xss_scan',

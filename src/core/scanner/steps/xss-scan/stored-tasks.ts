@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import { plural } from '../../../shared/support/text.js';
-import type { CheckInfo } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { newMarker } from '../../web/pages/marker.js';
 import { findRoute } from '../../web/probing/find-route.js';
@@ -11,20 +10,10 @@ import { Probe } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { insertionPointSchema } from '../../web/requests/insertion-points.js';
 import { requestTemplateSchema } from '../../web/requests/request-template.js';
-import { XSS_REMEDIATION } from './checks/reflected-xss.js';
+import { storedXss } from './checks/registry.js';
 import { findEscape, type Show } from './escape.js';
 import { StoredSearch } from './stored-search.js';
 import { showIn, viewSchema } from './views.js';
-
-export const storedXss: CheckInfo = {
-  id: 'stored-xss',
-  title: 'Stored cross-site scripting (XSS)',
-  description:
-    'The site keeps this input and later writes it out as markup or code, so a script runs for everyone who sees it.',
-  severity: 'high',
-  cwe: [79],
-  remediation: XSS_REMEDIATION,
-};
 
 export const NOT_SHOWN = 'A stored value no longer shows where it did';
 

@@ -1,13 +1,12 @@
-import type { TemplateSource } from '../template.js';
 import { family } from './family.js';
 
-export const BACKUPS: TemplateSource[] = family(
+export const BACKUPS = family(
   {
     cwe: 530,
     remediation:
       'Remove it from the web root and keep backups where the web server cannot read them. Treat what it holds as disclosed.',
     firstBytes: 1024,
-    isFile: true,
+    topics: ['exposure'],
   },
   [
     {
@@ -67,6 +66,7 @@ export const BACKUPS: TemplateSource[] = family(
         '(?mi)^(?:-- (?:(?:MySQL|MariaDB) dump|PostgreSQL database|phpMyAdmin SQL Dump|Adminer )|CREATE (?:TABLE|DATABASE) |INSERT INTO |DROP TABLE IF EXISTS )',
       ],
       isEachPath: true,
+      testsTopic: 'exposure',
     },
     {
       id: 'postgresql-dump',
@@ -127,6 +127,7 @@ export const BACKUPS: TemplateSource[] = family(
       paths: 'index.php.bak index.php~ index.php.old index.php.orig login.php.bak',
       patterns: ['<\\?php\\s'],
       isEachPath: true,
+      topics: ['source', 'exposure'],
     },
     {
       id: 'vim-swap',
@@ -136,6 +137,7 @@ export const BACKUPS: TemplateSource[] = family(
       paths: '.index.php.swp .config.php.swp .wp-config.php.swp .env.swp',
       patterns: ['^b0VIM \\d'],
       isEachPath: true,
+      topics: ['source', 'exposure'],
     },
   ],
 );

@@ -1,13 +1,12 @@
-import type { TemplateSource } from '../template.js';
 import { family } from './family.js';
 
-export const CONFIGURATION: TemplateSource[] = family(
+export const CONFIGURATION = family(
   {
     cwe: 538,
     remediation:
       'Keep configuration and its copies outside the web root, or have the server refuse them. Change any credential in the file.',
     firstBytes: 8192,
-    isFile: true,
+    topics: ['exposure'],
   },
   [
     {
@@ -19,6 +18,7 @@ export const CONFIGURATION: TemplateSource[] = family(
         'wp-config.php.bak wp-config.php~ wp-config.php.old wp-config.php.save wp-config.php.orig wp-config.php.txt wp-config.bak wp-config.php',
       words: ['<?php', 'DB_NAME', 'DB_PASSWORD'],
       isEachPath: true,
+      technology: 'wordpress',
     },
     {
       id: 'joomla-config',
@@ -55,6 +55,7 @@ export const CONFIGURATION: TemplateSource[] = family(
         'config.php.bak config.php~ config.php.old config.php.save config.inc config.inc.php.bak db.php.bak database.php.bak settings.php.bak',
       patterns: ['^\\s*<\\?php'],
       isEachPath: true,
+      technology: 'php',
     },
     {
       id: 'django-settings',
@@ -63,6 +64,7 @@ export const CONFIGURATION: TemplateSource[] = family(
       risk: 'They hold the key that signs sessions, and often the database password.',
       paths: 'settings.py local_settings.py',
       patterns: ['(?m)^(?:SECRET_KEY|DATABASES)\\s*='],
+      technology: 'django',
     },
     {
       id: 'rails-database-config',
@@ -71,6 +73,7 @@ export const CONFIGURATION: TemplateSource[] = family(
       risk: 'It names the databases, often with their passwords.',
       paths: 'config/database.yml database.yml',
       patterns: ['(?m)^\\s+adapter:', '(?m)^\\s+(?:database|url):'],
+      technology: 'rails',
     },
     {
       id: 'symfony-parameters',
@@ -88,6 +91,7 @@ export const CONFIGURATION: TemplateSource[] = family(
       paths: 'application.properties application.yml WEB-INF/classes/application.properties',
       patterns: ['(?m)^spring(?:\\.[a-z]+\\.|:\\s*$)'],
       isEachPath: true,
+      technology: 'spring',
     },
     {
       id: 'aspnet-settings',
@@ -97,6 +101,7 @@ export const CONFIGURATION: TemplateSource[] = family(
       paths: 'appsettings.json appsettings.Production.json appsettings.Development.json',
       patterns: ['"ConnectionStrings"\\s*:'],
       isEachPath: true,
+      technology: 'aspnet',
     },
     {
       id: 'iis-config',
@@ -122,6 +127,7 @@ export const CONFIGURATION: TemplateSource[] = family(
       risk: 'It describes data sources, often with their passwords.',
       paths: 'META-INF/context.xml',
       words: ['<Context', '<Resource'],
+      technology: 'tomcat',
     },
     {
       id: 'json-config',
@@ -180,6 +186,7 @@ export const CONFIGURATION: TemplateSource[] = family(
       patterns: [
         '(?m)^(?:\\[PHP\\]|(?:memory_limit|upload_max_filesize|display_errors|auto_prepend_file)\\s*=)',
       ],
+      technology: 'php',
     },
     {
       id: 'docker-compose',

@@ -1,13 +1,13 @@
-import type { TemplateSource } from '../template.js';
 import { family } from './family.js';
 
-export const CONSOLES: TemplateSource[] = family(
+export const CONSOLES = family(
   {
     cwe: 749,
     remediation:
       'Remove it if it is not needed. Otherwise require a sign-in and allow only the addresses of those who run the site.',
     firstBytes: 32768,
-    isFile: false,
+    topics: ['exposure'],
+    pageFix: 'Close the administration consoles',
   },
   [
     {
@@ -42,6 +42,7 @@ export const CONSOLES: TemplateSource[] = family(
       risk: 'It connects to any database URL, which can run code on the server.',
       paths: 'h2-console/',
       words: ['<title>H2 Console</title>', 'login.jsp'],
+      fixStep: 'H2: turn the console off; in Spring, with spring.h2.console.enabled=false.',
     },
     {
       id: 'mongo-express',
@@ -52,20 +53,24 @@ export const CONSOLES: TemplateSource[] = family(
       words: [' - Mongo Express</title>'],
     },
     {
-      id: 'tomcat-manager',
-      title: 'Tomcat manager open',
-      severity: 'critical',
-      risk: 'It deploys applications, and so runs code on the server.',
-      paths: 'manager/html',
-      words: ['Tomcat Web Application Manager', '/manager/html/list'],
-    },
-    {
       id: 'tomcat-examples',
       title: 'Tomcat examples exposed',
       severity: 'low',
       risk: 'Some of them show and change sessions.',
       paths: 'examples/servlets/index.html',
       words: ['Servlet Examples with Code', 'SessionExample'],
+      technology: 'tomcat',
+      fixStep: 'Tomcat: delete webapps/examples.',
+    },
+    {
+      id: 'tomcat-manager',
+      title: 'Tomcat manager open',
+      severity: 'critical',
+      risk: 'It deploys applications, and so runs code on the server.',
+      paths: 'manager/html',
+      words: ['Tomcat Web Application Manager', '/manager/html/list'],
+      technology: 'tomcat',
+      fixStep: "Tomcat: allow only your own addresses in the valve of the manager's META-INF/context.xml.",
     },
     {
       id: 'jboss-jmx-console',
@@ -82,6 +87,7 @@ export const CONSOLES: TemplateSource[] = family(
       risk: 'It runs code on the server.',
       paths: 'script jenkins/script',
       words: ['Jenkins', 'Script Console', 'name="script"'],
+      fixStep: 'Jenkins: turn security on, and take the Administer permission from anonymous users.',
     },
     {
       id: 'solr-admin',
@@ -98,6 +104,8 @@ export const CONSOLES: TemplateSource[] = family(
       risk: 'It reads and changes the indexes.',
       paths: '_cluster/health',
       patterns: ['"cluster_name"\\s*:', '"number_of_data_nodes"\\s*:'],
+      fixStep: 'Elasticsearch: set xpack.security.enabled: true, and network.host to an internal address.',
+      alsoIn: 'network_penetration',
     },
     {
       id: 'docker-registry',
@@ -106,6 +114,7 @@ export const CONSOLES: TemplateSource[] = family(
       risk: 'It lists images, which hold code and often secrets.',
       paths: 'v2/_catalog?n=1',
       patterns: ['^\\s*\\{\\s*"repositories"\\s*:\\s*\\['],
+      topics: ['cloud', 'exposure'],
     },
     {
       id: 'docker-api',
@@ -114,6 +123,10 @@ export const CONSOLES: TemplateSource[] = family(
       risk: 'It starts containers, which gives control of the machine.',
       paths: 'version',
       patterns: ['"ApiVersion"\\s*:', '"KernelVersion"\\s*:'],
+      topics: ['cloud', 'exposure'],
+      fixStep:
+        'Docker: remove the tcp:// host of the daemon, or require client certificates with --tlsverify.',
+      alsoIn: 'cloud_security',
     },
     {
       id: 'traefik-api',
@@ -122,6 +135,7 @@ export const CONSOLES: TemplateSource[] = family(
       risk: 'It lists the routes and the servers behind them.',
       paths: 'api/overview',
       patterns: ['"routers"\\s*:\\s*\\{', '"middlewares"\\s*:\\s*\\{', '"features"\\s*:'],
+      fixStep: 'Traefik: remove api.insecure, and route api@internal through an authentication middleware.',
     },
     {
       id: 'sidekiq',
@@ -138,6 +152,7 @@ export const CONSOLES: TemplateSource[] = family(
       risk: 'It shows background jobs with their data.',
       paths: 'horizon/api/stats',
       patterns: ['"jobsPerMinute"\\s*:', '"failedJobs"\\s*:'],
+      technology: 'laravel',
     },
     {
       id: 'hangfire',
@@ -146,6 +161,7 @@ export const CONSOLES: TemplateSource[] = family(
       risk: 'It shows background jobs, and can start and delete them.',
       paths: 'hangfire',
       words: ['id="hangfireConfig"'],
+      technology: 'aspnet',
     },
     {
       id: 'wordpress-installer',
@@ -155,6 +171,8 @@ export const CONSOLES: TemplateSource[] = family(
       paths: 'wp-admin/setup-config.php wp-admin/install.php',
       words: ['WordPress'],
       patterns: ['<form id="setup"|setup-config\\.php\\?step=1'],
+      technology: 'wordpress',
+      fixStep: 'WordPress: finish the installation, or delete it.',
     },
   ],
 );

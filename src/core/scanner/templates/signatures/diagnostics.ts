@@ -1,12 +1,18 @@
-import type { TemplateSource } from '../template.js';
+import { NO_DEBUG_OUTPUT } from '../../fixes/shared.js';
 import { family } from './family.js';
 
-export const DIAGNOSTICS: TemplateSource[] = family(
+const APACHE_STEP = 'Apache httpd: put "Require local" in the <Location> of server-status and server-info.';
+const GO_STEP =
+  'Go: serve pprof and expvar on a listener of their own on localhost, and the site on a mux other than the default.';
+const SPRING_STEP = 'Spring: set management.endpoints.web.exposure.include=health.';
+
+export const DIAGNOSTICS = family(
   {
     cwe: 215,
     remediation: 'Turn it off in production, or serve it only to signed-in operators on an internal address.',
     firstBytes: 32768,
-    isFile: false,
+    topics: ['exposure'],
+    pageFix: 'Close the diagnostic pages',
   },
   [
     {
@@ -17,6 +23,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       paths: 'phpinfo.php info.php php_info.php test.php i.php',
       words: ['phpinfo()</title>', 'PHP Version'],
       isEachPath: true,
+      technology: 'php',
+      fixStep: 'Delete the script that calls phpinfo().',
     },
     {
       id: 'apache-status',
@@ -25,6 +33,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: "It shows other visitors' addresses and requests.",
       paths: 'server-status',
       words: ['<h1>Apache Server Status for', 'Server uptime'],
+      technology: 'apache',
+      fixStep: APACHE_STEP,
     },
     {
       id: 'apache-info',
@@ -33,6 +43,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It shows the whole configuration of the server.',
       paths: 'server-info',
       words: ['Apache Server Information</h1>', 'Server Settings'],
+      technology: 'apache',
+      fixStep: APACHE_STEP,
     },
     {
       id: 'nginx-status',
@@ -41,6 +53,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It shows the load on the server.',
       paths: 'nginx_status stub_status status',
       patterns: ['^Active connections: \\d+\\s+server accepts handled requests'],
+      technology: 'nginx',
+      fixStep: 'nginx: put "allow 127.0.0.1; deny all;" in the location with stub_status.',
     },
     {
       id: 'php-fpm-status',
@@ -49,6 +63,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It shows the pool, and on request the scripts being run.',
       paths: 'fpm-status status',
       patterns: ['^pool:\\s', '(?m)^process manager:'],
+      technology: 'php',
+      fixStep: "PHP: remove pm.status_path from the pool, or allow only the monitor's address to reach it.",
     },
     {
       id: 'haproxy-stats',
@@ -57,6 +73,7 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'They name the servers behind the proxy.',
       paths: 'haproxy?stats haproxy_stats stats',
       words: ['<title>Statistics Report for HAProxy'],
+      fixStep: 'HAProxy: bind the stats page to an internal address, and set "stats auth".',
     },
     {
       id: 'prometheus-metrics',
@@ -73,6 +90,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It gives away memory profiles and the command line, and can be made to use up the processor.',
       paths: 'debug/pprof/',
       words: ['<title>/debug/pprof/</title>', 'goroutine'],
+      technology: 'go',
+      fixStep: GO_STEP,
     },
     {
       id: 'go-expvar',
@@ -81,6 +100,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'They show the command line and memory use.',
       paths: 'debug/vars',
       patterns: ['"cmdline":\\s*\\[', '"memstats":\\s*\\{'],
+      technology: 'go',
+      fixStep: GO_STEP,
     },
     {
       id: 'spring-actuator',
@@ -90,6 +111,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       paths: 'actuator',
       words: ['"_links"'],
       patterns: ['"(?:env|beans|heapdump|threaddump|mappings|configprops|loggers)"\\s*:\\s*\\{\\s*"href"'],
+      technology: 'spring',
+      fixStep: SPRING_STEP,
     },
     {
       id: 'spring-environment',
@@ -101,6 +124,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
         '"(?:activeProfiles|profiles)"\\s*:\\s*\\[',
         '"(?:propertySources|systemProperties|server\\.ports)"\\s*:',
       ],
+      technology: 'spring',
+      fixStep: SPRING_STEP,
     },
     {
       id: 'spring-mappings',
@@ -110,6 +135,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       paths: 'actuator/mappings',
       words: ['"contexts"'],
       patterns: ['"dispatcher(?:Servlets|Handlers)"'],
+      technology: 'spring',
+      fixStep: SPRING_STEP,
     },
     {
       id: 'spring-http-trace',
@@ -118,6 +145,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: "It shows other users' requests, sometimes with their cookies.",
       paths: 'actuator/httpexchanges actuator/httptrace',
       patterns: ['^\\s*\\{\\s*"(?:exchanges|traces)"\\s*:\\s*\\['],
+      technology: 'spring',
+      fixStep: SPRING_STEP,
     },
     {
       id: 'jolokia',
@@ -134,6 +163,7 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It shows recent requests with their sessions, and the configuration.',
       paths: '_profiler/empty/search/results?limit=1 app_dev.php/_profiler/empty/search/results?limit=1',
       patterns: ['<title>[^<]{0,40}Symfony Profiler'],
+      fixStep: 'Symfony: set APP_ENV=prod and APP_DEBUG=0.',
     },
     {
       id: 'laravel-telescope',
@@ -142,6 +172,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It shows requests, queries and mail.',
       paths: 'telescope/requests',
       patterns: ['<title>Telescope(?: - |<)', 'window\\.Telescope|content="noindex, nofollow"'],
+      technology: 'laravel',
+      fixStep: 'Laravel: set TELESCOPE_ENABLED=false.',
     },
     {
       id: 'laravel-ignition',
@@ -150,6 +182,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'The application runs in debug mode, which shows code and settings on errors.',
       paths: '_ignition/health-check',
       patterns: ['"can_execute_commands"\\s*:'],
+      technology: 'laravel',
+      fix: NO_DEBUG_OUTPUT,
     },
     {
       id: 'yii-debugger',
@@ -158,6 +192,7 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It shows recent requests with their sessions, and the configuration.',
       paths: 'debug/default/index',
       words: ['<title>Yii Debugger'],
+      fixStep: 'Yii: set YII_DEBUG to false and YII_ENV to prod.',
     },
     {
       id: 'werkzeug-console',
@@ -166,6 +201,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It runs Python on the server, guarded at most by a PIN.',
       paths: 'console',
       words: ['Werkzeug Debugger', 'EVALEX = true'],
+      technology: 'flask',
+      fix: NO_DEBUG_OUTPUT,
     },
     {
       id: 'rails-info',
@@ -174,6 +211,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'The application runs in development mode, and shows its versions and paths.',
       paths: 'rails/info/properties',
       words: ['>Rails version<', '>Application root<'],
+      technology: 'rails',
+      fix: NO_DEBUG_OUTPUT,
     },
     {
       id: 'elmah',
@@ -182,6 +221,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It shows errors with the cookies of those who met them.',
       paths: 'elmah.axd',
       patterns: ['<title>\\s*Error log for '],
+      technology: 'aspnet',
+      fixStep: 'ELMAH: set <security allowRemoteAccess="false" /> in web.config.',
     },
     {
       id: 'aspnet-trace',
@@ -190,6 +231,8 @@ export const DIAGNOSTICS: TemplateSource[] = family(
       risk: 'It shows recent requests with their cookies and form values.',
       paths: 'trace.axd',
       words: ['Application Trace', 'Requests to this Application'],
+      technology: 'aspnet',
+      fixStep: 'ASP.NET: set <trace enabled="false" /> in web.config.',
     },
   ],
 );

@@ -1,5 +1,11 @@
+import type { StepId } from '../../../shared/catalogue/steps.js';
+import type { FlawTopic } from '../../../shared/catalogue/topics.js';
 import type { Severity } from '../../../shared/contracts/finding.js';
+import { distinct, type Fix, ownAdvice } from '../../fixes/fix.js';
+import type { CheckGuidance } from '../../fixes/guidance.js';
+import type { Technology } from '../../fixes/technologies.js';
 import type { TemplateSource } from '../template.js';
+import { HIDE_PRIVATE_FILES } from './private-files-fix.js';
 
 /** What the signatures of one kind have in common. */
 interface Family {
@@ -7,17 +13,17 @@ interface Family {
   remediation: string;
   /** How much of a response is needed to recognise it. */
   firstBytes: number;
-  /** It is a file, so an HTML page that merely quotes one does not count. */
-  isFile: boolean;
+  topics: FlawTopic[];
+  /** The action that closes such pages. A family without one is of files, which an HTML page may merely quote. */
+  pageFix?: string;
 }
 
-export interface Entry {
-  id: string;
+interface SignatureSource extends Pick<CheckGuidance, 'id' | 'topics' | 'testsTopic' | 'fix'> {
   title: string;
   severity: Severity;
   /** What it gives away. */
   risk: string;
-  /** Parted by spaces. */
+  /** Separated by spaces. */
   paths: string;
   /** All must occur. They are quoted as evidence, so a pattern has to end before any value. */
   words?: string[];
@@ -26,13 +32,47 @@ export interface Entry {
   names?: string;
   /** Each path is a file of its own, and not another way to the same thing. */
   isEachPath?: boolean;
+  /** The software that a match shows. */
+  technology?: Technology;
+  /** How to turn this page off. It follows the family's remediation. */
+  fixStep?: string;
+  /** A step that tries it too, besides `vuln_scan`. */
+  alsoIn?: StepId;
+}
+
+export interface BuiltInSignature extends CheckGuidance, Pick<SignatureSource, 'alsoIn'> {
+  template: TemplateSource;
+  /** See `Signature`. */
+  isFeature: boolean;
 }
 
 const HTML_PAGE = '(?i)^\\s*(?:<\\?xml[^>]*>\\s*)?<(?:!doctype html|html|head|body|h1|div|p|pre|title)\\b';
 
-/** Spells entries out as templates. */
-export function family({ cwe, remediation, firstBytes, isFile }: Family, entries: Entry[]): TemplateSource[] {
-  return entries.map(({ id, title, severity, risk, paths, words, patterns, names, isEachPath }) => ({
+export function family(common: Family, sources: SignatureSource[]): BuiltInSignature[] {
+  const allSteps = distinct(sources.map(({ fixStep }) => fixStep));
+  const steps: Fix['steps'] = ({ findings, parts }) => [
+    ...ownAdvice(findings),
+    ...allSteps.filter((step) => parts.includes(step)),
+  ];
+  return sources.map((source) => ({
+    id: `exposed-${source.id}`,
+    topics: source.topics ?? common.topics,
+    testsTopic: source.testsTopic,
+    fix:
+      source.fix ??
+      (common.pageFix ? { action: common.pageFix, part: source.fixStep, steps } : HIDE_PRIVATE_FILES),
+    softwareIn: () => ({ technology: source.technology, ignoresPath: true }),
+    alsoIn: source.alsoIn,
+    isFeature: common.pageFix !== undefined,
+    template: templateOf(common, source),
+  }));
+}
+
+function templateOf(
+  { cwe, remediation, firstBytes, pageFix }: Family,
+  { id, title, severity, risk, paths, words, patterns, names, isEachPath }: SignatureSource,
+): TemplateSource {
+  return {
     id: `exposed-${id}`,
     info: {
       name: title,
@@ -51,7 +91,7 @@ export function family({ cwe, remediation, firstBytes, isFile }: Family, entries
         matchers: [
           { type: 'status', status: [200] },
           ...(words ? [{ type: 'word', words, condition: 'and' } as const] : []),
-          ...(isFile ? [{ type: 'regex' as const, regex: [HTML_PAGE], negative: true }] : []),
+          ...(pageFix ? [] : [{ type: 'regex' as const, regex: [HTML_PAGE], negative: true }]),
           ...(patterns ? [{ type: 'regex', regex: patterns, condition: 'and' } as const] : []),
         ],
         extractors: names
@@ -59,5 +99,5 @@ export function family({ cwe, remediation, firstBytes, isFile }: Family, entries
           : [],
       },
     ],
-  }));
+  };
 }

@@ -1,4 +1,3 @@
-import type { TemplateSource } from '../template.js';
 import { BACKUPS } from './backups.js';
 import { CONFIGURATION } from './configuration.js';
 import { CONSOLES } from './consoles.js';
@@ -8,7 +7,7 @@ import { PROJECT_FILES } from './project-files.js';
 import { SECRETS } from './secrets.js';
 import { VERSION_CONTROL } from './version-control.js';
 
-export const BUILT_IN_TEMPLATES: readonly TemplateSource[] = [
+export const BUILT_IN_SIGNATURES = [
   ...VERSION_CONTROL,
   ...SECRETS,
   ...CONFIGURATION,

@@ -1,12 +1,11 @@
-import type { TemplateSource } from '../template.js';
 import { family } from './family.js';
 
-export const LOGS: TemplateSource[] = family(
+export const LOGS = family(
   {
     cwe: 532,
     remediation: 'Write logs outside the web root, and look through this one for tokens and personal data.',
     firstBytes: 2048,
-    isFile: true,
+    topics: ['exposure'],
   },
   [
     {
@@ -16,6 +15,7 @@ export const LOGS: TemplateSource[] = family(
       risk: 'It shows paths, queries and errors, and may hold tokens.',
       paths: 'storage/logs/laravel.log',
       patterns: ['(?m)^\\[\\d{4}-\\d\\d-\\d\\d[ T][\\d:.+-]+\\] \\w+\\.[A-Z]{4,9}:'],
+      technology: 'laravel',
     },
     {
       id: 'symfony-log',
@@ -34,6 +34,7 @@ export const LOGS: TemplateSource[] = family(
       paths: 'error_log error.log php_errors.log wp-content/debug.log',
       patterns: ['\\] PHP (?:Warning|Notice|Fatal error|Parse error|Deprecated):'],
       isEachPath: true,
+      technology: 'php',
     },
     {
       id: 'rails-log',
@@ -43,6 +44,7 @@ export const LOGS: TemplateSource[] = family(
       paths: 'log/production.log log/development.log',
       patterns: ['Started (?:GET|POST) "', 'Processing by '],
       isEachPath: true,
+      technology: 'rails',
     },
     {
       id: 'access-log',

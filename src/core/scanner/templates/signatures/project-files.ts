@@ -1,13 +1,12 @@
-import type { TemplateSource } from '../template.js';
 import { family } from './family.js';
 
-export const PROJECT_FILES: TemplateSource[] = family(
+export const PROJECT_FILES = family(
   {
     cwe: 538,
     remediation:
       'Publish only the built site, and leave the files of the project and its tools out of the web root.',
     firstBytes: 4096,
-    isFile: true,
+    topics: ['exposure'],
   },
   [
     {

@@ -1,13 +1,12 @@
-import type { TemplateSource } from '../template.js';
 import { family } from './family.js';
 
-export const SECRETS: TemplateSource[] = family(
+export const SECRETS = family(
   {
     cwe: 538,
     remediation:
       'Move the file out of the web root, and change every credential in it: it may already have been read.',
     firstBytes: 8192,
-    isFile: true,
+    topics: ['secrets', 'exposure'],
   },
   [
     {
@@ -22,6 +21,7 @@ export const SECRETS: TemplateSource[] = family(
       ],
       names: '(?m)^(?:export +)?([A-Z][A-Z0-9]*_[A-Z0-9_]+) ?=',
       isEachPath: true,
+      testsTopic: 'secrets',
     },
     {
       id: 'private-key',
@@ -39,6 +39,7 @@ export const SECRETS: TemplateSource[] = family(
       risk: 'It shows who may sign in, and that a home folder is being served.',
       paths: '.ssh/authorized_keys',
       patterns: ['(?m)(?:^| )(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\\d+) AAAA'],
+      topics: ['exposure'],
     },
     {
       id: 'git-credentials',
@@ -169,6 +170,7 @@ export const SECRETS: TemplateSource[] = family(
       risk: 'Its key signs sessions, which can then be forged.',
       paths: 'config/secrets.yml',
       patterns: ['(?m)^\\s+secret_key_base:'],
+      technology: 'rails',
     },
     {
       id: 'shell-history',
@@ -180,6 +182,7 @@ export const SECRETS: TemplateSource[] = family(
         '(?m)^(?:: \\d+:\\d+;)?(?:cd|ls)\\b',
         '(?m)^(?:: \\d+:\\d+;)?(?:sudo|git|vim?|nano|cat|mysql|ssh|exit|rm)\\b',
       ],
+      topics: ['exposure'],
     },
   ],
 );

@@ -1,13 +1,12 @@
-import type { TemplateSource } from '../template.js';
 import { family } from './family.js';
 
-export const VERSION_CONTROL: TemplateSource[] = family(
+export const VERSION_CONTROL = family(
   {
     cwe: 527,
     remediation:
       'Deploy an export instead of a working copy, and have the server refuse these paths. Change any secret that the history holds.',
     firstBytes: 2048,
-    isFile: true,
+    topics: ['source', 'exposure'],
   },
   [
     {
@@ -19,6 +18,7 @@ export const VERSION_CONTROL: TemplateSource[] = family(
       patterns: [
         '^(?:ref: refs/|[0-9a-f]{40}\\s*$|0{40} [0-9a-f]{40} |DIRC\\x00\\x00\\x00)|(?m:^\\s*repositoryformatversion\\s*=)',
       ],
+      testsTopic: 'source',
     },
     {
       id: 'git-submodules',

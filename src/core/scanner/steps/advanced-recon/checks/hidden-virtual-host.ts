@@ -9,4 +9,5 @@ export const hiddenVirtualHost: CheckInfo = {
   cwe: [200],
   remediation:
     'Remove the site, move it to an internal address, or refuse it to clients outside your own networks.',
+  topics: ['exposure'],
 };

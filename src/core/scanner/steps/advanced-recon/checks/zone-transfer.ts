@@ -9,4 +9,5 @@ export const zoneTransfer: CheckInfo = {
   cwe: [200],
   remediation:
     'Allow transfers only to your secondary servers, with a TSIG key ("allow-transfer" in BIND, "provide-xfr" in NSD).',
+  topics: ['exposure', 'configuration'],
 };

@@ -7,4 +7,13 @@ export const graphqlIntrospection: CheckInfo = {
   severity: 'low',
   cwe: [200],
   remediation: 'Turn introspection off in production, unless the schema is meant to be public.',
+  topics: ['exposure'],
+  fix: {
+    action: 'Turn GraphQL introspection off',
+    advice: {
+      node: "set introspection: false in Apollo Server, or add graphql-js's NoSchemaIntrospectionCustomRule.",
+      spring: 'set spring.graphql.schema.introspection.enabled=false.',
+      ruby: 'call disable_introspection_entry_points in the schema.',
+    },
+  },
 };

@@ -8,4 +8,12 @@ export const publicDescription: CheckInfo = {
   cwe: [200],
   remediation:
     'Unless the API is meant for the public, serve its description only after a sign-in, or not at all.',
+  topics: ['exposure'],
+  fix: {
+    action: 'Decide who may read the description of the API',
+    advice: {
+      spring: 'with springdoc, set springdoc.api-docs.enabled=false in production.',
+      aspnet: 'call UseSwagger() or MapOpenApi() only if app.Environment.IsDevelopment().',
+    },
+  },
 };

@@ -9,4 +9,6 @@ export const listableBucket: CheckInfo = {
   cwe: [548],
   remediation:
     'Take the right to list away from the public: Block Public Access in S3, no Storage Object Viewer role for allUsers in Google Cloud, an access level of "blob" or "private" in Azure. Then review what the bucket holds.',
+  topics: ['cloud', 'exposure'],
+  testsTopic: 'cloud',
 };

@@ -1,6 +1,18 @@
-import type { CheckInfo } from '../../../engine/check.js';
+import type { Severity } from '../../../../shared/contracts/finding.js';
+import { NOBODYS, type OrchestratorCheck, type Question } from '../orchestrators.js';
 
-export const openKubernetes: CheckInfo = {
+const KUBERNETES_REFUSAL = /"reason": ?"(?:Forbidden|Unauthorized)"/;
+
+function listing(resource: string, kind: string, severity?: Severity): Question {
+  return {
+    path: `/api/v1/${resource}?limit=1&fieldSelector=metadata.name%3D${NOBODYS}`,
+    obeyed: new RegExp(`^\\s*\\{\\s*"kind": ?"${kind}List"`),
+    deed: `list ${resource}`,
+    severity,
+  };
+}
+
+export const openKubernetes: OrchestratorCheck = {
   id: 'kubernetes-api-open',
   title: 'Kubernetes API open without authentication',
   description: "Anyone can list the cluster's resources. With its secrets, that is control of the cluster.",
@@ -8,4 +20,15 @@ export const openKubernetes: CheckInfo = {
   cwe: [306],
   remediation:
     'Remove the role bindings of system:anonymous and system:unauthenticated, never use the AlwaysAllow mode, and limit who can reach the API server.',
+  topics: ['cloud', 'exposure'],
+
+  // Its version is public by default, and is no finding.
+  mayBe: ({ body }) => body.includes('"gitVersion"') || KUBERNETES_REFUSAL.test(body.toString()),
+  questions: [
+    listing('secrets', 'Secret', 'critical'),
+    listing('pods', 'Pod'),
+    listing('configmaps', 'ConfigMap'),
+    listing('namespaces', 'Namespace', 'medium'),
+  ],
+  refusal: KUBERNETES_REFUSAL,
 };

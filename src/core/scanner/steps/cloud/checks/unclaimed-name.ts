@@ -8,4 +8,5 @@ export const unclaimedName: CheckInfo = {
   severity: 'high',
   cwe: [672],
   remediation: 'Remove the DNS record or the reference, or create the resource again in your own account.',
+  topics: ['cloud', 'exposure'],
 };

@@ -11,6 +11,7 @@ export const leakedCredential: Check<Results> = {
   remediation:
     'Find out whose it is, revoke it, and look through its logs for misuse. Then have the file removed. ' +
     'Removal alone is not enough: history, forks and caches keep it.',
+  topics: ['secrets', 'exposure'],
 
   judge: ({ domain, mentions, evidence }) =>
     mentions.flatMap((mention) =>

@@ -9,6 +9,7 @@ export const publicMention: Check<Results> = {
   severity: 'info',
   cwe: [200],
   remediation: 'Look through the files for anything that was not meant to be public.',
+  topics: ['source', 'exposure'],
 
   appliesTo: ({ isGeneral }) => isGeneral,
 

@@ -11,6 +11,9 @@ export const exposedCredential: Check<Script> = {
   remediation:
     'Revoke the credential and look through its logs for misuse. Keep the new one on the server, and let the ' +
     'page call an endpoint of yours that uses it.',
+  topics: ['secrets', 'exposure'],
+  testsTopic: 'secrets',
+  fix: { action: 'Revoke the credentials in scripts' },
 
   judge: (script) =>
     script.analysis.credentials.map(({ name, severity, label, at }) => ({

@@ -17,6 +17,8 @@ export const exposedSourceMap: Check<ServedMap> = {
   severity: 'low',
   cwe: [540],
   remediation: 'Leave source maps out of what is deployed, or serve them only to your developers.',
+  topics: ['source', 'exposure'],
+  fix: { action: 'Stop publishing source maps' },
 
   judge({ map: { sources, isCut }, location, evidence }) {
     const withText = sources.filter(({ content }) => content !== undefined);

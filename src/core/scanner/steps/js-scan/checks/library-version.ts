@@ -8,6 +8,9 @@ export const libraryVersion: Check<Script> = {
   severity: 'info',
   cwe: [],
   remediation: 'Keep the library up to date, and remove it if nothing uses it.',
+  topics: ['patching'],
+  fix: { action: 'Keep the JavaScript libraries up to date' },
+  softwareIn: ({ parameter }) => ({ product: parameter }),
 
   judge: (script) =>
     script.analysis.libraries.map(({ name, version, proof, at }) => ({

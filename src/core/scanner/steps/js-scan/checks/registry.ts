@@ -9,3 +9,5 @@ import { unsafeSink } from './unsafe-sink.js';
 export const TEXT_CHECKS: readonly Check<Script>[] = [exposedCredential, libraryVersion];
 
 export const SCRIPT_CHECKS: readonly Check<Script>[] = [...TEXT_CHECKS, unsafeSink, unsafeRedirect];
+
+export { exposedSourceMap } from './exposed-source-map.js';

@@ -1,4 +1,5 @@
 import type { Check } from '../../../engine/check.js';
+import { SAFE_REDIRECTS } from '../../../fixes/shared.js';
 import type { Script } from '../script.js';
 import { detectionOf } from './flow-detection.js';
 
@@ -12,6 +13,8 @@ export const unsafeRedirect: Check<Script> = {
   cwe: [601, 79],
   remediation:
     "Parse the value with new URL(value, location.href), and follow it only if its origin is the site's.",
+  topics: ['application'],
+  fix: SAFE_REDIRECTS,
 
   judge: (script) =>
     script.analysis.flows

@@ -1,4 +1,5 @@
 import type { Check } from '../../../engine/check.js';
+import { SAFE_SINKS } from '../../../fixes/shared.js';
 import type { Script } from '../script.js';
 import { detectionOf } from './flow-detection.js';
 
@@ -15,6 +16,8 @@ export const unsafeSink: Check<Script> = {
   remediation:
     'Insert the value with textContent, or pass it through an HTML sanitiser. Never evaluate it. In a message ' +
     'handler, check event.origin first.',
+  topics: ['application'],
+  fix: SAFE_SINKS,
 
   judge(script) {
     const flows = script.analysis.flows.filter(({ kind }) => kind !== 'navigation');

@@ -12,6 +12,7 @@ export const backup = appCheck(
     remediation:
       'Set android:allowBackup="false", or leave out what is secret with android:dataExtractionRules and ' +
       'android:fullBackupContent.',
+    topics: ['configuration'],
   },
   {
     android(app) {

@@ -12,6 +12,7 @@ export const brokenLinks: Check<LinkFile> = {
   cwe: [939],
   remediation:
     "Serve valid JSON, as application/json and without a redirect, with each app's full id and fingerprint.",
+  topics: ['configuration'],
 
   judge: ({ url, faults, evidence }) =>
     faults.length > 0

@@ -15,6 +15,7 @@ export const cleartextTraffic = appCheck(
     remediation:
       'Use HTTPS throughout. Set cleartextTrafficPermitted="false" in the network security config, or ' +
       'android:usesCleartextTraffic="false" where there is none.',
+    topics: ['encryption'],
   },
   { android: (app) => (usesNetwork(app) ? [everywhere(app) ?? forDomains(app) ?? []].flat() : []) },
 );

@@ -9,6 +9,7 @@ export const debugCertificate = appCheck(
     severity: 'medium',
     cwe: [321],
     remediation: 'Sign what you distribute with a release key of your own, or with Play App Signing.',
+    topics: ['configuration'],
   },
   {
     android(app) {

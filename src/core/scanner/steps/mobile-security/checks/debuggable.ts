@@ -12,6 +12,7 @@ export const debuggable = appCheck(
     remediation:
       'Ship the release build. On Android, remove android:debuggable from the manifest; on iOS, sign with a ' +
       'distribution profile.',
+    topics: ['configuration'],
   },
   {
     android: (app) =>

@@ -14,6 +14,7 @@ export const developmentAppLinked: Check<LinkFile> = {
   severity: 'low',
   cwe: [489],
   remediation: "List only release builds in a production site's app-link files.",
+  topics: ['configuration'],
 
   judge({ url, apps, evidence }) {
     if (DEVELOPMENT_SITE.test(url.hostname)) return [];

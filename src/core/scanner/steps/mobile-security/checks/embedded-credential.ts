@@ -16,6 +16,7 @@ export const embeddedCredential = appCheck(
     remediation:
       'Revoke the credential, since earlier builds still hold it, and look through its logs for misuse. Keep ' +
       'the new one on a server, and let the app call an endpoint of yours that uses it.',
+    topics: ['secrets', 'exposure'],
   },
   { android: signsIn, ios: signsIn },
 );

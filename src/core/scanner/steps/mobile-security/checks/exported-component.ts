@@ -35,6 +35,7 @@ export const exportedComponent = appCheck(
     remediation:
       'Set android:exported="false", or guard it with a permission of the level "signature". If it is meant ' +
       'for every app, treat what it receives as untrusted.',
+    topics: ['application', 'configuration'],
   },
   {
     android: (app) =>

@@ -11,6 +11,7 @@ export const fileSharing = appCheck(
     severity: 'low',
     cwe: [552],
     remediation: `Remove ${KEY}, or keep nothing but the user's own documents in that folder.`,
+    topics: ['configuration'],
   },
   { ios: (app) => (app.sharesFiles ? [{ ...inInfoList(app, KEY), summary: `${KEY} is set.` }] : []) },
 );

@@ -9,6 +9,7 @@ export const linkedApps: Check<LinkFile> = {
   severity: 'info',
   cwe: [],
   remediation: 'Remove the apps that are retired or not yours. Scan the others by their APK or IPA.',
+  topics: ['configuration'],
 
   judge({ url, apps, evidence }) {
     const names = new Set(

@@ -24,6 +24,7 @@ export const sensitivePermissions = appCheck(
     severity: 'info',
     cwe: [250],
     remediation: 'Remove those that no feature needs, including any that a library has added.',
+    topics: ['configuration'],
   },
   {
     android(app) {

@@ -18,6 +18,7 @@ export const transportException = appCheck(
     cwe: [319],
     remediation:
       'Serve everything over TLS 1.2 or later, and remove the exception from NSAppTransportSecurity.',
+    topics: ['encryption'],
   },
   {
     ios: (app) =>

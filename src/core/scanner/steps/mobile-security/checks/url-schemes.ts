@@ -9,6 +9,7 @@ export const urlSchemes = appCheck(
     severity: 'info',
     cwe: [939],
     remediation: 'Treat what these links carry as untrusted. Use universal links for sign-ins and tokens.',
+    topics: ['configuration'],
   },
   {
     ios(app) {

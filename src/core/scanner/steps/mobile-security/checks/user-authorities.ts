@@ -15,6 +15,7 @@ export const userAuthorities = appCheck(
     remediation:
       'Target API level 24 or later, and keep <certificates src="user"/> inside <debug-overrides> in the ' +
       'network security config.',
+    topics: ['encryption'],
   },
   {
     android(app) {

@@ -8,4 +8,5 @@ export const anonymousFtp = provenBy('anonymous', {
   cwe: [284],
   remediation:
     'Turn anonymous access off ("anonymous_enable=NO" in vsftpd). If it is meant, keep it read-only and to public files.',
+  topics: ['authentication', 'exposure'],
 });

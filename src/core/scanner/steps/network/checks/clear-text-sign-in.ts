@@ -8,4 +8,5 @@ export const clearTextSignIn = provenBy('clearText', {
   severity: 'medium',
   cwe: [319],
   remediation: 'Require TLS before a sign-in. Replace Telnet with SSH, and FTP with SFTP where you can.',
+  topics: ['encryption', 'authentication'],
 });

@@ -8,4 +8,5 @@ export const openMemcached = provenBy('open', {
   cwe: [306],
   remediation:
     'Listen on an internal address only (-l), and require a sign-in with SASL (-S) or an authentication file (-Y).',
+  topics: ['authentication', 'exposure'],
 });

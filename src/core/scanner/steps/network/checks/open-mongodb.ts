@@ -8,4 +8,5 @@ export const openMongodb = provenBy('open', {
   cwe: [306],
   remediation:
     'Create an administrator, set security.authorization to enabled, and limit net.bindIp to internal addresses.',
+  topics: ['authentication', 'exposure'],
 });

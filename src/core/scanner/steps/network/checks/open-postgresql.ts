@@ -9,4 +9,5 @@ export const openPostgresql = provenBy('open', {
   cwe: [306],
   remediation:
     'Replace "trust" with "scram-sha-256" in the host lines of pg_hba.conf, give each role a password, and reload.',
+  topics: ['authentication', 'exposure'],
 });

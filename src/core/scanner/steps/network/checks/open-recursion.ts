@@ -8,4 +8,5 @@ export const openRecursion = provenBy('recursion', {
   severity: 'medium',
   cwe: [406],
   remediation: 'Turn recursion off on an authoritative server. On a resolver, allow only your own networks.',
+  topics: ['exposure', 'configuration'],
 });

@@ -9,4 +9,5 @@ export const openRedis = provenBy('open', {
   cwe: [306],
   remediation:
     'Set requirepass or give the default user a password in the ACL, keep protected-mode on, and bind Redis to an internal address.',
+  topics: ['authentication', 'exposure'],
 });

@@ -8,4 +8,5 @@ export const openVnc = provenBy('open', {
   severity: 'critical',
   cwe: [306],
   remediation: 'Remove the security type None, and reach VNC only through a VPN or an SSH tunnel.',
+  topics: ['authentication', 'exposure'],
 });

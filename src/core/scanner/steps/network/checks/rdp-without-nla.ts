@@ -9,4 +9,5 @@ export const rdpWithoutNla = provenBy('withoutNla', {
   cwe: [287],
   remediation:
     'Require Network Level Authentication. Where the server cannot, as with xrdp, reach it only through a VPN or a gateway.',
+  topics: ['authentication', 'exposure'],
 });

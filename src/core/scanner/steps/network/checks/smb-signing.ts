@@ -8,4 +8,5 @@ export const smbSigning = provenBy('unsigned', {
   cwe: [924],
   remediation:
     'Require it: "Set-SmbServerConfiguration -RequireSecuritySignature $true" on Windows, "server signing = mandatory" in Samba.',
+  topics: ['configuration'],
 });

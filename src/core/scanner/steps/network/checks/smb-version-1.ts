@@ -9,4 +9,5 @@ export const smbVersion1 = provenBy('version1', {
   cwe: [477],
   remediation:
     'Turn it off: "Set-SmbServerConfiguration -EnableSMB1Protocol $false" on Windows, "server min protocol = SMB2_10" in Samba.',
+  topics: ['configuration'],
 });

@@ -9,6 +9,7 @@ export const sshVersion1: ServiceCheck<SshFacts> = {
   severity: 'high',
   cwe: [327],
   remediation: 'Allow only version 2, and upgrade a server that cannot.',
+  topics: ['encryption'],
   judge({ place, facts }) {
     const proof = {
       summary: 'The server began a key exchange with a client of version 1.5',

@@ -21,6 +21,7 @@ export const sshWeakAlgorithms: ServiceCheck<SshFacts> = {
   cwe: [327],
   remediation:
     'Remove them from the server: in sshd_config, under KexAlgorithms, HostKeyAlgorithms, Ciphers and MACs.',
+  topics: ['encryption'],
   judge: ({ place, facts }) =>
     WEAKNESSES.flatMap(([kind, broken, dated]) => {
       const offered = (facts.algorithms?.[kind] ?? []).map((name) => truncate(name, 64));

@@ -11,6 +11,8 @@ export const caaMissing: Check<Zone> = {
   severity: 'info',
   cwe: [295],
   remediation: 'Publish a CAA record such as 0 issue "letsencrypt.org" for each authority that you use.',
+  topics: ['configuration'],
+  fix: { action: 'Name your certificate authorities in DNS' },
 
   judge({ domain, caa, resolver }) {
     if (caa.records.some(({ value }) => /^\d+ issue /i.test(value))) return [];

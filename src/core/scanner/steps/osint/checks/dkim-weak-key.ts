@@ -16,6 +16,8 @@ export const dkimWeakKey: Check<MailSetup> = {
   cwe: [326],
   remediation:
     'Sign with an RSA key of 2,048 bits under a new selector, then empty the p= of the old record.',
+  topics: ['mail', 'configuration'],
+  fix: { action: 'Replace the short DKIM keys' },
 
   judge: ({ domain, dkim, resolver }) =>
     dkim.keys

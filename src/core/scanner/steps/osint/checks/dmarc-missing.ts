@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
+import { DMARC_FIX } from './fixes.js';
 
 export const dmarcMissing: Check<MailSetup> = {
   id: 'dmarc-missing',
@@ -13,6 +14,8 @@ export const dmarcMissing: Check<MailSetup> = {
   remediation:
     'Publish "v=DMARC1; p=none; rua=mailto:ADDRESS" as a TXT record at _dmarc, read the reports, then ' +
     'move to p=reject. A domain that sends no mail can start at p=reject.',
+  topics: ['mail', 'configuration'],
+  fix: DMARC_FIX,
 
   judge({ domain, dmarc, servers, resolver }) {
     if (dmarc.texts.length > 0 || dmarc.isInherited) return [];

@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
+import { DMARC_FIX } from './fixes.js';
 
 export const dmarcNotEnforced: Check<MailSetup> = {
   id: 'dmarc-not-enforced',
@@ -13,6 +14,8 @@ export const dmarcNotEnforced: Check<MailSetup> = {
   remediation:
     'Once the reports show that all real senders pass, set p=quarantine or p=reject, and remove pct and ' +
     'sp=none.',
+  topics: ['mail', 'configuration'],
+  fix: DMARC_FIX,
 
   judge({ domain, dmarc, resolver }) {
     if (dmarc.leniency === undefined || dmarc.isInherited) return [];

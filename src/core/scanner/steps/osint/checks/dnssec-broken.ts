@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import { isAnchored, type Zone } from '../dnssec.js';
+import { DNSSEC_FIX } from './fixes.js';
 
 export const dnssecBroken: Check<Zone> = {
   id: 'dnssec-broken',
@@ -12,6 +13,8 @@ export const dnssecBroken: Check<Zone> = {
   cwe: [345],
   remediation:
     'Give the registrar the DS record of the key that signs the zone today, or remove the DS record.',
+  topics: ['configuration'],
+  fix: DNSSEC_FIX,
 
   judge(zone) {
     const { domain, ds, keys, resolver } = zone;

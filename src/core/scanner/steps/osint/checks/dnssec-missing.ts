@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { Zone } from '../dnssec.js';
+import { DNSSEC_FIX } from './fixes.js';
 
 export const dnssecMissing: Check<Zone> = {
   id: 'dnssec-missing',
@@ -9,6 +10,8 @@ export const dnssecMissing: Check<Zone> = {
   severity: 'info',
   cwe: [345],
   remediation: 'Have the DNS provider sign the zone, and give its DS record to the registrar.',
+  topics: ['configuration'],
+  fix: DNSSEC_FIX,
 
   judge({ domain, ds, keys, resolver }) {
     if (ds.records.length > 0) return [];

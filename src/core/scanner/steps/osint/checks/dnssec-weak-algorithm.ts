@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { Zone } from '../dnssec.js';
+import { DNSSEC_FIX } from './fixes.js';
 
 const WEAK_ALGORITHMS = ['1', '3', '5', '6', '7'];
 const SHA1_DIGEST = '1';
@@ -15,6 +16,8 @@ export const dnssecWeakAlgorithm: Check<Zone> = {
   remediation:
     'Roll the zone over to algorithm 13 (ECDSA P-256) or 8 (RSA with SHA-256), with a DS record of digest ' +
     'type 2.',
+  topics: ['configuration'],
+  fix: DNSSEC_FIX,
 
   judge({ domain, ds, resolver }) {
     const isWeak = (record: string): boolean => {

@@ -18,6 +18,8 @@ export const domainExpiring: Check<Registration> = {
   remediation:
     'Renew the domain, and turn on automatic renewal with a payment method and a contact address that ' +
     'work.',
+  topics: ['configuration'],
+  fix: { action: 'Renew the domain' },
 
   appliesTo: ({ expires_at }) => expires_at !== null,
 

@@ -10,6 +10,8 @@ export const domainTransferUnlocked: Check<Registration> = {
   severity: 'info',
   cwe: [284],
   remediation: 'Turn on the transfer lock at the registrar.',
+  topics: ['configuration'],
+  fix: { action: 'Lock the domain against transfers' },
 
   // Many country registries have no such lock.
   appliesTo: ({ subject, status }) =>

@@ -1,6 +1,7 @@
 import type { Check } from '../../../engine/check.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import { faultIn, policyUrlOf, type StsPolicy } from '../mail/sts-policy.js';
+import { MTA_STS_FIX } from './fixes.js';
 
 export const mtaStsBroken: Check<StsPolicy> = {
   id: 'mta-sts-broken',
@@ -13,6 +14,8 @@ export const mtaStsBroken: Check<StsPolicy> = {
   remediation:
     'Serve the policy with status 200 and the lines version, mode, max_age, and an mx for every mail ' +
     'server. Then change the id in the TXT record.',
+  topics: ['mail', 'configuration'],
+  fix: MTA_STS_FIX,
 
   judge(policy) {
     const fault = faultIn(policy);

@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
+import { MTA_STS_FIX } from './fixes.js';
 
 export const mtaStsMissing: Check<MailSetup> = {
   id: 'mta-sts-missing',
@@ -13,6 +14,8 @@ export const mtaStsMissing: Check<MailSetup> = {
   remediation:
     'Serve a policy at https://mta-sts.DOMAIN/.well-known/mta-sts.txt, and announce it with "v=STSv1; ' +
     'id=1" as a TXT record at _mta-sts.',
+  topics: ['mail', 'configuration'],
+  fix: MTA_STS_FIX,
 
   appliesTo: ({ servers }) => servers.length > 0,
 

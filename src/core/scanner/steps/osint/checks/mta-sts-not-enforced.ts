@@ -1,6 +1,7 @@
 import type { Check } from '../../../engine/check.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import type { StsPolicy } from '../mail/sts-policy.js';
+import { MTA_STS_FIX } from './fixes.js';
 
 export const mtaStsNotEnforced: Check<StsPolicy> = {
   id: 'mta-sts-not-enforced',
@@ -9,6 +10,8 @@ export const mtaStsNotEnforced: Check<StsPolicy> = {
   severity: 'info',
   cwe: [319],
   remediation: 'Once TLS reports show no failures, set "mode: enforce", and change the id in the TXT record.',
+  topics: ['mail', 'configuration'],
+  fix: MTA_STS_FIX,
 
   judge({ domain, response, fields, redactor }) {
     const mode = fields.get('mode')?.[0];

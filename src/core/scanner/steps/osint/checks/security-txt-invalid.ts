@@ -2,6 +2,7 @@ import type { Check } from '../../../engine/check.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import type { SecurityTxt } from '../security-txt-task.js';
 import { timestampOf } from '../text-fields.js';
+import { SECURITY_TXT_FIX } from './fixes.js';
 
 export const securityTxtInvalid: Check<SecurityTxt> = {
   id: 'security-txt-invalid',
@@ -11,6 +12,8 @@ export const securityTxtInvalid: Check<SecurityTxt> = {
   severity: 'info',
   cwe: [],
   remediation: 'Give the file a Contact line, and an Expires line less than a year ahead.',
+  topics: ['configuration'],
+  fix: SECURITY_TXT_FIX,
 
   judge({ origin, response, fields, redactor }) {
     if (!fields) return [];

@@ -1,6 +1,7 @@
 import type { Check } from '../../../engine/check.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import type { SecurityTxt } from '../security-txt-task.js';
+import { SECURITY_TXT_FIX } from './fixes.js';
 
 export const securityTxtMissing: Check<SecurityTxt> = {
   id: 'security-txt-missing',
@@ -9,6 +10,8 @@ export const securityTxtMissing: Check<SecurityTxt> = {
   severity: 'info',
   cwe: [],
   remediation: 'Serve /.well-known/security.txt with a Contact and an Expires line, as RFC 9116 describes.',
+  topics: ['configuration'],
+  fix: SECURITY_TXT_FIX,
 
   judge({ origin, response, fields, redactor }) {
     if (fields) return [];

@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
+import { SPF_FIX } from './fixes.js';
 
 export const spfAllowsAnyone: Check<MailSetup> = {
   id: 'spf-allows-anyone',
@@ -11,6 +12,8 @@ export const spfAllowsAnyone: Check<MailSetup> = {
   severity: 'high',
   cwe: [290],
   remediation: 'List only the servers that send your mail, and end the record with "-all" or "~all".',
+  topics: ['mail', 'configuration'],
+  fix: SPF_FIX,
 
   judge({ domain, spf, resolver }) {
     if (spf.openings.length === 0) return [];

@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
+import { SPF_FIX } from './fixes.js';
 
 export const spfInvalid: Check<MailSetup> = {
   id: 'spf-invalid',
@@ -13,6 +14,8 @@ export const spfInvalid: Check<MailSetup> = {
   remediation:
     'Keep one SPF record for each name, correct its terms, and remove those that name domains which are ' +
     'gone.',
+  topics: ['mail', 'configuration'],
+  fix: SPF_FIX,
 
   judge({ domain, spf, resolver }) {
     if (spf.errors.length === 0) return [];

@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
+import { SPF_FIX } from './fixes.js';
 
 export const spfMissing: Check<MailSetup> = {
   id: 'spf-missing',
@@ -13,6 +14,9 @@ export const spfMissing: Check<MailSetup> = {
   remediation:
     'Publish a TXT record such as "v=spf1 mx include:PROVIDER -all" that lists every sender. For a domain ' +
     'that sends no mail, publish "v=spf1 -all".',
+  topics: ['mail', 'configuration'],
+  testsTopic: 'mail',
+  fix: SPF_FIX,
 
   judge({ domain, spf, dmarc, resolver }) {
     if (spf.texts.length > 0) return [];

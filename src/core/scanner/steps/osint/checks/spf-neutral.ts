@@ -1,6 +1,7 @@
 import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
+import { SPF_FIX } from './fixes.js';
 
 export const spfNeutral: Check<MailSetup> = {
   id: 'spf-neutral',
@@ -11,6 +12,8 @@ export const spfNeutral: Check<MailSetup> = {
   severity: 'low',
   cwe: [290],
   remediation: 'End the record with "-all" or "~all".',
+  topics: ['mail', 'configuration'],
+  fix: SPF_FIX,
 
   judge({ domain, spf, dmarc, resolver }) {
     if (spf.fallback !== '?') return [];

@@ -2,6 +2,7 @@ import { dnsEvidence } from '../../../dns/dns-evidence.js';
 import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
 import { MAX_LOOKUPS } from '../mail/spf.js';
+import { SPF_FIX } from './fixes.js';
 
 export const spfTooManyLookups: Check<MailSetup> = {
   id: 'spf-too-many-lookups',
@@ -14,6 +15,8 @@ export const spfTooManyLookups: Check<MailSetup> = {
   remediation:
     'Remove includes that are no longer used, write "a" and "mx" as ip4 and ip6 terms, or move bulk ' +
     'senders to subdomains with records of their own.',
+  topics: ['mail', 'configuration'],
+  fix: SPF_FIX,
 
   judge({ domain, spf, resolver }) {
     if (spf.lookups <= MAX_LOOKUPS) return [];

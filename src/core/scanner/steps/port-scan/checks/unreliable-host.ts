@@ -18,6 +18,7 @@ export const unreliableHost: Check<BlanketHost> = {
   severity: 'info',
   cwe: [],
   remediation: 'Scan from behind the device that answers, or name the ports that you expect with -p.',
+  fix: { action: 'Scan from where the real ports can be seen' },
 
   judge({ host, accepted, tried }) {
     const summary = `${accepted.length} of the ${plural(tried, 'port')} tried accepted a connection in a row: `;

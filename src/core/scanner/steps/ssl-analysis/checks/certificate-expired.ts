@@ -1,4 +1,5 @@
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateExpired: TlsCheck = {
   id: 'tls-certificate-expired',
@@ -7,6 +8,9 @@ export const certificateExpired: TlsCheck = {
   severity: 'high',
   cwe: [298],
   remediation: 'Renew the certificate, and automate its renewal.',
+  topics: ['encryption'],
+  fix: SOUND_CERTIFICATE,
+  imported: { title: [/\b(?:SSL|TLS)\b/i, /\bexpir(?:ed|y)\b/i], rank: 13 },
   judge: (facts) =>
     judgeCertificates(facts, ({ not_after }) =>
       new Date(not_after) < facts.at

@@ -1,5 +1,6 @@
 import { renewalWindowMs } from '../../../../shared/contracts/tls.js';
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateExpiring: TlsCheck = {
   id: 'tls-certificate-expiring',
@@ -9,6 +10,8 @@ export const certificateExpiring: TlsCheck = {
   severity: 'low',
   cwe: [324],
   remediation: 'Renew the certificate, and check that automatic renewal works.',
+  topics: ['encryption'],
+  fix: SOUND_CERTIFICATE,
   judge: (facts) =>
     judgeCertificates(facts, ({ not_before, not_after }) => {
       const left = Date.parse(not_after) - facts.at.getTime();

@@ -1,6 +1,7 @@
 import { isAddress } from '../../../../platform/net/address.js';
 import { listSome } from '../../../../shared/support/text.js';
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateNameMismatch: TlsCheck = {
   id: 'tls-certificate-name-mismatch',
@@ -10,6 +11,9 @@ export const certificateNameMismatch: TlsCheck = {
   severity: 'medium',
   cwe: [297],
   remediation: 'Serve a certificate whose subject alternative names include every name that clients use.',
+  topics: ['encryption'],
+  fix: SOUND_CERTIFICATE,
+  imported: { title: [/\b(?:SSL|TLS)\b/i, /certificate/i, /wrong hostname|mismatch/i], rank: 15 },
   judge: (facts) =>
     judgeCertificates(facts, ({ name_matches, names }) => {
       if (name_matches) return undefined;

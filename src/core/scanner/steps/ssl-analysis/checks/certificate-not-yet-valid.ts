@@ -1,4 +1,5 @@
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateNotYetValid: TlsCheck = {
   id: 'tls-certificate-not-yet-valid',
@@ -7,6 +8,8 @@ export const certificateNotYetValid: TlsCheck = {
   severity: 'medium',
   cwe: [295],
   remediation: "Check the issuer's clock and issue the certificate again.",
+  topics: ['encryption'],
+  fix: SOUND_CERTIFICATE,
   judge: (facts) =>
     judgeCertificates(facts, ({ not_before }) =>
       new Date(not_before) > facts.at

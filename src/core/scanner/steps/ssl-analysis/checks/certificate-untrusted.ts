@@ -1,4 +1,5 @@
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateUntrusted: TlsCheck = {
   id: 'tls-certificate-untrusted',
@@ -10,6 +11,9 @@ export const certificateUntrusted: TlsCheck = {
   remediation:
     'Send every intermediate certificate, from an authority that your clients trust. ' +
     'To have Parapet trust a private authority, name its file with --ca.',
+  topics: ['encryption'],
+  fix: SOUND_CERTIFICATE,
+  imported: { title: [/\b(?:SSL|TLS)\b/i, /certificate/i, /cannot be trusted|untrusted/i], rank: 14 },
   judge: (facts) =>
     judgeCertificates(facts, ({ self_signed, trusted, trust_problem }) =>
       trusted || self_signed

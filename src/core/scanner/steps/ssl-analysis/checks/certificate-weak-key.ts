@@ -1,4 +1,5 @@
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateWeakKey: TlsCheck = {
   id: 'tls-certificate-weak-key',
@@ -8,6 +9,8 @@ export const certificateWeakKey: TlsCheck = {
   cwe: [326],
   remediation:
     'Issue the certificate again with an RSA key of at least 2048 bits, or an elliptic-curve key of 256.',
+  topics: ['encryption'],
+  fix: SOUND_CERTIFICATE,
   judge: (facts) =>
     judgeCertificates(facts, (certificate) => {
       for (const { key_type, key_bits, subject } of [certificate, ...certificate.chain]) {

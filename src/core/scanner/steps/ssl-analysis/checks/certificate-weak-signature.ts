@@ -1,4 +1,5 @@
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateWeakSignature: TlsCheck = {
   id: 'tls-certificate-weak-signature',
@@ -7,6 +8,8 @@ export const certificateWeakSignature: TlsCheck = {
   severity: 'medium',
   cwe: [328],
   remediation: 'Issue the certificate again, signed with SHA-256 or better.',
+  topics: ['encryption'],
+  fix: SOUND_CERTIFICATE,
   judge: (facts) =>
     judgeCertificates(facts, (certificate) => {
       // A root is trusted for its key; its signature on itself is never checked.

@@ -1,6 +1,7 @@
 import { listSome } from '../../../../shared/support/text.js';
 import { keyExchangeOf } from '../../../protocols/tls/suites.js';
 import { detection, type TlsCheck } from '../tls-check.js';
+import { MODERN_TLS } from './fixes.js';
 
 export const noForwardSecrecy: TlsCheck = {
   id: 'tls-no-forward-secrecy',
@@ -10,6 +11,8 @@ export const noForwardSecrecy: TlsCheck = {
   severity: 'low',
   cwe: [326],
   remediation: 'Enable TLS 1.3, or ECDHE suites in TLS 1.2.',
+  topics: ['encryption'],
+  fix: MODERN_TLS,
   judge(facts) {
     const suites = [...new Set(facts.protocols.flatMap(({ ciphers }) => ciphers))];
     const hasTls13 = facts.protocols.some(({ version }) => version === 'TLSv1.3');

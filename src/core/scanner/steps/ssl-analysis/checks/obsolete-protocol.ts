@@ -1,5 +1,6 @@
 import type { TlsVersion } from '../../../../shared/contracts/tls.js';
 import { detection, type TlsCheck, type Weakness } from '../tls-check.js';
+import { MODERN_TLS } from './fixes.js';
 
 const ANY_SUITE = "-cipher 'ALL:COMPLEMENTOFALL:@SECLEVEL=0'";
 
@@ -18,6 +19,16 @@ export const obsoleteProtocol: TlsCheck = {
   severity: 'medium',
   cwe: [327],
   remediation: 'Accept only TLS 1.2 and TLS 1.3.',
+  topics: ['encryption'],
+  testsTopic: 'encryption',
+  fix: MODERN_TLS,
+  imported: {
+    title: [
+      /\bTLS ?(?:v|version )?1\.[01]\b|\bSSL ?(?:v|version )[23]\b|deprecated TLS/i,
+      /protocol|detect/i,
+    ],
+    rank: 17,
+  },
   judge(facts) {
     const hasNothingNewer = facts.isComplete && facts.protocols.every(({ version }) => OBSOLETE[version]);
     return facts.protocols.flatMap(({ version, ciphers }) => {

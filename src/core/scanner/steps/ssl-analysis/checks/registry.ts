@@ -26,3 +26,5 @@ export const TLS_CHECKS: readonly TlsCheck[] = [
   noForwardSecrecy,
   weakDhGroup,
 ];
+
+export { starttlsMissing } from './starttls-missing.js';

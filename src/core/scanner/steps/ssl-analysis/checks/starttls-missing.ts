@@ -10,6 +10,16 @@ export const starttlsMissing: Check<TlsPlace & { request: string; response: stri
   severity: 'low',
   cwe: [319],
   remediation: 'Give the service a certificate and require TLS, or close it in favour of its TLS port.',
+  topics: ['encryption'],
+  fix: {
+    action: 'Offer TLS',
+    advice: {
+      postfix:
+        'set smtpd_tls_cert_file and smtpd_tls_key_file, and smtpd_tls_security_level to "may", or to "encrypt" for submission.',
+      dovecot: 'name the certificate and its key, and set "ssl = required".',
+      postgresql: 'set "ssl = on" in postgresql.conf, and change "host" to "hostssl" in pg_hba.conf.',
+    },
+  },
   judge: (refusal) => [
     {
       location: formatEndpoint(refusal),

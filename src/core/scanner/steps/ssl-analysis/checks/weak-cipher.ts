@@ -2,6 +2,7 @@ import type { Severity } from '../../../../shared/contracts/finding.js';
 import type { Grade } from '../../../../shared/contracts/tls.js';
 import { listSome } from '../../../../shared/support/text.js';
 import { detection, type TlsCheck } from '../tls-check.js';
+import { MODERN_TLS } from './fixes.js';
 
 interface Kind {
   name: string;
@@ -50,6 +51,13 @@ export const weakCipher: TlsCheck = {
   severity: 'medium',
   cwe: [327],
   remediation: 'Accept only suites with ECDHE and AES-GCM or ChaCha20-Poly1305, and those of TLS 1.3.',
+  topics: ['encryption'],
+  fix: MODERN_TLS,
+  imported: {
+    title: [/\b(?:SSL|TLS)\b/i, /cipher/i, /\b(?:weak|medium strength|vulnerable|RC4|anonymous|null)\b/i],
+    rank: 16,
+    hasCves: true,
+  },
   judge: (facts) =>
     KINDS.flatMap(({ name, flaw, suites, severity, grading, cipherString }) => {
       const accepted = facts.protocols

@@ -1,4 +1,5 @@
 import { detection, type TlsCheck } from '../tls-check.js';
+import { MODERN_TLS } from './fixes.js';
 
 export const weakDhGroup: TlsCheck = {
   id: 'tls-weak-dh-group',
@@ -8,6 +9,8 @@ export const weakDhGroup: TlsCheck = {
   severity: 'medium',
   cwe: [326],
   remediation: 'Use a group of at least 2048 bits, or only ECDHE suites.',
+  topics: ['encryption'],
+  fix: MODERN_TLS,
   judge(facts) {
     const bits = facts.dh_bits;
     if (bits === null || bits >= 2048) return [];

@@ -12,6 +12,21 @@ export const COMMAND_INJECTION: CheckInfo = {
   cwe: [78],
   remediation:
     'Start the program directly with an array of arguments, without a shell, and check the value against a strict pattern.',
+  topics: ['application'],
+  fix: {
+    action: 'Run programs without a shell',
+    advice: {
+      node: 'replace exec() with execFile(program, [arguments]), and leave the shell option off.',
+      php: 'give proc_open() an array in place of using system() or shell_exec(), or wrap each value in escapeshellarg().',
+      python: 'use subprocess.run([program, argument]) without shell=True, and never os.system().',
+      java: 'use new ProcessBuilder(program, argument), without "sh -c" or "cmd /c".',
+      aspnet:
+        'add each value to ProcessStartInfo.ArgumentList, with UseShellExecute = false and without cmd.exe.',
+      ruby: 'use system(program, argument) or Open3.capture2(program, argument), never backticks or one string.',
+      go: 'use exec.Command(program, argument), without "sh -c".',
+    },
+  },
+  imported: { title: [/^(?:remote )?(?:OS )?command injection\b/i], rank: 11, cwe: [78] },
 };
 
 /** Adds commands whether the value stands bare, in single quotes or in double quotes. */

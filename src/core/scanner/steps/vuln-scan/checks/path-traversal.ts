@@ -24,6 +24,23 @@ export const pathTraversal: InputCheck = {
   isMendedByRefusal: true,
   remediation:
     'Map the input to a fixed list of files, or resolve the path and refuse it unless it lies in the folder meant.',
+  topics: ['application'],
+  fix: {
+    action: 'Confine file names to their folder',
+    advice: {
+      express: 'use res.sendFile(name, { root: folder }), which refuses paths that leave the folder.',
+      node: 'take path.resolve(folder, name), and refuse it unless it starts with folder + path.sep.',
+      php: 'take realpath(), and refuse it unless it starts with the folder and a slash. Never include a path from input.',
+      flask: 'use send_from_directory(folder, name).',
+      python: 'take (folder / name).resolve(), and refuse it unless is_relative_to(folder).',
+      java: 'take folder.resolve(name).normalize(), and refuse it unless startsWith(folder).',
+      aspnet:
+        'take Path.GetFullPath(Path.Combine(folder, name)), and refuse it unless it starts with the folder and a separator.',
+      ruby: 'take File.expand_path(name, folder), and refuse it unless it starts with the folder and a slash.',
+      go: 'open the file through os.OpenRoot(folder), or refuse the name unless filepath.IsLocal(name).',
+    },
+  },
+  imported: { title: [/^(?:file )?(?:path|directory) traversal\b/i], rank: 11, cwe: [22, 23] },
 
   async run(input, probe) {
     for (const { file, to } of waysOut(input)) {

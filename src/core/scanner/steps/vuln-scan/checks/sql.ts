@@ -24,6 +24,27 @@ export const SQL_INJECTION: CheckInfo = {
   cwe: [89],
   remediation:
     'Pass the value as a bound parameter. Where it names a column or an order, pick that from a fixed list.',
+  topics: ['application'],
+  testsTopic: 'application',
+  fix: {
+    action: 'Use parameterised SQL queries',
+    advice: {
+      node: "pass the values apart: db.query('… WHERE id = $1', [id]) with pg, or ? with mysql2 and SQLite.",
+      wordpress: "build each query with $wpdb->prepare('… WHERE id = %d', $id).",
+      laravel: "use the query builder, and give raw parts their bindings: whereRaw('id = ?', [$id]).",
+      php: "with PDO: $statement = $pdo->prepare('… WHERE id = ?'); $statement->execute([$id]);",
+      django:
+        "use the ORM's filters, and give raw() and cursor.execute() the values apart: raw('… WHERE id = %s', [id]).",
+      python:
+        "pass the values apart: cursor.execute('… WHERE id = %s', (id,)), or ? with sqlite3. Never format them in.",
+      java: 'use a PreparedStatement with ? and setString(), or setParameter() in JPA.',
+      aspnet:
+        'write @id in the statement and add it to command.Parameters. In EF Core, use FromSqlInterpolated, not FromSqlRaw.',
+      rails: "use where(id: id) or where('id = ?', id), never #{} in a query string.",
+      go: 'pass the values apart: db.Query("… WHERE id = ?", id), or $1 with PostgreSQL.',
+    },
+  },
+  imported: { title: [/^(?:blind )?SQL injection\b/i], rank: 11, cwe: [89] },
 };
 
 /** Faults of syntax only. A failed cast says that a value was bound, as it should be. */

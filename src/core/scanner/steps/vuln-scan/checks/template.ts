@@ -22,6 +22,21 @@ export const templateInjection: InputCheck = {
   severity: 'critical',
   cwe: [1336, 94],
   remediation: "Pass the value to the template as data. Never build a template's text from input.",
+  topics: ['application'],
+  fix: {
+    action: 'Keep input out of the text of templates',
+    advice: {
+      node: "render a file with the value as data, res.render('page', { name }), and give no input to a compile() or render() of text.",
+      laravel: "use view('page', ['name' => $name]), and give no input to Blade::render().",
+      php: "with Twig, use $twig->render('page.html.twig', ['name' => $name]), and give no input to createTemplate().",
+      django: "use render(request, 'page.html', {'name': name}), and give no input to Template().",
+      flask: "use render_template('page.html', name=name), and give no input to render_template_string().",
+      python: 'with Jinja, load the template from a file, and pass the value to render(name=name).',
+      java: 'put the value in the model. Never let it form a view name, a template or an expression.',
+      ruby: 'give no input to ERB.new or render inline:. Pass it as a local.',
+    },
+  },
+  imported: { cwe: [1336] },
 
   async run(_, probe) {
     // All syntaxes in one request. Each is tried alone only if it was worked out, or if the mixture broke something.

@@ -1,4 +1,6 @@
+import { ABSENT } from '../../../fixes/guidance.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
+import { cookieFix } from './cookie-fix.js';
 import { judgeCookies } from './cookies.js';
 
 const MEANT_FOR_SCRIPTS = /[cx]srf/i;
@@ -10,6 +12,10 @@ export const cookieWithoutHttpOnly: PageCheck = {
   severity: 'low',
   cwe: [1004],
   remediation: "Add the HttpOnly attribute, unless the site's own scripts must read the cookie.",
+  topics: ['configuration'],
+  fix: cookieFix('HttpOnly'),
+  softwareIn: ({ parameter }) => ({ cookie: parameter }),
+  imported: { title: [/cookie/i, /http-?only/i, ABSENT], rank: 1, cwe: [1004] },
   judge: (page) =>
     judgeCookies(page, ({ httpOnly, key }) =>
       httpOnly || MEANT_FOR_SCRIPTS.test(key) ? undefined : 'is set without HttpOnly',

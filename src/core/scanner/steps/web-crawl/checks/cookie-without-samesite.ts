@@ -1,4 +1,6 @@
+import { ABSENT } from '../../../fixes/guidance.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
+import { cookieFix } from './cookie-fix.js';
 import { judgeCookies } from './cookies.js';
 
 export const cookieWithoutSameSite: PageCheck = {
@@ -10,6 +12,10 @@ export const cookieWithoutSameSite: PageCheck = {
   cwe: [1275],
   remediation:
     'Add SameSite=Lax or SameSite=Strict. Where other sites must send it, use SameSite=None with Secure.',
+  topics: ['configuration'],
+  fix: cookieFix('SameSite'),
+  softwareIn: ({ parameter }) => ({ cookie: parameter }),
+  imported: { title: [/cookie/i, /samesite/i, ABSENT], rank: 2, cwe: [1275] },
   judge: (page) =>
     judgeCookies(page, ({ sameSite, secure }) => {
       if (sameSite === undefined) return 'is set without SameSite';

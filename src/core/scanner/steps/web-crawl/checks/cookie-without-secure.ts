@@ -1,4 +1,6 @@
+import { ABSENT } from '../../../fixes/guidance.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
+import { cookieFix } from './cookie-fix.js';
 import { judgeCookies } from './cookies.js';
 
 export const cookieWithoutSecure: PageCheck = {
@@ -8,6 +10,10 @@ export const cookieWithoutSecure: PageCheck = {
   severity: 'low',
   cwe: [614],
   remediation: 'Add the Secure attribute to the cookie.',
+  topics: ['encryption', 'configuration'],
+  fix: cookieFix('Secure'),
+  softwareIn: ({ parameter }) => ({ cookie: parameter }),
+  imported: { title: [/cookie/i, /\bsecure\b/i, ABSENT], rank: 3, cwe: [614] },
   appliesTo: (page) => page.url.protocol === 'https:',
   judge: (page) => judgeCookies(page, ({ secure }) => (secure ? undefined : 'is set without Secure')),
 };

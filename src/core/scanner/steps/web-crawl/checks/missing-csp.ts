@@ -1,3 +1,5 @@
+import { ABSENT } from '../../../fixes/guidance.js';
+import { headerFix } from '../../../fixes/headers.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingCsp: PageCheck = {
@@ -7,6 +9,9 @@ export const missingCsp: PageCheck = {
   severity: 'low',
   cwe: [693],
   remediation: "Send a Content-Security-Policy. Start from default-src 'self' and add what the pages need.",
+  topics: ['configuration'],
+  fix: headerFix('Content-Security-Policy'),
+  imported: { title: [/content[ -]security[ -]policy(?!.*frame-ancestors)/i, ABSENT], rank: 5 },
   appliesTo: (page) => page.isDocument,
   judge(page) {
     if (page.contentSecurityPolicy !== '') return [];

@@ -1,3 +1,5 @@
+import { ABSENT } from '../../../fixes/guidance.js';
+import { headerFix } from '../../../fixes/headers.js';
 import { FRAMING_REMEDIATION, mayBeFramed } from '../../../web/pages/framing.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
@@ -9,6 +11,9 @@ export const missingFrameOptions: PageCheck = {
   severity: 'low',
   cwe: [1021],
   remediation: FRAMING_REMEDIATION,
+  topics: ['configuration'],
+  fix: headerFix('X-Frame-Options'),
+  imported: { title: [/x-frame-options|anti-clickjacking/i, ABSENT], rank: 4 },
   appliesTo: (page) => page.isDocument,
   judge(page) {
     if (!mayBeFramed(page)) return [];

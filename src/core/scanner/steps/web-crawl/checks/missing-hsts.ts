@@ -1,4 +1,6 @@
 import { headerValue } from '../../../../platform/net/http-message.js';
+import { ABSENT } from '../../../fixes/guidance.js';
+import { headerFix } from '../../../fixes/headers.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingHsts: PageCheck = {
@@ -9,6 +11,9 @@ export const missingHsts: PageCheck = {
   cwe: [319],
   remediation:
     'Send "Strict-Transport-Security: max-age=31536000; includeSubDomains" with every HTTPS response.',
+  topics: ['encryption', 'configuration'],
+  fix: headerFix('Strict-Transport-Security'),
+  imported: { title: [/strict[ -]transport[ -]security|\bHSTS\b/i, ABSENT], rank: 6 },
   appliesTo: (page) => page.url.protocol === 'https:' && page.isDocumentOrStart,
   judge(page) {
     // Browsers heed only the first such header.

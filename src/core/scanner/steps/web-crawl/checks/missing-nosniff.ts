@@ -1,3 +1,5 @@
+import { ABSENT } from '../../../fixes/guidance.js';
+import { headerFix } from '../../../fixes/headers.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingNosniff: PageCheck = {
@@ -8,6 +10,9 @@ export const missingNosniff: PageCheck = {
   severity: 'low',
   cwe: [693],
   remediation: 'Send "X-Content-Type-Options: nosniff" with every response.',
+  topics: ['configuration'],
+  fix: headerFix('X-Content-Type-Options'),
+  imported: { title: [/x-content-type-options/i, ABSENT], rank: 7 },
   appliesTo: (page) => page.isDocumentOrStart,
   judge(page) {
     if (/^\s*nosniff\s*(?:,|$)/i.test(page.header('x-content-type-options') ?? '')) return [];

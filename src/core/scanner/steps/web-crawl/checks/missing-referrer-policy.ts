@@ -1,3 +1,5 @@
+import { ABSENT } from '../../../fixes/guidance.js';
+import { headerFix } from '../../../fixes/headers.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingReferrerPolicy: PageCheck = {
@@ -8,6 +10,9 @@ export const missingReferrerPolicy: PageCheck = {
   severity: 'info',
   cwe: [200],
   remediation: 'Send "Referrer-Policy: strict-origin-when-cross-origin", or a stricter one.',
+  topics: ['configuration'],
+  fix: headerFix('Referrer-Policy'),
+  imported: { title: [/referrer-policy/i, ABSENT], rank: 8 },
   appliesTo: (page) => page.isDocument,
   judge(page) {
     if (page.header('referrer-policy') || page.document.meta.has('referrer')) return [];

@@ -1,9 +1,17 @@
 import type { Detection } from '../../../engine/check.js';
+import type { Fix } from '../../../fixes/fix.js';
 import type { Page } from '../../../web/pages/page.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
 
 const MAX_SOURCES = 10;
 const REMEDIATION = 'Load the resource over HTTPS.';
+
+const ONLY_HTTPS: Fix = {
+  action: 'Load everything over HTTPS',
+  advice: {
+    wordpress: 'change the site and home URLs to https://, and replace http:// in the stored content.',
+  },
+};
 
 export const mixedActiveContent: PageCheck = {
   id: 'mixed-active-content',
@@ -14,6 +22,8 @@ export const mixedActiveContent: PageCheck = {
   severity: 'medium',
   cwe: [319],
   remediation: REMEDIATION,
+  topics: ['encryption'],
+  fix: ONLY_HTTPS,
   appliesTo: isRenderedSecurely,
   judge: (page) => judgeMixed(page, [...urlsUsed(page, 'active'), ...page.forms.map(({ action }) => action)]),
 };
@@ -25,6 +35,8 @@ export const mixedPassiveContent: PageCheck = {
   severity: 'low',
   cwe: [319],
   remediation: REMEDIATION,
+  topics: ['encryption'],
+  fix: ONLY_HTTPS,
   appliesTo: isRenderedSecurely,
   judge: (page) => judgeMixed(page, urlsUsed(page, 'passive')),
 };

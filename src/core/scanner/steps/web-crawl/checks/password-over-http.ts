@@ -1,3 +1,4 @@
+import { forOutermost, ownAdvice } from '../../../fixes/fix.js';
 import type { Control } from '../../../web/extract/document.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
 
@@ -8,6 +9,26 @@ export const passwordOverHttp: PageCheck = {
   severity: 'medium',
   cwe: [319, 523],
   remediation: 'Serve the form, and receive it, over HTTPS only.',
+  topics: ['encryption', 'authentication'],
+  fix: {
+    action: 'Serve the site over HTTPS only',
+    steps: ({ findings, stack }) => [
+      ...ownAdvice(findings),
+      ...forOutermost(stack, {
+        nginx:
+          'add a server block with "listen 443 ssl;", and leave only "return 301 https://$host$request_uri;" on port 80.',
+        apache:
+          'add a virtual host with "SSLEngine on", and leave only "Redirect permanent / https://YOUR-HOST/" on port 80.',
+        iis: 'add an HTTPS binding, and redirect HTTP to it with a URL Rewrite rule.',
+        caddy: 'name the site by its host, without http://. Caddy then gets a certificate and redirects.',
+        django: 'once HTTPS works, set SECURE_SSL_REDIRECT = True.',
+        aspnet: 'once HTTPS works, call app.UseHttpsRedirection().',
+        rails: 'once HTTPS works, set config.force_ssl = true.',
+      }),
+    ],
+  },
+  gathersUpTo: 'medium',
+  imported: { title: [/^cleartext submission of password/i], rank: 11 },
   appliesTo: (page) => page.kind === 'html',
   judge: (page) =>
     page.forms.flatMap(({ fields, action }) => {

@@ -1,3 +1,4 @@
+import { NO_DEBUG_OUTPUT } from '../../../fixes/shared.js';
 import { excerptOf } from '../../../web/pages/evidence.js';
 import type { Page } from '../../../web/pages/page.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
@@ -34,6 +35,9 @@ export const stackTrace: PageCheck = {
   severity: 'medium',
   cwe: [209],
   remediation: 'Turn debug output off, show a plain error page, and log the details on the server.',
+  topics: ['configuration'],
+  fix: NO_DEBUG_OUTPUT,
+  softwareIn: ({ evidence }) => ({ product: /holds a (.*) stack trace/.exec(evidence.summary)?.[1] }),
   appliesTo: (page) => ['html', 'text', 'json', 'xml'].includes(page.kind),
   judge(page) {
     const text = readableText(page);

@@ -11,6 +11,20 @@ export const cacheablePrivatePage: PageProbe = {
   severity: 'low',
   cwe: [524],
   remediation: 'Send "Cache-Control: no-store" with every page that needs a sign-in.',
+  topics: ['configuration'],
+  fix: {
+    action: 'Keep private pages out of caches',
+    advice: {
+      express: "call res.set('Cache-Control', 'no-store') in the middleware that checks the sign-in.",
+      php: "call header('Cache-Control: no-store') before any output.",
+      django: 'put @never_cache on the views.',
+      flask: 'set response.cache_control.no_store = True in an @app.after_request function.',
+      java: 'call response.setHeader("Cache-Control", "no-store") in the filter that checks the sign-in.',
+      aspnet:
+        'put [ResponseCache(NoStore = true, Location = ResponseCacheLocation.None)] on the controllers.',
+      rails: 'call no_store in a before_action.',
+    },
+  },
 
   async run(page, unit) {
     const policy = page.header('cache-control') ?? '';

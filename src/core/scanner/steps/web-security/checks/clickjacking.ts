@@ -1,3 +1,4 @@
+import { headerFix } from '../../../fixes/headers.js';
 import { FRAMING_REMEDIATION, mayBeFramed } from '../../../web/pages/framing.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
 
@@ -9,6 +10,9 @@ export const clickjacking: PageCheck = {
   severity: 'low',
   cwe: [1021],
   remediation: FRAMING_REMEDIATION,
+  topics: ['application'],
+  fix: headerFix('X-Frame-Options'),
+  imported: { title: [/^frameable response|\bclickjacking\)?$/i], rank: 10 },
   appliesTo: (page) => page.isDocument && page.forms.some(({ method }) => method === 'POST'),
   judge(page) {
     if (!mayBeFramed(page)) return [];

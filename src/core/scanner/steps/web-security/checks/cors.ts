@@ -32,6 +32,25 @@ export const permissiveCors: PageProbe = {
   cwe: [942, 346],
   isOneFlawPerUnit: true,
   remediation: 'Compare the Origin header with a fixed list of whole origins, and never allow "null".',
+  topics: ['application', 'configuration'],
+  testsTopic: 'configuration',
+  fix: {
+    action: 'Allow only known origins in CORS',
+    advice: {
+      nginx:
+        'if it sends Access-Control-Allow-Origin, take the value from a map of exact origins, not from $http_origin.',
+      express: 'give cors() an array of origins, never origin: true or an unanchored pattern.',
+      laravel: 'list the origins under allowed_origins in config/cors.php, without "*".',
+      php: "echo $_SERVER['HTTP_ORIGIN'] only after in_array($origin, $allowed, true).",
+      django: 'with django-cors-headers, set CORS_ALLOWED_ORIGINS and remove CORS_ALLOW_ALL_ORIGINS.',
+      flask: 'with Flask-CORS, pass origins=[...] wherever supports_credentials is true.',
+      spring: 'use allowedOrigins(...) with whole origins, not allowedOriginPatterns("*").',
+      aspnet: 'use WithOrigins(...) in the policy, not SetIsOriginAllowed(_ => true).',
+      rails: 'with rack-cors, give origins a list of strings, not a pattern.',
+    },
+  },
+  gathersUpTo: 'high',
+  imported: { cwe: [942] },
 
   async run({ url, response: first }, unit) {
     const ask = (origin: string): Promise<HttpResponse> =>

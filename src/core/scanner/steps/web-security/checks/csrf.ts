@@ -25,6 +25,22 @@ export const csrf: CheckInfo & {
   cwe: [352],
   remediation:
     'Require a token that is tied to the session, or check the Origin header. Also set SameSite on the session cookie.',
+  topics: ['application'],
+  fix: {
+    action: 'Protect forms from cross-site requests',
+    advice: {
+      express: 'refuse a POST whose Origin header is not your own, in a middleware before the routes.',
+      wordpress: 'put wp_nonce_field() in the form, and check it with wp_verify_nonce().',
+      laravel: 'put @csrf in the form, and keep its route in the web group and off the list of exceptions.',
+      php: 'keep bin2hex(random_bytes(32)) in the session, put it in the form, and compare with hash_equals().',
+      django: 'keep CsrfViewMiddleware on, put {% csrf_token %} in the form, and remove @csrf_exempt.',
+      flask: "turn on Flask-WTF's CSRFProtect(app), and put csrf_token() in a hidden field of the form.",
+      spring: "remove the call that disables Spring Security's csrf(), and put its token in the form.",
+      aspnet: 'put [ValidateAntiForgeryToken] on the action, and @Html.AntiForgeryToken() in the form.',
+      rails: 'use protect_from_forgery with: :exception, and remove skip_forgery_protection.',
+    },
+  },
+  imported: { cwe: [352] },
 
   async run(template, unit) {
     const { body } = template;

@@ -11,6 +11,14 @@ export const headerInjection: InputCheck = {
   severity: 'medium',
   cwe: [113, 93],
   remediation: 'Refuse or percent-encode line breaks in any value that is written to a header.',
+  topics: ['application'],
+  fix: {
+    action: 'Keep line breaks out of headers',
+    advice: {
+      nginx: 'if it builds the header or redirect, use $request_uri, not the decoded $uri or $document_uri.',
+    },
+  },
+  imported: { cwe: [113] },
 
   async run(input, probe) {
     const { value } = input;

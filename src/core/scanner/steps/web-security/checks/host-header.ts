@@ -14,6 +14,22 @@ export const hostHeaderInjection: PageProbe = {
   cwe: [644],
   remediation:
     "Build URLs from a configured base URL, and refuse requests whose Host is not one of the site's own.",
+  topics: ['application'],
+  fix: {
+    action: 'Accept only your own host names',
+    advice: {
+      nginx:
+        'list your names in server_name, add a default_server that does "return 444;", and overwrite X-Forwarded-Host.',
+      apache:
+        'set ServerName and "UseCanonicalName On", and make the first virtual host one that refuses everything.',
+      iis: 'give every binding of the site a host name.',
+      laravel: 'turn on the TrustHosts middleware.',
+      django: 'list your names in ALLOWED_HOSTS, without "*".',
+      flask: 'list your names in TRUSTED_HOSTS (from Flask 3.1).',
+      aspnet: 'list your names under AllowedHosts in appsettings.json, in place of "*".',
+      rails: 'list your names in config.hosts.',
+    },
+  },
 
   async run(page, unit) {
     const { url } = page;

@@ -1,4 +1,5 @@
 import { headerValue, isRedirect } from '../../../../platform/net/http-message.js';
+import { SAFE_REDIRECTS } from '../../../fixes/shared.js';
 import { refreshTarget } from '../../../web/extract/headers.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import { type Answer, type InputCheck, showing } from '../../../web/probing/probe.js';
@@ -19,6 +20,9 @@ export const openRedirect: InputCheck = {
   isMendedByRefusal: true,
   remediation:
     'Resolve the destination as a URL, and redirect only if its origin is your own or on a fixed list.',
+  topics: ['application'],
+  fix: SAFE_REDIRECTS,
+  imported: { title: [/^open redirect/i], rank: 11, cwe: [601] },
 
   async run(input, probe) {
     const { value, operation: template } = input;

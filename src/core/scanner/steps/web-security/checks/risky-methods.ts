@@ -1,7 +1,27 @@
 import { headerValues } from '../../../../platform/net/http-message.js';
+import { type Fix, forStack, ownAdvice } from '../../../fixes/fix.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import { newMarker } from '../../../web/pages/marker.js';
 import type { PageProbe } from '../page-probe.js';
+
+const UNUSED_METHODS: Fix = {
+  action: 'Turn unused HTTP methods off',
+  steps: ({ findings, parts, stack }) => [
+    ...ownAdvice(findings),
+    ...forStack(parts.includes('writes') ? stack : [], {
+      nginx:
+        'remove dav_methods, and put "limit_except GET POST { deny all; }" in locations that need no more.',
+      apache:
+        'set "Dav Off", and put "Require all denied" in <LimitExcept GET POST> for folders that need no more.',
+      iis: 'remove the WebDAV module, and deny the methods under requestFiltering/verbs.',
+      tomcat: 'set the readonly parameter of the DefaultServlet to true in web.xml.',
+    }),
+    ...forStack(parts.includes('TRACE') ? stack : [], {
+      iis: 'add <add verb="TRACE" allowed="false" /> under requestFiltering/verbs.',
+      tomcat: 'set allowTrace="false" on the Connector in server.xml.',
+    }),
+  ],
+};
 
 export const traceMethod: PageProbe = {
   id: 'trace-method',
@@ -10,6 +30,8 @@ export const traceMethod: PageProbe = {
   severity: 'low',
   cwe: [749],
   remediation: 'Turn TRACE off ("TraceEnable off" in Apache).',
+  topics: ['configuration'],
+  fix: { ...UNUSED_METHODS, part: 'TRACE' },
 
   async run({ url }, { http, redactor }) {
     const attempt = async (marker = newMarker()) => {
@@ -43,6 +65,8 @@ export const writeMethods: PageProbe = {
   cwe: [650],
   remediation:
     'Turn these methods, and WebDAV, off wherever they are not needed, and require a sign-in elsewhere.',
+  topics: ['configuration'],
+  fix: { ...UNUSED_METHODS, part: 'writes' },
 
   async run({ url, isDocument }, { http, redactor }) {
     // In an API these methods are the design.

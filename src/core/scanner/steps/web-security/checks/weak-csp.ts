@@ -1,3 +1,4 @@
+import { headerFix } from '../../../fixes/headers.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const weakCsp: PageCheck = {
@@ -8,6 +9,8 @@ export const weakCsp: PageCheck = {
   cwe: [693],
   remediation:
     "Allow scripts by nonce, hash or 'self' only, without 'unsafe-inline', 'unsafe-eval', wildcards or data:.",
+  topics: ['configuration'],
+  fix: headerFix(),
   appliesTo: (page) => page.isDocument && page.contentSecurityPolicy !== '',
   judge(page) {
     // A script must pass every policy, so only what all of them allow is allowed.

@@ -47,6 +47,8 @@ export const weakJwt: Check<SignedInVisit> = {
   cwe: [347, 613],
   remediation:
     'Sign tokens with a fixed, strong algorithm, give them a short life, and keep secrets out of their claims.',
+  topics: ['authentication', 'application'],
+  fix: { action: 'Issue stronger JSON Web Tokens' },
   judge({ page, credentials }) {
     // A token in a page's text may be an example; one in a header or in JSON is being issued.
     const issued =

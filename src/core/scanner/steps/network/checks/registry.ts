@@ -1,0 +1,25 @@
+import { anonymousFtp } from './anonymous-ftp.js';
+import { clearTextSignIn } from './clear-text-sign-in.js';
+import { openMemcached } from './open-memcached.js';
+import { openMongodb } from './open-mongodb.js';
+import { openPostgresql } from './open-postgresql.js';
+import { openRecursion } from './open-recursion.js';
+import { openRedis } from './open-redis.js';
+import { openVnc } from './open-vnc.js';
+import { rdpWithoutNla } from './rdp-without-nla.js';
+import { smbSigning } from './smb-signing.js';
+import { smbVersion1 } from './smb-version-1.js';
+import { sshVersion1 } from './ssh-version-1.js';
+import { sshWeakAlgorithms } from './ssh-weak-algorithms.js';
+
+export const REDIS_CHECKS = [openRedis];
+export const MONGODB_CHECKS = [openMongodb];
+export const MEMCACHED_CHECKS = [openMemcached];
+export const POSTGRESQL_CHECKS = [openPostgresql, clearTextSignIn];
+export const FTP_CHECKS = [anonymousFtp];
+export const SSH_CHECKS = [sshWeakAlgorithms, sshVersion1];
+export const SMB_CHECKS = [smbVersion1, smbSigning];
+export const RDP_CHECKS = [rdpWithoutNla];
+export const VNC_CHECKS = [openVnc];
+export const DNS_CHECKS = [openRecursion];
+export const SIGN_IN_CHECKS = [clearTextSignIn];

@@ -1,0 +1,1 @@
+export { unreliableHost } from './unreliable-host.js';
