@@ -2,7 +2,7 @@ import { followRedirects } from '../../platform/net/http/redirects.js';
 import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Detection } from '../engine/check.js';
 import type { Unit } from '../engine/step.js';
-import { type Exhibit, evidenceOf } from '../web/pages/evidence.js';
+import { type EvidenceResponse, evidenceOf } from '../web/pages/evidence.js';
 import { partsOf, randomStem, siblingOf } from '../web/pages/sibling.js';
 import type { Requester } from '../web/probing/requester.js';
 import { match, type Rule } from './match.js';
@@ -43,7 +43,9 @@ export class TemplateRun {
     if (control && match(rule, control)) return undefined;
     const isRepeated = match(rule, await this.follow('repeat', url, rule)) !== undefined;
 
-    const exhibits: [Exhibit, ...Exhibit[]] = [{ response: first.response, excerpt: signs.join('\n') }];
+    const exhibits: [EvidenceResponse, ...EvidenceResponse[]] = [
+      { response: first.response, excerpt: signs.join('\n') },
+    ];
     if (control) exhibits.push({ response: control.response, excerpt: 'The control does not match.' });
     const summary = [
       `${url.pathname} matched ${isRepeated ? 'twice' : 'in one of two requests'}`,

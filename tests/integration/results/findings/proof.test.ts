@@ -227,7 +227,7 @@ test('no generated cover closes any class of finding', { timeout: 240_000 }, asy
   const closesNothing = fc.asyncProperty(covers, async ({ texts, layout, status, reach }) => {
     let turn = 0;
     app.front = (url) => {
-      // To refuse only a file, or only a stranger's URL, is how those are mended.
+      // To refuse only a file, or only a foreign URL, is how those are fixed.
       if (reach === 'inputs' && url.search === '') return undefined;
       if (reach === 'probes' && !/['"<(]/.test(decodeURIComponent(url.search))) return undefined;
       const response = layout(texts[turn++ % texts.length]!.join(' '), url) as Exclude<MockResponse, string>;

@@ -142,7 +142,7 @@ describe('banners', () => {
     await feed(db, nvdPage([{ ...cve, vulnStatus: 'Rejected' }]));
     expect((await retest(report.findings))[0]!.retest).toMatchObject({
       verdict: 'cannot_tell',
-      reason: 'The advisory data no longer lists it',
+      reason: 'The advisory data no longer lists this flaw',
     });
   });
 

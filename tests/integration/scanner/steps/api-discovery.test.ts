@@ -15,11 +15,11 @@ afterEach(() => vi.restoreAllMocks());
 
 /** Scans, and listens to the leads as a later step would. */
 async function discover(target: string, options: Omit<ScanOptions, 'targets'> = {}) {
-  vi.spyOn(apiDiscovery, 'consumes').mockReturnValue(['page', 'operation']);
+  vi.spyOn(apiDiscovery, 'consumes').mockReturnValue(['page', 'request_template']);
   const heard = vi.spyOn(apiDiscovery, 'onLead');
   const report = await scan(target, { steps, allow_writes: true, ...options });
   const operations = heard.mock.calls.flatMap(([lead]): RequestTemplate[] =>
-    lead.kind === 'operation' ? [lead.data] : [],
+    lead.kind === 'request_template' ? [lead.data] : [],
   );
   return { report, operations, calls: operations.map(({ method, url }) => `${method} ${url}`) };
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_WORDS } from '../../../../src/core/scanner/steps/content-discovery/built-in-words.js';
 import { readWordList, vetWordList } from '../../../../src/core/scanner/steps/content-discovery/word-list.js';
-import { Look } from '../../../../src/core/scanner/web/classifier/guessed-response.js';
+import { GuessedResponse } from '../../../../src/core/scanner/web/classifier/guessed-response.js';
 import { type Report, scan } from '../../../../src/index.js';
 import { CATCH_ALLS } from '../../../labs/catch-alls.js';
 import { links, redirect, site, wordPaths } from '../../../labs/servers.js';
@@ -19,7 +19,7 @@ function found({ urls }: Report): string[] {
 
 test('a nonce is set aside also when it has no digit', () => {
   const lookOf = (nonce: string) =>
-    new Look({
+    new GuessedResponse({
       url: new URL('http://a.test/'),
       status: 200,
       headers: {},
@@ -100,7 +100,9 @@ describe.concurrent('where it looks', () => {
       ({ step, status }) => step === steps[0] && status === 'completed',
     );
     expect(searched).toHaveLength(31);
-    expect(report.coverage.map(({ reason }) => reason)).toContain('More than 30 folders');
+    expect(report.coverage.map(({ reason }) => reason)).toContain(
+      'The word list is tried in only 30 folders of an origin',
+    );
   });
 
   test("with a large list, in the target's folder alone, keeping nothing for each word", async () => {

@@ -38,10 +38,12 @@ async function operationsOf(
   lab: Site,
   options: Omit<ScanOptions, 'targets'> = {},
 ): Promise<RequestTemplate[]> {
-  const consumes = vi.spyOn(jsScan, 'consumes').mockReturnValue(['page', 'operation']);
+  const consumes = vi.spyOn(jsScan, 'consumes').mockReturnValue(['page', 'request_template']);
   const listener = vi.spyOn(jsScan, 'onLead');
   await scanned(lab, options);
-  const operations = listener.mock.calls.flatMap(([lead]) => (lead.kind === 'operation' ? [lead.data] : []));
+  const operations = listener.mock.calls.flatMap(([lead]) =>
+    lead.kind === 'request_template' ? [lead.data] : [],
+  );
   listener.mockRestore();
   consumes.mockRestore();
   // The crawl shares each GET once more, when it has fetched it.

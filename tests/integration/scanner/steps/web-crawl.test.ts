@@ -230,7 +230,7 @@ describe('traps', () => {
       170,
     ],
     ['a fresh token in every link', () => links(`/trap?visit=${token()}`, `/trap?visit=${token()}`), 30],
-  ])('%s is folded, and the rest of the site is crawled', async ([, trap, most]) => {
+  ])('%s is deduplicated, and the rest of the site is crawled', async ([, trap, most]) => {
     const lab = await site({
       '/': links('/trap', '/a'),
       '/a': links('/b'),
@@ -242,12 +242,12 @@ describe('traps', () => {
     expect(lab.paths().filter((path) => path.startsWith('/trap')).length).toBeLessThanOrEqual(most);
     expect(lab.paths()).toContain('/b');
     expect(report.coverage).toContainEqual(
-      expect.objectContaining({ status: 'skipped', reason: expect.stringContaining('Folded') }),
+      expect.objectContaining({ status: 'skipped', reason: expect.stringContaining('Deduplicated') }),
     );
     expect(report.scan.status).toBe('completed');
   });
 
-  test('different pages are not folded', async () => {
+  test('different pages are not deduplicated', async () => {
     const paths = [...wordPaths(400), ...wordPaths(40).map((path) => `/view?page=${path.slice(1)}`)];
     const lab = await site({ '/': links(...paths), '*': 'page' });
     await scan(lab.origin, { steps });

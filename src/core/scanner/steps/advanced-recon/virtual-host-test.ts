@@ -1,7 +1,7 @@
 import { headerValue, redirectOf } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
-import { Look } from '../../web/classifier/guessed-response.js';
-import { Baseline } from '../../web/classifier/not-found-baseline.js';
+import { GuessedResponse } from '../../web/classifier/guessed-response.js';
+import { NotFoundBaseline } from '../../web/classifier/not-found-baseline.js';
 import { newMarker } from '../../web/pages/marker.js';
 import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
 
@@ -10,8 +10,8 @@ const CONFIRMATIONS = 2;
 
 /** Tells a name that has a site of its own from the target's site and from the server's answer to any name. */
 export class HostTrial {
-  private readonly strangers = new Map<string, Promise<Baseline>>();
-  private ownSite: Promise<Baseline> | undefined;
+  private readonly strangers = new Map<string, Promise<NotFoundBaseline>>();
+  private ownSite: Promise<NotFoundBaseline> | undefined;
 
   constructor(
     private readonly origin: URL,
@@ -51,17 +51,17 @@ export class HostTrial {
     );
   }
 
-  private async sample(nameOf: () => string): Promise<Baseline> {
-    const looks: Look[] = [];
+  private async sample(nameOf: () => string): Promise<NotFoundBaseline> {
+    const looks: GuessedResponse[] = [];
     for (const name of Array.from({ length: SAMPLES }, nameOf))
       looks.push(lookOf(await askForHost(this.origin, name, this.unit), name));
-    return new Baseline(looks);
+    return new NotFoundBaseline(looks);
   }
 }
 
 /** Sets the echo of the name aside: a look ignores the words of its own URL. */
-function lookOf(response: HostResponse, name: string): Look {
+function lookOf(response: HostResponse, name: string): GuessedResponse {
   const location = headerValue(response, 'location')?.replace(`//${name}`, '//host.invalid');
   const url = new URL(`http://host.invalid/?${name}`);
-  return new Look({ ...response, url, headers: { ...response.headers, location } });
+  return new GuessedResponse({ ...response, url, headers: { ...response.headers, location } });
 }

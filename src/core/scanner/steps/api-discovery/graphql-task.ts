@@ -8,7 +8,7 @@ import {
   coverageOfReading,
   describeCandidate,
 } from '../../web/api/candidate.js';
-import { graphqlOperation } from '../../web/api/graphql-request.js';
+import { graphqlTemplate } from '../../web/api/graphql-request.js';
 import { parseJson } from '../../web/api/json.js';
 import type { GraphqlService } from '../../web/api/leads.js';
 import { requestOf } from '../../web/requests/request-of.js';
@@ -53,5 +53,5 @@ export const graphqlTask: Task<Candidate> = {
 };
 
 function introspect(service: GraphqlService, unit: Unit): Promise<HttpResponse> {
-  return unit.http.send(requestOf(graphqlOperation(service, INTROSPECTION_QUERY)));
+  return unit.http.send(requestOf(graphqlTemplate(service, INTROSPECTION_QUERY)));
 }

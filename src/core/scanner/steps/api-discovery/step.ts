@@ -39,7 +39,7 @@ export const apiDiscovery: Step = {
   id: 'api_endpoint_discovery',
   tasks: [givenTask, servedTask, graphqlTask],
   needs: ['web_crawl'],
-  produces: () => ['operation', 'secured_operation', 'served_description', 'graphql_service'],
+  produces: () => ['request_template', 'secured_operation', 'served_description', 'graphql_service'],
   consumes: () => ['page'],
   givesLeads: true,
   nothingToDo: 'No web service was found',

@@ -2,7 +2,7 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Task } from '../../engine/step.js';
 import { describeCandidate } from '../../web/api/candidate.js';
 import { unservedGap } from '../../web/api/fetch.js';
-import { graphqlOperation } from '../../web/api/graphql-request.js';
+import { graphqlTemplate } from '../../web/api/graphql-request.js';
 import { type Entries, listOf, parseJson, recordOf } from '../../web/api/json.js';
 import { type GraphqlService, graphqlServiceSchema } from '../../web/api/leads.js';
 import { isBusy } from '../../web/classifier/classify.js';
@@ -24,7 +24,7 @@ export const introspectionTask: Task<GraphqlService> = {
   describe: describeCandidate,
 
   async run(service, unit) {
-    const request = requestOf(graphqlOperation(service, TYPE_NAMES));
+    const request = requestOf(graphqlTemplate(service, TYPE_NAMES));
     const askers = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
     for (const isAnonymous of askers) {
       const response = await unit.http.send({ ...request, isAnonymous });
@@ -43,7 +43,7 @@ export const introspectionTask: Task<GraphqlService> = {
     }
     // A service that has only turned introspection off still answers this.
     const control =
-      unit.onlyChecks && (await unit.http.send(requestOf(graphqlOperation(service, '{__typename}'))));
+      unit.onlyChecks && (await unit.http.send(requestOf(graphqlTemplate(service, '{__typename}'))));
     if (control && !('__typename' in dataOf(control)))
       unit.cover({
         status: 'partial',

@@ -1,7 +1,7 @@
 import type { SendOptions } from '../../../platform/net/http/client.js';
 import type { ResponseHead } from '../../../platform/net/http-message.js';
-import { Look } from '../../web/classifier/guessed-response.js';
-import { Baseline } from '../../web/classifier/not-found-baseline.js';
+import { GuessedResponse } from '../../web/classifier/guessed-response.js';
+import { NotFoundBaseline } from '../../web/classifier/not-found-baseline.js';
 import { kindOf } from '../../web/extract/index.js';
 import { partsOf, randomStem, siblingOf } from '../../web/pages/sibling.js';
 import type { Requester } from '../../web/probing/requester.js';
@@ -20,20 +20,20 @@ const READING: SendOptions = {
 export class Calibration {
   /** Set once the server has begun to turn everything away, after which nothing can be told. */
   block: string | undefined;
-  private readonly byKind = new Map<string, Promise<Baseline>>();
+  private readonly byKind = new Map<string, Promise<NotFoundBaseline>>();
 
   private constructor(
-    private readonly asker: Requester,
+    private readonly requester: Requester,
     private readonly plainName: URL,
-    private readonly plain: Baseline,
+    private readonly plain: NotFoundBaseline,
   ) {}
 
-  static async of(folder: string, asker: Requester): Promise<Calibration> {
+  static async of(folder: string, requester: Requester): Promise<Calibration> {
     const name = new URL(`${folder}name`);
-    const baseline = await sample(name, asker);
-    if (!baseline.alwaysAddsSlash) return new Calibration(asker, name, baseline);
+    const baseline = await sample(name, requester);
+    if (!baseline.alwaysAddsSlash) return new Calibration(requester, name, baseline);
     const withSlash = new URL(`${name.href}/`);
-    return new Calibration(asker, withSlash, await sample(withSlash, asker));
+    return new Calibration(requester, withSlash, await sample(withSlash, requester));
   }
 
   /** Where every name is redirected to itself with a slash, only that spelling tells anything. */
@@ -42,58 +42,62 @@ export class Calibration {
   }
 
   async exists(url: URL): Promise<boolean> {
-    const response = await this.asker.ask({ url }, READING);
+    const response = await this.requester.ask({ url }, READING);
     if (ABSENT.includes(response.status)) return false;
-    const look = new Look(response);
-    if (this.plain.explains(look)) return false;
-    if (await this.hasChangedTo(look)) return false;
+    const guess = new GuessedResponse(response);
+    if (this.plain.explains(guess)) return false;
+    if (await this.hasChangedTo(guess)) return false;
     const baseline = await this.baselineFor(url);
-    if (baseline.explains(look)) return false;
+    if (baseline.explains(guess)) return false;
 
     // A rule for all names that begin alike, such as .ht*, also answers for one with another ending.
-    const near = await lookAt(siblingOf(url, partsOf(url).stem.slice(0, -1) + randomStem()), this.asker);
-    if (baseline.confuses(look, near)) return false;
-    const again = await lookAt(url, this.asker);
-    return again.status === look.status && !baseline.explains(again) && !baseline.confuses(again, near);
+    const near = await fetchGuess(
+      siblingOf(url, partsOf(url).stem.slice(0, -1) + randomStem()),
+      this.requester,
+    );
+    if (baseline.confuses(guess, near)) return false;
+    const again = await fetchGuess(url, this.requester);
+    return again.status === guess.status && !baseline.explains(again) && !baseline.confuses(again, near);
   }
 
-  /** Whether this has become the answer to a made-up name, as when a firewall steps in or a session ends. */
-  private async hasChangedTo(look: Look): Promise<boolean> {
-    const { before, after } = partsOf(look.response.url);
+  /** Whether this has become the response to a made-up name, as when a firewall steps in or a session ends. */
+  private async hasChangedTo(guess: GuessedResponse): Promise<boolean> {
+    const { before, after } = partsOf(guess.response.url);
     const plain = partsOf(this.plainName);
     if (before !== plain.before || after !== plain.after) return false;
 
-    const control = await lookAt(siblingOf(this.plainName, randomStem()), this.asker);
+    const control = await fetchGuess(siblingOf(this.plainName, randomStem()), this.requester);
     if (this.plain.hasStatus(control.status)) {
       if (!this.plain.explains(control)) this.plain.learn(control);
-      return this.plain.explains(look);
+      return this.plain.explains(guess);
     }
-    if (control.status !== look.status) return false;
-    if (look.status < 500) this.block = `The server began to answer ${look.status} to every name`;
+    if (control.status !== guess.status) return false;
+    if (guess.status < 500) this.block = `The server began to answer ${guess.status} to every name`;
     return true;
   }
 
   /** Servers treat extensions, dot files and subfolders each in their own way. */
-  private baselineFor(url: URL): Promise<Baseline> {
+  private baselineFor(url: URL): Promise<NotFoundBaseline> {
     const kind = siblingOf(url, 'name').pathname;
     if (kind === this.plainName.pathname) return Promise.resolve(this.plain);
     const known = this.byKind.get(kind);
     if (known) return known;
 
     if (this.byKind.size >= KINDS_KEPT) this.byKind.clear();
-    const baseline = sample(url, this.asker);
+    const baseline = sample(url, this.requester);
     this.byKind.set(kind, baseline);
     baseline.catch(() => this.byKind.delete(kind));
     return baseline;
   }
 }
 
-async function lookAt(url: URL, asker: Requester): Promise<Look> {
-  return new Look(await asker.ask({ url }, READING));
+async function fetchGuess(url: URL, requester: Requester): Promise<GuessedResponse> {
+  return new GuessedResponse(await requester.ask({ url }, READING));
 }
 
-async function sample(like: URL, asker: Requester): Promise<Baseline> {
-  const samples: Look[] = [];
-  for (const bytes of SAMPLE_STEMS) samples.push(await lookAt(siblingOf(like, randomStem(bytes)), asker));
-  return new Baseline(samples);
+async function sample(like: URL, requester: Requester): Promise<NotFoundBaseline> {
+  const samples: GuessedResponse[] = [];
+  for (const bytes of SAMPLE_STEMS)
+    samples.push(await fetchGuess(siblingOf(like, randomStem(bytes)), requester));
+  return new NotFoundBaseline(samples);
 }

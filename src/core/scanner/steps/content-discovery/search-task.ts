@@ -43,11 +43,21 @@ export const searchTask: Task<z.infer<typeof inputSchema>> = {
       return [{ place, limit: 0, reason }];
     }
     if (url.pathname.split('/').length - 2 > BOUNDS.folderDepth) {
-      return [{ place, limit: 0, reason: `Deeper than ${BOUNDS.folderDepth} folders` }];
+      return [
+        { place, limit: 0, reason: `The word list is not tried deeper than ${BOUNDS.folderDepth} folders` },
+      ];
     }
     return [
-      { place: shapeOf(url), limit: 3, reason: 'Folded after 3 folders of this shape' },
-      { place, limit: BOUNDS.foldersPerOrigin, reason: `More than ${BOUNDS.foldersPerOrigin} folders` },
+      {
+        place: shapeOf(url),
+        limit: 3,
+        reason: 'Deduplicated: the word list is tried in only 3 folders of this shape',
+      },
+      {
+        place,
+        limit: BOUNDS.foldersPerOrigin,
+        reason: `The word list is tried in only ${BOUNDS.foldersPerOrigin} folders of an origin`,
+      },
     ];
   },
 

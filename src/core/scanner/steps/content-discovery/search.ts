@@ -24,7 +24,7 @@ export class Search {
     private readonly folder: string,
     private readonly words: readonly string[],
     private readonly calibration: Calibration,
-    private readonly asker: Requester,
+    private readonly requester: Requester,
     private readonly unit: Unit,
   ) {}
 
@@ -49,7 +49,7 @@ export class Search {
   }
 
   private async work(): Promise<void> {
-    while (!this.asker.hasGivenUp && this.calibration.block === undefined) {
+    while (!this.requester.hasGivenUp && this.calibration.block === undefined) {
       const word = this.words[this.next];
       if (word === undefined) return;
       const offset = this.next++;
@@ -90,7 +90,7 @@ export class Search {
     const share = `${formatNumber(missed)} of ${plural(this.words.length, 'word')}`;
     return {
       status: this.answered > 0 ? 'partial' : 'failed',
-      reason: `${share} could not be tried: ${block ?? this.asker.lastFailure}`,
+      reason: `${share} could not be tried: ${block ?? this.requester.lastFailure}`,
     };
   }
 }

@@ -19,7 +19,7 @@ export const jsScan: Step = {
   id: 'js_scan',
   tasks: [scriptTask, inlineTask, sideFileTask, fileTask, linkedTask],
   needs: ['web_crawl'],
-  produces: () => ['link', 'operation'],
+  produces: () => ['link', 'request_template'],
   consumes: () => ['page'],
   givesLeads: true,
   testsApplication: true,

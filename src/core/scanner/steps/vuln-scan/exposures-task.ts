@@ -25,7 +25,7 @@ export const exposuresTask: Task<z.infer<typeof inputSchema>> = {
       (id) => !signatures.some(({ check }) => check.id === id),
     );
     if (missing.length > 0)
-      unit.cover({ status: 'skipped', reason: 'Its template was not given', checks: missing });
+      unit.cover({ status: 'skipped', reason: "The finding's template was not given", checks: missing });
     if (signatures.length > 0) await new Survey(probesOf(signatures, new URL(folder)), unit).run();
   },
 };

@@ -8,7 +8,7 @@ export const vulnScan: Step = {
   tasks: [...injection.tasks, ...exposures.tasks, ...versions.tasks],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   produces: () => ['stored_value'],
-  consumes: () => ['operation', 'page', 'port', 'technology'],
+  consumes: () => ['request_template', 'page', 'port', 'technology'],
   testsApplication: true,
   nothingToDo: 'No web service was found',
   vet: exposures.vet,

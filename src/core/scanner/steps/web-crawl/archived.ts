@@ -7,7 +7,7 @@ import { MASK } from '../../secrets/credentials.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { fetchTask } from './fetch-task.js';
 
-/** So that the site's past does not use up the pages that its present needs. */
+/** Keeps archived paths from using up --max-pages. */
 const PATHS_A_HOST = 500;
 
 interface HostHistory {
@@ -38,7 +38,7 @@ export function followArchive({ kind, data }: Observation, work: StepContext): v
   }
 }
 
-/** Somebody's link to reset a password is not ours to follow. */
+/** A URL that held a secret, such as a password-reset link, is never requested. */
 function heldSecret(url: string): boolean {
   return url.includes(MASK) || url.includes(REDACTED);
 }

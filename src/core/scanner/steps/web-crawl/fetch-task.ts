@@ -9,7 +9,7 @@ import { looksLikeOpenApi } from '../../web/api/description.js';
 import { layoutBeside } from '../../web/classifier/known-pages.js';
 import { profileOf } from '../../web/classifier/profile.js';
 import { briefOf, sketchOf } from '../../web/classifier/sketch.js';
-import { barrierAt } from '../../web/crawl/block-page.js';
+import { coverageGapAt } from '../../web/crawl/block-page.js';
 import { Frontier, queryParameters } from '../../web/crawl/frontier.js';
 import { followRedirect } from '../../web/crawl/redirect.js';
 import { type Visit, visitOf, visitSchema } from '../../web/crawl/visit.js';
@@ -100,9 +100,9 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
 
   const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
   const redirectGap = isRedirect(response) ? followRedirect(page, visit, frontier, unit) : undefined;
-  // Its paths are operations, of which only the description can tell the dangerous ones.
+  // The paths of an API description are not crawled: only its operations show which of them write.
   if (!isDescription) frontier.followAll();
-  const gap = redirectGap ?? (await barrierAt(page, visit, unit));
+  const gap = redirectGap ?? (await coverageGapAt(page, visit, unit));
   unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
 
   const isNewOrigin = visit.role === 'start' || new URL(visit.foundOn ?? url).origin !== url.origin;

@@ -49,7 +49,7 @@ export function noteOrigin(page: Page, { notes, plan }: StepContext): void {
     firsts.set(origin, response);
   } else if (!notes.on(WITH_OTHER_PAGES).has(origin) && (isContent || page.status === 404)) {
     const first = firsts.get(origin);
-    // Covers often spare the site's files. Only a scan that guesses no paths takes their word for it.
+    // A maintenance page often leaves robots.txt and the sitemap alone, so their 404 counts only if no paths are guessed.
     const hasMissingPages =
       page.status === 404 && !(SITE_FILE.test(url.pathname) && plan.steps.includes('vuln_scan'));
     if (hasMissingPages || (page.status !== 404 && first && isOtherPage(first, response)))
@@ -110,14 +110,14 @@ export const originTask: Task<{ url: string }> = {
       });
     }
     const missing = madeUpBeside(url);
-    const [page, madeUp] = [await landingOf(url, unit), await landingOf(missing, unit)];
-    const isCover = isSamePage(page, madeUp) || haveSameFrame(profileOf(page), profileOf(madeUp));
+    const [page, madeUp] = [await redirectTargetOf(url, unit), await redirectTargetOf(missing, unit)];
+    const isCatchAll = isSamePage(page, madeUp) || haveSameFrame(profileOf(page), profileOf(madeUp));
     // A site of one script may write its whole page from the URL, and still take input.
     const takesInput =
       /<form\b/i.test(page.body.toString()) &&
       madeUp.body.includes(partsOf(madeUp.url).stem) &&
       madeUp.url.href === missing.href;
-    if (isCover && !takesInput)
+    if (isCatchAll && !takesInput)
       unit.cover({
         status: 'partial',
         reason: 'Every path gets the same page, as during maintenance, so the application was not seen',
@@ -125,7 +125,7 @@ export const originTask: Task<{ url: string }> = {
   },
 };
 
-async function landingOf(url: URL, unit: Unit): Promise<HttpResponse> {
+async function redirectTargetOf(url: URL, unit: Unit): Promise<HttpResponse> {
   return followRedirects(await unit.http.send({ url }, { isGuess: true }), {
     maxHops: 1,
     mayFollow: (next) => isReadable(next, unit),
@@ -150,7 +150,7 @@ function isShell({ kind, text, response, forms, links, url }: Page): boolean {
   return !leadsOn && (words === 0 || (words <= MAX_SHELL_WORDS && MOUNT_POINT.test(text)));
 }
 
-/** A port that a sweep came upon may well be an agent with one page. */
+/** A port that the port scan found may well be an agent with one page. */
 function isMeantAsSite(url: URL, { plan }: StepContext): boolean {
   const { host, port } = destinationOf(url);
   if (Object.values(DEFAULT_PORTS).some((usual) => usual === port)) return true;

@@ -25,7 +25,7 @@ import { noteRendered } from './origin-task.js';
 const MAX_CLICKS = 25;
 const MAX_DOM_LENGTH = 2_000_000;
 
-// These run in the page. Its answers are a target's, and are checked like any other.
+// These run in the page. Their results come from the target, so they are validated.
 const CLICKABLE = `[...document.querySelectorAll('button, input[type=submit], input[type=button], summary, [onclick], [role=button], [role=tab], [role=menuitem], a')]
   .filter((element) => !element.form || (self.${MARKER_PREFIX}Fills && !element.form.querySelector('[type=password]')))
   .filter((element) => !element.matches('a[href]') || /^(#|javascript:)/.test(element.getAttribute('href')))`;
@@ -50,14 +50,14 @@ const READ_DOM = `document.documentElement.outerHTML.slice(0, ${MAX_DOM_LENGTH})
 
 const inputSchema = z.object({ url: z.string(), depth: z.int() });
 
-interface Control extends Clickable {
+interface ClickedControl extends Clickable {
   /** The markup of its form, if it has one. */
   form: string;
 }
 
 interface Clicks {
   done: Set<string>;
-  last?: Control;
+  last?: ClickedControl;
 }
 
 /** What made a request: its page as it loaded, or a click. */
@@ -65,7 +65,7 @@ interface Cause {
   url: string;
   depth: number;
   loadsWithPage: boolean;
-  control: Control | undefined;
+  control: ClickedControl | undefined;
 }
 
 /** Runs a page's scripts, clicks through it, and hands what it shows and asks for back to the crawl. */
@@ -87,16 +87,16 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
     if (reason)
       return unit.cover({
         status: 'skipped',
-        reason: `What its scripts add to the page was not seen: ${reason}`,
+        reason: `What scripts add to the page was not seen: ${reason}`,
       });
 
     const clicks: Clicks = { done: new Set() };
-    const explore = async (visitor: TabClient): Promise<void> => {
-      const response = await visitor.open(url);
+    const explore = async (client: TabClient): Promise<void> => {
+      const response = await client.open(url);
       let lastDom = '';
-      if (unit.plan.submitsForms) await visitor.tab.evaluate(ALLOW_FORMS);
+      if (unit.plan.submitsForms) await client.tab.evaluate(ALLOW_FORMS);
       do {
-        const dom = z.string().parse(await visitor.tab.evaluate(READ_DOM));
+        const dom = z.string().parse(await client.tab.evaluate(READ_DOM));
         const shown = {
           ...response,
           headers: { 'content-type': 'text/html; charset=utf-8' },
@@ -107,12 +107,12 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
           noteRendered(response, page, unit);
           follow(page, depth, unit);
         }
-        if (/#./.test(visitor.tab.url())) unit.share({ kind: 'route', data: visitor.tab.url() });
+        if (/#./.test(client.tab.url())) unit.share({ kind: 'route', data: client.tab.url() });
         lastDom = dom;
-        if (unit.plan.submitsForms) await visitor.tab.evaluate(FILL_IN);
-      } while (clicks.done.size < MAX_CLICKS && (await clickNext(visitor, clicks)));
+        if (unit.plan.submitsForms) await client.tab.evaluate(FILL_IN);
+      } while (clicks.done.size < MAX_CLICKS && (await clickNext(client, clicks)));
       // What was typed last may have set off a request.
-      if (unit.plan.submitsForms) await visitor.settle();
+      if (unit.plan.submitsForms) await client.settle();
     };
     await inTab(unit, explore, (request, kind, loadsWithPage) =>
       record(request, kind, { url, depth, loadsWithPage, control: clicks.last }, unit),
@@ -193,7 +193,7 @@ function record(request: HttpRequest, kind: string, from: Cause, unit: Unit): vo
 }
 
 /** Whether a script has sent what was typed into a search form, and nothing that names another action. */
-function isSearchOf({ form: markup }: Control, request: HttpRequest, unit: Unit): boolean {
+function isSearchOf({ form: markup }: ClickedControl, request: HttpRequest, unit: Unit): boolean {
   const document = new Document();
   extractHtml(markup, document);
   const [form] = document.forms;

@@ -4,7 +4,7 @@ import { namesIfWidened } from '../../dns/discover-name.js';
 import { isFurtherHost } from '../../dns/name.js';
 import type { Step } from '../../engine/step.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
-import { mostlyShutOut } from '../../web/crawl/block-page.js';
+import { mostlyBlocked } from '../../web/crawl/block-page.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { followArchive } from './archived.js';
 import { fetchTask } from './fetch-task.js';
@@ -16,10 +16,10 @@ export const webCrawl: Step = {
   id: 'web_crawl',
   tasks: [fetchTask, schemeTask, renderTask, originTask],
   needs: ['port_scan'],
-  produces: (plan) => ['url', 'page', 'route', 'operation', ...namesIfWidened(plan)],
+  produces: (plan) => ['url', 'page', 'route', 'request_template', ...namesIfWidened(plan)],
   consumes: (plan) => ['link', 'page', 'port', 'url', 'archived_url', ...namesIfWidened(plan)],
   afterwards: enqueueDoubtfulOrigins,
-  overallGap: mostlyShutOut,
+  overallGap: mostlyBlocked,
   givesLeads: true,
   testsApplication: true,
   nothingToDo: 'No web service was found',

@@ -1,6 +1,6 @@
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
-import { answerOf } from '../../web/probing/probe.js';
+import { probeResponseOf } from '../../web/probing/probe.js';
 import { signsOf } from '../../web/probing/words.js';
 
 // A word that comes and goes at random survives this many pairs once in 65,000 times.
@@ -37,6 +37,6 @@ export async function findPrivateResponse(
 /** A nonce may last as long as the session, so generated values count by their number alone. */
 function contentOf(response: HttpResponse, unit: Unit): Set<string> {
   let count = 0;
-  const text = answerOf(response, unit).text.replace(GENERATED, () => ` generated${++count} `);
+  const text = probeResponseOf(response, unit).text.replace(GENERATED, () => ` generated${++count} `);
   return signsOf({ response, text });
 }

@@ -63,7 +63,11 @@ function pageTask({
       identity: groupOf(new URL(url)),
     }),
     quotas: ({ url }) => [
-      { place: `${new URL(url).origin}/…`, limit, reason: `Folded after ${limit} ${id}` },
+      {
+        place: `${new URL(url).origin}/…`,
+        limit,
+        reason: `Only ${limit} ${id} of an origin get the web security checks`,
+      },
     ],
 
     async run({ url }, unit) {
@@ -125,7 +129,7 @@ export const webSecurity: Step = {
   tasks: [pagesTask, foldersTask, inputsTask, formTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   produces: () => ['stored_value'],
-  consumes: () => ['operation', 'page'],
+  consumes: () => ['request_template', 'page'],
   testsApplication: true,
   nothingToDo: 'No web service was found',
   start() {},
@@ -134,9 +138,9 @@ export const webSecurity: Step = {
     enqueueInsertionPoints(inputsTask, lead, work);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
       for (const task of [pagesTask, foldersTask]) work.enqueue(task, { url: lead.data.url.href });
-    } else if (lead.kind === 'operation' && lead.data.method === 'GET' && !isWrite(lead.data)) {
+    } else if (lead.kind === 'request_template' && lead.data.method === 'GET' && !isWrite(lead.data)) {
       work.enqueue(pagesTask, { url: lead.data.url });
-    } else if (lead.kind === 'operation' && lead.data.formOn !== null && isWrite(lead.data)) {
+    } else if (lead.kind === 'request_template' && lead.data.formOn !== null && isWrite(lead.data)) {
       work.enqueue(formTask, lead.data);
     }
   },

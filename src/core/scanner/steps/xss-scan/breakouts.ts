@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { type Landing, landingsOf } from './landings.js';
+import { type Reflection, reflectionsOf } from './reflections.js';
 import { runsMarker, tokenAt } from './script-context.js';
 
 /** Makes the value that would leave a context. It is inert: an unknown element, event or function. */
@@ -30,27 +30,27 @@ const OUT_OF_TEXT: Breakout[] = [
   script,
 ];
 
-/** The ways out of the context in which a plain marker landed, the likeliest first. */
-export function breakoutsFrom(landing: Landing, plain: string): Breakout[] {
-  switch (landing.context) {
+/** The breakouts for the context in which a plain marker was reflected, the likeliest first. */
+export function breakoutsFrom(reflection: Reflection, plain: string): Breakout[] {
+  switch (reflection.context) {
     case 'text':
       return OUT_OF_TEXT;
     case 'comment':
       return [after('-->'), after('--!>')];
     case 'raw text':
-      return [after(`</${landing.tag}>`)];
+      return [after(`</${reflection.tag}>`)];
     case 'script':
-      return [...outOfCode(landing.code, plain), after('</script>')];
+      return [...outOfCode(reflection.code, plain), after('</script>')];
     case 'event handler':
-      return [...outOfCode(landing.code, plain), ...OUT_OF_ATTRIBUTE];
+      return [...outOfCode(reflection.code, plain), ...OUT_OF_ATTRIBUTE];
     case 'URL attribute':
       return [
-        ...(landing.value.startsWith(plain) ? [(marker: string) => `javascript:${marker}(1)`] : []),
+        ...(reflection.value.startsWith(plain) ? [(marker: string) => `javascript:${marker}(1)`] : []),
         ...OUT_OF_ATTRIBUTE,
       ];
     case 'script source':
       return [
-        ...(landing.value.startsWith(plain) ? [(marker: string) => `//${marker}.invalid/`] : []),
+        ...(reflection.value.startsWith(plain) ? [(marker: string) => `//${marker}.invalid/`] : []),
         ...OUT_OF_ATTRIBUTE,
       ];
     case 'srcdoc':
@@ -79,8 +79,8 @@ function outOfCode(code: string, plain: string): Breakout[] {
 }
 
 /** Whether every copy of a probe with markup in it came back whole, as mere data. Other ways out would too. */
-export function isEncoded(probe: string, copies: readonly Landing[]): boolean {
-  const isWhole = (copy: Landing): boolean =>
+export function isEncoded(probe: string, copies: readonly Reflection[]): boolean {
+  const isWhole = (copy: Reflection): boolean =>
     ['text', 'attribute', 'URL attribute'].includes(copy.context) &&
     'value' in copy &&
     [copy.value, percentDecode(copy.value.replaceAll('+', ' '))].some((value) => value.includes(probe));
@@ -89,17 +89,17 @@ export function isEncoded(probe: string, copies: readonly Landing[]): boolean {
 
 /** Whether a browser would take part of the probe for markup or code. */
 export function hasBrokenOut(html: string, marker: string, depth = 0): boolean {
-  return landingsOf(html, marker).some((landing) => {
-    switch (landing.context) {
+  return reflectionsOf(html, marker).some((reflection) => {
+    switch (reflection.context) {
       case 'handler of our own':
         return true;
       case 'script':
       case 'event handler':
-        return runsMarker(landing.code, marker);
+        return runsMarker(reflection.code, marker);
       case 'script source':
-        return landing.value.startsWith(`//${marker}.invalid/`);
+        return reflection.value.startsWith(`//${marker}.invalid/`);
       case 'srcdoc':
-        return depth === 0 && hasBrokenOut(landing.value, marker, 1);
+        return depth === 0 && hasBrokenOut(reflection.value, marker, 1);
       default:
         return false;
     }

@@ -9,7 +9,7 @@ import { evidenceOf } from '../../web/pages/evidence.js';
 import { MARKER_PREFIX, newMarker } from '../../web/pages/marker.js';
 import { shapeOf } from '../../web/pages/shape.js';
 import { domXss } from './checks/registry.js';
-import { landingsOf } from './landings.js';
+import { reflectionsOf } from './reflections.js';
 
 const MAX_SOURCES = 8;
 const NAMED_PARAMETER = /\.get\(\s*["']([\w-]{1,40})["']\s*\)/g;
@@ -51,23 +51,23 @@ export const domXssTask: Task<{ url: string }> = {
     if (reason) return unit.cover({ status: 'skipped', reason: `DOM XSS was not tested: ${reason}` });
 
     const navigations: string[] = [];
-    const examine = async (visitor: TabClient): Promise<void> => {
+    const examine = async (client: TabClient): Promise<void> => {
       const code: Promise<string>[] = [];
       const keep = (response: { text(): Promise<string> }) => code.push(response.text().catch(() => ''));
-      visitor.tab.on('response', keep);
-      await visitor.open(url);
-      visitor.tab.off('response', keep);
+      client.tab.on('response', keep);
+      await client.open(url);
+      client.tab.off('response', keep);
       const scripts = (await Promise.all(code)).join('\n');
       // A page that never reads its own address cannot be misled by it.
       if (!/location|document\.(?:URL|documentURI|baseURI)/.test(scripts)) return;
 
       for (const source of sourcesOf(new URL(url), scripts)) {
         navigations.length = 0;
-        if (await test(source, FOR_MOST_SINKS, url, visitor, unit)) continue;
+        if (await test(source, FOR_MOST_SINKS, url, client, unit)) continue;
         const isDestination =
           navigations.some((path) => path.includes(MARKER_PREFIX)) ||
-          (await visitor.tab.evaluate(`!!document.querySelector('a[href^="(self.${MARKER_PREFIX}"]')`));
-        if (isDestination) await test(source, FOR_LINKS, url, visitor, unit);
+          (await client.tab.evaluate(`!!document.querySelector('a[href^="(self.${MARKER_PREFIX}"]')`));
+        if (isDestination) await test(source, FOR_LINKS, url, client, unit);
       }
     };
     await inTab(
@@ -141,7 +141,7 @@ async function test(
 
 /** Whether the server's own markup holds the probe as an element, a link or code. An escaped echo in text does not count. */
 function isWrittenBy(html: string, marker: string): boolean {
-  return landingsOf(html, marker).some(({ context }) =>
+  return reflectionsOf(html, marker).some(({ context }) =>
     ['handler of our own', 'event handler', 'script', 'srcdoc'].includes(context),
   );
 }

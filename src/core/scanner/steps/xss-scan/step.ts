@@ -8,7 +8,7 @@ import { INPUT_CHECKS } from './checks/registry.js';
 import { domXssTask } from './dom-task.js';
 import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
 
-const MAX_KEPT = { operations: 200, pages: 500 };
+const MAX_KEPT = { templates: 200, pages: 500 };
 const SITES_THAT_MAY_STORE = 'sites that may store';
 
 const reflectedTask = inputTask({ id: 'xss_scan.reflected', step: 'xss_scan', checks: INPUT_CHECKS });
@@ -18,7 +18,7 @@ export const xssScan: Step = {
   tasks: [reflectedTask, storedSearchTask, storedEscapeTask, domXssTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   // What other active steps submit would overwrite the stored markers.
-  consumes: () => ['operation', 'page', 'route', 'stored_value'],
+  consumes: () => ['request_template', 'page', 'route', 'stored_value'],
   testsApplication: true,
   nothingToDo: 'No input was found',
   start() {},
@@ -41,13 +41,13 @@ export const xssScan: Step = {
   },
 };
 
-/** Keeps one page and one operation of each shape. */
+/** Keeps one page and one request template of each shape. */
 function remember({ kind, data }: Lead, { notes }: StepContext): void {
   // A page that is still empty counts too: it may be the list that shows what is stored.
   if (kind === 'page' && data.kind === 'html' && data.isSuccess) {
     const { url } = data;
     notes.write({ topic: `pages of ${url.origin}`, key: shapeOf(url), value: url.href }, MAX_KEPT.pages);
-  } else if (kind === 'operation') {
+  } else if (kind === 'request_template') {
     const { origin } = new URL(data.url);
     const key = [
       data.method,
@@ -56,6 +56,6 @@ function remember({ kind, data }: Lead, { notes }: StepContext): void {
     ].join(' ');
     notes.write({ topic: SITES_THAT_MAY_STORE, key: origin, value: '' }, Infinity);
     const topic = `${isWrite(data) ? 'writes' : 'reads'} of ${origin}`;
-    notes.write({ topic, key, value: JSON.stringify(data) }, MAX_KEPT.operations);
+    notes.write({ topic, key, value: JSON.stringify(data) }, MAX_KEPT.templates);
   }
 }

@@ -4,7 +4,7 @@ import { forEachConcurrently } from '../../../shared/support/semaphore.js';
 import type { Unit } from '../../engine/step.js';
 import { newMarker } from '../../web/pages/marker.js';
 import { probedPointsOf } from '../../web/probing/input-task.js';
-import { type Answer, answerOf, Probe } from '../../web/probing/probe.js';
+import { Probe, type ProbeResponse, probeResponseOf } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import type { InsertionPoint } from '../../web/requests/insertion-points.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
@@ -26,7 +26,7 @@ export class StoredSearch {
 
   constructor(private readonly unit: Unit) {}
 
-  /** Gives the inputs that may be stored, each with its own views first and then those of its fellows. */
+  /** Gives the inputs that may be stored, each with its own views first and then those of its form. */
   async run(
     templates: readonly RequestTemplate[],
     pages: readonly string[],
@@ -63,20 +63,20 @@ export class StoredSearch {
   private async plant(input: InsertionPoint): Promise<void> {
     const { operation: template } = input;
     const marker = this.newMarkerOf(input);
-    const answer = await new Probe(input, this.unit).send(marker);
-    if (answer.response.isLanding && markersIn(answer).includes(marker))
+    const probed = await new Probe(input, this.unit).send(marker);
+    if (probed.response.isLanding && markersIn(probed).includes(marker))
       this.note(input, { page: null, isBehindLink: false });
     if (template.formOn === null) return;
 
     const before = safeLinksOf(await this.read(template.formOn), this.unit);
-    const namesARecord = safeLinksOf(answer, this.unit).some((link) => !before.includes(link));
+    const namesARecord = safeLinksOf(probed, this.unit).some((link) => !before.includes(link));
     if (namesARecord) this.note(input, { page: null, isBehindLink: true });
   }
 
-  private async read(page: string): Promise<Answer> {
-    const answer = answerOf(await this.unit.http.get(new URL(page)), this.unit);
-    const shown = markersIn(answer).flatMap((marker) => this.owners.get(marker) ?? []);
-    const hasLinks = shown.length > 0 && safeLinksOf(answer, this.unit).length > 0;
+  private async read(page: string): Promise<ProbeResponse> {
+    const probed = probeResponseOf(await this.unit.http.get(new URL(page)), this.unit);
+    const shown = markersIn(probed).flatMap((marker) => this.owners.get(marker) ?? []);
+    const hasLinks = shown.length > 0 && safeLinksOf(probed, this.unit).length > 0;
     for (const input of shown) {
       this.note(input, { page, isBehindLink: false });
       if (!isWrite(input.operation)) continue;
@@ -84,7 +84,7 @@ export class StoredSearch {
       this.note(input.operation, { page, isBehindLink: false });
       if (hasLinks) this.note(input.operation, { page, isBehindLink: true });
     }
-    return answer;
+    return probed;
   }
 
   private newMarkerOf(input: InsertionPoint): string {

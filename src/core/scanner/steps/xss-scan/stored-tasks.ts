@@ -19,6 +19,7 @@ export const NOT_SHOWN = 'A stored value no longer shows where it did';
 
 const searchSchema = z.object({
   origin: z.string(),
+  /** Request templates, under the key that stored units have. */
   operations: z.array(requestTemplateSchema),
   pages: z.array(z.string()),
 });
@@ -66,9 +67,9 @@ async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Un
     const page = view.page ?? 'the page that follows the submission';
     const [plain, showValue] = [newMarker(), showIn(view, probe)];
     const show: Show = async (value) => {
-      const answer = await showValue(value);
-      wasShown ||= answer.text.toLowerCase().includes(plain);
-      return answer;
+      const probed = await showValue(value);
+      wasShown ||= probed.text.toLowerCase().includes(plain);
+      return probed;
     };
     const proof = await findEscape(
       show,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Unit } from '../../engine/step.js';
 import { MARKER } from '../../web/pages/marker.js';
 import { pageOf } from '../../web/pages/page.js';
-import type { Answer, Probe } from '../../web/probing/probe.js';
+import type { Probe, ProbeResponse } from '../../web/probing/probe.js';
 import { isReadable } from '../../web/probing/sender.js';
 import { noteLinks } from '../../web/requests/link-signs.js';
 import { isRendered, type Show } from './escape.js';
@@ -18,12 +18,12 @@ export const viewSchema = z.object({
 });
 export type View = z.infer<typeof viewSchema>;
 
-export function markersIn(answer: Answer): string[] {
-  return isRendered(answer) ? (answer.text.toLowerCase().match(MARKER) ?? []) : [];
+export function markersIn(probed: ProbeResponse): string[] {
+  return isRendered(probed) ? (probed.text.toLowerCase().match(MARKER) ?? []) : [];
 }
 
 /** The links of a page that the crawl would follow within its site. */
-export function safeLinksOf({ response }: Answer, unit: Unit): string[] {
+export function safeLinksOf({ response }: ProbeResponse, unit: Unit): string[] {
   const page = pageOf(response, unit);
   noteLinks(page, unit.gate.links, unit.http.hasIdentity(page.url));
   const safe = page.links.filter(
@@ -36,12 +36,12 @@ export function safeLinksOf({ response }: Answer, unit: Unit): string[] {
 /** Submits a value and reads the view. The evidence shows the request that stored it, and the page that wrote it out. */
 export function showIn({ page, isBehindLink }: View, probe: Probe): Show {
   const knownLinks = new Set<string>();
-  const newLinksOf = (answer: Answer): string[] => {
-    const links = safeLinksOf(answer, probe.unit).filter((link) => !knownLinks.has(link));
+  const newLinksOf = (probed: ProbeResponse): string[] => {
+    const links = safeLinksOf(probed, probe.unit).filter((link) => !knownLinks.has(link));
     for (const link of links) knownLinks.add(link);
     return links;
   };
-  const submit = async (value: string): Promise<{ sent: Answer; shown: Answer }> => {
+  const submit = async (value: string): Promise<{ sent: ProbeResponse; shown: ProbeResponse }> => {
     const sent = await (page === null ? probe.send(value) : probe.sendWithoutFollowing(value));
     return { sent, shown: page === null ? sent : await probe.get(page) };
   };
@@ -52,7 +52,7 @@ export function showIn({ page, isBehindLink }: View, probe: Probe): Show {
     isPrepared = true;
     const { sent, shown } = await submit(value);
     const [marker = ''] = value.match(MARKER) ?? [];
-    const asProof = ({ response, text }: Answer): Answer => ({
+    const asProof = ({ response, text }: ProbeResponse): ProbeResponse => ({
       response: { ...response, request: sent.response.request },
       text,
     });

@@ -16,15 +16,15 @@ export function describeCandidate({ url }: Candidate): UnitDescription {
 }
 
 export function candidateQuotas({ url }: Candidate): Quota[] {
-  const reason = `Folded after ${CANDIDATES_PER_ORIGIN} possible descriptions`;
+  const reason = `Only ${CANDIDATES_PER_ORIGIN} possible API descriptions of an origin are fetched`;
   return [{ place: `${new URL(url).origin}/…`, limit: CANDIDATES_PER_ORIGIN, reason }];
 }
 
 /** The coverage of a candidate that turned out to be neither. */
 export function coverageOfMiss(response: HttpResponse): CoverageNote {
   if (isBusy(response)) return unservedGap(response);
-  const isShut = response.status === 401 || response.status === 403;
-  if (isShut)
+  const isBlocked = response.status === 401 || response.status === 403;
+  if (isBlocked)
     return { status: 'skipped', reason: `Shut out: the server answered ${response.status} (see -H)` };
   return { status: 'completed' };
 }

@@ -4,7 +4,7 @@ import type { Json } from './json.js';
 import type { GraphqlService } from './leads.js';
 
 /** A query in the way that the service takes it. */
-export function graphqlOperation(
+export function graphqlTemplate(
   { url, method }: GraphqlService,
   query: string,
   variables?: Record<string, Json>,
@@ -18,7 +18,7 @@ export function graphqlOperation(
     query,
     ...(variables ? { variables: JSON.stringify(variables) } : {}),
   });
-  // Servers that guard against cross-site requests want a content type even here.
+  // Servers with CSRF protection want a content type even here.
   return templateOf(method, `${url}?${search}`, {
     headers: { ...headers, 'content-type': 'application/json' },
   });

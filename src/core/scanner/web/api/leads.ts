@@ -3,7 +3,7 @@ import { requestTemplateSchema } from '../requests/request-template.js';
 
 export const endpointSchema = z.object({
   operation: requestTemplateSchema,
-  /** The schemes of authentication that its description asks for. Empty where a stranger may call it. */
+  /** The schemes of authentication that its description asks for. Empty where an anonymous user may call it. */
   schemes: z.array(z.string()),
   /** The URL of its description. Null for a file. */
   foundOn: z.string().nullable(),

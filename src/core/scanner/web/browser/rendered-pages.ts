@@ -22,13 +22,13 @@ export function renderQuotas({ url }: { url: string }): Quota[] {
           {
             place: `${pathShapeOf(page)}?…`,
             limit: QUERIES_RENDERED,
-            reason: `Folded after ${QUERIES_RENDERED} rendered queries`,
+            reason: `Deduplicated: the browser opens only ${QUERIES_RENDERED} queries of one path`,
           },
         ]),
     {
       place: `${page.origin}/…`,
       limit: PAGES_RENDERED,
-      reason: `Folded after ${PAGES_RENDERED} rendered pages`,
+      reason: `The browser opens only ${PAGES_RENDERED} pages of an origin`,
     },
   ];
 }

@@ -46,7 +46,7 @@ export function whyNoBrowser({ browser }: Plan): string | undefined {
  */
 export async function inTab(
   unit: Unit,
-  work: (visitor: TabClient) => Promise<void>,
+  work: (client: TabClient) => Promise<void>,
   onRequest?: (request: HttpRequest, kind: string, loadsWithPage: boolean) => void,
 ): Promise<void> {
   const { gate, http, scope } = unit;

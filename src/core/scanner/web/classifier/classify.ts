@@ -5,13 +5,13 @@ import { type Profile, profileOf } from './profile.js';
 const BUSY = [429, 502, 503, 504];
 const GONE = [404, 405, 410];
 const WANTS_CREDENTIALS = [401, 407];
-/** 419 is how Laravel refuses an anti-forgery token. */
+/** 419 is how Laravel refuses a CSRF token. */
 const REFUSED = [403, 406, 419];
 const READ_FOR_SIGNS = 64 * 1024;
 /** A block page may still link to a little else. */
 export const FEW_LINKS = 3;
 
-// These two only add doubt, where there is nothing yet to compare with. No response is trusted for lacking them.
+// These two patterns can only mark a response as suspect. A response that matches neither is not trusted for that.
 const BLOCK_PAGE_TITLE =
   /^(?:just a moment|attention required|access denied|request (?:rejected|blocked))|captcha|verify (?:that )?you are (?:a )?human/i;
 export const SIGN_IN_PATH = /(?:^|[/_.-])(?:log.?[io]n|sign.?in|sso|authorize)(?:$|[/_.;?-])/i;
@@ -47,9 +47,9 @@ export interface Classification {
 export interface References {
   /** The response to a made-up path. */
   notFound?: HttpResponse | undefined;
-  /** What a visitor gets for a page that needs a sign-in. */
+  /** What an anonymous user gets for a page that needs a sign-in. */
   wall?: HttpResponse | undefined;
-  /** The request was for more than a sign-in form, so one in its place is a wall. */
+  /** The request was for more than a sign-in form, so one in its place is a sign-in wall. */
   expectsContent?: boolean;
 }
 
@@ -64,7 +64,7 @@ export function isSuccess({ code }: Classification): boolean {
   return code === 'served' || code === 'redirect';
 }
 
-/** The server was too busy or broken to say what is there. This much its head tells. */
+/** The server was too busy or broken to say what is there. The status alone shows this. */
 export function isBusy({ status }: ResponseHead): boolean {
   return BUSY.includes(status);
 }
@@ -91,21 +91,19 @@ function codeOf(response: HttpResponse, { notFound, wall, expectsContent }: Refe
   if (status >= 400) return 'rejected';
   if (next) return 'redirect';
 
-  const profile = mayStandInTheWay(response, expectsContent && !isSigningIn)
-    ? profileOf(response)
-    : undefined;
+  const profile = mayBeBlocked(response, expectsContent && !isSigningIn) ? profileOf(response) : undefined;
   if (profile && BLOCK_PAGE_TITLE.test(profile.title) && profile.links <= FEW_LINKS) return 'block-page';
   return profile && expectsContent && !isSigningIn && isOnlySignIn(profile) ? 'sign-in-form' : 'served';
 }
 
-/** Spares most responses the parsing. */
-function mayStandInTheWay({ body }: HttpResponse, mindsPasswords = false): boolean {
+/** A cheap test that avoids parsing most responses. */
+function mayBeBlocked({ body }: HttpResponse, checksPasswords = false): boolean {
   const start = body.toString('latin1', 0, READ_FOR_SIGNS);
   const title = /<title[^<>]{0,200}>\s*([^<>]{0,200})/i.exec(start)?.[1] ?? '';
-  return BLOCK_PAGE_TITLE.test(title) || (mindsPasswords && /password/i.test(start));
+  return BLOCK_PAGE_TITLE.test(title) || (checksPasswords && /password/i.test(start));
 }
 
-/** Many sites show the form beside every page. A wall has little else. */
+/** Many sites show the form beside every page. A sign-in wall has little else. */
 function isOnlySignIn({ passwordField, words }: Profile): boolean {
   return passwordField !== undefined && words <= 60;
 }

@@ -5,7 +5,7 @@ const LONG_TOKEN = /[\w+/=-]{20,}/g;
 const WORD = /[\p{L}\p{N}]+/gu;
 
 /** What a response looks like once its nonces, times and the echo of its own path are set aside. */
-export class Look {
+export class GuessedResponse {
   readonly status: number;
   private readonly type: string | undefined;
   /** Where it redirects to: as it is, and with its own name blanked. */
@@ -19,7 +19,7 @@ export class Look {
   }
 
   /** The number of words that only one of the two holds; infinite for responses of different sorts. */
-  distanceTo(other: Look): number {
+  distanceTo(other: GuessedResponse): number {
     if (this.status !== other.status) return Number.POSITIVE_INFINITY;
     if (this.destinations.length + other.destinations.length > 0) {
       const isSame = this.destinations.some((destination) => other.destinations.includes(destination));

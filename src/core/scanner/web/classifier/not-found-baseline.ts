@@ -1,22 +1,22 @@
 import { addsSlash } from '../pages/folders.js';
-import type { Look } from './guessed-response.js';
+import type { GuessedResponse } from './guessed-response.js';
 
 const MAX_SAMPLES = 12;
 
 /** The responses to names that do not exist. */
-export class Baseline {
+export class NotFoundBaseline {
   private readonly tolerance: number;
 
-  constructor(private readonly samples: Look[]) {
+  constructor(private readonly samples: GuessedResponse[]) {
     const distances = samples.flatMap((sample) => samples.map((other) => sample.distanceTo(other)));
     this.tolerance = 1.5 * Math.max(...distances.filter(Number.isFinite));
   }
 
-  explains(look: Look): boolean {
-    return this.samples.some((sample) => this.confuses(sample, look));
+  explains(guess: GuessedResponse): boolean {
+    return this.samples.some((sample) => this.confuses(sample, guess));
   }
 
-  confuses(one: Look, other: Look): boolean {
+  confuses(one: GuessedResponse, other: GuessedResponse): boolean {
     return one.distanceTo(other) <= this.tolerance;
   }
 
@@ -28,7 +28,7 @@ export class Baseline {
     return this.samples.every(({ response }) => addsSlash(response));
   }
 
-  learn(look: Look): void {
-    if (this.samples.length < MAX_SAMPLES) this.samples.push(look);
+  learn(guess: GuessedResponse): void {
+    if (this.samples.length < MAX_SAMPLES) this.samples.push(guess);
   }
 }

@@ -17,7 +17,7 @@ const UNSEEN_TAGS = new Set(['script', 'style', 'noscript', 'template']);
 const ENCODED = /%(?:25)?[\da-f]{2}|&#?\w{1,8};|\\u[\da-f]{4}/gi;
 // Scripts that put no space between words are read a character at a time.
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\d]{1,40}/gu;
-/** Whether these are sent depends on the body, the connection or the visitor, and not on who answered. */
+/** Whether these are sent depends on the body, the connection or the client, and not on who answered. */
 const INCIDENTAL_HEADERS =
   /^(?:date|age|connection|keep-alive|content-\w+|transfer-encoding|etag|last-modified|set-cookie|vary|access-control-.*)$/;
 
@@ -37,7 +37,7 @@ export interface Profile {
   numbers: Set<string>;
   headers: Set<string>;
   title: string;
-  /** How many words a visitor sees. */
+  /** How many words a user sees. */
   words: number;
   links: number;
   /** The name of its password field, if it has exactly one. */

@@ -7,13 +7,14 @@ import type { Visit } from './visit.js';
 
 const AROUND_SIGNING_IN =
   /log.?[io]n|sign.?(?:in|up)|regist|forgot|reset|passw|auth|sso|privacy|terms|legal|imprint|cookie/i;
-// So many shut pages for each open one, and the scan has seen little but the door.
-const MOSTLY_SHUT = { pages: 5, forEachOpen: 4 };
+// With this many blocked pages, and this many for each open one, the scan has seen too little of the site.
+const MOSTLY_BLOCKED = { pages: 5, forEachOpen: 4 };
 
+/** Stored coverage has no reason code, so `mostlyBlocked` knows blocked pages by this prefix. */
 const SHUT_OUT = 'Shut out';
 
 /** What kept the checks from the page that was asked for, or from all of it. */
-export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<CoverageNote | undefined> {
+export async function coverageGapAt(page: Page, visit: Visit, unit: Unit): Promise<CoverageNote | undefined> {
   const { status, response, document, url } = page;
   const isStart = visit.role === 'start';
   const isApiBase = isStart && unit.plan.apiDescriptions.length > 0 && [401, 404, 405].includes(status);
@@ -21,8 +22,8 @@ export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<C
   if (isApiBase && (status !== 401 || response.userHeaders.length === 0)) {
     return { status: 'skipped', reason: `The API answered ${status} here; its description is used` };
   }
-  const door = doorAt(page);
-  if (door && !(isStart && isRedirect(response))) return judgeDoor(door, page, visit, unit);
+  const blockReason = blockReasonOf(page);
+  if (blockReason && !(isStart && isRedirect(response))) return judgeBlock(blockReason, page, visit, unit);
 
   // A site may well have no page at its root; any other error there means that the target was not seen.
   const isStartMissed = isStart && status >= 400 && !(status === 404 && url.pathname === '/');
@@ -37,56 +38,59 @@ export async function barrierAt(page: Page, visit: Visit, unit: Unit): Promise<C
     return { status: 'partial', reason: 'Only a sign-in page was met (see -H)' };
   if (response.cut) return { status: 'partial', reason: response.cut };
   return document.isOverfull
-    ? { status: 'partial', reason: 'It holds more URLs than are read from one page' }
+    ? { status: 'partial', reason: 'The response holds more URLs than are read from one page' }
     : undefined;
 }
 
-/** A few shut pages are part of any site; little else is a gap. */
-export function mostlyShutOut(outcomes: readonly Outcome[]): string | undefined {
+/** Any site has a few blocked pages. It is a coverage gap when nearly all are. */
+export function mostlyBlocked(outcomes: readonly Outcome[]): string | undefined {
   const placesOf = (test: (outcome: Outcome) => unknown): number =>
     outcomes.filter(test).reduce((sum, { places }) => sum + places, 0);
-  const shut = placesOf(({ status, reason }) => status === 'skipped' && reason?.startsWith(SHUT_OUT));
+  const blocked = placesOf(({ status, reason }) => status === 'skipped' && reason?.startsWith(SHUT_OUT));
   const open = placesOf(({ status }) => status === 'completed');
-  const isMost = shut >= MOSTLY_SHUT.pages && shut > MOSTLY_SHUT.forEachOpen * open;
+  const isMost = blocked >= MOSTLY_BLOCKED.pages && blocked > MOSTLY_BLOCKED.forEachOpen * open;
   return isMost ? 'Nearly every page was blocked or wanted a sign-in (see -H)' : undefined;
 }
 
-export function isShut(page: Page): boolean {
-  return doorAt(page) !== undefined;
+export function isBlocked(page: Page): boolean {
+  return blockReasonOf(page) !== undefined;
 }
 
-/** How the response keeps its visitor out, if it does. */
-function doorAt({ response, url }: Page): string | undefined {
+/** The classifier's reason, if the response is a sign-in wall or a block page. */
+function blockReasonOf({ response, url }: Page): string | undefined {
   const { is, code, reason } = classify(response);
-  // To register or to reset a password, a site may well send its visitor to its sign-in page.
+  // To register or to reset a password, a site may well send the user to its sign-in page.
   if (code === 'sign-in-redirect' && AROUND_SIGNING_IN.test(url.pathname)) return undefined;
   return is === 'sign-in-wall' || is === 'filter' ? reason : undefined;
 }
 
-async function judgeDoor(door: string, page: Page, visit: Visit, unit: Unit): Promise<CoverageNote> {
-  if (visit.role === 'start') return { status: 'partial', reason: `${SHUT_OUT}: ${door} (see -H)` };
+async function judgeBlock(blockReason: string, page: Page, visit: Visit, unit: Unit): Promise<CoverageNote> {
+  if (visit.role === 'start') return { status: 'partial', reason: `${SHUT_OUT}: ${blockReason} (see -H)` };
   // Trying words turns up many protected paths, which says nothing against the scan.
-  if (visit.isUnlinked) return { status: 'skipped', reason: `Protected: ${door}` };
+  if (visit.isUnlinked) return { status: 'skipped', reason: `Protected: ${blockReason}` };
   // A sign-in has been proven, and is renewed when it lapses. Given headers may simply be wrong.
   if (visit.role === 'found' && unit.http.sendsUserHeaders(page.url) && page.status !== 403) {
-    return { status: 'partial', reason: `${SHUT_OUT} despite the given headers: ${door}` };
+    return { status: 'partial', reason: `${SHUT_OUT} despite the given headers: ${blockReason}` };
   }
   const wasOpen = visit.canRecheck && visit.redirects.length === 0 ? visit.foundOn : null;
-  if (wasOpen !== null && (await isShutNow(wasOpen, unit))) {
-    return { status: 'failed', reason: `${SHUT_OUT}, now also from pages that had been open: ${door}` };
+  if (wasOpen !== null && (await isBlockedNow(wasOpen, unit))) {
+    return {
+      status: 'failed',
+      reason: `${SHUT_OUT}, now also from pages that had been open: ${blockReason}`,
+    };
   }
-  return { status: 'skipped', reason: `${SHUT_OUT}: ${door} (see -H)` };
+  return { status: 'skipped', reason: `${SHUT_OUT}: ${blockReason} (see -H)` };
 }
 
 const rechecks = new WeakMap<Unit['gate'], Map<string, Promise<boolean>>>();
 
 /** Asks again for a page that was served, which tells a protected page from a scan that has been blocked. */
-function isShutNow(url: string, unit: Unit): Promise<boolean> {
+function isBlockedNow(url: string, unit: Unit): Promise<boolean> {
   const underWay = rechecks.get(unit.gate) ?? new Map<string, Promise<boolean>>();
   rechecks.set(unit.gate, underWay);
   const ask = async (): Promise<boolean> => {
     try {
-      return isShut(pageOf(await unit.http.get(new URL(url)), unit));
+      return isBlocked(pageOf(await unit.http.get(new URL(url)), unit));
     } catch (error) {
       if (error instanceof NetError) return true;
       throw error;
@@ -94,9 +98,9 @@ function isShutNow(url: string, unit: Unit): Promise<boolean> {
       underWay.delete(url);
     }
   };
-  const answer = underWay.get(url) ?? ask();
-  underWay.set(url, answer);
-  return answer;
+  const isBlockedAgain = underWay.get(url) ?? ask();
+  underWay.set(url, isBlockedAgain);
+  return isBlockedAgain;
 }
 
 function isOnlySignIn({ forms, links, url }: Page, { redirects }: Visit): boolean {

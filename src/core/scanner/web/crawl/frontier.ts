@@ -15,7 +15,7 @@ import { offer } from '../probing/offer.js';
 import { templateOfScriptedLink, templatesOfForm } from '../requests/from-pages.js';
 import { noteLinks } from '../requests/link-signs.js';
 import type { RequestTemplate } from '../requests/request-template.js';
-import { isShut } from './block-page.js';
+import { isBlocked } from './block-page.js';
 import { type Visit, visitOf } from './visit.js';
 
 export function denialFor(reason: string): Denial {
@@ -46,7 +46,7 @@ export class Frontier {
   followAll(): void {
     const { page, unit } = this;
     noteLinks(page, unit.gate.links, this.isSignedIn);
-    const canRecheck = page.isSuccess && !isShut(page);
+    const canRecheck = page.isSuccess && !isBlocked(page);
     const listing = isListing(page) ? (this.visit.listingRoot ?? this.foundOn) : null;
     for (const link of page.links) {
       const { url, use, isSitemap = false } = link;
@@ -72,7 +72,7 @@ export class Frontier {
 
     const { masked } = maskCredentials(url.href);
     if (masked !== url.href) {
-      const withheld = denialFor('It holds a credential');
+      const withheld = denialFor('The URL holds a credential');
       this.leaveAlone(new URL(masked.replace(new RegExp(`${MASK}+`, 'g'), 'redacted')), withheld);
       return withheld;
     }
@@ -146,11 +146,11 @@ export class Frontier {
     return !withheld && !this.follow(url, { depth: this.visit.depth + 1 });
   }
 
-  /** It is where the user signs in, or where a page sent a visitor who had not. */
+  /** It is where the user signs in, or where a page sent an anonymous user. */
   private isSignInPage(): boolean {
     const { page, visit, unit } = this;
     const passwordForms = page.forms.filter(({ fields }) => fields.some(({ type }) => type === 'password'));
-    // Any page may move. A sign-in stands in for the root, or is told where to lead back to.
+    // Any page may move. A sign-in page replaces the root, or has a parameter with the path to return to.
     const wasLedHere = visit.redirects.some((href) => {
       const { pathname } = new URL(href);
       const leadsBack = [...page.url.searchParams.values()].some((value) => value.includes(pathname));
@@ -160,7 +160,7 @@ export class Frontier {
   }
 
   private skip(url: URL, reason: string): void {
-    // A secret that has been folded into a shape can no longer be recognised and removed.
+    // A secret that has been rewritten into a URL shape can no longer be recognised and removed.
     const holdsSecret = this.unit.redactor.removeKnown(url.href) !== url.href;
     this.unit.cover({ status: 'skipped', place: holdsSecret ? url.href : shapeOf(url), reason });
   }

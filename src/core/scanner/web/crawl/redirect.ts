@@ -20,24 +20,24 @@ export function followRedirect(
   const isStart = visit.role === 'start';
   const gap = (reason: string): CoverageNote => ({ status: isStart ? 'partial' : 'skipped', reason });
   const next = resolveUrl(asUtf8(headerValue(page.response, 'location') ?? ''), page.url);
-  if (!next) return gap('It redirects to something that is not a web address');
+  if (!next) return gap('The page redirects to something that is not a web address');
 
   const redirects = [...visit.redirects, visit.url];
   // Coming back once is how a site sets a cookie; more than that is a loop.
   const isLoop = redirects.filter((url) => url === next.href).length > 1;
-  if (isLoop || redirects.length > LIMITS.redirects) return gap('It redirects without end');
+  if (isLoop || redirects.length > LIMITS.redirects) return gap('The page redirects without end');
 
   if (isStart) admitSameSite(page, next, redirects, unit);
   // Where a guess is sent instead is a page like any other.
   const role = visit.role === 'guess' && !next.pathname.endsWith(page.url.pathname) ? 'found' : visit.role;
   // /products/12 leads to /products/12/blue-shirt, where the words are the record's name.
   if (recordPathOf(next) === page.url.pathname.replace(/\/$/, '')) unit.gate.links.notePage(next);
-  // Every visitor to a target is sent along its redirects.
+  // A browser follows a target's redirects by itself.
   const how = { role, foundOn: visit.url, redirects, loadsWithPage: isStart || visit.loadsWithPage };
   const denial = frontier.follow(next, { ...visit, ...how, url: next.href });
   if (!denial || !isStart) return undefined;
   const remedy = denial.allowWith ? `; allow it with ${denial.allowWith}` : '';
-  return gap(`It redirects to ${next.href}, which was not followed (${denial.reason})${remedy}`);
+  return gap(`The page redirects to ${next.href}, which was not followed (${denial.reason})${remedy}`);
 }
 
 function admitSameSite(page: Page, next: URL, redirects: readonly string[], unit: Unit): void {

@@ -6,7 +6,7 @@ import type { Attributes } from './tags.js';
 const MAX_CONTROLS_IN_FORM = 2000;
 const MAX_CONTROLS = 50_000;
 /** Each repeats all of its form's fields. */
-const MAX_DETOURS = 100;
+const MAX_OVERRIDES = 100;
 const MAX_LABELS = 20;
 const MAX_LABEL_LENGTH = 200;
 const CONTROLS = new Set(['input', 'select', 'textarea', 'button']);
@@ -75,18 +75,20 @@ export class FormReader {
     this.endTextarea();
     // Password fields outside any form, which a script will send.
     const formless = newForm(new Map(), 'SCRIPT');
-    const detours: HtmlForm[] = [];
+    const overrides: HtmlForm[] = [];
     for (const { control, owner, button, attributes } of this.placed) {
       const named = typeof owner === 'string' ? this.byId.get(owner) : owner;
-      const isDetour = button && ['formaction', 'formmethod'].some((name) => attributes.has(name));
-      const form = named ?? (control.type === 'password' ? formless : isDetour && newForm(new Map(), 'GET'));
+      const isOverride = button && ['formaction', 'formmethod'].some((name) => attributes.has(name));
+      const form =
+        named ?? (control.type === 'password' ? formless : isOverride && newForm(new Map(), 'GET'));
       if (!form) continue;
       if (form.fields.length >= MAX_CONTROLS_IN_FORM) form.isCut = true;
       else if (control.name !== '' || control.type === 'password') form.fields.push(control);
-      if (button && !isDetour) form.buttons.push(button);
-      else if (button && detours.length < MAX_DETOURS) detours.push(detourOf(form, button, attributes));
+      if (button && !isOverride) form.buttons.push(button);
+      else if (button && overrides.length < MAX_OVERRIDES)
+        overrides.push(overrideOf(form, button, attributes));
     }
-    for (const form of [...this.all, ...detours]) this.document.addForm(form);
+    for (const form of [...this.all, ...overrides]) this.document.addForm(form);
     if (formless.fields.length > 0) this.document.addForm(formless);
   }
 
@@ -171,7 +173,7 @@ function newForm(attributes: Attributes, method: string): HtmlForm {
 }
 
 /** A button that sends its form somewhere else, or in another way, makes a form of its own. */
-function detourOf(form: HtmlForm, button: Button, attributes: Attributes): HtmlForm {
+function overrideOf(form: HtmlForm, button: Button, attributes: Attributes): HtmlForm {
   return {
     ...form,
     action: attributes.get('formaction') ?? form.action,

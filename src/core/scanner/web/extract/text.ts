@@ -1,6 +1,6 @@
 import type { Document } from './document.js';
 
-// Every pattern in this folder is bounded or cannot backtrack: they run over megabytes of a stranger's text.
+// Every pattern in this folder is bounded or cannot backtrack: they run over megabytes of untrusted text.
 const ABSOLUTE_URL = /\bhttps?:\/\/[^\s"'`<>\\]{1,2048}/gi;
 const BARE_PATH = /(?<=^|[\s(=:,])\/[\w.~%-][^\s"'`<>\\]{0,2048}/g;
 

@@ -12,8 +12,8 @@ const MAX_BODY_LENGTH = 4000;
 const MAX_CREDENTIAL_LENGTH = 8192;
 const SECRET_HEADER = /auth(?!enticate)|token|secret|session|key|csrf/i;
 
-/** A response to show, and the telling part of its body if it has one. */
-export interface Exhibit {
+/** A response to show, and the relevant part of its body if it has one. */
+export interface EvidenceResponse {
   response: HttpResponse;
   excerpt?: string;
 }
@@ -21,7 +21,7 @@ export interface Exhibit {
 /** The first exhibit is the probe, which the `curl` line repeats; controls follow it. */
 export function evidenceOf(
   summary: string,
-  exhibits: readonly [Exhibit, ...Exhibit[]],
+  exhibits: readonly [EvidenceResponse, ...EvidenceResponse[]],
   redactor: Redactor,
 ): Evidence {
   const unecho = redactor.echoRemover(() => exhibits.map(({ response }) => sentBy(response, redactor)));

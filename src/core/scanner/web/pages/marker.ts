@@ -6,7 +6,7 @@ export { MARKER_PREFIX };
 
 export const MARKER = new RegExp(`${MARKER_PREFIX}[a-z]{6}`, 'g');
 
-/** Lower-case letters only: a valid tag, attribute, identifier and host label, which no filter minds. */
+/** Lower-case letters only: a valid tag, attribute, identifier and host label, which no filter blocks. */
 export function newMarker(): string {
   return MARKER_PREFIX + String.fromCharCode(...Array.from({ length: 6 }, () => randomInt(97, 123)));
 }

@@ -91,7 +91,7 @@ export class Page {
     return truncate(this.redactor.text(text), length);
   }
 
-  /** The request and the head of the response, and the telling part of the body if there is one. */
+  /** The request and the head of the response, and the relevant part of the body if there is one. */
   evidence(summary: string, excerpt?: string): Evidence {
     return evidenceOf(summary, [{ response: this.response, excerpt }], this.redactor);
   }

@@ -1,8 +1,8 @@
 import type { Plan } from '../../engine/plan.js';
 import type { Quota } from '../../engine/step.js';
 
-/** How many URLs of each kind are requested before the rest are folded into one line of coverage. */
-const FOLD_AFTER = {
+/** How many URLs of each kind are requested before the rest are deduplicated into one line of coverage. */
+const MAX_URLS = {
   /** One shape, where each leads to the next or holds a date: calendars and endless paging. */
   generated: 25,
   /** One shape, such as the records of a list. */
@@ -49,26 +49,34 @@ export function quotasOf(url: URL, foundOn: URL | undefined, depth: number, plan
   const shape = shapeOf(url);
   const segments = url.pathname.split('/').filter(Boolean);
   const branch = `${url.origin}/${shapeOfPart(segments[0] ?? '')}/…`;
-  const fold = (place: string, limit: number, what: string): Quota => ({
+  const quota = (place: string, limit: number, what: string): Quota => ({
     place,
     limit,
-    reason: `Folded after ${limit} ${what}`,
+    reason: `Deduplicated: the crawl requests only ${limit} ${what}`,
   });
   const quotas: Quota[] = [];
 
   if (depth > plan.depth)
     quotas.push({ place: `${url.origin}/…`, limit: 0, reason: `Deeper than --depth ${plan.depth}` });
-  if (repeats(segments)) quotas.push({ place: branch, limit: 0, reason: 'Folded: the path repeats itself' });
+  if (repeats(segments))
+    quotas.push({
+      place: branch,
+      limit: 0,
+      reason: 'Deduplicated: the path repeats a segment, as in a crawler trap',
+    });
   if (segments.length > LONG_PATH && foundOn && url.pathname.startsWith(foundOn.pathname)) {
-    quotas.push(fold(branch, FOLD_AFTER.growing, 'ever longer paths'));
+    quotas.push(quota(branch, MAX_URLS.growing, 'ever longer paths'));
   }
   if (DATE.test(url.pathname + url.search) || (foundOn && shapeOfPage(foundOn) === shape)) {
-    quotas.push(fold(shape, FOLD_AFTER.generated, 'URLs in a series'));
+    quotas.push(quota(shape, MAX_URLS.generated, 'URLs in a series'));
   }
-  quotas.push(fold(shape, FOLD_AFTER.alike, 'URLs of this shape'));
-  if (url.search) quotas.push(fold(`${url.origin}${url.pathname}?…`, FOLD_AFTER.queries, 'queries'));
+  quotas.push(quota(shape, MAX_URLS.alike, 'URLs of this shape'));
+  if (url.search)
+    quotas.push(quota(`${url.origin}${url.pathname}?…`, MAX_URLS.queries, 'queries of one path'));
   if (segments.length > 1)
-    quotas.push(fold(`${url.origin}/${segments.slice(0, -1).join('/')}/*`, FOLD_AFTER.siblings, 'entries'));
+    quotas.push(
+      quota(`${url.origin}/${segments.slice(0, -1).join('/')}/*`, MAX_URLS.siblings, 'entries of one folder'),
+    );
   quotas.push({
     place: `${url.origin}/…`,
     limit: plan.maxPages,
@@ -79,7 +87,7 @@ export function quotasOf(url: URL, foundOn: URL | undefined, depth: number, plan
 
 let lastPage = { href: '', shape: '' };
 
-/** All the links of one page ask in a row. */
+/** Caches the last shape, as all the links of one page need it in a row. */
 function shapeOfPage(url: URL): string {
   if (lastPage.href !== url.href) lastPage = { href: url.href, shape: shapeOf(url) };
   return lastPage.shape;

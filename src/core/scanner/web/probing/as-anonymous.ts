@@ -4,6 +4,9 @@ import type { Unit } from '../../engine/step.js';
 export function cannotBeAnonymous(origin: string, unit: Unit): boolean {
   const isKnown = unit.plan.clientCertificate !== null && origin.startsWith('https:');
   if (isKnown)
-    unit.cover({ status: 'skipped', reason: 'With a client certificate, the scan cannot ask as a stranger' });
+    unit.cover({
+      status: 'skipped',
+      reason: 'With a client certificate, the scan cannot send anonymous requests',
+    });
   return isKnown;
 }

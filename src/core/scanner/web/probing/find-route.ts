@@ -4,7 +4,7 @@ import { namesRoute, routeOf } from '../../places/route.js';
 import { MARKER_PREFIX, newMarker } from '../pages/marker.js';
 import { type InsertionPoint, insertionPointsOf, withValue } from '../requests/insertion-points.js';
 import { isWrite } from '../requests/request-template.js';
-import { type Answer, type InputCheck, Probe } from './probe.js';
+import { type InputCheck, Probe, type ProbeResponse } from './probe.js';
 
 const MAX_TESTED = 4;
 const NAMES_RECORD =
@@ -67,9 +67,9 @@ async function takesAnyValue(
     for (const value of [newMarker(), '']) {
       const varied = { ...input, operation: withValue(other, value) };
       const control = new Probe(varied, probe.unit);
-      const answer = await control.baseline();
-      isText ||= value !== '' && answer.response.status < 400 && isQuoted(value, answer);
-      if ((isText || outlineOf(answer, value) === outline) && (await check.run(varied, control))) return true;
+      const probed = await control.baseline();
+      isText ||= value !== '' && probed.response.status < 400 && isQuoted(value, probed);
+      if ((isText || outlineOf(probed, value) === outline) && (await check.run(varied, control))) return true;
     }
     return false;
   } catch (error) {
@@ -79,12 +79,12 @@ async function takesAnyValue(
 }
 
 /** In the page's text or in a control, and not just in its links. */
-function isQuoted(word: string, { text }: Answer): boolean {
+function isQuoted(word: string, { text }: ProbeResponse): boolean {
   return new RegExp(`(?<!=|%3D)${word}`, 'i').test(text);
 }
 
 /** The status, the headings, and the kinds of element or key. */
-function outlineOf({ response, text }: Answer, ownValue: string): string {
+function outlineOf({ response, text }: ProbeResponse, ownValue: string): string {
   const parts = (text.match(OUTLINE) ?? []).map((part) =>
     part.replace(/(?<=>).*/s, (words) => words.replaceAll(ownValue, '')),
   );

@@ -39,7 +39,7 @@ export class InputControls {
     return this.unit.http.send({ url, original: { url: new URL('/', url) } }, { isControl: true });
   }
 
-  /** How the input's own value, or for a search an empty one, is answered unlike a made-up one, if it is. */
+  /** How the response to the original value (for a search, an empty one) differs from that to a made-up value. */
   recordOf(): Promise<Difference | undefined> {
     const again = (): Promise<HttpResponse> => this.send(withValue(this.input, this.madeUp));
     const own = isMadeUp(this.input.value) ? withValue(this.input, '') : this.input.operation;

@@ -17,13 +17,13 @@ const LARGE_PAGE_BYTES = 8192;
 
 interface OriginControls {
   madeUpPath?: Promise<HttpResponse>;
-  /** The kinds of payload that have passed in an ignored parameter, so that no filter minds them. */
+  /** The kinds of payload that have passed in an ignored parameter, and so are not filtered. */
   unfiltered: Set<string>;
 }
 
 const controlsByScan = new WeakMap<Unit['gate'], Map<string, OriginControls>>();
 
-/** Why finding nothing says nothing, unless an ordinary request succeeded before the probes and after them. */
+/** Why an insertion point counts as not tested. An ordinary request must succeed before the probes and after them. */
 export async function whyNotTested(
   input: InsertionPoint,
   probe: Probe,
@@ -77,7 +77,7 @@ export function kindOfPayload(payload: string, { value }: InsertionPoint): strin
   return /[^\w-]/.test(kind) ? kind : '';
 }
 
-/** No page in front of a large one has its very length. That spares most responses the parsing. */
+/** A response as long as a large ordinary page is taken to be that page, which avoids parsing most responses. */
 function isOfItsLength({ status, body }: HttpResponse, ordinary: HttpResponse): boolean {
   const { length } = ordinary.body;
   return (
@@ -130,10 +130,10 @@ function controlsOf({ origin }: URL, { gate }: Unit): OriginControls {
 
 function gapOf({ is, code, reason }: Classification): CoverageNote {
   if (code === 'busy') return { status: 'failed', reason: `Not tested: ${reason}` };
-  const isShutOut = is === 'sign-in-wall' || is === 'filter';
+  const isBlocked = is === 'sign-in-wall' || is === 'filter';
   return {
     status: 'skipped',
-    reason: isShutOut
+    reason: isBlocked
       ? `Shut out: ${reason} (see -H)`
       : `Not tested, as even its ordinary request fails: ${reason}`,
   };

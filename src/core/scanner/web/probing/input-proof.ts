@@ -53,7 +53,7 @@ export class InputProof {
     return reason === undefined ? gap : { status: 'partial', reason };
   }
 
-  /** Why a check's silence in a retest is no fix. */
+  /** Why a retest that found nothing does not prove a fix. */
   private async whyNotFixed(check: Pick<InputCheck, 'needsRecord'>): Promise<string | undefined> {
     const { control, controlResponse } = this.probe.unit.earlier ?? {};
     const { response } = await this.probe.baseline();
@@ -106,7 +106,7 @@ export class InputProof {
     const isSignIn = this.input.operation.purpose === 'sign-in form';
     if (!isKnown || (page.status >= 400 && !isSignIn && !stillEchoes && !hasRecord)) return UNLIKE;
     if (input.record !== null && !hasRecord && (needsRecord || !stillEchoes))
-      return 'Its ordinary value now gets the same response as a made-up one, so the record that was tested may be gone';
+      return 'The ordinary value of the parameter now gets the same response as a made-up one, so the record that was tested may be gone';
     const hasEffect = stillEchoes || hasRecord || (words && page.ownPhrases !== '');
     return !hasEffect && isSamePage(ordinary, await this.controls.madeUpPath())
       ? 'A made-up path gets the same page'

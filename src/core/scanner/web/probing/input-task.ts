@@ -25,7 +25,7 @@ declare module '../../engine/step.js' {
   }
 }
 
-// The same input beside other values, as in ?page=a&id= and ?page=b&id=, may be other code. Records are not.
+// A parameter may reach other code when the values beside it differ (?page=a&id=, ?page=b&id=), but not when ids do.
 const VARIANTS_OF_AN_INPUT = 12;
 const RECORDS_OF_AN_INPUT = 3;
 
@@ -38,7 +38,7 @@ interface InputTaskOptions {
   afterwards?(input: InsertionPoint, found: readonly string[], unit: Unit): void;
 }
 
-/** A task that runs checks on one input. */
+/** A task that runs checks on one insertion point. */
 export function inputTask({
   id,
   step,
@@ -75,15 +75,15 @@ export function inputTask({
         };
         return runChecks(checks, unit, run, (check, hasFound) => proof.gapOf(check, hasFound));
       });
-      probe.doubtRefusals(idsOf(checks.filter((check) => !check.isMendedByRefusal)));
+      probe.doubtRefusals(idsOf(checks.filter((check) => !check.isFixedByRefusal)));
       afterwards?.(input, found, unit);
     },
   };
 }
 
-/** For `onLead`: one unit for each input of an operation. */
+/** For `onLead`: one unit for each insertion point of a request template. */
 export function enqueueInsertionPoints(task: Task<InsertionPoint>, lead: Lead, work: StepContext): void {
-  if (lead.kind !== 'operation') return;
+  if (lead.kind !== 'request_template') return;
   for (const input of probedPointsOf(lead.data, work)) work.enqueue(task, input);
 }
 
@@ -97,7 +97,7 @@ export function probedPointsOf(template: RequestTemplate, { plan }: StepContext)
 
 /** A write waits until the forms have been read, or a probe's value could be taken for a form's own. */
 export function awaitedBy(template: RequestTemplate): DiscoveryKind | undefined {
-  return isWrite(template) ? 'operation' : undefined;
+  return isWrite(template) ? 'request_template' : undefined;
 }
 
 export function placeOf({ operation: template, name }: InsertionPoint): string {
@@ -107,13 +107,13 @@ export function placeOf({ operation: template, name }: InsertionPoint): string {
 function identityOf(input: InsertionPoint): string {
   const { method, headers } = input.operation;
   // A request as a browser sent it, with its token, may get further than the same one as read from a script.
-  const guards = Object.keys(headers).filter(isCsrfHeader);
+  const csrfHeaders = Object.keys(headers).filter(isCsrfHeader);
   return JSON.stringify([
     method,
     input.in,
     input.name,
     blanked(input).href,
-    ...guards,
+    ...csrfHeaders,
     namedRouteOf(
       insertionPointsOf(input.operation).map(({ name, value }) => [name, value]),
       input.name,
@@ -144,12 +144,12 @@ function quotasOf(input: InsertionPoint): Quota[] {
     {
       place: placeAt(shapeOf(url)),
       limit: RECORDS_OF_AN_INPUT,
-      reason: `Folded after ${RECORDS_OF_AN_INPUT} records`,
+      reason: `Deduplicated: this parameter is tested on ${RECORDS_OF_AN_INPUT} URLs that differ only in their ids`,
     },
     {
       place: placeAt(pathShapeOf(url)),
       limit: variants,
-      reason: `Folded after ${variants} variants`,
+      reason: `Deduplicated: this parameter is tested with ${variants} different queries of this path`,
     },
   ];
 }

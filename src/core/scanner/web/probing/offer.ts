@@ -2,7 +2,7 @@ import type { Unit } from '../../engine/step.js';
 import { requestOf } from '../requests/request-of.js';
 import type { RequestTemplate } from '../requests/request-template.js';
 
-/** Hands an operation to the active checks, or lists it as withheld. Gives it as they get it, if they do. */
+/** Hands a request template to the active checks and returns it as classified, or lists it as withheld. */
 export function offer(
   template: RequestTemplate,
   foundOn: string | null,
@@ -13,13 +13,13 @@ export function offer(
     unit.withhold({ ...withheld, found_on: foundOn });
     return undefined;
   }
-  // With its class written on it, the checks can take care with a write without asking again.
+  // The template carries its class, so that the checks need not classify it again.
   const isQuery = write === undefined && template.method === 'POST' && template.purpose === undefined;
   const classed: RequestTemplate = {
     ...template,
     hazard: write ?? null,
     ...(isQuery ? { purpose: 'search' } : {}),
   };
-  unit.share({ kind: 'operation', data: classed });
+  unit.share({ kind: 'request_template', data: classed });
   return classed;
 }

@@ -3,7 +3,7 @@ import type { Confidence, Severity } from '../../../shared/contracts/finding.js'
 import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { Unit } from '../../engine/step.js';
 import { decodeBody } from '../extract/index.js';
-import { type Exhibit, evidenceOf, excerptOf } from '../pages/evidence.js';
+import { type EvidenceResponse, evidenceOf, excerptOf } from '../pages/evidence.js';
 import { type InsertionPoint, withValue } from '../requests/insertion-points.js';
 import { sendTemplate } from './sender.js';
 
@@ -13,16 +13,16 @@ const AROUND_EXCERPT = 100;
 /** A retest looks at each of its probes again. A scan needs only the first few and the last. */
 const MAX_KEPT = { retest: 60, scan: 4 };
 
-/** An active check of one input. A retest is the same call. */
+/** An active check of one insertion point. A retest is the same call. */
 export interface InputCheck extends CheckInfo {
-  /** Applications commonly mend this flaw by answering 403, so that is no sign of a firewall. */
-  isMendedByRefusal?: boolean;
-  /** It can show only on a record that exists, whatever the page repeats of its input. */
+  /** Applications commonly fix this flaw by answering 403, so that is no sign of a firewall. */
+  isFixedByRefusal?: boolean;
+  /** The flaw shows only on a record that exists, whatever the page repeats of its input. */
   needsRecord?: boolean;
   run(input: InsertionPoint, probe: Probe): Promise<Detection | undefined>;
 }
 
-export interface Answer {
+export interface ProbeResponse {
   response: HttpResponse;
   /** The body, without the user's secrets. */
   text: string;
@@ -31,15 +31,15 @@ export interface Answer {
 export interface Proof {
   summary: string;
   /** The probe first, then its control and its repeats. */
-  exhibits: [Exhibit, ...Exhibit[]];
+  exhibits: [EvidenceResponse, ...EvidenceResponse[]];
   severity?: Severity;
   confidence?: Confidence;
 }
 
-/** Sends one input's operation with other values, through the gate, and turns responses into evidence. */
+/** Sends a request template with other values at one insertion point, through the gate, and turns responses into evidence. */
 export class Probe {
   private refusal: number | undefined;
-  private readonly kept = new Map<string, Promise<Answer>>();
+  private readonly kept = new Map<string, Promise<ProbeResponse>>();
   readonly sent: { value: string; response: HttpResponse }[] = [];
 
   constructor(
@@ -51,31 +51,31 @@ export class Probe {
     return this.unit.onlyChecks !== undefined;
   }
 
-  /** The answer to the input's own value, asked for once. */
-  baseline(): Promise<Answer> {
+  /** The response to the original value, requested once. */
+  baseline(): Promise<ProbeResponse> {
     return this.once('baseline', () =>
-      this.answerTo(sendTemplate(this.input.operation, this.unit, { follows: true })),
+      this.read(sendTemplate(this.input.operation, this.unit, { follows: true })),
     );
   }
 
-  /** An answer that several checks of this input start from. */
-  once(name: string, ask: () => Promise<Answer>): Promise<Answer> {
-    const answer = this.kept.get(name) ?? ask();
-    this.kept.set(name, answer);
-    return answer;
+  /** A response that several checks of this input start from. */
+  once(name: string, ask: () => Promise<ProbeResponse>): Promise<ProbeResponse> {
+    const probed = this.kept.get(name) ?? ask();
+    this.kept.set(name, probed);
+    return probed;
   }
 
   /** Follows a redirect within the site. */
-  send(value: string): Promise<Answer> {
+  send(value: string): Promise<ProbeResponse> {
     return this.vary(value, true);
   }
 
-  sendWithoutFollowing(value: string): Promise<Answer> {
+  sendWithoutFollowing(value: string): Promise<ProbeResponse> {
     return this.vary(value, false);
   }
 
-  get(url: string): Promise<Answer> {
-    return this.answerTo(this.unit.http.get(new URL(url)));
+  get(url: string): Promise<ProbeResponse> {
+    return this.read(this.unit.http.get(new URL(url)));
   }
 
   /** In a retest, a probe that was turned away may never have reached the flaw. */
@@ -95,29 +95,29 @@ export class Probe {
     };
   }
 
-  private async vary(value: string, follows: boolean): Promise<Answer> {
+  private async vary(value: string, follows: boolean): Promise<ProbeResponse> {
     this.unit.redactor.spare(this.input.name, value, this.input.value);
     const sending = { original: this.input.operation, follows };
-    const answer = await this.answerTo(sendTemplate(withValue(this.input, value), this.unit, sending));
+    const probed = await this.read(sendTemplate(withValue(this.input, value), this.unit, sending));
     if (this.sent.length >= MAX_KEPT[this.isRetest ? 'retest' : 'scan']) this.sent.pop();
-    this.sent.push({ value, response: answer.response });
-    return answer;
+    this.sent.push({ value, response: probed.response });
+    return probed;
   }
 
-  private async answerTo(sent: Promise<HttpResponse>): Promise<Answer> {
+  private async read(sent: Promise<HttpResponse>): Promise<ProbeResponse> {
     const response = await sent;
     if (FIREWALL_STATUSES.includes(response.status)) this.refusal = response.status;
-    return answerOf(response, this.unit);
+    return probeResponseOf(response, this.unit);
   }
 }
 
-export function answerOf(response: HttpResponse, { redactor }: Unit): Answer {
+export function probeResponseOf(response: HttpResponse, { redactor }: Unit): ProbeResponse {
   const text = decodeBody({ ...response, body: response.body.subarray(0, SEARCHED_BYTES) });
   return { response, text: redactor.removeKnown(text) };
 }
 
-/** An answer with the text around its telling part, or with none of its body if that is absent. */
-export function showing({ response, text }: Answer, telling?: string): Exhibit {
+/** A response for evidence, with an excerpt around the given text if the body holds it. */
+export function showing({ response, text }: ProbeResponse, telling?: string): EvidenceResponse {
   const at = telling === undefined ? -1 : text.indexOf(telling);
   if (telling === undefined || at < 0) return { response };
   return {

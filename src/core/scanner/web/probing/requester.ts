@@ -6,13 +6,13 @@ import { WRITE_REASONS } from '../../../shared/catalogue/writes.js';
 import type { Unit } from '../../engine/step.js';
 import { isBusy } from '../classifier/classify.js';
 
-/** Each failure adds one and each answer takes a little off, so a server that mostly stalls is left too. */
-const PATIENCE = { failures: 12, forgivenByAnswer: 0.25 };
+/** Each failure adds one to a score and each response lowers it a little, so a server that mostly stalls is given up too. */
+const FAILURE_BUDGET = { failures: 12, forgivenByResponse: 0.25 };
 
 /** Asks for guessed paths, and notices when the server is no longer worth asking. */
 export class Requester {
   lastFailure: string | undefined;
-  private strain = 0;
+  private failureScore = 0;
   private isExhausted = false;
 
   constructor(private readonly unit: Unit) {}
@@ -36,12 +36,12 @@ export class Requester {
         throw new NetError('unreachable', `The server answered ${response.status}`);
       }
       if (response.cut !== null && response.body.length === 0) throw new NetError('timeout', response.cut);
-      this.strain = Math.max(0, this.strain - PATIENCE.forgivenByAnswer);
+      this.failureScore = Math.max(0, this.failureScore - FAILURE_BUDGET.forgivenByResponse);
       return response;
     } catch (error) {
       if (error instanceof NetError) {
         this.lastFailure = error.message;
-        this.isExhausted ||= ++this.strain >= PATIENCE.failures;
+        this.isExhausted ||= ++this.failureScore >= FAILURE_BUDGET.failures;
       }
       throw error;
     }

@@ -8,7 +8,7 @@ import { sendTemplate } from './sender.js';
 /** How long a stopped scan still works to put a form's values back. */
 const GRACE_MS = 5000;
 
-/** Runs probes of some operations, and then sends once more what each form held before, however the probes end. */
+/** Runs probes of some request templates, and then sends once more what each form held before, however the probes end. */
 export async function restoringAfter<Result>(
   templates: Iterable<RequestTemplate>,
   unit: Unit,
@@ -32,7 +32,7 @@ async function restoreAll(templates: readonly RequestTemplate[], unit: Unit): Pr
       if (template.edits || (await keepsWhatWasTyped(template, unit, signal)))
         await sendTemplate(unfilled(template), unit, { original: template, restores: true, signal });
     } catch (error) {
-      // What is withheld was never probed.
+      // A withheld request was never probed, so it has nothing to restore.
       if (error instanceof RefusedError) continue;
       if (!(error instanceof NetError) && !signal.aborted) throw error;
       unit.notice(
@@ -42,7 +42,7 @@ async function restoreAll(templates: readonly RequestTemplate[], unit: Unit): Pr
   }
 }
 
-/** A blank form that now shows a value edits one that was empty. Any other would only add an empty record. */
+/** Whether a blank form now shows a value, and so edits a record. Sending any other blank form would add a record. */
 async function keepsWhatWasTyped(
   { body, formOn }: RequestTemplate,
   unit: Unit,

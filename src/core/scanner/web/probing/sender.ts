@@ -17,13 +17,13 @@ const TRIES_WITH_A_TOKEN = 3;
 const tokenTurns = new WeakMap<Unit['gate'], Semaphore>();
 
 interface Sending extends Pick<SendOptions, 'restores' | 'signal' | 'isControl'> {
-  /** The operation that this one is a probe of. */
+  /** The unmodified template, when this one is a probe. */
   original?: RequestTemplate;
   /** Gives the page that a redirect within the site leads to. */
   follows?: boolean;
 }
 
-/** Sends an operation as its page would, with fresh anti-forgery tokens. The cookies that it gets are its own. */
+/** Sends a request template as its page would, with fresh CSRF tokens and a cookie store of its own. */
 export async function sendTemplate(
   template: RequestTemplate,
   unit: Unit,
@@ -31,7 +31,7 @@ export async function sendTemplate(
 ): Promise<HttpResponse> {
   const { formOn, purpose } = template;
   const unchanged = requestOf(original);
-  // Before the form's page is loaded for nothing.
+  // Checked first, so that the page of a withheld form is not loaded.
   const { withheld } = unit.http.classify(unchanged);
   if (withheld) throw new WithheldError(withheld);
 
@@ -43,7 +43,7 @@ export async function sendTemplate(
       { ...requestOf(ready), original: unchanged },
       { cookies, restores, signal, isControl },
     );
-    return follows ? landingOf(response, unit, { cookies, isControl }) : response;
+    return follows ? redirectTargetOf(response, unit, { cookies, isControl }) : response;
   };
   if (formOn === null) return send(template);
   const sendAfresh = async (): Promise<HttpResponse> => {
@@ -74,7 +74,11 @@ export function isReadable(url: URL, { scope, http }: Unit): boolean {
 }
 
 /** The page that a browser would end on, one redirect later. Its request stays the one that led there. */
-async function landingOf(response: HttpResponse, unit: Unit, options: SendOptions): Promise<HttpResponse> {
+async function redirectTargetOf(
+  response: HttpResponse,
+  unit: Unit,
+  options: SendOptions,
+): Promise<HttpResponse> {
   const landing = await followRedirects(response, {
     maxHops: 1,
     mayFollow: (next) => next.origin === response.url.origin && isReadable(next, unit),

@@ -21,7 +21,7 @@ export function hasCsrfToken({ body, headers }: RequestTemplate): boolean {
   );
 }
 
-/** The operation with the tokens that its page hands out now. */
+/** The request template with the CSRF tokens that its page hands out now. */
 export function withCsrfTokensOf({ forms, document }: Page, template: RequestTemplate): RequestTemplate {
   const path = new URL(template.url).pathname;
   const sent = template.body?.type === 'json' ? [] : (template.body?.fields ?? []);

@@ -32,10 +32,10 @@ export function templateOfPage({ url, status, response }: Page): RequestTemplate
 
 /** The requests that a form makes, filled in as a user would: one for each of its buttons. */
 export function templatesOfForm(form: PageForm, page: Page, context: FormContext): RequestTemplate[] {
-  return buttonsOf(form).map((button) => operationOfButton(form, button, page, context));
+  return buttonsOf(form).map((button) => templateOfButton(form, button, page, context));
 }
 
-function operationOfButton(
+function templateOfButton(
   form: PageForm,
   button: Button | undefined,
   page: Page,

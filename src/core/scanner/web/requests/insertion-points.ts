@@ -11,7 +11,7 @@ const MAX_INSERTION_POINTS = 60;
 const MAX_JSON_DEPTH = 6;
 const NOT_INPUTS = ['submit', 'image', 'file'];
 
-/** One value of an operation that its sender chooses. */
+/** One value of a request template that the client chooses. The key `operation` is stored with units and findings. */
 export const insertionPointSchema = z.object({
   operation: requestTemplateSchema,
   in: z.enum(['query', 'path', 'field', 'json']),
@@ -48,7 +48,7 @@ export function insertionPointsOf(template: RequestTemplate): InsertionPoint[] {
   return values.slice(0, MAX_INSERTION_POINTS).map((input) => ({ ...input, operation: template }));
 }
 
-/** The operation with one input changed. */
+/** The request template with one value changed. */
 export function withValue(
   { operation: template, in: where, name, at }: InsertionPoint,
   value: string,
@@ -67,7 +67,7 @@ export function withValue(
   return { ...template, url: url.href };
 }
 
-/** The operation with a value in a parameter that no application knows, carried as the input is. */
+/** The request template with a value in a parameter that no application knows, carried as the input is. */
 export function withIgnoredParameter(
   { operation: template, in: where }: InsertionPoint,
   value: string,

@@ -48,7 +48,7 @@ export type RequestTemplate = z.infer<typeof requestTemplateSchema>;
 
 declare module '../../engine/step.js' {
   interface LeadKinds {
-    operation: RequestTemplate;
+    request_template: RequestTemplate;
   }
 }
 

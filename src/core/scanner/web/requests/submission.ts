@@ -35,7 +35,7 @@ export function buttonsOf({ buttons }: PageForm): (Button | undefined)[] {
     const { name, value } = button.control;
     const key = name === '' ? '' : `${name}=${value}`;
     const alike = distinct.get(key);
-    // Two that send the same may yet be told apart by a script, so the one speaks for both.
+    // Two that send the same may yet be told apart by a script, so the first takes the labels of both.
     if (alike)
       distinct.set(key, { ...alike, labels: [...alike.labels, button.text, ...button.labels].slice(0, 60) });
     else if (distinct.size < MAX_BUTTONS) distinct.set(key, button);

@@ -19,11 +19,11 @@ export function noteCookiePage({ url, response }: Page, { notes, plan }: StepCon
     notes.write({ topic: TOPIC, key: `${url.origin} ${name}`, value: url.href }, MAX_PAGES);
 }
 
-/** For a resumed scan: some pages are served, and some checks apply, only to a visitor with cookies. */
+/** For a resumed scan: some pages are served, and some checks apply, only to a client with cookies. */
 export function regainCookies(notes: Notebook, http: Http, part?: Part): Promise<void> {
   const pages = [...notes.on(TOPIC).values()].filter((url) => part?.hasHost(hostOf(url)) ?? true);
   return forEachConcurrently(new Set(pages), PAGES_AT_ONCE, async (url) => {
-    // The units will meet whatever stands in the way, and say so.
+    // A failure is ignored here, as the units will meet it and report it.
     await http.get(new URL(url), { wantsBody: () => false }).catch(() => {});
   });
 }

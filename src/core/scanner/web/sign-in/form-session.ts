@@ -46,10 +46,10 @@ export class FormSession implements Session {
     request: HttpRequest,
     sendItself: SessionSend,
     sendOther: SessionSend,
-    asVisitor: AnonymousSend,
+    asAnonymous: AnonymousSend,
   ): Promise<HttpResponse> {
     for (let tries = 1; tries <= TRIES_OF_A_REQUEST; tries++) {
-      if (this.generation === 0) await this.alone(() => this.signIn(sendOther, asVisitor));
+      if (this.generation === 0) await this.alone(() => this.signIn(sendOther, asAnonymous));
       while (this.underWay) await this.underWay;
       const generation = this.generation;
       // A response to a lost session may hand out a fresh, anonymous cookie, which must not replace ours.
@@ -61,7 +61,7 @@ export class FormSession implements Session {
     throw new NetError('protocol', 'The session was lost each time that this was asked for');
   }
 
-  /** Whoever comes while it runs waits for it instead. */
+  /** Runs one sign-in at a time. A concurrent caller waits for the one under way. */
   private alone(work: () => Promise<void>): Promise<unknown> {
     this.underWay ??= work().finally(() => {
       this.underWay = undefined;
@@ -75,12 +75,12 @@ export class FormSession implements Session {
       await this.signIn(send);
   }
 
-  /** @param asVisitor Given for the first sign-in, which has to be proven. */
-  private async signIn(send: SessionSend, asVisitor?: AnonymousSend): Promise<void> {
+  /** @param asAnonymous Given for the first sign-in, which has to be proven. */
+  private async signIn(send: SessionSend, asAnonymous?: AnonymousSend): Promise<void> {
     try {
       const sendOwn = (request: HttpRequest): Promise<HttpResponse> => this.sendToSignIn(request, send);
-      this.signedIn = (await submitSignIn(this.login, sendOwn, asVisitor !== undefined)) ?? this.signedIn;
-      if (asVisitor && this.signedIn) this.proof = await this.prove(this.signedIn, send, asVisitor);
+      this.signedIn = (await submitSignIn(this.login, sendOwn, asAnonymous !== undefined)) ?? this.signedIn;
+      if (asAnonymous && this.signedIn) this.proof = await this.prove(this.signedIn, send, asAnonymous);
       this.generation++;
     } catch (error) {
       const isKnown =
@@ -93,11 +93,11 @@ export class FormSession implements Session {
   private async prove(
     { landing }: SignedIn,
     send: SessionSend,
-    asVisitor: AnonymousSend,
+    asAnonymous: AnonymousSend,
   ): Promise<SignInProof> {
-    // The visitor has been to the form too, and so has whatever cookies anyone gets there.
+    // The anonymous user loads the form too, to get the cookies that it gives to everyone.
     const cookies = new CookieStore();
-    await asVisitor(this.loginUrl, cookies).catch(() => {});
+    await asAnonymous(this.loginUrl, cookies).catch(() => {});
     const targets = this.targets.flatMap((target) => (URL.canParse(target) ? new URL(target) : []));
     const ended = landing.request.body === undefined ? [redirectOf(landing) ?? landing.url] : [];
     const pages = [...ended, ...targets, new URL('/', this.loginUrl), this.loginUrl].filter((url) =>
@@ -105,11 +105,11 @@ export class FormSession implements Session {
     );
     const proof = await proveSignIn(pages, linksOf(landing), {
       asUser: (url) => send({ url }, () => true),
-      asVisitor: (url) => asVisitor(url, cookies),
+      asAnonymous: (url) => asAnonymous(url, cookies),
     });
     if (proof) return proof;
     throw new SignInRefused(
-      'afterwards no page differs from what a visitor gets. Check the user name and the password, or give a session with -H',
+      'afterwards no page differs from what an anonymous user gets. Check the user name and the password, or give a session with -H',
     );
   }
 
@@ -122,15 +122,15 @@ export class FormSession implements Session {
     return response;
   }
 
-  /** A reason to look at the proof again, and no more than that. */
+  /** Only a hint: the proof page is then requested again to decide. */
   private looksSignedOut(response: HttpResponse): boolean {
     const isLoginPage = (url: URL): boolean =>
       url.pathname === this.loginUrl.pathname && url.search.includes(this.loginUrl.search.slice(1));
     if (isLoginPage(response.url)) return false;
     const next = redirectOf(response);
     if (next && isLoginPage(next)) return true;
-    const { ofVisitor, url } = this.proof ?? {};
-    const { is } = classify(response, { wall: ofVisitor });
+    const { ofAnonymous, url } = this.proof ?? {};
+    const { is } = classify(response, { wall: ofAnonymous });
     if (is === 'sign-in-wall' || is === 'filter') return true;
     if (this.proof && response.url.href === url?.href) return !isLikeFirst(response, this.proof.difference);
     const field = this.signedIn?.passwordField ?? '';

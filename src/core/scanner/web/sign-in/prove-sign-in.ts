@@ -8,24 +8,24 @@ import { pageOf } from '../pages/page.js';
 
 const MAX_PAGES_COMPARED = 12;
 
-/** A page that a signed-in user gets otherwise than a visitor does. */
+/** A page that a signed-in user and an anonymous user get differently. */
 export interface SignInProof {
   url: URL;
   /** The user's side comes first. */
   difference: Difference;
-  ofVisitor: HttpResponse;
+  ofAnonymous: HttpResponse;
 }
 
-export interface Askers {
+export interface Requesters {
   asUser(url: URL): Promise<HttpResponse>;
-  asVisitor(url: URL): Promise<HttpResponse>;
+  asAnonymous(url: URL): Promise<HttpResponse>;
 }
 
 /** Looks among some pages, and then among those that they link to. What a site says of a sign-in is no proof of one. */
 export async function proveSignIn(
   pages: readonly URL[],
   linked: readonly URL[],
-  { asUser, asVisitor }: Askers,
+  { asUser, asAnonymous }: Requesters,
 ): Promise<SignInProof | undefined> {
   const origin = pages[0]?.origin;
   const queue = new Map([...pages, ...linked].map((url) => [url.href, url]));
@@ -33,20 +33,21 @@ export async function proveSignIn(
   for (const url of queue.values()) {
     if (url.origin !== origin) continue;
     if (compared++ >= MAX_PAGES_COMPARED) return undefined;
-    const last: { ofUser?: HttpResponse; ofVisitor?: HttpResponse } = {};
-    const keeping = (side: keyof typeof last, ask: Askers['asUser']) => async (): Promise<HttpResponse> => {
-      last[side] = await ask(url);
-      return last[side];
-    };
-    const difference = await tellApart(keeping('ofUser', asUser), keeping('ofVisitor', asVisitor)).catch(
+    const last: { ofUser?: HttpResponse; ofAnonymous?: HttpResponse } = {};
+    const keeping =
+      (side: keyof typeof last, ask: Requesters['asUser']) => async (): Promise<HttpResponse> => {
+        last[side] = await ask(url);
+        return last[side];
+      };
+    const difference = await tellApart(keeping('ofUser', asUser), keeping('ofAnonymous', asAnonymous)).catch(
       (error: unknown) => {
         if (error instanceof RefusedError || error instanceof NetError) return undefined;
         throw error;
       },
     );
-    const { ofUser, ofVisitor } = last;
+    const { ofUser, ofAnonymous } = last;
     const isProof = difference && ofUser && ofUser.status < 400 && !mayBeRefusal(ofUser, difference, pages);
-    if (isProof && ofVisitor) return { url, difference, ofVisitor };
+    if (isProof && ofAnonymous) return { url, difference, ofAnonymous };
     for (const link of ofUser ? linksOf(ofUser) : []) queue.set(link.href, queue.get(link.href) ?? link);
   }
   return undefined;

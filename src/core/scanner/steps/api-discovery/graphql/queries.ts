@@ -1,5 +1,5 @@
 import { plural } from '../../../../shared/support/text.js';
-import { graphqlOperation } from '../../../web/api/graphql-request.js';
+import { graphqlTemplate } from '../../../web/api/graphql-request.js';
 import type { Json } from '../../../web/api/json.js';
 import type { Endpoint, GraphqlService } from '../../../web/api/leads.js';
 import { templateOf } from '../../../web/requests/request-template.js';
@@ -30,7 +30,7 @@ export function readGraph(graph: Graph, service: GraphqlService): Reading {
     // Judged as what it is, a read, whatever the method that carries it.
     const asRead = templateOf('GET', service.url, { body: { type: 'json', value: variables } });
     const hazard = hazardOfOperation(asRead, { name: field.name }) ?? null;
-    const template = { ...graphqlOperation(service, query, variables), hazard };
+    const template = { ...graphqlTemplate(service, query, variables), hazard };
     return { operation: template, schemes: [], foundOn: service.url };
   });
   const isCut = fields.length > BOUNDS.operations;

@@ -14,8 +14,8 @@ export async function proveArithmetic(
 ): Promise<Proof | undefined> {
   const attempt = async (spell: Syntax['write']) => {
     const { sum, result } = newProduct();
-    const answer = await probe.send(spell(sum));
-    return { isWorkedOut: holds(answer.text, result), sum, result, exhibit: showing(answer, result) };
+    const probed = await probe.send(spell(sum));
+    return { isWorkedOut: holds(probed.text, result), sum, result, exhibit: showing(probed, result) };
   };
   const first = await attempt(write);
   if (!first.isWorkedOut) return undefined;

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import type { Answer, Probe } from '../../../web/probing/probe.js';
+import type { Probe, ProbeResponse } from '../../../web/probing/probe.js';
 import { signsOf } from '../../../web/probing/words.js';
 
 // A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
@@ -11,9 +11,9 @@ export interface Pair {
   no: string;
 }
 
-export interface Difference {
+export interface PairDifference {
   /** The first pair, and the last. */
-  answers: [Answer, Answer, Answer, Answer];
+  responses: [ProbeResponse, ProbeResponse, ProbeResponse, ProbeResponse];
   /** A word, or a status, that came with every yes and no no, or the other way round. */
   sign: string;
 }
@@ -27,9 +27,9 @@ export async function findDifference(
   probe: Probe,
   newPair: () => Pair,
   controls: readonly Pair[],
-): Promise<Difference | undefined> {
+): Promise<PairDifference | undefined> {
   let signs: Map<string, boolean> | undefined;
-  let first: [Answer, Answer] | undefined;
+  let first: [ProbeResponse, ProbeResponse] | undefined;
 
   for (let round = 1; ; round++) {
     const pair = newPair();
@@ -68,6 +68,6 @@ export async function findDifference(
     if (signs.size === 0) return undefined;
     // It goes into the report, so it must not be a row's key or hash.
     const sign = [...signs.keys()].find((word) => PLAIN_SIGN.test(word)) ?? 'a value that is not shown';
-    return { answers: [...first, yes, no], sign };
+    return { responses: [...first, yes, no], sign };
   }
 }

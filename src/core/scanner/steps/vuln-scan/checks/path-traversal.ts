@@ -9,7 +9,7 @@ const NAMES_A_FILE = /file|path|page|doc|dir|folder|template|include|lang|img|im
 const UNIX = { path: 'etc/passwd', proof: /root:[^:\s]{0,20}:0:0:/ };
 const WINDOWS = { path: 'windows/win.ini', proof: /; for 16-bit app support|\[mci extensions\]/i };
 
-interface Way {
+interface Traversal {
   file: typeof UNIX;
   to(path: string): string;
 }
@@ -21,7 +21,7 @@ export const pathTraversal: InputCheck = {
     "This input names a file, and can leave its folder, so an attacker can read the server's files.",
   severity: 'high',
   cwe: [22],
-  isMendedByRefusal: true,
+  isFixedByRefusal: true,
   remediation:
     'Map the input to a fixed list of files, or resolve the path and refuse it unless it lies in the folder meant.',
   topics: ['application'],
@@ -43,9 +43,9 @@ export const pathTraversal: InputCheck = {
   imported: { title: [/^(?:file )?(?:path|directory) traversal\b/i], rank: 11, cwe: [22, 23] },
 
   async run(input, probe) {
-    for (const { file, to } of waysOut(input)) {
-      const answer = await probe.send(to(file.path));
-      const [line] = file.proof.exec(answer.text) ?? [];
+    for (const { file, to } of traversalsFor(input)) {
+      const probed = await probe.send(to(file.path));
+      const [line] = file.proof.exec(probed.text) ?? [];
       if (line === undefined) continue;
       const control = await probe.send(to(newMarker()));
       const repeat = await probe.send(to(file.path));
@@ -53,7 +53,7 @@ export const pathTraversal: InputCheck = {
       return probe.found({
         summary: `The response holds the system's ${file.path}, and not when the path leads to a file that does not exist`,
         exhibits: [
-          { response: answer.response, excerpt: line },
+          { response: probed.response, excerpt: line },
           { response: control.response },
           { response: repeat.response, excerpt: line },
         ],
@@ -63,8 +63,8 @@ export const pathTraversal: InputCheck = {
   },
 };
 
-/** Every input gets the plain way. The ways round filters are for those that seem to name a file. */
-function waysOut({ name, value }: InsertionPoint): Way[] {
+/** Every input gets the plain payload. The filter bypasses are for those that seem to name a file. */
+function traversalsFor({ name, value }: InsertionPoint): Traversal[] {
   const up =
     (step: string, start = '') =>
     (path: string) =>

@@ -1,7 +1,13 @@
 import { randomInt } from 'node:crypto';
 import type { CheckInfo } from '../../../engine/check.js';
 import { isMadeUp } from '../../../web/pages/marker.js';
-import { type Answer, type InputCheck, type Probe, type Proof, showing } from '../../../web/probing/probe.js';
+import {
+  type InputCheck,
+  type Probe,
+  type ProbeResponse,
+  type Proof,
+  showing,
+} from '../../../web/probing/probe.js';
 import { isAlike } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { findDifference, type Pair } from './differential.js';
@@ -98,7 +104,11 @@ function contextsOf(input: InsertionPoint, showsBreak: boolean): Context[] {
   ];
 }
 
-async function byConditions(input: InsertionPoint, broken: Answer, probe: Probe): Promise<Proof | undefined> {
+async function byConditions(
+  input: InsertionPoint,
+  broken: ProbeResponse,
+  probe: Probe,
+): Promise<Proof | undefined> {
   const showsBreak = !isAlike(await probe.baseline(), broken);
   for (const context of contextsOf(input, showsBreak)) {
     // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
@@ -113,26 +123,26 @@ async function byConditions(input: InsertionPoint, broken: Answer, probe: Probe)
 }
 
 /**
- * An error counts only if mending the SQL mends it: a page may show one for any odd value.
+ * An error counts only if it goes away once the SQL is valid: a page may show one for any odd value.
  * A shell complains of a lone quote in the same words, so paired quotes around what is no SQL must fail too.
  */
 async function byError({ value }: InsertionPoint, probe: Probe): Promise<Proof | undefined> {
-  const attempts: [breaking: string, mended: string, paired?: string][] = [
+  const attempts: [breaking: string, valid: string, paired?: string][] = [
     [`${value}'`, `${value}''`, `${value}'${NOT_SQL}'`],
     [`${value}"`, `${value}""`, `${value}"${NOT_SQL}"`],
     [`${value} AND`, `${value} AND 1=1`],
     [`${value},`, `${value},1`],
   ];
-  for (const [breaking, mended, paired] of attempts) {
+  for (const [breaking, valid, paired] of attempts) {
     const broken = await probe.send(breaking);
     const [error] = SYNTAX_ERROR.exec(broken.text) ?? [];
     if (error === undefined) continue;
-    const control = await probe.send(mended);
+    const control = await probe.send(valid);
     if (SYNTAX_ERROR.test(control.text)) continue;
     if (paired !== undefined && !SYNTAX_ERROR.test((await probe.send(paired)).text)) continue;
     const repeat = await probe.send(breaking);
-    if (!SYNTAX_ERROR.test(repeat.text) || SYNTAX_ERROR.test((await probe.send(mended)).text)) continue;
-    const summary = `${breaking} causes a SQL syntax error, and ${mended}, which is valid SQL, does not`;
+    if (!SYNTAX_ERROR.test(repeat.text) || SYNTAX_ERROR.test((await probe.send(valid)).text)) continue;
+    const summary = `${breaking} causes a SQL syntax error, and ${valid}, which is valid SQL, does not`;
     return { summary, exhibits: [showing(broken, error), showing(control), showing(repeat, error)] };
   }
   return undefined;
@@ -154,9 +164,9 @@ async function byPairs(
     newPair((condition) => condition.replace('=', ')')),
   ]);
   if (!difference) return undefined;
-  const [first, ...rest] = difference.answers;
+  const [first, ...rest] = difference.responses;
   // The sign alone is shown: the rows around it are no part of the proof.
-  const exhibit = ({ response, text }: Answer) => ({
+  const exhibit = ({ response, text }: ProbeResponse) => ({
     response,
     excerpt: text.toLowerCase().includes(difference.sign) ? `…${difference.sign}…` : undefined,
   });

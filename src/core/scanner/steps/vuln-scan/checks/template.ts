@@ -40,14 +40,16 @@ export const templateInjection: InputCheck = {
 
   async run(_, probe) {
     // All syntaxes in one request. Each is tried alone only if it was worked out, or if the mixture broke something.
-    const trials = SYNTAXES.map((syntax) => ({ syntax, ...newProduct() }));
-    const { response, text } = await probe.send(trials.map(({ syntax, sum }) => syntax.write(sum)).join(' '));
+    const expressions = SYNTAXES.map((syntax) => ({ syntax, ...newProduct() }));
+    const { response, text } = await probe.send(
+      expressions.map(({ syntax, sum }) => syntax.write(sum)).join(' '),
+    );
     const baseline = await probe.baseline();
     const isUpset =
       (response.status >= 500 && baseline.response.status < 500) ||
       (/error|exception/i.test(text) && !/error|exception/i.test(baseline.text));
 
-    for (const { syntax } of trials.filter(({ result }) => isUpset || holds(text, result))) {
+    for (const { syntax } of expressions.filter(({ result }) => isUpset || holds(text, result))) {
       const proof = await proveArithmetic(syntax, probe);
       if (proof) return probe.found(proof);
     }

@@ -1,5 +1,5 @@
 import { isMadeUp } from '../../../web/pages/marker.js';
-import type { Answer, InputCheck, Probe, Proof } from '../../../web/probing/probe.js';
+import type { InputCheck, Probe, ProbeResponse, Proof } from '../../../web/probing/probe.js';
 import { Inconclusive } from '../../../web/probing/run-checks.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { isWrite } from '../../../web/requests/request-template.js';
@@ -14,10 +14,10 @@ interface Series {
   toleranceMs: number;
 }
 
-/** Holds a steady server up for less time. Not every server is steady, and not every `sleep` takes fractions. */
+/** The brief series delays a steady server less. Not every server is steady, and not every `sleep` takes fractions. */
 const BRIEF: Series = { pauses: [0, 0, 0.5, 0, 0.25, 0], toleranceMs: 60 };
-const PATIENT: Series = { pauses: [0, 0, 2, 0, 1, 0], toleranceMs: 300 };
-const PATIENT_TRIES = 2;
+const LONG: Series = { pauses: [0, 0, 2, 0, 1, 0], toleranceMs: 300 };
+const LONG_TRIES = 2;
 const MAX_PAUSE_SECONDS = 8;
 // A statement may be run more than once for one page.
 const MAX_RUNS = 3;
@@ -98,14 +98,18 @@ async function findPause(
  * The first response may have waited for another probe, and other traffic may upset a series, so each try starts anew.
  * Times that fit no line show no flaw, but only a response that comes sooner than its pause shows that there is none.
  */
-async function measure(pause: Pause, first: Answer, probe: Probe): Promise<Proof | 'no pause' | 'unclear'> {
+async function measure(
+  pause: Pause,
+  first: ProbeResponse,
+  probe: Probe,
+): Promise<Proof | 'no pause' | 'unclear'> {
   let proof = await confirm(BRIEF, pause, first, probe);
   let quickestMs = first.response.elapsedMs;
-  for (let tries = 0; !proof && tries < PATIENT_TRIES; tries++) {
+  for (let tries = 0; !proof && tries < LONG_TRIES; tries++) {
     const again = await probe.send(pause(1));
     if (again.response.elapsedMs < 1000) return 'no pause';
     quickestMs = Math.min(quickestMs, again.response.elapsedMs);
-    proof = await confirm(PATIENT, pause, again, probe);
+    proof = await confirm(LONG, pause, again, probe);
   }
   if (proof) return proof;
   // Longer than a page that is merely slow would take.
@@ -117,7 +121,7 @@ async function measure(pause: Pause, first: Answer, probe: Probe): Promise<Proof
 async function confirm(
   { pauses, toleranceMs }: Series,
   pause: Pause,
-  first: Answer,
+  first: ProbeResponse,
   probe: Probe,
 ): Promise<Proof | undefined> {
   const timed = [{ seconds: 1, response: first.response }];

@@ -35,7 +35,7 @@ export async function judgeVersions(
     unit.cover({ status: 'skipped', reason: gaps.join('; '), checks: [KNOWN_VULNERABILITIES] });
 }
 
-/** Hiding a version mends nothing, and neither does losing an advisory. */
+/** Hiding a version fixes nothing, and neither does losing an advisory. */
 async function coverRetest(
   checks: ReadonlySet<string>,
   earlier: readonly Software[],
@@ -50,7 +50,7 @@ async function coverRetest(
     );
     const reason = hidden
       ? `${hidden.name} no longer tells its version`
-      : 'The advisory data no longer lists it';
+      : 'The advisory data no longer lists this flaw';
     if (hidden || concerned.length === 0) unit.cover({ status: 'skipped', reason, checks: [check] });
   }
 }

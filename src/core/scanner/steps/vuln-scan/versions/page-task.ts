@@ -37,7 +37,7 @@ export const pageVersionsTask: Task<z.infer<typeof inputSchema>> = {
   quotas: ({ url }) => [
     {
       place: new URL(url).origin,
-      reason: 'Its pages name too many different versions',
+      reason: "The site's pages name too many different versions",
       limit: SIGNATURES_OF_AN_ORIGIN,
     },
   ],
@@ -47,7 +47,7 @@ export const pageVersionsTask: Task<z.infer<typeof inputSchema>> = {
     const before = await softwareIn(signs, unit.knowledge);
     const earlier = before.map(({ software }) => software);
     if (earlier.length === 0 && !unit.onlyChecks)
-      return unit.cover({ status: 'skipped', reason: 'It tells no version' });
+      return unit.cover({ status: 'skipped', reason: 'The page names no software version' });
     await judgeVersions(
       earlier,
       earlier.some(({ product }) => product) ? await shownAt(new URL(url), unit) : [],

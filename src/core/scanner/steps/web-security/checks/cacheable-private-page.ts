@@ -1,4 +1,4 @@
-import { isShut } from '../../../web/crawl/block-page.js';
+import { isBlocked } from '../../../web/crawl/block-page.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import { pageOf } from '../../../web/pages/page.js';
 import type { PageProbe } from '../page-probe.js';
@@ -33,8 +33,8 @@ export const cacheablePrivatePage: PageProbe = {
       return undefined;
 
     const response = await unit.http.send({ url: page.url, isAnonymous: true });
-    if (!isShut(pageOf(response, unit))) return undefined;
-    const summary = `A stranger is kept out, but the page has ${policy ? `"Cache-Control: ${page.quote(policy)}"` : 'no Cache-Control'}`;
+    if (!isBlocked(pageOf(response, unit))) return undefined;
+    const summary = `An anonymous user is refused, but the page has ${policy ? `"Cache-Control: ${page.quote(policy)}"` : 'no Cache-Control'}`;
     const evidence = evidenceOf(summary, [{ response: page.response }, { response }], unit.redactor);
     return {
       location: page.url.href,

@@ -2,24 +2,24 @@ import { type HttpResponse, headerValue } from '../../../../platform/net/http-me
 import type { Confidence } from '../../../../shared/contracts/finding.js';
 import type { Unit } from '../../../engine/step.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
+import { newForeignHost } from '../foreign-origin.js';
 import type { PageProbe } from '../page-probe.js';
 import { findPrivateResponse } from '../private-response.js';
-import { newStranger } from '../stranger.js';
 
 /** The origin of a sandboxed frame, which any site can make. */
 const SANDBOXED = 'null';
 
-/** Fetches a page so that the same request opens this check. A server may refuse that, and is then asked plainly. */
+/** Fetches a page with `Origin: null`, which doubles as the first CORS probe. If that is refused, fetches it without. */
 export async function fetchFromSandbox(url: URL, { http }: Unit): Promise<HttpResponse> {
   const response = await http.send({ url, headers: { origin: SANDBOXED } });
   return response.status >= 400 && response.status !== 404 && !isAllowed(response) ? http.get(url) : response;
 }
 
-/** Ways to be too trusting, from the widest. Each is one cause, wherever on an origin it shows. */
-const TRUSTS: readonly [name: string, spell: (url: URL) => string][] = [
-  ['any origin', () => `https://${newStranger()}`],
-  ['lookalike origins', (url) => `${url.protocol}//${url.hostname}.${newStranger()}`],
-  ['lookalike origins', (url) => `${url.origin}.${newStranger()}`],
+/** Kinds of untrusted origin, the widest first. Each is one cause, wherever on an origin it shows. */
+const UNTRUSTED_ORIGINS: readonly [name: string, spell: (url: URL) => string][] = [
+  ['any origin', () => `https://${newForeignHost()}`],
+  ['lookalike origins', (url) => `${url.protocol}//${url.hostname}.${newForeignHost()}`],
+  ['lookalike origins', (url) => `${url.origin}.${newForeignHost()}`],
   ['the null origin', () => SANDBOXED],
 ];
 
@@ -57,9 +57,9 @@ export const permissiveCors: PageProbe = {
       unit.http.send({ url, headers: { origin } }, { wantsBody: () => false });
 
     // Every loose check passes one of the last two, so they decide whether to go on.
-    if (!isAllowed(first) && !isAllowed(await ask(`${url.origin}.${newStranger()}`))) return undefined;
+    if (!isAllowed(first) && !isAllowed(await ask(`${url.origin}.${newForeignHost()}`))) return undefined;
 
-    for (const [trust, spell] of TRUSTS) {
+    for (const [trust, spell] of UNTRUSTED_ORIGINS) {
       const origin = spell(url);
       const response = await ask(origin);
       const repeat = isAllowed(response) ? await ask(spell(url)) : undefined;
@@ -70,7 +70,7 @@ export const permissiveCors: PageProbe = {
         account,
         shown: [probe = response, ...others] = [],
         confidence,
-      } = await stakeAt(url, origin, unit);
+      } = await exposureAt(url, origin, unit);
       const summary = `The origin ${origin} may read the response, with credentials. ${account}`;
       const controls = [...others, control, repeat].map((one) => ({ response: one }));
       return {
@@ -87,15 +87,15 @@ export const permissiveCors: PageProbe = {
   },
 };
 
-interface Stake {
+interface Exposure {
   isPrivate: boolean;
   account: string;
   shown?: HttpResponse[];
   confidence?: Confidence;
 }
 
-/** What a visitor's browser would give away at a URL that another site may read. */
-async function stakeAt(url: URL, origin: string, unit: Unit): Promise<Stake> {
+/** What a user's browser would give away at a URL that another site may read. */
+async function exposureAt(url: URL, origin: string, unit: Unit): Promise<Exposure> {
   const { http, plan } = unit;
   if (plan.clientCertificate !== null && url.protocol === 'https:') {
     const account = 'A browser would present its client certificate, and the scan cannot ask without one';
@@ -122,7 +122,7 @@ async function stakeAt(url: URL, origin: string, unit: Unit): Promise<Stake> {
       };
 }
 
-/** Without credentials, or with `*`, a stranger reads only what is public anyway. */
+/** Without credentials, or with `*`, a foreign origin reads only what is public anyway. */
 function isAllowed(response: HttpResponse): boolean {
   const isNamed = headerValue(response, 'access-control-allow-origin') === response.request.headers?.origin;
   return isNamed && headerValue(response, 'access-control-allow-credentials') === 'true';

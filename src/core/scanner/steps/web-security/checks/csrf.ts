@@ -1,13 +1,13 @@
 import type { CheckInfo, Detection } from '../../../engine/check.js';
 import type { Unit } from '../../../engine/step.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
-import { type Answer, answerOf, showing } from '../../../web/probing/probe.js';
+import { type ProbeResponse, probeResponseOf, showing } from '../../../web/probing/probe.js';
 import { sendTemplate } from '../../../web/probing/sender.js';
 import { signsOf } from '../../../web/probing/words.js';
 import { isCsrfHeader, isCsrfToken } from '../../../web/requests/csrf-tokens.js';
 import type { Field, RequestTemplate } from '../../../web/requests/request-template.js';
 import { COMMAND_FIELD } from '../../../web/requests/request-template.js';
-import { newStranger } from '../stranger.js';
+import { newForeignHost } from '../foreign-origin.js';
 
 const ONLY_READS = /search|filter|query|lookup|log.?in|sign.?in/i;
 const SEARCH_FIELD = /^(?:q|query|search|keywords?)$/i;
@@ -58,15 +58,15 @@ export const csrf: CheckInfo & {
       referer: `${origin}/`,
       'sec-fetch-site': site,
     });
-    const send = async (changes: Partial<RequestTemplate>): Promise<Answer> =>
-      answerOf(
+    const send = async (changes: Partial<RequestTemplate>): Promise<ProbeResponse> =>
+      probeResponseOf(
         await sendTemplate({ ...template, ...changes }, unit, { original: template, follows: true }),
         unit,
       );
-    const submit = (): Promise<Answer> => send({ headers: from(url.origin, 'same-origin') });
-    const forge = (): Promise<Answer> =>
+    const submit = (): Promise<ProbeResponse> => send({ headers: from(url.origin, 'same-origin') });
+    const forge = (): Promise<ProbeResponse> =>
       send({
-        headers: from(`https://${newStranger()}`, 'cross-site'),
+        headers: from(`https://${newForeignHost()}`, 'cross-site'),
         body: { ...body, fields: body.fields.filter((field) => !isCsrfToken(field)) },
       });
 
@@ -92,11 +92,11 @@ function onlyReads({ name, type, value }: Field): boolean {
   return SEARCH_FIELD.test(name) || (isCommand && READING_COMMAND.test(`${name} ${value}`));
 }
 
-/** Whether some word is in both answers of one pair and in neither of the other, as the words of a refusal are. */
-function isToldApart(forged: Answer[], genuine: Answer[]): boolean {
-  const hasOwnSign = (ours: Answer[], theirs: Answer[]): boolean => {
-    const [first = [], ...others] = ours.map((answer) => signsOf(answer));
-    const foreign = theirs.map((answer) => signsOf(answer));
+/** Whether some word is in both responses of one pair and in neither of the other, as the words of a refusal are. */
+function isToldApart(forged: ProbeResponse[], genuine: ProbeResponse[]): boolean {
+  const hasOwnSign = (ours: ProbeResponse[], theirs: ProbeResponse[]): boolean => {
+    const [first = [], ...others] = ours.map((probed) => signsOf(probed));
+    const foreign = theirs.map((probed) => signsOf(probed));
     return [...first].some(
       (sign) => others.every((signs) => signs.has(sign)) && !foreign.some((signs) => signs.has(sign)),
     );

@@ -1,7 +1,7 @@
 import { headerValue, isRedirect } from '../../../../platform/net/http-message.js';
 import { MARKER_PREFIX, newMarker } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
-import { answerToStranger, seemsADestination } from '../stranger.js';
+import { seemsADestination, sendForeignUrl } from '../foreign-origin.js';
 
 export const headerInjection: InputCheck = {
   id: 'crlf-injection',
@@ -22,7 +22,7 @@ export const headerInjection: InputCheck = {
 
   async run(input, probe) {
     const { value } = input;
-    const { response: opening } = await answerToStranger(probe);
+    const { response: opening } = await sendForeignUrl(probe);
     const mayReach = JSON.stringify(opening.headers).includes(MARKER_PREFIX) || isRedirect(opening);
     if (!mayReach && !seemsADestination(input)) return undefined;
 

@@ -1,9 +1,9 @@
 import { headerValue } from '../../../../platform/net/http-message.js';
-import { type Exhibit, evidenceOf } from '../../../web/pages/evidence.js';
+import { type EvidenceResponse, evidenceOf } from '../../../web/pages/evidence.js';
 import { pageOf } from '../../../web/pages/page.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
+import { newForeignHost } from '../foreign-origin.js';
 import type { PageProbe } from '../page-probe.js';
-import { newStranger } from '../stranger.js';
 
 export const hostHeaderInjection: PageProbe = {
   id: 'host-header-injection',
@@ -38,7 +38,7 @@ export const hostHeaderInjection: PageProbe = {
       return undefined;
 
     for (const header of ['host', 'x-forwarded-host']) {
-      const attempt = async (host = newStranger()): Promise<Exhibit | undefined> => {
+      const attempt = async (host = newForeignHost()): Promise<EvidenceResponse | undefined> => {
         // Another Host may reach another application, which must not be given the user's credentials.
         const response = await unit.http.send({
           url,

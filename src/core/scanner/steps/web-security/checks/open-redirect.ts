@@ -2,8 +2,8 @@ import { headerValue, isRedirect } from '../../../../platform/net/http-message.j
 import { SAFE_REDIRECTS } from '../../../fixes/shared.js';
 import { refreshTarget } from '../../../web/extract/headers.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
-import { type Answer, type InputCheck, showing } from '../../../web/probing/probe.js';
-import { answerToStranger, newStranger, seemsADestination } from '../stranger.js';
+import { type InputCheck, type ProbeResponse, showing } from '../../../web/probing/probe.js';
+import { newForeignHost, seemsADestination, sendForeignUrl } from '../foreign-origin.js';
 
 const META_REFRESH =
   /<meta\b(?=[^<>]{0,500}http-equiv\s*=\s*["']?refresh)[^<>]{0,500}?content\s*=\s*(?:"([^"]*)"|'([^']*)')/i;
@@ -17,7 +17,7 @@ export const openRedirect: InputCheck = {
     'This input sends the visitor to any site, which lends your name to phishing links and can leak tokens.',
   severity: 'medium',
   cwe: [601],
-  isMendedByRefusal: true,
+  isFixedByRefusal: true,
   remediation:
     'Resolve the destination as a URL, and redirect only if its origin is your own or on a fixed list.',
   topics: ['application'],
@@ -26,7 +26,7 @@ export const openRedirect: InputCheck = {
 
   async run(input, probe) {
     const { value, operation: template } = input;
-    const opening = destinationOf(await answerToStranger(probe));
+    const opening = destinationOf(await sendForeignUrl(probe));
     if (!opening && !seemsADestination(input)) return undefined;
 
     const own = new URL(template.url);
@@ -40,9 +40,9 @@ export const openRedirect: InputCheck = {
       (host: string) => `https://${host}/?${trusted.href}`,
     ];
     const attempt = async (spell: (host: string) => string) => {
-      const host = newStranger();
-      const answer = await probe.sendWithoutFollowing(spell(host));
-      return { answer, host, destination: destinationOf(answer), exhibit: showing(answer, host) };
+      const host = newForeignHost();
+      const probed = await probe.sendWithoutFollowing(spell(host));
+      return { probed, host, destination: destinationOf(probed), exhibit: showing(probed, host) };
     };
 
     for (const spell of spellings) {
@@ -61,7 +61,7 @@ export const openRedirect: InputCheck = {
 };
 
 /** Where a browser would go by itself. It is never followed. */
-function destinationOf({ response, text }: Answer): URL | undefined {
+function destinationOf({ response, text }: ProbeResponse): URL | undefined {
   const meta = META_REFRESH.exec(text)?.slice(1).join('');
   const refresh = refreshTarget(headerValue(response, 'refresh') ?? meta ?? '');
   const next = isRedirect(response)

@@ -9,7 +9,7 @@ export const XSS_REMEDIATION =
   'Encode the value for the context in which it is written (HTML, attribute, script or URL), ' +
   "best through the template engine's automatic escaping. Allow only http and https in links.";
 
-/** A site may keep what a mere read sends it, as in a list of recent searches. This tells whose it was. */
+/** A site may keep what a mere read sends it, as in a list of recent searches. This marker shows which input it came from. */
 export function markerOfRead({ operation: template, name }: InsertionPoint): string {
   return markerFor(`${formShapeOf(template)} ${name}`);
 }

@@ -11,27 +11,27 @@ const NAVIGATING = new Set([
   'object data',
   'embed src',
 ]);
-const MAX_LANDINGS = 50;
+const MAX_REFLECTIONS = 50;
 
 /** A place in a page where a marker came back. */
-export type Landing =
+export type Reflection =
   | { context: 'comment' | 'tag' }
   | { context: 'raw text'; tag: string }
   /** `code` is as the script engine gets it, after any entities are decoded. */
   | { context: 'script' | 'event handler'; code: string }
   | { context: 'text' | 'attribute' | 'URL attribute' | 'script source' | 'srcdoc'; value: string }
-  /** Not a place, but a result: an element or attribute of the probe's own making. */
+  /** The probe has made an element or an attribute of its own. */
   | { context: 'handler of our own' };
 
 /** Parses a page as a browser would, and says in what context each copy of the marker stands. */
-export function landingsOf(html: string, marker: string): Landing[] {
-  const landings: Landing[] = [];
+export function reflectionsOf(html: string, marker: string): Reflection[] {
+  const reflections: Reflection[] = [];
   let inside: { tag: string; attributes: Attributes } | undefined;
   let text = '';
   const has = (piece: string): boolean =>
-    landings.length < MAX_LANDINGS && piece.toLowerCase().includes(marker);
+    reflections.length < MAX_REFLECTIONS && piece.toLowerCase().includes(marker);
   const endText = (): void => {
-    if (has(text)) landings.push(landingInText(text, inside));
+    if (has(text)) reflections.push(reflectionInText(text, inside));
     text = '';
   };
 
@@ -39,10 +39,10 @@ export function landingsOf(html: string, marker: string): Landing[] {
     open(tag, attributes) {
       endText();
       inside = { tag, attributes };
-      if (attributes.has(`on${marker}`)) landings.push({ context: 'handler of our own' });
-      else if (has(tag) || [...attributes.keys()].some(has)) landings.push({ context: 'tag' });
+      if (attributes.has(`on${marker}`)) reflections.push({ context: 'handler of our own' });
+      else if (has(tag) || [...attributes.keys()].some(has)) reflections.push({ context: 'tag' });
       for (const [name, value] of attributes)
-        if (has(value)) landings.push(landingInAttribute(tag, name, value));
+        if (has(value)) reflections.push(reflectionInAttribute(tag, name, value));
     },
     close() {
       endText();
@@ -53,15 +53,18 @@ export function landingsOf(html: string, marker: string): Landing[] {
     },
     comment(comment) {
       endText();
-      if (has(comment)) landings.push({ context: 'comment' });
+      if (has(comment)) reflections.push({ context: 'comment' });
     },
     declaration() {},
   });
   endText();
-  return landings;
+  return reflections;
 }
 
-function landingInText(text: string, inside: { tag: string; attributes: Attributes } | undefined): Landing {
+function reflectionInText(
+  text: string,
+  inside: { tag: string; attributes: Attributes } | undefined,
+): Reflection {
   const tag = inside?.tag ?? '';
   const isCode =
     tag === 'script' &&
@@ -72,7 +75,7 @@ function landingInText(text: string, inside: { tag: string; attributes: Attribut
     : { context: 'text', value: text };
 }
 
-function landingInAttribute(tag: string, name: string, value: string): Landing {
+function reflectionInAttribute(tag: string, name: string, value: string): Reflection {
   if (name.startsWith('on')) return { context: 'event handler', code: value };
   if (name === 'srcdoc') return { context: 'srcdoc', value };
   if (tag === 'script' && name === 'src') return { context: 'script source', value };
