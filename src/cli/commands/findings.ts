@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Api } from '../../core/api/context.js';
-import { STATUS_COLUMNS } from '../../core/results/formats/export/finding-rows.js';
+import { STATUS_COLUMNS } from '../../core/results/formats/export/common/finding-rows.js';
 import { findingAsText } from '../../core/results/formats/export/finding-text.js';
 import { toJson } from '../../core/results/formats/export/json.js';
 import type { FindingDetail } from '../../core/shared/contracts/finding.js';

@@ -1,5 +1,5 @@
 import type { Api } from '../../core/api/context.js';
-import { formatCounts } from '../../core/results/formats/export/summary.js';
+import { formatCounts } from '../../core/results/formats/export/summary/index.js';
 import type { ImportFile } from '../../core/results/imports/read-file.js';
 import { IMPORT_TOOLS } from '../../core/shared/catalogue/formats.js';
 import { formatNumber } from '../../core/shared/catalogue/units.js';

@@ -1,4 +1,4 @@
-import { spaced, VERDICT_COLUMNS } from '../../core/results/formats/export/finding-rows.js';
+import { spaced, VERDICT_COLUMNS } from '../../core/results/formats/export/common/finding-rows.js';
 import { isListingFormat } from '../../core/shared/catalogue/formats.js';
 import type { Verdict } from '../../core/shared/contracts/finding.js';
 import { verdictSchema } from '../../core/shared/contracts/finding.js';

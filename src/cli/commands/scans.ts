@@ -1,5 +1,5 @@
-import { CHANGE_COLUMNS, countChanges } from '../../core/results/formats/export/finding-rows.js';
-import { formatCounts } from '../../core/results/formats/export/summary.js';
+import { CHANGE_COLUMNS, countChanges } from '../../core/results/formats/export/common/finding-rows.js';
+import { formatCounts } from '../../core/results/formats/export/summary/index.js';
 import { LIMITS } from '../../core/shared/catalogue/limits.js';
 import { minuteOf } from '../../core/shared/catalogue/units.js';
 import type { Withheld } from '../../core/shared/contracts/observations.js';

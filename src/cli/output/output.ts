@@ -2,9 +2,9 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import type { Api } from '../../core/api/context.js';
-import { reportFileName } from '../../core/results/formats/export/file-name.js';
+import { reportFileName } from '../../core/results/formats/export/common/file-name.js';
+import { isCombined } from '../../core/results/formats/export/common/statements.js';
 import { renderReport } from '../../core/results/formats/export/render.js';
-import { isCombined } from '../../core/results/formats/export/statements.js';
 import {
   FORMATS_BY_ENDING,
   findFormat,

@@ -2,7 +2,7 @@ import type { Api } from '../../core/api/context.js';
 import { readBaseline } from '../../core/results/ci/baseline.js';
 import { applyPolicy, type Policy } from '../../core/results/ci/policy.js';
 import { whyUntested } from '../../core/results/ci/untested.js';
-import { untestedByGate } from '../../core/results/formats/export/statements.js';
+import { untestedByGate } from '../../core/results/formats/export/common/statements.js';
 import { LIMITS } from '../../core/shared/catalogue/limits.js';
 import type { Finding } from '../../core/shared/contracts/finding.js';
 import type { Report } from '../../core/shared/contracts/report.js';

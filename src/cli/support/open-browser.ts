@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { homeFolder } from '../../core/platform/store/home.js';
-import { escapeMarkup } from '../../core/results/formats/export/escape.js';
+import { escapeMarkup } from '../../core/results/formats/export/common/escape.js';
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' };
 

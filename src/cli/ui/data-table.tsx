@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import InkTableExport from 'ink-table';
 import type { PropsWithChildren, ReactElement } from 'react';
-import type { Table } from '../../core/results/formats/export/summary.js';
+import type { Table } from '../../core/results/formats/export/summary/section.js';
 import { printableTable } from '../../core/results/formats/export/text.js';
 import { severitySchema } from '../../core/shared/contracts/finding.js';
 import { SEVERITY_COLOURS } from './colours.js';

@@ -1,5 +1,5 @@
 import wrapAnsi from 'wrap-ansi';
-import type { Table } from '../../core/results/formats/export/summary.js';
+import type { Table } from '../../core/results/formats/export/summary/section.js';
 import { widthsOf } from '../../core/results/formats/export/text.js';
 
 // A bar, and a space on each side of the text.

@@ -1,6 +1,6 @@
 import { Box, render, Static, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { formatCounts } from '../../core/results/formats/export/summary.js';
+import { formatCounts } from '../../core/results/formats/export/summary/index.js';
 import { STEP_CATALOGUE } from '../../core/shared/catalogue/steps.js';
 import { formatDuration } from '../../core/shared/catalogue/units.js';
 import type { ScanUpdate } from '../../core/shared/contracts/events.js';

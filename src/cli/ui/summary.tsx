@@ -1,6 +1,7 @@
 import { Box, renderToString, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { type Section, summarise, type Table } from '../../core/results/formats/export/summary.js';
+import { summarise } from '../../core/results/formats/export/summary/index.js';
+import type { SummarySection, Table } from '../../core/results/formats/export/summary/section.js';
 import type { Report } from '../../core/shared/contracts/report.js';
 import { plural, printable } from '../../core/shared/support/text.js';
 import { colourOfStatus } from './colours.js';
@@ -33,7 +34,13 @@ export function drawTable(table: Table, width: number): string {
   return draw(<SectionBody section={{ ...table, notes: [] }} width={width} />, width);
 }
 
-function SectionBody({ section, width }: { section: Omit<Section, 'title'>; width: number }): ReactElement {
+function SectionBody({
+  section,
+  width,
+}: {
+  section: Omit<SummarySection, 'title'>;
+  width: number;
+}): ReactElement {
   const hidden = section.rows.length - MAX_ROWS;
   const notes = [
     ...(hidden > 0 ? [`${plural(hidden, 'more row')}; send the output to a file or a pipe for all.`] : []),

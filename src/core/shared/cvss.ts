@@ -5,7 +5,7 @@ export interface Rating {
   vector: string;
 }
 
-interface Version {
+interface CvssVersion {
   /** The metrics that every vector has, and the values of each. */
   base: Record<string, string>;
   optional: Record<string, string>;
@@ -14,7 +14,7 @@ interface Version {
 const IMPACT = 'H L N';
 const REQUIREMENT = 'X H M L';
 
-const VERSION_2: Version = {
+const VERSION_2: CvssVersion = {
   base: { AV: 'L A N', AC: 'H M L', Au: 'M S N', C: 'N P C', I: 'N P C', A: 'N P C' },
   optional: {
     E: 'U POC F H ND',
@@ -26,7 +26,7 @@ const VERSION_2: Version = {
   },
 };
 const BASE_3 = { AV: 'N A L P', AC: 'L H', PR: 'N L H', UI: 'N R', S: 'U C', ...each('C I A', IMPACT) };
-const VERSION_3: Version = {
+const VERSION_3: CvssVersion = {
   base: BASE_3,
   optional: {
     E: 'X H F P U',
@@ -44,7 +44,7 @@ const BASE_4 = {
   UI: 'N P A',
   ...each('VC VI VA SC SI SA', IMPACT),
 };
-const VERSION_4: Version = {
+const VERSION_4: CvssVersion = {
   base: BASE_4,
   optional: {
     E: 'X A P U',
@@ -102,7 +102,7 @@ export function severityOfScore(score: number | null): Severity | undefined {
   return score > 0 ? 'low' : 'info';
 }
 
-function fits(metrics: string, { base, optional }: Version): boolean {
+function fits(metrics: string, { base, optional }: CvssVersion): boolean {
   const given = metrics.split('/').map((metric) => metric.split(':'));
   const names = new Set(given.map(([name]) => name));
   const isKnown = ([name = '', value = '', ...rest]: string[]): boolean => {

@@ -1,6 +1,6 @@
 import { savedPage } from '../../core/features/content/pages.js';
 import { type SiteFile, siteNameOf } from '../../core/features/content/site-file.js';
-import { escapeMarkup } from '../../core/results/formats/export/escape.js';
+import { escapeMarkup } from '../../core/results/formats/export/common/escape.js';
 import { EDITED_PAGES, MAINTENANCE, PAGE_IDS } from '../../core/shared/catalogue/site.js';
 
 interface Head {

@@ -6,8 +6,8 @@ import type { Fingerprint } from '../../scanner/intel/fingerprints.js';
 import { progressIn } from '../../scanner/intel/nvd-progress.js';
 import { countNvdRecords, cpesIn, detectableCpes, storeNvdRecords } from '../../scanner/intel/nvd-store.js';
 import { readFeed } from '../../scanner/intel/read/index.js';
-import type { NvdPage, Parcel } from '../../scanner/intel/read/parcel.js';
-import { feedRows, saveFeedRow, storeEdition } from '../../scanner/intel/stored.js';
+import type { NvdPage, ParsedFeed } from '../../scanner/intel/read/parsed-feed.js';
+import { feedRows, saveFeedRow, storeFeedSnapshot } from '../../scanner/intel/stored.js';
 import { rankFindings } from '../../scanner/intel/threats.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { BadFile } from '../../shared/readers/problems.js';
@@ -26,29 +26,29 @@ export async function importFeeds(
 ): Promise<Imported> {
   if (files.length === 0) throw new ParapetError('Give at least one file.');
   const wanted = await detectableCpes(db);
-  const parcels = new Map<ImportFile, Parcel>();
+  const parsedFiles = new Map<ImportFile, ParsedFeed>();
   for (const file of files) {
-    const parcel = await unlessAborted(readFeed(file.bytes, wanted), signal).catch((error: unknown) => {
+    const parsed = await unlessAborted(readFeed(file.bytes, wanted), signal).catch((error: unknown) => {
       throw error instanceof BadFile ? refusalOf(file, error) : error;
     });
-    for (const cpe of cpesIn(fingerprintsIn(parcel))) wanted.add(cpe);
-    parcels.set(file, parcel);
+    for (const cpe of cpesIn(fingerprintsIn(parsed))) wanted.add(cpe);
+    parsedFiles.set(file, parsed);
   }
 
   const imported: Imported = [];
-  for (const [{ name }, parcel] of parcels) {
-    await storeParcel(db, parcel, signal);
-    const entries = sizeOf(parcel);
-    await audit(db, actor, 'feed.import', parcel.feed, `${plural(entries, 'entry', 'entries')} from ${name}`);
-    imported.push({ name, feed: parcel.feed, entries, skipped: parcel.skipped });
+  for (const [{ name }, parsed] of parsedFiles) {
+    await storeFeed(db, parsed, signal);
+    const entries = sizeOf(parsed);
+    await audit(db, actor, 'feed.import', parsed.feed, `${plural(entries, 'entry', 'entries')} from ${name}`);
+    imported.push({ name, feed: parsed.feed, entries, skipped: parsed.skipped });
   }
   return imported;
 }
 
-export async function storeParcel(db: Database, parcel: Parcel, signal: AbortSignal): Promise<void> {
-  if (parcel.feed === 'nvd') return storeNvdFile(db, parcel);
-  await storeEdition(db, parcel, signal);
-  if (parcel.feed === 'kev' || parcel.feed === 'epss') await rankFindings(db);
+export async function storeFeed(db: Database, parsed: ParsedFeed, signal: AbortSignal): Promise<void> {
+  if (parsed.feed === 'nvd') return storeNvdFile(db, parsed);
+  await storeFeedSnapshot(db, parsed, signal);
+  if (parsed.feed === 'kev' || parsed.feed === 'epss') await rankFindings(db);
 }
 
 async function storeNvdFile(db: Database, { records, date = now() }: NvdPage): Promise<void> {
@@ -59,11 +59,11 @@ async function storeNvdFile(db: Database, { records, date = now() }: NvdPage): P
   await saveFeedRow(db, 'nvd', { entries: await countNvdRecords(db), updated_at });
 }
 
-function fingerprintsIn(parcel: Parcel): Fingerprint[] {
-  return parcel.feed === 'recog' ? [...parcel.entries.values()].flat() : [];
+function fingerprintsIn(parsed: ParsedFeed): Fingerprint[] {
+  return parsed.feed === 'recog' ? [...parsed.entries.values()].flat() : [];
 }
 
-function sizeOf(parcel: Parcel): number {
-  if (parcel.feed === 'nvd') return parcel.size - parcel.skipped;
-  return parcel.feed === 'recog' ? fingerprintsIn(parcel).length : parcel.entries.size;
+function sizeOf(parsed: ParsedFeed): number {
+  if (parsed.feed === 'nvd') return parsed.size - parsed.skipped;
+  return parsed.feed === 'recog' ? fingerprintsIn(parsed).length : parsed.entries.size;
 }

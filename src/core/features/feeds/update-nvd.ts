@@ -3,7 +3,7 @@ import { readExternalSetting } from '../../platform/settings/external-settings.j
 import { type Database, now } from '../../platform/store/sql.js';
 import { type NvdProgress, progressIn } from '../../scanner/intel/nvd-progress.js';
 import { countNvdRecords, detectableCpes, storeNvdRecords } from '../../scanner/intel/nvd-store.js';
-import { type Fetching, sourceOf } from '../../scanner/intel/sources.js';
+import { type FetchOptions, sourceOf } from '../../scanner/intel/sources.js';
 import { feedRows, saveFeedRow } from '../../scanner/intel/stored.js';
 import { DAY_MS, HOUR_MS } from '../../shared/catalogue/units.js';
 import { sleep } from '../../shared/support/abort.js';
@@ -25,7 +25,11 @@ type Query = Record<string, string>;
  * Fetches each product's CVEs once, and afterwards only changes. Progress is stored with every page, so the next update
  * resumes there. Returns what is left when its time is up, or null.
  */
-export async function updateNvd(db: Database, fetching: Fetching, turnMs = TURN_MS): Promise<string | null> {
+export async function updateNvd(
+  db: Database,
+  fetching: FetchOptions,
+  turnMs = TURN_MS,
+): Promise<string | null> {
   const key = (await readExternalSetting(db, 'nvd_api_key')).value;
   const pause = (await readExternalSetting(db, 'nvd_pause')).value;
   const pauseMs = 1000 * (pause ?? PAUSE_SECONDS[key ? 'withKey' : 'withoutKey']);

@@ -2,14 +2,14 @@ import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { ExternalError } from '../../platform/external/errors.js';
 import { type Database, storable } from '../../platform/store/sql.js';
-import { type Fetching, sourceOf } from '../../scanner/intel/sources.js';
+import { type FetchOptions, sourceOf } from '../../scanner/intel/sources.js';
 import { statusOf } from '../../scanner/intel/status.js';
 import { feedRows, saveFeedRow } from '../../scanner/intel/stored.js';
 import { FEED_NAMES, type FetchedFeed } from '../../shared/catalogue/feeds.js';
 import { formatNumber } from '../../shared/catalogue/units.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { plural } from '../../shared/support/text.js';
-import { storeParcel } from './import.js';
+import { storeFeed } from './import.js';
 import { updateNvd } from './update-nvd.js';
 
 /** These feeds grow, so one that has shrunk to less than this share has been cut short. */
@@ -18,7 +18,7 @@ const MIN_SHARE_KEPT = 0.5;
 export async function updateFeed(
   db: Database,
   id: FetchedFeed,
-  { actor, ...fetching }: Fetching & { actor: Pick<Actor, 'name' | 'source'> },
+  { actor, ...fetching }: FetchOptions & { actor: Pick<Actor, 'name' | 'source'> },
 ): Promise<ResponseOf<'updateFeed'>> {
   let remaining: string | null = null;
   let error: string | null = null;
@@ -35,14 +35,18 @@ export async function updateFeed(
   return { feed, remaining };
 }
 
-async function replaceFeed(db: Database, id: Exclude<FetchedFeed, 'nvd'>, fetching: Fetching): Promise<void> {
-  const parcel = await (await sourceOf(db, id, fetching))();
-  const [size, stored] = [parcel.entries.size, (await feedRows(db)).get(id)?.entries ?? 0];
+async function replaceFeed(
+  db: Database,
+  id: Exclude<FetchedFeed, 'nvd'>,
+  fetching: FetchOptions,
+): Promise<void> {
+  const parsed = await (await sourceOf(db, id, fetching))();
+  const [size, stored] = [parsed.entries.size, (await feedRows(db)).get(id)?.entries ?? 0];
   if (size < stored * MIN_SHARE_KEPT) {
     throw new ExternalError(
       `${FEED_NAMES[id]} gave ${plural(size, 'entry', 'entries')} where ${formatNumber(stored)} are stored. ` +
         'If that is right, take it with "parapet feeds import"',
     );
   }
-  await storeParcel(db, parcel, fetching.signal);
+  await storeFeed(db, parsed, fetching.signal);
 }

@@ -3,7 +3,7 @@ import { audit } from '../../access/accounts/audit.js';
 import { listAuthorizations } from '../../access/projects/authorizations.js';
 import type { Database } from '../../platform/store/sql.js';
 import { IN_INVENTORY } from '../../results/findings/inventory.js';
-import { slugOf } from '../../results/formats/export/file-name.js';
+import { slugOf } from '../../results/formats/export/common/file-name.js';
 import { toJson } from '../../results/formats/export/json.js';
 import { engagementLog } from '../../results/scans/engagement-log.js';
 import { buildProjectReport } from '../../results/scans/project-report.js';

@@ -1,7 +1,7 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import { groupBy } from '../../shared/support/group.js';
 import { IN_INVENTORY, SOURCE } from '../findings/inventory.js';
-import type { Claim } from '../formats/import/entry.js';
+import type { Claim } from '../formats/import/record.js';
 import type { ImportLock } from './lock.js';
 
 interface Known {

@@ -1,9 +1,9 @@
 import { keyOf } from '../../platform/store/sql.js';
 import { detach, listSome } from '../../shared/support/text.js';
-import type { Scanned, Subject } from '../formats/import/entry.js';
+import type { Scanned, ScanSubject } from '../formats/import/record.js';
 import { latestOf } from '../formats/import/time.js';
 
-export function subjectKeyOf(projectId: string, source: string, subject: Subject): string {
+export function subjectKeyOf(projectId: string, source: string, subject: ScanSubject): string {
   return keyOf(projectId, source, subject.name);
 }
 
@@ -36,7 +36,7 @@ export class ImportCoverage {
   }
 
   /** Without a subject, nothing in the file counts as scanned. */
-  distrust(reason: string, subject?: Subject): void {
+  distrust(reason: string, subject?: ScanSubject): void {
     if (subject) this.unfinished.set(detach(subject.name), reason);
     else this.doubt ??= reason;
   }

@@ -1,5 +1,5 @@
 import { detach, listSome, plural } from '../../shared/support/text.js';
-import type { Subject } from '../formats/import/entry.js';
+import type { ScanSubject } from '../formats/import/record.js';
 
 const MAX_NAMED = 5;
 
@@ -11,7 +11,7 @@ export class Failures {
   private readonly firstUnreadable: string[] = [];
   private unreadable = 0;
 
-  addUnfinished(reason: string, subject?: Subject): void {
+  addUnfinished(reason: string, subject?: ScanSubject): void {
     if (subject) this.subjects.set(detach(subject.name), reason);
     else this.reasons.add(reason);
   }
@@ -21,7 +21,7 @@ export class Failures {
   }
 
   /** A sweep of a range is bound to meet some hosts that do not answer. */
-  addSilent({ name }: Subject): void {
+  addSilent({ name }: ScanSubject): void {
     this.silent.add(detach(name));
   }
 

@@ -7,8 +7,8 @@ import { ownTurn, unlessAborted } from '../../shared/support/abort.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { detach } from '../../shared/support/text.js';
-import { BadRecord, type ImportRecord, type Subject } from '../formats/import/entry.js';
-import { type Format, openResults } from '../formats/import/recognise.js';
+import { type ImportFormat, openResults } from '../formats/import/recognise.js';
+import { BadRecord, type ImportRecord, type ScanSubject } from '../formats/import/record.js';
 import { latestOf } from '../formats/import/time.js';
 import { ImportCoverage, type Reached } from './coverage.js';
 import { Failures } from './failures.js';
@@ -128,7 +128,7 @@ export class FileReading {
     }
   }
 
-  private take(entry: ImportRecord, format: Format): void {
+  private take(entry: ImportRecord, format: ImportFormat): void {
     if (entry.kind === 'dated') {
       this.time = this.believed(entry.at);
     } else if (entry.kind === 'scanned') {
@@ -151,7 +151,10 @@ export class FileReading {
     }
   }
 
-  private takeResults(entry: Extract<ImportRecord, { kind: 'record' | 'extra' }>, format: Format): void {
+  private takeResults(
+    entry: Extract<ImportRecord, { kind: 'record' | 'extra' }>,
+    format: ImportFormat,
+  ): void {
     const at = entry.kind === 'record' && entry.at ? this.believed(entry.at) : this.time;
     this.hasUndated ||= at === undefined;
     for (const claim of entry.claims ?? []) {
@@ -177,7 +180,7 @@ export class FileReading {
     return at;
   }
 
-  private noteTarget({ name, isTarget }: Subject): void {
+  private noteTarget({ name, isTarget }: ScanSubject): void {
     const hasRoom = this.targets.size < LIMITS.hostsPerScan;
     if (isTarget && hasRoom && !this.targets.has(name)) this.targets.add(detach(name));
   }

@@ -4,7 +4,7 @@ import { type Database, inChunks } from '../../platform/store/sql.js';
 import { plural } from '../../shared/support/text.js';
 import { missedAt, sightedAt } from '../findings/dates.js';
 import { counts, IN_INVENTORY } from '../findings/inventory.js';
-import type { Claim } from '../formats/import/entry.js';
+import type { Claim } from '../formats/import/record.js';
 import { type Reached, subjectKeyOf } from './coverage.js';
 import type { ImportLock } from './lock.js';
 

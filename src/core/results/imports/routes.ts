@@ -2,7 +2,7 @@ import type { Database } from '../../platform/store/sql.js';
 import { holdsRoute } from '../../scanner/places/fingerprint.js';
 import { fingerprintOnRoute, type KnownRoutes } from '../../scanner/places/route.js';
 import { loadKnownRoutes } from '../findings/known-routes.js';
-import type { Claim } from '../formats/import/entry.js';
+import type { Claim } from '../formats/import/record.js';
 
 /** Gives an import's injection flaws the fingerprints of their routes. */
 export class Routes {

@@ -6,7 +6,7 @@ import { groupBy } from '../../shared/support/group.js';
 import { addHistory } from '../findings/history.js';
 import { recordAddresses } from '../findings/seen-hosts.js';
 import { recordPlaces, recordSightings, type Seen } from '../findings/sightings.js';
-import type { Claim } from '../formats/import/entry.js';
+import type { Claim } from '../formats/import/record.js';
 import { subjectKeyOf } from './coverage.js';
 import type { ImportLock } from './lock.js';
 import { mergeReports, type ToolReport } from './merge.js';

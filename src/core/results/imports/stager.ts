@@ -1,5 +1,5 @@
 import type { ImportSummary } from '../../shared/contracts/report.js';
-import type { Claim, Contents } from '../formats/import/entry.js';
+import type { Claim, Contents } from '../formats/import/record.js';
 import { underKnownNames } from './aliases.js';
 import type { ImportLock } from './lock.js';
 import { supersededAmong } from './recency.js';

@@ -3,7 +3,7 @@ import { FORMATS, type ReportFormat } from '../../shared/catalogue/formats.js';
 import type { Download } from '../../shared/contracts/api/index.js';
 import type { Report } from '../../shared/contracts/report.js';
 import { contentOfAttachment } from '../findings/attachments.js';
-import { reportFileName } from '../formats/export/file-name.js';
+import { reportFileName } from '../formats/export/common/file-name.js';
 import { type ReportSources, renderReport } from '../formats/export/render.js';
 import { watchScan } from '../scans/watch.js';
 

@@ -5,7 +5,7 @@ import { compareReleases, compareVersions, parseVersion, type Version } from './
 export const WINDOWS = 'microsoft:windows';
 
 /** The versions within every bound that is given. */
-export interface Range {
+export interface VersionRange {
   /** With its pre-releases. */
   from?: string;
   above?: string;
@@ -34,14 +34,14 @@ export interface Advisory {
   vector: string | null;
   cwe: number[];
   references: string[];
-  ranges: Range[];
+  ranges: VersionRange[];
   /** For where the ranges do not tell. */
   fixedIn?: string;
 }
 
-export interface Match {
+export interface AdvisoryMatch {
   advisory: Advisory;
-  range: Range;
+  range: VersionRange;
   fixedIn: string | null;
 }
 
@@ -49,34 +49,35 @@ export function isCve(id: string): boolean {
   return /^CVE-\d{4}-\d{4,19}$/.test(id);
 }
 
-export function matchOf(advisory: Advisory, software: Software): Match | undefined {
+export function matchOf(advisory: Advisory, software: Software): AdvisoryMatch | undefined {
   const ranges = advisory.ranges.filter((range) => fits(range, software));
-  const rangeOf = (version: string): Range | undefined => ranges.find((range) => holds(range, version));
+  const rangeOf = (version: string): VersionRange | undefined =>
+    ranges.find((range) => holds(range, version));
   const range = software.version === null ? undefined : rangeOf(software.version);
   if (!range) return undefined;
 
   // The end of one range may lie in the next.
-  let last: Range = range;
-  for (let next: Range | undefined = range; next; next = next.below ? rangeOf(next.below) : undefined)
+  let last: VersionRange = range;
+  for (let next: VersionRange | undefined = range; next; next = next.below ? rangeOf(next.below) : undefined)
     last = next;
   return { advisory, range, fixedIn: last.below ?? advisory.fixedIn ?? null };
 }
 
-export function describeRange({ from, above, through, below, exactly }: Range): string {
+export function describeRange({ from, above, through, below, exactly }: VersionRange): string {
   if (exactly !== undefined || (from !== undefined && from === through)) return `version ${exactly ?? from}`;
   const bounds = { from, after: above, 'up to': through, before: below };
   const words = Object.entries(bounds).flatMap(([word, bound]) => (bound ? [`${word} ${bound}`] : []));
   return `versions ${words.join(' and ')}`;
 }
 
-function fits({ systems, edition }: Range, { system, product, version }: Software): boolean {
+function fits({ systems, edition }: VersionRange, { system, product, version }: Software): boolean {
   const ownEdition = version === null ? undefined : product?.editionOf?.(version);
   if (edition !== undefined && ownEdition !== undefined && edition !== ownEdition) return false;
   if (!systems || system === undefined) return true;
   return systems.some((one) => one.startsWith(WINDOWS) === (system === 'windows'));
 }
 
-export function holds({ from, above, through, below, exactly, except }: Range, text: string): boolean {
+export function holds({ from, above, through, below, exactly, except }: VersionRange, text: string): boolean {
   const version = parseVersion(text);
   if (!version || except?.includes(text)) return false;
   const within = (bound: string | undefined, test: (bound: Version) => boolean): boolean => {

@@ -1,7 +1,7 @@
 import type { Database } from '../../platform/store/sql.js';
 import { FEED_NAMES, STARTER_SET } from '../../shared/catalogue/feeds.js';
 import type { AdvisorySource } from '../../shared/contracts/observations.js';
-import type { Advisory, Range } from './advisory.js';
+import type { Advisory, VersionRange } from './advisory.js';
 import type { Cycle } from './end-of-life.js';
 import { type BannerKind, Fingerprints } from './fingerprints.js';
 import { nvdAdvisoriesOf } from './nvd-store.js';
@@ -9,14 +9,14 @@ import { LIBRARY_LIFECYCLES } from './products.js';
 import type { Software } from './software.js';
 import { starterAdvisoriesOf } from './starter/index.js';
 import { sourcesAmong } from './status.js';
-import { type Entries, entriesOf, type KeyedFeed } from './stored.js';
+import { entriesOf, type FeedEntries, type KeyedFeed } from './stored.js';
 
 /** All that the data says of one product, whatever its version. */
-export interface Dossier {
+export interface ProductData {
   advisories: Advisory[];
   cycles: Cycle[];
   /** For a library: the versions that retire.js lists as no longer maintained. */
-  unmaintained: Range[];
+  unmaintained: VersionRange[];
 }
 
 /** The vulnerability data, as one scan reads it: each product once, and only when it is met. */
@@ -29,14 +29,14 @@ export class Knowledge {
     return this.once('sources', () => sourcesAmong(this.db, ['starter', 'nvd', 'retire', 'endoflife']));
   }
 
-  dossierOf({ name, product, isLibrary }: Software): Promise<Dossier> {
+  dataOf({ name, product, isLibrary }: Software): Promise<ProductData> {
     const cpes = product?.cpes ?? [];
     const lifecycle = isLibrary ? LIBRARY_LIFECYCLES.get(name) : product?.lifecycle;
     return this.once(isLibrary ? `library ${name}` : `product ${cpes}`, async () => {
       const retired = isLibrary ? await this.entry('retire', name) : undefined;
-      const fed = cpes.length > 0 ? await nvdAdvisoriesOf(this.db, cpes) : (retired?.advisories ?? []);
+      const fromFeed = cpes.length > 0 ? await nvdAdvisoriesOf(this.db, cpes) : (retired?.advisories ?? []);
       return {
-        advisories: merged(starterAdvisoriesOf(isLibrary ? name : cpes[0]), fed),
+        advisories: merged(starterAdvisoriesOf(isLibrary ? name : cpes[0]), fromFeed),
         cycles: (await this.entry('endoflife', lifecycle)) ?? [],
         unmaintained: retired?.unmaintained ?? [],
       };
@@ -57,7 +57,7 @@ export class Knowledge {
   private async entry<Feed extends KeyedFeed>(
     feed: Feed,
     key: string | undefined,
-  ): Promise<Entries[Feed] | undefined> {
+  ): Promise<FeedEntries[Feed] | undefined> {
     return key === undefined ? undefined : (await entriesOf(this.db, feed, [key])).get(key);
   }
 
@@ -72,9 +72,9 @@ export class Knowledge {
  * A feed knows better than the starter set, which lends it a title, a fixed version and the system that the flaw
  * needs. NVD may list a CVE under two names of a product.
  */
-function merged(starter: readonly Advisory[], fed: readonly Advisory[]): Advisory[] {
+function merged(starter: readonly Advisory[], fromFeed: readonly Advisory[]): Advisory[] {
   const byId = new Map(starter.map((advisory) => [advisory.id, advisory]));
-  for (const advisory of fed) {
+  for (const advisory of fromFeed) {
     const { title = advisory.title, fixedIn, source, ranges = [] } = byId.get(advisory.id) ?? {};
     const others = source === FEED_NAMES.nvd ? ranges : [];
     const systems = source === STARTER_SET ? ranges[0]?.systems : undefined;

@@ -7,7 +7,7 @@ import type { Database } from '../../platform/store/sql.js';
 import { FEED_NAMES, type FetchedFeed } from '../../shared/catalogue/feeds.js';
 import { BadFile } from '../../shared/readers/problems.js';
 import { readFeed } from './read/index.js';
-import type { Parcel } from './read/parcel.js';
+import type { ParsedFeed } from './read/parsed-feed.js';
 
 const ADDRESSES: Record<FetchedFeed, { baseUrl: string; path: string }> = {
   nvd: { baseUrl: 'https://services.nvd.nist.gov', path: 'rest/json/cves/2.0' },
@@ -27,23 +27,23 @@ const MAX_BYTES = 128 * 1024 * 1024;
 const TIMEOUT_MS = 180_000;
 const PIECE_BYTES = 256 * 1024;
 
-export interface Fetching {
+export interface FetchOptions {
   isOffline: boolean;
   signal: AbortSignal;
 }
 
-export type Download<Feed extends FetchedFeed> = (
+export type FeedDownloader<Feed extends FetchedFeed> = (
   query?: Record<string, string>,
   wanted?: ReadonlySet<string>,
-) => Promise<Parcel & { feed: Feed }>;
+) => Promise<ParsedFeed & { feed: Feed }>;
 
 /** Gives a way to fetch and read a feed. Whatever is wrong with a response is an `ExternalError`. */
 export async function sourceOf<Feed extends FetchedFeed>(
   db: Database,
   feed: Feed,
-  { isOffline, signal }: Fetching,
+  { isOffline, signal }: FetchOptions,
   manners: Partial<ExternalService> = {},
-): Promise<Download<Feed>> {
+): Promise<FeedDownloader<Feed>> {
   const name = FEED_NAMES[feed];
   const mirror = (await readExternalSetting(db, `${feed as FetchedFeed}_base_url`)).value;
   if (isOffline && mirror === undefined)
@@ -58,9 +58,9 @@ export async function sourceOf<Feed extends FetchedFeed>(
     const asked = query ? `${path}?${new URLSearchParams(query)}` : path;
     const { body, url } = await client.send({ path: asked, maxBytes: MAX_BYTES, signal });
     try {
-      const parcel = await readFeed(Readable.from(piecesOf(body)), wanted);
-      if (parcel.feed !== feed) throw new BadFile(`it is data of ${FEED_NAMES[parcel.feed]}`);
-      return parcel as Parcel & { feed: Feed };
+      const parsed = await readFeed(Readable.from(piecesOf(body)), wanted);
+      if (parsed.feed !== feed) throw new BadFile(`it is data of ${FEED_NAMES[parsed.feed]}`);
+      return parsed as ParsedFeed & { feed: Feed };
     } catch (error) {
       if (!(error instanceof BadFile)) throw error;
       throw new ExternalError(`The response of ${name} at ${url.origin} cannot be used: ${error.message}`);

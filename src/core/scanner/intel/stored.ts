@@ -5,37 +5,37 @@ import type { FeedId } from '../../shared/catalogue/feeds.js';
 import { HOUR_MS } from '../../shared/catalogue/units.js';
 import { ownTurn } from '../../shared/support/abort.js';
 import { newId } from '../../shared/support/text.js';
-import type { Advisory, Range } from './advisory.js';
+import type { Advisory, VersionRange } from './advisory.js';
 import type { Cycle } from './end-of-life.js';
 import type { Fingerprint } from './fingerprints.js';
 
 /** What each feed keeps under a key. NVD has a table of its own. */
-export interface Entries {
+export interface FeedEntries {
   /** By CVE. */
   kev: { added: string; ransomware: boolean };
   epss: [chance: number, percentile: number];
   /** By package name. */
-  retire: { advisories: Advisory[]; unmaintained: Range[] };
+  retire: { advisories: Advisory[]; unmaintained: VersionRange[] };
   /** By the product's name at endoflife.date. */
   endoflife: Cycle[];
   /** By the kind of banner. */
   recog: Fingerprint[];
 }
 
-export type KeyedFeed = keyof Entries;
+export type KeyedFeed = keyof FeedEntries;
 
 export type FeedRow = Selectable<Tables['feeds']>;
 
-interface EditionOf<Feed extends KeyedFeed> {
+interface FeedSnapshotOf<Feed extends KeyedFeed> {
   feed: Feed;
-  entries: ReadonlyMap<string, Entries[Feed]>;
+  entries: ReadonlyMap<string, FeedEntries[Feed]>;
   /** The data's own date, where it has one. */
   date: string | undefined;
   /** It holds some products or kinds of banner, and leaves the others as they are. */
   isPart?: boolean;
 }
 
-export type Edition = { [Feed in KeyedFeed]: EditionOf<Feed> }[KeyedFeed];
+export type FeedSnapshot = { [Feed in KeyedFeed]: FeedSnapshotOf<Feed> }[KeyedFeed];
 
 /** Entries that no feed has taken up for so long were left by a process that died. */
 const ABANDONED_AFTER_MS = HOUR_MS;
@@ -62,8 +62,8 @@ export async function entriesOf<Feed extends KeyedFeed>(
   db: Database,
   feed: Feed,
   keys: readonly string[],
-): Promise<Map<string, Entries[Feed]>> {
-  const entries = new Map<string, Entries[Feed]>();
+): Promise<Map<string, FeedEntries[Feed]>> {
+  const entries = new Map<string, FeedEntries[Feed]>();
   await inChunks(keys, async (chunk) => {
     const rows = await db
       .selectFrom('feed_entries')
@@ -77,13 +77,17 @@ export async function entriesOf<Feed extends KeyedFeed>(
 }
 
 /** Writes the entries out of sight, a few at a time, and then puts them in the place of the old ones at once. */
-export async function storeEdition(db: Database, edition: Edition, signal: AbortSignal): Promise<void> {
-  const { feed, date, isPart } = edition;
-  const rows = [...edition.entries].map(([key, entry]) => ({ key, data: JSON.stringify(entry) }));
+export async function storeFeedSnapshot(
+  db: Database,
+  snapshot: FeedSnapshot,
+  signal: AbortSignal,
+): Promise<void> {
+  const { feed, date, isPart } = snapshot;
+  const rows = [...snapshot.entries].map(([key, entry]) => ({ key, data: JSON.stringify(entry) }));
   if (isPart) {
     const stored = db.selectFrom('feed_entries').select(['key', 'data']);
     const others = await stored.where('generation', '=', generationOf(db, feed)).execute();
-    rows.push(...others.filter(({ key }) => !edition.entries.has(key)));
+    rows.push(...others.filter(({ key }) => !snapshot.entries.has(key)));
   }
 
   const entries = feed === 'recog' ? rows.flatMap(({ data }) => JSON.parse(data)).length : rows.length;

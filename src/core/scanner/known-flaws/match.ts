@@ -5,7 +5,7 @@ import type { Detection } from '../engine/check.js';
 import type { Unit } from '../engine/step.js';
 import { describeRange, holds, matchOf } from '../intel/advisory.js';
 import { type EndOfLife, endOfLifeOf } from '../intel/end-of-life.js';
-import type { Dossier } from '../intel/knowledge.js';
+import type { ProductData } from '../intel/knowledge.js';
 import { hasWholeVersion, type Software } from '../intel/software.js';
 import { describeEnd, END_OF_LIFE, endOfLife } from './checks/end-of-life.js';
 import { knownVulnerability } from './checks/known-vulnerability.js';
@@ -25,7 +25,7 @@ export interface Shown extends Pick<Detection, 'location' | 'cause'> {
 export async function reportKnownFlaws(shown: Shown, unit: Unit): Promise<void> {
   const { software, location, cause, saying } = shown;
   if (software.version === null) return;
-  const dossier = await unit.knowledge.dossierOf(software);
+  const data = await unit.knowledge.dataOf(software);
   const detection = (reason: string): Detection => ({
     location,
     cause,
@@ -33,14 +33,14 @@ export async function reportKnownFlaws(shown: Shown, unit: Unit): Promise<void> 
     evidence: shown.evidence(`${saying} ${reason}`),
   });
 
-  for (const advisory of hasWholeVersion(software) ? dossier.advisories : []) {
+  for (const advisory of hasWholeVersion(software) ? data.advisories : []) {
     const match = matchOf(advisory, software);
     if (!match) continue;
     const listing = `${advisory.source} lists the flaw for ${describeRange(match.range)}`;
     const doubt = software.distribution ? `, but the fix may be back-ported by ${software.distribution}` : '';
     unit.report(knownVulnerability(match, software), detection(`${listing}${doubt}.`));
   }
-  const end = endOf(software, dossier);
+  const end = endOf(software, data);
   if (end)
     unit.report(endOfLife(end, software), { ...detection(describeEnd(end)), parameter: software.name });
 
@@ -51,13 +51,13 @@ export async function reportKnownFlaws(shown: Shown, unit: Unit): Promise<void> 
 
 /** Whether the check could have found something of this software. */
 export async function concerns(check: string, software: Software, unit: Unit): Promise<boolean> {
-  const dossier = await unit.knowledge.dossierOf(software);
+  const data = await unit.knowledge.dataOf(software);
   return check === END_OF_LIFE
-    ? endOf(software, dossier) !== undefined
-    : dossier.advisories.some(({ id }) => id === check);
+    ? endOf(software, data) !== undefined
+    : data.advisories.some(({ id }) => id === check);
 }
 
-function endOf({ version }: Software, { cycles, unmaintained }: Dossier): EndOfLife | undefined {
+function endOf({ version }: Software, { cycles, unmaintained }: ProductData): EndOfLife | undefined {
   if (version === null) return undefined;
   if (cycles.length > 0) return endOfLifeOf(version, cycles, dayOf());
   return unmaintained.some((range) => holds(range, version))

@@ -66,10 +66,10 @@ export class Archive {
     }
   }
 
-  async read(name: string, mostBytes: number): Promise<Buffer> {
-    if (this.sizeOf(name) > mostBytes)
-      throw new BadApp(`${truncate(name, 100)} is larger than ${inMebibytes(mostBytes)}`);
-    return this.startOf(name, mostBytes);
+  async read(name: string, maxBytes: number): Promise<Buffer> {
+    if (this.sizeOf(name) > maxBytes)
+      throw new BadApp(`${truncate(name, 100)} is larger than ${inMebibytes(maxBytes)}`);
+    return this.startOf(name, maxBytes);
   }
 
   async startOf(name: string, length: number): Promise<Buffer> {

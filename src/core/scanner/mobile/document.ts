@@ -9,9 +9,9 @@ export async function readDocument<Result>(
   archive: Archive,
   name: string,
   parse: (bytes: Buffer) => Result,
-  mostBytes: number = APP_LIMITS.documentBytes,
+  maxBytes: number = APP_LIMITS.documentBytes,
 ): Promise<Result> {
-  const bytes = await archive.read(name, mostBytes);
+  const bytes = await archive.read(name, maxBytes);
   try {
     return parse(bytes);
   } catch (error) {

@@ -8,7 +8,7 @@ import { Archive } from './archive.js';
 import { appFoldersIn, readIpa } from './ios/read-ipa.js';
 import { APP_LIMITS, BadApp } from './limits.js';
 import type { App } from './profile.js';
-import { Search } from './search/search.js';
+import { AppSearch } from './search/search.js';
 
 export interface AppFile {
   /** For messages. The platform is never told from it. */
@@ -27,7 +27,11 @@ export async function readApp({ name, path }: AppFile, signal?: AbortSignal): Pr
   try {
     return await Archive.with(path, stop.signal, async (archive) => {
       const settings = await settingsOf(archive);
-      const searched = await new Search(archive, stop.signal, () => stop.signal.reason === outOfTime).run();
+      const searched = await new AppSearch(
+        archive,
+        stop.signal,
+        () => stop.signal.reason === outOfTime,
+      ).run();
       const searchGap = ('searchGap' in settings && settings.searchGap) || searched.searchGap;
       return { ...settings, ...searched, searchGap, file };
     });

@@ -3,10 +3,10 @@ import { PAGE_IDS, PAGE_LIMITS } from '../catalogue/site.js';
 
 export const pageIdSchema = z.enum(PAGE_IDS);
 
-const atMost = (most: number) => z.string().max(most, `expected at most ${most} characters`);
+const atMost = (max: number) => z.string().max(max, `expected at most ${max} characters`);
 
-export const lineSchema = (most: number) =>
-  atMost(most)
+export const lineSchema = (max: number) =>
+  atMost(max)
     .trim()
     .regex(/^\P{Cc}*$/u, 'expected one line of text');
 

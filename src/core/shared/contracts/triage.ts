@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { daySchema } from './common.js';
 import { confidenceSchema, findingStatusSchema, severitySchema } from './finding.js';
 
-const line = (most: number) => z.string().trim().min(1, 'must not be empty').max(most);
+const line = (max: number) => z.string().trim().min(1, 'must not be empty').max(max);
 
 /** What is left out stays as it is. */
 export const triageSchema = z.strictObject({

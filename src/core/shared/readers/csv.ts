@@ -49,7 +49,7 @@ export async function* csvRows(text: Text, layout: CsvLayout): AsyncGenerator<Cs
   const { headings } = layout;
   const columns = new Map(headings.map((heading, column) => [heading, column] as const).reverse());
   const width = headings.findLastIndex(Boolean) + 1;
-  const body = new Body(text, layout.linesAbove);
+  const body = new CsvBody(text, layout.linesAbove);
   let number = layout.linesAbove;
   let shortRows = 0;
   let isLastShort = false;
@@ -78,7 +78,7 @@ export async function* csvRows(text: Text, layout: CsvLayout): AsyncGenerator<Cs
   if (isLastShort && shortRows === 1 && !body.endsWithLineBreak) throw cutShort(`inside row ${number}`);
 }
 
-function cellsOf(body: Body, delimiter: string): AsyncIterable<string[]> {
+function cellsOf(body: CsvBody, delimiter: string): AsyncIterable<string[]> {
   const parser = parse({
     delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
@@ -92,7 +92,7 @@ function cellsOf(body: Body, delimiter: string): AsyncIterable<string[]> {
 }
 
 /** The text from the header on. Titles are cut off unparsed, since they may hold stray quotes. */
-class Body implements AsyncIterable<string> {
+class CsvBody implements AsyncIterable<string> {
   endsWithLineBreak = false;
 
   constructor(

@@ -113,10 +113,10 @@ export class JsonCursor {
     const first = await this.peek();
     if (first === undefined) throw this.unfinished();
     this.valuesBegun++;
-    const extent = new Extent(first, LIMITS.nestingDepth - this.depth);
+    const finder = new ValueEndFinder(first, LIMITS.nestingDepth - this.depth);
     let source = '';
     do {
-      const end = extent.endIn(this.piece, this.at);
+      const end = finder.endIn(this.piece, this.at);
       source += this.piece.slice(this.at, end);
       if (source.length > LIMITS.importRecordBytes) throw recordTooLarge();
       if (end !== undefined) {
@@ -149,7 +149,7 @@ export class JsonCursor {
 }
 
 /** Finds where one value ends, across any number of pieces. */
-class Extent {
+class ValueEndFinder {
   private readonly isLiteral: boolean;
   private depth = 0;
   private isInString = false;
@@ -157,7 +157,7 @@ class Extent {
 
   constructor(
     first: string,
-    private readonly deepest: number,
+    private readonly maxDepth: number,
   ) {
     this.isLiteral = !'{["'.includes(first);
   }
@@ -179,7 +179,7 @@ class Extent {
       if (character === '\\') this.isEscaped = true;
       else if (character === '"') this.isInString = !this.isInString;
       else this.depth += character === '{' || character === '[' ? 1 : -1;
-      if (this.depth > this.deepest) throw tooDeep();
+      if (this.depth > this.maxDepth) throw tooDeep();
       if (this.depth === 0 && !this.isInString) return at;
     }
     return undefined;
@@ -189,7 +189,7 @@ class Extent {
 /** One line of JSON Lines, or nothing if it is not JSON. */
 export function parseJsonLine(line: string): unknown {
   // For its bound on depth.
-  new Extent('{', LIMITS.nestingDepth).endIn(line, 0);
+  new ValueEndFinder('{', LIMITS.nestingDepth).endIn(line, 0);
   try {
     return JSON.parse(line);
   } catch {

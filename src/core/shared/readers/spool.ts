@@ -5,7 +5,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { newId } from '../support/text.js';
 import { linesOf } from './text.js';
 
-const MAX_HELD = 2 * 1024 * 1024;
+const MAX_HELD_LENGTH = 2 * 1024 * 1024;
 const BYTES_PER_READ = 65_536;
 
 /**
@@ -18,7 +18,7 @@ export class Spool<Item> {
 
   async add(item: Item): Promise<void> {
     this.held += `${JSON.stringify(item)}\n`;
-    if (this.held.length < MAX_HELD) return;
+    if (this.held.length < MAX_HELD_LENGTH) return;
     this.file ??= await namelessFile();
     await this.file.appendFile(this.held);
     this.held = '';

@@ -7,7 +7,7 @@ import type { Text } from './text.js';
 const MAX_ELEMENTS_IN_RECORD = 500_000;
 /** Only the start of a captured response is ever shown, and less of each where a record holds very many. */
 const MAX_TEXT_LENGTH = 65_536;
-const MAX_TEXT_IN_HUGE_RECORD_LENGTH = 1024;
+const MAX_TEXT_LENGTH_IN_HUGE_RECORD = 1024;
 
 // Scanners write what their targets sent, although XML forbids these.
 const CONTROL_CHARACTER = /[^\t\n\r\x20-\ufffd]/g;
@@ -146,7 +146,7 @@ class XmlReader {
   private addText(text: string): void {
     if (!this.record || !this.current) return;
     const isHuge = this.record.textLength > LIMITS.importRecordBytes;
-    const room = (isHuge ? MAX_TEXT_IN_HUGE_RECORD_LENGTH : MAX_TEXT_LENGTH) - this.current.ownText.length;
+    const room = (isHuge ? MAX_TEXT_LENGTH_IN_HUGE_RECORD : MAX_TEXT_LENGTH) - this.current.ownText.length;
     const kept = text.length > room ? detach(text.slice(0, Math.max(0, room))) : text;
     this.current.ownText += kept;
     this.record.textLength += kept.length;

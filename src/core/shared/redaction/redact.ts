@@ -7,7 +7,7 @@ import { type Hide, hideInProse, hideInUrl } from './urls.js';
 
 export { REDACTED };
 
-const MAX_LEARNT = 24;
+const MAX_SESSION_SECRETS = 24;
 const MAX_PAYLOADS = 20_000;
 const MAX_ECHOES = 50;
 const MAX_ECHO_LENGTH = 500;
@@ -43,7 +43,7 @@ export class Redactor {
 
   /** Adds secrets that came later, such as a session's cookies. Those of long-lost sessions are forgotten. */
   learn(secrets: readonly string[]): void {
-    this.learnt = [...new Set([...this.learnt, ...secrets])].slice(-MAX_LEARNT);
+    this.learnt = [...new Set([...this.learnt, ...secrets])].slice(-MAX_SESSION_SECRETS);
     this.known = matcherOf([...this.secrets, ...this.learnt]);
   }
 

@@ -43,8 +43,8 @@ export class Semaphore {
   }
 
   /** Lowers the capacity to just under what is in use, for when the resource ran out sooner than expected. */
-  shrink(least: number): void {
-    this.capacity = Math.max(least, Math.min(this.capacity, this.inUse - 1));
+  shrink(min: number): void {
+    this.capacity = Math.max(min, Math.min(this.capacity, this.inUse - 1));
   }
 
   private admit(): void {

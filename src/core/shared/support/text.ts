@@ -14,9 +14,9 @@ export function truncate(text: string, length: number): string {
 }
 
 /** Joins the first few items and counts the rest. */
-export function listSome(items: readonly string[], most: number): string {
-  const shown = items.slice(0, most).join(', ');
-  return items.length > most ? `${shown} and ${formatNumber(items.length - most)} more` : shown;
+export function listSome(items: readonly string[], max: number): string {
+  const shown = items.slice(0, max).join(', ');
+  return items.length > max ? `${shown} and ${formatNumber(items.length - max)} more` : shown;
 }
 
 /** Orders text so that `10.0.0.9` comes before `10.0.0.10`, the same on every machine. */

@@ -36,7 +36,7 @@ describe.skipIf(!SAMPLES)('with the real feeds', async () => {
       'nvd nvd nvd kev epss retire endoflife endoflife',
     );
     expect([imported[0], imported[3]]).toMatchObject([{ entries: 21, skipped: 1 }, { entries: 1404 }]);
-    const { cycles } = await new Knowledge(db).dossierOf(softwareOf('nginx', '1.10.3', ''));
+    const { cycles } = await new Knowledge(db).dataOf(softwareOf('nginx', '1.10.3', ''));
     expect(endOfLifeOf('1.10.3', cycles, '2026-09-01')).toMatchObject({ cycle: '1.10', successor: '1.30' });
   });
 
@@ -129,7 +129,7 @@ describe.skipIf(!SAMPLES)('with the real feeds', async () => {
   test('a feed overrules the starter set, which still knows that a flaw needs Windows', async () => {
     const knowledge = new Knowledge(db);
     const matches = async (software: ReturnType<typeof library>) =>
-      (await knowledge.dossierOf(software)).advisories.flatMap((one) =>
+      (await knowledge.dataOf(software)).advisories.flatMap((one) =>
         matchOf(one, software) ? `${one.id} ${one.source}` : [],
       );
     expect(await matches(softwareOf('PHP', '8.2.7', '(Win64)'))).toEqual(['CVE-2024-4577 NVD']);

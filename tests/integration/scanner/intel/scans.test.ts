@@ -3,7 +3,7 @@ import { folderOwner } from '../../../../src/core/access/accounts/actor.js';
 import { applyPolicy } from '../../../../src/core/results/ci/policy.js';
 import { compareFindings } from '../../../../src/core/results/findings/compare.js';
 import { listFindings } from '../../../../src/core/results/findings/list.js';
-import { advisoryAgeOf } from '../../../../src/core/results/formats/export/statements.js';
+import { advisoryAgeOf } from '../../../../src/core/results/formats/export/common/statements.js';
 import { importFiles } from '../../../../src/core/results/imports/import-files.js';
 import { executeScan } from '../../../../src/core/results/scans/execute.js';
 import { loadPlan } from '../../../../src/core/results/scans/lifecycle.js';

@@ -1,10 +1,10 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are scripts
 import { describe, expect, test } from 'vitest';
-import { type Analysis, analyse } from '../../../../src/core/scanner/steps/js-scan/analyse.js';
+import { analyse, type ScriptAnalysis } from '../../../../src/core/scanner/steps/js-scan/analyse.js';
 import { HOLE } from '../../../../src/core/scanner/steps/js-scan/syntax/fold.js';
 import { noise, webToken } from '../../../labs/fake-credentials.js';
 
-const analysed = (code: string): Promise<Analysis> => analyse(code, true, new AbortController().signal);
+const analysed = (code: string): Promise<ScriptAnalysis> => analyse(code, true, new AbortController().signal);
 
 async function endpointsIn(code: string): Promise<string[]> {
   return (await analysed(code)).endpoints.map(({ method, url, payload }) =>

@@ -3,6 +3,8 @@ import type { Actor } from '../../../access/accounts/actor.js';
 import { audit } from '../../../access/accounts/audit.js';
 import { type Database, inChunks, now } from '../../../platform/store/sql.js';
 import type { Store } from '../../../platform/store/store.js';
+import { slugOf } from '../../../results/formats/export/common/file-name.js';
+import { factsOf, PRODUCT } from '../../../results/formats/export/common/statements.js';
 import { toCsv } from '../../../results/formats/export/csv.js';
 import {
   facts,
@@ -11,9 +13,7 @@ import {
   type ReportDocument,
   table,
 } from '../../../results/formats/export/document/blocks.js';
-import { slugOf } from '../../../results/formats/export/file-name.js';
 import { documentAsHtml } from '../../../results/formats/export/html/index.js';
-import { factsOf, PRODUCT } from '../../../results/formats/export/statements.js';
 import { describeScans, selectScans } from '../../../results/scans/queries.js';
 import type { Download } from '../../../shared/contracts/api/index.js';
 import { type Assessment, NO_CERTIFICATION, type Snapshot } from '../../../shared/contracts/compliance.js';

@@ -1,3 +1,4 @@
+import { factsOf, PRODUCT } from '../../../results/formats/export/common/statements.js';
 import {
   type Block,
   type Column,
@@ -9,7 +10,6 @@ import {
   type Section,
   table,
 } from '../../../results/formats/export/document/blocks.js';
-import { factsOf, PRODUCT } from '../../../results/formats/export/statements.js';
 import { minuteOf } from '../../../shared/catalogue/units.js';
 import {
   COMPLIANCE_STATUS_NAMES,

@@ -1,5 +1,5 @@
+import { slugOf } from '../../../results/formats/export/common/file-name.js';
 import { toCsv } from '../../../results/formats/export/csv.js';
-import { slugOf } from '../../../results/formats/export/file-name.js';
 import { documentAsHtml } from '../../../results/formats/export/html/index.js';
 import { toJson } from '../../../results/formats/export/json.js';
 import { FORMATS } from '../../../shared/catalogue/formats.js';

@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { Finding } from '../../../shared/contracts/finding.js';
 import type { Report } from '../../../shared/contracts/report.js';
 import { printable, truncate } from '../../../shared/support/text.js';
-import { type Statement, statementsOf } from './statements.js';
+import { type Statement, statementsOf } from './common/statements.js';
 
 const COLUMNS: Record<string, (finding: Finding) => string | number | null> = {
   id: ({ id }) => id,

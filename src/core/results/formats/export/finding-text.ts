@@ -1,8 +1,8 @@
 import { minuteOf } from '../../../shared/catalogue/units.js';
 import type { FindingDetail, HistoryEntry } from '../../../shared/contracts/finding.js';
 import { listSome, plural, printable } from '../../../shared/support/text.js';
-import { printableLines } from './escape.js';
-import { dueOf, spaced, statusOf, titleOf } from './finding-rows.js';
+import { printableLines } from './common/escape.js';
+import { dueOf, spaced, statusOf, titleOf } from './common/finding-rows.js';
 import { tableAsLines } from './text.js';
 
 const MAX_PLACES = 10;

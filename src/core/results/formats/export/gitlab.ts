@@ -4,8 +4,8 @@ import type { Evidence, Finding } from '../../../shared/contracts/finding.js';
 import type { Report } from '../../../shared/contracts/report.js';
 import { truncate } from '../../../shared/support/text.js';
 import { VERSION } from '../../../shared/support/version.js';
-import { markdownCodeBlock, markdownProse, printableLines } from './escape.js';
-import { jsonPieces, LazyList } from './json-stream.js';
+import { markdownCodeBlock, markdownProse, printableLines } from './common/escape.js';
+import { jsonPieces, LazyList } from './common/json-stream.js';
 import {
   capitalised,
   isComplete,
@@ -14,8 +14,8 @@ import {
   type Statement,
   statementsOf,
   toSeconds,
-} from './statements.js';
-import { detailsOf, isResolved, isWebLink, messageOfFinding } from './wording.js';
+} from './common/statements.js';
+import { detailsOf, isResolved, isWebLink, messageOfFinding } from './common/wording.js';
 
 const SCHEMA_VERSION = '15.2.1';
 const TOOL = { id: 'parapet', name: PRODUCT, version: VERSION, vendor: { name: PRODUCT } };

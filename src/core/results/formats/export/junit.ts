@@ -2,7 +2,7 @@ import { STEP_CATALOGUE } from '../../../shared/catalogue/steps.js';
 import type { Finding } from '../../../shared/contracts/finding.js';
 import type { Report } from '../../../shared/contracts/report.js';
 import { printable, truncate } from '../../../shared/support/text.js';
-import { escapeMarkup, printableLines } from './escape.js';
+import { escapeMarkup, printableLines } from './common/escape.js';
 import {
   advisoryAgeOf,
   describeUntested,
@@ -16,7 +16,7 @@ import {
   toSeconds,
   untestedOf,
   withheldIn,
-} from './statements.js';
+} from './common/statements.js';
 import {
   detailsOf,
   excuseOf,
@@ -25,12 +25,12 @@ import {
   messageOfFinding,
   placeOf,
   stateOf,
-} from './wording.js';
+} from './common/wording.js';
 
 const MAX_NAME_LENGTH = 240;
 const MAX_WITHHELD_LISTED = 200;
 
-interface Outcome {
+interface CaseOutcome {
   element: 'failure' | 'error' | 'skipped';
   message: string;
   type?: string;
@@ -41,7 +41,7 @@ interface TestCase {
   classname: string;
   name: string;
   /** None for a pass. */
-  outcome: Outcome | undefined;
+  outcome: CaseOutcome | undefined;
 }
 
 /** Two suites: a case for each finding, and a case for each step, where a gap is an error. */
@@ -72,7 +72,7 @@ function outcomeOf(
   finding: Finding,
   failing: Set<string> | undefined,
   untested: Set<string>,
-): Outcome | undefined {
+): CaseOutcome | undefined {
   const excuse = isResolved(finding) ? stateOf(finding) : excuseOf(finding);
   const message = `[${finding.severity.toUpperCase()}] ${messageOfFinding(finding)}`;
   const body = (): string => bodyOf(finding);
@@ -104,7 +104,7 @@ function coverageCases(report: Report): TestCase[] {
     const outcome = { element, message, body, type: status === 'skipped' ? undefined : status } as const;
     return coverageCase(STEP_CATALOGUE[id].name, status === 'completed' ? undefined : outcome);
   });
-  const incomplete: Outcome = {
+  const incomplete: CaseOutcome = {
     element: 'error',
     type: report.scan.status,
     message: incompletenessOf(report),
@@ -124,14 +124,14 @@ function withheldCases(report: Report): TestCase[] {
   return [coverageCase('Requests that may change data', { element: 'skipped', message, body })];
 }
 
-function coverageCase(name: string, outcome: Outcome | undefined): TestCase {
+function coverageCase(name: string, outcome: CaseOutcome | undefined): TestCase {
   return { classname: 'parapet.coverage', name, outcome };
 }
 
 function* suite(report: Report, name: 'findings' | 'coverage', cases: TestCase[]): Generator<string> {
   const { start, end } = periodOf(report.scan);
   const isCoverage = name === 'coverage';
-  const count = (element: Outcome['element']): number =>
+  const count = (element: CaseOutcome['element']): number =>
     cases.filter(({ outcome }) => outcome?.element === element).length;
   const properties: Fact[] = [
     ['Scan', report.scan.id],

@@ -1,7 +1,7 @@
 import { SEVERITIES } from '../../../shared/contracts/finding.js';
+import { escapeMarkdown, markdownCode, markdownCodeBlock, markdownProse } from './common/escape.js';
+import { capitalised } from './common/statements.js';
 import type { Block, Column, ReportDocument } from './document/blocks.js';
-import { escapeMarkdown, markdownCode, markdownCodeBlock, markdownProse } from './escape.js';
-import { capitalised } from './statements.js';
 
 /** CommonMark with tables, and no HTML. */
 export function* documentAsMarkdown(document: ReportDocument): Generator<string> {

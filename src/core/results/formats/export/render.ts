@@ -1,10 +1,10 @@
 import type { ReportFormat } from '../../../shared/catalogue/formats.js';
 import type { ScanUpdate } from '../../../shared/contracts/events.js';
 import type { Report } from '../../../shared/contracts/report.js';
+import { isCombined } from './common/statements.js';
 import { composeDocument } from './document/compose.js';
 import { readImages } from './document/images.js';
 import { reportAsJson, toJsonLine } from './json.js';
-import { isCombined } from './statements.js';
 
 /** What a report refers to and does not hold. */
 export interface ReportSources {

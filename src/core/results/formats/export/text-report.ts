@@ -1,7 +1,7 @@
 import wrapAnsi from 'wrap-ansi';
 import { SEVERITIES } from '../../../shared/contracts/finding.js';
+import { capitalised, type Fact } from './common/statements.js';
 import type { Block, BlockOf, ReportDocument } from './document/blocks.js';
-import { capitalised, type Fact } from './statements.js';
 import { tableAsLines } from './text.js';
 
 const WIDTH = 100;

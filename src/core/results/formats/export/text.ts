@@ -1,10 +1,11 @@
 import stringWidth from 'string-width';
 import type { Report } from '../../../shared/contracts/report.js';
 import { printable } from '../../../shared/support/text.js';
-import { summarise, type Table } from './summary.js';
+import { summarise } from './summary/index.js';
+import type { Table } from './summary/section.js';
 
 // One long cell sticks out rather than pushing its whole column aside.
-const WIDEST_PADDING = 70;
+const MAX_PADDED_WIDTH = 70;
 
 /** The summary as plain lines, with nothing cut. */
 export function reportAsText(report: Report): string {
@@ -19,7 +20,7 @@ export function reportAsText(report: Report): string {
 export function tableAsLines(table: Table): string[] {
   if (table.rows.length === 0) return [];
   const { columns, rows } = printableTable(table);
-  const widths = widthsOf({ columns, rows }).map((width) => Math.min(width, WIDEST_PADDING));
+  const widths = widthsOf({ columns, rows }).map((width) => Math.min(width, MAX_PADDED_WIDTH));
   const pad = (cell: string, index: number): string =>
     cell + ' '.repeat(Math.max(0, (widths[index] ?? 0) - stringWidth(cell)));
   return [columns, ...rows].map((row) => row.map(pad).join('  ').trimEnd());

@@ -2,7 +2,6 @@ import type { Confidence } from '../../../shared/contracts/finding.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { claimsOf } from './claims.js';
-import { dated, type ImportRecord, type RecordContents, recordOf, required } from './entry.js';
 import {
   cvesIn,
   cwesIn,
@@ -14,6 +13,7 @@ import {
   urlsIn,
 } from './fields.js';
 import { placeAt, siteSubject } from './place.js';
+import { dated, type ImportRecord, type RecordContents, recordOf, required } from './record.js';
 
 const SOURCE = 'burp';
 /** The one type of all issues from extensions and BChecks, which only their names tell apart. */

@@ -11,8 +11,8 @@ import type {
 } from '../../../shared/contracts/finding.js';
 import { bestRating, type Rating } from '../../../shared/cvss.js';
 import { plural } from '../../../shared/support/text.js';
-import { BadRecord, type Claim, type Subject } from './entry.js';
-import { locationOf, type Place } from './place.js';
+import { locationOf, type ReportedPlace } from './place.js';
+import { BadRecord, type Claim, type ScanSubject } from './record.js';
 import { oneLine, scrubEvidence, scrubUrl, tidy } from './scrub.js';
 
 export const MAX_NAME_LENGTH = 300;
@@ -27,8 +27,8 @@ export interface Alert {
   source: string;
   /** The tool's id for what it tested. */
   rule: string;
-  place: Place;
-  subject: Subject;
+  place: ReportedPlace;
+  subject: ScanSubject;
   parameter?: string;
   /** What else tells it from the rule's other results at the place. Never a title, which tools reword. */
   variant?: readonly (string | number)[];

@@ -1,7 +1,7 @@
 import { Parser } from 'htmlparser2';
 import { SEVERITIES, type Severity } from '../../../shared/contracts/finding.js';
 import { truncate } from '../../../shared/support/text.js';
-import { BadRecord } from './entry.js';
+import { BadRecord } from './record.js';
 
 const SEVERITY_WORDS = new Map<string, Severity>([
   ...SEVERITIES.map((severity) => [severity, severity] as const),

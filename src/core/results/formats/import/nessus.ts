@@ -4,7 +4,6 @@ import type { Columns, CsvRow } from '../../../shared/readers/csv.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { type Alert, claimsOf } from './claims.js';
-import { dated, type ImportRecord, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
 import {
   cvesIn,
   cwesIn,
@@ -25,6 +24,14 @@ import {
   placeOnHost,
   portNumbered,
 } from './place.js';
+import {
+  dated,
+  type ImportRecord,
+  type RecordContents,
+  recordOf,
+  recordsOfRows,
+  required,
+} from './record.js';
 import { oneLine } from './scrub.js';
 import { timeOf } from './time.js';
 
@@ -40,7 +47,7 @@ const AUDIT_RESULTS = new Map<string, Severity>([
 ]);
 
 /** What the XML and the CSV exports have in common. */
-interface Item
+interface NessusItem
   extends Pick<Alert, 'title' | 'description' | 'evidence' | 'cve' | 'cwe' | 'ratings' | 'hasExploit'> {
   plugin: string;
   host: string;
@@ -65,7 +72,7 @@ export async function* readNessusXml(file: Text): AsyncGenerator<ImportRecord> {
     } else if (element.name === 'ReportItem') {
       const item = itemOfElement(element, properties);
       yield recordOf(`line ${element.line}`, () => readItem(item));
-      yield* deathOf(item);
+      yield* unansweredHostOf(item);
     } else {
       const name = element.attribute('name');
       if (name !== '') yield { kind: 'scanned', source: SOURCE, subject: hostSubject(hostNamed(name)) };
@@ -75,7 +82,7 @@ export async function* readNessusXml(file: Text): AsyncGenerator<ImportRecord> {
   }
 }
 
-function itemOfElement(element: XmlElement, properties: ReadonlyMap<string, string>): Item {
+function itemOfElement(element: XmlElement, properties: ReadonlyMap<string, string>): NessusItem {
   const host = element.parent?.attribute('name') ?? '';
   const auditCheck = element.text('cm:compliance-check-name');
   const rating = (score: string, vector: string) => ({
@@ -118,13 +125,13 @@ export async function* readNessusCsv(rows: AsyncIterable<CsvRow>): AsyncGenerato
   const deaths: ImportRecord[] = [];
   yield* recordsOfRows(rows, (row) => {
     const item = itemOfRow(row);
-    deaths.push(...deathOf(item));
+    deaths.push(...unansweredHostOf(item));
     return { ...readItem(item), at: timeOf(row.cell('lastobserved', 'lastseen', 'lastfound', 'hostend')) };
   });
   yield* deaths;
 }
 
-function itemOfRow({ cell }: CsvRow): Item {
+function itemOfRow({ cell }: CsvRow): NessusItem {
   const [host, description] = [cell('host', 'ipaddress', 'dnsname'), cell('description')];
   const auditCheck = /^"(.+?)" ?: \[[A-Z]+\]/.exec(description)?.[1] ?? '';
   return {
@@ -163,7 +170,7 @@ function itemOfRow({ cell }: CsvRow): Item {
   };
 }
 
-function readItem(item: Item): RecordContents {
+function readItem(item: NessusItem): RecordContents {
   const rule = required(item.plugin, 'plugin id');
   const endpoint = { host: hostNamed(item.host), port: portNumbered(item.port) };
   const result = item.severity.toUpperCase();
@@ -196,7 +203,7 @@ function readItem(item: Item): RecordContents {
 }
 
 /** Nessus may list a host that did not answer, and was therefore never scanned. */
-function deathOf({ plugin, host, evidence }: Item): ImportRecord[] {
+function unansweredHostOf({ plugin, host, evidence }: NessusItem): ImportRecord[] {
   const isDead = plugin === PING_PLUGIN && host !== '' && /considered as dead/i.test(evidence);
   return isDead
     ? [{ kind: 'unproven', reason: 'it did not answer', subject: hostSubject(hostNamed(host)) }]

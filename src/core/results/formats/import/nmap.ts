@@ -4,6 +4,8 @@ import { scoreOf, severityOfScore } from '../../../shared/cvss.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { type Alert, claimsOf, MAX_NAME_LENGTH } from './claims.js';
+import { cvesIn, isYes, severityOfWord, urlsIn } from './fields.js';
+import { hostNamed, hostSubject, openPortAt, otherProtocol, placeOnHost, portNumbered } from './place.js';
 import {
   type Claim,
   dated,
@@ -12,17 +14,15 @@ import {
   recordOf,
   required,
   type Scanned,
-} from './entry.js';
-import { cvesIn, isYes, severityOfWord, urlsIn } from './fields.js';
-import { hostNamed, hostSubject, openPortAt, otherProtocol, placeOnHost, portNumbered } from './place.js';
+} from './record.js';
 import { oneLine } from './scrub.js';
 
 const SOURCE = 'nmap';
 const RUNS_SCRIPTS = /\s(?:--?script\b|-s[A-Z]*C|-A\b)/;
 
-type Whereabouts = Pick<Alert, 'source' | 'place' | 'subject'>;
+type AlertOrigin = Pick<Alert, 'source' | 'place' | 'subject'>;
 
-interface Host {
+interface NmapHost {
   name: string;
   address: string;
 }
@@ -58,7 +58,7 @@ function* entriesOfHost(element: XmlElement, portLists: readonly string[]): Gene
     kind: 'extra',
     claims: element
       .all('hostscript/script')
-      .flatMap((script) => claimsOfScript(script, whereOn(host, undefined))),
+      .flatMap((script) => claimsOfScript(script, originOn(host, undefined))),
     observations: [sweepOf(element, host)],
   };
   const subject = hostSubject(hostNamed(host.name));
@@ -90,13 +90,13 @@ function isListed(port: number, portLists: readonly string[]): boolean {
     .some(([first = 0, last = first]) => port >= first && port <= last);
 }
 
-function readPort(element: XmlElement, host: Host): RecordContents {
+function readPort(element: XmlElement, host: NmapHost): RecordContents {
   const state = oneLine(required(stateOf(element), 'state'), 30);
   if (state !== 'open') return { skipped: `the port is ${state}` };
   const [port, protocol] = [portNumbered(element.attribute('portid')), element.attribute('protocol')];
   if (port === undefined) return { skipped: 'port 0 cannot be connected to' };
 
-  const where = { ...whereOn(host, port), variant: [otherProtocol(protocol)] };
+  const where = { ...originOn(host, port), variant: [otherProtocol(protocol)] };
   return {
     observations: openPortAt({ host: hostNamed(host.name), port }, protocol, serviceOf(element)),
     claims: element.all('script').flatMap((script) => claimsOfScript(script, where)),
@@ -116,7 +116,7 @@ function serviceOf(port: XmlElement): Partial<OpenPort> {
   };
 }
 
-function sweepOf(element: XmlElement, { name, address }: Host): Observation {
+function sweepOf(element: XmlElement, { name, address }: NmapHost): Observation {
   const data = {
     host: hostNamed(name),
     address: hostNamed(address || name),
@@ -142,12 +142,12 @@ function stateOf(port: XmlElement): string {
   return port.first('state')?.attribute('state') ?? '';
 }
 
-function whereOn({ name, address }: Host, port: number | undefined): Whereabouts {
+function originOn({ name, address }: NmapHost, port: number | undefined): AlertOrigin {
   const host = hostNamed(name);
   return { source: SOURCE, place: placeOnHost(host, port, address), subject: hostSubject(host) };
 }
 
-function claimsOfScript(script: XmlElement, where: Whereabouts): Claim[] {
+function claimsOfScript(script: XmlElement, where: AlertOrigin): Claim[] {
   const rule = script.attribute('id');
   const alerts = script
     .all('table')
@@ -155,10 +155,10 @@ function claimsOfScript(script: XmlElement, where: Whereabouts): Claim[] {
   return alerts.flatMap((alert) => claimsOf({ rule, ...where, ...alert }));
 }
 
-type Told = Omit<Alert, keyof Whereabouts | 'rule'>;
+type AlertDetails = Omit<Alert, keyof AlertOrigin | 'rule'>;
 
 /** `vulners` lists the CVEs of a CPE, among exploits and vendors' advisories that repeat them. */
-function matchesOfVersion(table: XmlElement): Told[] {
+function matchesOfVersion(table: XmlElement): AlertDetails[] {
   const product = oneLine(table.attribute('key'), MAX_NAME_LENGTH);
   const [, , , name = product, version] = product.split(':');
   return table.all('table').flatMap((match) => {
@@ -179,7 +179,7 @@ function matchesOfVersion(table: XmlElement): Told[] {
 }
 
 /** The table that nmap's `vulns` library writes for each vulnerability that a script tests. */
-function vulnerabilityIn(table: XmlElement, script: XmlElement): Told[] {
+function vulnerabilityIn(table: XmlElement, script: XmlElement): AlertDetails[] {
   const state = valueIn(table, 'state');
   if (!/^(?:LIKELY )?VULNERABLE/.test(state)) return [];
   const listed = (key: string): string[] => keyed(table, 'table', key)?.texts('elem') ?? [];
@@ -189,7 +189,7 @@ function vulnerabilityIn(table: XmlElement, script: XmlElement): Told[] {
     return { score, vector: /AV:[^)\s]+/.exec(rating)?.[0] ?? '' };
   });
   const risk = severityOfWord(/Risk factor: (\w+)/.exec(output)?.[1] ?? '');
-  const told: Told = {
+  const told: AlertDetails = {
     variant: [table.attribute('key').replace(/^NMAP-\d+$/, '')],
     title: valueIn(table, 'title'),
     description: listed('description').join('\n'),

@@ -4,17 +4,17 @@ import { cutShort } from '../../../shared/readers/problems.js';
 import { linesOf, type Text } from '../../../shared/readers/text.js';
 import { isRecord } from '../../../shared/support/objects.js';
 import { claimsOf } from './claims.js';
-import { BadRecord, dated, type ImportRecord, type RecordContents, recordOf, required } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import {
   hostNamed,
   hostSubject,
-  type Place,
   placeAt,
   placeInFile,
   placeOnHost,
   portNumbered,
+  type ReportedPlace,
 } from './place.js';
+import { BadRecord, dated, type ImportRecord, type RecordContents, recordOf, required } from './record.js';
 
 const SOURCE = 'nuclei';
 /** Templates with these tags extract the very secret that they found. */
@@ -51,7 +51,7 @@ const resultSchema = object({
   error: text,
   timestamp: text,
 });
-type Result = ReturnType<typeof resultSchema.parse>;
+type NucleiResult = ReturnType<typeof resultSchema.parse>;
 
 /** One result a line, where a bad line costs only itself. */
 export async function* readNucleiLines(file: Text): AsyncGenerator<ImportRecord> {
@@ -92,7 +92,7 @@ function* entriesOf(value: unknown, label: string): Generator<ImportRecord> {
     : { kind: 'scanned', source: SOURCE, subject };
 }
 
-function readResult(result: Result): RecordContents {
+function readResult(result: NucleiResult): RecordContents {
   const {
     info,
     info: { classification },
@@ -131,7 +131,7 @@ function readResult(result: Result): RecordContents {
   return { claims };
 }
 
-function placeOf({ type, matchedat, matched, host, port, ip }: Result): Place {
+function placeOf({ type, matchedat, matched, host, port, ip }: NucleiResult): ReportedPlace {
   const written = required(matchedat || matched || host, 'location');
   if (type === 'file') return placeInFile(written, '');
   const place = placeAt(written, ip);

@@ -3,9 +3,16 @@ import type { Columns, CsvRow } from '../../../shared/readers/csv.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { claimsOf } from './claims.js';
-import { dated, type ImportRecord, type RecordContents, recordOf, recordsOfRows, required } from './entry.js';
 import { cvesIn, paragraphs, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import { hostNamed, hostSubject, openPortAt, otherProtocol, placeOnHost, portNumbered } from './place.js';
+import {
+  dated,
+  type ImportRecord,
+  type RecordContents,
+  recordOf,
+  recordsOfRows,
+  required,
+} from './record.js';
 import { oneLine } from './scrub.js';
 import { timeOf } from './time.js';
 
@@ -19,7 +26,7 @@ const NO_FINDING = new Map([
 ]);
 
 /** What the XML and the CSV exports have in common. */
-interface Result {
+interface OpenvasResult {
   oid: string;
   address: string;
   hostname: string;
@@ -57,7 +64,7 @@ export async function* readOpenvasXml(file: Text): AsyncGenerator<ImportRecord> 
   }
 }
 
-function resultOfElement(element: XmlElement): Result {
+function resultOfElement(element: XmlElement): OpenvasResult {
   const tags = new Map(
     element
       .text('nvt/tags')
@@ -119,7 +126,7 @@ export function readOpenvasCsv(rows: AsyncIterable<CsvRow>): AsyncGenerator<Impo
   );
 }
 
-function readResult(result: Result): RecordContents {
+function readResult(result: OpenvasResult): RecordContents {
   const endpoint = { host: hostNamed(result.address), port: portNumbered(result.port) };
   const skipped = NO_FINDING.get(result.threat.toLowerCase());
   const severity = severityOfWord(result.threat) ?? severityOfScore(scoreOf(result.rating.score));

@@ -15,8 +15,10 @@ import { BadFile } from '../../../shared/readers/problems.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import { isRecord, withoutUndefined } from '../../../shared/support/objects.js';
-import { INCOMPLETE } from '../export/statements.js';
+import { INCOMPLETE } from '../export/common/statements.js';
 import { MAX_NAME_LENGTH } from './claims.js';
+import { cvesIn, cwesIn, isYes } from './fields.js';
+import { locationOf } from './place.js';
 import {
   BadRecord,
   dated,
@@ -24,10 +26,8 @@ import {
   type RecordContents,
   recordOf,
   recordsOfRows,
-  type Subject,
-} from './entry.js';
-import { cvesIn, cwesIn, isYes } from './fields.js';
-import { locationOf } from './place.js';
+  type ScanSubject,
+} from './record.js';
 import { oneLine } from './scrub.js';
 import { timeOf } from './time.js';
 
@@ -233,7 +233,7 @@ export function readFinding(value: unknown): RecordContents {
   };
 }
 
-function subjectAt(location: string): Subject {
+function subjectAt(location: string): ScanSubject {
   const site = siteOf(location);
   return {
     name: site ? locationOf({ host: site.host, port: site.port }) : location,

@@ -4,23 +4,23 @@ import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { portSchema } from '../../../shared/contracts/common.js';
 import type { Observation, OpenPort } from '../../../shared/contracts/observations.js';
 import { truncate } from '../../../shared/support/text.js';
-import { BadRecord, required, type Subject } from './entry.js';
 import { wholeNumberOf } from './fields.js';
+import { BadRecord, required, type ScanSubject } from './record.js';
 
 const MAX_HOST_LENGTH = 255;
 
-export interface Endpoint {
+export interface NetworkEndpoint {
   host: string;
   port: number | undefined;
 }
 
 /** Where a tool found something. */
-export interface Place {
+export interface ReportedPlace {
   location: string;
   /** What the fingerprint takes, where that is not the location. */
   identity?: string;
   /** On the network. */
-  endpoint?: Endpoint;
+  endpoint?: NetworkEndpoint;
   /** The host's address if it is named, or else its name. */
   otherHost?: string;
 }
@@ -40,17 +40,17 @@ export function portNumbered(text: string): number | undefined {
   return port;
 }
 
-export function locationOf({ host, port }: Endpoint): string {
+export function locationOf({ host, port }: NetworkEndpoint): string {
   return port === undefined ? host : formatEndpoint({ host, port });
 }
 
-export function placeOnHost(host: string, port: number | undefined, otherHost = ''): Place {
+export function placeOnHost(host: string, port: number | undefined, otherHost = ''): ReportedPlace {
   const endpoint = { host, port };
   return { location: locationOf(endpoint), endpoint, otherHost: otherHostOf(otherHost) };
 }
 
 /** From a URL of any scheme, `host:port` or a host. */
-export function placeAt(text: string, otherHost = ''): Place {
+export function placeAt(text: string, otherHost = ''): ReportedPlace {
   const written = withLowerScheme(required(text, 'location'));
   const site = isUrl(written) ? siteOf(written) : siteOf(written.replace(/^[a-z][\w+.-]*:\/\/|\/.*/g, ''));
   if (!site) return { location: truncate(written, LIMITS.urlLength) };
@@ -62,24 +62,24 @@ export function placeAt(text: string, otherHost = ''): Place {
 }
 
 /** A file's path. `main.c:12` would pass for a host and port, so a bare name is written `./main.c`. */
-export function placeInFile(path: string, line: string): Place {
+export function placeInFile(path: string, line: string): ReportedPlace {
   const identity = truncate(path.replace(/^\.\//, ''), LIMITS.urlLength);
   const shown = siteOf(identity) ? `./${identity}` : identity;
   return { location: /^[1-9]\d*$/.test(line) ? `${shown}:${line}` : shown, identity };
 }
 
-export function hostSubject(host: string): Subject {
+export function hostSubject(host: string): ScanSubject {
   return { name: host, isTarget: true };
 }
 
 /** For web scanners, which test one port of a host. */
-export function siteSubject({ endpoint, location }: Place): Subject {
+export function siteSubject({ endpoint, location }: ReportedPlace): ScanSubject {
   return { name: endpoint ? locationOf(endpoint) : location, isTarget: true };
 }
 
 /** The port of a finding, as open. */
 export function openPortAt(
-  endpoint: Endpoint,
+  endpoint: NetworkEndpoint,
   protocol: string,
   service: Partial<OpenPort> = {},
 ): Observation[] {

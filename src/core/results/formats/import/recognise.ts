@@ -8,12 +8,12 @@ import { xmlRootOf } from '../../../shared/readers/xml.js';
 import { isRecord } from '../../../shared/support/objects.js';
 import { truncate } from '../../../shared/support/text.js';
 import { readBurp } from './burp.js';
-import type { ImportRecord } from './entry.js';
 import { NESSUS_COLUMNS, readNessusCsv, readNessusXml } from './nessus.js';
 import { readNmap } from './nmap.js';
 import { readNucleiJson, readNucleiLines } from './nuclei.js';
 import { OPENVAS_COLUMNS, readOpenvasCsv, readOpenvasXml } from './openvas.js';
 import { PARAPET_COLUMNS, readParapetCsv, readParapetJson } from './parapet.js';
+import type { ImportRecord } from './record.js';
 import { readSarif } from './sarif.js';
 import { readTrivy } from './trivy.js';
 import { readZapJson, readZapXml } from './zap.js';
@@ -23,14 +23,14 @@ const KNOWN =
   'These are read: nmap XML, nuclei JSON, ZAP XML and JSON, Burp XML, Nessus XML and CSV, OpenVAS XML and CSV, ' +
   "SARIF, Trivy JSON, and Parapet's JSON and CSV";
 
-export interface Format {
+export interface ImportFormat {
   name: string;
   read(text: Text): AsyncIterable<ImportRecord>;
   /** A finding on a host does not show that the tool's other findings there were looked for. */
   needsCoverage?: boolean;
 }
 
-const XML_FORMATS: (Format & { roots: string[] })[] = [
+const XML_FORMATS: (ImportFormat & { roots: string[] })[] = [
   { name: 'nmap-xml', roots: ['nmaprun'], read: readNmap, needsCoverage: true },
   { name: 'zap-xml', roots: ['OWASPZAPReport'], read: readZapXml },
   { name: 'burp-xml', roots: ['issues'], read: readBurp },
@@ -43,10 +43,10 @@ const XML_FORMATS: (Format & { roots: string[] })[] = [
 ];
 
 const NUCLEI_KEYS = ['template-id', 'templateID', 'template_id', 'matched-at', 'curl-command'];
-const NUCLEI_LINES: Format = { name: 'nuclei-jsonl', read: readNucleiLines };
-const NUCLEI_LIST: Format = { name: 'nuclei-json', read: readNucleiJson };
+const NUCLEI_LINES: ImportFormat = { name: 'nuclei-jsonl', read: readNucleiLines };
+const NUCLEI_LIST: ImportFormat = { name: 'nuclei-json', read: readNucleiJson };
 
-const EMPTY: Format = {
+const EMPTY: ImportFormat = {
   ...NUCLEI_LINES,
   async *read() {
     yield {
@@ -57,7 +57,7 @@ const EMPTY: Format = {
 };
 
 /** Each of `keys` is a set that marks the format. There are several, as only a file's start is seen. */
-const JSON_FORMATS: (Format & { keys: string[][] })[] = [
+const JSON_FORMATS: (ImportFormat & { keys: string[][] })[] = [
   { name: 'sarif', keys: [['runs']], read: readSarif },
   {
     name: 'zap-json',
@@ -100,7 +100,7 @@ const CSV_FORMATS = [
 export async function openResults(
   bytes: AsyncIterable<Buffer>,
   tool?: ImportTool,
-): Promise<{ format: Format; entries: AsyncIterable<ImportRecord> }> {
+): Promise<{ format: ImportFormat; entries: AsyncIterable<ImportRecord> }> {
   const [pieces, text] = await peek(decodeStream(bytes), HEAD_LENGTH);
   const head = pieces.join('');
   const isEmpty = head.length < HEAD_LENGTH && head.trim() === '';
@@ -111,7 +111,7 @@ export async function openResults(
   return { format, entries: format.read(text) };
 }
 
-async function formatOf(head: string): Promise<Format> {
+async function formatOf(head: string): Promise<ImportFormat> {
   const start = head.trimStart();
   if (start.startsWith('<')) return xmlFormatOf(start);
   if (/^(?:\{|\[\s*(?:[[{\]]|$))/.test(start)) return jsonFormatOf(start);
@@ -119,7 +119,7 @@ async function formatOf(head: string): Promise<Format> {
   return hasNucleiLine(head) ? NUCLEI_LINES : csvFormatOf(head);
 }
 
-function csvFormatOf(head: string): Format {
+function csvFormatOf(head: string): ImportFormat {
   let nearest: string | undefined;
   for (const layout of layoutsOf(head)) {
     for (const format of CSV_FORMATS) {
@@ -131,7 +131,7 @@ function csvFormatOf(head: string): Format {
   throw unknown(nearest ?? 'it is not XML or JSON, and has no CSV header that is known');
 }
 
-function xmlFormatOf(head: string): Format {
+function xmlFormatOf(head: string): ImportFormat {
   const root = xmlRootOf(head);
   if (root === undefined && head.length < HEAD_LENGTH) throw cutShort('before its first element');
   const format = XML_FORMATS.find(({ roots }) => roots.includes(root ?? ''));
@@ -143,7 +143,7 @@ function xmlFormatOf(head: string): Format {
   return format;
 }
 
-async function jsonFormatOf(head: string): Promise<Format> {
+async function jsonFormatOf(head: string): Promise<ImportFormat> {
   const isList = head.startsWith('[');
   if (/^\[\s*\]\s*$/.test(head)) return NUCLEI_LIST;
   if (!isList && hasNucleiLine(head)) return NUCLEI_LINES;

@@ -38,7 +38,7 @@ export const runSchema = object({
   versionControlProvenance: list(object({ repositoryUri: text })),
   automationDetails: object({ id: text }),
 });
-export type Run = ReturnType<typeof runSchema.parse>;
+export type SarifRun = ReturnType<typeof runSchema.parse>;
 
 export const artifactSchema = object({ location: artifactLocation });
 
@@ -66,4 +66,4 @@ export const resultSchema = object({
   webRequest: object({ target: text }),
   properties,
 });
-export type Result = ReturnType<typeof resultSchema.parse>;
+export type SarifResult = ReturnType<typeof resultSchema.parse>;

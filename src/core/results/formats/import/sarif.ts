@@ -11,18 +11,25 @@ import type { Text } from '../../../shared/readers/text.js';
 import { isRecord } from '../../../shared/support/objects.js';
 import { compareNaturally, detach } from '../../../shared/support/text.js';
 import { claimsOf } from './claims.js';
-import { dated, type ImportRecord, type RecordContents, recordOf, required, type Subject } from './entry.js';
 import { cvesIn, cwesIn, paragraphs, severityOfWord, urlsIn } from './fields.js';
 import { readFinding } from './parapet.js';
-import { type Place, placeAt, placeInFile, siteSubject } from './place.js';
+import { placeAt, placeInFile, type ReportedPlace, siteSubject } from './place.js';
+import {
+  dated,
+  type ImportRecord,
+  type RecordContents,
+  recordOf,
+  required,
+  type ScanSubject,
+} from './record.js';
 import {
   artifactSchema,
   NO_RULE,
-  type Result,
   type Rule,
-  type Run,
   resultSchema,
   runSchema,
+  type SarifResult,
+  type SarifRun,
 } from './sarif-schema.js';
 import { oneLine } from './scrub.js';
 
@@ -91,7 +98,7 @@ async function* readRun(json: JsonCursor, runNumber: number): AsyncGenerator<Imp
 interface Located {
   ruleId: string;
   rule: Rule;
-  place: Place;
+  place: ReportedPlace;
   /** Shared by results that neither the tool's fingerprints nor their code tell apart. */
   likeness: string;
   /** Orders those. */
@@ -108,7 +115,7 @@ class RunReader {
   private readonly ordinals = new Map<string, Map<string, number>>();
 
   constructor(
-    private readonly run: Run,
+    private readonly run: SarifRun,
     private readonly artifacts: readonly string[],
   ) {
     const { driver, extensions } = run.tool;
@@ -129,7 +136,7 @@ class RunReader {
   }
 
   /** What the run shows that it analysed, whether or not it found anything there. */
-  subjects(): Subject[] {
+  subjects(): ScanSubject[] {
     const places = this.repository
       ? [placeOf('', '')]
       : this.artifacts.filter(Boolean).map((uri) => placeOf(uri, ''));
@@ -137,14 +144,14 @@ class RunReader {
   }
 
   /** Takes note of every result before any is read, so that look-alikes are numbered by position and not by order. */
-  note(result: Result): void {
+  note(result: SarifResult): void {
     const { likeness, position } = this.locate(result);
     const known = this.positions.get(likeness);
     if (known) known.push(position);
     else this.positions.set(likeness, [position]);
   }
 
-  read(result: Result): RecordContents {
+  read(result: SarifResult): RecordContents {
     if (['pass', 'notApplicable'].includes(result.kind))
       return { skipped: 'the check passed or did not apply' };
     if (result.baselineState === 'absent') return { skipped: 'the tool no longer finds it' };
@@ -193,7 +200,7 @@ class RunReader {
   }
 
   /** Our own export holds each finding's fields as the properties of its result. */
-  readOwn(result: Result, written: unknown): RecordContents {
+  readOwn(result: SarifResult, written: unknown): RecordContents {
     const fields = isRecord(written) && isRecord(written.properties) ? written.properties : {};
     const rule = this.ruleOf(result);
     return readFinding({
@@ -204,7 +211,7 @@ class RunReader {
     });
   }
 
-  private locate(result: Result): Located {
+  private locate(result: SarifResult): Located {
     const rule = this.ruleOf(result);
     const ruleId = result.ruleId || result.rule.id || rule.id;
     const [location] = result.locations;
@@ -238,13 +245,13 @@ class RunReader {
     return this.ordinals.get(likeness)?.get(position) ?? 0;
   }
 
-  private ruleOf({ ruleId, ruleIndex, rule }: Result): Rule {
+  private ruleOf({ ruleId, ruleIndex, rule }: SarifResult): Rule {
     const { driver, extensions } = this.run.tool;
     const { rules } = at(extensions, rule.toolComponent.index) ?? driver;
     return this.rules.get(ruleId || rule.id) ?? at(rules, rule.index || ruleIndex) ?? NO_RULE;
   }
 
-  private subjectOf(place: Place): Subject {
+  private subjectOf(place: ReportedPlace): ScanSubject {
     if (place.endpoint) return siteSubject(place);
     if (!this.repository) return { name: place.identity ?? place.location, isTarget: false };
     // Up to its last slash, the id names the kind of analysis; the rest names this run of it.
@@ -254,14 +261,14 @@ class RunReader {
   }
 }
 
-function placeOf(uri: string, line: string): Place {
+function placeOf(uri: string, line: string): ReportedPlace {
   if (isUrl(uri)) return placeAt(uri);
   const path = uri.replace(/^file:\/*(?=[a-z]:|\/)/i, '').replaceAll('\\', '/');
   return placeInFile(percentDecode(path) || NOWHERE, line);
 }
 
 /** The tool's own fingerprints of a result, which need not be unique. Some are a sentence in place of one. */
-function marksOf({ fingerprints, partialFingerprints }: Result): string {
+function marksOf({ fingerprints, partialFingerprints }: SarifResult): string {
   const marks = [...(fingerprints.size > 0 ? fingerprints : partialFingerprints)];
   return marks
     .filter(([, mark]) => /^\S+$/.test(mark))
@@ -270,14 +277,14 @@ function marksOf({ fingerprints, partialFingerprints }: Result): string {
     .join();
 }
 
-function messageOf({ message }: Result, rule: Rule): string {
+function messageOf({ message }: SarifResult, rule: Rule): string {
   const template = message.text || message.markdown || rule.messageStrings.get(message.id)?.text || '';
   return template
     .replace(/\{(\d+)\}/g, (whole, index: string) => at(message.arguments, index) ?? whole)
     .replace(LINK_TO_LOCATION, '$1');
 }
 
-function severityOf(result: Result, rule: Rule): Severity {
+function severityOf(result: SarifResult, rule: Rule): Severity {
   const isFailure = ['', 'fail'].includes(result.kind);
   const level = result.level || (isFailure ? rule.defaultConfiguration.level : 'none');
   return severityOfWord(result.properties.severity) ?? LEVELS.get(level) ?? 'medium';

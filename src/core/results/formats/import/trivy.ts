@@ -6,9 +6,16 @@ import { Spool } from '../../../shared/readers/spool.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { listSome } from '../../../shared/support/text.js';
 import { type Alert, claimsOf, MAX_NAME_LENGTH } from './claims.js';
-import { dated, type ImportRecord, type RecordContents, recordOf, required, type Subject } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
 import { placeInFile } from './place.js';
+import {
+  dated,
+  type ImportRecord,
+  type RecordContents,
+  recordOf,
+  required,
+  type ScanSubject,
+} from './record.js';
 import { oneLine } from './scrub.js';
 
 const SOURCE = 'trivy';
@@ -62,10 +69,10 @@ const itemSchema = object({
   FilePath: text,
   Link: text,
 });
-type Item = ReturnType<typeof itemSchema.parse>;
-type Particulars = Pick<Alert, 'rule' | 'evidence'> & Partial<Alert> & { line?: string };
+type TrivyItem = ReturnType<typeof itemSchema.parse>;
+type AlertDetails = Pick<Alert, 'rule' | 'evidence'> & Partial<Alert> & { line?: string };
 
-const LISTS = new Map<string, (item: Item) => Particulars>([
+const LISTS = new Map<string, (item: TrivyItem) => AlertDetails>([
   ['Vulnerabilities', vulnerability],
   ['Misconfigurations', misconfiguration],
   ['Secrets', secret],
@@ -75,7 +82,7 @@ const LISTS = new Map<string, (item: Item) => Particulars>([
 /** The names that a report, a resource or a result gives itself. */
 type Names = Map<string, string>;
 
-interface Gathered {
+interface ParsedReport {
   /** For each result, its own names and those around it, outermost first. */
   results: Names[][];
   items: Spool<{ result: number; list: string; value: unknown }>;
@@ -86,7 +93,7 @@ interface Gathered {
 /** A record is a vulnerability, a misconfiguration, a secret or a licence. */
 export async function* readTrivy(file: Text): AsyncGenerator<ImportRecord> {
   const json = new JsonCursor(file);
-  const gathered: Gathered = { results: [], items: new Spool(), failed: [] };
+  const gathered: ParsedReport = { results: [], items: new Spool(), failed: [] };
   try {
     if ((await json.peek()) === '[') await gatherResults(json, gathered, []);
     else await gatherReport(json, gathered, []);
@@ -110,7 +117,7 @@ export async function* readTrivy(file: Text): AsyncGenerator<ImportRecord> {
   }
 }
 
-async function gatherReport(json: JsonCursor, gathered: Gathered, around: Names[]): Promise<void> {
+async function gatherReport(json: JsonCursor, gathered: ParsedReport, around: Names[]): Promise<void> {
   const names: Names = new Map();
   for await (const key of json.keys()) {
     if (NAMING_KEYS.includes(key)) names.set(key, text.parse(await json.value()));
@@ -121,7 +128,11 @@ async function gatherReport(json: JsonCursor, gathered: Gathered, around: Names[
   }
 }
 
-async function gatherResults(json: JsonCursor, { results, items }: Gathered, around: Names[]): Promise<void> {
+async function gatherResults(
+  json: JsonCursor,
+  { results, items }: ParsedReport,
+  around: Names[],
+): Promise<void> {
   for await (const _ of json.items()) {
     const names: Names = new Map();
     const result = results.push([...around, names]) - 1;
@@ -133,13 +144,13 @@ async function gatherResults(json: JsonCursor, { results, items }: Gathered, aro
   }
 }
 
-interface Target {
+interface TrivyTarget {
   path: string;
   /** Stays the same from one build of an image to the next. */
-  subject: Subject;
+  subject: ScanSubject;
 }
 
-function targetOf(names: Names): Target {
+function targetOf(names: Names): TrivyTarget {
   const named = (key: string): string => oneLine(names.get(key) ?? '', MAX_NAME_LENGTH);
   const resource = ['Namespace', 'Kind', 'Name'].map(named).filter(Boolean).join('/');
   const [artifact, target] = [named('ArtifactName') || resource, named('Target')];
@@ -159,7 +170,11 @@ function withoutTag(image: string): string {
   return image.replace(/@sha256:\w+$/, '').replace(/:[\w.-]+$/, '');
 }
 
-function readItem(item: Item, { line = '', ...particulars }: Particulars, target: Target): RecordContents {
+function readItem(
+  item: TrivyItem,
+  { line = '', ...particulars }: AlertDetails,
+  target: TrivyTarget,
+): RecordContents {
   const severity = item.Severity === 'UNKNOWN' ? 'info' : severityOfWord(item.Severity);
   const claims = claimsOf({
     source: SOURCE,
@@ -174,7 +189,7 @@ function readItem(item: Item, { line = '', ...particulars }: Particulars, target
   return { claims, skipped: NO_FINDING.get(item.Status) };
 }
 
-function vulnerability(item: Item): Particulars {
+function vulnerability(item: TrivyItem): AlertDetails {
   const [rule, name] = [
     required(item.VulnerabilityID, 'VulnerabilityID'),
     oneLine(item.PkgName, MAX_NAME_LENGTH),
@@ -196,7 +211,7 @@ function vulnerability(item: Item): Particulars {
 }
 
 /** Those of the vendor whose severity Trivy took come first. */
-function ratingsOf({ CVSS, SeveritySource }: Item): Rating[] {
+function ratingsOf({ CVSS, SeveritySource }: TrivyItem): Rating[] {
   return [SeveritySource, 'nvd', ...[...CVSS.keys()].sort()].flatMap((vendor) => {
     const given = CVSS.get(vendor);
     const versions = ['V3', 'V40', 'V2'] as const;
@@ -206,7 +221,7 @@ function ratingsOf({ CVSS, SeveritySource }: Item): Rating[] {
   });
 }
 
-function misconfiguration({ AVDID, ID, Message, Resolution, CauseMetadata }: Item): Particulars {
+function misconfiguration({ AVDID, ID, Message, Resolution, CauseMetadata }: TrivyItem): AlertDetails {
   return {
     rule: required(AVDID || ID, 'ID'),
     // Only the message names the container or the instruction, where one resource has several.
@@ -217,7 +232,7 @@ function misconfiguration({ AVDID, ID, Message, Resolution, CauseMetadata }: Ite
   };
 }
 
-function secret({ RuleID, StartLine, Match }: Item): Particulars {
+function secret({ RuleID, StartLine, Match }: TrivyItem): AlertDetails {
   return {
     rule: required(RuleID, 'RuleID'),
     variant: [StartLine],
@@ -227,7 +242,7 @@ function secret({ RuleID, StartLine, Match }: Item): Particulars {
   };
 }
 
-function licence({ Name, Category, PkgName, FilePath }: Item): Particulars {
+function licence({ Name, Category, PkgName, FilePath }: TrivyItem): AlertDetails {
   return {
     rule: `license-${required(Name, 'Name')}`,
     variant: [PkgName, FilePath],

@@ -7,9 +7,9 @@ import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { groupBy } from '../../../shared/support/group.js';
 import { claimsOf } from './claims.js';
-import { dated, type ImportRecord, type RecordContents, recordOf, required } from './entry.js';
 import { cvesIn, cwesIn, labelled, severityOfLevel, textOfHtml, unknownSeverity, urlsIn } from './fields.js';
-import { type Place, placeAt, siteSubject } from './place.js';
+import { placeAt, type ReportedPlace, siteSubject } from './place.js';
+import { dated, type ImportRecord, type RecordContents, recordOf, required } from './record.js';
 
 const SOURCE = 'zap';
 const FALSE_POSITIVE = '0';
@@ -177,7 +177,7 @@ function readAlert(alert: ZapAlert, given: readonly Instance[]): RecordContents 
   return { claims, skipped: alert.confidence === FALSE_POSITIVE ? 'marked as a false positive' : undefined };
 }
 
-function siteAround(page: Place): Place {
+function siteAround(page: ReportedPlace): ReportedPlace {
   return isUrl(page.location) ? { ...page, location: new URL('/', page.location).href } : page;
 }
 

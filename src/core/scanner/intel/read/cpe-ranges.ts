@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { list, object, text } from '../../../shared/readers/loose.js';
 import { groupBy } from '../../../shared/support/group.js';
-import { type Range, WINDOWS } from '../advisory.js';
+import { type VersionRange, WINDOWS } from '../advisory.js';
 import { OPENSSH } from '../products.js';
 import { parseVersion } from '../versions.js';
 
@@ -29,7 +29,7 @@ const NONE = '-';
 export function rangesIn(
   configurations: readonly Configuration[],
   wanted: ReadonlySet<string>,
-): Map<string, Range[]> {
+): Map<string, VersionRange[]> {
   const found = configurations.filter(isAsserted).flatMap(({ operator, nodes: all }) => {
     const nodes = all.filter(isAsserted);
     return nodes.flatMap((node) => {
@@ -69,14 +69,14 @@ function fieldsOf({
 }
 
 /** What is listed without being vulnerable is what the flaw needs. */
-function conditionsIn(matches: readonly CpeMatch[]): Pick<Range, 'systems' | 'beside'> {
+function conditionsIn(matches: readonly CpeMatch[]): Pick<VersionRange, 'systems' | 'beside'> {
   const needed = matches.filter((match) => !isVulnerable(match)).map(fieldsOf);
   if (needed.length === 0) return {};
   const names = [...new Set(needed.map(({ cpe }) => cpe))];
   return needed.every(({ part }) => part === 'o') ? { systems: names } : { beside: names };
 }
 
-function rangeOf(match: CpeMatch): Range | undefined {
+function rangeOf(match: CpeMatch): VersionRange | undefined {
   const { version, update, edition, runsOn } = fieldsOf(match);
   const bounds = version === ANY ? boundsOf(match, update) : oneVersion(version, update);
   const given = Object.values(bounds).filter((bound) => bound !== undefined);
@@ -90,7 +90,7 @@ function rangeOf(match: CpeMatch): Range | undefined {
 }
 
 /** An update beside a range belongs to its end: `p2` with "up to 7.2" is "up to 7.2p2". */
-function boundsOf(match: CpeMatch, update: string): Range {
+function boundsOf(match: CpeMatch, update: string): VersionRange {
   const end = (version: string): string | undefined =>
     version ? (withUpdate(version, update) ?? version) : undefined;
   return {
@@ -101,7 +101,7 @@ function boundsOf(match: CpeMatch, update: string): Range {
   };
 }
 
-function oneVersion(version: string, update: string): Range {
+function oneVersion(version: string, update: string): VersionRange {
   if (update === ANY) return { from: version, through: version };
   return { exactly: update === NONE ? version : withUpdate(version, update) };
 }
@@ -118,7 +118,7 @@ function withUpdate(version: string, update: string): string | undefined {
  * OpenSSH's 9.8 and 9.8p1 are one release. So where a range ends before 9.8 and no `p` release of it is listed,
  * a listing of 9.8 itself is a slip.
  */
-function withoutFixedReleases(ranges: readonly Range[]): Range[] {
+function withoutFixedReleases(ranges: readonly VersionRange[]): VersionRange[] {
   const isFixed = (release: string): boolean =>
     ranges.some(({ below }) => below === release) &&
     !ranges.some(({ exactly }) => exactly?.startsWith(`${release}p`));

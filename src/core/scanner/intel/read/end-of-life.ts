@@ -2,7 +2,7 @@ import { list, object, text } from '../../../shared/readers/loose.js';
 import { parseYaml } from '../../../shared/readers/parse-yaml.js';
 import { BadFile } from '../../../shared/readers/problems.js';
 import type { Cycle } from '../end-of-life.js';
-import { assertHasEntries, isName, type Parcel, timestampOf } from './parcel.js';
+import { assertHasEntries, isName, type ParsedFeed, timestampOf } from './parsed-feed.js';
 
 const responseSchema = object({
   generated_at: text,
@@ -13,22 +13,22 @@ const responseSchema = object({
 const pageSchema = object({ permalink: text, releases: list(object({ releaseCycle: text, eol: text })) });
 
 /** The API's list of all products, or its response for one. */
-export function readEndOfLife(document: unknown): Parcel {
+export function readEndOfLife(document: unknown): ParsedFeed {
   const { generated_at, total, result } = responseSchema.parse(document);
   const products = result.map(({ name, releases }): [string, Cycle[]] => [
     name,
     releases.map((release) => cycleOf(release.name, release.eolFrom || release.isEol)),
   ]);
-  return { ...parcelOf(products, total === ''), date: timestampOf(generated_at) };
+  return { ...feedOf(products, total === ''), date: timestampOf(generated_at) };
 }
 
 /** One of the site's source files, whose front matter holds a product's cycles. */
-export function readEndOfLifePage(page: string): Parcel {
+export function readEndOfLifePage(page: string): ParsedFeed {
   const frontMatter = /^---\s*\n(.*?)\n---\s*$/ms.exec(page)?.[1];
   if (frontMatter === undefined) throw new BadFile('its front matter has no end');
   const { permalink, releases } = pageSchema.parse(textsIn(frontMatter));
   const cycles = releases.map(({ releaseCycle, eol }) => cycleOf(releaseCycle, eol));
-  return parcelOf([[permalink.replace(/^\//, ''), cycles]], true);
+  return feedOf([[permalink.replace(/^\//, ''), cycles]], true);
 }
 
 function textsIn(yaml: string): unknown {
@@ -44,7 +44,7 @@ function cycleOf(name: string, end: string): Cycle {
   return { name, ends: timestampOf(end)?.slice(0, 10) ?? end === 'true' };
 }
 
-function parcelOf(products: readonly [string, Cycle[]][], isPart: boolean): Parcel {
+function feedOf(products: readonly [string, Cycle[]][], isPart: boolean): ParsedFeed {
   const entries = new Map(products.filter(([name, cycles]) => isName(name) && cycles.length > 0));
   assertHasEntries(entries);
   return { feed: 'endoflife', entries, date: undefined, isPart, skipped: products.length - entries.size };

@@ -1,16 +1,16 @@
 import { BadFile } from '../../../shared/readers/problems.js';
 import { linesOf, type Text } from '../../../shared/readers/text.js';
 import { isCve } from '../advisory.js';
-import type { Entries } from '../stored.js';
-import { assertHasEntries, type Parcel, timestampOf } from './parcel.js';
+import type { FeedEntries } from '../stored.js';
+import { assertHasEntries, type ParsedFeed, timestampOf } from './parsed-feed.js';
 
 export const EPSS_HEADER = /^"?cve"?,\s*"?epss"?,\s*"?percentile\b/im;
 
 const MAX_SCORES = 2_000_000;
 
 /** No program but FIRST's writes this file, so a row that is not valid shows that it was damaged. */
-export async function readEpss(file: Text): Promise<Parcel> {
-  const entries = new Map<string, Entries['epss']>();
+export async function readEpss(file: Text): Promise<ParsedFeed> {
+  const entries = new Map<string, FeedEntries['epss']>();
   let date: string | undefined;
   let number = 0;
   for await (const line of linesOf(file)) {

@@ -11,7 +11,7 @@ import { readEndOfLife, readEndOfLifePage } from './end-of-life.js';
 import { EPSS_HEADER, readEpss } from './epss.js';
 import { readKev } from './kev.js';
 import { readNvd } from './nvd.js';
-import type { Parcel } from './parcel.js';
+import type { ParsedFeed } from './parsed-feed.js';
 import { readRecog } from './recog.js';
 import { readRetire } from './retire.js';
 
@@ -23,7 +23,10 @@ const XZ = 'fd377a585a';
  * Reads a feed of any kind, which is told from its content.
  * @param wanted The products, as `vendor:product`, whose records of NVD are kept.
  */
-export async function readFeed(bytes: AsyncIterable<Buffer>, wanted: ReadonlySet<string>): Promise<Parcel> {
+export async function readFeed(
+  bytes: AsyncIterable<Buffer>,
+  wanted: ReadonlySet<string>,
+): Promise<ParsedFeed> {
   const [pieces, file] = await peek(decodeStream(unpacked(bytes)), HEAD_CHARACTERS);
   const head = pieces.join('').slice(0, HEAD_CHARACTERS).trimStart();
   if (head === '') throw new BadFile('it is empty');
@@ -35,7 +38,7 @@ export async function readFeed(bytes: AsyncIterable<Buffer>, wanted: ReadonlySet
   throw root?.toLowerCase() === 'html' ? new BadFile('it is a web page') : noFeed();
 }
 
-async function readJsonFeed(head: string, file: Text, wanted: ReadonlySet<string>): Promise<Parcel> {
+async function readJsonFeed(head: string, file: Text, wanted: ReadonlySet<string>): Promise<ParsedFeed> {
   const { keys } = await leadingKeysOf(head);
   if (head.includes('"CVE_data_type"'))
     throw new BadFile("it is in NVD's retired 1.1 format. Use a file in the 2.0 format");

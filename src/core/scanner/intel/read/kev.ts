@@ -1,16 +1,16 @@
 import { list, object, text } from '../../../shared/readers/loose.js';
 import { isCve } from '../advisory.js';
-import type { Entries } from '../stored.js';
-import { assertHasEntries, type Parcel, timestampOf } from './parcel.js';
+import type { FeedEntries } from '../stored.js';
+import { assertHasEntries, type ParsedFeed, timestampOf } from './parsed-feed.js';
 
 const catalogueSchema = object({
   dateReleased: text,
   vulnerabilities: list(object({ cveID: text, dateAdded: text, knownRansomwareCampaignUse: text })),
 });
 
-export function readKev(document: unknown): Parcel {
+export function readKev(document: unknown): ParsedFeed {
   const { dateReleased, vulnerabilities } = catalogueSchema.parse(document);
-  const entries = new Map<string, Entries['kev']>();
+  const entries = new Map<string, FeedEntries['kev']>();
   for (const { cveID, dateAdded, knownRansomwareCampaignUse } of vulnerabilities) {
     const added = timestampOf(dateAdded)?.slice(0, 10);
     if (isCve(cveID) && added)

@@ -10,7 +10,7 @@ import { type Advisory, isCve } from '../advisory.js';
 import type { NvdRecord } from '../nvd-store.js';
 import { severityOf } from '../severity.js';
 import { configurationSchema, rangesIn } from './cpe-ranges.js';
-import { cweNumbers, type NvdPage, prose, someLinks, timestampOf } from './parcel.js';
+import { cweNumbers, type NvdPage, prose, someLinks, timestampOf } from './parsed-feed.js';
 
 const headSchema = object({
   id: text,

@@ -4,7 +4,7 @@ import type { Text } from '../../../shared/readers/text.js';
 import { type XmlElement, xmlElements } from '../../../shared/readers/xml.js';
 import { truncate } from '../../../shared/support/text.js';
 import { BANNER_KINDS, type Fingerprint } from '../fingerprints.js';
-import { isName, type Parcel } from './parcel.js';
+import { isName, type ParsedFeed } from './parsed-feed.js';
 
 const MAX_FINGERPRINTS = 10_000;
 const MAX_PATTERN_LENGTH = 4000;
@@ -15,7 +15,7 @@ const FLAGS = {
   REG_DOT_NEWLINE: RE2JS.DOTALL,
 };
 
-export async function readRecog(file: Text): Promise<Parcel> {
+export async function readRecog(file: Text): Promise<ParsedFeed> {
   const fingerprints: Fingerprint[] = [];
   let [matches, skipped] = ['', 0];
   for await (const element of xmlElements(file, { records: ['fingerprints/fingerprint'] })) {

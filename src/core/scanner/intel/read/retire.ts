@@ -4,10 +4,10 @@ import { FEED_NAMES } from '../../../shared/catalogue/feeds.js';
 import { isAtLeast, severitySchema } from '../../../shared/contracts/finding.js';
 import { dictionary, list, object, text, texts } from '../../../shared/readers/loose.js';
 import { groupBy } from '../../../shared/support/group.js';
-import { type Advisory, isCve, type Range } from '../advisory.js';
-import type { Entries } from '../stored.js';
+import { type Advisory, isCve, type VersionRange } from '../advisory.js';
+import type { FeedEntries } from '../stored.js';
 import { parseVersion } from '../versions.js';
-import { assertHasEntries, cweNumbers, isName, type Parcel, prose, someLinks } from './parcel.js';
+import { assertHasEntries, cweNumbers, isName, type ParsedFeed, prose, someLinks } from './parsed-feed.js';
 
 const flawSchema = object({
   atOrAbove: text,
@@ -18,7 +18,7 @@ const flawSchema = object({
   identifiers: object({ summary: text, CVE: texts, githubID: text, retid: text }),
   info: texts,
 });
-type Flaw = z.infer<typeof flawSchema>;
+type RetireVulnerability = z.infer<typeof flawSchema>;
 
 // Its extractors are left unread: some are code, and the rest are patterns for a backtracking engine.
 const repositorySchema = dictionary(object({ npmname: text, vulnerabilities: list(flawSchema) }));
@@ -26,12 +26,12 @@ const repositorySchema = dictionary(object({ npmname: text, vulnerabilities: lis
 const UNMAINTAINED = 'CWE-1104';
 const MAX_TITLE_LENGTH = 100;
 
-export function readRetire(document: unknown): Parcel {
+export function readRetire(document: unknown): ParsedFeed {
   const listed = [...repositorySchema.parse(document)].flatMap(([key, { npmname, vulnerabilities }]) =>
     vulnerabilities.map((flaw) => ({ name: (npmname || key).toLowerCase(), flaw })),
   );
   const usable = listed.filter(({ name, flaw }) => isName(name) && parseVersion(flaw.below));
-  const entries = new Map<string, Entries['retire']>();
+  const entries = new Map<string, FeedEntries['retire']>();
   for (const [name, some] of groupBy(usable, (one) => one.name)) {
     const flaws = some.map(({ flaw }) => flaw);
     const unmaintained = flaws.filter(isEndOfLife).map(rangeOf);
@@ -47,12 +47,12 @@ export function readRetire(document: unknown): Parcel {
   return { feed: 'retire', entries, date: undefined, skipped: listed.length - usable.length };
 }
 
-function isEndOfLife({ cwe, identifiers }: Flaw): boolean {
+function isEndOfLife({ cwe, identifiers }: RetireVulnerability): boolean {
   return cwe.includes(UNMAINTAINED) && identifiers.CVE.length === 0;
 }
 
 /** A flaw is listed once for each range. */
-function advisoriesOf(name: string, flaws: readonly Flaw[]): Advisory[] {
+function advisoriesOf(name: string, flaws: readonly RetireVulnerability[]): Advisory[] {
   const advisories = new Map<string, Advisory>();
   for (const flaw of flaws) {
     const { summary } = flaw.identifiers;
@@ -78,7 +78,10 @@ function advisoriesOf(name: string, flaws: readonly Flaw[]): Advisory[] {
   return [...advisories.values()];
 }
 
-function idsOf(name: string, { identifiers: { CVE, githubID, retid, summary } }: Flaw): string[] {
+function idsOf(
+  name: string,
+  { identifiers: { CVE, githubID, retid, summary } }: RetireVulnerability,
+): string[] {
   const cves = CVE.filter(isCve);
   if (cves.length > 0) return cves;
   return [
@@ -86,6 +89,6 @@ function idsOf(name: string, { identifiers: { CVE, githubID, retid, summary } }:
   ];
 }
 
-function rangeOf({ atOrAbove, below, excludes }: Flaw): Range {
+function rangeOf({ atOrAbove, below, excludes }: RetireVulnerability): VersionRange {
   return { from: atOrAbove || undefined, below, except: excludes.length > 0 ? excludes : undefined };
 }

@@ -1,9 +1,9 @@
 import type { Severity } from '../../../shared/contracts/finding.js';
 import type { Advisory } from '../advisory.js';
-import type { Entries } from '../stored.js';
+import type { FeedEntries } from '../stored.js';
 
 export interface StarterEntry extends Pick<Advisory, 'id' | 'description' | 'cwe' | 'ranges' | 'fixedIn'> {
   title: string;
   rating: Severity | [score: number, vector: string];
-  kev?: Entries['kev'];
+  kev?: FeedEntries['kev'];
 }

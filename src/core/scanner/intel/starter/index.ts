@@ -1,7 +1,7 @@
 import { STARTER_SET } from '../../../shared/catalogue/feeds.js';
 import type { Advisory } from '../advisory.js';
 import { severityOf } from '../severity.js';
-import type { Entries } from '../stored.js';
+import type { FeedEntries } from '../stored.js';
 import type { StarterEntry } from './entry.js';
 import { LIBRARY_ADVISORIES } from './libraries.js';
 import { SERVER_ADVISORIES } from './servers.js';
@@ -15,7 +15,7 @@ const ALL = [...BY_PRODUCT.values()].flat();
 export const STARTER_SIZE = ALL.length;
 
 /** Stands in for KEV until that has been fetched. */
-export const STARTER_KEV: ReadonlyMap<string, Entries['kev']> = new Map(
+export const STARTER_KEV: ReadonlyMap<string, FeedEntries['kev']> = new Map(
   ALL.flatMap(({ id, kev }) => (kev ? [[id, kev]] : [])),
 );
 

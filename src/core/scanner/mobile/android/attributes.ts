@@ -1,6 +1,6 @@
 import { shown } from '../document.js';
 import type { Element } from './binary-xml.js';
-import type { Value } from './chunks.js';
+import type { ResourceValue } from './chunks.js';
 import type { Resources } from './resources.js';
 
 /** Reads attributes through their references. Null is one that is not set. */
@@ -10,7 +10,7 @@ export class Attributes {
 
   constructor(private readonly resources: Resources | undefined) {}
 
-  value(element: Element | undefined, name: string): Value {
+  value(element: Element | undefined, name: string): ResourceValue {
     const given = element?.attributes.get(name);
     const value = typeof given === 'object' ? this.resources?.resolve(given) : given;
     if (given !== undefined && value === undefined) this.unresolved.add(name);

@@ -3,14 +3,14 @@ import {
   type Chunk,
   childrenOf,
   chunkAt,
+  type ResourceValue,
   STRING_POOL,
   StringPool,
   typedValue,
-  type Value,
 } from './chunks.js';
 
 const [DOCUMENT, START, END, TEXT, RESOURCE_IDS] = [0x0003, 0x0102, 0x0103, 0x0104, 0x0180];
-const DEEPEST = 100;
+const MAX_DEPTH = 100;
 const MAX_CHARACTERS = 16_000_000;
 
 /** Android knows its own attributes by these numbers alone, and obfuscators remove or swap their names. */
@@ -40,7 +40,7 @@ const ATTRIBUTE_NAMES = new Map([
 export interface Element {
   name: string;
   /** Android's own are named `android:…`. */
-  attributes: Map<string, Value>;
+  attributes: Map<string, ResourceValue>;
   children: Element[];
   text: string;
 }
@@ -61,7 +61,7 @@ export function parseBinaryXml(bytes: Buffer): Element {
   let strings: StringPool | undefined;
   let ids: Buffer = Buffer.alloc(0);
   let characters = 0;
-  const counted = <Read extends Value>(value: Read): Read => {
+  const counted = <Read extends ResourceValue>(value: Read): Read => {
     characters += typeof value === 'string' ? value.length : 0;
     if (characters > MAX_CHARACTERS) throw new BadApp('holds too much text');
     return value;
@@ -79,7 +79,7 @@ export function parseBinaryXml(bytes: Buffer): Element {
       for (const [name, value] of attributesOf(chunk, strings, ids))
         element.attributes.set(counted(name), counted(value));
       parent.children.push(element);
-      if (open.push(element) > DEEPEST) throw new BadApp('is nested too deeply');
+      if (open.push(element) > MAX_DEPTH) throw new BadApp('is nested too deeply');
     }
   }
   const [root] = document.children;
@@ -91,7 +91,7 @@ function elementNamed(name: string): Element {
   return { name, attributes: new Map(), children: [], text: '' };
 }
 
-function* attributesOf(chunk: Chunk, strings: StringPool, ids: Buffer): Generator<[string, Value]> {
+function* attributesOf(chunk: Chunk, strings: StringPool, ids: Buffer): Generator<[string, ResourceValue]> {
   const body = chunk.bytes.subarray(chunk.headerSize);
   const [start, size, count] = [body.readUInt16LE(8), body.readUInt16LE(10), body.readUInt16LE(12)];
   if (count > 0 && size < 20) throw new BadApp('is damaged');

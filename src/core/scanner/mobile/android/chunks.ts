@@ -64,9 +64,9 @@ export class StringPool {
   }
 }
 
-export type Value = string | number | boolean | { reference: number } | undefined;
+export type ResourceValue = string | number | boolean | { reference: number } | undefined;
 
-export function typedValue(type: number, data: number, strings: StringPool): Value {
+export function typedValue(type: number, data: number, strings: StringPool): ResourceValue {
   if (type === 0x01 || type === 0x07) return data === 0 ? undefined : { reference: data };
   if (type === 0x03) return strings.at(data);
   if (type === 0x12) return data !== 0;

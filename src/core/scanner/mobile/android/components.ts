@@ -11,7 +11,7 @@ const KINDS = new Map<string, AppComponent['kind']>([
   ['provider', 'provider'],
 ]);
 const PRIVATE_PROVIDERS_SINCE = 17;
-const MAX_OF_A_FILTER = 20;
+const MAX_VALUES_PER_FILTER = 20;
 
 /** The components that other apps can address. */
 export function exportedComponents(
@@ -25,7 +25,8 @@ export function exportedComponents(
     if (!kind || !exportedBy || read.flag(element, 'android:enabled') === false) return [];
 
     const name = read.text(element, 'android:name') ?? '';
-    const guard = read.text(element, 'android:permission') ?? read.text(application, 'android:permission');
+    const permission =
+      read.text(element, 'android:permission') ?? read.text(application, 'android:permission');
     const ways = kind === 'provider' ? ['android:readPermission', 'android:writePermission'] : [];
     const filters = childrenNamed(element, 'intent-filter');
     const named = (tag: string): string[] => some(valuesIn(filters, tag, 'android:name', read));
@@ -34,7 +35,7 @@ export function exportedComponents(
         kind,
         name: /^\.|^[^.]*$/.test(name) ? `${id}.${name.replace(/^\./, '')}` : name,
         exportedBy,
-        guards: ways.length > 0 ? ways.map((way) => read.text(element, way) ?? guard) : [guard],
+        guards: ways.length > 0 ? ways.map((way) => read.text(element, way) ?? permission) : [permission],
         actions: named('action'),
         categories: named('category'),
         links: some(filters.flatMap((filter) => linksOf(filter, read))),
@@ -70,5 +71,5 @@ function valuesIn(filters: readonly Element[], tag: string, attribute: string, r
 }
 
 function some(texts: readonly string[]): string[] {
-  return [...new Set(texts)].slice(0, MAX_OF_A_FILTER);
+  return [...new Set(texts)].slice(0, MAX_VALUES_PER_FILTER);
 }

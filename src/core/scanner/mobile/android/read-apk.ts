@@ -4,7 +4,7 @@ import { APP_LIMITS, BadApp } from '../limits.js';
 import type { AndroidApp, NetworkConfig, Searched } from '../profile.js';
 import { Attributes } from './attributes.js';
 import { childrenNamed, type Element, parseBinaryXml } from './binary-xml.js';
-import type { Value } from './chunks.js';
+import type { ResourceValue } from './chunks.js';
 import { exportedComponents } from './components.js';
 import { MANIFEST, RESOURCE_TABLE } from './entries.js';
 import { networkConfigOf } from './network-config.js';
@@ -62,7 +62,7 @@ export async function readApk(archive: Archive): Promise<Omit<AndroidApp, keyof 
   return { ...settings, settingsGap: unknown.length > 0 ? gap : null };
 }
 
-function levelOf(value: Value): number {
+function levelOf(value: ResourceValue): number {
   if (value === undefined) return 1;
   return /^\d{1,9}$/.test(String(value)) ? Number(value) : PREVIEW_SDK;
 }

@@ -3,10 +3,10 @@ import {
   type Chunk,
   childrenOf,
   chunkAt,
+  type ResourceValue,
   STRING_POOL,
   StringPool,
   typedValue,
-  type Value,
 } from './chunks.js';
 
 const [PACKAGE, TYPE] = [0x0200, 0x0201];
@@ -27,7 +27,7 @@ export class Resources {
   private readonly strings: StringPool;
   /** By the upper half of a resource's id. The default comes first. */
   private readonly types = new Map<number, Variant[]>();
-  private readonly known = new Map<number, Value>();
+  private readonly known = new Map<number, ResourceValue>();
   private variants = 0;
 
   constructor(bytes: Buffer) {
@@ -41,7 +41,7 @@ export class Resources {
   }
 
   /** Undefined where a reference leads nowhere. */
-  resolve(value: Value): Value {
+  resolve(value: ResourceValue): ResourceValue {
     let reached = value;
     for (let hops = 0; typeof reached === 'object'; hops++) {
       if (hops === MAX_HOPS) return undefined;
@@ -76,7 +76,7 @@ export class Resources {
     }
   }
 
-  private lookUp(id: number): Value {
+  private lookUp(id: number): ResourceValue {
     for (const { chunk } of this.types.get(id >>> 16) ?? []) {
       const slot = slotOf(chunk, id & 0xffff);
       const entry = slot === undefined ? undefined : this.entryIn(chunk, slot);
@@ -85,7 +85,7 @@ export class Resources {
     return undefined;
   }
 
-  private entryIn(chunk: Chunk, slot: number): { key: number; value: Value } | undefined {
+  private entryIn(chunk: Chunk, slot: number): { key: number; value: ResourceValue } | undefined {
     const offset = offsetOf(chunk, slot);
     if (offset === undefined) return undefined;
     const { bytes } = chunk;

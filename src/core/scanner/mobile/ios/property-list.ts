@@ -3,7 +3,7 @@ import { SaxesParser } from 'saxes';
 import { decodeFile } from '../../../shared/readers/decode-file.js';
 import { BadApp } from '../limits.js';
 
-const DEEPEST = 100;
+const MAX_DEPTH = 100;
 
 export type Dictionary = Record<string, unknown>;
 
@@ -24,7 +24,7 @@ function assertWellFormed(xml: string): void {
   const parser = new SaxesParser();
   let depth = 0;
   parser.on('opentag', () => {
-    if (++depth > DEEPEST) throw new BadApp('is nested too deeply');
+    if (++depth > MAX_DEPTH) throw new BadApp('is nested too deeply');
   });
   parser.on('closetag', () => depth--);
   parser.write(xml).close();

@@ -1,4 +1,4 @@
-const SHORTEST = 8;
+const MIN_RUN_LENGTH = 8;
 const MAX_HELD_LENGTH = 64 * 1024;
 
 const PRINTABLE = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -17,7 +17,8 @@ export async function* printableRuns(
     for (let at = held.length; at < bytes.length; at++) {
       if (PRINTABLE[bytes[at] as number]) continue;
       if (isOpen) text += `${bytes.toString('latin1', start, at)}"\n`;
-      else if (at - start >= SHORTEST) text += `"${withoutLength(bytes.toString('latin1', start, at))}"\n`;
+      else if (at - start >= MIN_RUN_LENGTH)
+        text += `"${withoutLength(bytes.toString('latin1', start, at))}"\n`;
       isOpen = false;
       start = at + 1;
     }

@@ -19,7 +19,7 @@ const MEDIA = /\.(?:png|jpe?g|gif|webp|heic|avif|mp[34]|m4[av]|mov|webm|ogg|wav|
 const PAPERWORK = /(?:^|\/)(?:META-INF|_CodeSignature)\/|licen[cs]e|notice|acknowledg|\.mobileprovision$/i;
 
 /** Looks through an app's files for credentials and endpoints, in bounded memory. */
-export class Search {
+export class AppSearch {
   private readonly credentials = new Map<string, App['credentials'][number]>();
   private readonly endpoints = new Map<string, App['endpoints'][number]>();
   private readonly countsByHost = new Map<string, number>();

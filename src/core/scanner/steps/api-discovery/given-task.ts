@@ -12,14 +12,14 @@ import { fetchDocument, isSuccess } from '../../web/api/fetch.js';
 import { readHar } from './har/read.js';
 import { recordedRequests, unknownMethodsIn } from './har/recording.js';
 import { readOpenApi, rebased } from './openapi/read.js';
-import { publish, type Reading } from './publish.js';
+import { type ApiEndpoints, publish } from './publish.js';
 
 /** One of the plan's descriptions, by its index, and the target to aim it at. */
 const givenSchema = z.object({ index: z.int(), origin: z.string() });
-type Given = z.infer<typeof givenSchema>;
+type GivenDescription = z.infer<typeof givenSchema>;
 
 /** Reads a description that the user gave. */
-export const givenTask: Task<Given> = {
+export const givenTask: Task<GivenDescription> = {
   id: 'api_endpoint_discovery.given',
   step: 'api_endpoint_discovery',
   input: givenSchema,
@@ -55,7 +55,11 @@ export const givenTask: Task<Given> = {
 };
 
 /** The operations of a description, with the target in place of the origin that it names. */
-export function readFor({ format, document }: Description, origin: string, servedAt: URL | null): Reading {
+export function readFor(
+  { format, document }: Description,
+  origin: string,
+  servedAt: URL | null,
+): ApiEndpoints {
   if (format === 'har') {
     const { endpoints, omissions } = readHar(recordedRequests(document), origin);
     return { endpoints, omissions: [...unknownMethodsIn(document), ...omissions] };
@@ -67,7 +71,7 @@ export function readFor({ format, document }: Description, origin: string, serve
   });
 }
 
-async function readUrl(url: string, origin: string, unit: Unit): Promise<Reading> {
+async function readUrl(url: string, origin: string, unit: Unit): Promise<ApiEndpoints> {
   const response = await fetchDocument(new URL(url), unit);
   if (!isSuccess(response)) throw new ParapetError(`the server answered ${response.status}`);
   if (response.cut) throw new ParapetError(response.cut);

@@ -7,7 +7,7 @@ import { parametersOf } from '../../web/api/parameters.js';
 import { offer } from '../../web/probing/offer.js';
 
 /** What a reader makes of a description. */
-export interface Reading {
+export interface ApiEndpoints {
   endpoints: Endpoint[];
   /** What of it could not be turned into requests. */
   omissions: string[];

@@ -11,7 +11,7 @@ import { givenTask } from './given-task.js';
 import { speaksGraphql } from './graphql/introspection.js';
 import { graphqlTask } from './graphql-task.js';
 import { servedTask } from './served-task.js';
-import { vetDescriptions } from './vet.js';
+import { validateDescriptions } from './validate.js';
 
 /** Where the common frameworks serve a description unless told otherwise. */
 const DESCRIPTION_PATHS = [
@@ -43,7 +43,7 @@ export const apiDiscovery: Step = {
   consumes: () => ['page'],
   givesLeads: true,
   nothingToDo: 'No web service was found',
-  vet: vetDescriptions,
+  vet: validateDescriptions,
 
   // Without waiting for the crawl: an API may not answer at its root at all.
   start(targets, work) {

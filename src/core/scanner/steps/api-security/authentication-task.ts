@@ -10,7 +10,7 @@ import { evidenceOf } from '../../web/pages/evidence.js';
 import { requestOf } from '../../web/requests/request-of.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { isWrite } from '../../web/requests/request-template.js';
-import { Answer } from './answer.js';
+import { ApiResponse } from './api-response.js';
 import { missingAuthentication } from './checks/registry.js';
 import { isPublicData } from './public-data.js';
 
@@ -51,7 +51,7 @@ export function nothingWasFound(outcomes: readonly Outcome[]): string | undefine
 
 async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const { operation: template, schemes } = endpoint;
-  const probe = await ask(template, unit, 'stranger');
+  const probe = await ask(template, unit, 'anonymous');
   recordResponse(endpoint, probe, unit);
   if (probe.kind === 'refusal') return { status: 'completed' };
   if (isBusy(probe.response)) return unservedGap(probe.response);
@@ -73,19 +73,19 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   if (probe.kind === 'page') return skipped('Cannot tell: the response is a web page, not a result');
   if (isRead && probe.kind === 'empty') return skipped('Cannot tell: the response holds no data');
 
-  const control = await ask(withUnknownPath(template), unit, 'stranger', template);
+  const control = await ask(withUnknownPath(template), unit, 'anonymous', template);
   if (isBusy(control.response)) return unservedGap(control.response);
   if (control.resembles(probe))
     return skipped('Cannot tell: a path that does not exist gets the same answer');
 
-  const repeat = await ask(template, unit, 'stranger');
+  const repeat = await ask(template, unit, 'anonymous');
   const isAccepted = [201, 202, 204].includes(probe.response.status);
   const isShown = (holdsResult || isAccepted) && repeat.isServed && (!userGetsData || isAsForUser);
   const summary =
     `${template.method} is declared to need ${schemes.join(' or ')}, but answered ${probe.response.status} without ` +
     `credentials, and ${repeat.response.status} when repeated. A path that does not exist answered differently ` +
     `(${control.response.status}). The values in the responses are not kept.`;
-  const exhibit = ({ response, outline }: Answer) => ({ response, excerpt: outline });
+  const exhibit = ({ response, outline }: ApiResponse) => ({ response, excerpt: outline });
   const isPublic = isRead && (await isPublicData(template, probe.response, unit));
   const ofOperation = { parameter: template.method };
   unit.report(missingAuthentication, {
@@ -106,14 +106,14 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
 async function ask(
   template: RequestTemplate,
   unit: Unit,
-  as: 'stranger' | 'user',
+  as: 'anonymous' | 'user',
   original = template,
-): Promise<Answer> {
-  return new Answer(
+): Promise<ApiResponse> {
+  return new ApiResponse(
     await unit.http.send({
       ...requestOf(template),
       original: requestOf(original),
-      isAnonymous: as === 'stranger',
+      isAnonymous: as === 'anonymous',
     }),
   );
 }
@@ -130,7 +130,11 @@ function withUnknownPath(template: RequestTemplate): RequestTemplate {
   return { ...template, url: url.href };
 }
 
-function recordResponse({ operation: template, foundOn }: Endpoint, { response }: Answer, unit: Unit): void {
+function recordResponse(
+  { operation: template, foundOn }: Endpoint,
+  { response }: ApiResponse,
+  unit: Unit,
+): void {
   const { url, method } = template;
   const type = mediaTypeOf(response);
   const seen = { status: response.status, content_type: type ? truncate(type, 100) : null };

@@ -25,8 +25,8 @@ export const introspectionTask: Task<GraphqlService> = {
 
   async run(service, unit) {
     const request = requestOf(graphqlTemplate(service, TYPE_NAMES));
-    const askers = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
-    for (const isAnonymous of askers) {
+    const anonymousOrNot = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
+    for (const isAnonymous of anonymousOrNot) {
       const response = await unit.http.send({ ...request, isAnonymous });
       if (isBusy(response)) return unit.cover(unservedGap(response));
       const types = countTypes(response);

@@ -1,6 +1,6 @@
 import type { Json } from '../../web/api/json.js';
 
-const DEEPEST = 3;
+const MAX_DEPTH = 3;
 const MAX_FIELDS = 20;
 /** Any other key may itself be data, such as an address or an id. */
 const FIELD_NAME = /^[A-Za-z_$@][A-Za-z_-]{0,40}\d?$/;
@@ -9,7 +9,7 @@ const FIELD_NAME = /^[A-Za-z_$@][A-Za-z_-]{0,40}\d?$/;
 export function outlineOf(value: Json, depth = 0): string {
   if (value === null) return 'null';
   if (typeof value !== 'object') return `<${typeof value}>`;
-  if (depth >= DEEPEST) return '…';
+  if (depth >= MAX_DEPTH) return '…';
   if (Array.isArray(value)) return value[0] === undefined ? '[]' : `[${outlineOf(value[0], depth + 1)}, …]`;
   const fields = Object.entries(value)
     .slice(0, MAX_FIELDS)

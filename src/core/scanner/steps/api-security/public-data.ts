@@ -7,7 +7,7 @@ import { randomStem, siblingOf } from '../../web/pages/sibling.js';
 import { isPathFailure } from '../../web/probing/requester.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 
-const MAX_FIELDS_OF_A_LABEL = 2;
+const MAX_LABEL_FIELDS = 2;
 const MAX_LINKS_TRIED = 3;
 
 const ID_FIELD = /^_?(?:id|pk|[gu]?uid)$|_id$|[a-z]I[dD]$/;
@@ -25,7 +25,7 @@ const PERSONAL_FIELD =
 const PRIVATE_PATH =
   /admin|internal|private|debug|secret|backup|export|dump|audit|\b(?:env|logs?|me|(?:user|account|customer|member|employee|patient|order|invoice|payment|message|report|session|token|key)s?)\b/i;
 
-interface Contents {
+interface DataTraits {
   texts: string[];
   isPrivate: boolean;
   /** Stored rows, as opposed to settings and lists of labels. */
@@ -45,7 +45,7 @@ export async function isPublicData(
   const json = parseJson(text) ?? (SHORT_WORD.test(text) ? text : undefined);
   if (json === undefined || response.cut !== null || holdsCredential(text)) return false;
 
-  const contents: Contents = { texts: [], isPrivate: false, hasRecords: false };
+  const contents: DataTraits = { texts: [], isPrivate: false, hasRecords: false };
   read(json, '', contents);
   if (contents.isPrivate) return false;
   const mayBeRecords =
@@ -53,7 +53,7 @@ export async function isPublicData(
   return !mayBeRecords || isPublished(contents.texts, response.url, unit);
 }
 
-function read(value: Json, name: string, contents: Contents): void {
+function read(value: Json, name: string, contents: DataTraits): void {
   if (Array.isArray(value)) {
     contents.hasRecords ||= !value.every(isLabel);
     for (const item of value) read(item, name, contents);
@@ -83,7 +83,7 @@ function isLabel(item: Json): boolean {
   if (typeof item !== 'object' || item === null) return true;
   const values = Object.values(item);
   const own = values.filter((value) => typeof value !== 'string' || !LINK.test(value));
-  return own.length <= MAX_FIELDS_OF_A_LABEL && own.every((value) => typeof value === 'string');
+  return own.length <= MAX_LABEL_FIELDS && own.every((value) => typeof value === 'string');
 }
 
 /** The records link to a page or a picture of their own on this site, which an anonymous user gets too. */

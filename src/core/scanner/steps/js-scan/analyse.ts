@@ -1,7 +1,7 @@
 import { ownTurn } from '../../../shared/support/abort.js';
 import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { type Credential, maskCredentials } from '../../secrets/credentials.js';
-import { type Endpoint, findEndpoints } from './find/endpoints.js';
+import { findEndpoints, type ScriptEndpoint } from './find/endpoints.js';
 import { type Flow, findFlows } from './find/flows.js';
 import { findBanners, findVersions, type Library } from './find/libraries.js';
 import { fragmentsOf } from './syntax/fragments.js';
@@ -15,19 +15,23 @@ const MAX_LIBRARIES = 200;
 const MAX_FLOWS = 200;
 const MAX_ENDPOINTS = 2000;
 
-export interface Analysis {
+export interface ScriptAnalysis {
   /** With every credential masked. Nothing else is read or quoted. */
   text: string;
   credentials: Credential[];
   libraries: Library[];
-  endpoints: Endpoint[];
+  endpoints: ScriptEndpoint[];
   flows: Flow[];
   /** Why endpoints, flows and versions may have been missed. */
   gap: string | undefined;
 }
 
 /** @param isCode False for data and licence files, which are only searched for credentials and banners. */
-export async function analyse(original: string, isCode: boolean, signal: AbortSignal): Promise<Analysis> {
+export async function analyse(
+  original: string,
+  isCode: boolean,
+  signal: AbortSignal,
+): Promise<ScriptAnalysis> {
   let turnStarted = 0;
   const pause = async (): Promise<void> => {
     await ownTurn(signal);
@@ -38,7 +42,7 @@ export async function analyse(original: string, isCode: boolean, signal: AbortSi
   await pause();
   const { masked: text, credentials } = maskCredentials(original);
   const libraries = findBanners(text);
-  const analysis: Analysis = { text, credentials, libraries, endpoints: [], flows: [], gap: undefined };
+  const analysis: ScriptAnalysis = { text, credentials, libraries, endpoints: [], flows: [], gap: undefined };
   if (!isCode) return analysis;
 
   await pause();
@@ -56,11 +60,11 @@ export async function analyse(original: string, isCode: boolean, signal: AbortSi
 }
 
 /** Adds what the code's tree shows, or says what stood in the way. It never waits, so one tree exists at a time. */
-function search(code: string, offset: number, analysis: Analysis): string | undefined {
-  const add = <Item>(list: Item[], found: Iterable<Item>, most: number, noun: string): void => {
+function search(code: string, offset: number, analysis: ScriptAnalysis): string | undefined {
+  const add = <Item>(list: Item[], found: Iterable<Item>, max: number, noun: string): void => {
     for (const item of found) {
-      if (list.length >= most) {
-        analysis.gap ??= `Only the first ${most} ${noun} were kept`;
+      if (list.length >= max) {
+        analysis.gap ??= `Only the first ${max} ${noun} were kept`;
         return;
       }
       list.push(item);

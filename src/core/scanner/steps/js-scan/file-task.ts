@@ -7,7 +7,7 @@ import type { Task, Unit } from '../../engine/step.js';
 import { holdsCredential, maskCredentials } from '../../secrets/credentials.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
-import { CODE_CHECKS, coverageOf, Examiner } from './examine.js';
+import { CODE_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
 import { scriptTask } from './script-task.js';
 import { entriesOf } from './user-files.js';
 
@@ -33,7 +33,7 @@ export const fileTask: Task<z.infer<typeof inputSchema>> = {
 
 async function examine(file: InputFile, unit: Unit): Promise<void> {
   const page = firstPageOf(unit.plan);
-  const examiner = new Examiner({ page, depth: 0 }, unit);
+  const checker = new ScriptChecker({ page, depth: 0 }, unit);
   const entries = entriesOf(file);
   let gap: string | undefined;
   for (const [index, entry] of entries.entries()) {
@@ -44,7 +44,7 @@ async function examine(file: InputFile, unit: Unit): Promise<void> {
     const name = entry.name ?? (entries.length > 1 ? `entry ${index + 1}` : undefined);
     const part = name && truncate(maskCredentials(name).masked, 200);
     const location = part ? `${file.name}#${part}` : file.name;
-    gap = (await examiner.script(entry.source, { location })) ?? gap;
+    gap = (await checker.script(entry.source, { location })) ?? gap;
   }
   unit.cover(coverageOf(gap));
 }

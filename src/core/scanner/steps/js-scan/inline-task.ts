@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { Task } from '../../engine/step.js';
-import { CODE_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
-import { settingSchema } from './feed-back.js';
 import { inlineScriptsOf } from './inline-scripts.js';
+import { pageContextSchema } from './publish.js';
+import { CODE_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker.js';
 
 const inputSchema = z.object({
   url: z.string(),
@@ -11,7 +11,7 @@ const inputSchema = z.object({
   status: z.int(),
   /** The digests of the scripts that another page's unit examines. */
   elsewhere: z.array(z.string()),
-  setting: settingSchema,
+  setting: pageContextSchema,
 });
 
 /** Fetches a page again and examines its inline scripts, which are not stored as they may hold secrets. */
@@ -34,15 +34,15 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
       });
       return;
     }
-    const examiner = new Examiner(setting, unit);
+    const checker = new ScriptChecker(setting, unit);
     const done = new Set(elsewhere);
     let gap = isOverfull ? `Only the first ${scripts.length} inline scripts were examined` : undefined;
     for (const [index, { text, isCode, digest }] of scripts.entries()) {
       if (done.has(digest)) continue;
       done.add(digest);
       const provenance = { location: url, part: `inline script ${index + 1}`, response };
-      if (isCode) gap = (await examiner.script(text, provenance)) ?? gap;
-      else await examiner.data(text, provenance);
+      if (isCode) gap = (await checker.script(text, provenance)) ?? gap;
+      else await checker.data(text, provenance);
     }
     unit.cover(coverageOf(response.cut ?? gap));
   },

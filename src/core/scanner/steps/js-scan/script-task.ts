@@ -6,15 +6,15 @@ import { holdsCredential } from '../../secrets/credentials.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
-import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
-import { type Setting, settingSchema } from './feed-back.js';
+import { type PageContext, pageContextSchema } from './publish.js';
+import { ALL_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker.js';
 import { type SideFile, sideFileTask } from './side-file-task.js';
 import { mapReferenceIn } from './source-map.js';
 
 const LICENCE_NOTE = /licen[cs]e information,? (?:please )?see (\S{1,500}?\.txt)/i;
 const STARTS_AS_PAGE = /^\s*<(?:!doctype|html|head|body)/i;
 
-const inputSchema = z.object({ url: z.string(), setting: settingSchema });
+const inputSchema = z.object({ url: z.string(), setting: pageContextSchema });
 
 /** Fetches and examines one script file. */
 export const scriptTask: Task<z.infer<typeof inputSchema>> = {
@@ -42,13 +42,13 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
       unit.cover({ status: 'failed', reason: `The response is no script (status ${response.status})` });
       return;
     }
-    const gap = await new Examiner(setting, unit).script(text, { location: url, response });
+    const gap = await new ScriptChecker(setting, unit).script(text, { location: url, response });
     enqueueSideFiles(text, response, setting, unit);
     unit.cover(coverageOf(response.cut ?? gap));
   },
 };
 
-function enqueueSideFiles(text: string, response: HttpResponse, setting: Setting, unit: Unit): void {
+function enqueueSideFiles(text: string, response: HttpResponse, setting: PageContext, unit: Unit): void {
   const script = response.url.href;
   const enqueue = (kind: SideFile['kind'], reference: string | undefined): void => {
     const url = reference && !reference.startsWith('data:') ? resolveUrl(reference, response.url) : undefined;

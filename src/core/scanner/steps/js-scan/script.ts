@@ -3,9 +3,9 @@ import type { Evidence } from '../../../shared/contracts/finding.js';
 import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
-import type { Analysis } from './analyse.js';
+import type { ScriptAnalysis } from './analyse.js';
 
-const LONGEST_EXCERPT = 800;
+const MAX_EXCERPT_LENGTH = 800;
 
 /** Where a piece of code came from. */
 export interface Provenance {
@@ -21,7 +21,7 @@ export interface Provenance {
 /** An analysed script: what the checks of this step judge. */
 export class Script {
   constructor(
-    readonly analysis: Analysis,
+    readonly analysis: ScriptAnalysis,
     readonly provenance: Provenance,
     private readonly redactor: Redactor,
   ) {}
@@ -64,6 +64,6 @@ export function evidenceFrom(
 ): Evidence {
   const { response, location } = provenance;
   if (response) return evidenceOf(summary, [{ response, excerpt }], redactor);
-  const quoted = truncate(redactor.text(excerpt), LONGEST_EXCERPT);
+  const quoted = truncate(redactor.text(excerpt), MAX_EXCERPT_LENGTH);
   return { summary, exchanges: [{ request: `File ${location}`, response: quoted }], command: null };
 }

@@ -5,8 +5,8 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { mediaTypeOf } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { isInScope } from '../../web/crawl/frontier.js';
-import { ALL_CHECKS, coverageOf, Examiner, textOf } from './examine.js';
-import { settingSchema } from './feed-back.js';
+import { pageContextSchema } from './publish.js';
+import { ALL_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker.js';
 
 const MAX_REDIRECTS = 3;
 
@@ -14,7 +14,7 @@ const sideFileSchema = z.object({
   kind: z.enum(['map', 'licence']),
   url: z.string(),
   script: z.string(),
-  setting: settingSchema,
+  setting: pageContextSchema,
 });
 export type SideFile = z.infer<typeof sideFileSchema>;
 
@@ -43,12 +43,12 @@ export const sideFileTask: Task<SideFile> = {
     // A file that is not served is not exposed.
     if (response.status >= 300) return;
 
-    const examiner = new Examiner(setting, unit);
+    const checker = new ScriptChecker(setting, unit);
     const provenance = { location: response.url.href, belongsTo: script, response };
     const text = textOf(response);
     const isPage = mediaTypeOf(response) === 'text/html' && /^\s*</.test(text.slice(0, 500));
-    if (kind === 'licence' && !isPage) await examiner.data(text, provenance);
-    const gap = kind === 'map' ? await examiner.sourceMap(text, provenance) : undefined;
+    if (kind === 'licence' && !isPage) await checker.data(text, provenance);
+    const gap = kind === 'map' ? await checker.sourceMap(text, provenance) : undefined;
     unit.cover(coverageOf(response.cut ?? gap));
   },
 };

@@ -1,11 +1,11 @@
 import type { Step, StepContext } from '../../engine/step.js';
 import type { Page } from '../../web/pages/page.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
-import { textOf } from './examine.js';
 import { fileTask } from './file-task.js';
 import { inlineScriptsOf } from './inline-scripts.js';
 import { inlineTask } from './inline-task.js';
 import { enqueueLinked, linkedTask } from './linked-task.js';
+import { textOf } from './script-checker.js';
 import { scriptTask } from './script-task.js';
 import { sideFileTask } from './side-file-task.js';
 import { entriesOf } from './user-files.js';

@@ -4,7 +4,7 @@ import { parseBoundedJson } from '../../../shared/readers/bounded-json.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { truncate } from '../../../shared/support/text.js';
 
-const DEEPEST = 8;
+const MAX_DEPTH = 8;
 const SCRIPT_URL =
   /^(?:https?:\/\/\S+|\.{0,2}\/(?![*/])[^\s"'();]+|(?:\/\/)?[\w@:./-]+\.[cm]?js(?:\?\S*)?)$/i;
 const SOURCE_KEYS = ['content', 'source', 'code'];
@@ -12,10 +12,10 @@ const SOURCE_KEYS = ['content', 'source', 'code'];
 const collectionSchema = z.union([z.array(z.unknown()), z.record(z.string(), z.unknown())]);
 
 /** What a file of the user's holds: the URL of a script, or a script itself. */
-export type Entry = { url: string } | { source: string; name: string | undefined };
+export type ListedScript = { url: string } | { source: string; name: string | undefined };
 
 /** Throws a `ParapetError` if the file is of no use. */
-export function entriesOf({ name, content }: InputFile): Entry[] {
+export function entriesOf({ name, content }: InputFile): ListedScript[] {
   const refusal = (problem: string): ParapetError => new ParapetError(`${truncate(name, 200)}: ${problem}`);
   const text = content.replace(/^\uFEFF/, '');
   if (text.trim() === '') throw refusal('the file is empty.');
@@ -32,14 +32,14 @@ export function entriesOf({ name, content }: InputFile): Entry[] {
   return entries;
 }
 
-function entriesIn(value: unknown, key: string | undefined, depth: number): Entry[] {
+function entriesIn(value: unknown, key: string | undefined, depth: number): ListedScript[] {
   if (typeof value === 'string') {
     const text = value.trim();
     if (text.length <= 4096 && SCRIPT_URL.test(text)) return [{ url: text }];
     // Words alone are a title or a note.
     return /[=(;{]|\/[/*]/.test(text) ? [{ source: value, name: key }] : [];
   }
-  const collection = depth < DEEPEST ? collectionSchema.safeParse(value).data : undefined;
+  const collection = depth < MAX_DEPTH ? collectionSchema.safeParse(value).data : undefined;
   if (!collection) return [];
   if (Array.isArray(collection)) return collection.flatMap((item) => entriesIn(item, undefined, depth + 1));
 

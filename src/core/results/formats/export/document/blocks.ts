@@ -1,9 +1,9 @@
 // A report for people, apart from how it is drawn. Text that passes through these makers holds no control character.
 import type { Evidence, Severity } from '../../../../shared/contracts/finding.js';
 import { printable, truncate } from '../../../../shared/support/text.js';
-import { printableLines } from '../escape.js';
-import type { Fact } from '../statements.js';
-import { isWebLink } from '../wording.js';
+import { printableLines } from '../common/escape.js';
+import type { Fact } from '../common/statements.js';
+import { isWebLink } from '../common/wording.js';
 
 const MAX_TEXT_LENGTH = 10_000;
 const MAX_LINE_LENGTH = 500;
@@ -62,12 +62,12 @@ export type Block =
   | { type: 'image'; image: Image; caption: string }
   | { type: 'tiles'; tiles: Tile[] }
   | { type: 'charts'; ringTitle: string; counts: Counts; barsTitle: string; bars: Bar[] }
-  | Entry;
+  | NumberedItem;
 
 export type BlockOf<Type extends Block['type']> = Extract<Block, { type: Type }>;
 
 /** A numbered finding or recommendation. Its blocks are made when they are drawn. */
-export interface Entry {
+export interface NumberedItem {
   type: 'entry';
   /** Such as `V3`: shown, and linked to. */
   id: string;
@@ -94,8 +94,8 @@ export interface ReportDocument {
   sections: Section[];
 }
 
-export function line(text: string, longest = MAX_LINE_LENGTH): string {
-  return printable(withoutDirectionMarks(truncate(text, longest)).replace(/[ \t\r\n]+/g, ' '));
+export function line(text: string, maxLength = MAX_LINE_LENGTH): string {
+  return printable(withoutDirectionMarks(truncate(text, maxLength)).replace(/[ \t\r\n]+/g, ' '));
 }
 
 function prose(text: string): string {

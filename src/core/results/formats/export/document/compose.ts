@@ -11,7 +11,7 @@ import {
   PRODUCT,
   STATUS_NAMES,
   toSeconds,
-} from '../statements.js';
+} from '../common/statements.js';
 import { analysisSection } from './analysis.js';
 import { facts, type Image, line, type ReportDocument } from './blocks.js';
 import { domainSection } from './domains.js';

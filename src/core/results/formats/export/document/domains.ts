@@ -7,7 +7,7 @@ import { titledTable } from './inventory.js';
 const ARCHIVED_URLS_SHOWN = 200;
 const MAX_VALUE_LENGTH = 500;
 
-type Entry = [name: string, value: string | null | undefined];
+type LabelledValue = [name: string, value: string | null | undefined];
 
 export function domainSection(report: Report): Section {
   const blocks = [
@@ -36,7 +36,7 @@ function records({ dns_records }: Report): Block[] {
   return titledTable('DNS records', columns, rows);
 }
 
-function bySubject(title: string, subjects: [subject: string, entries: Entry[]][]): Block[] {
+function bySubject(title: string, subjects: [subject: string, entries: LabelledValue[]][]): Block[] {
   const columns: Column[] = [
     { name: 'Of', width: 26, kind: 'code' },
     { name: 'Entry', width: 18 },
@@ -48,7 +48,7 @@ function bySubject(title: string, subjects: [subject: string, entries: Entry[]][
   return titledTable(title, columns, rows);
 }
 
-function mailEntries(policy: MailPolicy): Entry[] {
+function mailEntries(policy: MailPolicy): LabelledValue[] {
   const keys = policy.dkim.map(({ selector, algorithm, bits }) => `${selector} (${algorithm}, ${bits} bits)`);
   return [
     ['Mail servers', policy.servers.join(', ') || 'None'],
@@ -61,7 +61,7 @@ function mailEntries(policy: MailPolicy): Entry[] {
   ];
 }
 
-function registrationEntries(registration: Registration): Entry[] {
+function registrationEntries(registration: Registration): LabelledValue[] {
   return [
     ['Network', registration.network],
     ['Holder', registration.holder],

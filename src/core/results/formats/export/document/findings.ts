@@ -3,8 +3,8 @@ import { type Evidence, type Finding, isOutstanding } from '../../../../shared/c
 import { analysisOf, type Report } from '../../../../shared/contracts/report.js';
 import { groupBy } from '../../../../shared/support/group.js';
 import { plural, truncate } from '../../../../shared/support/text.js';
-import { factsOf, sentence, somePlaces } from '../statements.js';
-import { detailsOf, isResolved, isShownGone, stateOf, VERDICT_NAMES } from '../wording.js';
+import { factsOf, sentence, somePlaces } from '../common/statements.js';
+import { detailsOf, isResolved, isShownGone, stateOf, VERDICT_NAMES } from '../common/wording.js';
 import {
   type Block,
   type Column,
@@ -25,7 +25,7 @@ import {
 /** Further places of one flaw keep their evidence and command, without the requests and responses. */
 const PLACES_WITH_EXCHANGES = 3;
 const MAX_REFERENCES = 10;
-const MAX_LISTED_LENGTH = 100;
+const MAX_CELL_LENGTH = 100;
 
 const CHAPTERS = {
   open: { title: 'Vulnerabilities', prefix: 'V' },
@@ -114,11 +114,11 @@ function rowOf({ id, findings }: Issue): Row {
     byState.size > 1 ? `${state} (${length})` : state,
   );
   const more = findings.length > 1 ? ` and ${plural(findings.length - 1, 'more', 'more')}` : '';
-  const where = truncate(location, MAX_LISTED_LENGTH) + more;
+  const where = truncate(location, MAX_CELL_LENGTH) + more;
   return {
     target: id,
     isMuted: !isOutstanding(findings[0]),
-    cells: [id, severity, truncate(title, MAX_LISTED_LENGTH), where, states.join('; ')],
+    cells: [id, severity, truncate(title, MAX_CELL_LENGTH), where, states.join('; ')],
   };
 }
 

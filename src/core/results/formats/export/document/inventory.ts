@@ -1,7 +1,7 @@
 import { formatEndpoint } from '../../../../platform/net/host.js';
 import type { Report } from '../../../../shared/contracts/report.js';
 import { plural } from '../../../../shared/support/text.js';
-import { destinationsOf } from '../wording.js';
+import { destinationsOf } from '../common/wording.js';
 import { type Block, type Column, heading, paragraphs, type Section, table } from './blocks.js';
 
 const MAX_ROWS = 2000;
@@ -23,10 +23,10 @@ export function inventorySections(report: Report): Section[] {
 }
 
 /** Nothing when there are no rows. */
-export function titledTable(title: string, columns: Column[], rows: string[][], most = MAX_ROWS): Block[] {
+export function titledTable(title: string, columns: Column[], rows: string[][], max = MAX_ROWS): Block[] {
   if (rows.length === 0) return [];
-  const rest = rows.length > most ? `The JSON report holds ${plural(rows.length - most, 'more row')}.` : '';
-  return [heading(title), table(columns, rows.slice(0, most)), ...paragraphs(rest, 'note')];
+  const rest = rows.length > max ? `The JSON report holds ${plural(rows.length - max, 'more row')}.` : '';
+  return [heading(title), table(columns, rows.slice(0, max)), ...paragraphs(rest, 'note')];
 }
 
 function ports(report: Report): Block[] {

@@ -11,9 +11,9 @@ import {
 import { analysisOf, type Report } from '../../../../shared/contracts/report.js';
 import { groupBy } from '../../../../shared/support/group.js';
 import { plural } from '../../../../shared/support/text.js';
-import { incompletenessOf, isComplete, withheldIn } from '../statements.js';
-import { formatCounts } from '../summary.js';
-import { isResolved, isShownGone, VERDICT_NAMES } from '../wording.js';
+import { incompletenessOf, isComplete, withheldIn } from '../common/statements.js';
+import { isResolved, isShownGone, VERDICT_NAMES } from '../common/wording.js';
+import { formatCounts } from '../summary/index.js';
 import { type Block, line, paragraphs, type Section, type Tile } from './blocks.js';
 
 const MAX_BARS = 6;

@@ -15,7 +15,7 @@ import {
   somePlaces,
   type Untested,
   untestedOf,
-} from '../statements.js';
+} from '../common/statements.js';
 import { type Block, facts, heading, paragraphs, type Section } from './blocks.js';
 import { titledTable } from './inventory.js';
 

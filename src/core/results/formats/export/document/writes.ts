@@ -9,8 +9,8 @@ import {
 } from '../../../../shared/contracts/writes.js';
 import { listSome, truncate } from '../../../../shared/support/text.js';
 import { writesByRequest } from '../../../scans/sent-writes.js';
-import { withheldIn } from '../statements.js';
-import { cellsOfGroup } from '../summary-of-writes.js';
+import { withheldIn } from '../common/statements.js';
+import { cellsOfGroup } from '../summary/writes.js';
 import { type Block, type Column, paragraphs, type Section } from './blocks.js';
 import { titledTable } from './inventory.js';
 

@@ -1,5 +1,6 @@
 import { formatNumber } from '../../../../shared/catalogue/units.js';
 import { SEVERITIES } from '../../../../shared/contracts/finding.js';
+import { capitalised } from '../common/statements.js';
 import type { Bar, BlockOf, Counts } from '../document/blocks.js';
 import {
   arcOf,
@@ -10,8 +11,7 @@ import {
   sharesOf,
   totalOf,
 } from '../document/charts.js';
-import { capitalised } from '../statements.js';
-import { formatCounts } from '../summary.js';
+import { formatCounts } from '../summary/index.js';
 import { html, type Markup } from './markup.js';
 
 /** Inline SVG, sized by attributes, since the policy allows no inline style. */

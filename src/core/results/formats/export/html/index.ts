@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Block, BlockOf, Column, Entry, Image, ReportDocument, Row } from '../document/blocks.js';
+import type { Block, BlockOf, Column, Image, NumberedItem, ReportDocument, Row } from '../document/blocks.js';
 import { chartsAsHtml } from './charts.js';
 import { html, Markup } from './markup.js';
 import { STYLE } from './style.js';
@@ -46,7 +46,7 @@ ${factsOf(facts)}
   yield html`</main>\n<footer>Made with ${credit}.</footer>\n</body>\n</html>`;
 }
 
-function* entryOf({ id, title, severity, isMuted, blocks }: Entry): Generator<Markup> {
+function* entryOf({ id, title, severity, isMuted, blocks }: NumberedItem): Generator<Markup> {
   yield html`<article id="${id}" class="${isMuted ? 'muted' : severity}">
 <h3><a href="#${id}">${id}</a> <bdi>${title}</bdi> ${badgeOf(severity)}</h3>`;
   for (const block of blocks()) {
@@ -56,7 +56,7 @@ function* entryOf({ id, title, severity, isMuted, blocks }: Entry): Generator<Ma
   yield html`</article>`;
 }
 
-function markupOf(block: Exclude<Block, Entry>): Markup {
+function markupOf(block: Exclude<Block, NumberedItem>): Markup {
   switch (block.type) {
     case 'heading':
       return html`<h3>${block.text}</h3>`;

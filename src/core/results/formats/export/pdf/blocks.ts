@@ -1,5 +1,5 @@
 import { severitySchema } from '../../../../shared/contracts/finding.js';
-import type { Block, BlockOf, Entry, Row, ShownFact } from '../document/blocks.js';
+import type { Block, BlockOf, NumberedItem, Row, ShownFact } from '../document/blocks.js';
 import { COLOURS, SEVERITY_COLOURS } from '../document/charts.js';
 import { chartsOf, tilesOf } from './charts.js';
 import { BODY_WIDTH, type Strip, space } from './pages.js';
@@ -28,7 +28,7 @@ export function* stripsOf(type: Typesetter, block: Block): Generator<Strip> {
   }
 }
 
-function contentOf(type: Typesetter, block: Exclude<Block, Entry>): Iterable<Strip> {
+function contentOf(type: Typesetter, block: Exclude<Block, NumberedItem>): Iterable<Strip> {
   const held = { keepsWithNext: true };
   switch (block.type) {
     case 'heading':
@@ -56,7 +56,7 @@ function contentOf(type: Typesetter, block: Exclude<Block, Entry>): Iterable<Str
   }
 }
 
-function entryHeadOf(type: Typesetter, { id, title, severity, isMuted }: Entry): Strip[] {
+function entryHeadOf(type: Typesetter, { id, title, severity, isMuted }: NumberedItem): Strip[] {
   const numberStyle = { ...STYLES.entry, colour: COLOURS.muted };
   const indent = type.widthOf(id, numberStyle) + 9;
   const colour = isMuted ? COLOURS.rule : SEVERITY_COLOURS[severity].fill;

@@ -1,5 +1,6 @@
 import { formatNumber } from '../../../../shared/catalogue/units.js';
 import { SEVERITIES } from '../../../../shared/contracts/finding.js';
+import { capitalised } from '../common/statements.js';
 import type { Bar, BlockOf, Counts, Tile } from '../document/blocks.js';
 import {
   arcOf,
@@ -11,7 +12,6 @@ import {
   sharesOf,
   totalOf,
 } from '../document/charts.js';
-import { capitalised } from '../statements.js';
 import { BODY_WIDTH, PAGE, type Strip } from './pages.js';
 import { drawCentred, drawText, STYLES } from './rows.js';
 import type { Typesetter } from './typesetter.js';
@@ -20,7 +20,7 @@ const TILE = { height: 62, gap: 8, inset: 9 };
 const CAPTION_HEIGHT = 22;
 const ROW_HEIGHT = 17;
 const LEGEND = { x: 114, width: 82 };
-const BARS = { x: 222, widestLabel: 160, countWidth: 34 };
+const BARS = { x: 222, maxLabelWidth: 160, countWidth: 34 };
 const FIGURE = { ...STYLES.small, family: 'bold' } as const;
 
 export function tilesOf(type: Typesetter, tiles: Tile[]): Strip {
@@ -83,7 +83,7 @@ function drawLegend(type: Typesetter, counts: Counts, top: number): void {
 
 function drawBars(type: Typesetter, bars: Bar[], top: number): void {
   const widest = Math.max(...bars.map(({ label }) => type.widthOf(label, STYLES.small)));
-  const labelWidth = Math.min(widest + 1, BARS.widestLabel);
+  const labelWidth = Math.min(widest + 1, BARS.maxLabelWidth);
   const x = BARS.x + labelWidth + 8;
   const room = BODY_WIDTH - BARS.countWidth - x;
   for (const [index, { label, counts }] of bars.entries()) {

@@ -3,7 +3,7 @@ import PDFDocument from 'pdfkit';
 import type { ReportDocument, Section } from '../document/blocks.js';
 import { COLOURS } from '../document/charts.js';
 import { factsOf, stripsOf } from './blocks.js';
-import { BODY_WIDTH, PAGE, type Page, pagesOf, type Strip, space } from './pages.js';
+import { BODY_WIDTH, PAGE, type PdfPage, pagesOf, type Strip, space } from './pages.js';
 import { pictureOf } from './pictures.js';
 import { drawRule, drawText, fullWidth, rowOf, STYLES } from './rows.js';
 import { Typesetter } from './typesetter.js';
@@ -102,7 +102,7 @@ function coverOf(
   ];
 }
 
-function paint(pdf: PDFKit.PDFDocument, page: Page, sections: readonly Section[]): void {
+function paint(pdf: PDFKit.PDFDocument, page: PdfPage, sections: readonly Section[]): void {
   pdf.addPage();
   for (const { strip, top } of page) {
     strip.paint?.(top);

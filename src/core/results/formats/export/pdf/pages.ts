@@ -15,17 +15,17 @@ export interface Strip {
   anchor?: string;
 }
 
-export type Page = { strip: Strip; top: number }[];
+export type PdfPage = { strip: Strip; top: number }[];
 
 /** A longer chain of strips is broken wherever the page ends, which leaves no page mostly blank. */
-const TALLEST_KEPT = (PAGE.bottom - PAGE.top) * 0.7;
+const MAX_KEPT_HEIGHT = (PAGE.bottom - PAGE.top) * 0.7;
 
 export function space(height: number): Strip {
   return { height };
 }
 
-export function* pagesOf(strips: Iterable<Strip>): Generator<Page> {
-  let page: Page = [];
+export function* pagesOf(strips: Iterable<Strip>): Generator<PdfPage> {
+  let page: PdfPage = [];
   let top: number = PAGE.top;
   const place = (strip: Strip): void => {
     page.push({ strip, top });
@@ -35,7 +35,7 @@ export function* pagesOf(strips: Iterable<Strip>): Generator<Page> {
   for (const chain of chainsOf(strips)) {
     const height = chain.reduce((sum, strip) => sum + strip.height, 0);
     for (const [index, strip] of chain.entries()) {
-      const needed = index === 0 && height <= TALLEST_KEPT ? height : strip.height;
+      const needed = index === 0 && height <= MAX_KEPT_HEIGHT ? height : strip.height;
       if (page.length > 0 && (strip.startsPage || top + needed > PAGE.bottom)) {
         yield page;
         [page, top] = [[], PAGE.top];

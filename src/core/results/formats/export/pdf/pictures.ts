@@ -5,7 +5,7 @@ import { PAGE, type Strip } from './pages.js';
 
 const MAX_PIXELS = 50_000_000;
 /** Four channels of 16 bits, and a row's filter byte. */
-const MAX_BYTES_A_PIXEL = 9;
+const MAX_BYTES_PER_PIXEL = 9;
 const POINTS_A_PIXEL = 0.75;
 
 /** What PDFKit's undeclared `openImage` gives. */
@@ -38,13 +38,13 @@ export function pictureOf(pdf: PDFKit.PDFDocument, image: Image, room: Size): St
 
 /** Tried in a document of its own, because one that an image has failed in can never be finished. */
 function sizeOf({ content }: Image): Size | undefined {
-  const trial = new PDFDocument({ autoFirstPage: false, font: '' });
+  const scratch = new PDFDocument({ autoFirstPage: false, font: '' });
   try {
-    const opened = (trial as unknown as { openImage(content: Buffer): Opened }).openImage(content);
+    const opened = (scratch as unknown as { openImage(content: Buffer): Opened }).openImage(content);
     const { width, height, orientation = 1, imgData } = opened;
     if (!(width * height > 0 && width * height <= MAX_PIXELS)) return undefined;
-    if (imgData) inflateSync(imgData, { maxOutputLength: width * height * MAX_BYTES_A_PIXEL + 64 });
-    opened.embed(trial);
+    if (imgData) inflateSync(imgData, { maxOutputLength: width * height * MAX_BYTES_PER_PIXEL + 64 });
+    opened.embed(scratch);
     return orientation > 4 ? { width: height, height: width } : { width, height };
   } catch {
     return undefined;

@@ -27,7 +27,7 @@ export interface Line {
 }
 
 /** Text in one font and one direction. */
-interface Run {
+interface TextRun {
   face: Face;
   level: number;
   start: number;
@@ -137,7 +137,7 @@ export class Typesetter {
   }
 
   /** From left to right. */
-  #runsOf({ text, direction }: Line, family: Family): Run[] {
+  #runsOf({ text, direction }: Line, family: Family): TextRun[] {
     const latin = this.#fonts.faceFor('a', family);
     if (latin && direction === 'ltr' && ASCII.test(text)) {
       return text === '' ? [] : [{ face: latin, level: 0, start: 0, text, drawn: text }];
@@ -145,7 +145,7 @@ export class Typesetter {
 
     const isMixed = direction === 'rtl' || RIGHT_TO_LEFT_SCRIPTS.test(text);
     const embedding = isMixed ? bidi.getEmbeddingLevels(text, direction) : undefined;
-    const runs: Run[] = [];
+    const runs: TextRun[] = [];
     for (const { 0: cluster, index: start } of text.matchAll(CLUSTERS)) {
       const level = embedding?.levels[start] ?? 0;
       const last = runs.at(-1);

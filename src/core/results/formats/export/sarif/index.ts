@@ -4,10 +4,10 @@ import type { Report } from '../../../../shared/contracts/report.js';
 import type { Scan } from '../../../../shared/contracts/scan.js';
 import { groupBy } from '../../../../shared/support/group.js';
 import { VERSION } from '../../../../shared/support/version.js';
-import { slugOf } from '../file-name.js';
-import { jsonPieces, LazyList } from '../json-stream.js';
-import { isComplete, PRODUCT, periodOf, type Statement, statementsOf } from '../statements.js';
-import { excuseOf, isResolved, messageOfFinding, stateOf } from '../wording.js';
+import { slugOf } from '../common/file-name.js';
+import { jsonPieces, LazyList } from '../common/json-stream.js';
+import { isComplete, PRODUCT, periodOf, type Statement, statementsOf } from '../common/statements.js';
+import { excuseOf, isResolved, messageOfFinding, stateOf } from '../common/wording.js';
 import { physicalLocationOf } from './location.js';
 import { LEVELS, ruleIdOf, ruleOf } from './rules.js';
 

@@ -4,7 +4,7 @@ import { canonicalPlace } from '../../../../scanner/places/fingerprint.js';
 import { isUrl, siteOf } from '../../../../scanner/places/location.js';
 import type { Finding } from '../../../../shared/contracts/finding.js';
 import { detach, truncate } from '../../../../shared/support/text.js';
-import { slugOf } from '../file-name.js';
+import { slugOf } from '../common/file-name.js';
 
 const MAX_PATH_LENGTH = 200;
 
@@ -20,7 +20,7 @@ export function physicalLocationOf(finding: Finding): object {
   };
 }
 
-interface Place {
+interface SarifPlace {
   segments: string[];
   line: number;
 }
@@ -31,7 +31,7 @@ function isOnNetwork({ location, step, asset }: Finding): boolean {
   return site !== undefined && (isUrl(location) || step !== null || asset !== null || isIP(site.host) > 0);
 }
 
-function networkPlaceOf({ location, asset }: Finding): Place {
+function networkPlaceOf({ location, asset }: Finding): SarifPlace {
   const [endpoint, path] = canonicalPlace(location);
   const segments = truncate(path, MAX_PATH_LENGTH)
     .split('/')
@@ -39,7 +39,7 @@ function networkPlaceOf({ location, asset }: Finding): Place {
   return { segments: [slugOf(asset ?? endpoint), ...segments], line: 1 };
 }
 
-function filePlaceOf(location: string): Place {
+function filePlaceOf(location: string): SarifPlace {
   const [, path = location, line] = /^(.+?):(\d{1,9})(?::\d+)?$/s.exec(location) ?? [];
   return { segments: path.replace(/^file:/, '').split(/[\\/]/), line: Math.max(1, Number(line ?? 1)) };
 }

@@ -1,7 +1,7 @@
 import type { Finding, Severity } from '../../../../shared/contracts/finding.js';
 import { printable, truncate } from '../../../../shared/support/text.js';
-import { markdownProse } from '../escape.js';
-import { isWebLink } from '../wording.js';
+import { markdownProse } from '../common/escape.js';
+import { isWebLink } from '../common/wording.js';
 
 const MAX_NAME_LENGTH = 255;
 const MAX_DESCRIPTION_LENGTH = 1024;

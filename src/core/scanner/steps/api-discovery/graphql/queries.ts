@@ -3,10 +3,10 @@ import { graphqlTemplate } from '../../../web/api/graphql-request.js';
 import type { Json } from '../../../web/api/json.js';
 import type { Endpoint, GraphqlService } from '../../../web/api/leads.js';
 import { templateOf } from '../../../web/requests/request-template.js';
+import { actionSignOf, isDangerousWord } from '../action-signs.js';
 import { BOUNDS } from '../bounds.js';
 import { namesCredential } from '../credentials.js';
-import { hazardOfOperation, isDangerousWord } from '../hazards.js';
-import type { Reading } from '../publish.js';
+import type { ApiEndpoints } from '../publish.js';
 import { sampleText } from '../sample-text.js';
 import type { Graph, GraphField, GraphType, TypeReference } from './introspection.js';
 
@@ -22,14 +22,14 @@ const SCALARS = new Map<string, Json>([
 ]);
 
 /** One query for each field of the query type. Mutations and subscriptions are never looked at. */
-export function readGraph(graph: Graph, service: GraphqlService): Reading {
+export function readGraph(graph: Graph, service: GraphqlService): ApiEndpoints {
   const writer = new QueryWriter(graph);
   const fields = graph.types.find(({ name }) => name === graph.queryType.name)?.fields ?? [];
   const endpoints = fields.slice(0, BOUNDS.operations).map((field): Endpoint => {
     const { query, variables } = writer.write(field);
     // Judged as what it is, a read, whatever the method that carries it.
     const asRead = templateOf('GET', service.url, { body: { type: 'json', value: variables } });
-    const hazard = hazardOfOperation(asRead, { name: field.name }) ?? null;
+    const hazard = actionSignOf(asRead, { name: field.name }) ?? null;
     const template = { ...graphqlTemplate(service, query, variables), hazard };
     return { operation: template, schemes: [], foundOn: service.url };
   });

@@ -4,16 +4,16 @@ import { parseJson, recordOf, textOf } from '../../../web/api/json.js';
 import { parametersOf } from '../../../web/api/parameters.js';
 import { shapeOf } from '../../../web/pages/shape.js';
 import { type RequestTemplate, templateOf } from '../../../web/requests/request-template.js';
+import { actionSignOf } from '../action-signs.js';
 import { BOUNDS } from '../bounds.js';
 import { PASSWORD_FIELD } from '../credentials.js';
-import { hazardOfOperation } from '../hazards.js';
-import type { Reading } from '../publish.js';
+import type { ApiEndpoints } from '../publish.js';
 import type { RecordedRequest } from './recording.js';
 
 const RECORD_ID = /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
 
 /** The recorded application's requests, each kind once, aimed at the target. */
-export function readHar(requests: readonly RecordedRequest[], target: string): Reading {
+export function readHar(requests: readonly RecordedRequest[], target: string): ApiEndpoints {
   const recorded = applicationOrigin(requests, [target]);
   const distinct = new Map<string, RequestTemplate>();
   for (const request of requests.filter((each) => originOf(each) === recorded)) {
@@ -59,7 +59,7 @@ function replayOf({ method, url, headers, postData }: RecordedRequest, target: s
   });
   const hasPassword = parametersOf(template).some(({ name }) => PASSWORD_FIELD.test(name));
   // It signs in as the recorded user, whom wrong passwords could lock out.
-  const hazard = hazardOfOperation(template, {}) ?? (hasPassword ? 'credentials' : null);
+  const hazard = actionSignOf(template, {}) ?? (hasPassword ? 'credentials' : null);
   return { ...template, hazard, edits: method === 'PUT' || method === 'PATCH' };
 }
 

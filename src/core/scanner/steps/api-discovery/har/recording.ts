@@ -7,13 +7,13 @@ import { pairsOf, Scrubber } from './scrubber.js';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 /** A browser sends these by itself, and they are no operations. */
-const METHODS_OF_THE_WIRE = ['OPTIONS', 'CONNECT', 'TRACE'];
+const BROWSER_METHODS = ['OPTIONS', 'CONNECT', 'TRACE'];
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|wasm)$/i;
 /** Any other header could be a credential. */
 const KEPT_HEADER = /^(?:accept|x-requested-with|(?:x-)?(?:api|accept)-version)$/;
 const NO_BASE = new URL('http://parapet.invalid/');
 
-interface Pair {
+interface HarPair {
   name: string;
   value: string;
   fileName?: string;
@@ -24,8 +24,8 @@ export interface RecordedRequest {
   method: string;
   url: string;
   /** Of the referer, only the origin. */
-  headers: Pair[];
-  postData?: { mimeType: string; text?: string; params?: Pair[] };
+  headers: HarPair[];
+  postData?: { mimeType: string; text?: string; params?: HarPair[] };
 }
 
 /** The requests of a HAR file that may be operations. */
@@ -39,7 +39,7 @@ export function recordedRequests(document: Entries): RecordedRequest[] {
 export function unknownMethodsIn(document: Entries): string[] {
   const methods = listOf(recordOf(document.log).entries)
     .map((entry) => methodOf(recordOf(recordOf(entry).request)))
-    .filter((method) => ![...METHODS, ...METHODS_OF_THE_WIRE].includes(method));
+    .filter((method) => ![...METHODS, ...BROWSER_METHODS].includes(method));
   if (methods.length === 0) return [];
   const names = [...new Set(methods)].map((method) => `"${printable(truncate(method, 20))}"`);
   return [`left out ${plural(methods.length, 'request')} with an unknown method (${listSome(names, 5)})`];
@@ -63,7 +63,7 @@ function scrubRequest(request: Entries, scrubber: Scrubber): RecordedRequest | u
   if (isGraphqlWrite(json) || kindOfDocument(url.searchParams.get('query') ?? '') === 'mutation')
     return undefined;
 
-  const headers = pairsOf(request.headers).flatMap(([written, value]): Pair[] => {
+  const headers = pairsOf(request.headers).flatMap(([written, value]): HarPair[] => {
     const name = written.toLowerCase();
     const referer = name === 'referer' ? absoluteUrl(value) : undefined;
     if (referer) return [{ name, value: referer.origin }];
@@ -98,7 +98,7 @@ function scrubBody(
   return { mimeType, params };
 }
 
-function partsOf(text: string): Pair[] {
+function partsOf(text: string): HarPair[] {
   const [boundary = ''] = text.split('\r\n', 1);
   if (!boundary.startsWith('--')) return [];
   return text.split(boundary).flatMap((part) => {

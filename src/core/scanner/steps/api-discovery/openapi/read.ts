@@ -4,11 +4,11 @@ import { ACCEPT_JSON } from '../../../web/api/fetch.js';
 import { type Entries, listOf, recordOf, textOf } from '../../../web/api/json.js';
 import type { Endpoint } from '../../../web/api/leads.js';
 import { templateOf } from '../../../web/requests/request-template.js';
+import { actionSignOf, saysItReads } from '../action-signs.js';
 import { BOUNDS } from '../bounds.js';
-import { hazardOfOperation, saysItReads } from '../hazards.js';
-import type { Reading } from '../publish.js';
+import type { ApiEndpoints } from '../publish.js';
 import { bodyOfContent, bodyOfParameters } from './body.js';
-import { inputsOf } from './inputs.js';
+import { fillParameters } from './parameters.js';
 import { References } from './references.js';
 import { Sampler } from './sampler.js';
 import { carrierOf, keyCarriersOf, schemesOf } from './security.js';
@@ -32,7 +32,7 @@ export function rebased(servers: readonly URL[], origin: string): URL {
 }
 
 /** The operations of a Swagger 2 or OpenAPI 3 description, with sample values. */
-export function readOpenApi(document: Entries, placement: Placement): Reading {
+export function readOpenApi(document: Entries, placement: Placement): ApiEndpoints {
   return new OpenApiReader(document, placement).read();
 }
 
@@ -52,7 +52,7 @@ class OpenApiReader {
     this.keyCarriers = keyCarriersOf(document, this.references);
   }
 
-  read(): Reading {
+  read(): ApiEndpoints {
     const declared = Object.entries(recordOf(this.document.paths))
       .filter(([template]) => !template.startsWith('x-'))
       .flatMap(([template, node]) => {
@@ -97,8 +97,8 @@ class OpenApiReader {
     // A made-up key would take the place of the user's real one.
     const ordinary = parameters.filter((parameter) => !this.keyCarriers.has(carrierOf(parameter)));
     const base = placement.chooseBase(serversOf(document, item, declared, placement.home));
-    const inputs = inputsOf(base, template, ordinary, sampler);
-    if (!inputs) {
+    const filled = fillParameters(base, template, ordinary, sampler);
+    if (!filled) {
       this.unusable.push(`${method} ${truncate(template, 80)}`);
       return undefined;
     }
@@ -107,10 +107,10 @@ class OpenApiReader {
       ? bodyOfContent(recordOf(this.references.resolve(declared.requestBody).content), sampler)
       : bodyOfParameters(ordinary, declared.consumes ?? document.consumes, sampler);
     const takesBody = method !== 'GET' && method !== 'HEAD';
-    const operation = templateOf(method, inputs.url, {
-      pathInputs: inputs.pathInputs,
+    const request = templateOf(method, filled.url, {
+      pathInputs: filled.pathInputs,
       headers: {
-        ...inputs.headers,
+        ...filled.headers,
         accept: ACCEPT_JSON,
         ...(mediaType ? { 'content-type': mediaType } : {}),
       },
@@ -122,8 +122,8 @@ class OpenApiReader {
     };
     return {
       operation: {
-        ...operation,
-        hazard: hazardOfOperation(operation, labels) ?? null,
+        ...request,
+        hazard: actionSignOf(request, labels) ?? null,
         ...(!takesBody && saysItReads(labels) ? { purpose: 'page' } : {}),
       },
       schemes: schemesOf(document, declared, parameters),

@@ -1,8 +1,8 @@
 import { isRecord } from '../../../../shared/support/objects.js';
 import { type Entries, type Json, listOf, recordOf, textOf } from '../../../web/api/json.js';
+import { isDangerousWord } from '../action-signs.js';
 import { BOUNDS } from '../bounds.js';
 import { PASSWORD_FIELD } from '../credentials.js';
-import { isDangerousWord } from '../hazards.js';
 import { SAMPLE_PASSWORD, sampleText } from '../sample-text.js';
 import type { References } from './references.js';
 
@@ -173,8 +173,8 @@ function scalarOf(type: string, schema: Entries, name: string): Json {
   if (type === 'boolean') return false;
   if (type === 'integer' || type === 'number') return numberWithin(schema, type === 'integer');
   const text = PASSWORD_FIELD.test(name) ? SAMPLE_PASSWORD : sampleText(name, textOf(schema.format));
-  const shortest = Math.min(numberOf(schema.minLength) ?? 0, BOUNDS.textLength);
-  return text.padEnd(shortest, text.at(-1)).slice(0, numberOf(schema.maxLength));
+  const minLength = Math.min(numberOf(schema.minLength) ?? 0, BOUNDS.textLength);
+  return text.padEnd(minLength, text.at(-1)).slice(0, numberOf(schema.maxLength));
 }
 
 /** The allowed number nearest to 1. */

@@ -16,10 +16,10 @@ const ROUTE_KEYS = [
   'lazy',
 ];
 const MAX_ROUTE_DEPTH = 8;
-const MAX_PAYLOAD = 8000;
+const MAX_PAYLOAD_LENGTH = 8000;
 
 /** A request that a script makes, or a page that its router knows. */
-export interface Endpoint {
+export interface ScriptEndpoint {
   method: string;
   /** As written, with holes for what is known only at run time. */
   url: string;
@@ -27,7 +27,7 @@ export interface Endpoint {
   payload: Payload | undefined;
 }
 
-interface Request {
+interface ScriptRequest {
   method: string | undefined;
   url: Node | undefined;
   base?: string;
@@ -35,13 +35,13 @@ interface Request {
 }
 
 /** One at a time, so that the caller can stop: a short script can spell any number of them. */
-export function* findEndpoints(tree: Tree): Generator<Endpoint> {
+export function* findEndpoints(tree: Tree): Generator<ScriptEndpoint> {
   const reader = new RequestReader(tree);
   for (const call of tree.calls) {
     const { method, url, base = '', payload } = reader.read(call) ?? {};
     if (!url || !method || !METHOD.test(method)) continue;
     const size = payload ? JSON.stringify(payload).length : 0;
-    const sent = size <= MAX_PAYLOAD ? payload : undefined;
+    const sent = size <= MAX_PAYLOAD_LENGTH ? payload : undefined;
     for (const text of fold(url, tree)) yield { method, url: joined(base, text), payload: sent };
   }
   for (const url of routesOf(tree)) yield { method: 'GET', url, payload: undefined };
@@ -71,10 +71,10 @@ class RequestReader {
     this.defaultBase = setting && fold(setting.right, tree)[0];
   }
 
-  read(call: Call): Request | undefined {
+  read(call: Call): ScriptRequest | undefined {
     const [name, receiver, [first, second]] = [nameOf(call.callee), receiverOf(call), call.arguments];
     if (!first) return undefined;
-    if (/^(?:\$?fetch|Request)$/.test(name)) {
+    if (/^(?:\$?fetch|ScriptRequest)$/.test(name)) {
       const options = this.tree.propertiesOf(second);
       const payload = this.payloads.read(options?.get('body'), 'json');
       return { method: this.methodOf(options?.get('method')), url: first, payload };
@@ -100,7 +100,12 @@ class RequestReader {
   }
 
   /** `client.get(url, options)` and `client.post(url, data)`. */
-  private shorthand(method: string, client: Node, url: Node, second: Node | undefined): Request | undefined {
+  private shorthand(
+    method: string,
+    client: Node,
+    url: Node,
+    second: Node | undefined,
+  ): ScriptRequest | undefined {
     const isJquery = /^(?:\$|jQuery)$/.test(nameOf(client));
     const base = this.baseOf(client);
     // A map has a get() too. Where minifying has taken the client's name, only a path tells them apart.
@@ -113,7 +118,7 @@ class RequestReader {
   }
 
   /** `ajax(settings)` and `ajax(url, settings)`. */
-  private configured(call: Call, type: Payload['type'], base: string | undefined): Request {
+  private configured(call: Call, type: Payload['type'], base: string | undefined): ScriptRequest {
     const [first, second] = call.arguments;
     const settings = this.tree.propertiesOf(first) ?? this.tree.propertiesOf(second);
     const method = this.methodOf(settings?.get('method') ?? settings?.get('type'));

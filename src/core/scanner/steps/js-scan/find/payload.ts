@@ -4,7 +4,7 @@ import { type Call, type Node, nameOf, receiverOf } from '../syntax/nodes.js';
 import type { Tree } from '../syntax/tree.js';
 
 const MAX_FIELDS = 40;
-const DEEPEST = 3;
+const MAX_DEPTH = 3;
 /** Of one payload, however its objects are nested and shared. */
 const MAX_VALUES = 100;
 
@@ -61,7 +61,7 @@ export class PayloadReader {
     return Object.fromEntries(
       calls.flatMap(({ arguments: [key, value] }) => {
         const name = constantOf(key, this.tree);
-        return name === undefined || !value ? [] : [[name, this.valueOf(name, value, DEEPEST)]];
+        return name === undefined || !value ? [] : [[name, this.valueOf(name, value, MAX_DEPTH)]];
       }),
     );
   }
@@ -83,8 +83,8 @@ export class PayloadReader {
     const node = this.tree.resolve(given);
     if (node.type === 'Literal' && (typeof node.value === 'number' || typeof node.value === 'boolean'))
       return node.value;
-    if (node.type === 'ObjectExpression' && depth < DEEPEST) return this.fieldsOf(node, depth);
-    if (node.type === 'ArrayExpression' && depth < DEEPEST)
+    if (node.type === 'ObjectExpression' && depth < MAX_DEPTH) return this.fieldsOf(node, depth);
+    if (node.type === 'ArrayExpression' && depth < MAX_DEPTH)
       return node.elements.slice(0, 1).map((item) => (item ? this.valueOf(name, item, depth + 1) : null));
     return constantOf(given, this.tree) || sampleFor(name);
   }

@@ -12,9 +12,9 @@ import {
   unwrapped,
 } from '../syntax/nodes.js';
 import type { Tree } from '../syntax/tree.js';
-import { Guards } from './guards.js';
+import { Validations } from './validations.js';
 
-const DEEPEST = 60;
+const MAX_DEPTH = 60;
 const MAX_STEPS = 1500;
 const URL_SOURCE = /^(?:location(?:\.(?:hash|search|href))?|document\.(?:URL|documentURI|baseURI|referrer))$/;
 const SOURCE_NAME = /^(?:location|hash|search|href|URL|documentURI|baseURI|referrer|name)$/;
@@ -45,14 +45,14 @@ type Frames = ReadonlyMap<Node, readonly Node[]>;
 
 /** Searches backwards from a value to a source. A function that it cannot see into ends the search. */
 export class TaintSearch {
-  private readonly guards: Guards;
+  private readonly validations: Validations;
   private readonly messageHandlers = new Set<Node>();
   private readonly open = new Set<Node>();
   private steps = 0;
   private isForUrl = false;
 
   constructor(private readonly tree: Tree) {
-    this.guards = new Guards(tree);
+    this.validations = new Validations(tree);
     for (const call of tree.calls) {
       const [type, handler] = call.arguments;
       if (handler && stringOf(type) === 'message' && tree.globalPathOf(call.callee) === 'addEventListener')
@@ -77,7 +77,7 @@ export class TaintSearch {
 
   private of(wrapped: Node | undefined, frames: Frames): Taint | undefined {
     const node = wrapped && unwrapped(wrapped);
-    if (!node || this.open.has(node) || this.open.size > DEEPEST || ++this.steps > MAX_STEPS)
+    if (!node || this.open.has(node) || this.open.size > MAX_DEPTH || ++this.steps > MAX_STEPS)
       return undefined;
     this.tree.spend();
     this.open.add(node);
@@ -96,7 +96,7 @@ export class TaintSearch {
     }
     const source = SOURCE_NAME.test(name) ? (this.tree.globalPathOf(node) ?? '') : '';
     if (source === 'window.name') return { ...whole, source };
-    if (!URL_SOURCE.test(source) || this.guards.protects(node, this.isForUrl)) return undefined;
+    if (!URL_SOURCE.test(source) || this.validations.protects(node, this.isForUrl)) return undefined;
     return { ...whole, source, isDecoded: false, isCut: false };
   }
 
@@ -138,7 +138,7 @@ export class TaintSearch {
   }
 
   private ofVariable(read: Node, frames: Frames): Taint | undefined {
-    if (this.guards.protects(read, this.isForUrl)) return undefined;
+    if (this.validations.protects(read, this.isForUrl)) return undefined;
     const { writes, keepsInitial } = this.tree.writesReaching(read);
     for (const { value, appends } of writes) {
       const taint = this.of(value, frames);
@@ -155,7 +155,7 @@ export class TaintSearch {
   private ofMember(node: ESTree.MemberExpression, frames: Frames): Taint | undefined {
     const { tree } = this;
     const key = keyOf(node);
-    if (key === 'length' || this.guards.protects(node, this.isForUrl)) return undefined;
+    if (key === 'length' || this.validations.protects(node, this.isForUrl)) return undefined;
     const stored = tree.membersOf(node.object, key);
     // `this` stands for every object of the script, so only what the same function stored counts.
     const owner = node.object.type === 'ThisExpression' ? tree.ownerOf(node.object) : undefined;

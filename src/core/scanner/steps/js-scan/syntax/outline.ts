@@ -1,13 +1,13 @@
 import type { ESTree } from 'meriyah';
 import { type Call, childrenOf, type FunctionNode, isFunction, keyOf, memberOf, type Node } from './nodes.js';
-import { append, Scope, type Variable } from './scope.js';
+import { append, LexicalScope, type Variable } from './scope.js';
 
 const BLOCKS = new Set(['BlockStatement', 'ForStatement', 'ForInStatement', 'ForOfStatement', 'CatchClause']);
 export const GLOBAL_OBJECTS = new Set(['window', 'self', 'globalThis']);
 
 interface Position {
   node: Node;
-  scope: Scope;
+  scope: LexicalScope;
   region: Node;
   /** The `if`, `?:` or `&&` whose condition the node is part of. */
   decides: Node | undefined;
@@ -27,13 +27,13 @@ export class Outline {
   readonly returns = new Map<Node, Node[]>();
   /** Functions that look at a member named `origin` or `source`. */
   readonly readsOrigin = new Set<Node>();
-  readonly globals: Scope;
-  private readonly scopes = new Map<Node, Scope>();
+  readonly globals: LexicalScope;
+  private readonly scopes = new Map<Node, LexicalScope>();
   /** A name can be used before it is declared, so writes are tied to variables after the walk. */
   private readonly pendingWrites: (() => void)[] = [];
 
   constructor(program: ESTree.Program) {
-    this.globals = new Scope(program);
+    this.globals = new LexicalScope(program);
     const waiting: Position[] = [{ node: program, scope: this.globals, region: program, decides: undefined }];
     for (let position = waiting.pop(); position; position = waiting.pop()) {
       const { node, region, decides } = position;
@@ -68,7 +68,7 @@ export class Outline {
   }
 
   /** Gives the scope of the node's children. */
-  private visit(position: Position): Scope {
+  private visit(position: Position): LexicalScope {
     const { node, scope, decides } = position;
     if (isFunction(node)) return this.enterFunction(node, position);
     if (decides && (node.type === 'CallExpression' || node.type === 'BinaryExpression'))
@@ -90,7 +90,7 @@ export class Outline {
     }
     if (!BLOCKS.has(node.type)) return scope;
 
-    const inner = new Scope(scope.owner, scope);
+    const inner = new LexicalScope(scope.owner, scope);
     if (node.type === 'CatchClause' && node.param) declare(node.param, inner);
     if (node.type === 'ForOfStatement' && node.left.type === 'VariableDeclaration') {
       const item = node.left.declarations[0]?.id;
@@ -99,8 +99,8 @@ export class Outline {
     return inner;
   }
 
-  private enterFunction(node: FunctionNode, position: Position): Scope {
-    const inner = new Scope(node, position.scope);
+  private enterFunction(node: FunctionNode, position: Position): LexicalScope {
+    const inner = new LexicalScope(node, position.scope);
     if (node.type !== 'ArrowFunctionExpression' && node.id) {
       const home = node.type === 'FunctionDeclaration' ? position.scope.hoisted : inner;
       const write = { value: node, at: -1, region: home.owner, owner: home.owner, appends: false };
@@ -135,7 +135,7 @@ export class Outline {
   }
 }
 
-function declare(pattern: Node, scope: Scope): void {
+function declare(pattern: Node, scope: LexicalScope): void {
   for (const [target] of targetsOf(pattern, pattern))
     if (target.type === 'Identifier') scope.declare(target.name);
 }

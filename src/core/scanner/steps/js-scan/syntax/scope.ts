@@ -4,7 +4,7 @@ import { UnparsedError } from './parse.js';
 const MAX_SCOPE_DEPTH = 150;
 
 /** One way in which a variable, or a member of it, gets a value. */
-export interface Write {
+export interface Assignment {
   value: Node;
   /** From where on it holds. */
   at: number;
@@ -16,7 +16,7 @@ export interface Write {
 }
 
 export class Variable {
-  readonly writes: Write[] = [];
+  readonly writes: Assignment[] = [];
   /** By name; under `undefined`, those whose name is computed. */
   members: Map<string | undefined, Node[]> | undefined;
   parameter: { of: FunctionNode; index: number } | undefined;
@@ -29,21 +29,21 @@ export class Variable {
   }
 }
 
-export class Scope {
+export class LexicalScope {
   private variables: Map<string, Variable> | undefined;
   private readonly depth: number;
 
   /** @param owner The function or program that it belongs to. */
   constructor(
     readonly owner: Node,
-    private readonly parent?: Scope,
+    private readonly parent?: LexicalScope,
   ) {
     this.depth = parent ? parent.depth + 1 : 0;
     if (this.depth > MAX_SCOPE_DEPTH) throw new UnparsedError('it is nested too deeply');
   }
 
   /** Where a `var` declared here lives. */
-  get hoisted(): Scope {
+  get hoisted(): LexicalScope {
     return this.parent?.owner === this.owner ? this.parent.hoisted : this;
   }
 

@@ -13,7 +13,7 @@ import {
 } from './nodes.js';
 import { GLOBAL_OBJECTS, Outline } from './outline.js';
 import { UnparsedError } from './parse.js';
-import { append, type Write } from './scope.js';
+import { type Assignment, append } from './scope.js';
 
 const MAX_VALUES = 40;
 const MAX_ALIAS_DEPTH = 8;
@@ -39,13 +39,13 @@ export class Tree extends Outline {
   }
 
   /** The writes that may be in force where a variable is read, the latest first. */
-  writesReaching(read: Node): { writes: Write[]; keepsInitial: boolean } {
+  writesReaching(read: Node): { writes: Assignment[]; keepsInitial: boolean } {
     const all = this.variableOf(read)?.writes ?? [];
     const owner = this.ownerOf(read);
-    const writes: Write[] = [];
+    const writes: Assignment[] = [];
     this.spend(1 + all.length / 16);
     for (let index = all.length - 1; index >= 0 && writes.length < MAX_VALUES; index--) {
-      const write = all[index] as Write;
+      const write = all[index] as Assignment;
       const isBefore = write.at <= startOf(read);
       if (isBefore || write.owner !== owner) writes.push(write);
       if (isBefore && !write.appends && contains(write.region, read)) return { writes, keepsInitial: false };

@@ -24,7 +24,7 @@ export async function judgeVersions(
   const gaps: string[] = [];
   for (const before of earlier) {
     const software = current(before) ?? { ...before, version: null };
-    const { advisories, cycles } = await unit.knowledge.dossierOf(software);
+    const { advisories, cycles } = await unit.knowledge.dataOf(software);
     if (cycles.length > 0 && software.version !== null) tested.add(END_OF_LIFE);
     if (advisories.length === 0) gaps.push(`The advisory data holds nothing on ${software.name}`);
     else if (hasWholeVersion(software)) tested.add(KNOWN_VULNERABILITIES);

@@ -1,4 +1,4 @@
-import { printableJson } from '../../../shared/support/text.js';
+import { printableJson } from '../../../../shared/support/text.js';
 
 /** Stands for an array whose items are made as they are written. */
 export class LazyList<Item> {

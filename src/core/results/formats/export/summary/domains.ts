@@ -1,12 +1,12 @@
-import type { Report } from '../../../shared/contracts/report.js';
-import { plural, truncate } from '../../../shared/support/text.js';
-import type { Section } from './summary.js';
-import { destinationsOf } from './wording.js';
+import type { Report } from '../../../../shared/contracts/report.js';
+import { plural, truncate } from '../../../../shared/support/text.js';
+import { destinationsOf } from '../common/wording.js';
+import type { SummarySection } from './section.js';
 
 const MAX_ROWS = 50;
 const MAX_VALUE_LENGTH = 100;
 
-export function subdomains(report: Report): Section {
+export function subdomains(report: Report): SummarySection {
   const live = report.subdomains.toSorted(
     (a, b) => Number(!a.addresses.length) - Number(!b.addresses.length),
   );
@@ -14,12 +14,12 @@ export function subdomains(report: Report): Section {
   return { title: 'Subdomains', columns: ['Name', 'Addresses'], ...firstRows(rows, 'name') };
 }
 
-export function dnsRecords({ dns_records }: Report): Section {
+export function dnsRecords({ dns_records }: Report): SummarySection {
   const rows = dns_records.map(({ name, type, value }) => [name, type, truncate(value, MAX_VALUE_LENGTH)]);
   return { title: 'DNS records', columns: ['Name', 'Type', 'Value'], ...firstRows(rows, 'record') };
 }
 
-export function publicRecords({ registrations, mail_policies, archived_urls }: Report): Section {
+export function publicRecords({ registrations, mail_policies, archived_urls }: Report): SummarySection {
   const rows = [
     ...registrations.map(({ subject, network, holder, registrar, expires_at }) => [
       subject,
@@ -39,7 +39,7 @@ export function publicRecords({ registrations, mail_policies, archived_urls }: R
   return section;
 }
 
-export function firstRows(rows: string[][], noun: string): Pick<Section, 'rows' | 'notes'> {
+export function firstRows(rows: string[][], noun: string): Pick<SummarySection, 'rows' | 'notes'> {
   const rest = rows.length - MAX_ROWS;
   const notes = rest > 0 ? [`and ${plural(rest, `more ${noun}`)}; "-f json" lists them.`] : [];
   return { rows: rows.slice(0, MAX_ROWS), notes };

@@ -6,8 +6,8 @@ import { KNOWN_VULNERABILITIES } from '../../known-flaws/checks/known-vulnerabil
 import { decodeBody } from '../../web/extract/index.js';
 import { analyse } from './analyse.js';
 import { exposedSourceMap, SCRIPT_CHECKS } from './checks/registry.js';
-import { feedBack, type Setting } from './feed-back.js';
 import { matchLibraries } from './match-libraries.js';
+import { type PageContext, publishEndpoints } from './publish.js';
 import { evidenceFrom, type Provenance, Script } from './script.js';
 import { embeddedMapOf, mapReferenceIn, readSourceMap } from './source-map.js';
 
@@ -27,9 +27,9 @@ export function coverageOf(gap: string | null | undefined): CoverageNote {
 }
 
 /** Judges texts for one unit, and passes on what they lead to. Each method gives what it may have missed. */
-export class Examiner {
+export class ScriptChecker {
   constructor(
-    private readonly setting: Setting,
+    private readonly setting: PageContext,
     private readonly unit: Unit,
   ) {}
 
@@ -73,7 +73,7 @@ export class Examiner {
     const script = new Script(analysis, provenance, unit.redactor);
     unit.judge(SCRIPT_CHECKS, script);
     await matchLibraries(script, unit);
-    feedBack(analysis.endpoints, this.setting, provenance.response?.url.href ?? null, unit);
+    publishEndpoints(analysis.endpoints, this.setting, provenance.response?.url.href ?? null, unit);
     return analysis.gap;
   }
 }

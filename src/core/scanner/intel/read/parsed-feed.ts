@@ -1,7 +1,7 @@
 import { BadFile } from '../../../shared/readers/problems.js';
 import { truncate } from '../../../shared/support/text.js';
 import type { NvdRecord } from '../nvd-store.js';
-import type { Edition } from '../stored.js';
+import type { FeedSnapshot } from '../stored.js';
 
 const MAX_REFERENCES = 8;
 const MAX_DESCRIPTION_LENGTH = 4000;
@@ -16,7 +16,7 @@ export interface NvdPage {
 }
 
 /** What one file or response holds. */
-export type Parcel = (Edition | NvdPage) & { skipped: number };
+export type ParsedFeed = (FeedSnapshot | NvdPage) & { skipped: number };
 
 /** A feed that is replaced by nothing would make every scan look clean. */
 export function assertHasEntries(entries: ReadonlyMap<string, unknown>): void {

@@ -17,15 +17,15 @@ const LOOKS_UP =
   /^(?:includes|indexOf|has|hasOwn|hasOwnProperty|inArray|is[A-Z]\w*)$|valid|allow|safe|trust/i;
 const FIXES_START = /^(?:startsWith|indexOf|charAt|test|match)$/;
 
-interface Guard {
+interface Validation {
   /** The members between the variable and the value that is checked. */
   path: string;
   holds(read: Node, isForUrl: boolean): boolean;
 }
 
 /** The conditions that check a value before it is used: an allow-list, a whole-string pattern, a validator. */
-export class Guards {
-  private readonly byVariable = new Map<Variable, Guard[]>();
+export class Validations {
+  private readonly byVariable = new Map<Variable, Validation[]>();
 
   constructor(private readonly tree: Tree) {
     for (const condition of tree.conditions) this.note(condition);
@@ -33,9 +33,9 @@ export class Guards {
 
   protects(read: Node, isForUrl: boolean): boolean {
     const { variable, path } = this.rootOf(read);
-    const guards = (variable && this.byVariable.get(variable)) ?? [];
-    this.tree.spend(guards.length / 16);
-    return guards.some((guard) => guard.path === path && guard.holds(read, isForUrl));
+    const validations = (variable && this.byVariable.get(variable)) ?? [];
+    this.tree.spend(validations.length / 16);
+    return validations.some((validation) => validation.path === path && validation.holds(read, isForUrl));
   }
 
   private note({ test, decides }: Condition): void {
@@ -72,7 +72,7 @@ export class Guards {
     return !owner || contains(owner, read);
   }
 
-  private add(checked: Node, holds: Guard['holds']): void {
+  private add(checked: Node, holds: Validation['holds']): void {
     const { variable, path } = this.rootOf(checked);
     if (variable) append(this.byVariable, variable, { path, holds });
   }

@@ -1,5 +1,5 @@
-import { FORMATS, type ReportFormat } from '../../../shared/catalogue/formats.js';
-import type { Report } from '../../../shared/contracts/report.js';
+import { FORMATS, type ReportFormat } from '../../../../shared/catalogue/formats.js';
+import type { Report } from '../../../../shared/contracts/report.js';
 import { asOf, toSeconds } from './statements.js';
 
 const MAX_SUBJECT_LENGTH = 50;

@@ -19,15 +19,15 @@ const SEPARATORS = new Map<unknown, string>([
   ['tsv', '\t'],
 ]);
 
-type Inputs = Pick<RequestTemplate, 'url' | 'pathInputs' | 'headers'>;
+type FilledParameters = Pick<RequestTemplate, 'url' | 'pathInputs' | 'headers'>;
 
 /** Fills in an operation's path, query and headers. Gives nothing if that makes no usable URL. */
-export function inputsOf(
+export function fillParameters(
   base: URL,
   template: string,
   parameters: readonly Entries[],
   sampler: Sampler,
-): Inputs | undefined {
+): FilledParameters | undefined {
   const sampled = (place: string): { name: string; value: Json; parameter: Entries }[] =>
     parameters
       .filter((parameter) => parameter.in === place)
@@ -42,7 +42,7 @@ export function inputsOf(
   const [, path = '', fixedQuery = ''] = /^\/?([^?#]*)(?:\?([^#]*))?/.exec(template) ?? [];
   const segments = `${base.pathname.replace(/\/$/, '')}/${path}`.split('/');
   const pathValues = new Map(sampled('path').map(({ name, value }) => [name, spell(value)]));
-  const pathInputs: Inputs['pathInputs'] = [];
+  const pathInputs: FilledParameters['pathInputs'] = [];
   const filled = segments.map((text, segment) =>
     text.replace(PLACEHOLDER, (_, name: string) => {
       if (pathInputs.at(-1)?.segment !== segment) pathInputs.push({ name, segment });

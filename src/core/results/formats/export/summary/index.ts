@@ -1,34 +1,23 @@
-import { formatEndpoint } from '../../../platform/net/host.js';
-import { STEP_CATALOGUE } from '../../../shared/catalogue/steps.js';
-import { formatDuration } from '../../../shared/catalogue/units.js';
-import { isGap } from '../../../shared/contracts/coverage.js';
-import { type Finding, SEVERITIES } from '../../../shared/contracts/finding.js';
-import type { Report } from '../../../shared/contracts/report.js';
-import { analysisOf } from '../../../shared/contracts/report.js';
-import { badgeOf, type Scan } from '../../../shared/contracts/scan.js';
-import { groupBy } from '../../../shared/support/group.js';
-import { listSome, plural } from '../../../shared/support/text.js';
-import { countChanges, spaced, statusOf, titleOf } from './finding-rows.js';
-import { withheldIn } from './statements.js';
-import { dnsRecords, publicRecords, subdomains } from './summary-of-domains.js';
-import { buckets, technologies } from './summary-of-software.js';
-import { cleanup, withheld } from './summary-of-writes.js';
-
-/** Its cells may hold a target's text as it came; whoever shows them makes them printable. */
-export interface Table {
-  columns: string[];
-  rows: string[][];
-}
-
-export interface Section extends Table {
-  title: string;
-  /** Lines to show under the table, or in its place. */
-  notes: string[];
-}
+import { formatEndpoint } from '../../../../platform/net/host.js';
+import { STEP_CATALOGUE } from '../../../../shared/catalogue/steps.js';
+import { formatDuration } from '../../../../shared/catalogue/units.js';
+import { isGap } from '../../../../shared/contracts/coverage.js';
+import { type Finding, SEVERITIES } from '../../../../shared/contracts/finding.js';
+import type { Report } from '../../../../shared/contracts/report.js';
+import { analysisOf } from '../../../../shared/contracts/report.js';
+import { badgeOf, type Scan } from '../../../../shared/contracts/scan.js';
+import { groupBy } from '../../../../shared/support/group.js';
+import { listSome, plural } from '../../../../shared/support/text.js';
+import { countChanges, spaced, statusOf, titleOf } from '../common/finding-rows.js';
+import { withheldIn } from '../common/statements.js';
+import { dnsRecords, publicRecords, subdomains } from './domains.js';
+import type { SummarySection } from './section.js';
+import { buckets, technologies } from './software.js';
+import { cleanup, withheld } from './writes.js';
 
 export interface Summary {
   heading: string[];
-  sections: Section[];
+  sections: SummarySection[];
 }
 
 const KINDS = { scan: 'Scan', retest: 'Retest', import: 'Import' };
@@ -82,12 +71,12 @@ function headingOf(scan: Scan): string[] {
   return [title, facts.filter(Boolean).join(', '), ...(scan.reason ? [scan.reason] : []), ...resume];
 }
 
-function steps({ scan }: Report): Section {
+function steps({ scan }: Report): SummarySection {
   const rows = scan.steps.map(({ id, status, reason }) => [STEP_CATALOGUE[id].name, status, reason ?? '']);
   return { title: 'Steps', columns: ['Step', 'Status', 'Reason'], rows, notes: [] };
 }
 
-function ports(report: Report): Section {
+function ports(report: Report): SummarySection {
   const rows = report.ports.map((port) => [
     formatEndpoint(port) + (port.protocol ? `/${port.protocol}` : ''),
     port.service,
@@ -111,7 +100,7 @@ function ports(report: Report): Section {
   };
 }
 
-function tls(report: Report): Section {
+function tls(report: Report): SummarySection {
   const rows = report.tls.map((endpoint) => [
     formatEndpoint(endpoint),
     endpoint.grade ?? '?',
@@ -130,7 +119,7 @@ function tls(report: Report): Section {
   };
 }
 
-function crawl({ urls, forms, refused }: Report): Section {
+function crawl({ urls, forms, refused }: Report): SummarySection {
   const notes =
     urls.length > 0
       ? [`${plural(urls.length, 'URL')} and ${plural(forms.length, 'form')}; "-f json" lists them.`]
@@ -146,7 +135,7 @@ function crawl({ urls, forms, refused }: Report): Section {
   return { title: 'Discovered', columns: [], rows: [], notes: [...notes, ...firstOf(leftAlone, 'reason')] };
 }
 
-function findings(report: Report): Section {
+function findings(report: Report): SummarySection {
   const isFirstLook = report.baseline === null && report.findings.every(({ change }) => change === 'new');
   const rows = report.findings.map((finding) => [
     finding.severity.toUpperCase(),
@@ -173,7 +162,7 @@ function remarkOn(finding: Finding): string {
     : statusOf(finding);
 }
 
-function risk(report: Report): Section {
+function risk(report: Report): SummarySection {
   const analysis = analysisOf(report);
   if (!analysis) return { title: 'Risk', columns: [], rows: [], notes: [] };
   const rows = analysis.recommendations
@@ -194,7 +183,7 @@ function risk(report: Report): Section {
   };
 }
 
-function gaps({ coverage }: Report): Section {
+function gaps({ coverage }: Report): SummarySection {
   const all = coverage.filter(isGap);
   const rows = all.slice(0, MAX_LISTED).map(({ step, place, reason }) => [step, place, reason ?? '']);
   const notes =

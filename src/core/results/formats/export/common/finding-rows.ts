@@ -1,9 +1,9 @@
-import { dayOf } from '../../../shared/catalogue/units.js';
-import { type Finding, findingChangeSchema } from '../../../shared/contracts/finding.js';
+import { dayOf } from '../../../../shared/catalogue/units.js';
+import { type Finding, findingChangeSchema } from '../../../../shared/contracts/finding.js';
 
 // Findings as cells of a table. They may hold a target's text as it came.
 
-type Columns = Record<string, (finding: Finding) => string>;
+type FindingColumns = Record<string, (finding: Finding) => string>;
 
 export function titleOf({ title, parameter }: Finding): string {
   return parameter ? `${title}: ${parameter}` : title;
@@ -29,13 +29,13 @@ export function countChanges(findings: readonly Finding[]): string {
     .join(', ');
 }
 
-const WHAT_AND_WHERE: Columns = {
+const WHAT_AND_WHERE: FindingColumns = {
   Severity: ({ severity }) => severity.toUpperCase(),
   Finding: titleOf,
   Location: ({ location }) => location,
 };
 
-export const STATUS_COLUMNS: Columns = {
+export const STATUS_COLUMNS: FindingColumns = {
   Id: ({ id }) => id,
   ...WHAT_AND_WHERE,
   Status: statusOf,
@@ -43,13 +43,13 @@ export const STATUS_COLUMNS: Columns = {
   Due: dueOf,
 };
 
-export const CHANGE_COLUMNS: Columns = {
+export const CHANGE_COLUMNS: FindingColumns = {
   Id: ({ id }) => id,
   Change: ({ change }) => spaced(change),
   ...WHAT_AND_WHERE,
 };
 
-export const VERDICT_COLUMNS: Columns = {
+export const VERDICT_COLUMNS: FindingColumns = {
   Id: ({ id }) => id,
   Verdict: ({ retest }) => spaced(retest?.verdict ?? ''),
   ...WHAT_AND_WHERE,

@@ -1,4 +1,4 @@
-import { printable } from '../../../shared/support/text.js';
+import { printable } from '../../../../shared/support/text.js';
 
 const ENTITIES: Record<string, string> = {
   '&': '&amp;',
@@ -45,7 +45,7 @@ export function markdownCodeBlock(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
-function fenceFor(text: string, shortest: number): string {
+function fenceFor(text: string, minLength: number): string {
   const runs: string[] = text.match(/`+/g) ?? [];
-  return '`'.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), shortest));
+  return '`'.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), minLength));
 }

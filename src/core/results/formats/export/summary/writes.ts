@@ -1,20 +1,20 @@
-import { formatNumber, plural, secondOf } from '../../../shared/catalogue/units.js';
-import type { Report } from '../../../shared/contracts/report.js';
+import { formatNumber, plural, secondOf } from '../../../../shared/catalogue/units.js';
+import type { Report } from '../../../../shared/contracts/report.js';
 import {
   describeRemains,
   describeStatuses,
   isAllowable,
   type WriteGroup,
-} from '../../../shared/contracts/writes.js';
-import { listSome } from '../../../shared/support/text.js';
-import { groupWrites } from '../../scans/sent-writes.js';
-import { isCombined } from './statements.js';
-import type { Section } from './summary.js';
+} from '../../../../shared/contracts/writes.js';
+import { listSome } from '../../../../shared/support/text.js';
+import { groupWrites } from '../../../scans/sent-writes.js';
+import { isCombined } from '../common/statements.js';
+import type { SummarySection } from './section.js';
 
 const MAX_ROWS = 15;
 const MAX_FIELDS = 3;
 
-export function withheld(report: Report): Section {
+export function withheld(report: Report): SummarySection {
   const { scan, withheld: all } = report;
   const rows = all
     .slice(0, MAX_ROWS)
@@ -29,7 +29,7 @@ export function withheld(report: Report): Section {
   return { title: 'Withheld', columns: ['Request', 'Fields', 'Reason'], rows, notes };
 }
 
-export function cleanup(report: Report): Section {
+export function cleanup(report: Report): SummarySection {
   const groups = groupWrites(report.cleanup);
   const rows = groups.slice(0, MAX_ROWS).map(cellsOfGroup);
   const rest = groups.length - rows.length;

@@ -11,11 +11,11 @@ import { harOf, recordedRequests, unknownMethodsIn } from './har/recording.js';
 const ANY_ORIGIN = 'http://parapet.invalid';
 
 /** Checks the user's descriptions. The plan is about to be stored, so a HAR file is cut down in it. */
-export function vetDescriptions(plan: Plan): string[] {
+export function validateDescriptions(plan: Plan): string[] {
   return plan.apiDescriptions.flatMap((source) => {
-    if ('url' in source) return vetUrl(source.url);
+    if ('url' in source) return validateUrl(source.url);
     try {
-      return vetFile(source, plan);
+      return validateFile(source, plan);
     } catch (error) {
       if (!(error instanceof ParapetError)) throw error;
       throw new ParapetError(`${source.name} cannot be used as a description of an API: ${error.message}.`);
@@ -23,7 +23,7 @@ export function vetDescriptions(plan: Plan): string[] {
   });
 }
 
-function vetUrl(text: string): string[] {
+function validateUrl(text: string): string[] {
   // The URL is not repeated: it may hold a credential.
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
     throw new ParapetError('The URL given to --openapi is not a valid http or https URL.');
@@ -33,15 +33,15 @@ function vetUrl(text: string): string[] {
   return [];
 }
 
-function vetFile(file: InputFile, plan: Plan): string[] {
+function validateFile(file: InputFile, plan: Plan): string[] {
   const description = readDescription(file.content);
-  if (description.format === 'har') return vetRecording(file, description.document, plan);
+  if (description.format === 'har') return validateRecording(file, description.document, plan);
   const { endpoints, omissions } = readFor(description, ANY_ORIGIN, null);
   if (endpoints.length === 0) throw new ParapetError(['it describes no operation', ...omissions].join('; '));
   return omissions.map((omission) => `${file.name}: ${omission}.`);
 }
 
-function vetRecording(file: InputFile, document: Entries, plan: Plan): string[] {
+function validateRecording(file: InputFile, document: Entries, plan: Plan): string[] {
   const requests = recordedRequests(document);
   const targets = plan.targets.flatMap((text) =>
     /^https?:/.test(text) && URL.canParse(text) ? [new URL(text).origin] : [],

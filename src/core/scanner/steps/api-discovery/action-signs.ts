@@ -27,7 +27,7 @@ export interface Labels {
 }
 
 /** The sign of an action that a description gives for an operation, going by its path, its labels and its fields. */
-export function hazardOfOperation(
+export function actionSignOf(
   template: RequestTemplate,
   { name = '', summary = '' }: Labels,
 ): WriteReason | undefined {
@@ -57,7 +57,7 @@ export function hazardOfOperation(
   ];
   return (
     destructionAt(url) ??
-    commands.map(hazardOfCommand).find(Boolean) ??
+    commands.map(actionSignOfCommand).find(Boolean) ??
     (isReading ? undefined : destructionInLabels(fields))
   );
 }
@@ -69,10 +69,10 @@ export function saysItReads({ name = '', summary = '' }: Labels): boolean {
 
 /** Whether a value, such as one of an enumeration, reads like a destructive command. */
 export function isDangerousWord(text: string): boolean {
-  return hazardOfCommand(wordsOf(text)) !== undefined;
+  return actionSignOfCommand(wordsOf(text)) !== undefined;
 }
 
-function hazardOfCommand(words: readonly string[]): WriteReason | undefined {
+function actionSignOfCommand(words: readonly string[]): WriteReason | undefined {
   // "List the trash" reads; "find and delete" does not.
   if (READS.test(words[0] ?? '') && !words.includes('and')) return undefined;
   const pairs = words.map((_, at) => words.slice(at, at + 2).join(' '));

@@ -9,7 +9,7 @@ export interface Claim {
   /** The tools that found it. */
   sources: readonly [string, ...string[]];
   /** The host, site or file that the tool was scanning. */
-  subject: Subject;
+  subject: ScanSubject;
   /** The fingerprint under the host's other name: its address, or the name of that address. */
   alias: string | null;
   /** Where its host was, if the tool gives both a name and an address. */
@@ -20,7 +20,7 @@ export interface Claim {
   triage?: Pick<Finding, 'status' | 'accepted_until' | 'assignee'>;
 }
 
-export interface Subject {
+export interface ScanSubject {
   name: string;
   /** Worth listing among the import's targets, as a host is and a source file is not. */
   isTarget: boolean;
@@ -40,7 +40,7 @@ export interface RecordContents extends Contents {
 
 export interface Scanned {
   source: string;
-  subject: Subject;
+  subject: ScanSubject;
   /** Whether the scan would have met an earlier finding of the subject. By default it would. */
   reaches?(finding: Pick<Finding, 'check' | 'location'>): boolean;
 }
@@ -55,9 +55,9 @@ export type ImportRecord =
   /** When the results that follow were made. */
   | { kind: 'dated'; at: string | undefined }
   /** The scan did not run to its end: on one subject, or at all. */
-  | { kind: 'unfinished'; reason: string; subject?: Subject }
+  | { kind: 'unfinished'; reason: string; subject?: ScanSubject }
   /** Nothing failed, but the file does not show that a subject, or any, was scanned. */
-  | { kind: 'unproven'; reason: string; subject?: Subject };
+  | { kind: 'unproven'; reason: string; subject?: ScanSubject };
 
 export function dated(...times: string[]): ImportRecord {
   return { kind: 'dated', at: times.map(timeOf).find(Boolean) };

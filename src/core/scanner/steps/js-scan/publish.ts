@@ -11,37 +11,38 @@ import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { offer } from '../../web/probing/offer.js';
 import { requestOf } from '../../web/requests/request-of.js';
 import { type RequestTemplate, templateOf } from '../../web/requests/request-template.js';
-import type { Endpoint } from './find/endpoints.js';
+import type { ScriptEndpoint } from './find/endpoints.js';
 import { type Payload, sampleFor } from './find/payload.js';
 import { HOLE, hasHole } from './syntax/fold.js';
 
 const UNKNOWN_BASE = /^\uE000\w+\uE001(?=\/[^/])/;
 
 /** Where a script runs, which its relative URLs and the crawl's depth go by. */
-export const settingSchema = z.object({ page: z.string().nullable(), depth: z.int() });
-export type Setting = z.infer<typeof settingSchema>;
+export const pageContextSchema = z.object({ page: z.string().nullable(), depth: z.int() });
+export type PageContext = z.infer<typeof pageContextSchema>;
 
 /** Hands a script's endpoints to the crawl and to the active checks. */
-export function feedBack(
-  endpoints: readonly Endpoint[],
-  setting: Setting,
+export function publishEndpoints(
+  endpoints: readonly ScriptEndpoint[],
+  setting: PageContext,
   foundOn: string | null,
   unit: Unit,
 ): void {
   const handled = new Set<string>();
   for (const endpoint of endpoints) {
-    const template = operationFor(endpoint, setting.page);
+    const template = templateFor(endpoint, setting.page);
     const identity = JSON.stringify(template);
     if (!template || handled.has(identity)) continue;
     handled.add(identity);
 
     const url = new URL(template.url);
     if (!isInScope(url, foundOn, unit)) continue;
-    const hazard = hazardOfPayload(endpoint, url) ?? null;
+    const hazard = actionSignOfPayload(endpoint, url) ?? null;
     const { method, body, pathInputs } = template;
-    const hasInputs = body !== null || url.search !== '' || pathInputs.length > 0;
+    const hasInsertionPoints = body !== null || url.search !== '' || pathInputs.length > 0;
     const isWrite = hazard !== null || unit.http.classify(requestOf(template)).write !== undefined;
-    const isOffered = (hasInputs || isWrite) && offer({ ...template, hazard }, foundOn, unit) !== undefined;
+    const isOffered =
+      (hasInsertionPoints || isWrite) && offer({ ...template, hazard }, foundOn, unit) !== undefined;
     if (method === 'GET') {
       if (isOffered || !isWrite)
         unit.share({ kind: 'link', data: visitOf(url.href, 'found', { foundOn, depth: setting.depth + 1 }) });
@@ -53,8 +54,8 @@ export function feedBack(
   }
 }
 
-function operationFor(
-  { method, url: written, payload }: Endpoint,
+function templateFor(
+  { method, url: written, payload }: ScriptEndpoint,
   page: string | null,
 ): RequestTemplate | undefined {
   // A base that is set at run time is most often the site itself, which is a fair guess only for a GET.
@@ -112,7 +113,7 @@ function bodyParameters(payload: Payload | undefined): Parameter[] {
 }
 
 /** One URL often serves many commands, and `action: 'delete'` then says what the path does not. */
-function hazardOfPayload({ method, payload }: Endpoint, url: URL): WriteReason | undefined {
+function actionSignOfPayload({ method, payload }: ScriptEndpoint, url: URL): WriteReason | undefined {
   const fields = payload?.fields ?? {};
   const names = Object.keys(fields);
   const setsPassword =

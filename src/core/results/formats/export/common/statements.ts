@@ -1,20 +1,20 @@
 // What every format says of a report's scope and limits.
-import { limitsOfData } from '../../../shared/catalogue/feeds.js';
-import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../../shared/catalogue/steps.js';
-import { DAY_MS } from '../../../shared/catalogue/units.js';
-import { type Coverage, isGap } from '../../../shared/contracts/coverage.js';
-import { analysisOf, type Report } from '../../../shared/contracts/report.js';
-import { isActive, type Scan, type ScanStatus } from '../../../shared/contracts/scan.js';
-import { summariseWithheld } from '../../../shared/contracts/writes.js';
-import { groupBy } from '../../../shared/support/group.js';
-import { listSome, plural, truncate } from '../../../shared/support/text.js';
+import { limitsOfData } from '../../../../shared/catalogue/feeds.js';
+import { STEP_CATALOGUE, STEP_IDS, type StepId } from '../../../../shared/catalogue/steps.js';
+import { DAY_MS } from '../../../../shared/catalogue/units.js';
+import { type Coverage, isGap } from '../../../../shared/contracts/coverage.js';
+import { analysisOf, type Report } from '../../../../shared/contracts/report.js';
+import { isActive, type Scan, type ScanStatus } from '../../../../shared/contracts/scan.js';
+import { summariseWithheld } from '../../../../shared/contracts/writes.js';
+import { groupBy } from '../../../../shared/support/group.js';
+import { listSome, plural, truncate } from '../../../../shared/support/text.js';
 
 export const PRODUCT = 'Parapet';
 export const INCOMPLETE = 'Testing is incomplete.';
 
 const MAX_ENTRIES = 50;
 const MAX_PLACES = 3;
-const MAX_REASONS_A_STEP = 20;
+const MAX_REASONS_PER_STEP = 20;
 const MAX_PLACE_LENGTH = 200;
 
 export type Fact = [label: string, value: string];
@@ -107,7 +107,7 @@ export function untestedOf({ coverage }: Report): Untested[] {
 function byReason(entries: Coverage[]): Untested[] {
   const groups = [...groupBy(entries, ({ reason }) => reason ?? 'No reason was recorded')];
   groups.sort(([, a], [, b]) => b.length - a.length);
-  const rest = groups.splice(MAX_REASONS_A_STEP);
+  const rest = groups.splice(MAX_REASONS_PER_STEP);
   if (rest.length > 0) groups.push([plural(rest.length, 'other reason'), rest.flatMap(([, group]) => group)]);
   return groups.flatMap(([reason, group]) => {
     const places = [...new Set(group.map(({ place }) => place))];

@@ -1,8 +1,13 @@
-import { threatFactsOf } from '../../../shared/contracts/threat.js';
+import { threatFactsOf } from '../../../../shared/contracts/threat.js';
 // What every format says of a finding.
 
-import { type Finding, MANUAL_SOURCE, OWN_SOURCE, type Verdict } from '../../../shared/contracts/finding.js';
-import type { Subdomain } from '../../../shared/contracts/observations.js';
+import {
+  type Finding,
+  MANUAL_SOURCE,
+  OWN_SOURCE,
+  type Verdict,
+} from '../../../../shared/contracts/finding.js';
+import type { Subdomain } from '../../../../shared/contracts/observations.js';
 import { dueOf, spaced } from './finding-rows.js';
 import { capitalised, type Fact, factsOf, PRODUCT, sentence } from './statements.js';
 

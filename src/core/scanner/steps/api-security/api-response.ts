@@ -7,7 +7,7 @@ import { outlineOf } from './outline.js';
  * `refusal`: it wants credentials. `error`: it failed for another reason, or does not say.
  * `empty`: it succeeded and holds nothing. `page`: HTML, which may not be the operation's. `data`: a result.
  */
-export type AnswerKind = 'refusal' | 'error' | 'empty' | 'page' | 'data';
+export type ApiResponseKind = 'refusal' | 'error' | 'empty' | 'page' | 'data';
 
 // These words keep an error that says 200 from being reported as data. They never show an operation to be closed.
 const REFUSAL =
@@ -24,8 +24,8 @@ const READ_OF_PAGE = 100_000;
 const ALIKE_SHARE = 0.7;
 
 /** A response, read for what it says rather than for its status alone. */
-export class Answer {
-  readonly kind: AnswerKind;
+export class ApiResponse {
+  readonly kind: ApiResponseKind;
   private readonly text: string;
   private readonly json: Json | undefined;
 
@@ -60,7 +60,7 @@ export class Answer {
   }
 
   /** Whether two responses could come from one handler, whatever their times, ids and echoes. */
-  resembles(other: Answer): boolean {
+  resembles(other: ApiResponse): boolean {
     if (this.response.status !== other.response.status || this.kind !== other.kind) return false;
     if (this.json !== undefined || other.json !== undefined) return this.outline === other.outline;
     const [own, others] = [this.words(), other.words()];
@@ -74,7 +74,7 @@ export class Answer {
     return new Set(words.filter((word) => !echoed.has(word) && !/\d/.test(word)));
   }
 
-  private classify(): AnswerKind {
+  private classify(): ApiResponseKind {
     const { response, text, json } = this;
     const { is, code } = classify(response, { expectsContent: true });
     if (is === 'sign-in-wall' || code === 'refused') return 'refusal';
@@ -83,7 +83,7 @@ export class Answer {
   }
 }
 
-function kindOfText(text: string, mediaType = ''): AnswerKind {
+function kindOfText(text: string, mediaType = ''): ApiResponseKind {
   if (text === '') return 'empty';
   const isPage =
     /<(?:!doctype html|html|body|form|script)\b/i.test(text) ||
@@ -93,7 +93,7 @@ function kindOfText(text: string, mediaType = ''): AnswerKind {
   return REFUSAL.test(text) || FAILURE.test(text) ? 'error' : 'data';
 }
 
-function kindOfJson(json: Json): AnswerKind {
+function kindOfJson(json: Json): ApiResponseKind {
   if (typeof json === 'string') return kindOfText(json);
   const fields = Object.entries(recordOf(json));
   const messages = fields.filter(([name]) => MESSAGE_FIELD.test(name));
