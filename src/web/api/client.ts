@@ -1,13 +1,16 @@
 import {
   type CallName,
+  ERROR_STATUSES,
+  type ErrorBody,
   type InputOf,
   type ResponseOf,
   requestOf,
   SESSION_KEY_HEADER,
 } from '../../core/shared/contracts/index.js';
-import { ApiError, errorOf, hasCode, UNREACHABLE, UNREADABLE } from '../support/errors.js';
+import { ApiError, hasCode, UNREACHABLE, UNREADABLE } from '../support/errors.js';
 import { saveFile } from '../support/save-file.js';
 import { endpointOf } from './endpoints.js';
+import { parseResponse } from './parse.js';
 import { forgetSessionKey, keepSessionKey, sessionKeyFor } from './session-key.js';
 
 export interface CallOptions {
@@ -24,7 +27,7 @@ export function setApiUrl(url: string): void {
   apiUrl = url.replace(/\/+$/, '');
 }
 
-/** Tells of a session that the server no longer takes, and that could not be renewed. */
+/** Calls the listener when the server rejects the session and renewal fails. */
 export function onSessionEnd(listener: () => void): () => void {
   endListeners.add(listener);
   return () => endListeners.delete(listener);
@@ -36,6 +39,18 @@ export function serverUrl(path: string): string {
 
 export function urlOf<Name extends CallName>(name: Name, input: InputOf<Name>): string {
   return apiUrl + requestOf(endpointOf(name), input).path;
+}
+
+async function errorOf(response: Response): Promise<ApiError> {
+  const body = await response.text().catch(() => '');
+  try {
+    const { error } = parseResponse<ErrorBody>(body);
+    if (error.code in ERROR_STATUSES) return new ApiError(error);
+  } catch {
+    // The response came from something else, such as a proxy.
+  }
+  const message = `API Error: ${response.status} ${response.statusText} - ${body.slice(0, 200)}`;
+  return new ApiError({ code: 'network', message });
 }
 
 async function sendOnce(name: CallName, input: object, { signal, files }: CallOptions): Promise<Response> {
@@ -74,7 +89,7 @@ async function exchangeRefreshToken(): Promise<boolean> {
 }
 
 /** A refresh token works once, so calls share one renewal, and tabs take turns. */
-function alone(renew: () => Promise<boolean>): Promise<boolean> {
+function renewExclusively(renew: () => Promise<boolean>): Promise<boolean> {
   const inTurn = async (): Promise<boolean> =>
     navigator.locks ? navigator.locks.request('parapet-session', renew) : renew();
   renewal ??= inTurn().finally(() => {
@@ -83,19 +98,19 @@ function alone(renew: () => Promise<boolean>): Promise<boolean> {
   return renewal;
 }
 
-/** After signing out. */
+/** Call this after signing out. */
 export function forgetSession(): void {
   forgetSessionKey(apiUrl);
 }
 
-/** Renews a session that is still good. */
+/** Renews a session that is still valid. */
 export function extendSession(): Promise<boolean> {
-  return alone(exchangeRefreshToken);
+  return renewExclusively(exchangeRefreshToken);
 }
 
 /** Renews a session that was refused, unless another call or tab has done so since. */
 export function renewSession(): Promise<boolean> {
-  return alone(async () => {
+  return renewExclusively(async () => {
     const { is_signed_in, can_refresh } = await call('getSite', {});
     return is_signed_in || (can_refresh && exchangeRefreshToken());
   });
@@ -128,7 +143,7 @@ export async function call<Name extends CallName>(
 ): Promise<ResponseOf<Name>> {
   const response = await send(name, input, options);
   try {
-    return await response.json();
+    return parseResponse(await response.text());
   } catch {
     options.signal?.throwIfAborted();
     throw new ApiError({ code: 'network', message: UNREADABLE });

@@ -3,12 +3,13 @@ import { END_OF_EVENTS, isActive, type ScanUpdate } from '../../core/shared/cont
 import { hasCode } from '../support/errors.js';
 import { call, send } from './client.js';
 import { POLL_MS } from './hooks.js';
+import { parseResponse } from './parse.js';
 
 const RECONNECT_MS = 1000;
 
 export type Connection = 'live' | 'polling' | 'lost';
 
-interface Follower {
+interface FollowOptions {
   signal: AbortSignal;
   /** Start after the event with this number. */
   after?: number;
@@ -17,14 +18,14 @@ interface Follower {
 }
 
 /**
- * Hands over each of a scan's events once, until the scan ends or the signal says stop.
- * A stream that is cut is resumed. Where none gets through, it polls instead.
+ * Delivers each of a scan's events once, until the scan ends or the signal aborts.
+ * A broken stream is resumed. If streaming does not work at all, it polls instead.
  */
-export async function followScan(id: string, follower: Follower): Promise<void> {
+export async function followScan(id: string, follower: FollowOptions): Promise<void> {
   const { signal, onUpdate, onConnection } = follower;
   let after = follower.after ?? 0;
   let isStreaming = true;
-  let hasHeard = false;
+  let hasReceived = false;
 
   /** Whether the response came to its proper end. */
   async function read(follow: boolean): Promise<boolean> {
@@ -33,21 +34,21 @@ export async function followScan(id: string, follower: Follower): Promise<void> 
       onEvent({ event, data }) {
         hasEnded = event === END_OF_EVENTS;
         if (hasEnded) return;
-        const update: ScanUpdate = JSON.parse(data);
+        const update = parseResponse<ScanUpdate>(data);
         if (update.type !== 'progress') after = update.seq;
         onUpdate(update);
       },
     });
-    // The server speaks at once, so silence means that a proxy holds the stream back.
+    // The server sends its first bytes at once, so a silent stream is being buffered by a proxy.
     const silence = new AbortController();
-    const timer = setTimeout(() => follow && !hasHeard && silence.abort(), POLL_MS);
+    const timer = setTimeout(() => follow && !hasReceived && silence.abort(), POLL_MS);
     try {
       const options = { signal: AbortSignal.any([signal, silence.signal]) };
       const { body } = await send('watchScan', { id, after, follow }, options);
       const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
       for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
-        if (!hasHeard) onConnection?.(follow ? 'live' : 'polling');
-        hasHeard = true;
+        if (!hasReceived) onConnection?.(follow ? 'live' : 'polling');
+        hasReceived = true;
         parser.feed(part.value);
       }
       return hasEnded;
@@ -62,7 +63,7 @@ export async function followScan(id: string, follower: Follower): Promise<void> 
   }
 
   while (!signal.aborted) {
-    hasHeard = false;
+    hasReceived = false;
     try {
       if (await (isStreaming ? read(true) : poll())) return;
     } catch (error) {
@@ -70,7 +71,7 @@ export async function followScan(id: string, follower: Follower): Promise<void> 
       if (!isStreaming && !signal.aborted) onConnection?.('lost');
     }
     const pause = isStreaming ? RECONNECT_MS : POLL_MS;
-    isStreaming &&= hasHeard;
+    isStreaming &&= hasReceived;
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }

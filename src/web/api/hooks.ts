@@ -29,7 +29,7 @@ export const FINDING_CALLS: CallName[] = [
 ];
 
 export function createQueryClient(): QueryClient {
-  // The session's own response then brings up the page that explains it.
+  // Reloading the session shows the maintenance or enrolment page.
   const onError = (error: Error): void => {
     if (hasCode(error, 'maintenance', 'two_factor_required'))
       void client.invalidateQueries({ queryKey: ['getAccount'] });
@@ -38,7 +38,7 @@ export function createQueryClient(): QueryClient {
     queryCache: new QueryCache({ onError }),
     mutationCache: new MutationCache({ onError }),
     defaultOptions: {
-      // A server on loopback answers while the browser believes itself offline.
+      // A server on loopback answers even when the browser reports being offline.
       queries: {
         networkMode: 'always',
         retry: (failures, error) => failures < 1 && hasCode(error, 'network'),
@@ -75,7 +75,7 @@ export function useRefresh(): (...names: CallName[]) => Promise<void> {
 export interface ActionOptions<Name extends CallName> {
   /** The calls whose responses it makes stale. */
   refreshes?: CallName[];
-  /** The title of a toast for its error. Without one, show `error` yourself. */
+  /** The title of the error toast. Without it, the caller must show `error`. */
   failure?: string;
   onSuccess?: (response: ResponseOf<Name>, input: InputOf<Name>) => void;
 }

@@ -8,7 +8,7 @@ function nameOf(apiUrl: string): string {
   return `parapet.session-key${apiUrl}`;
 }
 
-/** What the server needs to open the session's cookies. Without them it is of no use. */
+/** The key that decrypts the session's cookies. It is useless without them. */
 export function sessionKeyFor(apiUrl: string): string | undefined {
   return unstored.get(apiUrl) ?? readStored(nameOf(apiUrl)) ?? undefined;
 }

@@ -3,14 +3,14 @@ import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { BrowserRouter, Route, Routes } from 'react-router-dom';
 import { setApiUrl } from '../api/client.js';
 import { createQueryClient } from '../api/hooks.js';
-import { CrashBoundary } from '../components/error-boundary.js';
+import { ErrorBoundary } from '../components/error-boundary.js';
 import { Root } from '../components/root.js';
 import { Toaster } from '../components/toaster.js';
 import { NotFoundPage } from '../features/not-found/not-found-page.js';
 import { RequireAccount, RequireAdmin, RouteLoading } from '../session/guards.js';
 import { SessionProvider } from '../session/session.js';
 import { HostedRouter } from './hosted-router.js';
-import { Closures } from './interstitials.js';
+import { Interstitials } from './interstitials.js';
 import { type PageRoute, ROUTES } from './routes.js';
 
 const Shell = lazy(() => import('./shell/shell.js'));
@@ -45,17 +45,17 @@ export function App({ basePath, apiUrl, ownsPage }: AppProps): ReactNode {
       <QueryClientProvider client={client}>
         <Router basename={basePath}>
           <SessionProvider>
-            <CrashBoundary>
+            <ErrorBoundary>
               <Suspense fallback={<RouteLoading />}>
-                <Closures>
+                <Interstitials>
                   <Routes>
                     {routesFor('public')}
                     <Route element={shell}>{routesFor('user', 'admin')}</Route>
                     <Route path="*" element={<NotFoundPage />} />
                   </Routes>
-                </Closures>
+                </Interstitials>
               </Suspense>
-            </CrashBoundary>
+            </ErrorBoundary>
           </SessionProvider>
         </Router>
       </QueryClientProvider>

@@ -5,11 +5,11 @@ import { useSession } from '../session/session.js';
 const MaintenancePage = lazy(() => import('../features/interstitials/maintenance-page.js'));
 const EnrolmentPage = lazy(() => import('../features/interstitials/enrolment-page.js'));
 
-/** In place of any page but the sign-in, says why the server refuses this user's calls. */
-export function Closures({ children }: { children: ReactNode }): ReactNode {
+/** Shows the maintenance or two-factor enrolment page instead of any page but the sign-in. */
+export function Interstitials({ children }: { children: ReactNode }): ReactNode {
   const { site, account } = useSession();
   const { pathname } = useLocation();
-  // It outlasts the requirement, until the recovery codes have been read.
+  // The page stays open after enrolment, until the user has read the recovery codes.
   const [isEnrolling, setEnrolling] = useState(false);
   if (pathname === '/auth' || pathname.startsWith('/sso/')) return children;
   if (site?.maintenance_mode && account?.role !== 'admin') return <MaintenancePage />;

@@ -7,9 +7,9 @@ interface ActionTileProps {
   name: string;
   text: string;
   icon: LucideIcon;
-  /** A path, or what to do. */
+  /** A path to link to, or a click handler. */
   to: string | (() => void);
-  /** Why it cannot be used, in a word or two. */
+  /** Why the tile is disabled, in a word or two. */
   obstacle?: string;
 }
 

@@ -39,7 +39,7 @@ export function VulnerabilityCount({ asset: { vulnerabilities, risk_level } }: {
   return <Badge tone={tone}>{formatNumber(vulnerabilities)}</Badge>;
 }
 
-export function AlertMark({ count }: { count: number }): ReactNode {
+export function AlertBadge({ count }: { count: number }): ReactNode {
   return (
     count > 0 && (
       <Badge tone="danger" icon={TriangleAlert}>

@@ -83,3 +83,12 @@ export function IconButton({
     </Tooltip>
   );
 }
+
+/** In a card's header, the link to the full list. */
+export function MoreLink({ to, children }: { to: string; children: ReactNode }): ReactNode {
+  return (
+    <ButtonLink to={to} size="sm" variant="ghost" className="-my-1 -mr-2">
+      {children}
+    </ButtonLink>
+  );
+}

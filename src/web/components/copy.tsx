@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { toast } from '../support/toast.js';
 import { IconButton } from './button.js';
 
-/** Plain HTTP beyond loopback has no clipboard interface, but still has the older command. */
+/** Over plain HTTP beyond loopback there is no Clipboard API, but `execCommand` still works. */
 async function copy(text: string): Promise<void> {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   const fill = (event: ClipboardEvent): void => {
@@ -39,7 +39,7 @@ export function CopyButton({
   return <IconButton label={isCopied ? 'Copied' : label} icon={isCopied ? Check : Copy} onClick={onClick} />;
 }
 
-/** Text to be taken elsewhere, such as a command or a token. `children` may show it with highlights. */
+/** Text to be copied, such as a command or a token. `children` may show it with highlights. */
 export function CodeBlock({
   text,
   label,

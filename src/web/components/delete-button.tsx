@@ -14,13 +14,13 @@ interface DeleteButtonProps {
   /** Such as `SIEM integration`. */
   noun: string;
   name: string;
-  /** What goes with it, and what stays. */
+  /** Says what else is deleted, and what is kept. */
   consequence: string;
   refreshes: CallName[];
   onDeleted?: () => void;
 }
 
-/** Asks, deletes, and says so. */
+/** Asks for confirmation, deletes, and shows a toast. */
 export function DeleteButton({
   call: deletion,
   id,

@@ -19,13 +19,13 @@ interface DialogProps {
   title: ReactNode;
   description?: ReactNode;
   shape?: keyof typeof SHAPES;
-  /** While true, nothing closes it. */
+  /** While true, the dialog cannot be closed. */
   locked?: boolean;
   onClose: () => void;
   children?: ReactNode;
 }
 
-/** What gets the focus back. A menu's item will be gone by then, so its button stands in. */
+/** The element to focus on closing. A menu item is unmounted by then, so its menu's button is used. */
 function openerOf(): Element | null {
   const menuButton = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby');
   return menuButton ? document.getElementById(menuButton) : document.activeElement;
@@ -42,7 +42,7 @@ export function Dialog({
 }: DialogProps): ReactNode {
   const { portal } = useRoot();
   const [opener] = useState(openerOf);
-  // It runs a moment after closing, when the user may be typing elsewhere.
+  // This handler runs a moment after closing, when the user may be typing elsewhere.
   const returnFocus = (): void => {
     if (opener instanceof HTMLElement && !document.activeElement?.matches('input, textarea')) opener.focus();
   };

@@ -1,8 +1,8 @@
 import { Component, type ReactNode } from 'react';
 import { ErrorState } from './states.js';
 
-/** Also catches a screen whose script is gone because the server was upgraded, which a reload mends. */
-export class CrashBoundary extends Component<{ children: ReactNode }, { error?: unknown }> {
+/** Also catches a screen whose script is gone because the server was upgraded, which a reload fixes. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: unknown }> {
   override state: { error?: unknown } = {};
 
   static getDerivedStateFromError(error: unknown): { error: unknown } {

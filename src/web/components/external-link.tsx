@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 /** A link if it is an http or https URL, and plain text if it is anything else. */
-export function OutsideLink({ url }: { url: string }): ReactNode {
+export function ExternalLink({ url }: { url: string }): ReactNode {
   if (!/^https?:\/\/\S+$/i.test(url)) return url;
   return (
     <a href={url} target="_blank" rel="noopener noreferrer" className="link">

@@ -78,7 +78,7 @@ export function Options<Value extends string>({
   ));
 }
 
-/** The browser's own list: the best on a phone, and Radix's would need an inline style sheet. */
+/** A native select: the best on a phone, and Radix's would need an inline style sheet. */
 export function Select({ className, ...rest }: ComponentProps<'select'>): ReactNode {
   return (
     <div className={cx('relative', className)}>

@@ -19,7 +19,7 @@ interface SearchBoxProps {
   ref?: Ref<HTMLInputElement>;
 }
 
-/** Reports its text when the typing pauses. Enter and Escape hand the keyboard back to the page. */
+/** Calls `onChange` when typing pauses. Enter and Escape take the focus out of the box. */
 export function SearchBox({ label, value, onChange, ref }: SearchBoxProps): ReactNode {
   const [text, setText] = useState(value);
   const reported = useRef(value);
@@ -34,7 +34,7 @@ export function SearchBox({ label, value, onChange, ref }: SearchBoxProps): Reac
     return () => clearTimeout(timer);
   }, [text]);
   useEffect(() => {
-    // While the user types, the value is only a late echo.
+    // While the user types, `value` lags behind the box and must not overwrite it.
     if (isTyping.current || value === reported.current) return;
     reported.current = value;
     setText(value);
@@ -67,7 +67,7 @@ export function SearchBox({ label, value, onChange, ref }: SearchBoxProps): Reac
 interface FilterMenuProps<Value> {
   label: string;
   options: readonly Value[];
-  /** None lets everything through. */
+  /** An empty list means no filter. */
   chosen: readonly Value[];
   onChange: (chosen: Value[]) => void;
   nameOf?: (option: Value) => string;
@@ -109,10 +109,10 @@ export function FilterMenu<Value extends string>({
 }
 
 interface QuerySelectProps<Value> {
-  /** The parameter of the address that holds the choice. */
+  /** The query parameter that holds the choice. */
   name: string;
   label: string;
-  /** The words for no choice. */
+  /** The label of the option that clears the filter. */
   all: string;
   options: readonly Value[];
   nameOf?: (option: Value) => string;

@@ -8,7 +8,7 @@ interface FormDialogProps {
   title: string;
   description?: ReactNode;
   shape?: 'md';
-  /** The words on its button. */
+  /** The label of the submit button. */
   submit: string;
   action: { isPending: boolean; error: Error | null };
   onSubmit: (field: (name: string) => string) => void;

@@ -4,19 +4,19 @@ import { cx } from '../support/classes.js';
 interface ListRowProps {
   title: ReactNode;
   /** Beside the title. */
-  marks?: ReactNode;
+  badges?: ReactNode;
   actions?: ReactNode;
   children?: ReactNode;
 }
 
 /** One entry of a `<ul>` in a flush card: its name, some lines about it, and its buttons. */
-export function ListRow({ title, marks, actions, children }: ListRowProps): ReactNode {
+export function ListRow({ title, badges, actions, children }: ListRowProps): ReactNode {
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
       <div className="min-w-0 flex-1 basis-48">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <span className="wrap-anywhere font-medium text-sm">{title}</span>
-          {marks}
+          {badges}
         </div>
         {children && (
           <div className="wrap-anywhere mt-1 flex flex-col gap-1 text-muted text-xs">{children}</div>
@@ -50,7 +50,7 @@ const DOTS = {
 };
 export type DotTone = keyof typeof DOTS;
 
-/** With its word, so that colour is never the only sign. */
+/** A dot with its label, so that colour is never the only sign. */
 export function StatusDot({ tone, children }: { tone: DotTone; children: ReactNode }): ReactNode {
   return (
     <span className="inline-flex items-center gap-1.5 whitespace-nowrap text-muted text-xs">
@@ -58,8 +58,4 @@ export function StatusDot({ tone, children }: { tone: DotTone; children: ReactNo
       {children}
     </span>
   );
-}
-
-export function List({ empty, children }: { empty: ReactNode; children: ReactNode[] }): ReactNode {
-  return children.length === 0 ? empty : <ul className="divide-y">{children}</ul>;
 }

@@ -15,7 +15,7 @@ interface MenuProps {
 
 export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode {
   const { portal } = useRoot();
-  // A modal one would lock scrolling with an inline style sheet, which the content security policy forbids.
+  // A modal menu would lock scrolling with an inline style sheet, which the content security policy forbids.
   return (
     <Radix.Root modal={false}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>

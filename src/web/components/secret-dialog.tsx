@@ -10,7 +10,7 @@ interface SecretDialogProps {
   onClose: () => void;
 }
 
-/** Something that the server shows only once. */
+/** Shows a secret that the server sends only once. */
 export function SecretDialog({ secret, ...dialog }: SecretDialogProps): ReactNode {
   return (
     <Dialog {...dialog}>

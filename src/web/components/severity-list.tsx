@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import type { Severity } from '../../core/shared/contracts/index.js';
+import type { Finding, Severity } from '../../core/shared/contracts/index.js';
 import { SeverityBadge } from './severity.js';
 
 interface SeverityListProps {
@@ -24,5 +24,23 @@ export function SeverityList({ items, linkOf }: SeverityListProps): ReactNode {
         </li>
       ))}
     </ul>
+  );
+}
+
+export function FindingLine({
+  severity,
+  title,
+  location,
+}: Pick<Finding, 'severity' | 'title' | 'location'>): ReactNode {
+  return (
+    <>
+      <span className="flex w-19 shrink-0">
+        <SeverityBadge severity={severity} />
+      </span>
+      <span className="min-w-0 flex-1">
+        <span className="block truncate font-medium text-sm">{title}</span>
+        <span className="block truncate text-muted text-xs">{location}</span>
+      </span>
+    </>
   );
 }

@@ -4,7 +4,7 @@ import { SEVERITIES, type Severity } from '../../core/shared/contracts/index.js'
 import { sentenceCase } from '../support/format.js';
 import { Badge, type Tone } from './badge.js';
 
-/** Each has a shape of its own, so that colour is never the only sign. */
+/** Each severity has its own shape, so that colour is never the only sign. */
 export const SEVERITY_LOOKS: Record<Severity, { tone: Tone; colour: string; shape: string }> = {
   critical: { tone: 'danger', colour: 'var(--pp-critical-mark)', shape: 'M6 0l5.3 3v6L6 12 .7 9V3Z' },
   high: { tone: 'warning', colour: 'var(--pp-high-mark)', shape: 'M6 0l6 6-6 6-6-6Z' },

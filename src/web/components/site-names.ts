@@ -4,5 +4,5 @@ import { DEFAULT_SITE_NAME } from '../../core/shared/contracts/index.js';
 /** What an admin has named this installation. */
 export const SiteName = createContext<string>(DEFAULT_SITE_NAME);
 
-/** Unless it is empty, it is the browser's whole title. */
+/** An SEO title that is not empty replaces the document's whole title. */
 export const SeoTitle = createContext('');

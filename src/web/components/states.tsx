@@ -35,7 +35,7 @@ interface EmptyStateProps {
   text?: ReactNode;
   icon?: LucideIcon;
   tone?: Tone;
-  /** What to do about it. */
+  /** Buttons or links for the next step. */
   children?: ReactNode;
 }
 
@@ -60,7 +60,7 @@ export function EmptyState({
 
 interface ErrorStateProps {
   title: string;
-  /** An error, or the words for one. */
+  /** An error, or its message. */
   error: unknown;
   onRetry: () => void;
 }
@@ -82,7 +82,7 @@ interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
   /** Completes "Could not load". */
   what: string;
-  /** In place of that, the whole title of its error. */
+  /** The whole title of the error, instead of one made from `what`. */
   failure?: string;
   /** For screen readers, while it loads. */
   loading?: string;
@@ -102,4 +102,16 @@ export function Loaded<Data>({
   if (query.isPending) return <SkeletonRows rows={rows} label={loading} />;
   if (!query.isError) return children(query.data);
   return <ErrorState title={failure} error={query.error} onRetry={() => query.refetch()} />;
+}
+
+interface LoadedListProps<Data> extends LoadedProps<Data> {
+  empty: EmptyStateProps;
+  children: (data: Data) => ReactNode[];
+}
+
+/** A query whose data is shown as list items, or as an empty state if there are none. */
+export function LoadedList<Data>({ empty, children, ...loaded }: LoadedListProps<Data>): ReactNode {
+  const list = (items: ReactNode[]): ReactNode =>
+    items.length === 0 ? <EmptyState {...empty} /> : <ul className="divide-y">{items}</ul>;
+  return <Loaded {...loaded}>{(data) => list(children(data))}</Loaded>;
 }

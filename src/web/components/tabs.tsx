@@ -7,7 +7,7 @@ import { useQueryString } from '../support/query.js';
 export interface Tab {
   id: string;
   label: string;
-  /** In place of the label, on a phone. */
+  /** Replaces the label on a phone. */
   shortLabel?: string;
   hidesOnPhone?: boolean;
   count?: number;
@@ -18,7 +18,7 @@ interface TabsProps {
   label: string;
   /** The first is the default. */
   tabs: Tab[];
-  /** On a phone they wrap into so many columns, where otherwise they scroll. */
+  /** On a phone the tabs wrap into this many columns, instead of scrolling. */
   phoneColumns?: keyof typeof COLUMNS;
 }
 
@@ -26,7 +26,7 @@ const COLUMNS = { 2: 'max-sm:grid-cols-2', 3: 'max-sm:grid-cols-3' };
 
 const IsInTab = createContext(false);
 
-/** The chosen tab is kept in the address: as `?tab=`, or as `?view=` for tabs inside a tab. */
+/** The chosen tab is kept in the URL: as `?tab=`, or as `?view=` for tabs inside a tab. */
 export function Tabs(props: TabsProps): ReactNode {
   const [query, change] = useQueryString();
   const isInner = use(IsInTab);
@@ -38,7 +38,7 @@ export function Tabs(props: TabsProps): ReactNode {
   );
 }
 
-/** Tabs that leave the address alone, and so begin at the first each time. */
+/** Tabs that are not kept in the URL, and so always open at the first. */
 export function DialogTabs(props: TabsProps): ReactNode {
   const [chosenId, choose] = useState<string | null>(null);
   return <TabSet {...props} chosenId={chosenId} onChoose={choose} />;

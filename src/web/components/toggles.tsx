@@ -4,7 +4,7 @@ import { type ReactNode, useId } from 'react';
 import { cx } from '../support/classes.js';
 
 interface Labelled {
-  /** Without one, give an `aria-label`. */
+  /** Without a label, give an `aria-label`. */
   label?: ReactNode;
   hint?: ReactNode;
 }

@@ -6,7 +6,7 @@ export function Tooltip({ text, children }: { text: ReactNode; children: ReactEl
   const { portal } = useRoot();
   return (
     <Radix.Root disableHoverableContent>
-      {/* Focus that a closing dialog hands back should not open it. */}
+      {/* Focus returned by a closing dialog must not open the tooltip. */}
       <Radix.Trigger
         asChild
         onFocus={(event) => !event.currentTarget.matches(':focus-visible') && event.preventDefault()}

@@ -6,10 +6,10 @@ const HEAD_HEIGHT = 36;
 
 export interface Column<Item> {
   name: string;
-  /** In place of the name. */
+  /** Replaces the name in the header. */
   head?: ReactNode;
   sorted?: 'ascending' | 'descending';
-  /** Its width, and the screens that leave it out. Columns without a width share the rest. */
+  /** The column's width, and the screen sizes that hide it. Columns without a width share the rest. */
   className?: string;
   cell: (item: Item, index: number) => ReactNode;
 }
@@ -23,7 +23,7 @@ interface VirtualTableProps<Item> {
   label: string;
   items: readonly Item[];
   columns: Column<Item>[];
-  /** A guess. Rows are measured once they show. */
+  /** An estimate. Rows are measured once they show. */
   rowHeight?: number;
   rowProps?: (item: Item, index: number) => ComponentProps<'tr'>;
   ref?: Ref<TableHandle>;

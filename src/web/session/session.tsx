@@ -14,14 +14,14 @@ import { toastError } from '../support/toast.js';
 
 export type Site = ResponseOf<'getSite'>;
 
-interface Known {
+interface SessionData {
   site: Site;
   account: Account | null;
 }
 
-interface Session extends Partial<Known> {
+interface Session extends Partial<SessionData> {
   isLoading: boolean;
-  /** Why it is unknown whether anyone is signed in. */
+  /** Set if the session could not be loaded. */
   error: Error | null;
   /** How the last session ended, until the next begins. */
   ending: 'expired' | 'signed-out' | undefined;
@@ -34,11 +34,11 @@ const [SessionContext, useSession] = requiredContext<Session>('The session');
 
 export { useSession };
 
-/** Under this name, so that an action that refreshes `getAccount` reloads the session. */
+/** The query has this key, so that an action that refreshes `getAccount` reloads the session. */
 const KEY = ['getAccount'];
 
-/** Asks the public endpoint first, so that a visitor's browser logs no refused request. */
-async function loadSession(): Promise<Known> {
+/** Asks the public endpoint first, so that an anonymous user's browser logs no refused request. */
+async function loadSession(): Promise<SessionData> {
   const site = await call('getSite', {});
   if (!site.is_signed_in && !(site.can_refresh && (await renewSession()))) return { site, account: null };
   return { site, account: await call('getAccount', {}) };
@@ -50,7 +50,7 @@ async function renewIfEnding(): Promise<void> {
 }
 
 function dropAccount(client: QueryClient): void {
-  client.setQueryData<Known>(KEY, (known) => known && { ...known, account: null });
+  client.setQueryData<SessionData>(KEY, (known) => known && { ...known, account: null });
 }
 
 export function SessionProvider({ children }: { children: ReactNode }): ReactNode {
@@ -66,13 +66,13 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
   useEffect(() => onSessionEnd(() => dropAccount(client)), [client]);
   useEffect(() => {
     if (!userId) return undefined;
-    // Unless its user signs out, that is how this session will have ended.
+    // If this session ends without a sign-out, it has expired.
     setEnding('expired');
-    // A check that fails is made up for by the renewal after the next refused call.
+    // A failed check is harmless: the next rejected call renews the session.
     const timer = setInterval(() => renewIfEnding().catch(() => {}), SESSION_CHECK_MS);
     return () => {
       clearInterval(timer);
-      // Nothing of one user may show to the next.
+      // One user's cached data must not be shown to the next.
       client.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== KEY[0] });
     };
   }, [client, userId]);

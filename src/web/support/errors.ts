@@ -1,4 +1,4 @@
-import { ERROR_STATUSES, type ErrorBody, type ErrorCode } from '../../core/shared/contracts/index.js';
+import type { ErrorBody, ErrorCode } from '../../core/shared/contracts/index.js';
 
 export const UNEXPECTED = 'An unexpected error occurred';
 export const UNREADABLE = 'Network error or unexpected response format';
@@ -23,16 +23,4 @@ export function hasCode(error: unknown, ...codes: ApiError['code'][]): error is 
 
 export function messageOf(error: unknown, fallback = UNEXPECTED): string {
   return (error instanceof Error && error.message) || fallback;
-}
-
-export async function errorOf(response: Response): Promise<ApiError> {
-  const body = await response.text().catch(() => '');
-  try {
-    const { error }: ErrorBody = JSON.parse(body);
-    if (error.code in ERROR_STATUSES) return new ApiError(error);
-  } catch {
-    // It came from something else, such as a proxy.
-  }
-  const message = `API Error: ${response.status} ${response.statusText} - ${body.slice(0, 200)}`;
-  return new ApiError({ code: 'network', message });
 }

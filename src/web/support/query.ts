@@ -13,7 +13,7 @@ export function withChanges(query: URLSearchParams, changes: QueryChanges): URLS
   return changed;
 }
 
-/** The address's query, and a way to change some of it without adding to the history. */
+/** The URL's query, and a function to change some of it without adding to the history. */
 export function useQueryString(): [URLSearchParams, (changes: QueryChanges) => void] {
   const [query, setQuery] = useSearchParams();
   // The router's copy lags by a render, so a second change in quick succession would undo the first.
@@ -25,7 +25,7 @@ export function useQueryString(): [URLSearchParams, (changes: QueryChanges) => v
   return [query, change];
 }
 
-/** Those of the known values that the query names. */
+/** The known values that the query names. */
 export function chosenIn<Value extends string>(
   query: URLSearchParams,
   name: string,

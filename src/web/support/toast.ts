@@ -1,19 +1,19 @@
 import { useSyncExternalStore } from 'react';
 import { messageOf } from './errors.js';
 
-interface Notice {
+interface ToastContent {
   title: string;
   text?: string;
   destructive?: boolean;
   shownMs?: number;
 }
 
-let current: (Notice & { key: number }) | undefined;
+let current: (ToastContent & { key: number }) | undefined;
 let count = 0;
 const listeners = new Set<() => void>();
 
 /** One toast is visible at a time, so this replaces the last. Undefined dismisses it. */
-export function toast(notice: Notice | undefined): void {
+export function toast(notice: ToastContent | undefined): void {
   current = notice && { ...notice, key: ++count };
   for (const listener of listeners) listener();
 }

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { splitAt, tellingParts } from '../../../src/web/features/evidence/highlights.js';
+import { splitAt, highlightsOf } from '../../../src/web/features/evidence/highlights.js';
 
 const HEAD = 'HTTP/1.1 200\nserver: Shop/1.0\nset-cookie: a=1\nset-cookie: session=2';
 
 function marked(request: string, response: string, summary: string, subject = {}) {
-  const parts = tellingParts({ request, response }, summary, {
+  const parts = highlightsOf({ request, response }, summary, {
     title: 'A flaw',
     parameter: null,
     step: 'vuln_scan',

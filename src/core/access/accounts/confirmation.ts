@@ -9,7 +9,7 @@ export function assertConfirmed(user: Pick<UserRow, 'email' | 'is_confirmed'>): 
   const name = nameOfUser(user);
   throw new ParapetError(
     `Nobody has confirmed that the account ${name} belongs to that address. Ask its holder whether they made it. ` +
-      `If so, run "parapet users set ${name} --confirm-email". If not, delete it and use "parapet users add".`,
+      `If so, use "parapet users set ${name} --confirm-email". If not, delete it and use "parapet users add".`,
   );
 }
 

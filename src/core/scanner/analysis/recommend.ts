@@ -161,7 +161,7 @@ function someOf(texts: readonly string[], max: number): string {
 function verification(findings: readonly Finding[]): string {
   if (findings.every(({ step, location }) => step === 'mobile_security' && !isUrl(location)))
     return 'Confirm the fix by scanning the next build.';
-  if (findings.some(({ step }) => step !== null)) return 'Confirm the fix with "parapet retest".';
+  if (findings.some(({ step }) => step !== null)) return 'Confirm the fix with a retest.';
   return findings.every(({ sources }) => sources.includes(MANUAL_SOURCE))
     ? 'Repeat the test that showed it.'
     : 'Run the tool that reported it again, and import its report.';

@@ -1,7 +1,7 @@
 import { type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
 import { Outlet, useLocation, useNavigationType } from 'react-router-dom';
 import { Button } from '../../components/button.js';
-import { CrashBoundary } from '../../components/error-boundary.js';
+import { ErrorBoundary } from '../../components/error-boundary.js';
 import { Logo } from '../../components/logo.js';
 import { onDemand } from '../../components/on-demand.js';
 import { ProjectProvider } from '../../features/projects/current-project.js';
@@ -57,13 +57,13 @@ export default function Shell(): ReactNode {
         <div className="min-w-0 flex-1">
           <TopBar onOpenMenu={() => setMenuOpen(true)} />
           <main ref={main} tabIndex={-1} className="outline-none">
-            <CrashBoundary key={pathname}>
+            <ErrorBoundary key={pathname}>
               <ScrollToTop />
               {pathname === '/scan' && <DemoProjectNotice />}
               <Suspense fallback={<RouteLoading />}>
                 <Outlet />
               </Suspense>
-            </CrashBoundary>
+            </ErrorBoundary>
           </main>
         </div>
       </div>

@@ -4,7 +4,7 @@ import { formatDay } from '../../support/format.js';
 
 interface DayChartProps extends Pick<ComponentProps<'svg'>, 'onPointerMove' | 'onPointerLeave' | 'children'> {
   headline: ReactNode;
-  /** All that the picture says, for screen readers. */
+  /** A text alternative to the chart, for screen readers. */
   label: string;
   days: readonly { date: string }[];
   top: number;

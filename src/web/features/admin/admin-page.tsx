@@ -12,7 +12,7 @@ const PagesTab = onDemand(async () => (await import('./pages/pages-tab.js')).Pag
 const SettingsTab = onDemand(async () => (await import('./settings/settings-tab.js')).SettingsTab);
 
 export default function AdminPage(): ReactNode {
-  // Kept here, so that a look at another tab loses nothing that was typed.
+  // Drafts are kept here, so that switching tabs loses nothing that was typed.
   const [drafts, setDrafts] = useState<PageDrafts>({});
   const [changes, setChanges] = useState<SettingChanges>({});
   return (

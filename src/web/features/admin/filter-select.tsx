@@ -3,7 +3,7 @@ import { Options, Select } from '../../components/field.js';
 
 interface FilterSelectProps<Value> {
   label: string;
-  /** The words for no filter. */
+  /** The label of the option that clears the filter. */
   all: string;
   of: readonly Value[];
   value: Value | undefined;

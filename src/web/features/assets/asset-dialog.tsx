@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
 import type { AssetDetail } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { AlertMark, ASSET_CALLS, AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
+import { AlertBadge, ASSET_CALLS, AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
 import { Button } from '../../components/button.js';
 import { DeleteButton } from '../../components/delete-button.js';
 import { Dialog, DialogFooter } from '../../components/dialog.js';
@@ -83,7 +83,7 @@ export function AssetDialog({ id, onClose }: { id: string; onClose: () => void }
         <>
           <RiskBadge risk={asset.risk_level} />
           <AssetStatusDot status={asset.status} />
-          <AlertMark count={asset.open_warnings} />
+          <AlertBadge count={asset.open_warnings} />
         </>
       )}
     </span>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Asset } from '../../../core/shared/contracts/index.js';
 import {
-  AlertMark,
+  AlertBadge,
   AssetStatusDot,
   LastSeen,
   RiskBadge,
@@ -39,7 +39,7 @@ export function AssetsTable({
                   {asset.name}
                 </span>
                 <span className="contents max-sm:hidden">
-                  <AlertMark count={asset.open_warnings} />
+                  <AlertBadge count={asset.open_warnings} />
                 </span>
               </p>
               <p className="truncate text-muted text-xs">

@@ -29,7 +29,7 @@ export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
 interface AuthCardProps {
   title: string;
   text: string;
-  /** The way to another form, under the card. */
+  /** The link to another form, under the card. */
   other?: ReactNode;
   children?: ReactNode;
 }

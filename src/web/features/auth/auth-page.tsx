@@ -18,7 +18,7 @@ type Form = 'sign-in' | 'sign-up' | 'forgot';
 export interface AuthState {
   form?: Form;
   next?: string;
-  /** Handed on to that page. */
+  /** The router state to pass to that page. */
   nextState?: unknown;
 }
 

@@ -9,7 +9,7 @@ import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
 import { AuthCard, TextButton } from './auth-layout.js';
 import type { OneTimeLink } from './one-time-link.js';
-import { useEntry } from './use-sign-in.js';
+import { useSignIn } from './use-sign-in.js';
 
 interface LinkFormProps {
   link: OneTimeLink;
@@ -21,7 +21,7 @@ interface LinkFormProps {
 export function LinkForm({ link, minLength, onGiveUp }: LinkFormProps): ReactNode {
   const navigate = useNavigate();
   const isRecovery = link.kind === 'recover';
-  const { attempt, isPending, needsCode, error } = useEntry(
+  const { attempt, isPending, needsCode, error } = useSignIn(
     (input: { password?: string; code?: string }) =>
       call('redeemLink', { ...input, token: link.token, cookies: true }),
     {
@@ -34,7 +34,7 @@ export function LinkForm({ link, minLength, onGiveUp }: LinkFormProps): ReactNod
 
   useEffect(() => {
     if (isRecovery) return undefined;
-    // A link works once. Deferred, the attempt is not repeated where React runs an effect twice.
+    // A link works once. The attempt is deferred, so that it is not repeated when React runs an effect twice.
     const timer = setTimeout(() => attempt({}));
     return () => clearTimeout(timer);
   }, [isRecovery, attempt]);

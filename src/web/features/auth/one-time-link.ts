@@ -15,7 +15,7 @@ function linkIn(hash: string): OneTimeLink | undefined {
   return token ? { kind, token, next: safePath(fields.get('next')) } : undefined;
 }
 
-/** The link in the address, which is taken out of the browser's history at once, and a way to drop it. */
+/** The one-time link in the URL, and a function that discards it. It is removed from the history at once. */
 export function useOneTimeLink(): [OneTimeLink | undefined, () => void] {
   const { hash, pathname } = useLocation();
   const navigate = useNavigate();

@@ -7,7 +7,7 @@ import { onFields } from '../../support/forms.js';
 import { toast, toastError } from '../../support/toast.js';
 import { AuthCard, TextButton } from './auth-layout.js';
 import { SsoButtons } from './sso-buttons.js';
-import { useEntry } from './use-sign-in.js';
+import { useSignIn } from './use-sign-in.js';
 
 function welcomeBack(): void {
   toast({ title: 'Login Successful', text: 'Welcome back to Parapet!' });
@@ -21,7 +21,7 @@ interface SignInProps {
 }
 
 export function SignInForm({ onSignUp, onForgot, next }: SignInProps): ReactNode {
-  const entry = useEntry((input: InputOf<'signIn'>) => call('signIn', { ...input, cookies: true }), {
+  const entry = useSignIn((input: InputOf<'signIn'>) => call('signIn', { ...input, cookies: true }), {
     onEntered: welcomeBack,
     onFailed: (error) => toastError('Login Failed', error),
   });

@@ -13,7 +13,7 @@ import { AuthCard, TextButton } from './auth-layout.js';
 interface SignUpProps {
   site: Site;
   next: string;
-  /** It opens sign-up where that is off, for its address if it names one. */
+  /** An invitation allows sign-up while registration is off, for its e-mail address if it names one. */
   invitation?: { token: string; email: string | null };
   onSignIn: () => void;
 }

@@ -3,15 +3,15 @@ import type { ReactNode } from 'react';
 import { useAction, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { useQueryString } from '../../support/query.js';
-import { depart } from './sso-redirect.js';
+import { redirectToProvider } from './sso-redirect.js';
 
-/** The server's provider, and a team's where the address names that team. */
+/** The server's provider, and a team's if the URL names that team. */
 export function SsoButtons({ next }: { next: string }): ReactNode {
   const [query] = useQueryString();
   const { data } = useCall('listSsoProviders', { team: query.get('team') || undefined });
   const start = useAction('startSso', {
     failure: 'Login Failed',
-    onSuccess: (response) => depart(response, { purpose: 'sign-in', next }),
+    onSuccess: (response) => redirectToProvider(response, { purpose: 'sign-in', next }),
   });
   return data?.providers.map(({ id, label, is_team }) => (
     <Button key={id} icon={KeyRound} busy={start.isPending} onClick={() => start.mutate({ provider: id })}>

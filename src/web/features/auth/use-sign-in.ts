@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { useSession } from '../../session/session.js';
 import { hasCode } from '../../support/errors.js';
 
-interface Entry<Input> {
+interface SignInState<Input> {
   attempt: (input: Input) => void;
   isPending: boolean;
   /** The account has two-factor sign-in, so the next attempt must carry a code. */
@@ -11,11 +11,11 @@ interface Entry<Input> {
   error: Error | null;
 }
 
-/** One way into an account: runs `enter`, then loads the session that it began. */
-export function useEntry<Input extends { code?: string }>(
+/** Runs a sign-in call, then loads the new session. */
+export function useSignIn<Input extends { code?: string }>(
   enter: (input: Input) => Promise<unknown>,
   { onEntered, onFailed }: { onEntered: () => void; onFailed?: (error: Error) => void },
-): Entry<Input> {
+): SignInState<Input> {
   const { reload } = useSession();
   const [needsCode, setNeedsCode] = useState(false);
   const isOnlyAsking = (error: Error | null, input?: Input): boolean =>

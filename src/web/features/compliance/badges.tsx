@@ -29,7 +29,7 @@ export function ComplianceBadge({ status }: { status: keyof typeof STATUS_TONES 
   return <Badge tone={STATUS_TONES[status]}>{COMPLIANCE_STATUS_NAMES[status]}</Badge>;
 }
 
-/** A summary has none of its own, and shows those that it sums up. */
+/** A summary framework has no requirements of its own, and shows those of the frameworks that it covers. */
 export function requirementsOf({ id, summarises }: Framework, all: readonly Framework[]): Requirement[] {
   return all
     .filter((each) => each.id === id || summarises.includes(each.id))

@@ -80,7 +80,7 @@ function Notices(): ReactNode {
           <ListRow
             key={id}
             title={title}
-            marks={<SeverityBadge severity={severity} />}
+            badges={<SeverityBadge severity={severity} />}
             actions={
               project.can_change && (
                 <IconButton

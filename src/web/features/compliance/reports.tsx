@@ -29,7 +29,7 @@ type PreviewBlock = Preview['sections'][number]['blocks'][number];
 
 const QUARTER_MS = 91 * DAY_MS;
 
-function Shown({ block }: { block: PreviewBlock }): ReactNode {
+function ReportBlock({ block }: { block: PreviewBlock }): ReactNode {
   if (block.type === 'heading') return <h4 className="font-semibold">{block.text}</h4>;
   if (block.type === 'paragraph') return <p className="wrap-anywhere text-muted">{block.text}</p>;
   if (block.type === 'facts')
@@ -71,11 +71,11 @@ function PreviewDialog({
       <Loaded query={preview} what="the report" rows={8}>
         {({ facts, sections }) => (
           <div className="flex flex-col gap-5">
-            <Shown block={{ type: 'facts', ...facts }} />
+            <ReportBlock block={{ type: 'facts', ...facts }} />
             {sections.map((section) => (
               <Section key={section.id} title={section.title}>
                 {[...section.blocks.entries()].map(([place, block]) => (
-                  <Shown key={place} block={block} />
+                  <ReportBlock key={place} block={block} />
                 ))}
               </Section>
             ))}

@@ -57,7 +57,7 @@ function Gaps({ of }: { of: Key }): ReactNode {
                       {title}
                     </Link>
                   }
-                  marks={
+                  badges={
                     <>
                       <SeverityBadge severity={severity} />
                       {status !== 'open' && <Badge>{sentenceCase(status)}</Badge>}

@@ -57,7 +57,7 @@ export function SnapshotList({
         <ListRow
           key={each.id}
           title={`${each.project}, ${formatDateTime(each.taken_at)}`}
-          marks={<Badge>{percentOf(each.score)}</Badge>}
+          badges={<Badge>{percentOf(each.score)}</Badge>}
           actions={actionsOf(each)}
         >
           {plural(each.frameworks.length, 'framework')} · taken by {each.taken_by ?? 'the schedule'}
@@ -67,7 +67,7 @@ export function SnapshotList({
   );
 }
 
-/** For admins. It shows only while there are any. */
+/** Lists orphaned snapshots to admins, if there are any. */
 export function OrphanedSnapshots(): ReactNode {
   const [page, setPage] = useState(1);
   const { data } = useCall('listOrphanedSnapshots', { page, limit: 10 });

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { CrashBoundary } from '../../components/error-boundary.js';
+import { ErrorBoundary } from '../../components/error-boundary.js';
 import { onDemand } from '../../components/on-demand.js';
 
 const Markdown = onDemand(async () => (await import('./markdown.js')).Markdown);
@@ -9,9 +9,9 @@ export function PageText({ text, className }: { text: string; className?: string
   if (!text.trim()) return null;
   return (
     <div className={className}>
-      <CrashBoundary>
+      <ErrorBoundary>
         <Markdown text={text} />
-      </CrashBoundary>
+      </ErrorBoundary>
     </div>
   );
 }

@@ -10,7 +10,7 @@ import { serverUrl } from '../../api/client.js';
 import { useCall } from '../../api/hooks.js';
 import { SeoTitle } from '../../components/site-names.js';
 
-/** Until it has loaded, and if it cannot be, a page has its usual text. */
+/** A page has its default text until the content has loaded, and if loading fails. */
 export function usePage(id: PageId): ServedPage {
   return useSiteContent().data?.pages[id] ?? { ...DEFAULT_PAGES[id], styles_path: null };
 }
@@ -30,7 +30,7 @@ export function StyledAs({ page, children }: { page: PageId; children: ReactNode
   );
 }
 
-/** The same for a whole page, which also takes its SEO title. */
+/** Applies a page's custom CSS and its SEO title. */
 export function EditedPage({ page, children }: { page: PageId; children: ReactNode }): ReactNode {
   return (
     <SeoTitle value={usePage(page).seoTitle}>

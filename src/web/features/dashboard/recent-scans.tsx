@@ -6,11 +6,10 @@ import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import { isActive, type ScanEntry, wasSeen } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
-import { ButtonLink } from '../../components/button.js';
+import { MoreLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { List } from '../../components/list-row.js';
 import { SeverityCounts, SeverityMark } from '../../components/severity.js';
-import { EmptyState, Loaded, Skeleton } from '../../components/states.js';
+import { LoadedList, Skeleton } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
@@ -68,34 +67,26 @@ function ScanRow({ scan }: { scan: ScanEntry }): ReactNode {
 export function RecentScans(): ReactNode {
   const { project } = useProject();
   const scans = useCall('listScans', { project: [project.id], kind: ['scan', 'import'], limit: SCANS_SHOWN });
-  const all = (
-    <ButtonLink to="/scans" size="sm" variant="ghost" className="-my-1 -mr-2">
-      All scans
-    </ButtonLink>
-  );
   return (
-    <Card title="Recent Scans" actions={all} flush>
-      <Loaded query={scans} what="the scans">
-        {({ scans }) => (
-          <List
-            empty={
-              <EmptyState
-                icon={Radar}
-                title="No scans in this project yet"
-                text="Scan a target of your own, or begin with the practice site, which every tier may scan."
-              >
-                <PracticeButton />
-              </EmptyState>
-            }
-          >
-            {scans.map((scan) => (
-              <li key={scan.id}>
-                <ScanRow scan={scan} />
-              </li>
-            ))}
-          </List>
-        )}
-      </Loaded>
+    <Card title="Recent Scans" actions={<MoreLink to="/scans">All scans</MoreLink>} flush>
+      <LoadedList
+        query={scans}
+        what="the scans"
+        empty={{
+          icon: Radar,
+          title: 'No scans in this project yet',
+          text: 'Scan a target of your own, or begin with the practice site, which every tier may scan.',
+          children: <PracticeButton />,
+        }}
+      >
+        {({ scans }) =>
+          scans.map((scan) => (
+            <li key={scan.id}>
+              <ScanRow scan={scan} />
+            </li>
+          ))
+        }
+      </LoadedList>
     </Card>
   );
 }

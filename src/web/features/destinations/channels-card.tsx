@@ -12,16 +12,15 @@ import { Card } from '../../components/card.js';
 import { CheckGroup } from '../../components/check-group.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
-import { List } from '../../components/list-row.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import { LoadedList } from '../../components/states.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { DESTINATION_CALLS, DestinationRow } from './destination-row.js';
 import {
   changedSettingsIn,
   IntervalField,
-  LeastSeverityField,
+  MinSeverityField,
   ProviderFields,
   pacingIn,
   settingsIn,
@@ -95,7 +94,7 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
         onChange={setEventTypes}
       />
       <div className="grid gap-4 sm:grid-cols-2">
-        <LeastSeverityField value={channel?.min_severity ?? 'medium'} />
+        <MinSeverityField value={channel?.min_severity ?? 'medium'} />
         {provider !== 'webhook' && (
           <IntervalField label="Seconds between messages" value={channel?.digest_interval} />
         )}
@@ -118,28 +117,27 @@ export function ChannelsCard(): ReactNode {
     [settings.url ?? settings.recipients, `from ${min_severity} severity`].filter(Boolean).join(' · ');
   return (
     <Card title="Notification Channels" actions={add} flush>
-      <Loaded query={list} what="the channels" rows={2}>
-        {({ channels }) => (
-          <List
-            empty={
-              <EmptyState
-                icon={Bell}
-                title="No channels"
-                text="Hear of findings and warnings by e-mail, in Slack, or through a signed webhook."
-              />
-            }
-          >
-            {channels.map((each) => (
-              <DestinationRow
-                key={each.id}
-                destination={each}
-                summary={summaryOf(each)}
-                onEdit={() => setEditing(each)}
-              />
-            ))}
-          </List>
-        )}
-      </Loaded>
+      <LoadedList
+        query={list}
+        what="the channels"
+        rows={2}
+        empty={{
+          icon: Bell,
+          title: 'No channels',
+          text: 'Hear of findings and warnings by e-mail, in Slack, or through a signed webhook.',
+        }}
+      >
+        {({ channels }) =>
+          channels.map((each) => (
+            <DestinationRow
+              key={each.id}
+              destination={each}
+              summary={summaryOf(each)}
+              onEdit={() => setEditing(each)}
+            />
+          ))
+        }
+      </LoadedList>
       {editing && (
         <ChannelDialog
           channel={editing === 'new' ? undefined : editing}

@@ -53,7 +53,7 @@ function DeliveriesDialog({
                 <ListRow
                   key={event_id}
                   title={title}
-                  marks={
+                  badges={
                     <Badge tone={status === 'failed' ? 'danger' : 'neutral'}>{sentenceCase(status)}</Badge>
                   }
                 >
@@ -122,7 +122,7 @@ function Actions({
 
 interface DestinationRowProps {
   destination: SiemIntegration | Channel;
-  /** Where it goes, and how often. */
+  /** The destination's address and interval. */
   summary: string;
   onEdit: () => void;
 }
@@ -146,7 +146,7 @@ export function DestinationRow({ destination, summary, onEdit }: DestinationRowP
   return (
     <ListRow
       title={name}
-      marks={marks}
+      badges={marks}
       actions={useProject().project.can_change && <Actions destination={destination} onEdit={onEdit} />}
     >
       <p>{summary}</p>

@@ -16,7 +16,7 @@ import { DESTINATION_CALLS } from './destination-row.js';
 import {
   changedSettingsIn,
   IntervalField,
-  LeastSeverityField,
+  MinSeverityField,
   ProviderFields,
   pacingIn,
   settingsIn,
@@ -98,7 +98,7 @@ export function IntegrationDialog({
       {provider && <ProviderFields provider={provider} stored={integration} />}
       <div className="grid gap-4 sm:grid-cols-2">
         <IntervalField label="Sync interval (seconds)" value={integration?.sync_interval} />
-        <LeastSeverityField value={integration?.min_severity ?? 'low'} />
+        <MinSeverityField value={integration?.min_severity ?? 'low'} />
       </div>
       {!integration && (
         <Checkbox name="existing" defaultChecked label="Also send the findings that are open now" />

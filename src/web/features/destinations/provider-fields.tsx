@@ -8,7 +8,7 @@ import {
 import { type Destination, SEVERITIES, type Severity } from '../../../core/shared/contracts/index.js';
 import { Field, Input, Options, PasswordInput, Select, Textarea } from '../../components/field.js';
 
-type Stored = Pick<Destination, 'settings' | 'secrets'>;
+type StoredSettings = Pick<Destination, 'settings' | 'secrets'>;
 
 /** A secret that is left empty is left out, which keeps the stored one. */
 export function settingsIn(provider: ProviderId, field: (name: string) => string): Record<string, string> {
@@ -16,7 +16,7 @@ export function settingsIn(provider: ProviderId, field: (name: string) => string
   return Object.fromEntries(entered.map(({ key }) => [key, field(key)]));
 }
 
-/** For an edit: nothing where they are as they were and work, so that a new name sends no test message. */
+/** Undefined if the settings are unchanged and working, so that a rename sends no test message. */
 export function changedSettingsIn(
   destination: Destination & { provider: ProviderId },
   field: (name: string) => string,
@@ -28,7 +28,7 @@ export function changedSettingsIn(
   return isSame && !destination.last_error ? undefined : settings;
 }
 
-function Control({ field, stored }: { field: ProviderField; stored?: Stored }): ReactNode {
+function Control({ field, stored }: { field: ProviderField; stored?: StoredSettings }): ReactNode {
   const { key, label, kind, isSecret, hint, example, usual } = field;
   const props = {
     name: key,
@@ -50,7 +50,13 @@ function Control({ field, stored }: { field: ProviderField; stored?: Stored }): 
   );
 }
 
-export function ProviderFields({ provider, stored }: { provider: ProviderId; stored?: Stored }): ReactNode {
+export function ProviderFields({
+  provider,
+  stored,
+}: {
+  provider: ProviderId;
+  stored?: StoredSettings;
+}): ReactNode {
   const controls = (areRare: boolean): ReactNode[] =>
     PROVIDER_FIELDS[provider]
       .filter(({ isRare = false }) => isRare === areRare)
@@ -68,7 +74,7 @@ export function ProviderFields({ provider, stored }: { provider: ProviderId; sto
   );
 }
 
-export function LeastSeverityField({ value }: { value: Severity }): ReactNode {
+export function MinSeverityField({ value }: { value: Severity }): ReactNode {
   return (
     <Field label="Send from severity">
       <Select name="min_severity" defaultValue={value}>

@@ -100,7 +100,7 @@ export function RecentEvents({ integrations }: { integrations: SiemIntegration[]
                 <ListRow
                   key={event.id}
                   title={event.title}
-                  marks={
+                  badges={
                     <>
                       <SeverityBadge severity={event.severity} />
                       <Badge>{sentenceCase(event.status)}</Badge>

@@ -5,8 +5,7 @@ import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { List } from '../../components/list-row.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import { LoadedList } from '../../components/states.js';
 import { type Tab, Tabs } from '../../components/tabs.js';
 import { useProject } from '../projects/current-project.js';
 import { DestinationRow } from './destination-row.js';
@@ -28,28 +27,27 @@ function Integrations({ list }: { list: UseQueryResult<ResponseOf<'listSiemInteg
       actions={add}
       flush
     >
-      <Loaded query={list} what="the integrations" failure="Failed to load SIEM integrations">
-        {({ integrations }) => (
-          <List
-            empty={
-              <EmptyState
-                icon={Cable}
-                title="No SIEM integrations"
-                text="Connect Splunk, QRadar, Sentinel, ArcSight, Elastic or Chronicle."
-              />
-            }
-          >
-            {integrations.map((each) => (
-              <DestinationRow
-                key={each.id}
-                destination={each}
-                summary={`${each.endpoint_url} · ${each.pulls_alerts ? `pulls alerts every ${each.sync_interval} s` : 'sends only'}`}
-                onEdit={() => setEditing(each)}
-              />
-            ))}
-          </List>
-        )}
-      </Loaded>
+      <LoadedList
+        query={list}
+        what="the integrations"
+        failure="Failed to load SIEM integrations"
+        empty={{
+          icon: Cable,
+          title: 'No SIEM integrations',
+          text: 'Connect Splunk, QRadar, Sentinel, ArcSight, Elastic or Chronicle.',
+        }}
+      >
+        {({ integrations }) =>
+          integrations.map((each) => (
+            <DestinationRow
+              key={each.id}
+              destination={each}
+              summary={`${each.endpoint_url} · ${each.pulls_alerts ? `pulls alerts every ${each.sync_interval} s` : 'sends only'}`}
+              onEdit={() => setEditing(each)}
+            />
+          ))
+        }
+      </LoadedList>
       {editing && (
         <IntegrationDialog
           integration={editing === 'new' ? undefined : editing}

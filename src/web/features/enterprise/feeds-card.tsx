@@ -81,7 +81,7 @@ export function FeedsCard(): ReactNode {
               <ListRow
                 key={id}
                 title={name}
-                marks={<Badge tone={STATE_TONES[state]}>{sentenceCase(state)}</Badge>}
+                badges={<Badge tone={STATE_TONES[state]}>{sentenceCase(state)}</Badge>}
                 actions={
                   entries > 0 && (
                     <span className="text-muted text-xs">

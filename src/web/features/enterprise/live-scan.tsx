@@ -73,7 +73,7 @@ function LiveResults({ scan }: { scan: ScanEntry }): ReactNode {
                         {title}
                       </Link>
                     }
-                    marks={
+                    badges={
                       <>
                         <SeverityBadge severity={severity} />
                         {cvss !== null && <Badge>CVSS {cvss}</Badge>}

@@ -81,7 +81,7 @@ function Figures({
   );
 }
 
-function EstateActions(): ReactNode {
+function AssetActions(): ReactNode {
   const [chosen, choose] = useState<(typeof ACTIONS)[number]>();
   const obstacle = useProject().project.can_change ? undefined : 'Read-only';
   return (
@@ -111,7 +111,7 @@ export function EnterpriseOverview({ statistics }: { statistics: Statistics }): 
           <SeverityCard statistics={statistics} />
         </div>
       )}
-      <EstateActions />
+      <AssetActions />
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <div className="flex min-w-0 flex-col gap-4">
           <FindingsSummary />

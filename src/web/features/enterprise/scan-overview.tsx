@@ -66,7 +66,7 @@ function ScanLine({ scan }: { scan: ScanEntry }): ReactNode {
   return (
     <ListRow
       title={nameOfScan(scan)}
-      marks={
+      badges={
         <>
           <ScanStatusBadge status={status} />
           <SeverityCounts counts={scan.finding_counts} />

@@ -5,37 +5,32 @@ import { PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { type Asset, OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
-import { AlertMark, AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
+import { AlertBadge, AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
-import { Button, ButtonLink } from '../../components/button.js';
+import { Button, ButtonLink, MoreLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { List, ListRow } from '../../components/list-row.js';
+import { ListRow } from '../../components/list-row.js';
 import { onDemand } from '../../components/on-demand.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import { FindingLine } from '../../components/severity-list.js';
+import { LoadedList } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
 import { DestinationStatus } from '../destinations/destination-status.js';
+import { useTriage } from '../findings/use-triage.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
 import { nameOfScan } from '../scans/names.js';
 
-const FindingDialog = onDemand(async () => (await import('../findings/finding-dialog.js')).FindingDialog);
+const FindingView = onDemand(async () => (await import('../findings/finding-view.js')).FindingView);
 const AssetDialog = onDemand(async () => (await import('../assets/asset-dialog.js')).AssetDialog);
 
 const SHOWN = { findings: 10, assets: 10, integrations: 3, scans: 4 };
 
-function More({ to, children }: { to: string; children: ReactNode }): ReactNode {
-  return (
-    <ButtonLink to={to} size="sm" variant="ghost" className="-my-1 -mr-2">
-      {children}
-    </ButtonLink>
-  );
-}
-
 export function FindingsSummary(): ReactNode {
   const [openId, setOpenId] = useState<string>();
+  const { project } = useProject();
+  const triage = useTriage();
   const list = useCall('listFindings', {
-    project: useProject().project.id,
+    project: project.id,
     status: [...OPEN_STATUSES],
     limit: SHOWN.findings,
   });
@@ -43,38 +38,40 @@ export function FindingsSummary(): ReactNode {
     <Card
       title="Security Findings"
       description="Open ones, the most pressing first"
-      actions={<More to="/security-findings">All findings</More>}
+      actions={<MoreLink to="/security-findings">All findings</MoreLink>}
       flush
     >
-      <Loaded query={list} what="the findings" loading="Loading security findings...">
-        {({ findings }) => (
-          <List
-            empty={
-              <EmptyState
-                icon={Bug}
-                title="No security findings available"
-                text="They come from scans and imports."
-              />
-            }
-          >
-            {findings.map(({ id, severity, title, location }) => (
-              <li key={id} className="flex items-center gap-3 px-4 py-2">
-                <span className="flex w-19 shrink-0">
-                  <SeverityBadge severity={severity} />
-                </span>
-                <span className="min-w-0 flex-1">
-                  <span className="block truncate font-medium text-sm">{title}</span>
-                  <span className="block truncate text-muted text-xs">{location}</span>
-                </span>
-                <Button size="sm" onClick={() => setOpenId(id)}>
-                  Details
-                </Button>
-              </li>
-            ))}
-          </List>
-        )}
-      </Loaded>
-      {openId && <FindingDialog id={openId} onClose={() => setOpenId(undefined)} />}
+      <LoadedList
+        query={list}
+        what="the findings"
+        loading="Loading security findings..."
+        empty={{
+          icon: Bug,
+          title: 'No security findings available',
+          text: 'They come from scans and imports.',
+        }}
+      >
+        {({ findings }) =>
+          findings.map(({ id, ...finding }) => (
+            <li key={id} className="flex items-center gap-3 px-4 py-2">
+              <FindingLine {...finding} />
+              <Button size="sm" onClick={() => setOpenId(id)}>
+                Details
+              </Button>
+            </li>
+          ))
+        }
+      </LoadedList>
+      {openId && (
+        <FindingView
+          layout="dialog"
+          id={openId}
+          canRetest={project.can_change}
+          onAction={(action) => triage.act(action, [openId])}
+          onClose={() => setOpenId(undefined)}
+        />
+      )}
+      {triage.dialog}
     </Card>
   );
 }
@@ -89,7 +86,7 @@ function AssetLine({ asset }: { asset: Asset }): ReactNode {
     <>
       <span className="flex items-center gap-2">
         <span className="mr-auto truncate font-medium text-sm">{name}</span>
-        <AlertMark count={asset.open_warnings} />
+        <AlertBadge count={asset.open_warnings} />
         <AssetStatusDot status={asset.status} />
         <RiskBadge risk={asset.risk_level} />
       </span>
@@ -119,34 +116,33 @@ export function AssetsSummary(): ReactNode {
     <Card
       title="Network Assets"
       description="Those most at risk first"
-      actions={<More to="/assets">All assets</More>}
+      actions={<MoreLink to="/assets">All assets</MoreLink>}
       flush
     >
-      <Loaded query={list} what="the assets" loading="Loading assets...">
-        {({ assets }) => (
-          <List
-            empty={
-              <EmptyState
-                icon={Server}
-                title="No assets available"
-                text="Run a scan, upload targets, or add an asset."
-              />
-            }
-          >
-            {assets.map((asset) => (
-              <li key={asset.id}>
-                <button
-                  type="button"
-                  className="block w-full px-4 py-2 text-left -outline-offset-2 hover:bg-canvas"
-                  onClick={() => setOpenId(asset.id)}
-                >
-                  <AssetLine asset={asset} />
-                </button>
-              </li>
-            ))}
-          </List>
-        )}
-      </Loaded>
+      <LoadedList
+        query={list}
+        what="the assets"
+        loading="Loading assets..."
+        empty={{
+          icon: Server,
+          title: 'No assets available',
+          text: 'Run a scan, upload targets, or add an asset.',
+        }}
+      >
+        {({ assets }) =>
+          assets.map((asset) => (
+            <li key={asset.id}>
+              <button
+                type="button"
+                className="block w-full px-4 py-2 text-left -outline-offset-2 hover:bg-canvas"
+                onClick={() => setOpenId(asset.id)}
+              >
+                <AssetLine asset={asset} />
+              </button>
+            </li>
+          ))
+        }
+      </LoadedList>
       {openId && <AssetDialog id={openId} onClose={() => setOpenId(undefined)} />}
     </Card>
   );
@@ -161,29 +157,35 @@ export function SiemSummary(): ReactNode {
   return (
     <Card
       title="SIEM Integrations"
-      actions={Boolean(list.data?.integrations.length) && <More to="/dashboard?tab=siem">Manage</More>}
+      actions={
+        Boolean(list.data?.integrations.length) && <MoreLink to="/dashboard?tab=siem">Manage</MoreLink>
+      }
       flush
     >
-      <Loaded query={list} what="the integrations" failure="Failed to load SIEM integrations" rows={2}>
-        {({ integrations }) => (
-          <List
-            empty={
-              <EmptyState icon={Cable} title="No SIEM is connected">
-                <ButtonLink to="/dashboard?tab=siem">Configure SIEM</ButtonLink>
-              </EmptyState>
-            }
-          >
-            {integrations.slice(0, SHOWN.integrations).map((each) => (
+      <LoadedList
+        query={list}
+        what="the integrations"
+        failure="Failed to load SIEM integrations"
+        rows={2}
+        empty={{
+          icon: Cable,
+          title: 'No SIEM is connected',
+          children: <ButtonLink to="/dashboard?tab=siem">Configure SIEM</ButtonLink>,
+        }}
+      >
+        {({ integrations }) =>
+          integrations
+            .slice(0, SHOWN.integrations)
+            .map((each) => (
               <ListRow
                 key={each.id}
                 title={each.name}
-                marks={<Badge>{PROVIDER_NAMES[each.provider]}</Badge>}
+                badges={<Badge>{PROVIDER_NAMES[each.provider]}</Badge>}
                 actions={<DestinationStatus {...each} />}
               />
-            ))}
-          </List>
-        )}
-      </Loaded>
+            ))
+        }
+      </LoadedList>
     </Card>
   );
 }
@@ -195,38 +197,36 @@ export function RecentActivity(): ReactNode {
     limit: SHOWN.scans,
   });
   return (
-    <Card title="Recent Activity" actions={<More to="/scan">New Scan</More>} flush>
-      <Loaded query={list} what="the scans" loading="Loading recent scans...">
-        {({ scans }) => (
-          <List
-            empty={
-              <EmptyState
-                icon={Radar}
-                title="No recent scans available"
-                text="Scan a target of your own, or begin with the practice site."
-              >
-                <PracticeButton />
-              </EmptyState>
-            }
-          >
-            {scans.map((scan) => (
-              <ListRow
-                key={scan.id}
-                title={
-                  <Link to={`/results/${scan.id}`} className="hover:text-accent hover:underline">
-                    {nameOfScan(scan)}
-                  </Link>
-                }
-                actions={<ScanStatusBadge status={scan.status} />}
-              >
-                <p>
-                  {plural(scan.findings, 'finding')} · <TimeAgo at={scan.created_at} />
-                </p>
-              </ListRow>
-            ))}
-          </List>
-        )}
-      </Loaded>
+    <Card title="Recent Activity" actions={<MoreLink to="/scan">New Scan</MoreLink>} flush>
+      <LoadedList
+        query={list}
+        what="the scans"
+        loading="Loading recent scans..."
+        empty={{
+          icon: Radar,
+          title: 'No recent scans available',
+          text: 'Scan a target of your own, or begin with the practice site.',
+          children: <PracticeButton />,
+        }}
+      >
+        {({ scans }) =>
+          scans.map((scan) => (
+            <ListRow
+              key={scan.id}
+              title={
+                <Link to={`/results/${scan.id}`} className="hover:text-accent hover:underline">
+                  {nameOfScan(scan)}
+                </Link>
+              }
+              actions={<ScanStatusBadge status={scan.status} />}
+            >
+              <p>
+                {plural(scan.findings, 'finding')} · <TimeAgo at={scan.created_at} />
+              </p>
+            </ListRow>
+          ))
+        }
+      </LoadedList>
     </Card>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Evidence } from '../../../core/shared/contracts/index.js';
 import { CodeBlock } from '../../components/copy.js';
-import { type Subject, splitAt, tellingParts } from './highlights.js';
+import { type HighlightContext, highlightsOf, splitAt } from './highlights.js';
 
 function Quote({ name, text, parts = [] }: { name: string; text: string; parts?: string[] }): ReactNode {
   if (!text) return null;
@@ -28,10 +28,16 @@ function Quote({ name, text, parts = [] }: { name: string; text: string; parts?:
 }
 
 /** The first exchange is the probe, and those after it are its controls. Without `subject`, nothing is marked. */
-export function EvidenceView({ evidence, subject }: { evidence: Evidence; subject?: Subject }): ReactNode {
+export function EvidenceView({
+  evidence,
+  subject,
+}: {
+  evidence: Evidence;
+  subject?: HighlightContext;
+}): ReactNode {
   const { summary, exchanges, command } = evidence;
   const [probe, ...others] = exchanges;
-  const parts = probe && subject && tellingParts(probe, summary, subject);
+  const parts = probe && subject && highlightsOf(probe, summary, subject);
   if (!summary && !probe && !command) return <p className="text-muted text-sm">No proof was recorded.</p>;
   return (
     <div className="flex flex-col gap-3 text-sm">

@@ -1,10 +1,10 @@
 import type { Finding } from '../../../core/shared/contracts/index.js';
 
-export type Subject = Pick<Finding, 'title' | 'parameter' | 'step'>;
+export type HighlightContext = Pick<Finding, 'title' | 'parameter' | 'step'>;
 
 const MIN_TERM_LENGTH = 4;
 
-/** Worked-out numbers and addresses, which a summary quotes from the exchange. */
+/** Computed numbers and URLs, which a summary quotes from the exchange. */
 const QUOTED = /\b\d{6,}\b|https?:\/\/\S+[^\s,.]/g;
 
 function partsOf(message: string): { head: string[]; body: string } {
@@ -19,11 +19,11 @@ function probeIn(request: string, parameter: string | null): string | undefined 
   return `${query}&${body}`.split('&').find((pair) => parameter && new URLSearchParams(pair).has(parameter));
 }
 
-/** The texts to highlight in a request and its response: the probe, and what came of it. */
-export function tellingParts(
+/** The texts to highlight in a request and its response: the probe, and its effect. */
+export function highlightsOf(
   { request, response }: { request: string; response: string },
   summary: string,
-  { title, parameter, step }: Subject,
+  { title, parameter, step }: HighlightContext,
 ): { request: string[]; response: string[] } {
   const probe = probeIn(request, parameter);
   const sent = new URLSearchParams(probe).get(parameter ?? '') ?? '';
@@ -31,18 +31,18 @@ export function tellingParts(
   const holdsTerm = (text: string): boolean => terms.some((term) => text.includes(term));
 
   const told = ` ${title} ${summary} `.toLowerCase().replace(/[^\w-]+/g, ' ');
-  const isTelling = (header: string): boolean => {
+  const isRelevant = (header: string): boolean => {
     const name = header.split(':', 1)[0]?.toLowerCase() ?? '';
     if (name === 'set-cookie') return header.includes(` ${parameter}=`);
     return holdsTerm(header) || told.includes(name.includes('-') ? ` ${name} ` : ` ${name} header `);
   };
 
   const { head, body } = partsOf(response);
-  // Of a body, Parapet's own checks keep only the part that tells. Other tools keep all of it.
+  // Parapet's own checks keep only the relevant excerpt of a body. Other tools keep all of it.
   const excerpt = step && !holdsTerm(body) ? [body] : terms;
   return {
     request: [probe ?? '', ...partsOf(request).head.slice(1).filter(holdsTerm)],
-    response: [...head.slice(1).filter(isTelling), ...excerpt],
+    response: [...head.slice(1).filter(isRelevant), ...excerpt],
   };
 }
 

@@ -5,10 +5,10 @@ export type Action = FindingStatus | 'severity' | 'assignee' | 'note' | 'retest'
 /** Every finding of a project that passes a filter, listed or not. */
 export type Matching = Required<Pick<InputOf<'triageMatching'>, 'project' | 'filter' | 'at_most'>>;
 
-/** What an action is for. */
-export type Subject = string[] | Matching;
+/** The findings that an action applies to. */
+export type TriageTarget = string[] | Matching;
 
-export function sizeOf(subject: Subject): number {
+export function sizeOf(subject: TriageTarget): number {
   return Array.isArray(subject) ? subject.length : subject.at_most;
 }
 

@@ -14,10 +14,10 @@ export const STATUS_LOOKS: Record<FindingStatus, { tone: Tone; icon: LucideIcon 
 };
 
 export function StatusBadge({ status, verified }: Pick<FindingRow, 'status' | 'verified'>): ReactNode {
-  const isOnlySaid = status === 'resolved' && !verified;
+  const isUnverified = status === 'resolved' && !verified;
   return (
-    <Badge {...STATUS_LOOKS[status]} {...(isOnlySaid && { tone: 'neutral' })}>
-      {isOnlySaid ? 'Resolved, untested' : sentenceCase(status)}
+    <Badge {...STATUS_LOOKS[status]} {...(isUnverified && { tone: 'neutral' })}>
+      {isUnverified ? 'Resolved, untested' : sentenceCase(status)}
     </Badge>
   );
 }

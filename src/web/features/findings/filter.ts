@@ -14,7 +14,7 @@ const SORTS = ['severity', 'title', 'status'] as const;
 
 export type Sort = (typeof SORTS)[number];
 
-/** In the address, it lifts a filter that is on by default. */
+/** In the URL, this value turns off a filter that is on by default. */
 export const ALL = 'all';
 
 /** The filters that only the server applies, each to one value. */
@@ -24,7 +24,7 @@ export const NO_FILTERS = Object.fromEntries(
   ['search', 'severity', 'status', 'change', 'overdue', 'page', ...EXACT_FILTERS].map((name) => [name, null]),
 );
 
-/** An empty list lets everything through. */
+/** An empty list means no filter. */
 export interface Filter {
   search: string;
   severity: Severity[];
@@ -34,7 +34,7 @@ export interface Filter {
   order: 'asc' | 'desc';
 }
 
-export function filterIn(query: URLSearchParams, usual: Partial<Filter> = {}): Filter {
+export function filterIn(query: URLSearchParams, defaults: Partial<Filter> = {}): Filter {
   const chosenOr = <Value extends string>(
     name: string,
     known: readonly Value[],
@@ -43,8 +43,8 @@ export function filterIn(query: URLSearchParams, usual: Partial<Filter> = {}): F
   return {
     search: query.get('search') ?? '',
     severity: chosenIn(query, 'severity', SEVERITIES),
-    status: chosenOr('status', FINDING_STATUSES, usual.status),
-    change: chosenOr('change', FINDING_CHANGES, usual.change),
+    status: chosenOr('status', FINDING_STATUSES, defaults.status),
+    change: chosenOr('change', FINDING_CHANGES, defaults.change),
     sort: chosenIn(query, 'sort', SORTS)[0],
     order: query.get('order') === 'desc' ? 'desc' : 'asc',
   };

@@ -1,15 +1,20 @@
 import { Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
-import { type Attachment, type FindingDetail, wasSeen } from '../../../core/shared/contracts/index.js';
+import {
+  type Attachment,
+  type FindingDetail,
+  threatFactsOf,
+  wasSeen,
+} from '../../../core/shared/contracts/index.js';
 import { download } from '../../api/client.js';
 import { Alert } from '../../components/alert.js';
 import { CodeBlock } from '../../components/copy.js';
-import { OutsideLink } from '../../components/external-link.js';
-import { Section } from '../../components/facts.js';
+import { ExternalLink } from '../../components/external-link.js';
+import { Facts, Section } from '../../components/facts.js';
 import { toastError } from '../../support/toast.js';
 import { EvidenceView } from '../evidence/evidence.js';
-import { FindingFacts } from './finding-facts.js';
+import { handlingFacts, technicalFacts } from './finding-facts.js';
 import { FindingHistory } from './finding-history.js';
 
 export const PROSE = 'wrap-anywhere whitespace-pre-wrap text-sm';
@@ -28,6 +33,14 @@ function AttachmentRow({ id, name, size }: Attachment): ReactNode {
   );
 }
 
+export function Proof(finding: FindingDetail): ReactNode {
+  return (
+    <Section title="Proof">
+      <EvidenceView evidence={finding.evidence} subject={finding} />
+    </Section>
+  );
+}
+
 export function Places({ places }: Pick<FindingDetail, 'places'>): ReactNode {
   if (places.length < 2) return null;
   return (
@@ -43,7 +56,7 @@ export function References({ references }: Pick<FindingDetail, 'references'>): R
     <Section title="References">
       {[...new Set(references)].map((url) => (
         <p key={url} className="wrap-anywhere">
-          <OutsideLink url={url} />
+          <ExternalLink url={url} />
         </p>
       ))}
     </Section>
@@ -64,7 +77,7 @@ export function Attachments({ attachments }: Pick<FindingDetail, 'attachments'>)
 export function FindingDetails({ finding }: { finding: FindingDetail }): ReactNode {
   const { change, description, remediation, places, references, attachments, history } = finding;
   return (
-    <div className="flex flex-col gap-5">
+    <div key={finding.id} className="flex flex-col gap-5">
       {!wasSeen(finding) && (
         <Alert
           tone={change === 'resolved' ? 'success' : 'warning'}
@@ -75,10 +88,10 @@ export function FindingDetails({ finding }: { finding: FindingDetail }): ReactNo
       )}
       <CodeBlock text={finding.location} label="Copy location" />
       {description && <p className={PROSE}>{description}</p>}
-      <FindingFacts finding={finding} />
-      <Section title="Proof">
-        <EvidenceView evidence={finding.evidence} subject={finding} />
-      </Section>
+      <Facts
+        facts={{ ...technicalFacts(finding), ...threatFactsOf(finding.threat), ...handlingFacts(finding) }}
+      />
+      <Proof {...finding} />
       {remediation && (
         <Section title="How to fix it">
           <p className={PROSE}>{remediation}</p>

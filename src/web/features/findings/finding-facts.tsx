@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { plural } from '../../../core/shared/catalogue/units.js';
-import { type FindingDetail, threatFactsOf } from '../../../core/shared/contracts/index.js';
-import { Facts } from '../../components/facts.js';
+import type { FindingDetail } from '../../../core/shared/contracts/index.js';
 import { TimeAgo } from '../../components/time.js';
 import { DueDate } from './badges.js';
 
-function Alike({ filter, value }: { filter: string; value: string }): ReactNode {
+function FilterLink({ filter, value }: { filter: string; value: string }): ReactNode {
   return (
     <Link to={`/findings?${new URLSearchParams({ [filter]: value })}`} className="link mr-2">
       {value}
@@ -38,17 +37,17 @@ export function technicalFacts(finding: FindingDetail): FactList {
   };
 }
 
-/** What people have decided of it, and how it came to be known. */
+/** The finding's triage, and its sources. */
 export function handlingFacts(finding: FindingDetail): FactList {
   const { assignee, due_at, original_severity } = finding;
   return {
     'Reported as': original_severity && joined(original_severity, finding.severity_reason),
     'Accepted until': finding.accepted_until,
     Reason: finding.status_reason,
-    Assignee: assignee && <Alike filter="assignee" value={assignee} />,
+    Assignee: assignee && <FilterLink filter="assignee" value={assignee} />,
     Due: due_at && <DueDate day={due_at} />,
-    Check: <Alike filter="check" value={finding.check} />,
-    'Found by': finding.sources.map((source) => <Alike key={source} filter="source" value={source} />),
+    Check: <FilterLink filter="check" value={finding.check} />,
+    'Found by': finding.sources.map((source) => <FilterLink key={source} filter="source" value={source} />),
     Seen:
       finding.sightings.length === 1 ? (
         <TimeAgo at={finding.first_seen_at} />
@@ -60,12 +59,4 @@ export function handlingFacts(finding: FindingDetail): FactList {
       ),
     ID: <code className="text-xs">{finding.id}</code>,
   };
-}
-
-export function FindingFacts({ finding }: { finding: FindingDetail }): ReactNode {
-  return (
-    <Facts
-      facts={{ ...technicalFacts(finding), ...threatFactsOf(finding.threat), ...handlingFacts(finding) }}
-    />
-  );
 }

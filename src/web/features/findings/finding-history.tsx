@@ -4,9 +4,9 @@ import type { HistoryEntry } from '../../../core/shared/contracts/index.js';
 import { TimeAgo } from '../../components/time.js';
 
 /** An entry of the history, or a time that a source saw the finding. */
-export type Happening = Omit<HistoryEntry, 'field'> & { field: HistoryEntry['field'] | 'sighting' };
+export type TimelineEvent = Omit<HistoryEntry, 'field'> & { field: HistoryEntry['field'] | 'sighting' };
 
-function deedOf({ field, value }: Happening): string {
+function describeEvent({ field, value }: TimelineEvent): string {
   if (field === 'sighting') return 'saw it';
   if (field === 'note') return 'added a note';
   if (field === 'attachment') return `attached ${value}`;
@@ -14,13 +14,13 @@ function deedOf({ field, value }: Happening): string {
   return `set the ${field} to ${value?.replaceAll('_', ' ')}`;
 }
 
-export function FindingHistory({ history }: { history: Happening[] }): ReactNode {
+export function FindingHistory({ history }: { history: TimelineEvent[] }): ReactNode {
   return (
     <ol className="ml-1 flex flex-col-reverse gap-3 border-l pl-4">
       {history.map((entry, index) => (
         <li key={index} className="wrap-anywhere relative">
           <span className="absolute top-1.5 -left-[20.5px] size-2 rounded-full bg-line-strong" />
-          <span className="font-medium">{entry.actor}</span> {deedOf(entry)}{' '}
+          <span className="font-medium">{entry.actor}</span> {describeEvent(entry)}{' '}
           <span className="text-muted">
             · <TimeAgo at={entry.at} />
           </span>{' '}

@@ -8,25 +8,25 @@ import { CodeBlock } from '../../components/copy.js';
 import { Facts, Section } from '../../components/facts.js';
 import { SEVERITY_LOOKS } from '../../components/severity.js';
 import { Loaded } from '../../components/states.js';
+import { DialogTabs } from '../../components/tabs.js';
 import { sentenceCase } from '../../support/format.js';
-import { EvidenceView } from '../evidence/evidence.js';
-import { useProject } from '../projects/current-project.js';
 import { FixSteps } from '../retest/fix-steps.js';
 import { ActionBar } from './action-bar.js';
 import type { Action } from './actions.js';
 import { AssetLink } from './asset-link.js';
-import { Attachments, Places, PROSE, References } from './finding-details.js';
+import { Attachments, Places, PROSE, Proof, References } from './finding-details.js';
 import { handlingFacts, technicalFacts } from './finding-facts.js';
-import { FindingHistory, type Happening } from './finding-history.js';
+import { FindingHistory, type TimelineEvent } from './finding-history.js';
 
 const SIGHTINGS_SHOWN = 50;
 
 interface PanelProps {
   finding: FindingDetail;
+  canRetest: boolean;
   onAction: (action: Action) => void;
 }
 
-export function Overview({ finding, onAction }: PanelProps): ReactNode {
+function Overview({ finding, onAction }: PanelProps): ReactNode {
   const { description, location } = finding;
   return (
     <>
@@ -41,23 +41,20 @@ export function Overview({ finding, onAction }: PanelProps): ReactNode {
   );
 }
 
-export function Technical({ finding }: PanelProps): ReactNode {
+function Technical({ finding }: PanelProps): ReactNode {
   return (
     <>
       <CodeBlock text={finding.location} label="Copy location" />
       <Facts facts={{ Confidence: sentenceCase(finding.confidence), ...technicalFacts(finding) }} />
-      <Section title="Proof">
-        <EvidenceView evidence={finding.evidence} subject={finding} />
-      </Section>
+      <Proof {...finding} />
       <Places places={finding.places} />
       <Attachments attachments={finding.attachments} />
     </>
   );
 }
 
-export function Mitigation({ finding: { id, remediation, step }, onAction }: PanelProps): ReactNode {
+function Mitigation({ finding: { id, remediation, step }, canRetest, onAction }: PanelProps): ReactNode {
   const assessment = useCall('assessFinding', { id });
-  const canRetest = useProject().project.can_change && step !== null;
   return (
     <>
       <Loaded query={assessment} what="the fix">
@@ -78,7 +75,7 @@ export function Mitigation({ finding: { id, remediation, step }, onAction }: Pan
           </>
         )}
       </Loaded>
-      {canRetest && (
+      {canRetest && step !== null && (
         <Button icon={RefreshCw} className="self-start" onClick={() => onAction('retest')}>
           Verify Fix
         </Button>
@@ -87,7 +84,7 @@ export function Mitigation({ finding: { id, remediation, step }, onAction }: Pan
   );
 }
 
-export function Intelligence({ finding }: PanelProps): ReactNode {
+function Intelligence({ finding }: PanelProps): ReactNode {
   const { id, cve, cvss, severity, status, threat, exploit_available } = finding;
   const assessment = useCall('assessFinding', { id });
   const { KEV, EPSS } = threatFactsOf(threat);
@@ -121,10 +118,10 @@ export function Intelligence({ finding }: PanelProps): ReactNode {
   );
 }
 
-export function Timeline({ finding: { history, sightings } }: PanelProps): ReactNode {
-  // One that opened or reopened the finding is in its history already.
+function Timeline({ finding: { history, sightings } }: PanelProps): ReactNode {
+  // A sighting that opened or reopened the finding is in its history already.
   const again = sightings.filter(({ at }) => !history.some((entry) => entry.at === at));
-  const seen = again.slice(-SIGHTINGS_SHOWN).map(({ at, source, scan_id }): Happening => {
+  const seen = again.slice(-SIGHTINGS_SHOWN).map(({ at, source, scan_id }): TimelineEvent => {
     return { at, actor: source, field: 'sighting', value: null, note: null, scan_id };
   });
   return (
@@ -135,4 +132,19 @@ export function Timeline({ finding: { history, sightings } }: PanelProps): React
       )}
     </Section>
   );
+}
+
+export function FindingTabs(props: PanelProps): ReactNode {
+  const tabs = Object.entries({ Overview, Technical, Mitigation, Intelligence, Timeline }).map(
+    ([label, Panel]) => ({
+      id: label,
+      label,
+      content: (
+        <div className="flex min-h-64 flex-col gap-5">
+          <Panel {...props} />
+        </div>
+      ),
+    }),
+  );
+  return <DialogTabs label="Finding" phoneColumns={3} tabs={tabs} />;
 }

@@ -1,5 +1,5 @@
 import { Keyboard, SearchX } from 'lucide-react';
-import { type ComponentType, type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { FindingRow } from '../../../core/shared/contracts/index.js';
@@ -13,6 +13,7 @@ import { useQueryString } from '../../support/query.js';
 import { ACTIONS, type Action, type Matching, sizeOf } from './actions.js';
 import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';
 import { FilterBar } from './filter-bar.js';
+import type { FindingViewProps } from './finding-view.js';
 import { type ColumnsOf, FindingsTable } from './findings-table.js';
 import { useCursor } from './use-cursor.js';
 import { useMayTriage } from './use-may-triage.js';
@@ -22,36 +23,31 @@ import { useTriage } from './use-triage.js';
 
 const ActionBar = onDemand(async () => (await import('./action-bar.js')).ActionBar);
 const ShortcutsDialog = onDemand(async () => (await import('./shortcuts-dialog.js')).ShortcutsDialog);
-const FindingDrawer = onDemand(async () => (await import('./finding-drawer.js')).FindingDrawer);
+const FindingView = onDemand(async () => (await import('./finding-view.js')).FindingView);
 
-export interface FindingsBrowserProps<Row> {
-  /** Those that pass the filter. */
+export interface FindingsBrowserProps<Row> extends Pick<FindingViewProps, 'layout' | 'scanId' | 'canRetest'> {
+  /** The findings that pass the filter. */
   rows: readonly Row[];
-  /** Where the rows are one page: all that they are a page of. */
+  /** When the rows are one page, the query for all pages. */
   matching?: Matching;
-  /** Of every page. Undefined until it is known. */
+  /** The count over all pages. Undefined while it loads. */
   total: number | undefined;
   filter: Filter;
-  /** The drawer then shows a finding as this scan saw it. */
-  scanId?: string;
   showsChange?: boolean;
-  canRetest: boolean;
   moreFilters?: ReactNode;
   columnsOf?: ColumnsOf<Row>;
-  /** In place of the drawer. */
-  Viewer?: ComponentType<{ id: string; onClose: () => void }>;
   noMatchTitle?: string;
-  /** In place of the rows, while they load or if they could not. */
-  standIn?: ReactNode;
-  /** Where there are none, and no filter is to blame. */
+  /** Shown while the rows load, or if loading failed. */
+  placeholder?: ReactNode;
+  /** Shown when there are no findings and no filter is set. */
   empty: ReactNode;
   footer?: ReactNode;
 }
 
-/** The filters, table, drawer, keys and triage of any list of findings. */
+/** The filters, table, detail view, keys and triage of any list of findings. */
 export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserProps<Row>): ReactNode {
   const { rows, total, filter, scanId, showsChange = false, canRetest } = props;
-  const { Viewer = FindingDrawer, noMatchTitle = 'No finding matches these filters' } = props;
+  const { layout, noMatchTitle = 'No finding matches these filters' } = props;
   const [query, change] = useQueryString();
   const table = useRef<TableHandle>(null);
   const search = useRef<HTMLInputElement>(null);
@@ -104,7 +100,7 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
       <Button onClick={() => change(NO_FILTERS)}>Clear filters</Button>
     </EmptyState>
   );
-  const nothing = props.standIn ?? (isNarrowed(query) ? noMatch : props.empty);
+  const nothing = props.placeholder ?? (isNarrowed(query) ? noMatch : props.empty);
   return (
     <Card flush>
       <Toolbar>
@@ -155,7 +151,8 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
       )}
       {props.footer}
       {openId && (
-        <Viewer
+        <FindingView
+          layout={layout}
           id={openId}
           scanId={scanId}
           title={rows.find(({ id }) => id === openId)?.title}

@@ -12,7 +12,7 @@ import { ChangeBadge, DueDate, StatusBadge } from './badges.js';
 import type { Filter, Sort } from './filter.js';
 import type { Selection } from './use-selection.js';
 
-/** Makes a list's columns, with those that every list has. The boxes to tick come before them. */
+/** Builds a list's columns from the common ones. The checkbox column always comes first. */
 export type ColumnsOf<Row> = (
   common: Record<'severity' | 'finding' | 'status', Column<Row>>,
 ) => Column<Row>[];

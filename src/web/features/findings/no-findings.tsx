@@ -8,7 +8,7 @@ import { EmptyState } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
 import { useProject } from '../projects/current-project.js';
 
-/** A list of findings says little without the scan behind it. */
+/** Names the project and its latest scan, which shows how current the list is. */
 export function LatestScan(): ReactNode {
   const { project } = useProject();
   const { data } = useCall('listScans', { project: [project.id], kind: ['scan', 'import'], limit: 1 });

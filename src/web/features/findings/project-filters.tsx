@@ -30,7 +30,7 @@ function SourceFilter(): ReactNode {
   );
 }
 
-/** Those that a link has set show as chips, to be taken off. */
+/** Filters set by a link are shown as removable chips. */
 export function ProjectFilters(): ReactNode {
   const [query, change] = useQueryString();
   const isOverdue = query.get('overdue') === 'true';

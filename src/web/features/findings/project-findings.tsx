@@ -2,32 +2,41 @@ import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Finding, FindingStatus } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
+import { Page } from '../../components/page.js';
 import { ErrorState, SkeletonRows } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
+import { DownloadReport } from '../reports/download-report.js';
 import { EXACT_FILTERS, filterIn } from './filter.js';
 import { FindingsBrowser, type FindingsBrowserProps } from './findings-browser.js';
-import { NoFindings } from './no-findings.js';
+import { LatestScan, NoFindings } from './no-findings.js';
 import { ProjectFilters } from './project-filters.js';
 
 const PER_PAGE = 100;
 const NO_ROWS: Finding[] = [];
 
 interface ProjectFindingsProps
-  extends Pick<FindingsBrowserProps<Finding>, 'columnsOf' | 'Viewer' | 'noMatchTitle'> {
-  /** Those that are shown until the user chooses. By default, all. */
+  extends Pick<FindingsBrowserProps<Finding>, 'columnsOf' | 'layout' | 'noMatchTitle'> {
+  /** The statuses shown until the user chooses. By default, all. */
   statuses?: readonly FindingStatus[];
   searchesFullText?: boolean;
   failureTitle: string;
+  title: string;
+  actions?: ReactNode;
+  /** Shown above the list. */
+  children?: ReactNode;
 }
 
-/** The current project's findings, filtered and paged by the server. */
+/** A page of the current project's findings, filtered and paged by the server. */
 export function ProjectFindings({
   statuses = [],
   searchesFullText,
   failureTitle,
-  ...looks
+  title,
+  actions,
+  children,
+  ...display
 }: ProjectFindingsProps): ReactNode {
   const { project } = useProject();
   const [query, change] = useQueryString();
@@ -48,24 +57,34 @@ export function ProjectFindings({
   );
   const data = list.isSuccess ? list.data : undefined;
   const isCounted = data && !list.isPlaceholderData;
+  const buttons = (
+    <>
+      {actions}
+      {!project.is_empty && <DownloadReport of={{ project: project.id }} />}
+    </>
+  );
   return (
-    <FindingsBrowser
-      {...looks}
-      rows={data?.findings ?? NO_ROWS}
-      total={data?.total}
-      matching={isCounted ? { project: project.id, filter: narrowing, at_most: data.total } : undefined}
-      filter={filter}
-      canRetest={project.can_change}
-      moreFilters={<ProjectFilters />}
-      standIn={
-        data ? undefined : list.isError ? (
-          <ErrorState title={failureTitle} error={list.error} onRetry={() => list.refetch()} />
-        ) : (
-          <SkeletonRows rows={8} />
-        )
-      }
-      empty={<NoFindings showsAll={status.length === 0} />}
-      footer={data && <Pager {...data} onPage={(page) => change({ page: String(page) })} />}
-    />
+    <Page title={title} description={<LatestScan />} actions={buttons}>
+      {children}
+      <FindingsBrowser
+        key={project.id}
+        {...display}
+        rows={data?.findings ?? NO_ROWS}
+        total={data?.total}
+        matching={isCounted ? { project: project.id, filter: narrowing, at_most: data.total } : undefined}
+        filter={filter}
+        canRetest={project.can_change}
+        moreFilters={<ProjectFilters />}
+        placeholder={
+          data ? undefined : list.isError ? (
+            <ErrorState title={failureTitle} error={list.error} onRetry={() => list.refetch()} />
+          ) : (
+            <SkeletonRows rows={8} />
+          )
+        }
+        empty={<NoFindings showsAll={status.length === 0} />}
+        footer={data && <Pager {...data} onPage={(page) => change({ page: String(page) })} />}
+      />
+    </Page>
   );
 }

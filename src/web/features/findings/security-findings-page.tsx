@@ -5,19 +5,14 @@ import type { Finding } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { countIn, StatGrid, StatTile } from '../../components/card.js';
-import { onDemand } from '../../components/on-demand.js';
-import { BackToDashboard, Page } from '../../components/page.js';
+import { BackToDashboard } from '../../components/page.js';
 import { TimeAgo } from '../../components/time.js';
 import { useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
-import { DownloadReport } from '../reports/download-report.js';
 import { AssetLink } from './asset-link.js';
 import type { ColumnsOf } from './findings-table.js';
 import { nameOfSource } from './names.js';
-import { LatestScan } from './no-findings.js';
 import { ProjectFindings } from './project-findings.js';
-
-const FindingDialog = onDemand(async () => (await import('./finding-dialog.js')).FindingDialog);
 
 function Figures(): ReactNode {
   const statistics = useCall('getStatistics', { project: useProject().project.id });
@@ -106,24 +101,17 @@ const columnsOf: ColumnsOf<Finding> = ({ finding, severity, status }) => [
 ];
 
 export default function SecurityFindingsPage(): ReactNode {
-  const { project } = useProject();
-  const actions = (
-    <>
-      <BackToDashboard />
-      {!project.is_empty && <DownloadReport of={{ project: project.id }} />}
-    </>
-  );
   return (
-    <Page title="Security Findings" description={<LatestScan />} actions={actions}>
+    <ProjectFindings
+      title="Security Findings"
+      actions={<BackToDashboard />}
+      layout="dialog"
+      searchesFullText
+      columnsOf={columnsOf}
+      noMatchTitle="No security findings found matching your criteria"
+      failureTitle="Failed to load security findings"
+    >
       <Figures />
-      <ProjectFindings
-        key={project.id}
-        searchesFullText
-        columnsOf={columnsOf}
-        Viewer={FindingDialog}
-        noMatchTitle="No security findings found matching your criteria"
-        failureTitle="Failed to load security findings"
-      />
-    </Page>
+    </ProjectFindings>
   );
 }

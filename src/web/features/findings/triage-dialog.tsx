@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useState } from 'react';
+import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { dayOf, plural } from '../../../core/shared/catalogue/units.js';
 import {
   FINDING_STATUSES,
@@ -13,7 +14,7 @@ import { useSignedIn } from '../../session/guards.js';
 import { attachmentOf } from '../../support/attachment.js';
 import { sentenceCase } from '../../support/format.js';
 
-export type Wish = Omit<InputOf<'triageFindings'>, 'findings'>;
+export type TriageChange = Omit<InputOf<'triageFindings'>, 'findings'>;
 
 const TITLES = {
   open: 'Mark as Open',
@@ -26,11 +27,14 @@ const TITLES = {
   note: 'Add a Note',
 };
 
-type Question = keyof typeof TITLES;
+type DialogAction = keyof typeof TITLES;
 
 function Reason({ isRequired }: { isRequired?: boolean }): ReactNode {
   return (
-    <Field label="Reason" hint={isRequired ? undefined : 'Optional. It is kept in the history.'}>
+    <Field
+      label={OPTION_LABELS['--reason']}
+      hint={isRequired ? undefined : 'Optional. It is kept in the history.'}
+    >
       <Input name="reason" required={isRequired} pattern=".*\S.*" maxLength={2000} />
     </Field>
   );
@@ -82,17 +86,17 @@ function SeverityFields(): ReactNode {
 }
 
 interface TriageDialogProps {
-  question: Question;
+  question: DialogAction;
   count: number;
   action: { isPending: boolean; error: Error | null };
-  onSubmit: (wish: Promise<Wish>) => void;
+  onSubmit: (change: Promise<TriageChange>) => void;
   onClose: () => void;
 }
 
 export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDialogProps): ReactNode {
   const [files, setFiles] = useState<File[]>([]);
 
-  async function wishOf(field: (name: string) => string): Promise<Wish> {
+  async function changeOf(field: (name: string) => string): Promise<TriageChange> {
     const given = (name: string): string | undefined => field(name).trim() || undefined;
     if (question === 'assignee') return { assignee: given('assignee') ?? null };
     if (question === 'note')
@@ -107,11 +111,11 @@ export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDia
       title={TITLES[question]}
       description={`This changes ${plural(count, 'finding')}.`}
       submit="Save"
-      onSubmit={(field) => onSubmit(wishOf(field))}
+      onSubmit={(field) => onSubmit(changeOf(field))}
       {...dialog}
     >
       {question === 'accepted' && (
-        <Field label="Accepted until" hint="After this day it is open again.">
+        <Field label={OPTION_LABELS['--until']} hint="After this day it is open again.">
           <Input type="date" name="until" required min={dayOf()} max="9999-12-31" />
         </Field>
       )}

@@ -3,21 +3,21 @@ import type { TableHandle } from '../../components/virtual-table.js';
 import { useQueryString, withChanges } from '../../support/query.js';
 
 interface Cursor {
-  /** Of the marked row, or -1. When its finding leaves the list, the next one is marked. */
+  /** The index of the marked row, or -1. When its finding leaves the list, the next one is marked. */
   index: number;
-  /** The finding in the drawer. */
+  /** The finding whose details are open. */
   openId: string | null;
   move: (by: 1 | -1) => void;
   open: (index: number) => void;
   close: () => void;
 }
 
-const NOWHERE: { index: number; id?: string } = { index: -1 };
+const NO_ROW: { index: number; id?: string } = { index: -1 };
 
 export function useCursor(rows: readonly { id: string }[], table: RefObject<TableHandle | null>): Cursor {
   const [query, change] = useQueryString();
-  const [place, setPlace] = useState(NOWHERE);
-  // The address lags by a render, and a key that is pressed meanwhile must not reach the finding before.
+  const [place, setPlace] = useState(NO_ROW);
+  // The URL lags by a render, and a key pressed meanwhile must not act on the previous finding.
   const named = query.get('finding');
   const [openId, setOpenId] = useState(named);
   useEffect(() => setOpenId(named), [named]);
@@ -25,7 +25,7 @@ export function useCursor(rows: readonly { id: string }[], table: RefObject<Tabl
   const list = withChanges(query, { finding: null }).toString();
   // Another filter or page starts at the top.
   useEffect(() => {
-    setPlace(NOWHERE);
+    setPlace(NO_ROW);
     table.current?.reveal(0);
   }, [list]);
 

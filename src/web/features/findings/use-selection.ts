@@ -1,11 +1,11 @@
 import { useMemo, useState } from 'react';
-import type { Matching, Subject } from './actions.js';
+import type { Matching, TriageTarget } from './actions.js';
 
 export interface Selection {
-  /** Only of the rows that are listed, so that a filter never hides what an action would change. */
+  /** The selected ids, of listed rows only, so that a filter never hides what an action would change. */
   ids: string[];
   /** The ids, unless the selection was widened. */
-  subject: Subject;
+  subject: TriageTarget;
   has: (id: string) => boolean;
   toggle: (id: string) => void;
   toggleAll: () => void;
@@ -14,14 +14,14 @@ export interface Selection {
   clear: () => void;
 }
 
-interface Marks {
+interface SelectionState {
   ids: ReadonlySet<string>;
-  /** As it was when the user chose it. */
+  /** The query as it was when the user selected all matches. */
   matching?: Matching;
 }
 
 export function useSelection(rows: readonly { id: string }[], matching?: Matching): Selection {
-  const [marks, setMarks] = useState<Marks>({ ids: new Set() });
+  const [marks, setMarks] = useState<SelectionState>({ ids: new Set() });
   const ids = useMemo(() => rows.map(({ id }) => id).filter((id) => marks.ids.has(id)), [rows, marks]);
   const mark = (marked: string[]): void => setMarks({ ids: new Set(marked) });
   const hasAllRows = ids.length > 0 && ids.length === rows.length;

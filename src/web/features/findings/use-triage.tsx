@@ -6,8 +6,8 @@ import { call } from '../../api/client.js';
 import { FINDING_CALLS, useRefresh } from '../../api/hooks.js';
 import { onDemand } from '../../components/on-demand.js';
 import { toast, toastError } from '../../support/toast.js';
-import { type Action, type Subject, sizeOf } from './actions.js';
-import type { Wish } from './triage-dialog.js';
+import { type Action, sizeOf, type TriageTarget } from './actions.js';
+import type { TriageChange } from './triage-dialog.js';
 
 const TriageDialog = onDemand(async () => (await import('./triage-dialog.js')).TriageDialog);
 const RetestDialog = onDemand(async () => (await import('../retest/retest-dialog.js')).RetestDialog);
@@ -20,28 +20,36 @@ function withTriage(rows: FindingRow[], triaged: Finding[]): FindingRow[] {
   });
 }
 
-async function carryOut(subject: Subject, wish: Wish): Promise<{ count: number; findings: Finding[] }> {
+async function applyTriage(
+  subject: TriageTarget,
+  change: TriageChange,
+): Promise<{ count: number; findings: Finding[] }> {
   if (!Array.isArray(subject)) {
-    const { attachments: _, ...decision } = wish;
+    const { attachments: _, ...decision } = change;
     return { ...(await call('triageMatching', { ...decision, ...subject })), findings: [] };
   }
-  const { findings } = await call('triageFindings', { ...wish, findings: subject });
+  const { findings } = await call('triageFindings', { ...change, findings: subject });
   return { count: findings.length, findings };
 }
 
-/** Carries out an action on findings, at once or after a question. `dialog` is to be rendered. */
+/** Carries out an action on findings, at once or through a dialog. The caller renders `dialog`. */
 export function useTriage(onDone?: () => void): {
-  act: (action: Action, subject: Subject) => void;
+  act: (action: Action, subject: TriageTarget) => void;
   dialog: ReactNode;
 } {
   const client = useQueryClient();
   const refresh = useRefresh();
-  const [asked, setAsked] = useState<{ action: Action; subject: Subject }>();
+  const [asked, setAsked] = useState<{ action: Action; subject: TriageTarget }>();
   const close = (): void => setAsked(undefined);
   const triage = useMutation({
-    mutationFn: async ({ subject, wish }: { subject: Subject; wish: Wish | Promise<Wish> }) =>
-      carryOut(subject, await wish),
-    onSuccess: ({ count, findings }, { wish }) => {
+    mutationFn: async ({
+      subject,
+      change,
+    }: {
+      subject: TriageTarget;
+      change: TriageChange | Promise<TriageChange>;
+    }) => applyTriage(subject, await change),
+    onSuccess: ({ count, findings }, { change }) => {
       // Reading a large scan again takes a while, and its rows should not wait for that.
       client.setQueriesData<{ findings: FindingRow[] }>(
         { queryKey: ['getScanOverview'] },
@@ -52,21 +60,21 @@ export function useTriage(onDone?: () => void): {
         title: 'Triage Saved',
         text: (count === 1 && findings[0]?.title) || `${plural(count, 'finding')} changed`,
       });
-      if (wish instanceof Promise) close();
+      if (change instanceof Promise) close();
       onDone?.();
     },
-    onError: (error, { wish }) => {
-      if (!(wish instanceof Promise)) toastError('Triage Failed', error);
+    onError: (error, { change }) => {
+      if (!(change instanceof Promise)) toastError('Triage Failed', error);
     },
   });
 
-  function act(action: Action, subject: Subject): void {
+  function act(action: Action, subject: TriageTarget): void {
     const isListed = Array.isArray(subject);
     if (sizeOf(subject) === 0 || (action === 'retest' && !isListed)) return;
     triage.reset();
     // One key must not change findings that are not even in view.
     if (isListed && (action === 'open' || action === 'investigating' || action === 'resolved'))
-      triage.mutate({ subject, wish: { status: action } });
+      triage.mutate({ subject, change: { status: action } });
     else setAsked({ action, subject });
   }
 
@@ -80,7 +88,7 @@ export function useTriage(onDone?: () => void): {
         question={action}
         count={sizeOf(subject)}
         action={triage}
-        onSubmit={(wish) => triage.mutate({ subject, wish })}
+        onSubmit={(change) => triage.mutate({ subject, change })}
         onClose={close}
       />
     );

@@ -8,7 +8,7 @@ import { usePracticeScan } from '../scan-start/use-practice-scan.js';
 
 export const TO_SIGN_UP: AuthState = { form: 'sign-up', next: '/dashboard' };
 
-// Kept in the history's state and not in the address, so that no link from elsewhere can start a scan.
+// Kept in the history's state and not in the URL, so that no link from elsewhere can start a scan.
 const WANTS_DEMO = 'wants-demo';
 
 export function StartButton(): ReactNode {
@@ -33,7 +33,7 @@ export function DemoButton(): ReactNode {
   });
   useEffect(() => {
     if (!isDue) return undefined;
-    // Deferred, it is not repeated where React runs an effect twice.
+    // The start is deferred, so that it is not repeated when React runs an effect twice.
     const timer = setTimeout(startOnReturn);
     return () => clearTimeout(timer);
   }, [isDue]);

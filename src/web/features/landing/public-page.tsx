@@ -38,7 +38,7 @@ function Frame({ page, children }: PublicPageProps): ReactNode {
   );
 }
 
-/** It waits for the admin's text, which would otherwise replace the usual one before the visitor's eyes. */
+/** The page waits for the admin's text, so that the default text does not flash first. */
 export function PublicPage(props: PublicPageProps): ReactNode {
   if (!useSiteContent().isFetched) return <LoadingScreen />;
   return (

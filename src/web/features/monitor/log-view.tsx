@@ -2,11 +2,11 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type UIEvent, useLayoutEffect, useRef, useState } from 'react';
 import { Button } from '../../components/button.js';
-import { type Entry, timeOf } from './scan-log.js';
+import { type LogEntry, timeOf } from './scan-log.js';
 
 const LINE_HEIGHT = 20;
 
-const TAG_COLOURS: Record<Entry['tag'], string> = {
+const TAG_COLOURS: Record<LogEntry['tag'], string> = {
   critical: 'text-critical',
   high: 'text-high',
   medium: 'text-medium',
@@ -24,7 +24,7 @@ const TAG_COLOURS: Record<Entry['tag'], string> = {
   url: 'text-muted',
 };
 
-function Line({ entry }: { entry: Entry }): ReactNode {
+function Line({ entry }: { entry: LogEntry }): ReactNode {
   return (
     <div data-line className="whitespace-pre" style={{ height: LINE_HEIGHT }}>
       <span className="text-muted max-sm:hidden">{timeOf(entry)} </span>
@@ -35,13 +35,13 @@ function Line({ entry }: { entry: Entry }): ReactNode {
 }
 
 interface LogViewProps {
-  entries: readonly Entry[];
-  /** The list grows in place. Were its length read here, a render that React discards could use up the scroll to the end. */
+  entries: readonly LogEntry[];
+  /** Passed in, as the list grows in place: a discarded render that read the new length would skip the scroll. */
   count: number;
   prompt: string;
 }
 
-/** Keeps to the last line until the reader scrolls away from it. */
+/** Follows the last line until the reader scrolls away from it. */
 export function LogView({ entries, count, prompt }: LogViewProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
@@ -77,7 +77,7 @@ export function LogView({ entries, count, prompt }: LogViewProps): ReactNode {
       >
         <div className="w-max" style={{ height: virtualizer.getTotalSize(), paddingTop: lines[0]?.start }}>
           {lines.map(({ index }) => (
-            <Line key={index} entry={entries[index] as Entry} />
+            <Line key={index} entry={entries[index] as LogEntry} />
           ))}
         </div>
         <p className="text-muted">

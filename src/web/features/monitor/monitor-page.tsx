@@ -10,7 +10,7 @@ import { EmptyState, ErrorState, Loaded, SkeletonRows } from '../../components/s
 import { useScan } from '../scans/use-scan.js';
 import { Monitor } from './monitor.js';
 
-function Watched({ id, active }: { id: string; active: ScanEntry[] }): ReactNode {
+function ScanMonitor({ id, active }: { id: string; active: ScanEntry[] }): ReactNode {
   const { data, error, refetch } = useScan(id);
   if (data) return <Monitor scan={data} active={active} />;
   return (
@@ -24,8 +24,8 @@ function Watched({ id, active }: { id: string; active: ScanEntry[] }): ReactNode
   );
 }
 
-/** Naming the scan in the address keeps it on the screen when it ends. */
-function Newest({ scan }: { scan: ScanEntry | undefined }): ReactNode {
+/** Puts the scan in the URL, so that it stays on the screen when it ends. */
+function RedirectToNewest({ scan }: { scan: ScanEntry | undefined }): ReactNode {
   if (scan) return <Navigate replace to={`/scanner?scan=${scan.id}`} />;
   return (
     <EmptyState
@@ -63,11 +63,11 @@ export default function MonitorPage(): ReactNode {
   return (
     <Page title="Scanner Monitor" actions={actions}>
       {id ? (
-        <Watched key={`${id} ${reloads}`} id={id} active={active.data?.scans ?? []} />
+        <ScanMonitor key={`${id} ${reloads}`} id={id} active={active.data?.scans ?? []} />
       ) : (
         <Card flush>
           <Loaded query={active} what="the active scans">
-            {({ scans }) => <Newest scan={scans[0]} />}
+            {({ scans }) => <RedirectToNewest scan={scans[0]} />}
           </Loaded>
         </Card>
       )}

@@ -10,7 +10,7 @@ import { SeverityCounts } from '../../components/severity.js';
 import { STEP_LOOKS, StepMark } from '../scans/step-status.js';
 
 export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView }): ReactNode {
-  // The events are newer than the scan's entry, but tell nothing of a run that is still queued.
+  // The events are newer than the scan's entry, but say nothing about a run that is still queued.
   const isLive = isActive(scan.status) && view.status === 'running';
   const steps = isLive ? [...view.steps.values()] : scan.steps;
   const counts = isLive ? view.counts : scan.finding_counts;

@@ -7,14 +7,14 @@ import {
 import { type LogLine, ScanView } from '../../../core/shared/contracts/scan-view.js';
 import { printable } from '../../../core/shared/contracts/text.js';
 
-export interface Entry {
+export interface LogEntry {
   tag: LogLine['tag'] | 'scan' | 'step' | 'url';
   text: string;
   at: string;
 }
 
-/** A terminal has no room for these, and shows the steps in a panel of its own. */
-function detailOf(event: ScanEvent): Omit<Entry, 'at'> | undefined {
+/** The log lines that only the dashboard shows. The terminal has a panel for the steps instead. */
+function detailOf(event: ScanEvent): Omit<LogEntry, 'at'> | undefined {
   const sentence = (...parts: (string | null)[]): string => parts.filter(Boolean).join(': ');
   switch (event.type) {
     case 'scan_started':
@@ -42,9 +42,9 @@ function detailOf(event: ScanEvent): Omit<Entry, 'at'> | undefined {
 /** A scan's log. It only grows, and in place, so that a line costs the same however many there are. */
 export class ScanLog {
   readonly view: ScanView;
-  readonly entries: Entry[] = [];
+  readonly entries: LogEntry[] = [];
   /** Without the URLs. */
-  readonly highlights: Entry[] = [];
+  readonly highlights: LogEntry[] = [];
   lastEvent = 0;
 
   constructor(scanId: string) {
@@ -65,10 +65,10 @@ export class ScanLog {
 
 const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 
-export function timeOf({ at }: Entry): string {
+export function timeOf({ at }: LogEntry): string {
   return clock.format(new Date(at));
 }
 
-export function textOf(entries: readonly Entry[]): string {
+export function textOf(entries: readonly LogEntry[]): string {
   return entries.map(({ at, tag, text }) => `${at} ${tag.toUpperCase().padEnd(8)} ${text}\n`).join('');
 }

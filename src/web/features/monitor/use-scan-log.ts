@@ -5,7 +5,7 @@ import { ScanLog } from './scan-log.js';
 
 const FRAME_MS = 100;
 
-/** Follows one scan, and renders on a clock, so that a burst of events costs one frame. */
+/** Follows one scan, and renders on a timer, so that a burst of events costs one frame. */
 export function useScanLog(
   id: string,
   isActive: boolean,

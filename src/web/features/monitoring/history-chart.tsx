@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { MEASURES, type Measure, type ResponseOf } from '../../../core/shared/contracts/index.js';
 import { formatMilliseconds } from './readings.js';
 
-type Past = ResponseOf<'getAssetPerformance'>['history'];
+type MetricHistory = ResponseOf<'getAssetPerformance'>['history'];
 
 const percent = (value: number): string => `${Math.round(value)}%`;
 const megabytes = (value: number): string => `${(value / 1e6).toFixed(2)} MB/s`;
@@ -18,7 +18,7 @@ const LOOKS: Record<Measure, { label: string; format: (value: number) => string 
 };
 
 /** A bar for each step of time, so that one without a reading shows as a gap. */
-function Chart({ measure, history }: { measure: Measure; history: Past }): ReactNode {
+function Chart({ measure, history }: { measure: Measure; history: MetricHistory }): ReactNode {
   const { label, format } = LOOKS[measure];
   const points = history.samples.flatMap(({ at, means }) => {
     const x = (Date.parse(at) - Date.parse(history.from)) / 1000 / history.step_seconds;
@@ -52,7 +52,7 @@ function Chart({ measure, history }: { measure: Measure; history: Past }): React
   );
 }
 
-export function HistoryCharts({ history }: { history: Past }): ReactNode {
+export function HistoryCharts({ history }: { history: MetricHistory }): ReactNode {
   if (history.samples.length === 0) return <p className="text-muted">Nothing was measured in this time.</p>;
   return (
     <div className="grid gap-4 sm:grid-cols-2">

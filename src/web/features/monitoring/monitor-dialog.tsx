@@ -11,7 +11,7 @@ import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
 
 interface MonitorDialogProps {
-  /** Without one, the user picks assets by tag. */
+  /** Without an asset, the user picks assets by tag. */
   asset?: { id: string; monitor: AssetState['monitor'] };
   onClose: () => void;
 }

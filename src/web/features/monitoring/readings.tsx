@@ -18,7 +18,7 @@ const BARS = [
   { key: 'disk_usage', label: 'Disk', baseline: undefined },
 ] as const;
 
-/** What its connector says now. Figures that have gone stale are not shown as the present. */
+/** The connector's current metrics. Stale ones are left out. */
 export function liveMetricsOf(state: AssetState | undefined): Metrics | undefined {
   return (state?.connector && !state.connector.is_stale && state.connector.metrics) || undefined;
 }
@@ -43,7 +43,7 @@ function Trend({ value, baseline }: { value: number; baseline: number }): ReactN
   );
 }
 
-/** All that monitoring and a connector say of an asset at this moment. */
+/** An asset's current readings, from monitoring and from its connector. */
 export function Readings({ state }: { state: AssetState }): ReactNode {
   const { monitor, connector } = state;
   const metrics = liveMetricsOf(state);

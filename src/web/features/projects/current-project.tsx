@@ -51,7 +51,7 @@ export function ProjectProvider({ children }: { children: ReactNode }): ReactNod
   );
 }
 
-/** For what a link leads to, which may lie in another project than the current one. */
+/** For a linked item, which may belong to another project than the current one. */
 export function useCanChange(projectId: string | undefined): boolean {
   return useProject().projects.some(({ id, can_change }) => id === projectId && can_change);
 }

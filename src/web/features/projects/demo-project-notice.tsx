@@ -3,7 +3,7 @@ import { DEFAULT_PROJECT, DEMO_PROJECT } from '../../../core/shared/contracts/in
 import { Alert } from '../../components/alert.js';
 import { useProject } from './current-project.js';
 
-/** After the practice scan its project is the current one, where a real scan would be mixed up with it. */
+/** Warns that the demo project is current, as after a practice scan, so that no real scan goes into it. */
 export function DemoProjectNotice(): ReactNode {
   const { project, projects, selectProject } = useProject();
   const usual = projects.find(({ name, is_own }) => is_own && name === DEFAULT_PROJECT);

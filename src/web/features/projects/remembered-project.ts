@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { readStored, store } from '../../support/storage.js';
 
-// Storage only says where to begin: a choice made in another tab must not move this one's next scan.
+// Storage gives only the initial project: a choice in another tab must not change this tab's project.
 const chosen = new Map<string, string | null>();
 const listeners = new Set<() => void>();
 

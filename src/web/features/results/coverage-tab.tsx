@@ -1,5 +1,6 @@
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { inDashboardWords } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import {
   type Coverage,
@@ -64,7 +65,8 @@ const textOfRefusal = ({ place, reason }: Refusal): string => `${place} ${reason
 function describeAdvisories(advisories: ScanOverview['advisories']): string | undefined {
   if (advisories.length === 0) return undefined;
   const dated = advisories.map(({ name, updated_at }) => `${name} of ${updated_at.slice(0, 10)}`);
-  return [`${dated.join(', ')}.`, ...limitsOfData(advisories.map(({ name }) => name))].join(' ');
+  const limits = limitsOfData(advisories.map(({ name }) => name)).map(inDashboardWords);
+  return [`${dated.join(', ')}.`, ...limits].join(' ');
 }
 
 function Plan({ overview: { scan, scope, coverage, advisories } }: { overview: ScanOverview }): ReactNode {

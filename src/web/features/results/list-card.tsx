@@ -5,14 +5,14 @@ import { SearchBox, Toolbar } from '../../components/filters.js';
 import { EmptyState } from '../../components/states.js';
 import { type Column, VirtualTable } from '../../components/virtual-table.js';
 
-const FEW = 10;
+const MAX_ROWS_WITHOUT_SEARCH = 10;
 
 interface ListCardProps<Item> {
   title: string;
   description?: string;
   items: readonly Item[];
   columns: Column<Item>[];
-  /** What a search looks in. */
+  /** The text of an item that a search matches. */
   textOf: (item: Item) => string;
   empty?: ReactNode;
 }
@@ -48,7 +48,9 @@ export function ListCard<Item>({
           <h2 className="font-semibold">{title}</h2>
           {description && <p className="text-muted text-sm">{description}</p>}
         </div>
-        {items.length > FEW && <SearchBox label="Search this list" value={search} onChange={setSearch} />}
+        {items.length > MAX_ROWS_WITHOUT_SEARCH && (
+          <SearchBox label="Search this list" value={search} onChange={setSearch} />
+        )}
       </Toolbar>
       {matching.length > 0 ? (
         <VirtualTable label={title} items={matching} columns={columns} />

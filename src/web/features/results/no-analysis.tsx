@@ -13,7 +13,7 @@ import { Card } from '../../components/card.js';
 import { EmptyState } from '../../components/states.js';
 import { useProject } from '../projects/current-project.js';
 import { useAddSteps } from '../scans/use-add-steps.js';
-import { doubtAbout } from './outcome.js';
+import { whyInconclusive } from './outcome.js';
 
 interface NoAnalysisProps {
   scan: ScanEntry;
@@ -29,7 +29,7 @@ export function NoAnalysis({ scan, overview, canChange }: NoAnalysisProps): Reac
     canChange && scan.kind === 'scan' && !isActive(scan.status) && !scan.steps.some(({ id }) => id === 'ai');
   const isLocked = isAddable && !tierAllows(tier, tierRequired);
   const reasons = [
-    doubtAbout(overview, 'ai') ?? 'There was nothing to analyse.',
+    whyInconclusive(overview, 'ai') ?? 'There was nothing to analyse.',
     isLocked && tierMessage(tierRequired).text,
   ];
   return (

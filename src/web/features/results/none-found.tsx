@@ -2,9 +2,9 @@ import { CircleHelp, SearchCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ScanOverview, StepId } from '../../../core/shared/contracts/index.js';
 import { EmptyState } from '../../components/states.js';
-import { doubtAbout } from './outcome.js';
+import { whyInconclusive } from './outcome.js';
 
-/** Tells "none found" from "not looked for". */
+/** Distinguishes "none found" from "not looked for". */
 export function NoneFound({
   overview,
   step,
@@ -14,7 +14,7 @@ export function NoneFound({
   step: StepId;
   what: string;
 }): ReactNode {
-  const doubt = doubtAbout(overview, step);
+  const doubt = whyInconclusive(overview, step);
   if (!doubt) return <EmptyState icon={SearchCheck} title={`No ${what} were found`} />;
   return <EmptyState icon={CircleHelp} title={`Nothing is known of ${what}`} text={doubt} />;
 }

@@ -16,7 +16,7 @@ export function servicesOf({ ports }: ScanOverview): OpenPort[] {
 }
 
 /** Why an empty list of a step's results proves nothing. Undefined where the step ran to its end. */
-export function doubtAbout({ scan }: ScanOverview, stepId: StepId): string | undefined {
+export function whyInconclusive({ scan }: ScanOverview, stepId: StepId): string | undefined {
   const { name } = STEP_CATALOGUE[stepId];
   const step = scan.steps.find(({ id }) => id === stepId);
   if (!step) return `${name} was not part of this ${scan.kind}.`;

@@ -5,7 +5,7 @@ import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import { isActive, isOutstanding, type ScanOverview, wasSeen } from '../../../core/shared/contracts/index.js';
 import { StatGrid, StatTile } from '../../components/card.js';
 import { SeverityCounts, SeverityMark } from '../../components/severity.js';
-import { doubtAbout, isConclusive, servicesOf } from './outcome.js';
+import { isConclusive, servicesOf, whyInconclusive } from './outcome.js';
 
 const UNKNOWN = <span className="text-muted">Unknown</span>;
 
@@ -61,7 +61,7 @@ export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNo
   );
 
   const services = servicesOf(overview);
-  const portDoubt = doubtAbout(overview, 'port_scan');
+  const portDoubt = whyInconclusive(overview, 'port_scan');
   const ofPorts = (count: number): ReactNode =>
     ports.length === 0 && portDoubt ? UNKNOWN : formatNumber(count);
   const hosts = new Set([...overview.hosts, ...ports].map(({ host }) => host)).size;

@@ -33,7 +33,7 @@ export function Recommendations({
     () => new Set(findings.filter((each) => each.verified).map(({ id }) => id)),
     [findings],
   );
-  // The analysis drops what is fixed. One that was verified here stays in sight, below the others.
+  // The analysis drops what is fixed. A recommendation verified here stays visible, below the others.
   const fixed = tried.filter((each) => each.findings.every((id) => verified.has(id)));
   const open = (dialog: Dialog, recommendation: Recommendation): void => {
     setOpened({ dialog, recommendation });

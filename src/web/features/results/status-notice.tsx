@@ -18,7 +18,7 @@ const TITLES: Record<ScanStatus, string> = {
   cancelled: 'This scan was cancelled',
 };
 
-/** Says why the results cannot be taken for complete, unless they can. */
+/** Says why the results are incomplete, if they are. */
 export function StatusNotice({ overview }: { overview: ScanOverview }): ReactNode {
   const { scan, risk } = overview;
   if (isConclusive(overview)) return null;

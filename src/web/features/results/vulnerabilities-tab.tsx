@@ -8,7 +8,7 @@ import { applyFilter, type Filter, filterIn } from '../findings/filter.js';
 import { FindingsBrowser } from '../findings/findings-browser.js';
 import { isConclusive } from './outcome.js';
 
-/** The findings that pass the address's filters. */
+/** The findings that pass the URL's filters. */
 export function useFiltered(
   findings: readonly FindingRow[],
   usual?: Partial<Filter>,

@@ -13,7 +13,7 @@ const HEADLINES = { ...VERDICTS, fixed: 'Fix Completed', still_there: 'Not fixed
 
 interface FixDialogProps {
   recommendation: Recommendation;
-  /** Those of its findings that a retest has to show gone. */
+  /** The recommendation's findings that a retest must show to be fixed. */
   findings: string[];
   canRetest: boolean;
   onClose: () => void;

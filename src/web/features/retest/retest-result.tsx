@@ -28,7 +28,7 @@ function Replay({ finding }: { finding: Finding }): ReactNode {
   );
 }
 
-function Verdicts({ findings }: { findings: Finding[] }): ReactNode {
+function VerdictList({ findings }: { findings: Finding[] }): ReactNode {
   const isFixed = ({ retest }: Finding): number => Number(retest?.verdict === 'fixed');
   const unfixedFirst = findings.toSorted((a, b) => isFixed(a) - isFixed(b));
   return (
@@ -85,7 +85,7 @@ export function RetestResult({
       <Alert tone={TONES[verdict]} title={headlines[verdict]}>
         {only ? only.retest?.reason : tally.join(', ')}
       </Alert>
-      {only ? <Replay finding={only} /> : <Verdicts findings={findings} />}
+      {only ? <Replay finding={only} /> : <VerdictList findings={findings} />}
     </>
   );
 }

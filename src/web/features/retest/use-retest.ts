@@ -6,7 +6,7 @@ import { followScan } from '../../api/follow-scan.js';
 import { FINDING_CALLS, useRefresh } from '../../api/hooks.js';
 import { messageOf } from '../../support/errors.js';
 
-export interface Started {
+export interface StartedRetest {
   project: string;
   findings: string[];
   scans: string[];
@@ -18,7 +18,7 @@ export type RetestState =
   | { phase: 'failed'; message: string }
   | { phase: 'done'; verdict: Verdict; findings: Finding[] };
 
-export async function startRetest(findings: string[]): Promise<Started> {
+export async function startRetest(findings: string[]): Promise<StartedRetest> {
   const started = await call('startRetest', { findings });
   return {
     project: started.project_id,
@@ -27,7 +27,7 @@ export async function startRetest(findings: string[]): Promise<Started> {
   };
 }
 
-/** Fixed only if every one of them is. */
+/** The verdict is "fixed" only if every finding is fixed. */
 function verdictOf(findings: Finding[]): Verdict {
   const verdicts = findings.map(({ retest }) => retest?.verdict);
   if (verdicts.includes('still_there')) return 'still_there';
@@ -35,12 +35,12 @@ function verdictOf(findings: Finding[]): Verdict {
 }
 
 interface RetestOptions {
-  start: () => Promise<Started>;
+  start: () => Promise<StartedRetest>;
   startsAtOnce: boolean;
   onVerdict?: (verdict: Verdict, findings: Finding[]) => void;
 }
 
-/** Runs a retest to its verdicts. It goes on when its dialog is closed, so that the lists still come to show them. */
+/** Runs a retest to its verdicts. It continues after its dialog closes, so that the lists are still refreshed. */
 export function useRetest({ start, startsAtOnce, onVerdict }: RetestOptions): [RetestState, () => void] {
   const refresh = useRefresh();
   const [state, setState] = useState<RetestState>({ phase: 'idle' });

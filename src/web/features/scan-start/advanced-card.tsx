@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { CARD } from '../../components/card.js';
 import { Section } from '../../components/facts.js';
 import { Field, Input, PasswordInput, Textarea } from '../../components/field.js';
@@ -20,26 +21,32 @@ export function AdvancedCard(): ReactNode {
       <div className="flex flex-col gap-6 border-t p-4">
         <Section title="Scope">
           <div className="grid gap-3 sm:grid-cols-2">
-            <Field label="Also in scope" hint="Hosts, wildcards, ranges or URLs, one a line.">
+            <Field label={OPTION_LABELS['--scope']} hint="Hosts, wildcards, ranges or URLs, one a line.">
               <Textarea name="scope" placeholder="*.example.com" {...LINES} />
             </Field>
-            <Field label="Exclude" hint="Hosts, ranges, ports or URL paths, one a line. They always win.">
+            <Field
+              label={OPTION_LABELS['--exclude']}
+              hint="Hosts, ranges, ports or URL paths, one a line. They always win."
+            >
               <Textarea name="exclude" placeholder="/admin" {...LINES} />
             </Field>
-            <Field label="Ports" hint="In nmap's syntax. By default, the common ones.">
+            <Field label={OPTION_LABELS['--ports']} hint="In nmap's syntax. By default, the common ones.">
               <Input name="ports" placeholder="22,80,8000-8100" className="font-mono" />
             </Field>
           </div>
         </Section>
         <Section title="Sign-in">
-          <Field label="Headers" hint="One a line. They are sent to the target alone, and stored encrypted.">
+          <Field
+            label={OPTION_LABELS['--header']}
+            hint="One a line. They are sent to the target alone, and stored encrypted."
+          >
             <Textarea name="headers" placeholder="Authorization: Bearer …" autoComplete="off" {...LINES} />
           </Field>
           <div className="grid gap-3 sm:grid-cols-3">
-            <Field label="Login form URL">
+            <Field label={OPTION_LABELS['--login-url']}>
               <Input name="login_url" inputMode="url" autoComplete="off" />
             </Field>
-            <Field label="Login user">
+            <Field label={OPTION_LABELS['--login-user']}>
               <Input name="login_user" autoComplete="off" />
             </Field>
             <Field label="Login password">

@@ -1,11 +1,12 @@
+import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { type ProfileOptions, SCAN_DEFAULTS, type ScanOrder } from '../../../core/shared/contracts/index.js';
 import { entriesIn } from '../../support/forms.js';
 
 export const NUMBER_OPTIONS = [
-  { name: 'rate', label: 'Requests a second', usual: SCAN_DEFAULTS.rate },
-  { name: 'max_time', label: 'Time limit (seconds)', usual: 'None' },
-  { name: 'timeout', label: 'Time-out (seconds)', usual: SCAN_DEFAULTS.timeoutSeconds },
-  { name: 'depth', label: 'Crawl depth', usual: SCAN_DEFAULTS.depth },
+  { name: 'rate', label: OPTION_LABELS['--rate'], usual: SCAN_DEFAULTS.rate },
+  { name: 'max_time', label: OPTION_LABELS['--max-time'], usual: 'None' },
+  { name: 'timeout', label: OPTION_LABELS['--timeout'], usual: SCAN_DEFAULTS.timeoutSeconds },
+  { name: 'depth', label: OPTION_LABELS['--depth'], usual: SCAN_DEFAULTS.depth },
 ] as const;
 
 export function writesIn(field: (name: string) => string): ProfileOptions {
@@ -35,7 +36,7 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     browser: form.has('browser') ? undefined : false,
   };
   for (const { name, label } of NUMBER_OPTIONS.filter(({ name }) => text(name))) {
-    // The server judges its range.
+    // The server validates the range.
     const value = Number(text(name));
     if (!Number.isFinite(value)) throw new Error(`${label} cannot be "${text(name)}".`);
     order[name] = value;

@@ -20,7 +20,7 @@ interface StepsCardProps {
   onChange: (chosen: StepId[]) => void;
 }
 
-/** Says why some of the wanted steps cannot be had, if the tier is the reason. */
+/** Says why some of the wanted steps are locked, if the tier is the reason. */
 export function explainLock(offers: readonly StepOffer[], wanted: readonly StepId[]): void {
   const barred = offers.find(({ id, locked }) => locked && wanted.includes(id));
   if (barred) toast({ ...tierMessage(barred.tierRequired), destructive: true });

@@ -8,7 +8,7 @@ import {
 
 export type StepOffer = ResponseOf<'listSteps'>['steps'][number];
 
-/** Those of the wanted steps that the tier allows. */
+/** The requested steps that the tier allows. */
 export function allowedOf(offers: readonly StepOffer[], wanted?: readonly StepId[]): StepId[] {
   return offers.filter(({ id, locked }) => !locked && (wanted?.includes(id) ?? true)).map(({ id }) => id);
 }

@@ -1,5 +1,6 @@
 import { FileJson } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import {
   type Message,
   problemOfUploadContent,
@@ -13,8 +14,11 @@ import { toast, toastError } from '../../support/toast.js';
 import { FileSlot, type UploadProps } from './file-slot.js';
 
 const KINDS: Record<UploadKind, { name: string; hint: string }> = {
-  js: { name: 'JavaScript file', hint: 'Script URLs or source to analyse, as JSON' },
-  subdomains: { name: 'Subdomains file', hint: `Up to ${UPLOAD_LIMITS.subdomains} names to scan, as JSON` },
+  js: { name: OPTION_LABELS['--js-file'], hint: 'Script URLs or source to analyse, as JSON' },
+  subdomains: {
+    name: OPTION_LABELS['--subdomains'],
+    hint: `Up to ${UPLOAD_LIMITS.subdomains} names to scan, as JSON`,
+  },
 };
 
 /** The file's text, or what is wrong with it. */

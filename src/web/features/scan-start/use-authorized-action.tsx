@@ -17,7 +17,7 @@ export interface AuthorizedAction<Name extends Authorizable> {
   start: (input: InputOf<Name>) => void;
   isPending: boolean;
   error: Error | null;
-  /** To be rendered: the question that the first contact with a public host raises. */
+  /** The dialog that asks for authorisation before the first scan of a public host. The caller renders it. */
   confirmation: ReactNode;
 }
 

@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
+import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import type { ProfileOptions } from '../../../core/shared/contracts/index.js';
 import { Field, Textarea } from '../../components/field.js';
 import { Checkbox } from '../../components/toggles.js';
 
-/** What a scan may change. `writesIn` reads them. */
+/** The fields that say what a scan may change. `writesIn` reads them. */
 export function WriteFields({ before = {} }: { before?: ProfileOptions }): ReactNode {
   return (
     <>
       <Field
-        label="Submit to these paths"
+        label={OPTION_LABELS['--submit']}
         hint="One a line, with * for anything. Their forms and action links are sent with test values, which changes data."
       >
         <Textarea
@@ -22,7 +23,7 @@ export function WriteFields({ before = {} }: { before?: ProfileOptions }): React
       </Field>
       <Checkbox
         name="allow_writes"
-        label="Allow all writes"
+        label={OPTION_LABELS['--allow-writes']}
         hint="Every form and action link, and PUT, PATCH and DELETE. Use it on a copy that you can throw away."
         defaultChecked={before.allow_writes}
       />

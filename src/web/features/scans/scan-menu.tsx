@@ -11,7 +11,7 @@ import { useScanControls } from './use-scan-controls.js';
 
 const AddStepsDialog = onDemand(async () => (await import('./add-steps-dialog.js')).AddStepsDialog);
 
-/** For those who may change the scan's project. */
+/** For users who may change the scan's project. */
 export function ScanMenu({ scan, onDeleted }: { scan: ScanEntry; onDeleted?: () => void }): ReactNode {
   const navigate = useNavigate();
   const { cancel, resume } = useScanControls();

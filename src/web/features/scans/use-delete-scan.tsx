@@ -10,9 +10,9 @@ import { nameOfScan } from './names.js';
 const ConfirmDialog = onDemand(async () => (await import('../../components/dialog.js')).ConfirmDialog);
 
 const SKIP_KEY = 'skipDeleteConfirmation';
-const WAY_BACK = `It can be restored from the deleted scans for ${LIMITS.daysBeforePurge} days.`;
+const RESTORE_HINT = `It can be restored from the deleted scans for ${LIMITS.daysBeforePurge} days.`;
 
-/** `confirmation` is to be rendered. */
+/** The caller renders `confirmation`. */
 export function useDeleteScan(
   scan: ScanEntry,
   onDeleted?: () => void,
@@ -23,7 +23,7 @@ export function useDeleteScan(
     refreshes: ['listScans', 'listProjects'],
     failure: 'Delete Failed',
     onSuccess: () => {
-      toast({ title: 'Scan Deleted', text: `The scan and its results are hidden. ${WAY_BACK}` });
+      toast({ title: 'Scan Deleted', text: `The scan and its results are hidden. ${RESTORE_HINT}` });
       setAsking(false);
       onDeleted?.();
     },
@@ -36,7 +36,7 @@ export function useDeleteScan(
   const confirmation = isAsking && (
     <ConfirmDialog
       title="Delete this scan?"
-      description={`The scan of ${nameOfScan(scan)} ${fate} with the findings that only it saw. ${WAY_BACK}`}
+      description={`The scan of ${nameOfScan(scan)} ${fate} with the findings that only it saw. ${RESTORE_HINT}`}
       action="Delete Scan"
       busy={isPending}
       onConfirm={remove}

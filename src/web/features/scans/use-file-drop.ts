@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 
-/** Takes files that are dropped anywhere on the dashboard, and tells whether some are held over it. */
+/** Takes files that are dropped anywhere on the dashboard, and returns whether files are being dragged over it. */
 export function useFileDrop(onFiles: (files: File[]) => void, isEnabled: boolean): boolean {
   const [isOver, setOver] = useState(false);
   const handle = useEffectEvent((event: DragEvent) => {

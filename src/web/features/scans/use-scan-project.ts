@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import type { ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useCanChange, useProject } from '../projects/current-project.js';
 
-/** Makes the switcher follow an opened scan, and tells what may be done in that scan's project. */
+/** Makes the switcher follow an opened scan, and returns what the user may do in that scan's project. */
 export function useScanProject({ project_id }: ScanEntry): { canChange: boolean } {
   const { selectProject } = useProject();
   useEffect(() => selectProject(project_id), [project_id, selectProject]);

@@ -6,7 +6,7 @@ import { useProject } from '../projects/current-project.js';
 import { ProfilesCard } from './profiles-card.js';
 import { SchedulesCard } from './schedules-card.js';
 
-/** What runs by itself in a project, as far as its tier goes. */
+/** The project's automation cards, as far as its tier allows. */
 export function Automation(): ReactNode {
   return (
     <>

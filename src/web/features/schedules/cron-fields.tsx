@@ -2,7 +2,7 @@ import { type ReactNode, useId, useState } from 'react';
 import type { FeedSchedule } from '../../../core/shared/contracts/index.js';
 import { Field, Input, Options, Select } from '../../components/field.js';
 
-const RHYTHMS: Record<string, string> = {
+const CRON_PRESETS: Record<string, string> = {
   '0 * * * *': 'Every hour',
   '0 2 * * *': 'Every day at 02:00',
   '0 2 * * 1': 'Every Monday at 02:00',
@@ -10,7 +10,7 @@ const RHYTHMS: Record<string, string> = {
 };
 
 export function describeCron({ cron, timezone }: FeedSchedule): string {
-  return `${RHYTHMS[cron] ?? cron} (${timezone})`;
+  return `${CRON_PRESETS[cron] ?? cron} (${timezone})`;
 }
 
 /** The controls `cron` and `timezone` of a form. */
@@ -20,8 +20,8 @@ export function CronFields({ value }: { value?: FeedSchedule | null }): ReactNod
   return (
     <>
       <Field label="Repeat">
-        <Select value={cron in RHYTHMS ? cron : ''} onChange={({ target }) => setCron(target.value)}>
-          <Options of={Object.keys(RHYTHMS)} nameOf={(key) => RHYTHMS[key] ?? key} />
+        <Select value={cron in CRON_PRESETS ? cron : ''} onChange={({ target }) => setCron(target.value)}>
+          <Options of={Object.keys(CRON_PRESETS)} nameOf={(key) => CRON_PRESETS[key] ?? key} />
           <option value="">Custom</option>
         </Select>
       </Field>

@@ -15,8 +15,8 @@ import { CheckGroup } from '../../components/check-group.js';
 import { DeleteButton } from '../../components/delete-button.js';
 import { Field, Input } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
-import { List, ListRow } from '../../components/list-row.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import { ListRow } from '../../components/list-row.js';
+import { LoadedList } from '../../components/states.js';
 import { Checkbox } from '../../components/toggles.js';
 import { entriesIn, numberIn } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
@@ -124,31 +124,30 @@ export function ProfilesCard(): ReactNode {
   );
   return (
     <Card title="Scan Profiles" actions={add} flush>
-      <Loaded query={list} what="the profiles" rows={2}>
-        {({ profiles }) => (
-          <List
-            empty={
-              <EmptyState
-                icon={SlidersHorizontal}
-                title="No profiles"
-                text="Save a choice of steps, ports and limits under a name, for schedules and other scans."
-              />
-            }
-          >
-            {profiles.map((each) => (
-              <ListRow key={each.id} title={each.name} actions={project.can_change && actionsOf(each)}>
-                {[
-                  namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
-                  each.options.ports && `ports ${each.options.ports}`,
-                  writesOfProfile(each.options),
-                ]
-                  .filter(Boolean)
-                  .join(' · ')}
-              </ListRow>
-            ))}
-          </List>
-        )}
-      </Loaded>
+      <LoadedList
+        query={list}
+        what="the profiles"
+        rows={2}
+        empty={{
+          icon: SlidersHorizontal,
+          title: 'No profiles',
+          text: 'Save a choice of steps, ports and limits under a name, for schedules and other scans.',
+        }}
+      >
+        {({ profiles }) =>
+          profiles.map((each) => (
+            <ListRow key={each.id} title={each.name} actions={project.can_change && actionsOf(each)}>
+              {[
+                namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
+                each.options.ports && `ports ${each.options.ports}`,
+                writesOfProfile(each.options),
+              ]
+                .filter(Boolean)
+                .join(' · ')}
+            </ListRow>
+          ))
+        }
+      </LoadedList>
       {editing && (
         <ProfileDialog
           profile={editing === 'new' ? undefined : editing}

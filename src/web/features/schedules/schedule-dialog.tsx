@@ -13,7 +13,7 @@ import { CronFields } from './cron-fields.js';
 
 export function ProfileSelect(props: ComponentProps<'select'>): ReactNode {
   const { data } = useCall('listProfiles', { project: useProject().project.id });
-  // It waits for its options, or a stored choice would be lost.
+  // The select is rendered only once its options have loaded, or the stored choice would be lost.
   if (!data) return <Skeleton className="h-8.5 w-40" />;
   return (
     <Select {...props}>

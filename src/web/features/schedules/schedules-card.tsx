@@ -1,6 +1,7 @@
 import { CalendarClock, Pause, Pencil, Play, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router-dom';
+import { inDashboardWords } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Schedule } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
@@ -8,8 +9,8 @@ import { Badge, SCAN_STATUSES } from '../../components/badge.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { DeleteButton } from '../../components/delete-button.js';
-import { List, ListRow } from '../../components/list-row.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import { ListRow } from '../../components/list-row.js';
+import { LoadedList } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
 import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -101,32 +102,31 @@ export function SchedulesCard(): ReactNode {
   ];
   return (
     <Card title="Schedules" actions={add} flush>
-      <Loaded query={list} what="the schedules" rows={2}>
-        {({ schedules }) => (
-          <List
-            empty={
-              <EmptyState
-                icon={CalendarClock}
-                title="No schedules"
-                text="Have targets, or all assets of a tag, scanned every night or every week."
-              />
-            }
-          >
-            {schedules.map((each) => (
-              <ListRow
-                key={each.id}
-                title={each.name}
-                marks={each.paused && <Badge>Paused</Badge>}
-                actions={project.can_change && <Actions schedule={each} onEdit={() => setEditing(each)} />}
-              >
-                <p>{[describeCron(each), ...each.hours, ...reachOf(each)].join(' · ')}</p>
-                <Times {...each} />
-                {each.note && <p className="text-warning">{each.note}</p>}
-              </ListRow>
-            ))}
-          </List>
-        )}
-      </Loaded>
+      <LoadedList
+        query={list}
+        what="the schedules"
+        rows={2}
+        empty={{
+          icon: CalendarClock,
+          title: 'No schedules',
+          text: 'Have targets, or all assets of a tag, scanned every night or every week.',
+        }}
+      >
+        {({ schedules }) =>
+          schedules.map((each) => (
+            <ListRow
+              key={each.id}
+              title={each.name}
+              badges={each.paused && <Badge>Paused</Badge>}
+              actions={project.can_change && <Actions schedule={each} onEdit={() => setEditing(each)} />}
+            >
+              <p>{[describeCron(each), ...each.hours, ...reachOf(each)].join(' · ')}</p>
+              <Times {...each} />
+              {each.note && <p className="text-warning">{inDashboardWords(each.note)}</p>}
+            </ListRow>
+          ))
+        }
+      </LoadedList>
       {editing && (
         <ScheduleDialog
           schedule={editing === 'new' ? undefined : editing}

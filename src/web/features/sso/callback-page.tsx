@@ -10,15 +10,15 @@ import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
 import { AuthCard, AuthLayout } from '../auth/auth-layout.js';
 import { safePath } from '../auth/next-path.js';
-import { type Departure, lastDeparture } from '../auth/sso-redirect.js';
-import { useEntry } from '../auth/use-sign-in.js';
+import { lastSsoAttempt, type SsoAttempt } from '../auth/sso-redirect.js';
+import { useSignIn } from '../auth/use-sign-in.js';
 
-function Arrival({ departure: { secret, purpose, next } }: { departure: Departure }): ReactNode {
+function SsoCallback({ ssoAttempt: { secret, purpose, next } }: { ssoAttempt: SsoAttempt }): ReactNode {
   const { provider = '' } = useParams();
   const { search, pathname } = useLocation();
   const navigate = useNavigate();
   const [arrival] = useState({ provider, secret, query: search });
-  const entry = useEntry(
+  const entry = useSignIn(
     ({ code }: { code?: string }) =>
       purpose === 'link'
         ? call('finishIdentityLink', arrival)
@@ -70,12 +70,12 @@ function Failure({ text, back }: { text: string; back: string }): ReactNode {
   );
 }
 
-export default function ArrivalPage(): ReactNode {
-  const [departure] = useState(lastDeparture);
+export default function SsoCallbackPage(): ReactNode {
+  const [ssoAttempt] = useState(lastSsoAttempt);
   return (
     <AuthLayout>
-      {departure ? (
-        <Arrival departure={departure} />
+      {ssoAttempt ? (
+        <SsoCallback ssoAttempt={ssoAttempt} />
       ) : (
         <Failure text="This sign-in was not begun in this tab. Start again." back="/auth" />
       )}

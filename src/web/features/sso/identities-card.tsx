@@ -7,14 +7,14 @@ import { PasswordField } from '../../components/credential-fields.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { ListRow } from '../../components/list-row.js';
 import { useSignedIn } from '../../session/guards.js';
-import { depart } from '../auth/sso-redirect.js';
+import { redirectToProvider } from '../auth/sso-redirect.js';
 
 export function IdentitiesCard(): ReactNode {
   const { account } = useSignedIn();
   const [linkingId, setLinkingId] = useState<string>();
   const providers = useCall('listIdentities', {}).data?.providers ?? [];
   const link = useAction('startIdentityLink', {
-    onSuccess: (response) => depart(response, { purpose: 'link', next: '/account' }),
+    onSuccess: (response) => redirectToProvider(response, { purpose: 'link', next: '/account' }),
   });
   const unlink = useAction('unlinkIdentity', { refreshes: ['listIdentities'], failure: 'Failed to unlink' });
   if (providers.length === 0) return null;
@@ -29,7 +29,7 @@ export function IdentitiesCard(): ReactNode {
           <ListRow
             key={id}
             title={label}
-            marks={identity && <Badge tone="success">Linked</Badge>}
+            badges={identity && <Badge tone="success">Linked</Badge>}
             actions={
               identity ? (
                 <Button size="sm" onClick={() => unlink.mutate({ provider: id })}>

@@ -16,13 +16,13 @@ const CALLS = {
   team: { get: 'getTeamSso', save: 'saveTeamSso', remove: 'removeTeamSso' },
 } as const;
 
-type Holder = keyof typeof CALLS;
+type SsoOwner = keyof typeof CALLS;
 
 function ProviderForm({
   of,
   settings: { provider, redirect_uri, sign_in_url },
 }: {
-  of: Holder;
+  of: SsoOwner;
   settings: SsoSettings;
 }): ReactNode {
   const [isRemoving, setRemoving] = useState(false);
@@ -113,7 +113,7 @@ function ProviderForm({
   );
 }
 
-export function SsoSettingsForm({ of }: { of: Holder }): ReactNode {
+export function SsoSettingsForm({ of }: { of: SsoOwner }): ReactNode {
   const settings = useCall(CALLS[of].get, {});
   return (
     <Loaded query={settings} what="the provider">

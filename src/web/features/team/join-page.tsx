@@ -15,7 +15,7 @@ import { rememberProject } from '../projects/remembered-project.js';
 
 const KEY = 'parapet-invitation';
 
-/** It leaves the address at once, and is kept by this tab until its holder has signed in. */
+/** The token is removed from the URL at once, and kept in this tab until the user has signed in. */
 function useInvitationToken(): string {
   const { hash, pathname } = useLocation();
   const navigate = useNavigate();
@@ -53,7 +53,7 @@ function Accept({ token, account }: { token: string; account: Account }): ReactN
   );
 }
 
-function Offer({
+function InvitationCard({
   token,
   invitation,
   site,
@@ -102,7 +102,7 @@ export default function JoinPage(): ReactNode {
       {problem ? (
         <AuthCard title="No such invitation" text={problem} />
       ) : data && site ? (
-        <Offer token={token} invitation={data} site={site} />
+        <InvitationCard token={token} invitation={data} site={site} />
       ) : (
         <LoadingScreen />
       )}

@@ -90,7 +90,7 @@ function SharedProjects({ team }: { team: Team }): ReactNode {
         <ListRow
           key={id}
           title={name}
-          marks={<Badge tone="accent">Shared</Badge>}
+          badges={<Badge tone="accent">Shared</Badge>}
           actions={
             team.you.is_owner && (
               <Button size="sm" onClick={() => unshare.mutate({ id })}>

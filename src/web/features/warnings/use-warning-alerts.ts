@@ -12,7 +12,7 @@ const ALERT_SHOWN_MS = 8000;
 
 export const MUTED_KEY = 'parapet-muted';
 
-/** Announces each new warning once in this browser. Of several at once, the worst. */
+/** Announces each new warning once in this browser. Of several at once, it announces the most severe. */
 export function useWarningAlerts(): void {
   const key = `parapet-alerted-${useSignedIn().account.id}`;
   const refresh = useRefresh();

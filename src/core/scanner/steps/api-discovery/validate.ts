@@ -29,7 +29,7 @@ function validateUrl(text: string): string[] {
     throw new ParapetError('The URL given to --openapi is not a valid http or https URL.');
   }
   const { username, password } = new URL(text);
-  if (username || password) throw new ParapetError('Give the credentials for the --openapi URL with -H.');
+  if (username || password) throw new ParapetError('Give the credentials for the URL of --openapi with -H.');
   return [];
 }
 

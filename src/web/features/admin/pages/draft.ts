@@ -5,7 +5,7 @@ export interface Draft {
   content: PageContent;
   /** The JSON as it was typed, while that is the last thing edited. */
   code?: string;
-  /** Why that JSON is no page. `content` is then the last one that was. */
+  /** Why the JSON is not a valid page. `content` then holds the last valid one. */
   problem?: string;
 }
 

@@ -76,7 +76,7 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
         <Button variant="ghost" icon={RotateCcw} onClick={() => setResetting(true)}>
           Reset page
         </Button>
-        {draft && <Badge tone="warning">{draft.problem ? 'Mend the JSON under Code' : 'Not saved'}</Badge>}
+        {draft && <Badge tone="warning">{draft.problem ? 'Fix the JSON under Code' : 'Not saved'}</Badge>}
       </div>
       {isResetting && (
         <ConfirmDialog

@@ -5,7 +5,7 @@ import { Button } from '../../../components/button.js';
 import { Field, Input, Select, Textarea } from '../../../components/field.js';
 import { Switch } from '../../../components/toggles.js';
 
-/** As it was typed. Null is the default, and removes a secret. */
+/** The value as typed. Null restores the default, and removes a secret. */
 type Change = string | boolean | null;
 
 export type SettingChanges = Record<string, Change>;
@@ -13,7 +13,7 @@ export type SettingChanges = Record<string, Change>;
 interface ControlProps {
   field: SettingField;
   change: Change | undefined;
-  /** With nothing, the setting is left as it is. */
+  /** Undefined leaves the setting unchanged. */
   onChange: (change: Change | undefined) => void;
 }
 
@@ -24,7 +24,7 @@ function hintOf({ key, hint, source, min, max }: SettingField): string {
   return [hint, bounds].filter(Boolean).join(' ');
 }
 
-/** The server never sends it back, so an empty field means no change. */
+/** The server never sends a secret back, so an empty field means no change. */
 function SecretControl({ field, change, onChange }: ControlProps): ReactNode {
   const isKept = field.value !== null && change !== null;
   const isFixed = field.source === 'environment';

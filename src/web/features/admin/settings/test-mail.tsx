@@ -30,7 +30,7 @@ function TestMailDialog({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-/** It uses what is saved, so it waits for that. */
+/** The test mail uses the saved settings, so it is disabled until changes are saved. */
 export function TestMail({ hasChanges }: { hasChanges: boolean }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (

@@ -17,7 +17,7 @@ export const unreliableHost: Check<BlanketHost> = {
     'Only ports that said something of their own are listed as open.',
   severity: 'info',
   cwe: [],
-  remediation: 'Scan from behind the device that answers, or name the ports that you expect with -p.',
+  remediation: 'Scan from behind the device that answers, or scan only the ports that you expect.',
   fix: { action: 'Scan from where the real ports can be seen' },
 
   judge({ host, accepted, tried }) {

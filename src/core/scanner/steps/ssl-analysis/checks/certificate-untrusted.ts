@@ -10,7 +10,7 @@ export const certificateUntrusted: TlsCheck = {
   cwe: [296],
   remediation:
     'Send every intermediate certificate, from an authority that your clients trust. ' +
-    'To have Parapet trust a private authority, name its file with --ca.',
+    'To have Parapet trust a private authority, give the scan its certificate as a trusted authority.',
   topics: ['encryption'],
   fix: SOUND_CERTIFICATE,
   imported: { title: [/\b(?:SSL|TLS)\b/i, /certificate/i, /cannot be trusted|untrusted/i], rank: 14 },
