@@ -1,4 +1,4 @@
-import '../short-lived.js';
+import '../support/short-lived.js';
 import { existsSync } from 'node:fs';
 import type { Api } from '../../core/api/context.js';
 import { splitTargets } from '../../core/platform/net/target.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { splitAt, highlightsOf } from '../../../src/web/features/evidence/highlights.js';
+import { highlightsOf, splitAt } from '../../../src/web/features/evidence/highlights.js';
 
 const HEAD = 'HTTP/1.1 200\nserver: Shop/1.0\nset-cookie: a=1\nset-cookie: session=2';
 
