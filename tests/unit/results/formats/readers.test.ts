@@ -103,6 +103,11 @@ describe.for(Object.entries(FILES))('%s', ([format, content]) => {
   });
 });
 
+test('a level of SARIF is read whatever its case', async () => {
+  const { flaws } = await read(sarif([sarifResult('rule', 'app.py', 1, { level: 'Error' })]));
+  expect(flaws.map(({ severity }) => severity)).toEqual(['high']);
+});
+
 describe('a file that cannot be read', () => {
   const entities =
     '<!DOCTYPE nmaprun [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;"><!ENTITY c SYSTEM "file:///nowhere">]>';

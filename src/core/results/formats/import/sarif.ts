@@ -101,7 +101,7 @@ interface Located {
   place: ReportedPlace;
   /** Shared by results that neither the tool's fingerprints nor their code tell apart. */
   likeness: string;
-  /** Orders those. */
+  /** Orders the results that share a `likeness`. */
   position: string;
   snippet: string;
 }
@@ -287,7 +287,7 @@ function messageOf({ message }: SarifResult, rule: Rule): string {
 function severityOf(result: SarifResult, rule: Rule): Severity {
   const isFailure = ['', 'fail'].includes(result.kind);
   const level = result.level || (isFailure ? rule.defaultConfiguration.level : 'none');
-  return severityOfWord(result.properties.severity) ?? LEVELS.get(level) ?? 'medium';
+  return severityOfWord(result.properties.severity) ?? LEVELS.get(level.toLowerCase()) ?? 'medium';
 }
 
 function at<Item>(items: readonly Item[], index: string): Item | undefined {
