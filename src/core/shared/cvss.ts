@@ -80,7 +80,7 @@ export function vectorOf(text: string): string | null {
   return null;
 }
 
-/** From 0 to 10, with a decimal point or comma. Any other number has lost its point, and is not guessed at. */
+/** From 0 to 10, with a decimal point or comma. A larger number is rejected, not guessed at. */
 export function scoreOf(text: string): number | null {
   const written = text.normalize('NFKC').replace(',', '.');
   const score = /^\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(written) ? Number(written) : Number.NaN;

@@ -13,10 +13,10 @@ export interface VersionRange {
   through?: string;
   below?: string;
   exactly?: string;
-  /** Builds that are mended in spite of their number. */
+  /** Builds that are fixed although their version is in the range. */
   except?: string[];
   edition?: string;
-  /** It is affected only on one of these systems, or only beside one of these products. As `vendor:product`. */
+  /** Affected only on one of these systems, or only beside one of these products. As `vendor:product`. */
   systems?: string[];
   beside?: string[];
 }
@@ -35,7 +35,7 @@ export interface Advisory {
   cwe: number[];
   references: string[];
   ranges: VersionRange[];
-  /** For where the ranges do not tell. */
+  /** The fixed version, where the ranges do not give one. */
   fixedIn?: string;
 }
 

@@ -46,7 +46,7 @@ export function bannerKindsOf(service: string): BannerKind[] {
   return KINDS_OF_SERVICES.filter(([pattern]) => pattern.test(service)).map(([, kind]) => kind);
 }
 
-/** The fingerprints of one kind. They are a stranger's patterns, so RE2 runs them, in time linear in the banner. */
+/** The fingerprints of one kind. The patterns are untrusted, so RE2 runs them, in time linear in the banner. */
 export class Fingerprints {
   private readonly compiled = new Map<Fingerprint, RE2JS>();
 

@@ -69,7 +69,7 @@ export class Knowledge {
 }
 
 /**
- * A feed knows better than the starter set, which lends it a title, a fixed version and the system that the flaw
+ * A feed overrides the starter set, which only adds a title, a fixed version and the system that the flaw
  * needs. NVD may list a CVE under two names of a product.
  */
 function merged(starter: readonly Advisory[], fromFeed: readonly Advisory[]): Advisory[] {

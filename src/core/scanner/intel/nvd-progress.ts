@@ -16,7 +16,7 @@ export function progressIn(row: FeedRow | undefined): NvdProgress | undefined {
   return row?.progress ? progressSchema.parse(JSON.parse(row.progress)) : undefined;
 }
 
-/** Files do not say whether they are all that there is. */
+/** Imported files never count as complete, since they do not say whether they are. */
 export function isNvdWhole(row: FeedRow | undefined): boolean {
   return progressIn(row)?.missing === 0;
 }

@@ -8,7 +8,7 @@ export interface Product {
   lifecycle?: string;
   /** How many numbers a whole version has at least. By default, 3. */
   numbers?: number;
-  /** Who mends it without changing its version. */
+  /** The vendor that backports fixes without changing the version. */
   patchedBy?: string;
   /** Where NVD gives each edition ranges of its own. */
   editionOf?(version: string): string;

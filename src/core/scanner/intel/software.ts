@@ -1,14 +1,14 @@
 import { type Product, productNamed } from './products.js';
 import { parseVersion } from './versions.js';
 
-/** Something that runs at a place, as far as it has told. */
+/** Software that runs at a place, as far as its banner identifies it. */
 export interface Software {
   name: string;
   version: string | null;
   /** Undefined for a library, and for a product that no data can name. */
   product?: Product;
   isLibrary?: boolean;
-  /** Who may have mended it without changing its version. */
+  /** The distribution that may have backported fixes without changing the version. */
   distribution?: string;
   system?: 'windows' | 'unix';
 }

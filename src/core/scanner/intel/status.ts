@@ -54,7 +54,7 @@ function daysSince(timestamp: string): number {
   return Math.max(0, Math.floor((Date.now() - Date.parse(timestamp)) / DAY_MS));
 }
 
-/** An update would mend it. Recog is optional, and only ever imported. */
+/** Whether the feed needs an update. Recog is optional, and only ever imported. */
 export function isBehind({ id, state }: FeedStatus): boolean {
   return id !== 'recog' && state !== 'built_in' && state !== 'current';
 }

@@ -31,13 +31,13 @@ interface FeedSnapshotOf<Feed extends KeyedFeed> {
   entries: ReadonlyMap<string, FeedEntries[Feed]>;
   /** The data's own date, where it has one. */
   date: string | undefined;
-  /** It holds some products or kinds of banner, and leaves the others as they are. */
+  /** The snapshot replaces only the products or kinds of banner that it holds. */
   isPart?: boolean;
 }
 
 export type FeedSnapshot = { [Feed in KeyedFeed]: FeedSnapshotOf<Feed> }[KeyedFeed];
 
-/** Entries that no feed has taken up for so long were left by a process that died. */
+/** Staged entries of this age were left by a process that died. */
 const ABANDONED_AFTER_MS = HOUR_MS;
 const ROWS_A_DELETE = 5000;
 
@@ -76,7 +76,7 @@ export async function entriesOf<Feed extends KeyedFeed>(
   return entries;
 }
 
-/** Writes the entries out of sight, a few at a time, and then puts them in the place of the old ones at once. */
+/** Stages the entries in batches, and then replaces the old ones atomically. */
 export async function storeFeedSnapshot(
   db: Database,
   snapshot: FeedSnapshot,

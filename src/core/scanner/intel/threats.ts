@@ -33,7 +33,7 @@ export async function threatsOf(db: Database, ids: readonly string[]): Promise<T
   };
 }
 
-/** For when KEV or EPSS has changed: gives the stored findings their new places in the order of a list. */
+/** Recomputes the sort rank of stored findings after KEV or EPSS has changed. */
 export async function rankFindings(db: Database): Promise<void> {
   const query = db.selectFrom('findings').select(['id', 'cves', 'threat_rank']).where('cves', 'is not', null);
   for (let after: string | undefined = ''; after !== undefined; ) {

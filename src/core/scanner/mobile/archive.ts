@@ -103,7 +103,7 @@ export class Archive {
       if (unpacked > room)
         throw new BadApp(`it would unpack to more than ${inMebibytes(room)}, as a ZIP bomb does`);
       if (entry.isEncrypted()) throw new BadApp('it is protected by a password');
-      // A device might read the one, and this scan the other.
+      // With a duplicate name, a device and this scan might read different entries.
       if (this.entries.has(name)) throw new BadApp(`it holds ${truncate(name, 100)} twice`);
       if (!name.endsWith('/')) this.entries.set(name, entry);
     }

@@ -4,7 +4,7 @@ import { maskCredentials } from '../secrets/credentials.js';
 import type { Archive } from './archive.js';
 import { APP_LIMITS, BadApp } from './limits.js';
 
-/** Parses one entry. Whatever the parser trips over is the file's fault. */
+/** Parses one entry. Any error of the parser is reported as a damaged file. */
 export async function readDocument<Result>(
   archive: Archive,
   name: string,
@@ -22,12 +22,12 @@ export async function readDocument<Result>(
 
 const MAX_NAME_LENGTH = 200;
 
-/** An app's own words, fit to be stored. */
+/** Text from an app, made safe to store. */
 export function shown(text: string): string {
   return truncate(maskCredentials(text.slice(0, 4 * MAX_NAME_LENGTH)).masked, MAX_NAME_LENGTH);
 }
 
-/** Refuses a list that no real app has, since a part of it would pass for the whole. */
+/** Refuses a list that no real app has, since a truncated list would look complete. */
 export function bounded<Item>(items: Item[], what: string): Item[] {
   if (items.length <= APP_LIMITS.listed) return items;
   throw new BadApp(`it has more than ${formatNumber(APP_LIMITS.listed)} ${what}`);

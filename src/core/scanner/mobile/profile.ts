@@ -7,7 +7,7 @@ const componentSchema = z.object({
   kind: z.enum(['activity', 'service', 'receiver', 'provider']),
   name: z.string(),
   exportedBy: z.enum(['attribute', 'filter', 'default']),
-  /** What a caller must hold; null is nothing. A provider has one to read and one to write. */
+  /** The permissions that a caller must hold, or null. A provider has two: read and write. The key is stored. */
   guards: z.array(z.string().nullable()),
   actions: texts,
   categories: texts,

@@ -4,22 +4,22 @@ export const CRITICALITIES = ['critical', 'high', 'medium', 'low'] as const;
 /** The severity of its worst open finding. `low` also covers none, and `unknown` is an asset never scanned. */
 export const ASSET_RISKS = ['critical', 'high', 'medium', 'low', 'unknown'] as const;
 
-/** Only monitoring can tell, so the others are `unknown`. */
+/** An asset that is not monitored is `unknown`. */
 export const ASSET_STATUSES = ['online', 'offline', 'warning', 'unknown'] as const;
 
-/** What first told of it. */
+/** The source that first reported the asset. */
 export const ASSET_SOURCES = ['Network Scan', 'Import', 'SIEM', 'CSV', 'Manual'] as const;
 
 export const UNKNOWN_ASSET_TYPE = 'Host';
 
-/** Offered in forms. Any other will do too. */
+/** The types that forms suggest. Any other text is accepted. */
 export const ASSET_TYPES = [
   ...['Web Server', 'Database', 'File Server', 'Mail Server', 'Application', 'Router', 'Firewall'],
   UNKNOWN_ASSET_TYPE,
 ] as const;
 
 export const ASSET_LIMITS = {
-  /** Beyond so many, only scans and imports add any. */
+  /** Past this many assets, only scans and imports can add more. */
   perProject: 200_000,
   sitesPerHost: 1000,
   tags: 20,

@@ -31,7 +31,7 @@ export const NVD_NOTICE = 'This product uses the NVD API but is not endorsed or 
 
 export const STALE_AFTER_DAYS = 30;
 
-/** What a reader has to know of a match against the data of these names. */
+/** The caveats that a report states for matches against these data sources. */
 export function limitsOfData(names: readonly string[]): string[] {
   const has = (name: string): boolean => names.includes(name);
   const { nvd, kev, epss, retire, endoflife } = FEED_NAMES;

@@ -28,7 +28,7 @@ export const LIMITS = {
   urlLength: 4096,
   /** As many as a sitemap may hold. */
   urlsPerDocument: 50_000,
-  /** Of those, the ones to click on, which cost more to judge. */
+  /** Clickable links in one page, which cost more to classify than other URLs. */
   linksPerPage: 20_000,
   /** All the URLs of one document together, once resolved. */
   linkBytesPerDocument: 6 * MEBIBYTE,
@@ -41,7 +41,7 @@ export const LIMITS = {
   archivedUrlsListed: 20_000,
   formsListed: 10_000,
   withheldListed: 10_000,
-  /** That one triage by filter may change. */
+  /** The findings that one triage by filter may change. */
   findingsPerTriage: 25_000,
   attachmentBytes: 10 * MEBIBYTE,
   attachmentsPerFinding: 20,
@@ -62,11 +62,11 @@ export const LIMITS = {
   largeRequestBytes: 100 * MEBIBYTE,
   filesPerImport: 1000,
   projectsPerUser: 200,
-  /** Of its allow-list, and of its testing hours. */
+  /** Entries in a project's allow-list, and in its testing hours. */
   rulesPerProject: 10_000,
   tokensPerUser: 100,
   sessionsPerUser: 100,
-  /** Of each, the newest are kept. */
+  /** Past these counts, the oldest are deleted. */
   uploadsPerUser: 50,
   reportsPerProject: 50,
   /** Compressed. */

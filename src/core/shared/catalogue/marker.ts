@@ -1,2 +1,2 @@
-/** Every value that a probe makes up starts with this, so that whatever was stored can be found again. */
+/** Every value that a probe makes up starts with this, so that users can find what a target has stored. */
 export const MARKER_PREFIX = 'parapet';

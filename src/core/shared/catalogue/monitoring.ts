@@ -8,7 +8,7 @@ export const MONITOR = {
 } as const;
 
 export const CONNECTOR = {
-  /** Seconds between two reports. The server refuses those that come faster than half the least. */
+  /** Seconds between two reports. The server refuses those that come sooner than half the minimum. */
   interval: { least: 10, usual: 30, most: 60 },
   /** After that long without a report, its figures are stale. */
   freshSeconds: 150,

@@ -6,13 +6,13 @@ export interface ProviderField {
   label: string;
   /** A `base` is a URL that paths are added to. A `word` has no spaces, and a `line` no line breaks. */
   kind: 'base' | 'url' | 'syslog' | 'word' | 'line' | 'document' | 'certificate' | 'emails';
-  /** Sealed, and never sent back. */
+  /** The value is stored encrypted, and never returned. */
   isSecret?: true;
   /** True, or the setting that makes it required once that is given. */
   required?: true | string;
   /** Alerts are pulled only where this is given. */
   turnsOnPull?: true;
-  /** What it is unless it is given. */
+  /** The default value. */
   usual?: string;
   example?: string;
   hint?: string;
@@ -183,7 +183,7 @@ export function isRequired({ required }: ProviderField, settings: ProviderSettin
   return typeof required === 'string' ? Boolean(settings[required]?.trim()) : required === true;
 }
 
-/** Whether it decides who is handed the secrets. */
+/** Whether the field decides which server receives the secrets. */
 export function isAddressField({ kind }: ProviderField): boolean {
   return ['base', 'url', 'syslog', 'certificate'].includes(kind);
 }

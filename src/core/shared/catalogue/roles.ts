@@ -12,5 +12,5 @@ export const TOKEN_SCOPES = ['metrics', 'read', 'write', 'admin'] as const;
 
 export type TokenScope = (typeof TOKEN_SCOPES)[number];
 
-/** These have effect only while the token's user is an admin. */
+/** These scopes apply only while the token's user is an admin. */
 export const ADMINS_SCOPES: readonly TokenScope[] = ['metrics', 'admin'];

@@ -12,7 +12,7 @@ export const EDITED_PAGES = {
   features: { name: 'Features', path: '/features', tab: 'Features' },
 } as const satisfies Record<PageId, { name: string; path: string; tab: string }>;
 
-/** The most characters in each field of a page. */
+/** The maximum length of each field of a page. */
 export const PAGE_LIMITS = {
   title: 120,
   description: 400,

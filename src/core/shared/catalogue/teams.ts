@@ -11,7 +11,7 @@ export const TEAM_ROLE_NAMES: Record<TeamRole, string> = {
   auditor: 'Auditor',
 };
 
-/** With the owner's. */
+/** The owner's seat is included. */
 export const TEAM_TIER_SEATS = 5;
 
 export const INVITATION_DAYS = 7;

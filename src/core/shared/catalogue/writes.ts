@@ -8,7 +8,7 @@ export const WRITE_REASONS = {
   post: 'Nothing shows that this POST only reads',
   mutation: 'It is a GraphQL mutation',
   form: 'It is a form, and forms are turned off',
-  token: 'It carries an anti-forgery token',
+  token: 'It carries a CSRF token',
   'scripted-method': 'A script sends it with another method than GET',
   confirmation: 'The page asks for confirmation first',
   verb: "A verb follows a record's id",

@@ -22,7 +22,7 @@ export const userSchema = z.object({
   id: z.string(),
   /** Null for the owner, until they set one. */
   email: z.string().nullable(),
-  /** Until it is, the account can be given no project and no role. */
+  /** An account with an unconfirmed address can be given no project and no role. */
   email_confirmed: z.boolean(),
   full_name: z.string(),
   role: roleSchema,

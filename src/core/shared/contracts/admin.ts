@@ -45,7 +45,7 @@ export const settingFieldSchema = settingEntrySchema.extend({
   min: z.number().optional(),
   max: z.number().optional(),
   choices: z.array(z.object({ value: z.string(), label: z.string() })).optional(),
-  /** It matters only while another setting has one of these values. */
+  /** The setting applies only while another setting has one of these values. */
   only_with: z.object({ key: z.string(), values: z.array(z.string()) }).optional(),
 });
 export type SettingField = z.infer<typeof settingFieldSchema>;

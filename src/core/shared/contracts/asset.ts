@@ -28,7 +28,7 @@ export const assetSchema = z.object({
   /** A host name if one is known, or else an address. */
   host: z.string(),
   ip: z.string().nullable(),
-  /** What a scan of it aims at. */
+  /** The target that a scan of the asset uses. */
   target: z.string(),
   /** Its `--asset` name. */
   label: z.string().nullable(),
@@ -74,7 +74,7 @@ export const assetDetailSchema = assetSchema.extend({
   project: z.string(),
   /** The host names, addresses and `--asset` names whose findings are its own. */
   known_as: z.array(z.string()),
-  /** Null where scans decide. */
+  /** Values that a person set. Null where scans supply the value. */
   chosen: z.object({ type: z.string().nullable(), os: z.string().nullable() }),
   open_by_severity: z.record(severitySchema, z.int()),
   /** Newest first. */
@@ -82,7 +82,7 @@ export const assetDetailSchema = assetSchema.extend({
 });
 export type AssetDetail = z.infer<typeof assetDetailSchema>;
 
-/** What a person says of an asset. What is left out stays as it is, and null clears it. */
+/** The fields of an asset that a person can edit. An omitted field is unchanged, and null clears it. */
 export const assetFieldsSchema = z.strictObject({
   name: labelSchema.optional(),
   /** A host name, an address, `host:port` or a URL. */

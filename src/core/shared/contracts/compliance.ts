@@ -46,7 +46,7 @@ export type Priority = z.infer<typeof prioritySchema>;
 
 export const attestationSchema = z.object({
   status: z.enum(ATTESTED_STATUSES),
-  /** What it rests on, in the person's words. */
+  /** The grounds for the attestation, as the person wrote them. */
   statement: z.string(),
   by: z.string(),
   at: timestampSchema,
@@ -60,7 +60,7 @@ export const evidenceFileSchema = attachmentSchema.extend({
 });
 export type EvidenceFile = z.infer<typeof evidenceFileSchema>;
 
-/** Something that Parapet saw for itself, and that speaks for a requirement until it expires. */
+/** Evidence that Parapet collected, which supports a requirement until it expires. */
 export const supportSchema = z.object({
   text: z.string(),
   scan_id: z.string().nullable(),
@@ -69,7 +69,7 @@ export const supportSchema = z.object({
 });
 export type Support = z.infer<typeof supportSchema>;
 
-/** A finding that stands against a requirement. A resolved one here has not been shown fixed by a test. */
+/** A finding that violates a requirement. A resolved one here has not been shown fixed by a test. */
 export const linkedFindingSchema = z.object({
   id: z.string(),
   title: z.string(),
@@ -87,7 +87,7 @@ export const requirementSchema = z.object({
   framework: frameworkIdSchema,
   group: z.string(),
   title: z.string(),
-  /** What can show it. */
+  /** The evidence that can satisfy the requirement. */
   description: z.string(),
   status: requirementStatusSchema,
   /** Why it has that status. */
@@ -136,7 +136,7 @@ export const assessmentSchema = z.object({
   /** The mean score of the enabled frameworks that have one, without summaries. */
   score: z.int().nullable(),
   frameworks: z.array(frameworkSchema),
-  /** The accepted risks that stand against a requirement, worst first, and how many there are in all. */
+  /** The accepted risks that violate a requirement, worst first, and how many there are in all. */
   exceptions: z.array(linkedFindingSchema),
   exception_count: z.int(),
 });
@@ -147,7 +147,7 @@ export function countedIn(frameworks: readonly Framework[]): Framework[] {
   return frameworks.filter(({ is_enabled, summarises }) => is_enabled && summarises.length === 0);
 }
 
-/** A summary has no status to claim. */
+/** A summary framework has no status of its own. */
 export function statusNameOf({ status, summarises }: Pick<Framework, 'status' | 'summarises'>): string {
   return summarises.length > 0 ? 'Summary' : COMPLIANCE_STATUS_NAMES[status];
 }
@@ -159,7 +159,7 @@ export function percentOf(score: number | null): string {
 export const snapshotSchema = z.object({
   id: z.string(),
   project_id: z.string(),
-  /** These names are as they were then. */
+  /** These names are as they were when the snapshot was taken. */
   project: z.string(),
   owner: z.string(),
   taken_at: timestampSchema,
@@ -205,7 +205,7 @@ export type Preview = z.infer<typeof previewSchema>;
 
 const proseSchema = z.string().trim().min(1, 'must not be empty').max(LIMITS.statementLength);
 
-/** What is left out stays as it is, and null takes it away. */
+/** An omitted field is unchanged, and null clears it. */
 export const requirementChangeSchema = z.strictObject({
   attestation: z
     .strictObject({
@@ -247,7 +247,7 @@ export const complianceSettingsSchema = z.strictObject({
   reminders: z.array(z.literal(REMINDER_DAYS)).max(REMINDER_DAYS.length),
   /** How long a scan counts as evidence. */
   evidence_days: z.int().min(1).max(LIMITS.evidenceDays),
-  /** Who answers for the requirements of a framework that have no assignee of their own. */
+  /** Who is responsible for the requirements of a framework that have no assignee of their own. */
   leads: z.partialRecord(frameworkIdSchema, labelSchema),
   critical_below: z.literal(CRITICAL_THRESHOLDS),
   warning_below: z.literal(WARNING_THRESHOLDS),

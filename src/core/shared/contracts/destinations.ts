@@ -29,7 +29,7 @@ const destination = {
   /** Who last gave its settings. Null once that account is deleted. */
   user_id: z.string().nullable(),
   name: z.string(),
-  /** Those that are no secret. */
+  /** The settings that are not secret. */
   settings: z.record(z.string(), z.string()),
   /** The names of the secrets that are stored. */
   secrets: z.array(z.string()),
@@ -37,7 +37,7 @@ const destination = {
   paused: z.boolean(),
   /** `disconnected`: paused, or its user has lost the right to it. */
   status: z.enum(['connected', 'disconnected', 'error', 'syncing']),
-  /** Null once what failed has succeeded. */
+  /** Null after a later attempt has succeeded. */
   last_error: z.string().nullable(),
   /** When something was last sent or pulled. */
   last_sync: timestampSchema.nullable(),
@@ -106,7 +106,7 @@ export type Delivery = z.infer<typeof deliverySchema>;
 export const testResultSchema = z.object({
   ok: z.boolean(),
   message: z.string(),
-  /** The other side's own words, or what the test could not show. */
+  /** The destination's own message, or what the connection test could not verify. */
   detail: z.string().nullable(),
 });
 export type TestResult = z.infer<typeof testResultSchema>;

@@ -19,7 +19,7 @@ export const FINDING_STATUSES = ['open', 'investigating', 'resolved', 'false_pos
 export const findingStatusSchema = z.enum(FINDING_STATUSES);
 export type FindingStatus = z.infer<typeof findingStatusSchema>;
 
-/** The statuses of a finding that still wants work. */
+/** The statuses of a finding that still needs work. */
 export const OPEN_STATUSES: readonly FindingStatus[] = ['open', 'investigating'];
 
 /** How a scan changed what was known about a finding. The last two are earlier findings that it did not see. */
@@ -30,12 +30,12 @@ export type FindingChange = z.infer<typeof findingChangeSchema>;
 export const evidenceSchema = z.object({
   /** What was seen, in a sentence. */
   summary: z.string(),
-  /** What was sent, and the telling part of each response. */
+  /** What was sent, and the relevant part of each response. */
   exchanges: z.array(
     z.object({
       request: z.string(),
       response: z.string(),
-      /** For HTTP that Parapet's own checks spoke: its version, and the response's status. */
+      /** For HTTP requests by Parapet's own checks: the protocol version, and the response's status. */
       protocol: z.string().optional(),
       status: z.int().optional(),
     }),
@@ -53,7 +53,7 @@ export const componentSchema = z.object({
   name: z.string(),
   version: z.string().nullable(),
   fixed_version: z.string().nullable(),
-  /** Whose build it is, where they mend flaws without changing the version. */
+  /** The distribution that built it, which may backport fixes without changing the version. */
   distribution: z.string().optional(),
 });
 export type Component = z.infer<typeof componentSchema>;
@@ -73,7 +73,7 @@ export type Threat = z.infer<typeof threatSchema>;
 export const attachmentSchema = z.object({
   id: z.string(),
   name: z.string(),
-  /** Told from the content, never from the name. */
+  /** Detected from the content, never from the name. */
   media_type: z.string(),
   size: z.int(),
   sha256: z.string(),

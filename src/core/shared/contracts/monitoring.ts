@@ -21,7 +21,7 @@ export type ServiceCheck = z.infer<typeof serviceCheckSchema>;
 const percent = z.number().min(0).max(100).nullable();
 const bytesASecond = z.number().min(0).max(1e12).nullable();
 
-/** What a connector reports. Null is what its machine would not tell. */
+/** What a connector reports. A metric that its machine does not provide is null. */
 export const metricsSchema = z.object({
   cpu_usage: percent,
   memory_usage: percent,
@@ -37,7 +37,7 @@ export const metricsSchema = z.object({
 });
 export type Metrics = z.infer<typeof metricsSchema>;
 
-/** `pending` and `expired` speak of a token that nobody has used. `stale`: no report has come lately. */
+/** `pending` and `expired` refer to a token that nobody has used. `stale`: no report has come lately. */
 export const connectorStatusSchema = z.enum(['pending', 'expired', 'connected', 'stale', 'revoked']);
 export type ConnectorStatus = z.infer<typeof connectorStatusSchema>;
 
@@ -69,7 +69,7 @@ export const assetStateSchema = z.object({
       checked_at: timestampSchema.nullable(),
       /** The last check is too old to go by. */
       is_stale: z.boolean(),
-      /** Why it does not check at present. */
+      /** Why the monitor is paused. */
       pause: z.string().nullable(),
       /** The mean of the services that answered. */
       response_ms: z.number().nullable(),

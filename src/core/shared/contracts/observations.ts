@@ -11,7 +11,7 @@ export const subdomainSchema = z.object({
   addresses: z.array(z.string()),
   /** Where its CNAME records lead, in order. */
   aliases: z.array(z.string()).optional(),
-  /** What gave it first. */
+  /** The source that first reported the name. */
   source: z.string().optional(),
 });
 export type Subdomain = z.infer<typeof subdomainSchema>;
@@ -37,7 +37,7 @@ export const openPortSchema = z.object({
   port: portSchema,
   /** Only where it is not TCP, which takes an import. */
   protocol: z.string().optional(),
-  /** Recognised from what the port said, never from its number; otherwise `unknown`. */
+  /** Recognised from the port's response, never from its number; otherwise `unknown`. */
   service: z.string(),
   product: z.string().nullable(),
   version: z.string().nullable(),
@@ -93,7 +93,7 @@ export const crawledUrlSchema = z.object({
   content_type: z.string().nullable(),
   parameters: z.array(parameterSchema),
   found_on: z.string().nullable(),
-  /** For a start page and one that takes input: short hashes, by which a later scan knows the page again. */
+  /** For a start page and one that takes input: short hashes, by which a later scan recognises the page. */
   sketch: z.string().optional(),
 });
 export type CrawledUrl = z.infer<typeof crawledUrlSchema>;
@@ -107,7 +107,7 @@ export const formSchema = z.object({
 });
 export type Form = z.infer<typeof formSchema>;
 
-/** Something that the scan met and did not contact. */
+/** Something that the scan found and did not contact. */
 export const refusalSchema = z.object({
   place: z.string(),
   reason: z.string(),
@@ -120,7 +120,7 @@ export type Refusal = z.infer<typeof refusalSchema>;
 /** An origin that joined the scope because the target's first redirect led there. */
 export const admittedOriginSchema = z.object({ origin: z.string(), redirected_from: z.string() });
 
-/** A write that the scan met and did not send, so that nothing behind it was tested. */
+/** A write that the scan found and did not send, so that nothing behind it was tested. */
 export const withheldSchema = z.object({
   /** The same in every scan of the site. It names the request when it is allowed. */
   id: z.string(),
@@ -151,7 +151,7 @@ export const leftoverSchema = z.object({
   status: z.int().nullable().default(null),
   /** What its body held, the probed field first. */
   values: z.array(z.object({ name: z.string(), value: z.string() })).default([]),
-  /** It put a form's own values back after the probes. */
+  /** The write restored a form's original values after the probes. */
   restores: z.boolean().default(false),
 });
 export type SentWrite = z.infer<typeof leftoverSchema>;

@@ -47,7 +47,7 @@ export const registrationSchema = z.object({
   expires_at: timestampSchema.nullable(),
   status: texts,
   name_servers: texts,
-  /** The RDAP URL that gave it. */
+  /** The RDAP URL that it was read from. */
   source: z.string(),
 });
 export type Registration = z.infer<typeof registrationSchema>;
@@ -67,7 +67,7 @@ export const RECON_OBSERVATIONS = [
   z.object({ kind: z.literal('security_contact'), data: securityContactSchema }),
 ] as const;
 
-/** Their lists in a report. One that an earlier release wrote has none. */
+/** The reconnaissance lists of a report. A report from an earlier release lacks them. */
 export const RECON_LISTS = {
   dns_records: z.array(dnsRecordSchema).default([]),
   archived_urls: z.array(archivedUrlSchema).default([]),

@@ -97,7 +97,7 @@ export const scanRequestSchema = scanTuningSchema.extend({
 });
 export type ScanRequest = z.infer<typeof scanRequestSchema>;
 
-/** What may be given anew when a stored scan is run again. */
+/** The credentials that may be replaced when a stored scan is run again. */
 export const freshCredentialsSchema = scanRequestSchema.pick({
   headers: true,
   login: true,

@@ -45,7 +45,7 @@ export const scanSchema = z.object({
   project: z.string(),
   /** What `--asset` called the target. */
   asset: z.string().nullable(),
-  /** It left the project's findings as they were. */
+  /** The scan did not change the project's findings. */
   ephemeral: z.boolean(),
   /** It stopped early, and `scans resume` can go on with it. */
   resumable: z.boolean(),

@@ -4,7 +4,7 @@ import { labelSchema, timestampSchema } from './common.js';
 import { scanRequestSchema } from './request.js';
 import { scanStatusSchema } from './scan.js';
 
-/** It holds no credentials, since everyone in its project may aim it anywhere. */
+/** A profile holds no credentials, since any member of its project may use it on any target. */
 export const profileOptionsSchema = scanRequestSchema.pick({
   steps: true,
   type: true,

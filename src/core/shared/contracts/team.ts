@@ -31,7 +31,7 @@ export type Invitation = z.infer<typeof invitationSchema>;
 export const teamSchema = z.object({
   id: z.string(),
   name: z.string(),
-  /** Its owner's. */
+  /** The tier of the team's owner. */
   tier: tierSchema,
   /** Null is no limit. */
   seats: z.int().nullable(),

@@ -4,7 +4,7 @@ import { confidenceSchema, findingStatusSchema, severitySchema } from './finding
 
 const line = (max: number) => z.string().trim().min(1, 'must not be empty').max(max);
 
-/** What is left out stays as it is. */
+/** An omitted field is unchanged. */
 export const triageSchema = z.strictObject({
   status: findingStatusSchema.optional(),
   /** The last day of an acceptance. */

@@ -45,7 +45,7 @@ export function problemOfUploadContent(kind: UploadKind, content: string): Messa
   const { keys, texts } = stringsIn(value);
   const items = Math.max(texts.length, Array.isArray(value) ? value.length : 0);
   if (kind === 'subdomains' && items > UPLOAD_LIMITS.subdomains) return UPLOAD_MESSAGES.tooManyItems;
-  // The parsed text is judged, since an escape would hide a token in the raw one.
+  // The parsed text is checked, since an escape would hide a token in the raw one.
   return [...keys, ...texts].some((text) => SUSPICIOUS.test(text)) ? UPLOAD_MESSAGES.suspicious : undefined;
 }
 

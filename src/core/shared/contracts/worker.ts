@@ -23,7 +23,7 @@ export const workerSchema = z.object({
   version: z.string(),
   started_at: timestampSchema,
   last_seen_at: timestampSchema,
-  /** False for one that has gone without signing off. It is listed for a day. */
+  /** False for a worker that stopped without deregistering. It stays listed for a day. */
   is_alive: z.boolean(),
 });
 export type Worker = z.infer<typeof workerSchema>;

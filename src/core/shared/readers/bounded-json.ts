@@ -3,7 +3,7 @@ import { parseJson } from './parse-json.js';
 /** Each value costs memory however short it is written: 12 MB of `{},` would take 300 MB. */
 const MAX_VALUES = 400_000;
 
-/** Gives nothing for what is not JSON, or has too many values. */
+/** Undefined for text that is not JSON, or has too many values. */
 export function parseBoundedJson(text: string): unknown {
   let values = 0;
   let isInString = false;

@@ -74,7 +74,7 @@ export async function* csvRows(text: Text, layout: CsvLayout): AsyncGenerator<Cs
     if (error.code === 'CSV_QUOTE_NOT_CLOSED') throw cutShort('inside a quoted cell');
     throw new BadFile(`its CSV is broken at line ${Number(error.lines) + layout.linesAbove}`);
   }
-  // Some programs leave out every row's empty last cells, and then a short row shows nothing.
+  // Some programs leave out every row's empty last cells, so there a short row is no sign of truncation.
   if (isLastShort && shortRows === 1 && !body.endsWithLineBreak) throw cutShort(`inside row ${number}`);
 }
 

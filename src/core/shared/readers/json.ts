@@ -188,7 +188,7 @@ class ValueEndFinder {
 
 /** One line of JSON Lines, or nothing if it is not JSON. */
 export function parseJsonLine(line: string): unknown {
-  // For its bound on depth.
+  // Throws if the line is nested too deeply.
   new ValueEndFinder('{', LIMITS.nestingDepth).endIn(line, 0);
   try {
     return JSON.parse(line);

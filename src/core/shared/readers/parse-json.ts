@@ -4,7 +4,7 @@ export type Json = string | number | boolean | null | Json[] | { [key: string]: 
 
 export const TOO_DEEP = `it is nested more than ${LIMITS.nestingDepth} levels deep`;
 
-/** Nothing for what is not JSON, or is nested too deeply. */
+/** Undefined for text that is not JSON, or is nested too deeply. */
 export function parseJson(text: string): Json | undefined {
   if (isTooDeep(text)) return undefined;
   try {
@@ -14,7 +14,7 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
-/** Told before parsing, where each open bracket takes memory. */
+/** Checked before parsing, since each open bracket takes memory. */
 export function isTooDeep(json: string): boolean {
   let depth = 0;
   for (let at = 0; at < json.length; at++) {

@@ -45,7 +45,7 @@ export function parseYamlDocuments(text: string, options: YamlOptions = {}): unk
 
   // The library's own test of keys takes quadratic time.
   const composer = new Composer({ ...(schema && { schema }), merge, uniqueKeys: false, logLevel: 'error' });
-  // It would gather every error, each with its stack.
+  // The default handler collects every error, each with its stack.
   Object.assign(composer, {
     onError(at: number | number[] | CST.Token, _code: string, problem: string, isWarning?: boolean) {
       if (!isWarning)

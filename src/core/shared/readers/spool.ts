@@ -9,7 +9,7 @@ const MAX_HELD_LENGTH = 2 * 1024 * 1024;
 const BYTES_PER_READ = 65_536;
 
 /**
- * Puts records aside until what explains them has been read, for JSON's keys come in any order. Past a few
+ * Buffers records until their context has been read, since JSON's keys come in any order. Past a few
  * megabytes they go to a file that has no name, and so cannot outlive the process.
  */
 export class Spool<Item> {

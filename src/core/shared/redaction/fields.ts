@@ -15,7 +15,7 @@ const SUGGESTIVE =
 const NAMES_RECORD = /(?:id|ids|cursor|sha|hash|integrity)$/;
 
 const NO_SECRET = /^(?:true|false|null|undefined)?$|^\[redacted\]|····/i;
-/** What probes are made of, and keys are not. */
+/** Matches text that probes contain and credentials do not. */
 const PAYLOAD = new RegExp(
   String.raw`[\s'"<>;|\x60\\{]|\$\(|\.\./|^(?:\w+:)?//|^(?:/[a-z.]+){2,}$|^\d+\*\d+$|${MARKER_PREFIX}[a-z]{6}`,
 );
@@ -53,7 +53,7 @@ export function secretsInField(name: string, value: string, side: Side): string[
   return [...[leadOf(value)].filter(isSecret), ...later];
 }
 
-/** Whether it is so unlike a word that it can be removed wherever it turns up. */
+/** Whether a secret is so unlike a word that it can be removed wherever it appears. */
 export function isDistinctive(secret: string): boolean {
   return isOpaque(secret) || (secret.length >= 12 && /\p{L}/u.test(secret));
 }

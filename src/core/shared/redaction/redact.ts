@@ -11,7 +11,7 @@ const MAX_SESSION_SECRETS = 24;
 const MAX_PAYLOADS = 20_000;
 const MAX_ECHOES = 50;
 const MAX_ECHO_LENGTH = 500;
-/** Of a URL or JSON within a value. */
+/** How deeply a URL or JSON within a value is parsed. */
 const MAX_NESTING = 4;
 
 export const JSON_WEB_TOKEN = /(?<![\w-])(eyJ[\w-]{8,2000})\.(eyJ[\w-]{8,8000})\.[\w-]{0,2000}/g;
@@ -26,7 +26,7 @@ export class Redactor {
   private removed: Set<string> | undefined;
 
   /**
-   * @param secrets Values that the user gave, which are removed however a target spells them back.
+   * @param secrets Values that the user gave, which are removed however a target encodes them in a response.
    * @param urls The secrets in these are removed in the same way, but not from the pages that checks read.
    */
   constructor(
@@ -36,12 +36,12 @@ export class Redactor {
     this.learn([]);
     const queried = urls.filter((url) => url.includes('='));
     const echoes = this.secretsRemovedBy(() => queried.map((url) => this.url(url)));
-    // One that is also a part of a host's name or a path would blot out every location.
+    // A secret that is also part of a host name or a path would mask every location.
     const places = queried.map((url) => url.replace(/[?#;].*/s, '').toLowerCase()).join(' ');
     this.echoes = echoMatcherOf(echoes.filter((echo) => !places.includes(echo.toLowerCase())));
   }
 
-  /** Adds secrets that came later, such as a session's cookies. Those of long-lost sessions are forgotten. */
+  /** Adds secrets that came later, such as a session's cookies. Only the most recent are kept. */
   learn(secrets: readonly string[]): void {
     this.learnt = [...new Set([...this.learnt, ...secrets])].slice(-MAX_SESSION_SECRETS);
     this.known = matcherOf([...this.secrets, ...this.learnt]);

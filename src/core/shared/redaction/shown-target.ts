@@ -2,7 +2,7 @@ import { REDACTED, Redactor } from './redact.js';
 
 const redactor = new Redactor();
 
-/** A target as lists show it and as it is stored in clear. Where that differs, the whole one is sealed beside it. */
+/** A target as lists show it and as it is stored in clear. Where that differs, the full target is stored encrypted. */
 export function shownTarget(target: string): string {
   return redactor.url(target);
 }

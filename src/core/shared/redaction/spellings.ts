@@ -1,4 +1,4 @@
-/** Matches any of the secrets, however a target spells it back. */
+/** Matches any of the secrets, however a target encodes it in a response. */
 export function matcherOf(secrets: readonly string[]): RegExp | undefined {
   const spellings = [...new Set(secrets.flatMap(spellingsOf))];
   const patterns = spellings.sort((a, b) => b.length - a.length).map(patternOf);

@@ -90,7 +90,7 @@ export function startDeadline(milliseconds: number, onExpiry: () => void): () =>
 
 let lastTurn: Promise<unknown> = Promise.resolve();
 
-/** Lets long synchronous jobs run one at a time, with timers and Ctrl-C heard in between. */
+/** Lets long synchronous jobs run one at a time, and lets timers and Ctrl-C be handled in between. */
 export async function ownTurn(signal: AbortSignal): Promise<void> {
   lastTurn = lastTurn.then(() => new Promise((resolve) => setImmediate(resolve)));
   await lastTurn;

@@ -1,4 +1,4 @@
-/** Lets one loop sleep until it is rung or some time has passed. A ring that comes early is not lost. */
+/** Lets one loop sleep until it is woken or a time-out passes. A wake-up that comes before the sleep is kept. */
 export class Alarm {
   private hasRung = false;
   private wake: (() => void) | undefined;

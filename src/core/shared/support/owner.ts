@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 
-/** What records call whoever has opened the data folder. */
+/** The name under which records list the owner of the data folder. */
 export function ownerName(): string {
   try {
     return userInfo().username;

@@ -149,7 +149,7 @@ describe.skipIf(lacksPoppler)('PDF', () => {
     const text = await textOfPdf(pdf);
     // As a title, a description and a command, which each have their own fonts.
     for (const sample of Object.values(SCRIPTS)) expect(text.split(sample).length, sample).toBeGreaterThan(3);
-    // A missing glyph's stand-in is mapped to U+FFFD, and keeps the real text beside it.
+    // A missing glyph's placeholder is mapped to U+FFFD, and keeps the real text beside it.
     expect(mappedCharactersOf(pdf)).not.toContain('fffd');
     const unknown = await rendered(titled(['தமிழ்']), 'pdf');
     expect(mappedCharactersOf(unknown)).toContain('fffd');

@@ -74,7 +74,7 @@ describe('banners', () => {
     );
   });
 
-  test('an import of the same CVE merges, hiding the version mends nothing, and an upgrade does', async () => {
+  test('an import of the same CVE merges, hiding the version fixes nothing, and an upgrade does', async () => {
     const { store, db, scan, retest, verdicts } = await engagement();
     const lab = await sshLab('OpenSSH_9.6p1');
     const before = await scan(lab.endpoint, ['vuln_scan']);

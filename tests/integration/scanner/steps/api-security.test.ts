@@ -64,10 +64,10 @@ describe.concurrent('declared authentication', () => {
     expect(control?.response).toContain('404');
     expect(findings[0]!.evidence.command).not.toMatch(/authorization/i);
     expect(JSON.stringify(report)).not.toMatch(new RegExp(`ann@|${TOKEN}`));
-    const strangers = api.requests.filter(
+    const anonymous = api.requests.filter(
       ({ path, headers }) => path === '/users' && !headers.authorization && !headers.cookie,
     );
-    expect(strangers).toHaveLength(2);
+    expect(anonymous).toHaveLength(2);
     expect(report.urls).toContainEqual(expect.objectContaining({ url: `${api.origin}/users`, status: 200 }));
     expect(report.scan.status).toBe('completed');
   });

@@ -91,7 +91,7 @@ describe.skipIf(lacksAapt())('an APK', () => {
       expect([JSON.stringify(report), shown, stored].join()).not.toContain(secret);
   });
 
-  test('is mended by its next build, and neither by another app nor by a retest', async () => {
+  test('is fixed by its next build, and neither by another app nor by a retest', async () => {
     const work = await appEngagement();
     const { findings } = await work.scanApp(careless());
     const retested = await work.retest(findings);
@@ -318,7 +318,7 @@ test('the command line reads an app, or sends it to a server that opens no path'
   const [cli, server] = [new Cli(), await testServer()];
   const path = join(cli.cwd, 'My Shop, 2.ipa');
   copyFileSync(ipa({ UIFileSharingEnabled: true }), path);
-  const [user, stranger] = [await server.user({ tier: 'Enterprise' }), await server.user()];
+  const [user, otherUser] = [await server.user({ tier: 'Enterprise' }), await server.user()];
   const remote = { env: { PARAPET_SERVER: server.url, PARAPET_TOKEN: user.accessToken } };
   const reports = await Promise.all([cli.scan(['My Shop, 2.ipa']), cli.scan([path], remote)]);
   expect(reports.map(outline)).toEqual([['ios-file-sharing low'], ['ios-file-sharing low']]);
@@ -334,9 +334,9 @@ test('the command line reads an app, or sends it to a server that opens no path'
   await expect(user.call('startScan', { targets: [path] })).rejects.toThrow('Upload it');
   await expect(user.call('startScan', { apps: [] } as any)).rejects.toThrow('apps');
   await expect(upload(user, saved('not an app'))).rejects.toThrow('it is no ZIP archive');
-  await expect(upload(stranger, path)).rejects.toThrow('Enterprise');
+  await expect(upload(otherUser, path)).rejects.toThrow('Enterprise');
   const uploads = [(await upload(user, path)).path];
-  await expect(stranger.call('startScan', { uploads })).rejects.toThrow('There is no upload');
+  await expect(otherUser.call('startScan', { uploads })).rejects.toThrow('There is no upload');
   await expect(user.call('startScan', { uploads, steps: ['web_crawl'] })).rejects.toThrow('was not chosen');
   expect(await user.call('previewScan', { uploads, modules: [] })).toMatchObject({
     targets: ['ios:test.shop.app'],

@@ -15,7 +15,7 @@ const NAMES_DATA =
 const ACTION_NAME =
   /^(?:.*[_.[-]|sub|bulk|do)?(?:action|aktion|accion|acao|azione|actie|akcja|cmd|command|op|operation|task)\d?\]?$|^_?(?:do|act|method|func|function|verb|exec)$/i;
 
-/** Whether a parameter is an anti-forgery token, by its name or by its random value. */
+/** Whether a parameter is a CSRF token, by its name or by its random value. */
 export function isToken([name, value]: Pair): boolean {
   if (TOKEN_NAME.test(name)) return !/(?:page|next|continuation).?token/i.test(name);
   return value.length < 4096 && LOOKS_RANDOM.test(value) && !UUID.test(value) && !NAMES_DATA.test(name);

@@ -38,7 +38,7 @@ const COLUMNS: Record<string, (finding: Finding) => string | number | null> = {
   epss: ({ threat }) => threat?.epss ?? null,
 };
 
-/** What holds for the whole report. A row of its own would be taken for a finding. */
+/** Columns for statements about the whole report. In a row of their own they would be taken for a finding. */
 const REPORT_COLUMNS: Record<string, Statement['topic'][]> = {
   report_scope: ['scope'],
   report_not_tested: ['incomplete', 'withheld', 'gap', 'skipped', 'not-attempted'],

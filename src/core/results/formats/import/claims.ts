@@ -30,7 +30,7 @@ export interface Alert {
   place: ReportedPlace;
   subject: ScanSubject;
   parameter?: string;
-  /** What else tells it from the rule's other results at the place. Never a title, which tools reword. */
+  /** What else distinguishes it from the rule's other results at the place. Not a title: tools reword it. */
   variant?: readonly (string | number)[];
   title: string;
   description: string;
@@ -54,7 +54,7 @@ export interface Alert {
 
 /**
  * The findings that an alert stands for. On the network each CVE is a finding of its own, known by its host and
- * port alone: tools bundle CVEs differently, and only so do they all arrive at the same fingerprints.
+ * port alone: tools bundle CVEs differently, and only this gives them all the same fingerprints.
  */
 export function claimsOf(alert: Alert): Claim[] {
   const { source, subject, place } = alert;

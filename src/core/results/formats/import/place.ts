@@ -90,7 +90,7 @@ export function openPortAt(
   return [{ kind: 'port', data: { host, port, ...(other && { protocol: other }), ...unknown, ...service } }];
 }
 
-/** Empty for TCP, which goes without saying. */
+/** Empty for TCP, the default. */
 export function otherProtocol(protocol: string): string {
   return /^(?:udp|sctp)$/i.test(protocol) ? protocol.toLowerCase() : '';
 }

@@ -154,7 +154,7 @@ async function jsonFormatOf(head: string): Promise<ImportFormat> {
     return isList ? NUCLEI_LIST : { ...NUCLEI_LINES, read: readNucleiJson };
   const format = JSON_FORMATS.find(({ keys }) => isMarked(keys));
   if (format) return format;
-  // A long file's head is bound to end somewhere, which is no fault of the file.
+  // The head of a long file always ends mid-document, so that is not an error.
   if (problem && (head.length < HEAD_LENGTH || found.size === 0)) throw problem;
   throw unknown(`it is JSON with the keys ${truncate([...found].join(', '), 100) || 'of no report'}`);
 }

@@ -32,7 +32,7 @@ export interface Contents {
 }
 
 export interface RecordContents extends Contents {
-  /** Why it is left out. What it claims is then neither stored nor taken for gone. */
+  /** Why the record is skipped. Its findings are then neither stored nor closed. */
   skipped?: string | undefined;
   /** When the tool saw it, where records have times of their own. */
   at?: string | undefined;
@@ -41,11 +41,11 @@ export interface RecordContents extends Contents {
 export interface Scanned {
   source: string;
   subject: ScanSubject;
-  /** Whether the scan would have met an earlier finding of the subject. By default it would. */
+  /** Whether the scan would have reached an earlier finding of the subject. By default it would. */
   reaches?(finding: Pick<Finding, 'check' | 'location'>): boolean;
 }
 
-/** What a reader yields. A label says where the record is, such as `line 12`. */
+/** What a format's reader yields. A label says where the record is, such as `line 12`. */
 export type ImportRecord =
   | ({ kind: 'record'; label: string } & RecordContents)
   | { kind: 'unreadable'; label: string; reason: string }

@@ -47,7 +47,7 @@ const alertSchema = object({
   reference: text,
   cweid: text,
   tags: list(object({ tag: text })),
-  // Before ZAP 2.4, an alert was its own only instance.
+  // Before ZAP 2.4, an alert held the fields of its single instance.
   ...instanceShape,
 });
 type ZapAlert = ReturnType<typeof alertSchema.parse>;

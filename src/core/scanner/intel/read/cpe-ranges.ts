@@ -116,7 +116,7 @@ function withUpdate(version: string, update: string): string | undefined {
 
 /**
  * OpenSSH's 9.8 and 9.8p1 are one release. So where a range ends before 9.8 and no `p` release of it is listed,
- * a listing of 9.8 itself is a slip.
+ * a listing of 9.8 itself is a mistake.
  */
 function withoutFixedReleases(ranges: readonly VersionRange[]): VersionRange[] {
   const isFixed = (release: string): boolean =>

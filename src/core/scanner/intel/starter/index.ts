@@ -14,7 +14,7 @@ const ALL = [...BY_PRODUCT.values()].flat();
 
 export const STARTER_SIZE = ALL.length;
 
-/** Stands in for KEV until that has been fetched. */
+/** Used until KEV has been fetched. */
 export const STARTER_KEV: ReadonlyMap<string, FeedEntries['kev']> = new Map(
   ALL.flatMap(({ id, kev }) => (kev ? [[id, kev]] : [])),
 );

@@ -13,14 +13,14 @@ import { hasDebugCertificate } from './signature.js';
 
 /** What Android makes of a preview's code name. */
 const PREVIEW_SDK = 10_000;
-/** The lowest level that a stranger's app cannot get. Below it are `normal` and `dangerous`. */
+/** The lowest level that another developer's app cannot get. Below it are `normal` and `dangerous`. */
 const SIGNATURE_LEVEL = 2;
 const BACKUP_RULES = ['android:fullBackupContent', 'android:dataExtractionRules', 'android:backupAgent'];
 
 export async function readApk(archive: Archive): Promise<Omit<AndroidApp, keyof Searched | 'file'>> {
   const manifest = await readDocument(archive, MANIFEST, parseBinaryXml);
   const id = checkedId(manifest.name === 'manifest' && manifest.attributes.get('package'), 'package name');
-  // It bears the app's name, and its silence would pass for a fix of all the app's flaws.
+  // A split has the app's id, so its lack of findings would be taken for a fix of all the app's flaws.
   if (manifest.attributes.get('split')) throw new BadApp('it is a split of an app. Scan the base APK');
 
   const read = new Attributes(
@@ -56,7 +56,7 @@ export async function readApk(archive: Archive): Promise<Omit<AndroidApp, keyof 
     openPermissions: namesOf(childrenNamed(manifest, 'permission').filter(isOpen)),
     components: exportedComponents(application, { id, targetSdk }, read),
   } as const;
-  // Names and labels decide nothing.
+  // An unresolved name or label affects no check.
   const unknown = [...read.unresolved].filter((name) => !/:(?:versionName|scheme|host)$/.test(name));
   const gap = `The value of ${unknown.join(', ')} lies in a resource that the file does not hold`;
   return { ...settings, settingsGap: unknown.length > 0 ? gap : null };

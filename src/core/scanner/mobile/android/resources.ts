@@ -52,7 +52,7 @@ export class Resources {
     return reached;
   }
 
-  /** Every string, and the default ones again with their names, which may tell a secret. */
+  /** Every string, and the default ones again with their names, which may mark it as a secret. */
   *texts(): Generator<string> {
     for (const text of this.strings) yield `"${text}"\n`;
     for (const { chunk, keys, isDefault } of [...this.types.values()].flat()) {

@@ -44,7 +44,7 @@ export function isSet(value: unknown): boolean {
   return value === true || value === 1 || (typeof value === 'string' && /^(?:yes|true|1)$/i.test(value));
 }
 
-/** Each string with its key, which may tell a secret. */
+/** Each string with its key, which may mark it as a secret. */
 export function* textsOfPropertyList(root: unknown): Generator<string> {
   const containers = new Set<unknown>([[root]]);
   for (const container of containers) {

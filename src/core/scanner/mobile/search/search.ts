@@ -39,7 +39,7 @@ export class AppSearch {
         await this.searchEntry(name);
       } catch (error) {
         if (this.isOutOfTime()) {
-          this.gap = `The search of its files was stopped after ${APP_LIMITS.seconds} s`;
+          this.gap = `The search of the app's files was stopped after ${APP_LIMITS.seconds} s`;
           break;
         }
         this.signal.throwIfAborted();
@@ -78,7 +78,8 @@ export class AppSearch {
       if (at < from || at >= to || this.credentials.has(credential.label)) continue;
       if (this.credentials.size < APP_LIMITS.credentials)
         this.credentials.set(credential.label, { ...credential, entry: shown(name) });
-      else this.gap ??= `It holds more than ${APP_LIMITS.credentials} credentials; only the first are listed`;
+      else
+        this.gap ??= `The app holds more than ${APP_LIMITS.credentials} credentials; only the first are listed`;
     }
     for (const { url, at } of PAPERWORK.test(name) ? [] : endpointsIn(masked)) {
       if (at >= from && at < to && !this.endpoints.has(url.href)) this.addEndpoint(url, name);

@@ -7,7 +7,7 @@ import { COMMAND_FIELD } from '../../web/requests/request-template.js';
 import { PASSWORD_FIELD } from './credentials.js';
 
 const READS = /^(?:get|list|find|search|read|fetch|show|view|return|retrieve|query|count|check|look|lookup)$/;
-/** Of an operation that claims only to read. */
+/** Verbs that mark an operation as a write although its method is safe. */
 const WRITES = /^(?:create|update|populate|seed|send|set|insert|import|initiali[sz]e)$/;
 const DRASTIC =
   /^(?:reset|clear|flush|cancel|refund|transfer|withdraw|pay|charge|ban|suspend|kill|stop|restore|rollback)$/;

@@ -54,7 +54,7 @@ export const givenTask: Task<GivenDescription> = {
   },
 };
 
-/** The operations of a description, with the target in place of the origin that it names. */
+/** The request templates of a description, with the target in place of the origin that it names. */
 export function readFor(
   { format, document }: Description,
   origin: string,

@@ -43,7 +43,7 @@ export const graphqlTask: Task<Candidate> = {
     if (!graph) {
       return unit.cover({
         status: 'skipped',
-        reason: 'The GraphQL service gives no schema; a HAR file can name its queries',
+        reason: 'The GraphQL service gives no schema; give its queries in a HAR file with --openapi',
       });
     }
     const reading = readGraph(graph, service);

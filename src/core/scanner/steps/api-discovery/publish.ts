@@ -6,14 +6,14 @@ import type { Endpoint } from '../../web/api/leads.js';
 import { parametersOf } from '../../web/api/parameters.js';
 import { offer } from '../../web/probing/offer.js';
 
-/** What a reader makes of a description. */
+/** The endpoints read from a description. */
 export interface ApiEndpoints {
   endpoints: Endpoint[];
-  /** What of it could not be turned into requests. */
+  /** The parts of the description that could not be turned into requests. */
   omissions: string[];
 }
 
-/** Lists the operations that are in scope and hands them to the other steps. */
+/** Lists the endpoints that are in scope and hands them to the other steps. */
 export function publish(endpoints: readonly Endpoint[], unit: Unit): void {
   const listed = new Map<string, { data: CrawledUrl; mayBeSent: boolean }>();
   for (const endpoint of endpoints) {

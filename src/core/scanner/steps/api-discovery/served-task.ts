@@ -38,7 +38,10 @@ export const servedTask: Task<Candidate> = {
       unit.cover(coverageOfReading(reading));
     } catch (error) {
       if (!(error instanceof ParapetError)) throw error;
-      unit.cover({ status: 'skipped', reason: `It looks like a description, but ${error.message}` });
+      unit.cover({
+        status: 'skipped',
+        reason: `The response looks like an API description, but ${error.message}`,
+      });
     }
   },
 };

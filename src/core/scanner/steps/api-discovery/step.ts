@@ -97,7 +97,7 @@ function mayBeDescription({ isSuccess, kind, text, url, response }: Page): boole
 
 function mayBeGraphql({ kind, text, url }: Page): boolean {
   if (GRAPHQL_PATH.test(url.pathname)) return true;
-  // Only a complaint about the missing query is reason enough to post to another path.
+  // Another path gets a POST only if its response complains of a missing query.
   const mayComplain =
     kind === 'json' && text.length < MAX_GRAPHQL_ERROR_LENGTH && /graphql|query/i.test(text);
   return mayComplain && speaksGraphql(parseJson(text));

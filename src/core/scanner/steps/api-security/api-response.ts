@@ -4,7 +4,7 @@ import { classify } from '../../web/classifier/classify.js';
 import { outlineOf } from './outline.js';
 
 /**
- * `refusal`: it wants credentials. `error`: it failed for another reason, or does not say.
+ * `refusal`: the API wants credentials. `error`: it failed for another reason, or does not say.
  * `empty`: it succeeded and holds nothing. `page`: HTML, which may not be the operation's. `data`: a result.
  */
 export type ApiResponseKind = 'refusal' | 'error' | 'empty' | 'page' | 'data';

@@ -17,7 +17,7 @@ import { isPublicData } from './public-data.js';
 const NOT_FOUND = 'Cannot tell: the server answered 404';
 const TOO_MANY_MISSES = 3;
 
-/** Calls an operation as a stranger, where its description asks for authentication. */
+/** Calls an operation as an anonymous user, where its description asks for authentication. */
 export const authenticationTask: Task<Endpoint> = {
   id: 'api_security.authentication',
   step: 'api_security',
@@ -40,7 +40,7 @@ export const authenticationTask: Task<Endpoint> = {
   },
 };
 
-/** A sample id that no record has is normal; nothing but misses means that the API is elsewhere. */
+/** A 404 for a sample id is normal. If every operation gives one, the base path is probably wrong. */
 export function nothingWasFound(outcomes: readonly Outcome[]): string | undefined {
   const misses = outcomes.find(({ reason }) => reason === NOT_FOUND)?.places ?? 0;
   const isAllMissed = misses >= TOO_MANY_MISSES && !outcomes.some(({ status }) => status === 'completed');
@@ -76,7 +76,7 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const control = await ask(withUnknownPath(template), unit, 'anonymous', template);
   if (isBusy(control.response)) return unservedGap(control.response);
   if (control.resembles(probe))
-    return skipped('Cannot tell: a path that does not exist gets the same answer');
+    return skipped('Cannot tell: a path that does not exist gets the same response');
 
   const repeat = await ask(template, unit, 'anonymous');
   const isAccepted = [201, 202, 204].includes(probe.response.status);

@@ -7,7 +7,7 @@ import { isBusy } from '../../web/classifier/classify.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { publicDescription } from './checks/registry.js';
 
-/** Asks again, as a stranger, for a description that the scan has read. */
+/** Asks again, as an anonymous user, for a description that the scan has read. */
 export const descriptionTask: Task<Candidate> = {
   id: 'api_security.description',
   step: 'api_security',

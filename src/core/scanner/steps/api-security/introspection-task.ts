@@ -12,7 +12,7 @@ import { graphqlIntrospection } from './checks/registry.js';
 
 const TYPE_NAMES = '{__schema{types{name}}}';
 
-/** Asks a GraphQL service for the names of its types: as a stranger, and then as the user. */
+/** Asks a GraphQL service for the names of its types: as an anonymous user, and then signed in. */
 export const introspectionTask: Task<GraphqlService> = {
   id: 'api_security.introspection',
   step: 'api_security',

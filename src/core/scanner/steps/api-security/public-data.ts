@@ -19,7 +19,7 @@ const COMMIT = /^[\da-f]{40}$/;
 /** An e-mail address other than a placeholder, a number of a telephone, card or account, or a URL with a password. */
 const PERSONAL_VALUE =
   /(?<=[\w.+-])(?<!no-?reply)@(?![\w.-]{0,60}no-?reply)[a-z][\w-]*\.[a-z]|^\+?\d[\d ()-]{9,}$|^[A-Z]{2}\d\d[A-Z\d ]{11,}$|:\/\/[^/:@]+:[^/@]+@/i;
-// Words only ever count against a response.
+// Field names can only mark a response as private, never as public.
 const PERSONAL_FIELD =
   /phone|mobile$|address|street|birth|ssn|passport|iban|card_?n|salary|balance|revenue|amount|^ip$|_ip$|dsn/i;
 const PRIVATE_PATH =

@@ -59,7 +59,7 @@ export async function analyse(
   return analysis;
 }
 
-/** Adds what the code's tree shows, or says what stood in the way. It never waits, so one tree exists at a time. */
+/** Adds what the code's tree shows, or returns why it could not. It is synchronous, so one tree exists at a time. */
 function search(code: string, offset: number, analysis: ScriptAnalysis): string | undefined {
   const add = <Item>(list: Item[], found: Iterable<Item>, max: number, noun: string): void => {
     for (const item of found) {

@@ -64,6 +64,11 @@ function enqueueListed(reference: string, page: string | null, unit: Unit): stri
     return `"${truncate(unit.redactor.text(reference), 100)}" is no whole URL, and no target completes it`;
   if (isInScope(url, null, unit))
     unit.enqueue(scriptTask, { url: url.href, setting: { page: page ?? url.href, depth: 0 } });
-  else unit.cover({ status: 'skipped', place: url.href, reason: 'It is out of scope' });
+  else
+    unit.cover({
+      status: 'skipped',
+      place: url.href,
+      reason: 'The listed script is out of scope (add its host with --scope)',
+    });
   return undefined;
 }

@@ -7,7 +7,7 @@ import { CODE_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker
 
 const inputSchema = z.object({
   url: z.string(),
-  /** What the crawl was answered with. An error page has scripts too. */
+  /** The status that the crawl got. An error page has scripts too. */
   status: z.int(),
   /** The digests of the scripts that another page's unit examines. */
   elsewhere: z.array(z.string()),
@@ -30,7 +30,7 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
     if (response.status !== status || (scripts.length === 0 && !unit.onlyChecks)) {
       unit.cover({
         status: 'failed',
-        reason: `Asked again, it gave another page (status ${response.status})`,
+        reason: `The page changed when it was fetched again for its inline scripts (status ${response.status})`,
       });
       return;
     }

@@ -12,7 +12,7 @@ const SETS_OF_AN_ORIGIN = 50;
 
 const inputSchema = z.object({ url: z.string(), libraries: z.array(z.string()) });
 
-/** Matches the libraries that a page loads from hosts out of scope. Their URLs tell, and are not requested. */
+/** Matches the libraries that a page loads from hosts out of scope. It reads their URLs, and requests none. */
 export const linkedTask: Task<z.infer<typeof inputSchema>> = {
   id: 'js_scan.linked',
   step: 'js_scan',
@@ -27,7 +27,7 @@ export const linkedTask: Task<z.infer<typeof inputSchema>> = {
   quotas: ({ url }) => [
     {
       place: new URL(url).origin,
-      reason: 'Its pages load too many different sets of libraries',
+      reason: 'The pages of the site load too many different sets of libraries',
       limit: SETS_OF_AN_ORIGIN,
     },
   ],

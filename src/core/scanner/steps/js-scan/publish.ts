@@ -17,7 +17,7 @@ import { HOLE, hasHole } from './syntax/fold.js';
 
 const UNKNOWN_BASE = /^\uE000\w+\uE001(?=\/[^/])/;
 
-/** Where a script runs, which its relative URLs and the crawl's depth go by. */
+/** The page that loads a script: the base of its relative URLs, and the crawl's depth. Units store it as `setting`. */
 export const pageContextSchema = z.object({ page: z.string().nullable(), depth: z.int() });
 export type PageContext = z.infer<typeof pageContextSchema>;
 
@@ -112,7 +112,7 @@ function bodyParameters(payload: Payload | undefined): Parameter[] {
   }));
 }
 
-/** One URL often serves many commands, and `action: 'delete'` then says what the path does not. */
+/** One URL often serves many commands, so a field such as `action: 'delete'` is a sign of an action too. */
 function actionSignOfPayload({ method, payload }: ScriptEndpoint, url: URL): WriteReason | undefined {
   const fields = payload?.fields ?? {};
   const names = Object.keys(fields);

@@ -26,7 +26,7 @@ export function coverageOf(gap: string | null | undefined): CoverageNote {
   return gap ? { status: 'partial', reason: gap } : { status: 'completed' };
 }
 
-/** Judges texts for one unit, and passes on what they lead to. Each method gives what it may have missed. */
+/** Runs the checks on scripts for one unit, and publishes their endpoints. Each method returns its coverage gap. */
 export class ScriptChecker {
   constructor(
     private readonly setting: PageContext,

@@ -34,12 +34,12 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
         kind: 'link',
         data: visitOf(url, 'found', { foundOn: setting.page, depth: setting.depth }),
       });
-      unit.cover({ status: 'skipped', reason: 'It redirects, and is left to the crawl' });
+      unit.cover({ status: 'skipped', reason: 'The script redirects, so the crawl follows it' });
       return;
     }
     const text = textOf(response);
     if (response.status >= 300 || STARTS_AS_PAGE.test(text.slice(0, 500))) {
-      unit.cover({ status: 'failed', reason: `The response is no script (status ${response.status})` });
+      unit.cover({ status: 'failed', reason: `The response is not a script (status ${response.status})` });
       return;
     }
     const gap = await new ScriptChecker(setting, unit).script(text, { location: url, response });

@@ -36,7 +36,7 @@ function entriesIn(value: unknown, key: string | undefined, depth: number): List
   if (typeof value === 'string') {
     const text = value.trim();
     if (text.length <= 4096 && SCRIPT_URL.test(text)) return [{ url: text }];
-    // Words alone are a title or a note.
+    // Text without any of these characters is a title or a note, not code.
     return /[=(;{]|\/[/*]/.test(text) ? [{ source: value, name: key }] : [];
   }
   const collection = depth < MAX_DEPTH ? collectionSchema.safeParse(value).data : undefined;

@@ -85,7 +85,7 @@ export const ADMIN = {
       role: roleSchema.optional(),
       tier: tierSchema.optional(),
       reset_two_factor: z.boolean().optional(),
-      /** The admin vouches that the account is its address's. */
+      /** The admin confirms that the account's owner controls its e-mail address. */
       confirm_email: z.boolean().optional(),
     }),
     response: userSchema,

@@ -24,19 +24,19 @@ export interface Endpoint {
   response: z.ZodType | 'file' | 'events';
   /** The hourly limit that it counts towards, where that is not the usual one. Null is none. */
   action?: RateAction | null;
-  /** It changes nothing, whatever its method. */
+  /** The call changes nothing, whatever its method. */
   onlyReads?: true;
-  /** It may take seconds of processor time, so a server runs it in another process. */
+  /** The call may take seconds of processor time, so a server runs it in another process. */
   isHeavy?: true;
-  /** It is heavy only when one of these fields is given. */
+  /** The call is heavy only when one of these fields is given. */
   isHeavyWith?: readonly string[];
   /** A token with the `metrics` scope may make it. */
   isMetrics?: true;
-  /** Neither maintenance mode nor the want of a required second factor closes it. */
+  /** The call stays available in maintenance mode, and to a user who lacks a required second factor. */
   isAlwaysOpen?: true;
-  /** It may take a project from someone, so a server checks its open event streams before it responses. */
+  /** The call may revoke access to a project, so a server rechecks its open event streams before it responds. */
   endsAccess?: true;
-  /** It waits for a scan. */
+  /** The call waits for a scan. */
   waits?: true;
   /** Its body may hold files, up to `LIMITS.largeRequestBytes`. */
   isLarge?: true;
@@ -69,7 +69,7 @@ export const orderSchema = z.enum(['asc', 'desc']);
 
 export const ERROR_STATUSES = {
   invalid: 400,
-  /** Public hosts need the caller's word. `subjects` lists them. */
+  /** The caller must confirm being authorised to test public hosts. `subjects` lists them. */
   authorization_required: 400,
   unauthenticated: 401,
   code_required: 401,

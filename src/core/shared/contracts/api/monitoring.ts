@@ -56,7 +56,7 @@ export const MONITORING = {
         .min(MONITOR.interval.least)
         .max(MONITOR.interval.most)
         .default(MONITOR.interval.usual),
-      /** Your word that you may test the public hosts among them. */
+      /** Confirms that the caller may test the public hosts among them. */
       authorized: z.boolean().optional(),
     }),
     response: z.object({

@@ -42,7 +42,7 @@ const changes = {
   members: z.array(z.string()).max(1000).optional(),
 };
 
-/** A long one takes a while to check. */
+/** These lists can be long, and slow to validate. */
 const LISTS = ['allow', 'hours', 'due_days', 'members'];
 
 export const PROJECTS = {

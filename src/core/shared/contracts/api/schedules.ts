@@ -14,7 +14,7 @@ const inProject = z.strictObject({ project: projectRefSchema });
 const profile = z.strictObject({ name: labelSchema, options: profileOptionsSchema });
 
 const schedule = scheduleFieldsSchema.partial().extend({
-  /** Your word that you may test the public hosts that it covers now. */
+  /** Confirms that the caller may test the public hosts that it covers now. */
   authorized: z.boolean().optional(),
 });
 

@@ -15,7 +15,7 @@ const one = z.strictObject({ id: idSchema });
 
 const fields = z.strictObject({
   name: z.string().trim().max(100),
-  /** Stands for `settings.endpoint_url`. */
+  /** An alias of `settings.endpoint_url`. */
   endpoint_url: z.string().max(2000),
   settings: providerSettingsSchema,
   sync_interval: intervalSchema,

@@ -128,7 +128,7 @@ export const SSO = {
       ...connection,
       /** A first sign-in makes a Free account, even where sign-up is off. */
       creates_accounts: z.boolean().default(false),
-      /** Of the addresses that get one. Empty is any. */
+      /** The e-mail domains whose users get an account. Empty allows any. */
       domains: z.array(domain).max(100).default([]),
     }),
     response: ssoSettingsSchema,

@@ -33,7 +33,7 @@ export const knownTargetSchema = z.object({
   asset_id: z.string(),
   name: z.string(),
   hostname: z.string(),
-  /** What a scan of it aims at. */
+  /** The target that a scan of the asset uses. */
   target: z.string(),
   ip: z.string().nullable(),
   /** Only where a scan, a banner or a person names one. */

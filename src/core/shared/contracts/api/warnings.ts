@@ -28,7 +28,7 @@ export const WARNINGS = {
     input: z.strictObject({
       ...PAGING,
       project: projectRefSchema,
-      /** An id. It stands in for `project`. */
+      /** An asset's id, which can be given in place of `project`. */
       asset: idSchema.optional(),
       search: z.string().max(400).optional(),
       severity: z.array(severitySchema).optional(),

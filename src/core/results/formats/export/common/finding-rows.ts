@@ -1,7 +1,7 @@
 import { dayOf } from '../../../../shared/catalogue/units.js';
 import { type Finding, findingChangeSchema } from '../../../../shared/contracts/finding.js';
 
-// Findings as cells of a table. They may hold a target's text as it came.
+// Findings as cells of a table. They may hold a target's raw text.
 
 type FindingColumns = Record<string, (finding: Finding) => string>;
 

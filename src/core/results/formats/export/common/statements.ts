@@ -22,7 +22,7 @@ export type Fact = [label: string, value: string];
 /** Places that one step left out for one reason. */
 export interface Untested {
   step: StepId;
-  /** It should have been tested. Otherwise it does not apply, or lies past a bound of the plan. */
+  /** True if the place should have been tested. Otherwise it does not apply, or lies past a bound of the plan. */
   isGap: boolean;
   reason: string;
   places: string[];
@@ -42,7 +42,7 @@ export function factsOf(values: Record<string, string | null | undefined | false
   return Object.entries(values).flatMap(([label, value]): Fact[] => (value ? [[label, value]] : []));
 }
 
-/** Whether the report speaks for several scans, or for none, so that its `scan` is no stored one. */
+/** Whether the report combines several scans, or none, so that its `scan` is not a stored scan. */
 export function isCombined({ scan, scans }: Report): boolean {
   return scan.kind === 'project' || scans.length > 0 || (scan.kind === 'retest' && scan.started_at === null);
 }
@@ -52,7 +52,7 @@ export function periodOf(scan: Scan): { start: string; end: string } {
   return { start, end: scan.finished_at ?? start };
 }
 
-/** The moment that a report speaks of. For a project, and a scan that has not ended, that is now. */
+/** The time that a report is valid for. For a project, and a scan that has not ended, that is now. */
 export function asOf(scan: Scan): string {
   return (scan.kind !== 'project' && scan.finished_at) || new Date().toISOString();
 }

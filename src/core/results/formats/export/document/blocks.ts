@@ -1,4 +1,4 @@
-// A report for people, apart from how it is drawn. Text that passes through these makers holds no control character.
+// A report for people, apart from how it is drawn. Text that passes through these functions holds no control character.
 import type { Evidence, Severity } from '../../../../shared/contracts/finding.js';
 import { printable, truncate } from '../../../../shared/support/text.js';
 import { printableLines } from '../common/escape.js';
@@ -73,7 +73,7 @@ export interface NumberedItem {
   id: string;
   title: string;
   severity: Severity;
-  /** It is no risk today, and is drawn without its severity's colour. */
+  /** The item is not a current risk, and is drawn without its severity's colour. */
   isMuted: boolean;
   blocks(): Iterable<Block>;
 }
@@ -89,7 +89,7 @@ export interface ReportDocument {
   subject: string;
   logo: Image | undefined;
   facts: BlockOf<'facts'>;
-  /** What made it. */
+  /** The product that generated the document. */
   credit: string;
   sections: Section[];
 }

@@ -64,7 +64,7 @@ function cleanup(report: Report): Block[] {
   return [...titledTable('Requests that were sent', columns, rows, MAX_ROWS), ...eachWrite(groups)];
 }
 
-/** Where they are too many, each request's last ones: those tell what it holds now. */
+/** With too many writes, lists only each request's last ones, which show what the target holds now. */
 function eachWrite(groups: [WriteGroup, SentWrite[]][]): Block[] {
   const columns: Column[] = [
     { name: 'Time (UTC)', width: 20 },

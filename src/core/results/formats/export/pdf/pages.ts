@@ -51,7 +51,7 @@ export function* pagesOf(strips: Iterable<Strip>): Generator<PdfPage> {
 function* chainsOf(strips: Iterable<Strip>): Generator<Strip[]> {
   let chain: Strip[] = [];
   for (const strip of strips) {
-    // Space after a heading does not end the heading's hold on what follows.
+    // A heading stays with what follows it, also across blank space.
     const isHeld = strip.keepsWithNext || (!strip.paint && chain.length > 0);
     chain.push(strip);
     if (isHeld) continue;

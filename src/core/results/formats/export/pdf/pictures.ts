@@ -36,7 +36,7 @@ export function pictureOf(pdf: PDFKit.PDFDocument, image: Image, room: Size): St
   return { height, paint: (top) => pdf.image(image.content, PAGE.left, top, { width, height }) };
 }
 
-/** Tried in a document of its own, because one that an image has failed in can never be finished. */
+/** Opens the image in a scratch document, since a document in which an image has failed cannot be finished. */
 function sizeOf({ content }: Image): Size | undefined {
   const scratch = new PDFDocument({ autoFirstPage: false, font: '' });
   try {

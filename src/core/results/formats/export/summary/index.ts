@@ -154,7 +154,7 @@ function findings(report: Report): SummarySection {
   return { title: 'Findings', columns: ['Severity', 'Finding', 'Location', 'Change', 'Status'], rows, notes };
 }
 
-/** Where there is more to say than the change does. */
+/** A note for a finding whose change needs explaining. */
 function remarkOn(finding: Finding): string {
   if (finding.suppression) return `suppressed until ${finding.suppression.expires}`;
   return finding.status === 'open' || (finding.verified && finding.change === 'resolved')

@@ -27,7 +27,7 @@ export function readGraph(graph: Graph, service: GraphqlService): ApiEndpoints {
   const fields = graph.types.find(({ name }) => name === graph.queryType.name)?.fields ?? [];
   const endpoints = fields.slice(0, BOUNDS.operations).map((field): Endpoint => {
     const { query, variables } = writer.write(field);
-    // Judged as what it is, a read, whatever the method that carries it.
+    // A query is classified as a read, whatever the HTTP method.
     const asRead = templateOf('GET', service.url, { body: { type: 'json', value: variables } });
     const hazard = actionSignOf(asRead, { name: field.name }) ?? null;
     const template = { ...graphqlTemplate(service, query, variables), hazard };

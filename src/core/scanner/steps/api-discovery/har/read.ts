@@ -58,7 +58,7 @@ function replayOf({ method, url, headers, postData }: RecordedRequest, target: s
     body: postData && method !== 'GET' && method !== 'HEAD' ? bodyOf(postData) : null,
   });
   const hasPassword = parametersOf(template).some(({ name }) => PASSWORD_FIELD.test(name));
-  // It signs in as the recorded user, whom wrong passwords could lock out.
+  // A request with a password signs in as the recorded user, whom wrong passwords could lock out.
   const hazard = actionSignOf(template, {}) ?? (hasPassword ? 'credentials' : null);
   return { ...template, hazard, edits: method === 'PUT' || method === 'PATCH' };
 }

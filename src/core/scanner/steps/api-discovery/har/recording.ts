@@ -6,7 +6,7 @@ import { BOUNDS } from '../bounds.js';
 import { pairsOf, Scrubber } from './scrubber.js';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
-/** A browser sends these by itself, and they are no operations. */
+/** A browser sends these by itself, so they are not calls to the API. */
 const BROWSER_METHODS = ['OPTIONS', 'CONNECT', 'TRACE'];
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|wasm)$/i;
 /** Any other header could be a credential. */
@@ -28,7 +28,7 @@ export interface RecordedRequest {
   postData?: { mimeType: string; text?: string; params?: HarPair[] };
 }
 
-/** The requests of a HAR file that may be operations. */
+/** The requests of a HAR file that may be calls to the API. */
 export function recordedRequests(document: Entries): RecordedRequest[] {
   const entries = listOf(recordOf(document.log).entries);
   const scrubber = new Scrubber(entries);

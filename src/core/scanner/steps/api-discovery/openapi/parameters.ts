@@ -57,7 +57,7 @@ export function fillParameters(
     for (const pair of queryPairs(name, value, parameter)) query.append(...pair);
   }
   const url = resolveUrl(`${base.origin}${filled.join('/')}?${query}`, base);
-  // Dot segments would move the inputs, and could leave the base path.
+  // Dot segments would move the insertion points, and could leave the base path.
   if (!url || url.pathname.split('/').length !== segments.length) return undefined;
 
   const headers = sampled('header')

@@ -200,7 +200,7 @@ function definedOnly(entries: readonly [string, Json | undefined][]): Json {
   return Object.fromEntries(entries.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
 }
 
-/** An example wins, but the properties that it leaves out are inputs too. */
+/** An example wins, but the properties that it leaves out are insertion points too. */
 function overlay(made: Json | undefined, example: Json | undefined): Json | undefined {
   if (Array.isArray(example)) return example.length > 0 ? example : (made ?? example);
   if (!isRecord(made)) return example ?? made;

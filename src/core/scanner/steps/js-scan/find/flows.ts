@@ -29,7 +29,7 @@ interface Sink {
   kind: SinkKind;
   node: Node;
   values: readonly Node[];
-  /** As with a URL, the value is dangerous only to one who chooses how it starts. */
+  /** As with a URL, the value is dangerous only if the attacker controls its start. */
   needsStart?: boolean;
 }
 

@@ -78,7 +78,7 @@ export class PayloadReader {
   }
 
   private valueOf(name: string, given: Node, depth: number): Json {
-    // A password or key that the script holds is not ours to try.
+    // A password or key found in the script is never sent.
     if (/pass(?:w|$)|pwd|secret|token|api_?key/i.test(name)) return sampleFor(name);
     const node = this.tree.resolve(given);
     if (node.type === 'Literal' && (typeof node.value === 'number' || typeof node.value === 'boolean'))

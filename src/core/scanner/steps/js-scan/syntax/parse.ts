@@ -5,7 +5,7 @@ const MAX_TOKENS = 600_000;
 /** One long literal is one token, but the parser builds it at 30 bytes a character. */
 const MAX_CHARACTERS = 3_000_000;
 
-/** Its message says why, as in "it is too large". */
+/** The message gives the reason, as in "it is too large". */
 export class UnparsedError extends Error {
   override name = 'UnparsedError';
 }

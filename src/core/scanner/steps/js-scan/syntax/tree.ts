@@ -32,7 +32,7 @@ export class Tree extends Outline {
     for (const call of this.calls) this.noteArguments(call);
   }
 
-  /** Every search pays here, so that no script can make one endless. */
+  /** Every search draws on this budget, so that no script can make one endless. */
   spend(effort = 1): void {
     this.effortLeft -= effort;
     if (this.effortLeft < 0) throw new UnparsedError('its values are too entangled to follow');
@@ -114,7 +114,7 @@ export class Tree extends Outline {
     this.spend();
     const variable = this.variableOf(node);
     if (!variable) return node.type === 'MemberExpression' ? this.knownMembersOf(node, depth) : [];
-    // Assigning to the browser's own location navigates, and leaves it what it is.
+    // Assigning to the browser's `location` navigates, and does not replace the object.
     if (!variable.isDeclared && nameOf(node) === 'location') return [];
     const { writes, keepsInitial } = this.writesReaching(node);
     const isUnsure = (keepsInitial && variable.parameter) || writes.some(({ appends }) => appends);
