@@ -1,5 +1,4 @@
 import type { Api } from '../../core/api/context.js';
-import { readBaseline } from '../../core/results/ci/baseline.js';
 import { applyPolicy, type Policy } from '../../core/results/ci/policy.js';
 import { whyUntested } from '../../core/results/ci/untested.js';
 import { untestedByGate } from '../../core/results/formats/export/common/statements.js';
@@ -25,6 +24,7 @@ export async function loadPolicy({
   const policy = { failOn: fail_on, failsOnPossible: fail_on_possible, suppressions };
   if (baseline === undefined) return policy;
   const content = decodeFile(await readInput(baseline, LIMITS.baselineBytes));
+  const { readBaseline } = await import('../../core/results/ci/baseline.js');
   return { ...policy, baseline: readBaseline({ name: nameOfInput(baseline), content }) };
 }
 

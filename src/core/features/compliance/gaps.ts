@@ -8,7 +8,7 @@ import { expireAcceptances } from '../../results/findings/acceptances.js';
 import { missedAt, sightedAt } from '../../results/findings/dates.js';
 import { counts, IN_INVENTORY, RANK } from '../../results/findings/inventory.js';
 import { isOverdue } from '../../results/findings/list.js';
-import { topicMaskOf } from '../../results/findings/topics.js';
+import { topicMaskerFor } from '../../results/findings/topics.js';
 import { maskOf, type Topic } from '../../shared/catalogue/topics.js';
 import type { LinkedFinding } from '../../shared/contracts/compliance.js';
 import { type FindingStatus, reportedFlawSchema, SEVERITIES } from '../../shared/contracts/finding.js';
@@ -83,9 +83,12 @@ async function classify(db: Database, ids: readonly string[]): Promise<void> {
     )
     .where('id', 'in', ids)
     .execute();
-  const byMask = groupBy(rows, ({ flaw }) =>
-    flaw ? topicMaskOf(reportedFlawSchema.parse(JSON.parse(flaw))) : maskOf(['other']),
-  );
+  const findings = rows.map(({ id, flaw }) => ({
+    id,
+    flaw: flaw ? reportedFlawSchema.parse(JSON.parse(flaw)) : null,
+  }));
+  const topicMaskOf = await topicMaskerFor(findings.flatMap(({ flaw }) => flaw ?? []));
+  const byMask = groupBy(findings, ({ flaw }) => (flaw ? topicMaskOf(flaw) : maskOf(['other'])));
   for (const [topics, alike] of byMask) {
     const alikeIds = alike.map(({ id }) => id);
     await db.updateTable('findings').set({ topics }).where('id', 'in', alikeIds).execute();

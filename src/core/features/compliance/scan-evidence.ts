@@ -1,14 +1,12 @@
 import * as z from 'zod';
 import { type Database, fromNow, inChunks } from '../../platform/store/sql.js';
-import { CHECKS } from '../../scanner/steps/checks.js';
+import { loadChecks } from '../../results/findings/load-checks.js';
 import { STEP_CATALOGUE, type StepId } from '../../shared/catalogue/steps.js';
 import { FLAW_TOPIC_IDS, type FlawTopic } from '../../shared/catalogue/topics.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { Support } from '../../shared/contracts/compliance.js';
 import { groupBy } from '../../shared/support/group.js';
 import { listSome, truncate } from '../../shared/support/text.js';
-
-const TOPIC_TESTS = [...CHECKS.values()].filter(({ testsTopic }) => testsTopic);
 
 const textsSchema = z.array(z.string());
 
@@ -41,8 +39,10 @@ export async function scanEvidenceOf(
   projectId: string,
   days: number,
 ): Promise<Map<FlawTopic, TopicEvidence>> {
+  const tests = [...(await loadChecks()).values()].filter(({ testsTopic }) => testsTopic);
+  const steps = tests.map(({ step }) => step);
   const series = [
-    ...groupBy(await recentRuns(db, projectId, days), (run) => run.step + run.targets).values(),
+    ...groupBy(await recentRuns(db, projectId, days, steps), (run) => run.step + run.targets).values(),
   ];
   const latest = series.map((runs) => ({
     step: runs[0]?.step,
@@ -56,7 +56,7 @@ export async function scanEvidenceOf(
   const evidenceOf = (topic: FlawTopic): TopicEvidence => {
     const supports: Support[] = [];
     let isWhole = true;
-    for (const { step, id: check } of TOPIC_TESTS.filter(({ testsTopic }) => testsTopic === topic)) {
+    for (const { step, id: check } of tests.filter(({ testsTopic }) => testsTopic === topic)) {
       for (const { run } of latest.filter((one) => one.step === step)) {
         const outcome = run && outcomes.get(run.scanId + step);
         const wasTested = run !== undefined && outcome?.completed.has(check) === true;
@@ -75,8 +75,7 @@ function describe({ step, targets }: StepRun): string {
 }
 
 /** Newest first. A scan that was resumed or added to is as old as its start, since most of its work may be. */
-function recentRuns(db: Database, projectId: string, days: number): Promise<StepRun[]> {
-  const steps = TOPIC_TESTS.map(({ step }) => step);
+function recentRuns(db: Database, projectId: string, days: number, steps: StepId[]): Promise<StepRun[]> {
   return recentScans(db, projectId, days)
     .innerJoin('scan_steps', 'scan_steps.scan_id', 'scans.id')
     .innerJoin('scan_plans', 'scan_plans.scan_id', 'scans.id')

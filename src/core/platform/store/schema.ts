@@ -119,7 +119,7 @@ export interface FindingRow {
   may_be_patched: 0 | 1;
   /** The rank of its CVEs in KEV and EPSS, by `threatRankOf`. */
   threat_rank: number;
-  /** What compliance counts it against, by `topicMaskOf`. Null until the next assessment works that out. */
+  /** What compliance counts it against, by `topicMaskerFor`. Null until the next assessment works that out. */
   topics: number | null;
   /** Of the latest sighting. A rank is a place in `SEVERITIES`. */
   reported_rank: number;

@@ -19,7 +19,7 @@ import { IN_INVENTORY } from './inventory.js';
 import { resultListeners } from './listeners.js';
 import { latestSighting } from './of-scan.js';
 import { recordHosts } from './seen-hosts.js';
-import { topicMaskOf } from './topics.js';
+import { topicMaskerFor } from './topics.js';
 
 const MANY_AT_ONCE = 200;
 
@@ -157,8 +157,9 @@ async function identify(
     trx,
     sightings.flatMap(({ flaw }) => flaw.cve),
   );
+  const topicMaskOf = await topicMaskerFor(sightings.map(({ flaw }) => flaw));
   const rows = sightings.map(({ flaw }) =>
-    newFinding(start + newId().slice(start.length), flaw, seen, threats),
+    newFinding(start + newId().slice(start.length), flaw, seen, threats, topicMaskOf(flaw)),
   );
   const hosts = rows.map(({ host }) => host);
   await recordHosts(trx, seen, hosts);
@@ -195,7 +196,13 @@ async function identify(
   );
 }
 
-function newFinding(id: string, flaw: ReportedFlaw, seen: Seen, threats: Threats): FindingRow {
+function newFinding(
+  id: string,
+  flaw: ReportedFlaw,
+  seen: Seen,
+  threats: Threats,
+  topics: number,
+): FindingRow {
   return {
     id,
     project_id: seen.projectId,
@@ -209,7 +216,7 @@ function newFinding(id: string, flaw: ReportedFlaw, seen: Seen, threats: Threats
     cves: storable(flaw.cve.join(' ')) || null,
     may_be_patched: mayBePatched(flaw) ? 1 : 0,
     threat_rank: threatRankOf(threats(flaw.cve)),
-    topics: topicMaskOf(flaw),
+    topics,
     reported_rank: SEVERITIES.indexOf(flaw.severity),
     chosen_rank: null,
     severity_reason: null,

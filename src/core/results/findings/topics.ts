@@ -1,8 +1,8 @@
 // The result is stored with each finding. A change here needs a migration that sets `findings.topics` to null.
 
-import { CHECKS } from '../../scanner/steps/checks.js';
 import { FLAW_TOPIC_IDS, type FlawTopic, maskOf } from '../../shared/catalogue/topics.js';
 import type { ReportedFlaw } from '../../shared/contracts/finding.js';
+import { loadChecks } from './load-checks.js';
 
 type Flaw = Pick<ReportedFlaw, 'check' | 'title' | 'cwe' | 'cve' | 'component'>;
 
@@ -50,11 +50,8 @@ const WIDER: Partial<Record<FlawTopic, FlawTopic>> = {
   mail: 'configuration',
 };
 
-/** What a finding is about. Never nothing: one of no known kind is `other`. */
-export function topicsOf({ check, title, cwe, cve, component }: Flaw): readonly FlawTopic[] {
-  const own = CHECKS.get(check)?.topics;
-  if (own) return own;
-
+/** For a finding whose check names no topics. One of no known kind is `other`. */
+function topicsOf({ check, title, cwe, cve, component }: Flaw): FlawTopic[] {
   const byCwe = FLAW_TOPIC_IDS.filter((topic) => cwe.some((id) => CWES[topic]?.includes(id)));
   // The CWE of an advisory tells of its vendor's code. The user's part is the patch, or a cipher to turn off.
   if (cve.length > 0 || component !== null)
@@ -67,6 +64,10 @@ export function topicsOf({ check, title, cwe, cve, component }: Flaw): readonly 
     : ['other'];
 }
 
-export function topicMaskOf(flaw: Flaw): number {
-  return maskOf(topicsOf(flaw));
+/** Returns a function that gives each of these flaws its value of `findings.topics`. */
+export async function topicMaskerFor(flaws: readonly Flaw[]): Promise<(flaw: Flaw) => number> {
+  // Other tools' rules, templates and manual findings have their source before a colon.
+  const needsChecks = flaws.some(({ check, cve }) => !check.includes(':') && !cve.includes(check));
+  const checks = needsChecks ? await loadChecks() : undefined;
+  return (flaw) => maskOf(checks?.get(flaw.check)?.topics ?? topicsOf(flaw));
 }

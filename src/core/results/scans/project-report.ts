@@ -2,7 +2,6 @@ import { engagementOf } from '../../access/projects/engagement.js';
 import { getProjectById } from '../../access/projects/projects.js';
 import type { Database } from '../../platform/store/sql.js';
 import { withAnalysis } from '../../scanner/analysis/current.js';
-import { CHECKS } from '../../scanner/steps/checks.js';
 import { STEP_IDS } from '../../shared/catalogue/steps.js';
 import { type Finding, findingStatusSchema } from '../../shared/contracts/finding.js';
 import type { Subdomain } from '../../shared/contracts/observations.js';
@@ -14,6 +13,7 @@ import { groupBy } from '../../shared/support/group.js';
 import { compareNaturally, plural } from '../../shared/support/text.js';
 import { mostUrgentFirst } from '../findings/describe.js';
 import { listFindings } from '../findings/list.js';
+import { loadChecks } from '../findings/load-checks.js';
 import { bySeverity } from '../findings/tallies.js';
 import { listScans } from './queries.js';
 import { buildSurvey, observationsOf, rankingSources } from './report.js';
@@ -49,7 +49,7 @@ export async function buildProjectReport(
   const subdomains = [...groupBy(names, ({ name }) => name).values()]
     .flatMap((alike) => alike.slice(0, 1))
     .sort((a, b) => compareNaturally(a.name, b.name));
-  return withAnalysis({ ...report, engagement, subdomains }, CHECKS);
+  return withAnalysis({ ...report, engagement, subdomains }, await loadChecks());
 }
 
 /** A search in which a source failed does not show that a name is gone, so the last complete search still counts. */

@@ -3,7 +3,6 @@ import type { CoverageRow } from '../../platform/store/schema.js';
 import type { Database } from '../../platform/store/sql.js';
 import { withAnalysis } from '../../scanner/analysis/current.js';
 import { sourcesAmong } from '../../scanner/intel/status.js';
-import { CHECKS } from '../../scanner/steps/checks.js';
 import { type Coverage, coverageSchema } from '../../shared/contracts/coverage.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import type { AdvisorySource } from '../../shared/contracts/observations.js';
@@ -24,6 +23,7 @@ import { summariseWithheld } from '../../shared/contracts/writes.js';
 import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import { expireAcceptances } from '../findings/acceptances.js';
+import { loadChecks } from '../findings/load-checks.js';
 import { findingsOfScan } from '../findings/of-scan.js';
 import { getScan } from './queries.js';
 import { identityIn } from './survey-lists.js';
@@ -38,7 +38,7 @@ export async function buildReport(db: Database, scanId: string): Promise<Report>
   report.advisories.push(...(await rankingSources(db, report.findings)));
   // A stopped scan never reached the analysis step, but the rule-based analysis needs only the report.
   const wasCutOff = report.scan.resumable && report.scan.steps.some(({ id }) => id === 'ai');
-  return wasCutOff || analysisOf(report) ? withAnalysis(report, CHECKS) : report;
+  return wasCutOff || analysisOf(report) ? withAnalysis(report, await loadChecks()) : report;
 }
 
 /** KEV and EPSS are read as they are today, whenever the scan ran. */
