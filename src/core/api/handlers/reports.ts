@@ -6,7 +6,6 @@ import { idsInProject } from '../../results/findings/queries.js';
 import { reportAsDownload } from '../../results/reports/download.js';
 import { keepReport, listKeptReports, readKeptReport } from '../../results/reports/kept.js';
 import { filesOfScan } from '../../results/reports/scan-files.js';
-import { diffScans, scanBefore } from '../../results/scans/diff.js';
 import { engagementLog } from '../../results/scans/engagement-log.js';
 import { loadPlan } from '../../results/scans/lifecycle.js';
 import { chooseScan, getScanEntry } from '../../results/scans/list.js';
@@ -55,6 +54,7 @@ export const handlers: Handlers<'reports'> = {
   },
 
   async diffScans(context, { id, from: given }) {
+    const { diffScans, scanBefore } = await import('../../results/scans/diff.js');
     const { db } = context.store;
     const to = await readable(context, id);
     const from = given === undefined ? await scanBefore(db, to) : await readable(context, given);

@@ -8,21 +8,21 @@ import { Places } from './places.js';
 import { recommend } from './recommend.js';
 import { type Scored, scoreFindings } from './score.js';
 import { Stacks } from './stack.js';
-import { bodyOf, caveatOf, explanationOf, summaryAround, type Verdict } from './summary.js';
+import { bodyOf, caveatOf, explanationOf, type RiskSummary, summaryAround } from './summary.js';
 
 /** Scores a report's outstanding findings and ranks their fixes. The same report gives the same analysis. */
 export function analyse(report: Report, checks: CheckCatalogue): Analysis {
   const places = new Places(report);
   const scored = scoreFindings(report.findings, places);
   const recommendations = recommend(scored, new Stacks(report, places, checks), checks);
-  const verdict = verdictOf(report, scored);
+  const risk = riskOf(report, scored);
   return {
     model_version: MODEL_VERSION,
-    ...verdict,
+    ...risk,
     explanation: explanationOf(scored, pointsOf(scored)),
-    critical_vulnerabilities: verdict.counts.critical,
-    high_vulnerabilities: verdict.counts.high,
-    executive_summary: summaryAround(bodyOf(report, scored, recommendations), verdict),
+    critical_vulnerabilities: risk.counts.critical,
+    high_vulnerabilities: risk.counts.high,
+    executive_summary: summaryAround(bodyOf(report, scored, recommendations), risk),
     written_by: null,
     recommendations,
     scores: scored.map(({ finding, points, difficulty, explanation }) => ({
@@ -35,18 +35,16 @@ export function analyse(report: Report, checks: CheckCatalogue): Analysis {
 }
 
 /** The figures of the analysis alone, whether or not the `ai` step ran. */
-export function rateReport(report: Report): Verdict | undefined {
-  return isRatable(report)
-    ? verdictOf(report, scoreFindings(report.findings, new Places(report)))
-    : undefined;
+export function rateReport(report: Report): RiskSummary | undefined {
+  return isRatable(report) ? riskOf(report, scoreFindings(report.findings, new Places(report))) : undefined;
 }
 
-/** Where nothing was tested or found, a score of 0 would read as clean. */
+/** A report with nothing tested or found gets no score, since 0 would read as clean. */
 export function isRatable({ findings, coverage }: Report): boolean {
   return findings.length > 0 || coverage.some(isWork);
 }
 
-function verdictOf(report: Report, scored: readonly Scored[]): Verdict {
+function riskOf(report: Report, scored: readonly Scored[]): RiskSummary {
   const points = pointsOf(scored);
   return {
     risk_level: levelOf(points),

@@ -5,7 +5,7 @@ import { analyse, isRatable } from './analyse.js';
 import { bodyIn, summaryAround } from './summary.js';
 
 /**
- * The report with an analysis of its findings as they now stand. Of the one that it had, only a language model's prose
+ * Analyses the report's findings as they now stand. From an earlier analysis, only a language model's prose
  * is kept, and only while all that the model was told still holds.
  */
 export function withAnalysis(report: Report, checks: CheckCatalogue): Report {

@@ -1,6 +1,6 @@
 import type { Difficulty } from './model.js';
 
-/** What each value of a metric puts in an attacker's way, in CVSS 2, 3 and 4. */
+/** How much each metric value of CVSS 2, 3 and 4 adds to the difficulty. */
 const OBSTACLES = new Map(
   Object.entries({
     'AV:A': 1,
@@ -19,7 +19,7 @@ const OBSTACLES = new Map(
   }),
 );
 
-/** Null for what is no CVSS vector. */
+/** Null if the text is not a CVSS vector. */
 export function difficultyOf(vector: string | null): Difficulty | null {
   const metrics = new Set(vector?.toUpperCase().match(/\b[A-Z]{2}:[A-Z]\b/g));
   const has = (name: string): boolean => [...metrics].some((metric) => metric.startsWith(name));

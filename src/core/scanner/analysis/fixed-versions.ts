@@ -28,7 +28,7 @@ export function lowestWithAll(flaws: readonly string[][], installed: string | nu
   return target;
 }
 
-/** A fix that was carried back to an old branch says nothing of the branches above it. */
+/** A fix backported to an old branch does not imply that later branches have it. */
 function isFixedAt(version: string, fixes: readonly string[]): boolean {
   const branchOf = (text: string): string => text.split('.', 2).join('.');
   return fixes.some(

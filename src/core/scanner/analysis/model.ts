@@ -52,7 +52,7 @@ const BACK_PORTED: Adjustment = [-15, 'the fix may be back-ported'];
 const PRIVATE: Adjustment = [-5, 'on a private address'];
 const SIGNED_IN: Adjustment = [-3, 'seen while signed in'];
 
-/** The most that one further finding takes of the way to the top of the level. */
+/** The largest share of the distance to the top of the level that one further finding adds. */
 const BREADTH_SHARE = 0.2;
 /** So steep that a finding of half the weight counts a sixteenth. */
 const BREADTH_POWER = 4;

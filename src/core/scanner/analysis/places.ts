@@ -4,7 +4,7 @@ import type { Report } from '../../shared/contracts/report.js';
 import { groupBy } from '../../shared/support/group.js';
 import { siteOf } from '../places/location.js';
 
-/** Where a finding lies, as far as a fix and a score care. */
+/** A finding's location, reduced to what its fix and score depend on. */
 export interface Place {
   /** `host:port`, a host alone, or a file without its line. */
   name: string;

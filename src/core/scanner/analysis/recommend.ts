@@ -21,7 +21,7 @@ import type { Stacks } from './stack.js';
 import { upgradeOf, upgradeRemedy } from './upgrade.js';
 
 const MAX_TITLES = 3;
-const MAX_SPOTS = 5;
+const MAX_LOCATIONS = 5;
 const MAX_TITLE_LENGTH = 120;
 const MAX_REASON_LENGTH = 400;
 /** A tool's finding with several CVEs is imported once for each. */
@@ -130,7 +130,7 @@ function describe({ approach, members, parts }: Group, stacks: Stacks): Recommen
     score: scoreOf(combine(members.map(({ points }) => points))),
     findings: findings.map(({ id }) => id),
     steps: [
-      ...whereabouts(findings, approach.place),
+      ...locationStep(findings, approach.place),
       ...steps,
       ...(worst.points > 0 ? [verification(findings)] : []),
     ],
@@ -138,8 +138,8 @@ function describe({ approach, members, parts }: Group, stacks: Stacks): Recommen
 }
 
 /** The pages, inputs and lines to change, where the place alone does not say. */
-function whereabouts(findings: readonly Finding[], place: string | null): string[] {
-  const spots = distinct(
+function locationStep(findings: readonly Finding[], place: string | null): string[] {
+  const locations = distinct(
     findings.map(({ location, parameter }) => {
       if (place === null) return location;
       const path = /^https?:\/\/[^/?#]*(\/[^?#]*)/.exec(location)?.[1];
@@ -148,7 +148,7 @@ function whereabouts(findings: readonly Finding[], place: string | null): string
       return path === '/' ? `"${parameter}"` : `"${parameter}" in ${path}`;
     }),
   );
-  return spots.length > 0 ? [`This concerns ${someOf(spots, MAX_SPOTS)}.`] : [];
+  return locations.length > 0 ? [`This concerns ${someOf(locations, MAX_LOCATIONS)}.`] : [];
 }
 
 function someOf(texts: readonly string[], max: number): string {

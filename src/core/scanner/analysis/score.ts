@@ -15,7 +15,7 @@ export interface Scored extends Rating {
 
 /** The outstanding findings, worst first, in an order that does not depend on the one given. */
 export function scoreFindings(findings: readonly Finding[], places: Places): Scored[] {
-  // Any number of findings has few different vectors and ratings.
+  // Cached, since many findings share a vector and a rating.
   const difficulties = new Map<string | null, Difficulty | null>();
   const ratings = new Map<string, Rating>();
 
@@ -58,7 +58,7 @@ function riskiestFirst(a: Scored, b: Scored): number {
   );
 }
 
-/** The proof shows each header of the user's that its request carried, without the value. */
+/** The evidence names each custom header of the request, with its value redacted. */
 function wasSignedIn({ step, evidence }: Finding): boolean {
   const request = evidence.exchanges[0]?.request;
   if (step === null || !request?.includes(REDACTED)) return false;

@@ -5,7 +5,7 @@ import type { CheckCatalogue } from '../fixes/guidance.js';
 import { baseOf, type Signs, TECHNOLOGIES, TECHNOLOGY_IDS, type Technology } from '../fixes/technologies.js';
 import type { Place, Places } from './places.js';
 
-type Sign = 'product' | 'cookie' | 'path';
+type ClueKind = 'product' | 'cookie' | 'path';
 
 const SOFTWARE_HEADER = /^(?:server|x-powered-by|x-generator): (.*)|^x-(aspnet)/gim;
 const COOKIE_HEADER = /^set-cookie: ([^=\n]*)=/gim;
@@ -31,7 +31,7 @@ export class Stacks {
       else this.note(places.of(place), 'product', name);
     }
     for (const { url, status, found_on } of urls) {
-      // A site that answers every guess says nothing by answering this one.
+      // Only linked URLs count, since some sites answer every guessed path.
       const wasLinked = found_on !== null && status !== null && status < 400;
       if (wasLinked) this.note(places.of(url), 'path', tellingPartOf(url));
     }
@@ -60,7 +60,7 @@ export class Stacks {
     for (const [, name] of head.matchAll(COOKIE_HEADER)) this.note(place, 'cookie', name);
   }
 
-  private note(place: Place, sign: Sign, text: string | null | undefined): void {
+  private note(place: Place, sign: ClueKind, text: string | null | undefined): void {
     if (!text) return;
     const key = `${sign} ${text}`;
     const meaning = this.meanings.get(key) ?? recognise(sign, text.slice(0, MAX_SIGN_LENGTH));
@@ -76,7 +76,7 @@ export class Stacks {
   }
 }
 
-function recognise(sign: Sign, text: string): Technology[] {
+function recognise(sign: ClueKind, text: string): Technology[] {
   const shown = TECHNOLOGY_IDS.filter((id) => (TECHNOLOGIES[id] as Signs)[sign]?.test(text));
   return shown.flatMap((id) => [id, baseOf(id) ?? id]);
 }

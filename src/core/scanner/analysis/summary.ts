@@ -11,11 +11,11 @@ import type { Scored } from './score.js';
 
 const FIXES_NAMED = 3;
 
-export type Verdict = Pick<Analysis, 'risk_level' | 'overall_risk_score' | 'counts' | 'caveat'>;
+export type RiskSummary = Pick<Analysis, 'risk_level' | 'overall_risk_score' | 'counts' | 'caveat'>;
 
 /** The figures come first and the caveat last, whoever wrote what lies between. */
-export function summaryAround(body: string, verdict: Verdict): string {
-  return [headlineOf(verdict), body, verdict.caveat].filter(Boolean).join(' ');
+export function summaryAround(body: string, risk: RiskSummary): string {
+  return [headlineOf(risk), body, risk.caveat].filter(Boolean).join(' ');
 }
 
 /** What lies between the figures and the caveat. */
@@ -24,7 +24,7 @@ export function bodyIn(analysis: Analysis): string {
   return summary.slice(headlineOf(analysis).length, summary.length - (caveat?.length ?? 0)).trim();
 }
 
-function headlineOf({ risk_level, overall_risk_score, counts, caveat }: Verdict): string {
+function headlineOf({ risk_level, overall_risk_score, counts, caveat }: RiskSummary): string {
   const present = SEVERITIES.filter((severity) => counts[severity] > 0);
   const total = present.reduce((sum, severity) => sum + counts[severity], 0);
   if (total === counts.info && caveat) return 'The risk is unknown, because testing is incomplete.';
@@ -50,7 +50,7 @@ export function bodyOf(report: Report, scored: readonly Scored[], fixes: readonl
   return sentences.filter(Boolean).join(' ');
 }
 
-/** A result with nothing to fix speaks only for what was looked at. */
+/** A result with nothing to fix covers only what was tested. */
 function reachOf({ scan, scans }: Report): string {
   const steps = [scan, ...scans].flatMap(testingSteps).filter(({ status }) => status === 'completed');
   const names = [...new Set(steps.map(({ id }) => STEP_CATALOGUE[id].name))];

@@ -46,7 +46,7 @@ function weigh({
 }: AliasChain): Pick<Detection, 'severity' | 'confidence'> & { why: string } {
   const domain = registeredDomainOf(end.name);
   if (domain === registeredDomainOf(name))
-    return { severity: 'info', why: 'It lies in the same domain, so no stranger can claim it.' };
+    return { severity: 'info', why: 'It lies in the same domain, so no third party can claim it.' };
   if (isPrivateName(end.name) && !isTestName(end.name))
     return { severity: 'info', why: 'It is a private name, which may exist inside a network.' };
   // At a provider, each tenant's name is a domain of its own in the list of public suffixes.
@@ -56,5 +56,5 @@ function weigh({
         confidence: 'likely',
         why: `Nobody holds ${domain} in DNS, so it may be free to claim.`,
       }
-    : { confidence: 'likely', why: `Whether a stranger can claim it depends on who runs ${domain}.` };
+    : { confidence: 'likely', why: `Whether a third party can claim it depends on who runs ${domain}.` };
 }

@@ -3,7 +3,7 @@ import { NetError, RefusedError, refusalOf } from '../../platform/net/errors.js'
 import type { Plan } from '../engine/plan.js';
 import type { DiscoveryKind, Unit } from '../engine/step.js';
 
-/** Hands a name that a step came across to the other steps, if `--scope` covers it and it resolves. */
+/** Passes a discovered name to the other steps, if `--scope` covers it and it resolves. */
 export async function discoverName(name: string, foundOn: string, unit: Unit): Promise<void> {
   const { widenedBy, targets } = unit.plan;
   if (widenedBy.length === 0 || isAddress(name) || !unit.scope.coversHost(name) || targets.includes(name))

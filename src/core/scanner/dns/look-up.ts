@@ -11,7 +11,7 @@ export function domainOf(host: string): string | undefined {
   return host.endsWith('.localhost') ? undefined : (registeredDomainOf(host) ?? undefined);
 }
 
-/** Undefined for a private name that the system's resolver cannot answer for: it may stand in a hosts file. */
+/** Undefined for a private name that the system's resolver cannot answer for: it may be in a hosts file. */
 export async function lookUp(name: string, type: RecordType, unit: Unit): Promise<DnsAnswer | undefined> {
   try {
     return conclusive(await unit.gate.dns.query(name, type));

@@ -15,7 +15,7 @@ const SILENCES_THAT_END_IT = 50;
 export interface SearchOptions {
   /** Shown with each name that is found. */
   source: string;
-  /** Each was a name once, as in a certificate: it is listed even without an address, or with a wildcard's. */
+  /** The names are known to have existed, as from a certificate, so they are listed even without an address of their own. */
   isAttested?: boolean;
   /** For a name that exists only because others lie below it. */
   onBranch?(name: string): void;
@@ -44,11 +44,11 @@ export class NameSearch {
     return first < 0 ? this.names.length : first;
   }
 
-  /** Gives the gap, if some names got no answer. It throws if the resolver has stopped answering. */
+  /** Returns a coverage gap if some names got no answer. Throws if the resolver has stopped answering. */
   async run(from = 0): Promise<CoverageNote | undefined> {
     this.from = from;
     await forEachConcurrently(this.remaining(), QUERIES_AT_ONCE, (index) => this.settle(index));
-    // What failed in the rush gets another try in the calm.
+    // Lookups that failed under load are retried once the others are done.
     if (this.unsettled.size <= QUERIES_AT_ONCE)
       await forEachConcurrently([...this.unsettled.keys()], QUERIES_AT_ONCE, (index) => this.settle(index));
 
@@ -96,7 +96,7 @@ export class NameSearch {
     if (isEmpty(presence) || this.wildcardParents.has(parent)) return;
     this.wildcardParents.add(parent);
     const reason = isUntellable
-      ? 'DNS gives made-up names ever different answers, so guessing cannot tell the real ones'
+      ? 'Wildcard DNS gives changing answers, so real names cannot be told from made-up ones'
       : 'DNS answers for made-up names, so those with the same answer are left out; make one a target to scan it';
     this.unit.cover({ status: 'skipped', place: `Wildcard under ${parent}`, reason });
   }

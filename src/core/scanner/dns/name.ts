@@ -6,7 +6,7 @@ import type { Quota, StepContext } from '../engine/step.js';
 
 const LABEL = '[a-z0-9_](?:[a-z0-9_-]{0,61}[a-z0-9_])?';
 const NAME = new RegExp(`^${LABEL}(?:\\.${LABEL})*$`);
-const DOMAINS_A_SCAN = 25;
+const MAX_DOMAINS_PER_SCAN = 25;
 
 export function isName(text: string): boolean {
   return text.length <= 253 && NAME.test(text);
@@ -36,6 +36,6 @@ export function isFurtherHost({ name, addresses }: Subdomain, { scope, plan }: S
 
 /** Public sources allow few calls, and a long list of targets would take hours. */
 export function domainQuota(kind = ''): Quota[] {
-  const reason = `More than ${DOMAINS_A_SCAN} domains; give the others a scan of their own`;
-  return [{ place: `Further domains ${kind}`.trim(), reason, limit: DOMAINS_A_SCAN, countedAt: '' }];
+  const reason = `More than ${MAX_DOMAINS_PER_SCAN} domains; give the others a scan of their own`;
+  return [{ place: `Further domains ${kind}`.trim(), reason, limit: MAX_DOMAINS_PER_SCAN, countedAt: '' }];
 }

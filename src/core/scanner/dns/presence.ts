@@ -8,7 +8,7 @@ export interface Presence {
   addresses: string[];
 }
 
-/** The resolver is there, but would not say whether the name exists. */
+/** The resolver responded, but not with whether the name exists. */
 export class UnsettledError extends NetError {
   constructor(rcode: string) {
     super('dns', `The resolver answered ${rcode}`);
@@ -24,7 +24,7 @@ export async function presenceOf(name: string, dns: DnsClient): Promise<Presence
   if (aliases.length > 0) return { aliases, addresses: [] };
   if (isConclusive(answer)) return undefined;
 
-  // A resolver that fails at the far end of an alias does not tell of the alias.
+  // A resolver that cannot resolve a CNAME's target omits the CNAME too.
   const own = rcode === 'SERVFAIL' ? (await dns.query(name, 'CNAME')).records : [];
   if (own.length === 0) throw new UnsettledError(rcode);
   return { aliases: own.map(({ value }) => value), addresses: [] };

@@ -13,7 +13,7 @@ export function readNames(bytes: Buffer, file: string): string[] {
   if (/^[[{]/.test(text) || /\.json$/i.test(file)) {
     const json = parseJson(text);
     if (json === undefined)
-      throw new ParapetError(`${file} is not valid JSON. Mend it, or list one name a line.`);
+      throw new ParapetError(`${file} is not valid JSON. Fix it, or list one name a line.`);
     entries = stringsIn(json).texts;
   } else {
     // A word list may well start with "host" or "domain", which alone is no header.

@@ -38,7 +38,7 @@ export class Wildcards {
     return wildcards;
   }
 
-  /** `untellable`: made-up names get ever different answers, and so this one shows nothing. */
+  /** `untellable`: the wildcard's answers keep changing, so this answer proves nothing. */
   async judge(name: string, presence: Presence): Promise<'real' | 'made-up' | 'untellable'> {
     const marks = marksOf(presence);
     for (const pattern of patternsOf(name)) {

@@ -13,7 +13,7 @@ import { knownVulnerability } from './checks/known-vulnerability.js';
 const ONLY_STARTER =
   'Versions are matched only against a small starter set of advisories. "parapet feeds update" fetches the rest.';
 
-/** Software, and how it showed itself. */
+/** Detected software, with the evidence for it. */
 export interface Shown extends Pick<Detection, 'location' | 'cause'> {
   software: Software;
   /** A sentence, such as `The banner names nginx 1.18.0.` */

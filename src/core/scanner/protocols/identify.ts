@@ -3,7 +3,7 @@ import type { OpenPort } from '../../shared/contracts/observations.js';
 import { sleep, withChildSignal } from '../../shared/support/abort.js';
 import { truncate } from '../../shared/support/text.js';
 import type { Unit } from '../engine/step.js';
-import { type Answer, type Endpoint, Prober, type Question } from './prober.js';
+import { type Endpoint, type ProbeRequest, type ProbeResult, Prober } from './prober.js';
 import { http } from './services/http.js';
 import { SERVICES } from './services/registry.js';
 import { firstLine, textOf } from './services/service.js';
@@ -13,7 +13,7 @@ import { ssl2ClientHello } from './tls/ssl2.js';
 
 export type Identity = Omit<OpenPort, 'host' | 'port'>;
 
-/** `brief` is for hundreds of ports that are probably nothing. */
+/** `brief` is for hundreds of ports that probably have no real service. */
 export type Patience = 'full' | 'brief';
 
 const GREETING_MS = 200;
@@ -36,38 +36,42 @@ export async function identify(
   if (unit.scope.checkSending(endpoint))
     return identityOf(await plain.listen(PRINTER_GREETING_MS, unit.signal), false);
 
-  const answer = await interview(plain, patience, unit.signal);
+  const answer = await examine(plain, patience, unit.signal);
   if (answer.match?.service !== tls) return identityOf(answer, false);
   try {
-    return identityOf(await interview(new Prober(unit.gate, endpoint, true), patience, unit.signal), true);
+    return identityOf(await examine(new Prober(unit.gate, endpoint, true), patience, unit.signal), true);
   } catch (error) {
-    // It speaks TLS, but too old a kind, or only to clients with a certificate.
+    // The port speaks TLS, but only an obsolete version or with a client certificate.
     if (error instanceof NetError) return identityOf(answer, true);
     throw error;
   }
 }
 
-async function interview(prober: Prober, patience: Patience, signal: AbortSignal): Promise<Answer> {
-  const answer = await withChildSignal(signal, (child) => firstTellingAnswer(prober, patience, child));
+async function examine(prober: Prober, patience: Patience, signal: AbortSignal): Promise<ProbeResult> {
+  const answer = await withChildSignal(signal, (child) => firstRecognised(prober, patience, child));
   if (!answer.match) return answer;
   const { service, recognition } = answer.match;
-  const more = await service.enquire?.(recognition, prober.asker(WAITS_MS[patience].response, signal));
+  const more = await service.enquire?.(recognition, prober.requester(WAITS_MS[patience].response, signal));
   return { ...answer, match: { service, recognition: { ...recognition, ...more } } };
 }
 
-/** Listens; if nothing comes, tries HTTP and TLS; if they fail or linger, every other protocol at once. */
-async function firstTellingAnswer(prober: Prober, patience: Patience, signal: AbortSignal): Promise<Answer> {
+/** Listens; if nothing comes, tries HTTP and TLS; if they fail or are slow, every other protocol at once. */
+async function firstRecognised(
+  prober: Prober,
+  patience: Patience,
+  signal: AbortSignal,
+): Promise<ProbeResult> {
   const { response: responseMs, lateGreeting } = WAITS_MS[patience];
-  const put = (question: Question): Promise<Answer | undefined> =>
-    prober.put(question, signal).catch((error: unknown) => {
+  const send = (request: ProbeRequest): Promise<ProbeResult | undefined> =>
+    prober.send(request, signal).catch((error: unknown) => {
       if (error instanceof NetError && error.kind === 'local') throw error;
       return undefined;
     });
 
-  const sayHello = (): Promise<Answer | undefined> =>
-    put({ probe: clientHello(everydayOffer(prober.endpoint.host)), responseMs });
+  const sayHello = (): Promise<ProbeResult | undefined> =>
+    send({ probe: clientHello(everydayOffer(prober.endpoint.host)), responseMs });
 
-  let hello: Promise<Answer | undefined> | undefined;
+  let hello: Promise<ProbeResult | undefined> | undefined;
   let onSilence = (): void => {};
   const silence = new Promise<void>((resolve) => {
     onSilence = () => {
@@ -76,9 +80,9 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
       resolve();
     };
   });
-  // A web application may take its time over a page.
+  // A web application may be slow to respond.
   const pageMs = patience === 'full' ? prober.timeoutMs : responseMs;
-  const opening = prober.put(
+  const opening = prober.send(
     { listenMs: GREETING_MS, probe: http.probe, responseMs: pageMs, onSilence },
     signal,
   );
@@ -92,26 +96,26 @@ async function firstTellingAnswer(prober: Prober, patience: Patience, signal: Ab
   const secondWave = Promise.race([Promise.allSettled(firstWave), sleep(SECOND_WAVE_AFTER_MS, signal)]).then(
     async () => {
       const heard = await Promise.race([opening, sleep(0, signal)]);
-      // What greets in an unknown tongue, or has spoken HTTP, is asked nothing more.
+      // A service that sent an unknown banner, or answered in HTTP, gets no more probes.
       if (heard?.match || heard?.isGreeting || patience === 'brief') return undefined;
-      const questions = laterProbes(prober).map((probe): Question => ({ probe, responseMs }));
-      return firstMatch([...questions, { listenMs: lateGreeting, responseMs }].map(put));
+      const requests = laterProbes(prober).map((probe): ProbeRequest => ({ probe, responseMs }));
+      return firstMatch([...requests, { listenMs: lateGreeting, responseMs }].map(send));
     },
   );
 
   const answer = (await firstMatch([...firstWave, secondWave])) ?? (await opening);
-  let secure: Answer | undefined;
+  let secure: ProbeResult | undefined;
   if (hello && mayHideTls(answer)) {
     secure = await hello;
-    // A hello that was lost on the way says nothing of the port.
+    // A ClientHello that was lost in transit says nothing about the port.
     if (!secure?.response.length) secure = await sayHello();
   }
   signal.throwIfAborted();
   return secure?.match?.service === tls ? secure : answer;
 }
 
-/** A TLS port may answer any plain probe with an HTTP error or a redirect, so only success is taken at its word. */
-function mayHideTls({ match, response }: Answer): boolean {
+/** A TLS port may answer any plain probe with an HTTP error or a redirect, so only a success proves plain HTTP. */
+function mayHideTls({ match, response }: ProbeResult): boolean {
   return match?.service === http && !/^HTTP\/\S+ 2/.test(textOf(response));
 }
 
@@ -123,14 +127,14 @@ function laterProbes({ overTls, endpoint }: Prober): Buffer[] {
 }
 
 /** The first answer that was recognised, or undefined once all are in. */
-function firstMatch(attempts: readonly Promise<Answer | undefined>[]): Promise<Answer | undefined> {
+function firstMatch(attempts: readonly Promise<ProbeResult | undefined>[]): Promise<ProbeResult | undefined> {
   return new Promise((resolve, reject) => {
     const watched = attempts.map((attempt) => attempt.then((answer) => answer?.match && resolve(answer)));
     Promise.all(watched).then(() => resolve(undefined), reject);
   });
 }
 
-function identityOf({ match, response, isGreeting }: Answer, overTls: boolean): Identity {
+function identityOf({ match, response, isGreeting }: ProbeResult, overTls: boolean): Identity {
   const {
     service: stated,
     product,

@@ -15,7 +15,7 @@ export interface Endpoint {
   port: number;
 }
 
-export interface Question {
+export interface ProbeRequest {
   /** How long to wait for a greeting before the probe is sent. */
   listenMs?: number;
   probe?: Buffer;
@@ -24,13 +24,13 @@ export interface Question {
   onSilence?(): void;
 }
 
-export interface Answer {
+export interface ProbeResult {
   response: Buffer;
   match: Match | undefined;
   isGreeting: boolean;
 }
 
-/** Puts questions to one port, each on a connection of its own, in the clear or inside TLS. */
+/** Sends probes to one port, each on its own connection, in the clear or inside TLS. */
 export class Prober {
   constructor(
     private readonly gate: RawGate,
@@ -42,13 +42,13 @@ export class Prober {
     return this.gate.timeoutMs;
   }
 
-  put({ listenMs, probe, responseMs, onSilence }: Question, signal: AbortSignal): Promise<Answer> {
+  send({ listenMs, probe, responseMs, onSilence }: ProbeRequest, signal: AbortSignal): Promise<ProbeResult> {
     return this.converse(signal, async (socket) => {
-      const greeting = listenMs === undefined ? undefined : await this.hear(socket, listenMs);
+      const greeting = listenMs === undefined ? undefined : await this.read(socket, listenMs);
       if (greeting && (greeting.response.length > 0 || !probe)) return { ...greeting, isGreeting: true };
       onSilence?.();
       if (probe) socket.write(probe);
-      const answer = await this.hear(socket, responseMs);
+      const answer = await this.read(socket, responseMs);
       // An echo service speaks every protocol.
       const isEcho =
         answer.response.length > 0 && probe?.includes(answer.response) && answer.response.length > 1;
@@ -57,18 +57,18 @@ export class Prober {
   }
 
   /** Waits for a greeting in the clear, and sends nothing. */
-  async listen(listenMs: number, signal: AbortSignal): Promise<Answer> {
-    const greeting = await this.gate.listen(this.endpoint, (socket) => this.hear(socket, listenMs), signal);
+  async listen(listenMs: number, signal: AbortSignal): Promise<ProbeResult> {
+    const greeting = await this.gate.listen(this.endpoint, (socket) => this.read(socket, listenMs), signal);
     return { ...greeting, isGreeting: true };
   }
 
-  asker(responseMs: number, signal: AbortSignal): Ask {
+  requester(responseMs: number, signal: AbortSignal): Ask {
     return (message, options) =>
       this.converse(signal, async (socket) => {
         if (options?.afterGreeting)
           await socket.read((data) => /^\d{3}(?: .*)?\r?\n/m.test(data.toString('latin1')), responseMs);
         socket.write(message);
-        return (await this.hear(socket, responseMs, MORE_OF_A_KNOWN_RESPONSE_MS)).response;
+        return (await this.read(socket, responseMs, MORE_OF_A_KNOWN_RESPONSE_MS)).response;
       }).catch((error: unknown) => {
         if (error instanceof NetError) return Buffer.alloc(0);
         throw error;
@@ -87,11 +87,11 @@ export class Prober {
   }
 
   /** Reads until the service falls quiet, since a response may come in pieces. */
-  private async hear(
+  private async read(
     socket: ReadOnlySocket,
     firstMs: number,
     moreMs = MORE_OF_AN_UNKNOWN_RESPONSE_MS,
-  ): Promise<Omit<Answer, 'isGreeting'>> {
+  ): Promise<Omit<ProbeResult, 'isGreeting'>> {
     const allowance = ROUND_TRIPS * socket.roundTripMs;
     const giveUpAt = performance.now() + firstMs + MORE_OF_AN_UNKNOWN_RESPONSE_MS + 2 * allowance;
     let response: Buffer = Buffer.alloc(0);

@@ -18,7 +18,7 @@ const STOCK_PASSWORD =
 const STOCK_HOST =
   /@(?:[\w.-]*\.)?(?:example(?:\.\w+)?|host(?:name)?(?:\.com)?|server|localhost|domain\.com)$/i;
 
-/** A key is drawn at random; a stand-in has words in it, few different characters, or a run such as `abcdef`. */
+/** A key is drawn at random; a placeholder has words in it, few different characters, or a run such as `abcdef`. */
 export function looksRandom(secret: string): boolean {
   let run = 1;
   for (let index = 1; index < secret.length && run < 6; index++) {
@@ -36,7 +36,7 @@ function isBasicLogin(encoded: string): boolean {
   return isChosenPassword(login?.[1] ?? '');
 }
 
-/** Pages carry their visitor's own token, and public anonymous ones. Only a service's role is an alarm. */
+/** Pages carry the user's own token and public anonymous ones. Only a service role's token is reported. */
 function isServiceToken(token: string): boolean {
   const claims = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
   const expiry = Number(/"exp"\s*:\s*(\d+)/.exec(claims)?.[1] ?? Number.POSITIVE_INFINITY);

@@ -30,7 +30,7 @@ const CDN =
   /(?:^|\.)(?:jsdelivr\.net|unpkg\.com|cdnjs\.cloudflare\.com|ajax\.googleapis\.com|code\.jquery\.com|bootstrapcdn\.com|aspnetcdn\.com)$/;
 
 export function libraryAt({ hostname, pathname, origin }: URL): LinkedLibrary | undefined {
-  // Elsewhere a folder's number may be anything's, and only jQuery's file names are taken at their word.
+  // Outside CDNs, a version in a folder's name may belong to anything. Only jQuery's file names are trusted.
   const layouts = CDN.test(hostname) ? LAYOUTS : LAYOUTS.slice(-1);
   const { name, version } = layouts.map((layout) => layout.exec(pathname)).find(Boolean)?.groups ?? {};
   if (!name || !version) return undefined;

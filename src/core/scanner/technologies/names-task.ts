@@ -54,7 +54,7 @@ export function namesTask(
   };
 }
 
-/** A reverse zone is its network's to keep, and many are broken, so one that fails is no gap in the scan. */
+/** Reverse zones belong to the network's owner and are often broken, so a failure is no coverage gap. */
 async function reverseNames(address: string, unit: Unit): Promise<string[]> {
   const answer = await unit.gate.dns.query(reverseNameOf(address), 'PTR').catch((error: unknown) => {
     if (error instanceof NetError && isPrivateName(address)) return undefined;

@@ -6,7 +6,7 @@ import { productNamed } from '../intel/products.js';
 import type { Page } from '../web/pages/page.js';
 import type { Sign } from './signature.js';
 
-const MAX_AT_AN_ORIGIN = 200;
+const MAX_PER_ORIGIN = 200;
 
 /** Stores a product that a page has shown. It sends nothing. */
 export function noteTask(step: StepId): Task<DetectedTechnology> {
@@ -24,8 +24,8 @@ export function noteTask(step: StepId): Task<DetectedTechnology> {
     quotas: ({ place }) => [
       {
         place,
-        reason: `Only ${MAX_AT_AN_ORIGIN} technologies of an origin are listed`,
-        limit: MAX_AT_AN_ORIGIN,
+        reason: `Only ${MAX_PER_ORIGIN} technologies of an origin are listed`,
+        limit: MAX_PER_ORIGIN,
       },
     ],
     run: async (data, unit) => unit.observe({ kind: 'technology', data }),

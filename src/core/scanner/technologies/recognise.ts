@@ -7,14 +7,14 @@ const MAX_ASSETS = 200;
 /** Further in, a site's pages only repeat what these have shown. */
 const MAX_READ_DEPTH = 1;
 
-/** The parts of a page's text in which a product signs. Empty for pages that are not worth reading. */
+/** The parts of a page's text that can identify a product. Empty for pages that are not worth reading. */
 export function tellingText({ kind, text, status, context }: Page): string {
   if (kind === 'script' || ((context.depth ?? 0) > MAX_READ_DEPTH && status < 400)) return '';
   const { start, end } = BODY_ENDS;
   return text.length > start + end ? `${text.slice(0, start)}\n${text.slice(-end)}` : text;
 }
 
-/** The signatures that a response bears, each by its most exact sign. */
+/** The signatures that match a response, each with its most specific match. */
 export function signsIn(page: Page, signatures: readonly Signature[]): Sign[] {
   const { response, url, links, context } = page;
   const text = tellingText(page);
@@ -26,7 +26,7 @@ export function signsIn(page: Page, signatures: readonly Signature[]): Sign[] {
     .filter((link) => (link.use === 'active' || link.use === 'passive') && link.url.origin === url.origin)
     .slice(0, MAX_ASSETS)
     .map((link) => link.url.pathname);
-  // A site that answers every guess says nothing by answering this one.
+  // Only linked URLs count, since some sites answer every guessed path.
   const paths = page.isDocument && context.foundOn !== null ? [url.pathname] : [];
 
   return signatures.flatMap(({ name, category, header, body, error, cookie, asset, page: path }) => {

@@ -11,7 +11,7 @@ const NEVER_A_FILE = /\.(?:com|org|net)$/i;
 /** A name stands here as a host would: as a value, or after two slashes or an at sign. */
 const BEFORE_A_HOST = /(?:[=@]|[/\\]{2})$/;
 
-/** The first host in a decoded request that is not the target. A target that follows it calls a stranger. */
+/** The first host in a decoded request that is not the target. A target that follows it would contact a foreign host. */
 export function foreignHostIn(text: string): string | undefined {
   const hosts = [
     ...[...text.replace(LOCAL_FILE_URL, '/').matchAll(URL_HOST)].map(([, host = '']) => host),

@@ -55,7 +55,7 @@ const STATIC_FILE = /\.(?:txt|md|log|css|js|ya?ml|ini|conf|sql|bak|zip|gz)$/i;
 const VERSION_NUMBER = /(?<!xml version=.)\d\\?\.(?:\d|[[(]|\\d)|(?:\\d|0-9\]?)[+*]?\\?\./;
 const VERSION_WORD = /version|stable.tag|readme|changelog/i;
 
-/** Stands for the target while a template is judged. */
+/** A placeholder for the target while a template is vetted. */
 const OWN_ORIGIN = new URL('http://target.invalid/');
 const VARIABLES = variablesOf(OWN_ORIGIN);
 const BASE64_RUN = /[A-Za-z\d+]{16,}={0,2}/g;
@@ -92,7 +92,7 @@ export function cwesOf(classification: Template['info']['classification']): numb
   return (classification?.['cwe-id'] ?? []).flatMap((id) => id.match(/\d{1,5}/g) ?? []).map(Number);
 }
 
-/** It asks for the front page as any visitor does, or reads a version from a page without a query. */
+/** It asks for the front page as any browser does, or reads a version from a page without a query. */
 function onlyLooks(request: TemplateRequest): boolean {
   const urls = urlsOf(request);
   if (

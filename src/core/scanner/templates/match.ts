@@ -18,15 +18,15 @@ export interface Rule {
 }
 
 /** What was recognised, in lines that are fit to store; undefined if the response does not match. */
-export function match(rule: Rule, specimen: MatchableResponse): string[] | undefined {
+export function match(rule: Rule, response: MatchableResponse): string[] | undefined {
   const { matchers, extractors, 'matchers-condition': condition } = rule.request;
   const signs = combine(matchers, condition, (matcher) => {
-    const found = signsOf(matcher, rule, specimen);
+    const found = signsOf(matcher, rule, response);
     if (!matcher.negative) return found;
     return found ? undefined : [];
   });
   if (!signs && matchers.length > 0) return undefined;
-  const extracted = extractors.flatMap((extractor) => extract(extractor, rule.signature, specimen));
+  const extracted = extractors.flatMap((extractor) => extract(extractor, rule.signature, response));
   // Without matchers, a template matches when it extracts something.
   if (matchers.length === 0 && extracted.length === 0) return undefined;
   return [...(signs ?? []).map((sign) => `Matched: ${quote(sign)}`), ...extracted];
@@ -50,42 +50,42 @@ function combine<Item>(
 function signsOf(
   matcher: Matcher,
   { signature, variables }: Rule,
-  specimen: MatchableResponse,
+  response: MatchableResponse,
 ): string[] | undefined {
   const { part, condition } = matcher;
   switch (matcher.type) {
     case 'status':
-      return matcher.status.includes(specimen.status) ? [] : undefined;
+      return matcher.status.includes(response.status) ? [] : undefined;
     case 'size': {
-      const { length } = specimen.bytesOf(part);
+      const { length } = response.bytesOf(part);
       return matcher.size.includes(length) ? [`${length} bytes`] : undefined;
     }
     case 'binary':
       return combine(matcher.binary, condition, (hex) =>
-        specimen.bytesOf(part).includes(hex, 0, 'hex') ? [`the bytes ${hex}`] : undefined,
+        response.bytesOf(part).includes(hex, 0, 'hex') ? [`the bytes ${hex}`] : undefined,
       );
     case 'word': {
-      const fold = (text: string): string => (matcher['case-insensitive'] ? text.toLowerCase() : text);
-      const text = fold(specimen.textOf(part));
+      const normalise = (text: string): string => (matcher['case-insensitive'] ? text.toLowerCase() : text);
+      const text = normalise(response.textOf(part));
       return combine(matcher.words, condition, (word) =>
-        text.includes(fold(expand(word, variables))) ? [word] : undefined,
+        text.includes(normalise(expand(word, variables))) ? [word] : undefined,
       );
     }
     case 'regex':
       return combine(matcher.regex, condition, (pattern) => {
-        const search = signature.regex(pattern).matcher(specimen.textOf(part));
+        const search = signature.regex(pattern).matcher(response.textOf(part));
         if (!search.find()) return undefined;
         return [signature.isBuiltIn ? (search.group() ?? '') : `/${pattern}/`];
       });
   }
 }
 
-function extract(extractor: Extractor, signature: Signature, specimen: MatchableResponse): string[] {
+function extract(extractor: Extractor, signature: Signature, response: MatchableResponse): string[] {
   const values =
     extractor.type === 'kval'
-      ? extractor.kval.map((key) => specimen.header(key))
+      ? extractor.kval.map((key) => response.header(key))
       : extractor.regex.flatMap((pattern) => {
-          const search = signature.regex(pattern).matcher(specimen.textOf(extractor.part));
+          const search = signature.regex(pattern).matcher(response.textOf(extractor.part));
           const found: string[] = [];
           while (extractor.group <= search.groupCount() && found.length < MAX_EXTRACTED && search.find()) {
             found.push(search.group(extractor.group) ?? '');

@@ -49,7 +49,7 @@ function bounded(request: HttpRequest, rules: Rule[]): SignatureRequest {
   // A range of a compressed response could not be decoded.
   const range = { range: `bytes=0-${firstBytes - 1}`, 'accept-encoding': 'identity' };
   const headers = isOwnRange ? { ...request.headers, ...range } : request.headers;
-  // What a template that reads asks for is sent anyway, and its response serves them all.
+  // A request that a read-only template needs is sent anyway, and all templates share its response.
   const sign = rules.every(({ signature }) => signature.isWrite) ? 'template' : undefined;
   return { request: { ...request, headers, sign }, rules, firstBytes, isOwnRange };
 }

@@ -11,12 +11,12 @@ import { isOfUser } from './probes.js';
 import { TemplateRun } from './template-run.js';
 
 const PROBES_AT_ONCE = 8;
-/** So many refusals at the end, from a server that had been saying "not found", are a block. */
+/** This many 403s at the end, from a server that had been answering 404, mean that the scan is blocked. */
 const REFUSALS_OF_A_BLOCK = 30;
 
 /** Runs the probes of one folder, and accounts for every signature. */
 export class Survey {
-  private readonly asker: Requester;
+  private readonly requester: Requester;
   private readonly matches = new Map<SignatureRequest, [Rule, Detection][]>();
   private readonly unanswered: SignatureRequest[] = [];
   private readonly leftAlone = new Map<SignatureRequest, string>();
@@ -27,7 +27,7 @@ export class Survey {
     private readonly probes: readonly SignatureRequest[],
     private readonly unit: Unit,
   ) {
-    this.asker = new Requester(unit);
+    this.requester = new Requester(unit);
   }
 
   async run(): Promise<void> {
@@ -42,14 +42,14 @@ export class Survey {
 
   private async send(probe: SignatureRequest): Promise<void> {
     try {
-      const trial = new TemplateRun(probe, this.asker, this.unit);
-      const { status } = await trial.response();
+      const run = new TemplateRun(probe, this.requester, this.unit);
+      const { status } = await run.response();
       this.hasSaidNotFound ||= status === 404;
       if (status === 403) this.refusedInARow.push(probe);
       else this.refusedInARow = [];
 
       for (const rule of probe.rules) {
-        const detection = await trial.judge(rule);
+        const detection = await run.judge(rule);
         if (detection) this.matches.set(probe, [...(this.matches.get(probe) ?? []), [rule, detection]]);
       }
     } catch (error) {
@@ -86,17 +86,20 @@ export class Survey {
     const missed = [...this.unanswered, ...(isBlocked ? this.refusedInARow : [])];
     const incomplete = new Set(checksOf(missed));
     if (missed.length > 0) {
-      const cause = isBlocked ? 'The server began to answer 403 to everything' : this.asker.lastFailure;
+      const cause = isBlocked ? 'The server began to answer 403 to everything' : this.requester.lastFailure;
       const reason = `${missed.length} of ${plural(this.probes.length, 'path')} could not be tested: ${cause}`;
       const status = missed.length + this.leftAlone.size < this.probes.length ? 'partial' : 'failed';
       this.unit.cover({ status, reason, checks: [...incomplete] });
     }
-    // A check that had to leave a path alone cannot vouch for the folder either.
+    // A check with a path that may not be requested is not complete for the folder either.
     const untried = new Set(checksOf([...this.leftAlone.keys()]));
     const checks = checksOf(this.probes).filter((id) => !incomplete.has(id) && !untried.has(id));
     if (checks.length > 0) this.unit.cover({ status: 'completed', checks });
     else if (missed.length === 0)
-      this.unit.cover({ status: 'skipped', reason: 'Its paths may not be requested' });
+      this.unit.cover({
+        status: 'skipped',
+        reason: 'Each signature has a path here that may not be requested (see --exclude and --allow-writes)',
+      });
   }
 }
 

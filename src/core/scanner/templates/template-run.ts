@@ -9,16 +9,16 @@ import { match, type Rule } from './match.js';
 import { MatchableResponse } from './matchable-response.js';
 import { isOfUser, redirectsAllowedBy, type SignatureRequest } from './probes.js';
 
-type Round = 'first' | 'control' | 'repeat' | 'stranger';
+type Round = 'first' | 'control' | 'repeat' | 'anonymous';
 
 /** Sends one probe and tests its matches. Its rules share the response, the control and the repeat. */
 export class TemplateRun {
-  private readonly specimens = new Map<string, MatchableResponse>();
+  private readonly responses = new Map<string, MatchableResponse>();
   private readonly controlStem = randomStem();
 
   constructor(
     private readonly probe: SignatureRequest,
-    private readonly asker: Requester,
+    private readonly requester: Requester,
     private readonly unit: Unit,
   ) {}
 
@@ -60,20 +60,20 @@ export class TemplateRun {
     };
   }
 
-  /** Whether the scan's own credentials are what opened it. A user's template may be meant to run with them. */
+  /** Whether the file is served only with the scan's credentials. A user's template may be meant to run with them. */
   private async needsSignIn(rule: Rule): Promise<boolean> {
     const { url, isAnonymous } = this.probe.request;
     if (isAnonymous || !rule.signature.isBuiltIn || !this.unit.http.hasIdentity(url)) return false;
-    return !match(rule, await this.follow('stranger', url, rule));
+    return !match(rule, await this.follow('anonymous', url, rule));
   }
 
-  /** Behind one gate for everything, as on a staging site, nobody has chosen to protect this file. */
+  /** Whether the whole site needs sign-in, as a staging site may. Then nobody chose to protect this file. */
   private async isSiteClosed(): Promise<boolean> {
     const { url } = this.probe.request;
     const root = new URL('/', url);
-    if (this.asker.objectionTo(root)) return true;
-    const { response: atRoot } = await this.fetch('stranger', root);
-    const { response: atFile } = await this.fetch('stranger', url);
+    if (this.requester.objectionTo(root)) return true;
+    const { response: atRoot } = await this.fetch('anonymous', root);
+    const { response: atFile } = await this.fetch('anonymous', url);
     return atRoot.status >= 300 && atRoot.status !== 404 && atRoot.status === atFile.status;
   }
 
@@ -81,7 +81,7 @@ export class TemplateRun {
     const send = async (next: URL): Promise<HttpResponse> => (await this.fetch(round, next)).response;
     const last = await followRedirects(await send(url), {
       maxHops: redirectsAllowedBy(rule.request),
-      mayFollow: (next) => next.origin === url.origin && !this.asker.objectionTo(next),
+      mayFollow: (next) => next.origin === url.origin && !this.requester.objectionTo(next),
       send,
     });
     return this.fetch(round, last.url);
@@ -89,19 +89,19 @@ export class TemplateRun {
 
   private async fetch(round: Round, url: URL): Promise<MatchableResponse> {
     const key = `${round} ${url.href}`;
-    const known = this.specimens.get(key);
+    const known = this.responses.get(key);
     if (known) return known;
 
     const { request, firstBytes, isOwnRange } = this.probe;
-    const response = await this.asker.ask(
-      { ...request, url, original: request, isAnonymous: request.isAnonymous || round === 'stranger' },
+    const response = await this.requester.ask(
+      { ...request, url, original: request, isAnonymous: request.isAnonymous || round === 'anonymous' },
       { firstBytes, isGuess: !isOfUser(this.probe) },
     );
     // With the real name put back, a page that only echoes its path matches as the probe did.
     const unmask = (text: string): string =>
       text.replaceAll(this.controlStem, () => partsOf(request.url).stem);
-    const specimen = new MatchableResponse(response, isOwnRange, round === 'control' ? unmask : undefined);
-    this.specimens.set(key, specimen);
-    return specimen;
+    const matchable = new MatchableResponse(response, isOwnRange, round === 'control' ? unmask : undefined);
+    this.responses.set(key, matchable);
+    return matchable;
   }
 }

@@ -25,7 +25,7 @@ export function unknownVariableIn(text: string): string | undefined {
   return [...text.matchAll(PLACEHOLDER)].find(([, name = '']) => !isKnown(name))?.[0];
 }
 
-/** In one pass: what a variable holds is never expanded in its turn. */
+/** Expands in one pass, so a variable's value is never expanded again. */
 export function expand(text: string, variables: Variables): string {
   return text.replace(PLACEHOLDER, (whole, name: string) => (isKnown(name) ? variables[name] : whole));
 }

@@ -168,7 +168,7 @@ describe('a resolver that says yes too often', () => {
     const report = await scan('shop.test', steps, { resolver });
     expect(report.subdomains).toEqual([]);
     expect(report.coverage).toContainEqual(
-      expect.objectContaining({ status: 'skipped', reason: expect.stringContaining('ever different') }),
+      expect.objectContaining({ status: 'skipped', reason: expect.stringContaining('changing answers') }),
     );
   });
 });

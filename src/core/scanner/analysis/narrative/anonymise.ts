@@ -9,7 +9,7 @@ const WORD = /[\p{L}\p{N}_-]+/gu;
 const IDENTIFYING = /[@\\/=]|:.*:|[\p{L}\d]\.\p{L}|\d+\.\d+\.\d+\.\d|[\w+-]{32}/u;
 const HARMLESS = /^\W?(?:\w+\.js|asp\.net|ssl\/tls)\W{0,2}$/i;
 
-/** Takes out of a text from a tool or a target whatever could say whose system it is. */
+/** Removes from a tool's or target's text whatever could identify the system's owner. */
 export function anonymiserOf(report: Report): (text: string) => string {
   const names = namesIn(report);
   const withoutNames = (token: string): string =>

@@ -53,7 +53,7 @@ export function briefOf(
   // Redacted before it is cut, or half of a secret could stay.
   const clean = (text: string): string =>
     truncate(anonymise(truncate(redactor.text(text), 4 * MAX_TITLE_LENGTH)), MAX_TITLE_LENGTH);
-  // The words of our own checks and fixes name nobody, whatever a host is called.
+  // The texts of built-in checks and fixes identify nobody, so they are not anonymised.
   const isOurs = ({ check, step, component }: Finding): boolean =>
     step !== null && component === null && checks.get(check)?.fix !== undefined;
   const byId = new Map(report.findings.map((finding) => [finding.id, finding]));

@@ -4,17 +4,17 @@ import type { LanguageModel } from '../../../platform/external/language-model.js
 import { INSTRUCTIONS } from './brief.js';
 import { narrativeJsonSchema, rejected } from './vet.js';
 
-/** The answer takes a few hundred. A model that reasons spends the rest before it. */
+/** The answer needs a few hundred tokens. A reasoning model uses the rest before it answers. */
 const MAX_TOKENS = 4096;
 const CUT_OFF = 'was cut off';
 const REFUSAL = 'is a refusal';
 
-/** How one family of servers is asked. */
+/** The request and response format of one family of model APIs. */
 export interface Dialect {
   path: string;
   headers: Record<string, string>;
   credentials(key: string): Record<string, string>;
-  /** @param refusal Of an earlier request that had a schema, which older servers and models do not take. */
+  /** @param refusal The error of an earlier request with a schema, which older servers and models reject. */
   body(model: LanguageModel, prompt: string, refusal?: ExternalError): object;
   /** Undefined for a response of another shape. */
   answerOf(response: unknown): string | undefined;

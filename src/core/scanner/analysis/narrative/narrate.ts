@@ -16,7 +16,7 @@ import { rejected, vetNarrative } from './vet.js';
 
 const MAX_RESPONSE_BYTES = 256 * 1024;
 const ATTEMPTS = 3;
-const TRIAL_PROMPT =
+const TEST_PROMPT =
   'This is a test of the connection. Give a summary of one sentence, and no recommendations.';
 
 export interface Narrator {
@@ -55,9 +55,9 @@ export async function narrate(analysis: Analysis, report: Report, narrator: Narr
 }
 
 /** Asks as `narrate` does, with nothing of any project. Throws an `ExternalError` if there is no answer. */
-export async function tryModel(trial: Omit<Narrator, 'redactor' | 'checks'>): Promise<void> {
-  const { model, policy } = trial;
-  const answer = await inTime(trial, (signal) => ask(clientOf(model, policy), model, TRIAL_PROMPT, signal));
+export async function tryModel(settings: Omit<Narrator, 'redactor' | 'checks'>): Promise<void> {
+  const { model, policy } = settings;
+  const answer = await inTime(settings, (signal) => ask(clientOf(model, policy), model, TEST_PROMPT, signal));
   if (answer.trim() === '') throw rejected('is empty');
 }
 
@@ -68,7 +68,7 @@ function clientOf(model: LanguageModel, policy: ExternalPolicy): ExternalClient 
     baseUrl: model.baseUrl,
     credentials: model.key === null ? {} : dialectOf(model).credentials(model.key),
     attempts: ATTEMPTS,
-    // A slow model would be as slow again, so it gets all the time at once.
+    // A retry would be just as slow, so one attempt gets the whole timeout.
     timeoutMs: 2 * limitMs,
     maxPauseMs: limitMs / 2,
     isTransient: ({ body }: ExternalResponse) => (body.includes('insufficient_quota') ? false : undefined),

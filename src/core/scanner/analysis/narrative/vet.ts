@@ -8,7 +8,7 @@ import { type Brief, CVE_ID } from './brief.js';
 const MAX_SUMMARY_LENGTH = 1500;
 const MAX_DESCRIPTION_LENGTH = 700;
 
-/** Without bounds, which Anthropic refuses in a schema. */
+/** The schema has no bounds, because Anthropic's API rejects them. */
 const narrativeSchema = z.strictObject({
   executive_summary: z.string(),
   recommendations: z.array(z.strictObject({ rank: z.number(), description: z.string() })),
@@ -33,7 +33,7 @@ const STATED_COUNT = new RegExp(
 );
 const ALL_CLEAR = [
   /\bno (?:\w+ )?(?:vulnerabilit\w+|findings?|issues?|flaws?|weakness\w*|risks?) (?:\w+ ){0,2}(?:found|detected|identified|exists?|remains?)/i,
-  // Unless it names the aim, as in "to ensure that the site is secure".
+  // A stated aim, as in "to ensure that the site is secure", is not such a claim.
   /(?<!(?:sure|ensuring|until|so)(?: \w+){0,3} )\b(?:system|site|website|application|server|target|everything)s? (?:is|are) (?:\w+ly )?(?:secure|safe|clean)\b/i,
   /\bno (?:further )?action is (?:needed|required)|\bfalse positives?\b|\b(?:can|may) (?:safely )?be (?:safely )?ignored/i,
 ];
@@ -72,10 +72,10 @@ export function vetNarrative(answer: string, brief: Brief): Narrative {
   return { executive_summary: summary, recommendations };
 }
 
-function plainText(text: string, longest: number): string {
-  // One spelling, so that nothing passes the patterns in disguise.
+function plainText(text: string, maxLength: number): string {
+  // Normalises the text, so that look-alike characters cannot evade the patterns.
   const line = text.normalize('NFKC').replace(/\s+/g, ' ').replaceAll('**', '').trim();
-  if (line === '' || line.length > longest) throw rejected('has a text that is empty or too long');
+  if (line === '' || line.length > maxLength) throw rejected('has a text that is empty or too long');
   if (printable(line) !== line || /\p{Cf}/u.test(line)) throw rejected('holds control characters');
   return line.replace(/[\u2010\u2011]/g, '-');
 }

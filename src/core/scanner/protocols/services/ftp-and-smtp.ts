@@ -56,7 +56,7 @@ function softwareIn(text: string, products: ProductPatterns): Partial<Software> 
   return known.product || !product || NOT_A_NAME.test(product) ? known : { product, version };
 }
 
-/** Both greet with a three-digit code, so they are told apart by their words or by a question. */
+/** Both greet with a three-digit code, so the banner's text or a further command tells them apart. */
 export const ftpAndSmtp: Service = {
   name: UNDECIDED,
 
@@ -64,7 +64,7 @@ export const ftpAndSmtp: Service = {
     const text = textOf(response);
     if (!/^(?:220|421|554)(?:[ -].*)?\r?\n/.test(text)) return undefined;
     const banner = firstLine(text);
-    // A word of its own: ftp.example.com is also a fine name for a mail server.
+    // Only as a separate word: a mail server may be called ftp.example.com.
     if (/(?<![\w.-])E?SMTP(?![\w-]|\.\w)/.test(text))
       return { service: 'smtp', banner, ...softwareIn(text, SMTP_PRODUCTS) };
     const ftp = findProduct(text, FTP_PRODUCTS);

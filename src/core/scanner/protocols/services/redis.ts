@@ -9,7 +9,7 @@ import {
 
 const INFO = Buffer.from('*2\r\n$4\r\nINFO\r\n$6\r\nserver\r\n');
 
-// Its relatives also state a Redis version, for their clients' sake.
+// Forks of Redis also state a Redis version, for compatibility.
 const PRODUCTS: ProductPatterns = [
   ['Valkey', /^valkey_version:(\S+)\r/m],
   ['Dragonfly', /^dragonfly_version:(?:df-v)?(\S+)\r/m],

@@ -13,7 +13,7 @@ import { smb } from './smb.js';
 import { ssh } from './ssh.js';
 import { tls } from './tls.js';
 
-/** The first to recognise a response has it. MongoDB answers HTTP with HTTP, so it comes before. */
+/** The first service that recognises a response wins. MongoDB answers HTTP with HTTP, so it comes before. */
 export const SERVICES: readonly Service[] = [
   tls,
   mongodb,

@@ -12,16 +12,16 @@ export interface Recognition extends Partial<Software> {
 /** Sends a message on a new connection and gives the response, which is empty if none came. */
 export type Ask = (message: Buffer, options?: { afterGreeting: boolean }) => Promise<Buffer>;
 
-/** A protocol, and how to know it by what it says. */
+/** A protocol, and how to recognise its responses. */
 export interface Service {
   name: string;
   /** Its usual name when it runs inside TLS, if it has one. */
   nameOverTls?: string;
-  /** Makes it speak, if it waits for the client. Harmless to any other service too. */
+  /** The probe for a service that waits for the client. It is harmless to any other service. */
   probe?: Buffer;
   /** Sees every response, to whichever probe. Undefined while the response is too short to tell. */
   recognise(response: Buffer): Recognition | undefined;
-  /** Asks for what the first response left open. */
+  /** Sends further requests for what the first response did not show. */
   enquire?(known: Recognition, ask: Ask): Promise<Recognition | undefined>;
 }
 

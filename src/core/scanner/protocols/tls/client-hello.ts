@@ -92,7 +92,7 @@ function extensionsOf({ host, version, orEarlier }: Offer): Buffer {
     extensions.push(
       extension(EXTENSION.supportedVersions, sized(1, uint16(...versions))),
       extension(EXTENSION.pskModes, sized(1, Buffer.of(1))),
-      // Any 32 bytes are an X25519 key. A server that wants another group still names its suite in asking.
+      // Any 32 bytes are an X25519 key. A server that wants another group still names its suite in the HelloRetryRequest.
       extension(EXTENSION.keyShare, sized(2, uint16(X25519), sized(2, randomBytes(32)))),
     );
   }

@@ -7,7 +7,7 @@ import { truncate } from '../../../shared/support/text.js';
 export const POSTGRES_SSL_REQUEST = Buffer.from('0000000804d2162f', 'hex');
 
 interface Turn {
-  /** Nothing for the greeting. */
+  /** Absent for the greeting. */
   say?: string | Buffer;
   /** Matches once the response is whole. */
   whole: RegExp;
@@ -17,8 +17,8 @@ interface Turn {
 export const CODED_RESPONSE = /^\d{3}(?: .*)?\r?\n/m;
 const LINE = /\n/;
 
-/** The last turn of each asks for TLS. */
-const DIALOGUES: Record<StarttlsProtocol, Turn[]> = {
+/** The last command of each protocol asks for TLS. */
+const NEGOTIATIONS: Record<StarttlsProtocol, Turn[]> = {
   smtp: [
     { whole: CODED_RESPONSE, agreed: /^220/ },
     { say: 'EHLO parapet.invalid\r\n', whole: CODED_RESPONSE, agreed: /^[25]/ },
@@ -39,7 +39,7 @@ const DIALOGUES: Record<StarttlsProtocol, Turn[]> = {
   postgresql: [{ say: POSTGRES_SSL_REQUEST, whole: /./s, agreed: /^S/ }],
 };
 
-/** The server was asked for TLS and said no. */
+/** The server refused STARTTLS. */
 export class StarttlsRefused extends Error {
   constructor(
     readonly request: string,
@@ -49,18 +49,18 @@ export class StarttlsRefused extends Error {
   }
 }
 
-/** Talks a plain connection up to the point where the server expects a ClientHello. */
+/** Negotiates on a plain connection until the server expects a ClientHello. */
 export async function negotiateStarttls(
   socket: BufferedSocket,
   protocol: StarttlsProtocol,
   timeoutMs: number,
 ): Promise<void> {
-  const turns = DIALOGUES[protocol];
+  const turns = NEGOTIATIONS[protocol];
   for (const turn of turns) {
     if (turn.say) socket.write(turn.say);
     const { data, end } = await socket.read((heard) => turn.whole.test(heard.toString('latin1')), timeoutMs);
     const response = data.toString('latin1');
-    if (end === 'timeout') throw new NetError('timeout', 'The STARTTLS dialogue timed out');
+    if (end === 'timeout') throw new NetError('timeout', 'The STARTTLS negotiation timed out');
     if (end === 'complete' && turn.agreed.test(response)) continue;
 
     const shown = truncate(response.trim(), 200);

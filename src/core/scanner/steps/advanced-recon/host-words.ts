@@ -1,4 +1,4 @@
-/** What sites that are kept out of DNS tend to be called. */
+/** Common names of virtual hosts that have no DNS record. */
 export const HOST_WORDS: readonly string[] = Object.values({
   stages:
     'dev development test testing qa uat stage staging preprod preview beta demo sandbox old new legacy backup',

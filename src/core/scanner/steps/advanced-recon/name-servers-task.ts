@@ -30,7 +30,7 @@ export const nameServersTask: Task<z.infer<typeof inputSchema>> = {
     for (const zone of zonesAround(name)) {
       const answer = await lookUp(zone, 'NS', unit);
       if (!answer) return skip(NOT_IN_DNS, unit);
-      // Behind an alias stand the servers of someone else's zone.
+      // A CNAME leads to the name servers of someone else's zone.
       const servers =
         answer.aliases.length > 0 ? [] : answer.records.map(({ value }) => value).filter(isQueryable);
       for (const host of servers.slice(0, MAX_SERVERS))

@@ -14,7 +14,7 @@ const LOOKUPS_AT_ONCE = 16;
 
 const inputSchema = z.object({ host: z.string(), port: portSchema, zone: z.string() });
 
-/** Asks one server for one zone. The gate turns away a server that is out of scope, and coverage says so. */
+/** Asks one server for one zone. The gate refuses a server that is out of scope, and coverage says so. */
 export const transferTask: Task<z.infer<typeof inputSchema>> = {
   id: 'advanced_recon.zone-transfer',
   step: 'advanced_recon',

@@ -8,9 +8,9 @@ import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
 const SAMPLES = 3;
 const CONFIRMATIONS = 2;
 
-/** Tells a name that has a site of its own from the target's site and from the server's answer to any name. */
-export class HostTrial {
-  private readonly strangers = new Map<string, Promise<NotFoundBaseline>>();
+/** Tests whether a name has its own virtual host, unlike both the target's site and the server's default. */
+export class VirtualHostTest {
+  private readonly defaultSites = new Map<string, Promise<NotFoundBaseline>>();
   private ownSite: Promise<NotFoundBaseline> | undefined;
 
   constructor(
@@ -21,27 +21,28 @@ export class HostTrial {
   /** The site's response and a made-up name's, if the name has a site. */
   async tryName(name: string): Promise<[site: HostResponse, control: HostResponse] | undefined> {
     const parent = /\..*/.exec(name)?.[0] ?? '';
-    const stranger = (): string => newMarker() + parent;
-    if (!this.strangers.has(parent)) this.strangers.set(parent, this.sample(stranger));
+    const madeUpName = (): string => newMarker() + parent;
+    if (!this.defaultSites.has(parent)) this.defaultSites.set(parent, this.sample(madeUpName));
     this.ownSite ??= this.sample(() => this.origin.hostname);
-    const [strangers, ownSite] = await Promise.all([this.strangers.get(parent), this.ownSite]);
+    const [defaultSite, ownSite] = await Promise.all([this.defaultSites.get(parent), this.ownSite]);
 
     let pair: [HostResponse, HostResponse] | undefined;
     for (let round = 0; round <= CONFIRMATIONS; round++) {
       const response = await askForHost(this.origin, name, this.unit);
-      const look = lookOf(response, name);
-      if (!this.offersSite(response) || strangers?.explains(look) || ownSite.explains(look)) return undefined;
+      const candidate = comparableOf(response, name);
+      if (!this.offersSite(response) || defaultSite?.explains(candidate) || ownSite.explains(candidate))
+        return undefined;
 
-      const madeUp = stranger();
+      const madeUp = madeUpName();
       const control = await askForHost(this.origin, madeUp, this.unit);
-      strangers?.learn(lookOf(control, madeUp));
-      if (strangers?.confuses(look, lookOf(control, madeUp))) return undefined;
+      defaultSite?.learn(comparableOf(control, madeUp));
+      if (defaultSite?.confuses(candidate, comparableOf(control, madeUp))) return undefined;
       pair = [response, control];
     }
     return pair;
   }
 
-  /** A site that turns us away is protected, and one that sends us to the target's is only another name for it. */
+  /** A site that refuses the request is protected, and one that redirects to the target is only an alias. */
   private offersSite(response: HostResponse): boolean {
     const isSentHome =
       /^(?:https?:)?\/\//.test(headerValue(response, 'location') ?? '') &&
@@ -52,15 +53,15 @@ export class HostTrial {
   }
 
   private async sample(nameOf: () => string): Promise<NotFoundBaseline> {
-    const looks: GuessedResponse[] = [];
+    const samples: GuessedResponse[] = [];
     for (const name of Array.from({ length: SAMPLES }, nameOf))
-      looks.push(lookOf(await askForHost(this.origin, name, this.unit), name));
-    return new NotFoundBaseline(looks);
+      samples.push(comparableOf(await askForHost(this.origin, name, this.unit), name));
+    return new NotFoundBaseline(samples);
   }
 }
 
-/** Sets the echo of the name aside: a look ignores the words of its own URL. */
-function lookOf(response: HostResponse, name: string): GuessedResponse {
+/** Puts the name in the URL, so that the comparison ignores the response's echo of it. */
+function comparableOf(response: HostResponse, name: string): GuessedResponse {
   const location = headerValue(response, 'location')?.replace(`//${name}`, '//host.invalid');
   const url = new URL(`http://host.invalid/?${name}`);
   return new GuessedResponse({ ...response, url, headers: { ...response.headers, location } });

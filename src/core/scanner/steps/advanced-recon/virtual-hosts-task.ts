@@ -17,12 +17,12 @@ import { pageOf } from '../../web/pages/page.js';
 import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
 import { hiddenVirtualHost } from './checks/registry.js';
 import { HOST_WORDS } from './host-words.js';
-import { HostTrial } from './virtual-host-test.js';
+import { VirtualHostTest } from './virtual-host-test.js';
 
 const LOCALHOST = /(?:^|\.)localhost$/;
 const NAMES_AT_ONCE = 4;
 const MAX_CERTIFICATE_NAMES = 50;
-const ORIGINS_OF_A_DOMAIN = 25;
+const MAX_ORIGINS_PER_DOMAIN = 25;
 
 const inputSchema = z.object({ origin: z.string() });
 
@@ -37,19 +37,19 @@ export const virtualHostsTask: Task<z.infer<typeof inputSchema>> = {
   quotas: ({ origin }) => [
     {
       place: domainOf(hostOf(origin)) ?? hostOf(origin),
-      reason: `Virtual hosts are sought on its first ${ORIGINS_OF_A_DOMAIN} origins`,
-      limit: ORIGINS_OF_A_DOMAIN,
+      reason: `Virtual hosts are tested on only the first ${MAX_ORIGINS_PER_DOMAIN} origins of a domain`,
+      limit: MAX_ORIGINS_PER_DOMAIN,
       countedAt: domainOf(hostOf(origin)) ?? hostOf(origin),
     },
   ],
 
   async run({ origin }, unit) {
     const skip = (reason: string): void => unit.cover({ status: 'skipped', reason });
-    if (unit.plan.proxy) return skip('Other names cannot be asked for through a proxy');
+    if (unit.plan.proxy) return skip('Virtual hosts cannot be tested through a proxy (see --proxy)');
 
     const url = new URL(origin);
     const home = await askForHost(url, url.hostname, unit);
-    if (home.status === NO_RESPONSE) return skip('The server does not answer a stranger');
+    if (home.status === NO_RESPONSE) return skip('The server does not answer an anonymous user');
     if (unit.onlyChecks && home.status >= 500)
       throw new NetError('unreachable', `The server answered ${home.status}`);
     const cdn = signsIn(pageOf(home, unit), PROVIDERS).find(({ category }) => category === 'cdn');
@@ -63,7 +63,7 @@ async function search(url: URL, home: HostResponse, unit: Unit): Promise<void> {
   const domain = domainOf(server.host);
   const hasDns = domain === undefined || (await lookUp(server.host, 'A', unit)) !== undefined;
   const own = await unit.gate.addressesOf(server.host);
-  const trial = new HostTrial(url, unit);
+  const test = new VirtualHostTest(url, unit);
   const leftAlone: string[] = [];
 
   await forEachConcurrently(candidates(server.host, home), NAMES_AT_ONCE, async (name) => {
@@ -77,7 +77,7 @@ async function search(url: URL, home: HostResponse, unit: Unit): Promise<void> {
       if (hasDns && (await addressesOf(name, unit)).length > 0) return void leftAlone.push(name);
     }
 
-    const responses = await trial.tryName(name);
+    const responses = await test.tryName(name);
     if (!responses) return;
     const published = hasDns ? await addressesOf(name, unit).catch(unlessNetError) : [];
     if (published?.some((address) => own.includes(address))) await discoverName(name, url.origin, unit);

@@ -39,7 +39,7 @@ export const analyseTask = (checks: CheckCatalogue): Task<null> => ({
   },
 });
 
-/** Whatever goes wrong, the text by rules stands. */
+/** On any error, the rule-based text is kept. */
 async function reworded(
   analysis: Analysis,
   report: Report,

@@ -23,7 +23,7 @@ const NOT_LISTABLE =
 const inputSchema = bucketPlaceSchema.extend({ foundOn: z.string() });
 type Input = z.infer<typeof inputSchema>;
 
-/** Asks a bucket for a list of one object, as a stranger. No object is fetched, and no name is kept. */
+/** Asks a bucket for a list of one object, as an anonymous user. No object is fetched, and no name is kept. */
 export const bucketTask: Task<Input> = {
   id: 'cloud_security.bucket',
   step: 'cloud_security',
@@ -83,7 +83,7 @@ async function test(input: Input, unit: Unit): Promise<Bucket['access']> {
   const root = response.status === 200 ? LISTING.exec(response.body.toString())?.[1] : undefined;
   if (root) {
     const exhibit = { response, excerpt: `${root}>, whose entries were not kept` };
-    const evidence = evidenceOf(`${provider} lists ${name} to a stranger`, [exhibit], unit.redactor);
+    const evidence = evidenceOf(`${provider} lists ${name} to an anonymous user`, [exhibit], unit.redactor);
     unit.report(listableBucket, { location: url, cause, evidence });
     return 'listable';
   }
@@ -100,7 +100,7 @@ async function test(input: Input, unit: Unit): Promise<Bucket['access']> {
       'protocol',
       `The storage answered ${response.status} ${code ?? 'with no listing and no error of its own'}`,
     );
-  unit.cover({ status: 'skipped', reason: 'No bucket can have this name' });
+  unit.cover({ status: 'skipped', reason: 'The provider rejects this bucket name as invalid' });
   return 'not_tested';
 }
 
@@ -125,7 +125,7 @@ function codeOf({ body }: HttpResponse): string | undefined {
   return ERROR_CODE.exec(body.toString())?.[1];
 }
 
-/** Taking the reference out is a fix too. */
+/** Removing the page's reference to the bucket is a fix too. */
 async function isStillNamed({ provider, name, foundOn }: Input, unit: Unit): Promise<boolean> {
   const page = pageOf(await unit.http.get(new URL(foundOn)), unit);
   if (bucketsOf(page).some((bucket) => bucket.provider === provider && bucket.name === name)) return true;

@@ -13,7 +13,7 @@ export const bucketPlaceSchema = z.object({
 });
 export type BucketPlace = z.infer<typeof bucketPlaceSchema>;
 
-const MAX_A_PAGE = 200;
+const MAX_PER_PAGE = 200;
 const MAX_MENTIONS = 5000;
 const BUCKET_NAME = /^[a-z\d][a-z\d._-]{1,220}[a-z\d]$/;
 const CONTAINER_NAME = /^(?:\$web|[a-z\d][a-z\d-]{2,62})$/;
@@ -43,7 +43,7 @@ const NATIVE_URI = /\b(s3|gs):\/\/([a-z\d][a-z\d._-]{1,61}[a-z\d])(?![\w${.-])/g
 /** Those that a page is served from, and those that its text, redirect or policy names. */
 export function bucketsOf(page: Page): BucketPlace[] {
   const own = bucketsBehind(page);
-  // What a bucket holds is not the target's word.
+  // Buckets named in a bucket's own files are not the target's references.
   if (own.length > 0 && page.kind !== 'html' && page.kind !== 'script') return own;
   const texts = [page.text, page.header('location') ?? '', page.contentSecurityPolicy];
   return [...own, ...texts.flatMap(bucketsNamedIn)];
@@ -57,14 +57,14 @@ export function bucketsNamedIn(text: string): BucketPlace[] {
   };
   let mentions = 0;
   for (const { 0: domain, index } of text.matchAll(STORAGE_DOMAIN)) {
-    if (found.size >= MAX_A_PAGE || ++mentions > MAX_MENTIONS) break;
+    if (found.size >= MAX_PER_PAGE || ++mentions > MAX_MENTIONS) break;
     const from = Math.max(0, index - 300);
     const [, scheme = 'https', labels] = BEFORE_DOMAIN.exec(text.slice(from, index)) ?? [];
     const rest = AFTER_DOMAIN.exec(text.slice(index + domain.length, index + domain.length + 300));
     if (labels && rest) add(bucketAt(scheme, labels + domain, rest[1] ?? '', rest[2] ?? ''));
   }
   for (const [, scheme, name] of text.matchAll(NATIVE_URI)) {
-    if (found.size >= MAX_A_PAGE) break;
+    if (found.size >= MAX_PER_PAGE) break;
     add(bucketAt('https', scheme === 's3' ? 's3.amazonaws.com' : 'storage.googleapis.com', '', name ?? ''));
   }
   return [...found.values()];

@@ -9,12 +9,12 @@ import { Requester } from '../../web/probing/requester.js';
 import { ORCHESTRATOR_CHECKS } from './checks/registry.js';
 import type { OrchestratorCheck } from './orchestrators.js';
 
-/** Enough to know an answer by. A kubelet has no filter, so the rest of its list is left unread. */
+/** Enough bytes to recognise a response. A kubelet has no filter, so the rest of its list is left unread. */
 const FIRST_BYTES = 512;
 
 const inputSchema = z.object({ origin: z.string() });
 
-/** Asks an origin for its version as a stranger, and goes on only if that sounds like Kubernetes or etcd. */
+/** Requests an origin's version anonymously, and goes on only if it looks like Kubernetes or etcd. */
 export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
   id: 'cloud_security.orchestrators',
   step: 'cloud_security',
@@ -28,11 +28,11 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
     if (cannotBeAnonymous(origin, unit)) return;
     const version = await ask(new URL('/version', origin), undefined, unit);
     for (const check of ORCHESTRATOR_CHECKS) {
-      const isSettled = check.mayBe(version) && (await question(check, origin, unit));
+      const isSettled = check.mayBe(version) && (await testAccess(check, origin, unit));
       // Another server in its place says nothing of an earlier finding, and etcd may have only its gRPC side on.
       const isDoubtful =
         !isSettled && (unit.onlyChecks !== undefined || (check.mayHaveOnlyGrpc && check.mayBe(version)));
-      const reason = 'The API neither answered nor refused in its own way';
+      const reason = 'The response was neither data nor an authentication error from this API';
       unit.cover(
         isDoubtful
           ? { status: 'partial', reason, checks: [check.id] }
@@ -42,16 +42,20 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
   },
 };
 
-/** Says whether the API has either obeyed or refused. */
-async function question(check: OrchestratorCheck, origin: string, unit: Unit): Promise<boolean> {
+/** Returns whether the API either allowed or refused a request. */
+async function testAccess(check: OrchestratorCheck, origin: string, unit: Unit): Promise<boolean> {
   let hasRefused = false;
-  for (const { path, body, obeyed, deed, severity } of check.questions) {
+  for (const { path, body, success, action, severity } of check.requests) {
     const response = await ask(new URL(path, origin), body, unit);
     const text = response.body.toString();
     hasRefused ||= response.status >= 400 && check.refusal.test(text);
-    const excerpt = obeyed.exec(text)?.[0];
+    const excerpt = success.exec(text)?.[0];
     if (excerpt === undefined) continue;
-    const evidence = evidenceOf(`The API lets a stranger ${deed}`, [{ response, excerpt }], unit.redactor);
+    const evidence = evidenceOf(
+      `The API lets an anonymous user ${action}`,
+      [{ response, excerpt }],
+      unit.redactor,
+    );
     unit.report(check, { location: origin, severity, evidence });
     return true;
   }

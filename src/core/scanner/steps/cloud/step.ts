@@ -52,7 +52,7 @@ function examineHost(host: string, work: StepContext): void {
   if (hasDnsNames(host, work.plan)) work.enqueue(dnsNamesTask, { host });
 }
 
-/** The crawl leads to the names that are in scope. The others are put to the gate, which lists them as not tested. */
+/** The crawl leads to the names that are in scope. The others go to the gate, which lists them as not tested. */
 function examineName({ name, addresses, aliases = [] }: Subdomain, work: StepContext): void {
   const providers = [...providersOf(aliases).keys()];
   if (providers.length > 0) examineHost(name, work);
@@ -63,7 +63,7 @@ function examineName({ name, addresses, aliases = [] }: Subdomain, work: StepCon
 }
 
 function examineOrigin(origin: string, work: StepContext): void {
-  // A bucket's own host is its provider's server, and the bucket's task speaks for it.
+  // A bucket's own host is its provider's server, and the bucket's task covers it.
   if (bucketsNamedIn(origin).length > 0) return;
   work.enqueue(dockerTask, { origin });
   work.enqueue(orchestratorsTask, { origin });

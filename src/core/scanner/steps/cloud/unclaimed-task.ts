@@ -14,7 +14,7 @@ const FIRST_BYTES = 64 * 1024;
 
 const inputSchema = z.object({ origin: z.string() });
 
-/** Sees whether a name leads to a provider that says that nobody holds it. */
+/** Tests whether a name points at a provider that reports it as unclaimed. */
 export const unclaimedTask: Task<z.infer<typeof inputSchema>> = {
   id: 'cloud_security.unclaimed',
   step: 'cloud_security',

@@ -48,7 +48,7 @@ export function pathOf(query: string, page: number): string {
 export async function* pagesOf(
   github: SourceClient,
   query: string,
-  mostPages: number,
+  maxPages: number,
   signal: AbortSignal,
 ): AsyncGenerator<ResultPage> {
   const headers = { accept: ACCEPT, 'x-github-api-version': '2022-11-28' };
@@ -61,7 +61,7 @@ export async function* pagesOf(
       );
     const hasNext = /rel="next"/.test(headerValue(response, 'link') ?? '');
     yield { ...page, hasNext };
-    if (!hasNext || number >= mostPages) return;
+    if (!hasNext || number >= maxPages) return;
     await sleep(Math.min(untilReset(response) ?? 0, MAX_PAUSE_MS), signal);
   }
 }
@@ -74,7 +74,7 @@ function isThrottled(response: ExternalResponse): boolean {
   );
 }
 
-/** If no call is left. It goes by GitHub's own clock, which this machine's may not match. */
+/** Applies once the rate limit is used up. It goes by GitHub's clock, which this machine's may not match. */
 function untilReset(response: ExternalResponse): number | undefined {
   const reset = Number(headerValue(response, 'x-ratelimit-reset'));
   if (headerValue(response, 'x-ratelimit-remaining') !== '0' || !Number.isFinite(reset)) return undefined;

@@ -26,7 +26,7 @@ interface Judges {
   ios?(app: IosApp): Sign[];
 }
 
-/** A check that applies to the platforms that it has a judge for. */
+/** Makes a check that applies to each platform for which it has a function. */
 export function appCheck(info: CheckInfo, judges: Judges): Check<App> {
   return {
     ...info,

@@ -14,7 +14,7 @@ const inputSchema = z.object({ app: z.string() });
 const OLD_BUILD = "The build that was scanned says nothing of today's. Scan the new APK or IPA";
 const NOT_CRAWLED = 'In scope, but web_crawl was not chosen';
 
-/** Judges an app. It was read when it was given, and what was read lies in the plan. */
+/** Runs the checks on an app. The app was parsed during planning, and the result is in the plan. */
 export const appTask: Task<z.infer<typeof inputSchema>> = {
   id: 'mobile_security.app',
   step: 'mobile_security',

@@ -56,7 +56,7 @@ const associationSchema = z.object({
   appclips: serviceSchema,
 });
 
-/** Undefined for what is no such file, as a site's page for every path is not. */
+/** Undefined if the response is not an app-link file, as with a catch-all page. */
 export function statementsIn(path: string, text: string): Statements | undefined {
   const isAndroid = path === ANDROID_PATH;
   const telltale = isAndroid ? /"android_app"/ : /"(?:applinks|webcredentials|appclips)"/;

@@ -14,7 +14,7 @@ import { ANDROID_PATH, type LinkFile, statementsIn } from './link-file.js';
 
 const inputSchema = z.object({ url: z.string() });
 
-/** Asks for an app-link file as a device does: as a stranger. */
+/** Asks for an app-link file as a device does, without credentials. */
 export const linksTask: Task<z.infer<typeof inputSchema>> = {
   id: 'mobile_security.links',
   step: 'mobile_security',
@@ -38,7 +38,7 @@ export const linksTask: Task<z.infer<typeof inputSchema>> = {
     const text = decodeFile(response.body);
     const statements = statementsIn(url.pathname, text);
     if (!statements) {
-      // For an earlier finding, a site without the file is an answer.
+      // In a retest, a missing file is a conclusive result.
       const isAnswer = unit.onlyChecks !== undefined && isSuccess(first);
       return unit.cover(
         isAnswer ? { status: 'completed' } : { status: 'skipped', reason: 'No app-link file is served' },

@@ -17,11 +17,11 @@ export interface ServicePlace {
 
 /** One connection to a service. Silence is an error, so that it is never taken for a refusal. */
 export class ProtocolSession {
-  /** What `say` has sent and heard. */
+  /** What `say` has sent and received. */
   readonly transcript: Exchange[] = [];
 
   constructor(
-    private readonly wire: BufferedSocket,
+    private readonly socket: BufferedSocket,
     private readonly timeoutMs: number,
   ) {}
 
@@ -30,8 +30,8 @@ export class ProtocolSession {
     message: Buffer | string,
     isWhole: (response: Buffer) => boolean,
   ): Promise<Buffer | undefined> {
-    if (message.length > 0) this.wire.write(message);
-    const { data, end } = await this.wire.read(isWhole, this.timeoutMs);
+    if (message.length > 0) this.socket.write(message);
+    const { data, end } = await this.socket.read(isWhole, this.timeoutMs);
     if (end === 'timeout') throw noResponseWithin(this.timeoutMs);
     return end === 'complete' ? data : undefined;
   }
@@ -52,13 +52,13 @@ export class ProtocolSession {
     return response;
   }
 
-  /** Says goodbye, for a server that would otherwise log a lost client. */
+  /** Sends a last message, for a server that would otherwise log a lost connection. */
   leaveWith(message: Buffer | string): void {
-    this.wire.write(message);
+    this.socket.write(message);
   }
 
   startTls(): Promise<void> {
-    return this.wire.startTls(this.timeoutMs);
+    return this.socket.startTls(this.timeoutMs);
   }
 }
 
@@ -67,15 +67,15 @@ export function talk<Result>(
   { gate, signal }: Unit,
   conversation: (session: ProtocolSession) => Promise<Result>,
 ): Promise<Result> {
-  const begin = async (wire: BufferedSocket): Promise<Result> => {
-    const session = new ProtocolSession(wire, gate.timeoutMs);
+  const begin = async (socket: BufferedSocket): Promise<Result> => {
+    const session = new ProtocolSession(socket, gate.timeoutMs);
     if (tls) await session.startTls();
     return conversation(session);
   };
   return gate.withSocket({ host, port }, begin, signal);
 }
 
-/** For a response that neither lets us in nor turns us away. */
+/** The error for a response that neither grants nor refuses access. */
 export function unexpected(response: string): NetError {
   const [line = ''] = response.trim().split(/\r?\n/, 1);
   return new NetError('protocol', `The response settles nothing: ${truncate(line, 160)}`);

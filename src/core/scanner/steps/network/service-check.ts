@@ -4,7 +4,7 @@ import { shellLine } from '../../../shared/support/text.js';
 import type { Check, CheckInfo, Detection } from '../../engine/check.js';
 import type { Exchange, ServicePlace } from './protocol-session.js';
 
-/** What a service gave away. */
+/** The evidence of a service's flaw. */
 export interface Proof {
   summary: string;
   exchanges: Exchange[];
@@ -25,7 +25,7 @@ export function detectionAt(place: ServicePlace, { summary, exchanges, command, 
   return { ...rest, location: formatEndpoint(place), evidence: { summary, exchanges, command } };
 }
 
-/** Makes a finding of the proof that a protocol's examination has filed under `key`, if it has. */
+/** Makes a check that reports the proof stored under `key` in the protocol's facts, if there is one. */
 export function provenBy<Key extends string>(
   key: Key,
   info: CheckInfo,
@@ -39,7 +39,7 @@ export function provenBy<Key extends string>(
   };
 }
 
-/** A shell line that types lines at a service. */
+/** A shell command that sends lines of text to a service. */
 export function typedAt(place: ServicePlace, ...lines: string[]): string {
   const client = place.tls
     ? shellLine('openssl', 's_client', '-quiet', '-connect', formatEndpoint(place))

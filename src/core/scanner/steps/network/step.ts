@@ -49,7 +49,7 @@ export const networkPenetration: Step = {
   produces: () => ['technology'],
   consumes: () => ['port'],
   ignoresSignIn: true,
-  nothingToDo: 'No port scan found a service that it has checks for',
+  nothingToDo: 'The port scan found no service that this step has checks for',
   start() {},
 
   onObservation({ kind, data }, work) {

@@ -16,7 +16,7 @@ export interface Zone {
   resolver: string | null;
 }
 
-/** Whether some DS record is the digest of one of the zone's keys. One of an unknown kind is believed. */
+/** Whether some DS record is the digest of one of the zone's keys. A digest of an unknown type is assumed to match. */
 export function isAnchored({ domain, ds, keys }: Zone): boolean {
   const owner = [...domain.split('.'), ''].map((label) => Buffer.from([label.length, ...Buffer.from(label)]));
   return ds.records.some(({ value }) => {

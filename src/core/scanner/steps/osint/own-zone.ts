@@ -10,7 +10,7 @@ export function isTenantName(domain: string): boolean {
   return parseDomain(domain, { allowPrivateDomains: true }).isPrivate === true;
 }
 
-export const TENANT_NAME = "It is a name at a hosting provider, and its records are the provider's";
+export const TENANT_NAME = "The name belongs to a hosting provider, and its records are the provider's";
 
 /** Why a domain's records are not to be judged, if they are not. */
 export async function reasonNotToJudge(
@@ -19,17 +19,17 @@ export async function reasonNotToJudge(
 ): Promise<string | undefined> {
   if (isTenantName(domain)) return TENANT_NAME;
   const soa = conclusive(await gate.dns.query(domain, 'SOA', { skipsValidation: true }));
-  if (soa.aliases.length > 0) return 'It is an alias, with no records of its own';
+  if (soa.aliases.length > 0) return 'The name is an alias, with no records of its own';
   if (soa.rcode === 'NXDOMAIN') return 'DNS does not know this name';
 
   const hasMail = async (): Promise<boolean> => (await gate.dns.values(domain, 'MX')).length > 0;
   if (domain !== registeredDomainOf(domain))
     return (await hasMail())
       ? undefined
-      : 'It has no mail server, and falls under the policies of its domain';
+      : 'The name has no mail server, and falls under the policies of its domain';
   if (plan.asksForRecon) return undefined;
-  if (soa.records.length === 0 && !(await hasMail())) return 'It has no zone of its own in DNS';
-  // A network's inner view of its domain lacks what the public one has.
+  if (soa.records.length === 0 && !(await hasMail())) return 'The name has no zone of its own in DNS';
+  // With split-horizon DNS, the internal zone lacks the public records.
   const isInner = !isTestName(domain) && (await isPrivateHost(domain, createResolve(plan.resolver), signal));
-  return isInner ? 'It is a private domain; choose this step to judge it anyway' : undefined;
+  return isInner ? 'The domain is private; choose this step with --steps to test it anyway' : undefined;
 }

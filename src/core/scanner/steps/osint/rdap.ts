@@ -14,7 +14,7 @@ const MAX_ITEMS = 30;
 const bootstrapSchema = z.object({ services: z.array(z.tuple([z.array(z.string()), z.array(z.string())])) });
 type Bootstrap = z.infer<typeof bootstrapSchema>;
 
-/** Registries leave out and bend any part, so a part that does not fit is passed over. */
+/** Registries may omit or malform any field, so an invalid field is ignored. */
 const text = z
   .string()
   .transform((value) => truncate(value, 300))

@@ -28,6 +28,10 @@ export const registrationTask: Task<{ subject: string }> = {
     unit.cover({ status: 'completed', checks: ['registration', ...idsOf(run)] });
     const others = REGISTRATION_CHECKS.filter((check) => !run.includes(check));
     if (others.length > 0 && found.network === null)
-      unit.cover({ status: 'skipped', checks: idsOf(others), reason: 'Its registry does not publish this' });
+      unit.cover({
+        status: 'skipped',
+        checks: idsOf(others),
+        reason: "The domain's registry does not publish this data",
+      });
   },
 };

@@ -42,7 +42,7 @@ export const securityTxtTask: Task<{ origins: string[] }> = {
         if (!(error instanceof NetError) || origins.length === 1) throw error;
       }
     }
-    unit.cover({ status: 'skipped', reason: 'No web site answers here' });
+    unit.cover({ status: 'skipped', reason: 'No web site answers for this domain' });
   },
 };
 

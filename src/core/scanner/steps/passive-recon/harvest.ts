@@ -8,10 +8,10 @@ import type { CoverageNote, Unit } from '../../engine/step.js';
 import { maskCredentials } from '../../secrets/credentials.js';
 import type { Capture, SourcePage } from './sources/source.js';
 
-const NAMES_A_SOURCE = 20_000;
+const MAX_NAMES_PER_SOURCE = 20_000;
 const DECORATION = /\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|css|woff2?|ttf|otf|eot|mp[34]|webm)$/i;
 
-/** Keeps, of what a source says, that which belongs to the domain. Sources match loosely, and hold much debris. */
+/** Keeps the names and URLs of a source that belong to the domain. Sources match loosely and hold much junk. */
 export class Harvest {
   private readonly names = new Set<string>();
   private readonly places = new Set<string>();
@@ -22,7 +22,7 @@ export class Harvest {
     private readonly unit: Unit,
   ) {}
 
-  /** Gives the gap, if some names could not be looked up. */
+  /** Returns a coverage gap if some names could not be looked up. */
   async take({ names = [], captures = [] }: SourcePage): Promise<CoverageNote | undefined> {
     const hosts = captures.flatMap((capture) => this.takeCapture(capture) ?? []);
     // An archive also holds mistyped hosts, which a wildcard once answered for.
@@ -34,8 +34,8 @@ export class Harvest {
     const fresh: string[] = [];
     for (const name of texts.map(nameIn)) {
       if (!name?.endsWith(`.${this.domain}`) || this.names.has(name)) continue;
-      if (this.names.size >= NAMES_A_SOURCE) {
-        const reason = `More than ${formatNumber(NAMES_A_SOURCE)} names from one source`;
+      if (this.names.size >= MAX_NAMES_PER_SOURCE) {
+        const reason = `More than ${formatNumber(MAX_NAMES_PER_SOURCE)} names from one source`;
         this.unit.cover({ status: 'skipped', place: `Further names under ${this.domain}`, reason });
         break;
       }
@@ -45,7 +45,7 @@ export class Harvest {
     return fresh;
   }
 
-  /** Gives its host. */
+  /** Returns the URL's host. */
   private takeCapture({ url: text, timestamp }: Capture): string | undefined {
     if (text.length > LIMITS.urlLength || !/^https?:\/\//i.test(text) || !URL.canParse(text))
       return undefined;

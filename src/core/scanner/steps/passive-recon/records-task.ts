@@ -39,7 +39,7 @@ export const recordsTask: Task<{ name: string }> = {
       ...TYPES.map((type) => dns.query(name, type)),
       ...services.map((service) => dns.query(`${service}.${name}`, 'SRV')),
     ]);
-    // Behind an alias lie another owner's records, of which only the addresses are this name's too.
+    // A CNAME leads to another owner's records. Only the addresses apply to this name too.
     const records = answers
       .filter(({ type, aliases }) => aliases.length === 0 || type === 'A' || type === 'AAAA')
       .flatMap(listedRecords);
@@ -64,7 +64,7 @@ function coverageOf(name: string, answers: readonly DnsAnswer[], { plan }: Unit)
     };
   }
   if (answers.some(({ records }) => records.length > 0) || answers[0]?.rcode !== 'NXDOMAIN') return undefined;
-  // A private name may stand in a hosts file.
+  // A private name may be in a hosts file.
   const isExpected = !isPrivateName(name) && domainsOf(plan).hosts.includes(name);
   return { status: isExpected ? 'failed' : 'skipped', reason: 'DNS does not know this name' };
 }

@@ -17,7 +17,7 @@ export const sourceTask: Task<Input> = {
   input: inputSchema,
   checks: ['public-sources'],
   concurrency: { total: SOURCES.length, perHost: 1 },
-  // The source stands as the host, so that each is asked one thing at a time.
+  // The source is the unit's host, so that it gets one request at a time.
   describe: (input) => ({ host: input.source, place: placeOf(input) }),
   quotas: ({ source }) => domainQuota(`at ${PUBLIC_SOURCES[source].name}`),
 

@@ -11,7 +11,7 @@ export interface OpenRun {
   isBlanket: boolean;
 }
 
-/** Hands out a sweep's open ports as it goes, holding each back until it is clear what company it keeps. */
+/** Releases a sweep's open ports as it goes, each once it is known whether it is part of a long run. */
 export class OpenRuns {
   /** Every port before this index has been read. */
   private position = 0;
@@ -24,7 +24,7 @@ export class OpenRuns {
     private readonly stateOf: (port: number) => PortState | undefined,
   ) {}
 
-  /** @param isFinal The sweep is over, whether or not every port had its turn. */
+  /** @param isFinal The sweep is over, whether or not every port was tried. */
   take(isFinal: boolean): OpenRun[] {
     const runs: OpenRun[] = [];
     for (; this.position < this.ports.length; this.position++) {

@@ -6,13 +6,13 @@ export class RoundTrip {
   private smoothed: number | undefined;
   private variation = 0;
 
-  constructor(private readonly longestMs: number) {}
+  constructor(private readonly maxMs: number) {}
 
   get timeoutMs(): number {
-    if (this.smoothed === undefined) return Math.min(FIRST_TIMEOUT_MS, this.longestMs);
+    if (this.smoothed === undefined) return Math.min(FIRST_TIMEOUT_MS, this.maxMs);
     // On a steady link the variation nears zero, which would leave no margin at all.
     const estimate = this.smoothed + Math.max(4 * this.variation, this.smoothed / 2);
-    return Math.min(Math.max(estimate, MIN_TIMEOUT_MS), this.longestMs);
+    return Math.min(Math.max(estimate, MIN_TIMEOUT_MS), this.maxMs);
   }
 
   sample(milliseconds: number): void {

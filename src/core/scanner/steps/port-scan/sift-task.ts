@@ -10,7 +10,7 @@ import { SERVICE_CHECKS } from './identify-task.js';
 
 const PORTS_ASKED = 256;
 const PORTS_AT_ONCE = 128;
-// A response that this many ports share is the device's own; more services than this are its inventions.
+// A response shared by this many ports comes from the device itself, and more services than this are fake.
 const MAX_ALIKE = 10;
 const MAX_SERVICES = 25;
 
@@ -56,7 +56,7 @@ function likeliestFirst(ports: readonly number[]): number[] {
   return ports.toSorted((a, b) => rank(b) - rank(a));
 }
 
-/** Of a crowd that answers alike, one stands for all, so that the later steps still test it. */
+/** One port of each group with the same response is kept, so that the later steps still test it. */
 function distinctive(ports: readonly OpenPort[]): OpenPort[] {
   const alike = new Map<string, OpenPort[]>();
   for (const port of likeliestOrder(ports)) {

@@ -22,12 +22,12 @@ export class Sweep {
     this.roundTrip = new RoundTrip(options.maxWaitMs);
   }
 
-  /** Undefined until the port has had its turn. */
+  /** Undefined until the port has been tried. */
   stateOf(port: number): PortState | undefined {
     return this.states.get(port);
   }
 
-  /** Takes over what an earlier run has learnt. */
+  /** Restores the states from a checkpoint. */
   recall(ports: readonly number[], state: PortState): void {
     for (const port of ports) this.states.set(port, state);
   }
@@ -37,7 +37,7 @@ export class Sweep {
     return false;
   }
 
-  /** Passes over the ports that an earlier call has settled. */
+  /** Skips the ports whose state an earlier call found. */
   run(ports: readonly number[], onSettled: () => void): Promise<void> {
     const unsettled = ports.filter((port) => !this.states.has(port));
     return forEachConcurrently(unsettled, this.options.width, async (port) => {

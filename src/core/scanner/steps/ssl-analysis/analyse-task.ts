@@ -17,7 +17,7 @@ const inputSchema = z.object({
   host: z.string(),
   port: portSchema,
   starttls: starttlsProtocolSchema.nullable(),
-  /** Nothing has shown yet that the port speaks TLS, and it is no fault if it does not. */
+  /** The port is only a guess, so it is not an error if it does not speak TLS. */
   isGuess: z.boolean(),
 });
 
@@ -37,7 +37,7 @@ export const analyseTask: Task<z.infer<typeof inputSchema>> = {
       (error: Error) => error,
     );
 
-    // A guessed port that cannot be reached is no fault only if the crawl will tell whether the target can.
+    // An unreachable guessed port is no error, provided that the crawl will show whether the target is reachable.
     const isPlain =
       !handshaker.hasSpokenTls && (handshaker.hasConnected || unit.plan.steps.includes('web_crawl'));
     if (survey.protocols.length > 0) {
@@ -47,7 +47,7 @@ export const analyseTask: Task<z.infer<typeof inputSchema>> = {
       unit.cover({ status: 'completed', checks: [starttlsMissing.id] });
       unit.cover({ status: 'skipped', reason: failure.message, checks: idsOf(TLS_CHECKS) });
     } else if (isGuess && isPlain && (!failure || failure instanceof NetError)) {
-      unit.cover({ status: 'skipped', reason: 'Nothing speaks TLS here' });
+      unit.cover({ status: 'skipped', reason: 'No service on this port speaks TLS' });
     } else {
       const reason = handshaker.hasSpokenTls
         ? 'The server refused every handshake; it may need another host name'

@@ -27,7 +27,7 @@ export interface Accepted extends Flight {
   suite: number;
 }
 
-/** The server closed the connection in place of answering a hello: a refusal for some, a fault for others. */
+/** The server closed the connection in place of answering a hello: some servers refuse this way, and others have failed. */
 class HungUp extends NetError {
   constructor() {
     super('reset', 'The server closed the connection instead of answering a ClientHello');
@@ -55,7 +55,7 @@ export class Handshaker {
     return typeof answer === 'string' ? undefined : answer;
   }
 
-  /** `stumbled`: it did not go on, but neither did it say that it has none of these suites. */
+  /** `stumbled`: the handshake failed without the server rejecting the suites. */
   async answerTo(
     version: RecordVersion,
     suites: readonly number[],

@@ -15,7 +15,7 @@ export const sslAnalysis: Step = {
 
   start(targets, work) {
     const urls = targets.filter((target) => target.kind === 'url').filter(({ scheme }) => scheme !== 'http');
-    // A port that one target states is not merely guessed at for another.
+    // A port that one target names explicitly is not treated as a guess for another.
     for (const { host, port, scheme } of urls.toSorted((a, b) => Number(!a.scheme) - Number(!b.scheme))) {
       work.enqueue(analyseTask, {
         host,

@@ -19,7 +19,7 @@ interface Found {
   serverOrder: boolean | null;
 }
 
-/** Learns every version and suite that an endpoint accepts. What it has learnt stands if it is cut short. */
+/** Learns every version and suite that an endpoint accepts. Partial results are kept if it is stopped. */
 export class Survey {
   dhBits: number | null = null;
   private usesPrime = false;
@@ -49,7 +49,7 @@ export class Survey {
 
   /** Throws the first failure, once everything else has been tried. */
   async run(): Promise<void> {
-    // The likeliest version goes first, so that a dead or mute port costs one time-out and not fifteen.
+    // The likeliest version goes first, so that a dead or silent port costs one time-out and not fifteen.
     const opening = await this.handshaker
       .offer('TLSv1.2', suiteGroups('TLSv1.2')[0] ?? [])
       .catch(ignoreTimeout);

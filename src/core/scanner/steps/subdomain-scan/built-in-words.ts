@@ -60,7 +60,7 @@ const GROUPS = {
     us eu uk de fr nl it jp cn in au br en asia emea apac east west us-east us-west global`,
 };
 
-/** What organisations call their hosts, by what the hosts are for. */
+/** Common host names, grouped by purpose. */
 export const BUILT_IN_WORDS: readonly string[] = [
   ...new Set(Object.values(GROUPS).flatMap((words) => words.trim().split(/\s+/))),
 ];

@@ -4,9 +4,9 @@ import { NameSearch } from '../../dns/name-search.js';
 import type { Task } from '../../engine/step.js';
 import { variationsOf } from './variations.js';
 
-const NAMES_VARIED = 100;
+const MAX_NAMES_VARIED = 100;
 
-/** Tries what a name that exists suggests: its neighbours, its other stages, and names below it. */
+/** Tries variations of an existing name: other numbers, other stages, and names below it. */
 export const variationsTask: Task<{ name: string }> = {
   id: 'subdomain_scan.variations',
   step: 'subdomain_scan',
@@ -27,8 +27,8 @@ export const variationsTask: Task<{ name: string }> = {
   quotas: ({ name }, plan) => [
     {
       place: `Further variations under ${rootAbove(name, plan)}`,
-      reason: `Only the first ${NAMES_VARIED} names that are found are varied`,
-      limit: NAMES_VARIED,
+      reason: `Only the first ${MAX_NAMES_VARIED} discovered names are used to guess variations`,
+      limit: MAX_NAMES_VARIED,
     },
   ],
 

@@ -1,11 +1,11 @@
-import { NOBODYS, type OrchestratorCheck, type Question } from '../orchestrators.js';
+import { type AccessRequest, type OrchestratorCheck, UNUSED_NAME } from '../orchestrators.js';
 
-function etcdCount(prefix: string): Question {
+function etcdCount(prefix: string): AccessRequest {
   return {
     path: `/${prefix}/kv/range`,
-    body: JSON.stringify({ key: Buffer.from(NOBODYS).toString('base64'), count_only: true }),
-    obeyed: /^\s*\{\s*"header": ?\{\s*"cluster_id"/,
-    deed: 'count keys',
+    body: JSON.stringify({ key: Buffer.from(UNUSED_NAME).toString('base64'), count_only: true }),
+    success: /^\s*\{\s*"header": ?\{\s*"cluster_id"/,
+    action: 'count keys',
   };
 }
 
@@ -21,9 +21,9 @@ export const openEtcd: OrchestratorCheck = {
   topics: ['cloud', 'exposure'],
 
   mayBe: ({ body }) => body.includes('"etcdserver"'),
-  questions: [
+  requests: [
     ...['v3', 'v3beta', 'v3alpha'].map(etcdCount),
-    { path: `/v2/keys/${NOBODYS}`, obeyed: /^\s*\{"errorCode":100,/, deed: 'look a key up' },
+    { path: `/v2/keys/${UNUSED_NAME}`, success: /^\s*\{"errorCode":100,/, action: 'look a key up' },
   ],
   refusal: /user name is empty|permission denied|invalid auth token|requires user authentication/i,
   mayHaveOnlyGrpc: true,

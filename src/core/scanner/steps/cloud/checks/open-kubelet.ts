@@ -13,8 +13,8 @@ export const openKubelet: OrchestratorCheck = {
     'In the kubelet configuration, turn anonymous authentication off, set the authorization mode to Webhook, and set readOnlyPort to 0.',
   topics: ['cloud', 'exposure'],
 
-  // It has no such path, and says so as any Go server does.
+  // A kubelet has no /version, and answers with Go's default 404.
   mayBe: ({ body }) => body.includes('404 page not found') || KUBELET_REFUSAL.test(body.toString()),
-  questions: [{ path: '/pods', obeyed: /^\s*\{\s*"kind": ?"PodList"/, deed: 'list pods' }],
+  requests: [{ path: '/pods', success: /^\s*\{\s*"kind": ?"PodList"/, action: 'list pods' }],
   refusal: KUBELET_REFUSAL,
 };

@@ -1,13 +1,13 @@
 import type { Severity } from '../../../../shared/contracts/finding.js';
-import { NOBODYS, type OrchestratorCheck, type Question } from '../orchestrators.js';
+import { type AccessRequest, type OrchestratorCheck, UNUSED_NAME } from '../orchestrators.js';
 
 const KUBERNETES_REFUSAL = /"reason": ?"(?:Forbidden|Unauthorized)"/;
 
-function listing(resource: string, kind: string, severity?: Severity): Question {
+function listing(resource: string, kind: string, severity?: Severity): AccessRequest {
   return {
-    path: `/api/v1/${resource}?limit=1&fieldSelector=metadata.name%3D${NOBODYS}`,
-    obeyed: new RegExp(`^\\s*\\{\\s*"kind": ?"${kind}List"`),
-    deed: `list ${resource}`,
+    path: `/api/v1/${resource}?limit=1&fieldSelector=metadata.name%3D${UNUSED_NAME}`,
+    success: new RegExp(`^\\s*\\{\\s*"kind": ?"${kind}List"`),
+    action: `list ${resource}`,
     severity,
   };
 }
@@ -24,7 +24,7 @@ export const openKubernetes: OrchestratorCheck = {
 
   // Its version is public by default, and is no finding.
   mayBe: ({ body }) => body.includes('"gitVersion"') || KUBERNETES_REFUSAL.test(body.toString()),
-  questions: [
+  requests: [
     listing('secrets', 'Secret', 'critical'),
     listing('pods', 'Pod'),
     listing('configmaps', 'ConfigMap'),

@@ -23,7 +23,7 @@ export const developmentAppLinked: Check<LinkFile> = {
       .map(({ id, getsPasswords }) => ({
         location: url.href,
         parameter: id,
-        // Only its name says what it is for.
+        // Only the app's id suggests that it is a development build.
         confidence: 'likely',
         evidence: evidence(`${id} is trusted with the site's ${getsPasswords ? 'saved passwords' : 'links'}`),
       }));

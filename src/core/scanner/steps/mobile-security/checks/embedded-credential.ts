@@ -31,7 +31,7 @@ function signsIn(app: App): Sign[] {
       // Only trying it would show that it is valid, and libraries carry keys for their self-tests.
       confidence: name === 'Private key' && COMPILED.test(entry) ? 'possible' : 'likely',
       summary: `${name} in ${entry}: ${label}. It was not tried.`,
-      // It counts, so as not to print the secret.
+      // The command counts matches, so that it does not print the secret.
       command: `${unzipped(app, entry)} | grep -a -c -F -e ${shellQuote(label.replace(/["'`=…].*/s, ''))}`,
     }));
 }

@@ -16,7 +16,7 @@ const HOW: Record<AppComponent['exportedBy'], string> = {
   default: 'by default, since the app targets an API level below 17',
 };
 
-/** Of the system's permissions that apps are seen to guard with, those that every app is given. */
+/** System permissions that apps protect components with, although every app is granted them. */
 const GRANTED_TO_ALL =
   /^android\.permission\.(?:INTERNET|WAKE_LOCK|VIBRATE|RECEIVE_BOOT_COMPLETED|ACCESS_(?:NETWORK|WIFI)_STATE|FOREGROUND_SERVICE)$/;
 

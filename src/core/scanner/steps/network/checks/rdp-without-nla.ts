@@ -4,7 +4,7 @@ export const rdpWithoutNla = provenBy('withoutNla', {
   id: 'rdp-without-nla',
   title: 'Remote Desktop without Network Level Authentication',
   description:
-    'A stranger gets as far as a session and its sign-in screen, which exposes far more of the server to attack.',
+    'An anonymous user gets as far as a session and its sign-in screen, which exposes far more of the server to attack.',
   severity: 'medium',
   cwe: [287],
   remediation:

@@ -11,10 +11,10 @@ import { type Proof, typedAt } from '../service-check.js';
 const GUEST_ADDRESS = 'anonymous@parapet.invalid';
 const WANTS_TLS = /TLS|SSL|encrypt|clear.?text|secure/i;
 
-type Reception = Proof | 'refused' | 'may need TLS';
+type SignInOffer = Proof | 'refused' | 'may need TLS';
 
 export async function examineFtp(place: ServicePlace, unit: Unit): Promise<{ anonymous?: Proof }> {
-  const visit = (overTls: boolean): Promise<Reception> =>
+  const visit = (overTls: boolean): Promise<SignInOffer> =>
     talk(place, unit, async (session) => {
       await greet(session);
       if (overTls && !(await secure(session))) return 'refused';
@@ -32,7 +32,7 @@ export function examineFtpSignIn(place: ServicePlace, unit: Unit): Promise<{ cle
     await greet(session);
     const response = await command(session, request);
     session.leaveWith('QUIT\r\n');
-    // A server for guests only has no password to lose.
+    // An anonymous-only server takes no passwords.
     if (!response.startsWith('331') || /any password|guest login|anonymous/i.test(response)) return {};
     const summary = 'The FTP server asks for a password on a connection without TLS';
     return {
@@ -45,7 +45,7 @@ async function signInAsGuest(
   session: ProtocolSession,
   place: ServicePlace,
   overTls: boolean,
-): Promise<Reception> {
+): Promise<SignInOffer> {
   let response = await command(session, 'USER anonymous');
   if (!/^[23]/.test(response)) return 'may need TLS';
   if (response.startsWith('331')) response = await command(session, `PASS ${GUEST_ADDRESS}`);
@@ -71,7 +71,7 @@ async function secure(session: ProtocolSession): Promise<boolean> {
   return isAgreed;
 }
 
-/** A code from 400 is a passing fault, unless it only asks for TLS, as Pure-FTPd's does. */
+/** A 4xx code is a temporary failure, unless it only asks for TLS, as Pure-FTPd's does. */
 async function command(session: ProtocolSession, line: string): Promise<string> {
   const response = await session.say(line, CODED_RESPONSE);
   if (response.startsWith('4') && !WANTS_TLS.test(response))

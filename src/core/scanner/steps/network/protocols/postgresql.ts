@@ -12,7 +12,7 @@ const TERMINATE = Buffer.from('X\0\0\0\x04');
 /** The SQLSTATE classes of a refused client and an unknown database, and PgBouncer's code for both. */
 const REFUSAL = /^(?:28|3D|08P01)/;
 
-interface Welcome {
+interface StartupResponse {
   /** The code of the authentication that the server asked for, unless it refused outright. */
   method: number | undefined;
   settings: Map<string, string>;
@@ -49,7 +49,7 @@ export async function examinePostgres(place: ServicePlace, unit: Unit): Promise<
 
 function openFacts(
   place: ServicePlace,
-  { settings, error }: Welcome,
+  { settings, error }: StartupResponse,
   sslMode: string,
   unit: Unit,
 ): PostgresFacts {
@@ -94,7 +94,7 @@ function psql({ host, port }: ServicePlace, sslMode: string): string {
   );
 }
 
-async function start(session: ProtocolSession): Promise<Welcome> {
+async function start(session: ProtocolSession): Promise<StartupResponse> {
   const startup = Buffer.concat([
     Buffer.alloc(8),
     Buffer.from(`user\0${ROLE}\0application_name\0parapet\0\0`),
@@ -110,8 +110,8 @@ async function start(session: ProtocolSession): Promise<Welcome> {
 }
 
 /** Undefined until the server has finished speaking. */
-function welcomeIn(response: Buffer): Welcome | undefined {
-  const welcome: Welcome = { method: undefined, settings: new Map(), error: undefined };
+function welcomeIn(response: Buffer): StartupResponse | undefined {
+  const welcome: StartupResponse = { method: undefined, settings: new Map(), error: undefined };
   for (let at = 0; at + 5 <= response.length; ) {
     const type = response.toString('latin1', at, at + 1);
     const end = at + 1 + Math.max(4, response.readUInt32BE(at + 1));

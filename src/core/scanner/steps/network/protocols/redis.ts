@@ -6,7 +6,7 @@ import type { Proof } from '../service-check.js';
 
 const LINE = /\r\n/;
 const REFUSED = /^-(?:NOAUTH|NOPERM|DENIED|ERR operation not permitted)/;
-/** Redis comes to these errors only after it has checked who is asking. */
+/** Redis gives these errors only after authentication has passed. */
 const OBEYED = /^(?::\d|\*\d|-(?:MOVED|ASK|CLUSTERDOWN|LOADING|MASTERDOWN|BUSY) )/;
 
 // PING would prove too little: an ACL may leave it open for health checks. A sentinel holds no keys.

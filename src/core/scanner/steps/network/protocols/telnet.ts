@@ -7,7 +7,7 @@ import type { Proof } from '../service-check.js';
 
 const MIN_NEGOTIATION_LENGTH = 3;
 
-/** Only listens. Telnet has no safe setting, so a port that is now closed is its fix. */
+/** Sends nothing. Telnet has no safe setting, so a closed port counts as the fix. */
 export async function examineTelnet(place: ServicePlace, unit: Unit): Promise<{ clearText?: Proof }> {
   const greeting = await talk(place, unit, (session) =>
     session.ask('', (heard) => heard.toString('latin1').trim().length >= MIN_NEGOTIATION_LENGTH),

@@ -3,7 +3,7 @@ import type { Check } from '../../../engine/check.js';
 import type { MailSetup } from '../mail/mail-setup.js';
 
 const MIN_BITS = 1024;
-/** Some tools make a key of 2,048 bits one short. */
+/** Some tools generate 2,047 bits when asked for 2,048. */
 const ADVISED_BITS = 2040;
 
 export const dkimWeakKey: Check<MailSetup> = {

@@ -17,7 +17,7 @@ export const spfAllowsAnyone: Check<MailSetup> = {
 
   judge({ domain, spf, resolver }) {
     if (spf.openings.length === 0) return [];
-    const summary = `Strangers pass through ${spf.openings.join(' and ')}.`;
+    const summary = `Any sender passes through ${spf.openings.join(' and ')}.`;
     return [{ location: domain, evidence: dnsEvidence(summary, [spf.answer, ...spf.drawnOn], resolver) }];
   },
 };

@@ -18,7 +18,7 @@ export interface DkimKey {
 
 export interface Dkim {
   keys: DkimKey[];
-  /** The selectors of which the resolver would not say. */
+  /** The selectors whose lookup failed. */
   unsettled: string[];
 }
 

@@ -6,9 +6,9 @@ import { tagsOf } from './tags.js';
 const POLICIES = ['none', 'quarantine', 'reject'];
 
 export interface Dmarc extends Published {
-  /** The record is that of the registered domain, for want of one of its own. */
+  /** The record is that of the registered domain, because the name has none. */
   isInherited: boolean;
-  /** Why receivers pass it over. */
+  /** Why receivers ignore the record. */
   error: string | undefined;
   /** Why forged mail is still delivered. */
   leniency: string | undefined;

@@ -1,4 +1,4 @@
-/** Reads `v=DMARC1; p=none`, the syntax of DMARC, DKIM and MTA-STS records. The first of a name stands. */
+/** Reads `v=DMARC1; p=none`, the syntax of DMARC, DKIM and MTA-STS records. The first of repeated tags wins. */
 export function tagsOf(record: string): Map<string, string> {
   const tags = new Map<string, string>();
   for (const part of record.split(';')) {

@@ -11,7 +11,7 @@ const crawlsSchema = z.tuple([crawlSchema], z.unknown());
 const pagesSchema = z.object({ pages: z.int() });
 const captureSchema = z.object({ url: z.string(), timestamp: z.string().optional() });
 
-/** The newest crawl only. What is older, the Wayback Machine has. */
+/** The newest crawl only. The Wayback Machine covers older ones. */
 export const commonCrawl: ReconSource = {
   id: 'commoncrawl',
   holds: 'captures',

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ReconSource } from './source.js';
 
-/** It has no paging, and stops here without a word. */
+/** crt.sh has no paging, and silently truncates at this many rows. */
 const MAX_ROWS = 10_000;
 const MAX_BYTES = 48 * 1024 * 1024;
 
