@@ -14,7 +14,7 @@ describe.for(DATABASES)('jobs on $engine', ({ isMissing, url }) => {
   const it = test.skipIf(isMissing());
 
   /** Three runners, each with a connection of its own. */
-  async function crew(job: JobHandler) {
+  async function runners(job: JobHandler) {
     const options = { home: scratchFolder(), databaseUrl: await url() };
     const errors: unknown[] = [];
     const stores = [await openStore(options), await openStore(options), await openStore(options)];
@@ -35,7 +35,7 @@ describe.for(DATABASES)('jobs on $engine', ({ isMissing, url }) => {
 
   it('each runs once, whoever else is looking, and not before its time', async () => {
     const ran: string[] = [];
-    const { db, rows } = await crew(async (_, subject) => {
+    const { db, rows } = await runners(async (_, subject) => {
       ran.push(subject);
       return null;
     });
@@ -46,9 +46,9 @@ describe.for(DATABASES)('jobs on $engine', ({ isMissing, url }) => {
     expect(ran.sort()).toEqual(subjects.sort());
   });
 
-  it('a call during a run is not lost', async () => {
+  it('a job enqueued during its run runs again', async () => {
     let runs = 0;
-    const { db, done } = await crew(async ({ store }, subject) => {
+    const { db, done } = await runners(async ({ store }, subject) => {
       if (++runs === 1) await enqueueJob(store.db, KIND, subject);
       return null;
     });
@@ -58,7 +58,7 @@ describe.for(DATABASES)('jobs on $engine', ({ isMissing, url }) => {
   });
 
   it('the job of a dead process is taken over, and one that fails is put off', async () => {
-    const { db, errors, rows } = await crew(() => Promise.reject(new Error('broken')));
+    const { db, errors, rows } = await runners(() => Promise.reject(new Error('broken')));
     await db.transaction().execute(async (trx) => {
       await enqueueJob(trx, KIND, 'a');
       expect(await claimJob(trx, { kind: KIND, subject: 'a' }, 'dead')).toBe(true);
@@ -73,9 +73,9 @@ describe.for(DATABASES)('jobs on $engine', ({ isMissing, url }) => {
     expect(errors).toEqual([new Error('broken')]);
   });
 
-  it('a run is aborted when its job is dropped', async () => {
+  it('a run is aborted when its job is cancelled', async () => {
     let seen: AbortSignal | undefined;
-    const { db, rows } = await crew(async ({ signal }) => {
+    const { db, rows } = await runners(async ({ signal }) => {
       seen = signal;
       await sleep(60_000, signal);
       return null;

@@ -35,7 +35,7 @@ describe('public sources', () => {
     expect(['acme.com', 'a.acme.co.uk', 'acme.github.io', '93.184.1.1'].filter(isPrivateName)).toEqual([]);
   });
 
-  it('keeps private names back, also from a stand-in, and those with private addresses only', async () => {
+  it('keeps private names back, also from a mock, and those with private addresses only', async () => {
     for (const subject of ['app.internal', '10.0.0.5', 'intranet.acme.com']) {
       expect(await open(subject)).toEqual({ skipped: PRIVATE_SUBJECT });
       expect(await open(subject, STAND_IN)).toEqual({ skipped: PRIVATE_SUBJECT });
@@ -49,7 +49,7 @@ describe('public sources', () => {
     await expect(open('acme.com', { resolver: failing.resolver })).rejects.toThrow('could not be looked up');
   });
 
-  it('lets test names go to a stand-in on loopback alone', async () => {
+  it('lets test names go to a mock on loopback alone', async () => {
     expect(await open('shop.test', STAND_IN)).toBeInstanceOf(SourceClient);
     expect(await open('shop.test')).toEqual({ skipped: PRIVATE_SUBJECT });
     expect(await open('shop.test', { sources: { crtsh: 'https://mirror.acme.com' } })).toEqual({

@@ -366,8 +366,8 @@ describe.for(['SQLite', 'PostgreSQL'])('the store on %s', (engine) => {
     );
     expect(await loadPlan(await open(place), id)).toEqual(plan);
     expect(statSync(join(place.home!, 'secret.key')).mode & 0o777).toBe(0o600);
-    const stranger = await open();
-    stranger.vault.seal('');
-    await expect(loadPlan({ ...store, vault: stranger.vault }, id)).rejects.toThrow('cannot be decrypted');
+    const other = await open();
+    other.vault.seal('');
+    await expect(loadPlan({ ...store, vault: other.vault }, id)).rejects.toThrow('cannot be decrypted');
   });
 });
