@@ -80,7 +80,7 @@ export default {
     rule(
       'step-bypasses-gate',
       'A step reaches targets through the gate and the store through its unit.',
-      { path: '^src/core/scanner/(?:steps|web|retest|templates|protocols|dns|technologies|known-flaws)/' },
+      { path: '^src/core/scanner/(?:steps|web|templates|protocols|dns|technologies|known-flaws)/' },
       {
         path: [
           packages('undici'),

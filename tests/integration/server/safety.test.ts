@@ -210,14 +210,14 @@ describe('against a remote user', () => {
   });
 
   test('no target or header reaches a shell, by any of the routes that start a scan', async () => {
-    const witness = join(scratchFolder(), 'ran');
+    const canary = join(scratchFolder(), 'ran');
     for (const name of ['startScan', 'startLiveScan', 'startJob'] as const) {
-      for (const target of [`a.test;touch${witness}`, '$(id).a.test', '--help', '`id`']) {
+      for (const target of [`a.test;touch${canary}`, '$(id).a.test', '--help', '`id`']) {
         expect(await statusOf(admin.call(name, { target })), target).toBe(400);
       }
     }
     const lab = await site({ '/': '<p>' });
-    const header = `$(touch ${witness}) {{7*7}} \${HOME}`;
+    const header = `$(touch ${canary}) {{7*7}} \${HOME}`;
     await expect(
       admin.call('startScan', { target: lab.origin, headers: ['A: b\r\nC: d'] }),
     ).rejects.toMatchObject({ status: 400 });
@@ -230,7 +230,7 @@ describe('against a remote user', () => {
       }),
     );
     expect(lab.requests[0]!.headers['x-note']).toBe(header);
-    expect(existsSync(witness)).toBe(false);
+    expect(existsSync(canary)).toBe(false);
   });
 
   test('metadata addresses stay refused, even to an admin and under an allow-list', async () => {

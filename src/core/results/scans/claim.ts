@@ -20,10 +20,10 @@ export interface Commit {
   at: string;
 }
 
-/** One process's turn at a scan, and its way to the store. */
+/** One process's run of a scan, and how it stores results. */
 export interface ClaimedRun extends RunRole {
   lease: Lease;
-  /** Why the scan was stopped before this turn began. */
+  /** Why the scan was stopped before this run began. */
   stop?: ScanStop;
   /** Returns the reason to stop, if there is one. Throws once the lease is lost. */
   commit(commit: Commit): Promise<ScanStop | undefined>;

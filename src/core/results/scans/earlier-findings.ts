@@ -12,7 +12,7 @@ import { redactorOf } from '../../scanner/engine/plan-gate.js';
 import { assetNameAt } from '../../scanner/places/asset-name.js';
 import { fingerprintOf } from '../../scanner/places/fingerprint.js';
 import { isUrl } from '../../scanner/places/location.js';
-import type { EarlierFinding, Witness } from '../../scanner/retest/earlier-finding.js';
+import type { EarlierFinding, Reproduction } from '../../scanner/retest/earlier-finding.js';
 import { relocation } from '../../scanner/retest/relocate.js';
 import { responseIn, statusOf } from '../../scanner/web/classifier/control.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
@@ -23,7 +23,7 @@ import { observationsOf } from './report.js';
 
 const SERVED_PATHS = 5;
 
-/** The findings that a scan may have something to say of: those of a retest, or the unsettled ones on its hosts. */
+/** The findings that a scan may test again: those of a retest, or the unsettled ones on its hosts. */
 export async function loadEarlierFindings(
   { db, vault }: Store,
   scanId: string,
@@ -52,7 +52,8 @@ export async function loadEarlierFindings(
   );
 
   const identity = redactorOf(plan).text(identityOf(plan));
-  const preference = (witness: Witness): number => [ANONYMOUS, identity].lastIndexOf(witness.identity);
+  const preference = (reproduction: Reproduction): number =>
+    [ANONYMOUS, identity].lastIndexOf(reproduction.identity);
   const findings: EarlierFinding[] = [];
   const served = new Map<string | null, Map<string, string[]>>();
   await inChunks(candidates, async (chunk) => {
@@ -93,7 +94,7 @@ export async function loadEarlierFindings(
 
     for (const { id, fingerprint, check_id: check, asset } of chunk) {
       const all = (byFinding.get(id) ?? []).flatMap(
-        ({ place, task, input, identity: who, shut_status, control, scan_id }): Witness[] => {
+        ({ place, task, input, identity: who, shut_status, control, scan_id }): Reproduction[] => {
           if (task === null || input === null) return [];
           const moved = relocation(place, asset, plan);
           const parsed: unknown = JSON.parse(vault.open(input));
@@ -119,9 +120,9 @@ export async function loadEarlierFindings(
         JSON.parse(flaws.get(id) ?? ''),
       );
       const [, shown] = evidence.exchanges;
-      for (const witness of [first, ...rest])
-        witness.controlResponse =
-          shown && isUrl(witness.place) ? responseIn(shown, new URL(witness.place)) : undefined;
+      for (const reproduction of [first, ...rest])
+        reproduction.controlResponse =
+          shown && isUrl(reproduction.place) ? responseIn(shown, new URL(reproduction.place)) : undefined;
       findings.push({
         id,
         fingerprint,
@@ -133,7 +134,7 @@ export async function loadEarlierFindings(
         showedOnRedirect: evidence.exchanges.some(
           (exchange) => Math.floor((statusOf(exchange) ?? 0) / 100) === 3,
         ),
-        witnesses: [first, ...rest],
+        reproductions: [first, ...rest],
       });
     }
   });
@@ -155,7 +156,7 @@ async function servedPathsOf(db: Database, scanId: string): Promise<Map<string, 
   );
 }
 
-/** Rough, since a redirect may yet add to the scope. A finding of another asset, or of none, has another fingerprint. */
+/** A rough filter, since a redirect may yet add to the scope. A finding of another asset, or of none, has another fingerprint. */
 function concernOf(
   plan: Plan,
 ): (finding: { host: string | null; location: string; asset: string | null }) => boolean {

@@ -3,6 +3,8 @@ import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import type { Part } from '../../scanner/engine/part.js';
 import type { EarlierWork } from '../../scanner/engine/services.js';
+import { REASON_CODES } from '../../scanner/engine/services.js';
+import { type ReasonCode, reasonCodeSchema } from '../../shared/contracts/coverage.js';
 import { observationSchema } from '../../shared/contracts/observations.js';
 import { progressSchema } from '../../shared/contracts/scan.js';
 import { groupBy } from '../../shared/support/group.js';
@@ -10,6 +12,13 @@ import { loadGatheredFingerprints } from '../findings/gathered.js';
 import { LeaseLostError } from './commit.js';
 
 const noteSchema = z.object({ topic: z.string(), key: z.string(), value: z.string() });
+
+/** How reasons began in scans that were stored before there were codes. */
+const UNCODED_REASONS: [string, ReasonCode][] = [
+  ['Shut out', 'access-denied'],
+  ['No port answered', 'no-answer'],
+  ['Cannot tell: the server answered 404', 'not-found'],
+];
 
 /** @param part Its progress is its own, and the rest is the whole scan's. */
 export async function loadEarlierWork(
@@ -45,12 +54,24 @@ export async function loadEarlierWork(
     .select(['sightings.id', 'fingerprint', 'place'])
     .where('scan_id', '=', scanId)
     .execute();
-  const notes = await db
+  const coverage = await db
+    .selectFrom('coverage')
+    .select(['step', 'place', 'status', 'reason'])
+    .where('scan_id', '=', scanId)
+    .execute();
+  const noteRows = await db
     .selectFrom('notes')
     .select('note')
     .where('scan_id', '=', scanId)
     .orderBy('position')
     .execute();
+  const notes = noteRows.map(({ note }) => noteSchema.parse(opened(note)));
+  const codes = new Map(
+    notes.filter(({ topic }) => topic === REASON_CODES).map(({ key, value }) => [key, value]),
+  );
+  const codeOf = (reason: string): ReasonCode | undefined =>
+    reasonCodeSchema.safeParse(codes.get(reason)).data ??
+    UNCODED_REASONS.find(([start]) => reason.startsWith(start))?.[1];
 
   return {
     units: units.map(({ task, input, checkpoint, status }) => ({
@@ -60,11 +81,7 @@ export async function loadEarlierWork(
       isDone: status === 'done',
     })),
     handovers: handovers.map(({ task, input }) => ({ task, input: opened(input) })),
-    coverage: await db
-      .selectFrom('coverage')
-      .select(['step', 'place', 'status', 'reason'])
-      .where('scan_id', '=', scanId)
-      .execute(),
+    coverage: coverage.map((row) => ({ ...row, code: codeOf(row.reason ?? '') })),
     observations: new Map(
       observations.map(({ key, kind, data }) => [
         key,
@@ -77,7 +94,7 @@ export async function loadEarlierWork(
       places: rows.map(({ place }) => place),
     })),
     gathered: await loadGatheredFingerprints(db, scanId),
-    notes: notes.map(({ note }) => noteSchema.parse(opened(note))),
+    notes,
     progress: progressSchema.parse(JSON.parse(progress)),
   };
 }

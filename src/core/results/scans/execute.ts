@@ -10,7 +10,9 @@ import { ScanRun } from '../../scanner/engine/scan-run.js';
 import type { Step } from '../../scanner/engine/step.js';
 import { CANCELLED, ScanStop } from '../../scanner/engine/stop.js';
 import { Knowledge } from '../../scanner/intel/knowledge.js';
-import { Revisits } from '../../scanner/retest/retests.js';
+import { Retests } from '../../scanner/retest/retests.js';
+import { CHECKS } from '../../scanner/steps/checks.js';
+import { STEPS } from '../../scanner/steps/registry.js';
 import { WEB_SUPPORT } from '../../scanner/web/engine-support.js';
 import type { Progress } from '../../shared/contracts/scan.js';
 import { onAbort, unlessAborted } from '../../shared/support/abort.js';
@@ -86,7 +88,7 @@ export async function executeRun(
       knownRoutes,
       knowledge: new Knowledge(store.db),
       web: WEB_SUPPORT,
-      retesterOf: (scan) => new Revisits(earlierFindings, scan),
+      retesterOf: (scan) => new Retests(earlierFindings, scan, { steps: STEPS, checks: CHECKS }),
       results,
     },
     claimed,
@@ -121,14 +123,14 @@ export async function executeRun(
     await over;
     if (error instanceof LeaseLostError) throw error;
     throw new ParapetError(
-      `The scan stopped because its results could not be stored: ${messageOf(error)}\nOnce that is mended, go on with: parapet scans resume ${scanId}`,
+      `The scan stopped because its results could not be stored: ${messageOf(error)}\nOnce that is fixed, go on with: parapet scans resume ${scanId}`,
     );
   } finally {
     stopWatching();
   }
 }
 
-/** A large scan can take longer to read than a lease lasts. */
+/** Keeps the lease while a large scan is loaded, which can take longer than a lease lasts. */
 async function withHeartbeat<Result>(
   claimed: ClaimedRun,
   { onCommit }: ExecuteOptions,
@@ -146,7 +148,7 @@ async function withHeartbeat<Result>(
   }
 }
 
-/** A commit whose answer was lost with the database may have been made. Its time, which no other has, tells. */
+/** A commit may have been made although the connection was lost. Its unique timestamp shows whether it was. */
 function committer(claimed: ClaimedRun) {
   let lastMs = clockMs();
   return (

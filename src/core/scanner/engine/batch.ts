@@ -39,6 +39,6 @@ export class Batch {
   readonly absences = new Map<string, Absence>();
   readonly notes: string[] = [];
   readonly handovers: Omit<Tables['handovers'], 'scan_id'>[] = [];
-  /** A finding's event is known only once the finding is stored, so its fingerprint holds its place. */
+  /** A finding's event is known only once the finding is stored, so its fingerprint is a placeholder. */
   readonly events: (EventBody | { type: 'sighting'; fingerprint: string })[] = [];
 }

@@ -2,6 +2,7 @@ import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Confidence, Evidence, ReportedFlaw, Severity } from '../../shared/contracts/finding.js';
 import type { CheckGuidance } from '../fixes/guidance.js';
 import type { InputControl } from './control.js';
+import type { CheckRetestRules } from './retest-rules.js';
 
 /** One kind of flaw. */
 export interface CheckInfo extends CheckGuidance {
@@ -12,6 +13,7 @@ export interface CheckInfo extends CheckGuidance {
   remediation: string;
   /** Its unit shows one flaw at most, so an earlier one is not fixed while it shows any, under whatever fingerprint. */
   isOneFlawPerUnit?: boolean;
+  retest?: CheckRetestRules;
   /** For a flaw that is known of a product. */
   known?: Pick<ReportedFlaw, 'component' | 'cve' | 'cvss' | 'cvss_vector' | 'references'>;
 }
@@ -27,7 +29,7 @@ export interface Detection {
   /** With the parameter, this identifies the finding. For a weakness of a whole site, its origin. */
   location: string;
   parameter?: string;
-  /** Tells apart the pages of one path: see `findings/route.ts`. Its task must set `hasRoutes`. */
+  /** Tells apart the pages of one path: see `places/route.ts`. Its task must set `hasRoutes`. */
   route?: string;
   /** Identifies the finding in place of the location, where many pages show one cause. */
   cause?: string;

@@ -5,7 +5,7 @@ import { parseScopeRule, RuleSet } from '../../platform/net/rules.js';
 import { parseTarget, type Target } from '../../platform/net/target.js';
 import type { Plan } from './plan.js';
 
-/** No DNS server speaks for these. */
+/** Names that DNS never resolves. */
 const NOT_IN_DNS = /\.(?:localhost|local|invalid)$/;
 
 /** The names that reconnaissance is about. */
@@ -50,7 +50,7 @@ export function enclosingDomain(name: string, domains: ReadonlySet<string>): str
   }
 }
 
-/** Whether this scan's reconnaissance speaks for a name, which need not be in scope to be looked up. */
+/** Whether this scan's reconnaissance covers a name, which need not be in scope to be looked up. */
 export function isReconSubject(name: string, plan: Plan): boolean {
   const { roots, registered } = domainsOf(plan);
   return registered.has(name) || enclosingDomain(name, roots) !== undefined;
@@ -78,7 +78,7 @@ function withoutWww(host: string): string {
   return host.startsWith('www.') && isDomainName(parentOf(host)) ? parentOf(host) : host;
 }
 
-/** `--scope` is anyone's to write, so it must not turn the server's resolver on what an allow-list keeps out. */
+/** Any user can set `--scope`, so it must not make the server look up names that an allow-list keeps out. */
 function wildcardDomains({ widenedBy, reach, rules }: Plan): string[] {
   const lists = [...(reach ? [reach] : []), ...(rules.allow.length > 0 ? [rules.allow] : [])];
   const limits = lists.map((entries) => new RuleSet(entries.map(parseScopeRule)));

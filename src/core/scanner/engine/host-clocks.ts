@@ -9,7 +9,7 @@ interface Clock {
   timer?: NodeJS.Timeout;
 }
 
-/** Limits the time spent on each host. A clock runs only while its host is worked on, so waiting in line costs nothing. */
+/** Limits the time spent on each host. A clock runs only while its host is worked on, so waiting in the queue costs nothing. */
 export class HostClocks {
   private readonly clocks = new Map<string, Clock>();
 

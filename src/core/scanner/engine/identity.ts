@@ -4,6 +4,7 @@ import { JSON_WEB_TOKEN } from '../../shared/redaction/redact.js';
 import { truncate } from '../../shared/support/text.js';
 import type { Plan } from './plan.js';
 
+/** The stored identity of a scan that is not signed in. */
 export const ANONYMOUS = 'nobody';
 
 const LOOKS_LIKE_KEY = /^(?=.*\d|.*[a-z].*[A-Z])[\w+/=-]{16,}$/;

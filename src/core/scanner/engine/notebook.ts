@@ -18,7 +18,7 @@ export class Notebook {
     return this.notesOf(topic);
   }
 
-  /** The first note under a key stands, and a topic takes none past its limit. */
+  /** The first note under a key is kept, and a topic takes none past its limit. */
   write({ topic, key, value }: Note, limit: number): void {
     const notes = this.notesOf(topic);
     if (notes.has(key) || notes.size >= limit) return;

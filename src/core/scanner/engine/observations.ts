@@ -2,7 +2,7 @@ import { LIMITS } from '../../shared/catalogue/limits.js';
 import type { Observation } from '../../shared/contracts/observations.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 
-/** The fields that hold our own words. A short secret could spoil them, and no target can write to them. */
+/** Fields that are not redacted: no target can write to them, and a short secret could corrupt them. */
 const OWN_FIELDS = new Set([
   'kind',
   'host',
@@ -23,7 +23,7 @@ export interface BoundedList {
   limit: number;
 }
 
-/** What costs a site no request to multiply has a bound of its own. */
+/** Observations that one response can yield in any number have their own limits. */
 export function boundedListOf({ kind, data }: Observation): BoundedList | undefined {
   if (kind === 'refusal') return { name: 'places that were left alone', limit: LIMITS.refusalsListed };
   if (kind === 'technology')

@@ -1,5 +1,5 @@
 import type { StepId } from '../../shared/catalogue/steps.js';
-import { type Coverage, isGap } from '../../shared/contracts/coverage.js';
+import { type Coverage, isGap, type ReasonCode } from '../../shared/contracts/coverage.js';
 import type { ScanStatus, StepState } from '../../shared/contracts/scan.js';
 import { plural, truncate } from '../../shared/support/text.js';
 import { isUrl } from '../places/location.js';
@@ -24,20 +24,22 @@ export class Outcomes {
   /** By origin: the first gap of the crawl there, or null once it has read any page. */
   private readonly sites = new Map<string, Tally | null>();
 
-  add({ step, status, reason, place }: Omit<Coverage, 'checks'>, places = 1): void {
+  constructor(private readonly crawl: StepId | undefined) {}
+
+  add({ step, status, reason, place }: Omit<Coverage, 'checks'>, code?: ReasonCode): void {
     const tallies = this.byStep.get(step) ?? new Map<string, Tally>();
     this.byStep.set(step, tallies);
     const exact = `${status} ${reason}`;
-    const key = tallies.size < REASONS_KEPT || tallies.has(exact) ? exact : status;
-    const tally = tallies.get(key) ?? { status, reason, places: 0, firstPlace: place };
-    tally.places += places;
+    const key = tallies.size < REASONS_KEPT || tallies.has(exact) ? exact : `${status} ${code}`;
+    const tally = tallies.get(key) ?? { status, reason, code, places: 0, firstPlace: place };
+    tally.places++;
     tallies.set(key, tally);
 
-    if (step !== 'web_crawl' || status === 'skipped') return;
+    if (step !== this.crawl || status === 'skipped') return;
     const url = place.replace(/^[A-Z]+ /, '');
     const site = isUrl(url) ? new URL(url).origin : place;
     if (isWork({ status })) this.sites.set(site, null);
-    else if (!this.sites.has(site)) this.sites.set(site, { status, reason, places, firstPlace: place });
+    else if (!this.sites.has(site)) this.sites.set(site, { status, reason, places: 1, firstPlace: place });
   }
 
   of(step: StepId): Tally[] {
@@ -73,7 +75,7 @@ export class Outcomes {
   }
 
   private gapsFor(step: Step, needed: StepId): Tally[] {
-    if (step.needsOnlySites && needed === 'web_crawl')
+    if (step.needsOnlySites && needed === this.crawl)
       return [...this.sites.values()].filter((gap) => gap !== null);
     return this.of(needed).filter(isGap);
   }

@@ -6,14 +6,14 @@ import type { Task } from './step.js';
 
 /** One share of a scan that is split by host. Every part works out the same owner for every unit. */
 export class Part {
-  private readonly places: Map<string, number>;
+  private readonly positions: Map<string, number>;
 
   constructor(
     private readonly plan: Plan,
     readonly index: number,
     private readonly count: number,
   ) {
-    this.places = new Map([...sitesOf(plan)].map((site, place) => [site, place]));
+    this.positions = new Map([...sitesOf(plan)].map((site, position) => [site, position]));
   }
 
   /** Units that count towards one quota stay in one part, so that the quota holds. */
@@ -26,11 +26,11 @@ export class Part {
     return this.ownerOfHost(host) === this.index;
   }
 
-  /** The targets are dealt out in turn, and hosts that come to light by their digest. Work of no host is the first part's. */
+  /** Targets are assigned round-robin, and discovered hosts by hash. Work without a host goes to the first part. */
   private ownerOfHost(host: string): number {
     if (host === '') return 0;
     const site = withoutWww(host);
-    return (this.places.get(site) ?? Buffer.from(keyOf(site), 'base64url').readUInt32BE()) % this.count;
+    return (this.positions.get(site) ?? Buffer.from(keyOf(site), 'base64url').readUInt32BE()) % this.count;
   }
 }
 

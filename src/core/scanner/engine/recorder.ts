@@ -23,7 +23,7 @@ import type { Plan } from './plan.js';
 import type { EarlierWork, WebSupport } from './services.js';
 import type { DiscoveryKind, Task } from './step.js';
 
-/** A unit of work, as the engine holds it. */
+/** A task with its input, as the scheduler holds it. */
 export interface ScheduledUnit {
   key: string;
   task: Task<unknown>;
@@ -45,7 +45,7 @@ export class Recorder {
   private batch = new Batch();
   private readonly sightings = new Map<string, { sightingId: string; places: Set<string> }>();
   private readonly observed = new Set<string>();
-  /** Observations of an earlier run. A unit that runs again may complete them, but they are no news. */
+  /** Observations of an earlier run. A unit that runs again may complete them, but they are not announced again. */
   private readonly announced = new Set<string>();
   private readonly noticed = new Set<string>();
   private readonly listed = new Map<string, number>();
@@ -116,7 +116,7 @@ export class Recorder {
     this.batch.handovers.push({ key, task: task.id, input: this.storable(input) });
   }
 
-  /** Says whether it is news. */
+  /** Returns true if the observation is new. */
   observation(observation: Observation, isProvisional = false): boolean {
     const list = boundedListOf(observation);
     if (list && this.isFull(list)) return false;
@@ -146,7 +146,7 @@ export class Recorder {
     return coverage;
   }
 
-  /** Gives the coverage that says so, if the write is news. It is kept under the key of the list's entry. */
+  /** Records a withheld write, and returns its coverage if it is new. That is kept under the key of the list's entry. */
   withheld(write: Withheld, { task, key: unitKey }: ScheduledUnit): Coverage | undefined {
     const key = keyOf('withheld', write.id);
     if (this.observed.has(key)) return undefined;
@@ -194,7 +194,7 @@ export class Recorder {
     return this.sightings.has(fingerprint);
   }
 
-  /** From the location as it is, so that the fingerprint does not change with the user's credentials. */
+  /** Made from the unredacted location, so that the fingerprint does not change with the user's credentials. */
   fingerprintOf(check: CheckInfo, { cause, location, parameter, route }: Detection): string {
     const place = cause ?? location;
     const redacted = parameter === undefined ? null : parameterKeyOf(this.redactor.removeKnown(parameter));

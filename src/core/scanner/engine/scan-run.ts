@@ -27,16 +27,17 @@ import { Recorder, type ScheduledUnit } from './recorder.js';
 import { type Covered, RunningUnit, type ScanContext } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
 import type { EarlierWork, Retester, WebSupport } from './services.js';
+import { REASON_CODES } from './services.js';
 import type { CoverageNote, Lead, Step, StepContext, Task } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import { ScanStop } from './stop.js';
 import { noticesOfWrites, sentWriteOf } from './write-log.js';
 
-/** How a run stands to the others of its scan. A scan that is not split has none of this. */
+/** The role of a run in a split scan. Empty for a scan that is not split. */
 export interface RunRole {
-  /** It runs the units of this part alone, and concludes nothing. */
+  /** The run takes only this part's units, and sets no step's or scan's status. */
   part?: Part;
-  /** It comes after the parts, and does what they left: retests, the analysis, the verdicts. */
+  /** The run follows the parts, and does the retests, the analysis and the final statuses. */
   isClosing?: boolean;
   /** How much of the time limit the parts have used. */
   spentMs?: number;
@@ -64,7 +65,7 @@ export class ScanRun implements ScanContext {
   readonly knowledge: Knowledge;
   readonly web: WebSupport;
   private readonly abort = new AbortController();
-  private readonly outcomes = new Outcomes();
+  private readonly outcomes: Outcomes;
   private readonly scheduler = new Scheduler<ScheduledUnit>((unit) => this.runUnit(unit));
   private readonly waiting: ScheduledUnit[] = [];
   private readonly admission: Admission;
@@ -89,6 +90,7 @@ export class ScanRun implements ScanContext {
   ) {
     this.knowledge = services.knowledge;
     this.web = services.web;
+    this.outcomes = new Outcomes(steps.find(({ isCrawl }) => isCrawl)?.id);
     this.signal = this.abort.signal;
     this.endsAt = performance.now() + 1000 * (plan.maxTimeSeconds ?? Infinity) - (role.spentMs ?? 0);
     this.clocks = new HostClocks(plan.hostTimeSeconds, this.signal);
@@ -108,7 +110,7 @@ export class ScanRun implements ScanContext {
       !role.part,
     );
     this.admission = new Admission(plan, (unit, { place, reason }) => {
-      // A secret that has been folded into a pattern can no longer be recognised and removed.
+      // A secret inside a quota's URL pattern can no longer be recognised and removed.
       const holdsSecret = this.redactor.text(unit.place) !== unit.place;
       this.cover(unit, { status: 'skipped', place: holdsSecret ? unit.place : place, reason });
     });
@@ -145,9 +147,9 @@ export class ScanRun implements ScanContext {
       steps: plan.steps,
     });
     for (const notice of [...plan.notices, ...noticesOfWrites(plan)]) recorder.notice(notice);
-    this.guard(() => this.recall(earlier));
+    this.catching(() => this.recall(earlier));
     if (plan.waitSeconds !== null && !role.isClosing) await this.awaitTargets();
-    this.guard(() => {
+    this.catching(() => {
       this.resumeUnits(earlier);
       const targets = plan.targets.map(parseTarget);
       for (const step of plan.retests ? [] : this.steps) step.start(targets, this.ownContext);
@@ -165,7 +167,7 @@ export class ScanRun implements ScanContext {
     return ending;
   }
 
-  /** Interrupts the running units and starts no more. The first reason stands. */
+  /** Interrupts the running units and starts no more. The first reason is kept. */
   stop(reason: ScanStop): void {
     if (this.signal.aborted) return;
     this.firstStop = reason;
@@ -196,19 +198,19 @@ export class ScanRun implements ScanContext {
 
   cover(
     unit: Covered,
-    { status, reason, place = unit.place, checks = unit.task.checks }: CoverageNote,
+    { status, reason, code, place = unit.place, checks = unit.task.checks }: CoverageNote,
   ): void {
     const step = unit.task.step;
-    const isAside = status === 'skipped' && place !== unit.place;
-    if (isAside && this.skippedPlaces.size < LIMITS.refusalsListed) this.skippedPlaces.add(place);
-    const listed = isAside && !this.skippedPlaces.has(place) ? 'Further places' : place;
+    const isOtherPlace = status === 'skipped' && place !== unit.place;
+    if (isOtherPlace && this.skippedPlaces.size < LIMITS.refusalsListed) this.skippedPlaces.add(place);
+    const listed = isOtherPlace && !this.skippedPlaces.has(place) ? 'Further places' : place;
     const checksRun = this.plan.steps.includes(step) ? [...checks] : [];
-    this.outcomes.add(
-      this.recorder.coverage(
-        { step, checks: checksRun, place: listed, status, reason: reason ?? null },
-        unit.key,
-      ),
+    const coverage = this.recorder.coverage(
+      { step, checks: checksRun, place: listed, status, reason: reason ?? null },
+      unit.key,
     );
+    this.outcomes.add(coverage, code);
+    if (code) this.notes.write({ topic: REASON_CODES, key: coverage.reason ?? '', value: code }, Infinity);
   }
 
   withhold(unit: ScheduledUnit, write: Withheld): void {
@@ -220,7 +222,7 @@ export class ScanRun implements ScanContext {
     this.tracker.advanced(unit, amount);
   }
 
-  /** For what every part works out alike, so that none need hand it over. */
+  /** For units that every part of a split scan derives by itself, so that none is handed over. */
   private get ownContext(): StepContext {
     const enqueue: StepContext['enqueue'] = (task, input) => {
       if (this.isOwn(task, input)) this.enqueue(task, input);
@@ -246,7 +248,7 @@ export class ScanRun implements ScanContext {
   private openGate(): Gate {
     return gateOf(this.plan, this.signal, this.traffic, {
       onRefusal: (data) => this.observe({ kind: 'refusal', data }),
-      // At once, and not with its unit's results: a unit that is cut off has still sent it.
+      // A write is logged at once, because a unit that is cut off has still sent it.
       onWrite: (write) =>
         this.recorder.observation({ kind: 'leftover', data: sentWriteOf(write, this.redactor) }),
       notes: this.notes,
@@ -265,12 +267,12 @@ export class ScanRun implements ScanContext {
     this.traffic.requests = earlier.progress.requests;
     this.traffic.connects = earlier.progress.connects;
     this.startedAt -= earlier.progress.elapsed_ms;
-    for (const coverage of earlier.coverage) this.outcomes.add(coverage);
+    for (const coverage of earlier.coverage) this.outcomes.add(coverage, coverage.code);
     for (const { kind, data } of earlier.observations.values())
       if (kind === 'origin') this.scope.admit(data.origin, data.redirected_from);
   }
 
-  /** Goes on where an earlier run stopped: what it finished is not run again. */
+  /** Schedules the units that an earlier run left unfinished. */
   private resumeUnits(earlier: EarlierWork): void {
     for (const { task: id, input, checkpoint, isDone } of earlier.units) {
       const own = this.ownUnit(id, input);
@@ -302,10 +304,10 @@ export class ScanRun implements ScanContext {
 
   private async awaitTargets(): Promise<void> {
     try {
-      const silent = await awaitTargets(this.plan, () => this.openGate(), this.signal, this.role.part);
-      if (silent.length > 0)
+      const notReady = await awaitTargets(this.plan, () => this.openGate(), this.signal, this.role.part);
+      if (notReady.length > 0)
         this.recorder.notice(
-          `Still not ready after ${this.plan.waitSeconds} s (--wait): ${listSome(silent, 3)}.`,
+          `Still not ready after ${this.plan.waitSeconds} s (--wait): ${listSome(notReady, 3)}.`,
         );
     } catch (error) {
       this.fail(error);
@@ -319,7 +321,7 @@ export class ScanRun implements ScanContext {
   }
 
   private startWaiting(): void {
-    // They all wait for the same kind, so the first speaks for the rest.
+    // They all wait for the same kind, so only the first is checked.
     const kind = this.waiting[0]?.waitsFor;
     if (kind && !this.tracker.isProducing(kind))
       for (const unit of this.waiting.splice(0)) this.scheduler.add(unit);
@@ -331,7 +333,7 @@ export class ScanRun implements ScanContext {
   }
 
   private async runUnit(unit: ScheduledUnit): Promise<void> {
-    // Not before a host needs them: a run that has only the analysis left sends nothing.
+    // Cookies are fetched only once a host needs them: a run that has only the analysis left sends nothing.
     if (unit.host !== '')
       this.cookiesRegained ??= this.web.regainCookies(this.notes, this.gate.http, this.role.part);
     await this.cookiesRegained;
@@ -342,10 +344,10 @@ export class ScanRun implements ScanContext {
     );
     await running.catch((error: unknown) => this.fail(error));
     this.tracker.closed(unit);
-    if (!this.stopped) this.guard(() => this.settle());
+    if (!this.stopped) this.catching(() => this.settle());
   }
 
-  private guard(action: () => void): void {
+  private catching(action: () => void): void {
     try {
       action();
     } catch (error) {

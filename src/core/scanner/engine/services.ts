@@ -3,7 +3,7 @@
 import type { Http } from '../../platform/net/http/client.js';
 import type { Session } from '../../platform/net/http/session.js';
 import type { HttpResponse } from '../../platform/net/http-message.js';
-import type { Coverage } from '../../shared/contracts/coverage.js';
+import type { Coverage, ReasonCode } from '../../shared/contracts/coverage.js';
 import type { Evidence } from '../../shared/contracts/finding.js';
 import type { Observation } from '../../shared/contracts/observations.js';
 import type { Progress } from '../../shared/contracts/scan.js';
@@ -14,12 +14,15 @@ import type { Part } from './part.js';
 import type { Plan } from './plan.js';
 import type { Lead, Step, StepContext } from './step.js';
 
+/** Coverage is stored without its reason codes, so the notes of this topic give the code of each sentence. */
+export const REASON_CODES = 'reason codes';
+
 /** What a scan has stored in its earlier runs. For a new scan, its own part is empty. */
 export interface EarlierWork {
   units: { task: string; input: unknown; checkpoint: unknown; isDone: boolean }[];
   /** Units that one part found for another, and that none has taken up. */
   handovers: { task: string; input: unknown }[];
-  coverage: Omit<Coverage, 'checks'>[];
+  coverage: (Omit<Coverage, 'checks'> & { code?: ReasonCode })[];
   observations: Map<string, Observation>;
   sightings: { id: string; fingerprint: string; places: string[] }[];
   /** Of the project's findings that a detection's `formerly` may name. */

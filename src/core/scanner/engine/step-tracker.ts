@@ -8,7 +8,7 @@ import type { DiscoveryKind, Step, StepContext } from './step.js';
 interface Tracked {
   step: Step;
   state: 'waiting' | 'running' | 'finished';
-  /** What is still to be started when it next runs dry, in order. */
+  /** What is still to be started when it next has no work, in order. */
   finalizers: ((work: StepContext) => void)[];
   /** The steps that produce what it consumes. */
   suppliers: Tracked[];
@@ -29,7 +29,7 @@ export class StepTracker {
     private readonly recorder: Recorder,
     private readonly outcomes: Outcomes,
     retest: (step: Step) => void,
-    /** False for a part of a scan, which cannot speak for the others. */
+    /** False for a part of a scan, which cannot know the status of a whole step. */
     private readonly concludes = true,
   ) {
     const track = (step: Step): Tracked => {

@@ -5,7 +5,7 @@ import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Scope } from '../../platform/net/scope.js';
 import type { Target } from '../../platform/net/target.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
-import type { CoverageStatus } from '../../shared/contracts/coverage.js';
+import type { CoverageStatus, ReasonCode } from '../../shared/contracts/coverage.js';
 import type { Observation, Withheld } from '../../shared/contracts/observations.js';
 import type { Report } from '../../shared/contracts/report.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
@@ -14,8 +14,9 @@ import type { Check, CheckInfo, Detection } from './check.js';
 import type { Control } from './control.js';
 import type { Notebook } from './notebook.js';
 import type { Plan } from './plan.js';
+import type { TaskRetestRules } from './retest-rules.js';
 
-/** An id of the catalogue, built: its tasks, and what sets them off. */
+/** A step of the catalogue: its tasks, and what starts them. */
 export interface Step {
   id: StepId;
   tasks: readonly Task<unknown>[];
@@ -35,6 +36,10 @@ export interface Step {
   ignoresSignIn?: boolean;
   /** Its flaws are a web application's, so a retest must show that it has met the same application. */
   testsApplication?: boolean;
+  /** It reads whole sites and judges their pages as they come, so a move to HTTPS ends what they found on HTTP. */
+  isCrawl?: boolean;
+  /** It asks DNS or public sources about a name without contacting it, so the name need not be in scope. */
+  looksUpNames?: boolean;
   /** It starts only once all else is over, the retests of earlier findings included. */
   isLast?: boolean;
   /** Why the step is skipped when it meets nothing to work on. */
@@ -44,7 +49,7 @@ export interface Step {
   start(targets: readonly Target[], work: StepContext): void;
   onObservation?(observation: Observation, work: StepContext): void;
   onLead?(lead: Lead, work: StepContext): void;
-  /** Called once, when the step and those that it consumes from have run dry, for work that must come last. */
+  /** Called once, when the step and those that it consumes from have no work left, for work that must come last. */
   afterwards?(work: StepContext): void;
   /** Sees how many places ended in each way, and may name a gap that no single unit could see. */
   overallGap?(outcomes: readonly Outcome[]): string | undefined;
@@ -64,6 +69,7 @@ export type DiscoveryKind = (Observation | Lead)['kind'];
 export interface Outcome {
   status: CoverageStatus;
   reason: string | null;
+  code?: ReasonCode;
   places: number;
 }
 
@@ -72,19 +78,14 @@ export interface Task<Input> {
   id: string;
   step: StepId;
   input: z.ZodType<Input>;
-  /** The ids of the checks that its coverage speaks for. */
+  /** The ids of the checks that its coverage is recorded for. */
   checks: readonly string[];
   /** Its detections name their route. */
   hasRoutes?: boolean;
   concurrency: { total: number; perHost: number };
-  /** Whether a check's flaw is that something can be had at all, so that refusing it is a fix. */
-  isExposure?(check: string): boolean;
-  /** It tells its service's own refusal, which is a fix, from an obstacle, which it covers as a gap. */
-  readsRefusals?: boolean;
-  /** In a retest it shows by its own controls that it reached the application, or covers a gap. */
-  provesReach?: boolean;
+  retest?: TaskRetestRules<Input>;
   describe(input: Input, plan: Plan): UnitDescription;
-  /** Bounds that fold endless work. A unit over any of them is left out, and coverage says so. */
+  /** Bounds on endless work. A unit over any of them is left out, and coverage says so. */
   quotas?(input: Input, plan: Plan): Quota[];
   /** If it throws, or says nothing of its coverage, the engine records the outcome for it. */
   run(input: Input, unit: Unit): Promise<void>;
@@ -113,6 +114,7 @@ export interface Quota {
 export interface CoverageNote {
   status: CoverageStatus;
   reason?: string;
+  code?: ReasonCode;
   /** By default, the unit's own place and its task's checks. */
   place?: string;
   checks?: readonly string[];
@@ -128,7 +130,7 @@ export interface StepContext {
 /** What a running task works with. All that it yields is committed together. */
 export interface Unit extends StepContext {
   gate: RawGate;
-  /** The gate's HTTP, as this unit is to use it. */
+  /** The gate's HTTP client for this unit. */
   http: Http;
   signal: AbortSignal;
   redactor: Redactor;
@@ -138,7 +140,7 @@ export interface Unit extends StepContext {
   resumesFrom: unknown;
   /** When earlier findings are tested again: their checks, which alone are worth running. */
   onlyChecks: ReadonlySet<string> | undefined;
-  /** In a retest: what was stored of the place. Of data format 11, only the control response of its evidence. */
+  /** In a retest: what was stored of the place. Data format 11 has only the control response of the evidence. */
   earlier?: { control?: Control; controlResponse?: HttpResponse };
   /** When `--max-time` stops this run of the scan, by `performance.now()`. Without a limit, infinity. */
   endsAt: number;

@@ -42,7 +42,7 @@ export function noticesOfWrites({ allowsWrites, submit, allowedRequests, isPract
   return [`Writes are allowed ${where}, so this scan may change data. Each one that is sent is logged.`];
 }
 
-/** A probe is added to the end of a field's own value. */
+/** Keeps both ends, because a probe is added to the end of a field's own value. */
 function shortened(value: string): string {
   const half = MAX_VALUE_LENGTH / 2;
   return value.length <= MAX_VALUE_LENGTH

@@ -20,7 +20,7 @@ export function assetOf(name: string, [target, ...others]: readonly Target[]): A
     throw new ParapetError('--asset names one application, so it takes one URL or host as the target.');
   }
   const port = target.kind === 'host' ? null : target.port;
-  // A site on 80 may move its visitors to 443.
+  // A site on 80 may redirect to 443.
   const ports = port === null || WEB_PORTS.includes(port) ? WEB_PORTS : [port];
   return { name, host: target.host, ports };
 }

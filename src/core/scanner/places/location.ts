@@ -16,7 +16,7 @@ export function siteOf(location: string): Site | undefined {
     const { scheme, host, port } = destinationOf(new URL(location));
     return { scheme, host, port };
   }
-  // Most paths are spared the cost of an error.
+  // Most file paths end here, which saves the cost of a thrown error.
   if (location.includes('/')) return undefined;
   const [, host = location, port] = /^(\[.*\]|[^:]*):(\d{1,5})$/.exec(location) ?? [];
   try {

@@ -79,7 +79,7 @@ function pairsInBody(request: string): Pair[] {
 /** By family: a project's findings whose fingerprints hold no route. */
 export type KnownRoutes = ReadonlyMap<string, FindingPlaces & { fingerprint: string }>;
 
-/** A finding keeps its fingerprint, and so its id and triage, wherever it has been seen. It takes in no other route. */
+/** A finding keeps its fingerprint, and so its id and triage, wherever it has been seen. It does not absorb other routes. */
 export function fingerprintOnRoute(fingerprint: string, route: string, known: KnownRoutes): string {
   const stored = known.get(familyOf(fingerprint));
   if (stored && wasSeenOn(route, stored)) return stored.fingerprint;

@@ -1,12 +1,13 @@
 import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Control } from '../engine/control.js';
 
-/** A unit that once showed a finding at one place. */
-export interface Witness {
+/** The task and input that once showed a finding at one place. */
+export interface Reproduction {
   place: string;
   task: string;
   input: unknown;
   identity: string;
+  /** Set if the flaw showed on nothing but errors and refusals: their status. */
   errorStatus: number | null;
   /** For a place without a control: some pages of its site that its scan was served. */
   servedPaths: string[];
@@ -25,5 +26,5 @@ export interface EarlierFinding {
   isOfOrigin: boolean;
   /** Its evidence has a response that is a redirect. */
   showedOnRedirect: boolean;
-  witnesses: [Witness, ...Witness[]];
+  reproductions: [Reproduction, ...Reproduction[]];
 }

@@ -1,39 +1,36 @@
 import { type HttpResponse, redirectOf } from '../../platform/net/http-message.js';
 import { isSameSiteRedirect } from '../../platform/net/scope.js';
 import { groupBy } from '../../shared/support/group.js';
+import type { Reach } from '../engine/retest-rules.js';
 import { classify, type ResponseCode } from '../web/classifier/classify.js';
 import { isSamePage } from '../web/classifier/compare.js';
 import { profileOf } from '../web/classifier/profile.js';
 import { ordinaryAt } from '../web/classifier/record-control.js';
-import type { Witness } from './earlier-finding.js';
+import type { Reproduction } from './earlier-finding.js';
 import type { SameApplication } from './same-application.js';
-import type { Watched, WatchedHttp } from './watched-http.js';
+import type { WatchedHttp, WatchedResponse } from './watched-http.js';
 
-/**
- * `open`: the check reached the place, and its own outcome stands. `ended`: the place itself is no more.
- * `withdrawn`: it is no longer offered, which alone shows nothing. `barred`: something stood in the way.
- */
-export type Way = { is: 'open' } | { is: 'ended' | 'withdrawn' | 'barred'; reason: string };
+export type Reachability =
+  { is: 'reached' } | { is: Exclude<Reach, 'reached'>; reason: string; lacksControl?: boolean };
 
-export interface Circumstances {
+interface ReachContext {
   isExposure: boolean;
-  /** The check judges pages as they come, so that moving them to HTTPS ends what it found on HTTP. */
-  isPassive: boolean;
+  isCrawl: boolean;
   /** The flaw is a web application's, so the responses must be that application's. */
   needsApplication: boolean;
   /** The task shows that by controls of its own, wherever the place is served. */
   provesReach: boolean;
-  witness: Witness;
+  reproduction: Reproduction;
   /** The path at which the flaw showed. */
   path: string | undefined;
   application: SameApplication;
   http: WatchedHttp;
 }
 
-const OPEN: Way = { is: 'open' };
-// Refusing these is what a mended server does.
+const REACHED: Reachability = { is: 'reached' };
+// Refusing these is what a fixed server does.
 const ASKED_ON_PURPOSE = ['TRACE', 'OPTIONS'];
-const MAX_TELLING_FIRST: readonly ResponseCode[] = [
+const CODES_BY_PRIORITY: readonly ResponseCode[] = [
   'block-page',
   'redirect',
   'server-error',
@@ -45,50 +42,54 @@ const MAX_TELLING_FIRST: readonly ResponseCode[] = [
 ];
 const SITE_HAS_CHANGED = "the site's other pages no longer look as they did";
 
-export const NO_CONTROL =
-  'An earlier version of Parapet stored it without an ordinary response to compare with, so it closes only after a scan has seen it again';
-
 /** Whether a check that found nothing could have found it, judged by the responses that it got. */
-export async function wayTo(seen: readonly Watched[], circumstances: Circumstances): Promise<Way> {
+export async function reachOf(
+  seen: readonly WatchedResponse[],
+  context: ReachContext,
+): Promise<Reachability> {
   const direct = seen.filter(
     ({ isLanding, response }) => !isLanding && !ASKED_ON_PURPOSE.includes(methodOf(response)),
   );
   const own = direct.filter(({ response }) => !response.request.isAnonymous);
-  // A form's page may be open while the form itself is not.
-  // So may other paths, while the one that showed the flaw is not.
-  const telling = own.length > 0 ? own : direct;
-  const atPath = telling.filter(({ response }) => response.url.pathname === circumstances.path);
-  const groups = [atPath, telling].flatMap((some) => [
+  // Each method and the flaw's own path are judged apart, as a form can be blocked while its page is served.
+  const relevant = own.length > 0 ? own : direct;
+  const atPath = relevant.filter(({ response }) => response.url.pathname === context.path);
+  const groups = [atPath, relevant].flatMap((some) => [
     ...groupBy(some, ({ response }) => methodOf(response)).values(),
   ]);
-  const { needsApplication, witness } = circumstances;
-  if (needsApplication && seen.length > 0 && !witness.control && !witness.controlResponse)
-    return barred(NO_CONTROL);
-  let way: Way = OPEN;
+  const { needsApplication, reproduction } = context;
+  if (needsApplication && seen.length > 0 && !reproduction.control && !reproduction.controlResponse)
+    return {
+      is: 'blocked',
+      lacksControl: true,
+      reason:
+        'An earlier version of Parapet stored the finding without an ordinary response to compare with, so it closes only after a scan has seen it again',
+    };
+  let reach: Reachability = REACHED;
   for (const group of groups) {
-    const next = await judge(group, circumstances);
-    if (next.is === 'barred' || next.is === 'withdrawn') return next;
-    if (next.is === 'ended' && way.is === 'open') way = next;
+    const next = await judge(group, context);
+    if (next.is === 'blocked' || next.is === 'withdrawn') return next;
+    if (next.is === 'gone' && reach.is === 'reached') reach = next;
   }
-  const responses = (atPath.length > 0 ? atPath : telling).map(({ response }) => response);
-  return way.is === 'open' && responses.length > 0 ? judgeServed(responses, circumstances) : way;
+  const responses = (atPath.length > 0 ? atPath : relevant).map(({ response }) => response);
+  return reach.is === 'reached' && responses.length > 0 ? judgeServed(responses, context) : reach;
 }
 
-export function outageIn(seen: readonly Watched[]): string | undefined {
+export function outageIn(seen: readonly WatchedResponse[]): string | undefined {
   const busy = seen.find(({ code }) => code === 'busy');
   return busy && `A block or maintenance page (status ${busy.response.status}) came in place of the response`;
 }
 
-/** For requests of one method. They are open if the application dealt with any, if only by finding fault. */
-async function judge(group: readonly Watched[], circumstances: Circumstances): Promise<Way> {
-  const { isExposure, isPassive, provesReach, witness, application, http } = circumstances;
-  const isDealtWith = ({ is, code, response }: Watched): boolean =>
-    response.status === witness.errorStatus ||
+/** For requests of one method. The place is reached if the application handled any, even with an error. */
+async function judge(group: readonly WatchedResponse[], context: ReachContext): Promise<Reachability> {
+  const { isExposure, isCrawl, provesReach, reproduction, application, http } = context;
+  const isHandled = ({ is, code, response }: WatchedResponse): boolean =>
+    response.status === reproduction.errorStatus ||
     (is === 'application' && (code !== 'redirect' || methodOf(response) !== 'GET'));
   const [worst] = group.toSorted(
-    (a, b) => MAX_TELLING_FIRST.indexOf(a.code) - MAX_TELLING_FIRST.indexOf(b.code),
+    (a, b) => CODES_BY_PRIORITY.indexOf(a.code) - CODES_BY_PRIORITY.indexOf(b.code),
   );
-  if (!worst || group.some(isDealtWith)) return OPEN;
+  if (!worst || group.some(isHandled)) return REACHED;
   const { code, reason, response } = worst;
   const { url, status, request } = response;
   const next = redirectOf(response);
@@ -99,84 +100,85 @@ async function judge(group: readonly Watched[], circumstances: Circumstances): P
         url.pathname !== '/' &&
         !provesReach &&
         redirectOf((await http.control(new URL('/', url))).response)?.pathname === next?.pathname;
-      return isAllSentThere ? barred(`The whole site redirects to ${next?.pathname}`) : OPEN;
+      return isAllSentThere ? blocked(`The whole site redirects to ${next?.pathname}`) : REACHED;
     }
     case 'moved':
-      return isPassive && next && isSameSiteRedirect(url, next)
-        ? ended(`It now redirects to ${next.origin}`)
-        : withdrawn(`It now redirects to ${next?.origin}, where the flaw may live on`);
+      return isCrawl && next && isSameSiteRedirect(url, next)
+        ? gone(`The page now redirects to ${next.origin}`)
+        : withdrawn(`The page now redirects to ${next?.origin}, where the flaw may live on`);
     case 'missing':
-      return judgeGone(response, circumstances);
+      return judgeGone(response, context);
     case 'server-error':
-      return barred(`The server answered ${status} to every request`);
+      return blocked(`The server answered ${status} to every request`);
     case 'block-page':
-      return barred('A block page came in place of the response');
+      return blocked('A block page came in place of the response');
     default: {
       const isSignInLost = worst.is === 'sign-in-wall' && response.userHeaders.length > 0;
-      if (isSignInLost) return barred(`The sign-in is no longer accepted: ${reason}. Give fresh credentials`);
+      if (isSignInLost)
+        return blocked(`The sign-in is no longer accepted: ${reason}. Give fresh credentials`);
       const isSiteUp = async (): Promise<boolean> =>
         (await application.isSiteUnchanged(url)) ??
         ((await application.madeUp(request)).status !== status ||
           (worst.is === 'sign-in-wall' && request.isAnonymous === true));
-      if (isExposure && (await isSiteUp())) return ended(`It is no longer served: ${reason}`);
-      return (response.userHeaders.length > 0 ? barred : withdrawn)(`Shut out: ${reason}`);
+      if (isExposure && (await isSiteUp())) return gone(`The page is no longer served: ${reason}`);
+      return (response.userHeaders.length > 0 ? blocked : withdrawn)(`Access was denied: ${reason}`);
     }
   }
 }
 
-async function judgeGone(response: HttpResponse, circumstances: Circumstances): Promise<Way> {
-  const { isExposure, needsApplication, provesReach, witness, application } = circumstances;
+async function judgeGone(response: HttpResponse, context: ReachContext): Promise<Reachability> {
+  const { isExposure, needsApplication, provesReach, reproduction, application } = context;
   const { url, status, request } = response;
-  const gone = ended(`It is gone (${status})`);
-  if (!needsApplication) return gone;
+  const pageGone = gone(`The page is gone (${status})`);
+  if (!needsApplication) return pageGone;
 
   const isSiteUnchanged = await application.isSiteUnchanged(url);
-  if (isSiteUnchanged === false) return barred(`It answers ${status}, but ${SITE_HAS_CHANGED}`);
+  if (isSiteUnchanged === false) return blocked(`The page answers ${status}, but ${SITE_HAS_CHANGED}`);
   if (isExposure) {
     // An API may never have had another page.
-    const isSure = witness.control
-      ? (isSiteUnchanged ?? (await isPlainlyMissing(response, circumstances)))
+    const isSure = reproduction.control
+      ? (isSiteUnchanged ?? (await isPlainlyMissing(response, context)))
       : await application.isMadeUpPathUnchanged(request);
     return isSure
-      ? gone
-      : barred(`It answers ${status}, but so may any server that has taken the application's place`);
+      ? pageGone
+      : blocked(`The page answers ${status}, but so may any server that has taken the application's place`);
   }
   if (provesReach) {
     const isRouteGone =
-      witness.control?.input?.hidesMissingRecords === false &&
+      reproduction.control?.input?.hidesMissingRecords === false &&
       isSamePage(response, await application.madeUp(request));
-    if (!isRouteGone) return barred(`It answers ${status}, but only the record that was tested may be gone`);
+    if (!isRouteGone)
+      return blocked(`The page answers ${status}, but only the record that was tested may be gone`);
   }
   return isSiteUnchanged
-    ? gone
+    ? pageGone
     : withdrawn(
-        `It answers ${status}, and no other page of the site is known, so the application may be down`,
+        `The page answers ${status}, and no other page of the site is known, so the application may be down`,
       );
 }
 
 async function isPlainlyMissing(
   { request }: HttpResponse,
-  { witness, application }: Circumstances,
+  { reproduction, application }: ReachContext,
 ): Promise<boolean> {
-  return witness.controlResponse === undefined || application.isMadeUpPathUnchanged(request);
+  return reproduction.controlResponse === undefined || application.isMadeUpPathUnchanged(request);
 }
 
-/** The place answers. It must be the application that does, or the check's silence says nothing. */
-async function judgeServed(responses: readonly HttpResponse[], circumstances: Circumstances): Promise<Way> {
-  const { isExposure, needsApplication, provesReach, witness, path, application } = circumstances;
-  const { control } = witness;
+/** A place that answers counts as reached only if the application itself answered. */
+async function judgeServed(responses: readonly HttpResponse[], context: ReachContext): Promise<Reachability> {
+  const { isExposure, needsApplication, provesReach, reproduction, path, application } = context;
+  const { control } = reproduction;
   const [first] = responses as [HttpResponse];
-  if (!needsApplication) return OPEN;
-  if (provesReach) return OPEN;
+  if (!needsApplication || provesReach) return REACHED;
 
   const ordinary = ordinaryAt(path ?? '', responses, control?.page?.method) ?? first;
   if (control?.page && control.page.status >= 400) {
     // The flaw was in an error page, which its fix may well replace.
     const isCovered = ordinary.status < 400 && (await application.coversAll(ordinary));
     const isUp = !isCovered && (await application.isSiteUnchanged(ordinary.url)) !== false;
-    return isUp ? OPEN : barred(`The page no longer shows it, but ${SITE_HAS_CHANGED}`);
+    return isUp ? REACHED : blocked(`The page no longer shows the flaw, but ${SITE_HAS_CHANGED}`);
   }
-  if (isExposure && (await isWithdrawnInPlace(ordinary, circumstances))) return OPEN;
+  if (isExposure && (await isWithdrawnInPlace(ordinary, context))) return REACHED;
 
   // A browser loads the page once for each probe, and a filter would answer only those.
   const loads = responses.filter(({ request }) => request.original && request.body === undefined);
@@ -184,31 +186,31 @@ async function judgeServed(responses: readonly HttpResponse[], circumstances: Ci
     const isKnown = (control !== undefined || !isExposure) && (await application.isStoredPage(response));
     if (isKnown) continue;
     if (response !== ordinary)
-      return barred('A probe got another page than the ordinary request, as from a filter');
+      return blocked('A probe got another page than the ordinary request, as from a filter');
     const isElsewhere = classify(response).code === 'redirect' && !isExposure;
-    if (isElsewhere) return withdrawn(`It now redirects to ${redirectOf(response)?.pathname}`);
-    return barred(
-      'The page that came is unlike the one in which the flaw was found, so it may stand in front of it',
+    if (isElsewhere) return withdrawn(`The page now redirects to ${redirectOf(response)?.pathname}`);
+    return blocked(
+      'The page that came is unlike the one in which the flaw was found, so it may stand in front of the application',
     );
   }
-  return OPEN;
+  return REACHED;
 }
 
 /** Something that was exposed is gone although the server says 200 or redirects, as it does for any missing path. */
 async function isWithdrawnInPlace(
   response: HttpResponse,
-  { application, witness, isPassive }: Circumstances,
+  { application, reproduction, isCrawl }: ReachContext,
 ): Promise<boolean> {
   const { url, request } = response;
   const isSiteUnchanged = await application.isSiteUnchanged(url);
   if (isSiteUnchanged === false) return false;
   if (isSamePage(response, await application.madeUp(request)))
-    return witness.controlResponse
+    return reproduction.controlResponse
       ? application.isMadeUpPathUnchanged(request)
       : isSiteUnchanged === true && !redirectOf(response);
-  // An empty index page is the usual way to end a directory listing.
+  // An empty index page is the usual reach to end a directory listing.
   return (
-    isPassive && isSiteUnchanged === true && response.status === 200 && profileOf(response).format === 'empty'
+    isCrawl && isSiteUnchanged === true && response.status === 200 && profileOf(response).format === 'empty'
   );
 }
 
@@ -216,14 +218,14 @@ function methodOf({ request }: HttpResponse): string {
   return request.method ?? 'GET';
 }
 
-function ended(reason: string): Way {
-  return { is: 'ended', reason };
+function gone(reason: string): Reachability {
+  return { is: 'gone', reason };
 }
 
-function withdrawn(reason: string): Way {
+function withdrawn(reason: string): Reachability {
   return { is: 'withdrawn', reason };
 }
 
-function barred(reason: string): Way {
-  return { is: 'barred', reason };
+function blocked(reason: string): Reachability {
+  return { is: 'blocked', reason };
 }

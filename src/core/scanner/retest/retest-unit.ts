@@ -8,38 +8,34 @@ import { applicable, type Check, type CheckInfo, type Detection } from '../engin
 import type { Notebook } from '../engine/notebook.js';
 import type { Plan } from '../engine/plan.js';
 import type { ScheduledUnit } from '../engine/recorder.js';
+import type { Verdict } from '../engine/retest-rules.js';
 import { reasonOfFailure, type ScanContext } from '../engine/running-unit.js';
-import type { CoverageNote, Task, Unit } from '../engine/step.js';
+import type { CoverageNote, Step, Task, Unit } from '../engine/step.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import { isUrl } from '../places/location.js';
 import { evidenceOf } from '../web/pages/evidence.js';
-import type { Witness } from './earlier-finding.js';
-import { NO_CONTROL, outageIn, type Way, wayTo } from './reach.js';
+import type { Reproduction } from './earlier-finding.js';
+import { outageIn, reachOf } from './reach.js';
 import { SameApplication } from './same-application.js';
-import type { Watched, WatchedHttp } from './watched-http.js';
-import { worseThan } from './worse.js';
+import type { WatchedHttp, WatchedResponse } from './watched-http.js';
 
-/** What one unit can say of a check that showed nothing. */
-export interface Testimony {
-  isClear: boolean;
-  /** How the place answered, if nothing else went wrong. One that is withdrawn yields to places that are clear. */
-  way?: Way['is'];
-  reason: string;
-  evidence?: Evidence;
+/** A reproduction that is due to run again. */
+export interface DueReproduction extends ScheduledUnit {
+  step: Step;
+  reproduction: Reproduction;
+  /** Another unit of the same retest proposed it, and has already reached the place. */
+  isFollowUp: boolean;
 }
 
-export interface Hearing {
+interface RetestOptions {
   checks: ReadonlySet<string>;
-  witness: Witness;
-  testsApplication: boolean;
-  /** Another unit of the same revisit proposed it, and has vouched for the way there. */
-  isFollowUp: boolean;
+  checkOf(id: string): Partial<CheckInfo> | undefined;
   onDetection(check: CheckInfo, detection: Detection): void;
   onFollowUp(task: Task<unknown>, input: unknown): void;
 }
 
 /** Runs a unit again for the findings that it once showed. It adds nothing else to the scan. */
-export class RevisitUnit implements Unit {
+export class RetestUnit implements Unit {
   readonly plan: Plan;
   readonly scope: Scope;
   readonly notes: Notebook;
@@ -50,24 +46,24 @@ export class RevisitUnit implements Unit {
   readonly knowledge: Knowledge;
   readonly onlyChecks: ReadonlySet<string>;
   readonly resumesFrom = null;
-  readonly earlier: Witness;
+  readonly earlier: Reproduction;
   readonly application: SameApplication;
   private readonly coverage: CoverageNote[] = [];
   /** What passive checks saw, which counts only if the page that they judged was the application's. */
   private readonly judged: [CheckInfo, Detection][] = [];
-  private readonly barred = new Set<string>();
-  /** By check: the title of the graver flaw that has taken its flaw's place. */
+  private readonly unreached = new Set<string>();
+  /** By check: the title of the more serious flaw that has taken its flaw's place. */
   private readonly worsened = new Map<string, string>();
   private readonly stillShown = new Set<string>();
   private failure: string | undefined;
   private isWithheld = false;
-  private seen: readonly Watched[] = [];
+  private seen: readonly WatchedResponse[] = [];
 
   constructor(
-    private readonly job: ScheduledUnit,
+    readonly unit: DueReproduction,
     private readonly scan: ScanContext,
     readonly http: WatchedHttp,
-    private readonly hearing: Hearing,
+    private readonly options: RetestOptions,
   ) {
     this.plan = scan.plan;
     this.scope = scan.scope;
@@ -77,36 +73,36 @@ export class RevisitUnit implements Unit {
     this.endsAt = scan.endsAt;
     this.redactor = scan.redactor;
     this.knowledge = scan.knowledge;
-    this.onlyChecks = hearing.checks;
-    this.earlier = hearing.witness;
-    this.application = new SameApplication(hearing.witness, http);
+    this.onlyChecks = options.checks;
+    this.earlier = unit.reproduction;
+    this.application = new SameApplication(unit.reproduction, http);
   }
 
-  async run(): Promise<Map<string, Testimony>> {
-    await this.job.task.run(this.job.input, this).catch((error: unknown) => {
+  async run(): Promise<Map<string, Verdict>> {
+    await this.unit.task.run(this.unit.input, this).catch((error: unknown) => {
       this.failure = reasonOfFailure(error, this.signal);
       if (!(error instanceof WithheldError)) return;
       this.isWithheld = true;
-      this.scan.withhold(this.job, { ...error.withheld, found_on: null });
+      this.scan.withhold(this.unit, { ...error.withheld, found_on: null });
     });
     this.seen = [...this.http.seen];
 
-    const testimonies = new Map<string, Testimony>();
+    const verdicts = new Map<string, Verdict>();
     for (const check of this.onlyChecks) {
-      const testimony = await this.testify(check).catch((error: unknown) => ({
+      const verdict = await this.verdictOf(check).catch((error: unknown) => ({
         isClear: false,
         reason: reasonOfFailure(error, this.signal),
       }));
-      testimonies.set(check, { ...testimony, evidence: this.evidence(testimony.reason) });
+      verdicts.set(check, { ...verdict, evidence: this.evidence(verdict.reason) });
     }
-    for (const [check, found] of this.judged) if (!this.barred.has(check.id)) this.report(check, found);
-    return testimonies;
+    for (const [check, found] of this.judged) if (!this.unreached.has(check.id)) this.report(check, found);
+    return verdicts;
   }
 
-  /** Only another way to show the same flaw is followed, as timing is for an injection. */
+  /** Only another technique for the same flaw is followed, such as timing for an injection. */
   enqueue<Input>(task: Task<Input>, input: Input): void {
-    const isOtherWay = task.id !== this.job.task.id && task.checks.some((id) => this.onlyChecks.has(id));
-    if (isOtherWay && !this.hearing.isFollowUp) this.hearing.onFollowUp(task, input);
+    const isOtherWay = task.id !== this.unit.task.id && task.checks.some((id) => this.onlyChecks.has(id));
+    if (isOtherWay && !this.unit.isFollowUp) this.options.onFollowUp(task, input);
   }
 
   observe: Unit['observe'] = (observation) => {
@@ -119,14 +115,15 @@ export class RevisitUnit implements Unit {
         this.judged.push([check, found]);
     }
     for (const check of checks.filter(({ id }) => this.onlyChecks.has(id))) {
-      const worse = worseThan(check, subject);
-      if (worse) this.worsened.set(check.id, worse.title);
+      const worse = this.options.checkOf(check.retest?.supersededBy ?? '') as Check<Subject> | undefined;
+      if (worse && (worse.appliesTo?.(subject) ?? true) && worse.judge(subject).length > 0)
+        this.worsened.set(check.id, worse.title);
     }
   }
 
   report(check: CheckInfo, detection: Detection): void {
     const stored = this.scan.recorder.asStored(check, detection);
-    this.hearing.onDetection(check, stored);
+    this.options.onDetection(check, stored);
     if (check.isOneFlawPerUnit) this.stillShown.add(check.id);
   }
 
@@ -154,37 +151,41 @@ export class RevisitUnit implements Unit {
     return this.stillShown.has(check);
   }
 
-  private async testify(check: string): Promise<Testimony> {
+  isExposure(check: string): boolean {
+    return (this.unit.task.retest?.isExposure || this.options.checkOf(check)?.retest?.isExposure) ?? false;
+  }
+
+  private async verdictOf(check: string): Promise<Verdict> {
+    const { task, step, reproduction, isFollowUp } = this.unit;
     const block = outageIn(this.seen);
-    if (block !== undefined) this.barred.add(check);
+    if (block !== undefined) this.unreached.add(check);
     const doubt =
       this.failure ?? block ?? this.seen.find(({ response }) => response.cut !== null)?.response.cut;
-    // A header that is mended on every other page is not kept open by one action link that once showed it.
-    const yields = this.isWithheld && this.job.task.step === 'web_crawl';
-    if (doubt) return { isClear: false, way: yields ? 'withdrawn' : undefined, reason: doubt };
+    // A header that is fixed on every other page is not kept open by one action link that once showed it.
+    const yields = this.isWithheld && step.isCrawl;
+    if (doubt) return { isClear: false, reach: yields ? 'withdrawn' : undefined, reason: doubt };
 
-    const { provesReach = false, readsRefusals } = this.job.task;
-    if ((provesReach || !this.hearing.isFollowUp) && !readsRefusals) {
-      const { witness, testsApplication } = this.hearing;
-      const { place } = witness;
-      const way = await wayTo(this.seen, {
-        isExposure: this.job.task.isExposure?.(check) ?? false,
-        isPassive: this.job.task.step === 'web_crawl',
-        needsApplication: testsApplication,
+    const { provesReach = false, readsRefusals } = task.retest ?? {};
+    if ((provesReach || !isFollowUp) && !readsRefusals) {
+      const { place } = reproduction;
+      const reach = await reachOf(this.seen, {
+        isExposure: this.isExposure(check),
+        isCrawl: step.isCrawl ?? false,
+        needsApplication: step.testsApplication ?? false,
         provesReach,
-        witness,
+        reproduction,
         path: isUrl(place) ? new URL(place).pathname : undefined,
         application: this.application,
         http: this.http,
       });
-      // To see it again is how a finding without a control gets one.
-      if ((way.is === 'barred' && way.reason !== NO_CONTROL) || way.is === 'withdrawn')
-        this.barred.add(check);
-      if (way.is !== 'open')
+      // A finding without a control gets one by being seen again.
+      if ((reach.is === 'blocked' && !reach.lacksControl) || reach.is === 'withdrawn')
+        this.unreached.add(check);
+      if (reach.is !== 'reached')
         return {
-          isClear: way.is === 'ended',
-          way: way.is,
-          reason: way.reason,
+          isClear: reach.is === 'gone',
+          reach: reach.is,
+          reason: reach.reason,
         };
     }
 
@@ -193,10 +194,17 @@ export class RevisitUnit implements Unit {
       ({ status, place, checks }) =>
         status !== 'completed' && (checks ? checks.includes(check) : place === undefined),
     );
-    if (gap) return { isClear: false, way: 'open', reason: gap.reason ?? 'The check did not run to its end' };
+    if (gap)
+      return {
+        isClear: false,
+        reach: 'reached',
+        code: gap.code,
+        reason: gap.reason ?? 'The check did not run to its end',
+      };
     const worse = this.worsened.get(check);
-    if (worse) return { isClear: false, reason: `It has given way to something worse: ${worse}` };
-    return { isClear: true, way: 'open', reason: 'The check ran again, and no longer shows it' };
+    if (worse)
+      return { isClear: false, reason: `The flaw has been replaced by a more serious one: ${worse}` };
+    return { isClear: true, reach: 'reached', reason: 'The check ran again, and no longer shows the flaw' };
   }
 
   /** The last request, which is a probe where there is one, and the first, which is its control. */

@@ -1,4 +1,5 @@
 import { destinationOf } from '../../platform/net/host.js';
+import type { Http } from '../../platform/net/http/client.js';
 import { redirectOf } from '../../platform/net/http-message.js';
 import { parsePorts } from '../../platform/net/ports.js';
 import { isSameSiteRedirect } from '../../platform/net/scope.js';
@@ -6,54 +7,29 @@ import { parseTarget, portsOfUrl } from '../../platform/net/target.js';
 import { keyOf } from '../../platform/store/sql.js';
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
 import { STEP_CATALOGUE, type StepId } from '../../shared/catalogue/steps.js';
-import { plural } from '../../shared/support/text.js';
+import type { CheckInfo } from '../engine/check.js';
 import { isReconSubject } from '../engine/domains.js';
 import { ANONYMOUS, identityOf } from '../engine/identity.js';
-import type { Plan } from '../engine/plan.js';
-import { isGivenFile } from '../engine/plan.js';
-import type { ScheduledUnit } from '../engine/recorder.js';
+import { isGivenFile, type Plan } from '../engine/plan.js';
+import type { Verdict } from '../engine/retest-rules.js';
 import type { ScanContext } from '../engine/running-unit.js';
+import type { Retester } from '../engine/services.js';
 import type { Step, Task } from '../engine/step.js';
-import { familyOf } from '../places/fingerprint.js';
 import { siteOf } from '../places/location.js';
-import { controlOf } from '../web/classifier/record-control.js';
-import { Caveats } from './caveats.js';
-import type { EarlierFinding, Witness } from './earlier-finding.js';
-import { type Visitor, withTodaysForm } from './refresh-form.js';
+import type { EarlierFinding, Reproduction } from './earlier-finding.js';
 import { onOrigin } from './relocate.js';
-import { RevisitUnit, type Testimony } from './retest-unit.js';
-import { type Watched, WatchedHttp } from './watched-http.js';
+import { replay, type ScheduledRetest } from './replay.js';
+import { absenceOf, type FindingRetest } from './verdict.js';
+import type { WatchedResponse } from './watched-http.js';
 
-/** What DNS, registries and GitHub say is learnt without contacting the name, so it need not be in scope. */
-const DOMAIN_STEPS: readonly string[] = [
-  'subdomain_scan',
-  'osint_intelligence',
-  'github_recon',
-] satisfies StepId[];
-
-interface Case {
-  finding: EarlierFinding;
-  /** Units that have yet to speak. */
-  awaited: number;
-  testimonies: (Testimony & { place: string })[];
-  /** The scan has looked everywhere else for the flaw. */
-  wasSought: boolean;
+/** Every step and check, whether or not this scan runs it. */
+interface Registry {
+  steps: readonly Step[];
+  checks: ReadonlyMap<string, Partial<CheckInfo>>;
 }
 
-export interface RevisitJob extends ScheduledUnit {
-  witness: Witness;
-  cases: Set<Case>;
-  isFollowUp: boolean;
-  testsApplication: boolean;
-  /** It runs on the origin to which its place now redirects, where a flaw has another fingerprint. */
-  hasMoved?: boolean;
-}
-
-/**
- * Goes back to the earlier findings that a scan has not seen by itself, and runs the units that once showed them.
- * A finding is resolved only if every one of them ran to its end and showed nothing.
- */
-export class Revisits {
+/** Schedules the reproductions of the earlier findings that a scan has not seen by itself. */
+export class Retests implements Retester {
   private readonly undecided: Set<EarlierFinding>;
   private readonly fingerprints: Set<string>;
   private readonly identity: string;
@@ -63,6 +39,7 @@ export class Revisits {
   constructor(
     findings: readonly EarlierFinding[],
     private readonly scan: ScanContext,
+    private readonly registry: Registry,
   ) {
     const { plan } = scan;
     this.undecided = new Set(findings);
@@ -71,54 +48,65 @@ export class Revisits {
     this.ports = portsOf(plan);
   }
 
-  /** For when the step has no work of its own left. Findings that share a unit share its run. */
+  /** Findings that share a unit share its run. */
   start(step: Step, isThorough: boolean): void {
-    const jobs = new Map<string, RevisitJob>();
+    const units = new Map<string, ScheduledRetest>();
     for (const finding of this.unseen().filter((one) => stepOf(one) === step.id)) {
-      const hearing: Case = {
+      const retest: FindingRetest = {
         finding,
-        awaited: 0,
-        testimonies: [],
+        rules: this.checkOf(finding.check)?.retest ?? {},
+        pending: 0,
+        verdicts: [],
         wasSought: isThorough && looksEverywhere(this.scan.plan),
       };
-      for (const witness of finding.witnesses) {
-        const job = this.jobFor(witness, step);
-        if (typeof job === 'string') {
-          hearing.testimonies.push({ isClear: false, reason: job, place: witness.place });
+      for (const reproduction of finding.reproductions) {
+        const unit = this.unitFor(reproduction, step);
+        if (typeof unit === 'string') {
+          retest.verdicts.push({ isClear: false, reason: unit, place: reproduction.place });
           continue;
         }
-        const shared = jobs.get(job.key) ?? job;
-        jobs.set(job.key, shared);
-        if (!shared.cases.has(hearing)) hearing.awaited++;
-        shared.cases.add(hearing);
+        const shared = units.get(unit.key) ?? unit;
+        units.set(unit.key, shared);
+        if (!shared.retests.has(retest)) retest.pending++;
+        shared.retests.add(retest);
       }
-      if (hearing.awaited === 0) this.decide(hearing);
+      if (retest.pending === 0) this.conclude(retest);
     }
-    for (const job of jobs.values()) this.schedule(job);
+    for (const unit of units.values()) this.schedule(unit);
   }
 
-  async run(job: RevisitJob): Promise<void> {
+  private async run(unit: ScheduledRetest): Promise<void> {
     const { gate, recorder } = this.scan;
-    const isSignedIn = job.witness.identity !== ANONYMOUS;
-    const cases = [...job.cases].filter(
-      ({ finding }) => !job.isFollowUp || !recorder.hasSeen(finding.fingerprint),
+    const isSignedIn = unit.reproduction.identity !== ANONYMOUS;
+    const retests = [...unit.retests].filter(
+      ({ finding }) => !unit.isFollowUp || !recorder.hasSeen(finding.fingerprint),
     );
-    const testimonies =
-      cases.length === 0
-        ? new Map<Case, Testimony>()
+    const verdicts =
+      retests.length === 0
+        ? new Map<FindingRetest, Verdict>()
         : await gate.withFreshCookies(isSignedIn, (http) =>
-            this.hear(job, cases, { http, isSignedIn, redactor: this.scan.redactor }),
+            replay(
+              unit,
+              retests,
+              this.scan,
+              { http, isSignedIn, redactor: this.scan.redactor },
+              {
+                checkOf: this.checkOf,
+                isEarlier: (fingerprint) => this.fingerprints.has(fingerprint),
+                onFollowUp: (task, input) => this.followUp(unit, task, input),
+                onWithdrawn: (replayed, seen) => this.followMove(replayed, seen, http),
+              },
+            ),
           );
 
-    for (const [{ finding }, testimony] of testimonies) this.cover(job, finding.check, testimony);
-    for (const hearing of job.cases) {
-      const testimony = testimonies.get(hearing);
-      if (testimony) hearing.testimonies.push({ ...testimony, place: job.witness.place });
-      if (--hearing.awaited === 0) this.decide(hearing);
+    for (const [{ finding }, verdict] of verdicts) this.cover(unit, finding.check, verdict);
+    for (const retest of unit.retests) {
+      const verdict = verdicts.get(retest);
+      if (verdict) retest.verdicts.push({ ...verdict, place: unit.reproduction.place });
+      if (--retest.pending === 0) this.conclude(retest);
     }
   }
 
-  /** At the end of the scan: whatever was neither seen nor decided was not retested. */
   close(stopReason: string | undefined): void {
     for (const finding of this.unseen()) {
       const step = stepOf(finding);
@@ -133,94 +121,33 @@ export class Revisits {
     }
   }
 
-  private schedule(job: RevisitJob): void {
-    this.scan.schedule({ ...job, run: () => this.run(job) });
-  }
-
-  private async hear(stored: RevisitJob, cases: Case[], visitor: Visitor): Promise<Map<Case, Testimony>> {
-    const { recorder } = this.scan;
-    const job = { ...stored, input: await withTodaysForm(stored.input, visitor) };
-    const watched = new WatchedHttp(visitor.http);
-    const shown = new Set<string>();
-    const unlisted = new Set<string>();
-    const unit = new RevisitUnit(job, this.scan, watched, {
-      checks: new Set(cases.map(({ finding }) => finding.check)),
-      witness: job.witness,
-      testsApplication: job.testsApplication,
-      isFollowUp: job.isFollowUp,
-      onDetection: (check, detection) => {
-        shown.add(check.id);
-        // A retest has not crawled, so what the scan stored knows the site better.
-        const responses = watched.seen.map(({ response }) => response);
-        const control = () => job.witness.control ?? controlOf(detection, responses, this.scan.notes);
-        const shownAs = recorder.fingerprintOf(check, detection);
-        // The request that once showed a flaw shows the same one, whatever its route is now taken to be.
-        const own = cases
-          .map(({ finding }) => finding)
-          .filter((one) => familyOf(one.fingerprint) === familyOf(shownAs));
-        for (const { fingerprint, route } of own.length > 0
-          ? own
-          : [{ ...detection, fingerprint: shownAs }]) {
-          if (!this.fingerprints.has(fingerprint)) continue;
-          recorder.detection(
-            job,
-            check,
-            { ...detection, route: route ?? detection.route },
-            control,
-            job.witness.identity,
-            fingerprint,
-          );
-          if (!recorder.hasSeen(fingerprint)) unlisted.add(fingerprint);
-        }
-      },
-      onFollowUp: (task, input) => this.followUp(job, task, input),
-    });
-    const byCheck = await unit.run();
-    if ([...byCheck.values()].every(({ way }) => way === 'withdrawn'))
-      this.followMove(job, watched.seen, visitor);
-
-    const caveats = new Caveats(job, watched, unit.application);
-    const byCase = new Map<Case, Testimony>();
-    for (const hearing of cases) {
-      const { finding, wasSought } = hearing;
-      const testimony = byCheck.get(finding.check);
-      if (job.hasMoved && shown.has(finding.check))
-        byCase.set(hearing, { isClear: false, reason: `It has moved to ${job.witness.place}` });
-      else if (unlisted.has(finding.fingerprint))
-        byCase.set(hearing, {
-          isClear: false,
-          reason: 'It still shows, among more findings than are listed',
-        });
-      else if (unit.stillShows(finding.check) && !recorder.hasSeen(finding.fingerprint))
-        byCase.set(hearing, { isClear: false, reason: 'It still shows there, in another form' });
-      // A flaw that has shown again was reached, however its page looks now.
-      else if (unit.stillShows(finding.check))
-        this.scan.cover(job, { status: 'completed', checks: [finding.check] });
-      else if (testimony) byCase.set(hearing, await caveats.weigh(testimony, finding, wasSought));
-    }
-    return byCase;
+  private schedule(unit: ScheduledRetest): void {
+    this.scan.schedule({ ...unit, run: () => this.run(unit) });
   }
 
   /** A place that has gone over to HTTPS or to `www.` is tested there, where that is in scope. */
-  private followMove(job: RevisitJob, seen: readonly Watched[], { http, isSignedIn }: Visitor): void {
+  private followMove(unit: ScheduledRetest, seen: readonly WatchedResponse[], http: Http): void {
+    const isSignedIn = unit.reproduction.identity !== ANONYMOUS;
     const response = seen.find(({ code }) => code === 'moved')?.response;
     const next = response && redirectOf(response);
-    if (!response || !next || job.hasMoved || !isSameSiteRedirect(response.url, next)) return;
-    // Credentials stay with their origin, and a stranger cannot speak for the user.
+    if (!response || !next || unit.hasMoved || !isSameSiteRedirect(response.url, next)) return;
+    // Credentials stay with their origin, and an anonymous request proves nothing about a signed-in flaw.
     if (this.scan.scope.check(destinationOf(next)) || (isSignedIn && !http.sendsUserHeaders(next))) return;
 
     const [input, place] = onOrigin(
-      [job.input, job.witness.place] as const,
+      [unit.input, unit.reproduction.place] as const,
       response.url.origin,
       next.origin,
     );
-    for (const hearing of job.cases) hearing.awaited++;
+    for (const retest of unit.retests) retest.pending++;
     this.schedule({
-      ...this.newJob(job.task, input, { ...job.witness, place }, job.testsApplication),
-      cases: job.cases,
+      ...this.newUnit(unit.step, unit.task, input, { ...unit.reproduction, place }),
+      retests: unit.retests,
       hasMoved: true,
     });
   }
+
+  private readonly checkOf = (id: string): Partial<CheckInfo> | undefined => this.registry.checks.get(id);
 
   private unseen(): EarlierFinding[] {
     const { recorder, plan } = this.scan;
@@ -233,8 +160,8 @@ export class Revisits {
   /** What is excluded still belongs to the scan's targets, and shows as not retested. */
   private isInScope(finding: EarlierFinding): boolean {
     const { scope, plan } = this.scan;
-    const isOfDomain = DOMAIN_STEPS.includes(stepOf(finding));
-    return finding.witnesses.some(({ place }) => {
+    const isOfDomain = this.registry.steps.find(({ id }) => id === stepOf(finding))?.looksUpNames;
+    return finding.reproductions.some(({ place }) => {
       const site = siteOf(place);
       if (isGivenFile(place, plan)) return true;
       if (!site) return false;
@@ -244,92 +171,77 @@ export class Revisits {
     });
   }
 
-  /** Or the reason why the unit cannot speak for the finding in this scan. */
-  private jobFor(witness: Witness, step: Step): RevisitJob | string {
-    const task = step.tasks.find(({ id }) => id === witness.task);
-    const input = task?.input.safeParse(witness.input);
-    if (!task || !input?.success) return 'This version of Parapet cannot repeat the check that found it';
+  /** Gives the unit to run, or the reason why this scan cannot run it. */
+  private unitFor(reproduction: Reproduction, step: Step): ScheduledRetest | string {
+    const task = step.tasks.find(({ id }) => id === reproduction.task);
+    const input = task?.input.safeParse(reproduction.input);
+    if (!task || !input?.success)
+      return 'This version of Parapet cannot repeat the check that found the flaw';
 
-    const port = siteOf(witness.place)?.port;
+    const port = siteOf(reproduction.place)?.port;
     if (port !== undefined && !this.scan.plan.retests && this.ports?.has(port) === false)
       return `Port ${port} was not scanned`;
-    const identity = step.ignoresSignIn ? ANONYMOUS : witness.identity;
+    const identity = step.ignoresSignIn ? ANONYMOUS : reproduction.identity;
     if (identity !== ANONYMOUS && identity !== this.identity) {
-      return `It was found signed in as ${identity}, and this scan is signed in as ${this.identity}`;
+      return `The flaw was found signed in as ${identity}, and this scan is signed in as ${this.identity}`;
     }
-    return this.newJob(task, input.data, { ...witness, identity }, step.testsApplication ?? false);
+    return this.newUnit(step, task, input.data, { ...reproduction, identity });
   }
 
-  private newJob(
+  private newUnit(
+    step: Step,
     task: Task<unknown>,
     input: unknown,
-    witness: Witness,
-    testsApplication: boolean,
-  ): RevisitJob {
+    reproduction: Reproduction,
+  ): ScheduledRetest {
     const { host, place } = task.describe(input, this.scan.plan);
-    const key = keyOf(
-      'revisit',
-      task.id,
-      witness.identity,
-      witness.errorStatus,
-      witness.place,
-      JSON.stringify(input),
-    );
+    const { identity, errorStatus } = reproduction;
+    const key = keyOf('retest', task.id, identity, errorStatus, reproduction.place, JSON.stringify(input));
     return {
       key,
+      step,
       task,
       input,
       host,
       place,
       size: 1,
-      witness,
-      cases: new Set(),
+      reproduction,
+      retests: new Set(),
       isFollowUp: false,
-      testsApplication,
     };
   }
 
-  private followUp(job: RevisitJob, task: Task<unknown>, input: unknown): void {
-    const cases = new Set([...job.cases].filter(({ finding }) => task.checks.includes(finding.check)));
-    for (const hearing of cases) hearing.awaited++;
+  private followUp(unit: ScheduledRetest, task: Task<unknown>, input: unknown): void {
+    const retests = new Set([...unit.retests].filter(({ finding }) => task.checks.includes(finding.check)));
+    for (const retest of retests) retest.pending++;
     this.schedule({
-      ...this.newJob(task, input, job.witness, job.testsApplication),
+      ...this.newUnit(unit.step, task, input, unit.reproduction),
       isFollowUp: true,
-      cases,
-      hasMoved: job.hasMoved,
+      retests,
+      hasMoved: unit.hasMoved,
     });
   }
 
   /** A scan is not incomplete for a place that only an earlier one knew. A retest is. */
-  private cover(job: RevisitJob, check: string, { isClear, way, reason }: Testimony): void {
+  private cover(unit: ScheduledRetest, check: string, { isClear, reach, reason }: Verdict): void {
     const isOneOfMany =
-      way === 'withdrawn' && [...job.cases].every(({ finding }) => finding.witnesses.length > 1);
+      reach === 'withdrawn' && [...unit.retests].every(({ finding }) => finding.reproductions.length > 1);
     const status = this.scan.plan.retests && !isOneOfMany ? 'failed' : 'skipped';
     // Under no unit, so that a resumed scan drops the note and tries again.
-    const unit = { ...job, key: isClear ? job.key : null };
     this.scan.cover(
-      unit,
+      { ...unit, key: isClear ? unit.key : null },
       isClear
         ? { status: 'completed', checks: [check] }
         : { status, checks: [check], reason: `Not retested: ${reason}` },
     );
   }
 
-  private decide({ finding, testimonies }: Case): void {
+  private conclude(retest: FindingRetest): void {
+    const { recorder } = this.scan;
+    const { finding } = retest;
     this.undecided.delete(finding);
-    const clear = testimonies.find(({ isClear }) => isClear);
-    const doubt = testimonies.find(({ isClear, way }) => !isClear && !(way === 'withdrawn' && clear));
-    const telling = doubt ?? clear;
-    if (!telling || this.scan.recorder.hasSeen(finding.fingerprint)) return;
-
-    const places = finding.witnesses.length;
-    const where = doubt ? telling.place : plural(places, 'place');
-    this.scan.recorder.absence(finding.fingerprint, {
-      findingId: finding.id,
-      change: doubt ? 'not_retested' : 'resolved',
-      reason: places > 1 ? `${telling.reason} (${where})` : telling.reason,
-      evidence: telling.evidence,
-    });
+    const absence = absenceOf(retest);
+    if (absence && !recorder.hasSeen(finding.fingerprint)) recorder.absence(finding.fingerprint, absence);
   }
 }
 
@@ -347,6 +259,6 @@ function looksEverywhere({ retests, depth, maxPages }: Plan): boolean {
 }
 
 /** A task's id starts with its step's. */
-function stepOf({ witnesses }: EarlierFinding): string {
-  return witnesses[0].task.replace(/\..*/, '');
+function stepOf({ reproductions }: EarlierFinding): string {
+  return reproductions[0].task.replace(/\..*/, '');
 }

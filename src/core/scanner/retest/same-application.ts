@@ -5,46 +5,45 @@ import { haveSameFrame, isSamePage } from '../web/classifier/compare.js';
 import { profileOf } from '../web/classifier/profile.js';
 import { resemblanceOf } from '../web/classifier/sketch.js';
 import { madeUpBeside } from '../web/pages/sibling.js';
-import type { Witness } from './earlier-finding.js';
+import type { Reproduction } from './earlier-finding.js';
 import type { WatchedHttp } from './watched-http.js';
 
 const LENGTH_TOLERANCE = 0.25;
 
-/** Asks control requests, to tell whether a retest has met the application in which its flaw was found. */
+/** Sends control requests, to tell whether a retest has met the application in which its flaw was found. */
 export class SameApplication {
-  private readonly madeUpPaths = new Map<string, Promise<HttpResponse>>();
-  private verdict: Promise<boolean | undefined> | undefined;
+  private readonly controls = new Map<string, Promise<HttpResponse>>();
+  private siteUnchanged: Promise<boolean | undefined> | undefined;
 
   constructor(
-    private readonly witness: Witness,
+    private readonly reproduction: Reproduction,
     private readonly http: WatchedHttp,
   ) {}
 
   /** The response to a path that no site has, beside this one. */
   madeUp({ url, isAnonymous }: HttpResponse['request']): Promise<HttpResponse> {
-    const key = `${url.pathname} ${isAnonymous}`;
-    const response =
-      this.madeUpPaths.get(key) ??
-      this.http.control(madeUpBeside(url), isAnonymous).then(({ response }) => response);
-    this.madeUpPaths.set(key, response);
-    return response;
+    return this.cached(`${url.pathname} ${isAnonymous}`, madeUpBeside(url), isAnonymous);
+  }
+
+  fetchOnce(url: URL): Promise<HttpResponse> {
+    return this.cached(url.href, url);
   }
 
   /** Whether another page of the site still resembles itself. Undefined where no other was known. */
   isSiteUnchanged(url: URL): Promise<boolean | undefined> {
-    this.verdict ??= this.askKnownPages(url);
-    return this.verdict;
+    this.siteUnchanged ??= this.compareKnownPages(url);
+    return this.siteUnchanged;
   }
 
   /** Whether a made-up path is still answered as it was when it served as the flaw's control. */
   async isMadeUpPathUnchanged(request: HttpResponse['request']): Promise<boolean> {
-    const { controlResponse } = this.witness;
+    const { controlResponse } = this.reproduction;
     return controlResponse !== undefined && hasSameHead(await this.madeUp(request), controlResponse);
   }
 
   /** Whether a response is still the page that was stored with the finding, and not one in front of it. */
   async isStoredPage(response: HttpResponse): Promise<boolean> {
-    const { control, controlResponse } = this.witness;
+    const { control, controlResponse } = this.reproduction;
     if (!control)
       return (
         controlResponse !== undefined &&
@@ -54,7 +53,7 @@ export class SameApplication {
     if (!control.page) return false;
 
     const likeness = await this.likenessOf(response, control.page);
-    // Where its text has changed, or it has none, all else must be as it was.
+    // Where the page's text has changed, or it has none, the rest of the site must be as it was.
     return (
       likeness === 'whole' || (likeness === 'frame' && (await this.isSiteUnchanged(response.url)) !== false)
     );
@@ -66,8 +65,15 @@ export class SameApplication {
     return isSamePage(response, madeUp) || haveSameFrame(profileOf(response), profileOf(madeUp));
   }
 
-  private async askKnownPages(url: URL): Promise<boolean | undefined> {
-    const { control, servedPaths } = this.witness;
+  private cached(key: string, url: URL, isAnonymous?: boolean): Promise<HttpResponse> {
+    const response =
+      this.controls.get(key) ?? this.http.control(url, isAnonymous).then((one) => one.response);
+    this.controls.set(key, response);
+    return response;
+  }
+
+  private async compareKnownPages(url: URL): Promise<boolean | undefined> {
+    const { control, servedPaths } = this.reproduction;
     if (!control)
       return this.areServed(
         servedPaths.filter((path) => path !== url.pathname),
@@ -93,7 +99,7 @@ export class SameApplication {
     const next = redirectOf(response);
     const isFollowed =
       next && classify(response).code === 'redirect' && !this.http.classify({ url: next }).write;
-    // Where it leads may be excluded.
+    // The redirect may lead to an excluded place.
     const page = isFollowed ? (await this.http.control(next).catch(() => undefined))?.response : response;
     return page !== undefined && (await this.likenessOf(page, sketch)) !== 'none';
   }
@@ -111,7 +117,7 @@ export class SameApplication {
 }
 
 /** Evidence holds the head of its control's response, and little or none of its body. */
-export function hasSameHead(response: HttpResponse, stored: HttpResponse): boolean {
+function hasSameHead(response: HttpResponse, stored: HttpResponse): boolean {
   const [now = Number.NaN, then = Number.NaN] = [response, stored].map((one) =>
     Number(headerValue(one, 'content-length')),
   );

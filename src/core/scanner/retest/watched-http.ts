@@ -6,23 +6,23 @@ import { type Classification, classify } from '../web/classifier/classify.js';
 
 const MAX_KEPT_BYTES = 512 * 1024;
 
-export interface Watched extends Classification {
+export interface WatchedResponse extends Classification {
   response: HttpResponse;
-  /** It was asked for because a redirect led there. */
+  /** It was requested because a redirect led there. */
   isLanding: boolean;
 }
 
-/** Lets a check run as it always does, and keeps what the server said to it. */
+/** Lets a check run as it always does, and keeps the responses that it got. */
 export class WatchedHttp extends HttpWrapper {
-  readonly seen: Watched[] = [];
-  /** What was asked for and brought no response. */
+  readonly seen: WatchedResponse[] = [];
+  /** The requests that brought no response. */
   readonly unanswered: URL[] = [];
 
-  /** A request of the revisit's own, which is not counted among what the check saw. */
-  async control(url: URL, isAnonymous = false): Promise<Watched> {
+  /** A request of the retest's own, which is not counted among what the check saw. */
+  async control(url: URL, isAnonymous = false): Promise<WatchedResponse> {
     const aside = new WatchedHttp(this.http);
     await aside.send({ url, isAnonymous, purpose: 'page' }, { isVisit: true });
-    return aside.seen[0] as Watched;
+    return aside.seen[0] as WatchedResponse;
   }
 
   async send(request: HttpRequest, options?: SendOptions): Promise<HttpResponse> {

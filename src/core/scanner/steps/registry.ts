@@ -23,7 +23,7 @@ import { webCrawl } from './web-crawl/step.js';
 import { webSecurity } from './web-security/step.js';
 import { xssScan } from './xss-scan/step.js';
 
-const STEPS: readonly Step[] = [
+export const STEPS: readonly Step[] = [
   passiveRecon,
   subdomainScan,
   osint,

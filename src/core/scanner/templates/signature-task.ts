@@ -18,7 +18,7 @@ export function signatureTask(step: StepId, name: string): Task<z.infer<typeof i
     step,
     input: inputSchema,
     checks,
-    isExposure: () => true,
+    retest: { isExposure: true },
     concurrency: { total: 32, perHost: 2 },
     describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/` }),
 

@@ -19,6 +19,10 @@ export const coverageSchema = z.object({
 });
 export type Coverage = z.infer<typeof coverageSchema>;
 
+/** Names the reasons that code acts on. A reason's sentence is only for people. */
+export const reasonCodeSchema = z.enum(['access-denied', 'no-answer', 'not-found', 'may-have-moved']);
+export type ReasonCode = z.infer<typeof reasonCodeSchema>;
+
 export function isGap(coverage: Pick<Coverage, 'status'>): boolean {
   return coverage.status === 'partial' || coverage.status === 'failed';
 }

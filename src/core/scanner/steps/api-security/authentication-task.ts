@@ -14,7 +14,6 @@ import { ApiResponse } from './api-response.js';
 import { missingAuthentication } from './checks/registry.js';
 import { isPublicData } from './public-data.js';
 
-const NOT_FOUND = 'Cannot tell: the server answered 404';
 const TOO_MANY_MISSES = 3;
 
 /** Calls an operation as an anonymous user, where its description asks for authentication. */
@@ -23,8 +22,7 @@ export const authenticationTask: Task<Endpoint> = {
   step: 'api_security',
   input: endpointSchema,
   checks: [missingAuthentication.id],
-  isExposure: () => true,
-  provesReach: true,
+  retest: { isExposure: true, provesReach: true, needsAcceptedRequest: true },
   concurrency: { total: 32, perHost: 6 },
 
   describe({ operation: template }) {
@@ -42,7 +40,7 @@ export const authenticationTask: Task<Endpoint> = {
 
 /** A 404 for a sample id is normal. If every operation gives one, the base path is probably wrong. */
 export function nothingWasFound(outcomes: readonly Outcome[]): string | undefined {
-  const misses = outcomes.find(({ reason }) => reason === NOT_FOUND)?.places ?? 0;
+  const misses = outcomes.find(({ code }) => code === 'not-found')?.places ?? 0;
   const isAllMissed = misses >= TOO_MANY_MISSES && !outcomes.some(({ status }) => status === 'completed');
   return isAllMissed
     ? 'No operation could be judged, and several answered 404: check the base path in the description'
@@ -64,7 +62,8 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const isAsForUser = signedIn?.resembles(probe) ?? false;
   const holdsResult = probe.kind === 'data' && !probe.isRemark;
   if (userGetsData && !holdsResult && !isAsForUser) return { status: 'completed' };
-  if (probe.response.status === 404) return skipped(NOT_FOUND);
+  if (probe.response.status === 404)
+    return { ...skipped('Cannot tell: the server answered 404'), code: 'not-found' };
   if (probe.kind === 'error') {
     return skipped(
       `Cannot tell: the sample request met an error or a redirect (${probe.response.status}), not a refusal`,

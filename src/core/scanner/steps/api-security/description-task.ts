@@ -13,7 +13,7 @@ export const descriptionTask: Task<Candidate> = {
   step: 'api_security',
   input: candidateSchema,
   checks: [publicDescription.id],
-  isExposure: () => true,
+  retest: { isExposure: true },
   concurrency: { total: 16, perHost: 4 },
   describe: describeCandidate,
 

@@ -18,8 +18,7 @@ export const introspectionTask: Task<GraphqlService> = {
   step: 'api_security',
   input: graphqlServiceSchema,
   checks: [graphqlIntrospection.id],
-  isExposure: () => true,
-  provesReach: true,
+  retest: { isExposure: true, provesReach: true },
   concurrency: { total: 16, perHost: 4 },
   describe: describeCandidate,
 

@@ -29,7 +29,7 @@ export const bucketTask: Task<Input> = {
   step: 'cloud_security',
   input: inputSchema,
   checks: [listableBucket.id, unclaimedName.id],
-  readsRefusals: true,
+  retest: { readsRefusals: true },
   concurrency: { total: 16, perHost: 2 },
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
   quotas: () => [

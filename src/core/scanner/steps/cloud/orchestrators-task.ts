@@ -20,7 +20,7 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
   step: 'cloud_security',
   input: inputSchema,
   checks: idsOf(ORCHESTRATOR_CHECKS),
-  readsRefusals: true,
+  retest: { readsRefusals: true },
   concurrency: { total: 32, perHost: 2 },
   describe: ({ origin }) => ({ host: hostOf(origin), place: origin }),
 

@@ -20,7 +20,7 @@ export const unclaimedTask: Task<z.infer<typeof inputSchema>> = {
   step: 'cloud_security',
   input: inputSchema,
   checks: [unclaimedName.id],
-  readsRefusals: true,
+  retest: { readsRefusals: true },
   concurrency: { total: 32, perHost: 1 },
   describe: ({ origin }) => ({ host: hostOf(origin), place: origin }),
 

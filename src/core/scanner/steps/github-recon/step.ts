@@ -9,6 +9,7 @@ export const githubRecon: Step = {
   needs: [],
   produces: namesIfWidened,
   ignoresSignIn: true,
+  looksUpNames: true,
   nothingToDo: 'No target is a domain name',
 
   start(_targets, work) {

@@ -3,12 +3,13 @@ import { hostOf } from '../../../platform/net/host.js';
 import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
+import { classify } from '../../web/classifier/classify.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { type PageContext, pageContextSchema } from './publish.js';
 import { ALL_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker.js';
-import { type SideFile, sideFileTask } from './side-file-task.js';
+import { isScript, type SideFile, sideFileTask } from './side-file-task.js';
 import { mapReferenceIn } from './source-map.js';
 
 const LICENCE_NOTE = /licen[cs]e information,? (?:please )?see (\S{1,500}?\.txt)/i;
@@ -24,6 +25,16 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
   checks: ALL_CHECKS,
   // Each may hold megabytes, and they are parsed one at a time in any case.
   concurrency: { total: 2, perHost: 2 },
+  retest: {
+    // Every build gives its bundles new names, and some sites answer the old name with a page.
+    whyMoved({ responses: [first] }, { isClear, reach }) {
+      if (!first || isScript(first) || (reach === 'reached' && isClear)) return undefined;
+      const { code } = classify(first);
+      const isSiteDown =
+        (reach === 'blocked' && code !== 'served') || (reach === 'withdrawn' && code !== 'refused');
+      return isSiteDown ? undefined : 'The script is no longer served under that name';
+    },
+  },
 
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
 

@@ -4,6 +4,7 @@ import { followRedirects } from '../../../platform/net/http/redirects.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { mediaTypeOf } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
+import { classify } from '../../web/classifier/classify.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { pageContextSchema } from './publish.js';
 import { ALL_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker.js';
@@ -25,7 +26,13 @@ export const sideFileTask: Task<SideFile> = {
   input: sideFileSchema,
   checks: ALL_CHECKS,
   // Whatever a source map gave away is withheld with it.
-  isExposure: () => true,
+  retest: {
+    isExposure: true,
+    async whyMoved({ input, fetch }, { isClear }) {
+      const isRenamed = isClear && !(await fetch(new URL(input.script)).then(isScript, () => false));
+      return isRenamed ? "The file's script is no longer served under that name" : undefined;
+    },
+  },
   concurrency: { total: 2, perHost: 2 },
 
   describe: ({ url, kind }) => ({
@@ -59,4 +66,10 @@ async function fetchFollowing(url: URL, unit: Unit): Promise<HttpResponse> {
     mayFollow: (next, from) => isInScope(next, from.url.href, unit),
     send: (next) => unit.http.get(next, { redirected: true }),
   });
+}
+
+export function isScript(response: HttpResponse): boolean {
+  return (
+    classify(response).code === 'served' && response.status < 300 && mediaTypeOf(response) !== 'text/html'
+  );
 }

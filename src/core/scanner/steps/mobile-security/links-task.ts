@@ -20,7 +20,7 @@ export const linksTask: Task<z.infer<typeof inputSchema>> = {
   step: 'mobile_security',
   input: inputSchema,
   checks: idsOf(LINK_CHECKS),
-  isExposure: () => true,
+  retest: { isExposure: true },
   concurrency: { total: 16, perHost: 2 },
 
   describe: ({ url }) => ({ host: hostOf(url), place: url }),

@@ -16,6 +16,7 @@ export const osint: Step = {
   needs: [],
   consumes: () => ['url'],
   ignoresSignIn: true,
+  looksUpNames: true,
   nothingToDo: 'No target is a domain name or a public address',
 
   start(targets, work) {

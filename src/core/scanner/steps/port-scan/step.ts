@@ -6,7 +6,7 @@ import type { Plan } from '../../engine/plan.js';
 import type { Step } from '../../engine/step.js';
 import { identifyTask } from './identify-task.js';
 import { siftTask } from './sift-task.js';
-import { NO_ANSWER, planPorts, type SweepInput, sweepTask } from './sweep-task.js';
+import { planPorts, type SweepInput, sweepTask } from './sweep-task.js';
 
 // Up to this many connects, sweeping dead hosts in full costs under a minute.
 const SMALL_RANGE_CONNECTS = 50_000;
@@ -47,7 +47,7 @@ export const portScan: Step = {
   overallGap(outcomes) {
     const isAllSilent =
       outcomes.every(({ status }) => status === 'skipped') &&
-      outcomes.some(({ reason }) => reason?.startsWith(NO_ANSWER));
+      outcomes.some(({ code }) => code === 'no-answer');
     return isAllSilent ? 'No host answered' : undefined;
   },
 };

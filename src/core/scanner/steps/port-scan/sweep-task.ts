@@ -16,7 +16,7 @@ import { type OpenRun, OpenRuns } from './open-runs.js';
 import { siftTask } from './sift-task.js';
 import { type PortState, Sweep } from './sweep.js';
 
-export const NO_ANSWER = 'No port answered';
+const NO_ANSWER = 'No port answered';
 
 const HOSTS_AT_ONCE = 128;
 const CHECKPOINT_MS = 500;
@@ -68,7 +68,7 @@ export const sweepTask: Task<SweepInput> = {
     }
     if (input.range === 'large' && (await looksDead(sweep, ports, unit))) {
       const reason = `${NO_ANSWER} among the likeliest; name the host as a target to sweep it in full`;
-      unit.cover({ status: 'skipped', reason });
+      unit.cover({ status: 'skipped', code: 'no-answer', reason });
       return;
     }
 
@@ -206,5 +206,5 @@ function coverageOf({ input, sweep, ports }: Swept, { untested }: Host, unit: Un
   }
   if (sweep.hasAnswered) return { status: 'completed' };
   const reason = `${NO_ANSWER}: the host is down, or filters every port that was tried`;
-  return { status: input.range === 'none' ? 'failed' : 'skipped', reason };
+  return { status: input.range === 'none' ? 'failed' : 'skipped', code: 'no-answer', reason };
 }

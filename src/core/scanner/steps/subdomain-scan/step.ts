@@ -13,6 +13,7 @@ export const subdomainScan: Step = {
   produces: () => ['subdomain'],
   consumes: () => ['subdomain', 'tls'],
   ignoresSignIn: true,
+  looksUpNames: true,
   nothingToDo: 'No target is a domain name',
 
   start(_, work) {

@@ -15,7 +15,7 @@ export const exposuresTask: Task<z.infer<typeof inputSchema>> = {
   step: 'vuln_scan',
   input: inputSchema,
   checks: idsOf(BUILT_IN_SIGNATURES),
-  isExposure: () => true,
+  retest: { isExposure: true },
   concurrency: { total: 8, perHost: 2 },
   describe: ({ folder }) => ({ host: hostOf(folder), place: folder }),
 

@@ -18,7 +18,6 @@ import { Page } from '../../web/pages/page.js';
 import { quotasOf } from '../../web/pages/shape.js';
 import { offer } from '../../web/probing/offer.js';
 import { templateOfPage } from '../../web/requests/from-pages.js';
-import { directoryListing } from './checks/directory-listing.js';
 import { PAGE_CHECKS } from './checks/registry.js';
 import { noteOrigin } from './origin-task.js';
 
@@ -31,7 +30,6 @@ export const fetchTask: Task<Visit> = {
   step: 'web_crawl',
   input: visitSchema,
   checks: idsOf(PAGE_CHECKS),
-  isExposure: (check) => check === directoryListing.id,
   concurrency: { total: 64, perHost: 12 },
 
   describe: ({ url, redirects }) => ({

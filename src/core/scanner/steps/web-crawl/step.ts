@@ -22,6 +22,7 @@ export const webCrawl: Step = {
   overallGap: mostlyBlocked,
   givesLeads: true,
   testsApplication: true,
+  isCrawl: true,
   nothingToDo: 'No web service was found',
 
   start(targets, work) {

@@ -8,6 +8,7 @@ import { pathShapeOf, shapeOf } from '../../web/pages/shape.js';
 import { awaitedBy, enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { runChecks } from '../../web/probing/run-checks.js';
+import { refreshTemplate } from '../../web/requests/refresh-form.js';
 import {
   formShapeOf,
   isWrite,
@@ -105,6 +106,7 @@ const formTask: Task<RequestTemplate> = {
   input: requestTemplateSchema,
   checks: [csrf.id],
   concurrency: { total: 16, perHost: 2 },
+  retest: { needsAcceptedRequest: true, refresh: refreshTemplate },
   describe: (template) => ({
     host: hostOf(template.url),
     place: `${template.method} ${template.url}`,

@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
+import type { Replay } from '../../engine/retest-rules.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, pairsInUrl } from '../../places/route.js';
 import { renderQuotas } from '../../web/browser/rendered-pages.js';
 import { inTab, type TabClient, whyNoBrowser } from '../../web/browser/tab.js';
+import { classify } from '../../web/classifier/classify.js';
 import { decodeBody } from '../../web/extract/index.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { MARKER_PREFIX, newMarker } from '../../web/pages/marker.js';
@@ -38,6 +40,7 @@ export const domXssTask: Task<{ url: string }> = {
   input: z.object({ url: z.string() }),
   checks: [domXss.id],
   hasRoutes: true,
+  retest: { needsPage: true, whyInconclusive: failedScriptIn },
   concurrency: { total: 2, perHost: 2 },
   describe: ({ url }) => ({
     host: hostOf(url),
@@ -144,4 +147,14 @@ function isWrittenBy(html: string, marker: string): boolean {
   return reflectionsOf(html, marker).some(({ context }) =>
     ['handler of our own', 'event handler', 'script', 'srcdoc'].includes(context),
   );
+}
+
+function failedScriptIn({ responses, unanswered }: Replay<unknown>): string | undefined {
+  const failed = responses.filter((response) =>
+    ['outage', 'filter', 'sign-in-wall'].includes(classify(response).is),
+  );
+  const script = [...unanswered, ...failed.map(({ url }) => url)].find(({ pathname }) =>
+    /\.[cm]?js$/.test(pathname),
+  );
+  return script && `The page's script ${script.pathname} did not load`;
 }

@@ -9,13 +9,12 @@ import { placeOf } from '../../web/probing/input-task.js';
 import { Probe } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { insertionPointSchema } from '../../web/requests/insertion-points.js';
+import { refreshInsertionPoint } from '../../web/requests/refresh-form.js';
 import { requestTemplateSchema } from '../../web/requests/request-template.js';
 import { storedXss } from './checks/registry.js';
 import { findEscape, type Show } from './escape.js';
 import { StoredSearch } from './stored-search.js';
 import { showIn, viewSchema } from './views.js';
-
-export const NOT_SHOWN = 'A stored value no longer shows where it did';
 
 const searchSchema = z.object({
   origin: z.string(),
@@ -49,6 +48,13 @@ export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
   step: 'xss_scan',
   input: escapeSchema,
   hasRoutes: true,
+  retest: {
+    needsAcceptedRequest: true,
+    refresh: async ({ input, views }, client) => ({
+      input: await refreshInsertionPoint(input, client),
+      views,
+    }),
+  },
   checks: [storedXss.id],
   // One at a time, or two inputs of a form would overwrite each other.
   concurrency: { total: 8, perHost: 1 },
@@ -87,5 +93,10 @@ async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Un
   const filter = unit.onlyChecks && (await new InputProof(input, probe).whyFiltered());
   if (filter) unit.cover({ status: 'partial', reason: filter });
   // As when a list has grown, and new entries land on its next page.
-  if (unit.onlyChecks && !wasShown) unit.cover({ status: 'skipped', reason: NOT_SHOWN });
+  if (unit.onlyChecks && !wasShown)
+    unit.cover({
+      status: 'skipped',
+      code: 'may-have-moved',
+      reason: 'A stored value no longer shows where it did',
+    });
 }

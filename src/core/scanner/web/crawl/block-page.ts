@@ -46,7 +46,7 @@ export async function coverageGapAt(page: Page, visit: Visit, unit: Unit): Promi
 export function mostlyBlocked(outcomes: readonly Outcome[]): string | undefined {
   const placesOf = (test: (outcome: Outcome) => unknown): number =>
     outcomes.filter(test).reduce((sum, { places }) => sum + places, 0);
-  const blocked = placesOf(({ status, reason }) => status === 'skipped' && reason?.startsWith(SHUT_OUT));
+  const blocked = placesOf(({ status, code }) => status === 'skipped' && code === 'access-denied');
   const open = placesOf(({ status }) => status === 'completed');
   const isMost = blocked >= MOSTLY_BLOCKED.pages && blocked > MOSTLY_BLOCKED.forEachOpen * open;
   return isMost ? 'Nearly every page was blocked or wanted a sign-in (see -H)' : undefined;
@@ -79,7 +79,7 @@ async function judgeBlock(blockReason: string, page: Page, visit: Visit, unit: U
       reason: `${SHUT_OUT}, now also from pages that had been open: ${blockReason}`,
     };
   }
-  return { status: 'skipped', reason: `${SHUT_OUT}: ${blockReason} (see -H)` };
+  return { status: 'skipped', code: 'access-denied', reason: `${SHUT_OUT}: ${blockReason} (see -H)` };
 }
 
 const rechecks = new WeakMap<Unit['gate'], Map<string, Promise<boolean>>>();

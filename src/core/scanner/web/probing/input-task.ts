@@ -11,6 +11,7 @@ import {
   insertionPointsOf,
   withValue,
 } from '../requests/insertion-points.js';
+import { refreshInsertionPoint } from '../requests/refresh-form.js';
 import { commandsOf, isWrite, type RequestTemplate } from '../requests/request-template.js';
 import { findRoute } from './find-route.js';
 import { InputProof } from './input-proof.js';
@@ -59,7 +60,7 @@ export function inputTask({
       identity: identityOf(input),
       waitsFor: awaitedBy(input.operation),
     }),
-    provesReach: true,
+    retest: { provesReach: true, needsAcceptedRequest: true, refresh: refreshInsertionPoint },
     quotas: quotasOf,
 
     async run(input, unit) {

@@ -1,5 +1,6 @@
 import { renewalWindowMs } from '../../../../shared/contracts/tls.js';
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { certificateExpired } from './certificate-expired.js';
 import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateExpiring: TlsCheck = {
@@ -9,6 +10,7 @@ export const certificateExpiring: TlsCheck = {
     'The certificate is close to its end, and past the point at which automatic renewal usually acts.',
   severity: 'low',
   cwe: [324],
+  retest: { supersededBy: certificateExpired.id },
   remediation: 'Renew the certificate, and check that automatic renewal works.',
   topics: ['encryption'],
   fix: SOUND_CERTIFICATE,

@@ -1,4 +1,5 @@
 import { judgeCertificates, type TlsCheck } from '../tls-check.js';
+import { certificateSelfSigned } from './certificate-self-signed.js';
 import { SOUND_CERTIFICATE } from './fixes.js';
 
 export const certificateUntrusted: TlsCheck = {
@@ -8,6 +9,7 @@ export const certificateUntrusted: TlsCheck = {
     'The certificates that the server sends do not lead to a trusted root, so clients cannot verify it.',
   severity: 'medium',
   cwe: [296],
+  retest: { supersededBy: certificateSelfSigned.id },
   remediation:
     'Send every intermediate certificate, from an authority that your clients trust. ' +
     'To have Parapet trust a private authority, give the scan its certificate as a trusted authority.',

@@ -1,7 +1,7 @@
 import { ABSENT } from '../../../fixes/guidance.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
 import { cookieFix } from './cookie-fix.js';
-import { judgeCookies } from './cookies.js';
+import { COOKIE_RETEST, judgeCookies } from './cookies.js';
 
 const MEANT_FOR_SCRIPTS = /[cx]srf/i;
 
@@ -11,6 +11,7 @@ export const cookieWithoutHttpOnly: PageCheck = {
   description: 'Scripts can read the cookie, so an injected one could steal it.',
   severity: 'low',
   cwe: [1004],
+  retest: COOKIE_RETEST,
   remediation: "Add the HttpOnly attribute, unless the site's own scripts must read the cookie.",
   topics: ['configuration'],
   fix: cookieFix('HttpOnly'),

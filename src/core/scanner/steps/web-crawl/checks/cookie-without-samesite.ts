@@ -1,7 +1,7 @@
 import { ABSENT } from '../../../fixes/guidance.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
 import { cookieFix } from './cookie-fix.js';
-import { judgeCookies } from './cookies.js';
+import { COOKIE_RETEST, judgeCookies } from './cookies.js';
 
 export const cookieWithoutSameSite: PageCheck = {
   id: 'cookie-without-samesite',
@@ -10,6 +10,7 @@ export const cookieWithoutSameSite: PageCheck = {
     'Some browsers send the cookie with requests that other sites start, which helps request forgery.',
   severity: 'low',
   cwe: [1275],
+  retest: COOKIE_RETEST,
   remediation:
     'Add SameSite=Lax or SameSite=Strict. Where other sites must send it, use SameSite=None with Secure.',
   topics: ['configuration'],

@@ -1,7 +1,7 @@
 import { ABSENT } from '../../../fixes/guidance.js';
 import type { PageCheck } from '../../../web/pages/page-check.js';
 import { cookieFix } from './cookie-fix.js';
-import { judgeCookies } from './cookies.js';
+import { COOKIE_RETEST, judgeCookies } from './cookies.js';
 
 export const cookieWithoutSecure: PageCheck = {
   id: 'cookie-without-secure',
@@ -9,6 +9,7 @@ export const cookieWithoutSecure: PageCheck = {
   description: 'Browsers also send the cookie over plain HTTP, where anyone on the path can read it.',
   severity: 'low',
   cwe: [614],
+  retest: COOKIE_RETEST,
   remediation: 'Add the Secure attribute to the cookie.',
   topics: ['encryption', 'configuration'],
   fix: cookieFix('Secure'),

@@ -1,6 +1,7 @@
 import { Cookie } from 'tough-cookie';
 import { headerValues } from '../../../../platform/net/http-message.js';
 import type { Detection } from '../../../engine/check.js';
+import type { CheckRetestRules } from '../../../engine/retest-rules.js';
 import type { Page } from '../../../web/pages/page.js';
 import { ofOrigin } from '../../../web/pages/page-check.js';
 
@@ -17,3 +18,13 @@ export function judgeCookies(page: Page, flawOf: (cookie: Cookie) => string | un
     return [ofOrigin(page, `The cookie ${name} ${flaw}`, name.replace(VARYING_PART, '*'))];
   });
 }
+
+export const COOKIE_RETEST: CheckRetestRules = {
+  // A site does not set a cookie that the client has already. `*` stands for the varying part of the name.
+  whyUnseen(response, name) {
+    const start = `${name ?? ''}=`.replace(/\*.*/s, '');
+    const hasCookies = response.userHeaders.some((header) => header.toLowerCase() === 'cookie');
+    const isSet = headerValues(response, 'set-cookie').some((line) => line.startsWith(start));
+    return hasCookies && !isSet ? 'The signed-in session was not given the cookie again' : undefined;
+  },
+};

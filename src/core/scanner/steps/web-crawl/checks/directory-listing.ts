@@ -8,6 +8,7 @@ export const directoryListing: PageCheck = {
   description: 'The server lists the files of a folder, including those that nothing links to.',
   severity: 'medium',
   cwe: [548],
+  retest: { isExposure: true },
   remediation: 'Turn listings off ("autoindex off" in nginx, "Options -Indexes" in Apache).',
   topics: ['exposure', 'configuration'],
   testsTopic: 'configuration',

@@ -8,6 +8,7 @@ export const passwordOverHttp: PageCheck = {
   description: 'Anyone on the path can read the password, or alter the form so that it is sent to them.',
   severity: 'medium',
   cwe: [319, 523],
+  retest: { isFixedByHttps: true },
   remediation: 'Serve the form, and receive it, over HTTPS only.',
   topics: ['encryption', 'authentication'],
   fix: {

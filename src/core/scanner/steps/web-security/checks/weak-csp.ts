@@ -7,6 +7,7 @@ export const weakCsp: PageCheck = {
   description: 'The policy lets an injected script run, which is the main thing that it is there to stop.',
   severity: 'low',
   cwe: [693],
+  retest: { supersededBy: 'missing-content-security-policy' },
   remediation:
     "Allow scripts by nonce, hash or 'self' only, without 'unsafe-inline', 'unsafe-eval', wildcards or data:.",
   topics: ['configuration'],

@@ -8,6 +8,7 @@ export const storedXss: CheckInfo = {
     'The site keeps this input and later writes it out as markup or code, so a script runs for everyone who sees it.',
   severity: 'high',
   cwe: [79],
+  retest: { mayMove: true },
   remediation: XSS_REMEDIATION,
   topics: ['application'],
   fix: ESCAPE_INPUT,
