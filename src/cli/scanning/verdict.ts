@@ -1,5 +1,6 @@
 import type { Api } from '../../core/api/context.js';
-import { applyPolicy, type Policy } from '../../core/results/ci/policy.js';
+import { readBaseline } from '../../core/results/ci/baseline.js';
+import type { Policy } from '../../core/results/ci/policy.js';
 import { whyUntested } from '../../core/results/ci/untested.js';
 import { untestedByGate } from '../../core/results/formats/export/common/statements.js';
 import { LIMITS } from '../../core/shared/catalogue/limits.js';
@@ -24,7 +25,6 @@ export async function loadPolicy({
   const policy = { failOn: fail_on, failsOnPossible: fail_on_possible, suppressions };
   if (baseline === undefined) return policy;
   const content = decodeFile(await readInput(baseline, LIMITS.baselineBytes));
-  const { readBaseline } = await import('../../core/results/ci/baseline.js');
   return { ...policy, baseline: readBaseline({ name: nameOfInput(baseline), content }) };
 }
 
@@ -36,7 +36,11 @@ export async function deliverJudged(
   output: Output,
   isPrinted = false,
 ): Promise<Report> {
-  const { report, notices } = applyPolicy(stored, policy);
+  // Applying a policy loads the checks, which a plain report does not need.
+  const { report, notices } =
+    policy.failOn || policy.baseline || policy.suppressions?.length
+      ? (await import('../../core/results/ci/policy.js')).applyPolicy(stored, policy)
+      : { report: stored, notices: [] };
   await deliver(api, report, output, isPrinted);
   tell(...notices, ...reasonsToFail(report), ...reasonsToDoubt(report));
   return report;

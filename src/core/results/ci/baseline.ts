@@ -1,22 +1,15 @@
 import * as z from 'zod';
-import type { CheckCatalogue } from '../../scanner/fixes/guidance.js';
-import { CHECKS } from '../../scanner/steps/checks.js';
 import { type Finding, findingChangeSchema, findingSchema } from '../../shared/contracts/finding.js';
 import { crawledUrlSchema } from '../../shared/contracts/observations.js';
-import type { Report } from '../../shared/contracts/report.js';
 import type { InputFile } from '../../shared/contracts/request.js';
 import { parseJson } from '../../shared/readers/parse-json.js';
 import { Redactor } from '../../shared/redaction/redact.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import { compareFindings, type EarlierScan } from '../findings/compare.js';
-import { mostUrgentFirst } from '../findings/describe.js';
+import type { EarlierScan } from '../findings/compare.js';
 
 export interface Baseline extends EarlierScan {
   scanId: string;
   asset: string | null;
-  /** These two come with the baseline, so that a policy without one does not load the checks. */
-  checks: CheckCatalogue;
-  compare(report: Report): Finding[];
 }
 
 // Requires few fields, so that a report of any release is accepted.
@@ -41,24 +34,12 @@ export function readBaseline({ name, content }: InputFile): Baseline {
     asset: scan.asset,
     identities: scope.identities,
     urls,
-    checks: CHECKS,
-    compare(report) {
-      return againstBaseline(this, report);
-    },
     findings: findings.map((finding) => ({
       fingerprint: finding.fingerprint,
       change: finding.change,
       whole: redacted(findingSchema.safeParse(finding).data),
     })),
   };
-}
-
-/** Keeps findings made since the baseline, even if this scan could not reach them. */
-function againstBaseline(baseline: Baseline, stored: Report): Finding[] {
-  const compared = compareFindings(baseline, stored);
-  const listed = new Set(compared.map(({ id }) => id));
-  const unreached = stored.findings.filter(({ id, change }) => change === 'not_retested' && !listed.has(id));
-  return [...compared, ...unreached].sort(mostUrgentFirst);
 }
 
 /** Earlier releases redacted less, and a baseline's findings appear again in new reports. */

@@ -1,4 +1,5 @@
 import { withAnalysis } from '../../scanner/analysis/current.js';
+import { CHECKS } from '../../scanner/steps/checks.js';
 import { dayOf } from '../../shared/catalogue/units.js';
 import {
   type Finding,
@@ -10,6 +11,8 @@ import {
 import type { Suppression } from '../../shared/contracts/policy.js';
 import { analysisOf, type Report } from '../../shared/contracts/report.js';
 import { plural } from '../../shared/support/text.js';
+import { compareFindings } from '../findings/compare.js';
+import { mostUrgentFirst } from '../findings/describe.js';
 import type { Baseline } from './baseline.js';
 import { suppressedBy } from './suppressions.js';
 import { scopeTestOf } from './untested.js';
@@ -28,7 +31,7 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
   const today = dayOf();
   const standing = suppressions.filter(({ expires }) => expires >= today);
 
-  const compared = baseline ? baseline.compare(stored) : stored.findings;
+  const compared = baseline ? againstBaseline(baseline, stored) : stored.findings;
   const notices: string[] = [];
   const entries = new Map<Finding, Finding['suppression']>();
   for (const suppression of standing) {
@@ -58,7 +61,15 @@ export function applyPolicy(stored: Report, policy: Policy): { report: Report; n
   }
   const report = { ...stored, findings, gate, baseline: baseline?.scanId ?? null };
   // A baseline adds the findings of its own that were not retested.
-  return { report: baseline && analysisOf(report) ? withAnalysis(report, baseline.checks) : report, notices };
+  return { report: baseline && analysisOf(report) ? withAnalysis(report, CHECKS) : report, notices };
+}
+
+/** Keeps findings made since the baseline, even if this scan could not reach them. */
+function againstBaseline(baseline: Baseline, stored: Report): Finding[] {
+  const compared = compareFindings(baseline, stored);
+  const listed = new Set(compared.map(({ id }) => id));
+  const unreached = stored.findings.filter(({ id, change }) => change === 'not_retested' && !listed.has(id));
+  return [...compared, ...unreached].sort(mostUrgentFirst);
 }
 
 function gateOf(

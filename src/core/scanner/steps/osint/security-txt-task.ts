@@ -3,7 +3,6 @@ import { NetError } from '../../../platform/net/errors.js';
 import { hostOf } from '../../../platform/net/host.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
-import type { Redactor } from '../../../shared/redaction/redact.js';
 import { truncate } from '../../../shared/support/text.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
@@ -16,14 +15,6 @@ const FILE_BYTES = 32 * 1024;
 const MAX_REDIRECTS = 3;
 const MAX_CONTACTS = 10;
 const FIELDS = ['contact', 'expires', 'policy', 'canonical', 'encryption'];
-
-export interface SecurityTxt {
-  origin: string;
-  response: HttpResponse;
-  /** Undefined where the response is no such file. */
-  fields: ReadonlyMap<string, string[]> | undefined;
-  redactor: Redactor;
-}
 
 /** Reads a site's security.txt, at the first of its origins that answers. */
 export const securityTxtTask: Task<{ origins: string[] }> = {

@@ -1,3 +1,14 @@
+import type { HttpResponse } from '../../../platform/net/http-message.js';
+import type { Redactor } from '../../../shared/redaction/redact.js';
+
+export interface SecurityTxt {
+  origin: string;
+  response: HttpResponse;
+  /** Undefined where the response is no such file. */
+  fields: ReadonlyMap<string, string[]> | undefined;
+  redactor: Redactor;
+}
+
 /** Reads lines of `Name: value`, as security.txt and MTA-STS policies have them. Names are in lower case. */
 export function fieldsOf(text: string): Map<string, string[]> {
   const fields = new Map<string, string[]>();

@@ -1,6 +1,6 @@
 import type { Check } from '../../../engine/check.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
-import type { SecurityTxt } from '../security-txt-task.js';
+import type { SecurityTxt } from '../text-fields.js';
 import { timestampOf } from '../text-fields.js';
 import { SECURITY_TXT_FIX } from './fixes.js';
 
