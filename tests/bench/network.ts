@@ -72,9 +72,10 @@ export async function benchTls(isFar: boolean): Promise<void> {
   await nginx(TLS_PORTS.map((port) => ({ port, identities, directives })));
   const link = await Link.to(TLS_PORTS, isFar);
 
+  // One endpoint on loopback has no goal, since it mostly measures Node's start-up.
   for (const [count, goal] of [
-    [1, 1],
-    [20, 0.33],
+    [1, isFar ? 0.4 : undefined],
+    [20, isFar ? undefined : 0.33],
   ] as const) {
     const endpoints = TLS_PORTS.slice(0, count).map((port) => `${link.host}:${port}`);
     let found: string[] = [];
@@ -83,7 +84,7 @@ export async function benchTls(isFar: boolean): Promise<void> {
       'sslscan',
       {
         runs: isFar ? 1 : 5,
-        goal: isFar ? undefined : goal,
+        goal,
         async ours() {
           const { report, seconds } = await link.scan([
             ...endpoints.map((each) => `https://${each}`),
