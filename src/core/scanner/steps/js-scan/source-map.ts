@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseBoundedJson } from '../../../shared/readers/bounded-json.js';
+import { parseBoundedJson } from '../../../shared/readers/parse-json.js';
 import { truncate } from '../../../shared/support/text.js';
 import { maskCredentials } from '../../secrets/credentials.js';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { InputFile } from '../../../shared/contracts/request.js';
-import { parseBoundedJson } from '../../../shared/readers/bounded-json.js';
+import { parseBoundedJson } from '../../../shared/readers/parse-json.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { truncate } from '../../../shared/support/text.js';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Evidence } from '../../../shared/contracts/finding.js';
-import { parseBoundedJson } from '../../../shared/readers/bounded-json.js';
+import { parseBoundedJson } from '../../../shared/readers/parse-json.js';
 import { truncate } from '../../../shared/support/text.js';
 
 export const ANDROID_PATH = '/.well-known/assetlinks.json';

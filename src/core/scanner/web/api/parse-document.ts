@@ -1,5 +1,5 @@
 import { inMebibytes } from '../../../shared/catalogue/units.js';
-import { isTooDeep, parseJson, TOO_DEEP } from '../../../shared/readers/parse-json.js';
+import { exceedsBounds, parseJson, TOO_DEEP } from '../../../shared/readers/parse-json.js';
 import { parseYaml } from '../../../shared/readers/parse-yaml.js';
 import { messageOf, ParapetError } from '../../../shared/support/errors.js';
 
@@ -19,7 +19,7 @@ export function parseDocument(content: string): unknown {
   if (!looksLikeJson) return readYaml(text, 'YAML');
   const json = parseJson(text);
   if (json !== undefined) return json;
-  if (isTooDeep(text)) throw new ParapetError(TOO_DEEP);
+  if (exceedsBounds(text)) throw new ParapetError(TOO_DEEP);
   // YAML forgives the trailing commas of edited JSON, and names the line of anything worse.
   if (text.length > BOUNDS.yamlBytes) throw new ParapetError('it is not valid JSON');
   return readYaml(text, 'JSON');
