@@ -15,7 +15,7 @@ export const lacksAapt = () => lacks('aapt', ...(existsSync(FRAMEWORK) ? [] : ['
 export interface Source {
   id?: string;
   targetSdk?: number;
-  /** Of `<application>`. */
+  /** The attributes of `<application>`. */
   attributes?: string;
   components?: string;
   /** What stands before `<application>`. By default, the permission to use the network. */
@@ -70,7 +70,7 @@ export function saved(bytes: Buffer | string, name = 'app.apk'): string {
 export interface ZipEntry {
   name: string;
   content: string | Buffer;
-  /** In place of the true ones. */
+  /** False values to write in place of the true ones. */
   size?: number;
   checksum?: number;
   flags?: number;

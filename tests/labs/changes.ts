@@ -9,7 +9,7 @@ export type Watch = () => Promise<() => Promise<string[]>>;
 /** A real application, seeded like a site in use. */
 export interface Application {
   origin: string;
-  /** An administrator's. */
+  /** The credentials of an administrator. */
   login: { url: string; user: string; password: string };
   /** That administrator, signed in. */
   admin: LabClient;

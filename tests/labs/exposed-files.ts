@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 
-/** Stands wherever the real file would hold something that must not reach a report. */
+/** Placed wherever the real file would hold a secret, which must not reach a report. */
 export const SECRET = 'canary9f8e7d6c5b';
 
 const S = SECRET;

@@ -10,9 +10,9 @@ export const FAR_HOST = '10.77.0.2';
 export const FAR_HOST_NEEDS = ['namespaces', 'nft', 'nsenter', 'python3'];
 
 interface Link {
-  /** Each way. */
+  /** The delay in each direction. */
   delayMs: number;
-  /** Of the packets each way. */
+  /** The share of packets that is lost in each direction. */
   lossPercent?: number;
 }
 

@@ -7,7 +7,7 @@ import { importFeeds } from '../../src/core/features/feeds/import.js';
 import type { Database } from '../../src/core/platform/store/sql.js';
 import { type MockResponse, site, typed } from './servers.js';
 
-// Made-up data in the shapes of the real feeds. CVE-2099-… are nobody's.
+// Made-up data in the shapes of the real feeds. The ids CVE-2099-… do not exist.
 
 export const SAMPLES = process.env.PARAPET_SAMPLES;
 
@@ -106,7 +106,7 @@ export const RECOG = `<fingerprints matches="ftp.banner">
   <fingerprint pattern="(?=ahead)"/>
 </fingerprints>`;
 
-/** Stands in for all five sources. NVD gives two records a page. `interfere` may answer in its place. */
+/** Mocks all five sources. NVD gives two records a page. `interfere` may answer in its place. */
 export async function feedSources() {
   const json = (value: object): MockResponse => typed('application/json', JSON.stringify(value));
   const state = {

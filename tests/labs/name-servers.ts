@@ -53,7 +53,7 @@ export async function dnsmasq(...lines: string[]): Promise<string> {
   return `127.0.0.1:${await start('dnsmasq', args, port)}`;
 }
 
-/** Stands before a DNS server, which may be swapped, and loses every so many queries. */
+/** A relay to a DNS server, which may be swapped. It drops every nth query. */
 export async function lossyRelay(server: string, oneIn: number) {
   const [front, back] = [createSocket('udp4'), createSocket('udp4')];
   const askers = new Map<number, { id: number; port: number }>();

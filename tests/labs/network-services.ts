@@ -89,7 +89,7 @@ export function lineServer(greeting: string, responses: Record<string, string>):
   return answering((message) => replyTo(message.toString())?.concat('\r\n'), `${greeting}\r\n`);
 }
 
-/** Stands for the Internet behind a forwarder: over TCP, it has an address for every name. */
+/** Mocks the upstream of a DNS forwarder: over TCP, it has an address for every name. */
 export function upstreamResolver(): Promise<number> {
   return answering((message) => {
     const { id, questions } = dnsPacket.streamDecode(message)!;

@@ -7,7 +7,7 @@ export type Flaw = 'search' | 'greeting' | 'redirect' | 'env' | 'csp' | 'listing
 export interface Shop extends Site {
   /** Change it to fix a flaw, or to bring one in. */
   flaws: Set<Flaw>;
-  /** Stands in front of the shop, and may answer in its place. */
+  /** Sees each request first, and may respond instead of the shop. */
   intercept?: (url: URL, request: IncomingMessage) => MockResponse | undefined;
 }
 

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { type Site, site, tcpLab, type Where } from './servers.js';
 
-// Mocks that hold a client to each vendor's documented protocol. None of them is the real product.
+// Mocks that check a client against each vendor's documented protocol. None of them is the real product.
 
 export interface Alert {
   id: number;

@@ -7,7 +7,7 @@ const { 'content-security-policy': _, ...WITHOUT_POLICY } = HARDENED;
 
 export interface Store extends Site {
   isFixed: boolean;
-  /** Stands in front of the store, and may answer in its place. */
+  /** Sees each request first, and may respond instead of the store. */
   front?: (url: URL, request: IncomingMessage) => MockResponse | undefined;
   /** The store's own answer, for a front that passes a request on. */
   answer(url: URL, request: IncomingMessage): MockResponse;

@@ -41,7 +41,7 @@ test('a hardened site that answers 200 to every path has nothing of medium or ab
 
 test.skipIf(lacksShop()).concurrent.for([
   ['flawed', false, SHOP_FLAWS],
-  ['mended', true, []],
+  ['fixed', true, []],
 ] as const)(
   'signed in to the %s PHP shop, whose sessions run out, exactly its flaws are found',
   { timeout: 240_000 },

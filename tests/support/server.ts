@@ -67,7 +67,7 @@ export async function testServer(setup: Setup = {}) {
     ...server,
     anonymous: clientOf(server.url),
     user: (wanted?: Partial<InputOf<'createUser'>>) => base.admit(server.url, wanted),
-    /** Lets those who are no admin scan these labs. */
+    /** Lets non-admin users scan these labs. */
     allow: (...origins: string[]) =>
       base.set({ allow_list: origins.map((origin) => origin.replace(/^https?:\/\//, '')) }),
   };

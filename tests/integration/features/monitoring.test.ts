@@ -86,7 +86,7 @@ describe.for(DATABASES)('monitoring and warnings on $engine', ({ isMissing, url 
     expect([history.samples.length, history.samples[0]!.means]).toEqual([183, { cpu_usage: 40 }]);
   });
 
-  it('warns of a port only if an earlier scan found it shut, once, until it is shut again', async () => {
+  it('warns of a port only if an earlier scan found it closed, once, until it is closed again', async () => {
     const { project, warnings } = await estateIn(base);
     const [first, later] = [await greeter('SSH-2.0-Lab\r\n'), await freePort()];
     const sweep = () =>

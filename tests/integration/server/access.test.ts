@@ -43,7 +43,7 @@ import type { Calls, Use } from './access/world.js';
 
 type Outcome = 'allowed' | 'unauthenticated' | 'forbidden' | 'not_found' | 'tier';
 
-const CALLERS = ['anonymous', 'stranger', 'lower tier', 'moderator', 'admin', 'reading token'] as const;
+const CALLERS = ['anonymous', 'outsider', 'lower tier', 'moderator', 'admin', 'reading token'] as const;
 
 const SECRET = 'only-for-alice';
 
@@ -70,7 +70,7 @@ function expected(name: CallName, use: Use, caller: (typeof CALLERS)[number]): O
   if (endpoint.tier && caller === 'lower tier') return 'tier';
   if (name === 'uploadApp' && caller === 'lower tier') return 'tier';
   if (use === 'own') return 'allowed';
-  if (caller === 'stranger') return 'not_found';
+  if (caller === 'outsider') return 'not_found';
   if (use === 'read') return 'allowed';
   if (caller === 'moderator' || use === 'rules') return 'forbidden';
   return use === 'scan' ? 'tier' : 'allowed';
@@ -93,7 +93,7 @@ async function world(databaseUrl: string) {
   const sources = await feedSources();
   const alice = await base.admit(url, { tier: 'Enterprise' });
   const members = {
-    stranger: await base.admit(url, { tier: 'Enterprise' }),
+    outsider: await base.admit(url, { tier: 'Enterprise' }),
     'lower tier': await base.admit(url, { tier: 'Free' }),
     moderator: await base.admit(url, { role: 'moderator', tier: 'Enterprise' }),
     admin: await base.admit(url, { role: 'admin', tier: 'Enterprise' }),
@@ -140,7 +140,7 @@ async function world(databaseUrl: string) {
     getSite: ['own', () => ({})],
     listSteps: ['own', () => ({})],
     signUp: ['own', () => ({ email: email(), password: PASSWORD })],
-    signIn: ['own', () => ({ email: members.stranger.email, password: PASSWORD })],
+    signIn: ['own', () => ({ email: members.outsider.email, password: PASSWORD })],
     redeemLink: [
       'own',
       async () => ({
@@ -298,7 +298,7 @@ async function world(databaseUrl: string) {
   };
 }
 
-/** These get past the door and are then refused for their input, for want of mail, a code, an app, a feed or a provider's answer. */
+/** These pass the access check and are then refused for their input, for want of mail, a code, an app, a feed or a provider's answer. */
 const REFUSED_INSIDE: CallName[] = [
   'recover',
   'verifyFactor',
@@ -344,21 +344,21 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
     const input = await w.calls[name]![1](caller);
     const endpoint = endpointOf(name);
     try {
-      const reply: any = await client.call(
+      const response: any = await client.call(
         name,
         input as never,
         fileOf(name === 'importAssets' ? 'a.test' : nucleiLines([{ host: 'a.test' }])),
       );
-      if (endpoint.response === 'events') for await (const _ of reply);
+      if (endpoint.response === 'events') for await (const _ of response);
       // What a call has queued need not run.
-      for (const scan of [reply, ...(name === 'startRetest' ? reply.scans : [])]) {
+      for (const scan of [response, ...(name === 'startRetest' ? response.scans : [])]) {
         if (scan.scan_id && !changesNothing(endpoint))
           await w.folder.call('cancelScan', { id: scan.scan_id });
       }
       if (name === 'resetSettings') await w.set(w.settings);
       return {
         outcome: 'allowed',
-        text: endpoint.response === 'file' ? await textOf(reply) : JSON.stringify(reply),
+        text: endpoint.response === 'file' ? await textOf(response) : JSON.stringify(response),
       };
     } catch (error: any) {
       return {
@@ -376,7 +376,7 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
         w.members[caller as keyof typeof w.members],
       );
       expect(outcome, `as ${caller}: ${text.slice(0, 200)}`).toBe(expected(name, w.calls[name]![0], caller));
-      if (caller === 'stranger' || caller === 'anonymous')
+      if (caller === 'outsider' || caller === 'anonymous')
         expect(outcome === 'allowed' ? text : '').not.toMatch(
           new RegExp(`${SECRET}|${w.id}|${w.alice.email}`),
         );
@@ -384,35 +384,35 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
   });
 
   it("what is the caller's own opens nothing of another's", async () => {
-    const { stranger } = w.members;
+    const { outsider } = w.members;
     const notFound = { kind: 'not_found' };
-    const own = (await stranger.call('getProject', {})).id;
+    const own = (await outsider.call('getProject', {})).id;
     const [session] = (await w.alice.call('listSessions', {})).sessions;
     const upload = await w.alice.call('upload', { kind: 'js', name: 'a.json', content: '["a"]' });
 
     expect(
-      (await stranger.call('listScans', { all: true })).scans.map(({ project_id }) => project_id),
+      (await outsider.call('listScans', { all: true })).scans.map(({ project_id }) => project_id),
     ).not.toContain(w.project);
     expect(
-      (await stranger.call('getRetestReport', { project: own, findings: [w.finding.id], scans: [] }))
+      (await outsider.call('getRetestReport', { project: own, findings: [w.finding.id], scans: [] }))
         .findings,
     ).toEqual([]);
     for (const call of [
-      () => stranger.call('getRetestReport', { project: own, findings: [], scans: [w.id] }),
-      () => stranger.call('getFinding', { id: w.finding.fingerprint }),
-      () => stranger.call('getProject', { project: `${w.alice.email}/${SECRET}` }),
-      () => stranger.call('revokeSession', { id: session!.id }),
-      () => stranger.call('revokeToken', { id: w.token.id }),
-      () => stranger.call('previewScan', { target: 'a.test', uploads: [upload.path] }),
+      () => outsider.call('getRetestReport', { project: own, findings: [], scans: [w.id] }),
+      () => outsider.call('getFinding', { id: w.finding.fingerprint }),
+      () => outsider.call('getProject', { project: `${w.alice.email}/${SECRET}` }),
+      () => outsider.call('revokeSession', { id: session!.id }),
+      () => outsider.call('revokeToken', { id: w.token.id }),
+      () => outsider.call('previewScan', { target: 'a.test', uploads: [upload.path] }),
     ]) {
       await expect(call()).rejects.toMatchObject(notFound);
     }
-    const [ownScan] = (await stranger.call('listScans', { all: true })).scans;
-    await expect(stranger.call('getFinding', { id: w.finding.id, scan: ownScan!.id })).rejects.toMatchObject(
+    const [ownScan] = (await outsider.call('listScans', { all: true })).scans;
+    await expect(outsider.call('getFinding', { id: w.finding.id, scan: ownScan!.id })).rejects.toMatchObject(
       notFound,
     );
-    await expect(stranger.call('diffScans', { id: ownScan!.id, from: w.id })).rejects.toMatchObject(notFound);
-    expect((await stranger.call('createProject', { name: SECRET })).id).not.toBe(w.project);
+    await expect(outsider.call('diffScans', { id: ownScan!.id, from: w.id })).rejects.toMatchObject(notFound);
+    expect((await outsider.call('createProject', { name: SECRET })).id).not.toBe(w.project);
   });
 
   it("once the project is a team's, its Auditor only reads it, and another team finds nothing of it", async () => {
@@ -435,9 +435,9 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
   });
 
   it('no field of a request raises its caller', async () => {
-    const { stranger, moderator } = w.members;
+    const { outsider, moderator } = w.members;
     for (const raised of [{ role: 'admin' }, { subscription_tier: 'Team' }, { is_owner: true }]) {
-      await expect(stranger.call('updateAccount', raised as never)).rejects.toMatchObject({
+      await expect(outsider.call('updateAccount', raised as never)).rejects.toMatchObject({
         kind: 'invalid',
       });
       await expect(
@@ -446,8 +446,8 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
     }
     for (const call of [
       () => moderator.call('createToken', { name: 'x', scope: 'admin' }),
-      () => stranger.call('createToken', { name: 'x', limits: { scan: 1000 } }),
-      () => stranger.call('createProject', { name: 'shared', members: [w.alice.email] }),
+      () => outsider.call('createToken', { name: 'x', limits: { scan: 1000 } }),
+      () => outsider.call('createProject', { name: 'shared', members: [w.alice.email] }),
       () => w.members.admin.call('issueLink', { user: 'owner' }),
       () => w.members.admin.call('updateUser', { user: 'owner', email: 'mine@example.test' }),
     ]) {

@@ -133,7 +133,7 @@ describe('against a web page', () => {
     expect(await write({ ...own, cookie: cookiesOf(renewed) })).toBe(401);
   });
 
-  test('replies carry a strict policy, and what users or targets wrote is only ever a download', async () => {
+  test('responses carry a strict policy, and what users or targets wrote is only ever a download', async () => {
     const markup = '<script>alert(1)</script>';
     const attachments = [{ name: '../a"\r\nx: <b>.html', content: btoa(markup) }];
     const finding = await admin.call('addFinding', {

@@ -30,7 +30,7 @@ describe.skipIf(lacks('chromium'))('signing in', () => {
       .where('user_id', '=', userId)
       .execute();
 
-  it('sends a visitor to the form and back, and leaves nothing for the next user', async () => {
+  it('sends an anonymous user to the form and back, and leaves nothing for the next user', async () => {
     const [first, second] = [await server.user(), await server.user()];
     await first.call('createToken', { name: 'Of the first' });
     const tab = await openTab(server.url);

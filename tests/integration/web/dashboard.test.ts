@@ -18,7 +18,7 @@ describe.skipIf(lacks('chromium'))('the landing page and the dashboards', () => 
     member = await server.user();
   });
 
-  it('shows a visitor the plans, keeps the theme, and runs the demo after signing in', async () => {
+  it('shows an anonymous user the plans, keeps the theme, and runs the demo after signing in', async () => {
     const tab = await openTab(server.url, { colorScheme: 'dark' });
     await tab.go('/');
     expect(await tab.page.getByText('Targets scanned').count()).toBe(0);

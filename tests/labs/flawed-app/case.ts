@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { MockResponse } from '../servers.js';
 
 export interface Context {
-  /** Of the one input, `v`. */
+  /** The value of the one parameter, `v`. */
   value: string;
   /** The twin takes the safe branch. */
   isSafe: boolean;

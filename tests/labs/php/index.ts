@@ -9,7 +9,7 @@ export interface PhpSite {
   origin: string;
   root: string;
   accessLog: string;
-  /** Of its files and its mail. */
+  /** Watches its files and its mail. */
   watch: Watch;
 }
 

@@ -13,7 +13,7 @@ import { scriptedDns } from '../../../labs/name-servers.js';
 const { resolver } = await dnsLab(
   (name) => ({ 'intranet.acme.com': '10.0.0.5', 'acme.com': '93.184.1.1' })[name],
 );
-const STAND_IN = { sources: { crtsh: 'http://127.0.0.1:1' } };
+const MOCK_SOURCE = { sources: { crtsh: 'http://127.0.0.1:1' } };
 
 function open(subject: string, changes = {}) {
   const plan = {
@@ -38,7 +38,7 @@ describe('public sources', () => {
   it('keeps private names back, also from a mock, and those with private addresses only', async () => {
     for (const subject of ['app.internal', '10.0.0.5', 'intranet.acme.com']) {
       expect(await open(subject)).toEqual({ skipped: PRIVATE_SUBJECT });
-      expect(await open(subject, STAND_IN)).toEqual({ skipped: PRIVATE_SUBJECT });
+      expect(await open(subject, MOCK_SOURCE)).toEqual({ skipped: PRIVATE_SUBJECT });
     }
     expect(await open('acme.com')).toBeInstanceOf(SourceClient);
     expect(await open('no-address.acme.com')).toBeInstanceOf(SourceClient);
@@ -50,7 +50,7 @@ describe('public sources', () => {
   });
 
   it('lets test names go to a mock on loopback alone', async () => {
-    expect(await open('shop.test', STAND_IN)).toBeInstanceOf(SourceClient);
+    expect(await open('shop.test', MOCK_SOURCE)).toBeInstanceOf(SourceClient);
     expect(await open('shop.test')).toEqual({ skipped: PRIVATE_SUBJECT });
     expect(await open('shop.test', { sources: { crtsh: 'https://mirror.acme.com' } })).toEqual({
       skipped: PRIVATE_SUBJECT,
@@ -59,6 +59,6 @@ describe('public sources', () => {
 
   it('asks only a private mirror with --offline', async () => {
     expect(await open('acme.com', { isOffline: true })).toEqual({ skipped: OFFLINE });
-    expect(await open('acme.com', { isOffline: true, ...STAND_IN })).toBeInstanceOf(SourceClient);
+    expect(await open('acme.com', { isOffline: true, ...MOCK_SOURCE })).toBeInstanceOf(SourceClient);
   });
 });

@@ -42,7 +42,7 @@ describe('a new build', () => {
   test.for<[string, Pages]>([
     ['404', {}],
     ['the start page', { '*': '<!doctype html><p>App</p>' }],
-  ])('whose old bundle answers with %s has the same findings, until it is mended', async ([, rest]) => {
+  ])('whose old bundle answers with %s has the same findings, until the flaw is gone', async ([, rest]) => {
     const pages = { ...build('DiwrgTda', FLAWED, typed('application/json', MAP)), ...rest };
     const [app, { scan, verdicts }] = [await site(pages), await engagement()];
     const { findings } = await scan(app.origin, ['js_scan']);
@@ -57,7 +57,7 @@ describe('a new build', () => {
     expect(await changes()).toEqual(findings.map(() => 'resolved'));
   });
 
-  test('that refuses its source map has mended all that the map gave away', async () => {
+  test('that refuses its source map has fixed all that the map gave away', async () => {
     const pages = build(
       'DiwrgTda',
       'let a',
@@ -164,7 +164,7 @@ test('a certificate that was about to expire is fixed by renewing it, and not by
   expect(await verdicts(found)).toEqual(['cannot_tell']);
 });
 
-test("a user's template is retested, and a site that is all 404 has mended nothing", async () => {
+test("a user's template is retested, and a site that is all 404 has fixed nothing", async () => {
   const content = `id: staff-list
 info: { name: Staff list, author: test, severity: medium }
 http:
@@ -187,7 +187,7 @@ http:
   expect(await verdicts(findings)).toEqual(['fixed']);
 });
 
-test('the findings of an API without a root are fixed by closing it to strangers', async () => {
+test('the findings of an API without a root are fixed by closing it to anonymous users', async () => {
   const description = {
     openapi: '3.0.0',
     info: { title: 'Orders', version: '1' },
@@ -290,7 +290,7 @@ test('a form that has gained a token is sent with it: its CSRF is fixed, and its
   expect(await verdicts(found)).toEqual(['still_there', 'fixed']);
 });
 
-test('a flaw that has moved to www. is resolved once it is mended there', async () => {
+test('a flaw that has moved to www. is resolved once it is gone there', async () => {
   let [hasMoved, isFixed] = [false, false];
   const app = await site({
     '/': ({ search, searchParams }, { headers: { host } }) =>

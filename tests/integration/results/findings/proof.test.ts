@@ -121,7 +121,7 @@ describe.for([
     },
   );
 
-  test('is fixed by mending it', async () => {
+  test('is fixed once the flaw is gone', async () => {
     const { app, fixedOf } = await scanned({ isOld });
     app.isFixed = true;
     // The evidence of a passive check holds no control response.
@@ -159,7 +159,7 @@ test('an echo alone does not show that a search has reached its database', async
   expect((await work.retest(found)).map(({ retest }) => retest?.verdict === 'fixed')).toEqual([false]);
 });
 
-test('a baseline alone shows a flaw resolved once it is mended, and behind no other page', {
+test('a baseline alone shows a flaw resolved once it is gone, and behind no other page', {
   timeout: 120_000,
 }, async () => {
   const [app, cli] = [await store(), new Cli()];

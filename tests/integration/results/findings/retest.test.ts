@@ -37,7 +37,7 @@ describe('every flaw of the lab', () => {
     ids = findings.filter(({ check, location }) => app.twinAt(location)?.check === check).map(({ id }) => id);
   }, 240_000);
 
-  test('is still there while it is, and fixed once it is mended', { timeout: 240_000 }, async () => {
+  test('is still there while it is, and fixed once it is gone', { timeout: 240_000 }, async () => {
     expect(ids.length).toBeGreaterThanOrEqual(60);
     expect(namesOf((await retest(cli, ids)).results, 'still_there')).toEqual([]);
 
@@ -47,7 +47,7 @@ describe('every flaw of the lab', () => {
     expect(exitCode).toBe(0);
   });
 
-  test('is fixed also when the mended pages say something else', { timeout: 240_000 }, async () => {
+  test('is fixed also when the fixed pages say something else', { timeout: 240_000 }, async () => {
     const news = [
       ['You asked for', 'Vous avez demandé'],
       ['For ', 'Matches of '],
@@ -115,7 +115,7 @@ describe('a retest', () => {
     ]);
   });
 
-  test('a header that is mended on one page only is still there', async () => {
+  test('a header that is fixed on one page only is still there', async () => {
     app.intercept = (url) =>
       url.pathname === '/' ? { headers: HARDENED, body: '<p>Mended</p>' } : undefined;
     const [{ id }] = await cli.json(['findings', 'list', '--check', 'missing-content-security-policy']);

@@ -85,28 +85,26 @@ describe.concurrent('the built-in signatures', () => {
     const matching = probes.flatMap(({ request, rules }) => {
       const body = Buffer.from(bodyFor(request.url.pathname));
       const response = { url: request.url, status: 200, headers: {}, request, body };
-      const specimen = new MatchableResponse({ ...response, elapsedMs: 0, cut: null, userHeaders: [] }, true);
-      return rules.filter((rule) => match(rule, specimen)).map(({ signature }) => signature.check.id);
+      const sample = new MatchableResponse({ ...response, elapsedMs: 0, cut: null, userHeaders: [] }, true);
+      return rules.filter((rule) => match(rule, sample)).map(({ signature }) => signature.check.id);
     });
     expect(matching).toEqual([]);
   });
 
   test('each recognise their own file, and keep its values out of the report', async () => {
-    const specimens = Object.entries(SAMPLE_FILES).map(([id, [path, body]]) => ({
+    const samples = Object.entries(SAMPLE_FILES).map(([id, [path, body]]) => ({
       check: `exposed-${id}`,
       path: `/${path}`,
       body,
     }));
-    expect(specimens.map(({ check }) => check).sort()).toEqual(
-      signatures.map(({ check }) => check.id).sort(),
-    );
+    expect(samples.map(({ check }) => check).sort()).toEqual(signatures.map(({ check }) => check.id).sort());
     const lab = await site({
       '/': 'Home',
       '/.git/config': text('[core]\n\trepositoryformatversion = 0\n'),
-      ...Object.fromEntries(specimens.map(({ path, body }) => [path, text(body)])),
+      ...Object.fromEntries(samples.map(({ path, body }) => [path, text(body)])),
     });
     const report = await scan(lab.origin, { steps });
-    expect(exposed(report)).toEqual(specimens.map(({ check, path }) => `${check} ${path}`).sort());
+    expect(exposed(report)).toEqual(samples.map(({ check, path }) => `${check} ${path}`).sort());
     expect(JSON.stringify(report)).not.toContain(SECRET);
   });
 });

@@ -155,7 +155,7 @@ describe.skipIf(lacks('sshd', 'vsftpd', 'redis-server', 'memcached', 'postgres',
   },
 );
 
-describe('stand-ins', () => {
+describe('mocks', () => {
   const CLEAR = ['clear-text-sign-in'];
   const smtp = (extension: string) => lineServer('220 mail ESMTP', { EHLO: `250-mail\r\n250 ${extension}` });
   const imap = (names: string) =>
@@ -200,17 +200,17 @@ describe('stand-ins', () => {
     expect(await verdicts(findings)).toEqual(['cannot_tell', 'fixed']);
   });
 
-  test('Elasticsearch is one finding with vuln_scan, and is asked as a stranger', async () => {
+  test('Elasticsearch is one finding with vuln_scan, and is asked anonymously', async () => {
     const { scan } = await engagement();
     const open = await site({ '/': '{}', '/_cluster/health': health });
     const both = await scan(open.endpoint, [...STEPS, 'vuln_scan'], { browser: false });
     expect(flawsAt(both, open.port)).toEqual(['exposed-elasticsearch']);
 
-    const shut = await site({
+    const closed = await site({
       '/_cluster/health': (_, { headers }) => (headers.authorization ? health : { status: 401 }),
     });
-    const signedIn = await scan(shut.endpoint, STEPS, { headers: ['Authorization: Bearer canary-token'] });
-    expect(shut.paths()).toContain('/_cluster/health');
+    const signedIn = await scan(closed.endpoint, STEPS, { headers: ['Authorization: Bearer canary-token'] });
+    expect(closed.paths()).toContain('/_cluster/health');
     expect(signedIn.findings).toEqual([]);
   });
 });

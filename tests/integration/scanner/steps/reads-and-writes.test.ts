@@ -64,7 +64,7 @@ describe.concurrent('actions with no telling words', () => {
     <a href="/ware/31/blaues-hemd">Hemd</a> <a href="/ware/32/roter-hut">Hut</a> <a href="/ware/33/schal">Schal</a>`;
 
   test.for<[string, string, Partial<ScanOptions>, number]>([
-    ['a visitor', FOR_ALL, {}, 13],
+    ['an anonymous user', FOR_ALL, {}, 13],
     ['a user', FOR_ALL + FOR_USER, AS_USER, 18],
   ])(
     'are not sent for %s, and searches and GET inputs are tested',

@@ -5,7 +5,7 @@ import { recognise } from '../../../../src/core/scanner/protocols/services/regis
 
 const samples = process.env.PARAPET_SAMPLES;
 
-const REPLIES: Record<string, (banner: string) => string> = {
+const RESPONSES: Record<string, (banner: string) => string> = {
   ssh_banners: (banner) => `SSH-2.0-${banner}\r\n`,
   ftp_banners: (banner) => `220 ${banner}\r\n`,
   smtp_banners: (banner) => `220 ${banner}\r\n`,
@@ -14,7 +14,7 @@ const REPLIES: Record<string, (banner: string) => string> = {
 };
 
 function softwareIn(kind: string, banner: string) {
-  const { product, version } = recognise(Buffer.from(REPLIES[kind]!(banner), 'latin1'))!.recognition;
+  const { product, version } = recognise(Buffer.from(RESPONSES[kind]!(banner), 'latin1'))!.recognition;
   return [product ?? null, version ?? null];
 }
 
