@@ -36,6 +36,7 @@ const FLAGS: Record<string, string> = {
   '--connect-rate': 'the rate of port connects',
   '--global-rate': 'the overall rate',
   '--resolver': 'the resolver setting',
+  '--proxy': 'the proxy setting',
   '--ca': 'the setting of trusted authorities',
   '--offline': 'offline mode',
   'with --offline': 'in offline mode',
