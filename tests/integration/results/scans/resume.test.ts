@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openStore } from '../../../../src/core/api/open-store.js';
+import { REASON_CODES } from '../../../../src/core/scanner/engine/services.js';
 import { type Report, reportSchema } from '../../../../src/index.js';
 import { HARDENED, type Handler, links, site, tcpLab, wordPaths } from '../../../labs/servers.js';
 import { shop } from '../../../labs/shop.js';
@@ -80,6 +82,25 @@ describe('scans resume', () => {
     ).toEqual(stalled.sort());
     expect(app.paths()).not.toContain('/x7');
     expect((await cli.run(['scans', 'resume', id])).stderr).toContain('nothing to resume');
+  });
+
+  test('keeps the gap of a crawl that was mostly blocked, also where it was stored without codes', async () => {
+    const cli = new Cli();
+    const app = await site({ '/': links(...wordPaths(12)), '*': () => ({ status: 403 }) });
+    const gaps = gapsIn(await cli.scan([app.origin, '--steps', 'web_crawl']));
+    expect(gaps).toMatchObject([{ reason: expect.stringContaining('Nearly every page') }]);
+
+    const resumeWith = async (reason: string, codedReason: string) => {
+      const store = await openStore({ home: cli.home });
+      const { db } = store;
+      await db.updateTable('coverage').set({ reason }).where('status', '=', 'skipped').execute();
+      const note = JSON.stringify({ topic: REASON_CODES, key: codedReason, value: 'access-denied' });
+      await db.updateTable('notes').set({ note }).where('note', 'like', `%${REASON_CODES}%`).execute();
+      await store.close();
+      return gapsIn(reportSchema.parse(await cli.json(['scans', 'resume'])));
+    };
+    expect(await resumeWith('Any words', 'Any words')).toEqual(gaps);
+    expect(await resumeWith('Shut out: the server answered 403 (see -H)', 'Another reason')).toEqual(gaps);
   });
 
   test('takes a word list up where it was', async () => {
