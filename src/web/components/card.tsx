@@ -61,7 +61,7 @@ export function StatTile({ label, value, note, icon: Icon }: StatTileProps): Rea
         {Icon && <Icon />}
       </dt>
       <dd className="mt-2 font-semibold text-2xl tabular-nums tracking-tight">
-        {value ?? <Skeleton className="h-8 w-16" />}
+        {typeof value === 'number' ? formatNumber(value) : (value ?? <Skeleton className="h-8 w-16" />)}
       </dd>
       {note && <dd className="mt-1 text-muted text-xs">{note}</dd>}
     </dl>
@@ -81,7 +81,7 @@ export function StatGrid({ children }: { children: ReactNode }): ReactNode {
 export function countIn<Data>(
   { data, isError }: UseQueryResult<Data>,
   pick: (data: Data) => number,
-): string | undefined {
-  if (data !== undefined) return formatNumber(pick(data));
+): ReactNode {
+  if (data !== undefined) return pick(data);
   return isError ? '–' : undefined;
 }

@@ -63,7 +63,7 @@ export function PasswordInput(props: ComponentProps<'input'>): ReactNode {
   );
 }
 
-/** For a `Select`. */
+/** For a `Select` or a `datalist`. */
 export function Options<Value extends string>({
   of,
   nameOf = sentenceCase,
@@ -78,11 +78,30 @@ export function Options<Value extends string>({
   ));
 }
 
+interface SelectProps<Value> extends ComponentProps<'select'> {
+  /** Listed after the children. */
+  options?: readonly Value[];
+  nameOf?: (value: Value) => string;
+  /** The label of a first option, whose value is empty. */
+  none?: string;
+  onChoose?: (value: Value) => void;
+}
+
 /** A native select: the best on a phone, and Radix's would need an inline style sheet. */
-export function Select({ className, ...rest }: ComponentProps<'select'>): ReactNode {
+export function Select<Value extends string>(props: SelectProps<Value>): ReactNode {
+  const { className, options = [], nameOf, none, onChoose, children, ...rest } = props;
   return (
     <div className={cx('relative', className)}>
-      <select {...use(FieldContext)} className={cx(CONTROL, 'h-8.5 appearance-none pr-8 pl-2.5')} {...rest} />
+      <select
+        {...use(FieldContext)}
+        className={cx(CONTROL, 'h-8.5 appearance-none pr-8 pl-2.5')}
+        onChange={({ target }) => onChoose?.(target.value as Value)}
+        {...rest}
+      >
+        {none && <option value="">{none}</option>}
+        {children}
+        <Options of={options} nameOf={nameOf} />
+      </select>
       <ChevronDown className="pointer-events-none absolute top-1/2 right-2.5 -translate-y-1/2 text-muted" />
     </div>
   );

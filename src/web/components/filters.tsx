@@ -3,7 +3,7 @@ import { type ReactNode, type Ref, useEffect, useEffectEvent, useRef, useState }
 import { sentenceCase } from '../support/format.js';
 import { useQueryString } from '../support/query.js';
 import { Button } from './button.js';
-import { Input, Options, Select } from './field.js';
+import { Input, Select } from './field.js';
 import { Menu, MenuCheckItem, MenuItem, MenuSeparator } from './menu.js';
 
 const TYPING_PAUSE_MS = 150;
@@ -132,10 +132,10 @@ export function QuerySelect<Value extends string>({
       className="max-w-48 max-sm:flex-1 max-sm:basis-36"
       value={query.get(name) ?? ''}
       onChange={({ target }) => change({ [name]: target.value, page: null })}
-    >
-      <option value="">{all}</option>
-      <Options of={options} nameOf={nameOf} />
-    </Select>
+      options={options}
+      nameOf={nameOf}
+      none={all}
+    />
   );
 }
 

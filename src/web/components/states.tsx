@@ -106,12 +106,22 @@ export function Loaded<Data>({
 
 interface LoadedListProps<Data> extends LoadedProps<Data> {
   empty: EmptyStateProps;
+  footer?: (data: Data) => ReactNode;
   children: (data: Data) => ReactNode[];
 }
 
 /** A query whose data is shown as list items, or as an empty state if there are none. */
-export function LoadedList<Data>({ empty, children, ...loaded }: LoadedListProps<Data>): ReactNode {
+export function LoadedList<Data>({ empty, footer, children, ...loaded }: LoadedListProps<Data>): ReactNode {
   const list = (items: ReactNode[]): ReactNode =>
     items.length === 0 ? <EmptyState {...empty} /> : <ul className="divide-y">{items}</ul>;
-  return <Loaded {...loaded}>{(data) => list(children(data))}</Loaded>;
+  return (
+    <Loaded {...loaded}>
+      {(data) => (
+        <>
+          {list(children(data))}
+          {footer?.(data)}
+        </>
+      )}
+    </Loaded>
+  );
 }

@@ -2,33 +2,38 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { formatNumber } from '../../core/shared/catalogue/units.js';
 import { cx } from '../support/classes.js';
+import { useQueryString } from '../support/query.js';
 import { IconButton } from './button.js';
 
+const HEADER = 'h-9 whitespace-nowrap px-4 font-medium text-muted text-xs';
+
+interface TableProps {
+  label: string;
+  /** Each column's name, alone or with the classes of its header. */
+  columns: (string | [name: string, className: string] | false)[];
+  className?: string;
+  children: ReactNode;
+}
+
 /** Scrolls sideways where it does not fit. */
-export function Table({ label, className, ...rest }: ComponentProps<'table'> & { label: string }): ReactNode {
+export function Table({ label, columns, className, children }: TableProps): ReactNode {
+  const headers = columns.filter((column) => column !== false).map((column) => [column].flat());
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
     <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
-      <table aria-label={label} className={cx('w-full text-left text-sm', className)} {...rest} />
+      <table aria-label={label} className={cx('w-full text-left text-sm', className)}>
+        <thead className="bg-canvas">
+          <tr>
+            {headers.map(([name, classes]) => (
+              <th key={name} scope="col" className={cx(HEADER, classes)}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
     </div>
-  );
-}
-
-export function Head({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <thead className="bg-canvas">
-      <tr>{children}</tr>
-    </thead>
-  );
-}
-
-export function Th({ className, ...rest }: ComponentProps<'th'>): ReactNode {
-  return (
-    <th
-      scope="col"
-      className={cx('h-9 whitespace-nowrap px-4 font-medium text-muted text-xs', className)}
-      {...rest}
-    />
   );
 }
 
@@ -44,10 +49,13 @@ interface PagerProps {
   page: number;
   limit: number;
   total: number;
-  onPage: (page: number) => void;
+  /** By default, the page is kept in the URL. */
+  onPage?: (page: number) => void;
 }
 
 export function Pager({ page, limit, total, onPage }: PagerProps): ReactNode {
+  const [, change] = useQueryString();
+  const go = onPage ?? ((to: number) => change({ page: String(to) }));
   if (page === 1 && total <= limit) return null;
   const [first, last] = [(page - 1) * limit + 1, page * limit].map((row) =>
     formatNumber(Math.min(row, total)),
@@ -61,13 +69,13 @@ export function Pager({ page, limit, total, onPage }: PagerProps): ReactNode {
         label="Previous page"
         icon={ChevronLeft}
         disabled={page <= 1}
-        onClick={() => onPage(page - 1)}
+        onClick={() => go(page - 1)}
       />
       <IconButton
         label="Next page"
         icon={ChevronRight}
         disabled={page * limit >= total}
-        onClick={() => onPage(page + 1)}
+        onClick={() => go(page + 1)}
       />
     </nav>
   );

@@ -46,15 +46,12 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
         <Input name="name" required maxLength={100} autoComplete="off" />
       </Field>
       <Field label="Scope">
-        <Select name="scope" defaultValue="write">
-          {TOKEN_SCOPES.filter((scope) => !ADMINS_SCOPES.includes(scope) || account.role === 'admin').map(
-            (scope) => (
-              <option key={scope} value={scope}>
-                {SCOPES[scope]}
-              </option>
-            ),
-          )}
-        </Select>
+        <Select
+          name="scope"
+          defaultValue="write"
+          options={TOKEN_SCOPES.filter((scope) => !ADMINS_SCOPES.includes(scope) || account.role === 'admin')}
+          nameOf={(scope) => SCOPES[scope]}
+        />
       </Field>
       <Field label="Expires">
         <Select name="days" defaultValue={90}>

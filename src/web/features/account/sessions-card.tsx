@@ -4,7 +4,7 @@ import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Loaded } from '../../components/states.js';
-import { Head, Row, Table, Td, Th } from '../../components/table.js';
+import { Row, Table, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { toast } from '../../support/toast.js';
 
@@ -49,42 +49,42 @@ export function SessionsCard(): ReactNode {
     >
       <Loaded query={sessions} what="your sessions">
         {({ sessions }) => (
-          <Table label="Sessions">
-            <Head>
-              <Th>Device</Th>
-              <Th className="max-sm:hidden">Address</Th>
-              <Th className="max-sm:hidden">Signed in</Th>
-              <Th className="max-sm:hidden">Last used</Th>
-              <Th className="text-right">Actions</Th>
-            </Head>
-            <tbody>
-              {sessions.map(({ id, user_agent, source, created_at, last_used_at, is_current }) => (
-                <Row key={id}>
-                  <Td title={user_agent} className="max-w-48 sm:max-w-64 truncate font-medium">
-                    {deviceOf(user_agent)}
-                    <span className="block font-normal text-muted text-xs sm:hidden">
-                      {source}, <TimeAgo at={last_used_at} />
-                    </span>
-                  </Td>
-                  <Td className="font-mono text-muted text-xs max-sm:hidden">{source}</Td>
-                  <Td className="text-muted max-sm:hidden">
-                    <TimeAgo at={created_at} />
-                  </Td>
-                  <Td className="text-muted max-sm:hidden">
-                    <TimeAgo at={last_used_at} />
-                  </Td>
-                  <Td className="text-right">
-                    {is_current ? (
-                      <Badge tone="accent">This session</Badge>
-                    ) : (
-                      <Button size="sm" disabled={revoke.isPending} onClick={() => revoke.mutate({ id })}>
-                        End session
-                      </Button>
-                    )}
-                  </Td>
-                </Row>
-              ))}
-            </tbody>
+          <Table
+            label="Sessions"
+            columns={[
+              'Device',
+              ['Address', 'max-sm:hidden'],
+              ['Signed in', 'max-sm:hidden'],
+              ['Last used', 'max-sm:hidden'],
+              ['Actions', 'text-right'],
+            ]}
+          >
+            {sessions.map(({ id, user_agent, source, created_at, last_used_at, is_current }) => (
+              <Row key={id}>
+                <Td title={user_agent} className="max-w-48 sm:max-w-64 truncate font-medium">
+                  {deviceOf(user_agent)}
+                  <span className="block font-normal text-muted text-xs sm:hidden">
+                    {source}, <TimeAgo at={last_used_at} />
+                  </span>
+                </Td>
+                <Td className="font-mono text-muted text-xs max-sm:hidden">{source}</Td>
+                <Td className="text-muted max-sm:hidden">
+                  <TimeAgo at={created_at} />
+                </Td>
+                <Td className="text-muted max-sm:hidden">
+                  <TimeAgo at={last_used_at} />
+                </Td>
+                <Td className="text-right">
+                  {is_current ? (
+                    <Badge tone="accent">This session</Badge>
+                  ) : (
+                    <Button size="sm" disabled={revoke.isPending} onClick={() => revoke.mutate({ id })}>
+                      End session
+                    </Button>
+                  )}
+                </Td>
+              </Row>
+            ))}
           </Table>
         )}
       </Loaded>

@@ -7,7 +7,7 @@ import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { ConfirmDialog } from '../../components/dialog.js';
 import { EmptyState, Loaded } from '../../components/states.js';
-import { Head, Row, Table, Td, Th } from '../../components/table.js';
+import { Row, Table, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { sentenceCase } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
@@ -28,35 +28,35 @@ function TokenTable({
   if (tokens.length === 0)
     return <EmptyState icon={KeyRound} title="No tokens yet" text="Make one for each script or pipeline." />;
   return (
-    <Table label="API tokens">
-      <Head>
-        <Th>Name</Th>
-        <Th>Scope</Th>
-        <Th className="max-sm:hidden">Last used</Th>
-        <Th className="max-sm:hidden">Expires</Th>
-        <Th className="text-right">Actions</Th>
-      </Head>
-      <tbody>
-        {tokens.map((token) => (
-          <Row key={token.id}>
-            <Td className="max-w-32 sm:max-w-64 truncate font-medium">{token.name}</Td>
-            <Td>
-              <Badge>{sentenceCase(token.scope)}</Badge>
-            </Td>
-            <Td className="text-muted max-sm:hidden">
-              {token.last_used_at ? <TimeAgo at={token.last_used_at} /> : 'Never'}
-            </Td>
-            <Td className="text-muted max-sm:hidden">
-              <Expiry at={token.expires_at} />
-            </Td>
-            <Td className="text-right">
-              <Button size="sm" aria-label={`Revoke ${token.name}`} onClick={() => onRevoke(token)}>
-                Revoke
-              </Button>
-            </Td>
-          </Row>
-        ))}
-      </tbody>
+    <Table
+      label="API tokens"
+      columns={[
+        'Name',
+        'Scope',
+        ['Last used', 'max-sm:hidden'],
+        ['Expires', 'max-sm:hidden'],
+        ['Actions', 'text-right'],
+      ]}
+    >
+      {tokens.map((token) => (
+        <Row key={token.id}>
+          <Td className="max-w-32 sm:max-w-64 truncate font-medium">{token.name}</Td>
+          <Td>
+            <Badge>{sentenceCase(token.scope)}</Badge>
+          </Td>
+          <Td className="text-muted max-sm:hidden">
+            {token.last_used_at ? <TimeAgo at={token.last_used_at} /> : 'Never'}
+          </Td>
+          <Td className="text-muted max-sm:hidden">
+            <Expiry at={token.expires_at} />
+          </Td>
+          <Td className="text-right">
+            <Button size="sm" aria-label={`Revoke ${token.name}`} onClick={() => onRevoke(token)}>
+              Revoke
+            </Button>
+          </Td>
+        </Row>
+      ))}
     </Table>
   );
 }

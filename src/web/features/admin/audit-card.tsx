@@ -5,7 +5,7 @@ import { useCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { SearchBox, Toolbar } from '../../components/filters.js';
 import { EmptyState, Loaded } from '../../components/states.js';
-import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
+import { Pager, Row, Table, Td } from '../../components/table.js';
 import { formatDateTime } from '../../support/format.js';
 
 const PER_PAGE = 25;
@@ -31,29 +31,20 @@ export function AuditCard(): ReactNode {
       <Loaded query={audit} what="the audit log">
         {({ entries, ...paging }) => (
           <>
-            <Table label="Audit log">
-              <Head>
-                <Th>When</Th>
-                <Th>Who</Th>
-                <Th>Action</Th>
-                <Th>Subject</Th>
-                <Th>From</Th>
-              </Head>
-              <tbody>
-                {entries.map(({ id, at, actor, action, subject, detail, source }) => (
-                  <Row key={id}>
-                    <Td className="whitespace-nowrap text-muted">{formatDateTime(at)}</Td>
-                    <Td title={actor} className="max-w-56 truncate font-medium">
-                      {actor}
-                    </Td>
-                    <Td className="whitespace-nowrap font-mono text-xs">{action}</Td>
-                    <Td className="wrap-anywhere min-w-56">
-                      {subject} <span className="text-muted">{detail}</span>
-                    </Td>
-                    <Td className="whitespace-nowrap text-muted">{source ?? 'Command line'}</Td>
-                  </Row>
-                ))}
-              </tbody>
+            <Table label="Audit log" columns={['When', 'Who', 'Action', 'Subject', 'From']}>
+              {entries.map(({ id, at, actor, action, subject, detail, source }) => (
+                <Row key={id}>
+                  <Td className="whitespace-nowrap text-muted">{formatDateTime(at)}</Td>
+                  <Td title={actor} className="max-w-56 truncate font-medium">
+                    {actor}
+                  </Td>
+                  <Td className="whitespace-nowrap font-mono text-xs">{action}</Td>
+                  <Td className="wrap-anywhere min-w-56">
+                    {subject} <span className="text-muted">{detail}</span>
+                  </Td>
+                  <Td className="whitespace-nowrap text-muted">{source ?? 'Command line'}</Td>
+                </Row>
+              ))}
             </Table>
             {entries.length === 0 && <EmptyState icon={SearchX} title="No entry matches" />}
             <Pager {...paging} onPage={(page) => narrow({ page })} />

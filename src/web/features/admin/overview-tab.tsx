@@ -67,13 +67,13 @@ export function OverviewTab(): ReactNode {
             <StatTile
               label="Total Users"
               icon={Users}
-              value={formatNumber(users.total)}
+              value={users.total}
               note={`${plural(users.admin, 'admin')}, ${plural(users.moderator, 'moderator')}`}
             />
             <StatTile
               label="Active Scans"
               icon={Activity}
-              value={formatNumber(scans.running + scans.pending)}
+              value={scans.running + scans.pending}
               note={`${formatNumber(scans.running)} running, ${formatNumber(scans.pending)} waiting`}
             />
             <HealthTile checks={health} />

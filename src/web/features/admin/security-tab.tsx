@@ -22,22 +22,12 @@ function Figures({ figures }: { figures: SecurityFigures }): ReactNode {
           value={`${formatNumber(figures.users_with_two_factor)} of ${formatNumber(figures.users_with_password)}`}
           note="Accounts that have a password"
         />
-        <StatTile
-          label="Sessions"
-          icon={MonitorSmartphone}
-          value={formatNumber(figures.sessions)}
-          note="Of all users"
-        />
-        <StatTile
-          label="API Tokens"
-          icon={KeyRound}
-          value={formatNumber(figures.api_tokens)}
-          note="Not expired"
-        />
+        <StatTile label="Sessions" icon={MonitorSmartphone} value={figures.sessions} note="Of all users" />
+        <StatTile label="API Tokens" icon={KeyRound} value={figures.api_tokens} note="Not expired" />
         <StatTile
           label="Failed Sign-Ins"
           icon={ShieldAlert}
-          value={formatNumber(figures.failed_sign_ins)}
+          value={figures.failed_sign_ins}
           note="In the last 24 hours"
         />
       </StatGrid>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ROLES, type Role, TIERS, type Tier } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Options, Select } from '../../components/field.js';
+import { Field, Input, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { formatDateTime } from '../../support/format.js';
@@ -51,14 +51,10 @@ export function NewUserDialog({ onClose }: { onClose: () => void }): ReactNode {
       </Field>
       <div className="grid grid-cols-2 gap-4">
         <Field label="Role">
-          <Select name="role">
-            <Options of={ROLES} />
-          </Select>
+          <Select name="role" options={ROLES} />
         </Field>
         <Field label="Tier">
-          <Select name="tier">
-            <Options of={TIERS} />
-          </Select>
+          <Select name="tier" options={TIERS} />
         </Field>
       </div>
     </FormDialog>

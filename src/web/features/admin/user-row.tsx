@@ -1,15 +1,8 @@
 import type { ReactNode } from 'react';
-import {
-  type CallName,
-  ROLES,
-  type Role,
-  TIERS,
-  type Tier,
-  type User,
-} from '../../../core/shared/contracts/index.js';
+import { type CallName, ROLES, TIERS, type User } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
-import { Options, Select } from '../../components/field.js';
+import { Select } from '../../components/field.js';
 import { Row, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { formatDate } from '../../support/format.js';
@@ -46,20 +39,18 @@ export function UserRow({ user }: { user: User }): ReactNode {
           aria-label={`Role of ${name}`}
           className="sm:w-32"
           value={setRole.isPending ? setRole.variables.role : user.role}
-          onChange={({ target }) => setRole.mutate({ user: user.id, role: target.value as Role })}
-        >
-          <Options of={ROLES} />
-        </Select>
+          onChoose={(role) => setRole.mutate({ user: user.id, role })}
+          options={ROLES}
+        />
       </Td>
       <Td>
         <Select
           aria-label={`Tier of ${name}`}
           className="sm:w-34"
           value={setTier.isPending ? setTier.variables.tier : user.subscription_tier}
-          onChange={({ target }) => setTier.mutate({ user: user.id, tier: target.value as Tier })}
-        >
-          <Options of={TIERS} />
-        </Select>
+          onChoose={(tier) => setTier.mutate({ user: user.id, tier })}
+          options={TIERS}
+        />
       </Td>
       <Td className="whitespace-nowrap text-muted max-sm:hidden">{formatDate(user.created_at)}</Td>
       <Td className="text-muted max-lg:hidden">

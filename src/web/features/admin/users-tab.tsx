@@ -6,10 +6,10 @@ import { type InputOf, ROLES, TIERS, type User } from '../../../core/shared/cont
 import { useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
+import { Select } from '../../components/field.js';
 import { SearchBox, Toolbar } from '../../components/filters.js';
 import { EmptyState, ErrorState, SkeletonRows } from '../../components/states.js';
-import { Head, Pager, Table, Th } from '../../components/table.js';
-import { FilterSelect } from './filter-select.js';
+import { Pager, Table } from '../../components/table.js';
 import { NewUserDialog } from './user-dialogs.js';
 import { UserRow } from './user-row.js';
 
@@ -25,20 +25,21 @@ const COUNTS = [
 function UsersTable({ users }: { users: User[] }): ReactNode {
   if (users.length === 0) return <EmptyState icon={SearchX} title="No user matches" />;
   return (
-    <Table label="Users" className="max-sm:table-fixed max-sm:[&_thead]:hidden">
-      <Head>
-        <Th>User</Th>
-        <Th>Role</Th>
-        <Th>Subscription</Th>
-        <Th>Joined</Th>
-        <Th className="max-lg:hidden">Last sign-in</Th>
-        <Th className="text-right">Actions</Th>
-      </Head>
-      <tbody>
-        {users.map((user) => (
-          <UserRow key={user.id} user={user} />
-        ))}
-      </tbody>
+    <Table
+      label="Users"
+      className="max-sm:table-fixed max-sm:[&_thead]:hidden"
+      columns={[
+        'User',
+        'Role',
+        'Subscription',
+        'Joined',
+        ['Last sign-in', 'max-lg:hidden'],
+        ['Actions', 'text-right'],
+      ]}
+    >
+      {users.map((user) => (
+        <UserRow key={user.id} user={user} />
+      ))}
     </Table>
   );
 }
@@ -71,19 +72,19 @@ export function UsersTab(): ReactNode {
             value={filter.search ?? ''}
             onChange={(search) => narrow({ search: search.slice(0, 254) })}
           />
-          <FilterSelect
-            label="Filter by role"
-            all="All roles"
-            of={ROLES}
-            value={filter.role}
-            onChange={(role) => narrow({ role })}
+          <Select
+            aria-label="Filter by role"
+            none="All roles"
+            options={ROLES}
+            value={filter.role ?? ''}
+            onChoose={(role) => narrow({ role: role || undefined })}
           />
-          <FilterSelect
-            label="Filter by tier"
-            all="All tiers"
-            of={TIERS}
-            value={filter.tier}
-            onChange={(tier) => narrow({ tier })}
+          <Select
+            aria-label="Filter by tier"
+            none="All tiers"
+            options={TIERS}
+            value={filter.tier ?? ''}
+            onChoose={(tier) => narrow({ tier: tier || undefined })}
           />
         </Toolbar>
         {error && <ErrorState title="Failed to load users" error={error} onRetry={() => refetch()} />}

@@ -74,9 +74,7 @@ export function AssetFormDialog({ asset, onClose }: { asset?: AssetDetail; onClo
           <Input name="owner" defaultValue={asset?.owner ?? ''} />
         </Field>
         <Field label="Criticality" hint="Weighs its findings in the risk score.">
-          <Select name="criticality" defaultValue={asset?.criticality ?? 'medium'}>
-            <Options of={CRITICALITIES} />
-          </Select>
+          <Select name="criticality" defaultValue={asset?.criticality ?? 'medium'} options={CRITICALITIES} />
         </Field>
         <Field label="Tags" hint="With commas between them.">
           <Input name="tags" defaultValue={asset?.tags.join(', ')} />

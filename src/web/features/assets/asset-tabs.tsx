@@ -14,7 +14,7 @@ import { Chips, StatusDot } from '../../components/list-row.js';
 import { SeverityCounts } from '../../components/severity.js';
 import { SeverityList } from '../../components/severity-list.js';
 import { EmptyState, Loaded } from '../../components/states.js';
-import { Head, Row, Table, Td, Th } from '../../components/table.js';
+import { Row, Table, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { sentenceCase } from '../../support/format.js';
 import { liveMetricsOf, ServiceStatus, trafficOf } from '../monitoring/readings.js';
@@ -88,35 +88,27 @@ export function AssetNetwork({ asset }: { asset: AssetDetail }): ReactNode {
           text="A scan with the port scan step finds them."
         />
       ) : (
-        <Table label="Services">
-          <Head>
-            <Th>Service</Th>
-            <Th>Port</Th>
-            <Th>Version</Th>
-            <Th>Status</Th>
-          </Head>
-          <tbody>
-            {ports.map((port) => {
-              const found = asset.services.find((service) => service.port === port);
-              const check = checks.find((service) => service.port === port);
-              return (
-                <Row key={port}>
-                  <Td>{found?.service ?? check?.name}</Td>
-                  <Td className="tabular-nums">{port}</Td>
-                  <Td className="wrap-anywhere text-muted">
-                    {[found?.product, found?.version].filter(Boolean).join(' ') || '–'}
-                  </Td>
-                  <Td>
-                    {check ? (
-                      <ServiceStatus check={check} />
-                    ) : (
-                      <StatusDot tone="neutral">Open at its last scan</StatusDot>
-                    )}
-                  </Td>
-                </Row>
-              );
-            })}
-          </tbody>
+        <Table label="Services" columns={['Service', 'Port', 'Version', 'Status']}>
+          {ports.map((port) => {
+            const found = asset.services.find((service) => service.port === port);
+            const check = checks.find((service) => service.port === port);
+            return (
+              <Row key={port}>
+                <Td>{found?.service ?? check?.name}</Td>
+                <Td className="tabular-nums">{port}</Td>
+                <Td className="wrap-anywhere text-muted">
+                  {[found?.product, found?.version].filter(Boolean).join(' ') || '–'}
+                </Td>
+                <Td>
+                  {check ? (
+                    <ServiceStatus check={check} />
+                  ) : (
+                    <StatusDot tone="neutral">Open at its last scan</StatusDot>
+                  )}
+                </Td>
+              </Row>
+            );
+          })}
         </Table>
       )}
     </>

@@ -156,7 +156,7 @@ export default function AssetsPage(): ReactNode {
                   }
                 />
               )}
-              <Pager {...paging} onPage={(page) => change({ page: String(page) })} />
+              <Pager {...paging} />
             </>
           )}
         </Loaded>

@@ -15,7 +15,7 @@ import { useAction, useCall } from '../../api/hooks.js';
 import { Alert, FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { Field, Input, Options, Select } from '../../components/field.js';
+import { Field, Input, Select } from '../../components/field.js';
 import { Loaded } from '../../components/states.js';
 import { Checkbox, Switch } from '../../components/toggles.js';
 import { entriesIn, numberIn, onFields } from '../../support/forms.js';
@@ -68,12 +68,9 @@ function SchedulePart({ settings, change }: PartProps): ReactNode {
         <Field label="Frequency">
           <Select
             value={frequency}
-            onChange={({ target }) =>
-              change({ frequency: target.value as typeof frequency, next_assessment: null })
-            }
-          >
-            <Options of={FREQUENCIES} />
-          </Select>
+            onChoose={(frequency) => change({ frequency, next_assessment: null })}
+            options={FREQUENCIES}
+          />
         </Field>
         {frequency === 'custom' && (
           <Field label="Days between assessments">
@@ -134,9 +131,12 @@ function NotificationsPart({
     values: readonly number[],
   ): ReactNode => (
     <Field label={label}>
-      <Select value={settings[key]} onChange={({ target }) => change({ [key]: Number(target.value) })}>
-        <Options of={values.map(String)} nameOf={(value) => `Below ${value}%`} />
-      </Select>
+      <Select
+        value={settings[key]}
+        onChange={({ target }) => change({ [key]: Number(target.value) })}
+        options={values.map(String)}
+        nameOf={(value) => `Below ${value}%`}
+      />
     </Field>
   );
   return (
@@ -147,10 +147,10 @@ function NotificationsPart({
         <Field label="Notification method">
           <Select
             value={settings.method}
-            onChange={({ target }) => change({ method: target.value as ComplianceSettings['method'] })}
-          >
-            <Options of={NOTIFICATION_METHODS} nameOf={(method) => METHOD_NAMES[method]} />
-          </Select>
+            onChoose={(method) => change({ method })}
+            options={NOTIFICATION_METHODS}
+            nameOf={(method) => METHOD_NAMES[method]}
+          />
         </Field>
         {settings.method === 'slack' && (
           <Field label="Slack channel" hint="Channels are added under Advanced Settings.">

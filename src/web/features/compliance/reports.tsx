@@ -16,7 +16,7 @@ import { Facts, Section } from '../../components/facts.js';
 import { Field, Input } from '../../components/field.js';
 import { QuerySelect } from '../../components/filters.js';
 import { EmptyState, Loaded } from '../../components/states.js';
-import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
+import { Pager, Row, Table, Td } from '../../components/table.js';
 import { useDownload } from '../../components/use-download.js';
 import { onFields } from '../../support/forms.js';
 import { chosenIn, useQueryString } from '../../support/query.js';
@@ -35,23 +35,19 @@ function ReportBlock({ block }: { block: PreviewBlock }): ReactNode {
   if (block.type === 'facts')
     return <Facts facts={Object.fromEntries(block.facts.map(({ label, value }) => [label, value]))} />;
   return (
-    <Table label={block.columns.map(({ name }) => name).join(', ')}>
-      <Head>
-        {block.columns.map(({ name }) => (
-          <Th key={name}>{name}</Th>
-        ))}
-      </Head>
-      <tbody>
-        {block.rows.map(({ cells }) => (
-          <Row key={cells.join()}>
-            {block.columns.map(({ name }, column) => (
-              <Td key={name} className="align-top">
-                {cells[column]}
-              </Td>
-            ))}
-          </Row>
-        ))}
-      </tbody>
+    <Table
+      label={block.columns.map(({ name }) => name).join(', ')}
+      columns={block.columns.map(({ name }) => name)}
+    >
+      {block.rows.map(({ cells }) => (
+        <Row key={cells.join()}>
+          {block.columns.map(({ name }, column) => (
+            <Td key={name} className="align-top">
+              {cells[column]}
+            </Td>
+          ))}
+        </Row>
+      ))}
     </Table>
   );
 }

@@ -18,7 +18,7 @@ import { Badge } from '../../components/badge.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Dialog, DialogFooter } from '../../components/dialog.js';
 import { Section } from '../../components/facts.js';
-import { Field, Input, Options, Select, Textarea } from '../../components/field.js';
+import { Field, Input, Select, Textarea } from '../../components/field.js';
 import { FilePicker } from '../../components/file-picker.js';
 import { ListRow } from '../../components/list-row.js';
 import { SeverityBadge } from '../../components/severity.js';
@@ -175,19 +175,20 @@ function AttestationForm({
           <Input name="due" type="date" defaultValue={due_date ?? ''} />
         </Field>
         <Field label="Priority">
-          <Select name="priority" defaultValue={priority}>
-            <Options of={PRIORITIES} />
-          </Select>
+          <Select name="priority" defaultValue={priority} options={PRIORITIES} />
         </Field>
         <Field
           label="Attestation"
           className="sm:col-span-2"
           hint={attestation && `Given by ${attestation.by} on ${formatDate(attestation.at)}`}
         >
-          <Select value={status} onChange={({ target }) => setStatus(target.value as Attestation['status'])}>
-            <option value="">None</option>
-            <Options of={ATTESTED_STATUSES} nameOf={(each) => COMPLIANCE_STATUS_NAMES[each]} />
-          </Select>
+          <Select
+            value={status}
+            onChoose={setStatus}
+            options={ATTESTED_STATUSES}
+            nameOf={(each) => COMPLIANCE_STATUS_NAMES[each]}
+            none="None"
+          />
         </Field>
         {status && (
           <>

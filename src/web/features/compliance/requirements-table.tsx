@@ -10,7 +10,7 @@ import {
 import { Card } from '../../components/card.js';
 import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
 import { EmptyState } from '../../components/states.js';
-import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
+import { Pager, Row, Table, Td } from '../../components/table.js';
 import { sentenceCase } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { ComplianceBadge, requirementsOf } from './badges.js';
@@ -24,7 +24,7 @@ export function RequirementsTable({
   frameworks: Framework[];
   onOpen: (requirement: Requirement) => void;
 }): ReactNode {
-  const [query, change] = useQueryString();
+  const [query] = useQueryString();
   const enabled = frameworks.filter(({ is_enabled }) => is_enabled);
   const chosen = enabled.find(({ id }) => id === query.get('framework'));
   const [status] = chosenIn(query, 'status', REQUIREMENT_STATUSES);
@@ -61,52 +61,48 @@ export function RequirementsTable({
       {matching.length === 0 ? (
         <EmptyState title="No requirement matches" />
       ) : (
-        <Table label="Requirements" className="border-t">
-          <Head>
-            <Th>Requirement</Th>
-            <Th>Status</Th>
-            <Th className="max-md:hidden">Priority</Th>
-            <Th className="max-lg:hidden">Due Date</Th>
-            <Th className="max-lg:hidden">Assignee</Th>
-            <Th className="max-md:hidden">Evidence</Th>
-          </Head>
-          <tbody>
-            {matching.slice((page - 1) * PER_PAGE, page * PER_PAGE).map((each) => (
-              <Row key={`${each.framework} ${each.id}`}>
-                <Td className="w-full max-w-0">
-                  <button
-                    type="button"
-                    className="block max-w-full truncate font-medium hover:text-accent hover:underline"
-                    onClick={() => onOpen(each)}
-                  >
-                    {each.title}
-                  </button>
-                  <p className="truncate text-muted text-xs">
-                    {nameOf(each.framework)} · {each.id}
-                  </p>
-                </Td>
-                <Td>
-                  <ComplianceBadge status={each.status} />
-                </Td>
-                <Td className="max-md:hidden">{sentenceCase(each.priority)}</Td>
-                <Td className="whitespace-nowrap text-muted max-lg:hidden">{each.due_date ?? '–'}</Td>
-                <Td className="max-w-44 truncate text-muted max-lg:hidden">{each.assignee ?? '–'}</Td>
-                <Td className="whitespace-nowrap text-muted max-md:hidden">
-                  {each.finding_count > 0
-                    ? plural(each.finding_count, 'finding')
-                    : plural(each.evidence.length + each.files.length + (each.attestation ? 1 : 0), 'item')}
-                </Td>
-              </Row>
-            ))}
-          </tbody>
+        <Table
+          label="Requirements"
+          className="border-t"
+          columns={[
+            'Requirement',
+            'Status',
+            ['Priority', 'max-md:hidden'],
+            ['Due Date', 'max-lg:hidden'],
+            ['Assignee', 'max-lg:hidden'],
+            ['Evidence', 'max-md:hidden'],
+          ]}
+        >
+          {matching.slice((page - 1) * PER_PAGE, page * PER_PAGE).map((each) => (
+            <Row key={`${each.framework} ${each.id}`}>
+              <Td className="w-full max-w-0">
+                <button
+                  type="button"
+                  className="block max-w-full truncate font-medium hover:text-accent hover:underline"
+                  onClick={() => onOpen(each)}
+                >
+                  {each.title}
+                </button>
+                <p className="truncate text-muted text-xs">
+                  {nameOf(each.framework)} · {each.id}
+                </p>
+              </Td>
+              <Td>
+                <ComplianceBadge status={each.status} />
+              </Td>
+              <Td className="max-md:hidden">{sentenceCase(each.priority)}</Td>
+              <Td className="whitespace-nowrap text-muted max-lg:hidden">{each.due_date ?? '–'}</Td>
+              <Td className="max-w-44 truncate text-muted max-lg:hidden">{each.assignee ?? '–'}</Td>
+              <Td className="whitespace-nowrap text-muted max-md:hidden">
+                {each.finding_count > 0
+                  ? plural(each.finding_count, 'finding')
+                  : plural(each.evidence.length + each.files.length + (each.attestation ? 1 : 0), 'item')}
+              </Td>
+            </Row>
+          ))}
         </Table>
       )}
-      <Pager
-        page={page}
-        limit={PER_PAGE}
-        total={matching.length}
-        onPage={(next) => change({ page: String(next) })}
-      />
+      <Pager page={page} limit={PER_PAGE} total={matching.length} />
     </Card>
   );
 }

@@ -62,19 +62,14 @@ export function BasicView({ statistics }: { statistics: Statistics }): ReactNode
         <StatTile
           label="Scans Left"
           icon={CalendarClock}
-          value={formatNumber(Math.max(limit - usage.used, 0))}
+          value={Math.max(limit - usage.used, 0)}
           note={`Resets on ${formatDay(usage.resets_at)}`}
         />
-        <StatTile
-          label="Total Scans"
-          icon={Radar}
-          value={formatNumber(statistics.total_scans)}
-          note="In this project"
-        />
+        <StatTile label="Total Scans" icon={Radar} value={statistics.total_scans} note="In this project" />
         <StatTile
           label="Open Findings"
           icon={Bug}
-          value={formatNumber(statistics.open_findings)}
+          value={statistics.open_findings}
           note={`${formatNumber(statistics.critical_vulnerabilities)} critical`}
         />
       </StatGrid>

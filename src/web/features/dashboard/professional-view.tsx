@@ -25,7 +25,7 @@ function Figures({ statistics }: { statistics: Statistics }): ReactNode {
       <StatTile
         label="Total Scans"
         icon={Radar}
-        value={formatNumber(total_scans)}
+        value={total_scans}
         note={
           last_scan_at ? (
             <>
@@ -45,15 +45,10 @@ function Figures({ statistics }: { statistics: Statistics }): ReactNode {
       <StatTile
         label="Total Findings"
         icon={Bug}
-        value={formatNumber(total_findings)}
+        value={total_findings}
         note={`${formatNumber(open_findings)} open, ${formatNumber(critical_vulnerabilities)} critical`}
       />
-      <StatTile
-        label="Active Scans"
-        icon={Activity}
-        value={formatNumber(active_scans)}
-        note="Running or queued"
-      />
+      <StatTile label="Active Scans" icon={Activity} value={active_scans} note="Running or queued" />
     </StatGrid>
   );
 }

@@ -10,7 +10,7 @@ import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { CheckGroup } from '../../components/check-group.js';
-import { Field, Input, Options, Select } from '../../components/field.js';
+import { Field, Input, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { LoadedList } from '../../components/states.js';
@@ -79,10 +79,10 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
           <Select
             value={provider}
             disabled={channel !== undefined}
-            onChange={({ target }) => setProvider(target.value as ChannelProviderId)}
-          >
-            <Options of={CHANNEL_PROVIDERS} nameOf={(id) => PROVIDER_NAMES[id]} />
-          </Select>
+            onChoose={setProvider}
+            options={CHANNEL_PROVIDERS}
+            nameOf={(id) => PROVIDER_NAMES[id]}
+          />
         </Field>
       </div>
       <ProviderFields provider={provider} stored={channel} />

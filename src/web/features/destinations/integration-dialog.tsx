@@ -7,7 +7,7 @@ import {
 } from '../../../core/shared/catalogue/index.js';
 import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Options, Select } from '../../components/field.js';
+import { Field, Input, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { Checkbox } from '../../components/toggles.js';
 import { toast } from '../../support/toast.js';
@@ -88,11 +88,11 @@ export function IntegrationDialog({
           <Select
             value={provider}
             disabled={integration !== undefined}
-            onChange={({ target }) => setProvider(target.value as SiemProviderId)}
-          >
-            <option value="">Choose a provider</option>
-            <Options of={SIEM_PROVIDERS} nameOf={(id) => PROVIDER_NAMES[id]} />
-          </Select>
+            onChoose={setProvider}
+            options={SIEM_PROVIDERS}
+            nameOf={(id) => PROVIDER_NAMES[id]}
+            none="Choose a provider"
+          />
         </Field>
       </div>
       {provider && <ProviderFields provider={provider} stored={integration} />}

@@ -6,7 +6,7 @@ import {
   type ProviderId,
 } from '../../../core/shared/catalogue/index.js';
 import { type Destination, SEVERITIES, type Severity } from '../../../core/shared/contracts/index.js';
-import { Field, Input, Options, PasswordInput, Select, Textarea } from '../../components/field.js';
+import { Field, Input, PasswordInput, Select, Textarea } from '../../components/field.js';
 
 type StoredSettings = Pick<Destination, 'settings' | 'secrets'>;
 
@@ -77,9 +77,7 @@ export function ProviderFields({
 export function MinSeverityField({ value }: { value: Severity }): ReactNode {
   return (
     <Field label="Send from severity">
-      <Select name="min_severity" defaultValue={value}>
-        <Options of={SEVERITIES} />
-      </Select>
+      <Select name="min_severity" defaultValue={value} options={SEVERITIES} />
     </Field>
   );
 }

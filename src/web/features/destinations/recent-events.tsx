@@ -11,7 +11,7 @@ import { Facts, Section } from '../../components/facts.js';
 import { QuerySelect } from '../../components/filters.js';
 import { ListRow } from '../../components/list-row.js';
 import { SeverityBadge } from '../../components/severity.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import { LoadedList } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { formatDateTime, sentenceCase } from '../../support/format.js';
@@ -63,7 +63,7 @@ function EventDialog({ event, onClose }: { event: SiemEvent; onClose: () => void
 }
 
 export function RecentEvents({ integrations }: { integrations: SiemIntegration[] }): ReactNode {
-  const [query, change] = useQueryString();
+  const [query] = useQueryString();
   const [shown, setShown] = useState<SiemEvent>();
   const input = {
     project: useProject().project.id,
@@ -86,45 +86,42 @@ export function RecentEvents({ integrations }: { integrations: SiemIntegration[]
   );
   return (
     <Card title="Recent Events" actions={filter} flush>
-      <Loaded query={list} what="the events">
-        {({ events, ...paging }) => (
-          <>
-            {events.length === 0 && (
-              <EmptyState
-                title="No events yet"
-                text="Events appear here once an integration that pulls alerts is syncing."
-              />
-            )}
-            <ul className="divide-y">
-              {events.map((event) => (
-                <ListRow
-                  key={event.id}
-                  title={event.title}
-                  badges={
-                    <>
-                      <SeverityBadge severity={event.severity} />
-                      <Badge>{sentenceCase(event.status)}</Badge>
-                    </>
-                  }
-                  actions={
-                    <Button size="sm" onClick={() => setShown(event)}>
-                      Details
-                    </Button>
-                  }
-                >
-                  <p>
-                    {[event.integration.name, event.event_type, event.asset_name ?? event.destination_ip]
-                      .filter(Boolean)
-                      .join(' · ')}{' '}
-                    · <TimeAgo at={event.occurred_at} />
-                  </p>
-                </ListRow>
-              ))}
-            </ul>
-            <Pager {...paging} onPage={(page) => change({ page: String(page) })} />
-          </>
-        )}
-      </Loaded>
+      <LoadedList
+        query={list}
+        what="the events"
+        empty={{
+          title: 'No events yet',
+          text: 'Events appear here once an integration that pulls alerts is syncing.',
+        }}
+        footer={(paging) => <Pager {...paging} />}
+      >
+        {({ events }) =>
+          events.map((event) => (
+            <ListRow
+              key={event.id}
+              title={event.title}
+              badges={
+                <>
+                  <SeverityBadge severity={event.severity} />
+                  <Badge>{sentenceCase(event.status)}</Badge>
+                </>
+              }
+              actions={
+                <Button size="sm" onClick={() => setShown(event)}>
+                  Details
+                </Button>
+              }
+            >
+              <p>
+                {[event.integration.name, event.event_type, event.asset_name ?? event.destination_ip]
+                  .filter(Boolean)
+                  .join(' · ')}{' '}
+                · <TimeAgo at={event.occurred_at} />
+              </p>
+            </ListRow>
+          ))
+        }
+      </LoadedList>
       {shown && <EventDialog event={shown} onClose={() => setShown(undefined)} />}
     </Card>
   );

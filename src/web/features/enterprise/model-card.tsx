@@ -7,7 +7,7 @@ import { useAction, useCall, useRefresh } from '../../api/hooks.js';
 import { Alert, FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { Field, Input, Options, Select } from '../../components/field.js';
+import { Field, Input, Select } from '../../components/field.js';
 import { Loaded } from '../../components/states.js';
 import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
@@ -40,10 +40,12 @@ function ModelForm({ settings }: { settings: SettingEntry[] }): ReactNode {
     <form className="flex flex-col gap-4" onSubmit={onFields((field) => save.mutate(field))}>
       <div className="grid gap-4 md:grid-cols-3">
         <Field label="Model provider">
-          <Select {...controlOf('ai_provider')}>
-            <option value="">None: rules write the text</option>
-            <Options of={MODEL_PROVIDERS} nameOf={String} />
-          </Select>
+          <Select
+            {...controlOf('ai_provider')}
+            options={MODEL_PROVIDERS}
+            nameOf={String}
+            none="None: rules write the text"
+          />
         </Field>
         <Field label="Base URL">
           <Input placeholder="The provider's usual one" {...controlOf('ai_base_url')} />

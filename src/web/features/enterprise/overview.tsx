@@ -11,7 +11,6 @@ import {
   Upload,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { ActionTile } from '../../components/action-tile.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
@@ -63,19 +62,14 @@ function Figures({
     );
   return (
     <StatGrid>
-      <StatTile
-        label="Active Scans"
-        icon={Radar}
-        value={formatNumber(active_scans)}
-        note="Running or queued"
-      />
+      <StatTile label="Active Scans" icon={Radar} value={active_scans} note="Running or queued" />
       <StatTile
         label="Critical Vulnerabilities"
         icon={OctagonAlert}
-        value={formatNumber(critical_vulnerabilities)}
+        value={critical_vulnerabilities}
         note="Still open"
       />
-      <StatTile label="Total Assets" icon={Server} value={formatNumber(total_assets)} />
+      <StatTile label="Total Assets" icon={Server} value={total_assets} />
       <StatTile label="Risk Score" icon={Gauge} value={risk_score?.toFixed(1) ?? '–'} note={risk} />
     </StatGrid>
   );

@@ -15,7 +15,7 @@ import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { ListRow } from '../../components/list-row.js';
 import { SeverityCounts } from '../../components/severity.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import { LoadedList } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
 import { Tabs } from '../../components/tabs.js';
 import { TimeAgo } from '../../components/time.js';
@@ -94,23 +94,14 @@ function ScanGroup({ status, empty }: Group): ReactNode {
   );
   return (
     <Card flush>
-      <Loaded query={list} what="the scans">
-        {({ scans, ...paging }) => (
-          <>
-            {scans.length === 0 && (
-              <EmptyState icon={Radar} title={empty}>
-                <ButtonLink to="/scan">Start New Scan</ButtonLink>
-              </EmptyState>
-            )}
-            <ul className="divide-y">
-              {scans.map((scan) => (
-                <ScanLine key={scan.id} scan={scan} />
-              ))}
-            </ul>
-            <Pager {...paging} onPage={setPage} />
-          </>
-        )}
-      </Loaded>
+      <LoadedList
+        query={list}
+        what="the scans"
+        empty={{ icon: Radar, title: empty, children: <ButtonLink to="/scan">Start New Scan</ButtonLink> }}
+        footer={(paging) => <Pager {...paging} onPage={setPage} />}
+      >
+        {({ scans }) => scans.map((scan) => <ScanLine key={scan.id} scan={scan} />)}
+      </LoadedList>
     </Card>
   );
 }
@@ -127,12 +118,12 @@ export function ScanOverviewTab({ statistics }: { statistics: Statistics }): Rea
   return (
     <div className="flex flex-col gap-4">
       <StatGrid>
-        <StatTile label="Total Scans" icon={Radar} value={formatNumber(total_scans)} />
-        <StatTile label="Active Scans" icon={Activity} value={formatNumber(active_scans)} />
+        <StatTile label="Total Scans" icon={Radar} value={total_scans} />
+        <StatTile label="Active Scans" icon={Activity} value={active_scans} />
         <StatTile
           label="Vulnerabilities"
           icon={Bug}
-          value={formatNumber(open_findings)}
+          value={open_findings}
           note={`Open, ${formatNumber(critical_vulnerabilities)} critical`}
         />
         <StatTile

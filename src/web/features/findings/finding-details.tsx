@@ -7,12 +7,11 @@ import {
   threatFactsOf,
   wasSeen,
 } from '../../../core/shared/contracts/index.js';
-import { download } from '../../api/client.js';
 import { Alert } from '../../components/alert.js';
 import { CodeBlock } from '../../components/copy.js';
 import { ExternalLink } from '../../components/external-link.js';
 import { Facts, Section } from '../../components/facts.js';
-import { toastError } from '../../support/toast.js';
+import { useDownload } from '../../components/use-download.js';
 import { EvidenceView } from '../evidence/evidence.js';
 import { handlingFacts, technicalFacts } from './finding-facts.js';
 import { FindingHistory } from './finding-history.js';
@@ -20,12 +19,11 @@ import { FindingHistory } from './finding-history.js';
 export const PROSE = 'wrap-anywhere whitespace-pre-wrap text-sm';
 
 function AttachmentRow({ id, name, size }: Attachment): ReactNode {
-  const save = (): void =>
-    void download('getAttachment', { id }).catch((error) => toastError('Download Failed', error));
+  const { mutate } = useDownload('getAttachment');
   return (
     <p className="flex items-center gap-2">
       <Paperclip className="text-muted" />
-      <button type="button" className="link truncate" onClick={save}>
+      <button type="button" className="link truncate" onClick={() => mutate({ id })}>
         {name}
       </button>
       <span className="whitespace-nowrap text-muted">{plural(size, 'byte')}</span>

@@ -39,7 +39,7 @@ export function ProjectFindings({
   ...display
 }: ProjectFindingsProps): ReactNode {
   const { project } = useProject();
-  const [query, change] = useQueryString();
+  const [query] = useQueryString();
   const filter = filterIn(query, { status: [...statuses] });
   const { status, severity, sort, order } = filter;
   const narrowing = {
@@ -83,7 +83,7 @@ export function ProjectFindings({
           )
         }
         empty={<NoFindings showsAll={status.length === 0} />}
-        footer={data && <Pager {...data} onPage={(page) => change({ page: String(page) })} />}
+        footer={data && <Pager {...data} />}
       />
     </Page>
   );

@@ -8,11 +8,10 @@ import {
   type Triage,
 } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Field, Input, Select, Textarea } from '../../components/field.js';
+import { Field, Input, Options, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSignedIn } from '../../session/guards.js';
 import { attachmentOf } from '../../support/attachment.js';
-import { sentenceCase } from '../../support/format.js';
 
 export type TriageChange = Omit<InputOf<'triageFindings'>, 'findings'>;
 
@@ -72,11 +71,7 @@ function SeverityFields(): ReactNode {
           onChange={({ target }) => setSeverity(target.value)}
         >
           <option value="">Choose one</option>
-          {SEVERITIES.map((each) => (
-            <option key={each} value={each}>
-              {sentenceCase(each)}
-            </option>
-          ))}
+          <Options of={SEVERITIES} />
           <option value="reported">As it was reported</option>
         </Select>
       </Field>

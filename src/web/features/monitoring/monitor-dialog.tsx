@@ -4,7 +4,7 @@ import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { AssetState } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Field, Input, Options, Select } from '../../components/field.js';
+import { Field, Input, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -59,10 +59,13 @@ export function MonitorDialog({ asset, onClose }: MonitorDialogProps): ReactNode
     >
       {!asset && (
         <Field label="Assets" hint={count}>
-          <Select value={tag} onChange={({ target }) => setTag(target.value)}>
-            <option value="">All assets</option>
-            <Options of={tags.map((each) => each.tag)} nameOf={(name) => `Tagged ${name}`} />
-          </Select>
+          <Select
+            value={tag}
+            onChoose={setTag}
+            options={tags.map((each) => each.tag)}
+            nameOf={(name) => `Tagged ${name}`}
+            none="All assets"
+          />
         </Field>
       )}
       <Field label="Ports" hint="Leave it empty to follow the services that scans find.">

@@ -48,7 +48,7 @@ function AssetCard({ asset }: { asset: MonitoredAsset }): ReactNode {
 
 function Monitoring(): ReactNode {
   const { project } = useProject();
-  const [query, change] = useQueryString();
+  const [query] = useQueryString();
   const [isAdding, setAdding] = useState(false);
   const filter = {
     search: query.get('search') || undefined,
@@ -135,7 +135,7 @@ function Monitoring(): ReactNode {
                 <AssetCard key={asset.id} asset={asset} />
               ))}
             </div>
-            <Pager {...paging} onPage={(page) => change({ page: String(page) })} />
+            <Pager {...paging} />
           </>
         )}
       </Loaded>

@@ -12,7 +12,7 @@ import {
 import { useCall } from '../../api/hooks.js';
 import { Dialog } from '../../components/dialog.js';
 import { Loaded } from '../../components/states.js';
-import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
+import { Pager, Row, Table, Td } from '../../components/table.js';
 import type { Column } from '../../components/virtual-table.js';
 import { formatDateTime } from '../../support/format.js';
 import { ListCard, Mono } from './list-card.js';
@@ -57,17 +57,10 @@ function WritesDialog({
       <Loaded query={list} what="the writes">
         {({ writes, ...paging }) => (
           <>
-            <Table label="Writes">
-              <Head>
-                <Th>Time (UTC)</Th>
-                <Th>Status</Th>
-                <Th>Values</Th>
-              </Head>
-              <tbody>
-                {writes.map((write) => (
-                  <WriteRow key={write.id} write={write} />
-                ))}
-              </tbody>
+            <Table label="Writes" columns={['Time (UTC)', 'Status', 'Values']}>
+              {writes.map((write) => (
+                <WriteRow key={write.id} write={write} />
+              ))}
             </Table>
             <Pager {...paging} onPage={setPage} />
           </>

@@ -7,11 +7,16 @@ import { type Column, VirtualTable } from '../../components/virtual-table.js';
 
 const MAX_ROWS_WITHOUT_SEARCH = 10;
 
-interface ListCardProps<Item> {
+interface MatchesCardProps<Item> {
   title: string;
   description?: string;
   items: readonly Item[];
   columns: Column<Item>[];
+  rowHeight?: number;
+  children?: ReactNode;
+}
+
+interface ListCardProps<Item> extends MatchesCardProps<Item> {
   /** The text of an item that a search matches. */
   textOf: (item: Item) => string;
   empty?: ReactNode;
@@ -29,18 +34,13 @@ export function useMatching<Item>(
   );
 }
 
-/** A table of any length, with a search once it is long. Without items or `empty`, it is left out. */
-export function ListCard<Item>({
+/** The heading, tools and table of a list whose search the caller holds. */
+export function MatchesCard<Item>({
   title,
   description,
-  items,
-  columns,
-  textOf,
-  empty,
-}: ListCardProps<Item>): ReactNode {
-  const [search, setSearch] = useState('');
-  const matching = useMatching(items, search, textOf);
-  if (items.length === 0) return empty && <Card flush>{empty}</Card>;
+  children,
+  ...table
+}: MatchesCardProps<Item>): ReactNode {
   return (
     <Card flush>
       <Toolbar>
@@ -48,16 +48,28 @@ export function ListCard<Item>({
           <h2 className="font-semibold">{title}</h2>
           {description && <p className="text-muted text-sm">{description}</p>}
         </div>
-        {items.length > MAX_ROWS_WITHOUT_SEARCH && (
-          <SearchBox label="Search this list" value={search} onChange={setSearch} />
-        )}
+        {children}
       </Toolbar>
-      {matching.length > 0 ? (
-        <VirtualTable label={title} items={matching} columns={columns} />
+      {table.items.length > 0 ? (
+        <VirtualTable label={title} {...table} />
       ) : (
         <EmptyState icon={SearchX} title="Nothing matches" />
       )}
     </Card>
+  );
+}
+
+/** A table of any length, with a search once it is long. Without items or `empty`, it is left out. */
+export function ListCard<Item>({ items, textOf, empty, ...card }: ListCardProps<Item>): ReactNode {
+  const [search, setSearch] = useState('');
+  const matching = useMatching(items, search, textOf);
+  if (items.length === 0) return empty && <Card flush>{empty}</Card>;
+  return (
+    <MatchesCard {...card} items={matching}>
+      {items.length > MAX_ROWS_WITHOUT_SEARCH && (
+        <SearchBox label="Search this list" value={search} onChange={setSearch} />
+      )}
+    </MatchesCard>
   );
 }
 

@@ -1,4 +1,3 @@
-import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import {
@@ -9,13 +8,11 @@ import {
   type Withheld,
 } from '../../../core/shared/contracts/index.js';
 import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { SearchBox, Toolbar } from '../../components/filters.js';
-import { EmptyState } from '../../components/states.js';
+import { SearchBox } from '../../components/filters.js';
 import { Checkbox } from '../../components/toggles.js';
-import { type Column, VirtualTable } from '../../components/virtual-table.js';
+import type { Column } from '../../components/virtual-table.js';
 import { AllowDialog } from './allow-dialog.js';
-import { Mono, useMatching } from './list-card.js';
+import { MatchesCard, Mono, useMatching } from './list-card.js';
 
 const requestOf = ({ method, url }: Withheld): string => `${method} ${url}`;
 const textOf = (request: Withheld): string =>
@@ -88,36 +85,24 @@ export function WithheldTab({ scan, overview: { withheld }, canChange }: Withhel
     : 'Tick those that this scan should test.';
 
   return (
-    <Card flush>
-      <Toolbar>
-        <div className="mr-auto">
-          <h2 className="font-semibold">Withheld requests</h2>
-          <p className="text-muted text-sm">
-            They may change data, so they were not sent. {canAllow && advice}
-          </p>
-        </div>
-        <SearchBox label="Search this list" value={search} onChange={setSearch} />
-        {canAllow && (
-          <Button
-            variant="primary"
-            disabled={chosen.length === 0 || isActive(scan.status)}
-            onClick={() => setAsking(true)}
-          >
-            Test Ticked{chosen.length > 0 && ` (${formatNumber(chosen.length)})`}
-          </Button>
-        )}
-      </Toolbar>
-      {shown.length > 0 ? (
-        <VirtualTable
-          label="Withheld requests"
-          items={shown}
-          columns={canAllow ? [ticks, ...COLUMNS] : COLUMNS}
-          rowHeight={57}
-        />
-      ) : (
-        <EmptyState icon={SearchX} title="Nothing matches" />
+    <MatchesCard
+      title="Withheld requests"
+      description={`They may change data, so they were not sent. ${canAllow ? advice : ''}`}
+      items={shown}
+      columns={canAllow ? [ticks, ...COLUMNS] : COLUMNS}
+      rowHeight={57}
+    >
+      <SearchBox label="Search this list" value={search} onChange={setSearch} />
+      {canAllow && (
+        <Button
+          variant="primary"
+          disabled={chosen.length === 0 || isActive(scan.status)}
+          onClick={() => setAsking(true)}
+        >
+          Test Ticked{chosen.length > 0 && ` (${formatNumber(chosen.length)})`}
+        </Button>
       )}
       {isAsking && <AllowDialog scan={scan} chosen={chosen} onClose={() => setAsking(false)} />}
-    </Card>
+    </MatchesCard>
   );
 }

@@ -121,12 +121,7 @@ export default function ScansPage(): ReactNode {
             ) : (
               <div inert={list.isPlaceholderData} className="inert:opacity-60">
                 <ScansTable scans={scans} areDeleted={filter.deleted} canChange={project.can_change} />
-                <Pager
-                  page={page}
-                  limit={limit}
-                  total={total}
-                  onPage={(next) => change({ page: String(next) })}
-                />
+                <Pager page={page} limit={limit} total={total} />
               </div>
             )
           }

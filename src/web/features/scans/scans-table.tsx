@@ -6,7 +6,7 @@ import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.j
 import { ScanStatusBadge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { SeverityCounts } from '../../components/severity.js';
-import { Head, Row, Table, Td, Th } from '../../components/table.js';
+import { Row, Table, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { sentenceCase } from '../../support/format.js';
 import { nameOfScan } from './names.js';
@@ -82,20 +82,21 @@ function ScanRow({ scan, areDeleted, canChange }: ListProps & { scan: ScanEntry 
 
 export function ScansTable({ scans, ...list }: ListProps & { scans: ScanEntry[] }): ReactNode {
   return (
-    <Table label="Scans" className="border-t">
-      <Head>
-        <Th>Target</Th>
-        <Th className="max-md:hidden">Status</Th>
-        <Th className="max-md:hidden">Findings</Th>
-        <Th className="max-lg:hidden">Started</Th>
-        <Th className="max-xl:hidden">Duration</Th>
-        {list.canChange && <Th className="text-right">Actions</Th>}
-      </Head>
-      <tbody>
-        {scans.map((scan) => (
-          <ScanRow key={scan.id} scan={scan} {...list} />
-        ))}
-      </tbody>
+    <Table
+      label="Scans"
+      className="border-t"
+      columns={[
+        'Target',
+        ['Status', 'max-md:hidden'],
+        ['Findings', 'max-md:hidden'],
+        ['Started', 'max-lg:hidden'],
+        ['Duration', 'max-xl:hidden'],
+        list.canChange && ['Actions', 'text-right'],
+      ]}
+    >
+      {scans.map((scan) => (
+        <ScanRow key={scan.id} scan={scan} {...list} />
+      ))}
     </Table>
   );
 }

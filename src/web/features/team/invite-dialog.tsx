@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { INVITATION_DAYS, type TeamRole } from '../../../core/shared/catalogue/index.js';
+import { TEAM_ROLE_NAMES, TEAM_ROLES } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Field, Input, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
@@ -8,7 +9,6 @@ import { Checkbox } from '../../components/toggles.js';
 import { useSignedIn } from '../../session/guards.js';
 import { toast } from '../../support/toast.js';
 import { TEAM_CALLS } from './calls.js';
-import { RoleOptions } from './members-table.js';
 
 export function InviteDialog({
   createsAccounts,
@@ -58,9 +58,12 @@ export function InviteDialog({
         label="Role"
         hint="An Admin manages the team, an Analyst scans and triages, and an Auditor only reads."
       >
-        <Select name="role" defaultValue="analyst">
-          <RoleOptions />
-        </Select>
+        <Select
+          name="role"
+          defaultValue="analyst"
+          options={TEAM_ROLES}
+          nameOf={(role) => TEAM_ROLE_NAMES[role]}
+        />
       </Field>
       <Checkbox
         name="mail"

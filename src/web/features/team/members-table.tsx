@@ -1,20 +1,16 @@
 import { UserMinus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { TEAM_ROLE_NAMES, TEAM_ROLES, type TeamRole } from '../../../core/shared/catalogue/index.js';
+import { TEAM_ROLE_NAMES, TEAM_ROLES } from '../../../core/shared/catalogue/index.js';
 import type { Invitation, Team, TeamMember } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { IconButton } from '../../components/button.js';
 import { ConfirmDialog } from '../../components/dialog.js';
-import { Options, Select } from '../../components/field.js';
-import { Head, Row, Table, Td, Th } from '../../components/table.js';
+import { Select } from '../../components/field.js';
+import { Row, Table, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { toast } from '../../support/toast.js';
 import { TEAM_CALLS } from './calls.js';
-
-export function RoleOptions(): ReactNode {
-  return <Options of={TEAM_ROLES} nameOf={(role) => TEAM_ROLE_NAMES[role]} />;
-}
 
 function MemberRow({ member, isManaged }: { member: TeamMember; isManaged: boolean }): ReactNode {
   const { id, full_name, email, role, is_owner, has_seat, last_active_at } = member;
@@ -45,10 +41,10 @@ function MemberRow({ member, isManaged }: { member: TeamMember; isManaged: boole
             aria-label={`Role of ${email}`}
             className="w-26"
             value={role}
-            onChange={({ target }) => setRole.mutate({ id, role: target.value as TeamRole })}
-          >
-            <RoleOptions />
-          </Select>
+            onChoose={(role) => setRole.mutate({ id, role })}
+            options={TEAM_ROLES}
+            nameOf={(role) => TEAM_ROLE_NAMES[role]}
+          />
         ) : (
           <Badge tone={role === 'admin' ? 'accent' : 'neutral'}>{TEAM_ROLE_NAMES[role]}</Badge>
         )}
@@ -104,26 +100,26 @@ function InvitationRow({ id, email, role, expires_at }: Invitation): ReactNode {
 
 export function MembersTable({ team, isAdmin }: { team: Team; isAdmin: boolean }): ReactNode {
   return (
-    <Table label="Team members">
-      <Head>
-        <Th className="max-md:hidden">Name</Th>
-        <Th>Email</Th>
-        <Th className="max-sm:px-0">Role</Th>
-        <Th className="max-sm:hidden">Last Active</Th>
-        <Th className="text-right">Actions</Th>
-      </Head>
-      <tbody>
-        {team.members.map((member) => (
-          <MemberRow
-            key={member.id}
-            member={member}
-            isManaged={isAdmin && !member.is_owner && member.id !== team.you.id}
-          />
-        ))}
-        {team.invitations.map((invitation) => (
-          <InvitationRow key={invitation.id} {...invitation} />
-        ))}
-      </tbody>
+    <Table
+      label="Team members"
+      columns={[
+        ['Name', 'max-md:hidden'],
+        'Email',
+        ['Role', 'max-sm:px-0'],
+        ['Last Active', 'max-sm:hidden'],
+        ['Actions', 'text-right'],
+      ]}
+    >
+      {team.members.map((member) => (
+        <MemberRow
+          key={member.id}
+          member={member}
+          isManaged={isAdmin && !member.is_owner && member.id !== team.you.id}
+        />
+      ))}
+      {team.invitations.map((invitation) => (
+        <InvitationRow key={invitation.id} {...invitation} />
+      ))}
     </Table>
   );
 }

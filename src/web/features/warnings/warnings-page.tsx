@@ -18,7 +18,7 @@ import { onDemand } from '../../components/on-demand.js';
 import { BackToDashboard, Page } from '../../components/page.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { EmptyState, Loaded } from '../../components/states.js';
-import { Head, Pager, Row, Table, Td, Th } from '../../components/table.js';
+import { Pager, Row, Table, Td } from '../../components/table.js';
 import { TimeAgo } from '../../components/time.js';
 import { sentenceCase } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
@@ -50,63 +50,64 @@ function WarningsTable({
   onOpen: (id: string) => void;
 }): ReactNode {
   return (
-    <Table label="Warnings" className="border-t [&_:is(td,th)]:px-3">
-      <Head>
-        <Th>Warning</Th>
-        <Th className="max-lg:hidden">Type</Th>
-        <Th>Severity</Th>
-        <Th className="max-md:hidden">Asset</Th>
-        <Th className="max-xl:hidden">Attack Vector</Th>
-        <Th className="max-lg:hidden">Timestamp</Th>
-        <Th className="text-right">Actions</Th>
-      </Head>
-      <tbody>
-        {warnings.map(({ id, title, status, source, occurrences, ...warning }) => (
-          <Row key={id}>
-            <Td className="w-full max-w-0">
-              <p className="truncate font-medium" title={title}>
-                {title}
-              </p>
-              <p className="truncate text-muted text-xs">
-                {[
-                  status !== 'open' && sentenceCase(status),
-                  source,
-                  occurrences > 1 && `${formatNumber(occurrences)} times`,
-                ]
-                  .filter(Boolean)
-                  .join(' · ')}
-              </p>
-            </Td>
-            <Td className="whitespace-nowrap max-lg:hidden">{nameOfWarningType(warning.type)}</Td>
-            <Td>
-              <SeverityBadge severity={warning.severity} />
-            </Td>
-            <Td className="max-w-40 max-md:hidden">
-              <p className="truncate">
-                {warning.asset_id ? (
-                  <Link to={`/assets?asset=${warning.asset_id}`} className="link">
-                    {warning.asset_name}
-                  </Link>
-                ) : (
-                  '–'
-                )}
-              </p>
-              {warning.asset_ip !== warning.asset_name && (
-                <p className="truncate text-muted text-xs">{warning.asset_ip}</p>
+    <Table
+      label="Warnings"
+      className="border-t [&_:is(td,th)]:px-3"
+      columns={[
+        'Warning',
+        ['Type', 'max-lg:hidden'],
+        'Severity',
+        ['Asset', 'max-md:hidden'],
+        ['Attack Vector', 'max-xl:hidden'],
+        ['Timestamp', 'max-lg:hidden'],
+        ['Actions', 'text-right'],
+      ]}
+    >
+      {warnings.map(({ id, title, status, source, occurrences, ...warning }) => (
+        <Row key={id}>
+          <Td className="w-full max-w-0">
+            <p className="truncate font-medium" title={title}>
+              {title}
+            </p>
+            <p className="truncate text-muted text-xs">
+              {[
+                status !== 'open' && sentenceCase(status),
+                source,
+                occurrences > 1 && `${formatNumber(occurrences)} times`,
+              ]
+                .filter(Boolean)
+                .join(' · ')}
+            </p>
+          </Td>
+          <Td className="whitespace-nowrap max-lg:hidden">{nameOfWarningType(warning.type)}</Td>
+          <Td>
+            <SeverityBadge severity={warning.severity} />
+          </Td>
+          <Td className="max-w-40 max-md:hidden">
+            <p className="truncate">
+              {warning.asset_id ? (
+                <Link to={`/assets?asset=${warning.asset_id}`} className="link">
+                  {warning.asset_name}
+                </Link>
+              ) : (
+                '–'
               )}
-            </Td>
-            <Td className="max-w-36 truncate text-muted max-xl:hidden">{warning.attack_vector}</Td>
-            <Td className="text-muted max-lg:hidden">
-              <TimeAgo at={warning.timestamp} />
-            </Td>
-            <Td className="text-right">
-              <Button size="sm" onClick={() => onOpen(id)}>
-                Details
-              </Button>
-            </Td>
-          </Row>
-        ))}
-      </tbody>
+            </p>
+            {warning.asset_ip !== warning.asset_name && (
+              <p className="truncate text-muted text-xs">{warning.asset_ip}</p>
+            )}
+          </Td>
+          <Td className="max-w-36 truncate text-muted max-xl:hidden">{warning.attack_vector}</Td>
+          <Td className="text-muted max-lg:hidden">
+            <TimeAgo at={warning.timestamp} />
+          </Td>
+          <Td className="text-right">
+            <Button size="sm" onClick={() => onOpen(id)}>
+              Details
+            </Button>
+          </Td>
+        </Row>
+      ))}
     </Table>
   );
 }
@@ -183,7 +184,7 @@ export default function WarningsPage(): ReactNode {
                   }
                 />
               )}
-              <Pager {...paging} onPage={(page) => change({ page: String(page) })} />
+              <Pager {...paging} />
             </>
           )}
         </Loaded>

@@ -103,13 +103,13 @@ export function PagesTab({
   const page = PAGE_IDS.find((id) => id === query.get('edit')) ?? 'index';
   const saved = useCall('listPages', {});
   const choice = (
-    <Select aria-label="Page" value={page} onChange={({ target }) => change({ edit: target.value })}>
-      {PAGE_IDS.map((id) => (
-        <option key={id} value={id}>
-          {EDITED_PAGES[id].name}
-        </option>
-      ))}
-    </Select>
+    <Select
+      aria-label="Page"
+      value={page}
+      onChange={({ target }) => change({ edit: target.value })}
+      options={PAGE_IDS}
+      nameOf={(id) => EDITED_PAGES[id].name}
+    />
   );
   return (
     <Card
