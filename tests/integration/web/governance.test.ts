@@ -187,6 +187,8 @@ describe.skipIf(lacks('chromium'))('compliance, teams and the admin panel', () =
     await tab.inspect('admin-overview');
     await tab.press(/^Edit Pages/);
     await page.getByLabel('Page', { exact: true }).selectOption('features');
+    // The editor changes a render after the URL does.
+    await tab.sees('What is saved here is served at /features');
     await tab.fill({
       'Main content':
         '**Bold claim** <script>alert(1)</script> [click](javascript:alert(2)) <img src=x onerror=alert(3)>',
