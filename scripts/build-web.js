@@ -12,6 +12,12 @@ import { withoutSchemas } from './without-schemas.js';
 const web = join(root, 'src/web');
 const STYLE_PACKAGES = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
 
+/** Every signed-in page loads the shell and its imports, which compress better as one file than as twenty. */
+const CHUNKS = [
+  { name: 'app', tags: ['$initial'], priority: 1 },
+  { name: 'shell', test: /src.web.app.shell.shell\.tsx/ },
+];
+
 function buildWith(options) {
   return build({
     root: web,
@@ -50,6 +56,7 @@ export async function buildPage() {
     assetsDir: 'static',
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    rolldownOptions: { output: { codeSplitting: { groups: CHUNKS } } },
   });
   compress(join(root, 'dist/web/static'));
   const modules = output.flatMap(({ moduleIds = [] }) => moduleIds).filter((id) => !id.startsWith('\0'));

@@ -7,6 +7,7 @@ import { site } from '../../labs/servers.js';
 import { openTab } from '../../support/browser.js';
 import { lacks } from '../../support/programs.js';
 import { testServer } from '../../support/server.js';
+import { refusal } from './support.js';
 
 test.skipIf(lacks('chromium'))('another port is sent the cookies, and can do nothing with them', async () => {
   const server = await testServer();
@@ -59,6 +60,8 @@ test.skipIf(lacks('chromium'))('another port is sent the cookies, and can do not
   expect(values.map((value) => unseal(value, key)?.slice(0, 4)).sort()).toEqual(['ppa_', 'ppr_']);
 
   // The session goes on in a new tab, through a renewal, and after a reload.
+  // The first tab may poll for warnings before the session is renewed.
+  tab.allow(refusal(401, '/api/v1/threats/recent'));
   await server.db.updateTable('sessions').set({ access_expires_at: '2020-01-01T00:00:00.000Z' }).execute();
   await visit.goto(`${server.url}/account`);
   await visit.getByText('A new password ends your other sessions.').first().waitFor();
