@@ -1,13 +1,10 @@
-// Builds the command line: a small entry point, one bundle of all that it loads lazily, and that bundle's bytecode.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// Builds the command line: a small entry point, one bundle of all that it loads lazily, and Ink.
+import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './checkout.js';
 
-/** The exit code of a scan that could not reach its target. */
-const INCOMPLETE = 3;
 const SERVER_PROCESSES = ['scan-process', 'call-process', 'job-process'];
 
 // These read files that lie beside them.
@@ -38,42 +35,25 @@ const shared = {
   metafile: true,
 };
 
-// CommonJS has no top-level await. Ink has one for React's developer tools, which are not shipped, and one for Yoga.
-const inkWithoutAwait = {
-  name: 'ink-without-await',
-  setup(builder) {
-    builder.onResolve({ filter: /^yoga-layout$/ }, () => ({ path: join(root, 'src/cli/ui/layout.ts') }));
-    builder.onLoad({ filter: /ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
-    builder.onLoad({ filter: /ink[\\/]build[\\/]reconciler\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replaceAll('isDev()', 'false'),
-    }));
-  },
+const production = {
+  ...shared,
+  define: { 'process.env.NODE_ENV': '"production"' },
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: 'none',
 };
 
-// commander loads node:child_process for a feature that is not used here, at a tenth of the time of --help.
-const lazyChildProcess = {
-  name: 'lazy-child-process',
+/** Sends the bundle's imports of Ink and React to what src/cli/ui/with-ink.ts has loaded. */
+const inkAtRunTime = {
+  name: 'ink-at-run-time',
   setup(builder) {
-    builder.onResolve({ filter: /^node:child_process$/ }, ({ importer, path }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'lazy' } : undefined,
-    );
-    builder.onLoad({ filter: /.*/, namespace: 'lazy' }, () => ({
-      contents: "exports.spawn = (...args) => require('node:child_process').spawn(...args);",
+    builder.onResolve({ filter: /\/with-ink\.c?js$/ }, () => ({ path: './with-ink.cjs', external: true }));
+    builder.onResolve({ filter: /^(?:ink|react|react\/jsx-runtime)$/ }, ({ path }) => ({
+      path,
+      namespace: 'ink',
     }));
-  },
-};
-
-// string-width compiles a pattern of all emoji when it loads, which takes longer than measuring a table of ASCII.
-const lazyStringWidth = {
-  name: 'lazy-string-width',
-  setup(builder) {
-    builder.onResolve({ filter: /^string-width$/ }, ({ namespace, path }) =>
-      namespace === 'file' ? { path, namespace: 'ascii-first' } : undefined,
-    );
-    builder.onLoad({ filter: /.*/, namespace: 'ascii-first' }, () => ({
-      resolveDir: root,
-      contents: `export default (text, options) =>
-        typeof text === 'string' && /^[ -~]*$/.test(text) ? text.length : require('string-width').default(text, options);`,
+    builder.onLoad({ filter: /.*/, namespace: 'ink' }, ({ path }) => ({
+      contents: `module.exports = require('./with-ink.cjs').packages['${path}'];`,
     }));
   },
 };
@@ -102,27 +82,14 @@ function inAscii(code) {
   return code.replace(/[\x80-\uffff]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** Leaves the bytecode of what a scan runs. It sends nothing: the gate refuses a name under .invalid unresolved. */
-function makeBytecode() {
-  const home = mkdtempSync(join(tmpdir(), 'parapet-build-'));
-  const scan = ['scan', 'https://build.invalid', '--steps', 'ssl_analysis,web_crawl', '--offline'];
-  const { status, stderr } = spawnSync(process.execPath, [join(root, 'dist/cli/main.cjs'), ...scan], {
-    cwd: home,
-    env: { PARAPET_HOME: home },
-  });
-  rmSync(home, { recursive: true });
-  if (status !== INCOMPLETE) throw new Error(`The built command line does not run:\n${stderr}`);
-}
-
 /** @returns The paths of what went into it. */
 export async function buildCli() {
   const paths = new Set();
-  const entries = await build({
+  const main = await build({
     ...shared,
-    entryPoints: ['src/cli/main.ts', 'src/cli/bundle-loader.ts'],
-    outdir: 'dist/cli',
-    outExtension: { '.js': '.cjs' },
-    plugins: [lazyImportsInto(paths), lazyChildProcess],
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli/main.cjs',
+    plugins: [lazyImportsInto(paths)],
   });
   for (const name of SERVER_PROCESSES) {
     const path = `src/server/processes/${name}.js`;
@@ -132,21 +99,38 @@ export async function buildCli() {
 
   const table = [...paths].sort().map((path) => `'${path}': () => require('./${path}')`);
   const bundle = await build({
-    ...shared,
+    ...production,
     stdin: { contents: `module.exports = { ${table.join(', ')} };`, resolveDir: root },
     outfile: 'dist/cli/bundle.cjs',
     external: NOT_INLINED,
-    define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': 'bundleUrl' },
+    define: { ...production.define, 'import.meta.url': 'bundleUrl' },
     banner: { js: `'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
     // A script that is compiled from a cache has no loader of ES modules.
     supported: { 'dynamic-import': false },
-    minifyWhitespace: true,
-    lineLimit: 200,
-    legalComments: 'none',
     write: false,
-    plugins: [inkWithoutAwait, lazyStringWidth],
+    plugins: [inkAtRunTime],
   });
-  for (const { path, text } of bundle.outputFiles) writeFileSync(path, inAscii(text));
-  makeBytecode();
-  return [entries, bundle].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const [{ path, text }] = bundle.outputFiles;
+  writeFileSync(path, inAscii(text));
+
+  const loaders = await build({
+    ...shared,
+    entryPoints: { 'bundle-loader': 'src/cli/bundle-loader.ts', 'with-ink': 'src/cli/ui/with-ink.ts' },
+    outdir: 'dist/cli',
+    outExtension: { '.js': '.cjs' },
+    external: ['./ink-packages.js'],
+    define: { BUNDLE_HASH: `"${createHash('sha256').update(text).digest('hex')}"` },
+  });
+  const ink = await build({
+    ...production,
+    entryPoints: ['src/cli/ui/ink-packages.ts'],
+    outdir: 'dist/cli',
+    format: 'esm',
+    // Ink imports React's developer tools where DEV is set. Split off, they need not be installed.
+    splitting: true,
+    external: ['react-devtools-core'],
+    // For the CommonJS packages that are inlined.
+    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+  });
+  return [main, bundle, loaders, ink].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

@@ -1,47 +1,62 @@
-// Runs the built commands from V8's bytecode, since compiling them anew takes a third of a short scan's time.
-import { accessSync, constants, readFileSync, renameSync, writeFileSync } from 'node:fs';
+// Loads the built commands, and keeps their bytecode in the user's cache folder. Without it, 20 TLS endpoints take
+// over 0.37 of sslscan's time, against a goal of 0.33. Node's own compile cache is missing from Node 20, and on
+// Node 24 a short scan takes a quarter longer with it.
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import envPaths from 'env-paths';
 
 type Modules = Record<string, () => unknown>;
 
+/** Set by the build. V8 itself would accept the bytecode of any source of the same length. */
+declare const BUNDLE_HASH: string;
+
 const BUNDLE = join(__dirname, 'bundle.cjs');
-const BYTECODE = join(__dirname, `bundle-${process.version}-${process.arch}.cache`);
-/** Only code that has run has bytecode, and these run the most. */
-const WORTH_KEEPING = /commands\/(?:scan|demo)\./;
+const CACHE_FOLDER = envPaths('parapet', { suffix: '' }).cache;
+const BYTECODE = join(CACHE_FOLDER, `bytecode-${process.arch}`);
+/** Only code that has run has bytecode, and these commands run the most of it. */
+const FILLS_CACHE = /commands\/(?:scan|demo)\./;
 
 let modules: Modules | undefined;
 
 /** @param path A module that the entry point imports lazily, or one of the server's processes. */
 export function load(path: string): unknown {
-  if (!modules) {
-    const cachedData = readBytecode();
-    const source = `(function (module, require, __filename) {${readFileSync(BUNDLE, 'latin1')}\n})`;
-    const script = new Script(source, { filename: BUNDLE, cachedData });
-    if (!cachedData && WORTH_KEEPING.test(path)) process.once('exit', () => keepBytecode(script));
-
-    const bundle = { exports: {} };
-    script.runInThisContext()(bundle, require, BUNDLE);
-    modules = bundle.exports;
-  }
+  modules ??= loadBundle(FILLS_CACHE.test(path));
   return modules[path]?.();
+}
+
+function loadBundle(fillsCache: boolean): Modules {
+  const cachedData = readBytecode();
+  const source = `(function (module, require, __filename) {${readFileSync(BUNDLE, 'latin1')}\n})`;
+  const script = new Script(source, { filename: BUNDLE, cachedData });
+  if (fillsCache && script.cachedDataRejected !== false) process.once('exit', () => writeBytecode(script));
+
+  const bundle = { exports: {} };
+  script.runInThisContext()(bundle, require, BUNDLE);
+  return bundle.exports;
 }
 
 function readBytecode(): Buffer | undefined {
   try {
-    return readFileSync(BYTECODE);
+    // Under sudo, the folder may be another user's.
+    if (statSync(BYTECODE).uid !== (process.geteuid?.() ?? 0)) return undefined;
+    const file = readFileSync(BYTECODE);
+    const isCurrent = file.toString('latin1', 0, BUNDLE_HASH.length) === BUNDLE_HASH;
+    return isCurrent ? file.subarray(BUNDLE_HASH.length) : undefined;
   } catch {
     return undefined;
   }
 }
 
-function keepBytecode(script: Script): void {
+function writeBytecode(script: Script): void {
   const draft = `${BYTECODE}.${process.pid}`;
   try {
-    accessSync(__dirname, constants.W_OK);
-    writeFileSync(draft, script.createCachedData());
+    mkdirSync(CACHE_FOLDER, { recursive: true, mode: 0o700 });
+    writeFileSync(draft, Buffer.concat([Buffer.from(BUNDLE_HASH), script.createCachedData()]), {
+      mode: 0o600,
+    });
     renameSync(draft, BYTECODE);
   } catch {
-    // A read-only install works without.
+    // Commands run without a cache too, and only start later.
   }
 }

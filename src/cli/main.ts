@@ -4,6 +4,9 @@ import { createProgram } from './program.js';
 // Ink's colours do not heed NO_COLOR by themselves.
 if (process.env.NO_COLOR) process.env.FORCE_COLOR = '0';
 
+// With DEV set, Ink would load React's developer tools, which are not shipped.
+delete process.env.DEV;
+
 // A reader that leaves early, such as head, is no error.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {

@@ -14,8 +14,8 @@ import { forgetSession, savedSession } from '../config/session.js';
 import { type Flags, textOf } from '../support/options.js';
 import { readInput } from '../support/read-input.js';
 import { canAsk, print, tell } from '../support/terminal.js';
-import { withLayout } from '../ui/layout.js';
 import type { Answers, Field } from '../ui/login-state.js';
+import { withInk } from '../ui/with-ink.js';
 import { inWorkspace } from '../workspace/open.js';
 import { openServer } from '../workspace/remote.js';
 
@@ -137,7 +137,7 @@ async function obtain(
 
   // A wrong address is better found before the password is typed.
   await api.call('getHealth', {});
-  const { fillInLogin } = await withLayout(() => import('../ui/login-form.js'));
+  const { fillInLogin } = await withInk(() => import('../ui/login-form.js'));
   return fillInLogin(`${method.title} ${server}`, method.fields, answers, (filled) =>
     method.submit(api, filled),
   );

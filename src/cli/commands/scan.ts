@@ -22,7 +22,7 @@ import { EXIT } from '../support/exit.js';
 import { type Flags, textOf, textsOf } from '../support/options.js';
 import { nameOfInput, readInput } from '../support/read-input.js';
 import { canAsk, canDraw, tell } from '../support/terminal.js';
-import { withLayout } from '../ui/layout.js';
+import { withInk } from '../ui/with-ink.js';
 import { withWorkspace } from '../workspace/open.js';
 
 export async function scan(operands: string[], flags: Flags): Promise<number> {
@@ -61,7 +61,7 @@ function targetsIn(operand: string): string[] {
 
 async function askForScan(api: Api, request: ScanRequest): Promise<ScanRequest> {
   const { tier } = await api.call('listSteps', { project: request.project });
-  return (await withLayout(() => import('../ui/scan-form.js'))).fillInForm(request, tier);
+  return (await withInk(() => import('../ui/scan-form.js'))).fillInForm(request, tier);
 }
 
 async function start(api: Api, request: ScanOrder): Promise<ScanEntry> {

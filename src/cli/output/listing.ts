@@ -4,7 +4,7 @@ import { tableAsLines } from '../../core/results/formats/export/text.js';
 import { minuteOf } from '../../core/shared/catalogue/units.js';
 import type { Flags } from '../support/options.js';
 import { isTerminal, print, tell, widthOf } from '../support/terminal.js';
-import { withLayout } from '../ui/layout.js';
+import { withInk } from '../ui/with-ink.js';
 
 export interface Listing<Item> {
   items: readonly Item[];
@@ -30,7 +30,7 @@ export async function printListing<Item>(
   if (format === 'csv') return print(toCsv([table.columns, ...table.rows]));
   if (items.length === 0) return tell(whenEmpty ?? 'Nothing to list.');
   if (!isTerminal(process.stdout)) return print(`${tableAsLines(table).join('\n')}\n`);
-  const { drawTable } = await withLayout(() => import('../ui/summary.js'));
+  const { drawTable } = await withInk(() => import('../ui/summary.js'));
   return print(drawTable(table, widthOf(process.stdout)));
 }
 

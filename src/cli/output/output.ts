@@ -20,7 +20,7 @@ import { type Content, replaceFile } from '../../core/shared/support/replace-fil
 import type { Settings } from '../config/keys.js';
 import { type Flags, textsOf } from '../support/options.js';
 import { isTerminal, print, tell, widthOf } from '../support/terminal.js';
-import { withLayout } from '../ui/layout.js';
+import { withInk } from '../ui/with-ink.js';
 import { sourcesOf } from '../workspace/workspace.js';
 
 /** Where a report goes. */
@@ -57,7 +57,7 @@ export function planOutput(flags: Flags, settings: Pick<Settings, 'format'> = {}
 /** @param isPrinted The command has written to stdout in its own way, so only the files are left. */
 export async function deliver(api: Api, report: Report, output: Output, isPrinted = false): Promise<void> {
   if (!isPrinted && output.format === 'table' && isTerminal(process.stdout)) {
-    const { drawReport } = await withLayout(() => import('../ui/summary.js'));
+    const { drawReport } = await withInk(() => import('../ui/summary.js'));
     await print(drawReport(report, widthOf(process.stdout)));
   } else if (!isPrinted) {
     for await (const piece of renderReport(sourcesOf(api), report, output.format)) await print(piece);

@@ -10,8 +10,8 @@ import type { Output } from '../output/output.js';
 import { EXIT, exitCodeOf } from '../support/exit.js';
 import { interruptible } from '../support/interrupt.js';
 import { canDraw, print, tell } from '../support/terminal.js';
-import { withLayout } from '../ui/layout.js';
 import type { Monitor } from '../ui/monitor.js';
+import { withInk } from '../ui/with-ink.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { writeLog } from './log-file.js';
 import { deliverJudged } from './verdict.js';
@@ -41,7 +41,7 @@ export function follow(
       : 'Ctrl-C stops watching; the scan goes on';
     const draws = canDraw() && !(streams && process.stdout.isTTY);
     const monitor = draws
-      ? (await withLayout(() => import('../ui/monitor.js'))).startMonitor(view, hint)
+      ? (await withInk(() => import('../ui/monitor.js'))).startMonitor(view, hint)
       : plainMonitor(view);
     try {
       const updates = ownsScan
