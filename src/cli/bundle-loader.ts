@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import envPaths from 'env-paths';
+import { keepHeapSmall } from './heap.js';
 
 type Modules = Record<string, () => unknown>;
 
@@ -21,7 +22,10 @@ let modules: Modules | undefined;
 
 /** @param path A module that the entry point imports lazily, or one of the server's processes. */
 export function load(path: string): unknown {
-  modules ??= loadBundle(FILLS_CACHE.test(path));
+  if (!modules) {
+    modules = loadBundle(FILLS_CACHE.test(path));
+    keepHeapSmall(path.includes('commands/import.'));
+  }
   return modules[path]?.();
 }
 

@@ -50,7 +50,7 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     Source: ({ source }: SettingRow) => source,
   };
   const layers = await layersOf(flags);
-  // Whoever is no admin of the server still has their own preferences.
+  // A user who is not an admin of the server can still list their own preferences.
   const installation = await installationEntries(layers).catch((error: unknown) => {
     if (isErrorOfKind(error, 'forbidden')) return [];
     throw error;

@@ -17,7 +17,7 @@ const flagsSchema = z.object({
   once: z.boolean().default(false),
 });
 
-/** It reads no settings file and no sign-in: a connector knows one server, and holds one credential. */
+/** This command reads no settings file and no saved session: a connector knows one server, and holds one credential. */
 export async function connector(_: string[], flags: Flags): Promise<void> {
   const given = validate(flagsSchema, { ...flags, interval: numberOf(flags.interval) }, 'option');
   await interruptible((signal) =>

@@ -20,7 +20,7 @@ const flagsSchema = z.object({
     .default(process.stderr.isTTY ? 'warn' : 'info'),
 });
 
-/** It always serves the data folder, whatever server the user is signed in to. */
+/** The dashboard always serves the data folder, whatever server the user is signed in to. */
 export async function dashboard(_: string[], flags: Flags): Promise<void> {
   const options: ServerOptions = {
     ...validate(flagsSchema, { ...flags, port: numberOf(flags.port) }, 'option'),

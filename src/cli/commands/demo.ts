@@ -14,7 +14,7 @@ import { openFolder } from '../workspace/folder.js';
 import { withWorkspace } from '../workspace/open.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-/** It reads no settings, so that nothing can point it away from its own two ports. Only `--server` moves it. */
+/** The demo reads no settings, so that nothing can point it away from its own two ports. Only `--server` moves it. */
 export async function demo(_: string[], flags: Flags): Promise<number> {
   const output = planOutput(flags);
   const { server = LOCAL } = parseSettings({ server: flags.server }, () => '--server');

@@ -36,7 +36,7 @@ export async function importResults(paths: string[], flags: Flags): Promise<numb
     tell(...imported.notices);
     const isSummary = output.format === 'table';
     if (isSummary) await print(summaryOf(imported));
-    // An import is a gate only where something rests on its files being whole.
+    // An incomplete import fails only with --complete or --fail-on, which rely on whole files.
     const isGate = complete || policy.failOn !== undefined;
     if (isSummary && output.files.length === 0 && !policy.failOn)
       return isGate ? exitCodeOf({ scan: imported.scan, gate: null }) : EXIT.done;

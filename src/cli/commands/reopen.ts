@@ -37,7 +37,7 @@ export function addSteps([given = '', ...names]: string[], flags: Flags): Promis
   });
 }
 
-/** Only its own flags choose: a setting is meant for new scans. */
+/** Only this command's flags apply, since settings are meant for new scans. */
 export function allow([given = '', ...ids]: string[], flags: Flags): Promise<number> {
   const { submit } = parseSettings({ submit: flags.submit }, () => '--submit');
   return reopen(flags, async (workspace, options) => {

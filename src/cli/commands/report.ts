@@ -48,12 +48,12 @@ async function print(
       output,
     );
     if (log !== undefined) await writeLog(api, await scansBehind(api, stored), log);
-    // Printing a report is no gate, unless this very command was asked to be one.
+    // Printing a report does not fail a build, unless this command itself was given the flag.
     return flags.failOn === undefined ? EXIT.done : exitCodeOf(judged);
   });
 }
 
-/** A project's log tells of all that was ever sent for it, oldest first. */
+/** A project's log lists all traffic of its scans, oldest first. */
 async function scansBehind(api: Api, { scan }: Report): Promise<string[]> {
   if (scan.kind !== 'project') return [scan.id];
   return (await scansInView(api, scan.id, { order: 'asc' })).map(({ id }) => id);

@@ -4,7 +4,7 @@ import type { Engagement } from '../../core/shared/contracts/report.js';
 import { type Flags, textOf } from '../support/options.js';
 import { readInput } from '../support/read-input.js';
 
-/** The details for a report's title page that flags give. An empty one clears what is stored. */
+/** The title-page details given by flags. An empty one clears what is stored. */
 export async function engagementIn(flags: Flags): Promise<Partial<Engagement>> {
   const [client, tester, start, end, logo] = [
     flags.client,

@@ -9,7 +9,7 @@ import type { ScanOrder } from '../../core/shared/contracts/api/index.js';
 import type { ScanRequest } from '../../core/shared/contracts/request.js';
 import { cannotRead } from '../../core/shared/support/file-errors.js';
 
-/** The order for a request, with the apps among its targets handed over as files. */
+/** The scan request, with the mobile apps among its targets attached as files. */
 export async function withAppsUploaded(api: Api, request: ScanRequest): Promise<ScanOrder> {
   const uploads: string[] = [];
   for (const path of new Set(request.targets.filter(isAppPath))) {
@@ -31,7 +31,7 @@ async function sizeOf(path: string): Promise<number> {
   return status.size;
 }
 
-/** Only a server's client asks for them. */
+/** The bytes are read only when they are uploaded to a server. */
 async function* bytesOf(path: string): AsyncGenerator<Buffer> {
   yield* createReadStream(path);
 }

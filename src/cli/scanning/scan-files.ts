@@ -14,7 +14,7 @@ type ScanFiles = Pick<
   'wordlist' | 'templates' | 'js_files' | 'openapi' | 'client_certificate' | 'ca'
 >;
 
-/** Reads the files that a scan's flags name. Their steps make sense of them. */
+/** Reads the files that a scan's flags name. The steps parse them. */
 export async function readScanFiles(flags: Flags): Promise<ScanFiles> {
   const wordlist = textOf(flags.wordlist);
   const description = (place: string): Promise<InputFile> | { url: string } =>

@@ -5,7 +5,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 // Under "npm start" one Ctrl-C arrives twice: from the terminal and from npm.
 const SAME_KEYPRESS_MS = 1000;
 
-/** Runs `work` with a signal that Ctrl-C aborts, so that it can end in good order. A second Ctrl-C exits. */
+/** Runs `work` with a signal that Ctrl-C aborts, so that it can shut down gracefully. A second Ctrl-C exits. */
 export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
   const controller = new AbortController();
   let firstAt: number | undefined;
@@ -19,7 +19,7 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
   try {
     return await work(controller.signal);
   } finally {
-    // After an interrupt the handler stays, or its twin would kill the process on its way out.
+    // After an interrupt the handler stays, or the duplicate SIGINT would kill the process while it exits.
     if (firstAt === undefined) for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 }

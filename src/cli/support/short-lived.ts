@@ -1,4 +1,4 @@
 import { config } from 'zod';
 
-// zod compiles each schema at its first use, which a scan seldom earns back. This must come before any is declared.
+// zod compiles each schema at its first use, which costs a short scan more than it saves. This must come before any is declared.
 config({ jitless: true });

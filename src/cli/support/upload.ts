@@ -4,7 +4,7 @@ import type { ImportFile } from '../../core/results/imports/read-file.js';
 import { cannotRead } from '../../core/shared/support/file-errors.js';
 import { nameOfInput } from './read-input.js';
 
-/** Finds a file that cannot be read now, and not after the others have been. It is opened in its turn. */
+/** Finds a file that cannot be read now, and not after the others have been. The file is opened only when it is uploaded. */
 export async function fileAt(path: string): Promise<ImportFile> {
   const name = nameOfInput(path);
   async function* bytes(): AsyncGenerator<Buffer> {

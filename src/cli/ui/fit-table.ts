@@ -5,7 +5,7 @@ import { widthsOf } from '../../core/results/formats/export/text.js';
 // A bar, and a space on each side of the text.
 const FRAME_PER_COLUMN = 3;
 
-/** Narrows the widest columns until the table fits, and folds their text onto further rows: nothing is cut. */
+/** Narrows the widest columns until the table fits, and wraps their text onto further rows: nothing is cut. */
 export function fitTable(table: Table, width: number): Table & { widths: number[] } {
   const widths = widthsOf(table);
   const room = width - 1 - FRAME_PER_COLUMN * widths.length;

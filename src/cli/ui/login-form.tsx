@@ -14,7 +14,7 @@ import {
 
 const LABELS: Record<Field, string> = { email: 'Email', password: 'Password', repeat: 'Again', code: 'Code' };
 
-/** Typing again may put these right. */
+/** Errors after which the form asks again. */
 const WORTH_ANOTHER_TRY = ['invalid', 'unauthenticated', 'code_required'];
 
 interface LoginFormProps {

@@ -7,7 +7,7 @@ import type { ScanUpdate } from '../../core/shared/contracts/events.js';
 export interface Workspace extends Api {
   /** The server's URL, if it is one. */
   server: string | undefined;
-  /** Sees a pending scan through to its end. The signal cancels it. */
+  /** Runs a pending scan to its end. The signal cancels it. */
   run(scanId: string, signal: AbortSignal): AsyncIterable<ScanUpdate>;
   /** Leaves a pending scan to run in the background. */
   detach(scanId: string): Promise<void>;

@@ -16,7 +16,7 @@ export function cookieOf(request: FastifyRequest, kind: Kind): string | undefine
   return sealed && key ? unseal(sealed, key) : undefined;
 }
 
-/** It proves nothing. */
+/** The cookie is not verified here. */
 export function hasSessionCookie(request: FastifyRequest): boolean {
   return Boolean(request.cookies[nameOf(request, 'access')]);
 }
@@ -25,7 +25,7 @@ function sessionKeyOf({ headers }: FastifyRequest): string | undefined {
   return headers[SESSION_KEY_HEADER]?.toString();
 }
 
-/** It takes the place of the cookie. Another scheme does not, as it may be that of a proxy's own sign-in. */
+/** A bearer token overrides the cookie. Other schemes are ignored, as they may be a proxy's own sign-in. */
 export function bearerOf(request: FastifyRequest): string | undefined {
   return /^Bearer +(\S*)/i.exec(request.headers.authorization ?? '')?.[1];
 }
@@ -54,7 +54,7 @@ function nameOf(request: FastifyRequest, kind: Kind): string {
 }
 
 function optionsOf(request: FastifyRequest): CookieSerializeOptions {
-  // Behind a proxy that ends TLS, the page's origin is what tells.
+  // Behind a proxy that terminates TLS, only the Origin header shows that the page uses HTTPS.
   const secure = request.protocol === 'https' || request.headers.origin?.startsWith('https:') === true;
   return { httpOnly: true, sameSite: 'strict', secure, path: request.server.prefix || '/' };
 }

@@ -3,7 +3,7 @@ import { DatabaseLostError } from '../../core/platform/store/outage.js';
 import { ERROR_STATUSES, type ErrorBody } from '../../core/shared/contracts/api/index.js';
 import { describeError, ParapetError } from '../../core/shared/support/errors.js';
 
-/** Every failure is an `ErrorBody`. What went wrong inside is logged, and not told. */
+/** Every failure is an `ErrorBody`. Internal errors are logged, and not sent to the client. */
 export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
   if (error instanceof ParapetError) return sendError(reply, describeError(error));
   if (error instanceof DatabaseLostError)

@@ -12,7 +12,7 @@ import { assertKnownHost } from './origins.js';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** Who may use a route of Parapet's. One that does not say cannot be added. */
+    /** Who may use a route of Parapet's. A route that does not declare it is refused at registration. */
     access?: Access;
   }
 }

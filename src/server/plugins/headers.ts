@@ -21,7 +21,7 @@ export async function setSecurityHeaders(app: FastifyInstance, { url }: ParapetO
         frameAncestors: NONE,
       },
     },
-    // It binds every port of a host, so it is sent only for a name that was given to this server.
+    // HSTS applies to every port of a host, so it is sent only for a name that was given to this server.
     strictTransportSecurity:
       url?.startsWith('https:') && !url.includes('//localhost') ? { includeSubDomains: false } : false,
     // With "no-referrer", a browser may give a page's own requests the origin "null".

@@ -24,7 +24,7 @@ export async function servePages(app: FastifyInstance, { db, home }: Store): Pro
 
   async function sendPage(reply: FastifyReply, path?: PagePath): Promise<FastifyReply> {
     const site = await siteFileOrDefaults(home);
-    // A navigation carries no session key. The page asks who it is, and shows the closure itself.
+    // A navigation carries no session key. The page fetches its session, and shows any maintenance notice itself.
     const mayBeAdmin = path === '/auth' || hasSessionCookie(reply.request);
     const isClosed =
       !mayBeAdmin && isBlockedByMaintenance(await readSettings(db), await actorOf(reply.request, db));

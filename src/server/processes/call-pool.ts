@@ -83,7 +83,7 @@ export class CallPool {
       try {
         send(order);
       } catch {
-        // Copying it overflowed the stack. The process has heard nothing, and is free for the next call.
+        // Serialising the input overflowed the stack. The process has received nothing, and is free for the next call.
         onMessage({
           kind: 'refused',
           error: { code: 'invalid', message: 'The request is nested too deeply.' },

@@ -53,7 +53,7 @@ async function call(
   return { kind: 'done', download };
 }
 
-/** A file is opened in its turn. */
+/** Each file is opened only when it is read. */
 async function* bytesOf(path: string): AsyncGenerator<Buffer> {
   yield* createReadStream(path);
 }

@@ -10,7 +10,7 @@ import type { Parent } from './spawn.js';
 
 const PROCESSES = { calls: 4, imports: 2 } as const;
 
-/** No user takes all of a pool. */
+/** Keeps one user from occupying a whole pool. */
 const AT_ONCE_PER_USER = { calls: 2, imports: 1 } as const;
 
 export interface HeavyResponse {
@@ -52,7 +52,7 @@ export class HeavyCalls {
       const responsePath = join(folder, 'response');
       const files = takesFiles ? await receiveFiles(folder) : [];
       const { download } = await this.pools[kind].call({ ...order, files, responsePath }, signal);
-      // An open file outlives its name.
+      // An open file stays readable after it is unlinked.
       const { size } = await stat(responsePath);
       return { body: (await open(responsePath)).createReadStream(), size, download };
     } finally {

@@ -9,7 +9,7 @@ const IDLE_MS = 120_000;
 
 const stop = new AbortController();
 for (const event of ['SIGTERM', 'SIGINT']) process.on(event, () => stop.abort());
-// The server was killed, and the next one must not find a stranger at work.
+// The server was killed, and the next one must not find an orphaned process still working.
 process.on('disconnect', () => process.exit(0));
 if (!process.connected) process.exit(0);
 

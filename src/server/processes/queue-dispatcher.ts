@@ -118,7 +118,7 @@ export class QueueDispatcher implements Dispatcher {
     const known = [...this.outcomes.keys()];
     const held = await scanJobsHeldBy(this.store.db, this.id);
     for (const job of held) {
-      // One without an outcome was taken just as the connection broke.
+      // A job without an outcome was taken just as the connection broke.
       if (!this.running.has(job.job_id ?? ''))
         await endScanJob(this.store.db, queues, job, this.outcomes.get(job.job_id ?? '') ?? 'returned');
     }

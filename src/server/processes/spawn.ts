@@ -24,7 +24,7 @@ export function spawnProcess(
   { storage, log }: Parent,
 ): ChildProcess {
   const child = fork(packageFile(`dist/cli/${entry}.cjs`), args, {
-    // In a group of its own, it is spared the terminal's Ctrl-C, and is stopped in good order by the server.
+    // In a group of its own, it is spared the terminal's Ctrl-C, and is shut down gracefully by the server.
     detached: true,
     execArgv: [],
     serialization: 'advanced',

@@ -24,7 +24,7 @@ import { EventStreams } from './events.js';
 import { inputOf, receiveFiles } from './input.js';
 import { LargeBodies, signalOfClose } from './large-bodies.js';
 
-/** One route for each endpoint of the contracts. What a call does is the core's business. */
+/** One route for each endpoint of the contracts. The core implements the calls. */
 export function addApiRoutes(
   app: FastifyInstance,
   runtime: Runtime,
@@ -110,12 +110,12 @@ export function addApiRoutes(
   }
 }
 
-/** A session that came from a cookie goes back into one, so that no script can draw it out. */
+/** A session that came from a cookie goes back into one, so that no script can read its token. */
 function renewsCookies({ grant_type, refresh_token }: Record<string, unknown>): boolean {
   return grant_type === 'refresh_token' && refresh_token === undefined;
 }
 
-/** What users and targets wrote is never shown in this origin. */
+/** Content from users and targets is sent as a download, and never rendered in this origin. */
 function offerAsDownload(reply: FastifyReply, { name, mediaType }: Omit<Download, 'content'>): FastifyReply {
   const escaped = [...Buffer.from(name)].map((byte) => `%${byte.toString(16).padStart(2, '0')}`).join('');
   return reply.type(mediaType.startsWith('text/') ? `${mediaType}; charset=utf-8` : mediaType).headers({

@@ -64,7 +64,7 @@ export class Runtime {
     return this.closer.signal;
   }
 
-  /** Only once the server listens: one whose port is taken must not take over the queue. */
+  /** Called only once the server listens: a server whose port is taken must not take over the queue. */
   start(describe: () => Omit<Serving, 'practiceOrigins'>): Promise<Serving> {
     this.started ??= this.begin(describe()).catch((error: unknown) => {
       this.started = undefined;
@@ -101,7 +101,7 @@ export class Runtime {
 
   private async begin(site: Omit<Serving, 'practiceOrigins'>): Promise<Serving> {
     const { db } = this.store;
-    // On its old ports, its findings stay the same ones, and can be retested.
+    // The practice site reuses its ports, so that its findings keep their fingerprints and can be retested.
     this.practiceSite ??= await startPracticeSite((await readServing(db))?.practiceOrigins);
     const serving = { ...site, practiceOrigins: this.practiceSite.origins };
     await saveServing(db, serving);

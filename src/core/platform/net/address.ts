@@ -32,7 +32,7 @@ export function canonicalAddress(address: string): string {
 
 let lastClassified: { address: string; kind: AddressClass } | undefined;
 
-/** Every request asks several times, and mostly about the same address as the one before. */
+/** A cache of one: each request classifies its address several times, and the next request usually has the same. */
 export function classifyAddress(address: string): AddressClass {
   if (lastClassified?.address !== address) lastClassified = { address, kind: classOf(address) };
   return lastClassified.kind;

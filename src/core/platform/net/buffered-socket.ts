@@ -13,7 +13,7 @@ export interface ReadResult {
 
 export type ReadOnlySocket = Pick<BufferedSocket, 'read' | 'roundTripMs'>;
 
-/** A raw conversation with a service, bounded in time and size. The gate opens and closes it. */
+/** A raw connection to a service, bounded in time and size. The gate opens and closes it. */
 export class BufferedSocket {
   private buffered: Buffer = Buffer.alloc(0);
   private isClosed = false;

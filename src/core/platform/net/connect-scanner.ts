@@ -1,11 +1,11 @@
 import { classifyAddress } from './address.js';
-import { connectAndClose } from './bare-connect.js';
 import { type NetError, RefusedError } from './errors.js';
 import { formatEndpoint } from './host.js';
 import type { HostPacing, Pacing } from './pacing.js';
 import { onePerFamily } from './router.js';
 import type { Denial, Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
+import { connectAndClose } from './tcp.js';
 import type { Traffic } from './traffic.js';
 
 export type ConnectResult =

@@ -28,7 +28,7 @@ export function parseResolver(text: string): string {
   return formatEndpoint({ port: 53, ...target });
 }
 
-/** @param server The DNS server to ask, or null for the system's way, hosts file included. */
+/** @param server The DNS server to ask, or null for the system resolver, hosts file included. */
 export function createResolve(server: string | null): Resolve {
   return async (host, signal) => {
     if (isAddress(host)) return [host];

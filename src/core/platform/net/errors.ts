@@ -3,7 +3,7 @@ import { codeOf, messageOf } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import type { Denial } from './scope.js';
 
-/** The gate would not go there. Nothing was sent. */
+/** The gate refused the destination. Nothing was sent. */
 export class RefusedError extends Error {
   override name = 'RefusedError';
 
@@ -27,7 +27,7 @@ export class NetError extends Error {
 
   readonly kind: NetErrorKind;
 
-  /** It is an outcome and no bug, so it has no stack, which would cost more than a connect does. */
+  /** A NetError is an expected outcome, so it has no stack trace, which costs more than a connect. */
   constructor(kind: NetErrorKind, message: string) {
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
@@ -59,7 +59,7 @@ const KNOWN_FAILURES: [codes: string[], kind: NetErrorKind, message: string][] =
   ],
 ];
 
-/** Puts a socket, TLS or HTTP parser error into the words that coverage shows. */
+/** Converts a socket, TLS or HTTP parser error to the message that coverage shows. */
 export function toNetError(error: unknown): NetError {
   if (error instanceof NetError) return error;
   const code = codeOf(error) ?? '';

@@ -36,7 +36,7 @@ export interface GateOptions {
   proxy?: HttpProxy;
   /** The path of Chromium, if one may be used. */
   chromium?: string;
-  /** To count on from, where a scan has more than one gate. */
+  /** The counters to continue, where a scan has more than one gate. */
   traffic?: Traffic;
   /** For one connection or one response. */
   timeoutMs: number;
@@ -136,7 +136,7 @@ export class Gate {
     }
   }
 
-  /** Runs work as a visitor who has no cookies yet. A form session is the exception: signing in once is enough. */
+  /** Runs work with an empty cookie jar. A form session keeps its cookies, so that the scan signs in only once. */
   async withFreshCookies<Result>(
     isSignedIn: boolean,
     work: (http: Http) => Promise<Result>,
@@ -173,5 +173,5 @@ export class Gate {
   }
 }
 
-/** All of the gate but its HTTP. */
+/** The gate without its HTTP client. */
 export type RawGate = Omit<Gate, 'http'>;

@@ -28,7 +28,7 @@ export function parseHost(text: string): string {
   if (isAddress(bare)) return canonicalAddress(bare);
   if (/[[:]/.test(text)) throw new ParapetError('it is not a valid IPv6 address');
 
-  // Tools disagree on 010.0.0.1, 127.1 and 0x7f000001, so guessing could aim the scan at a stranger.
+  // Tools disagree on 010.0.0.1, 127.1 and 0x7f000001, so guessing could aim the scan at someone else's host.
   const name = /[/\\?#@]/.test(bare) ? '' : domainToASCII(bare).replace(/\.$/, '');
   if (isAddress(name) || /(?:^|\.)[\d-]+$/.test(bare)) {
     throw new ParapetError('write an IPv4 address as four numbers from 0 to 255, without leading zeros');

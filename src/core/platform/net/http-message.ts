@@ -19,13 +19,13 @@ export interface HttpRequest {
   /** By lower-case name. They take the place of the scanner's own. */
   headers?: Readonly<Record<string, string>>;
   body?: string;
-  /** Without the user's headers and the site's cookies, as a stranger would ask. */
+  /** Without the user's headers and the site's cookies, as an anonymous user would send it. */
   isAnonymous?: boolean;
   /** With `isAnonymous`: but with the credentials that a browser adds to a request from another site. */
   isCrossSite?: boolean;
   /** The encoding of the body. By default UTF-8. */
   charset?: string;
-  /** A sign of an action that its source saw, and that the request itself does not show. */
+  /** A sign of an action that the request's source saw, and that the request itself does not show. */
   sign?: WriteReason;
   purpose?: Purpose;
   /** For a probe: the request as the application expects it. */
@@ -42,7 +42,7 @@ export interface HttpResponse extends ResponseHead {
   cut: string | null;
   /** The names of the user's own headers that the request carried. */
   userHeaders: string[];
-  /** It is the page that a redirect led to, given in place of the response to `request`. */
+  /** This response is the page that a redirect led to, given in place of the response to `request`. */
   isLanding?: boolean;
 }
 

@@ -107,7 +107,7 @@ export class Pacer {
     else this.callersByRate.delete(rate);
   }
 
-  /** Lets in as many of those who wait as the rate has room for. */
+  /** Admits as many waiting callers as the rate allows. */
   admit(): void {
     clearTimeout(this.timer);
     while (!this.line.isEmpty) {

@@ -3,7 +3,7 @@ import { namespaceKey } from '../store/machine.js';
 import { classifyAddress } from './address.js';
 import { Pacer, type Ticket } from './pacer.js';
 
-/** Each a second. Null takes the default, which is no limit on loopback. */
+/** Limits per second. Null takes the default, which is no limit on loopback. */
 export interface Rates {
   rate: number | null;
   connectRate: number | null;

@@ -11,7 +11,7 @@ const LOOKUPS_AT_ONCE = 8;
 const ADDRESSES_TRIED = 4;
 
 export interface Connection extends Destination {
-  /** Nothing will be sent on it. */
+  /** Nothing will be sent on the connection. */
   onlyListens?: boolean;
 }
 

@@ -55,7 +55,7 @@ export function parseExcludeRule(text: string): Rule {
   const { wildcard, target } = parseEntry(entry);
   const rule = ruleOfTarget(target);
   if (target.kind === 'url') {
-    // Whoever excludes a page means it under either scheme.
+    // An excluded page is excluded under both schemes.
     rule.scheme = undefined;
     if (target.port === null) rule.ports = target.scheme ? new Set(Object.values(DEFAULT_PORTS)) : undefined;
     if (target.path !== '/') rule.path = comparablePath(target.path);
@@ -80,7 +80,7 @@ function isPublicSuffix(name: string): boolean {
   return domain === null && Boolean(isIcann || isPrivate);
 }
 
-/** Undoes the spellings under which servers reach one path, so that none slips past an exclusion. */
+/** Normalises a path as servers do, so that no other spelling bypasses an exclusion. */
 export function comparablePath(path: string): string {
   const [pathname = '', ...query] = path.split('?');
   const segments: string[] = [];

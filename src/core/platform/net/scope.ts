@@ -136,7 +136,7 @@ export class Scope {
     }
   }
 
-  /** Takes in an origin that a target's first redirect led to. */
+  /** Adds to the scope an origin that a target's first redirect led to. */
   admit(origin: string, redirectedFrom: string): void {
     const { scheme, host, port } = destinationOf(new URL(origin));
     this.included.add({ scheme, host, ports: new Set([port]) });

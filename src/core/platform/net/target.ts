@@ -130,7 +130,7 @@ export function portsOfUrl({ scheme, port }: UrlTarget): number[] {
   return scheme ? [DEFAULT_PORTS[scheme]] : [DEFAULT_PORTS.https, DEFAULT_PORTS.http];
 }
 
-/** Parts what was typed as one argument at its commas and spaces, unless it is a URL that may hold its own. */
+/** Splits what was typed as one argument at its commas and spaces, unless it is a URL that may hold its own. */
 export function splitTargets(text: string): string[] {
   const hasPath = /:\/\/[^/,\s]*\/|[^/:]\/[^\d/]|\?/.test(text);
   const separator = hasPath

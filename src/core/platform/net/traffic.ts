@@ -1,6 +1,6 @@
 /** Traffic of one kind to one place. */
 export interface Contact {
-  /** An HTTP method with its scheme, `DNS`, `probe` for a raw conversation, or `connect` for a port scan. */
+  /** An HTTP method with its scheme, `DNS`, `probe` for a raw connection, or `connect` for a port scan. */
   kind: string;
   host: string;
   address: string;

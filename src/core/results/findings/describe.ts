@@ -14,7 +14,6 @@ import {
 } from '../../shared/contracts/finding.js';
 import { type DueDays, dueDaysSchema } from '../../shared/contracts/project.js';
 import { groupBy } from '../../shared/support/group.js';
-import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import { type AssetOfFinding, assetsOfFindings } from './assets.js';
 import { dueDayOf } from './dates.js';
@@ -65,7 +64,6 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
       if (!row || !flaw) continue;
       findings.push(share(findingOf({ ...row, change: change ?? row.change }, flaw, reason, around)));
     }
-    reclaimMemoryIfGrown();
   });
   return findings;
 }

@@ -5,7 +5,6 @@ import { LIMITS } from '../../shared/catalogue/limits.js';
 import { BadFile, tooLarge } from '../../shared/readers/problems.js';
 import { ownTurn, unlessAborted } from '../../shared/support/abort.js';
 import { ParapetError } from '../../shared/support/errors.js';
-import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { detach } from '../../shared/support/text.js';
 import { type ImportFormat, openResults } from '../formats/import/recognise.js';
 import { BadRecord, type ImportRecord, type ScanSubject } from '../formats/import/record.js';
@@ -14,9 +13,6 @@ import { ImportCoverage, type Reached } from './coverage.js';
 import { Failures } from './failures.js';
 import { Skips } from './skips.js';
 import type { Stager } from './stager.js';
-
-/** Above what most imports ever take, since keeping the heap tight slows them. */
-const GROWN_BYTES = 280 * 1024 * 1024;
 
 export interface ImportFile {
   /** For messages. The format is never told from it. */
@@ -189,7 +185,6 @@ export class FileReading {
     // SQLite is synchronous, so without yielding a server would handle nothing else, and Ctrl-C would go unnoticed.
     await ownTurn(this.options.signal);
     await this.stager.flush();
-    reclaimMemoryIfGrown(GROWN_BYTES);
     const { name, size } = this.file;
     this.options.onProgress?.({ name, size, bytesRead: this.bytesRead, records: this.stager.tally.records });
   }

@@ -18,7 +18,6 @@ import type { Progress } from '../../shared/contracts/scan.js';
 import { onAbort, unlessAborted } from '../../shared/support/abort.js';
 import { Alarm } from '../../shared/support/alarm.js';
 import { messageOf, ParapetError } from '../../shared/support/errors.js';
-import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { loadKnownRoutes } from '../findings/known-routes.js';
 import { type ClaimedRun, claimScan } from './claim.js';
@@ -114,7 +113,6 @@ export async function executeRun(
       for (const resolve of waiters) resolve();
       options.onCommit?.();
       if (ending) return;
-      reclaimMemoryIfGrown();
       if (stop) run.stop(stop);
       if (!isOpen(new Date())) run.stop(new ScanStop('limit', "The project's testing hours ended"));
     }

@@ -20,7 +20,6 @@ import {
 } from '../../shared/contracts/report.js';
 import { isActive, type Scan } from '../../shared/contracts/scan.js';
 import { summariseWithheld } from '../../shared/contracts/writes.js';
-import { reclaimMemoryIfGrown } from '../../shared/support/reclaim.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { loadChecks } from '../findings/load-checks.js';
@@ -185,7 +184,6 @@ async function readInPages<Row extends { key: string }, Item>(
     items.push(...rows.map(itemOf));
     if (rows.length < ROWS_A_PAGE) return items;
     after = rows.at(-1)?.key ?? '';
-    reclaimMemoryIfGrown();
   }
 }
 

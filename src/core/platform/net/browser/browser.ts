@@ -21,7 +21,7 @@ const CLOSING_MS = 10_000;
 const TABS_AT_ONCE = 2;
 const MAX_REDIRECTS = 5;
 const NEVER_LOADED = ['image', 'media', 'font', 'eventsource', 'websocket', 'ping'];
-// The gate sets these itself, from its own cookies and for its own connections.
+// The gate sets these headers itself, from its own cookies and for its own connections.
 const GATE_HEADERS =
   /^(?:cookie|host|user-agent|accept-encoding|content-length|connection|sec-ch-.*|upgrade-insecure-requests)$/;
 const TRANSPORT_HEADERS = /^(?:content-encoding|content-length|transfer-encoding|connection|keep-alive)$/;
@@ -97,7 +97,7 @@ export class Browser {
   }
 
   async close(): Promise<void> {
-    // One that does not close in time is killed by Playwright when the process exits.
+    // A browser that does not close in time is killed by Playwright when the process exits.
     const closing = this.started?.then((chromium) => chromium.close());
     if (closing) await within(CLOSING_MS, closing).catch(() => {});
     this.deadEnd?.close();
@@ -113,7 +113,7 @@ export class Browser {
       // Chromium refuses its sandbox to root.
       chromiumSandbox: process.getuid?.() !== 0,
       args: [...QUIET, `--proxy-server=127.0.0.1:${port}`, '--proxy-bypass-list=<-loopback>'],
-      // The scan ends the browser, in good order.
+      // The scan closes the browser itself on a signal.
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,

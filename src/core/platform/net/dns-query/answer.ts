@@ -15,7 +15,7 @@ export interface DnsRecord {
 export interface DnsAnswer {
   name: string;
   type: RecordType;
-  /** `NOERROR`, `NXDOMAIN`, `SERVFAIL`, `REFUSED` and so on. After aliases, it speaks of the last one. */
+  /** `NOERROR`, `NXDOMAIN`, `SERVFAIL`, `REFUSED` and so on. After CNAMEs, the code applies to the last name. */
   rcode: string;
   isAuthoritative: boolean;
   offersRecursion: boolean;
@@ -58,12 +58,12 @@ export function answerOf(name: string, type: RecordType, packet: DecodedPacket):
   };
 }
 
-/** Whether the answer says what there is, be that nothing. */
+/** Whether the answer is conclusive: it has the records, or says that there are none. */
 export function isConclusive({ rcode }: Pick<DnsAnswer, 'rcode'>): boolean {
   return rcode === 'NOERROR' || rcode === 'NXDOMAIN';
 }
 
-/** Throws for an answer that says nothing either way, so that it is not taken for "no such record". */
+/** Throws for an inconclusive answer, so that it is not taken for "no such record". */
 export function conclusive(answer: DnsAnswer): DnsAnswer {
   if (isConclusive(answer)) return answer;
   throw new NetError('dns', `The resolver answered ${answer.rcode} for ${answer.name} ${answer.type}`);

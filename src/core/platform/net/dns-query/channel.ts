@@ -6,7 +6,7 @@ import { Queue } from '../../../shared/support/queue.js';
 import { NetError, toNetError } from '../errors.js';
 import { decodeResponse, encodeQuery, IDS, type Question } from './message.js';
 
-/** Under what a server's socket holds, and under the 150 that dnsmasq forwards at once. */
+/** Fewer than a server's socket buffer holds, and than the 150 that dnsmasq forwards at once. */
 export const QUERIES_AT_ONCE = 128;
 
 const HEADER_BYTES = 12;
@@ -21,7 +21,7 @@ export interface ChannelOptions {
   timeoutMs: number;
   /** No query is repeated sooner. */
   shortestWaitMs: number;
-  /** Waits for the turn of one message. Without it, none waits. */
+  /** Waits until the rate limit allows one message. Absent where there is no limit. */
   pace: ((signal: AbortSignal) => Promise<void>) | undefined;
   count(): void;
 }
@@ -38,7 +38,7 @@ interface PendingQuery {
   id: number;
   slot: number;
   message: Buffer;
-  /** Infinity while it waits for its turn. */
+  /** Infinity while the query waits for the rate limit. */
   sentAt: number;
   waitMs: number;
   waitedMs: number;
@@ -71,7 +71,7 @@ export class Channel {
     });
   }
 
-  /** Fails what is under way. A later query opens a new socket. */
+  /** Rejects the pending queries. A later query opens a new socket. */
   close(reason = new NetError('reset', 'The query was given up')): void {
     this.socket?.close();
     this.socket = undefined;

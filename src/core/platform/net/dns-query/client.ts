@@ -34,7 +34,7 @@ interface Resolver {
 
 /** DNS queries of any type. Like all that passes the gate, they are paced, counted and cancellable. */
 export class DnsClient {
-  /** The one that last answered comes first. */
+  /** The server that last answered comes first. */
   private resolvers: Resolver[] | undefined;
 
   constructor(private readonly options: DnsOptions) {}

@@ -4,7 +4,7 @@ import { NetError } from '../errors.js';
 export const IDS = 65_536;
 
 const NXDOMAIN = 3;
-/** What passes nearly every network without being fragmented. */
+/** The largest UDP payload that nearly every network passes unfragmented. */
 const UDP_PAYLOAD_BYTES = 1232;
 const WIRE_NAME = /^(?:\.|[\x21-\x2d\x2f-\x7e]{1,63}(?:\.[\x21-\x2d\x2f-\x7e]{1,63})*)$/;
 
@@ -51,7 +51,7 @@ export function decodeResponse(message: Buffer, { name, type }: Question): Decod
     return undefined;
   }
   const [echoed] = packet.questions ?? [];
-  // A server that turns a query down need not repeat it.
+  // A server that rejects a query need not echo the question.
   const isRejection = ![0, NXDOMAIN].includes((packet.flags ?? 0) & 0xf);
   const fits = echoed ? echoed.type === type && echoed.name.toLowerCase() === name : isRejection;
   return packet.flag_qr && fits ? packet : undefined;

@@ -1,6 +1,5 @@
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { inMebibytes } from '../../../shared/catalogue/units.js';
-import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { type Release, Semaphore } from '../../../shared/support/semaphore.js';
 import { NetError, toNetError } from '../errors.js';
 import { decompress } from './decompress.js';
@@ -31,7 +30,7 @@ export async function readBody(
   firstBytes = Number.POSITIVE_INFINITY,
 ): Promise<Body> {
   const chunks: Buffer[] = [];
-  /** A large body is gathered in one piece, whose pages cost nothing until written, so that its chunks die young. */
+  /** A large body is gathered in one piece, so that its chunks are collected early. Unwritten pages take no memory. */
   let large: Buffer | undefined;
   let size = 0;
   let release: Release | undefined;
@@ -54,7 +53,6 @@ export async function readBody(
         clock.stop();
         release = await largeBodies.acquire(signal);
         clock.start();
-        reclaimMemory();
         large = Buffer.allocUnsafeSlow(LIMITS.bodyBytes);
         Buffer.concat(chunks.splice(0)).copy(large);
       }

@@ -10,7 +10,7 @@ export class Cancellation {
     return this.controller.signal;
   }
 
-  /** Takes the place of any earlier listener. */
+  /** Replaces any earlier listener. */
   listen(listener: (reason: Error) => void): void {
     this.listener = listener;
     if (this.reason) listener(this.reason);

@@ -1,11 +1,14 @@
 import type { Socket } from 'node:net';
-import { Client } from 'undici';
+import type { Client } from 'undici';
 
 export const MAX_HEAD_BYTES = 128 * 1024;
 const KEEP_ALIVE_MS = 2000;
 
+/** Loaded at the first request, which a scan of ports or TLS never makes. */
+let undici: typeof import('undici') | undefined;
+
 /**
- * Lends out undici's clients, one connection each. Its own pool searches all of them for every request,
+ * A pool of undici clients, one connection each. undici's own pool searches all of them for every request,
  * which takes a fifth of the time of a word list.
  */
 export class Connections {
@@ -15,10 +18,11 @@ export class Connections {
 
   constructor(private readonly connect: (origin: URL) => Promise<Socket>) {}
 
-  /** The one that was last in use, whose connection is the likeliest to be open. */
-  take(origin: string): Client {
+  /** The most recently used client, whose connection is the likeliest to be open. */
+  async take(origin: string): Promise<Client> {
+    undici ??= await import('undici');
     if (this.isClosed) throw new Error('The connections are closed');
-    return this.idle.get(origin)?.pop() ?? this.open(origin);
+    return this.idle.get(origin)?.pop() ?? this.open(origin, undici.Client);
   }
 
   giveBack(origin: string, client: Client): void {
@@ -27,7 +31,7 @@ export class Connections {
     else this.idle.set(origin, [client]);
   }
 
-  /** For one whose exchange has failed. */
+  /** Closes a client whose exchange has failed. */
   discard(client: Client): void {
     this.all.delete(client);
     void client.destroy();
@@ -38,8 +42,8 @@ export class Connections {
     await Promise.all([...this.all].map((client) => client.destroy()));
   }
 
-  private open(origin: string): Client {
-    const client = new Client(origin, {
+  private open(origin: string, UndiciClient: typeof Client): Client {
+    const client = new UndiciClient(origin, {
       connect: (_, callback) => {
         this.connect(new URL(origin)).then(
           (socket) => callback(null, socket),

@@ -4,7 +4,7 @@ import { headerValues, type ResponseHead } from '../http-message.js';
 const MAX_COOKIES = 50;
 const MAX_COOKIE_LENGTH = 4096;
 
-/** Keeps the cookies that sites set, each origin's apart, as some serve nothing without them. */
+/** Keeps the cookies that sites set, each origin's apart, since some sites serve nothing without them. */
 export class CookieStore {
   private readonly byOrigin = new Map<string, { jar: CookieJar; names: Set<string> }>();
 

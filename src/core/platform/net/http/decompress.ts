@@ -39,7 +39,7 @@ async function* undo(source: AsyncIterable<Buffer>, coding: string): AsyncGenera
   }
 }
 
-/** Goes by the bytes where it can, since servers mislabel. */
+/** Chooses the decoder by magic bytes where it can, since servers mislabel encodings. */
 function decoderFor(coding: string, start: Buffer): Transform | undefined {
   const [first = 0, second = 0] = start;
   const options = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 64 * 1024 };

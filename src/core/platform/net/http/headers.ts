@@ -15,7 +15,7 @@ const USUAL_HEADERS = {
   'accept-encoding': ACCEPT_ENCODING,
 };
 
-/** All that tells a site who is asking. */
+/** The credentials, session and cookies that identify the scan to a site. */
 export interface ClientIdentity {
   credentials: Credentials;
   cookies: CookieStore;
@@ -31,11 +31,11 @@ interface Outgoing {
 /** The cookies of one probe and the redirect that it leads to, which stay out of the scan's session. */
 export interface ProbeCookies {
   store: CookieStore;
-  /** None of the session's cookies goes with them, as for a visitor who has just arrived. */
+  /** The session's cookies are not sent with them. */
   isIsolated: boolean;
 }
 
-/** The scanner's headers give way to the user's, and both to those that the request names. */
+/** The request's headers override the user's, which override the scanner's defaults. */
 export function headersFor(
   { url, headers: asked, isAnonymous, isCrossSite }: HttpRequest,
   destination: Destination,

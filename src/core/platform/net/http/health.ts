@@ -10,8 +10,8 @@ interface OriginState {
 }
 
 /**
- * Tells an origin that has died from one with some bad pages, by asking again for a page that worked.
- * Requests to a dead one fail at once, each with its reason, instead of each waiting out its time-outs.
+ * Tells an origin that is down from one with some bad pages, by requesting a page that worked before.
+ * Requests to an origin that is down fail at once, each with its reason, instead of each waiting out its time-outs.
  */
 export class OriginHealth {
   private readonly origins = new Map<string, OriginState>();
@@ -27,7 +27,7 @@ export class OriginHealth {
     if (state) state.failuresInARow++;
   }
 
-  /** Throws for an origin that has died. Nearly always there is nothing to wait for. */
+  /** Throws if the origin is down. Returns a promise only when a check is needed. */
   assertUp(url: URL): Promise<void> | undefined {
     const state = this.origins.get(url.origin);
     return state && state.failuresInARow >= FAILURES_BEFORE_CHECK ? this.askAgain(state) : undefined;

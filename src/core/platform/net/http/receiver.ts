@@ -15,7 +15,7 @@ interface Caller {
   wantsBody(head: ResponseHead): boolean;
   resolve(response: RawResponse): void;
   reject(error: Error): void;
-  /** The connection has done with this exchange. */
+  /** Called when the exchange no longer needs the connection. */
   release(isSound: boolean): void;
 }
 

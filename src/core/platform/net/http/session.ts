@@ -1,10 +1,10 @@
 import type { HttpRequest, HttpResponse } from '../http-message.js';
 import type { CookieStore } from './cookies.js';
 
-/** @param keepsCookies Asked when the response comes. */
+/** @param keepsCookies Called when the response arrives. */
 export type SessionSend = (request: HttpRequest, keepsCookies: () => boolean) => Promise<HttpResponse>;
 
-/** Asks as somebody who has not signed in, with cookies of their own. */
+/** Sends a request as an anonymous user, with a separate cookie jar. */
 export type AnonymousSend = (url: URL, cookies: CookieStore) => Promise<HttpResponse>;
 
 /** Keeps the requests to an origin signed in. */

@@ -1,7 +1,6 @@
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import iconv from 'iconv-lite';
-import { errors } from 'undici';
 import type { HttpRequest, ResponseHead } from '../http-message.js';
 import type { HttpProxy } from '../proxy.js';
 import type { Cancellation } from './cancellation.js';
@@ -11,7 +10,7 @@ import { type RawResponse, Receiver } from './receiver.js';
 /** Speaks HTTP/1.1 over the connections that it is given. */
 export class Transport {
   private readonly connections: Connections;
-  /** Devices and old servers bend the protocol in ways that browsers forgive and the fast parser does not. */
+  /** Origins and pages that sent malformed HTTP, which browsers accept and undici's parser does not. */
   private readonly malformedPlaces = new Set<string>();
   private readonly soundOrigins = new Set<string>();
 
@@ -51,7 +50,7 @@ export class Transport {
       return wantsBody(head) ? { ...head, body: stream } : head;
     }
     try {
-      const client = this.connections.take(origin);
+      const client = await this.connections.take(origin);
       const release = (isSound: boolean): void =>
         isSound ? this.connections.giveBack(origin, client) : this.connections.discard(client);
       const response = await new Promise<RawResponse>((resolve, reject) => {
@@ -61,8 +60,9 @@ export class Transport {
       this.soundOrigins.add(origin);
       return response;
     } catch (error) {
-      // On a server that is otherwise sound it is one page's fault, perhaps provoked by a probe.
+      // If the origin has sent valid responses, only this page is marked: a probe may have caused the error.
       const place = this.soundOrigins.has(origin) ? origin + url.pathname : origin;
+      const { errors } = await import('undici');
       if (error instanceof errors.HTTPParserError) this.malformedPlaces.add(place);
       throw error;
     }

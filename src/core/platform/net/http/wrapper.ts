@@ -2,7 +2,7 @@ import type { HttpRequest, HttpResponse } from '../http-message.js';
 import type { RequestClass } from '../writes/policy.js';
 import type { Http, SendOptions } from './client.js';
 
-/** The gate's HTTP with something added to its `send`. */
+/** Base class for decorators of the gate's HTTP client, which override `send`. */
 export abstract class HttpWrapper implements Http {
   constructor(protected readonly http: Http) {}
 

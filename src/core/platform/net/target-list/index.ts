@@ -12,7 +12,7 @@ import { findTable, readTable } from './table.js';
 export interface TargetList {
   /** As written, without duplicates. */
   targets: string[];
-  /** What was passed over, for the user to see. */
+  /** Notices about skipped lines, for the user. */
   notices: string[];
 }
 

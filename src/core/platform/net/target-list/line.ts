@@ -1,6 +1,6 @@
 import { InvalidTargetError, parseTarget, tidy } from '../target.js';
 
-/** What one line of a list turned out to be. */
+/** One parsed line of a target list. */
 export type ParsedLine = { line: number } & (
   | { target: string }
   | { problem: string }
@@ -8,7 +8,7 @@ export type ParsedLine = { line: number } & (
   | { notice: string }
 );
 
-/** A bare word can be a host, but it can as well be a heading or a remark. This cannot. */
+/** Whether a text can only be a target. A bare word could also be a heading or a remark. */
 export function isUnmistakable(text: string): boolean {
   if (!/[.:]|^localhost\b/i.test(text) || /^[^.:]*\.$/.test(tidy(text))) return false;
   try {

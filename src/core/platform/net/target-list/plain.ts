@@ -53,7 +53,7 @@ function continuesUrl(previous: string, separator: string, part: string): boolea
   return previous.includes('?') || !beginsWithHost(part);
 }
 
-/** The slash of a CIDR begins none, and a closing quotation mark ends it. */
+/** Whether a URL has a path or query. A CIDR's slash starts no path, and a closing quote ends one. */
 function hasPath(text: string): boolean {
   return (
     /^[^/?]*(?:\/\/[^/?]*)?(?:\?|\/(?!\/))/.test(text) && !/^[\s"]*[\da-f.:]+\/[\d.]+\s*$|"$/i.test(text)

@@ -50,7 +50,7 @@ export function findTable(lines: readonly string[]): TableLayout | undefined {
     const portColumn = headings.findIndex((heading) => /^(?:tcp)?ports?(?:number)?$/.test(heading));
     const layout = { delimiter, headerLine: index + 1, targetColumns, portColumn };
     const isTitleOfWiderTable = cells.filter(Boolean).length === 1 && isHeaderRow(top.slice(index + 1));
-    // Below other single words, "server" is one more host.
+    // In a list of single words, "server" is a host name and not a heading.
     if (cells.length === 1 && top.slice(0, index).some((above) => /^[\w-]+$/.test(above.trim()))) continue;
     if (targetColumns.length > 0 && !isTitleOfWiderTable) return layout;
     if (cells.filter(Boolean).length > 1) guessed = layout;
@@ -128,7 +128,7 @@ export function* readTable(lines: readonly string[], layout: TableLayout): Gener
   }
 }
 
-/** As when a URL holds the delimiter, and would be cut there. */
+/** A row has too many cells when a URL holds the delimiter, and would be cut there. */
 export function tooManyCells({ delimiter }: TableLayout): string {
   return `it has more cells than the heading. Quote a cell that holds "${delimiter}"`;
 }

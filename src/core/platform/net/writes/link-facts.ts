@@ -44,7 +44,7 @@ export class LinkFacts {
     if (this.plain.size < LIMITS.urlsPerDocument) this.plain.add(href);
   }
 
-  /** For a URL that a sitemap, a tab bar or its like has shown to be a page. It outweighs doubt, and no sign. */
+  /** For a URL that a sitemap, a tab bar or its like has shown to be a page. This overrides a doubt, but not a sign of an action. */
   notePage(url: URL): void {
     this.note(PAGES, url, '');
   }

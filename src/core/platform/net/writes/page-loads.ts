@@ -6,7 +6,7 @@ const MAX_KEPT_BYTES = 32 * MEBIBYTE;
 
 /** A request that a page makes by itself while it loads. */
 export interface PageLoad {
-  /** Names it within its page, so that a second load knows it again though its time stamp has changed. */
+  /** Identifies the request within its page, so that a second load matches it despite a new time stamp. */
   slot?: string;
   /** The page was opened with a probe, which must not be sent on in a write. */
   replaysOnly?: boolean;

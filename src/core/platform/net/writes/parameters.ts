@@ -26,7 +26,7 @@ export function namesAction(name: string): boolean {
   return name.length <= 100 && ACTION_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '_'));
 }
 
-/** Its value is another URL, which is judged if it is ever reached. */
+/** Whether a parameter's value is another URL, which is classified only if it is requested. */
 export function namesDestination(name: string): boolean {
   return /url|uri|next|redir|return|refer|dest|goto|back|continue|target|^(?:to|from)$/i.test(name);
 }

@@ -78,7 +78,7 @@ export class WritePolicy {
     return this.allows(request, write) ? { write } : { write, withheld: withheldOf(request, write) };
   }
 
-  /** The user has asked for it by name. That is no reason to probe one that signs out or deletes. */
+  /** The user named this URL as a target. A URL that signs out or deletes is still not probed. */
   private isTarget(sent: HttpRequest): boolean {
     const request = sent.original ?? sent;
     const isNamed = this.targets.size > 0 && this.targets.has(placeOf(request.url));

@@ -20,7 +20,7 @@ const PAYS =
 const CHANGES_CREDENTIALS =
   /(?:new|old|current|confirm|repeat).?(?:pass|pwd|e?mail)|(?:change|reset|update|set).?(?:pass|pwd|e.?mail)|pass\w*confirm|resendpwd|forgot|lostpass|(?<![a-z\d])2fa|totp/i;
 
-/** Hardly the name of a page. */
+/** Verbs that are rarely the name of a page. */
 const COMMANDS = setOf(
   `activate approve unapprove ban unban suspend toggle unpublish flush resend dismiss promote demote refund
   impersonate regenerate unfollow unstar upvote downvote`,
@@ -38,7 +38,7 @@ const SHOWS = setOf(
   sort status summary thumb thumbnail view`,
 );
 
-/** Longer than this, it is an article about deleting and not a command. */
+/** A longer phrase is the title of an article about deleting, and not a command. */
 export const MAX_COMMAND_WORDS = { inUrl: 3, inLabel: 4, signOut: 5 };
 const PLAIN_TEXT = /^[a-z\d_. -]{0,200}$/;
 
@@ -90,9 +90,9 @@ export function onlyShows(name: string): boolean {
   return SHOWS.has(first) || (rest.length === 0 && /^[a-z]{2,}[^sui]s$/.test(first));
 }
 
-/** In lower case, with camelCase parted and the accents of Latin letters dropped. */
+/** In lower case, with camelCase split and the accents of Latin letters dropped. */
 export function wordsOf(text: string): string[] {
-  // Most of a word list takes this way, at a fraction of the cost.
+  // A fast path, which most of a word list takes.
   if (PLAIN_TEXT.test(text)) return text.match(/[a-z]+/g) ?? [];
   const spaced = text
     .slice(0, 200)

@@ -1,5 +1,4 @@
 import { ownTurn } from '../../../shared/support/abort.js';
-import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { type Credential, maskCredentials } from '../../secrets/credentials.js';
 import { findEndpoints, type ScriptEndpoint } from './find/endpoints.js';
 import { type Flow, findFlows } from './find/flows.js';
@@ -8,7 +7,6 @@ import { fragmentsOf } from './syntax/fragments.js';
 import { parseWhole, UnparsedError } from './syntax/parse.js';
 import { Tree } from './syntax/tree.js';
 
-const HEAVY_CHARACTERS = 100_000;
 const MAX_TURN_MS = 50;
 const FRAGMENTS_TIME_MS = 20_000;
 const MAX_LIBRARIES = 200;
@@ -35,7 +33,6 @@ export async function analyse(
   let turnStarted = 0;
   const pause = async (): Promise<void> => {
     await ownTurn(signal);
-    if (original.length > HEAVY_CHARACTERS) reclaimMemory();
     turnStarted = performance.now();
   };
 

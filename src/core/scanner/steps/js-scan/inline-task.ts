@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { Task } from '../../engine/step.js';
+import { decodeBody } from '../../web/extract/index.js';
 import { inlineScriptsOf } from './inline-scripts.js';
 import { pageContextSchema } from './publish.js';
-import { CODE_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker.js';
+import { CODE_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
 
 const inputSchema = z.object({
   url: z.string(),
@@ -26,7 +27,7 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
 
   async run({ url, status, elsewhere, setting }, unit) {
     const response = await unit.http.get(new URL(url));
-    const { scripts, isOverfull } = inlineScriptsOf(textOf(response));
+    const { scripts, isOverfull } = inlineScriptsOf(decodeBody(response));
     if (response.status !== status || (scripts.length === 0 && !unit.onlyChecks)) {
       unit.cover({
         status: 'failed',

@@ -1,9 +1,6 @@
-import type { HttpResponse } from '../../../platform/net/http-message.js';
-import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { KNOWN_VULNERABILITIES } from '../../known-flaws/checks/known-vulnerability.js';
-import { decodeBody } from '../../web/extract/index.js';
 import { analyse } from './analyse.js';
 import { exposedSourceMap, SCRIPT_CHECKS } from './checks/registry.js';
 import { matchLibraries } from './match-libraries.js';
@@ -11,16 +8,10 @@ import { type PageContext, publishEndpoints } from './publish.js';
 import { evidenceFrom, type Provenance, Script } from './script.js';
 import { embeddedMapOf, mapReferenceIn, readSourceMap } from './source-map.js';
 
-const HEAVY_BYTES = 100_000;
 const NO_CODE = /\.(?:css|s[ac]ss|less|html?|json|svg|md)(?:\?|$)/;
 
 export const CODE_CHECKS = [...idsOf(SCRIPT_CHECKS), KNOWN_VULNERABILITIES];
 export const ALL_CHECKS = [...CODE_CHECKS, exposedSourceMap.id];
-
-export function textOf(response: HttpResponse): string {
-  if (response.body.length > HEAVY_BYTES) reclaimMemory();
-  return decodeBody(response);
-}
 
 export function coverageOf(gap: string | null | undefined): CoverageNote {
   return gap ? { status: 'partial', reason: gap } : { status: 'completed' };

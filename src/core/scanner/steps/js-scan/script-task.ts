@@ -6,9 +6,10 @@ import { holdsCredential } from '../../secrets/credentials.js';
 import { classify } from '../../web/classifier/classify.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
+import { decodeBody } from '../../web/extract/index.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { type PageContext, pageContextSchema } from './publish.js';
-import { ALL_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker.js';
+import { ALL_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
 import { isScript, type SideFile, sideFileTask } from './side-file-task.js';
 import { mapReferenceIn } from './source-map.js';
 
@@ -48,7 +49,7 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
       unit.cover({ status: 'skipped', reason: 'The script redirects, so the crawl follows it' });
       return;
     }
-    const text = textOf(response);
+    const text = decodeBody(response);
     if (response.status >= 300 || STARTS_AS_PAGE.test(text.slice(0, 500))) {
       unit.cover({ status: 'failed', reason: `The response is not a script (status ${response.status})` });
       return;

@@ -6,8 +6,9 @@ import { mediaTypeOf } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { classify } from '../../web/classifier/classify.js';
 import { isInScope } from '../../web/crawl/frontier.js';
+import { decodeBody } from '../../web/extract/index.js';
 import { pageContextSchema } from './publish.js';
-import { ALL_CHECKS, coverageOf, ScriptChecker, textOf } from './script-checker.js';
+import { ALL_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
 
 const MAX_REDIRECTS = 3;
 
@@ -52,7 +53,7 @@ export const sideFileTask: Task<SideFile> = {
 
     const checker = new ScriptChecker(setting, unit);
     const provenance = { location: response.url.href, belongsTo: script, response };
-    const text = textOf(response);
+    const text = decodeBody(response);
     const isPage = mediaTypeOf(response) === 'text/html' && /^\s*</.test(text.slice(0, 500));
     if (kind === 'licence' && !isPage) await checker.data(text, provenance);
     const gap = kind === 'map' ? await checker.sourceMap(text, provenance) : undefined;

@@ -1,11 +1,11 @@
 import type { Step, StepContext } from '../../engine/step.js';
+import { decodeBody } from '../../web/extract/index.js';
 import type { Page } from '../../web/pages/page.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { fileTask } from './file-task.js';
 import { inlineScriptsOf } from './inline-scripts.js';
 import { inlineTask } from './inline-task.js';
 import { enqueueLinked, linkedTask } from './linked-task.js';
-import { textOf } from './script-checker.js';
 import { scriptTask } from './script-task.js';
 import { sideFileTask } from './side-file-task.js';
 import { entriesOf } from './user-files.js';
@@ -52,7 +52,7 @@ function enqueueInline(page: Page, work: StepContext): void {
   const { url, status, document } = page;
   if (!/<script/i.test(page.text)) return;
   const assigned = work.notes.on(ASSIGNED);
-  const digests = inlineScriptsOf(textOf(page.response)).scripts.map(({ digest }) => digest);
+  const digests = inlineScriptsOf(decodeBody(page.response)).scripts.map(({ digest }) => digest);
   const elsewhere = digests.filter((digest) => assigned.has(url.origin + digest));
   if (elsewhere.length === digests.length) return;
   for (const digest of digests)

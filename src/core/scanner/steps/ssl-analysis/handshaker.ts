@@ -16,6 +16,9 @@ const PLAIN_REFUSALS: readonly (number | undefined)[] = [40, 70, 71];
 const REST_OF_FLIGHT_MS = 1000;
 // A server of a later version may take an SSL 2 hello for the start of a long record, and wait.
 const SSL2_RESPONSE_MS = 2000;
+// From this round trip on, connecting ahead is worth the one connection that goes unused.
+const FAR_MS = 20;
+const AHEAD_WAIT_MS = 200;
 
 export interface TlsPlace {
   host: string;
@@ -26,6 +29,9 @@ export interface TlsPlace {
 export interface Accepted extends Flight {
   suite: number;
 }
+
+/** `stumbled`: the server did not go on, but neither did it say that it has none of these suites. */
+export type HelloAnswer = Accepted | 'refused' | 'stumbled';
 
 /** The server closed the connection in place of answering a hello: some servers refuse this way, and others have failed. */
 class HungUp extends NetError {
@@ -41,6 +47,8 @@ export class Handshaker {
   /** Whether anything came back in TLS, if only an alert. */
   hasSpokenTls = false;
   hasConnected = false;
+  private minRoundTripMs = Number.POSITIVE_INFINITY;
+  private hasFailedAhead = false;
   private readonly turns = new Semaphore(CONNECTIONS_AT_ONCE);
 
   constructor(
@@ -55,15 +63,38 @@ export class Handshaker {
     return typeof answer === 'string' ? undefined : answer;
   }
 
-  /** `stumbled`: the handshake failed without the server rejecting the suites. */
-  async answerTo(
-    version: RecordVersion,
-    suites: readonly number[],
-  ): Promise<Accepted | 'refused' | 'stumbled'> {
+  async answerTo(version: RecordVersion, suites: readonly number[]): Promise<HelloAnswer> {
     const flight = await this.unlessHungUp((socket) =>
       this.exchange(socket, clientHello({ host: this.place.host, version, suites })),
     );
-    if (!flight) return 'stumbled';
+    return flight ? this.answerIn(flight, version, suites) : 'stumbled';
+  }
+
+  /**
+   * Connects now for a hello whose suites depend on an answer that is still awaited, which saves a round trip.
+   * Undefined if nothing came of it: the caller then asks in the usual way.
+   */
+  async answerAhead(
+    version: RecordVersion,
+    next: Promise<readonly number[]>,
+  ): Promise<HelloAnswer | undefined> {
+    if (this.minRoundTripMs < FAR_MS || this.hasFailedAhead) return undefined;
+    try {
+      return await this.attempt(async (socket) => {
+        // The awaited handshake may need the place that this connection holds, here or at the server.
+        const suites = await Promise.race([next, sleep(AHEAD_WAIT_MS + 4 * socket.roundTripMs, this.signal)]);
+        if (!suites) throw new NetError('timeout', 'The handshake before this one is late');
+        if (suites.length === 0) return undefined;
+        const hello = clientHello({ host: this.place.host, version, suites });
+        return this.answerIn(await this.exchange(socket, hello), version, suites);
+      });
+    } catch {
+      this.hasFailedAhead = true;
+      return undefined;
+    }
+  }
+
+  private answerIn(flight: Flight, version: RecordVersion, suites: readonly number[]): HelloAnswer {
     const { hello, end, alert } = flight;
     if (hello || end === 'alert') this.hasSpokenTls = true;
     if (hello && (hello.version !== VERSION_NUMBERS[version] || !suites.includes(hello.suite)))
@@ -123,22 +154,25 @@ export class Handshaker {
 
   /** One lost connection must not cut a list of suites short, so each is tried again. */
   private async converse<Result>(conversation: (socket: BufferedSocket) => Promise<Result>): Promise<Result> {
-    const { host, port, starttls } = this.place;
-    const fromStart = async (socket: BufferedSocket): Promise<Result> => {
-      this.hasConnected = true;
-      if (starttls) await negotiateStarttls(socket, starttls, this.gate.timeoutMs);
-      return conversation(socket);
-    };
     for (let tries = 1; ; tries++) {
-      const release = await this.turns.acquire(this.signal);
       try {
-        return await this.gate.withSocket({ host, port }, fromStart, this.signal);
+        return await this.attempt(conversation);
       } catch (error) {
         if (!(error instanceof NetError) || tries >= (TRIES[error.kind] ?? 1)) throw error;
-      } finally {
-        release();
       }
       await sleep(20 * tries, this.signal);
     }
+  }
+
+  private async attempt<Result>(conversation: (socket: BufferedSocket) => Promise<Result>): Promise<Result> {
+    const { host, port, starttls } = this.place;
+    const fromStart = async (socket: BufferedSocket): Promise<Result> => {
+      this.hasConnected = true;
+      this.minRoundTripMs = Math.min(this.minRoundTripMs, socket.roundTripMs);
+      if (starttls) await negotiateStarttls(socket, starttls, this.gate.timeoutMs);
+      return conversation(socket);
+    };
+    const release = await this.turns.acquire(this.signal);
+    return this.gate.withSocket({ host, port }, fromStart, this.signal).finally(release);
   }
 }

@@ -9,10 +9,12 @@ import {
   nameOfSuite,
   suiteGroups,
 } from '../../protocols/tls/suites.js';
-import type { Accepted, Handshaker } from './handshaker.js';
+import type { Accepted, Handshaker, HelloAnswer } from './handshaker.js';
 import { primeBitsOf } from './server-flight.js';
 
 const MAX_CHAINS = 4;
+/** After this many suites, the next connection is opened while an answer is awaited. */
+const LONG_LIST = 4;
 
 interface Found {
   suites: number[];
@@ -90,12 +92,27 @@ export class Survey {
     isEveryday: boolean,
   ): Promise<number[][]> {
     const chosen: number[] = [];
-    for (let rest = group; rest.length > 0; rest = rest.filter((id) => !chosen.includes(id))) {
-      const answer = await this.handshaker.answerTo(version, rest);
-      if (answer === 'stumbled' && isEveryday) return [chosen, ...(await this.eliminateApart(version, rest))];
-      if (typeof answer === 'string') break;
-      this.keep(version, answer, isEveryday && chosen.length === 0);
-      chosen.push(answer.suite);
+    let ahead: Promise<HelloAnswer | undefined> | undefined;
+    try {
+      for (let rest = group; rest.length > 0; rest = rest.filter((id) => !chosen.includes(id))) {
+        const ask = (): Promise<HelloAnswer> => this.handshaker.answerTo(version, rest);
+        const pending: Promise<HelloAnswer> = ahead?.then((answer) => answer ?? ask()) ?? ask();
+        if (chosen.length >= LONG_LIST) {
+          const next = pending.then(
+            (answer) => (typeof answer === 'string' ? [] : rest.filter((id) => id !== answer.suite)),
+            () => [],
+          );
+          ahead = this.handshaker.answerAhead(version, next);
+        }
+        const answer = await pending;
+        if (answer === 'stumbled' && isEveryday)
+          return [chosen, ...(await this.eliminateApart(version, rest))];
+        if (typeof answer === 'string') break;
+        this.keep(version, answer, isEveryday && chosen.length === 0);
+        chosen.push(answer.suite);
+      }
+    } finally {
+      await ahead;
     }
     return [chosen];
   }

@@ -1,7 +1,6 @@
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
 import { isRedirect, mediaTypeOf, type ResponseHead } from '../../../platform/net/http-message.js';
 import { ownTurn } from '../../../shared/support/abort.js';
-import { reclaimMemory } from '../../../shared/support/reclaim.js';
 import { discoverName } from '../../dns/discover-name.js';
 import { applicable, idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
@@ -60,10 +59,7 @@ export const fetchTask: Task<Visit> = {
         pageLoad: visit.loadsWithPage ? {} : undefined,
       },
     );
-    if (response.body.length > HEAVY_PAGE_BYTES) {
-      await ownTurn(unit.signal);
-      reclaimMemory();
-    }
+    if (response.body.length > HEAVY_PAGE_BYTES) await ownTurn(unit.signal);
     const page = new Page(response, { ...visit, isStart: visit.role === 'start' }, unit.redactor);
     if (unit.onlyChecks) unit.judge(PAGE_CHECKS, page);
     else await examine(page, visit, unit);

@@ -90,11 +90,12 @@ export class Typesetter {
     const { pdf } = this;
     const flip = (): unknown => pdf.save().transform(1, 0, 0, -1, 0, pdf.page.height);
     flip();
-    pdf.addContent(`/${(pdf as unknown as { _font: { id: string } })._font.id} ${size} Tf`);
     pdf.markContent('Span', { actual });
     flip();
     paint();
-    pdf.restore().endMarkedContent().restore();
+    // Any font of the page will do.
+    pdf.restore().addContent(`/${Object.keys(pdf.page.fonts).at(-1)} ${size} Tf`);
+    pdf.endMarkedContent().restore();
   }
 
   #break(paragraph: string, style: TextStyle, width: number): string[] {
