@@ -1,3 +1,4 @@
+import { Semaphore } from '../../shared/support/semaphore.js';
 import { classifyAddress } from './address.js';
 import { type NetError, RefusedError } from './errors.js';
 import { formatEndpoint } from './host.js';
@@ -7,6 +8,12 @@ import type { Denial, Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
 import { connectAndClose } from './tcp.js';
 import type { Traffic } from './traffic.js';
+
+/**
+ * Limits the connects that start in one turn of the event loop. A nearby host refuses them by the next turn, so their
+ * sockets are collected young: thousands at once would double the time and memory of a scan of all ports.
+ */
+const startsPerTurn = new Semaphore(64);
 
 export type ConnectResult =
   | { state: 'open' | 'closed'; roundTripMs: number }
@@ -64,6 +71,7 @@ export class ConnectScanner {
     let release: (() => void) | undefined;
     try {
       release = await socketBudget.acquire(signal);
+      setImmediate(await startsPerTurn.acquire(signal));
       this.traffic.connect(this.host, address, port);
       ticket.sent();
       const startedAt = performance.now();

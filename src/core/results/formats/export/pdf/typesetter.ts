@@ -38,6 +38,8 @@ interface TextRun {
 /** Breaks, orders and draws text in any mix of scripts. PDFKit's own layout knows one font and one direction. */
 export class Typesetter {
   readonly #fonts: Fonts;
+  /** The name of each font in the pages' resources. */
+  readonly #fontIds = new Map<Face, string | undefined>();
 
   constructor(readonly pdf: PDFKit.PDFDocument) {
     this.#fonts = new Fonts(pdf);
@@ -74,9 +76,12 @@ export class Typesetter {
       this.pdf.font(face.name, style.size).fillColor(style.colour);
       // With features, PDFKit shapes the run whole instead of word by word from the left.
       const features = isRightToLeft ? [] : undefined;
-      const paint = (): unknown =>
+      const paint = (): void => {
         this.pdf.text(drawn, x, baseline, { lineBreak: false, baseline: 'alphabetic', features });
-      if (needsOwnText) this.#paintAs(text, style.size, paint);
+        // A font's first use adds it to the page's resources.
+        if (!this.#fontIds.has(face)) this.#fontIds.set(face, Object.keys(this.pdf.page.fonts).at(-1));
+      };
+      if (needsOwnText) this.#paintAs(text, face, style.size, paint);
       else paint();
       x += face.widthOf(drawn) * style.size;
     }
@@ -86,15 +91,14 @@ export class Typesetter {
    * Says what the glyphs stand for. Poppler places that text by the font and the axes in force around it, where
    * PDFKit has no font and is upside down.
    */
-  #paintAs(actual: string, size: number, paint: () => unknown): void {
+  #paintAs(actual: string, face: Face, size: number, paint: () => unknown): void {
     const { pdf } = this;
     const flip = (): unknown => pdf.save().transform(1, 0, 0, -1, 0, pdf.page.height);
     flip();
     pdf.markContent('Span', { actual });
     flip();
     paint();
-    // Any font of the page will do.
-    pdf.restore().addContent(`/${Object.keys(pdf.page.fonts).at(-1)} ${size} Tf`);
+    pdf.restore().addContent(`/${this.#fontIds.get(face)} ${size} Tf`);
     pdf.endMarkedContent().restore();
   }
 
