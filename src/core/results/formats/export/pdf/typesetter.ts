@@ -99,7 +99,8 @@ export class Typesetter {
     flip();
     paint();
     pdf.restore().addContent(`/${this.#fontIds.get(face)} ${size} Tf`);
-    pdf.endMarkedContent().restore();
+    // Poppler notices the font at the next restore.
+    pdf.save().restore().endMarkedContent().restore();
   }
 
   #break(paragraph: string, style: TextStyle, width: number): string[] {
