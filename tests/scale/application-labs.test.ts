@@ -91,7 +91,7 @@ describe('a lab is silent about reading, and shows a change even after it was un
     expect(await changes()).not.toEqual(lines(row));
     expect(await changes()).toEqual(lines(/^statement: UPDATE `repository` SET `is_private`/));
 
-    await admin.open('/keeper/walls/issues/1/comments', { _csrf, content: 'Mended.' });
+    await admin.open('/keeper/walls/issues/1/comments', { _csrf, content: 'Fixed.' });
     expect(await changes()).toEqual(lines(/^mail: .*member@lab\.test/));
   });
 });

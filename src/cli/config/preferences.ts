@@ -26,7 +26,7 @@ async function withPreferences<Result>(work: (conf: Conf) => Result): Promise<Re
     );
   } catch (error) {
     throw new ParapetError(
-      `The preferences in ${preferencesFile()} cannot be used: ${messageOf(error)}. Mend or remove that file.`,
+      `The preferences in ${preferencesFile()} cannot be used: ${messageOf(error)}. Fix or remove that file.`,
     );
   }
 }

@@ -49,7 +49,7 @@ export function openApiDocument(serverUrl: string): { openapi: string } {
     const endpoint = endpointOf(name);
     const { response, access } = endpoint;
     if (typeof response !== 'string' && !registry.has(response))
-      registry.add(response, { id: `${name}Reply` });
+      registry.add(response, { id: `${name}Reply` }); // Generated clients are named after these ids.
     const path = endpoint.path.replace(/:(\w+)/g, '{$1}');
     paths[path] ??= {};
     paths[path][endpoint.method.toLowerCase()] = {

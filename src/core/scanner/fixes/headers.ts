@@ -1,5 +1,8 @@
 import { type Fix, type FixContext, forOutermost, ownAdvice } from './fix.js';
 
+/** Two steps need this check's id, since a missing policy supersedes a weak one. */
+export const MISSING_CSP = 'missing-content-security-policy';
+
 /** The value to advise for each header, in the order in which they are listed. */
 const HEADERS = {
   'Content-Security-Policy': "default-src 'self'",

@@ -43,7 +43,7 @@ async function membersSite(landing: string) {
     },
     '*'(url, { headers: { cookie = '' } }) {
       const left = sessions.get(cookie) ?? 0;
-      if (left === 0) return redirect('/enter', { 'set-cookie': 'id=stranger' });
+      if (left === 0) return redirect('/enter', { 'set-cookie': 'id=foreign' });
       sessions.set(cookie, left - 1);
       seen.served.add(url.pathname);
       if (url.pathname === '/') return `${links(...pages, '/logout')}<a href="/x9">Sign out</a>`;

@@ -116,8 +116,7 @@ describe('a retest', () => {
   });
 
   test('a header that is fixed on one page only is still there', async () => {
-    app.intercept = (url) =>
-      url.pathname === '/' ? { headers: HARDENED, body: '<p>Mended</p>' } : undefined;
+    app.intercept = (url) => (url.pathname === '/' ? { headers: HARDENED, body: '<p>Fixed</p>' } : undefined);
     const [{ id }] = await cli.json(['findings', 'list', '--check', 'missing-content-security-policy']);
     const { results } = await retest(cli, [id]).finally(() => (app.intercept = undefined));
     expect(results[0].verdict).toBe('still_there');

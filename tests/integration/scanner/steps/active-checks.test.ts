@@ -102,7 +102,7 @@ test('an input that turns every request away is not called clean', async () => {
   const outcomes = coverage
     .filter(({ place }) => place.endsWith('(a)'))
     .map(({ status, reason }) => `${status}: ${reason}`);
-  expect([...new Set(outcomes)]).toEqual(['skipped: Shut out: the server answered 403 (see -H)']);
+  expect([...new Set(outcomes)]).toEqual(['skipped: Access denied: the server answered 403 (see -H)']);
 });
 
 test('a credential beside a finding is masked, even where the excerpt cuts through it', async () => {

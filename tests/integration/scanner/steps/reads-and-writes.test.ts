@@ -345,7 +345,7 @@ test('a sign-in passes over the sign-up form above it', async () => {
   const lab = await recording(({ url, cookie }) => {
     if (url.pathname === '/account') return form('/new', 'autocomplete="new-password"') + form('/session');
     if (url.pathname === '/session') return { status: 302, headers: { location: '/', 'set-cookie': 's=1' } };
-    return url.pathname === '/' ? `<p>Hello ${cookie.includes('s=1') ? 'friend' : 'stranger'}` : undefined;
+    return url.pathname === '/' ? `<p>Hello ${cookie.includes('s=1') ? 'friend' : 'guest'}` : undefined;
   });
   const login = { url: '/account', user: 'user@example.test', password: 'a-long-password' };
   const report = await scan(lab.origin, { steps: ['web_crawl'], browser: false, login });

@@ -152,7 +152,7 @@ export async function* readParapetCsv(rows: AsyncIterable<CsvRow>): AsyncGenerat
   let isIncomplete = false;
   yield* recordsOfRows(rows, (row) => {
     isIncomplete ||= row.cell('reportnottested').startsWith(INCOMPLETE);
-    // The export guards against formulas with an apostrophe, and spells out line breaks and tabs.
+    // The export escapes formulas with an apostrophe, and spells out line breaks and tabs.
     const cell = (heading: string): string => row.cell(heading).replace(/^'(?=[-=+@＝＋－＠])/, '');
     const prose = (heading: string): string =>
       cell(heading).replace(/\\x0([9ad])/g, (_, code: string) =>

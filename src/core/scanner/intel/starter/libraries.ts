@@ -161,7 +161,7 @@ export const LIBRARY_ADVISORIES: Record<string, StarterEntry[]> = {
     {
       id: 'CVE-2021-23369',
       title: 'compiling a template can run code',
-      description: "With some options, compiling a stranger's template runs code of theirs.",
+      description: 'With some options, compiling an untrusted template runs code from it.',
       rating: 'high',
       cwe: [94],
       ranges: [{ below: '4.7.7' }],

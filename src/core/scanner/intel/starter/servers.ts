@@ -85,7 +85,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       id: 'CVE-2016-6210',
       title: 'user names told by timing',
       description:
-        'A long password takes another time to refuse for a user who exists, which tells a stranger the names of accounts.',
+        'A long password takes another time to refuse for a user who exists, which tells an anonymous user the names of accounts.',
       rating: [5.9, 'CVSS:3.0/AV:N/AC:H/PR:N/UI:N/S:U/C:H/I:N/A:N'],
       cwe: [200],
       ranges: [{ through: '7.2p2' }],
@@ -132,9 +132,9 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
     },
     {
       id: 'CVE-2011-2523',
-      title: 'back door in a tampered download',
+      title: 'backdoor in a tampered download',
       description:
-        'For some days in 2011 the download of this version held a back door that gives anyone a root shell.',
+        'For some days in 2011 the download of this version held a backdoor that gives anyone a root shell.',
       rating: [9.8, 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H'],
       cwe: [78],
       ranges: [{ from: '2.3.4', through: '2.3.4' }],

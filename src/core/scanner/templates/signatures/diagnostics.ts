@@ -198,7 +198,7 @@ export const DIAGNOSTICS = family(
       id: 'werkzeug-console',
       title: 'Werkzeug debug console exposed',
       severity: 'high',
-      risk: 'It runs Python on the server, guarded at most by a PIN.',
+      risk: 'It runs Python on the server, protected at most by a PIN.',
       paths: 'console',
       words: ['Werkzeug Debugger', 'EVALEX = true'],
       technology: 'flask',

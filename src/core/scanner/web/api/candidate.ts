@@ -25,7 +25,7 @@ export function coverageOfMiss(response: HttpResponse): CoverageNote {
   if (isBusy(response)) return unservedGap(response);
   const isBlocked = response.status === 401 || response.status === 403;
   if (isBlocked)
-    return { status: 'skipped', reason: `Shut out: the server answered ${response.status} (see -H)` };
+    return { status: 'skipped', reason: `Access denied: the server answered ${response.status} (see -H)` };
   return { status: 'completed' };
 }
 

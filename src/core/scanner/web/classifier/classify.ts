@@ -39,7 +39,7 @@ export type ResponseCode = keyof typeof CLASSES;
 export interface Classification {
   is: ResponseClass;
   code: ResponseCode;
-  /** For a sentence about the request, as in "Shut out: the server answered 403". */
+  /** For a sentence about the request, as in "Access denied: the server answered 403". */
   reason: string;
 }
 

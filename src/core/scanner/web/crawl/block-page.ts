@@ -10,9 +10,6 @@ const AROUND_SIGNING_IN =
 // With this many blocked pages, and this many for each open one, the scan has seen too little of the site.
 const MOSTLY_BLOCKED = { pages: 5, forEachOpen: 4 };
 
-/** Stored coverage has no reason code, so `mostlyBlocked` knows blocked pages by this prefix. */
-const SHUT_OUT = 'Shut out';
-
 /** What kept the checks from the page that was asked for, or from all of it. */
 export async function coverageGapAt(page: Page, visit: Visit, unit: Unit): Promise<CoverageNote | undefined> {
   const { status, response, document, url } = page;
@@ -65,21 +62,21 @@ function blockReasonOf({ response, url }: Page): string | undefined {
 }
 
 async function judgeBlock(blockReason: string, page: Page, visit: Visit, unit: Unit): Promise<CoverageNote> {
-  if (visit.role === 'start') return { status: 'partial', reason: `${SHUT_OUT}: ${blockReason} (see -H)` };
+  if (visit.role === 'start') return { status: 'partial', reason: `Access denied: ${blockReason} (see -H)` };
   // Trying words turns up many protected paths, which says nothing against the scan.
   if (visit.isUnlinked) return { status: 'skipped', reason: `Protected: ${blockReason}` };
   // A sign-in has been proven, and is renewed when it lapses. Given headers may simply be wrong.
   if (visit.role === 'found' && unit.http.sendsUserHeaders(page.url) && page.status !== 403) {
-    return { status: 'partial', reason: `${SHUT_OUT} despite the given headers: ${blockReason}` };
+    return { status: 'partial', reason: `Access denied despite the given headers: ${blockReason}` };
   }
   const wasOpen = visit.canRecheck && visit.redirects.length === 0 ? visit.foundOn : null;
   if (wasOpen !== null && (await isBlockedNow(wasOpen, unit))) {
     return {
       status: 'failed',
-      reason: `${SHUT_OUT}, now also from pages that had been open: ${blockReason}`,
+      reason: `Access denied, now also from pages that had been open: ${blockReason}`,
     };
   }
-  return { status: 'skipped', code: 'access-denied', reason: `${SHUT_OUT}: ${blockReason} (see -H)` };
+  return { status: 'skipped', code: 'access-denied', reason: `Access denied: ${blockReason} (see -H)` };
 }
 
 const rechecks = new WeakMap<Unit['gate'], Map<string, Promise<boolean>>>();

@@ -134,7 +134,7 @@ function gapOf({ is, code, reason }: Classification): CoverageNote {
   return {
     status: 'skipped',
     reason: isBlocked
-      ? `Shut out: ${reason} (see -H)`
+      ? `Access denied: ${reason} (see -H)`
       : `Not tested, as even its ordinary request fails: ${reason}`,
   };
 }

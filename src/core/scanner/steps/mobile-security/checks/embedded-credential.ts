@@ -2,7 +2,7 @@ import { shellQuote } from '../../../../shared/support/text.js';
 import type { App } from '../../../mobile/profile.js';
 import { appCheck, type Sign, unzipped } from '../app-check.js';
 
-/** Netty tries out its TLS library with this key, which guards nothing. */
+/** Netty tries out its TLS library with this key, which protects nothing. */
 const PUBLISHED_KEY = /PRIVATE KEY.*\(sha256 eef2c56e\)$/;
 const COMPILED = /\.(?:dex|so|dylib)$|\/[^./]+$/;
 

@@ -33,7 +33,7 @@ export const exportedComponent = appCheck(
     severity: 'medium',
     cwe: [926],
     remediation:
-      'Set android:exported="false", or guard it with a permission of the level "signature". If it is meant ' +
+      'Set android:exported="false", or protect it with a permission of the level "signature". If it is meant ' +
       'for every app, treat what it receives as untrusted.',
     topics: ['application', 'configuration'],
   },
@@ -50,15 +50,15 @@ function isLauncher({ kind, categories }: AppComponent): boolean {
 }
 
 function signOf(component: AppComponent, app: AndroidApp): Sign | undefined {
-  const { kind, name, exportedBy, guards, actions, links } = component;
-  const open = guards.map(
-    (guard) => guard === null || app.openPermissions.includes(guard) || GRANTED_TO_ALL.test(guard),
+  const { kind, name, exportedBy, guards: permissions, actions, links } = component;
+  const open = permissions.map(
+    (name) => name === null || app.openPermissions.includes(name) || GRANTED_TO_ALL.test(name),
   );
   if (!open.includes(true)) return undefined;
 
-  const guard = guards[open.indexOf(true)];
+  const permission = permissions[open.indexOf(true)];
   const way = open.includes(false) ? ` to ${open[0] ? 'read' : 'write'}` : '';
-  const needs = guard ? `only ${guard}${way}, which any app can get` : `no permission${way}`;
+  const needs = permission ? `only ${permission}${way}, which any app can get` : `no permission${way}`;
   const isByDesign =
     kind !== 'provider' && actions.length > 0 && actions.every((one) => PLATFORM_ACTION.test(one));
   const shortName = name.startsWith(`${app.id}.`) ? name.slice(app.id.length) : name;

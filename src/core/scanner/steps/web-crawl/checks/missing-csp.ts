@@ -1,9 +1,9 @@
 import { ABSENT } from '../../../fixes/guidance.js';
-import { headerFix } from '../../../fixes/headers.js';
+import { headerFix, MISSING_CSP } from '../../../fixes/headers.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const missingCsp: PageCheck = {
-  id: 'missing-content-security-policy',
+  id: MISSING_CSP,
   title: 'Missing Content-Security-Policy header',
   description: 'Without a policy, a script that is injected into a page runs with nothing to hold it back.',
   severity: 'low',

@@ -1,4 +1,4 @@
-import { headerFix } from '../../../fixes/headers.js';
+import { headerFix, MISSING_CSP } from '../../../fixes/headers.js';
 import { ofOrigin, type PageCheck } from '../../../web/pages/page-check.js';
 
 export const weakCsp: PageCheck = {
@@ -7,7 +7,7 @@ export const weakCsp: PageCheck = {
   description: 'The policy lets an injected script run, which is the main thing that it is there to stop.',
   severity: 'low',
   cwe: [693],
-  retest: { supersededBy: 'missing-content-security-policy' },
+  retest: { supersededBy: MISSING_CSP },
   remediation:
     "Allow scripts by nonce, hash or 'self' only, without 'unsafe-inline', 'unsafe-eval', wildcards or data:.",
   topics: ['configuration'],
