@@ -10,6 +10,7 @@ import type {
   API_GROUPS,
   ApiGroup,
   CallName,
+  DONE,
   InputOf,
   ResponseOf,
 } from '../shared/contracts/api/index.js';
@@ -52,10 +53,11 @@ export interface UserContext extends Context {
   actor: Actor;
 }
 
+/** A handler whose endpoint only answers `OK` returns nothing. */
 type Handler<Name extends CallName> = (
   context: (typeof API)[Name]['access'] extends 'public' ? Context : UserContext,
   input: z.output<(typeof API)[Name]['input']>,
-) => Promise<ResponseOf<Name>>;
+) => (typeof API)[Name]['response'] extends typeof DONE ? Promise<void> : Promise<ResponseOf<Name>>;
 
 export type Handlers<Group extends ApiGroup> = {
   [Name in keyof (typeof API_GROUPS)[Group] & CallName]: Handler<Name>;

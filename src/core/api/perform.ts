@@ -1,8 +1,10 @@
 import {
   type ApiGroup,
   type CallName,
+  DONE,
   endpointOf,
   groupOf,
+  OK,
   type ResponseOf,
 } from '../shared/contracts/api/index.js';
 import { validate } from '../shared/support/validate.js';
@@ -45,6 +47,8 @@ export async function perform<Name extends CallName>(
     context: Context,
     input: unknown,
   ) => Promise<ResponseOf<Name>>;
-  const checked = validate(endpointOf(name).input, input, 'request');
-  return withinTeamRole(context, name, (bound) => handler(bound, checked));
+  const endpoint = endpointOf(name);
+  const checked = validate(endpoint.input, input, 'request');
+  const response = await withinTeamRole(context, name, (bound) => handler(bound, checked));
+  return endpoint.response === DONE ? (OK as ResponseOf<Name>) : response;
 }

@@ -15,7 +15,7 @@ import { sendMail } from '../../platform/external/mail.js';
 import type { UserRow } from '../../platform/store/account-tables.js';
 import { listed } from '../../platform/store/paging.js';
 import { OWNER_ID } from '../../shared/catalogue/projects.js';
-import { OK, type SettingEntry } from '../../shared/contracts/api/index.js';
+import type { SettingEntry } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';
 
@@ -44,10 +44,7 @@ export const handlers: Handlers<'admin'> = {
   updateUser: async ({ store: { db }, actor }, { user, ...changes }) =>
     describeUser(db, await changeUser(db, actor, user, changes)),
 
-  async deleteUser({ store, actor }, { user }) {
-    await deleteUser(store.db, actor, user);
-    return OK;
-  },
+  deleteUser: ({ store, actor }, { user }) => deleteUser(store.db, actor, user),
 
   issueLink: async (context, { user }) => issueLink(context, await getUser(context.store.db, user)),
 
@@ -57,15 +54,9 @@ export const handlers: Handlers<'admin'> = {
 
   getSettingsForm: ({ store, site }) => describeForm(store, site.isExposed),
 
-  async saveSettings({ store, actor }, { values }) {
-    await saveForm(store, actor, values);
-    return OK;
-  },
+  saveSettings: ({ store, actor }, { values }) => saveForm(store, actor, values),
 
-  async resetSettings({ store, actor }) {
-    await resetForm(store, actor);
-    return OK;
-  },
+  resetSettings: ({ store, actor }) => resetForm(store, actor),
 
   async sendTestMail(context, { to }) {
     const { store, actor, signal } = context;
@@ -73,7 +64,6 @@ export const handlers: Handlers<'admin'> = {
     const text = `${actor.name} asked for this mail at ${url}. It has arrived, so the mail settings work.`;
     await audit(store.db, actor, 'setting.test_mail', to);
     await sendMail(store, { to, subject: `Test mail from ${name}`, text }, signal);
-    return OK;
   },
 
   async saveSetting(context, { key, value }) {

@@ -6,7 +6,6 @@ import { listAssets, listTags } from '../../features/assets/list.js';
 import { wholeTargetOf } from '../../features/assets/whole-target.js';
 import { listed } from '../../platform/store/paging.js';
 import { dayOf } from '../../shared/catalogue/units.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { safeFileName } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
@@ -48,10 +47,8 @@ export const handlers: Handlers<'assets'> = {
     return getAssetDetail(db, asset.id);
   },
 
-  async deleteAsset({ store, actor }, { id, project }) {
-    await deleteAsset(store, actor, await chooseAsset(store.db, actor, id, 'change', project));
-    return OK;
-  },
+  deleteAsset: async ({ store, actor }, { id, project }) =>
+    deleteAsset(store, actor, await chooseAsset(store.db, actor, id, 'change', project)),
 
   async importAssets({ store, actor, files: [file, another] = [] }, { project, tags }) {
     const { db } = store;

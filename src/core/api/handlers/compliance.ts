@@ -12,7 +12,7 @@ import { keepSnapshot, listSnapshots, openSnapshot } from '../../features/compli
 import { canSendMail } from '../../platform/external/mail.js';
 import { listed } from '../../platform/store/paging.js';
 import type { Database } from '../../platform/store/sql.js';
-import { type Download, OK, type ResponseOf } from '../../shared/contracts/api/index.js';
+import type { Download, ResponseOf } from '../../shared/contracts/api/index.js';
 import { type FrameworkId, previewSchema, type SnapshotFormat } from '../../shared/contracts/compliance.js';
 import type { Project } from '../../shared/contracts/project.js';
 import type { Handlers, UserContext } from '../context.js';
@@ -36,15 +36,10 @@ export const handlers: Handlers<'compliance'> = {
   },
 
   async updateRequirement(context, { project: given, framework, requirement, ...change }) {
-    const {
-      store: { db },
-      actor,
-    } = context;
-    const [project, control] = [
-      await projectOf(context, given, 'change'),
-      findControl(framework, requirement),
-    ];
-    await changeRequirement(db, actor, { project, control }, change);
+    const { db } = context.store;
+    const project = await projectOf(context, given, 'change');
+    const control = findControl(framework, requirement);
+    await changeRequirement(db, context.actor, { project, control }, change);
     return assessControl(db, project, control);
   },
 
@@ -65,19 +60,14 @@ export const handlers: Handlers<'compliance'> = {
       await listNotices(context.store.db, (await projectOf(context, project, 'read')).id, paging),
     ),
 
-  async dismissComplianceNotices(context, { project, id }) {
-    await dismissNotices(context.store.db, (await projectOf(context, project, 'change')).id, id);
-    return OK;
-  },
+  dismissComplianceNotices: async (context, { project, id }) =>
+    dismissNotices(context.store.db, (await projectOf(context, project, 'change')).id, id),
 
   async takeSnapshot(context, { project }) {
-    const {
-      store: { db },
-      actor,
-    } = context;
+    const { db } = context.store;
     const chosen = await projectOf(context, project, 'change');
     const assessment = await assess(db, chosen);
-    return db.transaction().execute((trx) => keepSnapshot(trx, actor, chosen.id, assessment));
+    return db.transaction().execute((trx) => keepSnapshot(trx, context.actor, chosen.id, assessment));
   },
 
   listSnapshots: async (context, { project, ...paging }) =>

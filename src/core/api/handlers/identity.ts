@@ -22,7 +22,6 @@ import {
 import { describeUser, getUser } from '../../access/accounts/users.js';
 import { siteOf } from '../../features/content/site.js';
 import { type Account, securityChecksOf } from '../../shared/contracts/account.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { assertOpenTo } from '../availability.js';
 import type { Context, Handlers, UserContext } from '../context.js';
@@ -43,15 +42,12 @@ export const handlers: Handlers<'identity'> = {
 
   redeemLink: (context, input) => redeemLink(context.store, input, context),
 
-  async recover(context, { email }) {
-    await requestRecovery(context.store, email, await signUpContextOf(context));
-    return OK;
-  },
+  recover: async (context, { email }) =>
+    requestRecovery(context.store, email, await signUpContextOf(context)),
 
   async signOut({ store, actor }, { scope }) {
     await endSessions(store.db, actor, scope);
     await audit(store.db, actor, 'session.sign_out', actor.name, scope);
-    return OK;
   },
 
   getAccount: accountOf,
@@ -77,10 +73,7 @@ export const handlers: Handlers<'identity'> = {
 
   listSessions: async ({ store, actor }) => ({ sessions: await listSessions(store.db, actor) }),
 
-  async revokeSession({ store, actor }, { id }) {
-    await revokeSession(store.db, actor, id);
-    return OK;
-  },
+  revokeSession: ({ store, actor }, { id }) => revokeSession(store.db, actor, id),
 
   async enrolFactor({ store, actor }, { password }) {
     await confirmIdentity(store, actor, { password });
@@ -95,17 +88,13 @@ export const handlers: Handlers<'identity'> = {
     await assertOwnFactor(store.db, actor, id);
     await confirmIdentity(store, actor, secrets);
     await turnOffFactor(store.db, actor);
-    return OK;
   },
 
   listTokens: async ({ store, actor }) => ({ tokens: await listTokens(store.db, actor) }),
 
   createToken: ({ store, actor }, wanted) => createToken(store.db, actor, wanted),
 
-  async revokeToken({ store, actor }, { id }) {
-    await revokeToken(store.db, actor, id);
-    return OK;
-  },
+  revokeToken: ({ store, actor }, { id }) => revokeToken(store.db, actor, id),
 };
 
 async function accountOf({ store: { db }, actor }: UserContext): Promise<Account> {

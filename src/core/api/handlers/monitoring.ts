@@ -15,7 +15,6 @@ import { siteOf } from '../../features/content/site.js';
 import { monitoredAssets } from '../../features/monitoring/overview.js';
 import { historyOf } from '../../features/monitoring/samples.js';
 import { listed } from '../../platform/store/paging.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import { NEVER_ABORTS } from '../../shared/support/abort.js';
 import { shellQuote } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
@@ -33,10 +32,8 @@ export const handlers: Handlers<'monitoring'> = {
   startMonitoring: async ({ store, actor, signal = NEVER_ABORTS }, order) =>
     (await switches()).startMonitoring(store.db, actor, order, signal),
 
-  async stopMonitoring({ store, actor }, { assets }) {
-    await (await switches()).stopMonitoring(store.db, actor, assets);
-    return OK;
-  },
+  stopMonitoring: async ({ store, actor }, { assets }) =>
+    (await switches()).stopMonitoring(store.db, actor, assets),
 
   async getAssetPerformance({ store: { db }, actor }, input) {
     const { id, project_id } = await chooseAsset(db, actor, input.id, 'read');
@@ -68,8 +65,5 @@ export const handlers: Handlers<'monitoring'> = {
   revokeConnector: ({ store, actor }, { id }) => revokeConnector(store.db, actor, id),
   enrolConnector: ({ store, source }, { token }) => enrolConnector(store.db, token, source),
 
-  async reportMetrics({ store }, report) {
-    await takeReport(store.db, report);
-    return OK;
-  },
+  reportMetrics: ({ store }, report) => takeReport(store.db, report),
 };

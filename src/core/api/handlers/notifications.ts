@@ -13,7 +13,6 @@ import {
 import { openedSettings } from '../../features/integrations/settings.js';
 import { listed } from '../../platform/store/paging.js';
 import { FAMILIES, familyOf, INTERVAL } from '../../shared/catalogue/providers.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import { EVENT_TYPES } from '../../shared/contracts/destinations.js';
 import type { Handlers } from '../context.js';
 
@@ -52,10 +51,8 @@ export const handlers: Handlers<'notifications'> = {
     return asChannel(store.db, row);
   },
 
-  async deleteChannel({ store: { db }, actor }, { id }) {
-    await deleteDestination(db, actor, await chooseDestination(db, actor, id, 'change', 'channel'));
-    return OK;
-  },
+  deleteChannel: async ({ store: { db }, actor }, { id }) =>
+    deleteDestination(db, actor, await chooseDestination(db, actor, id, 'change', 'channel')),
 
   async testDestination({ store, actor }, { id }) {
     const row = await chooseDestination(store.db, actor, id, 'change');
@@ -70,10 +67,8 @@ export const handlers: Handlers<'notifications'> = {
     return testConnection(store, user, row.provider, openedSettings(store.vault, row));
   },
 
-  async syncDestination({ store: { db }, actor }, { id }) {
-    await retryDeliveries(db, await chooseDestination(db, actor, id, 'change'));
-    return OK;
-  },
+  syncDestination: async ({ store: { db }, actor }, { id }) =>
+    retryDeliveries(db, await chooseDestination(db, actor, id, 'change')),
 
   listDeliveries: async ({ store: { db }, actor }, { id, ...paging }) =>
     listed('deliveries', await listDeliveries(db, await chooseDestination(db, actor, id, 'read'), paging)),

@@ -12,7 +12,6 @@ import type { Database } from '../../platform/store/sql.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
 import type { InputOf, ProjectEntry } from '../../shared/contracts/api/index.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
@@ -71,7 +70,6 @@ export const handlers: Handlers<'projects'> = {
   async purgeProject({ store, actor }, { id }) {
     const project = await chooseToManage(store.db, actor, id);
     await (await import('../../features/projects/purge.js')).purgeProject(store, actor, project);
-    return OK;
   },
 };
 

@@ -17,7 +17,6 @@ import { siteOf } from '../../scanner/places/location.js';
 import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
 import {
   MAX_PER_PAGE,
-  OK,
   type ResponseOf,
   type ScanEntry,
   type ScanOrder,
@@ -119,10 +118,8 @@ export const handlers: Handlers<'scans'> = {
     return { ...(await handOver(context, id)), allowed: allowed.length };
   },
 
-  async deleteScan({ store: { db }, actor }, wanted) {
-    await deleteScan(db, await chooseScan(db, actor, wanted, 'change'), actor);
-    return OK;
-  },
+  deleteScan: async ({ store: { db }, actor }, wanted) =>
+    deleteScan(db, await chooseScan(db, actor, wanted, 'change'), actor),
 
   async restoreScan({ store: { db }, actor }, wanted) {
     const id = await chooseScan(db, actor, { ...wanted, deleted: true }, 'change');

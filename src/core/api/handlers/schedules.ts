@@ -12,7 +12,6 @@ import {
   listSchedules,
   makeDue,
 } from '../../features/schedules/schedules.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import type { Handlers } from '../context.js';
 
 export const handlers: Handlers<'schedules'> = {
@@ -37,10 +36,8 @@ export const handlers: Handlers<'schedules'> = {
   runSchedule: async ({ store: { db }, actor }, { id }) =>
     describeSchedule(db, await makeDue(db, actor, await chooseSchedule(db, actor, id))),
 
-  async deleteSchedule({ store: { db }, actor }, { id }) {
-    await deleteSchedule(db, actor, await chooseSchedule(db, actor, id));
-    return OK;
-  },
+  deleteSchedule: async ({ store: { db }, actor }, { id }) =>
+    deleteSchedule(db, actor, await chooseSchedule(db, actor, id)),
 
   listProfiles: async ({ store: { db }, actor }, { project }) => ({
     profiles: await listProfiles(db, (await chooseProject(db, actor, project, 'read')).id),
@@ -54,8 +51,6 @@ export const handlers: Handlers<'schedules'> = {
   updateProfile: async ({ store: { db }, actor }, { id, ...fields }) =>
     saveProfile(db, actor, await chooseProfile(db, actor, id), fields),
 
-  async deleteProfile({ store: { db }, actor }, { id }) {
-    await deleteProfile(db, actor, await chooseProfile(db, actor, id));
-    return OK;
-  },
+  deleteProfile: async ({ store: { db }, actor }, { id }) =>
+    deleteProfile(db, actor, await chooseProfile(db, actor, id)),
 };

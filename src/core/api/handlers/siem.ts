@@ -10,7 +10,6 @@ import { listSiemEvents, setSiemEventStatus } from '../../features/integrations/
 import { listed } from '../../platform/store/paging.js';
 import type { ProviderSettings } from '../../shared/catalogue/provider-fields.js';
 import { FILL_REQUIRED_FIELDS, INTERVAL } from '../../shared/catalogue/providers.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import { FINDING_EVENT_TYPES } from '../../shared/contracts/destinations.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers } from '../context.js';
@@ -51,10 +50,8 @@ export const handlers: Handlers<'siem'> = {
     return { ...(await asIntegration(store.db, row)), caveat };
   },
 
-  async deleteSiemIntegration({ store: { db }, actor }, { id }) {
-    await deleteDestination(db, actor, await chooseDestination(db, actor, id, 'change', 'siem'));
-    return OK;
-  },
+  deleteSiemIntegration: async ({ store: { db }, actor }, { id }) =>
+    deleteDestination(db, actor, await chooseDestination(db, actor, id, 'change', 'siem')),
 
   async listSiemEvents({ store: { db }, actor }, { project, siem_integration_id, ...paging }) {
     const { id } = await chooseProject(db, actor, project, 'read');

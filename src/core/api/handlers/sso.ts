@@ -11,7 +11,6 @@ import {
 } from '../../access/sso/providers.js';
 import { assertManages, teamOfMember } from '../../access/teams/membership.js';
 import { siteOf } from '../../features/content/site.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import type { SsoSettings } from '../../shared/contracts/team.js';
 import type { Context, Handlers, UserContext } from '../context.js';
 
@@ -34,15 +33,10 @@ export const handlers: Handlers<'sso'> = {
     return startAuthorization(context.store, await urlOf(context), provider, context.actor);
   },
 
-  async finishIdentityLink(context, arrival) {
-    await finishLink(context.store, await urlOf(context), context.actor, arrival);
-    return OK;
-  },
+  finishIdentityLink: async (context, arrival) =>
+    finishLink(context.store, await urlOf(context), context.actor, arrival),
 
-  async unlinkIdentity({ store, actor }, { provider }) {
-    await unlinkIdentity(store.db, actor, provider);
-    return OK;
-  },
+  unlinkIdentity: ({ store, actor }, { provider }) => unlinkIdentity(store.db, actor, provider),
 
   getServerSso: (context) => shown(context, SERVER_PROVIDER),
 
@@ -51,10 +45,7 @@ export const handlers: Handlers<'sso'> = {
     return shown(context, SERVER_PROVIDER);
   },
 
-  async removeServerSso({ store, actor }) {
-    await removeProvider(store.db, actor, SERVER_PROVIDER);
-    return OK;
-  },
+  removeServerSso: ({ store, actor }) => removeProvider(store.db, actor, SERVER_PROVIDER),
 
   getTeamSso: async (context) => shown(context, await managedTeamOf(context)),
 
@@ -64,10 +55,8 @@ export const handlers: Handlers<'sso'> = {
     return shown(context, id);
   },
 
-  async removeTeamSso(context) {
-    await removeProvider(context.store.db, context.actor, await managedTeamOf(context));
-    return OK;
-  },
+  removeTeamSso: async (context) =>
+    removeProvider(context.store.db, context.actor, await managedTeamOf(context)),
 };
 
 async function urlOf(context: Context): Promise<string> {

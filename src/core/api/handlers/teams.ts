@@ -15,7 +15,6 @@ import {
 } from '../../access/teams/manage.js';
 import { leaveTeam, removeMember, setMemberRole } from '../../access/teams/members.js';
 import { siteOf } from '../../features/content/site.js';
-import { OK } from '../../shared/contracts/api/index.js';
 import type { Team } from '../../shared/contracts/team.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';
@@ -35,17 +34,17 @@ export const handlers: Handlers<'teams'> = {
     return teamOf(context);
   },
 
-  updateTeam: ({ store, actor }, changes) => done(changeTeam(store.db, actor, changes)),
-  deleteTeam: ({ store, actor }) => done(deleteTeam(store.db, actor)),
-  leaveTeam: ({ store, actor }) => done(leaveTeam(store.db, actor)),
-  setMemberRole: ({ store, actor }, { id, role }) => done(setMemberRole(store.db, actor, id, role)),
-  removeMember: ({ store, actor }, { id }) => done(removeMember(store.db, actor, id)),
-  shareProject: ({ store, actor }, { project }) => done(shareProject(store.db, actor, project)),
-  unshareProject: ({ store, actor }, { id }) => done(unshareProject(store.db, actor, id)),
+  updateTeam: ({ store, actor }, changes) => changeTeam(store.db, actor, changes),
+  deleteTeam: ({ store, actor }) => deleteTeam(store.db, actor),
+  leaveTeam: ({ store, actor }) => leaveTeam(store.db, actor),
+  setMemberRole: ({ store, actor }, { id, role }) => setMemberRole(store.db, actor, id, role),
+  removeMember: ({ store, actor }, { id }) => removeMember(store.db, actor, id),
+  shareProject: ({ store, actor }, { project }) => shareProject(store.db, actor, project),
+  unshareProject: ({ store, actor }, { id }) => unshareProject(store.db, actor, id),
 
   inviteMember: async (context, wanted) =>
     invite(context.store, context.actor, (await siteOf(context)).url, wanted),
-  revokeInvitation: ({ store, actor }, { id }) => done(revokeInvitation(store.db, actor, id)),
+  revokeInvitation: ({ store, actor }, { id }) => revokeInvitation(store.db, actor, id),
 
   readInvitation: async (context, { token }) =>
     readInvitation(context.store.db, token, (await siteOf(context)).allowsSignUp),
@@ -68,11 +67,6 @@ export const handlers: Handlers<'teams'> = {
     return teamOf(context);
   },
 };
-
-async function done(work: Promise<void>): Promise<typeof OK> {
-  await work;
-  return OK;
-}
 
 async function teamOf({ store, actor }: UserContext): Promise<Team> {
   const team = await describeTeamOf(store.db, actor.id);

@@ -17,7 +17,7 @@ import {
   userCountsSchema,
 } from '../admin.js';
 import { nameSchema, timestampSchema } from '../common.js';
-import { DONE, type Endpoints, idSchema, NOTHING, PAGED, PAGING } from './endpoint.js';
+import { idSchema, PAGED, PAGING, route } from './endpoint.js';
 
 /** An id, an e-mail address, or `owner`. */
 const user = z.string().min(1).max(254);
@@ -25,29 +25,21 @@ const user = z.string().min(1).max(254);
 const linkSchema = z.object({ link: z.string(), expires_at: timestampSchema });
 
 export const ADMIN = {
-  getAdminOverview: {
-    method: 'GET',
-    path: '/api/v1/admin/overview',
+  getAdminOverview: route('GET', '/api/v1/admin/overview', {
     summary: "The numbers of users and of active scans, and checks of the installation's health",
     access: 'admin',
-    input: NOTHING,
     response: z.object({
       users: userCountsSchema,
       scans: z.object({ running: z.int(), pending: z.int() }),
       health: z.array(healthCheckSchema),
     }),
-  },
-  getSecurityOverview: {
-    method: 'GET',
-    path: '/api/v1/admin/security',
+  }),
+  getSecurityOverview: route('GET', '/api/v1/admin/security', {
     summary: "Figures of sign-ins, and recommendations from this installation's configuration",
     access: 'admin',
-    input: NOTHING,
     response: z.object({ figures: securityFiguresSchema, recommendations: z.array(securityAdviceSchema) }),
-  },
-  listUsers: {
-    method: 'GET',
-    path: '/auth/v1/admin/users',
+  }),
+  listUsers: route('GET', '/auth/v1/admin/users', {
     summary: 'The accounts, oldest first',
     access: 'admin',
     input: z.strictObject({
@@ -58,10 +50,8 @@ export const ADMIN = {
     }),
     /** The counts are of all accounts, whatever the filter. */
     response: z.object({ users: z.array(userSchema), counts: userCountsSchema, ...PAGED }),
-  },
-  createUser: {
-    method: 'POST',
-    path: '/auth/v1/admin/users',
+  }),
+  createUser: route('POST', '/auth/v1/admin/users', {
     summary: 'Make an account, and the link with which its user sets a password',
     access: 'admin',
     input: z.strictObject({
@@ -71,10 +61,8 @@ export const ADMIN = {
       tier: tierSchema.optional(),
     }),
     response: linkSchema.extend({ user: userSchema }),
-  },
-  updateUser: {
-    method: 'PUT',
-    path: '/auth/v1/admin/users/:user',
+  }),
+  updateUser: route('PUT', '/auth/v1/admin/users/:user', {
     summary: "Change an account's role, tier, name or address, or turn its two-factor sign-in off",
     access: 'admin',
     endsAccess: true,
@@ -89,101 +77,69 @@ export const ADMIN = {
       confirm_email: z.boolean().optional(),
     }),
     response: userSchema,
-  },
-  deleteUser: {
-    method: 'DELETE',
-    path: '/auth/v1/admin/users/:user',
+  }),
+  deleteUser: route('DELETE', '/auth/v1/admin/users/:user', {
     summary: 'Delete an account, with the projects that nobody else is a member of',
     access: 'admin',
     endsAccess: true,
     isHeavy: true,
     input: z.strictObject({ user }),
-    response: DONE,
-  },
-  issueLink: {
-    method: 'POST',
-    path: '/auth/v1/admin/generate_link',
+  }),
+  issueLink: route('POST', '/auth/v1/admin/generate_link', {
     summary: "A link that sets a new password. The owner's signs in, and is issued only at the data folder",
     access: 'admin',
     input: z.strictObject({ user }),
     response: linkSchema,
-  },
-  setTokenLimits: {
-    method: 'PUT',
-    path: '/api/v1/admin/tokens/:id',
+  }),
+  setTokenLimits: route('PUT', '/api/v1/admin/tokens/:id', {
     summary: "Give anyone's API token hourly limits of its own",
     access: 'admin',
     input: z.strictObject({ id: idSchema, limits: hourlyLimitsSchema }),
     response: apiTokenSchema,
-  },
-  listSettings: {
-    method: 'GET',
-    path: '/api/v1/settings',
+  }),
+  listSettings: route('GET', '/api/v1/settings', {
     summary: 'The settings that bind this installation',
     access: 'admin',
-    input: NOTHING,
     response: z.object({ settings: z.array(settingEntrySchema) }),
-  },
-  getSettingsForm: {
-    method: 'GET',
-    path: '/api/v1/admin/settings',
+  }),
+  getSettingsForm: route('GET', '/api/v1/admin/settings', {
     summary: "The admin panel's settings by section, with their labels and bounds",
     access: 'admin',
-    input: NOTHING,
     response: settingsFormSchema,
-  },
-  saveSettings: {
-    method: 'PUT',
-    path: '/api/v1/admin/settings',
+  }),
+  saveSettings: route('PUT', '/api/v1/admin/settings', {
     summary: 'Change several settings, all or none. Null is the default',
     access: 'admin',
     input: z.strictObject({ values: z.record(idSchema, z.unknown()) }),
-    response: DONE,
-  },
-  resetSettings: {
-    method: 'DELETE',
-    path: '/api/v1/admin/settings',
+  }),
+  resetSettings: route('DELETE', '/api/v1/admin/settings', {
     summary: "Put all of the admin panel's settings back to their defaults",
     access: 'admin',
-    input: NOTHING,
-    response: DONE,
-  },
-  sendTestMail: {
-    method: 'POST',
-    path: '/api/v1/admin/test-mail',
+  }),
+  sendTestMail: route('POST', '/api/v1/admin/test-mail', {
     summary: 'Send a mail with the saved settings, and wait for the answer',
     access: 'admin',
     input: z.strictObject({ to: emailSchema }),
-    response: DONE,
-  },
-  saveSetting: {
-    method: 'PUT',
-    path: '/api/v1/settings/:key',
+  }),
+  saveSetting: route('PUT', '/api/v1/settings/:key', {
     summary: 'Change a setting',
     access: 'admin',
     input: z.strictObject({ key: idSchema, value: z.unknown() }),
     response: settingEntrySchema,
-  },
-  resetSetting: {
-    method: 'DELETE',
-    path: '/api/v1/settings/:key',
+  }),
+  resetSetting: route('DELETE', '/api/v1/settings/:key', {
     summary: 'Put a setting back to its default',
     access: 'admin',
     input: z.strictObject({ key: idSchema }),
     response: settingEntrySchema,
-  },
-  testModel: {
-    method: 'POST',
-    path: '/api/v1/model/test',
+  }),
+  testModel: route('POST', '/api/v1/model/test', {
     summary: 'Ask the language model that is set up for a sentence. Nothing of any project is sent',
     access: 'admin',
     isHeavy: true,
-    input: NOTHING,
     response: z.object({ ok: z.boolean(), message: z.string() }),
-  },
-  listAudit: {
-    method: 'GET',
-    path: '/api/v1/audit',
+  }),
+  listAudit: route('GET', '/api/v1/audit', {
     summary: 'The audit log, newest first',
     access: 'admin',
     input: z.strictObject({
@@ -193,5 +149,5 @@ export const ADMIN = {
       action: z.string().max(100).optional(),
     }),
     response: z.object({ entries: z.array(auditEntrySchema), ...PAGED }),
-  },
-} as const satisfies Endpoints;
+  }),
+};

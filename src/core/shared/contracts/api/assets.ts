@@ -8,7 +8,7 @@ import {
   assetStatsSchema,
   tagSchema,
 } from '../asset.js';
-import { DONE, type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { idSchema, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 import { scanEntrySchema, scanOrderSchema } from './scans.js';
 
 /** Its id. With `project`, or in the default one, also its name, host or address. */
@@ -17,66 +17,49 @@ const oneAsset = z.strictObject({ id: idSchema, project: projectRefSchema });
 const inProject = assetFilterSchema.extend({ project: projectRefSchema });
 
 export const ASSETS = {
-  listAssets: {
-    method: 'GET',
-    path: '/api/v1/assets',
+  listAssets: route('GET', '/api/v1/assets', {
     summary: "A page of a project's assets, and the figures of all of them",
     access: 'user',
     input: inProject.extend(PAGING),
     response: z.object({ assets: z.array(assetSchema), stats: assetStatsSchema, ...PAGED }),
-  },
-  listAssetTags: {
-    method: 'GET',
-    path: '/api/v1/asset-tags',
+  }),
+  listAssetTags: route('GET', '/api/v1/asset-tags', {
     summary: "The tags of a project's assets",
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ tags: z.array(z.object({ tag: z.string(), count: z.int() })) }),
-  },
-  exportAssets: {
-    method: 'GET',
-    path: '/api/v1/assets/export',
+  }),
+  exportAssets: route('GET', '/api/v1/assets/export', {
     summary: 'All assets that pass a filter, as CSV',
     access: 'user',
     isHeavy: true,
     input: inProject,
     response: 'file',
-  },
-  getAsset: {
-    method: 'GET',
-    path: '/api/v1/assets/:id',
+  }),
+  getAsset: route('GET', '/api/v1/assets/:id', {
     summary: 'An asset with its history',
     access: 'user',
     input: oneAsset,
     response: assetDetailSchema,
-  },
-  createAsset: {
-    method: 'POST',
-    path: '/api/v1/assets',
+  }),
+  createAsset: route('POST', '/api/v1/assets', {
     summary: 'Add an asset. It is not contacted',
     access: 'user',
     input: assetFieldsSchema.required({ target: true }).extend({ project: projectRefSchema }),
     response: assetDetailSchema,
-  },
-  updateAsset: {
-    method: 'PATCH',
-    path: '/api/v1/assets/:id',
+  }),
+  updateAsset: route('PATCH', '/api/v1/assets/:id', {
     summary: 'Change an asset. What is left out stays as it is',
     access: 'user',
     input: oneAsset.extend(assetFieldsSchema.shape),
     response: assetDetailSchema,
-  },
-  deleteAsset: {
-    method: 'DELETE',
-    path: '/api/v1/assets/:id',
+  }),
+  deleteAsset: route('DELETE', '/api/v1/assets/:id', {
     summary: 'Remove an asset. Its findings stay, and a scan that sees it again adds it anew',
     access: 'user',
     input: oneAsset,
-    response: DONE,
-  },
-  importAssets: {
-    method: 'POST',
-    path: '/api/v1/assets/import',
+  }),
+  importAssets: route('POST', '/api/v1/assets/import', {
     summary: 'Add or update the assets of a CSV or a list of targets: all of them, or none',
     access: 'user',
     isHeavy: true,
@@ -94,15 +77,13 @@ export const ASSETS = {
       targets: z.array(z.string()),
       notices: z.array(z.string()),
     }),
-  },
-  scanAsset: {
-    method: 'POST',
-    path: '/api/v1/assets/:id/scan',
+  }),
+  scanAsset: route('POST', '/api/v1/assets/:id/scan', {
     summary: 'Scan an asset. The body is optional, and takes the options of any scan',
     access: 'user',
     isHeavy: true,
     isLarge: true,
     input: scanOrderSchema.omit({ target: true, targets: true, asset: true }).extend({ id: idSchema }),
     response: scanEntrySchema,
-  },
-} as const satisfies Endpoints;
+  }),
+};

@@ -44,12 +44,23 @@ export interface Endpoint {
   takesFiles?: true;
 }
 
-export type Endpoints = Record<string, Endpoint>;
-
 export const NOTHING = z.strictObject({});
 export const DONE = z.object({ ok: z.literal(true) });
 
 export const OK = { ok: true } as const;
+
+const DEFAULTS = { input: NOTHING, response: DONE };
+
+type Details = Omit<Endpoint, 'method' | 'path' | keyof typeof DEFAULTS> & Partial<Endpoint>;
+
+/** Declares an endpoint. By default it takes no input and answers `OK`. A misspelt detail is a type error. */
+export function route<Method extends Endpoint['method'], Path extends string, const Given extends Details>(
+  method: Method,
+  path: Path,
+  details: Given & Record<Exclude<keyof Given, keyof Endpoint>, never>,
+): { method: Method; path: Path } & Omit<typeof DEFAULTS, keyof Given> & Given {
+  return { method, path, ...DEFAULTS, ...details };
+}
 
 export const idSchema = z.string().min(1).max(200);
 

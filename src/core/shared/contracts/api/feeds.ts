@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { FEED_IDS, FETCHED_FEEDS } from '../../catalogue/feeds.js';
 import { timestampSchema } from '../common.js';
-import { type Endpoints, NOTHING } from './endpoint.js';
+import { route } from './endpoint.js';
 
 export const feedStatusSchema = z.object({
   id: z.enum(['starter', ...FEED_IDS]),
@@ -32,17 +32,12 @@ const refreshSchema = z.object({
 });
 
 export const FEEDS = {
-  listFeeds: {
-    method: 'GET',
-    path: '/api/v1/feeds',
+  listFeeds: route('GET', '/api/v1/feeds', {
     summary: 'The vulnerability data, and its age',
     access: 'user',
-    input: NOTHING,
     response: z.object({ feeds: z.array(feedStatusSchema) }),
-  },
-  updateFeed: {
-    method: 'POST',
-    path: '/api/v1/feeds/update',
+  }),
+  updateFeed: route('POST', '/api/v1/feeds/update', {
     summary: 'Fetch one feed. If that fails, the response says why and the old data stays',
     access: 'admin',
     isHeavy: true,
@@ -56,39 +51,28 @@ export const FEEDS = {
       /** NVD is fetched some minutes at a time. While this says what is left, call again. */
       remaining: z.string().nullable(),
     }),
-  },
-  getFeedRefresh: {
-    method: 'GET',
-    path: '/api/v1/feeds/refresh',
+  }),
+  getFeedRefresh: route('GET', '/api/v1/feeds/refresh', {
     summary: 'When all feeds are next fetched in the background, and whether that goes on now',
     access: 'user',
-    input: NOTHING,
     response: refreshSchema,
-  },
-  scheduleFeedRefresh: {
-    method: 'PUT',
-    path: '/api/v1/feeds/refresh',
+  }),
+  scheduleFeedRefresh: route('PUT', '/api/v1/feeds/refresh', {
     summary: 'Have all feeds fetched on a schedule. Null ends that, and stops a refresh that is running',
     access: 'admin',
     input: z.strictObject({ schedule: feedScheduleSchema.nullable() }),
     response: refreshSchema,
-  },
-  startFeedRefresh: {
-    method: 'POST',
-    path: '/api/v1/feeds/refresh',
+  }),
+  startFeedRefresh: route('POST', '/api/v1/feeds/refresh', {
     summary: 'Have all feeds fetched now, in the background',
     access: 'admin',
-    input: NOTHING,
     response: refreshSchema,
-  },
-  importFeeds: {
-    method: 'POST',
-    path: '/api/v1/feeds/import',
+  }),
+  importFeeds: route('POST', '/api/v1/feeds/import', {
     summary: 'Take feeds from files. None is taken unless all can be read',
     access: 'admin',
     isHeavy: true,
     takesFiles: true,
-    input: NOTHING,
     response: z.object({
       files: z.array(
         z.object({
@@ -100,5 +84,5 @@ export const FEEDS = {
         }),
       ),
     }),
-  },
-} as const satisfies Endpoints;
+  }),
+};

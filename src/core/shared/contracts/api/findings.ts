@@ -5,7 +5,7 @@ import { evidenceSchema, findingChangeSchema, findingDetailSchema, findingSchema
 import { importSummarySchema } from '../report.js';
 import { freshCredentialsSchema } from '../request.js';
 import { findingFilterSchema, manualFindingSchema, triageSchema } from '../triage.js';
-import { type Endpoints, idSchema, MAX_PER_PAGE, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { idSchema, MAX_PER_PAGE, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 import { scanEntrySchema } from './scans.js';
 
 /** Each an id, the start of one, or a fingerprint. */
@@ -20,18 +20,14 @@ export const POC_OUTCOMES = {
 } as const;
 
 export const FINDINGS = {
-  listFindings: {
-    method: 'GET',
-    path: '/api/v1/findings',
+  listFindings: route('GET', '/api/v1/findings', {
     summary: "A project's findings as they stand, by default the open and the worst first",
     access: 'user',
     isHeavyWith: ['search', 'source', 'check', 'assignee', 'overdue', 'unsettled', 'sort'],
     input: findingFilterSchema.extend({ ...PAGING, project: projectRefSchema }),
     response: z.object({ findings: z.array(findingSchema), ...PAGED }),
-  },
-  listRecentFindings: {
-    method: 'GET',
-    path: '/api/v1/findings/recent',
+  }),
+  listRecentFindings: route('GET', '/api/v1/findings/recent', {
     summary: "A project's newest findings, each with the scan that last saw it",
     access: 'user',
     input: z.strictObject({
@@ -39,27 +35,21 @@ export const FINDINGS = {
       limit: z.int().min(1).max(MAX_PER_PAGE).default(15),
     }),
     response: z.object({ findings: z.array(findingSchema.extend({ scan_id: z.string().nullable() })) }),
-  },
-  listFindingSources: {
-    method: 'GET',
-    path: '/api/v1/findings/sources',
+  }),
+  listFindingSources: route('GET', '/api/v1/findings/sources', {
     summary: "The sources of a project's findings: `parapet`, `manual` and the names of tools",
     access: 'user',
     isHeavy: true,
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ sources: z.array(z.string()) }),
-  },
-  getFinding: {
-    method: 'GET',
-    path: '/api/v1/findings/:id',
+  }),
+  getFinding: route('GET', '/api/v1/findings/:id', {
     summary: 'A finding with its proof and history. With `scan`, as that scan saw it',
     access: 'user',
     input: z.strictObject({ id: idSchema, project: projectRefSchema, scan: idSchema.optional() }),
     response: findingDetailSchema,
-  },
-  assessFinding: {
-    method: 'GET',
-    path: '/api/v1/findings/:id/assessment',
+  }),
+  assessFinding: route('GET', '/api/v1/findings/:id/assessment', {
     summary: "A finding's risk score while it is open, and its fix for the software that its scan detected",
     access: 'user',
     isHeavy: true,
@@ -67,20 +57,16 @@ export const FINDINGS = {
     response: findingScoreSchema.extend({
       fix: recommendationSchema.pick({ action: true, place: true, stack: true, steps: true }).nullable(),
     }),
-  },
-  addFinding: {
-    method: 'POST',
-    path: '/api/v1/findings',
+  }),
+  addFinding: route('POST', '/api/v1/findings', {
     summary: 'Record a finding that was made by hand',
     access: 'user',
     isLarge: true,
     isHeavyWith: ['attachments', 'cwe', 'cve'],
     input: manualFindingSchema.extend({ project: projectRefSchema, attachments }),
     response: findingDetailSchema,
-  },
-  triageFindings: {
-    method: 'PATCH',
-    path: '/api/v1/findings',
+  }),
+  triageFindings: route('PATCH', '/api/v1/findings', {
     summary: 'Triage findings, all or none',
     access: 'user',
     action: 'triage',
@@ -88,10 +74,8 @@ export const FINDINGS = {
     isHeavy: true,
     input: triageSchema.extend({ findings: findingIds, project: projectRefSchema, attachments }),
     response: z.object({ findings: z.array(findingSchema) }),
-  },
-  triageMatching: {
-    method: 'POST',
-    path: '/api/v1/findings/triage',
+  }),
+  triageMatching: route('POST', '/api/v1/findings/triage', {
     summary: 'Triage every finding of a project that passes a filter, all or none',
     access: 'user',
     isHeavy: true,
@@ -102,18 +86,14 @@ export const FINDINGS = {
       at_most: z.int().min(0).optional(),
     }),
     response: z.object({ count: z.int() }),
-  },
-  getAttachment: {
-    method: 'GET',
-    path: '/api/v1/attachments/:id',
+  }),
+  getAttachment: route('GET', '/api/v1/attachments/:id', {
     summary: 'An attachment, as a download',
     access: 'user',
     input: z.strictObject({ id: idSchema }),
     response: 'file',
-  },
-  startRetest: {
-    method: 'POST',
-    path: '/api/v1/retests',
+  }),
+  startRetest: route('POST', '/api/v1/retests', {
     summary: "Queue the retest of some findings, of a scan's, or of all that are unsettled",
     access: 'user',
     isHeavy: true,
@@ -130,10 +110,8 @@ export const FINDINGS = {
       /** One for each way in which the findings' scans were set up. None where no check of ours found any. */
       scans: z.array(scanEntrySchema.extend({ retests: z.int() })),
     }),
-  },
-  generatePoc: {
-    method: 'POST',
-    path: '/api/v1/poc/generate',
+  }),
+  generatePoc: route('POST', '/api/v1/poc/generate', {
     summary: "Replay a finding's recorded, harmless proof",
     access: 'user',
     waits: true,
@@ -151,10 +129,8 @@ export const FINDINGS = {
       outcome: z.enum(Object.values(POC_OUTCOMES)).nullable(),
       reason: z.string().nullable(),
     }),
-  },
-  importResults: {
-    method: 'POST',
-    path: '/api/v1/imports',
+  }),
+  importResults: route('POST', '/api/v1/imports', {
     summary: "Add other tools' results to a project: those of all the files, or none",
     access: 'user',
     isHeavy: true,
@@ -173,5 +149,5 @@ export const FINDINGS = {
       open_ports: z.int(),
       notices: z.array(z.string()),
     }),
-  },
-} as const satisfies Endpoints;
+  }),
+};

@@ -13,7 +13,7 @@ import {
   tierSchema,
 } from '../account.js';
 import { labelSchema, nameSchema } from '../common.js';
-import { DONE, type Endpoints, idSchema, NOTHING } from './endpoint.js';
+import { idSchema, route } from './endpoint.js';
 
 const secret = z.string().max(200);
 
@@ -24,9 +24,7 @@ const code = z.string().max(100);
 const cookies = z.boolean().optional();
 
 export const IDENTITY = {
-  signUp: {
-    method: 'POST',
-    path: '/auth/v1/signup',
+  signUp: route('POST', '/auth/v1/signup', {
     summary: 'Ask for an account. The response is the same whether or not the address has one',
     access: 'public',
     action: 'other',
@@ -38,10 +36,8 @@ export const IDENTITY = {
       redirect_to: z.string().max(2000).optional(),
     }),
     response: z.object({ confirm_by_mail: z.boolean() }),
-  },
-  signIn: {
-    method: 'POST',
-    path: '/auth/v1/token',
+  }),
+  signIn: route('POST', '/auth/v1/token', {
     summary: 'Sign in with a password, or exchange a refresh token for a new pair',
     access: 'public',
     action: null,
@@ -55,10 +51,8 @@ export const IDENTITY = {
       cookies,
     }),
     response: grantSchema,
-  },
-  redeemLink: {
-    method: 'POST',
-    path: '/auth/v1/verify',
+  }),
+  redeemLink: route('POST', '/auth/v1/verify', {
     summary: "Use a one-time link: the owner's, a confirmation, or a recovery with its new password",
     access: 'public',
     action: 'other',
@@ -69,39 +63,28 @@ export const IDENTITY = {
       cookies,
     }),
     response: grantSchema,
-  },
-  recover: {
-    method: 'POST',
-    path: '/auth/v1/recover',
+  }),
+  recover: route('POST', '/auth/v1/recover', {
     summary:
       'Have a recovery link mailed. The response is the same whether or not the address has an account',
     access: 'public',
     action: 'other',
     input: z.strictObject({ email: emailSchema }),
-    response: DONE,
-  },
-  signOut: {
-    method: 'POST',
-    path: '/auth/v1/logout',
+  }),
+  signOut: route('POST', '/auth/v1/logout', {
     summary: 'End this session, the others, or all',
     access: 'session',
     isAlwaysOpen: true,
     action: null,
     input: z.strictObject({ scope: z.enum(['local', 'others', 'global']).default('local') }),
-    response: DONE,
-  },
-  getAccount: {
-    method: 'GET',
-    path: '/auth/v1/user',
+  }),
+  getAccount: route('GET', '/auth/v1/user', {
     summary: "The caller's account, role, tier and usage",
     access: 'user',
     isAlwaysOpen: true,
-    input: NOTHING,
     response: accountSchema,
-  },
-  updateAccount: {
-    method: 'PUT',
-    path: '/auth/v1/user',
+  }),
+  updateAccount: route('PUT', '/auth/v1/user', {
     summary: 'Change the name or the password. Only an admin can change the e-mail address',
     access: 'session',
     action: 'other',
@@ -113,83 +96,60 @@ export const IDENTITY = {
       current_password: passwordSchema.optional(),
     }),
     response: accountSchema,
-  },
-  changeTier: {
-    method: 'PUT',
-    path: '/api/v1/subscription',
+  }),
+  changeTier: route('PUT', '/api/v1/subscription', {
     summary: 'Change tier, where the server allows it',
     access: 'session',
     action: 'other',
     endsAccess: true,
     input: z.strictObject({ tier: tierSchema }),
     response: accountSchema,
-  },
-  getSecurity: {
-    method: 'GET',
-    path: '/api/v1/security',
+  }),
+  getSecurity: route('GET', '/api/v1/security', {
     summary: 'The three checks of a session, and the hourly counters',
     access: 'user',
     isAlwaysOpen: true,
-    input: NOTHING,
     response: securityStateSchema.extend({ checks: z.array(securityCheckSchema) }),
-  },
-  listSessions: {
-    method: 'GET',
-    path: '/auth/v1/sessions',
+  }),
+  listSessions: route('GET', '/auth/v1/sessions', {
     summary: "The caller's sessions",
     access: 'session',
-    input: NOTHING,
     response: z.object({ sessions: z.array(sessionSchema) }),
-  },
-  revokeSession: {
-    method: 'DELETE',
-    path: '/auth/v1/sessions/:id',
+  }),
+  revokeSession: route('DELETE', '/auth/v1/sessions/:id', {
     summary: 'End a session',
     access: 'session',
     action: null,
     input: z.strictObject({ id: idSchema }),
-    response: DONE,
-  },
-  enrolFactor: {
-    method: 'POST',
-    path: '/auth/v1/factors',
+  }),
+  enrolFactor: route('POST', '/auth/v1/factors', {
     summary: 'Begin to set up an authenticator',
     access: 'session',
     isAlwaysOpen: true,
     action: 'other',
     input: z.strictObject({ password: passwordSchema }),
     response: z.object({ id: z.string(), secret: z.string(), uri: z.string() }),
-  },
-  verifyFactor: {
-    method: 'POST',
-    path: '/auth/v1/factors/:id/verify',
+  }),
+  verifyFactor: route('POST', '/auth/v1/factors/:id/verify', {
     summary: "Turn two-factor sign-in on with the authenticator's first code",
     access: 'session',
     isAlwaysOpen: true,
     action: 'other',
     input: z.strictObject({ id: idSchema, code }),
     response: z.object({ recovery_codes: z.array(z.string()) }),
-  },
-  removeFactor: {
-    method: 'DELETE',
-    path: '/auth/v1/factors/:id',
+  }),
+  removeFactor: route('DELETE', '/auth/v1/factors/:id', {
     summary: 'Turn two-factor sign-in off',
     access: 'session',
     action: 'other',
     input: z.strictObject({ id: idSchema, password: passwordSchema, code }),
-    response: DONE,
-  },
-  listTokens: {
-    method: 'GET',
-    path: '/api/v1/tokens',
+  }),
+  listTokens: route('GET', '/api/v1/tokens', {
     summary: "The caller's API tokens",
     access: 'user',
-    input: NOTHING,
     response: z.object({ tokens: z.array(apiTokenSchema) }),
-  },
-  createToken: {
-    method: 'POST',
-    path: '/api/v1/tokens',
+  }),
+  createToken: route('POST', '/api/v1/tokens', {
     summary: 'Make an API token. It is shown this once',
     access: 'session',
     action: 'other',
@@ -201,14 +161,11 @@ export const IDENTITY = {
       limits: hourlyLimitsSchema.optional(),
     }),
     response: apiTokenSchema.extend({ token: z.string() }),
-  },
-  revokeToken: {
-    method: 'DELETE',
-    path: '/api/v1/tokens/:id',
+  }),
+  revokeToken: route('DELETE', '/api/v1/tokens/:id', {
     summary: 'Revoke an API token',
     access: 'session',
     action: null,
     input: z.strictObject({ id: idSchema }),
-    response: DONE,
-  },
-} as const satisfies Endpoints;
+  }),
+};

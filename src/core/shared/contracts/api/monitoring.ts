@@ -10,7 +10,7 @@ import {
   monitoredAssetSchema,
   sampleSchema,
 } from '../monitoring.js';
-import { DONE, type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { idSchema, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
 const assets = z.array(idSchema).min(1).max(MONITOR.assetsPerCall);
 const secret = z.string().min(1).max(200);
@@ -18,14 +18,12 @@ const secret = z.string().min(1).max(200);
 const enterprise = { access: 'user', tier: 'Enterprise' } as const;
 
 /** A connector has no account. Its secret is in the body, and is too long to be guessed. */
-const byConnector = { method: 'POST', access: 'public', action: null } as const;
+const byConnector = { access: 'public', action: null } as const;
 
 // What turns something off needs no tier, so that nobody is stuck with it after a downgrade.
 export const MONITORING = {
-  listMonitoredAssets: {
+  listMonitoredAssets: route('GET', '/api/v1/monitoring', {
     ...enterprise,
-    method: 'GET',
-    path: '/api/v1/monitoring',
     summary: 'The assets that have a monitor or a connector, those in trouble first',
     input: z.strictObject({
       ...PAGING,
@@ -40,11 +38,9 @@ export const MONITORING = {
       by_status: z.record(assetStatusSchema, z.int()),
       critical_risk: z.int(),
     }),
-  },
-  startMonitoring: {
+  }),
+  startMonitoring: route('POST', '/api/v1/monitoring', {
     ...enterprise,
-    method: 'POST',
-    path: '/api/v1/monitoring',
     summary: 'Monitor assets in your name, or change how. It fails if none of them can be monitored',
     input: z.strictObject({
       /** Ids, all of one project. */
@@ -63,18 +59,13 @@ export const MONITORING = {
       started: z.int(),
       refused: z.array(z.object({ id: z.string(), name: z.string(), reason: z.string() })),
     }),
-  },
-  stopMonitoring: {
-    method: 'DELETE',
-    path: '/api/v1/monitoring',
+  }),
+  stopMonitoring: route('DELETE', '/api/v1/monitoring', {
     summary: 'Stop monitoring assets. Their history stays',
     access: 'user',
     input: z.strictObject({ assets }),
-    response: DONE,
-  },
-  getAssetPerformance: {
-    method: 'GET',
-    path: '/api/v1/assets/:id/performance',
+  }),
+  getAssetPerformance: route('GET', '/api/v1/assets/:id/performance', {
     summary: "An asset's live state, and its history",
     access: 'user',
     input: z.strictObject({ id: idSchema, range: historyRangeSchema.default('hour') }),
@@ -90,12 +81,10 @@ export const MONITORING = {
         samples: z.array(sampleSchema),
       }),
     }),
-  },
+  }),
 
-  deployConnector: {
+  deployConnector: route('POST', '/api/v1/connector/deploy', {
     ...enterprise,
-    method: 'POST',
-    path: '/api/v1/connector/deploy',
     summary: 'Get the command that starts a connector on an asset. Nothing is sent to the asset',
     input: z.strictObject({
       /** An asset's id, host name or address. A host that is not an asset yet becomes one. */
@@ -103,43 +92,34 @@ export const MONITORING = {
       project: projectRefSchema,
     }),
     response: connectorSchema.extend({ command: z.string(), token: z.string() }),
-  },
-  listConnectors: {
+  }),
+  listConnectors: route('GET', '/api/v1/connectors', {
     ...enterprise,
-    method: 'GET',
-    path: '/api/v1/connectors',
     summary: "A project's connectors, the newest first",
     input: z.strictObject({ ...PAGING, project: projectRefSchema }),
     response: z.object({ connectors: z.array(connectorSchema), ...PAGED }),
-  },
-  getConnectorStatus: {
+  }),
+  getConnectorStatus: route('GET', '/api/v1/connector/:id/status', {
     ...enterprise,
-    method: 'GET',
-    path: '/api/v1/connector/:id/status',
     summary: 'A connector with its last report',
     input: z.strictObject({ id: idSchema }),
     response: connectorSchema,
-  },
-  revokeConnector: {
-    method: 'DELETE',
-    path: '/api/v1/connector/:id',
+  }),
+  revokeConnector: route('DELETE', '/api/v1/connector/:id', {
     summary: "End a connector's credential, or its unused token",
     access: 'user',
     input: z.strictObject({ id: idSchema }),
     response: connectorSchema,
-  },
-  enrolConnector: {
+  }),
+  enrolConnector: route('POST', '/api/v1/connector/enrol', {
     ...byConnector,
-    path: '/api/v1/connector/enrol',
     summary: `For a connector: swap its token, once and within ${CONNECTOR.tokenMinutes} minutes, for a credential`,
     input: z.strictObject({ token: secret }),
     response: z.object({ id: z.string(), target: z.string(), credential: z.string() }),
-  },
-  reportMetrics: {
+  }),
+  reportMetrics: route('POST', '/api/v1/connector/report', {
     ...byConnector,
-    path: '/api/v1/connector/report',
     summary: 'For a connector: report its figures. The response never holds anything to act on',
     input: z.strictObject({ credential: secret, version: z.string().max(40), metrics: metricsSchema }),
-    response: DONE,
-  },
-} as const satisfies Endpoints;
+  }),
+};

@@ -10,7 +10,7 @@ import {
   testResultSchema,
 } from '../destinations.js';
 import { severitySchema } from '../finding.js';
-import { DONE, type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { idSchema, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
 const { tier } = FAMILIES.channel;
 const one = z.strictObject({ id: idSchema });
@@ -24,17 +24,13 @@ const fields = z.strictObject({
 });
 
 export const NOTIFICATIONS = {
-  listChannels: {
-    method: 'GET',
-    path: '/api/v1/channels',
+  listChannels: route('GET', '/api/v1/channels', {
     summary: "A project's notification channels, newest first",
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ channels: z.array(channelSchema) }),
-  },
-  createChannel: {
-    method: 'POST',
-    path: '/api/v1/channels',
+  }),
+  createChannel: route('POST', '/api/v1/channels', {
     summary: 'Send a test message by mail, Slack or webhook, and add the channel if it is taken',
     access: 'user',
     tier,
@@ -44,48 +40,36 @@ export const NOTIFICATIONS = {
       .extend({ project: projectRefSchema, provider: z.enum(CHANNEL_PROVIDERS) }),
     /** A signing secret that was made here is shown this once. */
     response: channelSchema.extend({ signing_secret: z.string().nullable() }),
-  },
-  updateChannel: {
-    method: 'PATCH',
-    path: '/api/v1/channels/:id',
+  }),
+  updateChannel: route('PATCH', '/api/v1/channels/:id', {
     summary: 'Change or pause a channel. New settings are tested first, and secrets that are left out stay',
     access: 'user',
     tier,
     input: fields.extend({ paused: z.boolean() }).partial().extend(one.shape),
     response: channelSchema,
-  },
-  deleteChannel: {
-    method: 'DELETE',
-    path: '/api/v1/channels/:id',
+  }),
+  deleteChannel: route('DELETE', '/api/v1/channels/:id', {
     summary: 'Remove a channel, and what waits for it',
     access: 'user',
     input: one,
-    response: DONE,
-  },
-  testDestination: {
-    method: 'POST',
-    path: '/api/v1/destinations/:id/test',
+  }),
+  testDestination: route('POST', '/api/v1/destinations/:id/test', {
     summary: 'Test the connection of a channel or a SIEM integration',
     access: 'user',
     tier,
     input: one,
     response: testResultSchema,
-  },
-  syncDestination: {
-    method: 'POST',
-    path: '/api/v1/destinations/:id/sync',
+  }),
+  syncDestination: route('POST', '/api/v1/destinations/:id/sync', {
     summary: 'Have a channel or a SIEM integration send and pull now, and try again what has failed',
     access: 'user',
     tier,
     input: one,
-    response: DONE,
-  },
-  listDeliveries: {
-    method: 'GET',
-    path: '/api/v1/destinations/:id/deliveries',
+  }),
+  listDeliveries: route('GET', '/api/v1/destinations/:id/deliveries', {
     summary: 'The events that have not reached a channel or a SIEM',
     access: 'user',
     input: one.extend(PAGING),
     response: z.object({ deliveries: z.array(deliverySchema), ...PAGED }),
-  },
-} as const satisfies Endpoints;
+  }),
+};

@@ -5,7 +5,7 @@ import { severitySchema } from '../finding.js';
 import { authorizationSchema, dueDaysSchema, projectRulesSchema, projectSchema } from '../project.js';
 import { engagementSchema } from '../report.js';
 import { workerLabelSchema } from '../worker.js';
-import { DONE, type Endpoints, idSchema, projectRefSchema } from './endpoint.js';
+import { idSchema, projectRefSchema, route } from './endpoint.js';
 
 export const projectEntrySchema = projectSchema.extend({
   /** The e-mail address of the account that it belongs to, or `owner`. */
@@ -46,25 +46,19 @@ const changes = {
 const LISTS = ['allow', 'hours', 'due_days', 'members'];
 
 export const PROJECTS = {
-  listProjects: {
-    method: 'GET',
-    path: '/api/v1/projects',
+  listProjects: route('GET', '/api/v1/projects', {
     summary: "The caller's projects. With `all`, a moderator or admin gets everyone's",
     access: 'user',
     input: z.strictObject({ all: z.boolean().optional() }),
     response: z.object({ projects: z.array(projectEntrySchema) }),
-  },
-  getProject: {
-    method: 'GET',
-    path: '/api/v1/project',
+  }),
+  getProject: route('GET', '/api/v1/project', {
     summary: 'A project by its name or id, or else the default one',
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
     response: projectEntrySchema,
-  },
-  createProject: {
-    method: 'POST',
-    path: '/api/v1/projects',
+  }),
+  createProject: route('POST', '/api/v1/projects', {
     summary: 'Create a project',
     access: 'user',
     isLarge: true,
@@ -76,34 +70,27 @@ export const PROJECTS = {
       ...changes,
     }),
     response: projectEntrySchema,
-  },
-  updateProject: {
-    method: 'PATCH',
-    path: '/api/v1/projects/:id',
+  }),
+  updateProject: route('PATCH', '/api/v1/projects/:id', {
     summary: 'Change a project. What is left out stays as it is',
     access: 'user',
     isLarge: true,
     isHeavyWith: LISTS,
     input: z.strictObject({ id: idSchema, name: z.string().optional(), ...changes }),
     response: projectEntrySchema,
-  },
-  exportProject: {
-    method: 'GET',
-    path: '/api/v1/projects/:id/export',
+  }),
+  exportProject: route('GET', '/api/v1/projects/:id/export', {
     summary: "A project's findings, history, attachments, assets, reports and logs, as one ZIP",
     access: 'user',
     isHeavy: true,
     input: z.strictObject({ id: idSchema }),
     response: 'file',
-  },
-  purgeProject: {
-    method: 'DELETE',
-    path: '/api/v1/projects/:id',
+  }),
+  purgeProject: route('DELETE', '/api/v1/projects/:id', {
     summary: 'Erase a project with all that it holds, for good',
     access: 'user',
     isHeavy: true,
     endsAccess: true,
     input: z.strictObject({ id: idSchema }),
-    response: DONE,
-  },
-} as const satisfies Endpoints;
+  }),
+};

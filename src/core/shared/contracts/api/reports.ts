@@ -7,7 +7,7 @@ import { findingSchema } from '../finding.js';
 import { leftoverSchema, withheldSchema } from '../observations.js';
 import { logEntrySchema, reportSchema } from '../report.js';
 import { writeGroupSchema } from '../writes.js';
-import { type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { idSchema, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
 const format = z.enum(REPORT_FORMATS);
 
@@ -55,7 +55,7 @@ export const storedReportSchema = z.object({
 });
 export type StoredReport = z.infer<typeof storedReportSchema>;
 
-const reading = { method: 'GET', access: 'user', isHeavy: true } as const;
+const reading = { access: 'user', isHeavy: true } as const;
 
 const results = {
   ...reading,
@@ -65,23 +65,20 @@ const results = {
 } as const;
 
 export const REPORTS = {
-  getResults: { ...results, path: '/scan/results/:id' },
-  getDirectResults: { ...results, path: '/scan/results/direct/:id' },
-  getScanOverview: {
+  getResults: route('GET', '/scan/results/:id', results),
+  getDirectResults: route('GET', '/scan/results/direct/:id', results),
+  getScanOverview: route('GET', '/api/v1/scans/:id/overview', {
     ...results,
-    path: '/api/v1/scans/:id/overview',
     summary: "A scan's results with one short row for each finding, and for each URL that was written to",
     response: scanOverviewSchema,
-  },
-  listWithheld: {
+  }),
+  listWithheld: route('GET', '/api/v1/scans/:id/withheld', {
     ...results,
-    path: '/api/v1/scans/:id/withheld',
     summary: 'The requests that a scan did not send, since they may change data',
     response: z.object({ withheld: z.array(withheldSchema) }),
-  },
-  listSentWrites: {
+  }),
+  listSentWrites: route('GET', '/api/v1/scans/:id/writes', {
     ...reading,
-    path: '/api/v1/scans/:id/writes',
     summary: 'Each write that a scan sent, in order of time. `method` and `url` choose a row of its overview',
     input: z.strictObject({
       id: idSchema,
@@ -93,46 +90,39 @@ export const REPORTS = {
         .optional(),
     }),
     response: z.object({ writes: z.array(leftoverSchema), ...PAGED }),
-  },
-  diffScans: {
+  }),
+  diffScans: route('GET', '/api/v1/scans/:id/diff', {
     ...reading,
-    path: '/api/v1/scans/:id/diff',
     summary: 'What changed from an earlier scan, by default the one before it of the same targets',
     input: z.strictObject({ id: idSchema, from: idSchema.optional() }),
     response: z.object({ from: z.string(), to: z.string(), findings: z.array(findingSchema) }),
-  },
-  getEngagementLog: {
+  }),
+  getEngagementLog: route('GET', '/api/v1/scans/:id/log', {
     ...reading,
-    path: '/api/v1/scans/:id/log',
     summary: 'What a scan contacted and what it refused to',
     input: z.strictObject({ id: idSchema }),
     response: z.object({ entries: z.array(logEntrySchema) }),
-  },
-  listScanFiles: {
+  }),
+  listScanFiles: route('GET', '/api/v1/scans/:id/files', {
     ...reading,
-    path: '/api/v1/scans/:id/files',
     summary:
       "The names of a scan's files: its reports, its log, and for whoever started it what it was given",
     input: z.strictObject({ id: idSchema }),
     response: z.object({ files: z.array(z.string()) }),
-  },
-  getScanFile: {
+  }),
+  getScanFile: route('GET', '/scan/file/:id/:name', {
     ...reading,
-    path: '/scan/file/:id/:name',
     summary: "One of a scan's files",
     input: z.strictObject({ id: idSchema, name: z.string().max(300) }),
     response: 'file',
-  },
-  getProjectReport: {
+  }),
+  getProjectReport: route('GET', '/api/v1/project/report', {
     ...reading,
-    path: '/api/v1/project/report',
     summary: "A project's current findings, with what its latest scans did and did not test",
     input: z.strictObject({ project: projectRefSchema, all }),
     response: reportSchema,
-  },
-  getRetestReport: {
-    method: 'POST',
-    path: '/api/v1/retests/report',
+  }),
+  getRetestReport: route('POST', '/api/v1/retests/report', {
     summary: 'The verdicts of a retest, from what starting it gave',
     access: 'user',
     onlyReads: true,
@@ -144,17 +134,14 @@ export const REPORTS = {
       scans: z.array(idSchema),
     }),
     response: reportSchema,
-  },
-  downloadReport: {
+  }),
+  downloadReport: route('GET', '/api/v1/reports/download', {
     ...reading,
-    path: '/api/v1/reports/download',
     summary: 'The report of a scan, or else of a project, in any format',
     input: z.strictObject({ scan_id: idSchema.optional(), project: projectRefSchema, all, format }),
     response: 'file',
-  },
-  generateReport: {
-    method: 'POST',
-    path: '/api/v1/reports/generate',
+  }),
+  generateReport: route('POST', '/api/v1/reports/generate', {
     summary: 'Keep a report of a scan, or else of a project, as it stands now',
     access: 'user',
     isHeavy: true,
@@ -165,20 +152,17 @@ export const REPORTS = {
       format: format.default('pdf'),
     }),
     response: storedReportSchema,
-  },
-  listReports: {
-    method: 'GET',
-    path: '/api/v1/reports',
+  }),
+  listReports: route('GET', '/api/v1/reports', {
     summary: "A project's kept reports, newest first",
     access: 'user',
     input: z.strictObject({ ...PAGING, project: projectRefSchema }),
     response: z.object({ reports: z.array(storedReportSchema), ...PAGED }),
-  },
-  getStoredReport: {
+  }),
+  getStoredReport: route('GET', '/api/v1/reports/:id', {
     ...reading,
-    path: '/api/v1/reports/:id',
     summary: 'A kept report, as a download',
     input: z.strictObject({ id: idSchema }),
     response: 'file',
-  },
-} as const satisfies Endpoints;
+  }),
+};

@@ -4,16 +4,7 @@ import { stepIdSchema, timestampSchema } from '../common.js';
 import { freshCredentialsSchema, scanRequestSchema, scanTuningSchema } from '../request.js';
 import { scanSchema, scanStatusSchema } from '../scan.js';
 import { uploadKindSchema } from '../upload.js';
-import {
-  DONE,
-  type Endpoints,
-  idSchema,
-  NOTHING,
-  orderSchema,
-  PAGED,
-  PAGING,
-  projectRefSchema,
-} from './endpoint.js';
+import { idSchema, orderSchema, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
 /** A request for a scan, with the other spellings that the API accepts. */
 export const scanOrderSchema = scanRequestSchema.extend({
@@ -83,7 +74,6 @@ export type ScanPhase = z.infer<typeof scanPhaseSchema>;
 const scanId = z.strictObject({ id: idSchema });
 
 const start = {
-  method: 'POST',
   summary: 'Queue a scan',
   access: 'user',
   isHeavy: true,
@@ -93,7 +83,6 @@ const start = {
 } as const;
 
 const status = {
-  method: 'GET',
   summary: "A scan's status, progress and phases",
   access: 'user',
   input: scanId,
@@ -107,27 +96,21 @@ const reopening = {
 };
 
 export const SCANS = {
-  startScan: { ...start, path: '/api/v1/scans' },
-  startLiveScan: { ...start, path: '/api/v1/scan/start' },
-  startJob: { ...start, path: '/scan' },
-  previewScan: {
+  startScan: route('POST', '/api/v1/scans', start),
+  startLiveScan: route('POST', '/api/v1/scan/start', start),
+  startJob: route('POST', '/scan', start),
+  previewScan: route('POST', '/api/v1/scan/preview', {
     ...start,
-    path: '/api/v1/scan/preview',
     summary: 'What a scan would do. Nothing is sent or stored',
     response: scanPreviewSchema,
-  },
-  startPracticeScan: {
-    method: 'POST',
-    path: '/api/v1/scan/practice',
+  }),
+  startPracticeScan: route('POST', '/api/v1/scan/practice', {
     summary: "Scan the server's practice site, in the caller's project `demo`, whatever the tier and quota",
     access: 'user',
     isHeavy: true,
-    input: NOTHING,
     response: scanEntrySchema,
-  },
-  upload: {
-    method: 'POST',
-    path: '/api/v1/uploads',
+  }),
+  upload: route('POST', '/api/v1/uploads', {
     summary: 'Store a JSON list of scripts or subdomains, for a scan to name',
     access: 'user',
     isLarge: true,
@@ -138,15 +121,12 @@ export const SCANS = {
       content: z.string(),
     }),
     response: z.object({ path: z.string() }),
-  },
-  uploadApp: {
-    method: 'POST',
-    path: '/api/v1/uploads/app',
+  }),
+  uploadApp: route('POST', '/api/v1/uploads/app', {
     summary: 'Read one APK or IPA, for a scan to name. What was read is kept, and the file is not',
     access: 'user',
     isHeavy: true,
     takesFiles: true,
-    input: NOTHING,
     response: z.object({
       path: z.string(),
       platform: z.enum(['android', 'ios']),
@@ -154,10 +134,8 @@ export const SCANS = {
       id: z.string(),
       version: z.string().nullable(),
     }),
-  },
-  listScans: {
-    method: 'GET',
-    path: '/api/v1/scans',
+  }),
+  listScans: route('GET', '/api/v1/scans', {
     summary: 'Scans, retests and imports, by default the newest first',
     access: 'user',
     isHeavyWith: ['deleted'],
@@ -175,28 +153,21 @@ export const SCANS = {
       order: orderSchema.optional(),
     }),
     response: z.object({ scans: z.array(scanEntrySchema), ...PAGED, completed_today: z.int() }),
-  },
-  listActiveScans: {
-    method: 'GET',
-    path: '/scan/active',
+  }),
+  listActiveScans: route('GET', '/scan/active', {
     summary: "What is pending or running in the caller's own projects, newest first",
     access: 'user',
-    input: NOTHING,
     response: z.object({ scans: z.array(scanEntrySchema) }),
-  },
-  getScan: {
-    method: 'GET',
-    path: '/api/v1/scans/:id',
+  }),
+  getScan: route('GET', '/api/v1/scans/:id', {
     summary: 'A scan, by its id or the start of it',
     access: 'user',
     input: scanId.extend({ project: projectRefSchema, deleted: z.boolean().optional() }),
     response: scanEntrySchema,
-  },
-  getLiveStatus: { ...status, path: '/api/v1/scan/:id/status' },
-  getJobStatus: { ...status, path: '/scan/status/:id' },
-  watchScan: {
-    method: 'GET',
-    path: '/api/v1/scans/:id/events',
+  }),
+  getLiveStatus: route('GET', '/api/v1/scan/:id/status', status),
+  getJobStatus: route('GET', '/scan/status/:id', status),
+  watchScan: route('GET', '/api/v1/scans/:id/events', {
     summary: "A scan's events and progress until it ends, from the start or after `Last-Event-ID`",
     access: 'user',
     input: scanId.extend({
@@ -205,38 +176,30 @@ export const SCANS = {
       follow: z.boolean().optional(),
     }),
     response: 'events',
-  },
-  cancelScan: {
-    method: 'POST',
-    path: '/api/v1/scans/:id/cancel',
+  }),
+  cancelScan: route('POST', '/api/v1/scans/:id/cancel', {
     summary: 'Stop a scan, and keep what it found',
     access: 'user',
     action: null,
     waits: true,
     input: scanId,
     response: scanEntrySchema,
-  },
-  resumeScan: {
-    method: 'POST',
-    path: '/api/v1/scans/:id/resume',
+  }),
+  resumeScan: route('POST', '/api/v1/scans/:id/resume', {
     summary: 'Go on with a scan that stopped early',
     access: 'user',
     isHeavy: true,
     input: z.strictObject(reopening),
     response: scanEntrySchema,
-  },
-  addSteps: {
-    method: 'POST',
-    path: '/api/v1/scans/:id/steps',
+  }),
+  addSteps: route('POST', '/api/v1/scans/:id/steps', {
     summary: 'Run further steps as part of a finished scan',
     access: 'user',
     isHeavy: true,
     input: z.strictObject({ ...reopening, steps: z.array(z.string()), authorized: z.boolean().optional() }),
     response: scanEntrySchema,
-  },
-  allowWithheld: {
-    method: 'POST',
-    path: '/api/v1/scans/:id/allow',
+  }),
+  allowWithheld: route('POST', '/api/v1/scans/:id/allow', {
     summary: 'Send and test requests that a finished scan withheld, as part of it. They may change data',
     access: 'user',
     isHeavy: true,
@@ -248,23 +211,18 @@ export const SCANS = {
       submit: scanRequestSchema.shape.submit,
     }),
     response: scanEntrySchema.extend({ allowed: z.int() }),
-  },
-  deleteScan: {
-    method: 'DELETE',
-    path: '/api/v1/scans/:id',
+  }),
+  deleteScan: route('DELETE', '/api/v1/scans/:id', {
     summary: 'Hide a scan until it is purged',
     access: 'user',
     isHeavy: true,
     input: scanId,
-    response: DONE,
-  },
-  restoreScan: {
-    method: 'POST',
-    path: '/api/v1/scans/:id/restore',
+  }),
+  restoreScan: route('POST', '/api/v1/scans/:id/restore', {
     summary: 'Bring back a deleted scan',
     access: 'user',
     isHeavy: true,
     input: scanId,
     response: scanEntrySchema,
-  },
-} as const satisfies Endpoints;
+  }),
+};

@@ -6,7 +6,7 @@ import {
   scheduleFieldsSchema,
   scheduleSchema,
 } from '../schedule.js';
-import { DONE, type Endpoints, idSchema, projectRefSchema } from './endpoint.js';
+import { idSchema, projectRefSchema, route } from './endpoint.js';
 
 const professional = { access: 'user', tier: 'Professional' } as const;
 const one = z.strictObject({ id: idSchema });
@@ -19,78 +19,58 @@ const schedule = scheduleFieldsSchema.partial().extend({
 });
 
 export const SCHEDULES = {
-  listSchedules: {
-    method: 'GET',
-    path: '/api/v1/schedules',
+  listSchedules: route('GET', '/api/v1/schedules', {
     summary: "A project's scheduled scans",
     access: 'user',
     input: inProject,
     response: z.object({ schedules: z.array(scheduleSchema) }),
-  },
-  createSchedule: {
+  }),
+  createSchedule: route('POST', '/api/v1/schedules', {
     ...professional,
-    method: 'POST',
-    path: '/api/v1/schedules',
     summary: 'Have targets, or the assets of some tags, scanned again and again in your name',
     isHeavy: true,
     input: schedule.required({ name: true, cron: true }).extend(inProject.shape),
     response: scheduleSchema,
-  },
-  updateSchedule: {
+  }),
+  updateSchedule: route('PATCH', '/api/v1/schedules/:id', {
     ...professional,
-    method: 'PATCH',
-    path: '/api/v1/schedules/:id',
     summary: 'Change or pause a schedule. From then on it runs in your name',
     isHeavy: true,
     input: schedule.extend(one.shape),
     response: scheduleSchema,
-  },
-  runSchedule: {
+  }),
+  runSchedule: route('POST', '/api/v1/schedules/:id/run', {
     ...professional,
-    method: 'POST',
-    path: '/api/v1/schedules/:id/run',
     summary: 'Make its next run due now',
     input: one,
     response: scheduleSchema,
-  },
-  deleteSchedule: {
-    method: 'DELETE',
-    path: '/api/v1/schedules/:id',
+  }),
+  deleteSchedule: route('DELETE', '/api/v1/schedules/:id', {
     summary: 'Remove a schedule. Its scans stay',
     access: 'user',
     input: one,
-    response: DONE,
-  },
-  listProfiles: {
-    method: 'GET',
-    path: '/api/v1/scan-profiles',
+  }),
+  listProfiles: route('GET', '/api/v1/scan-profiles', {
     summary: "A project's saved scan options",
     access: 'user',
     input: inProject,
     response: z.object({ profiles: z.array(scanProfileSchema) }),
-  },
-  createProfile: {
+  }),
+  createProfile: route('POST', '/api/v1/scan-profiles', {
     ...professional,
-    method: 'POST',
-    path: '/api/v1/scan-profiles',
     summary: 'Save scan options under a name',
     input: profile.extend(inProject.shape),
     response: scanProfileSchema,
-  },
-  updateProfile: {
+  }),
+  updateProfile: route('PUT', '/api/v1/scan-profiles/:id', {
     ...professional,
-    method: 'PUT',
-    path: '/api/v1/scan-profiles/:id',
     summary: "Replace a profile's name and options",
     input: profile.extend(one.shape),
     response: scanProfileSchema,
-  },
-  deleteProfile: {
-    method: 'DELETE',
-    path: '/api/v1/scan-profiles/:id',
+  }),
+  deleteProfile: route('DELETE', '/api/v1/scan-profiles/:id', {
     summary: 'Remove a profile that no schedule uses',
     access: 'user',
     input: one,
-    response: DONE,
-  },
-} as const satisfies Endpoints;
+  }),
+};

@@ -8,7 +8,7 @@ import {
   siemIntegrationSchema,
 } from '../destinations.js';
 import { severitySchema } from '../finding.js';
-import { DONE, type Endpoints, idSchema, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { idSchema, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
 const { tier } = FAMILIES.siem;
 const one = z.strictObject({ id: idSchema });
@@ -26,17 +26,13 @@ const fields = z.strictObject({
 const saved = siemIntegrationSchema.extend({ caveat: z.string().nullable() });
 
 export const SIEM = {
-  listSiemIntegrations: {
-    method: 'GET',
-    path: '/api/v1/siem/integrations',
+  listSiemIntegrations: route('GET', '/api/v1/siem/integrations', {
     summary: "A project's SIEM integrations, newest first",
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ integrations: z.array(siemIntegrationSchema) }),
-  },
-  createSiemIntegration: {
-    method: 'POST',
-    path: '/api/v1/siem/integrations',
+  }),
+  createSiemIntegration: route('POST', '/api/v1/siem/integrations', {
     summary: 'Test the connection to a SIEM, and add it if that succeeds',
     access: 'user',
     tier,
@@ -47,39 +43,30 @@ export const SIEM = {
       send_existing: z.boolean().optional(),
     }),
     response: saved,
-  },
-  updateSiemIntegration: {
-    method: 'PATCH',
-    path: '/api/v1/siem/integrations/:id',
+  }),
+  updateSiemIntegration: route('PATCH', '/api/v1/siem/integrations/:id', {
     summary:
       'Change or pause an integration. New settings are tested first, and secrets that are left out stay',
     access: 'user',
     tier,
     input: fields.extend({ paused: z.boolean() }).partial().extend(one.shape),
     response: saved,
-  },
-  deleteSiemIntegration: {
-    method: 'DELETE',
-    path: '/api/v1/siem/integrations/:id',
+  }),
+  deleteSiemIntegration: route('DELETE', '/api/v1/siem/integrations/:id', {
     summary: 'Remove an integration with its events. The warnings that they raised stay',
     access: 'user',
     input: one,
-    response: DONE,
-  },
-  listSiemEvents: {
-    method: 'GET',
-    path: '/api/v1/siem/events',
+  }),
+  listSiemEvents: route('GET', '/api/v1/siem/events', {
     summary: 'The alerts that were pulled, newest first',
     access: 'user',
     input: z.strictObject({ ...PAGING, project: projectRefSchema, siem_integration_id: idSchema.optional() }),
     response: z.object({ events: z.array(siemEventSchema), ...PAGED }),
-  },
-  updateSiemEvent: {
-    method: 'PATCH',
-    path: '/api/v1/siem/events/:id',
+  }),
+  updateSiemEvent: route('PATCH', '/api/v1/siem/events/:id', {
     summary: 'Mark an event. The SIEM is not told',
     access: 'user',
     input: one.extend({ status: siemEventStatusSchema }),
     response: siemEventSchema,
-  },
-} as const satisfies Endpoints;
+  }),
+};

@@ -1,31 +1,22 @@
 import * as z from 'zod';
 import { tierSchema } from '../account.js';
 import { stepIdSchema } from '../common.js';
-import { type Endpoints, NOTHING, projectRefSchema } from './endpoint.js';
+import { projectRefSchema, route } from './endpoint.js';
 
 export const SITE = {
-  getHealth: {
-    method: 'GET',
-    path: '/api/v1/health',
+  getHealth: route('GET', '/api/v1/health', {
     summary: 'Whether the server can reach its database',
     access: 'public',
-    input: NOTHING,
     response: z.object({ status: z.literal('ok'), version: z.string() }),
-  },
-  getOpenApi: {
-    method: 'GET',
-    path: '/api/v1/openapi.json',
+  }),
+  getOpenApi: route('GET', '/api/v1/openapi.json', {
     summary: 'This description',
     access: 'public',
-    input: NOTHING,
     response: z.looseObject({ openapi: z.string() }),
-  },
-  getSite: {
-    method: 'GET',
-    path: '/api/v1/site',
+  }),
+  getSite: route('GET', '/api/v1/site', {
     summary: 'What this server offers a visitor',
     access: 'public',
-    input: NOTHING,
     response: z.object({
       version: z.string(),
       name: z.string(),
@@ -41,10 +32,8 @@ export const SITE = {
       sends_mail: z.boolean(),
       password_min_length: z.int(),
     }),
-  },
-  listSteps: {
-    method: 'GET',
-    path: '/scan/available-steps',
+  }),
+  listSteps: route('GET', '/scan/available-steps', {
     summary: 'The catalogue of steps, and which of them the caller may run in a project',
     access: 'user',
     input: z.strictObject({ project: projectRefSchema }),
@@ -61,5 +50,5 @@ export const SITE = {
         }),
       ),
     }),
-  },
-} as const satisfies Endpoints;
+  }),
+};

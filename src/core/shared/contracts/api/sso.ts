@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { grantSchema, passwordSchema } from '../account.js';
 import { labelSchema, timestampSchema } from '../common.js';
 import { ssoProviderSchema, ssoSettingsSchema } from '../team.js';
-import { DONE, type Endpoints, idSchema, NOTHING } from './endpoint.js';
+import { idSchema, route } from './endpoint.js';
 
 const credential = z
   .string()
@@ -35,30 +35,24 @@ const arrival = {
 };
 
 export const SSO = {
-  listSsoProviders: {
+  listSsoProviders: route('GET', '/auth/v1/sso', {
     isAlwaysOpen: true,
-    method: 'GET',
-    path: '/auth/v1/sso',
     summary: "The server's single sign-on provider, and that of the team whose id is given",
     access: 'public',
     input: z.strictObject({ team: idSchema.optional() }),
     response: z.object({ providers: z.array(ssoProviderSchema) }),
-  },
-  startSso: {
+  }),
+  startSso: route('POST', '/auth/v1/sso', {
     isAlwaysOpen: true,
-    method: 'POST',
-    path: '/auth/v1/sso',
     summary: 'Begin to sign in at a provider',
     access: 'public',
     // A whole office may come from one address.
     action: 'api-call',
     input: z.strictObject({ provider: idSchema }),
     response: departure,
-  },
-  finishSso: {
+  }),
+  finishSso: route('POST', '/auth/v1/sso/callback', {
     isAlwaysOpen: true,
-    method: 'POST',
-    path: '/auth/v1/sso/callback',
     summary: "Sign in with the provider's answer. Where a code is asked for, repeat the call with it",
     access: 'public',
     action: null,
@@ -68,13 +62,10 @@ export const SSO = {
       cookies: z.boolean().optional(),
     }),
     response: grantSchema,
-  },
-  listIdentities: {
-    method: 'GET',
-    path: '/auth/v1/identities',
+  }),
+  listIdentities: route('GET', '/auth/v1/identities', {
     summary: 'The providers that the caller can sign in with, and which of them are linked',
     access: 'session',
-    input: NOTHING,
     response: z.object({
       providers: z.array(
         ssoProviderSchema.extend({
@@ -83,45 +74,32 @@ export const SSO = {
         }),
       ),
     }),
-  },
-  startIdentityLink: {
-    method: 'POST',
-    path: '/auth/v1/identities',
+  }),
+  startIdentityLink: route('POST', '/auth/v1/identities', {
     summary: "Begin to link an identity at a provider to the caller's account",
     access: 'session',
     action: 'other',
     input: z.strictObject({ provider: idSchema, password: passwordSchema.optional() }),
     response: departure,
-  },
-  finishIdentityLink: {
-    method: 'POST',
-    path: '/auth/v1/identities/callback',
+  }),
+  finishIdentityLink: route('POST', '/auth/v1/identities/callback', {
     summary: "Link the identity in the provider's answer",
     access: 'session',
     action: null,
     input: z.strictObject(arrival),
-    response: DONE,
-  },
-  unlinkIdentity: {
-    method: 'DELETE',
-    path: '/auth/v1/identities/:provider',
+  }),
+  unlinkIdentity: route('DELETE', '/auth/v1/identities/:provider', {
     summary: "Unlink the caller's identity at a provider",
     access: 'session',
     action: null,
     input: z.strictObject({ provider: idSchema }),
-    response: DONE,
-  },
-  getServerSso: {
-    method: 'GET',
-    path: '/api/v1/admin/sso',
+  }),
+  getServerSso: route('GET', '/api/v1/admin/sso', {
     summary: "The server's provider",
     access: 'admin',
-    input: NOTHING,
     response: ssoSettingsSchema,
-  },
-  saveServerSso: {
-    method: 'PUT',
-    path: '/api/v1/admin/sso',
+  }),
+  saveServerSso: route('PUT', '/api/v1/admin/sso', {
     summary: "Set the server's provider, once it has answered. A new issuer or client unlinks all identities",
     access: 'admin',
     input: z.strictObject({
@@ -132,38 +110,25 @@ export const SSO = {
       domains: z.array(domain).max(100).default([]),
     }),
     response: ssoSettingsSchema,
-  },
-  removeServerSso: {
-    method: 'DELETE',
-    path: '/api/v1/admin/sso',
+  }),
+  removeServerSso: route('DELETE', '/api/v1/admin/sso', {
     summary: "Remove the server's provider, with its identities",
     access: 'admin',
-    input: NOTHING,
-    response: DONE,
-  },
-  getTeamSso: {
-    method: 'GET',
-    path: '/api/v1/team/sso',
+  }),
+  getTeamSso: route('GET', '/api/v1/team/sso', {
     summary: "The team's provider, for its Admins",
     access: 'session',
-    input: NOTHING,
     response: ssoSettingsSchema,
-  },
-  saveTeamSso: {
-    method: 'PUT',
-    path: '/api/v1/team/sso',
+  }),
+  saveTeamSso: route('PUT', '/api/v1/team/sso', {
     summary: "Set the team's provider, once it has answered. A new issuer or client unlinks all identities",
     access: 'session',
     tier: 'Team',
     input: z.strictObject(connection),
     response: ssoSettingsSchema,
-  },
-  removeTeamSso: {
-    method: 'DELETE',
-    path: '/api/v1/team/sso',
+  }),
+  removeTeamSso: route('DELETE', '/api/v1/team/sso', {
     summary: "Remove the team's provider, with its identities",
     access: 'session',
-    input: NOTHING,
-    response: DONE,
-  },
-} as const satisfies Endpoints;
+  }),
+};

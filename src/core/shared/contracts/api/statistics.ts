@@ -3,7 +3,7 @@ import { analysisSchema } from '../analysis.js';
 import { daySchema, timestampSchema } from '../common.js';
 import { findingStatusSchema, severitySchema } from '../finding.js';
 import { openPortSchema } from '../observations.js';
-import { type Endpoints, NOTHING, PAGED, PAGING, projectRefSchema } from './endpoint.js';
+import { PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
 const bySeverity = z.record(severitySchema, z.int());
 
@@ -50,7 +50,6 @@ export type KnownTarget = z.infer<typeof knownTargetSchema>;
 const inProject = z.strictObject({ project: projectRefSchema });
 
 const figures = {
-  method: 'GET',
   summary: "A project's figures",
   access: 'user',
   input: inProject,
@@ -58,7 +57,6 @@ const figures = {
 } as const;
 
 const targets = {
-  method: 'GET',
   summary: 'The assets of a project as targets, by name',
   access: 'user',
   isHeavy: true,
@@ -67,13 +65,12 @@ const targets = {
 } as const;
 
 export const STATISTICS = {
-  getStatistics: { ...figures, path: '/api/v1/dashboard/stats' },
-  getScanStatistics: { ...figures, path: '/scan/stats/overview' },
-  listTargets: { ...targets, path: '/api/v1/targets' },
-  listScannedTargets: { ...targets, path: '/scan/targets' },
-  getThreatOverview: {
+  getStatistics: route('GET', '/api/v1/dashboard/stats', figures),
+  getScanStatistics: route('GET', '/scan/stats/overview', figures),
+  listTargets: route('GET', '/api/v1/targets', targets),
+  listScannedTargets: route('GET', '/scan/targets', targets),
+  getThreatOverview: route('GET', '/api/v1/dashboard/threat-overview', {
     ...figures,
-    path: '/api/v1/dashboard/threat-overview',
     summary: "A project's open findings by severity, and the checks that most come from",
     isHeavy: true,
     response: z.object({
@@ -82,10 +79,9 @@ export const STATISTICS = {
         z.object({ check: z.string(), title: z.string(), severity: severitySchema, count: z.int() }),
       ),
     }),
-  },
-  getAssetOverview: {
+  }),
+  getAssetOverview: route('GET', '/api/v1/dashboard/asset-overview', {
     ...figures,
-    path: '/api/v1/dashboard/asset-overview',
     summary: "A project's assets by their worst open finding, and those most at risk",
     isHeavy: true,
     response: z.object({
@@ -95,10 +91,9 @@ export const STATISTICS = {
         z.object({ asset_id: z.string(), hostname: z.string(), severity: severitySchema, count: z.int() }),
       ),
     }),
-  },
-  getRiskTrends: {
+  }),
+  getRiskTrends: route('GET', '/api/v1/dashboard/risk-trends', {
     ...figures,
-    path: '/api/v1/dashboard/risk-trends',
     summary:
       'How many findings were open at the end of each day (UTC), and their risk, as they are rated today',
     isHeavy: true,
@@ -110,14 +105,11 @@ export const STATISTICS = {
           .extend(statisticsSchema.pick({ risk_score: true, risk_level: true }).shape),
       ),
     }),
-  },
-  getSiteFigures: {
-    method: 'GET',
-    path: '/api/v1/site/figures',
+  }),
+  getSiteFigures: route('GET', '/api/v1/site/figures', {
     summary: "This installation's four figures, over all projects",
     access: 'user',
     isHeavy: true,
-    input: NOTHING,
     response: z.object({
       targets_scanned: z.int(),
       vulnerabilities_found: z.int(),
@@ -125,5 +117,5 @@ export const STATISTICS = {
       accuracy_rate: z.number().nullable(),
       average_scan_seconds: z.number().nullable(),
     }),
-  },
-} as const satisfies Endpoints;
+  }),
+};

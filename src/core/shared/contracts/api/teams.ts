@@ -2,100 +2,70 @@ import * as z from 'zod';
 import { emailSchema, passwordSchema } from '../account.js';
 import { labelSchema, nameSchema, timestampSchema } from '../common.js';
 import { invitationSchema, teamRoleSchema, teamSchema } from '../team.js';
-import { DONE, type Endpoints, idSchema, NOTHING } from './endpoint.js';
+import { idSchema, route } from './endpoint.js';
 
 const token = z.string().max(200);
 
 /** Each is about the caller's own team. */
 export const TEAMS = {
-  getTeam: {
-    method: 'GET',
-    path: '/api/v1/team',
+  getTeam: route('GET', '/api/v1/team', {
     summary: "The caller's team, with its members, seats and projects",
     access: 'user',
-    input: NOTHING,
     response: z.object({
       team: teamSchema.nullable(),
       /** Whether an invitation of the caller's lets someone without an account make one. */
       invitations_create_accounts: z.boolean(),
     }),
-  },
-  createTeam: {
-    method: 'POST',
-    path: '/api/v1/team',
+  }),
+  createTeam: route('POST', '/api/v1/team', {
     summary: 'Create a team, with a first project of the same name',
     access: 'session',
     tier: 'Team',
     input: z.strictObject({ name: labelSchema }),
     response: teamSchema,
-  },
-  updateTeam: {
-    method: 'PATCH',
-    path: '/api/v1/team',
+  }),
+  updateTeam: route('PATCH', '/api/v1/team', {
     summary: 'Rename the team, or as its owner hand it to one of its Admins',
     access: 'session',
     endsAccess: true,
     input: z.strictObject({ name: labelSchema.optional(), owner: idSchema.optional() }),
-    response: DONE,
-  },
-  deleteTeam: {
-    method: 'DELETE',
-    path: '/api/v1/team',
+  }),
+  deleteTeam: route('DELETE', '/api/v1/team', {
     summary: "Dissolve the team. Its projects become its owner's own",
     access: 'session',
     endsAccess: true,
-    input: NOTHING,
-    response: DONE,
-  },
-  leaveTeam: {
-    method: 'POST',
-    path: '/api/v1/team/leave',
+  }),
+  leaveTeam: route('POST', '/api/v1/team/leave', {
     summary: 'Leave the team',
     access: 'session',
     action: null,
     endsAccess: true,
-    input: NOTHING,
-    response: DONE,
-  },
-  setMemberRole: {
-    method: 'PATCH',
-    path: '/api/v1/team/members/:id',
+  }),
+  setMemberRole: route('PATCH', '/api/v1/team/members/:id', {
     summary: "Change a member's role",
     access: 'session',
     input: z.strictObject({ id: idSchema, role: teamRoleSchema }),
-    response: DONE,
-  },
-  removeMember: {
-    method: 'DELETE',
-    path: '/api/v1/team/members/:id',
+  }),
+  removeMember: route('DELETE', '/api/v1/team/members/:id', {
     summary: 'Remove a member',
     access: 'session',
     action: null,
     endsAccess: true,
     input: z.strictObject({ id: idSchema }),
-    response: DONE,
-  },
-  shareProject: {
-    method: 'POST',
-    path: '/api/v1/team/projects',
+  }),
+  shareProject: route('POST', '/api/v1/team/projects', {
     summary: "Give a project of the caller's own to the team",
     access: 'session',
     endsAccess: true,
     input: z.strictObject({ project: idSchema }),
-    response: DONE,
-  },
-  unshareProject: {
-    method: 'DELETE',
-    path: '/api/v1/team/projects/:id',
+  }),
+  unshareProject: route('DELETE', '/api/v1/team/projects/:id', {
     summary: "As the team's owner, take a project out of the team",
     access: 'session',
     endsAccess: true,
     input: z.strictObject({ id: idSchema }),
-    response: DONE,
-  },
-  inviteMember: {
-    method: 'POST',
-    path: '/api/v1/team/invitations',
+  }),
+  inviteMember: route('POST', '/api/v1/team/invitations', {
     summary:
       'Invite someone by mail or link. The response is the same whether or not the address has an account',
     access: 'session',
@@ -108,19 +78,14 @@ export const TEAMS = {
     }),
     /** The link is shown this once, and not at all if it was mailed. */
     response: invitationSchema.extend({ link: z.string().nullable() }),
-  },
-  revokeInvitation: {
-    method: 'DELETE',
-    path: '/api/v1/team/invitations/:id',
+  }),
+  revokeInvitation: route('DELETE', '/api/v1/team/invitations/:id', {
     summary: 'Withdraw an invitation',
     access: 'session',
     action: null,
     input: z.strictObject({ id: idSchema }),
-    response: DONE,
-  },
-  readInvitation: {
-    method: 'POST',
-    path: '/auth/v1/invitation',
+  }),
+  readInvitation: route('POST', '/auth/v1/invitation', {
     summary: 'What an invitation offers',
     access: 'public',
     onlyReads: true,
@@ -133,10 +98,8 @@ export const TEAMS = {
       expires_at: timestampSchema,
       can_sign_up: z.boolean(),
     }),
-  },
-  signUpInvited: {
-    method: 'POST',
-    path: '/auth/v1/invitation/signup',
+  }),
+  signUpInvited: route('POST', '/auth/v1/invitation/signup', {
     summary: 'Ask for an account in order to accept an invitation. It answers as sign-up does',
     access: 'public',
     action: 'other',
@@ -147,14 +110,12 @@ export const TEAMS = {
       full_name: nameSchema.optional(),
     }),
     response: z.object({ confirm_by_mail: z.boolean() }),
-  },
-  acceptInvitation: {
-    method: 'POST',
-    path: '/auth/v1/invitation/accept',
+  }),
+  acceptInvitation: route('POST', '/auth/v1/invitation/accept', {
     summary: 'Join a team',
     access: 'session',
     action: 'other',
     input: z.strictObject({ token }),
     response: teamSchema,
-  },
-} as const satisfies Endpoints;
+  }),
+};

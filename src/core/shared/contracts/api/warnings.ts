@@ -8,20 +8,10 @@ import {
   warningStatusSchema,
   warningTypeSchema,
 } from '../warning.js';
-import {
-  type Endpoints,
-  idSchema,
-  MAX_PER_PAGE,
-  NOTHING,
-  PAGED,
-  PAGING,
-  projectRefSchema,
-} from './endpoint.js';
+import { idSchema, MAX_PER_PAGE, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
 export const WARNINGS = {
-  listThreats: {
-    method: 'GET',
-    path: '/api/v1/threats',
+  listThreats: route('GET', '/api/v1/threats', {
     summary: "A project's warnings, or an asset's, the most recently raised first",
     access: 'user',
     isHeavyWith: ['search'],
@@ -42,35 +32,26 @@ export const WARNINGS = {
       /** The unresolved ones, whatever the filter. */
       by_severity: z.record(severitySchema, z.int()),
     }),
-  },
-  listRecentThreats: {
-    method: 'GET',
-    path: '/api/v1/threats/recent',
+  }),
+  listRecentThreats: route('GET', '/api/v1/threats/recent', {
     summary: 'The open warnings that were raised in the last minutes, in any project that you belong to',
     access: 'user',
-    input: NOTHING,
     response: z.object({ threats: z.array(warningSchema) }),
-  },
-  getThreat: {
-    method: 'GET',
-    path: '/api/v1/threats/:id',
+  }),
+  getThreat: route('GET', '/api/v1/threats/:id', {
     summary: "A warning with its asset's open findings",
     access: 'user',
     input: z.strictObject({ id: idSchema }),
     response: threatDetailSchema,
-  },
-  analyzeThreat: {
-    method: 'POST',
-    path: '/api/v1/analyze/threat',
+  }),
+  analyzeThreat: route('POST', '/api/v1/analyze/threat', {
     summary: 'Weigh a warning against what is known of its asset. It stores and sends nothing',
     access: 'user',
     onlyReads: true,
     input: z.strictObject({ threat_id: idSchema }),
     response: threatAnalysisSchema,
-  },
-  handleThreats: {
-    method: 'PATCH',
-    path: '/api/v1/threats',
+  }),
+  handleThreats: route('PATCH', '/api/v1/threats', {
     summary: 'Acknowledge, resolve or reopen warnings, all or none',
     access: 'user',
     input: z.strictObject({
@@ -79,5 +60,5 @@ export const WARNINGS = {
       note: z.string().trim().max(2000).optional(),
     }),
     response: z.object({ threats: z.array(warningSchema) }),
-  },
-} as const satisfies Endpoints;
+  }),
+};
