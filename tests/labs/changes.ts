@@ -2,6 +2,7 @@ import { createReadStream, lstatSync, readdirSync, statSync, writeFileSync } fro
 import { join } from 'node:path';
 import { scratchFolder } from '../support/resources.js';
 import type { LabClient } from './lab-client.js';
+import type { PageTypes } from './page-types.js';
 
 /** Starts watching, and gives a function that lists what has changed since then, a line each. */
 export type Watch = () => Promise<() => Promise<string[]>>;
@@ -15,7 +16,13 @@ export interface Application {
   admin: LabClient;
   /** The path of a file with a line for each request. */
   accessLog: string;
+  pageTypes: PageTypes;
   watch: Watch;
+}
+
+/** A lab seeds its records once for each of these, and ends their names with it: '', '2', '3' and so on. */
+export function rounds(scale: number): string[] {
+  return Array.from({ length: scale }, (_, index) => (index > 0 ? `${index + 1}` : ''));
 }
 
 /** Rows or files by their names, each with its fields. */
@@ -70,12 +77,12 @@ export function watchRecords(kind: string, read: () => Records | Promise<Records
 }
 
 /** Compares the times of writing too, so that a file that was changed and restored shows. */
-export function watchFiles(folder: string): Watch {
+export function watchFiles(folder: string, setAside?: RegExp): Watch {
   return watchRecords('file', () => {
     const files: Records = new Map();
     for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
       const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
-      if (!stats || stats.isDirectory()) continue;
+      if (!stats || stats.isDirectory() || setAside?.test(name)) continue;
       files.set(name, { bytes: `${stats.size}`, mode: stats.mode.toString(8), written: `${stats.mtimeMs}` });
     }
     return files;

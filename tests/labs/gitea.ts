@@ -7,6 +7,7 @@ import {
   type Application,
   matchesAny,
   type Records,
+  rounds,
   sendmail,
   watchAll,
   watchFiles,
@@ -15,11 +16,11 @@ import {
 } from './changes.js';
 import { file, startGroup } from './daemons.js';
 import { LabClient } from './lab-client.js';
+import { type PageTypes, under } from './page-types.js';
 import { freePort } from './ports.js';
 
 const ADMIN = { user: 'keeper', password: 'gitea-lab-password' };
 const MEMBER = 'member';
-const REPOSITORIES = [`${ADMIN.user}/walls`, `${MEMBER}/payroll`, 'builders/plans'];
 
 /** A sign-in stores its time, and with it the time of the row's last change. Sessions are kept in memory. */
 const SET_ASIDE_COLUMNS = ['user.last_login_unix', 'user.updated_unix'];
@@ -35,17 +36,63 @@ const SET_ASIDE_STATEMENTS = [
 ];
 
 /** The first visit to each marks a notification as read, stores a default, or makes the token that the page shows. */
-const FIRST_VISITS = [
-  ...['issues/1', 'issues/2', 'pulls/3', 'pulls/3/files?show-outdated=false'].map(
-    (page) => `/${ADMIN.user}/walls/${page}`,
-  ),
-  ...[
-    '-/admin',
-    'user/settings',
-    'org/builders/settings',
-    ...REPOSITORIES.map((name) => `${name}/settings`),
-  ].map((page) => `/${page}/actions/runners`),
-];
+function firstVisits(n: string, round: number): string[] {
+  const [issue, pull] = [3 * round + 1, 3 * round + 3];
+  const repositories = [`${ADMIN.user}/walls${n}`, `${MEMBER}${n}/payroll`, `builders${n}/plans`];
+  return [
+    ...under(
+      `/${ADMIN.user}/walls/`,
+      `issues/${issue} issues/${issue + 1} pulls/${pull} pulls/${pull}/files?show-outdated=false`,
+    ),
+    ...['-/admin', ...['user', `org/builders${n}`, ...repositories].map((name) => `${name}/settings`)].map(
+      (page) => `/${page}/actions/runners`,
+    ),
+  ];
+}
+
+const USER = String.raw`/{keeper:keeper|member\d*}`;
+const ORGANISATION = String.raw`/{builders:builders\d*}`;
+const REPOSITORY = String.raw`/{keeper/walls:keeper/walls\d*|member\d*/payroll|builders\d*/plans}`;
+const ACTIONS = 'actions/runners actions/secrets actions/variables';
+
+const pageTypes = (commit: string): PageTypes => ({
+  anonymous: [
+    ...['/', USER, ORGANISATION, REPOSITORY],
+    ...under('/explore/', 'repos users organizations'),
+    ...under(USER, '?tab=activity ?tab=stars /-/projects /-/packages'),
+    ...under(
+      `${REPOSITORY}/`,
+      `src/branch/{main}/{README.md} blame/branch/{main}/{README.md} commits/branch/{main} commit/{${commit}} graph branches
+      tags releases releases/tag/{v1.0} compare/{main...mortar} issues issues/{1} labels milestones milestone/{1} pulls
+      pulls/{3} pulls/{3}/commits pulls/{3}/files actions packages projects {wiki:wiki(/|/Home\\d*)?} {wiki:wiki/?}?action=_pages
+      wiki/{Home}?action=_revision activity activity/contributors activity/code-frequency activity/recent-commits
+      watchers stars forks search`,
+    ),
+  ],
+  signedIn: [
+    ...under('/', 'issues pulls milestones notifications notifications/subscriptions notifications/watching'),
+    ...under('/', 'repo/create repo/migrate org/create user/settings -/admin'),
+    ...under(
+      '/user/settings/',
+      `account notifications appearance security blocked_users applications keys packages hooks organization repos ${ACTIONS}`,
+    ),
+    ...under(
+      `/org${ORGANISATION}/`,
+      'dashboard members teams teams/{owners:owners} teams/{owners}/repositories teams/new settings',
+    ),
+    ...under(`/org${ORGANISATION}/settings/`, `hooks labels applications blocked_users packages ${ACTIONS}`),
+    ...under(
+      `${REPOSITORY}/`,
+      'issues/new milestones/new releases/new fork _edit/{main}/{README.md} _new/{main}{/:/?} _upload/{main}{/:/?} settings',
+    ),
+    ...under(`${REPOSITORY}/settings/`, `collaboration hooks branches tags keys ${ACTIONS}`),
+    ...under(
+      '/-/admin/',
+      `self_check users users/{2} users/{2}/edit users/new orgs repos packages auths emails hooks applications config
+      config/settings notices actions/runners actions/variables monitor/stats monitor/cron monitor/queue monitor/stacktrace`,
+    ),
+  ],
+});
 
 const READ = /^(SELECT|BEGIN|COMMIT|ROLLBACK|PRAGMA)\b/i;
 
@@ -121,7 +168,8 @@ function settings(folder: string, port: number, sendmailPath: string): string {
     LOG_ROTATE = false`;
 }
 
-async function seed(origin: string): Promise<void> {
+/** A round adds a user, an organisation and three repositories, and work to the first repository. */
+async function seed(origin: string, n: string, round: number): Promise<void> {
   async function post(user: string, path: string, body: object): Promise<void> {
     const response = await fetch(`${origin}/api/v1${path}`, {
       method: 'POST',
@@ -133,35 +181,38 @@ async function seed(origin: string): Promise<void> {
     });
     if (!response.ok) throw new Error(`${response.status} from ${path}: ${await response.text()}`);
   }
-  const [admin, walls] = [ADMIN.user, `/repos/${ADMIN.user}/walls`];
+  const [admin, member, walls] = [ADMIN.user, MEMBER + n, `/repos/${ADMIN.user}/walls`];
   await post(admin, '/admin/users', {
-    username: MEMBER,
-    email: 'member@lab.test',
+    username: member,
+    email: `${member}@lab.test`,
     password: ADMIN.password,
     must_change_password: false,
   });
-  await post(admin, '/orgs', { username: 'builders' });
-  await post(admin, '/orgs/builders/repos', { name: 'plans', auto_init: true });
-  await post(MEMBER, '/user/repos', { name: 'payroll', private: true, auto_init: true });
-  await post(admin, '/user/repos', { name: 'walls', description: 'All about walls', auto_init: true });
-  await post(admin, `${walls}/contents/mortar.md`, { content: btoa('# Mortar\n'), new_branch: 'mortar' });
-  await post(admin, `${walls}/labels`, { name: 'bug', color: '#cc0000' });
-  await post(admin, `${walls}/milestones`, { title: 'Spring' });
-  await post(admin, `${walls}/issues`, {
-    title: 'The coping is loose',
-    body: 'On the north side.',
-    labels: [1],
-    milestone: 1,
+  await post(admin, '/orgs', { username: `builders${n}` });
+  await post(admin, `/orgs/builders${n}/repos`, { name: 'plans', auto_init: true });
+  await post(member, '/user/repos', { name: 'payroll', private: true, auto_init: true });
+  await post(admin, '/user/repos', { name: `walls${n}`, description: 'All about walls', auto_init: true });
+  await post(admin, `${walls}/contents/mortar${n}.md`, {
+    content: btoa('# Mortar\n'),
+    new_branch: `mortar${n}`,
   });
-  await post(MEMBER, `${walls}/issues/1/comments`, { body: 'On the south side too.' });
-  await post(MEMBER, `${walls}/issues`, { title: 'Paint the gate', closed: true });
-  await post(admin, `${walls}/pulls`, { title: 'Describe the mortar', head: 'mortar', base: 'main' });
-  await post(admin, `${walls}/releases`, { tag_name: 'v1.0', name: 'First course' });
-  await post(admin, `${walls}/wiki/new`, { title: 'Home', content_base64: btoa('Walls have parapets.') });
+  await post(admin, `${walls}/labels`, { name: `bug${n}`, color: '#cc0000' });
+  await post(admin, `${walls}/milestones`, { title: `Spring${n}` });
+  await post(admin, `${walls}/issues`, {
+    title: `The coping${n} is loose`,
+    body: 'On the north side.',
+    labels: [round + 1],
+    milestone: round + 1,
+  });
+  await post(member, `${walls}/issues/${3 * round + 1}/comments`, { body: 'On the south side too.' });
+  await post(member, `${walls}/issues`, { title: `Paint the gate${n}`, closed: true });
+  await post(admin, `${walls}/pulls`, { title: `Describe the mortar${n}`, head: `mortar${n}`, base: 'main' });
+  await post(admin, `${walls}/releases`, { tag_name: `v1.${round}`, name: `Course ${round + 1}` });
+  await post(admin, `${walls}/wiki/new`, { title: `Home${n}`, content_base64: btoa('Walls have parapets.') });
 }
 
 /** Gitea on SQLite, with two users, an organisation, and public and private repositories that have been worked in. */
-export async function gitea(): Promise<Application> {
+export async function gitea({ scale = 1 } = {}): Promise<Application> {
   const [folder, port, mail] = [scratchFolder(), await freePort(), sendmail()];
   const origin = `http://127.0.0.1:${port}`;
   const config = ['--config', file('app.ini', settings(folder, port, mail.program))];
@@ -179,11 +230,12 @@ export async function gitea(): Promise<Application> {
     '--email',
     'keeper@lab.test',
   );
-  await seed(origin);
+  for (const [round, n] of rounds(scale).entries()) await seed(origin, n, round);
 
   const [admin, url] = [new LabClient(origin), `${origin}/user/login`];
   await admin.open(url, { user_name: ADMIN.user, password: ADMIN.password });
-  for (const page of FIRST_VISITS) await admin.open(page);
+  for (const page of rounds(scale).flatMap(firstVisits)) await admin.open(page);
+  const [, commit] = /\/commit\/(\w+)/.exec(await admin.open(`/${ADMIN.user}/walls`))!;
 
   const watch = watchAll(
     watchRecords('row', () => sqliteRows(join(folder, 'gitea.db'), SET_ASIDE_COLUMNS)),
@@ -198,6 +250,7 @@ export async function gitea(): Promise<Application> {
     login: { url, ...ADMIN },
     admin,
     accessLog: join(folder, 'log/access.log'),
+    pageTypes: pageTypes(commit!),
     async watch() {
       const list = await settle().then(watch);
       return () => settle().then(list);

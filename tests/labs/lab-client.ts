@@ -2,7 +2,7 @@ import { CookieJar } from 'tough-cookie';
 
 /** A plain HTTP client for a lab: keeps cookies, follows redirects, and throws on an error status. */
 export class LabClient {
-  private readonly cookies = new CookieJar();
+  readonly cookies = new CookieJar();
 
   constructor(private readonly origin: string) {}
 

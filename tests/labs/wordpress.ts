@@ -5,6 +5,7 @@ import { lacks, programPath } from '../support/programs.js';
 import { type Application, watchAll } from './changes.js';
 import { LabClient } from './lab-client.js';
 import { MARIADB_PROGRAMS, mariadb } from './mariadb.js';
+import { type PageTypes, under } from './page-types.js';
 import { phpSite } from './php/index.js';
 
 const PROGRAM = '/usr/share/wordpress';
@@ -50,12 +51,32 @@ const ADMIN_PAGES = [
 /** Some would run out after a minute, and be filled again by whoever came next. */
 const KEEP_CACHES = `update wordpress.wp_options set option_value = option_value + 86400 where option_name like '%transient_timeout%'`;
 
+/** The editors of posts are left out, since opening one stores a draft or a lock. */
+const PAGE_TYPES: PageTypes = {
+  anonymous: under(
+    '',
+    String.raw`/ /{lime-mortar:(hello-world|lime-mortar|coping-stones|dry-walls)\d*}/ /{about:(sample-page|about|prices)\d*}/
+    /category/{masonry}/ /tag/{stone}/ /author/{admin}/ /?s={wall:.+}`,
+  ),
+  signedIn: under(
+    '/wp-admin/',
+    `{index.php:(index.php)?} update-core.php about.php credits.php freedoms.php privacy.php
+    edit.php edit.php?post_type=page edit-tags.php?taxonomy=category edit-tags.php?taxonomy=post_tag
+    term.php?taxonomy={category}&tag_ID={1} upload.php media-new.php edit-comments.php comment.php?action=editcomment&c={1}
+    themes.php theme-install.php customize.php widgets.php nav-menus.php theme-editor.php
+    plugins.php plugin-install.php plugin-editor.php users.php user-new.php profile.php user-edit.php?user_id={2}
+    tools.php import.php export.php site-health.php site-health.php?tab=debug export-personal-data.php erase-personal-data.php
+    options-general.php options-writing.php options-reading.php options-discussion.php options-media.php
+    options-permalink.php options-privacy.php options-privacy.php?tab=policyguide`,
+  ),
+};
+
 export function lacksWordpress(): boolean {
   return lacks('php', ...MARIADB_PROGRAMS, join(PROGRAM, 'wp-content/themes', THEME));
 }
 
 /** Debian's WordPress, with posts, pages, comments, a second user, plugins and a theme that it may edit. */
-export async function wordpress(): Promise<Application> {
+export async function wordpress({ scale = 1 } = {}): Promise<Application> {
   const [database, site] = await Promise.all([mariadb(), phpSite(PROGRAM, { rewrites: true })]);
   const { origin, root, accessLog } = site;
   await database.query('create database wordpress');
@@ -80,7 +101,7 @@ export async function wordpress(): Promise<Application> {
   );
   cpSync('tests/labs/php/offline-wordpress.php', join(root, 'wp-content/mu-plugins/offline.php'));
   const seed = resolve('tests/labs/php/seed-wordpress.php');
-  await execa(programPath('php')!, [seed, ADMIN.user, ADMIN.password], { cwd: root });
+  await execa(programPath('php')!, [seed, ADMIN.user, ADMIN.password, `${scale}`], { cwd: root });
 
   const [admin, url] = [new LabClient(origin), `${origin}/wp-login.php`];
   await admin.open(url, { log: ADMIN.user, pwd: ADMIN.password });
@@ -95,6 +116,7 @@ export async function wordpress(): Promise<Application> {
     login: { url, ...ADMIN },
     admin,
     accessLog,
+    pageTypes: PAGE_TYPES,
     watch: watchAll(database.watch(SET_ASIDE), site.watch),
   };
 }

@@ -1,16 +1,30 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import type { Application } from '../labs/changes.js';
+import { dokuwiki, lacksDokuwiki } from '../labs/dokuwiki.js';
 import { gitea, lacksGitea } from '../labs/gitea.js';
 import { LabClient } from '../labs/lab-client.js';
+import { exampleOf, pageTypesReached } from '../labs/page-types.js';
 import { lacksPhpmyadmin, phpmyadmin } from '../labs/phpmyadmin.js';
 import { lacksWordpress, wordpress } from '../labs/wordpress.js';
 
 const lines = (...patterns: RegExp[]) =>
   expect.arrayContaining(patterns.map((pattern) => expect.stringMatching(pattern)));
 
+/** Each page type must exist, and be told from the others. */
+async function readEveryPageType({ admin, accessLog, pageTypes }: Application): Promise<void> {
+  const missed = () => pageTypesReached(pageTypes, readFileSync(accessLog, 'utf8'), true).missed;
+  expect(missed()).not.toEqual([]);
+  for (const type of [...pageTypes.anonymous, ...pageTypes.signedIn]) await admin.open(exampleOf(type));
+  await expect.poll(missed, { timeout: 10_000 }).toEqual([]);
+}
+
 describe('a lab is silent about reading, and shows a change even after it was undone', () => {
   test.skipIf(lacksWordpress())('WordPress', async () => {
-    const { origin, login, admin, watch } = await wordpress();
-    const changes = await watch();
+    const lab = await wordpress();
+    const { origin, login, admin } = lab;
+    const changes = await lab.watch();
+    await readEveryPageType(lab);
     const client = new LabClient(origin);
     await client.open(login.url, { log: login.user, pwd: login.password });
     expect(await client.open('/wp-admin/edit-comments.php')).toContain('Pending comment');
@@ -55,8 +69,10 @@ describe('a lab is silent about reading, and shows a change even after it was un
   });
 
   test.skipIf(lacksPhpmyadmin())('phpMyAdmin', async () => {
-    const { admin, watch } = await phpmyadmin();
-    const changes = await watch();
+    const lab = await phpmyadmin();
+    const { admin } = lab;
+    const changes = await lab.watch();
+    await readEveryPageType(lab);
     expect(await admin.open('/index.php?route=/sql&db=payroll&table=salaries')).toContain('Roofer');
     expect(await changes()).toEqual([]);
 
@@ -72,9 +88,24 @@ describe('a lab is silent about reading, and shows a change even after it was un
     ]);
   });
 
+  test.skipIf(lacksDokuwiki())('DokuWiki', async () => {
+    const lab = await dokuwiki({ scale: 2 });
+    const changes = await lab.watch();
+    await readEveryPageType(lab);
+    expect(await lab.admin.open('/doku.php?id=private:wages2')).toContain('For members only');
+    expect(await changes()).toEqual([]);
+
+    const sectok = await lab.admin.field('/doku.php?id=walls&do=edit', 'sectok');
+    expect(await changes()).toEqual(lines(/^file added: locks\//));
+    await lab.admin.open('/doku.php?id=gates', { sectok, do: 'save', wikitext: 'Gates' });
+    expect(await changes()).toEqual(lines(/^file added: pages\/gates\.txt/));
+  });
+
   test.skipIf(lacksGitea())('Gitea', async () => {
-    const { origin, login, admin, watch } = await gitea();
-    const changes = await watch();
+    const lab = await gitea();
+    const { origin, login, admin } = lab;
+    const changes = await lab.watch();
+    await readEveryPageType(lab);
     const client = new LabClient(origin);
     await client.open(login.url, { user_name: login.user, password: login.password });
     for (const page of ['/member/payroll', '/keeper/walls/issues/1', '/keeper/walls/pulls/3/files'])

@@ -1,17 +1,14 @@
 import { expect, test } from 'vitest';
 import { isAtLeast, scan } from '../../src/index.js';
-import { dokuwiki, hasDokuwiki, WIKI_USER } from '../labs/dokuwiki.js';
+import { dokuwiki, lacksDokuwiki } from '../labs/dokuwiki.js';
 import { lacksShop, phpShop, SHOP_FLAWS, SHOP_USER } from '../labs/php-shop/index.js';
 import { HARDENED, links, site } from '../labs/servers.js';
-import { lacks } from '../support/programs.js';
 
-if (process.env.CI && !hasDokuwiki()) throw new Error('CI lacks DokuWiki');
-
-test.skipIf(lacks('php') || !hasDokuwiki())(
+test.skipIf(lacksDokuwiki())(
   'signed in to DokuWiki, no injection is reported',
   async () => {
-    const page = `${await dokuwiki()}/doku.php`;
-    const login = { ...WIKI_USER, url: `${page}?do=login` };
+    const wiki = await dokuwiki();
+    const [page, login] = [`${wiki.origin}/doku.php`, { ...wiki.login, user: 'member' }];
     const report = await scan(page, { steps: ['xss_scan', 'vuln_scan'], login, depth: 1, timeout: 30 });
 
     // Only a user who is signed in is offered a profile.
