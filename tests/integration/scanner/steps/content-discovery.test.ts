@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { BUILT_IN_WORDS } from '../../../../src/core/scanner/steps/content-discovery/built-in-words.js';
+import {
+  BEST_WORDS,
+  BUILT_IN_WORDS,
+} from '../../../../src/core/scanner/steps/content-discovery/built-in-words.js';
 import { readWordList, vetWordList } from '../../../../src/core/scanner/steps/content-discovery/word-list.js';
 import { GuessedResponse } from '../../../../src/core/scanner/web/classifier/guessed-response.js';
 import { type Report, scan } from '../../../../src/index.js';
 import { CATCH_ALLS } from '../../../labs/catch-alls.js';
-import { links, redirect, site, wordPaths } from '../../../labs/servers.js';
+import { links, redirect, site, typed, wordPaths } from '../../../labs/servers.js';
 import { classOf } from '../../../support/classes.js';
 import { gapsIn } from '../../../support/reports.js';
 
@@ -50,10 +53,10 @@ describe.concurrent('calibration', () => {
   test('each folder has its own', async () => {
     const lab = await site({
       '/': links('/app/'),
-      '/app/reports': 'Quarterly figures',
+      '/app/internal': 'Quarterly figures',
       '*': ({ pathname }) => (pathname.startsWith('/app/') ? 'The app' : { status: 404 }),
     });
-    expect(found(await scan(lab.origin, { steps }))).toEqual(['/app/', '/app/reports']);
+    expect(found(await scan(lab.origin, { steps }))).toEqual(['/app/', '/app/internal']);
   });
 
   test('a rule for a prefix gives the prefix alone', async () => {
@@ -80,12 +83,48 @@ describe.concurrent('where it looks', () => {
     const lab = await site({
       '/': 'Home',
       '/private': redirect('/private/'),
-      '/private/notes.txt': links('/linked-only-here'),
+      '/private/config.json': 'Settings',
+      '/private/old': links('/linked-only-here'),
       '/linked-only-here': 'Hello',
     });
     expect(found(await scan(lab.origin, { steps }))).toEqual(
-      expect.arrayContaining(['/private/notes.txt', '/linked-only-here']),
+      expect.arrayContaining(['/private/config.json', '/private/old', '/linked-only-here']),
     );
+  });
+
+  test('with the built-in list, within a budget that routes and static files cannot use up', async () => {
+    const routes = wordPaths(20).map((path) => `${path}/view`);
+    const styles = wordPaths(20).map((path) => `/skin${path}/main.css`);
+    const lab = await site({
+      '/': links(...styles, ...routes, '/next'),
+      ...Object.fromEntries(styles.map((path) => [path, typed('text/css', 'a{}')])),
+      ...Object.fromEntries(routes.map((path) => [path, 'A page'])),
+      '/next': links('/tools/list.php'),
+      '/tools/list.php': 'Tools',
+      '/tools/backup': 'Last night',
+      '/intranet': { ...redirect('/intranet/'), body: 'Moved' },
+      '/intranet/admin.php': 'Staff only',
+    });
+    const report = await scan(lab.origin, { steps });
+    expect(found(report)).toEqual(expect.arrayContaining(['/tools/backup', '/intranet/admin.php']));
+    expect(lab.paths()).toEqual(expect.arrayContaining(BUILT_IN_WORDS.map((word) => `/${word}`)));
+    expect(lab.requests.length).toBeLessThan(1000);
+    expect(report.coverage.map(({ reason }) => reason).join()).toMatch(/only the 24 most valuable/);
+    expect(report.scan.status).toBe('completed');
+  });
+
+  test('not through a vendor tree that it finds', async () => {
+    const lab = await site({
+      '/': 'Home',
+      '/vendor': redirect('/vendor/'),
+      '*': ({ pathname }) =>
+        /^\/vendor\/(?:p[g-p]\/)*$/.test(pathname)
+          ? `<title>Index of ${pathname}</title>${links('?C=N', ...wordPaths(8).map((path) => `.${path}/`))}`
+          : { status: 404 },
+    });
+    const report = await scan(lab.origin, { steps });
+    expect(found(report).filter((path) => /^\/vendor\/./.test(path))).toHaveLength(20);
+    expect(report.scan.status).toBe('completed');
   });
 
   test('not without end', async () => {
@@ -155,6 +194,7 @@ describe.concurrent('it says what it could not try', () => {
 describe('word lists', () => {
   test('the built-in one is of some 500 distinct and harmless words', () => {
     expect(BUILT_IN_WORDS.length).toBeGreaterThan(400);
+    expect(BUILT_IN_WORDS).toEqual(expect.arrayContaining([...BEST_WORDS]));
     expect(readWordList(BUILT_IN_WORDS.join('\n')).words).toEqual(BUILT_IN_WORDS);
     expect(BUILT_IN_WORDS.filter((word) => classOf(`/${word}`) !== 'read')).toEqual([]);
   });

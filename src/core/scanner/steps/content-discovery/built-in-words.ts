@@ -53,3 +53,7 @@ const GROUPS = {
 };
 
 export const BUILT_IN_WORDS: readonly string[] = Object.values(GROUPS).flatMap((group) => group.split(/\s+/));
+
+/** Those that are most often forgotten inside a folder, and do most harm there. */
+export const BEST_WORDS: readonly string[] = `admin api backup backups config data debug dev docs export files
+  internal logs old private test tmp uploads v1 v2 admin.php config.json info.php test.php`.split(/\s+/);

@@ -19,6 +19,7 @@ import { offer } from '../../web/probing/offer.js';
 import { templateOfPage } from '../../web/requests/from-pages.js';
 import { PAGE_CHECKS } from './checks/registry.js';
 import { noteOrigin } from './origin-task.js';
+import { reachedFrom, unlinkedListingQuotas } from './unlinked-listings.js';
 
 const HEAVY_PAGE_BYTES = 100_000;
 const GUESSED_FILES = ['/robots.txt', '/sitemap.xml'];
@@ -37,10 +38,11 @@ export const fetchTask: Task<Visit> = {
     identity: redirects.includes(url) ? `${url} again` : url,
   }),
 
-  quotas({ url, role, foundOn, depth }, plan) {
-    return role === 'start'
-      ? []
-      : quotasOf(new URL(url), foundOn === null ? undefined : new URL(foundOn), depth, plan);
+  quotas(visit, plan) {
+    const { url, role, foundOn, depth } = visit;
+    if (role === 'start') return [];
+    const usual = quotasOf(new URL(url), foundOn === null ? undefined : new URL(foundOn), depth, plan);
+    return [...unlinkedListingQuotas(visit), ...usual];
   },
 
   async run(visit, unit) {
@@ -92,7 +94,9 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   unit.share({ kind: 'page', data: page });
   if (template) offer(template, visit.foundOn, unit);
 
-  const frontier = new Frontier(page, visit, unit, (next) => unit.enqueue(fetchTask, next));
+  const frontier = new Frontier(page, visit, unit, (next) =>
+    unit.enqueue(fetchTask, reachedFrom(visit, next)),
+  );
   const redirectGap = isRedirect(response) ? followRedirect(page, visit, frontier, unit) : undefined;
   // The paths of an API description are not crawled: only its operations show which of them write.
   if (!isDescription) frontier.followAll();

@@ -13,6 +13,8 @@ export const visitSchema = z.object({
   isSitemap: z.boolean(),
   /** Content discovery found it. */
   isUnlinked: z.boolean().optional(),
+  /** It is in a directory listing that content discovery found. */
+  isInUnlinkedListing: z.boolean().optional(),
   /** A browser asks for it by itself on the way to a page, or as the page loads. */
   loadsWithPage: z.boolean().optional(),
   /** The site has shown that it is a page, though its address leaves doubt. */

@@ -31,6 +31,8 @@ export interface PageContext {
   depth?: number;
   /** The topmost directory listing that led here. */
   listingRoot: string | null;
+  /** Content discovery found it. */
+  isUnlinked?: boolean;
 }
 
 /** A response, read: what the passive checks judge and the crawl follows. */
