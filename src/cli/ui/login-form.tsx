@@ -60,15 +60,13 @@ function LoginForm({ title, initial, onSubmit }: LoginFormProps): ReactElement {
   );
 }
 
-function FieldRow({
-  field,
-  value,
-  cursor,
-}: {
+interface FieldRowProps {
   field: Field;
   value: string;
   cursor: number | undefined;
-}): ReactElement {
+}
+
+function FieldRow({ field, value, cursor }: FieldRowProps): ReactElement {
   const shown = field === 'password' || field === 'repeat' ? '•'.repeat(value.length) : value;
   const at = cursor ?? shown.length;
   return (

@@ -114,15 +114,13 @@ function LogRow({ line }: { line: LogLine }): ReactElement {
   );
 }
 
-function StepRow({
-  step,
-  view,
-  barWidth,
-}: {
+interface StepRowProps {
   step: StepState;
   view: ScanView;
   barWidth: number;
-}): ReactElement {
+}
+
+function StepRow({ step, view, barWidth }: StepRowProps): ReactElement {
   const { done = 0, total = 0 } = view.progress.steps.find(({ id }) => id === step.id) ?? {};
   const filled = total === 0 ? 0 : Math.floor((barWidth * done) / total);
   const { mark, colour } = STEP_LOOKS[step.status];

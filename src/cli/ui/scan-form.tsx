@@ -90,15 +90,13 @@ function Line({
   );
 }
 
-function RowContent({
-  row,
-  state,
-  isFocused,
-}: {
+interface RowContentProps {
   row: Row;
   state: FormState;
   isFocused: boolean;
-}): ReactElement {
+}
+
+function RowContent({ row, state, isFocused }: RowContentProps): ReactElement {
   const note = (required: Tier, otherwise: string): ReactElement =>
     tierAllows(state.tier, required) ? (
       <Text dimColor>{otherwise}</Text>

@@ -34,13 +34,12 @@ export function drawTable(table: Table, width: number): string {
   return draw(<SectionBody section={{ ...table, notes: [] }} width={width} />, width);
 }
 
-function SectionBody({
-  section,
-  width,
-}: {
+interface SectionBodyProps {
   section: Omit<SummarySection, 'title'>;
   width: number;
-}): ReactElement {
+}
+
+function SectionBody({ section, width }: SectionBodyProps): ReactElement {
   const hidden = section.rows.length - MAX_ROWS;
   const notes = [
     ...(hidden > 0 ? [`${plural(hidden, 'more row')}; send the output to a file or a pipe for all.`] : []),

@@ -1,4 +1,5 @@
 import {
+  keepPreviousData,
   MutationCache,
   QueryCache,
   QueryClient,
@@ -49,11 +50,13 @@ export function createQueryClient(): QueryClient {
   return client;
 }
 
+type CallOptions<Name extends CallName> = Omit<UseQueryOptions<ResponseOf<Name>>, 'queryKey' | 'queryFn'>;
+
 /** Reads from the API. The query's key is `[name, input]`. */
 export function useCall<Name extends CallName>(
   name: Name,
   input: InputOf<Name>,
-  options: Omit<UseQueryOptions<ResponseOf<Name>>, 'queryKey' | 'queryFn'> = {},
+  options: CallOptions<Name> = {},
 ): UseQueryResult<ResponseOf<Name>> {
   return useQuery<ResponseOf<Name>>({
     queryKey: [name, input],
@@ -61,6 +64,13 @@ export function useCall<Name extends CallName>(
     ...options,
   });
 }
+
+export const usePolledCall: typeof useCall = (name, input, options) =>
+  useCall(name, input, { refetchInterval: POLL_MS, ...options });
+
+/** Keeps the last response on screen while that for another page or filter loads. */
+export const usePagedCall: typeof useCall = (name, input, options) =>
+  useCall(name, input, { placeholderData: keepPreviousData, ...options });
 
 /** Reads the named calls again, whatever their input. */
 export function useRefresh(): (...names: CallName[]) => Promise<void> {

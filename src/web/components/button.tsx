@@ -92,3 +92,7 @@ export function MoreLink({ to, children }: { to: string; children: ReactNode }):
     </ButtonLink>
   );
 }
+
+export function TextLink(props: LinkProps): ReactNode {
+  return <Link className="link" {...props} />;
+}

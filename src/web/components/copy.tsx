@@ -16,13 +16,12 @@ async function copy(text: string): Promise<void> {
   if (!isCopied) throw new Error('The browser refused to copy');
 }
 
-export function CopyButton({
-  text,
-  label = 'Copy',
-}: {
+interface CopyButtonProps {
   text: string | (() => string);
   label?: string;
-}): ReactNode {
+}
+
+export function CopyButton({ text, label = 'Copy' }: CopyButtonProps): ReactNode {
   const [isCopied, setCopied] = useState(false);
   useEffect(() => {
     if (!isCopied) return undefined;
@@ -39,16 +38,14 @@ export function CopyButton({
   return <IconButton label={isCopied ? 'Copied' : label} icon={isCopied ? Check : Copy} onClick={onClick} />;
 }
 
-/** Text to be copied, such as a command or a token. `children` may show it with highlights. */
-export function CodeBlock({
-  text,
-  label,
-  children,
-}: {
+interface CodeBlockProps {
   text: string;
   label?: string;
   children?: ReactNode;
-}): ReactNode {
+}
+
+/** Text to be copied, such as a command or a token. `children` may show it with highlights. */
+export function CodeBlock({ text, label, children }: CodeBlockProps): ReactNode {
   return (
     <div className="flex items-start rounded-lg border bg-canvas p-1">
       <pre className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap px-2 py-1.5 text-xs leading-5">

@@ -1,5 +1,13 @@
 import { ChevronDown, Eye, EyeOff } from 'lucide-react';
-import { type ComponentProps, createContext, type ReactNode, use, useId, useState } from 'react';
+import {
+  type ComponentProps,
+  type ComponentType,
+  createContext,
+  type ReactNode,
+  use,
+  useId,
+  useState,
+} from 'react';
 import { cx } from '../support/classes.js';
 import { sentenceCase } from '../support/format.js';
 
@@ -104,5 +112,29 @@ export function Select<Value extends string>(props: SelectProps<Value>): ReactNo
       </select>
       <ChevronDown className="pointer-events-none absolute top-1/2 right-2.5 -translate-y-1/2 text-muted" />
     </div>
+  );
+}
+
+/** A `Field` and its control as one element. `className` is the field's. */
+type Labelled<Props> = Props & Omit<FieldProps, 'children'>;
+
+export function InputField(props: Labelled<ComponentProps<'input'>>): ReactNode {
+  return labelled(Input, props);
+}
+
+export function TextareaField(props: Labelled<ComponentProps<'textarea'>>): ReactNode {
+  return labelled(Textarea, props);
+}
+
+export function SelectField<Value extends string>(props: Labelled<SelectProps<Value>>): ReactNode {
+  return labelled(Select<Value>, props);
+}
+
+function labelled<Props extends object>(Control: ComponentType<Props>, props: Labelled<Props>): ReactNode {
+  const { label, hint, error, className, ...control } = props;
+  return (
+    <Field label={label} hint={hint} error={error} className={className}>
+      <Control {...(control as Props)} />
+    </Field>
   );
 }

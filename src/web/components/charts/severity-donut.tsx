@@ -7,13 +7,12 @@ import { SEVERITY_LOOKS, SeverityMark } from '../severity.js';
 const RING = { cx: 50, cy: 50, r: 44, fill: 'none', strokeWidth: 10, pathLength: 100 };
 const GAP = 0.8;
 
-export function SeverityDonut({
-  counts,
-  unit,
-}: {
+interface SeverityDonutProps {
   counts: Record<Severity, number>;
   unit: string;
-}): ReactNode {
+}
+
+export function SeverityDonut({ counts, unit }: SeverityDonutProps): ReactNode {
   const sumOf = (severities: readonly Severity[]): number =>
     severities.reduce((sum, severity) => sum + counts[severity], 0);
   const total = sumOf(SEVERITIES);

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ADMINS_SCOPES, TOKEN_SCOPES, type TokenScope } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { Field, Input, Select, SelectField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { useSignedIn } from '../../session/guards.js';
@@ -45,14 +45,13 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
       <Field label="Name" hint="What will use it, such as a pipeline">
         <Input name="name" required maxLength={100} autoComplete="off" />
       </Field>
-      <Field label="Scope">
-        <Select
-          name="scope"
-          defaultValue="write"
-          options={TOKEN_SCOPES.filter((scope) => !ADMINS_SCOPES.includes(scope) || account.role === 'admin')}
-          nameOf={(scope) => SCOPES[scope]}
-        />
-      </Field>
+      <SelectField
+        label="Scope"
+        name="scope"
+        defaultValue="write"
+        options={TOKEN_SCOPES.filter((scope) => !ADMINS_SCOPES.includes(scope) || account.role === 'admin')}
+        nameOf={(scope) => SCOPES[scope]}
+      />
       <Field label="Expires">
         <Select name="days" defaultValue={90}>
           {DAYS.map((days) => (

@@ -4,7 +4,7 @@ import { FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { PasswordField } from '../../components/credential-fields.js';
-import { Field, Input } from '../../components/field.js';
+import { Field, Input, InputField } from '../../components/field.js';
 import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
@@ -32,16 +32,16 @@ export function ProfileCard(): ReactNode {
           <Field label="Full name">
             <Input name="name" maxLength={100} autoComplete="name" defaultValue={account.full_name} />
           </Field>
-          <Field label="Email" hint={canChangeEmail ? undefined : 'An admin can change it'}>
-            <Input
-              type="email"
-              autoComplete="username"
-              required={account.email !== null}
-              disabled={!canChangeEmail}
-              value={email}
-              onChange={(event) => setEmail(event.target.value)}
-            />
-          </Field>
+          <InputField
+            label="Email"
+            hint={canChangeEmail ? undefined : 'An admin can change it'}
+            type="email"
+            autoComplete="username"
+            required={account.email !== null}
+            disabled={!canChangeEmail}
+            value={email}
+            onChange={(event) => setEmail(event.target.value)}
+          />
         </div>
         {isNewEmail && account.has_password && <PasswordField name="confirmation" label="Your password" />}
         <FormError error={save.error} />

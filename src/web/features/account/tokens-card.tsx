@@ -18,13 +18,12 @@ function Expiry({ at }: { at: string | null }): ReactNode {
   return Date.parse(at) < Date.now() ? <Badge tone="danger">Expired</Badge> : <TimeAgo at={at} />;
 }
 
-function TokenTable({
-  tokens,
-  onRevoke,
-}: {
+interface TokenTableProps {
   tokens: ApiToken[];
   onRevoke: (token: ApiToken) => void;
-}): ReactNode {
+}
+
+function TokenTable({ tokens, onRevoke }: TokenTableProps): ReactNode {
   if (tokens.length === 0)
     return <EmptyState icon={KeyRound} title="No tokens yet" text="Make one for each script or pipeline." />;
   return (

@@ -1,7 +1,6 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { SearchBox, Toolbar } from '../../components/filters.js';
 import { EmptyState, Loaded } from '../../components/states.js';
@@ -13,7 +12,7 @@ const PER_PAGE = 25;
 export function AuditCard(): ReactNode {
   const [filter, setFilter] = useState({ page: 1, actor: '', action: '' });
   const narrow = (change: Partial<typeof filter>): void => setFilter({ ...filter, page: 1, ...change });
-  const audit = useCall('listAudit', { ...filter, limit: PER_PAGE }, { placeholderData: keepPreviousData });
+  const audit = usePagedCall('listAudit', { ...filter, limit: PER_PAGE });
   return (
     <Card title="Audit log" description="Sign-ins, changes, scans and deletions, newest first." flush>
       <Toolbar>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ROLES, type Role, TIERS, type Tier } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { InputField, SelectField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { formatDateTime } from '../../support/format.js';
@@ -43,19 +43,11 @@ export function NewUserDialog({ onClose }: { onClose: () => void }): ReactNode {
       }
       onClose={onClose}
     >
-      <Field label="Email">
-        <Input name="email" type="email" required autoComplete="off" />
-      </Field>
-      <Field label="Full name" hint="Optional">
-        <Input name="name" maxLength={100} autoComplete="off" />
-      </Field>
+      <InputField label="Email" name="email" type="email" required autoComplete="off" />
+      <InputField label="Full name" hint="Optional" name="name" maxLength={100} autoComplete="off" />
       <div className="grid grid-cols-2 gap-4">
-        <Field label="Role">
-          <Select name="role" options={ROLES} />
-        </Field>
-        <Field label="Tier">
-          <Select name="tier" options={TIERS} />
-        </Field>
+        <SelectField label="Role" name="role" options={ROLES} />
+        <SelectField label="Tier" name="tier" options={TIERS} />
       </div>
     </FormDialog>
   );

@@ -1,9 +1,8 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { Plus, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import { type InputOf, ROLES, TIERS, type User } from '../../../core/shared/contracts/index.js';
-import { useCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { Select } from '../../components/field.js';
@@ -47,7 +46,7 @@ function UsersTable({ users }: { users: User[] }): ReactNode {
 export function UsersTab(): ReactNode {
   const [filter, setFilter] = useState<Filter>({});
   const [isAdding, setAdding] = useState(false);
-  const { data, error, refetch } = useCall('listUsers', filter, { placeholderData: keepPreviousData });
+  const { data, error, refetch } = usePagedCall('listUsers', filter);
   const narrow = (change: Filter): void => setFilter({ ...filter, page: 1, ...change });
   return (
     <div className="flex flex-col gap-4">

@@ -3,7 +3,7 @@ import { ASSET_TYPES, CRITICALITIES } from '../../../core/shared/catalogue/index
 import type { AssetDetail, Criticality } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Field, Input, Options, Select } from '../../components/field.js';
+import { Field, Input, InputField, Options, Select } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { entriesIn } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
@@ -53,20 +53,15 @@ export function AssetFormDialog({ asset, onClose }: { asset?: AssetDetail; onClo
         <Input name="target" required spellCheck={false} defaultValue={asset?.target} />
       </Field>
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Name">
-          <Input name="name" maxLength={100} defaultValue={asset?.name} />
-        </Field>
-        <Field label="IP address">
-          <Input name="ip" defaultValue={asset?.ip ?? ''} />
-        </Field>
-        <Field label="Type">
-          <Input
-            name="type"
-            list={types}
-            placeholder="As scans find it"
-            defaultValue={asset?.chosen.type ?? ''}
-          />
-        </Field>
+        <InputField label="Name" name="name" maxLength={100} defaultValue={asset?.name} />
+        <InputField label="IP address" name="ip" defaultValue={asset?.ip ?? ''} />
+        <InputField
+          label="Type"
+          name="type"
+          list={types}
+          placeholder="As scans find it"
+          defaultValue={asset?.chosen.type ?? ''}
+        />
         <Field label="Operating system">
           <Input name="os" placeholder="As scans find it" defaultValue={asset?.chosen.os ?? ''} />
         </Field>
@@ -79,9 +74,7 @@ export function AssetFormDialog({ asset, onClose }: { asset?: AssetDetail; onClo
         <Field label="Tags" hint="With commas between them.">
           <Input name="tags" defaultValue={asset?.tags.join(', ')} />
         </Field>
-        <Field label="Location">
-          <Input name="location" defaultValue={asset?.location ?? ''} />
-        </Field>
+        <InputField label="Location" name="location" defaultValue={asset?.location ?? ''} />
       </div>
       <datalist id={types}>
         <Options of={ASSET_TYPES} nameOf={String} />

@@ -1,6 +1,5 @@
 import { Network } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
 import {
   type AssetChange,
   type AssetDetail,
@@ -9,6 +8,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { LastSeen } from '../../components/asset-badges.js';
+import { TextLink } from '../../components/button.js';
 import { Facts, Section } from '../../components/facts.js';
 import { Chips, StatusDot } from '../../components/list-row.js';
 import { SeverityCounts } from '../../components/severity.js';
@@ -26,9 +26,7 @@ function Change({ change: { at, actor, field, value, scan_id } }: { change: Asse
   return (
     <li className="wrap-anywhere">
       {scan_id ? (
-        <Link to={`/results/${scan_id}`} className="link">
-          {name}
-        </Link>
+        <TextLink to={`/results/${scan_id}`}>{name}</TextLink>
       ) : (
         <span className="font-medium">{name}</span>
       )}
@@ -134,9 +132,7 @@ export function AssetSecurity({ asset }: { asset: AssetDetail }): ReactNode {
                 </p>
               )}
               {total > findings.length && (
-                <Link to={`/security-findings?asset_id=${asset.id}`} className="link">
-                  All of its findings
-                </Link>
+                <TextLink to={`/security-findings?asset_id=${asset.id}`}>All of its findings</TextLink>
               )}
             </>
           )}

@@ -1,4 +1,3 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import {
   CircleCheck,
   CircleX,
@@ -11,12 +10,11 @@ import {
   Upload,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'react-router-dom';
 import { ASSET_RISKS, ASSET_STATUSES } from '../../../core/shared/catalogue/index.js';
 import type { AssetFilter } from '../../../core/shared/contracts/index.js';
-import { useCall, useRefresh } from '../../api/hooks.js';
+import { useCall, usePagedCall, useRefresh } from '../../api/hooks.js';
 import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Button } from '../../components/button.js';
+import { Button, TextLink } from '../../components/button.js';
 import { Card, countIn, StatGrid, StatTile } from '../../components/card.js';
 import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
 import { onDemand } from '../../components/on-demand.js';
@@ -81,11 +79,7 @@ export default function AssetsPage(): ReactNode {
   const [query, change] = useQueryString();
   const [dialog, setDialog] = useState<'add' | 'upload'>();
   const filter = { ...assetFilterIn(query), project: project.id };
-  const list = useCall(
-    'listAssets',
-    { ...filter, page: pageIn(query) },
-    { placeholderData: keepPreviousData },
-  );
+  const list = usePagedCall('listAssets', { ...filter, page: pageIn(query) });
   const refresh = useRefresh();
   const exporting = useDownload('exportAssets');
   const openId = query.get('asset');
@@ -121,11 +115,7 @@ export default function AssetsPage(): ReactNode {
           label="Online"
           icon={CircleCheck}
           value={countIn(list, ({ stats }) => stats.online)}
-          note={
-            <Link to="/asset-monitoring" className="link">
-              Of those monitored
-            </Link>
-          }
+          note={<TextLink to="/asset-monitoring">Of those monitored</TextLink>}
         />
         <StatTile label="Offline" icon={CircleX} value={countIn(list, ({ stats }) => stats.offline)} />
         <StatTile

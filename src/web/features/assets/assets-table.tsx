@@ -10,13 +10,12 @@ import {
 import { Button } from '../../components/button.js';
 import { Row, Table, Td } from '../../components/table.js';
 
-export function AssetsTable({
-  assets,
-  onOpen,
-}: {
+interface AssetsTableProps {
   assets: Asset[];
   onOpen: (id: string) => void;
-}): ReactNode {
+}
+
+export function AssetsTable({ assets, onOpen }: AssetsTableProps): ReactNode {
   return (
     <Table
       label="Assets"

@@ -4,7 +4,7 @@ import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { Button } from '../../components/button.js';
 import { EmailField, NewPasswordField } from '../../components/credential-fields.js';
-import { Field, Input } from '../../components/field.js';
+import { InputField } from '../../components/field.js';
 import { type Site, useSession } from '../../session/session.js';
 import { onFields } from '../../support/forms.js';
 import { toast, toastError } from '../../support/toast.js';
@@ -52,9 +52,7 @@ export function SignUpForm({ site, next, invitation, onSignIn }: SignUpProps): R
       other={other}
     >
       <form className="flex flex-col gap-4" onSubmit={submit}>
-        <Field label="Full name" hint="Optional">
-          <Input name="name" maxLength={100} autoComplete="name" />
-        </Field>
+        <InputField label="Full name" hint="Optional" name="name" maxLength={100} autoComplete="name" />
         <EmailField defaultValue={invitation?.email ?? undefined} />
         <NewPasswordField label="Password" minLength={site.password_min_length} />
         <Button type="submit" variant="primary" busy={signUp.isPending} className="mt-1">

@@ -8,7 +8,7 @@ import {
   NO_CERTIFICATION,
   type Requirement,
 } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { useAction, useCall, usePolledCall } from '../../api/hooks.js';
 import { Button, IconButton } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
 import { ListRow } from '../../components/list-row.js';
@@ -58,11 +58,7 @@ function Summary({ score, frameworks }: Assessment): ReactNode {
 
 function Notices(): ReactNode {
   const { project } = useProject();
-  const { data } = useCall(
-    'listComplianceNotices',
-    { project: project.id, limit: NOTICES_SHOWN },
-    { refetchInterval: POLL_MS },
-  );
+  const { data } = usePolledCall('listComplianceNotices', { project: project.id, limit: NOTICES_SHOWN });
   const dismiss = useAction('dismissComplianceNotices', {
     refreshes: ['listComplianceNotices'],
     failure: 'Failed to dismiss',

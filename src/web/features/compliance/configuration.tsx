@@ -15,7 +15,7 @@ import { useAction, useCall } from '../../api/hooks.js';
 import { Alert, FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { Field, InputField, Select, SelectField } from '../../components/field.js';
 import { Loaded } from '../../components/states.js';
 import { Checkbox, Switch } from '../../components/toggles.js';
 import { entriesIn, numberIn, onFields } from '../../support/forms.js';
@@ -65,44 +65,41 @@ function SchedulePart({ settings, change }: PartProps): ReactNode {
   return (
     <Card title="Assessment Schedule" description="A snapshot is taken on each assessment's day.">
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Frequency">
-          <Select
-            value={frequency}
-            onChoose={(frequency) => change({ frequency, next_assessment: null })}
-            options={FREQUENCIES}
-          />
-        </Field>
+        <SelectField
+          label="Frequency"
+          value={frequency}
+          onChoose={(frequency) => change({ frequency, next_assessment: null })}
+          options={FREQUENCIES}
+        />
         {frequency === 'custom' && (
-          <Field label="Days between assessments">
-            <Input
-              name="custom_days"
-              type="number"
-              required
-              min={1}
-              max={LIMITS.daysBetweenAssessments}
-              defaultValue={custom_days}
-            />
-          </Field>
-        )}
-        {frequency !== 'none' && (
-          <Field label="Next assessment" hint="Left empty, one period from today.">
-            <Input
-              type="date"
-              value={next_assessment ?? ''}
-              onChange={({ target }) => change({ next_assessment: target.value || null })}
-            />
-          </Field>
-        )}
-        <Field label="Days that a scan counts as evidence">
-          <Input
-            name="evidence_days"
+          <InputField
+            label="Days between assessments"
+            name="custom_days"
             type="number"
             required
             min={1}
-            max={LIMITS.evidenceDays}
-            defaultValue={evidence_days}
+            max={LIMITS.daysBetweenAssessments}
+            defaultValue={custom_days}
           />
-        </Field>
+        )}
+        {frequency !== 'none' && (
+          <InputField
+            label="Next assessment"
+            hint="Left empty, one period from today."
+            type="date"
+            value={next_assessment ?? ''}
+            onChange={({ target }) => change({ next_assessment: target.value || null })}
+          />
+        )}
+        <InputField
+          label="Days that a scan counts as evidence"
+          name="evidence_days"
+          type="number"
+          required
+          min={1}
+          max={LIMITS.evidenceDays}
+          defaultValue={evidence_days}
+        />
         <fieldset className="col-span-full flex flex-col gap-2">
           <legend className="mb-2 font-medium text-sm">Reminders, also of due requirements</legend>
           {REMINDER_DAYS.map((days) => (
@@ -130,28 +127,26 @@ function NotificationsPart({
     label: string,
     values: readonly number[],
   ): ReactNode => (
-    <Field label={label}>
-      <Select
-        value={settings[key]}
-        onChange={({ target }) => change({ [key]: Number(target.value) })}
-        options={values.map(String)}
-        nameOf={(value) => `Below ${value}%`}
-      />
-    </Field>
+    <SelectField
+      label={label}
+      value={settings[key]}
+      onChange={({ target }) => change({ [key]: Number(target.value) })}
+      options={values.map(String)}
+      nameOf={(value) => `Below ${value}%`}
+    />
   );
   return (
     <Card title="Notifications">
       <div className="grid gap-4 sm:grid-cols-2">
         {threshold('critical_below', 'Critical alert threshold', CRITICAL_THRESHOLDS)}
         {threshold('warning_below', 'Warning threshold', WARNING_THRESHOLDS)}
-        <Field label="Notification method">
-          <Select
-            value={settings.method}
-            onChoose={(method) => change({ method })}
-            options={NOTIFICATION_METHODS}
-            nameOf={(method) => METHOD_NAMES[method]}
-          />
-        </Field>
+        <SelectField
+          label="Notification method"
+          value={settings.method}
+          onChoose={(method) => change({ method })}
+          options={NOTIFICATION_METHODS}
+          nameOf={(method) => METHOD_NAMES[method]}
+        />
         {settings.method === 'slack' && (
           <Field label="Slack channel" hint="Channels are added under Advanced Settings.">
             <Select
@@ -169,7 +164,7 @@ function NotificationsPart({
             </Select>
           </Field>
         )}
-        <Field
+        <InputField
           label="Recipients"
           className="col-span-full"
           hint={
@@ -177,21 +172,20 @@ function NotificationsPart({
               ? 'E-mail addresses, with commas between them.'
               : 'This server sends no mail until an admin sets that up.'
           }
-        >
-          <Input name="recipients" defaultValue={settings.recipients.join(', ')} />
-        </Field>
+          name="recipients"
+          defaultValue={settings.recipients.join(', ')}
+        />
       </div>
     </Card>
   );
 }
 
-function ConfigurationForm({
-  saved,
-  frameworks,
-}: {
+interface ConfigurationFormProps {
   saved: ResponseOf<'getComplianceSettings'>;
   frameworks: Framework[];
-}): ReactNode {
+}
+
+function ConfigurationForm({ saved, frameworks }: ConfigurationFormProps): ReactNode {
   const { project } = useProject();
   const [changes, setChanges] = useState<Partial<ComplianceSettings>>({});
   const settings = { ...saved.settings, ...changes };
@@ -234,9 +228,7 @@ function ConfigurationForm({
         >
           <div className="grid gap-3 sm:grid-cols-2">
             {led.map(({ id, name }) => (
-              <Field key={id} label={`Lead of ${name}`}>
-                <Input name={id} defaultValue={settings.leads[id]} />
-              </Field>
+              <InputField key={id} label={`Lead of ${name}`} name={id} defaultValue={settings.leads[id]} />
             ))}
           </div>
         </Card>

@@ -13,7 +13,7 @@ import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Dialog } from '../../components/dialog.js';
 import { Facts, Section } from '../../components/facts.js';
-import { Field, Input } from '../../components/field.js';
+import { Field, Input, InputField } from '../../components/field.js';
 import { QuerySelect } from '../../components/filters.js';
 import { EmptyState, Loaded } from '../../components/states.js';
 import { Pager, Row, Table, Td } from '../../components/table.js';
@@ -52,15 +52,13 @@ function ReportBlock({ block }: { block: PreviewBlock }): ReactNode {
   );
 }
 
-function PreviewDialog({
-  id,
-  framework,
-  onClose,
-}: {
+interface PreviewDialogProps {
   id: string;
   framework?: FrameworkId;
   onClose: () => void;
-}): ReactNode {
+}
+
+function PreviewDialog({ id, framework, onClose }: PreviewDialogProps): ReactNode {
   const preview = useCall('previewSnapshot', { id, framework });
   return (
     <Dialog shape="lg" title="Compliance Report" onClose={onClose}>
@@ -100,9 +98,7 @@ function AuditPack(): ReactNode {
         <Field label="From">
           <Input name="from" type="date" required defaultValue={dayOf(Date.now() - QUARTER_MS)} />
         </Field>
-        <Field label="To">
-          <Input name="to" type="date" required defaultValue={dayOf(Date.now())} />
-        </Field>
+        <InputField label="To" name="to" type="date" required defaultValue={dayOf(Date.now())} />
         <Button type="submit" icon={FileDown} busy={saving.isPending}>
           Export Audit Pack
         </Button>

@@ -1,7 +1,5 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { Paperclip, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'react-router-dom';
 import {
   ATTESTED_STATUSES,
   type Attestation,
@@ -12,13 +10,13 @@ import {
   type Priority,
   type Requirement,
 } from '../../../core/shared/contracts/index.js';
-import { useAction, useCall } from '../../api/hooks.js';
+import { useAction, usePagedCall } from '../../api/hooks.js';
 import { FormError } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
-import { Button, IconButton } from '../../components/button.js';
+import { Button, IconButton, TextLink } from '../../components/button.js';
 import { Dialog, DialogFooter } from '../../components/dialog.js';
 import { Section } from '../../components/facts.js';
-import { Field, Input, Select, Textarea } from '../../components/field.js';
+import { Field, Input, InputField, SelectField, Textarea } from '../../components/field.js';
 import { FilePicker } from '../../components/file-picker.js';
 import { ListRow } from '../../components/list-row.js';
 import { SeverityBadge } from '../../components/severity.js';
@@ -38,11 +36,7 @@ type Key = Pick<InputOf<'updateRequirement'>, 'project' | 'framework' | 'require
 
 function Gaps({ of }: { of: Key }): ReactNode {
   const [page, setPage] = useState(1);
-  const list = useCall(
-    'listRequirementFindings',
-    { ...of, page, limit: FINDINGS_PER_PAGE },
-    { placeholderData: keepPreviousData },
-  );
+  const list = usePagedCall('listRequirementFindings', { ...of, page, limit: FINDINGS_PER_PAGE });
   return (
     <Loaded query={list} what="the findings" rows={2}>
       {({ findings, ...paging }) => (
@@ -52,11 +46,7 @@ function Gaps({ of }: { of: Key }): ReactNode {
               ({ id, title, severity, status, location, accepted_by, accepted_until, status_reason }) => (
                 <ListRow
                   key={id}
-                  title={
-                    <Link to={`/security-findings?finding=${id}`} className="link">
-                      {title}
-                    </Link>
-                  }
+                  title={<TextLink to={`/security-findings?finding=${id}`}>{title}</TextLink>}
                   badges={
                     <>
                       <SeverityBadge severity={severity} />
@@ -126,15 +116,13 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
   );
 }
 
-function AttestationForm({
-  of,
-  requirement,
-  onClose,
-}: {
+interface AttestationFormProps {
   of: Key;
   requirement: Requirement;
   onClose: () => void;
-}): ReactNode {
+}
+
+function AttestationForm({ of, requirement, onClose }: AttestationFormProps): ReactNode {
   const { attestation, assignee, due_date, priority, note } = requirement;
   const { can_change } = useProject().project;
   const [status, setStatus] = useState<Attestation['status'] | ''>(attestation?.status ?? '');
@@ -171,25 +159,18 @@ function AttestationForm({
         <Field label="Assignee">
           <Input name="assignee" placeholder="A name or an e-mail" defaultValue={assignee ?? ''} />
         </Field>
-        <Field label="Due date">
-          <Input name="due" type="date" defaultValue={due_date ?? ''} />
-        </Field>
-        <Field label="Priority">
-          <Select name="priority" defaultValue={priority} options={PRIORITIES} />
-        </Field>
-        <Field
+        <InputField label="Due date" name="due" type="date" defaultValue={due_date ?? ''} />
+        <SelectField label="Priority" name="priority" defaultValue={priority} options={PRIORITIES} />
+        <SelectField
           label="Attestation"
           className="sm:col-span-2"
           hint={attestation && `Given by ${attestation.by} on ${formatDate(attestation.at)}`}
-        >
-          <Select
-            value={status}
-            onChoose={setStatus}
-            options={ATTESTED_STATUSES}
-            nameOf={(each) => COMPLIANCE_STATUS_NAMES[each]}
-            none="None"
-          />
-        </Field>
+          value={status}
+          onChoose={setStatus}
+          options={ATTESTED_STATUSES}
+          nameOf={(each) => COMPLIANCE_STATUS_NAMES[each]}
+          none="None"
+        />
         {status && (
           <>
             <Field label="Valid until" hint="By default, for a year.">
@@ -245,13 +226,7 @@ export function RequirementDialog({ framework, requirement, onClose }: Requireme
           {evidence.length + files.length === 0 && <p className="text-muted">None.</p>}
           {evidence.map(({ text, scan_id, expires_at }) => (
             <p key={text} className="wrap-anywhere">
-              {scan_id ? (
-                <Link to={`/results/${scan_id}`} className="link">
-                  {text}
-                </Link>
-              ) : (
-                text
-              )}{' '}
+              {scan_id ? <TextLink to={`/results/${scan_id}`}>{text}</TextLink> : text}{' '}
               <span className="text-muted text-xs">counts until {formatDate(expires_at)}</span>
             </p>
           ))}

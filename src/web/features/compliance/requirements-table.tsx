@@ -17,13 +17,12 @@ import { ComplianceBadge, requirementsOf } from './badges.js';
 
 const PER_PAGE = 25;
 
-export function RequirementsTable({
-  frameworks,
-  onOpen,
-}: {
+interface RequirementsTableProps {
   frameworks: Framework[];
   onOpen: (requirement: Requirement) => void;
-}): ReactNode {
+}
+
+export function RequirementsTable({ frameworks, onOpen }: RequirementsTableProps): ReactNode {
   const [query] = useQueryString();
   const enabled = frameworks.filter(({ is_enabled }) => is_enabled);
   const chosen = enabled.find(({ id }) => id === query.get('framework'));

@@ -17,15 +17,13 @@ import { Pager } from '../../components/table.js';
 import { useDownload } from '../../components/use-download.js';
 import { formatDateTime } from '../../support/format.js';
 
-export function SnapshotDownload({
-  id,
-  framework,
-  via,
-}: {
+interface SnapshotDownloadProps {
   id: string;
   framework?: FrameworkId;
   via: 'downloadSnapshot' | 'downloadOrphanedSnapshot';
-}): ReactNode {
+}
+
+export function SnapshotDownload({ id, framework, via }: SnapshotDownloadProps): ReactNode {
   const saving = useDownload(via);
   return (
     <Menu
@@ -44,13 +42,12 @@ export function SnapshotDownload({
   );
 }
 
-export function SnapshotList({
-  snapshots,
-  actionsOf,
-}: {
+interface SnapshotListProps {
   snapshots: Snapshot[];
   actionsOf: (snapshot: Snapshot) => ReactNode;
-}): ReactNode {
+}
+
+export function SnapshotList({ snapshots, actionsOf }: SnapshotListProps): ReactNode {
   return (
     <ul className="divide-y">
       {snapshots.map((each) => (

@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
 import ReactMarkdown from 'react-markdown';
-import { Link } from 'react-router-dom';
+import { TextLink } from '../../components/button.js';
 
 const EXTERNAL_URL = /^(?:https?:\/\/|mailto:|tel:)/i;
 const INTERNAL_URL = /^(?:\/(?![/\\])|#)/;
@@ -9,9 +9,9 @@ const INLINE_IMAGE = /^data:image\/(?:png|jpeg|gif|webp);base64,/;
 function SafeLink({ href = '', title, children }: ComponentProps<'a'>): ReactNode {
   if (INTERNAL_URL.test(href)) {
     return (
-      <Link to={href} title={title} className="link">
+      <TextLink to={href} title={title}>
         {children}
-      </Link>
+      </TextLink>
     );
   }
   if (!EXTERNAL_URL.test(href)) return children;

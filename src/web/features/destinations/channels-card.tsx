@@ -6,11 +6,11 @@ import {
   PROVIDER_NAMES,
 } from '../../../core/shared/catalogue/index.js';
 import { type Channel, EVENT_TYPES, type EventType } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { useAction, usePolledCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { CheckGroup } from '../../components/check-group.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { InputField, SelectField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { LoadedList } from '../../components/states.js';
@@ -72,18 +72,15 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Name">
-          <Input name="name" required maxLength={100} defaultValue={channel?.name} />
-        </Field>
-        <Field label="Kind">
-          <Select
-            value={provider}
-            disabled={channel !== undefined}
-            onChoose={setProvider}
-            options={CHANNEL_PROVIDERS}
-            nameOf={(id) => PROVIDER_NAMES[id]}
-          />
-        </Field>
+        <InputField label="Name" name="name" required maxLength={100} defaultValue={channel?.name} />
+        <SelectField
+          label="Kind"
+          value={provider}
+          disabled={channel !== undefined}
+          onChoose={setProvider}
+          options={CHANNEL_PROVIDERS}
+          nameOf={(id) => PROVIDER_NAMES[id]}
+        />
       </div>
       <ProviderFields provider={provider} stored={channel} />
       <CheckGroup
@@ -105,7 +102,7 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
 
 export function ChannelsCard(): ReactNode {
   const { project } = useProject();
-  const list = useCall('listChannels', { project: project.id }, { refetchInterval: POLL_MS });
+  const list = usePolledCall('listChannels', { project: project.id });
   const [editing, setEditing] = useState<Channel | 'new'>();
   const [secret, setSecret] = useState<string | null>(null);
   const add = project.can_change && (

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { FAMILIES, familyOf, PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { CallName, Channel, SiemIntegration } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { useAction, usePolledCall } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { Button, IconButton } from '../../components/button.js';
 import { DeleteButton } from '../../components/delete-button.js';
@@ -24,17 +24,15 @@ export const DESTINATION_CALLS: CallName[] = [
   'listDeliveries',
 ];
 
-function DeliveriesDialog({
-  id,
-  name,
-  onClose,
-}: {
+interface DeliveriesDialogProps {
   id: string;
   name: string;
   onClose: () => void;
-}): ReactNode {
+}
+
+function DeliveriesDialog({ id, name, onClose }: DeliveriesDialogProps): ReactNode {
   const [page, setPage] = useState(1);
-  const list = useCall('listDeliveries', { id, page, limit: 20 }, { refetchInterval: POLL_MS });
+  const list = usePolledCall('listDeliveries', { id, page, limit: 20 });
   return (
     <Dialog
       shape="lg"
@@ -72,13 +70,12 @@ function DeliveriesDialog({
   );
 }
 
-function Actions({
-  destination,
-  onEdit,
-}: {
+interface ActionsProps {
   destination: SiemIntegration | Channel;
   onEdit: () => void;
-}): ReactNode {
+}
+
+function Actions({ destination, onEdit }: ActionsProps): ReactNode {
   const { id, name, paused } = destination;
   const family = familyOf(destination.provider);
   const test = useAction('testDestination', {

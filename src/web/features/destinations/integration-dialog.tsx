@@ -7,7 +7,7 @@ import {
 } from '../../../core/shared/catalogue/index.js';
 import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { InputField, SelectField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { Checkbox } from '../../components/toggles.js';
 import { toast } from '../../support/toast.js';
@@ -22,13 +22,12 @@ import {
   settingsIn,
 } from './provider-fields.js';
 
-export function IntegrationDialog({
-  integration,
-  onClose,
-}: {
+interface IntegrationDialogProps {
   integration?: SiemIntegration;
   onClose: () => void;
-}): ReactNode {
+}
+
+export function IntegrationDialog({ integration, onClose }: IntegrationDialogProps): ReactNode {
   const { project } = useProject();
   const [provider, setProvider] = useState<SiemProviderId | ''>(integration?.provider ?? '');
   const options = {
@@ -81,19 +80,16 @@ export function IntegrationDialog({
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Integration name">
-          <Input name="name" maxLength={100} defaultValue={integration?.name} />
-        </Field>
-        <Field label="Provider">
-          <Select
-            value={provider}
-            disabled={integration !== undefined}
-            onChoose={setProvider}
-            options={SIEM_PROVIDERS}
-            nameOf={(id) => PROVIDER_NAMES[id]}
-            none="Choose a provider"
-          />
-        </Field>
+        <InputField label="Integration name" name="name" maxLength={100} defaultValue={integration?.name} />
+        <SelectField
+          label="Provider"
+          value={provider}
+          disabled={integration !== undefined}
+          onChoose={setProvider}
+          options={SIEM_PROVIDERS}
+          nameOf={(id) => PROVIDER_NAMES[id]}
+          none="Choose a provider"
+        />
       </div>
       {provider && <ProviderFields provider={provider} stored={integration} />}
       <div className="grid gap-4 sm:grid-cols-2">

@@ -6,7 +6,7 @@ import {
   type ProviderId,
 } from '../../../core/shared/catalogue/index.js';
 import { type Destination, SEVERITIES, type Severity } from '../../../core/shared/contracts/index.js';
-import { Field, Input, PasswordInput, Select, Textarea } from '../../components/field.js';
+import { Field, Input, PasswordInput, SelectField, Textarea } from '../../components/field.js';
 
 type StoredSettings = Pick<Destination, 'settings' | 'secrets'>;
 
@@ -50,13 +50,12 @@ function Control({ field, stored }: { field: ProviderField; stored?: StoredSetti
   );
 }
 
-export function ProviderFields({
-  provider,
-  stored,
-}: {
+interface ProviderFieldsProps {
   provider: ProviderId;
   stored?: StoredSettings;
-}): ReactNode {
+}
+
+export function ProviderFields({ provider, stored }: ProviderFieldsProps): ReactNode {
   const controls = (areRare: boolean): ReactNode[] =>
     PROVIDER_FIELDS[provider]
       .filter(({ isRare = false }) => isRare === areRare)
@@ -76,19 +75,16 @@ export function ProviderFields({
 
 export function MinSeverityField({ value }: { value: Severity }): ReactNode {
   return (
-    <Field label="Send from severity">
-      <Select name="min_severity" defaultValue={value} options={SEVERITIES} />
-    </Field>
+    <SelectField label="Send from severity" name="min_severity" defaultValue={value} options={SEVERITIES} />
   );
 }
 
-export function IntervalField({
-  label,
-  value = INTERVAL.usual,
-}: {
+interface IntervalFieldProps {
   label: string;
   value?: number;
-}): ReactNode {
+}
+
+export function IntervalField({ label, value = INTERVAL.usual }: IntervalFieldProps): ReactNode {
   return (
     <Field label={label}>
       <Input name="interval" type="number" min={INTERVAL.least} max={INTERVAL.most} defaultValue={value} />

@@ -1,7 +1,6 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { SiemEvent, SiemIntegration } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { POLL_MS, useAction, usePagedCall } from '../../api/hooks.js';
 import { Badge } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
@@ -71,10 +70,7 @@ export function RecentEvents({ integrations }: { integrations: SiemIntegration[]
     page: pageIn(query),
     limit: 25,
   };
-  const list = useCall('listSiemEvents', input, {
-    refetchInterval: POLL_MS,
-    placeholderData: keepPreviousData,
-  });
+  const list = usePagedCall('listSiemEvents', input, { refetchInterval: POLL_MS });
   const filter = integrations.length > 1 && (
     <QuerySelect
       name="integration"

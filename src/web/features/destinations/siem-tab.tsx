@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { Cable, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useCall } from '../../api/hooks.js';
+import { usePolledCall } from '../../api/hooks.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { LoadedList } from '../../components/states.js';
@@ -59,11 +59,7 @@ function Integrations({ list }: { list: UseQueryResult<ResponseOf<'listSiemInteg
 }
 
 export function SiemTab(): ReactNode {
-  const list = useCall(
-    'listSiemIntegrations',
-    { project: useProject().project.id },
-    { refetchInterval: POLL_MS },
-  );
+  const list = usePolledCall('listSiemIntegrations', { project: useProject().project.id });
   const tabs: Tab[] = [
     { id: 'integrations', label: 'Active Integrations', content: <Integrations list={list} /> },
     {

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { NVD_NOTICE } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { FeedSchedule, FeedStatus } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { useAction, usePolledCall } from '../../api/hooks.js';
 import { Badge, type Tone } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
@@ -23,13 +23,12 @@ const STATE_TONES: Record<FeedStatus['state'], Tone> = {
   current: 'success',
 };
 
-function RefreshDialog({
-  schedule,
-  onClose,
-}: {
+interface RefreshDialogProps {
   schedule: FeedSchedule | null;
   onClose: () => void;
-}): ReactNode {
+}
+
+function RefreshDialog({ schedule, onClose }: RefreshDialogProps): ReactNode {
   const [isOn, setOn] = useState(true);
   const save = useAction('scheduleFeedRefresh', { refreshes: ['getFeedRefresh'], onSuccess: onClose });
   const submit = (field: (name: string) => string): void =>
@@ -53,8 +52,8 @@ function RefreshDialog({
 export function FeedsCard(): ReactNode {
   const isAdmin = useSignedIn().account.role === 'admin';
   const [isScheduling, setScheduling] = useState(false);
-  const feeds = useCall('listFeeds', {}, { refetchInterval: POLL_MS });
-  const refresh = useCall('getFeedRefresh', {}, { refetchInterval: POLL_MS }).data;
+  const feeds = usePolledCall('listFeeds', {});
+  const refresh = usePolledCall('getFeedRefresh', {}).data;
   const start = useAction('startFeedRefresh', {
     refreshes: ['getFeedRefresh'],
     failure: 'Failed to refresh the feeds',

@@ -1,9 +1,8 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { Play, RotateCw, Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { KnownTarget } from '../../../core/shared/contracts/index.js';
-import { useCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { SearchBox, Toolbar } from '../../components/filters.js';
@@ -47,11 +46,12 @@ export function LiveScanner(): ReactNode {
   const [query, change] = useQueryString();
   const [{ search, page }, setView] = useState({ search: '', page: 1 });
   const [profile, setProfile] = useState('');
-  const list = useCall(
-    'listTargets',
-    { project: project.id, search: search || undefined, page, limit: PER_PAGE },
-    { placeholderData: keepPreviousData },
-  );
+  const list = usePagedCall('listTargets', {
+    project: project.id,
+    search: search || undefined,
+    page,
+    limit: PER_PAGE,
+  });
   const scan = useAuthorizedAction('scanAsset', {
     refreshes: ['listScans', 'getStatistics'],
     onSuccess({ id, target }) {

@@ -7,7 +7,7 @@ import { useAction, useCall, useRefresh } from '../../api/hooks.js';
 import { Alert, FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { Card } from '../../components/card.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { InputField, SelectField } from '../../components/field.js';
 import { Loaded } from '../../components/states.js';
 import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
@@ -39,20 +39,15 @@ function ModelForm({ settings }: { settings: SettingEntry[] }): ReactNode {
   return (
     <form className="flex flex-col gap-4" onSubmit={onFields((field) => save.mutate(field))}>
       <div className="grid gap-4 md:grid-cols-3">
-        <Field label="Model provider">
-          <Select
-            {...controlOf('ai_provider')}
-            options={MODEL_PROVIDERS}
-            nameOf={String}
-            none="None: rules write the text"
-          />
-        </Field>
-        <Field label="Base URL">
-          <Input placeholder="The provider's usual one" {...controlOf('ai_base_url')} />
-        </Field>
-        <Field label="Model">
-          <Input {...controlOf('ai_model')} />
-        </Field>
+        <SelectField
+          label="Model provider"
+          {...controlOf('ai_provider')}
+          options={MODEL_PROVIDERS}
+          nameOf={String}
+          none="None: rules write the text"
+        />
+        <InputField label="Base URL" placeholder="The provider's usual one" {...controlOf('ai_base_url')} />
+        <InputField label="Model" {...controlOf('ai_model')} />
       </div>
       <p className="text-muted text-xs">
         Its key is never stored. It comes from the server's variable PARAPET_AI_API_KEY, which is{' '}

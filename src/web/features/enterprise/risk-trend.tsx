@@ -1,7 +1,6 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { ResponseOf } from '../../../core/shared/contracts/index.js';
-import { useCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { DayChart } from '../../components/charts/day-chart.js';
 import { TrendChart } from '../../components/charts/trend-chart.js';
@@ -45,11 +44,7 @@ function RiskLine({ days }: { days: ResponseOf<'getRiskTrends'>['trends'] }): Re
 export function RiskTrendCard(): ReactNode {
   const [mode, setMode] = useState<'risk' | 'open'>('risk');
   const [days, setDays] = useState(30);
-  const trends = useCall(
-    'getRiskTrends',
-    { project: useProject().project.id, days },
-    { placeholderData: keepPreviousData },
-  );
+  const trends = usePagedCall('getRiskTrends', { project: useProject().project.id, days });
   const actions = (
     <>
       <Segmented label="Measure" value={mode} options={MODES} onChange={setMode} />

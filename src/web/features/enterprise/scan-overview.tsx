@@ -1,4 +1,3 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { Activity, Bug, CircleCheck, Radar } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
@@ -8,7 +7,7 @@ import {
   type ScanStatus,
   type Statistics,
 } from '../../../core/shared/contracts/index.js';
-import { useCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import { ScanStatusBadge } from '../../components/badge.js';
 import { ButtonLink } from '../../components/button.js';
 import { Card, StatGrid, StatTile } from '../../components/card.js';
@@ -87,10 +86,10 @@ function ScanLine({ scan }: { scan: ScanEntry }): ReactNode {
 
 function ScanGroup({ status, empty }: Group): ReactNode {
   const [page, setPage] = useState(1);
-  const list = useCall(
+  const list = usePagedCall(
     'listScans',
     { project: [useProject().project.id], kind: ['scan'], status, page, limit: PER_PAGE },
-    { refetchInterval: REFRESH_MS, placeholderData: keepPreviousData },
+    { refetchInterval: REFRESH_MS },
   );
   return (
     <Card flush>

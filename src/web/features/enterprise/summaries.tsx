@@ -4,7 +4,7 @@ import { Link } from 'react-router-dom';
 import { PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { type Asset, OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useCall } from '../../api/hooks.js';
+import { useCall, usePolledCall } from '../../api/hooks.js';
 import { AlertBadge, AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
 import { Badge, ScanStatusBadge } from '../../components/badge.js';
 import { Button, ButtonLink, MoreLink } from '../../components/button.js';
@@ -107,11 +107,7 @@ function AssetLine({ asset }: { asset: Asset }): ReactNode {
 
 export function AssetsSummary(): ReactNode {
   const [openId, setOpenId] = useState<string>();
-  const list = useCall(
-    'listAssets',
-    { project: useProject().project.id, limit: SHOWN.assets },
-    { refetchInterval: POLL_MS },
-  );
+  const list = usePolledCall('listAssets', { project: useProject().project.id, limit: SHOWN.assets });
   return (
     <Card
       title="Network Assets"
@@ -149,11 +145,7 @@ export function AssetsSummary(): ReactNode {
 }
 
 export function SiemSummary(): ReactNode {
-  const list = useCall(
-    'listSiemIntegrations',
-    { project: useProject().project.id },
-    { refetchInterval: POLL_MS },
-  );
+  const list = usePolledCall('listSiemIntegrations', { project: useProject().project.id });
   return (
     <Card
       title="SIEM Integrations"

@@ -27,14 +27,13 @@ function Quote({ name, text, parts = [] }: { name: string; text: string; parts?:
   );
 }
 
-/** The first exchange is the probe, and those after it are its controls. Without `subject`, nothing is marked. */
-export function EvidenceView({
-  evidence,
-  subject,
-}: {
+interface EvidenceViewProps {
   evidence: Evidence;
   subject?: HighlightContext;
-}): ReactNode {
+}
+
+/** The first exchange is the probe, and those after it are its controls. Without `subject`, nothing is marked. */
+export function EvidenceView({ evidence, subject }: EvidenceViewProps): ReactNode {
   const { summary, exchanges, command } = evidence;
   const [probe, ...others] = exchanges;
   const parts = probe && subject && highlightsOf(probe, summary, subject);

@@ -15,13 +15,12 @@ const BUTTONS = [
   ['retest', RefreshCw],
 ] as const;
 
-export function ActionBar({
-  canRetest,
-  onAction,
-}: {
+interface ActionBarProps {
   canRetest: boolean;
   onAction: (action: Action) => void;
-}): ReactNode {
+}
+
+export function ActionBar({ canRetest, onAction }: ActionBarProps): ReactNode {
   if (!useMayTriage())
     return <span className="text-muted text-sm">You may read this project, and not change it.</span>;
   const trigger = (

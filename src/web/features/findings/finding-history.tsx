@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
 import type { HistoryEntry } from '../../../core/shared/contracts/index.js';
+import { TextLink } from '../../components/button.js';
 import { TimeAgo } from '../../components/time.js';
 
 /** An entry of the history, or a time that a source saw the finding. */
@@ -24,11 +24,7 @@ export function FindingHistory({ history }: { history: TimelineEvent[] }): React
           <span className="text-muted">
             · <TimeAgo at={entry.at} />
           </span>{' '}
-          {entry.scan_id && (
-            <Link to={`/results/${entry.scan_id}`} className="link">
-              Results
-            </Link>
-          )}
+          {entry.scan_id && <TextLink to={`/results/${entry.scan_id}`}>Results</TextLink>}
           {entry.note && <p className="whitespace-pre-wrap text-muted">{entry.note}</p>}
         </li>
       ))}

@@ -1,9 +1,8 @@
 import { Bug, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
 import { useCall } from '../../api/hooks.js';
 import { ScanStatusBadge } from '../../components/badge.js';
-import { ButtonLink } from '../../components/button.js';
+import { ButtonLink, TextLink } from '../../components/button.js';
 import { EmptyState } from '../../components/states.js';
 import { TimeAgo } from '../../components/time.js';
 import { useProject } from '../projects/current-project.js';
@@ -19,10 +18,8 @@ export function LatestScan(): ReactNode {
       {scan && (
         <>
           <span>
-            <Link to={`/results/${scan.id}`} className="link">
-              Latest {scan.kind}
-            </Link>
-            : <TimeAgo at={scan.created_at} />
+            <TextLink to={`/results/${scan.id}`}>Latest {scan.kind}</TextLink>:{' '}
+            <TimeAgo at={scan.created_at} />
           </span>
           <ScanStatusBadge status={scan.status} />
         </>

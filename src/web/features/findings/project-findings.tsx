@@ -1,7 +1,6 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Finding, FindingStatus } from '../../../core/shared/contracts/index.js';
-import { useCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import { Page } from '../../components/page.js';
 import { ErrorState, SkeletonRows } from '../../components/states.js';
 import { Pager } from '../../components/table.js';
@@ -50,11 +49,14 @@ export function ProjectFindings({
     full_text: searchesFullText,
     overdue: query.get('overdue') === 'true' || undefined,
   };
-  const list = useCall(
-    'listFindings',
-    { ...narrowing, sort, order, project: project.id, page: pageIn(query), limit: PER_PAGE },
-    { placeholderData: keepPreviousData },
-  );
+  const list = usePagedCall('listFindings', {
+    ...narrowing,
+    sort,
+    order,
+    project: project.id,
+    page: pageIn(query),
+    limit: PER_PAGE,
+  });
   const data = list.isSuccess ? list.data : undefined;
   const isCounted = data && !list.isPlaceholderData;
   const buttons = (

@@ -8,7 +8,7 @@ import {
   type Triage,
 } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Field, Input, Options, Select, Textarea } from '../../components/field.js';
+import { Field, Input, Options, Select, TextareaField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSignedIn } from '../../session/guards.js';
 import { attachmentOf } from '../../support/attachment.js';
@@ -118,9 +118,7 @@ export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDia
       {question === 'severity' && <SeverityFields />}
       {question === 'assignee' && <Assignee />}
       {question === 'note' && (
-        <Field label="Note">
-          <Textarea name="note" rows={4} required={files.length === 0} maxLength={20_000} />
-        </Field>
+        <TextareaField label="Note" name="note" rows={4} required={files.length === 0} maxLength={20_000} />
       )}
       {question === 'note' && count === 1 && (
         <Field label="Attachments">

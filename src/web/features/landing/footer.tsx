@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
 import { EDITED_PAGES } from '../../../core/shared/contracts/index.js';
 import { urlOf } from '../../api/client.js';
+import { TextLink } from '../../components/button.js';
 import { useSession } from '../../session/session.js';
 import { useSiteContent } from '../content/site-pages.js';
 import { COLUMN } from './section.js';
@@ -35,9 +35,9 @@ export function Footer(): ReactNode {
         <SupportContact />
         <nav aria-label="More" className="flex gap-4">
           {[EDITED_PAGES.features, EDITED_PAGES.pricing].map(({ name, path }) => (
-            <Link key={path} to={path} className="link">
+            <TextLink key={path} to={path}>
               {name}
-            </Link>
+            </TextLink>
           ))}
           <a href={urlOf('getOpenApi', {})} className="link">
             API description

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
 import { formatDuration, formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/shared/contracts/index.js';
 import type { ScanView } from '../../../core/shared/contracts/scan-view.js';
+import { TextLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { Facts } from '../../components/facts.js';
@@ -27,9 +27,9 @@ export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView 
           facts={{
             Findings: Object.values(counts).some(Boolean) ? <SeverityCounts counts={counts} /> : none,
             Withheld: !isActive(scan.status) && view.withheld && (
-              <Link to={`/results/${scan.id}?tab=withheld`} className="link">
+              <TextLink to={`/results/${scan.id}?tab=withheld`}>
                 {plural(view.withheld.count, 'request')}
-              </Link>
+              </TextLink>
             ),
             Elapsed: formatDuration(view.progress.elapsed_ms),
             Requests: traffic('requests'),

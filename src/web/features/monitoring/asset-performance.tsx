@@ -1,4 +1,3 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { Activity, Plug, Unplug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { CONNECTOR } from '../../../core/shared/catalogue/index.js';
@@ -8,7 +7,7 @@ import {
   HISTORY_RANGES,
   type HistoryRange,
 } from '../../../core/shared/contracts/index.js';
-import { useAction, useCall } from '../../api/hooks.js';
+import { useAction, usePagedCall } from '../../api/hooks.js';
 import { ASSET_CALLS } from '../../components/asset-badges.js';
 import { Button } from '../../components/button.js';
 import { Section } from '../../components/facts.js';
@@ -69,11 +68,7 @@ function Controls({ id, state: { monitor, connector } }: { id: string; state: As
 export function AssetPerformance({ asset: { id, project_id } }: { asset: AssetDetail }): ReactNode {
   const [range, setRange] = useState<HistoryRange>('hour');
   const canChange = useCanChange(project_id);
-  const state = useCall(
-    'getAssetPerformance',
-    { id, range },
-    { refetchInterval: MONITORING_POLL_MS, placeholderData: keepPreviousData },
-  );
+  const state = usePagedCall('getAssetPerformance', { id, range }, { refetchInterval: MONITORING_POLL_MS });
   return (
     <Loaded query={state} what="the readings" rows={6}>
       {(loaded) => (

@@ -4,7 +4,7 @@ import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { AssetState } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { Field, Input, InputField, SelectField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -58,29 +58,28 @@ export function MonitorDialog({ asset, onClose }: MonitorDialogProps): ReactNode
       onClose={onClose}
     >
       {!asset && (
-        <Field label="Assets" hint={count}>
-          <Select
-            value={tag}
-            onChoose={setTag}
-            options={tags.map((each) => each.tag)}
-            nameOf={(name) => `Tagged ${name}`}
-            none="All assets"
-          />
-        </Field>
+        <SelectField
+          label="Assets"
+          hint={count}
+          value={tag}
+          onChoose={setTag}
+          options={tags.map((each) => each.tag)}
+          nameOf={(name) => `Tagged ${name}`}
+          none="All assets"
+        />
       )}
       <Field label="Ports" hint="Leave it empty to follow the services that scans find.">
         <Input name="ports" placeholder="22,443" defaultValue={asset?.monitor?.ports ?? ''} />
       </Field>
-      <Field label="Seconds between checks">
-        <Input
-          name="interval"
-          type="number"
-          required
-          min={MONITOR.interval.least}
-          max={MONITOR.interval.most}
-          defaultValue={asset?.monitor?.interval ?? MONITOR.interval.usual}
-        />
-      </Field>
+      <InputField
+        label="Seconds between checks"
+        name="interval"
+        type="number"
+        required
+        min={MONITOR.interval.least}
+        max={MONITOR.interval.most}
+        defaultValue={asset?.monitor?.interval ?? MONITOR.interval.usual}
+      />
       {monitoring.confirmation}
     </FormDialog>
   );

@@ -1,10 +1,9 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { Activity, CircleCheck, CircleX, OctagonAlert, Plus, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { ASSET_STATUSES } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { MonitoredAsset } from '../../../core/shared/contracts/index.js';
-import { useCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import { AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
 import { Badge } from '../../components/badge.js';
 import { Button, ButtonLink } from '../../components/button.js';
@@ -54,10 +53,10 @@ function Monitoring(): ReactNode {
     search: query.get('search') || undefined,
     status: chosenIn(query, 'status', ASSET_STATUSES),
   };
-  const list = useCall(
+  const list = usePagedCall(
     'listMonitoredAssets',
     { ...filter, project: project.id, page: pageIn(query), limit: PER_PAGE },
-    { refetchInterval: MONITORING_POLL_MS, placeholderData: keepPreviousData },
+    { refetchInterval: MONITORING_POLL_MS },
   );
   const [tone, connection] = list.isError
     ? (['danger', 'Disconnected'] as const)

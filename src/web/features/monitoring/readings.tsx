@@ -109,11 +109,11 @@ export function Readings({ state }: { state: AssetState }): ReactNode {
 
 const SERVICE_TONES = { running: 'success', stopped: 'danger', unknown: 'neutral' } as const;
 
-export function ServiceStatus({
-  check: { status, response_ms, reason },
-}: {
+interface ServiceStatusProps {
   check: ServiceCheck;
-}): ReactNode {
+}
+
+export function ServiceStatus({ check: { status, response_ms, reason } }: ServiceStatusProps): ReactNode {
   return (
     <span title={reason ?? undefined}>
       <StatusDot tone={SERVICE_TONES[status]}>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Textarea } from '../../components/field.js';
+import { InputField, TextareaField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from './current-project.js';
@@ -24,12 +24,8 @@ export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNod
       onSubmit={(field) => create.mutate({ name: field('name'), description: field('description') })}
       onClose={onClose}
     >
-      <Field label="Name">
-        <Input name="name" required maxLength={100} autoComplete="off" />
-      </Field>
-      <Field label="Description" hint="Optional">
-        <Textarea name="description" rows={2} maxLength={2000} />
-      </Field>
+      <InputField label="Name" name="name" required maxLength={100} autoComplete="off" />
+      <TextareaField label="Description" hint="Optional" name="description" rows={2} maxLength={2000} />
     </FormDialog>
   );
 }

@@ -1,4 +1,3 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { plural, secondOf } from '../../../core/shared/catalogue/units.js';
 import {
@@ -9,7 +8,7 @@ import {
   type SentWrite,
   type WriteGroup,
 } from '../../../core/shared/contracts/index.js';
-import { useCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import { Dialog } from '../../components/dialog.js';
 import { Loaded } from '../../components/states.js';
 import { Pager, Row, Table, Td } from '../../components/table.js';
@@ -19,11 +18,11 @@ import { ListCard, Mono } from './list-card.js';
 
 const requestOf = ({ method, url }: WriteGroup): string => `${method} ${url}`;
 
-function WriteRow({
-  write: { at, status, url, original_url, values, restores },
-}: {
+interface WriteRowProps {
   write: SentWrite;
-}): ReactNode {
+}
+
+function WriteRow({ write: { at, status, url, original_url, values, restores } }: WriteRowProps): ReactNode {
   return (
     <Row className="align-top">
       <Td className="whitespace-nowrap tabular-nums">{at && secondOf(at)}</Td>
@@ -40,18 +39,16 @@ function WriteRow({
   );
 }
 
-function WritesDialog({
-  id,
-  group,
-  onClose,
-}: {
+interface WritesDialogProps {
   id: string;
   group: WriteGroup;
   onClose: () => void;
-}): ReactNode {
+}
+
+function WritesDialog({ id, group, onClose }: WritesDialogProps): ReactNode {
   const [page, setPage] = useState(1);
   const { method, url } = group;
-  const list = useCall('listSentWrites', { id, method, url, page }, { placeholderData: keepPreviousData });
+  const list = usePagedCall('listSentWrites', { id, method, url, page });
   return (
     <Dialog shape="lg" title="Writes That Were Sent" description={requestOf(group)} onClose={onClose}>
       <Loaded query={list} what="the writes">

@@ -4,16 +4,14 @@ import type { ScanOverview, StepId } from '../../../core/shared/contracts/index.
 import { EmptyState } from '../../components/states.js';
 import { whyInconclusive } from './outcome.js';
 
-/** Distinguishes "none found" from "not looked for". */
-export function NoneFound({
-  overview,
-  step,
-  what,
-}: {
+interface NoneFoundProps {
   overview: ScanOverview;
   step: StepId;
   what: string;
-}): ReactNode {
+}
+
+/** Distinguishes "none found" from "not looked for". */
+export function NoneFound({ overview, step, what }: NoneFoundProps): ReactNode {
   const doubt = whyInconclusive(overview, step);
   if (!doubt) return <EmptyState icon={SearchCheck} title={`No ${what} were found`} />;
   return <EmptyState icon={CircleHelp} title={`Nothing is known of ${what}`} text={doubt} />;

@@ -1,9 +1,8 @@
 import { CircleCheck, FlaskConical, Wrench } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { Link } from 'react-router-dom';
 import type { FindingRow, Recommendation, ScanEntry } from '../../../core/shared/contracts/index.js';
 import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
+import { Button, TextLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { SeverityBadge } from '../../components/severity.js';
 import { EmptyState } from '../../components/states.js';
@@ -68,9 +67,9 @@ export function Recommendations({
                   <p className="mt-0.5 font-mono text-muted text-xs">{place}</p>
                   <p className="mt-1.5 text-muted">
                     {description}{' '}
-                    <Link to={`/results/${scan.id}?finding=${recommendation.findings[0]}`} className="link">
+                    <TextLink to={`/results/${scan.id}?finding=${recommendation.findings[0]}`}>
                       Details
-                    </Link>
+                    </TextLink>
                   </p>
                 </div>
                 <div className="ml-8 flex gap-2">

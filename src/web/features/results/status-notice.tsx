@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
 import {
   countWithheld,
   isActive,
@@ -7,6 +6,7 @@ import {
   type ScanStatus,
 } from '../../../core/shared/contracts/index.js';
 import { Alert } from '../../components/alert.js';
+import { TextLink } from '../../components/button.js';
 import { isConclusive } from './outcome.js';
 
 const TITLES: Record<ScanStatus, string> = {
@@ -25,10 +25,7 @@ export function StatusNotice({ overview }: { overview: ScanOverview }): ReactNod
   if (isActive(scan.status)) {
     return (
       <Alert tone="warning" title={TITLES[scan.status]}>
-        These are its results so far.{' '}
-        <Link to={`/scanner?scan=${scan.id}`} className="link">
-          Watch it
-        </Link>
+        These are its results so far. <TextLink to={`/scanner?scan=${scan.id}`}>Watch it</TextLink>
       </Alert>
     );
   }
@@ -36,9 +33,9 @@ export function StatusNotice({ overview }: { overview: ScanOverview }): ReactNod
   return (
     <Alert tone={scan.status === 'failed' ? 'danger' : 'warning'} title={TITLES[scan.status]}>
       {sentences.filter(Boolean).join(' ')}{' '}
-      <Link to={`/results/${scan.id}?tab=coverage`} replace className="link">
+      <TextLink to={`/results/${scan.id}?tab=coverage`} replace>
         What was not tested, and why
-      </Link>
+      </TextLink>
     </Alert>
   );
 }
@@ -53,9 +50,9 @@ export function WithheldNotice({
     <Alert tone="warning" title={countWithheld(summary.count)}>
       {summary.allowable > 0 &&
         'To test some, tick them under Withheld, or start a scan with Writes set under Advanced. '}
-      <Link to={`/results/${scan.id}?tab=withheld`} replace className="link">
+      <TextLink to={`/results/${scan.id}?tab=withheld`} replace>
         See what was withheld
-      </Link>
+      </TextLink>
     </Alert>
   );
 }

@@ -42,13 +42,12 @@ function NoVulnerabilities({ overview }: { overview: ScanOverview }): ReactNode 
   );
 }
 
-export function VulnerabilitiesTab({
-  overview,
-  canChange,
-}: {
+interface VulnerabilitiesTabProps {
   overview: ScanOverview;
   canChange: boolean;
-}): ReactNode {
+}
+
+export function VulnerabilitiesTab({ overview, canChange }: VulnerabilitiesTabProps): ReactNode {
   return (
     <FindingsBrowser
       {...useFiltered(overview.findings)}

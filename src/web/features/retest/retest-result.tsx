@@ -50,14 +50,13 @@ function VerdictList({ findings }: { findings: Finding[] }): ReactNode {
   );
 }
 
-/** `headlines` are the dialog's own words for each verdict. */
-export function RetestResult({
-  state,
-  headlines,
-}: {
+interface RetestResultProps {
   state: RetestState;
   headlines: Record<Verdict, string>;
-}): ReactNode {
+}
+
+/** `headlines` are the dialog's own words for each verdict. */
+export function RetestResult({ state, headlines }: RetestResultProps): ReactNode {
   if (state.phase === 'idle') return null;
   if (state.phase === 'failed') {
     return (

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { CARD } from '../../components/card.js';
 import { Section } from '../../components/facts.js';
-import { Field, Input, PasswordInput, Textarea } from '../../components/field.js';
+import { Field, Input, InputField, PasswordInput, Textarea } from '../../components/field.js';
 import { Checkbox } from '../../components/toggles.js';
 import { NUMBER_OPTIONS } from './advanced-options.js';
 import { WriteFields } from './write-fields.js';
@@ -46,9 +46,7 @@ export function AdvancedCard(): ReactNode {
             <Field label={OPTION_LABELS['--login-url']}>
               <Input name="login_url" inputMode="url" autoComplete="off" />
             </Field>
-            <Field label={OPTION_LABELS['--login-user']}>
-              <Input name="login_user" autoComplete="off" />
-            </Field>
+            <InputField label={OPTION_LABELS['--login-user']} name="login_user" autoComplete="off" />
             <Field label="Login password">
               <PasswordInput name="login_password" autoComplete="new-password" />
             </Field>

@@ -1,8 +1,7 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { FileUp, Plus, Radar, SearchX, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isActive, LIMITS, SCAN_STATUS_IDS } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useCall } from '../../api/hooks.js';
+import { POLL_MS, usePagedCall } from '../../api/hooks.js';
 import { SCAN_STATUSES } from '../../components/badge.js';
 import { Button, ButtonLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
@@ -60,11 +59,10 @@ export default function ScansPage(): ReactNode {
     deleted: query.get('deleted') === 'true',
     page: pageIn(query),
   };
-  const list = useCall(
+  const list = usePagedCall(
     'listScans',
     { ...filter, project: [project.id], limit: PER_PAGE },
     {
-      placeholderData: keepPreviousData,
       refetchInterval: ({ state }) =>
         state.data?.scans.some(({ status }) => isActive(status)) ? POLL_MS : false,
     },

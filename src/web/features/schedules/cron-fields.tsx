@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useState } from 'react';
 import type { FeedSchedule } from '../../../core/shared/contracts/index.js';
-import { Field, Input, Options, Select } from '../../components/field.js';
+import { Field, Input, InputField, Options, Select } from '../../components/field.js';
 
 const CRON_PRESETS: Record<string, string> = {
   '0 * * * *': 'Every hour',
@@ -35,14 +35,13 @@ export function CronFields({ value }: { value?: FeedSchedule | null }): ReactNod
             onChange={({ target }) => setCron(target.value)}
           />
         </Field>
-        <Field label="Time zone">
-          <Input
-            name="timezone"
-            required
-            list={zones}
-            defaultValue={value?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone}
-          />
-        </Field>
+        <InputField
+          label="Time zone"
+          name="timezone"
+          required
+          list={zones}
+          defaultValue={value?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone}
+        />
       </div>
       <datalist id={zones}>
         <Options of={Intl.supportedValuesOf('timeZone')} nameOf={String} />

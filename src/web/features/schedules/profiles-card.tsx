@@ -13,7 +13,7 @@ import { Button, IconButton } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { CheckGroup } from '../../components/check-group.js';
 import { DeleteButton } from '../../components/delete-button.js';
-import { Field, Input } from '../../components/field.js';
+import { Field, Input, InputField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { ListRow } from '../../components/list-row.js';
 import { LoadedList } from '../../components/states.js';
@@ -70,9 +70,7 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
       onSubmit={submit}
       onClose={onClose}
     >
-      <Field label="Name">
-        <Input name="name" required maxLength={100} defaultValue={profile?.name} />
-      </Field>
+      <InputField label="Name" name="name" required maxLength={100} defaultValue={profile?.name} />
       <CheckGroup
         label="Steps (with none chosen, every step that fits)"
         options={STEP_IDS}
@@ -81,9 +79,7 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
         onChange={setSteps}
       />
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Ports">
-          <Input name="ports" placeholder="22,80,8000-8100" defaultValue={before.ports} />
-        </Field>
+        <InputField label="Ports" name="ports" placeholder="22,80,8000-8100" defaultValue={before.ports} />
         <Field label="Exclude" hint="With spaces between them.">
           <Input name="exclude" defaultValue={before.exclude?.join(' ')} />
         </Field>

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { allowsAnyWrite, type Schedule } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Field, Input, Select, Textarea } from '../../components/field.js';
+import { Field, Input, InputField, Select, Textarea } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { Skeleton } from '../../components/states.js';
 import { formatDateTime } from '../../support/format.js';
@@ -27,13 +27,12 @@ export function ProfileSelect(props: ComponentProps<'select'>): ReactNode {
   );
 }
 
-export function ScheduleDialog({
-  schedule,
-  onClose,
-}: {
+interface ScheduleDialogProps {
   schedule?: Schedule;
   onClose: () => void;
-}): ReactNode {
+}
+
+export function ScheduleDialog({ schedule, onClose }: ScheduleDialogProps): ReactNode {
   const { project } = useProject();
   const options = {
     refreshes: ['listSchedules' as const],
@@ -74,9 +73,7 @@ export function ScheduleDialog({
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Name">
-          <Input name="name" required maxLength={100} defaultValue={schedule?.name} />
-        </Field>
+        <InputField label="Name" name="name" required maxLength={100} defaultValue={schedule?.name} />
         <Field label="Scan profile" hint="It only reads, unless this allows writes.">
           <ProfileSelect name="profile" defaultValue={schedule?.profile_id ?? ''} />
         </Field>
@@ -88,13 +85,13 @@ export function ScheduleDialog({
         <Input name="tags" defaultValue={schedule?.tags.join(', ')} />
       </Field>
       <CronFields value={schedule} />
-      <Field label="Testing hours" hint="Optional. A run waits for them, and stops when they end.">
-        <Input
-          name="hours"
-          placeholder="Mon-Fri 22:00-06:00; Sat,Sun 00:00-24:00"
-          defaultValue={schedule?.hours.join('; ')}
-        />
-      </Field>
+      <InputField
+        label="Testing hours"
+        hint="Optional. A run waits for them, and stops when they end."
+        name="hours"
+        placeholder="Mon-Fri 22:00-06:00; Sat,Sun 00:00-24:00"
+        defaultValue={schedule?.hours.join('; ')}
+      />
       {action.confirmation}
     </FormDialog>
   );

@@ -1,12 +1,11 @@
 import { CalendarClock, Pause, Pencil, Play, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'react-router-dom';
 import { inDashboardWords } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Schedule } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useAction, useCall } from '../../api/hooks.js';
+import { useAction, usePolledCall } from '../../api/hooks.js';
 import { Badge, SCAN_STATUSES } from '../../components/badge.js';
-import { Button, IconButton } from '../../components/button.js';
+import { Button, IconButton, TextLink } from '../../components/button.js';
 import { Card } from '../../components/card.js';
 import { DeleteButton } from '../../components/delete-button.js';
 import { ListRow } from '../../components/list-row.js';
@@ -18,13 +17,12 @@ import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
 import { describeCron } from './cron-fields.js';
 import { ScheduleDialog } from './schedule-dialog.js';
 
-function Actions({
-  schedule: { id, name, paused },
-  onEdit,
-}: {
+interface ActionsProps {
   schedule: Schedule;
   onEdit: () => void;
-}): ReactNode {
+}
+
+function Actions({ schedule: { id, name, paused }, onEdit }: ActionsProps): ReactNode {
   const run = useAction('runSchedule', {
     refreshes: ['listSchedules'],
     failure: 'Failed to start scan',
@@ -77,10 +75,7 @@ function Times({ next_run_at, last_run_at, last_scan_id, last_scan_status }: Sch
       {last_scan_status && (
         <>
           {' '}
-          ·{' '}
-          <Link to={`/results/${last_scan_id}`} className="link">
-            {SCAN_STATUSES[last_scan_status].label}
-          </Link>
+          · <TextLink to={`/results/${last_scan_id}`}>{SCAN_STATUSES[last_scan_status].label}</TextLink>
         </>
       )}
     </p>
@@ -89,7 +84,7 @@ function Times({ next_run_at, last_run_at, last_scan_id, last_scan_status }: Sch
 
 export function SchedulesCard(): ReactNode {
   const { project } = useProject();
-  const list = useCall('listSchedules', { project: project.id }, { refetchInterval: POLL_MS });
+  const list = usePolledCall('listSchedules', { project: project.id });
   const [editing, setEditing] = useState<Schedule | 'new'>();
   const add = project.can_change && (
     <Button icon={Plus} onClick={() => setEditing('new')}>

@@ -5,7 +5,7 @@ import { FormError } from '../../components/alert.js';
 import { Button } from '../../components/button.js';
 import { CodeBlock } from '../../components/copy.js';
 import { ConfirmDialog, DialogActions } from '../../components/dialog.js';
-import { Field, Input, PasswordInput } from '../../components/field.js';
+import { Field, Input, InputField, PasswordInput } from '../../components/field.js';
 import { Loaded } from '../../components/states.js';
 import { Checkbox } from '../../components/toggles.js';
 import { entriesIn, onFields } from '../../support/forms.js';
@@ -58,9 +58,7 @@ function ProviderForm({
         <Field label="Name on the button">
           <Input name="label" required maxLength={100} defaultValue={provider?.label} />
         </Field>
-        <Field label="Issuer URL">
-          <Input name="issuer" type="url" required defaultValue={provider?.issuer} />
-        </Field>
+        <InputField label="Issuer URL" name="issuer" type="url" required defaultValue={provider?.issuer} />
         <Field label="Client ID">
           <Input name="client_id" required autoComplete="off" defaultValue={provider?.client_id} />
         </Field>

@@ -1,8 +1,7 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
-import { useCall } from '../../api/hooks.js';
+import { useCall, usePagedCall } from '../../api/hooks.js';
 import { Card } from '../../components/card.js';
 import { Meter } from '../../components/charts/meter.js';
 import { SeverityDonut } from '../../components/charts/severity-donut.js';
@@ -18,11 +17,7 @@ const CHECKS_SHOWN = 5;
 export function TrendCard(): ReactNode {
   const { project } = useProject();
   const [days, setDays] = useState(30);
-  const trends = useCall(
-    'getRiskTrends',
-    { project: project.id, days },
-    { placeholderData: keepPreviousData },
-  );
+  const trends = usePagedCall('getRiskTrends', { project: project.id, days });
   return (
     <Card
       title="Open Findings over Time"

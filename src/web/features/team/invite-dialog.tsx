@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { INVITATION_DAYS, type TeamRole } from '../../../core/shared/catalogue/index.js';
 import { TEAM_ROLE_NAMES, TEAM_ROLES } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Select } from '../../components/field.js';
+import { Field, Input, SelectField } from '../../components/field.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { Checkbox } from '../../components/toggles.js';
@@ -10,13 +10,12 @@ import { useSignedIn } from '../../session/guards.js';
 import { toast } from '../../support/toast.js';
 import { TEAM_CALLS } from './calls.js';
 
-export function InviteDialog({
-  createsAccounts,
-  onClose,
-}: {
+interface InviteDialogProps {
   createsAccounts: boolean;
   onClose: () => void;
-}): ReactNode {
+}
+
+export function InviteDialog({ createsAccounts, onClose }: InviteDialogProps): ReactNode {
   const { sends_mail } = useSignedIn().site;
   const invite = useAction('inviteMember', {
     refreshes: TEAM_CALLS,
@@ -54,17 +53,14 @@ export function InviteDialog({
       <Field label="Email" hint="Only this address can then accept. Without one, whoever has the link can.">
         <Input name="email" type="email" />
       </Field>
-      <Field
+      <SelectField
         label="Role"
         hint="An Admin manages the team, an Analyst scans and triages, and an Auditor only reads."
-      >
-        <Select
-          name="role"
-          defaultValue="analyst"
-          options={TEAM_ROLES}
-          nameOf={(role) => TEAM_ROLE_NAMES[role]}
-        />
-      </Field>
+        name="role"
+        defaultValue="analyst"
+        options={TEAM_ROLES}
+        nameOf={(role) => TEAM_ROLE_NAMES[role]}
+      />
       <Checkbox
         name="mail"
         label="Send it by mail"

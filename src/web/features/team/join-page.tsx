@@ -53,15 +53,13 @@ function Accept({ token, account }: { token: string; account: Account }): ReactN
   );
 }
 
-function InvitationCard({
-  token,
-  invitation,
-  site,
-}: {
+interface InvitationCardProps {
   token: string;
   invitation: ResponseOf<'readInvitation'>;
   site: Site;
-}): ReactNode {
+}
+
+function InvitationCard({ token, invitation, site }: InvitationCardProps): ReactNode {
   const { account } = useSession();
   const navigate = useNavigate();
   const [isSigningUp, setSigningUp] = useState(false);

@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { Link } from 'react-router-dom';
 import type { Team } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import { FormError } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
+import { Button, TextLink } from '../../components/button.js';
 import { ConfirmDialog, Dialog, DialogActions } from '../../components/dialog.js';
 import { Field, Input, Select } from '../../components/field.js';
 import { ListRow } from '../../components/list-row.js';
@@ -119,18 +118,12 @@ function Integrations(): ReactNode {
   return (
     <div className="flex flex-col gap-3 text-sm">
       <p>
-        Each member makes{' '}
-        <Link to="/account?tab=tokens" className="link">
-          API tokens
-        </Link>{' '}
-        of their own. A token has its member's role in the team, and loses the team's projects with them.
+        Each member makes <TextLink to="/account?tab=tokens">API tokens</TextLink> of their own. A token has
+        its member's role in the team, and loses the team's projects with them.
       </p>
       <p>
         Webhooks, Slack and e-mail belong to a project. Add them under{' '}
-        <Link to="/dashboard?tab=settings" className="link">
-          Notification Channels
-        </Link>{' '}
-        on its dashboard.
+        <TextLink to="/dashboard?tab=settings">Notification Channels</TextLink> on its dashboard.
       </p>
     </div>
   );

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import {
   type ThreatAnalysis,
@@ -9,7 +8,7 @@ import {
 import { useAction, useCall } from '../../api/hooks.js';
 import { Alert } from '../../components/alert.js';
 import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
+import { Button, TextLink } from '../../components/button.js';
 import { Dialog, DialogFooter } from '../../components/dialog.js';
 import { Facts, Section } from '../../components/facts.js';
 import { Chips } from '../../components/list-row.js';
@@ -40,11 +39,7 @@ function WarningDetails({
           {asset_id ? (
             <Facts
               facts={{
-                Name: (
-                  <Link to={`/assets?asset=${asset_id}`} className="link">
-                    {threat.asset_name}
-                  </Link>
-                ),
+                Name: <TextLink to={`/assets?asset=${asset_id}`}>{threat.asset_name}</TextLink>,
                 'IP address': threat.asset_ip,
                 'Open findings': formatNumber(threat.open_findings),
               }}

@@ -1,7 +1,5 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { ShieldCheck, Volume2, VolumeX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'react-router-dom';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import {
   SEVERITIES,
@@ -10,8 +8,8 @@ import {
   WARNING_TYPES,
   type Warning,
 } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
+import { POLL_MS, usePagedCall } from '../../api/hooks.js';
+import { Button, TextLink } from '../../components/button.js';
 import { Card, countIn, StatGrid, StatTile } from '../../components/card.js';
 import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
 import { onDemand } from '../../components/on-demand.js';
@@ -42,13 +40,12 @@ function SoundButton(): ReactNode {
   );
 }
 
-function WarningsTable({
-  warnings,
-  onOpen,
-}: {
+interface WarningsTableProps {
   warnings: Warning[];
   onOpen: (id: string) => void;
-}): ReactNode {
+}
+
+function WarningsTable({ warnings, onOpen }: WarningsTableProps): ReactNode {
   return (
     <Table
       label="Warnings"
@@ -86,9 +83,7 @@ function WarningsTable({
           <Td className="max-w-40 max-md:hidden">
             <p className="truncate">
               {warning.asset_id ? (
-                <Link to={`/assets?asset=${warning.asset_id}`} className="link">
-                  {warning.asset_name}
-                </Link>
+                <TextLink to={`/assets?asset=${warning.asset_id}`}>{warning.asset_name}</TextLink>
               ) : (
                 '–'
               )}
@@ -122,10 +117,10 @@ export default function WarningsPage(): ReactNode {
     type: chosenIn(query, 'type', WARNING_TYPES),
     status: status.length > 0 ? status : undefined,
   };
-  const list = useCall(
+  const list = usePagedCall(
     'listThreats',
     { ...filter, project: project.id, page: pageIn(query) },
-    { refetchInterval: POLL_MS, placeholderData: keepPreviousData },
+    { refetchInterval: POLL_MS },
   );
   const openId = query.get('warning');
   const totalOf = (counts: Record<Severity, number>): number =>

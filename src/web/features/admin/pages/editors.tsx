@@ -2,7 +2,7 @@ import { Eye, Pencil } from 'lucide-react';
 import { type ChangeEvent, type ReactNode, useState } from 'react';
 import { PAGE_LIMITS, type PageContent } from '../../../../core/shared/contracts/index.js';
 import { Button } from '../../../components/button.js';
-import { Field, Input, Textarea } from '../../../components/field.js';
+import { Field, Input, InputField, Textarea, TextareaField } from '../../../components/field.js';
 import { PageText } from '../../content/page-text.js';
 import { type EditorProps, withCode } from './draft.js';
 
@@ -38,12 +38,8 @@ export function ContentEditor(props: EditorProps): ReactNode {
         <Preview content={props.draft.content} />
       ) : (
         <>
-          <Field label="Title">
-            <Input {...controlOf(props, 'title')} />
-          </Field>
-          <Field label="Description">
-            <Textarea rows={2} {...controlOf(props, 'description')} />
-          </Field>
+          <InputField label="Title" {...controlOf(props, 'title')} />
+          <TextareaField label="Description" rows={2} {...controlOf(props, 'description')} />
           <Field
             label="Main content"
             hint="Markdown. HTML is shown as text, and an image only from a data: URL."
@@ -88,9 +84,7 @@ export function SeoEditor(props: EditorProps): ReactNode {
       <p className="text-muted text-sm">
         For the browser's tab, search engines and link previews. Anyone can read these.
       </p>
-      <Field label="SEO title" hint={counter('seoTitle')}>
-        <Input {...controlOf(props, 'seoTitle')} />
-      </Field>
+      <InputField label="SEO title" hint={counter('seoTitle')} {...controlOf(props, 'seoTitle')} />
       <Field label="SEO description" hint={counter('seoDescription')}>
         <Input {...controlOf(props, 'seoDescription')} />
       </Field>

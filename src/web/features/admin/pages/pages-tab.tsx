@@ -92,13 +92,12 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
   );
 }
 
-export function PagesTab({
-  drafts,
-  onDrafts,
-}: {
+interface PagesTabProps {
   drafts: PageDrafts;
   onDrafts: Dispatch<SetStateAction<PageDrafts>>;
-}): ReactNode {
+}
+
+export function PagesTab({ drafts, onDrafts }: PagesTabProps): ReactNode {
   const [query, change] = useQueryString();
   const page = PAGE_IDS.find((id) => id === query.get('edit')) ?? 'index';
   const saved = useCall('listPages', {});

@@ -2,7 +2,7 @@ import { Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../../api/hooks.js';
 import { Button } from '../../../components/button.js';
-import { Field, Input } from '../../../components/field.js';
+import { InputField } from '../../../components/field.js';
 import { FormDialog } from '../../../components/form-dialog.js';
 import { useSignedIn } from '../../../session/guards.js';
 import { toast } from '../../../support/toast.js';
@@ -23,9 +23,7 @@ function TestMailDialog({ onClose }: { onClose: () => void }): ReactNode {
       onSubmit={(field) => send.mutate({ to: field('to') })}
       onClose={onClose}
     >
-      <Field label="Send to">
-        <Input name="to" type="email" required defaultValue={account.email ?? ''} />
-      </Field>
+      <InputField label="Send to" name="to" type="email" required defaultValue={account.email ?? ''} />
     </FormDialog>
   );
 }
