@@ -120,9 +120,7 @@ describe.skipIf(!SAMPLES)('with the real feeds', async () => {
         expect(theirs.cwe).toEqual(expect.arrayContaining(ours.cwe));
       }
     }
-    const ids = Object.values({ ...SERVER_ADVISORIES, ...LIBRARY_ADVISORIES }).flatMap((all) =>
-      all.map(({ id }) => id),
-    );
+    const ids = Object.values({ ...SERVER_ADVISORIES, ...LIBRARY_ADVISORIES }).flatMap(Object.keys);
     expect(STARTER_KEV).toEqual(await entriesOf(db, 'kev', ids));
   });
 

@@ -10,22 +10,22 @@ import { SERVER_ADVISORIES } from './servers.js';
 export const STARTER_DATE = '2025-08-25T00:00:00.000Z';
 
 const BY_PRODUCT = new Map(Object.entries({ ...SERVER_ADVISORIES, ...LIBRARY_ADVISORIES }));
-const ALL = [...BY_PRODUCT.values()].flat();
+const ALL = [...BY_PRODUCT.values()].flatMap((entries) => Object.entries(entries));
 
 export const STARTER_SIZE = ALL.length;
 
 /** Used until KEV has been fetched. */
 export const STARTER_KEV: ReadonlyMap<string, FeedEntries['kev']> = new Map(
-  ALL.flatMap(({ id, kev }) => (kev ? [[id, kev]] : [])),
+  ALL.flatMap(([id, { kev }]) => (kev ? [[id, kev]] : [])),
 );
 
 /** @param product As `vendor:product`, or a library's package name. */
 export function starterAdvisoriesOf(product = ''): Advisory[] {
-  return (BY_PRODUCT.get(product) ?? []).map(advisoryOf);
+  return Object.entries(BY_PRODUCT.get(product) ?? {}).map(advisoryOf);
 }
 
-function advisoryOf({ rating, kev: _, ...entry }: StarterEntry): Advisory {
+function advisoryOf([id, { rating, kev: _, ...entry }]: [string, StarterEntry]): Advisory {
   const [cvss, vector] = typeof rating === 'string' ? [null, null] : rating;
   const severity = typeof rating === 'string' ? rating : severityOf(cvss, vector);
-  return { ...entry, source: STARTER_SET, severity, cvss, vector, references: [] };
+  return { id, ...entry, source: STARTER_SET, severity, cvss, vector, references: [] };
 }

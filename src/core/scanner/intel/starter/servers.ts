@@ -1,11 +1,10 @@
 import { WINDOWS } from '../advisory.js';
 import type { StarterEntry } from './entry.js';
 
-/** By `vendor:product`. */
-export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
-  'f5:nginx': [
-    {
-      id: 'CVE-2013-2028',
+/** By `vendor:product`, then by id. */
+export const SERVER_ADVISORIES: Record<string, Record<string, StarterEntry>> = {
+  'f5:nginx': {
+    'CVE-2013-2028': {
       title: 'stack overflow on a chunked request',
       description:
         'A request that declares a huge chunk overruns a buffer on the stack. That crashes the worker, and can run code.',
@@ -14,8 +13,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ranges: [{ from: '1.3.9', through: '1.4.0' }],
       fixedIn: '1.4.1',
     },
-    {
-      id: 'CVE-2017-7529',
+    'CVE-2017-7529': {
       title: 'memory disclosure through the Range header',
       description:
         'Crafted byte ranges overflow an integer, so that a response holds data from before the file, such as a cache header.',
@@ -27,8 +25,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ],
       fixedIn: '1.13.3',
     },
-    {
-      id: 'CVE-2019-20372',
+    'CVE-2019-20372': {
       title: 'request smuggling through error_page',
       description:
         'Where error_page redirects, the body of a request is read as a second request, which a load balancer never saw.',
@@ -36,8 +33,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       cwe: [444],
       ranges: [{ below: '1.17.7' }],
     },
-    {
-      id: 'CVE-2021-23017',
+    'CVE-2021-23017': {
       title: 'one-byte overwrite in the resolver',
       description:
         'Where the resolver directive is used, a forged DNS answer writes one byte past a buffer and can crash a worker.',
@@ -45,10 +41,9 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       cwe: [193],
       ranges: [{ from: '0.6.18', below: '1.20.1' }],
     },
-  ],
-  'apache:http_server': [
-    {
-      id: 'CVE-2021-41773',
+  },
+  'apache:http_server': {
+    'CVE-2021-41773': {
       title: 'path traversal',
       description:
         'Encoded dots in a URL reach files outside the served folders, unless those are denied. With CGI on, they run programs.',
@@ -58,8 +53,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       fixedIn: '2.4.51',
       kev: { added: '2021-11-03', ransomware: true },
     },
-    {
-      id: 'CVE-2023-25690',
+    'CVE-2023-25690': {
       title: 'request smuggling through mod_proxy',
       description:
         'A rewrite or proxy rule that copies part of the URL lets a client slip a second request to the server behind.',
@@ -68,8 +62,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ranges: [{ from: '2.4.0', through: '2.4.55' }],
       fixedIn: '2.4.56',
     },
-    {
-      id: 'CVE-2024-38475',
+    'CVE-2024-38475': {
       title: 'mod_rewrite reaches unlinked files',
       description:
         'Some rewrite rules let a URL name a file that no URL was meant to reach, which shows source code or runs it.',
@@ -79,10 +72,9 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       fixedIn: '2.4.60',
       kev: { added: '2025-05-01', ransomware: false },
     },
-  ],
-  'openbsd:openssh': [
-    {
-      id: 'CVE-2016-6210',
+  },
+  'openbsd:openssh': {
+    'CVE-2016-6210': {
       title: 'user names told by timing',
       description:
         'A long password takes another time to refuse for a user who exists, which tells an anonymous user the names of accounts.',
@@ -91,8 +83,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ranges: [{ through: '7.2p2' }],
       fixedIn: '7.3',
     },
-    {
-      id: 'CVE-2018-15473',
+    'CVE-2018-15473': {
       title: 'user names told by a malformed request',
       description: 'The server answers a broken sign-in request differently for a user who exists.',
       rating: [5.3, 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:L/I:N/A:N'],
@@ -100,8 +91,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ranges: [{ through: '7.7' }],
       fixedIn: '7.8',
     },
-    {
-      id: 'CVE-2023-38408',
+    'CVE-2023-38408': {
       title: 'code execution through a forwarded agent',
       description:
         'A host to which ssh-agent is forwarded can make it load libraries and run code. It concerns those who connect from this machine, not its server.',
@@ -110,8 +100,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ranges: [{ below: '9.3' }, { exactly: '9.3' }, { exactly: '9.3p1' }],
       fixedIn: '9.3p2',
     },
-    {
-      id: 'CVE-2024-6387',
+    'CVE-2024-6387': {
       title: 'race in a signal handler (regreSSHion)',
       description:
         'A client that lets the sign-in time run out, many times over, can win a race and run code as root. It has been shown on Linux with glibc.',
@@ -119,10 +108,9 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       cwe: [362],
       ranges: [{ below: '4.4' }, { exactly: '8.5p1' }, { from: '8.6', below: '9.8' }],
     },
-  ],
-  'vsftpd_project:vsftpd': [
-    {
-      id: 'CVE-2011-0762',
+  },
+  'vsftpd_project:vsftpd': {
+    'CVE-2011-0762': {
       title: 'denial of service by file patterns',
       description:
         'A signed-in user, an anonymous one too, can tie up the processor with patterns in STAT commands.',
@@ -130,8 +118,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       cwe: [400],
       ranges: [{ below: '2.3.3' }],
     },
-    {
-      id: 'CVE-2011-2523',
+    'CVE-2011-2523': {
       title: 'backdoor in a tampered download',
       description:
         'For some days in 2011 the download of this version held a backdoor that gives anyone a root shell.',
@@ -140,8 +127,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ranges: [{ from: '2.3.4', through: '2.3.4' }],
       fixedIn: '2.3.5',
     },
-    {
-      id: 'CVE-2015-1419',
+    'CVE-2015-1419': {
       title: 'deny_file can be bypassed',
       description: 'Files that the deny_file option should withhold can still be reached.',
       rating: [5.0, 'AV:N/AC:L/Au:N/C:N/I:P/A:N'],
@@ -149,10 +135,9 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ranges: [{ through: '3.0.2' }],
       fixedIn: '3.0.3',
     },
-  ],
-  'redis:redis': [
-    {
-      id: 'CVE-2022-24834',
+  },
+  'redis:redis': {
+    'CVE-2022-24834': {
       title: 'heap overflow from a Lua script',
       description:
         'Whoever may run scripts can corrupt memory through the cjson library, and perhaps run code on the host.',
@@ -164,8 +149,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
         { from: '7.0.0', below: '7.0.12' },
       ],
     },
-    {
-      id: 'CVE-2025-49844',
+    'CVE-2025-49844': {
       title: 'use after free from a Lua script',
       description:
         'Whoever may run scripts can make the garbage collector free memory that is in use, and so leave the sandbox.',
@@ -179,10 +163,9 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
         { from: '8.2.0', below: '8.2.2' },
       ],
     },
-  ],
-  'php:php': [
-    {
-      id: 'CVE-2012-1823',
+  },
+  'php:php': {
+    'CVE-2012-1823': {
       title: 'option injection in php-cgi',
       description:
         'Run as CGI, PHP takes a query string for command-line options, which show source code or run any.',
@@ -191,8 +174,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ranges: [{ below: '5.3.12' }, { from: '5.4.0', below: '5.4.2' }],
       kev: { added: '2022-03-25', ransomware: false },
     },
-    {
-      id: 'CVE-2019-11043',
+    'CVE-2019-11043': {
       title: 'buffer underflow in PHP-FPM',
       description:
         'Behind some nginx configurations, a line break in the path lets a request change the settings of PHP and run code.',
@@ -205,8 +187,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ],
       kev: { added: '2022-03-25', ransomware: true },
     },
-    {
-      id: 'CVE-2024-4577',
+    'CVE-2024-4577': {
       title: 'option injection in php-cgi on Windows',
       description:
         'Under some code pages Windows turns a soft hyphen into a hyphen, so a query string passes options to php-cgi and runs code.',
@@ -219,10 +200,9 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ],
       kev: { added: '2024-06-12', ransomware: true },
     },
-  ],
-  'apache:tomcat': [
-    {
-      id: 'CVE-2017-12615',
+  },
+  'apache:tomcat': {
+    'CVE-2017-12615': {
       title: 'JSP upload by PUT on Windows',
       description: 'Where PUT is allowed, a crafted file name stores a JSP page, which then runs.',
       rating: [8.1, 'CVSS:3.1/AV:N/AC:H/PR:N/UI:N/S:U/C:H/I:H/A:H'],
@@ -231,8 +211,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       fixedIn: '7.0.81',
       kev: { added: '2022-03-25', ransomware: true },
     },
-    {
-      id: 'CVE-2017-12617',
+    'CVE-2017-12617': {
       title: 'JSP upload by PUT',
       description:
         'Where the default servlet is not read-only, a crafted PUT stores a JSP page, which then runs.',
@@ -246,8 +225,7 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ],
       kev: { added: '2022-03-25', ransomware: false },
     },
-    {
-      id: 'CVE-2020-1938',
+    'CVE-2020-1938': {
       title: 'file read through AJP (Ghostcat)',
       description:
         'Whoever reaches the AJP port can read any file of an application, and have it run as a JSP page.',
@@ -260,5 +238,5 @@ export const SERVER_ADVISORIES: Record<string, StarterEntry[]> = {
       ],
       kev: { added: '2022-03-03', ransomware: false },
     },
-  ],
+  },
 };

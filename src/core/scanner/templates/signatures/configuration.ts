@@ -1,16 +1,14 @@
 import { family } from './family.js';
 
-export const CONFIGURATION = family(
-  {
-    cwe: 538,
-    remediation:
-      'Keep configuration and its copies outside the web root, or have the server refuse them. Change any credential in the file.',
-    firstBytes: 8192,
-    topics: ['exposure'],
-  },
-  [
-    {
-      id: 'wordpress-config',
+export const CONFIGURATION = family({
+  severity: 'high',
+  cwe: 538,
+  remediation:
+    'Keep configuration and its copies outside the web root, or have the server refuse them. Change any credential in the file.',
+  firstBytes: 8192,
+  topics: ['exposure'],
+  signatures: {
+    'wordpress-config': {
       title: 'WordPress configuration exposed',
       severity: 'critical',
       risk: 'It holds the database password and the keys that sign sessions.',
@@ -20,8 +18,7 @@ export const CONFIGURATION = family(
       isEachPath: true,
       technology: 'wordpress',
     },
-    {
-      id: 'joomla-config',
+    'joomla-config': {
       title: 'Joomla configuration exposed',
       severity: 'critical',
       risk: 'It holds the database password.',
@@ -29,8 +26,7 @@ export const CONFIGURATION = family(
       words: ['class JConfig', '$password'],
       isEachPath: true,
     },
-    {
-      id: 'drupal-settings',
+    'drupal-settings': {
       title: 'Drupal settings exposed',
       severity: 'critical',
       risk: 'It holds the database password.',
@@ -38,18 +34,15 @@ export const CONFIGURATION = family(
       words: ['<?php', 'Drupal'],
       isEachPath: true,
     },
-    {
-      id: 'magento-config',
+    'magento-config': {
       title: 'Magento configuration exposed',
       severity: 'critical',
       risk: 'It holds the database password and the encryption key.',
       paths: 'app/etc/local.xml app/etc/env.php.bak',
       patterns: ["<crypt>|'crypt'\\s*=>", "<connection>|'connection'\\s*=>"],
     },
-    {
-      id: 'php-config',
+    'php-config': {
       title: 'PHP configuration source exposed',
-      severity: 'high',
       risk: 'The server sends it as text, with the passwords in it.',
       paths:
         'config.php.bak config.php~ config.php.old config.php.save config.inc config.inc.php.bak db.php.bak database.php.bak settings.php.bak',
@@ -57,54 +50,43 @@ export const CONFIGURATION = family(
       isEachPath: true,
       technology: 'php',
     },
-    {
-      id: 'django-settings',
+    'django-settings': {
       title: 'Django settings exposed',
-      severity: 'high',
       risk: 'They hold the key that signs sessions, and often the database password.',
       paths: 'settings.py local_settings.py',
       patterns: ['(?m)^(?:SECRET_KEY|DATABASES)\\s*='],
       technology: 'django',
     },
-    {
-      id: 'rails-database-config',
+    'rails-database-config': {
       title: 'Rails database configuration exposed',
-      severity: 'high',
       risk: 'It names the databases, often with their passwords.',
       paths: 'config/database.yml database.yml',
       patterns: ['(?m)^\\s+adapter:', '(?m)^\\s+(?:database|url):'],
       technology: 'rails',
     },
-    {
-      id: 'symfony-parameters',
+    'symfony-parameters': {
       title: 'Symfony parameters exposed',
-      severity: 'high',
       risk: 'It holds the database password.',
       paths: 'app/config/parameters.yml config/parameters.yml',
       patterns: ['(?m)^parameters:', '(?m)^\\s+(?:database_\\w+|secret):'],
     },
-    {
-      id: 'spring-config',
+    'spring-config': {
       title: 'Spring configuration exposed',
-      severity: 'high',
       risk: 'It describes the back end, often with its passwords.',
       paths: 'application.properties application.yml WEB-INF/classes/application.properties',
       patterns: ['(?m)^spring(?:\\.[a-z]+\\.|:\\s*$)'],
       isEachPath: true,
       technology: 'spring',
     },
-    {
-      id: 'aspnet-settings',
+    'aspnet-settings': {
       title: 'ASP.NET Core settings exposed',
-      severity: 'high',
       risk: 'They hold connection strings.',
       paths: 'appsettings.json appsettings.Production.json appsettings.Development.json',
       patterns: ['"ConnectionStrings"\\s*:'],
       isEachPath: true,
       technology: 'aspnet',
     },
-    {
-      id: 'iis-config',
+    'iis-config': {
       title: 'IIS configuration exposed',
       severity: 'medium',
       risk: 'It shows rules and settings, and may hold connection strings and machine keys.',
@@ -112,25 +94,21 @@ export const CONFIGURATION = family(
       patterns: ['<configuration\\b', '<(?:system\\.web(?:Server)?|connectionStrings|appSettings)\\b'],
       isEachPath: true,
     },
-    {
-      id: 'java-descriptor',
+    'java-descriptor': {
       title: 'Java deployment descriptor exposed',
       severity: 'medium',
       risk: 'It maps the application, and shows that its private folder is served.',
       paths: 'WEB-INF/web.xml',
       words: ['<web-app'],
     },
-    {
-      id: 'tomcat-context',
+    'tomcat-context': {
       title: 'Tomcat context file exposed',
-      severity: 'high',
       risk: 'It describes data sources, often with their passwords.',
       paths: 'META-INF/context.xml',
       words: ['<Context', '<Resource'],
       technology: 'tomcat',
     },
-    {
-      id: 'json-config',
+    'json-config': {
       title: 'Configuration with credentials exposed',
       severity: 'medium',
       risk: 'It has a setting for a password or a secret.',
@@ -141,8 +119,7 @@ export const CONFIGURATION = family(
       ],
       isEachPath: true,
     },
-    {
-      id: 'yaml-config',
+    'yaml-config': {
       title: 'YAML configuration with credentials exposed',
       severity: 'medium',
       risk: 'It has a setting for a password or a secret.',
@@ -150,8 +127,7 @@ export const CONFIGURATION = family(
       patterns: ['(?mi)^\\s*(?:db_?password|client_?secret|secret_?key|jwt_?secret|password):'],
       isEachPath: true,
     },
-    {
-      id: 'ini-config',
+    'ini-config': {
       title: 'INI configuration with credentials exposed',
       severity: 'medium',
       risk: 'It has a setting for a password or a secret.',
@@ -159,8 +135,7 @@ export const CONFIGURATION = family(
       patterns: ['(?mi)^\\s*(?:db[_.]?pass(?:word)?|secret(?:_key)?|password)\\s*='],
       isEachPath: true,
     },
-    {
-      id: 'htaccess',
+    htaccess: {
       title: '.htaccess file exposed',
       severity: 'low',
       risk: 'It shows the rewriting and access rules.',
@@ -169,16 +144,14 @@ export const CONFIGURATION = family(
         '(?mi)^\\s*(?:RewriteEngine|RewriteRule|AuthType|AuthUserFile|<IfModule|<FilesMatch|Deny from|Require all)\\b',
       ],
     },
-    {
-      id: 'nginx-config',
+    'nginx-config': {
       title: 'nginx configuration exposed',
       severity: 'medium',
       risk: 'It shows internal addresses and access rules.',
       paths: 'nginx.conf',
       patterns: ['(?m)^\\s*(?:server|http)\\s*\\{', '(?m)^\\s*(?:listen|location|include)\\s'],
     },
-    {
-      id: 'php-ini',
+    'php-ini': {
       title: 'PHP settings file exposed',
       severity: 'low',
       risk: 'It shows paths and limits of the server.',
@@ -188,8 +161,7 @@ export const CONFIGURATION = family(
       ],
       technology: 'php',
     },
-    {
-      id: 'docker-compose',
+    'docker-compose': {
       title: 'Docker Compose file exposed',
       severity: 'medium',
       risk: 'It describes the services behind the site, often with their passwords.',
@@ -197,13 +169,12 @@ export const CONFIGURATION = family(
       patterns: ['(?m)^services:', '(?m)^\\s+(?:image|build):'],
       isEachPath: true,
     },
-    {
-      id: 'serverless-config',
+    'serverless-config': {
       title: 'Serverless configuration exposed',
       severity: 'low',
       risk: 'It describes functions, roles and their environment.',
       paths: 'serverless.yml',
       patterns: ['(?m)^service:', '(?m)^provider:'],
     },
-  ],
-);
+  },
+});

@@ -1,25 +1,22 @@
 import { family } from './family.js';
 
-export const CONSOLES = family(
-  {
-    cwe: 749,
-    remediation:
-      'Remove it if it is not needed. Otherwise require a sign-in and allow only the addresses of those who run the site.',
-    firstBytes: 32768,
-    topics: ['exposure'],
-    pageFix: 'Close the administration consoles',
-  },
-  [
-    {
-      id: 'phpmyadmin',
+export const CONSOLES = family({
+  severity: 'high',
+  cwe: 749,
+  remediation:
+    'Remove it if it is not needed. Otherwise require a sign-in and allow only the addresses of those who run the site.',
+  firstBytes: 32768,
+  topics: ['exposure'],
+  pageFix: 'Close the administration consoles',
+  signatures: {
+    phpmyadmin: {
       title: 'phpMyAdmin exposed',
       severity: 'low',
       risk: 'Anyone can try database passwords on it.',
       paths: 'phpmyadmin/ phpMyAdmin/ pma/',
       patterns: ['<title>[^<]{0,80}phpMyAdmin', 'pma_username|pma_navigation'],
     },
-    {
-      id: 'adminer',
+    adminer: {
       title: 'Adminer exposed',
       severity: 'medium',
       risk: 'Anyone can try database passwords on it, and make it connect to other servers.',
@@ -27,33 +24,27 @@ export const CONSOLES = family(
       words: ['adminer.org'],
       patterns: [' - Adminer</title>'],
     },
-    {
-      id: 'pgadmin',
+    pgadmin: {
       title: 'pgAdmin exposed',
       severity: 'low',
       risk: 'Anyone can try passwords on the database console.',
       paths: 'pgadmin4/login',
       patterns: ['<title>\\s*pgAdmin 4'],
     },
-    {
-      id: 'h2-console',
+    'h2-console': {
       title: 'H2 database console exposed',
-      severity: 'high',
       risk: 'It connects to any database URL, which can run code on the server.',
       paths: 'h2-console/',
       words: ['<title>H2 Console</title>', 'login.jsp'],
       fixStep: 'H2: turn the console off; in Spring, with spring.h2.console.enabled=false.',
     },
-    {
-      id: 'mongo-express',
+    'mongo-express': {
       title: 'mongo-express exposed',
-      severity: 'high',
       risk: 'It reads and changes the database.',
       paths: 'mongo-express/',
       words: [' - Mongo Express</title>'],
     },
-    {
-      id: 'tomcat-examples',
+    'tomcat-examples': {
       title: 'Tomcat examples exposed',
       severity: 'low',
       risk: 'Some of them show and change sessions.',
@@ -62,8 +53,7 @@ export const CONSOLES = family(
       technology: 'tomcat',
       fixStep: 'Tomcat: delete webapps/examples.',
     },
-    {
-      id: 'tomcat-manager',
+    'tomcat-manager': {
       title: 'Tomcat manager open',
       severity: 'critical',
       risk: 'It deploys applications, and so runs code on the server.',
@@ -72,16 +62,14 @@ export const CONSOLES = family(
       technology: 'tomcat',
       fixStep: "Tomcat: allow only your own addresses in the valve of the manager's META-INF/context.xml.",
     },
-    {
-      id: 'jboss-jmx-console',
+    'jboss-jmx-console': {
       title: 'JBoss JMX console open',
       severity: 'critical',
       risk: 'It deploys applications, and so runs code on the server.',
       paths: 'jmx-console/',
       patterns: ['<title>JBoss JMX Management Console'],
     },
-    {
-      id: 'jenkins-script-console',
+    'jenkins-script-console': {
       title: 'Jenkins script console open',
       severity: 'critical',
       risk: 'It runs code on the server.',
@@ -89,35 +77,28 @@ export const CONSOLES = family(
       words: ['Jenkins', 'Script Console', 'name="script"'],
       fixStep: 'Jenkins: turn security on, and take the Administer permission from anonymous users.',
     },
-    {
-      id: 'solr-admin',
+    'solr-admin': {
       title: 'Solr administration open',
-      severity: 'high',
       risk: 'It reads and changes the search indexes.',
       paths: 'solr/admin/info/system?wt=json',
       words: ['"solr-spec-version"', '"responseHeader"'],
     },
-    {
-      id: 'elasticsearch',
+    elasticsearch: {
       title: 'Elasticsearch API open',
-      severity: 'high',
       risk: 'It reads and changes the indexes.',
       paths: '_cluster/health',
       patterns: ['"cluster_name"\\s*:', '"number_of_data_nodes"\\s*:'],
       fixStep: 'Elasticsearch: set xpack.security.enabled: true, and network.host to an internal address.',
       alsoIn: 'network_penetration',
     },
-    {
-      id: 'docker-registry',
+    'docker-registry': {
       title: 'Docker registry open',
-      severity: 'high',
       risk: 'It lists images, which hold code and often secrets.',
       paths: 'v2/_catalog?n=1',
       patterns: ['^\\s*\\{\\s*"repositories"\\s*:\\s*\\['],
       topics: ['cloud', 'exposure'],
     },
-    {
-      id: 'docker-api',
+    'docker-api': {
       title: 'Docker Engine API open',
       severity: 'critical',
       risk: 'It starts containers, which gives control of the machine.',
@@ -128,8 +109,7 @@ export const CONSOLES = family(
         'Docker: remove the tcp:// host of the daemon, or require client certificates with --tlsverify.',
       alsoIn: 'cloud_security',
     },
-    {
-      id: 'traefik-api',
+    'traefik-api': {
       title: 'Traefik API open',
       severity: 'medium',
       risk: 'It lists the routes and the servers behind them.',
@@ -137,16 +117,13 @@ export const CONSOLES = family(
       patterns: ['"routers"\\s*:\\s*\\{', '"middlewares"\\s*:\\s*\\{', '"features"\\s*:'],
       fixStep: 'Traefik: remove api.insecure, and route api@internal through an authentication middleware.',
     },
-    {
-      id: 'sidekiq',
+    sidekiq: {
       title: 'Sidekiq dashboard open',
-      severity: 'high',
       risk: 'It shows background jobs with their arguments, and can delete them.',
       paths: 'sidekiq',
       patterns: ['<title>[^<]{0,40}Sidekiq', 'sidekiq/(?:busy|queues)'],
     },
-    {
-      id: 'laravel-horizon',
+    'laravel-horizon': {
       title: 'Laravel Horizon open',
       severity: 'medium',
       risk: 'It shows background jobs with their data.',
@@ -154,17 +131,14 @@ export const CONSOLES = family(
       patterns: ['"jobsPerMinute"\\s*:', '"failedJobs"\\s*:'],
       technology: 'laravel',
     },
-    {
-      id: 'hangfire',
+    hangfire: {
       title: 'Hangfire dashboard open',
-      severity: 'high',
       risk: 'It shows background jobs, and can start and delete them.',
       paths: 'hangfire',
       words: ['id="hangfireConfig"'],
       technology: 'aspnet',
     },
-    {
-      id: 'wordpress-installer',
+    'wordpress-installer': {
       title: 'WordPress installer open',
       severity: 'critical',
       risk: 'The first visitor to finish it owns the site.',
@@ -174,5 +148,5 @@ export const CONSOLES = family(
       technology: 'wordpress',
       fixStep: 'WordPress: finish the installation, or delete it.',
     },
-  ],
-);
+  },
+});

@@ -6,17 +6,15 @@ const GO_STEP =
   'Go: serve pprof and expvar on a listener of their own on localhost, and the site on a mux other than the default.';
 const SPRING_STEP = 'Spring: set management.endpoints.web.exposure.include=health.';
 
-export const DIAGNOSTICS = family(
-  {
-    cwe: 215,
-    remediation: 'Turn it off in production, or serve it only to signed-in operators on an internal address.',
-    firstBytes: 32768,
-    topics: ['exposure'],
-    pageFix: 'Close the diagnostic pages',
-  },
-  [
-    {
-      id: 'phpinfo',
+export const DIAGNOSTICS = family({
+  severity: 'high',
+  cwe: 215,
+  remediation: 'Turn it off in production, or serve it only to signed-in operators on an internal address.',
+  firstBytes: 32768,
+  topics: ['exposure'],
+  pageFix: 'Close the diagnostic pages',
+  signatures: {
+    phpinfo: {
       title: 'phpinfo() page exposed',
       severity: 'medium',
       risk: "It shows the server's settings, paths and environment variables.",
@@ -26,8 +24,7 @@ export const DIAGNOSTICS = family(
       technology: 'php',
       fixStep: 'Delete the script that calls phpinfo().',
     },
-    {
-      id: 'apache-status',
+    'apache-status': {
       title: 'Apache status page exposed',
       severity: 'medium',
       risk: "It shows other visitors' addresses and requests.",
@@ -36,8 +33,7 @@ export const DIAGNOSTICS = family(
       technology: 'apache',
       fixStep: APACHE_STEP,
     },
-    {
-      id: 'apache-info',
+    'apache-info': {
       title: 'Apache information page exposed',
       severity: 'medium',
       risk: 'It shows the whole configuration of the server.',
@@ -46,8 +42,7 @@ export const DIAGNOSTICS = family(
       technology: 'apache',
       fixStep: APACHE_STEP,
     },
-    {
-      id: 'nginx-status',
+    'nginx-status': {
       title: 'nginx status page exposed',
       severity: 'low',
       risk: 'It shows the load on the server.',
@@ -56,8 +51,7 @@ export const DIAGNOSTICS = family(
       technology: 'nginx',
       fixStep: 'nginx: put "allow 127.0.0.1; deny all;" in the location with stub_status.',
     },
-    {
-      id: 'php-fpm-status',
+    'php-fpm-status': {
       title: 'PHP-FPM status page exposed',
       severity: 'low',
       risk: 'It shows the pool, and on request the scripts being run.',
@@ -66,8 +60,7 @@ export const DIAGNOSTICS = family(
       technology: 'php',
       fixStep: "PHP: remove pm.status_path from the pool, or allow only the monitor's address to reach it.",
     },
-    {
-      id: 'haproxy-stats',
+    'haproxy-stats': {
       title: 'HAProxy statistics exposed',
       severity: 'medium',
       risk: 'They name the servers behind the proxy.',
@@ -75,16 +68,14 @@ export const DIAGNOSTICS = family(
       words: ['<title>Statistics Report for HAProxy'],
       fixStep: 'HAProxy: bind the stats page to an internal address, and set "stats auth".',
     },
-    {
-      id: 'prometheus-metrics',
+    'prometheus-metrics': {
       title: 'Prometheus metrics exposed',
       severity: 'low',
       risk: 'They show routes, versions and load.',
       paths: 'metrics actuator/prometheus',
       patterns: ['(?m)^# TYPE [\\w:]+ (?:counter|gauge|histogram|summary)\\b'],
     },
-    {
-      id: 'go-profiler',
+    'go-profiler': {
       title: 'Go profiler exposed',
       severity: 'medium',
       risk: 'It gives away memory profiles and the command line, and can be made to use up the processor.',
@@ -93,8 +84,7 @@ export const DIAGNOSTICS = family(
       technology: 'go',
       fixStep: GO_STEP,
     },
-    {
-      id: 'go-expvar',
+    'go-expvar': {
       title: 'Go runtime variables exposed',
       severity: 'low',
       risk: 'They show the command line and memory use.',
@@ -103,8 +93,7 @@ export const DIAGNOSTICS = family(
       technology: 'go',
       fixStep: GO_STEP,
     },
-    {
-      id: 'spring-actuator',
+    'spring-actuator': {
       title: 'Spring Boot actuator exposed',
       severity: 'low',
       risk: 'It lists management endpoints beyond the health check.',
@@ -114,10 +103,8 @@ export const DIAGNOSTICS = family(
       technology: 'spring',
       fixStep: SPRING_STEP,
     },
-    {
-      id: 'spring-environment',
+    'spring-environment': {
       title: 'Spring Boot environment exposed',
-      severity: 'high',
       risk: 'It lists the settings of the application, in older versions with their values.',
       paths: 'actuator/env env',
       patterns: [
@@ -127,8 +114,7 @@ export const DIAGNOSTICS = family(
       technology: 'spring',
       fixStep: SPRING_STEP,
     },
-    {
-      id: 'spring-mappings',
+    'spring-mappings': {
       title: 'Spring Boot routes exposed',
       severity: 'low',
       risk: 'They list every route and its handler.',
@@ -138,45 +124,36 @@ export const DIAGNOSTICS = family(
       technology: 'spring',
       fixStep: SPRING_STEP,
     },
-    {
-      id: 'spring-http-trace',
+    'spring-http-trace': {
       title: 'Spring Boot request trace exposed',
-      severity: 'high',
       risk: "It shows other users' requests, sometimes with their cookies.",
       paths: 'actuator/httpexchanges actuator/httptrace',
       patterns: ['^\\s*\\{\\s*"(?:exchanges|traces)"\\s*:\\s*\\['],
       technology: 'spring',
       fixStep: SPRING_STEP,
     },
-    {
-      id: 'jolokia',
+    jolokia: {
       title: 'Jolokia agent exposed',
-      severity: 'high',
       risk: "It gives access to the Java process's management beans.",
       paths: 'jolokia/version actuator/jolokia/version',
       patterns: ['"agent"\\s*:', '"protocol"\\s*:', '"type"\\s*:\\s*"version"'],
     },
-    {
-      id: 'symfony-profiler',
+    'symfony-profiler': {
       title: 'Symfony profiler exposed',
-      severity: 'high',
       risk: 'It shows recent requests with their sessions, and the configuration.',
       paths: '_profiler/empty/search/results?limit=1 app_dev.php/_profiler/empty/search/results?limit=1',
       patterns: ['<title>[^<]{0,40}Symfony Profiler'],
       fixStep: 'Symfony: set APP_ENV=prod and APP_DEBUG=0.',
     },
-    {
-      id: 'laravel-telescope',
+    'laravel-telescope': {
       title: 'Laravel Telescope exposed',
-      severity: 'high',
       risk: 'It shows requests, queries and mail.',
       paths: 'telescope/requests',
       patterns: ['<title>Telescope(?: - |<)', 'window\\.Telescope|content="noindex, nofollow"'],
       technology: 'laravel',
       fixStep: 'Laravel: set TELESCOPE_ENABLED=false.',
     },
-    {
-      id: 'laravel-ignition',
+    'laravel-ignition': {
       title: 'Laravel Ignition exposed',
       severity: 'medium',
       risk: 'The application runs in debug mode, which shows code and settings on errors.',
@@ -185,27 +162,22 @@ export const DIAGNOSTICS = family(
       technology: 'laravel',
       fix: NO_DEBUG_OUTPUT,
     },
-    {
-      id: 'yii-debugger',
+    'yii-debugger': {
       title: 'Yii debugger exposed',
-      severity: 'high',
       risk: 'It shows recent requests with their sessions, and the configuration.',
       paths: 'debug/default/index',
       words: ['<title>Yii Debugger'],
       fixStep: 'Yii: set YII_DEBUG to false and YII_ENV to prod.',
     },
-    {
-      id: 'werkzeug-console',
+    'werkzeug-console': {
       title: 'Werkzeug debug console exposed',
-      severity: 'high',
       risk: 'It runs Python on the server, protected at most by a PIN.',
       paths: 'console',
       words: ['Werkzeug Debugger', 'EVALEX = true'],
       technology: 'flask',
       fix: NO_DEBUG_OUTPUT,
     },
-    {
-      id: 'rails-info',
+    'rails-info': {
       title: 'Rails information page exposed',
       severity: 'medium',
       risk: 'The application runs in development mode, and shows its versions and paths.',
@@ -214,25 +186,21 @@ export const DIAGNOSTICS = family(
       technology: 'rails',
       fix: NO_DEBUG_OUTPUT,
     },
-    {
-      id: 'elmah',
+    elmah: {
       title: 'ELMAH error log exposed',
-      severity: 'high',
       risk: 'It shows errors with the cookies of those who met them.',
       paths: 'elmah.axd',
       patterns: ['<title>\\s*Error log for '],
       technology: 'aspnet',
       fixStep: 'ELMAH: set <security allowRemoteAccess="false" /> in web.config.',
     },
-    {
-      id: 'aspnet-trace',
+    'aspnet-trace': {
       title: 'ASP.NET trace exposed',
-      severity: 'high',
       risk: 'It shows recent requests with their cookies and form values.',
       paths: 'trace.axd',
       words: ['Application Trace', 'Requests to this Application'],
       technology: 'aspnet',
       fixStep: 'ASP.NET: set <trace enabled="false" /> in web.config.',
     },
-  ],
-);
+  },
+});

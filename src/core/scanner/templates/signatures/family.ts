@@ -9,6 +9,8 @@ import { HIDE_PRIVATE_FILES } from './private-files-fix.js';
 
 /** What the signatures of one kind have in common. */
 interface Family {
+  /** Of each signature that names none. */
+  severity: Severity;
   cwe: number;
   remediation: string;
   /** How much of a response is needed to recognise it. */
@@ -16,11 +18,13 @@ interface Family {
   topics: FlawTopic[];
   /** The action that closes such pages. A family without one is of files, which an HTML page may merely quote. */
   pageFix?: string;
+  /** By id, which follows `exposed-`. */
+  signatures: Record<string, SignatureSource>;
 }
 
-interface SignatureSource extends Pick<CheckGuidance, 'id' | 'topics' | 'testsTopic' | 'fix'> {
+interface SignatureSource extends Pick<CheckGuidance, 'topics' | 'testsTopic' | 'fix'> {
   title: string;
-  severity: Severity;
+  severity?: Severity;
   /** What it gives away. */
   risk: string;
   /** Separated by spaces. */
@@ -48,14 +52,14 @@ export interface BuiltInSignature extends CheckGuidance, Pick<SignatureSource, '
 
 const HTML_PAGE = '(?i)^\\s*(?:<\\?xml[^>]*>\\s*)?<(?:!doctype html|html|head|body|h1|div|p|pre|title)\\b';
 
-export function family(common: Family, sources: SignatureSource[]): BuiltInSignature[] {
-  const allSteps = distinct(sources.map(({ fixStep }) => fixStep));
+export function family(common: Family): BuiltInSignature[] {
+  const allSteps = distinct(Object.values(common.signatures).map(({ fixStep }) => fixStep));
   const steps: Fix['steps'] = ({ findings, parts }) => [
     ...ownAdvice(findings),
     ...allSteps.filter((step) => parts.includes(step)),
   ];
-  return sources.map((source) => ({
-    id: `exposed-${source.id}`,
+  return Object.entries(common.signatures).map(([id, source]) => ({
+    id: `exposed-${id}`,
     topics: source.topics ?? common.topics,
     testsTopic: source.testsTopic,
     fix:
@@ -64,13 +68,23 @@ export function family(common: Family, sources: SignatureSource[]): BuiltInSigna
     softwareIn: () => ({ technology: source.technology, ignoresPath: true }),
     alsoIn: source.alsoIn,
     isFeature: common.pageFix !== undefined,
-    template: templateOf(common, source),
+    template: templateOf(id, common, { severity: common.severity, ...source }),
   }));
 }
 
 function templateOf(
+  id: string,
   { cwe, remediation, firstBytes, pageFix }: Family,
-  { id, title, severity, risk, paths, words, patterns, names, isEachPath }: SignatureSource,
+  {
+    title,
+    severity,
+    risk,
+    paths,
+    words,
+    patterns,
+    names,
+    isEachPath,
+  }: SignatureSource & Pick<Family, 'severity'>,
 ): TemplateSource {
   return {
     id: `exposed-${id}`,

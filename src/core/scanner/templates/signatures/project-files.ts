@@ -1,117 +1,90 @@
 import { family } from './family.js';
 
-export const PROJECT_FILES = family(
-  {
-    cwe: 538,
-    remediation:
-      'Publish only the built site, and leave the files of the project and its tools out of the web root.',
-    firstBytes: 4096,
-    topics: ['exposure'],
-  },
-  [
-    {
-      id: 'dockerfile',
+export const PROJECT_FILES = family({
+  severity: 'low',
+  cwe: 538,
+  remediation:
+    'Publish only the built site, and leave the files of the project and its tools out of the web root.',
+  firstBytes: 4096,
+  topics: ['exposure'],
+  signatures: {
+    dockerfile: {
       title: 'Dockerfile exposed',
-      severity: 'low',
       risk: 'It shows how the site is built and where it is deployed.',
       paths: 'Dockerfile',
       patterns: ['(?m)^FROM\\s', '(?m)^(?:RUN|COPY|CMD|ENTRYPOINT)\\s'],
     },
-    {
-      id: 'gitlab-ci',
+    'gitlab-ci': {
       title: 'GitLab pipeline exposed',
-      severity: 'low',
       risk: 'It shows how the site is built and where it is deployed.',
       paths: '.gitlab-ci.yml',
       patterns: ['(?m)^(?:stages:|\\s+script:)'],
     },
-    {
-      id: 'travis-ci',
+    'travis-ci': {
       title: 'Travis CI configuration exposed',
-      severity: 'low',
       risk: 'It shows how the site is built and where it is deployed.',
       paths: '.travis.yml',
       patterns: ['(?m)^language:'],
     },
-    {
-      id: 'circleci',
+    circleci: {
       title: 'CircleCI configuration exposed',
-      severity: 'low',
       risk: 'It shows how the site is built and where it is deployed.',
       paths: '.circleci/config.yml',
       patterns: ['(?m)^version:', '(?m)^(?:jobs|workflows):'],
     },
-    {
-      id: 'jenkinsfile',
+    jenkinsfile: {
       title: 'Jenkins pipeline exposed',
-      severity: 'low',
       risk: 'It shows how the site is built and where it is deployed.',
       paths: 'Jenkinsfile',
       patterns: ['(?m)^\\s*(?:pipeline|node)\\s*[{(]', '\\bstage\\s*\\('],
     },
-    {
-      id: 'npm-manifest',
+    'npm-manifest': {
       title: 'npm manifest exposed',
-      severity: 'low',
       risk: 'It gives the versions of the dependencies, and so their known flaws.',
       paths: 'package.json package-lock.json',
       patterns: ['^\\s*\\{', '"(?:dependencies|devDependencies|lockfileVersion)"\\s*:'],
     },
-    {
-      id: 'yarn-lock',
+    'yarn-lock': {
       title: 'Yarn lock file exposed',
-      severity: 'low',
       risk: 'It gives the versions of the dependencies, and so their known flaws.',
       paths: 'yarn.lock',
       patterns: ['(?m)^(?:# yarn lockfile v1|__metadata:)'],
     },
-    {
-      id: 'composer-manifest',
+    'composer-manifest': {
       title: 'Composer manifest exposed',
-      severity: 'low',
       risk: 'It gives the versions of the dependencies, and so their known flaws.',
       paths: 'composer.json composer.lock vendor/composer/installed.json',
       patterns: ['^\\s*[{\\[]', '"(?:require|content-hash|version_normalized)"\\s*:'],
     },
-    {
-      id: 'gemfile',
+    gemfile: {
       title: 'Gemfile exposed',
-      severity: 'low',
       risk: 'It gives the versions of the dependencies, and so their known flaws.',
       paths: 'Gemfile.lock Gemfile',
       patterns: ['(?m)^(?:  specs:|gem [\'"])'],
     },
-    {
-      id: 'python-requirements',
+    'python-requirements': {
       title: 'Python requirements exposed',
-      severity: 'low',
       risk: 'It gives the versions of the dependencies, and so their known flaws.',
       paths: 'requirements.txt',
       patterns: ['(?m)^[A-Za-z][\\w.-]{1,30}[=>~]=\\d+\\.'],
     },
-    {
-      id: 'maven-project',
+    'maven-project': {
       title: 'Maven project exposed',
-      severity: 'low',
       risk: 'It gives the versions of the dependencies, and so their known flaws.',
       paths: 'pom.xml',
       words: ['<modelVersion>', '<artifactId>'],
     },
-    {
-      id: 'ds-store',
+    'ds-store': {
       title: '.DS_Store file exposed',
-      severity: 'low',
       risk: 'It lists the names in the folder, linked or not.',
       paths: '.DS_Store',
       patterns: ['^\\x00\\x00\\x00\\x01Bud1'],
     },
-    {
-      id: 'jetbrains-project',
+    'jetbrains-project': {
       title: 'JetBrains project exposed',
-      severity: 'low',
       risk: "It lists the project's files and servers.",
       paths: '.idea/workspace.xml .idea/modules.xml',
       words: ['<project version=', '<component name='],
     },
-  ],
-);
+  },
+});

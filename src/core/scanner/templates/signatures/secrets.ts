@@ -1,18 +1,15 @@
 import { family } from './family.js';
 
-export const SECRETS = family(
-  {
-    cwe: 538,
-    remediation:
-      'Move the file out of the web root, and change every credential in it: it may already have been read.',
-    firstBytes: 8192,
-    topics: ['secrets', 'exposure'],
-  },
-  [
-    {
-      id: 'env-file',
+export const SECRETS = family({
+  severity: 'high',
+  cwe: 538,
+  remediation:
+    'Move the file out of the web root, and change every credential in it: it may already have been read.',
+  firstBytes: 8192,
+  topics: ['secrets', 'exposure'],
+  signatures: {
+    'env-file': {
       title: 'Environment file exposed',
-      severity: 'high',
       risk: "Such files hold the application's passwords and keys.",
       paths:
         '.env .env.local .env.production .env.prod .env.development .env.dev .env.staging .env.bak .env.backup .env.old .env.save .envrc api/.env backend/.env config/.env',
@@ -23,8 +20,7 @@ export const SECRETS = family(
       isEachPath: true,
       testsTopic: 'secrets',
     },
-    {
-      id: 'private-key',
+    'private-key': {
       title: 'Private key exposed',
       severity: 'critical',
       risk: 'Whoever has it can pose as the server or sign in as its owner.',
@@ -32,8 +28,7 @@ export const SECRETS = family(
       patterns: ['(?m)^-----BEGIN (?:[A-Z]+ )?PRIVATE KEY-----'],
       isEachPath: true,
     },
-    {
-      id: 'ssh-authorized-keys',
+    'ssh-authorized-keys': {
       title: 'SSH authorized keys exposed',
       severity: 'low',
       risk: 'It shows who may sign in, and that a home folder is being served.',
@@ -41,8 +36,7 @@ export const SECRETS = family(
       patterns: ['(?m)(?:^| )(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\\d+) AAAA'],
       topics: ['exposure'],
     },
-    {
-      id: 'git-credentials',
+    'git-credentials': {
       title: 'Git credentials exposed',
       severity: 'critical',
       risk: 'It holds passwords or tokens for source repositories.',
@@ -50,130 +44,103 @@ export const SECRETS = family(
       words: ['@'],
       patterns: ['^https?://'],
     },
-    {
-      id: 'aws-credentials',
+    'aws-credentials': {
       title: 'AWS credentials file exposed',
       severity: 'critical',
       risk: 'It holds keys to a cloud account.',
       paths: '.aws/credentials',
       patterns: ['(?mi)^\\s*aws_secret_access_key\\s*='],
     },
-    {
-      id: 's3cmd-config',
+    's3cmd-config': {
       title: 's3cmd configuration exposed',
       severity: 'critical',
       risk: 'It holds keys to object storage.',
       paths: '.s3cfg',
       patterns: ['(?m)^access_key\\s*=', '(?m)^secret_key\\s*='],
     },
-    {
-      id: 'google-service-account',
+    'google-service-account': {
       title: 'Google service account key exposed',
       severity: 'critical',
       risk: 'It holds the private key of a cloud identity.',
       paths: 'service-account.json credentials.json',
       words: ['"service_account"', '"private_key"'],
     },
-    {
-      id: 'kubeconfig',
+    kubeconfig: {
       title: 'Kubernetes client configuration exposed',
       severity: 'critical',
       risk: 'It holds the address of a cluster and a way to sign in to it.',
       paths: '.kube/config kubeconfig',
       patterns: ['(?m)^clusters:', '(?m)^users:'],
     },
-    {
-      id: 'docker-credentials',
+    'docker-credentials': {
       title: 'Docker registry credentials exposed',
-      severity: 'high',
       risk: 'It holds sign-ins for container registries.',
       paths: '.docker/config.json .dockercfg',
       patterns: ['^\\s*\\{', '"auth"\\s*:\\s*"'],
     },
-    {
-      id: 'npm-token',
+    'npm-token': {
       title: 'npm credentials exposed',
-      severity: 'high',
       risk: 'It holds a token for a package registry.',
       paths: '.npmrc',
       patterns: ['(?m)(?:^|:)_(?:authToken|auth|password)\\s*='],
     },
-    {
-      id: 'pypi-credentials',
+    'pypi-credentials': {
       title: 'PyPI credentials exposed',
-      severity: 'high',
       risk: 'It holds a sign-in for publishing packages.',
       paths: '.pypirc',
       patterns: ['(?m)^\\[(?:distutils|pypi|testpypi)\\]', '(?m)^\\s*password\\s*[=:]'],
     },
-    {
-      id: 'composer-credentials',
+    'composer-credentials': {
       title: 'Composer credentials exposed',
-      severity: 'high',
       risk: 'It holds sign-ins for package repositories.',
       paths: 'auth.json',
       patterns: ['"(?:http-basic|github-oauth|gitlab-token|bitbucket-oauth)"\\s*:\\s*\\{'],
     },
-    {
-      id: 'netrc',
+    netrc: {
       title: '.netrc file exposed',
-      severity: 'high',
       risk: 'It holds passwords for other machines.',
       paths: '.netrc',
       patterns: ['(?m)^machine\\s', '\\slogin\\s', '\\spassword\\s'],
     },
-    {
-      id: 'htpasswd',
+    htpasswd: {
       title: '.htpasswd file exposed',
-      severity: 'high',
       risk: 'It holds user names and password hashes.',
       paths: '.htpasswd',
       patterns: [':(?:\\$(?:apr1|2[aby]|[156])\\$|\\{S?SHA\\})'],
     },
-    {
-      id: 'mysql-client-config',
+    'mysql-client-config': {
       title: 'MySQL client configuration exposed',
-      severity: 'high',
       risk: 'It holds a database password.',
       paths: '.my.cnf',
       patterns: ['(?m)^\\[(?:client|mysql|mysqldump)\\]', '(?m)^password\\s*='],
     },
-    {
-      id: 'editor-sftp-config',
+    'editor-sftp-config': {
       title: 'Editor deployment settings exposed',
-      severity: 'high',
       risk: 'They name the server and account that the site is uploaded with, often with the password.',
       paths: '.vscode/sftp.json sftp-config.json .ftpconfig .remote-sync.json',
       patterns: ['"host(?:name)?"\\s*:', '"user(?:name)?"\\s*:'],
       isEachPath: true,
     },
-    {
-      id: 'filezilla-sites',
+    'filezilla-sites': {
       title: 'FileZilla site list exposed',
-      severity: 'high',
       risk: 'It holds FTP accounts, often with their passwords.',
       paths: 'sitemanager.xml filezilla.xml',
       words: ['<FileZilla3', '<Host>'],
     },
-    {
-      id: 'terraform-state',
+    'terraform-state': {
       title: 'Terraform state exposed',
-      severity: 'high',
       risk: 'It describes the infrastructure, with its secrets in plain text.',
       paths: 'terraform.tfstate .terraform/terraform.tfstate',
       patterns: ['"(?:terraform_version|lineage)"\\s*:', '"serial"\\s*:'],
     },
-    {
-      id: 'rails-secrets',
+    'rails-secrets': {
       title: 'Rails secrets file exposed',
-      severity: 'high',
       risk: 'Its key signs sessions, which can then be forged.',
       paths: 'config/secrets.yml',
       patterns: ['(?m)^\\s+secret_key_base:'],
       technology: 'rails',
     },
-    {
-      id: 'shell-history',
+    'shell-history': {
       title: 'Shell history exposed',
       severity: 'medium',
       risk: 'Commands often include passwords and internal addresses.',
@@ -184,5 +151,5 @@ export const SECRETS = family(
       ],
       topics: ['exposure'],
     },
-  ],
-);
+  },
+});
