@@ -5,6 +5,7 @@ import { BIN, Cli } from '../support/cli.js';
 import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
+import { benchApplications } from './applications.js';
 import { benchPaths } from './content-discovery.js';
 import { dashboardRatios } from './dashboard.js';
 import { dnsContests } from './dns.js';
@@ -68,11 +69,15 @@ async function benchRatios(ratios: Promise<Ratio[]>, measure: string): Promise<v
   for (const ratio of await ratios) addRatio({ ...ratio, what: `${ratio.what}, ${measure}` }, 'ms');
 }
 
-const PARTS: Record<string, () => unknown> = {
+const PARTS: Record<string, (words: string[]) => unknown> = {
   network: () => benchNetwork(false),
   web: () => {
     need('wapiti');
     return benchWebFlaws();
+  },
+  applications: (words) => {
+    need('php', 'mariadbd', 'gitea', 'chromium', 'wapiti');
+    return benchApplications(words);
   },
   scale: benchScale,
   far: () => benchNetwork(true),
@@ -92,11 +97,15 @@ const PARTS: Record<string, () => unknown> = {
 
 if (!process.env.PARAPET_SEALED)
   throw new Error('The benchmarks sweep loopback, so they run only in a network namespace.');
-const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-if (!asked.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
-for (const name of asked) {
+// A part may be narrowed by words, as in `applications:gitea,in`.
+const asked = (process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)).map((part) =>
+  part.split(/[:,]/),
+);
+if (!asked.every(([name]) => name! in PARTS))
+  throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
+for (const [name = '', ...words] of asked) {
   try {
-    await PARTS[name]!();
+    await PARTS[name]!(words);
   } catch (error) {
     console.error(error);
     addRow(name, 'FAILED', '', '', '');

@@ -52,6 +52,15 @@ export async function compare(what: string, peer: string, contest: Contest): Pro
   addRatio({ what, ours: ours!, peer, theirs: theirs!, goal: contest.goal }, 's');
 }
 
+/** Gives a function that narrows some options to those that the words name, if they name any. */
+export function chooser(words: string[], known: string[]) {
+  if (!words.every((word) => known.includes(word))) throw new Error(`Choose from ${known.join(', ')}.`);
+  return <Option extends string>(options: Option[]): Option[] => {
+    const named = options.filter((option) => words.includes(option));
+    return named.length > 0 ? named : options;
+  };
+}
+
 export function medianOf(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1]!;
 }

@@ -104,19 +104,19 @@ export async function benchWebFlaws(): Promise<void> {
   );
 }
 
+/** Runs Wapiti until it is done, or has had so many seconds. */
+export async function wapitiFor(allowed: number, link: Link, origin: string, options: string[] = []) {
+  const limit = Math.ceil(allowed);
+  const command = ['wapiti', ...wapitiOptions(origin, scratchFolder()), ...options];
+  const { seconds } = await link.run('timeout', ['--signal', 'KILL', limit, ...command]);
+  return { seconds, isStopped: seconds >= limit };
+}
+
 /** Across the link Wapiti needs half an hour, so it is stopped once it has had ten times as long. */
 export async function benchFarWebFlaws(): Promise<void> {
   const ours = await parapet(true);
   const { app, link, origin } = await labAt(true);
-  const allowed = Math.ceil(ours.seconds / GOAL);
-  const { seconds } = await link.run('timeout', [
-    '--signal',
-    'KILL',
-    allowed,
-    'wapiti',
-    ...wapitiOptions(origin, scratchFolder()),
-  ]);
-  const isStopped = seconds >= allowed;
+  const { seconds, isStopped } = await wapitiFor(ours.seconds / GOAL, link, origin);
   addRow(
     link.name('Crawl and injection checks'),
     `${ours.seconds.toFixed(0)} s, ${ours.found} flaws`,
