@@ -38,7 +38,7 @@ export async function loadEarlierWork(
   const handovers = await openHandovers(db, scanId).select(['task', 'input']).execute();
   const units = await db
     .selectFrom('units')
-    .select(['task', 'input', 'checkpoint', 'status'])
+    .select(['key', 'task', 'input', 'checkpoint', 'status'])
     .where('scan_id', '=', scanId)
     .execute();
   const observations = await db
@@ -74,7 +74,8 @@ export async function loadEarlierWork(
     UNCODED_REASONS.find(([start]) => reason.startsWith(start))?.[1];
 
   return {
-    units: units.map(({ task, input, checkpoint, status }) => ({
+    units: units.map(({ key, task, input, checkpoint, status }) => ({
+      key,
       task,
       input: opened(input),
       checkpoint: opened(checkpoint ?? 'null'),

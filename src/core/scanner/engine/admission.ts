@@ -24,19 +24,37 @@ export class Admission {
     const unit = this.unitOf(task, input);
     if (this.admitted.has(unit.key)) return undefined;
 
-    const quotas = (task.quotas?.(input, this.plan) ?? []).map((quota) => ({
-      quota,
-      key: `${task.id} ${quota.place} ${quota.reason}`,
-    }));
+    const quotas = this.quotasOf(unit);
     const full = quotas.find(({ quota, key }) => (this.counts.get(key) ?? 0) >= quota.limit);
     if (full) {
       if (!this.exceeded.has(full.key)) this.onExceeded(unit, full.quota);
       this.exceeded.add(full.key);
       return undefined;
     }
-    for (const { key } of quotas) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
+    this.count(quotas, 1);
     this.admitted.add(unit.key);
     return unit;
+  }
+
+  /** For a unit of an earlier run, which was admitted by what held then. */
+  readmit<Input>(task: Task<Input>, input: Input, counts: boolean): ScheduledUnit {
+    const unit = this.unitOf(task, input);
+    if (counts) this.count(this.quotasOf(unit), 1);
+    this.admitted.add(unit.key);
+    return unit;
+  }
+
+  release(unit: ScheduledUnit): void {
+    this.count(this.quotasOf(unit), -1);
+  }
+
+  private quotasOf({ task, input }: ScheduledUnit): { quota: Quota; key: string }[] {
+    const quotas = task.quotas?.(input, this.plan) ?? [];
+    return quotas.map((quota) => ({ quota, key: `${task.id} ${quota.place} ${quota.reason}` }));
+  }
+
+  private count(quotas: readonly { key: string }[], change: number): void {
+    for (const { key } of quotas) this.counts.set(key, (this.counts.get(key) ?? 0) + change);
   }
 
   private unitOf<Input>(task: Task<Input>, input: Input): ScheduledUnit {

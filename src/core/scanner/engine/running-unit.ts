@@ -31,6 +31,7 @@ export interface ScanContext extends StepContext {
   knowledge: Knowledge;
   web: WebSupport;
   schedule(unit: ScheduledUnit): void;
+  releaseQuotas(unit: ScheduledUnit): void;
   observe(observation: Observation): void;
   share(lead: Lead): void;
   cover(unit: Covered, note: CoverageNote): void;
@@ -39,6 +40,9 @@ export interface ScanContext extends StepContext {
   results(): Promise<Report>;
   endsAt: number;
 }
+
+/** The checkpoint of a dismissed unit. */
+export const DISMISSED = 'dismissed';
 
 const MAX_KEPT_RESPONSES = 4;
 
@@ -67,6 +71,7 @@ export class RunningUnit implements Unit {
   readonly onlyChecks = undefined;
   private held: (() => void)[] = [];
   private hasCovered = false;
+  private isDismissed = false;
   private advanced = 0;
   private lastCheckpoint: unknown;
 
@@ -102,7 +107,7 @@ export class RunningUnit implements Unit {
     this.scan.recorder.unit(
       this.unit,
       isInterrupted ? 'interrupted' : 'done',
-      isInterrupted ? this.lastCheckpoint : null,
+      isInterrupted ? this.lastCheckpoint : this.isDismissed ? DISMISSED : null,
     );
   }
 
@@ -153,6 +158,13 @@ export class RunningUnit implements Unit {
   cover(note: CoverageNote): void {
     if (note.place === undefined) this.hasCovered = true;
     this.held.push(() => this.scan.cover(this.unit, note));
+  }
+
+  dismiss(note: CoverageNote): void {
+    this.hasCovered = true;
+    this.isDismissed = true;
+    this.cover(note);
+    this.held.push(() => this.scan.releaseQuotas(this.unit));
   }
 
   results(): Promise<Report> {

@@ -24,7 +24,7 @@ import { subjectsOf } from './plan.js';
 import { gateOf, redactorOf } from './plan-gate.js';
 import { awaitTargets } from './readiness.js';
 import { Recorder, type ScheduledUnit } from './recorder.js';
-import { type Covered, RunningUnit, type ScanContext } from './running-unit.js';
+import { type Covered, DISMISSED, RunningUnit, type ScanContext } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
 import type { EarlierWork, Retester, WebSupport } from './services.js';
 import { REASON_CODES } from './services.js';
@@ -186,6 +186,10 @@ export class ScanRun implements ScanContext {
     this.schedule(unit);
   }
 
+  releaseQuotas(unit: ScheduledUnit): void {
+    this.admission.release(unit);
+  }
+
   observe(observation: Observation): void {
     if (!this.recorder.observation(observation)) return;
     for (const step of this.tracker.consumersOf(observation.kind)) step.onObservation?.(observation, this);
@@ -274,13 +278,14 @@ export class ScanRun implements ScanContext {
 
   /** Schedules the units that an earlier run left unfinished. */
   private resumeUnits(earlier: EarlierWork): void {
-    for (const { task: id, input, checkpoint, isDone } of earlier.units) {
+    for (const { key, task: id, input, checkpoint, isDone } of earlier.units) {
       const own = this.ownUnit(id, input);
       if (!own) continue;
       this.recalledInputs.add(keyOf(id, JSON.stringify(input)));
-      const unit = this.admission.admit(own.task, own.input);
-      if (unit && isDone) this.tracker.recall(unit);
-      else if (unit) this.schedule({ ...unit, checkpoint });
+      const unit = this.admission.readmit(own.task, own.input, checkpoint !== DISMISSED);
+      if (isDone) this.tracker.recall(unit);
+      // It keeps its stored key, which an earlier version may have made in another way.
+      else this.schedule({ ...unit, key, checkpoint });
     }
     // For steps that were added since. The others propose units that are known already.
     const work = this.ownContext;

@@ -19,7 +19,7 @@ export const REASON_CODES = 'reason codes';
 
 /** What a scan has stored in its earlier runs. For a new scan, its own part is empty. */
 export interface EarlierWork {
-  units: { task: string; input: unknown; checkpoint: unknown; isDone: boolean }[];
+  units: { key: string; task: string; input: unknown; checkpoint: unknown; isDone: boolean }[];
   /** Units that one part found for another, and that none has taken up. */
   handovers: { task: string; input: unknown }[];
   coverage: (Omit<Coverage, 'checks'> & { code?: ReasonCode })[];

@@ -159,6 +159,8 @@ export interface Unit extends StepContext {
   report(check: CheckInfo, detection: Detection): void;
   share(lead: Lead): void;
   cover(note: CoverageNote): void;
+  /** Ends a unit that others have made needless. It then counts towards no quota. */
+  dismiss(note: CoverageNote): void;
   notice(message: string): void;
   /** Counts part of the unit's size as done. */
   advance(amount: number): void;

@@ -145,6 +145,7 @@ export class RetestUnit implements Unit {
   share(): void {}
   advance(): void {}
   checkpoint(): void {}
+  dismiss(): void {}
 
   /** Whether the one flaw that a check can find here is still there, perhaps as another finding. */
   stillShows(check: string): boolean {

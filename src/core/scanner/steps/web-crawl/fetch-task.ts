@@ -9,14 +9,15 @@ import { layoutBeside } from '../../web/classifier/known-pages.js';
 import { profileOf } from '../../web/classifier/profile.js';
 import { briefOf, sketchOf } from '../../web/classifier/sketch.js';
 import { coverageGapAt } from '../../web/crawl/block-page.js';
-import { Frontier, queryParameters } from '../../web/crawl/frontier.js';
+import { Frontier, queryParameters, sampledNote } from '../../web/crawl/frontier.js';
 import { followRedirect } from '../../web/crawl/redirect.js';
-import { type Visit, visitOf, visitSchema } from '../../web/crawl/visit.js';
+import { candidateOf, isRequired, type Visit, visitOf, visitSchema } from '../../web/crawl/visit.js';
 import { kindOf } from '../../web/extract/index.js';
 import { Page } from '../../web/pages/page.js';
 import { quotasOf } from '../../web/pages/shape.js';
 import { offer } from '../../web/probing/offer.js';
 import { templateOfPage } from '../../web/requests/from-pages.js';
+import { siteMapOf } from '../../web/site-map/site-map.js';
 import { PAGE_CHECKS } from './checks/registry.js';
 import { noteOrigin } from './origin-task.js';
 import { reachedFrom, unlinkedListingQuotas } from './unlinked-listings.js';
@@ -46,27 +47,34 @@ export const fetchTask: Task<Visit> = {
   },
 
   async run(visit, unit) {
-    const url = new URL(visit.url);
-    if (visit.foundOn !== null && new URL(visit.foundOn).hostname !== url.hostname) {
-      await discoverName(destinationOf(url).host, visit.foundOn, unit);
-    }
-
-    const wantsBody = (head: ResponseHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
-    const response = await unit.http.send(
-      { url, purpose: visit.isPage ? 'page' : undefined },
-      {
-        wantsBody,
-        isVisit: true,
-        redirected: visit.redirects.length > 0,
-        pageLoad: visit.loadsWithPage ? {} : undefined,
-      },
-    );
-    if (response.body.length > HEAVY_PAGE_BYTES) await ownTurn(unit.signal);
-    const page = new Page(response, { ...visit, isStart: visit.role === 'start' }, unit.redactor);
-    if (unit.onlyChecks) unit.judge(PAGE_CHECKS, page);
-    else await examine(page, visit, unit);
+    const fetch = (): Promise<Page> => fetchPage(visit, unit);
+    if (unit.onlyChecks) return unit.judge(PAGE_CHECKS, await fetch());
+    const candidate = candidateOf(visit);
+    const page = await siteMapOf(candidate.url, unit).sample(candidate, fetch, isRequired(visit));
+    if (page) await examine(page, visit, unit);
+    else unit.dismiss(sampledNote(candidate.url));
   },
 };
+
+async function fetchPage(visit: Visit, unit: Unit): Promise<Page> {
+  const url = new URL(visit.url);
+  if (visit.foundOn !== null && new URL(visit.foundOn).hostname !== url.hostname) {
+    await discoverName(destinationOf(url).host, visit.foundOn, unit);
+  }
+
+  const wantsBody = (head: ResponseHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
+  const response = await unit.http.send(
+    { url, purpose: visit.isPage ? 'page' : undefined },
+    {
+      wantsBody,
+      isVisit: true,
+      redirected: visit.redirects.length > 0,
+      pageLoad: visit.loadsWithPage ? {} : undefined,
+    },
+  );
+  if (response.body.length > HEAVY_PAGE_BYTES) await ownTurn(unit.signal);
+  return new Page(response, { ...visit, isStart: visit.role === 'start' }, unit.redactor);
+}
 
 async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   const { response, url } = page;

@@ -12,7 +12,6 @@ import { Document } from '../../web/extract/document.js';
 import { extractHtml } from '../../web/extract/html.js';
 import { MARKER_PREFIX } from '../../web/pages/marker.js';
 import { type Page, pageOf } from '../../web/pages/page.js';
-import { shapeOf } from '../../web/pages/shape.js';
 import { offer } from '../../web/probing/offer.js';
 import { isCsrfHeader } from '../../web/requests/csrf-tokens.js';
 import { signsOfForm } from '../../web/requests/form-signs.js';
@@ -48,7 +47,7 @@ const LIST_CLICKABLE = `${CLICKABLE}.slice(0, 200).map((element) =>
     .map((label) => (label ?? '').trim().slice(0, 200)))`;
 const READ_DOM = `document.documentElement.outerHTML.slice(0, ${MAX_DOM_LENGTH})`;
 
-const inputSchema = z.object({ url: z.string(), depth: z.int() });
+const inputSchema = z.object({ url: z.string(), depth: z.int(), pageType: z.string().optional() });
 
 interface ClickedControl extends Clickable {
   /** The markup of its form, if it has one. */
@@ -75,10 +74,10 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: ['rendering'],
   concurrency: { total: 2, perHost: 2 },
-  describe: ({ url }) => ({
+  describe: ({ url, pageType }) => ({
     host: hostOf(url),
     place: url,
-    identity: shapeOf(new URL(url)),
+    identity: pageType,
   }),
   quotas: renderQuotas,
 

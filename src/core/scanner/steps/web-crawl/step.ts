@@ -6,6 +6,7 @@ import type { Step } from '../../engine/step.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
 import { mostlyBlocked } from '../../web/crawl/block-page.js';
 import { visitOf } from '../../web/crawl/visit.js';
+import { pageSampleOf } from '../../web/site-map/site-map.js';
 import { followArchive } from './archived.js';
 import { fetchTask } from './fetch-task.js';
 import { enqueueDoubtfulOrigins, originTask } from './origin-task.js';
@@ -36,7 +37,7 @@ export const webCrawl: Step = {
   onLead({ kind, data }, work) {
     if (kind === 'link') work.enqueue(fetchTask, data);
     if (kind === 'page' && hasScripts(data))
-      work.enqueue(renderTask, { url: data.url.href, depth: data.context.depth ?? 0 });
+      work.enqueue(renderTask, { ...pageSampleOf(data.url, work), depth: data.context.depth ?? 0 });
   },
 
   onObservation(observation, work) {

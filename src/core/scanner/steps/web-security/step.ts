@@ -4,7 +4,6 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
 import type { Step, Task, Unit } from '../../engine/step.js';
 import { type Page, pageOf } from '../../web/pages/page.js';
-import { pathShapeOf, shapeOf } from '../../web/pages/shape.js';
 import { awaitedBy, enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { runChecks } from '../../web/probing/run-checks.js';
@@ -15,6 +14,7 @@ import {
   type RequestTemplate,
   requestTemplateSchema,
 } from '../../web/requests/request-template.js';
+import { pageSampleOf, siteMapOf } from '../../web/site-map/site-map.js';
 import { fetchFromSandbox } from './checks/cors.js';
 import {
   csrf,
@@ -35,12 +35,11 @@ interface PageTaskOptions {
   passive?: readonly Check<Page>[];
   ofSession?: readonly Check<SignedInVisit>[];
   fetch?(url: URL, unit: Unit): Promise<HttpResponse>;
-  groupOf(url: URL): string;
   /** Groups of one origin. */
   limit: number;
 }
 
-const urlSchema = z.object({ url: z.string() });
+const urlSchema = z.object({ url: z.string(), pageType: z.string().optional() });
 
 /** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
 function pageTask({
@@ -49,7 +48,6 @@ function pageTask({
   passive = [],
   ofSession = [],
   fetch = (url, { http }) => http.get(url),
-  groupOf,
   limit,
 }: PageTaskOptions): Task<z.infer<typeof urlSchema>> {
   return {
@@ -58,10 +56,10 @@ function pageTask({
     input: urlSchema,
     checks: idsOf([...probes, ...passive, ...ofSession]),
     concurrency: { total: 32, perHost: 6 },
-    describe: ({ url }) => ({
+    describe: ({ url, pageType }) => ({
       host: hostOf(url),
       place: url,
-      identity: groupOf(new URL(url)),
+      identity: pageType ?? url,
     }),
     quotas: ({ url }) => [
       {
@@ -89,13 +87,11 @@ const pagesTask = pageTask({
   passive: PAGE_CHECKS,
   ofSession: SESSION_CHECKS,
   fetch: fetchFromSandbox,
-  groupOf: pathShapeOf,
   limit: 300,
 });
 const foldersTask = pageTask({
   id: 'folders',
   probes: FOLDER_PROBES,
-  groupOf: (url) => shapeOf(new URL('.', url)),
   limit: 25,
 });
 const inputsTask = inputTask({ id: `${step}.inputs`, step, checks: INPUT_CHECKS });
@@ -139,9 +135,11 @@ export const webSecurity: Step = {
   onLead(lead, work) {
     enqueueInsertionPoints(inputsTask, lead, work);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
-      for (const task of [pagesTask, foldersTask]) work.enqueue(task, { url: lead.data.url.href });
+      const { url } = lead.data;
+      work.enqueue(pagesTask, pageSampleOf(url, work));
+      work.enqueue(foldersTask, { url: url.href, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });
     } else if (lead.kind === 'request_template' && lead.data.method === 'GET' && !isWrite(lead.data)) {
-      work.enqueue(pagesTask, { url: lead.data.url });
+      work.enqueue(pagesTask, pageSampleOf(new URL(lead.data.url), work));
     } else if (lead.kind === 'request_template' && lead.data.formOn !== null && isWrite(lead.data)) {
       work.enqueue(formTask, lead.data);
     }

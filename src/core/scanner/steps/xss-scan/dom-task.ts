@@ -34,18 +34,18 @@ const FOR_MOST_SINKS: Payload = (marker) => {
 };
 const FOR_LINKS: Payload = (marker) => `javascript:void(self.${marker}=1)`;
 
-export const domXssTask: Task<{ url: string }> = {
+export const domXssTask: Task<{ url: string; pageType?: string }> = {
   id: 'xss_scan.dom',
   step: 'xss_scan',
-  input: z.object({ url: z.string() }),
+  input: z.object({ url: z.string(), pageType: z.string().optional() }),
   checks: [domXss.id],
   hasRoutes: true,
   retest: { needsPage: true, whyInconclusive: failedScriptIn },
   concurrency: { total: 2, perHost: 2 },
-  describe: ({ url }) => ({
+  describe: ({ url, pageType }) => ({
     host: hostOf(url),
     place: url,
-    identity: shapeOf(new URL(url)) + new URL(url).hash.replace(/=[^&]*|\d+/g, ''),
+    identity: pageType ?? shapeOf(new URL(url)) + new URL(url).hash.replace(/=[^&]*|\d+/g, ''),
   }),
   quotas: renderQuotas,
 

@@ -4,6 +4,7 @@ import { shapeOf } from '../../web/pages/shape.js';
 import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
 import { formShapeOf, isWrite, requestTemplateSchema } from '../../web/requests/request-template.js';
+import { pageSampleOf } from '../../web/site-map/site-map.js';
 import { INPUT_CHECKS } from './checks/registry.js';
 import { domXssTask } from './dom-task.js';
 import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
@@ -25,7 +26,8 @@ export const xssScan: Step = {
 
   onLead(lead, work) {
     enqueueInsertionPoints(reflectedTask, lead, work);
-    if (lead.kind === 'page' && hasScripts(lead.data)) work.enqueue(domXssTask, { url: lead.data.url.href });
+    if (lead.kind === 'page' && hasScripts(lead.data))
+      work.enqueue(domXssTask, pageSampleOf(lead.data.url, work));
     if (lead.kind === 'route') work.enqueue(domXssTask, { url: lead.data });
     if (work.plan.submitsForms) remember(lead, work);
   },

@@ -44,8 +44,18 @@ export interface Profile {
   passwordField: string | undefined;
 }
 
+const profiles = new WeakMap<HttpResponse, { echoed: string; profile: Profile }>();
+
 /** @param echoed What the request said besides its URL, which the response may repeat. */
 export function profileOf(response: HttpResponse, echoed = ''): Profile {
+  const known = profiles.get(response);
+  if (known?.echoed === echoed) return known.profile;
+  const profile = readProfile(response, echoed);
+  if (!known) profiles.set(response, { echoed, profile });
+  return profile;
+}
+
+function readProfile(response: HttpResponse, echoed: string): Profile {
   const { status, url, request, isLanding } = response;
   const next = redirectOf(response) ?? (isLanding ? url : undefined);
   const text = decodeBody({ ...response, body: response.body.subarray(0, MAX_READ_BYTES) }).trim();

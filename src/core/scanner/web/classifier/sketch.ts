@@ -113,6 +113,6 @@ function digestOf({ structure, phrases }: Profile): string {
   return hashOf([...structure, ...phrases].sort().join('\n'));
 }
 
-function hashOf(feature: string): string {
+export function hashOf(feature: string): string {
   return (crc32(feature) % 36 ** HASH_LENGTH).toString(36).padStart(HASH_LENGTH, '0');
 }

@@ -6,20 +6,30 @@ import { nameOf } from '../../../platform/net/writes/describe.js';
 import { hasSafeMethod } from '../../../platform/net/writes/effect.js';
 import { mayLoadWithPage, WithheldError } from '../../../platform/net/writes/policy.js';
 import type { Parameter } from '../../../shared/contracts/observations.js';
-import type { Unit } from '../../engine/step.js';
+import type { CoverageNote, Unit } from '../../engine/step.js';
 import { MASK, maskCredentials } from '../../secrets/credentials.js';
+import { hashOf } from '../classifier/sketch.js';
 import { isListing } from '../pages/listing.js';
 import type { Page, PageForm } from '../pages/page.js';
-import { shapeOf } from '../pages/shape.js';
+import { shapeOf, shapeOfPart } from '../pages/shape.js';
 import { offer } from '../probing/offer.js';
 import { templateOfScriptedLink, templatesOfForm } from '../requests/from-pages.js';
 import { noteLinks } from '../requests/link-signs.js';
 import type { RequestTemplate } from '../requests/request-template.js';
+import { siteMapOf } from '../site-map/site-map.js';
 import { isBlocked } from './block-page.js';
-import { type Visit, visitOf } from './visit.js';
+import { candidateOf, isRequired, type Visit, visitOf } from './visit.js';
 
 export function denialFor(reason: string): Denial {
   return { reason, allowWith: null, planned: true };
+}
+
+/** One line of coverage for each top folder stands for all the URLs in it that were passed over. */
+export function sampledNote({ origin, pathname }: URL): CoverageNote {
+  const [, folder = ''] = /^(\/[^/]*)\/./.exec(pathname) ?? [];
+  const reason =
+    'Deduplicated: the URLs like these gave pages of one structure, so the crawl requests only a sample';
+  return { status: 'skipped', place: `${origin}${shapeOfPart(folder)}/…`, reason };
 }
 
 export function queryParameters(url: URL): Parameter[] {
@@ -60,7 +70,15 @@ export class Frontier {
       // The pages of a sitemap are as near to the start as the sitemap is.
       const depth = this.visit.role === 'guess' || this.visit.isSitemap ? 1 : this.visit.depth + 1;
       const loading = use === 'active' || use === 'passive' ? { loadsWithPage: true } : {};
-      this.follow(url, { depth, listingRoot, isSitemap, canRecheck, ...loading });
+      this.follow(url, {
+        depth,
+        listingRoot,
+        isSitemap,
+        canRecheck,
+        ...loading,
+        slot: link.slot && hashOf(link.slot),
+        isMention: use === 'mention' || undefined,
+      });
     }
     for (const form of page.forms) this.followForm(form);
   }
@@ -90,7 +108,9 @@ export class Frontier {
     }
     // Another page may have cast a doubt on it, which this one has lifted.
     if (isPage && !withheld) this.unit.unwithhold(nameOf({ url }).id);
-    this.enqueue(visitOf(url.href, 'found', { foundOn: this.foundOn, ...how, isPage: isPage || undefined }));
+    const visit = visitOf(url.href, 'found', { foundOn: this.foundOn, ...how, isPage: isPage || undefined });
+    if (isRequired(visit) || !siteMapOf(url, this.unit).isRedundant(candidateOf(visit))) this.enqueue(visit);
+    else this.unit.cover(sampledNote(url));
     return undefined;
   }
 
@@ -143,7 +163,10 @@ export class Frontier {
     if (hazard && url.href !== this.foundOn) this.unit.gate.links.noteDoubt(url, hazard);
     if (!hazard) this.unit.gate.links.notePlainLink(url);
     if (withheld) this.unit.withhold({ ...withheld, found_on: this.foundOn });
-    return !withheld && !this.follow(url, { depth: this.visit.depth + 1 });
+    return (
+      !withheld &&
+      !this.follow(url, { depth: this.visit.depth + 1, slot: hashOf([...url.searchParams.keys()].join()) })
+    );
   }
 
   /** It is where the user signs in, or where a page sent an anonymous user. */

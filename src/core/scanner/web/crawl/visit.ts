@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Candidate } from '../site-map/routes.js';
 
 /** One URL to request, and how the crawl came to it. */
 export const visitSchema = z.object({
@@ -11,6 +12,10 @@ export const visitSchema = z.object({
   redirects: z.array(z.string()),
   listingRoot: z.string().nullable(),
   isSitemap: z.boolean(),
+  /** A hash of the markup around its link, or of its form's fields. */
+  slot: z.string().optional(),
+  /** The page that it was found on names it without linking to it. */
+  isMention: z.boolean().optional(),
   /** Content discovery found it. */
   isUnlinked: z.boolean().optional(),
   /** It is in a directory listing that content discovery found. */
@@ -43,4 +48,18 @@ declare module '../../engine/step.js' {
     /** A URL that another step has found, for the crawl to request. */
     link: Visit;
   }
+}
+
+/** The crawl visits only a sample of the pages that are alike, but never passes over these. */
+export function isRequired({ role, isUnlinked, isSitemap }: Visit): boolean {
+  return role !== 'found' || isUnlinked === true || isSitemap;
+}
+
+export function candidateOf({ url, slot = '', depth, isMention, foundOn }: Visit): Candidate {
+  return {
+    url: new URL(url),
+    slot,
+    isOnStartPage: depth <= 1 && slot !== '',
+    mentionedIn: (isMention && foundOn) || undefined,
+  };
 }

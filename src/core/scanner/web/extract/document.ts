@@ -27,6 +27,8 @@ export interface Reference {
   /** A string in a script file is relative to the page that runs the script. */
   isRelativeToPage?: boolean;
   isSitemap?: boolean;
+  /** The last tags before it, which are the same for each link of a list. */
+  slot?: string;
 }
 
 export interface Control {

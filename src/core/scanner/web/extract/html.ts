@@ -9,6 +9,7 @@ import { extractUrls, extractUrlsAndPaths } from './text.js';
 
 const MAX_EMBEDDING_DEPTH = 2;
 const MAX_LABELS = 20;
+const SLOT_TAGS = 3;
 const MAX_META = 100;
 // The tokenizer hands their content over as text, although it is markup.
 const FALLBACK_TAGS = new Set(['iframe', 'noembed', 'noframes']);
@@ -29,6 +30,7 @@ class HtmlReader implements TagHandler {
   private lastOpened = '';
   /** The text of the tag that was last opened is for screen readers, or is the name of an icon. */
   private isTextUnseen = false;
+  private lastTags: string[] = [];
   private navigations = 0;
   private readonly openNavigations: number[] = [];
   /** The link or button that the reader is inside, and what a click on it would follow. */
@@ -47,9 +49,14 @@ class HtmlReader implements TagHandler {
     this.forms.open(tag, attributes);
     this.isTextUnseen = tag === 'title' || UNSEEN_TEXT.test(attributes.get('class') ?? '');
     if (tag === 'nav') this.openNavigations.push(++this.navigations);
+    this.lastTags = [
+      ...this.lastTags.slice(1 - SLOT_TAGS),
+      tag + (/^[a-z_-]{1,30}/i.exec(attributes.get('class') ?? '')?.[0] ?? ''),
+    ];
     if (attributes.size === 0) return;
 
     const references = extractAttributes(tag, attributes, this.document);
+    for (const reference of references) reference.slot = this.lastTags.join();
     const isTab = attributes.get('role') === 'tab' || TAB_CLASS.test(attributes.get('class') ?? '');
     const tabBar = this.openNavigations.at(-1) ?? (isTab ? 0 : undefined);
     if (tabBar !== undefined && tag === 'a') for (const reference of references) reference.tabBar = tabBar;

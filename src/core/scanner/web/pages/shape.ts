@@ -1,5 +1,6 @@
 import type { Plan } from '../../engine/plan.js';
 import type { Quota } from '../../engine/step.js';
+import { namedRouteOf } from '../../places/route.js';
 
 /** How many URLs of each kind are requested before the rest are deduplicated into one line of coverage. */
 const MAX_URLS = {
@@ -7,7 +8,7 @@ const MAX_URLS = {
   generated: 25,
   /** One shape, such as the records of a list. */
   alike: 100,
-  /** One path, whatever the query: searches and filters in every combination. */
+  /** One path and route with the same parameters, whatever their values. */
   queries: 250,
   /** Paths that keep growing from the page that links to them. */
   growing: 100,
@@ -21,7 +22,9 @@ const DATE = /(?:19|2\d)\d\d[-/.]\d\d?(?!\d)|\b(?:year|month|week|day|date)=/i;
 const MONTH =
   /^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?$/i;
 
-/** A URL with its numbers, dates and tokens replaced by `{n}`. URLs of one shape are one page of the program. */
+const PROGRAM = /\.(?:php\d?|phtml|as[hmp]x|asp|jspx?|jsf|xhtml|cfm|cgi|pl|py|do|action)$/i;
+
+/** A URL with its numbers, dates and tokens replaced by `{n}`. Only responses can show that URLs of one shape are one page. */
 export function shapeOf(url: URL): string {
   const parameters = new Set(
     [...url.searchParams].map(([name, value]) => `${shapeOfPart(name)}=${shapeOfPart(value)}`),
@@ -30,18 +33,28 @@ export function shapeOf(url: URL): string {
   return url.origin + url.pathname.split('/').map(shapeOfPart).join('/') + query;
 }
 
-function shapeOfPart(part: string): string {
+/** A file of code, which is never taken for a record, whatever its name. */
+export function isProgram(segment: string): boolean {
+  return PROGRAM.test(segment);
+}
+
+/** Whether a path segment or a value is a number, a date or a token, and nothing else. */
+export function isId(part: string): boolean {
+  return /^(?:\{n\}[-_.:, ]*)+(?:\.[a-z]\w{1,4})?$/i.test(shapeOfPart(part));
+}
+
+export function shapeOfPart(part: string): string {
+  if (isProgram(part)) return part;
   return part
     .replace(/(?<![\da-f])[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi, '0')
     .replace(/[a-z\d]+/gi, (word) => (isToken(word) || MONTH.test(word) ? '0' : word))
     .replace(/-?\d+(?:\.\d+)*/g, '{n}');
 }
 
+/** Hexadecimal, or letters and digits that take turns too often for words: `Tag2Html` is no token. */
 function isToken(word: string): boolean {
-  return (
-    word.length >= 20 ||
-    (word.length >= 6 && (/\d[a-z]/i.test(word) || /^[a-f\d]+$/i.test(word)) && /\d/.test(word))
-  );
+  if (word.length < 6 || !/\d/.test(word)) return word.length >= 32;
+  return /^[a-f\d]+$/i.test(word) || (word.match(/\d+/g)?.length ?? 0) >= (word.length >= 20 ? 2 : 3);
 }
 
 /** The bounds that keep a crawl finite, the narrowest first. */
@@ -71,8 +84,12 @@ export function quotasOf(url: URL, foundOn: URL | undefined, depth: number, plan
     quotas.push(quota(shape, MAX_URLS.generated, 'URLs in a series'));
   }
   quotas.push(quota(shape, MAX_URLS.alike, 'URLs of this shape'));
-  if (url.search)
-    quotas.push(quota(`${url.origin}${url.pathname}?…`, MAX_URLS.queries, 'queries of one path'));
+  if (url.search) {
+    const route = namedRouteOf([...url.searchParams], null);
+    const names = [...new Set(url.searchParams.keys())].map((name) => `${shapeOfPart(name)}=…`).sort();
+    const place = `${url.origin}${url.pathname}?${[route, ...names].filter(Boolean).join('&')}`;
+    quotas.push(quota(place, MAX_URLS.queries, 'queries of one path'));
+  }
   if (segments.length > 1)
     quotas.push(
       quota(`${url.origin}/${segments.slice(0, -1).join('/')}/*`, MAX_URLS.siblings, 'entries of one folder'),

@@ -2,8 +2,8 @@ import { hostOf } from '../../../platform/net/host.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
 import type { DiscoveryKind, Lead, Quota, StepContext, Task, Unit } from '../../engine/step.js';
-import { namedRouteOf } from '../../places/route.js';
-import { pathShapeOf, shapeOf } from '../pages/shape.js';
+import { namedRouteOf, routeOf } from '../../places/route.js';
+import { pathShapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';
 import {
   type InsertionPoint,
@@ -13,6 +13,7 @@ import {
 } from '../requests/insertion-points.js';
 import { refreshInsertionPoint } from '../requests/refresh-form.js';
 import { commandsOf, isWrite, type RequestTemplate } from '../requests/request-template.js';
+import { siteMapOf } from '../site-map/site-map.js';
 import { findRoute } from './find-route.js';
 import { InputProof } from './input-proof.js';
 import { type InputCheck, Probe } from './probe.js';
@@ -26,9 +27,9 @@ declare module '../../engine/step.js' {
   }
 }
 
-// A parameter may reach other code when the values beside it differ (?page=a&id=, ?page=b&id=), but not when ids do.
+// A parameter may reach other code when the words beside it differ, as in ?page=a&id= and ?page=b&id=.
 const VARIANTS_OF_AN_INPUT = 12;
-const RECORDS_OF_AN_INPUT = 3;
+const VARIANTS_OF_A_FORM = 3;
 
 interface InputTaskOptions {
   id: string;
@@ -85,7 +86,8 @@ export function inputTask({
 /** For `onLead`: one unit for each insertion point of a request template. */
 export function enqueueInsertionPoints(task: Task<InsertionPoint>, lead: Lead, work: StepContext): void {
   if (lead.kind !== 'request_template') return;
-  for (const input of probedPointsOf(lead.data, work)) work.enqueue(task, input);
+  for (const input of probedPointsOf(lead.data, work))
+    work.enqueue(task, { ...input, group: groupOf(input, work) });
 }
 
 /** To probe the field that holds the user's name would rename the account that the scan signs in to. */
@@ -113,7 +115,7 @@ function identityOf(input: InsertionPoint): string {
     method,
     input.in,
     input.name,
-    blanked(input).href,
+    input.group ?? blanked(input).href,
     ...csrfHeaders,
     namedRouteOf(
       insertionPointsOf(input.operation).map(({ name, value }) => [name, value]),
@@ -121,6 +123,18 @@ function identityOf(input: InsertionPoint): string {
     ),
     ...commandsOf(input.operation),
   ]);
+}
+
+/** The route, and the structure of the page. Where that is too little to go by, the words beside the input. */
+function groupOf(input: InsertionPoint, work: StepContext): string {
+  const url = new URL(input.operation.url);
+  const siteMap = siteMapOf(url, work);
+  const others = blanked(input);
+  const route = siteMap.routeOf(others);
+  const cluster = input.operation.method === 'GET' ? siteMap.clusterOf(url) : undefined;
+  const choosesPage = input.in === 'path' || route !== siteMap.routeOf(url);
+  if (choosesPage) return `${route} ${cluster?.isServed}`;
+  return `${route} ${cluster?.isRich ? cluster.id : `${cluster?.isServed} ${routeOf([...others.searchParams])}`}`;
 }
 
 /** Its URL without its own value. A path input is the same whatever the query. */
@@ -132,25 +146,17 @@ function blanked(input: InsertionPoint): URL {
 }
 
 function quotasOf(input: InsertionPoint): Quota[] {
-  const url = blanked(input);
-  const placeAt = (shape: string): string =>
-    [
-      placeOf({ ...input, operation: { ...input.operation, url: shape } }),
-      ...commandsOf(input.operation),
-    ].join(' ');
-
-  // A form that stands on every page differs only in the page's own query.
-  const variants = input.operation.formOn === null ? VARIANTS_OF_AN_INPUT : RECORDS_OF_AN_INPUT;
+  const { operation: template, group = pathShapeOf(blanked(input)) } = input;
+  const route = group.replace(/ .*/s, '');
+  const limit = template.formOn === null ? VARIANTS_OF_AN_INPUT : VARIANTS_OF_A_FORM;
+  const place = [placeOf({ ...input, operation: { ...template, url: route } }), ...commandsOf(template)].join(
+    ' ',
+  );
   return [
     {
-      place: placeAt(shapeOf(url)),
-      limit: RECORDS_OF_AN_INPUT,
-      reason: `Deduplicated: this parameter is tested on ${RECORDS_OF_AN_INPUT} URLs that differ only in their ids`,
-    },
-    {
-      place: placeAt(pathShapeOf(url)),
-      limit: variants,
-      reason: `Deduplicated: this parameter is tested with ${variants} different queries of this path`,
+      place,
+      limit,
+      reason: `Deduplicated: this parameter is tested with ${limit} different queries of this path`,
     },
   ];
 }

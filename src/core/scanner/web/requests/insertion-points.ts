@@ -19,6 +19,8 @@ export const insertionPointSchema = z.object({
   /** The segment, the field's index, or the keys that lead to it. For a query, nothing. */
   at: z.array(z.union([z.string(), z.int()])),
   value: z.string(),
+  /** Equal for the requests of which one is tested for all, as the site map had it when this one was found. */
+  group: z.string().optional(),
 });
 export type InsertionPoint = z.infer<typeof insertionPointSchema>;
 

@@ -1,0 +1,75 @@
+import { profileOf } from '../classifier/profile.js';
+import { hashOf } from '../classifier/sketch.js';
+import type { Page } from '../pages/page.js';
+import { pathShapeOf } from '../pages/shape.js';
+
+const MIN_OVERLAP = 0.85;
+const MAX_CLUSTERS = 1000;
+/** Below this many features, pages of different code often have the same structure. */
+const RICH_FROM = { html: 30, json: 8 };
+
+/** What a page is clustered by. It holds hashes only, so it can be stored of any page. */
+export interface Structure {
+  /** Must be equal: the status, the format, where it redirects, the forms and the script files. */
+  outline: string;
+  features: string[];
+  isRich: boolean;
+}
+
+/** Pages of one structure. */
+export interface Cluster {
+  id: number;
+  /** It has enough structure to show that its pages come from the same code. */
+  isRich: boolean;
+  isServed: boolean;
+}
+
+export function structureOf(page: Page): Structure {
+  const isRead = page.kind === 'html' || page.kind === 'json' || page.links.length === 0;
+  const { format, destination, structure } = profileOf(
+    isRead ? page.response : { ...page.response, body: Buffer.alloc(0) },
+  );
+  const forms = page.forms.map(({ method, fields }) =>
+    [method, ...new Set(fields.map(({ name }) => name.replace(/\d+|\[.*/g, '')))].join(),
+  );
+  const scripts = page.links
+    .filter(({ use, url }) => use === 'active' && /\.m?js$/.test(url.pathname))
+    .map(({ url }) => pathShapeOf(url));
+  const surface = hashOf([format, destination, ...new Set([...forms, ...scripts].sort())].join('\n'));
+  const isRich =
+    page.isSuccess && (format === 'html' || format === 'json') && structure.size >= RICH_FROM[format];
+  return { outline: `${page.status} ${surface}`, features: Array.from(structure, hashOf), isRich };
+}
+
+/** The clusters of one origin. A page joins the one whose first page it is most like. */
+export class Clusters {
+  private readonly byOutline = new Map<string, { cluster: Cluster; features: Set<string> }[]>();
+  private readonly all: Cluster[] = [];
+
+  get(id: number): Cluster | undefined {
+    return this.all[id];
+  }
+
+  find({ outline, features }: Structure): Cluster | undefined {
+    let best: { cluster: Cluster; overlap: number } | undefined;
+    for (const { cluster, features: known } of this.byOutline.get(outline) ?? []) {
+      const shared = features.reduce((count, feature) => count + Number(known.has(feature)), 0);
+      const overlap =
+        shared / (known.size + features.length - shared) || Number(known.size + features.length === 0);
+      if (overlap >= (best?.overlap ?? MIN_OVERLAP)) best = { cluster, overlap };
+    }
+    return best?.cluster;
+  }
+
+  add({ outline, features, isRich }: Structure, id = this.all.length): Cluster {
+    const cluster = { id, isRich, isServed: outline.startsWith('2') };
+    this.all[id] = cluster;
+    // Past the limit each page is a cluster of its own, which only makes the crawl visit more.
+    if (id < MAX_CLUSTERS)
+      this.byOutline.set(outline, [
+        ...(this.byOutline.get(outline) ?? []),
+        { cluster, features: new Set(features) },
+      ]);
+    return cluster;
+  }
+}

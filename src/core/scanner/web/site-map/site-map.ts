@@ -1,0 +1,127 @@
+import * as z from 'zod';
+import type { Notebook } from '../../engine/notebook.js';
+import type { Page } from '../pages/page.js';
+import { type Cluster, Clusters, structureOf } from './clusters.js';
+import { type Candidate, Routes } from './routes.js';
+
+/** A script or a source map may name hundreds of files that were never deployed. */
+const MAX_MISSING_FILES = 5;
+
+const structureSchema = z.object({ outline: z.string(), features: z.array(z.string()), isRich: z.boolean() });
+const visitedSchema = z.tuple([z.int(), z.string()]);
+
+const mapsByScan = new WeakMap<Notebook, Map<string, SiteMap>>();
+
+export function siteMapOf({ origin }: URL, { notes }: { notes: Notebook }): SiteMap {
+  const maps = mapsByScan.get(notes) ?? new Map<string, SiteMap>();
+  const map = maps.get(origin) ?? new SiteMap(origin, notes);
+  mapsByScan.set(notes, maps.set(origin, map));
+  return map;
+}
+
+/** The input of a unit that tests one page for all of its type. */
+export function pageSampleOf(url: URL, context: { notes: Notebook }): { url: string; pageType: string } {
+  return { url: url.href, pageType: siteMapOf(url, context).pageTypeOf(url) };
+}
+
+/** What the crawl has learned of one origin's pages. It is kept in the scan's notes, for a resumed scan. */
+export class SiteMap {
+  private readonly clusters = new Clusters();
+  private readonly routes = new Routes();
+  private readonly visited = new Map<string, Cluster>();
+  /** By source and extension: how many of the files that it mentions were missing, unless one was there. */
+  private readonly missing = new Map<string, number>();
+  private readonly waiting: (() => void)[] = [];
+
+  constructor(
+    private readonly origin: string,
+    private readonly notes: Notebook,
+  ) {
+    for (const [id, json] of notes.on(`clusters of ${origin}`))
+      this.clusters.add(structureSchema.parse(JSON.parse(json)), Number(id));
+    for (const [href, json] of notes.on(`site map of ${origin}`)) {
+      const [id, slot] = visitedSchema.parse(JSON.parse(json));
+      const cluster = this.clusters.get(id);
+      if (!cluster) continue;
+      this.routes.begin({ url: new URL(href), slot, isOnStartPage: false })(cluster);
+      this.visited.set(href, cluster);
+    }
+  }
+
+  routeOf(url: URL): string {
+    return this.origin + this.routes.routeOf(url);
+  }
+
+  clusterOf({ href }: URL): Cluster | undefined {
+    return this.visited.get(href);
+  }
+
+  /** Equal for pages of which one can stand for the others in a test of the whole page. */
+  pageTypeOf(url: URL): string {
+    const cluster = this.clusterOf(url);
+    return cluster?.isRich ? `${this.origin}[${cluster.id}]` : `${this.routeOf(url)} ${cluster?.id ?? ''}`;
+  }
+
+  isRedundant(candidate: Candidate): boolean {
+    return !this.visited.has(candidate.url.href) && this.need(candidate) === 'redundant';
+  }
+
+  /**
+   * Fetches a page and learns from it. Gives nothing if the pages like it have been sampled enough, which may wait
+   * for the responses of those that are under way.
+   */
+  async sample(
+    candidate: Candidate,
+    fetch: () => Promise<Page>,
+    isRequired: boolean,
+  ): Promise<Page | undefined> {
+    const { url, slot } = candidate;
+    if (!isRequired && !this.visited.has(url.href)) {
+      let need = this.need(candidate);
+      for (; need === 'unclear'; need = this.need(candidate))
+        await new Promise<void>((wake) => this.waiting.push(wake));
+      if (need === 'redundant') return undefined;
+    }
+
+    const end = this.routes.begin(candidate);
+    let cluster: Cluster | undefined;
+    try {
+      const page = await fetch();
+      cluster = this.clusterFor(page);
+      this.visited.set(url.href, cluster);
+      const value = JSON.stringify([cluster.id, slot]);
+      this.notes.write({ topic: `site map of ${this.origin}`, key: url.href, value }, Infinity);
+      const mention = mentionOf(candidate);
+      if (mention)
+        this.missing.set(mention, page.status === 404 ? (this.missing.get(mention) ?? 0) + 1 : -Infinity);
+      return page;
+    } finally {
+      end(cluster);
+      for (const wake of this.waiting.splice(0)) wake();
+    }
+  }
+
+  private need(candidate: Candidate): ReturnType<Routes['need']> {
+    const missing = this.missing.get(mentionOf(candidate) ?? '') ?? 0;
+    return missing >= MAX_MISSING_FILES ? 'redundant' : this.routes.need(candidate);
+  }
+
+  private clusterFor(page: Page): Cluster {
+    const structure = structureOf(page);
+    const known = this.clusters.find(structure);
+    if (known) return known;
+    const cluster = this.clusters.add(structure);
+    const note = {
+      topic: `clusters of ${this.origin}`,
+      key: `${cluster.id}`,
+      value: JSON.stringify(structure),
+    };
+    this.notes.write(note, Infinity);
+    return cluster;
+  }
+}
+
+function mentionOf({ url, mentionedIn }: Candidate): string | undefined {
+  const extension = /\.[a-z]\w{0,4}$/i.exec(url.pathname)?.[0];
+  return mentionedIn && extension && `${mentionedIn} ${extension}`;
+}
