@@ -7,9 +7,9 @@ import { probedPointsOf } from '../../web/probing/input-task.js';
 import { Probe, type ProbeResponse, probeResponseOf } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import type { InsertionPoint } from '../../web/requests/insertion-points.js';
+import { markerOfRead } from '../../web/requests/insertion-points.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { isWrite } from '../../web/requests/request-template.js';
-import { markerOfRead } from './checks/reflected-xss.js';
 import { markersIn, safeLinksOf, type View } from './views.js';
 
 const PAGES_AT_ONCE = 8;

@@ -23,6 +23,8 @@ const INCIDENTAL_HEADERS =
 
 export type Format = (typeof FORMATS)[number];
 
+const RICH_FROM: Partial<Record<Format, number>> = { html: 30, json: 8 };
+
 /** A response as it is compared with others: its structure, and its words without echoes, ids and times. */
 export interface Profile {
   status: number;
@@ -83,6 +85,11 @@ function readProfile(response: HttpResponse, echoed: string): Profile {
   else if (profile.format === 'json') reader.readJson(json ?? null, []);
   else if (profile.format === 'text') for (const line of text.split('\n')) reader.readText(line);
   return profile;
+}
+
+/** Whether it has so much structure that pages of different code seldom share it. */
+export function isRich({ status, format, structure }: Profile): boolean {
+  return status < 300 && structure.size >= (RICH_FROM[format] ?? Infinity);
 }
 
 /** The words of a URL's path, for where two different paths are compared. */

@@ -85,7 +85,7 @@ function isOfItsLength({ status, body }: HttpResponse, ordinary: HttpResponse): 
   );
 }
 
-function failureOf(
+export function failureOf(
   response: HttpResponse,
   { operation: template }: InsertionPoint,
   { http }: Unit,

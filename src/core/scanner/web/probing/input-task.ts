@@ -1,7 +1,7 @@
 import { hostOf } from '../../../platform/net/host.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
-import type { DiscoveryKind, Lead, Quota, StepContext, Task, Unit } from '../../engine/step.js';
+import type { DiscoveryKind, Lead, Quota, StepContext, Task } from '../../engine/step.js';
 import { namedRouteOf, routeOf } from '../../places/route.js';
 import { pathShapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';
@@ -19,6 +19,7 @@ import { InputProof } from './input-proof.js';
 import { type InputCheck, Probe } from './probe.js';
 import { restoringAfter } from './restore.js';
 import { runChecks } from './run-checks.js';
+import { Screening } from './screening.js';
 
 declare module '../../engine/step.js' {
   interface LeadKinds {
@@ -31,13 +32,15 @@ declare module '../../engine/step.js' {
 const VARIANTS_OF_AN_INPUT = 12;
 const VARIANTS_OF_A_FORM = 3;
 
+const givenByScan = new WeakMap<StepContext['notes'], Set<string>>();
+
 interface InputTaskOptions {
   id: string;
   step: StepId;
   checks: readonly InputCheck[];
   perHost?: number;
   /** Called with the ids of the checks that found something. */
-  afterwards?(input: InsertionPoint, found: readonly string[], unit: Unit): void;
+  afterwards?(input: InsertionPoint, found: readonly string[], probe: Probe): void;
 }
 
 /** A task that runs checks on one insertion point. */
@@ -67,9 +70,13 @@ export function inputTask({
     async run(input, unit) {
       const probe = new Probe(input, unit);
       const found = await restoringAfter([input.operation], unit, async () => {
-        await probe.baseline();
+        const { response: ordinary } = await probe.baseline();
+        const screening = probe.sharesResponses ? new Screening(input, probe, ordinary) : undefined;
+        const isUnreachable = await screening?.isUnreachable();
         const proof = new InputProof(input, probe);
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
+          if (isUnreachable && !check.triesFailingRequest?.(input)) return undefined;
+          if (await screening?.isCleared(check, id)) return undefined;
           const detection = await check.run(input, probe);
           return (
             detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) })
@@ -78,7 +85,7 @@ export function inputTask({
         return runChecks(checks, unit, run, (check, hasFound) => proof.gapOf(check, hasFound));
       });
       probe.doubtRefusals(idsOf(checks.filter((check) => !check.isFixedByRefusal)));
-      afterwards?.(input, found, unit);
+      afterwards?.(input, found, probe);
     },
   };
 }
@@ -86,8 +93,15 @@ export function inputTask({
 /** For `onLead`: one unit for each insertion point of a request template. */
 export function enqueueInsertionPoints(task: Task<InsertionPoint>, lead: Lead, work: StepContext): void {
   if (lead.kind !== 'request_template') return;
-  for (const input of probedPointsOf(lead.data, work))
-    work.enqueue(task, { ...input, group: groupOf(input, work) });
+  const points = probedPointsOf(lead.data, work).map((point) => ({ ...point, group: groupOf(point, work) }));
+  const given = givenByScan.get(work.notes) ?? new Set<string>();
+  givenByScan.set(work.notes, given);
+  const fresh = points.filter((point) => {
+    const key = `${task.id} ${identityOf(point)}`;
+    return !given.has(key) && given.add(key);
+  });
+  const peers = fresh.map(({ name }) => name);
+  for (const point of fresh) work.enqueue(task, { ...point, peers });
 }
 
 /** To probe the field that holds the user's name would rename the account that the scan signs in to. */

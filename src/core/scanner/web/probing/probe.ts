@@ -1,11 +1,14 @@
+import { createHash } from 'node:crypto';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Confidence, Severity } from '../../../shared/contracts/finding.js';
 import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { Unit } from '../../engine/step.js';
 import { decodeBody } from '../extract/index.js';
 import { type EvidenceResponse, evidenceOf, excerptOf } from '../pages/evidence.js';
-import { type InsertionPoint, withValue } from '../requests/insertion-points.js';
+import { type InsertionPoint, markerOfRead, withValue } from '../requests/insertion-points.js';
+import { isWrite } from '../requests/request-template.js';
 import { sendTemplate } from './sender.js';
+import { SharedResponses } from './shared-responses.js';
 
 const SEARCHED_BYTES = 2 * 1024 * 1024;
 const FIREWALL_STATUSES = [403, 406];
@@ -19,6 +22,8 @@ export interface InputCheck extends CheckInfo {
   isFixedByRefusal?: boolean;
   /** The flaw shows only on a record that exists, whatever the page repeats of its input. */
   needsRecord?: boolean;
+  /** Whether it is worth running although the ordinary request fails, and fails alike with any odd value. */
+  triesFailingRequest?(input: InsertionPoint): boolean;
   run(input: InsertionPoint, probe: Probe): Promise<Detection | undefined>;
 }
 
@@ -36,8 +41,17 @@ export interface Proof {
   confidence?: Confidence;
 }
 
+/** For a probe whose values go out together with those of other parameters. */
+interface Batch {
+  baseline: ProbeResponse;
+  send(value: string, follows: boolean): Promise<HttpResponse>;
+}
+
 /** Sends a request template with other values at one insertion point, through the gate, and turns responses into evidence. */
 export class Probe {
+  private readonly statuses = new Set<number>();
+  private ordinaryStatus = 0;
+  private key: string | undefined;
   private refusal: number | undefined;
   private readonly kept = new Map<string, Promise<ProbeResponse>>();
   readonly sent: { value: string; response: HttpResponse }[] = [];
@@ -45,17 +59,42 @@ export class Probe {
   constructor(
     private readonly input: InsertionPoint,
     readonly unit: Unit,
-  ) {}
+    private readonly batch?: Batch,
+  ) {
+    if (batch) this.kept.set('baseline', Promise.resolve(batch.baseline));
+  }
+
+  get isBatched(): boolean {
+    return this.batch !== undefined;
+  }
+
+  /** A write is sent for each unit that needs it, and a retest trusts nothing that it did not see itself. */
+  get sharesResponses(): boolean {
+    return !this.isRetest && !isWrite(this.input.operation);
+  }
+
+  /** The ordinary value is accepted, and each probe got the same client error. */
+  get rejectsEveryProbe(): boolean {
+    const [status = 0] = this.statuses;
+    return this.statuses.size === 1 && status >= 400 && status < 500 && this.ordinaryStatus < 400;
+  }
+
+  get requestKey(): string {
+    this.key ??= createHash('sha256').update(JSON.stringify(this.input.operation)).digest('base64');
+    return this.key;
+  }
 
   get isRetest(): boolean {
     return this.unit.onlyChecks !== undefined;
   }
 
   /** The response to the original value, requested once. */
-  baseline(): Promise<ProbeResponse> {
-    return this.once('baseline', () =>
-      this.read(sendTemplate(this.input.operation, this.unit, { follows: true })),
-    );
+  async baseline(): Promise<ProbeResponse> {
+    const send = (): Promise<HttpResponse> =>
+      sendTemplate(this.input.operation, this.unit, { follows: true });
+    const baseline = await this.once('baseline', () => this.read(this.shared('', send)));
+    this.ordinaryStatus = baseline.response.status;
+    return baseline;
   }
 
   /** A response that several checks of this input start from. */
@@ -97,11 +136,22 @@ export class Probe {
 
   private async vary(value: string, follows: boolean): Promise<ProbeResponse> {
     this.unit.redactor.spare(this.input.name, value, this.input.value);
-    const sending = { original: this.input.operation, follows };
-    const probed = await this.read(sendTemplate(withValue(this.input, value), this.unit, sending));
+    const { operation: original, name, at } = this.input;
+    const send = (): Promise<HttpResponse> =>
+      this.batch?.send(value, follows) ??
+      sendTemplate(withValue(this.input, value), this.unit, { original, follows });
+    const isOpening = follows && !this.batch && value === markerOfRead(this.input);
+    const probed = await this.read(isOpening ? this.shared(`${name} ${at}`, send) : send());
+    this.statuses.add(probed.response.status);
     if (this.sent.length >= MAX_KEPT[this.isRetest ? 'retest' : 'scan']) this.sent.pop();
     this.sent.push({ value, response: probed.response });
     return probed;
+  }
+
+  private shared(name: string, send: () => Promise<HttpResponse>): Promise<HttpResponse> {
+    return this.sharesResponses
+      ? SharedResponses.of(this.unit).response(`${this.requestKey} ${name}`, send)
+      : send();
   }
 
   private async read(sent: Promise<HttpResponse>): Promise<ProbeResponse> {

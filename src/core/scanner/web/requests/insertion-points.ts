@@ -5,7 +5,7 @@ import type { Json } from '../../../shared/readers/parse-json.js';
 import { markerFor } from '../pages/marker.js';
 import { isCsrfToken } from './csrf-tokens.js';
 import { encodeForm } from './form-encoding.js';
-import { type RequestTemplate, requestTemplateSchema } from './request-template.js';
+import { formShapeOf, type RequestTemplate, requestTemplateSchema } from './request-template.js';
 
 const MAX_INSERTION_POINTS = 60;
 const MAX_JSON_DEPTH = 6;
@@ -21,6 +21,8 @@ export const insertionPointSchema = z.object({
   value: z.string(),
   /** Equal for the requests of which one is tested for all, as the site map had it when this one was found. */
   group: z.string().optional(),
+  /** The names of those that are tested on this request, its own included. */
+  peers: z.array(z.string()).optional(),
 });
 export type InsertionPoint = z.infer<typeof insertionPointSchema>;
 
@@ -116,4 +118,9 @@ function replaced(json: Json, [key, ...rest]: InsertionPoint['at'], value: strin
   if (key === undefined || json === null || typeof json !== 'object') return value;
   if (Array.isArray(json)) return json.with(Number(key), replaced(json[Number(key)] ?? null, rest, value));
   return { ...json, [key]: replaced(json[key] ?? null, rest, value) };
+}
+
+/** A site may keep what a mere read sends it, as in a list of recent searches. This marker shows which input it came from. */
+export function markerOfRead({ operation: template, name }: InsertionPoint): string {
+  return markerFor(`${formShapeOf(template)} ${name}`);
 }

@@ -1,12 +1,10 @@
-import { profileOf } from '../classifier/profile.js';
+import { isRich, profileOf } from '../classifier/profile.js';
 import { hashOf } from '../classifier/sketch.js';
 import type { Page } from '../pages/page.js';
 import { pathShapeOf } from '../pages/shape.js';
 
 const MIN_OVERLAP = 0.85;
 const MAX_CLUSTERS = 1000;
-/** Below this many features, pages of different code often have the same structure. */
-const RICH_FROM = { html: 30, json: 8 };
 
 /** What a page is clustered by. It holds hashes only, so it can be stored of any page. */
 export interface Structure {
@@ -25,10 +23,8 @@ export interface Cluster {
 }
 
 export function structureOf(page: Page): Structure {
-  const isRead = page.kind === 'html' || page.kind === 'json' || page.links.length === 0;
-  const { format, destination, structure } = profileOf(
-    isRead ? page.response : { ...page.response, body: Buffer.alloc(0) },
-  );
+  const profile = profileOf(page.response);
+  const { format, destination, structure } = profile;
   const forms = page.forms.map(({ method, fields }) =>
     [method, ...new Set(fields.map(({ name }) => name.replace(/\d+|\[.*/g, '')))].join(),
   );
@@ -36,9 +32,11 @@ export function structureOf(page: Page): Structure {
     .filter(({ use, url }) => use === 'active' && /\.m?js$/.test(url.pathname))
     .map(({ url }) => pathShapeOf(url));
   const surface = hashOf([format, destination, ...new Set([...forms, ...scripts].sort())].join('\n'));
-  const isRich =
-    page.isSuccess && (format === 'html' || format === 'json') && structure.size >= RICH_FROM[format];
-  return { outline: `${page.status} ${surface}`, features: Array.from(structure, hashOf), isRich };
+  return {
+    outline: `${page.status} ${surface}`,
+    features: Array.from(structure, hashOf),
+    isRich: isRich(profile),
+  };
 }
 
 /** The clusters of one origin. A page joins the one whose first page it is most like. */

@@ -22,6 +22,8 @@ export const pathTraversal: InputCheck = {
   severity: 'high',
   cwe: [22],
   isFixedByRefusal: true,
+  // The ordinary value may name a file that does not exist.
+  triesFailingRequest: seemsAFile,
   remediation:
     'Map the input to a fixed list of files, or resolve the path and refuse it unless it lies in the folder meant.',
   topics: ['application'],
@@ -70,7 +72,7 @@ function traversalsFor({ name, value }: InsertionPoint): Traversal[] {
     (path: string) =>
       start + step.repeat(DEPTH) + path;
   const plain = { file: UNIX, to: up('../') };
-  if (!NAMES_A_FILE.test(name) && !/[/\\]|\.[a-z]{2,4}$/i.test(value)) return [plain];
+  if (!seemsAFile({ name, value })) return [plain];
 
   const folder = value.slice(0, value.lastIndexOf('/') + 1);
   const unix = [
@@ -80,4 +82,8 @@ function traversalsFor({ name, value }: InsertionPoint): Traversal[] {
     ...(folder ? [up('../', folder)] : []),
   ];
   return [plain, ...unix.map((to) => ({ file: UNIX, to })), { file: WINDOWS, to: up('..\\') }];
+}
+
+function seemsAFile({ name, value }: Pick<InsertionPoint, 'name' | 'value'>): boolean {
+  return NAMES_A_FILE.test(name) || /[/\\]|\.[a-z]{2,4}$/i.test(value);
 }

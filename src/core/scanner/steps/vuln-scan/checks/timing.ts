@@ -83,7 +83,9 @@ async function findPause(
   const turns = new PauseTurns(template.url, probe.unit);
   let mayHavePaused = false;
   for (const pause of pauses) {
-    const first = await turns.shared(() => probe.send(pause(1)));
+    const ask = (): Promise<ProbeResponse> => probe.send(pause(1));
+    // A batch is one request, and ends at its first delay.
+    const first = await (probe.isBatched ? ask() : turns.shared(ask));
     if (first.response.elapsedMs < 1000) continue;
     const outcome = await turns.alone(() => measure(pause, first, probe));
     if (typeof outcome === 'object') return outcome;

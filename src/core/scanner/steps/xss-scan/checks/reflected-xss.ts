@@ -1,18 +1,12 @@
 import type { Fix } from '../../../fixes/fix.js';
-import { markerFor } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
-import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
-import { formShapeOf, isWrite } from '../../../web/requests/request-template.js';
+import { markerOfRead } from '../../../web/requests/insertion-points.js';
+import { isWrite } from '../../../web/requests/request-template.js';
 import { findEscape } from '../escape.js';
 
 export const XSS_REMEDIATION =
   'Encode the value for the context in which it is written (HTML, attribute, script or URL), ' +
   "best through the template engine's automatic escaping. Allow only http and https in links.";
-
-/** A site may keep what a mere read sends it, as in a list of recent searches. This marker shows which input it came from. */
-export function markerOfRead({ operation: template, name }: InsertionPoint): string {
-  return markerFor(`${formShapeOf(template)} ${name}`);
-}
 
 export const ESCAPE_INPUT: Fix = {
   action: 'Escape input where pages write it',

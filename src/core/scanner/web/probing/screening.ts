@@ -1,0 +1,145 @@
+import { setImmediate } from 'node:timers/promises';
+import { NetError } from '../../../platform/net/errors.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
+import type { Unit } from '../../engine/step.js';
+import { isExactly } from '../classifier/compare.js';
+import { isRich, profileOf } from '../classifier/profile.js';
+import { MARKER_PREFIX } from '../pages/marker.js';
+import {
+  type InsertionPoint,
+  insertionPointsOf,
+  markerOfRead,
+  withValue,
+} from '../requests/insertion-points.js';
+import type { RequestTemplate } from '../requests/request-template.js';
+import { failureOf } from './input-coverage.js';
+import { type InputCheck, Probe } from './probe.js';
+import { sendTemplate } from './sender.js';
+import { SharedResponses } from './shared-responses.js';
+
+/** With fewer parameters, asking for all at once saves too little when it fails. */
+const MIN_ASKED_AT_ONCE = 3;
+/** A probe asks for a pause of one second. */
+const MAX_DELAY_MS = 900;
+
+type Values = readonly (readonly [point: InsertionPoint, value: string])[];
+
+/** Thrown when a response to several probes is not the ordinary one, so that each must be sent alone. */
+class Disturbed extends Error {}
+
+/**
+ * Cheap questions that come before the probes of a read. The parameters whose values do not change the page are
+ * probed together, and one by one only if that shows anything.
+ */
+export class Screening {
+  private readonly template: RequestTemplate;
+  private readonly peers: InsertionPoint[];
+  private readonly shared: SharedResponses;
+  private readonly key: string;
+  private readonly unit: Unit;
+
+  constructor(
+    private readonly input: InsertionPoint,
+    private readonly probe: Probe,
+    private readonly ordinary: HttpResponse,
+  ) {
+    this.template = input.operation;
+    this.unit = probe.unit;
+    this.peers = insertionPointsOf(this.template).filter(({ name }) =>
+      (input.peers ?? [input.name]).includes(name),
+    );
+    this.shared = SharedResponses.of(this.unit);
+    this.key = `${probe.requestKey} ${input.peers}`;
+  }
+
+  /** The ordinary request fails, and no value makes a difference to that, so there is nothing to probe. */
+  isUnreachable(): Promise<boolean> {
+    if (!failureOf(this.ordinary, this.input, this.unit)) return Promise.resolve(false);
+    return this.verdict('unreachable', async () => {
+      const response = await this.send(
+        this.peers.map((point) => [point, `${point.value}${MARKER_PREFIX}'"`]),
+      );
+      return this.isOrdinary(response, []) && !response.body.includes(`${MARKER_PREFIX}'`);
+    });
+  }
+
+  /** Whether the check has found nothing in this parameter, together with the others that do not change the page. */
+  async isCleared(check: InputCheck, task: string): Promise<boolean> {
+    // A bare answer may be the same even where one bad value keeps another from being used.
+    if (this.peers.length < 2 || !isRich(profileOf(this.ordinary)) || !(await this.isInert(this.input)))
+      return false;
+    return this.verdict(`${task} ${check.id}`, async () => {
+      const inert: InsertionPoint[] = [];
+      for (const point of this.peers) if (await this.isInert(point)) inert.push(point);
+      return inert.length > 1 && this.findsNothing(check, inert);
+    });
+  }
+
+  private async isInert(point: InsertionPoint): Promise<boolean> {
+    const areAllInert = (): Promise<boolean> =>
+      this.verdict('all inert', async () => {
+        const values: Values = this.peers.map((peer) => [peer, markerOfRead(peer)]);
+        return this.isOrdinary(await this.send(values), values);
+      });
+    if (this.peers.length >= MIN_ASKED_AT_ONCE && (await areAllInert())) return true;
+    return this.verdict(`inert ${point.in} ${point.name} ${point.at}`, async () => {
+      const marker = markerOfRead(point);
+      return this.isOrdinary((await new Probe(point, this.unit).send(marker)).response, [[point, marker]]);
+    });
+  }
+
+  /** Runs the check on each point side by side. The values that they send in one turn go out in one request. */
+  private async findsNothing(check: InputCheck, points: readonly InsertionPoint[]): Promise<boolean> {
+    let turn: { values: [InsertionPoint, string][]; response: Promise<HttpResponse> } | undefined;
+    const sendTogether = (point: InsertionPoint, value: string, follows: boolean): Promise<HttpResponse> => {
+      if (!turn) {
+        const values: [InsertionPoint, string][] = [];
+        const send = async (): Promise<HttpResponse> => {
+          await setImmediate();
+          turn = undefined;
+          const response = await this.send(values, follows);
+          const isDelayed = response.elapsedMs > MAX_DELAY_MS;
+          if (isDelayed || !this.isOrdinary(response, values)) throw new Disturbed();
+          return response;
+        };
+        turn = { values, response: send() };
+      }
+      turn.values.push([point, value]);
+      return turn.response;
+    };
+
+    const baseline = await this.probe.baseline();
+    const runs = points.map((point) => {
+      const send = (value: string, follows: boolean): Promise<HttpResponse> =>
+        sendTogether(point, value, follows);
+      return check.run(point, new Probe(point, this.unit, { baseline, send }));
+    });
+    const ends = await Promise.allSettled(runs);
+    this.unit.signal.throwIfAborted();
+    return ends.every((end) => end.status === 'fulfilled' && end.value === undefined);
+  }
+
+  private isOrdinary(response: HttpResponse, values: Values): boolean {
+    const echoed = values.flatMap(([point, value]) => [point.value, value]);
+    return isExactly(response, this.ordinary, echoed.join(' '));
+  }
+
+  private send(values: Values, follows = true): Promise<HttpResponse> {
+    let template = this.template;
+    for (const [point, value] of values) {
+      this.unit.redactor.spare(point.name, value, point.value);
+      template = withValue({ ...point, operation: template }, value);
+    }
+    return sendTemplate(template, this.unit, { original: this.template, follows });
+  }
+
+  /** Whatever goes wrong here is met again by the probes themselves, which report it. */
+  private verdict(question: string, find: () => Promise<boolean>): Promise<boolean> {
+    return this.shared.verdict(`${this.key} ${question}`, () =>
+      find().catch((error: unknown) => {
+        if (error instanceof NetError) return false;
+        throw error;
+      }),
+    );
+  }
+}
