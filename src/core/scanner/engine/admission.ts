@@ -50,7 +50,10 @@ export class Admission {
 
   private quotasOf({ task, input }: ScheduledUnit): { quota: Quota; key: string }[] {
     const quotas = task.quotas?.(input, this.plan) ?? [];
-    return quotas.map((quota) => ({ quota, key: `${task.id} ${quota.place} ${quota.reason}` }));
+    return quotas.map((quota) => ({
+      quota,
+      key: `${task.id} ${quota.counts ?? quota.place} ${quota.reason}`,
+    }));
   }
 
   private count(quotas: readonly { key: string }[], change: number): void {

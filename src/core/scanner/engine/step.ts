@@ -105,6 +105,8 @@ export interface UnitDescription {
 export interface Quota {
   /** Units that name the same place and reason count together. */
   place: string;
+  /** Units count together by this instead, where it is not fit to show. */
+  counts?: string;
   reason: string;
   limit: number;
   /** For a quota over several hosts: the host whose part of a split scan runs its units, or '' for the first part. */

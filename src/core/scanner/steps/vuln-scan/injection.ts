@@ -24,12 +24,10 @@ const injectionTask = inputTask({
   id: 'vuln_scan.injection',
   step: 'vuln_scan',
   checks: INPUT_CHECKS,
-  afterwards(input, found, { unit, rejectsEveryProbe }) {
+  afterwards(input, found, unit) {
     if (found.includes(commandInjection.id)) return;
     // A value that reaches SQL may reach a shell as well, or by way of one.
-    // Where even a true condition is rejected, a pause in the same place would be too.
-    const skipsSql = found.includes(sqlInjection.id) || rejectsEveryProbe;
-    unit.enqueue(skipsSql ? commandTimingTask : timingTask, input);
+    unit.enqueue(found.includes(sqlInjection.id) ? commandTimingTask : timingTask, input);
   },
 });
 

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
-import type { Step, Task, Unit } from '../../engine/step.js';
+import type { Quota, Step, StepContext, Task, Unit } from '../../engine/step.js';
+import { profileOf } from '../../web/classifier/profile.js';
 import { type Page, pageOf } from '../../web/pages/page.js';
 import { awaitedBy, enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { restoringAfter } from '../../web/probing/restore.js';
@@ -29,6 +30,9 @@ import type { PageProbe } from './page-probe.js';
 
 const step = 'web_security_advanced';
 
+const POLICY_HEADERS = ['content-security-policy', 'x-frame-options', 'cache-control', 'vary'];
+const REQUESTS_OF_A_BRANCH = 5;
+
 interface PageTaskOptions {
   id: string;
   probes: readonly PageProbe[];
@@ -39,7 +43,11 @@ interface PageTaskOptions {
   limit: number;
 }
 
-const urlSchema = z.object({ url: z.string(), pageType: z.string().optional() });
+const urlSchema = z.object({
+  url: z.string(),
+  pageType: z.string().optional(),
+  isUnvisited: z.boolean().optional(),
+});
 
 /** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
 function pageTask({
@@ -61,7 +69,8 @@ function pageTask({
       place: url,
       identity: pageType ?? url,
     }),
-    quotas: ({ url }) => [
+    quotas: ({ url, isUnvisited }) => [
+      ...(isUnvisited ? [branchQuota(new URL(url))] : []),
       {
         place: `${new URL(url).origin}/…`,
         limit,
@@ -136,10 +145,12 @@ export const webSecurity: Step = {
     enqueueInsertionPoints(inputsTask, lead, work);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
       const { url } = lead.data;
-      work.enqueue(pagesTask, pageSampleOf(url, work));
+      work.enqueue(pagesTask, { url: url.href, pageType: policyTypeOf(lead.data, work) });
       work.enqueue(foldersTask, { url: url.href, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });
     } else if (lead.kind === 'request_template' && lead.data.method === 'GET' && !isWrite(lead.data)) {
-      work.enqueue(pagesTask, pageSampleOf(new URL(lead.data.url), work));
+      const url = new URL(lead.data.url);
+      if (!siteMapOf(url, work).clusterOf(url))
+        work.enqueue(pagesTask, { ...pageSampleOf(url, work), isUnvisited: true });
     } else if (lead.kind === 'request_template' && lead.data.formOn !== null && isWrite(lead.data)) {
       work.enqueue(formTask, lead.data);
     }
@@ -148,4 +159,24 @@ export const webSecurity: Step = {
 
 function isWorthProbing({ status, kind, context }: Page): boolean {
   return context.isStart || (status < 400 && !['css', 'script', 'binary'].includes(kind));
+}
+
+/** These checks test what an application sets for many pages at once, so large pages with the same headers are one. */
+function policyTypeOf(page: Page, work: StepContext): string {
+  const { url, kind, forms, response } = page;
+  const siteMap = siteMapOf(url, work);
+  if (kind !== 'html' || !siteMap.clusterOf(url)?.isRich) return siteMap.pageTypeOf(url);
+  const policies = POLICY_HEADERS.map((name) => page.header(name)?.replace(/'nonce-[^']*'|\d+/g, ''));
+  const branch = url.origin + (/^\/[^/]*(?=\/.)/.exec(url.pathname)?.[0] ?? '');
+  const hasPostForm = forms.some(({ method }) => method === 'POST');
+  return JSON.stringify([branch, hasPostForm, [...profileOf(response).headers].sort(), policies]);
+}
+
+function branchQuota({ origin, pathname }: URL): Quota {
+  const place = `${origin}${pathname.split('/', 4).join('/')}/…`;
+  return {
+    place,
+    limit: REQUESTS_OF_A_BRANCH,
+    reason: `Deduplicated: the headers of ${REQUESTS_OF_A_BRANCH} requests are tested in each branch of an API`,
+  };
 }

@@ -1,6 +1,5 @@
 import type { Lead, Step, StepContext } from '../../engine/step.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
-import { shapeOf } from '../../web/pages/shape.js';
 import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
 import { formShapeOf, isWrite, requestTemplateSchema } from '../../web/requests/request-template.js';
@@ -10,6 +9,8 @@ import { domXssTask } from './dom-task.js';
 import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
 
 const MAX_KEPT = { templates: 200, pages: 500 };
+/** What a mere read leaves stored, such as recent searches, shows near the start of a site. */
+const PAGES_AFTER_READS = 60;
 const SITES_THAT_MAY_STORE = 'sites that may store';
 
 const reflectedTask = inputTask({ id: 'xss_scan.reflected', step: 'xss_scan', checks: INPUT_CHECKS });
@@ -38,7 +39,11 @@ export const xssScan: Step = {
       const templates = [...noted('writes'), ...noted('reads')].map((json) =>
         requestTemplateSchema.parse(JSON.parse(json)),
       );
-      work.enqueue(storedSearchTask, { origin, operations: templates, pages: noted('pages') });
+      work.enqueue(storedSearchTask, {
+        origin,
+        operations: templates,
+        pages: noted('pages').slice(0, noted('writes').length > 0 ? undefined : PAGES_AFTER_READS),
+      });
     }
   },
 };
@@ -48,7 +53,10 @@ function remember({ kind, data }: Lead, { notes }: StepContext): void {
   // A page that is still empty counts too: it may be the list that shows what is stored.
   if (kind === 'page' && data.kind === 'html' && data.isSuccess) {
     const { url } = data;
-    notes.write({ topic: `pages of ${url.origin}`, key: shapeOf(url), value: url.href }, MAX_KEPT.pages);
+    notes.write(
+      { topic: `pages of ${url.origin}`, key: pageSampleOf(url, { notes }).pageType, value: url.href },
+      MAX_KEPT.pages,
+    );
   } else if (kind === 'request_template') {
     const { origin } = new URL(data.url);
     const key = [

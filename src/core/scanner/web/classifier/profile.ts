@@ -88,8 +88,8 @@ function readProfile(response: HttpResponse, echoed: string): Profile {
 }
 
 /** Whether it has so much structure that pages of different code seldom share it. */
-export function isRich({ status, format, structure }: Profile): boolean {
-  return status < 300 && structure.size >= (RICH_FROM[format] ?? Infinity);
+export function isRich({ format, structure }: Profile): boolean {
+  return structure.size >= (RICH_FROM[format] ?? Infinity);
 }
 
 /** The words of a URL's path, for where two different paths are compared. */

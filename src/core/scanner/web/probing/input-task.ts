@@ -3,7 +3,7 @@ import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
 import type { DiscoveryKind, Lead, Quota, StepContext, Task } from '../../engine/step.js';
 import { namedRouteOf, routeOf } from '../../places/route.js';
-import { pathShapeOf } from '../pages/shape.js';
+import { isProgram, pathShapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';
 import {
   type InsertionPoint,
@@ -29,8 +29,9 @@ declare module '../../engine/step.js' {
 }
 
 // A parameter may reach other code when the words beside it differ, as in ?page=a&id= and ?page=b&id=.
-const VARIANTS_OF_AN_INPUT = 12;
-const VARIANTS_OF_A_FORM = 3;
+const VARIANTS = { ofQuery: 12, ofForm: 3, ofRichPage: 2 };
+/** The fewer its fields, the likelier it is that other code takes the same ones. */
+const PAGES_OF_A_FORM = { ofManyFields: 2, ofFewFields: 20 };
 
 const givenByScan = new WeakMap<StepContext['notes'], Set<string>>();
 
@@ -40,7 +41,7 @@ interface InputTaskOptions {
   checks: readonly InputCheck[];
   perHost?: number;
   /** Called with the ids of the checks that found something. */
-  afterwards?(input: InsertionPoint, found: readonly string[], probe: Probe): void;
+  afterwards?(input: InsertionPoint, found: readonly string[], unit: Unit): void;
 }
 
 /** A task that runs checks on one insertion point. */
@@ -72,11 +73,9 @@ export function inputTask({
       const found = await restoringAfter([input.operation], unit, async () => {
         const { response: ordinary } = await probe.baseline();
         const screening = probe.sharesResponses ? new Screening(input, probe, ordinary) : undefined;
-        const isUnreachable = await screening?.isUnreachable();
         const proof = new InputProof(input, probe);
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
-          if (isUnreachable && !check.triesFailingRequest?.(input)) return undefined;
-          if (await screening?.isCleared(check, id)) return undefined;
+          if (await screening?.clears(check, id)) return undefined;
           const detection = await check.run(input, probe);
           return (
             detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) })
@@ -85,7 +84,7 @@ export function inputTask({
         return runChecks(checks, unit, run, (check, hasFound) => proof.gapOf(check, hasFound));
       });
       probe.doubtRefusals(idsOf(checks.filter((check) => !check.isFixedByRefusal)));
-      afterwards?.(input, found, probe);
+      afterwards?.(input, found, unit);
     },
   };
 }
@@ -128,7 +127,7 @@ function identityOf(input: InsertionPoint): string {
   return JSON.stringify([
     method,
     input.in,
-    input.name,
+    input.in === 'path' && input.group ? '' : input.name,
     input.group ?? blanked(input).href,
     ...csrfHeaders,
     namedRouteOf(
@@ -139,16 +138,29 @@ function identityOf(input: InsertionPoint): string {
   ]);
 }
 
-/** The route, and the structure of the page. Where that is too little to go by, the words beside the input. */
-function groupOf(input: InsertionPoint, work: StepContext): string {
-  const url = new URL(input.operation.url);
+/** What makes an insertion point the same as another, as far as the site map has shown. */
+function groupOf(input: InsertionPoint, work: StepContext): InsertionPoint['group'] {
+  const { method, url: href, formOn } = input.operation;
+  const url = new URL(href);
   const siteMap = siteMapOf(url, work);
   const others = blanked(input);
   const route = siteMap.routeOf(others);
-  const cluster = input.operation.method === 'GET' ? siteMap.clusterOf(url) : undefined;
-  const choosesPage = input.in === 'path' || route !== siteMap.routeOf(url);
-  if (choosesPage) return `${route} ${cluster?.isServed}`;
-  return `${route} ${cluster?.isRich ? cluster.id : `${cluster?.isServed} ${routeOf([...others.searchParams])}`}`;
+  const cluster = method === 'GET' ? siteMap.clusterOf(url) : undefined;
+  const isRich = cluster?.isRich ?? (formOn === href && siteMap.clusterOf(url)?.isRich === true);
+  const isServed = `${cluster?.isServed}`;
+  if (input.in === 'path') {
+    // Pages of one structure come from one route, which has this segment at the same distance from its end.
+    const fromEnd = url.pathname.split('/').length - Number(input.at[0]);
+    return {
+      route: cluster?.isRich ? `${url.origin}[${cluster.id}] ${fromEnd}` : `${route} ${input.name}`,
+      variant: isServed,
+      isRich,
+    };
+  }
+  if (route !== siteMap.routeOf(url)) return { route, variant: isServed, isRich };
+  // Where the structure is too little to go by, the words beside the input may choose other code.
+  const variant = cluster?.isRich ? `${cluster.id}` : `${isServed} ${routeOf([...others.searchParams])}`;
+  return { route, variant, isRich };
 }
 
 /** Its URL without its own value. A path input is the same whatever the query. */
@@ -160,17 +172,31 @@ function blanked(input: InsertionPoint): URL {
 }
 
 function quotasOf(input: InsertionPoint): Quota[] {
-  const { operation: template, group = pathShapeOf(blanked(input)) } = input;
-  const route = group.replace(/ .*/s, '');
-  const limit = template.formOn === null ? VARIANTS_OF_AN_INPUT : VARIANTS_OF_A_FORM;
-  const place = [placeOf({ ...input, operation: { ...template, url: route } }), ...commandsOf(template)].join(
-    ' ',
-  );
+  const { operation: template, group, name } = input;
+  if (!group) return [];
+  const { method, formOn } = template;
+  const url = new URL(template.url);
+  const commands = commandsOf(template);
+  const limit = group.isRich ? VARIANTS.ofRichPage : formOn === null ? VARIANTS.ofQuery : VARIANTS.ofForm;
+  const ofVariants: Quota = {
+    place: [`${method} ${pathShapeOf(url)} (${name})`, ...commands].join(' '),
+    counts: [method, group.route, name, ...commands].join(' '),
+    limit,
+    reason: `Deduplicated: this parameter is tested with ${limit} different queries of this path`,
+  };
+  if (!group.isRich || input.in === 'path' || isProgram(url.pathname)) return [ofVariants];
+
+  const names = insertionPointsOf(template)
+    .flatMap((point) => (point.in === 'path' ? [] : point.name))
+    .sort();
+  const pages = names.length >= 3 ? PAGES_OF_A_FORM.ofManyFields : PAGES_OF_A_FORM.ofFewFields;
+  const place = [`${method} ${url.origin}/… (${name} of ${names.join(', ')})`, ...commands].join(' ');
   return [
+    ofVariants,
     {
       place,
-      limit,
-      reason: `Deduplicated: this parameter is tested with ${limit} different queries of this path`,
+      limit: pages,
+      reason: `Deduplicated: a form that stands on many pages is tested on ${pages} of them`,
     },
   ];
 }

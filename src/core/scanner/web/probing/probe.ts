@@ -24,6 +24,8 @@ export interface InputCheck extends CheckInfo {
   needsRecord?: boolean;
   /** Whether it is worth running although the ordinary request fails, and fails alike with any odd value. */
   triesFailingRequest?(input: InsertionPoint): boolean;
+  /** Whether it is worth running although a made-up value is rejected, since the flaw may be in the lookup itself. */
+  triesRejectingInput?(input: InsertionPoint): boolean;
   run(input: InsertionPoint, probe: Probe): Promise<Detection | undefined>;
 }
 
@@ -49,8 +51,8 @@ interface Batch {
 
 /** Sends a request template with other values at one insertion point, through the gate, and turns responses into evidence. */
 export class Probe {
-  private readonly statuses = new Set<number>();
-  private ordinaryStatus = 0;
+  /** A made-up value is rejected, so only the likeliest probes are worth sending. */
+  isRejecting = false;
   private key: string | undefined;
   private refusal: number | undefined;
   private readonly kept = new Map<string, Promise<ProbeResponse>>();
@@ -73,12 +75,6 @@ export class Probe {
     return !this.isRetest && !isWrite(this.input.operation);
   }
 
-  /** The ordinary value is accepted, and each probe got the same client error. */
-  get rejectsEveryProbe(): boolean {
-    const [status = 0] = this.statuses;
-    return this.statuses.size === 1 && status >= 400 && status < 500 && this.ordinaryStatus < 400;
-  }
-
   get requestKey(): string {
     this.key ??= createHash('sha256').update(JSON.stringify(this.input.operation)).digest('base64');
     return this.key;
@@ -89,12 +85,10 @@ export class Probe {
   }
 
   /** The response to the original value, requested once. */
-  async baseline(): Promise<ProbeResponse> {
+  baseline(): Promise<ProbeResponse> {
     const send = (): Promise<HttpResponse> =>
       sendTemplate(this.input.operation, this.unit, { follows: true });
-    const baseline = await this.once('baseline', () => this.read(this.shared('', send)));
-    this.ordinaryStatus = baseline.response.status;
-    return baseline;
+    return this.once('baseline', () => this.read(this.shared('', send)));
   }
 
   /** A response that several checks of this input start from. */
@@ -142,7 +136,6 @@ export class Probe {
       sendTemplate(withValue(this.input, value), this.unit, { original, follows });
     const isOpening = follows && !this.batch && value === markerOfRead(this.input);
     const probed = await this.read(isOpening ? this.shared(`${name} ${at}`, send) : send());
-    this.statuses.add(probed.response.status);
     if (this.sent.length >= MAX_KEPT[this.isRetest ? 'retest' : 'scan']) this.sent.pop();
     this.sent.push({ value, response: probed.response });
     return probed;

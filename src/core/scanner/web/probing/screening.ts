@@ -4,7 +4,7 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
 import { isExactly } from '../classifier/compare.js';
 import { isRich, profileOf } from '../classifier/profile.js';
-import { MARKER_PREFIX } from '../pages/marker.js';
+import { MARKER } from '../pages/marker.js';
 import {
   type InsertionPoint,
   insertionPointsOf,
@@ -45,26 +45,41 @@ export class Screening {
   ) {
     this.template = input.operation;
     this.unit = probe.unit;
-    this.peers = insertionPointsOf(this.template).filter(({ name }) =>
-      (input.peers ?? [input.name]).includes(name),
-    );
+    const names = input.peers ?? [input.name];
+    this.peers = insertionPointsOf(this.template).filter(({ name }) => names.includes(name));
     this.shared = SharedResponses.of(this.unit);
     this.key = `${probe.requestKey} ${input.peers}`;
   }
 
-  /** The ordinary request fails, and no value makes a difference to that, so there is nothing to probe. */
-  isUnreachable(): Promise<boolean> {
-    if (!failureOf(this.ordinary, this.input, this.unit)) return Promise.resolve(false);
+  /** Whether the check can be left out, or has found nothing in a request that it shared with other parameters. */
+  async clears(check: InputCheck, task: string): Promise<boolean> {
+    if (await this.isUnreachable()) return !check.triesFailingRequest?.(this.input);
+    this.probe.isRejecting = await this.isRejecting();
+    if (this.probe.isRejecting) return !check.triesRejectingInput?.(this.input);
+    return this.isClearedWithPeers(check, task);
+  }
+
+  /** The ordinary request fails, and odd values fail alike, so nothing is there to probe. */
+  private async isUnreachable(): Promise<boolean> {
+    if (!failureOf(this.ordinary, this.input, this.unit)) return false;
     return this.verdict('unreachable', async () => {
-      const response = await this.send(
-        this.peers.map((point) => [point, `${point.value}${MARKER_PREFIX}'"`]),
-      );
-      return this.isOrdinary(response, []) && !response.body.includes(`${MARKER_PREFIX}'`);
+      const values: Values = this.peers.map((point) => [point, `${point.value}-${markerOfRead(point)}'"`]);
+      const response = await this.send(values);
+      return this.isOrdinary(response, values) && !showsMarker(response);
     });
   }
 
-  /** Whether the check has found nothing in this parameter, together with the others that do not change the page. */
-  async isCleared(check: InputCheck, task: string): Promise<boolean> {
+  /** A made-up value gets a client error, as a router or a lookup gives it. */
+  private isRejecting(): Promise<boolean> {
+    return this.verdict(`rejecting ${keyOfPoint(this.input)}`, async () => {
+      if (this.ordinary.status >= 400 || (await this.isInert(this.input))) return false;
+      const { response } = await new Probe(this.input, this.unit).send(markerOfRead(this.input));
+      const isRefused = [400, 404, 422].includes(response.status) && !showsMarker(response);
+      return isRefused && [response, this.ordinary].some((one) => isRich(profileOf(one)));
+    });
+  }
+
+  private async isClearedWithPeers(check: InputCheck, task: string): Promise<boolean> {
     // A bare answer may be the same even where one bad value keeps another from being used.
     if (this.peers.length < 2 || !isRich(profileOf(this.ordinary)) || !(await this.isInert(this.input)))
       return false;
@@ -78,11 +93,13 @@ export class Screening {
   private async isInert(point: InsertionPoint): Promise<boolean> {
     const areAllInert = (): Promise<boolean> =>
       this.verdict('all inert', async () => {
-        const values: Values = this.peers.map((peer) => [peer, markerOfRead(peer)]);
+        const values: Values = this.peers
+          .filter((peer) => peer.in !== 'path')
+          .map((peer) => [peer, markerOfRead(peer)]);
         return this.isOrdinary(await this.send(values), values);
       });
-    if (this.peers.length >= MIN_ASKED_AT_ONCE && (await areAllInert())) return true;
-    return this.verdict(`inert ${point.in} ${point.name} ${point.at}`, async () => {
+    if (point.in !== 'path' && this.peers.length >= MIN_ASKED_AT_ONCE && (await areAllInert())) return true;
+    return this.verdict(`inert ${keyOfPoint(point)}`, async () => {
       const marker = markerOfRead(point);
       return this.isOrdinary((await new Probe(point, this.unit).send(marker)).response, [[point, marker]]);
     });
@@ -142,4 +159,17 @@ export class Screening {
       }),
     );
   }
+}
+
+function keyOfPoint({ in: where, name, at }: InsertionPoint): string {
+  return `${where} ${name} ${at}`;
+}
+
+/** In a page, other than in a path that the page has percent-encoded. */
+function showsMarker(response: HttpResponse): boolean {
+  if (profileOf(response).format !== 'html') return false;
+  const text = response.body.toString('latin1');
+  return [...text.matchAll(MARKER)].some(
+    ({ index }) => !/%2F[\w%.-]*$/i.test(text.slice(Math.max(0, index - 200), index)),
+  );
 }

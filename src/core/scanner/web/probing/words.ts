@@ -1,4 +1,5 @@
-import { withoutCodes } from '../classifier/profile.js';
+import { isExactly } from '../classifier/compare.js';
+import { isRich, profileOf, withoutCodes } from '../classifier/profile.js';
 import type { ProbeResponse } from './probe.js';
 
 const MAX_WORDS = 20_000;
@@ -16,7 +17,11 @@ export function isAlike(a: ProbeResponse, b: ProbeResponse, echoed = ''): boolea
   const echoes = new Set(wordsIn(echoed));
   const gistOf = (probed: ProbeResponse): string =>
     [probed.response.status, ...wordsShownIn(probed).filter((word) => !echoes.has(word))].join(' ');
-  return gistOf(a) === gistOf(b);
+  // The markup of a large page nearly always holds a time or a token.
+  return (
+    gistOf(a) === gistOf(b) ||
+    (isRich(profileOf(a.response, echoed)) && isExactly(a.response, b.response, echoed))
+  );
 }
 
 /** What could tell this response from another: its status, where it ended, and its words. */

@@ -20,7 +20,7 @@ export const insertionPointSchema = z.object({
   at: z.array(z.union([z.string(), z.int()])),
   value: z.string(),
   /** Equal for the requests of which one is tested for all, as the site map had it when this one was found. */
-  group: z.string().optional(),
+  group: z.object({ route: z.string(), variant: z.string(), isRich: z.boolean() }).optional(),
   /** The names of those that are tested on this request, its own included. */
   peers: z.array(z.string()).optional(),
 });

@@ -35,7 +35,7 @@ export function structureOf(page: Page): Structure {
   return {
     outline: `${page.status} ${surface}`,
     features: Array.from(structure, hashOf),
-    isRich: isRich(profile),
+    isRich: page.isSuccess && isRich(profile),
   };
 }
 

@@ -36,6 +36,7 @@ export function inAnyQuotes(value: string, commands: string): string {
 
 export const commandInjection: InputCheck = {
   ...COMMAND_INJECTION,
+  triesRejectingInput: (input) => input.in !== 'path',
 
   async run({ value }, probe) {
     // The first outlives a filter that takes out either of its marks; the second, one that refuses both.

@@ -23,7 +23,8 @@ export const pathTraversal: InputCheck = {
   cwe: [22],
   isFixedByRefusal: true,
   // The ordinary value may name a file that does not exist.
-  triesFailingRequest: seemsAFile,
+  triesFailingRequest: (input) => input.in !== 'path' && seemsAFile(input),
+  triesRejectingInput: seemsAFile,
   remediation:
     'Map the input to a fixed list of files, or resolve the path and refuse it unless it lies in the folder meant.',
   topics: ['application'],
@@ -85,5 +86,5 @@ function traversalsFor({ name, value }: InsertionPoint): Traversal[] {
 }
 
 function seemsAFile({ name, value }: Pick<InsertionPoint, 'name' | 'value'>): boolean {
-  return NAMES_A_FILE.test(name) || /[/\\]|\.[a-z]{2,4}$/i.test(value);
+  return NAMES_A_FILE.test(name.replace(/^path segment/, '')) || /[/\\]|\.[a-z]{2,4}$/i.test(value);
 }

@@ -78,6 +78,7 @@ const NOT_SQL = '=,=';
 export const sqlInjection: InputCheck = {
   ...SQL_INJECTION,
   needsRecord: true,
+  triesRejectingInput: () => true,
 
   async run(input, probe) {
     const [baseline, broken] = [await probe.baseline(), await probe.send(`${input.value}'"`)];
@@ -109,8 +110,10 @@ async function byConditions(
   broken: ProbeResponse,
   probe: Probe,
 ): Promise<Proof | undefined> {
-  const showsBreak = !isAlike(await probe.baseline(), broken);
-  for (const context of contextsOf(input, showsBreak)) {
+  const showsBreak = !isAlike(await probe.baseline(), broken, input.value);
+  // A word in a path is most often a route's own name.
+  const likeliest = probe.isRejecting && input.in === 'path' ? 1 + Number(isNumber(input.value)) : undefined;
+  for (const context of contextsOf(input, showsBreak).slice(0, likeliest)) {
     // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
     const opener = context(trueAndFalse().yes);
     if (isAlike(await probe.send(opener), broken, `${opener} ${input.value}`)) continue;

@@ -63,6 +63,7 @@ function sqlPausesFor(input: InsertionPoint): Pause[] {
 
 export const timedCommandInjection: InputCheck = {
   ...COMMAND_INJECTION,
+  triesRejectingInput: (input) => input.in !== 'path',
   async run(input, probe) {
     const { value } = input;
     const pauses: Pause[] = [

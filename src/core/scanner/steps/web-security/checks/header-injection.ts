@@ -20,6 +20,9 @@ export const headerInjection: InputCheck = {
   },
   imported: { cwe: [113] },
 
+  triesRejectingInput: seemsADestination,
+  triesFailingRequest: seemsADestination,
+
   async run(input, probe) {
     const { value } = input;
     const { response: opening } = await sendForeignUrl(probe);

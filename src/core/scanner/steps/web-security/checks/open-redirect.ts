@@ -24,6 +24,9 @@ export const openRedirect: InputCheck = {
   fix: SAFE_REDIRECTS,
   imported: { title: [/^open redirect/i], rank: 11, cwe: [601] },
 
+  triesRejectingInput: seemsADestination,
+  triesFailingRequest: seemsADestination,
+
   async run(input, probe) {
     const { value, operation: template } = input;
     const opening = destinationOf(await sendForeignUrl(probe));
