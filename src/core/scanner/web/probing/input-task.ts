@@ -1,7 +1,7 @@
 import { hostOf } from '../../../platform/net/host.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
-import type { DiscoveryKind, Lead, Quota, StepContext, Task } from '../../engine/step.js';
+import type { DiscoveryKind, Lead, Quota, StepContext, Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, routeOf } from '../../places/route.js';
 import { isProgram, pathShapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';

@@ -11,7 +11,7 @@ const SAMPLES = {
   ids: 3,
   /** Words, which may be the names of records and may be routes. */
   words: 4,
-  /** Words in a parameter that is named like a route, or on pages with too little structure to compare. */
+  /** Words in a parameter that is named like a route. */
   doubtfulWords: 12,
   /** A filter or a sort order that another route has shown to be one. */
   knownFilter: 1,
@@ -137,7 +137,9 @@ export class Routes {
   }
 
   private samplesOf(family: Family, name: string, value: string, { isOnStartPage }: Candidate): number {
-    if (WORD.test(value) && !isId(value) && (namesRoute(name) || family.isPoor)) return SAMPLES.doubtfulWords;
+    const isWord = WORD.test(value) && !isId(value);
+    if (isWord && family.isPoor) return Infinity;
+    if (isWord && namesRoute(name)) return SAMPLES.doubtfulWords;
     if (isOnStartPage) return SAMPLES.onStartPage;
     if ((this.peek(`filter ${name}`)?.size ?? 0) >= 2 && !isId(value)) return SAMPLES.knownFilter;
     return isId(value) ? SAMPLES.ids : SAMPLES.words;
@@ -201,7 +203,7 @@ export class Routes {
     if (!WORD.test(value) || isId(value)) return false;
     const family = this.peek(`${base} ${name}`);
     if (!namesRoute(name)) return family?.isRouting ?? false;
-    return family?.need(SAMPLES.doubtfulWords) !== 'redundant';
+    return !family?.isRich || family.need(SAMPLES.doubtfulWords) !== 'redundant';
   }
 
   private peek(key: string): Family | undefined {

@@ -46,7 +46,10 @@ export const pathTraversal: InputCheck = {
   imported: { title: [/^(?:file )?(?:path|directory) traversal\b/i], rank: 11, cwe: [22, 23] },
 
   async run(input, probe) {
-    for (const { file, to } of traversalsFor(input)) {
+    for (const { file, to } of traversalsFor(input).slice(
+      0,
+      probe.isRejecting && input.in === 'path' ? 1 : undefined,
+    )) {
       const probed = await probe.send(to(file.path));
       const [line] = file.proof.exec(probed.text) ?? [];
       if (line === undefined) continue;

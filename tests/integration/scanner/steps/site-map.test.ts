@@ -1,0 +1,156 @@
+import { describe, expect, test } from 'vitest';
+import type { Report } from '../../../../src/index.js';
+import { scan } from '../../../../src/index.js';
+import { catalogueSite, laidOut, listOf } from '../../../labs/catalogue-site.js';
+import { type Handler, links, type Site, site, wordPaths } from '../../../labs/servers.js';
+
+const CRAWL = { steps: ['web_crawl'], browser: false };
+const PROBES = { steps: ['xss_scan', 'vuln_scan', 'web_security_advanced'], browser: false };
+const names = (count: number) => wordPaths(count).map((path) => path.slice(1));
+const asked = (lab: Site, pattern: RegExp) => lab.paths().filter((path) => pattern.test(path));
+const found = ({ findings }: Report, check: string) =>
+  findings
+    .filter((one) => one.check === check)
+    .map(({ location, parameter }) => `${new URL(location).pathname} ${parameter}`)
+    .sort();
+
+describe('the crawl', () => {
+  test('visits a sample of the records, every kind of page below them, and a page that stands among them', async () => {
+    const lab = await catalogueSite(300);
+    const report = await scan(lab.origin, CRAWL);
+
+    for (const kind of [/^\/makers\/p\w+$/, /\/products$/, /\/products\/\d+$/, /\/history$/]) {
+      expect(asked(lab, kind).length, `${kind}`).toBeGreaterThanOrEqual(2);
+      expect(asked(lab, kind).length, `${kind}`).toBeLessThanOrEqual(6);
+    }
+    expect(lab.paths()).toContain('/makers/map');
+    expect(report.scan.status).toBe('completed');
+    expect(report.coverage).toContainEqual(
+      expect.objectContaining({
+        place: `${lab.origin}/makers/…`,
+        status: 'skipped',
+        reason: expect.stringContaining('sample'),
+      }),
+    );
+  });
+
+  test('tries each filter, and not their combinations', async () => {
+    const lab = await catalogueSite(1);
+    await scan(lab.origin, CRAWL);
+    for (const name of ['colour', 'sort', 'state'])
+      expect(asked(lab, new RegExp(`${name}=`))).not.toEqual([]);
+    expect(asked(lab, /^\/search/).length).toBeLessThanOrEqual(15);
+  });
+
+  test('pages that were passed over leave room under --max-pages', async () => {
+    const lab = await catalogueSite(50, { '/a': laidOut(['a'], links('/b')), '/b': laidOut(['b']) });
+    await scan(lab.origin, { ...CRAWL, max_pages: 90 });
+    expect(asked(lab, /\/products\/\d+$/)).not.toEqual([]);
+  });
+
+  test.for(['route', 'r'])(
+    'follows all 300 values of ?%s= when each gives a page of its own',
+    async (name) => {
+      const routes = names(300);
+      const page: Handler = ({ searchParams }) => {
+        const route = searchParams.get(name);
+        const index = routes.indexOf(route ?? '');
+        const next = routes.slice(3 * index + 3, 3 * index + 6);
+        const tables = next.flatMap((one) =>
+          names(8).map((table) => `/index.php?${name}=${one}&table=${table}`),
+        );
+        return laidOut([route ?? 'home'], listOf('menu', tables));
+      };
+      const lab = await site({ '/index.php': page });
+      await scan(`${lab.origin}/index.php`, CRAWL);
+      const visited = new Set(lab.paths().map((path) => new URL(path, lab.origin).searchParams.get(name)));
+      expect(routes.filter((route) => !visited.has(route))).toEqual([]);
+      expect(lab.requests.length).toBeLessThan(2.2 * routes.length);
+    },
+  );
+
+  test('gives up on the files that a script names once five are missing', async () => {
+    const script = names(200)
+      .map((name) => `import("/src/${name}/${name}.js");`)
+      .join('');
+    const lab = await site({
+      '/': '<script src="/app.js"></script>',
+      '/app.js': { headers: { 'content-type': 'text/javascript' }, body: script },
+    });
+    await scan(lab.origin, CRAWL);
+    expect(asked(lab, /^\/src/).length).toBeGreaterThanOrEqual(5);
+    expect(asked(lab, /^\/src/).length).toBeLessThan(20);
+  });
+});
+
+describe('the probes', () => {
+  test('ten times the records take no more than 1.3 times the requests', async () => {
+    const [small, large] = [await catalogueSite(3), await catalogueSite(30)];
+    for (const lab of [small, large]) expect((await scan(lab.origin, PROBES)).scan.status).toBe('completed');
+    expect(large.requests.length).toBeLessThanOrEqual(1.3 * small.requests.length);
+  });
+
+  test('files of code are each tested, however alike their names and their pages', async () => {
+    const cases = Array.from({ length: 14 }, (_, index) => `/cases/Case${10 + index}-Tag2Html.jsp`);
+    const lab = await site({
+      '/': links(...cases.map((path) => `${path}?input=text`)),
+      '*': (url) =>
+        cases.includes(url.pathname) ? laidOut(['case'], url.searchParams.get('input')!) : { status: 404 },
+    });
+    const report = await scan(lab.origin, { steps: ['xss_scan'], browser: false });
+    expect(found(report, 'reflected-xss')).toEqual(cases.map((path) => `${path} input`));
+  });
+
+  test('a form that stands on every page is tested on two', async () => {
+    const form =
+      '<form role="search"><input type="search" name="q"><input name="from"><input name="until"></form>';
+    const pages = wordPaths(12);
+    const lab = await catalogueSite(
+      1,
+      Object.fromEntries(pages.map((path) => [path, laidOut([path.slice(1)], form)])),
+    );
+    await scan(lab.origin, PROBES);
+    const probed = new Set(
+      asked(lab, /SLEEP.*until|from=[^&]*SLEEP/).map((path) => path.replace(/\?.*/, '')),
+    );
+    expect(probed.size).toBe(2);
+  });
+
+  /** Eight parameters that change nothing on the page. `pg` may reach a shell, and `pi` the markup. */
+  async function report(isFlawed: boolean) {
+    const query = names(8)
+      .map((name) => `${name}=x`)
+      .join('&');
+    const page: Handler = ({ searchParams }, _, response) => {
+      const seconds = isFlawed ? Number(/;sleep ([\d.]+)/.exec(searchParams.get('pg') ?? '')?.[1] ?? 0) : 0;
+      const echo = isFlawed ? `<a href="/report" title="${searchParams.get('pi')}"></a>` : '';
+      setTimeout(
+        () => response.writeHead(200, { 'content-type': 'text/html' }).end(laidOut(['report'], echo)),
+        1000 * seconds,
+      );
+      return undefined;
+    };
+    const lab = await site({ '/': links(`/report?${query}`), '/report': page });
+    return { lab, report: await scan(lab.origin, PROBES) };
+  }
+
+  test('parameters that change nothing are probed together, and each counts as tested', async () => {
+    const {
+      lab,
+      report: { coverage },
+    } = await report(false);
+    expect(asked(lab, /^\/report/).length).toBeLessThan(30);
+    const tested = coverage.filter(
+      ({ checks, status }) => checks.includes('path-traversal') && status === 'completed',
+    );
+    expect(tested).toHaveLength(8);
+  });
+
+  test('a flaw in one of them, even a blind one, is found in that one', async () => {
+    const { report: flawed } = await report(true);
+    expect([found(flawed, 'command-injection'), found(flawed, 'reflected-xss')]).toEqual([
+      ['/report pg'],
+      ['/report pi'],
+    ]);
+  });
+});
