@@ -1,5 +1,6 @@
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
 import { isRedirect, mediaTypeOf, type ResponseHead } from '../../../platform/net/http-message.js';
+import type { StepId } from '../../../shared/catalogue/steps.js';
 import { ownTurn } from '../../../shared/support/abort.js';
 import { discoverName } from '../../dns/discover-name.js';
 import { applicable, idsOf } from '../../engine/check.js';
@@ -16,6 +17,7 @@ import { kindOf } from '../../web/extract/index.js';
 import { Page } from '../../web/pages/page.js';
 import { quotasOf } from '../../web/pages/shape.js';
 import { offer } from '../../web/probing/offer.js';
+import { requestKeyOf, SharedResponses } from '../../web/probing/shared-responses.js';
 import { templateOfPage } from '../../web/requests/from-pages.js';
 import { siteMapOf } from '../../web/site-map/site-map.js';
 import { PAGE_CHECKS } from './checks/registry.js';
@@ -23,6 +25,7 @@ import { noteOrigin } from './origin-task.js';
 import { reachedFrom, unlinkedListingQuotas } from './unlinked-listings.js';
 
 const HEAVY_PAGE_BYTES = 100_000;
+const PROBING_STEPS: readonly StepId[] = ['xss_scan', 'vuln_scan', 'web_security_advanced'];
 const GUESSED_FILES = ['/robots.txt', '/sitemap.xml'];
 
 /** Requests one URL, judges the response and queues what it leads to. */
@@ -100,7 +103,11 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   unit.judge(PAGE_CHECKS, page);
   noteOrigin(page, unit);
   unit.share({ kind: 'page', data: page });
-  if (template) offer(template, visit.foundOn, unit);
+  const offered = template && offer(template, visit.foundOn, unit);
+  const isProbed = offered && unit.plan.steps.some((step) => PROBING_STEPS.includes(step));
+  // The checks start from this response, and need not ask for it again.
+  if (isProbed && page.kind !== 'binary' && !isRedirect(response))
+    SharedResponses.of(unit).keep(requestKeyOf(offered), response);
 
   const frontier = new Frontier(page, visit, unit, (next) =>
     unit.enqueue(fetchTask, reachedFrom(visit, next)),

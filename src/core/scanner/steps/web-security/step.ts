@@ -31,7 +31,7 @@ import type { PageProbe } from './page-probe.js';
 const step = 'web_security_advanced';
 
 const POLICY_HEADERS = ['content-security-policy', 'x-frame-options', 'cache-control', 'vary'];
-const REQUESTS_OF_A_BRANCH = 5;
+const REQUESTS_OF_A_BRANCH = 3;
 
 interface PageTaskOptions {
   id: string;
@@ -165,7 +165,8 @@ function isWorthProbing({ status, kind, context }: Page): boolean {
 function policyTypeOf(page: Page, work: StepContext): string {
   const { url, kind, forms, response } = page;
   const siteMap = siteMapOf(url, work);
-  if (kind !== 'html' || !siteMap.clusterOf(url)?.isRich) return siteMap.pageTypeOf(url);
+  if (kind === 'json' || !(siteMap.isLargeApplication || siteMap.clusterOf(url)?.isRich))
+    return siteMap.pageTypeOf(url);
   const policies = POLICY_HEADERS.map((name) => page.header(name)?.replace(/'nonce-[^']*'|\d+/g, ''));
   const branch = url.origin + (/^\/[^/]*(?=\/.)/.exec(url.pathname)?.[0] ?? '');
   const hasPostForm = forms.some(({ method }) => method === 'POST');

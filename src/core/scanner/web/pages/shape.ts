@@ -9,7 +9,7 @@ const MAX_URLS = {
   /** One shape, such as the records of a list. */
   alike: 100,
   /** One path and route with the same parameters, whatever their values. */
-  queries: 250,
+  queries: 2500,
   /** Paths that keep growing from the page that links to them. */
   growing: 100,
   /** The entries of one folder. */

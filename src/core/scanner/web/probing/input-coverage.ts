@@ -2,7 +2,7 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { type Classification, classify, isSuccess } from '../classifier/classify.js';
 import { haveSameFrame, isExactly } from '../classifier/compare.js';
-import { profileOf } from '../classifier/profile.js';
+import { isRich, profileOf } from '../classifier/profile.js';
 import { MARKER_PREFIX } from '../pages/marker.js';
 import { madeUpBeside } from '../pages/sibling.js';
 import type { InsertionPoint } from '../requests/insertion-points.js';
@@ -40,7 +40,10 @@ export async function whyNotTested(
   // A last probe that got the ordinary page has shown as much as one more request would.
   const last = probe.sent.at(-1);
   const isInDoubt =
-    last && !isOfItsLength(last.response, before) && !isExactly(last.response, before, last.value);
+    last &&
+    !isOfItsLength(last.response, before) &&
+    !isExactly(last.response, before, last.value) &&
+    !(probe.takesShortcuts && isRich(profileOf(before)) && isOrdinary(last.response));
   for (let tries = isInDoubt ? TRIES_AFTERWARDS : 0; tries > 0; tries--) {
     const after = await controls.ordinary();
     const mayDiffer = input.operation.method !== 'GET';

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Confidence, Severity } from '../../../shared/contracts/finding.js';
 import type { CheckInfo, Detection } from '../../engine/check.js';
@@ -7,8 +6,9 @@ import { decodeBody } from '../extract/index.js';
 import { type EvidenceResponse, evidenceOf, excerptOf } from '../pages/evidence.js';
 import { type InsertionPoint, markerOfRead, withValue } from '../requests/insertion-points.js';
 import { isWrite } from '../requests/request-template.js';
+import { siteMapOf } from '../site-map/site-map.js';
 import { sendTemplate } from './sender.js';
-import { SharedResponses } from './shared-responses.js';
+import { requestKeyOf, SharedResponses } from './shared-responses.js';
 
 const SEARCHED_BYTES = 2 * 1024 * 1024;
 const FIREWALL_STATUSES = [403, 406];
@@ -75,8 +75,18 @@ export class Probe {
     return !this.isRetest && !isWrite(this.input.operation);
   }
 
+  /** The response to a made-up value, which the checks of a read share. */
+  sendMarker(): Promise<ProbeResponse> {
+    return this.once('marker', () => this.send(markerOfRead(this.input)));
+  }
+
+  /** Whether it may skip probes that only small, hand-made pages are likely to fall for. */
+  get takesShortcuts(): boolean {
+    return this.sharesResponses && siteMapOf(new URL(this.input.operation.url), this.unit).isLargeApplication;
+  }
+
   get requestKey(): string {
-    this.key ??= createHash('sha256').update(JSON.stringify(this.input.operation)).digest('base64');
+    this.key ??= requestKeyOf(this.input.operation);
     return this.key;
   }
 
@@ -143,7 +153,7 @@ export class Probe {
 
   private shared(name: string, send: () => Promise<HttpResponse>): Promise<HttpResponse> {
     return this.sharesResponses
-      ? SharedResponses.of(this.unit).response(`${this.requestKey} ${name}`, send)
+      ? SharedResponses.of(this.unit).response(this.requestKey + name, send)
       : send();
   }
 

@@ -4,6 +4,7 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
 import { isExactly } from '../classifier/compare.js';
 import { isRich, profileOf } from '../classifier/profile.js';
+import { sampleOf } from '../classifier/sketch.js';
 import { MARKER } from '../pages/marker.js';
 import {
   type InsertionPoint,
@@ -21,6 +22,11 @@ import { SharedResponses } from './shared-responses.js';
 const MIN_ASKED_AT_ONCE = 3;
 /** A probe asks for a pause of one second. */
 const MAX_DELAY_MS = 900;
+
+/** These come before any value is read. */
+const REFUSALS = [401, 403, 405];
+/** Once this many requests have failed in one way whatever their values, the next are taken to do so too. */
+const SAMPLES_OF_A_FAILURE = 10;
 
 type Values = readonly (readonly [point: InsertionPoint, value: string])[];
 
@@ -53,7 +59,8 @@ export class Screening {
 
   /** Whether the check can be left out, or has found nothing in a request that it shared with other parameters. */
   async clears(check: InputCheck, task: string): Promise<boolean> {
-    if (await this.isUnreachable()) return !check.triesFailingRequest?.(this.input);
+    if (await this.isUnreachable())
+      return REFUSALS.includes(this.ordinary.status) || !check.triesFailingRequest?.(this.input);
     this.probe.isRejecting = await this.isRejecting();
     if (this.probe.isRejecting) return !check.triesRejectingInput?.(this.input);
     return this.isClearedWithPeers(check, task);
@@ -63,19 +70,27 @@ export class Screening {
   private async isUnreachable(): Promise<boolean> {
     if (!failureOf(this.ordinary, this.input, this.unit)) return false;
     return this.verdict('unreachable', async () => {
+      const { url, status } = this.ordinary;
+      const failure = `${url.origin} ${status} ${sampleOf(profileOf(this.ordinary).structure)}`;
+      const { unreachable } = this.shared;
+      if (this.probe.takesShortcuts && (unreachable.get(failure) ?? 0) >= SAMPLES_OF_A_FAILURE) return true;
       const values: Values = this.peers.map((point) => [point, `${point.value}-${markerOfRead(point)}'"`]);
       const response = await this.send(values);
-      return this.isOrdinary(response, values) && !showsMarker(response);
+      const isRefusedToo =
+        this.probe.takesShortcuts && status < 500 && response.status >= 400 && response.status < 500;
+      const isUnchanged = (isRefusedToo || this.isOrdinary(response, values)) && !showsMarker(response);
+      unreachable.set(failure, isUnchanged ? (unreachable.get(failure) ?? 0) + 1 : -Infinity);
+      return isUnchanged;
     });
   }
 
   /** A made-up value gets a client error, as a router or a lookup gives it. */
   private isRejecting(): Promise<boolean> {
     return this.verdict(`rejecting ${keyOfPoint(this.input)}`, async () => {
-      if (this.ordinary.status >= 400 || (await this.isInert(this.input))) return false;
-      const { response } = await new Probe(this.input, this.unit).send(markerOfRead(this.input));
-      const isRefused = [400, 404, 422].includes(response.status) && !showsMarker(response);
-      return isRefused && [response, this.ordinary].some((one) => isRich(profileOf(one)));
+      if (!this.probe.takesShortcuts || this.ordinary.status >= 400 || (await this.isInert(this.input)))
+        return false;
+      const { response } = await new Probe(this.input, this.unit).sendMarker();
+      return [400, 404, 422].includes(response.status) && !showsMarker(response);
     });
   }
 
@@ -101,7 +116,7 @@ export class Screening {
     if (point.in !== 'path' && this.peers.length >= MIN_ASKED_AT_ONCE && (await areAllInert())) return true;
     return this.verdict(`inert ${keyOfPoint(point)}`, async () => {
       const marker = markerOfRead(point);
-      return this.isOrdinary((await new Probe(point, this.unit).send(marker)).response, [[point, marker]]);
+      return this.isOrdinary((await new Probe(point, this.unit).sendMarker()).response, [[point, marker]]);
     });
   }
 

@@ -20,7 +20,7 @@ export function templateOfPage({ url, status, response }: Page): RequestTemplate
   // A record's number anywhere, and a last word under a folder, as in /users/alice.
   const pathInputs = segments.flatMap((segment, index) => {
     const isLastWord = index === last && index > 1 && !/\.(?:php|aspx?|jsp|html?|cgi)$/i.test(segment);
-    return status !== 404 && (RECORD.test(segment) || isLastWord)
+    return status !== 404 && status !== 405 && (RECORD.test(segment) || isLastWord)
       ? [{ name: `path segment ${index}`, segment: index }]
       : [];
   });

@@ -43,6 +43,11 @@ export function structureOf(page: Page): Structure {
 export class Clusters {
   private readonly byOutline = new Map<string, { cluster: Cluster; features: Set<string> }[]>();
   private readonly all: Cluster[] = [];
+  private rich = 0;
+
+  get richCount(): number {
+    return this.rich;
+  }
 
   get(id: number): Cluster | undefined {
     return this.all[id];
@@ -62,6 +67,7 @@ export class Clusters {
   add({ outline, features, isRich }: Structure, id = this.all.length): Cluster {
     const cluster = { id, isRich, isServed: outline.startsWith('2') };
     this.all[id] = cluster;
+    this.rich += Number(isRich);
     // Past the limit each page is a cluster of its own, which only makes the crawl visit more.
     if (id < MAX_CLUSTERS)
       this.byOutline.set(outline, [

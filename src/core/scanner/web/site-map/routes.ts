@@ -13,6 +13,8 @@ const SAMPLES = {
   words: 4,
   /** Words in a parameter that is named like a route. */
   doubtfulWords: 12,
+  /** Words in a parameter, on pages with too little structure to compare. */
+  incomparable: 250,
   /** A filter or a sort order that another route has shown to be one. */
   knownFilter: 1,
   /** The links of the start page, where even numbers may be the pages of a menu. */
@@ -138,7 +140,7 @@ export class Routes {
 
   private samplesOf(family: Family, name: string, value: string, { isOnStartPage }: Candidate): number {
     const isWord = WORD.test(value) && !isId(value);
-    if (isWord && family.isPoor) return Infinity;
+    if (isWord && family.isPoor) return SAMPLES.incomparable;
     if (isWord && namesRoute(name)) return SAMPLES.doubtfulWords;
     if (isOnStartPage) return SAMPLES.onStartPage;
     if ((this.peek(`filter ${name}`)?.size ?? 0) >= 2 && !isId(value)) return SAMPLES.knownFilter;
@@ -203,7 +205,7 @@ export class Routes {
     if (!WORD.test(value) || isId(value)) return false;
     const family = this.peek(`${base} ${name}`);
     if (!namesRoute(name)) return family?.isRouting ?? false;
-    return !family?.isRich || family.need(SAMPLES.doubtfulWords) !== 'redundant';
+    return family?.need(family.isRich ? SAMPLES.doubtfulWords : SAMPLES.incomparable) !== 'redundant';
   }
 
   private peek(key: string): Family | undefined {

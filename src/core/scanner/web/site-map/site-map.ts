@@ -7,6 +7,8 @@ import { type Candidate, Routes } from './routes.js';
 /** A script or a source map may name hundreds of files that were never deployed. */
 const MAX_MISSING_FILES = 5;
 
+const CLUSTERS_OF_A_LARGE_APPLICATION = 5;
+
 const structureSchema = z.object({ outline: z.string(), features: z.array(z.string()), isRich: z.boolean() });
 const visitedSchema = z.tuple([z.int(), z.string()]);
 
@@ -46,6 +48,11 @@ export class SiteMap {
       this.routes.begin({ url: new URL(href), slot, isOnStartPage: false })(cluster);
       this.visited.set(href, cluster);
     }
+  }
+
+  /** It serves several kinds of large page, and so has a router and a framework that treat its pages alike. */
+  get isLargeApplication(): boolean {
+    return this.clusters.richCount >= CLUSTERS_OF_A_LARGE_APPLICATION;
   }
 
   routeOf(url: URL): string {

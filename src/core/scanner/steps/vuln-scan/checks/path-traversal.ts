@@ -23,7 +23,7 @@ export const pathTraversal: InputCheck = {
   cwe: [22],
   isFixedByRefusal: true,
   // The ordinary value may name a file that does not exist.
-  triesFailingRequest: (input) => input.in !== 'path' && seemsAFile(input),
+  triesFailingRequest: (input) => input.in !== 'path' && !/^\d*$/.test(input.value) && seemsAFile(input),
   triesRejectingInput: seemsAFile,
   remediation:
     'Map the input to a fixed list of files, or resolve the path and refuse it unless it lies in the folder meant.',

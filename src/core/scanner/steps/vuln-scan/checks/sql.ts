@@ -81,6 +81,7 @@ export const sqlInjection: InputCheck = {
   triesRejectingInput: () => true,
 
   async run(input, probe) {
+    if (probe.isRejecting && input.in === 'path' && !(await takesCondition(input, probe))) return undefined;
     const [baseline, broken] = [await probe.baseline(), await probe.send(`${input.value}'"`)];
     const hasNewError = SYNTAX_ERROR.test(broken.text) && !SYNTAX_ERROR.test(baseline.text);
     const proof =
@@ -111,9 +112,7 @@ async function byConditions(
   probe: Probe,
 ): Promise<Proof | undefined> {
   const showsBreak = !isAlike(await probe.baseline(), broken, input.value);
-  // A word in a path is most often a route's own name.
-  const likeliest = probe.isRejecting && input.in === 'path' ? 1 + Number(isNumber(input.value)) : undefined;
-  for (const context of contextsOf(input, showsBreak).slice(0, likeliest)) {
+  for (const context of contextsOf(input, showsBreak)) {
     // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
     const opener = context(trueAndFalse().yes);
     if (isAlike(await probe.send(opener), broken, `${opener} ${input.value}`)) continue;
@@ -187,4 +186,12 @@ function trueAndFalse(): Pair {
 function validAndInvalid(): Pair {
   const number = randomInt(2000, 9000);
   return { yes: `${number}=COALESCE(NULL,0 +${number})`, no: `${number}=COALESCE(NULL+,0 ${number})` };
+}
+
+/** Most of a path belongs to the router, which rejects even a true condition. */
+async function takesCondition(input: InsertionPoint, probe: Probe): Promise<boolean> {
+  const { status } = (await probe.sendMarker()).response;
+  for (const context of [...(isNumber(input.value) ? [inNumber(input)] : []), inString(input.value)])
+    if ((await probe.send(context(trueAndFalse().yes))).response.status !== status) return true;
+  return false;
 }

@@ -1,4 +1,4 @@
-import { newProduct } from '../../../web/pages/marker.js';
+import { MARKER_PREFIX, newProduct } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
 import { holds, proveArithmetic, type Syntax } from './arithmetic.js';
 
@@ -39,6 +39,9 @@ export const templateInjection: InputCheck = {
   imported: { cwe: [1336] },
 
   async run(_, probe) {
+    // A result can show only where a value does.
+    if (probe.takesShortcuts && !probe.isBatched && !(await probe.sendMarker()).text.includes(MARKER_PREFIX))
+      return undefined;
     // All syntaxes in one request. Each is tried alone only if it was worked out, or if the mixture broke something.
     const expressions = SYNTAXES.map((syntax) => ({ syntax, ...newProduct() }));
     const { response, text } = await probe.send(

@@ -1,7 +1,7 @@
 import { headerValue, isRedirect } from '../../../../platform/net/http-message.js';
 import { MARKER_PREFIX, newMarker } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
-import { seemsADestination, sendForeignUrl } from '../foreign-origin.js';
+import { seemsADestination, sendForeignUrl, staysOnPage } from '../foreign-origin.js';
 
 export const headerInjection: InputCheck = {
   id: 'crlf-injection',
@@ -24,6 +24,7 @@ export const headerInjection: InputCheck = {
   triesFailingRequest: seemsADestination,
 
   async run(input, probe) {
+    if (await staysOnPage(input, probe)) return undefined;
     const { value } = input;
     const { response: opening } = await sendForeignUrl(probe);
     const mayReach = JSON.stringify(opening.headers).includes(MARKER_PREFIX) || isRedirect(opening);

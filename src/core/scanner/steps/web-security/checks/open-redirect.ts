@@ -3,7 +3,7 @@ import { SAFE_REDIRECTS } from '../../../fixes/shared.js';
 import { refreshTarget } from '../../../web/extract/headers.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import { type InputCheck, type ProbeResponse, showing } from '../../../web/probing/probe.js';
-import { newForeignHost, seemsADestination, sendForeignUrl } from '../foreign-origin.js';
+import { newForeignHost, seemsADestination, sendForeignUrl, staysOnPage } from '../foreign-origin.js';
 
 const META_REFRESH =
   /<meta\b(?=[^<>]{0,500}http-equiv\s*=\s*["']?refresh)[^<>]{0,500}?content\s*=\s*(?:"([^"]*)"|'([^']*)')/i;
@@ -28,6 +28,7 @@ export const openRedirect: InputCheck = {
   triesFailingRequest: seemsADestination,
 
   async run(input, probe) {
+    if (await staysOnPage(input, probe)) return undefined;
     const { value, operation: template } = input;
     const opening = destinationOf(await sendForeignUrl(probe));
     if (!opening && !seemsADestination(input)) return undefined;
