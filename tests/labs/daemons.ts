@@ -54,6 +54,7 @@ export function file(name: string, content: string): string {
 export interface NginxServer {
   port: number;
   identities?: Identity[];
+  http2?: boolean;
   directives?: string;
 }
 
@@ -62,11 +63,11 @@ export async function nginx(
   root = join(file('index.html', '<h1>Hello</h1>'), '..'),
 ): Promise<void> {
   const folder = scratchFolder();
-  const blocks = servers.map(({ port, identities = [], directives = '' }) => {
+  const blocks = servers.map(({ port, identities = [], http2, directives = '' }) => {
     const keys = identities.map(
       ({ certFile, keyFile }) => `ssl_certificate ${certFile}; ssl_certificate_key ${keyFile};`,
     );
-    return `server { listen 127.0.0.1:${port} ${keys.length > 0 ? 'ssl' : ''}; root ${root}; ${keys.join(' ')} ${directives} }`;
+    return `server { listen 127.0.0.1:${port} ${keys.length > 0 ? 'ssl' : ''} ${http2 ? 'http2' : ''}; root ${root}; ${keys.join(' ')} ${directives} }`;
   });
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${folder};`,

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createSecureServer } from 'node:http2';
 import { createServer as createHttpsServer } from 'node:https';
 import { createServer as createTcpServer, type Server, type Socket } from 'node:net';
 import { createServer as createTlsServer, type TlsOptions } from 'node:tls';
@@ -18,6 +19,8 @@ export interface Where {
   host?: string;
   port?: number;
   tls?: TlsOptions;
+  /** With `tls`: a site speaks HTTP/2 and nothing else, or HTTP/1.1 as well. */
+  http2?: 'alone' | 'too';
 }
 
 async function listen(server: Server, { host = '127.0.0.1', port }: Where): Promise<Lab> {
@@ -82,7 +85,12 @@ export const HARDENED = {
 /** A web site from its pages by path. `*` answers for every other path. */
 export async function site(pages: Record<string, MockResponse | Handler>, where: Where = {}): Promise<Site> {
   const requests: Site['requests'] = [];
-  const server = where.tls ? createHttpsServer(where.tls) : createServer();
+  const { tls, http2 } = where;
+  const server = http2
+    ? createSecureServer({ ...tls, allowHTTP1: http2 === 'too' })
+    : tls
+      ? createHttpsServer(tls)
+      : createServer();
   server.on('request', (request: IncomingMessage, response: ServerResponse) => {
     requests.push({
       path: request.url!,

@@ -57,9 +57,8 @@ export class BufferedSocket {
     }
   }
 
-  /** @param serverName What to ask the server for. It has no bearing on where the connection goes. */
-  async startTls(timeoutMs: number, serverName = this.host): Promise<void> {
-    this.socket = await secure(this.handOver(), serverName, timeoutMs, this.signal);
+  async startTls(timeoutMs: number): Promise<void> {
+    this.socket = await secure(this.handOver(), this.host, timeoutMs, this.signal);
     this.buffered = Buffer.alloc(0);
     this.listen();
   }

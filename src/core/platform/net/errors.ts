@@ -65,6 +65,8 @@ export function toNetError(error: unknown): NetError {
   const code = codeOf(error) ?? '';
   const known = KNOWN_FAILURES.find(([codes]) => codes.includes(code));
   if (known) return new NetError(known[1], known[2]);
+  if (code.startsWith('ERR_HTTP2_') || code === 'UND_ERR_INFO')
+    return new NetError('reset', 'The HTTP/2 stream was closed before the server had answered');
   if (code.startsWith('ERR_SSL_')) {
     return new NetError(
       'protocol',

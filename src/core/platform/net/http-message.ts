@@ -10,6 +10,8 @@ export interface ResponseHead {
   status: number;
   /** By lower-case name. */
   headers: ResponseHeaders;
+  /** Otherwise the exchange was in HTTP/1.1. */
+  isHttp2?: boolean;
 }
 
 export interface HttpRequest {

@@ -1,6 +1,6 @@
 import { constants } from 'node:crypto';
 import type { Socket } from 'node:net';
-import { connect, createSecureContext, type SecureContext, type TLSSocket } from 'node:tls';
+import { connect, createSecureContext, type SecureContext, TLSSocket } from 'node:tls';
 import { onAbort, startDeadline } from '../../shared/support/abort.js';
 import { isAddress } from './address.js';
 import { NetError, toNetError } from './errors.js';
@@ -8,6 +8,20 @@ import { NetError, toNetError } from './errors.js';
 export interface ClientCertificate {
   cert: string;
   key: string;
+}
+
+interface TlsOffer {
+  certificate?: ClientCertificate;
+  alpn?: Alpn[];
+}
+
+/** The names of HTTP's versions in a TLS handshake. */
+export type Alpn = 'h2' | 'http/1.1';
+
+export const EITHER_HTTP: Alpn[] = ['h2', 'http/1.1'];
+
+export function negotiated(socket: Socket, alpn: Alpn): boolean {
+  return socket instanceof TLSSocket && socket.alpnProtocol === alpn;
 }
 
 const NO_CERTIFICATE = {};
@@ -35,7 +49,7 @@ export function secure(
   host: string,
   timeoutMs: number,
   signal: AbortSignal,
-  certificate?: ClientCertificate,
+  { certificate, alpn }: TlsOffer = {},
 ): Promise<TLSSocket> {
   return new Promise((resolve, reject) => {
     const servername = isAddress(host) ? undefined : host;
@@ -44,6 +58,7 @@ export function secure(
       servername,
       secureContext: context(certificate),
       rejectUnauthorized: false,
+      ALPNProtocols: alpn,
     });
     const fail = (error: unknown): void => {
       cancelDeadline();

@@ -3,6 +3,7 @@ import type { OpenPort } from '../../shared/contracts/observations.js';
 import { sleep, withChildSignal } from '../../shared/support/abort.js';
 import { truncate } from '../../shared/support/text.js';
 import type { Unit } from '../engine/step.js';
+import { recogniseHttp2 } from './http2.js';
 import { type Endpoint, type ProbeRequest, type ProbeResult, Prober } from './prober.js';
 import { http } from './services/http.js';
 import { SERVICES } from './services/registry.js';
@@ -38,13 +39,21 @@ export async function identify(
 
   const answer = await examine(plain, patience, unit.signal);
   if (answer.match?.service !== tls) return identityOf(answer, false);
-  try {
-    return identityOf(await examine(new Prober(unit.gate, endpoint, true), patience, unit.signal), true);
-  } catch (error) {
-    // The port speaks TLS, but only an obsolete version or with a client certificate.
-    if (error instanceof NetError) return identityOf(answer, true);
-    throw error;
-  }
+  const inside = await examine(new Prober(unit.gate, endpoint, true), patience, unit.signal).catch(
+    (error: unknown) => {
+      // The port speaks TLS, but only an obsolete version, with a client certificate or with ALPN.
+      if (error instanceof NetError) return answer;
+      throw error;
+    },
+  );
+  const match = (mayHideHttp2(inside) && (await recogniseHttp2(endpoint, unit))) || inside.match;
+  return identityOf({ ...inside, match }, true);
+}
+
+/** A server that speaks only HTTP/2 hangs up on HTTP/1, answers with frames, or refuses it without naming itself. */
+function mayHideHttp2(result: ProbeResult): boolean {
+  const { match } = result;
+  return !match || match.service === tls || (mayHideTls(result) && !match.recognition.product);
 }
 
 async function examine(prober: Prober, patience: Patience, signal: AbortSignal): Promise<ProbeResult> {

@@ -1,28 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { Credentials } from '../../../../src/core/platform/net/credentials.js';
 import { createResolve } from '../../../../src/core/platform/net/dns.js';
 import { RefusedError } from '../../../../src/core/platform/net/errors.js';
-import { Gate, type GateOptions } from '../../../../src/core/platform/net/gate.js';
-import { Scope } from '../../../../src/core/platform/net/scope.js';
+import type { Gate, GateOptions } from '../../../../src/core/platform/net/gate.js';
 import { nsd, scriptedDns, zone } from '../../../labs/name-servers.js';
+import { gateTo } from '../../../support/gate.js';
 import { lacks } from '../../../support/programs.js';
-import { atEnd } from '../../../support/resources.js';
 
 function gateFor(resolver: string, options: Partial<GateOptions> = {}, targets: string[] = []): Gate {
-  const gate = new Gate({
-    scope: new Scope({ targets, include: [], exclude: [], allow: [], allowRestricted: [], authorized: [] }),
-    credentials: new Credentials([]),
-    rates: { rate: null, connectRate: null, globalRate: null },
-    resolve: createResolve(resolver),
-    resolver,
-    allowsWrites: false,
-    timeoutMs: 10_000,
-    signal: new AbortController().signal,
-    onRefusal() {},
-    ...options,
-  });
-  atEnd(() => gate.close());
-  return gate;
+  return gateTo(targets, { resolve: createResolve(resolver), resolver, ...options });
 }
 
 const found = (name: string) => [{ type: 'A' as const, name, data: '127.0.0.9' }];

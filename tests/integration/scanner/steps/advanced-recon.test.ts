@@ -121,6 +121,7 @@ describe.skipIf(lacks('nginx', 'nsd'))('with real servers', () => {
     const server = (port: number, name: string, response: string) => ({
       port,
       identities,
+      http2: port === flawed,
       directives: `server_name ${name}; return ${response};`,
     });
     const common = (port: number) => [

@@ -8,7 +8,7 @@ import { type HttpRequest, type HttpResponse, type ResponseHead, retryAfterMs } 
 import type { HostPacing, Pacing } from '../pacing.js';
 import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
-import { secure } from '../tls.js';
+import { type Alpn, secure } from '../tls.js';
 import type { Traffic } from '../traffic.js';
 import type { PageLoad, PageLoads } from '../writes/page-loads.js';
 import {
@@ -115,7 +115,7 @@ export class HttpClient {
 
   constructor(private readonly options: HttpClientOptions) {
     this.identity = { credentials: options.credentials, session: options.session, cookies: this.cookies };
-    this.transport = new Transport((origin) => this.connect(origin), options.proxy);
+    this.transport = new Transport((origin, alpn) => this.connect(origin, alpn), options.proxy);
   }
 
   /** Asks for a page as a visitor would. */
@@ -273,6 +273,7 @@ export class HttpClient {
       const {
         status,
         headers: replied,
+        isHttp2,
         bytes,
         failure,
       } = await exchange(this.transport, {
@@ -287,6 +288,7 @@ export class HttpClient {
           url,
           status,
           headers: replied,
+          isHttp2,
           request,
           elapsedMs,
           body: bytes,
@@ -326,7 +328,7 @@ export class HttpClient {
     return this.barredUntil.size > 0 && (this.barredUntil.get(url.origin) ?? 0) > Date.now();
   }
 
-  private async connect(origin: URL): Promise<Socket> {
+  private async connect(origin: URL, alpn: Alpn[]): Promise<Socket> {
     const { router, credentials, proxy, timeoutMs } = this.options;
     const { signal } = this.options.signal.aborted ? this.closing : this.options;
     const { scheme, host, port } = destinationOf(origin);
@@ -336,7 +338,10 @@ export class HttpClient {
       ? connectThrough(proxy, destination, { resolve: createResolve(null), timeoutMs, signal })
       : router.connect(destination, timeoutMs, signal));
     return scheme === 'https'
-      ? secure(socket, host, timeoutMs, signal, credentials.certificateFor(destination))
+      ? secure(socket, host, timeoutMs, signal, {
+          certificate: credentials.certificateFor(destination),
+          alpn,
+        })
       : socket;
   }
 

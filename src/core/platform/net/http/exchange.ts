@@ -38,8 +38,8 @@ export async function exchange(
   try {
     allow(timeoutMs, 'No response');
     const head = await transport.send(message, cancellation, request.onHead);
-    const { url, status, headers, body: stream } = head;
-    if (!stream) return { url, status, headers, bytes: NO_BYTES, failure: undefined };
+    const { url, status, headers, isHttp2, body: stream } = head;
+    if (!stream) return { url, status, headers, isHttp2, bytes: NO_BYTES, failure: undefined };
 
     const clock = {
       start: () => allow(BODY_TIMEOUTS * timeoutMs, 'The body did not end'),
@@ -53,7 +53,7 @@ export async function exchange(
       request.firstBytes,
     );
     signal.throwIfAborted();
-    return { url, status, headers, ...body };
+    return { url, status, headers, isHttp2, ...body };
   } catch (error) {
     signal.throwIfAborted();
     throw error instanceof RefusedError ? error : toNetError(cancellation.reason ?? error);

@@ -6,19 +6,22 @@ import type { HttpProxy } from '../proxy.js';
 import type { Cancellation } from './cancellation.js';
 import { Connections, MAX_HEAD_BYTES } from './connections.js';
 import { type RawResponse, Receiver } from './receiver.js';
+import { type Connect, fitForHttp2, Http1Refused, Versions } from './versions.js';
 
-/** Speaks HTTP/1.1 over the connections that it is given. */
+/** Speaks HTTP/1.1 or HTTP/2 over the connections that it is given. */
 export class Transport {
-  private readonly connections: Connections;
+  private readonly versions: Versions;
+  private readonly either = new Connections((origin) => this.versions.connectEither(origin));
+  private readonly http1 = new Connections((origin) => this.versions.connectHttp1(origin));
   /** Origins and pages that sent malformed HTTP, which browsers accept and undici's parser does not. */
   private readonly malformedPlaces = new Set<string>();
   private readonly soundOrigins = new Set<string>();
 
   constructor(
-    private readonly connect: (origin: URL) => Promise<Socket>,
+    connect: Connect,
     private readonly proxy?: HttpProxy,
   ) {
-    this.connections = new Connections(connect);
+    this.versions = new Versions(connect);
   }
 
   isMalformed(url: URL): boolean {
@@ -42,24 +45,32 @@ export class Transport {
       : message.headers;
     if (this.isMalformed(url)) {
       const { body: stream, ...head } = await sendLeniently(
-        await this.connect(url),
+        await this.versions.connectHttp1(url),
         { ...message, headers },
         path,
         cancellation.signal,
       );
       return wantsBody(head) ? { ...head, body: stream } : head;
     }
+    const pool = this.versions.needsHttp1(origin, message) ? this.http1 : this.either;
     try {
-      const client = await this.connections.take(origin);
-      const release = (isSound: boolean): void =>
-        isSound ? this.connections.giveBack(origin, client) : this.connections.discard(client);
+      const connection = await pool.take(origin);
+      const release = (isSound: boolean): void => {
+        if (!isSound && connection.isHttp2 && !cancellation.reason) this.versions.noteHttp2Failure(origin);
+        if (isSound) pool.giveBack(connection);
+        else pool.discard(connection);
+      };
       const response = await new Promise<RawResponse>((resolve, reject) => {
-        const receiver = new Receiver(url, cancellation, { wantsBody, resolve, reject, release });
-        client.dispatch({ path, method, headers, body: bytesOf(message) }, receiver);
+        const receiver = new Receiver(url, cancellation, { connection, wantsBody, resolve, reject, release });
+        connection.client.dispatch(
+          { path, method, headers: fitForHttp2(headers), body: bytesOf(message) },
+          receiver,
+        );
       });
       this.soundOrigins.add(origin);
       return response;
     } catch (error) {
+      if (error instanceof Http1Refused) return this.send(message, cancellation, wantsBody);
       // If the origin has sent valid responses, only this page is marked: a probe may have caused the error.
       const place = this.soundOrigins.has(origin) ? origin + url.pathname : origin;
       const { errors } = await import('undici');
@@ -68,8 +79,8 @@ export class Transport {
     }
   }
 
-  close(): Promise<void> {
-    return this.connections.close();
+  async close(): Promise<void> {
+    await Promise.all([this.either.close(), this.http1.close()]);
   }
 }
 

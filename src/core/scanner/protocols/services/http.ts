@@ -1,5 +1,5 @@
 import { parseServerHeader } from '../server-header.js';
-import { firstLine, type Service, textOf } from './service.js';
+import { firstLine, type Recognition, type Service, textOf } from './service.js';
 
 export const http: Service = {
   name: 'http',
@@ -11,6 +11,10 @@ export const http: Service = {
     const head = /^HTTP\/\d(?:\.\d)? \d{3}.*?\r?\n\r?\n/s.exec(textOf(response))?.[0];
     if (!head) return undefined;
     const server = /^server:(.*)$/im.exec(head)?.[1]?.trim();
-    return server ? { ...parseServerHeader(server), banner: server } : { banner: firstLine(head) };
+    return webServerOf(server, firstLine(head));
   },
 };
+
+export function webServerOf(serverHeader: string | undefined, statusLine: string): Recognition {
+  return serverHeader ? { ...parseServerHeader(serverHeader), banner: serverHeader } : { banner: statusLine };
+}

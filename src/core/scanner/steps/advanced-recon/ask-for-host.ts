@@ -1,11 +1,13 @@
-import { X509Certificate } from 'node:crypto';
+import type { X509Certificate } from 'node:crypto';
+import type { Socket } from 'node:net';
 import type { BufferedSocket } from '../../../platform/net/buffered-socket.js';
 import { NetError } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import { exchange } from '../../../platform/net/http/exchange.js';
 import { USER_AGENT } from '../../../platform/net/http/headers.js';
-import { sendLeniently } from '../../../platform/net/http/transport.js';
+import { sendLeniently, Transport } from '../../../platform/net/http/transport.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { EITHER_HTTP, negotiated, secure } from '../../../platform/net/tls.js';
 import type { Unit } from '../../engine/step.js';
 
 const MAX_BODY_BYTES = 64 * 1024;
@@ -28,20 +30,31 @@ export async function askForHost(origin: URL, name: string, { gate, signal }: Un
   const message = { url: origin, headers: { host, 'user-agent': USER_AGENT, accept: '*/*' } };
   const { timeoutMs } = gate;
 
-  const ask = async (socket: BufferedSocket): Promise<HostResponse> => {
+  const ask = async (opened: BufferedSocket): Promise<HostResponse> => {
     const common = { url: origin, request, elapsedMs: 0, cut: null, userHeaders: [] };
     let certificateNames: string[] = [];
+    let socket = opened.handOver();
     try {
-      if (origin.protocol === 'https:') await socket.startTls(timeoutMs, name.replace(/^\[|\]$/g, ''));
-      certificateNames = namesIn(socket.peerCertificates()[0]);
-      const { status, headers, bytes } = await exchange(
-        { send: (_, cancellation) => sendLeniently(socket.handOver(), message, '/', cancellation.signal) },
-        { message, timeoutMs, signal, firstBytes: MAX_BODY_BYTES, onHead: () => true },
-      );
-      return { ...common, status, headers, body: bytes, certificateNames };
+      if (origin.protocol === 'https:') {
+        const secured = await secure(socket, name.replace(/^\[|\]$/g, ''), timeoutMs, signal, {
+          alpn: EITHER_HTTP,
+        });
+        certificateNames = namesIn(secured.getPeerX509Certificate());
+        socket = secured;
+      }
+      const { status, headers, isHttp2, bytes } = await exchange(transportOver(socket), {
+        message,
+        timeoutMs,
+        signal,
+        firstBytes: MAX_BODY_BYTES,
+        onHead: () => true,
+      });
+      return { ...common, status, headers, isHttp2, body: bytes, certificateNames };
     } catch (error) {
       if (!(error instanceof NetError) || error.kind === 'timeout') throw error;
       return { ...common, status: NO_RESPONSE, headers: {}, body: Buffer.alloc(0), certificateNames };
+    } finally {
+      socket.destroy();
     }
   };
   const response = await gate.withSocket(destinationOf(origin), ask, signal);
@@ -49,8 +62,17 @@ export async function askForHost(origin: URL, name: string, { gate, signal }: Un
   return response;
 }
 
-function namesIn(certificate: Buffer | undefined): string[] {
-  const names = certificate ? (new X509Certificate(certificate).subjectAltName ?? '') : '';
+function transportOver(socket: Socket): Pick<Transport, 'send'> {
+  if (!negotiated(socket, 'h2'))
+    return { send: (message, cancellation) => sendLeniently(socket, message, '/', cancellation.signal) };
+  return new Transport(async () => {
+    if (socket.destroyed) throw new NetError('reset', 'The server closed the connection');
+    return socket;
+  });
+}
+
+function namesIn(certificate: X509Certificate | undefined): string[] {
+  const names = certificate?.subjectAltName ?? '';
   return [...names.toLowerCase().matchAll(/(?:^|, )dns:(?:\*\.)?([a-z\d][\w.-]*)(?=,|$)/g)].map(
     ([, name = '']) => name,
   );

@@ -12,7 +12,7 @@ import type { Detection } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { PROVIDERS } from '../../technologies/providers.js';
 import { signsIn } from '../../technologies/recognise.js';
-import { evidenceOf } from '../../web/pages/evidence.js';
+import { curlFlagsOf, evidenceOf } from '../../web/pages/evidence.js';
 import { pageOf } from '../../web/pages/page.js';
 import { askForHost, type HostResponse, NO_RESPONSE } from './ask-for-host.js';
 import { hiddenVirtualHost } from './checks/registry.js';
@@ -129,6 +129,6 @@ function detectionOf(
     `::${formatEndpoint(destinationOf(url))}`,
     `${url.protocol}//${site.request.headers?.host}/`,
   ];
-  const command = shellLine('curl', '-sigk', ...words);
+  const command = shellLine('curl', ...curlFlagsOf(site), ...words);
   return { location: url.origin, parameter: name, evidence: { ...evidence, command } };
 }

@@ -4,7 +4,6 @@ import { REDACTED, type Redactor } from '../../../shared/redaction/redact.js';
 import { shellLine, truncate } from '../../../shared/support/text.js';
 import { maskCredentials } from '../../secrets/credentials.js';
 
-const PROTOCOL = 'HTTP/1.1';
 const MAX_HEADERS_SHOWN = 40;
 const MAX_LINE_LENGTH = 400;
 const MAX_EXCERPT_LENGTH = 800;
@@ -30,6 +29,7 @@ export function evidenceOf(
 
   const exchanges = exhibits.map(({ response, excerpt }) => {
     const { url, method = 'GET', headers } = response.request;
+    const protocol = response.isHttp2 ? 'HTTP/2' : 'HTTP/1.1';
     const { target, body } = sentBy(response, redactor);
     const host = headers?.host === undefined ? [`Host: ${url.host}`] : [];
     const sent = body === undefined ? [] : ['', quote(body, MAX_BODY_LENGTH)];
@@ -40,13 +40,13 @@ export function evidenceOf(
         : ['', quote(redactor.body(masked(excerpt), 'response'), MAX_EXCERPT_LENGTH)];
     return {
       request: [
-        `${method} ${target} ${PROTOCOL}`,
+        `${method} ${target} ${protocol}`,
         ...host,
         ...requestHeaders(response, redactor),
         ...sent,
       ].join('\n'),
-      response: [`${PROTOCOL} ${response.status}`, ...head, ...told].join('\n'),
-      protocol: PROTOCOL,
+      response: [`${protocol} ${response.status}`, ...head, ...told].join('\n'),
+      protocol,
       status: response.status,
     };
   });
@@ -73,9 +73,14 @@ function sentBy(
   };
 }
 
+/** Over TLS, curl would otherwise choose a version of HTTP by itself. */
+export function curlFlagsOf({ url, isHttp2 }: HttpResponse): string[] {
+  return url.protocol === 'https:' ? ['-sigk', isHttp2 ? '--http2' : '--http1.1'] : ['-sig'];
+}
+
 function curlOf(response: HttpResponse, redactor: Redactor): string {
   const { url, method = 'GET', body } = response.request;
-  const words = ['curl', url.protocol === 'https:' ? '-sigk' : '-sig'];
+  const words = ['curl', ...curlFlagsOf(response)];
   if (method === 'HEAD') words.push('--head');
   else if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', method);
   for (const header of requestHeaders(response, redactor)) words.push('-H', header);
