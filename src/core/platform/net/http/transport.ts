@@ -1,8 +1,10 @@
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import iconv from 'iconv-lite';
+import { NetError } from '../errors.js';
 import type { HttpRequest, ResponseHead } from '../http-message.js';
 import type { HttpProxy } from '../proxy.js';
+import { negotiated } from '../tls.js';
 import type { Cancellation } from './cancellation.js';
 import { Connections, MAX_HEAD_BYTES } from './connections.js';
 import { type RawResponse, Receiver } from './receiver.js';
@@ -84,8 +86,18 @@ export class Transport {
   }
 }
 
+/** For one request for the root, on a connection that is open already and that the caller closes. */
+export function transportOver(socket: Socket): Pick<Transport, 'send'> {
+  if (!negotiated(socket, 'h2'))
+    return { send: (message, cancellation) => sendLeniently(socket, message, '/', cancellation.signal) };
+  return new Transport(async () => {
+    if (socket.destroyed) throw new NetError('reset', 'The server closed the connection');
+    return socket;
+  });
+}
+
 /** Sends one request on a socket of its own, and reads the response as tolerantly as a browser would. */
-export function sendLeniently(
+function sendLeniently(
   socket: Socket,
   message: HttpRequest,
   path: string,

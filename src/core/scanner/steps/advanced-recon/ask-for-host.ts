@@ -1,13 +1,12 @@
 import type { X509Certificate } from 'node:crypto';
-import type { Socket } from 'node:net';
 import type { BufferedSocket } from '../../../platform/net/buffered-socket.js';
 import { NetError } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import { exchange } from '../../../platform/net/http/exchange.js';
 import { USER_AGENT } from '../../../platform/net/http/headers.js';
-import { sendLeniently, Transport } from '../../../platform/net/http/transport.js';
+import { transportOver } from '../../../platform/net/http/transport.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
-import { EITHER_HTTP, negotiated, secure } from '../../../platform/net/tls.js';
+import { EITHER_HTTP, secure } from '../../../platform/net/tls.js';
 import type { Unit } from '../../engine/step.js';
 
 const MAX_BODY_BYTES = 64 * 1024;
@@ -60,15 +59,6 @@ export async function askForHost(origin: URL, name: string, { gate, signal }: Un
   const response = await gate.withSocket(destinationOf(origin), ask, signal);
   if (response.status === 429) throw new NetError('unreachable', 'The server answered 429');
   return response;
-}
-
-function transportOver(socket: Socket): Pick<Transport, 'send'> {
-  if (!negotiated(socket, 'h2'))
-    return { send: (message, cancellation) => sendLeniently(socket, message, '/', cancellation.signal) };
-  return new Transport(async () => {
-    if (socket.destroyed) throw new NetError('reset', 'The server closed the connection');
-    return socket;
-  });
 }
 
 function namesIn(certificate: X509Certificate | undefined): string[] {
