@@ -1,8 +1,8 @@
 import type { MailPolicy, Registration } from '../../../../shared/contracts/recon.js';
 import type { Report } from '../../../../shared/contracts/report.js';
 import { truncate } from '../../../../shared/support/text.js';
-import type { Block, Column, Section } from './blocks.js';
-import { titledTable } from './inventory.js';
+import type { Block, Section } from './blocks.js';
+import { type ColumnsOf, titledTable } from './inventory.js';
 
 const ARCHIVED_URLS_SHOWN = 200;
 const MAX_VALUE_LENGTH = 500;
@@ -27,25 +27,22 @@ export function domainSection(report: Report): Section {
 }
 
 function records({ dns_records }: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'Name', width: 32, kind: 'code' },
-    { name: 'Type', width: 12 },
-    { name: 'Value', width: 56, kind: 'code' },
-  ];
-  const rows = dns_records.map(({ name, type, value }) => [name, type, truncate(value, MAX_VALUE_LENGTH)]);
-  return titledTable('DNS records', columns, rows);
+  return titledTable('DNS records', dns_records, {
+    Name: { width: 32, kind: 'code', cell: ({ name }) => name },
+    Type: { width: 12, cell: ({ type }) => type },
+    Value: { width: 56, kind: 'code', cell: ({ value }) => truncate(value, MAX_VALUE_LENGTH) },
+  });
 }
 
 function bySubject(title: string, subjects: [subject: string, entries: LabelledValue[]][]): Block[] {
-  const columns: Column[] = [
-    { name: 'Of', width: 26, kind: 'code' },
-    { name: 'Entry', width: 18 },
-    { name: 'Value', width: 56 },
-  ];
   const rows = subjects.flatMap(([subject, entries]) =>
-    entries.flatMap(([name, value]) => (value ? [[subject, name, truncate(value, MAX_VALUE_LENGTH)]] : [])),
+    entries.flatMap(([name, value]) => (value ? { subject, name, value } : [])),
   );
-  return titledTable(title, columns, rows);
+  return titledTable(title, rows, {
+    Of: { width: 26, kind: 'code', cell: ({ subject }) => subject },
+    Entry: { width: 18, cell: ({ name }) => name },
+    Value: { width: 56, cell: ({ value }) => truncate(value, MAX_VALUE_LENGTH) },
+  });
 }
 
 function mailEntries(policy: MailPolicy): LabelledValue[] {
@@ -75,29 +72,18 @@ function registrationEntries(registration: Registration): LabelledValue[] {
 }
 
 function contacts({ security_contacts }: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'File', width: 46, kind: 'code' },
-    { name: 'Contacts', width: 40, kind: 'code' },
-    { name: 'Expires', width: 14 },
-  ];
-  const rows = security_contacts.map((file) => [
-    file.url,
-    file.contacts.join(', '),
-    file.expires_at?.slice(0, 10) ?? '',
-  ]);
-  return titledTable('Security contacts', columns, rows);
+  return titledTable('Security contacts', security_contacts, {
+    File: { width: 46, kind: 'code', cell: ({ url }) => url },
+    Contacts: { width: 40, kind: 'code', cell: ({ contacts }) => contacts.join(', ') },
+    Expires: { width: 14, cell: ({ expires_at }) => expires_at?.slice(0, 10) },
+  });
 }
 
 function archive({ archived_urls }: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'URL', width: 64, kind: 'code' },
-    { name: 'Source', width: 22 },
-    { name: 'Captured', width: 14 },
-  ];
-  const rows = archived_urls.map(({ url, source, captured_at }) => [
-    truncate(url, MAX_VALUE_LENGTH),
-    source,
-    captured_at?.slice(0, 10) ?? '',
-  ]);
-  return titledTable('Archived URLs', columns, rows, ARCHIVED_URLS_SHOWN);
+  const columns: ColumnsOf<Report['archived_urls'][number]> = {
+    URL: { width: 64, kind: 'code', cell: ({ url }) => truncate(url, MAX_VALUE_LENGTH) },
+    Source: { width: 22, cell: ({ source }) => source },
+    Captured: { width: 14, cell: ({ captured_at }) => captured_at?.slice(0, 10) },
+  };
+  return titledTable('Archived URLs', archived_urls, columns, ARCHIVED_URLS_SHOWN);
 }

@@ -7,94 +7,70 @@ import { type Block, type Column, heading, paragraphs, type Section, table } fro
 const MAX_ROWS = 2000;
 
 export function inventorySections(report: Report): Section[] {
-  return [
-    {
-      id: 'services',
-      title: 'Ports and Services',
-      blocks: [
-        ...ports(report),
-        ...technologies(report),
-        ...tls(report),
-        ...buckets(report),
-        ...names(report),
-      ],
-    },
-  ];
+  const blocks = [ports, technologies, tls, buckets, names].flatMap((blocksOf) => blocksOf(report));
+  return [{ id: 'services', title: 'Ports and Services', blocks }];
 }
 
+/** By name. */
+export type ColumnsOf<Item> = Record<
+  string,
+  Omit<Column, 'name'> & { cell(item: Item): string | null | undefined }
+>;
+
 /** Nothing when there are no rows. */
-export function titledTable(title: string, columns: Column[], rows: string[][], max = MAX_ROWS): Block[] {
-  if (rows.length === 0) return [];
-  const rest = rows.length > max ? `The JSON report holds ${plural(rows.length - max, 'more row')}.` : '';
-  return [heading(title), table(columns, rows.slice(0, max)), ...paragraphs(rest, 'note')];
+export function titledTable<Item>(
+  title: string,
+  items: readonly Item[],
+  columns: ColumnsOf<Item>,
+  max = MAX_ROWS,
+): Block[] {
+  if (items.length === 0) return [];
+  const head = Object.entries(columns).map(([name, { cell: _, ...look }]) => ({ name, ...look }));
+  const rows = items.slice(0, max).map((item) => Object.values(columns).map(({ cell }) => cell(item) ?? ''));
+  const rest = items.length > max ? `The JSON report holds ${plural(items.length - max, 'more row')}.` : '';
+  return [heading(title), table(head, rows), ...paragraphs(rest, 'note')];
 }
 
 function ports(report: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'Port', width: 34, kind: 'code' },
-    { name: 'Service', width: 16 },
-    { name: 'Product', width: 30 },
-    { name: 'Version', width: 20 },
-  ];
-  const rows = report.ports.map((port) => [
-    formatEndpoint(port),
-    port.service,
-    port.product ?? '',
-    port.version ?? '',
-  ]);
-  return titledTable('Open ports', columns, rows);
+  return titledTable('Open ports', report.ports, {
+    Port: { width: 34, kind: 'code', cell: formatEndpoint },
+    Service: { width: 16, cell: ({ service }) => service },
+    Product: { width: 30, cell: ({ product }) => product },
+    Version: { width: 20, cell: ({ version }) => version },
+  });
 }
 
 function technologies(report: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'Place', width: 40, kind: 'code' },
-    { name: 'Product', width: 26 },
-    { name: 'Version', width: 16 },
-    { name: 'Kind', width: 18 },
-  ];
-  const rows = report.technologies.map(({ place, name, version, category }) => [
-    place,
-    name,
-    version ?? '',
-    category,
-  ]);
-  return titledTable('Software', columns, rows);
+  return titledTable('Software', report.technologies, {
+    Place: { width: 40, kind: 'code', cell: ({ place }) => place },
+    Product: { width: 26, cell: ({ name }) => name },
+    Version: { width: 16, cell: ({ version }) => version },
+    Kind: { width: 18, cell: ({ category }) => category },
+  });
 }
 
 function tls(report: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'Port', width: 26, kind: 'code' },
-    { name: 'Grade', width: 9 },
-    { name: 'Protocols', width: 20 },
-    { name: 'Expires', width: 14 },
-    { name: 'Why', width: 31 },
-  ];
-  const rows = report.tls.map((endpoint) => [
-    formatEndpoint(endpoint),
-    endpoint.grade ?? 'None',
-    endpoint.protocols.map(({ version }) => version).join(', '),
-    endpoint.certificate?.not_after.slice(0, 10) ?? '',
-    endpoint.grade_reasons.join('; '),
-  ]);
-  return titledTable('TLS', columns, rows);
+  return titledTable('TLS', report.tls, {
+    Port: { width: 26, kind: 'code', cell: formatEndpoint },
+    Grade: { width: 9, cell: ({ grade }) => grade ?? 'None' },
+    Protocols: { width: 20, cell: ({ protocols }) => protocols.map(({ version }) => version).join(', ') },
+    Expires: { width: 14, cell: ({ certificate }) => certificate?.not_after.slice(0, 10) },
+    Why: { width: 31, cell: ({ grade_reasons }) => grade_reasons.join('; ') },
+  });
 }
 
 function buckets(report: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'Bucket', width: 56, kind: 'code' },
-    { name: 'Provider', width: 28 },
-    { name: 'Access', width: 16 },
-  ];
-  const rows = report.buckets.map(({ url, provider, access }) => [url, provider, access.replace('_', ' ')]);
-  return titledTable('Storage buckets', columns, rows);
+  return titledTable('Storage buckets', report.buckets, {
+    Bucket: { width: 56, kind: 'code', cell: ({ url }) => url },
+    Provider: { width: 28, cell: ({ provider }) => provider },
+    Access: { width: 16, cell: ({ access }) => access.replace('_', ' ') },
+  });
 }
 
 function names({ subdomains }: Report): Block[] {
-  const columns: Column[] = [
-    { name: 'Name', width: 40, kind: 'code' },
-    { name: 'Addresses', width: 42, kind: 'code' },
-    { name: 'Found by', width: 18 },
-  ];
-  const rows = subdomains.map((found) => [found.name, destinationsOf(found), found.source ?? '']);
-  return titledTable('Subdomains', columns, rows);
+  return titledTable('Subdomains', subdomains, {
+    Name: { width: 40, kind: 'code', cell: ({ name }) => name },
+    Addresses: { width: 42, kind: 'code', cell: destinationsOf },
+    'Found by': { width: 18, cell: ({ source }) => source },
+  });
 }

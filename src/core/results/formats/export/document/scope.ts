@@ -17,7 +17,7 @@ import {
   untestedOf,
 } from '../common/statements.js';
 import { type Block, facts, heading, paragraphs, type Section } from './blocks.js';
-import { titledTable } from './inventory.js';
+import { type ColumnsOf, titledTable } from './inventory.js';
 
 const MAX_SCANS = 30;
 const MAX_REFUSALS = 20;
@@ -49,58 +49,44 @@ function effortOf(scan: Scan): [string, string][] {
 }
 
 function scansOf({ scans }: Report): Block[] {
-  const columns = [
-    { name: 'Date', width: 13 },
-    { name: 'Of', width: 27, kind: 'code' as const },
-    { name: 'Used for', width: 32 },
-    { name: 'Status', width: 13 },
-    { name: 'Id', width: 15, kind: 'code' as const },
-  ];
-  const rows = scans.map((scan) => [
-    periodOf(scan).start.slice(0, 10),
-    listSome(scan.targets, 3),
-    scan.steps.map(({ id }) => STEP_CATALOGUE[id].name).join(', ') || capitalised(scan.kind),
-    STATUS_NAMES[scan.status],
-    scan.id,
-  ]);
-  return titledTable('Scans and imports that this report draws on', columns, rows, MAX_SCANS);
+  const usesOf = ({ steps }: Scan): string => steps.map(({ id }) => STEP_CATALOGUE[id].name).join(', ');
+  const columns: ColumnsOf<Scan> = {
+    Date: { width: 13, cell: (scan) => periodOf(scan).start.slice(0, 10) },
+    Of: { width: 27, kind: 'code', cell: ({ targets }) => listSome(targets, 3) },
+    'Used for': { width: 32, cell: (scan) => usesOf(scan) || capitalised(scan.kind) },
+    Status: { width: 13, cell: ({ status }) => STATUS_NAMES[status] },
+    Id: { width: 15, kind: 'code', cell: ({ id }) => id },
+  };
+  return titledTable('Scans and imports that this report draws on', scans, columns, MAX_SCANS);
 }
 
 function stepsOf({ kind, steps }: Scan): Block[] {
   // A retest borrows single checks from steps, and covers none of them.
   if (kind === 'retest') return [];
-  const columns = [
-    { name: 'Step', width: 28 },
-    { name: 'Status', width: 14 },
-    { name: 'What it covers, or why it fell short', width: 58 },
-  ];
-  const rows = steps.map(({ id, status, reason }) => {
-    const { name, description } = STEP_CATALOGUE[id];
-    return [name, capitalised(status), reason ?? description];
+  return titledTable('Steps', steps, {
+    Step: { width: 28, cell: ({ id }) => STEP_CATALOGUE[id].name },
+    Status: { width: 14, cell: ({ status }) => capitalised(status) },
+    'What it covers, or why it fell short': {
+      width: 58,
+      cell: ({ id, reason }) => reason ?? STEP_CATALOGUE[id].description,
+    },
   });
-  return titledTable('Steps', columns, rows);
 }
 
 function untestedTable(title: string, untested: Untested[], ofGaps: boolean): Block[] {
-  const columns = [
-    { name: 'Step', width: 22 },
-    { name: 'Reason', width: 38 },
-    { name: 'Where', width: 40, kind: 'code' as const },
-  ];
-  const rows = untested
-    .filter(({ isGap }) => isGap === ofGaps)
-    .map(({ step, reason, places }) => [STEP_CATALOGUE[step].name, reason, somePlaces(places)]);
-  return titledTable(title, columns, rows);
+  const rows = untested.filter(({ isGap }) => isGap === ofGaps);
+  return titledTable(title, rows, {
+    Step: { width: 22, cell: ({ step }) => STEP_CATALOGUE[step].name },
+    Reason: { width: 38, cell: ({ reason }) => reason },
+    Where: { width: 40, kind: 'code', cell: ({ places }) => somePlaces(places) },
+  });
 }
 
 function refusalsOf({ refused }: Report): Block[] {
-  const columns = [
-    { name: 'Reason', width: 45 },
-    { name: 'Where', width: 55, kind: 'code' as const },
-  ];
-  const rows = [...groupBy(refused, ({ reason }) => reason)].map(([reason, group]) => [
-    reason,
-    somePlaces(group.map(({ place }) => place)),
-  ]);
-  return titledTable('Met, and not contacted', columns, rows, MAX_REFUSALS);
+  const groups = [...groupBy(refused, ({ reason }) => reason)];
+  const columns: ColumnsOf<(typeof groups)[number]> = {
+    Reason: { width: 45, cell: ([reason]) => reason },
+    Where: { width: 55, kind: 'code', cell: ([, group]) => somePlaces(group.map(({ place }) => place)) },
+  };
+  return titledTable('Met, and not contacted', groups, columns, MAX_REFUSALS);
 }
