@@ -6,7 +6,7 @@ import { type Listing, minuteOrNever, printListing } from '../output/listing.js'
 import { type Flags, itemsOf, numberOf, wordOf } from '../support/options.js';
 import { tell } from '../support/terminal.js';
 import { fileAt } from '../support/upload.js';
-import { inWorkspace } from '../workspace/open.js';
+import { callInProject, inWorkspace } from '../workspace/open.js';
 import { everyPage } from '../workspace/workspace.js';
 
 const COLUMNS: Listing<Asset>['columns'] = {
@@ -33,7 +33,7 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     everyPage(async (paging) => (await api.call('listAssets', { project, ...filter, ...paging })).assets),
   );
   const whenEmpty = 'No assets match. Scans and imports add them, and so does "parapet assets add TARGET".';
-  await printListing({ items, columns: COLUMNS, whenEmpty }, flags);
+  await printListing(flags, { items, columns: COLUMNS, whenEmpty });
 }
 
 export async function add([target]: string[], flags: Flags): Promise<void> {
@@ -45,8 +45,8 @@ export async function add([target]: string[], flags: Flags): Promise<void> {
     criticality: wordOf(flags.criticality),
   };
   const input = validate(API.createAsset.input, wish, 'option');
-  const asset = await inWorkspace(flags, (api, project) => api.call('createAsset', { ...input, project }));
-  await printListing({ items: [asset], columns: COLUMNS }, flags);
+  const asset = await callInProject(flags, 'createAsset', input);
+  await printListing(flags, { items: [asset], columns: COLUMNS });
 }
 
 export async function importFile([path = '']: string[], flags: Flags): Promise<void> {

@@ -14,6 +14,7 @@ import {
   statusNameOf,
 } from '../../core/shared/contracts/compliance.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
+import { pluck } from '../../core/shared/support/objects.js';
 import { listSome } from '../../core/shared/support/text.js';
 import { validate } from '../../core/shared/support/validate.js';
 import { type Listing, printListing } from '../output/listing.js';
@@ -21,14 +22,12 @@ import { assertWritable, saveDownload } from '../output/output.js';
 import { type Flags, textsOf, wordOf } from '../support/options.js';
 import { attachmentsIn } from '../support/read-input.js';
 import { print, tell } from '../support/terminal.js';
-import { inWorkspace } from '../workspace/open.js';
+import { callInProject, inWorkspace } from '../workspace/open.js';
 import { everyPage } from '../workspace/workspace.js';
 
 export async function status([name]: string[], flags: Flags): Promise<void> {
   const only = validate(frameworkIdSchema.optional(), name?.toLowerCase(), 'framework');
-  const { frameworks, score } = await inWorkspace(flags, (api, project) =>
-    api.call('getCompliance', { project }),
-  );
+  const { frameworks, score } = await callInProject(flags, 'getCompliance', {});
   const chosen = frameworks.filter(({ id, is_enabled }) => (only ? id === only : is_enabled));
   if (only && flags.format !== 'json') {
     const wanted = [only, ...(chosen[0]?.summarises ?? [])];
@@ -50,7 +49,7 @@ function printFrameworks(items: Framework[], flags: Flags): Promise<void> {
     Score: ({ score }) => (score === null ? '' : `${score}%`),
     Assessed: ({ assessed, total }) => `${assessed} of ${total}`,
   };
-  return printListing({ items, columns }, flags);
+  return printListing(flags, { items, columns });
 }
 
 function printRequirements(items: Requirement[], flags: Flags): Promise<void> {
@@ -58,13 +57,9 @@ function printRequirements(items: Requirement[], flags: Flags): Promise<void> {
     Id: ({ id }) => id,
     Requirement: ({ title }) => title,
     Status: ({ status }) => COMPLIANCE_STATUS_NAMES[status],
-    Findings: ({ findings }) =>
-      listSome(
-        findings.map(({ id }) => id),
-        2,
-      ),
+    Findings: ({ findings }) => listSome(pluck(findings, 'id'), 2),
   };
-  return printListing({ items, columns }, flags);
+  return printListing(flags, { items, columns });
 }
 
 export async function attest([framework, requirement]: string[], flags: Flags): Promise<void> {
@@ -84,9 +79,7 @@ export async function attest([framework, requirement]: string[], flags: Flags): 
     { ...change, framework: framework?.toLowerCase(), requirement },
     'option',
   );
-  const { id, status, reason } = await inWorkspace(flags, (api, project) =>
-    api.call('updateRequirement', { ...input, project }),
-  );
+  const { id, status, reason } = await callInProject(flags, 'updateRequirement', input);
   tell(`${id}: ${COMPLIANCE_STATUS_NAMES[status]}. ${reason}`);
 }
 
@@ -109,10 +102,11 @@ export async function snapshots(_: string[], flags: Flags): Promise<void> {
     By: ({ taken_by }) => taken_by ?? 'the schedule',
     Score: ({ score }) => percentOf(score),
   };
-  await printListing(
-    { items, columns, whenEmpty: 'No snapshots. Take one with "parapet compliance snapshot".' },
-    flags,
-  );
+  await printListing(flags, {
+    items,
+    columns,
+    whenEmpty: 'No snapshots. Take one with "parapet compliance snapshot".',
+  });
 }
 
 export function report([id = '']: string[], flags: Flags): Promise<void> {

@@ -21,7 +21,7 @@ import { preferencesFile, savePreference } from '../config/preferences.js';
 import { printListing } from '../output/listing.js';
 import type { Flags } from '../support/options.js';
 import { print } from '../support/terminal.js';
-import { inWorkspace, withWorkspace } from '../workspace/open.js';
+import { callOnce, withWorkspace } from '../workspace/open.js';
 
 const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   headers: 'it may hold credentials',
@@ -55,7 +55,7 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     if (isErrorOfKind(error, 'forbidden')) return [];
     throw error;
   });
-  await printListing({ items: [...preferenceEntries(layers), ...installation], columns }, flags);
+  await printListing(flags, { items: [...preferenceEntries(layers), ...installation], columns });
 }
 
 export async function get([name = '']: string[], flags: Flags): Promise<void> {
@@ -75,9 +75,7 @@ export async function set([name = '', ...values]: string[], flags: Flags): Promi
     );
   }
   if (installationKey) {
-    await inWorkspace(flags, (api) =>
-      api.call('saveSetting', { key: installationKey, value: values.join(' ') }),
-    );
+    await callOnce(flags, 'saveSetting', { key: installationKey, value: values.join(' ') });
     return;
   }
   const key = requireKey(name);
@@ -92,7 +90,7 @@ export async function set([name = '', ...values]: string[], flags: Flags): Promi
 
 export async function unset([name = '']: string[], flags: Flags): Promise<void> {
   const key = findInstallationKey(name);
-  if (key) await inWorkspace(flags, (api) => api.call('resetSetting', { key }));
+  if (key) await callOnce(flags, 'resetSetting', { key });
   else await savePreference(requireKey(name), undefined);
 }
 

@@ -117,16 +117,13 @@ export async function doctor(_: string[], flags: Flags): Promise<number> {
       items.push({ check, status: 'error', detail: messageOf(error) });
     }
   }
-  await printListing(
-    {
-      items,
-      columns: {
-        Check: ({ check }) => check,
-        Status: ({ status }) => status,
-        Detail: ({ detail }) => detail,
-      },
+  await printListing(flags, {
+    items,
+    columns: {
+      Check: ({ check }) => check,
+      Status: ({ status }) => status,
+      Detail: ({ detail }) => detail,
     },
-    flags,
-  );
+  });
   return items.some(({ status }) => status === 'error') ? EXIT.error : EXIT.done;
 }

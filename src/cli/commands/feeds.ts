@@ -15,10 +15,10 @@ import { interruptible } from '../support/interrupt.js';
 import type { Flags } from '../support/options.js';
 import { tell } from '../support/terminal.js';
 import { fileAt } from '../support/upload.js';
-import { inWorkspace, withWorkspace } from '../workspace/open.js';
+import { callOnce, inWorkspace, withWorkspace } from '../workspace/open.js';
 
 export async function status(_: string[], flags: Flags): Promise<void> {
-  const { feeds } = await inWorkspace(flags, (api) => api.call('listFeeds', {}));
+  const { feeds } = await callOnce(flags, 'listFeeds', {});
   await printFeeds(feeds, flags);
 }
 
@@ -48,18 +48,15 @@ export async function importFiles(paths: string[], flags: Flags): Promise<void> 
   const imported = await inWorkspace(flags, (api) =>
     stoppable((signal) => api.call('importFeeds', {}, { files, signal })),
   ).finally(() => paths.includes('-') && process.stdin.destroy());
-  return printListing(
-    {
-      items: imported.files,
-      columns: {
-        File: ({ name }) => name,
-        Feed: ({ feed }) => FEED_NAMES[feed],
-        Entries: ({ entries }) => String(entries),
-        Skipped: ({ skipped }) => String(skipped),
-      },
+  return printListing(flags, {
+    items: imported.files,
+    columns: {
+      File: ({ name }) => name,
+      Feed: ({ feed }) => FEED_NAMES[feed],
+      Entries: ({ entries }) => String(entries),
+      Skipped: ({ skipped }) => String(skipped),
     },
-    flags,
-  );
+  });
 }
 
 async function fetchFeed(
@@ -89,20 +86,17 @@ function stoppable<Result>(work: (signal: AbortSignal) => Promise<Result>): Prom
 }
 
 async function printFeeds(items: readonly FeedStatus[], flags: Flags): Promise<void> {
-  await printListing(
-    {
-      items,
-      columns: {
-        Feed: ({ id }) => id,
-        Name: ({ name }) => name,
-        State: ({ state }) => state.replace('_', ' '),
-        Entries: ({ entries }) => String(entries),
-        Date: ({ updated_at }) => updated_at?.slice(0, 10) ?? '',
-        Age: ({ age_days }) => (age_days === null ? '' : plural(age_days, 'day')),
-      },
+  await printListing(flags, {
+    items,
+    columns: {
+      Feed: ({ id }) => id,
+      Name: ({ name }) => name,
+      State: ({ state }) => state.replace('_', ' '),
+      Entries: ({ entries }) => String(entries),
+      Date: ({ updated_at }) => updated_at?.slice(0, 10) ?? '',
+      Age: ({ age_days }) => (age_days === null ? '' : plural(age_days, 'day')),
     },
-    flags,
-  );
+  });
   for (const { id, error } of items) if (error !== null) tell(`The last update of ${id} failed: ${error}`);
   if (items.some(({ id, entries }) => id === 'nvd' && entries > 0)) tell(NVD_NOTICE);
 }

@@ -18,7 +18,7 @@ import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../support/option
 import { attachmentsIn } from '../support/read-input.js';
 import { print, tell } from '../support/terminal.js';
 import { projectInView } from '../workspace/choose.js';
-import { inWorkspace } from '../workspace/open.js';
+import { callInProject, callOnce, inWorkspace } from '../workspace/open.js';
 import { everyPage, sourcesOf } from '../workspace/workspace.js';
 
 export async function list(_: string[], flags: Flags): Promise<void> {
@@ -45,7 +45,7 @@ export async function list(_: string[], flags: Flags): Promise<void> {
   const whenEmpty = isFiltered
     ? 'No finding fits.'
     : 'The project has no findings. "parapet scans list" shows what was tested.';
-  await printListing({ items, columns: STATUS_COLUMNS, whenEmpty }, flags);
+  await printListing(flags, { items, columns: STATUS_COLUMNS, whenEmpty });
 }
 
 export function show([id = '']: string[], flags: Flags): Promise<void> {
@@ -75,8 +75,8 @@ export async function set(given: string[], flags: Flags): Promise<void> {
     project: flags.project,
     attachments,
   };
-  const { findings: items } = await inWorkspace(flags, (api) => api.call('triageFindings', change));
-  await printListing({ items, columns: STATUS_COLUMNS }, flags);
+  const { findings: items } = await callOnce(flags, 'triageFindings', change);
+  await printListing(flags, { items, columns: STATUS_COLUMNS });
   if (wish.status === 'resolved' && items.some(({ verified, step }) => !verified && step !== null)) {
     tell(`To verify the fix: parapet retest ${items.map(({ id }) => id).join(' ')}`);
   }
@@ -94,10 +94,7 @@ export async function add(_: string[], flags: Flags): Promise<void> {
   };
   const finding = validate(manualFindingSchema, given, 'finding');
   const input = { ...finding, attachments: await attachmentsIn(flags) };
-  await printFinding(
-    await inWorkspace(flags, (api, project) => api.call('addFinding', { ...input, project })),
-    flags,
-  );
+  await printFinding(await callInProject(flags, 'addFinding', input), flags);
 }
 
 function printFinding(finding: FindingDetail, flags: Flags): Promise<void> {
@@ -105,7 +102,7 @@ function printFinding(finding: FindingDetail, flags: Flags): Promise<void> {
   const isText = flags.format === undefined || flags.format === 'table';
   return isText
     ? print(findingAsText(finding))
-    : printListing({ items: [finding], columns: STATUS_COLUMNS }, flags);
+    : printListing(flags, { items: [finding], columns: STATUS_COLUMNS });
 }
 
 async function saveAttachments(api: Api, { attachments }: FindingDetail, folder: string): Promise<void> {

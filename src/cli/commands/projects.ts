@@ -8,7 +8,7 @@ import { engagementIn } from '../scanning/engagement.js';
 import { ask } from '../support/ask.js';
 import { type Flags, itemsOf, textOf, textsOf } from '../support/options.js';
 import { canAsk, tell } from '../support/terminal.js';
-import { inWorkspace } from '../workspace/open.js';
+import { callOnce, inWorkspace } from '../workspace/open.js';
 
 type ProjectChanges = Omit<InputOf<'updateProject'>, 'id'>;
 
@@ -21,15 +21,13 @@ const COLUMNS = {
 };
 
 export async function list(_: string[], flags: Flags): Promise<void> {
-  const { projects } = await inWorkspace(flags, (api) =>
-    api.call('listProjects', { all: flags.all === true }),
-  );
-  await printListing({ items: projects, columns: COLUMNS }, flags);
+  const { projects } = await callOnce(flags, 'listProjects', { all: flags.all === true });
+  await printListing(flags, { items: projects, columns: COLUMNS });
 }
 
 export async function create([name = '']: string[], flags: Flags): Promise<void> {
   const wanted = { ...changesIn(flags), name, engagement: await engagementIn(flags) };
-  await printItem(await inWorkspace(flags, (api) => api.call('createProject', wanted)), COLUMNS, flags);
+  await printItem(flags, await callOnce(flags, 'createProject', wanted), COLUMNS);
 }
 
 export async function set([given]: string[], flags: Flags): Promise<void> {
@@ -41,7 +39,7 @@ export async function set([given]: string[], flags: Flags): Promise<void> {
     const { id } = await api.call('getProject', { project: given ?? usual });
     return api.call('updateProject', { id, ...changes, engagement });
   });
-  await printItem(project, COLUMNS, flags);
+  await printItem(flags, project, COLUMNS);
 }
 
 export async function exportAll([given]: string[], flags: Flags): Promise<void> {

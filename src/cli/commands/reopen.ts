@@ -8,7 +8,7 @@ import { freshCredentials } from '../scanning/credentials.js';
 import { launch, planLaunch } from '../scanning/launch.js';
 import { type Flags, itemsOf, textsOf } from '../support/options.js';
 import { tell } from '../support/terminal.js';
-import { chooseScan, scansInView } from '../workspace/choose.js';
+import { chooseScan, namedOrLatest } from '../workspace/choose.js';
 import { withWorkspace } from '../workspace/open.js';
 import type { Workspace } from '../workspace/workspace.js';
 
@@ -16,14 +16,8 @@ type Options = Omit<InputOf<'resumeScan'>, 'id'>;
 
 export function resume([given]: string[], flags: Flags): Promise<number> {
   return reopen(flags, async (workspace, options, project) => {
-    const stopped = (): Promise<ScanEntry[]> =>
-      scansInView(
-        workspace,
-        project,
-        { kind: ['scan'], status: ['partial_success', 'failed', 'cancelled'] },
-        1,
-      );
-    const [scan] = given === undefined ? await stopped() : [await chooseScan(workspace, given, flags)];
+    const status: ScanEntry['status'][] = ['partial_success', 'failed', 'cancelled'];
+    const scan = await namedOrLatest(workspace, given, flags, project, { kind: ['scan'], status });
     if (!scan) throw new ParapetError('No scan is waiting to be resumed. See "parapet scans list".');
     return workspace.call('resumeScan', { id: scan.id, ...options });
   });

@@ -9,7 +9,7 @@ import { planLog, writeLog } from '../scanning/log-file.js';
 import { deliverJudged, loadPolicy } from '../scanning/verdict.js';
 import { EXIT, exitCodeOf } from '../support/exit.js';
 import type { Flags } from '../support/options.js';
-import { chooseScan, NO_SCANS, projectInView, scansInView } from '../workspace/choose.js';
+import { chooseScan, NO_SCANS, namedOrLatest, projectInView, scansInView } from '../workspace/choose.js';
 import { withWorkspace } from '../workspace/open.js';
 
 export function report([given]: string[], flags: Flags): Promise<number> {
@@ -23,8 +23,7 @@ export function report([given]: string[], flags: Flags): Promise<number> {
 
 export function showScan([given]: string[], flags: Flags): Promise<number> {
   return print(flags, async (api, name) => {
-    const [scan] =
-      given === undefined ? await scansInView(api, name, {}, 1) : [await chooseScan(api, given, flags)];
+    const scan = await namedOrLatest(api, given, flags, name, {});
     if (!scan) throw new ParapetError(NO_SCANS);
     return api.call('getResults', { id: scan.id });
   });

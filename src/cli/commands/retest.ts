@@ -45,8 +45,8 @@ export async function retest(given: string[], flags: Flags): Promise<number> {
     const items = report.findings.map((finding) => ({ verdict: finding.retest?.verdict, ...finding }));
     if (isListing)
       await printListing(
-        { items, columns: VERDICT_COLUMNS, whenEmpty: 'No finding needs a retest.' },
         { format: output.format },
+        { items, columns: VERDICT_COLUMNS, whenEmpty: 'No finding needs a retest.' },
       );
     await deliver(workspace, report, output, isListing);
     await writeLog(workspace, scanIds, log);

@@ -18,7 +18,7 @@ import { ask, isYes } from '../support/ask.js';
 import { EXIT } from '../support/exit.js';
 import type { Flags } from '../support/options.js';
 import { canAsk, tell } from '../support/terminal.js';
-import { chooseScan, chooseScans, NO_SCANS, scansInView } from '../workspace/choose.js';
+import { chooseScan, chooseScans, NO_SCANS, namedOrLatest, scansInView } from '../workspace/choose.js';
 import { inWorkspace, withWorkspace } from '../workspace/open.js';
 
 export async function list(_: string[], flags: Flags): Promise<void> {
@@ -35,7 +35,7 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     Findings: ({ finding_counts }: Scan) => formatCounts(finding_counts) || '0',
     'Started (UTC)': ({ created_at }: Scan) => minuteOf(created_at),
   };
-  await printListing({ items, columns, whenEmpty: flags.deleted ? 'No deleted scans.' : NO_SCANS }, flags);
+  await printListing(flags, { items, columns, whenEmpty: flags.deleted ? 'No deleted scans.' : NO_SCANS });
 }
 
 export async function diff(given: string[], flags: Flags): Promise<void> {
@@ -49,17 +49,14 @@ export async function diff(given: string[], flags: Flags): Promise<void> {
     if (!earlier) tell(`From scan ${from} to scan ${to}:`);
     return findings;
   });
-  await printListing({ items, columns: CHANGE_COLUMNS, whenEmpty: 'Neither scan has a finding.' }, flags);
+  await printListing(flags, { items, columns: CHANGE_COLUMNS, whenEmpty: 'Neither scan has a finding.' });
   if (items.length > 0) tell(countChanges(items));
 }
 
 export async function withheld([given]: string[], flags: Flags): Promise<void> {
   const settings = await loadSettings(flags);
   const { id, items } = await withWorkspace(settings, async (api) => {
-    const [scan] =
-      given === undefined
-        ? await scansInView(api, settings.project, { kind: ['scan'] }, 1)
-        : [await chooseScan(api, given, flags)];
+    const scan = await namedOrLatest(api, given, flags, settings.project, { kind: ['scan'] });
     if (!scan) throw new ParapetError(NO_SCANS);
     return { id: scan.id, items: (await api.call('listWithheld', { id: scan.id })).withheld };
   });
@@ -69,7 +66,7 @@ export async function withheld([given]: string[], flags: Flags): Promise<void> {
     Fields: ({ fields }: Withheld) => fields.join(', '),
     Reason: (request: Withheld) => request.reason + (isAllowable(request) ? '' : ' (cannot be allowed)'),
   };
-  await printListing({ items, columns, whenEmpty: `Scan ${id} withholds no request.` }, flags);
+  await printListing(flags, { items, columns, whenEmpty: `Scan ${id} withholds no request.` });
   if (items.some(isAllowable))
     tell(`To test some, which may change data: parapet scans allow ${id} ID... (or --submit PATTERN)`);
 }
@@ -79,10 +76,9 @@ export async function watch([given]: string[], flags: Flags): Promise<number> {
   const output = planOutput(flags, settings);
   const [policy, log] = [await loadPolicy(settings), planLog(flags)];
   return withWorkspace(settings, async (workspace) => {
-    const [scan] =
-      given === undefined
-        ? await scansInView(workspace, settings.project, { status: ['pending', 'running'] }, 1)
-        : [await chooseScan(workspace, given, flags)];
+    const scan = await namedOrLatest(workspace, given, flags, settings.project, {
+      status: ['pending', 'running'],
+    });
     if (!scan) {
       // A pipeline that wants a verdict or a file must not take "nothing to watch" for success.
       if (settings.fail_on || output.files.length > 0)

@@ -6,7 +6,7 @@ import { validate } from '../../core/shared/support/validate.js';
 import { minuteOrNever, printListing } from '../output/listing.js';
 import { type Flags, itemsOf, numberOf, textOf, wordOf } from '../support/options.js';
 import { print, tell } from '../support/terminal.js';
-import { inWorkspace } from '../workspace/open.js';
+import { callOnce, inWorkspace } from '../workspace/open.js';
 
 export async function create([given]: string[], flags: Flags): Promise<void> {
   const days = wordOf(flags.expires)?.replace(/(?<=\d)d$/, '');
@@ -20,7 +20,7 @@ export async function create([given]: string[], flags: Flags): Promise<void> {
     },
     'token',
   );
-  const created = await inWorkspace(flags, (api) => api.call('createToken', wish));
+  const created = await callOnce(flags, 'createToken', wish);
   await print(flags.format === 'json' ? toJson(created) : `${created.token}\n`);
   const expiry =
     created.expires_at === null ? 'never expires' : `expires on ${created.expires_at.slice(0, 10)}`;
@@ -30,7 +30,7 @@ export async function create([given]: string[], flags: Flags): Promise<void> {
 }
 
 export async function list(_: string[], flags: Flags): Promise<void> {
-  const { tokens } = await inWorkspace(flags, (api) => api.call('listTokens', {}));
+  const { tokens } = await callOnce(flags, 'listTokens', {});
   const columns = {
     Id: ({ id }: ApiToken) => id,
     Name: ({ name }: ApiToken) => name,
@@ -38,10 +38,11 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     'Expires (UTC)': ({ expires_at }: ApiToken) => minuteOrNever(expires_at),
     'Last used': ({ last_used_at }: ApiToken) => minuteOrNever(last_used_at),
   };
-  await printListing(
-    { items: tokens, columns, whenEmpty: 'No tokens. Make one with "parapet token create NAME".' },
-    flags,
-  );
+  await printListing(flags, {
+    items: tokens,
+    columns,
+    whenEmpty: 'No tokens. Make one with "parapet token create NAME".',
+  });
 }
 
 export function revoke(given: string[], flags: Flags): Promise<void> {

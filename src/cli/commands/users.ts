@@ -10,7 +10,7 @@ import { minuteOrNever, printItem, printListing } from '../output/listing.js';
 import { ask, isYes } from '../support/ask.js';
 import { type Flags, numberOf, textOf, wordOf } from '../support/options.js';
 import { canAsk, print, tell } from '../support/terminal.js';
-import { inWorkspace } from '../workspace/open.js';
+import { callOnce, inWorkspace } from '../workspace/open.js';
 import { everyPage } from '../workspace/workspace.js';
 
 const COLUMNS = {
@@ -28,12 +28,12 @@ export async function list(_: string[], flags: Flags): Promise<void> {
   const items = await inWorkspace(flags, (api) =>
     everyPage(async (paging) => (await api.call('listUsers', { ...search, ...paging })).users),
   );
-  await printListing({ items, columns: COLUMNS, whenEmpty: 'No user fits.' }, flags);
+  await printListing(flags, { items, columns: COLUMNS, whenEmpty: 'No user fits.' });
 }
 
 export async function add([email]: string[], flags: Flags): Promise<void> {
   const wanted = validate(API.createUser.input, { email, ...detailsIn(flags) }, 'user');
-  await printLink(await inWorkspace(flags, (api) => api.call('createUser', wanted)), flags);
+  await printLink(await callOnce(flags, 'createUser', wanted), flags);
 }
 
 export async function set([user]: string[], flags: Flags): Promise<void> {
@@ -47,12 +47,12 @@ export async function set([user]: string[], flags: Flags): Promise<void> {
     throw new ParapetError('Nothing to change. See "parapet users set --help".');
   }
   const wanted = validate(API.updateUser.input, { user, ...changes }, 'user');
-  const changed = await inWorkspace(flags, (api) => api.call('updateUser', wanted));
-  await printItem(changed, COLUMNS, flags);
+  const changed = await callOnce(flags, 'updateUser', wanted);
+  await printItem(flags, changed, COLUMNS);
 }
 
 export async function link([user = '']: string[], flags: Flags): Promise<void> {
-  await printLink(await inWorkspace(flags, (api) => api.call('issueLink', { user })), flags);
+  await printLink(await callOnce(flags, 'issueLink', { user }), flags);
 }
 
 export async function remove([user = '']: string[], flags: Flags): Promise<void> {
@@ -61,7 +61,7 @@ export async function remove([user = '']: string[], flags: Flags): Promise<void>
     const answer = await ask(`Delete ${user} for good, with the projects that only they are in? [y/N]`);
     if (!isYes(answer)) return tell('Nothing was deleted.');
   }
-  await inWorkspace(flags, (api) => api.call('deleteUser', { user }));
+  await callOnce(flags, 'deleteUser', { user });
   tell('User deleted successfully');
 }
 
@@ -79,7 +79,7 @@ export async function audit(_: string[], flags: Flags): Promise<void> {
     Detail: ({ detail }: AuditEntry) => detail,
     Source: ({ source }: AuditEntry) => source ?? '',
   };
-  await printListing({ items, columns, whenEmpty: 'No entry fits.' }, flags);
+  await printListing(flags, { items, columns, whenEmpty: 'No entry fits.' });
 }
 
 function detailsIn(flags: Flags): Record<string, unknown> {

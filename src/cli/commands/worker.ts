@@ -13,7 +13,7 @@ import { type Listing, printListing } from '../output/listing.js';
 import { interruptible } from '../support/interrupt.js';
 import { type Flags, itemsOf, numberOf } from '../support/options.js';
 import { print, tell } from '../support/terminal.js';
-import { inWorkspace } from '../workspace/open.js';
+import { callOnce } from '../workspace/open.js';
 
 const flagsSchema = z.object({
   label: z.array(workerLabelSchema).min(1).default([DEFAULT_LABEL]),
@@ -68,7 +68,7 @@ export async function worker(_: string[], flags: Flags): Promise<void> {
 }
 
 export async function list(_: string[], flags: Flags): Promise<void> {
-  const { workers } = await inWorkspace(flags, (api) => api.call('listWorkers', {}));
+  const { workers } = await callOnce(flags, 'listWorkers', {});
   const columns: Listing<(typeof workers)[number]>['columns'] = {
     Id: ({ id }) => id,
     Host: ({ host, is_server }) => (is_server ? `${host} (server)` : host),
@@ -77,8 +77,9 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     State: ({ is_alive, last_seen_at }) => (is_alive ? 'alive' : `gone since ${minuteOf(last_seen_at)} UTC`),
     Version: ({ version }) => version,
   };
-  await printListing(
-    { items: workers, columns, whenEmpty: 'No workers. See "parapet worker --help".' },
-    flags,
-  );
+  await printListing(flags, {
+    items: workers,
+    columns,
+    whenEmpty: 'No workers. See "parapet worker --help".',
+  });
 }

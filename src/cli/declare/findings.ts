@@ -1,16 +1,12 @@
 import { type Command, Option } from 'commander';
-import { collect, lazy, withFormat } from './shared.js';
+import { collect, commandsIn, DEFAULT, withFormat } from './shared.js';
 
 export function declareFindings(program: Command): void {
   const findings = program.command('findings').description('list, show, triage and add findings');
-  const load = () => import('../commands/findings.js');
+  const command = commandsIn(findings, () => import('../commands/findings.js'));
   const attachment = ['--attach <file>', 'keep this file with the finding, such as a screenshot'] as const;
 
-  withFormat(
-    findings
-      .command('list', { isDefault: true })
-      .description("list the project's findings, the open ones first"),
-  )
+  withFormat(command('list', "list the project's findings, the open ones first", 'list', DEFAULT))
     .option('--status <statuses>', 'open, investigating, resolved, false_positive, accepted', collect)
     .option('--severity <severities>', 'critical, high, medium, low, info', collect)
     .option('--assignee <name>', 'assigned to this person')
@@ -21,14 +17,12 @@ export function declareFindings(program: Command): void {
     .option('--overdue', 'past their due date')
     .option('--sort <key>', 'priority (the default), severity, first_seen_at, title, location or status')
     .option('--order <order>', 'asc or desc')
-    .option('--limit <n>', 'at most this many')
-    .action(lazy(async () => (await load()).list));
-  withFormat(findings.command('show <finding>').description('print a finding with its proof and its history'))
-    .option('--save-attachments <folder>', 'also write its attachments there')
-    .action(lazy(async () => (await load()).show));
-  withFormat(
-    findings.command('set <findings...>').description('triage findings; no rescan or import undoes it'),
-  )
+    .option('--limit <n>', 'at most this many');
+  withFormat(command('show <finding>', 'print a finding with its proof and its history', 'show')).option(
+    '--save-attachments <folder>',
+    'also write its attachments there',
+  );
+  withFormat(command('set <findings...>', 'triage findings; no rescan or import undoes it', 'set'))
     .option('--status <status>', 'open, investigating, resolved, false_positive or accepted')
     .option('--until <date>', 'the last day of an acceptance, as YYYY-MM-DD')
     .option('--severity <severity>', 'another severity, or "reported" for the original one')
@@ -36,9 +30,8 @@ export function declareFindings(program: Command): void {
     .option('--assignee <name>', 'who is to fix it')
     .addOption(new Option('--unassign', 'remove the assignee').conflicts('assignee'))
     .option('--note <text>', 'add a note')
-    .option(...attachment, collect)
-    .action(lazy(async () => (await load()).set));
-  withFormat(findings.command('add').description('record a finding that was made by hand'))
+    .option(...attachment, collect);
+  withFormat(command('add', 'record a finding that was made by hand', 'add'))
     .requiredOption('--title <text>', 'what the flaw is')
     .requiredOption('--severity <severity>', 'critical, high, medium, low or info')
     .requiredOption('--location <place>', 'a URL, host:port or file')
@@ -50,6 +43,5 @@ export function declareFindings(program: Command): void {
     .option('--cwe <ids>', 'such as 639', collect)
     .option('--cve <ids>', 'such as CVE-2021-44228', collect)
     .option('--cvss <score>', 'from 0 to 10')
-    .option(...attachment, collect)
-    .action(lazy(async () => (await load()).add));
+    .option(...attachment, collect);
 }

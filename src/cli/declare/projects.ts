@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
-import { collect, lazy, withEngagement, withFormat } from './shared.js';
+import { collect, commandsIn, DEFAULT, withEngagement, withFormat } from './shared.js';
 
 export function declareProjects(program: Command): void {
   const projects = program
     .command('projects')
     .description('list projects, and set their rules of engagement');
-  const load = () => import('../commands/projects.js');
+  const command = commandsIn(projects, () => import('../commands/projects.js'));
   const withRules = (command: Command): Command =>
     withEngagement(withFormat(command))
       .option('--due <severity=days>', 'days to fix a finding in, such as high=14 or low=none', collect)
@@ -16,27 +16,22 @@ export function declareProjects(program: Command): void {
       .option('--worker <label>', 'only workers with this label scan it; "default" for the others')
       .option('--timezone <zone>', 'of the hours (default: UTC)');
 
-  withFormat(projects.command('list', { isDefault: true }).description('list projects'))
-    .option('--all', "for moderators and admins: everyone's")
-    .action(lazy(async () => (await load()).list));
-  withRules(projects.command('create <name>').description('create a project')).action(
-    lazy(async () => (await load()).create),
+  withFormat(command('list', 'list projects', 'list', DEFAULT)).option(
+    '--all',
+    "for moderators and admins: everyone's",
   );
-  withRules(
-    projects.command('set [name]').description('change a project; a list that is given replaces the old one'),
-  )
+  withRules(command('create <name>', 'create a project', 'create'));
+  withRules(command('set [name]', 'change a project; a list that is given replaces the old one', 'set'))
     .option('--name <name>', 'rename it')
     .addOption(new Option('--clear-allow', 'remove the allow-list').conflicts('allow'))
-    .addOption(new Option('--clear-hours', 'remove the testing hours').conflicts('hours'))
-    .action(lazy(async () => (await load()).set));
-  projects
-    .command('export [name]')
-    .description('write all its results, history and attachments into a ZIP')
-    .requiredOption('-o, --output <file>', 'the file to write')
-    .action(lazy(async () => (await load()).exportAll));
-  projects
-    .command('purge <name>')
-    .description('erase it with all that it holds, for good')
-    .option('-y, --yes', 'do not ask')
-    .action(lazy(async () => (await load()).purge));
+    .addOption(new Option('--clear-hours', 'remove the testing hours').conflicts('hours'));
+  command(
+    'export [name]',
+    'write all its results, history and attachments into a ZIP',
+    'exportAll',
+  ).requiredOption('-o, --output <file>', 'the file to write');
+  command('purge <name>', 'erase it with all that it holds, for good', 'purge').option(
+    '-y, --yes',
+    'do not ask',
+  );
 }

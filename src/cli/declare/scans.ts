@@ -3,6 +3,8 @@ import { LIMITS, SCAN_DEFAULTS } from '../../core/shared/catalogue/limits.js';
 import { PRESETS, SCAN_TYPE_IDS } from '../../core/shared/catalogue/presets.js';
 import {
   collect,
+  commandsIn,
+  DEFAULT,
   detachOption,
   lazy,
   withCredentials,
@@ -74,68 +76,50 @@ export function declareScan(program: Command): void {
 
 export function declareScans(program: Command): void {
   const scans = program.command('scans').description('list, show, compare, watch, resume and delete scans');
-  const load = () => import('../commands/scans.js');
-  withFormat(scans.command('list', { isDefault: true }).description('list scans, newest first'))
+  const command = commandsIn(scans, () => import('../commands/scans.js'));
+  withFormat(command('list', 'list scans, newest first', 'list', DEFAULT))
     .option('--all', 'of every project')
-    .option('--deleted', 'the deleted ones')
-    .action(lazy(async () => (await load()).list));
-  withGate(
-    withLog(
-      withOutput(scans.command('show [scan]').description("print a scan's results, by default the latest")),
-    ),
-  ).action(lazy(async () => (await import('../commands/report.js')).showScan));
-  withGate(
-    withLog(
-      withOutput(
-        scans.command('watch [scan]').description('follow a scan, by default the latest active one'),
-      ),
-    ),
-  ).action(lazy(async () => (await load()).watch));
+    .option('--deleted', 'the deleted ones');
+  const report = commandsIn(scans, () => import('../commands/report.js'));
+  const withReport = (one: Command): Command => withGate(withLog(withOutput(one)));
+  withReport(report('show [scan]', "print a scan's results, by default the latest", 'showScan'));
+  withReport(command('watch [scan]', 'follow a scan, by default the latest active one', 'watch'));
   withFormat(
-    scans
-      .command('diff [first] [second]')
-      .description('what changed between two scans; by default, the latest and the one before it'),
-  ).action(lazy(async () => (await load()).diff));
+    command(
+      'diff [first] [second]',
+      'what changed between two scans; by default, the latest and the one before it',
+      'diff',
+    ),
+  );
 
-  const reopening = (command: Command): Command =>
-    withGate(withLog(withOutput(withCredentials(command))))
+  const reopen = commandsIn(scans, () => import('../commands/reopen.js'));
+  const reopening = (...declaration: Parameters<typeof reopen>): Command =>
+    withReport(withCredentials(reopen(...declaration)))
       .option('--max-time <seconds>', 'stop after this long, and keep what was found')
       .addOption(detachOption());
-  reopening(
-    scans
-      .command('resume [scan]')
-      .description('go on with a scan that stopped early, by default the latest such'),
-  ).action(lazy(async () => (await import('../commands/reopen.js')).resume));
-  reopening(
-    scans.command('add-steps <scan> [steps...]').description('run further steps as part of a finished scan'),
-  )
+  reopening('resume [scan]', 'go on with a scan that stopped early, by default the latest such', 'resume');
+  reopening('add-steps <scan> [steps...]', 'run further steps as part of a finished scan', 'addSteps')
     .option('--steps <ids>', 'the steps, separated by commas', collect)
-    .option('--authorized', 'confirm that you may test its public hosts')
-    .action(lazy(async () => (await import('../commands/reopen.js')).addSteps));
+    .option('--authorized', 'confirm that you may test its public hosts');
   withFormat(
-    scans
-      .command('withheld [scan]')
-      .description('list the writes that a scan did not send; by default, of the latest'),
-  ).action(lazy(async () => (await load()).withheld));
+    command(
+      'withheld [scan]',
+      'list the writes that a scan did not send; by default, of the latest',
+      'withheld',
+    ),
+  );
   reopening(
-    scans
-      .command('allow <scan> [requests...]')
-      .description('send and test withheld requests, by id, as part of their scan; this may change data'),
+    'allow <scan> [requests...]',
+    'send and test withheld requests, by id, as part of their scan; this may change data',
+    'allow',
   )
     .option('--submit <pattern>', 'the withheld POSTs and action links of this path', collect)
-    .option('--allow-writes', 'all that can be allowed')
-    .action(lazy(async () => (await import('../commands/reopen.js')).allow));
-  scans
-    .command('cancel <scans...>')
-    .description('stop scans, and keep what they found')
-    .action(lazy(async () => (await load()).cancel));
-  scans
-    .command('delete <scans...>')
-    .description(`hide scans; they are purged after ${LIMITS.daysBeforePurge} days`)
-    .option('-y, --yes', 'do not ask')
-    .action(lazy(async () => (await load()).remove));
-  scans
-    .command('restore <scans...>')
-    .description('bring back deleted scans')
-    .action(lazy(async () => (await load()).restore));
+    .option('--allow-writes', 'all that can be allowed');
+  command('cancel <scans...>', 'stop scans, and keep what they found', 'cancel');
+  command(
+    'delete <scans...>',
+    `hide scans; they are purged after ${LIMITS.daysBeforePurge} days`,
+    'remove',
+  ).option('-y, --yes', 'do not ask');
+  command('restore <scans...>', 'bring back deleted scans', 'restore');
 }

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, type CommandOptions, InvalidArgumentError, Option } from 'commander';
 import { findFormat, LISTING_FORMATS, REPORT_FORMATS } from '../../core/shared/catalogue/formats.js';
 import type { Flags } from '../support/options.js';
 
@@ -77,4 +77,19 @@ export function lazy(load: () => Promise<Action>): (this: Command) => Promise<vo
     if (flags.color === false) process.env.FORCE_COLOR = '0';
     process.exitCode = (await (await load())(this.args, flags)) ?? 0;
   };
+}
+
+/** The subcommand that runs when none is named. */
+export const DEFAULT: CommandOptions = { isDefault: true };
+
+/** Gives a way to declare subcommands that each run an export of one module. */
+export function commandsIn<Name extends string>(
+  parent: Command,
+  load: () => Promise<Record<Name, Action>>,
+): (usage: string, description: string, action: Name, options?: CommandOptions) => Command {
+  return (usage, description, action, options) =>
+    parent
+      .command(usage, options)
+      .description(description)
+      .action(lazy(async () => (await load())[action]));
 }

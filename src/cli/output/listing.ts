@@ -14,8 +14,8 @@ export interface Listing<Item> {
 }
 
 export async function printListing<Item>(
-  { items, columns, whenEmpty }: Listing<Item>,
   { format }: Flags,
+  { items, columns, whenEmpty }: Listing<Item>,
 ): Promise<void> {
   if (format === 'json') {
     for (const piece of arrayAsJson(items)) await print(piece);
@@ -39,6 +39,6 @@ export function minuteOrNever(timestamp: string | null): string {
 }
 
 /** One item: whole as JSON, or else as a listing of one row. */
-export function printItem<Item>(item: Item, columns: Listing<Item>['columns'], flags: Flags): Promise<void> {
-  return flags.format === 'json' ? print(toJson(item)) : printListing({ items: [item], columns }, flags);
+export function printItem<Item>(flags: Flags, item: Item, columns: Listing<Item>['columns']): Promise<void> {
+  return flags.format === 'json' ? print(toJson(item)) : printListing(flags, { items: [item], columns });
 }

@@ -36,6 +36,19 @@ export function chooseScan(api: Api, id: string, { project }: Flags, deleted = f
   return api.call('getScan', { id, project, deleted });
 }
 
+/** The scan that was named, or else the latest in view that fits the search. */
+export async function namedOrLatest(
+  api: Api,
+  given: string | undefined,
+  flags: Flags,
+  project: string | undefined,
+  search: InputOf<'listScans'>,
+): Promise<ScanEntry | undefined> {
+  return given === undefined
+    ? (await scansInView(api, project, search, 1))[0]
+    : chooseScan(api, given, flags);
+}
+
 /** All are looked up before any is changed. */
 export async function chooseScans(
   api: Api,

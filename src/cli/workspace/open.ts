@@ -1,3 +1,4 @@
+import type { CallName, InputOf, ResponseOf } from '../../core/shared/contracts/api/index.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { LOCAL, type Settings } from '../config/keys.js';
 import { loadGlobalSettings } from '../config/layers.js';
@@ -32,3 +33,16 @@ export async function inWorkspace<Result>(
   const settings = await loadGlobalSettings(flags);
   return withWorkspace(settings, (workspace) => work(workspace, settings.project));
 }
+
+/** For a command that makes one call. */
+export function callOnce<Name extends CallName>(
+  flags: Flags,
+  name: Name,
+  input: InputOf<Name>,
+): Promise<ResponseOf<Name>> {
+  return inWorkspace(flags, (api) => api.call(name, input));
+}
+
+/** The same, for a call that takes the project of the settings. */
+export const callInProject: typeof callOnce = (flags, name, input) =>
+  inWorkspace(flags, (api, project) => api.call(name, { ...input, project }));

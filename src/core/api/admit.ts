@@ -6,7 +6,7 @@ import { lineOf, tierMessage } from '../shared/catalogue/messages.js';
 import type { RateAction } from '../shared/catalogue/rate-limits.js';
 import { tierAllows } from '../shared/catalogue/tiers.js';
 import { changesNothing, type Endpoint } from '../shared/contracts/api/index.js';
-import { ParapetError, TierError } from '../shared/support/errors.js';
+import { ForbiddenError, ParapetError, TierError } from '../shared/support/errors.js';
 import { assertOpenTo } from './availability.js';
 import type { Caller } from './context.js';
 
@@ -21,7 +21,7 @@ export async function admit(db: Database, { actor, source }: Caller, endpoint: E
     );
   }
   const denial = denialOf(actor, endpoint);
-  if (denial) throw new ParapetError(`Access Denied: ${denial}`, 'forbidden');
+  if (denial) throw new ForbiddenError(`Access Denied: ${denial}`);
   if (!endpoint.isAlwaysOpen) await assertOpenTo(db, actor);
   if (endpoint.tier && !tierAllows(await widestTierOf(db, actor), endpoint.tier))
     throw new TierError(lineOf(tierMessage(endpoint.tier)));

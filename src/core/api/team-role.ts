@@ -1,7 +1,7 @@
 import { seatOf } from '../access/projects/team-seats.js';
 import { tierAllows } from '../shared/catalogue/tiers.js';
 import { type CallName, changesNothing, endpointOf, groupOf } from '../shared/contracts/api/index.js';
-import { isErrorOfKind, ParapetError } from '../shared/support/errors.js';
+import { ForbiddenError, isErrorOfKind } from '../shared/support/errors.js';
 import type { Context } from './context.js';
 
 /**
@@ -25,9 +25,8 @@ export async function withinTeamRole<Result>(
     const mayBeAudited = writes && isAboutProjects && isErrorOfKind(error, 'not_found');
     if (!mayBeAudited || (await seatOf(store.db, actor.id))?.role !== 'auditor') throw error;
     // The caller can read the project, so "not found" would be untrue.
-    throw new ParapetError(
+    throw new ForbiddenError(
       "An Auditor changes nothing in the team's projects, and this is in no other project of yours.",
-      'forbidden',
     );
   }
 }

@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { isAddress } from '../../core/platform/net/address.js';
 import { readSettings } from '../../core/platform/settings/settings.js';
 import type { Database } from '../../core/platform/store/sql.js';
-import { ParapetError } from '../../core/shared/support/errors.js';
+import { ForbiddenError } from '../../core/shared/support/errors.js';
 import { truncate } from '../../core/shared/support/text.js';
 import type { ParapetOptions } from '../runtime/options.js';
 import { bearerOf, cookieOf } from './cookies.js';
@@ -25,9 +25,8 @@ export async function assertKnownHost(
     ];
     if (name !== undefined && (isAddress(name) || known.includes(name))) continue;
     if (name !== undefined && name === hostnameOf((await readSettings(db)).site_url)) continue;
-    throw new ParapetError(
+    throw new ForbiddenError(
       `This server does not answer to the name "${truncate(name ?? '', 80)}". An admin can start it with --url or --allow-host.`,
-      'forbidden',
     );
   }
 }
@@ -51,7 +50,7 @@ export async function assertOwnOrigin(
     const urls = [options.url, (await readSettings(db)).site_url];
     if (urls.some((url) => url !== undefined && new URL(url).origin === origin)) return;
   }
-  throw new ParapetError('A page of another origin cannot call this server.', 'forbidden');
+  throw new ForbiddenError('A page of another origin cannot call this server.');
 }
 
 function hostnameOf(url: string | undefined): string | undefined {

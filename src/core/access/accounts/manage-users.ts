@@ -3,7 +3,7 @@ import { type Database, inTransaction } from '../../platform/store/sql.js';
 import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { Role } from '../../shared/catalogue/roles.js';
 import type { Tier } from '../../shared/catalogue/tiers.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, ParapetError } from '../../shared/support/errors.js';
 import { type Actor, isAtFolder, nameOfUser } from './actor.js';
 import { audit } from './audit.js';
 import { assertConfirmed, confirmAddress } from './confirmation.js';
@@ -75,13 +75,12 @@ export function changeUser(
 /** Only the owner changes how the owner signs in, and no API token changes how its own account does. */
 export function assertMayTakeOver(actor: Actor, user: UserRow): void {
   if (user.id === actor.id && actor.credential.kind === 'token') {
-    throw new ParapetError(
+    throw new ForbiddenError(
       'An API token cannot change how its own account signs in. Sign in with a password first.',
-      'forbidden',
     );
   }
   if (user.id === OWNER_ID && actor.id !== OWNER_ID && !isAtFolder(actor)) {
-    throw new ParapetError('Only the owner can change how the owner signs in.', 'forbidden');
+    throw new ForbiddenError('Only the owner can change how the owner signs in.');
   }
 }
 

@@ -12,6 +12,7 @@ import {
 } from '../../shared/catalogue/rate-limits.js';
 import type { SecurityState } from '../../shared/contracts/account.js';
 import { RateLimitError } from '../../shared/support/errors.js';
+import { pluck } from '../../shared/support/objects.js';
 import { type Actor, isAtFolder } from './actor.js';
 import { type Budget, readCounter, refund, spend } from './counters.js';
 
@@ -47,11 +48,7 @@ export async function countAttempt(
   await db.transaction().execute(async (trx) => {
     for (const budget of budgets) await spendOrRefuse(trx, 'login', budget);
   });
-  return () =>
-    refund(
-      db,
-      budgets.map(({ key }) => key),
-    );
+  return () => refund(db, pluck(budgets, 'key'));
 }
 
 /** Clears the failed attempts after a recovery, so that they do not lock the user out. */

@@ -3,7 +3,7 @@ import { fromNow, keyOf } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import { HOUR_MS } from '../../shared/catalogue/units.js';
 import { emailSchema } from '../../shared/contracts/account.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, ParapetError } from '../../shared/support/errors.js';
 import { validate } from '../../shared/support/validate.js';
 import type { Actor } from './actor.js';
 import { audit } from './audit.js';
@@ -103,7 +103,7 @@ export async function changeOwnAccount(
   const email = changes.email === actor.name ? undefined : changes.email;
   // Refusing a taken address would tell a non-admin that it has an account.
   if (email !== undefined && actor.role !== 'admin') {
-    throw new ParapetError('Ask an admin to change your e-mail address.', 'forbidden');
+    throw new ForbiddenError('Ask an admin to change your e-mail address.');
   }
   const password_hash = password === undefined ? undefined : await hashNewPassword(store.db, password);
   if (email ?? password_hash) await confirmIdentity(store, actor, { password: changes.current_password });

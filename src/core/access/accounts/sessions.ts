@@ -5,7 +5,7 @@ import { LIMITS } from '../../shared/catalogue/limits.js';
 import { lineOf, MESSAGES } from '../../shared/catalogue/messages.js';
 import { HOUR_MS } from '../../shared/catalogue/units.js';
 import type { Grant, Session } from '../../shared/contracts/account.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId, truncate } from '../../shared/support/text.js';
 import { type Actor, nameOfUser } from './actor.js';
 import { audit } from './audit.js';
@@ -97,7 +97,7 @@ export function revokeSession(db: Database, actor: Actor, id: string): Promise<v
       .where((eb) => eb.and({ id: storable(id), user_id: actor.id }))
       .returning('source')
       .executeTakeFirst();
-    if (!ended) throw new ParapetError('There is no such session.', 'not_found');
+    if (!ended) throw new NotFoundError('There is no such session.');
     await audit(trx, actor, 'session.revoke', actor.name, `from ${ended.source}`);
   });
 }

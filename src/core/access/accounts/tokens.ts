@@ -5,7 +5,7 @@ import type { TokenScope } from '../../shared/catalogue/roles.js';
 import { ADMINS_SCOPES } from '../../shared/catalogue/roles.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import { type ApiToken, type HourlyLimits, hourlyLimitsSchema } from '../../shared/contracts/account.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId, truncate } from '../../shared/support/text.js';
 import type { Actor } from './actor.js';
 import { audit } from './audit.js';
@@ -35,9 +35,8 @@ export function createToken(
 ): Promise<ApiToken & { token: string }> {
   const { name, scope, expires_in_days: days, limits = {} } = wanted;
   if (actor.role !== 'admin' && (ADMINS_SCOPES.includes(scope) || Object.keys(limits).length > 0)) {
-    throw new ParapetError(
+    throw new ForbiddenError(
       'Only an admin can give a token the admin or metrics scope, or limits of its own.',
-      'forbidden',
     );
   }
   const token = newSecret('token');
@@ -106,5 +105,5 @@ function describeToken(row: TokenRow): ApiToken {
 }
 
 function noSuchToken(id: string): ParapetError {
-  return new ParapetError(`There is no token "${truncate(id, 12)}". See "parapet token list".`, 'not_found');
+  return new NotFoundError(`There is no token "${truncate(id, 12)}". See "parapet token list".`);
 }

@@ -1,6 +1,6 @@
 import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import type { Actor } from './actor.js';
 import { audit } from './audit.js';
@@ -110,5 +110,5 @@ function bare(code: string): string {
 }
 
 function noSuchFactor(): ParapetError {
-  return new ParapetError('There is no such authenticator. Begin its set-up again.', 'not_found');
+  return new NotFoundError('There is no such authenticator. Begin its set-up again.');
 }

@@ -6,7 +6,7 @@ import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { Role } from '../../shared/catalogue/roles.js';
 import type { Tier } from '../../shared/catalogue/tiers.js';
 import type { User } from '../../shared/contracts/account.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError } from '../../shared/support/errors.js';
 import { newId, truncate } from '../../shared/support/text.js';
 
 export type NewUser = { email: string } & Partial<
@@ -53,10 +53,7 @@ export async function getUser(db: Database, reference: string): Promise<UserRow>
     .where(reference.includes('@') ? 'email' : 'id', '=', normalEmail(reference))
     .executeTakeFirst();
   if (!user)
-    throw new ParapetError(
-      `There is no user "${truncate(reference, 80)}". See "parapet users list".`,
-      'not_found',
-    );
+    throw new NotFoundError(`There is no user "${truncate(reference, 80)}". See "parapet users list".`);
   return user;
 }
 

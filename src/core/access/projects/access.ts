@@ -5,7 +5,7 @@ import { DEFAULT_PROJECT, OWNER_ID } from '../../shared/catalogue/projects.js';
 import { isModerator } from '../../shared/catalogue/roles.js';
 import { tierAllows } from '../../shared/catalogue/tiers.js';
 import type { Project } from '../../shared/contracts/project.js';
-import { ParapetError, TierError } from '../../shared/support/errors.js';
+import { ForbiddenError, ParapetError, TierError } from '../../shared/support/errors.js';
 import type { Actor } from '../accounts/actor.js';
 import { assertConfirmed } from '../accounts/confirmation.js';
 import { getUser } from '../accounts/users.js';
@@ -47,11 +47,10 @@ export async function assertCanChange(
 ): Promise<void> {
   if (await canChange(db, actor, projectId)) return;
   const isAuditor = await isAmong(db, projectId, isMember({ id: actor.id }, 'projects.id'));
-  throw new ParapetError(
+  throw new ForbiddenError(
     isAuditor
       ? "An Auditor reads the team's projects, and changes nothing in them."
       : 'Only its members can do that in this project. A moderator reads and triages.',
-    'forbidden',
   );
 }
 

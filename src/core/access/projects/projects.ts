@@ -12,7 +12,7 @@ import {
   projectRulesSchema,
 } from '../../shared/contracts/project.js';
 import { DEFAULT_LABEL } from '../../shared/contracts/worker.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId, shellQuote, truncate } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
 import { clockOf, parseWindow } from './hours.js';
@@ -31,9 +31,8 @@ export type ProjectOwner = Pick<ProjectRow, 'owner_id' | 'team_id'>;
 
 export function noSuchProject(name: string): ParapetError {
   const shown = truncate(name, 100);
-  return new ParapetError(
+  return new NotFoundError(
     `There is no project "${shown}". Create it with: parapet projects create ${shellQuote(shown)}`,
-    'not_found',
   );
 }
 

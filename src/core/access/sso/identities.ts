@@ -3,7 +3,7 @@ import { type Database, now, storable } from '../../platform/store/sql.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
 import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { getUser, insertUser } from '../accounts/users.js';
@@ -83,7 +83,7 @@ export function unlinkIdentity(db: Database, actor: Actor, providerId: string): 
       .where((eb) => eb.and({ user_id: actor.id, provider_id: storable(providerId) }))
       .returning(['issuer', 'subject'])
       .executeTakeFirst();
-    if (!identity) throw new ParapetError('No identity at that provider is linked.', 'not_found');
+    if (!identity) throw new NotFoundError('No identity at that provider is linked.');
     const mayBeOnlyWayIn = providerId === SERVER_PROVIDER && actor.id !== OWNER_ID;
     if (mayBeOnlyWayIn && (await getUser(trx, actor.id)).password_hash === null)
       throw new ParapetError('Set a password first, or you could not sign in again.');
@@ -132,5 +132,5 @@ function addressFor(provider: ProviderRow, { email, email_verified }: Claims): s
 }
 
 function refusal(message: string): ParapetError {
-  return new ParapetError(message, 'forbidden');
+  return new ForbiddenError(message);
 }

@@ -6,7 +6,7 @@ import type { Store } from '../../platform/store/store.js';
 import type { ProviderRow } from '../../platform/store/team-tables.js';
 import { tierAllows } from '../../shared/catalogue/tiers.js';
 import type { SsoProvider, SsoSettings } from '../../shared/contracts/team.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { validate } from '../../shared/support/validate.js';
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
@@ -60,7 +60,7 @@ export async function activeProviders(db: Database, ids: readonly string[]): Pro
 
 export async function activeProvider(db: Database, id: string): Promise<ProviderRow> {
   const [provider] = await activeProviders(db, [id]);
-  if (!provider) throw new ParapetError('There is no such single sign-on provider.', 'not_found');
+  if (!provider) throw new NotFoundError('There is no such single sign-on provider.');
   return provider;
 }
 

@@ -5,7 +5,7 @@ import type { Store } from '../../platform/store/store.js';
 import { INVITATION_DAYS, seatsOf, TEAM_ROLE_NAMES, type TeamRole } from '../../shared/catalogue/teams.js';
 import { DAY_MS, HOUR_MS } from '../../shared/catalogue/units.js';
 import type { Invitation } from '../../shared/contracts/team.js';
-import { messageOf, ParapetError, RateLimitError } from '../../shared/support/errors.js';
+import { messageOf, NotFoundError, ParapetError, RateLimitError } from '../../shared/support/errors.js';
 import { newId, plural } from '../../shared/support/text.js';
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
@@ -90,7 +90,7 @@ export function revokeInvitation(db: Database, actor: Actor, id: string): Promis
       .where((eb) => eb.and({ id: storable(id), team_id: team.id }))
       .returning('email')
       .executeTakeFirst();
-    if (!revoked) throw new ParapetError('The team has no such invitation.', 'not_found');
+    if (!revoked) throw new NotFoundError('The team has no such invitation.');
     await audit(trx, actor, 'team.revoke', team.name, revoked.email ?? 'a link');
   });
 }

@@ -3,7 +3,7 @@ import { type Database, now } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import type { Role } from '../../shared/catalogue/roles.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, NotFoundError, type ParapetError } from '../../shared/support/errors.js';
 import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { confirmAddress } from '../accounts/confirmation.js';
@@ -59,18 +59,14 @@ export async function signUpInvited(
   const invitation = await findInvitation(db, token);
   assertIsFor(invitation, application.email);
   if (!(await invitationsCreateAccounts(db, invitation.inviterRole, allowsSignUp))) {
-    throw new ParapetError(
+    throw new ForbiddenError(
       'Sign-up is off on this server. Ask an admin for an account, then open this link again.',
-      'forbidden',
     );
   }
   const row = db.updateTable('team_invitations').where('id', '=', invitation.id);
   const claim = row.set({ has_signed_up: 1 }).where('has_signed_up', '=', 0).returning('id');
   if (!allowsSignUp && !(await claim.executeTakeFirst()))
-    throw new ParapetError(
-      'This invitation has been used to sign up already. Sign in to accept it.',
-      'forbidden',
-    );
+    throw new ForbiddenError('This invitation has been used to sign up already. Sign in to accept it.');
   try {
     const isAddressProven = invitation.is_mailed === 1;
     return await signUp(
@@ -116,12 +112,9 @@ async function findInvitation(db: Database, token: string) {
 
 function assertIsFor({ email }: { email: string | null }, given: string): void {
   if (email !== null && email !== given)
-    throw new ParapetError(`This invitation is for ${email}. Sign in with that address.`, 'forbidden');
+    throw new ForbiddenError(`This invitation is for ${email}. Sign in with that address.`);
 }
 
 function spentInvitation(): ParapetError {
-  return new ParapetError(
-    'This invitation has been used or withdrawn, or has expired. Ask for a new one.',
-    'not_found',
-  );
+  return new NotFoundError('This invitation has been used or withdrawn, or has expired. Ask for a new one.');
 }

@@ -1,7 +1,7 @@
 import { type Database, now, storable } from '../../platform/store/sql.js';
 import type { TeamRow } from '../../platform/store/team-tables.js';
 import { tierAllows } from '../../shared/catalogue/tiers.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import type { Actor } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
@@ -75,7 +75,7 @@ export function shareProject(db: Database, actor: Actor, reference: string): Pro
       .executeTakeFirstOrThrow();
     if (project.team_id === team.id) return;
     if (project.owner_id !== actor.id)
-      throw new ParapetError('Only its owner can give a project to a team.', 'forbidden');
+      throw new ForbiddenError('Only its owner can give a project to a team.');
     await setMembers(trx, id, []);
     await moveProject(trx, project, { owner_id: team.owner_id, team_id: team.id }, actor.name);
     await audit(trx, actor, 'project.members', project.name, `the team ${team.name}`);
@@ -86,7 +86,7 @@ export function unshareProject(db: Database, actor: Actor, id: string): Promise<
   return db.transaction().execute(async (trx) => {
     const team = await teamToManage(trx, actor);
     const project = await projectsOf(trx, team).where('id', '=', storable(id)).executeTakeFirst();
-    if (!project) throw new ParapetError('The team has no such project.', 'not_found');
+    if (!project) throw new NotFoundError('The team has no such project.');
     assertOwns(actor, team);
     await moveProject(trx, project, { owner_id: actor.id, team_id: null }, team.name);
     await audit(trx, actor, 'project.members', project.name, 'none');
@@ -98,5 +98,5 @@ function projectsOf(db: Database, team: TeamRow) {
 }
 
 function assertOwns(actor: Actor, team: TeamRow): void {
-  if (team.owner_id !== actor.id) throw new ParapetError("Only the team's owner can do that.", 'forbidden');
+  if (team.owner_id !== actor.id) throw new ForbiddenError("Only the team's owner can do that.");
 }

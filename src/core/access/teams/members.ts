@@ -1,7 +1,7 @@
 import { type Database, storable } from '../../platform/store/sql.js';
 import type { TeamRow } from '../../platform/store/team-tables.js';
 import type { TeamRole } from '../../shared/catalogue/teams.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { ownTeam, teamToManage } from './membership.js';
@@ -20,7 +20,7 @@ export async function memberOf(db: Database, team: TeamRow, userId: string): Pro
     .where('team_id', '=', team.id)
     .where('user_id', '=', storable(userId))
     .executeTakeFirst();
-  if (!member) throw new ParapetError('The team has no such member.', 'not_found');
+  if (!member) throw new NotFoundError('The team has no such member.');
   return member;
 }
 

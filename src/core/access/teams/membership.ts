@@ -2,7 +2,7 @@ import { type Database, now } from '../../platform/store/sql.js';
 import type { TeamRow } from '../../platform/store/team-tables.js';
 import type { TeamRole } from '../../shared/catalogue/teams.js';
 import type { Tier } from '../../shared/catalogue/tiers.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import type { Actor } from '../accounts/actor.js';
 import { seatOf } from '../projects/team-seats.js';
 
@@ -51,7 +51,7 @@ export async function teamOfMember(db: Database, actor: Actor): Promise<string> 
 export async function assertManages(db: Database, actor: Actor, teamId: string): Promise<void> {
   const seat = await seatOf(db, actor.id);
   if (seat?.teamId !== teamId || seat.role !== 'admin')
-    throw new ParapetError('Only an Admin of the team can do that.', 'forbidden');
+    throw new ForbiddenError('Only an Admin of the team can do that.');
 }
 
 /** The caller's team, locked. */
@@ -83,7 +83,7 @@ export async function addMember(
 }
 
 function inNoTeam(): ParapetError {
-  return new ParapetError('You are in no team. Create one, or ask for an invitation.', 'not_found');
+  return new NotFoundError('You are in no team. Create one, or ask for an invitation.');
 }
 
 export function inTeamAlready(): ParapetError {

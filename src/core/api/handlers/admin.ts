@@ -16,7 +16,7 @@ import type { UserRow } from '../../platform/store/account-tables.js';
 import { listed } from '../../platform/store/paging.js';
 import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { SettingEntry } from '../../shared/contracts/api/index.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, ParapetError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';
 
 export const handlers: Handlers<'admin'> = {
@@ -88,10 +88,7 @@ export const handlers: Handlers<'admin'> = {
 async function issueLink(context: UserContext, user: UserRow): Promise<SignInLink> {
   const { store, actor } = context;
   if (user.id === OWNER_ID && !isAtFolder(actor)) {
-    throw new ParapetError(
-      'The owner gets a link at the data folder, with "parapet users link owner".',
-      'forbidden',
-    );
+    throw new ForbiddenError('The owner gets a link at the data folder, with "parapet users link owner".');
   }
   assertMayTakeOver(actor, user);
   const { url } = await siteOf(context);

@@ -22,6 +22,7 @@ import { watchScan } from '../../results/scans/watch.js';
 import { POC_OUTCOMES } from '../../shared/contracts/api/index.js';
 import { isActive } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
+import { pluck } from '../../shared/support/objects.js';
 import { plural } from '../../shared/support/text.js';
 import { type Handlers, requesterOf, type UserContext } from '../context.js';
 
@@ -32,10 +33,7 @@ export const handlers: Handlers<'findings'> = {
   async listRecentFindings({ store: { db }, actor }, { project, limit }) {
     const chosen = await chooseProject(db, actor, project, 'read');
     const findings = await listFindings(db, chosen, { sort: 'first_seen_at', order: 'desc', limit });
-    const scanIds = await lastScansOf(
-      db,
-      findings.map(({ id }) => id),
-    );
+    const scanIds = await lastScansOf(db, pluck(findings, 'id'));
     return {
       findings: findings.map((finding) => ({ ...finding, scan_id: scanIds.get(finding.id) ?? null })),
     };

@@ -22,7 +22,7 @@ import {
 import { describeUser, getUser } from '../../access/accounts/users.js';
 import { siteOf } from '../../features/content/site.js';
 import { type Account, securityChecksOf } from '../../shared/contracts/account.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError } from '../../shared/support/errors.js';
 import { assertOpenTo } from '../availability.js';
 import type { Context, Handlers, UserContext } from '../context.js';
 
@@ -30,7 +30,7 @@ export const handlers: Handlers<'identity'> = {
   async signUp(context, application) {
     await assertOpenTo(context.store.db, undefined);
     if (!(await siteOf(context)).allowsSignUp) {
-      throw new ParapetError('Sign-up is off on this server. Ask an admin for an account.', 'forbidden');
+      throw new ForbiddenError('Sign-up is off on this server. Ask an admin for an account.');
     }
     return { confirm_by_mail: await signUp(context.store, application, await signUpContextOf(context)) };
   },
@@ -60,7 +60,7 @@ export const handlers: Handlers<'identity'> = {
   async changeTier(context, { tier }) {
     const { store, actor } = context;
     if (actor.role !== 'admin' && !(await siteOf(context)).allowsTierChanges) {
-      throw new ParapetError('On this server an admin changes tiers. Ask one.', 'forbidden');
+      throw new ForbiddenError('On this server an admin changes tiers. Ask one.');
     }
     await changeUser(store.db, actor, actor.id, { tier });
     return accountOf(context);

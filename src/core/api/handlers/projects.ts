@@ -12,7 +12,7 @@ import type { Database } from '../../platform/store/sql.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { DEFAULT_PROJECT } from '../../shared/catalogue/projects.js';
 import type { InputOf, ProjectEntry } from '../../shared/contracts/api/index.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, ParapetError } from '../../shared/support/errors.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import type { Handlers } from '../context.js';
 
@@ -77,9 +77,8 @@ async function chooseToManage(trx: Database, actor: Actor, id: string): Promise<
   const project = await describeProject(trx, actor, (await chooseProject(trx, actor, id, 'change')).id);
   const managesTeam = project.team !== null && (await seatOf(trx, actor.id))?.role === 'admin';
   if (!project.is_own && !managesTeam && actor.role !== 'admin') {
-    throw new ParapetError(
+    throw new ForbiddenError(
       `Only ${project.team === null ? project.owner : `an Admin of ${project.team}`} or an admin can change this project and its rules.`,
-      'forbidden',
     );
   }
   return project;
@@ -93,10 +92,9 @@ async function saveDetails(
 ): Promise<ProjectEntry> {
   await saveEngagement(trx, id, engagement);
   if (members === undefined) return describeProject(trx, actor, id);
-  if (actor.role !== 'admin')
-    throw new ParapetError("Ask an admin to change a project's members.", 'forbidden');
+  if (actor.role !== 'admin') throw new ForbiddenError("Ask an admin to change a project's members.");
   if (actor.credential.kind === 'token' && actor.credential.scope !== 'admin')
-    throw new ParapetError("Changing a project's members needs a token with the admin scope.", 'forbidden');
+    throw new ForbiddenError("Changing a project's members needs a token with the admin scope.");
   await setMembers(trx, id, members);
   const entry = await describeProject(trx, actor, id);
   if (entry.team !== null && members.length > 0)

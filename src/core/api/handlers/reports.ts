@@ -17,7 +17,7 @@ import { rateReport } from '../../scanner/analysis/analyse.js';
 import { findingRowSchema } from '../../shared/contracts/api/index.js';
 import { analysisOf, type Report } from '../../shared/contracts/report.js';
 import { originalUrlOf } from '../../shared/contracts/writes.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import type { Handlers, UserContext } from '../context.js';
 
@@ -69,7 +69,7 @@ export const handlers: Handlers<'reports'> = {
 
   async getScanFile(context, { id, name }) {
     const read = (await filesOf(context, id)).get(name);
-    if (!read) throw new ParapetError(`The scan has no file "${truncate(name, 60)}".`, 'not_found');
+    if (!read) throw new NotFoundError(`The scan has no file "${truncate(name, 60)}".`);
     return read();
   },
 

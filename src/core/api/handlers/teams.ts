@@ -16,7 +16,7 @@ import {
 import { leaveTeam, removeMember, setMemberRole } from '../../access/teams/members.js';
 import { siteOf } from '../../features/content/site.js';
 import type { Team } from '../../shared/contracts/team.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError } from '../../shared/support/errors.js';
 import type { Handlers, UserContext } from '../context.js';
 
 export const handlers: Handlers<'teams'> = {
@@ -70,6 +70,6 @@ export const handlers: Handlers<'teams'> = {
 
 async function teamOf({ store, actor }: UserContext): Promise<Team> {
   const team = await describeTeamOf(store.db, actor.id);
-  if (!team) throw new ParapetError('You were removed from the team meanwhile.', 'not_found');
+  if (!team) throw new NotFoundError('You were removed from the team meanwhile.');
   return team;
 }

@@ -6,6 +6,7 @@ import { type Database, fromNow } from '../../platform/store/sql.js';
 import { feedStatuses, isBehind } from '../../scanner/intel/status.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { SecurityAdvice } from '../../shared/contracts/admin.js';
+import { pluck } from '../../shared/support/objects.js';
 import { listSome, plural } from '../../shared/support/text.js';
 import type { Site } from '../content/site.js';
 import { usersWithoutSecondFactor } from './figures.js';
@@ -21,15 +22,14 @@ interface Installation extends Site {
   isExposed: boolean;
 }
 
-interface Rule extends Omit<SecurityAdvice, 'problem'> {
+interface Rule extends Omit<SecurityAdvice, 'id' | 'problem'> {
   /** False if there is no problem. */
   problem(installation: Installation): string | false | Promise<string | false>;
 }
 
-/** Most severe first. */
-const RULES: Rule[] = [
-  {
-    id: 'https',
+/** By id, most severe first. */
+const RULES: Record<string, Rule> = {
+  https: {
     severity: 'high',
     title: 'Use HTTPS wherever others can reach the server',
     problem: ({ isExposed, url }) =>
@@ -37,8 +37,7 @@ const RULES: Rule[] = [
       !url.startsWith('https:') &&
       `Passwords and findings travel in the clear to ${url}. Give the server a certificate or a proxy that has one, and set the site URL.`,
   },
-  {
-    id: 'open-registration',
+  'open-registration': {
     severity: 'high',
     title: 'Keep anonymous users from registering',
     problem: ({ isExposed, allowsSignUp }) =>
@@ -46,8 +45,7 @@ const RULES: Rule[] = [
       allowsSignUp &&
       'Anyone who reaches this server can make an account and scan what the allow-list covers. Turn registration off, and add users yourself.',
   },
-  {
-    id: 'admin-two-factor',
+  'admin-two-factor': {
     severity: 'high',
     title: 'Protect every admin with two-factor sign-in',
     async problem({ db }) {
@@ -58,24 +56,21 @@ const RULES: Rule[] = [
       );
     },
   },
-  {
-    id: 'restricted-addresses',
+  'restricted-addresses': {
     severity: 'high',
     title: 'Keep link-local and metadata addresses closed',
     problem: ({ settings: { allow_restricted } }) =>
       allow_restricted.length > 0 &&
       `Scans may reach ${listSome(allow_restricted, 3)}, where a cloud may hand out this machine's credentials.`,
   },
-  {
-    id: 'required-two-factor',
+  'required-two-factor': {
     severity: 'medium',
     title: 'Require two-factor sign-in',
     problem: ({ settings }) =>
       !settings.require_two_factor &&
       'It is optional now, so a stolen password may be enough to read findings.',
   },
-  {
-    id: 'allow-list',
+  'allow-list': {
     severity: 'medium',
     title: 'Keep the allow-list narrow',
     problem({ settings }) {
@@ -85,38 +80,31 @@ const RULES: Rule[] = [
       );
     },
   },
-  {
-    id: 'password-length',
+  'password-length': {
     severity: 'medium',
     title: `Ask for passwords of at least ${ADVISED.passwordLength} characters`,
     problem: ({ settings: { password_min_length } }) =>
       password_min_length < ADVISED.passwordLength && `The minimum is now ${password_min_length}.`,
   },
-  {
-    id: 'login-attempts',
+  'login-attempts': {
     severity: 'medium',
     title: `Allow at most ${ADVISED.loginAttempts} failed sign-ins an hour`,
     problem: ({ settings: { limit_login } }) =>
       limit_login > ADVISED.loginAttempts &&
       `One address may now guess ${plural(limit_login, 'time')} at an account.`,
   },
-  {
-    id: 'feeds',
+  feeds: {
     severity: 'medium',
     title: 'Keep the vulnerability feeds current',
     async problem({ db }) {
       const behind = (await feedStatuses(db)).filter(isBehind);
       return (
         behind.length > 0 &&
-        `Missing or out of date: ${listSome(
-          behind.map(({ name }) => name),
-          3,
-        )}. Scans can overlook known flaws.`
+        `Missing or out of date: ${listSome(pluck(behind, 'name'), 3)}. Scans can overlook known flaws.`
       );
     },
   },
-  {
-    id: 'backup',
+  backup: {
     severity: 'medium',
     title: `Back up at least every ${ADVISED.backupDays} days`,
     async problem({ db }) {
@@ -130,22 +118,19 @@ const RULES: Rule[] = [
       );
     },
   },
-  {
-    id: 'self-service-tiers',
+  'self-service-tiers': {
     severity: 'low',
     title: 'Let admins set the tiers of a shared server',
     problem: ({ isExposed, allowsTierChanges }) =>
       isExposed && allowsTierChanges && 'Any user can give themselves every step and lift their own quota.',
   },
-  {
-    id: 'session-timeout',
+  'session-timeout': {
     severity: 'low',
     title: 'End unused sessions within a week',
     problem: ({ settings: { session_timeout } }) =>
       session_timeout > ADVISED.sessionHours && `They now last ${plural(session_timeout, 'hour')}.`,
   },
-  {
-    id: 'lasting-tokens',
+  'lasting-tokens': {
     severity: 'low',
     title: 'Let API tokens expire',
     async problem({ db }) {
@@ -155,15 +140,14 @@ const RULES: Rule[] = [
       );
     },
   },
-  {
-    id: 'mail',
+  mail: {
     severity: 'low',
     title: 'Set up mail',
     problem: async ({ db }) =>
       !(await canSendMail(db)) &&
       'Without it, addresses go unconfirmed, only an admin can recover an account, and no alert is mailed.',
   },
-];
+};
 
 export async function securityAdviceFor(
   db: Database,
@@ -172,6 +156,10 @@ export async function securityAdviceFor(
 ): Promise<SecurityAdvice[]> {
   const installation = { ...site, db, isExposed, settings: await readSettings(db) };
   return Promise.all(
-    RULES.map(async ({ problem, ...rule }) => ({ ...rule, problem: (await problem(installation)) || null })),
+    Object.entries(RULES).map(async ([id, { problem, ...rule }]) => ({
+      id,
+      ...rule,
+      problem: (await problem(installation)) || null,
+    })),
   );
 }

@@ -14,7 +14,7 @@ import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import type { SettingEntry } from '../../shared/contracts/admin.js';
 import { REDACTED } from '../../shared/redaction/redact.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
 import { changeSiteFile, type SiteFile, siteFileOrDefaults, siteNameOf } from '../content/site-file.js';
@@ -111,8 +111,5 @@ function isAmong<Key extends string>(keys: readonly Key[], name: string): name i
 
 function serverKey(name: string): ServerKey {
   if (isAmong(SERVER_KEYS, name)) return name;
-  throw new ParapetError(
-    `There is no setting "${truncate(name, 40)}". See "parapet config list".`,
-    'not_found',
-  );
+  throw new NotFoundError(`There is no setting "${truncate(name, 40)}". See "parapet config list".`);
 }

@@ -2,7 +2,7 @@ import type { Actor } from '../../access/accounts/actor.js';
 import { type AccessLevel, assertCanChange, chooseProject, isVisible } from '../../access/projects/access.js';
 import { type Database, storable } from '../../platform/store/sql.js';
 import { identityOfLabel } from '../../results/findings/assets.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import { asHost, keyOfName } from './identity.js';
 import type { StoredAsset } from './rows.js';
@@ -26,10 +26,7 @@ export async function chooseAsset(
   await syncAssets(db, projectId);
   const asset = (await byId.executeTakeFirst()) ?? (await findAsset(db, projectId, reference));
   if (!asset)
-    throw new ParapetError(
-      `There is no asset "${truncate(reference, 60)}". See "parapet assets list".`,
-      'not_found',
-    );
+    throw new NotFoundError(`There is no asset "${truncate(reference, 60)}". See "parapet assets list".`);
   if (need === 'change') await assertCanChange(db, actor, asset.project_id);
   return asset;
 }

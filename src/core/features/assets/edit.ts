@@ -5,7 +5,7 @@ import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
 import type { AssetFields } from '../../shared/contracts/asset.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { plural } from '../../shared/support/text.js';
 import { AssetEditor, referenceOf } from './editor.js';
 import { lockInventory } from './identity.js';
@@ -51,7 +51,7 @@ export function updateAsset(
     const present = { host: chosen.host, address: chosen.ip, label: chosen.label };
     const editor = await AssetEditor.open(trx, vault, actor, chosen.project_id, [reference, present]);
     const asset = editor.matcher.byId(chosen.id);
-    if (!asset) throw new ParapetError('The asset was changed or removed meanwhile. Try again.', 'not_found');
+    if (!asset) throw new NotFoundError('The asset was changed or removed meanwhile. Try again.');
     const { target = targetOf(asset) } = fields;
     const taker =
       target === targetOf(asset) ? asset : conflictingAsset(editor.matcher, reference.host, target);

@@ -8,7 +8,7 @@ import { LIMITS } from '../../shared/catalogue/limits.js';
 import { inMebibytes } from '../../shared/catalogue/units.js';
 import type { Download } from '../../shared/contracts/api/index.js';
 import type { RequirementChange } from '../../shared/contracts/compliance.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { mediaTypeOfContent } from '../../shared/support/media-type.js';
 import { newId, safeFileName, truncate } from '../../shared/support/text.js';
 
@@ -80,5 +80,5 @@ export async function readEvidenceFile(
 }
 
 function noSuchFile(id: string): ParapetError {
-  return new ParapetError(`There is no file "${truncate(id, 40)}".`, 'not_found');
+  return new NotFoundError(`There is no file "${truncate(id, 40)}".`);
 }

@@ -14,6 +14,7 @@ import type { LinkedFinding } from '../../shared/contracts/compliance.js';
 import { type FindingStatus, reportedFlawSchema, SEVERITIES } from '../../shared/contracts/finding.js';
 import type { Project } from '../../shared/contracts/project.js';
 import { groupBy } from '../../shared/support/group.js';
+import { pluck } from '../../shared/support/objects.js';
 import { truncate } from '../../shared/support/text.js';
 
 type Query = SelectQueryBuilder<Tables, 'findings', object>;
@@ -66,10 +67,7 @@ export async function bringUpToDate(db: Database, project: Project): Promise<voi
     .where('project_id', '=', project.id)
     .where('topics', 'is', null)
     .execute();
-  await inChunks(
-    unclassified.map(({ id }) => id),
-    (ids) => classify(db, ids),
-  );
+  await inChunks(pluck(unclassified, 'id'), (ids) => classify(db, ids));
 }
 
 async function classify(db: Database, ids: readonly string[]): Promise<void> {

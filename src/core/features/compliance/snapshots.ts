@@ -19,7 +19,7 @@ import {
   snapshotSchema,
 } from '../../shared/contracts/compliance.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId, truncate } from '../../shared/support/text.js';
 
 type Row = Omit<Selectable<Tables['compliance_snapshots']>, 'content'>;
@@ -125,9 +125,8 @@ export async function openSnapshot({ db, vault }: Store, actor: Actor, id: strin
     .where((eb) => (actor.role === 'admin' ? sql<boolean>`1 = 1` : eb('project_id', 'in', visible)))
     .executeTakeFirst();
   if (!row)
-    throw new ParapetError(
+    throw new NotFoundError(
       `There is no snapshot "${truncate(id, 40)}". See "parapet compliance snapshots".`,
-      'not_found',
     );
 
   const json = gunzipSync(Buffer.from(vault.open(row.content), 'base64')).toString();

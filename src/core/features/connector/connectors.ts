@@ -7,7 +7,7 @@ import { type Page, type Paging, pageOf } from '../../platform/store/paging.js';
 import { type Database, fromNow, now, storable } from '../../platform/store/sql.js';
 import { CONNECTOR } from '../../shared/catalogue/monitoring.js';
 import type { Connector, ConnectorStatus } from '../../shared/contracts/monitoring.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { freshSince } from '../assets/live-state.js';
 import { keepAsset } from '../assets/note.js';
@@ -51,7 +51,7 @@ export async function chooseConnector(
     .where('connectors.id', '=', storable(id))
     .where(isVisible(actor, 'connectors.project_id'))
     .executeTakeFirst();
-  if (!row) throw new ParapetError(`There is no connector "${id}".`, 'not_found');
+  if (!row) throw new NotFoundError(`There is no connector "${id}".`);
   if (need === 'change') await assertCanChange(db, actor, row.project_id);
   return connectorOf(row);
 }

@@ -19,7 +19,7 @@ import {
 } from '../../shared/catalogue/providers.js';
 import type { EventType, TestResult } from '../../shared/contracts/destinations.js';
 import { SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
-import { messageOf, ParapetError } from '../../shared/support/errors.js';
+import { messageOf, NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { queueOpenFindings } from '../outbox/finding-changes.js';
 import { DestinationClient } from './providers/client.js';
@@ -57,10 +57,7 @@ export async function chooseDestination(
     .where(isVisible(actor, 'destinations.project_id'))
     .executeTakeFirst();
   if (!row || (family && familyOf(row.provider) !== family))
-    throw new ParapetError(
-      `There is no such ${family ? FAMILIES[family].noun : 'destination'}.`,
-      'not_found',
-    );
+    throw new NotFoundError(`There is no such ${family ? FAMILIES[family].noun : 'destination'}.`);
   if (need === 'change') await assertCanChange(db, actor, row.project_id);
   return row;
 }

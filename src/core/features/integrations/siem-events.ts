@@ -6,7 +6,7 @@ import { type Page, pageOf } from '../../platform/store/paging.js';
 import { type Database, storable } from '../../platform/store/sql.js';
 import type { SiemProviderId } from '../../shared/catalogue/providers.js';
 import type { SiemEvent } from '../../shared/contracts/destinations.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError } from '../../shared/support/errors.js';
 
 function selectEvents(db: Database) {
   return db
@@ -61,7 +61,7 @@ export async function setSiemEventStatus(
     .where('siem_events.id', '=', storable(id))
     .where(isVisible(actor, 'siem_events.project_id'))
     .executeTakeFirst();
-  if (!row) throw new ParapetError('There is no such SIEM event.', 'not_found');
+  if (!row) throw new NotFoundError('There is no such SIEM event.');
   await db.updateTable('siem_events').set({ status }).where('id', '=', row.id).execute();
   return describeEvent({ ...row, status });
 }

@@ -3,6 +3,7 @@ import { contains, type Paging, pageOf } from '../../platform/store/paging.js';
 import type { Database } from '../../platform/store/sql.js';
 import { ASSET_RISKS } from '../../shared/catalogue/assets.js';
 import type { InputOf, ResponseOf } from '../../shared/contracts/api/index.js';
+import { pluck } from '../../shared/support/objects.js';
 import { liveStatus, statesOf, UNWATCHED } from '../assets/live-state.js';
 
 type Filter = Pick<InputOf<'listMonitoredAssets'>, 'search' | 'status'> & Paging;
@@ -47,10 +48,7 @@ export async function monitoredAssets(
   if (status?.length) query = query.where('status', 'in', status);
   if (search) query = query.where(contains(sql`name || ' ' || host || ' ' || coalesce(ip, '')`, search));
   const { items, ...paged } = await pageOf(query, paging);
-  const states = await statesOf(
-    db,
-    items.map(({ id }) => id),
-  );
+  const states = await statesOf(db, pluck(items, 'id'));
   return {
     assets: items.map(({ risk_rank, ...asset }) => ({
       ...asset,

@@ -8,7 +8,8 @@ import { formatPorts } from '../../platform/net/ports.js';
 import { type Database, inChunks, now, storable } from '../../platform/store/sql.js';
 import { unconfirmedTargets } from '../../results/scans/authorize.js';
 import type { InputOf, ResponseOf } from '../../shared/contracts/api/index.js';
-import { AuthorizationRequiredError, ParapetError } from '../../shared/support/errors.js';
+import { AuthorizationRequiredError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
+import { pluck } from '../../shared/support/objects.js';
 import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import { listSome } from '../../shared/support/text.js';
 import type { StoredAsset } from '../assets/rows.js';
@@ -114,8 +115,7 @@ async function chooseAssets(db: Database, actor: Actor, ids: readonly string[]):
   const assets = await visible.selectAll().orderBy('name_key').execute();
   const found = new Set(assets.map(({ id }) => id));
   const missing = ids.find((id) => !found.has(id));
-  if (!project || missing !== undefined)
-    throw new ParapetError(`There is no asset "${missing}".`, 'not_found');
+  if (!project || missing !== undefined) throw new NotFoundError(`There is no asset "${missing}".`);
   await assertCanChange(db, actor, project.project_id);
   return { projectId: project.project_id, assets };
 }
@@ -150,8 +150,5 @@ async function vet(
 }
 
 function namesOf(assets: readonly StoredAsset[]): string {
-  return listSome(
-    assets.map(({ name }) => name),
-    10,
-  );
+  return listSome(pluck(assets, 'name'), 10);
 }

@@ -10,8 +10,8 @@ import { type Database, now, storable } from '../../platform/store/sql.js';
 import type { ScanOrder } from '../../shared/contracts/api/index.js';
 import { stepIdSchema } from '../../shared/contracts/common.js';
 import { allowsAnyWrite, type ProfileOptions, type ScanProfile } from '../../shared/contracts/schedule.js';
-import { ParapetError } from '../../shared/support/errors.js';
-import { withoutUndefined } from '../../shared/support/objects.js';
+import { ForbiddenError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
+import { pluck, withoutUndefined } from '../../shared/support/objects.js';
 import { compareNaturally, listSome, newId, truncate } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
 
@@ -30,7 +30,7 @@ export async function chooseProfile(db: Database, actor: Actor, id: string): Pro
     .where('id', '=', storable(id))
     .where(isVisible(actor, 'scan_profiles.project_id'))
     .executeTakeFirst();
-  if (!row) throw new ParapetError('There is no such scan profile.', 'not_found');
+  if (!row) throw new NotFoundError('There is no such scan profile.');
   await assertCanChange(db, actor, row.project_id);
   return row;
 }
@@ -39,13 +39,7 @@ export async function findProfile(db: Database, projectId: string, reference: st
   const profiles = await listProfiles(db, projectId);
   const profile = profiles.find(({ id, name }) => id === reference || isSameName(name, reference));
   if (profile) return profile;
-  const known =
-    profiles.length > 0
-      ? ` It has ${listSome(
-          profiles.map(({ name }) => name),
-          10,
-        )}.`
-      : '';
+  const known = profiles.length > 0 ? ` It has ${listSome(pluck(profiles, 'name'), 10)}.` : '';
   throw new ParapetError(`This project has no scan profile "${truncate(reference, 60)}".${known}`);
 }
 
@@ -130,9 +124,8 @@ async function assertInNoOthersSchedule(db: Database, actor: Actor, { id }: Scan
     .execute();
   const others = schedules.find(({ user_id }) => user_id !== actor.id);
   if (!others) return;
-  throw new ParapetError(
+  throw new ForbiddenError(
     `The schedule "${others.name}" runs this profile in another user's name, so you cannot add writes to it. Save that schedule to take it over, or make a new profile.`,
-    'forbidden',
   );
 }
 

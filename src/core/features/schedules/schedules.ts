@@ -8,7 +8,7 @@ import type { Store } from '../../platform/store/store.js';
 import type { Vault } from '../../platform/store/vault.js';
 import type { ScanRequest } from '../../shared/contracts/request.js';
 import type { Schedule, ScheduleFields } from '../../shared/contracts/schedule.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { taggedIn } from '../assets/list.js';
 import { syncAssets } from '../assets/sync.js';
 import { wholeTargetOf } from '../assets/whole-target.js';
@@ -80,7 +80,7 @@ export async function chooseSchedule(db: Database, actor: Actor, id: string): Pr
     .where('id', '=', storable(id))
     .where(isVisible(actor, 'schedules.project_id'))
     .executeTakeFirst();
-  if (!row) throw new ParapetError('There is no such schedule.', 'not_found');
+  if (!row) throw new NotFoundError('There is no such schedule.');
   await assertCanChange(db, actor, row.project_id);
   return row;
 }

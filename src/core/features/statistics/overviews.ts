@@ -5,6 +5,7 @@ import { IN_INVENTORY, RANK } from '../../results/findings/inventory.js';
 import { bySeverity, sumOf, talliesOf } from '../../results/findings/tallies.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { OPEN_STATUSES, SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
+import { pluck } from '../../shared/support/objects.js';
 import { syncAssets } from '../assets/sync.js';
 import { countAssets } from '../assets/tallies.js';
 
@@ -56,10 +57,7 @@ export async function assetOverview(
     .execute();
   const ranks = new Map<string, number>();
   await inChunks(rows, async (chunk) => {
-    const open = await openCountsOf(
-      db,
-      chunk.map(({ id }) => id),
-    );
+    const open = await openCountsOf(db, pluck(chunk, 'id'));
     for (const { asset_id, rank } of open.reverse()) ranks.set(asset_id, rank);
   });
   const assets = rows

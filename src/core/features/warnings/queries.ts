@@ -9,7 +9,7 @@ import { bySeverity } from '../../results/findings/tallies.js';
 import type { InputOf } from '../../shared/contracts/api/index.js';
 import { SEVERITIES, type Severity } from '../../shared/contracts/finding.js';
 import { type ThreatEntry, UNRESOLVED, type Warning } from '../../shared/contracts/warning.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, type ParapetError } from '../../shared/support/errors.js';
 import { TYPE_FACTS } from './types.js';
 
 const RECENT = { ms: 600_000, max: 20 };
@@ -98,7 +98,7 @@ export async function withFindingCounts(db: Database, warnings: readonly Warning
 }
 
 function noSuchWarning(id: string): ParapetError {
-  return new ParapetError(`There is no warning "${id}".`, 'not_found');
+  return new NotFoundError(`There is no warning "${id}".`);
 }
 
 function isOf({ projectId, assetId }: Subject) {

@@ -1,5 +1,6 @@
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
 import type { Absence } from '../../scanner/engine/batch.js';
+import { pluck } from '../../shared/support/objects.js';
 import { addHistory } from './history.js';
 import { UNSETTLED } from './inventory.js';
 import type { Seen } from './sightings.js';
@@ -49,11 +50,7 @@ export async function recordAbsences(
         .returning('id')
         .execute();
       const entry = { at, actor, field: 'status', value: 'resolved', note: reason, scan_id: scanId } as const;
-      await addHistory(
-        trx,
-        closed.map(({ id }) => id),
-        entry,
-      );
+      await addHistory(trx, pluck(closed, 'id'), entry);
     }
   });
 }

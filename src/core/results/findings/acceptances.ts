@@ -1,6 +1,7 @@
 import { type Database, now } from '../../platform/store/sql.js';
 import { dayOf } from '../../shared/catalogue/units.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
+import { pluck } from '../../shared/support/objects.js';
 import { addHistory } from './history.js';
 
 /** Reopens the findings whose risk acceptance has expired. Call it before reading or gating on statuses. */
@@ -25,10 +26,6 @@ export async function expireAcceptances(db: Database): Promise<void> {
       value: 'open',
       note: 'The acceptance expired',
     } as const;
-    await addHistory(
-      trx,
-      expired.map(({ id }) => id),
-      entry,
-    );
+    await addHistory(trx, pluck(expired, 'id'), entry);
   });
 }

@@ -5,7 +5,7 @@ import { type Database, now, storable } from '../../platform/store/sql.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { inMebibytes } from '../../shared/catalogue/units.js';
 import type { Download } from '../../shared/contracts/api/index.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { mediaTypeOfContent } from '../../shared/support/media-type.js';
 import { newId, safeFileName, truncate } from '../../shared/support/text.js';
 import { addHistory } from './history.js';
@@ -79,6 +79,6 @@ export async function readAttachment(db: Database, actor: Actor, id: string): Pr
     .where('attachments.id', '=', storable(id))
     .where(isVisible(actor, 'findings.project_id'))
     .executeTakeFirst();
-  if (!row) throw new ParapetError(`There is no attachment "${truncate(id, 40)}".`, 'not_found');
+  if (!row) throw new NotFoundError(`There is no attachment "${truncate(id, 40)}".`);
   return { name: row.name, mediaType: row.media_type, content: [await contentOfAttachment(db, id)] };
 }

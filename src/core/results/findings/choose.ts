@@ -2,7 +2,7 @@ import type { Actor } from '../../access/accounts/actor.js';
 import { chooseProject, isVisible } from '../../access/projects/access.js';
 import { startsWith } from '../../platform/store/paging.js';
 import type { Database } from '../../platform/store/sql.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { IN_INVENTORY } from './inventory.js';
 import { noSuchFinding } from './queries.js';
 
@@ -51,8 +51,7 @@ export async function chooseFinding(
   if (second) throw new ParapetError(`More than one finding fits "${given}". Give its whole id.`);
   if (first) return { id: first.id, projectId: first.projectId };
   if (!rows[0]) throw noSuchFinding(text);
-  throw new ParapetError(
+  throw new NotFoundError(
     `Finding ${rows[0].id} is not in the project: only ephemeral or deleted scans have seen it. Restore the scan, or scan again without --ephemeral.`,
-    'not_found',
   );
 }

@@ -14,6 +14,7 @@ import {
 } from '../../shared/contracts/finding.js';
 import { type DueDays, dueDaysSchema } from '../../shared/contracts/project.js';
 import { groupBy } from '../../shared/support/group.js';
+import { pluck } from '../../shared/support/objects.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import { type AssetOfFinding, assetsOfFindings } from './assets.js';
 import { dueDayOf } from './dates.js';
@@ -93,11 +94,7 @@ async function relatedRowsOf(db: Database, rows: readonly Row[]): Promise<Omit<R
   const places = await db
     .selectFrom('sighting_places')
     .select(['sighting_id', 'place'])
-    .where(
-      'sighting_id',
-      'in',
-      rows.map(({ sighting_id }) => sighting_id),
-    )
+    .where('sighting_id', 'in', pluck(rows, 'sighting_id'))
     .execute();
   const sources = await db
     .selectFrom('sightings')

@@ -1,7 +1,7 @@
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
 import { type Finding, type FindingDetail, OPEN_STATUSES } from '../../shared/contracts/finding.js';
 import type { Scan } from '../../shared/contracts/scan.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, type ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import { expireAcceptances } from './acceptances.js';
 import { missedAt, sightedAt } from './dates.js';
@@ -113,10 +113,7 @@ export async function sourcesIn(db: Database, projectId: string): Promise<string
 }
 
 export function noSuchFinding(text: string): ParapetError {
-  return new ParapetError(
-    `There is no finding "${truncate(text, 40)}". See "parapet findings list".`,
-    'not_found',
-  );
+  return new NotFoundError(`There is no finding "${truncate(text, 40)}". See "parapet findings list".`);
 }
 
 async function withDetail(db: Database, finding: Finding): Promise<FindingDetail> {

@@ -12,6 +12,7 @@ import {
   SEVERITIES,
 } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
+import { pluck } from '../../shared/support/objects.js';
 import { newId } from '../../shared/support/text.js';
 import { assetsOfFindings } from './assets.js';
 import { addHistory } from './history.js';
@@ -238,11 +239,7 @@ async function noteOwners(
   for (const [value, own] of groupBy(findings, ({ assignee }) => assignee)) {
     if (value === null) continue;
     const entry = { at, actor: OWN_SOURCE, value, note: "The asset's owner", scan_id: scanId };
-    await addHistory(
-      trx,
-      own.map(({ id }) => id),
-      { ...entry, field: 'assignee' },
-    );
+    await addHistory(trx, pluck(own, 'id'), { ...entry, field: 'assignee' });
   }
 }
 

@@ -3,7 +3,7 @@ import { type Database, inChunks, now, storable } from '../../platform/store/sql
 import { dayOf } from '../../shared/catalogue/units.js';
 import { type HistoryEntry, SEVERITIES } from '../../shared/contracts/finding.js';
 import { type Triage, triageSchema } from '../../shared/contracts/triage.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { groupBy } from '../../shared/support/group.js';
 import { validate } from '../../shared/support/validate.js';
 import { expireAcceptances } from './acceptances.js';
@@ -32,10 +32,7 @@ export async function triage(
       const at = now();
       const findings = await trx.selectFrom('findings').selectAll().where('id', 'in', chunk).execute();
       if (findings.length < new Set(chunk).size)
-        throw new ParapetError(
-          'One of the findings is gone, so nothing was changed. List them again.',
-          'not_found',
-        );
+        throw new NotFoundError('One of the findings is gone, so nothing was changed. List them again.');
       // Thousands of findings make only a few different changes, and each of those is one statement.
       const planned = findings.map((finding) => ({
         id: finding.id,

@@ -10,7 +10,7 @@ import { FORMATS, type ReportFormat } from '../../shared/catalogue/formats.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import type { Download, StoredReport } from '../../shared/contracts/api/index.js';
 import type { Report } from '../../shared/contracts/report.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId, truncate } from '../../shared/support/text.js';
 import { reportAsDownload } from './download.js';
 
@@ -63,7 +63,7 @@ export async function readKeptReport({ db, vault }: Store, actor: Actor, id: str
     .where('id', '=', storable(id))
     .where(isVisible(actor, 'reports.project_id'))
     .executeTakeFirst();
-  if (!row) throw new ParapetError(`There is no report "${truncate(id, 40)}".`, 'not_found');
+  if (!row) throw new NotFoundError(`There is no report "${truncate(id, 40)}".`);
   const content = createGunzip().end(Buffer.from(vault.open(row.content), 'base64'));
   return { name: row.name, mediaType: FORMATS[row.format].mediaType, content };
 }

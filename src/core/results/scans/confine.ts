@@ -8,7 +8,7 @@ import { allowListFor, readSettings } from '../../platform/settings/settings.js'
 import type { Database } from '../../platform/store/sql.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { reachOf } from '../../scanner/engine/plan-gate.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError, ParapetError } from '../../shared/support/errors.js';
 import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import { listSome, plural } from '../../shared/support/text.js';
 
@@ -82,8 +82,5 @@ async function isInReach(
 }
 
 function outOfReach(what: string): ParapetError {
-  return new ParapetError(
-    `This server's allow-list does not cover ${what}. ${WHO_EXTENDS_REACH}`,
-    'forbidden',
-  );
+  return new ForbiddenError(`This server's allow-list does not cover ${what}. ${WHO_EXTENDS_REACH}`);
 }

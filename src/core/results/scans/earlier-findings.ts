@@ -18,6 +18,7 @@ import { responseIn, statusOf } from '../../scanner/web/classifier/control.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { OWN_SOURCE, reportedFlawSchema } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
+import { pluck } from '../../shared/support/objects.js';
 import { counts, IN_INVENTORY, SIGHTINGS_CONSULTED, UNSETTLED } from '../findings/inventory.js';
 import { observationsOf } from './report.js';
 
@@ -65,11 +66,7 @@ export async function loadEarlierFindings(
         'scan_id',
         sql<number>`row_number() over (partition by finding_id order by seen_at desc)`.as('age'),
       ])
-      .where(
-        'finding_id',
-        'in',
-        chunk.map(({ id }) => id),
-      )
+      .where('finding_id', 'in', pluck(chunk, 'id'))
       .where('source', '=', OWN_SOURCE)
       .where(counts('sightings.scan_id'));
     const rows = await db

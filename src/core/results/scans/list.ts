@@ -14,7 +14,7 @@ import type { Database } from '../../platform/store/sql.js';
 import { dayOf } from '../../shared/catalogue/units.js';
 import type { ScanEntry } from '../../shared/contracts/api/index.js';
 import { isActive, type ScanStatus } from '../../shared/contracts/scan.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { describeScans, noSuchScan, progressOf, selectScans, shownStatus } from './queries.js';
 
 export interface ScanSearch extends Paging {
@@ -98,10 +98,7 @@ export async function chooseScan(
   const { id } = rows[0];
   throw deleted
     ? new ParapetError(`Scan ${id} is not deleted.`)
-    : new ParapetError(
-        `Scan ${id} was deleted. Bring it back with: parapet scans restore ${id}`,
-        'not_found',
-      );
+    : new NotFoundError(`Scan ${id} was deleted. Bring it back with: parapet scans restore ${id}`);
 }
 
 async function entriesOf(db: Database, rows: Selected[]): Promise<ScanEntry[]> {

@@ -12,7 +12,7 @@ import {
   type ScanStatus,
   type StepState,
 } from '../../shared/contracts/scan.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, type ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import { SCANNED_AT } from '../findings/dates.js';
 import { bySeverity } from '../findings/tallies.js';
@@ -84,7 +84,7 @@ export async function getScan(db: Database, id: string): Promise<Scan> {
 }
 
 export function noSuchScan(text: string): ParapetError {
-  return new ParapetError(`There is no scan "${truncate(text, 40)}". See "parapet scans list".`, 'not_found');
+  return new NotFoundError(`There is no scan "${truncate(text, 40)}". See "parapet scans list".`);
 }
 
 export function selectScans(db: Database) {

@@ -6,7 +6,7 @@ import { readSettings } from '../../platform/settings/settings.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { type FreshCredentials, freshCredentialsSchema } from '../../shared/contracts/request.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { ForbiddenError } from '../../shared/support/errors.js';
 import { validate } from '../../shared/support/validate.js';
 import { confine } from './confine.js';
 import { planAccess } from './plan-access.js';
@@ -41,15 +41,13 @@ export async function renewPlan(
   const fresh = validate(freshCredentialsSchema, given, 'credentials');
   const isOthers = plan.createdBy !== actor.id && !isAtFolder(actor);
   if (isOthers && fresh.proxy !== undefined && (plan.login !== null || plan.headerGrants.length > 0)) {
-    throw new ParapetError(
+    throw new ForbiddenError(
       "The scan holds another user's credentials, which a proxy of yours would see. Leave the proxy out, or start a scan of your own.",
-      'forbidden',
     );
   }
   if (plan.createdBy !== actor.id && plan.proxy && fresh.proxy === undefined && hasCredentials(fresh)) {
-    throw new ParapetError(
+    throw new ForbiddenError(
       "The scan goes through another user's proxy, which would see your credentials. Start a scan of your own.",
-      'forbidden',
     );
   }
   const targets = plan.targets.map(parseTarget);
@@ -91,9 +89,8 @@ export function assertMayAddWrites(plan: Plan, actor: Actor): void {
     ...plan.apiDescriptions.filter((description) => 'content' in description),
   ];
   if (credentials.some(Boolean)) {
-    throw new ParapetError(
+    throw new ForbiddenError(
       "The scan holds another user's credentials or files, and only that user can allow writes with them. Ask them, or start a scan of your own.",
-      'forbidden',
     );
   }
 }

@@ -11,7 +11,7 @@ import {
   problemOfUploadFile,
   type UploadKind,
 } from '../../shared/contracts/upload.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 
 export interface StoredUpload extends InputFile {
@@ -67,7 +67,6 @@ export async function readUpload({ db, vault }: Store, actor: Actor, path: strin
     .select(['kind', 'name', 'content'])
     .where((eb) => eb.and({ path: storable(path), user_id: actor.id }))
     .executeTakeFirst();
-  if (!row)
-    throw new ParapetError(`There is no upload "${truncate(path, 80)}". Upload the file again.`, 'not_found');
+  if (!row) throw new NotFoundError(`There is no upload "${truncate(path, 80)}". Upload the file again.`);
   return { ...row, content: vault.open(row.content) };
 }

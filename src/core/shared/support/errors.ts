@@ -16,6 +16,14 @@ export class ParapetError extends Error {
 /** A value is malformed. The command line then points to the help of the command. */
 export class UsageError extends ParapetError {}
 
+export class NotFoundError extends ParapetError {
+  override readonly kind = 'not_found';
+}
+
+export class ForbiddenError extends ParapetError {
+  override readonly kind = 'forbidden';
+}
+
 /** The user's tier does not cover what was asked for. */
 export class TierError extends ParapetError {
   override name = 'TierError';

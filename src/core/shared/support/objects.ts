@@ -7,3 +7,7 @@ export function withoutUndefined<Fields extends object>(fields: Fields): Partial
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   return Object.fromEntries(given) as Partial<Fields>;
 }
+
+export function pluck<Item, Key extends keyof Item>(items: readonly Item[], key: Key): Item[Key][] {
+  return items.map((item) => item[key]);
+}

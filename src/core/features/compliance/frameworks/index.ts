@@ -1,6 +1,6 @@
 import type { Topic } from '../../../shared/catalogue/topics.js';
 import type { FrameworkId, Priority } from '../../../shared/contracts/compliance.js';
-import { ParapetError } from '../../../shared/support/errors.js';
+import { NotFoundError } from '../../../shared/support/errors.js';
 import { truncate } from '../../../shared/support/text.js';
 import { ecc2024 } from './ecc-2024.js';
 import { gdpr } from './gdpr.js';
@@ -67,9 +67,8 @@ export function findControl(framework: FrameworkId, given: string): Control {
   const plain = (id: string): string => id.replace(/\s/g, '').toLowerCase();
   const control = controlsOf(framework).find(({ id }) => plain(id) === plain(given));
   if (control) return control;
-  throw new ParapetError(
+  throw new NotFoundError(
     `${STANDARDS[framework].name} has no requirement "${truncate(given, 40)}". See "parapet compliance ${framework}".`,
-    'not_found',
   );
 }
 

@@ -21,7 +21,7 @@ export type ColumnsOf<Item> = Record<
 export function titledTable<Item>(
   title: string,
   items: readonly Item[],
-  columns: ColumnsOf<Item>,
+  columns: ColumnsOf<NoInfer<Item>>,
   max = MAX_ROWS,
 ): Block[] {
   if (items.length === 0) return [];

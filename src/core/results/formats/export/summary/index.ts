@@ -7,6 +7,7 @@ import type { Report } from '../../../../shared/contracts/report.js';
 import { analysisOf } from '../../../../shared/contracts/report.js';
 import { badgeOf, type Scan } from '../../../../shared/contracts/scan.js';
 import { groupBy } from '../../../../shared/support/group.js';
+import { pluck } from '../../../../shared/support/objects.js';
 import { listSome, plural } from '../../../../shared/support/text.js';
 import { countChanges, spaced, statusOf, titleOf } from '../common/finding-rows.js';
 import { withheldIn } from '../common/statements.js';
@@ -126,11 +127,7 @@ function crawl({ urls, forms, refused }: Report): SummarySection {
       : [];
   const byReason = groupBy(refused, ({ reason }) => reason);
   const leftAlone = [...byReason].map(
-    ([reason, places]) =>
-      `Not contacted: ${listSome(
-        places.map(({ place }) => place),
-        2,
-      )} (${reason})`,
+    ([reason, places]) => `Not contacted: ${listSome(pluck(places, 'place'), 2)} (${reason})`,
   );
   return { title: 'Discovered', columns: [], rows: [], notes: [...notes, ...firstOf(leftAlone, 'reason')] };
 }
